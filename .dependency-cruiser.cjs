@@ -1,0 +1,48 @@
+/** What each layer of src/ may import, besides itself. */
+const LAYERS = {
+  core: [],
+  protocol: ['core'],
+  nav: ['core'],
+  sim: ['core', 'nav'],
+  engine: ['core', 'protocol', 'nav', 'sim'],
+  server: ['core', 'protocol', 'nav', 'sim', 'engine'],
+  client: ['protocol'],
+  cli: ['core', 'protocol', 'nav', 'sim', 'engine', 'server', 'client'],
+};
+
+module.exports = {
+  forbidden: [
+    ...Object.entries(LAYERS).map(([layer, below]) => ({
+      name: `${layer}-imports-downward`,
+      severity: 'error',
+      from: { path: `^src/${layer}/` },
+      to: { path: '^(src|workers|load|maps|test)/', pathNot: `^src/(${[layer, ...below].join('|')})/` },
+    })),
+    {
+      name: 'simulation-is-pure',
+      comment: 'A socket, file, thread or clock in these layers would make results depend on the machine.',
+      severity: 'error',
+      from: { path: '^src/(core|nav|sim)/' },
+      to: { dependencyTypes: ['core'] },
+    },
+    {
+      name: 'no-development-dependency',
+      severity: 'error',
+      from: {},
+      to: { dependencyTypes: ['npm-dev'], dependencyTypesNot: ['type-only'] },
+    },
+    {
+      name: 'no-cycle',
+      severity: 'error',
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+    },
+    { name: 'no-unresolved', severity: 'error', from: {}, to: { couldNotResolve: true } },
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: 'tsconfig.json' },
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'require', 'node', 'default'] },
+  },
+};

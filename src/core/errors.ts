@@ -1,0 +1,58 @@
+export type ErrorCode =
+  | 'unknownMethod'
+  | 'badMessage'
+  | 'badParams'
+  | 'badMap'
+  | 'badSnapshot'
+  | 'badState'
+  | 'unknownMap'
+  | 'unknownWorld'
+  | 'unknownAgent'
+  | 'unknownObstacle'
+  | 'unknownProfile'
+  | 'unknownClass'
+  | 'duplicateId'
+  | 'offMap'
+  | 'tooLarge'
+  | 'busy'
+  | 'unauthorized'
+  | 'internal';
+
+/** A refusal that the caller is told about. Its message is the wire's `"code: what was wrong"`. */
+export class CallError extends Error {
+  readonly code: ErrorCode;
+  readonly detail: string;
+
+  constructor(code: ErrorCode, detail: string) {
+    super(refusal(code, detail));
+    this.name = 'CallError';
+    this.code = code;
+    this.detail = detail;
+  }
+}
+
+/** One item of a batch that could not be carried out. */
+export interface ItemError {
+  index: number;
+  error: string;
+}
+
+/** The text of an error without the cost of a stack trace, for batches that may refuse thousands of items. */
+export function refusal(code: ErrorCode, detail: string): string {
+  return `${code}: ${detail}`;
+}
+
+const QUOTED_CHARACTERS = 120;
+
+/** A user's text as it may stand in a message: quoted, escaped and of bounded length. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > QUOTED_CHARACTERS ? `${text.slice(0, QUOTED_CHARACTERS)}…` : text);
+}
+
+export function quoteAll(texts: Iterable<string>): string {
+  return Array.from(texts, quote).join(', ') || 'none';
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,38 @@
+const MEBIBYTE = 1024 * 1024;
+
+/** Every fixed limit of the server. `hello` reports them and docs/protocol.md explains them. */
+export const LIMITS = {
+  messageBytes: 256 * MEBIBYTE,
+  messageDepth: 32,
+  /** A decoded value takes many times the byte that it may have on the wire. */
+  messageValues: 8_000_000,
+  callsInFlight: 1024,
+  batchItems: 200_000,
+  nameLength: 200,
+  stepTicks: 100_000,
+  tickRate: 1000,
+  /** In map units. Keeps every product of two coordinates far from overflow. */
+  coordinate: 1e12,
+  maps: 256,
+  mapFileBytes: 256 * MEBIBYTE,
+  gridSide: 4096,
+  /** The widest body on a grid, in cells. */
+  bodyCells: 32,
+  movementClasses: 16,
+  terrainTypes: 256,
+  /** Pairs of a movement class and a body size in use on one map. Each has its own search index. */
+  layers: 32,
+  landmarks: 32,
+  worlds: 4096,
+  profiles: 1024,
+  agents: 2_000_000,
+  queuedOrders: 256,
+  obstacles: 100_000,
+  polygonVertices: 64,
+  /** Events that a manual world may hold undelivered before it refuses orders. */
+  undeliveredEvents: 4_000_000,
+  /** Events that a realtime world keeps for `events.read`. */
+  eventHistory: 262_144,
+} as const;
+
+export type Limits = typeof LIMITS;

@@ -1,0 +1,23 @@
+import { availableParallelism } from 'node:os';
+import { z } from 'zod';
+import { profiles } from '../protocol/fields.js';
+
+/** The settings that an engine needs. The server's config file holds these and its listeners. */
+export const engineSettings = z.strictObject({
+  workers: z
+    .int()
+    .min(0)
+    .max(256)
+    .default(() => Math.min(8, Math.max(1, availableParallelism() - 1))),
+  /** The only folder that `map.load` may read. With none, it reads no file. */
+  maps: z.string().min(1).optional(),
+  /** The most that one movement class and body size of one map may spend on landmarks. */
+  landmarkMegabytes: z.int().min(0).max(2047).default(256),
+  /** The price of the routes that a world may start in one tick, unless it is created with its own. */
+  routeBudget: z.int().min(1).max(1e9).default(20_000),
+  /** How far a late realtime world may run behind and still catch up. */
+  catchUpTicks: z.int().min(0).max(1000).default(5),
+  profiles: profiles.default({}),
+});
+
+export type EngineSettings = z.output<typeof engineSettings>;

@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { type Call, returns } from './call.js';
+import { type BatchResult, batch, id, ids, inWorld, name, type Point, point, traits } from './fields.js';
+
+export interface AgentDetail {
+  radius: number;
+  speed: number;
+  acceleration: number;
+  /** Nil where turning is not limited. */
+  turnRate: number | null;
+  class: string;
+  slowedByCost: boolean;
+  team: number;
+  state: 'idle' | 'holding' | 'planning' | 'moving';
+  order: number | null;
+  queued: number[];
+  /** The waypoints still ahead. */
+  route: Point[];
+}
+
+export interface AgentInfo extends Partial<AgentDetail> {
+  id: number;
+  at: Point;
+  velocity: Point;
+  /** A unit vector. */
+  heading: Point;
+  tier: 'near' | 'mid' | 'far';
+}
+
+const settable = { id, profile: name.optional(), ...traits, team: id.optional(), heading: point.optional() };
+
+export const agentCalls = {
+  'agents.spawn': {
+    summary: 'Add agents.',
+    params: z.strictObject({ ...inWorld, agents: batch(z.strictObject({ ...settable, at: point })) }),
+    changes: true,
+    result: returns<BatchResult>(),
+  },
+  'agents.set': {
+    summary: 'Change the given fields of agents. Their orders go on.',
+    params: z.strictObject({ ...inWorld, agents: batch(z.strictObject({ ...settable, at: point.optional() })) }),
+    changes: true,
+    result: returns<BatchResult>(),
+  },
+  'agents.remove': {
+    summary: 'Remove agents, and cancel their orders.',
+    params: z.strictObject({ ...inWorld, ids }),
+    changes: true,
+    result: returns<BatchResult>(),
+  },
+  'agents.get': {
+    summary: 'Read agents: those named, or all in order of id.',
+    params: z.strictObject({ ...inWorld, ids: ids.optional(), detail: z.boolean().default(false) }),
+    changes: false,
+    result: returns<{ tick: number; agents: AgentInfo[] } & BatchResult>(),
+  },
+} satisfies Record<string, Call>;

@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import type { Limits } from '../core/limits.js';
+import { agentCalls } from './agents.js';
+import { type Call, returns } from './call.js';
+import { mapCalls } from './maps.js';
+import { obstacleCalls } from './obstacles.js';
+import { orderCalls } from './orders.js';
+import { queryCalls } from './queries.js';
+import { worldCalls } from './worlds.js';
+
+export const PROTOCOL_VERSION = 1;
+
+/** Every call, defined once. Checking, dispatch and the client's types all come from this table. */
+export const CALLS = {
+  hello: {
+    summary: 'Say what this server is and what its limits are.',
+    params: z.strictObject({ token: z.string().optional() }),
+    changes: false,
+    result: returns<{ name: string; version: string; protocol: number; workers: number; limits: Limits }>(),
+  },
+  ...mapCalls,
+  ...worldCalls,
+  ...agentCalls,
+  ...orderCalls,
+  ...obstacleCalls,
+  ...queryCalls,
+} satisfies Record<string, Call>;
+
+export type Method = keyof typeof CALLS;
+/** What a caller sends. */
+export type Params<Name extends Method> = z.input<(typeof CALLS)[Name]['params']>;
+/** The same, checked and with its defaults filled in. */
+export type Checked<Name extends Method> = z.output<(typeof CALLS)[Name]['params']>;
+export type Result<Name extends Method> = (typeof CALLS)[Name]['result'];
+
+export function isMethod(name: string): name is Method {
+  return Object.hasOwn(CALLS, name);
+}

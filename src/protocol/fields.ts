@@ -1,0 +1,43 @@
+// The pieces that several calls share.
+import { z } from 'zod';
+import type { ItemError } from '../core/errors.js';
+import { LIMITS } from '../core/limits.js';
+
+/** `[x, y]` on a flat map, `[x, y, z]` on a 3D one. */
+export type Point = number[];
+
+export interface BatchResult {
+  errors: ItemError[];
+}
+
+export type Nothing = Record<string, never>;
+
+export const name = z.string().min(1).max(LIMITS.nameLength);
+export const id = z.int().min(0).max(0xffff_ffff);
+export const coordinate = z.number().min(-LIMITS.coordinate).max(LIMITS.coordinate);
+export const point = z.array(coordinate).min(2).max(3);
+export const length = z.number().min(0).max(LIMITS.coordinate);
+export const positive = z.number().positive().max(LIMITS.coordinate);
+export const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array, 'expected bin');
+
+/** Bin, or base64 where the encoding has no bin. */
+export const binary = z.union([bytes, z.base64()], 'expected bin, or base64 in JSON');
+
+export function batch<Item extends z.ZodType>(item: Item): z.ZodArray<Item> {
+  return z.array(item).max(LIMITS.batchItems);
+}
+
+export const ids = batch(id);
+export const inWorld = { world: name };
+
+/** How an agent moves. A profile is a named set of these. */
+export const traits = {
+  radius: length.optional(),
+  speed: length.optional(),
+  acceleration: positive.optional(),
+  turnRate: positive.optional(),
+  class: name.optional(),
+  slowedByCost: z.boolean().optional(),
+};
+
+export const profiles = z.record(name, z.strictObject(traits));

@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { type Call, returns } from './call.js';
+import { batch, inWorld, length, name, type Point, point } from './fields.js';
+
+export interface PathInfo {
+  status: 'complete' | 'partial' | 'unreachable' | 'offMap';
+  points: Point[];
+  length: number;
+  cost: number;
+}
+
+export interface RayInfo {
+  status: 'clear' | 'hit' | 'offMap';
+  /** Where the body stops. Nil when off the map. */
+  at: Point | null;
+  /** The share of the way that was covered. */
+  fraction: number;
+  /** Points away from the wall that was hit. */
+  normal: Point | null;
+}
+
+/** Whose ground a query is about. */
+const forBody = { ...inWorld, radius: length.default(0), class: name.optional() };
+const journeys = { queries: batch(z.strictObject({ from: point, to: point })), snap: length.optional() };
+
+export const queryCalls = {
+  'paths.find': {
+    summary: 'Find the cheapest paths.',
+    params: z.strictObject({
+      ...forBody,
+      ...journeys,
+      smooth: z.enum(['funnel', 'none']).default('funnel'),
+      partial: z.boolean().default(true),
+    }),
+    changes: false,
+    result: returns<{ mapVersion: number; paths: PathInfo[] }>(),
+  },
+  'paths.reachable': {
+    summary: 'Say whether a complete path exists, without searching.',
+    params: z.strictObject({ ...forBody, ...journeys }),
+    changes: false,
+    result: returns<{ mapVersion: number; reachable: boolean[] }>(),
+  },
+  'rays.cast': {
+    summary: 'Move a point or a body in a straight line until it meets a wall.',
+    params: z.strictObject({ ...forBody, ...journeys }),
+    changes: false,
+    result: returns<{ mapVersion: number; rays: RayInfo[] }>(),
+  },
+  'points.nearest': {
+    summary: 'Find the nearest points where a body fits.',
+    params: z.strictObject({ ...forBody, points: batch(point), within: length.optional() }),
+    changes: false,
+    result: returns<{ mapVersion: number; points: (Point | null)[] }>(),
+  },
+  'points.random': {
+    summary: 'Pick seeded random points: anywhere, or reachable from a point and within a distance of it.',
+    params: z.strictObject({
+      ...forBody,
+      queries: batch(z.strictObject({ around: point.optional(), within: length.optional() })),
+      seed: z.int().default(0),
+      snap: length.optional(),
+    }),
+    changes: false,
+    result: returns<{ mapVersion: number; points: (Point | null)[] }>(),
+  },
+} satisfies Record<string, Call>;

@@ -1,0 +1,128 @@
+import { z } from 'zod';
+import { LIMITS } from '../core/limits.js';
+import { type Call, returns } from './call.js';
+import { binary, inWorld, type Nothing, name, profiles } from './fields.js';
+
+export type Outcome = 'arrived' | 'partial' | 'stuck' | 'cancelled';
+
+export interface DoneEvent {
+  type: 'done';
+  seq: number;
+  tick: number;
+  order: number;
+  agent: number;
+  outcome: Outcome;
+}
+
+export type WorldEvent = DoneEvent;
+
+export interface WorldInfo {
+  world: string;
+  map: string;
+  clock: 'manual' | 'realtime';
+  paused: boolean;
+  tickRate: number;
+  tick: number;
+  agents: number;
+}
+
+export interface WorldStats extends WorldInfo {
+  awakeAgents: number;
+  obstacles: number;
+  mapVersion: number;
+  routes: { waiting: number; inFlight: number; planned: number };
+  events: { kept: number; lastSeq: number };
+  /** Over the latest ticks, waits for due routes included. */
+  tickMs: { samples: number; median: number; p99: number; max: number };
+  /** Realtime ticks that began a whole step or more after their time. */
+  lateTicks: number;
+  /** Realtime ticks that were given up, because the world was further behind than it may catch up. */
+  skippedTicks: number;
+}
+
+const clock = z.enum(['manual', 'realtime']);
+const onlyWorld = z.strictObject(inWorld);
+
+export const worldCreateParams = z.strictObject({
+  ...inWorld,
+  map: name,
+  clock: clock.default('manual'),
+  tickRate: z.number().min(0.1).max(LIMITS.tickRate).default(20),
+  seed: z.int().default(0),
+  profiles: profiles.optional(),
+  routeBudget: z.int().min(1).max(1e9).optional(),
+  stuckSeconds: z.number().min(0.1).max(86_400).default(10),
+});
+
+export const worldCalls = {
+  'world.create': {
+    summary: 'Make an empty world on a loaded map.',
+    params: worldCreateParams,
+    changes: true,
+    result: returns<{ world: string; tick: number }>(),
+  },
+  'world.step': {
+    summary: 'Run ticks, and collect every event since the previous step.',
+    params: z.strictObject({ ...inWorld, ticks: z.int().min(0).max(LIMITS.stepTicks).default(1) }),
+    changes: true,
+    result: returns<{ tick: number; events: WorldEvent[] }>(),
+  },
+  'world.pause': {
+    summary: "Stop a realtime world's clock. It still takes calls, and may be stepped.",
+    params: onlyWorld,
+    changes: true,
+    result: returns<{ tick: number }>(),
+  },
+  'world.resume': {
+    summary: "Start a paused world's clock again.",
+    params: onlyWorld,
+    changes: true,
+    result: returns<{ tick: number }>(),
+  },
+  'world.hash': {
+    summary: 'Hash all simulated state.',
+    params: onlyWorld,
+    changes: false,
+    result: returns<{ tick: number; hash: string }>(),
+  },
+  'world.snapshot': {
+    summary: 'Save a world, with its pending orders and undelivered events.',
+    params: onlyWorld,
+    changes: false,
+    result: returns<{ tick: number; data: Uint8Array }>(),
+  },
+  'world.restore': {
+    summary: 'Make a world from a snapshot.',
+    params: z.strictObject({ ...inWorld, data: binary, remap: z.boolean().default(false), clock: clock.optional() }),
+    changes: true,
+    result: returns<{ world: string; tick: number }>(),
+  },
+  'world.destroy': {
+    summary: 'End a world and free what it holds.',
+    params: onlyWorld,
+    changes: true,
+    result: returns<Nothing>(),
+  },
+  'world.list': {
+    summary: 'List the worlds.',
+    params: z.strictObject({}),
+    changes: false,
+    result: returns<{ worlds: WorldInfo[] }>(),
+  },
+  'world.stats': {
+    summary: 'Report counts, tick times and lateness.',
+    params: onlyWorld,
+    changes: false,
+    result: returns<WorldStats>(),
+  },
+  'events.read': {
+    summary: 'Read the events after a cursor, without using them up.',
+    params: z.strictObject({
+      ...inWorld,
+      after: z.int().min(0).default(0),
+      limit: z.int().min(1).max(LIMITS.batchItems).default(10_000),
+    }),
+    changes: false,
+    result: returns<{ tick: number; events: WorldEvent[]; cursor: number; missed: number; more: boolean }>(),
+  },
+} satisfies Record<string, Call>;
