@@ -1,0 +1,12 @@
+// What the package exports. Only types come from the call table, so that a client does not load the schemas.
+export type { AgentDetail, AgentInfo } from '../protocol/agents.js';
+export type { Method, Params, Result } from '../protocol/calls.js';
+export type { ErrorCode, ItemError, Limits } from '../protocol/codec.js';
+export type { BatchResult, Point } from '../protocol/fields.js';
+export type { MapInfo } from '../protocol/maps.js';
+export type { Order } from '../protocol/orders.js';
+export type { PathInfo, RayInfo } from '../protocol/queries.js';
+export type { DoneEvent, Outcome, WorldEvent, WorldInfo, WorldStats } from '../protocol/worlds.js';
+export { Client, type ParamsArgument } from './client.js';
+export { type Address, connect } from './connect.js';
+export { type ClientErrorCode, MarchfieldError } from './errors.js';

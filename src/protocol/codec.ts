@@ -1,0 +1,34 @@
+// Plain MessagePack, as both ends of a connection write and read it.
+import { Packr } from 'msgpackr';
+
+export type { ErrorCode, ItemError } from '../core/errors.js';
+export type { Limits } from '../core/limits.js';
+
+/** The first element of a MessagePack-RPC message. */
+export const REQUEST = 0;
+export const REPLY = 1;
+export const NOTIFICATION = 2;
+
+/** msgpackr keeps the largest buffer that it ever needed, so one snapshot would stay resident for good. */
+const KEPT_BUFFER_BYTES = 4 * 1024 * 1024;
+const FRESH_BUFFER_BYTES = 64 * 1024;
+
+// Without these options msgpackr writes extension types of its own, which no other library reads.
+const packr = new Packr({
+  useRecords: false,
+  variableMapSize: true,
+  encodeUndefinedAsNil: true,
+  int64AsType: 'number',
+});
+
+/** Later calls write beyond the returned bytes, never over them. */
+export function encode(value: unknown): Buffer {
+  const bytes = packr.pack(value);
+  if (bytes.length > KEPT_BUFFER_BYTES) packr.useBuffer(Buffer.allocUnsafeSlow(FRESH_BUFFER_BYTES));
+  return bytes;
+}
+
+/** Takes one whole value that a `ValueScanner` has passed. A bin in the result is a view of `bytes`. */
+export function decode(bytes: Buffer): unknown {
+  return packr.unpack(bytes);
+}

@@ -1,0 +1,256 @@
+// Between a stream of bytes and whole messages. There is no length prefix, so ends are found from the headers.
+import { CallError } from '../core/errors.js';
+import { encode } from './codec.js';
+
+export interface MessageLimits {
+  readonly messageBytes: number;
+  readonly messageDepth: number;
+  /** Keys count as values. */
+  readonly messageValues: number;
+}
+
+export const NO_LIMITS: MessageLimits = { messageBytes: Infinity, messageDepth: Infinity, messageValues: Infinity };
+
+export function overLimit(name: keyof MessageLimits, limits: MessageLimits): CallError {
+  return new CallError('tooLarge', `the message is over the limit ${name}, which is ${limits[name]}`);
+}
+
+/** What the size in a header counts: the bytes of a body, the items of an array or the pairs of a map. */
+const BYTES = 0;
+const ITEMS = 1;
+const PAIRS = 2;
+const REFUSED = 3;
+
+/** By a header's first byte: what its size counts, and the size itself or how many bytes that follow hold it. */
+const UNIT = new Uint8Array(256).fill(REFUSED);
+const SIZE = new Uint8Array(256);
+const SIZE_BYTES = new Uint8Array(256);
+
+function defineFixed(firstTag: number, unit: number, sizes: number[]): void {
+  UNIT.fill(unit, firstTag, firstTag + sizes.length);
+  SIZE.set(sizes, firstTag);
+}
+
+function defineSized(firstTag: number, unit: number, sizeBytes: number[]): void {
+  UNIT.fill(unit, firstTag, firstTag + sizeBytes.length);
+  SIZE_BYTES.set(sizeBytes, firstTag);
+}
+
+const below = (end: number): number[] => Array.from({ length: end }, (_, index) => index);
+
+defineFixed(0x00, BYTES, Array(128).fill(0)); // positive fixint
+defineFixed(0x80, PAIRS, below(16)); // fixmap
+defineFixed(0x90, ITEMS, below(16)); // fixarray
+defineFixed(0xa0, BYTES, below(32)); // fixstr
+defineFixed(0xc0, BYTES, [0]); // nil
+defineFixed(0xc2, BYTES, [0, 0]); // false, true
+defineSized(0xc4, BYTES, [1, 2, 4]); // bin
+defineFixed(0xca, BYTES, [4, 8, 1, 2, 4, 8, 1, 2, 4, 8]); // float, uint, int
+defineSized(0xd9, BYTES, [1, 2, 4]); // str
+defineSized(0xdc, ITEMS, [2, 4]); // array
+defineSized(0xde, PAIRS, [2, 4]); // map
+defineFixed(0xe0, BYTES, Array(32).fill(0)); // negative fixint
+
+const NEVER_USED_TAG = 0xc1;
+
+function refuseTag(tag: number): CallError {
+  const detail = tag === NEVER_USED_TAG ? 'byte 0xc1 is not MessagePack' : 'extension types are not accepted';
+  return new CallError('badMessage', detail);
+}
+
+export const INCOMPLETE = -1;
+
+/**
+ * Finds where a MessagePack value ends, over any number of chunks, and refuses it at the first header that passes a
+ * limit. It looks at no byte twice, and at no body at all. Once it has thrown it is of no further use.
+ */
+export class ValueScanner {
+  readonly #limits: MessageLimits;
+  /** Values still to come in each open container but the innermost, whose count is `#valuesLeft`. */
+  readonly #outer: number[] = [];
+  #valuesLeft = 1;
+  #bodyBytesLeft = 0;
+  #declaredBytes = 0;
+  #declaredValues = 1;
+  // The header being read, which a chunk's end may cut.
+  #unit = BYTES;
+  #size = 0;
+  #sizeBytesLeft = 0;
+
+  constructor(limits: MessageLimits) {
+    this.#limits = limits;
+  }
+
+  /** Returns the offset just past the value, and is then ready for the next; or `INCOMPLETE`, to ask for more. */
+  scan(chunk: Uint8Array, start: number): number {
+    let offset = start + this.#bodyBytesLeft;
+    while (offset < chunk.length && this.#valuesLeft > 0) {
+      if (this.#takeHeaderByte(chunk[offset++])) offset += this.#endHeader();
+    }
+    this.#bodyBytesLeft = Math.max(0, offset - chunk.length);
+    if (this.#valuesLeft > 0 || this.#bodyBytesLeft > 0) return INCOMPLETE;
+    this.#valuesLeft = 1;
+    this.#declaredValues = 1;
+    this.#declaredBytes = 0;
+    return offset;
+  }
+
+  /** Returns whether the header is now whole. */
+  #takeHeaderByte(byte: number): boolean {
+    this.#declaredBytes++;
+    if (this.#sizeBytesLeft > 0) {
+      this.#size = this.#size * 256 + byte;
+      return --this.#sizeBytesLeft === 0;
+    }
+    this.#unit = UNIT[byte];
+    if (this.#unit === REFUSED) throw refuseTag(byte);
+    this.#size = SIZE[byte];
+    this.#sizeBytesLeft = SIZE_BYTES[byte];
+    return this.#sizeBytesLeft === 0;
+  }
+
+  /** Returns the length of the body that follows the header. */
+  #endHeader(): number {
+    const bodyBytes = this.#unit === BYTES ? this.#size : 0;
+    this.#declaredBytes += bodyBytes;
+    if (this.#declaredBytes > this.#limits.messageBytes) throw overLimit('messageBytes', this.#limits);
+    this.#valuesLeft--;
+    if (this.#unit !== BYTES) this.#open(this.#unit === PAIRS ? 2 * this.#size : this.#size);
+    while (this.#valuesLeft === 0 && this.#outer.length > 0) this.#valuesLeft = this.#outer.pop() as number;
+    return bodyBytes;
+  }
+
+  #open(values: number): void {
+    this.#declaredValues += values;
+    if (this.#declaredValues > this.#limits.messageValues) throw overLimit('messageValues', this.#limits);
+    if (this.#outer.length >= this.#limits.messageDepth) throw overLimit('messageDepth', this.#limits);
+    this.#outer.push(this.#valuesLeft);
+    this.#valuesLeft = values;
+  }
+}
+
+const NO_BYTES: Buffer = Buffer.alloc(0);
+
+/** Gathers the pieces of one message. Doubling keeps time and memory linear, however small the pieces are. */
+export class Gatherer {
+  #buffer = NO_BYTES;
+  #length = 0;
+
+  get length(): number {
+    return this.#length;
+  }
+
+  add(piece: Buffer): void {
+    if (this.#length === 0) {
+      this.#buffer = piece; // It is full, so it is replaced before anything is written to it.
+    } else {
+      this.#reserve(this.#length + piece.length);
+      piece.copy(this.#buffer, this.#length);
+    }
+    this.#length += piece.length;
+  }
+
+  /** Hands the bytes over for good: the next message gets memory of its own. */
+  take(): Buffer {
+    const bytes = this.#buffer.subarray(0, this.#length);
+    this.#buffer = NO_BYTES;
+    this.#length = 0;
+    return bytes;
+  }
+
+  #reserve(length: number): void {
+    if (length <= this.#buffer.length) return;
+    const larger = Buffer.allocUnsafe(Math.max(length, 2 * this.#buffer.length));
+    this.#buffer.copy(larger, 0, 0, this.#length);
+    this.#buffer = larger;
+  }
+}
+
+/** The length of the array header that begins with this byte, or 0 if no array does. */
+export function arrayHeaderBytes(tag: number): number {
+  return UNIT[tag] === ITEMS ? 1 + SIZE_BYTES[tag] : 0;
+}
+
+/** Cuts a stream into messages, one at a time, so that its owner can stop between any two. */
+export class MessageReader {
+  readonly #scanner: ValueScanner;
+  readonly #begun = new Gatherer();
+  readonly #chunks: Buffer[] = [];
+  #offset = 0;
+
+  constructor(limits: MessageLimits) {
+    this.#scanner = new ValueScanner(limits);
+  }
+
+  /** Whether bytes have been pushed that `next` has not looked at. */
+  get hasUnread(): boolean {
+    return this.#chunks.length > 0;
+  }
+
+  /** Messages are views of the chunk, which must never be written to again. */
+  push(chunk: Buffer): void {
+    if (chunk.length > 0) this.#chunks.push(chunk);
+  }
+
+  /** The bytes of the next whole message, if it has come. Throws a `CallError` if the stream cannot go on. */
+  next(): Buffer | undefined {
+    while (this.#chunks.length > 0) {
+      const [chunk, start] = [this.#chunks[0], this.#offset];
+      if (this.#begun.length === 0 && arrayHeaderBytes(chunk[start]) === 0) {
+        throw new CallError('badMessage', 'expected a MessagePack-RPC message, which is an array');
+      }
+      const end = this.#scanner.scan(chunk, start);
+      const piece = this.#consume(chunk, end === INCOMPLETE ? chunk.length : end);
+      if (end !== INCOMPLETE && this.#begun.length === 0) return piece;
+      this.#begun.add(piece);
+      if (end !== INCOMPLETE) return this.#begun.take();
+    }
+    return undefined;
+  }
+
+  /** Drops all that is held, and returns up to `headBytes` from the start of the first message not handed out. */
+  abandon(headBytes: number): Buffer {
+    const [chunk = NO_BYTES] = this.#chunks.splice(0);
+    const pieces = [this.#begun.take(), chunk.subarray(this.#offset)];
+    return Buffer.concat(pieces, Math.min(headBytes, pieces[0].length + pieces[1].length));
+  }
+
+  #consume(chunk: Buffer, end: number): Buffer {
+    const piece = chunk.subarray(this.#offset, end);
+    this.#offset = end;
+    if (end === chunk.length) {
+      this.#chunks.shift();
+      this.#offset = 0;
+    }
+    return piece;
+  }
+}
+
+/** Holds messages for one write, because a system call costs more than many small messages do. */
+export class MessageWriter {
+  readonly #output: { write(bytes: Buffer): unknown };
+  #messages: Buffer[] = [];
+  #heldBytes = 0;
+
+  constructor(output: { write(bytes: Buffer): unknown }) {
+    this.#output = output;
+  }
+
+  get heldBytes(): number {
+    return this.#heldBytes;
+  }
+
+  add(message: unknown[]): void {
+    const bytes = encode(message);
+    this.#messages.push(bytes);
+    this.#heldBytes += bytes.length;
+  }
+
+  flush(): void {
+    if (this.#heldBytes === 0) return;
+    const bytes = this.#messages.length === 1 ? this.#messages[0] : Buffer.concat(this.#messages, this.#heldBytes);
+    this.#messages = [];
+    this.#heldBytes = 0;
+    this.#output.write(bytes);
+  }
+}
