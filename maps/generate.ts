@@ -1,0 +1,44 @@
+// The command behind `npm run maps`.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { messageOf } from '../src/core/errors.js';
+import { generateRows, MAP_KINDS, type MapKind, SIZE_CELLS, toMovingAi } from './generators.js';
+
+/** This file runs from dist/maps. */
+const GENERATED_FOLDER = fileURLToPath(new URL('../../maps/generated', import.meta.url));
+
+interface Options {
+  kind: MapKind;
+  size: number;
+  seed: number;
+  out?: string;
+}
+
+function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(text);
+}
+
+function writeMap({ kind, size, seed, out }: Options): void {
+  const text = toMovingAi(generateRows(kind, size, seed));
+  const file = resolve(out ?? join(GENERATED_FOLDER, `${kind}-${size}-${seed}.map`));
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text);
+  console.log(file);
+}
+
+const command = new Command('npm run maps --')
+  .description('Write a generated map as a Moving AI file, and print its path.')
+  .addOption(new Option('--kind <kind>', 'what to draw').choices(MAP_KINDS).default('battlefield'))
+  .option('--size <cells>', `width and height, ${SIZE_CELLS.least} to ${SIZE_CELLS.greatest}`, wholeNumber, 1024)
+  .option('--seed <number>', 'the same seed gives the same map', wholeNumber, 1)
+  .option('--out <file>', 'where to write (default: maps/generated/KIND-SIZE-SEED.map)')
+  .parse();
+
+try {
+  writeMap(command.opts<Options>());
+} catch (error) {
+  command.error(`error: ${messageOf(error)}`);
+}
