@@ -1,0 +1,53 @@
+// The command behind `npm run load`.
+import { writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { toMovingAi } from '../../maps/generators.js';
+import { connect } from '../../src/client/index.js';
+import { messageOf } from '../../src/core/errors.js';
+import { type Options, readOptions } from './options.js';
+import { report } from './report.js';
+import { Sandbox } from './sandbox.js';
+import { type Rig, runScenarios } from './scenarios.js';
+import { MAP, Scene } from './scene.js';
+import { startEcho, startServer } from './servers.js';
+
+/** A run takes under six times `--seconds`. One that takes ten times, and this much more, has hung. */
+const DEADLINE = { times: 10, extraSeconds: 300 };
+
+async function setUp({ seconds, agents, size, workers }: Options): Promise<Rig> {
+  const sandbox = new Sandbox(fail);
+  const [server, echoSocket] = await Promise.all([startServer(sandbox, workers), startEcho(sandbox)]);
+  const client = await connect({ socket: server.socket });
+  const scene = new Scene(size, agents);
+  const file = `${MAP}.map`;
+  writeFileSync(join(sandbox.folder, file), toMovingAi(scene.rows));
+  await client.call('map.load', { name: MAP, file });
+  return { client, server, echoSocket, scene, seconds };
+}
+
+async function describe({ client, scene, seconds }: Rig): Promise<string> {
+  const { version, workers } = await client.call('hello');
+  return (
+    `marchfield ${version}, Node ${process.versions.node}, cores: ${availableParallelism()}, workers: ${workers}\n` +
+    `${scene.agentCount} agents on a battlefield ${scene.rows.length} cells wide, ${seconds} s a scenario\n`
+  );
+}
+
+async function run(options: Options): Promise<never> {
+  const deadlineSeconds = DEADLINE.times * options.seconds + DEADLINE.extraSeconds;
+  setTimeout(() => fail(`the run has hung: it did not end in ${deadlineSeconds} s`), deadlineSeconds * 1000);
+  const rig = await setUp(options);
+  console.log(await describe(rig));
+  console.log(report(await runScenarios(rig)));
+  await rig.client.close();
+  console.log('Every reply was checked, and was right.');
+  process.exit(0); // Exiting is what clears the sandbox.
+}
+
+function fail(error: unknown): never {
+  console.error(`error: ${messageOf(error)}`);
+  process.exit(1);
+}
+
+await run(readOptions()).catch(fail);
