@@ -1,0 +1,92 @@
+// Where settings come from, and which source wins.
+import { dirname, resolve } from 'node:path';
+import { z } from 'zod';
+import { quoteAll } from '../core/errors.js';
+import { describeIssue } from '../protocol/check.js';
+import { DEFAULT_LISTENERS, listenerSettings, type ServerConfig, serverConfig } from './config.js';
+import { readConfigFile } from './config-file.js';
+import { StartError } from './start-error.js';
+
+/** The keys that a flag or an environment variable can set. */
+const OVERRIDABLE = ['socket', 'tcp', 'http', 'stdio', 'workers', 'maps', 'logLevel'] as const;
+
+export type Flags = Partial<Record<Exclude<(typeof OVERRIDABLE)[number], 'stdio'> | 'config', string>> & {
+  stdio?: boolean;
+};
+type Environment = Record<string, string | undefined>;
+/** The settings that one source gives, checked but still as it wrote them. */
+type Layer = Record<string, unknown>;
+
+/** Flags win over the environment, and that over the file. Throws a `StartError` that names the source at fault. */
+export function loadConfig(flags: Flags, environment: Environment): ServerConfig {
+  const file = flags.config ?? environment.MARCHFIELD_CONFIG;
+  const layers = [
+    file ? fileLayer(file) : {},
+    overrideLayer((key) => [variableName(key), environment[variableName(key)] || undefined]),
+    overrideLayer((key) => [`--${separateWords(key, '-')}`, flags[key]]),
+  ];
+  const merged = layers.reduce(overlay);
+  return serverConfig.parse(namesListener(merged) ? merged : { ...merged, ...DEFAULT_LISTENERS });
+}
+
+function namesListener(layer: Layer): boolean {
+  return Boolean(layer.socket || layer.tcp || layer.http || layer.stdio);
+}
+
+/** Listeners come as a set: a source that names one leaves none of those beneath it. */
+function overlay(lower: Layer, upper: Layer): Layer {
+  const kept = Object.entries(lower).filter(([key]) => !(namesListener(upper) && key in listenerSettings.shape));
+  return { ...Object.fromEntries(kept), ...upper };
+}
+
+function fileLayer(name: string): Layer {
+  const { path, content } = readConfigFile(name);
+  const issue = firstIssue(serverConfig, content);
+  if (issue !== undefined) {
+    const hint = issue.code === 'unrecognized_keys' ? `; ${issue.message}` : '';
+    throw new StartError(`${path}: ${describeIssue(issue, 'top level')}${hint}`);
+  }
+  const layer = content as Layer;
+  for (const key of ['socket', 'maps']) {
+    if (typeof layer[key] === 'string') layer[key] = resolve(dirname(path), layer[key]);
+  }
+  return layer;
+}
+
+function overrideLayer(lookUp: (key: (typeof OVERRIDABLE)[number]) => [source: string, given: unknown]): Layer {
+  const layer: Layer = {};
+  for (const key of OVERRIDABLE) {
+    const [source, given] = lookUp(key);
+    if (given === undefined) continue;
+    layer[key] = typeof given === 'string' ? fromText(key, given) : given;
+    const issue = firstIssue(serverConfig.shape[key], layer[key]);
+    if (issue !== undefined) throw new StartError(describeIssue(issue, source));
+  }
+  return layer;
+}
+
+/** Text that does not read as its key's type is left for the schema to refuse. */
+function fromText(key: string, text: string): unknown {
+  if (key === 'workers' && /^-?[\d.]+$/.test(text)) return Number(text);
+  if (key === 'stdio' && /^(1|true|0|false)$/.test(text)) return text === '1' || text === 'true';
+  return text;
+}
+
+/** An unknown key comes first, since a misspelt one also makes the right one seem to be missing. */
+function firstIssue(schema: z.ZodType, value: unknown): z.core.$ZodIssue | undefined {
+  const issues = schema.safeParse(value, { error: listValidKeys }).error?.issues ?? [];
+  return issues.find((issue) => issue.code === 'unrecognized_keys') ?? issues[0];
+}
+
+function listValidKeys({ code, inst }: z.core.$ZodRawIssue): string | undefined {
+  if (code !== 'unrecognized_keys' || !(inst instanceof z.ZodObject)) return undefined;
+  return `the valid keys are ${quoteAll(Object.keys(inst.shape))}`;
+}
+
+function variableName(key: string): string {
+  return `MARCHFIELD_${separateWords(key, '_').toUpperCase()}`;
+}
+
+function separateWords(key: string, separator: string): string {
+  return key.replace(/[A-Z]/g, (capital) => separator + capital.toLowerCase());
+}

@@ -1,0 +1,48 @@
+// All that a server can be told.
+import { z } from 'zod';
+import { quote } from '../core/errors.js';
+import { LIMITS } from '../core/limits.js';
+import { engineSettings } from '../engine/settings.js';
+import { isMethod } from '../protocol/calls.js';
+import { id, name, point } from '../protocol/fields.js';
+import { hostPort } from './address.js';
+
+export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
+export const DEFAULT_LISTENERS = { http: '127.0.0.1:7480', tcp: '127.0.0.1:7481' } as const;
+
+export const listenerSettings = z.strictObject({
+  socket: z.string().min(1).optional(),
+  /** Go on without the socket where the system cannot have one at that path. */
+  socketOptional: z.boolean().default(false),
+  tcp: hostPort.optional(),
+  http: hostPort.optional(),
+  stdio: z.boolean().default(false),
+});
+
+const startupCall = z.strictObject({
+  method: z.string().refine(isMethod, { error: ({ input }) => `unknown method ${quote(String(input))}` }),
+  params: z.record(z.string(), z.unknown()).default({}),
+});
+
+const demoSettings = z.strictObject({
+  world: name,
+  /** Two points on open ground. Agents keep to what can be reached from the first. */
+  bases: z.tuple([point, point]),
+  firstId: id.default(1000),
+  /** How many agents of each profile. */
+  agents: z.record(name, z.int().min(1).max(LIMITS.batchItems)),
+});
+
+export const serverConfig = engineSettings.extend({
+  ...listenerSettings.shape,
+  logLevel: z.enum(LOG_LEVELS).default('info'),
+  /** By default under the 10 s that Docker allows between SIGTERM and SIGKILL. */
+  stopSeconds: z.number().min(0).max(3600).default(5),
+  startup: z.array(startupCall).default([]),
+  demo: demoSettings.optional(),
+});
+
+export type ListenerSettings = z.output<typeof listenerSettings>;
+export type StartupCall = z.output<typeof startupCall>;
+export type DemoSettings = z.output<typeof demoSettings>;
+export type ServerConfig = z.output<typeof serverConfig>;

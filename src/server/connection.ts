@@ -1,0 +1,202 @@
+import { performance } from 'node:perf_hooks';
+import type { Readable, Writable } from 'node:stream';
+import { CallError, quote } from '../core/errors.js';
+import { isMethod } from '../protocol/calls.js';
+import { MessageReader, MessageWriter } from '../protocol/framing.js';
+import { HEAD_BYTES, type Incoming, idInHead, paramsOf, readMessage, reply } from './message.js';
+import { type Context, toCallError } from './service.js';
+
+/** How long one connection keeps the thread before timers and other clients get a turn: a tenth of a 20 Hz tick. */
+const TURN_MS = 5;
+/** Replies that the peer has not taken, past which its calls wait. Enough to keep a socket busy between turns. */
+const UNSENT_BYTES = 1024 * 1024;
+/** A socket that is closed with input unread is reset, which can cost the peer its last replies. */
+const LINGER_MS = 500;
+/** Later ones are logged at debug level, so that a client with a bug in its loop cannot flood the log. */
+const WARNED_NOTIFICATIONS = 10;
+
+/** MessagePack-RPC over a pair of streams, which for a socket are the same one. */
+export class Connection {
+  /** Resolves once both streams are closed: with the fault, if the peer's bytes were what ended it. */
+  readonly closed: Promise<CallError | undefined>;
+  readonly #input: Readable;
+  readonly #output: Writable;
+  readonly #context: Context;
+  readonly #reader: MessageReader;
+  readonly #writer: MessageWriter;
+  /** It goes from taking calls, to answering those that it took, to waiting for the peer to have the answers. */
+  #state: 'open' | 'draining' | 'ending' | 'closed' = 'open';
+  #inFlight = 0;
+  #turnSpentMs = 0;
+  #turnScheduled = false;
+  #failedNotifications = 0;
+  #fault: CallError | undefined;
+  #linger: NodeJS.Timeout | undefined;
+  #resolveClosed!: (fault: CallError | undefined) => void;
+
+  constructor(input: Readable, output: Writable, context: Context) {
+    this.#input = input;
+    this.#output = output;
+    this.#context = context;
+    this.#reader = new MessageReader(context.limits);
+    this.#writer = new MessageWriter(output);
+    this.closed = new Promise((resolve) => {
+      this.#resolveClosed = resolve;
+    });
+    input.on('data', (chunk: Buffer) => this.#receive(chunk));
+    input.on('end', () => this.#advance());
+    output.on('drain', () => this.#scheduleTurn());
+    output.on('close', () => this.destroy());
+    for (const stream of new Set([input, output])) stream.on('error', (error: Error) => this.#lose(error));
+  }
+
+  /** Takes no more calls, and closes once those in flight are answered. */
+  drain(): void {
+    if (this.#state !== 'open') return;
+    this.#state = 'draining';
+    this.#advance();
+  }
+
+  destroy(): void {
+    if (this.#state === 'closed') return;
+    this.#state = 'closed';
+    clearTimeout(this.#linger);
+    this.#input.destroy();
+    this.#output.destroy();
+    this.#resolveClosed(this.#fault);
+  }
+
+  #lose(error: Error): void {
+    this.#context.log.debug({ reason: error.message }, 'a connection was lost');
+    this.destroy();
+  }
+
+  #receive(chunk: Buffer): void {
+    if (this.#state !== 'open') return;
+    this.#reader.push(chunk);
+    this.#advance();
+  }
+
+  /** Does whatever can be done now. Every event leads here. */
+  #advance(): void {
+    if (this.#state === 'closed') return;
+    this.#takeCalls();
+    if (this.#state === 'open' && this.#input.readableEnded && !this.#reader.hasUnread) this.#endInput();
+    this.#writer.flush();
+    this.#regulateInput();
+    if (this.#state === 'draining' && this.#inFlight === 0) this.#endOutput();
+  }
+
+  #takeCalls(): void {
+    const turnBegan = performance.now() - this.#turnSpentMs;
+    while (this.#mayTakeCall()) {
+      const call = this.#nextCall();
+      if (call === undefined) return;
+      this.#run(call);
+      this.#turnSpentMs = performance.now() - turnBegan;
+      // Large replies go out early, so that the next call waits if they back up.
+      if (this.#writer.heldBytes >= UNSENT_BYTES) this.#writer.flush();
+    }
+    if (this.#turnSpentMs >= TURN_MS) this.#scheduleTurn();
+  }
+
+  #mayTakeCall(): boolean {
+    return (
+      this.#state === 'open' &&
+      this.#turnSpentMs < TURN_MS &&
+      this.#inFlight < this.#context.limits.callsInFlight &&
+      this.#output.writableLength < UNSENT_BYTES
+    );
+  }
+
+  #nextCall(): Incoming | undefined {
+    let bytes: Buffer | undefined;
+    try {
+      bytes = this.#reader.next();
+      return bytes === undefined ? undefined : readMessage(bytes);
+    } catch (error) {
+      this.#fault = toCallError(error, this.#context.log);
+      this.#refuseInput(this.#fault, bytes?.subarray(0, HEAD_BYTES) ?? this.#reader.abandon(HEAD_BYTES));
+      return undefined;
+    }
+  }
+
+  #run(call: Incoming): void {
+    if (call.id === undefined && !isMethod(call.method)) {
+      this.#context.counters.unknownNotifications++;
+      return;
+    }
+    try {
+      const result = this.#context.service.call(call.method, paramsOf(call.args));
+      if (result instanceof Promise) void this.#await(call, result);
+      else this.#succeed(call, result);
+    } catch (error) {
+      this.#fail(call, error);
+    }
+  }
+
+  async #await(call: Incoming, result: Promise<unknown>): Promise<void> {
+    this.#inFlight++;
+    try {
+      this.#succeed(call, await result);
+    } catch (error) {
+      this.#fail(call, error);
+    }
+    this.#inFlight--;
+    this.#scheduleTurn();
+  }
+
+  #succeed({ id }: Incoming, result: unknown): void {
+    if (id !== undefined && this.#state !== 'closed') this.#writer.add(reply(id, null, result));
+  }
+
+  #fail({ id, method }: Incoming, cause: unknown): void {
+    const { log, counters } = this.#context;
+    const error = toCallError(cause, log);
+    if (id !== undefined) {
+      this.#writer.add(reply(id, error, null));
+      return;
+    }
+    counters.failedNotifications++;
+    const level = ++this.#failedNotifications <= WARNED_NOTIFICATIONS ? 'warn' : 'debug';
+    log[level]({ error: error.message }, `the notification ${quote(method)} failed`);
+  }
+
+  #scheduleTurn(): void {
+    if (this.#turnScheduled) return;
+    this.#turnScheduled = true;
+    setImmediate(() => {
+      this.#turnScheduled = false;
+      this.#turnSpentMs = 0;
+      this.#advance();
+    });
+  }
+
+  /** Leaving bytes in the socket is what slows a client. Once no more calls are taken, they are read and dropped. */
+  #regulateInput(): void {
+    if (this.#state === 'open' && !this.#mayTakeCall()) this.#input.pause();
+    else if (this.#input.isPaused()) this.#input.resume();
+  }
+
+  #endInput(): void {
+    const head = this.#reader.abandon(HEAD_BYTES);
+    if (head.length > 0) this.#refuseInput(new CallError('badMessage', 'the input ended inside a message'), head);
+    this.#state = 'draining';
+  }
+
+  #refuseInput(error: CallError, head: Buffer): void {
+    this.#context.log.warn({ error: error.message }, 'ending a connection that sent a bad message');
+    const id = idInHead(head);
+    if (id !== undefined) this.#writer.add(reply(id, error, null));
+    this.#state = 'draining';
+  }
+
+  #endOutput(): void {
+    this.#state = 'ending';
+    this.#output.end(() => {
+      const isSocket = (this.#input as unknown) === this.#output;
+      if (this.#state === 'closed' || !isSocket || this.#input.readableEnded) this.destroy();
+      else this.#linger = setTimeout(() => this.destroy(), LINGER_MS);
+    });
+  }
+}

@@ -1,0 +1,41 @@
+import type { Logger } from 'pino';
+import { CallError } from '../core/errors.js';
+import type { MessageLimits } from '../protocol/framing.js';
+
+/** What every transport hands its calls to, in the order that they arrive. */
+export interface Service {
+  /** Returns the result or a promise of it, and fails with a `CallError`. */
+  call(method: string, params: unknown): unknown;
+}
+
+export interface Counters {
+  unknownNotifications: number;
+  failedNotifications: number;
+}
+
+/** What the transports of one server share. */
+export interface Context {
+  readonly service: Service;
+  readonly log: Logger;
+  readonly limits: MessageLimits & { readonly callsInFlight: number };
+  readonly counters: Counters;
+}
+
+/** One way in that is open. */
+export interface Listener {
+  /** Takes no more calls, and resolves when those in flight are answered and every connection has closed. */
+  drain(): Promise<void>;
+  /** Closes every connection now, which also ends a drain. */
+  destroy(): void;
+}
+
+/** What the caller is told. A fault that is not the caller's goes to the log, and its text stays there. */
+export function toCallError(error: unknown, log: Logger): CallError {
+  if (error instanceof CallError) return error;
+  log.error({ err: error }, 'a call failed unexpectedly');
+  return new CallError('internal', "the call failed; the server's log says why");
+}
+
+export function isMap(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}

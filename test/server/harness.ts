@@ -1,0 +1,103 @@
+// Real listeners in front of a service that the test controls, and a peer that sends whatever bytes it is given.
+import { EventEmitter, once } from 'node:events';
+import { createConnection, type NetConnectOpts } from 'node:net';
+import { join } from 'node:path';
+import type { Readable, Writable } from 'node:stream';
+import { pino } from 'pino';
+import { onTestFinished } from 'vitest';
+import { LIMITS } from '../../src/core/limits.js';
+import { decode, encode } from '../../src/protocol/codec.js';
+import { MessageReader, NO_LIMITS } from '../../src/protocol/framing.js';
+import type { HostPort } from '../../src/server/address.js';
+import { Listeners } from '../../src/server/listeners.js';
+import type { Context, Service } from '../../src/server/service.js';
+import { temporaryFolder } from '../support/process.js';
+
+export const ANY_PORT: HostPort = { host: '127.0.0.1', port: 0 };
+
+export type TestContext = Context & { logged: Record<string, unknown>[] };
+
+/** A context whose service echoes the method and params, unless the test gives another. */
+export function testContext(call?: Service['call'], limits: Partial<Context['limits']> = {}): TestContext {
+  const logged: Record<string, unknown>[] = [];
+  return {
+    service: { call: call ?? ((method, params) => ({ method, params })) },
+    log: pino({}, { write: (line) => logged.push(JSON.parse(line)) }),
+    limits: { ...LIMITS, ...limits },
+    counters: { unknownNotifications: 0, failedNotifications: 0 },
+    logged,
+  };
+}
+
+export async function listen(context: Context, socket = join(temporaryFolder(), 'test.sock')) {
+  const settings = { socket, tcp: ANY_PORT, http: ANY_PORT, stdio: false, socketOptional: false };
+  const listeners = await Listeners.open(settings, context);
+  onTestFinished(() => listeners.close(0));
+  return { listeners, socket, tcp: listeners.addresses.tcp as HostPort, http: listeners.addresses.http as HostPort };
+}
+
+/** Items as they come, for a test to wait on. */
+export class Inbox<Item> {
+  readonly items: Item[] = [];
+  readonly #events = new EventEmitter();
+
+  add(item: Item): void {
+    this.items.push(item);
+    this.#events.emit('added');
+  }
+
+  async first(count: number): Promise<Item[]> {
+    while (this.items.length < count) await once(this.#events, 'added');
+    return this.items.slice(0, count);
+  }
+}
+
+export interface HeldCall {
+  params: unknown;
+  resolve(result: unknown): void;
+  reject(error: unknown): void;
+}
+
+/** A service whose calls wait until the test settles them. */
+export function holdCalls(): { call: Service['call']; held: Inbox<HeldCall> } {
+  const held = new Inbox<HeldCall>();
+  return { held, call: (_, params) => new Promise((resolve, reject) => held.add({ params, resolve, reject })) };
+}
+
+export function request(id: number, method: unknown = 'hello', params: unknown = {}): Buffer {
+  return encode([0, id, method, [params]]);
+}
+
+export function requests(count: number): Buffer {
+  return Buffer.concat(Array.from({ length: count }, (_, id) => request(id)));
+}
+
+export class Peer {
+  readonly replies = new Inbox<unknown[]>();
+  /** Resolves with every reply, once the server has ended its half. */
+  readonly ended: Promise<unknown[][]>;
+  readonly output: Writable;
+
+  constructor(input: Readable, output: Writable) {
+    const reader = new MessageReader(NO_LIMITS);
+    this.output = output;
+    this.ended = new Promise((resolve) => input.on('close', () => resolve(this.replies.items)));
+    input.on('data', (chunk: Buffer) => {
+      reader.push(chunk);
+      for (let bytes = reader.next(); bytes; bytes = reader.next()) this.replies.add(decode(bytes) as unknown[]);
+    });
+  }
+
+  static async connect(address: NetConnectOpts): Promise<Peer> {
+    const socket = createConnection(address);
+    onTestFinished(() => void socket.destroy());
+    await once(socket, 'connect');
+    return new Peer(socket, socket);
+  }
+
+  /** Sends the bytes and closes its half, then collects what comes back. */
+  exchange(...bytes: Buffer[]): Promise<unknown[][]> {
+    this.output.end(Buffer.concat(bytes));
+    return this.ended;
+  }
+}
