@@ -27,7 +27,10 @@ export class Sandbox {
   /** Runs a script, and resolves with the match once its log on stderr matches `ready`. */
   start(script: URL, flags: string[], ready: RegExp): Promise<RegExpExecArray> {
     const file = fileURLToPath(script);
-    const child = spawn(process.execPath, [file, ...flags], { cwd: this.folder });
+    const child = spawn(process.execPath, [file, ...flags], {
+      cwd: this.folder,
+      env: withoutServerSettings(process.env),
+    });
     this.#children.push(child);
     let log = '';
     child.on('error', this.#onDeath);
@@ -48,4 +51,9 @@ export class Sandbox {
     for (const child of this.#children) child.kill('SIGKILL');
     rmSync(this.folder, { recursive: true, force: true });
   }
+}
+
+/** Settings meant for a real server could open a public port, or quieten the log that tells when this one is ready. */
+function withoutServerSettings(environment: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(environment).filter(([name]) => !name.startsWith('MARCHFIELD_')));
 }

@@ -4,6 +4,8 @@ import type { Sandbox } from './sandbox.js';
 
 const SERVER_SCRIPT = new URL('../../src/cli/main.js', import.meta.url);
 const ECHO_SCRIPT = new URL('./echo.js', import.meta.url);
+/** The server logs this once every listener is open. The system chose the port. */
+const READY_LINE = /"port":(\d+).*"msg":"ready"/;
 
 export interface ServerAddresses {
   socket: string;
@@ -15,7 +17,7 @@ export async function startServer(sandbox: Sandbox, workers: number | undefined)
   const socket = join(sandbox.folder, 'server.sock');
   const flags = ['serve', '--socket', socket, '--http', '127.0.0.1:0', '--stdio', '--maps', sandbox.folder];
   if (workers !== undefined) flags.push('--workers', String(workers));
-  const [, port] = await sandbox.start(SERVER_SCRIPT, flags, /127\.0\.0\.1:(\d+)\D/);
+  const [, port] = await sandbox.start(SERVER_SCRIPT, flags, READY_LINE);
   return { socket, url: `http://127.0.0.1:${port}` };
 }
 
