@@ -10,7 +10,7 @@ const PLOT_CELLS = 40;
 /** Few loops, so that most routes are far longer than the straight line. */
 const LOOP_SHARE = 0.15;
 const CORRIDOR_SWAY = 0.25;
-/** Corridors are 3 to 6 cells wide. */
+/** Corridors are 3 to 7 cells wide. */
 const CORRIDOR_RADIUS_CELLS = { least: 1.8, greatest: 3.2 };
 const PILLAR_PITCH_CELLS = 7;
 const PILLAR_CELLS = 2;
