@@ -1,0 +1,21 @@
+export type NumberArray = Float64Array | Float32Array | Int32Array | Uint32Array | Uint16Array | Uint8Array;
+
+export interface NumberArrayType<Array extends NumberArray = NumberArray> {
+  new (source: number | ArrayBufferLike): Array;
+  readonly BYTES_PER_ELEMENT: number;
+}
+
+/** A longer copy: twice the length, or `atLeast` if that is more. */
+export function grown<Array extends NumberArray>(array: Array, atLeast = 0): Array {
+  const longer = new (array.constructor as NumberArrayType<Array>)(Math.max(2 * array.length, atLeast));
+  longer.set(array);
+  return longer;
+}
+
+/** A zeroed array that other threads can be handed without a copy. Pages that are never written take no memory. */
+export function sharedArray<Array extends NumberArray>(
+  Type: { new (length: number): Array; readonly BYTES_PER_ELEMENT: number },
+  length: number,
+): Array {
+  return new (Type as NumberArrayType<Array>)(new SharedArrayBuffer(length * Type.BYTES_PER_ELEMENT));
+}

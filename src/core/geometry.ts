@@ -1,0 +1,44 @@
+export interface Box {
+  minX: number;
+  minY: number;
+  maxX: number;
+  maxY: number;
+}
+
+/** `Math.hypot` is slower, and its last digit differs between versions of Node. */
+export function lengthOf(x: number, y: number): number {
+  return Math.sqrt(x * x + y * y);
+}
+
+export function clamp(value: number, least: number, most: number): number {
+  if (value < least) return least;
+  if (value > most) return most;
+  return value;
+}
+
+/** Positive when b lies counter-clockwise of a, with y up. */
+export function cross(ax: number, ay: number, bx: number, by: number): number {
+  return ax * by - ay * bx;
+}
+
+/** Whether the segment from a to b touches the box grown by `margin`. */
+export function segmentTouchesBox(ax: number, ay: number, bx: number, by: number, box: Box, margin: number): boolean {
+  const halfWidth = (box.maxX - box.minX) / 2 + margin;
+  const halfHeight = (box.maxY - box.minY) / 2 + margin;
+  const halfX = (bx - ax) / 2;
+  const halfY = (by - ay) / 2;
+  const apartX = ax + halfX - (box.minX + box.maxX) / 2;
+  const apartY = ay + halfY - (box.minY + box.maxY) / 2;
+  return (
+    Math.abs(apartX) <= halfWidth + Math.abs(halfX) &&
+    Math.abs(apartY) <= halfHeight + Math.abs(halfY) &&
+    Math.abs(cross(halfX, halfY, apartX, apartY)) <= halfWidth * Math.abs(halfY) + halfHeight * Math.abs(halfX)
+  );
+}
+
+/** The cosine of an angle from 0 to pi. It is a series because `Math.cos` differs between versions of Node. */
+export function cosine(radians: number): number {
+  let sum = 1;
+  for (let order = 28; order > 0; order -= 2) sum = 1 - (sum * radians * radians) / (order * (order - 1));
+  return clamp(sum, -1, 1);
+}

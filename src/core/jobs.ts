@@ -1,0 +1,22 @@
+/** Lower runs first. */
+export type Priority = 0 | 1 | 2;
+export const PRIORITY = { high: 0, normal: 1, low: 2 } as const satisfies Record<string, Priority>;
+
+/** The price of one job, about 2 ms of work: long enough to be worth sending to a thread, and short enough to wait behind. */
+export const SLICE_PRICE = 2000;
+
+export interface Ticket<Result> {
+  /** Set once the job has succeeded. */
+  readonly result: Result | undefined;
+  /** Settles when no thread reads the job's input any more. A cancelled job gives undefined. */
+  readonly settled: Promise<Result | undefined>;
+  /** Drops the job if no thread has started it. */
+  cancel(): void;
+}
+
+/** Runs jobs: pure functions of frozen input, which any thread may compute, in any order, or twice. */
+export interface Executor<Job, Result> {
+  submit(job: Job, priority: Priority): Ticket<Result>;
+  /** Waits for jobs, and meanwhile runs on this thread those that no other has started. */
+  hurry(tickets: readonly Ticket<Result>[]): Promise<unknown>;
+}

@@ -1,0 +1,82 @@
+import { lowestBit } from '../../core/bucket-queue.js';
+import { WALL } from '../obstacle.js';
+import { costOf, DEAREST_COST, OPEN_ROWS, SECTOR_MASK, SECTOR_SHIFT, SECTOR_SIDE, sectorsAcross } from './tile.js';
+
+/** As a limit on cost, lets every open cell through. */
+export const ANY_COST = WALL - 1;
+
+/**
+ * Reads the cells of one layer at one version.
+ *
+ * In a layer for bodies `size` cells wide, a cell is open where the square of that size with its corner there is open.
+ * So in its own layer every body is at most one cell wide, and touches no more than its cell's neighbours.
+ */
+export class Cells {
+  readonly width: number;
+  readonly height: number;
+  readonly sectorColumns: number;
+  readonly words: Int32Array;
+  /** Where each sector's tile starts in `words`. */
+  readonly table: Int32Array;
+
+  constructor(width: number, height: number, words: Int32Array, table: Int32Array) {
+    this.width = width;
+    this.height = height;
+    this.sectorColumns = sectorsAcross(width);
+    this.words = words;
+    this.table = table;
+  }
+
+  contains(x: number, y: number): boolean {
+    return x >= 0 && y >= 0 && x < this.width && y < this.height;
+  }
+
+  sectorAt(x: number, y: number): number {
+    return (y >> SECTOR_SHIFT) * this.sectorColumns + (x >> SECTOR_SHIFT);
+  }
+
+  /** The word of a cell that is inside the map. */
+  wordAt(x: number, y: number): number {
+    return this.words[this.table[this.sectorAt(x, y)] + ((y & SECTOR_MASK) << SECTOR_SHIFT) + (x & SECTOR_MASK)];
+  }
+
+  costAt(x: number, y: number): number {
+    return this.contains(x, y) ? costOf(this.wordAt(x, y)) : WALL;
+  }
+
+  isOpen(x: number, y: number): boolean {
+    return this.costAt(x, y) !== WALL;
+  }
+
+  /** The first cell of row `y` from `x` eastward that costs more than `dearest`, or `last + 1` if that comes first. */
+  nextBarrier(x: number, y: number, last: number, dearest: number): number {
+    for (let at = x; at <= last; at = (at | SECTOR_MASK) + 1) {
+      const barriers = ~this.passableBits(at, y, dearest) >>> (at & SECTOR_MASK);
+      if (barriers !== 0) return Math.min(at + lowestBit(barriers), last + 1);
+    }
+    return last + 1;
+  }
+
+  /** The same westward, down to `first - 1`. */
+  previousBarrier(x: number, y: number, first: number, dearest: number): number {
+    for (let at = x; at >= first; at = (at & ~SECTOR_MASK) - 1) {
+      const barriers = ~this.passableBits(at, y, dearest) << (~at & SECTOR_MASK);
+      if (barriers !== 0) return Math.max(at - Math.clz32(barriers), first - 1);
+    }
+    return first - 1;
+  }
+
+  /** A bit for each cell, in the sector's row that holds (x, y), that costs `dearest` or less. */
+  private passableBits(x: number, y: number, dearest: number): number {
+    if (!this.contains(x, y)) return 0;
+    const { words } = this;
+    const tile = this.table[this.sectorAt(x, y)];
+    if (dearest === ANY_COST || words[tile + DEAREST_COST] <= dearest)
+      return words[tile + OPEN_ROWS + (y & SECTOR_MASK)];
+    const row = tile + ((y & SECTOR_MASK) << SECTOR_SHIFT);
+    let bits = 0;
+    for (let column = 0; column < SECTOR_SIDE; column++)
+      bits |= Number(costOf(words[row + column]) <= dearest) << column;
+    return bits;
+  }
+}

@@ -1,0 +1,145 @@
+// Looks for ground in a layer: the nearest, a random piece, and the way out from under an obstacle.
+import { clamp, lengthOf } from '../../core/geometry.js';
+import type { Random } from '../../core/random.js';
+import { Spot } from '../spot.js';
+import type { Cells } from './cells.js';
+import { cellX, cellY, FIRST_DIAGONAL, packCell, STEP_X, STEP_Y } from './directions.js';
+import { settleInCell } from './footing.js';
+import { type Islands, islandOfCell, sectorHasIsland } from './islands.js';
+import { REGION_COUNT, SECTOR_MASK } from './tile.js';
+
+/** The one island that a look is confined to. */
+export interface Confinement {
+  readonly islands: Islands;
+  readonly island: number;
+}
+
+/** After this many misses the ground is scarce, and it is quicker to go through all of it. */
+const RANDOM_TRIES = 64;
+
+const candidate = new Spot();
+
+/** Finds the nearest spot where the circle fits, looking at least `reach` far along each axis. */
+export function nearestGround(
+  cells: Cells,
+  point: Spot,
+  radius: number,
+  reach: number,
+  only: Confinement | undefined,
+  out: Spot,
+): boolean {
+  const column = Math.floor(clamp(point.x, 0, cells.width - 1)) | 0;
+  const row = Math.floor(clamp(point.y, 0, cells.height - 1)) | 0;
+  if (isGround(cells, column, row, only)) {
+    settleInCell(cells, column, row, radius, out.set(point.x, point.y, 0));
+    if (out.x === point.x && out.y === point.y) return true;
+  }
+  let best = Infinity;
+  const consider = (x: number, y: number): void => {
+    settleInCell(cells, x, y, radius, candidate.set(point.x, point.y, 0));
+    const distance = lengthOf(candidate.x - point.x, candidate.y - point.y);
+    if (distance >= best) return;
+    best = distance;
+    out.copy(candidate);
+  };
+  const isWorthALook = (x: number, y: number, side: number): boolean =>
+    lengthOf(point.x - clamp(point.x, x, x + side), point.y - clamp(point.y, y, y + side)) < best;
+  // Windows are centred on the map's cell nearest the point. Whatever lies outside one is further from both.
+  const outside = lengthOf(point.x - clamp(point.x, 0, cells.width), point.y - clamp(point.y, 0, cells.height));
+  for (let half = 1; ; half *= 2) {
+    visitGround(cells, column, row, half, only, isWorthALook, consider);
+    const coversMap = half >= Math.max(cells.width, cells.height);
+    if (best <= lengthOf(outside, half) || half >= reach || coversMap) return best < Infinity;
+  }
+}
+
+/** Picks evenly from the ground within `within` of `centre`. */
+export function randomGround(
+  cells: Cells,
+  random: Random,
+  radius: number,
+  centre: Spot,
+  within: number,
+  only: Confinement | undefined,
+  out: Spot,
+): boolean {
+  const [west, east] = [Math.max(0, centre.x - within), Math.min(cells.width, centre.x + within)];
+  const [north, south] = [Math.max(0, centre.y - within), Math.min(cells.height, centre.y + within)];
+  for (let tries = 0; tries < RANDOM_TRIES; tries++) {
+    const x = west + random() * (east - west);
+    const y = north + random() * (south - north);
+    if (lengthOf(x - centre.x, y - centre.y) > within || !isGround(cells, Math.floor(x), Math.floor(y), only)) continue;
+    settleInCell(cells, Math.floor(x), Math.floor(y), radius, out.set(x, y, 0));
+    if (out.x === x && out.y === y) return true;
+  }
+  let seen = 0;
+  const consider = (x: number, y: number): void => {
+    settleInCell(cells, x, y, radius, candidate.set(x + random(), y + random(), 0));
+    if (lengthOf(candidate.x - centre.x, candidate.y - centre.y) <= within && random() * ++seen < 1)
+      out.copy(candidate);
+  };
+  const half = Math.ceil(Math.min(within, Math.max(cells.width, cells.height)));
+  visitGround(cells, Math.floor(centre.x), Math.floor(centre.y), half, only, () => true, consider);
+  return seen > 0;
+}
+
+/** Moves a spot to the nearest ground that can be walked to on the `bare` map, ignoring obstacles on the way. */
+export function escapeObstacles(cells: Cells, bare: Cells, spot: Spot, radius: number): boolean {
+  const { x, y } = spot;
+  if (cells.isOpen(Math.floor(x), Math.floor(y))) {
+    settleInCell(cells, Math.floor(x), Math.floor(y), radius, spot);
+    return true;
+  }
+  const seen = new Set([packCell(Math.floor(x), Math.floor(y))]);
+  let best = Infinity;
+  // A set's iterator goes on to what is added meanwhile, which makes it the queue of this flood too.
+  for (const cell of seen) {
+    const [column, row] = [cellX(cell), cellY(cell)];
+    if (lengthOf(x - clamp(x, column, column + 1), y - clamp(y, row, row + 1)) >= best) continue;
+    if (cells.isOpen(column, row)) {
+      settleInCell(cells, column, row, radius, candidate.set(x, y, 0));
+      const distance = lengthOf(candidate.x - x, candidate.y - y);
+      if (distance < best) spot.copy(candidate);
+      best = Math.min(best, distance);
+      continue;
+    }
+    for (let direction = 0; direction < FIRST_DIAGONAL; direction++) {
+      const [nextColumn, nextRow] = [column + STEP_X[direction], row + STEP_Y[direction]];
+      if (bare.isOpen(nextColumn, nextRow)) seen.add(packCell(nextColumn, nextRow));
+    }
+  }
+  return best < Infinity;
+}
+
+function isGround(cells: Cells, x: number, y: number, only: Confinement | undefined): boolean {
+  return cells.isOpen(x, y) && (only === undefined || islandOfCell(cells, only.islands, x, y) === only.island);
+}
+
+/** Visits the ground up to `half` cells from a cell. Sectors and cells are squares that `isWorthALook` may pass over. */
+function visitGround(
+  cells: Cells,
+  column: number,
+  row: number,
+  half: number,
+  only: Confinement | undefined,
+  isWorthALook: (x: number, y: number, side: number) => boolean,
+  visit: (x: number, y: number) => void,
+): void {
+  const [west, east] = [Math.max(0, column - half), Math.min(cells.width - 1, column + half)];
+  const [north, south] = [Math.max(0, row - half), Math.min(cells.height - 1, row + half)];
+  for (let top = north; top <= south; top = (top | SECTOR_MASK) + 1) {
+    for (let left = west; left <= east; left = (left | SECTOR_MASK) + 1) {
+      const sector = cells.sectorAt(left, top);
+      const hasGround =
+        only === undefined
+          ? cells.words[cells.table[sector] + REGION_COUNT] > 0
+          : sectorHasIsland(only.islands, sector, only.island);
+      if (!hasGround || !isWorthALook(left & ~SECTOR_MASK, top & ~SECTOR_MASK, SECTOR_MASK + 1)) continue;
+      for (let y = top; y <= Math.min(south, top | SECTOR_MASK); y++) {
+        for (let x = left; x <= Math.min(east, left | SECTOR_MASK); x++) {
+          if (isGround(cells, x, y, only) && isWorthALook(x, y, 1)) visit(x, y);
+        }
+      }
+    }
+  }
+}

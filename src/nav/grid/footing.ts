@@ -1,0 +1,66 @@
+// Keeps a circle, at most one cell wide, clear of the walls of its layer.
+import { clamp, lengthOf } from '../../core/geometry.js';
+import type { Spot } from '../spot.js';
+import type { Cells } from './cells.js';
+import { EAST, FIRST_DIAGONAL, NORTH, SOUTH, WEST } from './directions.js';
+import { movesOf } from './tile.js';
+
+/** Even a point is kept this far from a wall, so that there is no doubt which cell it stands in. */
+export const SKIN = 1e-6;
+
+/** Short enough that a step crosses one border of each axis at most, and follows a corner's curve. */
+const LONGEST_STEP = 0.4;
+const ALL_MOVES = 255;
+
+/** Moves a spot to the nearest place within an open cell where the circle fits. */
+export function settleInCell(cells: Cells, column: number, row: number, radius: number, spot: Spot): void {
+  const moves = movesOf(cells.wordAt(column, row));
+  const margin = Math.max(radius, SKIN);
+  const x = keepBetween(spot.x, column, moves & (1 << WEST), moves & (1 << EAST), margin);
+  const y = keepBetween(spot.y, row, moves & (1 << NORTH), moves & (1 << SOUTH), margin);
+  spot.x = x;
+  spot.y = y;
+
+  const east = x - column > 0.5;
+  const south = y - row > 0.5;
+  const corner = south ? (east ? EAST : SOUTH) : east ? NORTH : WEST;
+  const sides = (1 << corner) | (1 << ((corner + 1) & 3));
+  if ((moves & (sides | (1 << (FIRST_DIAGONAL + corner)))) !== sides) return;
+  const cornerX = column + Number(east);
+  const cornerY = row + Number(south);
+  const distance = lengthOf(x - cornerX, y - cornerY);
+  if (distance >= margin - 1e-12) return;
+  spot.x = cornerX + margin * (distance > 0 ? (x - cornerX) / distance : Math.SQRT1_2);
+  spot.y = cornerY + margin * (distance > 0 ? (y - cornerY) / distance : Math.SQRT1_2);
+}
+
+function keepBetween(value: number, low: number, openBelow: number, openAbove: number, margin: number): number {
+  const kept = clamp(value, openBelow ? low : low + margin, openAbove ? low + 1 : low + 1 - margin);
+  return kept === low + 1 ? kept - SKIN : kept;
+}
+
+/** A spot that is under an obstacle stays where it is. */
+export function slideOverCells(cells: Cells, spot: Spot, offsetX: number, offsetY: number, radius: number): void {
+  let column = Math.floor(spot.x) | 0;
+  let row = Math.floor(spot.y) | 0;
+  const longest = Math.max(Math.abs(offsetX), Math.abs(offsetY));
+  if (longest <= LONGEST_STEP && movesOf(cells.wordAt(column, row)) === ALL_MOVES) {
+    spot.x += offsetX;
+    spot.y += offsetY;
+    return;
+  }
+  if (!cells.isOpen(column, row)) return;
+  const steps = Math.ceil(longest / LONGEST_STEP);
+  for (let step = 0; step < steps; step++) {
+    spot.x += offsetX / steps;
+    spot.y += offsetY / steps;
+    // One axis at a time, so that nothing passes between two walls that touch at a corner.
+    const nextColumn = Math.floor(spot.x) | 0;
+    const nextRow = Math.floor(spot.y) | 0;
+    const crossedColumn = cells.isOpen(nextColumn, row);
+    if (crossedColumn) column = nextColumn;
+    if (cells.isOpen(column, nextRow)) row = nextRow;
+    if (!crossedColumn && cells.isOpen(nextColumn, row)) column = nextColumn;
+    settleInCell(cells, column, row, radius, spot);
+  }
+}

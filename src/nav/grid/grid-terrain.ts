@@ -1,0 +1,213 @@
+import { clamp, lengthOf } from '../../core/geometry.js';
+import type { Random } from '../../core/random.js';
+import { RecentCache } from '../../core/recent-cache.js';
+import { Polyline } from '../polyline.js';
+import { SPOT_SIZE, Spot } from '../spot.js';
+import type { RayHit, Smoothing, Terrain } from '../terrain.js';
+import { Cells } from './cells.js';
+import { packCell } from './directions.js';
+import { type Confinement, escapeObstacles, nearestGround, randomGround } from './find-ground.js';
+import { SKIN, settleInCell, slideOverCells } from './footing.js';
+import { findIslands, type Islands, islandOfCell } from './islands.js';
+import { jumpSearch } from './jump-search.js';
+import type { GridLayer } from './layer.js';
+import { NO_NODE, tree } from './search-tree.js';
+import { smoothLevelWalk, smoothWeightedWalk } from './smoothing.js';
+import { lineCost, sweep } from './sweep.js';
+import { weightedSearch } from './weighted-search.js';
+
+/** One version of one layer, as it is handed to another thread. */
+export interface GridView {
+  readonly kind: 'grid';
+  /** Differs between any two versions in the process. */
+  readonly serial: number;
+  readonly layer: GridLayer;
+  readonly words: Int32Array;
+  readonly table: Int32Array;
+  /** Whether an obstacle raises costs without blocking. */
+  readonly stamped: boolean;
+}
+
+const BASE_PRICE = 5;
+const JUMP_PRICE_PER_CELL = 0.15;
+const WEIGHTED_PRICE_PER_CELL = 1;
+
+const islandsBySerial = new RecentCache<number, Islands>(16);
+const walk = new Polyline();
+const start = new Spot();
+const end = new Spot();
+
+/** Takes spots from the map's space into the layer's, where the body is one cell wide at most, and back. */
+export class GridTerrain implements Terrain {
+  readonly view: GridView;
+  private readonly cells: Cells;
+  /** How far a body's centre lies from its place in the layer, along each axis. */
+  private readonly shift: number;
+  private knownIslands: Islands | undefined;
+
+  constructor(view: GridView) {
+    this.view = view;
+    this.cells = new Cells(view.layer.width, view.layer.height, view.words, view.table);
+    this.shift = (view.layer.size - 1) / 2;
+  }
+
+  nearest(point: Spot, radius: number, reach: number, reachableFrom: Spot | undefined, out: Spot): boolean {
+    const only = this.confineTo(reachableFrom);
+    this.toLayer(point, start);
+    if (!nearestGround(this.cells, start, this.remainder(radius), reach + radius, only, end)) return false;
+    const gapX = Math.max(0, Math.abs(end.x - start.x) - radius);
+    const gapY = Math.max(0, Math.abs(end.y - start.y) - radius);
+    if (lengthOf(gapX, gapY) > reach + 2 * SKIN) return false;
+    this.toMap(end, out);
+    return true;
+  }
+
+  islandAt(spot: Spot): number {
+    return islandOfCell(this.cells, this.islands(), (spot.x - this.shift) | 0, (spot.y - this.shift) | 0);
+  }
+
+  costAt(spot: Spot): number {
+    return this.cells.costAt((spot.x - this.shift) | 0, (spot.y - this.shift) | 0);
+  }
+
+  route(from: Spot, to: Spot, radius: number, smoothing: Smoothing, out: Polyline): number {
+    const first = out.count;
+    this.toLayer(from, start);
+    this.toLayer(to, end);
+    const cost = smoothing === 'none' ? this.routeThroughCentres(out) : this.routeSmoothly(this.remainder(radius), out);
+    for (let at = first * SPOT_SIZE; at < out.count * SPOT_SIZE; at += SPOT_SIZE) {
+      out.values[at] += this.shift;
+      out.values[at + 1] += this.shift;
+    }
+    return cost;
+  }
+
+  raycast(from: Spot, to: Spot, radius: number, hit: RayHit): boolean {
+    this.toLayer(from, start);
+    this.toLayer(to, end);
+    hit.fraction = sweep.aim(start.x, start.y, end.x, end.y, this.remainder(radius)).firstHit(this.cells);
+    hit.at.set(to.x, to.y, 0);
+    if (hit.fraction === 1) return true;
+    end.set(start.x + (end.x - start.x) * hit.fraction, start.y + (end.y - start.y) * hit.fraction, 0);
+    this.backOutOfWall(this.remainder(radius), hit);
+    return false;
+  }
+
+  priceOfRoute(from: Spot, to: Spot): number {
+    const perCell = this.view.layer.uniform && !this.view.stamped ? JUMP_PRICE_PER_CELL : WEIGHTED_PRICE_PER_CELL;
+    return Math.ceil(BASE_PRICE + perCell * Math.min(from.distanceTo(to), this.cells.width + this.cells.height));
+  }
+
+  slide(spot: Spot, offsetX: number, offsetY: number, radius: number): void {
+    slideOverCells(this.cells, this.toLayer(spot, spot), offsetX, offsetY, this.remainder(radius));
+    this.toMap(spot, spot);
+  }
+
+  escape(spot: Spot, radius: number): boolean {
+    const { layer, words } = this.view;
+    const bare = new Cells(layer.width, layer.height, words, layer.bareTable);
+    if (!escapeObstacles(this.cells, bare, this.toLayer(spot, start), this.remainder(radius))) return false;
+    this.toMap(start, spot);
+    return true;
+  }
+
+  randomSpot(random: Random, radius: number, around: Spot | undefined, within: number, out: Spot): boolean {
+    const only = this.confineTo(around);
+    const centre = around === undefined ? start.set(0, 0, 0) : this.toLayer(around, start);
+    if (!randomGround(this.cells, random, this.remainder(radius), centre, within, only, end)) return false;
+    this.toMap(end, out);
+    return true;
+  }
+
+  private routeThroughCentres(out: Polyline): number {
+    const level = this.search();
+    for (let turn = 0; turn < walk.count; turn++) out.push(walk.x(turn) + 0.5, walk.y(turn) + 0.5, 0);
+    return level ? walk.lengthFrom(0) * this.view.layer.cheapestCost : this.walkCost();
+  }
+
+  private routeSmoothly(radius: number, out: Polyline): number {
+    const { cells } = this;
+    const { layer, stamped } = this.view;
+    if (sweep.aim(start.x, start.y, end.x, end.y, radius).isClear(cells, layer.cheapestCost)) {
+      out.pushSpot(start);
+      out.pushSpot(end);
+      return start.distanceTo(end) * layer.cheapestCost;
+    }
+    this.search();
+    if (!layer.uniform || stamped) return smoothWeightedWalk(cells, walk, start, end, radius, out);
+    return smoothLevelWalk(cells, walk, start, end, radius, out) * layer.cheapestCost;
+  }
+
+  /** Leaves the cheapest way from `start` to `end` in `walk`. Returns true if it is known to have only the cheapest cost. */
+  private search(): boolean {
+    const { layer, stamped } = this.view;
+    const from = packCell(start.x | 0, start.y | 0);
+    const to = packCell(end.x | 0, end.y | 0);
+    if (layer.uniform) {
+      trace(jumpSearch(layer, this.cells, from, to));
+      // Stamps only raise costs, so a shortest way that crosses none is still the cheapest.
+      if (!stamped || this.walkCost() < walk.lengthFrom(0) * layer.cheapestCost + 0.25) return true;
+    }
+    trace(weightedSearch(layer, this.cells, from, to));
+    return false;
+  }
+
+  private walkCost(): number {
+    let cost = 0;
+    for (let turn = 1; turn < walk.count; turn++) {
+      cost += lineCost(
+        this.cells,
+        walk.x(turn - 1) + 0.5,
+        walk.y(turn - 1) + 0.5,
+        walk.x(turn) + 0.5,
+        walk.y(turn) + 0.5,
+      );
+    }
+    return cost;
+  }
+
+  /** A sweep stops a hair inside the wall. This reports the wall's normal and a spot that is on the ground. */
+  private backOutOfWall(radius: number, hit: RayHit): void {
+    const { x, y } = end;
+    const backward = lengthOf(start.x - x, start.y - y);
+    const share = backward > 0 ? Math.min(1, (10 * SKIN) / backward) : 0;
+    end.set(x + (start.x - x) * share, y + (start.y - y) * share, 0);
+    const awayX = end.x - clamp(end.x, sweep.wallX, sweep.wallX + 1);
+    const awayY = end.y - clamp(end.y, sweep.wallY, sweep.wallY + 1);
+    const away = lengthOf(awayX, awayY) || 1;
+    hit.normalX = awayX / away;
+    hit.normalY = awayY / away;
+    if (this.cells.isOpen(end.x | 0, end.y | 0)) {
+      const [column, row] = [end.x | 0, end.y | 0];
+      settleInCell(this.cells, column, row, radius, end.set(x, y, 0));
+    }
+    this.toMap(end, hit.at);
+  }
+
+  private islands(): Islands {
+    this.knownIslands ??= islandsBySerial.get(this.view.serial, () => findIslands(this.cells));
+    return this.knownIslands;
+  }
+
+  private confineTo(spot: Spot | undefined): Confinement | undefined {
+    return spot && { islands: this.islands(), island: this.islandAt(spot) };
+  }
+
+  /** What is left of a radius once the layer's square has taken its share. */
+  private remainder(radius: number): number {
+    return Math.min(radius - this.shift, 0.5);
+  }
+
+  private toLayer(spot: Spot, out: Spot): Spot {
+    return out.set(spot.x - this.shift, spot.y - this.shift, 0);
+  }
+
+  private toMap(spot: Spot, out: Spot): void {
+    out.set(spot.x + this.shift, spot.y + this.shift, 0);
+  }
+}
+
+function trace(goal: number): void {
+  if (goal === NO_NODE) throw new Error('a search found no way between two cells of one island');
+  tree.traceTo(goal, walk);
+}

@@ -1,0 +1,45 @@
+import { lowestBit } from '../../core/bucket-queue.js';
+import { DisjointSets } from '../../core/disjoint-sets.js';
+import type { Cells } from './cells.js';
+import { EAST_GATES, REGION_COUNT, regionOf, SECTOR_MASK, SECTOR_SIDE, SOUTH_GATES } from './tile.js';
+
+/** Which island each sector's regions belong to. It is worked out from the gates alone, so an edit costs little. */
+export interface Islands {
+  readonly count: number;
+  /** Where each sector's regions start in `labels`, and after the last, where they end. */
+  readonly firstRegions: Int32Array;
+  readonly labels: Int32Array;
+}
+
+export function findIslands({ words, table, sectorColumns }: Cells): Islands {
+  const firstRegions = new Int32Array(table.length + 1);
+  for (let sector = 0; sector < table.length; sector++) {
+    firstRegions[sector + 1] = firstRegions[sector] + words[table[sector] + REGION_COUNT];
+  }
+  const regionAt = (sector: number, x: number, y: number): number =>
+    firstRegions[sector] + regionOf(words[table[sector] + y * SECTOR_SIDE + x]);
+  const regions = new DisjointSets(firstRegions[table.length]);
+  for (let sector = 0; sector < table.length; sector++) {
+    for (let gates = words[table[sector] + EAST_GATES]; gates !== 0; gates &= gates - 1) {
+      const y = lowestBit(gates);
+      regions.join(regionAt(sector, SECTOR_MASK, y), regionAt(sector + 1, 0, y));
+    }
+    for (let gates = words[table[sector] + SOUTH_GATES]; gates !== 0; gates &= gates - 1) {
+      const x = lowestBit(gates);
+      regions.join(regionAt(sector, x, SECTOR_MASK), regionAt(sector + sectorColumns, x, 0));
+    }
+  }
+  return { firstRegions, ...regions.label() };
+}
+
+/** The island of an open cell. */
+export function islandOfCell(cells: Cells, islands: Islands, x: number, y: number): number {
+  return islands.labels[islands.firstRegions[cells.sectorAt(x, y)] + regionOf(cells.wordAt(x, y))];
+}
+
+export function sectorHasIsland({ firstRegions, labels }: Islands, sector: number, island: number): boolean {
+  for (let region = firstRegions[sector]; region < firstRegions[sector + 1]; region++) {
+    if (labels[region] === island) return true;
+  }
+  return false;
+}

@@ -1,0 +1,132 @@
+// Landmarks give a search its sense of direction: if a cell is 10 from a landmark and the goal is 50, at least 40 remain.
+// They are measured on the bare map. Obstacles only raise costs, so the bound holds in every world.
+import { sharedArray } from '../../core/arrays.js';
+import { BucketQueue, lowestBit } from '../../core/bucket-queue.js';
+import type { Cells } from './cells.js';
+import {
+  cellX,
+  cellY,
+  NO_DIRECTION,
+  ONWARD_MOVES,
+  packCell,
+  STEP_UNITS,
+  STEP_X,
+  STEP_Y,
+  STRAIGHT_UNITS,
+} from './directions.js';
+import { type Islands, islandOfCell } from './islands.js';
+import { costOf, LEVEL, movesOf } from './tile.js';
+
+export const LANDMARK_BYTES_PER_CELL = Int32Array.BYTES_PER_ELEMENT;
+
+/** Greater distances are stored as this one, which weakens the bound and keeps it true. */
+const FARTHEST = 0x7fff_ffff;
+const SETTLED = 255;
+
+/**
+ * Each cell's distances to `count` landmarks, side by side so that they share a cache line.
+ * Each landmark is the cell farthest from those before it. Every island has its own in the same slots.
+ */
+export function buildLandmarks(cells: Cells, islands: Islands, cheapestCost: number, count: number): Int32Array {
+  const cellCount = cells.width * cells.height;
+  const table = sharedArray(Int32Array, cellCount * count);
+  if (count === 0) return table;
+  const openCells = listOpenCells(cells);
+  const islandOf = openCells.map((cell) => islandOfCell(cells, islands, cellX(cell), cellY(cell)));
+  const wave = new Wave(cells, cheapestCost);
+  const toNearestLandmark = new Int32Array(openCells.length);
+
+  // The first wave starts anywhere, and only serves to find a far end for the first landmark.
+  for (let landmark = -1; landmark < count; landmark++) {
+    const distances = wave.spreadFrom(farthestOfEachIsland(openCells, islandOf, islands.count, toNearestLandmark));
+    for (let open = 0; open < openCells.length; open++) {
+      const index = cellY(openCells[open]) * cells.width + cellX(openCells[open]);
+      if (landmark >= 0) table[index * count + landmark] = distances[index];
+      if (landmark <= 0 || distances[index] < toNearestLandmark[open]) toNearestLandmark[open] = distances[index];
+    }
+  }
+  return table;
+}
+
+function listOpenCells(cells: Cells): Int32Array {
+  const list = new Int32Array(cells.width * cells.height);
+  let count = 0;
+  for (let y = 0; y < cells.height; y++) {
+    for (let x = 0; x < cells.width; x++) if (cells.isOpen(x, y)) list[count++] = packCell(x, y);
+  }
+  return list.subarray(0, count);
+}
+
+function farthestOfEachIsland(
+  cells: Int32Array,
+  islandOf: Int32Array,
+  islands: number,
+  distances: Int32Array,
+): Int32Array {
+  const farthest = new Int32Array(islands);
+  const greatest = new Int32Array(islands).fill(-1);
+  for (let open = 0; open < cells.length; open++) {
+    if (distances[open] <= greatest[islandOf[open]]) continue;
+    greatest[islandOf[open]] = distances[open];
+    farthest[islandOf[open]] = cells[open];
+  }
+  return farthest;
+}
+
+/** Dijkstra's search of the whole layer. */
+class Wave {
+  private readonly cells: Cells;
+  /** No step is cheaper than a bucket is wide, so the cells in one bucket cannot improve each other. */
+  private readonly bucketUnits: number;
+  private readonly distances: Int32Array;
+  private readonly arrivals: Uint8Array;
+  private readonly queue = new BucketQueue();
+
+  constructor(cells: Cells, cheapestCost: number) {
+    this.cells = cells;
+    this.bucketUnits = 2 * STRAIGHT_UNITS * cheapestCost;
+    this.distances = new Int32Array(cells.width * cells.height);
+    this.arrivals = new Uint8Array(cells.width * cells.height);
+  }
+
+  spreadFrom(sources: Int32Array): Int32Array {
+    const { distances, arrivals, queue } = this;
+    distances.fill(FARTHEST);
+    arrivals.fill(NO_DIRECTION);
+    queue.clear();
+    for (const cell of sources) {
+      distances[cellY(cell) * this.cells.width + cellX(cell)] = 0;
+      queue.push(cell, 0);
+    }
+    while (queue.size > 0) this.settle(queue.pop());
+    return distances;
+  }
+
+  private settle(cell: number): void {
+    const { cells, distances, arrivals } = this;
+    const x = cellX(cell);
+    const y = cellY(cell);
+    const index = y * cells.width + x;
+    const arrival = arrivals[index];
+    if (arrival === SETTLED) return;
+    arrivals[index] = SETTLED;
+    const word = cells.wordAt(x, y);
+    const level = (word & LEVEL) !== 0;
+    for (
+      let moves = level ? ONWARD_MOVES[256 * arrival + movesOf(word)] : movesOf(word);
+      moves !== 0;
+      moves &= moves - 1
+    ) {
+      const direction = lowestBit(moves);
+      const nextX = x + STEP_X[direction];
+      const nextY = y + STEP_Y[direction];
+      const next = nextY * cells.width + nextX;
+      const nextCost = costOf(level ? word : cells.wordAt(nextX, nextY));
+      const distance = distances[index] + STEP_UNITS[direction] * (costOf(word) + nextCost);
+      if (distance >= distances[next]) continue;
+      distances[next] = distance;
+      arrivals[next] = direction;
+      this.queue.push(packCell(nextX, nextY), (distance / this.bucketUnits) | 0);
+    }
+  }
+}

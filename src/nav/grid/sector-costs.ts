@@ -1,0 +1,89 @@
+import { LIMITS } from '../../core/limits.js';
+import { boundsOf, type Obstacle, spanBetween, WALL } from '../obstacle.js';
+import type { GridSource } from './grid-source.js';
+import { SECTOR_SIDE } from './tile.js';
+
+/** A sector with a rim of one cell, since a cell's moves depend on its neighbours. */
+export const RIMMED_SIDE = SECTOR_SIDE + 2;
+
+/** An edge that a change of units has left a hair inside a cell does not block it. */
+const EDGE_TOLERANCE = 1e-6;
+
+/** What a layer is made from. */
+export interface LayerRecipe {
+  readonly source: GridSource;
+  /** The movement class's cost for each terrain type, with 0 where the cell's own cost holds. */
+  readonly typeCosts: Uint8Array;
+  /** The body's width in cells. */
+  readonly size: number;
+}
+
+const WIDEST_WINDOW = RIMMED_SIDE + LIMITS.bodyCells;
+const ground = new Uint8Array(WIDEST_WINDOW * WIDEST_WINDOW);
+const clearances = new Uint8Array(WIDEST_WINDOW + 1);
+const eroded = new Uint8Array(RIMMED_SIDE * RIMMED_SIDE);
+
+/** The layer's costs for one sector and its rim, row by row. The array is reused by the next call. */
+export function sectorCosts(
+  recipe: LayerRecipe,
+  column: number,
+  row: number,
+  obstacles: Iterable<Obstacle>,
+): Uint8Array {
+  const left = column * SECTOR_SIDE - 1;
+  const top = row * SECTOR_SIDE - 1;
+  const side = RIMMED_SIDE + recipe.size - 1;
+  readGround(recipe, left, top, side);
+  for (const obstacle of obstacles) paint(obstacle, left, top, side);
+  erode(recipe.size, side);
+  return eroded;
+}
+
+function readGround({ source, typeCosts }: LayerRecipe, left: number, top: number, side: number): void {
+  const { width, height, costs, types } = source;
+  ground.fill(WALL, 0, side * side);
+  const right = Math.min(left + side, width);
+  for (let y = Math.max(top, 0); y < Math.min(top + side, height); y++) {
+    for (let x = Math.max(left, 0); x < right; x++) {
+      ground[(y - top) * side + x - left] = typeCosts[types[y * width + x]] || costs[y * width + x];
+    }
+  }
+}
+
+/** The dearest of overlapping obstacles wins, so the order in which they are painted does not matter. */
+function paint({ shape, cost }: Obstacle, left: number, top: number, side: number): void {
+  const { minY, maxY } = boundsOf(shape);
+  for (let y = Math.max(top, Math.floor(minY)); y < Math.min(top + side, maxY); y++) {
+    const [least, most] = spanBetween(shape, y + EDGE_TOLERANCE, y + 1 - EDGE_TOLERANCE);
+    const end = Math.min(left + side, most - EDGE_TOLERANCE);
+    for (let x = Math.max(left, Math.floor(least + EDGE_TOLERANCE)); x < end; x++) {
+      const at = (y - top) * side + x - left;
+      ground[at] = Math.max(ground[at], cost);
+    }
+  }
+}
+
+/** A cell's clearance is the side of the largest open square with its corner there, found from the far corner back. */
+function erode(size: number, side: number): void {
+  if (size === 1) {
+    eroded.set(ground.subarray(0, eroded.length));
+    return;
+  }
+  const near = (size - 1) >> 1;
+  const far = size >> 1;
+  clearances.fill(0);
+  for (let y = side - 1; y >= 0; y--) {
+    let diagonal = 0;
+    for (let x = side - 1; x >= 0; x--) {
+      const below = clearances[x];
+      clearances[x] = ground[y * side + x] === WALL ? 0 : 1 + Math.min(below, diagonal, clearances[x + 1]);
+      diagonal = below;
+      if (x >= RIMMED_SIDE || y >= RIMMED_SIDE) continue;
+      // A body of even width has its centre on a corner, and pays for the dearest of the four cells there.
+      const upper = (y + near) * side + x;
+      const lower = (y + far) * side + x;
+      const cost = Math.max(ground[upper + near], ground[upper + far], ground[lower + near], ground[lower + far]);
+      eroded[y * RIMMED_SIDE + x] = clearances[x] >= size ? cost : WALL;
+    }
+  }
+}

@@ -1,0 +1,176 @@
+// Turns a walk through cell centres into the shortest line that keeps to the same side of every wall.
+import { clamp, lengthOf } from '../../core/geometry.js';
+import { Funnel } from '../funnel.js';
+import { Polyline } from '../polyline.js';
+import { Spot } from '../spot.js';
+import { ANY_COST, type Cells } from './cells.js';
+import { SKIN } from './footing.js';
+import { lineCost, sweep } from './sweep.js';
+
+const funnel = new Funnel();
+const stretch = new Polyline();
+const taut = new Polyline();
+const stretchStart = new Spot();
+const stretchEnd = new Spot();
+
+/** Smooths a walk, given by the cells at which it turns, over ground of one cost. Appends to `out`; returns the length. */
+export function smoothLevelWalk(
+  cells: Cells,
+  walk: Polyline,
+  from: Spot,
+  to: Spot,
+  radius: number,
+  out: Polyline,
+): number {
+  const first = out.count;
+  taut.count = 0;
+  pullTaut(cells, walk, ANY_COST, from, to, radius);
+  dropNeedlessBends(cells, radius, false, out);
+  return out.lengthFrom(first);
+}
+
+/** The same over ground of many costs, one stretch of equal cost at a time. Returns the cost. */
+export function smoothWeightedWalk(
+  cells: Cells,
+  walk: Polyline,
+  from: Spot,
+  to: Spot,
+  radius: number,
+  out: Polyline,
+): number {
+  let x = walk.x(0);
+  let y = walk.y(0);
+  taut.count = 0;
+  stretch.count = 0;
+  stretch.push(x, y, 0);
+  stretchStart.copy(from);
+  for (let turn = 1; turn < walk.count; turn++) {
+    const stepX = Math.sign(walk.x(turn) - x);
+    const stepY = Math.sign(walk.y(turn) - y);
+    for (; x !== walk.x(turn) || y !== walk.y(turn); x += stepX, y += stepY) {
+      const cost = cells.costAt(x, y);
+      const squeezed = cells.costAt(x + stepX, y) > cost && cells.costAt(x, y + stepY) > cost;
+      if (squeezed || cells.costAt(x + stepX, y + stepY) !== cost) {
+        finishStretch(cells, stretchEnd.set(x + 0.5, y + 0.5, 0), radius);
+        stretchStart.set(x + stepX + 0.5, y + stepY + 0.5, 0);
+      }
+      stretch.push(x + stepX, y + stepY, 0);
+    }
+  }
+  finishStretch(cells, to, radius);
+
+  const first = out.count;
+  dropNeedlessBends(cells, radius, true, out);
+  let cost = 0;
+  for (let point = first + 1; point < out.count; point++)
+    cost += legCost(cells, out, point - 1, out.x(point), out.y(point));
+  if (out.count - first <= 2 || !sweep.aim(from.x, from.y, to.x, to.y, radius).isClear(cells)) return cost;
+  const straightCost = lineCost(cells, from.x, from.y, to.x, to.y);
+  if (straightCost > cost) return cost;
+  out.count = first + 1;
+  out.pushSpot(to);
+  return straightCost;
+}
+
+function finishStretch(cells: Cells, end: Spot, radius: number): void {
+  const first = taut.count;
+  pullTaut(cells, stretch, cells.costAt(stretch.x(0), stretch.y(0)), stretchStart, end, radius);
+  const last = stretch.count - 1;
+  const toFirstCentre = lengthOf(stretch.x(0) + 0.5 - stretchStart.x, stretch.y(0) + 0.5 - stretchStart.y);
+  const fromLastCentre = lengthOf(stretch.x(last) + 0.5 - end.x, stretch.y(last) + 0.5 - end.y);
+  // The walk may cut the corner of a dearer cell, which the taut line keeps its distance from.
+  if (taut.lengthFrom(first) > toFirstCentre + stretch.lengthFrom(0) + fromLastCentre + 1e-9) {
+    taut.count = first;
+    taut.pushSpot(stretchStart);
+    for (let cell = 0; cell <= last; cell++) taut.push(stretch.x(cell) + 0.5, stretch.y(cell) + 0.5, 0);
+    taut.pushSpot(end);
+  }
+  stretch.count = 0;
+}
+
+/** Appends the taut line to `taut`, treating cells that cost more than `dearest` as walls. */
+function pullTaut(cells: Cells, walk: Polyline, dearest: number, from: Spot, to: Spot, radius: number): void {
+  // A point or a body of a full cell's width would make portals that touch or have no width.
+  const margin = clamp(radius, SKIN, 0.5 - SKIN);
+  const last = walk.count - 1;
+  // The funnel runs between points well inside the end cells, which lie before every portal and after every portal.
+  const inside = (value: number, cell: number): number =>
+    clamp(value, cell + margin + SKIN / 2, cell + 1 - margin - SKIN / 2);
+  const [goalX, goalY] = [inside(to.x, walk.x(last)), inside(to.y, walk.y(last))];
+  funnel.begin(inside(from.x, walk.x(0)), inside(from.y, walk.y(0)));
+  addPortals(cells, walk, dearest, margin);
+  funnel.pull(goalX, goalY);
+
+  const exact = (value: number): number => (margin === radius ? value : Math.round(2 * value) / 2);
+  taut.pushSpot(from);
+  if (lengthOf(funnel.x(0) - from.x, funnel.y(0) - from.y) > 4 * SKIN) taut.push(funnel.x(0), funnel.y(0), 0);
+  for (let bend = 0; bend < funnel.bendCount; bend++) {
+    taut.push(exact(funnel.x(funnel.bends[bend])), exact(funnel.y(funnel.bends[bend])), 0);
+  }
+  if (lengthOf(goalX - to.x, goalY - to.y) > 4 * SKIN) taut.push(goalX, goalY, 0);
+  taut.pushSpot(to);
+}
+
+/**
+ * The open run of cells that the walk uses in each row is a rectangle, and the overlap of two in turn is a doorway.
+ * A doorway is a portal on the near side if the next run is narrower anywhere, and on the far side if this one is.
+ */
+function addPortals(cells: Cells, walk: Polyline, dearest: number, margin: number): void {
+  let x = walk.x(0) | 0;
+  let y = walk.y(0) | 0;
+  let westmost = x;
+  let eastmost = x;
+  for (let turn = 1; turn < walk.count; turn++) {
+    westmost = Math.min(westmost, walk.x(turn) | 0);
+    eastmost = Math.max(eastmost, walk.x(turn) | 0);
+  }
+  let west = cells.previousBarrier(x, y, westmost - 1, dearest);
+  let east = cells.nextBarrier(x, y, eastmost + 1, dearest);
+  for (let turn = 1; turn < walk.count; turn++) {
+    const stepX = Math.sign(walk.x(turn) - x) | 0;
+    const stepY = Math.sign(walk.y(turn) - y) | 0;
+    for (const lastRow = walk.y(turn) | 0; y !== lastRow; ) {
+      x += stepX;
+      y += stepY;
+      const nextWest = cells.previousBarrier(x, y, westmost - 1, dearest);
+      const nextEast = cells.nextBarrier(x, y, eastmost + 1, dearest);
+      if (nextWest === west && nextEast === east) continue;
+      const border = stepY > 0 ? y : y + 1;
+      const low = Math.max(west, nextWest) + 1 + margin;
+      const high = Math.min(east, nextEast) - margin;
+      if (nextWest > west || nextEast < east) addPortal(low, high, border - stepY * margin, stepY);
+      if (nextWest < west || nextEast > east) addPortal(low, high, border + stepY * margin, stepY);
+      west = nextWest;
+      east = nextEast;
+    }
+    x = walk.x(turn) | 0;
+  }
+}
+
+function addPortal(lowX: number, highX: number, y: number, stepY: number): void {
+  if (stepY > 0) funnel.addPortal(lowX, y, highX, y);
+  else funnel.addPortal(highX, y, lowX, y);
+}
+
+/** Copies `taut` to `out`, less the bends whose neighbours see each other, such as across the far side of a pillar. */
+function dropNeedlessBends(cells: Cells, radius: number, weighted: boolean, out: Polyline): void {
+  const first = out.count;
+  for (let point = 0; point < taut.count; point++) {
+    const x = taut.x(point);
+    const y = taut.y(point);
+    while (out.count - first >= 2 && canSkipLast(cells, out, x, y, radius, weighted)) out.count--;
+    out.push(x, y, 0);
+  }
+}
+
+function canSkipLast(cells: Cells, line: Polyline, x: number, y: number, radius: number, weighted: boolean): boolean {
+  const bend = line.count - 1;
+  if (!sweep.aim(line.x(bend - 1), line.y(bend - 1), x, y, radius).isClear(cells)) return false;
+  if (!weighted) return true;
+  const byBend = legCost(cells, line, bend - 1, line.x(bend), line.y(bend)) + legCost(cells, line, bend, x, y);
+  return legCost(cells, line, bend - 1, x, y) <= byBend + 1e-9;
+}
+
+function legCost(cells: Cells, line: Polyline, from: number, toX: number, toY: number): number {
+  return lineCost(cells, line.x(from), line.y(from), toX, toY);
+}

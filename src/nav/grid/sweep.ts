@@ -1,0 +1,148 @@
+// Straight lines over a layer: where a moving circle first meets a wall, and what the ground on the way costs.
+import { clamp, lengthOf } from '../../core/geometry.js';
+import { ANY_COST, type Cells } from './cells.js';
+
+/** A body may come this much closer than its radius, so that rounding never blocks one that runs along a wall. */
+const TOUCH = 1e-7;
+const MISS = 2;
+
+/** A circle, at most one cell wide, on its way along a segment. Its start must be clear of walls. */
+export class Sweep {
+  /** The wall that `firstHit` met. */
+  wallX = 0;
+  wallY = 0;
+  private x = 0.5;
+  private y = 0.5;
+  private alongX = 0.5;
+  private alongY = 0.5;
+  private radius = 0.5;
+
+  aim(fromX: number, fromY: number, toX: number, toY: number, radius: number): this {
+    this.x = fromX;
+    this.y = fromY;
+    this.alongX = toX - fromX;
+    this.alongY = toY - fromY;
+    this.radius = radius;
+    return this;
+  }
+
+  /** Whether it meets no wall, and no cell that costs more than `dearest`. */
+  isClear(cells: Cells, dearest = ANY_COST): boolean {
+    return this.run(cells, dearest, true) === 1;
+  }
+
+  /** The share of the way at which it first meets a wall, or 1. */
+  firstHit(cells: Cells): number {
+    return this.run(cells, ANY_COST, false);
+  }
+
+  /** Goes row by row, and looks closely only at the walls within the columns that it passes there. */
+  private run(cells: Cells, dearest: number, anyHit: boolean): number {
+    const { x, y, alongX, alongY } = this;
+    const reach = this.radius + 8 * TOUCH;
+    const rowStep = alongY < 0 ? -1 : 1;
+    const perRow = 1 / Math.max(Math.abs(alongY), 1e-30);
+    let first = 1;
+    for (let row = Math.floor(y - rowStep * reach) | 0; ; row += rowStep) {
+      const toRow = (row + 0.5 - y) * rowStep;
+      const enter = (toRow - 0.5 - reach) * perRow;
+      if (enter > first) return first;
+      const enterX = x + alongX * clamp(enter, 0, first);
+      const leaveX = x + alongX * clamp((toRow + 0.5 + reach) * perRow, 0, first);
+      const west = Math.floor(clamp((alongX < 0 ? leaveX : enterX) - reach, -1, cells.width)) | 0;
+      const east = Math.floor(clamp((alongX < 0 ? enterX : leaveX) + reach, -1, cells.width)) | 0;
+      for (let wall = cells.nextBarrier(west, row, east, dearest); wall <= east; ) {
+        const entry = this.radius > 10 * TOUCH ? this.bodyEntry(wall, row) : this.pointEntry(cells, wall, row, dearest);
+        if (entry < first) {
+          if (anyHit) return entry;
+          first = entry;
+          this.wallX = wall;
+          this.wallY = row;
+        }
+        wall = cells.nextBarrier(wall + 1, row, east, dearest);
+      }
+    }
+  }
+
+  /** The circle meets a cell where its centre enters the cell grown by the radius, with rounded corners. */
+  private bodyEntry(column: number, row: number): number {
+    const radius = this.radius - TOUCH;
+    const entry = this.boxEntry(column - radius, row - radius, column + 1 + radius, row + 1 + radius);
+    if (entry === MISS) return MISS;
+    const withinX = this.x + this.alongX * entry - column;
+    const withinY = this.y + this.alongY * entry - row;
+    if ((withinX >= 0 && withinX <= 1) || (withinY >= 0 && withinY <= 1)) return entry;
+    return this.circleEntry(column + Number(withinX > 0), row + Number(withinY > 0), radius);
+  }
+
+  /** A point may touch a wall, but not run along the seam of two, nor slip between two that meet at a corner. */
+  private pointEntry(cells: Cells, column: number, row: number, dearest: number): number {
+    const growth = (x: number, y: number): number => (cells.costAt(x, y) > dearest ? TOUCH : -TOUCH);
+    let entry = this.boxEntry(
+      column - growth(column - 1, row),
+      row - growth(column, row - 1),
+      column + 1 + growth(column + 1, row),
+      row + 1 + growth(column, row + 1),
+    );
+    if (!cells.isOpen(column - 1, row + 1)) entry = Math.min(entry, this.pinchEntry(column, row + 1));
+    if (!cells.isOpen(column + 1, row + 1)) entry = Math.min(entry, this.pinchEntry(column + 1, row + 1));
+    return entry;
+  }
+
+  private pinchEntry(cornerX: number, cornerY: number): number {
+    const atEitherEnd =
+      lengthOf(cornerX - this.x, cornerY - this.y) < 6 * TOUCH ||
+      lengthOf(cornerX - this.x - this.alongX, cornerY - this.y - this.alongY) < 6 * TOUCH;
+    const half = 3 * TOUCH;
+    return atEitherEnd ? MISS : this.boxEntry(cornerX - half, cornerY - half, cornerX + half, cornerY + half);
+  }
+
+  private boxEntry(minX: number, minY: number, maxX: number, maxY: number): number {
+    const { x, y, alongX, alongY } = this;
+    const perX = 1 / (alongX === 0 ? 1e-30 : alongX);
+    const perY = 1 / (alongY === 0 ? 1e-30 : alongY);
+    const enter = Math.max(0, ((perX > 0 ? minX : maxX) - x) * perX, ((perY > 0 ? minY : maxY) - y) * perY);
+    const leave = Math.min(1, ((perX > 0 ? maxX : minX) - x) * perX, ((perY > 0 ? maxY : minY) - y) * perY);
+    return enter < leave ? enter : MISS;
+  }
+
+  private circleEntry(centreX: number, centreY: number, radius: number): number {
+    const { alongX, alongY } = this;
+    const squaredLength = alongX * alongX + alongY * alongY;
+    const toward = (centreX - this.x) * alongX + (centreY - this.y) * alongY;
+    const aside = (centreX - this.x) * alongY - (centreY - this.y) * alongX;
+    const depth = radius * radius * squaredLength - aside * aside;
+    return toward <= 0 || depth <= 0 ? MISS : Math.max(0, (toward - Math.sqrt(depth)) / squaredLength);
+  }
+}
+
+export const sweep = new Sweep();
+
+/** The length of a clear segment, weighted by the cells that it crosses. */
+export function lineCost(cells: Cells, fromX: number, fromY: number, toX: number, toY: number): number {
+  const alongX = toX - fromX;
+  const alongY = toY - fromY;
+  const perColumn = 1 / Math.abs(alongX);
+  const perRow = 1 / Math.abs(alongY);
+  let nextColumn = (alongX < 0 ? fromX - Math.ceil(fromX) + 1 : Math.floor(fromX) + 1 - fromX) * perColumn;
+  let nextRow = (alongY < 0 ? fromY - Math.ceil(fromY) + 1 : Math.floor(fromY) + 1 - fromY) * perRow;
+  let total = 0;
+  for (let done = 0; done < 1; ) {
+    const until = Math.min(nextColumn, nextRow, 1);
+    const middle = (done + until) / 2;
+    total += (until - done) * costUnder(cells, fromX + alongX * middle, fromY + alongY * middle);
+    if (nextColumn === until) nextColumn += perColumn;
+    if (nextRow === until) nextRow += perRow;
+    done = until;
+  }
+  return total * lengthOf(alongX, alongY);
+}
+
+/** On the border of two cells, the cheaper counts. */
+function costUnder(cells: Cells, x: number, y: number): number {
+  const column = Math.floor(x) | 0;
+  const row = Math.floor(y) | 0;
+  const cost = cells.costAt(column, row);
+  if (x !== column && y !== row) return cost;
+  return Math.min(cost, cells.costAt(column - Number(x === column), row - Number(y === row)));
+}

@@ -1,0 +1,68 @@
+import { type Box, cross } from '../core/geometry.js';
+
+export const WALL = 255;
+
+export type Shape =
+  | { readonly kind: 'circle'; readonly x: number; readonly y: number; readonly radius: number }
+  /** Convex, in either winding, as x and y in turn. */
+  | { readonly kind: 'polygon'; readonly corners: readonly number[] };
+
+export interface Obstacle {
+  readonly id: number;
+  readonly shape: Shape;
+  /** The least that the ground under it costs. `WALL` blocks it. */
+  readonly cost: number;
+  /** A bit for each movement class that it affects. */
+  readonly classes: number;
+}
+
+export function boundsOf(shape: Shape): Box {
+  if (shape.kind === 'circle') {
+    const { x, y, radius } = shape;
+    return { minX: x - radius, minY: y - radius, maxX: x + radius, maxY: y + radius };
+  }
+  const xs = shape.corners.filter((_, index) => index % 2 === 0);
+  const ys = shape.corners.filter((_, index) => index % 2 === 1);
+  return { minX: Math.min(...xs), minY: Math.min(...ys), maxX: Math.max(...xs), maxY: Math.max(...ys) };
+}
+
+/** Whether the outline has an area, and all its corners lie on one side of each of its edges. */
+export function isConvex(corners: readonly number[]): boolean {
+  let [anyLeft, anyRight] = [false, false];
+  for (let edge = 0; edge < corners.length; edge += 2) {
+    const [fromX, fromY] = [corners[edge], corners[edge + 1]];
+    const alongX = corners[(edge + 2) % corners.length] - fromX;
+    const alongY = corners[(edge + 3) % corners.length] - fromY;
+    const tolerance = 1e-9 * (alongX * alongX + alongY * alongY);
+    for (let corner = 0; corner < corners.length; corner += 2) {
+      const side = cross(alongX, alongY, corners[corner] - fromX, corners[corner + 1] - fromY);
+      anyLeft ||= side > tolerance;
+      anyRight ||= side < -tolerance;
+    }
+  }
+  return anyLeft !== anyRight;
+}
+
+/** The least and greatest x of the part of a shape between two values of y. The least is Infinity where there is none. */
+export function spanBetween(shape: Shape, lowY: number, highY: number): [number, number] {
+  if (shape.kind === 'circle') {
+    const away = Math.max(lowY - shape.y, shape.y - highY, 0);
+    if (away > shape.radius) return [Infinity, -Infinity];
+    const half = Math.sqrt(shape.radius * shape.radius - away * away);
+    return [shape.x - half, shape.x + half];
+  }
+  const { corners } = shape;
+  let [least, most] = [Infinity, -Infinity];
+  const include = (x: number): void => {
+    least = Math.min(least, x);
+    most = Math.max(most, x);
+  };
+  for (let edge = 0; edge < corners.length; edge += 2) {
+    const [fromX, fromY] = [corners[edge], corners[edge + 1]];
+    const [toX, toY] = [corners[(edge + 2) % corners.length], corners[(edge + 3) % corners.length]];
+    if (fromY >= lowY && fromY <= highY) include(fromX);
+    if (fromY < lowY !== toY < lowY) include(fromX + ((lowY - fromY) * (toX - fromX)) / (toY - fromY));
+    if (fromY < highY !== toY < highY) include(fromX + ((highY - fromY) * (toX - fromX)) / (toY - fromY));
+  }
+  return [least, most];
+}

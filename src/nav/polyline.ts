@@ -1,0 +1,49 @@
+import { grown } from '../core/arrays.js';
+import { SPOT_SIZE, type Spot } from './spot.js';
+
+/** A growing list of packed spots. Searches append to one, so that a batch of paths allocates once. */
+export class Polyline {
+  count = 0;
+  values = new Float64Array(64 * SPOT_SIZE);
+
+  push(x: number, y: number, height: number): void {
+    const at = this.count++ * SPOT_SIZE;
+    if (at === this.values.length) this.values = grown(this.values);
+    this.values[at] = x;
+    this.values[at + 1] = y;
+    this.values[at + 2] = height;
+  }
+
+  pushSpot(spot: Spot): void {
+    this.push(spot.x, spot.y, spot.height);
+  }
+
+  x(index: number): number {
+    return this.values[index * SPOT_SIZE];
+  }
+
+  y(index: number): number {
+    return this.values[index * SPOT_SIZE + 1];
+  }
+
+  read(index: number, out: Spot): Spot {
+    return out.read(this.values, index * SPOT_SIZE);
+  }
+
+  /** The length from the spot at `first` to the last. */
+  lengthFrom(first: number): number {
+    const { values } = this;
+    let total = 0;
+    for (let at = (first + 1) * SPOT_SIZE; at < this.count * SPOT_SIZE; at += SPOT_SIZE) {
+      const x = values[at] - values[at - SPOT_SIZE];
+      const y = values[at + 1] - values[at + 1 - SPOT_SIZE];
+      const height = values[at + 2] - values[at + 2 - SPOT_SIZE];
+      total += Math.sqrt(x * x + y * y + height * height);
+    }
+    return total;
+  }
+
+  toArray(): Float64Array {
+    return this.values.slice(0, this.count * SPOT_SIZE);
+  }
+}

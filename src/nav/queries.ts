@@ -1,0 +1,103 @@
+// Batches of questions about a terrain. Each is packed numbers in and packed numbers out, to cross threads cheaply.
+import { seededRandom } from '../core/random.js';
+import { attachTerrain, type TerrainView } from './nav-map.js';
+import { PATH_STATUSES, PathFinder, type PathOptions } from './paths.js';
+import { Polyline } from './polyline.js';
+import { SPOT_SIZE, Spot } from './spot.js';
+import { RayHit, type Terrain } from './terrain.js';
+
+export type Question = 'path' | 'reachable' | 'ray' | 'nearest' | 'random';
+
+/** Each query is two spots. `nearest` uses only the first. For `random` the second holds `within` and whether there is a first. */
+export const QUERY_SIZE = 2 * SPOT_SIZE;
+
+export interface QueryJob {
+  readonly kind: 'query';
+  readonly question: Question;
+  readonly view: TerrainView;
+  readonly options: PathOptions;
+  readonly queries: Float64Array;
+  readonly seed: number;
+  /** The first query's place in the whole batch, so that random points do not depend on how it was sliced. */
+  readonly firstIndex: number;
+}
+
+/** Each answer is a status, how many of `points` are its own, and three numbers that depend on the question. */
+export const ANSWER = {
+  status: 0,
+  pointCount: 1,
+  length: 2,
+  cost: 3,
+  fraction: 2,
+  normalX: 3,
+  normalY: 4,
+  size: 5,
+} as const;
+export const RAY_STATUSES = ['clear', 'hit', 'offMap'] as const;
+
+export interface QueryResult {
+  readonly answers: Float64Array;
+  readonly points: Float64Array;
+}
+
+const finder = new PathFinder();
+const hit = new RayHit();
+const first = new Spot();
+const second = new Spot();
+const found = new Spot();
+const points = new Polyline();
+
+/** Writes the query's numbers at `at`, appends its points, and returns its status. */
+type Answerer = (terrain: Terrain, job: QueryJob, index: number, answers: Float64Array, at: number) => number;
+
+const ANSWERERS: Record<Question, Answerer> = {
+  path(terrain, { options }, _, answers, at) {
+    const firstPoint = points.count;
+    const status = finder.find(terrain, first, second, options, points);
+    answers[at + ANSWER.length] = points.lengthFrom(firstPoint);
+    answers[at + ANSWER.cost] = finder.cost;
+    return PATH_STATUSES.indexOf(status);
+  },
+
+  reachable: (terrain, { options }) => PATH_STATUSES.indexOf(finder.placeEnds(terrain, first, second, options)),
+
+  ray(terrain, { options }, _, answers, at) {
+    if (!terrain.nearest(first, options.radius, options.snap, undefined, found)) return RAY_STATUSES.indexOf('offMap');
+    const clear = terrain.raycast(found, second, options.radius, hit);
+    points.pushSpot(hit.at);
+    answers[at + ANSWER.fraction] = hit.fraction;
+    answers[at + ANSWER.normalX] = clear ? 0 : hit.normalX;
+    answers[at + ANSWER.normalY] = clear ? 0 : hit.normalY;
+    return RAY_STATUSES.indexOf(clear ? 'clear' : 'hit');
+  },
+
+  nearest(terrain, { options }) {
+    if (terrain.nearest(first, options.radius, options.snap, undefined, found)) points.pushSpot(found);
+    return 0;
+  },
+
+  random(terrain, { options: { radius, snap }, seed, firstIndex }, index) {
+    const [within, hasCentre] = [second.x, second.y === 1];
+    if (hasCentre && !terrain.nearest(first, radius, snap, undefined, first)) return 0;
+    const random = seededRandom(seed, seed / 0x1_0000_0000, firstIndex + index);
+    if (terrain.randomSpot(random, radius, hasCentre ? first : undefined, within, found)) points.pushSpot(found);
+    else if (hasCentre) points.pushSpot(first);
+    return 0;
+  },
+};
+
+export function answerQueries(job: QueryJob): QueryResult {
+  const terrain = attachTerrain(job.view);
+  const answer = ANSWERERS[job.question];
+  const count = job.queries.length / QUERY_SIZE;
+  const answers = new Float64Array(count * ANSWER.size);
+  points.count = 0;
+  for (let index = 0; index < count; index++) {
+    first.read(job.queries, index * QUERY_SIZE);
+    second.read(job.queries, index * QUERY_SIZE + SPOT_SIZE);
+    const [at, pointsBefore] = [index * ANSWER.size, points.count];
+    answers[at + ANSWER.status] = answer(terrain, job, index, answers, at);
+    answers[at + ANSWER.pointCount] = points.count - pointsBefore;
+  }
+  return { answers, points: points.toArray() };
+}

@@ -1,0 +1,50 @@
+/**
+ * A place in a map's own space: relative to its origin, seen from above, with the height apart.
+ * On a grid the unit is one cell and the height is 0.
+ */
+export class Spot {
+  // Fractions, so that V8 stores the fields as doubles from the start and never has to migrate them.
+  x = 0.5;
+  y = 0.5;
+  height = 0.5;
+
+  constructor(x = 0, y = 0, height = 0) {
+    this.set(x, y, height);
+  }
+
+  set(x: number, y: number, height: number): this {
+    this.x = x;
+    this.y = y;
+    this.height = height;
+    return this;
+  }
+
+  copy(other: Spot): this {
+    return this.set(other.x, other.y, other.height);
+  }
+
+  /** Reads three numbers from a packed array. */
+  read(values: ArrayLike<number>, at: number): this {
+    return this.set(values[at], values[at + 1], values[at + 2]);
+  }
+
+  write(values: Float64Array, at: number): void {
+    values[at] = this.x;
+    values[at + 1] = this.y;
+    values[at + 2] = this.height;
+  }
+
+  toTuple(): [number, number, number] {
+    return [this.x, this.y, this.height];
+  }
+
+  distanceTo(other: Spot): number {
+    const x = other.x - this.x;
+    const y = other.y - this.y;
+    const height = other.height - this.height;
+    return Math.sqrt(x * x + y * y + height * height);
+  }
+}
+
+/** The numbers that a spot takes in a packed array. */
+export const SPOT_SIZE = 3;

@@ -1,0 +1,48 @@
+import type { Random } from '../core/random.js';
+import type { Polyline } from './polyline.js';
+import { Spot } from './spot.js';
+
+export type Smoothing = 'funnel' | 'none';
+
+export class RayHit {
+  readonly at = new Spot();
+  /** The share of the way that was covered. */
+  fraction = 0.5;
+  normalX = 0.5;
+  normalY = 0.5;
+}
+
+/**
+ * The ground as bodies of one movement class and size find it, at one version of one world's obstacles.
+ * It never changes. A spot is "on the ground" when a body of the given radius fits there.
+ */
+export interface Terrain {
+  /**
+   * Finds the spot on the ground nearest to `point`, if the body standing there comes within `reach` of it.
+   * With `reachableFrom`, only ground that can be walked to from there counts.
+   */
+  nearest(point: Spot, radius: number, reach: number, reachableFrom: Spot | undefined, out: Spot): boolean;
+
+  /** Spots on the ground have the same island exactly when one can walk between them. */
+  islandAt(spot: Spot): number;
+
+  costAt(spot: Spot): number;
+
+  /** Appends the cheapest way between two spots of one island to `out`, and returns its cost. */
+  route(from: Spot, to: Spot, radius: number, smoothing: Smoothing, out: Polyline): number;
+
+  /** Moves a body on the ground straight toward `to`. Returns whether it got there; `hit` says where it stopped. */
+  raycast(from: Spot, to: Spot, radius: number, hit: RayHit): boolean;
+
+  /** A guess at the work of a route, in about microseconds. It goes by the ends alone, so it is the same on any machine. */
+  priceOfRoute(from: Spot, to: Spot): number;
+
+  /** Moves a body on the ground by an offset, sliding along the walls that it meets. */
+  slide(spot: Spot, offsetX: number, offsetY: number, radius: number): void;
+
+  /** Moves a body out from under obstacles, and not through the map's own walls. False if there is no way out. */
+  escape(spot: Spot, radius: number): boolean;
+
+  /** Picks a spot evenly from all the ground, or from that which is reachable from `around` and `within` of it. */
+  randomSpot(random: Random, radius: number, around: Spot | undefined, within: number, out: Spot): boolean;
+}
