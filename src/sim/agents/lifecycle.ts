@@ -1,0 +1,73 @@
+// Agents coming, changing and going, between two ticks.
+import { DEFAULT_SNAP } from '../../nav/paths.js';
+import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { cancelOrders } from '../orders/orders.js';
+import { planAfresh } from '../routing/requests.js';
+import type { World } from '../world/world.js';
+import { type Traits, writeTraits } from './traits.js';
+
+export interface AgentChange {
+  readonly traits: Traits;
+  readonly at?: Spot;
+  readonly team?: number;
+  /** A unit vector. */
+  readonly heading?: readonly [number, number];
+}
+
+const EASTWARD = [1, 0] as const;
+const standing = new Spot();
+const wanted = new Spot();
+
+/** Returns false, and changes nothing, if there is no ground for the body near `at`. */
+export function spawnAgent(
+  world: World,
+  id: number,
+  at: Spot,
+  { traits, team, heading = EASTWARD }: AgentChange,
+): boolean {
+  const layer = world.ground.map.layerOf(traits.classIndex, traits.radius);
+  if (!world.ground.terrain(layer).nearest(at, traits.radius, DEFAULT_SNAP, undefined, standing)) return false;
+  const slot = world.agents.add(id);
+  writeAgent(world, slot, layer, { traits, team, heading });
+  relocate(world, slot, standing);
+  return true;
+}
+
+/** Returns false, and changes nothing, if there is no ground for the changed body where it is to stand. */
+export function changeAgent(world: World, slot: number, change: AgentChange): boolean {
+  const { agents, ground } = world;
+  const { traits, at } = change;
+  const layer = ground.map.layerOf(traits.classIndex, traits.radius);
+  const keepsFooting =
+    at === undefined && layer === agents.columns.layer[slot] && traits.radius === agents.columns.radius[slot];
+  const point = at ?? agents.positionOf(slot, wanted);
+  if (!keepsFooting && !ground.terrain(layer).nearest(point, traits.radius, DEFAULT_SNAP, undefined, standing))
+    return false;
+  writeAgent(world, slot, layer, change);
+  if (!keepsFooting) relocate(world, slot, standing);
+  return true;
+}
+
+export function removeAgent(world: World, slot: number): void {
+  cancelOrders(world, slot);
+  world.agents.remove(slot);
+}
+
+/** Puts an agent down somewhere else, at rest. Its order goes on from there. */
+export function relocate(world: World, slot: number, to: Spot): void {
+  const { position, velocity } = world.agents.columns;
+  to.write(position, slot * SPOT_SIZE);
+  velocity.fill(0, slot * SPOT_SIZE, (slot + 1) * SPOT_SIZE);
+  planAfresh(world, slot);
+}
+
+function writeAgent(
+  { agents: { columns } }: World,
+  slot: number,
+  layer: number,
+  { traits, team, heading }: AgentChange,
+): void {
+  writeTraits(columns, slot, traits, layer);
+  if (team !== undefined) columns.team[slot] = team;
+  if (heading !== undefined) columns.heading.set(heading, 2 * slot);
+}

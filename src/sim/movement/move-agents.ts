@@ -1,0 +1,65 @@
+import { lengthOf } from '../../core/geometry.js';
+import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import type { Terrain } from '../../nav/terrain.js';
+import type { Columns } from '../agents/columns.js';
+import { accelerationOf } from '../agents/traits.js';
+import type { World } from '../world/world.js';
+import { Intent, steer } from './steering.js';
+
+const intent = new Intent();
+const position = new Spot();
+
+/** Each agent reads and writes only its own slot, so the order in which they move does not matter. */
+export function moveAgents({ agents, ground, settings }: World): void {
+  const { columns, routes } = agents;
+  const stepSeconds = 1 / settings.tickRate;
+  let layer = -1;
+  let terrain: Terrain | undefined;
+  for (const slot of agents.awake) {
+    if (columns.alive[slot] === 0) continue;
+    if (terrain === undefined || columns.layer[slot] !== layer) {
+      layer = columns.layer[slot];
+      terrain = ground.terrain(layer);
+    }
+    agents.positionOf(slot, position);
+    if (routes.has(slot)) {
+      steer(agents, slot, position, terrain, stepSeconds, intent);
+      if (intent.isTurning) columns.stalledTicks[slot] = 0;
+      advance(columns, slot, terrain, intent.velocityX, intent.velocityY, stepSeconds);
+    } else {
+      advance(columns, slot, terrain, 0, 0, stepSeconds);
+    }
+  }
+}
+
+/** Changes velocity as far toward the wanted one as the agent may, and moves it along the ground. */
+function advance(
+  columns: Columns,
+  slot: number,
+  terrain: Terrain,
+  wantedX: number,
+  wantedY: number,
+  stepSeconds: number,
+): void {
+  const { velocity } = columns;
+  const at = slot * SPOT_SIZE;
+  const change = lengthOf(wantedX - velocity[at], wantedY - velocity[at + 1]);
+  const allowed = accelerationOf(columns, slot) * stepSeconds;
+  const lacking = change > allowed ? 1 - allowed / change : 0;
+  const velocityX = wantedX + (velocity[at] - wantedX) * lacking;
+  const velocityY = wantedY + (velocity[at + 1] - wantedY) * lacking;
+  const pace = lengthOf(velocityX, velocityY);
+  if (pace === 0) {
+    velocity.fill(0, at, at + SPOT_SIZE);
+    return;
+  }
+
+  const { x, y, height } = position;
+  terrain.slide(position, velocityX * stepSeconds, velocityY * stepSeconds, columns.radius[slot]);
+  position.write(columns.position, at);
+  // A wall takes away the part of the velocity that ran into it, and never adds any.
+  const perSecond = 1 / Math.max(stepSeconds, lengthOf(position.x - x, position.y - y) / pace);
+  velocity[at] = (position.x - x) * perSecond;
+  velocity[at + 1] = (position.y - y) * perSecond;
+  velocity[at + 2] = (position.height - height) * perSecond;
+}

@@ -1,0 +1,80 @@
+// Decides, after the agents have moved, whose order is over and who may sleep.
+import { lengthOf } from '../../core/geometry.js';
+import { DEFAULT_SNAP, PathFinder } from '../../nav/paths.js';
+import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { PLACE, ROUTE } from '../agents/columns.js';
+import { accelerationOf } from '../agents/traits.js';
+import { ON_WAYPOINT } from '../movement/steering.js';
+import { planAfresh, regroup, requestRoute } from '../routing/requests.js';
+import type { World } from '../world/world.js';
+import { finishOrder } from './orders.js';
+
+/** Less than this is rounding, or creeping along a wall. */
+const LEAST_PROGRESS = 1e-4;
+/** An agent that makes no progress asks for a new route this often, until it gives up. */
+const SECONDS_BETWEEN_RETRIES = 1;
+
+const finder = new PathFinder();
+const position = new Spot();
+const goal = new Spot();
+
+export function endOrders(world: World): void {
+  const { awake, columns, routes } = world.agents;
+  const mayGetNearer: number[] = [];
+  let stillAwake = 0;
+  for (const slot of awake) {
+    if (routes.has(slot)) checkProgress(world, slot, mayGetNearer);
+    const isStill = columns.velocity[slot * SPOT_SIZE] === 0 && columns.velocity[slot * SPOT_SIZE + 1] === 0;
+    if (columns.order[slot] === 0 && isStill) columns.isAwake[slot] = 0;
+    else awake[stillAwake++] = slot;
+  }
+  awake.length = stillAwake;
+  if (mayGetNearer.length > 0) regroup(world, mayGetNearer);
+}
+
+function checkProgress(world: World, slot: number, mayGetNearer: number[]): void {
+  const { columns, routes } = world.agents;
+  const { tickRate, stuckSeconds } = world.settings;
+  const at = slot * SPOT_SIZE;
+  const next = routes.next[slot];
+  const distance = lengthOf(
+    routes.points[next] - columns.position[at],
+    routes.points[next + 1] - columns.position[at + 1],
+  );
+  if (distance < ON_WAYPOINT && next + SPOT_SIZE === routes.end[slot]) {
+    const canStop =
+      lengthOf(columns.velocity[at], columns.velocity[at + 1]) <= accelerationOf(columns, slot) / tickRate;
+    if (canStop) reachEnd(world, slot, mayGetNearer);
+    return;
+  }
+
+  const remaining = distance + columns.lengthBeyond[slot];
+  if (remaining < columns.leastRemaining[slot] - LEAST_PROGRESS) {
+    columns.leastRemaining[slot] = remaining;
+    columns.stalledTicks[slot] = 0;
+  } else if (columns.routeState[slot] !== ROUTE.interim && columns.waitingAs[slot] === 0) {
+    const stalled = ++columns.stalledTicks[slot];
+    if (stalled >= stuckSeconds * tickRate) finishOrder(world, slot, 'stuck');
+    else if (stalled % Math.ceil(SECONDS_BETWEEN_RETRIES * tickRate) === 0) requestRoute(world, slot);
+  }
+}
+
+function reachEnd(world: World, slot: number, mayGetNearer: number[]): void {
+  const { columns, routes } = world.agents;
+  columns.position.set(routes.ahead(slot), slot * SPOT_SIZE);
+  columns.velocity.fill(0, slot * SPOT_SIZE, (slot + 1) * SPOT_SIZE);
+  routes.clear(slot);
+  if (columns.routeState[slot] === ROUTE.interim) return;
+  if (columns.routeState[slot] === ROUTE.arrives) finishOrder(world, slot, 'arrived');
+  else if (!canReachGoalNow(world, slot)) finishOrder(world, slot, 'partial');
+  else if (columns.placeState[slot] === PLACE.short) mayGetNearer.push(slot);
+  else planAfresh(world, slot);
+}
+
+/** A way may have opened since the route was planned. */
+function canReachGoalNow({ agents, ground }: World, slot: number): boolean {
+  const { layer, radius } = agents.columns;
+  const options = { radius: radius[slot], snap: DEFAULT_SNAP, smoothing: 'none', partial: false } as const;
+  goal.read(agents.columns.goal, slot * SPOT_SIZE);
+  return finder.placeEnds(ground.terrain(layer[slot]), agents.positionOf(slot, position), goal, options) === 'complete';
+}

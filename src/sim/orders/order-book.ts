@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { savedCount, savedSpot } from '../../core/saved.js';
+
+export const savedPriority = z.literal([0, 1, 2]);
+
+const queuedOrder = z.object({
+  id: savedCount,
+  type: z.enum(['move', 'stop', 'hold']),
+  priority: savedPriority,
+  goal: savedSpot,
+  place: savedSpot,
+  placeState: savedCount,
+});
+
+/** An order that waits behind the one that an agent has in hand. */
+export type QueuedOrder = z.output<typeof queuedOrder>;
+
+export const savedOrders = z.object({
+  version: z.literal(1),
+  lastId: savedCount,
+  queues: z.array(z.tuple([savedCount, z.array(queuedOrder)])),
+});
+
+/** Numbers a world's orders and keeps those that wait. The order in hand is in the agent's columns. */
+export class OrderBook {
+  lastId = 0;
+  /** By slot, and never empty. */
+  queues = new Map<number, QueuedOrder[]>();
+
+  queueOf(slot: number): readonly QueuedOrder[] {
+    return this.queues.get(slot) ?? [];
+  }
+
+  append(slot: number, order: QueuedOrder): void {
+    const queue = this.queues.get(slot);
+    if (queue === undefined) this.queues.set(slot, [order]);
+    else queue.push(order);
+  }
+
+  takeNext(slot: number): QueuedOrder | undefined {
+    const queue = this.queues.get(slot);
+    if (queue?.length === 1) this.queues.delete(slot);
+    return queue?.shift();
+  }
+
+  save(): z.input<typeof savedOrders> {
+    return { version: 1, lastId: this.lastId, queues: [...this.queues] };
+  }
+
+  restore({ lastId, queues }: z.output<typeof savedOrders>): void {
+    this.lastId = lastId;
+    this.queues = new Map(queues);
+  }
+}

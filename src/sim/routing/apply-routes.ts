@@ -1,0 +1,105 @@
+// Gives agents the plans that are due, in the order in which they were asked for.
+import { lengthOf } from '../../core/geometry.js';
+import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { RayHit } from '../../nav/terrain.js';
+import { PLACE, ROUTE } from '../agents/columns.js';
+import type { World } from '../world/world.js';
+import { type Edit, needsNewRoute } from './edits.js';
+import { PLAN } from './plan-job.js';
+import { type Batch, resultOf } from './planner.js';
+import { regroup, requestRoute } from './requests.js';
+
+const position = new Spot();
+const place = new Spot();
+const start = new Spot();
+const waypoint = new Spot();
+const hit = new RayHit();
+
+export function applyDueRoutes(world: World): void {
+  if (world.planner.batches.length === 0) return;
+  const cutOff = new Set<number>();
+  for (const batch of world.planner.takeDue(world.tick)) applyBatch(world, batch, cutOff);
+  regroup(world, [...cutOff]);
+}
+
+function applyBatch(world: World, batch: Batch, cutOff: Set<number>): void {
+  const { serial, mapVersion, slots, orders, placing } = batch.header;
+  const { plans, points } = resultOf(batch);
+  const { order, oldestUsefulBatch, routeState, placeState } = world.agents.columns;
+  const editsSince: Edit[] = world.edits.since(mapVersion);
+  let end = 0;
+  for (const [member, slot] of slots.entries()) {
+    const at = member * PLAN.size;
+    const begin = end;
+    end += plans[at + PLAN.pointCount] * SPOT_SIZE;
+    const reachesGoal = plans[at + PLAN.reachesGoal] === 1;
+    if (placing[member]) givePlace(world, slot, orders[member], place.read(plans, at + PLAN.place), reachesGoal);
+    const isUseful = end > begin && serial >= oldestUsefulBatch[slot];
+
+    if (order[slot] !== orders[member]) {
+      // An agent that is ordered anew every tick gets only routes that are out of date. They are better than none.
+      if (isUseful && order[slot] !== 0 && routeState[slot] === ROUTE.interim)
+        follow(world, slot, serial, points, begin, end);
+    } else if (!isUseful) {
+      if (placing[member]) requestRoute(world, slot);
+    } else if (!reachesGoal && placeState[slot] === PLACE.own) {
+      follow(world, slot, serial, points, begin, end);
+      cutOff.add(slot);
+    } else {
+      follow(world, slot, serial, points, begin, end);
+      routeState[slot] = reachesGoal && placeState[slot] !== PLACE.short ? ROUTE.arrives : ROUTE.short;
+      if (needsNewRoute(world, slot, editsSince)) requestRoute(world, slot);
+    }
+  }
+  world.planner.plannedCount += slots.length;
+}
+
+function givePlace(
+  { agents: { columns }, orders }: World,
+  slot: number,
+  order: number,
+  at: Spot,
+  reachesGoal: boolean,
+): void {
+  const placeState = reachesGoal ? PLACE.own : PLACE.short;
+  if (columns.order[slot] === order) {
+    at.write(columns.place, slot * SPOT_SIZE);
+    columns.placeState[slot] = placeState;
+    return;
+  }
+  const queued = orders.queueOf(slot).find(({ id }) => id === order);
+  if (queued) Object.assign(queued, { place: at.toTuple(), placeState });
+}
+
+function follow(world: World, slot: number, serial: number, points: Float64Array, begin: number, end: number): void {
+  const { columns, routes } = world.agents;
+  const first = firstWaypoint(world, slot, points, begin, end);
+  routes.set(slot, points, first, end);
+  let beyond = 0;
+  for (let at = first + SPOT_SIZE; at < end; at += SPOT_SIZE) {
+    beyond += lengthOf(points[at] - points[at - SPOT_SIZE], points[at + 1] - points[at + 1 - SPOT_SIZE]);
+  }
+  columns.lengthBeyond[slot] = beyond;
+  columns.oldestUsefulBatch[slot] = serial;
+  // Setting out again is not progress in itself, or an agent that is planned for over and over would never be stuck.
+  columns.leastRemaining[slot] = beyond + lengthOf(points[first] - position.x, points[first + 1] - position.y);
+}
+
+/** The agent may have walked on since the route was asked for: past its first bend, or out of sight of it. */
+function firstWaypoint(
+  { agents, ground }: World,
+  slot: number,
+  points: Float64Array,
+  begin: number,
+  end: number,
+): number {
+  const walked = agents.positionOf(slot, position).distanceTo(start.read(points, begin));
+  const [second, third] = [begin + SPOT_SIZE, begin + 2 * SPOT_SIZE];
+  if (second === end) return begin;
+  if (walked === 0) return second;
+  const terrain = ground.terrain(agents.columns.layer[slot]);
+  const sees = (at: number): boolean =>
+    terrain.raycast(position, waypoint.read(points, at), agents.columns.radius[slot], hit);
+  if (third < end && start.distanceTo(waypoint.read(points, second)) <= walked && sees(third)) return third;
+  return sees(second) ? second : begin;
+}

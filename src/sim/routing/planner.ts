@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import { type Executor, PRIORITY, type Ticket } from '../../core/jobs.js';
+import { bytesOf, savedArray, savedCount } from '../../core/saved.js';
+import type { Lease } from '../../nav/nav-map.js';
+import type { PlanJob, PlanResult } from './plan-job.js';
+import { RouteQueue, savedRouteQueue } from './route-queue.js';
+
+export type PlanExecutor = Executor<PlanJob, PlanResult>;
+
+/** Whom a job's plans are for, and when. The lists have an entry for each member. */
+const batchHeader = z.object({
+  serial: savedCount,
+  dueTick: savedCount,
+  mapVersion: savedCount,
+  slots: z.array(savedCount),
+  orders: z.array(savedCount),
+  /** Whether the plan brings a place as well as a route. */
+  placing: z.array(z.boolean()),
+});
+
+export type BatchHeader = z.output<typeof batchHeader>;
+
+export interface Batch {
+  readonly header: BatchHeader;
+  readonly ticket: Ticket<PlanResult>;
+}
+
+export const savedPlanner = z.object({
+  version: z.literal(1),
+  lastBatch: savedCount,
+  debt: savedCount,
+  queue: savedRouteQueue,
+  batches: z.array(
+    z.object({ header: batchHeader, plans: savedArray(Float64Array), points: savedArray(Float64Array) }),
+  ),
+});
+
+/** Holds a world's route requests from the queue to their due tick. */
+export class Planner {
+  readonly queue = new RouteQueue();
+  /** In flight or waiting for their tick, oldest first. */
+  batches: Batch[] = [];
+  lastBatch = 0;
+  /** What earlier ticks spent beyond their budget, which later ones repay. */
+  debt = 0;
+  /** For statistics only, so it is not saved. */
+  plannedCount = 0;
+  private readonly executor: PlanExecutor;
+
+  constructor(executor: PlanExecutor) {
+    this.executor = executor;
+  }
+
+  dispatch(header: Omit<BatchHeader, 'serial'>, job: PlanJob, leases: readonly Lease[]): void {
+    // A tick will wait for this job, so it goes ahead of queries.
+    const ticket = this.executor.submit(job, PRIORITY.high);
+    const release = (): void => {
+      for (const lease of leases) lease.release();
+    };
+    ticket.settled.then(release, release);
+    this.batches.push({ header: { serial: ++this.lastBatch, ...header }, ticket });
+  }
+
+  /** What to wait for before the batches due by `tick` can be read, if anything. */
+  finishBy(tick: number): Promise<unknown> | undefined {
+    if (this.batches.length === 0) return undefined;
+    const due = this.batches.filter(({ header }) => header.dueTick <= tick).map(({ ticket }) => ticket);
+    return due.every(({ result }) => result !== undefined) ? undefined : this.executor.hurry(due);
+  }
+
+  takeDue(tick: number): Batch[] {
+    const due = this.batches.filter(({ header }) => header.dueTick <= tick);
+    this.batches = this.batches.filter(({ header }) => header.dueTick > tick);
+    return due;
+  }
+
+  cancelAll(): void {
+    for (const { ticket } of this.batches) ticket.cancel();
+    this.batches = [];
+  }
+
+  save(): z.input<typeof savedPlanner> {
+    const batches = this.batches.map((batch) => {
+      const { plans, points } = resultOf(batch);
+      return { header: batch.header, plans: bytesOf(plans), points: bytesOf(points) };
+    });
+    return { version: 1, lastBatch: this.lastBatch, debt: this.debt, queue: this.queue.save(), batches };
+  }
+
+  restore({ lastBatch, debt, queue, batches }: z.output<typeof savedPlanner>): void {
+    this.lastBatch = lastBatch;
+    this.debt = debt;
+    this.queue.restore(queue);
+    this.batches = batches.map(({ header, ...result }) => ({
+      header,
+      ticket: { result, settled: Promise.resolve(result), cancel: () => {} },
+    }));
+  }
+}
+
+export function resultOf({ header, ticket }: Batch): PlanResult {
+  if (ticket.result === undefined) throw new Error(`route batch ${header.serial} was read before it was finished`);
+  return ticket.result;
+}

@@ -1,0 +1,53 @@
+// How an agent asks for a route, and gives one up.
+import type { Priority } from '../../core/jobs.js';
+import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { PLACE, ROUTE } from '../agents/columns.js';
+import type { World } from '../world/world.js';
+
+/** An agent that is ordered again while it waits keeps its turn, so a stream of orders cannot starve it. */
+export function requestRoute({ agents, planner }: World, slot: number): void {
+  const { waitingAs, priority, placeState } = agents.columns;
+  // Its group's answer is still to come, and will bring a route or lead to this request again.
+  if (placeState[slot] === PLACE.awaited || waitingAs[slot] === priority[slot] + 1) return;
+  waitingAs[slot] = priority[slot] + 1;
+  planner.queue.push(priority[slot] as Priority, slot);
+}
+
+export function requestPlaces(
+  { planner }: World,
+  order: number,
+  priority: Priority,
+  goal: Spot,
+  slots: number[],
+): void {
+  planner.queue.push(priority, { order, goal: goal.toTuple(), slots });
+}
+
+/** Finds new places for agents whose own have been cut off, or whose goal has come within reach. */
+export function regroup(world: World, slots: readonly number[]): void {
+  const { order, priority, goal, placeState, routeState, waitingAs } = world.agents.columns;
+  const byOrder = new Map<number, number[]>();
+  for (const slot of slots) {
+    placeState[slot] = PLACE.awaited;
+    routeState[slot] = ROUTE.interim;
+    waitingAs[slot] = 0;
+    const fellows = byOrder.get(order[slot]) ?? [];
+    fellows.push(slot);
+    byOrder.set(order[slot], fellows);
+  }
+  for (const [id, fellows] of byOrder) {
+    requestPlaces(world, id, priority[fellows[0]] as Priority, new Spot().read(goal, fellows[0] * SPOT_SIZE), fellows);
+  }
+}
+
+/** Forgets the agent's route, and any that are being planned for it. */
+export function dropRoute({ agents, planner }: World, slot: number): void {
+  agents.routes.clear(slot);
+  agents.columns.routeState[slot] = ROUTE.interim;
+  agents.columns.oldestUsefulBatch[slot] = planner.lastBatch + 1;
+}
+
+export function planAfresh(world: World, slot: number): void {
+  dropRoute(world, slot);
+  if (world.agents.columns.order[slot] !== 0) requestRoute(world, slot);
+}

@@ -1,0 +1,97 @@
+// Carries a restored world over to a map that has changed since its snapshot.
+import type { Priority } from '../../core/jobs.js';
+import { classOfLayer } from '../../nav/nav-map.js';
+import type { Obstacle, Shape } from '../../nav/obstacle.js';
+import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { PLACE } from '../agents/columns.js';
+import { relocate } from '../agents/lifecycle.js';
+import { regroup, requestPlaces } from '../routing/requests.js';
+import type { World } from './world.js';
+
+/** How the old map's space and classes lie in the new one's. */
+export interface Remapping {
+  /** Moves a spot in place. */
+  spot(spot: Spot): Spot;
+  /** New lengths for each old one. */
+  readonly scale: number;
+  /** By old index. */
+  readonly classIndexes: readonly number[];
+}
+
+/** Converts every length and class. It reads no terrain, so the new layers need not be built yet. */
+export function convertWorld(world: World, remapping: Remapping): void {
+  const { agents, ground, orders } = world;
+  const { columns } = agents;
+  const spot = new Spot();
+  for (const slot of agents.liveSlots()) {
+    for (const column of [columns.position, columns.goal])
+      remapping.spot(spot.read(column, slot * SPOT_SIZE)).write(column, slot * SPOT_SIZE);
+    for (const column of [columns.radius, columns.speed, columns.acceleration]) column[slot] *= remapping.scale;
+    columns.layer[slot] = ground.map.layerOf(
+      remapping.classIndexes[classOfLayer(columns.layer[slot])],
+      columns.radius[slot],
+    );
+    for (const queued of orders.queueOf(slot)) queued.goal = remapping.spot(spot.read(queued.goal, 0)).toTuple();
+  }
+  for (const obstacle of [...ground.obstacles.values()]) {
+    ground.remove(obstacle);
+    ground.add(convertObstacle(obstacle, remapping));
+  }
+  world.edits.recent = [];
+}
+
+/** Puts every agent on the nearest ground, and plans every order again. Returns the id of one that has none, if any. */
+export function resettleWorld(world: World): number | undefined {
+  const { agents, ground, planner } = world;
+  const { id, layer, radius, order, goal, place, placeState, waitingAs } = agents.columns;
+  const spot = new Spot();
+  planner.cancelAll();
+  planner.queue.restore([[], [], []]);
+  waitingAs.fill(0);
+  place.set(goal);
+  for (const slot of agents.liveSlots()) {
+    if (!ground.terrain(layer[slot]).nearest(agents.positionOf(slot, spot), radius[slot], Infinity, undefined, spot))
+      return id[slot];
+    relocate(world, slot, spot);
+  }
+  const grouped = agents.liveSlots().filter((slot) => order[slot] !== 0 && placeState[slot] !== PLACE.goal);
+  regroup(world, grouped);
+  regroupQueuedOrders(world);
+  return undefined;
+}
+
+function regroupQueuedOrders(world: World): void {
+  const groups = new Map<number, { priority: Priority; goal: Spot; slots: number[] }>();
+  for (const [slot, queue] of world.orders.queues) {
+    for (const queued of queue) {
+      queued.place = queued.goal;
+      if (queued.placeState === PLACE.goal) continue;
+      queued.placeState = PLACE.awaited;
+      const group = groups.get(queued.id) ?? { priority: queued.priority, goal: new Spot(...queued.goal), slots: [] };
+      group.slots.push(slot);
+      groups.set(queued.id, group);
+    }
+  }
+  for (const [id, { priority, goal, slots }] of groups) requestPlaces(world, id, priority, goal, slots);
+}
+
+function convertObstacle(obstacle: Obstacle, remapping: Remapping): Obstacle {
+  const classes = remapping.classIndexes.reduce(
+    (bits, index, old) => bits | (((obstacle.classes >> old) & 1) << index),
+    0,
+  );
+  return { ...obstacle, shape: convertShape(obstacle.shape, remapping), classes };
+}
+
+function convertShape(shape: Shape, remapping: Remapping): Shape {
+  if (shape.kind === 'circle') {
+    const { x, y } = remapping.spot(new Spot(shape.x, shape.y));
+    return { kind: 'circle', x, y, radius: shape.radius * remapping.scale };
+  }
+  const corners: number[] = [];
+  for (let at = 0; at < shape.corners.length; at += 2) {
+    const { x, y } = remapping.spot(new Spot(shape.corners[at], shape.corners[at + 1]));
+    corners.push(x, y);
+  }
+  return { kind: 'polygon', corners };
+}

@@ -1,0 +1,73 @@
+// A world as plain values: named sections, each with a version of its own.
+import { z } from 'zod';
+import { savedCount } from '../../core/saved.js';
+import type { NavMap } from '../../nav/nav-map.js';
+import { savedAgents } from '../agents/agents.js';
+import { savedEvents } from '../orders/events.js';
+import { savedOrders } from '../orders/order-book.js';
+import { savedEdits } from '../routing/edits.js';
+import { type PlanExecutor, savedPlanner } from '../routing/planner.js';
+import { World } from './world.js';
+
+const savedShape = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('circle'), x: z.number(), y: z.number(), radius: z.number() }),
+  z.object({ kind: z.literal('polygon'), corners: z.array(z.number()).readonly() }),
+]);
+
+export const savedWorld = z.object({
+  clock: z.object({ version: z.literal(1), tick: savedCount }),
+  settings: z.object({
+    version: z.literal(1),
+    tickRate: z.number().positive(),
+    seed: z.int(),
+    routeBudget: z.int().positive(),
+    stuckSeconds: z.number().positive(),
+  }),
+  ground: z.object({
+    version: z.literal(1),
+    mapVersion: savedCount,
+    obstacles: z.array(
+      z.object({ id: savedCount, shape: savedShape, cost: z.int().min(1).max(255), classes: savedCount }),
+    ),
+    edits: savedEdits,
+  }),
+  agents: savedAgents,
+  orders: savedOrders,
+  planner: savedPlanner,
+  events: savedEvents,
+});
+
+export type SavedWorld = z.output<typeof savedWorld>;
+
+/** Every route job must have finished. The result shares memory with the world, so encode it before the next change. */
+export function saveWorld(world: World): z.input<typeof savedWorld> {
+  const { ground, edits } = world;
+  return {
+    clock: { version: 1, tick: world.tick },
+    settings: { version: 1, ...world.settings },
+    ground: {
+      version: 1,
+      mapVersion: ground.version,
+      obstacles: [...ground.obstacles.values()].sort((first, second) => first.id - second.id),
+      edits: { seenVersion: edits.seenVersion, recent: edits.recent },
+    },
+    agents: world.agents.save(),
+    orders: world.orders.save(),
+    planner: world.planner.save(),
+    events: world.events.save(),
+  };
+}
+
+export function restoreWorld(saved: SavedWorld, map: NavMap, executor: PlanExecutor): World {
+  const { tickRate, seed, routeBudget, stuckSeconds } = saved.settings;
+  const world = new World(map, { tickRate, seed, routeBudget, stuckSeconds }, executor);
+  world.tick = saved.clock.tick;
+  for (const obstacle of saved.ground.obstacles) world.ground.add(obstacle);
+  world.ground.version = saved.ground.mapVersion;
+  Object.assign(world.edits, saved.ground.edits);
+  world.agents.restore(saved.agents);
+  world.orders.restore(saved.orders);
+  world.planner.restore(saved.planner);
+  world.events.restore(saved.events);
+  return world;
+}

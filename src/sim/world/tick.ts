@@ -1,0 +1,20 @@
+import { moveAgents } from '../movement/move-agents.js';
+import { endOrders } from '../orders/end-orders.js';
+import { applyDueRoutes } from '../routing/apply-routes.js';
+import { reactToEdits } from '../routing/edits.js';
+import { handOutRouteJobs } from '../routing/hand-out.js';
+import type { World } from './world.js';
+
+/** What the next tick must wait for, if anything. A slow worker makes a tick late, and never different. */
+export function prepareTick(world: World): Promise<unknown> | undefined {
+  return world.planner.finishBy(world.tick + 1);
+}
+
+export function runTick(world: World): void {
+  world.tick++;
+  reactToEdits(world); // First, so that nobody plans or walks from inside a new building.
+  applyDueRoutes(world);
+  handOutRouteJobs(world); // Before the agents move, so that the workers search meanwhile.
+  moveAgents(world);
+  endOrders(world);
+}
