@@ -23,6 +23,10 @@ export const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array
 /** Bin, or base64 where the encoding has no bin. */
 export const binary = z.union([bytes, z.base64()], 'expected bin, or base64 in JSON');
 
+export function bytesFrom(value: z.output<typeof binary>): Uint8Array {
+  return typeof value === 'string' ? Buffer.from(value, 'base64') : value;
+}
+
 export function batch<Item extends z.ZodType>(item: Item): z.ZodArray<Item> {
   return z.array(item).max(LIMITS.batchItems);
 }
@@ -40,4 +44,6 @@ export const traits = {
   slowedByCost: z.boolean().optional(),
 };
 
-export const profiles = z.record(name, z.strictObject(traits));
+export const profile = z.strictObject(traits);
+export type Profile = z.output<typeof profile>;
+export const profiles = z.record(name, profile);

@@ -1,0 +1,50 @@
+import { pointFromSpot, vectorFromOffset } from '../nav/frame.js';
+import { SPOT_SIZE } from '../nav/spot.js';
+import type { AgentDetail, AgentInfo } from '../protocol/agents.js';
+import { ROUTE } from '../sim/agents/columns.js';
+import { accelerationOf, readTraits } from '../sim/agents/traits.js';
+import type { HostedWorld } from './hosted-world.js';
+import { wideInteger } from './wire.js';
+
+export function describeAgent({ world, map: { frame } }: HostedWorld, slot: number): AgentInfo {
+  const { id, position, velocity, heading } = world.agents.columns;
+  const at = slot * SPOT_SIZE;
+  return {
+    id: id[slot],
+    at: pointFromSpot(frame, position, at),
+    velocity: vectorFromOffset(
+      frame,
+      velocity[at] * frame.scale,
+      velocity[at + 1] * frame.scale,
+      velocity[at + 2] * frame.scale,
+    ),
+    heading: vectorFromOffset(frame, heading[2 * slot], heading[2 * slot + 1], 0),
+    tier: 'near',
+  };
+}
+
+export function detailAgent(hosted: HostedWorld, slot: number): AgentInfo & AgentDetail {
+  const { agents, orders } = hosted.world;
+  const { frame, nav } = hosted.map;
+  const { columns } = agents;
+  const traits = readTraits(columns, slot);
+  const route = agents.routes.ahead(slot);
+  const withOrder = columns.routeState[slot] === ROUTE.interim ? 'planning' : 'moving';
+  const withoutOrder = columns.holding[slot] === 1 ? 'holding' : 'idle';
+  return {
+    ...describeAgent(hosted, slot),
+    radius: traits.radius * frame.scale,
+    speed: traits.speed * frame.scale,
+    acceleration: accelerationOf(columns, slot) * frame.scale,
+    turnRate: traits.turnRate || null,
+    class: nav.classes[traits.classIndex].name,
+    slowedByCost: traits.slowedByCost,
+    team: columns.team[slot],
+    state: columns.order[slot] === 0 ? withoutOrder : withOrder,
+    order: wideInteger(columns.order[slot]) || null,
+    queued: orders.queueOf(slot).map(({ id }) => wideInteger(id)),
+    route: Array.from({ length: route.length / SPOT_SIZE }, (_, index) =>
+      pointFromSpot(frame, route, index * SPOT_SIZE),
+    ),
+  };
+}

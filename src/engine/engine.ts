@@ -1,0 +1,91 @@
+import { createRequire } from 'node:module';
+import type { Logger } from 'pino';
+import { CallError, messageOf, quote } from '../core/errors.js';
+import { LIMITS } from '../core/limits.js';
+import { type Checked, isMethod, type Method, PROTOCOL_VERSION } from '../protocol/calls.js';
+import { checkParams } from '../protocol/check.js';
+import { bytesFrom } from '../protocol/fields.js';
+import { agentHandlers } from './handlers/agents.js';
+import type { Handlers } from './handlers/handler.js';
+import { mapHandlers, worldsOn } from './handlers/maps.js';
+import { obstacleHandlers } from './handlers/obstacles.js';
+import { orderHandlers } from './handlers/orders.js';
+import { queryHandlers } from './handlers/queries.js';
+import { worldHandlers } from './handlers/worlds.js';
+import { Lanes } from './lanes.js';
+import { Loader } from './loading/loader.js';
+import { Pool } from './pool/pool.js';
+import { type Context, Registry } from './registry.js';
+import type { EngineSettings } from './settings.js';
+import { peekAtMapName } from './snapshot.js';
+
+const { name, version }: { name: string; version: string } = createRequire(import.meta.url)('marchfield/package.json');
+
+const HANDLERS: Handlers = {
+  hello: ({ settings }) => ({ name, version, protocol: PROTOCOL_VERSION, workers: settings.workers, limits: LIMITS }),
+  ...mapHandlers,
+  ...worldHandlers,
+  ...agentHandlers,
+  ...orderHandlers,
+  ...obstacleHandlers,
+  ...queryHandlers,
+};
+
+/** Maps, worlds and the calls on them, with no transport. */
+export class Engine {
+  private readonly context: Context;
+  private readonly lanes = new Lanes();
+
+  private constructor(context: Context) {
+    this.context = context;
+  }
+
+  static async start(settings: EngineSettings, log: Logger): Promise<Engine> {
+    const pool = await Pool.start(settings.workers, log);
+    const loader = new Loader(settings.workers > 0);
+    return new Engine({ settings, log, pool, loader, maps: new Registry('map'), worlds: new Registry('world') });
+  }
+
+  /**
+   * Returns the result at once where it can, and otherwise a promise. It throws or rejects only with a `CallError`.
+   * Calls that name the same world or map take effect in the order in which they are made.
+   */
+  call(method: string, params: unknown): unknown {
+    if (!isMethod(method)) throw new CallError('unknownMethod', `there is no call ${quote(method)}`);
+    try {
+      const result = this.dispatch(method, checkParams(method, params));
+      return result instanceof Promise ? result.catch((error) => this.refuse(method, error)) : result;
+    } catch (error) {
+      return this.refuse(method, error);
+    }
+  }
+
+  async stop(): Promise<void> {
+    const { worlds, pool, loader } = this.context;
+    for (const hosted of worlds.all()) hosted.dispose();
+    await Promise.all([pool.stop(), loader.stop()]);
+  }
+
+  private dispatch<Name extends Method>(method: Name, params: Checked<Name>): unknown {
+    const handle: Handlers[Name] = HANDLERS[method];
+    return this.lanes.run<unknown>(
+      () => this.lanesOf(method, params),
+      () => handle(this.context, params),
+    );
+  }
+
+  private lanesOf(method: Method, params: Checked<Method>): string[] {
+    const worlds = 'world' in params ? [params.world] : [];
+    const maps = 'map' in params ? [params.map] : 'name' in params ? [params.name] : [];
+    // A map is unloaded only after the calls that end its worlds.
+    if (method === 'map.unload') worlds.push(...worldsOn(this.context, maps[0]));
+    if ('data' in params) maps.push(peekAtMapName(bytesFrom(params.data)) ?? '');
+    return [...worlds.map((world) => `world ${world}`), ...maps.map((map) => `map ${map}`)];
+  }
+
+  private refuse(method: Method, error: unknown): never {
+    if (error instanceof CallError) throw error;
+    this.context.log.error({ err: error, method }, 'a call failed');
+    throw new CallError('internal', messageOf(error));
+  }
+}

@@ -1,0 +1,145 @@
+import { CallError, quote, quoteAll, refusal } from '../../core/errors.js';
+import { lengthOf } from '../../core/geometry.js';
+import { LIMITS } from '../../core/limits.js';
+import { type Frame, offsetFromVector, spotFromPoint } from '../../nav/frame.js';
+import { Spot } from '../../nav/spot.js';
+import type { agentCalls } from '../../protocol/agents.js';
+import type { Checked } from '../../protocol/calls.js';
+import type { BatchResult, Profile } from '../../protocol/fields.js';
+import { type AgentChange, changeAgent, removeAgent, spawnAgent } from '../../sim/agents/lifecycle.js';
+import { DEFAULT_TRAITS, readTraits, type Traits } from '../../sim/agents/traits.js';
+import { describeAgent, detailAgent } from '../describe-agent.js';
+import type { HostedWorld } from '../hosted-world.js';
+import { checkPoint, forEachItem, orRefusal, wideInteger } from '../wire.js';
+import type { Handlers } from './handler.js';
+
+type AgentParams = Checked<'agents.set'>['agents'][number];
+
+export function unknownAgent(id: number): string {
+  return refusal('unknownAgent', `there is no agent ${id}`);
+}
+
+export const agentHandlers: Handlers<keyof typeof agentCalls> = {
+  'agents.spawn'({ worlds }, { world: name, agents: items }) {
+    const hosted = worlds.get(name);
+    const { world } = hosted;
+    return applyChanges(
+      hosted,
+      items,
+      () => DEFAULT_TRAITS,
+      ({ id, at }, change) => {
+        if (world.agents.slotOf(id) !== undefined) return refusal('duplicateId', `there is an agent ${id} already`);
+        if (world.agents.count >= LIMITS.agents)
+          return refusal('tooLarge', `the limit agents of ${LIMITS.agents} is reached`);
+        return spawnAgent(world, id, change.at as Spot, change) ? undefined : offMap(id, at);
+      },
+    );
+  },
+
+  'agents.set'({ worlds }, { world: name, agents: items }) {
+    const hosted = worlds.get(name);
+    const { world } = hosted;
+    const seen = new Set<number>();
+    const traitsNow = ({ id }: AgentParams): Traits => {
+      const slot = world.agents.slotOf(id);
+      if (slot === undefined) throw new CallError('unknownAgent', `there is no agent ${id}`);
+      if (seen.has(id)) throw new CallError('duplicateId', `agent ${id} is in this call twice`);
+      seen.add(id);
+      return readTraits(world.agents.columns, slot);
+    };
+    return applyChanges(hosted, items, traitsNow, ({ id, at }, change) =>
+      changeAgent(world, world.agents.slotOf(id) as number, change) ? undefined : offMap(id, at),
+    );
+  },
+
+  'agents.remove'({ worlds }, { world: name, ids }) {
+    const { world } = worlds.get(name);
+    const errors = forEachItem(ids, (id) => {
+      const slot = world.agents.slotOf(id);
+      if (slot === undefined) return unknownAgent(id);
+      removeAgent(world, slot);
+      return undefined;
+    });
+    return { errors };
+  },
+
+  'agents.get'({ worlds }, { world: name, ids, detail }) {
+    const hosted = worlds.get(name);
+    const { agents, tick } = hosted.world;
+    const { id: idOf } = agents.columns;
+    const slots = ids === undefined ? agents.liveSlots().sort((first, second) => idOf[first] - idOf[second]) : [];
+    const errors = forEachItem(ids ?? [], (id) => {
+      const slot = agents.slotOf(id);
+      if (slot === undefined) return unknownAgent(id);
+      slots.push(slot);
+      return undefined;
+    });
+    return {
+      tick: wideInteger(tick),
+      agents: slots.map((slot) => (detail ? detailAgent : describeAgent)(hosted, slot)),
+      errors,
+    };
+  },
+};
+
+/** Checks the whole batch, waits for the layers that its bodies need, and then carries out each item. */
+function applyChanges(
+  hosted: HostedWorld,
+  items: readonly AgentParams[],
+  traitsBefore: (item: AgentParams) => Traits,
+  carryOut: (item: AgentParams, change: AgentChange) => string | undefined,
+): BatchResult | Promise<BatchResult> {
+  const { map } = hosted;
+  const layers = new Set<number>();
+  const changes = items.map((item, index) => {
+    checkPoint(map.frame, item.at, () => `agents[${index}].at`);
+    const heading = headingOf(map.frame, item, index);
+    const change = orRefusal((): AgentChange => {
+      const traits = overlayTraits(hosted, overlayTraits(hosted, traitsBefore(item), profileOf(hosted, item)), item);
+      layers.add(map.layerOf(traits.classIndex, traits.radius));
+      return { traits, at: item.at && spotFromPoint(map.frame, item.at, new Spot()), team: item.team, heading };
+    });
+    return { item, change };
+  });
+  return map.withLayers(layers, () => ({
+    errors: forEachItem(changes, ({ item, change }) => (typeof change === 'string' ? change : carryOut(item, change))),
+  }));
+}
+
+function profileOf({ profiles }: HostedWorld, { profile: name }: AgentParams): Profile {
+  const profile = name === undefined ? {} : profiles.get(name);
+  if (profile !== undefined) return profile;
+  throw new CallError(
+    'unknownProfile',
+    `there is no profile ${quote(name as string)}; this world has ${quoteAll([...profiles.keys()].slice(0, 20))}`,
+  );
+}
+
+function overlayTraits({ map }: HostedWorld, below: Traits, given: Profile): Traits {
+  const inMapSpace = (length: number | undefined, otherwise: number): number =>
+    length === undefined ? otherwise : length / map.frame.scale;
+  return {
+    radius: inMapSpace(given.radius, below.radius),
+    speed: inMapSpace(given.speed, below.speed),
+    acceleration: inMapSpace(given.acceleration, below.acceleration),
+    turnRate: given.turnRate ?? below.turnRate,
+    classIndex: given.class === undefined ? below.classIndex : map.classIndexOf(given.class),
+    slowedByCost: given.slowedByCost ?? below.slowedByCost,
+  };
+}
+
+function headingOf(frame: Frame, { heading }: AgentParams, index: number): [number, number] | undefined {
+  if (heading === undefined) return undefined;
+  checkPoint(frame, heading, () => `agents[${index}].heading`);
+  const [x, y] = offsetFromVector(frame, heading);
+  const length = lengthOf(x, y);
+  if (length === 0) throw new CallError('badParams', `agents[${index}].heading: the direction has no length`);
+  return [x / length + 0, y / length + 0];
+}
+
+function offMap(id: number, at: readonly number[] | undefined): string {
+  return refusal(
+    'offMap',
+    `there is no ground for the body of agent ${id} near ${at ? `[${at.join(', ')}]` : 'where it stands'}`,
+  );
+}

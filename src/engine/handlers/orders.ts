@@ -1,0 +1,64 @@
+import { CallError, type ItemError, refusal } from '../../core/errors.js';
+import { PRIORITY } from '../../core/jobs.js';
+import { LIMITS } from '../../core/limits.js';
+import { spotFromPoint } from '../../nav/frame.js';
+import { Spot } from '../../nav/spot.js';
+import type { Checked } from '../../protocol/calls.js';
+import type { orderCalls } from '../../protocol/orders.js';
+import { giveOrder } from '../../sim/orders/orders.js';
+import type { World } from '../../sim/world/world.js';
+import type { HostedWorld } from '../hosted-world.js';
+import { checkPoint, wideInteger } from '../wire.js';
+import { unknownAgent } from './agents.js';
+import type { Handlers } from './handler.js';
+
+type OrderParams = Checked<'orders.submit'>['orders'][number];
+
+const goal = new Spot();
+
+export const orderHandlers: Handlers<keyof typeof orderCalls> = {
+  'orders.submit'({ worlds }, { world: name, orders }) {
+    const hosted = worlds.get(name);
+    orders.forEach((order, index) => {
+      if (order.type === 'move') checkPoint(hosted.map.frame, order.to, () => `orders[${index}].to`);
+    });
+    if (hosted.world.events.count >= LIMITS.undeliveredEvents) {
+      throw new CallError(
+        'busy',
+        `the limit undeliveredEvents of ${LIMITS.undeliveredEvents} is reached; step the world to collect them`,
+      );
+    }
+    const errors: ItemError[] = [];
+    return { ids: orders.map((order, index) => submit(hosted, order, index, errors)), errors };
+  },
+};
+
+/** The order's id, or null if it names agents and none of them can take it. */
+function submit({ world, map }: HostedWorld, order: OrderParams, index: number, errors: ItemError[]): number | null {
+  const slots = slotsFor(world, order, index, errors);
+  if (slots.length === 0 && order.agents.length > 0) return null;
+  const { type, queue } = order;
+  if (type === 'move') spotFromPoint(map.frame, order.to, goal);
+  else goal.set(0, 0, 0);
+  return wideInteger(
+    giveOrder(world, { type, queue, goal, priority: PRIORITY[type === 'move' ? order.priority : 'normal'] }, slots),
+  );
+}
+
+function slotsFor(world: World, { agents: ids, queue }: OrderParams, index: number, errors: ItemError[]): number[] {
+  const slots: number[] = [];
+  for (const id of ids.length > 1 ? new Set(ids) : ids) {
+    const slot = world.agents.slotOf(id);
+    if (slot === undefined) {
+      errors.push({ index, error: unknownAgent(id) });
+    } else if (queue && world.orders.queueOf(slot).length >= LIMITS.queuedOrders) {
+      errors.push({
+        index,
+        error: refusal('busy', `agent ${id} has reached the limit queuedOrders of ${LIMITS.queuedOrders}`),
+      });
+    } else {
+      slots.push(slot);
+    }
+  }
+  return slots;
+}

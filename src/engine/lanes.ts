@@ -1,0 +1,38 @@
+/** The result of a call that has had its effect, and need not hold up the next while it is worked out. */
+export class Later<Value> {
+  readonly result: Promise<Value>;
+
+  constructor(result: Promise<Value>) {
+    this.result = result;
+  }
+}
+
+/** What a handler gives back. A promise holds up the lane until it settles. */
+export type Turn<Value> = Value | Later<Value> | Promise<Value | Later<Value>>;
+
+/** Keeps the calls that name the same world or map in order, and lets all others overtake. */
+export class Lanes {
+  /** For each lane in use, what settles when its last call has had its turn. */
+  private readonly tails = new Map<string, Promise<void>>();
+
+  /** `lanesOf` is asked only when there is something to wait for, which most calls never meet. */
+  run<Value>(lanesOf: () => string[], task: () => Turn<Value>): Value | Promise<Value> {
+    const earlier = this.tails.size === 0 ? [] : lanesOf().flatMap((lane) => this.tails.get(lane) ?? []);
+    const turn = earlier.length === 0 ? task() : Promise.all(earlier).then(task);
+    if (!(turn instanceof Promise)) return resultOf(turn);
+    this.hold(lanesOf(), turn);
+    return turn.then(resultOf);
+  }
+
+  private hold(lanes: string[], turn: Promise<unknown>): void {
+    const leave = (): void => {
+      for (const lane of lanes) if (this.tails.get(lane) === tail) this.tails.delete(lane);
+    };
+    const tail = turn.then(leave, leave);
+    for (const lane of lanes) this.tails.set(lane, tail);
+  }
+}
+
+function resultOf<Value>(value: Value | Later<Value>): Value | Promise<Value> {
+  return value instanceof Later ? value.result : value;
+}

@@ -1,0 +1,99 @@
+// From the params of `map.load` to a map's source. It runs on the loading thread.
+import { createHash } from 'node:crypto';
+import { extname } from 'node:path';
+import { CallError, quote, quoteAll } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
+import { gridFromBytes, gridFromRows } from '../../nav/formats/letter-grid.js';
+import { readMovingAi } from '../../nav/formats/moving-ai.js';
+import type { Frame } from '../../nav/frame.js';
+import type { GridSource } from '../../nav/grid/grid-source.js';
+import { LANDMARK_BYTES_PER_CELL } from '../../nav/grid/landmarks.js';
+import { BUILT_IN_CLASSES, type MovementClass } from '../../nav/movement-class.js';
+import type { Checked } from '../../protocol/calls.js';
+import { bytesFrom } from '../../protocol/fields.js';
+import type { EngineSettings } from '../settings.js';
+import { readMapFile } from './map-files.js';
+
+export type LoadParams = Checked<'map.load'>;
+export type LoadSettings = Pick<EngineSettings, 'maps' | 'landmarkMegabytes'>;
+
+export interface ReadMap {
+  readonly source: GridSource;
+  readonly frame: Frame;
+  readonly classes: readonly MovementClass[];
+  readonly landmarkCount: number;
+  /** Equal for two maps exactly when their ground, frame and classes are. */
+  readonly fingerprint: string;
+}
+
+const SOURCE_KEYS = ['file', 'rows', 'grid'] as const;
+/** One cache line of distances a cell. More barely shorten a search. */
+const USUAL_LANDMARKS = 16;
+
+export function readMap(params: LoadParams, settings: LoadSettings): ReadMap {
+  const source = readSource(params, settings);
+  const frame = { origin: params.origin ?? [0, 0], scale: params.cellSize ?? 1 };
+  const classes = readClasses(params, source.typeNames);
+  const fingerprint = createHash('sha256')
+    .update(JSON.stringify([source.width, source.height, source.typeNames, frame, classes]))
+    .update(source.costs)
+    .update(source.types)
+    .digest('hex');
+  return { source, frame, classes, fingerprint, landmarkCount: countLandmarks(params, settings, source) };
+}
+
+function readSource(params: LoadParams, settings: LoadSettings): GridSource {
+  const given = SOURCE_KEYS.filter((key) => params[key] !== undefined);
+  if (given.length !== 1)
+    throw new CallError('badParams', `give one source of ${quoteAll(SOURCE_KEYS)}; there is ${quoteAll(given)}`);
+  const { file = '', rows, grid, legend } = params;
+  if (rows) return gridFromRows(rows, legend ?? {});
+  if (grid) {
+    if (legend)
+      throw new CallError('badParams', 'legend: a grid of bytes has no letters; use grid.types and grid.typeNames');
+    return gridFromBytes({
+      ...grid,
+      costs: bytesFrom(grid.costs),
+      types: grid.types === undefined ? undefined : bytesFrom(grid.types),
+    });
+  }
+  if (extname(file).toLowerCase() !== '.map')
+    throw new CallError('badMap', `${quote(file)} is not of a kind that can be read: .map`);
+  return readMovingAi(readMapFile(settings.maps, file), legend ?? {});
+}
+
+/** The built-in classes keep their places, whether or not the caller redefines them. */
+function readClasses({ classes: own = {} }: LoadParams, typeNames: readonly string[]): MovementClass[] {
+  const classes = new Map(BUILT_IN_CLASSES.map((builtIn) => [builtIn.name, builtIn]));
+  for (const name of Object.keys(own).sort()) {
+    const { costs, otherwise, flies } = own[name];
+    const unknown = Object.keys(costs).find((type) => !typeNames.includes(type));
+    if (unknown !== undefined) {
+      throw new CallError(
+        'badParams',
+        `classes: ${quote(name)} has a cost for ${quote(unknown)}, and the terrain types are ${quoteAll(typeNames)}`,
+      );
+    }
+    const inOrder = typeNames.filter((type) => Object.hasOwn(costs, type)).map((type) => [type, costs[type]]);
+    classes.set(name, { name, costs: Object.fromEntries(inOrder), otherwise, flies });
+  }
+  if (classes.size <= LIMITS.movementClasses) return [...classes.values()];
+  throw new CallError(
+    'tooLarge',
+    `classes: ${classes.size} are over the limit movementClasses of ${LIMITS.movementClasses}`,
+  );
+}
+
+function countLandmarks(
+  { landmarks }: LoadParams,
+  { landmarkMegabytes }: LoadSettings,
+  { width, height }: GridSource,
+): number {
+  const affordable = Math.floor((landmarkMegabytes * 1024 * 1024) / (width * height * LANDMARK_BYTES_PER_CELL));
+  if (landmarks === undefined) return Math.min(USUAL_LANDMARKS, affordable);
+  if (landmarks <= affordable) return landmarks;
+  throw new CallError(
+    'tooLarge',
+    `landmarks: the setting landmarkMegabytes of ${landmarkMegabytes} allows this map ${affordable}`,
+  );
+}

@@ -1,0 +1,54 @@
+import { CallError, messageOf, quote } from '../core/errors.js';
+import { pointFromSpot, spotFromPoint } from '../nav/frame.js';
+import { classOfLayer } from '../nav/nav-map.js';
+import type { PlanExecutor } from '../sim/routing/planner.js';
+import { convertWorld, type Remapping, resettleWorld } from '../sim/world/remap.js';
+import { restoreWorld } from '../sim/world/saved-world.js';
+import type { World } from '../sim/world/world.js';
+import type { LoadedMap } from './loaded-map.js';
+import type { Snapshot, SnapshotLabel } from './snapshot.js';
+
+/** Makes the snapshot's world. On the map that it was saved on, it goes on exactly as it would have. */
+export async function restoreOnMap(
+  snapshot: Snapshot,
+  map: LoadedMap,
+  remap: boolean,
+  executor: PlanExecutor,
+): Promise<World> {
+  const difference = differenceOf(snapshot.label, map);
+  if (difference !== undefined && !remap) {
+    throw new CallError('badSnapshot', `map ${quote(map.name)} ${difference}, or pass remap to carry the world over`);
+  }
+  const world = rebuild(snapshot, map, executor);
+  if (difference !== undefined) convertWorld(world, remappingOf(snapshot.label, map));
+  const { layer, radius } = world.agents.columns;
+  const layers = world.agents.liveSlots().map((slot) => map.layerOf(classOfLayer(layer[slot]), radius[slot]));
+  const homeless = await map.withLayers(layers, () => (difference === undefined ? undefined : resettleWorld(world)));
+  if (homeless === undefined) return world;
+  world.dispose();
+  throw new CallError('badSnapshot', `map ${quote(map.name)} has no ground for agent ${homeless}`);
+}
+
+function differenceOf({ fingerprint, landmarks }: SnapshotLabel, map: LoadedMap): string | undefined {
+  if (fingerprint !== map.fingerprint)
+    return 'is not the one that the world was saved on: load that with the same options';
+  if (landmarks !== map.landmarkCount)
+    return `has ${map.landmarkCount} landmarks: load it with landmarks ${landmarks}, as it was saved`;
+  return undefined;
+}
+
+function rebuild({ sections }: Snapshot, map: LoadedMap, executor: PlanExecutor): World {
+  try {
+    return restoreWorld(sections, map.nav, executor);
+  } catch (error) {
+    throw new CallError('badSnapshot', messageOf(error));
+  }
+}
+
+function remappingOf({ frame, classes }: SnapshotLabel, map: LoadedMap): Remapping {
+  return {
+    spot: (spot) => spotFromPoint(map.frame, pointFromSpot(frame, spot.toTuple(), 0), spot),
+    scale: frame.scale / map.frame.scale,
+    classIndexes: classes.map((name) => map.classIndexOf(name)),
+  };
+}

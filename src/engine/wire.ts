@@ -1,0 +1,37 @@
+// Between the values of a call and those of the simulation.
+import { CallError, type ItemError } from '../core/errors.js';
+import type { Frame } from '../nav/frame.js';
+
+/**
+ * Counters pass 32 bits in a world that runs for weeks. MessagePack would carry such a number as a float, and a bigint
+ * as the integer that the protocol promises. It is typed as what the client reads.
+ */
+export function wideInteger(count: number): number {
+  return count > 0xffff_ffff ? (BigInt(count) as unknown as number) : count;
+}
+
+/** The schema allows two or three numbers; the map decides which. `key` is asked only for the error. */
+export function checkPoint({ origin }: Frame, point: readonly number[] | undefined, key: () => string): void {
+  if (point === undefined || point.length === origin.length) return;
+  throw new CallError('badParams', `${key()}: a point on this map has ${origin.length} numbers, not ${point.length}`);
+}
+
+/** Carries out each item. One that is refused returns its error's text, and the rest go ahead. */
+export function forEachItem<Item>(items: readonly Item[], carryOut: (item: Item) => string | undefined): ItemError[] {
+  const errors: ItemError[] = [];
+  for (let index = 0; index < items.length; index++) {
+    const error = carryOut(items[index]);
+    if (error !== undefined) errors.push({ index, error });
+  }
+  return errors;
+}
+
+/** The value, or the text of the refusal that kept it from being made. */
+export function orRefusal<Value extends object>(make: () => Value): Value | string {
+  try {
+    return make();
+  } catch (error) {
+    if (error instanceof CallError) return error.message;
+    throw error;
+  }
+}
