@@ -1,0 +1,41 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+import { Command } from 'commander';
+import { messageOf } from '../core/errors.js';
+import { DEFAULT_LISTENERS, LOG_LEVELS } from '../server/config.js';
+import type { Flags } from '../server/config-sources.js';
+
+const { version, description } = createRequire(import.meta.url)('marchfield/package.json');
+
+const SERVE_NOTES = `
+If any listener is given, only those given open. With none, HTTP is on ${DEFAULT_LISTENERS.http}
+and TCP on ${DEFAULT_LISTENERS.tcp}. Port 0 picks a free port, which is logged.
+
+Each flag has an environment variable, such as MARCHFIELD_LOG_LEVEL for --log-level.
+Flags win over the environment, and that over the config file.`;
+
+const program = new Command('marchfield').description(description).version(version);
+
+program
+  .command('serve')
+  .description('run the server')
+  .option('--socket <path>', 'serve MessagePack-RPC on a Unix socket')
+  .option('--tcp <host:port>', 'serve MessagePack-RPC on TCP')
+  .option('--stdio', 'serve MessagePack-RPC on stdin and stdout, and exit when stdin ends')
+  .option('--http <host:port>', 'serve POST /rpc/METHOD, in JSON or MessagePack')
+  .option('--workers <count>', 'worker threads; 0 runs everything on the main thread')
+  .option('--maps <folder>', 'the only folder that map.load may read')
+  .option('--config <file>', 'a JSON file of settings')
+  .option('--log-level <level>', `one of ${LOG_LEVELS.join(', ')}`)
+  .addHelpText('after', SERVE_NOTES)
+  .action(async (flags: Flags) => {
+    // Loaded here, so that --help does not wait for the engine.
+    const { serve } = await import('./serve.js');
+    process.exit(await serve(flags));
+  });
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  program.error(`error: ${messageOf(error)}`);
+}

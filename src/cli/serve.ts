@@ -1,0 +1,39 @@
+import { destination, pino } from 'pino';
+import { type Flags, loadConfig } from '../server/config-sources.js';
+import type { Stdio } from '../server/listeners.js';
+import { startServer } from '../server/server.js';
+import { demoBanner } from './banner.js';
+
+const STDERR = 2;
+
+/** Runs a server until it is told to stop, and returns the exit status. */
+export async function serve(flags: Flags): Promise<number> {
+  const config = loadConfig(flags, process.env);
+  // Written at once, so that the lines before a crash or a kill are not the ones that are lost.
+  const log = pino({ level: config.logLevel }, destination({ dest: STDERR, sync: true }));
+  const signalled = nextStopSignal();
+  const server = await startServer(config, log, config.stdio ? claimStdio() : undefined);
+  log.info({ addresses: server.addresses, workers: config.workers }, 'ready');
+  if (config.demo) process.stderr.write(demoBanner(config.demo, server.addresses));
+
+  const cause = await (server.stdioClosed ? Promise.race([signalled, server.stdioClosed]) : signalled);
+  log.info({ cause: typeof cause === 'string' ? cause : 'stdio closed' }, 'stopping');
+  await server.stop();
+  log.info(server.counters, 'stopped');
+  return cause instanceof Error ? 1 : 0;
+}
+
+/** The handlers stay, because Ctrl-C under npm arrives twice, and the second must not cut the stop short. */
+function nextStopSignal(): Promise<NodeJS.Signals> {
+  return new Promise((resolve) => {
+    process.on('SIGTERM', resolve);
+    process.on('SIGINT', resolve);
+  });
+}
+
+/** Keeps stdout for the protocol. From here on, whatever any thread prints goes to stderr. */
+function claimStdio(): Stdio {
+  const output = process.stdout;
+  Object.defineProperty(process, 'stdout', { get: () => process.stderr });
+  return { input: process.stdin, output };
+}

@@ -1,0 +1,57 @@
+import { execFile, spawnSync } from 'node:child_process';
+import { promisify } from 'node:util';
+import { describe, expect, it, vi } from 'vitest';
+import { type Client, connect } from '../../src/client/index.js';
+import type { HostPort } from '../../src/server/address.js';
+import { Marchfield } from '../support/process.js';
+
+const world = 'demo';
+const HAS_CURL = spawnSync('curl', ['--version']).status === 0;
+/** The demo acts on a timer of its own and raises no event when it has, so it is polled. */
+const PATIENCE = { timeout: 20_000, interval: 25 };
+
+async function startDemo(): Promise<{ server: Marchfield; client: Client }> {
+  const server = new Marchfield(['serve', '--config', 'config/default', '--tcp', '0', '--http', '0', '--workers', '1']);
+  return { server, client: await connect((await server.ready()).tcp as HostPort) };
+}
+
+/** Runs the world's time forward faster than its clock would, and leaves it paused. */
+async function skipAhead(client: Client, ticks: number): Promise<void> {
+  await client.call('world.pause', { world });
+  await client.call('world.step', { world, ticks });
+}
+
+async function agentStates(client: Client): Promise<(string | undefined)[]> {
+  return (await client.call('agents.get', { world, detail: true })).agents.map(({ state }) => state);
+}
+
+describe('the default config', () => {
+  it('runs a world whose agents arrive and are sent on, until a user destroys it', async () => {
+    const { server, client } = await startDemo();
+    expect((await client.call('world.list')).worlds).toMatchObject([{ world, clock: 'realtime', agents: 200 }]);
+    await skipAhead(client, 3000);
+    const { events } = await client.call('events.read', { world });
+    expect(new Set(events.map(({ outcome }) => outcome))).toEqual(new Set(['arrived']));
+    expect(new Set(events.map(({ agent }) => agent)).size).toBe(200);
+    await vi.waitFor(async () => expect(await agentStates(client)).not.toContain('idle'), PATIENCE);
+
+    await client.call('world.destroy', { world });
+    await server.printed(/the demo has ended/);
+    server.child.kill('SIGTERM');
+    expect(await server.exited).toBe(0);
+  });
+
+  it.runIf(HAS_CURL)('prints commands that bring an agent to its goal', async () => {
+    const { server, client } = await startDemo();
+    const [banner] = await server.printed(/^marchfield is running.*Ctrl-C/ms);
+    const replies: unknown[] = [];
+    for (const command of banner.match(/curl .*/g) ?? []) {
+      const { stdout } = await promisify(execFile)('sh', ['-c', command], { env: { ...process.env, no_proxy: '*' } });
+      replies.push(JSON.parse(stdout));
+    }
+    expect(replies).toMatchObject([{ errors: [] }, { errors: [] }, { agents: [{ id: 1 }] }, { agents: 201 }]);
+    await skipAhead(client, 600);
+    const { events } = await client.call('events.read', { world });
+    expect(events.filter(({ agent }) => agent === 1)).toMatchObject([{ outcome: 'arrived' }]);
+  });
+});
