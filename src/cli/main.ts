@@ -8,10 +8,10 @@ import type { Flags } from '../server/config-sources.js';
 const { version, description } = createRequire(import.meta.url)('marchfield/package.json');
 
 const SERVE_NOTES = `
-If any listener is given, only those given open. With none, HTTP is on ${DEFAULT_LISTENERS.http}
-and TCP on ${DEFAULT_LISTENERS.tcp}. Port 0 picks a free port, which is logged.
+If any listener is given, only those given open. Port 0 picks a free port.
+With none, HTTP is on ${DEFAULT_LISTENERS.http} and TCP on ${DEFAULT_LISTENERS.tcp}.
 
-Each flag has an environment variable, such as MARCHFIELD_LOG_LEVEL for --log-level.
+Each flag has a variable, such as MARCHFIELD_LOG_LEVEL for --log-level.
 Flags win over the environment, and that over the config file.`;
 
 const program = new Command('marchfield').description(description).version(version);

@@ -101,7 +101,7 @@ describe('the config file', () => {
 });
 
 describe('startup calls', () => {
-  const calls = ['map.load', 'agents.spawn', 'hello'].map((method) => ({ method, params: {} }));
+  const calls = (['map.load', 'agents.spawn', 'hello'] as const).map((method) => ({ method, params: {} }));
 
   it.each([
     [() => Promise.reject(new CallError('unknownWorld', '"w"')), 'unknownWorld: "w"'],

@@ -70,7 +70,7 @@ describe('the message reader', () => {
     fc.assert(property, { seed: 2, numRuns: 2000 });
   });
 
-  it.each([
+  it.each<readonly [string, string, RegExp]>([
     ['a 4 GiB string', '91 dbffffffff', /^tooLarge: .*messageBytes/],
     ['a 4 GiB bin', '91 c6ffffffff', /^tooLarge: .*messageBytes/],
     ['an array of 4 billion', 'ddffffffff', /^tooLarge: .*messageValues/],
