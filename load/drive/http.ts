@@ -20,7 +20,7 @@ export interface HttpLoad<Request> {
 /** Posts a new msgpack body with every request. Rejects at the first wrong reply or broken connection. */
 export function driveHttp<Request>(load: HttpLoad<Request>, seconds: number): Promise<Sample> {
   return new Promise((resolve, reject) => {
-    const stopwatch = new Stopwatch(seconds);
+    let sample: Sample | undefined;
     const fail = (error: unknown): void => {
       reject(error);
       cannon.stop();
@@ -35,12 +35,17 @@ export function driveHttp<Request>(load: HttpLoad<Request>, seconds: number): Pr
       sampleInt: SAMPLE_INTERVAL_MS,
       setupClient: (connection) => converse(connection, load, fail),
     };
-    const cannon = autocannon(options, (error) => (error ? reject(error) : resolve(stopwatch.finish())));
+    const cannon = autocannon(options, (error) => (sample ? resolve(sample) : reject(error)));
+    // Started and read here, so that the time autocannon takes to set up and to sum up is not counted.
+    const stopwatch = new Stopwatch(seconds);
     cannon.on('reqError', fail);
     // autocannon's own histogram rounds to whole milliseconds.
     cannon.on('response', (_connection, _status, _bytes, latencyMs) => {
+      if (sample !== undefined) return;
       stopwatch.record(latencyMs);
-      if (stopwatch.timeIsUp) cannon.stop();
+      if (!stopwatch.timeIsUp) return;
+      sample = stopwatch.finish();
+      cannon.stop();
     });
   });
 }

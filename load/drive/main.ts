@@ -12,7 +12,7 @@ import { type Rig, runScenarios } from './scenarios.js';
 import { MAP, Scene } from './scene.js';
 import { startEcho, startServer } from './servers.js';
 
-/** A run takes under six times `--seconds`. One that takes ten times, and this much more, has hung. */
+/** A run takes five to eight times `--seconds`. One that takes ten times, and this much more, has hung. */
 const DEADLINE = { times: 10, extraSeconds: 300 };
 
 async function setUp({ seconds, agents, size, workers }: Options): Promise<Rig> {

@@ -15,6 +15,8 @@ const PATHS_PER_REQUEST = 32;
 const PATH_CONNECTIONS = 4;
 /** Odd, so that the median is one of them. */
 const ROUNDS = 5;
+/** Thousands of calls and a score of ticks: enough for the hot functions to be compiled. */
+const LONGEST_WARM_UP_SECONDS = 1;
 
 export interface Rig {
   client: Client;
@@ -42,7 +44,13 @@ export interface Measurements {
   echo: Measurement;
 }
 
+/** Runs everything twice: first briefly, so that the compiler is warm on both sides, then for the record. */
 export async function runScenarios(rig: Rig): Promise<Measurements> {
+  await runEach({ ...rig, seconds: Math.min(rig.seconds / 2, LONGEST_WARM_UP_SECONDS) });
+  return runEach(rig);
+}
+
+async function runEach(rig: Rig): Promise<Measurements> {
   return {
     httpOrders: await ordersOverHttp(rig),
     httpPaths: await pathsOverHttp(rig),
@@ -95,7 +103,7 @@ async function pipelinedBesideEcho(rig: Rig): Promise<Pick<Measurements, 'pipeli
   const script = new Script(() => rig.scene.moves(1, 1));
   const check = await openWorld(rig);
   const [ours, echoes]: Sample[][] = [[], []];
-  for (let round = 0; round <= ROUNDS; round++) {
+  for (let round = 0; round < ROUNDS; round++) {
     ours.push(await drivePipelined(rig.server.socket, script, check, rig.seconds / ROUNDS));
     // A running world would take processor time from the echo, and so flatter the ratio.
     await rig.client.call('world.pause', { world: WORLD });
@@ -103,11 +111,10 @@ async function pipelinedBesideEcho(rig: Rig): Promise<Pick<Measurements, 'pipeli
     await rig.client.call('world.resume', { world: WORLD });
   }
   const world = await closeWorld(rig);
-  // The first round of each only warms up the compiler.
   const shape = { items: 1, inFlight: REQUESTS_IN_FLIGHT };
   return {
-    pipelined: { name: 'Socket, pipelined orders', ...shape, rounds: ours.slice(1), world },
-    echo: { name: 'Bare echo, the same bytes', ...shape, rounds: echoes.slice(1) },
+    pipelined: { name: 'Socket, pipelined orders', ...shape, rounds: ours, world },
+    echo: { name: 'Bare echo, the same bytes', ...shape, rounds: echoes },
   };
 }
 

@@ -1,0 +1,57 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { fileURLToPath } from 'node:url';
+import { expect, it, onTestFinished } from 'vitest';
+import { connect } from '../../src/client/index.js';
+
+const COMMAND = fileURLToPath(new URL('../../dist/load/drive/main.js', import.meta.url));
+const SMALL = ['--agents', '200', '--size', '64', '--workers', '1'];
+
+/** `folder` stands in for the system's temporary one. */
+function startLoad(...flags: string[]): { child: ChildProcessWithoutNullStreams; folder: string } {
+  const folder = mkdtempSync(join(tmpdir(), 'mf-'));
+  const child = spawn(process.execPath, [COMMAND, ...flags], { env: { ...process.env, TMPDIR: folder } });
+  onTestFinished(() => {
+    child.kill();
+    rmSync(folder, { recursive: true });
+  });
+  return { child, folder };
+}
+
+function outcome(child: ChildProcessWithoutNullStreams): Promise<[number, string, string]> {
+  return Promise.all([once(child, 'exit').then(([status]) => status), text(child.stdout), text(child.stderr)]);
+}
+
+it('runs every scenario against the real server, and leaves no file behind', async () => {
+  const { child, folder } = startLoad('--seconds', '0.2', ...SMALL);
+  const [status, output, errors] = await outcome(child);
+  expect({ status, errors }).toEqual({ status: 0, errors: '' });
+  for (const name of ['squad orders', 'path batches', 'one order at a time', 'pipelined orders', 'the same bytes']) {
+    expect(output).toMatch(new RegExp(`${name}( +[\\d,.]+){7} +\\d+%`));
+  }
+  expect(output).toMatch(/over bare echo: \d+\.\d\d/);
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+it('stops its servers and removes its files when interrupted', async () => {
+  const { child, folder } = startLoad('--seconds', '30', ...SMALL);
+  await once(child.stdout, 'data');
+  const [sandbox] = readdirSync(folder);
+  const watchers = await Promise.all(
+    ['server.sock', 'echo.sock'].map((name) => connect({ socket: join(folder, sandbox, name) })),
+  );
+  child.kill('SIGINT');
+  expect(await once(child, 'exit')).toEqual([130, null]);
+  await Promise.all(watchers.map((watcher) => watcher.closed));
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+it('answers a wrong flag with what it takes', async () => {
+  const [status, , errors] = await outcome(startLoad('--seconds', 'long').child);
+  expect(status).toBe(1);
+  expect(errors).toContain('a number from 0.01 to 60');
+});
