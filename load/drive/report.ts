@@ -1,4 +1,5 @@
 import type { WorldStats } from '../../src/client/index.js';
+import { table } from '../table.js';
 import { median, percentiles, repliesPerSecond } from './sample.js';
 import type { Measurement, Measurements } from './scenarios.js';
 
@@ -68,14 +69,6 @@ function medianRate({ rounds }: Measurement): number {
 
 function driverBusy({ rounds }: Measurement): number {
   return median(rounds.map((round) => round.driverBusy));
-}
-
-/** Names to the left, figures to the right. */
-function table(rows: string[][]): string {
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  const pad = (text: string, column: number): string =>
-    column === 0 ? text.padEnd(widths[column]) : text.padStart(widths[column]);
-  return rows.map((row) => row.map(pad).join('  ')).join('\n');
 }
 
 function whole(value: number): string {

@@ -195,7 +195,7 @@ export class GridTerrain implements Terrain {
 
   /** What is left of a radius once the layer's square has taken its share. */
   private remainder(radius: number): number {
-    return Math.min(radius - this.shift, 0.5);
+    return clamp(radius - this.shift, 0, 0.5);
   }
 
   private toLayer(spot: Spot, out: Spot): Spot {

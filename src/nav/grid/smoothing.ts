@@ -51,8 +51,8 @@ export function smoothWeightedWalk(
       const cost = cells.costAt(x, y);
       const squeezed = cells.costAt(x + stepX, y) > cost && cells.costAt(x, y + stepY) > cost;
       if (squeezed || cells.costAt(x + stepX, y + stepY) !== cost) {
-        finishStretch(cells, stretchEnd.set(x + 0.5, y + 0.5, 0), radius);
-        stretchStart.set(x + stepX + 0.5, y + stepY + 0.5, 0);
+        finishStretch(cells, stretchEnd.set(x + 0.5 + stepX / 2, y + 0.5 + stepY / 2, 0), radius);
+        stretchStart.copy(stretchEnd);
       }
       stretch.push(x + stepX, y + stepY, 0);
     }
@@ -102,12 +102,13 @@ function pullTaut(cells: Cells, walk: Polyline, dearest: number, from: Spot, to:
   funnel.pull(goalX, goalY);
 
   const exact = (value: number): number => (margin === radius ? value : Math.round(2 * value) / 2);
+  const pushExact = (x: number, y: number): void => taut.push(exact(x), exact(y), 0);
   taut.pushSpot(from);
-  if (lengthOf(funnel.x(0) - from.x, funnel.y(0) - from.y) > 4 * SKIN) taut.push(funnel.x(0), funnel.y(0), 0);
+  if (lengthOf(funnel.x(0) - from.x, funnel.y(0) - from.y) > 4 * SKIN) pushExact(funnel.x(0), funnel.y(0));
   for (let bend = 0; bend < funnel.bendCount; bend++) {
-    taut.push(exact(funnel.x(funnel.bends[bend])), exact(funnel.y(funnel.bends[bend])), 0);
+    pushExact(funnel.x(funnel.bends[bend]), funnel.y(funnel.bends[bend]));
   }
-  if (lengthOf(goalX - to.x, goalY - to.y) > 4 * SKIN) taut.push(goalX, goalY, 0);
+  if (lengthOf(goalX - to.x, goalY - to.y) > 4 * SKIN) pushExact(goalX, goalY);
   taut.pushSpot(to);
 }
 

@@ -53,7 +53,8 @@ export class Sweep {
       const east = Math.floor(clamp((alongX < 0 ? enterX : leaveX) + reach, -1, cells.width)) | 0;
       for (let wall = cells.nextBarrier(west, row, east, dearest); wall <= east; ) {
         const entry = this.radius > 10 * TOUCH ? this.bodyEntry(wall, row) : this.pointEntry(cells, wall, row, dearest);
-        if (entry < first) {
+        // Meeting a wall at the very end, as a point does in a corner, is arriving.
+        if (entry < first && (1 - entry) * (Math.abs(alongX) + Math.abs(alongY)) > 8 * TOUCH) {
           if (anyHit) return entry;
           first = entry;
           this.wallX = wall;
@@ -90,11 +91,8 @@ export class Sweep {
   }
 
   private pinchEntry(cornerX: number, cornerY: number): number {
-    const atEitherEnd =
-      lengthOf(cornerX - this.x, cornerY - this.y) < 6 * TOUCH ||
-      lengthOf(cornerX - this.x - this.alongX, cornerY - this.y - this.alongY) < 6 * TOUCH;
     const half = 3 * TOUCH;
-    return atEitherEnd ? MISS : this.boxEntry(cornerX - half, cornerY - half, cornerX + half, cornerY + half);
+    return this.boxEntry(cornerX - half, cornerY - half, cornerX + half, cornerY + half);
   }
 
   private boxEntry(minX: number, minY: number, maxX: number, maxY: number): number {

@@ -52,8 +52,11 @@ export const COLUMNS = {
   oldestUsefulBatch: [Float64Array, 1],
   /** The length of its route beyond the next waypoint. */
   lengthBeyond: [Float64Array, 1],
+  missedBend: [Uint8Array, 1],
   leastRemaining: [Float64Array, 1],
   stalledTicks: [Uint32Array, 1],
+  /** Under an obstacle with no way out. */
+  isBuried: [Uint8Array, 1],
   isAwake: [Uint8Array, 1],
 } as const;
 

@@ -24,7 +24,6 @@ export function moveAgents({ agents, ground, settings }: World): void {
     agents.positionOf(slot, position);
     if (routes.has(slot)) {
       steer(agents, slot, position, terrain, stepSeconds, intent);
-      if (intent.isTurning) columns.stalledTicks[slot] = 0;
       advance(columns, slot, terrain, intent.velocityX, intent.velocityY, stepSeconds);
     } else {
       advance(columns, slot, terrain, 0, 0, stepSeconds);

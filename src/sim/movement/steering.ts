@@ -13,12 +13,13 @@ const BRAKING_SHARE = 0.8;
 /** How wide of its route even the smallest body may swing at a bend. Others may swing by their radius. */
 const LEAST_SWING = 0.25;
 
+/** Looking past a bend, a body counts as slimmer than it is, since it slides off a corner that it only brushes. */
+const SIGHT_PER_RADIUS = 0.7;
+
 /** What `steer` worked out. */
 export class Intent {
   velocityX = 0.5;
   velocityY = 0.5;
-  /** Whether the agent has yet to come round to where it wants to go. */
-  isTurning = false;
 }
 
 const waypoint = new Spot();
@@ -39,7 +40,6 @@ export function steer(
   const distance = lengthOf(towardX, towardY);
   intent.velocityX = 0;
   intent.velocityY = 0;
-  intent.isTurning = false;
   if (distance < ON_WAYPOINT) return;
 
   const topSpeed =
@@ -50,7 +50,6 @@ export function steer(
     // Slowly while it faces the wrong way, and never on a circle so wide that it would orbit its waypoint.
     const onCircle = (columns.turnRate[slot] * distance) / (2 * Math.sqrt(1 - alignment * alignment));
     speed = alignment > 0 ? Math.min(speed * alignment * alignment, onCircle) : 0;
-    intent.isTurning = true;
   }
   intent.velocityX = columns.heading[2 * slot] * speed;
   intent.velocityY = columns.heading[2 * slot + 1] * speed;
@@ -75,12 +74,15 @@ function passWaypoints(
     if (distance >= ON_WAYPOINT) {
       const overshot = towardX * velocityX + towardY * velocityY < 0;
       const close = Math.max(columns.radius[slot], pace * stepSeconds) + (overshot ? 2 * swingOf(columns, slot) : 0);
+      if (distance > close) return;
       if (
-        distance > close ||
-        !terrain.raycast(position, waypoint.read(points, at + SPOT_SIZE), columns.radius[slot], hit)
-      )
+        !terrain.raycast(position, waypoint.read(points, at + SPOT_SIZE), SIGHT_PER_RADIUS * columns.radius[slot], hit)
+      ) {
+        if (overshot) columns.missedBend[slot] = 1;
         return;
+      }
     }
+    columns.missedBend[slot] = 0;
     routes.next[slot] = at + SPOT_SIZE;
     columns.lengthBeyond[slot] -= lengthOf(
       points[at + SPOT_SIZE] - points[at],
@@ -104,11 +106,11 @@ function speedForRoad(
   const horizon = (topSpeed * topSpeed) / (2 * braking) + topSpeed * stepSeconds;
   if (!(distance <= horizon)) return topSpeed;
 
-  // A bend may be overshot a little on the way in. Coming back to one, or to the end, the agent lands on it.
-  const isLast = routes.next[slot] + SPOT_SIZE === routes.end[slot];
-  const approaching =
-    towardX * columns.velocity[slot * SPOT_SIZE] + towardY * columns.velocity[slot * SPOT_SIZE + 1] > 0;
-  let limit = (distance + (approaching && !isLast ? columns.radius[slot] / 2 : 0)) / stepSeconds;
+  // A bend may be overshot a little. On the end, and on a bend that it has missed once, the agent lands.
+  if (routes.next[slot] + SPOT_SIZE === routes.end[slot] || columns.missedBend[slot] === 1) {
+    return Math.min(distance / stepSeconds, speedToSlowFrom(0, distance, braking, stepSeconds));
+  }
+  let limit = (distance + columns.radius[slot] / 2) / stepSeconds;
   let inX = towardX / distance;
   let inY = towardY / distance;
   let ahead = distance;
@@ -135,7 +137,7 @@ function speedToSlowFrom(finalSpeed: number, distance: number, braking: number, 
   return Math.sqrt(finalSpeed * finalSpeed + 2 * braking * distance + halfStep * halfStep) - halfStep;
 }
 
-function swingOf(columns: Columns, slot: number): number {
+export function swingOf(columns: Columns, slot: number): number {
   return Math.max(columns.radius[slot], LEAST_SWING);
 }
 

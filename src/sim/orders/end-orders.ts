@@ -2,7 +2,7 @@
 import { lengthOf } from '../../core/geometry.js';
 import { DEFAULT_SNAP, PathFinder } from '../../nav/paths.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
-import { PLACE, ROUTE } from '../agents/columns.js';
+import { type Columns, PLACE, ROUTE } from '../agents/columns.js';
 import { accelerationOf } from '../agents/traits.js';
 import { ON_WAYPOINT } from '../movement/steering.js';
 import { planAfresh, regroup, requestRoute } from '../routing/requests.js';
@@ -24,12 +24,15 @@ export function endOrders(world: World): void {
   let stillAwake = 0;
   for (const slot of awake) {
     if (routes.has(slot)) checkProgress(world, slot, mayGetNearer);
-    const isStill = columns.velocity[slot * SPOT_SIZE] === 0 && columns.velocity[slot * SPOT_SIZE + 1] === 0;
-    if (columns.order[slot] === 0 && isStill) columns.isAwake[slot] = 0;
+    if (columns.order[slot] === 0 && isStill(columns, slot)) columns.isAwake[slot] = 0;
     else awake[stillAwake++] = slot;
   }
   awake.length = stillAwake;
   if (mayGetNearer.length > 0) regroup(world, mayGetNearer);
+}
+
+function isStill({ velocity }: Columns, slot: number): boolean {
+  return velocity[slot * SPOT_SIZE] === 0 && velocity[slot * SPOT_SIZE + 1] === 0;
 }
 
 function checkProgress(world: World, slot: number, mayGetNearer: number[]): void {
@@ -42,9 +45,7 @@ function checkProgress(world: World, slot: number, mayGetNearer: number[]): void
     routes.points[next + 1] - columns.position[at + 1],
   );
   if (distance < ON_WAYPOINT && next + SPOT_SIZE === routes.end[slot]) {
-    const canStop =
-      lengthOf(columns.velocity[at], columns.velocity[at + 1]) <= accelerationOf(columns, slot) / tickRate;
-    if (canStop) reachEnd(world, slot, mayGetNearer);
+    if (isStill(columns, slot)) reachEnd(world, slot, mayGetNearer);
     return;
   }
 
@@ -54,15 +55,20 @@ function checkProgress(world: World, slot: number, mayGetNearer: number[]): void
     columns.stalledTicks[slot] = 0;
   } else if (columns.routeState[slot] !== ROUTE.interim && columns.waitingAs[slot] === 0) {
     const stalled = ++columns.stalledTicks[slot];
-    if (stalled >= stuckSeconds * tickRate) finishOrder(world, slot, 'stuck');
+    if (stalled >= (stuckSeconds + secondsToComeRound(columns, slot)) * tickRate) finishOrder(world, slot, 'stuck');
     else if (stalled % Math.ceil(SECONDS_BETWEEN_RETRIES * tickRate) === 0) requestRoute(world, slot);
   }
+}
+
+/** A heavy agent loses ground while it brakes and turns, through no fault of its route. */
+function secondsToComeRound(columns: Columns, slot: number): number {
+  const turning = columns.turnRate[slot] > 0 ? (2 * Math.PI) / columns.turnRate[slot] : 0;
+  return turning + (columns.speed[slot] > 0 ? (2 * columns.speed[slot]) / accelerationOf(columns, slot) : 0);
 }
 
 function reachEnd(world: World, slot: number, mayGetNearer: number[]): void {
   const { columns, routes } = world.agents;
   columns.position.set(routes.ahead(slot), slot * SPOT_SIZE);
-  columns.velocity.fill(0, slot * SPOT_SIZE, (slot + 1) * SPOT_SIZE);
   routes.clear(slot);
   if (columns.routeState[slot] === ROUTE.interim) return;
   if (columns.routeState[slot] === ROUTE.arrives) finishOrder(world, slot, 'arrived');

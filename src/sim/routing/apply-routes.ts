@@ -3,6 +3,7 @@ import { lengthOf } from '../../core/geometry.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { RayHit } from '../../nav/terrain.js';
 import { PLACE, ROUTE } from '../agents/columns.js';
+import { swingOf } from '../movement/steering.js';
 import type { World } from '../world/world.js';
 import { type Edit, needsNewRoute } from './edits.js';
 import { PLAN } from './plan-job.js';
@@ -81,8 +82,11 @@ function follow(world: World, slot: number, serial: number, points: Float64Array
   }
   columns.lengthBeyond[slot] = beyond;
   columns.oldestUsefulBatch[slot] = serial;
-  // Setting out again is not progress in itself, or an agent that is planned for over and over would never be stuck.
-  columns.leastRemaining[slot] = beyond + lengthOf(points[first] - position.x, points[first + 1] - position.y);
+  columns.missedBend[slot] = 0;
+  const remaining = beyond + lengthOf(points[first] - position.x, points[first + 1] - position.y);
+  // A stalled agent that is given much the same way again must still beat its best, or it would never be stuck.
+  const isSameWay = Math.abs(remaining - columns.leastRemaining[slot]) < 4 * swingOf(columns, slot);
+  if (columns.stalledTicks[slot] === 0 || !isSameWay) columns.leastRemaining[slot] = remaining;
 }
 
 /** The agent may have walked on since the route was asked for: past its first bend, or out of sight of it. */

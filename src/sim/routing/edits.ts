@@ -70,14 +70,15 @@ export function needsNewRoute({ agents }: World, slot: number, edits: readonly E
   return false;
 }
 
-/** Removals count too: one may free an agent that had no way out. */
 function moveCoveredAgents(world: World, box: Box): void {
   const { agents, ground } = world;
-  const { alive, radius, layer } = agents.columns;
+  const { alive, radius, layer, isBuried } = agents.columns;
   for (let slot = 0; slot < agents.slotCount; slot++) {
     const { x, y } = agents.positionOf(slot, position);
-    if (alive[slot] === 0 || !segmentTouchesBox(x, y, x, y, box, radius[slot] + OVERREACH)) continue;
+    const mayBeCovered = isBuried[slot] === 1 || segmentTouchesBox(x, y, x, y, box, radius[slot] + OVERREACH);
+    if (alive[slot] === 0 || !mayBeCovered) continue;
     const escaped = ground.terrain(layer[slot]).escape(freed.copy(position), radius[slot]);
+    isBuried[slot] = Number(!escaped);
     if (escaped && freed.distanceTo(position) > HAIR) relocate(world, slot, freed);
   }
 }

@@ -25,6 +25,9 @@ export interface PlanResult {
   readonly points: Float64Array;
 }
 
+/** A bend exactly on a corner cannot be rounded: a point that stops a hair short of it faces the wall. */
+const LEAST_RADIUS = 0.005;
+
 const finder = new PathFinder();
 const points = new Polyline();
 const goal = new Spot();
@@ -58,7 +61,7 @@ export function planRoutes({ views, requests, members }: PlanJob): PlanResult {
 
 function readMember(members: Float64Array, at: number, terrains: readonly Terrain[]): Member {
   const terrain = terrains[members[at + MEMBER.view]];
-  const radius = members[at + MEMBER.radius];
+  const radius = Math.max(members[at + MEMBER.radius], LEAST_RADIUS);
   const from = new Spot().read(members, at + MEMBER.from);
   // A queued order starts from the goal before it, which may lie anywhere.
   const grounded = terrain.nearest(from, radius, Infinity, undefined, from);
