@@ -1,4 +1,5 @@
 import { grown } from './arrays.js';
+import { lowestBit } from './bits.js';
 
 /** No item may be pushed this many buckets ahead of the latest one popped, or further. */
 export const BUCKET_RING = 32_768;
@@ -71,8 +72,4 @@ export class BucketQueue {
     }
     this.cursor = 32 * word + lowestBit(bits);
   }
-}
-
-export function lowestBit(bits: number): number {
-  return 31 - Math.clz32(bits & -bits);
 }

@@ -2,16 +2,28 @@
 export class RecentCache<Key, Value> {
   private readonly capacity: number;
   private readonly values = new Map<Key, Value>();
+  private latest: Key | undefined;
 
   constructor(capacity: number) {
     this.capacity = capacity;
   }
 
   get(key: Key, compute: () => Value): Value {
-    const value = this.values.get(key) ?? compute();
+    const known = this.values.get(key);
+    if (known !== undefined && key === this.latest) return known;
+    const value = known ?? compute();
+    this.latest = key;
     this.values.delete(key);
     this.values.set(key, value);
     if (this.values.size > this.capacity) this.values.delete(this.values.keys().next().value as Key);
     return value;
+  }
+
+  all(): Value[] {
+    return [...this.values.values()];
+  }
+
+  delete(key: Key): void {
+    this.values.delete(key);
   }
 }

@@ -1,4 +1,4 @@
-import { lowestBit } from '../../core/bucket-queue.js';
+import { lowestBit } from '../../core/bits.js';
 import { WALL } from '../obstacle.js';
 import { costOf, DEAREST_COST, OPEN_ROWS, SECTOR_MASK, SECTOR_SHIFT, SECTOR_SIDE, sectorsAcross } from './tile.js';
 

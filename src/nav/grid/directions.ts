@@ -38,6 +38,19 @@ function onwardMoves(arrival: number, moves: number): number {
   return moves & onward;
 }
 
+/** By the signs of y and then x, each from -1 to 1. */
+const DIRECTIONS_BY_SIGNS = Int32Array.of(6, NORTH, 7, WEST, NO_DIRECTION, EAST, 5, SOUTH, 4);
+
+export function directionToward(acrossX: number, acrossY: number): number {
+  return DIRECTIONS_BY_SIGNS[3 * Math.sign(acrossY) + Math.sign(acrossX) + 4];
+}
+
+/** Whether a cell with these moves touches a wall at a corner only. */
+export function isBesideCorner(moves: number): boolean {
+  const betweenOpenSides = moves & (((moves >> 1) & 7) | ((moves << 3) & 8));
+  return (betweenOpenSides & ~(moves >> FIRST_DIAGONAL)) !== 0;
+}
+
 /** The cost of the shortest 8-way walk over open ground of cost 1. */
 export function octileUnits(acrossX: number, acrossY: number): number {
   const wide = Math.abs(acrossX);

@@ -1,6 +1,7 @@
 import { LIMITS } from '../../core/limits.js';
 import { type MovementClass, typeCostsOf } from '../movement-class.js';
 import type { BuiltLayer, LayerOrder, Layers, Overlay } from '../nav-map.js';
+import { nextSerial } from '../versions.js';
 import { GridOverlay } from './grid-overlay.js';
 import type { GridSource } from './grid-source.js';
 import { TilePool } from './tile-pool.js';
@@ -22,9 +23,11 @@ export function gridLayers(source: GridSource, landmarkCount: number): Layers {
     orderFor,
     adopt({ recipe }: LayerOrder, { layer, words, usedWords }: BuiltLayer) {
       const pool = new TilePool(words, usedWords);
+      const bareSerial = nextSerial();
+      const { distances, rowIndex } = layer.landmarks;
       return {
-        bytes: (): number => pool.usedBytes + layer.landmarks.byteLength + layer.bareTable.byteLength,
-        createOverlay: (): Overlay => new GridOverlay(recipe, layer, pool),
+        bytes: (): number => pool.usedBytes + distances.byteLength + rowIndex.byteLength + layer.bareTable.byteLength,
+        createOverlay: (): Overlay => new GridOverlay(recipe, layer, pool, bareSerial),
       };
     },
   };

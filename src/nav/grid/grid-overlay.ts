@@ -13,13 +13,16 @@ export class GridOverlay implements Overlay {
   private readonly recipe: LayerRecipe;
   private readonly layer: GridLayer;
   private readonly pool: TilePool;
+  /** Worlds with no obstacles share it, and so share what the threads remember of the layer. */
+  private readonly bareSerial: number;
   private readonly versions: Versions<number>;
   private readonly obstaclesBySector = new Map<number, Set<Obstacle>>();
   private readonly staleSectors = new Set<number>();
   private stampCount = 0;
   private current: GridTerrain;
 
-  constructor(recipe: LayerRecipe, layer: GridLayer, pool: TilePool) {
+  constructor(recipe: LayerRecipe, layer: GridLayer, pool: TilePool, bareSerial: number) {
+    this.bareSerial = bareSerial;
     this.recipe = recipe;
     this.layer = layer;
     this.pool = pool;
@@ -82,7 +85,7 @@ export class GridOverlay implements Overlay {
     const { layer, pool, stampCount } = this;
     return new GridTerrain({
       kind: 'grid',
-      serial: nextSerial(),
+      serial: this.obstaclesBySector.size === 0 ? this.bareSerial : nextSerial(),
       layer,
       words: pool.words,
       table,

@@ -19,7 +19,7 @@ import { weightedSearch } from './weighted-search.js';
 /** One version of one layer, as it is handed to another thread. */
 export interface GridView {
   readonly kind: 'grid';
-  /** Differs between any two versions in the process. */
+  /** Two views in the process have the same serial only if their cells are the same. */
   readonly serial: number;
   readonly layer: GridLayer;
   readonly words: Int32Array;
@@ -144,7 +144,7 @@ export class GridTerrain implements Terrain {
     const from = packCell(start.x | 0, start.y | 0);
     const to = packCell(end.x | 0, end.y | 0);
     if (layer.uniform) {
-      trace(jumpSearch(layer, this.cells, from, to));
+      trace(jumpSearch(layer, this.cells, this.view.serial, from, to));
       // Stamps only raise costs, so a shortest way that crosses none is still the cheapest.
       if (!stamped || this.walkCost() < walk.lengthFrom(0) * layer.cheapestCost + 0.25) return true;
     }

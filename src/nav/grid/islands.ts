@@ -1,4 +1,4 @@
-import { lowestBit } from '../../core/bucket-queue.js';
+import { lowestBit } from '../../core/bits.js';
 import { DisjointSets } from '../../core/disjoint-sets.js';
 import type { Cells } from './cells.js';
 import { EAST_GATES, REGION_COUNT, regionOf, SECTOR_MASK, SECTOR_SIDE, SOUTH_GATES } from './tile.js';

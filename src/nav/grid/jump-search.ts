@@ -1,136 +1,90 @@
-// Jump point search, for ground of one cost. It runs along rows and columns 32 cells at a time, and queues only the
-// cells where a wall's corner opens a new way.
-import { lowestBit } from '../../core/bucket-queue.js';
+// Jump point search, for ground of one cost. It queues only the cells where a wall's corner opens a new way.
+import { grown } from '../../core/arrays.js';
 import { Heap } from '../../core/heap.js';
+import { RecentCache } from '../../core/recent-cache.js';
 import type { Cells } from './cells.js';
+import { cellX, cellY, directionToward, FIRST_DIAGONAL, NO_DIRECTION, octileUnits } from './directions.js';
 import {
-  cellX,
-  cellY,
-  DIAGONAL_UNITS,
-  EAST,
-  FIRST_DIAGONAL,
-  NORTH,
-  ONWARD_MOVES,
-  SOUTH,
-  STEP_X,
-  STEP_Y,
-  STRAIGHT_UNITS,
-  WEST,
-} from './directions.js';
+  JUMP_WORDS,
+  JumpGraph,
+  LIST_END,
+  LIST_JUMPS,
+  LIST_MOVES,
+  LIST_REACH,
+  VERTEX_CELL,
+  VERTEX_NODE,
+} from './jump-graph.js';
 import type { GridLayer } from './layer.js';
+import { jumpStraight } from './scan.js';
 import { CLOSED, NO_NODE, tree } from './search-tree.js';
-import { movesOf, SCAN_LINES, SCAN_WORDS_PER_DIRECTION, SECTOR_MASK, SECTOR_SIDE } from './tile.js';
+import { movesOf } from './tile.js';
+
+/** By the serial of a layer's version. Enough for the classes and sizes of a busy world. */
+export const jumpGraphs = new RecentCache<number, JumpGraph>(8);
 
 const open = new Heap();
+let vertexOfNode = new Int32Array(1024);
 
 /** Returns the goal's node in the thread's search tree. Every open cell is taken to have the layer's cheapest cost. */
-export function jumpSearch(layer: GridLayer, cells: Cells, start: number, goal: number): number {
+export function jumpSearch(layer: GridLayer, cells: Cells, serial: number, start: number, goal: number): number {
+  const graph = jumpGraphs.get(serial, () => new JumpGraph());
+  if (graph.isFull) jumpGraphs.delete(serial);
+  tree.begin(layer, goal);
+  const goalNode = nodeFor(graph, graph.vertexAt(goal));
   open.clear();
-  open.push(tree.begin(layer, start, goal), 0);
+  offer(nodeFor(graph, graph.vertexAt(start)), 0, NO_NODE, NO_DIRECTION);
   while (open.size > 0) {
     const node = open.pop();
-    if (tree.cells[node] === goal) return node;
-    if (tree.arrivals[node] !== CLOSED) expand(cells, node, 2 * layer.cheapestCost);
+    if (node === goalNode) return node;
+    if (tree.arrivals[node] !== CLOSED) expand(graph, cells, node, goalNode, layer.cheapestCost);
   }
   return NO_NODE;
 }
 
-function expand(cells: Cells, node: number, weight: number): void {
+function expand(graph: JumpGraph, cells: Cells, node: number, goalNode: number, cellCost: number): void {
+  const list = graph.listFrom(cells, vertexOfNode[node], tree.arrivals[node]);
+  const { lists } = graph;
+  const cost = tree.costs[node];
+  tree.arrivals[node] = CLOSED;
+  for (let jump = list + LIST_JUMPS; jump < lists[list + LIST_END]; jump += JUMP_WORDS) {
+    offer(nodeFor(graph, lists[jump] >> 2), cost + 2 * cellCost * lists[jump + 1], node, lists[jump] & 3);
+  }
+
+  // The lists serve every goal, so this one is looked for apart, and only from where their scans come near it.
   const x = cellX(tree.cells[node]);
   const y = cellY(tree.cells[node]);
-  let moves = ONWARD_MOVES[256 * tree.arrivals[node] + movesOf(cells.wordAt(x, y))];
-  tree.arrivals[node] = CLOSED;
-  for (; moves !== 0; moves &= moves - 1) {
-    const direction = lowestBit(moves);
-    if (direction >= FIRST_DIAGONAL) {
-      jumpDiagonally(cells, node, x, y, direction, weight);
-      continue;
-    }
-    const steps =
-      (direction & 1) === 0 ? jumpAlongRow(cells, x, y, direction) : jumpAlongColumn(cells, x, y, direction);
-    if (steps > 0) land(node, x, y, direction, steps, weight * STRAIGHT_UNITS * steps);
+  if (Math.max(Math.abs(tree.goalX - x), Math.abs(tree.goalY - y)) > lists[list + LIST_REACH]) return;
+  if (jumpsToGoal(cells, x, y, lists[list + LIST_MOVES])) {
+    offer(goalNode, cost + cellCost * octileUnits(tree.goalX - x, tree.goalY - y), node, NO_DIRECTION);
   }
 }
 
-function jumpDiagonally(
-  cells: Cells,
-  node: number,
-  fromX: number,
-  fromY: number,
-  direction: number,
-  weight: number,
-): void {
-  const stepX = STEP_X[direction];
-  const stepY = STEP_Y[direction];
-  const rowDirection = stepX > 0 ? EAST : WEST;
-  const columnDirection = stepY > 0 ? SOUTH : NORTH;
+/** A vertex's note of its node counts only if that node is of this search and has the same cell. */
+function nodeFor({ vertices }: JumpGraph, vertex: number): number {
+  const cell = vertices[vertex + VERTEX_CELL];
+  const noted = vertices[vertex + VERTEX_NODE];
+  if (noted < tree.count && tree.cells[noted] === cell) return noted;
+  const node = tree.add(cell);
+  if (node === vertexOfNode.length) vertexOfNode = grown(vertexOfNode);
+  vertexOfNode[node] = vertex;
+  vertices[vertex + VERTEX_NODE] = node;
+  return node;
+}
+
+function offer(node: number, cost: number, parent: number, arrival: number): void {
+  if (tree.improve(node, cost, parent, arrival)) open.push(node, cost + tree.estimates[node]);
+}
+
+/** Whether the goal is reached diagonally and then straight on, starting with one of `moves` and passing no jump point. */
+function jumpsToGoal(cells: Cells, fromX: number, fromY: number, moves: number): boolean {
+  const { goalX, goalY } = tree;
+  const first = directionToward(goalX - fromX, goalY - fromY);
+  if ((moves & (1 << first)) === 0) return false;
   let x = fromX;
   let y = fromY;
-  let units = 0;
-  do {
-    x += stepX;
-    y += stepY;
-    units += DIAGONAL_UNITS;
-    if (x === tree.goalX && y === tree.goalY) {
-      land(node, x, y, direction, 0, weight * units);
-      return;
-    }
-    const alongRow = jumpAlongRow(cells, x, y, rowDirection);
-    if (alongRow > 0) land(node, x, y, rowDirection, alongRow, weight * (units + STRAIGHT_UNITS * alongRow));
-    const alongColumn = jumpAlongColumn(cells, x, y, columnDirection);
-    if (alongColumn > 0)
-      land(node, x, y, columnDirection, alongColumn, weight * (units + STRAIGHT_UNITS * alongColumn));
-  } while ((movesOf(cells.wordAt(x, y)) & (1 << direction)) !== 0);
-}
-
-function land(parent: number, x: number, y: number, direction: number, steps: number, units: number): void {
-  const cost = tree.costs[parent] + units;
-  const node = tree.reach(x + steps * STEP_X[direction], y + steps * STEP_Y[direction], cost, parent, direction);
-  if (node !== NO_NODE) open.push(node, cost + tree.estimates[node]);
-}
-
-/** The steps to the goal or the next jump point. Zero or less if a wall comes first. */
-function jumpAlongRow(cells: Cells, x: number, y: number, direction: number): number {
-  const step = 1 - direction;
-  const steps = scan(cells, cells.sectorAt(x, y), step, direction, y, x ^ (step >> 1));
-  return y === tree.goalY ? stopAtGoal(steps, (tree.goalX - x) * step) : steps;
-}
-
-function jumpAlongColumn(cells: Cells, x: number, y: number, direction: number): number {
-  const step = 2 - direction;
-  const steps = scan(cells, cells.sectorAt(x, y), step * cells.sectorColumns, direction, x, y ^ (step >> 1));
-  return x === tree.goalX ? stopAtGoal(steps, (tree.goalY - y) * step) : steps;
-}
-
-function stopAtGoal(steps: number, stepsToGoal: number): number {
-  return stepsToGoal > 0 && stepsToGoal <= Math.abs(steps) ? stepsToGoal : steps;
-}
-
-/** The steps to the next jump point or, negated, to the last cell before a wall. `along` counts in the direction of travel. */
-function scan(
-  cells: Cells,
-  firstSector: number,
-  sectorStep: number,
-  direction: number,
-  line: number,
-  along: number,
-): number {
-  const { words, table } = cells;
-  const offset = SCAN_LINES + direction * SCAN_WORDS_PER_DIRECTION + 2 * (line & SECTOR_MASK);
-  let at = table[firstSector] + offset;
-  let jumps = (words[at + 1] << along) & 0x7fff_ffff;
-  let stops = (words[at] << along) | jumps;
-  let passed = 0;
-  if (stops === 0) {
-    passed -= along & SECTOR_MASK;
-    // The map's edge counts as a wall, so this ends before it leaves the table.
-    for (let sector = firstSector + sectorStep; stops === 0; sector += sectorStep) {
-      at = table[sector] + offset;
-      jumps = words[at + 1];
-      stops = words[at] | jumps;
-      passed += SECTOR_SIDE;
-    }
+  for (; first >= FIRST_DIAGONAL && x !== goalX && y !== goalY; x += Math.sign(goalX - x), y += Math.sign(goalY - y)) {
+    if ((movesOf(cells.wordAt(x, y)) & (1 << first)) === 0) return false;
   }
-  const within = Math.clz32(stops);
-  return jumps << within < 0 ? passed + within : 0 - passed - within;
+  const left = Math.abs(goalX - x) + Math.abs(goalY - y);
+  return left === 0 || left <= Math.abs(jumpStraight(cells, x, y, directionToward(goalX - x, goalY - y)));
 }

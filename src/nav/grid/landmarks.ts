@@ -1,7 +1,8 @@
 // Landmarks give a search its sense of direction: if a cell is 10 from a landmark and the goal is 50, at least 40 remain.
 // They are measured on the bare map. Obstacles only raise costs, so the bound holds in every world.
 import { sharedArray } from '../../core/arrays.js';
-import { BucketQueue, lowestBit } from '../../core/bucket-queue.js';
+import { lowestBit } from '../../core/bits.js';
+import { BucketQueue } from '../../core/bucket-queue.js';
 import type { Cells } from './cells.js';
 import {
   cellX,
@@ -15,6 +16,7 @@ import {
   STRAIGHT_UNITS,
 } from './directions.js';
 import { type Islands, islandOfCell } from './islands.js';
+import { indexLandmarkRows, landmarkRowOf } from './landmark-rows.js';
 import { costOf, LEVEL, movesOf } from './tile.js';
 
 export const LANDMARK_BYTES_PER_CELL = Int32Array.BYTES_PER_ELEMENT;
@@ -23,15 +25,22 @@ export const LANDMARK_BYTES_PER_CELL = Int32Array.BYTES_PER_ELEMENT;
 const FARTHEST = 0x7fff_ffff;
 const SETTLED = 255;
 
+export interface Landmarks {
+  readonly count: number;
+  /** A row for each open cell, with its distances side by side so that they share a cache line. */
+  readonly distances: Int32Array;
+  readonly rowIndex: Int32Array;
+}
+
 /**
- * Each cell's distances to `count` landmarks, side by side so that they share a cache line.
  * Each landmark is the cell farthest from those before it. Every island has its own in the same slots.
  */
-export function buildLandmarks(cells: Cells, islands: Islands, cheapestCost: number, count: number): Int32Array {
-  const cellCount = cells.width * cells.height;
-  const table = sharedArray(Int32Array, cellCount * count);
-  if (count === 0) return table;
-  const openCells = listOpenCells(cells);
+export function buildLandmarks(cells: Cells, islands: Islands, cheapestCost: number, count: number): Landmarks {
+  const { rowIndex, rowCount } = indexLandmarkRows(cells);
+  const table = sharedArray(Int32Array, rowCount * count);
+  const landmarks = { count, distances: table, rowIndex };
+  if (count === 0) return landmarks;
+  const openCells = listOpenCells(cells, rowIndex, rowCount);
   const islandOf = openCells.map((cell) => islandOfCell(cells, islands, cellX(cell), cellY(cell)));
   const wave = new Wave(cells, cheapestCost);
   const toNearestLandmark = new Int32Array(openCells.length);
@@ -41,20 +50,21 @@ export function buildLandmarks(cells: Cells, islands: Islands, cheapestCost: num
     const distances = wave.spreadFrom(farthestOfEachIsland(openCells, islandOf, islands.count, toNearestLandmark));
     for (let open = 0; open < openCells.length; open++) {
       const index = cellY(openCells[open]) * cells.width + cellX(openCells[open]);
-      if (landmark >= 0) table[index * count + landmark] = distances[index];
+      if (landmark >= 0) table[open * count + landmark] = distances[index];
       if (landmark <= 0 || distances[index] < toNearestLandmark[open]) toNearestLandmark[open] = distances[index];
     }
   }
-  return table;
+  return landmarks;
 }
 
-function listOpenCells(cells: Cells): Int32Array {
-  const list = new Int32Array(cells.width * cells.height);
-  let count = 0;
+/** In the order of their rows. */
+function listOpenCells(cells: Cells, rowIndex: Int32Array, rowCount: number): Int32Array {
+  const list = new Int32Array(rowCount);
   for (let y = 0; y < cells.height; y++) {
-    for (let x = 0; x < cells.width; x++) if (cells.isOpen(x, y)) list[count++] = packCell(x, y);
+    for (let x = 0; x < cells.width; x++)
+      if (cells.isOpen(x, y)) list[landmarkRowOf(rowIndex, cells.sectorColumns, x, y)] = packCell(x, y);
   }
-  return list.subarray(0, count);
+  return list;
 }
 
 function farthestOfEachIsland(

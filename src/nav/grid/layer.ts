@@ -2,7 +2,7 @@ import { sharedArray } from '../../core/arrays.js';
 import { WALL } from '../obstacle.js';
 import { Cells } from './cells.js';
 import { findIslands } from './islands.js';
-import { buildLandmarks } from './landmarks.js';
+import { buildLandmarks, type Landmarks } from './landmarks.js';
 import { type LayerRecipe, sectorCosts } from './sector-costs.js';
 import { SECTOR_SIDE, sectorsAcross, TILE_WORDS } from './tile.js';
 import { writeTile } from './write-tile.js';
@@ -17,8 +17,7 @@ export interface GridLayer {
   readonly cheapestCost: number;
   /** Whether all its open cells have the same cost. */
   readonly uniform: boolean;
-  readonly landmarkCount: number;
-  readonly landmarks: Int32Array;
+  readonly landmarks: Landmarks;
 }
 
 export interface BuiltGridLayer {
@@ -37,7 +36,7 @@ export function buildGridLayer(recipe: LayerRecipe, landmarkCount: number): Buil
   const { cheapestCost, uniform, openCells } = surveyCosts(cells);
   const islands = findIslands(cells);
   const landmarks = buildLandmarks(cells, islands, cheapestCost, landmarkCount);
-  const layer = { width, height, size: recipe.size, bareTable, cheapestCost, uniform, landmarkCount, landmarks };
+  const layer = { width, height, size: recipe.size, bareTable, cheapestCost, uniform, landmarks };
   return { layer, words, usedWords, islands: islands.count, openCells };
 }
 

@@ -1,6 +1,7 @@
 import { grown } from '../../core/arrays.js';
 import type { Polyline } from '../polyline.js';
-import { cellX, cellY, NO_DIRECTION, octileUnits, packCell } from './directions.js';
+import { cellX, cellY } from './directions.js';
+import { Estimator } from './estimator.js';
 import type { GridLayer } from './layer.js';
 
 export const NO_NODE = -1;
@@ -22,51 +23,37 @@ class SearchTree {
   goalX = 0;
   goalY = 0;
 
-  /** An entry counts only if its node points back at the cell, so stale ones do no harm. */
-  private nodeOfCell = new Int32Array(0);
-  private width = 0;
-  private cheapestCost = 1;
-  private landmarkCount = 0;
-  private landmarks: Int32Array = new Int32Array(0);
+  private readonly estimator = new Estimator();
 
   get bytes(): number {
-    const arrays = [this.nodeOfCell, this.cells, this.parents, this.arrivals, this.costs, this.estimates];
+    const arrays = [this.cells, this.parents, this.arrivals, this.costs, this.estimates];
     return arrays.reduce((sum, array) => sum + array.byteLength, 0);
   }
 
-  /** Starts a new search, and returns the node of its start. */
-  begin(layer: GridLayer, start: number, goal: number): number {
-    const cellCount = layer.width * layer.height;
-    if (this.nodeOfCell.length < cellCount) this.nodeOfCell = new Int32Array(cellCount);
+  begin(layer: GridLayer, goal: number): void {
     this.count = 0;
-    this.width = layer.width;
-    this.cheapestCost = layer.cheapestCost;
-    this.landmarks = layer.landmarks;
-    this.landmarkCount = layer.landmarkCount;
     this.goalX = cellX(goal);
     this.goalY = cellY(goal);
-    return this.reach(cellX(start), cellY(start), 0, NO_NODE, NO_DIRECTION);
+    this.estimator.aim(layer, this.goalX, this.goalY);
   }
 
-  /** Records a way to a cell. Returns its node, or `NO_NODE` if a way as cheap was known. */
-  reach(x: number, y: number, cost: number, parent: number, arrival: number): number {
-    const index = y * this.width + x;
-    const cell = packCell(x, y);
-    let node = this.nodeOfCell[index];
-    if (node < this.count && this.cells[node] === cell) {
-      if (this.costs[node] <= cost) return NO_NODE;
-    } else {
-      node = this.count++;
-      if (node === this.cells.length) this.grow();
-      this.nodeOfCell[index] = node;
-      this.cells[node] = cell;
-      const overOpenGround = this.cheapestCost * octileUnits(x - this.goalX, y - this.goalY);
-      this.estimates[node] = Math.max(overOpenGround, this.landmarkBound(index));
-    }
+  /** Returns a new node, to which no way is known yet. */
+  add(cell: number): number {
+    const node = this.count++;
+    if (node === this.cells.length) this.grow();
+    this.cells[node] = cell;
+    this.costs[node] = Infinity;
+    this.estimates[node] = this.estimator.estimate(cellX(cell), cellY(cell));
+    return node;
+  }
+
+  /** Records a way to a node, unless one as cheap is known. */
+  improve(node: number, cost: number, parent: number, arrival: number): boolean {
+    if (this.costs[node] <= cost) return false;
     this.costs[node] = cost;
     this.parents[node] = parent;
     this.arrivals[node] = arrival;
-    return node;
+    return true;
   }
 
   /** Writes the cells at which the way to `end` turns, from the start. Each link is diagonal first, then straight. */
@@ -91,20 +78,6 @@ class SearchTree {
       extend(out, diagonalX, diagonalY);
       extend(out, acrossX - diagonalX, acrossY - diagonalY);
     }
-  }
-
-  private landmarkBound(index: number): number {
-    const { landmarks, landmarkCount } = this;
-    const here = index * landmarkCount;
-    const there = (this.goalY * this.width + this.goalX) * landmarkCount;
-    let bound = 0;
-    for (let landmark = 0; landmark < landmarkCount; landmark++) {
-      // The greater of the bound and the absolute difference, without branches: they would be unpredictable.
-      const difference = (landmarks[here + landmark] - landmarks[there + landmark]) | 0;
-      const gain = ((difference ^ (difference >> 31)) - (difference >> 31) - bound) | 0;
-      bound = (bound + (gain & ~(gain >> 31))) | 0;
-    }
-    return bound;
   }
 
   private grow(): void {

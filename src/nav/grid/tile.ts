@@ -11,7 +11,7 @@ export const SECTOR_MASK = SECTOR_SIDE - 1;
 export const OPEN_ROWS = SECTOR_SIDE * SECTOR_SIDE;
 /**
  * For each straight direction and each row or column, two words whose top bit is the first cell met:
- * the cells with a wall right ahead, then the jump points.
+ * the walls and the cells with a wall right ahead, then the jump points.
  */
 export const SCAN_LINES = OPEN_ROWS + SECTOR_SIDE;
 export const SCAN_WORDS_PER_DIRECTION = 2 * SECTOR_SIDE;

@@ -45,6 +45,7 @@ function writeCell(costs: Uint8Array, x: number, y: number): void {
   const cost = costs[centre];
   if (cost === WALL) {
     tile[y * SECTOR_SIDE + x] = WALL;
+    markScanLines(x, y, 0, true);
     return;
   }
   let moves = 0;
@@ -59,19 +60,22 @@ function writeCell(costs: Uint8Array, x: number, y: number): void {
   tile[y * SECTOR_SIDE + x] = cost | (moves << MOVES_SHIFT) | level;
   tile[OPEN_ROWS + y] |= 1 << x;
   tile[DEAREST_COST] = Math.max(tile[DEAREST_COST], cost);
-  if (moves === ALL_MOVES) return;
-  markScanLine(EAST, y, x, moves);
-  markScanLine(WEST, y, SECTOR_MASK - x, moves);
-  markScanLine(SOUTH, x, y, moves);
-  markScanLine(NORTH, x, SECTOR_MASK - y, moves);
+  if (moves !== ALL_MOVES || level === 0) markScanLines(x, y, moves, level !== 0);
 }
 
-function markScanLine(direction: number, line: number, along: number, moves: number): void {
+function markScanLines(x: number, y: number, moves: number, isLevel: boolean): void {
+  markScanLine(EAST, y, x, moves, isLevel);
+  markScanLine(WEST, y, SECTOR_MASK - x, moves, isLevel);
+  markScanLine(SOUTH, x, y, moves, isLevel);
+  markScanLine(NORTH, x, SECTOR_MASK - y, moves, isLevel);
+}
+
+function markScanLine(direction: number, line: number, along: number, moves: number, isLevel: boolean): void {
   const at = SCAN_LINES + direction * SCAN_WORDS_PER_DIRECTION + 2 * line;
   const bit = 1 << (SECTOR_MASK - along);
   const ahead = 1 << direction;
   if ((moves & ahead) === 0) tile[at] |= bit;
-  if ((ONWARD_MOVES[256 * direction + moves] & ~ahead) !== 0) tile[at + 1] |= bit;
+  if (!isLevel || (ONWARD_MOVES[256 * direction + moves] & ~ahead) !== 0) tile[at + 1] |= bit;
 }
 
 /** No corner may be cut, so cells are connected exactly when straight steps connect them. */
