@@ -12,8 +12,8 @@ import { type Rig, runScenarios } from './scenarios.js';
 import { MAP, Scene } from './scene.js';
 import { startEcho, startServer } from './servers.js';
 
-/** A run takes five to eight times `--seconds`. One that takes ten times, and this much more, has hung. */
-const DEADLINE = { times: 10, extraSeconds: 300 };
+/** A run takes six to ten times `--seconds`. One that takes twelve times, and this much more, has hung. */
+const DEADLINE = { times: 12, extraSeconds: 300 };
 
 async function setUp({ seconds, agents, size, workers }: Options): Promise<Rig> {
   const sandbox = new Sandbox(fail);

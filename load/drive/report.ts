@@ -53,11 +53,12 @@ function tickRow(name: string, { tick, tickMs, lateTicks, skippedTicks, routes }
   ];
 }
 
-function comparison({ pipelined, echo }: Measurements): string {
-  const ratio = medianRate(pipelined) / medianRate(echo);
+function comparison({ pipelined, pipelinedWhilePaused, echo }: Measurements): string {
+  const overEcho = (ours: Measurement): string => (medianRate(ours) / medianRate(echo)).toFixed(2);
   const lines = [
-    `Pipelined orders over bare echo: ${ratio.toFixed(2)} (medians of ${echo.rounds.length} alternating rounds; ` +
-      `the target is ${TARGET_RATIO} or better)`,
+    `Pipelined orders over bare echo: ${overEcho(pipelinedWhilePaused)} with the world paused, ` +
+      `${overEcho(pipelined)} while it plans and moves`,
+    `These are medians of ${echo.rounds.length} alternating rounds. The target is ${TARGET_RATIO} or better.`,
   ];
   if (driverBusy(echo) > SATURATED_SHARE) lines.push('The driver held the echo back, so the true ratio may be lower.');
   return lines.join('\n');

@@ -41,6 +41,7 @@ export interface Measurements {
   httpPaths: Measurement;
   roundTrips: Measurement;
   pipelined: Measurement;
+  pipelinedWhilePaused: Measurement;
   echo: Measurement;
 }
 
@@ -98,15 +99,18 @@ async function ordersOneAtATime(rig: Rig): Promise<Measurement> {
   return { name: 'Socket, one order at a time', items: 1, inFlight: 1, rounds, world: await closeWorld(rig) };
 }
 
-/** The two take turns, so that a change in the machine's load falls on both. */
-async function pipelinedBesideEcho(rig: Rig): Promise<Pick<Measurements, 'pipelined' | 'echo'>> {
+/** They take turns, so that a change in the machine's load falls on both. */
+async function pipelinedBesideEcho(
+  rig: Rig,
+): Promise<Pick<Measurements, 'pipelined' | 'pipelinedWhilePaused' | 'echo'>> {
   const script = new Script(() => rig.scene.moves(1, 1));
   const check = await openWorld(rig);
-  const [ours, echoes]: Sample[][] = [[], []];
+  const [ours, oursPaused, echoes]: Sample[][] = [[], [], []];
   for (let round = 0; round < ROUNDS; round++) {
     ours.push(await drivePipelined(rig.server.socket, script, check, rig.seconds / ROUNDS));
     // A running world would take processor time from the echo, and so flatter the ratio.
     await rig.client.call('world.pause', { world: WORLD });
+    oursPaused.push(await drivePipelined(rig.server.socket, script, check, rig.seconds / ROUNDS));
     echoes.push(await drivePipelined(rig.echoSocket, script, checkEcho, rig.seconds / ROUNDS));
     await rig.client.call('world.resume', { world: WORLD });
   }
@@ -114,6 +118,7 @@ async function pipelinedBesideEcho(rig: Rig): Promise<Pick<Measurements, 'pipeli
   const shape = { items: 1, inFlight: REQUESTS_IN_FLIGHT };
   return {
     pipelined: { name: 'Socket, pipelined orders', ...shape, rounds: ours, world },
+    pipelinedWhilePaused: { name: 'The same, world paused', ...shape, rounds: oursPaused },
     echo: { name: 'Bare echo, the same bytes', ...shape, rounds: echoes },
   };
 }

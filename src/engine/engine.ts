@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module';
 import type { Logger } from 'pino';
-import { CallError, messageOf, quote } from '../core/errors.js';
+import { CallError, quote } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
-import { type Checked, isMethod, type Method, PROTOCOL_VERSION } from '../protocol/calls.js';
-import { checkParams } from '../protocol/check.js';
+import { type Checked, type Method, PROTOCOL_VERSION } from '../protocol/calls.js';
+import { checkerFor } from '../protocol/check.js';
 import { bytesFrom } from '../protocol/fields.js';
 import { agentHandlers } from './handlers/agents.js';
 import type { Handlers } from './handlers/handler.js';
@@ -35,6 +35,7 @@ const HANDLERS: Handlers = {
 export class Engine {
   private readonly context: Context;
   private readonly lanes = new Lanes();
+  private readonly routes = new Map(Object.keys(HANDLERS).map((method) => [method, this.routeFor(method as Method)]));
 
   private constructor(context: Context) {
     this.context = context;
@@ -51,9 +52,10 @@ export class Engine {
    * Calls that name the same world or map take effect in the order in which they are made.
    */
   call(method: string, params: unknown): unknown {
-    if (!isMethod(method)) throw new CallError('unknownMethod', `there is no call ${quote(method)}`);
+    const route = this.routes.get(method);
+    if (route === undefined) throw new CallError('unknownMethod', `there is no call ${quote(method)}`);
     try {
-      const result = this.dispatch(method, checkParams(method, params));
+      const result = route(params);
       return result instanceof Promise ? result.catch((error) => this.refuse(method, error)) : result;
     } catch (error) {
       return this.refuse(method, error);
@@ -66,12 +68,16 @@ export class Engine {
     await Promise.all([pool.stop(), loader.stop()]);
   }
 
-  private dispatch<Name extends Method>(method: Name, params: Checked<Name>): unknown {
+  private routeFor<Name extends Method>(method: Name): (params: unknown) => unknown {
+    const check = checkerFor(method);
     const handle: Handlers[Name] = HANDLERS[method];
-    return this.lanes.run<unknown>(
-      () => this.lanesOf(method, params),
-      () => handle(this.context, params),
-    );
+    return (unchecked) => {
+      const params = check(unchecked);
+      return this.lanes.run<unknown>(
+        () => this.lanesOf(method, params),
+        () => handle(this.context, params),
+      );
+    };
   }
 
   private lanesOf(method: Method, params: Checked<Method>): string[] {
@@ -83,9 +89,9 @@ export class Engine {
     return [...worlds.map((world) => `world ${world}`), ...maps.map((map) => `map ${map}`)];
   }
 
-  private refuse(method: Method, error: unknown): never {
+  private refuse(method: string, error: unknown): never {
     if (error instanceof CallError) throw error;
     this.context.log.error({ err: error, method }, 'a call failed');
-    throw new CallError('internal', messageOf(error));
+    throw new CallError('internal', "the call failed; the server's log says why");
   }
 }

@@ -15,13 +15,17 @@ const CHECKSUM_AT = SIGNATURE.length + 2;
 const LABEL_LENGTH_AT = CHECKSUM_AT + 32;
 const LABEL_AT = LABEL_LENGTH_AT + 4;
 
-const packer = new Packr({ useRecords: false, variableMapSize: true, int64AsType: 'number' });
+const packer = new Packr({ useRecords: false, variableMapSize: true, skipValues: [undefined], int64AsType: 'number' });
 
 const label = z.object({
   map: z.string(),
   fingerprint: z.string(),
   landmarks: z.int(),
-  frame: z.object({ origin: z.array(z.number()).readonly(), scale: z.number().positive() }),
+  frame: z.object({
+    origin: z.array(z.number()).readonly(),
+    scale: z.number().positive(),
+    up: z.enum(['y', 'z']).optional(),
+  }),
   classes: z.array(z.string()),
   clock: z.enum(['manual', 'realtime']),
   paused: z.boolean(),

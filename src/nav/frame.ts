@@ -6,24 +6,34 @@ export interface Frame {
   readonly origin: readonly number[];
   /** The game's units in one of the map's. */
   readonly scale: number;
+  /** The game's axis of height. A flat map has none. */
+  readonly up?: 'y' | 'z';
 }
 
 /** Adding 0 turns -0 into 0, which a snapshot would not keep apart. */
-export function spotFromPoint({ origin, scale }: Frame, point: readonly number[], out: Spot): Spot {
-  return out.set((point[0] - origin[0]) / scale + 0, (point[1] - origin[1]) / scale + 0, 0);
+export function spotFromPoint({ origin, scale, up }: Frame, point: readonly number[], out: Spot): Spot {
+  const first = (point[0] - origin[0]) / scale + 0;
+  const second = (point[1] - origin[1]) / scale + 0;
+  if (up === undefined) return out.set(first, second, 0);
+  const third = (point[2] - origin[2]) / scale + 0;
+  return up === 'y' ? out.set(first, third, second) : out.set(first, second, third);
 }
 
 /** The game's point for the packed spot at `at`. */
-export function pointFromSpot({ origin, scale }: Frame, values: ArrayLike<number>, at: number): number[] {
-  return [values[at] * scale + origin[0], values[at + 1] * scale + origin[1]];
+export function pointFromSpot(frame: Frame, values: ArrayLike<number>, at: number): number[] {
+  const { origin, scale } = frame;
+  const point = vectorFromOffset(frame, values[at], values[at + 1], values[at + 2]);
+  for (let axis = 0; axis < point.length; axis++) point[axis] = point[axis] * scale + origin[axis];
+  return point;
 }
 
 /** The game's vector for a direction or a velocity. */
-export function vectorFromOffset(_frame: Frame, x: number, y: number, _height: number): number[] {
-  return [x, y];
+export function vectorFromOffset({ up }: Frame, x: number, y: number, height: number): number[] {
+  if (up === undefined) return [x, y];
+  return up === 'y' ? [x, height, y] : [x, y, height];
 }
 
 /** A game's vector as seen from above. */
-export function offsetFromVector(_frame: Frame, vector: readonly number[]): [number, number] {
-  return [vector[0], vector[1]];
+export function offsetFromVector({ up }: Frame, vector: readonly number[]): [number, number] {
+  return [vector[0], vector[up === 'y' ? 2 : 1]];
 }

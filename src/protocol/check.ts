@@ -3,21 +3,18 @@ import { CallError, quoteAll } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { CALLS, type Checked, type Method } from './calls.js';
 
-const compiled = new Map<Method, z.ZodType>();
-
-/** Checks a call's params against its schema, and throws an error that names the first key at fault. */
-export function checkParams<Name extends Method>(method: Name, params: unknown): Checked<Name> {
-  let schema = compiled.get(method);
-  if (schema === undefined) {
-    schema = z.compile(CALLS[method].params);
-    compiled.set(method, schema);
-  }
-  clearNils(params, 0);
-  const result = schema.safeParse(params);
-  if (result.success) return result.data as Checked<Name>;
-  const [issue] = result.error.issues;
-  const overLimit = issue.code === 'too_big' && issue.origin === 'array' && issue.maximum === LIMITS.batchItems;
-  throw new CallError(overLimit ? 'tooLarge' : 'badParams', describeIssue(issue, 'params'));
+/** A function that checks a call's params against its schema, and throws an error that names the first key at fault. */
+export function checkerFor<Name extends Method>(method: Name): (params: unknown) => Checked<Name> {
+  let schema: z.ZodType | undefined;
+  return (params) => {
+    schema ??= z.compile(CALLS[method].params);
+    clearNils(params, 0);
+    const result = schema.safeParse(params);
+    if (result.success) return result.data as Checked<Name>;
+    const [issue] = result.error.issues;
+    const overLimit = issue.code === 'too_big' && issue.origin === 'array' && issue.maximum === LIMITS.batchItems;
+    throw new CallError(overLimit ? 'tooLarge' : 'badParams', describeIssue(issue, 'params'));
+  };
 }
 
 /** As in `agents[3].at[0]: expected number, received NaN`. `root` names the value as a whole. */
@@ -35,8 +32,9 @@ function clearNils(value: unknown, depth: number): void {
   } else if (!ArrayBuffer.isView(value)) {
     const record = value as Record<string, unknown>;
     for (const key in record) {
-      if (record[key] === null) record[key] = undefined;
-      else clearNils(record[key], depth + 1);
+      const field = record[key];
+      if (field === null) record[key] = undefined;
+      else if (typeof field === 'object') clearNils(field, depth + 1);
     }
   }
 }

@@ -32,3 +32,8 @@ export function encode(value: unknown): Buffer {
 export function decode(bytes: Buffer): unknown {
   return packr.unpack(bytes);
 }
+
+/** Decodes values that lie one after another. If it throws, `take` has had those before the one at fault. */
+export function decodeEach(bytes: Buffer, take: (value: unknown, start: number, end: number) => void): void {
+  packr.unpackMultiple(bytes, take as (value: unknown) => void);
+}

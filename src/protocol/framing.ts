@@ -95,6 +95,24 @@ export class ValueScanner {
     return offset;
   }
 
+  /** The end of the value at `start`, if it is all in this chunk and within the limits. It remembers nothing. */
+  peek(chunk: Uint8Array, start: number): number {
+    const { messageBytes, messageDepth } = this.#limits;
+    let offset = start;
+    // Without a stack the depth is unknown, but it is no more than the count of containers.
+    for (let valuesLeft = 1, containers = 0; valuesLeft > 0; valuesLeft--) {
+      if (offset >= chunk.length) return INCOMPLETE;
+      const tag = chunk[offset++];
+      let size = SIZE[tag];
+      for (let left = SIZE_BYTES[tag]; left > 0; left--) size = size * 256 + (chunk[offset++] ?? 0);
+      if (UNIT[tag] === BYTES) offset += size;
+      else if (UNIT[tag] === REFUSED || ++containers > messageDepth) return INCOMPLETE;
+      else valuesLeft += UNIT[tag] === PAIRS ? 2 * size : size;
+    }
+    const isSmall = offset - start <= Math.min(messageBytes, this.#limits.messageValues);
+    return offset <= chunk.length && isSmall ? offset : INCOMPLETE;
+  }
+
   /** Returns whether the header is now whole. */
   #takeHeaderByte(byte: number): boolean {
     this.#declaredBytes++;
@@ -206,6 +224,19 @@ export class MessageReader {
       if (end !== INCOMPLETE) return this.#begun.take();
     }
     return undefined;
+  }
+
+  /** Like `next`, but takes in as many small messages as lie together, up to about `mostBytes`: they decode faster so. */
+  nextRun(mostBytes: number): Buffer | undefined {
+    if (this.#chunks.length === 0 || this.#begun.length > 0) return this.next();
+    const [chunk, start] = [this.#chunks[0], this.#offset];
+    let end = start;
+    while (end - start < mostBytes && end < chunk.length && arrayHeaderBytes(chunk[end]) > 0) {
+      const further = this.#scanner.peek(chunk, end);
+      if (further === INCOMPLETE) break;
+      end = further;
+    }
+    return end > start ? this.#consume(chunk, end) : this.next();
   }
 
   /** Drops all that is held, and returns up to `headBytes` from the start of the first message not handed out. */

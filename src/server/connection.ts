@@ -2,8 +2,9 @@ import { performance } from 'node:perf_hooks';
 import type { Readable, Writable } from 'node:stream';
 import { CallError, quote } from '../core/errors.js';
 import { isMethod } from '../protocol/calls.js';
-import { MessageReader, MessageWriter } from '../protocol/framing.js';
-import { HEAD_BYTES, type Incoming, idInHead, paramsOf, readMessage, reply } from './message.js';
+import { MessageWriter } from '../protocol/framing.js';
+import { CallReader } from './call-reader.js';
+import { type Incoming, idInHead, paramsOf, reply } from './message.js';
 import { type Context, toCallError } from './service.js';
 
 /** How long one connection keeps the thread before timers and other clients get a turn: a tenth of a 20 Hz tick. */
@@ -22,7 +23,7 @@ export class Connection {
   readonly #input: Readable;
   readonly #output: Writable;
   readonly #context: Context;
-  readonly #reader: MessageReader;
+  readonly #reader: CallReader;
   readonly #writer: MessageWriter;
   /** It goes from taking calls, to answering those that it took, to waiting for the peer to have the answers. */
   #state: 'open' | 'draining' | 'ending' | 'closed' = 'open';
@@ -38,7 +39,7 @@ export class Connection {
     this.#input = input;
     this.#output = output;
     this.#context = context;
-    this.#reader = new MessageReader(context.limits);
+    this.#reader = new CallReader(context.limits);
     this.#writer = new MessageWriter(output);
     this.closed = new Promise((resolve) => {
       this.#resolveClosed = resolve;
@@ -110,13 +111,11 @@ export class Connection {
   }
 
   #nextCall(): Incoming | undefined {
-    let bytes: Buffer | undefined;
     try {
-      bytes = this.#reader.next();
-      return bytes === undefined ? undefined : readMessage(bytes);
+      return this.#reader.next();
     } catch (error) {
       this.#fault = toCallError(error, this.#context.log);
-      this.#refuseInput(this.#fault, bytes?.subarray(0, HEAD_BYTES) ?? this.#reader.abandon(HEAD_BYTES));
+      this.#refuseInput(this.#fault, this.#reader.abandon());
       return undefined;
     }
   }
@@ -179,7 +178,7 @@ export class Connection {
   }
 
   #endInput(): void {
-    const head = this.#reader.abandon(HEAD_BYTES);
+    const head = this.#reader.abandon();
     if (head.length > 0) this.#refuseInput(new CallError('badMessage', 'the input ended inside a message'), head);
     this.#state = 'draining';
   }

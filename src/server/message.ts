@@ -19,13 +19,16 @@ export function decodeValue(bytes: Buffer): unknown {
   try {
     return decode(bytes);
   } catch (error) {
-    throw new CallError('badMessage', `the message cannot be decoded: ${messageOf(error)}`);
+    throw undecodable(error);
   }
 }
 
-/** Takes the bytes of one array, and throws if it is neither a request nor a notification. */
-export function readMessage(bytes: Buffer): Incoming {
-  const message = decodeValue(bytes) as unknown[];
+export function undecodable(error: unknown): CallError {
+  return new CallError('badMessage', `the message cannot be decoded: ${messageOf(error)}`);
+}
+
+/** Takes one decoded array, and throws if it is neither a request nor a notification. */
+export function readMessage(message: unknown[]): Incoming {
   if (message[0] === REQUEST && message.length === 4 && isId(message[1])) {
     return { id: message[1], method: readMethod(message[2]), args: message[3] };
   }

@@ -4,8 +4,9 @@ import { CallError } from '../../src/core/errors.js';
 import { LIMITS } from '../../src/core/limits.js';
 import { decode, encode } from '../../src/protocol/codec.js';
 import { type MessageLimits, MessageReader, NO_LIMITS } from '../../src/protocol/framing.js';
+import { CallReader } from '../../src/server/call-reader.js';
 import { JsonScanner } from '../../src/server/json.js';
-import { idInHead, readMessage } from '../../src/server/message.js';
+import { idInHead } from '../../src/server/message.js';
 
 const hex = (text: string): Buffer => Buffer.from(text.replaceAll(' ', ''), 'hex');
 
@@ -54,15 +55,22 @@ describe('the message reader', () => {
 
   it('meets garbage with a message or a named error, the same however it is cut', () => {
     const outcome = (chunks: Buffer[]): unknown => {
+      const calls: unknown[] = [];
       try {
-        const messages = readAll(chunks);
-        return messages.map(readMessage);
+        const reader = new CallReader(LIMITS);
+        for (const chunk of chunks) {
+          reader.push(chunk);
+          for (let call = reader.next(); call; call = reader.next()) calls.push(call);
+        }
+        return calls;
       } catch (error) {
         expect(error).toBeInstanceOf(CallError);
-        return (error as CallError).message;
+        return [...calls, (error as CallError).message];
       }
     };
-    const heads = fc.constantFrom('', '94', '94 00 01 a178', '93 02 a178 91 81').map(hex);
+    const heads = fc
+      .constantFrom('', '94', '94 00 01 a178', '93 02 a178 91 81', '9302a17890 940001a17890 9400')
+      .map(hex);
     const property = fc.property(heads, fc.uint8Array({ maxLength: 60 }), chunkSizes, (head, noise, sizes) => {
       const bytes = Buffer.concat([head, noise]);
       expect(outcome(split(bytes, sizes))).toEqual(outcome([bytes]));

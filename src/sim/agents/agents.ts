@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import type { NumberArray } from '../../core/arrays.js';
+import type { NumberArrayType } from '../../core/arrays.js';
+import { IdTable } from '../../core/id-table.js';
 import { bytesOf, savedArray, savedCount } from '../../core/saved.js';
 import { SPOT_SIZE, type Spot } from '../../nav/spot.js';
-import { COLUMN_NAMES, COLUMNS, type Columns, layOutColumns } from './columns.js';
+import { COLUMN_NAMES, type Columns, copyColumns, layOutColumns, ONE_AGENT } from './columns.js';
 import { Routes } from './routes.js';
 
 const INITIAL_CAPACITY = 16;
@@ -10,7 +11,9 @@ const INITIAL_CAPACITY = 16;
 export const savedAgents = z.object({
   version: z.literal(1),
   slotCount: savedCount,
-  columns: z.object(Object.fromEntries(COLUMN_NAMES.map((name) => [name, savedArray<NumberArray>(COLUMNS[name][0])]))),
+  columns: z.object(
+    Object.fromEntries(COLUMN_NAMES.map((name) => [name, savedArray(ONE_AGENT[name].constructor as NumberArrayType)])),
+  ),
   freeSlots: z.array(savedCount),
   awake: z.array(savedCount),
   routeLengths: savedArray(Uint32Array),
@@ -26,7 +29,7 @@ export class Agents {
   /** The slots that the tick visits. The others cost nothing. */
   awake: number[] = [];
   readonly routes = new Routes();
-  private readonly slotsById = new Map<number, number>();
+  private readonly slotsById = new IdTable();
   private freeSlots: number[] = [];
 
   get count(): number {
@@ -50,9 +53,9 @@ export class Agents {
   /** Returns a slot whose other columns are zero. */
   add(id: number): number {
     const slot = this.freeSlots.pop() ?? this.slotCount++;
-    if (slot === this.columns.id.length) this.columns = layOutColumns(2 * slot, this.columns);
+    if (slot === this.columns.id.length) this.columns = copyColumns(this.columns, 2 * slot);
     this.routes.reserve(this.slotCount);
-    this.slotsById.set(id, slot);
+    this.slotsById.add(id, slot);
     this.columns.id[slot] = id;
     this.columns.alive[slot] = 1;
     return slot;
@@ -64,7 +67,8 @@ export class Agents {
     this.freeSlots.push(slot);
     for (const name of COLUMN_NAMES) {
       // The slot stays in `awake` until the next tick finds nothing to do for it.
-      if (name !== 'isAwake') this.columns[name].fill(0, slot * COLUMNS[name][1], (slot + 1) * COLUMNS[name][1]);
+      if (name !== 'isAwake')
+        this.columns[name].fill(0, slot * ONE_AGENT[name].length, (slot + 1) * ONE_AGENT[name].length);
     }
   }
 
@@ -78,7 +82,7 @@ export class Agents {
     const { slotCount, freeSlots, awake, routes } = this;
     const columns = COLUMN_NAMES.map((name) => [
       name,
-      bytesOf(this.columns[name].subarray(0, slotCount * COLUMNS[name][1])),
+      bytesOf(this.columns[name].subarray(0, slotCount * ONE_AGENT[name].length)),
     ]);
     const lengths = new Uint32Array(slotCount).map((_, slot) => routes.end[slot] - routes.next[slot]);
     const points = new Float64Array(lengths.reduce((sum, length) => sum + length, 0));
@@ -97,17 +101,17 @@ export class Agents {
   }
 
   restore({ slotCount, columns, freeSlots, awake, routeLengths, routePoints }: z.output<typeof savedAgents>): void {
-    const misfit = COLUMN_NAMES.find((name) => columns[name].length !== slotCount * COLUMNS[name][1]);
+    const misfit = COLUMN_NAMES.find((name) => columns[name].length !== slotCount * ONE_AGENT[name].length);
     if (misfit) throw new Error(`the column ${misfit} does not hold ${slotCount} agents`);
     if (routeLengths.reduce((sum, length) => sum + length, 0) !== routePoints.length)
       throw new Error('the routes are cut short');
-    this.columns = layOutColumns(Math.max(slotCount, INITIAL_CAPACITY), columns);
+    this.columns = copyColumns(columns, Math.max(slotCount, INITIAL_CAPACITY));
     this.slotCount = slotCount;
     this.freeSlots = freeSlots;
     this.awake = awake;
     this.routes.reserve(slotCount);
     for (let [slot, at] = [0, 0]; slot < slotCount; at += routeLengths[slot++]) {
-      if (this.columns.alive[slot] === 1) this.slotsById.set(this.columns.id[slot], slot);
+      if (this.columns.alive[slot] === 1) this.slotsById.add(this.columns.id[slot], slot);
       this.routes.set(slot, routePoints, at, at + routeLengths[slot]);
     }
   }

@@ -18,60 +18,59 @@ export const ROUTE = {
   short: 2,
 } as const;
 
-/** Each agent has a slot, which indexes every column. A column is its type and the numbers that each slot takes. */
-export const COLUMNS = {
-  alive: [Uint8Array, 1],
-  id: [Uint32Array, 1],
-  team: [Uint32Array, 1],
-  position: [Float64Array, SPOT_SIZE],
-  velocity: [Float64Array, SPOT_SIZE],
-  /** A unit vector. */
-  heading: [Float64Array, 2],
+/** Each agent has a slot, which indexes every column. One literal gives all worlds' columns the same fast shape. */
+export function layOutColumns(capacity: number) {
+  return {
+    alive: new Uint8Array(capacity),
+    id: new Uint32Array(capacity),
+    team: new Uint32Array(capacity),
+    position: new Float64Array(capacity * SPOT_SIZE),
+    velocity: new Float64Array(capacity * SPOT_SIZE),
+    /** A unit vector. */
+    heading: new Float64Array(capacity * 2),
 
-  radius: [Float64Array, 1],
-  speed: [Float64Array, 1],
-  /** 0 for the default, which follows the speed. */
-  acceleration: [Float64Array, 1],
-  /** In radians a second; 0 for no limit. */
-  turnRate: [Float64Array, 1],
-  slowedByCost: [Uint8Array, 1],
-  layer: [Uint16Array, 1],
+    radius: new Float64Array(capacity),
+    speed: new Float64Array(capacity),
+    /** 0 for the default, which follows the speed. */
+    acceleration: new Float64Array(capacity),
+    /** In radians a second; 0 for no limit. */
+    turnRate: new Float64Array(capacity),
+    slowedByCost: new Uint8Array(capacity),
+    layer: new Uint16Array(capacity),
 
-  /** The id of the move order in hand, or 0. */
-  order: [Float64Array, 1],
-  holding: [Uint8Array, 1],
-  priority: [Uint8Array, 1],
-  goal: [Float64Array, SPOT_SIZE],
-  place: [Float64Array, SPOT_SIZE],
-  placeState: [Uint8Array, 1],
+    /** The id of the move order in hand, or 0. */
+    order: new Float64Array(capacity),
+    holding: new Uint8Array(capacity),
+    priority: new Uint8Array(capacity),
+    goal: new Float64Array(capacity * SPOT_SIZE),
+    place: new Float64Array(capacity * SPOT_SIZE),
+    placeState: new Uint8Array(capacity),
 
-  routeState: [Uint8Array, 1],
-  /** One more than the priority at which it waits for a route, or 0. */
-  waitingAs: [Uint8Array, 1],
-  /** Routes from earlier batches than this were planned for where it was, or what it was, before. */
-  oldestUsefulBatch: [Float64Array, 1],
-  /** The length of its route beyond the next waypoint. */
-  lengthBeyond: [Float64Array, 1],
-  missedBend: [Uint8Array, 1],
-  leastRemaining: [Float64Array, 1],
-  stalledTicks: [Uint32Array, 1],
-  /** Under an obstacle with no way out. */
-  isBuried: [Uint8Array, 1],
-  isAwake: [Uint8Array, 1],
-} as const;
+    routeState: new Uint8Array(capacity),
+    /** One more than the priority at which it waits for a route, or 0. */
+    waitingAs: new Uint8Array(capacity),
+    /** Routes from earlier batches than this were planned for where it was, or what it was, before. */
+    oldestUsefulBatch: new Float64Array(capacity),
+    /** The length of its route beyond the next waypoint. */
+    lengthBeyond: new Float64Array(capacity),
+    missedBend: new Uint8Array(capacity),
+    leastRemaining: new Float64Array(capacity),
+    stalledTicks: new Uint32Array(capacity),
+    /** Under an obstacle with no way out. */
+    isBuried: new Uint8Array(capacity),
+    isAwake: new Uint8Array(capacity),
+  };
+}
 
-export type ColumnName = keyof typeof COLUMNS;
-export const COLUMN_NAMES = Object.keys(COLUMNS) as ColumnName[];
+export type Columns = Readonly<ReturnType<typeof layOutColumns>>;
+export type ColumnName = keyof Columns;
 
-export type Columns = { readonly [Name in ColumnName]: InstanceType<(typeof COLUMNS)[Name][0]> };
+/** Its columns have the type of every world's, and the length that each slot takes. */
+export const ONE_AGENT: Columns = layOutColumns(1);
+export const COLUMN_NAMES = Object.keys(ONE_AGENT) as ColumnName[];
 
-/** Columns with room for `capacity` agents, which start as a copy of `from`. */
-export function layOutColumns(capacity: number, from: Partial<Columns> = {}): Columns {
-  const entries = COLUMN_NAMES.map((name) => {
-    const [Type, width] = COLUMNS[name];
-    const column = new Type(capacity * width);
-    column.set(from[name] ?? []);
-    return [name, column];
-  });
-  return Object.fromEntries(entries) as Columns;
+export function copyColumns(from: Readonly<Record<string, ArrayLike<number>>>, capacity: number): Columns {
+  const columns = layOutColumns(capacity);
+  for (const name of COLUMN_NAMES) columns[name].set(from[name]);
+  return columns;
 }

@@ -38,6 +38,7 @@ export class OrderBook {
   }
 
   takeNext(slot: number): QueuedOrder | undefined {
+    if (this.queues.size === 0) return undefined;
     const queue = this.queues.get(slot);
     if (queue?.length === 1) this.queues.delete(slot);
     return queue?.shift();

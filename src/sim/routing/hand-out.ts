@@ -9,7 +9,9 @@ const PRIORITIES: readonly Priority[] = [0, 1, 2];
 /** Each priority may spend this much of the budget whatever the others want, so that none is starved. */
 const ASSURED_SHARE = 1 / 8;
 /** A member of a group needs a place and two short searches. */
-const PRICE_PER_MEMBER = 10;
+const PRICE_PER_MEMBER = 15;
+/** The shared route, and about as much again for the members who cannot see where it starts or ends. */
+const SEARCHES_PER_GROUP = 3;
 
 const from = new Spot();
 const to = new Spot();
@@ -75,7 +77,7 @@ class JobPacker {
     const terrain = this.world.ground.terrain(this.world.agents.columns.layer[members[members.length - 1]]);
     return this.closeRequest(
       members.length,
-      terrain.priceOfRoute(from, to.read(goal, 0)) + members.length * PRICE_PER_MEMBER,
+      SEARCHES_PER_GROUP * terrain.priceOfRoute(from, to.read(goal, 0)) + members.length * PRICE_PER_MEMBER,
     );
   }
 

@@ -1,0 +1,24 @@
+/**
+ * A navmesh as every source gives it, in the map's own space: convex polygons, counter-clockwise from above with y up,
+ * each with an area. Corners may be collinear. Polygons that join share whole edges, with the same two vertices.
+ */
+export interface Surface {
+  /** Packed spots: x, y and height. */
+  readonly vertices: Float64Array;
+  /** Where each polygon's corners start in `corners` and, after the last, where they end. */
+  readonly firstCorners: Int32Array;
+  /** Indexes of vertices. */
+  readonly corners: Int32Array;
+  /** For each corner, the polygon across the edge to the next corner, or `NO_NEIGHBOUR`. */
+  readonly neighbours: Int32Array;
+  /** By polygon: 1 to 254, or 255 where only a class with its own cost for the type can go. */
+  readonly costs: Uint8Array;
+  /** By polygon: an index into the map's terrain types. */
+  readonly types: Uint8Array;
+  /** Where each polygon's triangles start in `relief`, counted in triangles, and after the last, where they end. */
+  readonly firstRelief: Int32Array;
+  /** Triangles of three packed spots, which give the heights of a polygon that is not flat. A plane has none. */
+  readonly relief: Float64Array;
+}
+
+export const NO_NEIGHBOUR = -1;
