@@ -1,0 +1,120 @@
+// From loose faces to a surface of convex polygons that know their neighbours.
+import { CallError } from '../../core/errors.js';
+import type { Soup } from '../mesh/soup.js';
+import type { Surface } from '../mesh/surface.js';
+import { gatherAreas } from './areas.js';
+import { cleanFaces, convexPieces, type Face, type Workpiece } from './faces.js';
+import { Findings, NOTHING_WALKABLE } from './findings.js';
+import { MOST_PORTALS, mergePolygons } from './merge.js';
+import { packSurface } from './pack.js';
+import { ownersOf, type Patchwork, type PolygonStyle, packRings, successorsOf } from './patchwork.js';
+import { RELIEF_TRIANGLE_SIZE } from './relief.js';
+import { joinSeams } from './seams.js';
+import { spotOf } from './shape.js';
+import { fatTriangles, splitPolygons } from './split.js';
+import { edgeKey, type IsBarrier, pairEdges } from './twins.js';
+import { weldVertices } from './weld.js';
+
+/** Building takes a few hundred bytes of heap for each, and this many stay within Node's default. */
+export const MOST_MESH_CORNERS = 4_000_000;
+/** If merging leaves less than this share of the vertices, the faces were tiles of larger floors, worth cutting afresh. */
+const TILED_SHARE = 0.9;
+
+export interface SurfaceOptions {
+  /** Vertices and edges this near each other are joined. */
+  readonly weld: number;
+  /** `asGiven` neither merges faces nor cuts those that are convex and flat. */
+  readonly polygons: PolygonStyle | 'asGiven';
+  /** By face. */
+  readonly costs: Uint8Array;
+  readonly types: Uint8Array;
+  /** By face. One that has relief may be warped, and is never merged with another. */
+  readonly relief?: Pick<Surface, 'firstRelief' | 'relief'>;
+  /** Edges that overlap from above join if their heights differ by at most this. */
+  readonly climb?: number;
+  /** By corner: 1 where the edge to the next corner is a wall, even with a face behind it. */
+  readonly barriers?: Uint8Array;
+  /** On a flat map a face has no underside, so none is reported as flipped. */
+  readonly flat?: boolean;
+  /** A spot in the game's coordinates, for a warning. */
+  describe(x: number, y: number, height: number): string;
+}
+
+export interface BuiltSurface {
+  surface: Surface;
+  warnings: string[];
+}
+
+export function buildSurface(soup: Soup, options: SurfaceOptions): BuiltSurface {
+  checkCornerCount(soup.corners.length);
+  const work = startWork(soup, options);
+  const { faces, minority } = cleanFaces(work);
+  if (!options.flat) for (const { source } of minority) work.findings.add('flipped', () => soup.placeOf(source));
+  const joined = joinSeams(faces, work, options.climb ?? 0, barriersOf(work, options));
+  const pieces = joined.flatMap((face) => convexPieces(face, work));
+  const patchwork = gatherAreas(connect(pieces, work, options), (first, second) =>
+    mayMerge(pieces[first].source, pieces[second].source, work, options),
+  );
+  const warnings = [...work.findings.toWarnings(), ...(pieces.length === 0 ? [NOTHING_WALKABLE] : [])];
+  return { surface: packSurface(reshape(patchwork, options.polygons)), warnings };
+}
+
+export function checkCornerCount(count: number): void {
+  if (count <= MOST_MESH_CORNERS) return;
+  throw new CallError('tooLarge', `the navmesh's polygons have over ${MOST_MESH_CORNERS} corners in all`);
+}
+
+function startWork(soup: Soup, { weld, relief: given }: SurfaceOptions): Workpiece {
+  const reliefOf = (face: number): Float64Array | undefined => {
+    if (!given || given.firstRelief[face] === given.firstRelief[face + 1]) return undefined;
+    const { firstRelief, relief } = given;
+    return relief.subarray(RELIEF_TRIANGLE_SIZE * firstRelief[face], RELIEF_TRIANGLE_SIZE * firstRelief[face + 1]);
+  };
+  return { soup, weld, welds: weldVertices(soup.vertices, weld), findings: new Findings(), reliefOf };
+}
+
+/** Over the vertices as they are welded so far. */
+function barriersOf({ soup, welds }: Workpiece, { barriers }: SurfaceOptions): IsBarrier {
+  if (!barriers) return () => false;
+  const keyOf = (from: number, to: number): number => edgeKey(soup.vertices, Math.min(from, to), Math.max(from, to));
+  const keys = new Set<number>();
+  successorsOf(soup).forEach((next, corner) => {
+    if (barriers[corner]) keys.add(keyOf(welds.find(soup.corners[corner]), welds.find(soup.corners[next])));
+  });
+  return (from, to) => keys.has(keyOf(from, to));
+}
+
+function connect(pieces: readonly Face[], work: Workpiece, options: SurfaceOptions): Patchwork {
+  const { soup, findings, reliefOf } = work;
+  const { costs, types, describe } = options;
+  const rings = packRings(pieces.map(({ ring }) => ring));
+  const { twins, outranked } = pairEdges(soup.vertices, rings, barriersOf(work, options));
+  const owners = ownersOf(rings);
+  for (const edge of outranked) {
+    const { source } = pieces[owners[edge]];
+    findings.add(
+      'contested',
+      () => `${soup.placeOf(source)} at ${describe(...spotOf(soup.vertices, rings.corners[edge]))}`,
+    );
+  }
+  const areas = pieces.map(({ source }) => ({ cost: costs[source], type: types[source], relief: reliefOf(source) }));
+  return { vertices: soup.vertices, ...rings, twins, areas };
+}
+
+function mayMerge(first: number, second: number, { reliefOf }: Workpiece, options: SurfaceOptions): boolean {
+  const { polygons, costs, types } = options;
+  if (first === second) return true;
+  if (polygons === 'asGiven' || reliefOf(first) || reliefOf(second)) return false;
+  return costs[first] === costs[second] && types[first] === types[second];
+}
+
+function reshape(patchwork: Patchwork, polygons: SurfaceOptions['polygons']): Patchwork {
+  if (polygons === 'triangles') return fatTriangles(patchwork);
+  const coarse = mergePolygons(patchwork, 'unbounded');
+  if (polygons === 'asGiven') return coarse;
+  const isTiled = new Set(coarse.corners).size < TILED_SHARE * new Set(patchwork.corners).size;
+  if (isTiled) return mergePolygons(fatTriangles(coarse), 'bounded');
+  // Polygons that someone has merged with care are better than merging their triangles again would make them.
+  const isTriangles = patchwork.corners.length === 3 * patchwork.areas.length;
+  return mergePolygons(isTriangles ? fatTriangles(patchwork) : splitPolygons(patchwork, MOST_PORTALS), 'bounded');
+}

@@ -1,0 +1,91 @@
+// From a soup's faces to counter-clockwise rings of welded vertices, and from those to convex, flat pieces.
+import type { DisjointSets } from '../../core/disjoint-sets.js';
+import { lengthOf } from '../../core/geometry.js';
+import type { Soup } from '../mesh/soup.js';
+import type { Fault, Findings } from './findings.js';
+import { ringOf } from './patchwork.js';
+import { splitRing } from './rings.js';
+import { isConvexRing, Plane, STRAIGHT_TOLERANCE, widthOf } from './shape.js';
+import { weldedRing } from './weld.js';
+
+/** Rise over run, about 89.4 degrees: a wall, give or take an exporter's rounding. */
+const VERTICAL_SLOPE = 100;
+/** A face thinner than this share of the weld tolerance is dropped. Its neighbours then join as at any seam. */
+const SLIVER_SHARE = 0.05;
+
+export interface Face {
+  readonly ring: number[];
+  /** Its index in the soup. */
+  readonly source: number;
+}
+
+/** What the steps of building one surface share. */
+export interface Workpiece {
+  readonly soup: Soup;
+  readonly weld: number;
+  readonly welds: DisjointSets;
+  readonly findings: Findings;
+  reliefOf(source: number): Float64Array | undefined;
+}
+
+/** `minority` lists the faces that were wound against most of the others. */
+export function cleanFaces(work: Workpiece): { faces: Face[]; minority: Face[] } {
+  const { soup, welds, findings } = work;
+  const faces: Face[] = [];
+  const [clockwise, counterClockwise]: Face[][] = [[], []];
+  const isRepeat = repeatFinder();
+  for (let source = 0; source < soup.firstCorners.length - 1; source++) {
+    const face = { ring: weldedRing(ringOf(soup, source), welds), source };
+    const plane = new Plane(soup.vertices, face.ring);
+    if (plane.area < 0) face.ring.reverse();
+    const fault = faultOf(face, plane, work) ?? (isRepeat(face.ring) ? 'repeated' : undefined);
+    if (fault) {
+      findings.add(fault, () => soup.placeOf(source));
+    } else {
+      faces.push(face);
+      (plane.area < 0 ? clockwise : counterClockwise).push(face);
+    }
+  }
+  return { faces, minority: clockwise.length <= counterClockwise.length ? clockwise : counterClockwise };
+}
+
+function faultOf({ ring, source }: Face, plane: Plane, { soup, weld, reliefOf }: Workpiece): Fault | undefined {
+  if (ring.length < 3) return 'degenerate';
+  // A face with relief takes its slope from that, whatever its corners say.
+  if (!reliefOf(source) && lengthOf(plane.slopeX, plane.slopeY) > VERTICAL_SLOPE) return 'vertical';
+  if (plane.area === 0 && [plane.slopeX, plane.slopeY].some((slope) => Math.abs(slope) === Infinity)) return 'vertical';
+  return widthOf(soup.vertices, ring, plane.area) < SLIVER_SHARE * weld ? 'degenerate' : undefined;
+}
+
+/** Double-sided exports give every face twice. */
+function repeatFinder(): (ring: number[]) => boolean {
+  const byHash = new Map<number, number[][]>();
+  return (ring) => {
+    const hash = ring.reduce((sum, vertex) => (sum + Math.imul(vertex ^ 0x2545f491, 0x9e3779b1 + 2 * vertex)) | 0, 0);
+    const alike = byHash.get(hash >> 1) ?? [];
+    if (alike.some((other) => isSameRing(ring, other))) return true;
+    byHash.set(hash >> 1, [...alike, ring]);
+    return false;
+  };
+}
+
+function isSameRing(ring: readonly number[], other: readonly number[]): boolean {
+  const shift = other.indexOf(ring[0]);
+  return ring.length === other.length && ring.every((vertex, index) => vertex === other[(index + shift) % ring.length]);
+}
+
+/** The face itself if it is convex and flat, and otherwise its triangles. */
+export function convexPieces(face: Face, { soup, findings, reliefOf }: Workpiece): Face[] {
+  const { ring, source } = face;
+  const { vertices } = soup;
+  const isFlat = ring.length === 3 || reliefOf(source) || new Plane(vertices, ring).holds(ring);
+  if (isFlat && isConvexRing(vertices, ring)) return [face];
+  const triangles = splitRing(vertices, ring);
+  if ('tangledAt' in triangles) {
+    findings.add('tangled', () => soup.placeOf(source));
+    return [];
+  }
+  return triangles
+    .filter((piece) => widthOf(vertices, piece, new Plane(vertices, piece).area) > STRAIGHT_TOLERANCE)
+    .map((piece) => ({ ring: piece, source }));
+}

@@ -1,0 +1,42 @@
+import { cross } from '../../core/geometry.js';
+import { SPOT_SIZE } from '../spot.js';
+import { distanceBetween, Plane, STRAIGHT_TOLERANCE, xOf, yOf } from './shape.js';
+
+/** The numbers that a triangle of relief takes. */
+export const RELIEF_TRIANGLE_SIZE = 3 * SPOT_SIZE;
+
+function trianglesOf(relief: Float64Array): number[][] {
+  return Array.from({ length: relief.length / RELIEF_TRIANGLE_SIZE }, (_, index) => [
+    3 * index,
+    3 * index + 1,
+    3 * index + 2,
+  ]);
+}
+
+/** How far the point lies left of the edge that leaves the ring's corner `index`. */
+function depthAt(vertices: Float64Array, ring: readonly number[], index: number, x: number, y: number): number {
+  const [from, to] = [ring[index], ring[(index + 1) % ring.length]];
+  const [fromX, fromY] = [xOf(vertices, from), yOf(vertices, from)];
+  const side = cross(xOf(vertices, to) - fromX, yOf(vertices, to) - fromY, x - fromX, y - fromY);
+  return side / distanceBetween(vertices, from, to);
+}
+
+/** By the triangle that the point lies deepest in, or least far outside. Undefined if no triangle has an area. */
+export function heightOnRelief(relief: Float64Array, x: number, y: number): number | undefined {
+  let best: { depth: number; plane?: Plane } = { depth: -Infinity };
+  for (const ring of trianglesOf(relief)) {
+    const plane = new Plane(relief, ring);
+    const depth = Math.min(...ring.map((_, index) => Math.sign(plane.area) * depthAt(relief, ring, index, x, y)));
+    if (Math.abs(plane.area) > STRAIGHT_TOLERANCE && depth > best.depth) best = { depth, plane };
+  }
+  return best.plane?.heightAt(x, y);
+}
+
+/** The relief less the triangles that lie wholly beyond an edge of the polygon. It is never empty. */
+export function reliefOver(relief: Float64Array, vertices: Float64Array, ring: readonly number[]): number[] {
+  const reachesIn = (triangle: number[], edge: number): boolean =>
+    triangle.some((spot) => depthAt(vertices, ring, edge, xOf(relief, spot), yOf(relief, spot)) > STRAIGHT_TOLERANCE);
+  const kept = trianglesOf(relief).filter((triangle) => ring.every((_, edge) => reachesIn(triangle, edge)));
+  if (kept.length === 0) return [...relief];
+  return kept.flatMap(([first]) => [...relief.subarray(SPOT_SIZE * first, SPOT_SIZE * first + RELIEF_TRIANGLE_SIZE)]);
+}
