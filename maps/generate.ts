@@ -5,12 +5,13 @@ import { fileURLToPath } from 'node:url';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { messageOf } from '../src/core/errors.js';
 import { generateRows, MAP_KINDS, type MapKind, SIZE_CELLS, toMovingAi } from './generators.js';
+import { keepObj } from './keep.js';
 
 /** This file runs from dist/maps. */
 const GENERATED_FOLDER = fileURLToPath(new URL('../../maps/generated', import.meta.url));
 
 interface Options {
-  kind: MapKind;
+  kind: MapKind | 'keep';
   size: number;
   seed: number;
   out?: string;
@@ -22,16 +23,17 @@ function wholeNumber(text: string): number {
 }
 
 function writeMap({ kind, size, seed, out }: Options): void {
-  const text = toMovingAi(generateRows(kind, size, seed));
-  const file = resolve(out ?? join(GENERATED_FOLDER, `${kind}-${size}-${seed}.map`));
+  const text = kind === 'keep' ? keepObj() : toMovingAi(generateRows(kind, size, seed));
+  const name = kind === 'keep' ? 'keep.obj' : `${kind}-${size}-${seed}.map`;
+  const file = resolve(out ?? join(GENERATED_FOLDER, name));
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, text);
   console.log(file);
 }
 
 const command = new Command('npm run maps --')
-  .description('Write a generated map as a Moving AI file, and print its path.')
-  .addOption(new Option('--kind <kind>', 'what to draw').choices(MAP_KINDS).default('battlefield'))
+  .description('Write a generated map as a Moving AI file, or the keep as an OBJ file, and print its path.')
+  .addOption(new Option('--kind <kind>', 'what to draw').choices([...MAP_KINDS, 'keep']).default('battlefield'))
   .option('--size <cells>', `width and height, ${SIZE_CELLS.least} to ${SIZE_CELLS.greatest}`, wholeNumber, 1024)
   .option('--seed <number>', 'the same seed gives the same map', wholeNumber, 1)
   .option('--out <file>', 'where to write (default: maps/generated/KIND-SIZE-SEED.map)')
