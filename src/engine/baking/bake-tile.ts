@@ -1,0 +1,131 @@
+// Between the map's space and Recast's, for one tile.
+import { CallError } from '../../core/errors.js';
+import type { BakeSettings } from '../../protocol/bake.js';
+import type { Triple } from './face-geometry.js';
+import { cornersOf, type Level } from './level.js';
+import { MOST_AREAS, MOST_LAYERS, MOST_RADIUS_CELLS, runRecast, type VoxelSettings } from './recast-tile.js';
+import type { Tile } from './tiles.js';
+import { TrueHeights } from './true-heights.js';
+
+/** Points are spots, counter-clockwise. */
+export interface BakedPolygon {
+  readonly corners: Triple[];
+  /** Three points a triangle. */
+  readonly detail: Triple[];
+  readonly cost: number;
+  readonly type: number;
+}
+
+/** Beyond the radius, a tile must see this far into its neighbours for their edges to agree. */
+const BORDER_MARGIN_CELLS = 3;
+/** Any less, and a slanting wall comes out as a staircase. */
+const USUAL_EDGE_ERROR_CELLS = 1.3;
+const USUAL_DETAIL_SPACING_CELLS = 6;
+/** Recast's least body, in layers. */
+const LEAST_BODY_LAYERS = 3;
+/** So that 0.6 / 0.2 counts as 3, whichever way the division rounds. */
+const ROUNDING = 1e-9;
+const TYPES_PER_COST = 256;
+
+export function voxelSettings(settings: BakeSettings, radius: number): VoxelSettings {
+  const { cellSize, cellHeight, maxEdgeError, detailSpacing, detailError = cellHeight } = settings;
+  const radiusCells = Math.max(Math.ceil(radius / cellSize - ROUNDING), 0);
+  if (radiusCells > MOST_RADIUS_CELLS) {
+    throw new CallError(
+      'tooLarge',
+      `a radius of ${radius} is over ${MOST_RADIUS_CELLS} cells of ${cellSize}; raise cellSize`,
+    );
+  }
+  const cellsIn = (area: number): number => Math.min(Math.round(area / (cellSize * cellSize)), 2 ** 30);
+  const spacingCells = detailSpacing === undefined ? USUAL_DETAIL_SPACING_CELLS : detailSpacing / cellSize;
+  return {
+    tileCells: settings.tileCells,
+    borderCells: radiusCells + BORDER_MARGIN_CELLS,
+    radiusCells,
+    layerCells: cellHeight / cellSize,
+    bodyLayers: Math.max(Math.ceil(settings.bodyHeight / cellHeight - ROUNDING), LEAST_BODY_LAYERS),
+    climbLayers: Math.min(Math.floor(settings.climb / cellHeight + ROUNDING), MOST_LAYERS),
+    minIslandCells: cellsIn(settings.minIslandArea),
+    mergeRegionCells: cellsIn(settings.mergeRegionArea),
+    maxEdgeCells: Math.min(Math.ceil(settings.maxEdgeLength / cellSize), 2 * settings.tileCells),
+    edgeErrorCells: maxEdgeError === undefined ? USUAL_EDGE_ERROR_CELLS : maxEdgeError / cellSize,
+    // There is one height a cell, so closer samples would learn nothing.
+    detailSpacingCells: spacingCells === 0 ? 0 : Math.max(spacingCells, 1),
+    detailErrorCells: detailError / cellSize,
+  };
+}
+
+/** `floors` is 1 for each of the level's triangles that can be walked on. */
+export function bakeTile(
+  level: Level,
+  floors: Uint8Array,
+  tile: Tile,
+  settings: VoxelSettings,
+): { polygons: BakedPolygon[]; faults: string[] } {
+  const ownFloors = tile.triangles.filter((triangle) => floors[triangle]);
+  const kinds = listKinds(level, ownFloors);
+  const { base, layerCount } = findLayers(level, ownFloors, settings);
+  const areas = Uint8Array.from(tile.triangles, (triangle) =>
+    floors[triangle] ? kinds.indexOf(kindOf(level, triangle)) + 1 : 0,
+  );
+  const { polygons, faults } = runRecast({ corners: cornersInCells(level, tile, base), areas, layerCount }, settings);
+  const heights = new TrueHeights(level, tile, ownFloors);
+  const toSpot = ([column, height, row]: Triple): Triple =>
+    heights.spotUnder(column, row, base + height * level.settings.cellSize);
+  return {
+    polygons: polygons.map(({ area, corners, detail }) => ({
+      corners: corners.map(toSpot),
+      detail: detail.map(toSpot),
+      cost: Math.floor(kinds[area - 1] / TYPES_PER_COST),
+      type: kinds[area - 1] % TYPES_PER_COST,
+    })),
+    faults,
+  };
+}
+
+function kindOf({ costs, types }: Level, triangle: number): number {
+  return costs[triangle] * TYPES_PER_COST + types[triangle];
+}
+
+/** The pairs of cost and type, cheapest first, so that mud laid over a floor wins. */
+function listKinds(level: Level, floors: readonly number[]): number[] {
+  const kinds = [...new Set(floors.map((floor) => kindOf(level, floor)))].sort((first, second) => first - second);
+  if (kinds.length <= MOST_AREAS) return kinds;
+  throw new CallError('tooLarge', `${kinds.length} terrain types meet in a tile, over ${MOST_AREAS}; lower tileCells`);
+}
+
+/** From under the lowest floor to a body above the highest. All tiles' layers line up. */
+function findLayers(
+  level: Level,
+  floors: readonly number[],
+  { bodyLayers }: VoxelSettings,
+): { base: number; layerCount: number } {
+  const { cellHeight } = level.settings;
+  let [lowest, highest] = [Infinity, -Infinity];
+  for (const [, , height] of floors.flatMap((floor) => cornersOf(level, floor))) {
+    lowest = Math.min(lowest, height);
+    highest = Math.max(highest, height);
+  }
+  // Round heights then lie in the middle of a layer, where no rounding error moves them to the next.
+  const base = (Math.floor(lowest / cellHeight) - 1.5) * cellHeight;
+  const layerCount = Math.ceil((highest - base) / cellHeight) + bodyLayers + 1;
+  if (layerCount <= MOST_LAYERS) return { base, layerCount };
+  throw new CallError(
+    'tooLarge',
+    `the floors and a body span ${layerCount} cells of height ${cellHeight}, over ${MOST_LAYERS}; set scale or raise cellHeight`,
+  );
+}
+
+function cornersInCells(level: Level, { column, row, triangles }: Tile, base: number): Float32Array {
+  const { cellSize } = level.settings;
+  const corners = new Float32Array(9 * triangles.length);
+  let at = 0;
+  for (const triangle of triangles) {
+    for (const [x, y, height] of cornersOf(level, triangle)) {
+      corners[at++] = x / cellSize - column;
+      corners[at++] = (height - base) / cellSize;
+      corners[at++] = y / cellSize - row;
+    }
+  }
+  return corners;
+}
