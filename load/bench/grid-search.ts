@@ -9,6 +9,7 @@ import { WALL } from '../../src/nav/obstacle.js';
 import { PATH_STATUSES } from '../../src/nav/paths.js';
 import { ANSWER, answerQueries, type QueryJob, type Question } from '../../src/nav/queries.js';
 import type { Smoothing } from '../../src/nav/terrain.js';
+import { nextSerial } from '../../src/nav/versions.js';
 import { table } from '../table.js';
 import { type CellQuery, type GridCase, randomOpenCells } from './grid-cases.js';
 import { l1Peer, pathfindingPeer, type Searcher, type Walls } from './grid-peers.js';
@@ -16,6 +17,7 @@ import { checkClose, figure, geometricMean, milliseconds, race, spread } from '.
 
 const LANDMARKS = 16;
 const BUILDINGS = 500;
+const TRIES_PER_BUILDING = 100;
 const BUILDING_SIDES = { least: 2, choices: 4 };
 const ROUNDS = 5;
 /** Published lengths are rounded. */
@@ -40,9 +42,9 @@ export async function benchGridSearch(cases: readonly GridCase[], peerSample: nu
     const ground = new Ground(map);
     const walls = { ...source, cells: Uint8Array.from(source.costs, (cost) => Number(cost === WALL)) };
     bare.push([name, await compare(ground, walls, queries, peerSample)]);
-    putUpBuildings(ground, walls, randomOpenCells(source, BUILDINGS, 3));
+    putUpBuildings(ground, walls, randomOpenCells(source, TRIES_PER_BUILDING * BUILDINGS, 3));
     built.push([
-      name,
+      `${name} + ${ground.obstacles.size}`,
       await compare(
         ground,
         walls,
@@ -51,21 +53,27 @@ export async function benchGridSearch(cases: readonly GridCase[], peerSample: nu
       ),
     ]);
   }
-  return `${report('Bare maps', bare)}\n\n${report(`With ${BUILDINGS} buildings`, built)}`;
+  return `${report('Bare maps', bare)}\n\n${report('With buildings', built)}`;
 }
 
-function putUpBuildings(ground: Ground, { width, height, cells }: Walls, corners: readonly [number, number][]): void {
+/** As in a game, a building goes up only where all of its ground is free. It may well close a corridor. */
+function putUpBuildings(ground: Ground, { width, height, cells }: Walls, sites: readonly [number, number][]): void {
   const random = seededRandom(4);
-  for (const [id, [left, top]] of corners.entries()) {
+  for (const [id, [left, top]] of sites.entries()) {
     const side = BUILDING_SIDES.least + Math.floor(random() * BUILDING_SIDES.choices);
-    const [right, bottom] = [Math.min(width, left + side), Math.min(height, top + side)];
+    const [right, bottom] = [left + side, top + side];
+    const rows = Array.from({ length: side }, (_, row) =>
+      cells.subarray((top + row) * width + left, (top + row) * width + right),
+    );
+    if (right > width || bottom > height || rows.some((row) => row.includes(1))) continue;
+    for (const row of rows) row.fill(1);
     ground.add({
       id,
       shape: { kind: 'polygon', corners: [left, top, right, top, right, bottom, left, bottom] },
       cost: WALL,
       classes: 1,
     });
-    for (let y = top; y < bottom; y++) cells.fill(1, y * width + left, y * width + right);
+    if (ground.obstacles.size === BUILDINGS) return;
   }
 }
 
@@ -117,7 +125,8 @@ async function compare(
 /** The job that a worker runs for `paths.find`, from the ends as given to the points of every path. */
 function ours(view: GridView, smoothing: Smoothing): Searcher {
   return (queries) => {
-    const job = jobFor(view, 'path', smoothing, queries);
+    // Under a new serial the thread remembers nothing of the map, as just after an edit.
+    const job = jobFor({ ...view, serial: nextSerial() }, 'path', smoothing, queries);
     let answers: Float64Array = new Float64Array();
     const total = milliseconds(() => {
       ({ answers } = answerQueries(job));

@@ -1,5 +1,8 @@
 // What a map costs to load and to build on, and what a flood of orders does to a world's ticks.
+
+import { jumpGraphs } from '../../src/nav/grid/jump-search.js';
 import { tree } from '../../src/nav/grid/search-tree.js';
+import { reachedCells } from '../../src/nav/grid/weighted-search.js';
 import { table } from '../table.js';
 import { centreOf, Rig } from './engine-rig.js';
 import { type GridCase, randomOpenCells } from './grid-cases.js';
@@ -100,12 +103,12 @@ async function timeArmy(rig: Rig, { name: world, source }: GridCase): Promise<nu
   return [planning.length, median(planning), Math.max(...planning), median(steady), median(building)];
 }
 
-/** A thread's scratch only grows, so this is the most that the maps so far have needed. */
+/** The search's arrays, which only grow, and the jumps that the thread remembers of this map after all its queries. */
 async function scratchBytes(gridCase: GridCase): Promise<number> {
   const rig = await Rig.start(0);
   await rig.open(gridCase);
   const queries = gridCase.queries.map(({ from, to }) => ({ from: centreOf(from), to: centreOf(to) }));
   await rig.call('paths.find', { world: gridCase.name, queries });
   await rig.stop();
-  return tree.bytes;
+  return tree.bytes + reachedCells.bytes + (jumpGraphs.all().at(-1)?.bytes ?? 0);
 }

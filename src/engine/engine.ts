@@ -7,7 +7,7 @@ import { checkerFor } from '../protocol/check.js';
 import { bytesFrom } from '../protocol/fields.js';
 import { agentHandlers } from './handlers/agents.js';
 import type { Handlers } from './handlers/handler.js';
-import { mapHandlers, worldsOn } from './handlers/maps.js';
+import { mapHandlers } from './handlers/maps.js';
 import { obstacleHandlers } from './handlers/obstacles.js';
 import { orderHandlers } from './handlers/orders.js';
 import { queryHandlers } from './handlers/queries.js';
@@ -71,22 +71,16 @@ export class Engine {
   private routeFor<Name extends Method>(method: Name): (params: unknown) => unknown {
     const check = checkerFor(method);
     const handle: Handlers[Name] = HANDLERS[method];
+    // Which worlds are on a map is known only once the calls that make and end them have run.
+    const afterEveryLane = method === 'map.unload';
     return (unchecked) => {
       const params = check(unchecked);
       return this.lanes.run<unknown>(
-        () => this.lanesOf(method, params),
+        () => lanesOf(params),
         () => handle(this.context, params),
+        afterEveryLane,
       );
     };
-  }
-
-  private lanesOf(method: Method, params: Checked<Method>): string[] {
-    const worlds = 'world' in params ? [params.world] : [];
-    const maps = 'map' in params ? [params.map] : 'name' in params ? [params.name] : [];
-    // A map is unloaded only after the calls that end its worlds.
-    if (method === 'map.unload') worlds.push(...worldsOn(this.context, maps[0]));
-    if ('data' in params) maps.push(peekAtMapName(bytesFrom(params.data)) ?? '');
-    return [...worlds.map((world) => `world ${world}`), ...maps.map((map) => `map ${map}`)];
   }
 
   private refuse(method: string, error: unknown): never {
@@ -94,4 +88,11 @@ export class Engine {
     this.context.log.error({ err: error, method }, 'a call failed');
     throw new CallError('internal', "the call failed; the server's log says why");
   }
+}
+
+function lanesOf(params: Checked<Method>): string[] {
+  const worlds = 'world' in params ? [params.world] : [];
+  const maps = 'map' in params ? [params.map] : 'name' in params ? [params.name] : [];
+  if ('data' in params) maps.push(peekAtMapName(bytesFrom(params.data)) ?? '');
+  return [...worlds.map((world) => `world ${world}`), ...maps.map((map) => `map ${map}`)];
 }

@@ -16,8 +16,10 @@ export class Lanes {
   private readonly tails = new Map<string, Promise<void>>();
 
   /** `lanesOf` is asked only when there is something to wait for, which most calls never meet. */
-  run<Value>(lanesOf: () => string[], task: () => Turn<Value>): Value | Promise<Value> {
-    const earlier = this.tails.size === 0 ? [] : lanesOf().flatMap((lane) => this.tails.get(lane) ?? []);
+  run<Value>(lanesOf: () => string[], task: () => Turn<Value>, afterEveryLane: boolean): Value | Promise<Value> {
+    const { tails } = this;
+    const earlier =
+      tails.size === 0 ? [] : (afterEveryLane ? [...tails.keys()] : lanesOf()).flatMap((lane) => tails.get(lane) ?? []);
     const turn = earlier.length === 0 ? task() : Promise.all(earlier).then(task);
     if (!(turn instanceof Promise)) return resultOf(turn);
     this.hold(lanesOf(), turn);

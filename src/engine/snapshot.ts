@@ -15,7 +15,7 @@ const CHECKSUM_AT = SIGNATURE.length + 2;
 const LABEL_LENGTH_AT = CHECKSUM_AT + 32;
 const LABEL_AT = LABEL_LENGTH_AT + 4;
 
-const packer = new Packr({ useRecords: false, variableMapSize: true, skipValues: [undefined], int64AsType: 'number' });
+const packer = new Packr({ useRecords: false, variableMapSize: true, int64AsType: 'number' });
 
 const label = z.object({
   map: z.string(),

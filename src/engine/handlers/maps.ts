@@ -4,7 +4,7 @@ import { LoadedMap } from '../loaded-map.js';
 import type { Context } from '../registry.js';
 import type { Handlers } from './handler.js';
 
-export function worldsOn({ worlds }: Context, map: string): string[] {
+function worldsOn({ worlds }: Context, map: string): string[] {
   return worlds.all().flatMap((hosted) => (hosted.map.name === map ? [hosted.name] : []));
 }
 
