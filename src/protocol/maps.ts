@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { LIMITS } from '../core/limits.js';
+import { bakeSettings } from './bake.js';
 import { type Call, returns } from './call.js';
-import { binary, coordinate, type Nothing, name, type Point } from './fields.js';
+import { binary, coordinate, length, type Nothing, name, type Point, point } from './fields.js';
 
 export interface MapInfo {
   name: string;
@@ -18,7 +19,14 @@ export interface MapInfo {
   width?: number;
   height?: number;
   cellSize?: number;
+  /** Of a navmesh's first size class. */
+  polygons?: number;
+  /** The size classes of a navmesh that the server made, in map units. */
+  radii?: number[];
 }
+
+/** Each size class is a navmesh of its own. */
+const MOST_SIZE_CLASSES = 8;
 
 const cellCost = z.int().min(1).max(255);
 const side = z.int().min(1);
@@ -28,6 +36,24 @@ const movementClass = z.strictObject({
   otherwise: cellCost.optional(),
   flies: z.boolean().default(false),
 });
+
+const inlineMesh = z.strictObject({
+  vertices: z.array(point),
+  polygons: z.array(z.array(z.int().min(0)).min(3)),
+  types: z.array(name).optional(),
+  costs: z.array(cellCost).optional(),
+});
+
+const loop = z.array(z.array(coordinate).length(2)).min(3);
+const outline = z.strictObject({ boundary: loop, holes: z.array(loop).optional() });
+const area = z.strictObject({ type: name.default('ground'), cost: cellCost.default(1) });
+
+/** A union's own message names no key, so this gives the fault in the form that the value has. */
+function faultWithin({ errors }: { errors: z.core.$ZodIssue[][] }): string {
+  const faults = errors.map(([first]) => first);
+  const { path, message } = faults.find((fault) => fault.code !== 'invalid_type' || fault.path.length > 0) ?? faults[0];
+  return [z.core.toDotPath(path), message.replace(/^Invalid input: /, '')].filter(Boolean).join(': ');
+}
 
 export const mapLoadParams = z.strictObject({
   name,
@@ -42,11 +68,21 @@ export const mapLoadParams = z.strictObject({
       typeNames: z.array(name).max(LIMITS.terrainTypes).optional(),
     })
     .optional(),
+  mesh: inlineMesh.optional(),
+  outline: z.union([outline, z.array(outline).min(1)], { error: faultWithin }).optional(),
   legend: z.record(z.string().length(1), z.strictObject({ type: name, cost: cellCost.default(1) })).optional(),
   classes: z.record(name, movementClass).optional(),
   cellSize: z.number().min(1e-6).max(1e6).optional(),
   origin: z.array(coordinate).length(2).optional(),
   landmarks: z.int().min(0).max(LIMITS.landmarks).optional(),
+  as: z.literal('mesh').optional(),
+  polygons: z.enum(['convex', 'triangles']).optional(),
+  radii: z.array(length).min(1).max(MOST_SIZE_CLASSES).optional(),
+  up: z.enum(['y', 'z']).optional(),
+  scale: z.number().min(1e-6).max(1e6).optional(),
+  weld: z.number().min(1e-6).max(1e3).optional(),
+  areas: z.record(z.string().max(LIMITS.nameLength), area).optional(),
+  bake: z.union([bakeSettings, z.boolean()], { error: faultWithin }).optional(),
 });
 
 export const mapCalls = {

@@ -114,7 +114,7 @@ export function gridFromBytes(grid: GridBytes): GridSource {
   return { width, height, costs, types, typeNames };
 }
 
-function withBuiltInTypes(names: readonly string[]): string[] {
+export function withBuiltInTypes(names: readonly string[]): string[] {
   const all = [...new Set([...BUILT_IN_TYPES, ...names])];
   if (all.length <= LIMITS.terrainTypes) return all;
   throw new CallError(
