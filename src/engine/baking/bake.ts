@@ -29,6 +29,7 @@ export async function bakeSurface(
 ): Promise<{ surface: Surface; warnings: string[] }> {
   const { faces, costs, types, faults } = await bakeTiles(level, radius, onProgress);
   const { soup, relief } = faces.finish((face) => `baked polygon ${face}`);
+  // Its warnings would be about slivers of Recast's making, which the level's author cannot mend.
   const joined = buildSurface(soup, {
     weld: WELD_CELLS * level.settings.cellSize,
     polygons: level.polygons,
@@ -43,7 +44,7 @@ export async function bakeSurface(
   const advice = adviseOn(level, radius, isEmpty);
   return {
     surface,
-    warnings: isEmpty ? advice : [...advice, ...faults.slice(0, MOST_FAULTS_TOLD), ...joined.warnings],
+    warnings: isEmpty ? advice : [...advice, ...faults.slice(0, MOST_FAULTS_TOLD)],
   };
 }
 

@@ -52,10 +52,6 @@ const DETAIL = { firstVertex: 0, firstTriangle: 4, triangleCount: 9 };
 const AREA_BITS = 6;
 const MOST_CORNERS = 6;
 
-export function isRecastExport(bytes: Uint8Array): boolean {
-  return [SIGNATURES.set, SIGNATURES.tileCache].includes(signatureOf(bytes));
-}
-
 export async function readRecastExport(bytes: Uint8Array): Promise<RecastExport> {
   const tiles = readTiles(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
   const builder = new ReliefBuilder();

@@ -7,6 +7,13 @@ const TRIANGLE_SIZE = 3 * SPOT_SIZE;
 
 /** Recast drops small islands within a tile, but has to keep those that touch its border, such as a pillar's top. */
 export function withoutSmallIslands(surface: Surface, leastArea: number): Surface {
+  const { labels, areas } = measureIslands(surface);
+  const kept = Array.from(labels.keys()).filter((polygon) => areas[labels[polygon]] >= leastArea);
+  return kept.length === labels.length ? surface : subset(surface, kept);
+}
+
+/** Each polygon's island, and each island's area. */
+export function measureIslands(surface: Surface): { labels: Int32Array; areas: Float64Array } {
   const polygons = Array.from(surface.costs.keys());
   const sets = new DisjointSets(polygons.length);
   for (const polygon of polygons) {
@@ -17,8 +24,7 @@ export function withoutSmallIslands(surface: Surface, leastArea: number): Surfac
   const { labels, count } = sets.label();
   const areas = new Float64Array(count);
   for (const polygon of polygons) areas[labels[polygon]] += areaOf(surface, polygon);
-  const kept = polygons.filter((polygon) => areas[labels[polygon]] >= leastArea);
-  return kept.length === polygons.length ? surface : subset(surface, kept);
+  return { labels, areas };
 }
 
 function ofCorners({ firstCorners }: Surface, values: Int32Array, polygon: number): number[] {

@@ -32,15 +32,16 @@ export class TrueHeights {
 
   /** The spot on the floor under a voxel's top, which is given in cells from the tile's corner and by its height. */
   spotUnder(column: number, row: number, top: number): Triple {
-    const { cellSize, cellHeight, climb } = this.level.settings;
+    const { cellSize, cellHeight, climb, bodyHeight } = this.level.settings;
     const x = (this.tile.column + column) * cellSize;
     const y = (this.tile.row + row) * cellSize;
     // A corner takes the highest of the voxels round it, which may be a whole step above its own floor.
     const lowest = top - climb - 2 * cellHeight;
+    const ceiling = top + Math.min(climb, bodyHeight / 2);
     let highest = -Infinity;
     for (const floor of this.buckets[this.bucketAt(row) * this.side + this.bucketAt(column)]) {
       const height = heightOn(cornersOf(this.level, floor), x, y);
-      if (height > highest && height <= top + climb) highest = height;
+      if (height > highest && height <= ceiling) highest = height;
     }
     return [x, y, highest >= lowest ? highest : top - cellHeight / 2];
   }
