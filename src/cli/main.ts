@@ -4,6 +4,7 @@ import { Command } from 'commander';
 import { messageOf } from '../core/errors.js';
 import { DEFAULT_LISTENERS, LOG_LEVELS } from '../server/config.js';
 import type { Flags } from '../server/config-sources.js';
+import { bakeCommand } from './bake-command.js';
 
 const { version, description } = createRequire(import.meta.url)('marchfield/package.json');
 
@@ -33,6 +34,8 @@ program
     const { serve } = await import('./serve.js');
     process.exit(await serve(flags));
   });
+
+program.addCommand(bakeCommand());
 
 try {
   await program.parseAsync();
