@@ -75,17 +75,16 @@ declare module 'recast-navigation' {
   const Detour: { readonly DT_PARTIAL_RESULT: number; readonly DT_BUFFER_TOO_SMALL: number };
   function statusSucceed(status: number): boolean;
 
-  const Raw: {
-    readonly Module: {
-      readonly HEAPU8: Uint8Array;
-      readonly HEAPU32: Uint32Array;
-      _malloc(bytes: number): number;
-      getPointer(object: object): number;
-    };
+  interface RawModule {
+    readonly HEAPU32: Uint32Array;
+    _malloc(bytes: number): number;
+    getPointer(object: object): number;
+  }
+  interface RawApi {
     readonly UnsignedIntRef: new () => Reference;
     readonly IntRef: new () => Reference;
     readonly BoolRef: new () => object;
     readonly Vec3: new () => object;
     destroy(object: object): void;
-  };
+  }
 }

@@ -1,5 +1,5 @@
 import { Raw } from 'recast-navigation';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { bakeSurface, levelFromSoup } from '../../src/engine/baking/bake.js';
 import { readObj } from '../../src/engine/baking/read-obj.js';
 import { bake, face, floor, levelOf, MUD, Survey } from '../support/baking.js';
@@ -91,6 +91,21 @@ describe('a bake', () => {
     const baked = await bakeSurface(level, 0.4, (done, total) => reports.push(`${done}/${total}`));
     expect(reports).toEqual(['1/4', '2/4', '3/4', '4/4']);
     expect(await bakeSurface(structuredClone(level), 0.4)).toEqual(baked);
+  });
+
+  it('takes no height samples at a spacing of 0', async () => {
+    expect((await bake(YARD, 0, { detailSpacing: 0 })).area).toBeCloseTo(9.6 ** 2);
+  });
+
+  it('reports a crash in Recast, and has a new one for the next level', async () => {
+    await bake(YARD);
+    const crashed = Raw.Module;
+    vi.spyOn(Raw.Recast, 'buildRegions').mockImplementation(() => {
+      throw new WebAssembly.RuntimeError('unreachable');
+    });
+    await expect(bake(YARD)).rejects.toThrow(/^badMap: the tile round .*Recast crashed/);
+    expect((await bake(YARD)).area).toBeCloseTo(9.6 ** 2);
+    expect(Raw.Module === crashed).toBe(false);
   });
 
   it("gives Recast's memory back", async () => {

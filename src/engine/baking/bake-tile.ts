@@ -1,5 +1,6 @@
 // Between the map's space and Recast's, for one tile.
 import { CallError } from '../../core/errors.js';
+import { clamp } from '../../core/geometry.js';
 import type { BakeSettings } from '../../protocol/bake.js';
 import type { Triple } from './face-geometry.js';
 import { cornersOf, type Level } from './level.js';
@@ -49,8 +50,8 @@ export function voxelSettings(settings: BakeSettings, radius: number): VoxelSett
     mergeRegionCells: cellsIn(settings.mergeRegionArea),
     maxEdgeCells: Math.min(Math.ceil(settings.maxEdgeLength / cellSize), 2 * settings.tileCells),
     edgeErrorCells: maxEdgeError === undefined ? USUAL_EDGE_ERROR_CELLS : maxEdgeError / cellSize,
-    // There is one height a cell, so closer samples would learn nothing.
-    detailSpacingCells: spacingCells === 0 ? 0 : Math.max(spacingCells, 1),
+    // There is one height a cell. Recast crashes on a spacing of 0, and one longer than any edge takes no samples either.
+    detailSpacingCells: clamp(spacingCells || Infinity, 1, 2 * settings.tileCells),
     detailErrorCells: detailError / cellSize,
   };
 }

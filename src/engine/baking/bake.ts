@@ -61,8 +61,8 @@ async function bakeTiles(level: Level, radius: number, onProgress?: OnProgress):
   const floors = findFloors(level);
   const tiles = cutIntoTiles(level, floors, settings.borderCells);
   const baked: BakedTiles = { faces: new ReliefBuilder(), costs: [], types: [], faults: [] };
-  await loadRecast();
   for (const [index, tile] of tiles.entries()) {
+    await loadRecast(); // Each time, because another bake may have crashed it since the last tile.
     const { polygons, faults } = namingTile(level, tile, () => bakeTile(level, floors, tile, settings));
     for (const { corners, detail, cost, type } of polygons) {
       baked.faces.add(corners, detail, '');

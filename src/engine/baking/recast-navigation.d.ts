@@ -3,6 +3,14 @@
 declare module 'recast-navigation' {
   type Vector3Tuple = [number, number, number];
 
+  interface RawModule {
+    readonly HEAPU8: Uint8Array;
+  }
+  interface RawApi {
+    Module: RawModule;
+  }
+
+  const Raw: RawApi;
   function init(): Promise<void>;
   const Recast: { readonly RC_LOG_ERROR: number; readonly RC_MESH_NULL_IDX: number };
 

@@ -1,6 +1,6 @@
 // Recast's steps for one tile. Lengths are in cells from the tile's corner, which keeps its 32-bit floats exact.
 import * as recast from 'recast-navigation';
-import { CallError } from '../../core/errors.js';
+import { CallError, messageOf } from '../../core/errors.js';
 import type { Triple } from './face-geometry.js';
 
 /** The settings of a bake in Recast's own units: cells across, and layers of voxels up. */
@@ -47,7 +47,10 @@ let loading: Promise<void> | undefined;
 
 /** Two calls of `init` that overlap would each make a module, and the second would replace the first while in use. */
 export function loadRecast(): Promise<void> {
-  loading ??= recast.init();
+  if (!loading) {
+    recast.Raw.Module = undefined as never; // Or `init` would keep one that has crashed.
+    loading = recast.init();
+  }
   return loading;
 }
 
@@ -60,9 +63,19 @@ export function runRecast(
   try {
     const polygons = run.trace(run.findWalkable(run.rasterize(geometry)));
     return { polygons, faults: run.faults() };
+  } catch (error) {
+    if (!isCrash(error)) throw error;
+    loading = undefined;
+    throw new CallError('badMap', `Recast crashed (${messageOf(error)}); try another cellSize or tileCells`);
   } finally {
-    run.free();
+    // The memory of a module that has crashed cannot be trusted, and goes with it.
+    if (loading) run.free();
   }
+}
+
+/** WebAssembly's own error, for a stray pointer or an abort. */
+function isCrash(error: unknown): boolean {
+  return error instanceof Error && error.name === 'RuntimeError';
 }
 
 /** Owns all the WebAssembly memory of one tile. */
