@@ -49,9 +49,9 @@ export function buildSurface(soup: Soup, options: SurfaceOptions): BuiltSurface 
   checkCornerCount(soup.corners.length);
   const work = startWork(soup, options);
   const { faces, minority } = cleanFaces(work);
-  if (!options.flat) for (const { source } of minority) work.findings.add('flipped', () => soup.placeOf(source));
   const joined = joinSeams(faces, work, options.climb ?? 0, barriersOf(work, options));
   const pieces = joined.flatMap((face) => convexPieces(face, work));
+  if (!options.flat) reportFlipped(minority, pieces, work);
   const patchwork = gatherAreas(connect(pieces, work, options), (first, second) =>
     mayMerge(pieces[first].source, pieces[second].source, work, options),
   );
@@ -82,6 +82,11 @@ function barriersOf({ soup, welds }: Workpiece, { barriers }: SurfaceOptions): I
     if (barriers[corner]) keys.add(keyOf(welds.find(soup.corners[corner]), welds.find(soup.corners[next])));
   });
   return (from, to) => keys.has(keyOf(from, to));
+}
+
+function reportFlipped(minority: readonly Face[], pieces: readonly Face[], { soup, findings }: Workpiece): void {
+  const kept = new Set(pieces.map(({ source }) => source));
+  for (const { source } of minority) if (kept.has(source)) findings.add('flipped', () => soup.placeOf(source));
 }
 
 function connect(pieces: readonly Face[], work: Workpiece, options: SurfaceOptions): Patchwork {

@@ -1,6 +1,5 @@
 // From a soup's faces to counter-clockwise rings of welded vertices, and from those to convex, flat pieces.
 import type { DisjointSets } from '../../core/disjoint-sets.js';
-import { lengthOf } from '../../core/geometry.js';
 import type { Soup } from '../mesh/soup.js';
 import type { Fault, Findings } from './findings.js';
 import { ringOf } from './patchwork.js';
@@ -8,10 +7,12 @@ import { splitRing } from './rings.js';
 import { isConvexRing, Plane, STRAIGHT_TOLERANCE, widthOf } from './shape.js';
 import { weldedRing } from './weld.js';
 
-/** Rise over run, about 89.4 degrees: a wall, give or take an exporter's rounding. */
+/** Rise over run, about 89.5 degrees: a wall, give or take an exporter's rounding. */
 const VERTICAL_SLOPE = 100;
 /** A face thinner than this share of the weld tolerance is dropped. Its neighbours then join as at any seam. */
 const SLIVER_SHARE = 0.05;
+/** Any odd mix of bits will do; these are the golden ratio's. */
+const SCRAMBLING_BITS = 0x9e3779b1;
 
 export interface Face {
   readonly ring: number[];
@@ -52,8 +53,8 @@ export function cleanFaces(work: Workpiece): { faces: Face[]; minority: Face[] }
 function faultOf({ ring, source }: Face, plane: Plane, { soup, weld, reliefOf }: Workpiece): Fault | undefined {
   if (ring.length < 3) return 'degenerate';
   // A face with relief takes its slope from that, whatever its corners say.
-  if (!reliefOf(source) && lengthOf(plane.slopeX, plane.slopeY) > VERTICAL_SLOPE) return 'vertical';
-  if (plane.area === 0 && [plane.slopeX, plane.slopeY].some((slope) => Math.abs(slope) === Infinity)) return 'vertical';
+  const isSteep = Math.abs(plane.slopeX) > VERTICAL_SLOPE || Math.abs(plane.slopeY) > VERTICAL_SLOPE;
+  if (isSteep && !reliefOf(source)) return 'vertical';
   return widthOf(soup.vertices, ring, plane.area) < SLIVER_SHARE * weld ? 'degenerate' : undefined;
 }
 
@@ -61,10 +62,11 @@ function faultOf({ ring, source }: Face, plane: Plane, { soup, weld, reliefOf }:
 function repeatFinder(): (ring: number[]) => boolean {
   const byHash = new Map<number, number[][]>();
   return (ring) => {
-    const hash = ring.reduce((sum, vertex) => (sum + Math.imul(vertex ^ 0x2545f491, 0x9e3779b1 + 2 * vertex)) | 0, 0);
-    const alike = byHash.get(hash >> 1) ?? [];
+    // A sum, so that it is the same from whichever corner the ring starts.
+    const hash = ring.reduce((sum, vertex) => (sum + Math.imul(vertex, vertex ^ SCRAMBLING_BITS)) | 0, 0);
+    const alike = byHash.get(hash) ?? [];
     if (alike.some((other) => isSameRing(ring, other))) return true;
-    byHash.set(hash >> 1, [...alike, ring]);
+    byHash.set(hash, [...alike, ring]);
     return false;
   };
 }

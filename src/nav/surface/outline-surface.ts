@@ -29,8 +29,8 @@ export interface FlatGround {
 const FINEST_STEPS_PER_UNIT = 1_000_000;
 /** Clipper finds crossings in floating point, which up to here is good to far less than a step. */
 const MOST_STEPS = 1e10;
-/** A vertex is rounded when it is offset and again where edges cross, by less than a step each time. */
-const ROUNDING_STEPS = 2;
+/** A vertex is rounded as it is read, united, offset and united again, by less than a step each time. */
+const ROUNDING_STEPS = 4;
 /** Rounding a crossing can make another, a step wide. Uniting the paths again mends that. */
 const MOST_MENDS = 3;
 

@@ -9,6 +9,9 @@ import { distanceBetween, heightOf, spotOf, xOf, yOf } from './shape.js';
 import { type IsBarrier, pairEdges } from './twins.js';
 import { weldedRing } from './weld.js';
 
+/** About 6 degrees. Without it, an edge little longer than the weld tolerance would lie along all that it touches. */
+const SEAM_SINE = 0.1;
+
 /** An edge that no other face shares. Distances along and beside it are as seen from above. */
 class OpenEdge {
   readonly corner: number;
@@ -29,6 +32,10 @@ class OpenEdge {
     this.length = distanceBetween(vertices, from, to);
     this.unitX = (xOf(vertices, to) - xOf(vertices, from)) / this.length;
     this.unitY = (yOf(vertices, to) - yOf(vertices, from)) / this.length;
+  }
+
+  isParallelTo(other: OpenEdge): boolean {
+    return Math.abs(cross(this.unitX, this.unitY, other.unitX, other.unitY)) <= SEAM_SINE;
   }
 
   along(vertex: number): number {
@@ -94,7 +101,7 @@ function findSeamVertices(edges: readonly OpenEdge[], work: Workpiece, climb: nu
 
 /** Whether two edges run against each other for more than a point. The answer is the same in either order. */
 function formSeam(first: OpenEdge, second: OpenEdge, { weld, reliefOf }: Workpiece, climb: number): boolean {
-  if (first.face === second.face) return false;
+  if (first.face === second.face || !first.isParallelTo(second)) return false;
   const isFirstLonger = (first.length - second.length || first.corner - second.corner) > 0;
   const [long, short] = isFirstLonger ? [first, second] : [second, first];
   const start = long.along(short.to) > 0 ? short.to : long.from;

@@ -1,5 +1,6 @@
 // Constrained Delaunay triangulation: Delaunator's triangles, with borders forced in by Sloan's flips.
 import Delaunator from 'delaunator';
+import { seededRandom } from '../../core/random.js';
 import { SPOT_SIZE } from '../spot.js';
 import { NO_TWIN } from './patchwork.js';
 import { xOf, yOf } from './shape.js';
@@ -21,14 +22,25 @@ export interface Labelled {
 
 const NO_EDGE = -1;
 
-/** The vertices must differ as seen from above, and the borders close. The result is the first border to cross another. */
+/** The vertices must differ as seen from above, and the borders close. It fails with a border that crosses another. */
 export function triangulate(spots: ArrayLike<number>, borders: readonly Border[]): Labelled | { crossing: Border } {
   const triangulation = triangulateInFrame(spots);
   const cutter = new BorderCutter(triangulation);
-  const crossing = borders.find((border) => !cutter.cut(border));
+  const crossing = shuffled(borders).find((border) => !cutter.cut(border));
   if (crossing) return { crossing };
   triangulation.makeDelaunay();
   return { triangulation, labels: labelTriangles(triangulation) };
+}
+
+/** In their own order, long walls side by side would each cut the same edges again. */
+function shuffled(borders: readonly Border[]): Border[] {
+  const random = seededRandom(borders.length);
+  const order = [...borders];
+  for (let last = order.length - 1; last > 0; last--) {
+    const picked = Math.floor(random() * (last + 1));
+    [order[last], order[picked]] = [order[picked], order[last]];
+  }
+  return order;
 }
 
 /** The frame gives every vertex a full fan of triangles, and keeps collinear vertices off the hull. */
@@ -122,8 +134,7 @@ class BorderCutter {
   private flipAway(crossed: [number, number][], from: number, to: number): void {
     const { mesh, leaving } = this;
     for (let pair = crossed.shift(); pair; pair = crossed.shift()) {
-      // The lesser vertex is not one of the frame's, whose fans do not close.
-      const edge = this.edgeBetween(Math.min(...pair), Math.max(...pair));
+      const edge = this.edgeBetween(pair[0], pair[1]);
       const twin = mesh.twins[edge];
       const [left, right] = [mesh.apexOf(edge), mesh.apexOf(twin)];
       if (mesh.sideOf(left, right, pair[0]) * mesh.sideOf(left, right, pair[1]) >= 0) {
@@ -136,10 +147,16 @@ class BorderCutter {
     }
   }
 
+  /** It turns round both ends in step, since one of them may have a fan of thousands, or be the frame's. */
   private edgeBetween(from: number, to: number): number {
     const { corners, twins } = this.mesh;
-    let edge = this.leaving[from];
-    while (corners[nextEdge(edge)] !== to) edge = twins[previousEdge(edge)];
-    return edge;
+    const turned = (edge: number): number => (twins[previousEdge(edge)] === NO_TWIN ? edge : twins[previousEdge(edge)]);
+    let [out, back] = [this.leaving[from], this.leaving[to]];
+    while (corners[nextEdge(out)] !== to) {
+      if (corners[nextEdge(back)] === from) return twins[back];
+      out = turned(out);
+      back = turned(back);
+    }
+    return out;
   }
 }
