@@ -37,11 +37,17 @@ export function generatedCases(): GridCase[] {
   return GENERATED.map(([kind, size]) => generatedCase(kind, size));
 }
 
+export function filesIn(folder: string, extension: string, names: readonly string[] | undefined): string[] {
+  const files = readdirSync(folder).filter(
+    (file) => file.endsWith(extension) && (names?.includes(basename(file, extension)) ?? true),
+  );
+  if (files.length === 0) throw new Error(`there is no such ${extension} file in ${folder}`);
+  return files;
+}
+
 /** Each `.map` file of a folder, with the queries of its `.map.scen` file or else random ones. */
 export function casesIn(folder: string, names: readonly string[] | undefined): GridCase[] {
-  const files = names?.map((name) => `${name}.map`) ?? readdirSync(folder).filter((file) => file.endsWith('.map'));
-  if (files.length === 0) throw new Error(`there is no .map file in ${folder}`);
-  return files.map((file) => {
+  return filesIn(folder, '.map', names).map((file) => {
     const source = readMovingAi(readFileSync(join(folder, file)), {});
     const scenario = join(folder, `${file}.scen`);
     return {

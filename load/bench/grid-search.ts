@@ -1,10 +1,10 @@
 // One thread: our searches beside `pathfinding` and `l1-path-finder`, with every answer checked.
 import { seededRandom } from '../../src/core/random.js';
-import { gridLayers } from '../../src/nav/grid/grid-map.js';
 import type { GridView } from '../../src/nav/grid/grid-terrain.js';
+import { buildGridLayer } from '../../src/nav/grid/layer.js';
 import { Ground } from '../../src/nav/ground.js';
 import { BUILT_IN_CLASSES } from '../../src/nav/movement-class.js';
-import { buildLayer, NavMap } from '../../src/nav/nav-map.js';
+import { GRID_RADII, NavMap } from '../../src/nav/nav-map.js';
 import { WALL } from '../../src/nav/obstacle.js';
 import { PATH_STATUSES } from '../../src/nav/paths.js';
 import { ANSWER, answerQueries, type QueryJob, type Question } from '../../src/nav/queries.js';
@@ -37,8 +37,8 @@ export async function benchGridSearch(cases: readonly GridCase[], peerSample: nu
   const bare: [string, Timings][] = [];
   const built: [string, Timings][] = [];
   for (const { name, source, queries } of cases) {
-    const map = new NavMap(BUILT_IN_CLASSES, gridLayers(source, LANDMARKS));
-    map.addLayer(0, buildLayer(map.orderFor(0)));
+    const map = new NavMap(BUILT_IN_CLASSES, GRID_RADII);
+    map.addLayer(0, buildGridLayer({ source, typeCosts: new Uint8Array(source.typeNames.length), size: 1 }, LANDMARKS));
     const ground = new Ground(map);
     const walls = { ...source, cells: Uint8Array.from(source.costs, (cost) => Number(cost === WALL)) };
     bare.push([name, await compare(ground, walls, queries, peerSample)]);
@@ -83,7 +83,7 @@ async function compare(
   wanted: readonly CellQuery[],
   peerSample: number,
 ): Promise<Timings> {
-  const { view, release } = ground.lease(0);
+  const view = ground.view(0).terrain;
   if (view.kind !== 'grid' || !view.layer.uniform)
     throw new Error('the peers can be compared only on a grid of one cost');
   const queries = onlyReachable(view, wanted);
@@ -118,7 +118,6 @@ async function compare(
   );
   const peerAStar = await race({ time: checked(pathfindingPeer(walls, 'AStarFinder'), sample, 1, 1) }, 1);
   const peerJump = await race({ time: checked(pathfindingPeer(walls, 'JumpPointFinder'), sample, 1, 1) }, 1);
-  release();
   return { queries: queries.length, ...fast, peerAStar: peerAStar.time, peerJump: peerJump.time };
 }
 
@@ -148,7 +147,7 @@ function jobFor(view: GridView, question: Question, smoothing: Smoothing, querie
   return {
     kind: 'query',
     question,
-    view,
+    view: { terrain: view },
     options: { radius: smoothing === 'none' ? 0 : 0.4, snap: 0, smoothing, partial: false },
     queries: Float64Array.from(
       queries.flatMap(({ from, to }) => [from[0] + 0.5, from[1] + 0.5, 0, to[0] + 0.5, to[1] + 0.5, 0]),

@@ -6,20 +6,29 @@ import { casesIn, type GridCase, generatedCase, generatedCases } from './grid-ca
 import { benchGridSearch } from './grid-search.js';
 import { benchGridWorkers } from './grid-workers.js';
 import { benchGridWorlds } from './grid-worlds.js';
+import { generatedMeshCases, meshCasesIn } from './mesh-cases.js';
+import { benchMeshSearch } from './mesh-search.js';
 
 interface Options {
   readonly maps?: string;
+  readonly meshes?: string;
   readonly names?: string[];
   readonly only: Part[];
   readonly peerSample: number;
 }
 
 const PARTS = {
-  search: (cases, { peerSample }) => benchGridSearch(cases, peerSample),
-  worlds: (cases) => benchGridWorlds(cases),
-  workers: (cases) => benchGridWorkers(cases),
+  search: (options) => benchGridSearch(gridCases(options), options.peerSample),
+  worlds: (options) => benchGridWorlds(gridCases(options)),
+  workers: (options) => benchGridWorkers(gridCases(options)),
+  mesh: async ({ meshes, names }) =>
+    benchMeshSearch(meshes === undefined ? generatedMeshCases() : await meshCasesIn(meshes, names)),
   largest: () => benchGridWorlds([generatedCase('battlefield', 4096)]),
-} satisfies Record<string, (cases: readonly GridCase[], options: Options) => Promise<string>>;
+} satisfies Record<string, (options: Options) => Promise<string>>;
+
+function gridCases({ maps, names }: Options): GridCase[] {
+  return maps === undefined ? generatedCases() : casesIn(maps, names);
+}
 
 type Part = keyof typeof PARTS;
 
@@ -31,11 +40,12 @@ function wholeNumber(text: string): number {
 const options = new Command('npm run bench --')
   .description('Times marchfield and its peers in one process, checks their answers, and prints the ratios.')
   .option('--maps <folder>', 'a folder of Moving AI .map and .map.scen files, in place of generated maps')
-  .option('--names <names...>', 'only these maps of the folder, without the extension')
+  .option('--meshes <folder>', 'a folder of Polyanya .mesh and .scen files, in place of generated meshes')
+  .option('--names <names...>', 'only those of these files that each folder has, without the extension')
   .addOption(
     new Option('--only <parts...>', 'the parts to run')
       .choices(Object.keys(PARTS))
-      .default(['search', 'worlds', 'workers']),
+      .default(['search', 'worlds', 'workers', 'mesh']),
   )
   .option('--peer-sample <count>', 'how many of the queries the slow peers run', wholeNumber, 50)
   .parse()
@@ -43,8 +53,7 @@ const options = new Command('npm run bench --')
 
 try {
   console.log(`Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);
-  const cases = options.maps === undefined ? generatedCases() : casesIn(options.maps, options.names);
-  for (const part of options.only) console.log(`\n${await PARTS[part](cases, options)}`);
+  for (const part of options.only) console.log(`\n${await PARTS[part](options)}`);
 } catch (error) {
   console.error(`error: ${messageOf(error)}`);
   process.exit(1);

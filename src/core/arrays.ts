@@ -19,3 +19,9 @@ export function sharedArray<Array extends NumberArray>(
 ): Array {
   return new (Type as NumberArrayType<Array>)(new SharedArrayBuffer(length * Type.BYTES_PER_ELEMENT));
 }
+
+export function sharedCopy<Array extends NumberArray>(array: Array): Array {
+  const copy = sharedArray(array.constructor as NumberArrayType<Array>, array.length);
+  copy.set(array);
+  return copy;
+}

@@ -9,6 +9,7 @@ export type ErrorCode =
   | 'unknownWorld'
   | 'unknownAgent'
   | 'unknownObstacle'
+  | 'unknownLink'
   | 'unknownProfile'
   | 'unknownClass'
   | 'duplicateId'

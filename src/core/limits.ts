@@ -29,6 +29,9 @@ export const LIMITS = {
   queuedOrders: 256,
   obstacles: 100_000,
   polygonVertices: 64,
+  links: 2048,
+  /** Teams that the doors and links of one world name. Each has its own view of the ground. */
+  namedTeams: 64,
   /** Events that a manual world may hold undelivered before it refuses orders. */
   undeliveredEvents: 4_000_000,
   /** Events that a realtime world keeps for `events.read`. */

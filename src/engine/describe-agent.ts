@@ -40,7 +40,7 @@ export function detailAgent(hosted: HostedWorld, slot: number): AgentInfo & Agen
     class: nav.classes[traits.classIndex].name,
     slowedByCost: traits.slowedByCost,
     team: columns.team[slot],
-    state: columns.order[slot] === 0 ? withoutOrder : withOrder,
+    state: columns.isCrossing[slot] === 1 ? 'crossing' : columns.order[slot] === 0 ? withoutOrder : withOrder,
     order: wideInteger(columns.order[slot]) || null,
     queued: orders.queueOf(slot).map(({ id }) => wideInteger(id)),
     route: Array.from({ length: route.length / SPOT_SIZE }, (_, index) =>

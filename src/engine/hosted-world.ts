@@ -119,6 +119,7 @@ export class HostedWorld {
       ...this.describe(),
       awakeAgents: agents.awake.length,
       obstacles: ground.obstacles.size,
+      links: ground.links.size,
       mapVersion: ground.version,
       routes: { waiting: planner.queue.length, inFlight, planned: wideInteger(planner.plannedCount) },
       events: { kept: events.count, lastSeq: wideInteger(events.lastSeq) },

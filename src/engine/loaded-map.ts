@@ -1,9 +1,10 @@
 import { CallError, quote, quoteAll } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { type Frame, pointFromSpot } from '../nav/frame.js';
-import { gridLayers } from '../nav/grid/grid-map.js';
-import { type BuiltLayer, NavMap } from '../nav/nav-map.js';
+import { bytesIn, GRID_RADII, NavMap } from '../nav/nav-map.js';
+import { SPOT_SIZE } from '../nav/spot.js';
 import type { MapInfo } from '../protocol/maps.js';
+import type { LayerBuild } from './loading/build-layer.js';
 import type { Loader } from './loading/loader.js';
 import type { LoadParams, LoadSettings, ReadMap } from './loading/read-map.js';
 
@@ -16,12 +17,13 @@ export class LoadedMap {
   readonly landmarkCount: number;
   private readonly read: ReadMap;
   private readonly loader: Loader;
-  private readonly builds = new Map<number, Promise<BuiltLayer>>();
-  private survey = { islands: 0, openCells: 0 };
+  private readonly builds = new Map<number, Promise<LayerBuild>>();
+  /** Layer 0, which `load` waits for. */
+  private first!: LayerBuild;
 
   private constructor(name: string, read: ReadMap, loader: Loader) {
     this.name = name;
-    this.nav = new NavMap(read.classes, gridLayers(read.source, read.landmarkCount));
+    this.nav = new NavMap(read.classes, read.source.kind === 'grid' ? GRID_RADII : (read.source.radii ?? [Infinity]));
     this.frame = read.frame;
     this.fingerprint = read.fingerprint;
     this.landmarkCount = read.landmarkCount;
@@ -31,27 +33,32 @@ export class LoadedMap {
 
   static async load(params: LoadParams, { maps, landmarkMegabytes }: LoadSettings, loader: Loader): Promise<LoadedMap> {
     const map = new LoadedMap(params.name, await loader.readMap(params, { maps, landmarkMegabytes }), loader);
-    const { islands, openCells } = await map.build(0);
-    map.survey = { islands, openCells };
+    map.first = await map.build(0);
     return map;
   }
 
   describe(): MapInfo {
-    const { frame, nav, survey } = this;
-    const { width, height } = this.read.source;
+    const { frame, nav, first } = this;
+    const { source, warnings } = this.read;
+    const allWarnings = [...warnings, ...first.warnings];
+    if (first.area === 0 && allWarnings.length === 0) allWarnings.push('nothing is walkable for the class "ground"');
+    const corners =
+      first.kind === 'grid' ? [0, 0, 0, first.layer.width, first.layer.height, 0] : first.surface.vertices;
+    const radii = source.kind === 'mesh' && source.radii?.map((radius) => radius * frame.scale);
     return {
       name: this.name,
-      kind: 'grid',
-      islands: survey.islands,
-      area: survey.openCells * frame.scale * frame.scale,
-      bounds: [pointFromSpot(frame, [0, 0, 0], 0), pointFromSpot(frame, [width, height, 0], 0)],
+      kind: source.kind,
+      islands: first.islands,
+      area: first.area * frame.scale * frame.scale,
+      bounds: boundsAround(frame, corners),
       classes: nav.classes.map(({ name }) => name),
       landmarks: this.landmarkCount,
-      bytes: nav.bytes,
-      warnings: survey.openCells === 0 ? ['nothing is walkable for the class "ground"'] : [],
-      width,
-      height,
-      cellSize: frame.scale,
+      bytes: nav.bytes + bytesIn(source),
+      warnings: allWarnings,
+      ...(first.kind === 'grid'
+        ? { width: first.layer.width, height: first.layer.height, cellSize: frame.scale }
+        : { polygons: first.surface.costs.length }),
+      ...(radii && { radii }),
     };
   }
 
@@ -68,11 +75,10 @@ export class LoadedMap {
   /** `radius` is in the map's own space. */
   layerOf(classIndex: number, radius: number): number {
     const { nav, frame } = this;
-    if (radius <= nav.largestRadius) return nav.layerOf(classIndex, radius);
-    throw new CallError(
-      'tooLarge',
-      `radius ${radius * frame.scale} is over this map's largest, ${nav.largestRadius * frame.scale}`,
-    );
+    const layer = nav.layerOf(classIndex, radius);
+    if (layer >= 0) return layer;
+    const largest = nav.radii[nav.radii.length - 1] * frame.scale;
+    throw new CallError('tooLarge', `radius ${radius * frame.scale} is over this map's largest, ${largest}`);
   }
 
   /** Runs `then` at once if the layers are built, and otherwise when they are. */
@@ -87,15 +93,15 @@ export class LoadedMap {
     return Promise.all(Array.from(missing, (layer) => this.build(layer))).then(then);
   }
 
-  private build(layer: number): Promise<BuiltLayer> {
+  private build(layer: number): Promise<LayerBuild> {
     const building = this.builds.get(layer) ?? this.startBuilding(layer);
     this.builds.set(layer, building);
     return building;
   }
 
-  private async startBuilding(layer: number): Promise<BuiltLayer> {
+  private async startBuilding(layer: number): Promise<LayerBuild> {
     try {
-      const built = await this.loader.buildLayer(this.nav.orderFor(layer));
+      const built = await this.loader.buildLayer(this.read, layer);
       this.nav.addLayer(layer, built);
       return built;
     } catch (error) {
@@ -103,4 +109,14 @@ export class LoadedMap {
       throw error;
     }
   }
+}
+
+function boundsAround(frame: Frame, spots: ArrayLike<number>): MapInfo['bounds'] {
+  const least = [0, 1, 2].map((axis) => spots[axis] ?? 0);
+  const most = [...least];
+  for (let at = 0; at < spots.length; at++) {
+    least[at % SPOT_SIZE] = Math.min(least[at % SPOT_SIZE], spots[at]);
+    most[at % SPOT_SIZE] = Math.max(most[at % SPOT_SIZE], spots[at]);
+  }
+  return [pointFromSpot(frame, least, 0), pointFromSpot(frame, most, 0)];
 }

@@ -3,11 +3,13 @@ import { CallError } from '../core/errors.js';
 import { PRIORITY, SLICE_PRICE } from '../core/jobs.js';
 import type { Frame } from '../nav/frame.js';
 import { pointFromSpot } from '../nav/frame.js';
+import { linkOfPassage } from '../nav/link.js';
 import type { PathOptions } from '../nav/paths.js';
 import { ANSWER, QUERY_SIZE, type QueryResult, type Question } from '../nav/queries.js';
 import { SPOT_SIZE, Spot } from '../nav/spot.js';
 import type { Terrain } from '../nav/terrain.js';
 import type { Point } from '../protocol/fields.js';
+import type { PathInfo } from '../protocol/queries.js';
 import type { HostedWorld } from './hosted-world.js';
 import { Later, type Turn } from './lanes.js';
 import type { Pool } from './pool/pool.js';
@@ -19,13 +21,13 @@ const PRICE_PER_LOOKUP = 1;
 
 export interface QueryBatch<Answer, Result> {
   readonly question: Question;
-  readonly className: string | undefined;
+  readonly body: { readonly class?: string; readonly team?: number };
   /** In the map's own space, as the queries are. */
   readonly options: PathOptions;
   readonly queries: Float64Array;
   readonly seed?: number;
   /** `at` is where the query's numbers are in `answers`. */
-  readAnswer(points: Point[], answers: Float64Array, at: number): Answer;
+  readAnswer(points: Point[], answers: Float64Array, at: number, links: PathInfo['links']): Answer;
   finish(mapVersion: number, answers: Answer[]): Result;
 }
 
@@ -35,12 +37,12 @@ export function askPool<Answer, Result>(
   { world, map }: HostedWorld,
   batch: QueryBatch<Answer, Result>,
 ): Turn<Result> {
-  const { question, className, options, queries, seed = 0 } = batch;
-  const layer = map.layerOf(className === undefined ? 0 : map.classIndexOf(className), options.radius);
+  const { question, body, options, queries, seed = 0 } = batch;
+  const layer = map.layerOf(body.class === undefined ? 0 : map.classIndexOf(body.class), options.radius);
   return map.withLayers([layer], () => {
     const mapVersion = world.ground.version;
-    const { view, release } = world.ground.lease(layer);
-    const slices = cutIntoSlices(world.ground.terrain(layer), question, queries);
+    const { view, release } = world.ground.lease(layer, body.team);
+    const slices = cutIntoSlices(world.ground.terrain(layer, body.team), question, queries);
     const priority = slices.length > PROMPT_SLICES ? PRIORITY.low : PRIORITY.normal;
     const parts = slices.map(async ([begin, end]) => {
       const job = {
@@ -79,16 +81,22 @@ function cutIntoSlices(terrain: Terrain, question: Question, queries: Float64Arr
 
 function readAnswers<Answer>(
   frame: Frame,
-  { answers, points }: QueryResult,
+  { answers, points, links }: QueryResult,
   batch: QueryBatch<Answer, unknown>,
 ): Answer[] {
   const read: Answer[] = [];
-  let next = 0;
+  let [next, nextLink] = [0, 0];
   for (let at = 0; at < answers.length; at += ANSWER.size) {
     const own: Point[] = [];
+    const first = next / SPOT_SIZE;
     for (; own.length < answers[at + ANSWER.pointCount]; next += SPOT_SIZE)
       own.push(pointFromSpot(frame, points, next));
-    read.push(batch.readAnswer(own, answers, at));
+    let taken: PathInfo['links'];
+    for (; links[nextLink]?.point < first + own.length; nextLink++) {
+      taken ??= [];
+      taken.push({ link: linkOfPassage(links[nextLink].passage), point: links[nextLink].point - first });
+    }
+    read.push(batch.readAnswer(own, answers, at, taken));
   }
   return read;
 }

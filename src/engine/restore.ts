@@ -46,6 +46,12 @@ function rebuild({ sections }: Snapshot, map: LoadedMap, executor: PlanExecutor)
 }
 
 function remappingOf({ frame, classes }: SnapshotLabel, map: LoadedMap): Remapping {
+  if (frame.up !== map.frame.up) {
+    throw new CallError(
+      'badSnapshot',
+      `map ${quote(map.name)} has other axes than the one that the world was saved on`,
+    );
+  }
   return {
     spot: (spot) => spotFromPoint(map.frame, pointFromSpot(frame, spot.toTuple(), 0), spot),
     scale: frame.scale / map.frame.scale,

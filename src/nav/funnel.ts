@@ -59,7 +59,7 @@ export class Funnel {
       const newRightX = ends[4 * portal + 2] - apexX;
       const newRightY = ends[4 * portal + 3] - apexY;
       if (cross(rightX, rightY, newRightX, newRightY) >= 0) {
-        if (cross(leftX, leftY, newRightX, newRightY) > 0) return left;
+        if (turnsLeft(leftX, leftY, newRightX, newRightY)) return left;
         right = 2 * portal + 1;
         rightX = newRightX;
         rightY = newRightY;
@@ -67,7 +67,7 @@ export class Funnel {
       const newLeftX = ends[4 * portal] - apexX;
       const newLeftY = ends[4 * portal + 1] - apexY;
       if (cross(leftX, leftY, newLeftX, newLeftY) <= 0) {
-        if (cross(rightX, rightY, newLeftX, newLeftY) < 0) return right;
+        if (turnsLeft(newLeftX, newLeftY, rightX, rightY)) return right;
         left = 2 * portal;
         leftX = newLeftX;
         leftY = newLeftY;
@@ -75,4 +75,10 @@ export class Funnel {
     }
     return -1;
   }
+}
+
+/** By more than rounding. A portal that is seen edge-on must not count as crossed. */
+function turnsLeft(ax: number, ay: number, bx: number, by: number): boolean {
+  const turn = cross(ax, ay, bx, by);
+  return turn > 0 && turn > 1e-9 * (Math.abs(ax) + Math.abs(ay)) * (Math.abs(bx) + Math.abs(by));
 }

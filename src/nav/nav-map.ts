@@ -1,58 +1,38 @@
+import { LIMITS } from '../core/limits.js';
+import { GridOverlay } from './grid/grid-overlay.js';
 import { GridTerrain, type GridView } from './grid/grid-terrain.js';
-import { type BuiltGridLayer, buildGridLayer } from './grid/layer.js';
-import type { LayerRecipe } from './grid/sector-costs.js';
+import type { BuiltGridLayer } from './grid/layer.js';
+import type { BuiltMeshLayer } from './mesh/layer.js';
+import { MeshOverlay } from './mesh/mesh-overlay.js';
+import { MeshTerrain, type MeshView } from './mesh/mesh-terrain.js';
 import type { MovementClass } from './movement-class.js';
-import type { Obstacle } from './obstacle.js';
+import type { BareLayer, Overlay } from './overlay.js';
 import type { Terrain } from './terrain.js';
+import { nextSerial } from './versions.js';
+import { WordPool } from './word-pool.js';
 
 /** A terrain as plain data over shared memory. */
-export type TerrainView = GridView;
-/** All that is needed to build a layer on another thread, and what comes back. */
-export type LayerOrder = { kind: 'grid'; recipe: LayerRecipe; landmarkCount: number };
-export type BuiltLayer = BuiltGridLayer;
+export type TerrainView = GridView | MeshView;
+export type BuiltLayer = BuiltGridLayer | BuiltMeshLayer;
+export type TerrainOverlay = Overlay<Terrain & { readonly view: TerrainView }>;
 
 export function attachTerrain(view: TerrainView): Terrain {
-  return new GridTerrain(view);
+  return view.kind === 'grid' ? new GridTerrain(view) : new MeshTerrain(view);
 }
 
-export function buildLayer(order: LayerOrder): BuiltLayer {
-  return buildGridLayer(order.recipe, order.landmarkCount);
-}
+/** A grid's size classes are the widths of bodies in whole cells. */
+export const GRID_RADII: readonly number[] = Array.from({ length: LIMITS.bodyCells }, (_, index) => (index + 1) / 2);
 
-/** A terrain that stays as it is for a job to read, whatever is built meanwhile. */
-export interface Lease {
-  readonly view: TerrainView;
-  release(): void;
-}
-
-/** One world's obstacles on one layer. What it gives depends on the present set of obstacles alone. */
-export interface Overlay {
-  add(obstacle: Obstacle): void;
-  remove(obstacle: Obstacle): void;
-  /** Valid until the next edit. */
-  terrain(): Terrain;
-  lease(): Lease;
-  dispose(): void;
-}
-
-export interface ReadyLayer {
-  bytes(): number;
-  createOverlay(): Overlay;
-}
-
-/** How one kind of map makes its layers. */
-export interface Layers {
-  readonly largestRadius: number;
-  readonly sourceBytes: number;
-  sizeClassOf(radius: number): number;
-  orderFor(movementClass: MovementClass, sizeClass: number): LayerOrder;
-  adopt(order: LayerOrder, built: BuiltLayer): ReadyLayer;
-}
-
+/** A radius that a change of units has left a hair over a size class does not need the next. */
+const RADIUS_TOLERANCE = 1e-9;
 const CLASS_BITS = 4;
 
 export function classOfLayer(layer: number): number {
   return layer & ((1 << CLASS_BITS) - 1);
+}
+
+export function sizeClassOfLayer(layer: number): number {
+  return layer >> CLASS_BITS;
 }
 
 /**
@@ -61,41 +41,49 @@ export function classOfLayer(layer: number): number {
  */
 export class NavMap {
   readonly classes: readonly MovementClass[];
-  private readonly layers: Layers;
-  private readonly ready = new Map<number, ReadyLayer>();
+  /** The largest radius of each size class, ascending. */
+  readonly radii: readonly number[];
+  private readonly ready = new Map<number, { built: BuiltLayer; bare: BareLayer }>();
 
-  constructor(classes: readonly MovementClass[], layers: Layers) {
+  constructor(classes: readonly MovementClass[], radii: readonly number[]) {
     this.classes = classes;
-    this.layers = layers;
+    this.radii = radii;
   }
 
-  get largestRadius(): number {
-    return this.layers.largestRadius;
-  }
-
+  /** The shared memory of its layers. */
   get bytes(): number {
-    return Array.from(this.ready.values()).reduce((sum, layer) => sum + layer.bytes(), this.layers.sourceBytes);
+    return Array.from(this.ready.values()).reduce(
+      (sum, { built, bare }) => sum + bare.pool.usedBytes + bytesIn(built.layer),
+      0,
+    );
   }
 
+  /** Negative for a radius above every size class. */
   layerOf(classIndex: number, radius: number): number {
-    return (this.layers.sizeClassOf(radius) << CLASS_BITS) | classIndex;
+    return (this.radii.findIndex((largest) => radius <= largest + RADIUS_TOLERANCE) << CLASS_BITS) | classIndex;
   }
 
   hasLayer(layer: number): boolean {
     return this.ready.has(layer);
   }
 
-  orderFor(layer: number): LayerOrder {
-    return this.layers.orderFor(this.classes[classOfLayer(layer)], layer >> CLASS_BITS);
-  }
-
   addLayer(layer: number, built: BuiltLayer): void {
-    this.ready.set(layer, this.layers.adopt(this.orderFor(layer), built));
+    const pool = new WordPool(built.words, built.usedWords);
+    this.ready.set(layer, { built, bare: { pool, table: built.layer.bareTable, serial: nextSerial() } });
   }
 
-  createOverlay(layer: number): Overlay {
+  createOverlay(layer: number): TerrainOverlay {
     const ready = this.ready.get(layer);
     if (ready === undefined) throw new Error(`layer ${layer} was used before it was built`);
-    return ready.createOverlay();
+    const { built, bare } = ready;
+    return built.kind === 'grid' ? new GridOverlay(built, bare) : new MeshOverlay(built, bare);
   }
+}
+
+/** The bytes of all the typed arrays within a value. */
+export function bytesIn(value: unknown): number {
+  if (ArrayBuffer.isView(value)) return value.byteLength;
+  return typeof value === 'object' && value !== null
+    ? Object.values(value).reduce((sum: number, part) => sum + bytesIn(part), 0)
+    : 0;
 }

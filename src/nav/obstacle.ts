@@ -14,6 +14,10 @@ export interface Obstacle {
   readonly cost: number;
   /** A bit for each movement class that it affects. */
   readonly classes: number;
+  /** Its bottom and its top. Without them it reaches every storey. */
+  readonly heights?: readonly [number, number];
+  /** A door is an obstacle that stands open: for all, or for the teams listed. */
+  readonly open?: boolean | readonly number[];
 }
 
 export function boundsOf(shape: Shape): Box {

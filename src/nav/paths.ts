@@ -1,13 +1,12 @@
 // What a path query means, on any terrain.
-import type { Polyline } from './polyline.js';
+import { Polyline } from './polyline.js';
+import { curveThrough } from './spline.js';
 import { SPOT_SIZE, Spot } from './spot.js';
-import type { Smoothing, Terrain } from './terrain.js';
+import type { Smoothing } from './terrain.js';
+import type { Ways } from './ways.js';
 
 export const PATH_STATUSES = ['complete', 'partial', 'unreachable', 'offMap'] as const;
 export type PathStatus = (typeof PATH_STATUSES)[number];
-
-/** How far off the ground an end may be, unless the caller says otherwise. */
-export const DEFAULT_SNAP = 1;
 
 /** An end that was moved by less than this was on the ground's very edge, and is given back as it came. */
 const HAIR = 1e-5;
@@ -15,9 +14,12 @@ const HAIR = 1e-5;
 export interface PathOptions {
   readonly radius: number;
   readonly snap: number;
-  readonly smoothing: Smoothing;
+  readonly smoothing: Smoothing | 'spline';
   readonly partial: boolean;
 }
+
+const taut = new Polyline();
+const candidate = new Spot();
 
 /** Finds paths one after another, and holds what is known of the latest. */
 export class PathFinder {
@@ -26,31 +28,59 @@ export class PathFinder {
   cost = 0.5;
 
   /** Appends the path's points to `out`. */
-  find(terrain: Terrain, from: Spot, to: Spot, options: PathOptions, out: Polyline): PathStatus {
-    const status = this.placeEnds(terrain, from, to, options);
+  find(ways: Ways, from: Spot, to: Spot, options: PathOptions, out: Polyline): PathStatus {
+    const { radius, smoothing } = options;
+    const status = this.placeEnds(ways, from, to, options);
     this.cost = 0;
     if (status === 'offMap' || status === 'unreachable') return status;
     const first = out.count;
-    this.cost = terrain.route(this.start, this.goal, options.radius, options.smoothing, out);
-    if (options.smoothing === 'none') return status;
+    this.cost =
+      smoothing === 'spline' ? this.routeInCurves(ways, radius, out) : this.route(ways, radius, smoothing, out);
+    if (smoothing === 'none' || smoothing === 'walking') return status;
     if (from.distanceTo(this.start) < HAIR) from.write(out.values, first * SPOT_SIZE);
     if (to.distanceTo(this.goal) < HAIR) to.write(out.values, (out.count - 1) * SPOT_SIZE);
     return status;
   }
 
-  /** Puts `start` and `goal` on the ground of one island, and says what status the path between them will have. */
-  placeEnds(terrain: Terrain, from: Spot, to: Spot, { radius, snap, partial }: PathOptions): PathStatus {
+  /** Puts `start` on the ground and `goal` on ground that it reaches, and says what status the path will have. */
+  placeEnds({ terrain, links }: Ways, from: Spot, to: Spot, { radius, snap, partial }: PathOptions): PathStatus {
     const { start, goal } = this;
     if (!terrain.nearest(from, radius, snap, undefined, start)) return 'offMap';
-    if (terrain.nearest(to, radius, snap, undefined, goal)) {
-      if (terrain.islandAt(start) === terrain.islandAt(goal)) return 'complete';
-      // A goal in the middle of a wall is as near to the ground on one side as on the other.
-      const gap = to.distanceTo(goal);
-      if (gap > HAIR && terrain.nearest(to, radius, snap, start, goal) && to.distanceTo(goal) < gap + HAIR)
-        return 'complete';
+    const hasGround = terrain.nearest(to, radius, snap, undefined, goal);
+    if (hasGround && terrain.islandAt(start) === terrain.islandAt(goal)) return 'complete';
+    const reached = links?.reachableFrom(terrain, start);
+    if (hasGround && reached?.has(terrain.islandAt(goal))) return 'complete';
+
+    const gap = hasGround ? to.distanceTo(goal) : 0;
+    if (!partial && gap < HAIR) return 'unreachable';
+    let least = Infinity;
+    for (const stand of reached?.values() ?? [start]) {
+      if (!terrain.nearest(to, radius, partial ? least : snap, stand, candidate) || to.distanceTo(candidate) >= least)
+        continue;
+      least = to.distanceTo(goal.copy(candidate));
     }
-    if (!partial) return 'unreachable';
-    terrain.nearest(to, radius, Infinity, start, goal);
-    return 'partial';
+    // A goal in the middle of a wall is as near to the ground on one side as on the other.
+    if (gap >= HAIR && least < gap + HAIR) return 'complete';
+    return partial ? 'partial' : 'unreachable';
+  }
+
+  private route({ terrain, links }: Ways, radius: number, smoothing: Smoothing, out: Polyline): number {
+    if (links) return links.route(terrain, this.start, this.goal, radius, smoothing, out);
+    return terrain.route(this.start, this.goal, radius, smoothing, out);
+  }
+
+  /** Each walk is curved apart, and the links between them stay straight. */
+  private routeInCurves(ways: Ways, radius: number, out: Polyline): number {
+    taut.clear();
+    let cost = this.route(ways, radius, 'funnel', taut);
+    let first = 0;
+    for (const { point: last, passage } of [...taut.links, { point: taut.count - 1, passage: undefined }]) {
+      for (let point = first; point < last; point++)
+        cost -= ways.terrain.costAlong(taut.read(point, candidate), taut.read(point + 1, new Spot()));
+      cost += curveThrough(ways.terrain, taut, first, last, radius, out);
+      if (passage !== undefined) out.links.push({ point: out.count - 1, passage });
+      first = last + 1;
+    }
+    return cost;
   }
 }

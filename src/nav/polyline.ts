@@ -5,6 +5,19 @@ import { SPOT_SIZE, type Spot } from './spot.js';
 export class Polyline {
   count = 0;
   values = new Float64Array(64 * SPOT_SIZE);
+  /** The points from which a link, and not a walk, leads to the next. */
+  readonly links: { point: number; passage: number }[] = [];
+
+  clear(): void {
+    this.count = 0;
+    if (this.links.length > 0) this.links.length = 0;
+  }
+
+  /** Closes up the points from `first` to before `end`. No link may follow them. */
+  remove(first: number, end: number): void {
+    this.values.copyWithin(first * SPOT_SIZE, end * SPOT_SIZE, this.count * SPOT_SIZE);
+    this.count -= end - first;
+  }
 
   push(x: number, y: number, height: number): void {
     const at = this.count++ * SPOT_SIZE;

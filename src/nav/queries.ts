@@ -1,20 +1,20 @@
 // Batches of questions about a terrain. Each is packed numbers in and packed numbers out, to cross threads cheaply.
 import { seededRandom } from '../core/random.js';
-import { attachTerrain, type TerrainView } from './nav-map.js';
 import { PATH_STATUSES, PathFinder, type PathOptions } from './paths.js';
 import { Polyline } from './polyline.js';
 import { SPOT_SIZE, Spot } from './spot.js';
-import { RayHit, type Terrain } from './terrain.js';
+import { RayHit } from './terrain.js';
+import { attachWays, type Ways, type WaysView } from './ways.js';
 
-export type Question = 'path' | 'reachable' | 'ray' | 'nearest' | 'random';
+export type Question = 'path' | 'reachable' | 'ray' | 'slide' | 'nearest' | 'below' | 'random';
 
-/** Each query is two spots. `nearest` uses only the first. For `random` the second holds `within` and whether there is a first. */
+/** Each query is two spots. `nearest` and `below` use only the first. For `random` the second holds `within` and whether there is a first. */
 export const QUERY_SIZE = 2 * SPOT_SIZE;
 
 export interface QueryJob {
   readonly kind: 'query';
   readonly question: Question;
-  readonly view: TerrainView;
+  readonly view: WaysView;
   readonly options: PathOptions;
   readonly queries: Float64Array;
   readonly seed: number;
@@ -33,11 +33,13 @@ export const ANSWER = {
   normalY: 4,
   size: 5,
 } as const;
-export const RAY_STATUSES = ['clear', 'hit', 'offMap'] as const;
+export const RAY_STATUSES = ['clear', 'hit', 'otherStorey', 'offMap'] as const;
 
 export interface QueryResult {
   readonly answers: Float64Array;
   readonly points: Float64Array;
+  /** In order. Each counts its point among all the batch's. */
+  readonly links: Polyline['links'];
 }
 
 const finder = new PathFinder();
@@ -48,35 +50,47 @@ const found = new Spot();
 const points = new Polyline();
 
 /** Writes the query's numbers at `at`, appends its points, and returns its status. */
-type Answerer = (terrain: Terrain, job: QueryJob, index: number, answers: Float64Array, at: number) => number;
+type Answerer = (ways: Ways, job: QueryJob, index: number, answers: Float64Array, at: number) => number;
 
 const ANSWERERS: Record<Question, Answerer> = {
-  path(terrain, { options }, _, answers, at) {
+  path(ways, { options }, _, answers, at) {
     const firstPoint = points.count;
-    const status = finder.find(terrain, first, second, options, points);
+    const status = finder.find(ways, first, second, options, points);
     answers[at + ANSWER.length] = points.lengthFrom(firstPoint);
     answers[at + ANSWER.cost] = finder.cost;
     return PATH_STATUSES.indexOf(status);
   },
 
-  reachable: (terrain, { options }) => PATH_STATUSES.indexOf(finder.placeEnds(terrain, first, second, options)),
+  reachable: (ways, { options }) => PATH_STATUSES.indexOf(finder.placeEnds(ways, first, second, options)),
 
-  ray(terrain, { options }, _, answers, at) {
+  ray({ terrain }, { options }, _, answers, at) {
     if (!terrain.nearest(first, options.radius, options.snap, undefined, found)) return RAY_STATUSES.indexOf('offMap');
     const clear = terrain.raycast(found, second, options.radius, hit);
     points.pushSpot(hit.at);
     answers[at + ANSWER.fraction] = hit.fraction;
     answers[at + ANSWER.normalX] = clear ? 0 : hit.normalX;
     answers[at + ANSWER.normalY] = clear ? 0 : hit.normalY;
-    return RAY_STATUSES.indexOf(clear ? 'clear' : 'hit');
+    return RAY_STATUSES.indexOf(clear ? 'clear' : hit.fraction === 1 ? 'otherStorey' : 'hit');
   },
 
-  nearest(terrain, { options }) {
+  slide({ terrain }, { options: { radius, snap } }) {
+    if (!terrain.nearest(first, radius, snap, undefined, found)) return 0;
+    terrain.slide(found, second.x - found.x, second.y - found.y, radius);
+    points.pushSpot(found);
+    return 0;
+  },
+
+  below({ terrain }, { options }) {
+    if (terrain.groundBelow(first, options.radius, options.snap, found)) points.pushSpot(found);
+    return 0;
+  },
+
+  nearest({ terrain }, { options }) {
     if (terrain.nearest(first, options.radius, options.snap, undefined, found)) points.pushSpot(found);
     return 0;
   },
 
-  random(terrain, { options: { radius, snap }, seed, firstIndex }, index) {
+  random({ terrain }, { options: { radius, snap }, seed, firstIndex }, index) {
     const [within, hasCentre] = [second.x, second.y === 1];
     if (hasCentre && !terrain.nearest(first, radius, snap, undefined, first)) return 0;
     const random = seededRandom(seed, seed / 0x1_0000_0000, firstIndex + index);
@@ -87,17 +101,17 @@ const ANSWERERS: Record<Question, Answerer> = {
 };
 
 export function answerQueries(job: QueryJob): QueryResult {
-  const terrain = attachTerrain(job.view);
+  const ways = attachWays(job.view);
   const answer = ANSWERERS[job.question];
   const count = job.queries.length / QUERY_SIZE;
   const answers = new Float64Array(count * ANSWER.size);
-  points.count = 0;
+  points.clear();
   for (let index = 0; index < count; index++) {
     first.read(job.queries, index * QUERY_SIZE);
     second.read(job.queries, index * QUERY_SIZE + SPOT_SIZE);
     const [at, pointsBefore] = [index * ANSWER.size, points.count];
-    answers[at + ANSWER.status] = answer(terrain, job, index, answers, at);
+    answers[at + ANSWER.status] = answer(ways, job, index, answers, at);
     answers[at + ANSWER.pointCount] = points.count - pointsBefore;
   }
-  return { answers, points: points.toArray() };
+  return { answers, points: points.toArray(), links: [...points.links] };
 }

@@ -2,7 +2,14 @@ import type { Random } from '../core/random.js';
 import type { Polyline } from './polyline.js';
 import { Spot } from './spot.js';
 
-export type Smoothing = 'funnel' | 'none';
+/** `walking` is `funnel` for an agent to follow: its bends keep a hair further from the corners. */
+export type Smoothing = 'funnel' | 'walking' | 'none';
+
+/** How far off the ground a point may be and still be moved onto it, unless the caller says otherwise. */
+export const DEFAULT_SNAP = 1;
+
+/** Ground at one place, seen from above, is one storey if its heights differ by less than this. */
+export const SAME_STOREY = 0.5;
 
 export class RayHit {
   readonly at = new Spot();
@@ -17,21 +24,34 @@ export class RayHit {
  * It never changes. A spot is "on the ground" when a body of the given radius fits there.
  */
 export interface Terrain {
+  /** Of the bodies that it is for. Where that one fits, all do. */
+  readonly widestRadius: number;
+  readonly cheapestCost: number;
+
   /**
    * Finds the spot on the ground nearest to `point`, if the body standing there comes within `reach` of it.
    * With `reachableFrom`, only ground that can be walked to from there counts.
    */
   nearest(point: Spot, radius: number, reach: number, reachableFrom: Spot | undefined, out: Spot): boolean;
 
+  /** Finds the ground straight below `point`, at most `reach` down. */
+  groundBelow(point: Spot, radius: number, reach: number, out: Spot): boolean;
+
   /** Spots on the ground have the same island exactly when one can walk between them. */
   islandAt(spot: Spot): number;
 
   costAt(spot: Spot): number;
 
+  /** The cost of a straight walk that is clear. */
+  costAlong(from: Spot, to: Spot): number;
+
+  /** The cost to each landmark. Between two spots of one island, their differences bound the cost from below, roughly. */
+  landmarkDistances(spot: Spot): Float64Array;
+
   /** Appends the cheapest way between two spots of one island to `out`, and returns its cost. */
   route(from: Spot, to: Spot, radius: number, smoothing: Smoothing, out: Polyline): number;
 
-  /** Moves a body on the ground straight toward `to`. Returns whether it got there; `hit` says where it stopped. */
+  /** Moves a body on the ground straight toward `to`. Returns whether it got there, and on that storey; `hit` says where it stopped. */
   raycast(from: Spot, to: Spot, radius: number, hit: RayHit): boolean;
 
   /** A guess at the work of a route, in about microseconds. It goes by the ends alone, so it is the same on any machine. */

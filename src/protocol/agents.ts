@@ -11,7 +11,7 @@ export interface AgentDetail {
   class: string;
   slowedByCost: boolean;
   team: number;
-  state: 'idle' | 'holding' | 'planning' | 'moving';
+  state: 'idle' | 'holding' | 'planning' | 'moving' | 'crossing';
   order: number | null;
   queued: number[];
   /** The waypoints still ahead. */

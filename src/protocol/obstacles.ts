@@ -1,7 +1,11 @@
 import { z } from 'zod';
 import { LIMITS } from '../core/limits.js';
 import { type Call, returns } from './call.js';
-import { type BatchResult, batch, id, ids, inWorld, name, point, positive } from './fields.js';
+import { type BatchResult, batch, coordinate, id, ids, inWorld, length, name, point, positive } from './fields.js';
+
+const classes = z.array(name).max(LIMITS.movementClasses).optional();
+const teams = z.array(id).max(LIMITS.namedTeams);
+const open = z.union([z.boolean(), teams], 'expected true, false or a list of teams');
 
 const obstacle = z.strictObject({
   id,
@@ -9,7 +13,21 @@ const obstacle = z.strictObject({
   circle: z.strictObject({ at: point, radius: positive }).optional(),
   polygon: z.array(point).min(3).max(LIMITS.polygonVertices).optional(),
   cost: z.int().min(1).max(255).default(255),
-  classes: z.array(name).max(LIMITS.movementClasses).optional(),
+  heights: z.tuple([coordinate, coordinate]).optional(),
+  classes,
+  open: open.default(false),
+});
+
+const link = z.strictObject({
+  id,
+  from: point,
+  to: point,
+  kind: z.enum(['jump', 'ladder', 'teleporter']).default('jump'),
+  twoWay: z.boolean().default(false),
+  cost: length.optional(),
+  duration: z.number().min(0).max(86_400).optional(),
+  classes,
+  teams: teams.optional(),
 });
 
 export const obstacleCalls = {
@@ -21,6 +39,24 @@ export const obstacleCalls = {
   },
   'obstacles.remove': {
     summary: 'Take obstacles away.',
+    params: z.strictObject({ ...inWorld, ids }),
+    changes: true,
+    result: returns<{ mapVersion: number } & BatchResult>(),
+  },
+  'doors.set': {
+    summary: 'Open or shut obstacles, for all or for some teams.',
+    params: z.strictObject({ ...inWorld, doors: batch(z.strictObject({ id, open })) }),
+    changes: true,
+    result: returns<{ mapVersion: number } & BatchResult>(),
+  },
+  'links.add': {
+    summary: 'Join two points by a jump, a ladder or a teleporter.',
+    params: z.strictObject({ ...inWorld, links: batch(link) }),
+    changes: true,
+    result: returns<{ mapVersion: number } & BatchResult>(),
+  },
+  'links.remove': {
+    summary: 'Take links away. Agents that are on them get across.',
     params: z.strictObject({ ...inWorld, ids }),
     changes: true,
     result: returns<{ mapVersion: number } & BatchResult>(),

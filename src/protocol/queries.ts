@@ -1,16 +1,18 @@
 import { z } from 'zod';
 import { type Call, returns } from './call.js';
-import { batch, inWorld, length, name, type Point, point } from './fields.js';
+import { batch, id, inWorld, length, name, type Point, point } from './fields.js';
 
 export interface PathInfo {
   status: 'complete' | 'partial' | 'unreachable' | 'offMap';
   points: Point[];
   length: number;
   cost: number;
+  /** Only where it takes any: each link, and the index of the point at which it is entered. */
+  links?: { link: number; point: number }[];
 }
 
 export interface RayInfo {
-  status: 'clear' | 'hit' | 'offMap';
+  status: 'clear' | 'hit' | 'otherStorey' | 'offMap';
   /** Where the body stops. Nil when off the map. */
   at: Point | null;
   /** The share of the way that was covered. */
@@ -20,7 +22,7 @@ export interface RayInfo {
 }
 
 /** Whose ground a query is about. */
-const forBody = { ...inWorld, radius: length.default(0), class: name.optional() };
+const forBody = { ...inWorld, radius: length.default(0), class: name.optional(), team: id.optional() };
 const journeys = { queries: batch(z.strictObject({ from: point, to: point })), snap: length.optional() };
 
 export const queryCalls = {
@@ -29,7 +31,7 @@ export const queryCalls = {
     params: z.strictObject({
       ...forBody,
       ...journeys,
-      smooth: z.enum(['funnel', 'none']).default('funnel'),
+      smooth: z.enum(['funnel', 'spline', 'none']).default('funnel'),
       partial: z.boolean().default(true),
     }),
     changes: false,
@@ -50,6 +52,18 @@ export const queryCalls = {
   'points.nearest': {
     summary: 'Find the nearest points where a body fits.',
     params: z.strictObject({ ...forBody, points: batch(point), within: length.optional() }),
+    changes: false,
+    result: returns<{ mapVersion: number; points: (Point | null)[] }>(),
+  },
+  'points.below': {
+    summary: 'Find the ground straight below points.',
+    params: z.strictObject({ ...forBody, points: batch(point), within: length.optional() }),
+    changes: false,
+    result: returns<{ mapVersion: number; points: (Point | null)[] }>(),
+  },
+  'points.slide': {
+    summary: 'Move a point or a body toward another point, sliding along the walls that it meets.',
+    params: z.strictObject({ ...forBody, ...journeys }),
     changes: false,
     result: returns<{ mapVersion: number; points: (Point | null)[] }>(),
   },

@@ -14,7 +14,12 @@ export interface DoneEvent {
   outcome: Outcome;
 }
 
-export type WorldEvent = DoneEvent;
+export interface LinkEvent extends Omit<DoneEvent, 'type' | 'outcome'> {
+  type: 'linkEntered' | 'linkLeft';
+  link: number;
+}
+
+export type WorldEvent = DoneEvent | LinkEvent;
 
 export interface WorldInfo {
   world: string;
@@ -29,6 +34,7 @@ export interface WorldInfo {
 export interface WorldStats extends WorldInfo {
   awakeAgents: number;
   obstacles: number;
+  links: number;
   mapVersion: number;
   routes: { waiting: number; inFlight: number; planned: number };
   events: { kept: number; lastSeq: number };

@@ -75,7 +75,9 @@ export class Demo {
     const read = await this.#call('events.read', { world: this.#settings.world, after: this.#cursor });
     this.#cursor = Number(read.cursor);
     // An order is cancelled when a user has taken over the agent, or removed it.
-    const resting = new Set(read.events.filter(({ outcome }) => outcome !== 'cancelled').map(({ agent }) => agent));
+    const resting = new Set(
+      read.events.filter((event) => event.type === 'done' && event.outcome !== 'cancelled').map(({ agent }) => agent),
+    );
     for (const troop of this.#troops) {
       const ids = read.missed > 0 ? troop.ids : troop.ids.filter((id) => resting.has(id));
       if (ids.length > 0) await this.#march(troop, ids);

@@ -21,6 +21,7 @@ const STATUS: Record<ErrorCode, number> = {
   unknownWorld: 404,
   unknownAgent: 404,
   unknownObstacle: 404,
+  unknownLink: 404,
   unknownProfile: 404,
   unknownClass: 404,
   badState: 409,

@@ -15,6 +15,14 @@ const OPTIONS = {
 
 const SCENES = {
   'a grid': { source: { rows: generateRows('battlefield', 96, 3), classes: { scout: { costs: { swamp: 4 } } } } },
+  'a baked level of three storeys': {
+    source: {
+      file: 'keep.obj',
+      radii: [0.4, 0.9],
+      areas: { mud: { type: 'swamp', cost: 2 } },
+      classes: { scout: { costs: { swamp: 4 } } },
+    },
+  },
 };
 
 async function command(world, round) {
@@ -49,6 +57,18 @@ async function command(world, round) {
     { id: 2 * round + 1, circle: { at: place(), radius: 3 }, cost: round % 2 ? 5 : 255 },
   );
   if (round >= 3) await world.clear(2 * round - 6, 2 * round - 5);
+  if (round >= 1) await world.batch('doors.set', { doors: [{ id: 2 * round - 2, open: round % 2 ? [1] : true }] });
+  const kinds = ['jump', 'ladder', 'teleporter'];
+  const links = kinds.map((kind, index) => ({
+    id: 3 * round + index,
+    kind,
+    from: place(),
+    to: place(),
+    cost: 2,
+    duration: 1.5,
+  }));
+  await world.batch('links.add', { links: [links[0], { ...links[1], twoWay: true }, { ...links[2], teams: [1] }] });
+  if (round >= 2) await world.batch('links.remove', { ids: [3 * round - 5] });
   const reborn = anyone();
   await world.batch('agents.remove', { ids: [reborn] });
   await world.spawn({
@@ -83,8 +103,8 @@ describe.each(Object.entries(SCENES))('a game on %s', (_, { source }) => {
   it('has a new hash every round, and orders that end in more than one way', async () => {
     const rounds = await expected();
     expect(new Set(rounds.map(({ hash }) => hash)).size).toBe(ROUNDS);
-    const outcomes = rounds.flatMap(({ events }) => events.map(({ outcome }) => outcome));
-    expect(outcomes).toEqual(expect.arrayContaining(['arrived', 'cancelled']));
+    const outcomes = rounds.flatMap(({ events }) => events.map(({ type, outcome }) => outcome ?? type));
+    expect(outcomes).toEqual(expect.arrayContaining(['arrived', 'cancelled', 'linkLeft']));
     expect(outcomes).not.toContain('stuck');
   });
 

@@ -1,69 +1,160 @@
-import { CallError, refusal } from '../../core/errors.js';
+import { refusal } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { type Frame, spotFromPoint } from '../../nav/frame.js';
-import { isConvex, type Obstacle, type Shape } from '../../nav/obstacle.js';
+import { spotFromPoint } from '../../nav/frame.js';
+import { type Ground, teamsOf } from '../../nav/ground.js';
+import type { Link } from '../../nav/link.js';
+import type { Obstacle } from '../../nav/obstacle.js';
 import { Spot } from '../../nav/spot.js';
+import { DEFAULT_SNAP } from '../../nav/terrain.js';
 import type { Checked } from '../../protocol/calls.js';
+import type { BatchResult } from '../../protocol/fields.js';
 import type { obstacleCalls } from '../../protocol/obstacles.js';
 import type { LoadedMap } from '../loaded-map.js';
+import { extentOf } from '../obstacle-shapes.js';
 import { checkPoint, forEachItem, orRefusal } from '../wire.js';
 import type { Handlers } from './handler.js';
 
-type ObstacleParams = Checked<'obstacles.add'>['obstacles'][number];
+type LinkParams = Checked<'links.add'>['links'][number];
+
+/** A free link could be taken there and back for ever at no cost. */
+const LEAST_LINK_COST = 0.01;
+const USUAL_TELEPORTER_COST = 1;
 
 export const obstacleHandlers: Handlers<keyof typeof obstacleCalls> = {
   'obstacles.add'({ worlds }, { world: name, obstacles: items }) {
     const { world, map } = worlds.get(name);
     const { ground } = world;
     const obstacles = items.map((item, index) => {
-      const shape = shapeOf(map.frame, item, `obstacles[${index}]`);
-      return orRefusal((): Obstacle => ({ id: item.id, shape, cost: item.cost, classes: classesOf(map, item) }));
+      const extent = extentOf(map.frame, item, `obstacles[${index}]`);
+      return orRefusal(
+        (): Obstacle => ({
+          id: item.id,
+          ...extent,
+          cost: item.cost,
+          classes: classesOf(map, item.classes),
+          open: item.open,
+        }),
+      );
     });
-    const errors = forEachItem(obstacles, (obstacle) => {
-      if (typeof obstacle === 'string') return obstacle;
+    return editEach(ground, obstacles, (obstacle) => {
       if (ground.obstacles.has(obstacle.id))
         return refusal('duplicateId', `there is an obstacle ${obstacle.id} already`);
-      if (ground.obstacles.size >= LIMITS.obstacles)
-        return refusal('tooLarge', `the limit obstacles of ${LIMITS.obstacles} is reached`);
-      world.addObstacle(obstacle);
-      return undefined;
+      return (
+        overLimit('obstacles', ground.obstacles.size + 1) ??
+        tooManyTeams(ground, teamsOf(obstacle)) ??
+        void world.addObstacle(obstacle)
+      );
     });
-    return { mapVersion: ground.version, errors };
   },
 
   'obstacles.remove'({ worlds }, { world: name, ids }) {
     const { world } = worlds.get(name);
-    const errors = forEachItem(ids, (id) => {
+    return editEach(world.ground, ids, (id) => {
       const obstacle = world.ground.obstacles.get(id);
-      if (obstacle === undefined) return refusal('unknownObstacle', `there is no obstacle ${id}`);
-      world.removeObstacle(obstacle);
-      return undefined;
+      return obstacle ? void world.removeObstacle(obstacle) : unknownObstacle(id);
     });
-    return { mapVersion: world.ground.version, errors };
+  },
+
+  'doors.set'({ worlds }, { world: name, doors }) {
+    const { world } = worlds.get(name);
+    return editEach(world.ground, doors, ({ id, open }) => {
+      const door = world.ground.obstacles.get(id);
+      const refused = door ? tooManyTeams(world.ground, teamsOf({ open })) : unknownObstacle(id);
+      if (!door || refused || door.open === open) return refused;
+      world.removeObstacle(door);
+      return void world.addObstacle({ ...door, open });
+    });
+  },
+
+  'links.add'({ worlds }, { world: name, links: items }) {
+    const { world, map } = worlds.get(name);
+    const { ground } = world;
+    const links = items.map((item, index) => {
+      for (const end of ['from', 'to'] as const) checkPoint(map.frame, item[end], () => `links[${index}].${end}`);
+      return orRefusal(() => linkOf(map, item));
+    });
+    const layers = links.flatMap((link) => (typeof link === 'string' ? [] : [firstLayerOf(map, link)]));
+    return map.withLayers(layers, () =>
+      editEach(ground, links, (link) => {
+        if (ground.links.has(link.id)) return refusal('duplicateId', `there is a link ${link.id} already`);
+        return (
+          overLimit('links', ground.links.size + 1) ??
+          tooManyTeams(ground, link.teams ?? []) ??
+          endOffMap(map, link) ??
+          void world.addLink(link)
+        );
+      }),
+    );
+  },
+
+  'links.remove'({ worlds }, { world: name, ids }) {
+    const { world } = worlds.get(name);
+    return editEach(world.ground, ids, (id) => {
+      const link = world.ground.links.get(id);
+      return link ? void world.removeLink(link) : refusal('unknownLink', `there is no link ${id}`);
+    });
   },
 };
 
-function shapeOf(frame: Frame, { box, circle, polygon }: ObstacleParams, key: string): Shape {
-  if ([box, circle, polygon].filter((shape) => shape !== undefined).length !== 1) {
-    throw new CallError('badParams', `${key}: give one of box, circle and polygon`);
-  }
-  const spots = (box ?? polygon ?? [circle?.at as number[]]).map((point) => {
-    checkPoint(frame, point, () => `${key}.${box ? 'box' : polygon ? 'polygon' : 'circle.at'}`);
-    return spotFromPoint(frame, point, new Spot());
-  });
-  const [first, second] = spots;
-  if (circle) return { kind: 'circle', x: first.x, y: first.y, radius: circle.radius / frame.scale };
-  if (box)
-    return { kind: 'polygon', corners: [first.x, first.y, second.x, first.y, second.x, second.y, first.x, second.y] };
-  const corners = spots.flatMap(({ x, y }) => [x, y]);
-  if (isConvex(corners)) return { kind: 'polygon', corners };
-  throw new CallError(
-    'badParams',
-    `${key}.polygon: the outline is not convex, or has no area; split it into convex parts`,
+/** An item that is text has been refused already. */
+function editEach<Item extends object | number>(
+  ground: Ground,
+  items: readonly (Item | string)[],
+  carryOut: (item: Item) => string | undefined,
+): { mapVersion: number } & BatchResult {
+  const errors = forEachItem(items, (item) => (typeof item === 'string' ? item : carryOut(item)));
+  return { mapVersion: ground.version, errors };
+}
+
+function unknownObstacle(id: number): string {
+  return refusal('unknownObstacle', `there is no obstacle ${id}`);
+}
+
+function overLimit(limit: 'obstacles' | 'links' | 'namedTeams', count: number): string | undefined {
+  return count > LIMITS[limit] ? refusal('tooLarge', `the limit ${limit} of ${LIMITS[limit]} is reached`) : undefined;
+}
+
+function tooManyTeams(ground: Ground, teams: readonly number[]): string | undefined {
+  return teams.length === 0 ? undefined : overLimit('namedTeams', new Set([...ground.namedTeams, ...teams]).size);
+}
+
+function classesOf(map: LoadedMap, names: readonly string[] | undefined): number {
+  const affected = names ?? map.nav.classes.flatMap(({ name, flies }) => (flies ? [] : [name]));
+  return affected.reduce((bits, name) => bits | (1 << map.classIndexOf(name)), 0);
+}
+
+function linkOf(map: LoadedMap, { id, kind, twoWay, cost, duration, classes, teams, ...ends }: LinkParams): Link {
+  const [from, to] = [ends.from, ends.to].map((end) => spotFromPoint(map.frame, end, new Spot()));
+  const usualCost = kind === 'teleporter' ? USUAL_TELEPORTER_COST : from.distanceTo(to);
+  const toll = Math.max(LEAST_LINK_COST, cost === undefined ? usualCost : cost / map.frame.scale);
+  return {
+    id,
+    kind,
+    from: from.toTuple(),
+    to: to.toTuple(),
+    twoWay,
+    cost: toll,
+    duration,
+    classes: classesOf(map, classes),
+    teams,
+  };
+}
+
+function firstLayerOf(map: LoadedMap, { classes }: Link): number {
+  return map.nav.layerOf(
+    Math.max(
+      0,
+      map.nav.classes.findIndex((_, index) => (classes >> index) & 1),
+    ),
+    0,
   );
 }
 
-function classesOf(map: LoadedMap, { classes: names }: ObstacleParams): number {
-  const affected = names ?? map.nav.classes.flatMap(({ name, flies }) => (flies ? [] : [name]));
-  return affected.reduce((bits, name) => bits | (1 << map.classIndexOf(name)), 0);
+/** It goes by the bare map, since an obstacle over an end closes the link only while it stands. */
+function endOffMap(map: LoadedMap, link: Link): string | undefined {
+  const terrain = map.nav.createOverlay(firstLayerOf(map, link)).terrain();
+  const off = (['from', 'to'] as const).find(
+    (end) => !terrain.nearest(new Spot(...link[end]), 0, DEFAULT_SNAP, undefined, new Spot()),
+  );
+  return off && refusal('offMap', `there is no ground near the end "${off}" of link ${link.id}`);
 }

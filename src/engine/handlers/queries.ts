@@ -1,15 +1,24 @@
 import { CallError } from '../../core/errors.js';
 import { type Frame, spotFromPoint, vectorFromOffset } from '../../nav/frame.js';
-import { DEFAULT_SNAP, PATH_STATUSES, type PathOptions } from '../../nav/paths.js';
+import { PATH_STATUSES, type PathOptions } from '../../nav/paths.js';
 import { ANSWER, QUERY_SIZE, RAY_STATUSES } from '../../nav/queries.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { DEFAULT_SNAP } from '../../nav/terrain.js';
+import type { Checked, Result } from '../../protocol/calls.js';
 import type { Point } from '../../protocol/fields.js';
 import type { PathInfo, queryCalls, RayInfo } from '../../protocol/queries.js';
+import type { Turn } from '../lanes.js';
 import { askPool } from '../query-batch.js';
+import type { Context } from '../registry.js';
 import { checkPoint } from '../wire.js';
 import type { Handlers } from './handler.js';
 
 const spot = new Spot();
+
+const AS_POINTS = {
+  readAnswer: onlyPoint,
+  finish: (mapVersion: number, points: (Point | null)[]): Result<'points.nearest'> => ({ mapVersion, points }),
+};
 
 export const queryHandlers: Handlers<keyof typeof queryCalls> = {
   'paths.find'({ pool, worlds }, params) {
@@ -17,14 +26,15 @@ export const queryHandlers: Handlers<keyof typeof queryCalls> = {
     const { frame } = hosted.map;
     return askPool(pool, hosted, {
       question: 'path',
-      className: params.class,
+      body: params,
       options: { ...optionsOf(frame, params), smoothing: params.smooth, partial: params.partial },
       queries: packJourneys(frame, params.queries),
-      readAnswer: (points, answers, at): PathInfo => ({
+      readAnswer: (points, answers, at, links): PathInfo => ({
         status: PATH_STATUSES[answers[at + ANSWER.status]],
         points,
         length: answers[at + ANSWER.length] * frame.scale,
         cost: answers[at + ANSWER.cost] * frame.scale,
+        ...(links && { links }),
       }),
       finish: (mapVersion, paths) => ({ mapVersion, paths }),
     });
@@ -34,7 +44,7 @@ export const queryHandlers: Handlers<keyof typeof queryCalls> = {
     const hosted = worlds.get(params.world);
     return askPool(pool, hosted, {
       question: 'reachable',
-      className: params.class,
+      body: params,
       options: optionsOf(hosted.map.frame, params),
       queries: packJourneys(hosted.map.frame, params.queries),
       readAnswer: (_, answers, at) => PATH_STATUSES[answers[at + ANSWER.status]] === 'complete',
@@ -47,7 +57,7 @@ export const queryHandlers: Handlers<keyof typeof queryCalls> = {
     const { frame } = hosted.map;
     return askPool(pool, hosted, {
       question: 'ray',
-      className: params.class,
+      body: params,
       options: optionsOf(frame, params),
       queries: packJourneys(frame, params.queries),
       readAnswer(points, answers, at): RayInfo {
@@ -62,19 +72,20 @@ export const queryHandlers: Handlers<keyof typeof queryCalls> = {
     });
   },
 
-  'points.nearest'({ pool, worlds }, params) {
+  'points.nearest': (context, params) => askAboutPoints('nearest', context, params),
+
+  'points.below': (context, params) => askAboutPoints('below', context, params),
+
+  'points.slide'({ pool, worlds }, params) {
     const hosted = worlds.get(params.world);
     const { frame } = hosted.map;
-    const queries = new Float64Array(params.points.length * QUERY_SIZE);
-    for (const [index, point] of params.points.entries())
-      packPoint(frame, point, queries, index * QUERY_SIZE, () => `points[${index}]`);
+    const queries = packJourneys(frame, params.queries);
     return askPool(pool, hosted, {
-      question: 'nearest',
-      className: params.class,
-      options: optionsOf(frame, { radius: params.radius, snap: params.within ?? Infinity }),
+      question: 'slide',
+      body: params,
+      options: optionsOf(frame, params),
       queries,
-      readAnswer: onlyPoint,
-      finish: (mapVersion, points) => ({ mapVersion, points }),
+      ...AS_POINTS,
     });
   },
 
@@ -89,15 +100,28 @@ export const queryHandlers: Handlers<keyof typeof queryCalls> = {
     }
     return askPool(pool, hosted, {
       question: 'random',
-      className: params.class,
+      body: params,
       options: optionsOf(frame, params),
       queries,
       seed: params.seed,
-      readAnswer: onlyPoint,
-      finish: (mapVersion, points) => ({ mapVersion, points }),
+      ...AS_POINTS,
     });
   },
 };
+
+function askAboutPoints(
+  question: 'nearest' | 'below',
+  { pool, worlds }: Context,
+  params: Checked<'points.nearest'>,
+): Turn<Result<'points.nearest'>> {
+  const hosted = worlds.get(params.world);
+  const { frame } = hosted.map;
+  const queries = new Float64Array(params.points.length * QUERY_SIZE);
+  for (const [index, point] of params.points.entries())
+    packPoint(frame, point, queries, index * QUERY_SIZE, () => `points[${index}]`);
+  const options = optionsOf(frame, { radius: params.radius, snap: params.within ?? Infinity });
+  return askPool(pool, hosted, { question, body: params, options, queries, ...AS_POINTS });
+}
 
 function optionsOf({ scale }: Frame, { radius, snap }: { radius: number; snap?: number }): PathOptions {
   return {

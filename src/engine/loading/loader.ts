@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { type Remote, wrap } from 'comlink';
 import { CallError } from '../../core/errors.js';
-import type { BuiltLayer, LayerOrder } from '../../nav/nav-map.js';
+import type { LayerBuild } from './build-layer.js';
 import { endpointOf } from './endpoint.js';
 import type { LoadParams, LoadSettings, ReadMap } from './read-map.js';
 import { loadingTasks, type Reply } from './tasks.js';
@@ -35,8 +35,8 @@ export class Loader {
     return this.run((tasks) => tasks.readMap(params, settings));
   }
 
-  buildLayer(order: LayerOrder): Promise<BuiltLayer> {
-    return this.run((tasks) => tasks.buildLayer(order));
+  buildLayer(map: ReadMap, layer: number): Promise<LayerBuild> {
+    return this.run((tasks) => tasks.buildLayer(map, layer));
   }
 
   async stop(): Promise<void> {
@@ -46,9 +46,7 @@ export class Loader {
     await thread?.worker.terminate();
   }
 
-  private async run<Value>(
-    call: (tasks: Tasks | Remote<Tasks>) => Reply<Value> | Promise<Reply<Value>>,
-  ): Promise<Value> {
+  private async run<Value>(call: (tasks: Tasks | Remote<Tasks>) => Promise<Reply<Value>>): Promise<Value> {
     const reply = await (this.threaded ? this.onThread(call) : call(loadingTasks));
     if ('code' in reply) throw new CallError(reply.code, reply.detail);
     return reply.value;

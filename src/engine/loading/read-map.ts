@@ -8,44 +8,78 @@ import { readMovingAi } from '../../nav/formats/moving-ai.js';
 import type { Frame } from '../../nav/frame.js';
 import type { GridSource } from '../../nav/grid/grid-source.js';
 import { LANDMARK_BYTES_PER_CELL } from '../../nav/grid/landmarks.js';
+import { MOST_LANDMARKS } from '../../nav/mesh/block.js';
 import { BUILT_IN_CLASSES, type MovementClass } from '../../nav/movement-class.js';
 import type { Checked } from '../../protocol/calls.js';
 import { bytesFrom } from '../../protocol/fields.js';
 import type { EngineSettings } from '../settings.js';
 import { readMapFile } from './map-files.js';
+import { checkSourceOptions, isMeshLoad, MESH_EXTENSIONS, type MeshSource, readMesh } from './read-mesh.js';
 
 export type LoadParams = Checked<'map.load'>;
 export type LoadSettings = Pick<EngineSettings, 'maps' | 'landmarkMegabytes'>;
 
+/** A map's ground as plain data, from which any thread can build its layers. */
+export type MapSource =
+  { kind: 'grid'; grid: GridSource } | { kind: 'mesh'; mesh: MeshSource; radii: readonly number[] | undefined };
+
 export interface ReadMap {
-  readonly source: GridSource;
+  readonly source: MapSource;
   readonly frame: Frame;
+  readonly typeNames: readonly string[];
   readonly classes: readonly MovementClass[];
   readonly landmarkCount: number;
+  readonly warnings: readonly string[];
   /** Equal for two maps exactly when their ground, frame and classes are. */
   readonly fingerprint: string;
 }
 
-const SOURCE_KEYS = ['file', 'rows', 'grid'] as const;
 /** One cache line of distances a cell. More barely shorten a search. */
 const USUAL_LANDMARKS = 16;
 
-export function readMap(params: LoadParams, settings: LoadSettings): ReadMap {
-  const source = readSource(params, settings);
-  const frame = { origin: params.origin ?? [0, 0], scale: params.cellSize ?? 1 };
-  const classes = readClasses(params, source.typeNames);
-  const fingerprint = createHash('sha256')
-    .update(JSON.stringify([source.width, source.height, source.typeNames, frame, classes]))
-    .update(source.costs)
-    .update(source.types)
-    .digest('hex');
-  return { source, frame, classes, fingerprint, landmarkCount: countLandmarks(params, settings, source) };
+export async function readMap(params: LoadParams, settings: LoadSettings): Promise<ReadMap> {
+  checkSourceOptions(params);
+  const { digest, ...read } = await (isMeshLoad(params) ? readAsMesh(params, settings) : readAsGrid(params, settings));
+  const classes = readClasses(params, read.typeNames);
+  return {
+    ...read,
+    classes,
+    fingerprint: createHash('sha256')
+      .update(JSON.stringify([digest, classes]))
+      .digest('hex'),
+  };
 }
 
-function readSource(params: LoadParams, settings: LoadSettings): GridSource {
-  const given = SOURCE_KEYS.filter((key) => params[key] !== undefined);
-  if (given.length !== 1)
-    throw new CallError('badParams', `give one source of ${quoteAll(SOURCE_KEYS)}; there is ${quoteAll(given)}`);
+type Unclassed = Omit<ReadMap, 'classes' | 'fingerprint'> & { digest: string };
+
+function readAsGrid(params: LoadParams, settings: LoadSettings): Unclassed {
+  const grid = readGrid(params, settings);
+  const { width, height, typeNames, costs, types } = grid;
+  const frame = { origin: params.origin ?? [0, 0], scale: params.cellSize ?? 1 };
+  const digest = createHash('sha256')
+    .update(JSON.stringify([width, height, typeNames, frame]))
+    .update(costs)
+    .update(types)
+    .digest('hex');
+  return {
+    source: { kind: 'grid', grid },
+    frame,
+    typeNames,
+    digest,
+    landmarkCount: countLandmarks(params, settings, grid),
+    warnings: [],
+  };
+}
+
+async function readAsMesh(params: LoadParams, settings: LoadSettings): Promise<Unclassed> {
+  const { landmarks: landmarkCount = MOST_LANDMARKS } = params;
+  if (landmarkCount > MOST_LANDMARKS)
+    throw new CallError('badParams', `landmarks: a navmesh has at most ${MOST_LANDMARKS}`);
+  const { source: mesh, radii, ...read } = await readMesh(params, settings, () => readGrid(params, settings));
+  return { ...read, source: { kind: 'mesh', mesh, radii }, landmarkCount };
+}
+
+export function readGrid(params: LoadParams, settings: LoadSettings): GridSource {
   const { file = '', rows, grid, legend } = params;
   if (rows) return gridFromRows(rows, legend ?? {});
   if (grid) {
@@ -57,8 +91,12 @@ function readSource(params: LoadParams, settings: LoadSettings): GridSource {
       types: grid.types === undefined ? undefined : bytesFrom(grid.types),
     });
   }
-  if (extname(file).toLowerCase() !== '.map')
-    throw new CallError('badMap', `${quote(file)} is not of a kind that can be read: .map`);
+  if (extname(file).toLowerCase() !== '.map') {
+    throw new CallError(
+      'badMap',
+      `${quote(file)} is not of a kind that can be read: ${['.map', ...MESH_EXTENSIONS].join(', ')}`,
+    );
+  }
   return readMovingAi(readMapFile(settings.maps, file), legend ?? {});
 }
 

@@ -1,14 +1,16 @@
 import { CallError, type ErrorCode } from '../../core/errors.js';
-import { buildLayer } from '../../nav/nav-map.js';
+import { buildLayer } from './build-layer.js';
 import { readMap } from './read-map.js';
 
 /** An error loses its code on the way between threads, so a refusal travels as a value. */
 export type Reply<Value> = { value: Value } | { code: ErrorCode; detail: string };
 
-function replying<Given extends unknown[], Value>(task: (...given: Given) => Value): (...given: Given) => Reply<Value> {
-  return (...given) => {
+function replying<Given extends unknown[], Value>(
+  task: (...given: Given) => Promise<Value>,
+): (...given: Given) => Promise<Reply<Value>> {
+  return async (...given) => {
     try {
-      return { value: task(...given) };
+      return { value: await task(...given) };
     } catch (error) {
       if (error instanceof CallError) return { code: error.code, detail: error.detail };
       throw error;

@@ -1,18 +1,13 @@
 // Looks for ground in a layer: the nearest, a random piece, and the way out from under an obstacle.
 import { clamp, lengthOf } from '../../core/geometry.js';
 import type { Random } from '../../core/random.js';
+import type { Confinement } from '../islands.js';
 import { Spot } from '../spot.js';
 import type { Cells } from './cells.js';
 import { cellX, cellY, FIRST_DIAGONAL, packCell, STEP_X, STEP_Y } from './directions.js';
 import { settleInCell } from './footing.js';
-import { type Islands, islandOfCell, sectorHasIsland } from './islands.js';
+import { islandOfCell, sectorHasIsland } from './islands.js';
 import { REGION_COUNT, SECTOR_MASK } from './tile.js';
-
-/** The one island that a look is confined to. */
-export interface Confinement {
-  readonly islands: Islands;
-  readonly island: number;
-}
 
 /** After this many misses the ground is scarce, and it is quicker to go through all of it. */
 const RANDOM_TRIES = 64;

@@ -51,7 +51,8 @@ export function slideOverCells(cells: Cells, spot: Spot, offsetX: number, offset
   }
   if (!cells.isOpen(column, row)) return;
   const steps = Math.ceil(longest / LONGEST_STEP);
-  for (let step = 0; step < steps; step++) {
+  // However far it is sent, it cannot slide on for longer than it takes to go round the map.
+  for (let step = Math.min(steps, (2 * (cells.width + cells.height)) / LONGEST_STEP); step > 0; step--) {
     spot.x += offsetX / steps;
     spot.y += offsetY / steps;
     // One axis at a time, so that nothing passes between two walls that touch at a corner.

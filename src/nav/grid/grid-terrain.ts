@@ -1,15 +1,16 @@
 import { clamp, lengthOf } from '../../core/geometry.js';
 import type { Random } from '../../core/random.js';
-import { RecentCache } from '../../core/recent-cache.js';
+import { type Confinement, type Islands, islandsBySerial } from '../islands.js';
 import { Polyline } from '../polyline.js';
 import { SPOT_SIZE, Spot } from '../spot.js';
 import type { RayHit, Smoothing, Terrain } from '../terrain.js';
 import { Cells } from './cells.js';
-import { packCell } from './directions.js';
-import { type Confinement, escapeObstacles, nearestGround, randomGround } from './find-ground.js';
+import { packCell, STRAIGHT_UNITS } from './directions.js';
+import { escapeObstacles, nearestGround, randomGround } from './find-ground.js';
 import { SKIN, settleInCell, slideOverCells } from './footing.js';
-import { findIslands, type Islands, islandOfCell } from './islands.js';
+import { findIslands, islandOfCell } from './islands.js';
 import { jumpSearch } from './jump-search.js';
+import { landmarkRowOf } from './landmark-rows.js';
 import type { GridLayer } from './layer.js';
 import { NO_NODE, tree } from './search-tree.js';
 import { smoothLevelWalk, smoothWeightedWalk } from './smoothing.js';
@@ -32,7 +33,9 @@ const BASE_PRICE = 5;
 const JUMP_PRICE_PER_CELL = 0.15;
 const WEIGHTED_PRICE_PER_CELL = 1;
 
-const islandsBySerial = new RecentCache<number, Islands>(16);
+/** An agent that stopped a hair short of a bend on the very corner would face the wall. */
+const WALKING_MARGIN = 0.005;
+
 const walk = new Polyline();
 const start = new Spot();
 const end = new Spot();
@@ -51,6 +54,14 @@ export class GridTerrain implements Terrain {
     this.shift = (view.layer.size - 1) / 2;
   }
 
+  get widestRadius(): number {
+    return this.view.layer.size / 2;
+  }
+
+  get cheapestCost(): number {
+    return this.view.layer.cheapestCost;
+  }
+
   nearest(point: Spot, radius: number, reach: number, reachableFrom: Spot | undefined, out: Spot): boolean {
     const only = this.confineTo(reachableFrom);
     this.toLayer(point, start);
@@ -62,6 +73,10 @@ export class GridTerrain implements Terrain {
     return true;
   }
 
+  groundBelow(point: Spot, radius: number, _reach: number, out: Spot): boolean {
+    return this.nearest(point, radius, 0, undefined, out) && out.distanceTo(point) <= 2 * SKIN;
+  }
+
   islandAt(spot: Spot): number {
     return islandOfCell(this.cells, this.islands(), (spot.x - this.shift) | 0, (spot.y - this.shift) | 0);
   }
@@ -70,11 +85,23 @@ export class GridTerrain implements Terrain {
     return this.cells.costAt((spot.x - this.shift) | 0, (spot.y - this.shift) | 0);
   }
 
+  costAlong(from: Spot, to: Spot): number {
+    return lineCost(this.cells, from.x - this.shift, from.y - this.shift, to.x - this.shift, to.y - this.shift);
+  }
+
+  landmarkDistances(spot: Spot): Float64Array {
+    const { count, distances, rowIndex } = this.view.layer.landmarks;
+    const row =
+      count * landmarkRowOf(rowIndex, this.cells.sectorColumns, (spot.x - this.shift) | 0, (spot.y - this.shift) | 0);
+    return Float64Array.from(distances.subarray(row, row + count), (units) => units / (2 * STRAIGHT_UNITS));
+  }
+
   route(from: Spot, to: Spot, radius: number, smoothing: Smoothing, out: Polyline): number {
     const first = out.count;
     this.toLayer(from, start);
     this.toLayer(to, end);
-    const cost = smoothing === 'none' ? this.routeThroughCentres(out) : this.routeSmoothly(this.remainder(radius), out);
+    const margin = Math.max(this.remainder(radius), smoothing === 'walking' ? WALKING_MARGIN : 0);
+    const cost = smoothing === 'none' ? this.routeThroughCentres(out) : this.routeSmoothly(margin, out);
     for (let at = first * SPOT_SIZE; at < out.count * SPOT_SIZE; at += SPOT_SIZE) {
       out.values[at] += this.shift;
       out.values[at + 1] += this.shift;

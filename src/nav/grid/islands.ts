@@ -1,16 +1,10 @@
 import { lowestBit } from '../../core/bits.js';
 import { DisjointSets } from '../../core/disjoint-sets.js';
+import type { Islands } from '../islands.js';
 import type { Cells } from './cells.js';
 import { EAST_GATES, REGION_COUNT, regionOf, SECTOR_MASK, SECTOR_SIDE, SOUTH_GATES } from './tile.js';
 
-/** Which island each sector's regions belong to. It is worked out from the gates alone, so an edit costs little. */
-export interface Islands {
-  readonly count: number;
-  /** Where each sector's regions start in `labels`, and after the last, where they end. */
-  readonly firstRegions: Int32Array;
-  readonly labels: Int32Array;
-}
-
+/** It goes by the sectors' gates alone, so it takes little time. */
 export function findIslands({ words, table, sectorColumns }: Cells): Islands {
   const firstRegions = new Int32Array(table.length + 1);
   for (let sector = 0; sector < table.length; sector++) {

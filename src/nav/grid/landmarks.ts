@@ -3,6 +3,7 @@
 import { sharedArray } from '../../core/arrays.js';
 import { lowestBit } from '../../core/bits.js';
 import { BucketQueue } from '../../core/bucket-queue.js';
+import { farthestOfEachIsland, type Islands } from '../islands.js';
 import type { Cells } from './cells.js';
 import {
   cellX,
@@ -15,7 +16,7 @@ import {
   STEP_Y,
   STRAIGHT_UNITS,
 } from './directions.js';
-import { type Islands, islandOfCell } from './islands.js';
+import { islandOfCell } from './islands.js';
 import { indexLandmarkRows, landmarkRowOf } from './landmark-rows.js';
 import { costOf, LEVEL, movesOf } from './tile.js';
 
@@ -65,22 +66,6 @@ function listOpenCells(cells: Cells, rowIndex: Int32Array, rowCount: number): In
       if (cells.isOpen(x, y)) list[landmarkRowOf(rowIndex, cells.sectorColumns, x, y)] = packCell(x, y);
   }
   return list;
-}
-
-function farthestOfEachIsland(
-  cells: Int32Array,
-  islandOf: Int32Array,
-  islands: number,
-  distances: Int32Array,
-): Int32Array {
-  const farthest = new Int32Array(islands);
-  const greatest = new Int32Array(islands).fill(-1);
-  for (let open = 0; open < cells.length; open++) {
-    if (distances[open] <= greatest[islandOf[open]]) continue;
-    greatest[islandOf[open]] = distances[open];
-    farthest[islandOf[open]] = cells[open];
-  }
-  return farthest;
 }
 
 /** Dijkstra's search of the whole layer. */

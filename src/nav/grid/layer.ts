@@ -21,12 +21,14 @@ export interface GridLayer {
 }
 
 export interface BuiltGridLayer {
+  readonly kind: 'grid';
+  readonly recipe: LayerRecipe;
   readonly layer: GridLayer;
   /** The bare tiles, then room for worlds' own. */
   readonly words: Int32Array;
   readonly usedWords: number;
   readonly islands: number;
-  readonly openCells: number;
+  readonly area: number;
 }
 
 export function buildGridLayer(recipe: LayerRecipe, landmarkCount: number): BuiltGridLayer {
@@ -37,7 +39,7 @@ export function buildGridLayer(recipe: LayerRecipe, landmarkCount: number): Buil
   const islands = findIslands(cells);
   const landmarks = buildLandmarks(cells, islands, cheapestCost, landmarkCount);
   const layer = { width, height, size: recipe.size, bareTable, cheapestCost, uniform, landmarks };
-  return { layer, words, usedWords, islands: islands.count, openCells };
+  return { kind: 'grid', recipe, layer, words, usedWords, islands: islands.count, area: openCells };
 }
 
 function writeBareTiles(recipe: LayerRecipe): { words: Int32Array; usedWords: number; bareTable: Int32Array } {

@@ -53,6 +53,9 @@ export function layOutColumns(capacity: number) {
     oldestUsefulBatch: new Float64Array(capacity),
     /** The length of its route beyond the next waypoint. */
     lengthBeyond: new Float64Array(capacity),
+    /** One more than the passage of the link at which its route ends, or 0. The rest is planned from the far side. */
+    nextPassage: new Float64Array(capacity),
+    isCrossing: new Uint8Array(capacity),
     missedBend: new Uint8Array(capacity),
     leastRemaining: new Float64Array(capacity),
     stalledTicks: new Uint32Array(capacity),

@@ -1,6 +1,8 @@
 // Agents coming, changing and going, between two ticks.
-import { DEFAULT_SNAP } from '../../nav/paths.js';
+
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { DEFAULT_SNAP } from '../../nav/terrain.js';
+import { leaveLink } from '../movement/crossings.js';
 import { cancelOrders } from '../orders/orders.js';
 import { planAfresh } from '../routing/requests.js';
 import type { World } from '../world/world.js';
@@ -26,7 +28,8 @@ export function spawnAgent(
   { traits, team, heading = EASTWARD }: AgentChange,
 ): boolean {
   const layer = world.ground.map.layerOf(traits.classIndex, traits.radius);
-  if (!world.ground.terrain(layer).nearest(at, traits.radius, DEFAULT_SNAP, undefined, standing)) return false;
+  if (!world.ground.terrain(layer, team ?? 0).nearest(at, traits.radius, DEFAULT_SNAP, undefined, standing))
+    return false;
   const slot = world.agents.add(id);
   writeAgent(world, slot, layer, { traits, team, heading });
   relocate(world, slot, standing);
@@ -38,10 +41,14 @@ export function changeAgent(world: World, slot: number, change: AgentChange): bo
   const { agents, ground } = world;
   const { traits, at } = change;
   const layer = ground.map.layerOf(traits.classIndex, traits.radius);
-  const keepsFooting =
-    at === undefined && layer === agents.columns.layer[slot] && traits.radius === agents.columns.radius[slot];
+  const { columns } = agents;
+  const team = change.team ?? columns.team[slot];
+  const isSameBody = layer === columns.layer[slot] && traits.radius === columns.radius[slot];
+  const hasSameWays = isSameBody && ground.accessOf(team) === ground.accessOf(columns.team[slot]);
+  // One that is on a link finds its footing when it comes off.
+  const keepsFooting = at === undefined && (hasSameWays || columns.isCrossing[slot] === 1);
   const point = at ?? agents.positionOf(slot, wanted);
-  if (!keepsFooting && !ground.terrain(layer).nearest(point, traits.radius, DEFAULT_SNAP, undefined, standing))
+  if (!keepsFooting && !ground.terrain(layer, team).nearest(point, traits.radius, DEFAULT_SNAP, undefined, standing))
     return false;
   writeAgent(world, slot, layer, change);
   if (!keepsFooting) relocate(world, slot, standing);
@@ -49,6 +56,7 @@ export function changeAgent(world: World, slot: number, change: AgentChange): bo
 }
 
 export function removeAgent(world: World, slot: number): void {
+  leaveLink(world, slot);
   cancelOrders(world, slot);
   world.agents.remove(slot);
 }
@@ -56,6 +64,7 @@ export function removeAgent(world: World, slot: number): void {
 /** Puts an agent down somewhere else, at rest. Its order goes on from there. */
 export function relocate(world: World, slot: number, to: Spot): void {
   const { position, velocity } = world.agents.columns;
+  leaveLink(world, slot);
   to.write(position, slot * SPOT_SIZE);
   velocity.fill(0, slot * SPOT_SIZE, (slot + 1) * SPOT_SIZE);
   planAfresh(world, slot);

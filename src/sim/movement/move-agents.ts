@@ -10,17 +10,13 @@ const intent = new Intent();
 const position = new Spot();
 
 /** Each agent reads and writes only its own slot, so the order in which they move does not matter. */
-export function moveAgents({ agents, ground, settings }: World): void {
+export function moveAgents(world: World): void {
+  const { agents } = world;
   const { columns, routes } = agents;
-  const stepSeconds = 1 / settings.tickRate;
-  let layer = -1;
-  let terrain: Terrain | undefined;
+  const stepSeconds = 1 / world.settings.tickRate;
   for (const slot of agents.awake) {
-    if (columns.alive[slot] === 0) continue;
-    if (terrain === undefined || columns.layer[slot] !== layer) {
-      layer = columns.layer[slot];
-      terrain = ground.terrain(layer);
-    }
+    if (columns.alive[slot] === 0 || columns.isCrossing[slot] === 1) continue;
+    const terrain = world.terrainOf(slot);
     agents.positionOf(slot, position);
     if (routes.has(slot)) {
       steer(agents, slot, position, terrain, stepSeconds, intent);

@@ -1,9 +1,12 @@
 // Decides, after the agents have moved, whose order is over and who may sleep.
 import { lengthOf } from '../../core/geometry.js';
-import { DEFAULT_SNAP, PathFinder } from '../../nav/paths.js';
+import { PathFinder } from '../../nav/paths.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { DEFAULT_SNAP, SAME_STOREY } from '../../nav/terrain.js';
+import { attachWays } from '../../nav/ways.js';
 import { type Columns, PLACE, ROUTE } from '../agents/columns.js';
 import { accelerationOf } from '../agents/traits.js';
+import { enterLink } from '../movement/crossings.js';
 import { ON_WAYPOINT } from '../movement/steering.js';
 import { planAfresh, regroup, requestRoute } from '../routing/requests.js';
 import type { World } from '../world/world.js';
@@ -24,7 +27,8 @@ export function endOrders(world: World): void {
   let stillAwake = 0;
   for (const slot of awake) {
     if (routes.has(slot)) checkProgress(world, slot, mayGetNearer);
-    if (columns.order[slot] === 0 && isStill(columns, slot)) columns.isAwake[slot] = 0;
+    if (columns.order[slot] === 0 && columns.isCrossing[slot] === 0 && isStill(columns, slot))
+      columns.isAwake[slot] = 0;
     else awake[stillAwake++] = slot;
   }
   awake.length = stillAwake;
@@ -44,7 +48,8 @@ function checkProgress(world: World, slot: number, mayGetNearer: number[]): void
     routes.points[next] - columns.position[at],
     routes.points[next + 1] - columns.position[at + 1],
   );
-  if (distance < ON_WAYPOINT && next + SPOT_SIZE === routes.end[slot]) {
+  const isOnStorey = Math.abs(routes.points[next + 2] - columns.position[at + 2]) < SAME_STOREY;
+  if (distance < ON_WAYPOINT && isOnStorey && next + SPOT_SIZE === routes.end[slot]) {
     if (isStill(columns, slot)) reachEnd(world, slot, mayGetNearer);
     return;
   }
@@ -70,8 +75,9 @@ function reachEnd(world: World, slot: number, mayGetNearer: number[]): void {
   const { columns, routes } = world.agents;
   columns.position.set(routes.ahead(slot), slot * SPOT_SIZE);
   routes.clear(slot);
-  if (columns.routeState[slot] === ROUTE.interim) return;
-  if (columns.routeState[slot] === ROUTE.arrives) finishOrder(world, slot, 'arrived');
+  if (columns.nextPassage[slot] !== 0) enterLink(world, slot);
+  else if (columns.routeState[slot] === ROUTE.interim) return;
+  else if (columns.routeState[slot] === ROUTE.arrives) finishOrder(world, slot, 'arrived');
   else if (!canReachGoalNow(world, slot)) finishOrder(world, slot, 'partial');
   else if (columns.placeState[slot] === PLACE.short) mayGetNearer.push(slot);
   else planAfresh(world, slot);
@@ -79,8 +85,15 @@ function reachEnd(world: World, slot: number, mayGetNearer: number[]): void {
 
 /** A way may have opened since the route was planned. */
 function canReachGoalNow({ agents, ground }: World, slot: number): boolean {
-  const { layer, radius } = agents.columns;
+  const { layer, team, radius } = agents.columns;
   const options = { radius: radius[slot], snap: DEFAULT_SNAP, smoothing: 'none', partial: false } as const;
   goal.read(agents.columns.goal, slot * SPOT_SIZE);
-  return finder.placeEnds(ground.terrain(layer[slot]), agents.positionOf(slot, position), goal, options) === 'complete';
+  return (
+    finder.placeEnds(
+      attachWays(ground.view(layer[slot], team[slot])),
+      agents.positionOf(slot, position),
+      goal,
+      options,
+    ) === 'complete'
+  );
 }

@@ -1,20 +1,24 @@
 import { z } from 'zod';
 import { bytesOf, savedArray, savedCount } from '../../core/saved.js';
 
-export const OUTCOMES = ['arrived', 'partial', 'stuck', 'cancelled'] as const;
+const OUTCOMES = ['arrived', 'partial', 'stuck', 'cancelled'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
-export interface DoneEvent {
-  type: 'done';
+/** A snapshot stores an event's kind by its place here, so new ones go at the end. */
+const KINDS = [...OUTCOMES, 'linkEntered', 'linkLeft'] as const;
+
+interface Stamp {
   seq: number;
   tick: number;
   order: number;
   agent: number;
-  outcome: Outcome;
 }
 
-/** An event's numbers: its kind, its tick, its order and its agent. The kinds are the outcomes. */
-const EVENT_SIZE = 4;
+export type WorldEvent = Stamp &
+  ({ type: 'done'; outcome: Outcome } | { type: 'linkEntered' | 'linkLeft'; link: number });
+
+/** An event's numbers: its kind, its tick, its order, its agent, and what else it is about. */
+const EVENT_SIZE = 5;
 const INITIAL_EVENTS = 16;
 
 export const savedEvents = z.object({
@@ -42,37 +46,33 @@ export class EventLog {
     return this.lastSeq - this.count;
   }
 
-  raiseDone(tick: number, order: number, agent: number, outcome: Outcome): void {
+  raise(kind: (typeof KINDS)[number], tick: number, order: number, agent: number, subject = 0): void {
     if (this.end === this.numbers.length) this.makeRoom();
     const { numbers, end } = this;
-    numbers[end] = OUTCOMES.indexOf(outcome);
+    numbers[end] = KINDS.indexOf(kind);
     numbers[end + 1] = tick;
     numbers[end + 2] = order;
     numbers[end + 3] = agent;
+    numbers[end + 4] = subject;
     this.end += EVENT_SIZE;
     this.lastSeq++;
   }
 
   /** The oldest events kept that come after `afterSeq`. */
-  read(afterSeq: number, limit: number): DoneEvent[] {
+  read(afterSeq: number, limit: number): WorldEvent[] {
     const { numbers, forgottenSeq } = this;
-    const events: DoneEvent[] = [];
+    const events: WorldEvent[] = [];
     for (let seq = Math.max(afterSeq, forgottenSeq) + 1; seq <= this.lastSeq && events.length < limit; seq++) {
       const at = this.begin + (seq - forgottenSeq - 1) * EVENT_SIZE;
-      const outcome = OUTCOMES[numbers[at]];
-      events.push({
-        type: 'done',
-        seq,
-        tick: numbers[at + 1],
-        order: numbers[at + 2],
-        agent: numbers[at + 3],
-        outcome,
-      });
+      const [kind, tick, order, agent] = [KINDS[numbers[at]], numbers[at + 1], numbers[at + 2], numbers[at + 3]];
+      if (kind === 'linkEntered' || kind === 'linkLeft')
+        events.push({ type: kind, seq, tick, order, agent, link: numbers[at + 4] });
+      else events.push({ type: 'done', seq, tick, order, agent, outcome: kind });
     }
     return events;
   }
 
-  deliver(): DoneEvent[] {
+  deliver(): WorldEvent[] {
     const events = this.read(this.deliveredSeq, Infinity);
     this.deliveredSeq = this.lastSeq;
     return events;

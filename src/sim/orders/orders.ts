@@ -39,17 +39,17 @@ export function giveOrder(world: World, { type, queue, priority, goal }: Command
 export function cancelOrders(world: World, slot: number): void {
   const { order, id } = world.agents.columns;
   if (order[slot] === 0) return;
-  world.events.raiseDone(world.tick, order[slot], id[slot], 'cancelled');
+  world.events.raise('cancelled', world.tick, order[slot], id[slot]);
   order[slot] = 0;
   for (let next = world.orders.takeNext(slot); next !== undefined; next = world.orders.takeNext(slot)) {
-    if (next.type === 'move') world.events.raiseDone(world.tick, next.id, id[slot], 'cancelled');
+    if (next.type === 'move') world.events.raise('cancelled', world.tick, next.id, id[slot]);
   }
 }
 
 /** Ends the order in hand and begins the next in the queue. */
 export function finishOrder(world: World, slot: number, outcome: Outcome): void {
   const { order, id } = world.agents.columns;
-  world.events.raiseDone(world.tick, order[slot], id[slot], outcome);
+  world.events.raise(outcome, world.tick, order[slot], id[slot]);
   order[slot] = 0;
   halt(world, slot, 'stop');
   for (let next = world.orders.takeNext(slot); next !== undefined; next = world.orders.takeNext(slot)) {
@@ -86,6 +86,7 @@ function beginMove(
   place.write(columns.place, slot * SPOT_SIZE);
   columns.placeState[slot] = placeState;
   columns.routeState[slot] = ROUTE.interim;
+  columns.nextPassage[slot] = 0;
   columns.stalledTicks[slot] = 0;
   world.agents.wake(slot);
   if (placeState === PLACE.awaited) columns.waitingAs[slot] = 0;

@@ -26,7 +26,7 @@ export function applyDueRoutes(world: World): void {
 function applyBatch(world: World, batch: Batch, cutOff: Set<number>): void {
   const { serial, mapVersion, slots, orders, placing } = batch.header;
   const { plans, points } = resultOf(batch);
-  const { order, oldestUsefulBatch, routeState, placeState } = world.agents.columns;
+  const { order, oldestUsefulBatch, routeState, placeState, isCrossing } = world.agents.columns;
   const editsSince: Edit[] = world.edits.since(mapVersion);
   let end = 0;
   for (const [member, slot] of slots.entries()) {
@@ -35,19 +35,20 @@ function applyBatch(world: World, batch: Batch, cutOff: Set<number>): void {
     end += plans[at + PLAN.pointCount] * SPOT_SIZE;
     const reachesGoal = plans[at + PLAN.reachesGoal] === 1;
     if (placing[member]) givePlace(world, slot, orders[member], place.read(plans, at + PLAN.place), reachesGoal);
-    const isUseful = end > begin && serial >= oldestUsefulBatch[slot];
+    const nextPassage = plans[at + PLAN.nextPassage];
+    const isUseful = end > begin && isCrossing[slot] === 0 && serial >= oldestUsefulBatch[slot];
 
     if (order[slot] !== orders[member]) {
       // An agent that is ordered anew every tick gets only routes that are out of date. They are better than none.
       if (isUseful && order[slot] !== 0 && routeState[slot] === ROUTE.interim)
-        follow(world, slot, serial, points, begin, end);
+        follow(world, slot, serial, points, begin, end, nextPassage);
     } else if (!isUseful) {
       if (placing[member]) requestRoute(world, slot);
     } else if (!reachesGoal && placeState[slot] === PLACE.own) {
-      follow(world, slot, serial, points, begin, end);
+      follow(world, slot, serial, points, begin, end, nextPassage);
       cutOff.add(slot);
     } else {
-      follow(world, slot, serial, points, begin, end);
+      follow(world, slot, serial, points, begin, end, nextPassage);
       routeState[slot] = reachesGoal && placeState[slot] !== PLACE.short ? ROUTE.arrives : ROUTE.short;
       if (needsNewRoute(world, slot, editsSince)) requestRoute(world, slot);
     }
@@ -72,7 +73,15 @@ function givePlace(
   if (queued) Object.assign(queued, { place: at.toTuple(), placeState });
 }
 
-function follow(world: World, slot: number, serial: number, points: Float64Array, begin: number, end: number): void {
+function follow(
+  world: World,
+  slot: number,
+  serial: number,
+  points: Float64Array,
+  begin: number,
+  end: number,
+  nextPassage: number,
+): void {
   const { columns, routes } = world.agents;
   const first = firstWaypoint(world, slot, points, begin, end);
   routes.set(slot, points, first, end);
@@ -82,6 +91,7 @@ function follow(world: World, slot: number, serial: number, points: Float64Array
   }
   columns.lengthBeyond[slot] = beyond;
   columns.oldestUsefulBatch[slot] = serial;
+  columns.nextPassage[slot] = nextPassage;
   columns.missedBend[slot] = 0;
   const remaining = beyond + lengthOf(points[first] - position.x, points[first + 1] - position.y);
   // A stalled agent that is given much the same way again must still beat its best, or it would never be stuck.
@@ -90,18 +100,13 @@ function follow(world: World, slot: number, serial: number, points: Float64Array
 }
 
 /** The agent may have walked on since the route was asked for: past its first bend, or out of sight of it. */
-function firstWaypoint(
-  { agents, ground }: World,
-  slot: number,
-  points: Float64Array,
-  begin: number,
-  end: number,
-): number {
+function firstWaypoint(world: World, slot: number, points: Float64Array, begin: number, end: number): number {
+  const { agents } = world;
   const walked = agents.positionOf(slot, position).distanceTo(start.read(points, begin));
   const [second, third] = [begin + SPOT_SIZE, begin + 2 * SPOT_SIZE];
   if (second === end) return begin;
   if (walked === 0) return second;
-  const terrain = ground.terrain(agents.columns.layer[slot]);
+  const terrain = world.terrainOf(slot);
   const sees = (at: number): boolean =>
     terrain.raycast(position, waypoint.read(points, at), agents.columns.radius[slot], hit);
   if (third < end && start.distanceTo(waypoint.read(points, second)) <= walked && sees(third)) return third;

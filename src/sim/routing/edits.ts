@@ -2,7 +2,8 @@
 import { z } from 'zod';
 import { type Box, segmentTouchesBox } from '../../core/geometry.js';
 import { savedCount } from '../../core/saved.js';
-import { classOfLayer } from '../../nav/nav-map.js';
+import { isForLayer } from '../../nav/ground.js';
+import { sizeClassOfLayer } from '../../nav/nav-map.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { PLACE, ROUTE } from '../agents/columns.js';
 import { relocate } from '../agents/lifecycle.js';
@@ -11,7 +12,8 @@ import { regroup, requestRoute } from './requests.js';
 
 const edit = z.object({
   mapVersion: savedCount,
-  added: z.boolean(),
+  /** Whether it closes ground or makes it dearer, as opposed to opening a way. */
+  closes: z.boolean(),
   classes: savedCount,
   box: z.object({ minX: z.number(), minY: z.number(), maxX: z.number(), maxY: z.number() }),
 });
@@ -20,7 +22,7 @@ export type Edit = z.output<typeof edit>;
 
 export const savedEdits = z.object({ seenVersion: savedCount, recent: z.array(edit) });
 
-/** An obstacle blocks whole cells, so it reaches up to one beyond its outline. */
+/** An obstacle blocks whole cells, or has its grown corners cut straight, so it reaches a little beyond its outline. */
 const OVERREACH = 1;
 /** A relocation shorter than this is rounding. */
 const HAIR = 1e-9;
@@ -50,12 +52,13 @@ export function reactToEdits(world: World): void {
 }
 
 /** Whether a new obstacle lies on the agent's route, or one has gone while its route falls short. */
-export function needsNewRoute({ agents }: World, slot: number, edits: readonly Edit[]): boolean {
-  const { columns, routes } = agents;
-  const margin = columns.radius[slot] + OVERREACH;
-  for (const { added, classes, box } of edits) {
-    if ((classes & (1 << classOfLayer(columns.layer[slot]))) === 0) continue;
-    if (!added) {
+export function needsNewRoute(world: World, slot: number, edits: readonly Edit[]): boolean {
+  const { columns, routes } = world.agents;
+  const margin = reachOf(world, slot);
+  for (const each of edits) {
+    const { closes, box } = each;
+    if (!isForLayer(each, columns.layer[slot])) continue;
+    if (!closes) {
       if (columns.routeState[slot] === ROUTE.short) return true;
       continue;
     }
@@ -70,14 +73,20 @@ export function needsNewRoute({ agents }: World, slot: number, edits: readonly E
   return false;
 }
 
+/** How far from an obstacle an agent may be affected. Obstacles are grown by the size class, where there is one. */
+function reachOf({ agents, ground }: World, slot: number): number {
+  const largest = ground.map.radii[sizeClassOfLayer(agents.columns.layer[slot])];
+  return (largest < Infinity ? largest * Math.SQRT2 : 0) + OVERREACH;
+}
+
 function moveCoveredAgents(world: World, box: Box): void {
-  const { agents, ground } = world;
-  const { alive, radius, layer, isBuried } = agents.columns;
+  const { agents } = world;
+  const { alive, radius, isBuried, isCrossing } = agents.columns;
   for (let slot = 0; slot < agents.slotCount; slot++) {
     const { x, y } = agents.positionOf(slot, position);
-    const mayBeCovered = isBuried[slot] === 1 || segmentTouchesBox(x, y, x, y, box, radius[slot] + OVERREACH);
-    if (alive[slot] === 0 || !mayBeCovered) continue;
-    const escaped = ground.terrain(layer[slot]).escape(freed.copy(position), radius[slot]);
+    const mayBeCovered = isBuried[slot] === 1 || segmentTouchesBox(x, y, x, y, box, reachOf(world, slot));
+    if (alive[slot] === 0 || isCrossing[slot] === 1 || !mayBeCovered) continue;
+    const escaped = world.terrainOf(slot).escape(freed.copy(position), radius[slot]);
     isBuried[slot] = Number(!escaped);
     if (escaped && freed.distanceTo(position) > HAIR) relocate(world, slot, freed);
   }
@@ -85,11 +94,11 @@ function moveCoveredAgents(world: World, box: Box): void {
 
 function renewRoutes(world: World, edits: readonly Edit[]): void {
   const { routeState, placeState } = world.agents.columns;
-  const anyRemoved = edits.some(({ added }) => !added);
+  const anyOpened = edits.some(({ closes }) => !closes);
   const mayGetNearer: number[] = [];
   for (const slot of world.agents.awake) {
     if (routeState[slot] === ROUTE.interim || !needsNewRoute(world, slot, edits)) continue;
-    if (anyRemoved && placeState[slot] === PLACE.short) mayGetNearer.push(slot);
+    if (anyOpened && placeState[slot] === PLACE.short) mayGetNearer.push(slot);
     else requestRoute(world, slot);
   }
   regroup(world, mayGetNearer);

@@ -1,6 +1,5 @@
 // Spends a tick's budget on the requests that wait, and packs them into jobs.
 import { type Priority, SLICE_PRICE } from '../../core/jobs.js';
-import type { Lease } from '../../nav/nav-map.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import type { World } from '../world/world.js';
 import type { GroupRequest } from './route-queue.js';
@@ -41,7 +40,8 @@ function admit(world: World, packer: JobPacker, priority: Priority, allowance: n
 function emptyDraft() {
   return {
     price: 0,
-    layers: [] as number[],
+    /** A slot for each kind of ground that the members need. */
+    viewers: [] as number[],
     requests: [] as number[],
     members: [] as number[],
     slots: [] as number[],
@@ -60,12 +60,12 @@ class JobPacker {
   }
 
   addAgent(slot: number): number {
-    const { agents, ground } = this.world;
-    const { waitingAs, order, place, layer } = agents.columns;
+    const { agents } = this.world;
+    const { waitingAs, order, place } = agents.columns;
     waitingAs[slot] = 0;
     this.addMember(slot, order[slot], agents.positionOf(slot, from), false);
     to.read(place, slot * SPOT_SIZE);
-    return this.closeRequest(1, ground.terrain(layer[slot]).priceOfRoute(from, to));
+    return this.closeRequest(1, this.world.terrainOf(slot).priceOfRoute(from, to));
   }
 
   addGroup({ order, goal, slots }: GroupRequest): number {
@@ -74,7 +74,7 @@ class JobPacker {
     // A large group may be due later than the next tick, and must not hold up the requests before it.
     if (members.length * PRICE_PER_MEMBER > SLICE_PRICE) this.flush();
     for (const slot of members) this.addMember(slot, order, this.startOf(slot, order) as Spot, true);
-    const terrain = this.world.ground.terrain(this.world.agents.columns.layer[members[members.length - 1]]);
+    const terrain = this.world.terrainOf(members[members.length - 1]);
     return this.closeRequest(
       members.length,
       SEARCHES_PER_GROUP * terrain.priceOfRoute(from, to.read(goal, 0)) + members.length * PRICE_PER_MEMBER,
@@ -82,10 +82,10 @@ class JobPacker {
   }
 
   flush(): void {
-    const { ground, planner, settings, tick } = this.world;
-    const { price, layers, requests, members, slots, orders, placing } = this.draft;
+    const { agents, ground, planner, settings, tick } = this.world;
+    const { price, viewers, requests, members, slots, orders, placing } = this.draft;
     if (slots.length === 0) return;
-    const leases: Lease[] = layers.map((layer) => ground.lease(layer));
+    const leases = viewers.map((slot) => ground.lease(agents.columns.layer[slot], agents.columns.team[slot]));
     const dueTick = tick + Math.max(1, Math.floor(price / Math.max(settings.routeBudget, SLICE_PRICE)));
     planner.dispatch(
       { dueTick, mapVersion: ground.version, slots, orders, placing },
@@ -115,8 +115,9 @@ class JobPacker {
   private addMember(slot: number, order: number, start: Spot, placing: boolean): void {
     const { columns } = this.world.agents;
     const { draft } = this;
-    const known = draft.layers.indexOf(columns.layer[slot]);
-    const view = known >= 0 ? known : draft.layers.push(columns.layer[slot]) - 1;
+    const terrain = this.world.terrainOf(slot);
+    const known = draft.viewers.findIndex((viewer) => this.world.terrainOf(viewer) === terrain);
+    const view = known >= 0 ? known : draft.viewers.push(slot) - 1;
     draft.members.push(
       start.x,
       start.y,

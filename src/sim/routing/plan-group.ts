@@ -1,13 +1,14 @@
 // A group shares one search. Its members join that route near the start and leave it near the goal, so they take
 // the same side of what lies between.
-import { DEFAULT_SNAP, PathFinder } from '../../nav/paths.js';
+import { PathFinder, type PathOptions } from '../../nav/paths.js';
 import { Polyline } from '../../nav/polyline.js';
 import { Spot } from '../../nav/spot.js';
-import type { Terrain } from '../../nav/terrain.js';
+import { DEFAULT_SNAP } from '../../nav/terrain.js';
+import type { Ways } from '../../nav/ways.js';
 import { findPlaces, matchPlaces, pitchFor, type TakenPlace } from './places.js';
 
 export interface Member {
-  readonly terrain: Terrain;
+  readonly ways: Ways;
   readonly radius: number;
   readonly from: Spot;
   /** False only if its layer has no ground left at all. */
@@ -35,6 +36,10 @@ const LEAST_RANGE = 6;
 const finder = new PathFinder();
 const bend = new Spot();
 
+export function walkingOptions(radius: number): PathOptions {
+  return { radius, snap: DEFAULT_SNAP, smoothing: 'walking', partial: true };
+}
+
 /** Appends each member's route to `out` in turn, and tells `record` of it. */
 export function planGroup(
   members: readonly Member[],
@@ -47,7 +52,7 @@ export function planGroup(
   for (const fellows of splitIntoParties(members)) {
     const party = planParty(fellows, goal);
     const anchor = party.trunk.read(party.trunk.count - 1, new Spot());
-    const places = findPlaces(fellows[0].terrain, anchor, party.radius, fellows.length, taken);
+    const places = findPlaces(fellows[0].ways.terrain, anchor, party.radius, fellows.length, taken);
     const starts = fellows.map(({ from }) => from);
     for (const [index, place] of matchPlaces(starts, places, party.leader, anchor).entries()) {
       plans.set(fellows[index], { party, place });
@@ -63,16 +68,16 @@ export function planGroup(
 
 /** The biggest bodies come first, so that they get their places before the small ones fill the ground. */
 function splitIntoParties(members: readonly Member[]): Member[][] {
-  const byTerrain = new Map<Terrain, Map<number, Member[]>>();
+  const byWays = new Map<Ways, Map<number, Member[]>>();
   for (const member of members) {
     if (!member.grounded) continue;
-    const byIsland = byTerrain.get(member.terrain) ?? new Map<number, Member[]>();
-    const island = member.terrain.islandAt(member.from);
+    const byIsland = byWays.get(member.ways) ?? new Map<number, Member[]>();
+    const island = member.ways.terrain.islandAt(member.from);
     const fellows = byIsland.get(island) ?? [];
     fellows.push(member);
-    byTerrain.set(member.terrain, byIsland.set(island, fellows));
+    byWays.set(member.ways, byIsland.set(island, fellows));
   }
-  const parties = [...byTerrain.values()].flatMap((byIsland) => [...byIsland.values()]);
+  const parties = [...byWays.values()].flatMap((byIsland) => [...byIsland.values()]);
   return parties.sort((first, second) => second[0].radius - first[0].radius);
 }
 
@@ -80,13 +85,7 @@ function planParty(fellows: readonly Member[], goal: Spot): Party {
   const radius = fellows.reduce((largest, member) => Math.max(largest, member.radius), 0);
   const leader = mostCentral(fellows);
   const trunk = new Polyline();
-  const status = finder.find(
-    fellows[0].terrain,
-    leader,
-    goal,
-    { radius, snap: DEFAULT_SNAP, smoothing: 'funnel', partial: true },
-    trunk,
-  );
+  const status = finder.find(fellows[0].ways, leader, goal, walkingOptions(radius), trunk);
   const range = LEAST_RANGE + RANGE_PER_ROOT * pitchFor(radius) * Math.sqrt(fellows.length);
   // A bend among the members or among their places would draw some of them backward.
   let [join, leave] = [1, trunk.count - 2];
@@ -106,14 +105,15 @@ function mostCentral(fellows: readonly Member[]): Spot {
 }
 
 function routeMember(
-  { terrain, from, radius }: Member,
+  { ways: { terrain }, from, radius }: Member,
   { leader, range, trunk, join, leave }: Party,
   place: Spot,
   out: Polyline,
 ): void {
-  if (from.distanceTo(leader) > range) return;
+  // A link takes them to one spot whichever way they came, so there is no side to keep to.
+  if (from.distanceTo(leader) > range || trunk.links.length > 0) return;
   if (join > leave) {
-    terrain.route(from, place, radius, 'funnel', out);
+    terrain.route(from, place, radius, 'walking', out);
     return;
   }
   // A bend may lie on the ground's very edge, which a search cannot start from.
@@ -121,8 +121,8 @@ function routeMember(
     terrain.nearest(trunk.read(index, bend), radius, DEFAULT_SNAP, from, bend);
     return bend;
   };
-  terrain.route(from, onGround(join), radius, 'funnel', out);
+  terrain.route(from, onGround(join), radius, 'walking', out);
   for (let index = join + 1; index <= leave; index++) out.pushSpot(trunk.read(index, bend));
   out.count--;
-  terrain.route(onGround(leave), place, radius, 'funnel', out);
+  terrain.route(onGround(leave), place, radius, 'walking', out);
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type Executor, PRIORITY, type Ticket } from '../../core/jobs.js';
 import { bytesOf, savedArray, savedCount } from '../../core/saved.js';
-import type { Lease } from '../../nav/nav-map.js';
+import type { Lease } from '../../nav/ground.js';
 import type { PlanJob, PlanResult } from './plan-job.js';
 import { RouteQueue, savedRouteQueue } from './route-queue.js';
 

@@ -6,9 +6,9 @@ import type { World } from '../world/world.js';
 
 /** An agent that is ordered again while it waits keeps its turn, so a stream of orders cannot starve it. */
 export function requestRoute({ agents, planner }: World, slot: number): void {
-  const { waitingAs, priority, placeState } = agents.columns;
-  // Its group's answer is still to come, and will bring a route or lead to this request again.
-  if (placeState[slot] === PLACE.awaited || waitingAs[slot] === priority[slot] + 1) return;
+  const { waitingAs, priority, placeState, isCrossing } = agents.columns;
+  // Its group's answer, or the end of the link that it is on, will bring a route or lead to this request again.
+  if (placeState[slot] === PLACE.awaited || isCrossing[slot] === 1 || waitingAs[slot] === priority[slot] + 1) return;
   waitingAs[slot] = priority[slot] + 1;
   planner.queue.push(priority[slot] as Priority, slot);
 }
@@ -44,6 +44,7 @@ export function regroup(world: World, slots: readonly number[]): void {
 export function dropRoute({ agents, planner }: World, slot: number): void {
   agents.routes.clear(slot);
   agents.columns.routeState[slot] = ROUTE.interim;
+  agents.columns.nextPassage[slot] = 0;
   agents.columns.oldestUsefulBatch[slot] = planner.lastBatch + 1;
 }
 

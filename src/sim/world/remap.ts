@@ -37,20 +37,34 @@ export function convertWorld(world: World, remapping: Remapping): void {
     ground.remove(obstacle);
     ground.add(convertObstacle(obstacle, remapping));
   }
+  for (const link of [...ground.links.values()]) {
+    const [from, to] = [link.from, link.to].map((end) => remapping.spot(spot.read(end, 0)).toTuple());
+    ground.removeLink(link);
+    ground.addLink({
+      ...link,
+      from,
+      to,
+      cost: link.cost * remapping.scale,
+      classes: convertClasses(link.classes, remapping),
+    });
+  }
+  // One that is on a link is put down at its far end.
+  for (const [slot, { exit }] of world.crossings)
+    remapping.spot(spot.read(exit, 0)).write(columns.position, slot * SPOT_SIZE);
   world.edits.recent = [];
 }
 
 /** Puts every agent on the nearest ground, and plans every order again. Returns the id of one that has none, if any. */
 export function resettleWorld(world: World): number | undefined {
-  const { agents, ground, planner } = world;
-  const { id, layer, radius, order, goal, place, placeState, waitingAs } = agents.columns;
+  const { agents, planner } = world;
+  const { id, radius, order, goal, place, placeState, waitingAs } = agents.columns;
   const spot = new Spot();
   planner.cancelAll();
   planner.queue.restore([[], [], []]);
   waitingAs.fill(0);
   place.set(goal);
   for (const slot of agents.liveSlots()) {
-    if (!ground.terrain(layer[slot]).nearest(agents.positionOf(slot, spot), radius[slot], Infinity, undefined, spot))
+    if (!world.terrainOf(slot).nearest(agents.positionOf(slot, spot), radius[slot], Infinity, undefined, spot))
       return id[slot];
     relocate(world, slot, spot);
   }
@@ -75,12 +89,20 @@ function regroupQueuedOrders(world: World): void {
   for (const [id, { priority, goal, slots }] of groups) requestPlaces(world, id, priority, goal, slots);
 }
 
+function convertClasses(classes: number, { classIndexes }: Remapping): number {
+  return classIndexes.reduce((bits, index, old) => bits | (((classes >> old) & 1) << index), 0);
+}
+
 function convertObstacle(obstacle: Obstacle, remapping: Remapping): Obstacle {
-  const classes = remapping.classIndexes.reduce(
-    (bits, index, old) => bits | (((obstacle.classes >> old) & 1) << index),
-    0,
-  );
-  return { ...obstacle, shape: convertShape(obstacle.shape, remapping), classes };
+  const convertHeight = (height: number): number => remapping.spot(new Spot(0, 0, height)).height;
+  const heights =
+    obstacle.heights && ([convertHeight(obstacle.heights[0]), convertHeight(obstacle.heights[1])] as const);
+  return {
+    ...obstacle,
+    shape: convertShape(obstacle.shape, remapping),
+    classes: convertClasses(obstacle.classes, remapping),
+    heights,
+  };
 }
 
 function convertShape(shape: Shape, remapping: Remapping): Shape {

@@ -1,8 +1,10 @@
 // A world as plain values: named sections, each with a version of its own.
 import { z } from 'zod';
-import { savedCount } from '../../core/saved.js';
+import { savedCount, savedSpot } from '../../core/saved.js';
+import { LINK_KINDS } from '../../nav/link.js';
 import type { NavMap } from '../../nav/nav-map.js';
 import { savedAgents } from '../agents/agents.js';
+import { savedCrossing } from '../movement/crossings.js';
 import { savedEvents } from '../orders/events.js';
 import { savedOrders } from '../orders/order-book.js';
 import { savedEdits } from '../routing/edits.js';
@@ -13,6 +15,20 @@ const savedShape = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('circle'), x: z.number(), y: z.number(), radius: z.number() }),
   z.object({ kind: z.literal('polygon'), corners: z.array(z.number()).readonly() }),
 ]);
+
+const savedTeams = z.array(savedCount).readonly();
+
+const savedLink = z.object({
+  id: savedCount,
+  kind: z.enum(LINK_KINDS),
+  from: savedSpot.readonly(),
+  to: savedSpot.readonly(),
+  twoWay: z.boolean(),
+  cost: z.number().positive(),
+  duration: z.number().optional(),
+  classes: savedCount,
+  teams: savedTeams.optional(),
+});
 
 export const savedWorld = z.object({
   clock: z.object({ version: z.literal(1), tick: savedCount }),
@@ -27,11 +43,20 @@ export const savedWorld = z.object({
     version: z.literal(1),
     mapVersion: savedCount,
     obstacles: z.array(
-      z.object({ id: savedCount, shape: savedShape, cost: z.int().min(1).max(255), classes: savedCount }),
+      z.object({
+        id: savedCount,
+        shape: savedShape,
+        cost: z.int().min(1).max(255),
+        classes: savedCount,
+        heights: z.tuple([z.number(), z.number()]).readonly().optional(),
+        open: z.union([z.boolean(), savedTeams]).optional(),
+      }),
     ),
+    links: z.array(savedLink),
     edits: savedEdits,
   }),
   agents: savedAgents,
+  crossings: z.object({ version: z.literal(1), bySlot: z.array(z.tuple([savedCount, savedCrossing])) }),
   orders: savedOrders,
   planner: savedPlanner,
   events: savedEvents,
@@ -48,10 +73,12 @@ export function saveWorld(world: World): z.input<typeof savedWorld> {
     ground: {
       version: 1,
       mapVersion: ground.version,
-      obstacles: [...ground.obstacles.values()].sort((first, second) => first.id - second.id),
+      obstacles: inOrder(ground.obstacles),
+      links: inOrder(ground.links),
       edits: { seenVersion: edits.seenVersion, recent: edits.recent },
     },
     agents: world.agents.save(),
+    crossings: { version: 1, bySlot: [...world.crossings] },
     orders: world.orders.save(),
     planner: world.planner.save(),
     events: world.events.save(),
@@ -63,11 +90,21 @@ export function restoreWorld(saved: SavedWorld, map: NavMap, executor: PlanExecu
   const world = new World(map, { tickRate, seed, routeBudget, stuckSeconds }, executor);
   world.tick = saved.clock.tick;
   for (const obstacle of saved.ground.obstacles) world.ground.add(obstacle);
+  for (const link of saved.ground.links) world.ground.addLink(link);
   world.ground.version = saved.ground.mapVersion;
   Object.assign(world.edits, saved.ground.edits);
   world.agents.restore(saved.agents);
+  for (const [slot, crossing] of saved.crossings.bySlot) world.crossings.set(slot, crossing);
   world.orders.restore(saved.orders);
   world.planner.restore(saved.planner);
   world.events.restore(saved.events);
   return world;
+}
+
+/** By id, with their keys sorted and none absent, so that the hash does not depend on how each was made. */
+function inOrder<Item extends { readonly id: number }>(items: ReadonlyMap<number, Item>): Item[] {
+  const given = (item: Item): [string, unknown][] => Object.entries(item).filter(([, value]) => value !== undefined);
+  return [...items.values()]
+    .sort((first, second) => first.id - second.id)
+    .map((item) => Object.fromEntries(given(item).sort(([first], [second]) => (first < second ? -1 : 1))) as Item);
 }

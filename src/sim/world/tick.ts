@@ -1,3 +1,4 @@
+import { advanceCrossings } from '../movement/crossings.js';
 import { moveAgents } from '../movement/move-agents.js';
 import { endOrders } from '../orders/end-orders.js';
 import { applyDueRoutes } from '../routing/apply-routes.js';
@@ -16,5 +17,6 @@ export function runTick(world: World): void {
   applyDueRoutes(world);
   handOutRouteJobs(world); // Before the agents move, so that the workers search meanwhile.
   moveAgents(world);
+  advanceCrossings(world); // After the walkers, so that nobody both lands and walks in one tick.
   endOrders(world);
 }

@@ -1,7 +1,11 @@
+import type { Box } from '../../core/geometry.js';
 import { Ground } from '../../nav/ground.js';
+import type { Link } from '../../nav/link.js';
 import type { NavMap } from '../../nav/nav-map.js';
 import { boundsOf, type Obstacle } from '../../nav/obstacle.js';
+import { DEFAULT_SNAP, type Terrain } from '../../nav/terrain.js';
 import { Agents } from '../agents/agents.js';
+import type { Crossing } from '../movement/crossings.js';
 import { EventLog } from '../orders/events.js';
 import { OrderBook } from '../orders/order-book.js';
 import { EditLog } from '../routing/edits.js';
@@ -27,6 +31,8 @@ export class World {
   readonly orders = new OrderBook();
   readonly events = new EventLog();
   readonly edits = new EditLog();
+  /** By slot, for the agents that are on a link. */
+  readonly crossings = new Map<number, Crossing>();
 
   constructor(map: NavMap, settings: WorldSettings, executor: PlanExecutor) {
     this.settings = settings;
@@ -34,14 +40,30 @@ export class World {
     this.planner = new Planner(executor);
   }
 
+  /** The ground as an agent finds it. Valid until the next edit. */
+  terrainOf(slot: number): Terrain {
+    return this.ground.terrain(this.agents.columns.layer[slot], this.agents.columns.team[slot]);
+  }
+
   addObstacle(obstacle: Obstacle): void {
     this.ground.add(obstacle);
-    this.noteEdit(obstacle, true);
+    if (obstacle.open !== true) this.noteEdit(true, obstacle.classes, boundsOf(obstacle.shape));
   }
 
   removeObstacle(obstacle: Obstacle): void {
     this.ground.remove(obstacle);
-    this.noteEdit(obstacle, false);
+    if (obstacle.open !== true) this.noteEdit(false, obstacle.classes, boundsOf(obstacle.shape));
+  }
+
+  addLink(link: Link): void {
+    this.ground.addLink(link);
+    this.noteEdit(false, link.classes, around(link.from));
+  }
+
+  /** A route to a link ends at it, so closing the ground at its ends renews just those routes. */
+  removeLink(link: Link): void {
+    this.ground.removeLink(link);
+    for (const end of [link.from, link.to]) this.noteEdit(true, link.classes, around(end));
   }
 
   dispose(): void {
@@ -49,7 +71,11 @@ export class World {
     this.ground.dispose();
   }
 
-  private noteEdit({ classes, shape }: Obstacle, added: boolean): void {
-    this.edits.recent.push({ mapVersion: this.ground.version, added, classes, box: boundsOf(shape) });
+  private noteEdit(closes: boolean, classes: number, box: Box): void {
+    this.edits.recent.push({ mapVersion: this.ground.version, closes, classes, box });
   }
+}
+
+function around([x, y]: readonly number[]): Box {
+  return boundsOf({ kind: 'circle', x, y, radius: DEFAULT_SNAP });
 }

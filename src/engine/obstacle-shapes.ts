@@ -1,0 +1,54 @@
+import { CallError } from '../core/errors.js';
+import { type Frame, spotFromPoint } from '../nav/frame.js';
+import { isConvex, type Obstacle, type Shape } from '../nav/obstacle.js';
+import { Spot } from '../nav/spot.js';
+import type { Checked } from '../protocol/calls.js';
+import { checkPoint } from './wire.js';
+
+export type ObstacleParams = Checked<'obstacles.add'>['obstacles'][number];
+
+/** A circle or a polygon that is given no heights stands on the ground at its points, and is a body tall. */
+const USUAL_HEIGHTS = { below: 1, above: 2 };
+
+/** The space that an obstacle fills, in the map's own units. `key` names it in an error. */
+export function extentOf(frame: Frame, item: ObstacleParams, key: string): Pick<Obstacle, 'shape' | 'heights'> {
+  const { box, circle, polygon } = item;
+  if ([box, circle, polygon].filter((shape) => shape !== undefined).length !== 1) {
+    throw new CallError('badParams', `${key}: give one of box, circle and polygon`);
+  }
+  const spots = (box ?? polygon ?? [circle?.at as number[]]).map((point) => {
+    checkPoint(frame, point, () => `${key}.${box ? 'box' : polygon ? 'polygon' : 'circle.at'}`);
+    return spotFromPoint(frame, point, new Spot());
+  });
+  return { shape: shapeOf(frame, item, spots, key), heights: heightsOf(frame, item, spots, key) };
+}
+
+function shapeOf({ scale }: Frame, { box, circle }: ObstacleParams, spots: readonly Spot[], key: string): Shape {
+  const [first, second] = spots;
+  if (circle) return { kind: 'circle', x: first.x, y: first.y, radius: circle.radius / scale };
+  if (box)
+    return { kind: 'polygon', corners: [first.x, first.y, second.x, first.y, second.x, second.y, first.x, second.y] };
+  const corners = spots.flatMap(({ x, y }) => [x, y]);
+  if (isConvex(corners)) return { kind: 'polygon', corners };
+  throw new CallError(
+    'badParams',
+    `${key}.polygon: the outline is not convex, or has no area; split it into convex parts`,
+  );
+}
+
+function heightsOf(
+  frame: Frame,
+  { box, heights }: ObstacleParams,
+  spots: readonly Spot[],
+  key: string,
+): Obstacle['heights'] {
+  if (frame.up === undefined) {
+    if (heights) throw new CallError('badParams', `${key}.heights: this map is flat`);
+    return undefined;
+  }
+  const levels =
+    heights?.map((height) => spotFromPoint(frame, [height, height, height], new Spot()).height) ??
+    spots.map(({ height }) => height);
+  const { below, above } = box || heights ? { below: 0, above: 0 } : USUAL_HEIGHTS;
+  return [Math.min(...levels) - below, Math.max(...levels) + above];
+}

@@ -1,0 +1,43 @@
+export const LINK_KINDS = ['jump', 'ladder', 'teleporter'] as const;
+
+/** A way between two spots that is not over the ground. It belongs to one world. */
+export interface Link {
+  readonly id: number;
+  readonly kind: (typeof LINK_KINDS)[number];
+  readonly from: readonly [number, number, number];
+  readonly to: readonly [number, number, number];
+  readonly twoWay: boolean;
+  readonly cost: number;
+  /** In seconds. Without it, an agent crosses at its own speed. */
+  readonly duration?: number;
+  /** A bit for each movement class that may use it. */
+  readonly classes: number;
+  /** The teams that may use it. Without it, all may. */
+  readonly teams?: readonly number[];
+}
+
+/** One direction of one link, as a number. */
+export function passageOf(link: number, backward: boolean): number {
+  return 2 * link + Number(backward);
+}
+
+export function linkOfPassage(passage: number): number {
+  return Math.floor(passage / 2);
+}
+
+export function endsOf(link: Link, passage: number): [Link['from'], Link['to']] {
+  return passage % 2 === 0 ? [link.from, link.to] : [link.to, link.from];
+}
+
+/** A passage's numbers, as it is handed to another thread. */
+export const PASSAGE = { passage: 0, cost: 1, entry: 2, exit: 5, size: 8 } as const;
+
+export function packPassages(links: readonly Link[]): Float64Array {
+  const rows = links.flatMap((link) =>
+    (link.twoWay ? [false, true] : [false]).flatMap((backward) => {
+      const passage = passageOf(link.id, backward);
+      return [passage, link.cost, ...endsOf(link, passage).flat()];
+    }),
+  );
+  return Float64Array.from(rows);
+}

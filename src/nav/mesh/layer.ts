@@ -1,0 +1,143 @@
+import { sharedArray, sharedCopy } from '../../core/arrays.js';
+import { cross, lengthOf } from '../../core/geometry.js';
+import { WALL } from '../obstacle.js';
+import { SPOT_SIZE } from '../spot.js';
+import { Pieces } from './block.js';
+import { wholePolygon } from './cutting.js';
+import { type Heights, measureHeights } from './heights.js';
+import { findIslands } from './islands.js';
+import { Partition } from './joining.js';
+import { writeLandmarks } from './landmarks.js';
+import { indexPolygons, outlineOf, type PolygonIndex } from './polygon-index.js';
+import { NO_NEIGHBOUR, type Surface } from './surface.js';
+import { BlockDraft } from './write-block.js';
+
+/** What blocks are written from, besides the surface. */
+export interface MeshFooting {
+  /** By polygon, for the layer's movement class. */
+  readonly costs: Uint8Array;
+  readonly heights: Heights;
+  /** The radius that the surface was shrunk by, and that obstacles are grown by. */
+  readonly growth: number;
+  /** How far the surface may lie above or below the level's true floor. */
+  readonly heightError: number;
+  /** The length of portal that one exit can stand for. */
+  readonly exitSpacing: number;
+}
+
+/** The bare mesh as one movement class and size class finds it, with its search index. All its arrays are shared. */
+export interface MeshLayer extends MeshFooting {
+  readonly index: PolygonIndex;
+  readonly bareTable: Int32Array;
+  /** By polygon: the walkable area up to and including it, seen from above. */
+  readonly areasUpTo: Float64Array;
+  readonly cheapestCost: number;
+  readonly uniform: boolean;
+  readonly landmarkUnit: number;
+}
+
+export interface BuiltMeshLayer {
+  readonly kind: 'mesh';
+  readonly layer: MeshLayer;
+  /** Only the main thread needs it, to cut polygons. */
+  readonly surface: Surface;
+  /** The bare blocks, then room for worlds' own. */
+  readonly words: Int32Array;
+  readonly usedWords: number;
+  readonly islands: number;
+  readonly area: number;
+}
+
+export interface MeshRecipe {
+  /** The movement class's cost for each terrain type, with 0 where the polygon's own cost holds. */
+  readonly typeCosts: Uint8Array;
+  /** Undefined for a navmesh that was given as such. */
+  readonly radius: number | undefined;
+  readonly landmarkCount: number;
+}
+
+/** A baked floor is off by up to a voxel. A given one is off by what welding moved it. */
+const HEIGHT_ERRORS = { made: 0.25, given: 1e-3 };
+/** Room for the first few hundred obstacles even on a mesh of one polygon. */
+const LEAST_SPARE_WORDS = 1 << 18;
+const SPACING_PER_MEAN_PORTAL = Number(process.env.SPACING ?? 0.5);
+
+export function buildMeshLayer(surface: Surface, { typeCosts, radius, landmarkCount }: MeshRecipe): BuiltMeshLayer {
+  const costs = sharedCopy(surface.costs.map((cost, polygon) => typeCosts[surface.types[polygon]] || cost));
+  const footing: MeshFooting = {
+    costs,
+    heights: measureHeights(surface),
+    growth: radius ?? 0,
+    heightError: radius === undefined ? HEIGHT_ERRORS.given : HEIGHT_ERRORS.made,
+    exitSpacing: SPACING_PER_MEAN_PORTAL * meanPortalLength(surface),
+  };
+  const { bare, usedWords } = writeBareBlocks(surface, footing);
+  const islands = findIslands(bare);
+  const areasUpTo = sharedArray(Float64Array, costs.length);
+  for (const [polygon, cost] of costs.entries()) {
+    areasUpTo[polygon] =
+      (areasUpTo[polygon - 1] ?? 0) + (cost === WALL ? 0 : areaOf(outlineOf(surface, polygon).corners));
+  }
+  const cheapestCost = costs.reduce((least, cost) => Math.min(least, cost), WALL);
+  const layer: MeshLayer = {
+    ...footing,
+    index: indexPolygons(surface),
+    bareTable: bare.table,
+    areasUpTo,
+    cheapestCost,
+    uniform: costs.every((cost) => cost === cheapestCost || cost === WALL),
+    landmarkUnit: writeLandmarks(bare, islands, landmarkCount),
+  };
+  return {
+    kind: 'mesh',
+    layer,
+    surface,
+    words: bare.words,
+    usedWords,
+    islands: islands.count,
+    area: areasUpTo.at(-1) ?? 0,
+  };
+}
+
+function writeBareBlocks(surface: Surface, footing: MeshFooting): { bare: Pieces; usedWords: number } {
+  const partitions = Array.from(footing.costs, (_, polygon) => new Partition(wholePolygon(surface, footing, polygon)));
+  const drafts = partitions.map(
+    (_, polygon) => new BlockDraft(surface, footing, polygon, (other) => partitions[other]),
+  );
+  const table = sharedArray(Int32Array, drafts.length);
+  let usedWords = 0;
+  for (const [polygon, { wordCount }] of drafts.entries()) {
+    table[polygon] = usedWords;
+    usedWords += wordCount;
+  }
+  const bare = new Pieces(sharedArray(Int32Array, 2 * usedWords + LEAST_SPARE_WORDS), table);
+  for (const [polygon, draft] of drafts.entries()) draft.write(bare, table[polygon]);
+  return { bare, usedWords };
+}
+
+/** With no portal, it goes by the walls. */
+function meanPortalLength({ vertices, corners, firstCorners, neighbours }: Surface): number {
+  const hasPortals = neighbours.some((neighbour) => neighbour !== NO_NEIGHBOUR);
+  let [total, count] = [0, 0];
+  for (let polygon = 0; polygon + 1 < firstCorners.length; polygon++) {
+    for (
+      let [corner, before] = [firstCorners[polygon], firstCorners[polygon + 1] - 1];
+      corner < firstCorners[polygon + 1];
+      before = corner++
+    ) {
+      if (hasPortals && neighbours[before] === NO_NEIGHBOUR) continue;
+      const [from, to] = [corners[before] * SPOT_SIZE, corners[corner] * SPOT_SIZE];
+      total += lengthOf(vertices[to] - vertices[from], vertices[to + 1] - vertices[from + 1]);
+      count++;
+    }
+  }
+  return count > 0 ? total / count : 1;
+}
+
+function areaOf(corners: readonly number[]): number {
+  const [x, y] = corners;
+  let twice = 0;
+  for (let at = 4; at < corners.length; at += 2)
+    twice += cross(corners[at - 2] - x, corners[at - 1] - y, corners[at] - x, corners[at + 1] - y);
+  return twice / 2;
+}

@@ -1,0 +1,107 @@
+// Finds the piece under a point, and the nearest point of a piece.
+import { clamp, cross, lengthOf } from '../../core/geometry.js';
+import type { Spot } from '../spot.js';
+import { EDGE_POLYGON, EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, PIECE_POLYGON, type Pieces } from './block.js';
+import { heightAt } from './heights.js';
+import type { MeshLayer } from './layer.js';
+import { columnAt, rowAt } from './polygon-index.js';
+
+const ON_EDGE = 1e-7;
+/** A spot on a wall is moved this far into its piece, so that it is never taken for one on the wall's other side. */
+export const SKIN = 2e-6;
+/** Ground this near in height is the ground meant, and no other storey need be looked at. */
+const SAME_HEIGHT = 1e-3;
+
+export const OUTSIDE = 0;
+export const ON_WALL = 1;
+export const INSIDE = 2;
+
+/** Where a point lies with regard to a piece. A corner counts as a wall, since one may end there. */
+export function relationTo({ words, doubles }: Pieces, piece: number, x: number, y: number): number {
+  const end = words[piece + EDGES_END];
+  let touches = 0;
+  for (
+    let edge = words[piece + EDGES_BEGIN], before = end - EDGE_WORDS;
+    edge < end;
+    before = edge, edge += EDGE_WORDS
+  ) {
+    const alongX = doubles[edge >> 1] - doubles[before >> 1];
+    const alongY = doubles[(edge >> 1) + 1] - doubles[(before >> 1) + 1];
+    const depth = cross(alongX, alongY, x - doubles[before >> 1], y - doubles[(before >> 1) + 1]);
+    const tolerance = ON_EDGE * (Math.abs(alongX) + Math.abs(alongY));
+    if (depth > tolerance) continue;
+    // A cut can leave an edge so short that its direction means nothing.
+    if (tolerance < ON_EDGE * 1e-4) continue;
+    if (depth < -tolerance) return OUTSIDE;
+    touches += words[before + EDGE_POLYGON] < 0 ? 2 : 1;
+  }
+  return touches > 1 ? ON_WALL : INSIDE;
+}
+
+/** Of the pieces that hold a point, seen from above, the nearest in height that is at most `above` over it. */
+export function pieceUnder(layer: MeshLayer, pieces: Pieces, { x, y, height }: Spot, above: number): number {
+  const { index, heights } = layer;
+  const bucket = rowAt(index, y) * index.columns + columnAt(index, x);
+  let [best, leastGap] = [NO_PIECE, Infinity];
+  for (let entry = index.firstEntries[bucket]; entry < index.firstEntries[bucket + 1]; entry++) {
+    const polygon = index.polygons[entry];
+    for (let part = 0, count = pieces.countIn(polygon); part < count; part++) {
+      const piece = pieces.pieceOf(polygon, part);
+      const relation = relationTo(pieces, piece, x, y);
+      if (relation === OUTSIDE) continue;
+      const rise = heightAt(heights, polygon, x, y) - height;
+      if (rise > above) continue;
+      if (relation === INSIDE && (heights.isFlat || Math.abs(rise) < SAME_HEIGHT)) return piece;
+      if (Math.abs(rise) >= leastGap) continue;
+      best = piece;
+      leastGap = Math.abs(rise);
+    }
+  }
+  return best;
+}
+
+/** The point of a piece that is nearest to (x, y) seen from above, at the ground's height and clear of its walls. */
+export function settleOnPiece(layer: MeshLayer, pieces: Pieces, piece: number, x: number, y: number, out: Spot): Spot {
+  const relation = relationTo(pieces, piece, x, y);
+  out.x = x;
+  out.y = y;
+  if (relation === OUTSIDE) moveToOutline(pieces, piece, out);
+  if (relation !== INSIDE) moveInward(pieces, piece, out);
+  out.height = heightAt(layer.heights, pieces.words[piece + PIECE_POLYGON], out.x, out.y);
+  return out;
+}
+
+function moveToOutline(pieces: Pieces, piece: number, spot: Spot): void {
+  const { x, y } = spot;
+  const end = pieces.words[piece + EDGES_END];
+  let least = Infinity;
+  for (
+    let edge = pieces.words[piece + EDGES_BEGIN], before = end - EDGE_WORDS;
+    edge < end;
+    before = edge, edge += EDGE_WORDS
+  ) {
+    const [fromX, fromY] = [pieces.x(before), pieces.y(before)];
+    const [alongX, alongY] = [pieces.x(edge) - fromX, pieces.y(edge) - fromY];
+    const share = clamp(((x - fromX) * alongX + (y - fromY) * alongY) / (alongX * alongX + alongY * alongY), 0, 1);
+    const distance = lengthOf(fromX + alongX * share - x, fromY + alongY * share - y);
+    if (!(distance < least)) continue;
+    least = distance;
+    spot.x = fromX + alongX * share;
+    spot.y = fromY + alongY * share;
+  }
+}
+
+function moveInward(pieces: Pieces, piece: number, spot: Spot): void {
+  let [towardX, towardY, count] = [0, 0, 0];
+  for (
+    let edge = pieces.words[piece + EDGES_BEGIN];
+    edge < pieces.words[piece + EDGES_END];
+    edge += EDGE_WORDS, count++
+  ) {
+    towardX += pieces.x(edge) - spot.x;
+    towardY += pieces.y(edge) - spot.y;
+  }
+  const share = Math.min(SKIN / lengthOf(towardX, towardY), 1 / count);
+  spot.x += towardX * share;
+  spot.y += towardY * share;
+}

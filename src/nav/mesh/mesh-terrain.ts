@@ -1,0 +1,220 @@
+import { lengthOf } from '../../core/geometry.js';
+import type { Random } from '../../core/random.js';
+import { type Confinement, type Islands, islandsBySerial } from '../islands.js';
+import type { Polyline } from '../polyline.js';
+import { Spot } from '../spot.js';
+import { type RayHit, SAME_STOREY, type Smoothing, type Terrain } from '../terrain.js';
+import { MOST_LANDMARKS, NO_PIECE, PIECE_POLYGON, Pieces } from './block.js';
+import { drape } from './draping.js';
+import { escapeObstacles, nearestGround, randomGround, randomGroundAround } from './find-ground.js';
+import { heightAt } from './heights.js';
+import { findIslands, islandOfPiece } from './islands.js';
+import { distancesFrom } from './landmarks.js';
+import type { MeshLayer } from './layer.js';
+import { pieceUnder, settleOnPiece } from './locate.js';
+import { corridor } from './search.js';
+import { Bends, pullTaut, throughMidpoints, walksTo } from './smoothing.js';
+import { walk } from './walk.js';
+
+/** One version of one layer, as it is handed to another thread. */
+export interface MeshView {
+  readonly kind: 'mesh';
+  /** Two views in the process have the same serial only if their pieces are the same. */
+  readonly serial: number;
+  readonly layer: MeshLayer;
+  readonly words: Int32Array;
+  readonly table: Int32Array;
+  /** Whether an obstacle raises costs without blocking. */
+  readonly stamped: boolean;
+}
+
+const BASE_PRICE = 5;
+const PRICE_PER_BUCKET = 0.5;
+/** An agent that stopped a hair short of a bend on the very corner would face the wall. */
+const WALKING_MARGIN = 0.02;
+/** A slide turns along this many walls at most. */
+const MOST_BOUNCES = 4;
+/** A spot this near the ground's height stands on it. */
+const ON_GROUND = 1e-3;
+
+const bends = new Bends();
+const given = new Spot();
+const found = new Spot();
+const distances = new Int32Array(MOST_LANDMARKS);
+
+/** The mesh is the space of bodies' centres, so a radius plays no part in it. */
+export class MeshTerrain implements Terrain {
+  readonly view: MeshView;
+  readonly widestRadius = 0;
+  private readonly layer: MeshLayer;
+  private readonly pieces: Pieces;
+  private readonly bare: Pieces;
+  private knownIslands: Islands | undefined;
+
+  constructor(view: MeshView) {
+    this.view = view;
+    this.layer = view.layer;
+    this.pieces = new Pieces(view.words, view.table);
+    this.bare = new Pieces(view.words, view.layer.bareTable);
+  }
+
+  get cheapestCost(): number {
+    return this.layer.cheapestCost;
+  }
+
+  nearest(point: Spot, _radius: number, reach: number, reachableFrom: Spot | undefined, out: Spot): boolean {
+    const only = reachableFrom && this.confineTo(reachableFrom);
+    return nearestGround(this.layer, this.pieces, given.copy(point), reach, only, out) !== NO_PIECE;
+  }
+
+  groundBelow(point: Spot, _radius: number, reach: number, out: Spot): boolean {
+    const piece = pieceUnder(this.layer, this.pieces, point, this.layer.heightError);
+    return (
+      piece !== NO_PIECE &&
+      point.height - settleOnPiece(this.layer, this.pieces, piece, point.x, point.y, out).height <= reach
+    );
+  }
+
+  islandAt(spot: Spot): number {
+    return islandOfPiece(this.pieces, this.islands(), this.pieceAt(spot));
+  }
+
+  costAt(spot: Spot): number {
+    return this.pieces.costOf(this.pieceAt(spot));
+  }
+
+  costAlong(from: Spot, to: Spot): number {
+    walk.run(this.pieces, this.pieceAt(from), from.x, from.y, to.x, to.y);
+    return walk.distance > 0 ? (walk.cost / walk.distance) * from.distanceTo(to) : 0;
+  }
+
+  landmarkDistances(spot: Spot): Float64Array {
+    const { landmarkUnit } = this.layer;
+    distancesFrom(
+      this.bare,
+      landmarkUnit,
+      this.pieces.words[this.pieceAt(spot) + PIECE_POLYGON],
+      spot.x,
+      spot.y,
+      spot.height,
+      distances,
+    );
+    return Float64Array.from(distances, (units) => units * landmarkUnit);
+  }
+
+  route(from: Spot, to: Spot, _radius: number, smoothing: Smoothing, out: Polyline): number {
+    const { layer, pieces } = this;
+    const [fromPiece, toPiece] = [this.pieceAt(from), this.pieceAt(to)];
+    const weighted = !layer.uniform || this.view.stamped;
+    if (smoothing !== 'none' && this.isBestStraight(from, fromPiece, to)) {
+      bends.clear();
+      bends.push(from.x, from.y, from.height, fromPiece);
+      bends.push(to.x, to.y, to.height, toPiece);
+      return drape(layer, pieces, bends, false, out);
+    }
+    if (!corridor.run(layer, this.bare, pieces, from, fromPiece, to, toPiece))
+      throw new Error('a search found no way within one island');
+    const first = out.count;
+    let byMidpoints = Infinity;
+    if (smoothing === 'none' || weighted) {
+      throughMidpoints(layer, pieces, from, fromPiece, to, toPiece, bends);
+      byMidpoints = drape(layer, pieces, bends, weighted, out);
+      if (smoothing === 'none') return byMidpoints;
+    }
+    const second = out.count;
+    pullTaut(
+      layer,
+      pieces,
+      from,
+      fromPiece,
+      to,
+      toPiece,
+      smoothing === 'walking' ? WALKING_MARGIN : 0,
+      weighted,
+      bends,
+    );
+    const taut = drape(layer, pieces, bends, weighted, out);
+    // Over many costs the taut line is nearly always the cheaper, but nothing makes it so.
+    if (taut <= byMidpoints) out.remove(first, second);
+    else out.count = second;
+    return Math.min(taut, byMidpoints);
+  }
+
+  priceOfRoute(from: Spot, to: Spot): number {
+    const { side, columns, rows } = this.layer.index;
+    return Math.ceil(BASE_PRICE + PRICE_PER_BUCKET * Math.min(from.distanceTo(to) / side, columns + rows));
+  }
+
+  raycast(from: Spot, to: Spot, _radius: number, hit: RayHit): boolean {
+    const { layer, pieces } = this;
+    const length = lengthOf(to.x - from.x, to.y - from.y);
+    const isClear = walk.run(pieces, this.pieceAt(from), from.x, from.y, to.x, to.y);
+    hit.fraction = isClear ? 1 : walk.distance / length;
+    settleOnPiece(layer, pieces, walk.piece, walk.x, walk.y, hit.at);
+    if (isClear) return layer.heights.isFlat || !this.isOnAnotherStorey(to, hit.at.height);
+    const [headingX, headingY] = [(to.x - from.x) / length, (to.y - from.y) / length];
+    const hasWall = walk.alongWall(pieces, headingX, headingY) > -Infinity;
+    const facing = walk.wallX * headingY - walk.wallY * headingX > 0 ? 1 : -1;
+    hit.normalX = (hasWall ? facing * walk.wallY : -headingX) + 0;
+    hit.normalY = (hasWall ? -facing * walk.wallX : -headingY) + 0;
+    return false;
+  }
+
+  slide(spot: Spot, offsetX: number, offsetY: number, _radius: number): void {
+    const { layer, pieces } = this;
+    let piece = pieceUnder(layer, pieces, spot, SAME_STOREY);
+    // Under an obstacle that it cannot get out of, there may be no ground or only that of a lower storey.
+    if (piece === NO_PIECE || spot.height - this.heightOn(piece, spot) > SAME_STOREY) return;
+    let [x, y, toX, toY] = [spot.x, spot.y, spot.x + offsetX, spot.y + offsetY];
+    for (let bounce = 0; !walk.run(pieces, piece, x, y, toX, toY) && bounce < MOST_BOUNCES; bounce++) {
+      const along = walk.alongWall(pieces, toX - walk.x, toY - walk.y);
+      if (!(along > 0) || walk.wallX * offsetX + walk.wallY * offsetY <= 0) break;
+      ({ piece, x, y } = walk);
+      toX = x + along * walk.wallX;
+      toY = y + along * walk.wallY;
+    }
+    settleOnPiece(layer, pieces, walk.piece, walk.x, walk.y, spot);
+  }
+
+  escape(spot: Spot, _radius: number): boolean {
+    const piece = pieceUnder(this.layer, this.pieces, spot, Infinity);
+    if (piece !== NO_PIECE && Math.abs(this.heightOn(piece, spot) - spot.height) < ON_GROUND) return true;
+    return escapeObstacles(this.layer, this.bare, this.pieces, spot);
+  }
+
+  randomSpot(random: Random, _radius: number, around: Spot | undefined, within: number, out: Spot): boolean {
+    if (around === undefined) return randomGround(this.layer, this.bare, this.pieces, random, out);
+    return randomGroundAround(this.layer, this.pieces, random, around, within, this.confineTo(around), out);
+  }
+
+  private isBestStraight(from: Spot, fromPiece: number, to: Spot): boolean {
+    if (!walksTo(this.layer, this.pieces, fromPiece, from.x, from.y, to.x, to.y, to.height)) return false;
+    return walk.cost <= walk.distance * this.layer.cheapestCost + 1e-6;
+  }
+
+  private isOnAnotherStorey(to: Spot, arrivalHeight: number): boolean {
+    const meant = pieceUnder(this.layer, this.pieces, to, Infinity);
+    return meant !== NO_PIECE && Math.abs(this.heightOn(meant, to) - arrivalHeight) >= SAME_STOREY;
+  }
+
+  /** The piece of a spot that is on the ground, or within rounding of it. */
+  private pieceAt(spot: Spot): number {
+    const { layer, pieces } = this;
+    const piece = pieceUnder(layer, pieces, spot, Infinity);
+    if (piece !== NO_PIECE && Math.abs(this.heightOn(piece, spot) - spot.height) < ON_GROUND) return piece;
+    return nearestGround(layer, pieces, spot, Infinity, undefined, found);
+  }
+
+  private heightOn(piece: number, { x, y }: Spot): number {
+    return heightAt(this.layer.heights, this.pieces.words[piece + PIECE_POLYGON], x, y);
+  }
+
+  private islands(): Islands {
+    this.knownIslands ??= islandsBySerial.get(this.view.serial, () => findIslands(this.pieces));
+    return this.knownIslands;
+  }
+
+  private confineTo(spot: Spot): Confinement {
+    return { islands: this.islands(), island: this.islandAt(spot) };
+  }
+}

@@ -1,0 +1,201 @@
+// Turns the corridor that a search found into a line.
+import { cross, lengthOf } from '../../core/geometry.js';
+import { Funnel } from '../funnel.js';
+import { Polyline } from '../polyline.js';
+import type { Spot } from '../spot.js';
+import { SAME_STOREY } from '../terrain.js';
+import { EXIT_EDGE, EXIT_OWNER, PIECE_POLYGON, type Pieces } from './block.js';
+import { heightAt } from './heights.js';
+import type { MeshLayer } from './layer.js';
+import { corridor } from './search.js';
+import { walk } from './walk.js';
+
+/** A bend that turns the line aside by less than this is rounding, or an end that was moved off a wall. */
+const LEAST_BEND = 1e-5;
+
+/** A line's bends, with a piece that each lies on. */
+export class Bends {
+  readonly line = new Polyline();
+  readonly pieces: number[] = [];
+
+  clear(): void {
+    this.line.clear();
+  }
+
+  push(x: number, y: number, height: number, piece: number): void {
+    this.pieces[this.line.count] = piece;
+    this.line.push(x, y, height);
+  }
+
+  pushOnPiece(layer: MeshLayer, pieces: Pieces, x: number, y: number, piece: number): void {
+    this.push(x, y, heightAt(layer.heights, pieces.words[piece + PIECE_POLYGON], x, y), piece);
+  }
+}
+
+const funnel = new Funnel();
+const taut = new Bends();
+
+/** The exit at a step of the corridor, counted from the start. */
+function exitAt(step: number): number {
+  return corridor.exits[corridor.exitCount - 1 - step];
+}
+
+export function throughMidpoints(
+  layer: MeshLayer,
+  pieces: Pieces,
+  from: Spot,
+  fromPiece: number,
+  to: Spot,
+  toPiece: number,
+  out: Bends,
+): void {
+  out.clear();
+  out.push(from.x, from.y, from.height, fromPiece);
+  for (let step = 0; step < corridor.exitCount; step++) {
+    const edge = pieces.words[exitAt(step) + EXIT_EDGE];
+    const next = pieces.nextEdge(pieces.words[exitAt(step) + EXIT_OWNER], edge);
+    out.pushOnPiece(
+      layer,
+      pieces,
+      (pieces.x(edge) + pieces.x(next)) / 2,
+      (pieces.y(edge) + pieces.y(next)) / 2,
+      pieces.beyond(exitAt(step)),
+    );
+  }
+  out.push(to.x, to.y, to.height, toPiece);
+}
+
+/** The taut line, with its bends `margin` away from the corners. Where the cost changes, it keeps to the search's exit. */
+export function pullTaut(
+  layer: MeshLayer,
+  pieces: Pieces,
+  from: Spot,
+  fromPiece: number,
+  to: Spot,
+  toPiece: number,
+  margin: number,
+  weighted: boolean,
+  out: Bends,
+): void {
+  taut.clear();
+  taut.push(from.x, from.y, from.height, fromPiece);
+  let first = 0;
+  for (let step = 0; weighted && step < corridor.exitCount; step++) {
+    const exit = exitAt(step);
+    if (pieces.costOf(pieces.words[exit + EXIT_OWNER]) === pieces.costOf(pieces.beyond(exit))) continue;
+    const [x, y] = exactlyOnEdge(pieces, exit);
+    pullStretch(layer, pieces, first, step, x, y, margin);
+    taut.pushOnPiece(layer, pieces, x, y, pieces.beyond(exit));
+    first = step + 1;
+  }
+  pullStretch(layer, pieces, first, corridor.exitCount, to.x, to.y, margin);
+  taut.push(to.x, to.y, to.height, toPiece);
+  dropNeedlessBends(layer, pieces, weighted, out);
+}
+
+/** Whether a straight walk from a piece gets to a spot, and on its storey. `walk` then holds the cost. */
+export function walksTo(
+  layer: MeshLayer,
+  pieces: Pieces,
+  piece: number,
+  fromX: number,
+  fromY: number,
+  x: number,
+  y: number,
+  height: number,
+): boolean {
+  if (!walk.run(pieces, piece, fromX, fromY, x, y)) return false;
+  return Math.abs(heightAt(layer.heights, pieces.words[walk.piece + PIECE_POLYGON], x, y) - height) < SAME_STOREY;
+}
+
+/** Appends the bends from the last point of `taut` through the portals of some steps to a point. */
+function pullStretch(
+  layer: MeshLayer,
+  pieces: Pieces,
+  firstStep: number,
+  endStep: number,
+  toX: number,
+  toY: number,
+  margin: number,
+): void {
+  const [x, y] = [taut.line.x(taut.line.count - 1), taut.line.y(taut.line.count - 1)];
+  let first = firstStep;
+  funnel.begin(x, y);
+  for (let step = firstStep; step < endStep; step++) {
+    const right = pieces.words[exitAt(step) + EXIT_EDGE];
+    const left = pieces.nextEdge(pieces.words[exitAt(step) + EXIT_OWNER], right);
+    const alongX = pieces.x(left) - pieces.x(right);
+    const alongY = pieces.y(left) - pieces.y(right);
+    // Seen from a point on it, a portal has no left and no right.
+    if (step === first && liesOn(x - pieces.x(right), y - pieces.y(right), alongX, alongY)) {
+      first++;
+      continue;
+    }
+    const inset = margin > 0 ? Math.min(0.25, margin / lengthOf(alongX, alongY)) : 0;
+    funnel.addPortal(
+      pieces.x(left) - alongX * inset,
+      pieces.y(left) - alongY * inset,
+      pieces.x(right) + alongX * inset,
+      pieces.y(right) + alongY * inset,
+    );
+  }
+  funnel.pull(toX, toY);
+  for (let bend = 0; bend < funnel.bendCount; bend++) {
+    const end = funnel.bends[bend];
+    const step = first + (end >> 1) - 1;
+    if (step < endStep) taut.pushOnPiece(layer, pieces, funnel.x(end), funnel.y(end), pieces.beyond(exitAt(step)));
+  }
+}
+
+function liesOn(x: number, y: number, alongX: number, alongY: number): boolean {
+  const along = x * alongX + y * alongY;
+  const squared = alongX * alongX + alongY * alongY;
+  return along >= 0 && along <= squared && Math.abs(cross(alongX, alongY, x, y)) < 1e-6 * Math.sqrt(squared);
+}
+
+/** An exit's spot is only a float, which may lie a little off its edge. */
+function exactlyOnEdge(pieces: Pieces, exit: number): [number, number] {
+  const edge = pieces.words[exit + EXIT_EDGE];
+  const next = pieces.nextEdge(pieces.words[exit + EXIT_OWNER], edge);
+  const [alongX, alongY] = [pieces.x(next) - pieces.x(edge), pieces.y(next) - pieces.y(edge)];
+  const fromStart = lengthOf(pieces.floats[exit] - pieces.x(edge), pieces.floats[exit + 1] - pieces.y(edge));
+  const share = Math.min(1, fromStart / lengthOf(alongX, alongY));
+  return [pieces.x(edge) + alongX * share, pieces.y(edge) + alongY * share];
+}
+
+/** The corridor may pass an inner corner or a pillar on the far side, which leaves a bend whose neighbours see each other. */
+function dropNeedlessBends(layer: MeshLayer, pieces: Pieces, weighted: boolean, out: Bends): void {
+  const { values } = taut.line;
+  out.clear();
+  for (let point = 0; point < taut.line.count; point++) {
+    const [x, y, height] = [values[3 * point], values[3 * point + 1], values[3 * point + 2]];
+    while (out.line.count >= 2 && canSkipLast(layer, pieces, out, x, y, height, weighted)) out.line.count--;
+    out.push(x, y, height, taut.pieces[point]);
+  }
+}
+
+function canSkipLast(
+  layer: MeshLayer,
+  pieces: Pieces,
+  { line, pieces: under }: Bends,
+  x: number,
+  y: number,
+  height: number,
+  weighted: boolean,
+): boolean {
+  const bend = line.count - 1;
+  const [fromX, fromY, bendX, bendY] = [line.x(bend - 1), line.y(bend - 1), line.x(bend), line.y(bend)];
+  const goesOn = (bendX - fromX) * (x - bendX) + (bendY - fromY) * (y - bendY) >= 0;
+  if (
+    goesOn &&
+    Math.abs(cross(x - fromX, y - fromY, bendX - fromX, bendY - fromY)) < LEAST_BEND * lengthOf(x - fromX, y - fromY)
+  )
+    return true;
+  if (!walksTo(layer, pieces, under[bend - 1], fromX, fromY, x, y, height)) return false;
+  if (!weighted) return true;
+  let saving = -walk.cost;
+  walk.run(pieces, under[bend - 1], fromX, fromY, bendX, bendY);
+  saving += walk.cost;
+  walk.run(pieces, under[bend], bendX, bendY, x, y);
+  return saving + walk.cost > -1e-9;
+}

@@ -1,0 +1,86 @@
+// Agents on links: off the ground, and deaf to orders until they are across.
+import { z } from 'zod';
+import { savedCount, savedSpot } from '../../core/saved.js';
+import { mayUse } from '../../nav/ground.js';
+import { endsOf, linkOfPassage } from '../../nav/link.js';
+import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { DEFAULT_SNAP } from '../../nav/terrain.js';
+import { dropRoute, planAfresh } from '../routing/requests.js';
+import type { World } from '../world/world.js';
+
+export const savedCrossing = z.object({
+  link: savedCount,
+  order: savedCount,
+  exit: savedSpot,
+  ticksLeft: savedCount,
+  teleports: z.boolean(),
+});
+
+export type Crossing = z.output<typeof savedCrossing>;
+
+const position = new Spot();
+const entry = new Spot();
+const exit = new Spot();
+
+/** Sets an agent off over the link at which its route has ended. If that is of no use to it now, it plans again. */
+export function enterLink(world: World, slot: number): void {
+  const { agents, ground, settings } = world;
+  const { columns } = agents;
+  const passage = columns.nextPassage[slot] - 1;
+  const link = ground.links.get(linkOfPassage(passage));
+  const terrain = world.terrainOf(slot);
+  const ends = link && mayUse(link, columns.layer[slot], columns.team[slot]) ? endsOf(link, passage) : undefined;
+  const onGround = (end: readonly number[], out: Spot): boolean =>
+    terrain.nearest(out.read(end, 0), terrain.widestRadius, DEFAULT_SNAP, undefined, out);
+  agents.positionOf(slot, position);
+  if (
+    !link ||
+    !ends ||
+    !onGround(ends[0], entry) ||
+    !onGround(ends[1], exit) ||
+    entry.distanceTo(position) > DEFAULT_SNAP
+  ) {
+    planAfresh(world, slot);
+    return;
+  }
+
+  const teleports = link.kind === 'teleporter';
+  const atOwnSpeed = teleports || columns.speed[slot] === 0 ? 0 : position.distanceTo(exit) / columns.speed[slot];
+  const ticksLeft = Math.min(
+    Math.max(1, Math.round((link.duration ?? atOwnSpeed) * settings.tickRate)),
+    Number.MAX_SAFE_INTEGER,
+  );
+  dropRoute(world, slot);
+  columns.waitingAs[slot] = 0;
+  columns.isCrossing[slot] = 1;
+  world.crossings.set(slot, { link: link.id, order: columns.order[slot], exit: exit.toTuple(), ticksLeft, teleports });
+  world.events.raise('linkEntered', world.tick, columns.order[slot], columns.id[slot], link.id);
+}
+
+export function advanceCrossings(world: World): void {
+  const { position: positions, velocity, radius } = world.agents.columns;
+  for (const [slot, crossing] of world.crossings) {
+    const at = slot * SPOT_SIZE;
+    for (let axis = 0; axis < SPOT_SIZE; axis++) {
+      const step = crossing.teleports ? 0 : (crossing.exit[axis] - positions[at + axis]) / crossing.ticksLeft;
+      positions[at + axis] += step;
+      velocity[at + axis] = step * world.settings.tickRate;
+    }
+    if (--crossing.ticksLeft > 0) continue;
+    // A building may have gone up there meanwhile, or the agent may have grown.
+    world.terrainOf(slot).nearest(exit.read(crossing.exit, 0), radius[slot], Infinity, undefined, exit);
+    exit.write(positions, at);
+    velocity.fill(0, at, at + SPOT_SIZE);
+    leaveLink(world, slot);
+    planAfresh(world, slot);
+  }
+}
+
+/** Every agent that enters a link leaves it, also one that is removed or put elsewhere on the way. */
+export function leaveLink({ agents, crossings, events, tick }: World, slot: number): void {
+  if (agents.columns.isCrossing[slot] === 0) return;
+  const { link, order } = crossings.get(slot) as Crossing;
+  agents.columns.isCrossing[slot] = 0;
+  crossings.delete(slot);
+  events.raise('linkLeft', tick, order, agents.columns.id[slot], link);
+}
