@@ -1,18 +1,21 @@
 import { grown } from './arrays.js';
 import { lowestBit } from './bits.js';
 
-/** No item may be pushed this many buckets ahead of the latest one popped, or further. */
+/** How many buckets the queue spans, from that of the latest item popped. */
 export const BUCKET_RING = 32_768;
 const RING_MASK = BUCKET_RING - 1;
 const NONE = 0;
 
 /**
  * A priority queue for keys that never fall, with constant-time push and pop. Buckets are numbered from 0 and
- * come out in order; within one, the newest item comes first.
+ * come out in order; within one, the newest item comes first. An item outside its span goes to the nearer end.
  */
 export class BucketQueue {
   size = 0;
   private cursor = 0;
+  /** The cursor's bucket, not wrapped round the ring, and the furthest that has been used. */
+  private latest = 0;
+  private furthest = 0;
   private readonly heads = new Int32Array(BUCKET_RING);
   /** A bit for each bucket in use, so that empty ones are passed 32 at a time. */
   private readonly occupied = new Int32Array(BUCKET_RING / 32);
@@ -23,10 +26,12 @@ export class BucketQueue {
 
   clear(): void {
     const { heads, occupied } = this;
-    for (let word = 0; word < occupied.length; word++) {
+    for (let word = Math.min(this.furthest, RING_MASK) >> 5; word >= 0; word--) {
       for (let bits = occupied[word]; bits !== 0; bits &= bits - 1) heads[32 * word + lowestBit(bits)] = NONE;
+      occupied[word] = 0;
     }
-    occupied.fill(0);
+    this.latest = 0;
+    this.furthest = 0;
     this.size = 0;
     this.cursor = 0;
     this.unused = 2;
@@ -42,7 +47,9 @@ export class BucketQueue {
       this.unused += 2;
       if (entry === this.entries.length) this.entries = grown(this.entries);
     }
-    const slot = bucket & RING_MASK;
+    const within = Math.min(Math.max(bucket, this.latest), this.latest + RING_MASK);
+    const slot = within & RING_MASK;
+    this.furthest = Math.max(this.furthest, within);
     this.entries[entry] = item;
     this.entries[entry + 1] = this.heads[slot];
     this.heads[slot] = entry;
@@ -70,6 +77,8 @@ export class BucketQueue {
       word = (word + 1) & (RING_MASK >> 5);
       bits = occupied[word];
     }
-    this.cursor = 32 * word + lowestBit(bits);
+    const cursor = 32 * word + lowestBit(bits);
+    this.latest += (cursor - this.cursor) & RING_MASK;
+    this.cursor = cursor;
   }
 }

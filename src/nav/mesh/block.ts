@@ -26,8 +26,8 @@ export const EXIT_POLYGON = 3;
 export const EXIT_INDEX = 4;
 export const EXIT_EDGE = 5;
 export const EXIT_OWNER = 6;
-/** 1 where the polygon beyond has no other way out. */
-export const EXIT_IS_DEAD_END = 7;
+/** 1 where it leads into ground that has no other way out. */
+export const EXIT_ENTERS_POCKET = 7;
 /** Its distances to the landmarks, as 16-bit numbers. With them an exit fills one cache line. */
 export const EXIT_LANDMARKS = 8;
 export const MOST_LANDMARKS = 16;

@@ -8,6 +8,7 @@ import { type Heights, measureHeights } from './heights.js';
 import { findIslands } from './islands.js';
 import { Partition } from './joining.js';
 import { writeLandmarks } from './landmarks.js';
+import { findPockets } from './pockets.js';
 import { indexPolygons, outlineOf, type PolygonIndex } from './polygon-index.js';
 import { NO_NEIGHBOUR, type Surface } from './surface.js';
 import { BlockDraft } from './write-block.js';
@@ -16,6 +17,8 @@ import { BlockDraft } from './write-block.js';
 export interface MeshFooting {
   /** By polygon, for the layer's movement class. */
   readonly costs: Uint8Array;
+  /** By polygon, for those in pockets. */
+  readonly towardMouth: Int32Array;
   readonly heights: Heights;
   /** The radius that the surface was shrunk by, and that obstacles are grown by. */
   readonly growth: number;
@@ -60,12 +63,14 @@ export interface MeshRecipe {
 const HEIGHT_ERRORS = { made: 0.25, given: 1e-3 };
 /** Room for the first few hundred obstacles even on a mesh of one polygon. */
 const LEAST_SPARE_WORDS = 1 << 18;
-const SPACING_PER_MEAN_PORTAL = Number(process.env.SPACING ?? 0.5);
+/** Closer exits give shorter paths and slower searches. This keeps paths within about half a percent of the shortest. */
+const SPACING_PER_MEAN_PORTAL = 1.6;
 
 export function buildMeshLayer(surface: Surface, { typeCosts, radius, landmarkCount }: MeshRecipe): BuiltMeshLayer {
   const costs = sharedCopy(surface.costs.map((cost, polygon) => typeCosts[surface.types[polygon]] || cost));
   const footing: MeshFooting = {
     costs,
+    towardMouth: findPockets(surface, costs),
     heights: measureHeights(surface),
     growth: radius ?? 0,
     heightError: radius === undefined ? HEIGHT_ERRORS.given : HEIGHT_ERRORS.made,

@@ -49,6 +49,9 @@ export class MeshTerrain implements Terrain {
   private readonly layer: MeshLayer;
   private readonly pieces: Pieces;
   private readonly bare: Pieces;
+  /** A path asks about each of its two ends several times. */
+  private readonly lately = [0, 1].map(() => ({ at: new Spot(Infinity), piece: NO_PIECE }));
+  private turn = 0;
   private knownIslands: Islands | undefined;
 
   constructor(view: MeshView) {
@@ -200,9 +203,17 @@ export class MeshTerrain implements Terrain {
   /** The piece of a spot that is on the ground, or within rounding of it. */
   private pieceAt(spot: Spot): number {
     const { layer, pieces } = this;
-    const piece = pieceUnder(layer, pieces, spot, Infinity);
-    if (piece !== NO_PIECE && Math.abs(this.heightOn(piece, spot) - spot.height) < ON_GROUND) return piece;
-    return nearestGround(layer, pieces, spot, Infinity, undefined, found);
+    for (const known of this.lately)
+      if (known.at.x === spot.x && known.at.y === spot.y && known.at.height === spot.height) return known.piece;
+    let piece = pieceUnder(layer, pieces, spot, Infinity);
+    if (piece === NO_PIECE || Math.abs(this.heightOn(piece, spot) - spot.height) >= ON_GROUND) {
+      piece = nearestGround(layer, pieces, spot, Infinity, undefined, found);
+    }
+    const oldest = this.lately[this.turn];
+    this.turn ^= 1;
+    oldest.at.copy(spot);
+    oldest.piece = piece;
+    return piece;
   }
 
   private heightOn(piece: number, { x, y }: Spot): number {

@@ -1,27 +1,21 @@
 // A* from exit to exit. It picks the corridor of pieces; the funnel then finds the line through it.
 import { grown } from '../../core/arrays.js';
-import { Heap } from '../../core/heap.js';
-import type { Spot } from '../spot.js';
-import {
-  EXIT_INDEX,
-  EXIT_IS_DEAD_END,
-  EXIT_LANDMARKS,
-  EXIT_OWNER,
-  EXIT_POLYGON,
-  EXIT_SHIFT,
-  EXIT_WORDS,
-  EXITS_BEGIN,
-  EXITS_END,
-  MOST_LANDMARKS,
-  PIECE_INDEX,
-  PIECE_POLYGON,
-  type Pieces,
-} from './block.js';
-import { distancesFrom } from './landmarks.js';
+import { BucketQueue } from '../../core/bucket-queue.js';
+import { Spot } from '../spot.js';
+import * as block from './block.js';
+import { chooseGuides, guidedBound } from './guides.js';
 import type { MeshLayer } from './layer.js';
+import { NO_NEIGHBOUR } from './surface.js';
+
+// V8 folds a module's own constants into the code, and loads imported ones every time.
+const { EXIT_ENTERS_POCKET, EXIT_INDEX, EXIT_OWNER, EXIT_POLYGON, EXIT_SHIFT, EXIT_WORDS, EXITS_BEGIN, EXITS_END } =
+  block;
+const { PIECE_COST, PIECE_INDEX, PIECE_POLYGON } = block;
 
 /** Leaning on the estimate this much saves many near ties, at a cost in length far below that of the exits' spacing. */
-const ESTIMATE_WEIGHT = Number(process.env.WEIGHT ?? 1.016);
+const ESTIMATE_WEIGHT = 1.016;
+/** Nodes whose totals differ by less than one such part of the way count as tied, and the newest goes first. */
+const BUCKETS_PER_WAY = 150;
 
 // A node's words: the search that reached it, the exit before it, its cost from the start and its estimate.
 const NODE_WORDS = 4;
@@ -30,12 +24,14 @@ const PARENT = 1;
 const COST = 2;
 const ESTIMATE = 3;
 
-/** Stand for the start and the goal. No exit lies this early in the words. */
+/** Stand for the start and the goal, and share the first node. No exit lies this early in the words. */
 const START = 0;
 const GOAL = 1;
 
-const open = new Heap();
-const goalDistances = new Int32Array(MOST_LANDMARKS);
+const open = new BucketQueue();
+/** Where the node being expanded is. Numbers passed as arguments would each be boxed. */
+const here = new Spot();
+const goal = new Spot();
 
 class CorridorSearch {
   /** The exits that the way leaves by, from the goal back to the start. */
@@ -44,137 +40,140 @@ class CorridorSearch {
   /** A node for each exit's place in the words. Its mark says whether it is of this search, so none is ever cleared. */
   private nodes = new Int32Array(0);
   private nodeCosts = new Float32Array(0);
+  /** By polygon: the search's mark on those between the goal and the mouth of its pocket. */
+  private goalPockets = new Int32Array(0);
   /** The mark of an open node. A closed one has one more. */
   private mark = 0;
   private goalPiece = 0;
-  private goalPolygon = 0;
   private goalParent = START;
   private goalCost = 0.5;
-  private goalX = 0.5;
-  private goalY = 0.5;
-  private goalHeight = 0.5;
   private landmarkUnit = 0.5;
   private cheapestCost = 1;
+  private bucketsPerCost = 0.5;
 
   /** Returns whether there is a way. */
   run(
     layer: MeshLayer,
-    bare: Pieces,
-    pieces: Pieces,
+    bare: block.Pieces,
+    pieces: block.Pieces,
     from: Spot,
     fromPiece: number,
     to: Spot,
     toPiece: number,
   ): boolean {
-    this.begin(layer, bare, pieces, to, toPiece);
-    const { nodes, nodeCosts, mark } = this;
+    this.makeRoom(layer, pieces);
+    this.aim(layer, bare, pieces, here.copy(from), fromPiece, goal.copy(to), toPiece);
+    const { nodes, mark } = this;
     const { floats } = pieces;
-    this.cross(pieces, fromPiece, START, from.x, from.y, from.height, 0);
+    open.clear();
+    this.cross(pieces, fromPiece, START);
     while (open.size > 0) {
       const exit = open.pop();
       if (exit === GOAL) return this.trace();
-      const node = (exit >> EXIT_SHIFT) * NODE_WORDS;
+      const node = nodeOf(exit);
       if (nodes[node + MARK] !== mark) continue;
       nodes[node + MARK] = mark + 1;
-      this.cross(
-        pieces,
-        pieces.beyond(exit),
-        exit,
-        floats[exit],
-        floats[exit + 1],
-        floats[exit + 2],
-        nodeCosts[node + COST],
-      );
+      here.set(floats[exit], floats[exit + 1], floats[exit + 2]);
+      this.cross(pieces, pieces.beyond(exit), exit);
     }
     return false;
   }
 
-  private begin(layer: MeshLayer, bare: Pieces, { words }: Pieces, to: Spot, toPiece: number): void {
-    const needed = ((words.length >> EXIT_SHIFT) + 1) * NODE_WORDS;
-    if (this.nodes.length < needed || this.mark > 0x3fff_0000) {
+  private makeRoom({ towardMouth }: MeshLayer, { words }: block.Pieces): void {
+    const needed = nodeOf(words.length) + NODE_WORDS;
+    if (this.nodes.length < needed || this.goalPockets.length < towardMouth.length || this.mark > 0x3fff_0000) {
       this.nodes = new Int32Array(Math.max(needed, this.nodes.length));
       this.nodeCosts = new Float32Array(this.nodes.buffer);
+      this.goalPockets = new Int32Array(Math.max(towardMouth.length, this.goalPockets.length));
       this.mark = 0;
     }
     this.mark += 2;
-    this.goalPiece = toPiece;
-    this.goalPolygon = words[toPiece + PIECE_POLYGON];
-    this.goalCost = Infinity;
-    this.goalX = to.x;
-    this.goalY = to.y;
-    this.goalHeight = to.height;
-    this.landmarkUnit = layer.landmarkUnit;
-    this.cheapestCost = layer.cheapestCost;
-    distancesFrom(bare, layer.landmarkUnit, this.goalPolygon, to.x, to.y, to.height, goalDistances);
-    open.clear();
   }
 
-  /** Goes from a point on a piece to each of its exits, except those straight back. */
-  private cross(
-    pieces: Pieces,
-    piece: number,
-    parent: number,
-    x: number,
-    y: number,
-    height: number,
-    cost: number,
+  private aim(
+    layer: MeshLayer,
+    bare: block.Pieces,
+    pieces: block.Pieces,
+    from: Spot,
+    fromPiece: number,
+    to: Spot,
+    toPiece: number,
   ): void {
+    const { towardMouth, landmarkUnit, cheapestCost, exitSpacing } = layer;
+    const goalPolygon = pieces.words[toPiece + PIECE_POLYGON];
+    for (let polygon = goalPolygon; polygon !== NO_NEIGHBOUR; polygon = towardMouth[polygon])
+      this.goalPockets[polygon] = this.mark;
+    const firstExit = pieces.words[fromPiece + EXITS_BEGIN];
+    const hasExit = firstExit < pieces.words[fromPiece + EXITS_END];
+    const bound = hasExit ? landmarkUnit * chooseGuides(layer, bare, pieces, firstExit, to, goalPolygon) : 0;
+    this.bucketsPerCost = BUCKETS_PER_WAY / Math.max(bound, cheapestCost * Math.max(exitSpacing, from.distanceTo(to)));
+    this.goalPiece = toPiece;
+    this.goalCost = Infinity;
+    this.landmarkUnit = landmarkUnit;
+    this.cheapestCost = cheapestCost;
+  }
+
+  /** Goes from `here` across a piece to each of its exits, except those straight back. */
+  private cross({ words, floats, halves }: block.Pieces, piece: number, parent: number): void {
     const { nodes, nodeCosts, mark } = this;
-    const { words } = pieces;
-    const pieceCost = pieces.costOf(piece);
+    const cost = nodeCosts[nodeOf(parent) + COST];
+    const pieceCost = words[piece + PIECE_COST];
     const backPolygon = parent === START ? -1 : words[words[parent + EXIT_OWNER] + PIECE_POLYGON];
     const backIndex = parent === START ? -1 : words[words[parent + EXIT_OWNER] + PIECE_INDEX];
-    if (piece === this.goalPiece) this.offerGoal(parent, cost + pieceCost * this.distanceToGoal(x, y, height));
+    if (piece === this.goalPiece) this.offerGoal(parent, cost + pieceCost * here.distanceTo(goal));
     for (let exit = words[piece + EXITS_BEGIN], end = words[piece + EXITS_END]; exit < end; exit += EXIT_WORDS) {
       const polygon = words[exit + EXIT_POLYGON];
       if (polygon === backPolygon && words[exit + EXIT_INDEX] === backIndex) continue;
-      if (words[exit + EXIT_IS_DEAD_END] === 1 && polygon !== this.goalPolygon) continue;
-      const node = (exit >> EXIT_SHIFT) * NODE_WORDS;
+      if (words[exit + EXIT_ENTERS_POCKET] === 1 && this.goalPockets[polygon] !== mark) continue;
+      const node = nodeOf(exit);
       if (nodes[node + MARK] > mark) continue;
-      const exitCost = Math.fround(cost + pieceCost * pieces.distanceToExit(exit, x, y, height));
+      const exitCost = Math.fround(cost + pieceCost * distanceBetween(floats, exit, here));
       if (nodes[node + MARK] < mark) {
+        const straight = this.cheapestCost * distanceBetween(floats, exit, goal);
+        const guided = this.landmarkUnit * guidedBound(halves, exit);
         nodes[node + MARK] = mark;
-        nodeCosts[node + ESTIMATE] = this.estimate(pieces, exit);
+        // The greater of the two, again without a branch.
+        nodeCosts[node + ESTIMATE] = (ESTIMATE_WEIGHT / 2) * (straight + guided + Math.abs(straight - guided));
       } else if (exitCost >= nodeCosts[node + COST]) {
         continue;
       }
       nodes[node + PARENT] = parent;
       nodeCosts[node + COST] = exitCost;
-      open.push(exit, exitCost + nodeCosts[node + ESTIMATE]);
+      open.push(exit, this.bucketOf(exitCost + nodeCosts[node + ESTIMATE]));
     }
+  }
+
+  private bucketOf(total: number): number {
+    const bucket = total * this.bucketsPerCost;
+    return bucket > 0x3fff_ffff ? 0x3fff_ffff : bucket | 0;
   }
 
   private offerGoal(parent: number, cost: number): void {
     if (cost >= this.goalCost) return;
     this.goalCost = cost;
     this.goalParent = parent;
-    open.push(GOAL, cost);
-  }
-
-  private distanceToGoal(x: number, y: number, height: number): number {
-    const [acrossX, acrossY, climb] = [this.goalX - x, this.goalY - y, this.goalHeight - height];
-    return Math.sqrt(acrossX * acrossX + acrossY * acrossY + climb * climb);
-  }
-
-  private estimate(pieces: Pieces, exit: number): number {
-    const { halves } = pieces;
-    const row = 2 * (exit + EXIT_LANDMARKS);
-    let bound = 0;
-    for (let landmark = 0; landmark < MOST_LANDMARKS; landmark++) {
-      bound = Math.max(bound, Math.abs(halves[row + landmark] - goalDistances[landmark]) | 0);
-    }
-    const straight = this.cheapestCost * pieces.distanceToExit(exit, this.goalX, this.goalY, this.goalHeight);
-    return ESTIMATE_WEIGHT * Math.max(straight, bound * this.landmarkUnit);
+    open.push(GOAL, this.bucketOf(cost));
   }
 
   private trace(): true {
     this.exitCount = 0;
-    for (let exit = this.goalParent; exit !== START; exit = this.nodes[(exit >> EXIT_SHIFT) * NODE_WORDS + PARENT]) {
+    for (let exit = this.goalParent; exit !== START; exit = this.nodes[nodeOf(exit) + PARENT]) {
       if (this.exitCount === this.exits.length) this.exits = grown(this.exits);
       this.exits[this.exitCount++] = exit;
     }
     return true;
   }
+}
+
+function nodeOf(exit: number): number {
+  return (exit >> EXIT_SHIFT) * NODE_WORDS;
+}
+
+function distanceBetween(floats: Float32Array, exit: number, { x, y, height }: Spot): number {
+  const acrossX = floats[exit] - x;
+  const acrossY = floats[exit + 1] - y;
+  const climb = floats[exit + 2] - height;
+  return Math.sqrt(acrossX * acrossX + acrossY * acrossY + climb * climb);
 }
 
 export const corridor = new CorridorSearch();

@@ -6,8 +6,8 @@ import {
   EDGES_BEGIN,
   EDGES_END,
   EXIT_EDGE,
+  EXIT_ENTERS_POCKET,
   EXIT_INDEX,
-  EXIT_IS_DEAD_END,
   EXIT_OWNER,
   EXIT_POLYGON,
   EXIT_WORDS,
@@ -30,21 +30,22 @@ import { NO_NEIGHBOUR, type Surface } from './surface.js';
  * Where along a portal its exits lie, by how many times the layer's spacing it is long. Shortest ways hug corners,
  * so a long portal has exits near its ends. With only its middle, a search picks the wrong side of too many walls.
  */
-const EXIT_SHARES: readonly { longerThan: number; shares: readonly number[] }[] = JSON.parse(
-  process.env.SHARES ?? '[[8,[0.05,0.35,0.65,0.95]],[3,[0.05,0.5,0.95]],[1,[0.1,0.9]],[0,[0.5]]]',
-).map(([longerThan, shares]: [number, number[]]) => ({ longerThan, shares }));
+const EXIT_SHARES = [
+  { longerThan: 4, shares: [0.06, 0.35, 0.65, 0.94] },
+  { longerThan: 2, shares: [0.1, 0.5, 0.9] },
+  { longerThan: 1, shares: [0.2, 0.8] },
+  { longerThan: 0, shares: [0.5] },
+];
 
 /** A polygon's block, worked out and not yet given a place. */
 export class BlockDraft {
   readonly wordCount: number;
-  private readonly surface: Surface;
   private readonly footing: MeshFooting;
   private readonly polygon: number;
   private readonly costs: number[];
   private readonly edgesByPiece: JoinedEdge[][];
 
   constructor(surface: Surface, footing: MeshFooting, polygon: number, partitionOf: (polygon: number) => Partition) {
-    this.surface = surface;
     this.footing = footing;
     this.polygon = polygon;
     this.costs = partitionOf(polygon).pieces.map(({ cost }) => cost);
@@ -92,7 +93,7 @@ export class BlockDraft {
         words[exit + EXIT_INDEX] = from.index;
         words[exit + EXIT_EDGE] = words[piece + EDGES_BEGIN] + index * EDGE_WORDS;
         words[exit + EXIT_OWNER] = piece;
-        words[exit + EXIT_IS_DEAD_END] = Number(this.isDeadEnd(from.polygon));
+        words[exit + EXIT_ENTERS_POCKET] = Number(this.isPocket(from.polygon));
         exit += EXIT_WORDS;
       }
     }
@@ -107,12 +108,9 @@ export class BlockDraft {
       : (EXIT_SHARES.find(({ longerThan }) => spacings >= longerThan)?.shares ?? []);
   }
 
-  /** Even such a polygon may be the way round an obstacle in this one, or a cheaper way along it. */
-  private isDeadEnd(neighbour: number): boolean {
-    const { neighbours, firstCorners } = this.surface;
-    if (this.costs.length > 1 || this.footing.costs[neighbour] < this.costs[0]) return false;
-    return neighbours
-      .subarray(firstCorners[neighbour], firstCorners[neighbour + 1])
-      .every((next) => next === NO_NEIGHBOUR || next === this.polygon);
+  /** Even a pocket may be the way round an obstacle in this polygon, or a cheaper way along it. */
+  private isPocket(neighbour: number): boolean {
+    const { towardMouth, costs } = this.footing;
+    return towardMouth[neighbour] === this.polygon && this.costs.length === 1 && costs[neighbour] >= this.costs[0];
   }
 }
