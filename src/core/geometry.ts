@@ -42,3 +42,21 @@ export function cosine(radians: number): number {
   for (let order = 28; order > 0; order -= 2) sum = 1 - (sum * radians * radians) / (order * (order - 1));
   return clamp(sum, -1, 1);
 }
+
+export function enclose(boxes: readonly Box[]): Box {
+  return boxes.reduce((all, box) => ({
+    minX: Math.min(all.minX, box.minX),
+    minY: Math.min(all.minY, box.minY),
+    maxX: Math.max(all.maxX, box.maxX),
+    maxY: Math.max(all.maxY, box.maxY),
+  }));
+}
+
+export function distanceToBox(x: number, y: number, { minX, minY, maxX, maxY }: Box): number {
+  return lengthOf(x - clamp(x, minX, maxX), y - clamp(y, minY, maxY));
+}
+
+export function boxesTouch(first: Box, second: Box, margin: number): boolean {
+  const apartX = Math.max(first.minX - second.maxX, second.minX - first.maxX);
+  return Math.max(apartX, first.minY - second.maxY, second.minY - first.maxY) <= margin;
+}

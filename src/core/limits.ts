@@ -18,6 +18,10 @@ export const LIMITS = {
   gridSide: 4096,
   /** The widest body on a grid, in cells. */
   bodyCells: 32,
+  /** Building a navmesh takes a few hundred bytes of heap for each, and this many stay within Node's default. */
+  meshCorners: 4_000_000,
+  /** Of a navmesh that the server makes. Each is a mesh of its own. */
+  sizeClasses: 8,
   movementClasses: 16,
   terrainTypes: 256,
   /** Pairs of a movement class and a body size in use on one map. Each has its own search index. */

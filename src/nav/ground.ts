@@ -109,6 +109,15 @@ export class Ground {
     return { terrain: overlay.terrain().view, links: this.packedLinks.get(overlay) };
   }
 
+  /** An overlay of only some of the obstacles, which the caller must dispose of. */
+  overlayOf(layer: number, team: number, isWanted: (obstacle: Obstacle) => boolean): TerrainOverlay {
+    const overlay = this.map.createOverlay(layer);
+    for (const obstacle of this.obstaclesById.values()) {
+      if (blocks(obstacle, layer, this.accessOf(team)) && isWanted(obstacle)) overlay.add(obstacle);
+    }
+    return overlay;
+  }
+
   lease(layer: number, team?: number): Lease {
     return { view: this.view(layer, team), release: this.overlay(layer, this.accessOf(team)).hold() };
   }
@@ -143,8 +152,7 @@ export class Ground {
   private createOverlay(layer: number, access: number): TerrainOverlay {
     // A team's overlays outlive its last door until now, since a door that is shut is often opened again.
     for (const team of this.overlays.keys()) if (this.accessOf(team) !== team) this.disposeOverlays(team);
-    const overlay = this.map.createOverlay(layer);
-    for (const obstacle of this.obstaclesById.values()) if (blocks(obstacle, layer, access)) overlay.add(obstacle);
+    const overlay = this.overlayOf(layer, access, () => true);
     const byLayer = this.overlays.get(access) ?? [];
     byLayer[layer] = overlay;
     this.overlays.set(access, byLayer);

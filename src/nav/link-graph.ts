@@ -4,7 +4,7 @@ import { Heap } from '../core/heap.js';
 import { PASSAGE } from './link.js';
 import { Polyline } from './polyline.js';
 import { Spot } from './spot.js';
-import { DEFAULT_SNAP, type Smoothing, type Terrain } from './terrain.js';
+import type { Smoothing, Terrain } from './terrain.js';
 
 /** A smoothed way is shorter than the landmarks' by up to a twelfth, and starts up to a cell from where they measure. */
 const BOUND_SHARE = 0.9;
@@ -47,9 +47,7 @@ export class LinkGraph {
   constructor(terrain: Terrain, packed: Float64Array) {
     const stopAt = (at: number): Stop | undefined => {
       const spot = new Spot().read(packed, at);
-      return terrain.nearest(spot, terrain.widestRadius, DEFAULT_SNAP, undefined, spot)
-        ? stopOf(terrain, spot)
-        : undefined;
+      return terrain.linkEnd(spot, spot) ? stopOf(terrain, spot) : undefined;
     };
     for (let at = 0; at < packed.length; at += PASSAGE.size) {
       const [entry, exit] = [stopAt(at + PASSAGE.entry), stopAt(at + PASSAGE.exit)];

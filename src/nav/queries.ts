@@ -42,6 +42,9 @@ export interface QueryResult {
   readonly links: Polyline['links'];
 }
 
+/** A terrain moves a point on its edge inward by less than this. */
+const ON_EDGE = 2.5e-6;
+
 const finder = new PathFinder();
 const hit = new RayHit();
 const first = new Spot();
@@ -65,7 +68,10 @@ const ANSWERERS: Record<Question, Answerer> = {
 
   ray({ terrain }, { options }, _, answers, at) {
     if (!terrain.nearest(first, options.radius, options.snap, undefined, found)) return RAY_STATUSES.indexOf('offMap');
-    const clear = terrain.raycast(found, second, options.radius, hit);
+    // A point on a wall's very edge, such as a path's bend, is not moved off it: that would tilt the ray into the next corner.
+    const isPoint = Math.min(options.radius, terrain.widestRadius) === 0;
+    const from = isPoint && first.distanceTo(found) < ON_EDGE ? first : found;
+    const clear = terrain.raycast(from, second, options.radius, hit);
     points.pushSpot(hit.at);
     answers[at + ANSWER.fraction] = hit.fraction;
     answers[at + ANSWER.normalX] = clear ? 0 : hit.normalX;

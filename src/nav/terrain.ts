@@ -60,8 +60,14 @@ export interface Terrain {
   /** Moves a body on the ground by an offset, sliding along the walls that it meets. */
   slide(spot: Spot, offsetX: number, offsetY: number, radius: number): void;
 
-  /** Moves a body out from under obstacles, and not through the map's own walls. False if there is no way out. */
-  escape(spot: Spot, radius: number): boolean;
+  /**
+   * Moves a body out from under obstacles, to ground that it could walk to on `before`: another version of the same
+   * layer, by default the bare one. It goes through a wall only if there is no other way. False if no ground is left.
+   */
+  escape(spot: Spot, radius: number, before?: Terrain): boolean;
+
+  /** Where the widest body stands to use a link that ends at `point`. False if it has no room there, or it is built over. */
+  linkEnd(point: Spot, out: Spot): boolean;
 
   /** Picks a spot evenly from all the ground, or from that which is reachable from `around` and `within` of it. */
   randomSpot(random: Random, radius: number, around: Spot | undefined, within: number, out: Spot): boolean;

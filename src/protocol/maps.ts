@@ -25,9 +25,6 @@ export interface MapInfo {
   radii?: number[];
 }
 
-/** Each size class is a navmesh of its own. */
-const MOST_SIZE_CLASSES = 8;
-
 const cellCost = z.int().min(1).max(255);
 const side = z.int().min(1);
 
@@ -77,7 +74,7 @@ export const mapLoadParams = z.strictObject({
   landmarks: z.int().min(0).max(LIMITS.landmarks).optional(),
   as: z.literal('mesh').optional(),
   polygons: z.enum(['convex', 'triangles']).optional(),
-  radii: z.array(length).min(1).max(MOST_SIZE_CLASSES).optional(),
+  radii: z.array(length).min(1).max(LIMITS.sizeClasses).optional(),
   up: z.enum(['y', 'z']).optional(),
   scale: z.number().min(1e-6).max(1e6).optional(),
   weld: z.number().min(1e-6).max(1e3).optional(),

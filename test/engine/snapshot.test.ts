@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { move, startEngine } from '../support/engine.js';
 import { distance, openRows, range, rowsWhere } from '../support/oracle.js';
@@ -87,5 +88,23 @@ describe('world.restore', () => {
     const squad = (await world.agents()).slice(0, 4);
     for (const { at } of squad) expect(distance(at, [25, 15])).toBeLessThan(1.5);
     expect(new Set(squad.map(({ at }) => String(at))).size).toBe(4);
+  });
+});
+
+describe('a snapshot of format version 1', () => {
+  // Each was taken with a squad on its way, a second order queued, an agent on a link, and a door open to one team.
+  const rows = rowsWhere(30, 12, (x, y) => (x === 20 || (x === 8 && y !== 5) ? '#' : '.'));
+
+  it.each([
+    ['grid', { rows }],
+    ['mesh', { rows, as: 'mesh' }],
+  ])('on a %s opens whole, and its orders end', async (kind, source) => {
+    const data = readFileSync(new URL(`fixtures/${kind}-1.snapshot`, import.meta.url));
+    const world = await restore({ map: 'yard', data }, source);
+    expect(await world.stats()).toMatchObject({ tick: 12, agents: 4, obstacles: 1, links: 1 });
+    expect(await world.agent(9)).toMatchObject({ state: 'crossing', speed: 7, team: 1 });
+    const done = await world.finish(7, 600);
+    expect(done.map(({ outcome }) => outcome)).toEqual(range(7).map(() => 'arrived'));
+    for (const { at } of await world.agents()) expect(distance(at, [26, 6])).toBeLessThan(1.5);
   });
 });

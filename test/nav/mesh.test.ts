@@ -80,6 +80,8 @@ describe.each(['convex', 'triangles'])('on a mesh of %s made from broken ground'
       if (status === 'complete') expect(length).toBeLessThan(1.2 * expected[index].length + 0.5);
     }
     const ask = async (world, method, key) => (await world.call(method, { queries: onGround }))[key];
+    const legs = paths.flatMap(({ points }) => points.slice(1).map((to, before) => ({ from: points[before], to })));
+    expect((await mesh.call('rays.cast', { queries: legs })).rays.map(({ status }) => status)).not.toContain('hit');
     const rays = await ask(grid, 'rays.cast', 'rays');
     expect((await ask(mesh, 'rays.cast', 'rays')).map(({ status, at }) => [status, at])).toEqual(
       rays.map(({ status, at }) => [status, closeTo(at, 3)]),
@@ -144,6 +146,20 @@ describe('a path on a mesh', () => {
     expect((await path('cart')).cost).toBeCloseTo(wayRound, 6);
     expect((await path('ground')).cost).toBeCloseTo(wayRound, 6);
     expect((await world.path([3, 1], [5, 1])).cost).toBeCloseTo(1 + 9, 1);
+  });
+
+  it('may bend where two pieces only touch, and a ray can go on from there to either side', async () => {
+    const world = await worldOn({ mesh: boxes([0, 0, 1, 1], [1, 1, 2, 2]) });
+    const queries = [
+      [0.2, 0.5],
+      [1.8, 1.5],
+      [1.8, 0.5],
+    ].map((to) => ({ from: [1, 1], to }));
+    expect((await world.call('rays.cast', { queries })).rays.map(({ status }) => status)).toEqual([
+      'clear',
+      'clear',
+      'hit',
+    ]);
   });
 
   it('has no cap on its length', async () => {
@@ -324,6 +340,29 @@ describe('an obstacle on a mesh', () => {
     });
     const nearest = async (radius) => (await world.call('points.nearest', { points: [[8.5, 10]], radius })).points[0];
     expect([await nearest(0), await nearest(0.5)]).toEqual([closeTo([8, 10]), closeTo([7.1, 10])]);
+  });
+
+  it('that leaves a speck of ground does not make that speck hold every point', async () => {
+    const world = await worldOn({ mesh: boxes([0, 0, 10, 10]) });
+    await world.add({
+      id: 1,
+      polygon: [
+        [-5, 5.00003],
+        [5.00003, -5],
+        [8, 8],
+      ],
+    });
+    expect(
+      (
+        await world.call('points.nearest', {
+          points: [
+            [-50, -50],
+            [4, 4],
+          ],
+          within: 1,
+        })
+      ).points,
+    ).toEqual([null, null]);
   });
 
   it('with no thickness still parts the ground', async () => {

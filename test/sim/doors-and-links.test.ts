@@ -48,6 +48,40 @@ describe.each([undefined, 'mesh'])('as %s', (as) => {
         expect(outcome).toBe(agent % 2 ? 'arrived' : 'partial');
     });
 
+    it('that is shut is not passed by an agent that a building moves', async () => {
+      const world = await withDoor(false);
+      await world.spawn({ id: 1, at: [9.5, 4.5] });
+      await world.step();
+      await world.add({
+        id: 2,
+        box: [
+          [6, 0],
+          [10, 9],
+        ],
+      });
+      await world.step();
+      expect((await world.agent(1)).at[0]).toBeCloseTo(5.6, 4);
+    });
+
+    it('that opens is taken by an agent that had set off the long way round', async () => {
+      const world = await worldOn({
+        rows: rowsWhere(20, 60, (x, y) => (x === 10 && y !== 4 && y !== 58 ? '#' : '.')),
+        as,
+      });
+      await world.add({
+        id: 1,
+        box: [
+          [10, 4],
+          [11, 5],
+        ],
+      });
+      await world.spawn({ id: 1, at: [2, 4.5] });
+      await world.order(move([1], [18, 4.5]));
+      await world.step(5);
+      await world.batch('doors.set', { doors: [{ id: 1, open: true }] });
+      expect(await world.finish(1, 150)).toMatchObject([{ outcome: 'arrived' }]);
+    });
+
     it('that shuts on the way stops an agent, unless it changes sides', async () => {
       const world = await withDoor(true);
       await world.spawn({ id: 1, at: [2, 4.5] }, { id: 2, at: [2, 4.5] });
@@ -109,6 +143,19 @@ describe.each([undefined, 'mesh'])('as %s', (as) => {
         ],
       });
       expect(await status(1)).toBe('partial');
+    });
+
+    it('at a ledge serves a big body, and is not entered through a shut door', async () => {
+      const world = await linked({ id: 5, from: [9.5, 5], to: [11.5, 5] });
+      expect((await world.path([4, 5], [16, 5], { radius: 2.4 })).status).toBe('complete');
+      await world.add({
+        id: 1,
+        box: [
+          [8.9, 0],
+          [9.2, 10],
+        ],
+      });
+      expect((await world.path([4, 5], [16, 5], { radius: 0.4 })).status).toBe('partial');
     });
 
     it('is refused where an end has no ground, or its id is taken', async () => {

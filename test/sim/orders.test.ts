@@ -165,6 +165,71 @@ describe('a group', () => {
     expect(closestPair(await world.agents())).toBeGreaterThan(0.799);
   });
 
+  it('ordered anew every tick takes along a member that stands far off', async () => {
+    const world = await worldOn(openRows(60, 40));
+    await world.spawn(...[2.5, 3.5, 25.5].map((x, id) => ({ id, at: [x, 2.5] })));
+    for (const _ of range(300)) await Promise.all([world.order(move([0, 1, 2], [10, 30])), world.step()]);
+    for (const { at } of await world.agents()) expect(distance(at, [10, 30])).toBeLessThan(2);
+  });
+
+  it('never calls it arriving when the goal is out of reach, whatever is built elsewhere meanwhile', async () => {
+    const world = await worldOn(rowsWhere(40, 20, (x) => (x === 20 ? '#' : '.')));
+    const agents = squad(10, [2.5, 9]);
+    await world.spawn(...agents);
+    await world.order(move(idsOf(agents), [35, 10]));
+    const events = [];
+    for (const tick of range(200)) {
+      await (tick % 2
+        ? world.clear(1)
+        : world.add({
+            id: 1,
+            box: [
+              [38, 0],
+              [39, 1],
+            ],
+          }));
+      events.push(...(await world.step()));
+    }
+    expect(events.map(({ outcome }) => outcome)).toEqual(agents.map(() => 'partial'));
+  });
+
+  it('whose order was queued ends as near as it can get by then', async () => {
+    const world = await worldOn(rowsWhere(40, 10, (x) => (x === 30 ? '#' : '.')));
+    await world.add({
+      id: 1,
+      box: [
+        [10, 0],
+        [11, 10],
+      ],
+    });
+    await world.spawn(...squad(2, [1.5, 2]));
+    await world.order(move([0, 1], [3, 5]), move([0, 1], [38, 5], { queue: true }));
+    await world.step(3);
+    await world.clear(1);
+    await world.finish(4, 400);
+    for (const { at } of await world.agents()) expect(distance(at, [29.6, 5])).toBeLessThan(1.5);
+  });
+
+  it.each([
+    [60, 'partial'],
+    [58, 'arrived'],
+  ])('is not left in places that a wall %i long parts from the goal', async (length, outcome) => {
+    const world = await worldOn(openRows(60, 60));
+    const agents = squad(30, [2, 28], { speed: 9 });
+    await world.spawn(...agents);
+    await world.order(move(idsOf(agents), [40.5, 30.5]));
+    await world.step(3);
+    await world.add({
+      id: 1,
+      box: [
+        [39, 0],
+        [40, length],
+      ],
+    });
+    expect((await world.finish(30, 600)).map((event) => event.outcome)).toEqual(agents.map(() => outcome));
+    expect((await world.agents()).map(({ at }) => at[0] > 40)).toEqual(agents.map(() => outcome === 'arrived'));
+  });
+
   it('finds new places when a building goes up on its goal', async () => {
     const world = await worldOn(openRows(60, 40));
     const agents = squad(24, [2, 18]);
@@ -202,6 +267,33 @@ describe('an edit', () => {
     const world = await onItsWay(ticks, door(2), door(17));
     await world.clear(17);
     expect((await world.finish(1, 500))[0].outcome).toBe('arrived');
+  });
+
+  it('that uncovers the goal lets the agent get all the way', async () => {
+    const world = await onItsWay(5, {
+      id: 1,
+      box: [
+        [27, 2],
+        [28, 3],
+      ],
+    });
+    await world.clear(1);
+    await world.finish(1, 300);
+    expect((await world.agent(1)).at).toEqual([27.5, 2.5]);
+  });
+
+  it('that fills a whole room moves the agent out through the wall', async () => {
+    const world = await worldOn(['...#....', '...#....']);
+    await world.spawn({ id: 1, at: [1, 1] });
+    await world.add({
+      id: 1,
+      box: [
+        [0, 0],
+        [3, 2],
+      ],
+    });
+    await world.step();
+    expect((await world.agent(1)).at).toEqual([4.4, 1]);
   });
 
   it('elsewhere plans nothing again', async () => {

@@ -7,10 +7,14 @@ import type { Cells } from './cells.js';
 import { cellX, cellY, FIRST_DIAGONAL, packCell, STEP_X, STEP_Y } from './directions.js';
 import { settleInCell } from './footing.js';
 import { islandOfCell, sectorHasIsland } from './islands.js';
+import { sweep } from './sweep.js';
 import { REGION_COUNT, SECTOR_MASK } from './tile.js';
 
 /** After this many misses the ground is scarce, and it is quicker to go through all of it. */
 const RANDOM_TRIES = 64;
+
+/** Far more than any building covers. Under a larger obstacle, the nearest ground will do even behind a wall. */
+const MOST_FLOODED_CELLS = 4096;
 
 const candidate = new Spot();
 
@@ -78,17 +82,22 @@ export function randomGround(
   return seen > 0;
 }
 
-/** Moves a spot to the nearest ground that can be walked to on the `bare` map, ignoring obstacles on the way. */
-export function escapeObstacles(cells: Cells, bare: Cells, spot: Spot, radius: number): boolean {
+/** Moves a spot to the nearest ground. Where it can, it takes ground that it could walk to on `passable`. */
+export function escapeObstacles(cells: Cells, passable: Cells, spot: Spot, radius: number): boolean {
   const { x, y } = spot;
   if (cells.isOpen(Math.floor(x), Math.floor(y))) {
     settleInCell(cells, Math.floor(x), Math.floor(y), radius, spot);
     return true;
   }
+  const from = new Spot(x, y);
+  if (!nearestGround(cells, from, radius, Infinity, undefined, spot)) return false;
+  if (sweep.aim(x, y, spot.x, spot.y, 0).isClear(passable)) return true;
+
   const seen = new Set([packCell(Math.floor(x), Math.floor(y))]);
   let best = Infinity;
   // A set's iterator goes on to what is added meanwhile, which makes it the queue of this flood too.
   for (const cell of seen) {
+    if (seen.size > MOST_FLOODED_CELLS) break;
     const [column, row] = [cellX(cell), cellY(cell)];
     if (lengthOf(x - clamp(x, column, column + 1), y - clamp(y, row, row + 1)) >= best) continue;
     if (cells.isOpen(column, row)) {
@@ -100,10 +109,10 @@ export function escapeObstacles(cells: Cells, bare: Cells, spot: Spot, radius: n
     }
     for (let direction = 0; direction < FIRST_DIAGONAL; direction++) {
       const [nextColumn, nextRow] = [column + STEP_X[direction], row + STEP_Y[direction]];
-      if (bare.isOpen(nextColumn, nextRow)) seen.add(packCell(nextColumn, nextRow));
+      if (passable.isOpen(nextColumn, nextRow)) seen.add(packCell(nextColumn, nextRow));
     }
   }
-  return best < Infinity;
+  return true;
 }
 
 function isGround(cells: Cells, x: number, y: number, only: Confinement | undefined): boolean {

@@ -3,7 +3,7 @@ import type { Random } from '../../core/random.js';
 import { type Confinement, type Islands, islandsBySerial } from '../islands.js';
 import { Polyline } from '../polyline.js';
 import { SPOT_SIZE, Spot } from '../spot.js';
-import type { RayHit, Smoothing, Terrain } from '../terrain.js';
+import { DEFAULT_SNAP, type RayHit, type Smoothing, type Terrain } from '../terrain.js';
 import { Cells } from './cells.js';
 import { packCell, STRAIGHT_UNITS } from './directions.js';
 import { escapeObstacles, nearestGround, randomGround } from './find-ground.js';
@@ -130,10 +130,17 @@ export class GridTerrain implements Terrain {
     this.toMap(spot, spot);
   }
 
-  escape(spot: Spot, radius: number): boolean {
-    const { layer, words } = this.view;
-    const bare = new Cells(layer.width, layer.height, words, layer.bareTable);
-    if (!escapeObstacles(this.cells, bare, this.toLayer(spot, start), this.remainder(radius))) return false;
+  linkEnd(point: Spot, out: Spot): boolean {
+    const radius = this.widestRadius;
+    return (
+      this.bare().nearest(point, radius, DEFAULT_SNAP, undefined, out) &&
+      this.groundBelow(new Spot().copy(out), radius, 0, out)
+    );
+  }
+
+  escape(spot: Spot, radius: number, before: Terrain = this.bare()): boolean {
+    const passable = (before as GridTerrain).cells;
+    if (!escapeObstacles(this.cells, passable, this.toLayer(spot, start), this.remainder(radius))) return false;
     this.toMap(start, spot);
     return true;
   }
@@ -209,6 +216,11 @@ export class GridTerrain implements Terrain {
       settleInCell(this.cells, column, row, radius, end.set(x, y, 0));
     }
     this.toMap(end, hit.at);
+  }
+
+  /** It is never asked for islands or routes, which are what a serial keys. */
+  private bare(): GridTerrain {
+    return new GridTerrain({ ...this.view, table: this.view.layer.bareTable });
   }
 
   private islands(): Islands {

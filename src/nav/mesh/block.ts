@@ -60,6 +60,13 @@ export class Pieces {
     return this.table[polygon] + FIRST_PIECE + index * PIECE_WORDS;
   }
 
+  within(polygons: Iterable<number>): number[] {
+    const all: number[] = [];
+    for (const polygon of polygons)
+      for (let index = 0; index < this.countIn(polygon); index++) all.push(this.pieceOf(polygon, index));
+    return all;
+  }
+
   costOf(piece: number): number {
     return this.words[piece + PIECE_COST];
   }

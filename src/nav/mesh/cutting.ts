@@ -1,8 +1,8 @@
 // Cuts a polygon into convex pieces around obstacles. It always starts from the whole polygon and takes the obstacles
 // in order of id, so the pieces depend on which obstacles there are and not on how they came.
-import { lengthOf } from '../../core/geometry.js';
-import { isConvex, type Obstacle, type Shape, WALL } from '../obstacle.js';
-import { heightAt } from './heights.js';
+import { type Box, lengthOf } from '../../core/geometry.js';
+import { boundsOf, isConvex, type Obstacle, type Shape, WALL } from '../obstacle.js';
+import { hasRelief, heightAt, reliefRange } from './heights.js';
 import type { MeshFooting } from './layer.js';
 import { outlineOf } from './polygon-index.js';
 import type { Surface } from './surface.js';
@@ -26,6 +26,16 @@ interface HalfPlane {
   readonly limit: number;
 }
 
+/** An obstacle as the planes around it. They are the lines from `firstLine` downward. */
+interface Cutter {
+  readonly planes: readonly HalfPlane[];
+  readonly firstLine: number;
+  readonly cost: number;
+}
+
+const MOST_CUTTERS = 4;
+/** Obstacles that lie on top of each other never come apart, however small the halves. */
+const MOST_HALVINGS = 10;
 /** A corner this close to a cut counts as on it, so that no sliver is cut off. */
 const ON_LINE = 1e-6;
 /** An obstacle with no area is grown by this, so that it still parts the ground. */
@@ -68,25 +78,59 @@ export function cutPolygon(
   polygon: number,
   obstacles: Iterable<Obstacle>,
 ): Outline[] | undefined {
-  let pieces = wholePolygon(surface, footing, polygon);
-  const [whole] = pieces;
+  const [whole] = wholePolygon(surface, footing, polygon);
+  const cutters: Cutter[] = [];
   let lastLine = 0;
+  const takeLines = (count: number): number => {
+    lastLine -= count;
+    return lastLine + count - 1;
+  };
   for (const obstacle of [...obstacles].sort((first, second) => first.id - second.id)) {
     const sides = sidesOf(obstacle.shape, footing.growth);
-    const overlap = whole && clip(whole.corners, sides);
+    const overlap = whole && whole.cost < obstacle.cost && clip(whole.corners, sides);
     const bounds = overlap && heightBounds(footing, polygon, obstacle, overlap);
-    if (!bounds) continue;
-    const planes = [...sides, ...bounds];
-    const firstLine = lastLine - 1;
-    lastLine -= planes.length;
-    const next: Outline[] = [];
-    for (const piece of pieces) {
-      if (piece.cost >= obstacle.cost || !clip(piece.corners, planes)) next.push(piece);
-      else next.push(...carve(piece, planes, firstLine, obstacle.cost));
-    }
-    pieces = next;
+    if (bounds)
+      cutters.push({
+        planes: [...sides, ...bounds],
+        firstLine: takeLines(sides.length + bounds.length),
+        cost: obstacle.cost,
+      });
   }
-  return pieces.length === 1 && pieces[0] === whole ? undefined : pieces;
+  return cutters.length === 0 ? undefined : cutInHalves(whole, cutters, takeLines, MOST_HALVINGS);
+}
+
+/** Each cut runs right across the piece that it is in. Halving a crowded piece first keeps cuts short and pieces fat. */
+function cutInHalves(
+  whole: Outline,
+  cutters: readonly Cutter[],
+  takeLines: (count: number) => number,
+  halvings: number,
+): Outline[] {
+  const near = cutters.filter(({ planes }) => clip(whole.corners, planes));
+  if (near.length > MOST_CUTTERS && halvings > 0) {
+    const { minX, minY, maxX, maxY } = boundsAround(whole.corners);
+    const middle =
+      maxX - minX > maxY - minY
+        ? { normalX: 1, normalY: 0, limit: (minX + maxX) / 2 }
+        : { normalX: 0, normalY: 1, limit: (minY + maxY) / 2 };
+    const line = takeLines(1);
+    const halves = [1, -1]
+      .flatMap((sign) => [keepSide(whole.corners, middle, sign, line) ?? []])
+      .filter((half) => half.length > 0);
+    if (halves.length === 2)
+      return halves.flatMap((corners) => cutInHalves({ ...whole, corners }, near, takeLines, halvings - 1));
+  }
+  return near.reduce(
+    (pieces, cutter) =>
+      pieces.flatMap((piece) =>
+        piece.cost < cutter.cost && clip(piece.corners, cutter.planes) ? carve(piece, cutter) : [piece],
+      ),
+    [whole],
+  );
+}
+
+function boundsAround(corners: readonly Corner[]): Box {
+  return boundsOf({ kind: 'polygon', corners: corners.flatMap(({ x, y }) => [x, y]) });
 }
 
 /** Whether an obstacle overlaps the polygon, seen from above. */
@@ -95,7 +139,7 @@ export function liesOver(surface: Surface, footing: MeshFooting, polygon: number
 }
 
 /** Takes off what lies outside each plane in turn. What is left is under the obstacle. */
-function carve(piece: Outline, planes: readonly HalfPlane[], firstLine: number, cost: number): Outline[] {
+function carve(piece: Outline, { planes, firstLine, cost }: Cutter): Outline[] {
   const pieces: Outline[] = [];
   let rest = piece.corners;
   for (const [index, plane] of planes.entries()) {
@@ -187,8 +231,12 @@ function heightBounds(
   if (obstacle.heights === undefined) return [];
   const [bottom, top] = [obstacle.heights[0] - footing.heightError, obstacle.heights[1] + footing.heightError];
   const grounds = overlap.map(({ x, y }) => heightAt(footing.heights, polygon, x, y));
-  const [lowest, highest] = [Math.min(...grounds), Math.max(...grounds)];
+  const isUneven = hasRelief(footing.heights, polygon);
+  const [low, high] = isUneven ? reliefRange(footing.heights, polygon, boundsAround(overlap)) : [Infinity, -Infinity];
+  const [lowest, highest] = [Math.min(low, ...grounds), Math.max(high, ...grounds)];
   if (highest < bottom || lowest > top) return undefined;
+  // On stairs and hills no straight line parts the ground within the heights from the rest, so all of it is cut.
+  if (isUneven) return [];
   const [riseX, riseY, base] = footing.heights.planes.subarray(3 * polygon, 3 * polygon + 3);
   const slope = lengthOf(riseX, riseY);
   const bounds: HalfPlane[] = [];

@@ -3,7 +3,7 @@ import { clamp, cross, lengthOf } from '../../core/geometry.js';
 import type { Random } from '../../core/random.js';
 import type { Confinement } from '../islands.js';
 import { Spot } from '../spot.js';
-import { EDGE_POLYGON, EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, PIECE_POLYGON, type Pieces } from './block.js';
+import { EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, PIECE_POLYGON, type Pieces } from './block.js';
 import { islandOfPiece } from './islands.js';
 import type { MeshLayer } from './layer.js';
 import { OUTSIDE, pieceUnder, relationTo, SKIN, settleOnPiece } from './locate.js';
@@ -69,14 +69,14 @@ export function randomGround(layer: MeshLayer, bare: Pieces, pieces: Pieces, ran
   for (let tries = 0; tries < RANDOM_TRIES && areasUpTo[areasUpTo.length - 1] > 0; tries++) {
     const polygon = firstAbove(areasUpTo, random() * areasUpTo[areasUpTo.length - 1]);
     pickFromPieces(bare, [bare.pieceOf(polygon, 0)], random, candidate);
-    const piece = piecesOf(pieces, [polygon]).find(
-      (each) => relationTo(pieces, each, candidate.x, candidate.y) !== OUTSIDE,
-    );
+    const piece = pieces
+      .within([polygon])
+      .find((each) => relationTo(pieces, each, candidate.x, candidate.y) !== OUTSIDE);
     if (piece === undefined) continue;
     settleOnPiece(layer, pieces, piece, candidate.x, candidate.y, out);
     return true;
   }
-  const piece = pickFromPieces(pieces, piecesOf(pieces, areasUpTo.keys()), random, candidate);
+  const piece = pickFromPieces(pieces, pieces.within(areasUpTo.keys()), random, candidate);
   if (piece !== NO_PIECE) settleOnPiece(layer, pieces, piece, candidate.x, candidate.y, out);
   return piece !== NO_PIECE;
 }
@@ -94,7 +94,7 @@ export function randomGroundAround(
   const { index } = layer;
   const radius = Math.min(within, lengthOf(index.maxX - index.minX, index.maxY - index.minY));
   const polygons = polygonsNear(index, { kind: 'circle', x: centre.x, y: centre.y, radius }, 0);
-  const near = piecesOf(pieces, polygons).filter((piece) => isAllowed(pieces, piece, only));
+  const near = pieces.within(polygons).filter((piece) => isAllowed(pieces, piece, only));
   // Points are drawn from the pieces or from the square around the circle, whichever is smaller and so misses less.
   const drawsFromSquare = 4 * radius * radius < near.reduce((sum, piece) => sum + areaOfPiece(pieces, piece), 0);
   for (let tries = 0; tries < RANDOM_TRIES; tries++) {
@@ -113,38 +113,36 @@ export function randomGroundAround(
   return false;
 }
 
-/** Moves a spot to the nearest ground that can be walked to on the `bare` mesh, ignoring obstacles on the way. */
-export function escapeObstacles(layer: MeshLayer, bare: Pieces, pieces: Pieces, spot: Spot): boolean {
+/** Moves a spot to the nearest ground. Where it can, it takes ground that it could walk to on `passable`. */
+export function escapeObstacles(layer: MeshLayer, passable: Pieces, pieces: Pieces, spot: Spot): boolean {
   const from = new Spot().copy(spot);
-  const first = nearestGround(layer, bare, from, Infinity, undefined, new Spot());
-  if (first === NO_PIECE) return false;
-  const seen = new Set([bare.words[first + PIECE_POLYGON]]);
+  const seen = new Set([nearestGround(layer, passable, from, Infinity, undefined, new Spot())]);
   let least = Infinity;
-  for (const polygon of seen) {
-    const whole = bare.pieceOf(polygon, 0);
-    if (settleOnPiece(layer, bare, whole, from.x, from.y, candidate).distanceTo(from) >= least) continue;
-    for (const piece of piecesOf(pieces, [polygon])) {
+  for (const reached of seen) {
+    if (
+      reached === NO_PIECE ||
+      settleOnPiece(layer, passable, reached, from.x, from.y, candidate).distanceTo(from) >= least
+    )
+      continue;
+    for (const piece of pieces.within([passable.words[reached + PIECE_POLYGON]])) {
       const distance = settleOnPiece(layer, pieces, piece, from.x, from.y, candidate).distanceTo(from);
-      if (distance < least) spot.copy(candidate);
-      least = Math.min(least, distance);
+      if (distance >= least || relationTo(passable, reached, candidate.x, candidate.y) === OUTSIDE) continue;
+      spot.copy(candidate);
+      least = distance;
     }
-    if (least <= 2 * SKIN) break;
-    for (let edge = bare.words[whole + EDGES_BEGIN]; edge < bare.words[whole + EDGES_END]; edge += EDGE_WORDS) {
-      if (bare.words[edge + EDGE_POLYGON] >= 0) seen.add(bare.words[edge + EDGE_POLYGON]);
+    for (
+      let edge = passable.words[reached + EDGES_BEGIN];
+      edge < passable.words[reached + EDGES_END];
+      edge += EDGE_WORDS
+    ) {
+      seen.add(passable.across(edge));
     }
   }
-  return least < Infinity;
+  return least < Infinity || nearestGround(layer, pieces, from, Infinity, undefined, spot) !== NO_PIECE;
 }
 
 function isAllowed(pieces: Pieces, piece: number, only: Confinement | undefined): boolean {
   return only === undefined || islandOfPiece(pieces, only.islands, piece) === only.island;
-}
-
-function piecesOf(pieces: Pieces, polygons: Iterable<number>): number[] {
-  const all: number[] = [];
-  for (const polygon of polygons)
-    for (let part = 0; part < pieces.countIn(polygon); part++) all.push(pieces.pieceOf(polygon, part));
-  return all;
 }
 
 function firstAbove(ascending: Float64Array, value: number): number {

@@ -1,5 +1,5 @@
 import { sharedArray, sharedCopy } from '../../core/arrays.js';
-import { cross } from '../../core/geometry.js';
+import { type Box, cross } from '../../core/geometry.js';
 import { SPOT_SIZE } from '../spot.js';
 import type { Surface } from './surface.js';
 
@@ -33,6 +33,28 @@ export function heightAt(heights: Heights, polygon: number, x: number, y: number
   if (hasRelief(heights, polygon)) return heightOfRelief(heights, polygon, x, y);
   const { planes } = heights;
   return planes[3 * polygon] * x + planes[3 * polygon + 1] * y + planes[3 * polygon + 2] + 0;
+}
+
+/** The least and greatest height of the triangles of a polygon's relief that reach into a box. */
+export function reliefRange({ firstRelief, relief }: Heights, polygon: number, box: Box): [number, number] {
+  let [lowest, highest] = [Infinity, -Infinity];
+  for (
+    let at = firstRelief[polygon] * TRIANGLE_SIZE;
+    at < firstRelief[polygon + 1] * TRIANGLE_SIZE;
+    at += TRIANGLE_SIZE
+  ) {
+    const [xs, ys, ups] = [0, 1, 2].map((axis) => [relief[at + axis], relief[at + 3 + axis], relief[at + 6 + axis]]);
+    if (
+      Math.max(...xs) < box.minX ||
+      Math.min(...xs) > box.maxX ||
+      Math.max(...ys) < box.minY ||
+      Math.min(...ys) > box.maxY
+    )
+      continue;
+    lowest = Math.min(lowest, ...ups);
+    highest = Math.max(highest, ...ups);
+  }
+  return [lowest, highest];
 }
 
 /** Sums the normals of a fan. Working relative to the first corner keeps a level polygon exactly level. */

@@ -59,8 +59,7 @@ export function distancesFrom(
 
 export function exitsOfPolygon(pieces: Pieces, polygon: number): number[] {
   const exits: number[] = [];
-  for (let index = 0; index < pieces.countIn(polygon); index++) {
-    const piece = pieces.pieceOf(polygon, index);
+  for (const piece of pieces.within([polygon])) {
     for (let exit = pieces.words[piece + EXITS_BEGIN]; exit < pieces.words[piece + EXITS_END]; exit += EXIT_WORDS)
       exits.push(exit);
   }

@@ -7,6 +7,9 @@ import type { MeshLayer } from './layer.js';
 import { columnAt, rowAt } from './polygon-index.js';
 
 const ON_EDGE = 1e-7;
+const SHORT_EDGE = 1e-4;
+/** The rounding in a corner's place, times the width of a large map. */
+const SHORT_EDGE_ERROR = 1e-11;
 /** A spot on a wall is moved this far into its piece, so that it is never taken for one on the wall's other side. */
 export const SKIN = 2e-6;
 /** Ground this near in height is the ground meant, and no other storey need be looked at. */
@@ -30,8 +33,8 @@ export function relationTo({ words, doubles }: Pieces, piece: number, x: number,
     const depth = cross(alongX, alongY, x - doubles[before >> 1], y - doubles[(before >> 1) + 1]);
     const tolerance = ON_EDGE * (Math.abs(alongX) + Math.abs(alongY));
     if (depth > tolerance) continue;
-    // A cut can leave an edge so short that its direction means nothing.
-    if (tolerance < ON_EDGE * 1e-4) continue;
+    // A cut can leave an edge so short that its direction means little. It counts only well beyond rounding.
+    if (tolerance < ON_EDGE * SHORT_EDGE && depth >= -SHORT_EDGE_ERROR) continue;
     if (depth < -tolerance) return OUTSIDE;
     touches += words[before + EDGE_POLYGON] < 0 ? 2 : 1;
   }
@@ -58,6 +61,13 @@ export function pieceUnder(layer: MeshLayer, pieces: Pieces, { x, y, height }: S
     }
   }
   return best;
+}
+
+/** The pieces, on any storey, that have a point on their walls or corners. */
+export function piecesTouching({ index }: MeshLayer, pieces: Pieces, { x, y }: Spot): number[] {
+  const bucket = rowAt(index, y) * index.columns + columnAt(index, x);
+  const polygons = index.polygons.subarray(index.firstEntries[bucket], index.firstEntries[bucket + 1]);
+  return pieces.within(polygons).filter((piece) => relationTo(pieces, piece, x, y) === ON_WALL);
 }
 
 /** The point of a piece that is nearest to (x, y) seen from above, at the ground's height and clear of its walls. */

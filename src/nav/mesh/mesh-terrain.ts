@@ -3,7 +3,7 @@ import type { Random } from '../../core/random.js';
 import { type Confinement, type Islands, islandsBySerial } from '../islands.js';
 import type { Polyline } from '../polyline.js';
 import { Spot } from '../spot.js';
-import { type RayHit, SAME_STOREY, type Smoothing, type Terrain } from '../terrain.js';
+import { DEFAULT_SNAP, type RayHit, SAME_STOREY, type Smoothing, type Terrain } from '../terrain.js';
 import { MOST_LANDMARKS, NO_PIECE, PIECE_POLYGON, Pieces } from './block.js';
 import { drape } from './draping.js';
 import { escapeObstacles, nearestGround, randomGround, randomGroundAround } from './find-ground.js';
@@ -11,7 +11,7 @@ import { heightAt } from './heights.js';
 import { findIslands, islandOfPiece } from './islands.js';
 import { distancesFrom } from './landmarks.js';
 import type { MeshLayer } from './layer.js';
-import { pieceUnder, settleOnPiece } from './locate.js';
+import { piecesTouching, pieceUnder, SKIN, settleOnPiece } from './locate.js';
 import { corridor } from './search.js';
 import { Bends, pullTaut, throughMidpoints, walksTo } from './smoothing.js';
 import { walk } from './walk.js';
@@ -87,7 +87,7 @@ export class MeshTerrain implements Terrain {
   }
 
   costAlong(from: Spot, to: Spot): number {
-    walk.run(this.pieces, this.pieceAt(from), from.x, from.y, to.x, to.y);
+    this.walkFrom(from, to);
     return walk.distance > 0 ? (walk.cost / walk.distance) * from.distanceTo(to) : 0;
   }
 
@@ -119,7 +119,7 @@ export class MeshTerrain implements Terrain {
       throw new Error('a search found no way within one island');
     const first = out.count;
     let byMidpoints = Infinity;
-    if (smoothing === 'none' || weighted) {
+    if (smoothing === 'none' || weighted || !layer.heights.isFlat) {
       throughMidpoints(layer, pieces, from, fromPiece, to, toPiece, bends);
       byMidpoints = drape(layer, pieces, bends, weighted, out);
       if (smoothing === 'none') return byMidpoints;
@@ -137,8 +137,8 @@ export class MeshTerrain implements Terrain {
       bends,
     );
     const taut = drape(layer, pieces, bends, weighted, out);
-    // Over many costs the taut line is nearly always the cheaper, but nothing makes it so.
-    if (taut <= byMidpoints) out.remove(first, second);
+    // Over many costs or over hills, the taut line is nearly always the cheaper, but nothing makes it so.
+    if (taut <= byMidpoints + 1e-9) out.remove(first, second);
     else out.count = second;
     return Math.min(taut, byMidpoints);
   }
@@ -151,7 +151,7 @@ export class MeshTerrain implements Terrain {
   raycast(from: Spot, to: Spot, _radius: number, hit: RayHit): boolean {
     const { layer, pieces } = this;
     const length = lengthOf(to.x - from.x, to.y - from.y);
-    const isClear = walk.run(pieces, this.pieceAt(from), from.x, from.y, to.x, to.y);
+    const isClear = this.walkFrom(from, to);
     hit.fraction = isClear ? 1 : walk.distance / length;
     settleOnPiece(layer, pieces, walk.piece, walk.x, walk.y, hit.at);
     if (isClear) return layer.heights.isFlat || !this.isOnAnotherStorey(to, hit.at.height);
@@ -179,15 +179,36 @@ export class MeshTerrain implements Terrain {
     settleOnPiece(layer, pieces, walk.piece, walk.x, walk.y, spot);
   }
 
-  escape(spot: Spot, _radius: number): boolean {
+  linkEnd(point: Spot, out: Spot): boolean {
+    const { layer, bare, pieces } = this;
+    if (nearestGround(layer, bare, point, DEFAULT_SNAP + Math.SQRT2 * layer.growth, undefined, given) === NO_PIECE)
+      return false;
+    return nearestGround(layer, pieces, given, ON_GROUND, undefined, out) !== NO_PIECE;
+  }
+
+  escape(spot: Spot, _radius: number, before?: Terrain): boolean {
     const piece = pieceUnder(this.layer, this.pieces, spot, Infinity);
     if (piece !== NO_PIECE && Math.abs(this.heightOn(piece, spot) - spot.height) < ON_GROUND) return true;
-    return escapeObstacles(this.layer, this.bare, this.pieces, spot);
+    return escapeObstacles(this.layer, (before as MeshTerrain | undefined)?.pieces ?? this.bare, this.pieces, spot);
   }
 
   randomSpot(random: Random, _radius: number, around: Spot | undefined, within: number, out: Spot): boolean {
     if (around === undefined) return randomGround(this.layer, this.bare, this.pieces, random, out);
     return randomGroundAround(this.layer, this.pieces, random, around, within, this.confineTo(around), out);
+  }
+
+  /** A spot where two pieces only touch, as a path's bend may be, lies on both. The walk takes one that it can start on. */
+  private walkFrom(from: Spot, to: Spot): boolean {
+    const { layer, pieces } = this;
+    const first = this.pieceAt(from);
+    const walksFrom = (piece: number): boolean => walk.run(pieces, piece, from.x, from.y, to.x, to.y);
+    if (walksFrom(first)) return true;
+    if (walk.distance > SKIN) return false;
+    const isOnStorey = (piece: number): boolean => Math.abs(this.heightOn(piece, from) - from.height) < ON_GROUND;
+    const other = piecesTouching(layer, pieces, from).find(
+      (piece) => isOnStorey(piece) && (walksFrom(piece) || walk.distance > SKIN),
+    );
+    return walksFrom(other ?? first);
   }
 
   private isBestStraight(from: Spot, fromPiece: number, to: Spot): boolean {

@@ -48,6 +48,7 @@ class CorridorSearch {
   private goalParent = START;
   private goalCost = 0.5;
   private landmarkUnit = 0.5;
+  private slack = 0.5;
   private cheapestCost = 1;
   private bucketsPerCost = 0.5;
 
@@ -109,6 +110,8 @@ class CorridorSearch {
     this.bucketsPerCost = BUCKETS_PER_WAY / Math.max(bound, cheapestCost * Math.max(exitSpacing, from.distanceTo(to)));
     this.goalPiece = toPiece;
     this.goalCost = Infinity;
+    // Cuts add exits that the landmarks were not measured through, so their bound may be over by about one spacing.
+    this.slack = pieces.table === bare.table ? 0 : cheapestCost * exitSpacing;
     this.landmarkUnit = landmarkUnit;
     this.cheapestCost = cheapestCost;
   }
@@ -130,7 +133,7 @@ class CorridorSearch {
       const exitCost = Math.fround(cost + pieceCost * distanceBetween(floats, exit, here));
       if (nodes[node + MARK] < mark) {
         const straight = this.cheapestCost * distanceBetween(floats, exit, goal);
-        const guided = this.landmarkUnit * guidedBound(halves, exit);
+        const guided = this.landmarkUnit * guidedBound(halves, exit) - this.slack;
         nodes[node + MARK] = mark;
         // The greater of the two, again without a branch.
         nodeCosts[node + ESTIMATE] = (ESTIMATE_WEIGHT / 2) * (straight + guided + Math.abs(straight - guided));

@@ -3,7 +3,6 @@ import { cross, lengthOf } from '../../core/geometry.js';
 import { Funnel } from '../funnel.js';
 import { Polyline } from '../polyline.js';
 import type { Spot } from '../spot.js';
-import { SAME_STOREY } from '../terrain.js';
 import { EXIT_EDGE, EXIT_OWNER, PIECE_POLYGON, type Pieces } from './block.js';
 import { heightAt } from './heights.js';
 import type { MeshLayer } from './layer.js';
@@ -105,7 +104,9 @@ export function walksTo(
   height: number,
 ): boolean {
   if (!walk.run(pieces, piece, fromX, fromY, x, y)) return false;
-  return Math.abs(heightAt(layer.heights, pieces.words[walk.piece + PIECE_POLYGON], x, y) - height) < SAME_STOREY;
+  return (
+    Math.abs(heightAt(layer.heights, pieces.words[walk.piece + PIECE_POLYGON], x, y) - height) < 2 * layer.heightError
+  );
 }
 
 /** Appends the bends from the last point of `taut` through the portals of some steps to a point. */

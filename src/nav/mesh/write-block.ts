@@ -37,6 +37,9 @@ const EXIT_SHARES = [
   { longerThan: 0, shares: [0.5] },
 ];
 
+/** Cutting leaves thin pieces, across which exits that lie far apart would make a way look much longer than it is. */
+const SPACING_WHERE_CUT = 0.3;
+
 /** A polygon's block, worked out and not yet given a place. */
 export class BlockDraft {
   readonly wordCount: number;
@@ -102,7 +105,9 @@ export class BlockDraft {
 
   private sharesOf(edges: readonly JoinedEdge[], index: number): readonly number[] {
     const [from, to] = [edges[index], edges[(index + 1) % edges.length]];
-    const spacings = lengthOf(to.x - from.x, to.y - from.y) / this.footing.exitSpacing;
+    const spacings =
+      lengthOf(to.x - from.x, to.y - from.y) /
+      (this.footing.exitSpacing * (this.costs.length > 1 ? SPACING_WHERE_CUT : 1));
     return from.polygon === NO_NEIGHBOUR
       ? []
       : (EXIT_SHARES.find(({ longerThan }) => spacings >= longerThan)?.shares ?? []);

@@ -1,5 +1,6 @@
 // From loose faces to a surface of convex polygons that know their neighbours.
 import { CallError } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
 import type { Soup } from '../mesh/soup.js';
 import type { Surface } from '../mesh/surface.js';
 import { gatherAreas } from './areas.js';
@@ -15,8 +16,6 @@ import { fatTriangles, splitPolygons } from './split.js';
 import { edgeKey, type IsBarrier, pairEdges } from './twins.js';
 import { weldVertices } from './weld.js';
 
-/** Building takes a few hundred bytes of heap for each, and this many stay within Node's default. */
-export const MOST_MESH_CORNERS = 4_000_000;
 /** If merging leaves less than this share of the vertices, the faces were tiles of larger floors, worth cutting afresh. */
 const TILED_SHARE = 0.9;
 
@@ -60,8 +59,11 @@ export function buildSurface(soup: Soup, options: SurfaceOptions): BuiltSurface 
 }
 
 export function checkCornerCount(count: number): void {
-  if (count <= MOST_MESH_CORNERS) return;
-  throw new CallError('tooLarge', `the navmesh's polygons have over ${MOST_MESH_CORNERS} corners in all`);
+  if (count <= LIMITS.meshCorners) return;
+  throw new CallError(
+    'tooLarge',
+    `the navmesh's polygons have more corners than the limit meshCorners of ${LIMITS.meshCorners}`,
+  );
 }
 
 function startWork(soup: Soup, { weld, relief: given }: SurfaceOptions): Workpiece {

@@ -45,6 +45,10 @@ export function layOutColumns(capacity: number) {
     goal: new Float64Array(capacity * SPOT_SIZE),
     place: new Float64Array(capacity * SPOT_SIZE),
     placeState: new Uint8Array(capacity),
+    /** How far from the goal its group's places are centred. */
+    shortfall: new Float64Array(capacity),
+    /** One more than the map's version when that was found. 0 if it was found from where a queued order was to start. */
+    placedAt: new Float64Array(capacity),
 
     routeState: new Uint8Array(capacity),
     /** One more than the priority at which it waits for a route, or 0. */
@@ -59,7 +63,7 @@ export function layOutColumns(capacity: number) {
     missedBend: new Uint8Array(capacity),
     leastRemaining: new Float64Array(capacity),
     stalledTicks: new Uint32Array(capacity),
-    /** Under an obstacle with no way out. */
+    /** Under an obstacle, with no ground left to move it to. */
     isBuried: new Uint8Array(capacity),
     isAwake: new Uint8Array(capacity),
   };

@@ -6,6 +6,11 @@ import { accelerationOf } from '../agents/traits.js';
 import type { World } from '../world/world.js';
 import { Intent, steer } from './steering.js';
 
+/** Speed is measured from above. On a slope of more than 45 degrees the step is shortened, to this many times the speed. */
+const STEEPEST_STEP = 1.42;
+/** A ledge between two baked polygons has no slope to go slowly on, and must still be climbed. */
+const LEAST_STEP_SHARE = 0.25;
+
 const intent = new Intent();
 const position = new Spot();
 
@@ -51,6 +56,12 @@ function advance(
 
   const { x, y, height } = position;
   terrain.slide(position, velocityX * stepSeconds, velocityY * stepSeconds, columns.radius[slot]);
+  const longest = STEEPEST_STEP * columns.speed[slot] * stepSeconds;
+  const step = position.height === height ? 0 : lengthOf(pace * stepSeconds, position.height - height);
+  if (step > longest) {
+    const seconds = stepSeconds * Math.max(longest / step, LEAST_STEP_SHARE);
+    terrain.slide(position.set(x, y, height), velocityX * seconds, velocityY * seconds, columns.radius[slot]);
+  }
   position.write(columns.position, at);
   // A wall takes away the part of the velocity that ran into it, and never adds any.
   const perSecond = 1 / Math.max(stepSeconds, lengthOf(position.x - x, position.y - y) / pace);

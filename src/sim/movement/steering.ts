@@ -134,7 +134,8 @@ function speedForRoad(
 /** Speed falls by a whole step each tick, which makes this a little less than the textbook's. */
 function speedToSlowFrom(finalSpeed: number, distance: number, braking: number, stepSeconds: number): number {
   const halfStep = (braking * stepSeconds) / 2;
-  return Math.sqrt(finalSpeed * finalSpeed + 2 * braking * distance + halfStep * halfStep) - halfStep;
+  const squared = finalSpeed * finalSpeed + 2 * braking * distance;
+  return squared === Infinity ? squared : squared / (Math.sqrt(squared + halfStep * halfStep) + halfStep);
 }
 
 export function swingOf(columns: Columns, slot: number): number {

@@ -8,6 +8,7 @@ import { type Columns, PLACE, ROUTE } from '../agents/columns.js';
 import { accelerationOf } from '../agents/traits.js';
 import { enterLink } from '../movement/crossings.js';
 import { ON_WAYPOINT } from '../movement/steering.js';
+import { walkingOptions } from '../routing/plan-group.js';
 import { planAfresh, regroup, requestRoute } from '../routing/requests.js';
 import type { World } from '../world/world.js';
 import { finishOrder } from './orders.js';
@@ -23,23 +24,23 @@ const goal = new Spot();
 
 export function endOrders(world: World): void {
   const { awake, columns, routes } = world.agents;
-  const mayGetNearer: number[] = [];
+  const misplaced: number[] = [];
   let stillAwake = 0;
   for (const slot of awake) {
-    if (routes.has(slot)) checkProgress(world, slot, mayGetNearer);
+    if (routes.has(slot)) checkProgress(world, slot, misplaced);
     if (columns.order[slot] === 0 && columns.isCrossing[slot] === 0 && isStill(columns, slot))
       columns.isAwake[slot] = 0;
     else awake[stillAwake++] = slot;
   }
   awake.length = stillAwake;
-  if (mayGetNearer.length > 0) regroup(world, mayGetNearer);
+  if (misplaced.length > 0) regroup(world, misplaced);
 }
 
 function isStill({ velocity }: Columns, slot: number): boolean {
   return velocity[slot * SPOT_SIZE] === 0 && velocity[slot * SPOT_SIZE + 1] === 0;
 }
 
-function checkProgress(world: World, slot: number, mayGetNearer: number[]): void {
+function checkProgress(world: World, slot: number, misplaced: number[]): void {
   const { columns, routes } = world.agents;
   const { tickRate, stuckSeconds } = world.settings;
   const at = slot * SPOT_SIZE;
@@ -50,7 +51,7 @@ function checkProgress(world: World, slot: number, mayGetNearer: number[]): void
   );
   const isOnStorey = Math.abs(routes.points[next + 2] - columns.position[at + 2]) < SAME_STOREY;
   if (distance < ON_WAYPOINT && isOnStorey && next + SPOT_SIZE === routes.end[slot]) {
-    if (isStill(columns, slot)) reachEnd(world, slot, mayGetNearer);
+    if (isStill(columns, slot)) reachEnd(world, slot, misplaced);
     return;
   }
 
@@ -71,29 +72,39 @@ function secondsToComeRound(columns: Columns, slot: number): number {
   return turning + (columns.speed[slot] > 0 ? (2 * columns.speed[slot]) / accelerationOf(columns, slot) : 0);
 }
 
-function reachEnd(world: World, slot: number, mayGetNearer: number[]): void {
+function reachEnd(world: World, slot: number, misplaced: number[]): void {
   const { columns, routes } = world.agents;
   columns.position.set(routes.ahead(slot), slot * SPOT_SIZE);
   routes.clear(slot);
-  if (columns.nextPassage[slot] !== 0) enterLink(world, slot);
-  else if (columns.routeState[slot] === ROUTE.interim) return;
-  else if (columns.routeState[slot] === ROUTE.arrives) finishOrder(world, slot, 'arrived');
-  else if (!canReachGoalNow(world, slot)) finishOrder(world, slot, 'partial');
-  else if (columns.placeState[slot] === PLACE.short) mayGetNearer.push(slot);
-  else planAfresh(world, slot);
+  if (columns.nextPassage[slot] !== 0) {
+    enterLink(world, slot);
+  } else if (columns.routeState[slot] !== ROUTE.interim) {
+    const arrives = columns.routeState[slot] === ROUTE.arrives;
+    if (isStillBest(world, slot, arrives)) finishOrder(world, slot, arrives ? 'arrived' : 'partial');
+    else if (columns.placeState[slot] === PLACE.goal) planAfresh(world, slot);
+    else awaitNewPlace(world, slot, misplaced);
+  }
 }
 
-/** A way may have opened since the route was planned. */
-function canReachGoalNow({ agents, ground }: World, slot: number): boolean {
-  const { layer, team, radius } = agents.columns;
-  const options = { radius: radius[slot], snap: DEFAULT_SNAP, smoothing: 'none', partial: false } as const;
-  goal.read(agents.columns.goal, slot * SPOT_SIZE);
-  return (
-    finder.placeEnds(
-      attachWays(ground.view(layer[slot], team[slot])),
-      agents.positionOf(slot, position),
-      goal,
-      options,
-    ) === 'complete'
+function awaitNewPlace({ agents: { columns } }: World, slot: number, misplaced: number[]): void {
+  columns.routeState[slot] = ROUTE.interim;
+  if (columns.placeState[slot] !== PLACE.awaited) misplaced.push(slot);
+}
+
+/** Whether the route's end and outcome still hold. Ways may have opened or shut since it was planned. */
+function isStillBest({ agents, ground }: World, slot: number, arrives: boolean): boolean {
+  const { layer, team, radius, placeState, placedAt, shortfall } = agents.columns;
+  const isAlone = placeState[slot] === PLACE.goal;
+  const gap = agents.positionOf(slot, position).distanceTo(goal.read(agents.columns.goal, slot * SPOT_SIZE));
+  if (isAlone ? gap < ON_WAYPOINT : placedAt[slot] === ground.version + 1) return true;
+  const status = finder.placeEnds(
+    attachWays(ground.view(layer[slot], team[slot])),
+    position,
+    goal,
+    walkingOptions(radius[slot]),
   );
+  if (status === 'offMap') return true;
+  // A group's places are centred for its widest body, so a slimmer one may get a little nearer.
+  const [planned, tolerance] = isAlone ? [gap, ON_WAYPOINT] : [shortfall[slot], DEFAULT_SNAP];
+  return (status === 'complete') === arrives && finder.goal.distanceTo(goal) > planned - tolerance;
 }

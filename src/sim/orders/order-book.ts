@@ -10,6 +10,7 @@ const queuedOrder = z.object({
   goal: savedSpot,
   place: savedSpot,
   placeState: savedCount,
+  shortfall: z.number(),
 });
 
 /** An order that waits behind the one that an agent has in hand. */

@@ -25,7 +25,15 @@ export function giveOrder(world: World, { type, queue, priority, goal }: Command
   const placeState = isGroupMove ? PLACE.awaited : PLACE.goal;
   for (const slot of slots) {
     if (queue && world.agents.columns.order[slot] !== 0) {
-      world.orders.append(slot, { id, type, priority, goal: goal.toTuple(), place: goal.toTuple(), placeState });
+      world.orders.append(slot, {
+        id,
+        type,
+        priority,
+        goal: goal.toTuple(),
+        place: goal.toTuple(),
+        placeState,
+        shortfall: 0,
+      });
       continue;
     }
     cancelOrders(world, slot);
@@ -63,6 +71,7 @@ export function finishOrder(world: World, slot: number, outcome: Outcome): void 
         queuedPlace.read(next.place, 0),
         next.placeState,
       );
+      world.agents.columns.shortfall[slot] = next.shortfall;
       return;
     }
     halt(world, slot, next.type);
@@ -85,12 +94,12 @@ function beginMove(
   goal.write(columns.goal, slot * SPOT_SIZE);
   place.write(columns.place, slot * SPOT_SIZE);
   columns.placeState[slot] = placeState;
+  columns.placedAt[slot] = 0;
   columns.routeState[slot] = ROUTE.interim;
   columns.nextPassage[slot] = 0;
   columns.stalledTicks[slot] = 0;
   world.agents.wake(slot);
-  if (placeState === PLACE.awaited) columns.waitingAs[slot] = 0;
-  else requestRoute(world, slot);
+  if (placeState !== PLACE.awaited) requestRoute(world, slot);
 }
 
 function halt(world: World, slot: number, type: 'stop' | 'hold'): void {

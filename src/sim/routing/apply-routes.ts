@@ -30,26 +30,27 @@ function applyBatch(world: World, batch: Batch, cutOff: Set<number>): void {
   const editsSince: Edit[] = world.edits.since(mapVersion);
   let end = 0;
   for (const [member, slot] of slots.entries()) {
-    const at = member * PLAN.size;
+    const plan = plans.subarray(member * PLAN.size, (member + 1) * PLAN.size);
     const begin = end;
-    end += plans[at + PLAN.pointCount] * SPOT_SIZE;
-    const reachesGoal = plans[at + PLAN.reachesGoal] === 1;
-    if (placing[member]) givePlace(world, slot, orders[member], place.read(plans, at + PLAN.place), reachesGoal);
-    const nextPassage = plans[at + PLAN.nextPassage];
-    const isUseful = end > begin && isCrossing[slot] === 0 && serial >= oldestUsefulBatch[slot];
+    end += plan[PLAN.pointCount] * SPOT_SIZE;
+    if (placing[member]) givePlace(world, slot, orders[member], plan, mapVersion);
+    const isCurrent = order[slot] === orders[member];
+    // An agent that is ordered anew every tick gets only routes that are out of date. They are better than none.
+    if (!isCurrent && (order[slot] === 0 || routeState[slot] !== ROUTE.interim)) continue;
+    if (end === begin || isCrossing[slot] === 1 || serial < oldestUsefulBatch[slot]) {
+      if (!placing[member]) continue;
+      routeState[slot] = ROUTE.interim;
+      requestRoute(world, slot);
+      continue;
+    }
 
-    if (order[slot] !== orders[member]) {
-      // An agent that is ordered anew every tick gets only routes that are out of date. They are better than none.
-      if (isUseful && order[slot] !== 0 && routeState[slot] === ROUTE.interim)
-        follow(world, slot, serial, points, begin, end, nextPassage);
-    } else if (!isUseful) {
-      if (placing[member]) requestRoute(world, slot);
-    } else if (!reachesGoal && placeState[slot] === PLACE.own) {
-      follow(world, slot, serial, points, begin, end, nextPassage);
+    follow(world, slot, serial, points, begin, end, plan[PLAN.nextPassage]);
+    routeState[slot] = ROUTE.interim;
+    if (!isCurrent || placeState[slot] === PLACE.awaited) continue;
+    if (plan[PLAN.reachesGoal] === 0 && placeState[slot] === PLACE.own) {
       cutOff.add(slot);
     } else {
-      follow(world, slot, serial, points, begin, end, nextPassage);
-      routeState[slot] = reachesGoal && placeState[slot] !== PLACE.short ? ROUTE.arrives : ROUTE.short;
+      routeState[slot] = plan[PLAN.reachesGoal] === 1 && placeState[slot] !== PLACE.short ? ROUTE.arrives : ROUTE.short;
       if (needsNewRoute(world, slot, editsSince)) requestRoute(world, slot);
     }
   }
@@ -60,17 +61,21 @@ function givePlace(
   { agents: { columns }, orders }: World,
   slot: number,
   order: number,
-  at: Spot,
-  reachesGoal: boolean,
+  plan: Float64Array,
+  mapVersion: number,
 ): void {
-  const placeState = reachesGoal ? PLACE.own : PLACE.short;
+  const placeState = plan[PLAN.reachesGoal] === 1 ? PLACE.own : PLACE.short;
+  place.read(plan, PLAN.place);
   if (columns.order[slot] === order) {
-    at.write(columns.place, slot * SPOT_SIZE);
+    place.write(columns.place, slot * SPOT_SIZE);
     columns.placeState[slot] = placeState;
+    columns.shortfall[slot] = plan[PLAN.shortfall];
+    // With no route, the place may have been found while the order was still queued.
+    columns.placedAt[slot] = plan[PLAN.pointCount] > 0 ? mapVersion + 1 : 0;
     return;
   }
   const queued = orders.queueOf(slot).find(({ id }) => id === order);
-  if (queued) Object.assign(queued, { place: at.toTuple(), placeState });
+  if (queued) Object.assign(queued, { place: place.toTuple(), placeState, shortfall: plan[PLAN.shortfall] });
 }
 
 function follow(

@@ -1,10 +1,14 @@
 // What a change to the obstacles does to the agents: it moves those under one, and renews the routes that it affects.
 import { z } from 'zod';
-import { type Box, segmentTouchesBox } from '../../core/geometry.js';
+import { type Box, boxesTouch, distanceToBox, enclose, segmentTouchesBox } from '../../core/geometry.js';
+import { PRIORITY } from '../../core/jobs.js';
+import { LIMITS } from '../../core/limits.js';
 import { savedCount } from '../../core/saved.js';
 import { isForLayer } from '../../nav/ground.js';
-import { sizeClassOfLayer } from '../../nav/nav-map.js';
+import { sizeClassOfLayer, type TerrainOverlay } from '../../nav/nav-map.js';
+import { boundsOf, type Obstacle } from '../../nav/obstacle.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import type { Terrain } from '../../nav/terrain.js';
 import { PLACE, ROUTE } from '../agents/columns.js';
 import { relocate } from '../agents/lifecycle.js';
 import type { World } from '../world/world.js';
@@ -14,6 +18,8 @@ const edit = z.object({
   mapVersion: savedCount,
   /** Whether it closes ground or makes it dearer, as opposed to opening a way. */
   closes: z.boolean(),
+  /** The id of the obstacle that it adds, if any. */
+  obstacle: z.int(),
   classes: savedCount,
   box: z.object({ minX: z.number(), minY: z.number(), maxX: z.number(), maxY: z.number() }),
 });
@@ -25,7 +31,11 @@ export const savedEdits = z.object({ seenVersion: savedCount, recent: z.array(ed
 /** An obstacle blocks whole cells, or has its grown corners cut straight, so it reaches a little beyond its outline. */
 const OVERREACH = 1;
 /** A relocation shorter than this is rounding. */
-const HAIR = 1e-9;
+const HAIR = 1e-5;
+/** A way through an opening is looked for if, at best, it would be less than this share of the present one. */
+const SHORTCUT_SHARE = 0.7;
+
+export const NO_OBSTACLE = -1;
 
 /** The edits that no tick has seen, or that a route in flight knows nothing of. */
 export class EditLog {
@@ -47,7 +57,7 @@ export function reactToEdits(world: World): void {
   edits.seenVersion = ground.version;
   edits.recent = edits.since(planner.batches[0]?.header.mapVersion ?? ground.version);
   if (unseen.length === 0) return;
-  moveCoveredAgents(world, enclose(unseen));
+  moveCoveredAgents(world, unseen);
   renewRoutes(world, unseen);
 }
 
@@ -79,39 +89,69 @@ function reachOf({ agents, ground }: World, slot: number): number {
   return (largest < Infinity ? largest * Math.SQRT2 : 0) + OVERREACH;
 }
 
-function moveCoveredAgents(world: World, box: Box): void {
-  const { agents } = world;
-  const { alive, radius, isBuried, isCrossing } = agents.columns;
+/** An agent may be moved across the new obstacles, and not across those that stood before, such as a shut door. */
+function moveCoveredAgents(world: World, edits: readonly Edit[]): void {
+  const { agents, ground } = world;
+  const { alive, radius, layer, team, isBuried, isCrossing } = agents.columns;
+  const box = enclose(edits.map((each) => each.box));
+  const newIds = new Set(edits.map(({ obstacle }) => obstacle));
+  const stoodNear = ({ id, shape }: Obstacle): boolean =>
+    !newIds.has(id) && boxesTouch(boundsOf(shape), box, LIMITS.bodyCells);
+  const before = new Map<Terrain, TerrainOverlay>();
   for (let slot = 0; slot < agents.slotCount; slot++) {
     const { x, y } = agents.positionOf(slot, position);
-    const mayBeCovered = isBuried[slot] === 1 || segmentTouchesBox(x, y, x, y, box, reachOf(world, slot));
-    if (alive[slot] === 0 || isCrossing[slot] === 1 || !mayBeCovered) continue;
-    const escaped = world.terrainOf(slot).escape(freed.copy(position), radius[slot]);
-    isBuried[slot] = Number(!escaped);
-    if (escaped && freed.distanceTo(position) > HAIR) relocate(world, slot, freed);
+    if (alive[slot] === 0 || isCrossing[slot] === 1) continue;
+    if (isBuried[slot] === 0 && distanceToBox(x, y, box) > reachOf(world, slot)) continue;
+    const terrain = world.terrainOf(slot);
+    isBuried[slot] = 0;
+    if (terrain.nearest(position, radius[slot], 0, undefined, freed) && freed.distanceTo(position) < HAIR) continue;
+    const overlay = before.get(terrain) ?? ground.overlayOf(layer[slot], team[slot], stoodNear);
+    before.set(terrain, overlay);
+    if (terrain.escape(freed.copy(position), radius[slot], overlay.terrain())) relocate(world, slot, freed);
+    else isBuried[slot] = 1;
   }
+  for (const overlay of before.values()) overlay.dispose();
 }
 
 function renewRoutes(world: World, edits: readonly Edit[]): void {
-  const { routeState, placeState } = world.agents.columns;
+  const { routeState, placeState, waitingAs } = world.agents.columns;
   const anyOpened = edits.some(({ closes }) => !closes);
-  const mayGetNearer: number[] = [];
+  const regrouped: number[] = [];
   for (const slot of world.agents.awake) {
-    if (routeState[slot] === ROUTE.interim || !needsNewRoute(world, slot, edits)) continue;
-    if (anyOpened && placeState[slot] === PLACE.short) mayGetNearer.push(slot);
-    else requestRoute(world, slot);
+    if (routeState[slot] === ROUTE.interim || placeState[slot] === PLACE.awaited) continue;
+    const isAffected = needsNewRoute(world, slot, edits);
+    const mayGetNearer = isAffected && anyOpened && placeState[slot] === PLACE.short;
+    if (mayGetNearer || (placeState[slot] === PLACE.own && isPartedFromGoal(world, slot, edits))) regrouped.push(slot);
+    else if (isAffected) requestRoute(world, slot);
+    // Its route still serves, so the search for a better one can wait.
+    else if (anyOpened && waitingAs[slot] === 0 && mayHaveShortcut(world, slot, edits))
+      requestRoute(world, slot, PRIORITY.low);
   }
-  regroup(world, mayGetNearer);
+  regroup(world, regrouped);
 }
 
-function enclose(edits: readonly Edit[]): Box {
-  return edits.reduce(
-    (all, { box }) => ({
-      minX: Math.min(all.minX, box.minX),
-      minY: Math.min(all.minY, box.minY),
-      maxX: Math.max(all.maxX, box.maxX),
-      maxY: Math.max(all.maxY, box.maxY),
-    }),
-    edits[0].box,
+/** Whether a new obstacle lies between the agent's own place and the goal that it is to stand by. */
+function isPartedFromGoal({ agents: { columns } }: World, slot: number, edits: readonly Edit[]): boolean {
+  const { place, goal } = columns;
+  const at = slot * SPOT_SIZE;
+  return edits.some(
+    (each) =>
+      each.closes &&
+      isForLayer(each, columns.layer[slot]) &&
+      segmentTouchesBox(place[at], place[at + 1], goal[at], goal[at + 1], each.box, 0),
+  );
+}
+
+/** Whether a way has opened where it could make the agent's route much shorter. */
+function mayHaveShortcut({ agents: { columns } }: World, slot: number, edits: readonly Edit[]): boolean {
+  const { position, place } = columns;
+  const at = slot * SPOT_SIZE;
+  const byWayOf = (box: Box): number =>
+    distanceToBox(position[at], position[at + 1], box) + distanceToBox(place[at], place[at + 1], box);
+  return edits.some(
+    (each) =>
+      !each.closes &&
+      isForLayer(each, columns.layer[slot]) &&
+      byWayOf(each.box) < SHORTCUT_SHARE * columns.leastRemaining[slot],
   );
 }

@@ -2,12 +2,14 @@
 import { type Priority, SLICE_PRICE } from '../../core/jobs.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import type { World } from '../world/world.js';
+import { MOST_ROUTED } from './plan-group.js';
 import type { GroupRequest } from './route-queue.js';
 
 const PRIORITIES: readonly Priority[] = [0, 1, 2];
 /** Each priority may spend this much of the budget whatever the others want, so that none is starved. */
 const ASSURED_SHARE = 1 / 8;
-/** A member of a group needs a place and two short searches. */
+const PRICE_PER_PLACE = 8;
+/** Two short searches, onto the group's route and off it. */
 const PRICE_PER_MEMBER = 15;
 /** The shared route, and about as much again for the members who cannot see where it starts or ends. */
 const SEARCHES_PER_GROUP = 3;
@@ -77,7 +79,9 @@ class JobPacker {
     const terrain = this.world.terrainOf(members[members.length - 1]);
     return this.closeRequest(
       members.length,
-      SEARCHES_PER_GROUP * terrain.priceOfRoute(from, to.read(goal, 0)) + members.length * PRICE_PER_MEMBER,
+      SEARCHES_PER_GROUP * terrain.priceOfRoute(from, to.read(goal, 0)) +
+        members.length * PRICE_PER_PLACE +
+        Math.min(members.length, MOST_ROUTED) * PRICE_PER_MEMBER,
     );
   }
 

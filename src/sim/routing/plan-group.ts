@@ -21,6 +21,7 @@ interface Party {
   readonly radius: number;
   readonly leader: Spot;
   readonly reachesGoal: boolean;
+  readonly shortfall: number;
   readonly trunk: Polyline;
   /** Members further than this from the leader are too scattered to gain from its route. */
   readonly range: number;
@@ -32,6 +33,8 @@ interface Party {
 /** In pitches for each root of the head count. It takes in a party that stands twice as loosely as its places will. */
 const RANGE_PER_ROOT = 1.1;
 const LEAST_RANGE = 6;
+/** A job cannot be split, so the rest of a larger group ask for their routes one by one, under the budget. */
+export const MOST_ROUTED = 1000;
 
 const finder = new PathFinder();
 const bend = new Spot();
@@ -45,7 +48,7 @@ export function planGroup(
   members: readonly Member[],
   goal: Spot,
   out: Polyline,
-  record: (place: Spot, reachesGoal: boolean, firstPoint: number) => void,
+  record: (place: Spot, reachesGoal: boolean, shortfall: number, firstPoint: number) => void,
 ): void {
   const plans = new Map<Member, { party: Party; place: Spot }>();
   const taken: TakenPlace[] = [];
@@ -58,11 +61,11 @@ export function planGroup(
       plans.set(fellows[index], { party, place });
     }
   }
-  for (const member of members) {
+  for (const [index, member] of members.entries()) {
     const firstPoint = out.count;
     const plan = plans.get(member);
-    if (plan && member.wantsRoute) routeMember(member, plan.party, plan.place, out);
-    record(plan?.place ?? goal, plan?.party.reachesGoal ?? false, firstPoint);
+    if (plan && member.wantsRoute && index < MOST_ROUTED) routeMember(member, plan.party, plan.place, out);
+    record(plan?.place ?? goal, plan?.party.reachesGoal ?? false, plan?.party.shortfall ?? 0, firstPoint);
   }
 }
 
@@ -91,7 +94,16 @@ function planParty(fellows: readonly Member[], goal: Spot): Party {
   let [join, leave] = [1, trunk.count - 2];
   while (join <= leave && trunk.read(join, bend).distanceTo(leader) < range / 2) join++;
   while (join <= leave && trunk.read(leave, bend).distanceTo(finder.goal) < range / 2) leave--;
-  return { radius, leader, reachesGoal: status === 'complete', trunk, range, join, leave };
+  return {
+    radius,
+    leader,
+    reachesGoal: status === 'complete',
+    shortfall: finder.goal.distanceTo(goal),
+    trunk,
+    range,
+    join,
+    leave,
+  };
 }
 
 function mostCentral(fellows: readonly Member[]): Spot {

@@ -11,7 +11,7 @@ export const REQUEST = { goal: 0, memberCount: 3, size: 4 } as const;
 /** `view` indexes the job's views. A member whose order is still queued wants a place and no route yet. */
 export const MEMBER = { from: 0, radius: 3, view: 4, wantsRoute: 5, size: 6 } as const;
 /** A member's answer. With no points, it is left to ask for its route alone. */
-export const PLAN = { place: 0, reachesGoal: 3, pointCount: 4, nextPassage: 5, size: 6 } as const;
+export const PLAN = { place: 0, reachesGoal: 3, pointCount: 4, nextPassage: 5, shortfall: 6, size: 7 } as const;
 
 export interface PlanJob {
   readonly kind: 'plan';
@@ -34,9 +34,10 @@ export function planRoutes({ views, requests, members }: PlanJob): PlanResult {
   const plans = new Float64Array((members.length / MEMBER.size) * PLAN.size);
   let planned = 0;
   points.clear();
-  const record = (place: Spot, reachesGoal: boolean, firstPoint: number): void => {
+  const record = (place: Spot, reachesGoal: boolean, shortfall: number, firstPoint: number): void => {
     const at = planned++ * PLAN.size;
     place.write(plans, at + PLAN.place);
+    plans[at + PLAN.shortfall] = shortfall;
     plans[at + PLAN.reachesGoal] = Number(reachesGoal);
     // A route is given as far as its first link.
     const [link] = points.links.splice(0);
@@ -52,7 +53,8 @@ export function planRoutes({ views, requests, members }: PlanJob): PlanResult {
     }
     if (group.length === 1) {
       const firstPoint = points.count;
-      record(goal, planAlone(group[0]), firstPoint);
+      const reachesGoal = planAlone(group[0]);
+      record(goal, reachesGoal, group[0].grounded ? finder.goal.distanceTo(goal) : 0, firstPoint);
     } else {
       planGroup(group, goal, points, record);
     }

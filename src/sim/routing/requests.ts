@@ -5,12 +5,16 @@ import { PLACE, ROUTE } from '../agents/columns.js';
 import type { World } from '../world/world.js';
 
 /** An agent that is ordered again while it waits keeps its turn, so a stream of orders cannot starve it. */
-export function requestRoute({ agents, planner }: World, slot: number): void {
-  const { waitingAs, priority, placeState, isCrossing } = agents.columns;
-  // Its group's answer, or the end of the link that it is on, will bring a route or lead to this request again.
-  if (placeState[slot] === PLACE.awaited || isCrossing[slot] === 1 || waitingAs[slot] === priority[slot] + 1) return;
-  waitingAs[slot] = priority[slot] + 1;
-  planner.queue.push(priority[slot] as Priority, slot);
+export function requestRoute(
+  { agents, planner }: World,
+  slot: number,
+  priority = agents.columns.priority[slot] as Priority,
+): void {
+  const { waitingAs, isCrossing } = agents.columns;
+  // One that is on a link asks again when it comes off.
+  if (isCrossing[slot] === 1 || waitingAs[slot] === priority + 1) return;
+  waitingAs[slot] = priority + 1;
+  planner.queue.push(priority, slot);
 }
 
 export function requestPlaces(
@@ -23,13 +27,12 @@ export function requestPlaces(
   planner.queue.push(priority, { order, goal: goal.toTuple(), slots });
 }
 
-/** Finds new places for agents whose own have been cut off, or whose goal has come within reach. */
+/** Finds new places and routes for agents, order by order. They keep to their routes meanwhile. */
 export function regroup(world: World, slots: readonly number[]): void {
-  const { order, priority, goal, placeState, routeState, waitingAs } = world.agents.columns;
+  const { order, priority, goal, placeState, waitingAs } = world.agents.columns;
   const byOrder = new Map<number, number[]>();
   for (const slot of slots) {
     placeState[slot] = PLACE.awaited;
-    routeState[slot] = ROUTE.interim;
     waitingAs[slot] = 0;
     const fellows = byOrder.get(order[slot]) ?? [];
     fellows.push(slot);

@@ -1,4 +1,4 @@
-import type { Box } from '../../core/geometry.js';
+import { type Box, enclose } from '../../core/geometry.js';
 import { Ground } from '../../nav/ground.js';
 import type { Link } from '../../nav/link.js';
 import type { NavMap } from '../../nav/nav-map.js';
@@ -8,7 +8,7 @@ import { Agents } from '../agents/agents.js';
 import type { Crossing } from '../movement/crossings.js';
 import { EventLog } from '../orders/events.js';
 import { OrderBook } from '../orders/order-book.js';
-import { EditLog } from '../routing/edits.js';
+import { EditLog, NO_OBSTACLE } from '../routing/edits.js';
 import { type PlanExecutor, Planner } from '../routing/planner.js';
 
 /** Everything besides the map and the calls that a world's course depends on. */
@@ -47,7 +47,7 @@ export class World {
 
   addObstacle(obstacle: Obstacle): void {
     this.ground.add(obstacle);
-    if (obstacle.open !== true) this.noteEdit(true, obstacle.classes, boundsOf(obstacle.shape));
+    if (obstacle.open !== true) this.noteEdit(true, obstacle.classes, boundsOf(obstacle.shape), obstacle.id);
   }
 
   removeObstacle(obstacle: Obstacle): void {
@@ -57,7 +57,7 @@ export class World {
 
   addLink(link: Link): void {
     this.ground.addLink(link);
-    this.noteEdit(false, link.classes, around(link.from));
+    this.noteEdit(false, link.classes, enclose([around(link.from), around(link.to)]));
   }
 
   /** A route to a link ends at it, so closing the ground at its ends renews just those routes. */
@@ -71,8 +71,8 @@ export class World {
     this.ground.dispose();
   }
 
-  private noteEdit(closes: boolean, classes: number, box: Box): void {
-    this.edits.recent.push({ mapVersion: this.ground.version, closes, classes, box });
+  private noteEdit(closes: boolean, classes: number, box: Box, obstacle = NO_OBSTACLE): void {
+    this.edits.recent.push({ mapVersion: this.ground.version, closes, classes, box, obstacle });
   }
 }
 
