@@ -16,10 +16,13 @@ export interface Freed {
   readonly words: number;
 }
 
+/** One version of one layer, as it is handed to another thread. */
 export interface Version {
+  /** Two versions in the process have the same serial only if their ground is the same. */
   readonly serial: number;
   readonly words: Int32Array;
   readonly table: Int32Array;
+  /** Whether an obstacle raises costs without blocking. */
   readonly stamped: boolean;
 }
 

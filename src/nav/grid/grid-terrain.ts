@@ -1,6 +1,7 @@
 import { clamp, lengthOf } from '../../core/geometry.js';
 import type { Random } from '../../core/random.js';
 import { type Confinement, type Islands, islandsBySerial } from '../islands.js';
+import type { Version } from '../overlay.js';
 import { Polyline } from '../polyline.js';
 import { SPOT_SIZE, Spot } from '../spot.js';
 import { DEFAULT_SNAP, type RayHit, type Smoothing, type Terrain } from '../terrain.js';
@@ -17,16 +18,9 @@ import { smoothLevelWalk, smoothWeightedWalk } from './smoothing.js';
 import { lineCost, sweep } from './sweep.js';
 import { weightedSearch } from './weighted-search.js';
 
-/** One version of one layer, as it is handed to another thread. */
-export interface GridView {
+export interface GridView extends Version {
   readonly kind: 'grid';
-  /** Two views in the process have the same serial only if their cells are the same. */
-  readonly serial: number;
   readonly layer: GridLayer;
-  readonly words: Int32Array;
-  readonly table: Int32Array;
-  /** Whether an obstacle raises costs without blocking. */
-  readonly stamped: boolean;
 }
 
 const BASE_PRICE = 5;

@@ -1,11 +1,11 @@
 import type { Obstacle } from '../obstacle.js';
-import { type BareLayer, type Freed, Overlay } from '../overlay.js';
+import { type BareLayer, type Freed, Overlay, type Version } from '../overlay.js';
 import { EXIT_LANDMARKS, MOST_LANDMARKS, Pieces } from './block.js';
 import { cutPolygon, liesOver, wholePolygon } from './cutting.js';
 import { Partition } from './joining.js';
 import { distancesFrom, exitsOfPolygon } from './landmarks.js';
 import type { BuiltMeshLayer, MeshLayer } from './layer.js';
-import { MeshTerrain, type MeshView } from './mesh-terrain.js';
+import { MeshTerrain } from './mesh-terrain.js';
 import { polygonsNear } from './polygon-index.js';
 import { NO_NEIGHBOUR, type Surface } from './surface.js';
 import { BlockDraft } from './write-block.js';
@@ -55,7 +55,7 @@ export class MeshOverlay extends Overlay<MeshTerrain> {
     return freed;
   }
 
-  protected override attach(version: Omit<MeshView, 'kind' | 'layer'>): MeshTerrain {
+  protected override attach(version: Version): MeshTerrain {
     return new MeshTerrain({ kind: 'mesh', layer: this.layer, ...version });
   }
 

@@ -1,6 +1,7 @@
 import { lengthOf } from '../../core/geometry.js';
 import type { Random } from '../../core/random.js';
 import { type Confinement, type Islands, islandsBySerial } from '../islands.js';
+import type { Version } from '../overlay.js';
 import type { Polyline } from '../polyline.js';
 import { Spot } from '../spot.js';
 import { DEFAULT_SNAP, type RayHit, SAME_STOREY, type Smoothing, type Terrain } from '../terrain.js';
@@ -16,16 +17,9 @@ import { corridor } from './search.js';
 import { Bends, pullTaut, throughMidpoints, walksTo } from './smoothing.js';
 import { walk } from './walk.js';
 
-/** One version of one layer, as it is handed to another thread. */
-export interface MeshView {
+export interface MeshView extends Version {
   readonly kind: 'mesh';
-  /** Two views in the process have the same serial only if their pieces are the same. */
-  readonly serial: number;
   readonly layer: MeshLayer;
-  readonly words: Int32Array;
-  readonly table: Int32Array;
-  /** Whether an obstacle raises costs without blocking. */
-  readonly stamped: boolean;
 }
 
 const BASE_PRICE = 5;
@@ -212,7 +206,7 @@ export class MeshTerrain implements Terrain {
   }
 
   private isBestStraight(from: Spot, fromPiece: number, to: Spot): boolean {
-    if (!walksTo(this.layer, this.pieces, fromPiece, from.x, from.y, to.x, to.y, to.height)) return false;
+    if (!walksTo(this.layer, this.pieces, fromPiece, from.x, from.y, to)) return false;
     return walk.cost <= walk.distance * this.layer.cheapestCost + 1e-6;
   }
 

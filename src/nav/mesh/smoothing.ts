@@ -2,15 +2,16 @@
 import { cross, lengthOf } from '../../core/geometry.js';
 import { Funnel } from '../funnel.js';
 import { Polyline } from '../polyline.js';
-import type { Spot } from '../spot.js';
+import { Spot } from '../spot.js';
 import { EXIT_EDGE, EXIT_OWNER, PIECE_POLYGON, type Pieces } from './block.js';
 import { heightAt } from './heights.js';
 import type { MeshLayer } from './layer.js';
+import { SKIN } from './locate.js';
 import { corridor } from './search.js';
 import { walk } from './walk.js';
 
-/** A bend that turns the line aside by less than this is rounding, or an end that was moved off a wall. */
-const LEAST_BEND = 1e-5;
+/** An end that was moved off a wall can leave a bend of up to this much beside it, which is no real bend. */
+const LEAST_BEND = 2 * SKIN;
 
 /** A line's bends, with a piece that each lies on. */
 export class Bends {
@@ -33,6 +34,7 @@ export class Bends {
 
 const funnel = new Funnel();
 const taut = new Bends();
+const next = new Spot();
 
 /** The exit at a step of the corridor, counted from the start. */
 function exitAt(step: number): number {
@@ -52,12 +54,12 @@ export function throughMidpoints(
   out.push(from.x, from.y, from.height, fromPiece);
   for (let step = 0; step < corridor.exitCount; step++) {
     const edge = pieces.words[exitAt(step) + EXIT_EDGE];
-    const next = pieces.nextEdge(pieces.words[exitAt(step) + EXIT_OWNER], edge);
+    const following = pieces.nextEdge(pieces.words[exitAt(step) + EXIT_OWNER], edge);
     out.pushOnPiece(
       layer,
       pieces,
-      (pieces.x(edge) + pieces.x(next)) / 2,
-      (pieces.y(edge) + pieces.y(next)) / 2,
+      (pieces.x(edge) + pieces.x(following)) / 2,
+      (pieces.y(edge) + pieces.y(following)) / 2,
       pieces.beyond(exitAt(step)),
     );
   }
@@ -99,9 +101,7 @@ export function walksTo(
   piece: number,
   fromX: number,
   fromY: number,
-  x: number,
-  y: number,
-  height: number,
+  { x, y, height }: Spot,
 ): boolean {
   if (!walk.run(pieces, piece, fromX, fromY, x, y)) return false;
   return (
@@ -157,8 +157,8 @@ function liesOn(x: number, y: number, alongX: number, alongY: number): boolean {
 /** An exit's spot is only a float, which may lie a little off its edge. */
 function exactlyOnEdge(pieces: Pieces, exit: number): [number, number] {
   const edge = pieces.words[exit + EXIT_EDGE];
-  const next = pieces.nextEdge(pieces.words[exit + EXIT_OWNER], edge);
-  const [alongX, alongY] = [pieces.x(next) - pieces.x(edge), pieces.y(next) - pieces.y(edge)];
+  const following = pieces.nextEdge(pieces.words[exit + EXIT_OWNER], edge);
+  const [alongX, alongY] = [pieces.x(following) - pieces.x(edge), pieces.y(following) - pieces.y(edge)];
   const fromStart = lengthOf(pieces.floats[exit] - pieces.x(edge), pieces.floats[exit + 1] - pieces.y(edge));
   const share = Math.min(1, fromStart / lengthOf(alongX, alongY));
   return [pieces.x(edge) + alongX * share, pieces.y(edge) + alongY * share];
@@ -166,37 +166,35 @@ function exactlyOnEdge(pieces: Pieces, exit: number): [number, number] {
 
 /** The corridor may pass an inner corner or a pillar on the far side, which leaves a bend whose neighbours see each other. */
 function dropNeedlessBends(layer: MeshLayer, pieces: Pieces, weighted: boolean, out: Bends): void {
-  const { values } = taut.line;
   out.clear();
   for (let point = 0; point < taut.line.count; point++) {
-    const [x, y, height] = [values[3 * point], values[3 * point + 1], values[3 * point + 2]];
-    while (out.line.count >= 2 && canSkipLast(layer, pieces, out, x, y, height, weighted)) out.line.count--;
-    out.push(x, y, height, taut.pieces[point]);
+    taut.line.read(point, next);
+    for (; out.line.count >= 2; out.line.count--) {
+      const touchesEnd = out.line.count === 2 || point === taut.line.count - 1;
+      if (!(touchesEnd && isInLine(out.line)) && !canSkipLast(layer, pieces, out, weighted)) break;
+    }
+    out.push(next.x, next.y, next.height, taut.pieces[point]);
   }
 }
 
-function canSkipLast(
-  layer: MeshLayer,
-  pieces: Pieces,
-  { line, pieces: under }: Bends,
-  x: number,
-  y: number,
-  height: number,
-  weighted: boolean,
-): boolean {
+/** Whether the line's last point lies on the way from the one before it to `next`. */
+function isInLine(line: Polyline): boolean {
   const bend = line.count - 1;
-  const [fromX, fromY, bendX, bendY] = [line.x(bend - 1), line.y(bend - 1), line.x(bend), line.y(bend)];
-  const goesOn = (bendX - fromX) * (x - bendX) + (bendY - fromY) * (y - bendY) >= 0;
-  if (
-    goesOn &&
-    Math.abs(cross(x - fromX, y - fromY, bendX - fromX, bendY - fromY)) < LEAST_BEND * lengthOf(x - fromX, y - fromY)
-  )
-    return true;
-  if (!walksTo(layer, pieces, under[bend - 1], fromX, fromY, x, y, height)) return false;
+  const [inX, inY] = [line.x(bend) - line.x(bend - 1), line.y(bend) - line.y(bend - 1)];
+  const [outX, outY] = [next.x - line.x(bend), next.y - line.y(bend)];
+  return (
+    inX * outX + inY * outY >= 0 &&
+    Math.abs(cross(inX, inY, outX, outY)) < LEAST_BEND * lengthOf(inX + outX, inY + outY)
+  );
+}
+
+function canSkipLast(layer: MeshLayer, pieces: Pieces, { line, pieces: under }: Bends, weighted: boolean): boolean {
+  const bend = line.count - 1;
+  if (!walksTo(layer, pieces, under[bend - 1], line.x(bend - 1), line.y(bend - 1), next)) return false;
   if (!weighted) return true;
   let saving = -walk.cost;
-  walk.run(pieces, under[bend - 1], fromX, fromY, bendX, bendY);
+  walk.run(pieces, under[bend - 1], line.x(bend - 1), line.y(bend - 1), line.x(bend), line.y(bend));
   saving += walk.cost;
-  walk.run(pieces, under[bend], bendX, bendY, x, y);
+  walk.run(pieces, under[bend], line.x(bend), line.y(bend), next.x, next.y);
   return saving + walk.cost > -1e-9;
 }
