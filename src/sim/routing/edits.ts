@@ -65,20 +65,11 @@ export function reactToEdits(world: World): void {
 export function needsNewRoute(world: World, slot: number, edits: readonly Edit[]): boolean {
   const { columns, routes } = world.agents;
   const margin = reachOf(world, slot);
+  const [x, y] = [columns.position[slot * SPOT_SIZE], columns.position[slot * SPOT_SIZE + 1]];
   for (const each of edits) {
-    const { closes, box } = each;
     if (!isForLayer(each, columns.layer[slot])) continue;
-    if (!closes) {
-      if (columns.routeState[slot] === ROUTE.short) return true;
-      continue;
-    }
-    let x = columns.position[slot * SPOT_SIZE];
-    let y = columns.position[slot * SPOT_SIZE + 1];
-    for (let at = routes.next[slot]; at < routes.end[slot]; at += SPOT_SIZE) {
-      if (segmentTouchesBox(x, y, routes.points[at], routes.points[at + 1], box, margin)) return true;
-      x = routes.points[at];
-      y = routes.points[at + 1];
-    }
+    if (each.closes ? routes.touches(slot, x, y, each.box, margin) : columns.routeState[slot] === ROUTE.short)
+      return true;
   }
   return false;
 }
