@@ -87,10 +87,9 @@ function readAnswers<Answer>(
   const read: Answer[] = [];
   let [next, nextLink] = [0, 0];
   for (let at = 0; at < answers.length; at += ANSWER.size) {
-    const own: Point[] = [];
+    const own: Point[] = new Array(answers[at + ANSWER.pointCount]);
     const first = next / SPOT_SIZE;
-    for (; own.length < answers[at + ANSWER.pointCount]; next += SPOT_SIZE)
-      own.push(pointFromSpot(frame, points, next));
+    for (let point = 0; point < own.length; point++, next += SPOT_SIZE) own[point] = pointFromSpot(frame, points, next);
     let taken: PathInfo['links'];
     for (; links[nextLink]?.point < first + own.length; nextLink++) {
       taken ??= [];

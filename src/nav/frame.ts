@@ -22,6 +22,7 @@ export function spotFromPoint({ origin, scale, up }: Frame, point: readonly numb
 /** The game's point for the packed spot at `at`. */
 export function pointFromSpot(frame: Frame, values: ArrayLike<number>, at: number): number[] {
   const { origin, scale } = frame;
+  if (frame.up === undefined) return [values[at] * scale + origin[0], values[at + 1] * scale + origin[1]];
   const point = vectorFromOffset(frame, values[at], values[at + 1], values[at + 2]);
   for (let axis = 0; axis < point.length; axis++) point[axis] = point[axis] * scale + origin[axis];
   return point;

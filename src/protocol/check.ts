@@ -6,10 +6,16 @@ import { CALLS, type Checked, type Method } from './calls.js';
 /** A function that checks a call's params against its schema, and throws an error that names the first key at fault. */
 export function checkerFor<Name extends Method>(method: Name): (params: unknown) => Checked<Name> {
   let schema: z.ZodType | undefined;
+  // Most clients send no nil. Once one has, looking for them first is cheaper than failing first.
+  let expectsNils = false;
   return (params) => {
     schema ??= z.compile(CALLS[method].params);
-    clearNils(params, 0);
-    const result = schema.safeParse(params);
+    if (expectsNils) clearNils(params, 0);
+    let result = schema.safeParse(params);
+    if (!result.success && clearNils(params, 0)) {
+      expectsNils = true;
+      result = schema.safeParse(params);
+    }
     if (result.success) return result.data as Checked<Name>;
     const [issue] = result.error.issues;
     const overLimit = issue.code === 'too_big' && issue.origin === 'array' && issue.maximum === LIMITS.batchItems;
@@ -24,17 +30,19 @@ export function describeIssue(issue: z.core.$ZodIssue, root: string): string {
   return `${where}: ${issue.message.replace(/^Invalid input: /, '')}`;
 }
 
-/** On the wire, nil for an optional key means that it is absent. */
-function clearNils(value: unknown, depth: number): void {
-  if (typeof value !== 'object' || value === null || depth > LIMITS.messageDepth) return;
+/** On the wire, nil for an optional key means that it is absent. Returns whether there was any. */
+function clearNils(value: unknown, depth: number): boolean {
+  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value) || depth > LIMITS.messageDepth)
+    return false;
+  let found = false;
   if (Array.isArray(value)) {
-    if (typeof value[0] === 'object') for (const item of value) clearNils(item, depth + 1);
-  } else if (!ArrayBuffer.isView(value)) {
-    const record = value as Record<string, unknown>;
-    for (const key in record) {
-      const field = record[key];
-      if (field === null) record[key] = undefined;
-      else if (typeof field === 'object') clearNils(field, depth + 1);
-    }
+    if (typeof value[0] === 'object') for (const item of value) found = clearNils(item, depth + 1) || found;
+    return found;
   }
+  const record = value as Record<string, unknown>;
+  for (const key in record) {
+    found = record[key] === null || clearNils(record[key], depth + 1) || found;
+    record[key] ??= undefined;
+  }
+  return found;
 }

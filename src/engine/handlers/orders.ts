@@ -37,11 +37,15 @@ export const orderHandlers: Handlers<keyof typeof orderCalls> = {
 function submit({ world, map }: HostedWorld, order: OrderParams, index: number, errors: ItemError[]): number | null {
   const slots = slotsFor(world, order, index, errors);
   if (slots.length === 0 && order.agents.length > 0) return null;
-  const { type, queue } = order;
+  const { type, queue = false } = order;
   if (type === 'move') spotFromPoint(map.frame, order.to, goal);
   else goal.set(0, 0, 0);
   return wideInteger(
-    giveOrder(world, { type, queue, goal, priority: PRIORITY[type === 'move' ? order.priority : 'normal'] }, slots),
+    giveOrder(
+      world,
+      { type, queue, goal, priority: type === 'move' && order.priority ? PRIORITY[order.priority] : PRIORITY.normal },
+      slots,
+    ),
   );
 }
 
