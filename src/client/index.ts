@@ -6,7 +6,7 @@ export type { BatchResult, Point } from '../protocol/fields.js';
 export type { MapInfo } from '../protocol/maps.js';
 export type { Order } from '../protocol/orders.js';
 export type { PathInfo, RayInfo } from '../protocol/queries.js';
-export type { DoneEvent, Outcome, WorldEvent, WorldInfo, WorldStats } from '../protocol/worlds.js';
+export type { DoneEvent, LinkEvent, Outcome, WorldEvent, WorldInfo, WorldStats } from '../protocol/worlds.js';
 export { Client, type ParamsArgument } from './client.js';
 export { type Address, connect } from './connect.js';
 export { type ClientErrorCode, MarchfieldError } from './errors.js';

@@ -103,7 +103,16 @@ export function peekAtMapName(data: Uint8Array): string | undefined {
 }
 
 function sectionsOf({ world, profiles }: HostedWorld): z.input<typeof sections> {
-  return { ...saveWorld(world), profiles: { version: 1, entries: [...profiles] } };
+  return canonical({ ...saveWorld(world), profiles: { version: 1, entries: [...profiles] } });
+}
+
+/** A copy with every object's keys sorted and none absent, so that the bytes do not depend on how each was made. */
+function canonical<Value>(value: Value): Value {
+  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value;
+  if (Array.isArray(value)) return value.map(canonical) as Value;
+  const given = Object.entries(value).filter(([, field]) => field !== undefined);
+  given.sort(([first], [second]) => (first < second ? -1 : 1));
+  return Object.fromEntries(given.map(([key, field]) => [key, canonical(field)])) as Value;
 }
 
 function labelBytes(bytes: Buffer): Buffer {

@@ -126,13 +126,14 @@ describe.each(Object.entries(SCENES))('a game on %s', (_, { source }) => {
     const snapshots = [];
     await play(saved, 0, async () => {
       expect((await saved.stats()).routes.inFlight).toBeGreaterThan(0);
-      snapshots.push((await saved.call('world.snapshot')).data);
+      snapshots.push({ data: (await saved.call('world.snapshot')).data, hash: await saved.hash() });
     });
     const engine = await startEngine({ workers: 2, maps: 'maps' });
     await engine.call('map.load', { name: saved.name, ...source });
     for (const round of [0, 5, 8]) {
       const world = engine.attach(`restored${round}`);
-      await world.call('world.restore', { data: snapshots[round] });
+      await world.call('world.restore', { data: snapshots[round].data });
+      expect(await world.hash()).toBe(snapshots[round].hash);
       expect([await finishRound(world), ...(await play(world, round + 1))]).toEqual((await expected()).slice(round));
     }
   });

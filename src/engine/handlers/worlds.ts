@@ -103,14 +103,12 @@ function host(
   return { world: hosting.name, tick: tickOf(hosted) };
 }
 
-/** Sorted and without absent keys, so that the hash does not depend on how the caller's encoder wrote them. */
+/** Sorted, so that the hash does not depend on how the caller's encoder wrote them. */
 function collectProfiles(byName: Record<string, Profile>): Map<string, Profile> {
   const names = Object.keys(byName).sort();
   if (names.length > LIMITS.profiles)
     throw new CallError('tooLarge', `profiles: ${names.length} are over the limit of ${LIMITS.profiles}`);
-  const given = (profile: Profile): Profile =>
-    Object.fromEntries(Object.entries(profile).filter(([, value]) => value !== undefined));
-  return new Map(names.map((name) => [name, given(byName[name])]));
+  return new Map(names.map((name) => [name, byName[name]]));
 }
 
 function setPaused(hosted: HostedWorld, paused: boolean): { tick: number } {

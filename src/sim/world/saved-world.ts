@@ -101,10 +101,6 @@ export function restoreWorld(saved: SavedWorld, map: NavMap, executor: PlanExecu
   return world;
 }
 
-/** By id, with their keys sorted and none absent, so that the hash does not depend on how each was made. */
 function inOrder<Item extends { readonly id: number }>(items: ReadonlyMap<number, Item>): Item[] {
-  const given = (item: Item): [string, unknown][] => Object.entries(item).filter(([, value]) => value !== undefined);
-  return [...items.values()]
-    .sort((first, second) => first.id - second.id)
-    .map((item) => Object.fromEntries(given(item).sort(([first], [second]) => (first < second ? -1 : 1))) as Item);
+  return [...items.values()].sort((first, second) => first.id - second.id);
 }
