@@ -3,6 +3,7 @@
 import { jumpGraphs } from '../../src/nav/grid/jump-search.js';
 import { tree } from '../../src/nav/grid/search-tree.js';
 import { reachedCells } from '../../src/nav/grid/weighted-search.js';
+import { percentiles } from '../drive/sample.js';
 import { table } from '../table.js';
 import { centreOf, Rig } from './engine-rig.js';
 import { type GridCase, randomOpenCells } from './grid-cases.js';
@@ -53,8 +54,7 @@ async function timeBuildings(rig: Rig, { name: world, source }: GridCase): Promi
     times.push(await timeBuilding(rig, world, id, corner));
     await rig.call('world.step', { world, ticks: 2 });
   }
-  times.sort((first, second) => first - second);
-  return [median(times), times[Math.ceil(0.99 * times.length) - 1]];
+  return [median(times), percentiles(times, [0.99])[0]];
 }
 
 function timeBuilding(rig: Rig, world: string, id: number, [x, y]: readonly [number, number]): Promise<number> {

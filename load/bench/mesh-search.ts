@@ -10,6 +10,7 @@ import { PATH_STATUSES } from '../../src/nav/paths.js';
 import { ANSWER, answerQueries } from '../../src/nav/queries.js';
 import { Spot } from '../../src/nav/spot.js';
 import type { Terrain } from '../../src/nav/terrain.js';
+import { percentiles } from '../drive/sample.js';
 import { table } from '../table.js';
 import { atMostSixSided, type DetourPeer, detourPeer } from './detour-peer.js';
 import type { CellQuery } from './grid-cases.js';
@@ -146,8 +147,7 @@ function timeObstacles(ground: Ground): number[] {
       ground.view(0);
     });
   });
-  times.sort((first, second) => first - second);
-  return [median(times), times[Math.ceil(0.99 * times.length) - 1]];
+  return [median(times), percentiles(times, [0.99])[0]];
 }
 
 function mean(values: readonly number[]): number {

@@ -56,6 +56,11 @@ export function distanceToBox(x: number, y: number, { minX, minY, maxX, maxY }: 
   return lengthOf(x - clamp(x, minX, maxX), y - clamp(y, minY, maxY));
 }
 
+/** The same for a square given by its least corner, such as a cell, with no box to build. */
+export function distanceToSquare(x: number, y: number, left: number, top: number, side: number): number {
+  return lengthOf(x - clamp(x, left, left + side), y - clamp(y, top, top + side));
+}
+
 export function boxesTouch(first: Box, second: Box, margin: number): boolean {
   const apartX = Math.max(first.minX - second.maxX, second.minX - first.maxX);
   return Math.max(apartX, first.minY - second.maxY, second.minY - first.maxY) <= margin;

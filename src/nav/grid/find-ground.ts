@@ -1,5 +1,5 @@
 // Looks for ground in a layer: the nearest, a random piece, and the way out from under an obstacle.
-import { clamp, lengthOf } from '../../core/geometry.js';
+import { clamp, distanceToSquare, lengthOf } from '../../core/geometry.js';
 import type { Random } from '../../core/random.js';
 import type { Confinement } from '../islands.js';
 import { Spot } from '../spot.js';
@@ -42,7 +42,7 @@ export function nearestGround(
     out.copy(candidate);
   };
   const isWorthALook = (x: number, y: number, side: number): boolean =>
-    lengthOf(point.x - clamp(point.x, x, x + side), point.y - clamp(point.y, y, y + side)) < best;
+    distanceToSquare(point.x, point.y, x, y, side) < best;
   // Windows are centred on the map's cell nearest the point. Whatever lies outside one is further from both.
   const outside = lengthOf(point.x - clamp(point.x, 0, cells.width), point.y - clamp(point.y, 0, cells.height));
   for (let half = 1; ; half *= 2) {
@@ -99,7 +99,7 @@ export function escapeObstacles(cells: Cells, passable: Cells, spot: Spot, radiu
   for (const cell of seen) {
     if (seen.size > MOST_FLOODED_CELLS) break;
     const [column, row] = [cellX(cell), cellY(cell)];
-    if (lengthOf(x - clamp(x, column, column + 1), y - clamp(y, row, row + 1)) >= best) continue;
+    if (distanceToSquare(x, y, column, row, 1) >= best) continue;
     if (cells.isOpen(column, row)) {
       settleInCell(cells, column, row, radius, candidate.set(x, y, 0));
       const distance = lengthOf(candidate.x - x, candidate.y - y);

@@ -1,5 +1,5 @@
 // Looks for ground on a mesh: the nearest, a random piece, and the way out from under an obstacle.
-import { clamp, cross, lengthOf } from '../../core/geometry.js';
+import { cross, distanceToSquare, lengthOf } from '../../core/geometry.js';
 import type { Random } from '../../core/random.js';
 import type { Confinement } from '../islands.js';
 import { Spot } from '../spot.js';
@@ -39,11 +39,7 @@ export function nearestGround(
   const considerBucket = (column: number, row: number): void => {
     if (column < 0 || row < 0 || column >= index.columns || row >= index.rows) return;
     const [left, top] = [index.minX + column * index.side, index.minY + row * index.side];
-    if (
-      lengthOf(point.x - clamp(point.x, left, left + index.side), point.y - clamp(point.y, top, top + index.side)) >=
-      least
-    )
-      return;
+    if (distanceToSquare(point.x, point.y, left, top, index.side) >= least) return;
     const bucket = row * index.columns + column;
     for (let entry = index.firstEntries[bucket]; entry < index.firstEntries[bucket + 1]; entry++) {
       for (let part = 0; part < pieces.countIn(index.polygons[entry]); part++)
