@@ -1,6 +1,7 @@
 import type { Random } from '../core/random.js';
 import type { Polyline } from './polyline.js';
 import { Spot } from './spot.js';
+import type { Walls } from './walls.js';
 
 /** `walking` is `funnel` for an agent to follow: its bends keep a hair further from the corners. */
 export type Smoothing = 'funnel' | 'walking' | 'none';
@@ -59,6 +60,9 @@ export interface Terrain {
 
   /** Moves a body on the ground by an offset, sliding along the walls that it meets. */
   slide(spot: Spot, offsetX: number, offsetY: number, radius: number): void;
+
+  /** Finds the walls that a body could meet in a move of up to `reach`, and how much room it has. */
+  wallsAround(spot: Spot, radius: number, reach: number, walls: Walls): void;
 
   /**
    * Moves a body out from under obstacles, to ground that it could walk to on `before`: another version of the same

@@ -1,8 +1,9 @@
 // Keeps a circle, at most one cell wide, clear of the walls of its layer.
 import { clamp, lengthOf } from '../../core/geometry.js';
 import type { Spot } from '../spot.js';
+import type { Walls } from '../walls.js';
 import type { Cells } from './cells.js';
-import { EAST, FIRST_DIAGONAL, NORTH, SOUTH, WEST } from './directions.js';
+import { EAST, FIRST_DIAGONAL, NORTH, SOUTH, STEP_X, STEP_Y, WEST } from './directions.js';
 import { movesOf } from './tile.js';
 
 /** Even a point is kept this far from a wall, so that there is no doubt which cell it stands in. */
@@ -64,4 +65,30 @@ export function slideOverCells(cells: Cells, spot: Spot, offsetX: number, offset
     if (!crossedColumn && cells.isOpen(nextColumn, row)) column = nextColumn;
     settleInCell(cells, column, row, radius, spot);
   }
+}
+
+/** Lists the walls and corners around a spot's own cell. A spot under an obstacle has none, and no room. */
+export function wallsOfCell(cells: Cells, spot: Spot, radius: number, walls: Walls): void {
+  const column = spot.x | 0;
+  const row = spot.y | 0;
+  const fromCentreX = spot.x - column - 0.5;
+  const fromCentreY = spot.y - row - 0.5;
+  const moves = movesOf(cells.wordAt(column, row));
+  let room = 1.5 - radius - Math.max(Math.abs(fromCentreX), Math.abs(fromCentreY));
+  walls.count = 0;
+  for (let side = 0; side < FIRST_DIAGONAL && moves !== ALL_MOVES && moves !== 0; side++) {
+    const diagonal = FIRST_DIAGONAL + side;
+    if ((moves & (1 << side)) === 0) {
+      const gap = 0.5 - radius - fromCentreX * STEP_X[side] - fromCentreY * STEP_Y[side];
+      walls.add(-STEP_X[side], -STEP_Y[side], gap);
+      room = Math.min(room, gap);
+    } else if ((moves & (1 << ((side + 1) & 3))) !== 0 && (moves & (1 << diagonal)) === 0) {
+      const awayX = fromCentreX - STEP_X[diagonal] / 2;
+      const awayY = fromCentreY - STEP_Y[diagonal] / 2;
+      const distance = lengthOf(awayX, awayY);
+      if (distance > 0) walls.add(awayX / distance, awayY / distance, distance - radius);
+      room = Math.min(room, distance - radius);
+    }
+  }
+  walls.room = moves === 0 ? 0 : Math.max(0, room - 2 * SKIN);
 }

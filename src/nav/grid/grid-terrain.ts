@@ -5,10 +5,11 @@ import type { Version } from '../overlay.js';
 import { Polyline } from '../polyline.js';
 import { SPOT_SIZE, Spot } from '../spot.js';
 import { DEFAULT_SNAP, type RayHit, type Smoothing, type Terrain } from '../terrain.js';
+import type { Walls } from '../walls.js';
 import { Cells } from './cells.js';
 import { packCell, STRAIGHT_UNITS } from './directions.js';
 import { escapeObstacles, nearestGround, randomGround } from './find-ground.js';
-import { SKIN, settleInCell, slideOverCells } from './footing.js';
+import { SKIN, settleInCell, slideOverCells, wallsOfCell } from './footing.js';
 import { findIslands, islandOfCell } from './islands.js';
 import { jumpSearch } from './jump-search.js';
 import { landmarkRowOf } from './landmark-rows.js';
@@ -37,9 +38,9 @@ const end = new Spot();
 /** Takes spots from the map's space into the layer's, where the body is one cell wide at most, and back. */
 export class GridTerrain implements Terrain {
   readonly view: GridView;
-  private readonly cells: Cells;
+  readonly cells: Cells;
   /** How far a body's centre lies from its place in the layer, along each axis. */
-  private readonly shift: number;
+  readonly shift: number;
   private knownIslands: Islands | undefined;
 
   constructor(view: GridView) {
@@ -122,6 +123,10 @@ export class GridTerrain implements Terrain {
   slide(spot: Spot, offsetX: number, offsetY: number, radius: number): void {
     slideOverCells(this.cells, this.toLayer(spot, spot), offsetX, offsetY, this.remainder(radius));
     this.toMap(spot, spot);
+  }
+
+  wallsAround(spot: Spot, radius: number, _reach: number, walls: Walls): void {
+    wallsOfCell(this.cells, this.toLayer(spot, start), this.remainder(radius), walls);
   }
 
   linkEnd(point: Spot, out: Spot): boolean {

@@ -5,6 +5,7 @@ import type { Version } from '../overlay.js';
 import type { Polyline } from '../polyline.js';
 import { Spot } from '../spot.js';
 import { DEFAULT_SNAP, type RayHit, SAME_STOREY, type Smoothing, type Terrain } from '../terrain.js';
+import type { Walls } from '../walls.js';
 import { MOST_LANDMARKS, NO_PIECE, PIECE_POLYGON, Pieces } from './block.js';
 import { drape } from './draping.js';
 import { escapeObstacles, nearestGround, randomGround, randomGroundAround } from './find-ground.js';
@@ -16,6 +17,7 @@ import { piecesTouching, pieceUnder, SKIN, settleOnPiece } from './locate.js';
 import { corridor } from './search.js';
 import { Bends, pullTaut, throughMidpoints, walksTo } from './smoothing.js';
 import { walk } from './walk.js';
+import { wallsAround } from './walls-around.js';
 
 export interface MeshView extends Version {
   readonly kind: 'mesh';
@@ -171,6 +173,13 @@ export class MeshTerrain implements Terrain {
       toY = y + along * walk.wallY;
     }
     settleOnPiece(layer, pieces, walk.piece, walk.x, walk.y, spot);
+  }
+
+  wallsAround(spot: Spot, _radius: number, reach: number, walls: Walls): void {
+    const piece = pieceUnder(this.layer, this.pieces, spot, SAME_STOREY);
+    walls.count = 0;
+    if (piece !== NO_PIECE) wallsAround(this.pieces, piece, spot, reach, walls);
+    if (piece === NO_PIECE || !this.layer.heights.isFlat) walls.room = 0;
   }
 
   linkEnd(point: Spot, out: Spot): boolean {
