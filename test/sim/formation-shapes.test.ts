@@ -1,0 +1,98 @@
+import { describe, expect, it } from 'vitest';
+import { seededRandom } from '../../src/core/random.js';
+import { Spot } from '../../src/nav/spot.js';
+import { FORMATIONS, type Formation, formationOffsets } from '../../src/sim/routing/formation-shapes.js';
+
+const PITCH = 1.25;
+const [FACING_X, FACING_Y] = [0.6, -0.8];
+
+function scattered(count: number): Spot[] {
+  const random = seededRandom(count);
+  return Array.from({ length: count }, () => new Spot(100 + 20 * random(), 50 + 20 * random(), 3));
+}
+
+/** The formation facing up the page, with two characters to a pitch. */
+function picture(shape: Formation, count: number): string[] {
+  const offsets = formationOffsets(shape, scattered(count), 1, 0, -1);
+  const [left, top] = [Math.min(...offsets.map(({ x }) => x)), Math.min(...offsets.map(({ y }) => y))];
+  const rows: string[][] = [];
+  for (const { x, y } of offsets) {
+    const row = Math.round(y - top);
+    rows[row] ??= [];
+    rows[row][Math.round(2 * (x - left))] = 'o';
+  }
+  return rows.map((row) => Array.from(row, (mark) => mark ?? ' ').join(''));
+}
+
+function overPairs(count: number, measure: (first: number, second: number) => number): number[] {
+  return Array.from({ length: count }, (_, first) =>
+    Array.from({ length: first }, (_, second) => measure(first, second)),
+  ).flat();
+}
+
+function expectSame(actual: readonly Spot[], expected: readonly Spot[]): void {
+  expect(actual).toHaveLength(expected.length);
+  for (const [index, spot] of actual.entries()) expect(spot.distanceTo(expected[index])).toBeLessThan(1e-9);
+}
+
+describe('a formation', () => {
+  it('looks like its name', () => {
+    expect(picture('line', 5)).toEqual(['o o o o o']);
+    expect(picture('column', 3)).toEqual(['o', 'o', 'o']);
+    expect(picture('box', 8)).toEqual(['o o o', 'o o o', ' o o']);
+    expect(picture('wedge', 6)).toEqual(['  o', ' o o', 'o o o']);
+  });
+
+  it('thickens a long line or column, and keeps it long', () => {
+    expect([36, 37, 1000].map((count) => picture('line', count).length)).toEqual([1, 2, 12]);
+    expect([36, 37, 1000].map((count) => picture('column', count).length)).toEqual([36, 19, 84]);
+  });
+
+  it.each(FORMATIONS)('may be a %s of nobody, or of one', (shape) => {
+    expect(formationOffsets(shape, [], PITCH, 1, 0)).toEqual([]);
+    expectSame(formationOffsets(shape, scattered(1), PITCH, 1, 0), [new Spot()]);
+  });
+});
+
+describe.each(['line', 'column', 'box', 'wedge'] as const)('a %s', (shape) => {
+  const offsetsOf = (starts: readonly Spot[]): Spot[] => formationOffsets(shape, starts, PITCH, FACING_X, FACING_Y);
+
+  it.each([2, 7, 37, 65, 200])('of %i is centred, and leaves a pitch between members', (count) => {
+    for (const starts of [scattered(count), scattered(count).fill(new Spot(4, 4))]) {
+      const offsets = offsetsOf(starts);
+      expect(offsets.reduce((sum, { x }) => sum + x, 0)).toBeCloseTo(0, 9);
+      expect(offsets.reduce((sum, { y }) => sum + y, 0)).toBeCloseTo(0, 9);
+      const gaps = overPairs(count, (first, second) => offsets[first].distanceTo(offsets[second]));
+      expect(Math.min(...gaps)).toBeGreaterThan(PITCH - 1e-9);
+    }
+  });
+
+  it.each([10, 200])('of %i that is already formed keeps every place', (count) => {
+    const formed = offsetsOf(scattered(count));
+    expectSame(offsetsOf(formed.map(({ x, y }) => new Spot(x + 30, y - 7))), formed);
+  });
+
+  it.each([5, 20, 40, 64])('of %i has no pair that would gain by a swap', (count) => {
+    const starts = scattered(count);
+    const offsets = offsetsOf(starts);
+    const walk = (start: number, place: number): number => starts[start].distanceTo(offsets[place]) ** 2;
+    const gains = overPairs(
+      count,
+      (one, other) => walk(one, one) + walk(other, other) - walk(one, other) - walk(other, one),
+    );
+    expect(Math.max(...gains)).toBeLessThan(1e-6);
+  });
+});
+
+describe('keeping the shape', () => {
+  const starts = [new Spot(12, 5), new Spot(9, 6), new Spot(9, 4)];
+
+  it('ignores the pitch and the facing', () => {
+    expectSame(formationOffsets('keep', starts, 10, 0, 1), [new Spot(2, 0), new Spot(-1, 1), new Spot(-1, -1)]);
+  });
+
+  it('turns it when told where it faces now', () => {
+    const offsets = formationOffsets('keep', starts, 10, 0, 1, { fromX: 1, fromY: 0 });
+    expectSame(offsets, [new Spot(0, 2), new Spot(-1, -1), new Spot(1, -1)]);
+  });
+});
