@@ -2,6 +2,11 @@
 import { availableParallelism, cpus } from 'node:os';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { messageOf } from '../../src/core/errors.js';
+import { gameCase } from './armies.js';
+import { benchCrowdQuality } from './crowd-quality.js';
+import { benchCrowdScale } from './crowd-scale.js';
+import { benchCrowdSpeed } from './crowd-speed.js';
+import { benchFlowOrders } from './flow-orders.js';
 import { casesIn, type GridCase, generatedCase, generatedCases } from './grid-cases.js';
 import { benchGridSearch } from './grid-search.js';
 import { benchGridWorkers } from './grid-workers.js';
@@ -23,6 +28,10 @@ const PARTS = {
   workers: (options) => benchGridWorkers(gridCases(options)),
   mesh: async ({ meshes, names }) =>
     benchMeshSearch(meshes === undefined ? generatedMeshCases() : await meshCasesIn(meshes, names)),
+  crowd: benchCrowdSpeed,
+  scale: ({ maps, names }) => benchCrowdScale(gameCase(maps, names)),
+  scenes: benchCrowdQuality,
+  flow: ({ maps, names }) => benchFlowOrders(gameCase(maps, names)),
   largest: () => benchGridWorlds([generatedCase('battlefield', 4096)]),
 } satisfies Record<string, (options: Options) => Promise<string>>;
 
@@ -45,7 +54,7 @@ const options = new Command('npm run bench --')
   .addOption(
     new Option('--only <parts...>', 'the parts to run')
       .choices(Object.keys(PARTS))
-      .default(['search', 'worlds', 'workers', 'mesh']),
+      .default(['search', 'worlds', 'workers', 'mesh', 'crowd', 'scale', 'scenes', 'flow']),
   )
   .option('--peer-sample <count>', 'how many of the queries the slow peers run', wholeNumber, 50)
   .parse()
