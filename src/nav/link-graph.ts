@@ -4,13 +4,19 @@ import { Heap } from '../core/heap.js';
 import { PASSAGE } from './link.js';
 import { Polyline } from './polyline.js';
 import { Spot } from './spot.js';
-import type { Smoothing, Terrain } from './terrain.js';
+import type { Algorithm, Smoothing, Terrain } from './terrain.js';
 
 /** A smoothed way is shorter than the landmarks' by up to a twelfth, and starts up to a cell from where they measure. */
 const BOUND_SHARE = 0.9;
 const BOUND_SLACK = 1.5;
 /** Links are ranked until they look this much worse than the best way. Walks are seldom that much over their bounds. */
 const RANKING_REACH = 1.5;
+
+/** How the walks between links are searched for. */
+interface Manner {
+  readonly smoothing: Smoothing;
+  readonly algorithm: Algorithm;
+}
 
 /** A spot on the ground, with what is needed to bound the cost of a walk from it. */
 interface Stop {
@@ -67,22 +73,23 @@ export class LinkGraph {
   }
 
   /** Like `Terrain.route`, for a goal that is reachable. Each link is marked in `out`. */
-  route(terrain: Terrain, from: Spot, to: Spot, radius: number, smoothing: Smoothing, out: Polyline): number {
+  route(terrain: Terrain, from: Spot, to: Spot, radius: number, manner: Manner, out: Polyline): number {
+    const { smoothing, algorithm } = manner;
     let [at, cost] = [from, 0];
     for (const { passage, entry, exit, cost: toll } of this.choosePassages(
       terrain,
       stopOf(terrain, from),
       stopOf(terrain, to),
-      smoothing,
+      manner,
     )) {
-      cost += terrain.route(at, entry.at, radius, smoothing, out) + toll;
+      cost += terrain.route(at, entry.at, radius, smoothing, out, algorithm) + toll;
       out.links.push({ point: out.count - 1, passage });
       at = exit.at;
     }
-    return cost + terrain.route(at, to, radius, smoothing, out);
+    return cost + terrain.route(at, to, radius, smoothing, out, algorithm);
   }
 
-  private choosePassages(terrain: Terrain, start: Stop, goal: Stop, smoothing: Smoothing): Passage[] {
+  private choosePassages(terrain: Terrain, start: Stop, goal: Stop, manner: Manner): Passage[] {
     const remaining = this.rankPassages(terrain, start, goal);
     const ways: Way[] = [];
     const open = new Heap();
@@ -101,7 +108,7 @@ export class LinkGraph {
       const way = ways[open.pop()];
       if (way.passage && !remaining.has(way.passage)) continue;
       if (way.cost === undefined) {
-        way.cost = way.costBefore + this.walkCost(terrain, way, start, goal, smoothing);
+        way.cost = way.costBefore + this.walkCost(terrain, way, start, goal, manner);
         offer(way, way.cost - way.costBefore);
       } else if (way.passage) {
         remaining.delete(way.passage);
@@ -142,13 +149,14 @@ export class LinkGraph {
   }
 
   /** A walk between two links is measured for the layer's widest body, so that one answer serves every query. */
-  private walkCost(terrain: Terrain, { before, passage }: Way, start: Stop, goal: Stop, smoothing: Smoothing): number {
-    const key = before?.passage && passage && `${before.passage.passage} ${passage.passage} ${smoothing}`;
+  private walkCost(terrain: Terrain, { before, passage }: Way, start: Stop, goal: Stop, manner: Manner): number {
+    const { smoothing, algorithm } = manner;
+    const key = before?.passage && passage && `${before.passage.passage} ${passage.passage} ${smoothing} ${algorithm}`;
     const known = key ? this.walkCosts.get(key) : undefined;
     if (known !== undefined) return known;
     scratch.clear();
     const [from, to] = [before?.passage?.exit ?? start, passage?.entry ?? goal];
-    const cost = terrain.route(from.at, to.at, key ? terrain.widestRadius : 0, smoothing, scratch);
+    const cost = terrain.route(from.at, to.at, key ? terrain.widestRadius : 0, smoothing, scratch, algorithm);
     if (key) this.walkCosts.set(key, cost);
     return cost;
   }

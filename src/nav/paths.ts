@@ -2,7 +2,7 @@
 import { Polyline } from './polyline.js';
 import { curveThrough } from './spline.js';
 import { SPOT_SIZE, Spot } from './spot.js';
-import type { Smoothing } from './terrain.js';
+import type { Algorithm, Smoothing } from './terrain.js';
 import type { Ways } from './ways.js';
 
 export const PATH_STATUSES = ['complete', 'partial', 'unreachable', 'offMap'] as const;
@@ -16,6 +16,8 @@ export interface PathOptions {
   readonly snap: number;
   readonly smoothing: Smoothing | 'spline';
   readonly partial: boolean;
+  /** By default `exact`. */
+  readonly algorithm?: Algorithm;
 }
 
 const taut = new Polyline();
@@ -29,13 +31,13 @@ export class PathFinder {
 
   /** Appends the path's points to `out`. */
   find(ways: Ways, from: Spot, to: Spot, options: PathOptions, out: Polyline): PathStatus {
-    const { radius, smoothing } = options;
+    const { smoothing } = options;
     const status = this.placeEnds(ways, from, to, options);
     this.cost = 0;
     if (status === 'offMap' || status === 'unreachable') return status;
     const first = out.count;
     this.cost =
-      smoothing === 'spline' ? this.routeInCurves(ways, radius, out) : this.route(ways, radius, smoothing, out);
+      smoothing === 'spline' ? this.routeInCurves(ways, options, out) : this.route(ways, options, smoothing, out);
     if (smoothing === 'none' || smoothing === 'walking') return status;
     if (from.distanceTo(this.start) < HAIR) from.write(out.values, first * SPOT_SIZE);
     if (to.distanceTo(this.goal) < HAIR) to.write(out.values, (out.count - 1) * SPOT_SIZE);
@@ -64,20 +66,25 @@ export class PathFinder {
     return partial ? 'partial' : 'unreachable';
   }
 
-  private route({ terrain, links }: Ways, radius: number, smoothing: Smoothing, out: Polyline): number {
-    if (links) return links.route(terrain, this.start, this.goal, radius, smoothing, out);
-    return terrain.route(this.start, this.goal, radius, smoothing, out);
+  private route(
+    { terrain, links }: Ways,
+    { radius, algorithm = 'exact' }: PathOptions,
+    smoothing: Smoothing,
+    out: Polyline,
+  ): number {
+    if (links) return links.route(terrain, this.start, this.goal, radius, { smoothing, algorithm }, out);
+    return terrain.route(this.start, this.goal, radius, smoothing, out, algorithm);
   }
 
   /** Each walk is curved apart, and the links between them stay straight. */
-  private routeInCurves(ways: Ways, radius: number, out: Polyline): number {
+  private routeInCurves(ways: Ways, options: PathOptions, out: Polyline): number {
     taut.clear();
-    let cost = this.route(ways, radius, 'funnel', taut);
+    let cost = this.route(ways, options, 'funnel', taut);
     let first = 0;
     for (const { point: last, passage } of [...taut.links, { point: taut.count - 1, passage: undefined }]) {
       for (let point = first; point < last; point++)
         cost -= ways.terrain.costAlong(taut.read(point, candidate), taut.read(point + 1, new Spot()));
-      cost += curveThrough(ways.terrain, taut, first, last, radius, out);
+      cost += curveThrough(ways.terrain, taut, first, last, options.radius, out);
       if (passage !== undefined) out.links.push({ point: out.count - 1, passage });
       first = last + 1;
     }

@@ -19,6 +19,22 @@ export class Polyline {
     this.count -= end - first;
   }
 
+  /** Turns round the points from `first` on. No link may be among them. */
+  reverseFrom(first: number): void {
+    const { values } = this;
+    for (
+      let low = first * SPOT_SIZE, high = (this.count - 1) * SPOT_SIZE;
+      low < high;
+      low += SPOT_SIZE, high -= SPOT_SIZE
+    ) {
+      for (let axis = 0; axis < SPOT_SIZE; axis++) {
+        const value = values[low + axis];
+        values[low + axis] = values[high + axis];
+        values[high + axis] = value;
+      }
+    }
+  }
+
   push(x: number, y: number, height: number): void {
     const at = this.count++ * SPOT_SIZE;
     if (at === this.values.length) this.values = grown(this.values);

@@ -6,6 +6,12 @@ import type { Walls } from './walls.js';
 /** `walking` is `funnel` for an agent to follow: its bends keep a hair further from the corners. */
 export type Smoothing = 'funnel' | 'walking' | 'none';
 
+/** `hierarchical` gives up a little cost for speed on a large grid. A navmesh is a coarse graph already, and has one search for both. */
+export type Algorithm = 'exact' | 'hierarchical';
+
+/** Appends the way from a spot to a goal that is already known, smoothed for walking. */
+export type Router = (from: Spot, out: Polyline) => void;
+
 /** How far off the ground a point may be and still be moved onto it, unless the caller says otherwise. */
 export const DEFAULT_SNAP = 1;
 
@@ -50,7 +56,13 @@ export interface Terrain {
   landmarkDistances(spot: Spot): Float64Array;
 
   /** Appends the cheapest way between two spots of one island to `out`, and returns its cost. */
-  route(from: Spot, to: Spot, radius: number, smoothing: Smoothing, out: Polyline): number;
+  route(from: Spot, to: Spot, radius: number, smoothing: Smoothing, out: Polyline, algorithm?: Algorithm): number;
+
+  /**
+   * For many routes to one goal from spots on its island, which on a navmesh share one search. Each depends on the
+   * starts before it. Other calls may come between, but a thread keeps the search of only the latest router used.
+   */
+  routesTo(goal: Spot, radius: number): Router;
 
   /** Moves a body on the ground straight toward `to`. Returns whether it got there, and on that storey; `hit` says where it stopped. */
   raycast(from: Spot, to: Spot, radius: number, hit: RayHit): boolean;

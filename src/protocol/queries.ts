@@ -32,6 +32,7 @@ export const queryCalls = {
       ...forBody,
       ...journeys,
       smooth: z.enum(['funnel', 'spline', 'none']).default('funnel'),
+      algorithm: z.enum(['exact', 'hierarchical']).default('exact'),
       partial: z.boolean().default(true),
     }),
     changes: false,

@@ -27,7 +27,12 @@ export const queryHandlers: Handlers<keyof typeof queryCalls> = {
     return askPool(pool, hosted, {
       question: 'path',
       body: params,
-      options: { ...optionsOf(frame, params), smoothing: params.smooth, partial: params.partial },
+      options: {
+        ...optionsOf(frame, params),
+        smoothing: params.smooth,
+        partial: params.partial,
+        algorithm: params.algorithm,
+      },
       queries: packJourneys(frame, params.queries),
       readAnswer: (points, answers, at, links): PathInfo => ({
         status: PATH_STATUSES[answers[at + ANSWER.status]],

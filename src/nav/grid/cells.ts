@@ -1,9 +1,20 @@
 import { lowestBit } from '../../core/bits.js';
 import { WALL } from '../obstacle.js';
-import { costOf, DEAREST_COST, OPEN_ROWS, SECTOR_MASK, SECTOR_SHIFT, SECTOR_SIDE, sectorsAcross } from './tile.js';
+import {
+  costOf,
+  DEAREST_COST,
+  OPEN_ROWS,
+  regionOf,
+  SECTOR_MASK,
+  SECTOR_SHIFT,
+  SECTOR_SIDE,
+  sectorsAcross,
+} from './tile.js';
 
 /** As a limit on cost, lets every open cell through. */
 export const ANY_COST = WALL - 1;
+
+export const NO_PATCH = -1;
 
 /**
  * Reads the cells of one layer at one version.
@@ -46,6 +57,11 @@ export class Cells {
 
   isOpen(x: number, y: number): boolean {
     return this.costAt(x, y) !== WALL;
+  }
+
+  /** A patch is one region of one sector: the cells that can reach each other without leaving it. */
+  patchAt(x: number, y: number): number {
+    return this.isOpen(x, y) ? regionOf(this.wordAt(x, y)) * this.table.length + this.sectorAt(x, y) : NO_PATCH;
   }
 
   /** The first cell of row `y` from `x` eastward that costs more than `dearest`, or `last + 1` if that comes first. */

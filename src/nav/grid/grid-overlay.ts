@@ -1,9 +1,10 @@
 import { boundsOf, type Obstacle } from '../obstacle.js';
 import { type BareLayer, type Freed, Overlay, type Version } from '../overlay.js';
+import { nextSerial } from '../versions.js';
 import { GridTerrain } from './grid-terrain.js';
 import type { BuiltGridLayer, GridLayer } from './layer.js';
 import { type LayerRecipe, sectorCosts } from './sector-costs.js';
-import { SECTOR_SIDE, sectorsAcross, TILE_WORDS } from './tile.js';
+import { SECTOR_SIDE, sectorsAcross, setSerialOfTile, TILE_WORDS } from './tile.js';
 import { writeTile } from './write-tile.js';
 
 /** A sector under an obstacle gets a tile of its own, written afresh from the map and the obstacles that reach it. */
@@ -42,6 +43,7 @@ export class GridOverlay extends Overlay<GridTerrain> {
         pool.words,
         table[sector],
       );
+      setSerialOfTile(pool.words, table[sector], nextSerial());
     }
     return freed;
   }

@@ -4,20 +4,18 @@ import { type Confinement, type Islands, islandsBySerial } from '../islands.js';
 import type { Version } from '../overlay.js';
 import { Polyline } from '../polyline.js';
 import { SPOT_SIZE, Spot } from '../spot.js';
-import { DEFAULT_SNAP, type RayHit, type Smoothing, type Terrain } from '../terrain.js';
+import { type Algorithm, DEFAULT_SNAP, type RayHit, type Router, type Smoothing, type Terrain } from '../terrain.js';
 import type { Walls } from '../walls.js';
 import { Cells } from './cells.js';
 import { packCell, STRAIGHT_UNITS } from './directions.js';
 import { escapeObstacles, nearestGround, randomGround } from './find-ground.js';
 import { SKIN, settleInCell, slideOverCells, wallsOfCell } from './footing.js';
 import { findIslands, islandOfCell } from './islands.js';
-import { jumpSearch } from './jump-search.js';
 import { landmarkRowOf } from './landmark-rows.js';
 import type { GridLayer } from './layer.js';
-import { NO_NODE, tree } from './search-tree.js';
 import { smoothLevelWalk, smoothWeightedWalk } from './smoothing.js';
 import { lineCost, sweep } from './sweep.js';
-import { weightedSearch } from './weighted-search.js';
+import { findWalk, walkCost } from './walks.js';
 
 export interface GridView extends Version {
   readonly kind: 'grid';
@@ -76,6 +74,11 @@ export class GridTerrain implements Terrain {
     return islandOfCell(this.cells, this.islands(), (spot.x - this.shift) | 0, (spot.y - this.shift) | 0);
   }
 
+  /** Names the region of its sector that a point lies in. It is `NO_PATCH` on a wall and off the map. */
+  patchAt(x: number, y: number): number {
+    return this.cells.patchAt(Math.floor(x - this.shift) | 0, Math.floor(y - this.shift) | 0);
+  }
+
   costAt(spot: Spot): number {
     return this.cells.costAt((spot.x - this.shift) | 0, (spot.y - this.shift) | 0);
   }
@@ -91,17 +94,31 @@ export class GridTerrain implements Terrain {
     return Float64Array.from(distances.subarray(row, row + count), (units) => units / (2 * STRAIGHT_UNITS));
   }
 
-  route(from: Spot, to: Spot, radius: number, smoothing: Smoothing, out: Polyline): number {
+  route(
+    from: Spot,
+    to: Spot,
+    radius: number,
+    smoothing: Smoothing,
+    out: Polyline,
+    algorithm: Algorithm = 'exact',
+  ): number {
     const first = out.count;
     this.toLayer(from, start);
     this.toLayer(to, end);
     const margin = Math.max(this.remainder(radius), smoothing === 'walking' ? WALKING_MARGIN : 0);
-    const cost = smoothing === 'none' ? this.routeThroughCentres(out) : this.routeSmoothly(margin, out);
+    const cost =
+      smoothing === 'none' ? this.routeThroughCentres(algorithm, out) : this.routeSmoothly(margin, algorithm, out);
     for (let at = first * SPOT_SIZE; at < out.count * SPOT_SIZE; at += SPOT_SIZE) {
       out.values[at] += this.shift;
       out.values[at + 1] += this.shift;
     }
     return cost;
+  }
+
+  /** On a grid it is flow fields that share a search. */
+  routesTo(goal: Spot, radius: number): Router {
+    const to = new Spot().copy(goal);
+    return (from, out) => void this.route(from, to, radius, 'walking', out);
   }
 
   raycast(from: Spot, to: Spot, radius: number, hit: RayHit): boolean {
@@ -152,13 +169,13 @@ export class GridTerrain implements Terrain {
     return true;
   }
 
-  private routeThroughCentres(out: Polyline): number {
-    const level = this.search();
+  private routeThroughCentres(algorithm: Algorithm, out: Polyline): number {
+    const level = this.search(algorithm);
     for (let turn = 0; turn < walk.count; turn++) out.push(walk.x(turn) + 0.5, walk.y(turn) + 0.5, 0);
-    return level ? walk.lengthFrom(0) * this.view.layer.cheapestCost : this.walkCost();
+    return level ? walk.lengthFrom(0) * this.view.layer.cheapestCost : walkCost(this.cells, walk);
   }
 
-  private routeSmoothly(radius: number, out: Polyline): number {
+  private routeSmoothly(radius: number, algorithm: Algorithm, out: Polyline): number {
     const { cells } = this;
     const { layer, stamped } = this.view;
     if (sweep.aim(start.x, start.y, end.x, end.y, radius).isClear(cells, layer.cheapestCost)) {
@@ -166,37 +183,15 @@ export class GridTerrain implements Terrain {
       out.pushSpot(end);
       return start.distanceTo(end) * layer.cheapestCost;
     }
-    this.search();
+    this.search(algorithm);
     if (!layer.uniform || stamped) return smoothWeightedWalk(cells, walk, start, end, radius, out);
     return smoothLevelWalk(cells, walk, start, end, radius, out) * layer.cheapestCost;
   }
 
-  /** Leaves the cheapest way from `start` to `end` in `walk`. Returns true if it is known to have only the cheapest cost. */
-  private search(): boolean {
-    const { layer, stamped } = this.view;
+  /** Leaves the way from `start` to `end` in `walk`. Returns true if it is known to have only the cheapest cost. */
+  private search(algorithm: Algorithm): boolean {
     const from = packCell(start.x | 0, start.y | 0);
-    const to = packCell(end.x | 0, end.y | 0);
-    if (layer.uniform) {
-      trace(jumpSearch(layer, this.cells, this.view.serial, from, to));
-      // Stamps only raise costs, so a shortest way that crosses none is still the cheapest.
-      if (!stamped || this.walkCost() < walk.lengthFrom(0) * layer.cheapestCost + 0.25) return true;
-    }
-    trace(weightedSearch(layer, this.cells, from, to));
-    return false;
-  }
-
-  private walkCost(): number {
-    let cost = 0;
-    for (let turn = 1; turn < walk.count; turn++) {
-      cost += lineCost(
-        this.cells,
-        walk.x(turn - 1) + 0.5,
-        walk.y(turn - 1) + 0.5,
-        walk.x(turn) + 0.5,
-        walk.y(turn) + 0.5,
-      );
-    }
-    return cost;
+    return findWalk(this.view, this.cells, from, packCell(end.x | 0, end.y | 0), algorithm, walk);
   }
 
   /** A sweep stops a hair inside the wall. This reports the wall's normal and a spot that is on the ground. */
@@ -243,9 +238,4 @@ export class GridTerrain implements Terrain {
   private toMap(spot: Spot, out: Spot): void {
     out.set(spot.x + this.shift, spot.y + this.shift, 0);
   }
-}
-
-function trace(goal: number): void {
-  if (goal === NO_NODE) throw new Error('a search found no way between two cells of one island');
-  tree.traceTo(goal, walk);
 }

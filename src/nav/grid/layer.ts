@@ -3,6 +3,7 @@ import { WALL } from '../obstacle.js';
 import { Cells } from './cells.js';
 import { findIslands } from './islands.js';
 import { buildLandmarks, type Landmarks } from './landmarks.js';
+import { buildBarePortals } from './portal-graph.js';
 import { type LayerRecipe, sectorCosts } from './sector-costs.js';
 import { SECTOR_SIDE, sectorsAcross, TILE_WORDS } from './tile.js';
 import { writeTile } from './write-tile.js';
@@ -18,6 +19,8 @@ export interface GridLayer {
   /** Whether all its open cells have the same cost. */
   readonly uniform: boolean;
   readonly landmarks: Landmarks;
+  /** The portals of the bare tiles. */
+  readonly portals: Int32Array;
 }
 
 export interface BuiltGridLayer {
@@ -38,7 +41,8 @@ export function buildGridLayer(recipe: LayerRecipe, landmarkCount: number): Buil
   const { cheapestCost, uniform, openCells } = surveyCosts(cells);
   const islands = findIslands(cells);
   const landmarks = buildLandmarks(cells, islands, cheapestCost, landmarkCount);
-  const layer = { width, height, size: recipe.size, bareTable, cheapestCost, uniform, landmarks };
+  const portals = buildBarePortals(cells);
+  const layer = { width, height, size: recipe.size, bareTable, cheapestCost, uniform, landmarks, portals };
   return { kind: 'grid', recipe, layer, words, usedWords, islands: islands.count, area: openCells };
 }
 

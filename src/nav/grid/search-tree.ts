@@ -89,14 +89,14 @@ class SearchTree {
   }
 }
 
-/** Adds a run to the end of a path, or lengthens the last one if it goes the same way. */
-function extend(path: Polyline, runX: number, runY: number): void {
+/** Adds a run to the end of a path, or changes the length of the last one if it lies along that. */
+export function extend(path: Polyline, runX: number, runY: number): void {
   if (runX === 0 && runY === 0) return;
   const last = path.count - 1;
   const x = path.x(last);
   const y = path.y(last);
   if (last > 0 && (x - path.x(last - 1)) * runY === (y - path.y(last - 1)) * runX) path.count--;
-  path.push(x + runX, y + runY, 0);
+  if (x + runX !== path.x(path.count - 1) || y + runY !== path.y(path.count - 1)) path.push(x + runX, y + runY, 0);
 }
 
 export const tree = new SearchTree();

@@ -1,4 +1,5 @@
 // Turns a walk through cell centres into the shortest line that keeps to the same side of every wall.
+import { grown } from '../../core/arrays.js';
 import { clamp, lengthOf } from '../../core/geometry.js';
 import { Funnel } from '../funnel.js';
 import { Polyline } from '../polyline.js';
@@ -7,6 +8,13 @@ import { ANY_COST, type Cells } from './cells.js';
 import { SKIN } from './footing.js';
 import { lineCost, sweep } from './sweep.js';
 
+// A run's words: its row, and the barriers at its two ends.
+const RUN_WORDS = 3;
+const RUN_ROW = 0;
+const RUN_WEST = 1;
+const RUN_EAST = 2;
+
+let runs = new Int32Array(256 * RUN_WORDS);
 const funnel = new Funnel();
 const stretch = new Polyline();
 const taut = new Polyline();
@@ -117,6 +125,24 @@ function pullTaut(cells: Cells, walk: Polyline, dearest: number, from: Spot, to:
  * A doorway is a portal on the near side if the next run is narrower anywhere, and on the far side if this one is.
  */
 function addPortals(cells: Cells, walk: Polyline, dearest: number, margin: number): void {
+  const end = listRuns(cells, walk, dearest);
+  for (let run = 0, next = RUN_WORDS; next < end; run = next, next += RUN_WORDS) {
+    const west = runs[run + RUN_WEST];
+    const east = runs[run + RUN_EAST];
+    const nextWest = runs[next + RUN_WEST];
+    const nextEast = runs[next + RUN_EAST];
+    if (nextWest === west && nextEast === east) continue;
+    const stepY = runs[next + RUN_ROW] - runs[run + RUN_ROW];
+    const border = Math.max(runs[next + RUN_ROW], runs[run + RUN_ROW]);
+    const low = Math.max(west, nextWest) + 1 + margin;
+    const high = Math.min(east, nextEast) - margin;
+    if (nextWest > west || nextEast < east) addPortal(low, high, border - stepY * margin, stepY);
+    if (nextWest < west || nextEast > east) addPortal(low, high, border + stepY * margin, stepY);
+  }
+}
+
+/** Returns where they end in `runs`. */
+function listRuns(cells: Cells, walk: Polyline, dearest: number): number {
   let x = walk.x(0) | 0;
   let y = walk.y(0) | 0;
   let westmost = x;
@@ -125,27 +151,35 @@ function addPortals(cells: Cells, walk: Polyline, dearest: number, margin: numbe
     westmost = Math.min(westmost, walk.x(turn) | 0);
     eastmost = Math.max(eastmost, walk.x(turn) | 0);
   }
-  let west = cells.previousBarrier(x, y, westmost - 1, dearest);
-  let east = cells.nextBarrier(x, y, eastmost + 1, dearest);
+  let end = enterRun(
+    0,
+    y,
+    cells.previousBarrier(x, y, westmost - 1, dearest),
+    cells.nextBarrier(x, y, eastmost + 1, dearest),
+  );
   for (let turn = 1; turn < walk.count; turn++) {
     const stepX = Math.sign(walk.x(turn) - x) | 0;
     const stepY = Math.sign(walk.y(turn) - y) | 0;
     for (const lastRow = walk.y(turn) | 0; y !== lastRow; ) {
       x += stepX;
       y += stepY;
-      const nextWest = cells.previousBarrier(x, y, westmost - 1, dearest);
-      const nextEast = cells.nextBarrier(x, y, eastmost + 1, dearest);
-      if (nextWest === west && nextEast === east) continue;
-      const border = stepY > 0 ? y : y + 1;
-      const low = Math.max(west, nextWest) + 1 + margin;
-      const high = Math.min(east, nextEast) - margin;
-      if (nextWest > west || nextEast < east) addPortal(low, high, border - stepY * margin, stepY);
-      if (nextWest < west || nextEast > east) addPortal(low, high, border + stepY * margin, stepY);
-      west = nextWest;
-      east = nextEast;
+      const west = cells.previousBarrier(x, y, westmost - 1, dearest);
+      end = enterRun(end, y, west, cells.nextBarrier(x, y, eastmost + 1, dearest));
     }
     x = walk.x(turn) | 0;
   }
+  return end;
+}
+
+/** A walk that is not the cheapest may come back to the run that it just left. A funnel cannot turn round, so that visit is dropped. */
+function enterRun(end: number, row: number, west: number, east: number): number {
+  const before = end - 2 * RUN_WORDS;
+  if (before >= 0 && runs[before + RUN_ROW] === row && runs[before + RUN_WEST] === west) return end - RUN_WORDS;
+  if (end === runs.length) runs = grown(runs);
+  runs[end + RUN_ROW] = row;
+  runs[end + RUN_WEST] = west;
+  runs[end + RUN_EAST] = east;
+  return end + RUN_WORDS;
 }
 
 function addPortal(lowX: number, highX: number, y: number, stepY: number): void {

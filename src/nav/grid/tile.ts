@@ -21,6 +21,12 @@ export const DEAREST_COST = REGION_COUNT + 1;
 /** A bit for the first cell of each run from which one can step into the next sector. */
 export const EAST_GATES = REGION_COUNT + 2;
 export const SOUTH_GATES = REGION_COUNT + 3;
+export const CHEAPEST_COST = REGION_COUNT + 4;
+/** Where a bare tile's portals start in the layer's. */
+export const BARE_PORTALS = REGION_COUNT + 5;
+/** Two words that name a tile written for obstacles, since its place is used again. A bare tile has 0. */
+const SERIAL = REGION_COUNT + 6;
+const SERIAL_RADIX = 1 << 30;
 export const TILE_WORDS = REGION_COUNT + 16;
 
 // A cell's word: its cost, then a bit for each legal move, then its region within the sector, then `LEVEL`.
@@ -39,6 +45,15 @@ export function movesOf(word: number): number {
 
 export function regionOf(word: number): number {
   return (word >> REGION_SHIFT) & 1023;
+}
+
+export function serialOfTile(words: Int32Array, tile: number): number {
+  return words[tile + SERIAL] + words[tile + SERIAL + 1] * SERIAL_RADIX;
+}
+
+export function setSerialOfTile(words: Int32Array, tile: number, serial: number): void {
+  words[tile + SERIAL] = serial % SERIAL_RADIX;
+  words[tile + SERIAL + 1] = Math.floor(serial / SERIAL_RADIX);
 }
 
 export function sectorsAcross(cells: number): number {

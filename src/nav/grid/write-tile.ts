@@ -2,6 +2,7 @@ import { WALL } from '../obstacle.js';
 import { EAST, FIRST_DIAGONAL, NORTH, ONWARD_MOVES, SOUTH, STEP_X, STEP_Y, WEST } from './directions.js';
 import { RIMMED_SIDE } from './sector-costs.js';
 import {
+  CHEAPEST_COST,
   costOf,
   DEAREST_COST,
   EAST_GATES,
@@ -31,6 +32,7 @@ const pending = new Int32Array(SECTOR_CELLS);
 /** Writes the tile for a sector's rimmed costs into `words`, starting `at` there. */
 export function writeTile(costs: Uint8Array, words: Int32Array, at: number): void {
   tile.fill(0);
+  tile[CHEAPEST_COST] = WALL;
   for (let y = 0; y < SECTOR_SIDE; y++) {
     for (let x = 0; x < SECTOR_SIDE; x++) writeCell(costs, x, y);
   }
@@ -59,6 +61,7 @@ function writeCell(costs: Uint8Array, x: number, y: number): void {
   }
   tile[y * SECTOR_SIDE + x] = cost | (moves << MOVES_SHIFT) | level;
   tile[OPEN_ROWS + y] |= 1 << x;
+  tile[CHEAPEST_COST] = Math.min(tile[CHEAPEST_COST], cost);
   tile[DEAREST_COST] = Math.max(tile[DEAREST_COST], cost);
   if (moves !== ALL_MOVES || level === 0) markScanLines(x, y, moves, level !== 0);
 }

@@ -4,18 +4,18 @@ import { type Confinement, type Islands, islandsBySerial } from '../islands.js';
 import type { Version } from '../overlay.js';
 import type { Polyline } from '../polyline.js';
 import { Spot } from '../spot.js';
-import { DEFAULT_SNAP, type RayHit, SAME_STOREY, type Smoothing, type Terrain } from '../terrain.js';
+import { DEFAULT_SNAP, type RayHit, type Router, SAME_STOREY, type Smoothing, type Terrain } from '../terrain.js';
 import type { Walls } from '../walls.js';
 import { MOST_LANDMARKS, NO_PIECE, PIECE_POLYGON, Pieces } from './block.js';
-import { drape } from './draping.js';
 import { escapeObstacles, nearestGround, randomGround, randomGroundAround } from './find-ground.js';
+import { goalTree, type TreeGoal } from './goal-tree.js';
 import { heightAt } from './heights.js';
 import { findIslands, islandOfPiece } from './islands.js';
 import { distancesFrom } from './landmarks.js';
 import type { MeshLayer } from './layer.js';
 import { piecesTouching, pieceUnder, SKIN, settleOnPiece } from './locate.js';
+import { followCorridor, goStraight, isBestStraight } from './route-line.js';
 import { corridor } from './search.js';
-import { Bends, pullTaut, throughMidpoints, walksTo } from './smoothing.js';
 import { walk } from './walk.js';
 import { wallsAround } from './walls-around.js';
 
@@ -26,14 +26,11 @@ export interface MeshView extends Version {
 
 const BASE_PRICE = 5;
 const PRICE_PER_BUCKET = 0.5;
-/** An agent that stopped a hair short of a bend on the very corner would face the wall. */
-const WALKING_MARGIN = 0.02;
 /** A slide turns along this many walls at most. */
 const MOST_BOUNCES = 4;
 /** A spot this near the ground's height stands on it. */
 const ON_GROUND = 1e-3;
 
-const bends = new Bends();
 const given = new Spot();
 const found = new Spot();
 const distances = new Int32Array(MOST_LANDMARKS);
@@ -103,40 +100,28 @@ export class MeshTerrain implements Terrain {
 
   route(from: Spot, to: Spot, _radius: number, smoothing: Smoothing, out: Polyline): number {
     const { layer, pieces } = this;
-    const [fromPiece, toPiece] = [this.pieceAt(from), this.pieceAt(to)];
-    const weighted = !layer.uniform || this.view.stamped;
-    if (smoothing !== 'none' && this.isBestStraight(from, fromPiece, to)) {
-      bends.clear();
-      bends.push(from.x, from.y, from.height, fromPiece);
-      bends.push(to.x, to.y, to.height, toPiece);
-      return drape(layer, pieces, bends, false, out);
-    }
-    if (!corridor.run(layer, this.bare, pieces, from, fromPiece, to, toPiece))
+    const ends = { from, fromPiece: this.pieceAt(from), to, toPiece: this.pieceAt(to) };
+    if (smoothing !== 'none' && isBestStraight(layer, pieces, ends)) return goStraight(layer, pieces, ends, out);
+    if (!corridor.run(layer, this.bare, pieces, from, ends.fromPiece, to, ends.toPiece))
       throw new Error('a search found no way within one island');
-    const first = out.count;
-    let byMidpoints = Infinity;
-    if (smoothing === 'none' || weighted || !layer.heights.isFlat) {
-      throughMidpoints(layer, pieces, from, fromPiece, to, toPiece, bends);
-      byMidpoints = drape(layer, pieces, bends, weighted, out);
-      if (smoothing === 'none') return byMidpoints;
-    }
-    const second = out.count;
-    pullTaut(
-      layer,
-      pieces,
-      from,
-      fromPiece,
-      to,
-      toPiece,
-      smoothing === 'walking' ? WALKING_MARGIN : 0,
-      weighted,
-      bends,
-    );
-    const taut = drape(layer, pieces, bends, weighted, out);
-    // Over many costs or over hills, the taut line is nearly always the cheaper, but nothing makes it so.
-    if (taut <= byMidpoints + 1e-9) out.remove(first, second);
-    else out.count = second;
-    return Math.min(taut, byMidpoints);
+    return followCorridor(layer, pieces, ends, this.view.stamped, smoothing, out);
+  }
+
+  routesTo(goal: Spot, _radius: number): Router {
+    const { layer, bare, pieces } = this;
+    const root: TreeGoal = { layer, bare, pieces, spot: new Spot().copy(goal), piece: this.pieceAt(goal) };
+    return (start, out) => {
+      // The tree grows from the goal, so the line is drawn from there and then turned round.
+      const ends = { from: root.spot, fromPiece: root.piece, to: start, toPiece: this.pieceAt(start) };
+      const first = out.count;
+      if (isBestStraight(layer, pieces, ends)) {
+        goStraight(layer, pieces, ends, out);
+      } else {
+        goalTree.findCorridor(root, start, ends.toPiece);
+        followCorridor(layer, pieces, ends, this.view.stamped, 'walking', out);
+      }
+      out.reverseFrom(first);
+    };
   }
 
   priceOfRoute(from: Spot, to: Spot): number {
@@ -212,11 +197,6 @@ export class MeshTerrain implements Terrain {
       (piece) => isOnStorey(piece) && (walksFrom(piece) || walk.distance > SKIN),
     );
     return walksFrom(other ?? first);
-  }
-
-  private isBestStraight(from: Spot, fromPiece: number, to: Spot): boolean {
-    if (!walksTo(this.layer, this.pieces, fromPiece, from.x, from.y, to)) return false;
-    return walk.cost <= walk.distance * this.layer.cheapestCost + 1e-6;
   }
 
   private isOnAnotherStorey(to: Spot, arrivalHeight: number): boolean {

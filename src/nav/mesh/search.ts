@@ -80,6 +80,11 @@ class CorridorSearch {
     return false;
   }
 
+  addExit(exit: number): void {
+    if (this.exitCount === this.exits.length) this.exits = grown(this.exits);
+    this.exits[this.exitCount++] = exit;
+  }
+
   private makeRoom({ towardMouth }: MeshLayer, { words }: block.Pieces): void {
     const needed = nodeOf(words.length) + NODE_WORDS;
     if (this.nodes.length < needed || this.goalPockets.length < towardMouth.length || this.mark > 0x3fff_0000) {
@@ -160,10 +165,7 @@ class CorridorSearch {
 
   private trace(): true {
     this.exitCount = 0;
-    for (let exit = this.goalParent; exit !== START; exit = this.nodes[nodeOf(exit) + PARENT]) {
-      if (this.exitCount === this.exits.length) this.exits = grown(this.exits);
-      this.exits[this.exitCount++] = exit;
-    }
+    for (let exit = this.goalParent; exit !== START; exit = this.nodes[nodeOf(exit) + PARENT]) this.addExit(exit);
     return true;
   }
 }
@@ -172,7 +174,7 @@ function nodeOf(exit: number): number {
   return (exit >> EXIT_SHIFT) * NODE_WORDS;
 }
 
-function distanceBetween(floats: Float32Array, exit: number, { x, y, height }: Spot): number {
+export function distanceBetween(floats: Float32Array, exit: number, { x, y, height }: Spot): number {
   const acrossX = floats[exit] - x;
   const acrossY = floats[exit + 1] - y;
   const climb = floats[exit + 2] - height;

@@ -1,0 +1,86 @@
+// Finds the walk through cell centres between two cells of one island, as the cells at which it turns.
+import type { Version } from '../overlay.js';
+import { Polyline } from '../polyline.js';
+import type { Algorithm } from '../terrain.js';
+import type { Cells } from './cells.js';
+import { cellX, cellY, packCell } from './directions.js';
+import { jumpSearch } from './jump-search.js';
+import type { GridLayer } from './layer.js';
+import { searchPortals } from './portal-search.js';
+import { extend, NO_NODE, tree } from './search-tree.js';
+import { lineCost } from './sweep.js';
+import { SECTOR_SIDE } from './tile.js';
+import { weightedSearch } from './weighted-search.js';
+
+type LayerVersion = Version & { readonly layer: GridLayer };
+
+/** In cells. Between nearer ends the exact search is as quick, and the portals' spacing would tell most. */
+const LEAST_HIERARCHICAL_SPAN = 2 * SECTOR_SIDE;
+/** A leg's search costs about the square of its length, and shorter legs keep too closely to the portals. */
+const SECTORS_PER_LEG = 2;
+/** A leg bends toward the portal that it aims at. The next sets off this many steps before that, and so passes it by. */
+const OVERLAP_STEPS = 12;
+
+const leg = new Polyline();
+
+/** Leaves the walk in `out`. Returns true if it is known to have only the cheapest cost. */
+export function findWalk(
+  { layer, stamped, serial }: LayerVersion,
+  cells: Cells,
+  from: number,
+  to: number,
+  algorithm: Algorithm,
+  out: Polyline,
+): boolean {
+  // Jump point search is faster than the hierarchy as well as exact, so it goes first whatever was asked for.
+  if (layer.uniform) {
+    trace(jumpSearch(layer, cells, serial, from, to), out);
+    // Stamps only raise costs, so a shortest way that crosses none is still the cheapest.
+    if (!stamped || walkCost(cells, out) < out.lengthFrom(0) * layer.cheapestCost + 0.25) return true;
+  }
+  const span = Math.max(Math.abs(cellX(to) - cellX(from)), Math.abs(cellY(to) - cellY(from)));
+  if (algorithm === 'hierarchical' && span >= LEAST_HIERARCHICAL_SPAN) walkByPortals(layer, cells, from, to, out);
+  else trace(weightedSearch(layer, cells, from, to), out);
+  return false;
+}
+
+export function walkCost(cells: Cells, walk: Polyline): number {
+  let cost = 0;
+  for (let turn = 1; turn < walk.count; turn++)
+    cost += lineCost(cells, walk.x(turn - 1) + 0.5, walk.y(turn - 1) + 0.5, walk.x(turn) + 0.5, walk.y(turn) + 0.5);
+  return cost;
+}
+
+/** The portals choose the way, and exact searches follow it leg by leg. */
+function walkByPortals(layer: GridLayer, cells: Cells, from: number, to: number, out: Polyline): void {
+  const stops = searchPortals(layer, cells, from, to);
+  out.count = 0;
+  out.push(cellX(from), cellY(from), 0);
+  // The goal is stop 0. The portals next to the two ends are never aimed at, since they may be only a step away.
+  for (let stop = stops.length - 2 - SECTORS_PER_LEG; stop > 1; stop -= SECTORS_PER_LEG) {
+    appendLeg(layer, cells, stops[stop], out);
+    stepBack(out, OVERLAP_STEPS);
+  }
+  appendLeg(layer, cells, to, out);
+}
+
+function appendLeg(layer: GridLayer, cells: Cells, to: number, walk: Polyline): void {
+  trace(weightedSearch(layer, cells, packCell(walk.x(walk.count - 1), walk.y(walk.count - 1)), to), leg);
+  for (let turn = 1; turn < leg.count; turn++)
+    extend(walk, leg.x(turn) - leg.x(turn - 1), leg.y(turn) - leg.y(turn - 1));
+}
+
+function stepBack(walk: Polyline, steps: number): void {
+  for (let left = steps; left > 0 && walk.count > 1; ) {
+    const backX = walk.x(walk.count - 2) - walk.x(walk.count - 1);
+    const backY = walk.y(walk.count - 2) - walk.y(walk.count - 1);
+    const taken = Math.min(left, Math.max(Math.abs(backX), Math.abs(backY)));
+    extend(walk, taken * Math.sign(backX), taken * Math.sign(backY));
+    left -= taken;
+  }
+}
+
+function trace(goal: number, out: Polyline): void {
+  if (goal === NO_NODE) throw new Error('a search found no way between two cells of one island');
+  tree.traceTo(goal, out);
+}

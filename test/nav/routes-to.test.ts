@@ -1,0 +1,81 @@
+import { describe, expect, it } from 'vitest';
+import { seededRandom } from '../../src/core/random.js';
+import { gridFromRows } from '../../src/nav/formats/letter-grid.js';
+import { Ground } from '../../src/nav/ground.js';
+import { buildMeshLayer } from '../../src/nav/mesh/layer.js';
+import { BUILT_IN_CLASSES } from '../../src/nav/movement-class.js';
+import { NavMap } from '../../src/nav/nav-map.js';
+import { Polyline } from '../../src/nav/polyline.js';
+import { Spot } from '../../src/nav/spot.js';
+import { surfaceOfGrid } from '../../src/nav/surface/grid-surface.js';
+import { boxObstacle, gridGround, pointsOf, spotAt } from '../support/grid-ground.js';
+import { brokenGround, lengthOf, Oracle, range, rowsWhere } from '../support/oracle.js';
+
+const SEEDS = range(Number(process.env.TEST_SEEDS ?? 3));
+
+function meshGround(rows) {
+  const typeCosts = new Uint8Array(256);
+  const { surface } = surfaceOfGrid(gridFromRows(rows, {}), typeCosts, 0, 'convex');
+  const map = new NavMap(BUILT_IN_CLASSES, [Infinity]);
+  map.addLayer(0, buildMeshLayer(surface, { typeCosts, radius: undefined, landmarkCount: 16 }));
+  return new Ground(map);
+}
+
+function drawn(draw) {
+  const line = new Polyline();
+  line.push(-1, -1, 0);
+  draw(line);
+  return pointsOf(line).slice(1);
+}
+
+describe('routes to one goal', () => {
+  it.each(SEEDS)('are clear and near the separate ones on a mesh, whatever comes between (seed %i)', (seed) => {
+    const random = seededRandom(seed, 11);
+    const bare = brokenGround(random, 64, 48, seed % 3 === 2 ? '##3' : '#', 0.01);
+    const ground = meshGround(bare);
+    if (seed % 2) ground.add(boxObstacle(1, [30, 10, 33, 40]));
+    const oracle = new Oracle(
+      rowsWhere(64, 48, (x, y) => (seed % 2 && x >= 30 && x < 33 && y >= 10 && y < 40 ? '#' : bare[y][x])),
+    );
+    const terrain = ground.terrain(0);
+    const goal = new Spot();
+    terrain.randomSpot(random, 0, undefined, 0, goal);
+    const starts = range(40).map(() => new Spot());
+    for (const start of starts) terrain.randomSpot(random, 0, goal, 100, start);
+    starts.push(goal);
+
+    const router = terrain.routesTo(goal, 0);
+    const separate = [];
+    const shared = starts.map((start) => {
+      separate.push(drawn((line) => terrain.route(start, goal, 0, 'walking', line)));
+      return drawn((line) => router(start, line));
+    });
+    const undisturbed = terrain.routesTo(goal, 0);
+    expect(starts.map((start) => drawn((line) => undisturbed(start, line)))).toEqual(shared);
+    for (const [index, points] of shared.entries()) {
+      expect([points[0], points.at(-1)]).toEqual([starts[index], goal].map(({ x, y }) => [x, y]));
+      if (index % 4 === 0) expect(oracle.isClear(points, 0)).toBe(true);
+    }
+    const total = (paths) => paths.reduce((sum, points) => sum + lengthOf(points), 0);
+    expect(total(shared)).toBeLessThanOrEqual(1.03 * total(separate));
+  });
+
+  const rows = rowsWhere(20, 10, (x, y) => (x === 10 && y < 8 ? '#' : '.'));
+
+  it('start afresh after another goal has had the tree', () => {
+    const terrain = meshGround(rows).terrain(0);
+    const [east, west] = [spotAt([18, 1]), spotAt([1, 1])];
+    const toEast = terrain.routesTo(east, 0);
+    const first = drawn((line) => toEast(west, line));
+    drawn((line) => terrain.routesTo(west, 0)(east, line));
+    expect(drawn((line) => toEast(west, line))).toEqual(first);
+  });
+
+  it('are the separate ones on a grid', () => {
+    const terrain = gridGround(rows).terrainFor();
+    const [from, to] = [spotAt([1, 1]), spotAt([18, 1])];
+    expect(drawn((line) => terrain.routesTo(to, 0.4)(from, line))).toEqual(
+      drawn((line) => terrain.route(from, to, 0.4, 'walking', line)),
+    );
+  });
+});
