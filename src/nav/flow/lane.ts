@@ -1,0 +1,88 @@
+// Marks the cells of a corridor that lie off a group's lane. Everything here is in the layer's space.
+import { clamp, lengthOf } from '../../core/geometry.js';
+import type { Cells } from '../grid/cells.js';
+import { SECTOR_MASK, SECTOR_SIDE } from '../grid/tile.js';
+import type { Polyline } from '../polyline.js';
+
+/** Keeps a cell that is exactly half a width away on the lane, whatever the rounding. */
+const HAIR = 1e-9;
+const ALL_CELLS = -1;
+
+export class Lane {
+  private readonly cells: Cells;
+  private readonly halfWidth: number;
+  /** By sector, a bit for each cell that is on the lane. */
+  private readonly rowsBySector = new Map<number, Int32Array>();
+
+  constructor(cells: Cells, sectors: readonly number[], halfWidth: number) {
+    this.cells = cells;
+    this.halfWidth = halfWidth + HAIR;
+    for (const sector of sectors) this.rowsBySector.set(sector, new Int32Array(SECTOR_SIDE));
+  }
+
+  /** Takes in the cells whose centres are within half a width of a line. */
+  follow(line: Polyline): void {
+    for (let point = 0; point < Math.max(1, line.count - 1); point++) {
+      const next = Math.min(point + 1, line.count - 1);
+      const upper = line.y(point) <= line.y(next) ? point : next;
+      const lower = point + next - upper;
+      this.followLeg(line.x(upper), line.y(upper), line.x(lower) - line.x(upper), line.y(lower) - line.y(upper));
+    }
+  }
+
+  /** As `Corridor.offLane` has them. */
+  cellsOff(sectors: readonly number[]): Int32Array {
+    const off = new Int32Array(sectors.length * SECTOR_SIDE);
+    for (const [entry, sector] of sectors.entries()) {
+      const rows = this.rowsBySector.get(sector) as Int32Array;
+      for (let row = 0; row < SECTOR_SIDE; row++) off[entry * SECTOR_SIDE + row] = ~rows[row];
+    }
+    return off;
+  }
+
+  /** In each row, the disc that reaches furthest to one side is that whose edge touches the row at right angles to the leg. */
+  private followLeg(fromX: number, fromY: number, alongX: number, alongY: number): void {
+    const { halfWidth } = this;
+    const lean = (halfWidth * alongX) / (lengthOf(alongX, alongY) || 1);
+    const perRow = 1 / Math.max(alongY, 1e-30);
+    const lastRow = Math.min(this.cells.height - 1, fromY + alongY + halfWidth - 0.5);
+    for (let row = Math.max(0, Math.ceil(fromY - halfWidth - 0.5)) | 0; row <= lastRow; row++) {
+      const down = row + 0.5 - fromY;
+      const westShare = clamp((down - lean) * perRow, 0, 1);
+      const eastShare = clamp((down + lean) * perRow, 0, 1);
+      const west = fromX + alongX * westShare - halfChord(halfWidth, down - alongY * westShare);
+      const east = fromX + alongX * eastShare + halfChord(halfWidth, down - alongY * eastShare);
+      this.takeIn(
+        row,
+        Math.max(0, Math.ceil(west - 0.5)) | 0,
+        Math.min(this.cells.width - 1, Math.floor(east - 0.5)) | 0,
+      );
+    }
+  }
+
+  private takeIn(row: number, first: number, last: number): void {
+    for (let x = first; x <= last; x = (x | SECTOR_MASK) + 1) {
+      const rows = this.rowsBySector.get(this.cells.sectorAt(x, row));
+      if (rows === undefined) continue;
+      const toLast = ALL_CELLS >>> Math.max(0, (x | SECTOR_MASK) - last);
+      rows[row & SECTOR_MASK] |= toLast & (ALL_CELLS << (x & SECTOR_MASK));
+    }
+  }
+}
+
+export function distanceToLine(line: Polyline, x: number, y: number): number {
+  let least = lengthOf(x - line.x(0), y - line.y(0));
+  for (let point = 1; point < line.count; point++) {
+    const alongX = line.x(point - 1) - line.x(point);
+    const alongY = line.y(point - 1) - line.y(point);
+    const toX = x - line.x(point);
+    const toY = y - line.y(point);
+    const share = clamp((toX * alongX + toY * alongY) / (alongX * alongX + alongY * alongY || 1), 0, 1);
+    least = Math.min(least, lengthOf(toX - alongX * share, toY - alongY * share));
+  }
+  return least;
+}
+
+function halfChord(radius: number, fromCentre: number): number {
+  return Math.sqrt(Math.max(0, radius * radius - fromCentre * fromCentre));
+}

@@ -1,0 +1,93 @@
+// A group's route: one trunk to the goal, and a branch to it from each patch of ground that holds members.
+import { NO_PATCH } from '../grid/cells.js';
+import { cellX, cellY, packCell } from '../grid/directions.js';
+import type { GridTerrain } from '../grid/grid-terrain.js';
+import { searchPortals, searchUntilCovered } from '../grid/portal-search.js';
+import { tree } from '../grid/search-tree.js';
+import { SECTOR_SIDE } from '../grid/tile.js';
+import { Polyline } from '../polyline.js';
+import type { Spot } from '../spot.js';
+import type { Corridor } from './corridor.js';
+import { distanceToLine, Lane } from './lane.js';
+import { SectorList } from './sector-list.js';
+
+export interface CorridorOptions {
+  readonly keepTogether: boolean;
+  /** In cells. A group that keeps together has a lane if this is above 0 and under a sector's side. */
+  readonly laneHalfWidth: number;
+}
+
+/** A branch takes its own way by a whole search to the goal. Once those have reached this many nodes, the rest join early. */
+const OWN_WAY_NODES = 20_000;
+/** In cells beyond the lane's edge. From nearer than this, members should be drawn to the trunk's own lane. */
+const OWN_LANE_DISTANCE = SECTOR_SIDE;
+
+const line = new Polyline();
+const branchLine = new Polyline();
+
+/** Appends the route between two spots of one island. */
+export function findTrunk(terrain: GridTerrain, from: Spot, to: Spot, radius: number, out: Polyline): void {
+  terrain.route(from, to, radius, 'walking', out, 'hierarchical');
+}
+
+/**
+ * `trunk` may be that of a wider body. `sources` has the x and y of a place in each patch that holds members, all on
+ * the trunk's island. Earlier ones shape the branches that later ones join.
+ */
+export function planCorridor(
+  terrain: GridTerrain,
+  trunk: Polyline,
+  sources: Float64Array,
+  { keepTogether, laneHalfWidth }: CorridorOptions,
+): Corridor {
+  line.clear();
+  for (let point = 0; point < trunk.count; point++)
+    line.push(trunk.x(point) - terrain.shift, trunk.y(point) - terrain.shift, 0);
+  const list = new SectorList(terrain.cells);
+  list.addTrunk(line);
+  const branches = addBranches(terrain, list, sources, keepTogether);
+  const hasLane = keepTogether && laneHalfWidth > 0 && laneHalfWidth < SECTOR_SIDE;
+  return {
+    sectors: Int32Array.from(list.sectors),
+    offLane: hasLane ? markOffLane(terrain, list.sectors, branches, laneHalfWidth) : new Int32Array(0),
+  };
+}
+
+/** Returns the packed cells of each branch, from where it joins back to its source. */
+function addBranches(terrain: GridTerrain, list: SectorList, sources: Float64Array, keepTogether: boolean): number[][] {
+  const { cells, shift, view } = terrain;
+  const goal = packCell(line.x(line.count - 1) | 0, line.y(line.count - 1) | 0);
+  const branches: number[][] = [];
+  let nodesLeft = keepTogether ? 0 : OWN_WAY_NODES;
+  for (let at = 0; at < sources.length; at += 2) {
+    const patch = terrain.patchAt(sources[at], sources[at + 1]);
+    if (patch === NO_PATCH || list.covered.has(patch)) continue;
+    const start = packCell((sources[at] - shift) | 0, (sources[at + 1] - shift) | 0);
+    const takesOwnWay = nodesLeft > 0;
+    const branch = takesOwnWay
+      ? list.untilCovered(searchPortals(view.layer, cells, start, goal))
+      : searchUntilCovered(view.layer, cells, start, goal, list.covered);
+    if (takesOwnWay) nodesLeft -= tree.count;
+    list.addBranch(branch);
+    branches.push(branch);
+  }
+  return branches;
+}
+
+function markOffLane(
+  { cells }: GridTerrain,
+  sectors: readonly number[],
+  branches: readonly number[][],
+  halfWidth: number,
+): Int32Array {
+  const lane = new Lane(cells, sectors, halfWidth);
+  lane.follow(line);
+  for (const branch of branches) {
+    const source = branch[branch.length - 1];
+    if (distanceToLine(line, cellX(source) + 0.5, cellY(source) + 0.5) <= halfWidth + OWN_LANE_DISTANCE) continue;
+    branchLine.clear();
+    for (const cell of branch) branchLine.push(cellX(cell) + 0.5, cellY(cell) + 0.5, 0);
+    lane.follow(branchLine);
+  }
+  return lane.cellsOff(sectors);
+}
