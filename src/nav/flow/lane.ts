@@ -3,6 +3,7 @@ import { clamp, lengthOf } from '../../core/geometry.js';
 import type { Cells } from '../grid/cells.js';
 import { SECTOR_MASK, SECTOR_SIDE } from '../grid/tile.js';
 import type { Polyline } from '../polyline.js';
+import { NO_ENTRY, type SectorList } from './sector-list.js';
 
 /** Keeps a cell that is exactly half a width away on the lane, whatever the rounding. */
 const HAIR = 1e-9;
@@ -11,13 +12,15 @@ const ALL_CELLS = -1;
 export class Lane {
   private readonly cells: Cells;
   private readonly halfWidth: number;
-  /** By sector, a bit for each cell that is on the lane. */
-  private readonly rowsBySector = new Map<number, Int32Array>();
+  private readonly list: SectorList;
+  /** The rows of each entry. Only a sector's latest entry is kept up to date. */
+  private readonly off: Int32Array;
 
-  constructor(cells: Cells, sectors: readonly number[], halfWidth: number) {
+  constructor(cells: Cells, list: SectorList, halfWidth: number) {
     this.cells = cells;
     this.halfWidth = halfWidth + HAIR;
-    for (const sector of sectors) this.rowsBySector.set(sector, new Int32Array(SECTOR_SIDE));
+    this.list = list;
+    this.off = new Int32Array(list.sectors.length * SECTOR_SIDE).fill(ALL_CELLS);
   }
 
   /** Takes in the cells whose centres are within half a width of a line. */
@@ -31,13 +34,12 @@ export class Lane {
   }
 
   /** As `Corridor.offLane` has them. */
-  cellsOff(sectors: readonly number[]): Int32Array {
-    const off = new Int32Array(sectors.length * SECTOR_SIDE);
-    for (const [entry, sector] of sectors.entries()) {
-      const rows = this.rowsBySector.get(sector) as Int32Array;
-      for (let row = 0; row < SECTOR_SIDE; row++) off[entry * SECTOR_SIDE + row] = ~rows[row];
+  cellsOff(): Int32Array {
+    for (const [entry, sector] of this.list.sectors.entries()) {
+      const latest = this.list.latestEntryOf(sector);
+      if (latest !== entry) this.off.copyWithin(entry * SECTOR_SIDE, latest * SECTOR_SIDE, (latest + 1) * SECTOR_SIDE);
     }
-    return off;
+    return this.off;
   }
 
   /** In each row, the disc that reaches furthest to one side is that whose edge touches the row at right angles to the leg. */
@@ -62,10 +64,10 @@ export class Lane {
 
   private takeIn(row: number, first: number, last: number): void {
     for (let x = first; x <= last; x = (x | SECTOR_MASK) + 1) {
-      const rows = this.rowsBySector.get(this.cells.sectorAt(x, row));
-      if (rows === undefined) continue;
+      const entry = this.list.latestEntryOf(this.cells.sectorAt(x, row));
+      if (entry === NO_ENTRY) continue;
       const toLast = ALL_CELLS >>> Math.max(0, (x | SECTOR_MASK) - last);
-      rows[row & SECTOR_MASK] |= toLast & (ALL_CELLS << (x & SECTOR_MASK));
+      this.off[entry * SECTOR_SIDE + (row & SECTOR_MASK)] &= ~(toLast & (ALL_CELLS << (x & SECTOR_MASK)));
     }
   }
 }

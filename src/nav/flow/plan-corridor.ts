@@ -49,7 +49,7 @@ export function planCorridor(
   const hasLane = keepTogether && laneHalfWidth > 0 && laneHalfWidth < SECTOR_SIDE;
   return {
     sectors: Int32Array.from(list.sectors),
-    offLane: hasLane ? markOffLane(terrain, list.sectors, branches, laneHalfWidth) : new Int32Array(0),
+    offLane: hasLane ? markOffLane(terrain, list, branches, laneHalfWidth) : new Int32Array(0),
   };
 }
 
@@ -76,11 +76,11 @@ function addBranches(terrain: GridTerrain, list: SectorList, sources: Float64Arr
 
 function markOffLane(
   { cells }: GridTerrain,
-  sectors: readonly number[],
+  list: SectorList,
   branches: readonly number[][],
   halfWidth: number,
 ): Int32Array {
-  const lane = new Lane(cells, sectors, halfWidth);
+  const lane = new Lane(cells, list, halfWidth);
   lane.follow(line);
   for (const branch of branches) {
     const source = branch[branch.length - 1];
@@ -89,5 +89,5 @@ function markOffLane(
     for (const cell of branch) branchLine.push(cellX(cell) + 0.5, cellY(cell) + 0.5, 0);
     lane.follow(branchLine);
   }
-  return lane.cellsOff(sectors);
+  return lane.cellsOff();
 }

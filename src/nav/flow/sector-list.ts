@@ -3,15 +3,22 @@ import type { Cells } from '../grid/cells.js';
 import { cellX, cellY } from '../grid/directions.js';
 import type { Polyline } from '../polyline.js';
 
+export const NO_ENTRY = -1;
+
 export class SectorList {
   readonly sectors: number[] = [];
   /** The patches that the field is known to reach, each with the entry whose tile does so. */
   readonly covered = new Map<number, number>();
   private readonly cells: Cells;
-  private readonly latestEntries = new Map<number, number>();
+  private readonly latestEntries: Int32Array;
 
   constructor(cells: Cells) {
     this.cells = cells;
+    this.latestEntries = new Int32Array(cells.table.length).fill(NO_ENTRY);
+  }
+
+  latestEntryOf(sector: number): number {
+    return this.latestEntries[sector];
   }
 
   /** Lists each sector that a line enters, from its end backward. */
@@ -30,12 +37,12 @@ export class SectorList {
   /** Takes a packed cell in each patch of a way, from one that is covered backward. */
   addBranch(way: readonly number[]): void {
     const { cells } = this;
-    let seedEntry = -1;
+    let seedEntry = NO_ENTRY;
     for (const cell of way) {
       const patch = cells.patchAt(cellX(cell), cellY(cell));
       if (!this.covered.has(patch)) {
         const sector = cells.sectorAt(cellX(cell), cellY(cell));
-        const entry = this.latestEntries.get(sector) ?? -1;
+        const entry = this.latestEntries[sector];
         // A tile that is built after the one which seeds this patch reaches it already.
         this.covered.set(patch, entry > seedEntry ? entry : this.list(sector));
       }
@@ -71,7 +78,7 @@ export class SectorList {
   }
 
   private list(sector: number): number {
-    this.latestEntries.set(sector, this.sectors.length);
+    this.latestEntries[sector] = this.sectors.length;
     return this.sectors.push(sector) - 1;
   }
 }
