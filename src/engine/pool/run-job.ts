@@ -1,10 +1,25 @@
+import { buildTiles, type TileJob, type TileResult } from '../../nav/flow/tile-job.js';
 import { answerQueries, type QueryJob, type QueryResult } from '../../nav/queries.js';
 import { type PlanJob, type PlanResult, planRoutes } from '../../sim/routing/plan-job.js';
 
-export type Job = QueryJob | PlanJob;
-export type JobResult<Given extends Job = Job> = Given extends QueryJob ? QueryResult : PlanResult;
+export type Job = QueryJob | PlanJob | TileJob;
+
+interface ResultsByKind {
+  query: QueryResult;
+  plan: PlanResult;
+  tiles: TileResult;
+}
+
+export type JobResult<Given extends Job = Job> = ResultsByKind[Given['kind']];
 
 /** The same function on a worker and on the main thread. */
 export function runJob(job: Job): JobResult {
-  return job.kind === 'query' ? answerQueries(job) : planRoutes(job);
+  switch (job.kind) {
+    case 'query':
+      return answerQueries(job);
+    case 'plan':
+      return planRoutes(job);
+    case 'tiles':
+      return buildTiles(job);
+  }
 }

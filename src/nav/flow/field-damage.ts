@@ -1,0 +1,50 @@
+// What an edit of the ground does to a field.
+import { type Box, segmentTouchesBox } from '../../core/geometry.js';
+import { cellX, cellY, packCell } from '../grid/directions.js';
+import type { GridTerrain } from '../grid/grid-terrain.js';
+import { SECTOR_SIDE, sectorsAcross } from '../grid/tile.js';
+import type { FieldPurpose } from './field-directory.js';
+import { BORDER, CELLS, HAS_SIGHT, IS_WALL, NO_VALUE, RECIPE, VALUE_PARTS } from './tile-layout.js';
+import { slabOf, type TileView, valueAt, wordOf } from './tile-memory.js';
+import type { Placement, Placements } from './tile-recipe.js';
+
+/** In cells of the cheapest ground. The way round a building is shorter; after a longer one another route may be better. */
+const LONGEST_DETOUR = 10;
+
+/** The places whose cells or rim an obstacle within `box` can change. It closes cells up to a body's width before it. */
+export function placesUnder({ view: { layer } }: GridTerrain, box: Box, placements: Placements): number[] {
+  const first = (least: number): number => Math.max(0, Math.floor((least - layer.size) / SECTOR_SIDE));
+  const end = (most: number, cells: number): number =>
+    Math.min(sectorsAcross(cells), (Math.ceil(most) + 1) / SECTOR_SIDE);
+  const places: number[] = [];
+  for (let row = first(box.minY); row < end(box.maxY, layer.height); row++) {
+    for (let column = first(box.minX); column < end(box.maxX, layer.width); column++) {
+      if (placements.has(packCell(column, row))) places.push(packCell(column, row));
+    }
+  }
+  return places;
+}
+
+/** Whether `box` is near the lines from the target to any tile that sees it. */
+export function mayShade(view: TileView, { target, shift }: FieldPurpose, box: Box, placements: Placements): boolean {
+  // Half a sector, half a body, and a cell to spare for an obstacle that blocks one by a hair.
+  const margin = SECTOR_SIDE / 2 + shift + 2;
+  for (const [place, { tile }] of placements) {
+    if (slabOf(view, tile)[wordOf(tile) + RECIPE + HAS_SIGHT] === 0) continue;
+    const x = (cellX(place) + 0.5) * SECTOR_SIDE + shift;
+    const y = (cellY(place) + 0.5) * SECTOR_SIDE + shift;
+    if (segmentTouchesBox(target.x, target.y, x, y, box, margin)) return true;
+  }
+  return false;
+}
+
+/** Whether an open border cell, which other tiles may lead into, has lost its way or has a much longer one. */
+export function hasWorsened(view: TileView, old: Placement, fresh: Placement, cheapestCost: number): boolean {
+  const allowed = LONGEST_DETOUR * cheapestCost * VALUE_PARTS + old.offset - fresh.offset;
+  return BORDER.some((cell) => {
+    const before = valueAt(view, old.tile, cell);
+    const after = valueAt(view, fresh.tile, cell);
+    const guide = slabOf(view, fresh.tile)[wordOf(fresh.tile) + CELLS + 2 * cell + 1];
+    return before !== NO_VALUE && (guide & IS_WALL) === 0 && (after === NO_VALUE || after - before > allowed);
+  });
+}

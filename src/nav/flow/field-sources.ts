@@ -1,0 +1,87 @@
+// The cells whose cost to go is known before any wave: those in sight of a point, or those inside an area.
+import { clamp, cross, lengthOf } from '../../core/geometry.js';
+import { cellX, cellY, packCell } from '../grid/directions.js';
+import type { GridTerrain } from '../grid/grid-terrain.js';
+import { SECTOR_MASK, SECTOR_SHIFT, SECTOR_SIDE } from '../grid/tile.js';
+import { boundsOf, type Shape } from '../obstacle.js';
+import type { FlowTarget } from './corridor.js';
+import { castSight } from './sight.js';
+import type { Recipe } from './tile-recipe.js';
+
+type Area = NonNullable<FlowTarget['area']>;
+
+export function placeOfCell(cell: number): number {
+  return packCell(cellX(cell) >> SECTOR_SHIFT, cellY(cell) >> SECTOR_SHIFT);
+}
+
+/** The layer's cell under a point of the map. */
+export function cellUnder({ shift }: GridTerrain, x: number, y: number): number {
+  return packCell((x - shift) | 0, (y - shift) | 0);
+}
+
+/** A target's sources in some sectors. They are found together, since sight is cast once for all. */
+export class Sources {
+  private readonly places: ArrayLike<number>;
+  private readonly eye: number | undefined;
+  private readonly masks: Int32Array;
+
+  constructor(terrain: GridTerrain, { x, y, area }: FlowTarget, places: ArrayLike<number>) {
+    const cell = cellUnder(terrain, x, y);
+    this.places = places;
+    this.eye = area ? undefined : cell;
+    this.masks = area
+      ? markGoals(area, terrain.shift, cell, places)
+      : castSight(terrain.cells, terrain.cheapestCost, cell, places);
+  }
+
+  /** Gives a recipe those of one of the places. */
+  writeTo(recipe: Recipe, index: number): void {
+    for (let y = 0; y < SECTOR_SIDE; y++) recipe.sources[y] = this.masks[index * SECTOR_SIDE + y];
+    recipe.setEye(this.eye, this.places[index]);
+  }
+
+  areThoseOf(recipe: Recipe, index: number): boolean {
+    return recipe.sources.every((bits, y) => bits === this.masks[index * SECTOR_SIDE + y]);
+  }
+}
+
+/** The target's own cell is always a goal, since an area may be too small to hold any centre. */
+function markGoals({ shape, reach }: Area, shift: number, own: number, places: ArrayLike<number>): Int32Array {
+  const masks = new Int32Array(places.length * SECTOR_SIDE);
+  const { minX, minY, maxX, maxY } = boundsOf(shape);
+  for (let index = 0; index < places.length; index++) {
+    const rows = index * SECTOR_SIDE;
+    if (places[index] === placeOfCell(own)) masks[rows + (cellY(own) & SECTOR_MASK)] = 1 << (cellX(own) & SECTOR_MASK);
+    const left = cellX(places[index]) * SECTOR_SIDE + 0.5 + shift;
+    const top = cellY(places[index]) * SECTOR_SIDE + 0.5 + shift;
+    const lastX = Math.min(SECTOR_MASK, maxX + reach - left);
+    const lastY = Math.min(SECTOR_MASK, maxY + reach - top);
+    for (let y = Math.max(0, Math.ceil(minY - reach - top)); y <= lastY; y++) {
+      for (let x = Math.max(0, Math.ceil(minX - reach - left)); x <= lastX; x++) {
+        if (distanceToShape(shape, left + x, top + y) <= reach) masks[rows + y] |= 1 << x;
+      }
+    }
+  }
+  return masks;
+}
+
+/** Zero inside it. */
+function distanceToShape(shape: Shape, x: number, y: number): number {
+  if (shape.kind === 'circle') return Math.max(0, lengthOf(x - shape.x, y - shape.y) - shape.radius);
+  const { corners } = shape;
+  let least = Infinity;
+  let anyLeft = false;
+  let anyRight = false;
+  for (let edge = 0; edge < corners.length; edge += 2) {
+    const alongX = corners[(edge + 2) % corners.length] - corners[edge];
+    const alongY = corners[(edge + 3) % corners.length] - corners[edge + 1];
+    const awayX = x - corners[edge];
+    const awayY = y - corners[edge + 1];
+    const share = clamp((awayX * alongX + awayY * alongY) / (alongX * alongX + alongY * alongY || 1), 0, 1);
+    least = Math.min(least, lengthOf(awayX - share * alongX, awayY - share * alongY));
+    const side = cross(alongX, alongY, awayX, awayY);
+    anyLeft ||= side > 0;
+    anyRight ||= side < 0;
+  }
+  return anyLeft === anyRight ? least : 0;
+}

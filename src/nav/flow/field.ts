@@ -1,0 +1,146 @@
+import type { Box } from '../../core/geometry.js';
+import { cellX, cellY } from '../grid/directions.js';
+import type { GridTerrain } from '../grid/grid-terrain.js';
+import { SECTOR_MASK } from '../grid/tile.js';
+import type { FlowTarget } from './corridor.js';
+import { hasWorsened, mayShade, placesUnder } from './field-damage.js';
+import { Directory, type FieldPurpose } from './field-directory.js';
+import { type SavedField, saveField, unpackTiles } from './field-saved.js';
+import { cellUnder, placeOfCell, Sources } from './field-sources.js';
+import { NO_VALUE, rimmedCell } from './tile-layout.js';
+import { valueAt } from './tile-memory.js';
+import { type Placement, type Placements, recipe } from './tile-recipe.js';
+import type { TileCounts, TileStore } from './tile-store.js';
+
+/** A `broken` field is still safe to sample, but may no longer lead to its target. */
+export type Repair = 'untouched' | 'repaired' | 'broken';
+
+/**
+ * The tiles that lead to one target. Only the main thread has one, and changes it only while no thread samples it.
+ * A tile leads only into tiles that were there before it, or downhill, so following them never loops.
+ */
+export class FlowField {
+  private readonly store: TileStore;
+  private readonly purpose: FieldPurpose;
+  private readonly placements: Placements;
+  private directory: Directory | undefined;
+
+  /** It takes over a pin on each of the tiles. */
+  constructor(store: TileStore, purpose: FieldPurpose, placements: Placements) {
+    this.store = store;
+    this.purpose = purpose;
+    this.placements = placements;
+    this.publish();
+  }
+
+  get target(): FlowTarget {
+    return this.purpose.target;
+  }
+
+  /** What a `FieldReader` samples it by. `extend` may change it. */
+  get address(): number {
+    if (this.directory === undefined) throw new Error('a field was used after its release');
+    return this.directory.address;
+  }
+
+  get tileCount(): number {
+    return this.placements.size;
+  }
+
+  /** Brings the field to a point of the map that it does not cover, if it can be reached from the tiles around. */
+  extend(terrain: GridTerrain, x: number, y: number, counts: TileCounts): boolean {
+    const { store, placements } = this;
+    if (!terrain.cells.isOpen(Math.floor(x - terrain.shift), Math.floor(y - terrain.shift))) return false;
+    const cell = cellUnder(terrain, x, y);
+    const place = placeOfCell(cell);
+    const within = rimmedCell(cellX(cell) & SECTOR_MASK, cellY(cell) & SECTOR_MASK);
+    const old = placements.get(place);
+    if (old && valueAt(store.view, old.tile, within) !== NO_VALUE) return true;
+
+    // What has a value keeps its way, since the neighbours may be leading into it.
+    if (old) recipe.load(store.view, old);
+    else recipe.clear(terrain.cheapestCost);
+    recipe.readGround(terrain.cells, place);
+    recipe.takeSeeds(store.view, placements, place, old?.tile);
+    if (!old) new Sources(terrain, this.target, [place]).writeTo(recipe, 0);
+    const placement = this.cook(old !== undefined, counts);
+    const isReached = valueAt(store.view, placement.tile, within) !== NO_VALUE;
+    if (isReached) this.put(place, placement, counts);
+    else store.unpin(placement.tile, counts);
+    return isReached;
+  }
+
+  /** Follows an obstacle's coming or going within `box`. Tiles keep their seeds, so the change spreads no further. */
+  repair(terrain: GridTerrain, box: Box, counts: TileCounts): Repair {
+    const { store, placements, target } = this;
+    const touched = placesUnder(terrain, box, placements);
+    const isShaded = mayShade(store.view, this.purpose, box, placements);
+    if (touched.length === 0 && !isShaded) return 'untouched';
+    const goal = cellUnder(terrain, target.x, target.y);
+    if (!terrain.cells.isOpen(cellX(goal), cellY(goal))) return 'broken';
+
+    // Sight is renewed everywhere or nowhere, or a tile that sees could lead into one that leads back to it.
+    const places = isShaded ? [...placements.keys()] : touched;
+    const sight = isShaded ? new Sources(terrain, target, places) : undefined;
+    let outcome: Repair = 'untouched';
+    for (const [index, place] of places.entries()) {
+      const old = placements.get(place) as Placement;
+      recipe.load(store.view, old);
+      if (!touched.includes(place) && sight?.areThoseOf(recipe, index)) continue;
+      recipe.readGround(terrain.cells, place);
+      sight?.writeTo(recipe, index);
+      if (recipe.isThatOf(store.view, old.tile)) continue;
+      const fresh = this.cook(old.isCircular, counts);
+      const isBroken = old.isCircular || hasWorsened(store.view, old, fresh, terrain.cheapestCost);
+      this.put(place, fresh, counts);
+      if (isBroken) return 'broken';
+      outcome = 'repaired';
+    }
+    return outcome;
+  }
+
+  /** Evictions that it causes are added to `counts`. */
+  release(counts?: TileCounts): void {
+    for (const { tile } of this.placements.values()) this.store.unpin(tile, counts);
+    this.placements.clear();
+    this.directory?.release();
+    this.directory = undefined;
+  }
+
+  save(): SavedField {
+    return saveField(this.store.view, this.purpose, this.placements);
+  }
+
+  private cook(isCircular: boolean, counts: TileCounts): Placement {
+    recipe.seal();
+    return { tile: this.store.obtain(recipe, counts), offset: recipe.offset, isCircular };
+  }
+
+  private put(place: number, placement: Placement, counts: TileCounts): void {
+    const old = this.placements.get(place);
+    this.placements.set(place, placement);
+    if (old) this.store.unpin(old.tile, counts);
+    if (this.directory && this.tileCount <= this.directory.capacity) this.directory.set(place, placement);
+    else this.publish();
+  }
+
+  private publish(): void {
+    this.directory?.release();
+    this.directory = new Directory(this.store, this.purpose, this.tileCount);
+    for (const [place, placement] of this.placements) this.directory.set(place, placement);
+  }
+}
+
+/** Builds again, from their recipes, those of its tiles that the store does not have. */
+export function restoreField(
+  store: TileStore,
+  saved: SavedField,
+  counts: TileCounts = { built: 0, reused: 0, evicted: 0 },
+): FlowField {
+  const placements: Placements = new Map();
+  for (const { place, offset, isCircular } of unpackTiles(saved, recipe)) {
+    placements.set(place, { tile: store.obtain(recipe, counts), offset, isCircular });
+  }
+  const { target, shift, cheapestCost } = saved;
+  return new FlowField(store, { target, shift, cheapestCost }, placements);
+}

@@ -1,0 +1,122 @@
+// Turns a recipe into a tile.
+import { lowestBit } from '../../core/bits.js';
+import { lengthOf } from '../../core/geometry.js';
+import { SECTOR_SIDE } from '../grid/tile.js';
+import { WALL } from '../obstacle.js';
+import { OFF_LANE_COST } from './corridor.js';
+import { STEP_PARTS, Wave } from './eikonal.js';
+import { headingAlong, headingDownhill } from './eikonal-heading.js';
+import * as layout from './tile-layout.js';
+import { slabOf, type TileView, wordOf } from './tile-memory.js';
+import type { Recipe } from './tile-recipe.js';
+
+// Copies that V8 folds.
+const { BEYOND, BORDER_CELLS, GREATEST_VALUE, IN_SIGHT, IS_WALL, NO_VALUE } = layout;
+const { RIMMED, RIMMED_CELLS, STEP_SHIFT, VALUE_PARTS, rimmedCell } = layout;
+const SIDE = SECTOR_SIDE;
+const WALL_COST = WALL;
+const ON_LANE_STEP = STEP_PARTS;
+const OFF_LANE_STEP = Math.round(STEP_PARTS * OFF_LANE_COST);
+
+const wave = new Wave(RIMMED, RIMMED);
+
+export function buildTile(recipe: Recipe, view: TileView, tile: number): void {
+  const slab = slabOf(view, tile);
+  const start = wordOf(tile);
+  slab[start + layout.KEY_LOW] = recipe.keyLow;
+  slab[start + layout.KEY_HIGH] = recipe.keyHigh;
+  slab.set(recipe.words, start + layout.RECIPE);
+
+  wave.reset(recipe.words[layout.CHEAPEST_COST]);
+  layGround(recipe);
+  settleSources(recipe);
+  spreadFromSources(recipe);
+  spreadFromSeeds(recipe);
+  wave.start();
+  wave.advance(RIMMED_CELLS);
+  writeRim(recipe, slab, start + layout.CELLS);
+  writeCells(recipe, slab, start + layout.CELLS);
+}
+
+function layGround({ costs, offLane }: Recipe): void {
+  const { steps } = wave;
+  for (let y = 0; y < SIDE; y++) {
+    const dearer = offLane[y];
+    for (let x = 0, cell = rimmedCell(0, y); x < SIDE; x++, cell++) {
+      const cost = costs[cell];
+      steps[cell] = cost === WALL_COST ? 0 : cost * ((dearer >> x) & 1 ? OFF_LANE_STEP : ON_LANE_STEP);
+    }
+  }
+}
+
+/** A cell in sight has its straight distance, whatever the lane, and a goal has nothing to go. */
+function settleSources({ words, sources }: Recipe): void {
+  const { steps, values } = wave;
+  const perLength = words[layout.HAS_SIGHT] === 0 ? 0 : words[layout.CHEAPEST_COST];
+  const eyeX = words[layout.EYE_X];
+  const eyeY = words[layout.EYE_Y];
+  for (let y = 0; y < SIDE; y++) {
+    for (let bits = sources[y]; bits !== 0; bits &= bits - 1) {
+      const x = lowestBit(bits);
+      const cell = rimmedCell(x, y);
+      if (steps[cell] !== 0) values[cell] = perLength * lengthOf(eyeX - x, eyeY - y);
+      steps[cell] = 0;
+    }
+  }
+}
+
+/** Only those at the edge of a patch have anywhere to spread. */
+function spreadFromSources({ sources }: Recipe): void {
+  for (let y = 0; y < SIDE; y++) {
+    const row = sources[y];
+    const beside = ((row << 1) | 1) & ((row >> 1) | (1 << 31));
+    const enclosed = beside & sources[Math.max(y - 1, 0)] & sources[Math.min(y + 1, SIDE - 1)];
+    for (let bits = row & ~enclosed; bits !== 0; bits &= bits - 1) {
+      const cell = rimmedCell(lowestBit(bits), y);
+      if (wave.values[cell] < Infinity) wave.addSource(cell);
+    }
+  }
+}
+
+function spreadFromSeeds({ seeds }: Recipe): void {
+  for (let at = 0; at < BORDER_CELLS; at++) {
+    if (seeds[at] < 0) continue;
+    wave.values[BEYOND[at]] = seeds[at] / VALUE_PARTS;
+    wave.addSource(BEYOND[at]);
+  }
+}
+
+function writeRim({ costs }: Recipe, slab: Int32Array, cells: number): void {
+  const write = (cell: number): void => {
+    slab[cells + 2 * cell + 1] = costs[cell] === WALL_COST ? IS_WALL : 0;
+  };
+  for (let along = 0; along < RIMMED; along++) {
+    write(along);
+    write(RIMMED_CELLS - RIMMED + along);
+    write(along * RIMMED);
+    write(along * RIMMED + RIMMED - 1);
+  }
+}
+
+function writeCells({ words, costs, sources }: Recipe, slab: Int32Array, cells: number): void {
+  const { values, steps } = wave;
+  const hasSight = words[layout.HAS_SIGHT] !== 0;
+  const eyeX = words[layout.EYE_X];
+  const eyeY = words[layout.EYE_Y];
+  for (let y = 0; y < SIDE; y++) {
+    const sourceBits = sources[y];
+    for (let x = 0, cell = rimmedCell(0, y); x < SIDE; x++, cell++) {
+      const at = cells + 2 * cell;
+      if (values[cell] === Infinity) {
+        slab[at] = NO_VALUE;
+        slab[at + 1] = costs[cell] === WALL_COST ? IS_WALL : 0;
+        continue;
+      }
+      const parts = values[cell] * VALUE_PARTS + 0.5;
+      slab[at] = parts < GREATEST_VALUE ? parts : GREATEST_VALUE;
+      if (((sourceBits >> x) & 1) === 0)
+        slab[at + 1] = headingDownhill(values, cell, RIMMED) | (-steps[cell] << STEP_SHIFT);
+      else slab[at + 1] = hasSight ? headingAlong(eyeX - x, eyeY - y) | IN_SIGHT : 0;
+    }
+  }
+}

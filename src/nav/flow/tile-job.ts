@@ -1,0 +1,65 @@
+// Builds the tiles of a corridor on any thread, straight into the store's shared memory.
+import { packCell } from '../grid/directions.js';
+import { GridTerrain, type GridView } from '../grid/grid-terrain.js';
+import { SECTOR_SIDE, sectorsAcross } from '../grid/tile.js';
+import type { Corridor, FlowTarget } from './corridor.js';
+import { Sources } from './field-sources.js';
+import { buildTile } from './tile-build.js';
+import { findTile, NO_ADDRESS, type TileView } from './tile-memory.js';
+import { type Placements, recipe } from './tile-recipe.js';
+
+export interface TileJob {
+  readonly kind: 'tiles';
+  readonly view: GridView;
+  readonly store: TileView;
+  readonly target: FlowTarget;
+  readonly corridor: Corridor;
+  /** For each entry of the corridor, the only memory that the job may write. */
+  readonly spares: Int32Array;
+}
+
+/** For each entry of the corridor. */
+export interface TileResult {
+  /** Its spare if that was built, and otherwise the tile that was found. */
+  readonly tiles: Int32Array;
+  readonly offsets: Float64Array;
+}
+
+export function placesOf({ view, corridor }: TileJob): Int32Array {
+  const columns = sectorsAcross(view.layer.width);
+  return corridor.sectors.map((sector) => packCell(sector % columns, Math.floor(sector / columns)));
+}
+
+export function buildTiles(job: TileJob): TileResult {
+  const { store, spares, corridor } = job;
+  const terrain = new GridTerrain(job.view);
+  const places = placesOf(job);
+  const sources = new Sources(terrain, job.target, places);
+  const placements: Placements = new Map();
+  const tiles = new Int32Array(places.length);
+  const offsets = new Float64Array(places.length);
+  for (let entry = 0; entry < places.length; entry++) {
+    const place = places[entry];
+    recipe.clear(terrain.cheapestCost);
+    recipe.readGround(terrain.cells, place);
+    recipe.takeSeeds(store, placements, place);
+    sources.writeTo(recipe, entry);
+    if (corridor.offLane.length > 0) takeLane(corridor, entry, placements.has(place));
+    recipe.seal();
+    const found = findTile(store, recipe.keyLow, recipe.keyHigh);
+    if (found === NO_ADDRESS) buildTile(recipe, store, spares[entry]);
+    tiles[entry] = found === NO_ADDRESS ? spares[entry] : found;
+    offsets[entry] = recipe.offset;
+    placements.set(place, { tile: tiles[entry], offset: recipe.offset, isCircular: false });
+  }
+  return { tiles, offsets };
+}
+
+/** A sector that is listed again keeps its earlier lanes. Were a cell to get dearer, the tiles that it seeded could lead back to it. */
+function takeLane({ sectors, offLane }: Corridor, entry: number, isRepeat: boolean): void {
+  recipe.offLane.fill(-1);
+  for (let each = isRepeat ? 0 : entry; each <= entry; each++) {
+    if (sectors[each] !== sectors[entry]) continue;
+    for (let y = 0; y < SECTOR_SIDE; y++) recipe.offLane[y] &= offLane[each * SECTOR_SIDE + y];
+  }
+}

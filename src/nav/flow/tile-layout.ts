@@ -1,0 +1,57 @@
+// A flow tile is a run of words: its key, the recipe that it was built from, then its cells.
+import { SECTOR_SIDE } from '../grid/tile.js';
+
+/** A tile has a rim of one cell, so that neither the builder nor the sampler has a special case at its border. */
+export const RIMMED = SECTOR_SIDE + 2;
+export const RIMMED_CELLS = RIMMED * RIMMED;
+export const BORDER_CELLS = 4 * SECTOR_SIDE;
+
+/** Values, seeds and offsets are whole numbers of these parts of a cost, so that they add exactly. */
+export const VALUE_PARTS = 256;
+export const NO_VALUE = -1;
+export const GREATEST_VALUE = 0x7fff_ffff;
+
+// The parts of a recipe.
+/** A byte for each cell and the rim. */
+export const COSTS = 0;
+/** The value just outside each border cell. */
+export const SEEDS = COSTS + RIMMED_CELLS / 4;
+/** A word for each row, with a bit for each cell that is in sight of the target, or inside its area. */
+export const SOURCES = SEEDS + BORDER_CELLS;
+export const OFF_LANE = SOURCES + SECTOR_SIDE;
+export const CHEAPEST_COST = OFF_LANE + SECTOR_SIDE;
+/** 1 if the sources are cells in sight. The target's cell, counted from the sector's corner, then follows. */
+export const HAS_SIGHT = CHEAPEST_COST + 1;
+export const EYE_X = HAS_SIGHT + 1;
+export const EYE_Y = EYE_X + 1;
+export const RECIPE_WORDS = EYE_Y + 1;
+
+// The parts of a tile.
+export const KEY_LOW = 0;
+export const KEY_HIGH = 1;
+export const RECIPE = 2;
+/** Two words for each cell and the rim: its value, then its guide. They start on an even word. */
+export const CELLS = (RECIPE + RECIPE_WORDS + 1) & ~1;
+export const FLOW_TILE_WORDS = CELLS + 2 * RIMMED_CELLS;
+
+// A guide is a heading, then these flags, then the cell's step.
+export const IS_WALL = 1 << 16;
+export const IN_SIGHT = 1 << 17;
+export const STEP_SHIFT = 18;
+
+/** The place of one of the sector's own cells among the rimmed ones. */
+export function rimmedCell(x: number, y: number): number {
+  return (y + 1) * RIMMED + x + 1;
+}
+
+const LAST = SECTOR_SIDE - 1;
+
+/** The border cells: a run for each straight direction, in their order. */
+export const BORDER = Int32Array.from({ length: BORDER_CELLS }, (_, index) => {
+  const along = index % SECTOR_SIDE;
+  const sides = [rimmedCell(LAST, along), rimmedCell(along, LAST), rimmedCell(0, along), rimmedCell(along, 0)];
+  return sides[Math.floor(index / SECTOR_SIDE)];
+});
+
+/** The rim cell beyond each of them. */
+export const BEYOND = BORDER.map((cell, index) => cell + [1, RIMMED, -1, -RIMMED][Math.floor(index / SECTOR_SIDE)]);
