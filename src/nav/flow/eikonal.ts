@@ -4,7 +4,7 @@ import { grown } from '../../core/arrays.js';
 /** A cell's step is the cost of crossing it, in these parts of one. */
 export const STEP_PARTS = 8;
 
-/** Cells in one bucket are settled in any order. Finer buckets than this no longer change the answers. */
+/** Cells in one bucket come out newest first, which adds under 1% to a cost. */
 const BUCKETS_PER_CELL = 8;
 /** More than the dearest step spans, so that the front never laps itself. */
 const RING = 4096;
@@ -13,16 +13,18 @@ const PER_PART = 1 / STEP_PARTS;
 const NONE = 0;
 
 /**
- * Fast marching with buckets, which queues and solves each cell once. A cell is queued by the first neighbour to be
- * settled, at the cost of a straight step from there. On a smooth front its other upwind neighbour comes out before it.
+ * Fast marching with buckets, which solves and queues each cell once: when its lowest neighbour comes out of the queue.
+ * Over ground of one cost its other upwind neighbour has a value by then, since that one's lowest came out earlier.
  * The grid's outermost cells must have no step. Nothing passes a corner, since only the four sides are consulted.
  */
 export class Wave {
   readonly stride: number;
   /** Infinity until the cell is settled. */
   readonly values: Float32Array;
-  /** Zero where the wave may not enter, and negated once the cell is queued. */
+  /** Zero where the wave may not enter, and negated once the cell is settled. */
   readonly steps: Int16Array;
+  /** From a cell to its neighbour in each straight direction. */
+  private readonly sides: Int32Array;
   /** The cell after each in its bucket. */
   private readonly links: Int32Array;
   private readonly heads = new Int32Array(RING);
@@ -39,6 +41,7 @@ export class Wave {
 
   constructor(stride: number, rows: number) {
     this.stride = stride;
+    this.sides = Int32Array.of(1, stride, -1, -stride);
     this.values = new Float32Array(stride * rows);
     this.steps = new Int16Array(stride * rows);
     this.links = new Int32Array(stride * rows);
@@ -67,7 +70,7 @@ export class Wave {
     this.sources.subarray(0, this.sourceCount).sort();
   }
 
-  /** Settles at least `count` cells, or all that are left. Where it pauses has no effect on the values. */
+  /** Spreads from at least `count` cells, or all that are left. Where it pauses has no effect on the values. */
   advance(count: number): void {
     const { sources, values } = this;
     for (let left = count; left > 0 && !this.isSpent; ) {
@@ -83,42 +86,37 @@ export class Wave {
 
   /** A source may be one of the outermost cells. */
   private spreadFromSource(cell: number): void {
-    const { stride, values } = this;
-    if (cell >= stride) this.offer(cell - stride, values[cell]);
-    if (cell + stride < values.length) this.offer(cell + stride, values[cell]);
-    this.offer(cell - 1, values[cell]);
-    this.offer(cell + 1, values[cell]);
+    const { stride, steps } = this;
+    if (cell >= stride && steps[cell - stride] > 0) this.settle(cell - stride);
+    if (cell + stride < steps.length && steps[cell + stride] > 0) this.settle(cell + stride);
+    if (steps[cell - 1] > 0) this.settle(cell - 1);
+    if (steps[cell + 1] > 0) this.settle(cell + 1);
   }
 
-  /** Returns how many cells it settled. */
+  /** Returns how many cells it held. */
   private emptyBucket(): number {
-    const { values, steps, links, heads, stride, slot } = this;
-    let settled = 0;
+    const { steps, links, heads, stride, slot } = this;
+    let count = 0;
     for (let cell = heads[slot]; cell !== NONE; cell = heads[slot]) {
       heads[slot] = links[cell];
-      const across = lesser(values[cell - 1], values[cell + 1]);
-      const down = lesser(values[cell - stride], values[cell + stride]);
-      const value = solve(across, down, -steps[cell] * PER_PART);
-      values[cell] = value;
-      settled++;
-      if (steps[cell - 1] > 0) this.enqueue(cell - 1, value);
-      if (steps[cell + 1] > 0) this.enqueue(cell + 1, value);
-      if (steps[cell - stride] > 0) this.enqueue(cell - stride, value);
-      if (steps[cell + stride] > 0) this.enqueue(cell + stride, value);
+      count++;
+      // Which sides are waiting cannot be predicted, so they are gathered without a branch.
+      let waiting = ((0 - steps[cell + 1]) >>> 31) | (((0 - steps[cell + stride]) >>> 31) << 1);
+      waiting |= (((0 - steps[cell - 1]) >>> 31) << 2) | (((0 - steps[cell - stride]) >>> 31) << 3);
+      for (; waiting !== 0; waiting &= waiting - 1) this.settle(cell + this.sides[31 - Math.clz32(waiting & -waiting)]);
     }
-    this.queued -= settled;
+    this.queued -= count;
     this.slot = (slot + 1) & RING_MASK;
-    return settled;
+    return count;
   }
 
-  private offer(cell: number, from: number): void {
-    if (this.steps[cell] > 0) this.enqueue(cell, from);
-  }
-
-  private enqueue(cell: number, from: number): void {
-    const { steps, heads } = this;
-    const ahead = ((from + steps[cell] * PER_PART) * this.bucketsPerCost - this.bucket) | 0;
-    const slot = (this.slot + Math.max(ahead, 0)) & RING_MASK;
+  private settle(cell: number): void {
+    const { values, steps, heads, stride } = this;
+    const across = lesser(values[cell - 1], values[cell + 1]);
+    const down = lesser(values[cell - stride], values[cell + stride]);
+    const value = solve(across, down, steps[cell] * PER_PART);
+    const slot = (this.slot + Math.max((value * this.bucketsPerCost - this.bucket) | 0, 0)) & RING_MASK;
+    values[cell] = value;
     steps[cell] = -steps[cell];
     this.links[cell] = heads[slot];
     heads[slot] = cell;
@@ -128,7 +126,8 @@ export class Wave {
 
 /** `Math.min` pays for its care over NaN and -0, which never occur here. */
 function lesser(first: number, second: number): number {
-  return first < second ? first : second;
+  if (first < second) return first;
+  return second;
 }
 
 /** The value of a cell, from the least of its neighbours' along each axis. */

@@ -5,7 +5,7 @@ import { bytesOf, savedCount } from '../../core/saved.js';
 import { sectorsAcross } from '../grid/tile.js';
 import { WALL } from '../obstacle.js';
 import type { FieldPurpose } from './field-directory.js';
-import { CHEAPEST_COST, RECIPE_WORDS } from './tile-layout.js';
+import { CHEAPEST_COST, HAS_COSTS, RECIPE_WORDS } from './tile-layout.js';
 import type { TileView } from './tile-memory.js';
 import { type Placements, type Recipe, recipeOf } from './tile-recipe.js';
 
@@ -65,7 +65,9 @@ export function saveField(view: TileView, purpose: FieldPurpose, placements: Pla
 export function* unpackTiles(saved: SavedField, recipe: Recipe): Generator<SavedField['tiles'][number]> {
   for (const tile of saved.tiles) {
     unpack(tile.recipe, bytesOf(recipe.words));
+    // Whatever a snapshot holds, the key must cover all that the tile is built from.
     recipe.words[CHEAPEST_COST] = saved.cheapestCost;
+    if (recipe.words[HAS_COSTS] === 0) recipe.costs.fill(0);
     recipe.hash();
     yield tile;
   }

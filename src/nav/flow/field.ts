@@ -88,6 +88,7 @@ export class FlowField {
       recipe.load(store.view, old);
       if (!touched.includes(place) && sight?.areThoseOf(recipe, index)) continue;
       recipe.readGround(terrain.cells, place);
+      recipe.dropSeedsUnderWalls();
       sight?.writeTo(recipe, index);
       if (recipe.isThatOf(store.view, old.tile)) continue;
       const fresh = this.cook(old.isCircular, counts);

@@ -2,7 +2,6 @@
 import { lowestBit } from '../../core/bits.js';
 import { lengthOf } from '../../core/geometry.js';
 import { SECTOR_SIDE } from '../grid/tile.js';
-import { WALL } from '../obstacle.js';
 import { OFF_LANE_COST } from './corridor.js';
 import { STEP_PARTS, Wave } from './eikonal.js';
 import { headingAlong, headingDownhill } from './eikonal-heading.js';
@@ -11,10 +10,9 @@ import { slabOf, type TileView, wordOf } from './tile-memory.js';
 import type { Recipe } from './tile-recipe.js';
 
 // Copies that V8 folds.
-const { BEYOND, BORDER_CELLS, GREATEST_VALUE, IN_SIGHT, IS_WALL, NO_VALUE } = layout;
+const { BEYOND, BORDER_CELLS, GREATEST_VALUE, IN_SIGHT, IS_WALL, NO_VALUE, OPEN } = layout;
 const { RIMMED, RIMMED_CELLS, STEP_SHIFT, VALUE_PARTS, rimmedCell } = layout;
 const SIDE = SECTOR_SIDE;
-const WALL_COST = WALL;
 const ON_LANE_STEP = STEP_PARTS;
 const OFF_LANE_STEP = Math.round(STEP_PARTS * OFF_LANE_COST);
 
@@ -38,13 +36,15 @@ export function buildTile(recipe: Recipe, view: TileView, tile: number): void {
   writeCells(recipe, slab, start + layout.CELLS);
 }
 
-function layGround({ costs, offLane }: Recipe): void {
+function layGround({ words, costs, offLane }: Recipe): void {
   const { steps } = wave;
+  const cheapestCost = words[layout.CHEAPEST_COST];
   for (let y = 0; y < SIDE; y++) {
+    const open = words[OPEN + y + 1];
     const dearer = offLane[y];
     for (let x = 0, cell = rimmedCell(0, y); x < SIDE; x++, cell++) {
-      const cost = costs[cell];
-      steps[cell] = cost === WALL_COST ? 0 : cost * ((dearer >> x) & 1 ? OFF_LANE_STEP : ON_LANE_STEP);
+      const step = ON_LANE_STEP + ((dearer >> x) & 1) * (OFF_LANE_STEP - ON_LANE_STEP);
+      steps[cell] = ((open >> x) & 1) * step * (costs[y * SIDE + x] || cheapestCost);
     }
   }
 }
@@ -86,9 +86,9 @@ function spreadFromSeeds({ seeds }: Recipe): void {
   }
 }
 
-function writeRim({ costs }: Recipe, slab: Int32Array, cells: number): void {
+function writeRim(recipe: Recipe, slab: Int32Array, cells: number): void {
   const write = (cell: number): void => {
-    slab[cells + 2 * cell + 1] = costs[cell] === WALL_COST ? IS_WALL : 0;
+    slab[cells + 2 * cell + 1] = recipe.isOpen(cell) ? 0 : IS_WALL;
   };
   for (let along = 0; along < RIMMED; along++) {
     write(along);
@@ -98,22 +98,22 @@ function writeRim({ costs }: Recipe, slab: Int32Array, cells: number): void {
   }
 }
 
-function writeCells({ words, costs, sources }: Recipe, slab: Int32Array, cells: number): void {
+function writeCells({ words, sources }: Recipe, slab: Int32Array, cells: number): void {
   const { values, steps } = wave;
   const hasSight = words[layout.HAS_SIGHT] !== 0;
   const eyeX = words[layout.EYE_X];
   const eyeY = words[layout.EYE_Y];
   for (let y = 0; y < SIDE; y++) {
+    const open = words[OPEN + y + 1];
     const sourceBits = sources[y];
     for (let x = 0, cell = rimmedCell(0, y); x < SIDE; x++, cell++) {
       const at = cells + 2 * cell;
       if (values[cell] === Infinity) {
         slab[at] = NO_VALUE;
-        slab[at + 1] = costs[cell] === WALL_COST ? IS_WALL : 0;
+        slab[at + 1] = (open >> x) & 1 ? 0 : IS_WALL;
         continue;
       }
-      const parts = values[cell] * VALUE_PARTS + 0.5;
-      slab[at] = parts < GREATEST_VALUE ? parts : GREATEST_VALUE;
+      slab[at] = Math.min(values[cell] * VALUE_PARTS + 0.5, GREATEST_VALUE);
       if (((sourceBits >> x) & 1) === 0)
         slab[at + 1] = headingDownhill(values, cell, RIMMED) | (-steps[cell] << STEP_SHIFT);
       else slab[at + 1] = hasSight ? headingAlong(eyeX - x, eyeY - y) | IN_SIGHT : 0;

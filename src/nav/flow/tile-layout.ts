@@ -12,10 +12,12 @@ export const NO_VALUE = -1;
 export const GREATEST_VALUE = 0x7fff_ffff;
 
 // The parts of a recipe.
-/** A byte for each cell and the rim. */
-export const COSTS = 0;
+/** A word for each row and those of the rim, with a bit for each open cell. */
+export const OPEN = 0;
+/** For the same rows, bit 0 if the rim is open to the west, and bit 1 to the east. */
+export const OPEN_ENDS = OPEN + RIMMED;
 /** The value just outside each border cell. */
-export const SEEDS = COSTS + RIMMED_CELLS / 4;
+export const SEEDS = OPEN_ENDS + RIMMED;
 /** A word for each row, with a bit for each cell that is in sight of the target, or inside its area. */
 export const SOURCES = SEEDS + BORDER_CELLS;
 export const OFF_LANE = SOURCES + SECTOR_SIDE;
@@ -24,7 +26,10 @@ export const CHEAPEST_COST = OFF_LANE + SECTOR_SIDE;
 export const HAS_SIGHT = CHEAPEST_COST + 1;
 export const EYE_X = HAS_SIGHT + 1;
 export const EYE_Y = EYE_X + 1;
-export const RECIPE_WORDS = EYE_Y + 1;
+/** 1 if any cell costs more than the cheapest. Only then does a byte for each cell follow, and otherwise zeros. */
+export const HAS_COSTS = EYE_Y + 1;
+export const COSTS = HAS_COSTS + 1;
+export const RECIPE_WORDS = COSTS + (SECTOR_SIDE * SECTOR_SIDE) / 4;
 
 // The parts of a tile.
 export const KEY_LOW = 0;

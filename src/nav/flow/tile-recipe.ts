@@ -1,13 +1,14 @@
 import type { Cells } from '../grid/cells.js';
 import { cellX, cellY, FIRST_DIAGONAL, packCell, STEP_X, STEP_Y } from '../grid/directions.js';
-import { SECTOR_SIDE } from '../grid/tile.js';
-import { WALL } from '../obstacle.js';
+import { DEAREST_COST, OPEN_ROWS, SECTOR_MASK, SECTOR_SIDE } from '../grid/tile.js';
 import * as layout from './tile-layout.js';
-import { slabOf, type TileView, wordOf } from './tile-memory.js';
+import { slabOf, type TileView, valueAt, wordOf } from './tile-memory.js';
 
 // Copies that V8 folds.
-const { BEYOND, BORDER, BORDER_CELLS, CELLS, NO_VALUE, RECIPE_WORDS, RIMMED, RIMMED_CELLS } = layout;
+const { BEYOND, BORDER, BORDER_CELLS, CELLS, GREATEST_VALUE, NO_VALUE, OPEN, OPEN_ENDS, RECIPE_WORDS, RIMMED } = layout;
 const SIDE = SECTOR_SIDE;
+/** Flipping this bit of a border cell's number gives the cell that faces it. */
+const OPPOSITE_SIDE = 2 * SIDE;
 
 /** Seeds are rounded up to this share of the cheapest step, so that they repeat. It bends a border's headings by 4 degrees at most. */
 const SEED_GRAIN = 1 / 16;
@@ -27,7 +28,7 @@ export type Placements = Map<number, Placement>;
 /** Everything that a tile depends on. Fill it in, `seal` it, and it has the tile's key. */
 export class Recipe {
   readonly words = new Int32Array(RECIPE_WORDS);
-  readonly costs = new Uint8Array(this.words.buffer, 4 * layout.COSTS, RIMMED_CELLS);
+  readonly costs = new Uint8Array(this.words.buffer, 4 * layout.COSTS, SIDE * SIDE);
   readonly seeds = this.words.subarray(layout.SEEDS, layout.SEEDS + BORDER_CELLS);
   readonly sources = this.words.subarray(layout.SOURCES, layout.SOURCES + SIDE);
   readonly offLane = this.words.subarray(layout.OFF_LANE, layout.OFF_LANE + SIDE);
@@ -37,7 +38,7 @@ export class Recipe {
   keyHigh = 0;
   /** The seeds in the field's own terms, with Infinity for none. */
   private readonly fieldSeeds = new Float64Array(BORDER_CELLS);
-  private readonly offered = new Float64Array(BORDER_CELLS);
+  private readonly offeredAt = new Int32Array(BORDER_CELLS);
 
   clear(cheapestCost: number): void {
     this.offLane.fill(0);
@@ -52,46 +53,65 @@ export class Recipe {
     for (let at = 0; at < BORDER_CELLS; at++) fieldSeeds[at] = seeds[at] < 0 ? Infinity : seeds[at] + offset;
   }
 
+  /** The cheapest cost must be there already. */
   readGround(cells: Cells, place: number): void {
-    const { costs } = this;
-    const { words } = cells;
+    const { words, costs } = this;
     const left = cellX(place) * SIDE;
     const top = cellY(place) * SIDE;
-    for (let y = 0, from = cells.table[cells.sectorAt(left, top)]; y < SIDE; y++) {
-      // A cell's cost is the low byte of its word.
-      for (let x = 0, row = (y + 1) * RIMMED + 1; x < SIDE; x++) costs[row + x] = words[from++];
+    for (let row = 0; row < RIMMED; ) {
+      const y = top + row - 1;
+      const west = openRowAt(cells, left - SIDE, y);
+      const own = openRowAt(cells, left, y);
+      const east = openRowAt(cells, left + SIDE, y);
+      for (let down = 0; down < (y === top ? SIDE : 1); down++, row++) {
+        words[OPEN + row] = own < 0 ? 0 : cells.words[own + down];
+        const westEnd = west < 0 ? 0 : cells.words[west + down] >>> (SIDE - 1);
+        words[OPEN_ENDS + row] = westEnd | (east < 0 ? 0 : (cells.words[east + down] & 1) << 1);
+      }
     }
-    for (let along = 0; along < RIMMED; along++) {
-      costs[along] = rimCost(cells, left + along - 1, top - 1);
-      costs[RIMMED_CELLS - RIMMED + along] = rimCost(cells, left + along - 1, top + SIDE);
-      costs[along * RIMMED] = rimCost(cells, left - 1, top + along - 1);
-      costs[along * RIMMED + RIMMED - 1] = rimCost(cells, left + SIDE, top + along - 1);
-    }
+    const tile = cells.table[cells.sectorAt(left, top)];
+    const hasCosts = cells.words[tile + DEAREST_COST] > words[layout.CHEAPEST_COST];
+    // A cell's cost is the low byte of its word.
+    if (hasCosts) costs.set(cells.words.subarray(tile, tile + SIDE * SIDE));
+    else if (words[layout.HAS_COSTS] !== 0) costs.fill(0);
+    words[layout.HAS_COSTS] = Number(hasCosts);
+  }
+
+  /** Of any of the rimmed cells. */
+  isOpen(cell: number): boolean {
+    const row = (cell / RIMMED) | 0;
+    const x = cell - row * RIMMED - 1;
+    if (x < 0 || x === SIDE) return (this.words[OPEN_ENDS + row] & (x < 0 ? 1 : 2)) !== 0;
+    return ((this.words[OPEN + row] >> x) & 1) !== 0;
+  }
+
+  dropSeedsUnderWalls(): void {
+    for (let at = 0; at < BORDER_CELLS; at++) if (!this.isOpen(BEYOND[at])) this.fieldSeeds[at] = Infinity;
   }
 
   /** Seeds the border from the tiles around `place`. With `filled`, only those cells for which that tile has no value. */
   takeSeeds(view: TileView, placements: Placements, place: number, filled?: number): void {
-    const { offered, fieldSeeds, costs } = this;
+    const { offeredAt, fieldSeeds } = this;
+    let count = 0;
     let least = Infinity;
-    offered.fill(Infinity);
     for (let side = 0; side < FIRST_DIAGONAL; side++) {
       const neighbour = placements.get(place + packCell(STEP_X[side], STEP_Y[side]));
       if (neighbour === undefined) continue;
       const slab = slabOf(view, neighbour.tile);
       const cells = wordOf(neighbour.tile) + CELLS;
       for (let at = side * SIDE; at < (side + 1) * SIDE; at++) {
-        const value = slab[cells + 2 * BORDER[at ^ (2 * SIDE)]];
-        if (value === NO_VALUE || costs[BORDER[at]] === WALL) continue;
-        if (filled !== undefined && slabOf(view, filled)[wordOf(filled) + CELLS + 2 * BORDER[at]] !== NO_VALUE)
-          continue;
-        offered[at] = value + neighbour.offset;
-        if (offered[at] < least) least = offered[at];
+        const value = slab[cells + 2 * BORDER[at ^ OPPOSITE_SIDE]];
+        if (value === NO_VALUE || (filled !== undefined && valueAt(view, filled, BORDER[at]) !== NO_VALUE)) continue;
+        fieldSeeds[at] = value + neighbour.offset;
+        if (fieldSeeds[at] < least) least = fieldSeeds[at];
+        offeredAt[count++] = at;
       }
     }
     // Upward, so that a step across the border still goes downhill.
     const grain = SEED_GRAIN * layout.VALUE_PARTS * this.words[layout.CHEAPEST_COST];
-    for (let at = 0; at < BORDER_CELLS; at++) {
-      if (offered[at] < Infinity) fieldSeeds[at] = least + Math.ceil((offered[at] - least) / grain) * grain;
+    for (let index = 0; index < count; index++) {
+      const at = offeredAt[index];
+      fieldSeeds[at] = least + Math.ceil((fieldSeeds[at] - least) / grain) * grain;
     }
   }
 
@@ -109,16 +129,12 @@ export class Recipe {
 
   /** Takes the least seed off them all, unless sources tie the values down, and works out the key. */
   seal(): void {
-    const { fieldSeeds, seeds, costs } = this;
+    const { fieldSeeds, seeds } = this;
     let least = hasAnyBit(this.sources) ? 0 : Infinity;
-    for (let at = 0; at < BORDER_CELLS; at++) {
-      if (fieldSeeds[at] === Infinity) continue;
-      if (costs[BEYOND[at]] === WALL) fieldSeeds[at] = Infinity;
-      else if (fieldSeeds[at] < least) least = fieldSeeds[at];
-    }
+    for (let at = 0; at < BORDER_CELLS; at++) if (fieldSeeds[at] < least) least = fieldSeeds[at];
     const offset = least < Infinity ? least : 0;
     for (let at = 0; at < BORDER_CELLS; at++) {
-      seeds[at] = fieldSeeds[at] < Infinity ? Math.min(fieldSeeds[at] - offset, layout.GREATEST_VALUE) : NO_VALUE;
+      seeds[at] = fieldSeeds[at] < Infinity ? Math.min(fieldSeeds[at] - offset, GREATEST_VALUE) : NO_VALUE;
     }
     this.offset = offset;
     this.hash();
@@ -129,7 +145,8 @@ export class Recipe {
     const { words } = this;
     let low = 0x243f_6a88;
     let high = 0x1319_8a2e;
-    for (let at = 0; at < RECIPE_WORDS; at++) {
+    const length = words[layout.HAS_COSTS] === 0 ? layout.COSTS : RECIPE_WORDS;
+    for (let at = 0; at < length; at++) {
       low = Math.imul(low ^ words[at], 0x21f0_aaad);
       low ^= low >>> 15;
       high = Math.imul(high ^ low, 0x735a_2d97);
@@ -148,9 +165,9 @@ export function recipeOf(view: TileView, tile: number): Int32Array {
   return slabOf(view, tile).subarray(start, start + RECIPE_WORDS);
 }
 
-/** Of the rim it matters only what is wall. */
-function rimCost(cells: Cells, x: number, y: number): number {
-  return cells.isOpen(x, y) ? 1 : WALL;
+/** Where the terrain has the open bits of the sector's row that holds a cell, or -1 outside the map. */
+function openRowAt(cells: Cells, x: number, y: number): number {
+  return cells.contains(x, y) ? cells.table[cells.sectorAt(x, y)] + OPEN_ROWS + (y & SECTOR_MASK) : -1;
 }
 
 function hasAnyBit(rows: Int32Array): boolean {

@@ -1,0 +1,133 @@
+import { FieldOrder } from '../../src/nav/flow/field-order.js';
+import { FieldReader } from '../../src/nav/flow/field-reader.js';
+import { buildTiles } from '../../src/nav/flow/tile-job.js';
+import { TileStore } from '../../src/nav/flow/tile-store.js';
+import { gridFromRows } from '../../src/nav/formats/letter-grid.js';
+import { GridOverlay } from '../../src/nav/grid/grid-overlay.js';
+import { buildGridLayer } from '../../src/nav/grid/layer.js';
+import { Polyline } from '../../src/nav/polyline.js';
+import { Spot } from '../../src/nav/spot.js';
+import { nextSerial } from '../../src/nav/versions.js';
+import { WordPool } from '../../src/nav/word-pool.js';
+import { range } from './oracle.js';
+
+const STRIDE = 0.3;
+
+export const corridorOf = (sectors, offLane = []) => ({
+  sectors: Int32Array.from(sectors),
+  offLane: Int32Array.from(offLane),
+});
+
+/** One layer of a grid with a store of tiles, and no world around them. */
+export class FlowRig {
+  readonly counts = { built: 0, reused: 0, evicted: 0 };
+  readonly store;
+  readonly radius;
+  private readonly overlay;
+
+  constructor(rows, { cacheBytes = 1 << 22, size = 1 } = {}) {
+    const built = buildGridLayer({ source: gridFromRows(rows, {}), typeCosts: new Uint8Array(256), size }, 0);
+    const pool = new WordPool(built.words, built.usedWords);
+    this.overlay = new GridOverlay(built, { pool, table: built.layer.bareTable, serial: nextSerial() });
+    this.store = new TileStore(cacheBytes);
+    this.radius = size / 2 - 0.1;
+  }
+
+  get terrain() {
+    return this.overlay.terrain();
+  }
+
+  /** The sectors under the route, from its end back, with a lane `laneWidth` to each side of it if that is given. */
+  corridor(from, to, laneWidth?) {
+    const { cells, shift } = this.terrain;
+    const line = new Polyline();
+    this.terrain.route(new Spot(...to), new Spot(...from), this.radius, 'none', line);
+    let [x, y] = [Math.floor(line.x(0) - shift), Math.floor(line.y(0) - shift)];
+    const visits = [{ sector: cells.sectorAt(x, y), cells: [[x, y]] }];
+    const visit = () => {
+      if (visits.at(-1).sector !== cells.sectorAt(x, y)) visits.push({ sector: cells.sectorAt(x, y), cells: [] });
+      visits.at(-1).cells.push([x, y]);
+    };
+    for (let turn = 1; turn < line.count; turn++) {
+      const [endX, endY] = [Math.floor(line.x(turn) - shift), Math.floor(line.y(turn) - shift)];
+      while (x !== endX || y !== endY) {
+        x += Math.sign(endX - x);
+        visit();
+        y += Math.sign(endY - y);
+        visit();
+      }
+    }
+    const offLaneRow = (onRoute, row) =>
+      onRoute
+        .filter(([, y]) => Math.abs((y & 31) - row) <= laneWidth)
+        .flatMap(([x]) => range(32).filter((column) => Math.abs((x & 31) - column) <= laneWidth))
+        .reduce((bits, column) => bits & ~(1 << column), -1);
+    return corridorOf(
+      visits.map(({ sector }) => sector),
+      laneWidth === undefined ? [] : visits.flatMap((each) => range(32).map((row) => offLaneRow(each.cells, row))),
+    );
+  }
+
+  order([x, y], corridor, area?) {
+    return new FieldOrder(this.store, this.terrain.view, { x, y, area }, corridor);
+  }
+
+  field(to, corridor, area?) {
+    const order = this.order(to, corridor, area);
+    return order.finish(buildTiles(order.job), this.counts);
+  }
+
+  /** Puts up a box, and returns it with the way to take it down. */
+  build(minX, minY, maxX, maxY, cost = 255) {
+    const corners = [minX, minY, maxX, minY, maxX, maxY, minX, maxY];
+    const obstacle = { id: 0, shape: { kind: 'polygon', corners }, cost, classes: 1 };
+    this.overlay.add(obstacle);
+    return { minX, minY, maxX, maxY, remove: () => this.overlay.remove(obstacle) };
+  }
+
+  repair(field, box) {
+    return field.repair(this.terrain, box, this.counts);
+  }
+
+  extend(field, [x, y]) {
+    return field.extend(this.terrain, x, y, this.counts);
+  }
+
+  sample(field, [x, y]) {
+    const reader = new FieldReader(this.store.view);
+    if (!reader.sample(field.address, new Spot(x, y))) return undefined;
+    return { direction: [reader.directionX, reader.directionY], remaining: reader.remaining };
+  }
+
+  /** What the field says at one point in every cell. */
+  survey(field) {
+    const { width, height } = this.terrain.cells;
+    const reader = new FieldReader(this.store.view);
+    const samples = new Float64Array(3 * width * height).fill(-1);
+    for (let cell = 0; cell < width * height; cell++) {
+      if (reader.sample(field.address, new Spot((cell % width) + 0.3, Math.floor(cell / width) + 0.8)))
+        samples.set([reader.directionX, reader.directionY, reader.remaining], 3 * cell);
+    }
+    return Buffer.from(samples.buffer);
+  }
+
+  /** Follows the field to its end, and throws if it has none. */
+  walk(field, from) {
+    const [spot, before] = [new Spot(...from), new Spot()];
+    let reader = new FieldReader(this.store.view);
+    let length = 0;
+    for (let stride = 0; stride < 5000; stride++) {
+      if (!reader.sample(field.address, spot)) {
+        if (!this.extend(field, [spot.x, spot.y])) break;
+        reader = new FieldReader(this.store.view);
+        continue;
+      }
+      const isThere = field.target.area ? reader.remaining === 0 : reader.remaining < STRIDE;
+      if (isThere) return { length: length + reader.remaining, end: [spot.x, spot.y] };
+      before.copy(spot);
+      this.terrain.slide(spot, reader.directionX * STRIDE, reader.directionY * STRIDE, this.radius);
+      length += before.distanceTo(spot);
+    }
+    throw new Error(`the walk from ${from} ended at ${spot.x},${spot.y}`);
+  }
+}
