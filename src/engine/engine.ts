@@ -6,6 +6,7 @@ import { type Checked, type Method, PROTOCOL_VERSION } from '../protocol/calls.j
 import { checkerFor } from '../protocol/check.js';
 import { bytesFrom } from '../protocol/fields.js';
 import { agentHandlers } from './handlers/agents.js';
+import { fieldHandlers } from './handlers/fields.js';
 import type { Handlers } from './handlers/handler.js';
 import { mapHandlers } from './handlers/maps.js';
 import { obstacleHandlers } from './handlers/obstacles.js';
@@ -29,6 +30,7 @@ const HANDLERS: Handlers = {
   ...orderHandlers,
   ...obstacleHandlers,
   ...queryHandlers,
+  ...fieldHandlers,
 };
 
 /** Maps, worlds and the calls on them, with no transport. */

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Limits } from '../core/limits.js';
 import { agentCalls } from './agents.js';
 import { type Call, returns } from './call.js';
+import { flowFieldCalls } from './flow-fields.js';
 import { mapCalls } from './maps.js';
 import { obstacleCalls } from './obstacles.js';
 import { orderCalls } from './orders.js';
@@ -24,6 +25,7 @@ export const CALLS = {
   ...orderCalls,
   ...obstacleCalls,
   ...queryCalls,
+  ...flowFieldCalls,
 } satisfies Record<string, Call>;
 
 export type Method = keyof typeof CALLS;

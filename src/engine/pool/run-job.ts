@@ -1,13 +1,15 @@
 import { buildTiles, type TileJob, type TileResult } from '../../nav/flow/tile-job.js';
+import { buildWholeField, type WholeField, type WholeFieldJob } from '../../nav/flow/whole-field.js';
 import { answerQueries, type QueryJob, type QueryResult } from '../../nav/queries.js';
 import { type PlanJob, type PlanResult, planRoutes } from '../../sim/routing/plan-job.js';
 
-export type Job = QueryJob | PlanJob | TileJob;
+export type Job = QueryJob | PlanJob | TileJob | WholeFieldJob;
 
 interface ResultsByKind {
   query: QueryResult;
   plan: PlanResult;
   tiles: TileResult;
+  wholeField: WholeField;
 }
 
 export type JobResult<Given extends Job = Job> = ResultsByKind[Given['kind']];
@@ -21,5 +23,7 @@ export function runJob(job: Job): JobResult {
       return planRoutes(job);
     case 'tiles':
       return buildTiles(job);
+    case 'wholeField':
+      return buildWholeField(job);
   }
 }

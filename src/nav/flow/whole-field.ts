@@ -1,0 +1,154 @@
+// The cost to go and the way down for every cell of a map, or of a window on it, for a game's own use.
+import { lengthOf } from '../../core/geometry.js';
+import { GridTerrain, type GridView } from '../grid/grid-terrain.js';
+import { costOf, SECTOR_MASK, SECTOR_SHIFT, SECTOR_SIDE } from '../grid/tile.js';
+import { WALL } from '../obstacle.js';
+import { Spot } from '../spot.js';
+import { STEP_PARTS, Wave } from './eikonal.js';
+import { headingAlong, headingDownhill } from './eikonal-heading.js';
+
+/** In cells of the map, and within it. */
+export interface CellWindow {
+  readonly left: number;
+  readonly top: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+export interface WholeFieldJob {
+  readonly kind: 'wholeField';
+  readonly view: GridView;
+  /** Spots on the ground, as x and y in turn. */
+  readonly goals: Float64Array;
+  readonly window: CellWindow;
+  /** What the costs are multiplied by. */
+  readonly scale: number;
+}
+
+/** For each cell of the window, row by row. */
+export interface WholeField {
+  readonly integration: Float32Array;
+  /** Headings. */
+  readonly flow: Uint16Array;
+}
+
+/** About 0.1 ms of work between two looks at whether the window is settled. */
+const CELLS_PER_LOOK = 4096;
+
+// Copies that V8 folds.
+const WALL_COST = WALL;
+const PARTS = STEP_PARTS;
+
+export function buildWholeField(job: WholeFieldJob): WholeField {
+  const flood = new Flood(job);
+  flood.layGround();
+  flood.settleGoals();
+  flood.settleWindow();
+  return flood.read();
+}
+
+/** A wave over the map's cells and a rim. Each stands for the layer's cell that a body centred there is in. */
+class Flood {
+  private readonly job: WholeFieldJob;
+  private readonly terrain: GridTerrain;
+  private readonly wave: Wave;
+  /** How many cells further on, along each axis, a cell of the layer is in the map. */
+  private readonly inset: number;
+  /** The way from each goal's cell to the goal itself. */
+  private readonly lastHeadings = new Map<number, number>();
+
+  constructor(job: WholeFieldJob) {
+    const { width, height } = job.view.layer;
+    this.job = job;
+    this.terrain = new GridTerrain(job.view);
+    this.wave = new Wave(width + 2, height + 2);
+    this.inset = Math.floor(this.terrain.shift);
+    this.wave.reset(this.terrain.cheapestCost);
+  }
+
+  layGround(): void {
+    const { cells } = this.terrain;
+    const { words, table } = cells;
+    const { steps } = this.wave;
+    const width = cells.width - this.inset;
+    for (let y = 0; y < cells.height - this.inset; y++) {
+      for (let left = 0; left < width; left += SECTOR_SIDE) {
+        const from = table[cells.sectorAt(left, y)] + ((y & SECTOR_MASK) << SECTOR_SHIFT);
+        const to = this.cellAt(left + this.inset, y + this.inset);
+        const count = Math.min(SECTOR_SIDE, width - left);
+        for (let x = 0; x < count; x++) {
+          const cost = costOf(words[from + x]);
+          steps[to + x] = cost === WALL_COST ? 0 : cost * PARTS;
+        }
+      }
+    }
+  }
+
+  /** Of several goals in one cell the nearest to its centre counts, and of equals the first. */
+  settleGoals(): void {
+    const { terrain, wave, inset, lastHeadings } = this;
+    const { goals } = this.job;
+    for (let at = 0; at < goals.length; at += 2) {
+      const x = goals[at] - terrain.shift;
+      const y = goals[at + 1] - terrain.shift;
+      const cell = this.cellAt((x | 0) + inset, (y | 0) + inset);
+      const awayX = x - (x | 0) - 0.5;
+      const awayY = y - (y | 0) - 0.5;
+      const value = Math.fround(lengthOf(awayX, awayY) * terrain.cells.costAt(x | 0, y | 0));
+      if (value >= wave.values[cell]) continue;
+      wave.values[cell] = value;
+      wave.steps[cell] = 0;
+      lastHeadings.set(cell, headingAlong(awayX, awayY));
+    }
+    for (const cell of lastHeadings.keys()) wave.addSource(cell);
+    wave.start();
+  }
+
+  /** The cells around the window count too, since its headings depend on them. */
+  settleWindow(): void {
+    const { wave } = this;
+    const { left, top, width, height } = this.job.window;
+    const isReachable = this.coversMap() ? () => true : this.reachability();
+    for (let y = top - 1; y <= top + height && !wave.isSpent; y++) {
+      for (let x = left - 1, cell = this.cellAt(x, y); x <= left + width; x++, cell++) {
+        if (wave.steps[cell] === 0 || wave.values[cell] < Infinity || !isReachable(x, y)) continue;
+        while (wave.values[cell] === Infinity && !wave.isSpent) wave.advance(CELLS_PER_LOOK);
+      }
+    }
+  }
+
+  read(): WholeField {
+    const { values, steps, stride } = this.wave;
+    const { window, scale } = this.job;
+    const { left, top, width, height } = window;
+    const integration = new Float32Array(width * height);
+    const flow = new Uint16Array(width * height);
+    for (let y = 0, at = 0; y < height; y++) {
+      for (let x = 0, cell = this.cellAt(left, top + y); x < width; x++, cell++, at++) {
+        integration[at] = values[cell] * scale;
+        if (values[cell] === Infinity) continue;
+        flow[at] = steps[cell] === 0 ? (this.lastHeadings.get(cell) ?? 0) : headingDownhill(values, cell, stride);
+      }
+    }
+    return { integration, flow };
+  }
+
+  private coversMap(): boolean {
+    const { window, view } = this.job;
+    return window.width === view.layer.width && window.height === view.layer.height;
+  }
+
+  /** Without it, one cell of another island in the window would have the whole map searched. */
+  private reachability(): (x: number, y: number) => boolean {
+    const { terrain } = this;
+    const { goals } = this.job;
+    const spot = new Spot();
+    const islands = new Set<number>();
+    for (let at = 0; at < goals.length; at += 2) islands.add(terrain.islandAt(spot.set(goals[at], goals[at + 1], 0)));
+    return (x, y) => islands.has(terrain.islandAt(spot.set(x + 0.5, y + 0.5, 0)));
+  }
+
+  private cellAt(x: number, y: number): number {
+    return (y + 1) * this.wave.stride + x + 1;
+  }
+}
