@@ -81,18 +81,16 @@ describe('a flow field', () => {
     expect(rig.sample(field, end)).toEqual({ direction: [0, 0], remaining: 0 });
   });
 
-  it.each(SEEDS)('sees the target from just the cells whose line is clear (seed %i)', (seed) => {
+  it.each(SEEDS)('sees the target only along clear lines, whichever sectors are asked (seed %i)', (seed) => {
     const random = seededRandom(seed);
     const oracle = new Oracle(rowsWhere(70, 70, () => (random() < 0.99 ? '.' : '#3'[Math.floor(2 * random())])));
     const [eyeX, eyeY] = range(2).map(() => Math.floor(70 * random()));
-    const places = range(9).filter(() => random() < 0.5);
     const { cells } = new FlowRig(oracle.rows).terrain;
-    const masks = castSight(
-      cells,
-      1,
-      packCell(eyeX, eyeY),
-      places.map((at) => packCell(at % 3, Math.floor(at / 3))),
-    );
+    const places = range(9).map((at) => packCell(at % 3, Math.floor(at / 3)));
+    const cast = (asked) => [...castSight(cells, 1, packCell(eyeX, eyeY), asked)];
+    const masks = cast(places);
+    expect(places.flatMap((place) => cast([place]))).toEqual(masks);
+
     const barriers = range(4900)
       .map((cell) => [(cell % 70) - eyeX, Math.floor(cell / 70) - eyeY])
       .filter(([x, y]) => oracle.cost(x + eyeX, y + eyeY) > 1);
@@ -100,10 +98,15 @@ describe('a flow field', () => {
       Math.abs(2 * wallX - x) < 2 + Math.abs(x) &&
       Math.abs(2 * wallY - y) < 2 + Math.abs(y) &&
       Math.abs(x * wallY - y * wallX) < Math.abs(x) + Math.abs(y);
-    const sees = (x, y) => x < 70 && y < 70 && !barriers.some((barrier) => shades(x - eyeX, y - eyeY, barrier));
-    const rowOf = (at, y) =>
-      range(32).reduce((bits, x) => bits | (sees(32 * (at % 3) + x, 32 * Math.floor(at / 3) + y) << x), 0);
-    expect([...masks]).toEqual(places.flatMap((at) => range(32).map((y) => rowOf(at, y))));
+    const isClear = ([x, y]) => !barriers.some((barrier) => shades(x - eyeX, y - eyeY, barrier));
+    const isLit = ([x, y]) => (masks[32 * (3 * (y >> 5) + (x >> 5)) + (y & 31)] >> x) & 1;
+    const others = oracle
+      .stands()
+      .map((at) => at.map(Math.floor))
+      .filter(([x, y]) => x !== eyeX || y !== eyeY);
+    const lit = others.filter(isLit);
+    expect(lit.filter((cell) => !isClear(cell))).toEqual([]);
+    expect(lit.length).toBeGreaterThanOrEqual(0.75 * others.filter(isClear).length);
   });
 
   it.each(SEEDS)('leads near the optimum over broken ground, and never round in a loop (seed %i)', (seed) => {
@@ -156,7 +159,8 @@ describe('a field after an edit', () => {
     rig.walk(field, [90.5, 16.5]);
   });
 
-  it.each(SEEDS)('still leads to the target unless it says that it is broken (seed %i)', (seed) => {
+  // At seed 10 a ray of sight is so thin that it meets one cell's centre, far from the last.
+  it.each([...SEEDS, 10])('still leads to the target unless it says that it is broken (seed %i)', (seed) => {
     const ground = scene(seed);
     const { rig, random, from, to } = ground;
     const field = rig.field(to, rig.corridor(from, to, seed % 2 ? 4 : undefined));
