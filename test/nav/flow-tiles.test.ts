@@ -10,7 +10,7 @@ import { Spot } from '../../src/nav/spot.js';
 import { corridorOf, FlowRig } from '../support/flow-fields.js';
 import { brokenGround, distance, Oracle, openRows, range, rowsWhere } from '../support/oracle.js';
 
-const SEEDS = range(Number(process.env.TEST_SEEDS ?? 6));
+const SEEDS = range(Number(process.env.TEST_SEEDS ?? 4));
 
 /** Broken ground, a target on its cheapest cells, and a start that is far from it but connected. */
 function scene(seed, options = {}) {

@@ -1,5 +1,6 @@
 // The cost to go from every cell of a grid, at any angle: a first-order solution of the Eikonal equation.
 import { grown } from '../../core/arrays.js';
+import { lowestBit } from '../../core/bits.js';
 
 /** A cell's step is the cost of crossing it, in these parts of one. */
 export const STEP_PARTS = 8;
@@ -101,9 +102,9 @@ export class Wave {
       heads[slot] = links[cell];
       count++;
       // Which sides are waiting cannot be predicted, so they are gathered without a branch.
-      let waiting = ((0 - steps[cell + 1]) >>> 31) | (((0 - steps[cell + stride]) >>> 31) << 1);
-      waiting |= (((0 - steps[cell - 1]) >>> 31) << 2) | (((0 - steps[cell - stride]) >>> 31) << 3);
-      for (; waiting !== 0; waiting &= waiting - 1) this.settle(cell + this.sides[31 - Math.clz32(waiting & -waiting)]);
+      let waiting = isPositive(steps[cell + 1]) | (isPositive(steps[cell + stride]) << 1);
+      waiting |= (isPositive(steps[cell - 1]) << 2) | (isPositive(steps[cell - stride]) << 3);
+      for (; waiting !== 0; waiting &= waiting - 1) this.settle(cell + this.sides[lowestBit(waiting)]);
     }
     this.queued -= count;
     this.slot = (slot + 1) & RING_MASK;
@@ -112,8 +113,8 @@ export class Wave {
 
   private settle(cell: number): void {
     const { values, steps, heads, stride } = this;
-    const across = lesser(values[cell - 1], values[cell + 1]);
-    const down = lesser(values[cell - stride], values[cell + stride]);
+    const across = Math.min(values[cell - 1], values[cell + 1]);
+    const down = Math.min(values[cell - stride], values[cell + stride]);
     const value = solve(across, down, steps[cell] * PER_PART);
     const slot = (this.slot + Math.max((value * this.bucketsPerCost - this.bucket) | 0, 0)) & RING_MASK;
     values[cell] = value;
@@ -124,15 +125,14 @@ export class Wave {
   }
 }
 
-/** `Math.min` pays for its care over NaN and -0, which never occur here. */
-function lesser(first: number, second: number): number {
-  if (first < second) return first;
-  return second;
+/** As 1 or 0. */
+function isPositive(step: number): number {
+  return (0 - step) >>> 31;
 }
 
 /** The value of a cell, from the least of its neighbours' along each axis. */
 function solve(across: number, down: number, cost: number): number {
   const gap = across - down;
-  if (Math.abs(gap) >= cost) return lesser(across, down) + cost;
+  if (Math.abs(gap) >= cost) return Math.min(across, down) + cost;
   return (across + down + Math.sqrt(2 * cost * cost - gap * gap)) / 2;
 }

@@ -1,3 +1,4 @@
+import { lengthOf } from '../../core/geometry.js';
 import { SECTOR_MASK, SECTOR_SHIFT } from '../grid/tile.js';
 import type { Spot } from '../spot.js';
 import { STEP_PARTS } from './eikonal.js';
@@ -31,6 +32,9 @@ export class FieldReader {
   directionY = 0.5;
   /** The cost to go. */
   remaining = 0.5;
+  /** Where the spot is in its cell. */
+  private fromCentreX = 0.5;
+  private fromCentreY = 0.5;
   private readonly slabs: readonly Int32Array[];
   private readonly doubleSlabs: readonly Float64Array[];
 
@@ -57,56 +61,58 @@ export class FieldReader {
     const value = slab[at];
     if (value === NO_VALUE) return false;
     const own = slab[at + 1];
-    const fromCentreX = x - column - 0.5;
-    const fromCentreY = y - row - 0.5;
-    // The three neighbours that are nearest. Which they are cannot be predicted, so there is no branch.
-    const sideX = 2 * Number(fromCentreX >= 0) - 1;
-    const sideY = 2 * Number(fromCentreY >= 0) - 1;
+    this.fromCentreX = x - column - 0.5;
+    this.fromCentreY = y - row - 0.5;
+    // The three nearest neighbours. Which they are cannot be predicted, so there is no branch.
+    const sideX = 2 * Number(this.fromCentreX >= 0) - 1;
+    const sideY = 2 * Number(this.fromCentreY >= 0) - 1;
     const across = slab[at + 1 + 2 * sideX];
     const down = slab[at + 1 + 2 * RIMMED * sideY];
     const diagonal = slab[at + 1 + 2 * sideX + 2 * RIMMED * sideY];
-    const outX = Math.abs(fromCentreX);
-    const outY = Math.abs(fromCentreY);
 
-    let wayX: number;
-    let wayY: number;
     if ((own & IN_SIGHT) !== 0) {
-      wayX = doubles[(header + TARGET_X) >> 1] - spot.x;
-      wayY = doubles[(header + TARGET_Y) >> 1] - spot.y;
-      this.remaining = Math.sqrt(wayX * wayX + wayY * wayY) * words[header + COST_IN_SIGHT];
+      this.directionX = doubles[(header + TARGET_X) >> 1] - spot.x;
+      this.directionY = doubles[(header + TARGET_Y) >> 1] - spot.y;
+      this.remaining = lengthOf(this.directionX, this.directionY) * words[header + COST_IN_SIGHT];
     } else {
-      const gained = (headingX(own) * fromCentreX + headingY(own) * fromCentreY) * (own >>> STEP_SHIFT);
+      const gained = (headingX(own) * this.fromCentreX + headingY(own) * this.fromCentreY) * (own >>> STEP_SHIFT);
       this.remaining = doubles[(slot + SLOT_OFFSET) >> 1] + value * PER_VALUE_PART - gained * PER_STEP_AND_HEADING;
-      const withAcross = agreement(own, across);
-      const withDown = agreement(own, down);
-      const ownShare = (1 - outX) * (1 - outY);
-      const acrossShare = outX * (1 - outY) * withAcross;
-      const downShare = (1 - outX) * outY * withDown;
-      const diagonalShare = outX * outY * (withAcross & withDown & agreement(own, diagonal));
-      wayX = ownShare * headingX(own) + acrossShare * headingX(across);
-      wayY = ownShare * headingY(own) + acrossShare * headingY(across);
-      wayX += downShare * headingX(down) + diagonalShare * headingX(diagonal);
-      wayY += downShare * headingY(down) + diagonalShare * headingY(diagonal);
+      this.blend(own, across, down);
     }
-
-    // A body that would brush the corner of a wall makes for the middle of the side that it is leaving by.
-    if ((diagonal & ~(across | down) & IS_WALL) !== 0 && value > 0) {
-      const leavesAcross = headingX(own) * sideX > headingY(own) * sideY;
-      const gateX = leavesAcross ? GATE - outX : -outX;
-      const gateY = leavesAcross ? -outY : GATE - outY;
-      const turn = gateX * wayY * sideY - gateY * wayX * sideX;
-      if (leavesAcross ? headingX(own) * sideX > 0 && turn > 0 : headingY(own) * sideY > 0 && turn < 0) {
-        wayX = gateX * sideX;
-        wayY = gateY * sideY;
-      }
-    }
-
-    const squared = wayX * wayX + wayY * wayY;
-    const scale = squared > 0 ? 1 / Math.sqrt(squared) : 0;
-    // Adding 0 turns -0 into 0.
-    this.directionX = wayX * scale + 0;
-    this.directionY = wayY * scale + 0;
+    if ((diagonal & ~(across | down) & IS_WALL) !== 0 && value > 0) this.roundCorner(own, sideX, sideY);
+    this.normalise();
     return true;
+  }
+
+  /** Leans toward the neighbour on each axis as far as the spot lies toward it, if the two agree. */
+  private blend(own: number, across: number, down: number): void {
+    const acrossShare = Math.abs(this.fromCentreX) * agreement(own, across);
+    const downShare = Math.abs(this.fromCentreY) * agreement(own, down);
+    const ownShare = 1 - acrossShare - downShare;
+    this.directionX = ownShare * headingX(own) + acrossShare * headingX(across) + downShare * headingX(down);
+    this.directionY = ownShare * headingY(own) + acrossShare * headingY(across) + downShare * headingY(down);
+  }
+
+  /** A body that would brush the corner of a wall makes for the middle of the side that it is leaving by. */
+  private roundCorner(own: number, sideX: number, sideY: number): void {
+    const towardX = headingX(own) * sideX;
+    const towardY = headingY(own) * sideY;
+    if (towardX <= 0 && towardY <= 0) return;
+    const leavesAcross = towardX > towardY;
+    const gateX = (leavesAcross ? GATE * sideX : 0) - this.fromCentreX;
+    const gateY = (leavesAcross ? 0 : GATE * sideY) - this.fromCentreY;
+    const turn = (gateX * this.directionY - gateY * this.directionX) * sideX * sideY;
+    if (leavesAcross ? turn <= 0 : turn >= 0) return;
+    this.directionX = gateX;
+    this.directionY = gateY;
+  }
+
+  private normalise(): void {
+    const length = lengthOf(this.directionX, this.directionY);
+    const scale = length > 0 ? 1 / length : 0;
+    // Adding 0 turns -0 into 0.
+    this.directionX = this.directionX * scale + 0;
+    this.directionY = this.directionY * scale + 0;
   }
 }
 
@@ -120,5 +126,6 @@ function findSlot(words: Int32Array, header: number, place: number): number {
 
 /** 1 if two guides may be blended, and otherwise 0. Walls, the rim and goals have no heading, so they never may. */
 function agreement(own: number, other: number): number {
-  return (LEAST_AGREEMENT - headingX(own) * headingX(other) - headingY(own) * headingY(other)) >>> 31;
+  const dot = Math.imul(headingX(own), headingX(other)) + Math.imul(headingY(own), headingY(other));
+  return (LEAST_AGREEMENT - dot) >>> 31;
 }
