@@ -24,9 +24,11 @@ export async function benchWholeField(cases: readonly GridCase[]): Promise<strin
       view: bareView(gridCase),
       goals: Float64Array.of(x + 0.5, y + 0.5),
       window: { left: 0, top: 0, width: source.width, height: source.height },
+      radius: 0,
+      snap: 0,
       scale: 1,
     } as const;
-    const ours = (): WholeField => buildWholeField(job);
+    const ours = (): WholeField => buildWholeField(job) as WholeField;
     const peer = (): WholeField => marchWithHeap(source, x, y);
     const { reached, meanGap } = compare(ours(), peer(), name);
     const times = await race({ ours: () => milliseconds(ours), peer: () => milliseconds(peer) }, ROUNDS);

@@ -1,16 +1,15 @@
 import { CallError, quote } from '../../core/errors.js';
 import { PRIORITY } from '../../core/jobs.js';
 import { bytesOf } from '../../core/saved.js';
-import type { CellWindow, WholeFieldJob } from '../../nav/flow/whole-field.js';
+import type { CellWindow, WholeField } from '../../nav/flow/whole-field.js';
 import { type Frame, pointFromSpot, spotFromPoint } from '../../nav/frame.js';
-import { GridTerrain } from '../../nav/grid/grid-terrain.js';
+import { GridTerrain, type GridView } from '../../nav/grid/grid-terrain.js';
 import type { GridLayer } from '../../nav/grid/layer.js';
 import { Spot } from '../../nav/spot.js';
 import { DEFAULT_SNAP } from '../../nav/terrain.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { FieldInfo, flowFieldCalls } from '../../protocol/flow-fields.js';
 import { Later } from '../lanes.js';
-import type { Pool } from '../pool/pool.js';
 import { checkPoint } from '../wire.js';
 import type { Handlers } from './handler.js';
 
@@ -23,31 +22,36 @@ export const fieldHandlers: Handlers<keyof typeof flowFieldCalls> = {
   'fields.get'({ pool, worlds }, params) {
     const { world, map } = worlds.get(params.world);
     const { frame } = map;
-    if (!(world.ground.terrain(0) instanceof GridTerrain))
+    const ground = world.ground.terrain(0);
+    if (!(ground instanceof GridTerrain))
       throw new CallError('badParams', `world: fields need a grid, and map ${quote(map.name)} is a navmesh`);
-    const layer = map.layerOf(
-      params.class === undefined ? 0 : map.classIndexOf(params.class),
-      params.radius / frame.scale,
-    );
+    const radius = params.radius / frame.scale;
+    const snap = params.snap === undefined ? DEFAULT_SNAP : params.snap / frame.scale;
+    const window = cellsOfWindow(frame, ground.view.layer, params.window);
+    const goals = packGoals(frame, params);
+    const layer = map.layerOf(params.class === undefined ? 0 : map.classIndexOf(params.class), radius);
     return map.withLayers([layer], () => {
-      const terrain = world.ground.terrain(layer, params.team) as GridTerrain;
-      const { view } = terrain;
-      const window = cellsOfWindow(frame, view.layer, params.window);
-      const goals = placeGoals(frame, terrain, params);
-      const job = { kind: 'wholeField', view, goals, window, scale: frame.scale } as const;
-      const { release } = world.ground.lease(layer, params.team);
-      return new Later(askForField(pool, job, frame, world.ground.version).finally(release));
+      const mapVersion = world.ground.version;
+      const lease = world.ground.lease(layer, params.team);
+      const view = lease.view.terrain as GridView;
+      const job = { kind: 'wholeField', view, goals, radius, snap, window, scale: frame.scale } as const;
+      // A whole map takes the time of many slices, so it gives way to everything else that waits.
+      const answer = pool.submit(job, PRIORITY.low).settled.finally(lease.release);
+      return new Later(
+        answer.then((field) => {
+          if (field === undefined) throw new CallError('busy', 'the server is stopping');
+          if (!('strayGoal' in field)) return { mapVersion, ...describeField(frame, window, field) };
+          const key = keyOfGoal(params, field.strayGoal);
+          throw new CallError('offMap', `${key}: there is no ground within ${snap * frame.scale} of it`);
+        }),
+      );
     });
   },
 };
 
-/** A whole map takes many slices' worth of time, so it gives way to everything else that waits. */
-async function askForField(pool: Pool, job: WholeFieldJob, frame: Frame, mapVersion: number): Promise<FieldInfo> {
-  const field = await pool.submit(job, PRIORITY.low).settled;
-  if (field === undefined) throw new CallError('busy', 'the server is stopping');
-  const { left, top, width, height } = job.window;
+function describeField(frame: Frame, window: CellWindow, field: WholeField): Omit<FieldInfo, 'mapVersion'> {
+  const { left, top, width, height } = window;
   return {
-    mapVersion,
     firstCell: [left, top],
     origin: pointFromSpot(frame, [left, top], 0),
     width,
@@ -57,23 +61,22 @@ async function askForField(pool: Pool, job: WholeFieldJob, frame: Frame, mapVers
   };
 }
 
-function placeGoals(frame: Frame, terrain: GridTerrain, { to, goals, radius, snap }: FieldParams): Float64Array {
-  if ((to === undefined) === (goals === undefined)) throw new CallError('badParams', 'to: give either it or goals');
-  const points = goals ?? [to as number[]];
-  const reach = snap === undefined ? DEFAULT_SNAP : snap / frame.scale;
-  const placed = new Float64Array(2 * points.length);
-  const [asked, found] = [new Spot(), new Spot()];
+function packGoals(frame: Frame, params: FieldParams): Float64Array {
+  const points = params.to ? [params.to] : params.goals;
+  if (points === undefined || (params.to && params.goals))
+    throw new CallError('badParams', 'to: give either it or goals');
+  const goals = new Float64Array(2 * points.length);
+  const spot = new Spot();
   for (const [index, point] of points.entries()) {
-    const key = (): string => (goals ? `goals[${index}]` : 'to');
-    checkPoint(frame, point, key);
-    if (!terrain.nearest(spotFromPoint(frame, point, asked), radius / frame.scale, reach, undefined, found))
-      throw new CallError(
-        'offMap',
-        `${key()}: there is no ground within ${reach * frame.scale} of [${point.join(', ')}]`,
-      );
-    placed.set([found.x, found.y], 2 * index);
+    checkPoint(frame, point, () => keyOfGoal(params, index));
+    spotFromPoint(frame, point, spot);
+    goals.set([spot.x, spot.y], 2 * index);
   }
-  return placed;
+  return goals;
+}
+
+function keyOfGoal({ to }: FieldParams, index: number): string {
+  return to ? 'to' : `goals[${index}]`;
 }
 
 /** The cells of the map whose inside the window overlaps. */

@@ -1,5 +1,5 @@
 import { buildTiles, type TileJob, type TileResult } from '../../nav/flow/tile-job.js';
-import { buildWholeField, type WholeField, type WholeFieldJob } from '../../nav/flow/whole-field.js';
+import { buildWholeField, type StrayGoal, type WholeField, type WholeFieldJob } from '../../nav/flow/whole-field.js';
 import { answerQueries, type QueryJob, type QueryResult } from '../../nav/queries.js';
 import { type PlanJob, type PlanResult, planRoutes } from '../../sim/routing/plan-job.js';
 
@@ -9,7 +9,7 @@ interface ResultsByKind {
   query: QueryResult;
   plan: PlanResult;
   tiles: TileResult;
-  wholeField: WholeField;
+  wholeField: WholeField | StrayGoal;
 }
 
 export type JobResult<Given extends Job = Job> = ResultsByKind[Given['kind']];

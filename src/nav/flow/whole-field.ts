@@ -18,8 +18,10 @@ export interface CellWindow {
 export interface WholeFieldJob {
   readonly kind: 'wholeField';
   readonly view: GridView;
-  /** Spots on the ground, as x and y in turn. */
+  /** As x and y in turn. Each is moved onto ground within `snap` of it where the body fits. */
   readonly goals: Float64Array;
+  readonly radius: number;
+  readonly snap: number;
   readonly window: CellWindow;
   /** What the costs are multiplied by. */
   readonly scale: number;
@@ -32,15 +34,28 @@ export interface WholeField {
   readonly flow: Uint16Array;
 }
 
-/** About 0.1 ms of work between two looks at whether the window is settled. */
+/** The first of the goals that has no ground near it. */
+export interface StrayGoal {
+  readonly strayGoal: number;
+}
+
+/** About 0.2 ms of work between two looks at whether the window is settled. */
 const CELLS_PER_LOOK = 4096;
 
 // Copies that V8 folds.
 const WALL_COST = WALL;
 const PARTS = STEP_PARTS;
 
-export function buildWholeField(job: WholeFieldJob): WholeField {
-  const flood = new Flood(job);
+export function buildWholeField(job: WholeFieldJob): WholeField | StrayGoal {
+  const terrain = new GridTerrain(job.view);
+  const goals: Spot[] = [];
+  for (let at = 0; at < job.goals.length; at += 2) {
+    const goal = new Spot();
+    if (!terrain.nearest(new Spot(job.goals[at], job.goals[at + 1]), job.radius, job.snap, undefined, goal))
+      return { strayGoal: goals.length };
+    goals.push(goal);
+  }
+  const flood = new Flood(job, terrain, goals);
   flood.layGround();
   flood.settleGoals();
   flood.settleWindow();
@@ -51,19 +66,21 @@ export function buildWholeField(job: WholeFieldJob): WholeField {
 class Flood {
   private readonly job: WholeFieldJob;
   private readonly terrain: GridTerrain;
+  private readonly goals: readonly Spot[];
   private readonly wave: Wave;
   /** How many cells further on, along each axis, a cell of the layer is in the map. */
   private readonly inset: number;
   /** The way from each goal's cell to the goal itself. */
   private readonly lastHeadings = new Map<number, number>();
 
-  constructor(job: WholeFieldJob) {
+  constructor(job: WholeFieldJob, terrain: GridTerrain, goals: readonly Spot[]) {
     const { width, height } = job.view.layer;
     this.job = job;
-    this.terrain = new GridTerrain(job.view);
+    this.terrain = terrain;
+    this.goals = goals;
     this.wave = new Wave(width + 2, height + 2);
-    this.inset = Math.floor(this.terrain.shift);
-    this.wave.reset(this.terrain.cheapestCost);
+    this.inset = Math.floor(terrain.shift);
+    this.wave.reset(terrain.cheapestCost);
   }
 
   layGround(): void {
@@ -87,10 +104,9 @@ class Flood {
   /** Of several goals in one cell the nearest to its centre counts, and of equals the first. */
   settleGoals(): void {
     const { terrain, wave, inset, lastHeadings } = this;
-    const { goals } = this.job;
-    for (let at = 0; at < goals.length; at += 2) {
-      const x = goals[at] - terrain.shift;
-      const y = goals[at + 1] - terrain.shift;
+    for (const goal of this.goals) {
+      const x = goal.x - terrain.shift;
+      const y = goal.y - terrain.shift;
       const cell = this.cellAt((x | 0) + inset, (y | 0) + inset);
       const awayX = x - (x | 0) - 0.5;
       const awayY = y - (y | 0) - 0.5;
@@ -141,10 +157,8 @@ class Flood {
   /** Without it, one cell of another island in the window would have the whole map searched. */
   private reachability(): (x: number, y: number) => boolean {
     const { terrain } = this;
-    const { goals } = this.job;
     const spot = new Spot();
-    const islands = new Set<number>();
-    for (let at = 0; at < goals.length; at += 2) islands.add(terrain.islandAt(spot.set(goals[at], goals[at + 1], 0)));
+    const islands = new Set(this.goals.map((goal) => terrain.islandAt(goal)));
     return (x, y) => islands.has(terrain.islandAt(spot.set(x + 0.5, y + 0.5, 0)));
   }
 
