@@ -20,6 +20,13 @@ export function sharedArray<Array extends NumberArray>(
   return new (Type as NumberArrayType<Array>)(new SharedArrayBuffer(length * Type.BYTES_PER_ELEMENT));
 }
 
+/** Like `grown`, in shared memory. */
+export function sharedGrown<Array extends NumberArray>(array: Array, atLeast: number): Array {
+  const longer = sharedArray(array.constructor as NumberArrayType<Array>, Math.max(2 * array.length, atLeast));
+  longer.set(array);
+  return longer;
+}
+
 export function sharedCopy<Array extends NumberArray>(array: Array): Array {
   const copy = sharedArray(array.constructor as NumberArrayType<Array>, array.length);
   copy.set(array);

@@ -2,7 +2,7 @@ import { pointFromSpot, vectorFromOffset } from '../nav/frame.js';
 import { SPOT_SIZE } from '../nav/spot.js';
 import type { AgentDetail, AgentInfo } from '../protocol/agents.js';
 import { ROUTE } from '../sim/agents/columns.js';
-import { accelerationOf, readTraits } from '../sim/agents/traits.js';
+import { accelerationOf, massOf, readTraits } from '../sim/agents/traits.js';
 import type { HostedWorld } from './hosted-world.js';
 import { wideInteger } from './wire.js';
 
@@ -28,7 +28,7 @@ export function detailAgent(hosted: HostedWorld, slot: number): AgentInfo & Agen
   const { frame, nav } = hosted.map;
   const { columns } = agents;
   const traits = readTraits(columns, slot);
-  const route = agents.routes.ahead(slot);
+  const route = agents.routes.copyAhead(slot, new Float64Array(agents.routes.countAhead(slot) * SPOT_SIZE), 0);
   const withOrder = columns.routeState[slot] === ROUTE.interim ? 'planning' : 'moving';
   const withoutOrder = columns.holding[slot] === 1 ? 'holding' : 'idle';
   return {
@@ -37,6 +37,9 @@ export function detailAgent(hosted: HostedWorld, slot: number): AgentInfo & Agen
     speed: traits.speed * frame.scale,
     acceleration: accelerationOf(columns, slot) * frame.scale,
     turnRate: traits.turnRate || null,
+    mass: massOf(columns, slot),
+    height: traits.height * frame.scale,
+    solid: traits.solid,
     class: nav.classes[traits.classIndex].name,
     slowedByCost: traits.slowedByCost,
     team: columns.team[slot],

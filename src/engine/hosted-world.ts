@@ -74,7 +74,7 @@ export class HostedWorld {
       throw new CallError('badState', `world ${quote(this.name)} keeps its own time; pause it to step it`);
     let turnedAt = performance.now();
     for (let done = 0; done < ticks; done++) {
-      if (performance.now() - turnedAt > MILLISECONDS_BETWEEN_TURNS) {
+      if (this.world.crew.wantsTurn || performance.now() - turnedAt > MILLISECONDS_BETWEEN_TURNS) {
         await nextTurn();
         turnedAt = performance.now();
       }
@@ -117,7 +117,7 @@ export class HostedWorld {
     const inFlight = planner.batches.reduce((sum, { header }) => sum + header.slots.length, 0);
     return {
       ...this.describe(),
-      awakeAgents: agents.awake.length,
+      awakeAgents: agents.awakeCount,
       obstacles: ground.obstacles.size,
       links: ground.links.size,
       mapVersion: ground.version,

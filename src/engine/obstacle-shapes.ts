@@ -6,12 +6,13 @@ import type { Checked } from '../protocol/calls.js';
 import { checkPoint } from './wire.js';
 
 export type ObstacleParams = Checked<'obstacles.add'>['obstacles'][number];
+type Outline = Pick<ObstacleParams, 'box' | 'circle' | 'polygon' | 'heights'>;
 
 /** A circle or a polygon that is given no heights stands on the ground at its points, and is a body tall. */
 const USUAL_HEIGHTS = { below: 1, above: 2 };
 
 /** The space that an obstacle fills, in the map's own units. `key` names it in an error. */
-export function extentOf(frame: Frame, item: ObstacleParams, key: string): Pick<Obstacle, 'shape' | 'heights'> {
+export function extentOf(frame: Frame, item: Outline, key: string): Pick<Obstacle, 'shape' | 'heights'> {
   const { box, circle, polygon } = item;
   if ([box, circle, polygon].filter((shape) => shape !== undefined).length !== 1) {
     throw new CallError('badParams', `${key}: give one of box, circle and polygon`);
@@ -23,7 +24,7 @@ export function extentOf(frame: Frame, item: ObstacleParams, key: string): Pick<
   return { shape: shapeOf(frame, item, spots, key), heights: heightsOf(frame, item, spots, key) };
 }
 
-function shapeOf({ scale }: Frame, { box, circle }: ObstacleParams, spots: readonly Spot[], key: string): Shape {
+function shapeOf({ scale }: Frame, { box, circle }: Outline, spots: readonly Spot[], key: string): Shape {
   const [first, second] = spots;
   if (circle) return { kind: 'circle', x: first.x, y: first.y, radius: circle.radius / scale };
   if (box)
@@ -36,12 +37,7 @@ function shapeOf({ scale }: Frame, { box, circle }: ObstacleParams, spots: reado
   );
 }
 
-function heightsOf(
-  frame: Frame,
-  { box, heights }: ObstacleParams,
-  spots: readonly Spot[],
-  key: string,
-): Obstacle['heights'] {
+function heightsOf(frame: Frame, { box, heights }: Outline, spots: readonly Spot[], key: string): Obstacle['heights'] {
   if (frame.up === undefined) {
     if (heights) throw new CallError('badParams', `${key}.heights: this map is flat`);
     return undefined;

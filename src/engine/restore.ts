@@ -1,10 +1,9 @@
 import { CallError, messageOf, quote } from '../core/errors.js';
 import { pointFromSpot, spotFromPoint } from '../nav/frame.js';
 import { classOfLayer } from '../nav/nav-map.js';
-import type { PlanExecutor } from '../sim/routing/planner.js';
 import { convertWorld, type Remapping, resettleWorld } from '../sim/world/remap.js';
 import { restoreWorld } from '../sim/world/saved-world.js';
-import type { World } from '../sim/world/world.js';
+import type { Workforce, World } from '../sim/world/world.js';
 import type { LoadedMap } from './loaded-map.js';
 import type { Snapshot, SnapshotLabel } from './snapshot.js';
 
@@ -13,13 +12,13 @@ export async function restoreOnMap(
   snapshot: Snapshot,
   map: LoadedMap,
   remap: boolean,
-  executor: PlanExecutor,
+  workforce: Workforce,
 ): Promise<World> {
   const difference = differenceOf(snapshot.label, map);
   if (difference !== undefined && !remap) {
     throw new CallError('badSnapshot', `map ${quote(map.name)} ${difference}, or pass remap to carry the world over`);
   }
-  const world = rebuild(snapshot, map, executor);
+  const world = rebuild(snapshot, map, workforce);
   if (difference !== undefined) convertWorld(world, remappingOf(snapshot.label, map));
   const { layer, radius } = world.agents.columns;
   const layers = world.agents.liveSlots().map((slot) => map.layerOf(classOfLayer(layer[slot]), radius[slot]));
@@ -37,9 +36,9 @@ function differenceOf({ fingerprint, landmarks }: SnapshotLabel, map: LoadedMap)
   return undefined;
 }
 
-function rebuild({ sections }: Snapshot, map: LoadedMap, executor: PlanExecutor): World {
+function rebuild({ sections }: Snapshot, map: LoadedMap, workforce: Workforce): World {
   try {
-    return restoreWorld(sections, map.nav, executor);
+    return restoreWorld(sections, map.nav, workforce);
   } catch (error) {
     throw new CallError('badSnapshot', messageOf(error));
   }

@@ -1,6 +1,7 @@
 // Between the values of a call and those of the simulation.
 import { CallError, type ItemError } from '../core/errors.js';
-import type { Frame } from '../nav/frame.js';
+import { lengthOf } from '../core/geometry.js';
+import { type Frame, offsetFromVector } from '../nav/frame.js';
 
 /**
  * Counters pass 32 bits in a world that runs for weeks. MessagePack would carry such a number as a float, and a bigint
@@ -34,4 +35,13 @@ export function orRefusal<Value extends object>(make: () => Value): Value | stri
     if (error instanceof CallError) return error.message;
     throw error;
   }
+}
+
+/** A game's vector as a unit vector seen from above. `key` names it in an error. */
+export function directionOf(frame: Frame, vector: readonly number[], key: () => string): [number, number] {
+  checkPoint(frame, vector, key);
+  const [x, y] = offsetFromVector(frame, vector);
+  const length = lengthOf(x, y);
+  if (length === 0) throw new CallError('badParams', `${key()}: the direction has no length`);
+  return [x / length + 0, y / length + 0];
 }

@@ -61,6 +61,10 @@ export class Ground {
     return this.mentions.keys();
   }
 
+  get hasNamedTeams(): boolean {
+    return this.mentions.size > 0;
+  }
+
   add(obstacle: Obstacle): void {
     this.obstaclesById.set(obstacle.id, obstacle);
     this.noteEdit(teamsOf(obstacle), 1);
@@ -120,6 +124,16 @@ export class Ground {
 
   lease(layer: number, team?: number): Lease {
     return { view: this.view(layer, team), release: this.overlay(layer, this.accessOf(team)).hold() };
+  }
+
+  /** The same with more obstacles, which the world itself never has. */
+  leaseWith(extras: readonly Obstacle[], layer: number, team: number): Lease {
+    const overlay = this.overlay(layer, this.accessOf(team));
+    for (const obstacle of extras) overlay.add(obstacle);
+    // With no links: what is known of the walks between them holds for one version of the ground.
+    const lease = { view: { terrain: overlay.terrain().view }, release: overlay.hold() };
+    for (const obstacle of extras) overlay.remove(obstacle);
+    return lease;
   }
 
   dispose(): void {

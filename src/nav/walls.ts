@@ -23,6 +23,6 @@ export class Walls {
     }
     this.normalX[at] = normalX;
     this.normalY[at] = normalY;
-    this.gap[at] = gap > 0 ? gap : 0;
+    this.gap[at] = Math.max(gap, 0);
   }
 }

@@ -8,6 +8,9 @@ export interface AgentDetail {
   acceleration: number;
   /** Nil where turning is not limited. */
   turnRate: number | null;
+  mass: number;
+  height: number;
+  solid: boolean;
   class: string;
   slowedByCost: boolean;
   team: number;

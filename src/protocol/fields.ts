@@ -40,6 +40,9 @@ export const traits = {
   speed: length.optional(),
   acceleration: positive.optional(),
   turnRate: positive.optional(),
+  mass: z.number().min(1e-6).max(1e9).optional(),
+  height: positive.optional(),
+  solid: z.boolean().optional(),
   class: name.optional(),
   slowedByCost: z.boolean().optional(),
 };

@@ -7,11 +7,16 @@ const classes = z.array(name).max(LIMITS.movementClasses).optional();
 const teams = z.array(id).max(LIMITS.namedTeams);
 const open = z.union([z.boolean(), teams], 'expected true, false or a list of teams');
 
-const obstacle = z.strictObject({
-  id,
+/** One of these is given. */
+export const outline = {
   box: z.array(point).length(2).optional(),
   circle: z.strictObject({ at: point, radius: positive }).optional(),
   polygon: z.array(point).min(3).max(LIMITS.polygonVertices).optional(),
+};
+
+const obstacle = z.strictObject({
+  id,
+  ...outline,
   cost: z.int().min(1).max(255).default(255),
   heights: z.tuple([coordinate, coordinate]).optional(),
   classes,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type Call, returns } from './call.js';
-import { type BatchResult, batch, ids, inWorld, point } from './fields.js';
+import { type BatchResult, batch, id, ids, inWorld, point, positive } from './fields.js';
+import { outline } from './obstacles.js';
 
 // The handler supplies the defaults: zod's own cost a call each, and this is the hottest schema.
 const common = { agents: ids, queue: z.boolean().optional() };
@@ -9,8 +10,15 @@ const order = z.discriminatedUnion('type', [
   z.strictObject({
     type: z.literal('move'),
     ...common,
-    to: point,
+    to: point.optional(),
+    area: z.strictObject(outline).optional(),
+    obstacle: id.optional(),
     routing: z.enum(['auto', 'path', 'flow']).optional(),
+    keepTogether: z.boolean().optional(),
+    formation: z.enum(['line', 'column', 'box', 'wedge', 'keep']).optional(),
+    spacing: positive.optional(),
+    facing: point.optional(),
+    march: z.boolean().optional(),
     priority: z.enum(['high', 'normal', 'low']).optional(),
   }),
   z.strictObject({ type: z.literal('stop'), ...common }),

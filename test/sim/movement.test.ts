@@ -45,7 +45,7 @@ describe('an agent', () => {
 
   it('is slowed by cost only if its profile says so', async () => {
     const world = await worldOn(['3333333333333'], { profiles: { wader: { slowedByCost: true, speed: 6 } } });
-    await world.spawn({ id: 1, at: [0.5, 0.5], speed: 6 }, { id: 2, at: [0.5, 0.5], profile: 'wader' });
+    await world.spawn({ id: 1, at: [0.5, 0.5], speed: 6 }, { id: 2, at: [0.5, 0.5], profile: 'wader', solid: false });
     await world.order(move([1], [12.5, 0.5]), move([2], [12.5, 0.5]));
     await world.step(15);
     expect((await world.agents()).map(speedOf)).toEqual([expect.closeTo(6, 6), expect.closeTo(2, 6)]);
@@ -81,6 +81,7 @@ describe('an agent', () => {
       const agents = range(40).map((id) => {
         const [radius, speed] = [pick([0, 0.1, 0.4, 0.5, 0.51, 1, 1.3]), pick([4, 9, 40])];
         const traits = {
+          solid: false,
           radius,
           speed,
           acceleration: pick([undefined, speed, 1000 * speed]),

@@ -1,7 +1,6 @@
 import { CallError, quote, quoteAll, refusal } from '../../core/errors.js';
-import { lengthOf } from '../../core/geometry.js';
 import { LIMITS } from '../../core/limits.js';
-import { type Frame, offsetFromVector, spotFromPoint } from '../../nav/frame.js';
+import { spotFromPoint } from '../../nav/frame.js';
 import { Spot } from '../../nav/spot.js';
 import type { agentCalls } from '../../protocol/agents.js';
 import type { Checked } from '../../protocol/calls.js';
@@ -10,7 +9,7 @@ import { type AgentChange, changeAgent, removeAgent, spawnAgent } from '../../si
 import { DEFAULT_TRAITS, readTraits, type Traits } from '../../sim/agents/traits.js';
 import { describeAgent, detailAgent } from '../describe-agent.js';
 import type { HostedWorld } from '../hosted-world.js';
-import { checkPoint, forEachItem, orRefusal, wideInteger } from '../wire.js';
+import { checkPoint, directionOf, forEachItem, orRefusal, wideInteger } from '../wire.js';
 import type { Handlers } from './handler.js';
 
 type AgentParams = Checked<'agents.set'>['agents'][number];
@@ -93,7 +92,7 @@ function applyChanges(
   const layers = new Set<number>();
   const changes = items.map((item, index) => {
     checkPoint(map.frame, item.at, () => `agents[${index}].at`);
-    const heading = headingOf(map.frame, item, index);
+    const heading = item.heading && directionOf(map.frame, item.heading, () => `agents[${index}].heading`);
     const change = orRefusal((): AgentChange => {
       const traits = overlayTraits(hosted, overlayTraits(hosted, traitsBefore(item), profileOf(hosted, item)), item);
       layers.add(map.layerOf(traits.classIndex, traits.radius));
@@ -123,18 +122,12 @@ function overlayTraits({ map }: HostedWorld, below: Traits, given: Profile): Tra
     speed: inMapSpace(given.speed, below.speed),
     acceleration: inMapSpace(given.acceleration, below.acceleration),
     turnRate: given.turnRate ?? below.turnRate,
+    mass: given.mass ?? below.mass,
+    height: inMapSpace(given.height, below.height),
+    solid: given.solid ?? below.solid,
     classIndex: given.class === undefined ? below.classIndex : map.classIndexOf(given.class),
     slowedByCost: given.slowedByCost ?? below.slowedByCost,
   };
-}
-
-function headingOf(frame: Frame, { heading }: AgentParams, index: number): [number, number] | undefined {
-  if (heading === undefined) return undefined;
-  checkPoint(frame, heading, () => `agents[${index}].heading`);
-  const [x, y] = offsetFromVector(frame, heading);
-  const length = lengthOf(x, y);
-  if (length === 0) throw new CallError('badParams', `agents[${index}].heading: the direction has no length`);
-  return [x / length + 0, y / length + 0];
 }
 
 function offMap(id: number, at: readonly number[] | undefined): string {

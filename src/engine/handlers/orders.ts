@@ -1,14 +1,15 @@
 import { CallError, type ItemError, refusal } from '../../core/errors.js';
 import { PRIORITY } from '../../core/jobs.js';
 import { LIMITS } from '../../core/limits.js';
-import { spotFromPoint } from '../../nav/frame.js';
 import { Spot } from '../../nav/spot.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { orderCalls } from '../../protocol/orders.js';
 import { giveOrder } from '../../sim/orders/orders.js';
+import { PLAIN_STYLE } from '../../sim/orders/styles.js';
 import type { World } from '../../sim/world/world.js';
 import type { HostedWorld } from '../hosted-world.js';
-import { checkPoint, wideInteger } from '../wire.js';
+import { checkMove, readMove } from '../move-orders.js';
+import { wideInteger } from '../wire.js';
 import { unknownAgent } from './agents.js';
 import type { Handlers } from './handler.js';
 
@@ -20,7 +21,7 @@ export const orderHandlers: Handlers<keyof typeof orderCalls> = {
   'orders.submit'({ worlds }, { world: name, orders }) {
     const hosted = worlds.get(name);
     orders.forEach((order, index) => {
-      if (order.type === 'move') checkPoint(hosted.map.frame, order.to, () => `orders[${index}].to`);
+      if (order.type === 'move') checkMove(hosted.map.frame, order, index);
     });
     if (hosted.world.events.count >= LIMITS.undeliveredEvents) {
       throw new CallError(
@@ -33,20 +34,20 @@ export const orderHandlers: Handlers<keyof typeof orderCalls> = {
   },
 };
 
-/** The order's id, or null if it names agents and none of them can take it. */
-function submit({ world, map }: HostedWorld, order: OrderParams, index: number, errors: ItemError[]): number | null {
+/** The order's id, or null if it names agents and none of them can take it, or an obstacle that is not there. */
+function submit(hosted: HostedWorld, order: OrderParams, index: number, errors: ItemError[]): number | null {
+  const { world } = hosted;
+  const { type, queue = false } = order;
+  if (type === 'move' && order.obstacle !== undefined && !world.ground.obstacles.has(order.obstacle)) {
+    errors.push({ index, error: refusal('unknownObstacle', `there is no obstacle ${order.obstacle}`) });
+    return null;
+  }
   const slots = slotsFor(world, order, index, errors);
   if (slots.length === 0 && order.agents.length > 0) return null;
-  const { type, queue = false } = order;
-  if (type === 'move') spotFromPoint(map.frame, order.to, goal);
-  else goal.set(0, 0, 0);
-  return wideInteger(
-    giveOrder(
-      world,
-      { type, queue, goal, priority: type === 'move' && order.priority ? PRIORITY[order.priority] : PRIORITY.normal },
-      slots,
-    ),
-  );
+  const style = type === 'move' ? readMove(hosted, order, slots, goal) : PLAIN_STYLE;
+  if (type !== 'move') goal.set(0, 0, 0);
+  const priority = type === 'move' && order.priority ? PRIORITY[order.priority] : PRIORITY.normal;
+  return wideInteger(giveOrder(world, { type, queue, goal, priority, style }, slots));
 }
 
 function slotsFor(world: World, { agents: ids, queue }: OrderParams, index: number, errors: ItemError[]): number[] {

@@ -2,7 +2,12 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { Piscina } from 'piscina';
 import type { Priority, Ticket } from '../../core/jobs.js';
+import { PoolCrew } from './crew.js';
+import { mainKernel } from './kernel-source.js';
 import { type Job, type JobResult, runJob } from './run-job.js';
+import type { ShiftJob } from './shift-job.js';
+
+type Threads = Piscina<Job | ShiftJob | undefined, JobResult>;
 
 const WORKER_FILE = new URL('../../../workers/jobs.js', import.meta.url).href;
 
@@ -46,7 +51,8 @@ class Entry implements Ticket<JobResult> {
 
 /** Runs jobs on worker threads, by priority. With no workers, it runs them between turns of the event loop. */
 export class Pool {
-  private readonly threads: Piscina<Job | undefined, JobResult> | undefined;
+  readonly crew: PoolCrew;
+  private readonly threads: Threads | undefined;
   private readonly capacity: number;
   private readonly log: Logger;
   /** By priority. A set keeps the order of arrival, and lets a hurried job leave from the middle. */
@@ -56,9 +62,16 @@ export class Pool {
   private constructor(workers: number, log: Logger) {
     this.log = log;
     this.capacity = Math.max(1, workers * JOBS_PER_WORKER);
+    const { kernel, source } = mainKernel();
+    this.crew = new PoolCrew(kernel, {
+      available: () => Math.min(workers, this.capacity - this.running),
+      start: (job) => void this.joinShift(job),
+      dismiss: (id) => void this.threads?.threads.find(({ threadId }) => threadId === id)?.terminate(),
+    });
     if (workers === 0) return;
     this.threads = new Piscina({
       filename: WORKER_FILE,
+      workerData: source,
       minThreads: workers,
       maxThreads: workers,
       concurrentTasksPerWorker: JOBS_PER_WORKER,
@@ -118,7 +131,15 @@ export class Pool {
     this.startJobs();
   }
 
-  private async runOnWorker(entry: Entry, threads: Piscina<Job | undefined, JobResult>): Promise<void> {
+  /** The tick goes on without a worker that fails, so there is nothing to run again. */
+  private async joinShift(job: ShiftJob): Promise<void> {
+    this.running++;
+    await this.threads?.run(job).catch((error) => this.log.warn({ err: error }, 'a worker failed during a tick'));
+    this.running--;
+    this.startJobs();
+  }
+
+  private async runOnWorker(entry: Entry, threads: Threads): Promise<void> {
     const job = entry.take();
     try {
       entry.succeed(await threads.run(job));

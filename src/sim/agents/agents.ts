@@ -1,39 +1,47 @@
-import { z } from 'zod';
-import type { NumberArrayType } from '../../core/arrays.js';
+import { grown, sharedArray, sharedGrown } from '../../core/arrays.js';
+import { lowestBit } from '../../core/bits.js';
 import { IdTable } from '../../core/id-table.js';
-import { bytesOf, savedArray, savedCount } from '../../core/saved.js';
 import { SPOT_SIZE, type Spot } from '../../nav/spot.js';
-import { COLUMN_NAMES, type Columns, copyColumns, layOutColumns, ONE_AGENT } from './columns.js';
+import { COLUMN_NAMES, type Columns, copyColumns, ONE_AGENT } from './columns.js';
 import { Routes } from './routes.js';
+import { Sleepers } from './sleepers.js';
 
 const INITIAL_CAPACITY = 16;
-
-export const savedAgents = z.object({
-  version: z.literal(1),
-  slotCount: savedCount,
-  columns: z.object(
-    Object.fromEntries(COLUMN_NAMES.map((name) => [name, savedArray(ONE_AGENT[name].constructor as NumberArrayType)])),
-  ),
-  freeSlots: z.array(savedCount),
-  awake: z.array(savedCount),
-  routeLengths: savedArray(Uint32Array),
-  routePoints: savedArray(Float64Array),
-});
 
 /** A world's agents. A slot stays with its agent until it is removed. */
 export class Agents {
   /** Replaced when an agent is added, so do not keep it across that. */
-  columns: Columns = layOutColumns(INITIAL_CAPACITY);
+  columns: Columns = copyColumns({}, INITIAL_CAPACITY);
   /** No slot from here on has been used. */
   slotCount = 0;
-  /** The slots that the tick visits. The others cost nothing. */
-  awake: number[] = [];
+  freeSlots: number[] = [];
+  awakeCount = 0;
   readonly routes = new Routes();
+  readonly sleepers = new Sleepers();
   private readonly slotsById = new IdTable();
-  private freeSlots: number[] = [];
+  /** How many have settled at each goal, by its key. */
+  private readonly settledCounts = new Map<number, number>();
+  /** A bit for each awake slot, from which the list is made anew when it is out of date. */
+  private awakeBits = new Int32Array(0);
+  private awakeRoom: Int32Array = sharedArray(Int32Array, 0);
+  private awakeList: Int32Array | undefined;
 
   get count(): number {
     return this.slotsById.size;
+  }
+
+  /**
+   * The slots that the tick visits, ascending so that it reads the columns in order. The others cost nothing.
+   * The list holds until it is next asked for after somebody woke or fell asleep.
+   */
+  get awake(): Int32Array {
+    if (this.awakeList !== undefined) return this.awakeList;
+    const { awakeBits, awakeRoom } = this;
+    for (let word = 0, count = 0; count < this.awakeCount; word++) {
+      for (let bits = awakeBits[word]; bits !== 0; bits &= bits - 1) awakeRoom[count++] = 32 * word + lowestBit(bits);
+    }
+    this.awakeList = awakeRoom.subarray(0, this.awakeCount);
+    return this.awakeList;
   }
 
   slotOf(id: number): number | undefined {
@@ -54,7 +62,7 @@ export class Agents {
   add(id: number): number {
     const slot = this.freeSlots.pop() ?? this.slotCount++;
     if (slot === this.columns.id.length) this.columns = copyColumns(this.columns, 2 * slot);
-    this.routes.reserve(this.slotCount);
+    this.reserve();
     this.slotsById.add(id, slot);
     this.columns.id[slot] = id;
     this.columns.alive[slot] = 1;
@@ -64,55 +72,73 @@ export class Agents {
   remove(slot: number): void {
     this.slotsById.delete(this.columns.id[slot]);
     this.routes.clear(slot);
+    this.sleepers.delete(slot);
+    this.setSettled(slot, false);
+    this.setAwake(slot, 0);
     this.freeSlots.push(slot);
-    for (const name of COLUMN_NAMES) {
-      // The slot stays in `awake` until the next tick finds nothing to do for it.
-      if (name !== 'isAwake')
-        this.columns[name].fill(0, slot * ONE_AGENT[name].length, (slot + 1) * ONE_AGENT[name].length);
-    }
+    for (const name of COLUMN_NAMES)
+      this.columns[name].fill(0, slot * ONE_AGENT[name].length, (slot + 1) * ONE_AGENT[name].length);
   }
 
+  /** An agent must be awake before its body or its position changes. */
   wake(slot: number): void {
-    if (this.columns.isAwake[slot] === 1) return;
-    this.columns.isAwake[slot] = 1;
-    this.awake.push(slot);
+    this.sleepers.delete(slot);
+    this.setAwake(slot, 1);
   }
 
-  save(): z.input<typeof savedAgents> {
-    const { slotCount, freeSlots, awake, routes } = this;
-    const columns = COLUMN_NAMES.map((name) => [
-      name,
-      bytesOf(this.columns[name].subarray(0, slotCount * ONE_AGENT[name].length)),
-    ]);
-    const lengths = new Uint32Array(slotCount).map((_, slot) => routes.end[slot] - routes.next[slot]);
-    const points = new Float64Array(lengths.reduce((sum, length) => sum + length, 0));
-    for (let [slot, at] = [0, 0]; slot < slotCount; at += lengths[slot++]) {
-      if (lengths[slot] > 0) points.set(routes.ahead(slot), at);
-    }
-    return {
-      version: 1,
-      slotCount,
-      columns: Object.fromEntries(columns),
-      freeSlots,
-      awake,
-      routeLengths: bytesOf(lengths),
-      routePoints: bytesOf(points),
-    };
+  putToSleep(slot: number): void {
+    const { position, velocity, radius } = this.columns;
+    velocity.fill(0, slot * SPOT_SIZE, (slot + 1) * SPOT_SIZE);
+    this.setAwake(slot, 0);
+    if (this.columns.hasBody[slot] === 1)
+      this.sleepers.add(slot, position[slot * SPOT_SIZE], position[slot * SPOT_SIZE + 1], radius[slot]);
   }
 
-  restore({ slotCount, columns, freeSlots, awake, routeLengths, routePoints }: z.output<typeof savedAgents>): void {
-    const misfit = COLUMN_NAMES.find((name) => columns[name].length !== slotCount * ONE_AGENT[name].length);
-    if (misfit) throw new Error(`the column ${misfit} does not hold ${slotCount} agents`);
-    if (routeLengths.reduce((sum, length) => sum + length, 0) !== routePoints.length)
-      throw new Error('the routes are cut short');
+  settledAt(goalKey: number): number {
+    return this.settledCounts.get(goalKey) ?? 0;
+  }
+
+  setSettled(slot: number, settled: boolean): void {
+    const { isSettled, goalKey } = this.columns;
+    if (isSettled[slot] === Number(settled)) return;
+    isSettled[slot] = Number(settled);
+    const count = this.settledAt(goalKey[slot]) + (settled ? 1 : -1);
+    if (count > 0) this.settledCounts.set(goalKey[slot], count);
+    else this.settledCounts.delete(goalKey[slot]);
+  }
+
+  /** Takes over saved columns, and works out all that follows from them. */
+  adopt(columns: Parameters<typeof copyColumns>[0], slotCount: number): void {
     this.columns = copyColumns(columns, Math.max(slotCount, INITIAL_CAPACITY));
     this.slotCount = slotCount;
-    this.freeSlots = freeSlots;
-    this.awake = awake;
-    this.routes.reserve(slotCount);
-    for (let [slot, at] = [0, 0]; slot < slotCount; at += routeLengths[slot++]) {
-      if (this.columns.alive[slot] === 1) this.slotsById.add(this.columns.id[slot], slot);
-      this.routes.set(slot, routePoints, at, at + routeLengths[slot]);
+    this.reserve();
+    const { id, alive, isAwake, isSettled } = this.columns;
+    // Backward, so that each sleeper goes to the front of its block.
+    for (let slot = slotCount - 1; slot >= 0; slot--) {
+      const [wasAwake, wasSettled] = [isAwake[slot] === 1, isSettled[slot] === 1];
+      isAwake[slot] = 0;
+      isSettled[slot] = 0;
+      if (alive[slot] === 0) continue;
+      this.slotsById.add(id[slot], slot);
+      this.setSettled(slot, wasSettled);
+      if (wasAwake) this.wake(slot);
+      else this.putToSleep(slot);
     }
+  }
+
+  private setAwake(slot: number, isAwake: number): void {
+    if (this.columns.isAwake[slot] === isAwake) return;
+    this.columns.isAwake[slot] = isAwake;
+    this.awakeBits[slot >> 5] ^= 1 << slot;
+    this.awakeCount += isAwake === 1 ? 1 : -1;
+    this.awakeList = undefined;
+  }
+
+  private reserve(): void {
+    const { slotCount } = this;
+    this.routes.reserve(slotCount);
+    this.sleepers.reserve(slotCount);
+    if (slotCount > this.awakeRoom.length) this.awakeRoom = sharedGrown(this.awakeRoom, slotCount);
+    if (slotCount > 32 * this.awakeBits.length) this.awakeBits = grown(this.awakeBits, Math.ceil(slotCount / 32));
   }
 }

@@ -1,3 +1,4 @@
+import type { NumberArray } from '../../core/arrays.js';
 import { SPOT_SIZE } from '../../nav/spot.js';
 
 /** What a move order knows of the agent's own place around its goal. */
@@ -18,66 +19,136 @@ export const ROUTE = {
   short: 2,
 } as const;
 
-/** Each agent has a slot, which indexes every column. One literal gives all worlds' columns the same fast shape. */
-export function layOutColumns(capacity: number) {
-  return {
-    alive: new Uint8Array(capacity),
-    id: new Uint32Array(capacity),
-    team: new Uint32Array(capacity),
-    position: new Float64Array(capacity * SPOT_SIZE),
-    velocity: new Float64Array(capacity * SPOT_SIZE),
-    /** A unit vector. */
-    heading: new Float64Array(capacity * 2),
+/** Whether an agent goes round others who will not make way. */
+export const DETOUR = { none: 0, wanted: 1, followed: 2 } as const;
 
-    radius: new Float64Array(capacity),
-    speed: new Float64Array(capacity),
+/** Says where each column lies. One literal gives all worlds' columns, on every thread, the same fast shape. */
+function layOut(column: <Array extends NumberArray>(Type: ColumnType<Array>, width?: number) => Array) {
+  return {
+    alive: column(Uint8Array),
+    id: column(Uint32Array),
+    team: column(Uint32Array),
+    position: column(Float64Array, SPOT_SIZE),
+    velocity: column(Float64Array, SPOT_SIZE),
+    /** A unit vector. */
+    heading: column(Float64Array, 2),
+
+    radius: column(Float64Array),
+    speed: column(Float64Array),
     /** 0 for the default, which follows the speed. */
-    acceleration: new Float64Array(capacity),
+    acceleration: column(Float64Array),
     /** In radians a second; 0 for no limit. */
-    turnRate: new Float64Array(capacity),
-    slowedByCost: new Uint8Array(capacity),
-    layer: new Uint16Array(capacity),
+    turnRate: column(Float64Array),
+    /** 0 for the default, which follows the radius. */
+    mass: column(Float64Array),
+    height: column(Float64Array),
+    isGhost: column(Uint8Array),
+    /** It is part of the crowd: it is no ghost, it has a size, and it does not fly. */
+    hasBody: column(Uint8Array),
+    slowedByCost: column(Uint8Array),
+    layer: column(Uint16Array),
 
     /** The id of the move order in hand, or 0. */
-    order: new Float64Array(capacity),
-    holding: new Uint8Array(capacity),
-    priority: new Uint8Array(capacity),
-    goal: new Float64Array(capacity * SPOT_SIZE),
-    place: new Float64Array(capacity * SPOT_SIZE),
-    placeState: new Uint8Array(capacity),
+    order: column(Float64Array),
+    holding: column(Uint8Array),
+    priority: column(Uint8Array),
+    goal: column(Float64Array, SPOT_SIZE),
+    /** Agents with the same goal have the same key. */
+    goalKey: column(Int32Array),
+    /** Its last order ended at that goal. */
+    isSettled: column(Uint8Array),
+    /** That of the slowest in its order, if they march together. Otherwise 0. */
+    marchSpeed: column(Float64Array),
+    place: column(Float64Array, SPOT_SIZE),
+    placeState: column(Uint8Array),
     /** How far from the goal its group's places are centred. */
-    shortfall: new Float64Array(capacity),
+    shortfall: column(Float64Array),
+    /** How far from that centre they reach. */
+    gatherRadius: column(Float64Array),
     /** One more than the map's version when that was found. 0 if it was found from where a queued order was to start. */
-    placedAt: new Float64Array(capacity),
+    placedAt: column(Float64Array),
+    /** The gathering from which it will claim a place, or 0. */
+    gathering: column(Int32Array),
+    /** With less than this to go, it may be near enough to claim one. */
+    claimsWithin: column(Float32Array),
 
-    routeState: new Uint8Array(capacity),
+    routeState: column(Uint8Array),
+    /** It follows a flow field, and no waypoints. */
+    isOnField: column(Uint8Array),
     /** One more than the priority at which it waits for a route, or 0. */
-    waitingAs: new Uint8Array(capacity),
+    waitingAs: column(Uint8Array),
     /** Routes from earlier batches than this were planned for where it was, or what it was, before. */
-    oldestUsefulBatch: new Float64Array(capacity),
-    /** The length of its route beyond the next waypoint. */
-    lengthBeyond: new Float64Array(capacity),
+    oldestUsefulBatch: column(Float64Array),
     /** One more than the passage of the link at which its route ends, or 0. The rest is planned from the far side. */
-    nextPassage: new Float64Array(capacity),
-    isCrossing: new Uint8Array(capacity),
-    missedBend: new Uint8Array(capacity),
-    leastRemaining: new Float64Array(capacity),
-    stalledTicks: new Uint32Array(capacity),
+    nextPassage: column(Float64Array),
+    isCrossing: column(Uint8Array),
+    missedBend: column(Uint8Array),
+    detourState: column(Uint8Array),
+    /** How often it has looked for a way round other agents since it had `detouredAt` to go. */
+    detours: column(Uint8Array),
+    detouredAt: column(Float64Array),
+
+    leastRemaining: column(Float64Array),
+    /** The tick of its own latest progress, and the latest of anyone that it waits on. */
+    progressTick: column(Float64Array),
+    queueTick: column(Float64Array),
+    /** Where it was, when idle, at its `progressTick`. */
+    restingSpot: column(Float64Array, 2),
+    backsOffUntil: column(Float64Array),
+    backOffs: column(Uint8Array),
+    /** It had neighbours in the last tick. */
+    isCrowded: column(Uint8Array),
+    /** For one that turns slowly: how its neighbours changed what it wanted. */
+    swerve: column(Float32Array, 2),
+    /** It has arrived, and is turning to the facing of its order. */
+    isFacing: column(Uint8Array),
+    facing: column(Float64Array, 2),
+    /** It is still braking from its last move. Any other idle agent stays where it is pushed. */
+    isCoasting: column(Uint8Array),
+    /** It can go this much further without asking the terrain. */
+    room: column(Float64Array),
     /** Under an obstacle, with no ground left to move it to. */
-    isBuried: new Uint8Array(capacity),
-    isAwake: new Uint8Array(capacity),
+    isBuried: column(Uint8Array),
+    isAwake: column(Uint8Array),
   };
 }
 
-export type Columns = Readonly<ReturnType<typeof layOutColumns>>;
+type ColumnType<Array extends NumberArray> = {
+  new (length: number): Array;
+  readonly BYTES_PER_ELEMENT: number;
+};
+
+/** Each agent has a slot, which indexes every column. */
+export type Columns = Readonly<ReturnType<typeof layOut>>;
 export type ColumnName = keyof Columns;
 
 /** Its columns have the type of every world's, and the length that each slot takes. */
-export const ONE_AGENT: Columns = layOutColumns(1);
+export const ONE_AGENT: Columns = layOut((Type, width = 1) => new Type(width));
 export const COLUMN_NAMES = Object.keys(ONE_AGENT) as ColumnName[];
 
-export function copyColumns(from: Readonly<Record<string, ArrayLike<number>>>, capacity: number): Columns {
-  const columns = layOutColumns(capacity);
-  for (const name of COLUMN_NAMES) columns[name].set(from[name]);
+/** Columns whose lengths are powers of 2 would all compete for the same sets of the processor's cache. */
+const BYTES_BETWEEN_COLUMNS = 64;
+
+function bytesTaken(bytes: number): number {
+  return Math.ceil(bytes / 8) * 8 + BYTES_BETWEEN_COLUMNS;
+}
+
+/** Every thread finds the columns in their one buffer through this. */
+export function attachColumns(buffer: ArrayBufferLike, capacity: number): Columns {
+  let at = 0;
+  return layOut(<Array extends NumberArray>(Type: ColumnType<Array>, width = 1) => {
+    const column = new (Type as unknown as ViewType<Array>)(buffer, at, capacity * width);
+    at += bytesTaken(column.byteLength);
+    return column;
+  });
+}
+
+type ViewType<Array> = new (buffer: ArrayBufferLike, byteOffset: number, length: number) => Array;
+
+/** New columns in shared memory. Those that `from` lacks are zero. */
+export function copyColumns(from: Partial<Record<ColumnName, ArrayLike<number>>>, capacity: number): Columns {
+  const bytes = COLUMN_NAMES.reduce((sum, name) => sum + bytesTaken(capacity * ONE_AGENT[name].byteLength), 0);
+  const columns = attachColumns(new SharedArrayBuffer(bytes), capacity);
+  for (const name of COLUMN_NAMES) columns[name].set(from[name] ?? []);
   return columns;
 }

@@ -4,9 +4,9 @@ import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { DEFAULT_SNAP } from '../../nav/terrain.js';
 import { leaveLink } from '../movement/crossings.js';
 import { cancelOrders } from '../orders/orders.js';
-import { planAfresh } from '../routing/requests.js';
+import { dropRoute, planAfresh, restartClocks } from '../routing/requests.js';
 import type { World } from '../world/world.js';
-import { type Traits, writeTraits } from './traits.js';
+import { markBody, type Traits, writeTraits } from './traits.js';
 
 export interface AgentChange {
   readonly traits: Traits;
@@ -52,31 +52,45 @@ export function changeAgent(world: World, slot: number, change: AgentChange): bo
     return false;
   writeAgent(world, slot, layer, change);
   if (!keepsFooting) relocate(world, slot, standing);
+  // One that has turned solid may stand in others, and must not be too weary to part from them.
+  else if (columns.order[slot] === 0) restartClocks(world, slot);
   return true;
 }
 
 export function removeAgent(world: World, slot: number): void {
   leaveLink(world, slot);
   cancelOrders(world, slot);
+  dropRoute(world, slot);
   world.agents.remove(slot);
 }
 
 /** Puts an agent down somewhere else, at rest. Its order goes on from there. */
 export function relocate(world: World, slot: number, to: Spot): void {
-  const { position, velocity } = world.agents.columns;
+  const { agents } = world;
+  const { position, velocity, room, restingSpot } = agents.columns;
+  agents.wake(slot);
+  agents.setSettled(slot, false);
   leaveLink(world, slot);
   to.write(position, slot * SPOT_SIZE);
+  restingSpot.set([to.x, to.y], 2 * slot);
   velocity.fill(0, slot * SPOT_SIZE, (slot + 1) * SPOT_SIZE);
+  room[slot] = 0;
+  restartClocks(world, slot);
   planAfresh(world, slot);
 }
 
 function writeAgent(
-  { agents: { columns } }: World,
+  { agents, ground }: World,
   slot: number,
   layer: number,
   { traits, team, heading }: AgentChange,
 ): void {
+  const { columns } = agents;
+  agents.wake(slot);
   writeTraits(columns, slot, traits, layer);
+  markBody(columns, slot, ground.map);
   if (team !== undefined) columns.team[slot] = team;
-  if (heading !== undefined) columns.heading.set(heading, 2 * slot);
+  if (heading === undefined) return;
+  columns.heading.set(heading, 2 * slot);
+  columns.isFacing[slot] = 0;
 }

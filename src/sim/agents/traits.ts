@@ -1,5 +1,5 @@
 import { lengthOf } from '../../core/geometry.js';
-import { classOfLayer } from '../../nav/nav-map.js';
+import { classOfLayer, type NavMap } from '../../nav/nav-map.js';
 import { SPOT_SIZE } from '../../nav/spot.js';
 import type { Columns } from './columns.js';
 
@@ -11,6 +11,10 @@ export interface Traits {
   readonly acceleration: number;
   /** In radians a second; 0 for no limit. */
   readonly turnRate: number;
+  /** 0 for the default, which follows the radius. */
+  readonly mass: number;
+  readonly height: number;
+  readonly solid: boolean;
   readonly classIndex: number;
   readonly slowedByCost: boolean;
 }
@@ -20,6 +24,9 @@ export const DEFAULT_TRAITS: Traits = {
   speed: 3,
   acceleration: 0,
   turnRate: 0,
+  mass: 0,
+  height: 2,
+  solid: true,
   classIndex: 0,
   slowedByCost: false,
 };
@@ -31,15 +38,35 @@ export function accelerationOf({ acceleration, speed }: Columns, slot: number): 
   return acceleration[slot] > 0 ? acceleration[slot] : speed[slot] / SECONDS_TO_FULL_SPEED;
 }
 
+/** By default it goes by the ground that the body covers, and the usual body has 1. */
+export function massOf({ mass, radius }: Columns, slot: number): number {
+  return mass[slot] > 0 ? mass[slot] : (radius[slot] * radius[slot]) / (DEFAULT_TRAITS.radius * DEFAULT_TRAITS.radius);
+}
+
 export function readTraits(columns: Columns, slot: number): Traits {
   return {
     radius: columns.radius[slot],
     speed: columns.speed[slot],
     acceleration: columns.acceleration[slot],
     turnRate: columns.turnRate[slot],
+    mass: columns.mass[slot],
+    height: columns.height[slot],
+    solid: columns.isGhost[slot] === 0,
     classIndex: classOfLayer(columns.layer[slot]),
     slowedByCost: columns.slowedByCost[slot] === 1,
   };
+}
+
+/** The crowd works in single precision, which has no room for the squares of sizes and speeds beyond these. */
+const CROWD_RANGE = { least: 1e-6, most: 1e9 };
+
+/** Call it after the traits have been written. */
+export function markBody(columns: Columns, slot: number, { classes }: NavMap): void {
+  const isInRange =
+    columns.radius[slot] >= CROWD_RANGE.least &&
+    Math.max(columns.radius[slot], columns.speed[slot]) <= CROWD_RANGE.most;
+  const { flies } = classes[classOfLayer(columns.layer[slot])];
+  columns.hasBody[slot] = Number(isInRange && !flies && columns.isGhost[slot] === 0);
 }
 
 export function writeTraits(columns: Columns, slot: number, traits: Traits, layer: number): void {
@@ -47,6 +74,9 @@ export function writeTraits(columns: Columns, slot: number, traits: Traits, laye
   columns.speed[slot] = traits.speed + 0;
   columns.acceleration[slot] = traits.acceleration;
   columns.turnRate[slot] = traits.turnRate;
+  columns.mass[slot] = traits.mass;
+  columns.height[slot] = traits.height;
+  columns.isGhost[slot] = Number(!traits.solid);
   columns.slowedByCost[slot] = Number(traits.slowedByCost);
   columns.layer[slot] = layer;
 

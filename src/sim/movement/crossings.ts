@@ -5,7 +5,7 @@ import { mayUse } from '../../nav/ground.js';
 import { endsOf, linkOfPassage } from '../../nav/link.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { DEFAULT_SNAP } from '../../nav/terrain.js';
-import { dropRoute, planAfresh } from '../routing/requests.js';
+import { dropRoute, planAfresh, restartClocks } from '../routing/requests.js';
 import type { World } from '../world/world.js';
 
 export const savedCrossing = z.object({
@@ -57,7 +57,7 @@ export function enterLink(world: World, slot: number): void {
 }
 
 export function advanceCrossings(world: World): void {
-  const { position: positions, velocity, radius } = world.agents.columns;
+  const { position: positions, velocity, radius, room } = world.agents.columns;
   for (const [slot, crossing] of world.crossings) {
     const at = slot * SPOT_SIZE;
     for (let axis = 0; axis < SPOT_SIZE; axis++) {
@@ -70,7 +70,9 @@ export function advanceCrossings(world: World): void {
     world.terrainOf(slot).escape(exit.read(crossing.exit, 0), radius[slot]);
     exit.write(positions, at);
     velocity.fill(0, at, at + SPOT_SIZE);
+    room[slot] = 0;
     leaveLink(world, slot);
+    restartClocks(world, slot);
     planAfresh(world, slot);
   }
 }

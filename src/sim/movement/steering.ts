@@ -1,167 +1,107 @@
-// From a route to the velocity that an agent wants.
+// From a direction and a speed to what an agent's heading lets it do.
 import { cosine, cross, lengthOf } from '../../core/geometry.js';
-import { SPOT_SIZE, Spot } from '../../nav/spot.js';
-import { RayHit, type Terrain } from '../../nav/terrain.js';
-import type { Agents } from '../agents/agents.js';
+import type { Spot } from '../../nav/spot.js';
 import type { Columns } from '../agents/columns.js';
-import { accelerationOf } from '../agents/traits.js';
+import { NO_ROUTE } from './notes.js';
+import type { Stage } from './stage.js';
 
-/** Nearer than this, an agent is on its waypoint. */
-export const ON_WAYPOINT = 1e-3;
-/** Braking is planned with this share of the acceleration. The rest is left for steering meanwhile. */
-const BRAKING_SHARE = 0.8;
-/** How wide of its route even the smallest body may swing at a bend. Others may swing by their radius. */
-const LEAST_SWING = 0.25;
+/** The share of its speed at which an agent backs out of a head-on jam. */
+const BACKING_SHARE = 0.5;
 
-/** Looking past a bend, a body counts as slimmer than it is, since it slides off a corner that it only brushes. */
-const SIGHT_PER_RADIUS = 0.7;
-
-/** What `steer` worked out. */
+/** What an agent means to do in this tick. Its fields are fractions, so that V8 keeps them as doubles. */
 export class Intent {
-  velocityX = 0.5;
-  velocityY = 0.5;
+  /** A unit vector along its way, the distance to where that next bends, and the speed that the way allows. */
+  directionX = 0.5;
+  directionY = 0.5;
+  distance = 0.5;
+  speed = 0.5;
+  topSpeed = 0.5;
+  remaining = 0.5;
+
+  wantX = 0.5;
+  wantY = 0.5;
+  /** The same, as far as its heading allows. */
+  driveX = 0.5;
+  driveY = 0.5;
+  headingX = 0.5;
+  headingY = 0.5;
 }
 
-const waypoint = new Spot();
-const hit = new RayHit();
+export function findTopSpeed({ columns, terrainOf }: Stage, slot: number, position: Spot, intent: Intent): void {
+  const march = columns.marchSpeed[slot];
+  intent.topSpeed = columns.speed[slot];
+  if (columns.slowedByCost[slot] === 1)
+    intent.topSpeed /= terrainOf(columns.layer[slot], columns.team[slot]).costAt(position);
+  if (march > 0 && march < intent.topSpeed) intent.topSpeed = march;
+}
 
-export function steer(
-  agents: Agents,
-  slot: number,
-  position: Spot,
-  terrain: Terrain,
-  stepSeconds: number,
-  intent: Intent,
-): void {
-  const { columns, routes } = agents;
-  passWaypoints(agents, slot, position, terrain, stepSeconds);
-  const towardX = routes.points[routes.next[slot]] - position.x;
-  const towardY = routes.points[routes.next[slot] + 1] - position.y;
-  const distance = lengthOf(towardX, towardY);
-  intent.velocityX = 0;
-  intent.velocityY = 0;
-  if (distance < ON_WAYPOINT) return;
+/** Fills in the want, the drive and the heading, from the direction and the speed. */
+export function headAlong(stage: Stage, slot: number, intent: Intent): void {
+  const { columns } = stage;
+  const speed = stage.tick < columns.backsOffUntil[slot] ? -BACKING_SHARE * intent.topSpeed : intent.speed;
+  intent.wantX = intent.directionX * speed;
+  intent.wantY = intent.directionY * speed;
+  intent.driveX = intent.wantX;
+  intent.driveY = intent.wantY;
+  intent.headingX = intent.directionX;
+  intent.headingY = intent.directionY;
+  if (columns.turnRate[slot] > 0) driveAlongHeading(stage, slot, intent);
+}
 
-  const topSpeed =
-    columns.slowedByCost[slot] === 1 ? columns.speed[slot] / terrain.costAt(position) : columns.speed[slot];
-  let speed = Math.min(topSpeed, speedForRoad(agents, slot, towardX, towardY, distance, stepSeconds));
-  const alignment = turnToward(columns, slot, towardX / distance, towardY / distance, stepSeconds);
+function driveAlongHeading({ columns, stepSeconds, tick }: Stage, slot: number, intent: Intent): void {
+  // It backs off in reverse, still facing its way.
+  const isBacking = tick < columns.backsOffUntil[slot];
+  const swervedX = intent.wantX + columns.swerve[2 * slot];
+  const swervedY = intent.wantY + columns.swerve[2 * slot + 1];
+  const swerved = lengthOf(swervedX, swervedY);
+  if (columns.isCrowded[slot] === 1 && !isBacking && swerved > 0) {
+    intent.headingX = swervedX / swerved;
+    intent.headingY = swervedY / swerved;
+  }
+  const alignment = limitTurn(columns, slot, stepSeconds, intent);
+  let speed = isBacking ? -lengthOf(intent.wantX, intent.wantY) : intent.speed;
   if (alignment < 1) {
     // Slowly while it faces the wrong way, and never on a circle so wide that it would orbit its waypoint.
-    const onCircle = (columns.turnRate[slot] * distance) / (2 * Math.sqrt(1 - alignment * alignment));
+    const onCircle = (columns.turnRate[slot] * intent.distance) / (2 * Math.sqrt(1 - alignment * alignment));
     speed = alignment > 0 ? Math.min(speed * alignment * alignment, onCircle) : 0;
   }
-  intent.velocityX = columns.heading[2 * slot] * speed;
-  intent.velocityY = columns.heading[2 * slot + 1] * speed;
+  intent.driveX = intent.headingX * speed;
+  intent.driveY = intent.headingY * speed;
 }
 
-/** A bend is left behind once the agent is on it, or is close to it and sees the next waypoint. */
-function passWaypoints(
-  { columns, routes }: Agents,
-  slot: number,
-  position: Spot,
-  terrain: Terrain,
-  stepSeconds: number,
-): void {
-  const { points } = routes;
-  const velocityX = columns.velocity[slot * SPOT_SIZE];
-  const velocityY = columns.velocity[slot * SPOT_SIZE + 1];
-  const pace = lengthOf(velocityX, velocityY);
-  for (let at = routes.next[slot]; at + SPOT_SIZE < routes.end[slot]; at += SPOT_SIZE) {
-    const towardX = points[at] - position.x;
-    const towardY = points[at + 1] - position.y;
-    const distance = lengthOf(towardX, towardY);
-    if (distance >= ON_WAYPOINT) {
-      const overshot = towardX * velocityX + towardY * velocityY < 0;
-      const close = Math.max(columns.radius[slot], pace * stepSeconds) + (overshot ? 2 * swingOf(columns, slot) : 0);
-      if (distance > close) return;
-      if (
-        !terrain.raycast(position, waypoint.read(points, at + SPOT_SIZE), SIGHT_PER_RADIUS * columns.radius[slot], hit)
-      ) {
-        if (overshot) columns.missedBend[slot] = 1;
-        return;
-      }
-    }
-    columns.missedBend[slot] = 0;
-    routes.next[slot] = at + SPOT_SIZE;
-    columns.lengthBeyond[slot] -= lengthOf(
-      points[at + SPOT_SIZE] - points[at],
-      points[at + SPOT_SIZE + 1] - points[at + 1],
-    );
-  }
+/** It wants to be where it is. One that has a facing to take turns toward it. */
+export function standStill({ columns, stepSeconds }: Stage, slot: number, intent: Intent): void {
+  intent.remaining = NO_ROUTE;
+  intent.topSpeed = 0;
+  intent.wantX = 0;
+  intent.wantY = 0;
+  intent.driveX = 0;
+  intent.driveY = 0;
+  const turns = columns.isFacing[slot] === 1;
+  intent.headingX = (turns ? columns.facing : columns.heading)[2 * slot];
+  intent.headingY = (turns ? columns.facing : columns.heading)[2 * slot + 1];
+  if (turns && columns.turnRate[slot] > 0) limitTurn(columns, slot, stepSeconds, intent);
 }
 
-/** The highest speed from which the agent can still take the bends ahead and stop at the end. */
-function speedForRoad(
-  { columns, routes }: Agents,
-  slot: number,
-  towardX: number,
-  towardY: number,
-  distance: number,
-  stepSeconds: number,
-): number {
-  const { points } = routes;
-  const braking = BRAKING_SHARE * accelerationOf(columns, slot);
-  const topSpeed = columns.speed[slot];
-  const horizon = (topSpeed * topSpeed) / (2 * braking) + topSpeed * stepSeconds;
-  if (!(distance <= horizon)) return topSpeed;
+/** The series for a cosine is slow, and agents of one kind mostly come in a row. */
+const latestTurn = { radians: 0.5, cosine: cosine(0.5) };
 
-  // A bend may be overshot a little. On the end, and on a bend that it has missed once, the agent lands.
-  if (routes.next[slot] + SPOT_SIZE === routes.end[slot] || columns.missedBend[slot] === 1) {
-    return Math.min(distance / stepSeconds, speedToSlowFrom(0, distance, braking, stepSeconds));
-  }
-  let limit = (distance + columns.radius[slot] / 2) / stepSeconds;
-  let inX = towardX / distance;
-  let inY = towardY / distance;
-  let ahead = distance;
-  for (let at = routes.next[slot]; ahead <= horizon; at += SPOT_SIZE) {
-    if (at + SPOT_SIZE === routes.end[slot]) return Math.min(limit, speedToSlowFrom(0, ahead, braking, stepSeconds));
-    const outX = points[at + SPOT_SIZE] - points[at];
-    const outY = points[at + SPOT_SIZE + 1] - points[at + 1];
-    const leg = lengthOf(outX, outY);
-    if (leg < ON_WAYPOINT) continue;
-    // Changing velocity by `v * sharpness` carries the agent `(v * sharpness)^2 / 2a` wide.
-    const sharpness = lengthOf(outX / leg - inX, outY / leg - inY);
-    const atBend = Math.sqrt(2 * braking * swingOf(columns, slot)) / sharpness;
-    limit = Math.min(limit, Math.max(atBend, speedToSlowFrom(atBend, ahead, braking, stepSeconds)));
-    inX = outX / leg;
-    inY = outY / leg;
-    ahead += leg;
-  }
-  return limit;
-}
-
-/** Speed falls by a whole step each tick, which makes this a little less than the textbook's. */
-function speedToSlowFrom(finalSpeed: number, distance: number, braking: number, stepSeconds: number): number {
-  const halfStep = (braking * stepSeconds) / 2;
-  const squared = finalSpeed * finalSpeed + 2 * braking * distance;
-  return squared === Infinity ? squared : squared / (Math.sqrt(squared + halfStep * halfStep) + halfStep);
-}
-
-export function swingOf(columns: Columns, slot: number): number {
-  return Math.max(columns.radius[slot], LEAST_SWING);
-}
-
-/** Turns the heading as far as the agent may. Returns the cosine of the angle that is left. */
-function turnToward(
-  { heading, turnRate }: Columns,
-  slot: number,
-  wantedX: number,
-  wantedY: number,
-  stepSeconds: number,
-): number {
+/** Holds the intent's heading to what the agent can turn to in a tick. Returns the cosine of the angle that is left. */
+function limitTurn({ heading, turnRate }: Columns, slot: number, stepSeconds: number, intent: Intent): number {
   const x = heading[2 * slot];
   const y = heading[2 * slot + 1];
-  const turn = turnRate[slot] * stepSeconds;
-  const keep = turn === 0 || turn >= Math.PI ? -2 : cosine(turn);
-  if (x * wantedX + y * wantedY >= keep) {
-    heading[2 * slot] = wantedX + 0;
-    heading[2 * slot + 1] = wantedY + 0;
-    return 1;
+  const { headingX: wantedX, headingY: wantedY } = intent;
+  const radians = turnRate[slot] * stepSeconds;
+  if (radians >= Math.PI) return 1;
+  if (radians !== latestTurn.radians) {
+    latestTurn.radians = radians;
+    latestTurn.cosine = cosine(radians);
   }
+  const keep = latestTurn.cosine;
+  if (x * wantedX + y * wantedY >= keep) return 1;
   const aside = Math.sqrt(1 - keep * keep) * (cross(x, y, wantedX, wantedY) < 0 ? -1 : 1);
   const scale = 1 / lengthOf(x, y);
-  heading[2 * slot] = (x * keep - y * aside) * scale + 0;
-  heading[2 * slot + 1] = (y * keep + x * aside) * scale + 0;
-  return heading[2 * slot] * wantedX + heading[2 * slot + 1] * wantedY;
+  intent.headingX = (x * keep - y * aside) * scale;
+  intent.headingY = (y * keep + x * aside) * scale;
+  return intent.headingX * wantedX + intent.headingY * wantedY;
 }

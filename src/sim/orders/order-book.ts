@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { savedCount, savedSpot } from '../../core/saved.js';
+import { Styles, savedStyles } from './styles.js';
 
 export const savedPriority = z.literal([0, 1, 2]);
 
@@ -11,6 +12,8 @@ const queuedOrder = z.object({
   place: savedSpot,
   placeState: savedCount,
   shortfall: z.number(),
+  reach: z.number().default(0),
+  gathering: savedCount.default(0),
 });
 
 /** An order that waits behind the one that an agent has in hand. */
@@ -20,11 +23,13 @@ export const savedOrders = z.object({
   version: z.literal(1),
   lastId: savedCount,
   queues: z.array(z.tuple([savedCount, z.array(queuedOrder)])),
+  styles: savedStyles.default([]),
 });
 
 /** Numbers a world's orders and keeps those that wait. The order in hand is in the agent's columns. */
 export class OrderBook {
   lastId = 0;
+  readonly styles = new Styles();
   /** By slot, and never empty. */
   queues = new Map<number, QueuedOrder[]>();
 
@@ -46,11 +51,12 @@ export class OrderBook {
   }
 
   save(): z.input<typeof savedOrders> {
-    return { version: 1, lastId: this.lastId, queues: [...this.queues] };
+    return { version: 1, lastId: this.lastId, queues: [...this.queues], styles: [...this.styles.byOrder] };
   }
 
-  restore({ lastId, queues }: z.output<typeof savedOrders>): void {
+  restore({ lastId, queues, styles }: z.output<typeof savedOrders>): void {
     this.lastId = lastId;
     this.queues = new Map(queues);
+    this.styles.byOrder = new Map(styles);
   }
 }

@@ -57,6 +57,7 @@ export function reactToEdits(world: World): void {
   edits.seenVersion = ground.version;
   edits.recent = edits.since(planner.batches[0]?.header.mapVersion ?? ground.version);
   if (unseen.length === 0) return;
+  world.agents.columns.room.fill(0, 0, world.agents.slotCount);
   moveCoveredAgents(world, unseen);
   renewRoutes(world, unseen);
 }
@@ -105,7 +106,7 @@ function moveCoveredAgents(world: World, edits: readonly Edit[]): void {
 }
 
 function renewRoutes(world: World, edits: readonly Edit[]): void {
-  const { routeState, placeState, waitingAs } = world.agents.columns;
+  const { routeState, placeState, waitingAs, gathering } = world.agents.columns;
   const anyOpened = edits.some(({ closes }) => !closes);
   const regrouped: number[] = [];
   for (const slot of world.agents.awake) {
@@ -118,7 +119,10 @@ function renewRoutes(world: World, edits: readonly Edit[]): void {
     else if (anyOpened && waitingAs[slot] === 0 && mayHaveShortcut(world, slot, edits))
       requestRoute(world, slot, PRIORITY.low);
   }
-  regroup(world, regrouped);
+  // The places of a gathering are anybody's, so all who have yet to claim one need new ones.
+  const spoilt = new Set(regrouped.map((slot) => gathering[slot]).filter((id) => id !== 0));
+  const fellows = spoilt.size > 0 ? world.agents.awake.filter((slot) => spoilt.has(gathering[slot])) : [];
+  regroup(world, [...new Set([...regrouped, ...fellows])]);
 }
 
 /** Whether a new obstacle lies between the agent's own place and the goal that it is to stand by. */

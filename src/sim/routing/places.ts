@@ -1,13 +1,11 @@
 // Where the agents of one order stand around its goal.
 import { lengthOf } from '../../core/geometry.js';
 import { Heap } from '../../core/heap.js';
+import type { Shape } from '../../nav/obstacle.js';
 import { Spot } from '../../nav/spot.js';
 import type { Terrain } from '../../nav/terrain.js';
-
-export interface TakenPlace {
-  readonly at: Spot;
-  readonly radius: number;
-}
+import { distanceToShape } from './goal-areas.js';
+import type { Occupancy } from './occupancy.js';
 
 interface LatticePoint {
   readonly column: number;
@@ -23,6 +21,9 @@ const LEAST_PITCH = 0.25;
 const ROW_PER_PITCH = Math.sqrt(3) / 2;
 /** How far a wall may hold a lattice point off, in pitches. Enough to get along a corridor that lies between two rows. */
 const GREATEST_OFFSET = 0.6;
+/** A place outside an area counts as this many times as far, so that a group fills an area and rings a building. */
+const OUTSIDE_WEIGHT = 12;
+const FAR_BACK = 8;
 const NEIGHBOURS = [
   [1, 0],
   [0, 1],
@@ -34,41 +35,112 @@ const NEIGHBOURS = [
 /** More lattice columns than any group can fill. */
 const KEY_STRIDE = 1 << 22;
 
-export function pitchFor(radius: number): number {
-  return Math.max(PITCH_PER_RADIUS * radius, LEAST_PITCH);
+export function pitchFor(radius: number, spacing = 0): number {
+  return Math.max(spacing > 0 ? Math.max(spacing, 2 * radius) : PITCH_PER_RADIUS * radius, LEAST_PITCH);
 }
 
-/**
- * The `count` free points of a hexagonal lattice that are nearest to `anchor` by walking. They are added to `taken`.
- * If the ground runs out, places are shared.
- */
-export function findPlaces(terrain: Terrain, anchor: Spot, radius: number, count: number, taken: TakenPlace[]): Spot[] {
-  const pitch = pitchFor(radius);
-  const occupancy = new Occupancy(radius, taken);
-  const reached: LatticePoint[] = [{ column: 0, row: 0, at: anchor, steps: 0 }];
-  const seen = new Set([0]);
-  const open = new Heap();
-  const places: Spot[] = [];
-  open.push(0, 0);
-  while (places.length < count && open.size > 0) {
-    const point = reached[open.pop()];
-    if (occupancy.claim(point.at)) places.push(point.at);
-    for (const [columns, rows] of NEIGHBOURS) {
-      const [column, row, steps] = [point.column + columns, point.row + rows, point.steps + 1];
-      if (seen.has(row * KEY_STRIDE + column)) continue;
-      const [x, y] = [anchor.x + pitch * (column + row / 2), anchor.y + pitch * ROW_PER_PITCH * row];
-      const at = new Spot().copy(point.at);
-      terrain.slide(at, x - at.x, y - at.y, radius);
-      if (lengthOf(at.x - x, at.y - y) > GREATEST_OFFSET * pitch) continue;
-      seen.add(row * KEY_STRIDE + column);
-      // In the open the straight distance is the greater, which makes the crowd round instead of hexagonal.
-      open.push(
-        reached.push({ column, row, at, steps }) - 1,
-        Math.max(at.distanceTo(anchor), ROW_PER_PITCH * pitch * steps),
-      );
-    }
+/** How far the places of so many reach on open ground. */
+export function openRadiusOf(count: number, pitch: number): number {
+  return pitch * Math.sqrt(((count - 1) * ROW_PER_PITCH) / Math.PI);
+}
+
+/** The points of a hexagonal lattice that can be walked to from an anchor, nearest first. */
+export class Lattice {
+  /** How far the places that have been found reach, by walking. */
+  reach = 0;
+  private readonly terrain: Terrain;
+  private readonly anchor: Spot;
+  private readonly radius: number;
+  private readonly pitch: number;
+  private readonly reached: LatticePoint[];
+  private readonly indexesByKey = new Map([[0, 0]]);
+  private readonly chosen: number[] = [];
+
+  constructor(terrain: Terrain, anchor: Spot, radius: number, pitch: number) {
+    this.terrain = terrain;
+    this.anchor = anchor;
+    this.radius = radius;
+    this.pitch = pitch;
+    this.reached = [{ column: 0, row: 0, at: anchor, steps: 0 }];
   }
-  return Array.from({ length: count }, (_, index) => places[index % places.length] ?? anchor);
+
+  /** The `count` nearest that are free, which it takes. If the ground runs out, places are shared. */
+  findPlaces(count: number, occupancy: Occupancy, area?: Shape): Spot[] {
+    const { reached, chosen } = this;
+    const open = new Heap();
+    open.push(0, 0);
+    while (chosen.length < count && open.size > 0) {
+      const index = open.pop();
+      if (occupancy.claim(reached[index].at, this.radius)) {
+        chosen.push(index);
+        this.reach = Math.max(this.reach, this.walkTo(reached[index], this.anchor, reached[index].steps));
+      }
+      for (const [columns, rows] of NEIGHBOURS) {
+        const next = this.stepFrom(reached[index], columns, rows);
+        if (next === undefined) continue;
+        const outside = area ? OUTSIDE_WEIGHT * distanceToShape(area, next.at) : 0;
+        open.push(reached.length - 1, this.walkTo(next, this.anchor, next.steps) + outside);
+      }
+    }
+    if (chosen.length === 0) chosen.push(0);
+    return Array.from({ length: count }, (_, index) => reached[chosen[index % chosen.length]].at);
+  }
+
+  /**
+   * For each of the places found, the walk from where the group comes in. That is at the first of the spots along its
+   * way that the lattice reaches, and the walk is measured from the very first.
+   */
+  depthsFrom(way: readonly Spot[], count: number): number[] {
+    const { reached, chosen, indexesByKey } = this;
+    const door = way.map((spot) => this.indexNear(spot)).find((index) => index !== undefined) ?? 0;
+    const steps = new Map([[door, 0]]);
+    for (const [index, taken] of steps) {
+      for (const [columns, rows] of NEIGHBOURS) {
+        const next = indexesByKey.get((reached[index].row + rows) * KEY_STRIDE + reached[index].column + columns);
+        if (next !== undefined && !steps.has(next)) steps.set(next, taken + 1);
+      }
+    }
+    const { anchor, reach } = this;
+    const entry = reached[door].at;
+    // From far back, so that places of one depth lie on a line across the way and not on a ring round the entry.
+    const back = (FAR_BACK * reach) / (anchor.distanceTo(way[0]) || 1);
+    const origin = new Spot(
+      way[0].x + (way[0].x - anchor.x) * back,
+      way[0].y + (way[0].y - anchor.y) * back,
+      way[0].height,
+    );
+    return Array.from({ length: count }, (_, order) => {
+      const index = chosen[order % chosen.length];
+      const walk = ROW_PER_PITCH * this.pitch * (steps.get(index) ?? 0);
+      const isRoundCorner = walk > reached[index].at.distanceTo(entry) + this.pitch;
+      return isRoundCorner ? entry.distanceTo(origin) + walk : reached[index].at.distanceTo(origin);
+    });
+  }
+
+  /** In the open the straight distance is the greater, which makes the crowd round instead of hexagonal. */
+  private walkTo({ at }: LatticePoint, from: Spot, steps: number): number {
+    return Math.max(at.distanceTo(from), ROW_PER_PITCH * this.pitch * steps);
+  }
+
+  private indexNear(spot: Spot): number | undefined {
+    const row = Math.round((spot.y - this.anchor.y) / (this.pitch * ROW_PER_PITCH));
+    const index = this.indexesByKey.get(row * KEY_STRIDE + Math.round((spot.x - this.anchor.x) / this.pitch - row / 2));
+    return index !== undefined && this.reached[index].at.distanceTo(spot) < 2 * this.pitch ? index : undefined;
+  }
+
+  /** Adds the neighbouring point, if it is new and can be walked to. */
+  private stepFrom(point: LatticePoint, columns: number, rows: number): LatticePoint | undefined {
+    const { anchor, pitch } = this;
+    const [column, row] = [point.column + columns, point.row + rows];
+    if (this.indexesByKey.has(row * KEY_STRIDE + column)) return undefined;
+    const [x, y] = [anchor.x + pitch * (column + row / 2), anchor.y + pitch * ROW_PER_PITCH * row];
+    const at = new Spot().copy(point.at);
+    this.terrain.slide(at, x - at.x, y - at.y, this.radius);
+    if (lengthOf(at.x - x, at.y - y) > GREATEST_OFFSET * pitch) return undefined;
+    const next = { column, row, at, steps: point.steps + 1 };
+    this.indexesByKey.set(row * KEY_STRIDE + column, this.reached.push(next) - 1);
+    return next;
+  }
 }
 
 /** Gives each start a place, so that front stays front and left stays left on the way from `from` to `to`. */
@@ -86,41 +158,4 @@ export function matchPlaces(starts: readonly Spot[], places: readonly Spot[], fr
   const matched = [...places];
   for (const [order, start] of inRanks(starts).entries()) matched[start] = places[placeOrder[order]];
   return matched;
-}
-
-/** Tells whether a body of one radius would overlap a place that is taken. */
-class Occupancy {
-  private readonly radius: number;
-  private readonly side: number;
-  private readonly taken: TakenPlace[];
-  /** Each place is listed in every square from which it could be overlapped. */
-  private readonly squares = new Map<number, TakenPlace[]>();
-
-  constructor(radius: number, taken: TakenPlace[]) {
-    this.radius = radius;
-    this.side = 2 * pitchFor(radius);
-    this.taken = taken;
-    for (const place of taken) this.list(place);
-  }
-
-  claim(at: Spot): boolean {
-    const near = this.squares.get(Math.floor(at.y / this.side) * KEY_STRIDE + Math.floor(at.x / this.side));
-    if (near?.some((place) => place.at.distanceTo(at) < place.radius + this.radius)) return false;
-    const place = { at, radius: this.radius };
-    this.taken.push(place);
-    this.list(place);
-    return true;
-  }
-
-  private list(place: TakenPlace): void {
-    const { side, squares } = this;
-    const reach = place.radius + this.radius;
-    for (let row = Math.floor((place.at.y - reach) / side); row * side <= place.at.y + reach; row++) {
-      for (let column = Math.floor((place.at.x - reach) / side); column * side <= place.at.x + reach; column++) {
-        const near = squares.get(row * KEY_STRIDE + column);
-        if (near === undefined) squares.set(row * KEY_STRIDE + column, [place]);
-        else near.push(place);
-      }
-    }
-  }
 }

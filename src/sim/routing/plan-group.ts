@@ -1,140 +1,83 @@
 // A group shares one search. Its members join that route near the start and leave it near the goal, so they take
 // the same side of what lies between.
-import { PathFinder, type PathOptions } from '../../nav/paths.js';
-import { Polyline } from '../../nav/polyline.js';
+import type { Polyline } from '../../nav/polyline.js';
 import { Spot } from '../../nav/spot.js';
 import { DEFAULT_SNAP } from '../../nav/terrain.js';
-import type { Ways } from '../../nav/ways.js';
-import { findPlaces, matchPlaces, pitchFor, type TakenPlace } from './places.js';
+import type { Style } from '../orders/styles.js';
+import type { GatheringPlan } from './gatherings.js';
+import { formParties, type Member, type Party, type Trunk } from './parties.js';
+import { placeParties } from './placing.js';
 
-export interface Member {
-  readonly ways: Ways;
-  readonly radius: number;
-  readonly from: Spot;
-  /** False only if its layer has no ground left at all. */
-  readonly grounded: boolean;
-  readonly wantsRoute: boolean;
-}
-
-/** The members that can go the same way: those of one layer and one island. */
-interface Party {
-  readonly radius: number;
-  readonly leader: Spot;
+/** What a member is told, besides its route. */
+export interface MemberPlan {
+  readonly place: Spot;
   readonly reachesGoal: boolean;
   readonly shortfall: number;
-  readonly trunk: Polyline;
-  /** Members further than this from the leader are too scattered to gain from its route. */
-  readonly range: number;
-  /** The first and the last of the trunk's bends that all go by. There are none if `join` is past `leave`. */
-  readonly join: number;
-  readonly leave: number;
+  readonly reach: number;
 }
 
-/** In pitches for each root of the head count. It takes in a party that stands twice as loosely as its places will. */
-const RANGE_PER_ROOT = 1.1;
-const LEAST_RANGE = 6;
 /** A job cannot be split, so the rest of a larger group ask for their routes one by one, under the budget. */
 export const MOST_ROUTED = 1000;
-
-const finder = new PathFinder();
-const bend = new Spot();
-
-export function walkingOptions(radius: number): PathOptions {
-  return { radius, snap: DEFAULT_SNAP, smoothing: 'walking', partial: true };
-}
 
 /** Appends each member's route to `out` in turn, and tells `record` of it. */
 export function planGroup(
   members: readonly Member[],
   goal: Spot,
+  style: Style,
   out: Polyline,
-  record: (place: Spot, reachesGoal: boolean, shortfall: number, firstPoint: number) => void,
-): void {
-  const plans = new Map<Member, { party: Party; place: Spot }>();
-  const taken: TakenPlace[] = [];
-  for (const fellows of splitIntoParties(members)) {
-    const party = planParty(fellows, goal);
-    const anchor = party.trunk.read(party.trunk.count - 1, new Spot());
-    const places = findPlaces(fellows[0].ways.terrain, anchor, party.radius, fellows.length, taken);
-    const starts = fellows.map(({ from }) => from);
-    for (const [index, place] of matchPlaces(starts, places, party.leader, anchor).entries()) {
-      plans.set(fellows[index], { party, place });
-    }
+  record: (plan: MemberPlan, firstPoint: number) => void,
+): GatheringPlan[] {
+  const parties = formParties(members, goal, style);
+  const placings = placeParties(parties, style);
+  const plans = new Map<Member, MemberPlan & { route: Router }>();
+  for (const [index, party] of parties.entries()) {
+    const { places, reach } = placings[index];
+    const { reachesGoal, anchor } = party.trunk;
+    const shared = { reachesGoal, shortfall: anchor.distanceTo(goal), reach, route: routerFor(party, style) };
+    for (const [order, member] of party.members.entries()) plans.set(member, { ...shared, place: places[order] });
   }
-  for (const [index, member] of members.entries()) {
+  for (const [order, member] of members.entries()) {
     const firstPoint = out.count;
     const plan = plans.get(member);
-    if (plan && member.wantsRoute && index < MOST_ROUTED) routeMember(member, plan.party, plan.place, out);
-    record(plan?.place ?? goal, plan?.party.reachesGoal ?? false, plan?.party.shortfall ?? 0, firstPoint);
+    if (plan && member.wantsRoute && order < MOST_ROUTED) plan.route(member, plan.place, out);
+    record(plan ?? { place: goal, reachesGoal: false, shortfall: 0, reach: 0 }, firstPoint);
   }
+  return placings.flatMap(({ gathering }) => (gathering && gathering.members.length > 1 ? [gathering] : []));
 }
 
-/** The biggest bodies come first, so that they get their places before the small ones fill the ground. */
-function splitIntoParties(members: readonly Member[]): Member[][] {
-  const byWays = new Map<Ways, Map<number, Member[]>>();
-  for (const member of members) {
-    if (!member.grounded) continue;
-    const byIsland = byWays.get(member.ways) ?? new Map<number, Member[]>();
-    const island = member.ways.terrain.islandAt(member.from);
-    const fellows = byIsland.get(island) ?? [];
-    fellows.push(member);
-    byWays.set(member.ways, byIsland.set(island, fellows));
-  }
-  const parties = [...byWays.values()].flatMap((byIsland) => [...byIsland.values()]);
-  return parties.sort((first, second) => second[0].radius - first[0].radius);
-}
+/** Appends a member's route, or nothing if it is better left to search alone. */
+type Router = (member: Member, place: Spot, out: Polyline) => void;
 
-function planParty(fellows: readonly Member[], goal: Spot): Party {
-  const radius = fellows.reduce((largest, member) => Math.max(largest, member.radius), 0);
-  const leader = mostCentral(fellows);
-  const trunk = new Polyline();
-  const status = finder.find(fellows[0].ways, leader, goal, walkingOptions(radius), trunk);
-  const range = LEAST_RANGE + RANGE_PER_ROOT * pitchFor(radius) * Math.sqrt(fellows.length);
-  // A bend among the members or among their places would draw some of them backward.
-  let [join, leave] = [1, trunk.count - 2];
-  while (join <= leave && trunk.read(join, bend).distanceTo(leader) < range / 2) join++;
-  while (join <= leave && trunk.read(leave, bend).distanceTo(finder.goal) < range / 2) leave--;
-  return {
-    radius,
-    leader,
-    reachesGoal: status === 'complete',
-    shortfall: finder.goal.distanceTo(goal),
-    trunk,
-    range,
-    join,
-    leave,
-  };
-}
-
-function mostCentral(fellows: readonly Member[]): Spot {
-  const centre = new Spot();
-  for (const { from } of fellows) centre.set(centre.x + from.x, centre.y + from.y, centre.height + from.height);
-  centre.set(centre.x / fellows.length, centre.y / fellows.length, centre.height / fellows.length);
-  return fellows.reduce(
-    (best, { from }) => (from.distanceTo(centre) < best.distanceTo(centre) ? from : best),
-    fellows[0].from,
-  );
-}
-
-function routeMember(
-  { ways: { terrain }, from, radius }: Member,
-  { leader, range, trunk, join, leave }: Party,
-  place: Spot,
-  out: Polyline,
-): void {
+function routerFor({ ways: { terrain }, radius: widest, trunk }: Party, { keepTogether }: Style): Router {
+  const { line, leader, range } = trunk;
   // A link takes them to one spot whichever way they came, so there is no side to keep to.
-  if (from.distanceTo(leader) > range || trunk.links.length > 0) return;
-  if (join > leave) {
-    terrain.route(from, place, radius, 'walking', out);
-    return;
-  }
+  if (line.links.length > 0) return () => {};
+  const [join, leave] = sharedBends(trunk);
   // A bend may lie on the ground's very edge, which a search cannot start from.
-  const onGround = (index: number): Spot => {
-    terrain.nearest(trunk.read(index, bend), radius, DEFAULT_SNAP, from, bend);
+  const [joinsAt, leavesAt] = [join, leave].map((index) => {
+    const bend = new Spot();
+    if (join <= leave) terrain.nearest(line.read(index, bend), widest, DEFAULT_SNAP, leader, bend);
     return bend;
+  });
+  const bend = new Spot();
+  return ({ from, radius }, place, out) => {
+    if (from.distanceTo(leader) > range || !keepTogether) return;
+    if (join > leave) {
+      terrain.route(from, place, radius, 'walking', out);
+      return;
+    }
+    terrain.route(from, joinsAt, radius, 'walking', out);
+    for (let index = join + 1; index <= leave; index++) out.pushSpot(line.read(index, bend));
+    out.count--;
+    terrain.route(leavesAt, place, radius, 'walking', out);
   };
-  terrain.route(from, onGround(join), radius, 'walking', out);
-  for (let index = join + 1; index <= leave; index++) out.pushSpot(trunk.read(index, bend));
-  out.count--;
-  terrain.route(onGround(leave), place, radius, 'walking', out);
+}
+
+/** The first and the last of the trunk's bends that all go by. One among the members or their places would draw some backward. */
+function sharedBends({ line, leader, anchor, range }: Trunk): [number, number] {
+  const bend = new Spot();
+  let [join, leave] = [1, line.count - 2];
+  while (join <= leave && line.read(join, bend).distanceTo(leader) < range / 2) join++;
+  while (join <= leave && line.read(leave, bend).distanceTo(anchor) < range / 2) leave--;
+  return [join, leave];
 }

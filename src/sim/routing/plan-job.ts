@@ -4,12 +4,15 @@ import { PathFinder } from '../../nav/paths.js';
 import { Polyline } from '../../nav/polyline.js';
 import { Spot } from '../../nav/spot.js';
 import { attachWays, type Ways, type WaysView } from '../../nav/ways.js';
-import { type Member, planGroup, walkingOptions } from './plan-group.js';
+import type { Style } from '../orders/styles.js';
+import type { GatheringPlan } from './gatherings.js';
+import { type Member, walkingOptions } from './parties.js';
+import { type MemberPlan, planGroup } from './plan-group.js';
 
 /** A request's numbers. Its members follow those of the request before it. */
 export const REQUEST = { goal: 0, memberCount: 3, size: 4 } as const;
-/** `view` indexes the job's views. A member whose order is still queued wants a place and no route yet. */
-export const MEMBER = { from: 0, radius: 3, view: 4, wantsRoute: 5, size: 6 } as const;
+/** `view` indexes the job's views. A member whose order is still queued, or that follows a field, wants a place and no route. */
+export const MEMBER = { from: 0, radius: 3, view: 4, wantsRoute: 5, kin: 6, size: 7 } as const;
 /** A member's answer. With no points, it is left to ask for its route alone. */
 export const PLAN = { place: 0, reachesGoal: 3, pointCount: 4, nextPassage: 5, shortfall: 6, size: 7 } as const;
 
@@ -17,24 +20,32 @@ export interface PlanJob {
   readonly kind: 'plan';
   readonly views: readonly WaysView[];
   readonly requests: Float64Array;
+  /** For each request that is a group's. */
+  readonly styles: readonly (Style | undefined)[];
   readonly members: Float64Array;
 }
 
 export interface PlanResult {
   readonly plans: Float64Array;
   readonly points: Float64Array;
+  /** For each member: how far its party's places reach. */
+  readonly reaches: Float64Array;
+  readonly gatherings: readonly GatheringPlan[];
 }
 
 const finder = new PathFinder();
 const points = new Polyline();
 const goal = new Spot();
 
-export function planRoutes({ views, requests, members }: PlanJob): PlanResult {
+export function planRoutes({ views, requests, styles, members }: PlanJob): PlanResult {
   const allWays = views.map(attachWays);
   const plans = new Float64Array((members.length / MEMBER.size) * PLAN.size);
+  const reaches = new Float64Array(members.length / MEMBER.size);
+  const gatherings: GatheringPlan[] = [];
   let planned = 0;
   points.clear();
-  const record = (place: Spot, reachesGoal: boolean, shortfall: number, firstPoint: number): void => {
+  const record = ({ place, reachesGoal, shortfall, reach }: MemberPlan, firstPoint: number): void => {
+    reaches[planned] = reach;
     const at = planned++ * PLAN.size;
     place.write(plans, at + PLAN.place);
     plans[at + PLAN.shortfall] = shortfall;
@@ -49,26 +60,37 @@ export function planRoutes({ views, requests, members }: PlanJob): PlanResult {
     goal.read(requests, request + REQUEST.goal);
     const group: Member[] = [];
     while (group.length < requests[request + REQUEST.memberCount]) {
-      group.push(readMember(members, (planned + group.length) * MEMBER.size, allWays));
+      group.push(readMember(members, planned + group.length, allWays));
     }
-    if (group.length === 1) {
+    const style = styles[request / REQUEST.size];
+    if (style === undefined) {
       const firstPoint = points.count;
       const reachesGoal = planAlone(group[0]);
-      record(goal, reachesGoal, group[0].grounded ? finder.goal.distanceTo(goal) : 0, firstPoint);
+      const shortfall = group[0].grounded ? finder.goal.distanceTo(goal) : 0;
+      record({ place: goal, reachesGoal, shortfall, reach: 0 }, firstPoint);
     } else {
-      planGroup(group, goal, points, record);
+      gatherings.push(...planGroup(group, goal, style, points, record));
     }
   }
-  return { plans, points: points.toArray() };
+  return { plans, points: points.toArray(), reaches, gatherings };
 }
 
-function readMember(members: Float64Array, at: number, allWays: readonly Ways[]): Member {
+function readMember(members: Float64Array, index: number, allWays: readonly Ways[]): Member {
+  const at = index * MEMBER.size;
   const ways = allWays[members[at + MEMBER.view]];
   const radius = members[at + MEMBER.radius];
   const from = new Spot().read(members, at + MEMBER.from);
   // A queued order starts from the goal before it, which may lie anywhere.
   const grounded = ways.terrain.nearest(from, radius, Infinity, undefined, from);
-  return { ways, radius, from, grounded, wantsRoute: members[at + MEMBER.wantsRoute] === 1 };
+  return {
+    index,
+    ways,
+    kin: members[at + MEMBER.kin],
+    radius,
+    from,
+    grounded,
+    wantsRoute: members[at + MEMBER.wantsRoute] === 1,
+  };
 }
 
 function planAlone({ ways, from, radius, grounded }: Member): boolean {

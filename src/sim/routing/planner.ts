@@ -1,7 +1,9 @@
 import { z } from 'zod';
-import { type Executor, PRIORITY, type Ticket } from '../../core/jobs.js';
+import { type Executor, PRIORITY, SLICE_PRICE, type Ticket } from '../../core/jobs.js';
 import { bytesOf, savedArray, savedCount } from '../../core/saved.js';
 import type { Lease } from '../../nav/ground.js';
+import type { World } from '../world/world.js';
+import { savedGatheringPlans, saveGatheringPlan } from './gatherings.js';
 import type { PlanJob, PlanResult } from './plan-job.js';
 import { RouteQueue, savedRouteQueue } from './route-queue.js';
 
@@ -16,6 +18,8 @@ const batchHeader = z.object({
   orders: z.array(savedCount),
   /** Whether the plan brings a place as well as a route. */
   placing: z.array(z.boolean()),
+  /** Whether these are ways round other agents. */
+  detours: z.boolean().default(false),
 });
 
 export type BatchHeader = z.output<typeof batchHeader>;
@@ -31,7 +35,13 @@ export const savedPlanner = z.object({
   debt: savedCount,
   queue: savedRouteQueue,
   batches: z.array(
-    z.object({ header: batchHeader, plans: savedArray(Float64Array), points: savedArray(Float64Array) }),
+    z.object({
+      header: batchHeader,
+      plans: savedArray(Float64Array),
+      points: savedArray(Float64Array),
+      reaches: savedArray(Float64Array).prefault(new Uint8Array()),
+      gatherings: savedGatheringPlans,
+    }),
   ),
 });
 
@@ -81,8 +91,14 @@ export class Planner {
 
   save(): z.input<typeof savedPlanner> {
     const batches = this.batches.map((batch) => {
-      const { plans, points } = resultOf(batch);
-      return { header: batch.header, plans: bytesOf(plans), points: bytesOf(points) };
+      const { plans, points, reaches, gatherings } = resultOf(batch);
+      return {
+        header: batch.header,
+        plans: bytesOf(plans),
+        points: bytesOf(points),
+        reaches: bytesOf(reaches),
+        gatherings: gatherings.map(saveGatheringPlan),
+      };
     });
     return { version: 1, lastBatch: this.lastBatch, debt: this.debt, queue: this.queue.save(), batches };
   }
@@ -96,6 +112,11 @@ export class Planner {
       ticket: { result, settled: Promise.resolve(result), cancel: () => {} },
     }));
   }
+}
+
+/** It goes by the price alone, so it is the same on any machine. */
+export function dueTickFor({ tick, settings }: World, price: number): number {
+  return tick + Math.max(1, Math.floor(price / Math.max(settings.routeBudget, SLICE_PRICE)));
 }
 
 export function resultOf({ header, ticket }: Batch): PlanResult {

@@ -1,7 +1,7 @@
 // How an agent asks for a route, and gives one up.
 import type { Priority } from '../../core/jobs.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
-import { PLACE, ROUTE } from '../agents/columns.js';
+import { DETOUR, PLACE, ROUTE } from '../agents/columns.js';
 import type { World } from '../world/world.js';
 
 /** An agent that is ordered again while it waits keeps its turn, so a stream of orders cannot starve it. */
@@ -32,6 +32,7 @@ export function regroup(world: World, slots: readonly number[]): void {
   const { order, priority, goal, placeState, waitingAs } = world.agents.columns;
   const byOrder = new Map<number, number[]>();
   for (const slot of slots) {
+    leaveGathering(world, slot);
     placeState[slot] = PLACE.awaited;
     waitingAs[slot] = 0;
     const fellows = byOrder.get(order[slot]) ?? [];
@@ -44,7 +45,10 @@ export function regroup(world: World, slots: readonly number[]): void {
 }
 
 /** Forgets the agent's route, and any that are being planned for it. */
-export function dropRoute({ agents, planner }: World, slot: number): void {
+export function dropRoute(world: World, slot: number): void {
+  const { agents, planner } = world;
+  leaveField(world, slot);
+  agents.columns.detourState[slot] = DETOUR.none;
   agents.routes.clear(slot);
   agents.columns.routeState[slot] = ROUTE.interim;
   agents.columns.nextPassage[slot] = 0;
@@ -54,4 +58,20 @@ export function dropRoute({ agents, planner }: World, slot: number): void {
 export function planAfresh(world: World, slot: number): void {
   dropRoute(world, slot);
   if (world.agents.columns.order[slot] !== 0) requestRoute(world, slot);
+}
+
+export function leaveGathering({ agents: { columns }, gatherings }: World, slot: number): void {
+  gatherings.leave(columns.gathering[slot]);
+  columns.gathering[slot] = 0;
+  columns.claimsWithin[slot] = 0;
+}
+
+export function leaveField({ agents: { columns } }: World, slot: number): void {
+  columns.isOnField[slot] = 0;
+}
+
+/** The time that it has gone without progress counts from now. */
+export function restartClocks({ agents: { columns }, tick }: World, slot: number): void {
+  columns.progressTick[slot] = tick;
+  columns.queueTick[slot] = tick;
 }

@@ -4,7 +4,10 @@ import { classOfLayer } from '../../nav/nav-map.js';
 import type { Obstacle, Shape } from '../../nav/obstacle.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { PLACE } from '../agents/columns.js';
+import { goalKeyOf } from '../agents/goal-key.js';
 import { relocate } from '../agents/lifecycle.js';
+import { markBody } from '../agents/traits.js';
+import type { Style } from '../orders/styles.js';
 import { regroup, requestPlaces } from '../routing/requests.js';
 import type { World } from './world.js';
 
@@ -24,15 +27,21 @@ export function convertWorld(world: World, remapping: Remapping): void {
   const { columns } = agents;
   const spot = new Spot();
   for (const slot of agents.liveSlots()) {
+    agents.wake(slot);
+    agents.setSettled(slot, false);
     for (const column of [columns.position, columns.goal])
       remapping.spot(spot.read(column, slot * SPOT_SIZE)).write(column, slot * SPOT_SIZE);
-    for (const column of [columns.radius, columns.speed, columns.acceleration]) column[slot] *= remapping.scale;
+    for (const column of [columns.radius, columns.speed, columns.acceleration, columns.height, columns.marchSpeed])
+      column[slot] *= remapping.scale;
     columns.layer[slot] = ground.map.layerOf(
       remapping.classIndexes[classOfLayer(columns.layer[slot])],
       columns.radius[slot],
     );
+    markBody(columns, slot, ground.map);
+    columns.goalKey[slot] = goalKeyOf(spot.read(columns.goal, slot * SPOT_SIZE));
     for (const queued of orders.queueOf(slot)) queued.goal = remapping.spot(spot.read(queued.goal, 0)).toTuple();
   }
+  for (const entry of orders.styles.byOrder.values()) entry.style = convertStyle(entry.style, remapping);
   for (const obstacle of [...ground.obstacles.values()]) {
     ground.remove(obstacle);
     ground.add(convertObstacle(obstacle, remapping));
@@ -79,6 +88,8 @@ function regroupQueuedOrders(world: World): void {
   for (const [slot, queue] of world.orders.queues) {
     for (const queued of queue) {
       queued.place = queued.goal;
+      world.gatherings.leave(queued.gathering);
+      queued.gathering = 0;
       if (queued.placeState === PLACE.goal) continue;
       queued.placeState = PLACE.awaited;
       const group = groups.get(queued.id) ?? { priority: queued.priority, goal: new Spot(...queued.goal), slots: [] };
@@ -87,6 +98,17 @@ function regroupQueuedOrders(world: World): void {
     }
   }
   for (const [id, { priority, goal, slots }] of groups) requestPlaces(world, id, priority, goal, slots);
+}
+
+function convertStyle(style: Style, remapping: Remapping): Style {
+  const { spacing, marchSpeed, area } = style;
+  const { scale } = remapping;
+  return {
+    ...style,
+    spacing: spacing && spacing * scale,
+    marchSpeed: marchSpeed * scale,
+    area: area && convertShape(area, remapping),
+  };
 }
 
 function convertClasses(classes: number, { classIndexes }: Remapping): number {

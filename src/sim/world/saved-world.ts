@@ -3,18 +3,15 @@ import { z } from 'zod';
 import { savedCount, savedSpot } from '../../core/saved.js';
 import { LINK_KINDS } from '../../nav/link.js';
 import type { NavMap } from '../../nav/nav-map.js';
-import { savedAgents } from '../agents/agents.js';
+import { savedShape } from '../../nav/saved-shape.js';
+import { restoreAgents, saveAgents, savedAgents } from '../agents/saved-agents.js';
 import { savedCrossing } from '../movement/crossings.js';
 import { savedEvents } from '../orders/events.js';
 import { savedOrders } from '../orders/order-book.js';
 import { savedEdits } from '../routing/edits.js';
-import { type PlanExecutor, savedPlanner } from '../routing/planner.js';
-import { World } from './world.js';
-
-const savedShape = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('circle'), x: z.number(), y: z.number(), radius: z.number() }),
-  z.object({ kind: z.literal('polygon'), corners: z.array(z.number()).readonly() }),
-]);
+import { savedGatherings } from '../routing/gatherings.js';
+import { savedPlanner } from '../routing/planner.js';
+import { type Workforce, World } from './world.js';
 
 const savedTeams = z.array(savedCount).readonly();
 
@@ -58,6 +55,7 @@ export const savedWorld = z.object({
   agents: savedAgents,
   crossings: z.object({ version: z.literal(1), bySlot: z.array(z.tuple([savedCount, savedCrossing])) }),
   orders: savedOrders,
+  gatherings: savedGatherings.optional(),
   planner: savedPlanner,
   events: savedEvents,
 });
@@ -77,25 +75,27 @@ export function saveWorld(world: World): z.input<typeof savedWorld> {
       links: inOrder(ground.links),
       edits: { seenVersion: edits.seenVersion, recent: edits.recent },
     },
-    agents: world.agents.save(),
+    agents: saveAgents(world.agents),
     crossings: { version: 1, bySlot: [...world.crossings] },
     orders: world.orders.save(),
+    gatherings: world.gatherings.save(),
     planner: world.planner.save(),
     events: world.events.save(),
   };
 }
 
-export function restoreWorld(saved: SavedWorld, map: NavMap, executor: PlanExecutor): World {
+export function restoreWorld(saved: SavedWorld, map: NavMap, workforce: Workforce): World {
   const { tickRate, seed, routeBudget, stuckSeconds } = saved.settings;
-  const world = new World(map, { tickRate, seed, routeBudget, stuckSeconds }, executor);
+  const world = new World(map, { tickRate, seed, routeBudget, stuckSeconds }, workforce);
   world.tick = saved.clock.tick;
   for (const obstacle of saved.ground.obstacles) world.ground.add(obstacle);
   for (const link of saved.ground.links) world.ground.addLink(link);
   world.ground.version = saved.ground.mapVersion;
   Object.assign(world.edits, saved.ground.edits);
-  world.agents.restore(saved.agents);
+  restoreAgents(world.agents, saved.agents, world.tick, map);
   for (const [slot, crossing] of saved.crossings.bySlot) world.crossings.set(slot, crossing);
   world.orders.restore(saved.orders);
+  if (saved.gatherings) world.gatherings.restore(saved.gatherings);
   world.planner.restore(saved.planner);
   world.events.restore(saved.events);
   return world;

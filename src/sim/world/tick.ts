@@ -1,5 +1,6 @@
 import { advanceCrossings } from '../movement/crossings.js';
 import { moveAgents } from '../movement/move-agents.js';
+import { stageOf } from '../movement/stage.js';
 import { endOrders } from '../orders/end-orders.js';
 import { applyDueRoutes } from '../routing/apply-routes.js';
 import { reactToEdits } from '../routing/edits.js';
@@ -16,7 +17,9 @@ export function runTick(world: World): void {
   reactToEdits(world); // First, so that nobody plans or walks from inside a new building.
   applyDueRoutes(world);
   handOutRouteJobs(world); // Before the agents move, so that the workers search meanwhile.
-  moveAgents(world);
+  if (world.agents.awakeCount === 0) return;
+  const stage = stageOf(world);
+  moveAgents(world, stage);
   advanceCrossings(world); // After the walkers, so that nobody both lands and walks in one tick.
-  endOrders(world);
+  endOrders(world, stage);
 }

@@ -6,9 +6,11 @@ import { boundsOf, type Obstacle } from '../../nav/obstacle.js';
 import { DEFAULT_SNAP, type Terrain } from '../../nav/terrain.js';
 import { Agents } from '../agents/agents.js';
 import type { Crossing } from '../movement/crossings.js';
+import type { Crew } from '../movement/phases.js';
 import { EventLog } from '../orders/events.js';
 import { OrderBook } from '../orders/order-book.js';
 import { EditLog, NO_OBSTACLE } from '../routing/edits.js';
+import { Gatherings } from '../routing/gatherings.js';
 import { type PlanExecutor, Planner } from '../routing/planner.js';
 
 /** Everything besides the map and the calls that a world's course depends on. */
@@ -20,6 +22,11 @@ export interface WorldSettings {
   readonly stuckSeconds: number;
 }
 
+/** The threads that a world has its work done on. Which they are never affects its course. */
+export interface Workforce extends PlanExecutor {
+  readonly crew: Crew;
+}
+
 /** All simulated state. The functions that act on it are in the folders beside this one. */
 export class World {
   /** Between ticks, the count of those finished. Within one, its own number. */
@@ -27,17 +34,20 @@ export class World {
   readonly settings: WorldSettings;
   readonly ground: Ground;
   readonly planner: Planner;
+  readonly crew: Crew;
   readonly agents = new Agents();
   readonly orders = new OrderBook();
+  readonly gatherings = new Gatherings();
   readonly events = new EventLog();
   readonly edits = new EditLog();
   /** By slot, for the agents that are on a link. */
   readonly crossings = new Map<number, Crossing>();
 
-  constructor(map: NavMap, settings: WorldSettings, executor: PlanExecutor) {
+  constructor(map: NavMap, settings: WorldSettings, workforce: Workforce) {
     this.settings = settings;
     this.ground = new Ground(map);
-    this.planner = new Planner(executor);
+    this.planner = new Planner(workforce);
+    this.crew = workforce.crew;
   }
 
   /** The ground as an agent finds it. Valid until the next edit. */

@@ -1,0 +1,76 @@
+// The agents' section of a snapshot.
+import { z } from 'zod';
+import type { NumberArray, NumberArrayType } from '../../core/arrays.js';
+import { bytesOf, savedArray, savedCount } from '../../core/saved.js';
+import type { NavMap } from '../../nav/nav-map.js';
+import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import type { Agents } from './agents.js';
+import { COLUMN_NAMES, ONE_AGENT } from './columns.js';
+import { goalKeyOf } from './goal-key.js';
+import { DEFAULT_TRAITS, markBody } from './traits.js';
+
+const savedColumn = (Type: unknown) => savedArray(Type as NumberArrayType).optional();
+
+export const savedAgents = z.object({
+  /** Version 1 is from before agents had bodies to each other. */
+  version: z.literal([1, 2]),
+  slotCount: savedCount,
+  columns: z.object({
+    ...Object.fromEntries(COLUMN_NAMES.map((name) => [name, savedColumn(ONE_AGENT[name].constructor)])),
+    stalledTicks: savedColumn(Uint32Array),
+  }),
+  freeSlots: z.array(savedCount),
+  routeLengths: savedArray(Uint32Array),
+  routePoints: savedArray(Float64Array),
+});
+
+type SavedAgents = z.output<typeof savedAgents>;
+
+export function saveAgents({ slotCount, columns, freeSlots, routes }: Agents): z.input<typeof savedAgents> {
+  const used = COLUMN_NAMES.map((name) => [
+    name,
+    bytesOf(columns[name].subarray(0, slotCount * ONE_AGENT[name].length)),
+  ]);
+  const lengths = new Uint32Array(slotCount).map((_, slot) => routes.countAhead(slot) * SPOT_SIZE);
+  const points = new Float64Array(lengths.reduce((sum, length) => sum + length, 0));
+  for (let [slot, at] = [0, 0]; slot < slotCount; at += lengths[slot++]) routes.copyAhead(slot, points, at);
+  return {
+    version: 2,
+    slotCount,
+    columns: Object.fromEntries(used),
+    freeSlots,
+    routeLengths: bytesOf(lengths),
+    routePoints: bytesOf(points),
+  };
+}
+
+export function restoreAgents(agents: Agents, saved: SavedAgents, tick: number, map: NavMap): void {
+  const { version, slotCount, freeSlots, routeLengths, routePoints } = saved;
+  const columns: Partial<Record<string, NumberArray>> = saved.columns;
+  const fits = (name: (typeof COLUMN_NAMES)[number]): boolean =>
+    columns[name] === undefined ? version === 1 : columns[name].length === slotCount * ONE_AGENT[name].length;
+  const misfit = COLUMN_NAMES.find((name) => !fits(name));
+  if (misfit) throw new Error(`the column ${misfit} does not hold ${slotCount} agents`);
+  if (routeLengths.reduce((sum, length) => sum + length, 0) !== routePoints.length)
+    throw new Error('the routes are cut short');
+  agents.adopt(columns, slotCount);
+  agents.freeSlots = freeSlots;
+  for (let [slot, at] = [0, 0]; slot < slotCount; at += routeLengths[slot++])
+    agents.routes.set(slot, routePoints, at, at + routeLengths[slot]);
+  if (version === 1) giveBodies(agents, tick, columns.stalledTicks ?? [], map);
+}
+
+/** All are woken, since they may overlap. */
+function giveBodies(agents: Agents, tick: number, stalledTicks: ArrayLike<number>, map: NavMap): void {
+  const { columns } = agents;
+  const goal = new Spot();
+  for (const slot of agents.liveSlots()) {
+    agents.wake(slot);
+    columns.height[slot] = DEFAULT_TRAITS.height;
+    markBody(columns, slot, map);
+    columns.goalKey[slot] = goalKeyOf(goal.read(columns.goal, slot * SPOT_SIZE));
+    columns.progressTick[slot] = tick - (columns.order[slot] === 0 ? 0 : (stalledTicks[slot] ?? 0));
+    columns.queueTick[slot] = columns.progressTick[slot];
+    columns.isCoasting[slot] = 1;
+  }
+}

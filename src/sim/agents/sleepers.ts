@@ -1,0 +1,140 @@
+import { grown } from '../../core/arrays.js';
+import { lowestBit } from '../../core/bits.js';
+import { IdTable } from '../../core/id-table.js';
+
+const NONE = -1;
+const LEVELS = 16;
+/** A block of the lowest level holds bodies up to this radius. Each level doubles it. */
+const SMALLEST_RADIUS = 0.5;
+/** Small enough that a passer-by brings few bystanders into the tick, and large enough that it looks in few blocks. */
+const SIDE_PER_RADIUS = 16;
+/** A search that would look in more blocks than this, besides one for each sleeper, takes the whole level. */
+const MOST_EMPTY_BLOCKS = 10_000;
+const COORDINATE_BITS = 14;
+const COORDINATE_MASK = (1 << COORDINATE_BITS) - 1;
+
+/**
+ * Where the sleeping bodies are, so that a tick finds those near the awake ones without going through the rest.
+ * What it finds, and in what order, depends on who sleeps and not on when they fell asleep.
+ */
+export class Sleepers {
+  count = 0;
+  /** The slots found since `beginSearch`. */
+  found = new Int32Array(0);
+  foundCount = 0;
+  /** The first slot of each block, by its key. A block's slots are linked in ascending order. */
+  private readonly heads = new IdTable();
+  private next = new Int32Array(0);
+  private keys = new Int32Array(0);
+  private isListed = new Uint8Array(0);
+  /** By a block's first slot: the latest search that took the block. */
+  private searches = new Float64Array(0);
+  private search = 0;
+  private readonly countsByLevel = new Int32Array(LEVELS);
+  private levelsInUse = 0;
+
+  reserve(slots: number): void {
+    if (slots <= this.next.length) return;
+    this.next = grown(this.next, slots);
+    this.keys = grown(this.keys, slots);
+    this.isListed = grown(this.isListed, slots);
+    this.searches = grown(this.searches, slots);
+    this.found = grown(this.found, slots);
+  }
+
+  add(slot: number, x: number, y: number, radius: number): void {
+    const level = Math.min(32 - Math.clz32(Math.ceil(radius / SMALLEST_RADIUS) - 1), LEVELS - 1);
+    const side = SIDE_PER_RADIUS * radiusOf(level);
+    const key = keyOf(level, Math.floor(x / side), Math.floor(y / side));
+    const head = this.heads.get(key) ?? NONE;
+    if (head === NONE || slot < head) {
+      if (head !== NONE) this.heads.delete(key);
+      this.heads.add(key, slot);
+      this.next[slot] = head;
+    } else {
+      const before = this.lastBefore(slot, head);
+      this.next[slot] = this.next[before];
+      this.next[before] = slot;
+    }
+    this.keys[slot] = key;
+    this.tally(slot, 1);
+  }
+
+  delete(slot: number): void {
+    if (this.isListed[slot] === 0) return;
+    const key = this.keys[slot];
+    const head = this.heads.get(key) as number;
+    if (head === slot) {
+      this.heads.delete(key);
+      if (this.next[slot] !== NONE) this.heads.add(key, this.next[slot]);
+    } else {
+      this.next[this.lastBefore(slot, head)] = this.next[slot];
+    }
+    this.tally(slot, -1);
+  }
+
+  beginSearch(): void {
+    this.search++;
+    this.foundCount = 0;
+  }
+
+  findAll(): void {
+    const { isListed, found } = this;
+    for (let slot = 0; this.foundCount < this.count; slot++) if (isListed[slot] === 1) found[this.foundCount++] = slot;
+  }
+
+  /** Adds, by whole blocks, all whose edge is within `reach` of (x, y). */
+  findAround(x: number, y: number, reach: number): void {
+    for (let left = this.levelsInUse; left !== 0; left &= left - 1) {
+      const level = lowestBit(left);
+      const perUnit = 1 / (SIDE_PER_RADIUS * radiusOf(level));
+      const range = reach + radiusOf(level);
+      const [west, north] = [Math.floor((x - range) * perUnit), Math.floor((y - range) * perUnit)];
+      const [east, south] = [(x + range) * perUnit, (y + range) * perUnit];
+      if ((east - west) * (south - north) > this.count + MOST_EMPTY_BLOCKS) this.takeLevel(level);
+      else
+        for (let row = north; row <= south; row++) {
+          for (let column = west; column <= east; column++) this.takeBlock(keyOf(level, column, row));
+        }
+    }
+  }
+
+  private takeLevel(level: number): void {
+    for (let slot = 0; slot < this.next.length; slot++)
+      if (this.isListed[slot] === 1 && levelOf(this.keys[slot]) === level) this.takeBlock(this.keys[slot]);
+  }
+
+  private takeBlock(key: number): void {
+    const head = this.heads.get(key);
+    if (head === undefined || this.searches[head] === this.search) return;
+    this.searches[head] = this.search;
+    for (let slot = head; slot !== NONE; slot = this.next[slot]) this.found[this.foundCount++] = slot;
+  }
+
+  private lastBefore(slot: number, head: number): number {
+    let before = head;
+    while (this.next[before] !== NONE && this.next[before] < slot) before = this.next[before];
+    return before;
+  }
+
+  private tally(slot: number, change: number): void {
+    const level = levelOf(this.keys[slot]);
+    this.isListed[slot] += change;
+    this.count += change;
+    this.countsByLevel[level] += change;
+    this.levelsInUse = (this.levelsInUse & ~(1 << level)) | (Number(this.countsByLevel[level] > 0) << level);
+  }
+}
+
+function radiusOf(level: number): number {
+  return SMALLEST_RADIUS * (1 << level);
+}
+
+/** Blocks that lie very far apart may share a key, which costs only time. */
+function keyOf(level: number, column: number, row: number): number {
+  return (((level << COORDINATE_BITS) | (row & COORDINATE_MASK)) << COORDINATE_BITS) | (column & COORDINATE_MASK);
+}
+
+function levelOf(key: number): number {
+  return key >>> (2 * COORDINATE_BITS);
+}

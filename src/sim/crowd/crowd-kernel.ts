@@ -1,0 +1,71 @@
+import { BODY_WORDS, NOTE_DOUBLES, RESULT_WORDS, WALLS_WORDS } from './layout.js';
+
+/** The functions of kernel/index.ts. */
+export interface KernelExports {
+  reserve(capacity: number): number;
+  inputsAt(): number;
+  wallsAt(): number;
+  resultsAt(): number;
+  notesAt(): number;
+  stirredAt(): number;
+  alertsAt(): number;
+  sortIntoCells(rows: number, stepSeconds: number): number;
+  arrange(begin: number, end: number): void;
+  steer(seat: number, begin: number, end: number): void;
+  separate(pass: number, begin: number, end: number): void;
+}
+
+export interface KernelMemory {
+  readonly buffer: ArrayBufferLike;
+  grow(pages: number): number;
+}
+
+const PAGE_BYTES = 65_536;
+const LEAST_CAPACITY = 1024;
+
+/** The arrays of the kernel's memory that the tick reads and writes. Each has a row for every agent in the tick. */
+function viewRows(code: KernelExports, buffer: ArrayBufferLike, capacity: number) {
+  return {
+    capacity,
+    bodies: new Float32Array(buffer, code.inputsAt(), capacity * BODY_WORDS),
+    bodyWords: new Int32Array(buffer, code.inputsAt(), capacity * BODY_WORDS),
+    walls: new Float32Array(buffer, code.wallsAt(), capacity * WALLS_WORDS),
+    results: new Float32Array(buffer, code.resultsAt(), capacity * RESULT_WORDS),
+    resultWords: new Int32Array(buffer, code.resultsAt(), capacity * RESULT_WORDS),
+    notes: new Float64Array(buffer, code.notesAt(), capacity * NOTE_DOUBLES),
+    stirred: new Uint8Array(buffer, code.stirredAt(), capacity),
+    alerts: new Uint8Array(buffer, code.alertsAt(), capacity),
+  };
+}
+
+export type Rows = Readonly<ReturnType<typeof viewRows>>;
+
+/** One thread's handle on the kernel. Its memory is scratch for the whole process, and one tick at a time owns it. */
+export class CrowdKernel {
+  readonly code: KernelExports;
+  rows: Rows;
+  private readonly memory: KernelMemory;
+
+  constructor(code: KernelExports, memory: KernelMemory) {
+    this.code = code;
+    this.memory = memory;
+    this.rows = viewRows(code, memory.buffer, 0);
+  }
+
+  /** For the main thread, before a tick. */
+  reserve(count: number): void {
+    if (count <= this.rows.capacity) return;
+    const capacity = Math.max(LEAST_CAPACITY, Math.ceil(1.25 * count));
+    const lacking = this.code.reserve(capacity) - this.memory.buffer.byteLength;
+    this.memory.grow(Math.max(0, Math.ceil(lacking / PAGE_BYTES)));
+    this.rows = viewRows(this.code, this.memory.buffer, capacity);
+  }
+
+  /** For a worker that joins a tick. */
+  follow(capacity: number): void {
+    if (capacity === this.rows.capacity) return;
+    // Without this, `buffer` may still have the length from before another thread grew it.
+    this.memory.grow(0);
+    this.rows = viewRows(this.code, this.memory.buffer, capacity);
+  }
+}

@@ -1,0 +1,188 @@
+// The kernel's memory. Every thread's instance shares it, so all state is here and none in globals.
+import { LEAST_LOOK, MOST_LOOK, MOST_SEATS, NOTE_DOUBLES, RESULT_WORDS, WALLS_WORDS } from '../layout';
+import { larger, smaller } from './lanes';
+
+/** An agent as the crowd sees it. layout.ts explains the fields. */
+@unmanaged
+export class Body {
+  x: f32;
+  y: f32;
+  radius: f32;
+  step: f32;
+  wantX: f32;
+  wantY: f32;
+  velocityX: f32;
+  velocityY: f32;
+  state: i32;
+  team: i32;
+  goalKey: i32;
+  waited: f32;
+  floor: f32;
+  top: f32;
+  lightness: f32;
+  /** Its row among the inputs. */
+  row: i32;
+  driveX: f32;
+  driveY: f32;
+  agility: f32;
+  remaining: f32;
+}
+
+@unmanaged
+export class Result {
+  moveX: f32;
+  moveY: f32;
+  swerveX: f32;
+  swerveY: f32;
+  findings: i32;
+  waited: f32;
+}
+
+@unmanaged
+export class Wall {
+  normalX: f32;
+  normalY: f32;
+  gap: f32;
+}
+
+/** All that a contact pass needs of its own body, so that it reads a sixth as much. */
+@unmanaged
+export class Footing {
+  x: f32;
+  y: f32;
+  step: f32;
+  row: i32;
+  blockCount: i32;
+  wallCount: i32;
+}
+
+/** A body's contacts, four to a block. */
+@unmanaged
+export class ContactBlock {
+  ranks: v128;
+  touching: v128;
+  /** The part of an overlap that this body undoes. 0 in an unused lane. */
+  share: v128;
+  /** The overlap that is let be. */
+  slack: v128;
+}
+
+export const MOST_BLOCKS = 3;
+/** Bodies share a level of the grid if their reach is within a factor of 2. */
+export const LEVELS = 32;
+export const LEVEL_BYTES = 64;
+export const MOST_CELLS_PER_BODY = 8;
+export const LEAST_CELLS_PER_LEVEL = 64;
+/** A thread's two lists of neighbours. */
+export const LIST_BYTES = 8192;
+
+/** A body's rank is its place in the order of the cells. The arrays from `bodies` on go by rank. */
+@unmanaged
+class Arena {
+  stepSeconds: f32;
+  /** A bit for each level that has a body. */
+  levelsInUse: u32;
+  capacity: usize;
+  levels: usize;
+  packings: usize;
+  lists: usize;
+  inputs: usize;
+  walls: usize;
+  results: usize;
+  notes: usize;
+  /** A byte for each row: whether somebody may push it. */
+  stirred: usize;
+  alerts: usize;
+  /** By row: its level, and then its cell. */
+  cellsByRow: usize;
+  cellStarts: usize;
+  rowsByRank: usize;
+  bodies: usize;
+  xs: usize;
+  ys: usize;
+  footings: usize;
+  blocks: usize;
+  /** Twice over, for a pass to read one and write the other: where it would end the tick, and its move. */
+  trials: usize;
+}
+
+const ARENA_AT: usize = 1024;
+
+export function arena(): Arena {
+  return changetype<Arena>(ARENA_AT);
+}
+
+let laidOut: usize = 0;
+
+/** The odd cache line between arrays keeps them from competing for the same sets of the cache. */
+function take(bytes: usize): usize {
+  const at = laidOut;
+  laidOut = ((at + bytes + 63) & ~63) + 192;
+  return at;
+}
+
+/** Divides the memory for so many bodies, and returns how many bytes that takes. */
+export function layOut(capacity: usize): usize {
+  const plan = arena();
+  laidOut = ARENA_AT + 256;
+  plan.capacity = capacity;
+  plan.levels = take(LEVELS * LEVEL_BYTES);
+  plan.packings = take(16 * 16);
+  plan.lists = take(MOST_SEATS * 2 * LIST_BYTES);
+  plan.inputs = take(capacity * offsetof<Body>());
+  plan.walls = take(capacity * WALLS_WORDS * 4);
+  plan.results = take(capacity * RESULT_WORDS * 4);
+  plan.notes = take(capacity * NOTE_DOUBLES * 8);
+  plan.stirred = take(capacity);
+  plan.alerts = take(capacity);
+  plan.cellsByRow = take(capacity * 4);
+  plan.cellStarts = take((capacity * MOST_CELLS_PER_BODY + LEVELS * LEAST_CELLS_PER_LEVEL) * 4);
+  plan.rowsByRank = take(capacity * 4);
+  plan.bodies = take(capacity * offsetof<Body>());
+  plan.xs = take(capacity * 4);
+  plan.ys = take(capacity * 4);
+  plan.footings = take(capacity * offsetof<Footing>());
+  plan.blocks = take(capacity * MOST_BLOCKS * offsetof<ContactBlock>());
+  plan.trials = take(capacity * 2 * 16);
+  return laidOut;
+}
+
+export function inputAt(row: i32): Body {
+  return changetype<Body>(arena().inputs + <usize>row * offsetof<Body>());
+}
+
+export function bodyAt(rank: i32): Body {
+  return changetype<Body>(arena().bodies + <usize>rank * offsetof<Body>());
+}
+
+export function resultAt(row: i32): Result {
+  return changetype<Result>(arena().results + <usize>row * offsetof<Result>());
+}
+
+export function wallAt(row: i32, index: i32): Wall {
+  return changetype<Wall>(arena().walls + <usize>row * WALLS_WORDS * 4 + <usize>index * offsetof<Wall>());
+}
+
+export function footingAt(rank: i32): Footing {
+  return changetype<Footing>(arena().footings + <usize>rank * offsetof<Footing>());
+}
+
+/** Most bodies have one block, so the first blocks of all lie together. */
+export function blockAt(rank: i32, block: i32): ContactBlock {
+  const index = <usize>block * arena().capacity + <usize>rank;
+  return changetype<ContactBlock>(arena().blocks + index * offsetof<ContactBlock>());
+}
+
+export function trialsOf(pass: i32): usize {
+  return arena().trials + <usize>(pass & 1) * arena().capacity * 16;
+}
+
+/** Two bodies heed each other within their radii and twice the lesser of their looks. */
+export function lookOf(radius: f32, step: f32): f32 {
+  return larger(<f32>LEAST_LOOK * radius, smaller(step, <f32>MOST_LOOK * radius));
+}
+
+export function looksOf(radii: v128, steps: v128): v128 {
+  const most = f32x4.mul(f32x4.splat(<f32>MOST_LOOK), radii);
+  return f32x4.pmax(f32x4.mul(f32x4.splat(<f32>LEAST_LOOK), radii), f32x4.pmin(steps, most));
+}

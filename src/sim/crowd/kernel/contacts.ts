@@ -1,0 +1,90 @@
+// Finds whom a body could touch in this tick, and how much of an overlap it must undo itself.
+import { IS_ADRIFT, IS_MOVER, IS_WEARY } from '../layout';
+import { arena, Body, blockAt, bodyAt, MOST_BLOCKS, resultAt } from './arena';
+import { add, all, both, choose, divide, dot, gather, hasBit, least, less, multiply, subtract, unless } from './lanes';
+
+const MOST_CONTACTS = 4 * MOST_BLOCKS;
+/** An idle body gives way as one of half its mass would. */
+const IDLE_YIELD: f32 = 2;
+/** Two bodies at rest let an overlap of this much of the smaller radius be, or a crowd would never be still. */
+const RESTING_SLACK: f32 = 0.05;
+const TINY: f32 = 1e-30;
+
+/** Writes the body's contact blocks, and stirs the idle ones that it may push. Returns how many blocks there are. */
+export function listContacts(body: Body, rank: i32, list: usize, end: usize, spare: usize): i32 {
+  const last = end - list > 4 * MOST_CONTACTS ? keepDeepest(body, list, end, spare) : end;
+  const moves = hasBit(i32x4.splat(body.state), IS_MOVER);
+  const isStill = (body.state & (IS_MOVER | IS_ADRIFT)) === 0;
+  const ownLightness = all(body.state & IS_MOVER ? body.lightness : IDLE_YIELD * body.lightness);
+  let waited = all(body.waited);
+  let count = 0;
+  for (let at = list; at < last; at += 16) {
+    const first = changetype<usize>(bodyAt(load<i32>(at)));
+    const second = changetype<usize>(bodyAt(load<i32>(at, 4)));
+    const third = changetype<usize>(bodyAt(load<i32>(at, 8)));
+    const fourth = changetype<usize>(bodyAt(load<i32>(at, 12)));
+    const apartX = subtract(gather(first, second, third, fourth, offsetof<Body>('x')), all(body.x));
+    const apartY = subtract(gather(first, second, third, fourth, offsetof<Body>('y')), all(body.y));
+    const radius = gather(first, second, third, fourth, offsetof<Body>('radius'));
+    const touching = add(radius, all(body.radius));
+    const gap = subtract(f32x4.sqrt(dot(apartX, apartY, apartX, apartY)), touching);
+    const isOnStorey = both(
+      less(gather(first, second, third, fourth, offsetof<Body>('floor')), all(body.top)),
+      less(all(body.floor), gather(first, second, third, fourth, offsetof<Body>('top'))),
+    );
+    const steps = add(gather(first, second, third, fourth, offsetof<Body>('step')), all(body.step));
+    const isContact = unless(both(isOnStorey, less(gap, steps)), i32x4.eq(v128.load(at), i32x4.splat(rank)));
+
+    // An idle body is solid to the movers of other teams.
+    const itMoves = hasBit(gather(first, second, third, fourth, offsetof<Body>('state')), IS_MOVER);
+    const isStranger = i32x4.ne(gather(first, second, third, fourth, offsetof<Body>('team')), i32x4.splat(body.team));
+    const lightness = gather(first, second, third, fourth, offsetof<Body>('lightness'));
+    const itsIdleYield = unless(multiply(lightness, all(IDLE_YIELD)), both(isStranger, moves));
+    const itsYield = choose(itMoves, lightness, itsIdleYield);
+    const ownYield = unless(ownLightness, unless(both(isStranger, itMoves), moves));
+    const slack = unless(multiply(f32x4.pmin(radius, all(body.radius)), all(RESTING_SLACK)), v128.or(moves, itMoves));
+
+    const block = blockAt(rank, count);
+    block.ranks = v128.load(at);
+    block.touching = touching;
+    block.share = both(isContact, divide(ownYield, add(add(ownYield, itsYield), all(TINY))));
+    block.slack = slack;
+    count += <i32>v128.any_true(isContact);
+
+    const itsWait = unless(gather(first, second, third, fourth, offsetof<Body>('waited')), itMoves);
+    waited = f32x4.pmin(waited, choose(isContact, itsWait, waited));
+    if (body.state & IS_WEARY) continue;
+    const mayPush = both(less(all(0), itsYield), less(gap, isStill ? f32x4.neg(slack) : all(body.step)));
+    for (let lanes = i32x4.bitmask(unless(both(isContact, mayPush), itMoves)); lanes !== 0; lanes &= lanes - 1)
+      store<u8>(arena().stirred + bodyAt(load<i32>(at + (ctz(lanes) << 2))).row, 1);
+  }
+  if ((body.state & IS_MOVER) === 0) resultAt(body.row).waited = least(waited);
+  return count;
+}
+
+function gapTo(body: Body, rank: i32): f32 {
+  const other = bodyAt(rank);
+  const apartX = other.x - body.x;
+  const apartY = other.y - body.y;
+  if (other.floor >= body.top || body.floor >= other.top) return f32.MAX_VALUE;
+  return sqrt<f32>(apartX * apartX + apartY * apartY) - other.radius;
+}
+
+/** Moves the nearest to the front of the list, by insertion. The earlier wins a tie. Returns where they end. */
+function keepDeepest(body: Body, list: usize, end: usize, gaps: usize): usize {
+  const kept = list + 4 * MOST_CONTACTS;
+  const toGap = gaps - list;
+  for (let at = list; at < end; at += 4) {
+    const rank = load<i32>(at);
+    const gap = gapTo(body, rank);
+    if (at >= kept && gap >= load<f32>(kept - 4 + toGap)) continue;
+    let hole = min(at, kept - 4);
+    for (; hole > list && load<f32>(hole - 4 + toGap) > gap; hole -= 4) {
+      store<i32>(hole, load<i32>(hole - 4));
+      store<f32>(hole + toGap, load<f32>(hole - 4 + toGap));
+    }
+    store<i32>(hole, rank);
+    store<f32>(hole + toGap, gap);
+  }
+  return kept;
+}

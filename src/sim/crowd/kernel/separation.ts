@@ -1,0 +1,77 @@
+// Pushes bodies apart. A pass reads only what the one before wrote, so the order within it does not matter.
+import { CONTACT_PASSES } from '../layout';
+import { blockAt, Footing, footingAt, resultAt, trialsOf, wallAt } from './arena';
+import { add, all, both, choose, divide, dot, gather, larger, less, multiply, shrinking, subtract, sum } from './lanes';
+
+/** Undoing a whole overlap at once makes a body between two others overshoot. */
+const RELAXATION: f32 = 0.9;
+/** Bodies at rest also part sideways, or a heap against a wall would become a line along it. */
+const SIDEWAYS: f32 = 0.1;
+/** As a share of the distance at which they touch. Nearer than this, two bodies have no direction between them. */
+const COINCIDENT: f32 = 1e-4;
+
+export function separate(pass: i32, begin: i32, end: i32): void {
+  const trials = trialsOf(pass);
+  for (let rank = begin; rank < end; rank++) {
+    const footing = footingAt(rank);
+    if (footing.blockCount === 0) continue;
+    const own = trials + (rank << 4);
+    let pushX = all(0);
+    let pushY = all(0);
+    for (let index = 0; index < footing.blockCount; index++) {
+      const block = blockAt(rank, index);
+      const first = trials + (load<i32>(changetype<usize>(block)) << 4);
+      const second = trials + (load<i32>(changetype<usize>(block), 4) << 4);
+      const third = trials + (load<i32>(changetype<usize>(block), 8) << 4);
+      const fourth = trials + (load<i32>(changetype<usize>(block), 12) << 4);
+      let awayX = subtract(v128.load32_splat(own), gather(first, second, third, fourth, 0));
+      let awayY = subtract(v128.load32_splat(own, 4), gather(first, second, third, fourth, 4));
+      let distance = f32x4.sqrt(dot(awayX, awayY, awayX, awayY));
+      const overlap = subtract(block.touching, distance);
+      const pushes = both(less(block.slack, overlap), less(all(0), block.share));
+      const isCoincident = both(pushes, less(distance, multiply(block.touching, all(COINCIDENT))));
+      if (v128.any_true(isCoincident)) {
+        awayX = choose(isCoincident, scatter(rank, block.ranks, 0x2c1b3c6d), awayX);
+        awayY = choose(isCoincident, scatter(rank, block.ranks, 0x297a2d39), awayY);
+        distance = f32x4.sqrt(dot(awayX, awayY, awayX, awayY));
+      }
+      // Past the slack they part by more than the overlap, so that they do not creep at its edge.
+      const parting = multiply(add(overlap, add(block.slack, block.slack)), block.share);
+      const apart = both(pushes, divide(parting, distance));
+      const aside = both(less(all(0), block.slack), multiply(apart, all(SIDEWAYS)));
+      pushX = add(pushX, subtract(multiply(awayX, apart), multiply(awayY, aside)));
+      pushY = add(pushY, add(multiply(awayY, apart), multiply(awayX, aside)));
+    }
+    const next = trialsOf(pass + 1) + (rank << 4);
+    tryMove(footing, load<f32>(own, 8) + RELAXATION * sum(pushX), load<f32>(own, 12) + RELAXATION * sum(pushY), next);
+    if (pass === CONTACT_PASSES - 1) store<u64>(changetype<usize>(resultAt(footing.row)), load<u64>(next, 8));
+  }
+}
+
+/** Writes a trial: the move, held to the body's step and its walls, and where it leads. */
+export function tryMove(footing: Footing, wantedX: f32, wantedY: f32, trial: usize): void {
+  let moveX = wantedX;
+  let moveY = wantedY;
+  if (moveX * moveX + moveY * moveY > footing.step * footing.step) {
+    const scale = shrinking(moveX, moveY, footing.step);
+    moveX *= scale;
+    moveY *= scale;
+  }
+  for (let index = 0; index < footing.wallCount; index++) {
+    const wall = wallAt(footing.row, index);
+    const depth = larger(0, -wall.gap - moveX * wall.normalX - moveY * wall.normalY);
+    moveX += depth * wall.normalX;
+    moveY += depth * wall.normalY;
+  }
+  v128.store(trial, f32x4(footing.x + moveX, footing.y + moveY, moveX, moveY));
+}
+
+/** An odd number hashed from each pair of ranks. The two of a pair get opposite signs. */
+function scatter(rank: i32, others: v128, salt: i32): v128 {
+  const own = i32x4.splat(rank);
+  let hash = i32x4.add(i32x4.mul(i32x4.min_s(own, others), i32x4.splat(0x61c88647)), i32x4.max_s(own, others));
+  hash = i32x4.mul(hash, i32x4.splat(salt));
+  hash = i32x4.mul(v128.xor(hash, i32x4.shr_u(hash, 15)), i32x4.splat(salt));
+  const value = f32x4.convert_i32x4_s(v128.or(i32x4.shr_s(hash, 16), i32x4.splat(1)));
+  return choose(i32x4.lt_s(own, others), value, f32x4.neg(value));
+}

@@ -1,0 +1,73 @@
+// What the kernel and the tick pass each other. Both compilers read this file, so it holds only whole numbers.
+
+/** The 32-bit words of a body's row, in the order of `Body` in kernel/arena.ts. Lengths are in the map's own space. */
+export const BODY_X = 0;
+export const BODY_Y = 1;
+/** 0 for an agent that is no part of the crowd. */
+export const BODY_RADIUS = 2;
+/** The furthest that it may move in this tick. */
+export const BODY_STEP = 3;
+export const BODY_WANT_X = 4;
+export const BODY_WANT_Y = 5;
+export const BODY_VELOCITY_X = 6;
+export const BODY_VELOCITY_Y = 7;
+export const BODY_STATE = 8;
+export const BODY_TEAM = 9;
+export const BODY_GOAL_KEY = 10;
+/** The seconds since it, or anyone that it waits on, got anywhere. */
+export const BODY_WAITED = 11;
+export const BODY_FLOOR = 12;
+export const BODY_TOP = 13;
+/** One over its mass, or 0 if nothing moves it. */
+export const BODY_LIGHTNESS = 14;
+/** The rest concerns the body alone. This is what it wants, less what its heading does not allow. */
+export const BODY_DRIVE_X = 16;
+export const BODY_DRIVE_Y = 17;
+/** The most that its velocity may change in this tick. */
+export const BODY_AGILITY = 18;
+/** How far it has to go. It does not steer round what lies beyond. */
+export const BODY_REMAINING = 19;
+export const BODY_WORDS = 20;
+
+// The bits of a body's state.
+export const IS_MOVER = 1;
+/** It has arrived at the goal that its key stands for. */
+export const IS_SETTLED = 2;
+export const IS_ASLEEP = 4;
+/** It has stopped steering round idle friends. */
+export const IS_PUSHING = 8;
+export const TURNS_SLOWLY = 16;
+/** It is idle, and yet it moved in the last tick. */
+export const IS_ADRIFT = 32;
+/** It is idle, and has long been jostled to no effect. It wakes nobody, so that a wedged crowd comes to rest. */
+export const IS_WEARY = 64;
+export const WALL_COUNT_SHIFT = 7;
+
+/** For each of a body's walls: its normal's x and y, and the gap. */
+export const WALL_WORDS = 3;
+export const WALLS_WORDS = 12;
+
+export const RESULT_MOVE_X = 0;
+export const RESULT_MOVE_Y = 1;
+/** How its neighbours changed what it wants. */
+export const RESULT_SWERVE_X = 2;
+export const RESULT_SWERVE_Y = 3;
+export const RESULT_FINDINGS = 4;
+/** The least that those it waits on have waited: the movers right ahead of a mover, and all that touch an idle body. */
+export const RESULT_WAITED = 5;
+export const RESULT_WORDS = 6;
+
+// The bits of a result's findings. With none, the rest of the result is not written.
+export const HAS_NEIGHBOURS = 1;
+export const IS_BEHIND_SETTLED = 2;
+/** It meets a mover head on, and is the one of the two that would back off. */
+export const MUST_GIVE_WAY = 4;
+
+/** Room for the tick's own notes on each agent, which the kernel does not read. */
+export const NOTE_DOUBLES = 10;
+
+/** A body looks this many radii beyond its own, or further if it is fast, up to the second. */
+export const LEAST_LOOK = 2;
+export const MOST_LOOK = 6;
+export const CONTACT_PASSES = 4;
+export const MOST_SEATS = 257;

@@ -1,0 +1,29 @@
+/** What `intend` hands on to `takeSteps`, which reads nothing that it writes itself and so can be run twice. */
+export const NOTE = {
+  position: 0,
+  /** The velocity that it has in this tick if nobody is near. Unlike the kernel's, it is exact. */
+  velocityX: 3,
+  velocityY: 4,
+  headingX: 5,
+  headingY: 6,
+  /** How far it has to go, or one of the two values below. */
+  remaining: 7,
+  topSpeed: 8,
+  room: 9,
+} as const;
+
+export const NO_ROUTE = -1;
+/** It follows a flow field that has no direction for where it stands. */
+export const OFF_FIELD = -2;
+
+/** Why an agent needs the main thread after its step. */
+export const ALERT = {
+  maySleep: 1,
+  nearEnd: 2,
+  /** It has been pushed to where it cannot see its next waypoint, or off its field. */
+  lost: 4,
+  /** Neither it nor anyone that it waits on has made progress for a while. */
+  stalled: 8,
+  behindSettled: 16,
+  mustGiveWay: 32,
+} as const;

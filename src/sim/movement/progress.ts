@@ -1,0 +1,90 @@
+// Keeps each agent's clocks, and says whether it needs the main thread. Doing either twice changes nothing.
+import { lengthOf } from '../../core/geometry.js';
+import { Spot } from '../../nav/spot.js';
+import type { Rows } from '../crowd/crowd-kernel.js';
+import * as layout from '../crowd/layout.js';
+import { ON_WAYPOINT, sees } from './follow-route.js';
+import { SECONDS_TO_WEARY } from './intend.js';
+import { ALERT, NOTE as NOTE_FIELDS, OFF_FIELD } from './notes.js';
+import type { Stage } from './stage.js';
+
+const { RESULT_FINDINGS, RESULT_WAITED, RESULT_WORDS, NOTE_DOUBLES, IS_BEHIND_SETTLED, MUST_GIVE_WAY } = layout;
+const NOTE = NOTE_FIELDS;
+
+/** For an agent on its own. Less than this is rounding, or creeping along a wall. */
+const LEAST_PROGRESS = 1e-4;
+/** In a crowd, progress is beating one's best by a radius or, for a slow agent, by what it walks in this time. */
+const SECONDS_OF_PROGRESS = 0.14;
+/** After this long without progress of its own, an agent may have come as near to its goal as it can. */
+const SECONDS_TO_SETTLE = 0.5;
+const SECONDS_TO_BACK_OFF = 1.5;
+/** A stalled agent is looked at this often. All are on the same tick, so that they can share the search for a way round. */
+const SECONDS_BETWEEN_RETRIES = 1;
+
+const position = new Spot();
+
+export function watchMover(stage: Stage, rows: Rows, row: number, slot: number): number {
+  const { columns, tick, stepSeconds } = stage;
+  const remaining = rows.notes[row * NOTE_DOUBLES + NOTE.remaining];
+  const radius = columns.radius[slot];
+  const paced = rows.notes[row * NOTE_DOUBLES + NOTE.topSpeed] * SECONDS_OF_PROGRESS;
+  const gain = columns.isCrowded[slot] === 0 ? LEAST_PROGRESS : paced < radius ? paced + LEAST_PROGRESS : radius;
+  const isNearEnd =
+    remaining <= columns.claimsWithin[slot] + 2 * (radius + columns.speed[slot] * stepSeconds + ON_WAYPOINT);
+  const alerts = isNearEnd ? ALERT.nearEnd : 0;
+  columns.isCoasting[slot] = 1;
+  if (remaining < columns.leastRemaining[slot] - gain) {
+    columns.progressTick[slot] = tick;
+    columns.queueTick[slot] = tick;
+    columns.leastRemaining[slot] = remaining;
+  }
+  if ((tick - columns.progressTick[slot]) * stepSeconds < SECONDS_TO_SETTLE) return alerts;
+  return alerts | watchWaiter(stage, rows, row, slot);
+}
+
+function watchWaiter(stage: Stage, rows: Rows, row: number, slot: number): number {
+  const { columns, routes, tick, stepSeconds } = stage;
+  const findings = rows.resultWords[row * RESULT_WORDS + RESULT_FINDINGS];
+  const waited = inheritWait(stage, rows, row, slot);
+  const period = Math.ceil(SECONDS_BETWEEN_RETRIES / stepSeconds);
+  let alerts = findings & IS_BEHIND_SETTLED ? ALERT.behindSettled : 0;
+  if (findings & MUST_GIVE_WAY && waited >= SECONDS_TO_BACK_OFF) alerts |= ALERT.mustGiveWay;
+  if (waited >= SECONDS_BETWEEN_RETRIES && tick % period === 0) alerts |= ALERT.stalled;
+  if (columns.isOnField[slot] === 0 && columns.isCrowded[slot] === 1 && (tick + slot) % period === 0) {
+    if (!sees(stage, slot, position.read(columns.position, 3 * slot), routes.next[slot])) alerts |= ALERT.lost;
+  }
+  return alerts;
+}
+
+export function watchIdler(stage: Stage, rows: Rows, row: number, slot: number): number {
+  const { columns, tick } = stage;
+  const { position, velocity, restingSpot, heading, facing } = columns;
+  const note = row * NOTE_DOUBLES;
+  if (rows.notes[note + NOTE.remaining] === OFF_FIELD) return ALERT.lost;
+  if (rows.notes[note + NOTE.velocityX] === 0 && rows.notes[note + NOTE.velocityY] === 0) columns.isCoasting[slot] = 0;
+  if (heading[2 * slot] === facing[2 * slot] && heading[2 * slot + 1] === facing[2 * slot + 1])
+    columns.isFacing[slot] = 0;
+  if (columns.order[slot] !== 0) return 0;
+
+  const drift = lengthOf(
+    position[3 * slot] - restingSpot[2 * slot],
+    position[3 * slot + 1] - restingSpot[2 * slot + 1],
+  );
+  if (drift > columns.radius[slot]) {
+    columns.queueTick[slot] = tick;
+    restingSpot[2 * slot] = position[3 * slot];
+    restingSpot[2 * slot + 1] = position[3 * slot + 1];
+  }
+  const isWeary = inheritWait(stage, rows, row, slot) > SECONDS_TO_WEARY;
+  if (rows.stirred[row] === 1 || columns.isCoasting[slot] === 1 || columns.isFacing[slot] === 1) return 0;
+  return isWeary || (velocity[3 * slot] === 0 && velocity[3 * slot + 1] === 0) ? ALERT.maySleep : 0;
+}
+
+/** Takes over the latest progress of those that the agent waits on, and returns the seconds since. */
+function inheritWait({ columns, tick, stepSeconds }: Stage, { results }: Rows, row: number, slot: number): number {
+  if (columns.isCrowded[slot] === 1) {
+    const theirs = tick - Math.round(results[row * RESULT_WORDS + RESULT_WAITED] / stepSeconds);
+    if (theirs > columns.queueTick[slot]) columns.queueTick[slot] = theirs;
+  }
+  return (tick - columns.queueTick[slot]) * stepSeconds;
+}

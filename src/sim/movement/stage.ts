@@ -1,0 +1,75 @@
+// What the parallel phases of one tick work on, on whichever thread.
+import { COMMON_ACCESS } from '../../nav/ground.js';
+import { attachTerrain, type TerrainView } from '../../nav/nav-map.js';
+import type { Terrain } from '../../nav/terrain.js';
+import { attachColumns, type Columns } from '../agents/columns.js';
+import type { SharedRoutes } from '../agents/routes.js';
+import type { World } from '../world/world.js';
+
+export interface Stage {
+  readonly tick: number;
+  readonly stepSeconds: number;
+  readonly columns: Columns;
+  readonly routes: SharedRoutes;
+  /** The slot of each row. */
+  readonly awake: Int32Array;
+  readonly terrainOf: (layer: number, team: number) => Terrain;
+}
+
+/** The same as plain data over shared memory. */
+export interface StageView {
+  readonly tick: number;
+  readonly stepSeconds: number;
+  readonly columns: ArrayBufferLike;
+  readonly capacity: number;
+  readonly routes: SharedRoutes;
+  readonly awake: Int32Array;
+  /** By access, and then by layer. */
+  readonly terrains: ReadonlyMap<number, readonly TerrainView[]>;
+}
+
+export function stageOf({ tick, settings, agents, ground }: World): Stage {
+  const { columns, routes, awake } = agents;
+  const terrainOf = (layer: number, team: number): Terrain => ground.terrain(layer, team);
+  return { tick, stepSeconds: 1 / settings.tickRate, columns, routes, awake, terrainOf };
+}
+
+export function viewOfStage({ ground }: World, { tick, stepSeconds, columns, routes, awake }: Stage): StageView {
+  const terrains = new Map<number, TerrainView[]>();
+  const { layer, team } = columns;
+  const hasNamedTeams = ground.hasNamedTeams;
+  for (let row = 0, before = -1; row < awake.length; before = awake[row++]) {
+    const slot = awake[row];
+    if (row > 0 && layer[slot] === layer[before] && (!hasNamedTeams || team[slot] === team[before])) continue;
+    const access = ground.accessOf(team[slot]);
+    if (!terrains.has(access)) terrains.set(access, []);
+    (terrains.get(access) as TerrainView[])[layer[slot]] ??= ground.view(layer[slot], access).terrain;
+  }
+  const { points, next, end } = routes;
+  return {
+    tick,
+    stepSeconds,
+    columns: columns.id.buffer,
+    capacity: columns.id.length,
+    routes: { points, next, end },
+    awake,
+    terrains,
+  };
+}
+
+export function attachStage({ tick, stepSeconds, columns, capacity, routes, awake, terrains }: StageView): Stage {
+  const attached = new Map([...terrains].map(([access, views]) => [access, views.map(attachTerrain)]));
+  const common = attached.get(COMMON_ACCESS);
+  const isAllCommon = common !== undefined && attached.size === 1;
+  const terrainOf = (layer: number, team: number): Terrain =>
+    ((isAllCommon ? common : (attached.get(team) ?? common)) as Terrain[])[layer];
+  const { points, next, end } = routes;
+  return {
+    tick,
+    stepSeconds,
+    columns: attachColumns(columns, capacity),
+    routes: { points, next, end },
+    awake,
+    terrainOf,
+  };
+}

@@ -1,0 +1,66 @@
+// Gives the members of groups the places that a job has found, for the order in hand or for one in the queue.
+import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { PLACE } from '../agents/columns.js';
+import type { QueuedOrder } from '../orders/order-book.js';
+import type { World } from '../world/world.js';
+import { APPROACH_RADII } from './gatherings.js';
+import { PLAN } from './plan-job.js';
+import { type Batch, resultOf } from './planner.js';
+import { leaveGathering } from './requests.js';
+
+const place = new Spot();
+
+export function givePlaces(world: World, batch: Batch): void {
+  const { mapVersion, slots, orders, placing } = batch.header;
+  const { plans, reaches, gatherings } = resultOf(batch);
+  const { columns } = world.agents;
+  const queuedOf = (member: number): QueuedOrder | undefined =>
+    world.orders.queueOf(slots[member]).find(({ id }) => id === orders[member]);
+  const isCurrent = (member: number): boolean => columns.order[slots[member]] === orders[member];
+
+  const ids = new Int32Array(gatherings.length > 0 ? slots.length : 0);
+  for (const plan of gatherings) {
+    const members = plan.members.filter((member) => isCurrent(member) || queuedOf(member) !== undefined);
+    const id = members.length > 0 ? world.gatherings.add(plan, members.length) : 0;
+    for (const member of members) ids[member] = id;
+  }
+  for (const [member, slot] of slots.entries()) {
+    if (!placing[member]) continue;
+    const plan = member * PLAN.size;
+    const found = {
+      place: place.read(plans, plan + PLAN.place).toTuple(),
+      placeState: plans[plan + PLAN.reachesGoal] === 1 ? PLACE.own : PLACE.short,
+      shortfall: plans[plan + PLAN.shortfall],
+      reach: reaches[member] ?? 0,
+      gathering: ids[member] ?? 0,
+    };
+    if (isCurrent(member)) {
+      takePlace(world, slot, found);
+      // With no route, the place may have been found while the order was still queued.
+      columns.placedAt[slot] = plans[plan + PLAN.pointCount] > 0 || columns.isOnField[slot] === 1 ? mapVersion + 1 : 0;
+      continue;
+    }
+    const queued = queuedOf(member);
+    if (queued === undefined) continue;
+    world.gatherings.leave(queued.gathering);
+    Object.assign(queued, found);
+  }
+}
+
+export type Placement = Pick<QueuedOrder, 'place' | 'placeState' | 'shortfall' | 'reach' | 'gathering'>;
+
+export function takePlace(
+  world: World,
+  slot: number,
+  { place, placeState, shortfall, reach, gathering }: Placement,
+): void {
+  const { columns } = world.agents;
+  leaveGathering(world, slot);
+  columns.place.set(place, slot * SPOT_SIZE);
+  columns.placeState[slot] = placeState;
+  columns.shortfall[slot] = shortfall;
+  columns.gatherRadius[slot] = reach;
+  columns.gathering[slot] = gathering;
+  // Its route leads to a place that may lie on the far side.
+  columns.claimsWithin[slot] = gathering === 0 ? 0 : 2 * reach + APPROACH_RADII * columns.radius[slot];
+}

@@ -1,0 +1,52 @@
+// Members of a gathering who have come near take their places from it.
+import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { RayHit } from '../../nav/terrain.js';
+import { DETOUR, PLACE, ROUTE } from '../agents/columns.js';
+import type { World } from '../world/world.js';
+import { dropRoute, leaveGathering, requestRoute } from './requests.js';
+
+/** The straight way to a place is taken if it costs no more than this many times the ground at its ends. */
+const DEAREST_SHORTCUT = 1.05;
+
+const position = new Spot();
+const place = new Spot();
+const hit = new RayHit();
+
+export function claimPlaces(world: World, slots: readonly number[]): void {
+  const { agents, gatherings } = world;
+  const { gathering, place: places } = agents.columns;
+  // The foremost choose first, so that front stays front.
+  const claims = slots
+    .map((slot) => ({ slot, behind: gatherings.distanceToDeepest(gathering[slot], agents.positionOf(slot, position)) }))
+    .sort((first, second) => first.behind - second.behind);
+  for (const { slot } of claims) {
+    gatherings.claim(gathering[slot], agents.positionOf(slot, position), place).write(places, slot * SPOT_SIZE);
+    leaveGathering(world, slot);
+    headForPlace(world, slot);
+  }
+}
+
+/** It goes straight there if it can. If not, it keeps on as it was until its route comes. */
+export function headForPlace(world: World, slot: number): void {
+  const { agents } = world;
+  const { columns, routes } = agents;
+  const terrain = world.terrainOf(slot);
+  const distance = agents.positionOf(slot, position).distanceTo(place.read(columns.place, slot * SPOT_SIZE));
+  const isStraight =
+    terrain.raycast(position, place, columns.radius[slot], hit) &&
+    terrain.costAlong(position, place) <=
+      DEAREST_SHORTCUT * distance * Math.max(terrain.costAt(position), terrain.costAt(place));
+  columns.claimsWithin[slot] = 0;
+  columns.detourState[slot] = DETOUR.none;
+  if (!isStraight) {
+    columns.routeState[slot] = ROUTE.interim;
+    columns.oldestUsefulBatch[slot] = world.planner.lastBatch + 1;
+    requestRoute(world, slot);
+    return;
+  }
+  dropRoute(world, slot);
+  routes.set(slot, columns.place, slot * SPOT_SIZE, (slot + 1) * SPOT_SIZE);
+  columns.waitingAs[slot] = 0;
+  columns.routeState[slot] = columns.placeState[slot] === PLACE.short ? ROUTE.short : ROUTE.arrives;
+  columns.leastRemaining[slot] = distance;
+}

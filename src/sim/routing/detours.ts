@@ -1,0 +1,81 @@
+// Ways round the agents who will not make way: those on hold, and idle ones of other teams.
+import { lengthOf } from '../../core/geometry.js';
+import type { Lease } from '../../nav/ground.js';
+import { sizeClassOfLayer } from '../../nav/nav-map.js';
+import { type Obstacle, WALL } from '../../nav/obstacle.js';
+import { SPOT_SIZE } from '../../nav/spot.js';
+import { DETOUR } from '../agents/columns.js';
+import type { World } from '../world/world.js';
+import { requestRoute } from './requests.js';
+
+/** Stalled agents within one square of this side share their view of the blockers. */
+const SQUARE_SIDE = 16;
+/** Blockers count within this of the square, and twice as far at each further try, so that no two gates are tried in turn for ever. */
+const FIRST_REACH = 24;
+const MOST_TRIES = 5;
+/** Getting this much nearer than where it was last held up, an agent has its tries again. */
+const FRESH_START = 16;
+/** The nearest so many. Each is cut into the ground and out again, on the main thread. */
+const MOST_BLOCKERS = 400;
+/** Above every id that a caller can give. */
+const FIRST_BLOCKER_ID = 0x1_0000_0000;
+export const PRICE_PER_BLOCKER = 20;
+
+/** Asks for a way round whatever stands near a stalled agent. Returns false if it has tried enough. */
+export function requestDetour(world: World, slot: number): boolean {
+  const { detours, detouredAt, detourState, leastRemaining } = world.agents.columns;
+  if (detours[slot] === 0 || leastRemaining[slot] < detouredAt[slot] - FRESH_START) {
+    detours[slot] = 0;
+    detouredAt[slot] = leastRemaining[slot];
+  }
+  if (detours[slot] === MOST_TRIES) return false;
+  detours[slot]++;
+  detourState[slot] = DETOUR.wanted;
+  requestRoute(world, slot);
+  return true;
+}
+
+/** Agents with the same key are given the same blockers. */
+export function surroundingsOf({ agents: { columns } }: World, slot: number): string {
+  const { position, layer, team, radius, detours } = columns;
+  const [x, y] = [0, 1].map((axis) => Math.floor(position[slot * SPOT_SIZE + axis] / SQUARE_SIDE));
+  return [x, y, layer[slot], team[slot], radius[slot], detours[slot]].join();
+}
+
+export function findBlockers({ agents, ground }: World, slot: number): Obstacle[] {
+  const { position, layer, team, radius, height, holding, speed, detours } = agents.columns;
+  const { sleepers } = agents;
+  const [x, y] = [0, 1].map(
+    (axis) => (Math.floor(position[slot * SPOT_SIZE + axis] / SQUARE_SIDE) + 0.5) * SQUARE_SIDE,
+  );
+  const distanceOf = (other: number): number =>
+    lengthOf(position[other * SPOT_SIZE] - x, position[other * SPOT_SIZE + 1] - y);
+  sleepers.beginSearch();
+  sleepers.findAround(x, y, SQUARE_SIDE / 2 + FIRST_REACH * (1 << (detours[slot] - 1)));
+  // A mesh that was given as such has no size classes, so nothing else grows an obstacle by the agent's radius.
+  const growth = ground.map.radii[sizeClassOfLayer(layer[slot])] < Infinity ? 0 : radius[slot];
+  return [...sleepers.found.subarray(0, sleepers.foundCount)]
+    .filter((other) => holding[other] === 1 || speed[other] === 0 || team[other] !== team[slot])
+    .sort((first, second) => distanceOf(first) - distanceOf(second))
+    .slice(0, MOST_BLOCKERS)
+    .map((other): Obstacle => {
+      const [centreX, centreY, floor] = position.subarray(other * SPOT_SIZE, (other + 1) * SPOT_SIZE);
+      const half = radius[other] + growth;
+      const [west, north, east, south] = [centreX - half, centreY - half, centreX + half, centreY + half];
+      return {
+        id: FIRST_BLOCKER_ID + other,
+        shape: { kind: 'polygon', corners: [west, north, east, north, east, south, west, south] },
+        cost: WALL,
+        classes: -1,
+        heights: [floor - height[slot] / 2, floor + height[other] / 2],
+      };
+    });
+}
+
+export function leaseWithBlockers(
+  { agents: { columns }, ground }: World,
+  slot: number,
+  blockers: readonly Obstacle[],
+): Lease {
+  return ground.leaseWith(blockers, columns.layer[slot], columns.team[slot]);
+}

@@ -1,0 +1,174 @@
+import { SLICE_PRICE } from '../../core/jobs.js';
+import { LIMITS } from '../../core/limits.js';
+import type { Lease } from '../../nav/ground.js';
+import { classOfLayer } from '../../nav/nav-map.js';
+import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import type { Terrain } from '../../nav/terrain.js';
+import { DETOUR } from '../agents/columns.js';
+import type { Style } from '../orders/styles.js';
+import type { World } from '../world/world.js';
+import { findBlockers, leaseWithBlockers, PRICE_PER_BLOCKER, surroundingsOf } from './detours.js';
+import { MOST_ROUTED } from './plan-group.js';
+import { dueTickFor } from './planner.js';
+import type { GroupRequest } from './route-queue.js';
+
+const PRICE_PER_PLACE = 8;
+/** Two short searches, onto the group's route and off it. */
+const PRICE_PER_MEMBER = 15;
+/** The shared route, and about as much again for the members who cannot see where it starts or ends. */
+const SEARCHES_PER_GROUP = 3;
+
+const from = new Spot();
+const to = new Spot();
+
+/** Who is in a job that is being packed. */
+class Draft {
+  price = 0;
+  readonly leases: Lease[] = [];
+  readonly viewsByTerrain = new Map<Terrain, number>();
+  readonly requests: number[] = [];
+  readonly styles: (Style | undefined)[] = [];
+  readonly members: number[] = [];
+  readonly slots: number[] = [];
+  readonly orders: number[] = [];
+  readonly placing: boolean[] = [];
+}
+
+/** Gathers one tick's requests into jobs of about one slice each. Its `add` methods return the price. */
+export class JobPacker {
+  private readonly world: World;
+  private draft = new Draft();
+  /** By surroundings. Each has one lease, on the ground with its blockers. There is none where nobody blocks. */
+  private readonly detourDrafts = new Map<string, Draft | undefined>();
+
+  constructor(world: World) {
+    this.world = world;
+  }
+
+  addAgent(slot: number): number {
+    const { agents } = this.world;
+    const { waitingAs, order, place, detourState, isOnField } = agents.columns;
+    waitingAs[slot] = 0;
+    to.read(place, slot * SPOT_SIZE);
+    if (detourState[slot] !== DETOUR.none) {
+      const price = this.addDetour(slot);
+      if (price > 0) return price;
+      detourState[slot] = DETOUR.none;
+      // It asked only for a way round others. Its field is as good as a route.
+      if (isOnField[slot] === 1) return 0;
+    }
+    this.addMember(this.draft, slot, order[slot], agents.positionOf(slot, from), this.viewFor(slot), false);
+    return this.closeRequest(1, this.world.terrainOf(slot).priceOfRoute(from, to));
+  }
+
+  addGroup({ order, goal, slots }: GroupRequest): number {
+    const { isOnField } = this.world.agents.columns;
+    const members = slots.filter((slot) => this.startOf(slot, order) !== undefined);
+    if (members.length === 0) return 0;
+    // A large group may be due later than the next tick, and must not hold up the requests before it.
+    if (members.length * PRICE_PER_MEMBER > SLICE_PRICE) this.flush();
+    for (const slot of members)
+      this.addMember(this.draft, slot, order, this.startOf(slot, order) as Spot, this.viewFor(slot), true);
+    const routed = Math.min(members.filter((slot) => isOnField[slot] === 0).length, MOST_ROUTED);
+    const search = this.world.terrainOf(members[members.length - 1]).priceOfRoute(from, to.read(goal, 0));
+    const price = SEARCHES_PER_GROUP * search + members.length * PRICE_PER_PLACE + routed * PRICE_PER_MEMBER;
+    return this.closeRequest(members.length, price, this.world.orders.styles.of(order));
+  }
+
+  finish(): void {
+    this.flush();
+    for (const draft of this.detourDrafts.values()) if (draft) this.dispatch(draft, true);
+  }
+
+  /** A detour leads to where the present route does. Returns 0 if there is nobody to go round. */
+  private addDetour(slot: number): number {
+    const { world, detourDrafts } = this;
+    const { agents } = world;
+    const key = surroundingsOf(world, slot);
+    const isFirst = !detourDrafts.has(key);
+    if (isFirst) detourDrafts.set(key, this.draftAroundBlockers(slot));
+    const draft = detourDrafts.get(key);
+    if (draft === undefined) return 0;
+    if (agents.routes.has(slot)) agents.routes.lastOf(slot, to);
+    this.addMember(draft, slot, agents.columns.order[slot], agents.positionOf(slot, from), 0, false);
+    const price = world.terrainOf(slot).priceOfRoute(from, to);
+    draft.requests.push(to.x, to.y, to.height, 1);
+    draft.price += price;
+    return isFirst ? draft.price : price;
+  }
+
+  private draftAroundBlockers(slot: number): Draft | undefined {
+    const blockers = findBlockers(this.world, slot);
+    if (blockers.length === 0) return undefined;
+    const draft = new Draft();
+    draft.leases.push(leaseWithBlockers(this.world, slot, blockers));
+    draft.price = blockers.length * PRICE_PER_BLOCKER;
+    return draft;
+  }
+
+  private flush(): void {
+    if (this.draft.slots.length > 0) this.dispatch(this.draft, false);
+    this.draft = new Draft();
+  }
+
+  private dispatch(
+    { price, leases, requests, styles, members, slots, orders, placing }: Draft,
+    detours: boolean,
+  ): void {
+    const { ground, planner } = this.world;
+    planner.dispatch(
+      { dueTick: dueTickFor(this.world, price), mapVersion: ground.version, slots, orders, placing, detours },
+      {
+        kind: 'plan',
+        views: leases.map(({ view }) => view),
+        requests: new Float64Array(requests),
+        styles,
+        members: new Float64Array(members),
+      },
+      leases,
+    );
+  }
+
+  /** Where the agent is or, if the order is still in its queue, will be. Undefined if it has the order no more. */
+  private startOf(slot: number, order: number): Spot | undefined {
+    const { agents, orders } = this.world;
+    if (agents.columns.order[slot] === order) return agents.positionOf(slot, from);
+    from.read(agents.columns.place, slot * SPOT_SIZE);
+    for (const queued of orders.queueOf(slot)) {
+      if (queued.id === order) return from;
+      if (queued.type === 'move') from.read(queued.place, 0);
+    }
+    return undefined;
+  }
+
+  private viewFor(slot: number): number {
+    const { agents, ground } = this.world;
+    const { leases, viewsByTerrain } = this.draft;
+    const terrain = this.world.terrainOf(slot);
+    if (!viewsByTerrain.has(terrain))
+      viewsByTerrain.set(terrain, leases.push(ground.lease(agents.columns.layer[slot], agents.columns.team[slot])) - 1);
+    return viewsByTerrain.get(terrain) as number;
+  }
+
+  private addMember(draft: Draft, slot: number, order: number, start: Spot, view: number, placing: boolean): void {
+    const {
+      agents: { columns },
+      ground,
+    } = this.world;
+    const wantsRoute = columns.order[slot] === order && !(placing && columns.isOnField[slot] === 1);
+    const kin = ground.accessOf(columns.team[slot]) * LIMITS.movementClasses + classOfLayer(columns.layer[slot]);
+    draft.members.push(start.x, start.y, start.height, columns.radius[slot], view, Number(wantsRoute), kin);
+    draft.slots.push(slot);
+    draft.orders.push(order);
+    draft.placing.push(placing);
+  }
+
+  /** Only a group has a style. */
+  private closeRequest(memberCount: number, price: number, style?: Style): number {
+    this.draft.requests.push(to.x, to.y, to.height, memberCount);
+    this.draft.styles.push(style);
+    this.draft.price += price;
+    if (this.draft.price >= SLICE_PRICE) this.flush();
+    return price;
+  }
+}

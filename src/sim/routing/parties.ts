@@ -1,0 +1,114 @@
+// Splits the agents of one order into those that can go the same way, and finds each such party its one route.
+import { PathFinder, type PathOptions } from '../../nav/paths.js';
+import { Polyline } from '../../nav/polyline.js';
+import { Spot } from '../../nav/spot.js';
+import { DEFAULT_SNAP } from '../../nav/terrain.js';
+import type { Ways } from '../../nav/ways.js';
+import type { Style } from '../orders/styles.js';
+import { cutAtArea, entryOf } from './goal-areas.js';
+import { pitchFor } from './places.js';
+
+export interface Member {
+  /** Its place among the job's members. */
+  readonly index: number;
+  readonly ways: Ways;
+  /** Members of one kin have the same class and the same doors, so a slim one can walk where a wide one can. */
+  readonly kin: number;
+  readonly radius: number;
+  readonly from: Spot;
+  /** False only if its layer has no ground left at all. */
+  readonly grounded: boolean;
+  readonly wantsRoute: boolean;
+}
+
+/** The way of one party, or of several that keep together. */
+export interface Trunk {
+  readonly line: Polyline;
+  readonly leader: Spot;
+  readonly anchor: Spot;
+  readonly reachesGoal: boolean;
+  /** Members further than this from the leader are too scattered to gain from its route. */
+  readonly range: number;
+}
+
+/** The members of one layer and one island. */
+export interface Party {
+  readonly members: readonly Member[];
+  readonly ways: Ways;
+  readonly radius: number;
+  readonly trunk: Trunk;
+}
+
+/** In pitches for each root of the head count. It takes in a party that stands twice as loosely as its places will. */
+const RANGE_PER_ROOT = 1.1;
+const LEAST_RANGE = 6;
+
+const finder = new PathFinder();
+
+export function walkingOptions(radius: number): PathOptions {
+  return { radius, snap: DEFAULT_SNAP, smoothing: 'walking', partial: true };
+}
+
+export function rangeOf(count: number, radius: number): number {
+  return LEAST_RANGE + RANGE_PER_ROOT * pitchFor(radius) * Math.sqrt(count);
+}
+
+/** The widest come first: they choose the way, and get their places before the small ones fill the ground. */
+export function formParties(members: readonly Member[], goal: Spot, style: Style): Party[] {
+  const parties: Party[] = [];
+  for (const fellows of splitByGround(members)) {
+    const { ways, kin } = fellows[0];
+    const radius = fellows.reduce((largest, member) => Math.max(largest, member.radius), 0);
+    const leader = mostCentral(fellows.map(({ from }) => from));
+    const range = rangeOf(fellows.length, radius);
+    const wider = parties.find((party) => party.members[0].kin === kin && canShare(party.trunk, ways, leader, range));
+    const trunk =
+      wider && style.keepTogether
+        ? { ...wider.trunk, leader, range }
+        : findTrunk(ways, leader, goal, radius, range, style);
+    parties.push({ members: fellows, ways, radius, trunk });
+  }
+  return parties;
+}
+
+function canShare(
+  { line, leader, reachesGoal, range }: Trunk,
+  { terrain }: Ways,
+  from: Spot,
+  ownRange: number,
+): boolean {
+  if (!reachesGoal || line.links.length > 0 || leader.distanceTo(from) > range + ownRange) return false;
+  return terrain.islandAt(leader) === terrain.islandAt(from);
+}
+
+function findTrunk(ways: Ways, leader: Spot, goal: Spot, radius: number, range: number, { area }: Style): Trunk {
+  const line = new Polyline();
+  const target = area ? entryOf(ways.terrain, area, goal.height, leader, radius) : goal;
+  const reachesGoal = finder.find(ways, leader, target, walkingOptions(radius), line) === 'complete';
+  if (area && reachesGoal) cutAtArea(line, area);
+  const anchor = line.read(line.count - 1, new Spot());
+  // A bend may lie on the ground's very edge.
+  ways.terrain.nearest(anchor, radius, DEFAULT_SNAP, undefined, anchor);
+  return { line, leader, anchor, reachesGoal, range };
+}
+
+function splitByGround(members: readonly Member[]): Member[][] {
+  const byWays = new Map<Ways, Map<number, Member[]>>();
+  for (const member of members) {
+    if (!member.grounded) continue;
+    const byIsland = byWays.get(member.ways) ?? new Map<number, Member[]>();
+    const island = member.ways.terrain.islandAt(member.from);
+    const fellows = byIsland.get(island) ?? [];
+    fellows.push(member);
+    byWays.set(member.ways, byIsland.set(island, fellows));
+  }
+  const parties = [...byWays.values()].flatMap((byIsland) => [...byIsland.values()]);
+  return parties.sort((first, second) => second[0].radius - first[0].radius);
+}
+
+export function mostCentral(spots: readonly Spot[]): Spot {
+  const centre = new Spot();
+  for (const { x, y, height } of spots) centre.set(centre.x + x, centre.y + y, centre.height + height);
+  centre.set(centre.x / spots.length, centre.y / spots.length, centre.height / spots.length);
+  return spots.reduce((best, spot) => (spot.distanceTo(centre) < best.distanceTo(centre) ? spot : best));
+}
