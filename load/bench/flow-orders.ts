@@ -55,7 +55,7 @@ async function orderRound(game: GridCase, army: Group): Promise<number[]> {
   const [first, again] = [await timeOrder(), await timeOrder()];
   const queries = army.agents.map(({ at }) => ({ from: at, to: army.to }));
   const searches = await millisecondsUntil(() => rig.call('paths.find', { world, queries, radius: RADIUS }));
-  const wholeMap = await millisecondsUntil(() => rig.call('fields.get' as never, { world, to: army.to } as never)); // PENDING
+  const wholeMap = await millisecondsUntil(() => rig.call('fields.get', { world, to: army.to }));
   await field.recall(army);
   await field.send([army]);
   const ticks = await field.ticksUntilAllMove();
@@ -105,7 +105,7 @@ class Battlefield {
   static async open(game: GridCase, groups: readonly Group[]): Promise<Battlefield> {
     const rig = await Rig.start(0);
     await rig.open(game);
-    const agents = groups.flatMap(({ agents }) => agents.map((agent) => ({ ...agent, solid: false }))); // PENDING
+    const agents = groups.flatMap(({ agents }) => agents.map((agent) => ({ ...agent, solid: false })));
     checkAccepted(await rig.call('agents.spawn', { world: game.name, agents }));
     return new Battlefield(rig, game.name);
   }

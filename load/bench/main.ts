@@ -11,8 +11,10 @@ import { casesIn, type GridCase, generatedCase, generatedCases } from './grid-ca
 import { benchGridSearch } from './grid-search.js';
 import { benchGridWorkers } from './grid-workers.js';
 import { benchGridWorlds } from './grid-worlds.js';
+import { benchHierarchy } from './hierarchy.js';
 import { generatedMeshCases, meshCasesIn } from './mesh-cases.js';
 import { benchMeshSearch } from './mesh-search.js';
+import { benchWholeField } from './whole-field.js';
 
 interface Options {
   readonly maps?: string;
@@ -32,6 +34,8 @@ const PARTS = {
   scale: ({ maps, names }) => benchCrowdScale(gameCase(maps, names)),
   scenes: benchCrowdQuality,
   flow: ({ maps, names }) => benchFlowOrders(gameCase(maps, names)),
+  field: (options) => benchWholeField(gridCases(options)),
+  hierarchy: (options) => benchHierarchy(gridCases(options)),
   largest: () => benchGridWorlds([generatedCase('battlefield', 4096)]),
 } satisfies Record<string, (options: Options) => Promise<string>>;
 
@@ -54,7 +58,7 @@ const options = new Command('npm run bench --')
   .addOption(
     new Option('--only <parts...>', 'the parts to run')
       .choices(Object.keys(PARTS))
-      .default(['search', 'worlds', 'workers', 'mesh', 'crowd', 'scale', 'scenes', 'flow']),
+      .default(['search', 'worlds', 'workers', 'mesh', 'crowd', 'scale', 'scenes', 'flow', 'field', 'hierarchy']),
   )
   .option('--peer-sample <count>', 'how many of the queries the slow peers run', wholeNumber, 50)
   .parse()

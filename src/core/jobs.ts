@@ -14,9 +14,11 @@ export interface Ticket<Result> {
   cancel(): void;
 }
 
-/** Runs jobs: pure functions of frozen input, which any thread may compute, in any order, or twice. */
-export interface Executor<Job, Result> {
-  submit(job: Job, priority: Priority): Ticket<Result>;
-  /** Waits for jobs, and meanwhile runs on this thread those that no other has started. */
-  hurry(tickets: readonly Ticket<Result>[]): Promise<unknown>;
+export function finishedTicket<Result>(result: Result): Ticket<Result> {
+  return { result, settled: Promise.resolve(result), cancel: () => {} };
+}
+
+export function resultIn<Result>({ result }: Ticket<Result>): Result {
+  if (result === undefined) throw new Error('the result of a job was read before it was finished');
+  return result;
 }

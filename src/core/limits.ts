@@ -1,4 +1,4 @@
-const MEBIBYTE = 1024 * 1024;
+export const MEBIBYTE = 1024 * 1024;
 
 /** Every fixed limit of the server. `hello` reports them and docs/protocol.md explains them. */
 export const LIMITS = {

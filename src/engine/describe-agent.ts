@@ -46,6 +46,7 @@ export function detailAgent(hosted: HostedWorld, slot: number): AgentInfo & Agen
     state: columns.isCrossing[slot] === 1 ? 'crossing' : columns.order[slot] === 0 ? withoutOrder : withOrder,
     order: wideInteger(columns.order[slot]) || null,
     queued: orders.queueOf(slot).map(({ id }) => wideInteger(id)),
+    onField: columns.flow[slot] !== 0,
     route: Array.from({ length: route.length / SPOT_SIZE }, (_, index) =>
       pointFromSpot(frame, route, index * SPOT_SIZE),
     ),

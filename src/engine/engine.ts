@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type { Logger } from 'pino';
 import { CallError, quote } from '../core/errors.js';
-import { LIMITS } from '../core/limits.js';
+import { LIMITS, MEBIBYTE } from '../core/limits.js';
 import { type Checked, type Method, PROTOCOL_VERSION } from '../protocol/calls.js';
 import { checkerFor } from '../protocol/check.js';
 import { bytesFrom } from '../protocol/fields.js';
@@ -44,7 +44,7 @@ export class Engine {
   }
 
   static async start(settings: EngineSettings, log: Logger): Promise<Engine> {
-    const pool = await Pool.start(settings.workers, log);
+    const pool = await Pool.start(settings.workers, log, settings.tileCacheMegabytes * MEBIBYTE);
     const loader = new Loader(settings.workers > 0);
     return new Engine({ settings, log, pool, loader, maps: new Registry('map'), worlds: new Registry('world') });
   }

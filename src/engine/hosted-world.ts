@@ -88,8 +88,8 @@ export class HostedWorld {
 
   /** Calls `read` at a moment when no route job is unfinished. A realtime tick may start more during a wait. */
   async whenSettled<Value>(read: () => Value): Promise<Value> {
-    const { planner } = this.world;
-    for (let pending = planner.finishBy(Infinity); pending; pending = planner.finishBy(Infinity)) await pending;
+    const { world } = this;
+    for (let pending = world.finishJobsBy(Infinity); pending; pending = world.finishJobsBy(Infinity)) await pending;
     return read();
   }
 
@@ -113,8 +113,9 @@ export class HostedWorld {
   }
 
   stats(): WorldStats {
-    const { agents, ground, planner, events } = this.world;
-    const inFlight = planner.batches.reduce((sum, { header }) => sum + header.slots.length, 0);
+    const { agents, ground, planner, flows, events, jobs } = this.world;
+    const inFlight = jobs.reduce((sum, { header }) => sum + header.slots.length, 0);
+    const { built, reused, evicted } = flows.counts;
     return {
       ...this.describe(),
       awakeAgents: agents.awakeCount,
@@ -122,6 +123,8 @@ export class HostedWorld {
       links: ground.links.size,
       mapVersion: ground.version,
       routes: { waiting: planner.queue.length, inFlight, planned: wideInteger(planner.plannedCount) },
+      flowFields: flows.ids().length,
+      flowTiles: { built: wideInteger(built), reused: wideInteger(reused), evicted: wideInteger(evicted) },
       events: { kept: events.count, lastSeq: wideInteger(events.lastSeq) },
       tickMs: this.tickTimes.summary(),
       lateTicks: this.realtime?.lateTicks ?? 0,

@@ -3,7 +3,8 @@ import { pointFromSpot, spotFromPoint } from '../nav/frame.js';
 import { classOfLayer } from '../nav/nav-map.js';
 import { convertWorld, type Remapping, resettleWorld } from '../sim/world/remap.js';
 import { restoreWorld } from '../sim/world/saved-world.js';
-import type { Workforce, World } from '../sim/world/world.js';
+import type { Workforce } from '../sim/world/workforce.js';
+import type { World } from '../sim/world/world.js';
 import type { LoadedMap } from './loaded-map.js';
 import type { Snapshot, SnapshotLabel } from './snapshot.js';
 

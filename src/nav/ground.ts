@@ -1,3 +1,4 @@
+import type { Ticket } from '../core/jobs.js';
 import { type Link, packPassages } from './link.js';
 import { classOfLayer, type NavMap, type TerrainOverlay } from './nav-map.js';
 import type { Obstacle } from './obstacle.js';
@@ -12,6 +13,15 @@ export const COMMON_ACCESS = -1;
 export interface Lease {
   readonly view: WaysView;
   release(): void;
+}
+
+/** Releases the leases once no thread is on the job any more. */
+export function holding<Result>(leases: readonly Lease[], ticket: Ticket<Result>): Ticket<Result> {
+  const release = (): void => {
+    for (const lease of leases) lease.release();
+  };
+  ticket.settled.then(release, release);
+  return ticket;
 }
 
 export function isForLayer({ classes }: { readonly classes: number }, layer: number): boolean {

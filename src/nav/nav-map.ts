@@ -50,6 +50,11 @@ export class NavMap {
     this.radii = radii;
   }
 
+  /** Only a grid has flow fields. */
+  get isGrid(): boolean {
+    return this.ready.get(0)?.built.kind === 'grid';
+  }
+
   /** The shared memory of its layers. */
   get bytes(): number {
     return Array.from(this.ready.values()).reduce(

@@ -17,6 +17,8 @@ export interface AgentDetail {
   state: 'idle' | 'holding' | 'planning' | 'moving' | 'crossing';
   order: number | null;
   queued: number[];
+  /** Whether it follows a flow field. It then has no waypoints. */
+  onField: boolean;
   /** The waypoints still ahead. */
   route: Point[];
 }

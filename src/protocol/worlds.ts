@@ -37,6 +37,10 @@ export interface WorldStats extends WorldInfo {
   links: number;
   mapVersion: number;
   routes: { waiting: number; inFlight: number; planned: number };
+  /** Those that agents follow now. */
+  flowFields: number;
+  /** Since the world was made or restored. `evicted` counts those that this world's tiles pushed out of the cache. */
+  flowTiles: { built: number; reused: number; evicted: number };
   events: { kept: number; lastSeq: number };
   /** Over the latest ticks, waits for due routes included. */
   tickMs: { samples: number; median: number; p99: number; max: number };

@@ -75,7 +75,7 @@ describe('world.restore', () => {
   });
 
   it('with remap carries agents, obstacles and orders over to a changed map in other units', async () => {
-    const rows = rowsWhere(64, 40, (x, y) => ((x === 34 && y < 30) || (x < 12 && y < 8) ? '#' : '.'));
+    const rows = rowsWhere(64, 40, (x, y) => ((x === 34 && y < 30) || (x < 14 && y < 8) ? '#' : '.'));
     const world = await restore(await snapshotOf(), { rows, cellSize: 0.5, origin: [-2, 0] }, { remap: true });
     expect(await world.agent(0)).toMatchObject({
       radius: 0.4,

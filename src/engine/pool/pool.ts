@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { Piscina } from 'piscina';
 import type { Priority, Ticket } from '../../core/jobs.js';
+import { TileStore } from '../../nav/flow/tile-store.js';
 import { PoolCrew } from './crew.js';
 import { mainKernel } from './kernel-source.js';
 import { type Job, type JobResult, runJob } from './run-job.js';
@@ -52,6 +53,7 @@ class Entry implements Ticket<JobResult> {
 /** Runs jobs on worker threads, by priority. With no workers, it runs them between turns of the event loop. */
 export class Pool {
   readonly crew: PoolCrew;
+  readonly tiles: TileStore;
   private readonly threads: Threads | undefined;
   private readonly capacity: number;
   private readonly log: Logger;
@@ -59,7 +61,8 @@ export class Pool {
   private readonly waiting: Set<Entry>[] = [new Set(), new Set(), new Set()];
   private running = 0;
 
-  private constructor(workers: number, log: Logger) {
+  private constructor(workers: number, log: Logger, tileCacheBytes: number) {
+    this.tiles = new TileStore(tileCacheBytes);
     this.log = log;
     this.capacity = Math.max(1, workers * JOBS_PER_WORKER);
     const { kernel, source } = mainKernel();
@@ -81,8 +84,8 @@ export class Pool {
     this.threads.on('error', (error) => log.error({ err: error }, 'a worker failed'));
   }
 
-  static async start(workers: number, log: Logger): Promise<Pool> {
-    const pool = new Pool(workers, log);
+  static async start(workers: number, log: Logger, tileCacheBytes = 0): Promise<Pool> {
+    const pool = new Pool(workers, log, tileCacheBytes);
     const { threads } = pool;
     // Where the worker's file cannot be loaded, a task would wait for ever.
     if (threads) await new Promise((ready, fail) => threads.once('error', fail).run(undefined).then(ready, fail));
@@ -96,7 +99,7 @@ export class Pool {
     return entry as Ticket<JobResult<Given>>;
   }
 
-  async hurry(tickets: readonly Ticket<JobResult>[]): Promise<unknown> {
+  async hurry(tickets: readonly Ticket<unknown>[]): Promise<unknown> {
     // From the back, since the workers take from the front. Each turn of the event loop hands them more.
     for (const ticket of tickets.toReversed()) {
       if (ticket instanceof Entry && this.runHere(ticket)) await nextTurn();

@@ -1,13 +1,15 @@
 import { buildTiles, type TileJob, type TileResult } from '../../nav/flow/tile-job.js';
 import { buildWholeField, type StrayGoal, type WholeField, type WholeFieldJob } from '../../nav/flow/whole-field.js';
 import { answerQueries, type QueryJob, type QueryResult } from '../../nav/queries.js';
+import { type CorridorJob, type Course, planCourses } from '../../sim/flows/corridor-job.js';
 import { type PlanJob, type PlanResult, planRoutes } from '../../sim/routing/plan-job.js';
 
-export type Job = QueryJob | PlanJob | TileJob | WholeFieldJob;
+export type Job = QueryJob | PlanJob | CorridorJob | TileJob | WholeFieldJob;
 
 interface ResultsByKind {
   query: QueryResult;
   plan: PlanResult;
+  corridor: Course[];
   tiles: TileResult;
   wholeField: WholeField | StrayGoal;
 }
@@ -21,6 +23,8 @@ export function runJob(job: Job): JobResult {
       return answerQueries(job);
     case 'plan':
       return planRoutes(job);
+    case 'corridor':
+      return planCourses(job);
     case 'tiles':
       return buildTiles(job);
     case 'wholeField':

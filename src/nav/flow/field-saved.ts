@@ -4,6 +4,7 @@ import { LIMITS } from '../../core/limits.js';
 import { bytesOf, savedCount } from '../../core/saved.js';
 import { sectorsAcross } from '../grid/tile.js';
 import { WALL } from '../obstacle.js';
+import { savedShape } from '../saved-shape.js';
 import type { FieldPurpose } from './field-directory.js';
 import { CHEAPEST_COST, HAS_COSTS, RECIPE_WORDS } from './tile-layout.js';
 import type { TileView } from './tile-memory.js';
@@ -16,10 +17,11 @@ const MOST_TILES = sectorsAcross(LIMITS.gridSide) * sectorsAcross(LIMITS.gridSid
 
 const scratch = new Uint8Array(2 * RECIPE_BYTES);
 
-const savedShape = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('circle'), x: z.number(), y: z.number(), radius: z.number() }),
-  z.object({ kind: z.literal('polygon'), corners: z.array(z.number()).min(2) }),
-]);
+export const savedTarget = z.object({
+  x: z.number(),
+  y: z.number(),
+  area: z.object({ shape: savedShape, reach: z.number() }).optional(),
+});
 
 const savedTile = z.object({
   place: z.int32().min(0),
@@ -33,11 +35,7 @@ const savedTile = z.object({
 
 /** It checks and does not transform, so what `save` gives can be restored as it is. */
 export const savedField = z.object({
-  target: z.object({
-    x: z.number(),
-    y: z.number(),
-    area: z.object({ shape: savedShape, reach: z.number() }).optional(),
-  }),
+  target: savedTarget,
   shift: z.number().min(0).max(LIMITS.bodyCells),
   cheapestCost: z.int().min(1).max(WALL),
   tiles: z

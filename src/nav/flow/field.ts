@@ -70,6 +70,12 @@ export class FlowField {
     return isReached;
   }
 
+  /** Whether `repair` might have anything to do. */
+  mayBeTouched(terrain: GridTerrain, box: Box): boolean {
+    const { store, purpose, placements } = this;
+    return placesUnder(terrain, box, placements).length > 0 || mayShade(store.view, purpose, box, placements);
+  }
+
   /** Follows an obstacle's coming or going within `box`. Tiles keep their seeds, so the change spreads no further. */
   repair(terrain: GridTerrain, box: Box, counts: TileCounts): Repair {
     const { store, placements, target } = this;

@@ -49,8 +49,12 @@ export class Agents {
   }
 
   liveSlots(): number[] {
+    return this.slotsWhere((slot) => this.columns.alive[slot] === 1);
+  }
+
+  slotsWhere(holds: (slot: number) => boolean): number[] {
     const slots: number[] = [];
-    for (let slot = 0; slot < this.slotCount; slot++) if (this.columns.alive[slot] === 1) slots.push(slot);
+    for (let slot = 0; slot < this.slotCount; slot++) if (holds(slot)) slots.push(slot);
     return slots;
   }
 

@@ -9,6 +9,8 @@ export const PLACE = {
   own: 2,
   /** Its own, around the nearest point to a goal that cannot be reached. */
   short: 3,
+  /** Its group follows a field, and its places are found when the first of it comes near. */
+  deferred: 4,
 } as const;
 
 /** Where the route that an agent follows leads. */
@@ -73,8 +75,8 @@ function layOut(column: <Array extends NumberArray>(Type: ColumnType<Array>, wid
     claimsWithin: column(Float32Array),
 
     routeState: column(Uint8Array),
-    /** It follows a flow field, and no waypoints. */
-    isOnField: column(Uint8Array),
+    /** The flow whose field it follows in place of waypoints, or 0. */
+    flow: column(Int32Array),
     /** One more than the priority at which it waits for a route, or 0. */
     waitingAs: column(Uint8Array),
     /** Routes from earlier batches than this were planned for where it was, or what it was, before. */

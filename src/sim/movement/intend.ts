@@ -5,6 +5,7 @@ import { accelerationOf } from '../agents/traits.js';
 import { writeBody } from '../crowd/bodies.js';
 import type { Rows } from '../crowd/crowd-kernel.js';
 import * as layout from '../crowd/layout.js';
+import { followField } from './follow-field.js';
 import { followRoute } from './follow-route.js';
 import { NOTE as NOTE_FIELDS } from './notes.js';
 import type { Stage } from './stage.js';
@@ -36,7 +37,8 @@ export function intend(stage: Stage, rows: Rows, begin: number, end: number): vo
       continue;
     }
     position.read(columns.position, 3 * slot);
-    if (routes.next[slot] < routes.end[slot]) followRoute(stage, slot, position, intent);
+    if (columns.flow[slot] !== 0) followField(stage, slot, position, intent);
+    else if (routes.next[slot] < routes.end[slot]) followRoute(stage, slot, position, intent);
     else standStill(stage, slot, intent);
     writeRow(stage, rows, row, slot);
   }

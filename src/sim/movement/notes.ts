@@ -13,8 +13,8 @@ export const NOTE = {
 } as const;
 
 export const NO_ROUTE = -1;
-/** It follows a flow field that has no direction for where it stands. */
-export const OFF_FIELD = -2;
+/** As a distance to go, it is more than any real one. An agent has it where its field has no direction. */
+export const UNKNOWN_REMAINING = 1e30;
 
 /** Why an agent needs the main thread after its step. */
 export const ALERT = {

@@ -5,7 +5,7 @@ import type { Rows } from '../crowd/crowd-kernel.js';
 import * as layout from '../crowd/layout.js';
 import { ON_WAYPOINT, sees } from './follow-route.js';
 import { SECONDS_TO_WEARY } from './intend.js';
-import { ALERT, NOTE as NOTE_FIELDS, OFF_FIELD } from './notes.js';
+import { ALERT, NOTE as NOTE_FIELDS, UNKNOWN_REMAINING } from './notes.js';
 import type { Stage } from './stage.js';
 
 const { RESULT_FINDINGS, RESULT_WAITED, RESULT_WORDS, NOTE_DOUBLES, IS_BEHIND_SETTLED, MUST_GIVE_WAY } = layout;
@@ -31,7 +31,7 @@ export function watchMover(stage: Stage, rows: Rows, row: number, slot: number):
   const gain = columns.isCrowded[slot] === 0 ? LEAST_PROGRESS : paced < radius ? paced + LEAST_PROGRESS : radius;
   const isNearEnd =
     remaining <= columns.claimsWithin[slot] + 2 * (radius + columns.speed[slot] * stepSeconds + ON_WAYPOINT);
-  const alerts = isNearEnd ? ALERT.nearEnd : 0;
+  const alerts = isNearEnd ? ALERT.nearEnd : remaining === UNKNOWN_REMAINING ? ALERT.lost : 0;
   columns.isCoasting[slot] = 1;
   if (remaining < columns.leastRemaining[slot] - gain) {
     columns.progressTick[slot] = tick;
@@ -50,7 +50,7 @@ function watchWaiter(stage: Stage, rows: Rows, row: number, slot: number): numbe
   let alerts = findings & IS_BEHIND_SETTLED ? ALERT.behindSettled : 0;
   if (findings & MUST_GIVE_WAY && waited >= SECONDS_TO_BACK_OFF) alerts |= ALERT.mustGiveWay;
   if (waited >= SECONDS_BETWEEN_RETRIES && tick % period === 0) alerts |= ALERT.stalled;
-  if (columns.isOnField[slot] === 0 && columns.isCrowded[slot] === 1 && (tick + slot) % period === 0) {
+  if (columns.flow[slot] === 0 && columns.isCrowded[slot] === 1 && (tick + slot) % period === 0) {
     if (!sees(stage, slot, position.read(columns.position, 3 * slot), routes.next[slot])) alerts |= ALERT.lost;
   }
   return alerts;
@@ -60,7 +60,6 @@ export function watchIdler(stage: Stage, rows: Rows, row: number, slot: number):
   const { columns, tick } = stage;
   const { position, velocity, restingSpot, heading, facing } = columns;
   const note = row * NOTE_DOUBLES;
-  if (rows.notes[note + NOTE.remaining] === OFF_FIELD) return ALERT.lost;
   if (rows.notes[note + NOTE.velocityX] === 0 && rows.notes[note + NOTE.velocityY] === 0) columns.isCoasting[slot] = 0;
   if (heading[2 * slot] === facing[2 * slot] && heading[2 * slot + 1] === facing[2 * slot + 1])
     columns.isFacing[slot] = 0;

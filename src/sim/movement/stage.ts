@@ -1,9 +1,11 @@
 // What the parallel phases of one tick work on, on whichever thread.
+import { FieldReader } from '../../nav/flow/field-reader.js';
 import { COMMON_ACCESS } from '../../nav/ground.js';
 import { attachTerrain, type TerrainView } from '../../nav/nav-map.js';
 import type { Terrain } from '../../nav/terrain.js';
 import { attachColumns, type Columns } from '../agents/columns.js';
 import type { SharedRoutes } from '../agents/routes.js';
+import type { FieldsView } from '../flows/flows.js';
 import type { World } from '../world/world.js';
 
 export interface Stage {
@@ -13,6 +15,8 @@ export interface Stage {
   readonly routes: SharedRoutes;
   /** The slot of each row. */
   readonly awake: Int32Array;
+  readonly fields: FieldReader;
+  readonly fieldAddresses: Int32Array;
   readonly terrainOf: (layer: number, team: number) => Terrain;
 }
 
@@ -24,17 +28,27 @@ export interface StageView {
   readonly capacity: number;
   readonly routes: SharedRoutes;
   readonly awake: Int32Array;
+  readonly fields: FieldsView;
   /** By access, and then by layer. */
   readonly terrains: ReadonlyMap<number, readonly TerrainView[]>;
 }
 
-export function stageOf({ tick, settings, agents, ground }: World): Stage {
+export function stageOf({ tick, settings, agents, ground, flows }: World): Stage {
   const { columns, routes, awake } = agents;
   const terrainOf = (layer: number, team: number): Terrain => ground.terrain(layer, team);
-  return { tick, stepSeconds: 1 / settings.tickRate, columns, routes, awake, terrainOf };
+  return {
+    tick,
+    stepSeconds: 1 / settings.tickRate,
+    columns,
+    routes,
+    awake,
+    fields: flows.reader,
+    fieldAddresses: flows.view.addresses,
+    terrainOf,
+  };
 }
 
-export function viewOfStage({ ground }: World, { tick, stepSeconds, columns, routes, awake }: Stage): StageView {
+export function viewOfStage({ ground, flows }: World, { tick, stepSeconds, columns, routes, awake }: Stage): StageView {
   const terrains = new Map<number, TerrainView[]>();
   const { layer, team } = columns;
   const hasNamedTeams = ground.hasNamedTeams;
@@ -53,11 +67,21 @@ export function viewOfStage({ ground }: World, { tick, stepSeconds, columns, rou
     capacity: columns.id.length,
     routes: { points, next, end },
     awake,
+    fields: flows.view,
     terrains,
   };
 }
 
-export function attachStage({ tick, stepSeconds, columns, capacity, routes, awake, terrains }: StageView): Stage {
+export function attachStage({
+  tick,
+  stepSeconds,
+  columns,
+  capacity,
+  routes,
+  awake,
+  fields,
+  terrains,
+}: StageView): Stage {
   const attached = new Map([...terrains].map(([access, views]) => [access, views.map(attachTerrain)]));
   const common = attached.get(COMMON_ACCESS);
   const isAllCommon = common !== undefined && attached.size === 1;
@@ -70,6 +94,8 @@ export function attachStage({ tick, stepSeconds, columns, capacity, routes, awak
     columns: attachColumns(columns, capacity),
     routes: { points, next, end },
     awake,
+    fields: new FieldReader(fields.tiles),
+    fieldAddresses: fields.addresses,
     terrainOf,
   };
 }

@@ -3,8 +3,16 @@ import type { Priority } from '../../core/jobs.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { DETOUR, PLACE, ROUTE } from '../agents/columns.js';
 import { goalKeyOf } from '../agents/goal-key.js';
+import { goesByField } from '../flows/order-flows.js';
 import { takePlace } from '../routing/apply-places.js';
-import { dropRoute, leaveGathering, requestPlaces, requestRoute, restartClocks } from '../routing/requests.js';
+import {
+  dropRoute,
+  leaveGathering,
+  requestFlow,
+  requestPlaces,
+  requestRoute,
+  restartClocks,
+} from '../routing/requests.js';
 import type { World } from '../world/world.js';
 import type { Outcome } from './events.js';
 import type { QueuedOrder } from './order-book.js';
@@ -26,7 +34,10 @@ export function giveOrder(world: World, { type, queue, priority, goal, style }: 
   const { agents, orders } = world;
   const id = ++orders.lastId;
   const needsPlaces = type === 'move' && (slots.length > 1 || style.area !== undefined);
-  const placeState = needsPlaces ? PLACE.awaited : PLACE.goal;
+  // Those with the order in their queue will set off one by one, and gain nothing from a field.
+  const beginsNow = !queue || slots.every((slot) => agents.columns.order[slot] === 0);
+  const byField = type === 'move' && beginsNow && goesByField(world, style, slots);
+  const placeState = needsPlaces ? (byField ? PLACE.deferred : PLACE.awaited) : PLACE.goal;
   const goalKey = goalKeyOf(goal);
   orders.styles.keep(id, style, slots.length);
   for (const slot of slots) {
@@ -42,9 +53,10 @@ export function giveOrder(world: World, { type, queue, priority, goal, style }: 
     }
     beginMove(world, slot, id, priority, goal, goalKey);
     agents.columns.placeState[slot] = placeState;
-    if (!needsPlaces) requestRoute(world, slot);
+    if (!needsPlaces && !byField) requestRoute(world, slot);
   }
-  if (needsPlaces) requestPlaces(world, id, priority, goal, slots);
+  if (byField) requestFlow(world, id, priority, goal, slots);
+  else if (needsPlaces) requestPlaces(world, id, priority, goal, slots);
   return id;
 }
 

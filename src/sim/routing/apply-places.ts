@@ -1,6 +1,6 @@
 // Gives the members of groups the places that a job has found, for the order in hand or for one in the queue.
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
-import { PLACE } from '../agents/columns.js';
+import { PLACE, ROUTE } from '../agents/columns.js';
 import type { QueuedOrder } from '../orders/order-book.js';
 import type { World } from '../world/world.js';
 import { APPROACH_RADII } from './gatherings.js';
@@ -36,8 +36,9 @@ export function givePlaces(world: World, batch: Batch): void {
     };
     if (isCurrent(member)) {
       takePlace(world, slot, found);
+      if (columns.flow[slot] !== 0) keepToField(world, slot);
       // With no route, the place may have been found while the order was still queued.
-      columns.placedAt[slot] = plans[plan + PLAN.pointCount] > 0 || columns.isOnField[slot] === 1 ? mapVersion + 1 : 0;
+      columns.placedAt[slot] = plans[plan + PLAN.pointCount] > 0 || columns.flow[slot] !== 0 ? mapVersion + 1 : 0;
       continue;
     }
     const queued = queuedOf(member);
@@ -63,4 +64,12 @@ export function takePlace(
   columns.gathering[slot] = gathering;
   // Its route leads to a place that may lie on the far side.
   columns.claimsWithin[slot] = gathering === 0 ? 0 : 2 * reach + APPROACH_RADII * columns.radius[slot];
+}
+
+/** A field counts cost and not length, and it leads to the goal and not to the agent's own place. */
+function keepToField(world: World, slot: number): void {
+  const { columns } = world.agents;
+  const cost = world.terrainOf(slot).costAt(world.agents.positionOf(slot, place));
+  columns.claimsWithin[slot] = cost * (2 * columns.gatherRadius[slot] + APPROACH_RADII * columns.radius[slot]);
+  columns.routeState[slot] = columns.placeState[slot] === PLACE.own ? ROUTE.arrives : ROUTE.short;
 }

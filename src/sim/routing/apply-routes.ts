@@ -29,7 +29,7 @@ export function applyDueRoutes(world: World): void {
 function applyBatch(world: World, batch: Batch, cutOff: Set<number>): void {
   const { serial, mapVersion, slots, orders, placing } = batch.header;
   const { plans, points } = resultOf(batch);
-  const { order, oldestUsefulBatch, routeState, placeState, isCrossing, isOnField, nextPassage, detourState } =
+  const { order, oldestUsefulBatch, routeState, placeState, isCrossing, flow, nextPassage, detourState } =
     world.agents.columns;
   const editsSince: Edit[] = world.edits.since(mapVersion);
   givePlaces(world, batch);
@@ -42,7 +42,7 @@ function applyBatch(world: World, batch: Batch, cutOff: Set<number>): void {
     // An agent that is ordered anew every tick gets only routes that are out of date. They are better than none.
     if (!isCurrent && (order[slot] === 0 || routeState[slot] !== ROUTE.interim)) continue;
     if (end === begin || isCrossing[slot] === 1 || serial < oldestUsefulBatch[slot]) {
-      if (!placing[member] || isOnField[slot] === 1) continue;
+      if (!placing[member] || flow[slot] !== 0) continue;
       routeState[slot] = ROUTE.interim;
       requestRoute(world, slot);
       continue;
@@ -54,7 +54,7 @@ function applyBatch(world: World, batch: Batch, cutOff: Set<number>): void {
     if (detourState[slot] === DETOUR.followed) detourState[slot] = DETOUR.none;
     if (!isCurrent || placeState[slot] === PLACE.awaited) continue;
     const reachesGoal = plans[plan + PLAN.reachesGoal] === 1;
-    if (!reachesGoal && placeState[slot] === PLACE.own) {
+    if (!reachesGoal && (placeState[slot] === PLACE.own || placeState[slot] === PLACE.deferred)) {
       cutOff.add(slot);
     } else {
       routeState[slot] = reachesGoal && placeState[slot] !== PLACE.short ? ROUTE.arrives : ROUTE.short;

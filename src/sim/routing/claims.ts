@@ -3,7 +3,8 @@ import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { RayHit } from '../../nav/terrain.js';
 import { DETOUR, PLACE, ROUTE } from '../agents/columns.js';
 import type { World } from '../world/world.js';
-import { dropRoute, leaveGathering, requestRoute } from './requests.js';
+import { APPROACH_RADII } from './gatherings.js';
+import { dropRoute, leaveGathering, regroup, requestRoute } from './requests.js';
 
 /** The straight way to a place is taken if it costs no more than this many times the ground at its ends. */
 const DEAREST_SHORTCUT = 1.05;
@@ -11,6 +12,23 @@ const DEAREST_SHORTCUT = 1.05;
 const position = new Spot();
 const place = new Spot();
 const hit = new RayHit();
+
+/** Has places found for all of an agent's order who have gone without so far. */
+export function placeFellows(world: World, slot: number): void {
+  const { order, placeState } = world.agents.columns;
+  const fellows = world.agents.slotsWhere(
+    (other) => order[other] === order[slot] && placeState[other] === PLACE.deferred,
+  );
+  regroup(world, fellows);
+}
+
+export function mayClaim({ agents, gatherings }: World, slot: number): boolean {
+  const { gathering, radius, flow, leastRemaining } = agents.columns;
+  if (gathering[slot] === 0) return false;
+  // A field that leads to an area may end anywhere along it.
+  if (flow[slot] !== 0 && leastRemaining[slot] <= APPROACH_RADII * radius[slot] + 1) return true;
+  return gatherings.isNear(gathering[slot], agents.positionOf(slot, position), radius[slot]);
+}
 
 export function claimPlaces(world: World, slots: readonly number[]): void {
   const { agents, gatherings } = world;

@@ -50,16 +50,20 @@ export class EditLog {
 const position = new Spot();
 const freed = new Spot();
 
-export function reactToEdits(world: World): void {
-  const { edits, ground, planner } = world;
-  if (edits.recent.length === 0) return;
+/** Returns the edits that this tick is the first to see. */
+export function reactToEdits(world: World): readonly Edit[] {
+  const { edits, ground } = world;
+  if (edits.recent.length === 0) return edits.recent;
   const unseen = edits.since(edits.seenVersion);
   edits.seenVersion = ground.version;
-  edits.recent = edits.since(planner.batches[0]?.header.mapVersion ?? ground.version);
-  if (unseen.length === 0) return;
+  edits.recent = edits.since(
+    world.jobs.reduce((oldest, { header }) => Math.min(oldest, header.mapVersion), ground.version),
+  );
+  if (unseen.length === 0) return unseen;
   world.agents.columns.room.fill(0, 0, world.agents.slotCount);
   moveCoveredAgents(world, unseen);
   renewRoutes(world, unseen);
+  return unseen;
 }
 
 /** Whether a new obstacle lies on the agent's route, or one has gone while its route falls short. */
@@ -106,14 +110,16 @@ function moveCoveredAgents(world: World, edits: readonly Edit[]): void {
 }
 
 function renewRoutes(world: World, edits: readonly Edit[]): void {
-  const { routeState, placeState, waitingAs, gathering } = world.agents.columns;
+  const { routeState, placeState, waitingAs, gathering, flow } = world.agents.columns;
   const anyOpened = edits.some(({ closes }) => !closes);
   const regrouped: number[] = [];
   for (const slot of world.agents.awake) {
     if (routeState[slot] === ROUTE.interim || placeState[slot] === PLACE.awaited) continue;
+    if (flow[slot] !== 0 && (placeState[slot] === PLACE.deferred || placeState[slot] === PLACE.goal)) continue;
     const isAffected = needsNewRoute(world, slot, edits);
-    const mayGetNearer = isAffected && anyOpened && placeState[slot] === PLACE.short;
+    const mayGetNearer = isAffected && anyOpened && routeState[slot] === ROUTE.short && placeState[slot] !== PLACE.goal;
     if (mayGetNearer || (placeState[slot] === PLACE.own && isPartedFromGoal(world, slot, edits))) regrouped.push(slot);
+    else if (flow[slot] !== 0) continue;
     else if (isAffected) requestRoute(world, slot);
     // Its route still serves, so the search for a better one can wait.
     else if (anyOpened && waitingAs[slot] === 0 && mayHaveShortcut(world, slot, edits))
@@ -138,7 +144,7 @@ function isPartedFromGoal({ agents: { columns } }: World, slot: number, edits: r
 }
 
 /** Whether a way has opened where it could make the agent's route much shorter. */
-function mayHaveShortcut({ agents: { columns } }: World, slot: number, edits: readonly Edit[]): boolean {
+export function mayHaveShortcut({ agents: { columns } }: World, slot: number, edits: readonly Edit[]): boolean {
   const { position, place } = columns;
   const at = slot * SPOT_SIZE;
   const byWayOf = (box: Box): number =>

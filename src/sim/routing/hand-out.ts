@@ -1,7 +1,9 @@
 // Spends a tick's budget on the requests that wait.
 import type { Priority } from '../../core/jobs.js';
+import { orderCorridor } from '../flows/order-flows.js';
 import type { World } from '../world/world.js';
 import { JobPacker } from './job-packer.js';
+import type { Request } from './route-queue.js';
 
 const PRIORITIES: readonly Priority[] = [0, 1, 2];
 /** Each priority may spend this much of the budget whatever the others want, so that none is starved. */
@@ -23,8 +25,14 @@ function admit(world: World, packer: JobPacker, priority: Priority, allowance: n
   for (let spent = 0; spent < allowance && planner.queue.lengthAt(priority) > 0; ) {
     const request = planner.queue.shift(priority);
     if (typeof request === 'number' && waitingAs[request] !== priority + 1) continue;
-    const price = typeof request === 'number' ? packer.addAgent(request) : packer.addGroup(request);
+    const price = start(world, packer, request);
     spent += price;
     planner.debt += price;
   }
+}
+
+/** Returns its price. */
+function start(world: World, packer: JobPacker, request: Request): number {
+  if (typeof request === 'number') return packer.addAgent(request);
+  return request.byField ? orderCorridor(world, request) : packer.addGroup(request);
 }

@@ -1,7 +1,5 @@
 import { SLICE_PRICE } from '../../core/jobs.js';
-import { LIMITS } from '../../core/limits.js';
 import type { Lease } from '../../nav/ground.js';
-import { classOfLayer } from '../../nav/nav-map.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import type { Terrain } from '../../nav/terrain.js';
 import { DETOUR } from '../agents/columns.js';
@@ -47,7 +45,7 @@ export class JobPacker {
 
   addAgent(slot: number): number {
     const { agents } = this.world;
-    const { waitingAs, order, place, detourState, isOnField } = agents.columns;
+    const { waitingAs, order, place, detourState, flow } = agents.columns;
     waitingAs[slot] = 0;
     to.read(place, slot * SPOT_SIZE);
     if (detourState[slot] !== DETOUR.none) {
@@ -55,21 +53,21 @@ export class JobPacker {
       if (price > 0) return price;
       detourState[slot] = DETOUR.none;
       // It asked only for a way round others. Its field is as good as a route.
-      if (isOnField[slot] === 1) return 0;
+      if (flow[slot] !== 0) return 0;
     }
     this.addMember(this.draft, slot, order[slot], agents.positionOf(slot, from), this.viewFor(slot), false);
     return this.closeRequest(1, this.world.terrainOf(slot).priceOfRoute(from, to));
   }
 
   addGroup({ order, goal, slots }: GroupRequest): number {
-    const { isOnField } = this.world.agents.columns;
+    const { flow } = this.world.agents.columns;
     const members = slots.filter((slot) => this.startOf(slot, order) !== undefined);
     if (members.length === 0) return 0;
     // A large group may be due later than the next tick, and must not hold up the requests before it.
     if (members.length * PRICE_PER_MEMBER > SLICE_PRICE) this.flush();
     for (const slot of members)
       this.addMember(this.draft, slot, order, this.startOf(slot, order) as Spot, this.viewFor(slot), true);
-    const routed = Math.min(members.filter((slot) => isOnField[slot] === 0).length, MOST_ROUTED);
+    const routed = Math.min(members.filter((slot) => flow[slot] === 0).length, MOST_ROUTED);
     const search = this.world.terrainOf(members[members.length - 1]).priceOfRoute(from, to.read(goal, 0));
     const price = SEARCHES_PER_GROUP * search + members.length * PRICE_PER_PLACE + routed * PRICE_PER_MEMBER;
     return this.closeRequest(members.length, price, this.world.orders.styles.of(order));
@@ -151,13 +149,17 @@ export class JobPacker {
   }
 
   private addMember(draft: Draft, slot: number, order: number, start: Spot, view: number, placing: boolean): void {
-    const {
-      agents: { columns },
-      ground,
-    } = this.world;
-    const wantsRoute = columns.order[slot] === order && !(placing && columns.isOnField[slot] === 1);
-    const kin = ground.accessOf(columns.team[slot]) * LIMITS.movementClasses + classOfLayer(columns.layer[slot]);
-    draft.members.push(start.x, start.y, start.height, columns.radius[slot], view, Number(wantsRoute), kin);
+    const { columns } = this.world.agents;
+    const wantsRoute = columns.order[slot] === order && !(placing && columns.flow[slot] !== 0);
+    draft.members.push(
+      start.x,
+      start.y,
+      start.height,
+      columns.radius[slot],
+      view,
+      Number(wantsRoute),
+      this.world.kinOf(slot),
+    );
     draft.slots.push(slot);
     draft.orders.push(order);
     draft.placing.push(placing);

@@ -2,7 +2,7 @@
 import { PathFinder, type PathOptions } from '../../nav/paths.js';
 import { Polyline } from '../../nav/polyline.js';
 import { Spot } from '../../nav/spot.js';
-import { DEFAULT_SNAP } from '../../nav/terrain.js';
+import { type Algorithm, DEFAULT_SNAP } from '../../nav/terrain.js';
 import type { Ways } from '../../nav/ways.js';
 import type { Style } from '../orders/styles.js';
 import { cutAtArea, entryOf } from './goal-areas.js';
@@ -12,13 +12,14 @@ export interface Member {
   /** Its place among the job's members. */
   readonly index: number;
   readonly ways: Ways;
-  /** Members of one kin have the same class and the same doors, so a slim one can walk where a wide one can. */
   readonly kin: number;
   readonly radius: number;
   readonly from: Spot;
   /** False only if its layer has no ground left at all. */
   readonly grounded: boolean;
   readonly wantsRoute: boolean;
+  /** How many agents it stands for. */
+  readonly count: number;
 }
 
 /** The way of one party, or of several that keep together. */
@@ -49,23 +50,26 @@ export function walkingOptions(radius: number): PathOptions {
   return { radius, snap: DEFAULT_SNAP, smoothing: 'walking', partial: true };
 }
 
-export function rangeOf(count: number, radius: number): number {
+function rangeOf(count: number, radius: number): number {
   return LEAST_RANGE + RANGE_PER_ROOT * pitchFor(radius) * Math.sqrt(count);
 }
 
 /** The widest come first: they choose the way, and get their places before the small ones fill the ground. */
-export function formParties(members: readonly Member[], goal: Spot, style: Style): Party[] {
+export function formParties(members: readonly Member[], goal: Spot, style: Style, algorithm: Algorithm): Party[] {
   const parties: Party[] = [];
   for (const fellows of splitByGround(members)) {
     const { ways, kin } = fellows[0];
     const radius = fellows.reduce((largest, member) => Math.max(largest, member.radius), 0);
-    const leader = mostCentral(fellows.map(({ from }) => from));
-    const range = rangeOf(fellows.length, radius);
+    const leader = mostCentral(fellows);
+    const range = rangeOf(
+      fellows.reduce((sum, { count }) => sum + count, 0),
+      radius,
+    );
     const wider = parties.find((party) => party.members[0].kin === kin && canShare(party.trunk, ways, leader, range));
     const trunk =
       wider && style.keepTogether
         ? { ...wider.trunk, leader, range }
-        : findTrunk(ways, leader, goal, radius, range, style);
+        : { ...findWay(ways, leader, goal, { ...walkingOptions(radius), algorithm }, style), leader, range };
     parties.push({ members: fellows, ways, radius, trunk });
   }
   return parties;
@@ -81,15 +85,22 @@ function canShare(
   return terrain.islandAt(leader) === terrain.islandAt(from);
 }
 
-function findTrunk(ways: Ways, leader: Spot, goal: Spot, radius: number, range: number, { area }: Style): Trunk {
+function findWay(
+  ways: Ways,
+  leader: Spot,
+  goal: Spot,
+  options: PathOptions,
+  { area }: Style,
+): Omit<Trunk, 'leader' | 'range'> {
+  const { radius } = options;
   const line = new Polyline();
   const target = area ? entryOf(ways.terrain, area, goal.height, leader, radius) : goal;
-  const reachesGoal = finder.find(ways, leader, target, walkingOptions(radius), line) === 'complete';
+  const reachesGoal = finder.find(ways, leader, target, options, line) === 'complete';
   if (area && reachesGoal) cutAtArea(line, area);
   const anchor = line.read(line.count - 1, new Spot());
   // A bend may lie on the ground's very edge.
   ways.terrain.nearest(anchor, radius, DEFAULT_SNAP, undefined, anchor);
-  return { line, leader, anchor, reachesGoal, range };
+  return { line, anchor, reachesGoal };
 }
 
 function splitByGround(members: readonly Member[]): Member[][] {
@@ -106,9 +117,16 @@ function splitByGround(members: readonly Member[]): Member[][] {
   return parties.sort((first, second) => second[0].radius - first[0].radius);
 }
 
-export function mostCentral(spots: readonly Spot[]): Spot {
+function mostCentral(members: readonly Member[]): Spot {
   const centre = new Spot();
-  for (const { x, y, height } of spots) centre.set(centre.x + x, centre.y + y, centre.height + height);
-  centre.set(centre.x / spots.length, centre.y / spots.length, centre.height / spots.length);
-  return spots.reduce((best, spot) => (spot.distanceTo(centre) < best.distanceTo(centre) ? spot : best));
+  let total = 0;
+  for (const { from, count } of members) {
+    centre.set(centre.x + from.x * count, centre.y + from.y * count, centre.height + from.height * count);
+    total += count;
+  }
+  centre.set(centre.x / total, centre.y / total, centre.height / total);
+  return members.reduce(
+    (best, { from }) => (from.distanceTo(centre) < best.distanceTo(centre) ? from : best),
+    members[0].from,
+  );
 }

@@ -22,6 +22,9 @@ export interface Placing {
 /** A formation is looser than a huddle, so that its shape shows and a latecomer can get through. */
 const FORMATION_PITCH_PER_RADIUS = 3;
 
+/** The mean of the directions from which the members come has this length if they are spread over half a circle. */
+const LEAST_ONE_SIDEDNESS = 0.63;
+
 export function placeParties(parties: readonly Party[], style: Style): Placing[] {
   const occupancy = new Occupancy(2 * pitchFor(parties.reduce((widest, { radius }) => Math.max(widest, radius), 0)));
   const { formation } = style;
@@ -41,14 +44,13 @@ export function placeParties(parties: readonly Party[], style: Style): Placing[]
 
 function huddle(party: Party, { spacing, area }: Style, occupancy: Occupancy): Placing {
   const { members, ways, radius, trunk } = party;
-  const { anchor, leader, line, range } = trunk;
+  const { anchor, leader, line } = trunk;
   const pitch = pitchFor(radius, spacing);
   const lattice = new Lattice(ways.terrain, anchor, radius, pitch);
   const found = lattice.findPlaces(members.length, occupancy, trunk.reachesGoal ? area : undefined);
   const { reach } = lattice;
   // Those who come from all sides fill the middle first, and those who come from one side fill the far side first.
-  const isScattered = 2 * members.filter(({ from }) => from.distanceTo(leader) > range).length > members.length;
-  const depths = isScattered
+  const depths = comesFromAllSides(party)
     ? found.map((place) => -place.distanceTo(anchor))
     : lattice.depthsFrom(lastStretchOf(line, reach + APPROACH_RADII * radius, pitch), found.length);
   const starts = members.map(({ from }) => from);
@@ -104,11 +106,21 @@ function formUp(
     );
     const reach = found.reduce((furthest, place) => Math.max(furthest, place.distanceTo(anchor)), 0);
     // A bend on the way shuffles the ranks.
-    if (shape === 'keep' || line.count <= 2) return { places: found, reach };
+    if (shape === 'keep' || (line.count <= 2 && party.members[0].wantsRoute)) return { places: found, reach };
     const [entry] = lastStretchOf(line, 2 * reach + APPROACH_RADII * radius, pitch);
     const depths = found.map((place) => place.distanceTo(entry));
     return { places: found, reach, gathering: gatheringOf(party, found, depths, reach) };
   });
+}
+
+function comesFromAllSides({ members, trunk: { anchor } }: Party): boolean {
+  let [sumX, sumY] = [0, 0];
+  for (const { from } of members) {
+    const [x, y] = directionBetween(anchor, from);
+    sumX += x;
+    sumY += y;
+  }
+  return lengthOf(sumX, sumY) < LEAST_ONE_SIDEDNESS * members.length;
 }
 
 function gatheringOf(

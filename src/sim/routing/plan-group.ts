@@ -27,7 +27,7 @@ export function planGroup(
   out: Polyline,
   record: (plan: MemberPlan, firstPoint: number) => void,
 ): GatheringPlan[] {
-  const parties = formParties(members, goal, style);
+  const parties = formParties(members, goal, style, 'exact');
   const placings = placeParties(parties, style);
   const plans = new Map<Member, MemberPlan & { route: Router }>();
   for (const [index, party] of parties.entries()) {
@@ -49,27 +49,27 @@ export function planGroup(
 type Router = (member: Member, place: Spot, out: Polyline) => void;
 
 function routerFor({ ways: { terrain }, radius: widest, trunk }: Party, { keepTogether }: Style): Router {
-  const { line, leader, range } = trunk;
+  const { line, leader, anchor, range } = trunk;
   // A link takes them to one spot whichever way they came, so there is no side to keep to.
   if (line.links.length > 0) return () => {};
   const [join, leave] = sharedBends(trunk);
+  const isStraight = join > leave;
   // A bend may lie on the ground's very edge, which a search cannot start from.
   const [joinsAt, leavesAt] = [join, leave].map((index) => {
-    const bend = new Spot();
-    if (join <= leave) terrain.nearest(line.read(index, bend), widest, DEFAULT_SNAP, leader, bend);
+    const bend = new Spot().copy(anchor);
+    if (!isStraight) terrain.nearest(line.read(index, bend), widest, DEFAULT_SNAP, leader, bend);
     return bend;
   });
+  const routeToTrunk = terrain.routesTo(keepTogether ? joinsAt : leavesAt, widest);
   const bend = new Spot();
   return ({ from, radius }, place, out) => {
-    if (from.distanceTo(leader) > range || !keepTogether) return;
-    if (join > leave) {
-      terrain.route(from, place, radius, 'walking', out);
-      return;
+    if (from.distanceTo(leader) > range) return;
+    if (!isStraight) {
+      routeToTrunk(from, out);
+      for (let index = join + 1; index <= leave && keepTogether; index++) out.pushSpot(line.read(index, bend));
+      out.count--;
     }
-    terrain.route(from, joinsAt, radius, 'walking', out);
-    for (let index = join + 1; index <= leave; index++) out.pushSpot(line.read(index, bend));
-    out.count--;
-    terrain.route(leavesAt, place, radius, 'walking', out);
+    terrain.route(isStraight ? from : leavesAt, place, radius, 'walking', out);
   };
 }
 

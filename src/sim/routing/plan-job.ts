@@ -89,6 +89,7 @@ function readMember(members: Float64Array, index: number, allWays: readonly Ways
     radius,
     from,
     grounded,
+    count: 1,
     wantsRoute: members[at + MEMBER.wantsRoute] === 1,
   };
 }

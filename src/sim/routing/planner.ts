@@ -1,13 +1,12 @@
 import { z } from 'zod';
-import { type Executor, PRIORITY, SLICE_PRICE, type Ticket } from '../../core/jobs.js';
+import { finishedTicket, PRIORITY, resultIn, SLICE_PRICE, type Ticket } from '../../core/jobs.js';
 import { bytesOf, savedArray, savedCount } from '../../core/saved.js';
-import type { Lease } from '../../nav/ground.js';
+import { holding, type Lease } from '../../nav/ground.js';
+import type { Workforce } from '../world/workforce.js';
 import type { World } from '../world/world.js';
 import { savedGatheringPlans, saveGatheringPlan } from './gatherings.js';
 import type { PlanJob, PlanResult } from './plan-job.js';
 import { RouteQueue, savedRouteQueue } from './route-queue.js';
-
-export type PlanExecutor = Executor<PlanJob, PlanResult>;
 
 /** Whom a job's plans are for, and when. The lists have an entry for each member. */
 const batchHeader = z.object({
@@ -55,27 +54,16 @@ export class Planner {
   debt = 0;
   /** For statistics only, so it is not saved. */
   plannedCount = 0;
-  private readonly executor: PlanExecutor;
+  private readonly workforce: Workforce;
 
-  constructor(executor: PlanExecutor) {
-    this.executor = executor;
+  constructor(workforce: Workforce) {
+    this.workforce = workforce;
   }
 
   dispatch(header: Omit<BatchHeader, 'serial'>, job: PlanJob, leases: readonly Lease[]): void {
     // A tick will wait for this job, so it goes ahead of queries.
-    const ticket = this.executor.submit(job, PRIORITY.high);
-    const release = (): void => {
-      for (const lease of leases) lease.release();
-    };
-    ticket.settled.then(release, release);
+    const ticket = holding(leases, this.workforce.submit(job, PRIORITY.high));
     this.batches.push({ header: { serial: ++this.lastBatch, ...header }, ticket });
-  }
-
-  /** What to wait for before the batches due by `tick` can be read, if anything. */
-  finishBy(tick: number): Promise<unknown> | undefined {
-    if (this.batches.length === 0) return undefined;
-    const due = this.batches.filter(({ header }) => header.dueTick <= tick).map(({ ticket }) => ticket);
-    return due.every(({ result }) => result !== undefined) ? undefined : this.executor.hurry(due);
   }
 
   takeDue(tick: number): Batch[] {
@@ -109,7 +97,7 @@ export class Planner {
     this.queue.restore(queue);
     this.batches = batches.map(({ header, ...result }) => ({
       header,
-      ticket: { result, settled: Promise.resolve(result), cancel: () => {} },
+      ticket: finishedTicket(result),
     }));
   }
 }
@@ -119,7 +107,6 @@ export function dueTickFor({ tick, settings }: World, price: number): number {
   return tick + Math.max(1, Math.floor(price / Math.max(settings.routeBudget, SLICE_PRICE)));
 }
 
-export function resultOf({ header, ticket }: Batch): PlanResult {
-  if (ticket.result === undefined) throw new Error(`route batch ${header.serial} was read before it was finished`);
-  return ticket.result;
+export function resultOf({ ticket }: Batch): PlanResult {
+  return resultIn(ticket);
 }

@@ -27,6 +27,10 @@ export function requestPlaces(
   planner.queue.push(priority, { order, goal: goal.toTuple(), slots });
 }
 
+export function requestFlow({ planner }: World, order: number, priority: Priority, goal: Spot, slots: number[]): void {
+  planner.queue.push(priority, { order, goal: goal.toTuple(), slots, byField: true });
+}
+
 /** Finds new places and routes for agents, order by order. They keep to their routes meanwhile. */
 export function regroup(world: World, slots: readonly number[]): void {
   const { order, priority, goal, placeState, waitingAs } = world.agents.columns;
@@ -66,8 +70,9 @@ export function leaveGathering({ agents: { columns }, gatherings }: World, slot:
   columns.claimsWithin[slot] = 0;
 }
 
-export function leaveField({ agents: { columns } }: World, slot: number): void {
-  columns.isOnField[slot] = 0;
+export function leaveField({ agents: { columns }, flows }: World, slot: number): void {
+  if (columns.flow[slot] !== 0) flows.leave(columns.flow[slot]);
+  columns.flow[slot] = 0;
 }
 
 /** The time that it has gone without progress counts from now. */

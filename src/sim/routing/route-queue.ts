@@ -2,9 +2,14 @@ import { z } from 'zod';
 import type { Priority } from '../../core/jobs.js';
 import { savedCount, savedSpot } from '../../core/saved.js';
 
-const groupRequest = z.object({ order: savedCount, goal: savedSpot, slots: z.array(savedCount) });
+const groupRequest = z.object({
+  order: savedCount,
+  goal: savedSpot,
+  slots: z.array(savedCount),
+  byField: z.boolean().optional(),
+});
 
-/** The agents of one order, who want a place and a route each. */
+/** The agents of one order, who want a place and a route each, or else one field. */
 export type GroupRequest = z.output<typeof groupRequest>;
 /** A slot wants a route for whatever order it has when its turn comes. */
 export type Request = number | GroupRequest;

@@ -69,6 +69,7 @@ export function resettleWorld(world: World): number | undefined {
   const { id, radius, order, goal, place, placeState, waitingAs } = agents.columns;
   const spot = new Spot();
   planner.cancelAll();
+  world.flows.planner.cancelAll();
   planner.queue.restore([[], [], []]);
   waitingAs.fill(0);
   place.set(goal);

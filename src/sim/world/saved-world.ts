@@ -5,13 +5,15 @@ import { LINK_KINDS } from '../../nav/link.js';
 import type { NavMap } from '../../nav/nav-map.js';
 import { savedShape } from '../../nav/saved-shape.js';
 import { restoreAgents, saveAgents, savedAgents } from '../agents/saved-agents.js';
+import { savedFlows } from '../flows/flows.js';
 import { savedCrossing } from '../movement/crossings.js';
 import { savedEvents } from '../orders/events.js';
 import { savedOrders } from '../orders/order-book.js';
 import { savedEdits } from '../routing/edits.js';
 import { savedGatherings } from '../routing/gatherings.js';
 import { savedPlanner } from '../routing/planner.js';
-import { type Workforce, World } from './world.js';
+import type { Workforce } from './workforce.js';
+import { World } from './world.js';
 
 const savedTeams = z.array(savedCount).readonly();
 
@@ -56,6 +58,7 @@ export const savedWorld = z.object({
   crossings: z.object({ version: z.literal(1), bySlot: z.array(z.tuple([savedCount, savedCrossing])) }),
   orders: savedOrders,
   gatherings: savedGatherings.optional(),
+  flows: savedFlows.optional(),
   planner: savedPlanner,
   events: savedEvents,
 });
@@ -79,6 +82,7 @@ export function saveWorld(world: World): z.input<typeof savedWorld> {
     crossings: { version: 1, bySlot: [...world.crossings] },
     orders: world.orders.save(),
     gatherings: world.gatherings.save(),
+    flows: world.flows.save(),
     planner: world.planner.save(),
     events: world.events.save(),
   };
@@ -96,6 +100,7 @@ export function restoreWorld(saved: SavedWorld, map: NavMap, workforce: Workforc
   for (const [slot, crossing] of saved.crossings.bySlot) world.crossings.set(slot, crossing);
   world.orders.restore(saved.orders);
   if (saved.gatherings) world.gatherings.restore(saved.gatherings);
+  if (saved.flows) world.flows.restore(saved.flows);
   world.planner.restore(saved.planner);
   world.events.restore(saved.events);
   return world;

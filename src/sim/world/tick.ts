@@ -1,3 +1,5 @@
+import { applyDueFlows } from '../flows/apply-flows.js';
+import { repairFlows } from '../flows/mend-flows.js';
 import { advanceCrossings } from '../movement/crossings.js';
 import { moveAgents } from '../movement/move-agents.js';
 import { stageOf } from '../movement/stage.js';
@@ -9,13 +11,15 @@ import type { World } from './world.js';
 
 /** What the next tick must wait for, if anything. A slow worker makes a tick late, and never different. */
 export function prepareTick(world: World): Promise<unknown> | undefined {
-  return world.planner.finishBy(world.tick + 1);
+  return world.finishJobsBy(world.tick + 1);
 }
 
 export function runTick(world: World): void {
   world.tick++;
-  reactToEdits(world); // First, so that nobody plans or walks from inside a new building.
+  const edits = reactToEdits(world); // First, so that nobody plans or walks from inside a new building.
+  if (edits.length > 0) repairFlows(world, edits);
   applyDueRoutes(world);
+  applyDueFlows(world);
   handOutRouteJobs(world); // Before the agents move, so that the workers search meanwhile.
   if (world.agents.awakeCount === 0) return;
   const stage = stageOf(world);

@@ -1,17 +1,21 @@
 import { type Box, enclose } from '../../core/geometry.js';
+import type { Ticket } from '../../core/jobs.js';
+import { LIMITS } from '../../core/limits.js';
 import { Ground } from '../../nav/ground.js';
 import type { Link } from '../../nav/link.js';
-import type { NavMap } from '../../nav/nav-map.js';
+import { classOfLayer, type NavMap } from '../../nav/nav-map.js';
 import { boundsOf, type Obstacle } from '../../nav/obstacle.js';
 import { DEFAULT_SNAP, type Terrain } from '../../nav/terrain.js';
 import { Agents } from '../agents/agents.js';
+import { Flows } from '../flows/flows.js';
 import type { Crossing } from '../movement/crossings.js';
 import type { Crew } from '../movement/phases.js';
 import { EventLog } from '../orders/events.js';
 import { OrderBook } from '../orders/order-book.js';
 import { EditLog, NO_OBSTACLE } from '../routing/edits.js';
 import { Gatherings } from '../routing/gatherings.js';
-import { type PlanExecutor, Planner } from '../routing/planner.js';
+import { Planner } from '../routing/planner.js';
+import type { Workforce } from './workforce.js';
 
 /** Everything besides the map and the calls that a world's course depends on. */
 export interface WorldSettings {
@@ -22,9 +26,9 @@ export interface WorldSettings {
   readonly stuckSeconds: number;
 }
 
-/** The threads that a world has its work done on. Which they are never affects its course. */
-export interface Workforce extends PlanExecutor {
-  readonly crew: Crew;
+export interface PendingJob {
+  readonly header: { readonly dueTick: number; readonly mapVersion: number; readonly slots: readonly number[] };
+  readonly ticket: Ticket<unknown>;
 }
 
 /** All simulated state. The functions that act on it are in the folders beside this one. */
@@ -34,6 +38,7 @@ export class World {
   readonly settings: WorldSettings;
   readonly ground: Ground;
   readonly planner: Planner;
+  readonly flows: Flows;
   readonly crew: Crew;
   readonly agents = new Agents();
   readonly orders = new OrderBook();
@@ -43,11 +48,32 @@ export class World {
   /** By slot, for the agents that are on a link. */
   readonly crossings = new Map<number, Crossing>();
 
+  private readonly workforce: Workforce;
+
   constructor(map: NavMap, settings: WorldSettings, workforce: Workforce) {
     this.settings = settings;
     this.ground = new Ground(map);
     this.planner = new Planner(workforce);
+    this.flows = new Flows(workforce);
     this.crew = workforce.crew;
+    this.workforce = workforce;
+  }
+
+  /** In flight, or waiting for their tick. */
+  get jobs(): readonly PendingJob[] {
+    return [...this.planner.batches, ...this.flows.planner.corridors, ...this.flows.planner.fields];
+  }
+
+  /** What to wait for before the jobs due by `tick` can be read, if anything. */
+  finishJobsBy(tick: number): Promise<unknown> | undefined {
+    const due = this.jobs.filter(({ header, ticket }) => header.dueTick <= tick && ticket.result === undefined);
+    return due.length === 0 ? undefined : this.workforce.hurry(due.map(({ ticket }) => ticket));
+  }
+
+  /** Agents of one kin have the same class and the same doors, so a slim one can walk where a wide one can. */
+  kinOf(slot: number): number {
+    const { layer, team } = this.agents.columns;
+    return this.ground.accessOf(team[slot]) * LIMITS.movementClasses + classOfLayer(layer[slot]);
   }
 
   /** The ground as an agent finds it. Valid until the next edit. */
@@ -78,6 +104,7 @@ export class World {
 
   dispose(): void {
     this.planner.cancelAll();
+    this.flows.dispose();
     this.ground.dispose();
   }
 

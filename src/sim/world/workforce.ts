@@ -1,0 +1,20 @@
+import type { Priority, Ticket } from '../../core/jobs.js';
+import type { TileJob, TileResult } from '../../nav/flow/tile-job.js';
+import type { TileStore } from '../../nav/flow/tile-store.js';
+import type { CorridorJob, Course } from '../flows/corridor-job.js';
+import type { Crew } from '../movement/phases.js';
+import type { PlanJob, PlanResult } from '../routing/plan-job.js';
+
+/**
+ * The threads that a world has its work done on, and the memory that they share. Which they are never affects its
+ * course: a job is a pure function of frozen input, which any thread may compute, in any order, or twice.
+ */
+export interface Workforce {
+  readonly crew: Crew;
+  readonly tiles: TileStore;
+  submit(job: PlanJob, priority: Priority): Ticket<PlanResult>;
+  submit(job: CorridorJob, priority: Priority): Ticket<Course[]>;
+  submit(job: TileJob, priority: Priority): Ticket<TileResult>;
+  /** Waits for jobs, and meanwhile runs on this thread those that no other has started. */
+  hurry(tickets: readonly Ticket<unknown>[]): Promise<unknown>;
+}
