@@ -60,6 +60,7 @@ export class Pool {
   /** By priority. A set keeps the order of arrival, and lets a hurried job leave from the middle. */
   private readonly waiting: Set<Entry>[] = [new Set(), new Set(), new Set()];
   private running = 0;
+  private isStopped = false;
 
   private constructor(workers: number, log: Logger, tileCacheBytes: number) {
     this.tiles = new TileStore(tileCacheBytes);
@@ -108,6 +109,7 @@ export class Pool {
   }
 
   async stop(): Promise<void> {
+    this.isStopped = true;
     for (const line of this.waiting) for (const entry of line) entry.cancel();
     await this.threads?.destroy();
   }
@@ -137,7 +139,9 @@ export class Pool {
   /** The tick goes on without a worker that fails, so there is nothing to run again. */
   private async joinShift(job: ShiftJob): Promise<void> {
     this.running++;
-    await this.threads?.run(job).catch((error) => this.log.warn({ err: error }, 'a worker failed during a tick'));
+    await this.threads?.run(job).catch((error) => {
+      if (!this.isStopped) this.log.warn({ err: error }, 'a worker failed during a tick');
+    });
     this.running--;
     this.startJobs();
   }

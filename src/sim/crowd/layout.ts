@@ -62,6 +62,7 @@ export const HAS_NEIGHBOURS = 1;
 export const IS_BEHIND_SETTLED = 2;
 /** It meets a mover head on, and is the one of the two that would back off. */
 export const MUST_GIVE_WAY = 4;
+export const HAS_ONCOMING = 8;
 
 /** Room for the tick's own notes on each agent, which the kernel does not read. */
 export const NOTE_DOUBLES = 10;

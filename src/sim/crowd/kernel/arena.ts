@@ -38,6 +38,22 @@ export class Result {
   waited: f32;
 }
 
+/** What a body makes of those ahead of it. */
+@unmanaged
+export class Survey {
+  dodgeX: f32;
+  dodgeY: f32;
+  /** How much more the movers ahead lie to its left than to its right. */
+  crowdedLeft: f32;
+  /** The speed at which it can follow those in its line. */
+  pace: f32;
+  /** The least distance to one of them, over that at which they touch. 1 at most. */
+  tightest: f32;
+  waited: f32;
+  findings: i32;
+  rank: i32;
+}
+
 @unmanaged
 export class Wall {
   normalX: f32;
@@ -73,8 +89,11 @@ export const LEVELS = 32;
 export const LEVEL_BYTES = 64;
 export const MOST_CELLS_PER_BODY = 8;
 export const LEAST_CELLS_PER_LEVEL = 64;
-/** A thread's two lists of neighbours. */
+/** For a thread's lists of neighbours. */
+export const LISTS_PER_SEAT = 3;
 export const LIST_BYTES = 8192;
+/** A thread surveys this many bodies, and then decides for them all. */
+export const BATCH = 32;
 
 /** A body's rank is its place in the order of the cells. The arrays from `bodies` on go by rank. */
 @unmanaged
@@ -86,6 +105,7 @@ class Arena {
   levels: usize;
   packings: usize;
   lists: usize;
+  surveys: usize;
   inputs: usize;
   walls: usize;
   results: usize;
@@ -128,7 +148,8 @@ export function layOut(capacity: usize): usize {
   plan.capacity = capacity;
   plan.levels = take(LEVELS * LEVEL_BYTES);
   plan.packings = take(16 * 16);
-  plan.lists = take(MOST_SEATS * 2 * LIST_BYTES);
+  plan.lists = take(MOST_SEATS * LISTS_PER_SEAT * LIST_BYTES);
+  plan.surveys = take(MOST_SEATS * BATCH * offsetof<Survey>());
   plan.inputs = take(capacity * offsetof<Body>());
   plan.walls = take(capacity * WALLS_WORDS * 4);
   plan.results = take(capacity * RESULT_WORDS * 4);
@@ -157,6 +178,10 @@ export function bodyAt(rank: i32): Body {
 
 export function resultAt(row: i32): Result {
   return changetype<Result>(arena().results + <usize>row * offsetof<Result>());
+}
+
+export function surveyAt(seat: i32, index: i32): Survey {
+  return changetype<Survey>(arena().surveys + <usize>(seat * BATCH + index) * offsetof<Survey>());
 }
 
 export function wallAt(row: i32, index: i32): Wall {

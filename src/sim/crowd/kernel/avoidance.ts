@@ -1,9 +1,19 @@
-// How a mover changes what it wants for the bodies ahead of it. "Right" is clockwise, with y up.
-import { HAS_NEIGHBOURS, IS_BEHIND_SETTLED, IS_MOVER, IS_PUSHING, IS_SETTLED, MUST_GIVE_WAY } from '../layout';
-import { Body, bodyAt, lookOf, looksOf, Result } from './arena';
+// What a mover makes of the bodies ahead of it. "Right" is clockwise, with y up.
+import {
+  HAS_NEIGHBOURS,
+  HAS_ONCOMING,
+  IS_BEHIND_SETTLED,
+  IS_MOVER,
+  IS_PUSHING,
+  IS_SETTLED,
+  MUST_GIVE_WAY,
+} from '../layout';
+import { Body, bodyAt, lookOf, looksOf, Survey } from './arena';
 import {
   add,
   all,
+  anyBits,
+  bitWhere,
   both,
   choose,
   cross,
@@ -11,12 +21,9 @@ import {
   dot,
   gather,
   hasBit,
-  larger,
   least,
   less,
   multiply,
-  shrinking,
-  smaller,
   subtract,
   sum,
   unless,
@@ -29,28 +36,16 @@ const HORIZON_SECONDS: f32 = 1.5;
 const WANTED_MISS: f32 = 1.31;
 /** One that passes wider than this is left on the side where it is. The rest are passed on the right, so lanes form. */
 const CLEAR_MISS: f32 = 0.875;
-const DODGE_GAIN: f32 = 0.65;
 /** Keeps the dodge finite at the last moment. */
 const REACTION_SECONDS: f32 = 0.25;
 const FOLLOWING_DISTANCE: f32 = 1.06;
 const FOLLOWING_SECONDS: f32 = 0.17;
-/** A queue keeps pressing on with this share of its speed. With none, an arch across a door would stand for ever. */
-const LEAST_PACE: f32 = 0.22;
-/** It eases off as it sinks into the one ahead, and stops at this share, or a deep crowd would crush its front. */
-const CRUSH: f32 = 0.15;
-/** The share of its speed with which a mover keeps right of oncoming ones. This alone clears a narrow corridor. */
-const VEER: f32 = 0.4;
-/** One that is held up steps toward the emptier side, so that a crowd takes a corner abreast and not in single file. */
-const SPREAD: f32 = 0.6;
-/** Each mover ahead counts by how far to the side it is, 1 at most, and all together for no more than this. */
-const MOST_CROWDING: f32 = 2;
 const QUEUEING_DISTANCE: f32 = 1.5;
 /** Of two who meet head on, the one whose direction has less of this slope gives way. No axis or diagonal ties on it. */
 const PRECEDENCE_SLOPE: f32 = 0.618;
 const TINY: f32 = 1e-12;
 
-/** Writes the result's swerve, findings and wait. */
-export function avoid(body: Body, list: usize, end: usize, result: Result): void {
+export function survey(body: Body, list: usize, end: usize, found: Survey): void {
   const speed = sqrt<f32>(body.wantX * body.wantX + body.wantY * body.wantY) + TINY;
   const forwardX = all(body.wantX / speed);
   const forwardY = all(body.wantY / speed);
@@ -62,10 +57,7 @@ export function avoid(body: Body, list: usize, end: usize, result: Result): void
   let tightest = all(1);
   let pace = all(speed);
   let waited = all(body.waited);
-  let anySeen = all(0);
-  let anyOncoming = all(0);
-  let anySettled = all(0);
-  let anyStronger = all(0);
+  let findings = all(0);
 
   for (let at = list; at < end; at += 16) {
     const first = changetype<usize>(bodyAt(load<i32>(at)));
@@ -99,62 +91,59 @@ export function avoid(body: Body, list: usize, end: usize, result: Result): void
     const isRightAhead = both(isSeen, less(distance, multiply(touching, all(QUEUEING_DISTANCE))));
     const itsWait = gather(first, second, third, fourth, offsetof<Body>('waited'));
     waited = f32x4.pmin(waited, choose(both(isRightAhead, isMover), itsWait, waited));
-    anySeen = v128.or(anySeen, isSeen);
-    anySettled = v128.or(anySettled, both(isRightAhead, isSettledHere));
+    findings = v128.or(findings, bitWhere(isSeen, HAS_NEIGHBOURS));
+    findings = v128.or(findings, bitWhere(both(isRightAhead, isSettledHere), IS_BEHIND_SETTLED));
+
+    const velocityX = gather(first, second, third, fourth, offsetof<Body>('velocityX'));
+    const velocityY = gather(first, second, third, fourth, offsetof<Body>('velocityY'));
+    const toLeft = cross(forwardX, forwardY, apartX, apartY);
+    const clearMiss = multiply(touching, all(CLEAR_MISS));
+    const isInLine = both(isHeeded, less(f32x4.abs(toLeft), clearMiss));
+    const spare = subtract(distance, multiply(touching, all(FOLLOWING_DISTANCE)));
+    const following = add(dot(velocityX, velocityY, forwardX, forwardY), multiply(spare, all(1 / FOLLOWING_SECONDS)));
+    crowdedLeft = add(crowdedLeft, both(both(isHeeded, isMover), divide(toLeft, distance)));
+    pace = f32x4.pmin(pace, choose(isInLine, following, pace));
+    tightest = f32x4.pmin(tightest, choose(isInLine, divide(distance, touching), tightest));
 
     // By what the two want rather than by how they move, which in a jam is hardly at all.
     const wantX = gather(first, second, third, fourth, offsetof<Body>('wantX'));
     const wantY = gather(first, second, third, fourth, offsetof<Body>('wantY'));
     const closingX = subtract(all(body.wantX), wantX);
     const closingY = subtract(all(body.wantY), wantY);
-    const perClosing = divide(all(1), f32x4.sqrt(add(dot(closingX, closingY, closingX, closingY), all(TINY))));
-    const alongX = multiply(closingX, perClosing);
-    const alongY = multiply(closingY, perClosing);
-    const seconds = multiply(dot(apartX, apartY, alongX, alongY), perClosing);
-    const missOnLeft = cross(alongX, alongY, apartX, apartY);
-    const wantedMiss = multiply(touching, all(WANTED_MISS));
-    const clearMiss = multiply(touching, all(CLEAR_MISS));
-    const isSoon = both(less(all(0), seconds), less(seconds, all(HORIZON_SECONDS)));
-    const willMeet = both(both(isHeeded, isSoon), less(f32x4.abs(missOnLeft), wantedMiss));
+    const squaredClosing = dot(closingX, closingY, closingX, closingY);
+    const approach = dot(apartX, apartY, closingX, closingY);
+    const isSoon = both(less(all(0), approach), less(approach, multiply(squaredClosing, all(HORIZON_SECONDS))));
+    const itsAdvance = dot(wantX, wantY, forwardX, forwardY);
+    // Those who go one way together need none of the rest.
+    if (!v128.any_true(both(isHeeded, v128.or(isSoon, less(itsAdvance, all(0)))))) continue;
+
+    const perClosing = divide(all(1), f32x4.sqrt(add(squaredClosing, all(TINY))));
+    const missOnLeft = multiply(cross(closingX, closingY, apartX, apartY), perClosing);
+    const lacking = subtract(multiply(touching, all(WANTED_MISS)), f32x4.abs(missOnLeft));
+    const willMeet = both(both(isHeeded, isSoon), less(all(0), lacking));
     const goesLeft = less(missOnLeft, f32x4.neg(clearMiss));
-    const lacking = subtract(wantedMiss, f32x4.abs(missOnLeft));
+    // One over the seconds to the meeting and those of the reaction, worked out beside the root and not after it.
+    const urgency = divide(squaredClosing, add(approach, multiply(squaredClosing, all(REACTION_SECONDS))));
     const toRight = both(
       willMeet,
-      divide(choose(goesLeft, f32x4.neg(lacking), lacking), add(seconds, all(REACTION_SECONDS))),
+      multiply(choose(goesLeft, f32x4.neg(lacking), lacking), multiply(urgency, perClosing)),
     );
-    dodgeX = add(dodgeX, multiply(toRight, alongY));
-    dodgeY = subtract(dodgeY, multiply(toRight, alongX));
-
-    const velocityX = gather(first, second, third, fourth, offsetof<Body>('velocityX'));
-    const velocityY = gather(first, second, third, fourth, offsetof<Body>('velocityY'));
-    const toLeft = cross(forwardX, forwardY, apartX, apartY);
-    const isInLine = both(isHeeded, less(f32x4.abs(toLeft), clearMiss));
-    crowdedLeft = add(crowdedLeft, both(both(isHeeded, isMover), divide(toLeft, distance)));
-    const spare = subtract(distance, multiply(touching, all(FOLLOWING_DISTANCE)));
-    const following = add(dot(velocityX, velocityY, forwardX, forwardY), multiply(spare, all(1 / FOLLOWING_SECONDS)));
-    pace = f32x4.pmin(pace, choose(isInLine, following, pace));
-
-    tightest = f32x4.pmin(tightest, choose(isInLine, divide(distance, touching), tightest));
+    dodgeX = add(dodgeX, multiply(toRight, closingY));
+    dodgeY = subtract(dodgeY, multiply(toRight, closingX));
 
     const itsSpeed = f32x4.sqrt(dot(wantX, wantY, wantX, wantY));
-    const isOncoming = both(isHeeded, less(dot(wantX, wantY, forwardX, forwardY), multiply(itsSpeed, all(-0.5))));
+    const isOncoming = both(isHeeded, less(itsAdvance, multiply(itsSpeed, all(-0.5))));
     const ownPrecedence = add(forwardX, multiply(forwardY, all(PRECEDENCE_SLOPE)));
     const goesFirst = less(multiply(ownPrecedence, itsSpeed), add(wantX, multiply(wantY, all(PRECEDENCE_SLOPE))));
-    anyOncoming = v128.or(anyOncoming, isOncoming);
-    anyStronger = v128.or(anyStronger, both(both(isOncoming, isRightAhead), goesFirst));
+    findings = v128.or(findings, bitWhere(isOncoming, HAS_ONCOMING));
+    findings = v128.or(findings, bitWhere(both(both(isOncoming, isRightAhead), goesFirst), MUST_GIVE_WAY));
   }
 
-  const onward = larger(least(pace) / speed, LEAST_PACE * larger(0, 1 - (1 - least(tightest)) / CRUSH));
-  const spread = SPREAD * (1 - onward) * larger(-MOST_CROWDING, smaller(sum(crowdedLeft), MOST_CROWDING));
-  const veer = select<f32>(VEER, spread, v128.any_true(anyOncoming));
-  const targetX = body.wantX * onward + body.wantY * veer + DODGE_GAIN * sum(dodgeX);
-  const targetY = body.wantY * onward - body.wantX * veer + DODGE_GAIN * sum(dodgeY);
-  const scale = shrinking(targetX, targetY, speed);
-  result.swerveX = targetX * scale - body.wantX;
-  result.swerveY = targetY * scale - body.wantY;
-  result.waited = least(waited);
-  result.findings =
-    select<i32>(HAS_NEIGHBOURS, 0, v128.any_true(anySeen)) |
-    select<i32>(IS_BEHIND_SETTLED, 0, v128.any_true(anySettled)) |
-    select<i32>(MUST_GIVE_WAY, 0, v128.any_true(anyStronger));
+  found.dodgeX = sum(dodgeX);
+  found.dodgeY = sum(dodgeY);
+  found.crowdedLeft = sum(crowdedLeft);
+  found.pace = least(pace);
+  found.tightest = least(tightest);
+  found.waited = least(waited);
+  found.findings = anyBits(findings);
 }

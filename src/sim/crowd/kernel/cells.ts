@@ -12,7 +12,7 @@ import {
   MOST_CELLS_PER_BODY,
   resultAt,
 } from './arena';
-import { larger } from './lanes';
+import { add, all, larger, multiply } from './lanes';
 
 /** Its cells repeat, in both directions, where the bodies are spread too thinly to give each cell a counter. */
 @unmanaged
@@ -37,6 +37,14 @@ export class Level {
 
   @inline rowOf(y: f32): i32 {
     return wholeOf((y + f32x4.extract_lane(this.bounds, 1)) * this.rowsPerUnit);
+  }
+
+  /** The west, north, east and south cell of the part of a box that has bodies. It is given as `bounds` is. */
+  @inline cellsUnder(box: v128): v128 {
+    const corners = multiply(f32x4.pmin(box, this.bounds), f32x4(-1, -1, 1, 1));
+    const fromCorner = add(corners, v128.load64_splat(changetype<usize>(this)));
+    const cells = multiply(fromCorner, v128.load64_splat(changetype<usize>(this), offsetof<Level>('columnsPerUnit')));
+    return v128.and(add(f32x4.pmax(cells, all(0)), all(<f32>(1 << 23))), i32x4.splat((1 << 23) - 1));
   }
 
   @inline cellAt(column: i32, row: i32): i32 {

@@ -40,6 +40,16 @@ export function hasBit(words: v128, bit: i32): v128 {
   return i32x4.eq(v128.and(words, i32x4.splat(bit)), i32x4.splat(bit));
 }
 
+export function bitWhere(mask: v128, bit: i32): v128 {
+  return v128.and(mask, i32x4.splat(bit));
+}
+
+/** The bits that are set in any lane. */
+export function anyBits(lanes: v128): i32 {
+  const pairs = v128.or(lanes, v128.shuffle<i32>(lanes, lanes, 2, 3, 0, 1));
+  return i32x4.extract_lane(pairs, 0) | i32x4.extract_lane(pairs, 1);
+}
+
 export function dot(firstX: v128, firstY: v128, secondX: v128, secondY: v128): v128 {
   return f32x4.add(f32x4.mul(firstX, secondX), f32x4.mul(firstY, secondY));
 }
@@ -68,9 +78,13 @@ export function larger(first: f32, second: f32): f32 {
   return f32x4.extract_lane(f32x4.pmax(f32x4.splat(first), f32x4.splat(second)), 0);
 }
 
-/** What a vector must be multiplied by to be no longer than `limit`. */
-export function shrinking(x: f32, y: f32, limit: f32): f32 {
-  return smaller(1, limit / (sqrt<f32>(x * x + y * y) + 1e-20));
+export function lengths(x: v128, y: v128): v128 {
+  return f32x4.sqrt(dot(x, y, x, y));
+}
+
+/** What vectors of these lengths must be multiplied by to be no longer than their limits. */
+export function shrinkings(length: v128, limit: v128): v128 {
+  return f32x4.pmin(all(1), divide(limit, add(length, all(1e-20))));
 }
 
 /** The 32-bit field at `offset` in each of four rows. Fields of one vector share their loads and shuffles once inlined. */

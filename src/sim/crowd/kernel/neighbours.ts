@@ -1,19 +1,26 @@
 // Lists the bodies that may matter to one. It goes by position alone, and the rules then look closer.
-import { arena, Body, LIST_BYTES, lookOf } from './arena';
+import { arena, Body, LIST_BYTES, LISTS_PER_SEAT, lookOf } from './arena';
 import { levelAt, startOfCell } from './cells';
-import { all, both, dot, less, smaller, subtract, unless } from './lanes';
+import { add, all, both, dot, less, multiply, smaller, subtract, unless } from './lanes';
 
 /** In a heap of thousands on one spot each body heeds only so many of a run, or a tick would take minutes. */
 const LONGEST_RUN = 256;
-const FULL_BYTES: usize = LIST_BYTES - 8 * LONGEST_RUN - 64;
+const QUAD_BYTES = 8;
+const QUADS_AT_ONCE = 32;
+/** Leaves room for one more scan: so many quads, and then a row of two runs. */
+const FULL_BYTES: usize = LIST_BYTES - 16 * QUADS_AT_ONCE - 8 * LONGEST_RUN - 64;
 
 /** One thread's lists of ranks: of those ahead and in sight, and of those that it could touch in this tick. */
 export function aheadListOf(seat: i32): usize {
-  return arena().lists + <usize>seat * 2 * LIST_BYTES;
+  return arena().lists + <usize>seat * LISTS_PER_SEAT * LIST_BYTES;
 }
 
 export function closeListOf(seat: i32): usize {
   return aheadListOf(seat) + LIST_BYTES;
+}
+
+function quadListOf(seat: i32): usize {
+  return aheadListOf(seat) + 2 * LIST_BYTES;
 }
 
 /** Where the lists end, after `listNeighbours`. Each instance has its own globals. */
@@ -37,46 +44,67 @@ export function listNeighbours(body: Body, rank: i32, seat: i32): void {
     const level = levelAt(ctz(left));
     const sight = body.radius + level.radius + 2 * smaller(look, level.look);
     const touch = smaller(sight, body.radius + level.radius + body.step + level.step);
-    const outside = subtract(f32x4(-body.x, -body.y, body.x, body.y), level.bounds);
-    if (v128.any_true(less(all(sight), outside))) continue;
-
-    const west = level.columnOf(body.x - sight);
-    const east = level.columnOf(smaller(body.x + sight, f32x4.extract_lane(level.bounds, 2)));
-    const columns = min(east - west, level.columnMask) + 1;
+    // The signs are those of `Level.bounds`.
+    const mirrored = multiply(v128.load64_splat(changetype<usize>(body)), f32x4(-1, -1, 1, 1));
+    if (v128.any_true(less(all(sight), subtract(mirrored, level.bounds)))) continue;
+    const box = level.cellsUnder(add(mirrored, all(sight)));
+    const west = i32x4.extract_lane(box, 0);
+    const north = i32x4.extract_lane(box, 1);
+    const columns = min(i32x4.extract_lane(box, 2) - west, level.columnMask) + 1;
+    const south = min(i32x4.extract_lane(box, 3), north + level.rowMask);
     const beforeWrap = min(columns, level.columnMask + 1 - (west & level.columnMask));
-    const north = level.rowOf(body.y - sight);
-    const south = min(level.rowOf(smaller(body.y + sight, f32x4.extract_lane(level.bounds, 3))), north + level.rowMask);
-    for (let row = north; row <= south; row++) {
-      if (aheadEnd - aheadListOf(seat) > FULL_BYTES || closeEnd - closeListOf(seat) > FULL_BYTES) break;
-      scanCells(body, rank, level.cellAt(west, row), beforeWrap, sight, touch);
-      if (beforeWrap < columns) scanCells(body, rank, level.cellAt(0, row), columns - beforeWrap, sight, touch);
+    for (let row = north; row <= south; ) {
+      if (max(aheadEnd - aheadListOf(seat), closeEnd - closeListOf(seat)) > FULL_BYTES) break;
+      const quads = quadListOf(seat);
+      let end = quads;
+      do {
+        end = listQuads(rank, level.cellAt(west, row), beforeWrap, end);
+        if (beforeWrap < columns) end = listQuads(rank, level.cellAt(0, row), columns - beforeWrap, end);
+      } while (++row <= south && end < quads + QUAD_BYTES * QUADS_AT_ONCE);
+      scanQuads(body, rank, quads, end, sight, touch);
     }
   }
   v128.store(aheadEnd, i32x4.splat(rank));
   v128.store(closeEnd, i32x4.splat(rank));
 }
 
-function scanCells(body: Body, rank: i32, firstCell: i32, cells: i32, sight: f32, touch: f32): void {
-  const plan = arena();
+/**
+ * Cuts a run of cells into quads: four ranks in a row, given by the first and the end of the run. One loop over them
+ * all is mispredicted once, where a loop for each run would be mispredicted for each.
+ */
+function listQuads(rank: i32, firstCell: i32, cells: i32, list: usize): usize {
   let begin = startOfCell(firstCell);
   let end = startOfCell(firstCell + cells);
   if (end - begin > LONGEST_RUN) {
     begin = max(begin, min(rank - LONGEST_RUN / 2, end - LONGEST_RUN));
     end = begin + LONGEST_RUN;
   }
+  const run = i64x2.splat(<i64>begin | ((<i64>end) << 32));
+  v128.store(list, i32x4.add(run, i32x4(0, 0, 4, 0)));
+  v128.store(list, i32x4.add(run, i32x4(8, 0, 12, 0)), 16);
+  for (let first = begin + 16, at = list + 4 * QUAD_BYTES; first < end; first += 4, at += QUAD_BYTES) {
+    store<i32>(at, first);
+    store<i32>(at, end, 4);
+  }
+  return list + ((end - begin + 3) >> 2) * QUAD_BYTES;
+}
+
+function scanQuads(body: Body, rank: i32, quads: usize, end: usize, sight: f32, touch: f32): void {
+  const plan = arena();
   const xs = plan.xs;
   const ys = plan.ys;
   const packings = plan.packings;
-  const x = all(body.x);
-  const y = all(body.y);
-  const wantX = all(body.wantX);
-  const wantY = all(body.wantY);
+  const x = v128.load32_splat(changetype<usize>(body), offsetof<Body>('x'));
+  const y = v128.load32_splat(changetype<usize>(body), offsetof<Body>('y'));
+  const wantX = v128.load32_splat(changetype<usize>(body), offsetof<Body>('wantX'));
+  const wantY = v128.load32_splat(changetype<usize>(body), offsetof<Body>('wantY'));
   let ahead = aheadEnd;
   let close = closeEnd;
-  for (let first = begin; first < end; first += 4) {
-    const firsts = i32x4.splat(first);
+  for (let quad = quads; quad < end; quad += QUAD_BYTES) {
+    const first = load<i32>(quad);
+    const firsts = v128.load32_splat(quad);
     const ranks = i32x4.add(firsts, i32x4(0, 1, 2, 3));
-    const isOther = unless(i32x4.lt_s(ranks, i32x4.splat(end)), i32x4.eq(ranks, i32x4.splat(rank)));
+    const isOther = unless(i32x4.lt_s(ranks, v128.load32_splat(quad, 4)), i32x4.eq(ranks, i32x4.splat(rank)));
     const apartX = subtract(v128.load(xs + (first << 2)), x);
     const apartY = subtract(v128.load(ys + (first << 2)), y);
     const squared = dot(apartX, apartY, apartX, apartY);

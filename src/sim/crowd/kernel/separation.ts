@@ -1,7 +1,7 @@
 // Pushes bodies apart. A pass reads only what the one before wrote, so the order within it does not matter.
 import { CONTACT_PASSES } from '../layout';
 import { blockAt, Footing, footingAt, resultAt, trialsOf, wallAt } from './arena';
-import { add, all, both, choose, divide, dot, gather, larger, less, multiply, shrinking, subtract, sum } from './lanes';
+import { add, all, both, choose, divide, dot, gather, larger, lengths, less, multiply, subtract, sum } from './lanes';
 
 /** Undoing a whole overlap at once makes a body between two others overshoot. */
 const RELAXATION: f32 = 0.9;
@@ -18,6 +18,7 @@ export function separate(pass: i32, begin: i32, end: i32): void {
     const own = trials + (rank << 4);
     let pushX = all(0);
     let pushY = all(0);
+    let isPushed = false;
     for (let index = 0; index < footing.blockCount; index++) {
       const block = blockAt(rank, index);
       const first = trials + (load<i32>(changetype<usize>(block)) << 4);
@@ -26,14 +27,18 @@ export function separate(pass: i32, begin: i32, end: i32): void {
       const fourth = trials + (load<i32>(changetype<usize>(block), 12) << 4);
       let awayX = subtract(v128.load32_splat(own), gather(first, second, third, fourth, 0));
       let awayY = subtract(v128.load32_splat(own, 4), gather(first, second, third, fourth, 4));
-      let distance = f32x4.sqrt(dot(awayX, awayY, awayX, awayY));
+      const squared = dot(awayX, awayY, awayX, awayY);
+      if (!v128.any_true(both(less(squared, multiply(block.touching, block.touching)), less(all(0), block.share))))
+        continue;
+      isPushed = true;
+      let distance = f32x4.sqrt(squared);
       const overlap = subtract(block.touching, distance);
       const pushes = both(less(block.slack, overlap), less(all(0), block.share));
       const isCoincident = both(pushes, less(distance, multiply(block.touching, all(COINCIDENT))));
       if (v128.any_true(isCoincident)) {
         awayX = choose(isCoincident, scatter(rank, block.ranks, 0x2c1b3c6d), awayX);
         awayY = choose(isCoincident, scatter(rank, block.ranks, 0x297a2d39), awayY);
-        distance = f32x4.sqrt(dot(awayX, awayY, awayX, awayY));
+        distance = lengths(awayX, awayY);
       }
       // Past the slack they part by more than the overlap, so that they do not creep at its edge.
       const parting = multiply(add(overlap, add(block.slack, block.slack)), block.share);
@@ -42,18 +47,20 @@ export function separate(pass: i32, begin: i32, end: i32): void {
       pushX = add(pushX, subtract(multiply(awayX, apart), multiply(awayY, aside)));
       pushY = add(pushY, add(multiply(awayY, apart), multiply(awayX, aside)));
     }
-    const next = trialsOf(pass + 1) + (rank << 4);
-    tryMove(footing, load<f32>(own, 8) + RELAXATION * sum(pushX), load<f32>(own, 12) + RELAXATION * sum(pushY), next);
-    if (pass === CONTACT_PASSES - 1) store<u64>(changetype<usize>(resultAt(footing.row)), load<u64>(next, 8));
+    const trial = isPushed
+      ? tryMove(footing, load<f32>(own, 8) + RELAXATION * sum(pushX), load<f32>(own, 12) + RELAXATION * sum(pushY))
+      : v128.load(own);
+    v128.store(trialsOf(pass + 1) + (rank << 4), trial);
+    if (pass === CONTACT_PASSES - 1) v128.store64_lane(changetype<usize>(resultAt(footing.row)), trial, 1);
   }
 }
 
-/** Writes a trial: the move, held to the body's step and its walls, and where it leads. */
-export function tryMove(footing: Footing, wantedX: f32, wantedY: f32, trial: usize): void {
+/** A trial: where a move leads once it is held to the body's step and its walls, and that move. */
+export function tryMove(footing: Footing, wantedX: f32, wantedY: f32): v128 {
   let moveX = wantedX;
   let moveY = wantedY;
   if (moveX * moveX + moveY * moveY > footing.step * footing.step) {
-    const scale = shrinking(moveX, moveY, footing.step);
+    const scale = footing.step / sqrt<f32>(moveX * moveX + moveY * moveY);
     moveX *= scale;
     moveY *= scale;
   }
@@ -63,7 +70,7 @@ export function tryMove(footing: Footing, wantedX: f32, wantedY: f32, trial: usi
     moveX += depth * wall.normalX;
     moveY += depth * wall.normalY;
   }
-  v128.store(trial, f32x4(footing.x + moveX, footing.y + moveY, moveX, moveY));
+  return f32x4(footing.x + moveX, footing.y + moveY, moveX, moveY);
 }
 
 /** An odd number hashed from each pair of ranks. The two of a pair get opposite signs. */
