@@ -50,9 +50,15 @@ function submit(hosted: HostedWorld, order: OrderParams, index: number, errors: 
   return wideInteger(giveOrder(world, { type, queue, goal, priority, style }, slots));
 }
 
+/** Most lists of ids are, and then have none twice. */
+function isAscending(ids: readonly number[]): boolean {
+  for (let index = 1; index < ids.length; index++) if (ids[index] <= ids[index - 1]) return false;
+  return true;
+}
+
 function slotsFor(world: World, { agents: ids, queue }: OrderParams, index: number, errors: ItemError[]): number[] {
   const slots: number[] = [];
-  for (const id of ids.length > 1 ? new Set(ids) : ids) {
+  for (const id of isAscending(ids) ? ids : new Set(ids)) {
     const slot = world.agents.slotOf(id);
     if (slot === undefined) {
       errors.push({ index, error: unknownAgent(id) });

@@ -92,7 +92,8 @@ function findSources(
       indexesByPatch.push(new Map());
     }
     const view = terrains.indexOf(terrain);
-    const [x, y] = [position[slot * SPOT_SIZE], position[slot * SPOT_SIZE + 1]];
+    const x = position[slot * SPOT_SIZE];
+    const y = position[slot * SPOT_SIZE + 1];
     const patch = terrain.patchAt(x, y);
     let index = indexesByPatch[view].get(patch);
     if (index === undefined) {

@@ -60,7 +60,6 @@ export function reactToEdits(world: World): readonly Edit[] {
     world.jobs.reduce((oldest, { header }) => Math.min(oldest, header.mapVersion), ground.version),
   );
   if (unseen.length === 0) return unseen;
-  world.agents.columns.room.fill(0, 0, world.agents.slotCount);
   moveCoveredAgents(world, unseen);
   renewRoutes(world, unseen);
   return unseen;
@@ -85,19 +84,31 @@ function reachOf({ agents, ground }: World, slot: number): number {
   return (largest < Infinity ? largest * Math.SQRT2 : 0) + OVERREACH;
 }
 
+/** Those whom a change within the box may have covered or freed. Whoever's room reaches into it has none left. */
+function findBystanders(world: World, box: Box): number[] {
+  const { alive, position, radius, layer, room, isBuried, isCrossing } = world.agents.columns;
+  const slots: number[] = [];
+  for (let slot = 0, latestLayer = -1, reach = 0; slot < world.agents.slotCount; slot++) {
+    if (layer[slot] !== latestLayer) reach = reachOf(world, slot);
+    latestLayer = layer[slot];
+    const gap = distanceToBox(position[slot * SPOT_SIZE], position[slot * SPOT_SIZE + 1], box) - reach;
+    if (gap <= room[slot] + radius[slot]) room[slot] = 0;
+    if ((gap <= 0 || isBuried[slot] === 1) && alive[slot] === 1 && isCrossing[slot] === 0) slots.push(slot);
+  }
+  return slots;
+}
+
 /** An agent may be moved across the new obstacles, and not across those that stood before, such as a shut door. */
 function moveCoveredAgents(world: World, edits: readonly Edit[]): void {
   const { agents, ground } = world;
-  const { alive, radius, layer, team, isBuried, isCrossing } = agents.columns;
+  const { radius, layer, team, isBuried } = agents.columns;
   const box = enclose(edits.map((each) => each.box));
   const newIds = new Set(edits.map(({ obstacle }) => obstacle));
   const stoodNear = ({ id, shape }: Obstacle): boolean =>
     !newIds.has(id) && boxesTouch(boundsOf(shape), box, LIMITS.bodyCells);
   const before = new Map<Terrain, TerrainOverlay>();
-  for (let slot = 0; slot < agents.slotCount; slot++) {
-    const { x, y } = agents.positionOf(slot, position);
-    if (alive[slot] === 0 || isCrossing[slot] === 1) continue;
-    if (isBuried[slot] === 0 && distanceToBox(x, y, box) > reachOf(world, slot)) continue;
+  for (const slot of findBystanders(world, box)) {
+    agents.positionOf(slot, position);
     const terrain = world.terrainOf(slot);
     isBuried[slot] = 0;
     if (terrain.nearest(position, radius[slot], 0, undefined, freed) && freed.distanceTo(position) < HAIR) continue;
