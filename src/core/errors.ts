@@ -10,6 +10,8 @@ export type ErrorCode =
   | 'unknownAgent'
   | 'unknownObstacle'
   | 'unknownLink'
+  | 'unknownObserver'
+  | 'unknownTrigger'
   | 'unknownProfile'
   | 'unknownClass'
   | 'duplicateId'

@@ -34,6 +34,8 @@ export const LIMITS = {
   obstacles: 100_000,
   polygonVertices: 64,
   links: 2048,
+  observers: 65_536,
+  triggers: 65_536,
   /** Teams that the doors and links of one world name. Each has its own view of the ground. */
   namedTeams: 64,
   /** Events that a manual world may hold undelivered before it refuses orders. */

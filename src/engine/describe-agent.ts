@@ -3,23 +3,23 @@ import { SPOT_SIZE } from '../nav/spot.js';
 import type { AgentDetail, AgentInfo } from '../protocol/agents.js';
 import { ROUTE } from '../sim/agents/columns.js';
 import { accelerationOf, massOf, readTraits } from '../sim/agents/traits.js';
+import { Pose, poseOf } from '../sim/lod/pose.js';
+import { TIERS } from '../sim/lod/settings.js';
 import type { HostedWorld } from './hosted-world.js';
 import { wideInteger } from './wire.js';
 
+const pose = new Pose();
+
 export function describeAgent({ world, map: { frame } }: HostedWorld, slot: number): AgentInfo {
-  const { id, position, velocity, heading } = world.agents.columns;
-  const at = slot * SPOT_SIZE;
+  const { id, tier } = world.agents.columns;
+  const { at, velocity, headingX, headingY } = poseOf(world, slot, pose);
+  const { scale } = frame;
   return {
     id: id[slot],
-    at: pointFromSpot(frame, position, at),
-    velocity: vectorFromOffset(
-      frame,
-      velocity[at] * frame.scale,
-      velocity[at + 1] * frame.scale,
-      velocity[at + 2] * frame.scale,
-    ),
-    heading: vectorFromOffset(frame, heading[2 * slot], heading[2 * slot + 1], 0),
-    tier: 'near',
+    at: pointFromSpot(frame, at.toTuple(), 0),
+    velocity: vectorFromOffset(frame, velocity.x * scale, velocity.y * scale, velocity.height * scale),
+    heading: vectorFromOffset(frame, headingX, headingY, 0),
+    tier: TIERS[tier[slot]],
   };
 }
 
@@ -43,6 +43,7 @@ export function detailAgent(hosted: HostedWorld, slot: number): AgentInfo & Agen
     class: nav.classes[traits.classIndex].name,
     slowedByCost: traits.slowedByCost,
     team: columns.team[slot],
+    pin: TIERS[columns.pin[slot] - 1] ?? 'none',
     state: columns.isCrossing[slot] === 1 ? 'crossing' : columns.order[slot] === 0 ? withoutOrder : withOrder,
     order: wideInteger(columns.order[slot]) || null,
     queued: orders.queueOf(slot).map(({ id }) => wideInteger(id)),

@@ -9,9 +9,11 @@ import { agentHandlers } from './handlers/agents.js';
 import { fieldHandlers } from './handlers/fields.js';
 import type { Handlers } from './handlers/handler.js';
 import { mapHandlers } from './handlers/maps.js';
+import { observerHandlers } from './handlers/observers.js';
 import { obstacleHandlers } from './handlers/obstacles.js';
 import { orderHandlers } from './handlers/orders.js';
 import { queryHandlers } from './handlers/queries.js';
+import { triggerHandlers } from './handlers/triggers.js';
 import { worldHandlers } from './handlers/worlds.js';
 import { Lanes } from './lanes.js';
 import { Loader } from './loading/loader.js';
@@ -29,6 +31,8 @@ const HANDLERS: Handlers = {
   ...agentHandlers,
   ...orderHandlers,
   ...obstacleHandlers,
+  ...observerHandlers,
+  ...triggerHandlers,
   ...queryHandlers,
   ...fieldHandlers,
 };

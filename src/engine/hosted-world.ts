@@ -113,12 +113,16 @@ export class HostedWorld {
   }
 
   stats(): WorldStats {
-    const { agents, ground, planner, flows, events, jobs } = this.world;
+    const { agents, ground, planner, flows, events, jobs, observers, triggers } = this.world;
+    const [near, mid, far] = agents.tierCounts;
     const inFlight = jobs.reduce((sum, { header }) => sum + header.slots.length, 0);
     const { built, reused, evicted } = flows.counts;
     return {
       ...this.describe(),
       awakeAgents: agents.awakeCount,
+      tiers: { near, mid, far },
+      observers: observers.size,
+      triggers: triggers.size,
       obstacles: ground.obstacles.size,
       links: ground.links.size,
       mapVersion: ground.version,

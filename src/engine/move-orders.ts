@@ -1,7 +1,7 @@
 // Reads a move order: where it leads, and how it is to be carried out.
 import { CallError } from '../core/errors.js';
 import { type Frame, spotFromPoint } from '../nav/frame.js';
-import { boundsOf, type Obstacle } from '../nav/obstacle.js';
+import { boundsOf, type Extent } from '../nav/obstacle.js';
 import type { Spot } from '../nav/spot.js';
 import type { Checked } from '../protocol/calls.js';
 import { PLAIN_STYLE, type Style } from '../sim/orders/styles.js';
@@ -51,7 +51,7 @@ export function readMove(
 /** On a map with heights, what stands on the ground has that near its foot. */
 const GROUND_ABOVE_FOOT = 1;
 
-function middleOf({ shape, heights }: Pick<Obstacle, 'shape' | 'heights'>, out: Spot): void {
+function middleOf({ shape, heights }: Extent, out: Spot): void {
   const { minX, minY, maxX, maxY } = boundsOf(shape);
   const height = heights ? Math.min(heights[0] + GROUND_ABOVE_FOOT, (heights[0] + heights[1]) / 2) : 0;
   out.set((minX + maxX) / 2 + 0, (minY + maxY) / 2 + 0, height + 0);

@@ -1,6 +1,6 @@
 import { CallError } from '../core/errors.js';
 import { type Frame, spotFromPoint } from '../nav/frame.js';
-import { isConvex, type Obstacle, type Shape } from '../nav/obstacle.js';
+import { type Extent, isConvex, type Shape } from '../nav/obstacle.js';
 import { Spot } from '../nav/spot.js';
 import type { Checked } from '../protocol/calls.js';
 import { checkPoint } from './wire.js';
@@ -12,7 +12,7 @@ type Outline = Pick<ObstacleParams, 'box' | 'circle' | 'polygon' | 'heights'>;
 const USUAL_HEIGHTS = { below: 1, above: 2 };
 
 /** The space that an obstacle fills, in the map's own units. `key` names it in an error. */
-export function extentOf(frame: Frame, item: Outline, key: string): Pick<Obstacle, 'shape' | 'heights'> {
+export function extentOf(frame: Frame, item: Outline, key: string): Extent {
   const { box, circle, polygon } = item;
   if ([box, circle, polygon].filter((shape) => shape !== undefined).length !== 1) {
     throw new CallError('badParams', `${key}: give one of box, circle and polygon`);
@@ -37,7 +37,7 @@ function shapeOf({ scale }: Frame, { box, circle }: Outline, spots: readonly Spo
   );
 }
 
-function heightsOf(frame: Frame, { box, heights }: Outline, spots: readonly Spot[], key: string): Obstacle['heights'] {
+function heightsOf(frame: Frame, { box, heights }: Outline, spots: readonly Spot[], key: string): Extent['heights'] {
   if (frame.up === undefined) {
     if (heights) throw new CallError('badParams', `${key}.heights: this map is flat`);
     return undefined;

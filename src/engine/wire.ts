@@ -1,6 +1,7 @@
 // Between the values of a call and those of the simulation.
-import { CallError, type ItemError } from '../core/errors.js';
+import { CallError, type ItemError, refusal } from '../core/errors.js';
 import { lengthOf } from '../core/geometry.js';
+import { LIMITS, type Limits } from '../core/limits.js';
 import { type Frame, offsetFromVector } from '../nav/frame.js';
 
 /**
@@ -25,6 +26,11 @@ export function forEachItem<Item>(items: readonly Item[], carryOut: (item: Item)
     if (error !== undefined) errors.push({ index, error });
   }
   return errors;
+}
+
+/** The text of a refusal, if `count` would be too many. */
+export function overLimit(limit: keyof Limits, count: number): string | undefined {
+  return count > LIMITS[limit] ? refusal('tooLarge', `the limit ${limit} of ${LIMITS[limit]} is reached`) : undefined;
 }
 
 /** The value, or the text of the refusal that kept it from being made. */

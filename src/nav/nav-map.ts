@@ -55,6 +55,12 @@ export class NavMap {
     return this.ready.get(0)?.built.kind === 'grid';
   }
 
+  /** All its ground is at one height. */
+  get isFlat(): boolean {
+    const built = this.ready.get(0)?.built;
+    return built?.kind === 'grid' || built?.layer.heights.isFlat === true;
+  }
+
   /** The shared memory of its layers. */
   get bytes(): number {
     return Array.from(this.ready.values()).reduce(

@@ -20,6 +20,9 @@ export interface Obstacle {
   readonly open?: boolean | readonly number[];
 }
 
+/** The space that something fills. */
+export type Extent = Pick<Obstacle, 'shape' | 'heights'>;
+
 export function boundsOf(shape: Shape): Box {
   if (shape.kind === 'circle') {
     const { x, y, radius } = shape;

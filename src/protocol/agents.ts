@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type Call, returns } from './call.js';
 import { type BatchResult, batch, id, ids, inWorld, name, type Point, point, traits } from './fields.js';
+import { type Tier, tier } from './observers.js';
 
 export interface AgentDetail {
   radius: number;
@@ -14,6 +15,7 @@ export interface AgentDetail {
   class: string;
   slowedByCost: boolean;
   team: number;
+  pin: Tier | 'none';
   state: 'idle' | 'holding' | 'planning' | 'moving' | 'crossing';
   order: number | null;
   queued: number[];
@@ -29,10 +31,17 @@ export interface AgentInfo extends Partial<AgentDetail> {
   velocity: Point;
   /** A unit vector. */
   heading: Point;
-  tier: 'near' | 'mid' | 'far';
+  tier: Tier;
 }
 
-const settable = { id, profile: name.optional(), ...traits, team: id.optional(), heading: point.optional() };
+const settable = {
+  id,
+  profile: name.optional(),
+  ...traits,
+  team: id.optional(),
+  heading: point.optional(),
+  pin: z.enum([...tier.options, 'none']).optional(),
+};
 
 export const agentCalls = {
   'agents.spawn': {

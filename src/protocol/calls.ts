@@ -4,9 +4,11 @@ import { agentCalls } from './agents.js';
 import { type Call, returns } from './call.js';
 import { flowFieldCalls } from './flow-fields.js';
 import { mapCalls } from './maps.js';
+import { observerCalls } from './observers.js';
 import { obstacleCalls } from './obstacles.js';
 import { orderCalls } from './orders.js';
 import { queryCalls } from './queries.js';
+import { triggerCalls } from './triggers.js';
 import { worldCalls } from './worlds.js';
 
 export const PROTOCOL_VERSION = 1;
@@ -24,6 +26,8 @@ export const CALLS = {
   ...agentCalls,
   ...orderCalls,
   ...obstacleCalls,
+  ...observerCalls,
+  ...triggerCalls,
   ...queryCalls,
   ...flowFieldCalls,
 } satisfies Record<string, Call>;

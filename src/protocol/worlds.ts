@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { LIMITS } from '../core/limits.js';
 import { type Call, returns } from './call.js';
 import { binary, inWorld, type Nothing, name, profiles } from './fields.js';
+import { lod, type Tier } from './observers.js';
+import type { TriggerEvent } from './triggers.js';
 
 export type Outcome = 'arrived' | 'partial' | 'stuck' | 'cancelled';
 
@@ -19,7 +21,7 @@ export interface LinkEvent extends Omit<DoneEvent, 'type' | 'outcome'> {
   link: number;
 }
 
-export type WorldEvent = DoneEvent | LinkEvent;
+export type WorldEvent = DoneEvent | LinkEvent | TriggerEvent;
 
 export interface WorldInfo {
   world: string;
@@ -33,6 +35,9 @@ export interface WorldInfo {
 
 export interface WorldStats extends WorldInfo {
   awakeAgents: number;
+  tiers: Record<Tier, number>;
+  observers: number;
+  triggers: number;
   obstacles: number;
   links: number;
   mapVersion: number;
@@ -62,6 +67,7 @@ export const worldCreateParams = z.strictObject({
   profiles: profiles.optional(),
   routeBudget: z.int().min(1).max(1e9).optional(),
   stuckSeconds: z.number().min(0.1).max(86_400).default(10),
+  lod: lod.optional(),
 });
 
 export const worldCalls = {

@@ -22,6 +22,8 @@ const STATUS: Record<ErrorCode, number> = {
   unknownAgent: 404,
   unknownObstacle: 404,
   unknownLink: 404,
+  unknownObserver: 404,
+  unknownTrigger: 404,
   unknownProfile: 404,
   unknownClass: 404,
   badState: 409,

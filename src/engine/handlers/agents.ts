@@ -96,7 +96,13 @@ function applyChanges(
     const change = orRefusal((): AgentChange => {
       const traits = overlayTraits(hosted, overlayTraits(hosted, traitsBefore(item), profileOf(hosted, item)), item);
       layers.add(map.layerOf(traits.classIndex, traits.radius));
-      return { traits, at: item.at && spotFromPoint(map.frame, item.at, new Spot()), team: item.team, heading };
+      return {
+        traits,
+        at: item.at && spotFromPoint(map.frame, item.at, new Spot()),
+        team: item.team,
+        heading,
+        pin: item.pin,
+      };
     });
     return { item, change };
   });

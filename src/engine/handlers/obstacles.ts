@@ -1,5 +1,4 @@
 import { refusal } from '../../core/errors.js';
-import { LIMITS } from '../../core/limits.js';
 import { spotFromPoint } from '../../nav/frame.js';
 import { type Ground, teamsOf } from '../../nav/ground.js';
 import type { Link } from '../../nav/link.js';
@@ -11,7 +10,7 @@ import type { BatchResult } from '../../protocol/fields.js';
 import type { obstacleCalls } from '../../protocol/obstacles.js';
 import type { LoadedMap } from '../loaded-map.js';
 import { extentOf } from '../obstacle-shapes.js';
-import { checkPoint, forEachItem, orRefusal } from '../wire.js';
+import { checkPoint, forEachItem, orRefusal, overLimit } from '../wire.js';
 import type { Handlers } from './handler.js';
 
 type LinkParams = Checked<'links.add'>['links'][number];
@@ -108,10 +107,6 @@ function editEach<Item extends object | number>(
 
 function unknownObstacle(id: number): string {
   return refusal('unknownObstacle', `there is no obstacle ${id}`);
-}
-
-function overLimit(limit: 'obstacles' | 'links' | 'namedTeams', count: number): string | undefined {
-  return count > LIMITS[limit] ? refusal('tooLarge', `the limit ${limit} of ${LIMITS[limit]} is reached`) : undefined;
 }
 
 function tooManyTeams(ground: Ground, teams: readonly number[]): string | undefined {

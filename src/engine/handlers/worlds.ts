@@ -9,18 +9,25 @@ import { restoreOnMap } from '../restore.js';
 import { hashWorld, readSnapshot, writeSnapshot } from '../snapshot.js';
 import { wideInteger } from '../wire.js';
 import type { Handlers } from './handler.js';
+import { lodFrom } from './observers.js';
 
 export const worldHandlers: Handlers<keyof typeof worldCalls> = {
   'world.create'(
     context,
-    { world: name, map: mapName, clock, tickRate, seed, profiles: own, routeBudget, stuckSeconds },
+    { world: name, map: mapName, clock, tickRate, seed, profiles: own, routeBudget, stuckSeconds, lod },
   ) {
     const { maps, settings, pool } = context;
     const map = maps.get(mapName);
     const profiles = collectProfiles({ ...settings.profiles, ...own });
     const world = new World(
       map.nav,
-      { tickRate, seed, routeBudget: routeBudget ?? settings.routeBudget, stuckSeconds },
+      {
+        tickRate,
+        seed,
+        routeBudget: routeBudget ?? settings.routeBudget,
+        stuckSeconds,
+        lod: lodFrom(map.frame, tickRate, lod),
+      },
       pool,
     );
     return host(context, world, { name, map, profiles, clock }, false);
@@ -124,7 +131,7 @@ function forWire(events: WorldEvent[]): WorldEvent[] {
   for (const event of events) {
     event.seq = wideInteger(event.seq);
     event.tick = wideInteger(event.tick);
-    event.order = wideInteger(event.order);
+    if ('order' in event) event.order = wideInteger(event.order);
   }
   return events;
 }

@@ -1,10 +1,9 @@
-import { grown, sharedArray, sharedGrown } from '../../core/arrays.js';
-import { lowestBit } from '../../core/bits.js';
 import { IdTable } from '../../core/id-table.js';
 import { SPOT_SIZE, type Spot } from '../../nav/spot.js';
-import { COLUMN_NAMES, type Columns, copyColumns, ONE_AGENT } from './columns.js';
+import { COLUMN_NAMES, type Columns, copyColumns, GAIT, ONE_AGENT } from './columns.js';
 import { Routes } from './routes.js';
 import { Sleepers } from './sleepers.js';
+import { SlotSet } from './slot-set.js';
 
 const INITIAL_CAPACITY = 16;
 
@@ -16,32 +15,22 @@ export class Agents {
   slotCount = 0;
   freeSlots: number[] = [];
   awakeCount = 0;
+  readonly tierCounts = [0, 0, 0];
   readonly routes = new Routes();
   readonly sleepers = new Sleepers();
   private readonly slotsById = new IdTable();
   /** How many have settled at each goal, by its key. */
   private readonly settledCounts = new Map<number, number>();
-  /** A bit for each awake slot, from which the list is made anew when it is out of date. */
-  private awakeBits = new Int32Array(0);
-  private awakeRoom: Int32Array = sharedArray(Int32Array, 0);
-  private awakeList: Int32Array | undefined;
+  /** The awake agents of each gait. The others cost nothing. */
+  private readonly awakeByGait: SlotSet[] = [];
 
   get count(): number {
     return this.slotsById.size;
   }
 
-  /**
-   * The slots that the tick visits, ascending so that it reads the columns in order. The others cost nothing.
-   * The list holds until it is next asked for after somebody woke or fell asleep.
-   */
-  get awake(): Int32Array {
-    if (this.awakeList !== undefined) return this.awakeList;
-    const { awakeBits, awakeRoom } = this;
-    for (let word = 0, count = 0; count < this.awakeCount; word++) {
-      for (let bits = awakeBits[word]; bits !== 0; bits &= bits - 1) awakeRoom[count++] = 32 * word + lowestBit(bits);
-    }
-    this.awakeList = awakeRoom.subarray(0, this.awakeCount);
-    return this.awakeList;
+  movingAs(gait: number): SlotSet {
+    while (this.awakeByGait.length <= gait) this.awakeByGait.push(new SlotSet());
+    return this.awakeByGait[gait];
   }
 
   slotOf(id: number): number | undefined {
@@ -70,6 +59,7 @@ export class Agents {
     this.slotsById.add(id, slot);
     this.columns.id[slot] = id;
     this.columns.alive[slot] = 1;
+    this.tierCounts[0]++;
     return slot;
   }
 
@@ -79,6 +69,7 @@ export class Agents {
     this.sleepers.delete(slot);
     this.setSettled(slot, false);
     this.setAwake(slot, 0);
+    this.tierCounts[this.columns.tier[slot]]--;
     this.freeSlots.push(slot);
     for (const name of COLUMN_NAMES)
       this.columns[name].fill(0, slot * ONE_AGENT[name].length, (slot + 1) * ONE_AGENT[name].length);
@@ -94,8 +85,23 @@ export class Agents {
     const { position, velocity, radius } = this.columns;
     velocity.fill(0, slot * SPOT_SIZE, (slot + 1) * SPOT_SIZE);
     this.setAwake(slot, 0);
-    if (this.columns.hasBody[slot] === 1)
+    if (this.columns.hasBody[slot] === 1 && this.columns.gait[slot] !== GAIT.jumping)
       this.sleepers.add(slot, position[slot * SPOT_SIZE], position[slot * SPOT_SIZE + 1], radius[slot]);
+  }
+
+  setTier(slot: number, tier: number): void {
+    this.tierCounts[this.columns.tier[slot]]--;
+    this.tierCounts[tier]++;
+    this.columns.tier[slot] = tier;
+  }
+
+  setGait(slot: number, gait: number): void {
+    const wasAwake = this.columns.isAwake[slot] === 1;
+    this.sleepers.delete(slot);
+    this.setAwake(slot, 0);
+    this.columns.gait[slot] = gait;
+    if (wasAwake) this.setAwake(slot, 1);
+    else this.putToSleep(slot);
   }
 
   settledAt(goalKey: number): number {
@@ -124,6 +130,7 @@ export class Agents {
       isSettled[slot] = 0;
       if (alive[slot] === 0) continue;
       this.slotsById.add(id[slot], slot);
+      this.tierCounts[this.columns.tier[slot]]++;
       this.setSettled(slot, wasSettled);
       if (wasAwake) this.wake(slot);
       else this.putToSleep(slot);
@@ -133,16 +140,14 @@ export class Agents {
   private setAwake(slot: number, isAwake: number): void {
     if (this.columns.isAwake[slot] === isAwake) return;
     this.columns.isAwake[slot] = isAwake;
-    this.awakeBits[slot >> 5] ^= 1 << slot;
+    const fellows = this.movingAs(this.columns.gait[slot]);
+    if (isAwake === 1) fellows.add(slot);
+    else fellows.delete(slot);
     this.awakeCount += isAwake === 1 ? 1 : -1;
-    this.awakeList = undefined;
   }
 
   private reserve(): void {
-    const { slotCount } = this;
-    this.routes.reserve(slotCount);
-    this.sleepers.reserve(slotCount);
-    if (slotCount > this.awakeRoom.length) this.awakeRoom = sharedGrown(this.awakeRoom, slotCount);
-    if (slotCount > 32 * this.awakeBits.length) this.awakeBits = grown(this.awakeBits, Math.ceil(slotCount / 32));
+    this.routes.reserve(this.slotCount);
+    this.sleepers.reserve(this.slotCount);
   }
 }

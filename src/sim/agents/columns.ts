@@ -24,6 +24,14 @@ export const ROUTE = {
 /** Whether an agent goes round others who will not make way. */
 export const DETOUR = { none: 0, wanted: 1, followed: 2 } as const;
 
+/** How an agent is moved: every tick among the others, by a jump along its route now and then, or by longer strides. */
+export const GAIT = {
+  steering: 0,
+  jumping: 1,
+  /** Plus the tick of the period in which it takes its strides. */
+  striding: 2,
+} as const;
+
 /** Says where each column lies. One literal gives all worlds' columns, on every thread, the same fast shape. */
 function layOut(column: <Array extends NumberArray>(Type: ColumnType<Array>, width?: number) => Array) {
   return {
@@ -84,6 +92,10 @@ function layOut(column: <Array extends NumberArray>(Type: ColumnType<Array>, wid
     /** One more than the passage of the link at which its route ends, or 0. The rest is planned from the far side. */
     nextPassage: column(Float64Array),
     isCrossing: column(Uint8Array),
+    /** It shares its waypoints with others of its order. */
+    isOnLane: column(Uint8Array),
+    /** An obstacle lies on its route, and the next has yet to come. */
+    isRouteCut: column(Uint8Array),
     missedBend: column(Uint8Array),
     detourState: column(Uint8Array),
     /** How often it has looked for a way round other agents since it had `detouredAt` to go. */
@@ -112,6 +124,16 @@ function layOut(column: <Array extends NumberArray>(Type: ColumnType<Array>, wid
     /** Under an obstacle, with no ground left to move it to. */
     isBuried: column(Uint8Array),
     isAwake: column(Uint8Array),
+
+    tier: column(Uint8Array),
+    /** One more than the tier that it is pinned to, or 0. */
+    pin: column(Uint8Array),
+    /** Where tiers are capped: the one that it would have otherwise, and how far it is from an observer. */
+    wantedTier: column(Uint8Array),
+    remoteness: column(Float32Array),
+    gait: column(Uint8Array),
+    /** Unless it steers, its position is that at the end of this tick. `poseOf` gives the present one. */
+    movedAt: column(Float64Array),
   };
 }
 

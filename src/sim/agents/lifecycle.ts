@@ -2,9 +2,15 @@
 
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { DEFAULT_SNAP } from '../../nav/terrain.js';
+import { catchUp } from '../lod/catch-up.js';
+import { stopJumping } from '../lod/gaits.js';
+import { placeOf } from '../lod/pose.js';
+import { TIER, type TierName } from '../lod/settings.js';
+import { assignTier } from '../lod/tiers.js';
 import { leaveLink } from '../movement/crossings.js';
 import { cancelOrders } from '../orders/orders.js';
 import { dropRoute, planAfresh, restartClocks } from '../routing/requests.js';
+import { notePlacing } from '../space/moves.js';
 import type { World } from '../world/world.js';
 import { markBody, type Traits, writeTraits } from './traits.js';
 
@@ -12,6 +18,7 @@ export interface AgentChange {
   readonly traits: Traits;
   readonly at?: Spot;
   readonly team?: number;
+  readonly pin?: TierName | 'none';
   /** A unit vector. */
   readonly heading?: readonly [number, number];
 }
@@ -25,14 +32,15 @@ export function spawnAgent(
   world: World,
   id: number,
   at: Spot,
-  { traits, team, heading = EASTWARD }: AgentChange,
+  { traits, team, pin, heading = EASTWARD }: AgentChange,
 ): boolean {
   const layer = world.ground.map.layerOf(traits.classIndex, traits.radius);
   if (!world.ground.terrain(layer, team ?? 0).nearest(at, traits.radius, DEFAULT_SNAP, undefined, standing))
     return false;
   const slot = world.agents.add(id);
-  writeAgent(world, slot, layer, { traits, team, heading });
+  writeAgent(world, slot, layer, { traits, team, pin, heading });
   relocate(world, slot, standing);
+  assignTier(world, slot, true);
   return true;
 }
 
@@ -47,27 +55,39 @@ export function changeAgent(world: World, slot: number, change: AgentChange): bo
   const hasSameWays = isSameBody && ground.accessOf(team) === ground.accessOf(columns.team[slot]);
   // One that is on a link finds its footing when it comes off.
   const keepsFooting = at === undefined && (hasSameWays || columns.isCrossing[slot] === 1);
-  const point = at ?? agents.positionOf(slot, wanted);
+  const point = at ?? placeOf(world, slot, wanted);
   if (!keepsFooting && !ground.terrain(layer, team).nearest(point, traits.radius, DEFAULT_SNAP, undefined, standing))
     return false;
+  catchUp(world, slot);
   writeAgent(world, slot, layer, change);
   if (!keepsFooting) relocate(world, slot, standing);
   // One that has turned solid may stand in others, and must not be too weary to part from them.
   else if (columns.order[slot] === 0) restartClocks(world, slot);
+  if (traits.speed === 0) stopJumping(world, slot);
+  if (keepsFooting) notePlacing(world, slot);
+  if (at !== undefined || change.pin !== undefined) assignTier(world, slot, false);
   return true;
 }
 
 export function removeAgent(world: World, slot: number): void {
+  const { observers, agents } = world;
+  catchUp(world, slot);
   leaveLink(world, slot);
   cancelOrders(world, slot);
   dropRoute(world, slot);
-  world.agents.remove(slot);
+  world.triggers.leaveAll(world, slot);
+  world.census.remove(slot);
+  const { x, y, height } = agents.positionOf(slot, standing);
+  observers.follow(agents.columns.id[slot], x, y, height);
+  observers.stopFollowing(agents.columns.id[slot]);
+  agents.remove(slot);
 }
 
 /** Puts an agent down somewhere else, at rest. Its order goes on from there. */
 export function relocate(world: World, slot: number, to: Spot): void {
   const { agents } = world;
   const { position, velocity, room, restingSpot } = agents.columns;
+  catchUp(world, slot);
   agents.wake(slot);
   agents.setSettled(slot, false);
   leaveLink(world, slot);
@@ -77,19 +97,21 @@ export function relocate(world: World, slot: number, to: Spot): void {
   room[slot] = 0;
   restartClocks(world, slot);
   planAfresh(world, slot);
+  notePlacing(world, slot);
 }
 
 function writeAgent(
   { agents, ground }: World,
   slot: number,
   layer: number,
-  { traits, team, heading }: AgentChange,
+  { traits, team, pin, heading }: AgentChange,
 ): void {
   const { columns } = agents;
   agents.wake(slot);
   writeTraits(columns, slot, traits, layer);
   markBody(columns, slot, ground.map);
   if (team !== undefined) columns.team[slot] = team;
+  if (pin !== undefined) columns.pin[slot] = pin === 'none' ? 0 : TIER[pin] + 1;
   if (heading === undefined) return;
   columns.heading.set(heading, 2 * slot);
   columns.isFacing[slot] = 0;

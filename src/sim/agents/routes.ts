@@ -16,7 +16,14 @@ export interface SharedRoutes {
   readonly end: Int32Array;
 }
 
-/** The waypoints still ahead of each agent, in one array that is compacted when it fills. */
+export interface PackedRoutes {
+  readonly spots: Float64Array;
+  readonly ends: Int32Array;
+  /** One more than its route, or 0. */
+  readonly routeOfSlot: Int32Array;
+}
+
+/** The waypoints still ahead of each agent, in one array that is compacted when it fills. Agents may share theirs. */
 export class Routes implements SharedRoutes {
   points: Float64Array = sharedArray(Float64Array, INITIAL_NUMBERS);
   next: Int32Array = sharedArray(Int32Array, 0);
@@ -79,22 +86,65 @@ export class Routes implements SharedRoutes {
     this.end[slot] = 0;
   }
 
-  /** `spots` are packed. Lengths are summed from the far end, so that a restored route has the very same ones. */
+  /** `spots` are packed. */
   set(slot: number, spots: ArrayLike<number>, begin: number, end: number): void {
-    const numbers = ((end - begin) / SPOT_SIZE) * WAYPOINT_SIZE;
     this.clear(slot);
-    if (this.used + numbers > this.points.length) this.compact(numbers);
+    this.makeRoom(end - begin);
     this.next[slot] = this.used;
-    this.used += numbers;
+    this.write(spots, begin, end, this.bounds, 4 * slot);
     this.end[slot] = this.used;
+  }
+
+  /**
+   * Stores routes that several agents may follow, each up to its count of spots in `ends`. The function returned puts
+   * an agent on one, at one of those spots. It holds until a route is next set or stored.
+   */
+  store(spots: Float64Array, ends: Int32Array): (slot: number, route: number, spot: number) => void {
+    this.makeRoom(spots.length);
+    const first = this.used;
+    const bounds = new Float64Array(4 * ends.length);
+    for (let route = 0; route < ends.length; route++)
+      this.write(spots, (ends[route - 1] ?? 0) * SPOT_SIZE, ends[route] * SPOT_SIZE, bounds, 4 * route);
+    return (slot, route, spot) => {
+      this.next[slot] = first + spot * WAYPOINT_SIZE;
+      this.end[slot] = first + ends[route] * WAYPOINT_SIZE;
+      for (let side = 0; side < 4; side++) this.bounds[4 * slot + side] = bounds[4 * route + side];
+    };
+  }
+
+  /** What `store` needs to put the first so many slots back, with each route that is shared given once. */
+  pack(slotCount: number): PackedRoutes {
+    const { next, end } = this;
+    const routesByEnd = new Map<number, number>();
+    const leaders: number[] = [];
+    const routeOfSlot = new Int32Array(slotCount).map((_, slot) => {
+      if (!this.has(slot)) return 0;
+      const route = routesByEnd.get(end[slot]) ?? leaders.push(slot);
+      routesByEnd.set(end[slot], route);
+      if (next[slot] < next[leaders[route - 1]]) leaders[route - 1] = slot;
+      return route;
+    });
+    let count = 0;
+    const ends = Int32Array.from(leaders, (slot) => {
+      count += this.countAhead(slot);
+      return count;
+    });
+    const spots = new Float64Array(count * SPOT_SIZE);
+    for (const [route, slot] of leaders.entries()) this.copyAhead(slot, spots, (ends[route - 1] ?? 0) * SPOT_SIZE);
+    return { spots, ends, routeOfSlot };
+  }
+
+  /** Lengths are summed from the far end, so that a restored route has the very same ones. */
+  private write(spots: ArrayLike<number>, begin: number, end: number, bounds: Float64Array, box: number): void {
     const { points } = this;
-    const bounds = this.bounds.fill(Infinity, 4 * slot, 4 * slot + 2).fill(-Infinity, 4 * slot + 2, 4 * slot + 4);
+    this.used += ((end - begin) / SPOT_SIZE) * WAYPOINT_SIZE;
+    bounds.fill(Infinity, box, box + 2).fill(-Infinity, box + 2, box + 4);
     let beyond = 0;
     for (let from = end - SPOT_SIZE, to = this.used - WAYPOINT_SIZE; from >= begin; from -= SPOT_SIZE) {
       for (let axis = 0; axis < SPOT_SIZE; axis++) points[to + axis] = spots[from + axis];
       for (let axis = 0; axis < 2; axis++) {
-        bounds[4 * slot + axis] = Math.min(bounds[4 * slot + axis], spots[from + axis]);
-        bounds[4 * slot + 2 + axis] = Math.max(bounds[4 * slot + 2 + axis], spots[from + axis]);
+        bounds[box + axis] = Math.min(bounds[box + axis], spots[from + axis]);
+        bounds[box + 2 + axis] = Math.max(bounds[box + 2 + axis], spots[from + axis]);
       }
       points[to + LENGTH_BEYOND] = beyond;
       if (from > begin)
@@ -103,20 +153,37 @@ export class Routes implements SharedRoutes {
     }
   }
 
+  private makeRoom(spotNumbers: number): void {
+    const numbers = (spotNumbers / SPOT_SIZE) * WAYPOINT_SIZE;
+    if (this.used + numbers > this.points.length) this.compact(numbers);
+  }
+
   /** The shared array is kept if it can be, since it is freed only when every worker that saw it has collected garbage. */
   private compact(extra: number): void {
     const { next, end } = this;
     const old = this.points.slice(0, this.used);
+    // A route ends in a 0. In the copy, that becomes how much of it is still needed, and then minus its new end.
+    let needed = extra;
+    for (let slot = 0; slot < next.length; slot++) {
+      const lacking = this.has(slot) ? end[slot] - next[slot] - old[end[slot] - 1] : 0;
+      if (lacking <= 0) continue;
+      old[end[slot] - 1] += lacking;
+      needed += lacking;
+    }
     // Room in step with the slots as well, since each compaction goes through them all.
-    const wanted = 2 * next.reduce((sum, begin, slot) => sum + end[slot] - begin, extra) + next.length;
+    const wanted = 2 * needed + next.length;
     if (wanted > this.points.length) this.points = sharedArray(Float64Array, Math.max(wanted, 2 * this.points.length));
     const { points } = this;
     let used = 0;
     for (let slot = 0; slot < next.length; slot++) {
-      const begin = next[slot];
-      next[slot] = used;
-      for (let at = begin; at < end[slot]; at++) points[used++] = old[at];
-      end[slot] = used;
+      const [last, ahead] = [end[slot] - 1, end[slot] - next[slot]];
+      if (ahead > 0 && old[last] > 0) {
+        for (let at = last + 1 - old[last]; at < last; at++) points[used++] = old[at];
+        points[used++] = 0;
+        old[last] = -used;
+      }
+      end[slot] = ahead > 0 ? -old[last] : 0;
+      next[slot] = end[slot] - ahead;
     }
     this.used = used;
   }

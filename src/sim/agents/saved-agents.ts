@@ -22,6 +22,9 @@ export const savedAgents = z.object({
   freeSlots: z.array(savedCount),
   routeLengths: savedArray(Uint32Array),
   routePoints: savedArray(Float64Array),
+  /** In version 1 no route is shared, and each slot's follow those of the one before. */
+  routeEnds: savedArray(Int32Array).optional(),
+  routeOfSlot: savedArray(Int32Array).optional(),
 });
 
 type SavedAgents = z.output<typeof savedAgents>;
@@ -32,32 +35,46 @@ export function saveAgents({ slotCount, columns, freeSlots, routes }: Agents): z
     bytesOf(columns[name].subarray(0, slotCount * ONE_AGENT[name].length)),
   ]);
   const lengths = new Uint32Array(slotCount).map((_, slot) => routes.countAhead(slot) * SPOT_SIZE);
-  const points = new Float64Array(lengths.reduce((sum, length) => sum + length, 0));
-  for (let [slot, at] = [0, 0]; slot < slotCount; at += lengths[slot++]) routes.copyAhead(slot, points, at);
+  const { spots, ends, routeOfSlot } = routes.pack(slotCount);
   return {
     version: 2,
     slotCount,
     columns: Object.fromEntries(used),
     freeSlots,
     routeLengths: bytesOf(lengths),
-    routePoints: bytesOf(points),
+    routePoints: bytesOf(spots),
+    routeEnds: bytesOf(ends),
+    routeOfSlot: bytesOf(routeOfSlot),
   };
 }
 
 export function restoreAgents(agents: Agents, saved: SavedAgents, tick: number, map: NavMap): void {
-  const { version, slotCount, freeSlots, routeLengths, routePoints } = saved;
+  const { version, slotCount, freeSlots } = saved;
   const columns: Partial<Record<string, NumberArray>> = saved.columns;
   const fits = (name: (typeof COLUMN_NAMES)[number]): boolean =>
     columns[name] === undefined ? version === 1 : columns[name].length === slotCount * ONE_AGENT[name].length;
   const misfit = COLUMN_NAMES.find((name) => !fits(name));
   if (misfit) throw new Error(`the column ${misfit} does not hold ${slotCount} agents`);
-  if (routeLengths.reduce((sum, length) => sum + length, 0) !== routePoints.length)
-    throw new Error('the routes are cut short');
   agents.adopt(columns, slotCount);
   agents.freeSlots = freeSlots;
-  for (let [slot, at] = [0, 0]; slot < slotCount; at += routeLengths[slot++])
-    agents.routes.set(slot, routePoints, at, at + routeLengths[slot]);
+  restoreRoutes(agents, saved);
   if (version === 1) giveBodies(agents, tick, columns.stalledTicks ?? [], map);
+}
+
+function restoreRoutes({ routes, slotCount }: Agents, saved: SavedAgents): void {
+  const { routeLengths, routePoints, routeOfSlot } = saved;
+  let count = 0;
+  const endOf = (length: number): number => {
+    count += length / SPOT_SIZE;
+    return count;
+  };
+  const ends = saved.routeEnds ?? Int32Array.from(routeLengths, endOf);
+  if ((ends.at(-1) ?? 0) * SPOT_SIZE !== routePoints.length) throw new Error('the routes are cut short');
+  const join = routes.store(routePoints, ends);
+  for (let slot = 0; slot < slotCount; slot++) {
+    const route = routeOfSlot ? routeOfSlot[slot] - 1 : slot;
+    if (routeLengths[slot] > 0) join(slot, route, ends[route] - routeLengths[slot] / SPOT_SIZE);
+  }
 }
 
 /** All are woken, since they may overlap. */

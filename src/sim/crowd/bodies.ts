@@ -2,13 +2,14 @@
 import type { Agents } from '../agents/agents.js';
 import type { Columns } from '../agents/columns.js';
 import { massOf } from '../agents/traits.js';
+import type { Stage } from '../movement/stage.js';
 import type { Rows } from './crowd-kernel.js';
 import * as layout from './layout.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { BODY_X, BODY_Y, BODY_RADIUS, BODY_STEP, BODY_WANT_X, BODY_VELOCITY_Y, BODY_STATE, BODY_TEAM } = layout;
 const { BODY_GOAL_KEY, BODY_WAITED, BODY_FLOOR, BODY_TOP, BODY_LIGHTNESS, BODY_WORDS } = layout;
-const { IS_ASLEEP, IS_SETTLED, LEAST_LOOK, MOST_LOOK } = layout;
+const { IS_ASLEEP, IS_MOVER, IS_SETTLED, LEAST_LOOK, MOST_LOOK } = layout;
 
 /** With fewer sleepers than this for each awake agent, taking them all costs less than looking for the near ones. */
 const FEW_SLEEPERS = 0.5;
@@ -37,16 +38,21 @@ export function writeBody(
   bodyWords[at + BODY_GOAL_KEY] = columns.goalKey[slot];
 }
 
-/** Gives rows, after those of the awake, to the sleepers that any of them could see. They are `sleepers.found`. */
-export function addSleepers({ sleepers, columns }: Agents, rows: Rows, awakeCount: number): void {
-  const { bodies } = rows;
+/**
+ * Gives rows, after those of the awake, to the sleepers that any of them could see. They are `sleepers.found`.
+ * One that strides passes through sleepers, and sees them only once it is idle.
+ */
+export function addSleepers({ sleepers, columns }: Agents, rows: Rows, { awake, strides }: Stage): void {
+  const { bodies, bodyWords } = rows;
+  const awakeCount = awake.length;
   sleepers.beginSearch();
-  if (sleepers.count <= FEW_SLEEPERS * awakeCount) {
+  if (!strides && sleepers.count <= FEW_SLEEPERS * awakeCount) {
     sleepers.findAll();
-  } else {
+  } else if (sleepers.count > 0) {
     for (let at = 0; at < awakeCount * BODY_WORDS; at += BODY_WORDS) {
+      if (strides && bodyWords[at + BODY_STATE] & IS_MOVER) continue;
       const radius = bodies[at + BODY_RADIUS];
-      const look = Math.max(LEAST_LOOK * radius, Math.min(bodies[at + BODY_STEP], MOST_LOOK * radius));
+      const look = strides ? 0 : Math.max(LEAST_LOOK * radius, Math.min(bodies[at + BODY_STEP], MOST_LOOK * radius));
       if (radius > 0) sleepers.findAround(bodies[at + BODY_X], bodies[at + BODY_Y], radius + 2 * look);
     }
   }
@@ -57,9 +63,4 @@ export function addSleepers({ sleepers, columns }: Agents, rows: Rows, awakeCoun
     for (let word = BODY_WANT_X; word <= BODY_VELOCITY_Y; word++) bodies[at + word] = 0;
     bodies[at + BODY_WAITED] = FOR_EVER;
   }
-}
-
-export function wakeStirredSleepers(agents: Agents, { stirred }: Rows, awakeCount: number): void {
-  const { found, foundCount } = agents.sleepers;
-  for (let index = 0; index < foundCount; index++) if (stirred[awakeCount + index] === 1) agents.wake(found[index]);
 }

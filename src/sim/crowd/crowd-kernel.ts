@@ -9,9 +9,10 @@ export interface KernelExports {
   notesAt(): number;
   stirredAt(): number;
   alertsAt(): number;
-  sortIntoCells(rows: number, stepSeconds: number): number;
+  sortIntoCells(rows: number, stepSeconds: number, looksAhead: boolean): number;
   arrange(begin: number, end: number): void;
   steer(seat: number, begin: number, end: number): void;
+  part(seat: number, begin: number, end: number): void;
   separate(pass: number, begin: number, end: number): void;
 }
 

@@ -3,6 +3,7 @@ import { LIMITS } from '../../core/limits.js';
 import type { GridTerrain } from '../../nav/grid/grid-terrain.js';
 import type { Lease } from '../../nav/ground.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { TIER } from '../lod/settings.js';
 import type { Style } from '../orders/styles.js';
 import { MOST_ROUTED } from '../routing/plan-group.js';
 import { dueTickFor } from '../routing/planner.js';
@@ -26,8 +27,8 @@ export function goesByField(
   // A formation keeps its ranks best on routes of their own.
   const least = routing === 'flow' ? 1 : formation ? MOST_ROUTED : LEAST_GROUP;
   if (routing === 'path' || formation === 'keep' || slots.length < least || !ground.map.isGrid) return false;
-  const { speed } = agents.columns;
-  return slots.every((slot) => speed[slot] <= LONGEST_STEP * settings.tickRate);
+  const { speed, tier } = agents.columns;
+  return slots.every((slot) => speed[slot] <= LONGEST_STEP * settings.tickRate && tier[slot] !== TIER.far);
 }
 
 interface Gathered {

@@ -6,6 +6,7 @@ import { endsOf, linkOfPassage } from '../../nav/link.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { DEFAULT_SNAP } from '../../nav/terrain.js';
 import { dropRoute, planAfresh, restartClocks } from '../routing/requests.js';
+import { notePlacing, noteStop, noteWalk } from '../space/moves.js';
 import type { World } from '../world/world.js';
 
 export const savedCrossing = z.object({
@@ -14,6 +15,7 @@ export const savedCrossing = z.object({
   exit: savedSpot,
   ticksLeft: savedCount,
   teleports: z.boolean(),
+  enteredAt: savedCount.default(0),
 });
 
 export type Crossing = z.output<typeof savedCrossing>;
@@ -52,7 +54,14 @@ export function enterLink(world: World, slot: number): void {
   dropRoute(world, slot);
   columns.waitingAs[slot] = 0;
   columns.isCrossing[slot] = 1;
-  world.crossings.set(slot, { link: link.id, order: columns.order[slot], exit: exit.toTuple(), ticksLeft, teleports });
+  world.crossings.set(slot, {
+    link: link.id,
+    order: columns.order[slot],
+    exit: exit.toTuple(),
+    ticksLeft,
+    teleports,
+    enteredAt: world.tick,
+  });
   world.events.raise('linkEntered', world.tick, columns.order[slot], columns.id[slot], link.id);
 }
 
@@ -60,11 +69,16 @@ export function advanceCrossings(world: World): void {
   const { position: positions, velocity, radius, room } = world.agents.columns;
   for (const [slot, crossing] of world.crossings) {
     const at = slot * SPOT_SIZE;
+    // It begins in the tick after the one in which it came to the link.
+    if (crossing.enteredAt === world.tick) continue;
+    entry.read(positions, at);
     for (let axis = 0; axis < SPOT_SIZE; axis++) {
       const step = crossing.teleports ? 0 : (crossing.exit[axis] - positions[at + axis]) / crossing.ticksLeft;
       positions[at + axis] += step;
       velocity[at + axis] = step * world.settings.tickRate;
     }
+    noteWalk(world, slot, entry, position.read(positions, at));
+    noteStop(world, slot);
     if (--crossing.ticksLeft > 0) continue;
     // A building may have gone up there meanwhile, or the agent may have grown.
     world.terrainOf(slot).escape(exit.read(crossing.exit, 0), radius[slot]);
@@ -74,6 +88,7 @@ export function advanceCrossings(world: World): void {
     leaveLink(world, slot);
     restartClocks(world, slot);
     planAfresh(world, slot);
+    notePlacing(world, slot);
   }
 }
 

@@ -5,7 +5,7 @@ import { RayHit } from '../../nav/terrain.js';
 import { type Columns, DETOUR } from '../agents/columns.js';
 import * as routeLayout from '../agents/routes.js';
 import { accelerationOf } from '../agents/traits.js';
-import type { Stage } from './stage.js';
+import { isTurn, type Stage } from './stage.js';
 import { findTopSpeed, headAlong, type Intent, standStill } from './steering.js';
 
 const { WAYPOINT_SIZE, LENGTH_BEYOND } = routeLayout;
@@ -56,12 +56,12 @@ export function followRoute(stage: Stage, slot: number, position: Spot, intent: 
 
 /** A bend is left behind once the agent is on it, or is close to it and sees the next waypoint. */
 function passWaypoints(stage: Stage, slot: number, position: Spot): void {
-  const { columns, routes, stepSeconds, tick } = stage;
+  const { columns, routes, stepSeconds } = stage;
   const { points } = routes;
   const velocityX = columns.velocity[3 * slot];
   const velocityY = columns.velocity[3 * slot + 1];
   const reach = Math.max(columns.radius[slot], lengthOf(velocityX, velocityY) * stepSeconds);
-  const looksAhead = columns.isCrowded[slot] === 1 && (tick + slot) % TICKS_BETWEEN_LOOKS === 0;
+  const looksAhead = columns.isCrowded[slot] === 1 && isTurn(stage, TICKS_BETWEEN_LOOKS, slot);
   for (let at = routes.next[slot]; at + WAYPOINT_SIZE < routes.end[slot]; at += WAYPOINT_SIZE) {
     const towardX = points[at] - position.x;
     const towardY = points[at + 1] - position.y;

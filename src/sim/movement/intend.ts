@@ -5,6 +5,7 @@ import { accelerationOf } from '../agents/traits.js';
 import { writeBody } from '../crowd/bodies.js';
 import type { Rows } from '../crowd/crowd-kernel.js';
 import * as layout from '../crowd/layout.js';
+import { strideOn } from '../lod/pose.js';
 import { followField } from './follow-field.js';
 import { followRoute } from './follow-route.js';
 import { NOTE as NOTE_FIELDS } from './notes.js';
@@ -37,6 +38,7 @@ export function intend(stage: Stage, rows: Rows, begin: number, end: number): vo
       continue;
     }
     position.read(columns.position, 3 * slot);
+    if (stage.strides) finishStride(stage, slot);
     if (columns.flow[slot] !== 0) followField(stage, slot, position, intent);
     else if (routes.next[slot] < routes.end[slot]) followRoute(stage, slot, position, intent);
     else standStill(stage, slot, intent);
@@ -44,8 +46,13 @@ export function intend(stage: Stage, rows: Rows, begin: number, end: number): vo
   }
 }
 
+function finishStride({ columns, tick, tickSeconds, terrainOf }: Stage, slot: number): void {
+  const seconds = (tick - 1 - columns.movedAt[slot]) * tickSeconds;
+  strideOn(terrainOf(columns.layer[slot], columns.team[slot]), columns, slot, seconds, position);
+}
+
 function writeRow(stage: Stage, rows: Rows, row: number, slot: number): void {
-  const { columns, tick, stepSeconds } = stage;
+  const { columns, tick, tickSeconds, stepSeconds } = stage;
   const { bodies, notes } = rows;
   const isMover = intent.remaining >= 0;
   const hasMomentum = isMover || columns.isCoasting[slot] === 1;
@@ -67,17 +74,17 @@ function writeRow(stage: Stage, rows: Rows, row: number, slot: number): void {
 
   const step = GREATEST_STEP * columns.speed[slot] * stepSeconds;
   notes[note + NOTE.room] = columns.room[slot];
-  const wallCount = columns.room[slot] > step ? 0 : lookForWalls(stage, rows, row, slot);
+  const wallCount = columns.room[slot] > step || stage.strides ? 0 : lookForWalls(stage, rows, row, slot);
   const at = row * BODY_WORDS;
   if (columns.hasBody[slot] === 0) {
     bodies[at + BODY_RADIUS] = 0;
     return;
   }
-  const waited = (tick - columns.queueTick[slot]) * stepSeconds;
+  const waited = (tick - columns.queueTick[slot]) * tickSeconds;
   let state = wallCount << WALL_COUNT_SHIFT;
   if (isMover) {
     state |= IS_MOVER;
-    if ((tick - columns.progressTick[slot]) * stepSeconds > SECONDS_TO_PUSH) state |= IS_PUSHING;
+    if ((tick - columns.progressTick[slot]) * tickSeconds > SECONDS_TO_PUSH) state |= IS_PUSHING;
     if (columns.turnRate[slot] > 0) state |= TURNS_SLOWLY;
   } else {
     if (columns.velocity[3 * slot] !== 0 || columns.velocity[3 * slot + 1] !== 0) state |= IS_ADRIFT;

@@ -6,7 +6,7 @@ import type { Stage, StageView } from './stage.js';
 import { takeSteps } from './take-steps.js';
 
 /** The contact passes are numbered on from `separate`. */
-export const PHASE = { intend: 0, arrange: 1, steer: 2, takeSteps: 3, separate: 4 } as const;
+export const PHASE = { intend: 0, arrange: 1, steer: 2, part: 3, takeSteps: 4, separate: 5 } as const;
 
 /** The threads that work on one tick. */
 export interface Shift {
@@ -35,6 +35,7 @@ export function runPhase(
   if (phase === PHASE.intend) intend(stage, rows, begin, end);
   else if (phase === PHASE.arrange) code.arrange(begin, end);
   else if (phase === PHASE.steer) code.steer(seat, begin, end);
+  else if (phase === PHASE.part) code.part(seat, begin, end);
   else if (phase === PHASE.takeSteps) takeSteps(stage, rows, begin, end);
   else code.separate(phase - PHASE.separate, begin, end);
 }

@@ -6,7 +6,7 @@ import * as layout from '../crowd/layout.js';
 import { ON_WAYPOINT, sees } from './follow-route.js';
 import { SECONDS_TO_WEARY } from './intend.js';
 import { ALERT, NOTE as NOTE_FIELDS, UNKNOWN_REMAINING } from './notes.js';
-import type { Stage } from './stage.js';
+import { isTurn, type Stage } from './stage.js';
 
 const { RESULT_FINDINGS, RESULT_WAITED, RESULT_WORDS, NOTE_DOUBLES, IS_BEHIND_SETTLED, MUST_GIVE_WAY } = layout;
 const NOTE = NOTE_FIELDS;
@@ -24,7 +24,7 @@ const SECONDS_BETWEEN_RETRIES = 1;
 const position = new Spot();
 
 export function watchMover(stage: Stage, rows: Rows, row: number, slot: number): number {
-  const { columns, tick, stepSeconds } = stage;
+  const { columns, tick, tickSeconds, stepSeconds } = stage;
   const remaining = rows.notes[row * NOTE_DOUBLES + NOTE.remaining];
   const radius = columns.radius[slot];
   const paced = rows.notes[row * NOTE_DOUBLES + NOTE.topSpeed] * SECONDS_OF_PROGRESS;
@@ -38,19 +38,19 @@ export function watchMover(stage: Stage, rows: Rows, row: number, slot: number):
     columns.queueTick[slot] = tick;
     columns.leastRemaining[slot] = remaining;
   }
-  if ((tick - columns.progressTick[slot]) * stepSeconds < SECONDS_TO_SETTLE) return alerts;
+  if ((tick - columns.progressTick[slot]) * tickSeconds < SECONDS_TO_SETTLE) return alerts;
   return alerts | watchWaiter(stage, rows, row, slot);
 }
 
 function watchWaiter(stage: Stage, rows: Rows, row: number, slot: number): number {
-  const { columns, routes, tick, stepSeconds } = stage;
+  const { columns, routes, tickSeconds } = stage;
   const findings = rows.resultWords[row * RESULT_WORDS + RESULT_FINDINGS];
   const waited = inheritWait(stage, rows, row, slot);
-  const period = Math.ceil(SECONDS_BETWEEN_RETRIES / stepSeconds);
+  const period = Math.ceil(SECONDS_BETWEEN_RETRIES / tickSeconds);
   let alerts = findings & IS_BEHIND_SETTLED ? ALERT.behindSettled : 0;
   if (findings & MUST_GIVE_WAY && waited >= SECONDS_TO_BACK_OFF) alerts |= ALERT.mustGiveWay;
-  if (waited >= SECONDS_BETWEEN_RETRIES && tick % period === 0) alerts |= ALERT.stalled;
-  if (columns.flow[slot] === 0 && columns.isCrowded[slot] === 1 && (tick + slot) % period === 0) {
+  if (waited >= SECONDS_BETWEEN_RETRIES && isTurn(stage, period, 0)) alerts |= ALERT.stalled;
+  if (columns.flow[slot] === 0 && columns.isCrowded[slot] === 1 && isTurn(stage, period, slot)) {
     if (!sees(stage, slot, position.read(columns.position, 3 * slot), routes.next[slot])) alerts |= ALERT.lost;
   }
   return alerts;
@@ -80,10 +80,10 @@ export function watchIdler(stage: Stage, rows: Rows, row: number, slot: number):
 }
 
 /** Takes over the latest progress of those that the agent waits on, and returns the seconds since. */
-function inheritWait({ columns, tick, stepSeconds }: Stage, { results }: Rows, row: number, slot: number): number {
+function inheritWait({ columns, tick, tickSeconds }: Stage, { results }: Rows, row: number, slot: number): number {
   if (columns.isCrowded[slot] === 1) {
-    const theirs = tick - Math.round(results[row * RESULT_WORDS + RESULT_WAITED] / stepSeconds);
+    const theirs = tick - Math.round(results[row * RESULT_WORDS + RESULT_WAITED] / tickSeconds);
     if (theirs > columns.queueTick[slot]) columns.queueTick[slot] = theirs;
   }
-  return (tick - columns.queueTick[slot]) * stepSeconds;
+  return (tick - columns.queueTick[slot]) * tickSeconds;
 }

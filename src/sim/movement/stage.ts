@@ -8,9 +8,17 @@ import type { SharedRoutes } from '../agents/routes.js';
 import type { FieldsView } from '../flows/flows.js';
 import type { World } from '../world/world.js';
 
-export interface Stage {
+export interface Timing {
   readonly tick: number;
+  readonly tickSeconds: number;
+  /** The agents are mid ones. Each makes the stride that it chose the last time, and chooses the next. */
+  readonly strides: boolean;
+  /** How long a step lasts. */
+  readonly stepTicks: number;
   readonly stepSeconds: number;
+}
+
+export interface Stage extends Timing {
   readonly columns: Columns;
   readonly routes: SharedRoutes;
   /** The slot of each row. */
@@ -21,9 +29,7 @@ export interface Stage {
 }
 
 /** The same as plain data over shared memory. */
-export interface StageView {
-  readonly tick: number;
-  readonly stepSeconds: number;
+export interface StageView extends Timing {
   readonly columns: ArrayBufferLike;
   readonly capacity: number;
   readonly routes: SharedRoutes;
@@ -33,12 +39,16 @@ export interface StageView {
   readonly terrains: ReadonlyMap<number, readonly TerrainView[]>;
 }
 
-export function stageOf({ tick, settings, agents, ground, flows }: World): Stage {
-  const { columns, routes, awake } = agents;
+export function stageOf({ tick, settings, agents, ground, flows }: World, awake: Int32Array, strides: boolean): Stage {
+  const { columns, routes } = agents;
+  const stepTicks = strides ? settings.lod.midPeriod : 1;
   const terrainOf = (layer: number, team: number): Terrain => ground.terrain(layer, team);
   return {
     tick,
-    stepSeconds: 1 / settings.tickRate,
+    tickSeconds: 1 / settings.tickRate,
+    strides,
+    stepTicks,
+    stepSeconds: stepTicks / settings.tickRate,
     columns,
     routes,
     awake,
@@ -48,7 +58,8 @@ export function stageOf({ tick, settings, agents, ground, flows }: World): Stage
   };
 }
 
-export function viewOfStage({ ground, flows }: World, { tick, stepSeconds, columns, routes, awake }: Stage): StageView {
+export function viewOfStage({ ground, flows }: World, stage: Stage): StageView {
+  const { columns, routes, awake } = stage;
   const terrains = new Map<number, TerrainView[]>();
   const { layer, team } = columns;
   const hasNamedTeams = ground.hasNamedTeams;
@@ -61,8 +72,7 @@ export function viewOfStage({ ground, flows }: World, { tick, stepSeconds, colum
   }
   const { points, next, end } = routes;
   return {
-    tick,
-    stepSeconds,
+    ...timingOf(stage),
     columns: columns.id.buffer,
     capacity: columns.id.length,
     routes: { points, next, end },
@@ -72,16 +82,9 @@ export function viewOfStage({ ground, flows }: World, { tick, stepSeconds, colum
   };
 }
 
-export function attachStage({
-  tick,
-  stepSeconds,
-  columns,
-  capacity,
-  routes,
-  awake,
-  fields,
-  terrains,
-}: StageView): Stage {
+export function attachStage(view: StageView): Stage {
+  const { tick, tickSeconds, strides, stepTicks, stepSeconds, columns, capacity, routes, awake, fields, terrains } =
+    view;
   const attached = new Map([...terrains].map(([access, views]) => [access, views.map(attachTerrain)]));
   const common = attached.get(COMMON_ACCESS);
   const isAllCommon = common !== undefined && attached.size === 1;
@@ -90,6 +93,9 @@ export function attachStage({
   const { points, next, end } = routes;
   return {
     tick,
+    tickSeconds,
+    strides,
+    stepTicks,
     stepSeconds,
     columns: attachColumns(columns, capacity),
     routes: { points, next, end },
@@ -98,4 +104,13 @@ export function attachStage({
     fieldAddresses: fields.addresses,
     terrainOf,
   };
+}
+
+/** Whether something that comes round every so many ticks, `offset` later than for others, falls in this step. */
+export function isTurn({ tick, stepTicks }: Timing, period: number, offset: number): boolean {
+  return (tick + offset) % period < stepTicks;
+}
+
+function timingOf({ tick, tickSeconds, strides, stepTicks, stepSeconds }: Timing): Timing {
+  return { tick, tickSeconds, strides, stepTicks, stepSeconds };
 }

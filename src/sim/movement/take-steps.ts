@@ -30,10 +30,33 @@ export function takeSteps(stage: Stage, rows: Rows, begin: number, end: number):
       rows.alerts[row] = 0;
       continue;
     }
-    takeStep(stage, rows, row, slot);
+    if (stage.strides) beginStride(stage, rows, row, slot);
+    else takeStep(stage, rows, row, slot);
     const isMover = rows.notes[row * NOTE_DOUBLES + NOTE.remaining] >= 0;
     rows.alerts[row] = isMover ? watchMover(stage, rows, row, slot) : watchIdler(stage, rows, row, slot);
   }
+}
+
+/** A stride is made when it is over, and until then is read from the position and the velocity. */
+function beginStride(
+  { columns, tick, stepSeconds }: Stage,
+  { notes, results, resultWords }: Rows,
+  row: number,
+  slot: number,
+): void {
+  const note = row * NOTE_DOUBLES;
+  const result = row * RESULT_WORDS;
+  const isPushed = resultWords[result + RESULT_FINDINGS] !== 0;
+  const pushX = isPushed ? results[result + RESULT_MOVE_X] / stepSeconds : 0;
+  const pushY = isPushed ? results[result + RESULT_MOVE_Y] / stepSeconds : 0;
+  position.read(notes, note + NOTE.position).write(columns.position, 3 * slot);
+  velocity
+    .set(notes[note + NOTE.velocityX] + pushX + 0, notes[note + NOTE.velocityY] + pushY + 0, 0)
+    .write(columns.velocity, 3 * slot);
+  columns.movedAt[slot] = tick - 1;
+  columns.isCrowded[slot] = isPushed ? 1 : 0;
+  columns.heading[2 * slot] = notes[note + NOTE.headingX] + 0;
+  columns.heading[2 * slot + 1] = notes[note + NOTE.headingY] + 0;
 }
 
 function takeStep(stage: Stage, { notes, results, resultWords }: Rows, row: number, slot: number): void {

@@ -5,17 +5,20 @@ const OUTCOMES = ['arrived', 'partial', 'stuck', 'cancelled'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
 /** A snapshot stores an event's kind by its place here, so new ones go at the end. */
-const KINDS = [...OUTCOMES, 'linkEntered', 'linkLeft'] as const;
+const KINDS = [...OUTCOMES, 'linkEntered', 'linkLeft', 'triggerEntered', 'triggerLeft'] as const;
 
 interface Stamp {
   seq: number;
   tick: number;
-  order: number;
   agent: number;
 }
 
 export type WorldEvent = Stamp &
-  ({ type: 'done'; outcome: Outcome } | { type: 'linkEntered' | 'linkLeft'; link: number });
+  (
+    | { type: 'done'; order: number; outcome: Outcome }
+    | { type: 'linkEntered' | 'linkLeft'; order: number; link: number }
+    | { type: 'triggerEntered' | 'triggerLeft'; trigger: number }
+  );
 
 /** An event's numbers: its kind, its tick, its order, its agent, and what else it is about. */
 const EVENT_SIZE = 5;
@@ -67,6 +70,8 @@ export class EventLog {
       const [kind, tick, order, agent] = [KINDS[numbers[at]], numbers[at + 1], numbers[at + 2], numbers[at + 3]];
       if (kind === 'linkEntered' || kind === 'linkLeft')
         events.push({ type: kind, seq, tick, order, agent, link: numbers[at + 4] });
+      else if (kind === 'triggerEntered' || kind === 'triggerLeft')
+        events.push({ type: kind, seq, tick, agent, trigger: numbers[at + 4] });
       else events.push({ type: 'done', seq, tick, order, agent, outcome: kind });
     }
     return events;

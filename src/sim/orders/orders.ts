@@ -1,9 +1,10 @@
 // The life of an order: given, perhaps queued, begun, and ended with exactly one event.
 import type { Priority } from '../../core/jobs.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
-import { DETOUR, PLACE, ROUTE } from '../agents/columns.js';
+import { DETOUR, GAIT, PLACE, ROUTE } from '../agents/columns.js';
 import { goalKeyOf } from '../agents/goal-key.js';
 import { goesByField } from '../flows/order-flows.js';
+import { catchUp } from '../lod/catch-up.js';
 import { takePlace } from '../routing/apply-places.js';
 import {
   dropRoute,
@@ -110,6 +111,7 @@ function raiseEnd({ agents, events, orders, tick }: World, slot: number, order: 
 function beginMove(world: World, slot: number, id: number, priority: Priority, goal: Spot, goalKey: number): void {
   const { agents } = world;
   const { columns } = agents;
+  if (columns.gait[slot] === GAIT.jumping) catchUp(world, slot);
   agents.wake(slot);
   agents.setSettled(slot, false);
   columns.order[slot] = id;

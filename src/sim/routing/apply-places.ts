@@ -12,7 +12,7 @@ const place = new Spot();
 
 export function givePlaces(world: World, batch: Batch): void {
   const { mapVersion, slots, orders, placing } = batch.header;
-  const { plans, reaches, gatherings } = resultOf(batch);
+  const { plans, reaches, gatherings, lanes } = resultOf(batch);
   const { columns } = world.agents;
   const queuedOf = (member: number): QueuedOrder | undefined =>
     world.orders.queueOf(slots[member]).find(({ id }) => id === orders[member]);
@@ -38,7 +38,8 @@ export function givePlaces(world: World, batch: Batch): void {
       takePlace(world, slot, found);
       if (columns.flow[slot] !== 0) keepToField(world, slot);
       // With no route, the place may have been found while the order was still queued.
-      columns.placedAt[slot] = plans[plan + PLAN.pointCount] > 0 || columns.flow[slot] !== 0 ? mapVersion + 1 : 0;
+      const hasWay = plans[plan + PLAN.pointCount] > 0 || lanes.entries[2 * member] > 0 || columns.flow[slot] !== 0;
+      columns.placedAt[slot] = hasWay ? mapVersion + 1 : 0;
       continue;
     }
     const queued = queuedOf(member);

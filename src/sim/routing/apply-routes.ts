@@ -1,11 +1,14 @@
 // Gives agents the plans that are due, in the order in which they were asked for.
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { RayHit } from '../../nav/terrain.js';
-import { DETOUR, PLACE, ROUTE } from '../agents/columns.js';
+import { DETOUR, GAIT, PLACE, ROUTE } from '../agents/columns.js';
+import { catchUp } from '../lod/catch-up.js';
+import { seesWaypoint, stopJumping } from '../lod/gaits.js';
+import { placeOf } from '../lod/pose.js';
 import { swingOf } from '../movement/follow-route.js';
 import type { World } from '../world/world.js';
 import { givePlaces } from './apply-places.js';
-import { type Edit, needsNewRoute } from './edits.js';
+import { distrustRoute, type Edit, needsNewRoute } from './edits.js';
 import { PLAN } from './plan-job.js';
 import { type Batch, resultOf } from './planner.js';
 import { leaveField, regroup, requestRoute, restartClocks } from './requests.js';
@@ -27,40 +30,60 @@ export function applyDueRoutes(world: World): void {
 }
 
 function applyBatch(world: World, batch: Batch, cutOff: Set<number>): void {
+  const { agents } = world;
   const { serial, mapVersion, slots, orders, placing } = batch.header;
-  const { plans, points } = resultOf(batch);
-  const { order, oldestUsefulBatch, routeState, placeState, isCrossing, flow, nextPassage, detourState } =
-    world.agents.columns;
+  const { plans, points, lanes } = resultOf(batch);
+  const { order, oldestUsefulBatch, routeState, isCrossing, flow, isOnLane } = agents.columns;
   const editsSince: Edit[] = world.edits.since(mapVersion);
+  const isUseful = (member: number): boolean =>
+    isCrossing[slots[member]] === 0 && serial >= oldestUsefulBatch[slots[member]];
+  // An agent that is ordered anew every tick gets only routes that are out of date. They are better than none.
+  const isWanted = (member: number): boolean =>
+    order[slots[member]] === orders[member] ||
+    (order[slots[member]] !== 0 && routeState[slots[member]] === ROUTE.interim);
   givePlaces(world, batch);
+  const joinLane = agents.routes.store(lanes.points, lanes.ends);
+  // Before any other route is set, which could move the lanes.
+  for (const [member, slot] of slots.entries()) {
+    if (!(lanes.entries[2 * member] > 0 && isWanted(member) && isUseful(member))) continue;
+    leaveRoute(world, slot);
+    joinLane(slot, lanes.entries[2 * member] - 1, lanes.entries[2 * member + 1]);
+    isOnLane[slot] = 1;
+  }
   let end = 0;
   for (const [member, slot] of slots.entries()) {
-    const plan = member * PLAN.size;
     const begin = end;
-    end += plans[plan + PLAN.pointCount] * SPOT_SIZE;
-    const isCurrent = order[slot] === orders[member];
-    // An agent that is ordered anew every tick gets only routes that are out of date. They are better than none.
-    if (!isCurrent && (order[slot] === 0 || routeState[slot] !== ROUTE.interim)) continue;
-    if (end === begin || isCrossing[slot] === 1 || serial < oldestUsefulBatch[slot]) {
+    end += plans[member * PLAN.size + PLAN.pointCount] * SPOT_SIZE;
+    if (!isWanted(member)) continue;
+    if ((end === begin && !(lanes.entries[2 * member] > 0)) || !isUseful(member)) {
       if (!placing[member] || flow[slot] !== 0) continue;
       routeState[slot] = ROUTE.interim;
       requestRoute(world, slot);
       continue;
     }
-
-    follow(world, slot, serial, points, begin, end);
-    nextPassage[slot] = plans[plan + PLAN.nextPassage];
-    routeState[slot] = ROUTE.interim;
-    if (detourState[slot] === DETOUR.followed) detourState[slot] = DETOUR.none;
-    if (!isCurrent || placeState[slot] === PLACE.awaited) continue;
-    const reachesGoal = plans[plan + PLAN.reachesGoal] === 1;
-    if (!reachesGoal && (placeState[slot] === PLACE.own || placeState[slot] === PLACE.deferred)) {
-      cutOff.add(slot);
-    } else {
-      routeState[slot] = reachesGoal && placeState[slot] !== PLACE.short ? ROUTE.arrives : ROUTE.short;
-      if (needsNewRoute(world, slot, editsSince)) requestRoute(world, slot);
-    }
+    if (end > begin) follow(world, slot, points, begin, end);
+    setOff(world, slot, serial);
+    if (!judgeRoute(world, batch, member, editsSince)) cutOff.add(slot);
   }
+}
+
+/** Notes where the agent's new route leads, and whether it still serves. Returns false if it needs a new place. */
+function judgeRoute(world: World, batch: Batch, member: number, editsSince: readonly Edit[]): boolean {
+  const { order, routeState, placeState, nextPassage, detourState } = world.agents.columns;
+  const { plans } = resultOf(batch);
+  const slot = batch.header.slots[member];
+  const reachesGoal = plans[member * PLAN.size + PLAN.reachesGoal] === 1;
+  const isAwaited = order[slot] === batch.header.orders[member] && placeState[slot] !== PLACE.awaited;
+  const isCutOff = isAwaited && !reachesGoal && (placeState[slot] === PLACE.own || placeState[slot] === PLACE.deferred);
+  nextPassage[slot] = plans[member * PLAN.size + PLAN.nextPassage];
+  if (detourState[slot] === DETOUR.followed) detourState[slot] = DETOUR.none;
+  if (!isAwaited || isCutOff) routeState[slot] = ROUTE.interim;
+  else routeState[slot] = reachesGoal && placeState[slot] !== PLACE.short ? ROUTE.arrives : ROUTE.short;
+  if (needsNewRoute(world, slot, editsSince)) {
+    distrustRoute(world, slot);
+    if (routeState[slot] !== ROUTE.interim) requestRoute(world, slot);
+  }
+  return !isCutOff;
 }
 
 /** Where there is no way round, the agent keeps its route and goes on pushing. */
@@ -80,26 +103,34 @@ function applyDetours(world: World, batch: Batch): void {
     // The search ends beside a blocker that stands on the very end. The agent has not arrived there.
     const route = [...points.subarray(begin, end), ...plans.subarray(plan + PLAN.place, plan + PLAN.place + SPOT_SIZE)];
     const isWhole = start.read(points, end - SPOT_SIZE).distanceTo(waypoint.read(plans, plan + PLAN.place)) === 0;
-    follow(world, slot, serial, route, 0, route.length - (isWhole ? SPOT_SIZE : 0));
-    if (routeState[slot] !== ROUTE.interim && needsNewRoute(world, slot, world.edits.since(mapVersion)))
-      requestRoute(world, slot);
+    follow(world, slot, route, 0, route.length - (isWhole ? SPOT_SIZE : 0));
+    setOff(world, slot, serial);
+    if (!needsNewRoute(world, slot, world.edits.since(mapVersion))) continue;
+    distrustRoute(world, slot);
+    if (routeState[slot] !== ROUTE.interim) requestRoute(world, slot);
   }
 }
 
-function follow(
-  world: World,
-  slot: number,
-  serial: number,
-  points: ArrayLike<number>,
-  begin: number,
-  end: number,
-): void {
-  const { columns, routes } = world.agents;
+function leaveRoute(world: World, slot: number): void {
+  const { columns } = world.agents;
+  if (columns.gait[slot] === GAIT.jumping) catchUp(world, slot);
   leaveField(world, slot);
-  routes.set(slot, points, firstWaypoint(world, slot, points, begin, end), end);
+  columns.isOnLane[slot] = 0;
+  columns.isRouteCut[slot] = 0;
+}
+
+function follow(world: World, slot: number, points: ArrayLike<number>, begin: number, end: number): void {
+  leaveRoute(world, slot);
+  world.agents.routes.set(slot, points, firstWaypoint(world, slot, points, begin, end), end);
+}
+
+function setOff(world: World, slot: number, serial: number): void {
+  const { columns, routes } = world.agents;
   columns.oldestUsefulBatch[slot] = serial;
   columns.missedBend[slot] = 0;
-  const remaining = routes.lengthFrom(slot, position);
+  // It may have walked on since the route was asked for.
+  if (columns.gait[slot] === GAIT.jumping && !seesWaypoint(world, slot)) stopJumping(world, slot);
+  const remaining = routes.lengthFrom(slot, world.agents.positionOf(slot, position));
   const isFirst = columns.routeState[slot] === ROUTE.interim;
   if (isFirst) restartClocks(world, slot);
   // A stalled agent that is given much the same way again must still beat its best, or it would never be stuck.
@@ -110,7 +141,7 @@ function follow(
 /** The agent may have walked on since the route was asked for: past its first bend, or out of sight of it. */
 function firstWaypoint(world: World, slot: number, points: ArrayLike<number>, begin: number, end: number): number {
   const { agents } = world;
-  const walked = agents.positionOf(slot, position).distanceTo(start.read(points, begin));
+  const walked = placeOf(world, slot, position).distanceTo(start.read(points, begin));
   const [second, third] = [begin + SPOT_SIZE, begin + 2 * SPOT_SIZE];
   if (second === end) return begin;
   if (walked === 0) return second;

@@ -16,9 +16,9 @@ const hit = new RayHit();
 /** Has places found for all of an agent's order who have gone without so far. */
 export function placeFellows(world: World, slot: number): void {
   const { order, placeState } = world.agents.columns;
-  const fellows = world.agents.slotsWhere(
-    (other) => order[other] === order[slot] && placeState[other] === PLACE.deferred,
-  );
+  const fellows: number[] = [];
+  for (let other = order.indexOf(order[slot]); other >= 0; other = order.indexOf(order[slot], other + 1))
+    if (placeState[other] === PLACE.deferred) fellows.push(other);
   regroup(world, fellows);
 }
 

@@ -9,8 +9,11 @@ import { sizeClassOfLayer, type TerrainOverlay } from '../../nav/nav-map.js';
 import { boundsOf, type Obstacle } from '../../nav/obstacle.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import type { Terrain } from '../../nav/terrain.js';
-import { PLACE, ROUTE } from '../agents/columns.js';
+import { GAIT, PLACE, ROUTE } from '../agents/columns.js';
 import { relocate } from '../agents/lifecycle.js';
+import { catchUp } from '../lod/catch-up.js';
+import { stopJumping } from '../lod/gaits.js';
+import { driftOf } from '../lod/pose.js';
 import type { World } from '../world/world.js';
 import { regroup, requestRoute } from './requests.js';
 
@@ -78,6 +81,12 @@ export function needsNewRoute(world: World, slot: number, edits: readonly Edit[]
   return false;
 }
 
+/** Until its next route comes, the agent must feel for walls. */
+export function distrustRoute(world: World, slot: number): void {
+  world.agents.columns.isRouteCut[slot] = 1;
+  stopJumping(world, slot);
+}
+
 /** How far from an obstacle an agent may be affected. Obstacles are grown by the size class, where there is one. */
 function reachOf({ agents, ground }: World, slot: number): number {
   const largest = ground.map.radii[sizeClassOfLayer(agents.columns.layer[slot])];
@@ -91,7 +100,8 @@ function findBystanders(world: World, box: Box): number[] {
   for (let slot = 0, latestLayer = -1, reach = 0; slot < world.agents.slotCount; slot++) {
     if (layer[slot] !== latestLayer) reach = reachOf(world, slot);
     latestLayer = layer[slot];
-    const gap = distanceToBox(position[slot * SPOT_SIZE], position[slot * SPOT_SIZE + 1], box) - reach;
+    const gap =
+      distanceToBox(position[slot * SPOT_SIZE], position[slot * SPOT_SIZE + 1], box) - reach - driftOf(world, slot);
     if (gap <= room[slot] + radius[slot]) room[slot] = 0;
     if ((gap <= 0 || isBuried[slot] === 1) && alive[slot] === 1 && isCrossing[slot] === 0) slots.push(slot);
   }
@@ -108,6 +118,7 @@ function moveCoveredAgents(world: World, edits: readonly Edit[]): void {
     !newIds.has(id) && boxesTouch(boundsOf(shape), box, LIMITS.bodyCells);
   const before = new Map<Terrain, TerrainOverlay>();
   for (const slot of findBystanders(world, box)) {
+    catchUp(world, slot);
     agents.positionOf(slot, position);
     const terrain = world.terrainOf(slot);
     isBuried[slot] = 0;
@@ -121,24 +132,38 @@ function moveCoveredAgents(world: World, edits: readonly Edit[]): void {
 }
 
 function renewRoutes(world: World, edits: readonly Edit[]): void {
-  const { routeState, placeState, waitingAs, gathering, flow } = world.agents.columns;
+  const { agents } = world;
+  const { isAwake, gait, routeState, placeState, waitingAs, gathering, flow, isOnLane } = agents.columns;
   const anyOpened = edits.some(({ closes }) => !closes);
   const regrouped: number[] = [];
-  for (const slot of world.agents.awake) {
-    if (routeState[slot] === ROUTE.interim || placeState[slot] === PLACE.awaited) continue;
+  for (let slot = 0; slot < agents.slotCount; slot++) {
+    if (isAwake[slot] === 0) continue;
+    if (routeState[slot] === ROUTE.interim || placeState[slot] === PLACE.awaited) {
+      if (gait[slot] === GAIT.jumping && needsNewRoute(world, slot, edits)) distrustRoute(world, slot);
+      continue;
+    }
     if (flow[slot] !== 0 && (placeState[slot] === PLACE.deferred || placeState[slot] === PLACE.goal)) continue;
     const isAffected = needsNewRoute(world, slot, edits);
+    if (isAffected && flow[slot] === 0) distrustRoute(world, slot);
+    const hasFellows = isOnLane[slot] === 1 && gathering[slot] !== 0;
     const mayGetNearer = isAffected && anyOpened && routeState[slot] === ROUTE.short && placeState[slot] !== PLACE.goal;
-    if (mayGetNearer || (placeState[slot] === PLACE.own && isPartedFromGoal(world, slot, edits))) regrouped.push(slot);
+    if (
+      mayGetNearer ||
+      (isAffected && hasFellows) ||
+      (placeState[slot] === PLACE.own && isPartedFromGoal(world, slot, edits))
+    )
+      regrouped.push(slot);
     else if (flow[slot] !== 0) continue;
     else if (isAffected) requestRoute(world, slot);
     // Its route still serves, so the search for a better one can wait.
-    else if (anyOpened && waitingAs[slot] === 0 && mayHaveShortcut(world, slot, edits))
-      requestRoute(world, slot, PRIORITY.low);
+    else if (anyOpened && waitingAs[slot] === 0 && mayHaveShortcut(world, slot, edits)) {
+      if (hasFellows) regrouped.push(slot);
+      else requestRoute(world, slot, PRIORITY.low);
+    }
   }
   // The places of a gathering are anybody's, so all who have yet to claim one need new ones.
   const spoilt = new Set(regrouped.map((slot) => gathering[slot]).filter((id) => id !== 0));
-  const fellows = spoilt.size > 0 ? world.agents.awake.filter((slot) => spoilt.has(gathering[slot])) : [];
+  const fellows = spoilt.size > 0 ? agents.slotsWhere((slot) => spoilt.has(gathering[slot])) : [];
   regroup(world, [...new Set([...regrouped, ...fellows])]);
 }
 

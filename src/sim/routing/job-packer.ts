@@ -3,6 +3,8 @@ import type { Lease } from '../../nav/ground.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import type { Terrain } from '../../nav/terrain.js';
 import { DETOUR } from '../agents/columns.js';
+import { placeOf } from '../lod/pose.js';
+import { TIER } from '../lod/settings.js';
 import type { Style } from '../orders/styles.js';
 import type { World } from '../world/world.js';
 import { findBlockers, leaseWithBlockers, PRICE_PER_BLOCKER, surroundingsOf } from './detours.js';
@@ -16,12 +18,17 @@ const PRICE_PER_MEMBER = 15;
 /** The shared route, and about as much again for the members who cannot see where it starts or ends. */
 const SEARCHES_PER_GROUP = 3;
 
+/** Given to a job that may wait, so that no tick has to wait for it. */
+const TICKS_OF_GRACE = 2;
+
 const from = new Spot();
 const to = new Spot();
 
 /** Who is in a job that is being packed. */
 class Draft {
   price = 0;
+  /** It is for a large group that nobody is near. */
+  mayWait = false;
   readonly leases: Lease[] = [];
   readonly viewsByTerrain = new Map<Terrain, number>();
   readonly requests: number[] = [];
@@ -55,22 +62,25 @@ export class JobPacker {
       // It asked only for a way round others. Its field is as good as a route.
       if (flow[slot] !== 0) return 0;
     }
-    this.addMember(this.draft, slot, order[slot], agents.positionOf(slot, from), this.viewFor(slot), false);
+    this.addMember(this.draft, slot, order[slot], placeOf(this.world, slot, from), this.viewFor(slot), false);
     return this.closeRequest(1, this.world.terrainOf(slot).priceOfRoute(from, to));
   }
 
   addGroup({ order, goal, slots }: GroupRequest): number {
-    const { flow } = this.world.agents.columns;
+    const { flow, tier } = this.world.agents.columns;
     const members = slots.filter((slot) => this.startOf(slot, order) !== undefined);
     if (members.length === 0) return 0;
     // A large group may be due later than the next tick, and must not hold up the requests before it.
     if (members.length * PRICE_PER_MEMBER > SLICE_PRICE) this.flush();
+    const byLanes = members.some((slot) => tier[slot] === TIER.far);
     for (const slot of members)
-      this.addMember(this.draft, slot, order, this.startOf(slot, order) as Spot, this.viewFor(slot), true);
-    const routed = Math.min(members.filter((slot) => flow[slot] === 0).length, MOST_ROUTED);
+      this.addMember(this.draft, slot, order, this.startOf(slot, order) as Spot, this.viewFor(slot), true, byLanes);
+    const routed = Math.min(byLanes ? members.length : members.filter((slot) => flow[slot] === 0).length, MOST_ROUTED);
+    this.draft.mayWait =
+      members.length * PRICE_PER_MEMBER > SLICE_PRICE && members.every((slot) => tier[slot] !== TIER.near);
     const search = this.world.terrainOf(members[members.length - 1]).priceOfRoute(from, to.read(goal, 0));
     const price = SEARCHES_PER_GROUP * search + members.length * PRICE_PER_PLACE + routed * PRICE_PER_MEMBER;
-    return this.closeRequest(members.length, price, this.world.orders.styles.of(order));
+    return this.closeRequest(members.length, price, this.world.orders.styles.of(order), byLanes);
   }
 
   finish(): void {
@@ -90,7 +100,7 @@ export class JobPacker {
     if (agents.routes.has(slot)) agents.routes.lastOf(slot, to);
     this.addMember(draft, slot, agents.columns.order[slot], agents.positionOf(slot, from), 0, false);
     const price = world.terrainOf(slot).priceOfRoute(from, to);
-    draft.requests.push(to.x, to.y, to.height, 1);
+    draft.requests.push(to.x, to.y, to.height, 1, 0);
     draft.price += price;
     return isFirst ? draft.price : price;
   }
@@ -110,12 +120,19 @@ export class JobPacker {
   }
 
   private dispatch(
-    { price, leases, requests, styles, members, slots, orders, placing }: Draft,
+    { price, mayWait, leases, requests, styles, members, slots, orders, placing }: Draft,
     detours: boolean,
   ): void {
     const { ground, planner } = this.world;
     planner.dispatch(
-      { dueTick: dueTickFor(this.world, price), mapVersion: ground.version, slots, orders, placing, detours },
+      {
+        dueTick: dueTickFor(this.world, price) + (mayWait ? TICKS_OF_GRACE : 0),
+        mapVersion: ground.version,
+        slots,
+        orders,
+        placing,
+        detours,
+      },
       {
         kind: 'plan',
         views: leases.map(({ view }) => view),
@@ -130,7 +147,7 @@ export class JobPacker {
   /** Where the agent is or, if the order is still in its queue, will be. Undefined if it has the order no more. */
   private startOf(slot: number, order: number): Spot | undefined {
     const { agents, orders } = this.world;
-    if (agents.columns.order[slot] === order) return agents.positionOf(slot, from);
+    if (agents.columns.order[slot] === order) return placeOf(this.world, slot, from);
     from.read(agents.columns.place, slot * SPOT_SIZE);
     for (const queued of orders.queueOf(slot)) {
       if (queued.id === order) return from;
@@ -148,9 +165,17 @@ export class JobPacker {
     return viewsByTerrain.get(terrain) as number;
   }
 
-  private addMember(draft: Draft, slot: number, order: number, start: Spot, view: number, placing: boolean): void {
+  private addMember(
+    draft: Draft,
+    slot: number,
+    order: number,
+    start: Spot,
+    view: number,
+    placing: boolean,
+    byLanes = false,
+  ): void {
     const { columns } = this.world.agents;
-    const wantsRoute = columns.order[slot] === order && !(placing && columns.flow[slot] !== 0);
+    const wantsRoute = columns.order[slot] === order && (byLanes || !placing || columns.flow[slot] === 0);
     draft.members.push(
       start.x,
       start.y,
@@ -166,8 +191,8 @@ export class JobPacker {
   }
 
   /** Only a group has a style. */
-  private closeRequest(memberCount: number, price: number, style?: Style): number {
-    this.draft.requests.push(to.x, to.y, to.height, memberCount);
+  private closeRequest(memberCount: number, price: number, style?: Style, byLanes = false): number {
+    this.draft.requests.push(to.x, to.y, to.height, memberCount, Number(byLanes));
     this.draft.styles.push(style);
     this.draft.price += price;
     if (this.draft.price >= SLICE_PRICE) this.flush();

@@ -5,6 +5,7 @@ import { Spot } from '../../nav/spot.js';
 import { DEFAULT_SNAP } from '../../nav/terrain.js';
 import type { Style } from '../orders/styles.js';
 import type { GatheringPlan } from './gatherings.js';
+import type { LaneDraft } from './lanes.js';
 import { formParties, type Member, type Party, type Trunk } from './parties.js';
 import { placeParties } from './placing.js';
 
@@ -18,22 +19,32 @@ export interface MemberPlan {
 
 /** A job cannot be split, so the rest of a larger group ask for their routes one by one, under the budget. */
 export const MOST_ROUTED = 1000;
+/** For fewer, a route each costs no more. */
+const LEAST_ON_LANES = 12;
 
-/** Appends each member's route to `out` in turn, and tells `record` of it. */
+/** Appends each member's route to `out` in turn, and tells `record` of it. Given `lanes`, a large party gets those instead. */
 export function planGroup(
   members: readonly Member[],
   goal: Spot,
   style: Style,
   out: Polyline,
   record: (plan: MemberPlan, firstPoint: number) => void,
+  lanes: LaneDraft | undefined,
 ): GatheringPlan[] {
   const parties = formParties(members, goal, style, 'exact');
   const placings = placeParties(parties, style);
   const plans = new Map<Member, MemberPlan & { route: Router }>();
   for (const [index, party] of parties.entries()) {
-    const { places, reach } = placings[index];
+    const { places, reach, gathering } = placings[index];
     const { reachesGoal, anchor } = party.trunk;
-    const shared = { reachesGoal, shortfall: anchor.distanceTo(goal), reach, route: routerFor(party, style) };
+    const byLanes = lanes !== undefined && gathering !== undefined && suitsLanes(party);
+    if (byLanes) lanes.add(party, reach);
+    const shared = {
+      reachesGoal,
+      shortfall: anchor.distanceTo(goal),
+      reach,
+      route: byLanes ? () => {} : routerFor(party, style),
+    };
     for (const [order, member] of party.members.entries()) plans.set(member, { ...shared, place: places[order] });
   }
   for (const [order, member] of members.entries()) {
@@ -43,6 +54,10 @@ export function planGroup(
     record(plan ?? { place: goal, reachesGoal: false, shortfall: 0, reach: 0 }, firstPoint);
   }
   return placings.flatMap(({ gathering }) => (gathering && gathering.members.length > 1 ? [gathering] : []));
+}
+
+function suitsLanes({ members, trunk }: Party): boolean {
+  return trunk.line.links.length === 0 && members.filter(({ wantsRoute }) => wantsRoute).length >= LEAST_ON_LANES;
 }
 
 /** Appends a member's route, or nothing if it is better left to search alone. */

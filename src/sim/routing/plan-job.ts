@@ -6,14 +6,15 @@ import { Spot } from '../../nav/spot.js';
 import { attachWays, type Ways, type WaysView } from '../../nav/ways.js';
 import type { Style } from '../orders/styles.js';
 import type { GatheringPlan } from './gatherings.js';
+import { LaneDraft, type Lanes } from './lanes.js';
 import { type Member, walkingOptions } from './parties.js';
 import { type MemberPlan, planGroup } from './plan-group.js';
 
 /** A request's numbers. Its members follow those of the request before it. */
-export const REQUEST = { goal: 0, memberCount: 3, size: 4 } as const;
+export const REQUEST = { goal: 0, memberCount: 3, byLanes: 4, size: 5 } as const;
 /** `view` indexes the job's views. A member whose order is still queued, or that follows a field, wants a place and no route. */
 export const MEMBER = { from: 0, radius: 3, view: 4, wantsRoute: 5, kin: 6, size: 7 } as const;
-/** A member's answer. With no points, it is left to ask for its route alone. */
+/** A member's answer. With no points and no lane, it is left to ask for its route alone. */
 export const PLAN = { place: 0, reachesGoal: 3, pointCount: 4, nextPassage: 5, shortfall: 6, size: 7 } as const;
 
 export interface PlanJob {
@@ -31,6 +32,7 @@ export interface PlanResult {
   /** For each member: how far its party's places reach. */
   readonly reaches: Float64Array;
   readonly gatherings: readonly GatheringPlan[];
+  readonly lanes: Lanes;
 }
 
 const finder = new PathFinder();
@@ -42,6 +44,7 @@ export function planRoutes({ views, requests, styles, members }: PlanJob): PlanR
   const plans = new Float64Array((members.length / MEMBER.size) * PLAN.size);
   const reaches = new Float64Array(members.length / MEMBER.size);
   const gatherings: GatheringPlan[] = [];
+  const lanes = new LaneDraft(reaches.length);
   let planned = 0;
   points.clear();
   const record = ({ place, reachesGoal, shortfall, reach }: MemberPlan, firstPoint: number): void => {
@@ -69,10 +72,12 @@ export function planRoutes({ views, requests, styles, members }: PlanJob): PlanR
       const shortfall = group[0].grounded ? finder.goal.distanceTo(goal) : 0;
       record({ place: goal, reachesGoal, shortfall, reach: 0 }, firstPoint);
     } else {
-      gatherings.push(...planGroup(group, goal, style, points, record));
+      gatherings.push(
+        ...planGroup(group, goal, style, points, record, requests[request + REQUEST.byLanes] === 1 ? lanes : undefined),
+      );
     }
   }
-  return { plans, points: points.toArray(), reaches, gatherings };
+  return { plans, points: points.toArray(), reaches, gatherings, lanes: lanes.finish() };
 }
 
 function readMember(members: Float64Array, index: number, allWays: readonly Ways[]): Member {

@@ -5,6 +5,7 @@ import { holding, type Lease } from '../../nav/ground.js';
 import type { Workforce } from '../world/workforce.js';
 import type { World } from '../world/world.js';
 import { savedGatheringPlans, saveGatheringPlan } from './gatherings.js';
+import { savedLanes, saveLanes } from './lanes.js';
 import type { PlanJob, PlanResult } from './plan-job.js';
 import { RouteQueue, savedRouteQueue } from './route-queue.js';
 
@@ -40,6 +41,7 @@ export const savedPlanner = z.object({
       points: savedArray(Float64Array),
       reaches: savedArray(Float64Array).prefault(new Uint8Array()),
       gatherings: savedGatheringPlans,
+      lanes: savedLanes.prefault({ points: new Uint8Array(), ends: new Uint8Array(), entries: new Uint8Array() }),
     }),
   ),
 });
@@ -79,13 +81,14 @@ export class Planner {
 
   save(): z.input<typeof savedPlanner> {
     const batches = this.batches.map((batch) => {
-      const { plans, points, reaches, gatherings } = resultOf(batch);
+      const { plans, points, reaches, gatherings, lanes } = resultOf(batch);
       return {
         header: batch.header,
         plans: bytesOf(plans),
         points: bytesOf(points),
         reaches: bytesOf(reaches),
         gatherings: gatherings.map(saveGatheringPlan),
+        lanes: saveLanes(lanes),
       };
     });
     return { version: 1, lastBatch: this.lastBatch, debt: this.debt, queue: this.queue.save(), batches };

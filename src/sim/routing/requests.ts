@@ -1,16 +1,19 @@
 // How an agent asks for a route, and gives one up.
-import type { Priority } from '../../core/jobs.js';
+import { PRIORITY, type Priority } from '../../core/jobs.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
-import { DETOUR, PLACE, ROUTE } from '../agents/columns.js';
+import { DETOUR, GAIT, PLACE, ROUTE } from '../agents/columns.js';
+import { catchUp } from '../lod/catch-up.js';
+import { TIER } from '../lod/settings.js';
 import type { World } from '../world/world.js';
 
 /** An agent that is ordered again while it waits keeps its turn, so a stream of orders cannot starve it. */
 export function requestRoute(
   { agents, planner }: World,
   slot: number,
-  priority = agents.columns.priority[slot] as Priority,
+  wanted = agents.columns.priority[slot] as Priority,
 ): void {
-  const { waitingAs, isCrossing } = agents.columns;
+  const { waitingAs, isCrossing, tier } = agents.columns;
+  const priority = tier[slot] === TIER.far ? PRIORITY.low : wanted;
   // One that is on a link asks again when it comes off.
   if (isCrossing[slot] === 1 || waitingAs[slot] === priority + 1) return;
   waitingAs[slot] = priority + 1;
@@ -18,13 +21,14 @@ export function requestRoute(
 }
 
 export function requestPlaces(
-  { planner }: World,
+  { agents, planner }: World,
   order: number,
   priority: Priority,
   goal: Spot,
   slots: number[],
 ): void {
-  planner.queue.push(priority, { order, goal: goal.toTuple(), slots });
+  const areAllFar = slots.every((slot) => agents.columns.tier[slot] === TIER.far);
+  planner.queue.push(areAllFar ? PRIORITY.low : priority, { order, goal: goal.toTuple(), slots });
 }
 
 export function requestFlow({ planner }: World, order: number, priority: Priority, goal: Spot, slots: number[]): void {
@@ -51,7 +55,10 @@ export function regroup(world: World, slots: readonly number[]): void {
 /** Forgets the agent's route, and any that are being planned for it. */
 export function dropRoute(world: World, slot: number): void {
   const { agents, planner } = world;
+  if (agents.columns.gait[slot] === GAIT.jumping) catchUp(world, slot);
   leaveField(world, slot);
+  agents.columns.isOnLane[slot] = 0;
+  agents.columns.isRouteCut[slot] = 0;
   agents.columns.detourState[slot] = DETOUR.none;
   agents.routes.clear(slot);
   agents.columns.routeState[slot] = ROUTE.interim;

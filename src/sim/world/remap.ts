@@ -1,9 +1,9 @@
 // Carries a restored world over to a map that has changed since its snapshot.
 import type { Priority } from '../../core/jobs.js';
 import { classOfLayer } from '../../nav/nav-map.js';
-import type { Obstacle, Shape } from '../../nav/obstacle.js';
+import type { Extent, Obstacle, Shape } from '../../nav/obstacle.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
-import { PLACE } from '../agents/columns.js';
+import { GAIT, PLACE } from '../agents/columns.js';
 import { goalKeyOf } from '../agents/goal-key.js';
 import { relocate } from '../agents/lifecycle.js';
 import { markBody } from '../agents/traits.js';
@@ -28,6 +28,8 @@ export function convertWorld(world: World, remapping: Remapping): void {
   const spot = new Spot();
   for (const slot of agents.liveSlots()) {
     agents.wake(slot);
+    // What a mid or far agent has walked since its latest update was on the old map.
+    agents.setGait(slot, GAIT.steering);
     agents.setSettled(slot, false);
     for (const column of [columns.position, columns.goal])
       remapping.spot(spot.read(column, slot * SPOT_SIZE)).write(column, slot * SPOT_SIZE);
@@ -61,6 +63,25 @@ export function convertWorld(world: World, remapping: Remapping): void {
   for (const [slot, { exit }] of world.crossings)
     remapping.spot(spot.read(exit, 0)).write(columns.position, slot * SPOT_SIZE);
   world.edits.recent = [];
+  convertWatchers(world, remapping);
+}
+
+function convertWatchers(world: World, remapping: Remapping): void {
+  const { settings, observers, triggers } = world;
+  const { scale } = remapping;
+  const { lod } = settings;
+  world.settings = { ...settings, lod: { ...lod, near: lod.near * scale, far: lod.far * scale } };
+  for (const { at, near, far, ...rest } of [...observers.all()])
+    observers.set({
+      ...rest,
+      at: remapping.spot(new Spot(...at)).toTuple(),
+      near: near && near * scale,
+      far: far && far * scale,
+    });
+  for (const trigger of triggers.all()) {
+    triggers.delete(trigger.id);
+    triggers.add({ ...trigger, ...convertExtent(trigger, remapping) });
+  }
 }
 
 /** Puts every agent on the nearest ground, and plans every order again. Returns the id of one that has none, if any. */
@@ -117,14 +138,14 @@ function convertClasses(classes: number, { classIndexes }: Remapping): number {
 }
 
 function convertObstacle(obstacle: Obstacle, remapping: Remapping): Obstacle {
+  return { ...obstacle, ...convertExtent(obstacle, remapping), classes: convertClasses(obstacle.classes, remapping) };
+}
+
+function convertExtent({ shape, heights }: Extent, remapping: Remapping): Extent {
   const convertHeight = (height: number): number => remapping.spot(new Spot(0, 0, height)).height;
-  const heights =
-    obstacle.heights && ([convertHeight(obstacle.heights[0]), convertHeight(obstacle.heights[1])] as const);
   return {
-    ...obstacle,
-    shape: convertShape(obstacle.shape, remapping),
-    classes: convertClasses(obstacle.classes, remapping),
-    heights,
+    shape: convertShape(shape, remapping),
+    heights: heights && [convertHeight(heights[0]), convertHeight(heights[1])],
   };
 }
 

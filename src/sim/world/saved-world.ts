@@ -6,12 +6,15 @@ import type { NavMap } from '../../nav/nav-map.js';
 import { savedShape } from '../../nav/saved-shape.js';
 import { restoreAgents, saveAgents, savedAgents } from '../agents/saved-agents.js';
 import { savedFlows } from '../flows/flows.js';
+import { savedObservers } from '../lod/observers.js';
+import { defaultLod, savedLod } from '../lod/settings.js';
 import { savedCrossing } from '../movement/crossings.js';
 import { savedEvents } from '../orders/events.js';
 import { savedOrders } from '../orders/order-book.js';
 import { savedEdits } from '../routing/edits.js';
 import { savedGatherings } from '../routing/gatherings.js';
 import { savedPlanner } from '../routing/planner.js';
+import { savedTriggers } from '../space/triggers.js';
 import type { Workforce } from './workforce.js';
 import { World } from './world.js';
 
@@ -37,6 +40,7 @@ export const savedWorld = z.object({
     seed: z.int(),
     routeBudget: z.int().positive(),
     stuckSeconds: z.number().positive(),
+    lod: savedLod.optional(),
   }),
   ground: z.object({
     version: z.literal(1),
@@ -59,6 +63,8 @@ export const savedWorld = z.object({
   orders: savedOrders,
   gatherings: savedGatherings.optional(),
   flows: savedFlows.optional(),
+  observers: savedObservers.optional(),
+  triggers: savedTriggers.optional(),
   planner: savedPlanner,
   events: savedEvents,
 });
@@ -83,15 +89,18 @@ export function saveWorld(world: World): z.input<typeof savedWorld> {
     orders: world.orders.save(),
     gatherings: world.gatherings.save(),
     flows: world.flows.save(),
+    observers: world.observers.save(),
+    triggers: world.triggers.save(),
     planner: world.planner.save(),
     events: world.events.save(),
   };
 }
 
 export function restoreWorld(saved: SavedWorld, map: NavMap, workforce: Workforce): World {
-  const { tickRate, seed, routeBudget, stuckSeconds } = saved.settings;
-  const world = new World(map, { tickRate, seed, routeBudget, stuckSeconds }, workforce);
+  const { tickRate, seed, routeBudget, stuckSeconds, lod = defaultLod(tickRate) } = saved.settings;
+  const world = new World(map, { tickRate, seed, routeBudget, stuckSeconds, lod }, workforce);
   world.tick = saved.clock.tick;
+  world.movedTick = world.tick;
   for (const obstacle of saved.ground.obstacles) world.ground.add(obstacle);
   for (const link of saved.ground.links) world.ground.addLink(link);
   world.ground.version = saved.ground.mapVersion;
@@ -101,6 +110,8 @@ export function restoreWorld(saved: SavedWorld, map: NavMap, workforce: Workforc
   world.orders.restore(saved.orders);
   if (saved.gatherings) world.gatherings.restore(saved.gatherings);
   if (saved.flows) world.flows.restore(saved.flows);
+  for (const observer of saved.observers?.list ?? []) world.observers.set(observer);
+  if (saved.triggers) world.triggers.restore(saved.triggers);
   world.planner.restore(saved.planner);
   world.events.restore(saved.events);
   return world;

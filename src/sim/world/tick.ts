@@ -1,9 +1,9 @@
 import { applyDueFlows } from '../flows/apply-flows.js';
 import { repairFlows } from '../flows/mend-flows.js';
+import { moveFarAgents } from '../lod/jumps.js';
+import { assignTiers } from '../lod/tiers.js';
 import { advanceCrossings } from '../movement/crossings.js';
-import { moveAgents } from '../movement/move-agents.js';
-import { stageOf } from '../movement/stage.js';
-import { endOrders } from '../orders/end-orders.js';
+import { moveMidAgents, moveNearAgents } from '../movement/move-agents.js';
 import { applyDueRoutes } from '../routing/apply-routes.js';
 import { reactToEdits } from '../routing/edits.js';
 import { handOutRouteJobs } from '../routing/hand-out.js';
@@ -20,10 +20,12 @@ export function runTick(world: World): void {
   if (edits.length > 0) repairFlows(world, edits);
   applyDueRoutes(world);
   applyDueFlows(world);
+  assignTiers(world);
   handOutRouteJobs(world); // Before the agents move, so that the workers search meanwhile.
-  if (world.agents.awakeCount === 0) return;
-  const stage = stageOf(world);
-  moveAgents(world, stage);
+  moveNearAgents(world);
+  moveMidAgents(world);
   advanceCrossings(world); // After the walkers, so that nobody both lands and walks in one tick.
-  endOrders(world, stage);
+  world.movedTick = world.tick;
+  moveFarAgents(world);
+  world.census.dropIfUnused();
 }

@@ -8,6 +8,8 @@ import { boundsOf, type Obstacle } from '../../nav/obstacle.js';
 import { DEFAULT_SNAP, type Terrain } from '../../nav/terrain.js';
 import { Agents } from '../agents/agents.js';
 import { Flows } from '../flows/flows.js';
+import { Observers } from '../lod/observers.js';
+import type { LodSettings } from '../lod/settings.js';
 import type { Crossing } from '../movement/crossings.js';
 import type { Crew } from '../movement/phases.js';
 import { EventLog } from '../orders/events.js';
@@ -15,6 +17,8 @@ import { OrderBook } from '../orders/order-book.js';
 import { EditLog, NO_OBSTACLE } from '../routing/edits.js';
 import { Gatherings } from '../routing/gatherings.js';
 import { Planner } from '../routing/planner.js';
+import { Census } from '../space/census.js';
+import { Triggers } from '../space/triggers.js';
 import type { Workforce } from './workforce.js';
 
 /** Everything besides the map and the calls that a world's course depends on. */
@@ -24,6 +28,7 @@ export interface WorldSettings {
   /** The price of the routes that one tick may start. */
   readonly routeBudget: number;
   readonly stuckSeconds: number;
+  readonly lod: LodSettings;
 }
 
 export interface PendingJob {
@@ -35,7 +40,10 @@ export interface PendingJob {
 export class World {
   /** Between ticks, the count of those finished. Within one, its own number. */
   tick = 0;
-  readonly settings: WorldSettings;
+  /** The latest tick in which all agents have moved. */
+  movedTick = 0;
+  /** Replaced only when the world is carried over to another map. */
+  settings: WorldSettings;
   readonly ground: Ground;
   readonly planner: Planner;
   readonly flows: Flows;
@@ -45,6 +53,9 @@ export class World {
   readonly gatherings = new Gatherings();
   readonly events = new EventLog();
   readonly edits = new EditLog();
+  readonly observers = new Observers();
+  readonly triggers = new Triggers();
+  readonly census: Census = new Census(this);
   /** By slot, for the agents that are on a link. */
   readonly crossings = new Map<number, Crossing>();
 

@@ -73,14 +73,15 @@ export function startOfCell(cell: i32): i32 {
   return load<i32>(arena().cellStarts + ((<usize>cell) << 2));
 }
 
-/** A counting sort, which keeps the order of the rows within a cell. Returns how many bodies there are. */
-export function sortIntoCells(rows: i32, stepSeconds: f32): i32 {
+/** A counting sort, which keeps the order of the rows within a cell. Returns how many bodies there are.
+ * Unless they look ahead, only bodies that overlap are neighbours. */
+export function sortIntoCells(rows: i32, stepSeconds: f32, looksAhead: bool): i32 {
   const plan = arena();
   const cellsByRow = plan.cellsByRow;
   const starts = plan.cellStarts;
   plan.stepSeconds = stepSeconds;
   memory.fill(plan.stirred, 0, rows);
-  surveyLevels(rows);
+  surveyLevels(rows, looksAhead);
   let cells = 0;
   for (let left = plan.levelsInUse; left !== 0; left &= left - 1) cells = divideLevel(levelAt(ctz(left)), cells);
 
@@ -104,7 +105,7 @@ export function sortIntoCells(rows: i32, stepSeconds: f32): i32 {
   return count;
 }
 
-function surveyLevels(rows: i32): void {
+function surveyLevels(rows: i32, looksAhead: bool): void {
   let inUse: u32 = 0;
   for (let row = 0; row < rows; row++) {
     const body = inputAt(row);
@@ -114,7 +115,7 @@ function surveyLevels(rows: i32): void {
       resultAt(row).findings = 0;
       continue;
     }
-    const look = lookOf(body.radius, body.step);
+    const look = looksAhead ? lookOf(body.radius, body.step) : 0;
     const index = (reinterpret<i32>((body.radius + look) * LEVEL_SCALE) >> 23) & (LEVELS - 1);
     const level = levelAt(index);
     const bounds = f32x4(-body.x, -body.y, body.x, body.y);

@@ -8,6 +8,7 @@ import { decide } from './decision';
 import { aheadEnd, aheadListOf, closeEnd, closeListOf, listNeighbours, preparePackings } from './neighbours';
 
 export { arrange, sortIntoCells } from './cells';
+export { part } from './parting';
 export { separate } from './separation';
 
 /** Returns how many bytes the memory must have for so many bodies. */

@@ -1,0 +1,103 @@
+import { CallError, refusal } from '../../core/errors.js';
+import { type Frame, pointFromSpot, spotFromPoint } from '../../nav/frame.js';
+import { Spot } from '../../nav/spot.js';
+import type { Checked } from '../../protocol/calls.js';
+import type { observerCalls } from '../../protocol/observers.js';
+import { placeOf } from '../../sim/lod/pose.js';
+import { defaultLod, type LodSettings } from '../../sim/lod/settings.js';
+import type { HostedWorld } from '../hosted-world.js';
+import { checkPoint, forEachItem, overLimit } from '../wire.js';
+import { unknownAgent } from './agents.js';
+import type { Handlers } from './handler.js';
+
+type ObserverParams = Checked<'observers.set'>['observers'][number];
+
+const spot = new Spot();
+
+export function unknownObserver(id: number): string {
+  return refusal('unknownObserver', `there is no observer ${id}`);
+}
+
+export const observerHandlers: Handlers<keyof typeof observerCalls> = {
+  'observers.set'({ worlds }, { world: name, observers: items }) {
+    const hosted = worlds.get(name);
+    items.forEach(({ at, agent, near, far }, index) => {
+      checkPoint(hosted.map.frame, at, () => `observers[${index}].at`);
+      if (at && agent !== undefined)
+        throw new CallError('badParams', `observers[${index}].at: give at or agent, not both`);
+      checkDistances(near, far, `observers[${index}]`);
+    });
+    return { errors: forEachItem(items, (item) => setObserver(hosted, item)) };
+  },
+
+  'observers.remove'({ worlds }, { world: name, ids }) {
+    const { observers } = worlds.get(name).world;
+    return { errors: forEachItem(ids, (id) => (observers.delete(id) ? undefined : unknownObserver(id))) };
+  },
+
+  'observers.get'({ worlds }, { world: name }) {
+    const { world, map } = worlds.get(name);
+    const { frame } = map;
+    const { lod } = world.settings;
+    const observers = world.observers.save().list.map(({ id, at, agent, near = lod.near, far = lod.far, team }) => ({
+      id,
+      at: pointFromSpot(
+        frame,
+        agent === undefined ? at : placeOf(world, world.agents.slotOf(agent) as number, spot).toTuple(),
+        0,
+      ),
+      agent: agent ?? null,
+      near: near * frame.scale,
+      far: Math.max(near, far) * frame.scale,
+      team: team ?? null,
+    }));
+    return { observers };
+  },
+};
+
+/** A world's settings, from those that it is created with. */
+export function lodFrom({ scale }: Frame, tickRate: number, given: Checked<'world.create'>['lod'] = {}): LodSettings {
+  checkDistances(given.near, given.far, 'lod');
+  const usual = defaultLod(tickRate);
+  const far = given.far === undefined ? Math.max(usual.far, (given.near ?? 0) / scale) : given.far / scale;
+  return {
+    ...given,
+    near: given.near === undefined ? Math.min(usual.near, far) : given.near / scale,
+    far,
+    hysteresis: given.hysteresis ?? usual.hysteresis,
+    unobserved: given.unobserved ?? usual.unobserved,
+    midPeriod: given.midPeriod ?? usual.midPeriod,
+    farPeriod: given.farPeriod ?? usual.farPeriod,
+  };
+}
+
+function checkDistances(near: number | undefined, far: number | undefined, key: string): void {
+  if (near !== undefined && far !== undefined && far < near)
+    throw new CallError('badParams', `${key}.far: ${far} is less than near, ${near}`);
+}
+
+function setObserver({ world, map: { frame } }: HostedWorld, item: ObserverParams): string | undefined {
+  const { observers, agents } = world;
+  const { id, at, near, far } = item;
+  const old = observers.get(id);
+  const agent = at ? undefined : (item.agent ?? old?.agent);
+  const slot = agent === undefined ? undefined : agents.slotOf(agent);
+  if (agent !== undefined && slot === undefined) return unknownAgent(agent);
+  const place = at
+    ? spotFromPoint(frame, at, spot).toTuple()
+    : slot === undefined
+      ? old?.at
+      : placeOf(world, slot, spot).toTuple();
+  if (place === undefined) return refusal('unknownObserver', `there is no observer ${id}; give at or agent to add it`);
+  const refused = old ? undefined : overLimit('observers', observers.size + 1);
+  if (refused) return refused;
+  observers.set({
+    id,
+    at: place,
+    agent,
+    near: near === undefined ? old?.near : near / frame.scale,
+    far: far === undefined ? old?.far : far / frame.scale,
+    team: item.team ?? old?.team,
+  });
+  return undefined;
+}

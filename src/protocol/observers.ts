@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { LIMITS } from '../core/limits.js';
+import { type Call, returns } from './call.js';
+import { type BatchResult, batch, id, ids, inWorld, length, type Point, point } from './fields.js';
+
+export const tier = z.enum(['near', 'mid', 'far']);
+export type Tier = z.output<typeof tier>;
+
+const cap = z.int().min(0).max(LIMITS.agents).optional();
+
+/** The handler supplies the defaults, which follow the map's scale and the tick rate. */
+export const lod = z.strictObject({
+  near: length.optional(),
+  far: length.optional(),
+  hysteresis: z.number().min(0).max(10).optional(),
+  unobserved: tier.optional(),
+  midPeriod: z.int().min(1).max(250).optional(),
+  farPeriod: z.int().min(1).max(10_000).optional(),
+  nearCap: cap,
+  midCap: cap,
+});
+
+export interface ObserverInfo {
+  id: number;
+  at: Point;
+  /** The agent that it follows. */
+  agent: number | null;
+  near: number;
+  far: number;
+  team: number | null;
+}
+
+const observer = z.strictObject({
+  id,
+  at: point.optional(),
+  agent: id.optional(),
+  near: length.optional(),
+  far: length.optional(),
+  team: id.optional(),
+});
+
+export const observerCalls = {
+  'observers.set': {
+    summary: 'Add observers, or change the given fields of those that are there.',
+    params: z.strictObject({ ...inWorld, observers: batch(observer) }),
+    changes: true,
+    result: returns<BatchResult>(),
+  },
+  'observers.remove': {
+    summary: 'Take observers away.',
+    params: z.strictObject({ ...inWorld, ids }),
+    changes: true,
+    result: returns<BatchResult>(),
+  },
+  'observers.get': {
+    summary: 'Read all observers, in order of id.',
+    params: z.strictObject(inWorld),
+    changes: false,
+    result: returns<{ observers: ObserverInfo[] }>(),
+  },
+} satisfies Record<string, Call>;

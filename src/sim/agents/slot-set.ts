@@ -1,0 +1,40 @@
+import { grown, sharedArray, sharedGrown } from '../../core/arrays.js';
+import { lowestBit } from '../../core/bits.js';
+
+/** A set of slots, which lists them in ascending order so that a tick reads the columns in order. */
+export class SlotSet {
+  size = 0;
+  /** A bit for each slot. */
+  bits = new Int32Array(0);
+  private room: Int32Array = sharedArray(Int32Array, 0);
+  private listed: Int32Array | undefined;
+
+  /** In shared memory. It holds until it is next asked for after a change. */
+  get list(): Int32Array {
+    if (this.listed !== undefined) return this.listed;
+    if (this.size > this.room.length) this.room = sharedGrown(this.room, this.size);
+    const { bits, room, size } = this;
+    for (let word = 0, count = 0; count < size; word++) {
+      for (let left = bits[word]; left !== 0; left &= left - 1) room[count++] = 32 * word + lowestBit(left);
+    }
+    this.listed = room.subarray(0, size);
+    return this.listed;
+  }
+
+  /** It must not be there yet. */
+  add(slot: number): void {
+    if (slot >> 5 >= this.bits.length) this.bits = grown(this.bits, (slot >> 5) + 1);
+    this.flip(slot, 1);
+  }
+
+  /** It must be there. */
+  delete(slot: number): void {
+    this.flip(slot, -1);
+  }
+
+  private flip(slot: number, change: number): void {
+    this.bits[slot >> 5] ^= 1 << slot;
+    this.size += change;
+    this.listed = undefined;
+  }
+}

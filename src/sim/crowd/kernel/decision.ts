@@ -1,0 +1,103 @@
+// From what four bodies have seen to the move of each. A body has a lane here: one at a time, each root and quotient
+// would wait for the one before.
+import { HAS_ONCOMING, TURNS_SLOWLY } from '../layout';
+import { arena, Body, bodyAt, footingAt, resultAt, Survey, surveyAt, trialsOf } from './arena';
+import { add, all, choose, divide, gather, hasBit, lengths, multiply, shrinkings, subtract } from './lanes';
+import { tryMove } from './separation';
+
+const DODGE_GAIN: f32 = 0.65;
+/** A queue keeps pressing on with this share of its speed. With none, an arch across a door would stand for ever. */
+const LEAST_PACE: f32 = 0.22;
+/** It eases off as it sinks into the one ahead, and stops at this share, or a deep crowd would crush its front. */
+const CRUSH: f32 = 0.15;
+/** The share of its speed with which a mover keeps right of oncoming ones. This alone clears a narrow corridor. */
+const VEER: f32 = 0.4;
+/** One that is held up steps toward the emptier side, so that a crowd takes a corner abreast and not in single file. */
+const SPREAD: f32 = 0.6;
+/** Each mover ahead counts by how far to the side it is, 1 at most, and all together for no more than this. */
+const MOST_CROWDING: f32 = 2;
+/** Among others a mover takes up a new velocity over about this long, or it would tremble. */
+const BLEND_SECONDS: f32 = 0.2;
+const TINY: f32 = 1e-12;
+
+/** Writes the result's move and swerve, and the first trial, for each of the first four surveys from `index` on. */
+export function decide(seat: i32, index: i32): void {
+  const wantX = ofBodies(seat, index, offsetof<Body>('wantX'));
+  const wantY = ofBodies(seat, index, offsetof<Body>('wantY'));
+  const speed = add(lengths(wantX, wantY), all(TINY));
+  const sunk = multiply(subtract(all(1), ofSurveys(seat, index, offsetof<Survey>('tightest'))), all(1 / CRUSH));
+  const pressing = multiply(all(LEAST_PACE), f32x4.pmax(all(0), subtract(all(1), sunk)));
+  const onward = f32x4.pmax(divide(ofSurveys(seat, index, offsetof<Survey>('pace')), speed), pressing);
+  const crowdedLeft = ofSurveys(seat, index, offsetof<Survey>('crowdedLeft'));
+  const crowding = f32x4.pmax(all(-MOST_CROWDING), f32x4.pmin(crowdedLeft, all(MOST_CROWDING)));
+  const findings = ofSurveys(seat, index, offsetof<Survey>('findings'));
+  const spread = multiply(multiply(all(SPREAD), subtract(all(1), onward)), crowding);
+  const veer = choose(hasBit(findings, HAS_ONCOMING), all(VEER), spread);
+  const dodgeX = multiply(all(DODGE_GAIN), ofSurveys(seat, index, offsetof<Survey>('dodgeX')));
+  const dodgeY = multiply(all(DODGE_GAIN), ofSurveys(seat, index, offsetof<Survey>('dodgeY')));
+  const steeredX = add(add(multiply(wantX, onward), multiply(wantY, veer)), dodgeX);
+  const steeredY = add(subtract(multiply(wantY, onward), multiply(wantX, veer)), dodgeY);
+  const toSpeed = shrinkings(lengths(steeredX, steeredY), speed);
+  accelerate(seat, index, multiply(steeredX, toSpeed), multiply(steeredY, toSpeed));
+}
+
+function accelerate(seat: i32, index: i32, steeredX: v128, steeredY: v128): void {
+  const stepSeconds = arena().stepSeconds;
+  const driveX = ofBodies(seat, index, offsetof<Body>('driveX'));
+  const driveY = ofBodies(seat, index, offsetof<Body>('driveY'));
+  const drive = lengths(driveX, driveY);
+  // One that turns slowly can only slow down now. It turns toward its swerve in the ticks to come.
+  const turnsSlowly = hasBit(ofBodies(seat, index, offsetof<Body>('state')), TURNS_SLOWLY);
+  const slowing = shrinkings(drive, lengths(steeredX, steeredY));
+  const targetX = choose(turnsSlowly, multiply(driveX, slowing), steeredX);
+  const targetY = choose(turnsSlowly, multiply(driveY, slowing), steeredY);
+
+  const seesNobody = i32x4.eq(ofSurveys(seat, index, offsetof<Survey>('findings')), i32x4.splat(0));
+  const blend = choose(seesNobody, all(1), all(stepSeconds / (stepSeconds + BLEND_SECONDS)));
+  const oldX = ofBodies(seat, index, offsetof<Body>('velocityX'));
+  const oldY = ofBodies(seat, index, offsetof<Body>('velocityY'));
+  const agility = ofBodies(seat, index, offsetof<Body>('agility'));
+  const changeX = multiply(subtract(targetX, oldX), blend);
+  const changeY = multiply(subtract(targetY, oldY), blend);
+  const allowed = shrinkings(lengths(changeX, changeY), agility);
+  const velocityX = add(oldX, multiply(changeX, allowed));
+  const velocityY = add(oldY, multiply(changeY, allowed));
+  // Braking for a bend or the goal is not blended, or it would overshoot.
+  const fastest = f32x4.pmax(drive, subtract(lengths(oldX, oldY), agility));
+  const seconds = multiply(all(stepSeconds), shrinkings(lengths(velocityX, velocityY), fastest));
+  const swerveX = subtract(steeredX, ofBodies(seat, index, offsetof<Body>('wantX')));
+  const swerveY = subtract(steeredY, ofBodies(seat, index, offsetof<Body>('wantY')));
+  record(seat, index, multiply(velocityX, seconds), multiply(velocityY, seconds), swerveX, swerveY);
+}
+
+function record(seat: i32, index: i32, moveX: v128, moveY: v128, swerveX: v128, swerveY: v128): void {
+  const firstMoves = v128.shuffle<f32>(moveX, moveY, 0, 4, 1, 5);
+  const lastMoves = v128.shuffle<f32>(moveX, moveY, 2, 6, 3, 7);
+  const firstSwerves = v128.shuffle<f32>(swerveX, swerveY, 0, 4, 1, 5);
+  const lastSwerves = v128.shuffle<f32>(swerveX, swerveY, 2, 6, 3, 7);
+  recordOne(surveyAt(seat, index).rank, v128.shuffle<f64>(firstMoves, firstSwerves, 0, 2));
+  recordOne(surveyAt(seat, index + 1).rank, v128.shuffle<f64>(firstMoves, firstSwerves, 1, 3));
+  recordOne(surveyAt(seat, index + 2).rank, v128.shuffle<f64>(lastMoves, lastSwerves, 0, 2));
+  recordOne(surveyAt(seat, index + 3).rank, v128.shuffle<f64>(lastMoves, lastSwerves, 1, 3));
+}
+
+function recordOne(rank: i32, moveAndSwerve: v128): void {
+  const footing = footingAt(rank);
+  const trial = tryMove(footing, f32x4.extract_lane(moveAndSwerve, 0), f32x4.extract_lane(moveAndSwerve, 1));
+  v128.store(changetype<usize>(resultAt(footing.row)), moveAndSwerve);
+  v128.store(trialsOf(0) + (rank << 4), trial);
+  v128.store(trialsOf(1) + (rank << 4), trial);
+}
+
+function ofSurveys(seat: i32, index: i32, offset: usize): v128 {
+  const first = changetype<usize>(surveyAt(seat, index));
+  const size = offsetof<Survey>();
+  return gather(first, first + size, first + 2 * size, first + 3 * size, offset);
+}
+
+function ofBodies(seat: i32, index: i32, offset: usize): v128 {
+  const first = changetype<usize>(bodyAt(surveyAt(seat, index).rank));
+  const second = changetype<usize>(bodyAt(surveyAt(seat, index + 1).rank));
+  const third = changetype<usize>(bodyAt(surveyAt(seat, index + 2).rank));
+  return gather(first, second, third, changetype<usize>(bodyAt(surveyAt(seat, index + 3).rank)), offset);
+}

@@ -1,0 +1,95 @@
+// All that the crowd does for mid agents: each is pushed once out of those that it overlaps.
+import { HAS_NEIGHBOURS, IS_ASLEEP, IS_MOVER, IS_WEARY } from '../layout';
+import { arena, Body, bodyAt, resultAt } from './arena';
+import {
+  add,
+  all,
+  both,
+  divide,
+  gather,
+  hasBit,
+  lengths,
+  less,
+  multiply,
+  smaller,
+  subtract,
+  sum,
+  unless,
+} from './lanes';
+import { closeEnd, closeListOf, listNeighbours } from './neighbours';
+
+/** Of the smaller radius. A lesser overlap is let be, or a crowd would never be still. */
+const SLACK: f32 = 0.1;
+/** A mover is pushed by at most this share of its stride, so that it always gets on. */
+const MOST_FOR_MOVERS: f32 = 0.5;
+/** In radii. Many pushes add up, and would throw a body past those on its other side. */
+const MOST_FOR_IDLERS: f32 = 1.5;
+/** Within so many steps of its end a mover is not pushed, so that it lands. */
+const LANDING_STEPS: f32 = 1.5;
+/** In radii: how far a body is taken to stand from its true spot, so that two on one spot have a direction between them. */
+const JITTER: f32 = 1e-2;
+const TINY: f32 = 1e-20;
+
+/** Writes each body's push as its result's move. */
+export function part(seat: i32, begin: i32, end: i32): void {
+  for (let rank = begin; rank < end; rank++) {
+    const body = bodyAt(rank);
+    if (body.state & IS_ASLEEP) continue;
+    resultAt(body.row).findings = 0;
+    if (body.state & IS_MOVER && body.remaining < LANDING_STEPS * body.step) continue;
+    listNeighbours(body, rank, seat);
+    if (closeEnd > closeListOf(seat)) push(body, rank, closeListOf(seat), closeEnd);
+  }
+}
+
+function push(body: Body, rank: i32, list: usize, end: usize): void {
+  const hash = (rank + 1) * 0x61c88647;
+  const jitter = (JITTER * body.radius) / <f32>(1 << 15);
+  const jitterX = all(<f32>((hash >> 16) | 1) * jitter);
+  const jitterY = all(<f32>((hash * hash) >> 16) * jitter);
+  const stirs = (body.state & (IS_MOVER | IS_WEARY)) === 0;
+  let pushX = all(0);
+  let pushY = all(0);
+  for (let at = list; at < end; at += 16) {
+    const first = changetype<usize>(bodyAt(load<i32>(at)));
+    const second = changetype<usize>(bodyAt(load<i32>(at, 4)));
+    const third = changetype<usize>(bodyAt(load<i32>(at, 8)));
+    const fourth = changetype<usize>(bodyAt(load<i32>(at, 12)));
+    const awayX = add(subtract(all(body.x), gather(first, second, third, fourth, offsetof<Body>('x'))), jitterX);
+    const awayY = add(subtract(all(body.y), gather(first, second, third, fourth, offsetof<Body>('y'))), jitterY);
+    const radius = gather(first, second, third, fourth, offsetof<Body>('radius'));
+    const distance = lengths(awayX, awayY);
+    const overlap = subtract(add(radius, all(body.radius)), distance);
+    const slack = multiply(f32x4.pmin(radius, all(body.radius)), all(SLACK));
+    const isOnStorey = both(
+      less(gather(first, second, third, fourth, offsetof<Body>('floor')), all(body.top)),
+      less(all(body.floor), gather(first, second, third, fourth, offsetof<Body>('top'))),
+    );
+    const pushes = unless(both(isOnStorey, less(slack, overlap)), i32x4.eq(v128.load(at), i32x4.splat(rank)));
+    const lightness = gather(first, second, third, fourth, offsetof<Body>('lightness'));
+    const parting = multiply(add(overlap, slack), all(body.lightness));
+    const apart = both(
+      pushes,
+      divide(parting, add(multiply(add(lightness, all(body.lightness)), distance), all(TINY))),
+    );
+    pushX = add(pushX, multiply(awayX, apart));
+    pushY = add(pushY, multiply(awayY, apart));
+    if (!stirs) continue;
+    const isAsleep = hasBit(gather(first, second, third, fourth, offsetof<Body>('state')), IS_ASLEEP);
+    for (
+      let lanes = i32x4.bitmask(both(both(pushes, isAsleep), less(all(0), lightness)));
+      lanes !== 0;
+      lanes &= lanes - 1
+    )
+      store<u8>(arena().stirred + bodyAt(load<i32>(at + (ctz(lanes) << 2))).row, 1);
+  }
+  const totalX = sum(pushX);
+  const totalY = sum(pushY);
+  const stride = arena().stepSeconds * sqrt<f32>(body.driveX * body.driveX + body.driveY * body.driveY);
+  const most = body.state & IS_MOVER ? MOST_FOR_MOVERS * stride : smaller(MOST_FOR_IDLERS * body.radius, body.step);
+  const scale = smaller(1, most / (sqrt<f32>(totalX * totalX + totalY * totalY) + TINY));
+  const result = resultAt(body.row);
+  v128.store(changetype<usize>(result), f32x4(totalX * scale, totalY * scale, 0, 0));
+  result.waited = body.waited;
+  result.findings = select<i32>(HAS_NEIGHBOURS, 0, totalX !== 0 || totalY !== 0);
+}

@@ -1,0 +1,32 @@
+import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { GAIT } from '../agents/columns.js';
+import { WAYPOINT_SIZE } from '../agents/routes.js';
+import { noteStop, noteWalk } from '../space/moves.js';
+import type { World } from '../world/world.js';
+import { Pose, poseOf } from './pose.js';
+
+const pose = new Pose();
+const from = new Spot();
+const bend = new Spot();
+
+/** Writes an agent's present place into its columns. It must come before a change to whatever that place follows from. */
+export function catchUp(world: World, slot: number): void {
+  const { agents, movedTick } = world;
+  const { columns, routes } = agents;
+  if (columns.gait[slot] === GAIT.steering || columns.movedAt[slot] === movedTick) return;
+  poseOf(world, slot, pose);
+  columns.movedAt[slot] = movedTick;
+  if (columns.isAwake[slot] === 0) return;
+  agents.positionOf(slot, from);
+  if (columns.gait[slot] === GAIT.jumping && routes.has(slot)) {
+    for (; routes.next[slot] < pose.next; routes.next[slot] += WAYPOINT_SIZE) {
+      noteWalk(world, slot, from, bend.read(routes.points, routes.next[slot]));
+      from.copy(bend);
+    }
+    columns.heading[2 * slot] = pose.headingX;
+    columns.heading[2 * slot + 1] = pose.headingY;
+  }
+  pose.at.write(columns.position, slot * SPOT_SIZE);
+  noteWalk(world, slot, from, pose.at);
+  noteStop(world, slot);
+}

@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { savedCount } from '../../core/saved.js';
+
+export const TIERS = ['near', 'mid', 'far'] as const;
+export type TierName = (typeof TIERS)[number];
+export const TIER = { near: 0, mid: 1, far: 2 } as const satisfies Record<TierName, number>;
+
+export const savedLod = z.object({
+  near: z.number(),
+  far: z.number(),
+  hysteresis: z.number(),
+  unobserved: z.enum(TIERS),
+  /** The ticks between two updates of an agent at each tier. */
+  midPeriod: savedCount.min(1),
+  farPeriod: savedCount.min(1),
+  nearCap: savedCount.optional(),
+  midCap: savedCount.optional(),
+});
+
+/** Lengths are in the map's own space. */
+export type LodSettings = Readonly<z.output<typeof savedLod>>;
+
+/** Four updates a second still take a walker round a corner. */
+const MID_SECONDS = 0.25;
+const FAR_SECONDS = 0.5;
+/** A cap acts on the sweep before, so two must fit in the second within which a change shows. */
+const SWEEP_SECONDS = 0.5;
+/** A mid agent's gait holds the tick of its turn, in a byte. */
+export const LONGEST_MID_PERIOD = 250;
+
+export function defaultLod(tickRate: number): LodSettings {
+  return {
+    near: 40,
+    far: 120,
+    hysteresis: 0.1,
+    unobserved: 'near',
+    midPeriod: Math.min(ticksIn(MID_SECONDS, tickRate), LONGEST_MID_PERIOD),
+    farPeriod: ticksIn(FAR_SECONDS, tickRate),
+  };
+}
+
+/** Every agent's tier is looked at once in so many ticks. */
+export function sweepTicksAt(tickRate: number): number {
+  return ticksIn(SWEEP_SECONDS, tickRate);
+}
+
+/** Work that comes round every so many ticks is shared out among them in blocks of this many slots. */
+export const BLOCK_SLOTS = 256;
+
+function ticksIn(seconds: number, tickRate: number): number {
+  return Math.max(1, Math.floor(seconds * tickRate));
+}

@@ -1,0 +1,93 @@
+// Gives agents their tiers, a share of them in each tick. A pin wins over a cap, and a cap over distance.
+import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { GAIT } from '../agents/columns.js';
+import { requestRoute, restartClocks } from '../routing/requests.js';
+import type { World } from '../world/world.js';
+import { capsOf, tiersUnderCaps } from './caps.js';
+import { fitGait } from './gaits.js';
+import { placeOf } from './pose.js';
+import * as settingsOfLod from './settings.js';
+import type { WatchGrid } from './watch-grid.js';
+
+// V8 folds a module's own constants into its code, and not imported ones.
+const { BLOCK_SLOTS, TIER, sweepTicksAt } = settingsOfLod;
+const { steering: STEERING, jumping: JUMPING } = GAIT;
+
+const position = new Spot();
+
+export function assignTiers(world: World): void {
+  const { agents, observers, settings, tick } = world;
+  const isCapped = capsOf(settings.lod) !== undefined;
+  const isAllNear = agents.tierCounts[TIER.near] === agents.count && settings.lod.unobserved === 'near';
+  if (isAllNear && observers.size === 0 && !isCapped) return;
+  moveObservers(world);
+  const sweepTicks = sweepTicksAt(settings.tickRate);
+  for (let begin = (tick % sweepTicks) * BLOCK_SLOTS; begin < agents.slotCount; begin += sweepTicks * BLOCK_SLOTS)
+    sweep(world, begin, Math.min(begin + BLOCK_SLOTS, agents.slotCount), isCapped);
+  if (isCapped && tick % sweepTicks === sweepTicks - 1)
+    tiersUnderCaps(world, (slot, tier) => setTier(world, slot, tier));
+}
+
+/** For an agent that has just been put somewhere, pinned or let go. A full tier waits for the next sweep to make room. */
+export function assignTier(world: World, slot: number, isNew: boolean): void {
+  const { agents, settings } = world;
+  const { columns, tierCounts } = agents;
+  const caps = capsOf(settings.lod);
+  placeOf(world, slot, position);
+  let tier = rate(world, gridOf(world), slot, isNew ? TIER.far : columns.tier[slot], caps !== undefined);
+  const othersIn = (each: number): number => tierCounts[each] - Number(columns.tier[slot] === each);
+  while (caps && columns.pin[slot] === 0 && othersIn(tier) >= caps[tier]) tier++;
+  setTier(world, slot, tier);
+}
+
+export function moveObservers(world: World): void {
+  for (const id of world.observers.followedAgents) {
+    const { x, y, height } = placeOf(world, world.agents.slotOf(id) as number, position);
+    world.observers.follow(id, x, y, height);
+  }
+}
+
+function gridOf({ observers, settings }: World): WatchGrid | undefined {
+  return observers.size > 0 ? observers.gridFor(settings.lod) : undefined;
+}
+
+function sweep(world: World, begin: number, end: number, isCapped: boolean): void {
+  const { alive, tier, gait, flow, position: positions } = world.agents.columns;
+  const { lod, tickRate } = world.settings;
+  const grid = gridOf(world);
+  // With the usual periods, the place at an agent's latest update is recent enough.
+  const wantsPresent = Math.max(lod.farPeriod, lod.midPeriod) > sweepTicksAt(tickRate);
+  for (let slot = begin; slot < end; slot++) {
+    if (alive[slot] === 0) continue;
+    if (wantsPresent) placeOf(world, slot, position);
+    else position.read(positions, slot * SPOT_SIZE);
+    const wanted = rate(world, grid, slot, tier[slot], isCapped);
+    const tierOfGait = gait[slot] === JUMPING ? TIER.far : gait[slot] === STEERING ? TIER.near : TIER.mid;
+    if (isCapped ? wanted > tier[slot] : wanted !== tier[slot]) setTier(world, slot, wanted);
+    else if (tierOfGait !== tier[slot] || (tierOfGait === TIER.mid && flow[slot] !== 0)) fitGait(world, slot);
+  }
+}
+
+/** The tier that an agent at `position` would have but for the caps. For those it notes how strong its claim is. */
+function rate(world: World, grid: WatchGrid | undefined, slot: number, present: number, isCapped: boolean): number {
+  const { columns } = world.agents;
+  const byDistance = grid ? grid.tierAt(position, present, isCapped) : TIER[world.settings.lod.unobserved];
+  const wanted = columns.pin[slot] === 0 ? byDistance : columns.pin[slot] - 1;
+  if (!isCapped) return wanted;
+  columns.wantedTier[slot] = wanted;
+  columns.remoteness[slot] = grid && byDistance !== TIER.far ? Math.sqrt(grid.squaredDistance) : 0;
+  return wanted;
+}
+
+function setTier(world: World, slot: number, tier: number): void {
+  const { agents } = world;
+  const { columns } = agents;
+  const old = columns.tier[slot];
+  agents.setTier(slot, tier);
+  fitGait(world, slot);
+  if (tier >= old) return;
+  // It may have come to rest in others, who must not be too weary to part.
+  agents.wake(slot);
+  if (columns.order[slot] === 0) restartClocks(world, slot);
+  if (old === TIER.far && columns.waitingAs[slot] !== 0) requestRoute(world, slot);
+}

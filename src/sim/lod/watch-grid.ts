@@ -1,0 +1,99 @@
+// Finds the tier that the observers give a spot, without going through them all.
+import { grown } from '../../core/arrays.js';
+import type { Spot } from '../../nav/spot.js';
+import { type LodSettings, TIER } from './settings.js';
+
+/** The cells repeat in both directions, which only adds observers that turn out to be too far. */
+const SIDE_BITS = 6;
+const SIDE_MASK = (1 << SIDE_BITS) - 1;
+const CELLS = 1 << (2 * SIDE_BITS);
+/** An observer of the usual range is listed in about 30 cells. */
+const CELLS_PER_RANGE = 2;
+/** An observer's numbers: its spot, and the squares of its two distances. */
+const RECORD_SIZE = 5;
+const { near: NEAR, mid: MID, far: FAR } = TIER;
+
+interface Watcher {
+  readonly at: readonly number[];
+  readonly near?: number;
+  readonly far?: number;
+}
+
+export class WatchGrid {
+  /** After `tierAt`, if asked for: the square of the distance to the nearest observer in range. */
+  squaredDistance = 0.5;
+  private records = new Float64Array(0);
+  private readonly starts = new Int32Array(CELLS + 1);
+  private entries = new Int32Array(0);
+  private cellsPerUnit = 0.5;
+  private squaredStretch = 0.5;
+
+  fill(watchers: ReadonlyMap<number, Watcher>, { near, far, hysteresis }: LodSettings): void {
+    const { starts } = this;
+    if (this.records.length < watchers.size * RECORD_SIZE)
+      this.records = grown(this.records, watchers.size * RECORD_SIZE);
+    const { records } = this;
+    let [end, totalRange] = [0, 0];
+    for (const each of watchers.values()) {
+      const ownNear = each.near ?? near;
+      const ownFar = Math.max(each.far ?? far, ownNear);
+      for (let axis = 0; axis < 3; axis++) records[end++] = each.at[axis];
+      records[end++] = ownNear * ownNear;
+      records[end++] = ownFar * ownFar;
+      // One that sees the whole map must not widen the cells of the rest.
+      totalRange += Math.min(ownFar, CELLS_PER_RANGE * far);
+    }
+    this.cellsPerUnit = CELLS_PER_RANGE / Math.max(totalRange / watchers.size, 1);
+    this.squaredStretch = (1 + hysteresis) * (1 + hysteresis);
+
+    starts.fill(0);
+    for (let at = 0; at < end; at += RECORD_SIZE) this.cover(at, false);
+    for (let cell = 1; cell <= CELLS; cell++) starts[cell] += starts[cell - 1];
+    if (this.entries.length < starts[CELLS]) this.entries = grown(this.entries, starts[CELLS]);
+    for (let at = 0; at < end; at += RECORD_SIZE) this.cover(at, true);
+  }
+
+  /** An agent keeps its present tier a little further out than it would get it. */
+  tierAt({ x, y, height }: Spot, present: number, wantsDistance: boolean): number {
+    const { records, entries, starts, cellsPerUnit } = this;
+    const cell = cellAt(Math.floor(x * cellsPerUnit), Math.floor(y * cellsPerUnit));
+    const nearStretch = present === NEAR ? this.squaredStretch : 1;
+    const farStretch = present === FAR ? 1 : this.squaredStretch;
+    let tier: number = FAR;
+    let least = Infinity;
+    for (let entry = starts[cell]; entry < starts[cell + 1]; entry++) {
+      const at = entries[entry];
+      const apartX = records[at] - x;
+      const apartY = records[at + 1] - y;
+      const apartHeight = records[at + 2] - height;
+      const squared = apartX * apartX + apartY * apartY + apartHeight * apartHeight;
+      if (squared > records[at + 4] * farStretch) continue;
+      if (squared < least) least = squared;
+      if (squared <= records[at + 3] * nearStretch) tier = NEAR;
+      else if (tier === FAR) tier = MID;
+      if (tier === NEAR && !wantsDistance) break;
+    }
+    this.squaredDistance = least;
+    return tier;
+  }
+
+  /** Counts an observer in each cell that it reaches or, once the counts are totals, lists it there. */
+  private cover(at: number, lists: boolean): void {
+    const { records, starts, entries, cellsPerUnit } = this;
+    const range = Math.sqrt(records[at + 4] * this.squaredStretch);
+    const west = Math.floor((records[at] - range) * cellsPerUnit);
+    const north = Math.floor((records[at + 1] - range) * cellsPerUnit);
+    const east = Math.min(Math.floor((records[at] + range) * cellsPerUnit), west + SIDE_MASK);
+    const south = Math.min(Math.floor((records[at + 1] + range) * cellsPerUnit), north + SIDE_MASK);
+    for (let row = north; row <= south; row++) {
+      for (let column = west; column <= east; column++) {
+        if (lists) entries[--starts[cellAt(column, row)]] = at;
+        else starts[cellAt(column, row)]++;
+      }
+    }
+  }
+}
+
+function cellAt(column: number, row: number): number {
+  return ((row & SIDE_MASK) << SIDE_BITS) | (column & SIDE_MASK);
+}

@@ -1,0 +1,193 @@
+// The coarse routes of a party with far members: a few lanes side by side along its trunk, each shared by a file of
+// them. That costs a search for the party and a look for each member, and keeps them from being a heap on the way.
+import { z } from 'zod';
+import { clamp, cross, lengthOf } from '../../core/geometry.js';
+import { bytesOf, savedArray } from '../../core/saved.js';
+import { Polyline } from '../../nav/polyline.js';
+import { Spot } from '../../nav/spot.js';
+import { DEFAULT_SNAP, RayHit, type Terrain } from '../../nav/terrain.js';
+import type { Member, Party } from './parties.js';
+import { pitchFor } from './places.js';
+
+export const savedLanes = z.object({
+  /** Packed spots, lane after lane. */
+  points: savedArray(Float64Array),
+  /** For each lane, the count of points up to its end. */
+  ends: savedArray(Int32Array),
+  /** Two for each of the job's members: one more than its lane, or 0, and the point that it makes for first. */
+  entries: savedArray(Int32Array),
+});
+
+export interface Lanes {
+  readonly points: Float64Array;
+  readonly ends: Int32Array;
+  readonly entries: Int32Array;
+}
+
+export function saveLanes({ points, ends, entries }: Lanes): z.input<typeof savedLanes> {
+  return { points: bytesOf(points), ends: bytesOf(ends), entries: bytesOf(entries) };
+}
+
+/** Lanes for each root of the head count. A party walks about twice as deep as it is wide, since a wide front is slow to turn. */
+const LANES_PER_ROOT = 0.7;
+const MOST_LANES = 48;
+/** The trunk is cut into legs no longer than this, so that the lanes spread again soon after a gap. */
+const LONGEST_LEG = 48;
+/** A straight leg is taken unless it costs this many times as much for its length as the trunk's. */
+const DEAREST_LEG = 1.25;
+/** A lane stops this share of the way to a wall. */
+const SHORT_OF_WALL = 0.9;
+/** Those in one square of this side who cannot see their lane try the ways of the latest few others there. */
+const SQUARE_SIDE = 16;
+const WAYS_TRIED = 3;
+
+/** A place on the trunk, and the ground to each side of it. */
+interface Station {
+  readonly at: Spot;
+  /** A unit vector to the left. */
+  readonly leftX: number;
+  readonly leftY: number;
+  /** The offsets to the left between which the lanes pass. */
+  readonly least: number;
+  readonly most: number;
+  /** For each unit of length of the leg that ends here. */
+  readonly cost: number;
+}
+
+interface Entry {
+  readonly lane: number;
+  readonly point: number;
+}
+
+const hit = new RayHit();
+
+/** Draws the lanes of one job. */
+export class LaneDraft {
+  private readonly line = new Polyline();
+  private readonly ends: number[] = [];
+  private readonly entries: Int32Array;
+
+  constructor(memberCount: number) {
+    this.entries = new Int32Array(2 * memberCount);
+  }
+
+  finish(): Lanes {
+    const { line, ends, entries } = this;
+    return {
+      points: line.toArray(),
+      ends: Int32Array.from(ends),
+      entries: ends.length > 0 ? entries : new Int32Array(),
+    };
+  }
+
+  /** The lanes end within `reach` of the anchor, where the members claim their places. */
+  add(party: Party, reach: number): void {
+    const { terrain } = party.ways;
+    const members = party.members.filter(({ wantsRoute }) => wantsRoute);
+    const laneCount = Math.min(Math.ceil(LANES_PER_ROOT * Math.sqrt(members.length)), MOST_LANES);
+    const stations = stationsOf(party, (laneCount - 1) * pitchFor(party.radius), reach);
+    const spread = members.reduce((most, { from }) => Math.max(most, from.distanceTo(party.trunk.leader)), 0);
+    // A station among the members would draw some backward.
+    const beyond = stations.findIndex(({ at }) => at.distanceTo(party.trunk.leader) > spread);
+    const ahead = stations.slice(beyond < 0 ? -1 : beyond);
+    const [towardX, towardY] = [ahead[0].at.x - party.trunk.leader.x, ahead[0].at.y - party.trunk.leader.y];
+    const leftwardOf = ({ from }: Member): number => cross(towardX, towardY, from.x, from.y);
+    members.sort((first, second) => leftwardOf(first) - leftwardOf(second));
+
+    const lanes = Array.from({ length: laneCount }, (_, index) =>
+      this.draw(terrain, party.radius, ahead, laneCount > 1 ? index / (laneCount - 1) : 0.5),
+    );
+    const waysBySquare = new Map<number, Entry[]>();
+    for (const [rank, member] of members.entries()) {
+      const square = Math.floor(member.from.y / SQUARE_SIDE) * 0x1_0000 + Math.floor(member.from.x / SQUARE_SIDE);
+      const ways = waysBySquare.get(square) ?? [];
+      const own = lanes[Math.floor((rank * laneCount) / members.length)];
+      let entry = [own, ...ways].find(({ point }) => this.sees(terrain, member, point));
+      if (entry === undefined) {
+        entry = this.join(terrain, party.radius, member, own);
+        waysBySquare.set(square, [entry, ...ways.slice(0, WAYS_TRIED - 1)]);
+      }
+      this.entries.set([entry.lane + 1, entry.point], 2 * member.index);
+    }
+  }
+
+  /** `share` is how far to the left the lane lies, from 0 to 1. */
+  private draw(terrain: Terrain, radius: number, stations: readonly Station[], share: number): Entry {
+    const { line } = this;
+    const point = line.count;
+    let before: Spot | undefined;
+    for (const { at, leftX, leftY, least, most, cost } of stations) {
+      const offset = least + share * (most - least);
+      terrain.raycast(at, new Spot(at.x + leftX * offset, at.y + leftY * offset, at.height), radius, hit);
+      const spot = new Spot().copy(hit.at);
+      if (before === undefined || isPlainWalk(terrain, before, spot, radius, cost)) {
+        line.pushSpot(spot);
+      } else {
+        line.count--;
+        terrain.route(before, spot, radius, 'walking', line);
+      }
+      before = spot;
+    }
+    return { lane: this.ends.push(line.count) - 1, point };
+  }
+
+  /** Draws a new lane: the way from a member to another lane, and the rest of that. */
+  private join(terrain: Terrain, radius: number, { from }: Member, { lane, point }: Entry): Entry {
+    const { line, ends } = this;
+    const spot = new Spot();
+    const first = line.count;
+    terrain.route(from, line.read(point, spot), radius, 'walking', line);
+    const hasBend = line.count > first + 1;
+    for (let index = point + 1; index < ends[lane]; index++) line.pushSpot(line.read(index, spot));
+    return { lane: ends.push(line.count) - 1, point: first + Number(hasBend) };
+  }
+
+  private sees(terrain: Terrain, { from, radius }: Member, point: number): boolean {
+    return isPlainWalk(terrain, from, this.line.read(point, new Spot()), radius, terrain.costAt(from));
+  }
+}
+
+function isPlainWalk(terrain: Terrain, from: Spot, to: Spot, radius: number, usualCost: number): boolean {
+  return (
+    terrain.raycast(from, to, radius, hit) &&
+    terrain.costAlong(from, to) <= DEAREST_LEG * usualCost * from.distanceTo(to)
+  );
+}
+
+function stationsOf({ ways: { terrain }, radius, trunk }: Party, width: number, reach: number): Station[] {
+  const spots = cutTrunk(terrain, radius, trunk.line, trunk.leader);
+  return spots.map((at, index) => {
+    const [before, after] = [spots[index - 1] ?? at, spots[index + 1] ?? at];
+    const [inLength, outLength] = [before, after].map(({ x, y }) => lengthOf(x - at.x, y - at.y) || 1);
+    const forwardX = (at.x - before.x) / inLength + (after.x - at.x) / outLength;
+    const forwardY = (at.y - before.y) / inLength + (after.y - at.y) / outLength;
+    const length = lengthOf(forwardX, forwardY) || 1;
+    const [leftX, leftY] = [-forwardY / length, forwardX / length];
+    const widest = after === at ? Math.min(width, reach) : width;
+    const [left, right] = [widest, -widest].map((offset) => {
+      terrain.raycast(at, new Spot(at.x + leftX * offset, at.y + leftY * offset, at.height), radius, hit);
+      return hit.fraction === 1 ? widest : SHORT_OF_WALL * hit.fraction * widest;
+    });
+    const breadth = Math.min(widest, left + right);
+    const least = clamp(-breadth / 2, -right, left - breadth);
+    const cost = Math.max(terrain.costAlong(before, at) / (before.distanceTo(at) || 1), terrain.cheapestCost);
+    return { at, leftX, leftY, least, most: least + breadth, cost };
+  });
+}
+
+/** Its bends, and points between them, all well on the ground. */
+function cutTrunk(terrain: Terrain, radius: number, line: Polyline, leader: Spot): Spot[] {
+  const spots: Spot[] = [];
+  const bend = new Spot();
+  for (let index = 0; index < line.count; index++) {
+    line.read(index, bend);
+    const legs = index === 0 ? 1 : Math.ceil(bend.distanceTo(spots[spots.length - 1]) / LONGEST_LEG);
+    for (let left = legs; left > 0; left--) {
+      const spot = new Spot().copy(left === 1 ? bend : spots[spots.length - 1]);
+      if (left > 1) terrain.slide(spot, (bend.x - spot.x) / left, (bend.y - spot.y) / left, radius);
+      terrain.nearest(spot, radius, DEFAULT_SNAP, leader, spot);
+      spots.push(spot);
+    }
+  }
+  return spots;
+}

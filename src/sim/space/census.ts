@@ -1,0 +1,123 @@
+import { grown } from '../../core/arrays.js';
+import { GAIT } from '../agents/columns.js';
+import type { World } from '../world/world.js';
+
+const NONE = -1;
+const CELL_SIDE = 8;
+const LEAST_SIDE_BITS = 4;
+/** With pushes, an agent may go this many times its speed. */
+const GREATEST_PACE = 1.5;
+/** One that may be further than this from where it is filed is found by every search, so that it widens none. */
+const GREATEST_DRIFT = 4 * CELL_SIDE;
+/** Keeping it costs each move a little, so it is given up when nobody has searched for so many ticks. */
+const TICKS_KEPT = 200;
+const STEERING = GAIT.steering;
+
+/**
+ * Where all agents are, roughly: each is filed under the place of its latest update. It is no part of the simulated
+ * state, and the order in which it finds agents depends on its past, so whoever uses that must sort.
+ */
+export class Census {
+  /** While it is, it must be told of every move. */
+  isKept = false;
+  /** The slots that the latest search found. */
+  found = new Int32Array(0);
+  private readonly world: World;
+  /** The first slot of each cell, and last that of the fast agents. The cells repeat in both directions. */
+  private heads = new Int32Array(0);
+  private sideBits = 0;
+  /** By slot: its cell plus one, and its neighbours in that cell's list. */
+  private cells = new Int32Array(0);
+  private next = new Int32Array(0);
+  private previous = new Int32Array(0);
+  private drift = 0.5;
+  private searchedAt = 0;
+
+  constructor(world: World) {
+    this.world = world;
+  }
+
+  /** Finds every agent that is now within a box, and some that are near it. Returns how many. */
+  search(west: number, north: number, east: number, south: number): number {
+    const { agents, tick } = this.world;
+    if (!this.isKept || agents.slotCount > 4 * this.heads.length) this.rebuild();
+    if (this.found.length < agents.count) this.found = grown(this.found, agents.count);
+    this.searchedAt = tick;
+    const { drift, sideBits } = this;
+    const mask = (1 << sideBits) - 1;
+    const firstColumn = Math.floor((west - drift) / CELL_SIDE);
+    const firstRow = Math.floor((north - drift) / CELL_SIDE);
+    const lastColumn = Math.min(Math.floor((east + drift) / CELL_SIDE), firstColumn + mask);
+    const lastRow = Math.min(Math.floor((south + drift) / CELL_SIDE), firstRow + mask);
+    let count = this.take(this.heads.length - 1, 0);
+    for (let row = firstRow; row <= lastRow; row++) {
+      for (let column = firstColumn; column <= lastColumn; column++)
+        count = this.take(((row & mask) << sideBits) | (column & mask), count);
+    }
+    return count;
+  }
+
+  file(slot: number): void {
+    const { columns } = this.world.agents;
+    const mask = (1 << this.sideBits) - 1;
+    const column = Math.floor(columns.position[3 * slot] / CELL_SIDE) & mask;
+    const row = Math.floor(columns.position[3 * slot + 1] / CELL_SIDE) & mask;
+    const isFast = columns.gait[slot] !== STEERING && !this.allowForDrift(slot);
+    const cell = isFast ? this.heads.length - 1 : (row << this.sideBits) | column;
+    if (slot >= this.cells.length) this.reserve(slot + 1);
+    if (this.cells[slot] === cell + 1) return;
+    this.remove(slot);
+    const { heads, next, previous } = this;
+    if (heads[cell] !== NONE) previous[heads[cell]] = slot;
+    next[slot] = heads[cell];
+    previous[slot] = NONE;
+    heads[cell] = slot;
+    this.cells[slot] = cell + 1;
+  }
+
+  remove(slot: number): void {
+    const { heads, cells, next, previous } = this;
+    if (!this.isKept || cells[slot] === 0) return;
+    if (next[slot] !== NONE) previous[next[slot]] = previous[slot];
+    if (previous[slot] !== NONE) next[previous[slot]] = next[slot];
+    else heads[cells[slot] - 1] = next[slot];
+    cells[slot] = 0;
+  }
+
+  dropIfUnused(): void {
+    this.isKept &&= this.world.tick - this.searchedAt <= TICKS_KEPT;
+  }
+
+  private take(cell: number, countBefore: number): number {
+    const { found, next } = this;
+    let count = countBefore;
+    for (let slot = this.heads[cell]; slot !== NONE; slot = next[slot]) found[count++] = slot;
+    return count;
+  }
+
+  /** Returns false if the agent may get too far between its updates. */
+  private allowForDrift(slot: number): boolean {
+    const { agents, settings } = this.world;
+    const { lod, tickRate } = settings;
+    const ticks = agents.columns.gait[slot] === GAIT.jumping ? lod.farPeriod : GREATEST_PACE * lod.midPeriod;
+    const drift = (agents.columns.speed[slot] * ticks) / tickRate;
+    if (drift > this.drift && drift <= GREATEST_DRIFT) this.drift = drift;
+    return drift <= GREATEST_DRIFT;
+  }
+
+  private rebuild(): void {
+    const { columns, slotCount } = this.world.agents;
+    this.sideBits = Math.max(LEAST_SIDE_BITS, (33 - Math.clz32(slotCount)) >> 1);
+    this.heads = new Int32Array((1 << (2 * this.sideBits)) + 1).fill(NONE);
+    this.cells.fill(0);
+    this.drift = 0;
+    this.isKept = true;
+    for (let slot = slotCount - 1; slot >= 0; slot--) if (columns.alive[slot] === 1) this.file(slot);
+  }
+
+  private reserve(slots: number): void {
+    this.cells = grown(this.cells, slots);
+    this.next = grown(this.next, slots);
+    this.previous = grown(this.previous, slots);
+  }
+}

@@ -1,0 +1,169 @@
+// Areas that raise an event when an agent's centre enters or leaves them.
+import { z } from 'zod';
+import { savedCount } from '../../core/saved.js';
+import { boundsOf } from '../../nav/obstacle.js';
+import { savedShape } from '../../nav/saved-shape.js';
+import type { Spot } from '../../nav/spot.js';
+import type { World } from '../world/world.js';
+import { clipToVolume, Span } from './clip.js';
+
+const trigger = z.object({
+  id: savedCount,
+  shape: savedShape,
+  heights: z.tuple([z.number(), z.number()]).readonly().optional(),
+  /** Absent if it is for all. */
+  teams: z.array(savedCount).optional(),
+});
+
+export type Trigger = z.output<typeof trigger>;
+
+export const savedTriggers = z.object({
+  version: z.literal(1),
+  list: z.array(trigger),
+  /** Slots, and the ids of the triggers that each is in. */
+  inside: z.array(z.tuple([savedCount, z.array(savedCount)])),
+});
+
+const CELL_SIDE = 16;
+/** A trigger over more cells than this is tried for every move, and so is every trigger for so long a move. */
+const MOST_CELLS = 1024;
+const EVERYWHERE = -1;
+const NO_TRIGGERS: readonly number[] = [];
+
+interface Crossing {
+  readonly share: number;
+  readonly id: number;
+  readonly enters: boolean;
+}
+
+const span = new Span();
+const candidates = new Set<number>();
+
+export class Triggers {
+  size = 0;
+  private readonly byId = new Map<number, Trigger>();
+  /** The ids of those that reach into each cell. */
+  private readonly cells = new Map<number, number[]>();
+  /** By slot, ascending and never empty. */
+  private inside = new Map<number, readonly number[]>();
+
+  get(id: number): Trigger | undefined {
+    return this.byId.get(id);
+  }
+
+  all(): Trigger[] {
+    return [...this.byId.values()].sort((first, second) => first.id - second.id);
+  }
+
+  /** Nobody is in it until they have been passed through it. */
+  add(added: Trigger): void {
+    this.size = this.byId.set(added.id, added).size;
+    for (const cell of cellsOf(added)) this.cells.set(cell, [...(this.cells.get(cell) ?? []), added.id]);
+  }
+
+  /** Those who are in it stay so until they are next passed. Returns their slots, ascending. */
+  delete(id: number): number[] {
+    for (const cell of cellsOf(this.byId.get(id) as Trigger)) {
+      const rest = (this.cells.get(cell) as number[]).filter((other) => other !== id);
+      if (rest.length > 0) this.cells.set(cell, rest);
+      else this.cells.delete(cell);
+    }
+    this.byId.delete(id);
+    this.size = this.byId.size;
+    return [...this.inside]
+      .flatMap(([slot, ids]) => (ids.includes(id) ? [slot] : []))
+      .sort((first, second) => first - second);
+  }
+
+  /** Raises the events of a straight move, in the order in which they happen along it. */
+  pass(world: World, slot: number, from: Spot, to: Spot): void {
+    const before = this.inside.get(slot) ?? NO_TRIGGERS;
+    if (candidates.size > 0) candidates.clear();
+    for (const id of before) candidates.add(id);
+    this.gatherAlong(from, to);
+    if (candidates.size === 0) return;
+    const team = world.agents.columns.team[slot];
+    const crossings: Crossing[] = [];
+    for (const id of candidates) {
+      const area = this.byId.get(id);
+      const isTouched =
+        area !== undefined && (area.teams?.includes(team) ?? true) && clipToVolume(area, from, to, span);
+      const wasIn = before.includes(id);
+      if (isTouched && !wasIn) crossings.push({ share: span.first, id, enters: true });
+      if (isTouched ? span.last < 1 : wasIn) crossings.push({ share: isTouched ? span.last : 0, id, enters: false });
+    }
+    if (crossings.length > 0) this.raise(world, slot, crossings);
+  }
+
+  /** For an agent that is about to go. */
+  leaveAll(world: World, slot: number): void {
+    const ids = this.inside.get(slot) ?? NO_TRIGGERS;
+    if (ids.length > 0)
+      this.raise(
+        world,
+        slot,
+        ids.map((id) => ({ share: 0, id, enters: false })),
+      );
+  }
+
+  save(): z.input<typeof savedTriggers> {
+    const inside = [...this.inside].map(([slot, ids]): [number, number[]] => [slot, [...ids]]);
+    return { version: 1, list: this.all(), inside: inside.sort(([first], [second]) => first - second) };
+  }
+
+  restore({ list, inside }: z.output<typeof savedTriggers>): void {
+    for (const each of list) this.add(each);
+    this.inside = new Map(inside);
+  }
+
+  private gatherAlong(from: Spot, to: Spot): void {
+    const west = Math.floor(Math.min(from.x, to.x) / CELL_SIDE);
+    const north = Math.floor(Math.min(from.y, to.y) / CELL_SIDE);
+    const east = Math.floor(Math.max(from.x, to.x) / CELL_SIDE);
+    const south = Math.floor(Math.max(from.y, to.y) / CELL_SIDE);
+    if ((east - west + 1) * (south - north + 1) > MOST_CELLS) {
+      for (const id of this.byId.keys()) candidates.add(id);
+      return;
+    }
+    this.gatherIn(EVERYWHERE);
+    for (let row = north; row <= south; row++) {
+      for (let column = west; column <= east; column++) this.gatherIn(keyOf(column, row));
+    }
+  }
+
+  private gatherIn(cell: number): void {
+    const ids = this.cells.get(cell);
+    if (ids !== undefined) for (const id of ids) candidates.add(id);
+  }
+
+  private raise({ agents, events, tick }: World, slot: number, crossings: Crossing[]): void {
+    const ids = new Set(this.inside.get(slot));
+    crossings.sort((first, second) => first.share - second.share || first.id - second.id);
+    for (const { id, enters } of crossings) {
+      events.raise(enters ? 'triggerEntered' : 'triggerLeft', tick, 0, agents.columns.id[slot], id);
+      if (enters) ids.add(id);
+      else ids.delete(id);
+    }
+    if (ids.size === 0) this.inside.delete(slot);
+    else
+      this.inside.set(
+        slot,
+        [...ids].sort((first, second) => first - second),
+      );
+  }
+}
+
+function cellsOf({ shape }: Trigger): number[] {
+  const { minX, minY, maxX, maxY } = boundsOf(shape);
+  const [west, north, east, south] = [minX, minY, maxX, maxY].map((edge) => Math.floor(edge / CELL_SIDE));
+  if ((east - west + 1) * (south - north + 1) > MOST_CELLS) return [EVERYWHERE];
+  const cells: number[] = [];
+  for (let row = north; row <= south; row++)
+    for (let column = west; column <= east; column++) cells.push(keyOf(column, row));
+  return cells;
+}
+
+/** Cells that lie very far apart may share a key, which costs only time. */
+function keyOf(column: number, row: number): number {
+  return ((row & 0x3fff) << 14) | (column & 0x3fff);
+}
