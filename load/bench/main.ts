@@ -14,6 +14,8 @@ import { benchGridWorlds } from './grid-worlds.js';
 import { benchHierarchy } from './hierarchy.js';
 import { generatedMeshCases, meshCasesIn } from './mesh-cases.js';
 import { benchMeshSearch } from './mesh-search.js';
+import { benchMillion } from './million.js';
+import { benchTiers } from './tiers.js';
 import { benchWholeField } from './whole-field.js';
 
 interface Options {
@@ -36,6 +38,8 @@ const PARTS = {
   flow: ({ maps, names }) => benchFlowOrders(gameCase(maps, names)),
   field: (options) => benchWholeField(gridCases(options)),
   hierarchy: (options) => benchHierarchy(gridCases(options)),
+  tiers: ({ maps, names }) => benchTiers(gameCase(maps, names)),
+  million: benchMillion,
   largest: () => benchGridWorlds([generatedCase('battlefield', 4096)]),
 } satisfies Record<string, (options: Options) => Promise<string>>;
 
@@ -58,7 +62,19 @@ const options = new Command('npm run bench --')
   .addOption(
     new Option('--only <parts...>', 'the parts to run')
       .choices(Object.keys(PARTS))
-      .default(['search', 'worlds', 'workers', 'mesh', 'crowd', 'scale', 'scenes', 'flow', 'field', 'hierarchy']),
+      .default([
+        'search',
+        'worlds',
+        'workers',
+        'mesh',
+        'crowd',
+        'scale',
+        'scenes',
+        'flow',
+        'field',
+        'hierarchy',
+        'tiers',
+      ]),
   )
   .option('--peer-sample <count>', 'how many of the queries the slow peers run', wholeNumber, 50)
   .parse()
