@@ -5,6 +5,7 @@ import { SECTOR_MASK } from '../grid/tile.js';
 import type { FlowTarget } from './corridor.js';
 import { hasWorsened, mayShade, placesUnder } from './field-damage.js';
 import { Directory, type FieldPurpose } from './field-directory.js';
+import { levelFrom } from './field-levels.js';
 import { type SavedField, saveField, unpackTiles } from './field-saved.js';
 import { cellUnder, placeOfCell, Sources } from './field-sources.js';
 import { NO_VALUE, rimmedCell } from './tile-layout.js';
@@ -67,6 +68,7 @@ export class FlowField {
     const isReached = valueAt(store.view, placement.tile, within) !== NO_VALUE;
     if (isReached) this.put(place, placement, counts);
     else store.unpin(placement.tile, counts);
+    if (isReached && old) this.level([place]);
     return isReached;
   }
 
@@ -76,7 +78,7 @@ export class FlowField {
     return placesUnder(terrain, box, placements).length > 0 || mayShade(store.view, purpose, box, placements);
   }
 
-  /** Follows an obstacle's coming or going within `box`. Tiles keep their seeds, so the change spreads no further. */
+  /** Follows an obstacle's coming or going within `box`. Tiles keep their seeds, so no others are built again. */
   repair(terrain: GridTerrain, box: Box, counts: TileCounts): Repair {
     const { store, placements, target } = this;
     const touched = placesUnder(terrain, box, placements);
@@ -88,7 +90,7 @@ export class FlowField {
     // Sight is renewed everywhere or nowhere, or a tile that sees could lead into one that leads back to it.
     const places = isShaded ? [...placements.keys()] : touched;
     const sight = isShaded ? new Sources(terrain, target, places) : undefined;
-    let outcome: Repair = 'untouched';
+    const rebuilt: number[] = [];
     for (const [index, place] of places.entries()) {
       const old = placements.get(place) as Placement;
       recipe.load(store.view, old);
@@ -97,13 +99,16 @@ export class FlowField {
       recipe.dropSeedsUnderWalls();
       sight?.writeTo(recipe, index);
       if (recipe.isThatOf(store.view, old.tile)) continue;
+      const before = { ...old, offset: recipe.offset };
       const fresh = this.cook(old.isCircular, counts);
-      const isBroken = old.isCircular || hasWorsened(store.view, old, fresh, terrain.cheapestCost);
+      const isBroken = old.isCircular || hasWorsened(store.view, before, fresh, terrain.cheapestCost);
       this.put(place, fresh, counts);
       if (isBroken) return 'broken';
-      outcome = 'repaired';
+      rebuilt.push(place);
     }
-    return outcome;
+    if (rebuilt.length === 0) return 'untouched';
+    this.level(rebuilt);
+    return 'repaired';
   }
 
   /** Evictions that it causes are added to `counts`. */
@@ -129,6 +134,11 @@ export class FlowField {
     if (old) this.store.unpin(old.tile, counts);
     if (this.directory && this.tileCount <= this.directory.capacity) this.directory.set(place, placement);
     else this.publish();
+  }
+
+  private level(rebuilt: readonly number[]): void {
+    for (const place of levelFrom(this.store.view, this.placements, rebuilt))
+      this.directory?.set(place, this.placements.get(place) as Placement);
   }
 
   private publish(): void {

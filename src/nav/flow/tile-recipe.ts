@@ -8,7 +8,7 @@ import { slabOf, type TileView, valueAt, wordOf } from './tile-memory.js';
 const { BEYOND, BORDER, BORDER_CELLS, CELLS, GREATEST_VALUE, NO_VALUE, OPEN, OPEN_ENDS, RECIPE_WORDS, RIMMED } = layout;
 const SIDE = SECTOR_SIDE;
 /** Flipping this bit of a border cell's number gives the cell that faces it. */
-const OPPOSITE_SIDE = 2 * SIDE;
+export const OPPOSITE_SIDE = 2 * SIDE;
 
 /** Seeds are rounded up to this share of the cheapest step, so that they repeat. It bends a border's headings by 4 degrees at most. */
 const SEED_GRAIN = 1 / 16;
@@ -16,7 +16,7 @@ const SEED_GRAIN = 1 / 16;
 /** A tile as one field uses it. */
 export interface Placement {
   readonly tile: number;
-  /** What the field adds to the tile's values. */
+  /** What the field adds to the tile's values. Cells in sight of the target go without. */
   readonly offset: number;
   /** Whether flow that leaves the tile may come back to it, so that changing it alone could close a loop. */
   isCircular: boolean;
@@ -32,7 +32,7 @@ export class Recipe {
   readonly seeds = this.words.subarray(layout.SEEDS, layout.SEEDS + BORDER_CELLS);
   readonly sources = this.words.subarray(layout.SOURCES, layout.SOURCES + SIDE);
   readonly offLane = this.words.subarray(layout.OFF_LANE, layout.OFF_LANE + SIDE);
-  /** What `seal` took off the seeds. */
+  /** What `seal` took off the seeds, or `load` put back. */
   offset = 0.5;
   keyLow = 0;
   keyHigh = 0;
@@ -47,9 +47,12 @@ export class Recipe {
   }
 
   /** Starts from what a placed tile was built from. */
-  load(view: TileView, { tile, offset }: Placement): void {
+  load(view: TileView, placement: Placement): void {
     const { seeds, fieldSeeds } = this;
-    this.words.set(recipeOf(view, tile));
+    this.words.set(recipeOf(view, placement.tile));
+    // Seeds compete with sources as they are, however far the field has lifted the tile since.
+    const offset = hasAnyBit(this.sources) ? 0 : placement.offset;
+    this.offset = offset;
     for (let at = 0; at < BORDER_CELLS; at++) fieldSeeds[at] = seeds[at] < 0 ? Infinity : seeds[at] + offset;
   }
 
@@ -170,7 +173,7 @@ function openRowAt(cells: Cells, x: number, y: number): number {
   return cells.contains(x, y) ? cells.table[cells.sectorAt(x, y)] + OPEN_ROWS + (y & SECTOR_MASK) : -1;
 }
 
-function hasAnyBit(rows: Int32Array): boolean {
+export function hasAnyBit(rows: Int32Array): boolean {
   let bits = 0;
   for (let y = 0; y < SIDE; y++) bits |= rows[y];
   return bits !== 0;
