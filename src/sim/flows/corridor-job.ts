@@ -1,6 +1,7 @@
 // The first of a flow's two jobs: the way that a group takes, and the sectors along it. It is pure, and runs on any thread.
 import { z } from 'zod';
 import { bytesOf, savedArray, savedCount } from '../../core/saved.js';
+import type { FlowTarget } from '../../nav/flow/corridor.js';
 import { savedTarget } from '../../nav/flow/field-saved.js';
 import { planCorridor } from '../../nav/flow/plan-corridor.js';
 import type { GridTerrain } from '../../nav/grid/grid-terrain.js';
@@ -8,7 +9,7 @@ import { Spot } from '../../nav/spot.js';
 import { attachWays, type WaysView } from '../../nav/ways.js';
 import type { Style } from '../orders/styles.js';
 import { distanceToShape } from '../routing/goal-areas.js';
-import { formParties, type Member, type Party } from '../routing/parties.js';
+import { formParties, type Member, type Party, type Trunk } from '../routing/parties.js';
 import { openRadiusOf, pitchFor } from '../routing/places.js';
 
 /** One stands for all the members of one layer on one patch of ground. */
@@ -62,22 +63,34 @@ export function planCourses({ views, sources, goal, style }: CorridorJob): Cours
     const grounded = ways.terrain.nearest(from, radius, Infinity, undefined, from);
     return { index, ways, kin, radius, from, grounded, wantsRoute: false, count };
   });
-  return formParties(members, new Spot(...goal), style, 'hierarchical').map((party) => courseOf(party, style));
+  const parties = formParties(members, new Spot(...goal), style, 'hierarchical');
+  return parties.map((party) => {
+    const isEscort = parties.find(({ trunk }) => trunk.line === party.trunk.line) !== party;
+    return courseOf(party, style, isEscort);
+  });
 }
 
-function courseOf({ members, ways, radius, trunk }: Party, { keepTogether, area, spacing }: Style): Course {
-  const { line, leader, anchor, reachesGoal } = trunk;
+/** An escort takes the way of a wider party. */
+function targetOf({ line, anchor, reachesGoal }: Trunk, { area }: Style, isEscort: boolean): FlowTarget {
   const point = { x: anchor.x + 0, y: anchor.y + 0 };
-  const target =
-    area && reachesGoal
-      ? { ...point, area: { shape: area, reach: distanceToShape(area, anchor) + EDGE_TOLERANCE } }
-      : point;
+  if (area && reachesGoal)
+    return { ...point, area: { shape: area, reach: distanceToShape(area, anchor) + EDGE_TOLERANCE } };
+  // It might see the goal through a gap that the others must go round, and a field to an area has no lines of sight.
+  if (isEscort && line.count > 2)
+    return { ...point, area: { shape: { kind: 'circle', ...point, radius: 0 }, reach: 0 } };
+  return point;
+}
+
+function courseOf({ members, ways, radius, trunk }: Party, style: Style, isEscort: boolean): Course {
+  const { keepTogether, spacing } = style;
+  const { line, leader, reachesGoal } = trunk;
+  const target = targetOf(trunk, style, isEscort);
   const about = { sources: members.map(({ index }) => index), reachesGoal, target };
   if (line.links.length > 0) return { ...about, sectors: new Int32Array(), offLane: new Int32Array() };
 
   const count = members.reduce((sum, member) => sum + member.count, 0);
   const halfWidth = openRadiusOf(count, pitchFor(radius, spacing)) + LANE_MARGIN;
-  const laneHalfWidth = count > 1 ? LANE_STEP * Math.ceil(halfWidth / LANE_STEP) : 0;
+  const laneHalfWidth = count > 1 || isEscort ? LANE_STEP * Math.ceil(halfWidth / LANE_STEP) : 0;
   const nearestFirst = members
     .map(({ from }) => from)
     .sort((first, second) => first.distanceTo(leader) - second.distanceTo(leader));
