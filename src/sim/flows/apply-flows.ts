@@ -10,7 +10,8 @@ import { dueTickFor } from '../routing/planner.js';
 import { leaveField, regroup, requestRoute, restartClocks } from '../routing/requests.js';
 import type { World } from '../world/world.js';
 import type { PendingCorridor, PendingField } from './flow-planner.js';
-import { repairFlow } from './mend-flows.js';
+import type { Flow } from './flows.js';
+import { planTogether, renewFlows, repairFlow } from './mend-flows.js';
 
 const PRICE_PER_TILE = 50;
 /** The target may have been built over since the tiles were ordered. */
@@ -25,12 +26,19 @@ export function applyDueFlows(world: World): void {
   const { planner } = world.flows;
   if (planner.corridors.length + planner.fields.length === 0) return;
   const { corridors, fields } = planner.takeDue(world.tick);
-  for (const pending of fields) handOver(world, pending);
+  const spoilt: Flow[] = [];
+  for (const pending of fields) {
+    const id = handOver(world, pending);
+    if (id !== undefined && repairFlow(world, id, world.edits.since(pending.header.mapVersion)).isSpoilt)
+      spoilt.push(world.flows.get(id));
+  }
+  renewFlows(world, spoilt);
   for (const pending of corridors) orderFields(world, pending);
 }
 
 function orderFields(world: World, { header, ticket }: PendingCorridor): void {
-  const { serial, order, goal, grounds, sources } = header;
+  // The field keeps its corridor's version of the map, so that it is mended for edits that the corridor did not see.
+  const { serial, mapVersion, order, goal, grounds, sources } = header;
   const courses = resultIn(ticket);
   const courseOfSource: number[] = grounds.map(() => courses.length);
   for (const [index, course] of courses.entries()) for (const source of course.sources) courseOfSource[source] = index;
@@ -48,7 +56,7 @@ function orderFields(world: World, { header, ticket }: PendingCorridor): void {
     const about = {
       serial,
       dueTick,
-      mapVersion: world.ground.version,
+      mapVersion,
       order,
       goal,
       slots: members[index],
@@ -58,33 +66,45 @@ function orderFields(world: World, { header, ticket }: PendingCorridor): void {
     };
     world.flows.planner.orderField(about, course, world.ground.lease(layer, team));
   }
-  const byRoutes = members[courses.length].filter((slot) => world.agents.columns.order[slot] === order);
-  for (const slot of byRoutes) leaveField(world, slot);
-  regroup(world, byRoutes);
+  sendByRoutes(world, order, members[courses.length]);
 }
 
-function handOver(world: World, pending: PendingField): void {
+function sendByRoutes(world: World, order: number, slots: readonly number[]): void {
+  const { order: orderOf, routeState } = world.agents.columns;
+  for (const slot of slots) {
+    if (orderOf[slot] === order) leaveField(world, slot);
+    // One that is ordered anew every tick would otherwise never set off.
+    else if (orderOf[slot] !== 0 && routeState[slot] === ROUTE.interim) requestRoute(world, slot);
+  }
+  regroup(
+    world,
+    slots.filter((slot) => orderOf[slot] === order),
+  );
+}
+
+/** Returns the id of the new flow, if anybody follows it. */
+function handOver(world: World, pending: PendingField): number | undefined {
   const { agents, flows, ground, orders } = world;
-  const { serial, mapVersion, order, layer, team, reachesGoal } = pending.header;
+  const { serial, order, layer, team, reachesGoal } = pending.header;
   const { columns } = agents;
   const terrain = ground.terrain(layer, team);
   const slots: number[] = [];
+  // A door or a link has named their team since, so they have ground of their own.
+  const parted: number[] = [];
   for (const slot of pending.header.slots) {
     const isCurrent = columns.order[slot] === order;
     // An agent that is ordered anew every tick gets only fields that are out of date. They are better than none.
     if (!isCurrent && (columns.order[slot] === 0 || columns.routeState[slot] !== ROUTE.interim)) continue;
-    if (
-      serial >= columns.oldestUsefulBatch[slot] &&
-      columns.isCrossing[slot] === 0 &&
-      world.terrainOf(slot) === terrain
-    )
-      slots.push(slot);
+    const isWanted = serial >= columns.oldestUsefulBatch[slot] && columns.isCrossing[slot] === 0;
+    if (isWanted && world.terrainOf(slot) === terrain) slots.push(slot);
+    else if (isWanted && isCurrent) parted.push(slot);
     else if (isCurrent && columns.flow[slot] === 0 && !agents.routes.has(slot)) requestRoute(world, slot);
   }
+  planTogether(world, parted);
   const field = pending.field();
   if (slots.length === 0) {
     field.release(flows.counts);
-    return;
+    return undefined;
   }
   for (const slot of slots) leaveField(world, slot);
   const id = flows.add({
@@ -113,8 +133,8 @@ function handOver(world: World, pending: PendingField): void {
     columns.shortfall[slot] = shortfall;
     columns.gatherRadius[slot] = reach;
   }
-  repairFlow(world, id, world.edits.since(mapVersion));
   world.planner.plannedCount += slots.length;
+  return id;
 }
 
 function follow(world: World, slot: number, id: number, serial: number): void {

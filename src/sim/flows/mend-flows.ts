@@ -1,79 +1,148 @@
 // Keeps fields fit for their followers: after an edit, and where one is pushed off the tiles. Both are done here and
 // now, on the main thread, since a tile takes less time than sending a job for it would.
 import type { Priority } from '../../core/jobs.js';
+import { NO_PATCH } from '../../nav/grid/cells.js';
 import type { GridTerrain } from '../../nav/grid/grid-terrain.js';
 import { isForLayer } from '../../nav/ground.js';
-import { Spot } from '../../nav/spot.js';
+import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { ROUTE } from '../agents/columns.js';
 import { UNKNOWN_REMAINING } from '../movement/notes.js';
 import { type Edit, mayHaveShortcut } from '../routing/edits.js';
-import { dropRoute, leaveField, requestFlow, requestRoute } from '../routing/requests.js';
+import { dropRoute, leaveField, planAfresh, requestFlow, requestRoute } from '../routing/requests.js';
 import type { World } from '../world/world.js';
+import type { Flow } from './flows.js';
 
 /** In one tick. Further fields are planned again on the pool, and further strays wait for the next. */
 const MOST_REPAIRS = 32;
 const MOST_EXTENSIONS = 32;
+/** Fewer than this cost less with a route each than with a field of their own. */
+const LEAST_SPLINTER = 8;
 
 const position = new Spot();
 
 export function repairFlows(world: World, edits: readonly Edit[]): void {
-  let repairs = 0;
-  for (const id of world.flows.ids()) repairs += repairFlow(world, id, edits, MOST_REPAIRS - repairs);
+  const spoilt: Flow[] = [];
+  let allowance = MOST_REPAIRS;
+  for (const id of world.flows.ids()) {
+    const { repairs, isSpoilt } = repairFlow(world, id, edits, allowance);
+    allowance -= repairs;
+    if (isSpoilt) spoilt.push(world.flows.get(id));
+  }
+  renewFlows(world, spoilt);
 }
 
-/** Returns how many of the edits it was repaired for. */
-export function repairFlow(world: World, id: number, edits: readonly Edit[], allowance = MOST_REPAIRS): number {
+/** Says for how many of the edits it was repaired, and whether it should be planned again. */
+export function repairFlow(
+  world: World,
+  id: number,
+  edits: readonly Edit[],
+  allowance = MOST_REPAIRS,
+): { repairs: number; isSpoilt: boolean } {
   const { flows, ground } = world;
   const flow = flows.get(id);
   const own = edits.filter((edit) => isForLayer(edit, flow.layer));
-  if (flow.isStale || own.length === 0) return 0;
+  if (flow.isStale || own.length === 0) return { repairs: 0, isSpoilt: false };
   const terrain = ground.terrain(flow.layer, flow.team) as GridTerrain;
-  let [repairs, isSpoilt] = [0, false];
+  let [repairs, isBroken] = [0, false];
   for (const { box } of own) {
     const isTooMany = repairs >= allowance && flow.field.mayBeTouched(terrain, box);
     const outcome = isTooMany ? 'broken' : flow.field.repair(terrain, box, flows.counts);
     if (outcome !== 'untouched') repairs++;
-    isSpoilt = outcome === 'broken';
-    if (isSpoilt) break;
+    isBroken = outcome === 'broken';
+    if (isBroken) break;
   }
   flows.publish(id);
-  const anyOpened = own.some(({ closes }) => !closes);
-  if (repairs === 0 && !anyOpened) return 0;
-
-  const { flow: flowOf, order, priority, leastRemaining } = world.agents.columns;
-  const followers = flow.slots.filter((slot) => flowOf[slot] === id && order[slot] === flow.order);
+  const isSpoilt = isBroken || haveTeamsParted(world, flow) || mayDoBetter(world, id, own);
   // Costs have changed under them, so their best so far means nothing.
-  if (repairs > 0) for (const slot of followers) leastRemaining[slot] = UNKNOWN_REMAINING;
-  const mayDoBetter =
-    anyOpened && (!flow.reachesGoal || (repairs === 0 && followers.some((slot) => mayHaveShortcut(world, slot, own))));
-  if (followers.length > 0 && (isSpoilt || mayDoBetter)) {
-    flow.isStale = true;
-    requestFlow(world, flow.order, priority[followers[0]] as Priority, position.read(flow.goal, 0), followers);
-  }
-  return repairs;
+  if (repairs > 0)
+    for (const slot of followersOf(world, id)) world.agents.columns.leastRemaining[slot] = UNKNOWN_REMAINING;
+  return { repairs, isSpoilt };
 }
 
-/** One that no tile can be brought to finds a route of its own. */
+/** Those who wait for the plan of a newer order are left out. */
+function followersOf({ agents: { columns }, flows }: World, id: number): number[] {
+  const { slots, order } = flows.get(id);
+  return slots.filter((slot) => columns.flow[slot] === id && columns.order[slot] === order);
+}
+
+/** Teams share a field only until a door or a link names one of them. */
+function haveTeamsParted({ agents: { columns }, ground }: World, { slots, order, team }: Flow): boolean {
+  const access = ground.accessOf(team);
+  return slots.some(
+    (slot) =>
+      columns.team[slot] !== team && columns.order[slot] === order && ground.accessOf(columns.team[slot]) !== access,
+  );
+}
+
+/** A repair finds only those shortcuts that lie within one tile. */
+function mayDoBetter(world: World, id: number, edits: readonly Edit[]): boolean {
+  if (edits.every(({ closes }) => closes)) return false;
+  return !world.flows.get(id).reachesGoal || followersOf(world, id).some((slot) => mayHaveShortcut(world, slot, edits));
+}
+
+/** Their followers keep to them meanwhile. A group that keeps together is planned whole, or its sizes could part ways. */
+export function renewFlows(world: World, spoilt: readonly Flow[]): void {
+  const { agents, flows, orders } = world;
+  for (const { order, goal } of new Map(spoilt.map((flow) => [flow.order, flow])).values()) {
+    const { keepTogether } = orders.styles.of(order);
+    const ids = flows.ids().filter((id) => {
+      const flow = flows.get(id);
+      return flow.order === order && (keepTogether || spoilt.includes(flow));
+    });
+    const slots = ids.flatMap((id) => followersOf(world, id));
+    if (slots.length === 0) continue;
+    for (const id of ids) flows.get(id).isStale = true;
+    requestFlow(world, order, agents.columns.priority[slots[0]] as Priority, position.read(goal, 0), slots);
+  }
+}
+
+/** Finds a new way for agents of one order whom a field no longer serves. */
+export function planTogether(world: World, slots: number[]): void {
+  const { order, priority, goal } = world.agents.columns;
+  for (const slot of slots) dropRoute(world, slot);
+  if (slots.length < LEAST_SPLINTER) for (const slot of slots) requestRoute(world, slot);
+  else
+    requestFlow(
+      world,
+      order[slots[0]],
+      priority[slots[0]] as Priority,
+      position.read(goal, slots[0] * SPOT_SIZE),
+      slots,
+    );
+}
+
+/** Those that no tile can be brought to are planned for again. */
 export function extendFlows(world: World, strays: readonly number[]): void {
   const { agents, flows, ground } = world;
   const { columns } = agents;
+  const cutOffByOrder = new Map<number, number[]>();
+  const hopelessPatches = new Set<string>();
   let extensions = 0;
   for (const slot of strays) {
     const id = columns.flow[slot];
     const { field, layer, team, isStale } = flows.get(id);
     // Most strays are in a sector that the one before them has just got a tile for.
     if (flows.reader.sample(field.address, agents.positionOf(slot, position)) || isStale) continue;
-    if (extensions++ === MOST_EXTENSIONS) return;
     const { x, y } = position;
-    const isReached = field.extend(ground.terrain(layer, team) as GridTerrain, x, y, flows.counts);
-    flows.publish(id);
-    if (isReached) continue;
+    const terrain = ground.terrain(layer, team) as GridTerrain;
+    const patch = terrain.patchAt(x, y);
+    const key = `${id} ${patch}`;
+    if (!hopelessPatches.has(key)) {
+      if (extensions++ >= MOST_EXTENSIONS) continue;
+      const isReached = field.extend(terrain, x, y, flows.counts);
+      flows.publish(id);
+      if (isReached) continue;
+      hopelessPatches.add(key);
+    }
     // One that waits for the plan of a newer order only stops.
-    const isWaiting = columns.routeState[slot] === ROUTE.interim;
-    if (isWaiting) leaveField(world, slot);
+    if (columns.routeState[slot] === ROUTE.interim) leaveField(world, slot);
+    // No field would serve one that is buried.
+    else if (patch === NO_PATCH) planAfresh(world, slot);
     else {
-      dropRoute(world, slot);
-      requestRoute(world, slot);
+      const cutOff = cutOffByOrder.get(columns.order[slot]) ?? [];
+      cutOff.push(slot);
+      cutOffByOrder.set(columns.order[slot], cutOff);
     }
   }
+  for (const slots of cutOffByOrder.values()) planTogether(world, slots);
 }
