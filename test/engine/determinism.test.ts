@@ -11,6 +11,8 @@ const ROUNDS = 12;
 const ARMY = 160;
 /** Enough for every kind of goal and formation. */
 const CACHE_ROUNDS = 5;
+/** A round's obstacles stand for three more, so this sees those of the snapshot go. */
+const ROUNDS_AFTER_RESTORE = 4;
 const PLANNING_TICKS = 4;
 /** Enough to go by a field unasked. */
 const HOST = 48;
@@ -198,9 +200,10 @@ describe.each(Object.entries(SCENES))('a game on %s', (_, { source }) => {
       const world = engine.attach(`restored${round}`);
       await world.call('world.restore', { data });
       expect(await world.hash()).toBe(hash);
-      const [first, ...rest] = (await expected()).slice(round);
+      const end = round + ROUNDS_AFTER_RESTORE;
+      const [first, ...rest] = (await expected()).slice(round, end);
       expect(await finishRound(world, tick)).toEqual({ ...first, early: first.early.slice(tick) });
-      expect(await play(world, round + 1)).toEqual(rest);
+      expect(await play(world, round + 1, undefined, end)).toEqual(rest);
     }
   });
 });
