@@ -2,7 +2,7 @@
 // would wait for the one before.
 import { HAS_ONCOMING, TURNS_SLOWLY } from '../layout';
 import { arena, Body, bodyAt, footingAt, resultAt, Survey, surveyAt, trialsOf } from './arena';
-import { add, all, choose, divide, gather, hasBit, lengths, multiply, shrinkings, subtract } from './lanes';
+import { add, all, choose, divide, gather, hasBit, lengths, less, multiply, shrinkings, subtract } from './lanes';
 import { tryMove } from './separation';
 
 const DODGE_GAIN: f32 = 0.65;
@@ -10,6 +10,12 @@ const DODGE_GAIN: f32 = 0.65;
 const LEAST_PACE: f32 = 0.22;
 /** It eases off as it sinks into the one ahead, and stops at this share, or a deep crowd would crush its front. */
 const CRUSH: f32 = 0.15;
+/**
+ * A deep crowd can also hold an arch up by its weight. So where nobody gets on, it presses and draws back by turns of
+ * this length, with this share of its speed.
+ */
+const SECONDS_OF_A_TURN: f32 = 2;
+const DRAWING_BACK: f32 = 0.2;
 /** The share of its speed with which a mover keeps right of oncoming ones. This alone clears a narrow corridor. */
 const VEER: f32 = 0.4;
 /** One that is held up steps toward the emptier side, so that a crowd takes a corner abreast and not in single file. */
@@ -27,7 +33,9 @@ export function decide(seat: i32, index: i32): void {
   const speed = add(lengths(wantX, wantY), all(TINY));
   const sunk = multiply(subtract(all(1), ofSurveys(seat, index, offsetof<Survey>('tightest'))), all(1 / CRUSH));
   const pressing = multiply(all(LEAST_PACE), f32x4.pmax(all(0), subtract(all(1), sunk)));
-  const onward = f32x4.pmax(divide(ofSurveys(seat, index, offsetof<Survey>('pace')), speed), pressing);
+  const rounds = multiply(ofSurveys(seat, index, offsetof<Survey>('waited')), all(0.5 / SECONDS_OF_A_TURN));
+  const leastOnward = choose(less(subtract(rounds, f32x4.floor(rounds)), all(0.5)), pressing, all(-DRAWING_BACK));
+  const onward = f32x4.pmax(divide(ofSurveys(seat, index, offsetof<Survey>('pace')), speed), leastOnward);
   const crowdedLeft = ofSurveys(seat, index, offsetof<Survey>('crowdedLeft'));
   const crowding = f32x4.pmax(all(-MOST_CROWDING), f32x4.pmin(crowdedLeft, all(MOST_CROWDING)));
   const findings = ofSurveys(seat, index, offsetof<Survey>('findings'));
