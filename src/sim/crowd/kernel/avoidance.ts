@@ -43,6 +43,10 @@ const FOLLOWING_SECONDS: f32 = 0.17;
 const QUEUEING_DISTANCE: f32 = 1.5;
 /** Of two who meet head on, the one whose direction has less of this slope gives way. No axis or diagonal ties on it. */
 const PRECEDENCE_SLOPE: f32 = 0.618;
+/** One that has settled ends a mover's way only if it has this share of the mover's radius. Smaller ones are pushed. */
+const BARRING_SIZE: f32 = 0.75;
+/** Where pushing has done no good for this long, the smallest bar the way too. */
+const SECONDS_TO_BE_BARRED: f32 = 2;
 const TINY: f32 = 1e-12;
 
 export function survey(body: Body, list: usize, end: usize, found: Survey): void {
@@ -51,6 +55,7 @@ export function survey(body: Body, list: usize, end: usize, found: Survey): void
   const forwardY = all(body.wantY / speed);
   const look = all(lookOf(body.radius, body.step));
   const pushes = hasBit(i32x4.splat(body.state), IS_PUSHING);
+  const barringRadius = all(body.waited < SECONDS_TO_BE_BARRED ? BARRING_SIZE * body.radius : 0);
   let dodgeX = all(0);
   let dodgeY = all(0);
   let crowdedLeft = all(0);
@@ -84,7 +89,8 @@ export function survey(body: Body, list: usize, end: usize, found: Survey): void
     const isMover = hasBit(state, IS_MOVER);
     const isFriend = i32x4.eq(gather(first, second, third, fourth, offsetof<Body>('team')), i32x4.splat(body.team));
     const goalKey = gather(first, second, third, fourth, offsetof<Body>('goalKey'));
-    const isSettledHere = both(hasBit(state, IS_SETTLED), i32x4.eq(goalKey, i32x4.splat(body.goalKey)));
+    const sharesGoal = i32x4.eq(goalKey, i32x4.splat(body.goalKey));
+    const isSettledHere = both(both(hasBit(state, IS_SETTLED), sharesGoal), less(barringRadius, radius));
     const yields = both(isFriend, less(all(0), gather(first, second, third, fourth, offsetof<Body>('lightness'))));
     const isPushed = unless(both(pushes, yields), v128.or(isMover, isSettledHere));
     const isHeeded = both(unless(isSeen, isPushed), less(ahead, add(touching, all(body.remaining))));
