@@ -8,12 +8,19 @@ const MOST_CONTACTS = 4 * MOST_BLOCKS;
 const IDLE_YIELD: f32 = 2;
 /** Two bodies at rest let an overlap of this much of the smaller radius be, or a crowd would never be still. */
 const RESTING_SLACK: f32 = 0.05;
+/**
+ * Sunk into another by the first share of the smaller radius, a mover begins to undo more of that than its mass asks,
+ * and by the second it undoes it all. Otherwise heavy ones would crush a light one between them.
+ */
+const CRUSH_BEGINS: f32 = 0.1;
+const CRUSH_ENDS: f32 = 0.6;
 const TINY: f32 = 1e-30;
 
 /** Writes the body's contact blocks, and stirs the idle ones that it may push. Returns how many blocks there are. */
 export function listContacts(body: Body, rank: i32, list: usize, end: usize, spare: usize): i32 {
   const last = end - list > 4 * MOST_CONTACTS ? keepDeepest(body, list, end, spare) : end;
   const moves = hasBit(i32x4.splat(body.state), IS_MOVER);
+  const ownVigour = vigourOf(i32x4.splat(body.state));
   const isStill = (body.state & (IS_MOVER | IS_ADRIFT)) === 0;
   const ownLightness = all(body.state & IS_MOVER ? body.lightness : IDLE_YIELD * body.lightness);
   let waited = all(body.waited);
@@ -35,19 +42,29 @@ export function listContacts(body: Body, rank: i32, list: usize, end: usize, spa
     const steps = add(gather(first, second, third, fourth, offsetof<Body>('step')), all(body.step));
     const isContact = unless(both(isOnStorey, less(gap, steps)), i32x4.eq(v128.load(at), i32x4.splat(rank)));
 
-    // An idle body is solid to the movers of other teams.
-    const itMoves = hasBit(gather(first, second, third, fourth, offsetof<Body>('state')), IS_MOVER);
+    // An idle body is solid to the movers of other teams and, while it is still, to those that they push along.
+    const state = gather(first, second, third, fourth, offsetof<Body>('state'));
+    const itMoves = hasBit(state, IS_MOVER);
+    const itsVigour = vigourOf(state);
     const isStranger = i32x4.ne(gather(first, second, third, fourth, offsetof<Body>('team')), i32x4.splat(body.team));
     const lightness = gather(first, second, third, fourth, offsetof<Body>('lightness'));
-    const itsIdleYield = unless(multiply(lightness, all(IDLE_YIELD)), both(isStranger, moves));
-    const itsYield = choose(itMoves, lightness, itsIdleYield);
-    const ownYield = unless(ownLightness, unless(both(isStranger, itMoves), moves));
-    const slack = unless(multiply(f32x4.pmin(radius, all(body.radius)), all(RESTING_SLACK)), v128.or(moves, itMoves));
+    const itsLightness = choose(itMoves, lightness, multiply(lightness, all(IDLE_YIELD)));
+    const itsYield = unless(itsLightness, both(isStranger, i32x4.lt_s(itsVigour, ownVigour)));
+    const ownYield = unless(ownLightness, both(isStranger, i32x4.lt_s(ownVigour, itsVigour)));
+    const lesserRadius = f32x4.pmin(radius, all(body.radius));
+    const slack = unless(multiply(lesserRadius, all(RESTING_SLACK)), v128.or(moves, itMoves));
+    let share = divide(ownYield, add(add(ownYield, itsYield), all(TINY)));
+    const crush = subtract(multiply(lesserRadius, all(-CRUSH_BEGINS)), gap);
+    const isCrushing = both(both(isContact, moves), both(less(all(0), crush), less(all(0), ownYield)));
+    if (v128.any_true(isCrushing)) {
+      const relief = f32x4.pmin(all(1), divide(crush, multiply(lesserRadius, all(CRUSH_ENDS - CRUSH_BEGINS))));
+      share = f32x4.pmax(share, both(isCrushing, relief));
+    }
 
     const block = blockAt(rank, count);
     block.ranks = v128.load(at);
     block.touching = touching;
-    block.share = both(isContact, divide(ownYield, add(add(ownYield, itsYield), all(TINY))));
+    block.share = both(isContact, share);
     block.slack = slack;
     count += <i32>v128.any_true(isContact);
 
@@ -60,6 +77,11 @@ export function listContacts(body: Body, rank: i32, list: usize, end: usize, spa
   }
   if ((body.state & IS_MOVER) === 0) resultAt(body.row).waited = least(waited);
   return count;
+}
+
+/** Least for a still body, more for one that is adrift, and most for a mover, which is never adrift. */
+function vigourOf(states: v128): v128 {
+  return v128.and(v128.or(states, i32x4.shl(states, 8)), i32x4.splat((IS_MOVER << 8) | IS_ADRIFT));
 }
 
 function gapTo(body: Body, rank: i32): f32 {
