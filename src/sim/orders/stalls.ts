@@ -1,33 +1,54 @@
 // What an agent does when it gets no further: back off, plan again, and at last give up.
+import { lengthOf } from '../../core/geometry.js';
+import { SPOT_SIZE } from '../../nav/spot.js';
 import { type Columns, DETOUR, ROUTE } from '../agents/columns.js';
 import { accelerationOf } from '../agents/traits.js';
-import { requestDetour } from '../routing/detours.js';
+import { dropDetour, isShutOut, requestDetour } from '../routing/detours.js';
 import { requestRoute } from '../routing/requests.js';
 import type { World } from '../world/world.js';
 import { finishOrder } from './orders.js';
 
+/** Each time it backs off for this much longer than the last, up to the most, so that it gets out of a long passage. */
 const SECONDS_BACKING_OFF = 1;
+const MOST_SECONDS_BACKING_OFF = 4;
 /** After backing off, an agent presses on for this long before it does so again. */
 const SECONDS_BETWEEN_BACK_OFFS = 1.5;
-const MOST_BACK_OFFS = 3;
+/** After this long it is a new meeting, and the first back-off is short again. */
+const SECONDS_OF_A_MEETING = 5;
+/** A crowd at a shut door churns, which each member takes for a queue that moves. So its own clock counts too, this much slower. */
+const PATIENCE_WHEN_SHUT_OUT = 2;
+/** At this share of its speed, an agent is not held up. */
+const FREE_PACE = 0.8;
 
 export function giveWay({ agents: { columns }, tick, settings: { tickRate } }: World, slot: number): void {
   const { backOffs, backsOffUntil } = columns;
-  if (backOffs[slot] === MOST_BACK_OFFS) return;
   if (backOffs[slot] > 0 && tick < backsOffUntil[slot] + SECONDS_BETWEEN_BACK_OFFS * tickRate) return;
-  backOffs[slot]++;
-  backsOffUntil[slot] = tick + 1 + Math.ceil(SECONDS_BACKING_OFF * tickRate);
+  if (tick > backsOffUntil[slot] + SECONDS_OF_A_MEETING * tickRate) backOffs[slot] = 0;
+  if (backOffs[slot] * SECONDS_BACKING_OFF < MOST_SECONDS_BACKING_OFF) backOffs[slot]++;
+  backsOffUntil[slot] = tick + 1 + Math.ceil(backOffs[slot] * SECONDS_BACKING_OFF * tickRate);
 }
 
 export function helpStalled(world: World, slot: number): void {
   const { columns } = world.agents;
-  const { tickRate, stuckSeconds } = world.settings;
   // Waiting for a route is no fault of the way.
   if (columns.routeState[slot] === ROUTE.interim || columns.waitingAs[slot] !== 0) return;
-  const seconds = (world.tick - columns.queueTick[slot]) / tickRate;
-  if (seconds >= stuckSeconds + secondsToComeRound(columns, slot)) finishOrder(world, slot, 'stuck');
+  if (isStuck(world, slot)) finishOrder(world, slot, 'stuck');
   else if (columns.isCrowded[slot] === 0) replan(world, slot);
-  else if (!requestDetour(world, slot) && columns.detourState[slot] === DETOUR.none) replan(world, slot);
+  else if (!requestDetour(world, slot) && isRegainingGround(columns, slot)) replan(world, slot);
+}
+
+function isStuck(world: World, slot: number): boolean {
+  const { columns } = world.agents;
+  const { tickRate, stuckSeconds } = world.settings;
+  const ticks = (stuckSeconds + secondsToComeRound(columns, slot)) * tickRate;
+  if (world.tick - columns.queueTick[slot] >= ticks) return true;
+  return world.tick - columns.progressTick[slot] >= PATIENCE_WHEN_SHUT_OUT * ticks && isShutOut(world, slot);
+}
+
+/** A new route sets a new best to beat. One that was driven back needs that, and one that is jostled would never give up. */
+function isRegainingGround({ velocity, speed, marchSpeed, detourState }: Columns, slot: number): boolean {
+  const pace = lengthOf(velocity[slot * SPOT_SIZE], velocity[slot * SPOT_SIZE + 1]);
+  return detourState[slot] === DETOUR.none && pace >= FREE_PACE * (marchSpeed[slot] || speed[slot]);
 }
 
 export function helpLost(world: World, slot: number): void {
@@ -35,7 +56,7 @@ export function helpLost(world: World, slot: number): void {
 }
 
 function replan(world: World, slot: number): void {
-  world.agents.columns.detourState[slot] = DETOUR.none;
+  dropDetour(world, slot);
   requestRoute(world, slot);
 }
 

@@ -4,7 +4,7 @@ import type { Lease } from '../../nav/ground.js';
 import { sizeClassOfLayer } from '../../nav/nav-map.js';
 import { type Obstacle, WALL } from '../../nav/obstacle.js';
 import { SPOT_SIZE } from '../../nav/spot.js';
-import { DETOUR } from '../agents/columns.js';
+import { type Columns, DETOUR } from '../agents/columns.js';
 import type { World } from '../world/world.js';
 import { requestRoute } from './requests.js';
 
@@ -35,6 +35,24 @@ export function requestDetour(world: World, slot: number): boolean {
   return true;
 }
 
+/** The agent keeps a try, so that having none left and no detour means that the last one failed. */
+export function dropDetour({ agents: { columns } }: World, slot: number): void {
+  columns.detourState[slot] = DETOUR.none;
+  columns.detours[slot] = Math.min(columns.detours[slot], MOST_TRIES - 1);
+}
+
+/** Whether somebody blocks near the agent, and all its tries at a way round have failed. */
+export function isShutOut({ agents: { columns, sleepers } }: World, slot: number): boolean {
+  if (columns.detours[slot] < MOST_TRIES || columns.detourState[slot] !== DETOUR.none) return false;
+  sleepers.beginSearch();
+  sleepers.findAround(columns.position[slot * SPOT_SIZE], columns.position[slot * SPOT_SIZE + 1], FIRST_REACH);
+  return sleepers.found.subarray(0, sleepers.foundCount).some((other) => blocks(columns, other, slot));
+}
+
+function blocks({ holding, speed, team }: Columns, sleeper: number, slot: number): boolean {
+  return holding[sleeper] === 1 || speed[sleeper] === 0 || team[sleeper] !== team[slot];
+}
+
 /** Agents with the same key are given the same blockers. */
 export function surroundingsOf({ agents: { columns } }: World, slot: number): string {
   const { position, layer, team, radius, detours } = columns;
@@ -43,7 +61,7 @@ export function surroundingsOf({ agents: { columns } }: World, slot: number): st
 }
 
 export function findBlockers({ agents, ground }: World, slot: number): Obstacle[] {
-  const { position, layer, team, radius, height, holding, speed, detours } = agents.columns;
+  const { position, layer, radius, height, detours } = agents.columns;
   const { sleepers } = agents;
   const [x, y] = [0, 1].map(
     (axis) => (Math.floor(position[slot * SPOT_SIZE + axis] / SQUARE_SIDE) + 0.5) * SQUARE_SIDE,
@@ -55,7 +73,7 @@ export function findBlockers({ agents, ground }: World, slot: number): Obstacle[
   // A mesh that was given as such has no size classes, so nothing else grows an obstacle by the agent's radius.
   const growth = ground.map.radii[sizeClassOfLayer(layer[slot])] < Infinity ? 0 : radius[slot];
   return [...sleepers.found.subarray(0, sleepers.foundCount)]
-    .filter((other) => holding[other] === 1 || speed[other] === 0 || team[other] !== team[slot])
+    .filter((other) => blocks(agents.columns, other, slot))
     .sort((first, second) => distanceOf(first) - distanceOf(second))
     .slice(0, MOST_BLOCKERS)
     .map((other): Obstacle => {
