@@ -1,7 +1,22 @@
 // Finds whom a body could touch in this tick, and how much of an overlap it must undo itself.
 import { IS_ADRIFT, IS_MOVER, IS_WEARY } from '../layout';
 import { arena, Body, blockAt, bodyAt, MOST_BLOCKS, resultAt } from './arena';
-import { add, all, both, choose, divide, dot, gather, hasBit, least, less, multiply, subtract, unless } from './lanes';
+import {
+  add,
+  all,
+  bitWhere,
+  both,
+  choose,
+  divide,
+  dot,
+  gather,
+  hasBit,
+  least,
+  less,
+  multiply,
+  subtract,
+  unless,
+} from './lanes';
 
 const MOST_CONTACTS = 4 * MOST_BLOCKS;
 /** An idle body gives way as one of half its mass would. */
@@ -79,9 +94,9 @@ export function listContacts(body: Body, rank: i32, list: usize, end: usize, spa
   return count;
 }
 
-/** Least for a still body, more for one that is adrift, and most for a mover, which is never adrift. */
+/** Least for a still body, more for one that is adrift, and most for a mover. */
 function vigourOf(states: v128): v128 {
-  return v128.and(v128.or(states, i32x4.shl(states, 8)), i32x4.splat((IS_MOVER << 8) | IS_ADRIFT));
+  return v128.or(bitWhere(hasBit(states, IS_MOVER), 2 * IS_ADRIFT), bitWhere(states, IS_ADRIFT));
 }
 
 function gapTo(body: Body, rank: i32): f32 {
