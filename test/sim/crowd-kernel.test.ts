@@ -1,0 +1,148 @@
+import { describe, expect, it } from 'vitest';
+import { seededRandom } from '../../src/core/random.js';
+import { mainKernel } from '../../src/engine/pool/kernel-source.js';
+import * as layout from '../../src/sim/crowd/layout.js';
+import { stepAllPairs } from '../support/all-pairs.js';
+import { distance, range } from '../support/oracle.js';
+
+const STEP_SECONDS = 0.05;
+const { IS_MOVER, IS_PUSHING, TURNS_SLOWLY, IS_SETTLED, IS_ASLEEP, IS_ADRIFT, IS_WEARY } = layout;
+const MOVERS = [0, 0, 0, IS_PUSHING, IS_PUSHING, TURNS_SLOWLY].map((state) => state | IS_MOVER);
+const IDLERS = [0, IS_SETTLED, IS_ADRIFT, IS_WEARY, IS_ASLEEP, IS_ASLEEP | IS_SETTLED];
+
+function randomBody(random, [west, north], side, { radii = [0.4], steps = [0.21], floors = [0] } = {}) {
+  const pick = (items) => items[Math.floor(random() * items.length)];
+  const vector = (length) => {
+    const angle = 2 * Math.PI * random();
+    return [length * Math.cos(angle), length * Math.sin(angle)].map(Math.fround);
+  };
+  const [state, radius, floor] = [pick([...MOVERS, ...IDLERS]), Math.fround(pick(radii)), pick(floors)];
+  const step = state & IS_ASLEEP ? 0 : pick(steps);
+  const speed = state & IS_MOVER ? step / STEP_SECONDS / 1.4 : 0;
+  const want = vector(speed);
+  return {
+    at: [west + side * random(), north + side * random()].map(Math.fround),
+    radius,
+    step,
+    state,
+    want,
+    drive: state & TURNS_SLOWLY ? vector(speed * random()) : want,
+    velocity: vector(speed * random()),
+    agility: pick([0.1, 0.6, 5]),
+    team: pick([0, 0, 1]),
+    goalKey: pick([7, -9]),
+    waited: Math.fround(6 * random()),
+    floor,
+    top: floor + pick([2, 2, 5]),
+    lightness: pick([0, 0.02, 1, 1, 1, 4]),
+    remaining: pick([0.3, 50, 50]),
+    walls: range(step > 0 ? pick([0, 0, 0, 1, 2, 4]) : 0).map(() => ({ normal: vector(1), gap: step * random() })),
+  };
+}
+
+function writeRow({ bodies, bodyWords, walls }, row, body) {
+  const at = row * layout.BODY_WORDS;
+  bodies.set(body.at, at + layout.BODY_X);
+  bodies.set(body.want, at + layout.BODY_WANT_X);
+  bodies.set(body.velocity, at + layout.BODY_VELOCITY_X);
+  bodies.set(body.drive, at + layout.BODY_DRIVE_X);
+  bodies[at + layout.BODY_RADIUS] = body.radius;
+  bodies[at + layout.BODY_STEP] = body.step;
+  bodies[at + layout.BODY_WAITED] = body.waited;
+  bodies[at + layout.BODY_FLOOR] = body.floor;
+  bodies[at + layout.BODY_TOP] = body.top;
+  bodies[at + layout.BODY_LIGHTNESS] = body.lightness;
+  bodies[at + layout.BODY_AGILITY] = body.agility;
+  bodies[at + layout.BODY_REMAINING] = body.remaining;
+  bodyWords[at + layout.BODY_STATE] = body.state | (body.walls.length << layout.WALL_COUNT_SHIFT);
+  bodyWords[at + layout.BODY_TEAM] = body.team;
+  bodyWords[at + layout.BODY_GOAL_KEY] = body.goalKey;
+  walls.set(
+    body.walls.flatMap(({ normal, gap }) => [...normal, gap]),
+    row * layout.WALLS_WORDS,
+  );
+}
+
+function readRow({ results, resultWords, stirred }, row, body) {
+  const at = row * layout.RESULT_WORDS;
+  const findings = body.state & IS_ASLEEP ? 0 : resultWords[at + layout.RESULT_FINDINGS];
+  const pairAt = (word) => [results[at + word], results[at + word + 1]];
+  const rest = {
+    move: pairAt(layout.RESULT_MOVE_X),
+    swerve: pairAt(layout.RESULT_SWERVE_X),
+    waited: results[at + layout.RESULT_WAITED],
+  };
+  return { findings, stirred: stirred[row] === 1, ...(findings === 0 ? {} : rest) };
+}
+
+/** `rangesOf` cuts each phase up, as the threads of a tick would. */
+function stepKernel(bodies, rangesOf = (count) => [[0, count]]) {
+  const { kernel } = mainKernel();
+  kernel.reserve(bodies.length);
+  const { code, rows } = kernel;
+  for (const [row, body] of bodies.entries()) writeRow(rows, row, body);
+  const ranges = rangesOf(code.sortIntoCells(bodies.length, STEP_SECONDS));
+  for (const [begin, end] of ranges) code.arrange(begin, end);
+  for (const [seat, [begin, end]] of ranges.entries()) code.steer(seat, begin, end);
+  for (const pass of range(layout.CONTACT_PASSES)) for (const [begin, end] of ranges) code.separate(pass, begin, end);
+  return bodies.map((body, row) => readRow(rows, row, body));
+}
+
+const scatter = (random, count, corner, side, kinds?) =>
+  range(count).map(() => randomBody(random, corner, side, kinds));
+
+const SCENES = {
+  'one size': (random) => scatter(random, 301, [10, 10], 22),
+  'mixed sizes and speeds, and ghosts': (random) =>
+    scatter(random, 302, [-15, -15], 38, { radii: [0, 0.2, 0.4, 0.4, 0.55, 0.9, 1.4], steps: [0.05, 0.21, 0.4] }),
+  'three storeys and a ramp': (random) => scatter(random, 303, [0, 0], 16, { floors: [0, 1.5, 4, 8] }),
+  'fast bodies, which look further': (random) => scatter(random, 200, [0, 0], 30, { steps: [1.2] }),
+  'more contacts than a body keeps': (random) => scatter(random, 150, [0, 0], 5.5),
+  'a giant': (random) => [
+    ...scatter(random, 300, [0, 0], 30, { radii: [0.2, 0.4] }),
+    { ...randomBody(random, [14, 14], 2, { radii: [9] }), state: IS_MOVER, step: 0.21, want: [3, 0], drive: [3, 0] },
+  ],
+  'far-flung clusters, whose cells repeat': (random) =>
+    range(20).flatMap(() => scatter(random, 15, [4000 * random() - 2000, 4000 * random() - 2000], 5)),
+  'one long row': (random) => range(150).flatMap((index) => scatter(random, 2, [1.5 * index, 0], 1.5)),
+};
+
+describe.each(Object.keys(SCENES))('%s', (name) => {
+  it.each([1, 2])('the kernel agrees with all pairs, from seed %i', (seed) => {
+    const bodies = SCENES[name](seededRandom(seed));
+    const expected = stepAllPairs(bodies, STEP_SECONDS);
+    const faults = stepKernel(bodies)
+      .map((found, row) => ({ row, found, wanted: { ...expected[row], contacts: expected[row].contacts.length } }))
+      .filter(({ found, wanted }) => {
+        if (found.findings !== wanted.findings || found.stirred !== wanted.stirred) return true;
+        if (found.findings === 0) return false;
+        const error = Math.max(distance(found.move, wanted.move), distance(found.swerve, wanted.swerve));
+        return !(error < 1e-3 && found.waited === wanted.waited);
+      });
+    expect(faults.slice(0, 2)).toEqual([]);
+    expect(expected.filter(({ contacts }) => contacts.length > 0).length).toBeGreaterThan(bodies.length / 4);
+  });
+
+  it('gives the same bits in ranges of any size and order, some of them run twice', () => {
+    const bodies = SCENES[name](seededRandom(4));
+    const inPieces = (count) =>
+      [...range(Math.ceil(count / 37)).reverse(), 1].map((piece) => [37 * piece, Math.min(37 * piece + 37, count)]);
+    expect(stepKernel(bodies, inPieces)).toEqual(stepKernel(bodies));
+  });
+});
+
+const idler = () => ({
+  ...randomBody(seededRandom(1), [5, 5], 0),
+  ...{ state: 0, step: 0.21, want: [0, 0], drive: [0, 0], velocity: [0, 0], lightness: 1, walls: [] },
+});
+
+it('parts two bodies on one spot in opposite directions', () => {
+  const [first, second] = stepKernel([idler(), idler()]);
+  expect(Math.hypot(...first.move)).toBeCloseTo(0.21);
+  expect(distance(first.move, second.move)).toBeCloseTo(0.42);
+});
+
+it('moves each of thousands on one spot, and none further than its step', () => {
+  const steps = stepKernel(range(3000).map(idler)).map(({ move }) => Math.hypot(...move));
+  expect(steps.filter((step) => !(step > 0 && step < 0.2101))).toEqual([]);
+});

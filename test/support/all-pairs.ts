@@ -1,0 +1,139 @@
+// The crowd kernel's rules, one pair at a time and with no grid. A body is an object with the fields of its row.
+import * as bits from '../../src/sim/crowd/layout.js';
+
+const plus = (a, b) => [a[0] + b[0], a[1] + b[1]];
+const minus = (a, b) => [a[0] - b[0], a[1] - b[1]];
+const times = ([x, y], factor) => [x * factor, y * factor];
+const dot = (a, b) => a[0] * b[0] + a[1] * b[1];
+const cross = (a, b) => a[0] * b[1] - a[1] * b[0];
+const size = (vector) => Math.sqrt(dot(vector, vector));
+const rightOf = ([x, y]) => [y, -x];
+const atMost = (vector, limit) => (size(vector) > limit ? times(vector, limit / size(vector)) : vector);
+const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
+
+const is = (body, bit) => (body.state & bit) !== 0;
+const moves = (body) => is(body, bits.IS_MOVER);
+const lookOf = ({ radius, step }) => clamp(step, bits.LEAST_LOOK * radius, bits.MOST_LOOK * radius);
+const gapOf = (body, other) => size(minus(other.at, body.at)) - body.radius - other.radius;
+
+/** For each body: its findings, its wait, its move and swerve, and whether it is stirred. Sleepers get only the last. */
+export function stepAllPairs(bodies, stepSeconds) {
+  const solid = bodies.filter(({ radius }) => radius > 0);
+  const results = new Map(bodies.map((body) => [body, { findings: 0, stirred: false, move: [0, 0], contacts: [] }]));
+  for (const body of solid.filter((each) => !is(each, bits.IS_ASLEEP))) {
+    const others = solid.filter((other) => other !== body && other.floor < body.top && body.floor < other.top);
+    const seen = survey(body, others);
+    const contacts = contactsOf(body, others);
+    const waits = moves(body) ? [] : contacts.map(({ other }) => (moves(other) ? 0 : other.waited));
+    Object.assign(results.get(body), decide(body, seen, stepSeconds), {
+      contacts,
+      findings: seen.findings | (contacts.length > 0 ? bits.HAS_NEIGHBOURS : 0),
+      waited: Math.min(seen.waited, ...waits),
+    });
+    for (const { other, stirs } of contacts) results.get(other).stirred ||= stirs;
+  }
+  let trials = new Map(solid.map((body) => [body, allowedMove(body, results.get(body).move)]));
+  for (let pass = 0; pass < bits.CONTACT_PASSES; pass++)
+    trials = new Map(solid.map((body) => [body, separate(body, results.get(body).contacts, trials)]));
+  for (const [body, result] of results) if (result.contacts.length > 0) result.move = trials.get(body);
+  return [...results.values()];
+}
+
+function survey(body, others) {
+  const speed = size(body.want);
+  const seen = { dodge: [0, 0], crowdedLeft: 0, pace: speed, tightest: 1, waited: body.waited, findings: 0 };
+  const forward = times(body.want, 1 / speed);
+  for (const other of speed > 0 ? others : []) {
+    const apart = minus(other.at, body.at);
+    const [distance, ahead, touching] = [size(apart), dot(apart, forward), body.radius + other.radius];
+    if (ahead <= 0 || distance >= touching + 2 * Math.min(lookOf(body), lookOf(other))) continue;
+    const isRightAhead = distance < 1.5 * touching;
+    const bars = body.waited >= 2 || other.radius > 0.75 * body.radius;
+    const isSettledHere = is(other, bits.IS_SETTLED) && other.goalKey === body.goalKey && bars;
+    seen.findings |= bits.HAS_NEIGHBOURS | (isRightAhead && isSettledHere ? bits.IS_BEHIND_SETTLED : 0);
+    if (isRightAhead && moves(other)) seen.waited = Math.min(seen.waited, other.waited);
+    const makesWay = other.team === body.team && other.lightness > 0 && !moves(other) && !isSettledHere;
+    if ((is(body, bits.IS_PUSHING) && makesWay) || ahead >= touching + body.remaining) continue;
+
+    if (moves(other)) seen.crowdedLeft += cross(forward, apart) / distance;
+    if (Math.abs(cross(forward, apart)) < 0.875 * touching) {
+      seen.pace = Math.min(seen.pace, dot(other.velocity, forward) + (distance - 1.06 * touching) / 0.17);
+      seen.tightest = Math.min(seen.tightest, distance / touching);
+    }
+    seen.dodge = plus(seen.dodge, dodgeOf(apart, minus(body.want, other.want), touching));
+    if (dot(other.want, forward) >= -0.5 * size(other.want)) continue;
+    const goesFirst = dot(other.want, [1, 0.618]) / size(other.want) > dot(forward, [1, 0.618]);
+    seen.findings |= bits.HAS_ONCOMING | (isRightAhead && goesFirst ? bits.MUST_GIVE_WAY : 0);
+  }
+  return seen;
+}
+
+function dodgeOf(apart, closing, touching) {
+  const seconds = dot(apart, closing) / dot(closing, closing);
+  const missOnLeft = cross(closing, apart) / size(closing);
+  const lacking = 1.31 * touching - Math.abs(missOnLeft);
+  if (!(seconds > 0 && seconds < 1.5 && lacking > 0)) return [0, 0];
+  const side = missOnLeft < -0.875 * touching ? -1 : 1;
+  return times(rightOf(closing), (side * lacking) / (seconds + 0.25) / size(closing));
+}
+
+function decide(body, seen, stepSeconds) {
+  const { want, drive, velocity, agility } = body;
+  const pressing = seen.waited % 4 < 2 ? 0.22 * Math.max(0, 1 - (1 - seen.tightest) / 0.15) : -0.2;
+  const onward = Math.max(seen.pace / size(want) || 0, pressing);
+  const veer = seen.findings & bits.HAS_ONCOMING ? 0.4 : 0.6 * (1 - onward) * clamp(seen.crowdedLeft, -2, 2);
+  const steered = atMost(
+    [times(want, onward), times(rightOf(want), veer), times(seen.dodge, 0.65)].reduce(plus),
+    size(want),
+  );
+  const target = is(body, bits.TURNS_SLOWLY) ? atMost(drive, size(steered)) : steered;
+  const blend = seen.findings === 0 ? 1 : stepSeconds / (stepSeconds + 0.2);
+  const next = plus(velocity, atMost(times(minus(target, velocity), blend), agility));
+  const fastest = Math.max(size(drive), size(velocity) - agility);
+  return { move: times(atMost(next, fastest), stepSeconds), swerve: minus(steered, want) };
+}
+
+function yieldOf(body, to) {
+  const vigourOf = (each) => (moves(each) ? 2 : Number(is(each, bits.IS_ADRIFT)));
+  if (body.team !== to.team && vigourOf(body) < vigourOf(to)) return 0;
+  return moves(body) ? body.lightness : 2 * body.lightness;
+}
+
+function contactsOf(body, others) {
+  return others
+    .map((other) => ({ other, gap: gapOf(body, other) }))
+    .sort((first, second) => first.gap - second.gap)
+    .slice(0, 12)
+    .filter(({ other, gap }) => gap < body.step + other.step)
+    .map(({ other, gap }) => {
+      const [own, its] = [yieldOf(body, other), yieldOf(other, body)];
+      const lesserRadius = Math.min(body.radius, other.radius);
+      const slack = moves(body) || moves(other) ? 0 : 0.05 * lesserRadius;
+      const relief = moves(body) ? clamp((-gap / lesserRadius - 0.1) / 0.5, 0, 1) : 0;
+      const reach = is(body, bits.IS_MOVER | bits.IS_ADRIFT) ? body.step : -slack;
+      const stirs = !is(body, bits.IS_WEARY) && !moves(other) && its > 0 && gap < reach;
+      return { other, slack, stirs, share: own > 0 ? Math.max(own / (own + its), relief) : 0 };
+    });
+}
+
+function separate(body, contacts, trials) {
+  // Far from the origin, single precision is coarse enough to decide who touches.
+  const endOf = (each) => plus(each.at, trials.get(each)).map(Math.fround);
+  let [push, isPushed] = [[0, 0], false];
+  for (const { other, share, slack } of contacts) {
+    const away = minus(endOf(body), endOf(other));
+    const overlap = body.radius + other.radius - size(away);
+    isPushed ||= overlap > 0 && share > 0;
+    if (overlap <= slack) continue;
+    const apart = times(away, ((overlap + 2 * slack) * share) / size(away));
+    push = plus(push, plus(apart, times(rightOf(apart), slack > 0 ? -0.1 : 0)));
+  }
+  return isPushed ? allowedMove(body, plus(trials.get(body), times(push, 0.9))) : trials.get(body);
+}
+
+function allowedMove({ step, walls }, wanted) {
+  return walls.reduce(
+    (move, { normal, gap }) => plus(move, times(normal, Math.max(0, -gap - dot(move, normal)))),
+    atMost(wanted, step),
+  );
+}
