@@ -90,7 +90,7 @@ describe.each(Object.keys(GROUNDS))('on a %s', (ground) => {
     it('of holders is routed round', () => sendPast(1, 0, 'hold'));
     it('of enemies is routed round', () => sendPast(1, 1, 'stop'));
     // Members cut the bends of their detour, since a look does not see bodies, and are back at the line.
-    it.fails('is routed round by all of a crowd', () => sendPast(100, 1, 'stop'));
+    it('is routed round by all of a crowd', () => sendPast(100, 1, 'stop'));
   });
 
   it('nobody in a moving queue is stuck, though the last wait many times the set time', async () => {
@@ -120,7 +120,7 @@ describe.each(Object.keys(GROUNDS))('on a %s', (ground) => {
   });
 
   // It creeps along the wall, which counts as progress, and only one that waits in a crowd looks for its waypoint.
-  it.fails('one that is pushed behind a wall and left alone plans again', async () => {
+  it('one that is pushed behind a wall and left alone plans again', async () => {
     const rows = rowsWhere(50, 20, (x, y) => (x === 10 && y < 10 ? '#' : '.'));
     const world = await worldWith(rows, [{ id: 0, at: [6, 11.6] }]);
     await world.order(move([0], [46, 4.5]));

@@ -326,7 +326,7 @@ describe('an edit', () => {
     expect((await march(world)).outcomes).toEqual({ arrived: ARMY });
   });
 
-  it.fails('that covers members moves them out, and they stay on the field', async () => {
+  it('that covers members moves them out, and they stay on the field', async () => {
     const { world } = await marching(BEND);
     await world.add(box(1, 8, 18, 12, 22));
     await world.step(4);
@@ -369,7 +369,7 @@ describe('the members of a field', () => {
     expect(crossings[0].y).toBeGreaterThan(30);
   });
 
-  it.fails('arrive when the places are handed out while they go round others', async () => {
+  it('arrive when the places are handed out while they go round others', async () => {
     const world = await atHeldGate();
     const ahead = await muster(world, 4, [120, 18], {}, { firstId: 1 });
     await world.order(move([0, ...ahead], GOAL, { routing: 'flow' }));

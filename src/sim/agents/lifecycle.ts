@@ -8,6 +8,7 @@ import { placeOf } from '../lod/pose.js';
 import { TIER, type TierName } from '../lod/settings.js';
 import { assignTier } from '../lod/tiers.js';
 import { leaveLink } from '../movement/crossings.js';
+import { UNKNOWN_REMAINING } from '../movement/notes.js';
 import { cancelOrders } from '../orders/orders.js';
 import { dropRoute, planAfresh, restartClocks } from '../routing/requests.js';
 import { notePlacing } from '../space/moves.js';
@@ -85,8 +86,14 @@ export function removeAgent(world: World, slot: number): void {
 
 /** Puts an agent down somewhere else, at rest. Its order goes on from there. */
 export function relocate(world: World, slot: number, to: Spot): void {
+  putDown(world, slot, to);
+  planAfresh(world, slot);
+}
+
+/** The same for one that follows a field, which serves wherever it stands. */
+export function putDown(world: World, slot: number, to: Spot): void {
   const { agents } = world;
-  const { position, velocity, room, restingSpot } = agents.columns;
+  const { position, velocity, room, restingSpot, leastRemaining } = agents.columns;
   catchUp(world, slot);
   agents.wake(slot);
   agents.setSettled(slot, false);
@@ -96,7 +103,7 @@ export function relocate(world: World, slot: number, to: Spot): void {
   velocity.fill(0, slot * SPOT_SIZE, (slot + 1) * SPOT_SIZE);
   room[slot] = 0;
   restartClocks(world, slot);
-  planAfresh(world, slot);
+  leastRemaining[slot] = UNKNOWN_REMAINING;
   notePlacing(world, slot);
 }
 

@@ -20,12 +20,10 @@ const LEAST_SWING = 0.25;
 const SIGHT_PER_RADIUS = 0.7;
 /**
  * A crowd cannot all get to one corner. So every few ticks, an agent in one looks past its next bend if that is within
- * so many radii, or if it has been carried beyond it.
+ * so many radii.
  */
 const CROWDED_SWINGS = 16;
 const TICKS_BETWEEN_LOOKS = 4;
-/** The bends of a detour are round bodies, which a look does not see. */
-const DETOUR_SWINGS = 3;
 
 const waypoint = new Spot();
 const hit = new RayHit();
@@ -81,15 +79,9 @@ function passWaypoints(stage: Stage, slot: number, position: Spot): void {
 }
 
 function mayCutBend({ columns, routes: { points } }: Stage, slot: number, at: number, position: Spot): boolean {
-  const fromX = position.x - points[at];
-  const fromY = position.y - points[at + 1];
-  const swings = lengthOf(fromX, fromY) / swingOf(columns, slot);
-  if (
-    fromX * (points[at + WAYPOINT_SIZE] - points[at]) + fromY * (points[at + WAYPOINT_SIZE + 1] - points[at + 1]) > 0 &&
-    swings < CROWDED_SWINGS
-  )
-    return true;
-  return swings < (columns.detourState[slot] === DETOUR.none ? CROWDED_SWINGS : DETOUR_SWINGS);
+  // The bends of a detour are round bodies, which a look does not see.
+  if (columns.detourState[slot] !== DETOUR.none) return false;
+  return lengthOf(position.x - points[at], position.y - points[at + 1]) < CROWDED_SWINGS * swingOf(columns, slot);
 }
 
 /** Whether there is no wall between the agent and the waypoint at `at`. */

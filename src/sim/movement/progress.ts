@@ -38,8 +38,19 @@ export function watchMover(stage: Stage, rows: Rows, row: number, slot: number):
     columns.queueTick[slot] = tick;
     columns.leastRemaining[slot] = remaining;
   }
+  if (columns.room[slot] === 0 && scrapesAlongWall(stage, rows, row, slot)) return alerts | ALERT.lost;
   if ((tick - columns.progressTick[slot]) * tickSeconds < SECONDS_TO_SETTLE) return alerts;
   return alerts | watchWaiter(stage, rows, row, slot);
+}
+
+/** One that was pushed behind a wall may creep along it toward its waypoint, which passes for progress. */
+function scrapesAlongWall(stage: Stage, { notes }: Rows, row: number, slot: number): boolean {
+  const { columns, routes, tick, tickSeconds } = stage;
+  if (columns.isCrowded[slot] === 1 || columns.flow[slot] !== 0 || columns.progressTick[slot] !== tick) return false;
+  if (!isTurn(stage, Math.ceil(SECONDS_BETWEEN_RETRIES / tickSeconds), slot)) return false;
+  const pace = lengthOf(columns.velocity[3 * slot], columns.velocity[3 * slot + 1]);
+  if (pace > notes[row * NOTE_DOUBLES + NOTE.topSpeed] / 2) return false;
+  return !sees(stage, slot, position.read(columns.position, 3 * slot), routes.next[slot]);
 }
 
 function watchWaiter(stage: Stage, rows: Rows, row: number, slot: number): number {

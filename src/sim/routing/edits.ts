@@ -10,7 +10,7 @@ import { boundsOf, type Obstacle } from '../../nav/obstacle.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import type { Terrain } from '../../nav/terrain.js';
 import { GAIT, PLACE, ROUTE } from '../agents/columns.js';
-import { relocate } from '../agents/lifecycle.js';
+import { putDown, relocate } from '../agents/lifecycle.js';
 import { catchUp } from '../lod/catch-up.js';
 import { stopJumping } from '../lod/gaits.js';
 import { driftOf } from '../lod/pose.js';
@@ -111,7 +111,7 @@ function findBystanders(world: World, box: Box): number[] {
 /** An agent may be moved across the new obstacles, and not across those that stood before, such as a shut door. */
 function moveCoveredAgents(world: World, edits: readonly Edit[]): void {
   const { agents, ground } = world;
-  const { radius, layer, team, isBuried } = agents.columns;
+  const { radius, layer, team, isBuried, flow } = agents.columns;
   const box = enclose(edits.map((each) => each.box));
   const newIds = new Set(edits.map(({ obstacle }) => obstacle));
   const stoodNear = ({ id, shape }: Obstacle): boolean =>
@@ -125,8 +125,9 @@ function moveCoveredAgents(world: World, edits: readonly Edit[]): void {
     if (terrain.nearest(position, radius[slot], 0, undefined, freed) && freed.distanceTo(position) < HAIR) continue;
     const overlay = before.get(terrain) ?? ground.overlayOf(layer[slot], team[slot], stoodNear);
     before.set(terrain, overlay);
-    if (terrain.escape(freed.copy(position), radius[slot], overlay.terrain())) relocate(world, slot, freed);
-    else isBuried[slot] = 1;
+    if (!terrain.escape(freed.copy(position), radius[slot], overlay.terrain())) isBuried[slot] = 1;
+    else if (flow[slot] === 0) relocate(world, slot, freed);
+    else putDown(world, slot, freed);
   }
   for (const overlay of before.values()) overlay.dispose();
 }

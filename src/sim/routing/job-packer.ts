@@ -2,7 +2,7 @@ import { SLICE_PRICE } from '../../core/jobs.js';
 import type { Lease } from '../../nav/ground.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import type { Terrain } from '../../nav/terrain.js';
-import { DETOUR } from '../agents/columns.js';
+import { DETOUR, ROUTE } from '../agents/columns.js';
 import { placeOf } from '../lod/pose.js';
 import { TIER } from '../lod/settings.js';
 import type { Style } from '../orders/styles.js';
@@ -52,9 +52,11 @@ export class JobPacker {
 
   addAgent(slot: number): number {
     const { agents } = this.world;
-    const { waitingAs, order, place, detourState, flow } = agents.columns;
+    const { waitingAs, order, place, detourState, routeState, flow } = agents.columns;
     waitingAs[slot] = 0;
     to.read(place, slot * SPOT_SIZE);
+    // A detour only replaces a route, so it would leave one that has none of its own planning for ever.
+    if (routeState[slot] === ROUTE.interim) detourState[slot] = DETOUR.none;
     if (detourState[slot] !== DETOUR.none) {
       const price = this.addDetour(slot);
       if (price > 0) return price;
