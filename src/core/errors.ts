@@ -12,6 +12,7 @@ export type ErrorCode =
   | 'unknownLink'
   | 'unknownObserver'
   | 'unknownTrigger'
+  | 'unknownSubscription'
   | 'unknownProfile'
   | 'unknownClass'
   | 'duplicateId'

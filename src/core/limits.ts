@@ -42,6 +42,13 @@ export const LIMITS = {
   undeliveredEvents: 4_000_000,
   /** Events that a realtime world keeps for `events.read`. */
   eventHistory: 262_144,
+  subscriptions: 16_384,
+  /** How far a stream may be behind its world's latest event before it misses any. */
+  streamEvents: 262_144,
+  /** Unsent on one connection, past which its frames are merged. One tick's frames for 500 players fit. */
+  streamBacklogBytes: 2 * MEBIBYTE,
+  /** The longest expiry of a pulled stream. */
+  streamIdleSeconds: 3600,
 } as const;
 
 export type Limits = typeof LIMITS;

@@ -13,6 +13,7 @@ import { observerHandlers } from './handlers/observers.js';
 import { obstacleHandlers } from './handlers/obstacles.js';
 import { orderHandlers } from './handlers/orders.js';
 import { queryHandlers } from './handlers/queries.js';
+import { streamHandlers } from './handlers/streams.js';
 import { triggerHandlers } from './handlers/triggers.js';
 import { worldHandlers } from './handlers/worlds.js';
 import { Lanes } from './lanes.js';
@@ -21,6 +22,8 @@ import { Pool } from './pool/pool.js';
 import { type Context, Registry } from './registry.js';
 import type { EngineSettings } from './settings.js';
 import { peekAtMapName } from './snapshot.js';
+import type { Reader } from './streams/reader.js';
+import { Subscriptions } from './streams/subscriptions.js';
 
 const { name, version }: { name: string; version: string } = createRequire(import.meta.url)('marchfield/package.json');
 
@@ -35,6 +38,7 @@ const HANDLERS: Handlers = {
   ...triggerHandlers,
   ...queryHandlers,
   ...fieldHandlers,
+  ...streamHandlers, // After the observers', one of which it adds to.
 };
 
 /** Maps, worlds and the calls on them, with no transport. */
@@ -50,18 +54,26 @@ export class Engine {
   static async start(settings: EngineSettings, log: Logger): Promise<Engine> {
     const pool = await Pool.start(settings.workers, log, settings.tileCacheMegabytes * MEBIBYTE);
     const loader = new Loader(settings.workers > 0);
-    return new Engine({ settings, log, pool, loader, maps: new Registry('map'), worlds: new Registry('world') });
+    return new Engine({
+      settings,
+      log,
+      pool,
+      loader,
+      maps: new Registry('map'),
+      worlds: new Registry('world'),
+      subscriptions: new Subscriptions(),
+    });
   }
 
   /**
    * Returns the result at once where it can, and otherwise a promise. It throws or rejects only with a `CallError`.
-   * Calls that name the same world or map take effect in the order in which they are made.
+   * Calls that name the same world or map take effect in the order in which they are made. Streams are pushed to `reader`.
    */
-  call(method: string, params: unknown): unknown {
+  call(method: string, params: unknown, reader?: Reader): unknown {
     const route = this.routes.get(method);
     if (route === undefined) throw new CallError('unknownMethod', `there is no call ${quote(method)}`);
     try {
-      const result = route(params);
+      const result = route(params, reader);
       return result instanceof Promise ? result.catch((error) => this.refuse(method, error)) : result;
     } catch (error) {
       return this.refuse(method, error);
@@ -69,21 +81,22 @@ export class Engine {
   }
 
   async stop(): Promise<void> {
-    const { worlds, pool, loader } = this.context;
+    const { worlds, pool, loader, subscriptions } = this.context;
+    subscriptions.closeAll();
     for (const hosted of worlds.all()) hosted.dispose();
     await Promise.all([pool.stop(), loader.stop()]);
   }
 
-  private routeFor<Name extends Method>(method: Name): (params: unknown) => unknown {
+  private routeFor<Name extends Method>(method: Name): (params: unknown, reader?: Reader) => unknown {
     const check = checkerFor(method);
     const handle: Handlers[Name] = HANDLERS[method];
     // Which worlds are on a map is known only once the calls that make and end them have run.
     const afterEveryLane = method === 'map.unload';
-    return (unchecked) => {
+    return (unchecked, reader) => {
       const params = check(unchecked);
       return this.lanes.run<unknown>(
-        () => lanesOf(params),
-        () => handle(this.context, params),
+        () => lanesOf(params, this.context),
+        () => handle(this.context, params, reader),
         afterEveryLane,
       );
     };
@@ -96,9 +109,10 @@ export class Engine {
   }
 }
 
-function lanesOf(params: Checked<Method>): string[] {
+function lanesOf(params: Checked<Method>, { subscriptions }: Context): string[] {
   const worlds = 'world' in params ? [params.world] : [];
   const maps = 'map' in params ? [params.map] : 'name' in params ? [params.name] : [];
+  if ('subscription' in params) worlds.push(subscriptions.worldOf(params.subscription) ?? '');
   if ('data' in params) maps.push(peekAtMapName(bytesFrom(params.data)) ?? '');
   return [...worlds.map((world) => `world ${world}`), ...maps.map((map) => `map ${map}`)];
 }

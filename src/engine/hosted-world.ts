@@ -8,6 +8,7 @@ import { prepareTick, runTick } from '../sim/world/tick.js';
 import type { World } from '../sim/world/world.js';
 import type { LoadedMap } from './loaded-map.js';
 import { RealtimeClock } from './realtime-clock.js';
+import { Publisher } from './streams/publisher.js';
 import { TickTimes } from './tick-times.js';
 import { wideInteger } from './wire.js';
 
@@ -30,6 +31,7 @@ export class HostedWorld {
   readonly map: LoadedMap;
   readonly profiles: ReadonlyMap<string, Profile>;
   readonly world: World;
+  readonly publisher: Publisher;
   private readonly log: Logger;
   private readonly realtime: RealtimeClock | undefined;
   private readonly tickTimes = new TickTimes();
@@ -41,6 +43,7 @@ export class HostedWorld {
     this.map = map;
     this.profiles = profiles;
     this.world = world;
+    this.publisher = new Publisher(world, map.frame);
     this.log = log;
     if (clock === 'manual') return;
     this.realtime = new RealtimeClock(world.settings.tickRate, catchUpTicks, {
@@ -96,6 +99,7 @@ export class HostedWorld {
   /** A manual world keeps every event until a step returns it. A realtime one keeps the latest. */
   trimHistory(): void {
     const { events } = this.world;
+    this.publisher.keepEvents();
     events.keepLatest(this.realtime ? LIMITS.eventHistory : events.lastSeq - events.deliveredSeq);
   }
 
@@ -112,7 +116,7 @@ export class HostedWorld {
     };
   }
 
-  stats(): WorldStats {
+  stats(): WorldStats & { subscriptions: number } {
     const { agents, ground, planner, flows, events, jobs, observers, triggers } = this.world;
     const [near, mid, far] = agents.tierCounts;
     const inFlight = jobs.reduce((sum, { header }) => sum + header.slots.length, 0);
@@ -123,6 +127,7 @@ export class HostedWorld {
       tiers: { near, mid, far },
       observers: observers.size,
       triggers: triggers.size,
+      subscriptions: this.publisher.size,
       obstacles: ground.obstacles.size,
       links: ground.links.size,
       mapVersion: ground.version,
@@ -139,11 +144,13 @@ export class HostedWorld {
   dispose(): void {
     this.isDisposed = true;
     this.realtime?.stop();
+    this.publisher.endAll();
     this.world.dispose();
   }
 
   private tick(startedAt: number): void {
     runTick(this.world);
+    this.publisher.publish();
     this.tickTimes.record(performance.now() - startedAt);
   }
 

@@ -6,6 +6,7 @@ import type { LoadedMap } from './loaded-map.js';
 import type { Loader } from './loading/loader.js';
 import type { Pool } from './pool/pool.js';
 import type { EngineSettings } from './settings.js';
+import type { Subscriptions } from './streams/subscriptions.js';
 
 /** The maps, or the worlds, by name. */
 export class Registry<Entry> {
@@ -51,4 +52,5 @@ export interface Context {
   readonly loader: Loader;
   readonly maps: Registry<LoadedMap>;
   readonly worlds: Registry<HostedWorld>;
+  readonly subscriptions: Subscriptions;
 }

@@ -8,6 +8,7 @@ import { observerCalls } from './observers.js';
 import { obstacleCalls } from './obstacles.js';
 import { orderCalls } from './orders.js';
 import { queryCalls } from './queries.js';
+import { streamCalls } from './streams.js';
 import { triggerCalls } from './triggers.js';
 import { worldCalls } from './worlds.js';
 
@@ -30,6 +31,7 @@ export const CALLS = {
   ...triggerCalls,
   ...queryCalls,
   ...flowFieldCalls,
+  ...streamCalls,
 } satisfies Record<string, Call>;
 
 export type Method = keyof typeof CALLS;

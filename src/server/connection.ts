@@ -5,6 +5,7 @@ import { isMethod } from '../protocol/calls.js';
 import { MessageWriter } from '../protocol/framing.js';
 import { CallReader } from './call-reader.js';
 import { type Incoming, idInHead, paramsOf, reply } from './message.js';
+import { Pusher } from './pusher.js';
 import { type Context, toCallError } from './service.js';
 
 /** How long one connection keeps the thread before timers and other clients get a turn: a tenth of a 20 Hz tick. */
@@ -25,6 +26,7 @@ export class Connection {
   readonly #context: Context;
   readonly #reader: CallReader;
   readonly #writer: MessageWriter;
+  readonly #pusher: Pusher;
   /** It goes from taking calls, to answering those that it took, to waiting for the peer to have the answers. */
   #state: 'open' | 'draining' | 'ending' | 'closed' = 'open';
   #inFlight = 0;
@@ -43,6 +45,13 @@ export class Connection {
     this.#writer = new MessageWriter(output);
     this.closed = new Promise((resolve) => {
       this.#resolveClosed = resolve;
+    });
+    this.#pusher = new Pusher({
+      output,
+      writer: this.#writer,
+      backlogBytes: context.limits.streamBacklogBytes,
+      closed: this.closed,
+      wake: () => this.#scheduleTurn(),
     });
     input.on('data', (chunk: Buffer) => this.#receive(chunk));
     input.on('end', () => this.#advance());
@@ -81,11 +90,22 @@ export class Connection {
   /** Does whatever can be done now. Every event leads here. */
   #advance(): void {
     if (this.#state === 'closed') return;
+    this.#resumeStreams();
     this.#takeCalls();
     if (this.#state === 'open' && this.#input.readableEnded && !this.#reader.hasUnread) this.#endInput();
     this.#writer.flush();
     this.#regulateInput();
     if (this.#state === 'draining' && this.#inFlight === 0) this.#endOutput();
+  }
+
+  /** Nobody above would catch a fault here, and a stream that has lost a frame cannot go on. */
+  #resumeStreams(): void {
+    try {
+      this.#pusher.resume();
+    } catch (error) {
+      this.#context.log.error({ err: error }, 'a frame could not be made, and its connection is ended');
+      this.#state = 'draining';
+    }
   }
 
   #takeCalls(): void {
@@ -106,7 +126,7 @@ export class Connection {
       this.#state === 'open' &&
       this.#turnSpentMs < TURN_MS &&
       this.#inFlight < this.#context.limits.callsInFlight &&
-      this.#output.writableLength < UNSENT_BYTES
+      this.#output.writableLength < UNSENT_BYTES + this.#pusher.allowanceBytes
     );
   }
 
@@ -126,7 +146,7 @@ export class Connection {
       return;
     }
     try {
-      const result = this.#context.service.call(call.method, paramsOf(call.args));
+      const result = this.#context.service.call(call.method, paramsOf(call.args), this.#pusher);
       if (result instanceof Promise) void this.#await(call, result);
       else this.#succeed(call, result);
     } catch (error) {
@@ -147,6 +167,7 @@ export class Connection {
 
   #succeed({ id }: Incoming, result: unknown): void {
     if (id !== undefined && this.#state !== 'closed') this.#writer.add(reply(id, null, result));
+    this.#pusher.replied(result);
   }
 
   #fail({ id, method }: Incoming, cause: unknown): void {

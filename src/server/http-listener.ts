@@ -24,6 +24,7 @@ const STATUS: Record<ErrorCode, number> = {
   unknownLink: 404,
   unknownObserver: 404,
   unknownTrigger: 404,
+  unknownSubscription: 404,
   unknownProfile: 404,
   unknownClass: 404,
   badState: 409,

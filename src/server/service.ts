@@ -1,11 +1,12 @@
 import type { Logger } from 'pino';
 import { CallError } from '../core/errors.js';
+import type { Reader } from '../engine/streams/reader.js';
 import type { MessageLimits } from '../protocol/framing.js';
 
 /** What every transport hands its calls to, in the order that they arrive. */
 export interface Service {
-  /** Returns the result or a promise of it, and fails with a `CallError`. */
-  call(method: string, params: unknown): unknown;
+  /** Returns the result or a promise of it, and fails with a `CallError`. HTTP has no `reader`. */
+  call(method: string, params: unknown, reader?: Reader): unknown;
 }
 
 export interface Counters {
@@ -17,7 +18,7 @@ export interface Counters {
 export interface Context {
   readonly service: Service;
   readonly log: Logger;
-  readonly limits: MessageLimits & { readonly callsInFlight: number };
+  readonly limits: MessageLimits & { readonly callsInFlight: number; readonly streamBacklogBytes: number };
   readonly counters: Counters;
 }
 

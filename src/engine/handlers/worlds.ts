@@ -1,13 +1,14 @@
 import { CallError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { bytesFrom, type Profile } from '../../protocol/fields.js';
-import type { WorldEvent, worldCalls } from '../../protocol/worlds.js';
+import type { worldCalls } from '../../protocol/worlds.js';
 import { World } from '../../sim/world/world.js';
 import { HostedWorld, type Hosting } from '../hosted-world.js';
 import type { Context } from '../registry.js';
 import { restoreOnMap } from '../restore.js';
 import { hashWorld, readSnapshot, writeSnapshot } from '../snapshot.js';
 import { wideInteger } from '../wire.js';
+import { eventsForWire } from '../wire-events.js';
 import type { Handlers } from './handler.js';
 import { lodFrom } from './observers.js';
 
@@ -51,7 +52,7 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
   async 'world.step'({ worlds }, { world: name, ticks }) {
     const hosted = worlds.get(name);
     await hosted.step(ticks);
-    const events = forWire(hosted.world.events.deliver());
+    const events = eventsForWire(hosted.world.events.deliver());
     hosted.trimHistory();
     return { tick: tickOf(hosted), events };
   },
@@ -86,7 +87,7 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
     if (after > log.lastSeq)
       throw new CallError('badParams', `after: ${after} is past this world's latest event, ${log.lastSeq}`);
     const missed = Math.max(0, log.forgottenSeq - after);
-    const events = forWire(log.read(after, limit));
+    const events = eventsForWire(log.read(after, limit));
     const cursor = after + missed + events.length;
     return {
       tick: tickOf(hosted),
@@ -125,13 +126,4 @@ function setPaused(hosted: HostedWorld, paused: boolean): { tick: number } {
 
 function tickOf({ world }: HostedWorld): number {
   return wideInteger(world.tick);
-}
-
-function forWire(events: WorldEvent[]): WorldEvent[] {
-  for (const event of events) {
-    event.seq = wideInteger(event.seq);
-    event.tick = wideInteger(event.tick);
-    if ('order' in event) event.order = wideInteger(event.order);
-  }
-  return events;
 }

@@ -1,0 +1,94 @@
+import { CallError } from '../../core/errors.js';
+import type { Checked } from '../../protocol/calls.js';
+import type { SubscriptionInfo, streamCalls } from '../../protocol/streams.js';
+import type { HostedWorld } from '../hosted-world.js';
+import type { Radii } from '../streams/eyes.js';
+import { PulledSubscription } from '../streams/pulled.js';
+import { PushedSubscription } from '../streams/pushed.js';
+import { radiiFrom } from '../streams/scopes.js';
+import type { StreamOptions } from '../streams/stream.js';
+import { wideInteger } from '../wire.js';
+import type { Handlers } from './handler.js';
+import { observerHandlers } from './observers.js';
+
+type SubscribeParams = Checked<'subscribe'>;
+
+/** Where no connection tells that a reader has gone. Long enough for one that is restarted or retries. */
+const DEFAULT_EXPIRE_SECONDS = 60;
+
+export const streamHandlers: Handlers<keyof typeof streamCalls | 'observers.remove'> = {
+  subscribe({ worlds, subscriptions }, params, reader) {
+    const { push = reader !== undefined, expireSeconds = reader ? undefined : DEFAULT_EXPIRE_SECONDS } = params;
+    if (push && !reader) throw badParams('push: there is no connection to push on; pull the frames with frames.pull');
+    if (push && expireSeconds !== undefined) throw badParams('expireSeconds: a pushed stream does not expire');
+    const hosted = worlds.get(params.world);
+    const options = optionsFrom(hosted, params);
+    const { period } = options;
+    const describe = (id: number): SubscriptionInfo => ({
+      subscription: wideInteger(id),
+      period,
+      rate: hosted.world.settings.tickRate / period,
+      push,
+      expireSeconds: expireSeconds ?? null,
+    });
+    if (!push || !reader)
+      return describe(
+        subscriptions.open(hosted, options, reader, (opening) => new PulledSubscription(opening, expireSeconds)).id,
+      );
+    const opened = subscriptions.open(hosted, options, reader, (opening) => new PushedSubscription(opening, reader));
+    const result = describe(opened.id);
+    reader.afterReply(result, () => opened.subscription.start());
+    return result;
+  },
+
+  unsubscribe({ subscriptions }, { subscription }) {
+    subscriptions.get(subscription).unsubscribe();
+    return {};
+  },
+
+  'frames.pull'({ subscriptions }, { subscription: id, after }) {
+    const subscription = subscriptions.get(id);
+    if (subscription instanceof PulledSubscription) return subscription.pull(after);
+    throw new CallError('badState', `subscription ${id} is pushed; subscribe with push: false to pull`);
+  },
+
+  'frames.keyframe'({ subscriptions }, { subscription }) {
+    subscriptions.get(subscription).wantKeyframe();
+    return {};
+  },
+
+  /** Not left to the next tick: there may be none, or the id may be in use again by then. */
+  'observers.remove'(context, params) {
+    const result = observerHandlers['observers.remove'](context, params);
+    context.worlds.get(params.world).publisher.endThoseOfLostObservers();
+    return result;
+  },
+};
+
+function optionsFrom(hosted: HostedWorld, params: SubscribeParams): StreamOptions {
+  const { observer, team, agents, events = 'seen', format, rate } = params;
+  const { observers, settings } = hosted.world;
+  if (observer !== undefined && team !== undefined) throw badParams('team: give observer or team, not both');
+  if (!agents && events === 'none') throw badParams('events: a stream with no agents and no events carries nothing');
+  const radii = radiiOf(hosted, params);
+  if (observer !== undefined && !observers.get(observer))
+    throw new CallError('unknownObserver', `there is no observer ${observer}`);
+  const period = rate === undefined ? 1 : Math.max(1, Math.round(settings.tickRate / rate));
+  return { observer, team, radii, agents, events, format, period };
+}
+
+function radiiOf({ world, map }: HostedWorld, { observer, team, enter, leave }: SubscribeParams): Radii | undefined {
+  if (enter === undefined) {
+    if (leave !== undefined) throw badParams('leave: give enter too');
+    return undefined;
+  }
+  if (observer === undefined && team === undefined) throw badParams('enter: only an observer or a team has radii');
+  const { scale } = map.frame;
+  if (leave === undefined) return radiiFrom(world, enter / scale);
+  if (leave < enter) throw badParams(`leave: ${leave} is less than enter, ${enter}`);
+  return { enter: enter / scale, leave: leave / scale };
+}
+
+function badParams(detail: string): CallError {
+  return new CallError('badParams', detail);
+}

@@ -1,0 +1,72 @@
+import type { Frame } from '../../nav/frame.js';
+import type { PackedFrame } from '../../protocol/frames.js';
+import type { World } from '../../sim/world/world.js';
+import { idIn, packIds, packRows, rowSize, writeRows } from './rows.js';
+import { type Scratch, withRoom } from './scratch.js';
+import type { Members } from './view.js';
+
+export type Delta = Pick<PackedFrame, 'entered' | 'changed' | 'left'>;
+
+/** What a reader has been told. A frame is its difference from the present, so frames that were never made are merged for free. */
+export class Baseline {
+  private readonly world: World;
+  private readonly frame: Frame;
+  private readonly scratch: Scratch;
+  /** In order of id, as far as `end`. */
+  private rows = new Float64Array(0);
+  private end = 0;
+
+  constructor(world: World, frame: Frame, scratch: Scratch) {
+    this.world = world;
+    this.frame = frame;
+    this.scratch = scratch;
+  }
+
+  forget(): void {
+    this.end = 0;
+  }
+
+  /** Takes on the present state of `members`, and returns what it takes to bring the reader there. */
+  advance(members: Members): Delta {
+    const { scratch, frame } = this;
+    const size = rowSize(frame);
+    const end = members.count * size;
+    scratch.rows = withRoom(scratch.rows, end);
+    scratch.entered = withRoom(scratch.entered, members.count);
+    scratch.changed = withRoom(scratch.changed, members.count);
+    scratch.left = withRoom(scratch.left, this.end / size);
+    writeRows(this.world, frame, members, scratch.rows);
+    const delta = this.compare(end, size);
+    this.rows = withRoom(this.rows, end);
+    this.rows.set(scratch.rows.subarray(0, end));
+    this.end = end;
+    return delta;
+  }
+
+  private compare(end: number, size: number): Delta {
+    const { rows: oldRows, end: oldEnd, frame } = this;
+    const { rows, entered, changed, left } = this.scratch;
+    let enteredCount = 0;
+    let changedCount = 0;
+    let leftCount = 0;
+    let old = 0;
+    for (let row = 0; row < end; row += size) {
+      const id = idIn(rows, row);
+      for (; old < oldEnd && idIn(oldRows, old) < id; old += size) left[leftCount++] = idIn(oldRows, old);
+      if (old === oldEnd || idIn(oldRows, old) > id) {
+        entered[enteredCount++] = row;
+        continue;
+      }
+      let same = 0;
+      while (same < size && rows[row + same] === oldRows[old + same]) same++;
+      if (same < size) changed[changedCount++] = row;
+      old += size;
+    }
+    for (; old < oldEnd; old += size) left[leftCount++] = idIn(oldRows, old);
+    return {
+      entered: packRows(frame, rows, entered, enteredCount),
+      changed: packRows(frame, rows, changed, changedCount),
+      left: packIds(left, leftCount),
+    };
+  }
+}

@@ -1,0 +1,60 @@
+import { LIMITS } from '../../core/limits.js';
+import type { WorldEvent } from '../../protocol/worlds.js';
+import type { EventFeed } from './event-feed.js';
+import type { Members, View } from './view.js';
+
+/** By the low bits of an id, whether it may be in the view at hand. It spares most events the searches. */
+const mayBeSeen = new Uint8Array(4096);
+const ID_MASK = mayBeSeen.length - 1;
+
+/** One stream's place in the feed. With a view it takes only the events of agents in it, and those of no agent. */
+export class EventCursor {
+  /** The last one that it has no more need of. */
+  seq: number;
+  private readonly feed: EventFeed;
+  private readonly view: View | undefined;
+  private held: WorldEvent[] = [];
+  private missed = 0;
+
+  constructor(feed: EventFeed, view: View | undefined) {
+    this.feed = feed;
+    this.view = view;
+    this.seq = feed.lastSeq;
+  }
+
+  /** Must follow every look, since a slow reader's agents may be out of view again by its next frame. */
+  sift(): void {
+    const { view, feed, held } = this;
+    if (view === undefined || this.seq === feed.lastSeq) return;
+    // Those in hand go first, so that a gap is always before all the events of its frame.
+    const fresh = held.findIndex(({ seq }) => seq > feed.lastSeq - LIMITS.streamEvents);
+    this.missed += held.splice(0, fresh < 0 ? held.length : fresh).length;
+    mayBeSeen.fill(0);
+    markIds(view.before);
+    markIds(view.now);
+    for (const event of this.read()) {
+      const { agent } = event as { agent?: number };
+      if (agent === undefined || (mayBeSeen[agent & ID_MASK] === 1 && (view.now.has(agent) || view.before.has(agent))))
+        held.push(event);
+    }
+  }
+
+  take(): { events: WorldEvent[]; missed: number } {
+    const events = this.view === undefined ? this.read() : this.held;
+    const { missed } = this;
+    this.held = [];
+    this.missed = 0;
+    return { events, missed };
+  }
+
+  private read(): WorldEvent[] {
+    const { feed, seq } = this;
+    this.missed += Math.max(0, feed.forgottenSeq - seq);
+    this.seq = feed.lastSeq;
+    return feed.after(seq);
+  }
+}
+
+function markIds({ ids, count }: Members): void {
+  for (let index = 0; index < count; index++) mayBeSeen[ids[index] & ID_MASK] = 1;
+}

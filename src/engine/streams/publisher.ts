@@ -1,0 +1,73 @@
+import type { Frame } from '../../nav/frame.js';
+import type { World } from '../../sim/world/world.js';
+import { EventFeed } from './event-feed.js';
+import { Scratch } from './scratch.js';
+import { Stagger } from './stagger.js';
+import { type Source, Stream, type StreamOptions } from './stream.js';
+import type { Subscription } from './subscription.js';
+
+/** The streams of one world. They only read it. */
+export class Publisher {
+  private readonly world: World;
+  private readonly frame: Frame;
+  private readonly entries = new Map<Subscription, { readonly stream: Stream; readonly phase: number }>();
+  private readonly stagger = new Stagger();
+  /** Only while there are streams. */
+  private source: Source | undefined;
+
+  constructor(world: World, frame: Frame) {
+    this.world = world;
+    this.frame = frame;
+  }
+
+  get size(): number {
+    return this.entries.size;
+  }
+
+  add(subscription: Subscription, id: number, options: StreamOptions): Stream {
+    const { world, frame } = this;
+    this.source ??= { world, frame, feed: new EventFeed(world.events), scratch: new Scratch() };
+    this.keepEvents();
+    const stream = new Stream(id, this.source, options);
+    this.entries.set(subscription, { stream, phase: this.stagger.take(options.period) });
+    return stream;
+  }
+
+  remove(subscription: Subscription): void {
+    const entry = this.entries.get(subscription);
+    if (entry === undefined) return;
+    this.entries.delete(subscription);
+    this.stagger.giveBack(entry.stream.options.period, entry.phase);
+    if (this.entries.size === 0) this.source = undefined;
+  }
+
+  /** After each tick. */
+  publish(): void {
+    const { tick } = this.world;
+    for (const [subscription, { stream, phase }] of this.entries)
+      if (tick % stream.options.period === phase) subscription.due();
+    this.keepEvents();
+  }
+
+  /** Keeps just the events that some stream has yet to read. It must come before the world forgets any. */
+  keepEvents(): void {
+    if (this.source === undefined) return;
+    const { feed } = this.source;
+    let readByAll = this.world.events.lastSeq;
+    if (feed.forgottenSeq === readByAll) return;
+    for (const { stream } of this.entries.values()) readByAll = Math.min(readByAll, stream.readSeq);
+    feed.forgetUpTo(readByAll);
+    feed.catchUp();
+  }
+
+  endThoseOfLostObservers(): void {
+    for (const [subscription, { stream }] of this.entries) {
+      const { observer } = stream.options;
+      if (observer !== undefined && !this.world.observers.get(observer)) subscription.end('observerRemoved');
+    }
+  }
+
+  endAll(): void {
+    for (const subscription of this.entries.keys()) subscription.end('worldDestroyed');
+  }
+}

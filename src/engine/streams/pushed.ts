@@ -1,0 +1,54 @@
+import type { StreamEnd } from '../../protocol/frames.js';
+import type { Reader } from './reader.js';
+import { type Opening, Subscription } from './subscription.js';
+
+/** Sends a frame on each of its ticks. For a reader that is behind it makes none, and one when there is room again. */
+export class PushedSubscription extends Subscription {
+  private readonly reader: Reader;
+  /** For room, or at first for `start`. */
+  private isWaiting = true;
+
+  constructor(opening: Opening, reader: Reader) {
+    super(opening);
+    this.reader = reader;
+  }
+
+  start(): void {
+    this.isWaiting = false;
+    this.offer();
+  }
+
+  override due(): void {
+    if (!this.offer()) super.due();
+  }
+
+  override wantKeyframe(): void {
+    super.wantKeyframe();
+    this.offer();
+  }
+
+  override end(reason: StreamEnd): void {
+    super.end(reason);
+    this.offer();
+  }
+
+  unsubscribe(): void {
+    this.end('unsubscribed');
+  }
+
+  /** Returns whether the frame could go at once. */
+  private offer(): boolean {
+    if (this.isWaiting) return false;
+    const { hasRoom } = this.reader;
+    this.isWaiting = !hasRoom;
+    if (hasRoom) this.send();
+    else this.reader.whenRoom(() => this.send());
+    return hasRoom;
+  }
+
+  private send(): void {
+    this.isWaiting = false;
+    const frame = this.nextFrame();
+    if (frame !== undefined) this.reader.push(frame);
+  }
+}

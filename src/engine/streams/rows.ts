@@ -1,0 +1,101 @@
+// An agent's row holds its numbers just as a frame carries them, so that two rows differ only if a reader could tell.
+import type { Frame } from '../../nav/frame.js';
+import type { AgentColumns } from '../../protocol/frames.js';
+import { Pose, poseOf } from '../../sim/lod/pose.js';
+import type { World } from '../../sim/world/world.js';
+import type { Members } from './view.js';
+
+/** A row begins with these. Its place, velocity and heading follow, each with a number for every axis. */
+const ID = 0;
+const TEAM = 1;
+const TIER = 2;
+const PLACE = 3;
+
+const pose = new Pose();
+const NO_BYTES = Buffer.alloc(0);
+
+export function rowSize({ origin }: Frame): number {
+  return PLACE + 3 * origin.length;
+}
+
+export function idIn(rows: Float64Array, row: number): number {
+  return rows[row + ID];
+}
+
+export function writeRows(world: World, frame: Frame, { count, ids, slots }: Members, rows: Float64Array): void {
+  const { origin, scale, up } = frame;
+  const { team, tier } = world.agents.columns;
+  const axes = origin.length;
+  const size = rowSize(frame);
+  const across = up === 'y' ? 2 : 1;
+  const upward = up === 'y' ? 1 : 2;
+  for (let index = 0; index < count; index++) {
+    const slot = slots[index];
+    const { at, velocity, headingX, headingY } = poseOf(world, slot, pose);
+    const row = index * size;
+    const placeAt = row + PLACE;
+    const velocityAt = placeAt + axes;
+    const headingAt = velocityAt + axes;
+    rows[row + ID] = ids[index];
+    rows[row + TEAM] = team[slot];
+    rows[row + TIER] = tier[slot];
+    rows[placeAt] = at.x * scale + origin[0];
+    rows[placeAt + across] = at.y * scale + origin[across];
+    rows[velocityAt] = narrowed(velocity.x * scale);
+    rows[velocityAt + across] = narrowed(velocity.y * scale);
+    rows[headingAt] = narrowed(headingX);
+    rows[headingAt + across] = narrowed(headingY);
+    if (up === undefined) continue;
+    rows[placeAt + upward] = at.height * scale + origin[upward];
+    rows[velocityAt + upward] = narrowed(velocity.height * scale);
+    rows[headingAt + upward] = 0;
+  }
+}
+
+/** Adding 0 turns -0 into 0. They compare as equal, so a keyframe could otherwise differ from the deltas. */
+function narrowed(value: number): number {
+  return Math.fround(value) + 0;
+}
+
+/** `chosen` holds where in `rows` each of the `count` agents begins. */
+export function packRows({ origin }: Frame, rows: Float64Array, chosen: Uint32Array, count: number): AgentColumns {
+  if (count === 0)
+    return { count, id: NO_BYTES, at: NO_BYTES, velocity: NO_BYTES, heading: NO_BYTES, team: NO_BYTES, tier: NO_BYTES };
+  const axes = origin.length;
+  const velocities = 8 * axes * count;
+  const headings = velocities + 4 * axes * count;
+  const ids = headings + 4 * axes * count;
+  const teams = ids + 4 * count;
+  const tiers = teams + 4 * count;
+  const bytes = Buffer.allocUnsafe(tiers + count);
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  for (let index = 0; index < count; index++) {
+    const row = chosen[index];
+    view.setUint32(ids + 4 * index, rows[row + ID], true);
+    view.setUint32(teams + 4 * index, rows[row + TEAM], true);
+    bytes[tiers + index] = rows[row + TIER];
+    for (let axis = 0; axis < axes; axis++) {
+      const from = row + PLACE + axis;
+      const to = index * axes + axis;
+      view.setFloat64(8 * to, rows[from], true);
+      view.setFloat32(velocities + 4 * to, rows[from + axes], true);
+      view.setFloat32(headings + 4 * to, rows[from + 2 * axes], true);
+    }
+  }
+  return {
+    count,
+    id: bytes.subarray(ids, teams),
+    at: bytes.subarray(0, velocities),
+    velocity: bytes.subarray(velocities, headings),
+    heading: bytes.subarray(headings, ids),
+    team: bytes.subarray(teams, tiers),
+    tier: bytes.subarray(tiers),
+  };
+}
+
+export function packIds(ids: Uint32Array, count: number): Uint8Array {
+  if (count === 0) return NO_BYTES;
+  const bytes = Buffer.allocUnsafe(4 * count);
+  for (let index = 0; index < count; index++) bytes.writeUInt32LE(ids[index], 4 * index);
+  return bytes;
+}

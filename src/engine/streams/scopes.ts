@@ -1,0 +1,57 @@
+// Whom each kind of stream sees at this moment.
+import { Spot } from '../../nav/spot.js';
+import type { Observer } from '../../sim/lod/observers.js';
+import { placeOf } from '../../sim/lod/pose.js';
+import type { World } from '../../sim/world/world.js';
+import { Eyes, type Radii } from './eyes.js';
+import { type Scratch, SIGHT } from './scratch.js';
+
+export type Scope = (scratch: Scratch) => void;
+
+const spot = new Spot();
+const oneEye = new Eyes();
+
+export const NOBODY: Scope = () => {};
+
+export function wholeWorld({ agents }: World): Scope {
+  return (scratch) => {
+    const { alive } = agents.columns;
+    for (let slot = 0; slot < agents.slotCount; slot++) if (alive[slot] === 1) scratch.see(slot, SIGHT.enters);
+  };
+}
+
+/** Without `radii` it sees as far as it keeps agents near. The observer must be there at first. */
+export function aroundObserver(world: World, id: number, radii: Radii | undefined): Scope {
+  let observer = world.observers.get(id) as Observer;
+  return (scratch) => {
+    // The last frame is made when the observer has gone.
+    observer = world.observers.get(id) ?? observer;
+    lookFrom(observer, world, radii, scratch);
+  };
+}
+
+export function aroundTeam(world: World, team: number, radii: Radii | undefined): Scope {
+  const eyes = new Eyes();
+  return (scratch) => {
+    const { columns, slotCount } = world.agents;
+    const { team: teams, alive } = columns;
+    for (let slot = 0; slot < slotCount; slot++) {
+      if (teams[slot] !== team || alive[slot] === 0) continue;
+      scratch.see(slot, SIGHT.enters);
+      eyes.add(placeOf(world, slot, spot));
+    }
+    eyes.look(world, radii ?? radiiFrom(world), scratch);
+    for (const observer of world.observers.all()) if (observer.team === team) lookFrom(observer, world, radii, scratch);
+  };
+}
+
+/** With the hysteresis that the world's tiers have. */
+export function radiiFrom({ settings: { lod } }: World, enter = lod.near): Radii {
+  return { enter, leave: enter * (1 + lod.hysteresis) };
+}
+
+function lookFrom({ agent, at, near }: Observer, world: World, radii: Radii | undefined, scratch: Scratch): void {
+  const slot = agent === undefined ? undefined : world.agents.slotOf(agent);
+  oneEye.add(slot === undefined ? spot.set(at[0], at[1], at[2]) : placeOf(world, slot, spot));
+  oneEye.look(world, radii ?? radiiFrom(world, near), scratch);
+}

@@ -1,0 +1,108 @@
+import type { Frame } from '../../nav/frame.js';
+import { plainFrame, type StreamEnd, type StreamFrame } from '../../protocol/frames.js';
+import type { World } from '../../sim/world/world.js';
+import { wideInteger } from '../wire.js';
+import { Baseline } from './baseline.js';
+import { EventCursor } from './event-cursor.js';
+import type { EventFeed } from './event-feed.js';
+import type { Radii } from './eyes.js';
+import { aroundObserver, aroundTeam, NOBODY, type Scope, wholeWorld } from './scopes.js';
+import type { Scratch } from './scratch.js';
+import { Members, View } from './view.js';
+
+export interface StreamOptions {
+  readonly observer: number | undefined;
+  readonly team: number | undefined;
+  readonly radii: Radii | undefined;
+  readonly agents: boolean;
+  readonly events: 'all' | 'seen' | 'none';
+  readonly format: 'packed' | 'plain';
+  /** In ticks. */
+  readonly period: number;
+}
+
+/** What the streams of one world share. */
+export interface Source {
+  readonly world: World;
+  readonly frame: Frame;
+  readonly feed: EventFeed;
+  readonly scratch: Scratch;
+}
+
+const NO_MEMBERS = new Members();
+
+/** Makes the frames of one subscription, whenever it is asked. */
+export class Stream {
+  readonly options: StreamOptions;
+  private readonly id: number;
+  private readonly source: Source;
+  private readonly view: View;
+  private readonly baseline: Baseline;
+  private readonly cursor: EventCursor | undefined;
+  /** Who is in view depends on the looks before. */
+  private readonly hasRadii: boolean;
+  private frameCount = 0;
+  private isKeyframeDue = true;
+
+  constructor(id: number, source: Source, options: StreamOptions) {
+    const { world, frame, feed, scratch } = source;
+    this.id = id;
+    this.source = source;
+    this.options = options;
+    this.hasRadii = options.observer !== undefined || options.team !== undefined;
+    this.view = new View(world.agents, scopeFor(world, options), scratch);
+    this.baseline = new Baseline(world, frame, scratch);
+    if (options.events !== 'none')
+      this.cursor = new EventCursor(feed, this.hasRadii && options.events === 'seen' ? this.view : undefined);
+    this.keepWatch();
+  }
+
+  /** The last event that the feed need not keep for it. */
+  get readSeq(): number {
+    return this.cursor?.seq ?? Infinity;
+  }
+
+  wantKeyframe(): void {
+    this.isKeyframeDue = true;
+  }
+
+  /** In place of a frame that is not made, so that how fast a reader is does not decide whom and what it is told of. */
+  keepWatch(): void {
+    if (this.hasRadii) this.look();
+  }
+
+  nextFrame(ended: StreamEnd | null = null): StreamFrame {
+    const keyframe = this.isKeyframeDue;
+    this.isKeyframeDue = false;
+    this.look();
+    if (keyframe) this.baseline.forget();
+    const { entered, changed, left } = this.baseline.advance(this.options.agents ? this.view.now : NO_MEMBERS);
+    const { events, missed } = this.cursor?.take() ?? { events: [], missed: 0 };
+    const frame = {
+      subscription: wideInteger(this.id),
+      number: wideInteger(++this.frameCount),
+      tick: wideInteger(this.source.world.tick),
+      keyframe,
+      entered,
+      changed,
+      left,
+      events,
+      missed: wideInteger(missed),
+      ended,
+    };
+    return this.options.format === 'plain' ? plainFrame(frame) : frame;
+  }
+
+  private look(): void {
+    this.view.look();
+    if (this.cursor === undefined) return;
+    this.source.feed.catchUp();
+    this.cursor.sift();
+  }
+}
+
+function scopeFor(world: World, { observer, team, radii, agents }: StreamOptions): Scope {
+  if (observer !== undefined) return aroundObserver(world, observer, radii);
+  if (team !== undefined) return aroundTeam(world, team, radii);
+  return agents ? wholeWorld(world) : NOBODY;
+}

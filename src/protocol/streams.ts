@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { LIMITS } from '../core/limits.js';
+import { type Call, returns } from './call.js';
+import { id, inWorld, length, type Nothing } from './fields.js';
+import type { StreamFrame } from './frames.js';
+
+export interface SubscriptionInfo {
+  subscription: number;
+  /** The ticks from one frame to the next. */
+  period: number;
+  /** The frames a second that this comes to. */
+  rate: number;
+  push: boolean;
+  /** How long it lasts without a pull, if that is bounded. */
+  expireSeconds: number | null;
+}
+
+const ofSubscription = { subscription: z.int().min(0) };
+
+export const streamCalls = {
+  subscribe: {
+    summary: "Open a stream of frames: of a world, what an observer or a team sees, or a world's events alone.",
+    params: z.strictObject({
+      ...inWorld,
+      observer: id.optional(),
+      team: id.optional(),
+      agents: z.boolean().default(true),
+      events: z.enum(['all', 'seen', 'none']).optional(),
+      enter: length.optional(),
+      leave: length.optional(),
+      rate: z.number().min(0.01).max(LIMITS.tickRate).optional(),
+      format: z.enum(['packed', 'plain']).default('packed'),
+      push: z.boolean().optional(),
+      expireSeconds: z.number().min(0.1).max(LIMITS.streamIdleSeconds).optional(),
+    }),
+    changes: false,
+    result: returns<SubscriptionInfo>(),
+  },
+  unsubscribe: {
+    summary: 'End a stream.',
+    params: z.strictObject(ofSubscription),
+    changes: false,
+    result: returns<Nothing>(),
+  },
+  'frames.pull': {
+    summary: 'Read the next frame of a stream that is not pushed.',
+    params: z.strictObject({ ...ofSubscription, after: z.int().min(0).optional() }),
+    changes: false,
+    result: returns<StreamFrame>(),
+  },
+  'frames.keyframe': {
+    summary: 'Make the next frame of a stream a keyframe. A pushed stream sends it at once.',
+    params: z.strictObject(ofSubscription),
+    changes: false,
+    result: returns<Nothing>(),
+  },
+} satisfies Record<string, Call>;
