@@ -1,8 +1,10 @@
 import type { Duplex } from 'node:stream';
 import type { Method, Params, Result } from '../protocol/calls.js';
 import { decode, NOTIFICATION, REPLY, REQUEST } from '../protocol/codec.js';
+import { FRAME_METHOD, type StreamFrame } from '../protocol/frames.js';
 import { MessageReader, MessageWriter, NO_LIMITS } from '../protocol/framing.js';
 import { MarchfieldError } from './errors.js';
+import { type FrameListener, Subscription } from './subscription.js';
 
 /** As much as the server takes in one read. Sent early, it is worked on while the caller makes more. */
 const EARLY_WRITE_BYTES = 64 * 1024;
@@ -20,10 +22,13 @@ interface PendingCall {
 export class Client {
   /** Resolves when the connection has ended, for whatever reason. */
   readonly closed: Promise<void>;
+  /** Gets the pushed frames that no mirror does: those of a plain `call('subscribe', …)`, as they came. */
+  onFrame: ((frame: StreamFrame) => void) | undefined;
   readonly #stream: Duplex;
   readonly #reader = new MessageReader(NO_LIMITS);
   readonly #writer: MessageWriter;
   readonly #pending = new Map<number, PendingCall>();
+  readonly #subscriptions = new Map<number, Subscription>();
   #lastId = 0;
   #flushScheduled = false;
   /** Why no further call can be made. */
@@ -41,10 +46,21 @@ export class Client {
 
   /** Rejects with a `MarchfieldError` if the server refuses the call or the connection ends first. */
   call<Name extends Method>(method: Name, ...[params]: ParamsArgument<Name>): Promise<Result<Name>> {
+    return new Promise((resolve, reject) => this.#request(method, params, { resolve, reject }));
+  }
+
+  /** Resolves with a mirror of the stream, once that shows the first keyframe. */
+  subscribe(params: Params<'subscribe'>, listener?: FrameListener): Promise<Subscription> {
     return new Promise((resolve, reject) => {
-      this.#lastId = (this.#lastId + 1) >>> 0;
-      this.#send([REQUEST, this.#lastId, method, params === undefined ? [] : [params]]);
-      this.#pending.set(this.#lastId, { resolve, reject });
+      // Not after an await: the first frames may be in the same chunk as the reply.
+      const open = (info: Result<'subscribe'>): void => {
+        const subscription = new Subscription(this, info, listener);
+        this.#subscriptions.set(subscription.id, subscription);
+        void subscription.closed.then(() => this.#subscriptions.delete(subscription.id));
+        const first = info.push ? subscription.nextKeyframe() : subscription.pull();
+        first.then(() => (subscription.number > 0 ? resolve(subscription) : reject(this.#ended)), reject);
+      };
+      this.#request('subscribe', params, { resolve: open, reject });
     });
   }
 
@@ -68,6 +84,12 @@ export class Client {
     this.#disconnect('the client was destroyed');
   }
 
+  #request(method: Method, params: unknown, pending: PendingCall): void {
+    this.#lastId = (this.#lastId + 1) >>> 0;
+    this.#send([REQUEST, this.#lastId, method, params === undefined ? [] : [params]]);
+    this.#pending.set(this.#lastId, pending);
+  }
+
   #send(message: unknown[]): void {
     if (this.#ended !== undefined) throw this.#ended;
     this.#writer.add(message);
@@ -87,10 +109,25 @@ export class Client {
     this.#reader.push(chunk);
     try {
       for (let bytes = this.#reader.next(); bytes !== undefined; bytes = this.#reader.next()) {
-        this.#settle(decode(bytes) as unknown[]);
+        const message = decode(bytes) as unknown[];
+        if (message[0] === NOTIFICATION && message[1] === FRAME_METHOD) this.#deliver((message[2] as StreamFrame[])[0]);
+        else this.#settle(message);
       }
     } catch (cause) {
       this.#disconnect('the other end does not speak MessagePack-RPC; is this the HTTP port?', { cause });
+    }
+  }
+
+  #deliver(frame: StreamFrame): void {
+    const subscription = this.#subscriptions.get(frame.subscription);
+    try {
+      if (subscription) subscription.apply(frame);
+      else this.onFrame?.(frame);
+    } catch (error) {
+      // A listener's fault is thrown as from any event handler, and is not taken for one of the connection.
+      process.nextTick(() => {
+        throw error;
+      });
     }
   }
 
@@ -107,6 +144,7 @@ export class Client {
     this.#ended ??= error;
     for (const call of this.#pending.values()) call.reject(error);
     this.#pending.clear();
+    for (const subscription of this.#subscriptions.values()) subscription.markClosed('disconnected');
     this.#stream.destroy();
   }
 }

@@ -3,12 +3,25 @@ export type { AgentDetail, AgentInfo } from '../protocol/agents.js';
 export type { Method, Params, Result } from '../protocol/calls.js';
 export type { ErrorCode, ItemError, Limits } from '../protocol/codec.js';
 export type { BatchResult, Point } from '../protocol/fields.js';
+export {
+  type AgentColumns,
+  isPlain,
+  type PackedFrame,
+  type PlainFrame,
+  plainFrame,
+  type StreamEnd,
+  type StreamedAgent,
+  type StreamFrame,
+} from '../protocol/frames.js';
 export type { MapInfo } from '../protocol/maps.js';
 export type { ObserverInfo, Tier } from '../protocol/observers.js';
 export type { Order } from '../protocol/orders.js';
 export type { PathInfo, RayInfo } from '../protocol/queries.js';
+export type { SubscriptionInfo } from '../protocol/streams.js';
 export type { TriggerEvent } from '../protocol/triggers.js';
 export type { DoneEvent, LinkEvent, Outcome, WorldEvent, WorldInfo, WorldStats } from '../protocol/worlds.js';
 export { Client, type ParamsArgument } from './client.js';
 export { type Address, connect } from './connect.js';
 export { type ClientErrorCode, MarchfieldError } from './errors.js';
+export { Mirror } from './mirror.js';
+export type { FrameListener, Subscription } from './subscription.js';

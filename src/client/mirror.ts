@@ -1,0 +1,36 @@
+import {
+  type PlainFrame,
+  plainFrame,
+  type StreamEnd,
+  type StreamedAgent,
+  type StreamFrame,
+} from '../protocol/frames.js';
+
+/** What a stream shows, kept up from its frames. They may be packed or plain, and come by any way. */
+export class Mirror {
+  /** By id. An agent that changes gets a new object, so the old one can be kept to interpolate from. */
+  readonly agents = new Map<number, StreamedAgent>();
+  tick = 0;
+  /** Of the latest frame. */
+  number = 0;
+  /** The events lost so far. */
+  missed = 0;
+  ended: StreamEnd | null = null;
+
+  /** Returns the frame in its plain form. Throws, and changes nothing, if it is a delta that does not come next. */
+  apply(given: StreamFrame): PlainFrame {
+    if (!given.keyframe && given.number !== this.number + 1)
+      throw new RangeError(`frame ${given.number} cannot follow frame ${this.number}; ask for a keyframe`);
+    const frame = plainFrame(given);
+    const { agents } = this;
+    if (frame.keyframe) agents.clear();
+    for (const id of frame.left) agents.delete(id);
+    for (const agent of frame.entered) agents.set(agent.id, agent);
+    for (const agent of frame.changed) agents.set(agent.id, agent);
+    this.tick = frame.tick;
+    this.number = frame.number;
+    this.missed += frame.missed;
+    this.ended = frame.ended;
+    return frame;
+  }
+}
