@@ -1,4 +1,5 @@
 // What the package exports. Only types come from the call table, so that a client does not load the schemas.
+export type { FoundAgents } from '../protocol/agent-queries.js';
 export type { AgentDetail, AgentInfo } from '../protocol/agents.js';
 export type { Method, Params, Result } from '../protocol/calls.js';
 export type { ErrorCode, ItemError, Limits } from '../protocol/codec.js';

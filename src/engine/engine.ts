@@ -5,6 +5,7 @@ import { LIMITS, MEBIBYTE } from '../core/limits.js';
 import { type Checked, type Method, PROTOCOL_VERSION } from '../protocol/calls.js';
 import { checkerFor } from '../protocol/check.js';
 import { bytesFrom } from '../protocol/fields.js';
+import { agentQueryHandlers } from './handlers/agent-queries.js';
 import { agentHandlers } from './handlers/agents.js';
 import { fieldHandlers } from './handlers/fields.js';
 import type { Handlers } from './handlers/handler.js';
@@ -32,6 +33,7 @@ const HANDLERS: Handlers = {
   ...mapHandlers,
   ...worldHandlers,
   ...agentHandlers,
+  ...agentQueryHandlers,
   ...orderHandlers,
   ...obstacleHandlers,
   ...observerHandlers,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Limits } from '../core/limits.js';
+import { agentQueryCalls } from './agent-queries.js';
 import { agentCalls } from './agents.js';
 import { type Call, returns } from './call.js';
 import { flowFieldCalls } from './flow-fields.js';
@@ -25,6 +26,7 @@ export const CALLS = {
   ...mapCalls,
   ...worldCalls,
   ...agentCalls,
+  ...agentQueryCalls,
   ...orderCalls,
   ...obstacleCalls,
   ...observerCalls,

@@ -1,0 +1,82 @@
+import { CallError } from '../../core/errors.js';
+import { type Frame, spotFromPoint } from '../../nav/frame.js';
+import { boundsOf } from '../../nav/obstacle.js';
+import { Spot } from '../../nav/spot.js';
+import type { agentQueryCalls, FoundAgents } from '../../protocol/agent-queries.js';
+import type { Checked } from '../../protocol/calls.js';
+import { DEFAULT_TRAITS } from '../../sim/agents/traits.js';
+import { placeOf } from '../../sim/lod/pose.js';
+import { type AgentSearch, findAgents } from '../../sim/space/find-agents.js';
+import type { HostedWorld } from '../hosted-world.js';
+import { extentOf } from '../obstacle-shapes.js';
+import { checkPoint, forEachItem, overLimit, wideInteger } from '../wire.js';
+import { unknownAgent } from './agents.js';
+import type { Handlers } from './handler.js';
+
+type Query = Checked<'agents.find'>['queries'][number];
+
+export const agentQueryHandlers: Handlers<keyof typeof agentQueryCalls> = {
+  'agents.find'({ worlds }, { world: name, queries, limit }) {
+    const hosted = worlds.get(name);
+    for (const [index, query] of queries.entries()) checkQuery(hosted.map.frame, query, `queries[${index}]`);
+    const results: (FoundAgents | null)[] = [];
+    let total = 0;
+    const errors = forEachItem(queries, (query) => {
+      // A reply grows with queries times agents, so it is held to about the size of one that lists a full world.
+      const answer = overLimit('agents', total + 1) ?? answerQuery(hosted, query, limit);
+      results.push(typeof answer === 'string' ? null : answer);
+      if (typeof answer === 'string') return answer;
+      total += answer.ids.length;
+      return undefined;
+    });
+    return { tick: wideInteger(hosted.world.tick), results, errors };
+  },
+};
+
+function checkQuery(frame: Frame, { at, agent, box, radius, nearest, heights, sameStorey }: Query, key: string): void {
+  if ([at, agent, box].filter((given) => given !== undefined).length !== 1)
+    throw new CallError('badParams', `${key}: give one of at, agent and box`);
+  if (box === undefined && radius === undefined && nearest === undefined)
+    throw new CallError('badParams', `${key}: give radius, nearest or both`);
+  if (box && sameStorey) throw new CallError('badParams', `${key}.sameStorey: a box has its own heights`);
+  if (heights && frame.up === undefined) throw new CallError('badParams', `${key}.heights: this map is flat`);
+  checkPoint(frame, at, () => `${key}.at`);
+  for (const corner of box ?? []) checkPoint(frame, corner, () => `${key}.box`);
+}
+
+/** Or the text of a refusal. */
+function answerQuery(hosted: HostedWorld, query: Query, limit: number): FoundAgents | string {
+  const { world, map } = hosted;
+  const slot = query.agent === undefined ? undefined : world.agents.slotOf(query.agent);
+  if (query.agent !== undefined && slot === undefined) return unknownAgent(query.agent);
+  // One more than the limit tells whether it cuts.
+  const found = findAgents(world, searchFor(hosted, query, slot), Math.min(query.nearest ?? Infinity, limit + 1));
+  const kept = found.slice(0, limit);
+  return {
+    ids: kept.map(({ id }) => id),
+    distances: kept.map(({ distance }) => distance * map.frame.scale),
+    truncated: found.length > limit,
+  };
+}
+
+function searchFor({ world, map: { frame } }: HostedWorld, query: Query, slot: number | undefined): AgentSearch {
+  const { at, box, radius = Infinity, heights, sameStorey, teams, exceptTeams } = query;
+  const point = box ? box[0].map((value, axis) => (value + box[1][axis]) / 2) : (at as number[]);
+  const extent = box && extentOf(frame, { box, heights }, 'queries');
+  const bodyHeight = slot === undefined ? DEFAULT_TRAITS.height : world.agents.columns.height[slot];
+  return {
+    centre: slot === undefined ? spotFromPoint(frame, point, new Spot()) : placeOf(world, slot, new Spot()),
+    range: radius / frame.scale,
+    box: extent && boundsOf(extent.shape),
+    heights: extent ? extent.heights : heights && levelsOf(frame, heights),
+    storeyHeight: sameStorey ? bodyHeight : undefined,
+    teams,
+    exceptTeams,
+    exceptSlot: slot,
+  };
+}
+
+function levelsOf(frame: Frame, heights: readonly number[]): [number, number] {
+  const levels = heights.map((height) => spotFromPoint(frame, [height, height, height], new Spot()).height);
+  return [Math.min(...levels), Math.max(...levels)];
+}
