@@ -5,6 +5,7 @@ import type { Checked } from '../../protocol/calls.js';
 import type { observerCalls } from '../../protocol/observers.js';
 import { placeOf } from '../../sim/lod/pose.js';
 import { defaultLod, type LodSettings } from '../../sim/lod/settings.js';
+import { farOf, nearOf } from '../../sim/lod/watch-grid.js';
 import type { HostedWorld } from '../hosted-world.js';
 import { checkPoint, forEachItem, overLimit } from '../wire.js';
 import { unknownAgent } from './agents.js';
@@ -39,7 +40,7 @@ export const observerHandlers: Handlers<keyof typeof observerCalls> = {
     const { world, map } = worlds.get(name);
     const { frame } = map;
     const { lod } = world.settings;
-    const observers = world.observers.save().list.map(({ id, at, agent, near = lod.near, far = lod.far, team }) => ({
+    const observers = world.observers.save().list.map(({ id, at, agent, team, near, far }) => ({
       id,
       at: pointFromSpot(
         frame,
@@ -47,8 +48,8 @@ export const observerHandlers: Handlers<keyof typeof observerCalls> = {
         0,
       ),
       agent: agent ?? null,
-      near: near * frame.scale,
-      far: Math.max(near, far) * frame.scale,
+      near: nearOf({ at, near, far }, lod) * frame.scale,
+      far: farOf({ at, near, far }, lod) * frame.scale,
       team: team ?? null,
     }));
     return { observers };

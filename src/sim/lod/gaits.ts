@@ -1,5 +1,5 @@
 // How an agent is moved. That follows its tier, except that it gets a dearer gait for as long as a cheaper one could
-// take it through a wall or past a turn.
+// take it through a wall, past a turn, or to its goal too soon.
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { RayHit } from '../../nav/terrain.js';
 import { GAIT, PLACE, ROUTE } from '../agents/columns.js';
@@ -8,6 +8,8 @@ import { regroup, requestRoute, restartClocks } from '../routing/requests.js';
 import { noteStop } from '../space/moves.js';
 import type { World } from '../world/world.js';
 import { catchUp } from './catch-up.js';
+import { fanOut } from './fan-out.js';
+import { keepsTime } from './keeps-time.js';
 import { Pose, poseOf } from './pose.js';
 import { TIER } from './settings.js';
 
@@ -28,9 +30,20 @@ export function fitGait(world: World, slot: number): void {
   if (tier[slot] === TIER.far && isOnField) leaveFieldSoon(world, slot);
   if (tier[slot] === TIER.near || (isOnField && speed[slot] * lod.midPeriod > LONGEST_STRIDE_ON_FIELD * tickRate))
     changeGait(world, slot, GAIT.steering);
-  else if (tier[slot] === TIER.far && (gait[slot] === GAIT.jumping || mayJump(world, slot)))
-    changeGait(world, slot, GAIT.jumping);
+  else if (tier[slot] === TIER.far && gait[slot] === GAIT.jumping) return;
+  else if (tier[slot] === TIER.far && mayJump(world, slot)) startJumping(world, slot);
   else if (gait[slot] < GAIT.striding) changeGait(world, slot, stridingGaitOf(world, slot));
+}
+
+/** For one that jumps and has been given a route. It may have walked on since that was asked for. */
+export function jumpOnNewRoute(world: World, slot: number): void {
+  if (keepsTime(world, slot) && seesWaypoint(world, slot)) fanOut(world, slot);
+  else stopJumping(world, slot);
+}
+
+function startJumping(world: World, slot: number): void {
+  changeGait(world, slot, GAIT.jumping);
+  fanOut(world, slot);
 }
 
 /** For one whose way may no longer be clear. It jumps again once a sweep finds that it is. */
@@ -72,11 +85,12 @@ function mayJump(world: World, slot: number): boolean {
   if (columns.routeState[slot] === ROUTE.interim || columns.placeState[slot] === PLACE.awaited) return false;
   // One that cannot move has to be found stuck.
   if (columns.isRouteCut[slot] === 1 || columns.speed[slot] === 0) return false;
+  if (!keepsTime(world, slot)) return false;
   catchUp(world, slot);
   return seesWaypoint(world, slot);
 }
 
-export function seesWaypoint(world: World, slot: number): boolean {
+function seesWaypoint(world: World, slot: number): boolean {
   const { agents } = world;
   const { columns, routes } = agents;
   waypoint.read(routes.points, routes.next[slot]);

@@ -18,6 +18,12 @@ export class Pose {
 }
 
 const { steering: STEERING, jumping: JUMPING } = GAIT;
+/** Along a wall a stride is made in pieces, since two long slides that differ a little may end far apart. */
+const SLIDE_SECONDS = 0.05;
+const ROUNDING = 1e-6;
+/** One that is slowed by cost looks at the ground this often, so that no jump takes it over a swamp. */
+const STEP_OVER_COSTS = 0.5;
+
 const scratch = new Pose();
 
 export function poseOf(world: World, slot: number, pose: Pose): Pose {
@@ -62,9 +68,17 @@ export function strideOn(
   seconds: number,
   spot: Spot,
 ): void {
-  const offsetX = velocity[slot * SPOT_SIZE] * seconds;
-  const offsetY = velocity[slot * SPOT_SIZE + 1] * seconds;
-  if (offsetX !== 0 || offsetY !== 0) terrain.slide(spot, offsetX, offsetY, radius[slot]);
+  const velocityX = velocity[slot * SPOT_SIZE];
+  const velocityY = velocity[slot * SPOT_SIZE + 1];
+  if (seconds === 0 || (velocityX === 0 && velocityY === 0)) return;
+  const { x, y, height } = spot;
+  terrain.slide(spot, velocityX * seconds, velocityY * seconds, radius[slot]);
+  if (Math.abs(x + velocityX * seconds - spot.x) + Math.abs(y + velocityY * seconds - spot.y) < ROUNDING) return;
+  spot.set(x, y, height);
+  for (let left = seconds; left > 0; left -= SLIDE_SECONDS) {
+    const piece = Math.min(left, SLIDE_SECONDS);
+    terrain.slide(spot, velocityX * piece, velocityY * piece, radius[slot]);
+  }
 }
 
 /** Its route is known to be clear, so only a map with heights has to be asked anything. */
@@ -72,9 +86,10 @@ function walkRoute(world: World, slot: number, pose: Pose): void {
   const { columns, routes } = world.agents;
   const { points } = routes;
   const { at } = pose;
-  const pace = paceOf(world, slot, at);
-  let left = pace * secondsBehind(world, slot);
-  for (pose.next = routes.next[slot]; ; pose.next += WAYPOINT_SIZE) {
+  const longestStep = columns.slowedByCost[slot] === 1 ? STEP_OVER_COSTS : Infinity;
+  let seconds = secondsBehind(world, slot);
+  for (pose.next = routes.next[slot]; ; ) {
+    const pace = paceOf(world, slot, at);
     const towardX = points[pose.next] - at.x;
     const towardY = points[pose.next + 1] - at.y;
     const distance = lengthOf(towardX, towardY);
@@ -82,15 +97,23 @@ function walkRoute(world: World, slot: number, pose: Pose): void {
       pose.headingX = towardX / distance + 0;
       pose.headingY = towardY / distance + 0;
     }
-    if (distance > left) break;
-    left -= distance;
-    at.read(points, pose.next);
-    if (pose.next + WAYPOINT_SIZE === routes.end[slot]) return;
+    const step = Math.min(pace * seconds, longestStep);
+    if (distance <= step) {
+      if (distance > 0) seconds = Math.max(0, seconds - distance / pace);
+      at.read(points, pose.next);
+      if (pose.next + WAYPOINT_SIZE === routes.end[slot]) return;
+      pose.next += WAYPOINT_SIZE;
+      continue;
+    }
+    const { headingX, headingY } = pose;
+    if (world.ground.map.isFlat) at.set(at.x + headingX * step, at.y + headingY * step, at.height);
+    else world.terrainOf(slot).slide(at, headingX * step, headingY * step, columns.radius[slot]);
+    if (step < longestStep) {
+      pose.velocity.set(headingX * pace + 0, headingY * pace + 0, 0);
+      return;
+    }
+    seconds = Math.max(0, seconds - step / pace);
   }
-  const { headingX, headingY } = pose;
-  pose.velocity.set(headingX * pace + 0, headingY * pace + 0, 0);
-  if (world.ground.map.isFlat) at.set(at.x + headingX * left, at.y + headingY * left, at.height);
-  else world.terrainOf(slot).slide(at, headingX * left, headingY * left, columns.radius[slot]);
 }
 
 function paceOf(world: World, slot: number, at: Spot): number {

@@ -1,5 +1,6 @@
 // Finds the tier that the observers give a spot, without going through them all.
 import { grown } from '../../core/arrays.js';
+import { nthSmallest } from '../../core/select.js';
 import type { Spot } from '../../nav/spot.js';
 import { type LodSettings, TIER } from './settings.js';
 
@@ -9,6 +10,8 @@ const SIDE_MASK = (1 << SIDE_BITS) - 1;
 const CELLS = 1 << (2 * SIDE_BITS);
 /** An observer of the usual range is listed in about 30 cells. */
 const CELLS_PER_RANGE = 2;
+/** The usual range is the one that this share of the observers are within. */
+const USUAL_SHARE = 0.75;
 /** An observer's numbers: its spot, and the squares of its two distances. */
 const RECORD_SIZE = 5;
 const { near: NEAR, mid: MID, far: FAR } = TIER;
@@ -19,32 +22,44 @@ interface Watcher {
   readonly far?: number;
 }
 
+/** A distance that an observer takes from the world yields to one of its own. */
+export function nearOf({ near, far = Infinity }: Watcher, lod: LodSettings): number {
+  return near ?? Math.min(lod.near, far);
+}
+
+export function farOf(watcher: Watcher, lod: LodSettings): number {
+  return Math.max(watcher.far ?? lod.far, nearOf(watcher, lod));
+}
+
 export class WatchGrid {
   /** After `tierAt`, if asked for: the square of the distance to the nearest observer in range. */
   squaredDistance = 0.5;
   private records = new Float64Array(0);
+  private ranges = new Float32Array(0);
   private readonly starts = new Int32Array(CELLS + 1);
   private entries = new Int32Array(0);
   private cellsPerUnit = 0.5;
   private squaredStretch = 0.5;
 
-  fill(watchers: ReadonlyMap<number, Watcher>, { near, far, hysteresis }: LodSettings): void {
+  fill(watchers: ReadonlyMap<number, Watcher>, lod: LodSettings): void {
     const { starts } = this;
     if (this.records.length < watchers.size * RECORD_SIZE)
       this.records = grown(this.records, watchers.size * RECORD_SIZE);
     const { records } = this;
-    let [end, totalRange] = [0, 0];
+    if (this.ranges.length < watchers.size) this.ranges = grown(this.ranges, watchers.size);
+    let end = 0;
     for (const each of watchers.values()) {
-      const ownNear = each.near ?? near;
-      const ownFar = Math.max(each.far ?? far, ownNear);
+      const ownNear = nearOf(each, lod);
+      const ownFar = farOf(each, lod);
+      this.ranges[end / RECORD_SIZE] = ownFar;
       for (let axis = 0; axis < 3; axis++) records[end++] = each.at[axis];
       records[end++] = ownNear * ownNear;
       records[end++] = ownFar * ownFar;
-      // One that sees the whole map must not widen the cells of the rest.
-      totalRange += Math.min(ownFar, CELLS_PER_RANGE * far);
     }
-    this.cellsPerUnit = CELLS_PER_RANGE / Math.max(totalRange / watchers.size, 1);
-    this.squaredStretch = (1 + hysteresis) * (1 + hysteresis);
+    // A few that see the whole map must not widen the cells of the rest.
+    const usualRange = nthSmallest(this.ranges.subarray(0, watchers.size), Math.floor(USUAL_SHARE * watchers.size));
+    this.cellsPerUnit = CELLS_PER_RANGE / Math.max(usualRange, 1);
+    this.squaredStretch = (1 + lod.hysteresis) * (1 + lod.hysteresis);
 
     starts.fill(0);
     for (let at = 0; at < end; at += RECORD_SIZE) this.cover(at, false);

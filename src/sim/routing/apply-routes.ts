@@ -3,7 +3,7 @@ import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { RayHit } from '../../nav/terrain.js';
 import { DETOUR, GAIT, PLACE, ROUTE } from '../agents/columns.js';
 import { catchUp } from '../lod/catch-up.js';
-import { seesWaypoint, stopJumping } from '../lod/gaits.js';
+import { jumpOnNewRoute } from '../lod/gaits.js';
 import { placeOf } from '../lod/pose.js';
 import { swingOf } from '../movement/follow-route.js';
 import type { World } from '../world/world.js';
@@ -128,8 +128,7 @@ function setOff(world: World, slot: number, serial: number): void {
   const { columns, routes } = world.agents;
   columns.oldestUsefulBatch[slot] = serial;
   columns.missedBend[slot] = 0;
-  // It may have walked on since the route was asked for.
-  if (columns.gait[slot] === GAIT.jumping && !seesWaypoint(world, slot)) stopJumping(world, slot);
+  if (columns.gait[slot] === GAIT.jumping) jumpOnNewRoute(world, slot);
   const remaining = routes.lengthFrom(slot, world.agents.positionOf(slot, position));
   const isFirst = columns.routeState[slot] === ROUTE.interim;
   if (isFirst) restartClocks(world, slot);

@@ -28,7 +28,7 @@ export function saveLanes({ points, ends, entries }: Lanes): z.input<typeof save
   return { points: bytesOf(points), ends: bytesOf(ends), entries: bytesOf(entries) };
 }
 
-/** Lanes for each root of the head count. A party walks about twice as deep as it is wide, since a wide front is slow to turn. */
+/** The fewest lanes for each root of the head count. A shallow party needs more, and a wide front is slow to turn. */
 const LANES_PER_ROOT = 0.7;
 const MOST_LANES = 48;
 /** The trunk is cut into legs no longer than this, so that the lanes spread again soon after a gap. */
@@ -84,24 +84,24 @@ export class LaneDraft {
   add(party: Party, reach: number): void {
     const { terrain } = party.ways;
     const members = party.members.filter(({ wantsRoute }) => wantsRoute);
-    const laneCount = Math.min(Math.ceil(LANES_PER_ROOT * Math.sqrt(members.length)), MOST_LANES);
-    const stations = stationsOf(party, (laneCount - 1) * pitchFor(party.radius), reach);
-    const spread = members.reduce((most, { from }) => Math.max(most, from.distanceTo(party.trunk.leader)), 0);
+    const { leader, line } = party.trunk;
+    const spots = cutTrunk(terrain, party.radius, line, leader);
+    const spread = members.reduce((most, { from }) => Math.max(most, from.distanceTo(leader)), 0);
     // A station among the members would draw some backward.
-    const beyond = stations.findIndex(({ at }) => at.distanceTo(party.trunk.leader) > spread);
-    const ahead = stations.slice(beyond < 0 ? -1 : beyond);
-    const [towardX, towardY] = [ahead[0].at.x - party.trunk.leader.x, ahead[0].at.y - party.trunk.leader.y];
-    const leftwardOf = ({ from }: Member): number => cross(towardX, towardY, from.x, from.y);
-    members.sort((first, second) => leftwardOf(first) - leftwardOf(second));
+    const beyond = spots.findIndex((at) => at.distanceTo(leader) > spread);
+    const first = beyond < 0 ? spots.length - 1 : beyond;
+    const ranks = ranksOf(members, party, spots[first]);
+    const laneCount = ranks[0].length;
+    const ahead = stationsOf(party, spots, (laneCount - 1) * pitchFor(party.radius), reach).slice(first);
 
     const lanes = Array.from({ length: laneCount }, (_, index) =>
       this.draw(terrain, party.radius, ahead, laneCount > 1 ? index / (laneCount - 1) : 0.5),
     );
     const waysBySquare = new Map<number, Entry[]>();
-    for (const [rank, member] of members.entries()) {
+    for (const [index, member] of ranks.flat().entries()) {
       const square = Math.floor(member.from.y / SQUARE_SIDE) * 0x1_0000 + Math.floor(member.from.x / SQUARE_SIDE);
       const ways = waysBySquare.get(square) ?? [];
-      const own = lanes[Math.floor((rank * laneCount) / members.length)];
+      const own = lanes[index % laneCount];
       let entry = [own, ...ways].find(({ point }) => this.sees(terrain, member, point));
       if (entry === undefined) {
         entry = this.join(terrain, party.radius, member, own);
@@ -147,15 +147,38 @@ export class LaneDraft {
   }
 }
 
-function isPlainWalk(terrain: Terrain, from: Spot, to: Spot, radius: number, usualCost: number): boolean {
+export function isPlainWalk(terrain: Terrain, from: Spot, to: Spot, radius: number, usualCost: number): boolean {
   return (
     terrain.raycast(from, to, radius, hit) &&
     terrain.costAlong(from, to) <= DEAREST_LEG * usualCost * from.distanceTo(to)
   );
 }
 
-function stationsOf({ ways: { terrain }, radius, trunk }: Party, width: number, reach: number): Station[] {
-  const spots = cutTrunk(terrain, radius, trunk.line, trunk.leader);
+/**
+ * Front to back, each with a member for every lane. Those on one lane keep their gaps all the way, so they must be
+ * those who are unequally far from where it starts.
+ */
+function ranksOf(members: readonly Member[], { radius, trunk: { leader } }: Party, start: Spot): Member[][] {
+  const [towardX, towardY] = [start.x - leader.x, start.y - leader.y];
+  const queue = members
+    .map((member) => ({
+      member,
+      behind: member.from.distanceTo(start),
+      leftward: cross(towardX, towardY, member.from.x, member.from.y),
+    }))
+    .sort((first, second) => first.behind - second.behind);
+  const depth = queue[queue.length - 1].behind - queue[0].behind;
+  const mostRanks = 1 + depth / pitchFor(radius);
+  const width = Math.min(Math.ceil(Math.max(LANES_PER_ROOT * Math.sqrt(queue.length), queue.length / mostRanks)), MOST_LANES);
+  return Array.from({ length: Math.ceil(queue.length / width) }, (_, rank) =>
+    queue
+      .slice(rank * width, (rank + 1) * width)
+      .sort((first, second) => first.leftward - second.leftward)
+      .map(({ member }) => member),
+  );
+}
+
+function stationsOf({ ways: { terrain }, radius }: Party, spots: readonly Spot[], width: number, reach: number): Station[] {
   return spots.map((at, index) => {
     const [before, after] = [spots[index - 1] ?? at, spots[index + 1] ?? at];
     const [inLength, outLength] = [before, after].map(({ x, y }) => lengthOf(x - at.x, y - at.y) || 1);

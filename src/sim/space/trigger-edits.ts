@@ -10,20 +10,27 @@ import type { Trigger } from './triggers.js';
 const position = new Spot();
 
 export function addTrigger(world: World, trigger: Trigger): void {
-  const { census, triggers, agents } = world;
-  const { minX, minY, maxX, maxY } = boundsOf(trigger.shape);
   // Also those who have just passed, or their next update would take them through it.
-  const count = census.search(minX, minY, maxX, maxY);
-  const slots = census.found.slice(0, count).sort();
-  const reached = slots.filter((slot) => mayHaveTouched(world, slot, trigger));
-  for (const slot of reached) catchUp(world, slot);
-  triggers.add(trigger);
-  for (const slot of reached) triggers.pass(world, slot, agents.positionOf(slot, position), position);
+  const reached = catchUpAround(world, trigger);
+  world.triggers.add(trigger);
+  for (const slot of reached) world.triggers.pass(world, slot, world.agents.positionOf(slot, position), position);
 }
 
 export function removeTrigger(world: World, id: number): void {
+  // Some may have come to it since their latest update.
+  catchUpAround(world, world.triggers.get(id) as Trigger);
   for (const slot of world.triggers.delete(id))
     world.triggers.pass(world, slot, world.agents.positionOf(slot, position), position);
+}
+
+/** Returns their slots, ascending. */
+function catchUpAround(world: World, trigger: Trigger): Int32Array {
+  const { census } = world;
+  const { minX, minY, maxX, maxY } = boundsOf(trigger.shape);
+  const count = census.search(minX, minY, maxX, maxY);
+  const reached = census.found.slice(0, count).filter((slot) => mayHaveTouched(world, slot, trigger)).sort();
+  for (const slot of reached) catchUp(world, slot);
+  return reached;
 }
 
 /** What the census finds beyond these depends on its past, and a catch-up changes the state. */
