@@ -1,9 +1,11 @@
+import { type Box, distanceToBox } from '../../core/geometry.js';
+import { LIMITS } from '../../core/limits.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { GAIT } from '../agents/columns.js';
 import { WAYPOINT_SIZE } from '../agents/routes.js';
 import { noteStop, noteWalk } from '../space/moves.js';
 import type { World } from '../world/world.js';
-import { Pose, poseOf } from './pose.js';
+import { driftOf, Pose, poseOf } from './pose.js';
 
 const pose = new Pose();
 const from = new Spot();
@@ -29,4 +31,23 @@ export function catchUp(world: World, slot: number): void {
   pose.at.write(columns.position, slot * SPOT_SIZE);
   noteWalk(world, slot, from, pose.at);
   noteStop(world, slot);
+}
+
+/** Catches up all who may have come within `margin` of a box since their latest update. Returns their slots, ascending. */
+export function catchUpAround(world: World, box: Box, margin = 0): Int32Array {
+  const { census, agents } = world;
+  const count = census.search(box.minX - margin, box.minY - margin, box.maxX + margin, box.maxY + margin);
+  // What the census finds beyond these depends on its past, and a catch-up changes the state.
+  const slots = census.found.slice(0, count).filter((slot) => {
+    const { x, y } = agents.positionOf(slot, from);
+    return distanceToBox(x, y, box) <= margin + driftOf(world, slot);
+  });
+  for (const slot of slots.sort()) catchUp(world, slot);
+  return slots;
+}
+
+/** A stride is read over the present ground, so a door that shuts behind an agent would take it back. */
+export function catchUpBeforeEdit(world: World, box: Box): void {
+  const { agents } = world;
+  if (agents.awakeCount > agents.movingAs(GAIT.steering).size) catchUpAround(world, box, LIMITS.bodyCells);
 }

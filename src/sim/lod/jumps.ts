@@ -1,7 +1,6 @@
 // Moves the far agents, a share of them in each tick, as far along their routes as they have come since their last turn.
 import { lowestBit } from '../../core/bits.js';
-import { lengthOf } from '../../core/geometry.js';
-import { seededRandom } from '../../core/random.js';
+import { cosine } from '../../core/geometry.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { RayHit } from '../../nav/terrain.js';
 import { GAIT, PLACE } from '../agents/columns.js';
@@ -16,6 +15,7 @@ const { LENGTH_BEYOND } = routeLayout;
 const BLOCK_WORDS = BLOCK_SLOTS / 32;
 /** The share of the ground that those cover who have come to one goal by separate orders. */
 const PACKING = 0.5;
+const GOLDEN_TURN = (3 - Math.sqrt(5)) / 2;
 
 const position = new Spot();
 const aside = new Spot();
@@ -92,13 +92,15 @@ function stand({ agents }: World, slot: number): void {
 /** Those who come to one goal by separate orders have no places, and nothing else would keep them from being a heap. */
 function standAside(world: World, slot: number): void {
   const { agents } = world;
-  const { id, isSettled, placeState, goalKey, radius, hasBody, position: positions } = agents.columns;
+  const { isSettled, placeState, goalKey, radius, hasBody, position: positions } = agents.columns;
   if (isSettled[slot] === 0 || placeState[slot] !== PLACE.goal || hasBody[slot] === 0) return;
   const count = agents.settledAt(goalKey[slot]);
   if (count === 1) return;
-  const random = seededRandom(world.settings.seed, id[slot]);
-  const [x, y] = [random() - 0.5, random() - 0.5];
-  const scale = (radius[slot] * Math.sqrt(count / PACKING)) / (lengthOf(x, y) || 1);
+  // Like the seeds of a sunflower, which lie evenly however many there are.
+  const angle = (((count * GOLDEN_TURN) % 1) - 0.5) * 2 * Math.PI;
+  const x = cosine(Math.abs(angle));
+  const y = Math.sign(angle) * Math.sqrt(Math.max(0, 1 - x * x));
+  const scale = radius[slot] * Math.sqrt(count / PACKING);
   agents.positionOf(slot, position);
   aside.set(position.x + x * scale, position.y + y * scale, position.height);
   world.terrainOf(slot).raycast(position, aside, radius[slot], hit);

@@ -5,6 +5,7 @@ import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import type { Terrain } from '../../nav/terrain.js';
 import { type Columns, GAIT } from '../agents/columns.js';
 import { WAYPOINT_SIZE } from '../agents/routes.js';
+import { accelerationOf } from '../agents/traits.js';
 import type { World } from '../world/world.js';
 
 export class Pose {
@@ -88,8 +89,12 @@ function walkRoute(world: World, slot: number, pose: Pose): void {
   const { at } = pose;
   const longestStep = columns.slowedByCost[slot] === 1 ? STEP_OVER_COSTS : Infinity;
   let seconds = secondsBehind(world, slot);
+  let [pace, step] = [0, 0];
   for (pose.next = routes.next[slot]; ; ) {
-    const pace = paceOf(world, slot, at);
+    // A near agent takes some way to brake for dear ground, and gains much by that.
+    const squaredBraked = pace * pace - 2 * accelerationOf(columns, slot) * step;
+    pace = paceOf(world, slot, at);
+    if (longestStep < Infinity && squaredBraked > pace * pace) pace = Math.sqrt(squaredBraked);
     const towardX = points[pose.next] - at.x;
     const towardY = points[pose.next + 1] - at.y;
     const distance = lengthOf(towardX, towardY);
@@ -97,8 +102,8 @@ function walkRoute(world: World, slot: number, pose: Pose): void {
       pose.headingX = towardX / distance + 0;
       pose.headingY = towardY / distance + 0;
     }
-    const step = Math.min(pace * seconds, longestStep);
-    if (distance <= step) {
+    step = Math.min(pace * seconds, longestStep, distance);
+    if (step === distance) {
       if (distance > 0) seconds = Math.max(0, seconds - distance / pace);
       at.read(points, pose.next);
       if (pose.next + WAYPOINT_SIZE === routes.end[slot]) return;

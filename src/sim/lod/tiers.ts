@@ -63,9 +63,15 @@ function sweep(world: World, begin: number, end: number, isCapped: boolean): voi
     else position.read(positions, slot * SPOT_SIZE);
     const wanted = rate(world, grid, slot, tier[slot], isCapped);
     const tierOfGait = gait[slot] === JUMPING ? TIER.far : gait[slot] === STEERING ? TIER.near : TIER.mid;
-    if (isCapped ? wanted > tier[slot] : wanted !== tier[slot]) setTier(world, slot, wanted);
+    if (wanted !== tier[slot] && (!isCapped || mayDropTo(world, slot, wanted))) setTier(world, slot, wanted);
     else if (tierOfGait !== tier[slot] || (tierOfGait === TIER.mid && flow[slot] !== 0)) fitGait(world, slot);
   }
+}
+
+/** Under caps, any other change waits until all claims are known. */
+function mayDropTo({ agents, settings }: World, slot: number, wanted: number): boolean {
+  const hasRoom = wanted === TIER.far || agents.tierCounts[TIER.mid] < (settings.lod.midCap ?? Infinity);
+  return wanted > agents.columns.tier[slot] && hasRoom;
 }
 
 /** The tier that an agent at `position` would have but for the caps. For those it notes how strong its claim is. */

@@ -37,9 +37,14 @@ const LONGEST_LEG = 48;
 const DEAREST_LEG = 1.25;
 /** A lane stops this share of the way to a wall. */
 const SHORT_OF_WALL = 0.9;
-/** Those in one square of this side who cannot see their lane try the ways of the latest few others there. */
-const SQUARE_SIDE = 16;
+/** Those who cannot see their lane try the ways onto it of the latest few others. */
 const WAYS_TRIED = 3;
+/**
+ * In a party that reaches further than this, in pitches for each root of the head count, few of one lane are near each
+ * other. They try the ways of those in their square, onto any lane. That would make a heap of a close party.
+ */
+const LOOSE_SPREAD = 2;
+const SQUARE_SIDE = 16;
 
 /** A place on the trunk, and the ground to each side of it. */
 interface Station {
@@ -97,15 +102,17 @@ export class LaneDraft {
     const lanes = Array.from({ length: laneCount }, (_, index) =>
       this.draw(terrain, party.radius, ahead, laneCount > 1 ? index / (laneCount - 1) : 0.5),
     );
-    const waysBySquare = new Map<number, Entry[]>();
+    const isLoose = spread > LOOSE_SPREAD * pitchFor(party.radius) * Math.sqrt(members.length);
+    const waysByKey = new Map<number, Entry[]>();
     for (const [index, member] of ranks.flat().entries()) {
       const square = Math.floor(member.from.y / SQUARE_SIDE) * 0x1_0000 + Math.floor(member.from.x / SQUARE_SIDE);
-      const ways = waysBySquare.get(square) ?? [];
+      const key = isLoose ? square : index % laneCount;
+      const ways = waysByKey.get(key) ?? [];
       const own = lanes[index % laneCount];
       let entry = [own, ...ways].find(({ point }) => this.sees(terrain, member, point));
       if (entry === undefined) {
         entry = this.join(terrain, party.radius, member, own);
-        waysBySquare.set(square, [entry, ...ways.slice(0, WAYS_TRIED - 1)]);
+        waysByKey.set(key, [entry, ...ways.slice(0, WAYS_TRIED - 1)]);
       }
       this.entries.set([entry.lane + 1, entry.point], 2 * member.index);
     }
@@ -169,7 +176,10 @@ function ranksOf(members: readonly Member[], { radius, trunk: { leader } }: Part
     .sort((first, second) => first.behind - second.behind);
   const depth = queue[queue.length - 1].behind - queue[0].behind;
   const mostRanks = 1 + depth / pitchFor(radius);
-  const width = Math.min(Math.ceil(Math.max(LANES_PER_ROOT * Math.sqrt(queue.length), queue.length / mostRanks)), MOST_LANES);
+  const width = Math.min(
+    Math.ceil(Math.max(LANES_PER_ROOT * Math.sqrt(queue.length), queue.length / mostRanks)),
+    MOST_LANES,
+  );
   return Array.from({ length: Math.ceil(queue.length / width) }, (_, rank) =>
     queue
       .slice(rank * width, (rank + 1) * width)
@@ -178,7 +188,12 @@ function ranksOf(members: readonly Member[], { radius, trunk: { leader } }: Part
   );
 }
 
-function stationsOf({ ways: { terrain }, radius }: Party, spots: readonly Spot[], width: number, reach: number): Station[] {
+function stationsOf(
+  { ways: { terrain }, radius }: Party,
+  spots: readonly Spot[],
+  width: number,
+  reach: number,
+): Station[] {
   return spots.map((at, index) => {
     const [before, after] = [spots[index - 1] ?? at, spots[index + 1] ?? at];
     const [inLength, outLength] = [before, after].map(({ x, y }) => lengthOf(x - at.x, y - at.y) || 1);

@@ -24,6 +24,8 @@ const SLACK: f32 = 0.1;
 const MOST_FOR_MOVERS: f32 = 0.5;
 /** In radii. Many pushes add up, and would throw a body past those on its other side. */
 const MOST_FOR_IDLERS: f32 = 1.5;
+/** In steps. It comes to 1.5 times the speed, which is what the census allows for. */
+const LONGEST_STRIDE: f32 = 1.07;
 /** Within so many steps of its end a mover is not pushed, so that it lands. */
 const LANDING_STEPS: f32 = 1.5;
 /** In radii: how far a body is taken to stand from its true spot, so that two on one spot have a direction between them. */
@@ -86,10 +88,22 @@ function push(body: Body, rank: i32, list: usize, end: usize): void {
   const totalX = sum(pushX);
   const totalY = sum(pushY);
   const stride = arena().stepSeconds * sqrt<f32>(body.driveX * body.driveX + body.driveY * body.driveY);
-  const most = body.state & IS_MOVER ? MOST_FOR_MOVERS * stride : smaller(MOST_FOR_IDLERS * body.radius, body.step);
+  const usual = body.state & IS_MOVER ? MOST_FOR_MOVERS * stride : MOST_FOR_IDLERS * body.radius;
+  const most = smaller(usual, spareOf(body));
   const scale = smaller(1, most / (sqrt<f32>(totalX * totalX + totalY * totalY) + TINY));
   const result = resultAt(body.row);
   v128.store(changetype<usize>(result), f32x4(totalX * scale, totalY * scale, 0, 0));
   result.waited = body.waited;
   result.findings = select<i32>(HAS_NEIGHBOURS, 0, totalX !== 0 || totalY !== 0);
+}
+
+/** What is left of its longest stride. A body keeps some of its last push, and the next must not build on that. */
+function spareOf(body: Body): f32 {
+  const changeX = body.driveX - body.velocityX;
+  const changeY = body.driveY - body.velocityY;
+  const made = smaller(1, body.agility / (sqrt<f32>(changeX * changeX + changeY * changeY) + TINY));
+  const velocityX = body.velocityX + made * changeX;
+  const velocityY = body.velocityY + made * changeY;
+  const longest = LONGEST_STRIDE * body.step;
+  return longest - smaller(longest, arena().stepSeconds * sqrt<f32>(velocityX * velocityX + velocityY * velocityY));
 }
