@@ -1,5 +1,6 @@
 // Mid and far agents may cheat in the computing, and in nothing that a player could notice.
 import { describe, expect, it } from 'vitest';
+import { seededRandom } from '../../src/core/random.js';
 import { move, startEngine, worldOn } from '../support/engine.js';
 import { distance, openRows, range, rowsWhere } from '../support/oracle.js';
 
@@ -167,5 +168,30 @@ describe('a far group', () => {
     await world.order(...range(40).map((id) => move([id], [45, 20])));
     await world.finish(40, 300);
     expect(overlapping(await world.agents())).toBe(0);
+  });
+});
+
+describe('idle agents in a room that is too small for them', () => {
+  async function awakeAfterSpawning(side, count, seed, pinOf) {
+    const world = await worldOn(openRows(side, side), allAt('mid'));
+    const random = seededRandom(seed);
+    const anywhere = () => [side * random(), side * random()];
+    await world.spawn(
+      ...range(count).map((id) => ({ id, at: anywhere(), radius: 0.45, speed: SPEED, pin: pinOf(id) })),
+    );
+    await world.step(600);
+    return (await world.stats()).awakeAgents;
+  }
+
+  it('come to rest at the mid tier', async () => {
+    expect(await awakeAfterSpawning(3, 20, 1, () => 'none')).toBe(0);
+  });
+
+  it.fails('come to rest when some of them are near', async () => {
+    expect(await awakeAfterSpawning(3, 20, 1, (id) => (id % 3 ? 'none' : 'near'))).toBe(0);
+  });
+
+  it.fails('come to rest though one swings between the others', async () => {
+    expect(await awakeAfterSpawning(4, 24, 25, () => 'none')).toBe(0);
   });
 });

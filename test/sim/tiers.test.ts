@@ -71,6 +71,17 @@ describe('tiers', () => {
     expect(await tiersAfterASecond(world)).toEqual(['far', 'mid', 'near', 'near', 'far']);
   });
 
+  it('leave the last place under a cap with its holder until another is clearly nearer', async () => {
+    const world = await worldOn(ROAD, { lod: { nearCap: 1 } });
+    await spawnAlong(world, 80, 120);
+    const winners = [];
+    for (const x of [98, 100.5, 102, 99.5]) {
+      await observe(world, { id: 1, at: [x, 2] });
+      winners.push((await tiersAfterASecond(world)).indexOf('near'));
+    }
+    expect(winners).toEqual([0, 0, 1, 1]);
+  });
+
   it('keep within their caps on every tick while a crowd streams past', async () => {
     const world = await worldOn(openRows(120, 30), { lod: { near: 15, far: 40, nearCap: 20, midCap: 50 } });
     await observe(world, { id: 1, at: [60, 15] });

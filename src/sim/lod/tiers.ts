@@ -81,7 +81,10 @@ function rate(world: World, grid: WatchGrid | undefined, slot: number, present: 
   const wanted = columns.pin[slot] === 0 ? byDistance : columns.pin[slot] - 1;
   if (!isCapped) return wanted;
   columns.wantedTier[slot] = wanted;
-  columns.remoteness[slot] = grid && byDistance !== TIER.far ? Math.sqrt(grid.squaredDistance) : 0;
+  // Those who hold a tier count as a little nearer, or two at its edge would swap for ever and never rest.
+  const stretch = 1 + world.settings.lod.hysteresis;
+  const favour = present === TIER.near ? stretch * stretch : present === TIER.mid ? stretch : 1;
+  columns.remoteness[slot] = grid && byDistance !== TIER.far ? Math.sqrt(grid.squaredDistance) / favour : 0;
   return wanted;
 }
 

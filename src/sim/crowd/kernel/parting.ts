@@ -24,6 +24,8 @@ const SLACK: f32 = 0.1;
 const MOST_FOR_MOVERS: f32 = 0.5;
 /** In radii. Many pushes add up, and would throw a body past those on its other side. */
 const MOST_FOR_IDLERS: f32 = 1.5;
+/** An idler with more pushes than this takes a share of each, or it would swing between its neighbours for ever. */
+const WHOLE_PUSHES: f32 = 1.5;
 /** In steps. It comes to 1.5 times the speed, which is what the census allows for. */
 const LONGEST_STRIDE: f32 = 1.07;
 /** Within so many steps of its end a mover is not pushed, so that it lands. */
@@ -52,6 +54,7 @@ function push(body: Body, rank: i32, list: usize, end: usize): void {
   const stirs = (body.state & (IS_MOVER | IS_WEARY)) === 0;
   let pushX = all(0);
   let pushY = all(0);
+  let count = 0;
   for (let at = list; at < end; at += 16) {
     const first = changetype<usize>(bodyAt(load<i32>(at)));
     const second = changetype<usize>(bodyAt(load<i32>(at, 4)));
@@ -76,6 +79,7 @@ function push(body: Body, rank: i32, list: usize, end: usize): void {
     );
     pushX = add(pushX, multiply(awayX, apart));
     pushY = add(pushY, multiply(awayY, apart));
+    count += popcnt(i32x4.bitmask(pushes));
     if (!stirs) continue;
     const isAsleep = hasBit(gather(first, second, third, fourth, offsetof<Body>('state')), IS_ASLEEP);
     for (
@@ -90,7 +94,8 @@ function push(body: Body, rank: i32, list: usize, end: usize): void {
   const stride = arena().stepSeconds * sqrt<f32>(body.driveX * body.driveX + body.driveY * body.driveY);
   const usual = body.state & IS_MOVER ? MOST_FOR_MOVERS * stride : MOST_FOR_IDLERS * body.radius;
   const most = smaller(usual, spareOf(body));
-  const scale = smaller(1, most / (sqrt<f32>(totalX * totalX + totalY * totalY) + TINY));
+  const share = body.state & IS_MOVER ? <f32>1 : smaller(1, WHOLE_PUSHES / <f32>max(count, 1));
+  const scale = smaller(share, most / (sqrt<f32>(totalX * totalX + totalY * totalY) + TINY));
   const result = resultAt(body.row);
   v128.store(changetype<usize>(result), f32x4(totalX * scale, totalY * scale, 0, 0));
   result.waited = body.waited;
