@@ -15,6 +15,7 @@ import { benchHierarchy } from './hierarchy.js';
 import { generatedMeshCases, meshCasesIn } from './mesh-cases.js';
 import { benchMeshSearch } from './mesh-search.js';
 import { benchMillion } from './million.js';
+import { benchStreams } from './streams.js';
 import { benchTiers } from './tiers.js';
 import { benchWholeField } from './whole-field.js';
 
@@ -39,6 +40,7 @@ const PARTS = {
   field: (options) => benchWholeField(gridCases(options)),
   hierarchy: (options) => benchHierarchy(gridCases(options)),
   tiers: ({ maps, names }) => benchTiers(gameCase(maps, names)),
+  streams: benchStreams,
   million: benchMillion,
   largest: () => benchGridWorlds([generatedCase('battlefield', 4096)]),
 } satisfies Record<string, (options: Options) => Promise<string>>;

@@ -116,7 +116,7 @@ export class HostedWorld {
     };
   }
 
-  stats(): WorldStats & { subscriptions: number } {
+  stats(): WorldStats {
     const { agents, ground, planner, flows, events, jobs, observers, triggers } = this.world;
     const [near, mid, far] = agents.tierCounts;
     const inFlight = jobs.reduce((sum, { header }) => sum + header.slots.length, 0);

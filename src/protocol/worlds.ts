@@ -38,6 +38,7 @@ export interface WorldStats extends WorldInfo {
   tiers: Record<Tier, number>;
   observers: number;
   triggers: number;
+  subscriptions: number;
   obstacles: number;
   links: number;
   mapVersion: number;

@@ -81,7 +81,7 @@ function stepKernel(bodies, rangesOf = (count) => [[0, count]]) {
   kernel.reserve(bodies.length);
   const { code, rows } = kernel;
   for (const [row, body] of bodies.entries()) writeRow(rows, row, body);
-  const ranges = rangesOf(code.sortIntoCells(bodies.length, STEP_SECONDS));
+  const ranges = rangesOf(code.sortIntoCells(bodies.length, STEP_SECONDS, true));
   for (const [begin, end] of ranges) code.arrange(begin, end);
   for (const [seat, [begin, end]] of ranges.entries()) code.steer(seat, begin, end);
   for (const pass of range(layout.CONTACT_PASSES)) for (const [begin, end] of ranges) code.separate(pass, begin, end);

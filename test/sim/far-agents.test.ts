@@ -118,7 +118,7 @@ describe('mid and far agents', () => {
     expect(await world.finish(1, 200)).toMatchObject([{ outcome: 'arrived' }]);
   });
 
-  it.fails('are not taken back by a door that shuts just behind', async () => {
+  it('are not taken back by a door that shuts just behind', async () => {
     const world = await worldOn(CORRIDOR, allAt('mid', { midPeriod: 20 }));
     await world.spawn({ id: 1, at: [2, 4.5], speed: SPEED });
     await world.order(move([1], [55, 4.5]));
@@ -187,11 +187,11 @@ describe('idle agents in a room that is too small for them', () => {
     expect(await awakeAfterSpawning(3, 20, 1, () => 'none')).toBe(0);
   });
 
-  it.fails('come to rest when some of them are near', async () => {
+  it('come to rest when some of them are near', async () => {
     expect(await awakeAfterSpawning(3, 20, 1, (id) => (id % 3 ? 'none' : 'near'))).toBe(0);
   });
 
-  it.fails('come to rest though one swings between the others', async () => {
+  it('come to rest though one swings between the others', async () => {
     expect(await awakeAfterSpawning(4, 24, 25, () => 'none')).toBe(0);
   });
 });

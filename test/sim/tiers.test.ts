@@ -150,7 +150,7 @@ describe('a world that is restored on a changed map', () => {
     expect(await tiersOf(world)).toEqual(['near']);
   });
 
-  it.fails('has a far agent where it was read before', async () => {
+  it('has a far agent where it was read before', async () => {
     const { world, before } = await remapped();
     expect(distance((await world.agent(1)).at, before.at)).toBeLessThan(0.01);
   });

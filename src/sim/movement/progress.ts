@@ -20,6 +20,8 @@ const SECONDS_TO_SETTLE = 0.5;
 const SECONDS_TO_BACK_OFF = 1.5;
 /** A stalled agent is looked at this often. All are on the same tick, so that they can share the search for a way round. */
 const SECONDS_BETWEEN_RETRIES = 1;
+/** An idler that strides may swing this far between its neighbours, and get nowhere. */
+const SWING_RADII = 3;
 
 const position = new Spot();
 
@@ -80,7 +82,7 @@ export function watchIdler(stage: Stage, rows: Rows, row: number, slot: number):
     position[3 * slot] - restingSpot[2 * slot],
     position[3 * slot + 1] - restingSpot[2 * slot + 1],
   );
-  if (drift > columns.radius[slot]) {
+  if (drift > (stage.strides ? SWING_RADII : 1) * columns.radius[slot]) {
     columns.queueTick[slot] = tick;
     restingSpot[2 * slot] = position[3 * slot];
     restingSpot[2 * slot + 1] = position[3 * slot + 1];

@@ -7,6 +7,7 @@ import { GAIT, PLACE } from '../agents/columns.js';
 import { goalKeyOf } from '../agents/goal-key.js';
 import { relocate } from '../agents/lifecycle.js';
 import { markBody } from '../agents/traits.js';
+import { catchUp } from '../lod/catch-up.js';
 import type { Style } from '../orders/styles.js';
 import { regroup, requestPlaces } from '../routing/requests.js';
 import type { World } from './world.js';
@@ -27,8 +28,10 @@ export function convertWorld(world: World, remapping: Remapping): void {
   const { columns } = agents;
   const spot = new Spot();
   for (const slot of agents.liveSlots()) {
+    // The old ground is gone, so only a walk that asks nothing of it can be made up.
+    if (columns.gait[slot] === GAIT.jumping && ground.map.isFlat && columns.slowedByCost[slot] === 0)
+      catchUp(world, slot);
     agents.wake(slot);
-    // What a mid or far agent has walked since its latest update was on the old map.
     agents.setGait(slot, GAIT.steering);
     agents.setSettled(slot, false);
     for (const column of [columns.position, columns.goal])

@@ -8,6 +8,7 @@ import { boundsOf, type Obstacle } from '../../nav/obstacle.js';
 import { DEFAULT_SNAP, type Terrain } from '../../nav/terrain.js';
 import { Agents } from '../agents/agents.js';
 import { Flows } from '../flows/flows.js';
+import { catchUpBeforeEdit } from '../lod/catch-up.js';
 import { Observers } from '../lod/observers.js';
 import type { LodSettings } from '../lod/settings.js';
 import type { Crossing } from '../movement/crossings.js';
@@ -93,11 +94,13 @@ export class World {
   }
 
   addObstacle(obstacle: Obstacle): void {
+    catchUpBeforeEdit(this, boundsOf(obstacle.shape));
     this.ground.add(obstacle);
     if (obstacle.open !== true) this.noteEdit(true, obstacle.classes, boundsOf(obstacle.shape), obstacle.id);
   }
 
   removeObstacle(obstacle: Obstacle): void {
+    catchUpBeforeEdit(this, boundsOf(obstacle.shape));
     this.ground.remove(obstacle);
     if (obstacle.open !== true) this.noteEdit(false, obstacle.classes, boundsOf(obstacle.shape));
   }
