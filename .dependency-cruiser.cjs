@@ -3,7 +3,8 @@ const LAYERS = {
   core: [],
   protocol: ['core'],
   nav: ['core'],
-  sim: ['core', 'nav'],
+  // A world keeps tasks and minds as they were given, so it saves them by the protocol's schemas.
+  sim: ['core', 'nav', 'protocol'],
   engine: ['core', 'protocol', 'nav', 'sim'],
   server: ['core', 'protocol', 'nav', 'sim', 'engine'],
   client: ['protocol'],

@@ -76,6 +76,7 @@ const options = new Command('npm run bench --')
         'field',
         'hierarchy',
         'tiers',
+        'streams',
       ]),
   )
   .option('--peer-sample <count>', 'how many of the queries the slow peers run', wholeNumber, 50)

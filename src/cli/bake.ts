@@ -4,7 +4,7 @@ import { CallError, quote } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { BAKED_EXTENSION, type Baked, writeBakedFile } from '../engine/baking/baked-file.js';
 import { measureIslands } from '../engine/baking/small-islands.js';
-import { readMapFile } from '../engine/loading/map-files.js';
+import { readMapFile } from '../engine/loading/folder-files.js';
 import type { LoadParams } from '../engine/loading/read-map.js';
 import { MESH_EXTENSIONS, type ReadMesh, readMesh, surfaceFor } from '../engine/loading/read-mesh.js';
 import { readMovingAi } from '../nav/formats/moving-ai.js';

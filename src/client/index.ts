@@ -1,4 +1,6 @@
 // What the package exports. Only types come from the call table, so that a client does not load the schemas.
+
+export type { Explanation, InputResult, NoiseEvent, SenseEvent } from '../protocol/actions.js';
 export type { FoundAgents } from '../protocol/agent-queries.js';
 export type { AgentDetail, AgentInfo } from '../protocol/agents.js';
 export type { Method, Params, Result } from '../protocol/calls.js';
@@ -15,10 +17,14 @@ export {
   type StreamFrame,
 } from '../protocol/frames.js';
 export type { MapInfo } from '../protocol/maps.js';
+export type { ActiveNode, MindEvent, MindInfo } from '../protocol/minds.js';
 export type { ObserverInfo, Tier } from '../protocol/observers.js';
+export type { SiteInfo } from '../protocol/obstacles.js';
 export type { Order } from '../protocol/orders.js';
 export type { PathInfo, RayInfo } from '../protocol/queries.js';
+export type { Behaviour } from '../protocol/steering.js';
 export type { SubscriptionInfo } from '../protocol/streams.js';
+export type { RangeEvent } from '../protocol/tasks.js';
 export type { TriggerEvent } from '../protocol/triggers.js';
 export type { DoneEvent, LinkEvent, Outcome, WorldEvent, WorldInfo, WorldStats } from '../protocol/worlds.js';
 export { Client, type ParamsArgument } from './client.js';

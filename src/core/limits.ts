@@ -36,6 +36,23 @@ export const LIMITS = {
   links: 2048,
   observers: 65_536,
   triggers: 65_536,
+  /** Of a patrol or a path. */
+  orderPoints: 1024,
+  /** Of one steering order. */
+  behaviours: 16,
+  minds: 256,
+  mindBytes: MEBIBYTE,
+  /** Nodes and the parts of expressions, once subtrees are filled in. */
+  mindNodes: 4096,
+  mindDepth: 64,
+  blackboardKeys: 256,
+  groups: 65_536,
+  offers: 65_536,
+  /** Teams that have said whom they are hostile to, and teams in one such list. */
+  teamsListed: 4096,
+  /** Of one `obstacles.check`, which runs on the main thread, and the points of each. */
+  sites: 256,
+  sitePoints: 32,
   /** Teams that the doors and links of one world name. Each has its own view of the ground. */
   namedTeams: 64,
   /** Events that a manual world may hold undelivered before it refuses orders. */

@@ -1,10 +1,14 @@
 import { pointFromSpot, vectorFromOffset } from '../nav/frame.js';
 import { SPOT_SIZE } from '../nav/spot.js';
 import type { AgentDetail, AgentInfo } from '../protocol/agents.js';
+import type { Point } from '../protocol/fields.js';
 import { ROUTE } from '../sim/agents/columns.js';
 import { accelerationOf, massOf, readTraits } from '../sim/agents/traits.js';
 import { Pose, poseOf } from '../sim/lod/pose.js';
 import { TIERS } from '../sim/lod/settings.js';
+import { orderInHand } from '../sim/orders/orders.js';
+import { USUAL_MEMORY_SECONDS, USUAL_SIGHT } from '../sim/senses/sight.js';
+import type { World } from '../sim/world/world.js';
 import type { HostedWorld } from './hosted-world.js';
 import { wideInteger } from './wire.js';
 
@@ -14,21 +18,32 @@ export function describeAgent({ world, map: { frame } }: HostedWorld, slot: numb
   const { id, tier } = world.agents.columns;
   const { at, velocity, headingX, headingY } = poseOf(world, slot, pose);
   const { scale } = frame;
-  return {
+  const avatar = world.avatars.size > 0 ? world.avatars.get(slot) : undefined;
+  const info: AgentInfo = {
     id: id[slot],
     at: pointFromSpot(frame, at.toTuple(), 0),
     velocity: vectorFromOffset(frame, velocity.x * scale, velocity.y * scale, velocity.height * scale),
     heading: vectorFromOffset(frame, headingX, headingY, 0),
     tier: TIERS[tier[slot]],
   };
+  if (avatar) info.input = wideInteger(avatar.number);
+  return info;
+}
+
+/** The waypoints still ahead. */
+export function routeOf({ agents: { routes }, ground }: World, slot: number): Point[] {
+  const route = routes.copyAhead(slot, new Float64Array(routes.countAhead(slot) * SPOT_SIZE), 0);
+  return Array.from({ length: route.length / SPOT_SIZE }, (_, index) =>
+    pointFromSpot(ground.map.frame, route, index * SPOT_SIZE),
+  );
 }
 
 export function detailAgent(hosted: HostedWorld, slot: number): AgentInfo & AgentDetail {
-  const { agents, orders } = hosted.world;
+  const { world } = hosted;
+  const { agents, orders, minds } = world;
   const { frame, nav } = hosted.map;
   const { columns } = agents;
   const traits = readTraits(columns, slot);
-  const route = agents.routes.copyAhead(slot, new Float64Array(agents.routes.countAhead(slot) * SPOT_SIZE), 0);
   const withOrder = columns.routeState[slot] === ROUTE.interim ? 'planning' : 'moving';
   const withoutOrder = columns.holding[slot] === 1 ? 'holding' : 'idle';
   return {
@@ -42,14 +57,25 @@ export function detailAgent(hosted: HostedWorld, slot: number): AgentInfo & Agen
     solid: traits.solid,
     class: nav.classes[traits.classIndex].name,
     slowedByCost: traits.slowedByCost,
+    sight: (traits.sight || USUAL_SIGHT) * frame.scale,
+    fieldOfView: traits.fieldOfView || 2 * Math.PI,
+    hearing: traits.hearing || 1,
+    memory: traits.memory || USUAL_MEMORY_SECONDS,
+    mind: minds.list[columns.mind[slot] - 1]?.name ?? null,
+    group: world.groups.of(world, slot)?.id ?? null,
     team: columns.team[slot],
     pin: TIERS[columns.pin[slot] - 1] ?? 'none',
-    state: columns.isCrossing[slot] === 1 ? 'crossing' : columns.order[slot] === 0 ? withoutOrder : withOrder,
-    order: wideInteger(columns.order[slot]) || null,
+    state:
+      columns.isCrossing[slot] === 1
+        ? 'crossing'
+        : columns.order[slot] !== 0
+          ? withOrder
+          : columns.isDriven[slot] === 1
+            ? 'moving'
+            : withoutOrder,
+    order: wideInteger(orderInHand(world, slot)) || null,
     queued: orders.queueOf(slot).map(({ id }) => wideInteger(id)),
     onField: columns.flow[slot] !== 0,
-    route: Array.from({ length: route.length / SPOT_SIZE }, (_, index) =>
-      pointFromSpot(frame, route, index * SPOT_SIZE),
-    ),
+    route: routeOf(world, slot),
   };
 }

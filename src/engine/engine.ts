@@ -5,15 +5,18 @@ import { LIMITS, MEBIBYTE } from '../core/limits.js';
 import { type Checked, type Method, PROTOCOL_VERSION } from '../protocol/calls.js';
 import { checkerFor } from '../protocol/check.js';
 import { bytesFrom } from '../protocol/fields.js';
+import { actionHandlers } from './handlers/actions.js';
 import { agentQueryHandlers } from './handlers/agent-queries.js';
 import { agentHandlers } from './handlers/agents.js';
 import { fieldHandlers } from './handlers/fields.js';
 import type { Handlers } from './handlers/handler.js';
 import { mapHandlers } from './handlers/maps.js';
+import { mindHandlers } from './handlers/minds.js';
 import { observerHandlers } from './handlers/observers.js';
 import { obstacleHandlers } from './handlers/obstacles.js';
 import { orderHandlers } from './handlers/orders.js';
 import { queryHandlers } from './handlers/queries.js';
+import { siteHandlers } from './handlers/sites.js';
 import { streamHandlers } from './handlers/streams.js';
 import { triggerHandlers } from './handlers/triggers.js';
 import { worldHandlers } from './handlers/worlds.js';
@@ -35,6 +38,9 @@ const HANDLERS: Handlers = {
   ...agentHandlers,
   ...agentQueryHandlers,
   ...orderHandlers,
+  ...actionHandlers,
+  ...mindHandlers,
+  ...siteHandlers,
   ...obstacleHandlers,
   ...observerHandlers,
   ...triggerHandlers,
@@ -114,6 +120,7 @@ export class Engine {
 function lanesOf(params: Checked<Method>, { subscriptions }: Context): string[] {
   const worlds = 'world' in params ? [params.world] : [];
   const maps = 'map' in params ? [params.map] : 'name' in params ? [params.name] : [];
+  if ('toWorld' in params) worlds.push(params.toWorld);
   if ('subscription' in params) worlds.push(subscriptions.worldOf(params.subscription) ?? '');
   if ('data' in params) maps.push(peekAtMapName(bytesFrom(params.data)) ?? '');
   return [...worlds.map((world) => `world ${world}`), ...maps.map((map) => `map ${map}`)];

@@ -23,7 +23,11 @@ export class LoadedMap {
 
   private constructor(name: string, read: ReadMap, loader: Loader) {
     this.name = name;
-    this.nav = new NavMap(read.classes, read.source.kind === 'grid' ? GRID_RADII : (read.source.radii ?? [Infinity]));
+    this.nav = new NavMap(
+      read.classes,
+      read.source.kind === 'grid' ? GRID_RADII : (read.source.radii ?? [Infinity]),
+      read.frame,
+    );
     this.frame = read.frame;
     this.fingerprint = read.fingerprint;
     this.landmarkCount = read.landmarkCount;

@@ -29,11 +29,28 @@ export function readMove(
   slots: readonly number[],
   goal: Spot,
 ): Style {
-  const { to, area, obstacle, routing = 'auto', keepTogether = true, formation, spacing, facing, march } = order;
+  const {
+    to,
+    area,
+    obstacle,
+    routing = 'auto',
+    keepTogether = true,
+    formation,
+    spacing,
+    facing,
+    march,
+    timeout,
+  } = order;
   const extent = to ? undefined : area ? extentOf(frame, area, 'area') : world.ground.obstacles.get(obstacle as number);
   if (extent) middleOf(extent, goal);
   else spotFromPoint(frame, to as number[], goal);
-  if (routing === 'auto' && keepTogether && !(extent || formation || spacing || facing || march)) return PLAIN_STYLE;
+  if (
+    routing === 'auto' &&
+    keepTogether &&
+    !(extent || formation || spacing || facing || march) &&
+    timeout === undefined
+  )
+    return PLAIN_STYLE;
   const { speed } = world.agents.columns;
   // One that cannot move at all would hold the rest back for ever.
   const slowest = march ? slots.reduce((least, slot) => Math.min(least, speed[slot] || Infinity), Infinity) : Infinity;
@@ -45,6 +62,7 @@ export function readMove(
     facing: facing && directionOf(frame, facing, () => 'facing'),
     marchSpeed: slowest < Infinity ? slowest : 0,
     area: extent?.shape,
+    timeout,
   };
 }
 

@@ -1,4 +1,6 @@
+import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
+import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { profiles } from '../protocol/fields.js';
 
@@ -11,6 +13,11 @@ export const engineSettings = z.strictObject({
     .default(() => Math.min(8, Math.max(1, availableParallelism() - 1))),
   /** The only folder that `map.load` may read. With none, it reads no file. */
   maps: z.string().min(1).optional(),
+  /** The only folder that `minds.define` may read. By default it is that of the examples. */
+  minds: z
+    .string()
+    .min(1)
+    .default(() => join(dirname(createRequire(import.meta.url).resolve('marchfield/package.json')), 'config', 'minds')),
   /** The most that one movement class and body size of one map may spend on landmarks. */
   landmarkMegabytes: z.int().min(0).max(2047).default(256),
   /** For the flow tiles that no order is using, of all worlds together. It affects only how long planning takes. */

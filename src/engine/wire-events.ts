@@ -7,6 +7,7 @@ export function eventsForWire(events: WorldEvent[]): WorldEvent[] {
     event.seq = wideInteger(event.seq);
     event.tick = wideInteger(event.tick);
     if ('order' in event) event.order = wideInteger(event.order);
+    if ('request' in event) event.request = wideInteger(event.request);
   }
   return events;
 }

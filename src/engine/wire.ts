@@ -51,3 +51,14 @@ export function directionOf(frame: Frame, vector: readonly number[], key: () => 
   if (length === 0) throw new CallError('badParams', `${key()}: the direction has no length`);
   return [x / length + 0, y / length + 0];
 }
+
+export function unknownAgent(id: number): string {
+  return refusal('unknownAgent', `there is no agent ${id}`);
+}
+
+export function offMap(id: number, at: readonly number[] | undefined): string {
+  return refusal(
+    'offMap',
+    `there is no ground for the body of agent ${id} near ${at ? `[${at.join(', ')}]` : 'where it stands'}`,
+  );
+}

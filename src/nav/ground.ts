@@ -143,6 +143,8 @@ export class Ground {
     // With no links: what is known of the walks between them holds for one version of the ground.
     const lease = { view: { terrain: overlay.terrain().view }, release: overlay.hold() };
     for (const obstacle of extras) overlay.remove(obstacle);
+    // The ground is the same again, but in other memory than what is known of the links was worked out on.
+    this.packedLinks.delete(overlay);
     return lease;
   }
 

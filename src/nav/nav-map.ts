@@ -1,4 +1,5 @@
 import { LIMITS } from '../core/limits.js';
+import type { Frame } from './frame.js';
 import { GridOverlay } from './grid/grid-overlay.js';
 import { GridTerrain, type GridView } from './grid/grid-terrain.js';
 import type { BuiltGridLayer } from './grid/layer.js';
@@ -43,9 +44,15 @@ export class NavMap {
   readonly classes: readonly MovementClass[];
   /** The largest radius of each size class, ascending. */
   readonly radii: readonly number[];
+  readonly frame: Frame;
   private readonly ready = new Map<number, { built: BuiltLayer; bare: BareLayer }>();
 
-  constructor(classes: readonly MovementClass[], radii: readonly number[]) {
+  constructor(
+    classes: readonly MovementClass[],
+    radii: readonly number[],
+    frame: Frame = { origin: [0, 0], scale: 1 },
+  ) {
+    this.frame = frame;
     this.classes = classes;
     this.radii = radii;
   }

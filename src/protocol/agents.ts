@@ -14,6 +14,12 @@ export interface AgentDetail {
   solid: boolean;
   class: string;
   slowedByCost: boolean;
+  sight: number;
+  fieldOfView: number;
+  hearing: number;
+  memory: number;
+  mind: string | null;
+  group: number | null;
   team: number;
   pin: Tier | 'none';
   state: 'idle' | 'holding' | 'planning' | 'moving' | 'crossing';
@@ -32,6 +38,8 @@ export interface AgentInfo extends Partial<AgentDetail> {
   /** A unit vector. */
   heading: Point;
   tier: Tier;
+  /** For an avatar: the number of the latest input handled. */
+  input?: number;
 }
 
 const settable = {
@@ -40,6 +48,7 @@ const settable = {
   ...traits,
   team: id.optional(),
   heading: point.optional(),
+  home: point.optional(),
   pin: z.enum([...tier.options, 'none']).optional(),
 };
 

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import type { Limits } from '../core/limits.js';
+import { actionCalls } from './actions.js';
 import { agentQueryCalls } from './agent-queries.js';
 import { agentCalls } from './agents.js';
 import { type Call, returns } from './call.js';
 import { flowFieldCalls } from './flow-fields.js';
 import { mapCalls } from './maps.js';
+import { mindCalls } from './minds.js';
 import { observerCalls } from './observers.js';
 import { obstacleCalls } from './obstacles.js';
 import { orderCalls } from './orders.js';
@@ -28,6 +30,8 @@ export const CALLS = {
   ...agentCalls,
   ...agentQueryCalls,
   ...orderCalls,
+  ...actionCalls,
+  ...mindCalls,
   ...obstacleCalls,
   ...observerCalls,
   ...triggerCalls,

@@ -18,6 +18,7 @@ export const coordinate = z.number().min(-LIMITS.coordinate).max(LIMITS.coordina
 export const point = z.array(coordinate).min(2).max(3);
 export const length = z.number().min(0).max(LIMITS.coordinate);
 export const positive = z.number().positive().max(LIMITS.coordinate);
+export const seconds = z.number().min(0).max(31_536_000);
 export const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array, 'expected bin');
 
 /** Bin, or base64 where the encoding has no bin. */
@@ -45,6 +46,11 @@ export const traits = {
   solid: z.boolean().optional(),
   class: name.optional(),
   slowedByCost: z.boolean().optional(),
+  sight: positive.optional(),
+  fieldOfView: z.number().positive().max(6.284).optional(),
+  hearing: z.number().positive().max(4).optional(),
+  memory: seconds.positive().optional(),
+  mind: z.union([name, z.literal(false)]).optional(),
 };
 
 export const profile = z.strictObject(traits);

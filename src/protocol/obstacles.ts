@@ -35,12 +35,41 @@ const link = z.strictObject({
   teams: teams.optional(),
 });
 
+export interface SiteInfo {
+  fits: boolean;
+  /** The ids of agents. */
+  covers: number[];
+  /** Pairs of indexes into the site's points. */
+  cuts: [number, number][];
+}
+
 export const obstacleCalls = {
   'obstacles.add': {
     summary: 'Block ground in one world or, with a cost below 255, make it dearer.',
     params: z.strictObject({ ...inWorld, obstacles: batch(obstacle) }),
     changes: true,
     result: returns<{ mapVersion: number } & BatchResult>(),
+  },
+  'obstacles.check': {
+    summary:
+      'Ask whether obstacles would fit, whom they would cover, and which points they would cut off from each other.',
+    params: z.strictObject({
+      ...inWorld,
+      sites: z
+        .array(
+          z.strictObject({
+            ...outline,
+            heights: obstacle.shape.heights,
+            points: z.array(point).max(LIMITS.sitePoints).default([]),
+          }),
+        )
+        .max(LIMITS.sites),
+      radius: length.optional(),
+      class: name.optional(),
+      team: id.default(0),
+    }),
+    changes: false,
+    result: returns<{ mapVersion: number; sites: SiteInfo[] }>(),
   },
   'obstacles.remove': {
     summary: 'Take obstacles away.',

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { type Call, returns } from './call.js';
-import { type BatchResult, batch, id, ids, inWorld, point, positive } from './fields.js';
+import { type BatchResult, batch, id, ids, inWorld, point, positive, seconds } from './fields.js';
 import { outline } from './obstacles.js';
+import { taskSchemas } from './tasks.js';
 
 // The handler supplies the defaults: zod's own cost a call each, and this is the hottest schema.
 const common = { agents: ids, queue: z.boolean().optional() };
@@ -20,9 +21,11 @@ const order = z.discriminatedUnion('type', [
     facing: point.optional(),
     march: z.boolean().optional(),
     priority: z.enum(['high', 'normal', 'low']).optional(),
+    timeout: seconds.optional(),
   }),
   z.strictObject({ type: z.literal('stop'), ...common }),
   z.strictObject({ type: z.literal('hold'), ...common }),
+  ...taskSchemas(common),
 ]);
 
 export type Order = z.input<typeof order>;

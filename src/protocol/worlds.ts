@@ -1,11 +1,14 @@
 import { z } from 'zod';
 import { LIMITS } from '../core/limits.js';
+import type { NoiseEvent, SenseEvent } from './actions.js';
 import { type Call, returns } from './call.js';
 import { binary, inWorld, type Nothing, name, profiles } from './fields.js';
+import type { MindEvent } from './minds.js';
 import { lod, type Tier } from './observers.js';
+import type { RangeEvent } from './tasks.js';
 import type { TriggerEvent } from './triggers.js';
 
-export type Outcome = 'arrived' | 'partial' | 'stuck' | 'cancelled';
+export type Outcome = 'arrived' | 'partial' | 'stuck' | 'cancelled' | 'timeout' | 'targetLost';
 
 export interface DoneEvent {
   type: 'done';
@@ -21,7 +24,7 @@ export interface LinkEvent extends Omit<DoneEvent, 'type' | 'outcome'> {
   link: number;
 }
 
-export type WorldEvent = DoneEvent | LinkEvent | TriggerEvent;
+export type WorldEvent = DoneEvent | LinkEvent | TriggerEvent | RangeEvent | SenseEvent | NoiseEvent | MindEvent;
 
 export interface WorldInfo {
   world: string;

@@ -47,7 +47,7 @@ function fileLayer(name: string): Layer {
     throw new StartError(`${path}: ${describeIssue(issue, 'top level')}${hint}`);
   }
   const layer = content as Layer;
-  for (const key of ['socket', 'maps']) {
+  for (const key of ['socket', 'maps', 'minds']) {
     if (typeof layer[key] === 'string') layer[key] = resolve(dirname(path), layer[key]);
   }
   return layer;

@@ -9,8 +9,7 @@ import { placeOf } from '../../sim/lod/pose.js';
 import { type AgentSearch, findAgents } from '../../sim/space/find-agents.js';
 import type { HostedWorld } from '../hosted-world.js';
 import { extentOf } from '../obstacle-shapes.js';
-import { checkPoint, forEachItem, overLimit, wideInteger } from '../wire.js';
-import { unknownAgent } from './agents.js';
+import { checkPoint, forEachItem, overLimit, unknownAgent, wideInteger } from '../wire.js';
 import type { Handlers } from './handler.js';
 
 type Query = Checked<'agents.find'>['queries'][number];

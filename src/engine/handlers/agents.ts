@@ -9,14 +9,11 @@ import { type AgentChange, changeAgent, removeAgent, spawnAgent } from '../../si
 import { DEFAULT_TRAITS, readTraits, type Traits } from '../../sim/agents/traits.js';
 import { describeAgent, detailAgent } from '../describe-agent.js';
 import type { HostedWorld } from '../hosted-world.js';
-import { checkPoint, directionOf, forEachItem, orRefusal, wideInteger } from '../wire.js';
+import { checkPoint, directionOf, forEachItem, offMap, orRefusal, unknownAgent, wideInteger } from '../wire.js';
 import type { Handlers } from './handler.js';
+import { mindNumberOf } from './minds.js';
 
 type AgentParams = Checked<'agents.set'>['agents'][number];
-
-export function unknownAgent(id: number): string {
-  return refusal('unknownAgent', `there is no agent ${id}`);
-}
 
 export const agentHandlers: Handlers<keyof typeof agentCalls> = {
   'agents.spawn'({ worlds }, { world: name, agents: items }) {
@@ -92,9 +89,12 @@ function applyChanges(
   const layers = new Set<number>();
   const changes = items.map((item, index) => {
     checkPoint(map.frame, item.at, () => `agents[${index}].at`);
+    checkPoint(map.frame, item.home, () => `agents[${index}].home`);
     const heading = item.heading && directionOf(map.frame, item.heading, () => `agents[${index}].heading`);
     const change = orRefusal((): AgentChange => {
-      const traits = overlayTraits(hosted, overlayTraits(hosted, traitsBefore(item), profileOf(hosted, item)), item);
+      const profile = profileOf(hosted, item);
+      const traits = overlayTraits(hosted, overlayTraits(hosted, traitsBefore(item), profile), item);
+      const mind = item.mind ?? profile.mind;
       layers.add(map.layerOf(traits.classIndex, traits.radius));
       return {
         traits,
@@ -102,6 +102,8 @@ function applyChanges(
         team: item.team,
         heading,
         pin: item.pin,
+        mind: mind === undefined ? undefined : mindNumberOf(hosted.world, mind),
+        home: item.home && spotFromPoint(map.frame, item.home, new Spot()),
       };
     });
     return { item, change };
@@ -133,12 +135,9 @@ function overlayTraits({ map }: HostedWorld, below: Traits, given: Profile): Tra
     solid: given.solid ?? below.solid,
     classIndex: given.class === undefined ? below.classIndex : map.classIndexOf(given.class),
     slowedByCost: given.slowedByCost ?? below.slowedByCost,
+    sight: inMapSpace(given.sight, below.sight),
+    fieldOfView: given.fieldOfView ?? below.fieldOfView,
+    hearing: given.hearing ?? below.hearing,
+    memory: given.memory ?? below.memory,
   };
-}
-
-function offMap(id: number, at: readonly number[] | undefined): string {
-  return refusal(
-    'offMap',
-    `there is no ground for the body of agent ${id} near ${at ? `[${at.join(', ')}]` : 'where it stands'}`,
-  );
 }

@@ -7,8 +7,7 @@ import { placeOf } from '../../sim/lod/pose.js';
 import { defaultLod, type LodSettings } from '../../sim/lod/settings.js';
 import { farOf, nearOf } from '../../sim/lod/watch-grid.js';
 import type { HostedWorld } from '../hosted-world.js';
-import { checkPoint, forEachItem, overLimit } from '../wire.js';
-import { unknownAgent } from './agents.js';
+import { checkPoint, forEachItem, overLimit, unknownAgent } from '../wire.js';
 import type { Handlers } from './handler.js';
 
 type ObserverParams = Checked<'observers.set'>['observers'][number];
@@ -32,8 +31,11 @@ export const observerHandlers: Handlers<keyof typeof observerCalls> = {
   },
 
   'observers.remove'({ worlds }, { world: name, ids }) {
-    const { observers } = worlds.get(name).world;
-    return { errors: forEachItem(ids, (id) => (observers.delete(id) ? undefined : unknownObserver(id))) };
+    const { world, publisher } = worlds.get(name);
+    const errors = forEachItem(ids, (id) => (world.observers.delete(id) ? undefined : unknownObserver(id)));
+    // Not left to the next tick: there may be none, or the id may be in use again by then.
+    publisher.endThoseOfLostObservers();
+    return { errors };
   },
 
   'observers.get'({ worlds }, { world: name }) {

@@ -19,7 +19,7 @@ type LinkParams = Checked<'links.add'>['links'][number];
 const LEAST_LINK_COST = 0.01;
 const USUAL_TELEPORTER_COST = 1;
 
-export const obstacleHandlers: Handlers<keyof typeof obstacleCalls> = {
+export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obstacles.check'>> = {
   'obstacles.add'({ worlds }, { world: name, obstacles: items }) {
     const { world, map } = worlds.get(name);
     const { ground } = world;

@@ -9,14 +9,13 @@ import { radiiFrom } from '../streams/scopes.js';
 import type { StreamOptions } from '../streams/stream.js';
 import { wideInteger } from '../wire.js';
 import type { Handlers } from './handler.js';
-import { observerHandlers } from './observers.js';
 
 type SubscribeParams = Checked<'subscribe'>;
 
 /** Where no connection tells that a reader has gone. Long enough for one that is restarted or retries. */
 const DEFAULT_EXPIRE_SECONDS = 60;
 
-export const streamHandlers: Handlers<keyof typeof streamCalls | 'observers.remove'> = {
+export const streamHandlers: Handlers<keyof typeof streamCalls> = {
   subscribe({ worlds, subscriptions }, params, reader) {
     const { push = reader !== undefined, expireSeconds = reader ? undefined : DEFAULT_EXPIRE_SECONDS } = params;
     if (push && !reader) throw badParams('push: there is no connection to push on; pull the frames with frames.pull');
@@ -55,13 +54,6 @@ export const streamHandlers: Handlers<keyof typeof streamCalls | 'observers.remo
   'frames.keyframe'({ subscriptions }, { subscription }) {
     subscriptions.get(subscription).wantKeyframe();
     return {};
-  },
-
-  /** Not left to the next tick: there may be none, or the id may be in use again by then. */
-  'observers.remove'(context, params) {
-    const result = observerHandlers['observers.remove'](context, params);
-    context.worlds.get(params.world).publisher.endThoseOfLostObservers();
-    return result;
   },
 };
 

@@ -7,7 +7,7 @@ import type { Frame } from '../../nav/frame.js';
 import type { Soup } from '../../nav/mesh/soup.js';
 import type { SurfaceOptions } from '../../nav/surface/build-surface.js';
 import { packRings } from '../../nav/surface/patchwork.js';
-import { readMapFile } from './map-files.js';
+import { readMapFile } from './folder-files.js';
 import { frameAround, packPoints, spotsIn } from './mesh-frame.js';
 import { extensionOf } from './mesh-options.js';
 import type { LoadParams, LoadSettings } from './read-map.js';

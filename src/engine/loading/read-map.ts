@@ -13,7 +13,7 @@ import { BUILT_IN_CLASSES, type MovementClass } from '../../nav/movement-class.j
 import type { Checked } from '../../protocol/calls.js';
 import { bytesFrom } from '../../protocol/fields.js';
 import type { EngineSettings } from '../settings.js';
-import { readMapFile } from './map-files.js';
+import { readMapFile } from './folder-files.js';
 import { checkSourceOptions, isMeshLoad, MESH_EXTENSIONS, type MeshSource, readMesh } from './read-mesh.js';
 
 export type LoadParams = Checked<'map.load'>;

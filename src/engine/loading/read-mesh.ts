@@ -11,7 +11,7 @@ import type { FlatGround } from '../../nav/surface/outline-surface.js';
 import type { PolygonStyle } from '../../nav/surface/patchwork.js';
 import { bakeSettings } from '../../protocol/bake.js';
 import type { Level, OnProgress } from '../baking/bake.js';
-import { readMapFile } from './map-files.js';
+import { readMapFile } from './folder-files.js';
 import { inlineFaces, type MeshFaces, modelFaces, polyanyaFaces, recastFaces } from './mesh-faces.js';
 import { describerFor, frameAround, packPoints } from './mesh-frame.js';
 import { checkSourceOptions, kindOf } from './mesh-options.js';

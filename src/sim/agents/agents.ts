@@ -16,6 +16,10 @@ export class Agents {
   freeSlots: number[] = [];
   awakeCount = 0;
   readonly tierCounts = [0, 0, 0];
+  /** Counts those who come, go or change sides. It is for caches, so it is not saved. */
+  revision = 0;
+  /** Those who look round unasked. */
+  readonly watchers = new SlotSet();
   readonly routes = new Routes();
   readonly sleepers = new Sleepers();
   private readonly slotsById = new IdTable();
@@ -60,6 +64,7 @@ export class Agents {
     this.columns.id[slot] = id;
     this.columns.alive[slot] = 1;
     this.tierCounts[0]++;
+    this.revision++;
     return slot;
   }
 
@@ -70,6 +75,8 @@ export class Agents {
     this.setSettled(slot, false);
     this.setAwake(slot, 0);
     this.tierCounts[this.columns.tier[slot]]--;
+    this.revision++;
+    if (this.watchers.has(slot)) this.watchers.delete(slot);
     this.freeSlots.push(slot);
     for (const name of COLUMN_NAMES)
       this.columns[name].fill(0, slot * ONE_AGENT[name].length, (slot + 1) * ONE_AGENT[name].length);
@@ -87,6 +94,13 @@ export class Agents {
     this.setAwake(slot, 0);
     if (this.columns.hasBody[slot] === 1 && this.columns.gait[slot] !== GAIT.jumping)
       this.sleepers.add(slot, position[slot * SPOT_SIZE], position[slot * SPOT_SIZE + 1], radius[slot]);
+  }
+
+  /** To be called after its sight or its enemy has changed. */
+  reviewWatcher(slot: number): void {
+    const watches = this.columns.sight[slot] > 0 || this.columns.enemy[slot] !== 0;
+    if (watches && !this.watchers.has(slot)) this.watchers.add(slot);
+    else if (!watches && this.watchers.has(slot)) this.watchers.delete(slot);
   }
 
   setTier(slot: number, tier: number): void {
@@ -131,6 +145,7 @@ export class Agents {
       if (alive[slot] === 0) continue;
       this.slotsById.add(id[slot], slot);
       this.tierCounts[this.columns.tier[slot]]++;
+      this.reviewWatcher(slot);
       this.setSettled(slot, wasSettled);
       if (wasAwake) this.wake(slot);
       else this.putToSleep(slot);

@@ -58,7 +58,7 @@ function layOut(column: <Array extends NumberArray>(Type: ColumnType<Array>, wid
     slowedByCost: column(Uint8Array),
     layer: column(Uint16Array),
 
-    /** The id of the move order in hand, or 0. */
+    /** The id of the move in hand, or 0. It is an order, or the leg of a task. */
     order: column(Float64Array),
     holding: column(Uint8Array),
     priority: column(Uint8Array),
@@ -134,6 +134,42 @@ function layOut(column: <Array extends NumberArray>(Type: ColumnType<Array>, wid
     gait: column(Uint8Array),
     /** Unless it steers, its position is that at the end of this tick. `poseOf` gives the present one. */
     movedAt: column(Float64Array),
+    /** Before this tick it is near, unless it is pinned. */
+    fightsUntil: column(Float64Array),
+
+    /** The share of its speed that is taken from it. At 1 nobody can push it either. */
+    slowing: column(Float32Array),
+    /** It wants the velocity in `drive`, and has no route. */
+    isDriven: column(Uint8Array),
+    drive: column(Float32Array, 2),
+    /** How an avatar moves by its inputs. It is for others to see, and does not move it. */
+    inputVelocity: column(Float32Array, 2),
+    /** The serial of its latest task that arrived. */
+    fulfilledTask: column(Float64Array),
+
+    /** These four are 0 for their defaults. */
+    sight: column(Float64Array),
+    fieldOfView: column(Float64Array),
+    hearing: column(Float64Array),
+    memory: column(Float64Array),
+    looksAt: column(Float64Array),
+    /** One more than the id of the enemy that it has in mind, or 0. */
+    enemy: column(Float64Array),
+    seesEnemy: column(Uint8Array),
+    enemyAt: column(Float64Array, SPOT_SIZE),
+    enemySeenAt: column(Float64Array),
+    noiseAt: column(Float64Array, SPOT_SIZE),
+    /** One more than the tick, or 0. */
+    noiseHeardAt: column(Float64Array),
+
+    /** One more than its mind's index, or 0. */
+    mind: column(Uint16Array),
+    mindRow: column(Int32Array),
+    isMindPaused: column(Uint8Array),
+    thinksAt: column(Float64Array),
+    home: column(Float64Array, SPOT_SIZE),
+    /** One more than its group's id, or 0. */
+    group: column(Float64Array),
   };
 }
 
@@ -169,10 +205,16 @@ export function attachColumns(buffer: ArrayBufferLike, capacity: number): Column
 
 type ViewType<Array> = new (buffer: ArrayBufferLike, byteOffset: number, length: number) => Array;
 
+/** Most worlds use only some features. The others' columns are neither saved nor copied, and so take no memory. */
+export function isUnused(column: NumberArray): boolean {
+  for (let at = 0; at < column.length; at++) if (column[at] !== 0) return false;
+  return true;
+}
+
 /** New columns in shared memory. Those that `from` lacks are zero. */
-export function copyColumns(from: Partial<Record<ColumnName, ArrayLike<number>>>, capacity: number): Columns {
+export function copyColumns(from: Partial<Record<ColumnName, NumberArray>>, capacity: number): Columns {
   const bytes = COLUMN_NAMES.reduce((sum, name) => sum + bytesTaken(capacity * ONE_AGENT[name].byteLength), 0);
   const columns = attachColumns(new SharedArrayBuffer(bytes), capacity);
-  for (const name of COLUMN_NAMES) columns[name].set(from[name] ?? []);
+  for (const name of COLUMN_NAMES) if (from[name] && !isUnused(from[name])) columns[name].set(from[name]);
   return columns;
 }

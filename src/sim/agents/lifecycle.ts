@@ -7,6 +7,7 @@ import { stopJumping } from '../lod/gaits.js';
 import { placeOf } from '../lod/pose.js';
 import { TIER, type TierName } from '../lod/settings.js';
 import { assignTier } from '../lod/tiers.js';
+import { leaveGroup, setMind } from '../minds/assignment.js';
 import { leaveLink } from '../movement/crossings.js';
 import { UNKNOWN_REMAINING } from '../movement/notes.js';
 import { cancelOrders } from '../orders/orders.js';
@@ -20,6 +21,9 @@ export interface AgentChange {
   readonly at?: Spot;
   readonly team?: number;
   readonly pin?: TierName | 'none';
+  /** One more than its index, or 0 for none. */
+  readonly mind?: number;
+  readonly home?: Spot;
   /** A unit vector. */
   readonly heading?: readonly [number, number];
 }
@@ -29,12 +33,8 @@ const standing = new Spot();
 const wanted = new Spot();
 
 /** Returns false, and changes nothing, if there is no ground for the body near `at`. */
-export function spawnAgent(
-  world: World,
-  id: number,
-  at: Spot,
-  { traits, team, pin, heading = EASTWARD }: AgentChange,
-): boolean {
+export function spawnAgent(world: World, id: number, at: Spot, change: AgentChange): boolean {
+  const { traits, team, pin, heading = EASTWARD } = change;
   const layer = world.ground.map.layerOf(traits.classIndex, traits.radius);
   if (!world.ground.terrain(layer, team ?? 0).nearest(at, traits.radius, DEFAULT_SNAP, undefined, standing))
     return false;
@@ -42,6 +42,7 @@ export function spawnAgent(
   writeAgent(world, slot, layer, { traits, team, pin, heading });
   relocate(world, slot, standing);
   assignTier(world, slot, true);
+  writeMind(world, slot, change);
   return true;
 }
 
@@ -67,6 +68,7 @@ export function changeAgent(world: World, slot: number, change: AgentChange): bo
   if (traits.speed === 0) stopJumping(world, slot);
   if (keepsFooting) notePlacing(world, slot);
   if (at !== undefined || change.pin !== undefined) assignTier(world, slot, false);
+  writeMind(world, slot, change);
   return true;
 }
 
@@ -74,7 +76,11 @@ export function removeAgent(world: World, slot: number): void {
   const { observers, agents } = world;
   catchUp(world, slot);
   leaveLink(world, slot);
+  setMind(world, slot, 0);
+  leaveGroup(world, slot);
   cancelOrders(world, slot);
+  world.afflictions.delete(slot);
+  world.avatars.delete(slot);
   dropRoute(world, slot);
   world.triggers.leaveAll(world, slot);
   world.census.remove(slot);
@@ -107,6 +113,11 @@ export function putDown(world: World, slot: number, to: Spot): void {
   notePlacing(world, slot);
 }
 
+function writeMind(world: World, slot: number, { mind, home }: AgentChange): void {
+  if (mind !== undefined) setMind(world, slot, mind);
+  home?.write(world.agents.columns.home, slot * SPOT_SIZE);
+}
+
 function writeAgent(
   { agents, ground }: World,
   slot: number,
@@ -117,7 +128,11 @@ function writeAgent(
   agents.wake(slot);
   writeTraits(columns, slot, traits, layer);
   markBody(columns, slot, ground.map);
-  if (team !== undefined) columns.team[slot] = team;
+  agents.reviewWatcher(slot);
+  if (team !== undefined && team !== columns.team[slot]) {
+    columns.team[slot] = team;
+    agents.revision++;
+  }
   if (pin !== undefined) columns.pin[slot] = pin === 'none' ? 0 : TIER[pin] + 1;
   if (heading === undefined) return;
   columns.heading.set(heading, 2 * slot);

@@ -5,7 +5,7 @@ import { bytesOf, savedArray, savedCount } from '../../core/saved.js';
 import type { NavMap } from '../../nav/nav-map.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import type { Agents } from './agents.js';
-import { COLUMN_NAMES, ONE_AGENT } from './columns.js';
+import { COLUMN_NAMES, isUnused, ONE_AGENT } from './columns.js';
 import { goalKeyOf } from './goal-key.js';
 import { DEFAULT_TRAITS, markBody } from './traits.js';
 
@@ -15,6 +15,7 @@ export const savedAgents = z.object({
   /** Version 1 is from before agents had bodies to each other. */
   version: z.literal([1, 2]),
   slotCount: savedCount,
+  /** One that is absent holds only zeros. */
   columns: z.object({
     ...Object.fromEntries(COLUMN_NAMES.map((name) => [name, savedColumn(ONE_AGENT[name].constructor)])),
     stalledTicks: savedColumn(Uint32Array),
@@ -30,10 +31,10 @@ export const savedAgents = z.object({
 type SavedAgents = z.output<typeof savedAgents>;
 
 export function saveAgents({ slotCount, columns, freeSlots, routes }: Agents): z.input<typeof savedAgents> {
-  const used = COLUMN_NAMES.map((name) => [
-    name,
-    bytesOf(columns[name].subarray(0, slotCount * ONE_AGENT[name].length)),
-  ]);
+  const used = COLUMN_NAMES.flatMap((name) => {
+    const column = columns[name].subarray(0, slotCount * ONE_AGENT[name].length);
+    return isUnused(column) ? [] : [[name, bytesOf(column)]];
+  });
   const lengths = new Uint32Array(slotCount).map((_, slot) => routes.countAhead(slot) * SPOT_SIZE);
   const { spots, ends, routeOfSlot } = routes.pack(slotCount);
   return {
@@ -52,7 +53,7 @@ export function restoreAgents(agents: Agents, saved: SavedAgents, tick: number, 
   const { version, slotCount, freeSlots } = saved;
   const columns: Partial<Record<string, NumberArray>> = saved.columns;
   const fits = (name: (typeof COLUMN_NAMES)[number]): boolean =>
-    columns[name] === undefined ? version === 1 : columns[name].length === slotCount * ONE_AGENT[name].length;
+    columns[name] === undefined || columns[name].length === slotCount * ONE_AGENT[name].length;
   const misfit = COLUMN_NAMES.find((name) => !fits(name));
   if (misfit) throw new Error(`the column ${misfit} does not hold ${slotCount} agents`);
   agents.adopt(columns, slotCount);

@@ -21,6 +21,10 @@ export class SlotSet {
     return this.listed;
   }
 
+  has(slot: number): boolean {
+    return slot >> 5 < this.bits.length && (this.bits[slot >> 5] & (1 << slot)) !== 0;
+  }
+
   /** It must not be there yet. */
   add(slot: number): void {
     if (slot >> 5 >= this.bits.length) this.bits = grown(this.bits, (slot >> 5) + 1);

@@ -17,6 +17,11 @@ export interface Traits {
   readonly solid: boolean;
   readonly classIndex: number;
   readonly slowedByCost: boolean;
+  /** These four are 0 for their defaults. */
+  readonly sight: number;
+  readonly fieldOfView: number;
+  readonly hearing: number;
+  readonly memory: number;
 }
 
 export const DEFAULT_TRAITS: Traits = {
@@ -29,7 +34,13 @@ export const DEFAULT_TRAITS: Traits = {
   solid: true,
   classIndex: 0,
   slowedByCost: false,
+  sight: 0,
+  fieldOfView: 0,
+  hearing: 0,
+  memory: 0,
 };
+
+const SENSES = ['sight', 'fieldOfView', 'hearing', 'memory'] as const;
 
 /** Quick enough that an order feels answered at once, and slow enough to be seen as a start. */
 const SECONDS_TO_FULL_SPEED = 0.25;
@@ -54,6 +65,23 @@ export function readTraits(columns: Columns, slot: number): Traits {
     solid: columns.isGhost[slot] === 0,
     classIndex: classOfLayer(columns.layer[slot]),
     slowedByCost: columns.slowedByCost[slot] === 1,
+    sight: columns.sight[slot],
+    fieldOfView: columns.fieldOfView[slot],
+    hearing: columns.hearing[slot],
+    memory: columns.memory[slot],
+  };
+}
+
+/** For a map on which each of its lengths is so many. */
+export function scaleTraits(traits: Traits, scale: number): Traits {
+  const { radius, speed, acceleration, height, sight } = traits;
+  return {
+    ...traits,
+    radius: radius * scale,
+    speed: speed * scale,
+    acceleration: acceleration * scale,
+    height: height * scale,
+    sight: sight * scale,
   };
 }
 
@@ -79,6 +107,8 @@ export function writeTraits(columns: Columns, slot: number, traits: Traits, laye
   columns.isGhost[slot] = Number(!traits.solid);
   columns.slowedByCost[slot] = Number(traits.slowedByCost);
   columns.layer[slot] = layer;
+  // Only on a change, since a write would take memory for a column that is otherwise unused.
+  for (const sense of SENSES) if (columns[sense][slot] !== traits[sense]) columns[sense][slot] = traits[sense];
 
   // A lower speed holds at once. Left to the brakes, the agent would be over its limit for many ticks.
   const { velocity } = columns;

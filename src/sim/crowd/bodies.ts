@@ -32,7 +32,9 @@ export function writeBody(
   bodies[at + BODY_FLOOR] = floor;
   bodies[at + BODY_TOP] = floor + columns.height[slot];
   bodies[at + BODY_LIGHTNESS] =
-    columns.holding[slot] === 1 || columns.speed[slot] === 0 ? 0 : 1 / massOf(columns, slot);
+    columns.holding[slot] === 1 || columns.speed[slot] === 0 || columns.slowing[slot] === 1
+      ? 0
+      : 1 / massOf(columns, slot);
   bodyWords[at + BODY_STATE] = state | (columns.isSettled[slot] * IS_SETTLED);
   bodyWords[at + BODY_TEAM] = columns.team[slot];
   bodyWords[at + BODY_GOAL_KEY] = columns.goalKey[slot];

@@ -27,20 +27,26 @@ export function tiersUnderCaps(world: World, change: (slot: number, tier: number
     if (granted[slot] !== columns.tier[slot] && columns.alive[slot] === 1) change(slot, granted[slot]);
 }
 
-/** Those who are pinned take up room and are never turned away. Of the equally near, the lower slot stays. */
-function turnAway({ agents: { columns, slotCount } }: World, tier: number, cap: number): void {
-  const { alive, pin, remoteness } = columns;
+export function isAboveCaps({ agents: { columns }, tick }: World, slot: number): boolean {
+  return columns.pin[slot] !== 0 || columns.fightsUntil[slot] > tick;
+}
+
+/** Those who are pinned or in a fight take up room and are never turned away. Of the equally near, the lower slot stays. */
+function turnAway(world: World, tier: number, cap: number): void {
+  const { columns, slotCount } = world.agents;
+  const { alive, remoteness } = columns;
   let [count, room] = [0, cap];
   for (let slot = 0; slot < slotCount; slot++) {
     if (granted[slot] !== tier || alive[slot] === 0) continue;
-    if (pin[slot] === 0) claims[count++] = remoteness[slot];
-    else room--;
+    if (isAboveCaps(world, slot)) room--;
+    else claims[count++] = remoteness[slot];
   }
   if (count === 0 || count <= room) return;
   const furthest = room > 0 ? nthSmallest(claims.subarray(0, count), room - 1) : -1;
   for (let index = 0; index < count; index++) if (claims[index] < furthest) room--;
   for (let slot = 0; slot < slotCount; slot++) {
-    if (granted[slot] !== tier || alive[slot] === 0 || pin[slot] !== 0 || remoteness[slot] < furthest) continue;
+    if (granted[slot] !== tier || alive[slot] === 0 || isAboveCaps(world, slot) || remoteness[slot] < furthest)
+      continue;
     if (remoteness[slot] > furthest || room-- <= 0) granted[slot]++;
   }
 }

@@ -80,7 +80,7 @@ export function changeGait(world: World, slot: number, gait: number): void {
 
 function mayJump(world: World, slot: number): boolean {
   const { columns, routes } = world.agents;
-  if (!routes.has(slot)) return columns.flow[slot] === 0;
+  if (!routes.has(slot)) return columns.flow[slot] === 0 && columns.isDriven[slot] === 0;
   // Edits are checked against the routes of those who jump, and of those who are not waiting for another.
   if (columns.routeState[slot] === ROUTE.interim || columns.placeState[slot] === PLACE.awaited) return false;
   // One that cannot move has to be found stuck.

@@ -39,6 +39,7 @@ function jumpBlock(world: World, bits: Int32Array, firstWord: number, nearEnd: n
     speed,
     movedAt,
     marchSpeed,
+    slowing,
     slowedByCost,
     leastRemaining,
     claimsWithin,
@@ -57,9 +58,10 @@ function jumpBlock(world: World, bits: Int32Array, firstWord: number, nearEnd: n
       const towardX = points[at] - positions[3 * slot];
       const towardY = points[at + 1] - positions[3 * slot + 1];
       const distance = Math.sqrt(towardX * towardX + towardY * towardY);
-      const length = speed[slot] * (movedTick - movedAt[slot]) * tickSeconds;
+      const pace = marchSpeed[slot] > 0 && marchSpeed[slot] < speed[slot] ? marchSpeed[slot] : speed[slot];
+      const length = pace * (1 - slowing[slot]) * (movedTick - movedAt[slot]) * tickSeconds;
       // Most jumps end on the leg that they began on.
-      if (length < distance && isPlainGround && marchSpeed[slot] === 0 && slowedByCost[slot] === 0) {
+      if (length < distance && isPlainGround && slowedByCost[slot] === 0) {
         const share = length / distance;
         positions[3 * slot] += towardX * share;
         positions[3 * slot + 1] += towardY * share;

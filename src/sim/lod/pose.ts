@@ -34,6 +34,11 @@ export function poseOf(world: World, slot: number, pose: Pose): Pose {
   pose.velocity.read(columns.velocity, slot * SPOT_SIZE);
   pose.headingX = columns.heading[2 * slot];
   pose.headingY = columns.heading[2 * slot + 1];
+  if (
+    columns.holding[slot] === 1 &&
+    (columns.inputVelocity[2 * slot] !== 0 || columns.inputVelocity[2 * slot + 1] !== 0)
+  )
+    pose.velocity.set(columns.inputVelocity[2 * slot], columns.inputVelocity[2 * slot + 1], 0);
   if (gait === STEERING || columns.isAwake[slot] === 0 || columns.isCrossing[slot] === 1) return pose;
   if (gait !== JUMPING) strideOn(world.terrainOf(slot), columns, slot, secondsBehind(world, slot), pose.at);
   else if (routes.has(slot)) walkRoute(world, slot, pose);
@@ -122,7 +127,7 @@ function walkRoute(world: World, slot: number, pose: Pose): void {
 }
 
 function paceOf(world: World, slot: number, at: Spot): number {
-  const { speed, slowedByCost, marchSpeed } = world.agents.columns;
+  const { speed, slowedByCost, marchSpeed, slowing } = world.agents.columns;
   const own = slowedByCost[slot] === 1 ? speed[slot] / world.terrainOf(slot).costAt(at) : speed[slot];
-  return marchSpeed[slot] > 0 && marchSpeed[slot] < own ? marchSpeed[slot] : own;
+  return (marchSpeed[slot] > 0 && marchSpeed[slot] < own ? marchSpeed[slot] : own) * (1 - slowing[slot]);
 }

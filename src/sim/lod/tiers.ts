@@ -1,9 +1,9 @@
-// Gives agents their tiers, a share of them in each tick. A pin wins over a cap, and a cap over distance.
+// Gives agents their tiers, a share of them in each tick. A pin wins over a fight, a fight over a cap, and a cap over distance.
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { GAIT } from '../agents/columns.js';
 import { requestRoute, restartClocks } from '../routing/requests.js';
 import type { World } from '../world/world.js';
-import { capsOf, tiersUnderCaps } from './caps.js';
+import { capsOf, isAboveCaps, tiersUnderCaps } from './caps.js';
 import { fitGait } from './gaits.js';
 import { placeOf } from './pose.js';
 import * as settingsOfLod from './settings.js';
@@ -36,7 +36,7 @@ export function assignTier(world: World, slot: number, isNew: boolean): void {
   placeOf(world, slot, position);
   let tier = rate(world, gridOf(world), slot, isNew ? TIER.far : columns.tier[slot], caps !== undefined);
   const othersIn = (each: number): number => tierCounts[each] - Number(columns.tier[slot] === each);
-  while (caps && columns.pin[slot] === 0 && othersIn(tier) >= caps[tier]) tier++;
+  while (caps && !isAboveCaps(world, slot) && othersIn(tier) >= caps[tier]) tier++;
   setTier(world, slot, tier);
 }
 
@@ -78,7 +78,8 @@ function mayDropTo({ agents, settings }: World, slot: number, wanted: number): b
 function rate(world: World, grid: WatchGrid | undefined, slot: number, present: number, isCapped: boolean): number {
   const { columns } = world.agents;
   const byDistance = grid ? grid.tierAt(position, present, isCapped) : TIER[world.settings.lod.unobserved];
-  const wanted = columns.pin[slot] === 0 ? byDistance : columns.pin[slot] - 1;
+  const unpinned = columns.fightsUntil[slot] > world.tick ? TIER.near : byDistance;
+  const wanted = columns.pin[slot] === 0 ? unpinned : columns.pin[slot] - 1;
   if (!isCapped) return wanted;
   columns.wantedTier[slot] = wanted;
   // Those who hold a tier count as a little nearer, or two at its edge would swap for ever and never rest.

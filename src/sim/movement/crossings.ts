@@ -5,6 +5,7 @@ import { mayUse } from '../../nav/ground.js';
 import { endsOf, linkOfPassage } from '../../nav/link.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { DEFAULT_SNAP } from '../../nav/terrain.js';
+import { orderInHand } from '../orders/orders.js';
 import { dropRoute, planAfresh, restartClocks } from '../routing/requests.js';
 import { notePlacing, noteStop, noteWalk } from '../space/moves.js';
 import type { World } from '../world/world.js';
@@ -54,15 +55,16 @@ export function enterLink(world: World, slot: number): void {
   dropRoute(world, slot);
   columns.waitingAs[slot] = 0;
   columns.isCrossing[slot] = 1;
+  const order = orderInHand(world, slot);
   world.crossings.set(slot, {
     link: link.id,
-    order: columns.order[slot],
+    order,
     exit: exit.toTuple(),
     ticksLeft,
     teleports,
     enteredAt: world.tick,
   });
-  world.events.raise('linkEntered', world.tick, columns.order[slot], columns.id[slot], link.id);
+  world.events.raise('linkEntered', world.tick, order, columns.id[slot], link.id);
 }
 
 export function advanceCrossings(world: World): void {

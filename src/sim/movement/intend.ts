@@ -1,6 +1,7 @@
 // The first phase of a tick: what each awake agent would do if it were alone, and its row for the kernel.
 import { Spot } from '../../nav/spot.js';
 import { Walls } from '../../nav/walls.js';
+import type { Columns } from '../agents/columns.js';
 import { accelerationOf } from '../agents/traits.js';
 import { writeBody } from '../crowd/bodies.js';
 import type { Rows } from '../crowd/crowd-kernel.js';
@@ -10,7 +11,7 @@ import { followField } from './follow-field.js';
 import { followRoute } from './follow-route.js';
 import { NOTE as NOTE_FIELDS } from './notes.js';
 import type { Stage } from './stage.js';
-import { Intent, standStill } from './steering.js';
+import { followDrive, Intent, standStill } from './steering.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { BODY_RADIUS, BODY_STEP, BODY_WANT_X, BODY_WANT_Y, BODY_VELOCITY_X, BODY_VELOCITY_Y, BODY_WAITED } = layout;
@@ -41,6 +42,7 @@ export function intend(stage: Stage, rows: Rows, begin: number, end: number): vo
     if (stage.strides) finishStride(stage, slot);
     if (columns.flow[slot] !== 0) followField(stage, slot, position, intent);
     else if (routes.next[slot] < routes.end[slot]) followRoute(stage, slot, position, intent);
+    else if (columns.isDriven[slot] === 1) followDrive(stage, slot, position, intent);
     else standStill(stage, slot, intent);
     writeRow(stage, rows, row, slot);
   }
@@ -101,6 +103,17 @@ function writeRow(stage: Stage, rows: Rows, row: number, slot: number): void {
   bodies[at + BODY_DRIVE_Y] = intent.driveY;
   bodies[at + BODY_AGILITY] = agility;
   bodies[at + BODY_REMAINING] = intent.remaining;
+  if (columns.holding[slot] === 1) showInput(columns, bodies, at, slot);
+}
+
+/** Others see an avatar coming, though no step of the tick moves it. */
+function showInput({ inputVelocity }: Columns, bodies: Float32Array, at: number, slot: number): void {
+  if (inputVelocity[2 * slot] === 0 && inputVelocity[2 * slot + 1] === 0) return;
+  bodies[at + BODY_STEP] = 0;
+  bodies[at + BODY_WANT_X] = inputVelocity[2 * slot];
+  bodies[at + BODY_WANT_Y] = inputVelocity[2 * slot + 1];
+  bodies[at + BODY_VELOCITY_X] = inputVelocity[2 * slot];
+  bodies[at + BODY_VELOCITY_Y] = inputVelocity[2 * slot + 1];
 }
 
 /** Notes the agent's room, writes the walls within its step, and returns how many there are. */

@@ -35,6 +35,7 @@ export function watchMover(stage: Stage, rows: Rows, row: number, slot: number):
     remaining <= columns.claimsWithin[slot] + 2 * (radius + columns.speed[slot] * stepSeconds + ON_WAYPOINT);
   const alerts = isNearEnd ? ALERT.nearEnd : remaining === UNKNOWN_REMAINING ? ALERT.lost : 0;
   columns.isCoasting[slot] = 1;
+  if (alerts === ALERT.lost && columns.isDriven[slot] === 1) return keepDriving(stage, slot);
   if (remaining < columns.leastRemaining[slot] - gain) {
     columns.progressTick[slot] = tick;
     columns.queueTick[slot] = tick;
@@ -43,6 +44,13 @@ export function watchMover(stage: Stage, rows: Rows, row: number, slot: number):
   if (columns.room[slot] === 0 && scrapesAlongWall(stage, rows, row, slot)) return alerts | ALERT.lost;
   if ((tick - columns.progressTick[slot]) * tickSeconds < SECONDS_TO_SETTLE) return alerts;
   return alerts | watchWaiter(stage, rows, row, slot);
+}
+
+/** Behaviours have no goal to be stuck short of. */
+function keepDriving({ columns, tick }: Stage, slot: number): number {
+  columns.progressTick[slot] = tick;
+  columns.queueTick[slot] = tick;
+  return 0;
 }
 
 /** One that was pushed behind a wall may creep along it toward its waypoint, which passes for progress. */
@@ -76,7 +84,8 @@ export function watchIdler(stage: Stage, rows: Rows, row: number, slot: number):
   if (rows.notes[note + NOTE.velocityX] === 0 && rows.notes[note + NOTE.velocityY] === 0) columns.isCoasting[slot] = 0;
   if (heading[2 * slot] === facing[2 * slot] && heading[2 * slot + 1] === facing[2 * slot + 1])
     columns.isFacing[slot] = 0;
-  if (columns.order[slot] !== 0) return 0;
+  if (columns.order[slot] !== 0 || columns.inputVelocity[2 * slot] !== 0 || columns.inputVelocity[2 * slot + 1] !== 0)
+    return 0;
 
   const drift = lengthOf(
     position[3 * slot] - restingSpot[2 * slot],

@@ -2,7 +2,7 @@
 import { cosine, cross, lengthOf } from '../../core/geometry.js';
 import type { Spot } from '../../nav/spot.js';
 import type { Columns } from '../agents/columns.js';
-import { NO_ROUTE } from './notes.js';
+import { NO_ROUTE, UNKNOWN_REMAINING } from './notes.js';
 import type { Stage } from './stage.js';
 
 /** The share of its speed at which an agent backs out of a head-on jam. */
@@ -33,6 +33,7 @@ export function findTopSpeed({ columns, terrainOf }: Stage, slot: number, positi
   if (columns.slowedByCost[slot] === 1)
     intent.topSpeed /= terrainOf(columns.layer[slot], columns.team[slot]).costAt(position);
   if (march > 0 && march < intent.topSpeed) intent.topSpeed = march;
+  intent.topSpeed *= 1 - columns.slowing[slot];
 }
 
 /** Fills in the want, the drive and the heading, from the direction and the speed. */
@@ -67,6 +68,19 @@ function driveAlongHeading({ columns, stepSeconds, tick }: Stage, slot: number, 
   }
   intent.driveX = intent.headingX * speed;
   intent.driveY = intent.headingY * speed;
+}
+
+/** For one whose behaviours have chosen its velocity. */
+export function followDrive(stage: Stage, slot: number, position: Spot, intent: Intent): void {
+  const { drive } = stage.columns;
+  const pace = lengthOf(drive[2 * slot], drive[2 * slot + 1]);
+  findTopSpeed(stage, slot, position, intent);
+  intent.directionX = drive[2 * slot] / (pace || 1);
+  intent.directionY = drive[2 * slot + 1] / (pace || 1);
+  intent.distance = UNKNOWN_REMAINING;
+  intent.speed = Math.min(pace, intent.topSpeed);
+  headAlong(stage, slot, intent);
+  intent.remaining = UNKNOWN_REMAINING;
 }
 
 /** It wants to be where it is. One that has a facing to take turns toward it. */

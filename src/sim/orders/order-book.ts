@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import { savedCount, savedSpot } from '../../core/saved.js';
+import { taskSpec } from '../../protocol/tasks.js';
 import { Styles, savedStyles } from './styles.js';
 
 export const savedPriority = z.literal([0, 1, 2]);
 
 const queuedOrder = z.object({
   id: savedCount,
-  type: z.enum(['move', 'stop', 'hold']),
+  type: z.enum(['move', 'stop', 'hold', 'task']),
+  task: taskSpec.optional(),
   priority: savedPriority,
   goal: savedSpot,
   place: savedSpot,
@@ -24,7 +26,13 @@ export const savedOrders = z.object({
   lastId: savedCount,
   queues: z.array(z.tuple([savedCount, z.array(queuedOrder)])),
   styles: savedStyles.default([]),
+  lastInternalId: savedCount.optional(),
+  deadlines: z.array(z.tuple([savedCount, savedCount])).default([]),
 });
+
+/** The moves and tasks that the game did not order are numbered from here, so that its own ids count up by one. */
+export const FIRST_INTERNAL_ID = 0x4_0000_0000_0000;
+const NO_SLOTS: readonly number[] = [];
 
 /** Numbers a world's orders and keeps those that wait. The order in hand is in the agent's columns. */
 export class OrderBook {
@@ -32,6 +40,37 @@ export class OrderBook {
   readonly styles = new Styles();
   /** By slot, and never empty. */
   queues = new Map<number, QueuedOrder[]>();
+
+  private lastInternalId = FIRST_INTERNAL_ID;
+  /** By slot: the tick at which what it has in hand times out. */
+  private deadlines = new Map<number, number>();
+  /** None is sooner. */
+  private soonestDeadline = 0;
+
+  nextInternalId(): number {
+    return ++this.lastInternalId;
+  }
+
+  setDeadline(slot: number, tick: number): void {
+    this.deadlines.set(slot, tick);
+    this.soonestDeadline = Math.min(this.soonestDeadline, tick);
+  }
+
+  clearDeadline(slot: number): void {
+    if (this.deadlines.size > 0) this.deadlines.delete(slot);
+  }
+
+  /** The slots whose time is up. */
+  overdueAt(tick: number): readonly number[] {
+    if (tick < this.soonestDeadline) return NO_SLOTS;
+    const overdue: number[] = [];
+    this.soonestDeadline = Infinity;
+    this.deadlines.forEach((deadline, slot) => {
+      if (deadline <= tick) overdue.push(slot);
+      else this.soonestDeadline = Math.min(this.soonestDeadline, deadline);
+    });
+    return overdue;
+  }
 
   queueOf(slot: number): readonly QueuedOrder[] {
     return this.queues.get(slot) ?? [];
@@ -51,10 +90,25 @@ export class OrderBook {
   }
 
   save(): z.input<typeof savedOrders> {
-    return { version: 1, lastId: this.lastId, queues: [...this.queues], styles: [...this.styles.byOrder] };
+    return {
+      version: 1,
+      lastId: this.lastId,
+      queues: [...this.queues],
+      styles: [...this.styles.byOrder],
+      lastInternalId: this.lastInternalId,
+      deadlines: [...this.deadlines],
+    };
   }
 
-  restore({ lastId, queues, styles }: z.output<typeof savedOrders>): void {
+  restore({
+    lastId,
+    queues,
+    styles,
+    lastInternalId = FIRST_INTERNAL_ID,
+    deadlines,
+  }: z.output<typeof savedOrders>): void {
+    this.lastInternalId = lastInternalId;
+    this.deadlines = new Map(deadlines);
     this.lastId = lastId;
     this.queues = new Map(queues);
     this.styles.byOrder = new Map(styles);

@@ -1,26 +1,23 @@
 // The life of an order: given, perhaps queued, begun, and ended with exactly one event.
-import type { Priority } from '../../core/jobs.js';
-import { SPOT_SIZE, Spot } from '../../nav/spot.js';
-import { DETOUR, GAIT, PLACE, ROUTE } from '../agents/columns.js';
+import { PRIORITY, type Priority } from '../../core/jobs.js';
+import { Spot } from '../../nav/spot.js';
+import type { TaskSpec } from '../../protocol/tasks.js';
+import { PLACE } from '../agents/columns.js';
 import { goalKeyOf } from '../agents/goal-key.js';
 import { goesByField } from '../flows/order-flows.js';
-import { catchUp } from '../lod/catch-up.js';
+import { placeOf } from '../lod/pose.js';
 import { takePlace } from '../routing/apply-places.js';
-import {
-  dropRoute,
-  leaveGathering,
-  requestFlow,
-  requestPlaces,
-  requestRoute,
-  restartClocks,
-} from '../routing/requests.js';
+import { requestFlow, requestPlaces, requestRoute } from '../routing/requests.js';
+import { SOURCE, type Task } from '../tasks/task-book.js';
+import { ticksIn } from '../world/units.js';
 import type { World } from '../world/world.js';
 import type { Outcome } from './events.js';
-import type { QueuedOrder } from './order-book.js';
+import { beginMove, forgetMove, halt } from './moves.js';
+import { FIRST_INTERNAL_ID, type QueuedOrder } from './order-book.js';
 import type { Style } from './styles.js';
 
 export interface Command {
-  readonly type: QueuedOrder['type'];
+  readonly type: 'move' | 'stop' | 'hold';
   readonly queue: boolean;
   /** These three mean something only to a move. */
   readonly priority: Priority;
@@ -28,7 +25,20 @@ export interface Command {
   readonly style: Style;
 }
 
-const queuedGoal = new Spot();
+const UNPLACED = { placeState: PLACE.goal, shortfall: 0, reach: 0, gathering: 0 } as const;
+const spot = new Spot();
+
+/** The id of the game's order that the agent is carrying out, or 0. */
+export function orderInHand({ agents, tasks }: World, slot: number): number {
+  const id = tasks.of(slot)?.serial ?? agents.columns.order[slot];
+  return id < FIRST_INTERNAL_ID ? id : 0;
+}
+
+/** Whether the agent is doing something for a higher source than this one. */
+export function outranks({ agents: { columns }, tasks }: World, slot: number, source: number): boolean {
+  const task = tasks.of(slot);
+  return task ? task.source < source : columns.order[slot] !== 0 || columns.holding[slot] === 1;
+}
 
 /** Gives one order to distinct agents, and returns its id. */
 export function giveOrder(world: World, { type, queue, priority, goal, style }: Command, slots: number[]): number {
@@ -36,15 +46,14 @@ export function giveOrder(world: World, { type, queue, priority, goal, style }: 
   const id = ++orders.lastId;
   const needsPlaces = type === 'move' && (slots.length > 1 || style.area !== undefined);
   // Those with the order in their queue will set off one by one, and gain nothing from a field.
-  const beginsNow = !queue || slots.every((slot) => agents.columns.order[slot] === 0);
+  const beginsNow = !queue || slots.every((slot) => orderInHand(world, slot) === 0);
   const byField = type === 'move' && beginsNow && goesByField(world, style, slots);
   const placeState = needsPlaces ? (byField ? PLACE.deferred : PLACE.awaited) : PLACE.goal;
   const goalKey = goalKeyOf(goal);
   orders.styles.keep(id, style, slots.length);
   for (const slot of slots) {
-    if (queue && agents.columns.order[slot] !== 0) {
-      const place = goal.toTuple();
-      orders.append(slot, { id, type, priority, goal: place, place, placeState, shortfall: 0, reach: 0, gathering: 0 });
+    if (queue && orderInHand(world, slot) !== 0) {
+      orders.append(slot, { ...UNPLACED, id, type, priority, goal: goal.toTuple(), place: goal.toTuple(), placeState });
       continue;
     }
     cancelOrders(world, slot);
@@ -53,6 +62,7 @@ export function giveOrder(world: World, { type, queue, priority, goal, style }: 
       continue;
     }
     beginMove(world, slot, id, priority, goal, goalKey);
+    limitTime(world, slot, style.timeout);
     agents.columns.placeState[slot] = placeState;
     if (!needsPlaces && !byField) requestRoute(world, slot);
   }
@@ -61,85 +71,136 @@ export function giveOrder(world: World, { type, queue, priority, goal, style }: 
   return id;
 }
 
+export function giveTaskOrder(world: World, task: TaskSpec, queue: boolean, slots: readonly number[]): number {
+  const id = ++world.orders.lastId;
+  for (const slot of slots) {
+    if (queue && orderInHand(world, slot) !== 0)
+      world.orders.append(slot, {
+        ...UNPLACED,
+        id,
+        type: 'task',
+        task,
+        priority: PRIORITY.normal,
+        goal: [0, 0, 0],
+        place: [0, 0, 0],
+      });
+    else giveTask(world, slot, task, id, SOURCE.game);
+  }
+  return id;
+}
+
+export function giveTask(world: World, slot: number, spec: TaskSpec, serial: number, source: number): void {
+  cancelOrders(world, slot);
+  beginTask(world, slot, spec, serial, source);
+}
+
+/** For a task that a mind no longer wants. */
+export function dropTask(world: World, slot: number): void {
+  endTask(world, slot, 'cancelled');
+  halt(world, slot, 'stop');
+}
+
+/** Makes the agent one that only its player's inputs move. */
+export function takeControl(world: World, slot: number): void {
+  if (world.avatars.has(slot)) return;
+  cancelOrders(world, slot);
+  halt(world, slot, 'hold');
+  world.agents.columns.isCoasting[slot] = 0;
+}
+
+/** Also ends what a mind or a player has it do. */
 export function cancelOrders(world: World, slot: number): void {
-  const { orders, gatherings } = world;
-  if (world.agents.columns.order[slot] === 0) return;
-  endOrderInHand(world, slot, 'cancelled');
+  const { orders, gatherings, avatars, agents } = world;
+  if (avatars.size > 0 && avatars.delete(slot)) agents.columns.inputVelocity.fill(0, 2 * slot, 2 * slot + 2);
+  if (world.tasks.of(slot)) endTask(world, slot, 'cancelled');
+  else if (agents.columns.order[slot] !== 0) endMove(world, slot, 'cancelled');
   for (let next = orders.takeNext(slot); next !== undefined; next = orders.takeNext(slot)) {
-    if (next.type !== 'move') continue;
+    if (next.type === 'stop' || next.type === 'hold') continue;
     gatherings.leave(next.gathering);
     raiseEnd(world, slot, next.id, 'cancelled');
   }
 }
 
-/** Ends the order in hand and begins the next in the queue. */
+/** Ends the move in hand. Then its task is told, or the next order in the queue begins. */
 export function finishOrder(world: World, slot: number, outcome: Outcome): void {
-  const { agents, orders } = world;
+  const { agents, orders, tasks } = world;
   const { facing } = orders.styles.of(agents.columns.order[slot]);
-  endOrderInHand(world, slot, outcome);
+  const task = tasks.of(slot);
+  const isThere = outcome === 'arrived' || outcome === 'partial';
+  if (task) forgetMove(world, slot);
+  else endMove(world, slot, outcome);
   halt(world, slot, 'stop');
-  if (outcome !== 'stuck') agents.setSettled(slot, true);
-  if (outcome !== 'stuck' && facing) {
+  if (isThere) agents.setSettled(slot, true);
+  if (isThere && facing) {
     agents.columns.facing.set(facing, 2 * slot);
     agents.columns.isFacing[slot] = 1;
   }
+  if (task === undefined) {
+    beginNext(world, slot);
+  } else {
+    task.legOutcome = outcome;
+    tasks.dueAt[slot] = Math.min(tasks.dueAt[slot], world.tick + 1);
+  }
+}
+
+export function finishTask(world: World, slot: number, outcome: Outcome): void {
+  if (outcome === 'arrived') world.agents.columns.fulfilledTask[slot] = (world.tasks.of(slot) as Task).serial;
+  endTask(world, slot, outcome);
+  halt(world, slot, 'stop');
+  beginNext(world, slot);
+}
+
+function beginNext(world: World, slot: number): void {
+  const { orders } = world;
   for (let next = orders.takeNext(slot); next !== undefined; next = orders.takeNext(slot)) {
-    if (next.type !== 'move') {
+    if (next.type === 'stop' || next.type === 'hold') {
       halt(world, slot, next.type);
       continue;
     }
-    beginMove(world, slot, next.id, next.priority, queuedGoal.read(next.goal, 0), goalKeyOf(queuedGoal));
-    takePlace(world, slot, next);
-    if (next.placeState !== PLACE.awaited) requestRoute(world, slot);
+    if (next.task) beginTask(world, slot, next.task, next.id, SOURCE.game);
+    else beginQueuedMove(world, slot, next);
     return;
   }
 }
 
-function endOrderInHand(world: World, slot: number, outcome: Outcome): void {
-  const { order } = world.agents.columns;
-  raiseEnd(world, slot, order[slot], outcome);
-  order[slot] = 0;
-  leaveGathering(world, slot);
+function beginQueuedMove(world: World, slot: number, next: QueuedOrder): void {
+  beginMove(world, slot, next.id, next.priority, spot.read(next.goal, 0), goalKeyOf(spot));
+  limitTime(world, slot, world.orders.styles.of(next.id).timeout);
+  takePlace(world, slot, next);
+  if (next.placeState !== PLACE.awaited) requestRoute(world, slot);
+}
+
+/** Its first leg follows before it next moves, so it does not falter. */
+function beginTask(world: World, slot: number, spec: TaskSpec, serial: number, source: number): void {
+  halt(world, slot, 'stop');
+  world.tasks.begin(slot, spec, serial, source, placeOf(world, slot, spot).toTuple());
+  limitTime(world, slot, spec.timeout);
+}
+
+function endTask(world: World, slot: number, outcome: Outcome): void {
+  const { agents, tasks, orders, events, tick } = world;
+  const { serial, source, isInRange, target } = tasks.of(slot) as Task;
+  const order = source === SOURCE.game ? serial : 0;
+  // One that was told to come into range has done so, and has not left it.
+  if (isInRange && outcome !== 'arrived') events.raise('outOfRange', tick, order, agents.columns.id[slot], target);
+  if (source === SOURCE.game) raiseEnd(world, slot, serial, outcome);
+  tasks.delete(slot);
+  orders.clearDeadline(slot);
+  forgetMove(world, slot);
+  agents.columns.isDriven[slot] = 0;
+}
+
+function endMove(world: World, slot: number, outcome: Outcome): void {
+  raiseEnd(world, slot, world.agents.columns.order[slot], outcome);
+  world.orders.clearDeadline(slot);
+  forgetMove(world, slot);
+}
+
+function limitTime(world: World, slot: number, seconds: number | undefined): void {
+  if (seconds !== undefined) world.orders.setDeadline(slot, world.tick + ticksIn(world, seconds));
 }
 
 function raiseEnd({ agents, events, orders, tick }: World, slot: number, order: number, outcome: Outcome): void {
   events.raise(outcome, tick, order, agents.columns.id[slot]);
   orders.styles.release(order);
-}
-
-/** Until it is told of a place of its own, the agent's place is the goal. */
-function beginMove(world: World, slot: number, id: number, priority: Priority, goal: Spot, goalKey: number): void {
-  const { agents } = world;
-  const { columns } = agents;
-  if (columns.gait[slot] === GAIT.jumping) catchUp(world, slot);
-  agents.wake(slot);
-  agents.setSettled(slot, false);
-  columns.order[slot] = id;
-  columns.holding[slot] = 0;
-  columns.isFacing[slot] = 0;
-  columns.priority[slot] = priority;
-  goal.write(columns.goal, slot * SPOT_SIZE);
-  goal.write(columns.place, slot * SPOT_SIZE);
-  columns.goalKey[slot] = goalKey;
-  columns.marchSpeed[slot] = world.orders.styles.of(id).marchSpeed;
-  columns.shortfall[slot] = 0;
-  columns.gatherRadius[slot] = 0;
-  columns.placedAt[slot] = 0;
-  columns.routeState[slot] = ROUTE.interim;
-  columns.nextPassage[slot] = 0;
-  columns.detourState[slot] = DETOUR.none;
-  columns.detours[slot] = 0;
-  columns.backOffs[slot] = 0;
-  columns.backsOffUntil[slot] = 0;
-  restartClocks(world, slot);
-}
-
-function halt(world: World, slot: number, type: 'stop' | 'hold'): void {
-  const { holding, waitingAs } = world.agents.columns;
-  // One that is let off hold may now be pushed by those who lean on it.
-  if (holding[slot] === 1 && type === 'stop') world.agents.wake(slot);
-  holding[slot] = Number(type === 'hold');
-  waitingAs[slot] = 0;
-  dropRoute(world, slot);
-  restartClocks(world, slot);
 }

@@ -15,6 +15,8 @@ export const savedStyle = z.object({
   marchSpeed: z.number(),
   /** Anywhere in it will do or, where it is built on, anywhere along its edge. */
   area: savedShape.optional(),
+  /** In seconds from when an agent begins it. */
+  timeout: z.number().optional(),
 });
 
 /** How a move order is to be carried out, in the map's own space. */

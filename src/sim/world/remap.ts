@@ -10,6 +10,7 @@ import { markBody } from '../agents/traits.js';
 import { catchUp } from '../lod/catch-up.js';
 import type { Style } from '../orders/styles.js';
 import { regroup, requestPlaces } from '../routing/requests.js';
+import type { Task } from '../tasks/task-book.js';
 import type { World } from './world.js';
 
 /** How the old map's space and classes lie in the new one's. */
@@ -34,9 +35,16 @@ export function convertWorld(world: World, remapping: Remapping): void {
     agents.wake(slot);
     agents.setGait(slot, GAIT.steering);
     agents.setSettled(slot, false);
-    for (const column of [columns.position, columns.goal])
+    for (const column of [columns.position, columns.goal, columns.home, columns.enemyAt, columns.noiseAt])
       remapping.spot(spot.read(column, slot * SPOT_SIZE)).write(column, slot * SPOT_SIZE);
-    for (const column of [columns.radius, columns.speed, columns.acceleration, columns.height, columns.marchSpeed])
+    for (const column of [
+      columns.radius,
+      columns.speed,
+      columns.acceleration,
+      columns.height,
+      columns.marchSpeed,
+      columns.sight,
+    ])
       column[slot] *= remapping.scale;
     columns.layer[slot] = ground.map.layerOf(
       remapping.classIndexes[classOfLayer(columns.layer[slot])],
@@ -67,6 +75,23 @@ export function convertWorld(world: World, remapping: Remapping): void {
     remapping.spot(spot.read(exit, 0)).write(columns.position, slot * SPOT_SIZE);
   world.edits.recent = [];
   convertWatchers(world, remapping);
+  convertBehaviour(world, remapping);
+}
+
+/** Tasks and minds themselves are kept in the game's units. */
+function convertBehaviour({ tasks, groups, minds, afflictions }: World, remapping: Remapping): void {
+  const { scale } = remapping;
+  const convert = (at: readonly [number, number, number]): [number, number, number] =>
+    remapping.spot(new Spot(...at)).toTuple();
+  for (const slot of tasks.slots.list) {
+    const task = tasks.of(slot) as Task;
+    for (const key of ['anchor', 'plannedFor', 'lastSeenAt'] as const) task[key] = convert(task[key]);
+  }
+  for (const group of groups.byId.values()) group.home = convert(group.home);
+  for (const offer of minds.offers.byId.values())
+    Object.assign(offer, { at: convert(offer.at), reach: offer.reach * scale });
+  for (const { knock } of afflictions.values())
+    if (knock) Object.assign(knock, { stepX: knock.stepX * scale, stepY: knock.stepY * scale });
 }
 
 function convertWatchers(world: World, remapping: Remapping): void {

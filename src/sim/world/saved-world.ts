@@ -6,15 +6,21 @@ import type { NavMap } from '../../nav/nav-map.js';
 import { savedShape } from '../../nav/saved-shape.js';
 import { restoreAgents, saveAgents, savedAgents } from '../agents/saved-agents.js';
 import { savedFlows } from '../flows/flows.js';
+import { savedForces } from '../forces/afflictions.js';
 import { savedObservers } from '../lod/observers.js';
 import { defaultLod, savedLod } from '../lod/settings.js';
+import { compileMind } from '../minds/compiler.js';
+import { savedGroups } from '../minds/groups.js';
+import { savedMinds } from '../minds/mind-book.js';
 import { savedCrossing } from '../movement/crossings.js';
 import { savedEvents } from '../orders/events.js';
 import { savedOrders } from '../orders/order-book.js';
 import { savedEdits } from '../routing/edits.js';
 import { savedGatherings } from '../routing/gatherings.js';
 import { savedPlanner } from '../routing/planner.js';
+import { savedHostility } from '../senses/hostility.js';
 import { savedTriggers } from '../space/triggers.js';
+import { savedTasks } from '../tasks/task-book.js';
 import type { Workforce } from './workforce.js';
 import { World } from './world.js';
 
@@ -65,6 +71,11 @@ export const savedWorld = z.object({
   flows: savedFlows.optional(),
   observers: savedObservers.optional(),
   triggers: savedTriggers.optional(),
+  tasks: savedTasks.optional(),
+  minds: savedMinds.optional(),
+  groups: savedGroups.optional(),
+  hostility: savedHostility.optional(),
+  forces: savedForces.optional(),
   planner: savedPlanner,
   events: savedEvents,
 });
@@ -91,6 +102,11 @@ export function saveWorld(world: World): z.input<typeof savedWorld> {
     flows: world.flows.save(),
     observers: world.observers.save(),
     triggers: world.triggers.save(),
+    tasks: world.tasks.save(),
+    minds: world.minds.save(),
+    groups: world.groups.save(),
+    hostility: world.hostility.save(),
+    forces: { version: 1, afflictions: [...world.afflictions], avatars: [...world.avatars] },
     planner: world.planner.save(),
     events: world.events.save(),
   };
@@ -112,9 +128,21 @@ export function restoreWorld(saved: SavedWorld, map: NavMap, workforce: Workforc
   if (saved.flows) world.flows.restore(saved.flows);
   for (const observer of saved.observers?.list ?? []) world.observers.set(observer);
   if (saved.triggers) world.triggers.restore(saved.triggers);
+  restoreBehaviour(world, saved);
   world.planner.restore(saved.planner);
   world.events.restore(saved.events);
   return world;
+}
+
+function restoreBehaviour(world: World, { tasks, minds, groups, hostility, forces }: SavedWorld): void {
+  const { agents, ground } = world;
+  if (tasks) world.tasks.restore(tasks);
+  if (minds) world.minds.restore(minds, (definition) => compileMind(definition, ground.map.frame));
+  for (const slot of agents.slotsWhere((each) => agents.columns.mind[each] !== 0)) world.minds.thinkers.add(slot);
+  if (groups) world.groups.restore(groups);
+  for (const [team, stance] of hostility?.stances ?? []) world.hostility.set(team, stance);
+  for (const [slot, affliction] of forces?.afflictions ?? []) world.afflictions.set(slot, affliction);
+  for (const [slot, avatar] of forces?.avatars ?? []) world.avatars.set(slot, avatar);
 }
 
 function inOrder<Item extends { readonly id: number }>(items: ReadonlyMap<number, Item>): Item[] {

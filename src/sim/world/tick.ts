@@ -1,12 +1,17 @@
 import { applyDueFlows } from '../flows/apply-flows.js';
 import { repairFlows } from '../flows/mend-flows.js';
+import { restAvatars } from '../forces/avatars.js';
+import { applyKnocks, reviewAfflictions } from '../forces/forces.js';
 import { moveFarAgents } from '../lod/jumps.js';
 import { assignTiers } from '../lod/tiers.js';
+import { think } from '../minds/think.js';
 import { advanceCrossings } from '../movement/crossings.js';
 import { moveMidAgents, moveNearAgents } from '../movement/move-agents.js';
 import { applyDueRoutes } from '../routing/apply-routes.js';
 import { reactToEdits } from '../routing/edits.js';
 import { handOutRouteJobs } from '../routing/hand-out.js';
+import { watch } from '../senses/sight.js';
+import { runTasks } from '../tasks/run-tasks.js';
 import type { World } from './world.js';
 
 /** What the next tick must wait for, if anything. A slow worker makes a tick late, and never different. */
@@ -21,11 +26,17 @@ export function runTick(world: World): void {
   applyDueRoutes(world);
   applyDueFlows(world);
   assignTiers(world);
+  reviewAfflictions(world);
+  restAvatars(world);
+  watch(world);
+  think(world);
+  runTasks(world); // After the minds, so that what they decide is begun in this tick.
   handOutRouteJobs(world); // Before the agents move, so that the workers search meanwhile.
   moveNearAgents(world);
   moveMidAgents(world);
   advanceCrossings(world); // After the walkers, so that nobody both lands and walks in one tick.
   world.movedTick = world.tick;
+  applyKnocks(world);
   moveFarAgents(world);
   world.census.dropIfUnused();
 }

@@ -8,9 +8,12 @@ import { boundsOf, type Obstacle } from '../../nav/obstacle.js';
 import { DEFAULT_SNAP, type Terrain } from '../../nav/terrain.js';
 import { Agents } from '../agents/agents.js';
 import { Flows } from '../flows/flows.js';
+import type { Affliction, Avatar } from '../forces/afflictions.js';
 import { catchUpBeforeEdit } from '../lod/catch-up.js';
 import { Observers } from '../lod/observers.js';
 import type { LodSettings } from '../lod/settings.js';
+import { Groups } from '../minds/groups.js';
+import { MindBook } from '../minds/mind-book.js';
 import type { Crossing } from '../movement/crossings.js';
 import type { Crew } from '../movement/phases.js';
 import { EventLog } from '../orders/events.js';
@@ -18,8 +21,11 @@ import { OrderBook } from '../orders/order-book.js';
 import { EditLog, NO_OBSTACLE } from '../routing/edits.js';
 import { Gatherings } from '../routing/gatherings.js';
 import { Planner } from '../routing/planner.js';
+import { EnemyFinder } from '../senses/enemy-finder.js';
+import { Hostility } from '../senses/hostility.js';
 import { Census } from '../space/census.js';
 import { Triggers } from '../space/triggers.js';
+import { TaskBook } from '../tasks/task-book.js';
 import type { Workforce } from './workforce.js';
 
 /** Everything besides the map and the calls that a world's course depends on. */
@@ -56,6 +62,14 @@ export class World {
   readonly edits = new EditLog();
   readonly observers = new Observers();
   readonly triggers = new Triggers();
+  readonly tasks = new TaskBook();
+  readonly minds = new MindBook();
+  readonly groups = new Groups();
+  readonly hostility = new Hostility();
+  /** By slot. */
+  readonly afflictions = new Map<number, Affliction>();
+  readonly avatars = new Map<number, Avatar>();
+  readonly enemyFinder: EnemyFinder = new EnemyFinder(this);
   readonly census: Census = new Census(this);
   /** By slot, for the agents that are on a link. */
   readonly crossings = new Map<number, Crossing>();

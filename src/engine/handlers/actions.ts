@@ -1,0 +1,121 @@
+import { CallError, refusal } from '../../core/errors.js';
+import { offsetFromVector, pointFromSpot, spotFromPoint } from '../../nav/frame.js';
+import { Spot } from '../../nav/spot.js';
+import type { actionCalls, Explanation, InputResult } from '../../protocol/actions.js';
+import type { Checked } from '../../protocol/calls.js';
+import { type Input, takeInput } from '../../sim/forces/avatars.js';
+import { knockBack, slow, teleport } from '../../sim/forces/forces.js';
+import { markFight } from '../../sim/lod/fights.js';
+import { placeOf } from '../../sim/lod/pose.js';
+import { makeNoise } from '../../sim/senses/hearing.js';
+import { explainAgent } from '../explain-agent.js';
+import type { HostedWorld } from '../hosted-world.js';
+import { transferAgents } from '../transfer.js';
+import { checkPoint, forEachItem, overLimit, unknownAgent, wideInteger } from '../wire.js';
+import type { Handlers } from './handler.js';
+
+type Force = Checked<'agents.force'>['forces'][number];
+type InputParams = Checked<'avatars.input'>['inputs'][number];
+
+const spot = new Spot();
+
+export const actionHandlers: Handlers<keyof typeof actionCalls> = {
+  'agents.force'({ worlds }, { world: name, forces }) {
+    const hosted = worlds.get(name);
+    forces.forEach((force, index) => {
+      if (force.type === 'teleport') checkPoint(hosted.map.frame, force.to, () => `forces[${index}].to`);
+      if (force.type === 'knockBack') checkPoint(hosted.map.frame, force.by, () => `forces[${index}].by`);
+    });
+    return { errors: forEachItem(forces, (force) => apply(hosted, force)) };
+  },
+
+  'avatars.input'({ worlds }, { world: name, inputs: items }) {
+    const hosted = worlds.get(name);
+    const { world, map } = hosted;
+    const inputs = items.map((item, index) => ({ agent: item.agent, input: readInput(hosted, item, index) }));
+    const results: (InputResult | null)[] = [];
+    const errors = forEachItem(inputs, ({ agent, input }) => {
+      const slot = world.agents.slotOf(agent);
+      if (slot === undefined) {
+        results.push(null);
+        return unknownAgent(agent);
+      }
+      const status = takeInput(world, slot, input);
+      const number = wideInteger(world.avatars.get(slot)?.number ?? input.number);
+      results.push({ agent, number, status, at: pointFromSpot(map.frame, placeOf(world, slot, spot).toTuple(), 0) });
+      return undefined;
+    });
+    return { tick: wideInteger(world.tick), results, errors };
+  },
+
+  'teams.set'({ worlds }, { world: name, teams }) {
+    const { hostility } = worlds.get(name).world;
+    const index = teams.findIndex(({ hostile, friendly }) => (hostile === undefined) === (friendly === undefined));
+    if (index >= 0) throw new CallError('badParams', `teams[${index}].hostile: give one of hostile and friendly`);
+    const errors = forEachItem(teams, ({ team, hostile, friendly }) => {
+      const refused = hostility.has(team) ? undefined : overLimit('teamsListed', hostility.size + 1);
+      return (
+        refused ??
+        void hostility.set(team, { lists: hostile ? 'hostile' : 'friendly', teams: hostile ?? friendly ?? [] })
+      );
+    });
+    return { errors };
+  },
+
+  'noises.report'({ worlds }, { world: name, noises }) {
+    const { world, map } = worlds.get(name);
+    const { frame } = map;
+    for (const [index, { at }] of noises.entries()) checkPoint(frame, at, () => `noises[${index}].at`);
+    return {
+      heard: noises.map(({ at, radius, team }) =>
+        makeNoise(world, { at: spotFromPoint(frame, at, spot), radius: radius / frame.scale, team }),
+      ),
+    };
+  },
+
+  'agents.explain'({ worlds }, { world: name, ids }) {
+    const { world } = worlds.get(name);
+    const agents: Explanation[] = [];
+    const errors = forEachItem(ids, (id) => {
+      const slot = world.agents.slotOf(id);
+      return slot === undefined ? unknownAgent(id) : void agents.push(explainAgent(world, slot));
+    });
+    return { tick: wideInteger(world.tick), agents, errors };
+  },
+
+  'agents.transfer': ({ worlds }, { world, toWorld, agents }) =>
+    transferAgents(worlds.get(world), worlds.get(toWorld), agents),
+};
+
+function apply({ world, map: { frame } }: HostedWorld, force: Force): string | undefined {
+  const slot = world.agents.slotOf(force.agent);
+  if (slot === undefined) return unknownAgent(force.agent);
+  if (force.type === 'teleport') {
+    if (teleport(world, slot, spotFromPoint(frame, force.to, spot))) return undefined;
+    return refusal('offMap', `agent ${force.agent} could not walk to any ground near [${force.to.join(', ')}]`);
+  }
+  if (force.type === 'knockBack') {
+    const [x, y] = offsetFromVector(frame, force.by);
+    knockBack(world, slot, x / frame.scale, y / frame.scale, force.seconds);
+  } else if (force.type === 'fight') {
+    markFight(world, slot, force.seconds);
+  } else {
+    slow(world, slot, force.type === 'slow' ? force.factor : 0, force.seconds);
+  }
+  return undefined;
+}
+
+function readInput(
+  { world, map: { frame } }: HostedWorld,
+  { number, direction, seconds, at }: InputParams,
+  index: number,
+): Input {
+  if ((direction === undefined) === (at === undefined))
+    throw new CallError('badParams', `inputs[${index}].direction: give one of direction and at`);
+  if (at && seconds !== undefined)
+    throw new CallError('badParams', `inputs[${index}].seconds: it goes with a direction`);
+  checkPoint(frame, at ?? direction, () => `inputs[${index}].${at ? 'at' : 'direction'}`);
+  if (at) return { number, claim: spotFromPoint(frame, at, new Spot()) };
+  const [directionX, directionY] = offsetFromVector(frame, direction as number[]);
+  return { number, directionX, directionY, seconds: seconds ?? 1 / world.settings.tickRate };
+}

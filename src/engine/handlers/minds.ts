@@ -1,0 +1,185 @@
+import { CallError, quote, quoteAll, refusal } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
+import { spotFromPoint } from '../../nav/frame.js';
+import { Spot } from '../../nav/spot.js';
+import type { Checked } from '../../protocol/calls.js';
+import type { BatchResult } from '../../protocol/fields.js';
+import type { MindInfo, mindCalls } from '../../protocol/minds.js';
+import { defineMind, setGroupMind, setGroupPaused, setMembers, setPaused } from '../../sim/minds/assignment.js';
+import { lengthOr } from '../../sim/world/units.js';
+import type { World } from '../../sim/world/world.js';
+import { readBoard, unknownGroup, writeBoard } from '../blackboards.js';
+import { compileOrRefuse, mindFromFile, mindFromText } from '../read-minds.js';
+import { checkPoint, forEachItem, orRefusal, overLimit, unknownAgent } from '../wire.js';
+import type { Handlers } from './handler.js';
+
+/** From an agent's edge to an offer's point, which may lie within the object that makes it. */
+const USUAL_REACH = 1;
+
+/** One more than its index, or 0 for `false`. */
+export function mindNumberOf({ minds }: World, name: string | false): number {
+  const number = name === false ? 0 : minds.numberOf(name);
+  if (name === false || number > 0) return number;
+  const known = quoteAll(minds.list.slice(0, 20).map((mind) => mind.name));
+  throw new CallError('unknownMind', `there is no mind ${quote(name)}; this world has ${known}`);
+}
+
+export const mindHandlers: Handlers<keyof typeof mindCalls> = {
+  'minds.define'({ worlds, settings }, { world: name, minds: given, texts, files }) {
+    const { world, map } = worlds.get(name);
+    const minds = [
+      ...given.map((definition, index) => compileOrRefuse(definition, map.frame, `minds[${index}]`)),
+      ...texts.map((text, index) => mindFromText(text, map.frame, `texts[${index}]`)),
+      ...files.map((file) => mindFromFile(settings.minds, file, map.frame)),
+    ];
+    const names = minds.map((mind) => mind.name);
+    const twice = names.find((each, index) => names.indexOf(each) !== index);
+    if (twice !== undefined) throw new CallError('duplicateId', `the mind ${quote(twice)} is in this call twice`);
+    if (world.minds.list.length + names.filter((each) => world.minds.numberOf(each) === 0).length > LIMITS.minds)
+      throw new CallError('tooLarge', `the world would have more than the limit minds of ${LIMITS.minds}`);
+    for (const mind of minds) defineMind(world, mind);
+    return { minds: describeMinds(world).filter((each) => names.includes(each.name)) };
+  },
+
+  'minds.list': ({ worlds }, { world }) => ({ minds: describeMinds(worlds.get(world).world) }),
+  'minds.pause': ({ worlds }, params) => pause(worlds.get(params.world).world, params, true),
+  'minds.resume': ({ worlds }, params) => pause(worlds.get(params.world).world, params, false),
+
+  'minds.answer'({ worlds }, { world: name, answers }) {
+    const { minds, agents, groups } = worlds.get(name).world;
+    const errors = forEachItem(answers, ({ request, success }) => {
+      const asker = minds.requests.answer(request, success);
+      if (asker === undefined) return refusal('unknownRequest', `no mind waits for an answer to request ${request}`);
+      const group = asker.group === undefined ? undefined : groups.byId.get(asker.group);
+      if (group) group.thinksAt = 0;
+      else agents.columns.thinksAt[agents.slotOf(asker.agent as number) as number] = 0;
+      return undefined;
+    });
+    return { errors };
+  },
+
+  'blackboard.set'({ worlds }, { world: name, boards }) {
+    const { world, map } = worlds.get(name);
+    for (const [index, board] of boards.entries()) {
+      checkOwner(board, index);
+      for (const [key, value] of Object.entries(board.values))
+        if (Array.isArray(value)) checkPoint(map.frame, value, () => `boards[${index}].values[${quote(key)}]`);
+    }
+    return { errors: forEachItem(boards, (board) => writeBoard(world, board)) };
+  },
+
+  'blackboard.get'({ worlds }, { world: name, boards: wanted }) {
+    const { world } = worlds.get(name);
+    wanted.forEach(checkOwner);
+    const found = wanted.map((owner) => orRefusal(() => readBoard(world, owner)));
+    return {
+      boards: found.map((board) => (typeof board === 'string' ? null : board)),
+      errors: forEachItem(found, (board) => (typeof board === 'string' ? board : undefined)),
+    };
+  },
+
+  'groups.set'({ worlds }, { world: name, groups }) {
+    const { world } = worlds.get(name);
+    return { errors: forEachItem(groups, (group) => setGroup(world, group)) };
+  },
+
+  'groups.remove'({ worlds }, { world: name, ids }) {
+    const { world } = worlds.get(name);
+    const errors = forEachItem(ids, (id) => {
+      const group = world.groups.byId.get(id);
+      if (group === undefined) return unknownGroup(id).message;
+      setGroupMind(world, group, 0);
+      setMembers(world, group, []);
+      return void world.groups.byId.delete(id);
+    });
+    return { errors };
+  },
+
+  'offers.add'({ worlds }, { world: name, offers: items }) {
+    const { world, map } = worlds.get(name);
+    const { offers } = world.minds;
+    for (const [index, { at }] of items.entries()) checkPoint(map.frame, at, () => `offers[${index}].at`);
+    const errors = forEachItem(items, ({ at, reach, ...rest }) => {
+      if (offers.byId.has(rest.id)) return refusal('duplicateId', `there is an offer ${rest.id} already`);
+      const place = spotFromPoint(map.frame, at, new Spot()).toTuple();
+      return (
+        overLimit('offers', offers.byId.size + 1) ??
+        void offers.add({ ...rest, at: place, reach: lengthOr(world, reach, USUAL_REACH) })
+      );
+    });
+    return { errors };
+  },
+
+  'offers.remove'({ worlds }, { world: name, ids }) {
+    const { offers } = worlds.get(name).world.minds;
+    return {
+      errors: forEachItem(ids, (id) =>
+        offers.delete(id) ? undefined : refusal('unknownOffer', `there is no offer ${id}`),
+      ),
+    };
+  },
+};
+
+function describeMinds({ minds, groups }: World): MindInfo[] {
+  return minds.list.map(({ name, code, rowCount, freeRows }, index) => {
+    const groupCount = [...groups.byId.values()].filter(({ mind }) => mind === index + 1).length;
+    return { name, nodes: code.nodeCount, agents: rowCount - freeRows.length - groupCount, groups: groupCount };
+  });
+}
+
+/** An error's index counts on through `agents`, `groups` and `minds`. */
+function pause(
+  world: World,
+  { agents = [], groups = [], minds = [] }: Checked<'minds.pause'>,
+  isPaused: boolean,
+): BatchResult {
+  const ofAgent = (id: number) => (): string | undefined => {
+    const slot = world.agents.slotOf(id);
+    return slot === undefined ? unknownAgent(id) : void setPaused(world, slot, isPaused);
+  };
+  const ofGroup = (id: number) => (): string | undefined => {
+    const group = world.groups.byId.get(id);
+    return group ? void setGroupPaused(world, group, isPaused) : unknownGroup(id).message;
+  };
+  const ofMind = (name: string) => (): string | undefined => {
+    const found = orRefusal(() => ({ number: mindNumberOf(world, name) }));
+    if (typeof found === 'string') return found;
+    for (const slot of world.minds.thinkers.list)
+      if (world.agents.columns.mind[slot] === found.number) setPaused(world, slot, isPaused);
+    for (const group of world.groups.byId.values())
+      if (group.mind === found.number) setGroupPaused(world, group, isPaused);
+    return undefined;
+  };
+  return {
+    errors: forEachItem([...agents.map(ofAgent), ...groups.map(ofGroup), ...minds.map(ofMind)], (carryOut) =>
+      carryOut(),
+    ),
+  };
+}
+
+function setGroup(
+  world: World,
+  { id, agents: ids, mind }: Checked<'groups.set'>['groups'][number],
+): string | undefined {
+  const { groups, agents } = world;
+  const unknown = ids?.find((each) => agents.slotOf(each) === undefined);
+  if (unknown !== undefined) return unknownAgent(unknown);
+  const found = orRefusal(() => ({ number: mind === undefined ? undefined : mindNumberOf(world, mind) }));
+  if (typeof found === 'string') return found;
+  const refused = groups.byId.has(id) ? undefined : overLimit('groups', groups.byId.size + 1);
+  if (refused) return refused;
+  const group = groups.byId.get(id) ?? groups.add(id);
+  if (ids)
+    setMembers(
+      world,
+      group,
+      ids.map((each) => agents.slotOf(each) as number),
+    );
+  if (found.number !== undefined) setGroupMind(world, group, found.number);
+  return undefined;
+}
+
+function checkOwner({ agent, group }: { agent?: number; group?: number }, index: number): void {
+  if (agent !== undefined && group !== undefined)
+    throw new CallError('badParams', `boards[${index}].agent: give agent or group, not both`);
+}

@@ -1,0 +1,56 @@
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { CallError, type ErrorCode, quote } from '../../core/errors.js';
+import { LIMITS, type Limits } from '../../core/limits.js';
+
+interface FileKind {
+  readonly folderName: string;
+  readonly code: ErrorCode;
+  readonly limit: keyof Limits;
+}
+
+const MAP_FILES: FileKind = { folderName: 'maps', code: 'badMap', limit: 'mapFileBytes' };
+export const MIND_FILES: FileKind = { folderName: 'minds', code: 'badMind', limit: 'mindBytes' };
+
+export function readMapFile(folder: string | undefined, file: string): Uint8Array {
+  if (folder === undefined) throw new CallError('badMap', 'this server reads no map files: start it with --maps');
+  return readFileUnder(folder, file, MAP_FILES);
+}
+
+/** No path leads out of the folder, by a symbolic link either. */
+export function readFileUnder(
+  folder: string,
+  file: string,
+  { folderName, code: badFile, limit }: FileKind,
+): Uint8Array {
+  const outside = new CallError(badFile, `${quote(file)} is outside the ${folderName} folder`);
+  // Judged by its text first, so that the answer does not tell which files exist elsewhere.
+  if (!isInside(resolve(folder), resolve(folder, file))) throw outside;
+  try {
+    const path = realpathSync(resolve(folder, file));
+    if (!isInside(realpathSync(folder), path)) throw outside;
+    const stats = statSync(path);
+    if (!stats.isFile()) throw new CallError(badFile, `${quote(file)} is not a file`);
+    if (stats.size > LIMITS[limit]) {
+      throw new CallError(
+        'tooLarge',
+        `${quote(file)} has ${stats.size} bytes, over the limit ${limit} of ${LIMITS[limit]}`,
+      );
+    }
+    return readFileSync(path);
+  } catch (error) {
+    if (error instanceof CallError) throw error;
+    const { code } = error as NodeJS.ErrnoException;
+    throw new CallError(
+      badFile,
+      code === 'ENOENT'
+        ? `there is no ${quote(file)} in the ${folderName} folder`
+        : `${quote(file)} cannot be read (${code})`,
+    );
+  }
+}
+
+function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}

@@ -1,0 +1,86 @@
+// What an obstacle would do if it were added. Nothing is changed.
+import { lengthOf } from '../core/geometry.js';
+import type { Ground } from './ground.js';
+import { boundsOf, type Extent, type Obstacle, spanBetween } from './obstacle.js';
+import { PathFinder } from './paths.js';
+import { Spot } from './spot.js';
+import { DEFAULT_SNAP, RayHit, type Terrain } from './terrain.js';
+import { nextSerial } from './versions.js';
+import { attachWays, type Ways } from './ways.js';
+
+/** A navmesh is tried along lines this far apart, or along so many if that is fewer. */
+const LINE_SPACING = 0.2;
+const MOST_LINES = 512;
+/** An outline that only touches a wall still fits. */
+const INSET = 1e-4;
+
+const finder = new PathFinder();
+const from = new Spot();
+const to = new Spot();
+const found = new Spot();
+const hit = new RayHit();
+
+/** Whether all the ground under it is walkable. `terrain` must be that of the smallest bodies. */
+export function fitsOn(terrain: Terrain, isGrid: boolean, extent: Extent): boolean {
+  return isGrid ? fitsOnCells(terrain, extent) : fitsOnMesh(terrain, extent);
+}
+
+function fitsOnCells(terrain: Terrain, { shape }: Extent): boolean {
+  const { minY, maxY } = boundsOf(shape);
+  for (let row = Math.floor(minY + INSET); row < maxY - INSET; row++) {
+    const [west, east] = spanBetween(shape, row + INSET, row + 1 - INSET);
+    for (let column = Math.floor(west + INSET); column < east - INSET; column++)
+      if (!terrain.nearest(from.set(column + 0.5, row + 0.5, 0), 0, 0, undefined, found)) return false;
+  }
+  return true;
+}
+
+function fitsOnMesh(terrain: Terrain, { shape, heights }: Extent): boolean {
+  const { minY, maxY } = boundsOf(shape);
+  const [bottom, top] = heights ?? [0, 0];
+  const lines = Math.min(Math.ceil((maxY - minY) / LINE_SPACING), MOST_LINES) || 1;
+  for (let line = 0; line <= lines; line++) {
+    const y = minY + INSET + ((maxY - minY - 2 * INSET) * line) / lines;
+    const [west, east] = spanBetween(shape, y, y);
+    if (east - west < 2 * INSET) continue;
+    if (!terrain.groundBelow(from.set(west + INSET, y, top), 0, top - bottom + INSET, found)) return false;
+    terrain.raycast(found, to.set(east - INSET, y, found.height), 0, hit);
+    if (hit.fraction < 1 || lengthOf(found.x - from.x, found.y - from.y) > INSET) return false;
+  }
+  return true;
+}
+
+export interface Walker {
+  readonly layer: number;
+  readonly team: number;
+  readonly radius: number;
+}
+
+/** The pairs of points between which there is a way now, in either direction, that there would not be. */
+export function pairsCutBy(
+  ground: Ground,
+  obstacle: Obstacle,
+  { layer, team, radius }: Walker,
+  points: readonly Spot[],
+): [number, number][] {
+  if (points.length < 2) return [];
+  const options = { radius, snap: DEFAULT_SNAP, smoothing: 'none', partial: false } as const;
+  const waysOn = (ways: Ways): boolean[][] =>
+    points.map((start) => points.map((end) => finder.placeEnds(ways, start, end, options) === 'complete'));
+  const { links, terrain } = ground.view(layer, team);
+  const before = waysOn(attachWays({ terrain, links }));
+  const lease = ground.leaseWith([obstacle], layer, team);
+  try {
+    const after = waysOn(
+      attachWays({ terrain: lease.view.terrain, links: links && { ...links, serial: nextSerial() } }),
+    );
+    const isLost = (start: number, end: number): boolean => before[start][end] && !after[start][end];
+    return points.flatMap((_, first) =>
+      points.flatMap((_, second): [number, number][] =>
+        first < second && (isLost(first, second) || isLost(second, first)) ? [[first, second]] : [],
+      ),
+    );
+  } finally {
+    lease.release();
+  }
+}

@@ -1,0 +1,118 @@
+// What a game does to agents, tells them, and asks of them, besides giving orders.
+import { z } from 'zod';
+import { LIMITS } from '../core/limits.js';
+import { type Call, returns } from './call.js';
+import { type BatchResult, batch, id, ids, inWorld, name, type Point, point, positive, seconds } from './fields.js';
+import type { ActiveNode } from './minds.js';
+import type { Tier } from './observers.js';
+
+export interface SenseEvent {
+  type: 'noticed' | 'forgot';
+  seq: number;
+  tick: number;
+  agent: number;
+  target: number;
+}
+
+export interface NoiseEvent {
+  type: 'heard';
+  seq: number;
+  tick: number;
+  agent: number;
+  at: Point;
+}
+
+export interface InputResult {
+  agent: number;
+  /** That of the latest input handled for this agent. */
+  number: number;
+  at: Point;
+  status: 'accepted' | 'corrected' | 'late';
+}
+
+export interface Explanation {
+  id: number;
+  /** All of it in a line of English, which may change between releases. */
+  summary: string;
+  /** `id` is nil for what a mind has it do. */
+  order: { id: number | null; type: string; from: 'game' | 'group' | 'mind'; target: number | null } | null;
+  route: {
+    by: 'waypoints' | 'lane' | 'field' | 'link' | 'steering';
+    goal: Point | null;
+    reachesGoal: boolean;
+    points: Point[];
+  } | null;
+  isPlanning: boolean;
+  tier: Tier;
+  tierReason: 'pin' | 'fight' | 'cap' | 'distance' | 'unobserved';
+  /** Set once it has made no progress for half a second. */
+  blocked: { seconds: number; agents: number[]; wall: boolean } | null;
+  forces: ('root' | 'slow' | 'knockBack')[];
+  enemy: { id: number; at: Point; isSeen: boolean } | null;
+  mind: { name: string; state: 'running' | 'paused' | 'overridden'; active: ActiveNode[] } | null;
+  group: { id: number; mind: string | null; active: ActiveNode[] } | null;
+}
+
+const force = z.discriminatedUnion('type', [
+  z.strictObject({ type: z.literal('teleport'), agent: id, to: point }),
+  z.strictObject({ type: z.literal('knockBack'), agent: id, by: point, seconds: seconds.default(0.25) }),
+  z.strictObject({ type: z.literal('root'), agent: id, seconds }),
+  z.strictObject({ type: z.literal('slow'), agent: id, factor: z.number().min(0.001).max(1), seconds }),
+  z.strictObject({ type: z.literal('fight'), agent: id, seconds }),
+]);
+
+const input = z.strictObject({
+  agent: id,
+  number: z.int().min(0),
+  direction: point.optional(),
+  seconds: z.number().positive().max(1).optional(),
+  at: point.optional(),
+});
+
+const teams = z.array(id).max(LIMITS.teamsListed).optional();
+
+export const actionCalls = {
+  'agents.force': {
+    summary: 'Teleport, knock back, root or slow agents, or mark them as in a fight. Their orders go on afterward.',
+    params: z.strictObject({ ...inWorld, forces: batch(force) }),
+    changes: true,
+    result: returns<BatchResult>(),
+  },
+  'avatars.input': {
+    summary: "Carry out players' numbered inputs, and say where each has left its agent.",
+    params: z.strictObject({ ...inWorld, inputs: batch(input) }),
+    changes: true,
+    result: returns<{ tick: number; results: (InputResult | null)[] } & BatchResult>(),
+  },
+  'teams.set': {
+    summary: 'Say whom teams take for enemies: those listed as hostile, or all but those listed as friendly.',
+    params: z.strictObject({ ...inWorld, teams: batch(z.strictObject({ team: id, hostile: teams, friendly: teams })) }),
+    changes: true,
+    result: returns<BatchResult>(),
+  },
+  'noises.report': {
+    summary: 'Let agents hear noises.',
+    params: z.strictObject({
+      ...inWorld,
+      noises: batch(z.strictObject({ at: point, radius: positive, team: id.optional() })),
+    }),
+    changes: true,
+    result: returns<{ heard: number[] }>(),
+  },
+  'agents.explain': {
+    summary: 'Say why agents are doing what they do.',
+    params: z.strictObject({ ...inWorld, ids }),
+    changes: false,
+    result: returns<{ tick: number; agents: Explanation[] } & BatchResult>(),
+  },
+  'agents.transfer': {
+    summary: 'Hand agents, with their traits and minds, to another world.',
+    params: z.strictObject({
+      ...inWorld,
+      toWorld: name,
+      agents: batch(z.strictObject({ id, at: point, newId: id.optional() })),
+    }),
+    changes: true,
+    result: returns<BatchResult>(),
+  },
+} satisfies Record<string, Call>;

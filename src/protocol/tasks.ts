@@ -1,0 +1,114 @@
+// The orders that an agent carries out by deciding again and again where to go. A world keeps each as it was given.
+import { z } from 'zod';
+import { LIMITS } from '../core/limits.js';
+import { id, length, point, positive, seconds } from './fields.js';
+import { behaviour } from './steering.js';
+
+const paced = { timeout: seconds.optional(), speed: positive.optional() };
+const points = z.array(point).min(1).max(LIMITS.orderPoints);
+/** Between the edges of two bodies. */
+const range = length.optional();
+
+export const taskFields = {
+  chase: {
+    ...paced,
+    target: id,
+    range,
+    giveUpAt: positive.optional(),
+    bySight: z.boolean().optional(),
+    until: z.literal('inRange').optional(),
+  },
+  follow: { ...paced, target: id, range },
+  attackMove: { ...paced, to: point, range },
+  patrol: {
+    ...paced,
+    points,
+    mode: z.enum(['loop', 'backAndForth']).optional(),
+    laps: z.int().min(1).optional(),
+    pause: seconds.optional(),
+  },
+  guard: { ...paced, at: point.optional(), target: id.optional(), leash: positive.optional(), range },
+  flee: { ...paced, from: point.optional(), target: id.optional(), distance: positive.optional() },
+  wander: {
+    ...paced,
+    home: point.optional(),
+    radius: positive.optional(),
+    pause: z.tuple([seconds, seconds]).optional(),
+  },
+  path: { ...paced, points },
+  steer: { ...paced, behaviours: z.array(behaviour).min(1).max(LIMITS.behaviours), maxForce: positive.optional() },
+} as const;
+
+type Fields = typeof taskFields;
+
+function withType<Type extends keyof Fields, More extends z.ZodRawShape>(type: Type, more: More) {
+  return z.strictObject({ type: z.literal(type), ...taskFields[type] }).extend(more);
+}
+
+/** A schema for each, with more fields. */
+export function taskSchemas<More extends z.ZodRawShape>(more: More) {
+  return [
+    withType('chase', more),
+    withType('follow', more),
+    withType('attackMove', more),
+    withType('patrol', more),
+    withType('guard', more),
+    withType('flee', more),
+    withType('wander', more),
+    withType('path', more),
+    withType('steer', more),
+  ] as const;
+}
+
+/** A mind's own move and hold are tasks too. */
+export const taskSpec = z.discriminatedUnion('type', [
+  z.strictObject({ type: z.literal('move'), ...paced, to: point }),
+  z.strictObject({ type: z.literal('hold'), ...paced }),
+  ...taskSchemas({}),
+]);
+
+export type TaskSpec = z.output<typeof taskSpec>;
+export type TaskOf<Type extends TaskSpec['type']> = Extract<TaskSpec, { type: Type }>;
+
+export interface RangeEvent {
+  type: 'inRange' | 'outOfRange';
+  seq: number;
+  tick: number;
+  /** 0 for what a mind does. */
+  order: number;
+  agent: number;
+  target: number;
+}
+
+/** What the schema cannot tell: the key of the first fault and what is wrong, if anything is. */
+export function faultOfTask(spec: TaskSpec, dimensions: number): string | undefined {
+  const parts: [string, object][] = [['', spec]];
+  if (spec.type === 'steer')
+    parts.push(...spec.behaviours.map((each, index): [string, object] => [`behaviours[${index}].`, each]));
+  for (const [prefix, part] of parts) {
+    const fault = faultOfPoints(part, dimensions) ?? faultOfAim(part as Record<string, unknown>, part === spec);
+    if (fault) return prefix + fault;
+  }
+  return spec.type === 'wander' && spec.pause && spec.pause[0] > spec.pause[1]
+    ? 'pause: the least comes first'
+    : undefined;
+}
+
+function faultOfPoints(part: object, dimensions: number): string | undefined {
+  for (const [key, value] of Object.entries(part)) {
+    const given: number[][] =
+      key === 'points' ? value : ['to', 'at', 'from', 'home'].includes(key) && value ? [value] : [];
+    const odd = given.find((each) => each.length !== dimensions);
+    if (odd) return `${key}: a point on this map has ${dimensions} numbers, not ${odd.length}`;
+  }
+  return undefined;
+}
+
+function faultOfAim({ type, to, at, from, target }: Record<string, unknown>, isOrder: boolean): string | undefined {
+  if (type === 'guard') return at !== undefined && target !== undefined ? 'at: give at or target, not both' : undefined;
+  const key = isOrder ? 'from' : 'to';
+  const needsAim = type === 'flee' || type === 'seek' || type === 'arrive';
+  return needsAim && ((isOrder ? from : to) === undefined) === (target === undefined)
+    ? `${key}: give one of ${key} and target`
+    : undefined;
+}

@@ -1,0 +1,27 @@
+import { z } from 'zod';
+import { savedCount } from '../../core/saved.js';
+
+const affliction = z.object({
+  /** Each leaves the agent a share of its speed, up to and including a tick. */
+  slows: z.array(z.object({ share: z.number(), until: savedCount })),
+  knock: z.object({ stepX: z.number(), stepY: z.number(), until: savedCount }).optional(),
+});
+
+export type Affliction = z.output<typeof affliction>;
+
+const avatar = z.object({
+  /** That of the latest input handled. */
+  number: savedCount,
+  /** The tick up to which its inputs have used up their time. It may have a fraction. */
+  spentUntil: z.number(),
+  /** The last tick for which it counts as moving. */
+  movesUntil: savedCount,
+});
+
+export type Avatar = z.output<typeof avatar>;
+
+export const savedForces = z.object({
+  version: z.literal(1),
+  afflictions: z.array(z.tuple([savedCount, affliction])),
+  avatars: z.array(z.tuple([savedCount, avatar])),
+});

@@ -1,0 +1,115 @@
+// The nodes that do something, and end by themselves.
+import type { TaskSpec } from '../../protocol/tasks.js';
+import { dropTask, giveTask, outranks } from '../orders/orders.js';
+import { forgetEnemy } from '../senses/sight.js';
+import { SOURCE } from '../tasks/task-book.js';
+import { ticksIn } from '../world/units.js';
+import type { Test, Value } from './expressions.js';
+import * as statuses from './node.js';
+import { Node, type RowLayout, type Status, type Thinker, verdictOf } from './node.js';
+import type { Subject } from './requests.js';
+
+// V8 folds a module's own constants into its code, and not imported ones.
+const { FAILURE, SUCCESS, RUNNING } = statuses;
+/** Longer than any world runs, and short enough to be counted in ticks. */
+const LONGEST_WAIT_SECONDS = 1e11;
+
+/** Each is undefined if something that it names is not there now. */
+export type SpecMaker = (thinker: Thinker) => TaskSpec | undefined;
+export type SubjectMaker = (thinker: Thinker) => Subject | undefined;
+
+export function testing(layout: RowLayout, test: Test): Node {
+  return new Node(layout.take(), (thinker) => (test(thinker) ? SUCCESS : FAILURE));
+}
+
+export function waiting(layout: RowLayout, seconds: Value | undefined): Node {
+  const cell = layout.take(1);
+  return new Node(cell, (thinker) => {
+    if (seconds === undefined) return RUNNING;
+    const { memory, world } = thinker;
+    const at = thinker.base + cell;
+    if (memory[at] === 0)
+      memory[at + 1] = world.tick + ticksIn(world, Math.min(seconds(thinker) || 0, LONGEST_WAIT_SECONDS));
+    return world.tick < memory[at + 1] ? RUNNING : SUCCESS;
+  });
+}
+
+/** It succeeds if its order arrives: for a group, that of any member, once all have ended. */
+export function ordering(layout: RowLayout, makeSpec: SpecMaker): Node {
+  const cell = layout.take(1);
+  const step = (thinker: Thinker): Status => {
+    const at = thinker.base + cell;
+    if (thinker.memory[at] === 1) return progressOf(thinker, thinker.memory[at + 1]);
+    const spec = makeSpec(thinker);
+    if (spec === undefined) return FAILURE;
+    thinker.memory[at + 1] = beginTask(thinker, spec);
+    return progressOf(thinker, thinker.memory[at + 1]);
+  };
+  return new Node(cell, step, [], (thinker) => endTask(thinker, thinker.memory[thinker.base + cell + 1]));
+}
+
+export function forgetting(layout: RowLayout, what: 'enemy' | 'noise'): Node {
+  return new Node(layout.take(), (thinker) => {
+    for (const slot of doersOf(thinker)) {
+      if (what === 'enemy') forgetEnemy(thinker.world, slot);
+      else thinker.world.agents.columns.noiseHeardAt[slot] = 0;
+    }
+    return SUCCESS;
+  });
+}
+
+export function signalling(layout: RowLayout, signal: string, makeSubject: SubjectMaker): Node {
+  return new Node(layout.take(), (thinker) => {
+    const subject = makeSubject(thinker);
+    if (subject) thinker.world.events.raiseWith('signal', thinker.world.tick, { ...subject, signal });
+    return verdictOf(subject !== undefined);
+  });
+}
+
+/** Hands an action to the game, and waits for its answer. */
+export function asking(layout: RowLayout, action: string, makeSubject: SubjectMaker): Node {
+  const cell = layout.take(1);
+  const step = (thinker: Thinker): Status => {
+    const { world, memory } = thinker;
+    const at = thinker.base + cell;
+    if (memory[at] === 1) return world.minds.requests.collect(memory[at + 1]);
+    const subject = makeSubject(thinker);
+    if (subject === undefined) return FAILURE;
+    memory[at + 1] = world.minds.requests.open(world, subject, { action });
+    return RUNNING;
+  };
+  return new Node(cell, step, [], ({ world, memory, base }) =>
+    world.minds.requests.cancel(world, memory[base + cell + 1]),
+  );
+}
+
+export function ownerOf({ world, slot, group }: Thinker): Subject {
+  return group ? { group: group.id } : { agent: world.agents.columns.id[slot] };
+}
+
+/** Returns its serial. A member that has an order from the game keeps that. */
+export function beginTask(thinker: Thinker, spec: TaskSpec): number {
+  const { world, group } = thinker;
+  const source = group ? SOURCE.group : SOURCE.mind;
+  const serial = world.orders.nextInternalId();
+  for (const slot of doersOf(thinker)) if (!outranks(world, slot, source)) giveTask(world, slot, spec, serial, source);
+  return serial;
+}
+
+export function progressOf({ world, slot, group }: Thinker, serial: number): Status {
+  const { tasks } = world;
+  const { fulfilledTask } = world.agents.columns;
+  if (group === undefined)
+    return tasks.of(slot)?.serial === serial ? RUNNING : verdictOf(fulfilledTask[slot] === serial);
+  if (group.members.some((member) => tasks.of(member)?.serial === serial)) return RUNNING;
+  return verdictOf(group.members.some((member) => fulfilledTask[member] === serial));
+}
+
+export function endTask(thinker: Thinker, serial: number): void {
+  for (const slot of doersOf(thinker))
+    if (thinker.world.tasks.of(slot)?.serial === serial) dropTask(thinker.world, slot);
+}
+
+function doersOf({ slot, group }: Thinker): readonly number[] {
+  return group?.members ?? [slot];
+}

@@ -1,0 +1,47 @@
+import { grown } from '../../core/arrays.js';
+import type { MindDefinition } from '../../protocol/mind-nodes.js';
+import { type OwnKey, writeOwn } from './blackboards.js';
+import type { Node } from './node.js';
+
+export interface Compiled {
+  readonly definition: MindDefinition;
+  readonly root: Node;
+  readonly keys: Readonly<Record<string, OwnKey>>;
+  readonly rowSize: number;
+  readonly needsSight: boolean;
+  readonly nodeCount: number;
+}
+
+/** One compiled mind, and a row of numbers for each agent or group that has it. */
+export class Mind {
+  readonly code: Compiled;
+  memory: Float64Array = new Float64Array(0);
+  rowCount = 0;
+  freeRows: number[] = [];
+
+  constructor(code: Compiled) {
+    this.code = code;
+  }
+
+  get name(): string {
+    return this.code.definition.name;
+  }
+
+  addRow(): number {
+    const { rowSize, keys } = this.code;
+    const row = this.freeRows.pop() ?? this.rowCount++;
+    if (this.memory.length < this.rowCount * rowSize) this.memory = grown(this.memory, this.rowCount * rowSize);
+    for (const key of Object.values(keys)) writeOwn(this.rowAt(row), key, key.initial);
+    return row;
+  }
+
+  freeRow(row: number): void {
+    this.memory.fill(0, row * this.code.rowSize, (row + 1) * this.code.rowSize);
+    this.freeRows.push(row);
+  }
+
+  /** Valid until a row is added. */
+  rowAt(row: number): { memory: Float64Array; base: number } {
+    return { memory: this.memory, base: row * this.code.rowSize };
+  }
+}

@@ -1,0 +1,70 @@
+// Compiles the order of an `order` node. Its points and targets may be expressions, which are read when it begins.
+import { faultOfTask, type TaskSpec, taskSpec } from '../../protocol/tasks.js';
+import type { SpecMaker } from './actions.js';
+import type { Expressions } from './expressions.js';
+import type { Thinker } from './node.js';
+import { MindFault, type Path, parseAt } from './site.js';
+
+const POINT_KEYS = ['to', 'at', 'from', 'home'];
+
+type Fields = Record<string, unknown>;
+
+/** A field of the order, or of one of its behaviours, that is filled in later. */
+interface Blank {
+  readonly behaviour: number | undefined;
+  readonly key: string;
+  readonly read: (thinker: Thinker) => unknown;
+}
+
+export function compileOrder(given: Fields, path: Path, expressions: Expressions, dimensions: number): SpecMaker {
+  const blanks: Blank[] = [];
+  const withStandIns = (fields: unknown, within: Path, behaviour?: number): unknown => {
+    if (typeof fields !== 'object' || fields === null || Array.isArray(fields)) return fields;
+    const entries = Object.entries(fields).map(([key, value]) => {
+      const isPoint = POINT_KEYS.includes(key);
+      if (!(isPoint || key === 'target') || typeof (Array.isArray(value) ? value[0] : value) !== 'string')
+        return [key, value];
+      const read = isPoint
+        ? expressions.gamePoint(value, [...within, key])
+        : agentReader(expressions, value, [...within, key]);
+      blanks.push({ behaviour, key, read });
+      return [key, isPoint ? new Array(dimensions).fill(0) : 0];
+    });
+    return Object.fromEntries(entries);
+  };
+  const fields = withStandIns(given, path) as Fields;
+  if (Array.isArray(fields.behaviours))
+    fields.behaviours = fields.behaviours.map((each, index) =>
+      withStandIns(each, [...path, 'behaviours', index], index),
+    );
+  // A mind knows where its enemy is only by seeing it.
+  if (fields.type === 'chase' && given.target === 'enemy') fields.bySight ??= true;
+  const spec = parseAt(taskSpec, fields, path);
+  const fault = faultOfTask(spec, dimensions);
+  if (fault) throw new MindFault(path, fault);
+  return blanks.length === 0 ? () => spec : (thinker) => fillIn(spec, blanks, thinker);
+}
+
+/** The function gives undefined for a number that is no id. */
+export function agentReader(
+  expressions: Expressions,
+  given: unknown,
+  path: Path,
+): (thinker: Thinker) => number | undefined {
+  const value = expressions.value(given, path);
+  return (thinker) => {
+    const id = value(thinker);
+    return id === id >>> 0 ? id + 0 : undefined;
+  };
+}
+
+function fillIn(spec: TaskSpec, blanks: readonly Blank[], thinker: Thinker): TaskSpec | undefined {
+  const behaviours: Fields[] = spec.type === 'steer' ? spec.behaviours.map((each) => ({ ...each })) : [];
+  const filled: Fields = spec.type === 'steer' ? { ...spec, behaviours } : { ...spec };
+  for (const { behaviour, key, read } of blanks) {
+    const value = read(thinker);
+    if (value === undefined) return undefined;
+    (behaviour === undefined ? filled : behaviours[behaviour])[key] = value;
+  }
+  return filled as TaskSpec;
+}

@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { savedCount } from '../../core/saved.js';
+import type { World } from '../world/world.js';
+import { RUNNING, type Status, verdictOf } from './node.js';
+
+/** Whose mind an event is from, and what it is about. */
+export interface Subject {
+  readonly agent?: number;
+  readonly group?: number;
+  readonly target?: number;
+  readonly at?: number[];
+}
+
+const request = z.object({
+  agent: savedCount.optional(),
+  group: savedCount.optional(),
+  success: z.boolean().optional(),
+});
+
+export const savedRequests = z.object({ last: savedCount, open: z.array(z.tuple([savedCount, request])) });
+
+/** The actions that minds have handed to the game, until each mind has read its answer. */
+export class Requests {
+  private last = 0;
+  private byId = new Map<number, z.output<typeof request>>();
+
+  open({ events, tick }: World, subject: Subject, about: { action: string; offer?: number }): number {
+    this.byId.set(++this.last, { agent: subject.agent, group: subject.group });
+    events.raiseWith('action', tick, { ...subject, ...about, request: this.last });
+    return this.last;
+  }
+
+  /** Returns whose it is, or undefined if nobody waits for it. */
+  answer(id: number, success: boolean): Subject | undefined {
+    const waiting = this.byId.get(id);
+    if (waiting === undefined || waiting.success !== undefined) return undefined;
+    waiting.success = success;
+    return waiting;
+  }
+
+  collect(id: number): Status {
+    const success = this.byId.get(id)?.success;
+    if (success === undefined) return RUNNING;
+    this.byId.delete(id);
+    return verdictOf(success);
+  }
+
+  cancel({ events, tick }: World, id: number): void {
+    const waiting = this.byId.get(id);
+    this.byId.delete(id);
+    if (waiting === undefined || waiting.success !== undefined) return;
+    const owner = waiting.group === undefined ? { agent: waiting.agent } : { group: waiting.group };
+    events.raiseWith('actionCancelled', tick, { ...owner, request: id });
+  }
+
+  save(): z.input<typeof savedRequests> {
+    return { last: this.last, open: [...this.byId] };
+  }
+
+  restore({ last, open }: z.output<typeof savedRequests>): void {
+    this.last = last;
+    this.byId = new Map(open);
+  }
+}

@@ -1,0 +1,133 @@
+// What an agent sees. It keeps one enemy in mind: the nearest that it saw, for as long as it sees or remembers it.
+import { cosine, lengthOf } from '../../core/geometry.js';
+import { classOfLayer } from '../../nav/nav-map.js';
+import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { RayHit } from '../../nav/terrain.js';
+import { markFight } from '../lod/fights.js';
+import { Pose, placeOf, poseOf } from '../lod/pose.js';
+import { ticksIn } from '../world/units.js';
+import type { World } from '../world/world.js';
+
+export const USUAL_SIGHT = 10;
+export const USUAL_MEMORY_SECONDS = 5;
+/** By tier: how often an agent looks round, and thinks. */
+const SECONDS_BETWEEN_THOUGHTS = [0.2, 0.5, 1] as const;
+/** It keeps an enemy in sight this much further out than it would notice one. */
+const SIGHT_STRETCH = 1.2;
+/** It casts a ray toward no more than this many, the nearest first. */
+const MOST_LOOKS = 8;
+
+interface Candidate {
+  readonly slot: number;
+  readonly id: number;
+  readonly distance: number;
+}
+
+const pose = new Pose();
+const other = new Spot();
+const hit = new RayHit();
+
+/** By tier, the ticks between two thoughts. */
+export function thoughtPeriods(world: World): number[] {
+  return SECONDS_BETWEEN_THOUGHTS.map((seconds) => ticksIn(world, seconds));
+}
+
+export function memoryTicksOf(world: World, slot: number): number {
+  return ticksIn(world, world.agents.columns.memory[slot] || USUAL_MEMORY_SECONDS);
+}
+
+/** The id of the enemy that it saw at its latest look. */
+export function seenEnemyOf({ agents: { columns } }: World, slot: number): number | undefined {
+  return columns.seesEnemy[slot] === 1 ? columns.enemy[slot] - 1 : undefined;
+}
+
+/** Has those look round whose sight was given, or who have an enemy in mind. Minds and tasks ask for their own looks. */
+export function watch(world: World): void {
+  const { agents, tick } = world;
+  if (agents.watchers.size === 0) return;
+  const { looksAt } = agents.columns;
+  const slots = agents.watchers.list;
+  for (let index = 0; index < slots.length; index++) if (looksAt[slots[index]] <= tick) perceive(world, slots[index]);
+}
+
+/** Looks round, unless it has lately. */
+export function perceive(world: World, slot: number): void {
+  const { agents, tick, hostility } = world;
+  const { looksAt, tier, enemy, seesEnemy, enemySeenAt, team } = agents.columns;
+  if (looksAt[slot] > tick) return;
+  const period = ticksIn(world, SECONDS_BETWEEN_THOUGHTS[tier[slot]]);
+  looksAt[slot] = tick + period - ((tick + (slot >> 4)) % period);
+  poseOf(world, slot, pose);
+  const known = enemy[slot] === 0 ? undefined : agents.slotOf(enemy[slot] - 1);
+  const isEnemy = known !== undefined && hostility.isHostile(team[slot], team[known]);
+  const seen =
+    isEnemy && canSee(world, slot, pose.at, placeOf(world, known, other), false) ? known : lookForEnemy(world, slot);
+  if (seen !== undefined) notice(world, slot, seen);
+  else if (isEnemy && tick - enemySeenAt[slot] <= memoryTicksOf(world, slot)) seesEnemy[slot] = 0;
+  else forgetEnemy(world, slot);
+}
+
+/** For one that it has its eye on already, in whatever direction. */
+export function canSee(world: World, slot: number, from: Spot, to: Spot, atAnyRange: boolean): boolean {
+  const { sight, layer, team } = world.agents.columns;
+  if (!atAnyRange && from.distanceTo(to) > SIGHT_STRETCH * (sight[slot] || USUAL_SIGHT)) return false;
+  // A wide walker sees through gaps that it cannot pass.
+  return world.ground.terrain(classOfLayer(layer[slot]) === 0 ? 0 : layer[slot], team[slot]).raycast(from, to, 0, hit);
+}
+
+export function forgetEnemy(world: World, slot: number): void {
+  const { agents, events, tick } = world;
+  const { id, enemy, seesEnemy } = agents.columns;
+  if (enemy[slot] === 0) return;
+  events.raise('forgot', tick, 0, id[slot], enemy[slot] - 1);
+  enemy[slot] = 0;
+  seesEnemy[slot] = 0;
+  agents.reviewWatcher(slot);
+}
+
+function notice(world: World, slot: number, seen: number): void {
+  const { agents, events, tick } = world;
+  const { id, enemy, seesEnemy, enemySeenAt, enemyAt } = agents.columns;
+  if (enemy[slot] !== id[seen] + 1) {
+    forgetEnemy(world, slot);
+    enemy[slot] = id[seen] + 1;
+    agents.reviewWatcher(slot);
+    events.raise('noticed', tick, 0, id[slot], id[seen]);
+  }
+  seesEnemy[slot] = 1;
+  enemySeenAt[slot] = tick;
+  placeOf(world, seen, other).write(enemyAt, slot * SPOT_SIZE);
+  markFight(world, slot);
+}
+
+/** From `pose`. Of two that are equally near, it takes the lower id. */
+function lookForEnemy(world: World, slot: number): number | undefined {
+  const { agents, enemyFinder, hostility } = world;
+  const { id, team, sight, fieldOfView, radius } = agents.columns;
+  const { at, headingX, headingY } = pose;
+  const range = sight[slot] || USUAL_SIGHT;
+  const count = enemyFinder.search(team[slot], at, range);
+  let candidates: Candidate[] | undefined;
+  let leastCosine: number | undefined;
+  for (let index = 0; index < count; index++) {
+    const each = enemyFinder.found[index];
+    if (each === slot || !hostility.isHostile(team[slot], team[each])) continue;
+    const distance = placeOf(world, each, other).distanceTo(at);
+    if (distance > range) continue;
+    // It feels one that touches it from behind.
+    if (fieldOfView[slot] > 0 && distance > 1.25 * (radius[slot] + radius[each])) {
+      leastCosine ??= cosine(Math.min(fieldOfView[slot] / 2, Math.PI));
+      if (
+        (other.x - at.x) * headingX + (other.y - at.y) * headingY <
+        leastCosine * lengthOf(other.x - at.x, other.y - at.y)
+      )
+        continue;
+    }
+    candidates ??= [];
+    candidates.push({ slot: each, id: id[each], distance });
+  }
+  return candidates
+    ?.sort((first, second) => first.distance - second.distance || first.id - second.id)
+    .slice(0, MOST_LOOKS)
+    .find((each) => canSee(world, slot, at, placeOf(world, each.slot, other), true))?.slot;
+}

@@ -1,0 +1,53 @@
+// How a task has its agent walk. Those of one task who set off for one goal in one tick go as a group.
+import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { beginLeg, endLeg } from '../orders/moves.js';
+import { lengthOr } from '../world/units.js';
+import type { World } from '../world/world.js';
+import type { Task } from './task-book.js';
+
+interface Outing {
+  readonly goal: Spot;
+  readonly slots: number[];
+}
+
+/** By what its members have in common. It is empty between ticks. */
+const outings = new Map<number, Outing>();
+const goal = new Spot();
+
+export function walkTo(world: World, slot: number, task: Task, to: Spot): void {
+  beginLeg(world, [slot], to);
+  setPace(world, slot, task);
+}
+
+/** Those with one `key` must have one goal. */
+export function walkTogether(slot: number, to: Spot, key: number): void {
+  const outing = outings.get(key);
+  if (outing === undefined) outings.set(key, { goal: new Spot().copy(to), slots: [slot] });
+  else outing.slots.push(slot);
+}
+
+export function setOffTogether(world: World): void {
+  for (const outing of outings.values()) {
+    beginLeg(world, outing.slots, outing.goal);
+    for (const slot of outing.slots) setPace(world, slot, world.tasks.of(slot) as Task);
+  }
+  if (outings.size > 0) outings.clear();
+}
+
+export function isWalking({ agents }: World, slot: number): boolean {
+  return agents.columns.order[slot] !== 0;
+}
+
+export function stopWalking(world: World, slot: number): void {
+  if (isWalking(world, slot)) endLeg(world, slot);
+}
+
+/** From a spot to the goal of the agent's latest leg. */
+export function distanceToGoal({ agents }: World, slot: number, spot: Spot): number {
+  return goal.read(agents.columns.goal, slot * SPOT_SIZE).distanceTo(spot);
+}
+
+function setPace(world: World, slot: number, task: Task): void {
+  task.legOutcome = undefined;
+  world.agents.columns.marchSpeed[slot] = lengthOr(world, task.spec.speed, 0);
+}

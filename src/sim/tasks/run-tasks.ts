@@ -1,0 +1,48 @@
+import type { TaskOf, TaskSpec } from '../../protocol/tasks.js';
+import { finishOrder, finishTask } from '../orders/orders.js';
+import { steer } from '../steering/steer.js';
+import type { World } from '../world/world.js';
+import { attackMove, chase, follow, guard } from './hunting.js';
+import { followPath, hold, move, patrol } from './journeys.js';
+import { setOffTogether } from './legs.js';
+import { movePacks } from './pursuit.js';
+import { flee, wander } from './roaming.js';
+import type { Task } from './task-book.js';
+import type { Verdict } from './verdict.js';
+
+type Conduct<Spec extends TaskSpec = TaskSpec> = (world: World, slot: number, task: Task<Spec>) => Verdict;
+
+const CONDUCTS: { [Type in TaskSpec['type']]: Conduct<TaskOf<Type>> } = {
+  move,
+  hold,
+  chase,
+  follow,
+  attackMove,
+  patrol,
+  guard,
+  flee,
+  wander,
+  path: followPath,
+  steer,
+};
+
+export function runTasks(world: World): void {
+  const { tasks, orders, agents, tick } = world;
+  for (const slot of orders.overdueAt(tick)) {
+    if (tasks.of(slot)) finishTask(world, slot, 'timeout');
+    else finishOrder(world, slot, 'timeout');
+  }
+  if (tasks.slots.size === 0) return;
+  const { isCrossing } = agents.columns;
+  const slots = tasks.slots.list;
+  for (let index = 0; index < slots.length; index++) {
+    const slot = slots[index];
+    if (tasks.dueAt[slot] > tick || isCrossing[slot] === 1) continue;
+    const task = tasks.of(slot) as Task;
+    const verdict = (CONDUCTS[task.spec.type] as Conduct)(world, slot, task);
+    if (typeof verdict === 'number') tasks.dueAt[slot] = verdict;
+    else finishTask(world, slot, verdict);
+  }
+  movePacks(world);
+  setOffTogether(world);
+}
