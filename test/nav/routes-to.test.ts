@@ -28,6 +28,19 @@ function drawn(draw) {
   return pointsOf(line).slice(1);
 }
 
+describe('a spot that lies on two islands of a mesh', () => {
+  it.each([[[0.5, 0.5]], [[3.5, 3.5]]])('is reached from %j, and left for it', (other) => {
+    const terrain = meshGround(['..##', '..##', '##..', '##..']).terrain(0);
+    const [pinch, spot] = [spotAt([2, 2]), spotAt(other)];
+    const lines = [
+      drawn((line) => terrain.route(spot, pinch, 0, 'none', line)),
+      drawn((line) => terrain.route(pinch, spot, 0, 'none', line)),
+      drawn((line) => terrain.routesTo(pinch, 0)(spot, line)),
+    ];
+    for (const line of lines) expect(lengthOf(line)).toBeCloseTo(1.5 * Math.SQRT2, 3);
+  });
+});
+
 describe('routes to one goal', () => {
   it.each(SEEDS)('are clear and near the separate ones on a mesh, whatever comes between (seed %i)', (seed) => {
     const random = seededRandom(seed, 11);

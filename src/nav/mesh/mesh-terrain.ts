@@ -72,7 +72,7 @@ export class MeshTerrain implements Terrain {
   }
 
   islandAt(spot: Spot): number {
-    return islandOfPiece(this.pieces, this.islands(), this.pieceAt(spot));
+    return this.islandOf(this.pieceAt(spot));
   }
 
   costAt(spot: Spot): number {
@@ -102,7 +102,8 @@ export class MeshTerrain implements Terrain {
     const { layer, pieces } = this;
     const ends = { from, fromPiece: this.pieceAt(from), to, toPiece: this.pieceAt(to) };
     if (smoothing !== 'none' && isBestStraight(layer, pieces, ends)) return goStraight(layer, pieces, ends, out);
-    if (!corridor.run(layer, this.bare, pieces, from, ends.fromPiece, to, ends.toPiece))
+    const search = (): boolean => corridor.run(layer, this.bare, pieces, from, ends.fromPiece, to, ends.toPiece);
+    if (!search() && !(this.putOnOneIsland(ends) && search()))
       throw new Error('a search found no way within one island');
     return followCorridor(layer, pieces, ends, this.view.stamped, smoothing, out);
   }
@@ -114,6 +115,10 @@ export class MeshTerrain implements Terrain {
       // The tree grows from the goal, so the line is drawn from there and then turned round.
       const ends = { from: root.spot, fromPiece: root.piece, to: start, toPiece: this.pieceAt(start) };
       const first = out.count;
+      if (this.islandOf(ends.fromPiece) !== this.islandOf(ends.toPiece)) {
+        this.route(start, root.spot, 0, 'walking', out);
+        return;
+      }
       if (isBestStraight(layer, pieces, ends)) {
         goStraight(layer, pieces, ends, out);
       } else {
@@ -218,6 +223,31 @@ export class MeshTerrain implements Terrain {
     oldest.at.copy(spot);
     oldest.piece = piece;
     return piece;
+  }
+
+  /**
+   * Obstacles that all but touch leave slivers, where one spot is within rounding of two islands. This takes an end
+   * that touches the other's island to be on that. False if neither does.
+   */
+  private putOnOneIsland(ends: { from: Spot; fromPiece: number; to: Spot; toPiece: number }): boolean {
+    const pieceNear = (spot: Spot, other: number): number =>
+      nearestGround(
+        this.layer,
+        this.pieces,
+        spot,
+        ON_GROUND,
+        { islands: this.islands(), island: this.islandOf(other) },
+        found,
+      );
+    const toPiece = pieceNear(ends.to, ends.fromPiece);
+    const fromPiece = toPiece === NO_PIECE ? pieceNear(ends.from, ends.toPiece) : ends.fromPiece;
+    if (toPiece !== NO_PIECE) ends.toPiece = toPiece;
+    ends.fromPiece = fromPiece;
+    return fromPiece !== NO_PIECE;
+  }
+
+  private islandOf(piece: number): number {
+    return islandOfPiece(this.pieces, this.islands(), piece);
   }
 
   private heightOn(piece: number, { x, y }: Spot): number {
