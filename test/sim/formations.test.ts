@@ -59,8 +59,12 @@ describe.each(Object.keys(GROUNDS))('on a %s', (ground) => {
     });
   });
 
-  // Places are dealt out at the start. Whoever then falls behind the holder of a nearer place settles beside it.
-  it.fails('two files merge into one column', async () => {
+  it('a wide line closes up into a box', async () => {
+    const points = await send(await worldWith(block(0, 25, 1, [5, 4], 1.3)), { to: GOAL, formation: 'box' });
+    expect(ranksOf(points, [1, 0])).toEqual([5, 5, 5, 5, 5]);
+  });
+
+  it('two files merge into one column', async () => {
     const points = await send(await worldWith(SQUAD), { to: GOAL, formation: 'column' });
     expect(ranksOf(points, [1, 0])).toEqual(SQUAD.map(() => 1));
   });

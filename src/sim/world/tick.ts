@@ -10,6 +10,7 @@ import { moveMidAgents, moveNearAgents } from '../movement/move-agents.js';
 import { applyDueRoutes } from '../routing/apply-routes.js';
 import { reactToEdits } from '../routing/edits.js';
 import { handOutRouteJobs } from '../routing/hand-out.js';
+import { tradePlaces } from '../routing/trade-places.js';
 import { watch } from '../senses/sight.js';
 import { runTasks } from '../tasks/run-tasks.js';
 import type { World } from './world.js';
@@ -20,6 +21,14 @@ export function prepareTick(world: World): Promise<unknown> | undefined {
 }
 
 export function runTick(world: World): void {
+  beginTick(world);
+  decide(world);
+  runTasks(world); // After the minds, so that what they decide is begun in this tick.
+  finishTick(world);
+}
+
+/** Takes in what has happened since the tick before. */
+export function beginTick(world: World): void {
   world.tick++;
   const edits = reactToEdits(world); // First, so that nobody plans or walks from inside a new building.
   if (edits.length > 0) repairFlows(world, edits);
@@ -28,9 +37,15 @@ export function runTick(world: World): void {
   assignTiers(world);
   reviewAfflictions(world);
   restAvatars(world);
+}
+
+export function decide(world: World): void {
   watch(world);
   think(world);
-  runTasks(world); // After the minds, so that what they decide is begun in this tick.
+}
+
+export function finishTick(world: World): void {
+  tradePlaces(world);
   handOutRouteJobs(world); // Before the agents move, so that the workers search meanwhile.
   moveNearAgents(world);
   moveMidAgents(world);
