@@ -2,6 +2,7 @@ import { pino } from 'pino';
 import { Engine } from '../../src/engine/engine.js';
 import { engineSettings } from '../../src/engine/settings.js';
 import type { Method, Params, Result } from '../../src/protocol/calls.js';
+import type { World } from '../../src/sim/world/world.js';
 import type { GridCase } from './grid-cases.js';
 
 /** An engine in this process, called as a client would call it but with no encoding. */
@@ -25,6 +26,10 @@ export class Rig {
     const map = await this.call('map.load', { name, grid: { width, height, costs } });
     await this.call('world.create', { world: name, map: name });
     return map;
+  }
+
+  worldNamed(name: string): World {
+    return this.engine.worldNamed(name);
   }
 
   stop(): Promise<void> {

@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { messageOf } from '../../src/core/errors.js';
 import { gameCase } from './armies.js';
+import { benchChasers } from './chasers.js';
 import { benchCrowdQuality } from './crowd-quality.js';
 import { benchCrowdScale } from './crowd-scale.js';
 import { benchCrowdSpeed } from './crowd-speed.js';
@@ -11,11 +12,13 @@ import { casesIn, type GridCase, generatedCase, generatedCases } from './grid-ca
 import { benchGridSearch } from './grid-search.js';
 import { benchGridWorkers } from './grid-workers.js';
 import { benchGridWorlds } from './grid-worlds.js';
+import { benchGuards } from './guards.js';
 import { benchHierarchy } from './hierarchy.js';
 import { generatedMeshCases, meshCasesIn } from './mesh-cases.js';
 import { benchMeshSearch } from './mesh-search.js';
 import { benchMillion } from './million.js';
 import { benchStreams } from './streams.js';
+import { benchThoughts } from './thoughts.js';
 import { benchTiers } from './tiers.js';
 import { benchWholeField } from './whole-field.js';
 
@@ -41,6 +44,9 @@ const PARTS = {
   hierarchy: (options) => benchHierarchy(gridCases(options)),
   tiers: ({ maps, names }) => benchTiers(gameCase(maps, names)),
   streams: benchStreams,
+  thoughts: benchThoughts,
+  guards: ({ maps, names }) => benchGuards(gameCase(maps, names)),
+  chasers: ({ maps, names }) => benchChasers(gameCase(maps, names)),
   million: benchMillion,
   largest: () => benchGridWorlds([generatedCase('battlefield', 4096)]),
 } satisfies Record<string, (options: Options) => Promise<string>>;
@@ -77,6 +83,9 @@ const options = new Command('npm run bench --')
         'hierarchy',
         'tiers',
         'streams',
+        'thoughts',
+        'guards',
+        'chasers',
       ]),
   )
   .option('--peer-sample <count>', 'how many of the queries the slow peers run', wholeNumber, 50)

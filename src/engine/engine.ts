@@ -5,6 +5,7 @@ import { LIMITS, MEBIBYTE } from '../core/limits.js';
 import { type Checked, type Method, PROTOCOL_VERSION } from '../protocol/calls.js';
 import { checkerFor } from '../protocol/check.js';
 import { bytesFrom } from '../protocol/fields.js';
+import type { World } from '../sim/world/world.js';
 import { actionHandlers } from './handlers/actions.js';
 import { agentQueryHandlers } from './handlers/agent-queries.js';
 import { agentHandlers } from './handlers/agents.js';
@@ -86,6 +87,11 @@ export class Engine {
     } catch (error) {
       return this.refuse(method, error);
     }
+  }
+
+  /** For measuring the parts of a tick. Whatever is changed through it goes past the checks and the order of calls. */
+  worldNamed(name: string): World {
+    return this.context.worlds.get(name).world;
   }
 
   async stop(): Promise<void> {

@@ -82,7 +82,10 @@ export class Pool {
       stricterFIFO: true,
       recordTiming: false,
     });
-    this.threads.on('error', (error) => log.error({ err: error }, 'a worker failed'));
+    this.threads.on('error', (error) => {
+      // A result that was on its way when the pool stopped is reported as one.
+      if (!this.isStopped) log.error({ err: error }, 'a worker failed');
+    });
   }
 
   static async start(workers: number, log: Logger, tileCacheBytes = 0): Promise<Pool> {
