@@ -89,7 +89,6 @@ describe.each(Object.keys(GROUNDS))('on a %s', (ground) => {
 
     it('of holders is routed round', () => sendPast(1, 0, 'hold'));
     it('of enemies is routed round', () => sendPast(1, 1, 'stop'));
-    // Members cut the bends of their detour, since a look does not see bodies, and are back at the line.
     it('is routed round by all of a crowd', () => sendPast(100, 1, 'stop'));
   });
 

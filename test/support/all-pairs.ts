@@ -60,20 +60,25 @@ function survey(body, others) {
       seen.pace = Math.min(seen.pace, dot(other.velocity, forward) + (distance - 1.06 * touching) / 0.17);
       seen.tightest = Math.min(seen.tightest, distance / touching);
     }
-    seen.dodge = plus(seen.dodge, dodgeOf(apart, minus(body.want, other.want), touching));
-    if (dot(other.want, forward) >= -0.5 * size(other.want)) continue;
+    seen.dodge = plus(seen.dodge, dodgeOf(apart, minus(body.want, other.want), touching, moves(other) ? 0.875 : 0.5));
+    const closing = minus(body.want, other.want);
+    const seconds = dot(apart, closing) / dot(closing, closing);
+    const isOncoming = dot(other.want, forward) < -0.5 * size(other.want);
+    const crosses = seconds > 0 && seconds < 1.5 && dot(other.want, apart) < -0.4 * size(other.want) * distance;
     const goesFirst = dot(other.want, [1, 0.618]) / size(other.want) > dot(forward, [1, 0.618]);
-    seen.findings |= bits.HAS_ONCOMING | (isRightAhead && goesFirst ? bits.MUST_GIVE_WAY : 0);
+    if (isOncoming) seen.findings |= bits.HAS_ONCOMING;
+    if ((isOncoming || crosses) && isRightAhead)
+      seen.findings |= goesFirst ? bits.MUST_GIVE_WAY : bits.HAS_RIGHT_OF_WAY;
   }
   return seen;
 }
 
-function dodgeOf(apart, closing, touching) {
+function dodgeOf(apart, closing, touching, clear) {
   const seconds = dot(apart, closing) / dot(closing, closing);
   const missOnLeft = cross(closing, apart) / size(closing);
   const lacking = 1.31 * touching - Math.abs(missOnLeft);
   if (!(seconds > 0 && seconds < 1.5 && lacking > 0)) return [0, 0];
-  const side = missOnLeft < -0.875 * touching ? -1 : 1;
+  const side = missOnLeft < -clear * touching ? -1 : 1;
   return times(rightOf(closing), (side * lacking) / (seconds + 0.25) / size(closing));
 }
 

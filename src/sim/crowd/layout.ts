@@ -60,9 +60,10 @@ export const RESULT_WORDS = 6;
 // The bits of a result's findings. With none, the rest of the result is not written.
 export const HAS_NEIGHBOURS = 1;
 export const IS_BEHIND_SETTLED = 2;
-/** It meets a mover head on, and is the one of the two that would back off. */
+/** It and a mover are in each other's way, and it is the one of the two that would back off. */
 export const MUST_GIVE_WAY = 4;
 export const HAS_ONCOMING = 8;
+export const HAS_RIGHT_OF_WAY = 16;
 
 /** Room for the tick's own notes on each agent, which the kernel does not read. */
 export const NOTE_DOUBLES = 10;

@@ -8,7 +8,8 @@ import { SECONDS_TO_WEARY } from './intend.js';
 import { ALERT, NOTE as NOTE_FIELDS, UNKNOWN_REMAINING } from './notes.js';
 import { isTurn, type Stage } from './stage.js';
 
-const { RESULT_FINDINGS, RESULT_WAITED, RESULT_WORDS, NOTE_DOUBLES, IS_BEHIND_SETTLED, MUST_GIVE_WAY } = layout;
+const { RESULT_FINDINGS, RESULT_WAITED, RESULT_WORDS, NOTE_DOUBLES, IS_BEHIND_SETTLED } = layout;
+const { MUST_GIVE_WAY, HAS_RIGHT_OF_WAY } = layout;
 const NOTE = NOTE_FIELDS;
 
 /** For an agent on its own. Less than this is rounding, or creeping along a wall. */
@@ -18,6 +19,9 @@ const SECONDS_OF_PROGRESS = 0.14;
 /** After this long without progress of its own, an agent may have come as near to its goal as it can. */
 const SECONDS_TO_SETTLE = 0.5;
 const SECONDS_TO_BACK_OFF = 1.5;
+const SECONDS_OF_A_SPELL = 6;
+/** After this long without progress of its own it is looked at too, since a crowd that churns passes for a queue that moves. */
+const SECONDS_TO_DOUBT_QUEUE = 15;
 /** A stalled agent is looked at this often. All are on the same tick, so that they can share the search for a way round. */
 const SECONDS_BETWEEN_RETRIES = 1;
 /** An idler that strides may swing this far between its neighbours, and get nowhere. */
@@ -70,11 +74,18 @@ function watchWaiter(stage: Stage, rows: Rows, row: number, slot: number): numbe
   const period = Math.ceil(SECONDS_BETWEEN_RETRIES / tickSeconds);
   let alerts = findings & IS_BEHIND_SETTLED ? ALERT.behindSettled : 0;
   if (findings & MUST_GIVE_WAY && waited >= SECONDS_TO_BACK_OFF) alerts |= ALERT.mustGiveWay;
-  if (waited >= SECONDS_BETWEEN_RETRIES && isTurn(stage, period, 0)) alerts |= ALERT.stalled;
+  if (findings & HAS_RIGHT_OF_WAY && isOwedTooLong(stage, slot)) alerts |= ALERT.mustGiveWay;
+  const hasWaitedLong = (stage.tick - columns.progressTick[slot]) * tickSeconds >= SECONDS_TO_DOUBT_QUEUE;
+  if ((waited >= SECONDS_BETWEEN_RETRIES || hasWaitedLong) && isTurn(stage, period, 0)) alerts |= ALERT.stalled;
   if (columns.flow[slot] === 0 && columns.isCrowded[slot] === 1 && isTurn(stage, period, slot)) {
     if (!sees(stage, slot, position.read(columns.position, 3 * slot), routes.next[slot])) alerts |= ALERT.lost;
   }
   return alerts;
+}
+
+/** The other may have its back to a wall. So in every second spell of a long stand-off, this one gives way too. */
+function isOwedTooLong({ columns, tick, tickSeconds }: Stage, slot: number): boolean {
+  return Math.floor(((tick - columns.progressTick[slot]) * tickSeconds) / SECONDS_OF_A_SPELL) % 2 === 1;
 }
 
 export function watchIdler(stage: Stage, rows: Rows, row: number, slot: number): number {

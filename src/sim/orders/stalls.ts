@@ -17,6 +17,8 @@ const SECONDS_BETWEEN_BACK_OFFS = 1.5;
 const SECONDS_OF_A_MEETING = 5;
 /** A crowd at a shut door churns, which each member takes for a queue that moves. So its own clock counts too, this much slower. */
 const PATIENCE_WHEN_SHUT_OUT = 2;
+/** So does one that has wedged itself, and no order may go on for ever. */
+const PATIENCE_IN_ANY_QUEUE = 30;
 /** At this share of its speed, an agent is not held up. */
 const FREE_PACE = 0.8;
 
@@ -42,7 +44,8 @@ function isStuck(world: World, slot: number): boolean {
   const { tickRate, stuckSeconds } = world.settings;
   const ticks = (stuckSeconds + secondsToComeRound(columns, slot)) * tickRate;
   if (world.tick - columns.queueTick[slot] >= ticks) return true;
-  return world.tick - columns.progressTick[slot] >= PATIENCE_WHEN_SHUT_OUT * ticks && isShutOut(world, slot);
+  const patience = (world.tick - columns.progressTick[slot]) / ticks;
+  return patience >= PATIENCE_IN_ANY_QUEUE || (patience >= PATIENCE_WHEN_SHUT_OUT && isShutOut(world, slot));
 }
 
 /** A new route sets a new best to beat. One that was driven back needs that, and one that is jostled would never give up. */

@@ -2,6 +2,7 @@
 import {
   HAS_NEIGHBOURS,
   HAS_ONCOMING,
+  HAS_RIGHT_OF_WAY,
   IS_BEHIND_SETTLED,
   IS_MOVER,
   IS_PUSHING,
@@ -36,6 +37,8 @@ const HORIZON_SECONDS: f32 = 1.5;
 const WANTED_MISS: f32 = 1.31;
 /** One that passes wider than this is left on the side where it is. The rest are passed on the right, so lanes form. */
 const CLEAR_MISS: f32 = 0.875;
+/** An idle one forms no lane, and a swerve to the right of one in a row would lead into the next. */
+const CLEAR_MISS_OF_IDLER: f32 = 0.5;
 /** Keeps the dodge finite at the last moment. */
 const REACTION_SECONDS: f32 = 0.25;
 const FOLLOWING_DISTANCE: f32 = 1.06;
@@ -47,6 +50,7 @@ const PRECEDENCE_SLOPE: f32 = 0.618;
 const BARRING_SIZE: f32 = 0.75;
 /** Where pushing has done no good for this long, the smallest bar the way too. */
 const SECONDS_TO_BE_BARRED: f32 = 2;
+const FACING_COSINE: f32 = 0.4;
 const TINY: f32 = 1e-12;
 
 export function survey(body: Body, list: usize, end: usize, found: Survey): void {
@@ -127,7 +131,10 @@ export function survey(body: Body, list: usize, end: usize, found: Survey): void
     const missOnLeft = multiply(cross(closingX, closingY, apartX, apartY), perClosing);
     const lacking = subtract(multiply(touching, all(WANTED_MISS)), f32x4.abs(missOnLeft));
     const willMeet = both(both(isHeeded, isSoon), less(all(0), lacking));
-    const goesLeft = less(missOnLeft, f32x4.neg(clearMiss));
+    const goesLeft = less(
+      missOnLeft,
+      f32x4.neg(choose(isMover, clearMiss, multiply(touching, all(CLEAR_MISS_OF_IDLER)))),
+    );
     // One over the seconds to the meeting and those of the reaction, worked out beside the root and not after it.
     const urgency = divide(squaredClosing, add(approach, multiply(squaredClosing, all(REACTION_SECONDS))));
     const toRight = both(
@@ -142,7 +149,16 @@ export function survey(body: Body, list: usize, end: usize, found: Survey): void
     const ownPrecedence = add(forwardX, multiply(forwardY, all(PRECEDENCE_SLOPE)));
     const goesFirst = less(multiply(ownPrecedence, itsSpeed), add(wantX, multiply(wantY, all(PRECEDENCE_SLOPE))));
     findings = v128.or(findings, bitWhere(isOncoming, HAS_ONCOMING));
-    findings = v128.or(findings, bitWhere(both(both(isOncoming, isRightAhead), goesFirst), MUST_GIVE_WAY));
+    // In a passage that zigzags, two may bar each other's way at a right angle.
+    const facesIt = less(
+      dot(wantX, wantY, apartX, apartY),
+      multiply(multiply(itsSpeed, distance), all(-FACING_COSINE)),
+    );
+    const isInWay = both(isRightAhead, v128.or(isOncoming, both(both(isHeeded, isSoon), facesIt)));
+    findings = v128.or(
+      findings,
+      both(isInWay, choose(goesFirst, i32x4.splat(MUST_GIVE_WAY), i32x4.splat(HAS_RIGHT_OF_WAY))),
+    );
   }
 
   found.dodgeX = sum(dodgeX);
