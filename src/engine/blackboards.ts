@@ -1,6 +1,5 @@
 // The game's reads and writes of blackboards.
 import { CallError, quote, quoteAll, refusal } from '../core/errors.js';
-import { LIMITS } from '../core/limits.js';
 import type { Checked } from '../protocol/calls.js';
 import type { BoardValue } from '../protocol/mind-nodes.js';
 import { valuesOf, writeValues } from '../sim/minds/assignment.js';
@@ -29,9 +28,12 @@ export function writeBoard(
   if (typeof found === 'string') return found;
   const entries = Object.entries(values);
   if (found instanceof Map) {
-    const added = entries.filter(([key, value]) => value !== undefined && !found.has(key)).length;
-    if (found.size + added > LIMITS.blackboardKeys) return overLimit('blackboardKeys', Infinity);
-    for (const [key, value] of entries) value === undefined ? found.delete(key) : writeShared(found, key, value);
+    const removed = entries.filter(([key, value]) => value === undefined && found.has(key));
+    const added = entries.filter(([key, value]) => value !== undefined && !found.has(key));
+    const refused = overLimit('blackboardKeys', found.size + added.length - removed.length);
+    if (refused) return refused;
+    for (const [key] of removed) found.delete(key);
+    for (const [key, value] of entries) if (value !== undefined) writeShared(found, key, value);
     return undefined;
   }
   const { keys } = found.mind.code;

@@ -59,7 +59,7 @@ function summaryOf({ order, route, isPlanning, blocked, forces, mind }: Omit<Exp
   const giver = order?.from === 'game' ? 'the game' : `its ${order?.from}`;
   const blockers = blocked && [...blocked.agents.map((id) => `agent ${id}`), ...(blocked.wall ? ['a wall'] : [])];
   const parts = [
-    order ? `It has a ${order.type} order from ${giver}` : 'It has no order',
+    order ? `Its order is ${order.type}, from ${giver}` : 'It has no order',
     isPlanning && 'It waits for a route',
     route && !isPlanning && !route.reachesGoal && 'Its goal cannot be reached',
     blockers &&

@@ -1,11 +1,37 @@
 // Minds from data, text and files. An error names the source, the line where there is one, and the node.
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import {
+  type Document,
+  type ErrorCode,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  LineCounter,
+  type Node,
+  parseDocument,
+  visit,
+} from 'yaml';
 import { CallError, messageOf, quote } from '../core/errors.js';
 import type { Frame } from '../nav/frame.js';
 import { compileMind } from '../sim/minds/compiler.js';
 import type { Mind } from '../sim/minds/mind.js';
 import { MindFault, type Path } from '../sim/minds/site.js';
 import { MIND_FILES, readFileUnder } from './loading/folder-files.js';
+
+interface TextFault {
+  readonly offset: number;
+  readonly reason: string;
+}
+
+/** The parser searches the whole text for each. */
+const MOST_ALIASES = 100;
+/** A list that begins with an operator which means something else to YAML. */
+const BARE_OPERATOR = /\[\s*(>=?|!=|\*|-)\s*,/;
+/** Where the parser's own words are meant for a programmer. */
+const REASONS: Partial<Record<ErrorCode, string>> = {
+  MULTIPLE_DOCS: 'a text holds one mind, and a second begins here',
+  RESOURCE_EXHAUSTION: 'it is nested too deeply',
+};
 
 export function compileOrRefuse(
   definition: unknown,
@@ -22,25 +48,28 @@ export function compileOrRefuse(
 }
 
 /** JSON is YAML too, so one reader serves both. */
-export function mindFromText(text: string, frame: Frame, source: string): Mind {
+export function mindFromText(given: string, frame: Frame, source: string): Mind {
+  const text = given.replace(/\r\n?/g, '\n');
   const lines = new LineCounter();
+  const lineAt = (offset: number): number => Math.max(1, lines.linePos(offset).line);
   const document = parseDocument(text, {
     lineCounter: lines,
     prettyErrors: false,
     stringKeys: true,
     resolveKnownTags: false,
+    merge: true,
+    // The parser would compare every key with every other.
+    uniqueKeys: false,
   });
-  const [fault] = [...document.errors, ...document.warnings];
-  if (fault) throw new CallError('badMind', `${source}, line ${lines.linePos(fault.pos[0]).line}: ${fault.message}`);
+  const fault = faultOfSyntax(document, text) ?? faultOfKeysAndAliases(document);
+  if (fault) throw new CallError('badMind', `${source}, line ${lineAt(fault.offset)}: ${fault.reason}`);
   let definition: unknown;
   try {
     definition = document.toJS();
   } catch (error) {
     throw new CallError('badMind', `${source}: ${messageOf(error)}`);
   }
-  return compileOrRefuse(definition, frame, source, (path) =>
-    Math.max(1, lines.linePos(offsetOf(document, path)).line),
-  );
+  return compileOrRefuse(definition, frame, source, (path) => lineAt(offsetOf(document, path)));
 }
 
 export function mindFromFile(folder: string, file: string, frame: Frame): Mind {
@@ -51,10 +80,50 @@ function textOf(bytes: Uint8Array, file: string): string {
   const encoding =
     bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : bytes[0] === 0xfe && bytes[1] === 0xff ? 'utf-16be' : 'utf-8';
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {
     throw new CallError('badMind', `${quote(file)} is not ${encoding.toUpperCase()} text; save it as UTF-8`);
   }
+}
+
+function faultOfSyntax({ errors, warnings }: Document, text: string): TextFault | undefined {
+  const fault = errors[0] ?? warnings[0];
+  if (fault === undefined) return undefined;
+  const [offset] = fault.pos;
+  const [line] = text.slice(text.lastIndexOf('\n', offset) + 1).split('\n', 1);
+  const operator = BARE_OPERATOR.exec(line)?.[1];
+  const reason = operator ? `put the operator ${operator} in quotes` : (REASONS[fault.code] ?? fault.message);
+  return { offset, reason };
+}
+
+function faultOfKeysAndAliases(document: Document): TextFault | undefined {
+  const anchors = new Map<string, Node>();
+  let aliases = 0;
+  let fault: TextFault | undefined;
+  const refuse = (node: Node, reason: string): symbol => {
+    fault = { offset: node.range?.[0] ?? 0, reason };
+    return visit.BREAK;
+  };
+  visit(document, {
+    Node(_, node, above) {
+      if (node.anchor) anchors.set(node.anchor, node);
+      if (isAlias(node)) {
+        const named = anchors.get(node.source);
+        if (named === undefined) return refuse(node, `no anchor ${quote(node.source)} comes before this alias`);
+        if (above.includes(named)) return refuse(node, `the anchor ${quote(node.source)} holds its own alias`);
+        if (++aliases > MOST_ALIASES) return refuse(node, `a text has at most ${MOST_ALIASES} aliases; use subtrees`);
+      }
+      if (!isMap(node)) return undefined;
+      const keys = new Set<unknown>();
+      for (const { key } of node.items) {
+        if (!isScalar(key)) continue;
+        if (keys.has(key.value)) return refuse(key, `the key ${quote(String(key.value))} is here twice`);
+        keys.add(key.value);
+      }
+      return undefined;
+    },
+  });
+  return fault;
 }
 
 /** Of the key or item at a path or, where that is missing, of the nearest above it. */

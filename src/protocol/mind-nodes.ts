@@ -65,12 +65,16 @@ export type BoardValue = z.output<typeof boardValue>;
 
 const slope = z.tuple([coordinate, coordinate]).refine(([from, to]) => from <= to, 'the lesser comes first');
 
+/** It holds not at all before it rises or after it falls, and fully between. */
+const term = z
+  .strictObject({ rises: slope.optional(), falls: slope.optional() })
+  .refine(({ rises, falls }) => rises !== undefined || falls !== undefined, 'give rises, falls or both');
+
 export const mindDefinition = z.strictObject({
   name,
   /** Each key that an agent keeps, with the value that it starts at. */
   blackboard: z.record(name, boardValue).default({}),
-  /** A term holds not at all before it rises or after it falls, and fully between. */
-  terms: z.record(name, z.strictObject({ rises: slope.optional(), falls: slope.optional() })).default({}),
+  terms: z.record(name, term).default({}),
   subtrees: z
     .record(
       name,

@@ -38,7 +38,8 @@ export const mindHandlers: Handlers<keyof typeof mindCalls> = {
     if (world.minds.list.length + names.filter((each) => world.minds.numberOf(each) === 0).length > LIMITS.minds)
       throw new CallError('tooLarge', `the world would have more than the limit minds of ${LIMITS.minds}`);
     for (const mind of minds) defineMind(world, mind);
-    return { minds: describeMinds(world).filter((each) => names.includes(each.name)) };
+    const described = describeMinds(world);
+    return { minds: names.map((each) => described[world.minds.numberOf(each) - 1]) };
   },
 
   'minds.list': ({ worlds }, { world }) => ({ minds: describeMinds(worlds.get(world).world) }),

@@ -2,9 +2,11 @@
 import type { TaskSpec } from '../../protocol/tasks.js';
 import { dropTask, giveTask, outranks } from '../orders/orders.js';
 import { forgetEnemy } from '../senses/sight.js';
-import { SOURCE } from '../tasks/task-book.js';
+import { SOURCE, type Task } from '../tasks/task-book.js';
 import { ticksIn } from '../world/units.js';
+import type { World } from '../world/world.js';
 import type { Test, Value } from './expressions.js';
+import type { Group } from './groups.js';
 import * as statuses from './node.js';
 import { Node, type RowLayout, type Status, type Thinker, verdictOf } from './node.js';
 import type { Subject } from './requests.js';
@@ -94,6 +96,19 @@ export function beginTask(thinker: Thinker, spec: TaskSpec): number {
   const serial = world.orders.nextInternalId();
   for (const slot of doersOf(thinker)) if (!outranks(world, slot, source)) giveTask(world, slot, spec, serial, source);
   return serial;
+}
+
+/** Gives the order that a group is carrying out to those who have joined it, or are free again. */
+export function callInAbsent(world: World, group: Group): void {
+  const { tasks } = world;
+  const isBusy = (slot: number): boolean => outranks(world, slot, SOURCE.group);
+  const isObeying = (slot: number): boolean => tasks.of(slot)?.source === SOURCE.group;
+  const free = group.absent.filter((slot) => !isBusy(slot) && !isObeying(slot));
+  group.absent = group.members.filter(isBusy);
+  const fellow = free.length > 0 ? group.members.find(isObeying) : undefined;
+  if (fellow === undefined) return;
+  const { spec, serial } = tasks.of(fellow) as Task;
+  for (const slot of free) giveTask(world, slot, spec, serial, SOURCE.group);
 }
 
 export function progressOf({ world, slot, group }: Thinker, serial: number): Status {

@@ -12,7 +12,7 @@ import { asAgent, asGroup } from './think.js';
 
 const position = new Spot();
 
-/** Those who had one of that name begin again with the new one, and keep the values of the keys that it still has. */
+/** Those who had one of that name begin again with the new one, and keep the values that they had changed. */
 export function defineMind(world: World, mind: Mind): void {
   const { minds, groups, agents } = world;
   const number = minds.numberOf(mind.name);
@@ -24,7 +24,10 @@ export function defineMind(world: World, mind: Mind): void {
   const { mind: mindOf, mindRow } = agents.columns;
   const moveRow = (oldRow: number): number => {
     const row = mind.addRow();
-    writeValues(mind, row, valuesOf(old, oldRow));
+    const changed = Object.entries(valuesOf(old, oldRow)).filter(
+      ([key, value]) => String(value) !== String(old.code.keys[key].initial),
+    );
+    writeValues(mind, row, Object.fromEntries(changed));
     return row;
   };
   for (const slot of minds.thinkers.list.filter((each) => mindOf[each] === number)) {
@@ -93,9 +96,12 @@ export function setMembers(world: World, group: Group, slots: readonly number[])
   const wasEmpty = group.members.length === 0;
   for (const slot of group.members) if (!kept.has(slot)) release(world, slot);
   group.members = [...kept];
+  group.absent = group.absent.filter((slot) => kept.has(slot));
   for (const slot of kept) {
-    if (groupOf[slot] !== group.id + 1) leaveGroup(world, slot);
+    if (groupOf[slot] === group.id + 1) continue;
+    leaveGroup(world, slot);
     groupOf[slot] = group.id + 1;
+    group.absent.push(slot);
   }
   if (wasEmpty && kept.size > 0) group.home = placeOf(world, group.members[0], position).toTuple();
 }
@@ -103,7 +109,7 @@ export function setMembers(world: World, group: Group, slots: readonly number[])
 export function leaveGroup(world: World, slot: number): void {
   const group = world.groups.of(world, slot);
   if (group === undefined) return;
-  group.members.splice(group.members.indexOf(slot), 1);
+  for (const slots of [group.members, group.absent]) if (slots.includes(slot)) slots.splice(slots.indexOf(slot), 1);
   release(world, slot);
 }
 

@@ -1,4 +1,5 @@
 // How each node of a definition becomes one of the few that run.
+import { clamp } from '../../core/geometry.js';
 import type { NodeOf, NodeType } from '../../protocol/mind-nodes.js';
 import { asking, forgetting, ordering, ownerOf, type SubjectMaker, signalling, testing, waiting } from './actions.js';
 import type { Compiler } from './compiler.js';
@@ -7,7 +8,8 @@ import { cooled, type Goal, growing, guarded, inverted, repeated, timed } from '
 import type { Test, Value } from './expressions.js';
 import { machine, type Transition } from './machine.js';
 import { FAILURE, Node, type Status, SUCCESS, type Thinker } from './node.js';
-import { agentReader, compileOrder } from './order-specs.js';
+import { compileOrder } from './order-specs.js';
+import { compileSetting } from './setting.js';
 import { lookUp, MindFault, type Path } from './site.js';
 import { using } from './using.js';
 
@@ -69,7 +71,8 @@ export const BUILDERS: { [Type in NodeType]: Builder<Type> } = {
   condition: (compiler, given, path) => testing(compiler.layout, testOf(compiler, given, path)),
   wait: ({ layout, expressions }, { seconds }, path) =>
     waiting(layout, seconds === undefined ? undefined : expressions.value(seconds, [...path, 'seconds'])),
-  set: ({ layout, expressions }, { key, value }, path) => testing(layout, expressions.assignment(key, value, path)),
+  set: ({ layout, expressions }, { key, value }, path) =>
+    testing(layout, compileSetting(expressions, key, value, path)),
   order: ({ layout, expressions, frame }, { order }, path) =>
     ordering(layout, compileOrder(order, [...path, 'order'], expressions, frame.origin.length)),
   forget: ({ layout }, { what }) => forgetting(layout, what),
@@ -89,8 +92,7 @@ function optionOf(compiler: Compiler, given: { if?: unknown }, path: Path, score
 }
 
 function subjectOf({ expressions }: Compiler, given: { target?: unknown; at?: unknown }, path: Path): SubjectMaker {
-  const readTarget =
-    given.target === undefined ? undefined : agentReader(expressions, given.target, [...path, 'target']);
+  const readTarget = given.target === undefined ? undefined : expressions.agent(given.target, [...path, 'target']);
   const readPoint = given.at === undefined ? undefined : expressions.gamePoint(given.at, [...path, 'at']);
   return (thinker) => {
     const [target, at] = [readTarget?.(thinker), readPoint?.(thinker)];
@@ -108,6 +110,7 @@ function buildMachine(compiler: Compiler, given: NodeOf<'machine'>, path: Path):
   for (const [index, each] of given.transitions.entries()) {
     const within = [...path, 'transitions', index];
     const { from, end, on, after } = each;
+    compiler.count(within);
     if ((each.to === undefined) === (end === undefined)) throw new MindFault(within, 'give one of to and end');
     if (each.if === undefined && on === undefined && after === undefined)
       throw new MindFault(within, 'give if, on or after');
@@ -139,13 +142,13 @@ function buildGoals(compiler: Compiler, given: NodeOf<'goals'>, path: Path): Nod
       .sort()
       .map((key) => ({ ...lookUp(goals, key, 'goal', [...within, 'effects', key]), change: option.effects[key] }));
     const score: Value = ({ memory, base }) =>
-      effects.reduce((sum, { cell, change }) => {
-        const [before, after] = [memory[base + cell], Math.max(0, memory[base + cell] + change)];
+      effects.reduce((sum, { cell, change, most }) => {
+        const before = memory[base + cell];
+        const after = clamp(before + change, 0, most);
         return sum + before * before - after * after;
       }, 0);
     const apply: Test = ({ memory, base }) => {
-      for (const { cell, change, most } of effects)
-        memory[base + cell] = Math.min(Math.max(0, memory[base + cell] + change), most);
+      for (const { cell, change, most } of effects) memory[base + cell] = clamp(memory[base + cell] + change, 0, most);
       return true;
     };
     const node = inTurn(layout, [compiler.node(option.do, [...within, 'do']), testing(layout, apply)], SUCCESS);

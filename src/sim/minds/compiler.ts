@@ -12,23 +12,22 @@ import {
 } from '../../protocol/mind-nodes.js';
 import { layOutKeys, type OwnKey } from './blackboards.js';
 import { BUILDERS, type Builder } from './builders.js';
-import { Expressions } from './expressions.js';
+import { checkedPoint, Expressions } from './expressions.js';
 import { Mind } from './mind.js';
 import { type Node, RowLayout } from './node.js';
+import { plainCopy } from './plain-copy.js';
 import { lookUp, MindFault, type Path, parseAt } from './site.js';
 
 /** Throws a `MindFault`. */
 export function compileMind(given: unknown, frame: Frame): Mind {
-  const definition = parseAt(mindDefinition, copyOf(given, [], undefined, { left: LIMITS.mindBytes }), []);
-  for (const [key, value] of Object.entries(definition.blackboard)) {
-    if (Array.isArray(value) && value.length !== frame.origin.length)
-      throw new MindFault(
-        ['blackboard', key],
-        `a point on this map has ${frame.origin.length} numbers, not ${value.length}`,
-      );
-  }
+  const definition = parseAt(mindDefinition, plainCopy(given, [], { left: LIMITS.mindBytes }), []);
+  // With its defaults, as a snapshot will hold it, it must still be within the limit.
+  plainCopy(definition, [], { left: LIMITS.mindBytes });
+  for (const [key, value] of Object.entries(definition.blackboard))
+    if (Array.isArray(value)) checkedPoint(value, frame, ['blackboard', key]);
   const compiler = new Compiler(definition, frame);
   const root = compiler.node(definition.root, ['root']);
+  checkUnusedSubtrees(definition, frame, compiler.usedSubtrees);
   const { keys, layout, expressions, nodeCount } = compiler;
   return new Mind({ definition, root, keys, rowSize: layout.size, needsSight: expressions.needsSight, nodeCount });
 }
@@ -38,6 +37,7 @@ export class Compiler {
   readonly keys: Record<string, OwnKey>;
   readonly expressions: Expressions;
   readonly frame: Frame;
+  readonly usedSubtrees = new Set<string>();
   nodeCount = 0;
   private readonly definition: MindDefinition;
   private readonly budget = { left: LIMITS.mindBytes };
@@ -59,7 +59,7 @@ export class Compiler {
     this.count(path);
     if (this.depth === LIMITS.mindDepth)
       throw new MindFault(path, `it is nested beyond the limit mindDepth of ${LIMITS.mindDepth}`);
-    const { type } = parseAt(z.looseObject({ type: z.unknown() }), given, path);
+    const { type } = parseAt(z.looseObject({ type: z.unknown().optional() }), given, path);
     const checked = parseAt(
       lookUp<z.ZodType<NodeOf<NodeType>>>(MIND_NODES, type, 'node type', [...path, 'type']),
       given,
@@ -91,34 +91,31 @@ export class Compiler {
     const missing = params.find((name) => !Object.hasOwn(values, name));
     if (missing !== undefined) throw new MindFault([...path, 'with'], `the parameter ${quote(missing)} is missing`);
     const rootPath = ['subtrees', use, 'root'];
+    this.usedSubtrees.add(use);
     this.within.push(use);
-    const node = this.node(copyOf(root, rootPath, values, this.budget), rootPath);
-    this.within.pop();
-    return node;
+    try {
+      return this.node(plainCopy(root, rootPath, this.budget, values), rootPath);
+    } catch (error) {
+      // The fault may lie in a value that was passed in, so the message leads back to the use in the root.
+      if (!(error instanceof MindFault) || path[0] !== 'root') throw error;
+      throw new MindFault(error.path, `${error.reason} (as used at ${z.core.toDotPath(path)})`);
+    } finally {
+      this.within.pop();
+    }
   }
 
-  private count(path: Path): void {
+  count(path: Path): void {
     if (++this.partCount > LIMITS.mindNodes)
       throw new MindFault(path, `the mind has more nodes and operands than the limit mindNodes of ${LIMITS.mindNodes}`);
   }
 }
 
-/** A plain copy with no nil, and of bounded size. Given `values`, each `{param: name}` is replaced by that value. */
-function copyOf(
-  given: unknown,
-  path: Path,
-  values: Record<string, unknown> | undefined,
-  budget: { left: number },
-): unknown {
-  if (--budget.left < 0 || path.length > 4 * LIMITS.mindDepth)
-    throw new MindFault(path, 'the mind is too large, or nested too deeply');
-  if (typeof given === 'number') return given + 0;
-  if (typeof given !== 'object' || given === null) return given;
-  if (Array.isArray(given)) return given.map((each, index) => copyOf(each, [...path, index], values, budget));
-  if (ArrayBuffer.isView(given)) throw new MindFault(path, 'a mind holds no bin');
-  if (values && 'param' in given)
-    return copyOf(lookUp(values, given.param, 'parameter', [...path, 'param']), path, undefined, budget);
-  const entries = Object.entries(given).filter(([, value]) => value !== null && value !== undefined);
-  if (Object.hasOwn(given, '__proto__')) throw new MindFault([...path, '__proto__'], 'that name is reserved');
-  return Object.fromEntries(entries.map(([key, value]) => [key, copyOf(value, [...path, key], values, budget)]));
+/** A fault would otherwise lie hidden until the subtree is first used. One that needs parameters cannot be judged yet. */
+function checkUnusedSubtrees(definition: MindDefinition, frame: Frame, used: ReadonlySet<string>): void {
+  const compiler = new Compiler(definition, frame);
+  for (const use of Object.keys(definition.subtrees).sort()) {
+    const { params, defaults } = definition.subtrees[use];
+    if (!used.has(use) && !compiler.usedSubtrees.has(use) && params.every((name) => Object.hasOwn(defaults, name)))
+      compiler.subtree({ type: 'subtree', use, with: {} }, ['subtrees', use]);
+  }
 }

@@ -1,31 +1,28 @@
 // Compiles a mind's expressions: a constant, a name, or a list of an operator and its operands. Each is read as a
-// test, a number or a point, according to where it stands.
+// test, a number, a point or an agent, according to where it stands.
 import { quote, quoteAll } from '../../core/errors.js';
 import { type Frame, pointFromSpot, spotFromPoint } from '../../nav/frame.js';
 import { Spot } from '../../nav/spot.js';
-import { point } from '../../protocol/fields.js';
-import type { BoardValue, MindDefinition } from '../../protocol/mind-nodes.js';
+import { id, point } from '../../protocol/fields.js';
+import type { MindDefinition } from '../../protocol/mind-nodes.js';
 import { placeOf } from '../lod/pose.js';
-import { type Board, type OwnKey, readOwn, writeOwn, writeShared } from './blackboards.js';
+import type { OwnKey } from './blackboards.js';
 import type { Thinker } from './node.js';
-import { ARITHMETIC, COMPARISONS, degreeIn, weighRules } from './operators.js';
+import { ARITHMETIC, COMPARISONS, degreeIn, TESTING, weighRules } from './operators.js';
 import { distanceBetween, drawLot, NEED_SIGHT, POINTS, TESTS, VALUES } from './readings.js';
+import { isKey, type Reference, referenceTo } from './references.js';
 import { lookUp, MindFault, type Path, parseAt } from './site.js';
 
 export type Test = (thinker: Thinker) => boolean;
 export type Value = (thinker: Thinker) => number;
 /** Returns false if there is no such point now. */
 export type Locator = (thinker: Thinker, out: Spot) => boolean;
+/** Returns undefined for what is no id. */
+export type AgentReader = (thinker: Thinker) => number | undefined;
 
-type Reference =
-  { readonly own: OwnKey } | { readonly key: string; readonly boardOf: (thinker: Thinker) => Board | undefined };
-
-const BOARDS = {
-  group: ({ world, slot, group }: Thinker): Board | undefined => (group ?? world.groups.of(world, slot))?.board,
-  world: ({ world }: Thinker): Board => world.minds.board,
-};
-const TESTING = ['not', 'and', 'or', 'chance', ...Object.keys(COMPARISONS)];
-const OTHER_OPERATORS = ['if', 'random', 'distance', 'is', 'rules'];
+const OPERATORS = new Set([...Object.keys(ARITHMETIC), ...TESTING, 'if', 'random', 'distance', 'is', 'rules']);
+/** A degree of truth holds as a test from here. */
+const LEAST_TRUTH = 0.5;
 const spot = new Spot();
 
 export class Expressions {
@@ -49,15 +46,89 @@ export class Expressions {
   }
 
   test(given: unknown, path: Path): Test {
-    if (typeof given === 'string' && Object.hasOwn(TESTS, given)) return this.reading(TESTS, given, path);
+    if (typeof given === 'string') return this.namedTest(given, path);
     const operator = Array.isArray(given) ? given[0] : undefined;
-    if (!Array.isArray(given) || !TESTING.includes(operator)) {
-      const value = this.value(given, path);
-      // A degree of truth holds from a half.
-      const isFuzzy = operator === 'is';
-      return (thinker) => (isFuzzy ? value(thinker) >= 0.5 : value(thinker) !== 0);
-    }
+    if (Array.isArray(given) && TESTING.includes(operator)) return this.operatorTest(given, path);
+    const value = this.value(given, path);
+    return operator === 'is' ? (thinker) => value(thinker) >= LEAST_TRUTH : (thinker) => value(thinker) !== 0;
+  }
+
+  value(given: unknown, path: Path): Value {
     this.count(path);
+    if (typeof given === 'boolean' || typeof given === 'number') {
+      const constant = Number(given);
+      return () => constant;
+    }
+    if (typeof given === 'string') return this.namedValue(given, path);
+    if (!Array.isArray(given) || typeof given[0] !== 'string')
+      throw new MindFault(path, 'expected a number, a name, or a list that begins with an operator');
+    const [operator] = given;
+    if (Object.hasOwn(ARITHMETIC, operator)) {
+      const { least, most, make } = ARITHMETIC[operator];
+      return make(this.operands(given, path, least, most, 'value'));
+    }
+    if (!TESTING.includes(operator)) return this.otherValue(given, path);
+    const test = this.operatorTest(given, path);
+    return (thinker) => Number(test(thinker));
+  }
+
+  point(given: unknown, path: Path): Locator {
+    this.count(path);
+    const { frame } = this;
+    if (typeof given === 'string' && !isKey(given)) return this.reading(POINTS, given, 'point', path);
+    if (Array.isArray(given) && given[0] === 'agent') {
+      const [readId] = this.operands(given, path, 1, 1, 'agent');
+      return (thinker, out) => {
+        const wanted = readId(thinker);
+        const slot = wanted === undefined ? undefined : thinker.world.agents.slotOf(wanted);
+        return slot !== undefined && Boolean(placeOf(thinker.world, slot, out));
+      };
+    }
+    const read = isKey(given) ? this.typedReference(given, path, true).read : this.constantPoint(given, path);
+    return (thinker, out) => {
+      const value = read(thinker);
+      return Array.isArray(value) && value.length === frame.origin.length && Boolean(spotFromPoint(frame, value, out));
+    };
+  }
+
+  /** The same as the game's point. */
+  gamePoint(given: unknown, path: Path): (thinker: Thinker) => number[] | undefined {
+    if (Array.isArray(given) && typeof given[0] === 'number') return this.constantPoint(given, path);
+    const locate = this.point(given, path);
+    return (thinker) => (locate(thinker, spot) ? pointFromSpot(this.frame, spot.toTuple(), 0) : undefined);
+  }
+
+  agent(given: unknown, path: Path): AgentReader {
+    if (typeof given !== 'string' && !Array.isArray(given)) parseAt(id, given, path);
+    // As a number, a key that is not set would be agent 0.
+    const read = isKey(given) ? this.typedReference(given, path, false).read : this.value(given, path);
+    return (thinker) => {
+      const value = read(thinker);
+      return typeof value === 'number' && value === value >>> 0 ? value + 0 : undefined;
+    };
+  }
+
+  reference(name: string, path: Path): Reference {
+    return referenceTo(this.keys, name, path);
+  }
+
+  ownNumber(key: string, path: Path): OwnKey {
+    const own = lookUp(this.keys, key, 'blackboard key', path);
+    if (typeof own.initial !== 'number') throw new MindFault(path, `the blackboard key ${quote(key)} is not a number`);
+    return own;
+  }
+
+  private namedTest(name: string, path: Path): Test {
+    this.count(path);
+    // `enemy` is -1 for nobody and 0 for agent 0, so it would hold just when it should not.
+    if (!isKey(name)) return this.reading(TESTS, name, 'test', path);
+    const { read } = this.typedReference(name, path, false);
+    return (thinker) => Boolean(read(thinker));
+  }
+
+  private operatorTest(given: readonly unknown[], path: Path): Test {
+    this.count(path);
+    const operator = given[0] as string;
     if (operator === 'chance') {
       const [share] = this.operands(given, path, 1, 1, 'value');
       return (thinker) => drawLot(thinker) < share(thinker);
@@ -75,125 +146,47 @@ export class Expressions {
     );
   }
 
-  value(given: unknown, path: Path): Value {
-    this.count(path);
-    if (typeof given === 'boolean' || (typeof given === 'number' && Number.isFinite(given))) {
-      const constant = Number(given);
-      return () => constant;
-    }
-    if (typeof given === 'string') return this.namedValue(given, path);
-    if (!Array.isArray(given) || typeof given[0] !== 'string')
-      throw new MindFault(path, 'expected a number, a name, or a list that begins with an operator');
-    const [operator] = given;
-    if (Object.hasOwn(ARITHMETIC, operator)) {
-      const { least, most, make } = ARITHMETIC[operator];
-      return make(this.operands(given, path, least, most, 'value'));
-    }
-    if (!TESTING.includes(operator)) return this.otherValue(given, path);
-    const test = this.test(given, path);
-    return (thinker) => Number(test(thinker));
-  }
-
-  point(given: unknown, path: Path): Locator {
-    this.count(path);
-    const { frame } = this;
-    if (typeof given === 'string' && !given.includes('.')) return this.reading(POINTS, given, path);
-    if (Array.isArray(given) && given[0] === 'agent') {
-      const [id] = this.operands(given, path, 1, 1, 'value');
-      return (thinker, out) => {
-        const wanted = id(thinker);
-        const slot = wanted === wanted >>> 0 ? thinker.world.agents.slotOf(wanted) : undefined;
-        return slot !== undefined && Boolean(placeOf(thinker.world, slot, out));
-      };
-    }
-    const read =
-      typeof given === 'string' ? this.reader(this.reference(given, path, true)) : this.constantPoint(given, path);
-    return (thinker, out) => {
-      const value = read(thinker);
-      return Array.isArray(value) && value.length === frame.origin.length && Boolean(spotFromPoint(frame, value, out));
-    };
-  }
-
-  /** The same as the game's point. */
-  gamePoint(given: unknown, path: Path): (thinker: Thinker) => number[] | undefined {
-    if (Array.isArray(given) && typeof given[0] === 'number') return this.constantPoint(given, path);
-    const locate = this.point(given, path);
-    return (thinker) => (locate(thinker, spot) ? pointFromSpot(this.frame, spot.toTuple(), 0) : undefined);
-  }
-
-  /** Writes a key. The function returns false if there is no such point, no group, or no room. */
-  assignment(key: string, given: unknown, path: Path): Test {
-    const reference = this.reference(key, [...path, 'key'], undefined);
-    const read = this.typedAs('own' in reference ? reference.own.initial : this.sampleOf(given), given, [
-      ...path,
-      'value',
-    ]);
-    return (thinker) => {
-      const value = read(thinker);
-      if (value === undefined) return false;
-      if ('own' in reference) writeOwn(thinker, reference.own, value);
-      const board = 'own' in reference ? undefined : reference.boardOf(thinker);
-      return 'own' in reference || (board !== undefined && writeShared(board, reference.key, value));
-    };
-  }
-
-  ownNumber(key: string, path: Path): OwnKey {
-    const own = lookUp(this.keys, key, 'blackboard key', path);
-    if (typeof own.initial !== 'number') throw new MindFault(path, `the blackboard key ${quote(key)} is not a number`);
-    return own;
-  }
-
-  private typedAs(sample: BoardValue, given: unknown, path: Path): (thinker: Thinker) => BoardValue | undefined {
-    if (Array.isArray(sample)) return this.gamePoint(given, path);
-    return typeof sample === 'boolean' ? this.test(given, path) : this.value(given, path);
-  }
-
-  /** A value of the type that an expression has by its looks. */
-  private sampleOf(given: unknown): BoardValue {
-    const head = Array.isArray(given) ? given[0] : given;
-    if (Array.isArray(given) ? typeof head === 'number' || head === 'agent' : Object.hasOwn(POINTS, String(head)))
-      return [];
-    if (typeof given === 'string' && given.startsWith('self.')) return this.keys[given.slice(5)]?.initial ?? 0;
-    return typeof given === 'boolean' || TESTING.includes(head) || Object.hasOwn(TESTS, String(head)) ? false : 0;
-  }
-
   private namedValue(name: string, path: Path): Value {
-    if (!name.includes('.')) {
-      const read = this.reading<Value | Test>({ ...VALUES, ...TESTS }, name, path);
+    if (!isKey(name)) {
+      const read = this.reading<Value | Test>({ ...VALUES, ...TESTS }, name, 'reading', path);
       return Object.hasOwn(VALUES, name) ? (read as Value) : (thinker) => Number(read(thinker));
     }
-    const reference = this.reference(name, path, false);
-    if ('own' in reference) {
-      const { cell } = reference.own;
-      return ({ memory, base }) => memory[base + cell];
-    }
-    const read = this.reader(reference);
-    return (thinker) => Number(read(thinker)) || 0;
+    const { own, read } = this.typedReference(name, path, false);
+    if (own === undefined) return (thinker) => Number(read(thinker)) || 0;
+    const { cell } = own;
+    return ({ memory, base }) => memory[base + cell];
   }
 
+  /** Each operand is compiled once and read at most once, or nesting would double the cost at every level. */
   private otherValue(given: readonly unknown[], path: Path): Value {
-    const [operator] = given;
-    if (operator === 'distance') {
-      const [first, second] = this.operands(given, path, 2, 2, 'point');
-      return (thinker) => distanceBetween(thinker, first, second);
+    const operator = given[0] as string;
+    switch (operator) {
+      case 'distance': {
+        const [first, second] = this.operands(given, path, 2, 2, 'point');
+        return (thinker) => distanceBetween(thinker, first, second);
+      }
+      case 'random': {
+        const [readLeast, readMost] = this.operands(given, path, 2, 2, 'value');
+        return (thinker) => {
+          const least = readLeast(thinker);
+          return least + (readMost(thinker) - least) * drawLot(thinker);
+        };
+      }
+      case 'if': {
+        checkOperandCount(given, path, 3, 3);
+        const test = this.test(given[1], [...path, 1]);
+        const [yes, no] = [2, 3].map((index) => this.value(given[index], [...path, index]));
+        return (thinker) => (test(thinker) ? yes(thinker) : no(thinker));
+      }
+      case 'is':
+        checkOperandCount(given, path, 2, 2);
+        return degreeIn(this.value(given[1], [...path, 1]), lookUp(this.terms, given[2], 'term', [...path, 2]));
+      case 'rules':
+        checkOperandCount(given, path, 1, Infinity);
+        return weighRules(given.slice(1).map((rule, index) => this.rule(rule, [...path, index + 1])));
+      default:
+        throw new MindFault([...path, 0], `there is no operator ${quote(operator)}; there are ${quoteAll(OPERATORS)}`);
     }
-    if (operator === 'random') {
-      const [least, most] = this.operands(given, path, 2, 2, 'value');
-      return (thinker) => least(thinker) + (most(thinker) - least(thinker)) * drawLot(thinker);
-    }
-    if (operator === 'if') {
-      const [, yes, no] = this.operands(given, path, 3, 3, 'value');
-      const test = this.test(given[1], [...path, 1]);
-      return (thinker) => (test(thinker) ? yes(thinker) : no(thinker));
-    }
-    if (operator === 'is') {
-      const [value] = this.operands(given.slice(0, -1), path, 1, 1, 'value');
-      return degreeIn(value, lookUp(this.terms, given[2], 'term', [...path, 2]));
-    }
-    if (operator === 'rules')
-      return weighRules(given.slice(1).map((rule, index) => this.rule(rule, [...path, index + 1])));
-    const known = new Set([...Object.keys(ARITHMETIC), ...TESTING, ...OTHER_OPERATORS]);
-    throw new MindFault([...path, 0], `there is no operator ${quote(String(operator))}; there are ${quoteAll(known)}`);
   }
 
   private rule(given: unknown, path: Path): [Value, Value] {
@@ -202,51 +195,46 @@ export class Expressions {
     return [this.value(given[0], [...path, 0]), this.value(given[1], [...path, 1])];
   }
 
-  private operands<Kind extends 'test' | 'value' | 'point'>(
+  private operands<Kind extends 'test' | 'value' | 'point' | 'agent'>(
     given: readonly unknown[],
     path: Path,
     least: number,
     most: number,
     kind: Kind,
   ): ReturnType<Expressions[Kind]>[] {
-    const count = given.length - 1;
-    if (count < least || count > most)
-      throw new MindFault(
-        path,
-        `${quote(String(given[0]))} takes ${least}${most > least ? ' or more' : ''} here, and has ${count}`,
-      );
+    checkOperandCount(given, path, least, most);
     return given.slice(1).map((each, index) => this[kind](each, [...path, index + 1]) as ReturnType<Expressions[Kind]>);
   }
 
-  private reading<Reading>(table: Readonly<Record<string, Reading>>, name: string, path: Path): Reading {
+  private reading<Reading>(table: Readonly<Record<string, Reading>>, name: string, what: string, path: Path): Reading {
     this.needsSight ||= NEED_SIGHT.has(name);
-    return lookUp(table, name, table === POINTS ? 'point' : 'reading', path);
+    if (Object.hasOwn(this.keys, name) && !Object.hasOwn(table, name))
+      throw new MindFault(path, `write ${quote(`self.${name}`)} for that blackboard key`);
+    return lookUp(table, name, what, path);
   }
 
   private constantPoint(given: unknown, path: Path): () => number[] {
-    const value = parseAt(point, given, path);
-    const { length } = this.frame.origin;
-    if (value.length !== length)
-      throw new MindFault(path, `a point on this map has ${length} numbers, not ${value.length}`);
+    const value = checkedPoint(given, this.frame, path);
     return () => value;
   }
 
-  private reference(name: string, path: Path, isPoint: boolean | undefined): Reference {
-    const [scope, key] = [name.slice(0, name.indexOf('.')), name.slice(name.indexOf('.') + 1)];
-    if (scope === 'group' || scope === 'world') return { key, boardOf: BOARDS[scope] };
-    if (scope !== 'self')
-      throw new MindFault(
-        path,
-        `a blackboard key begins with "self.", "group." or "world.", and ${quote(name)} does not`,
-      );
-    const own = lookUp(this.keys, key, 'blackboard key', path);
-    if (isPoint !== undefined && isPoint !== Array.isArray(own.initial))
+  private typedReference(name: string, path: Path, isPoint: boolean): Reference {
+    const reference = this.reference(name, path);
+    if (reference.own && isPoint !== Array.isArray(reference.own.initial))
       throw new MindFault(path, `${quote(name)} is ${isPoint ? 'not ' : ''}a point`);
-    return { own };
+    return reference;
   }
+}
 
-  private reader(reference: Reference): (thinker: Thinker) => BoardValue | undefined {
-    if ('own' in reference) return (thinker) => readOwn(thinker, reference.own);
-    return (thinker) => reference.boardOf(thinker)?.get(reference.key);
-  }
+export function checkedPoint(given: unknown, { origin: { length } }: Frame, path: Path): number[] {
+  const value = parseAt(point, given, path);
+  if (value.length !== length)
+    throw new MindFault(path, `a point on this map has ${length} numbers, not ${value.length}`);
+  return value;
+}
+
+function checkOperandCount([operator, ...operands]: readonly unknown[], path: Path, least: number, most: number): void {
+  if (operands.length >= least && operands.length <= most) return;
+  const wanted = `${least} operand${least === 1 ? '' : 's'}${most > least ? ' or more' : ''}`;
+  throw new MindFault(path, `${quote(String(operator))} takes ${wanted}, and has ${operands.length}`);
 }

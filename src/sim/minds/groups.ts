@@ -10,6 +10,8 @@ const groupState = z.object({
   id: savedCount,
   /** Slots. */
   members: z.array(savedCount),
+  /** Members that are new, or were under the game's orders at its latest thought, and so lack its order. */
+  absent: z.array(savedCount),
   /** Where its first member stood when it got its mind. */
   home: savedSpot,
   /** As in an agent's columns. */
@@ -36,6 +38,7 @@ export class Groups {
     const group: Group = {
       id,
       members: [],
+      absent: [],
       home: [0, 0, 0],
       mind: 0,
       mindRow: 0,

@@ -12,6 +12,9 @@ export const COMPARISONS: Record<string, (first: Value, second: Value) => Test> 
   '!=': (first, second) => (thinker) => first(thinker) !== second(thinker),
 };
 
+/** The operators that make a test. */
+export const TESTING: readonly string[] = ['not', 'and', 'or', 'chance', ...Object.keys(COMPARISONS)];
+
 interface Operator {
   /** How many operands it takes. */
   readonly least: number;

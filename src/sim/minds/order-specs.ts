@@ -20,16 +20,20 @@ export function compileOrder(given: Fields, path: Path, expressions: Expressions
   const blanks: Blank[] = [];
   const withStandIns = (fields: unknown, within: Path, behaviour?: number): unknown => {
     if (typeof fields !== 'object' || fields === null || Array.isArray(fields)) return fields;
-    const entries = Object.entries(fields).map(([key, value]) => {
-      const isPoint = POINT_KEYS.includes(key);
-      if (!(isPoint || key === 'target') || typeof (Array.isArray(value) ? value[0] : value) !== 'string')
-        return [key, value];
-      const read = isPoint
-        ? expressions.gamePoint(value, [...within, key])
-        : agentReader(expressions, value, [...within, key]);
-      blanks.push({ behaviour, key, read });
-      return [key, isPoint ? new Array(dimensions).fill(0) : 0];
-    });
+    // Sorted, since blanks may draw lots, and a snapshot does not keep the order of keys.
+    const entries = Object.keys(fields)
+      .sort()
+      .map((key) => {
+        const value = (fields as Fields)[key];
+        const isPoint = POINT_KEYS.includes(key);
+        if (!(isPoint || key === 'target') || typeof (Array.isArray(value) ? value[0] : value) !== 'string')
+          return [key, value];
+        const read = isPoint
+          ? expressions.gamePoint(value, [...within, key])
+          : expressions.agent(value, [...within, key]);
+        blanks.push({ behaviour, key, read });
+        return [key, isPoint ? new Array(dimensions).fill(0) : 0];
+      });
     return Object.fromEntries(entries);
   };
   const fields = withStandIns(given, path) as Fields;
@@ -38,24 +42,11 @@ export function compileOrder(given: Fields, path: Path, expressions: Expressions
       withStandIns(each, [...path, 'behaviours', index], index),
     );
   // A mind knows where its enemy is only by seeing it.
-  if (fields.type === 'chase' && given.target === 'enemy') fields.bySight ??= true;
+  if (fields.type === 'chase' && (given.target === 'enemy' || given.target === 'enemyId')) fields.bySight ??= true;
   const spec = parseAt(taskSpec, fields, path);
   const fault = faultOfTask(spec, dimensions);
   if (fault) throw new MindFault(path, fault);
   return blanks.length === 0 ? () => spec : (thinker) => fillIn(spec, blanks, thinker);
-}
-
-/** The function gives undefined for a number that is no id. */
-export function agentReader(
-  expressions: Expressions,
-  given: unknown,
-  path: Path,
-): (thinker: Thinker) => number | undefined {
-  const value = expressions.value(given, path);
-  return (thinker) => {
-    const id = value(thinker);
-    return id === id >>> 0 ? id + 0 : undefined;
-  };
 }
 
 function fillIn(spec: TaskSpec, blanks: readonly Blank[], thinker: Thinker): TaskSpec | undefined {

@@ -7,20 +7,24 @@ import type { Locator, Test, Value } from './expressions.js';
 import type { Thinker } from './node.js';
 
 /** The distance to what is not there. */
-export const BEYOND_REACH = 1e12;
-export const NO_AGENT = -1;
+const BEYOND_REACH = 1e12;
 /** Keeps a mind's lots apart from those of its tasks, and a group's from those of its members. */
 const FIRST_PURPOSE = { agent: 1 << 20, group: 1 << 21 } as const;
 
 const here = new Spot();
 const there = new Spot();
 
+const enemyAt: Locator = ({ world: { agents }, slot }, out) =>
+  agents.columns.enemy[slot] !== 0 && Boolean(out.read(agents.columns.enemyAt, slot * SPOT_SIZE));
+/** -1 for nobody. */
+const enemyId: Value = ({ world, slot }) => world.agents.columns.enemy[slot] - 1;
+
 export const POINTS: Record<string, Locator> = {
   here: ({ world, slot }, out) => Boolean(placeOf(world, slot, out)),
   home: ({ world, slot, group }, out) =>
     Boolean(group ? out.read(group.home, 0) : out.read(world.agents.columns.home, slot * SPOT_SIZE)),
-  enemy: ({ world: { agents }, slot }, out) =>
-    agents.columns.enemy[slot] !== 0 && Boolean(out.read(agents.columns.enemyAt, slot * SPOT_SIZE)),
+  enemy: enemyAt,
+  enemyAt,
   noise: ({ world, slot }, out) =>
     remembersNoise(world, slot) && Boolean(out.read(world.agents.columns.noiseAt, slot * SPOT_SIZE)),
 };
@@ -34,7 +38,8 @@ export const TESTS: Record<string, Test> = {
 };
 
 export const VALUES: Record<string, Value> = {
-  enemy: ({ world, slot }) => world.agents.columns.enemy[slot] - 1,
+  enemy: enemyId,
+  enemyId,
   enemyDistance: (thinker) => distanceBetween(thinker, POINTS.here, POINTS.enemy),
   homeDistance: (thinker) => distanceBetween(thinker, POINTS.here, POINTS.home),
   noiseDistance: (thinker) => distanceBetween(thinker, POINTS.here, POINTS.noise),
@@ -43,7 +48,14 @@ export const VALUES: Record<string, Value> = {
 };
 
 /** A mind that reads any of these looks round before it thinks. */
-export const NEED_SIGHT: ReadonlySet<string> = new Set(['seesEnemy', 'remembersEnemy', 'enemy', 'enemyDistance']);
+export const NEED_SIGHT: ReadonlySet<string> = new Set([
+  'seesEnemy',
+  'remembersEnemy',
+  'enemy',
+  'enemyAt',
+  'enemyId',
+  'enemyDistance',
+]);
 
 export function distanceBetween(thinker: Thinker, first: Locator, second: Locator): number {
   if (!first(thinker, here)) return BEYOND_REACH;

@@ -7,20 +7,30 @@ export type Path = readonly PropertyKey[];
 /** What is wrong with a definition, and where. */
 export class MindFault extends Error {
   readonly path: Path;
+  readonly reason: string;
 
   constructor(path: Path, reason: string) {
     super(`${z.core.toDotPath(path).slice(-4 * LIMITS.nameLength) || 'the mind'}: ${reason}`);
     this.path = path;
+    this.reason = reason;
   }
 }
 
 export function parseAt<Schema extends z.ZodType>(schema: Schema, given: unknown, path: Path): z.output<Schema> {
-  const result = schema.safeParse(given);
+  const result = schema.safeParse(given, { reportInput: true });
   if (result.success) return result.data;
-  const [issue] = result.error.issues;
-  if (issue.code === 'unrecognized_keys')
-    throw new MindFault([...path, ...issue.path, issue.keys[0]], 'there is no such key here');
-  throw new MindFault([...path, ...issue.path], issue.message.replace(/^Invalid input: /, ''));
+  const { issues } = result.error;
+  // A misspelt key is also a missing one, and the spelling is what the writer needs to hear of.
+  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
+  const within = [...path, ...issue.path];
+  if (issue.code === 'unrecognized_keys') throw new MindFault([...within, issue.keys[0]], 'there is no such key here');
+  const isMissing = issue.code === 'invalid_type' && issue.input === undefined;
+  throw new MindFault(within, isMissing ? 'it is missing' : issue.message.replace(/^Invalid input: /, ''));
+}
+
+/** As a key it would be lost, here or in a client. */
+export function refuseReserved(name: string, path: Path): void {
+  if (name === '__proto__') throw new MindFault(path, 'that name is reserved');
 }
 
 /** The entry of that name, or a fault that lists those there are. */

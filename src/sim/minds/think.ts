@@ -3,6 +3,7 @@ import { outranks } from '../orders/orders.js';
 import { perceive, thoughtPeriods } from '../senses/sight.js';
 import { SOURCE } from '../tasks/task-book.js';
 import type { World } from '../world/world.js';
+import { callInAbsent } from './actions.js';
 import type { Group } from './groups.js';
 import type { Mind } from './mind.js';
 import { Thinker } from './node.js';
@@ -60,6 +61,7 @@ function thinkForGroup(world: World, group: Group, periods: readonly number[]): 
   }
   if (needsSight) for (const slot of group.members) perceive(world, slot);
   root.run(asGroup(world, group));
+  callInAbsent(world, group);
 }
 
 /** The first member that sees an enemy, or else remembers one, or else has heard the latest noise. */
