@@ -1,7 +1,9 @@
-# Wanders near home. It chases and attacks what it notices, looks into noises, and goes home when it loses the trail.
+# Wanders near home. It chases and attacks what it notices, looks into noises, and goes home when it loses the trail
+# or has run to the end of its leash. The game answers each "attack".
 name: guard
 blackboard:
   leash: 25
+  quarry: -1
 root:
   type: machine
   initial: idle
@@ -10,19 +12,25 @@ root:
       type: order
       order: { type: wander, home: home, radius: 5, speed: 1.5 }
     hunt:
-      type: parallel
-      succeed: any
+      type: sequence
       children:
-        - type: order
-          order: { type: chase, target: enemy }
-        - type: repeat
+        - { type: set, key: self.quarry, value: enemy }
+        # An order reads its target once. When another enemy takes its eye, this fails and the hunt begins again.
+        - type: guard
+          if: ["==", enemy, self.quarry]
           child:
-            type: guard
-            if: inRange
-            child:
-              type: cooldown
-              seconds: 1
-              child: { type: ask, action: attack, target: enemy }
+            type: parallel
+            children:
+              - type: order
+                order: { type: chase, target: enemy }
+              - type: repeat
+                child:
+                  type: guard
+                  if: inRange
+                  child:
+                    type: cooldown
+                    seconds: 1
+                    child: { type: ask, action: attack, target: enemy }
     investigate:
       type: sequence
       children:
@@ -38,19 +46,14 @@ root:
   transitions:
     - { from: [hunt, investigate], to: goHome, if: [">", homeDistance, self.leash] }
     - { from: [idle, investigate], to: hunt, if: seesEnemy }
-    - {
-        from: goHome,
-        to: hunt,
-        if:
-          [
-            and,
-            seesEnemy,
-            ["<", [distance, enemy, home], ["*", 0.8, self.leash]],
-            ["<", homeDistance, ["*", 0.8, self.leash]],
-          ],
-      }
-    - { from: hunt, to: goHome, if: [not, remembersEnemy] }
-    - { from: hunt, to: hunt, if: [and, seesEnemy, [not, hasOrder]], after: 0.5 }
     - { from: idle, to: investigate, if: heardNoise }
+    - { from: hunt, to: goHome, on: failure, if: [not, seesEnemy] }
     - { from: investigate, to: goHome, on: done }
     - { from: goHome, to: idle, on: done }
+    # Only well within the leash, or it would turn back and forth at its end.
+    - from: goHome
+      to: hunt
+      if:
+        - and
+        - seesEnemy
+        - ["<", [max, homeDistance, [distance, enemy, home]], ["*", 0.8, self.leash]]
