@@ -18,6 +18,8 @@ import { type Node, RowLayout } from './node.js';
 import { plainCopy } from './plain-copy.js';
 import { lookUp, MindFault, type Path, parseAt } from './site.js';
 
+const anyNode = z.object({ type: z.unknown().optional() });
+
 /** Throws a `MindFault`. */
 export function compileMind(given: unknown, frame: Frame): Mind {
   const definition = parseAt(mindDefinition, plainCopy(given, [], { left: LIMITS.mindBytes }), []);
@@ -59,7 +61,7 @@ export class Compiler {
     this.count(path);
     if (this.depth === LIMITS.mindDepth)
       throw new MindFault(path, `it is nested beyond the limit mindDepth of ${LIMITS.mindDepth}`);
-    const { type } = parseAt(z.looseObject({ type: z.unknown().optional() }), given, path);
+    const { type } = parseAt(anyNode, given, path);
     const checked = parseAt(
       lookUp<z.ZodType<NodeOf<NodeType>>>(MIND_NODES, type, 'node type', [...path, 'type']),
       given,
