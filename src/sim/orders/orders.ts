@@ -139,6 +139,7 @@ export function finishOrder(world: World, slot: number, outcome: Outcome): void 
     beginNext(world, slot);
   } else {
     task.legOutcome = outcome;
+    task.legEnd = placeOf(world, slot, spot).toTuple();
     tasks.dueAt[slot] = Math.min(tasks.dueAt[slot], world.tick + 1);
   }
 }

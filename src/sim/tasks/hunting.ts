@@ -7,7 +7,7 @@ import { canSee, memoryTicksOf, perceive, seenEnemyOf } from '../senses/sight.js
 import { lengthOr, spotOf } from '../world/units.js';
 import type { World } from '../world/world.js';
 import { move } from './journeys.js';
-import { distanceToGoal, isWalking, stopWalking, walkTo, walkTogether } from './legs.js';
+import { distanceToGoal, isWalking, isWorthRetrying, stopWalking, walkTo, walkTogether } from './legs.js';
 import { closeInOn, headFor, nextLook } from './pursuit.js';
 import { NOBODY, SOURCE, type Task } from './task-book.js';
 import type { Verdict } from './verdict.js';
@@ -36,14 +36,14 @@ export function chase(world: World, slot: number, task: Task<TaskOf<'chase'>>): 
 export function follow(world: World, slot: number, task: Task<TaskOf<'follow'>>): Verdict {
   const leader = world.agents.slotOf(task.spec.target);
   if (leader === undefined) return 'targetLost';
-  closeInOn(leader, slot, lengthOr(world, task.spec.range, USUAL_FOLLOWING_RANGE), false);
+  closeInOn(leader, slot, task, lengthOr(world, task.spec.range, USUAL_FOLLOWING_RANGE), false);
   return nextLook(world, task.spec.target);
 }
 
 export function attackMove(world: World, slot: number, task: Task<TaskOf<'attackMove'>>): Verdict {
   const range = lengthOr(world, task.spec.range, USUAL_RANGE);
-  if (task.target !== NOBODY && !hunt(world, slot, task, range, true)) breakOff(world, slot, task);
-  if (task.target === NOBODY && engage(world, slot, task)) hunt(world, slot, task, range, true);
+  if (task.target !== NOBODY && !fight(world, slot, task, range)) breakOff(world, slot, task);
+  if (task.target === NOBODY && engage(world, slot, task)) fight(world, slot, task, range);
   if (task.target !== NOBODY) return nextLook(world, task.target);
   const verdict = move(world, slot, task);
   return typeof verdict === 'string' ? verdict : nextLook(world, slot);
@@ -63,13 +63,13 @@ export function guard(world: World, slot: number, task: Task<TaskOf<'guard'>>): 
   if (task.target === NOBODY && task.phase === GUARD.watching) engage(world, slot, task, post, leash);
   if (task.target !== NOBODY) {
     const range = lengthOr(world, task.spec.range, USUAL_RANGE);
-    if (away <= leash && isWithin(world, task.target, post, leash + range) && hunt(world, slot, task, range, true))
+    if (away <= leash && isWithin(world, task.target, post, leash + range) && fight(world, slot, task, range))
       return nextLook(world, task.target);
     breakOff(world, slot, task);
     task.phase = GUARD.returning;
   }
   if (ward !== undefined) {
-    closeInOn(ward, slot, USUAL_FOLLOWING_RANGE, false);
+    closeInOn(ward, slot, task, USUAL_FOLLOWING_RANGE, false);
     return nextLook(world, target as number);
   }
   returnToPost(world, slot, task, away);
@@ -80,7 +80,7 @@ export function guard(world: World, slot: number, task: Task<TaskOf<'guard'>>): 
 function returnToPost(world: World, slot: number, task: Task, away: number): void {
   const { radius } = world.agents.columns;
   if (isWalking(world, slot) || away <= POST_RADII * radius[slot]) return;
-  if (task.legOutcome && task.legOutcome !== 'stuck' && distanceToGoal(world, slot, post) === 0) return;
+  if (task.legOutcome && distanceToGoal(world, slot, post) === 0 && !isWorthRetrying(world, slot, task)) return;
   if (task.spec.type === 'guard' && task.spec.at) walkTogether(slot, post, task.serial);
   else walkTo(world, slot, task, post);
 }
@@ -95,6 +95,15 @@ function engage(world: World, slot: number, task: Task, centre = post, reach = I
   return true;
 }
 
+/** Hunts an enemy of its own choosing, for as long as it is one. */
+function fight(world: World, slot: number, task: Task, range: number): boolean {
+  const { team } = world.agents.columns;
+  const enemy = world.agents.slotOf(task.target);
+  return (
+    enemy !== undefined && world.hostility.isHostile(team[slot], team[enemy]) && hunt(world, slot, task, range, true)
+  );
+}
+
 function isWithin(world: World, id: number, centre: Spot, reach: number): boolean {
   const slot = world.agents.slotOf(id);
   return slot !== undefined && placeOf(world, slot, quarry).distanceTo(centre) <= reach;
@@ -106,6 +115,7 @@ function aimAt(world: World, task: Task, target: number): void {
   task.target = target;
   task.until = world.tick;
   task.legOutcome = undefined;
+  task.patience = undefined;
   if (slot !== undefined) task.lastSeenAt = placeOf(world, slot, quarry).toTuple();
 }
 
@@ -132,7 +142,7 @@ function hunt(world: World, slot: number, task: Task, range: number, bySight: bo
   if (!bySight || isSeen) {
     task.until = tick;
     task.lastSeenAt = quarry.toTuple();
-    closeInOn(target, slot, range, true);
+    closeInOn(target, slot, task, range, true);
     return true;
   }
   if (tick - task.until > memoryTicksOf(world, slot)) return false;

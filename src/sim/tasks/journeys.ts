@@ -1,5 +1,6 @@
 // The tasks that lead to fixed points.
 import { Spot } from '../../nav/spot.js';
+import { RayHit } from '../../nav/terrain.js';
 import type { TaskOf } from '../../protocol/tasks.js';
 import { placeOf } from '../lod/pose.js';
 import { spotOf, ticksIn } from '../world/units.js';
@@ -13,10 +14,13 @@ const PASSING_RADII = 1.5;
 const PASSING_SECONDS = 0.2;
 /** A patrol none of whose points can be reached tries again this often. */
 const SECONDS_AFTER_FAILURE = 1;
+/** It may be sped up or put elsewhere meanwhile. */
+const MOST_SECONDS_BETWEEN_LOOKS = 1;
 const PHASE = { fresh: 0, walking: 1, pausing: 2 } as const;
 
 const position = new Spot();
 const goal = new Spot();
+const hit = new RayHit();
 
 export function move(world: World, slot: number, task: Task<TaskOf<'move' | 'attackMove'>>): Verdict {
   if (task.legOutcome) return task.legOutcome;
@@ -81,5 +85,7 @@ function ticksUntilPassing(world: World, slot: number, point: readonly number[])
   // Those in a crowd cannot all get as near.
   const reach = Math.max(PASSING_RADII * radius[slot] * (1 + 2 * isCrowded[slot]), PASSING_SECONDS * speed[slot]);
   const gap = placeOf(world, slot, position).distanceTo(spotOf(world, point, goal)) - reach;
-  return gap <= 0 ? 0 : ticksIn(world, Math.min(gap / (2 * speed[slot]), SECONDS_AFTER_FAILURE));
+  if (gap > 0) return ticksIn(world, Math.min(gap / (2 * speed[slot]), MOST_SECONDS_BETWEEN_LOOKS));
+  // A point behind a wall is not passed, however near.
+  return world.terrainOf(slot).raycast(position, goal, 0, hit) ? 0 : 1;
 }

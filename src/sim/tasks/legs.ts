@@ -1,5 +1,6 @@
 // How a task has its agent walk. Those of one task who set off for one goal in one tick go as a group.
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { placeOf } from '../lod/pose.js';
 import { beginLeg, endLeg } from '../orders/moves.js';
 import { lengthOr } from '../world/units.js';
 import type { World } from '../world/world.js';
@@ -10,13 +11,17 @@ interface Outing {
   readonly slots: number[];
 }
 
+/** One that is moved this many radii has been driven off, and not just jostled. */
+export const DISPLACED_RADII = 4;
+
 /** By what its members have in common. It is empty between ticks. */
 const outings = new Map<number, Outing>();
 const goal = new Spot();
+const position = new Spot();
 
 export function walkTo(world: World, slot: number, task: Task, to: Spot): void {
   beginLeg(world, [slot], to);
-  setPace(world, slot, task);
+  noteLeg(world, slot, task);
 }
 
 /** Those with one `key` must have one goal. */
@@ -29,7 +34,7 @@ export function walkTogether(slot: number, to: Spot, key: number): void {
 export function setOffTogether(world: World): void {
   for (const outing of outings.values()) {
     beginLeg(world, outing.slots, outing.goal);
-    for (const slot of outing.slots) setPace(world, slot, world.tasks.of(slot) as Task);
+    for (const slot of outing.slots) noteLeg(world, slot, world.tasks.of(slot) as Task);
   }
   if (outings.size > 0) outings.clear();
 }
@@ -47,7 +52,15 @@ export function distanceToGoal({ agents }: World, slot: number, spot: Spot): num
   return goal.read(agents.columns.goal, slot * SPOT_SIZE).distanceTo(spot);
 }
 
-function setPace(world: World, slot: number, task: Task): void {
+/** Whether a new leg to the goal of the one that has ended could take the agent any nearer. */
+export function isWorthRetrying(world: World, slot: number, { legOutcome, legEnd, legVersion }: Task): boolean {
+  if (legOutcome === 'stuck' || (legOutcome === 'partial' && legVersion !== world.ground.version)) return true;
+  const moved = placeOf(world, slot, position).distanceTo(goal.read(legEnd, 0));
+  return moved > DISPLACED_RADII * world.agents.columns.radius[slot];
+}
+
+function noteLeg(world: World, slot: number, task: Task): void {
   task.legOutcome = undefined;
+  task.legVersion = world.ground.version;
   world.agents.columns.marchSpeed[slot] = lengthOr(world, task.spec.speed, 0);
 }

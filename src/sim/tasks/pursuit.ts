@@ -6,8 +6,9 @@ import { Pose, placeOf, poseOf } from '../lod/pose.js';
 import { LONGEST_LOOK, moveGoal } from '../orders/moves.js';
 import { ticksIn } from '../world/units.js';
 import type { World } from '../world/world.js';
-import { distanceToGoal, isWalking, stopWalking, walkTo, walkTogether } from './legs.js';
-import { findPosts, type Hunter } from './posts.js';
+import { distanceToGoal, isWalking, isWorthRetrying, stopWalking, walkTo, walkTogether } from './legs.js';
+import { isPressing, pressOn, reviewPatience } from './patience.js';
+import { findPosts, type Post } from './posts.js';
 import type { Task } from './task-book.js';
 
 const SECONDS_BETWEEN_LOOKS = 0.2;
@@ -25,12 +26,28 @@ const PACKING = 0.6;
 /** Where so many of a pack need a search, those on a field go with them, so that one new field serves all. */
 const LEAST_SHARE_FOR_ALL = 0.25;
 
+/** A post lies this share of the range from the target's edge, so that a push does not take its hunter out of range. */
+const RANGE_SHARE = 0.6;
+
+interface Hunter {
+  readonly slot: number;
+  readonly task: Task;
+  readonly range: number;
+  readonly surrounds: boolean;
+}
+
+/** One that is near its target, and has a straight way to it. */
+interface Closer extends Post {
+  readonly hunter: Hunter;
+  readonly isTargetLeaving: boolean;
+}
+
 /** By the slot of their target. It is empty between ticks. */
 const packs = new Map<number, Hunter[]>();
 
 const pose = new Pose();
 const position = new Spot();
-const centre = new Spot();
+const ahead = new Spot();
 const aim = new Spot();
 const bend = new Spot();
 const hit = new RayHit();
@@ -42,73 +59,93 @@ export function nextLook(world: World, key: number): number {
 }
 
 /** It sets off with the rest of the pack, once all have been heard. One that does not surround only keeps up. */
-export function closeInOn(target: number, slot: number, range: number, surrounds: boolean): void {
-  const hunter = { slot, range, surrounds, offsetX: 0.5, offsetY: 0.5, distance: 0.5, mayRest: false };
+export function closeInOn(target: number, slot: number, task: Task, range: number, surrounds: boolean): void {
+  const hunter = { slot, task, range, surrounds };
   const pack = packs.get(target);
   if (pack === undefined) packs.set(target, [hunter]);
   else pack.push(hunter);
 }
 
 export function movePacks(world: World): void {
-  for (const [target, pack] of packs)
-    movePack(
-      world,
-      target,
-      pack.filter(({ slot }) => world.tasks.of(slot) !== undefined),
-    );
+  for (const [target, heard] of packs) {
+    // One whose task has ended since it was heard may have the next in hand already.
+    const pack = heard.filter(({ slot, task }) => world.tasks.of(slot) === task);
+    movePack(world, target, pack);
+  }
   if (packs.size > 0) packs.clear();
 }
 
 function movePack(world: World, target: number, pack: readonly Hunter[]): void {
-  const { agents, tasks } = world;
-  const { radius, flow, id } = agents.columns;
-  const { at, velocity } = poseOf(world, target, pose);
+  const { radius, id } = world.agents.columns;
+  const { at } = poseOf(world, target, pose);
   const spread = Math.sqrt(pack.reduce((sum, { slot }) => sum + radius[slot] * radius[slot], 0) / PACKING);
-  const closing: Hunter[] = [];
-  const searching: number[] = [];
-  const onField: number[] = [];
-  for (const hunter of pack) {
-    const { slot, range, surrounds } = hunter;
-    hunter.distance = placeOf(world, slot, position).distanceTo(at);
-    hunter.offsetX = position.x - at.x;
-    hunter.offsetY = position.y - at.y;
-    const gap = hunter.distance - radius[slot] - radius[target];
-    const isNear = gap <= range + spread + (surrounds ? APPROACH : -radius[slot]);
-    if (isNear && world.terrainOf(slot).raycast(position, at, 0, hit)) {
-      if (surrounds) closing.push(hunter);
-      else stopWalking(world, slot);
-    } else if (!headFor(world, slot, tasks.of(slot) as Task, at, searching) && flow[slot] !== 0) {
-      onField.push(slot);
-    }
-  }
-  if (searching.length >= LEAST_SHARE_FOR_ALL * onField.length && searching.length > 0)
-    for (const slot of onField) searching.push(slot);
-  for (const slot of searching) {
-    (tasks.of(slot) as Task).plannedFor = at.toTuple();
-    walkTogether(slot, at, -1 - target);
-  }
-  centre.copy(at);
-  world.terrainOf(target).slide(centre, velocity.x * SECONDS_OF_LEAD, velocity.y * SECONDS_OF_LEAD, radius[target]);
   // Out of turn, only some of the pack have been heard.
   const isWholePack = nextLook(world, id[target]) - world.tick === ticksIn(world, SECONDS_BETWEEN_LOOKS);
-  if (isWholePack) findPosts(closing, radius, radius[target]);
-  for (const hunter of closing) {
-    if (hunter.mayRest) stopWalking(world, hunter.slot);
-    else if (isWholePack) takePost(world, hunter);
-    else if (
-      !isWalking(world, hunter.slot) &&
-      hunter.distance > hunter.range + spread + radius[target] + radius[hunter.slot]
-    )
-      headFor(world, hunter.slot, tasks.of(hunter.slot) as Task, at, undefined);
+  const closers: Closer[] = [];
+  const travellers: Hunter[] = [];
+  for (const hunter of pack) {
+    const { slot, task, range, surrounds } = hunter;
+    const distance = placeOf(world, slot, position).distanceTo(at);
+    const gap = distance - radius[slot] - radius[target];
+    const isNear = gap <= range + spread + (surrounds ? APPROACH : -radius[slot]);
+    if (isWholePack) reviewPatience(world, slot, task, at, distance, pack.length);
+    if (!isNear || !world.terrainOf(slot).raycast(position, at, 0, hit)) {
+      if (isWalking(world, slot)) pressOn(world, task);
+      travellers.push(hunter);
+    } else if (!surrounds) stopWalking(world, slot);
+    else if (isWholePack) closers.push(closerOf(hunter, distance, radius[slot], radius[target]));
+    else if (!isWalking(world, slot) && gap > range + spread && isPressing(world, task)) travellers.push(hunter);
+  }
+  travel(world, target, travellers);
+  if (closers.length > 0) surround(world, target, closers);
+}
+
+/** For a hunter at `position`, and a target in `pose`. */
+function closerOf(hunter: Hunter, distance: number, radius: number, targetRadius: number): Closer {
+  const { at, velocity } = pose;
+  const [offsetX, offsetY] = [position.x - at.x, position.y - at.y];
+  const ownRing = targetRadius + radius + RANGE_SHARE * hunter.range;
+  const isTargetLeaving = velocity.x * offsetX + velocity.y * offsetY < 0;
+  return { hunter, radius, ownRing, distance, offsetX, offsetY, isTargetLeaving, isInFront: false, isPlaced: false };
+}
+
+/** Toward the target in `pose`. Those who need a search share one. */
+function travel(world: World, target: number, hunters: readonly Hunter[]): void {
+  const { flow } = world.agents.columns;
+  const searching: number[] = [];
+  const onField: number[] = [];
+  for (const { slot, task } of hunters)
+    if (!headFor(world, slot, task, pose.at, searching) && flow[slot] !== 0) onField.push(slot);
+  if (searching.length === 0) return;
+  for (const slot of searching.length >= LEAST_SHARE_FOR_ALL * onField.length ? searching.concat(onField) : searching) {
+    (world.tasks.of(slot) as Task).plannedFor = pose.at.toTuple();
+    walkTogether(slot, pose.at, -1 - target);
   }
 }
 
-function takePost(world: World, { slot, offsetX, offsetY }: Hunter): void {
+function surround(world: World, target: number, closers: Closer[]): void {
+  const { at, velocity } = pose;
+  const radius = world.agents.columns.radius[target];
+  world.terrainOf(target).slide(ahead.copy(at), velocity.x * SECONDS_OF_LEAD, velocity.y * SECONDS_OF_LEAD, radius);
+  findPosts(closers);
+  const front = closers.filter(({ isInFront }) => isInFront);
+  // With few in range it is not the pack that bars the way, and whoever does may go at any time.
+  const isFrontThin = 2 * front.filter(({ hunter }) => hunter.task.isInRange).length < front.length;
+  for (const closer of closers) {
+    const { slot, task } = closer.hunter;
+    if (isFrontThin && closer.isInFront && !task.isInRange) pressOn(world, task);
+    const isDone = closer.isPlaced && (!closer.isInFront || (task.isInRange && !closer.isTargetLeaving));
+    if (isDone || !isPressing(world, task)) stopWalking(world, slot);
+    else takePost(world, closer);
+  }
+}
+
+function takePost(world: World, { hunter: { slot, task }, radius, offsetX, offsetY, isTargetLeaving }: Closer): void {
   const terrain = world.terrainOf(slot);
-  const radius = world.agents.columns.radius[slot];
-  if (!terrain.nearest(centre, radius, radius + 1, undefined, aim)) return;
+  // A lead on one that comes nearer would send the hunter backward, and two who chase each other across the map.
+  if (!terrain.nearest(isTargetLeaving ? ahead : pose.at, radius, radius + 1, undefined, aim)) return;
   terrain.slide(aim, offsetX, offsetY, radius);
-  headFor(world, slot, world.tasks.of(slot) as Task, aim, undefined);
+  headFor(world, slot, task, aim, undefined);
 }
 
 /**
@@ -121,7 +158,7 @@ export function headFor(world: World, slot: number, task: Task, goal: Spot, sear
   const isAimed = distanceToGoal(world, slot, goal) <= Math.max(radius[slot] / 2, TOLERATED_SHARE * distance);
   if (isWalking(world, slot)) {
     if (isAimed || routeState[slot] === ROUTE.interim) return false;
-  } else if (distance <= radius[slot] / 2 || (isAimed && isAsNearAsItGets(world, task))) {
+  } else if (distance <= radius[slot] / 2 || (isAimed && isAsNearAsItGets(world, slot, task))) {
     return false;
   }
   const isStraight = distance <= LONGEST_LOOK && world.terrainOf(slot).raycast(position, goal, radius[slot], hit);
@@ -135,11 +172,13 @@ export function headFor(world: World, slot: number, task: Task, goal: Spot, sear
   return true;
 }
 
-/** A way may have opened since its leg ended short, so it tries again now and then. */
-function isAsNearAsItGets(world: World, { legOutcome, serial }: Task): boolean {
+function isAsNearAsItGets(world: World, slot: number, task: Task): boolean {
+  const { legOutcome, serial } = task;
+  if (legOutcome === undefined) return false;
   const period = ticksIn(world, SECONDS_BETWEEN_LOOKS);
-  const isTimeToRetry = (Math.floor(world.tick / period) + serial) % LOOKS_BETWEEN_RETRIES === 0;
-  return legOutcome !== undefined && !isTimeToRetry;
+  if ((Math.floor(world.tick / period) + serial) % LOOKS_BETWEEN_RETRIES !== 0) return true;
+  // One that came up behind its fellows may find that they have made room.
+  return !isWorthRetrying(world, slot, task) && !(legOutcome === 'arrived' && isPressing(world, task));
 }
 
 /** Moves only the end of the route, if its last bend sees the new goal. */

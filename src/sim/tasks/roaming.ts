@@ -4,6 +4,7 @@ import { Spot } from '../../nav/spot.js';
 import { RayHit } from '../../nav/terrain.js';
 import type { TaskOf } from '../../protocol/tasks.js';
 import { placeOf } from '../lod/pose.js';
+import { LONGEST_LOOK } from '../orders/moves.js';
 import { chanceFor, lengthOr, spotOf, ticksIn } from '../world/units.js';
 import type { World } from '../world/world.js';
 import { distanceToGoal, isWalking, stopWalking, walkTo } from './legs.js';
@@ -18,6 +19,8 @@ const USUAL_FLIGHT = 15;
 const SECONDS_BETWEEN_LOOKS_BACK = 0.5;
 /** A straight flight must gain this share of its length. Otherwise the agent is cornered, and looks for a way round. */
 const LEAST_GAIN = 0.4;
+/** One that covers this share of what it could in the time allowed is not stuck. */
+const LEAST_PACE = 0.25;
 const REFUGES_TRIED = 12;
 /** The cosines and sines of the turns that it tries from straight away, the least first. */
 const TURNS = [1, Math.sqrt(3) / 2, 0.5, 0].flatMap((cosine) => {
@@ -37,6 +40,7 @@ const goal = new Spot();
 const best = new Spot();
 const hit = new RayHit();
 
+/** `index` counts its legs. */
 export function wander(world: World, slot: number, task: Task<TaskOf<'wander'>>): Verdict {
   const { home, radius: given, pause: [least, most] = USUAL_PAUSE } = task.spec;
   const { id, radius: radii } = world.agents.columns;
@@ -50,24 +54,23 @@ export function wander(world: World, slot: number, task: Task<TaskOf<'wander'>>)
   if (home) spotOf(world, home, centre);
   else centre.read(task.anchor, 0);
   placeOf(world, slot, position);
-  if (lengthOf(position.x - centre.x, position.y - centre.y) > radius + radii[slot]) {
+  const isOutside = lengthOf(position.x - centre.x, position.y - centre.y) > radius + radii[slot];
+  // At first, a home that is near may still be behind a wall or on another storey.
+  const isApart = task.index++ === 0 && !world.terrainOf(slot).raycast(position, centre, 0, hit);
+  if (isOutside || isApart) {
     walkTo(world, slot, task, centre);
     return AT_END_OF_LEG;
   }
   let [x, y] = [1, 1];
   while (x * x + y * y > 1) [x, y] = [2 * random() - 1, 2 * random() - 1];
-  walkTo(
-    world,
-    slot,
-    task,
-    stopShort(world, slot, goal.set(centre.x + x * radius, centre.y + y * radius, position.height)),
-  );
+  goal.set(centre.x + x * radius, centre.y + y * radius, position.height);
+  walkTo(world, slot, task, stopShort(world, slot, goal));
   return AT_END_OF_LEG;
 }
 
 /** `until` is when it gives up, unless it has got well away from its `anchor` by then. */
 export function flee(world: World, slot: number, task: Task<TaskOf<'flee'>>): Verdict {
-  const { agents, tick, settings } = world;
+  const { agents, tick } = world;
   const { from, target, distance: given } = task.spec;
   const threat = target === undefined ? undefined : agents.slotOf(target);
   if (target !== undefined && threat === undefined) return 'targetLost';
@@ -76,20 +79,30 @@ export function flee(world: World, slot: number, task: Task<TaskOf<'flee'>>): Ve
   const wanted = lengthOr(world, given, USUAL_FLIGHT);
   const distance = placeOf(world, slot, position).distanceTo(centre);
   if (distance >= wanted) return 'arrived';
-  // One that is being chased gains nothing, and is not stuck for as long as it runs.
-  if (task.until === 0 || position.distanceTo(goal.read(task.anchor, 0)) > wanted / 2) {
-    task.until = tick + ticksIn(world, settings.stuckSeconds);
-    task.anchor = position.toTuple();
-  }
-  if (tick >= task.until) return 'stuck';
-  const isBoundForSafety = isWalking(world, slot) && distanceToGoal(world, slot, centre) >= wanted;
-  if (!isBoundForSafety) {
-    if (findFlight(world, slot, wanted - distance + 2 * agents.columns.radius[slot] + 1))
-      walkTo(world, slot, task, best);
-    else if (findRefuge(world, slot, wanted)) walkTo(world, slot, task, best);
+  if (isGettingNowhere(world, slot, task, wanted)) return 'stuck';
+  const { radius, speed } = agents.columns;
+  // Short of safety, a leg stands while it has a second's run to gain.
+  const isLegGood =
+    isWalking(world, slot) && distanceToGoal(world, slot, centre) >= Math.min(wanted, distance + speed[slot]);
+  if (!isLegGood) {
+    const length = Math.min(wanted - distance + 2 * radius[slot] + 1, LONGEST_LOOK);
+    if (findFlight(world, slot, length) || findRefuge(world, slot, wanted)) walkTo(world, slot, task, best);
     else stopWalking(world, slot);
   }
   return tick + ticksIn(world, SECONDS_BETWEEN_LOOKS_BACK);
+}
+
+/** One that is being chased gains nothing, and is not stuck for as long as it runs. Nor is one that a force holds back. */
+function isGettingNowhere(world: World, slot: number, task: Task, wanted: number): boolean {
+  const { speed, slowing } = world.agents.columns;
+  const { stuckSeconds } = world.settings;
+  const pace = Math.min(speed[slot], lengthOr(world, task.spec.speed, Infinity));
+  const run = position.distanceTo(goal.read(task.anchor, 0));
+  if (task.until === 0 || slowing[slot] > 0 || run > Math.min(wanted / 2, LEAST_PACE * pace * stuckSeconds)) {
+    task.until = world.tick + ticksIn(world, stuckSeconds);
+    task.anchor = position.toTuple();
+  }
+  return world.tick >= task.until;
 }
 
 /** Leaves in `best` the end of the straight run from `position` that gets furthest from `centre`. */

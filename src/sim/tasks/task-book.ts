@@ -27,6 +27,11 @@ const taskState = z.object({
   isInRange: z.boolean(),
   /** How its latest leg ended, until it starts another. */
   legOutcome: z.enum(OUTCOMES).optional(),
+  /** Where that leg ended, and the version of the ground when it began. */
+  legEnd: savedSpot,
+  legVersion: savedCount,
+  /** For a hunter: how things stood when they last changed, and the tick up to which it presses on. */
+  patience: z.object({ targetAt: savedSpot, distance: z.number(), packSize: savedCount, until: savedCount }).optional(),
   /** For steering: the velocity that it means to have, where it wanders, and its progress along each path. */
   steering: z.array(z.number()).optional(),
 });
@@ -64,6 +69,9 @@ export class TaskBook {
       target: NOBODY,
       isInRange: false,
       legOutcome: undefined,
+      legEnd: [...at],
+      legVersion: 0,
+      patience: undefined,
       steering: undefined,
       spec,
     });

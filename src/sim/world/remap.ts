@@ -85,7 +85,10 @@ function convertBehaviour({ tasks, groups, minds, afflictions }: World, remappin
     remapping.spot(new Spot(...at)).toTuple();
   for (const slot of tasks.slots.list) {
     const task = tasks.of(slot) as Task;
-    for (const key of ['anchor', 'plannedFor', 'lastSeenAt'] as const) task[key] = convert(task[key]);
+    for (const key of ['anchor', 'plannedFor', 'lastSeenAt', 'legEnd'] as const) task[key] = convert(task[key]);
+    // No ground has this version: what it could not reach on the old map, it may on the new.
+    task.legVersion = Number.MAX_SAFE_INTEGER;
+    task.patience = undefined;
   }
   for (const group of groups.byId.values()) group.home = convert(group.home);
   for (const offer of minds.offers.byId.values())
