@@ -13,6 +13,8 @@ import { ticksIn } from '../world/units.js';
 import type { World } from '../world/world.js';
 import type { Affliction } from './afflictions.js';
 
+type Slow = Affliction['slows'][number];
+
 const from = new Spot();
 const to = new Spot();
 
@@ -47,11 +49,13 @@ export function knockBack(world: World, slot: number, offsetX: number, offsetY: 
 /** The strongest holds. A share of 0 roots the agent, and a time of 0 lifts all of that kind. */
 export function slow(world: World, slot: number, share: number, seconds: number): void {
   const affliction = afflictionOf(world, slot);
-  const until = world.tick + ticksIn(world, seconds);
-  const isOutdone = (other: { share: number; until: number }): boolean =>
-    (other.share === 0) === (share === 0) && (seconds === 0 || (other.share >= share && other.until <= until));
+  const added = { share, until: world.tick + ticksIn(world, seconds) };
+  const isSameKind = (other: Slow): boolean => (other.share === 0) === (share === 0);
+  // A root outdoes no slow, since either may be lifted alone.
+  const isOutdone = (other: Slow): boolean => isSameKind(other) && (seconds === 0 || outdoes(added, other));
   affliction.slows = affliction.slows.filter((other) => !isOutdone(other));
-  if (seconds > 0 && !affliction.slows.some((other) => other.share === share)) affliction.slows.push({ share, until });
+  if (seconds > 0 && !affliction.slows.some((other) => isSameKind(other) && outdoes(other, added)))
+    affliction.slows.push(added);
   setSlowing(world, slot);
 }
 
@@ -96,6 +100,10 @@ export function applyKnocks(world: World): void {
         slot * SPOT_SIZE,
       );
   }
+}
+
+function outdoes(first: Slow, second: Slow): boolean {
+  return first.share <= second.share && first.until >= second.until;
 }
 
 function afflictionOf({ afflictions }: World, slot: number): Affliction {
