@@ -1,7 +1,7 @@
 // What an obstacle would do if it were added. Nothing is changed.
 import { lengthOf } from '../core/geometry.js';
-import type { Ground } from './ground.js';
-import { boundsOf, type Extent, type Obstacle, spanBetween } from './obstacle.js';
+import { type Ground, isForLayer } from './ground.js';
+import { boundsOf, type Extent, type Obstacle, type Shape, spanBetween } from './obstacle.js';
 import { PathFinder } from './paths.js';
 import { Spot } from './spot.js';
 import { DEFAULT_SNAP, RayHit, type Terrain } from './terrain.js';
@@ -14,6 +14,9 @@ const MOST_LINES = 512;
 /** An outline that only touches a wall still fits. */
 const INSET = 1e-4;
 
+/** A shift shorter than this is rounding. */
+const HAIR = 1e-5;
+
 const finder = new PathFinder();
 const from = new Spot();
 const to = new Spot();
@@ -22,7 +25,9 @@ const hit = new RayHit();
 
 /** Whether all the ground under it is walkable. `terrain` must be that of the smallest bodies. */
 export function fitsOn(terrain: Terrain, isGrid: boolean, extent: Extent): boolean {
-  return isGrid ? fitsOnCells(terrain, extent) : fitsOnMesh(terrain, extent);
+  return isGrid
+    ? fitsOnCells(terrain, extent)
+    : fitsOnMesh(terrain, extent, false) && fitsOnMesh(terrain, extent, true);
 }
 
 function fitsOnCells(terrain: Terrain, { shape }: Extent): boolean {
@@ -35,7 +40,11 @@ function fitsOnCells(terrain: Terrain, { shape }: Extent): boolean {
   return true;
 }
 
-function fitsOnMesh(terrain: Terrain, { shape, heights }: Extent): boolean {
+/** By lines that run east or, `isTurned`, north. A thin wall may lie between two lines, but only of one kind. */
+function fitsOnMesh(terrain: Terrain, { shape: given, heights }: Extent, isTurned: boolean): boolean {
+  const shape = isTurned ? withAxesSwapped(given) : given;
+  const place = (out: Spot, along: number, across: number, height: number): Spot =>
+    isTurned ? out.set(across, along, height) : out.set(along, across, height);
   const { minY, maxY } = boundsOf(shape);
   const [bottom, top] = heights ?? [0, 0];
   const lines = Math.min(Math.ceil((maxY - minY) / LINE_SPACING), MOST_LINES) || 1;
@@ -43,17 +52,44 @@ function fitsOnMesh(terrain: Terrain, { shape, heights }: Extent): boolean {
     const y = minY + INSET + ((maxY - minY - 2 * INSET) * line) / lines;
     const [west, east] = spanBetween(shape, y, y);
     if (east - west < 2 * INSET) continue;
-    if (!terrain.groundBelow(from.set(west + INSET, y, top), 0, top - bottom + INSET, found)) return false;
-    terrain.raycast(found, to.set(east - INSET, y, found.height), 0, hit);
+    if (!terrain.groundBelow(place(from, west + INSET, y, top), 0, top - bottom + INSET, found)) return false;
+    terrain.raycast(found, place(to, east - INSET, y, found.height), 0, hit);
     if (hit.fraction < 1 || lengthOf(found.x - from.x, found.y - from.y) > INSET) return false;
   }
   return true;
+}
+
+function withAxesSwapped(shape: Shape): Shape {
+  if (shape.kind === 'circle') return { ...shape, x: shape.y, y: shape.x };
+  return { ...shape, corners: shape.corners.map((_, index) => shape.corners[index ^ 1]) };
 }
 
 export interface Walker {
   readonly layer: number;
   readonly team: number;
   readonly radius: number;
+}
+
+export interface Body {
+  readonly at: Spot;
+  readonly radius: number;
+}
+
+/** Those who would have to be moved out from under it. All must be of one layer, and find the same doors open. */
+export function bodiesUnder<Each extends Body>(
+  ground: Ground,
+  obstacle: Obstacle,
+  { layer, team }: Omit<Walker, 'radius'>,
+  bodies: readonly Each[],
+): Each[] {
+  // One that leans on a wall is a little off the ground already.
+  const shiftsOn = (terrain: Terrain): number[] =>
+    bodies.map(({ at, radius }) =>
+      terrain.nearest(at, radius, 0, undefined, found) ? found.distanceTo(at) : Infinity,
+    );
+  const before = shiftsOn(ground.terrain(layer, team));
+  const after = onTrial(ground, obstacle, layer, team, ({ terrain }) => shiftsOn(terrain));
+  return bodies.filter((_, index) => after[index] > before[index] + HAIR);
 }
 
 /** The pairs of points between which there is a way now, in either direction, that there would not be. */
@@ -67,19 +103,28 @@ export function pairsCutBy(
   const options = { radius, snap: DEFAULT_SNAP, smoothing: 'none', partial: false } as const;
   const waysOn = (ways: Ways): boolean[][] =>
     points.map((start) => points.map((end) => finder.placeEnds(ways, start, end, options) === 'complete'));
-  const { links, terrain } = ground.view(layer, team);
-  const before = waysOn(attachWays({ terrain, links }));
-  const lease = ground.leaseWith([obstacle], layer, team);
+  const before = waysOn(attachWays(ground.view(layer, team)));
+  const after = onTrial(ground, obstacle, layer, team, waysOn);
+  const isLost = (start: number, end: number): boolean => before[start][end] && !after[start][end];
+  return points.flatMap((_, first) =>
+    points.flatMap((_, second): [number, number][] =>
+      first < second && (isLost(first, second) || isLost(second, first)) ? [[first, second]] : [],
+    ),
+  );
+}
+
+/** Asks something of the ways as they would be. */
+function onTrial<Answer>(
+  ground: Ground,
+  obstacle: Obstacle,
+  layer: number,
+  team: number,
+  ask: (ways: Ways) => Answer,
+): Answer {
+  const { links } = ground.view(layer, team);
+  const lease = ground.leaseWith(isForLayer(obstacle, layer) ? [obstacle] : [], layer, team);
   try {
-    const after = waysOn(
-      attachWays({ terrain: lease.view.terrain, links: links && { ...links, serial: nextSerial() } }),
-    );
-    const isLost = (start: number, end: number): boolean => before[start][end] && !after[start][end];
-    return points.flatMap((_, first) =>
-      points.flatMap((_, second): [number, number][] =>
-        first < second && (isLost(first, second) || isLost(second, first)) ? [[first, second]] : [],
-      ),
-    );
+    return ask(attachWays({ terrain: lease.view.terrain, links: links && { ...links, serial: nextSerial() } }));
   } finally {
     lease.release();
   }

@@ -1,11 +1,12 @@
+import { distanceToBox } from '../../core/geometry.js';
+import { LIMITS } from '../../core/limits.js';
 import { spotFromPoint } from '../../nav/frame.js';
-import { classOfLayer } from '../../nav/nav-map.js';
-import { boundsOf, type Extent, WALL } from '../../nav/obstacle.js';
-import { fitsOn, pairsCutBy } from '../../nav/site-check.js';
+import { sizeClassOfLayer } from '../../nav/nav-map.js';
+import { boundsOf, type Obstacle, WALL } from '../../nav/obstacle.js';
+import { type Body, bodiesUnder, fitsOn, pairsCutBy } from '../../nav/site-check.js';
 import { Spot } from '../../nav/spot.js';
 import { DEFAULT_TRAITS } from '../../sim/agents/traits.js';
 import { placeOf } from '../../sim/lod/pose.js';
-import { distanceToShape } from '../../sim/routing/goal-areas.js';
 import { lengthOr } from '../../sim/world/units.js';
 import type { World } from '../../sim/world/world.js';
 import { extentOf } from '../obstacle-shapes.js';
@@ -14,8 +15,8 @@ import type { Handlers } from './handler.js';
 
 /** Above every id that a caller can give. */
 const TRIAL_ID = 0x1_0000_0000;
-/** Only so wide a body is looked for beyond the outline. */
-const WIDEST_RADIUS = 16;
+/** An obstacle blocks whole cells, so it reaches this far beyond its outline. */
+const OVERREACH = 1;
 
 const position = new Spot();
 
@@ -25,8 +26,9 @@ export const siteHandlers: Handlers<'obstacles.check'> = {
     const { ground } = world;
     const classIndex = className === undefined ? 0 : map.classIndexOf(className);
     const radius = lengthOr(world, given, DEFAULT_TRAITS.radius);
+    const classes = map.nav.classes.reduce((bits, { flies }, index) => (flies ? bits : bits | (1 << index)), 0);
     const sites = items.map((item, index) => ({
-      extent: extentOf(map.frame, item, `sites[${index}]`),
+      obstacle: { id: TRIAL_ID, ...extentOf(map.frame, item, `sites[${index}]`), cost: WALL, classes },
       points: item.points.map((point) => {
         checkPoint(map.frame, point, () => `sites[${index}].points`);
         return spotFromPoint(map.frame, point, new Spot());
@@ -36,28 +38,45 @@ export const siteHandlers: Handlers<'obstacles.check'> = {
     const layer = sites.some(({ points }) => points.length > 1) ? map.layerOf(classIndex, radius) : finest;
     return map.withLayers([finest, layer], () => ({
       mapVersion: ground.version,
-      sites: sites.map(({ extent, points }) => ({
-        fits: fitsOn(ground.terrain(finest, team), map.nav.isGrid, extent),
-        covers: agentsUnder(world, extent),
-        cuts: pairsCutBy(ground, { id: TRIAL_ID, ...extent, cost: WALL, classes: -1 }, { layer, team, radius }, points),
+      sites: sites.map(({ obstacle, points }) => ({
+        fits: fitsOn(ground.terrain(finest, team), map.nav.isGrid, obstacle),
+        covers: agentsUnder(world, obstacle),
+        cuts: pairsCutBy(ground, obstacle, { layer, team, radius }, points),
       })),
     }));
   },
 };
 
-/** The ids of those whose bodies reach into it, ascending. Nobody who flies is among them. */
-function agentsUnder(world: World, { shape, heights }: Extent): number[] {
+/** The ids of those whom it would move, ascending. */
+function agentsUnder(world: World, obstacle: Obstacle): number[] {
+  const { agents, ground } = world;
+  const { id, radius, layer, team } = agents.columns;
+  const byGround = new Map<string, (Body & { slot: number })[]>();
+  for (const slot of agentsNear(world, obstacle)) {
+    const key = `${layer[slot]} ${ground.accessOf(team[slot])}`;
+    const bodies = byGround.get(key) ?? [];
+    bodies.push({ slot, at: placeOf(world, slot, new Spot()), radius: radius[slot] });
+    byGround.set(key, bodies);
+  }
+  const covered = [...byGround.values()].flatMap((bodies) => {
+    const [{ slot }] = bodies;
+    return bodiesUnder(ground, obstacle, { layer: layer[slot], team: team[slot] }, bodies);
+  });
+  return covered.map(({ slot }) => id[slot]).sort((first, second) => first - second);
+}
+
+/** On a navmesh an obstacle is grown by the size class, and most at its corners. */
+function agentsNear(world: World, { shape }: Obstacle): Int32Array {
   const { census, agents, ground } = world;
-  const { id, radius, height, layer } = agents.columns;
-  const { minX, minY, maxX, maxY } = boundsOf(shape);
-  const count = census.search(minX - WIDEST_RADIUS, minY - WIDEST_RADIUS, maxX + WIDEST_RADIUS, maxY + WIDEST_RADIUS);
-  const isUnder = (slot: number): boolean => {
-    const floor = placeOf(world, slot, position).height;
-    const distance = distanceToShape(shape, position);
-    if (ground.map.classes[classOfLayer(layer[slot])].flies || (distance > 0 && distance >= radius[slot])) return false;
-    return heights === undefined || (floor <= heights[1] && floor + height[slot] > heights[0]);
-  };
-  return Array.from(census.found.subarray(0, count).filter(isUnder), (slot) => id[slot]).sort(
-    (first, second) => first - second,
-  );
+  const { radius, layer, isCrossing } = agents.columns;
+  const radii = ground.map.radii.map((each) => (each < Infinity ? each : 0));
+  const reachOf = (width: number): number => Math.SQRT2 * width + OVERREACH;
+  const box = boundsOf(shape);
+  const widest = reachOf(Math.max(LIMITS.bodyCells / 2, ...radii));
+  const count = census.search(box.minX - widest, box.minY - widest, box.maxX + widest, box.maxY + widest);
+  return census.found.subarray(0, count).filter((slot) => {
+    const { x, y } = placeOf(world, slot, position);
+    const reach = reachOf(Math.max(radius[slot], radii[sizeClassOfLayer(layer[slot])]));
+    return isCrossing[slot] === 0 && distanceToBox(x, y, box) <= reach;
+  });
 }
