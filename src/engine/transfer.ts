@@ -8,7 +8,7 @@ import type { BatchResult } from '../protocol/fields.js';
 import { removeAgent, spawnAgent } from '../sim/agents/lifecycle.js';
 import { readTraits, scaleTraits, type Traits } from '../sim/agents/traits.js';
 import { TIERS } from '../sim/lod/settings.js';
-import { defineMind, setMind, valuesOf, writeValues } from '../sim/minds/assignment.js';
+import { defineMind, setMind, setPaused, valuesOf, writeValues } from '../sim/minds/assignment.js';
 import type { Mind } from '../sim/minds/mind.js';
 import type { HostedWorld } from './hosted-world.js';
 import { compileOrRefuse } from './read-minds.js';
@@ -38,7 +38,7 @@ function transfer(from: HostedWorld, to: HostedWorld, { id, at, newId = id }: It
   const { world } = to;
   if (world.agents.slotOf(newId) !== undefined)
     return refusal('duplicateId', `there is an agent ${newId} in ${quote(to.name)} already`);
-  const { team, pin, heading, mind: mindOf, mindRow } = from.world.agents.columns;
+  const { team, pin, heading, mind: mindOf, mindRow, isMindPaused } = from.world.agents.columns;
   const own: Mind | undefined = from.world.minds.list[mindOf[slot] - 1];
   const made = orRefusal(() => ({ traits: traitsFor(from, slot, to), mind: own && mindFor(own, to) }));
   if (typeof made === 'string') return made;
@@ -56,6 +56,7 @@ function transfer(from: HostedWorld, to: HostedWorld, { id, at, newId = id }: It
     if (world.minds.numberOf(own.name) === 0) defineMind(world, made.mind);
     setMind(world, arrived, world.minds.numberOf(own.name));
     writeValues(made.mind, world.agents.columns.mindRow[arrived], valuesOf(own, mindRow[slot]));
+    if (isMindPaused[slot] === 1) setPaused(world, arrived, true);
   }
   removeAgent(from.world, slot);
   return undefined;
