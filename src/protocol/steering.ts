@@ -24,7 +24,7 @@ export const behaviour = z.discriminatedUnion('type', [
     ...weighted,
     points: z.array(point).min(1).max(LIMITS.orderPoints),
     loop: z.boolean().optional(),
-    /** Given, it makes for a point so far along the path from its own. Otherwise it goes from point to point. */
+    /** Given, it makes for the point of the path that is so far ahead of it. Otherwise it goes from point to point. */
     lookAhead: positive.optional(),
     tolerance: length.optional(),
   }),

@@ -9,7 +9,7 @@ import { lengthOr } from '../world/units.js';
 import { neighboursOf } from './flocking.js';
 import type { Vehicle } from './vehicle.js';
 
-/** By default it looks as far as it would go in this long. */
+/** By default it looks as far as it will go in this long, so that one that is slowing to a stop by a wall may get there. */
 const SECONDS_AHEAD = 1;
 /** The whole width of the cone, in radians. */
 const USUAL_CONE = Math.PI / 3;
@@ -18,6 +18,9 @@ const CONE_RAYS = [0, 0.5, -0.5, 1, -1] as const;
 const WHISKER = { cosine: 0.8, sine: 0.6, share: 0.6 } as const;
 /** At a touch, the push is this many times what it takes to reach top speed, so that it outweighs what follows it. */
 const URGENCY = 2;
+/** In a corner each wall would send it along into the other. The one that it met before outweighs the way that it faces. */
+const MEMORY_WEIGHT = 6;
+const SECONDS_REMEMBERED = 1;
 
 /** A probe starts so many radii to the left, is turned from the way ahead, has a share of the length, and may be as wide as the body. */
 type Probe = readonly [left: number, cosine: number, sine: number, share: number, width: number];
@@ -40,18 +43,24 @@ const from = new Spot();
 const to = new Spot();
 const hit = new RayHit();
 
+/** Its memory points away from the walls that it has met lately. */
 export function avoidWalls(vehicle: Vehicle, { distance, probe = 'whiskers' }: BehaviourOf<'avoidWalls'>): undefined {
   const length = lengthOr(vehicle.world, distance, usualLength(vehicle));
-  const { forwardX, forwardY } = vehicle;
-  let nearest = 1;
+  const { forwardX, forwardY, memory, memoryAt, seconds } = vehicle;
+  let [nearest, normalX, normalY] = [1, 0, 0];
   for (const each of PROBES[probe]) {
-    if (cast(vehicle, each, length) >= nearest) continue;
-    nearest = hit.fraction;
-    // Along the wall as well as off it, or one that meets it square on would only stop.
-    const side = cross(hit.normalX, hit.normalY, forwardX, forwardY) < 0 ? -1 : 1;
-    const strength = URGENCY * (1 - nearest);
-    vehicle.push((hit.normalX - side * hit.normalY) * strength, (hit.normalY + side * hit.normalX) * strength);
+    if (cast(vehicle, each, length) < nearest) [nearest, normalX, normalY] = [hit.fraction, hit.normalX, hit.normalY];
   }
+  const renewed = seconds / (SECONDS_REMEMBERED + seconds);
+  memory[memoryAt] += (normalX - memory[memoryAt]) * renewed;
+  memory[memoryAt + 1] += (normalY - memory[memoryAt + 1]) * renewed;
+  if (nearest === 1) return undefined;
+  // Along the wall as well as off it, or one that meets it square on would only stop.
+  const onwardX = forwardX + MEMORY_WEIGHT * memory[memoryAt];
+  const onwardY = forwardY + MEMORY_WEIGHT * memory[memoryAt + 1];
+  const side = cross(normalX, normalY, onwardX, onwardY) < 0 ? -1 : 1;
+  const strength = URGENCY * (1 - nearest);
+  vehicle.push((normalX - side * normalY) * strength, (normalY + side * normalX) * strength);
   return undefined;
 }
 
@@ -63,15 +72,17 @@ export function avoidObstacles(
   const { world, at, forwardX, forwardY } = vehicle;
   const { radius, hasBody } = world.agents.columns;
   const length = lengthOr(world, distance, usualLength(vehicle));
-  const leastCosine = cosine(angle / 2);
+  const edgeCosine = cosine(angle / 2);
+  const edgeSine = Math.sqrt(1 - edgeCosine * edgeCosine);
   let [nearest, toLeft] = [1, 0];
-  for (const other of neighboursOf(vehicle, length)) {
+  // Twice as far, for those whose edge is in reach and whose centre is not.
+  for (const other of neighboursOf(vehicle, 2 * length)) {
     const { x, y } = placeOf(world, other, to);
-    const apart = lengthOf(x - at.x, y - at.y);
-    const share = Math.max(0, apart - radius[other]) / length;
-    if (hasBody[other] === 0 || share >= nearest || (x - at.x) * forwardX + (y - at.y) * forwardY < leastCosine * apart)
-      continue;
-    [nearest, toLeft] = [share, cross(forwardX, forwardY, x - at.x, y - at.y)];
+    const ahead = (x - at.x) * forwardX + (y - at.y) * forwardY;
+    const aside = cross(forwardX, forwardY, x - at.x, y - at.y);
+    const share = Math.max(0, lengthOf(ahead, aside) - radius[other]) / length;
+    const isInCone = ahead > 0 && Math.abs(aside) * edgeCosine - ahead * edgeSine < radius[other];
+    if (hasBody[other] === 1 && isInCone && share < nearest) [nearest, toLeft] = [share, aside];
   }
   for (const turn of CONE_RAYS) {
     const along = cosine((Math.abs(turn) * angle) / 2);
@@ -83,14 +94,15 @@ export function avoidObstacles(
   return undefined;
 }
 
-function usualLength({ topSpeed, radius }: Vehicle): number {
-  return topSpeed * SECONDS_AHEAD + radius;
+function usualLength({ velocityX, velocityY, radius, seconds }: Vehicle): number {
+  return lengthOf(velocityX, velocityY) * Math.max(SECONDS_AHEAD, 2 * seconds) + radius;
 }
 
 /** Returns the share of the probe that is clear, and leaves the wall in `hit`. */
 function cast(vehicle: Vehicle, [left, cosine, sine, share, width]: Probe, length: number): number {
   const { world, slot, at, forwardX, forwardY, radius } = vehicle;
   const { layer, team } = world.agents.columns;
+  if (length === 0) return 1;
   // A ray is as thin as the ground allows.
   const terrain = world.ground.terrain(width === 0 && classOfLayer(layer[slot]) === 0 ? 0 : layer[slot], team[slot]);
   from.copy(at);

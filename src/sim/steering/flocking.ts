@@ -12,46 +12,68 @@ const LEAST_RADIUS = 0.4;
 
 const pose = new Pose();
 const position = new Spot();
+const mean = new Spot();
 
 /** Those on its storey within `reach`, in order of slot so that sums over them are the same on any run. */
-export function neighboursOf({ world, slot, at }: Vehicle, reach: number): Int32Array {
-  const { census, agents } = world;
+export function neighboursOf(vehicle: Vehicle, reach: number): Int32Array {
+  const { world, slot, at } = vehicle;
+  const { census } = world;
   const count = census.search(at.x - reach, at.y - reach, at.x + reach, at.y + reach);
   let kept = 0;
   for (let index = 0; index < count; index++) {
     const other = census.found[index];
     const { x, y, height } = placeOf(world, other, position);
-    if (
-      other !== slot &&
-      lengthOf(x - at.x, y - at.y) < reach &&
-      Math.abs(height - at.height) < agents.columns.height[slot]
-    )
+    if (other !== slot && lengthOf(x - at.x, y - at.y) < reach && vehicle.isLevelWith(height))
       census.found[kept++] = other;
   }
   return census.found.subarray(0, kept).sort();
 }
 
-export function flock(
-  vehicle: Vehicle,
-  { type, radius }: BehaviourOf<'separation' | 'cohesion' | 'alignment'>,
-): undefined {
+export function separation(vehicle: Vehicle, behaviour: BehaviourOf<'separation'>): undefined {
   const { world, slot, at } = vehicle;
+  const reach = reachOf(vehicle, behaviour);
+  let [awayX, awayY] = [0, 0];
+  for (const other of neighboursOf(vehicle, reach)) {
+    const { x, y } = placeOf(world, other, position);
+    const distance = lengthOf(at.x - x, at.y - y);
+    const strength = 1 - distance / reach;
+    // Two on one spot go opposite ways.
+    awayX += strength * (distance > 0 ? (at.x - x) / distance : Math.sign(slot - other));
+    awayY += strength * (distance > 0 ? (at.y - y) / distance : 0);
+  }
+  vehicle.push(awayX, awayY);
+  return undefined;
+}
+
+export function cohesion(vehicle: Vehicle, behaviour: BehaviourOf<'cohesion'>): undefined {
+  const reach = reachOf(vehicle, behaviour);
+  if (averageFellows(vehicle, reach, 'at'))
+    vehicle.push((mean.x - vehicle.at.x) / reach, (mean.y - vehicle.at.y) / reach);
+  return undefined;
+}
+
+export function alignment(vehicle: Vehicle, behaviour: BehaviourOf<'alignment'>): undefined {
+  if (averageFellows(vehicle, reachOf(vehicle, behaviour), 'velocity'))
+    vehicle.want(mean.x, mean.y, Math.min(1, lengthOf(mean.x, mean.y) / (vehicle.topSpeed || 1)));
+  return undefined;
+}
+
+function reachOf(vehicle: Vehicle, { type, radius }: BehaviourOf<keyof typeof USUAL_RADII>): number {
+  return lengthOr(vehicle.world, radius, USUAL_RADII[type] * Math.max(vehicle.radius, LEAST_RADIUS));
+}
+
+/** Leaves in `mean` that of the neighbours in its own team. False if there are none. */
+function averageFellows(vehicle: Vehicle, reach: number, part: 'at' | 'velocity'): boolean {
+  const { world, slot } = vehicle;
   const { team } = world.agents.columns;
-  const reach = lengthOr(world, radius, USUAL_RADII[type] * Math.max(vehicle.radius, LEAST_RADIUS));
   let [sumX, sumY, count] = [0, 0, 0];
   for (const other of neighboursOf(vehicle, reach)) {
-    if (type !== 'separation' && team[other] !== team[slot]) continue;
-    const { at: place, velocity } = poseOf(world, other, pose);
-    const [apartX, apartY] = [place.x - at.x, place.y - at.y];
-    const distance = lengthOf(apartX, apartY);
-    const share = type === 'cohesion' ? 1 : distance > 0 ? (distance / reach - 1) / distance : 0;
-    sumX += type === 'alignment' ? velocity.x : apartX * share;
-    sumY += type === 'alignment' ? velocity.y : apartY * share;
+    if (team[other] !== team[slot]) continue;
+    const { x, y } = poseOf(world, other, pose)[part];
+    sumX += x;
+    sumY += y;
     count++;
   }
-  if (count === 0) return undefined;
-  if (type === 'separation') vehicle.push(sumX, sumY);
-  else if (type === 'cohesion') vehicle.push(sumX / count / reach, sumY / count / reach);
-  else vehicle.want(sumX, sumY, Math.min(1, lengthOf(sumX, sumY) / count / (vehicle.topSpeed || 1)));
-  return undefined;
+  if (count > 0) mean.set(sumX / count, sumY / count, 0);
+  return count > 0;
 }

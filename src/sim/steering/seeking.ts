@@ -1,5 +1,5 @@
 // The behaviours that lead toward something, or away from it. One that returns an outcome ends the order.
-import { clamp, lengthOf } from '../../core/geometry.js';
+import { lengthOf } from '../../core/geometry.js';
 import { Spot } from '../../nav/spot.js';
 import type { BehaviourOf } from '../../protocol/steering.js';
 import { Pose, poseOf } from '../lod/pose.js';
@@ -12,6 +12,10 @@ type Aim = { readonly to?: number[]; readonly target?: number };
 const USUAL_LOOK_AHEAD_SECONDS = 1;
 /** By default it slows over what it would cover in this long. */
 const SLOWING_SECONDS = 0.75;
+/** It plans to brake with this share of its force, since its velocity lags behind the one that it wants. */
+const BRAKING_SHARE = 0.5;
+/** It takes at least this many of its steps over what is left, so that a long one does not carry it past. */
+const STEPS_TO_STOP = 2;
 /** It has arrived within this share of its radius, or of half a unit if that is more. */
 const ARRIVAL_SHARE = 0.25;
 /** How far the point that a wanderer makes for drifts round its circle, in radii of that and roots of a second. */
@@ -22,8 +26,6 @@ const PURPOSE_OF_CHANCE = 16;
 
 const pose = new Pose();
 const goal = new Spot();
-const start = new Spot();
-const end = new Spot();
 
 export function seek(vehicle: Vehicle, aim: BehaviourOf<'seek' | 'pursue'>): Outcome | undefined {
   if (!locate(vehicle, aim, aim.type === 'pursue' ? (aim.lookAhead ?? USUAL_LOOK_AHEAD_SECONDS) : 0))
@@ -47,7 +49,7 @@ export function arrive(vehicle: Vehicle, aim: BehaviourOf<'arrive'>): Outcome | 
   const { world, radius } = vehicle;
   const target = aim.target === undefined ? undefined : world.agents.slotOf(aim.target);
   const touching = target === undefined ? 0 : radius + world.agents.columns.radius[target];
-  return slowToward(vehicle, aim.slowing, touching) && target === undefined ? 'arrived' : undefined;
+  return slowToward(vehicle, goal, aim.slowing, touching) && target === undefined ? 'arrived' : undefined;
 }
 
 export function wander(vehicle: Vehicle, { jitter = USUAL_JITTER }: BehaviourOf<'wander'>): undefined {
@@ -64,66 +66,29 @@ export function wander(vehicle: Vehicle, { jitter = USUAL_JITTER }: BehaviourOf<
   return undefined;
 }
 
-/** Its memory is the index of the point that it is bound for. */
-export function followPath(vehicle: Vehicle, path: BehaviourOf<'path'>): Outcome | undefined {
-  const { world, memory, memoryAt, at, radius, topSpeed } = vehicle;
-  const { points, loop } = path;
-  const isLast = (index: number): boolean => !loop && index === points.length - 1;
-  const tolerance = lengthOr(world, path.tolerance, Math.max(2 * radius, topSpeed * Math.max(0.25, vehicle.seconds)));
-  let index = memory[memoryAt];
-  for (let passed = 0; passed < points.length && !isLast(index); passed++) {
-    const isBeyond = path.lookAhead !== undefined && index > 0 && shareAlong(vehicle, path, index) >= 1;
-    if (!isBeyond && spotOf(world, points[index % points.length], end).distanceTo(at) > tolerance) break;
-    index = index >= points.length ? 1 : index + 1;
-  }
-  memory[memoryAt] = index;
-  spotOf(world, points[index % points.length], goal);
-  const isAtEnd = path.lookAhead === undefined || index === 0 ? isLast(index) : lookAlong(vehicle, path, index);
-  if (isAtEnd) return slowToward(vehicle, undefined, 0) ? 'arrived' : undefined;
-  vehicle.want(goal.x - at.x, goal.y - at.y);
-  return undefined;
+/** The share of its top speed at which it can still stop within a distance. */
+export function paceToStop(vehicle: Vehicle, distance: number, slowing?: number): number {
+  const { world, topSpeed, agility, seconds } = vehicle;
+  const over = lengthOr(world, slowing, topSpeed * SLOWING_SECONDS);
+  const fastest = Math.min(Math.sqrt(2 * BRAKING_SHARE * agility * distance), distance / (STEPS_TO_STOP * seconds));
+  return topSpeed > 0 ? Math.min(1, distance / over, fastest / topSpeed) : 0;
 }
 
-/** Leaves in `goal` the point that lies the look-ahead beyond the agent's own on the path. Returns whether that is its end. */
-function lookAlong(vehicle: Vehicle, path: BehaviourOf<'path'>, index: number): boolean {
-  const { world } = vehicle;
-  const { points, loop } = path;
-  const share = clamp(shareAlong(vehicle, path, index), 0, 1);
-  goal.set(start.x + (end.x - start.x) * share, start.y + (end.y - start.y) * share, 0);
-  let left = lengthOr(world, path.lookAhead, 0);
-  for (let next = index; next < (loop ? index : 0) + points.length; next++) {
-    spotOf(world, points[next % points.length], end);
-    const length = lengthOf(end.x - goal.x, end.y - goal.y);
-    const part = length > left ? left / length : 1;
-    goal.set(goal.x + (end.x - goal.x) * part, goal.y + (end.y - goal.y) * part, 0);
-    left -= length;
-    if (part < 1) return false;
-  }
-  return !loop;
-}
-
-/** How far the agent is along the leg that ends at a point. Leaves that leg in `start` and `end`. */
-function shareAlong({ world, at }: Vehicle, { points }: BehaviourOf<'path'>, index: number): number {
-  spotOf(world, points[index - 1], start);
-  spotOf(world, points[index % points.length], end);
-  const [alongX, alongY] = [end.x - start.x, end.y - start.y];
-  const squared = alongX * alongX + alongY * alongY;
-  return squared > 0 ? ((at.x - start.x) * alongX + (at.y - start.y) * alongY) / squared : 1;
-}
-
-/** Returns whether it is at `goal`. */
-function slowToward(vehicle: Vehicle, slowing: number | undefined, shortBy: number): boolean {
-  const { world, at, topSpeed, radius, seconds } = vehicle;
-  const distance = Math.max(0, lengthOf(goal.x - at.x, goal.y - at.y) - shortBy);
+/** Returns whether it is at the spot, or `shortBy` from it. Under or over it, it only stands. */
+export function slowToward(vehicle: Vehicle, spot: Spot, slowing?: number, shortBy = 0): boolean {
+  const { at, radius } = vehicle;
+  const distance = Math.max(0, lengthOf(spot.x - at.x, spot.y - at.y) - shortBy);
   const isThere = distance <= ARRIVAL_SHARE * Math.max(radius, 0.5);
-  const over = lengthOr(world, slowing, topSpeed * Math.max(SLOWING_SECONDS, 3 * seconds));
-  vehicle.want(goal.x - at.x, goal.y - at.y, isThere ? 0 : Math.min(1, distance / over));
-  return isThere;
+  vehicle.want(spot.x - at.x, spot.y - at.y, isThere ? 0 : paceToStop(vehicle, distance, slowing));
+  return isThere && vehicle.isLevelWith(spot.height);
 }
 
 /** Leaves in `goal` the point, or where the target will be when it could be reached, up to so many seconds on. */
 function locate({ world, at, topSpeed }: Vehicle, { to, target }: Aim, lookAhead: number): boolean {
-  if (to) return Boolean(spotOf(world, to, goal));
+  if (to) {
+    spotOf(world, to, goal);
+    return true;
+  }
   const slot = world.agents.slotOf(target as number);
   if (slot === undefined) return false;
   const { at: place, velocity } = poseOf(world, slot, pose);

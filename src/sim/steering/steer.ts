@@ -12,8 +12,9 @@ import type { Verdict } from '../tasks/verdict.js';
 import { lengthOr } from '../world/units.js';
 import type { World } from '../world/world.js';
 import { avoidObstacles, avoidWalls } from './avoiding.js';
-import { flock } from './flocking.js';
-import { arrive, flee, followPath, seek, wander } from './seeking.js';
+import { alignment, cohesion, separation } from './flocking.js';
+import { followPath } from './path-following.js';
+import { arrive, flee, seek, wander } from './seeking.js';
 import { RESPONSE_SECONDS, Vehicle } from './vehicle.js';
 
 type Rule<Given extends Behaviour = Behaviour> = (vehicle: Vehicle, behaviour: Given) => Outcome | undefined;
@@ -26,16 +27,17 @@ const RULES: { [Type in Behaviour['type']]: Rule<BehaviourOf<Type>> } = {
   arrive,
   wander,
   path: followPath,
-  separation: flock,
-  cohesion: flock,
-  alignment: flock,
+  separation,
+  cohesion,
+  alignment,
   avoidObstacles,
   avoidWalls,
 };
 
 /** The task's numbers: the velocity that it means to have, and then two for each behaviour. */
 const FIRST_MEMORY = 2;
-/** With no force at all it slows to rest over about this long. */
+const MEMORY_SIZE = 2;
+/** While no behaviour sets a speed, it slows to rest over about this long. */
 const COASTING_SECONDS = 0.5;
 /** Below this share of its speed it means to stand, so that it comes fully to rest. */
 const LEAST_SHARE = 0.01;
@@ -43,26 +45,53 @@ const LEAST_SHARE = 0.01;
 const vehicle = new Vehicle();
 const pose = new Pose();
 
+/** What the behaviours were granted. `share` adds up how much of its request each one got. */
+const blend = { forceX: 0.5, forceY: 0.5, share: 0.5, setsPace: false };
+
 export function steer(world: World, slot: number, task: Task<TaskOf<'steer'>>): Verdict {
   const { columns } = world.agents;
-  const { behaviours, maxForce } = task.spec;
-  const ticks = columns.gait[slot] === GAIT.steering ? 1 : world.settings.lod.midPeriod;
+  const ticks = ticksToNextStep(world, slot);
+  const budget = lengthOr(world, task.spec.maxForce, accelerationOf(columns, slot));
   board(world, slot, task, ticks);
-  let [left, forceX, forceY] = [lengthOr(world, maxForce, accelerationOf(columns, slot)), 0, 0];
-  for (const [index, behaviour] of behaviours.entries()) {
-    vehicle.memoryAt = FIRST_MEMORY + 2 * index;
+  vehicle.agility = Math.min(budget, accelerationOf(columns, slot));
+  const outcome = spend(budget, task.spec.behaviours);
+  if (outcome) return outcome;
+  drive(world, slot);
+  return world.tick + ticks;
+}
+
+/** One that strides steers in the ticks in which it chooses a stride, or it would act on where it was before. */
+function ticksToNextStep({ agents, settings, tick }: World, slot: number): number {
+  const gait = agents.columns.gait[slot];
+  const { midPeriod } = settings.lod;
+  if (gait === GAIT.steering) return 1;
+  return gait === GAIT.jumping ? midPeriod : midPeriod - ((tick + midPeriod - (gait - GAIT.striding)) % midPeriod);
+}
+
+/** Fills in `blend`. Those that get nothing are still asked, since they keep their memory and may end the order. */
+function spend(budget: number, behaviours: readonly Behaviour[]): Outcome | undefined {
+  let left = budget;
+  blend.forceX = 0;
+  blend.forceY = 0;
+  blend.share = 0;
+  blend.setsPace = false;
+  for (let index = 0; index < behaviours.length; index++) {
+    const behaviour = behaviours[index];
+    vehicle.memoryAt = FIRST_MEMORY + index * MEMORY_SIZE;
     vehicle.push(0, 0);
     const outcome = (RULES[behaviour.type] as Rule)(vehicle, behaviour);
     if (outcome) return outcome;
+    const weight = behaviour.weight ?? 1;
     const asked = lengthOf(vehicle.forceX, vehicle.forceY);
-    const granted = Math.min(asked * (behaviour.weight ?? 1), left);
-    if (granted === 0) continue;
-    forceX += (vehicle.forceX * granted) / asked;
-    forceY += (vehicle.forceY * granted) / asked;
+    blend.setsPace ||= vehicle.setsPace && weight > 0;
+    if (asked === 0) continue;
+    const granted = Math.min(asked * weight, left);
+    blend.forceX += (vehicle.forceX * granted) / asked;
+    blend.forceY += (vehicle.forceY * granted) / asked;
+    blend.share += granted / asked;
     left -= granted;
   }
-  drive(world, slot, forceX, forceY);
-  return world.tick + ticks;
+  return undefined;
 }
 
 function board(world: World, slot: number, task: Task<TaskOf<'steer'>>, ticks: number): void {
@@ -84,13 +113,13 @@ function board(world: World, slot: number, task: Task<TaskOf<'steer'>>, ticks: n
   vehicle.seconds = ticks / world.settings.tickRate;
 }
 
-function drive(world: World, slot: number, forceX: number, forceY: number): void {
+function drive(world: World, slot: number): void {
   const { agents } = world;
   const { memory, seconds, topSpeed } = vehicle;
-  const isCoasting = forceX === 0 && forceY === 0;
-  const kept = isCoasting ? COASTING_SECONDS / (COASTING_SECONDS + seconds) : 1;
-  // A longer step than the behaviours' own time would overshoot what they want.
-  const over = Math.min(seconds, RESPONSE_SECONDS);
+  const { forceX, forceY, share, setsPace } = blend;
+  const kept = setsPace ? 1 : COASTING_SECONDS / (COASTING_SECONDS + seconds);
+  // Any longer, and a long step or a heavy weight would carry the velocity past what the behaviours want.
+  const over = Math.min(seconds, RESPONSE_SECONDS / share);
   const [velocityX, velocityY] = [vehicle.velocityX * kept + forceX * over, vehicle.velocityY * kept + forceY * over];
   const pace = lengthOf(velocityX, velocityY);
   const isSlowing = pace < lengthOf(vehicle.velocityX, vehicle.velocityY);

@@ -19,10 +19,14 @@ export class Vehicle {
   forwardY = 0.5;
   radius = 0.5;
   topSpeed = 0.5;
+  /** The most that it can speed up or brake by in a second. */
+  agility = 0.5;
   /** Until it next steers. */
   seconds = 0.5;
   forceX = 0.5;
   forceY = 0.5;
+  /** Whether that force came from `want`, and so sets a speed. */
+  setsPace = false;
   /** Two numbers for each behaviour, from `memoryAt`. */
   memory: number[] = [];
   memoryAt = 0;
@@ -33,11 +37,18 @@ export class Vehicle {
     const scale = length > 0 ? (share * this.topSpeed) / length : 0;
     this.forceX = (towardX * scale - this.velocityX) / RESPONSE_SECONDS;
     this.forceY = (towardY * scale - this.velocityY) / RESPONSE_SECONDS;
+    this.setsPace = true;
   }
 
   /** Asks for a push. One of length 1 would bring it from rest to its top speed as fast as `want` does. */
   push(x: number, y: number): void {
     this.forceX = (x * this.topSpeed) / RESPONSE_SECONDS;
     this.forceY = (y * this.topSpeed) / RESPONSE_SECONDS;
+    this.setsPace = false;
+  }
+
+  /** Whether ground at this height is near enough to its own to be the same storey. */
+  isLevelWith(height: number): boolean {
+    return Math.abs(height - this.at.height) < this.world.agents.columns.height[this.slot];
   }
 }
