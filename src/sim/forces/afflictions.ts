@@ -12,10 +12,13 @@ export type Affliction = z.output<typeof affliction>;
 const avatar = z.object({
   /** That of the latest input handled. */
   number: savedCount,
-  /** The tick up to which its inputs have used up their time. It may have a fraction. */
-  spentUntil: z.number(),
+  /** How much further its inputs have taken it than the ticks so far would have. */
+  lead: z.number().min(0),
   /** The last tick for which it counts as moving. */
   movesUntil: savedCount,
+  /** The tick of its latest claim, and how many before that the previous came. */
+  claimedAt: savedCount,
+  claimTicks: savedCount,
 });
 
 export type Avatar = z.output<typeof avatar>;

@@ -5,82 +5,166 @@ import { catchUp } from '../lod/catch-up.js';
 import { takeControl } from '../orders/orders.js';
 import { restartClocks } from '../routing/requests.js';
 import { noteStop, noteWalk } from '../space/moves.js';
+import { ticksIn } from '../world/units.js';
 import type { World } from '../world/world.js';
 import type { Avatar } from './afflictions.js';
 
-/** Inputs that the network has held up arrive together, and may use this much time that has passed unused. */
-const SECONDS_SAVED_UP = 0.5;
+/** Inputs that the network has held up arrive together, so an avatar may get this far ahead of the clock. */
+const SECONDS_AHEAD = 0.5;
 /** A claim that is missed by less than this stands. A client's rounding must not count as cheating. */
 const CLAIM_TOLERANCE = 1e-3;
+/** The straight way to an honest claim may clip a corner that the client went round. Each slide misses it by less. */
+const MOST_SLIDES = 4;
+/** One that is slowed by cost looks at the ground this often, so that no input takes it over a swamp for nothing. */
+const STEP_OVER_COSTS = 0.25;
+/** Bounds the work of one input, whatever the speed. */
+const MOST_STEPS = 256;
 
-export type Input =
-  | { readonly number: number; readonly directionX: number; readonly directionY: number; readonly seconds: number }
-  | { readonly number: number; readonly claim: Spot };
+interface Push {
+  readonly number: number;
+  readonly directionX: number;
+  readonly directionY: number;
+  readonly seconds: number;
+}
+
+interface Claim {
+  readonly number: number;
+  readonly claim: Spot;
+}
+
+export type Input = Push | Claim;
 
 /** `late` is an input whose number is not above the latest. It is ignored. */
 export type InputStatus = 'accepted' | 'corrected' | 'late';
 
 const from = new Spot();
 const to = new Spot();
+const before = new Spot();
 
 export function takeInput(world: World, slot: number, input: Input): InputStatus {
-  const { agents, avatars, tick, settings } = world;
-  const { speed, slowing, slowedByCost, radius, isCrossing } = agents.columns;
-  const avatar = avatars.get(slot) ?? { number: -1, spentUntil: tick, movesUntil: 0 };
-  if (input.number <= avatar.number) return 'late';
-  takeControl(world, slot);
-  avatars.set(slot, avatar);
+  const { agents, avatars } = world;
+  if (input.number <= (avatars.get(slot)?.number ?? -1)) return 'late';
+  const avatar = avatars.get(slot) ?? makeAvatar(world, slot);
   avatar.number = input.number;
-  if (isCrossing[slot] === 1) return 'corrected';
+  if (agents.columns.isCrossing[slot] === 1) return 'corrected';
   catchUp(world, slot);
-  const terrain = world.terrainOf(slot);
-  agents.positionOf(slot, from);
-  const pace = (speed[slot] * (1 - slowing[slot])) / (slowedByCost[slot] === 1 ? terrain.costAt(from) : 1);
-  const reach =
-    'claim' in input ? 1 : (pace * input.seconds) / Math.max(1, lengthOf(input.directionX, input.directionY));
-  const offsetX = 'claim' in input ? input.claim.x - from.x : input.directionX * reach;
-  const offsetY = 'claim' in input ? input.claim.y - from.y : input.directionY * reach;
-  const length = lengthOf(offsetX, offsetY);
-  // It may use the tick to come as well.
-  avatar.spentUntil = Math.max(avatar.spentUntil, tick - SECONDS_SAVED_UP * settings.tickRate);
-  const allowed = Math.min(length, (pace * (tick + 1 - avatar.spentUntil)) / settings.tickRate);
-  to.copy(from);
-  if (allowed > 0) {
-    avatar.spentUntil += (allowed / pace) * settings.tickRate;
-    terrain.slide(to, (offsetX * allowed) / length, (offsetY * allowed) / length, radius[slot]);
+  to.copy(agents.positionOf(slot, from));
+  const isAccepted = 'claim' in input ? goToClaim(world, slot, avatar, input) : goOn(world, slot, avatar, input);
+  if (to.x !== from.x || to.y !== from.y) writeStep(world, slot);
+  return isAccepted ? 'accepted' : 'corrected';
+}
+
+/** After the afflictions, since time spent rooted or slowed earns an avatar less. One that has sent nothing stands. */
+export function restAvatars(world: World): void {
+  const { agents, avatars, tick, settings } = world;
+  for (const [slot, avatar] of avatars) {
+    avatar.lead = Math.max(0, avatar.lead - paceOf(world, slot) / settings.tickRate);
+    if (avatar.movesUntil === tick - 1) agents.columns.inputVelocity.fill(0, 2 * slot, 2 * slot + 2);
   }
-  step(
-    world,
-    slot,
-    avatar,
-    allowed > 0
-      ? 'claim' in input
-        ? Math.max(allowed / pace, 1 / settings.tickRate)
-        : (input.seconds * allowed) / length
-      : 0,
-  );
-  return lengthOf(to.x - from.x - offsetX, to.y - from.y - offsetY) <= CLAIM_TOLERANCE ? 'accepted' : 'corrected';
 }
 
-/** An avatar that has sent nothing for a while stands still. */
-export function restAvatars({ agents: { columns }, avatars, tick }: World): void {
-  for (const [slot, { movesUntil }] of avatars)
-    if (movesUntil === tick - 1) columns.inputVelocity.fill(0, 2 * slot, 2 * slot + 2);
+function makeAvatar(world: World, slot: number): Avatar {
+  const { velocity, isCrossing } = world.agents.columns;
+  const avatar = { number: 0, lead: 0, movesUntil: 0, claimedAt: 0, claimTicks: 0 };
+  takeControl(world, slot);
+  catchUp(world, slot);
+  // A mid agent would be read as going on with its stride.
+  if (isCrossing[slot] === 0) velocity.fill(0, slot * SPOT_SIZE, (slot + 1) * SPOT_SIZE);
+  world.avatars.set(slot, avatar);
+  return avatar;
 }
 
-/** From `from` to `to`, in so many seconds. */
-function step(world: World, slot: number, avatar: Avatar, seconds: number): void {
-  const { agents, tick, settings } = world;
-  const { position, heading, inputVelocity, room } = agents.columns;
-  const [offsetX, offsetY] = [to.x - from.x, to.y - from.y];
-  const length = lengthOf(offsetX, offsetY);
-  inputVelocity.set(length > 0 ? [offsetX / seconds + 0, offsetY / seconds + 0] : [0, 0], 2 * slot);
-  avatar.movesUntil = tick + Math.ceil(seconds * settings.tickRate) + 1;
-  if (length === 0) return;
+function paceOf({ agents: { columns } }: World, slot: number): number {
+  return columns.speed[slot] * (1 - columns.slowing[slot]);
+}
+
+/** Returns whether it went all the way. */
+function goOn(world: World, slot: number, avatar: Avatar, { directionX, directionY, seconds }: Push): boolean {
+  const length = lengthOf(directionX, directionY);
+  const effort = paceOf(world, slot) * seconds * Math.min(length, 1);
+  const shortfall = length > 0 ? walk(world, slot, avatar, directionX / length, directionY / length, effort) : 0;
+  showVelocity(world, slot, avatar, to.x - from.x, to.y - from.y, seconds);
+  return shortfall <= CLAIM_TOLERANCE && (length === 0 || paceOf(world, slot) > 0);
+}
+
+/** Returns whether it got there. */
+function goToClaim(world: World, slot: number, avatar: Avatar, { claim }: Claim): boolean {
+  let left = lengthOf(claim.x - to.x, claim.y - to.y);
+  for (let slide = 0; slide < MOST_SLIDES && left > 0; slide++) {
+    const leftBefore = left;
+    walk(world, slot, avatar, (claim.x - to.x) / left, (claim.y - to.y) / left, Infinity, left);
+    left = lengthOf(claim.x - to.x, claim.y - to.y);
+    if (left <= CLAIM_TOLERANCE || left > leftBefore - CLAIM_TOLERANCE) break;
+  }
+  showClaimedVelocity(world, slot, avatar);
+  // A jump is the client's own affair, and another storey is not.
+  return left <= CLAIM_TOLERANCE && Math.abs(claim.height - to.height) < world.agents.columns.height[slot];
+}
+
+/**
+ * Slides `to` along a unit vector until `effort` or `distance` is spent, or its lead is all that it may be. Effort is
+ * distance times the cost that slows it. Returns by how much walls and the lead made it fall short.
+ */
+function walk(
+  world: World,
+  slot: number,
+  avatar: Avatar,
+  alongX: number,
+  alongY: number,
+  effort: number,
+  distance = Infinity,
+): number {
+  const { speed, slowing, slowedByCost, radius } = world.agents.columns;
+  const terrain = world.terrainOf(slot);
+  const greatestLead = slowing[slot] === 1 ? 0 : speed[slot] * (SECONDS_AHEAD + 1 / world.settings.tickRate);
+  let effortLeft = Math.min(effort, Math.max(0, greatestLead - avatar.lead));
+  let [distanceLeft, shortfall] = [distance, effort - effortLeft];
+  for (let count = 0; count < MOST_STEPS && effortLeft > 0 && distanceLeft > 0; count++) {
+    const isSlowed = slowedByCost[slot] === 1;
+    const cost = isSlowed ? terrain.costAt(to) : 1;
+    const longest = isSlowed ? Math.max(STEP_OVER_COSTS, greatestLead / MOST_STEPS) : Infinity;
+    const step = Math.min(effortLeft / cost, distanceLeft, longest);
+    before.copy(to);
+    terrain.slide(to, alongX * step, alongY * step, radius[slot]);
+    shortfall += lengthOf(before.x + alongX * step - to.x, before.y + alongY * step - to.y);
+    avatar.lead += lengthOf(to.x - before.x, to.y - before.y) * cost;
+    effortLeft = step === effortLeft / cost ? 0 : effortLeft - step * cost;
+    distanceLeft -= step;
+  }
+  return shortfall;
+}
+
+/** A claim says nothing of time, so those of one tick are taken together, over the ticks since the one before them. */
+function showClaimedVelocity(world: World, slot: number, avatar: Avatar): void {
+  const { inputVelocity } = world.agents.columns;
+  const ticks = world.tick - avatar.claimedAt;
+  const isFurther = ticks === 0 && avatar.claimTicks > 0;
+  if (!isFurther) avatar.claimTicks = ticks > 0 && ticks <= ticksIn(world, SECONDS_AHEAD) ? ticks : 1;
+  avatar.claimedAt = world.tick;
+  const seconds = avatar.claimTicks / world.settings.tickRate;
+  const earlier = isFurther ? seconds : 0;
+  const offsetX = to.x - from.x + inputVelocity[2 * slot] * earlier;
+  const offsetY = to.y - from.y + inputVelocity[2 * slot + 1] * earlier;
+  showVelocity(world, slot, avatar, offsetX, offsetY, seconds);
+}
+
+/** For others to see. It is never above the avatar's pace, and lasts a tick longer than the move took. */
+function showVelocity(world: World, slot: number, avatar: Avatar, x: number, y: number, seconds: number): void {
+  const length = lengthOf(x, y);
+  const scale = length > 0 ? Math.min(1 / seconds, paceOf(world, slot) / length) : 0;
+  world.agents.columns.inputVelocity.set([x * scale + 0, y * scale + 0], 2 * slot);
+  avatar.movesUntil = world.tick + Math.ceil(seconds * world.settings.tickRate) + 1;
+}
+
+/** From `from` to `to`. */
+function writeStep(world: World, slot: number): void {
+  const { agents } = world;
+  const { position, heading, room } = agents.columns;
+  const length = lengthOf(to.x - from.x, to.y - from.y);
   agents.wake(slot);
   agents.setSettled(slot, false);
   to.write(position, slot * SPOT_SIZE);
-  heading.set([offsetX / length + 0, offsetY / length + 0], 2 * slot);
+  if (length > 0) heading.set([(to.x - from.x) / length + 0, (to.y - from.y) / length + 0], 2 * slot);
   room[slot] = 0;
   restartClocks(world, slot);
   noteWalk(world, slot, from, to);
