@@ -1,4 +1,5 @@
 import { CallError, refusal } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
 import { offsetFromVector, pointFromSpot, spotFromPoint } from '../../nav/frame.js';
 import { Spot } from '../../nav/spot.js';
 import type { actionCalls, Explanation, InputResult } from '../../protocol/actions.js';
@@ -54,10 +55,8 @@ export const actionHandlers: Handlers<keyof typeof actionCalls> = {
     if (index >= 0) throw new CallError('badParams', `teams[${index}].hostile: give one of hostile and friendly`);
     const errors = forEachItem(teams, ({ team, hostile, friendly }) => {
       const refused = hostility.has(team) ? undefined : overLimit('teamsListed', hostility.size + 1);
-      return (
-        refused ??
-        void hostility.set(team, { lists: hostile ? 'hostile' : 'friendly', teams: hostile ?? friendly ?? [] })
-      );
+      if (!refused) hostility.set(team, { lists: hostile ? 'hostile' : 'friendly', teams: hostile ?? friendly ?? [] });
+      return refused;
     });
     return { errors };
   },
@@ -66,6 +65,11 @@ export const actionHandlers: Handlers<keyof typeof actionCalls> = {
     const { world, map } = worlds.get(name);
     const { frame } = map;
     for (const [index, { at }] of noises.entries()) checkPoint(frame, at, () => `noises[${index}].at`);
+    if (world.events.count >= LIMITS.undeliveredEvents)
+      throw new CallError(
+        'busy',
+        `the limit undeliveredEvents of ${LIMITS.undeliveredEvents} is reached; step the world to collect them`,
+      );
     return {
       heard: noises.map(({ at, radius, team }) =>
         makeNoise(world, { at: spotFromPoint(frame, at, spot), radius: radius / frame.scale, team }),

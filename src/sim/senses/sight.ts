@@ -14,8 +14,11 @@ export const USUAL_MEMORY_SECONDS = 5;
 const SECONDS_BETWEEN_THOUGHTS = [0.2, 0.5, 1] as const;
 /** It keeps an enemy in sight this much further out than it would notice one. */
 const SIGHT_STRETCH = 1.2;
-/** It casts a ray toward no more than this many, the nearest first. */
-const MOST_LOOKS = 8;
+/** A look casts rays toward so many of the nearest, and so many of the rest in turn: a hidden crowd must not blind it. */
+const NEAREST_RAYS = 4;
+const FURTHER_RAYS = 4;
+/** It feels one whose centre is within this many times the distance at which they touch, even from behind. */
+const FEELING_STRETCH = 1.25;
 
 interface Candidate {
   readonly slot: number;
@@ -61,7 +64,9 @@ export function perceive(world: World, slot: number): void {
   const known = enemy[slot] === 0 ? undefined : agents.slotOf(enemy[slot] - 1);
   const isEnemy = known !== undefined && hostility.isHostile(team[slot], team[known]);
   const seen =
-    isEnemy && canSee(world, slot, pose.at, placeOf(world, known, other), false) ? known : lookForEnemy(world, slot);
+    isEnemy && canSee(world, slot, pose.at, placeOf(world, known, other), false)
+      ? known
+      : lookForEnemy(world, slot, Math.floor(tick / period));
   if (seen !== undefined) notice(world, slot, seen);
   else if (isEnemy && tick - enemySeenAt[slot] <= memoryTicksOf(world, slot)) seesEnemy[slot] = 0;
   else forgetEnemy(world, slot);
@@ -101,7 +106,7 @@ function notice(world: World, slot: number, seen: number): void {
 }
 
 /** From `pose`. Of two that are equally near, it takes the lower id. */
-function lookForEnemy(world: World, slot: number): number | undefined {
+function lookForEnemy(world: World, slot: number, turn: number): number | undefined {
   const { agents, enemyFinder, hostility } = world;
   const { id, team, sight, fieldOfView, radius } = agents.columns;
   const { at, headingX, headingY } = pose;
@@ -114,8 +119,7 @@ function lookForEnemy(world: World, slot: number): number | undefined {
     if (each === slot || !hostility.isHostile(team[slot], team[each])) continue;
     const distance = placeOf(world, each, other).distanceTo(at);
     if (distance > range) continue;
-    // It feels one that touches it from behind.
-    if (fieldOfView[slot] > 0 && distance > 1.25 * (radius[slot] + radius[each])) {
+    if (fieldOfView[slot] > 0 && distance > FEELING_STRETCH * (radius[slot] + radius[each])) {
       leastCosine ??= cosine(Math.min(fieldOfView[slot] / 2, Math.PI));
       if (
         (other.x - at.x) * headingX + (other.y - at.y) * headingY <
@@ -126,8 +130,14 @@ function lookForEnemy(world: World, slot: number): number | undefined {
     candidates ??= [];
     candidates.push({ slot: each, id: id[each], distance });
   }
+  return candidates && firstInView(world, slot, candidates, turn);
+}
+
+function firstInView(world: World, slot: number, candidates: Candidate[], turn: number): number | undefined {
+  candidates.sort((first, second) => first.distance - second.distance || first.id - second.id);
+  const batches = Math.max(1, Math.ceil((candidates.length - NEAREST_RAYS) / FURTHER_RAYS));
+  candidates.splice(NEAREST_RAYS, (turn % batches) * FURTHER_RAYS);
   return candidates
-    ?.sort((first, second) => first.distance - second.distance || first.id - second.id)
-    .slice(0, MOST_LOOKS)
-    .find((each) => canSee(world, slot, at, placeOf(world, each.slot, other), true))?.slot;
+    .slice(0, NEAREST_RAYS + FURTHER_RAYS)
+    .find((each) => canSee(world, slot, pose.at, placeOf(world, each.slot, other), true))?.slot;
 }
