@@ -148,7 +148,7 @@ describe('speed', () => {
     expect(await world.x()).toBeLessThan(3.5);
   });
 
-  it.fails('is not gained by orders between the inputs', async () => {
+  it('is not gained by orders between the inputs', async () => {
     const world = await play();
     for (let round = 0; round < 5; round++) {
       await world.send(FAR_EAST);
@@ -216,8 +216,8 @@ describe('an NPC', () => {
   }
 
   it('goes round an avatar that stands', () => expectToPass([12, 5], [0, 0]));
-  it.fails('keeps clear of one that comes head on, and leaves it where it is', () => expectToPass([22, 5], [-1, 0]));
-  it.fails('keeps clear of one that crosses its way', () => expectToPass([8, 11], [0, -1]));
+  it('keeps clear of one that comes head on, and leaves it where it is', () => expectToPass([22, 5], [-1, 0]));
+  it('keeps clear of one that crosses its way', () => expectToPass([8, 11], [0, -1]));
 
   it('that is idle is pushed aside', async () => {
     const world = await play();

@@ -27,4 +27,5 @@ export const savedForces = z.object({
   version: z.literal(1),
   afflictions: z.array(z.tuple([savedCount, affliction])),
   avatars: z.array(z.tuple([savedCount, avatar])),
+  leads: z.array(z.tuple([savedCount, z.number().min(0)])),
 });

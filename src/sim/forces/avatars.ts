@@ -61,11 +61,19 @@ export function restAvatars(world: World): void {
     avatar.lead = Math.max(0, avatar.lead - paceOf(world, slot) / settings.tickRate);
     if (avatar.movesUntil === tick - 1) agents.columns.inputVelocity.fill(0, 2 * slot, 2 * slot + 2);
   }
+  for (const [slot, lead] of world.leads) {
+    // A tick in which an order moves it is spent already.
+    if (agents.columns.order[slot] !== 0 || agents.columns.isDriven[slot] === 1) continue;
+    const left = lead - paceOf(world, slot) / settings.tickRate;
+    if (left > 0) world.leads.set(slot, left);
+    else world.leads.delete(slot);
+  }
 }
 
 function makeAvatar(world: World, slot: number): Avatar {
   const { velocity, isCrossing } = world.agents.columns;
-  const avatar = { number: 0, lead: 0, movesUntil: 0, claimedAt: 0, claimTicks: 0 };
+  const avatar = { number: 0, lead: world.leads.get(slot) ?? 0, movesUntil: 0, claimedAt: 0, claimTicks: 0 };
+  world.leads.delete(slot);
   takeControl(world, slot);
   catchUp(world, slot);
   // A mid agent would be read as going on with its stride.

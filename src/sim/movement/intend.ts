@@ -110,6 +110,8 @@ function writeRow(stage: Stage, rows: Rows, row: number, slot: number): void {
 function showInput({ inputVelocity }: Columns, bodies: Float32Array, at: number, slot: number): void {
   if (inputVelocity[2 * slot] === 0 && inputVelocity[2 * slot + 1] === 0) return;
   bodies[at + BODY_STEP] = 0;
+  // It can stop dead, or the kernel would have it coast on at that velocity.
+  bodies[at + BODY_AGILITY] = 2 * (Math.abs(inputVelocity[2 * slot]) + Math.abs(inputVelocity[2 * slot + 1]));
   bodies[at + BODY_WANT_X] = inputVelocity[2 * slot];
   bodies[at + BODY_WANT_Y] = inputVelocity[2 * slot + 1];
   bodies[at + BODY_VELOCITY_X] = inputVelocity[2 * slot];

@@ -111,7 +111,12 @@ export function takeControl(world: World, slot: number): void {
 /** Also ends what a mind or a player has it do. */
 export function cancelOrders(world: World, slot: number): void {
   const { orders, gatherings, avatars, agents } = world;
-  if (avatars.size > 0 && avatars.delete(slot)) agents.columns.inputVelocity.fill(0, 2 * slot, 2 * slot + 2);
+  const avatar = avatars.size > 0 ? avatars.get(slot) : undefined;
+  if (avatar) {
+    avatars.delete(slot);
+    world.leads.set(slot, avatar.lead);
+    agents.columns.inputVelocity.fill(0, 2 * slot, 2 * slot + 2);
+  }
   if (world.tasks.of(slot)) endTask(world, slot, 'cancelled');
   else if (agents.columns.order[slot] !== 0) endMove(world, slot, 'cancelled');
   for (let next = orders.takeNext(slot); next !== undefined; next = orders.takeNext(slot)) {

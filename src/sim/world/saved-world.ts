@@ -106,7 +106,7 @@ export function saveWorld(world: World): z.input<typeof savedWorld> {
     minds: world.minds.save(),
     groups: world.groups.save(),
     hostility: world.hostility.save(),
-    forces: { version: 1, afflictions: [...world.afflictions], avatars: [...world.avatars] },
+    forces: { version: 1, afflictions: [...world.afflictions], avatars: [...world.avatars], leads: [...world.leads] },
     planner: world.planner.save(),
     events: world.events.save(),
   };
@@ -143,6 +143,7 @@ function restoreBehaviour(world: World, { tasks, minds, groups, hostility, force
   for (const [team, stance] of hostility?.stances ?? []) world.hostility.set(team, stance);
   for (const [slot, affliction] of forces?.afflictions ?? []) world.afflictions.set(slot, affliction);
   for (const [slot, avatar] of forces?.avatars ?? []) world.avatars.set(slot, avatar);
+  for (const [slot, lead] of forces?.leads ?? []) world.leads.set(slot, lead);
 }
 
 function inOrder<Item extends { readonly id: number }>(items: ReadonlyMap<number, Item>): Item[] {

@@ -69,6 +69,8 @@ export class World {
   /** By slot. */
   readonly afflictions = new Map<number, Affliction>();
   readonly avatars = new Map<number, Avatar>();
+  /** By slot, the lead of each that an order has taken from its player. Otherwise orders would wipe it out. */
+  readonly leads = new Map<number, number>();
   readonly enemyFinder: EnemyFinder = new EnemyFinder(this);
   readonly census: Census = new Census(this);
   /** By slot, for the agents that are on a link. */
