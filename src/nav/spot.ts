@@ -23,8 +23,8 @@ export class Spot {
     return this.set(other.x, other.y, other.height);
   }
 
-  /** Reads three numbers from a packed array. */
-  read(values: ArrayLike<number>, at: number): this {
+  /** Only ever from this one kind of array: a second would slow down every loop that V8 compiles it into. */
+  read(values: Float64Array, at: number): this {
     return this.set(values[at], values[at + 1], values[at + 2]);
   }
 
@@ -32,6 +32,16 @@ export class Spot {
     values[at] = this.x;
     values[at + 1] = this.y;
     values[at + 2] = this.height;
+  }
+
+  readTuple(tuple: readonly number[]): this {
+    return this.set(tuple[0], tuple[1], tuple[2]);
+  }
+
+  writeTuple(tuple: number[]): void {
+    tuple[0] = this.x;
+    tuple[1] = this.y;
+    tuple[2] = this.height;
   }
 
   toTuple(): [number, number, number] {

@@ -64,6 +64,24 @@ export class Cells {
     return this.isOpen(x, y) ? regionOf(this.wordAt(x, y)) * this.table.length + this.sectorAt(x, y) : NO_PATCH;
   }
 
+  /** Whether a box of cells has no wall. It gives false for one that is wider or taller than a sector, unseen. */
+  isSmallBoxOpen(west: number, north: number, east: number, south: number): boolean {
+    if (east - west >= SECTOR_SIDE || south - north >= SECTOR_SIDE) return false;
+    if (!this.contains(west, north) || !this.contains(east, south)) return false;
+    const { words, table } = this;
+    for (let left = west; left <= east; left = (left | SECTOR_MASK) + 1) {
+      const wanted =
+        (-1 << (left & SECTOR_MASK)) & (-1 >>> (SECTOR_MASK - (Math.min(east, left | SECTOR_MASK) & SECTOR_MASK)));
+      for (let top = north; top <= south; top = (top | SECTOR_MASK) + 1) {
+        const rows = table[this.sectorAt(left, top)] + OPEN_ROWS - (top & ~SECTOR_MASK);
+        let open = wanted;
+        for (let row = Math.min(south, top | SECTOR_MASK); row >= top; row--) open &= words[rows + row];
+        if (open !== wanted) return false;
+      }
+    }
+    return true;
+  }
+
   /** The first cell of row `y` from `x` eastward that costs more than `dearest`, or `last + 1` if that comes first. */
   nextBarrier(x: number, y: number, last: number, dearest: number): number {
     for (let at = x; at <= last; at = (at | SECTOR_MASK) + 1) {

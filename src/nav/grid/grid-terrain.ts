@@ -84,6 +84,8 @@ export class GridTerrain implements Terrain {
   }
 
   costAlong(from: Spot, to: Spot): number {
+    if (this.view.layer.uniform && !this.view.stamped)
+      return this.cheapestCost * lengthOf(to.x - from.x, to.y - from.y);
     return lineCost(this.cells, from.x - this.shift, from.y - this.shift, to.x - this.shift, to.y - this.shift);
   }
 
@@ -138,6 +140,16 @@ export class GridTerrain implements Terrain {
   }
 
   slide(spot: Spot, offsetX: number, offsetY: number, radius: number): void {
+    const { x, y } = spot;
+    const { shift } = this;
+    if (
+      sweep
+        .aim(x - shift, y - shift, x - shift + offsetX, y - shift + offsetY, this.remainder(radius) + SKIN)
+        .isInTheOpen(this.cells)
+    ) {
+      spot.set(x + offsetX, y + offsetY, 0);
+      return;
+    }
     slideOverCells(this.cells, this.toLayer(spot, spot), offsetX, offsetY, this.remainder(radius));
     this.toMap(spot, spot);
   }

@@ -1,6 +1,7 @@
 // Straight lines over a layer: where a moving circle first meets a wall, and what the ground on the way costs.
 import { clamp, lengthOf } from '../../core/geometry.js';
 import { ANY_COST, type Cells } from './cells.js';
+import { SECTOR_SIDE } from './tile.js';
 
 /** A body may come this much closer than its radius, so that rounding never blocks one that runs along a wall. */
 const TOUCH = 1e-7;
@@ -33,7 +34,18 @@ export class Sweep {
 
   /** The share of the way at which it first meets a wall, or 1. */
   firstHit(cells: Cells): number {
-    return this.run(cells, ANY_COST, false);
+    return this.isInTheOpen(cells) ? 1 : this.run(cells, ANY_COST, false);
+  }
+
+  /** Most short looks have no wall anywhere near, which is quicker to tell. */
+  isInTheOpen(cells: Cells): boolean {
+    const { x, y, alongX, alongY } = this;
+    const reach = this.radius + 8 * TOUCH;
+    if (Math.abs(alongX) > SECTOR_SIDE || Math.abs(alongY) > SECTOR_SIDE) return false;
+    const west = Math.floor(x + Math.min(alongX, 0) - reach) | 0;
+    const north = Math.floor(y + Math.min(alongY, 0) - reach) | 0;
+    const east = Math.floor(x + Math.max(alongX, 0) + reach) | 0;
+    return cells.isSmallBoxOpen(west, north, east, Math.floor(y + Math.max(alongY, 0) + reach) | 0);
   }
 
   /** Goes row by row, and looks closely only at the walls within the columns that it passes there. */

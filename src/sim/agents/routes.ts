@@ -87,12 +87,22 @@ export class Routes implements SharedRoutes {
   }
 
   /** `spots` are packed. */
-  set(slot: number, spots: ArrayLike<number>, begin: number, end: number): void {
+  set(slot: number, spots: Float64Array, begin: number, end: number): void {
     this.clear(slot);
     this.makeRoom(end - begin);
     this.next[slot] = this.used;
     this.write(spots, begin, end, this.bounds, 4 * slot);
     this.end[slot] = this.used;
+  }
+
+  /** For a route of one waypoint that is the agent's own. */
+  moveOnly(slot: number, to: Spot): void {
+    const { bounds } = this;
+    to.write(this.points, this.next[slot]);
+    bounds[4 * slot] = to.x;
+    bounds[4 * slot + 1] = to.y;
+    bounds[4 * slot + 2] = to.x;
+    bounds[4 * slot + 3] = to.y;
   }
 
   /**
@@ -135,10 +145,10 @@ export class Routes implements SharedRoutes {
   }
 
   /** Lengths are summed from the far end, so that a restored route has the very same ones. */
-  private write(spots: ArrayLike<number>, begin: number, end: number, bounds: Float64Array, box: number): void {
+  private write(spots: Float64Array, begin: number, end: number, bounds: Float64Array, box: number): void {
     const { points } = this;
     this.used += ((end - begin) / SPOT_SIZE) * WAYPOINT_SIZE;
-    bounds.fill(Infinity, box, box + 2).fill(-Infinity, box + 2, box + 4);
+    for (let side = 0; side < 4; side++) bounds[box + side] = spots[begin + (side & 1)];
     let beyond = 0;
     for (let from = end - SPOT_SIZE, to = this.used - WAYPOINT_SIZE; from >= begin; from -= SPOT_SIZE) {
       for (let axis = 0; axis < SPOT_SIZE; axis++) points[to + axis] = spots[from + axis];

@@ -119,7 +119,7 @@ function handOver(world: World, pending: PendingField): number | undefined {
     field,
   });
   const cost = Math.min(terrain.costAt(anchor.set(field.target.x, field.target.y, 0)), DEAREST_GROUND);
-  const shortfall = anchor.distanceTo(goal.read(pending.header.goal, 0));
+  const shortfall = anchor.distanceTo(goal.readTuple(pending.header.goal));
   const reach = openRadiusOf(slots.length, pitchFor(columns.radius[slots[0]], orders.styles.of(order).spacing));
   for (const slot of slots) {
     follow(world, slot, id, serial);

@@ -92,7 +92,7 @@ export function renewFlows(world: World, spoilt: readonly Flow[]): void {
     const slots = ids.flatMap((id) => followersOf(world, id));
     if (slots.length === 0) continue;
     for (const id of ids) flows.get(id).isStale = true;
-    requestFlow(world, order, agents.columns.priority[slots[0]] as Priority, position.read(goal, 0), slots);
+    requestFlow(world, order, agents.columns.priority[slots[0]] as Priority, position.readTuple(goal), slots);
   }
 }
 

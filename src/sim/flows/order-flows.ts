@@ -52,7 +52,7 @@ export function orderCorridor(world: World, { order, goal, slots: asked }: Group
   const grounds = viewers.map((slot) => ({ layer: agents.columns.layer[slot], team: agents.columns.team[slot] }));
   const leases = grounds.map(({ layer, team }): Lease => ground.lease(layer, team));
   agents.positionOf(slots[0], from);
-  const search = world.terrainOf(slots[0]).priceOfRoute(from, to.read(goal, 0)) + sources.length * PRICE_PER_SOURCE;
+  const search = world.terrainOf(slots[0]).priceOfRoute(from, to.readTuple(goal)) + sources.length * PRICE_PER_SOURCE;
   flows.planner.orderCorridor(
     {
       serial: ++planner.lastBatch,

@@ -22,7 +22,7 @@ const to = new Spot();
 export function teleport(world: World, slot: number, point: Spot): boolean {
   const { radius, isCrossing } = world.agents.columns;
   const terrain = world.terrainOf(slot);
-  if (isCrossing[slot] === 1) from.read(world.crossings.get(slot)?.exit ?? [], 0);
+  if (isCrossing[slot] === 1) from.readTuple(world.crossings.get(slot)?.exit ?? []);
   else placeOf(world, slot, from);
   if (!terrain.nearest(from, radius[slot], Infinity, undefined, from)) return false;
   if (!terrain.nearest(point, radius[slot], DEFAULT_SNAP, from, to)) return false;

@@ -45,7 +45,7 @@ export class Offers {
   nearest(action: string, from: Spot, within: number, suits: (offer: Offer) => boolean): Offer | undefined {
     let [best, least]: [Offer | undefined, number] = [undefined, within];
     for (const each of this.byAction.get(action) ?? []) {
-      const distance = place.read(each.at, 0).distanceTo(from);
+      const distance = place.readTuple(each.at).distanceTo(from);
       if (distance >= least || each.users >= each.capacity || !suits(each)) continue;
       best = each;
       least = distance;

@@ -22,7 +22,7 @@ const enemyId: Value = ({ world, slot }) => world.agents.columns.enemy[slot] - 1
 export const POINTS: Record<string, Locator> = {
   here: ({ world, slot }, out) => Boolean(placeOf(world, slot, out)),
   home: ({ world, slot, group }, out) =>
-    Boolean(group ? out.read(group.home, 0) : out.read(world.agents.columns.home, slot * SPOT_SIZE)),
+    Boolean(group ? out.readTuple(group.home) : out.read(world.agents.columns.home, slot * SPOT_SIZE)),
   enemy: enemyAt,
   enemyAt,
   noise: ({ world, slot }, out) =>

@@ -51,7 +51,7 @@ function reserve(thinker: Thinker, at: number, action: string, within: number | 
   // A link may lead where no walk does.
   const suits = ({ teams, at, reach }: Offer): boolean =>
     (teams?.includes(team[slot]) ?? true) &&
-    (world.ground.links.size > 0 || terrain.nearest(place.read(at, 0), radius[slot], reach, position, stand));
+    (world.ground.links.size > 0 || terrain.nearest(place.readTuple(at), radius[slot], reach, position, stand));
   const offer = world.minds.offers.nearest(action, position, lengthOr(world, within, Infinity), suits);
   if (offer === undefined) return FAILURE;
   offer.users++;
@@ -66,7 +66,8 @@ function goOn(thinker: Thinker, at: number, offer: Offer): Status {
   const about = { action: offer.action, offer: offer.id };
   if (memory[at + USE] === 0) {
     const walk = progressOf(thinker, memory[at + WALK]);
-    const gap = placeOf(world, slot, position).distanceTo(place.read(offer.at, 0)) - world.agents.columns.radius[slot];
+    const gap =
+      placeOf(world, slot, position).distanceTo(place.readTuple(offer.at)) - world.agents.columns.radius[slot];
     if (gap > offer.reach && walk !== SUCCESS) return walk;
     endTask(thinker, memory[at + WALK]);
     memory[at + USE] =

@@ -33,7 +33,7 @@ export function enterLink(world: World, slot: number): void {
   const link = ground.links.get(linkOfPassage(passage));
   const terrain = world.terrainOf(slot);
   const ends = link && mayUse(link, columns.layer[slot], columns.team[slot]) ? endsOf(link, passage) : undefined;
-  const onGround = (end: readonly number[], out: Spot): boolean => terrain.linkEnd(out.read(end, 0), out);
+  const onGround = (end: readonly number[], out: Spot): boolean => terrain.linkEnd(out.readTuple(end), out);
   agents.positionOf(slot, position);
   if (
     !link ||
@@ -83,7 +83,7 @@ export function advanceCrossings(world: World): void {
     noteStop(world, slot);
     if (--crossing.ticksLeft > 0) continue;
     // A building may have gone up there meanwhile, or the agent may have grown.
-    world.terrainOf(slot).escape(exit.read(crossing.exit, 0), radius[slot]);
+    world.terrainOf(slot).escape(exit.readTuple(crossing.exit), radius[slot]);
     exit.write(positions, at);
     velocity.fill(0, at, at + SPOT_SIZE);
     room[slot] = 0;

@@ -46,16 +46,29 @@ export function endLeg(world: World, slot: number): void {
   halt(world, slot, 'stop');
 }
 
-/** Gives a leg another goal, which the last bend of its route must see. */
+/** Whether a leg is on a route of its own that ends at its goal. */
+export function hasPlainLeg({ agents: { columns } }: World, slot: number): boolean {
+  const { order, routeState, placeState, nextPassage, isRouteCut, detourState } = columns;
+  const isPlanned = order[slot] !== 0 && routeState[slot] === ROUTE.arrives && placeState[slot] === PLACE.goal;
+  return isPlanned && nextPassage[slot] === 0 && isRouteCut[slot] === 0 && detourState[slot] === DETOUR.none;
+}
+
+/** Gives a plain leg another goal, which the last bend of its route or, with none, the agent must see. */
 export function moveGoal(world: World, slot: number, goal: Spot): void {
   const { columns, routes } = world.agents;
   if (columns.gait[slot] === GAIT.jumping) catchUp(world, slot);
-  const spots = routes.copyAhead(slot, new Float64Array(routes.countAhead(slot) * SPOT_SIZE), 0);
-  for (const column of [columns.goal, columns.place]) goal.write(column, slot * SPOT_SIZE);
-  goal.write(spots, spots.length - SPOT_SIZE);
-  routes.set(slot, spots, 0, spots.length);
+  goal.write(columns.goal, slot * SPOT_SIZE);
+  goal.write(columns.place, slot * SPOT_SIZE);
+  if (routes.countAhead(slot) === 1) {
+    routes.moveOnly(slot, goal);
+  } else {
+    const spots = routes.copyAhead(slot, new Float64Array(routes.countAhead(slot) * SPOT_SIZE), 0);
+    goal.write(spots, spots.length - SPOT_SIZE);
+    routes.set(slot, spots, 0, spots.length);
+  }
   columns.goalKey[slot] = goalKeyOf(goal);
   columns.leastRemaining[slot] = routes.lengthFrom(slot, world.agents.positionOf(slot, position));
+  restartClocks(world, slot);
 }
 
 /** It keeps to its route, so that it does not falter if another move follows. */

@@ -170,7 +170,7 @@ function beginNext(world: World, slot: number): void {
 }
 
 function beginQueuedMove(world: World, slot: number, next: QueuedOrder): void {
-  beginMove(world, slot, next.id, next.priority, spot.read(next.goal, 0), goalKeyOf(spot));
+  beginMove(world, slot, next.id, next.priority, spot.readTuple(next.goal), goalKeyOf(spot));
   limitTime(world, slot, world.orders.styles.of(next.id).timeout);
   takePlace(world, slot, next);
   if (next.placeState !== PLACE.awaited) requestRoute(world, slot);

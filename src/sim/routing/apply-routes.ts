@@ -101,7 +101,10 @@ function applyDetours(world: World, batch: Batch): void {
     detourState[slot] = isFound ? DETOUR.followed : DETOUR.none;
     if (!isFound) continue;
     // The search ends beside a blocker that stands on the very end. The agent has not arrived there.
-    const route = [...points.subarray(begin, end), ...plans.subarray(plan + PLAN.place, plan + PLAN.place + SPOT_SIZE)];
+    const route = Float64Array.from([
+      ...points.subarray(begin, end),
+      ...plans.subarray(plan + PLAN.place, plan + PLAN.place + SPOT_SIZE),
+    ]);
     const isWhole = start.read(points, end - SPOT_SIZE).distanceTo(waypoint.read(plans, plan + PLAN.place)) === 0;
     follow(world, slot, route, 0, route.length - (isWhole ? SPOT_SIZE : 0));
     setOff(world, slot, serial);
@@ -119,7 +122,7 @@ function leaveRoute(world: World, slot: number): void {
   columns.isRouteCut[slot] = 0;
 }
 
-function follow(world: World, slot: number, points: ArrayLike<number>, begin: number, end: number): void {
+function follow(world: World, slot: number, points: Float64Array, begin: number, end: number): void {
   leaveRoute(world, slot);
   world.agents.routes.set(slot, points, firstWaypoint(world, slot, points, begin, end), end);
 }
@@ -138,7 +141,7 @@ function setOff(world: World, slot: number, serial: number): void {
 }
 
 /** The agent may have walked on since the route was asked for: past its first bend, or out of sight of it. */
-function firstWaypoint(world: World, slot: number, points: ArrayLike<number>, begin: number, end: number): number {
+function firstWaypoint(world: World, slot: number, points: Float64Array, begin: number, end: number): number {
   const { agents } = world;
   const walked = placeOf(world, slot, position).distanceTo(start.read(points, begin));
   const [second, third] = [begin + SPOT_SIZE, begin + 2 * SPOT_SIZE];

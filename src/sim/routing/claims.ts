@@ -1,6 +1,6 @@
 // Members of a gathering who have come near take their places from it.
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
-import { RayHit } from '../../nav/terrain.js';
+import { RayHit, type Terrain } from '../../nav/terrain.js';
 import { DETOUR, PLACE, ROUTE } from '../agents/columns.js';
 import type { World } from '../world/world.js';
 import { APPROACH_RADII } from './gatherings.js';
@@ -51,9 +51,7 @@ export function headForPlace(world: World, slot: number): void {
   const terrain = world.terrainOf(slot);
   const distance = agents.positionOf(slot, position).distanceTo(place.read(columns.place, slot * SPOT_SIZE));
   const isStraight =
-    terrain.raycast(position, place, columns.radius[slot], hit) &&
-    terrain.costAlong(position, place) <=
-      DEAREST_SHORTCUT * distance * Math.max(terrain.costAt(position), terrain.costAt(place));
+    terrain.raycast(position, place, columns.radius[slot], hit) && isCheapWay(terrain, position, place);
   columns.claimsWithin[slot] = 0;
   columns.detourState[slot] = DETOUR.none;
   if (!isStraight) {
@@ -67,4 +65,13 @@ export function headForPlace(world: World, slot: number): void {
   columns.waitingAs[slot] = 0;
   columns.routeState[slot] = columns.placeState[slot] === PLACE.short ? ROUTE.short : ROUTE.arrives;
   columns.leastRemaining[slot] = distance;
+}
+
+/** For a straight way that is clear. */
+export function isCheapWay(terrain: Terrain, from: Spot, to: Spot): boolean {
+  const cost = terrain.costAlong(from, to) / DEAREST_SHORTCUT;
+  const distance = from.distanceTo(to);
+  return (
+    cost <= distance * terrain.cheapestCost || cost <= distance * Math.max(terrain.costAt(from), terrain.costAt(to))
+  );
 }

@@ -77,7 +77,7 @@ export class Gatherings {
 
   isNear(id: number, position: Spot, radius: number): boolean {
     const { anchor, reach } = this.open.get(id) as Gathering;
-    return position.distanceTo(candidate.read(anchor, 0)) <= reach + APPROACH_RADII * radius;
+    return position.distanceTo(candidate.readTuple(anchor)) <= reach + APPROACH_RADII * radius;
   }
 
   distanceToDeepest(id: number, position: Spot): number {

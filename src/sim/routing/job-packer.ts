@@ -80,7 +80,7 @@ export class JobPacker {
     const routed = Math.min(byLanes ? members.length : members.filter((slot) => flow[slot] === 0).length, MOST_ROUTED);
     this.draft.mayWait =
       members.length * PRICE_PER_MEMBER > SLICE_PRICE && members.every((slot) => tier[slot] !== TIER.near);
-    const search = this.world.terrainOf(members[members.length - 1]).priceOfRoute(from, to.read(goal, 0));
+    const search = this.world.terrainOf(members[members.length - 1]).priceOfRoute(from, to.readTuple(goal));
     const price = SEARCHES_PER_GROUP * search + members.length * PRICE_PER_PLACE + routed * PRICE_PER_MEMBER;
     return this.closeRequest(members.length, price, this.world.orders.styles.of(order), byLanes);
   }
@@ -153,7 +153,7 @@ export class JobPacker {
     from.read(agents.columns.place, slot * SPOT_SIZE);
     for (const queued of orders.queueOf(slot)) {
       if (queued.id === order) return from;
-      if (queued.type === 'move') from.read(queued.place, 0);
+      if (queued.type === 'move') from.readTuple(queued.place);
     }
     return undefined;
   }

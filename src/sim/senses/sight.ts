@@ -134,10 +134,10 @@ function lookForEnemy(world: World, slot: number, turn: number): number | undefi
 }
 
 function firstInView(world: World, slot: number, candidates: Candidate[], turn: number): number | undefined {
+  const sees = (each: Candidate): boolean => canSee(world, slot, pose.at, placeOf(world, each.slot, other), true);
+  if (candidates.length === 1) return sees(candidates[0]) ? candidates[0].slot : undefined;
   candidates.sort((first, second) => first.distance - second.distance || first.id - second.id);
   const batches = Math.max(1, Math.ceil((candidates.length - NEAREST_RAYS) / FURTHER_RAYS));
   candidates.splice(NEAREST_RAYS, (turn % batches) * FURTHER_RAYS);
-  return candidates
-    .slice(0, NEAREST_RAYS + FURTHER_RAYS)
-    .find((each) => canSee(world, slot, pose.at, placeOf(world, each.slot, other), true))?.slot;
+  return candidates.slice(0, NEAREST_RAYS + FURTHER_RAYS).find(sees)?.slot;
 }

@@ -56,7 +56,7 @@ export function guard(world: World, slot: number, task: Task<TaskOf<'guard'>>): 
   if (target !== undefined && ward === undefined) return 'targetLost';
   if (ward !== undefined) placeOf(world, ward, post);
   else if (at) spotOf(world, at, post);
-  else post.read(task.anchor, 0);
+  else post.readTuple(task.anchor);
   const leash = lengthOr(world, task.spec.leash, USUAL_LEASH);
   const away = placeOf(world, slot, position).distanceTo(post);
   if (task.phase === GUARD.returning && (away < leash / 2 || task.legOutcome)) task.phase = GUARD.watching;
@@ -116,7 +116,7 @@ function aimAt(world: World, task: Task, target: number): void {
   task.until = world.tick;
   task.legOutcome = undefined;
   task.patience = undefined;
-  if (slot !== undefined) task.lastSeenAt = placeOf(world, slot, quarry).toTuple();
+  if (slot !== undefined) placeOf(world, slot, quarry).writeTuple(task.lastSeenAt);
 }
 
 function breakOff(world: World, slot: number, task: Task): void {
@@ -141,12 +141,12 @@ function hunt(world: World, slot: number, task: Task, range: number, bySight: bo
   setInRange(world, slot, task, isClose && isSeen);
   if (!bySight || isSeen) {
     task.until = tick;
-    task.lastSeenAt = quarry.toTuple();
+    quarry.writeTuple(task.lastSeenAt);
     closeInOn(target, slot, task, range, true);
     return true;
   }
   if (tick - task.until > memoryTicksOf(world, slot)) return false;
-  headFor(world, slot, task, quarry.read(task.lastSeenAt, 0), undefined);
+  headFor(world, slot, task, quarry.readTuple(task.lastSeenAt), undefined);
   return true;
 }
 

@@ -55,7 +55,7 @@ export function distanceToGoal({ agents }: World, slot: number, spot: Spot): num
 /** Whether a new leg to the goal of the one that has ended could take the agent any nearer. */
 export function isWorthRetrying(world: World, slot: number, { legOutcome, legEnd, legVersion }: Task): boolean {
   if (legOutcome === 'stuck' || (legOutcome === 'partial' && legVersion !== world.ground.version)) return true;
-  const moved = placeOf(world, slot, position).distanceTo(goal.read(legEnd, 0));
+  const moved = placeOf(world, slot, position).distanceTo(goal.readTuple(legEnd));
   return moved > DISPLACED_RADII * world.agents.columns.radius[slot];
 }
 

@@ -25,9 +25,13 @@ export function reviewPatience(
     patience?.packSize === packSize &&
     distance >= patience.distance - radius &&
     distance <= patience.distance + DISPLACED_RADII * radius &&
-    before.read(patience.targetAt, 0).distanceTo(targetAt) <= radius / 2;
+    before.readTuple(patience.targetAt).distanceTo(targetAt) <= radius / 2;
   if (isAsBefore) return;
-  task.patience = { targetAt: targetAt.toTuple(), distance, packSize, until: 0 };
+  // In place: a new object would live just long enough to be copied by the collector.
+  task.patience ??= { targetAt: targetAt.toTuple(), distance, packSize, until: 0 };
+  targetAt.writeTuple(task.patience.targetAt);
+  task.patience.distance = distance;
+  task.patience.packSize = packSize;
   pressOn(world, task);
 }
 

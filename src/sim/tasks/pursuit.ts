@@ -1,9 +1,10 @@
 // Takes all who are after one agent toward it: from afar as one group, and at the last to posts in rings around it.
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { RayHit } from '../../nav/terrain.js';
-import { PLACE, ROUTE } from '../agents/columns.js';
+import { ROUTE } from '../agents/columns.js';
 import { Pose, placeOf, poseOf } from '../lod/pose.js';
-import { LONGEST_LOOK, moveGoal } from '../orders/moves.js';
+import { hasPlainLeg, LONGEST_LOOK, moveGoal } from '../orders/moves.js';
+import { isCheapWay } from '../routing/claims.js';
 import { ticksIn } from '../world/units.js';
 import type { World } from '../world/world.js';
 import { distanceToGoal, isWalking, isWorthRetrying, stopWalking, walkTo, walkTogether } from './legs.js';
@@ -14,7 +15,7 @@ import type { Task } from './task-book.js';
 const SECONDS_BETWEEN_LOOKS = 0.2;
 const LOOKS_BETWEEN_RETRIES = 10;
 /** A leg stands until its goal is off by this share of the way that is left, or half the agent's radius. */
-const TOLERATED_SHARE = 0.15;
+const TOLERATED_SHARE = 0.2;
 /** A route is bent toward a goal that has moved until that is this share of the way from where it was searched for. */
 const BENT_SHARE = 0.5;
 /** Those within this of the outermost ring make for posts. */
@@ -103,7 +104,8 @@ function movePack(world: World, target: number, pack: readonly Hunter[]): void {
 /** For a hunter at `position`, and a target in `pose`. */
 function closerOf(hunter: Hunter, distance: number, radius: number, targetRadius: number): Closer {
   const { at, velocity } = pose;
-  const [offsetX, offsetY] = [position.x - at.x, position.y - at.y];
+  const offsetX = position.x - at.x;
+  const offsetY = position.y - at.y;
   const ownRing = targetRadius + radius + RANGE_SHARE * hunter.range;
   const isTargetLeaving = velocity.x * offsetX + velocity.y * offsetY < 0;
   return { hunter, radius, ownRing, distance, offsetX, offsetY, isTargetLeaving, isInFront: false, isPlaced: false };
@@ -118,7 +120,7 @@ function travel(world: World, target: number, hunters: readonly Hunter[]): void 
     if (!headFor(world, slot, task, pose.at, searching) && flow[slot] !== 0) onField.push(slot);
   if (searching.length === 0) return;
   for (const slot of searching.length >= LEAST_SHARE_FOR_ALL * onField.length ? searching.concat(onField) : searching) {
-    (world.tasks.of(slot) as Task).plannedFor = pose.at.toTuple();
+    pose.at.writeTuple((world.tasks.of(slot) as Task).plannedFor);
     walkTogether(slot, pose.at, -1 - target);
   }
 }
@@ -162,11 +164,20 @@ export function headFor(world: World, slot: number, task: Task, goal: Spot, sear
     return false;
   }
   const isStraight = distance <= LONGEST_LOOK && world.terrainOf(slot).raycast(position, goal, radius[slot], hit);
+  if (
+    isStraight &&
+    world.agents.routes.countAhead(slot) === 1 &&
+    hasPlainLeg(world, slot) &&
+    isCheapWay(world.terrainOf(slot), position, goal)
+  ) {
+    moveGoal(world, slot, goal);
+    return true;
+  }
   if (!isStraight && bendRoute(world, slot, task, goal, distance)) return true;
   if (searching && !isStraight) {
     searching.push(slot);
   } else {
-    task.plannedFor = goal.toTuple();
+    goal.writeTuple(task.plannedFor);
     walkTo(world, slot, task, goal);
   }
   return true;
@@ -185,11 +196,12 @@ function isAsNearAsItGets(world: World, slot: number, task: Task): boolean {
 function bendRoute(world: World, slot: number, task: Task, goal: Spot, distance: number): boolean {
   const { columns, routes } = world.agents;
   const count = routes.countAhead(slot);
-  const isPlain =
-    columns.routeState[slot] === ROUTE.arrives &&
-    columns.placeState[slot] === PLACE.goal &&
-    columns.nextPassage[slot] === 0;
-  if (!isPlain || count < 2 || bend.read(task.plannedFor, 0).distanceTo(goal) > BENT_SHARE * distance) return false;
+  if (
+    !hasPlainLeg(world, slot) ||
+    count < 2 ||
+    bend.readTuple(task.plannedFor).distanceTo(goal) > BENT_SHARE * distance
+  )
+    return false;
   const spots = routes.copyAhead(slot, new Float64Array(count * SPOT_SIZE), 0);
   if (!world.terrainOf(slot).raycast(bend.read(spots, (count - 2) * SPOT_SIZE), goal, columns.radius[slot], hit))
     return false;

@@ -52,7 +52,7 @@ export function wander(world: World, slot: number, task: Task<TaskOf<'wander'>>)
   }
   const radius = lengthOr(world, given, USUAL_WANDER_RADIUS);
   if (home) spotOf(world, home, centre);
-  else centre.read(task.anchor, 0);
+  else centre.readTuple(task.anchor);
   placeOf(world, slot, position);
   const isOutside = lengthOf(position.x - centre.x, position.y - centre.y) > radius + radii[slot];
   // At first, a home that is near may still be behind a wall or on another storey.
@@ -97,7 +97,7 @@ function isGettingNowhere(world: World, slot: number, task: Task, wanted: number
   const { speed, slowing } = world.agents.columns;
   const { stuckSeconds } = world.settings;
   const pace = Math.min(speed[slot], lengthOr(world, task.spec.speed, Infinity));
-  const run = position.distanceTo(goal.read(task.anchor, 0));
+  const run = position.distanceTo(goal.readTuple(task.anchor));
   if (task.until === 0 || slowing[slot] > 0 || run > Math.min(wanted / 2, LEAST_PACE * pace * stuckSeconds)) {
     task.until = world.tick + ticksIn(world, stuckSeconds);
     task.anchor = position.toTuple();

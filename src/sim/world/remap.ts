@@ -52,7 +52,7 @@ export function convertWorld(world: World, remapping: Remapping): void {
     );
     markBody(columns, slot, ground.map);
     columns.goalKey[slot] = goalKeyOf(spot.read(columns.goal, slot * SPOT_SIZE));
-    for (const queued of orders.queueOf(slot)) queued.goal = remapping.spot(spot.read(queued.goal, 0)).toTuple();
+    for (const queued of orders.queueOf(slot)) queued.goal = remapping.spot(spot.readTuple(queued.goal)).toTuple();
   }
   for (const entry of orders.styles.byOrder.values()) entry.style = convertStyle(entry.style, remapping);
   for (const obstacle of [...ground.obstacles.values()]) {
@@ -60,7 +60,7 @@ export function convertWorld(world: World, remapping: Remapping): void {
     ground.add(convertObstacle(obstacle, remapping));
   }
   for (const link of [...ground.links.values()]) {
-    const [from, to] = [link.from, link.to].map((end) => remapping.spot(spot.read(end, 0)).toTuple());
+    const [from, to] = [link.from, link.to].map((end) => remapping.spot(spot.readTuple(end)).toTuple());
     ground.removeLink(link);
     ground.addLink({
       ...link,
@@ -72,7 +72,7 @@ export function convertWorld(world: World, remapping: Remapping): void {
   }
   // One that is on a link is put down at its far end.
   for (const [slot, { exit }] of world.crossings)
-    remapping.spot(spot.read(exit, 0)).write(columns.position, slot * SPOT_SIZE);
+    remapping.spot(spot.readTuple(exit)).write(columns.position, slot * SPOT_SIZE);
   world.edits.recent = [];
   convertWatchers(world, remapping);
   convertBehaviour(world, remapping);
