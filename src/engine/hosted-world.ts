@@ -77,7 +77,7 @@ export class HostedWorld {
       throw new CallError('badState', `world ${quote(this.name)} keeps its own time; pause it to step it`);
     let turnedAt = performance.now();
     for (let done = 0; done < ticks; done++) {
-      if (this.world.crew.wantsTurn || performance.now() - turnedAt > MILLISECONDS_BETWEEN_TURNS) {
+      if (this.world.crew.takeTurn() || performance.now() - turnedAt > MILLISECONDS_BETWEEN_TURNS) {
         await nextTurn();
         turnedAt = performance.now();
       }

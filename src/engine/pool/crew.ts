@@ -6,6 +6,7 @@ import { Board, type Work } from './board.js';
 import type { ShiftJob } from './shift-job.js';
 
 export interface Workers {
+  readonly count: number;
   /** How many could take a job now. */
   available(): number;
   start(job: ShiftJob): void;
@@ -22,7 +23,7 @@ const MILLISECONDS_TO_STOP = 200;
 
 export class PoolCrew implements Crew {
   readonly kernel: CrowdKernel;
-  wantsTurn = false;
+  private isOwedTurn = false;
   private readonly workers: Workers;
   private readonly board = new Board();
 
@@ -31,11 +32,18 @@ export class PoolCrew implements Crew {
     this.workers = workers;
   }
 
+  takeTurn(): boolean {
+    const { isOwedTurn } = this;
+    this.isOwedTurn = false;
+    return isOwedTurn;
+  }
+
   beginShift(stage: Stage, view: () => StageView): Shift {
     const { board, kernel, workers } = this;
     const work: Work = (phase, begin, end) => runPhase(stage, kernel, 0, phase, begin, end);
-    const wanted = Math.min(workers.available(), Math.floor(stage.awake.length / AGENTS_PER_WORKER));
-    this.wantsTurn = wanted > 0;
+    const useful = Math.floor(stage.awake.length / AGENTS_PER_WORKER);
+    const wanted = Math.min(workers.available(), useful);
+    this.isOwedTurn ||= useful > 0 && workers.count > 0;
     if (wanted === 0) return { run: (phase, count) => work(phase, 0, count), end: () => {} };
 
     const job = {

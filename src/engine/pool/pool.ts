@@ -14,6 +14,8 @@ const WORKER_FILE = new URL('../../../workers/jobs.js', import.meta.url).href;
 
 /** A worker has its next job at hand, so it does not stand idle while the main thread is busy. */
 const JOBS_PER_WORKER = 2;
+/** One for a tick's near agents and one for its mid ones. They have room of their own, or route jobs would keep them out. */
+const SHIFTS_PER_WORKER = 2;
 /** A job is pure, so it can be run again after its worker dies. One that fails twice is at fault itself. */
 const ATTEMPTS = 2;
 
@@ -60,6 +62,7 @@ export class Pool {
   /** By priority. A set keeps the order of arrival, and lets a hurried job leave from the middle. */
   private readonly waiting: Set<Entry>[] = [new Set(), new Set(), new Set()];
   private running = 0;
+  private shifts = 0;
   private isStopped = false;
 
   private constructor(workers: number, log: Logger, tileCacheBytes: number) {
@@ -68,7 +71,8 @@ export class Pool {
     this.capacity = Math.max(1, workers * JOBS_PER_WORKER);
     const { kernel, source } = mainKernel();
     this.crew = new PoolCrew(kernel, {
-      available: () => Math.min(workers, this.capacity - this.running),
+      count: workers,
+      available: () => Math.min(workers, workers * SHIFTS_PER_WORKER - this.shifts),
       start: (job) => void this.joinShift(job),
       dismiss: (id) => void this.threads?.threads.find(({ threadId }) => threadId === id)?.terminate(),
     });
@@ -78,7 +82,7 @@ export class Pool {
       workerData: source,
       minThreads: workers,
       maxThreads: workers,
-      concurrentTasksPerWorker: JOBS_PER_WORKER,
+      concurrentTasksPerWorker: JOBS_PER_WORKER + SHIFTS_PER_WORKER,
       stricterFIFO: true,
       recordTiming: false,
     });
@@ -141,12 +145,11 @@ export class Pool {
 
   /** The tick goes on without a worker that fails, so there is nothing to run again. */
   private async joinShift(job: ShiftJob): Promise<void> {
-    this.running++;
+    this.shifts++;
     await this.threads?.run(job).catch((error) => {
       if (!this.isStopped) this.log.warn({ err: error }, 'a worker failed during a tick');
     });
-    this.running--;
-    this.startJobs();
+    this.shifts--;
   }
 
   private async runOnWorker(entry: Entry, threads: Threads): Promise<void> {

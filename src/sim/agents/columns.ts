@@ -205,6 +205,11 @@ export function attachColumns(buffer: ArrayBufferLike, capacity: number): Column
 
 type ViewType<Array> = new (buffer: ArrayBufferLike, byteOffset: number, length: number) => Array;
 
+/** For a column that mostly stays zero. Pages that are never written take no memory, and are always in the cache. */
+export function writeIfChanged(column: Float64Array, slot: number, value: number): void {
+  if (column[slot] !== value) column[slot] = value;
+}
+
 /** Most worlds use only some features. The others' columns are neither saved nor copied, and so take no memory. */
 export function isUnused(column: NumberArray): boolean {
   for (let at = 0; at < column.length; at++) if (column[at] !== 0) return false;

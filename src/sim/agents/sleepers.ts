@@ -10,6 +10,9 @@ const SMALLEST_RADIUS = 0.5;
 const SIDE_PER_RADIUS = 16;
 /** A search that would look in more blocks than this, besides one for each sleeper, takes the whole level. */
 const MOST_EMPTY_BLOCKS = 10_000;
+/** A district is so many blocks a side, as a power of 2, and so many districts fit across. */
+const BLOCKS_PER_DISTRICT_BITS = 2;
+const DISTRICT_BITS = 6;
 const COORDINATE_BITS = 14;
 const COORDINATE_MASK = (1 << COORDINATE_BITS) - 1;
 
@@ -32,6 +35,8 @@ export class Sleepers {
   private search = 0;
   private readonly countsByLevel = new Int32Array(LEVELS);
   private levelsInUse = 0;
+  /** For each district, how many sleep there, which spares most look-ups. Districts repeat, and all levels share them. */
+  private readonly districtCounts = new Int32Array(1 << (2 * DISTRICT_BITS));
 
   reserve(slots: number): void {
     if (slots <= this.next.length) return;
@@ -80,7 +85,10 @@ export class Sleepers {
 
   findAll(): void {
     const { isListed, found } = this;
-    for (let slot = 0; this.foundCount < this.count; slot++) if (isListed[slot] === 1) found[this.foundCount++] = slot;
+    for (let slot = -1; this.foundCount < this.count; ) {
+      slot = isListed.indexOf(1, slot + 1);
+      found[this.foundCount++] = slot;
+    }
   }
 
   /** Adds, by whole blocks, all whose edge is within `reach` of (x, y). */
@@ -89,8 +97,10 @@ export class Sleepers {
       const level = lowestBit(left);
       const perUnit = 1 / (SIDE_PER_RADIUS * radiusOf(level));
       const range = reach + radiusOf(level);
-      const [west, north] = [Math.floor((x - range) * perUnit), Math.floor((y - range) * perUnit)];
-      const [east, south] = [(x + range) * perUnit, (y + range) * perUnit];
+      const west = Math.floor((x - range) * perUnit);
+      const north = Math.floor((y - range) * perUnit);
+      const east = (x + range) * perUnit;
+      const south = (y + range) * perUnit;
       if ((east - west) * (south - north) > this.count + MOST_EMPTY_BLOCKS) this.takeLevel(level);
       else
         for (let row = north; row <= south; row++) {
@@ -105,6 +115,7 @@ export class Sleepers {
   }
 
   private takeBlock(key: number): void {
+    if (this.districtCounts[districtOf(key)] === 0) return;
     const head = this.heads.get(key);
     if (head === undefined || this.searches[head] === this.search) return;
     this.searches[head] = this.search;
@@ -121,6 +132,7 @@ export class Sleepers {
     const level = levelOf(this.keys[slot]);
     this.isListed[slot] += change;
     this.count += change;
+    this.districtCounts[districtOf(this.keys[slot])] += change;
     this.countsByLevel[level] += change;
     this.levelsInUse = (this.levelsInUse & ~(1 << level)) | (Number(this.countsByLevel[level] > 0) << level);
   }
@@ -133,6 +145,12 @@ function radiusOf(level: number): number {
 /** Blocks that lie very far apart may share a key, which costs only time. */
 function keyOf(level: number, column: number, row: number): number {
   return (((level << COORDINATE_BITS) | (row & COORDINATE_MASK)) << COORDINATE_BITS) | (column & COORDINATE_MASK);
+}
+
+function districtOf(key: number): number {
+  const mask = (1 << DISTRICT_BITS) - 1;
+  const row = (key >> (COORDINATE_BITS + BLOCKS_PER_DISTRICT_BITS)) & mask;
+  return (row << DISTRICT_BITS) | ((key >> BLOCKS_PER_DISTRICT_BITS) & mask);
 }
 
 function levelOf(key: number): number {

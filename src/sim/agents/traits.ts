@@ -1,7 +1,7 @@
 import { lengthOf } from '../../core/geometry.js';
 import { classOfLayer, type NavMap } from '../../nav/nav-map.js';
 import { SPOT_SIZE } from '../../nav/spot.js';
-import type { Columns } from './columns.js';
+import { type Columns, writeIfChanged } from './columns.js';
 
 /** How an agent moves, in the map's own space. */
 export interface Traits {
@@ -40,7 +40,7 @@ export const DEFAULT_TRAITS: Traits = {
   memory: 0,
 };
 
-const SENSES = ['sight', 'fieldOfView', 'hearing', 'memory'] as const;
+const MOSTLY_DEFAULT = ['acceleration', 'turnRate', 'mass', 'sight', 'fieldOfView', 'hearing', 'memory'] as const;
 
 /** Quick enough that an order feels answered at once, and slow enough to be seen as a start. */
 const SECONDS_TO_FULL_SPEED = 0.25;
@@ -100,15 +100,11 @@ export function markBody(columns: Columns, slot: number, { classes }: NavMap): v
 export function writeTraits(columns: Columns, slot: number, traits: Traits, layer: number): void {
   columns.radius[slot] = traits.radius + 0;
   columns.speed[slot] = traits.speed + 0;
-  columns.acceleration[slot] = traits.acceleration;
-  columns.turnRate[slot] = traits.turnRate;
-  columns.mass[slot] = traits.mass;
   columns.height[slot] = traits.height;
   columns.isGhost[slot] = Number(!traits.solid);
   columns.slowedByCost[slot] = Number(traits.slowedByCost);
   columns.layer[slot] = layer;
-  // Only on a change, since a write would take memory for a column that is otherwise unused.
-  for (const sense of SENSES) if (columns[sense][slot] !== traits[sense]) columns[sense][slot] = traits[sense];
+  for (const name of MOSTLY_DEFAULT) writeIfChanged(columns[name], slot, traits[name]);
 
   // A lower speed holds at once. Left to the brakes, the agent would be over its limit for many ticks.
   const { velocity } = columns;

@@ -45,7 +45,7 @@ export function sweepTicksAt(tickRate: number): number {
 }
 
 /** Work that comes round every so many ticks is shared out among them in blocks of this many slots. */
-export const BLOCK_SLOTS = 256;
+export const BLOCK_SLOTS = 1024;
 
 function ticksIn(seconds: number, tickRate: number): number {
   return Math.max(1, Math.floor(seconds * tickRate));

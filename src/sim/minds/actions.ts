@@ -114,15 +114,13 @@ export function callInAbsent(world: World, group: Group): void {
 export function progressOf({ world, slot, group }: Thinker, serial: number): Status {
   const { tasks } = world;
   const { fulfilledTask } = world.agents.columns;
-  if (group === undefined)
-    return tasks.of(slot)?.serial === serial ? RUNNING : verdictOf(fulfilledTask[slot] === serial);
-  if (group.members.some((member) => tasks.of(member)?.serial === serial)) return RUNNING;
+  if (group === undefined) return tasks.serialOf(slot) === serial ? RUNNING : verdictOf(fulfilledTask[slot] === serial);
+  if (group.members.some((member) => tasks.serialOf(member) === serial)) return RUNNING;
   return verdictOf(group.members.some((member) => fulfilledTask[member] === serial));
 }
 
 export function endTask(thinker: Thinker, serial: number): void {
-  for (const slot of doersOf(thinker))
-    if (thinker.world.tasks.of(slot)?.serial === serial) dropTask(thinker.world, slot);
+  for (const slot of doersOf(thinker)) if (thinker.world.tasks.serialOf(slot) === serial) dropTask(thinker.world, slot);
 }
 
 function doersOf({ slot, group }: Thinker): readonly number[] {

@@ -33,7 +33,7 @@ export const TESTS: Record<string, Test> = {
   seesEnemy: ({ world, slot }) => world.agents.columns.seesEnemy[slot] === 1,
   remembersEnemy: ({ world, slot }) => world.agents.columns.enemy[slot] !== 0,
   heardNoise: ({ world, slot }) => remembersNoise(world, slot),
-  hasOrder: ({ world, slot }) => world.tasks.of(slot) !== undefined,
+  hasOrder: ({ world, slot }) => world.tasks.serialOf(slot) !== 0,
   inRange: ({ world, slot }) => world.tasks.of(slot)?.isInRange === true,
 };
 

@@ -19,11 +19,11 @@ const LEAST_SWING = 0.25;
 /** Looking past a bend, a body counts as slimmer than it is, since it slides off a corner that it only brushes. */
 const SIGHT_PER_RADIUS = 0.7;
 /**
- * A crowd cannot all get to one corner. So every few ticks, an agent in one looks past its next bend if that is within
+ * A crowd cannot all get to one corner. So every few steps, an agent in one looks past its next bend if that is within
  * so many radii.
  */
 const CROWDED_SWINGS = 16;
-const TICKS_BETWEEN_LOOKS = 4;
+const STEPS_BETWEEN_LOOKS = 4;
 
 const waypoint = new Spot();
 const hit = new RayHit();
@@ -59,7 +59,7 @@ function passWaypoints(stage: Stage, slot: number, position: Spot): void {
   const velocityX = columns.velocity[3 * slot];
   const velocityY = columns.velocity[3 * slot + 1];
   const reach = Math.max(columns.radius[slot], lengthOf(velocityX, velocityY) * stepSeconds);
-  const looksAhead = columns.isCrowded[slot] === 1 && isTurn(stage, TICKS_BETWEEN_LOOKS, slot);
+  const looksAhead = columns.isCrowded[slot] === 1 && isTurn(stage, STEPS_BETWEEN_LOOKS * stage.stepTicks, slot);
   for (let at = routes.next[slot]; at + WAYPOINT_SIZE < routes.end[slot]; at += WAYPOINT_SIZE) {
     const towardX = points[at] - position.x;
     const towardY = points[at + 1] - position.y;

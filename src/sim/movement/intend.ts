@@ -75,8 +75,9 @@ function writeRow(stage: Stage, rows: Rows, row: number, slot: number): void {
   notes[note + NOTE.topSpeed] = intent.topSpeed;
 
   const step = GREATEST_STEP * columns.speed[slot] * stepSeconds;
-  notes[note + NOTE.room] = columns.room[slot];
-  const wallCount = columns.room[slot] > step || stage.strides ? 0 : lookForWalls(stage, rows, row, slot);
+  const room = stage.strides ? Infinity : columns.room[slot];
+  notes[note + NOTE.room] = room;
+  const wallCount = room > step ? 0 : lookForWalls(stage, rows, row, slot);
   const at = row * BODY_WORDS;
   if (columns.hasBody[slot] === 0) {
     bodies[at + BODY_RADIUS] = 0;

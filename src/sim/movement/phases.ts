@@ -17,8 +17,8 @@ export interface Shift {
 
 export interface Crew {
   readonly kernel: CrowdKernel;
-  /** The latest tick called workers in. They are known to be free again only after a turn of the event loop. */
-  readonly wantsTurn: boolean;
+  /** Whether a tick has had use for workers since this was last asked. Only a turn of the event loop shows them to be free again. */
+  takeTurn(): boolean;
   /** `view` is asked for only if a worker is called in. */
   beginShift(stage: Stage, view: () => StageView): Shift;
 }

@@ -45,7 +45,8 @@ export function watchMover(stage: Stage, rows: Rows, row: number, slot: number):
     columns.queueTick[slot] = tick;
     columns.leastRemaining[slot] = remaining;
   }
-  if (columns.room[slot] === 0 && scrapesAlongWall(stage, rows, row, slot)) return alerts | ALERT.lost;
+  if ((stage.strides || columns.room[slot] === 0) && scrapesAlongWall(stage, rows, row, slot))
+    return alerts | ALERT.lost;
   if ((tick - columns.progressTick[slot]) * tickSeconds < SECONDS_TO_SETTLE) return alerts;
   return alerts | watchWaiter(stage, rows, row, slot);
 }

@@ -1,7 +1,7 @@
 // The start and the end of one move, be it an order or the leg of a task.
 import { PRIORITY, type Priority } from '../../core/jobs.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
-import { DETOUR, GAIT, PLACE, ROUTE } from '../agents/columns.js';
+import { DETOUR, GAIT, PLACE, ROUTE, writeIfChanged } from '../agents/columns.js';
 import { goalKeyOf } from '../agents/goal-key.js';
 import { goesByField } from '../flows/order-flows.js';
 import { catchUp } from '../lod/catch-up.js';
@@ -98,7 +98,7 @@ export function beginMove(
   goal.write(columns.goal, slot * SPOT_SIZE);
   goal.write(columns.place, slot * SPOT_SIZE);
   columns.goalKey[slot] = goalKey;
-  columns.marchSpeed[slot] = world.orders.styles.of(id).marchSpeed;
+  writeIfChanged(columns.marchSpeed, slot, world.orders.styles.of(id).marchSpeed);
   columns.shortfall[slot] = 0;
   columns.gatherRadius[slot] = 0;
   columns.placedAt[slot] = 0;
@@ -107,7 +107,7 @@ export function beginMove(
   columns.detourState[slot] = DETOUR.none;
   columns.detours[slot] = 0;
   columns.backOffs[slot] = 0;
-  columns.backsOffUntil[slot] = 0;
+  writeIfChanged(columns.backsOffUntil, slot, 0);
   restartClocks(world, slot);
 }
 

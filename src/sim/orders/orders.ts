@@ -30,14 +30,15 @@ const spot = new Spot();
 
 /** The id of the game's order that the agent is carrying out, or 0. */
 export function orderInHand({ agents, tasks }: World, slot: number): number {
-  const id = tasks.of(slot)?.serial ?? agents.columns.order[slot];
+  const id = tasks.serialOf(slot) || agents.columns.order[slot];
   return id < FIRST_INTERNAL_ID ? id : 0;
 }
 
 /** Whether the agent is doing something for a higher source than this one. */
 export function outranks({ agents: { columns }, tasks }: World, slot: number, source: number): boolean {
-  const task = tasks.of(slot);
-  return task ? task.source < source : columns.order[slot] !== 0 || columns.holding[slot] === 1;
+  return tasks.serialOf(slot) !== 0
+    ? tasks.sourceOf(slot) < source
+    : columns.order[slot] !== 0 || columns.holding[slot] === 1;
 }
 
 /** Gives one order to distinct agents, and returns its id. */

@@ -1,4 +1,5 @@
 // Takes all who are after one agent toward it: from afar as one group, and at the last to posts in rings around it.
+import { lengthOf } from '../../core/geometry.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { RayHit } from '../../nav/terrain.js';
 import { ROUTE } from '../agents/columns.js';
@@ -89,8 +90,9 @@ function movePack(world: World, target: number, pack: readonly Hunter[]): void {
     const distance = placeOf(world, slot, position).distanceTo(at);
     const gap = distance - radius[slot] - radius[target];
     const isNear = gap <= range + spread + (surrounds ? APPROACH : -radius[slot]);
-    if (isWholePack) reviewPatience(world, slot, task, at, distance, pack.length);
-    if (!isNear || !world.terrainOf(slot).raycast(position, at, 0, hit)) {
+    const isOutrun = gap > range && isLeftBehind(world, slot);
+    if (isWholePack && !isOutrun) reviewPatience(world, slot, task, at, distance, pack.length);
+    if (isOutrun || !isNear || !world.terrainOf(slot).raycast(position, at, 0, hit)) {
       if (isWalking(world, slot)) pressOn(world, task);
       travellers.push(hunter);
     } else if (!surrounds) stopWalking(world, slot);
@@ -99,6 +101,14 @@ function movePack(world: World, target: number, pack: readonly Hunter[]): void {
   }
   travel(world, target, travellers);
   if (closers.length > 0) surround(world, target, closers);
+}
+
+/** Whether the target in `pose` draws away from a hunter at `position` faster than that can go. It has no use for a post then. */
+function isLeftBehind({ agents }: World, slot: number): boolean {
+  const { at, velocity } = pose;
+  const awayX = at.x - position.x;
+  const awayY = at.y - position.y;
+  return velocity.x * awayX + velocity.y * awayY > agents.columns.speed[slot] * lengthOf(awayX, awayY);
 }
 
 /** For a hunter at `position`, and a target in `pose`. */

@@ -49,10 +49,23 @@ export const savedTasks = z.object({
 export class TaskBook {
   readonly slots = new SlotSet();
   dueAt = new Float64Array(0);
+  /** Copies, by slot, of what every thought asks. Going to the task itself would wait for memory. */
+  private serials = new Float64Array(0);
+  private sources = new Uint8Array(0);
   private readonly bySlot: (Task | undefined)[] = [];
 
   of(slot: number): Task | undefined {
     return slot < this.bySlot.length ? this.bySlot[slot] : undefined;
+  }
+
+  /** 0 if it has none. */
+  serialOf(slot: number): number {
+    return slot < this.serials.length ? this.serials[slot] : 0;
+  }
+
+  /** For an agent that has one. */
+  sourceOf(slot: number): number {
+    return this.sources[slot];
   }
 
   /** The agent must have none. It is due at once. */
@@ -79,6 +92,7 @@ export class TaskBook {
 
   delete(slot: number): void {
     this.bySlot[slot] = undefined;
+    this.serials[slot] = 0;
     this.slots.delete(slot);
   }
 
@@ -100,7 +114,13 @@ export class TaskBook {
 
   private put(slot: number, dueAt: number, task: Task): void {
     while (this.bySlot.length <= slot) this.bySlot.push(undefined);
-    if (slot >= this.dueAt.length) this.dueAt = grown(this.dueAt, slot + 1);
+    if (slot >= this.dueAt.length) {
+      this.dueAt = grown(this.dueAt, slot + 1);
+      this.serials = grown(this.serials, slot + 1);
+      this.sources = grown(this.sources, slot + 1);
+    }
+    this.serials[slot] = task.serial;
+    this.sources[slot] = task.source;
     this.bySlot[slot] = task;
     this.dueAt[slot] = dueAt;
     this.slots.add(slot);
