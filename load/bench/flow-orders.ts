@@ -52,7 +52,8 @@ async function orderRound(game: GridCase, army: Group): Promise<number[]> {
     await field.recall(army);
     return sumOf(await field.extraTimes(() => field.send([army])));
   };
-  const [first, again] = [await timeOrder(), await timeOrder()];
+  const first = await timeOrder();
+  const again = median([await timeOrder(), await timeOrder(), await timeOrder()]);
   const queries = army.agents.map(({ at }) => ({ from: at, to: army.to }));
   const searches = await millisecondsUntil(() => rig.call('paths.find', { world, queries, radius: RADIUS }));
   const wholeMap = await millisecondsUntil(() => rig.call('fields.get', { world, to: army.to }));

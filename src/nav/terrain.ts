@@ -73,8 +73,8 @@ export interface Terrain {
   /** Moves a body on the ground by an offset, sliding along the walls that it meets. */
   slide(spot: Spot, offsetX: number, offsetY: number, radius: number): void;
 
-  /** Finds the walls that a body could meet in a move of up to `reach`, and how much room it has. */
-  wallsAround(spot: Spot, radius: number, reach: number, walls: Walls): void;
+  /** Finds the walls that a body could meet within its reach, and how much room it has. It may change `walls.radius`. */
+  wallsAround(spot: Spot, walls: Walls): void;
 
   /**
    * Moves a body out from under obstacles, to ground that it could walk to on `before`: another version of the same

@@ -3,6 +3,9 @@ export const MOST_WALLS = 4;
 
 /** The walls nearest to a body, each as a line that its centre may not cross. */
 export class Walls {
+  /** The body's radius and how far it may move. They are asked here, since V8 would box each as an argument. */
+  radius = 0.5;
+  reach = 0.5;
   count = 0;
   /** A unit vector away from each wall. */
   readonly normalX = new Float64Array(MOST_WALLS);

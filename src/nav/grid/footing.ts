@@ -68,7 +68,8 @@ export function slideOverCells(cells: Cells, spot: Spot, offsetX: number, offset
 }
 
 /** Lists the walls and corners around a spot's own cell. A spot under an obstacle has none, and no room. */
-export function wallsOfCell(cells: Cells, spot: Spot, radius: number, walls: Walls): void {
+export function wallsOfCell(cells: Cells, spot: Spot, walls: Walls): void {
+  const { radius } = walls;
   const column = spot.x | 0;
   const row = spot.y | 0;
   const fromCentreX = spot.x - column - 0.5;

@@ -154,8 +154,9 @@ export class GridTerrain implements Terrain {
     this.toMap(spot, spot);
   }
 
-  wallsAround(spot: Spot, radius: number, _reach: number, walls: Walls): void {
-    wallsOfCell(this.cells, this.toLayer(spot, start), this.remainder(radius), walls);
+  wallsAround(spot: Spot, walls: Walls): void {
+    walls.radius = this.remainder(walls.radius);
+    wallsOfCell(this.cells, this.toLayer(spot, start), walls);
   }
 
   linkEnd(point: Spot, out: Spot): boolean {

@@ -165,10 +165,10 @@ export class MeshTerrain implements Terrain {
     settleOnPiece(layer, pieces, walk.piece, walk.x, walk.y, spot);
   }
 
-  wallsAround(spot: Spot, _radius: number, reach: number, walls: Walls): void {
+  wallsAround(spot: Spot, walls: Walls): void {
     const piece = pieceUnder(this.layer, this.pieces, spot, SAME_STOREY);
     walls.count = 0;
-    if (piece !== NO_PIECE) wallsAround(this.pieces, piece, spot, reach, walls);
+    if (piece !== NO_PIECE) wallsAround(this.pieces, piece, spot, walls);
     if (piece === NO_PIECE || !this.layer.heights.isFlat) walls.room = 0;
   }
 

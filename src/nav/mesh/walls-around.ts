@@ -10,10 +10,11 @@ const MOST_PIECES = 8;
 const met = new Int32Array(MOST_PIECES);
 
 /**
- * Lists the walls within `reach` of a spot on a piece. The end of a wall does not count, since a centre may pass
+ * Lists the walls within reach of a spot on a piece. The end of a wall does not count, since a centre may pass
  * right by it, and as a line it would bar the way.
  */
-export function wallsAround(pieces: Pieces, firstPiece: number, { x, y }: Spot, reach: number, walls: Walls): void {
+export function wallsAround(pieces: Pieces, firstPiece: number, { x, y }: Spot, walls: Walls): void {
+  const { reach } = walls;
   const { words, doubles } = pieces;
   let room = Infinity;
   met[0] = firstPiece;

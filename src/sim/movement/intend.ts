@@ -75,9 +75,8 @@ function writeRow(stage: Stage, rows: Rows, row: number, slot: number): void {
   notes[note + NOTE.topSpeed] = intent.topSpeed;
 
   const step = GREATEST_STEP * columns.speed[slot] * stepSeconds;
-  const room = stage.strides ? Infinity : columns.room[slot];
-  notes[note + NOTE.room] = room;
-  const wallCount = room > step ? 0 : lookForWalls(stage, rows, row, slot);
+  if (!stage.strides) notes[note + NOTE.room] = columns.room[slot];
+  const wallCount = stage.strides || columns.room[slot] > step ? 0 : lookForWalls(stage, rows, row, slot);
   const at = row * BODY_WORDS;
   if (columns.hasBody[slot] === 0) {
     bodies[at + BODY_RADIUS] = 0;
@@ -122,7 +121,9 @@ function showInput({ inputVelocity }: Columns, bodies: Float32Array, at: number,
 /** Notes the agent's room, writes the walls within its step, and returns how many there are. */
 function lookForWalls({ columns, stepSeconds, terrainOf }: Stage, rows: Rows, row: number, slot: number): number {
   const step = GREATEST_STEP * columns.speed[slot] * stepSeconds;
-  terrainOf(columns.layer[slot], columns.team[slot]).wallsAround(position, columns.radius[slot], step, walls);
+  walls.radius = columns.radius[slot];
+  walls.reach = step;
+  terrainOf(columns.layer[slot], columns.team[slot]).wallsAround(position, walls);
   rows.notes[row * NOTE_DOUBLES + NOTE.room] = walls.room;
   let count = 0;
   for (let wall = 0; wall < walls.count; wall++) {
