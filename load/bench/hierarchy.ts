@@ -29,7 +29,7 @@ export async function benchHierarchy(cases: GridCase[]): Promise<string> {
   return table(rows);
 }
 
-export function withRoughGround(source: GridSource): GridSource {
+function withRoughGround(source: GridSource): GridSource {
   const { width, height } = source;
   const costs = source.costs.slice();
   const random = seededRandom(5);

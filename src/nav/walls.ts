@@ -1,5 +1,5 @@
 /** Enough for a dead end or a doorway, and what one SIMD vector holds. */
-export const MOST_WALLS = 4;
+const MOST_WALLS = 4;
 
 /** The walls nearest to a body, each as a line that its centre may not cross. */
 export class Walls {

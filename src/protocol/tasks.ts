@@ -9,7 +9,7 @@ const points = z.array(point).min(1).max(LIMITS.orderPoints);
 /** Between the edges of two bodies. */
 const range = length.optional();
 
-export const taskFields = {
+const taskFields = {
   chase: {
     ...paced,
     target: id,

@@ -62,7 +62,7 @@ export interface WorldStats extends WorldInfo {
 const clock = z.enum(['manual', 'realtime']);
 const onlyWorld = z.strictObject(inWorld);
 
-export const worldCreateParams = z.strictObject({
+const worldCreateParams = z.strictObject({
   ...inWorld,
   map: name,
   clock: clock.default('manual'),

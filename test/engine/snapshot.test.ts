@@ -108,3 +108,30 @@ describe('a snapshot of format version 1', () => {
     for (const { at } of await world.agents()) expect(distance(at, [26, 6])).toBeLessThan(1.5);
   });
 });
+
+describe('a snapshot of format version 1 with crowds, tiers and minds', () => {
+  // An army on a field, a far one on lanes, a formation being planned, a guard that waits for the answer to an attack on
+  // a slowed avatar, a worker on its way to an offer, a squad, and a trigger with somebody in it.
+  const rows = rowsWhere(200, 40, (x, y) => (x % 100 === 40 && y > 8 ? '#' : '.'));
+
+  it('opens whole, and goes on', async () => {
+    const data = readFileSync(new URL('fixtures/zone-1.snapshot', import.meta.url));
+    const world = await restore({ map: 'zone', data }, { rows });
+    expect(await world.stats()).toMatchObject({ tick: 60, agents: 71, flowFields: 1, observers: 1, triggers: 1 });
+    const explain = async (id) => (await world.call('agents.explain', { ids: [id] })).agents[0];
+    expect(await explain(0)).toMatchObject({ tier: 'near', route: { by: 'field' } });
+    expect(await explain(100)).toMatchObject({ tier: 'far', route: { by: 'lane' } });
+    expect(await explain(300)).toMatchObject({ forces: ['slow'], order: { type: 'input' } });
+    expect((await explain(301)).mind.active.at(-1)).toMatchObject({ type: 'ask' });
+    expect((await explain(302)).mind.active.at(-1)).toMatchObject({ type: 'use' });
+    expect(await explain(303)).toMatchObject({ order: { from: 'group' }, group: { id: 1, mind: 'squad' } });
+    expect((await world.call('blackboard.get', { boards: [{ agent: 301 }] })).boards).toEqual([
+      { leash: 9, quarry: 300 },
+    ]);
+
+    await world.batch('minds.answer', { answers: [{ request: 1 }] });
+    const events = await world.step(1200);
+    expect(events.filter(({ outcome }) => outcome === 'arrived')).toHaveLength(66);
+    expect(events.map(({ type }) => type)).toEqual(expect.arrayContaining(['action', 'offerUsed', 'triggerLeft']));
+  });
+});

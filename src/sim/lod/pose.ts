@@ -51,7 +51,7 @@ export function placeOf(world: World, slot: number, out: Spot): Spot {
   return out.copy(poseOf(world, slot, scratch).at);
 }
 
-export function secondsBehind({ agents, movedTick, settings }: World, slot: number): number {
+function secondsBehind({ agents, movedTick, settings }: World, slot: number): number {
   return (movedTick - agents.columns.movedAt[slot]) / settings.tickRate;
 }
 

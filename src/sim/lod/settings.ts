@@ -26,7 +26,7 @@ const FAR_SECONDS = 0.5;
 /** A cap acts on the sweep before, so two must fit in the second within which a change shows. */
 const SWEEP_SECONDS = 0.5;
 /** A mid agent's gait holds the tick of its turn, in a byte. */
-export const LONGEST_MID_PERIOD = 250;
+const LONGEST_MID_PERIOD = 250;
 
 export function defaultLod(tickRate: number): LodSettings {
   return {

@@ -40,7 +40,7 @@ export function assignTier(world: World, slot: number, isNew: boolean): void {
   setTier(world, slot, tier);
 }
 
-export function moveObservers(world: World): void {
+function moveObservers(world: World): void {
   for (const id of world.observers.followedAgents) {
     const { x, y, height } = placeOf(world, world.agents.slotOf(id) as number, position);
     world.observers.follow(id, x, y, height);

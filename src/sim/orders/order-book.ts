@@ -3,7 +3,7 @@ import { savedCount, savedSpot } from '../../core/saved.js';
 import { taskSpec } from '../../protocol/tasks.js';
 import { Styles, savedStyles } from './styles.js';
 
-export const savedPriority = z.literal([0, 1, 2]);
+const savedPriority = z.literal([0, 1, 2]);
 
 const queuedOrder = z.object({
   id: savedCount,

@@ -3,7 +3,7 @@ import { savedCount } from '../../core/saved.js';
 import { savedShape } from '../../nav/saved-shape.js';
 import { FORMATIONS } from '../routing/formation-shapes.js';
 
-export const savedStyle = z.object({
+const savedStyle = z.object({
   routing: z.enum(['auto', 'path', 'flow']),
   keepTogether: z.boolean(),
   formation: z.enum(FORMATIONS).optional(),

@@ -9,12 +9,12 @@ import { DEFAULT_SNAP, type Terrain } from '../../nav/terrain.js';
 const SAMPLES_PER_SIDE = 12;
 
 /** A building blocks whole cells, or is grown with square corners, so a body at its edge may stand this far from it. */
-export function reachOfEdge(radius: number): number {
+function reachOfEdge(radius: number): number {
   return Math.SQRT2 * radius + DEFAULT_SNAP;
 }
 
 /** Moves a spot to the nearest point of a shape, which is itself if it lies within. */
-export function moveIntoShape(shape: Shape, spot: Spot): Spot {
+function moveIntoShape(shape: Shape, spot: Spot): Spot {
   const { x, y, height } = spot;
   if (shape.kind === 'circle') {
     const share = Math.min(1, shape.radius / (lengthOf(x - shape.x, y - shape.y) || 1));

@@ -13,7 +13,7 @@ import { type MemberPlan, planGroup } from './plan-group.js';
 /** A request's numbers. Its members follow those of the request before it. */
 export const REQUEST = { goal: 0, memberCount: 3, byLanes: 4, size: 5 } as const;
 /** `view` indexes the job's views. A member whose order is still queued, or that follows a field, wants a place and no route. */
-export const MEMBER = { from: 0, radius: 3, view: 4, wantsRoute: 5, kin: 6, size: 7 } as const;
+const MEMBER = { from: 0, radius: 3, view: 4, wantsRoute: 5, kin: 6, size: 7 } as const;
 /** A member's answer. With no points and no lane, it is left to ask for its route alone. */
 export const PLAN = { place: 0, reachesGoal: 3, pointCount: 4, nextPassage: 5, shortfall: 6, size: 7 } as const;
 

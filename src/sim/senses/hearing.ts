@@ -5,7 +5,7 @@ import type { World } from '../world/world.js';
 import { memoryTicksOf } from './sight.js';
 
 /** No agent hears further than this many times a noise's radius. */
-export const KEENEST_HEARING = 4;
+const KEENEST_HEARING = 4;
 
 export interface Noise {
   readonly at: Spot;
