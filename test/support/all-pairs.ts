@@ -25,9 +25,13 @@ export function stepAllPairs(bodies, stepSeconds) {
     const seen = survey(body, others);
     const contacts = contactsOf(body, others);
     const waits = moves(body) ? [] : contacts.map(({ other }) => (moves(other) ? 0 : other.waited));
+    const isBesideSettled = contacts.some(({ other }) => is(other, bits.IS_SETTLED) && other.goalKey === body.goalKey);
     Object.assign(results.get(body), decide(body, seen, stepSeconds), {
       contacts,
-      findings: seen.findings | (contacts.length > 0 ? bits.HAS_NEIGHBOURS : 0),
+      findings:
+        seen.findings |
+        (contacts.length > 0 ? bits.HAS_NEIGHBOURS : 0) |
+        (isBesideSettled ? bits.IS_BESIDE_SETTLED : 0),
       waited: Math.min(seen.waited, ...waits),
     });
     for (const { other, stirs } of contacts) results.get(other).stirred ||= stirs;

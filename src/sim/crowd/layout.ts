@@ -64,6 +64,8 @@ export const IS_BEHIND_SETTLED = 2;
 export const MUST_GIVE_WAY = 4;
 export const HAS_ONCOMING = 8;
 export const HAS_RIGHT_OF_WAY = 16;
+/** It could touch, on any side, one that has settled at its goal. */
+export const IS_BESIDE_SETTLED = 32;
 
 /** Room for the tick's own notes on each agent, which the kernel does not read. */
 export const NOTE_DOUBLES = 10;

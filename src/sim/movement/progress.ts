@@ -9,7 +9,7 @@ import { ALERT, NOTE as NOTE_FIELDS, UNKNOWN_REMAINING } from './notes.js';
 import { isTurn, type Stage } from './stage.js';
 
 const { RESULT_FINDINGS, RESULT_WAITED, RESULT_WORDS, NOTE_DOUBLES, IS_BEHIND_SETTLED } = layout;
-const { MUST_GIVE_WAY, HAS_RIGHT_OF_WAY } = layout;
+const { MUST_GIVE_WAY, HAS_RIGHT_OF_WAY, IS_BESIDE_SETTLED } = layout;
 const NOTE = NOTE_FIELDS;
 
 /** For an agent on its own. Less than this is rounding, or creeping along a wall. */
@@ -18,6 +18,8 @@ const LEAST_PROGRESS = 1e-4;
 const SECONDS_OF_PROGRESS = 0.14;
 /** After this long without progress of its own, an agent may have come as near to its goal as it can. */
 const SECONDS_TO_SETTLE = 0.5;
+/** In a cramped goal, those who hold it up may stand beside it and not ahead. That counts after this long. */
+const SECONDS_WEDGED = 4;
 const SECONDS_TO_BACK_OFF = 1.5;
 const SECONDS_OF_A_SPELL = 6;
 /** After this long without progress of its own it is looked at too, since a crowd that churns passes for a queue that moves. */
@@ -73,7 +75,9 @@ function watchWaiter(stage: Stage, rows: Rows, row: number, slot: number): numbe
   const findings = rows.resultWords[row * RESULT_WORDS + RESULT_FINDINGS];
   const waited = inheritWait(stage, rows, row, slot);
   const period = Math.ceil(SECONDS_BETWEEN_RETRIES / tickSeconds);
-  let alerts = findings & IS_BEHIND_SETTLED ? ALERT.behindSettled : 0;
+  const isWedged =
+    findings & IS_BESIDE_SETTLED && (stage.tick - columns.progressTick[slot]) * tickSeconds >= SECONDS_WEDGED;
+  let alerts = findings & IS_BEHIND_SETTLED || isWedged ? ALERT.behindSettled : 0;
   if (findings & MUST_GIVE_WAY && waited >= SECONDS_TO_BACK_OFF) alerts |= ALERT.mustGiveWay;
   if (findings & HAS_RIGHT_OF_WAY && isOwedTooLong(stage, slot)) alerts |= ALERT.mustGiveWay;
   const hasWaitedLong = (stage.tick - columns.progressTick[slot]) * tickSeconds >= SECONDS_TO_DOUBT_QUEUE;

@@ -2,10 +2,9 @@
 import { lengthOf } from '../../core/geometry.js';
 import { PathFinder } from '../../nav/paths.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
-import { DEFAULT_SNAP, RayHit, SAME_STOREY } from '../../nav/terrain.js';
+import { DEFAULT_SNAP, SAME_STOREY } from '../../nav/terrain.js';
 import { attachWays } from '../../nav/ways.js';
 import { PLACE, ROUTE } from '../agents/columns.js';
-import { placeOf } from '../lod/pose.js';
 import { enterLink } from '../movement/crossings.js';
 import { ON_WAYPOINT } from '../movement/follow-route.js';
 import { ALERT } from '../movement/notes.js';
@@ -29,11 +28,6 @@ const SECONDS_AT_FULL_GOAL = 1.5;
 /** An agent that is stopped this near to its place, in radii, has somebody standing on it. If we chose the place, that will do. */
 const TAKEN_PLACE_RADII = 3;
 
-/** It settles beside a fellow within so many of its radii, after this long without progress. */
-const BESIDE_RADII = 4;
-const SECONDS_WEDGED = 4;
-
-const hit = new RayHit();
 const finder = new PathFinder();
 const position = new Spot();
 const end = new Spot();
@@ -100,26 +94,8 @@ export function arriveIfHemmedIn(world: World, slot: number, alerts: number): bo
         : remaining <= 2 * reach && toGoal <= columns.shortfall[slot] + reach;
     isHemmedIn ||= isAtGoal || tick - columns.progressTick[slot] >= SECONDS_AT_FULL_GOAL * settings.tickRate;
   }
-  isHemmedIn ||= (alerts & ALERT.stalled) !== 0 && isWedgedBesideFellow(world, slot);
   if (isHemmedIn) finishOrder(world, slot, columns.routeState[slot] === ROUTE.arrives ? 'arrived' : 'partial');
   return isHemmedIn;
-}
-
-/** In a cramped goal, those who hold it up may stand beside an agent and not ahead of it. */
-function isWedgedBesideFellow(world: World, slot: number): boolean {
-  const { agents, census, tick, settings } = world;
-  const { goalKey, isSettled, progressTick, radius } = agents.columns;
-  if (tick - progressTick[slot] < SECONDS_WEDGED * settings.tickRate || agents.settledAt(goalKey[slot]) === 0)
-    return false;
-  const { x, y } = agents.positionOf(slot, position);
-  const reach = BESIDE_RADII * radius[slot];
-  const count = census.search(x - reach, y - reach, x + reach, y + reach);
-  const isBeside = (other: number): boolean =>
-    isSettled[other] === 1 &&
-    goalKey[other] === goalKey[slot] &&
-    placeOf(world, other, goal).distanceTo(position) <= reach &&
-    world.terrainOf(slot).raycast(position, goal, 0, hit);
-  return census.found.subarray(0, count).some(isBeside);
 }
 
 /** Whether the route's end and outcome still hold. Ways may have opened or shut since it was planned. */

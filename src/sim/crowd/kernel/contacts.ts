@@ -1,5 +1,5 @@
 // Finds whom a body could touch in this tick, and how much of an overlap it must undo itself.
-import { IS_ADRIFT, IS_MOVER, IS_WEARY } from '../layout';
+import { IS_ADRIFT, IS_MOVER, IS_SETTLED, IS_WEARY } from '../layout';
 import { arena, Body, blockAt, bodyAt, MOST_BLOCKS, resultAt } from './arena';
 import {
   add,
@@ -31,6 +31,9 @@ const CRUSH_BEGINS: f32 = 0.1;
 const CRUSH_ENDS: f32 = 0.6;
 const TINY: f32 = 1e-30;
 
+/** After `listContacts`: whether any of them has settled at the body's goal. */
+export let touchesSettled = false;
+
 /** Writes the body's contact blocks, and stirs the idle ones that it may push. Returns how many blocks there are. */
 export function listContacts(body: Body, rank: i32, list: usize, end: usize, spare: usize): i32 {
   const last = end - list > 4 * MOST_CONTACTS ? keepDeepest(body, list, end, spare) : end;
@@ -39,6 +42,7 @@ export function listContacts(body: Body, rank: i32, list: usize, end: usize, spa
   const isStill = (body.state & (IS_MOVER | IS_ADRIFT)) === 0;
   const ownLightness = all(body.state & IS_MOVER ? body.lightness : IDLE_YIELD * body.lightness);
   let waited = all(body.waited);
+  let anySettled = all(0);
   let count = 0;
   for (let at = list; at < last; at += 16) {
     const first = changetype<usize>(bodyAt(load<i32>(at)));
@@ -83,6 +87,11 @@ export function listContacts(body: Body, rank: i32, list: usize, end: usize, spa
     block.slack = slack;
     count += <i32>v128.any_true(isContact);
 
+    const sharesGoal = i32x4.eq(
+      gather(first, second, third, fourth, offsetof<Body>('goalKey')),
+      i32x4.splat(body.goalKey),
+    );
+    anySettled = v128.or(anySettled, both(both(isContact, sharesGoal), hasBit(state, IS_SETTLED)));
     const itsWait = unless(gather(first, second, third, fourth, offsetof<Body>('waited')), itMoves);
     waited = f32x4.pmin(waited, choose(isContact, itsWait, waited));
     if (body.state & IS_WEARY) continue;
@@ -91,6 +100,7 @@ export function listContacts(body: Body, rank: i32, list: usize, end: usize, spa
       store<u8>(arena().stirred + bodyAt(load<i32>(at + (ctz(lanes) << 2))).row, 1);
   }
   if ((body.state & IS_MOVER) === 0) resultAt(body.row).waited = least(waited);
+  touchesSettled = v128.any_true(anySettled);
   return count;
 }
 

@@ -1,9 +1,9 @@
 // The crowd's inner loops, in AssemblyScript. A tick sorts, and then runs `arrange`, `steer` and each pass of
 // `separate` over all ranks, in ranges that any thread may take, or take again.
-import { HAS_NEIGHBOURS, IS_ASLEEP, WALL_COUNT_SHIFT } from '../layout';
+import { HAS_NEIGHBOURS, IS_ASLEEP, IS_BESIDE_SETTLED, WALL_COUNT_SHIFT } from '../layout';
 import { arena, BATCH, Body, bodyAt, footingAt, layOut, resultAt, Survey, surveyAt, trialsOf } from './arena';
 import { survey } from './avoidance';
-import { listContacts } from './contacts';
+import { listContacts, touchesSettled } from './contacts';
 import { decide } from './decision';
 import { aheadEnd, aheadListOf, closeEnd, closeListOf, listNeighbours, preparePackings } from './neighbours';
 
@@ -81,5 +81,8 @@ function lookAround(body: Body, rank: i32, seat: i32, found: Survey): void {
   found.rank = rank;
   result.waited = found.waited;
   footing.blockCount = listContacts(body, rank, closeListOf(seat), closeEnd, aheadListOf(seat));
-  result.findings = found.findings | select<i32>(HAS_NEIGHBOURS, 0, footing.blockCount > 0);
+  result.findings =
+    found.findings |
+    select<i32>(HAS_NEIGHBOURS, 0, footing.blockCount > 0) |
+    select<i32>(IS_BESIDE_SETTLED, 0, touchesSettled);
 }
