@@ -62,7 +62,7 @@ function extensionOf(file: string): string {
 /** Whoever runs the command may read any file of theirs, so the maps folder is the root. */
 function readInput(file: string, flags: BakeFlags): Promise<ReadMesh> {
   const maps = parse(file).root;
-  const readGrid = () => readMovingAi(readMapFile(maps, file), {});
+  const readGrid = () => readMovingAi(readMapFile({ maps }, file), {});
   return readMesh(loadParams(file, flags), { maps, landmarkMegabytes: 0 }, readGrid);
 }
 

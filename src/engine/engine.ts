@@ -6,6 +6,7 @@ import { type Checked, type Method, PROTOCOL_VERSION } from '../protocol/calls.j
 import { checkerFor } from '../protocol/check.js';
 import { bytesFrom } from '../protocol/fields.js';
 import type { World } from '../sim/world/world.js';
+import type { Caller } from './caller.js';
 import { actionHandlers } from './handlers/actions.js';
 import { agentQueryHandlers } from './handlers/agent-queries.js';
 import { agentHandlers } from './handlers/agents.js';
@@ -27,7 +28,6 @@ import { Pool } from './pool/pool.js';
 import { type Context, Registry } from './registry.js';
 import type { EngineSettings } from './settings.js';
 import { peekAtMapName } from './snapshot.js';
-import type { Reader } from './streams/reader.js';
 import { Subscriptions } from './streams/subscriptions.js';
 
 const { name, version }: { name: string; version: string } = createRequire(import.meta.url)('marchfield/package.json');
@@ -49,6 +49,8 @@ const HANDLERS: Handlers = {
   ...fieldHandlers,
   ...streamHandlers, // After the observers', one of which it adds to.
 };
+
+const THE_SERVER: Caller = {};
 
 /** Maps, worlds and the calls on them, with no transport. */
 export class Engine {
@@ -76,13 +78,13 @@ export class Engine {
 
   /**
    * Returns the result at once where it can, and otherwise a promise. It throws or rejects only with a `CallError`.
-   * Calls that name the same world or map take effect in the order in which they are made. Streams are pushed to `reader`.
+   * Calls that name the same world or map take effect in the order in which they are made.
    */
-  call(method: string, params: unknown, reader?: Reader): unknown {
+  call(method: string, params: unknown, caller: Caller = THE_SERVER): unknown {
     const route = this.routes.get(method);
     if (route === undefined) throw new CallError('unknownMethod', `there is no call ${quote(method)}`);
     try {
-      const result = route(params, reader);
+      const result = route(params, caller);
       return result instanceof Promise ? result.catch((error) => this.refuse(method, error)) : result;
     } catch (error) {
       return this.refuse(method, error);
@@ -101,16 +103,16 @@ export class Engine {
     await Promise.all([pool.stop(), loader.stop()]);
   }
 
-  private routeFor<Name extends Method>(method: Name): (params: unknown, reader?: Reader) => unknown {
+  private routeFor<Name extends Method>(method: Name): (params: unknown, caller: Caller) => unknown {
     const check = checkerFor(method);
     const handle: Handlers[Name] = HANDLERS[method];
     // Which worlds are on a map is known only once the calls that make and end them have run.
     const afterEveryLane = method === 'map.unload';
-    return (unchecked, reader) => {
+    return (unchecked, caller) => {
       const params = check(unchecked);
       return this.lanes.run<unknown>(
         () => lanesOf(params, this.context),
-        () => handle(this.context, params, reader),
+        () => handle(this.context, params, caller),
         afterEveryLane,
       );
     };

@@ -36,7 +36,8 @@ export class LoadedMap {
   }
 
   static async load(params: LoadParams, { maps, landmarkMegabytes }: LoadSettings, loader: Loader): Promise<LoadedMap> {
-    const map = new LoadedMap(params.name, await loader.readMap(params, { maps, landmarkMegabytes }), loader);
+    const { read } = await loader.readMap(params, { maps, landmarkMegabytes });
+    const map = new LoadedMap(params.name, read, loader);
     map.first = await map.build(0);
     return map;
   }

@@ -18,6 +18,12 @@ export const engineSettings = z.strictObject({
     .string()
     .min(1)
     .default(() => join(dirname(createRequire(import.meta.url).resolve('marchfield/package.json')), 'config', 'minds')),
+  /** Where maps and worlds are kept. With none, they end with the process. */
+  data: z.string().min(1).optional(),
+  /** When the journals are made to reach the disk: before each reply, once a second, or when the system sees fit. */
+  sync: z.enum(['always', 'second', 'never']).default('second'),
+  /** Where every world's recording is written. */
+  record: z.string().min(1).optional(),
   /** The most that one movement class and body size of one map may spend on landmarks. */
   landmarkMegabytes: z.int().min(0).max(2047).default(256),
   /** For the flow tiles that no order is using, of all worlds together. It affects only how long planning takes. */

@@ -45,8 +45,8 @@ export class CallReader {
     if (run === undefined) return;
     let decodedBytes = 0;
     try {
-      decodeEach(run, (message, _, end) => {
-        this.#calls.push(readMessage(message as unknown[]));
+      decodeEach(run, (message, start, end) => {
+        this.#calls.push(readMessage(message as unknown[], run, start, end));
         decodedBytes = end;
       });
     } catch (error) {

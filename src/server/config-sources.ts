@@ -8,7 +8,18 @@ import { readConfigFile } from './config-file.js';
 import { StartError } from './start-error.js';
 
 /** The keys that a flag or an environment variable can set. */
-const OVERRIDABLE = ['socket', 'tcp', 'http', 'stdio', 'workers', 'maps', 'logLevel'] as const;
+const OVERRIDABLE = [
+  'socket',
+  'tcp',
+  'http',
+  'stdio',
+  'workers',
+  'maps',
+  'data',
+  'sync',
+  'record',
+  'logLevel',
+] as const;
 
 export type Flags = Partial<Record<Exclude<(typeof OVERRIDABLE)[number], 'stdio'> | 'config', string>> & {
   stdio?: boolean;
@@ -47,7 +58,7 @@ function fileLayer(name: string): Layer {
     throw new StartError(`${path}: ${describeIssue(issue, 'top level')}${hint}`);
   }
   const layer = content as Layer;
-  for (const key of ['socket', 'maps', 'minds']) {
+  for (const key of ['socket', 'maps', 'minds', 'data', 'record']) {
     if (typeof layer[key] === 'string') layer[key] = resolve(dirname(path), layer[key]);
   }
   return layer;

@@ -1,12 +1,14 @@
 import { performance } from 'node:perf_hooks';
 import type { Readable, Writable } from 'node:stream';
 import { CallError, quote } from '../core/errors.js';
+import type { Caller } from '../engine/caller.js';
 import { isMethod } from '../protocol/calls.js';
 import { MessageWriter } from '../protocol/framing.js';
 import { CallReader } from './call-reader.js';
+import { GatedOutput } from './gated-output.js';
 import { type Incoming, idInHead, paramsOf, reply } from './message.js';
 import { Pusher } from './pusher.js';
-import { type Context, toCallError } from './service.js';
+import { type CallContext, toCallError } from './service.js';
 
 /** How long one connection keeps the thread before timers and other clients get a turn: a tenth of a 20 Hz tick. */
 const TURN_MS = 5;
@@ -23,10 +25,12 @@ export class Connection {
   readonly closed: Promise<CallError | undefined>;
   readonly #input: Readable;
   readonly #output: Writable;
-  readonly #context: Context;
+  readonly #context: CallContext;
   readonly #reader: CallReader;
   readonly #writer: MessageWriter;
   readonly #pusher: Pusher;
+  readonly #caller: Caller;
+  readonly #isSocket: boolean;
   /** It goes from taking calls, to answering those that it took, to waiting for the peer to have the answers. */
   #state: 'open' | 'draining' | 'ending' | 'closed' = 'open';
   #inFlight = 0;
@@ -37,7 +41,10 @@ export class Connection {
   #linger: NodeJS.Timeout | undefined;
   #resolveClosed!: (fault: CallError | undefined) => void;
 
-  constructor(input: Readable, output: Writable, context: Context) {
+  constructor(input: Readable, wire: Writable, context: CallContext) {
+    const { commit } = context.service;
+    const output = commit ? new GatedOutput(wire, commit) : wire;
+    this.#isSocket = (input as unknown) === wire;
     this.#input = input;
     this.#output = output;
     this.#context = context;
@@ -53,6 +60,7 @@ export class Connection {
       closed: this.closed,
       wake: () => this.#scheduleTurn(),
     });
+    this.#caller = { reader: this.#pusher };
     input.on('data', (chunk: Buffer) => this.#receive(chunk));
     input.on('end', () => this.#advance());
     output.on('drain', () => this.#scheduleTurn());
@@ -146,7 +154,7 @@ export class Connection {
       return;
     }
     try {
-      const result = this.#context.service.call(call.method, paramsOf(call.args), this.#pusher);
+      const result = this.#context.service.call(call.method, paramsOf(call.args), this.#caller, call);
       if (result instanceof Promise) void this.#await(call, result);
       else this.#succeed(call, result);
     } catch (error) {
@@ -214,8 +222,7 @@ export class Connection {
   #endOutput(): void {
     this.#state = 'ending';
     this.#output.end(() => {
-      const isSocket = (this.#input as unknown) === this.#output;
-      if (this.#state === 'closed' || !isSocket || this.#input.readableEnded) this.destroy();
+      if (this.#state === 'closed' || !this.#isSocket || this.#input.readableEnded) this.destroy();
       else this.#linger = setTimeout(() => this.destroy(), LINGER_MS);
     });
   }

@@ -97,7 +97,9 @@ export class HttpListener implements Listener {
       if (Number(request.headers['content-length']) > limits.messageBytes) throw overLimit('messageBytes', limits);
       if (awaitsContinue) response.writeContinue();
       const params = await readParams(request, encoding, limits);
-      this.#send(response, 200, encoding, await service.call(method, params));
+      const result = await service.call(method, params);
+      await service.commit?.();
+      this.#send(response, 200, encoding, result);
     } catch (cause) {
       const error = toCallError(cause, log);
       const status = error instanceof HttpRefusal ? error.status : STATUS[error.code];

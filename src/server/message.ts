@@ -1,5 +1,6 @@
 // The envelope of a MessagePack-RPC call.
 import { CallError, messageOf } from '../core/errors.js';
+import type { Sent } from '../engine/caller.js';
 import { decode, NOTIFICATION, REPLY, REQUEST } from '../protocol/codec.js';
 import { arrayHeaderBytes, INCOMPLETE, NO_LIMITS, ValueScanner } from '../protocol/framing.js';
 import { isMap } from './service.js';
@@ -7,7 +8,7 @@ import { isMap } from './service.js';
 /** Room for an array header, a type and an id, each in its longest form. */
 export const HEAD_BYTES = 5 + 9 + 9;
 
-export interface Incoming {
+export interface Incoming extends Sent {
   /** A notification has none. */
   id: number | undefined;
   method: string;
@@ -28,12 +29,12 @@ export function undecodable(error: unknown): CallError {
 }
 
 /** Takes one decoded array, and throws if it is neither a request nor a notification. */
-export function readMessage(message: unknown[]): Incoming {
+export function readMessage(message: unknown[], bytes: Buffer, start: number, end: number): Incoming {
   if (message[0] === REQUEST && message.length === 4 && isId(message[1])) {
-    return { id: message[1], method: readMethod(message[2]), args: message[3] };
+    return { id: message[1], method: readMethod(message[2]), args: message[3], bytes, start, end };
   }
   if (message[0] === NOTIFICATION && message.length === 3) {
-    return { id: undefined, method: readMethod(message[1]), args: message[2] };
+    return { id: undefined, method: readMethod(message[1]), args: message[2], bytes, start, end };
   }
   throw new CallError('badMessage', 'expected [0, id, method, [params]] or [2, method, [params]]');
 }

@@ -5,7 +5,7 @@ import { Engine } from '../engine/engine.js';
 import type { ServerConfig } from './config.js';
 import { Demo } from './demo.js';
 import { type Addresses, Listeners, type Stdio } from './listeners.js';
-import type { Counters } from './service.js';
+import type { Counters, Operations } from './service.js';
 import { runStartupCalls } from './startup.js';
 
 export interface RunningServer {
@@ -22,6 +22,11 @@ export async function startServer(config: ServerConfig, log: Logger, stdio?: Std
   const engine = await Engine.start(config, log);
   const demo = config.demo && new Demo(engine, config.demo, config.profiles, log);
   const counters: Counters = { unknownNotifications: 0, failedNotifications: 0 };
+  const operations: Operations = {
+    started: Promise.resolve(),
+    whyNotReady: () => undefined,
+    metrics: async () => ({ contentType: 'text/plain', text: '' }),
+  };
   let listeners: Listeners | undefined;
   let stopping: Promise<void> | undefined;
 
@@ -34,7 +39,7 @@ export async function startServer(config: ServerConfig, log: Logger, stdio?: Std
   try {
     await runStartupCalls(engine, config.startup);
     await demo?.start();
-    listeners = await Listeners.open(config, { service: engine, log, limits: LIMITS, counters }, stdio);
+    listeners = await Listeners.open(config, { service: engine, log, limits: LIMITS, counters, operations }, stdio);
   } catch (error) {
     await stop();
     throw error;

@@ -1,12 +1,23 @@
 import type { Logger } from 'pino';
 import { CallError } from '../core/errors.js';
-import type { Reader } from '../engine/streams/reader.js';
+import type { Caller, Sent } from '../engine/caller.js';
 import type { MessageLimits } from '../protocol/framing.js';
 
 /** What every transport hands its calls to, in the order that they arrive. */
 export interface Service {
-  /** Returns the result or a promise of it, and fails with a `CallError`. HTTP has no `reader`. */
-  call(method: string, params: unknown, reader?: Reader): unknown;
+  /** Returns the result or a promise of it, and fails with a `CallError`. */
+  call(method: string, params: unknown, caller?: Caller, sent?: Sent): unknown;
+  /** There if changes are written down. No reply or frame may leave before it is called, and what it returns has settled. */
+  readonly commit?: () => Promise<void> | undefined;
+}
+
+/** What an operator's probes ask. */
+export interface Operations {
+  /** Resolves when the stored worlds are back and the config's calls have run. No call is taken before. */
+  readonly started: Promise<void>;
+  /** Why the server should not be sent work, if there is a reason. */
+  whyNotReady(): string | undefined;
+  metrics(): Promise<{ contentType: string; text: string }>;
 }
 
 export interface Counters {
@@ -14,12 +25,17 @@ export interface Counters {
   failedNotifications: number;
 }
 
-/** What the transports of one server share. */
-export interface Context {
+/** What a connection needs. */
+export interface CallContext {
   readonly service: Service;
   readonly log: Logger;
   readonly limits: MessageLimits & { readonly callsInFlight: number; readonly streamBacklogBytes: number };
   readonly counters: Counters;
+}
+
+/** What the transports of one server share. */
+export interface Context extends CallContext {
+  readonly operations: Operations;
 }
 
 /** One way in that is open. */

@@ -25,6 +25,11 @@ export function testContext(call?: Service['call'], limits: Partial<Context['lim
     log: pino({}, { write: (line) => logged.push(JSON.parse(line)) }),
     limits: { ...LIMITS, ...limits },
     counters: { unknownNotifications: 0, failedNotifications: 0 },
+    operations: {
+      started: Promise.resolve(),
+      whyNotReady: () => undefined,
+      metrics: async () => ({ contentType: 'text/plain', text: 'up 1\n' }),
+    },
     logged,
   };
 }

@@ -1,8 +1,8 @@
 import type { Checked, Method, Result } from '../../protocol/calls.js';
+import type { Caller } from '../caller.js';
 import type { Turn } from '../lanes.js';
 import type { Context } from '../registry.js';
-import type { Reader } from '../streams/reader.js';
 
 export type Handlers<Names extends Method = Method> = {
-  readonly [Name in Names]: (context: Context, params: Checked<Name>, reader?: Reader) => Turn<Result<Name>>;
+  readonly [Name in Names]: (context: Context, params: Checked<Name>, caller: Caller) => Turn<Result<Name>>;
 };

@@ -16,7 +16,7 @@ type SubscribeParams = Checked<'subscribe'>;
 const DEFAULT_EXPIRE_SECONDS = 60;
 
 export const streamHandlers: Handlers<keyof typeof streamCalls> = {
-  subscribe({ worlds, subscriptions }, params, reader) {
+  subscribe({ worlds, subscriptions }, params, { reader }) {
     const { push = reader !== undefined, expireSeconds = reader ? undefined : DEFAULT_EXPIRE_SECONDS } = params;
     if (push && !reader) throw badParams('push: there is no connection to push on; pull the frames with frames.pull');
     if (push && expireSeconds !== undefined) throw badParams('expireSeconds: a pushed stream does not expire');

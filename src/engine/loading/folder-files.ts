@@ -12,9 +12,20 @@ interface FileKind {
 const MAP_FILES: FileKind = { folderName: 'maps', code: 'badMap', limit: 'mapFileBytes' };
 export const MIND_FILES: FileKind = { folderName: 'minds', code: 'badMind', limit: 'mindBytes' };
 
-export function readMapFile(folder: string | undefined, file: string): Uint8Array {
-  if (folder === undefined) throw new CallError('badMap', 'this server reads no map files: start it with --maps');
-  return readFileUnder(folder, file, MAP_FILES);
+export interface MapFiles {
+  readonly maps?: string;
+  /** By path, the files that this load has read. A stored map brings its own, and so needs no folder. */
+  readonly files?: Map<string, Uint8Array>;
+}
+
+/** Every file of a map is read through this, so that the map can be stored. */
+export function readMapFile({ maps, files }: MapFiles, file: string): Uint8Array {
+  const known = files?.get(file);
+  if (known !== undefined) return known;
+  if (maps === undefined) throw new CallError('badMap', 'this server reads no map files: start it with --maps');
+  const bytes = readFileUnder(maps, file, MAP_FILES);
+  files?.set(file, bytes);
+  return bytes;
 }
 
 /** No path leads out of the folder, by a symbolic link either. */

@@ -4,7 +4,7 @@ import { CallError } from '../../core/errors.js';
 import type { LayerBuild } from './build-layer.js';
 import { endpointOf } from './endpoint.js';
 import type { LoadParams, LoadSettings, ReadMap } from './read-map.js';
-import { loadingTasks, type Reply } from './tasks.js';
+import { loadingTasks, type ReadWithFiles, type Reply } from './tasks.js';
 
 const WORKER_FILE = new URL('../../../workers/loader.js', import.meta.url);
 
@@ -31,7 +31,7 @@ export class Loader {
     this.threaded = threaded;
   }
 
-  readMap(params: LoadParams, settings: LoadSettings): Promise<ReadMap> {
+  readMap(params: LoadParams, settings: LoadSettings): Promise<ReadWithFiles> {
     return this.run((tasks) => tasks.readMap(params, settings));
   }
 

@@ -68,8 +68,8 @@ export function polyanyaFaces(bytes: Uint8Array, params: LoadParams): MeshFaces 
 }
 
 /** Of an OBJ or glTF file. */
-export async function modelFaces(bytes: Uint8Array, params: LoadParams, { maps }: LoadSettings): Promise<MeshFaces> {
-  const readSibling = (uri: string): Uint8Array => readMapFile(maps, join(dirname(params.file ?? ''), uri));
+export async function modelFaces(bytes: Uint8Array, params: LoadParams, settings: LoadSettings): Promise<MeshFaces> {
+  const readSibling = (uri: string): Uint8Array => readMapFile(settings, join(dirname(params.file ?? ''), uri));
   const soup =
     extensionOf(params) === '.obj'
       ? (await import('../baking/read-obj.js')).readObj(bytes)

@@ -13,11 +13,11 @@ import { BUILT_IN_CLASSES, type MovementClass } from '../../nav/movement-class.j
 import type { Checked } from '../../protocol/calls.js';
 import { bytesFrom } from '../../protocol/fields.js';
 import type { EngineSettings } from '../settings.js';
-import { readMapFile } from './folder-files.js';
+import { type MapFiles, readMapFile } from './folder-files.js';
 import { checkSourceOptions, isMeshLoad, MESH_EXTENSIONS, type MeshSource, readMesh } from './read-mesh.js';
 
 export type LoadParams = Checked<'map.load'>;
-export type LoadSettings = Pick<EngineSettings, 'maps' | 'landmarkMegabytes'>;
+export type LoadSettings = Pick<EngineSettings, 'landmarkMegabytes'> & MapFiles;
 
 /** A map's ground as plain data, from which any thread can build its layers. */
 export type MapSource =
@@ -97,7 +97,7 @@ export function readGrid(params: LoadParams, settings: LoadSettings): GridSource
       `${quote(file)} is not of a kind that can be read: ${['.map', ...MESH_EXTENSIONS].join(', ')}`,
     );
   }
-  return readMovingAi(readMapFile(settings.maps, file), legend ?? {});
+  return readMovingAi(readMapFile(settings, file), legend ?? {});
 }
 
 /** The built-in classes keep their places, whether or not the caller redefines them. */

@@ -91,7 +91,7 @@ export async function surfaceFor(
 async function readSource(params: LoadParams, settings: LoadSettings, readGrid: () => GridSource): Promise<Undigested> {
   if (params.mesh) return fromNavmesh(inlineFaces(params.mesh, params), params);
   if (params.outline) return fromOutline(params.outline, params);
-  const readFile = (): Uint8Array => readMapFile(settings.maps, params.file ?? '');
+  const readFile = (): Uint8Array => readMapFile(settings, params.file ?? '');
   switch (kindOf(params)) {
     case 'polyanya':
       return fromNavmesh(polyanyaFaces(readFile(), params), params);

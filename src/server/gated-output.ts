@@ -1,0 +1,35 @@
+import { Writable } from 'node:stream';
+
+type Done = (error?: Error | null) => void;
+
+/** Lets no reply or frame out before the journal holds all that it tells of. */
+export class GatedOutput extends Writable {
+  readonly #output: Writable;
+  readonly #commit: () => Promise<void> | undefined;
+
+  constructor(output: Writable, commit: () => Promise<void> | undefined) {
+    // A socket goes on reading after its own half has ended.
+    super({ autoDestroy: false });
+    this.#output = output;
+    this.#commit = commit;
+    output.on('error', (error) => this.destroy(error));
+    output.on('close', () => this.destroy());
+  }
+
+  override _writev(chunks: { chunk: Buffer }[], done: Done): void {
+    const bytes = chunks.length === 1 ? chunks[0].chunk : Buffer.concat(chunks.map(({ chunk }) => chunk));
+    const pass = (): void => void this.#output.write(bytes, done);
+    const pending = this.#commit();
+    if (pending) pending.then(pass, done);
+    else pass();
+  }
+
+  override _final(done: Done): void {
+    this.#output.end(done);
+  }
+
+  override _destroy(error: Error | null, done: Done): void {
+    this.#output.destroy();
+    done(error);
+  }
+}
