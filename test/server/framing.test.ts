@@ -60,7 +60,8 @@ describe('the message reader', () => {
         const reader = new CallReader(LIMITS);
         for (const chunk of chunks) {
           reader.push(chunk);
-          for (let call = reader.next(); call; call = reader.next()) calls.push(call);
+          for (let call = reader.next(); call; call = reader.next())
+            calls.push([call.id, call.method, call.args, call.bytes.toString('hex', call.start, call.end)]);
         }
         return calls;
       } catch (error) {
