@@ -9,11 +9,13 @@ const CLEAR_LINE = '\r\x1b[K';
 export class Progress {
   private readonly output: Output;
   private readonly label: string;
+  private readonly unit: string;
   private shownStep = 0;
 
-  constructor(output: Output, label: string) {
+  constructor(output: Output, label: string, unit = 'tiles') {
     this.output = output;
     this.label = label;
+    this.unit = unit;
     output.write(output.isTTY ? label : `${label}\n`);
   }
 
@@ -22,7 +24,7 @@ export class Progress {
     const step = Math.floor((done * (output.isTTY ? BAR_CELLS : PLAIN_LINES)) / total);
     if (step === this.shownStep) return;
     this.shownStep = step;
-    const count = `${done} of ${total} tiles`;
+    const count = `${done} of ${total} ${this.unit}`;
     const bar = '#'.repeat(step).padEnd(BAR_CELLS, '.');
     output.write(output.isTTY ? `${CLEAR_LINE}${label} [${bar}] ${count}` : `${label}: ${count}\n`);
   }

@@ -14,6 +14,10 @@ export async function serve(flags: Flags): Promise<number> {
   const signalled = nextStopSignal();
   const server = await startServer(config, log, config.stdio ? claimStdio() : undefined);
   log.info({ addresses: server.addresses, workers: config.workers }, 'ready');
+  void server.broken.then((error) => {
+    log.fatal({ err: error }, 'the journal cannot be written; a restart brings back all that was acknowledged');
+    process.exit(1);
+  });
   if (config.demo) process.stderr.write(demoBanner(config.demo, server.addresses));
 
   const cause = await (server.stdioClosed ? Promise.race([signalled, server.stdioClosed]) : signalled);

@@ -59,6 +59,11 @@ export const LIMITS = {
   undeliveredEvents: 4_000_000,
   /** Events that a realtime world keeps for `events.read`. */
   eventHistory: 262_144,
+  /** The latest that a world remembers, and the bytes of their results. */
+  requestKeys: 16_384,
+  requestKeyBytes: 16 * MEBIBYTE,
+  /** The same for the calls that make and end maps and worlds. */
+  serverRequestKeys: 1024,
   subscriptions: 16_384,
   /** How far a stream may be behind its world's latest event before it misses any. */
   streamEvents: 262_144,

@@ -1,94 +1,89 @@
-import { createRequire } from 'node:module';
 import type { Logger } from 'pino';
 import { CallError, quote } from '../core/errors.js';
-import { LIMITS, MEBIBYTE } from '../core/limits.js';
-import { type Checked, type Method, PROTOCOL_VERSION } from '../protocol/calls.js';
+import { CALLS, type Checked, type Method } from '../protocol/calls.js';
 import { checkerFor } from '../protocol/check.js';
 import { bytesFrom } from '../protocol/fields.js';
 import type { World } from '../sim/world/world.js';
-import type { Caller } from './caller.js';
-import { actionHandlers } from './handlers/actions.js';
-import { agentQueryHandlers } from './handlers/agent-queries.js';
-import { agentHandlers } from './handlers/agents.js';
-import { fieldHandlers } from './handlers/fields.js';
-import type { Handlers } from './handlers/handler.js';
-import { mapHandlers } from './handlers/maps.js';
-import { mindHandlers } from './handlers/minds.js';
-import { observerHandlers } from './handlers/observers.js';
-import { obstacleHandlers } from './handlers/obstacles.js';
-import { orderHandlers } from './handlers/orders.js';
-import { queryHandlers } from './handlers/queries.js';
-import { siteHandlers } from './handlers/sites.js';
-import { streamHandlers } from './handlers/streams.js';
-import { triggerHandlers } from './handlers/triggers.js';
-import { worldHandlers } from './handlers/worlds.js';
-import { Lanes } from './lanes.js';
-import { Loader } from './loading/loader.js';
-import { Pool } from './pool/pool.js';
-import { type Context, Registry } from './registry.js';
+import type { Caller, Sent } from './caller.js';
+import { changerFor } from './changes.js';
+import { closeContext, openContext } from './context.js';
+import { HANDLERS } from './handlers/all.js';
+import { laneOfWorld, type Turn } from './lanes.js';
+import { type Measures, measuresOf } from './measures.js';
+import { MemoryGuard } from './memory-guard.js';
+import { voucherFor } from './receipts.js';
+import type { Context } from './registry.js';
 import type { EngineSettings } from './settings.js';
 import { peekAtMapName } from './snapshot.js';
-import { Subscriptions } from './streams/subscriptions.js';
+import { recover } from './store/recovery.js';
+import type { TickMeter } from './tick-meter.js';
 
-const { name, version }: { name: string; version: string } = createRequire(import.meta.url)('marchfield/package.json');
-
-const HANDLERS: Handlers = {
-  hello: ({ settings }) => ({ name, version, protocol: PROTOCOL_VERSION, workers: settings.workers, limits: LIMITS }),
-  ...mapHandlers,
-  ...worldHandlers,
-  ...agentHandlers,
-  ...agentQueryHandlers,
-  ...orderHandlers,
-  ...actionHandlers,
-  ...mindHandlers,
-  ...siteHandlers,
-  ...obstacleHandlers,
-  ...observerHandlers,
-  ...triggerHandlers,
-  ...queryHandlers,
-  ...fieldHandlers,
-  ...streamHandlers, // After the observers', one of which it adds to.
-};
+type Route = (params: unknown, caller: Caller, sent: Sent | undefined) => unknown;
 
 const THE_SERVER: Caller = {};
 
 /** Maps, worlds and the calls on them, with no transport. */
 export class Engine {
+  /** There if changes are written down. No reply or frame may leave before it is called, and what it returns has settled. */
+  readonly commit: (() => Promise<void> | undefined) | undefined;
+  /** Resolves if the disk fails in such a way that nothing more may be acknowledged. */
+  readonly broken: Promise<unknown>;
+  readonly meter: TickMeter;
   private readonly context: Context;
-  private readonly lanes = new Lanes();
   private readonly routes = new Map(Object.keys(HANDLERS).map((method) => [method, this.routeFor(method as Method)]));
+  private stopping: Promise<void> | undefined;
 
   private constructor(context: Context) {
+    const ledger = context.store?.ledger;
     this.context = context;
+    this.meter = context.meter;
+    this.commit = ledger && (() => ledger.commit());
+    this.broken = ledger?.broken ?? new Promise(() => {});
   }
 
   static async start(settings: EngineSettings, log: Logger): Promise<Engine> {
-    const pool = await Pool.start(settings.workers, log, settings.tileCacheMegabytes * MEBIBYTE);
-    const loader = new Loader(settings.workers > 0);
-    return new Engine({
-      settings,
-      log,
-      pool,
-      loader,
-      maps: new Registry('map'),
-      worlds: new Registry('world'),
-      subscriptions: new Subscriptions(),
+    const engine = await Engine.create(settings, log);
+    await engine.open().catch(async (error) => {
+      await engine.stop();
+      throw error;
     });
+    return engine;
+  }
+
+  /** It takes calls only from within `open`, and after. */
+  static async create(settings: EngineSettings, log: Logger): Promise<Engine> {
+    return new Engine(await openContext(settings, log));
+  }
+
+  /** Brings back what is stored, and starts the clocks. What `prepare` makes is stored only once all of it is made. */
+  async open(prepare?: () => Promise<void>): Promise<void> {
+    const { context } = this;
+    const { store, worlds, settings } = context;
+    if (store) await recover(context, store);
+    await prepare?.();
+    await store?.begin(context);
+    context.isOpen = true;
+    context.memory = new MemoryGuard(settings.memoryMegabytes);
+    for (const hosted of worlds.all()) hosted.goLive();
   }
 
   /**
    * Returns the result at once where it can, and otherwise a promise. It throws or rejects only with a `CallError`.
    * Calls that name the same world or map take effect in the order in which they are made.
    */
-  call(method: string, params: unknown, caller: Caller = THE_SERVER): unknown {
+  call(method: string, params: unknown, caller: Caller = THE_SERVER, sent?: Sent): unknown {
     const route = this.routes.get(method);
     if (route === undefined) throw new CallError('unknownMethod', `there is no call ${quote(method)}`);
     try {
-      const result = route(params, caller);
+      const result = route(params, caller, sent);
       return result instanceof Promise ? result.catch((error) => this.refuse(method, error)) : result;
     } catch (error) {
       return this.refuse(method, error);
     }
+  }
+
+  measures(): Measures {
+    return measuresOf(this.context);
   }
 
   /** For measuring the parts of a tick. Whatever is changed through it goes past the checks and the order of calls. */
@@ -96,25 +91,39 @@ export class Engine {
     return this.context.worlds.get(name).world;
   }
 
-  async stop(): Promise<void> {
-    const { worlds, pool, loader, subscriptions } = this.context;
-    subscriptions.closeAll();
-    for (const hosted of worlds.all()) hosted.dispose();
-    await Promise.all([pool.stop(), loader.stop()]);
+  stop(): Promise<void> {
+    this.stopping ??= closeContext(this.context);
+    return this.stopping;
   }
 
-  private routeFor<Name extends Method>(method: Name): (params: unknown, caller: Caller) => unknown {
+  private routeFor(method: Method): Route {
     const check = checkerFor(method);
-    const handle: Handlers[Name] = HANDLERS[method];
+    const perform = CALLS[method].changes ? this.changeBy(method) : this.readBy(method);
     // Which worlds are on a map is known only once the calls that make and end them have run.
     const afterEveryLane = method === 'map.unload';
-    return (unchecked, caller) => {
+    return (unchecked, caller, sent) => {
       const params = check(unchecked);
-      return this.lanes.run<unknown>(
-        () => lanesOf(params, this.context),
-        () => handle(this.context, params, caller),
+      return this.context.lanes.run(
+        () => lanesOf(method, params, this.context),
+        () => perform(params, caller, sent),
         afterEveryLane,
       );
+    };
+  }
+
+  private readBy(method: Method): Route {
+    const handle = HANDLERS[method] as (context: Context, params: unknown, caller: Caller) => Turn<unknown>;
+    return (params, caller) => handle(this.context, params, caller);
+  }
+
+  private changeBy(method: Method): Route {
+    const change = changerFor(method);
+    return (checked, caller, sent) => {
+      if (this.stopping) throw new CallError('busy', 'the server is stopping');
+      const keyed = checked as Checked<Method> & { requestKey?: string };
+      if (keyed.requestKey === undefined) return change(this.context, { params: keyed, caller, sent });
+      const { requestKey, ...params } = keyed;
+      return change(this.context, { params, caller, sent, voucher: voucherFor(requestKey, method, params) });
     };
   }
 
@@ -125,11 +134,11 @@ export class Engine {
   }
 }
 
-function lanesOf(params: Checked<Method>, { subscriptions }: Context): string[] {
+function lanesOf(method: Method, params: Checked<Method>, { subscriptions }: Context): string[] {
   const worlds = 'world' in params ? [params.world] : [];
-  const maps = 'map' in params ? [params.map] : 'name' in params ? [params.name] : [];
+  const maps = 'map' in params ? [params.map] : 'name' in params && !('world' in params) ? [params.name] : [];
   if ('toWorld' in params) worlds.push(params.toWorld);
   if ('subscription' in params) worlds.push(subscriptions.worldOf(params.subscription) ?? '');
-  if ('data' in params) maps.push(peekAtMapName(bytesFrom(params.data)) ?? '');
-  return [...worlds.map((world) => `world ${world}`), ...maps.map((map) => `map ${map}`)];
+  if (method === 'world.restore') maps.push(peekAtMapName(bytesFrom((params as Checked<typeof method>).data)) ?? '');
+  return [...worlds.map(laneOfWorld), ...maps.map((map) => `map ${map}`)];
 }

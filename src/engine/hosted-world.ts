@@ -1,59 +1,78 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { randomUUID } from 'node:crypto';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { CallError, quote } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import type { Profile } from '../protocol/fields.js';
-import type { WorldInfo, WorldStats } from '../protocol/worlds.js';
 import { prepareTick, runTick } from '../sim/world/tick.js';
 import type { World } from '../sim/world/world.js';
 import type { LoadedMap } from './loaded-map.js';
 import { RealtimeClock } from './realtime-clock.js';
+import { Receipts } from './receipts.js';
+import { MILLISECONDS_BETWEEN_TURNS } from './slices.js';
+import { hashWorld } from './snapshot.js';
+import type { Journal } from './store/journal.js';
 import { Publisher } from './streams/publisher.js';
+import type { TickMeter } from './tick-meter.js';
 import { TickTimes } from './tick-times.js';
-import { wideInteger } from './wire.js';
 
-/** A long step lets other worlds and connections have a turn this often. */
-const MILLISECONDS_BETWEEN_TURNS = 5;
 const MILLISECONDS_BETWEEN_WARNINGS = 10_000;
+const MILLISECONDS_BETWEEN_TRIES_OF_DISK = 250;
 
 export interface Hosting {
   readonly name: string;
   readonly map: LoadedMap;
   readonly profiles: ReadonlyMap<string, Profile>;
   readonly clock: 'manual' | 'realtime';
-  readonly catchUpTicks: number;
-  readonly log: Logger;
+  readonly paused: boolean;
 }
 
-/** A world under its name, with what the simulation may not know: the clock, and how long things take. */
+export interface Host {
+  readonly settings: { readonly catchUpTicks: number };
+  readonly log: Logger;
+  readonly meter: TickMeter;
+}
+
+/** A world under its name, with what the simulation may not know: the clock, the journal, and how long things take. */
 export class HostedWorld {
   readonly name: string;
   readonly map: LoadedMap;
   readonly profiles: ReadonlyMap<string, Profile>;
   readonly world: World;
   readonly publisher: Publisher;
-  private readonly log: Logger;
-  private readonly realtime: RealtimeClock | undefined;
-  private readonly tickTimes = new TickTimes();
+  readonly realtime: RealtimeClock | undefined;
+  readonly tickTimes = new TickTimes();
+  readonly receipts = new Receipts(LIMITS.requestKeys);
+  /** Tells it from an earlier or later world of the same name. */
+  id: string = randomUUID();
+  /** How many it has had a part in. */
+  transfers = 0;
+  journal: Journal | undefined;
+  isPaused: boolean;
+  /** Something failed half way, so its state cannot be trusted. */
+  isStopped = false;
+  private readonly host: Host;
+  private readonly holds = new Set<Promise<unknown>>();
+  private life: 'waiting' | 'live' | 'disposed' = 'waiting';
   private warnedAt = -Infinity;
-  private isDisposed = false;
 
-  constructor(world: World, { name, map, profiles, clock, catchUpTicks, log }: Hosting) {
+  constructor(world: World, { name, map, profiles, clock, paused }: Hosting, host: Host) {
     this.name = name;
     this.map = map;
     this.profiles = profiles;
     this.world = world;
     this.publisher = new Publisher(world, map.frame);
-    this.log = log;
+    this.host = host;
+    this.isPaused = clock === 'realtime' && paused;
     if (clock === 'manual') return;
-    this.realtime = new RealtimeClock(world.settings.tickRate, catchUpTicks, {
-      prepare: () => prepareTick(world),
+    this.realtime = new RealtimeClock(world.settings.tickRate, host.settings.catchUpTicks, {
+      prepare: () => this.prepareRealtimeTick(),
       tick: (startedAt) => {
         this.trimHistory();
         this.tick(startedAt);
       },
-      fellBehind: () => this.warnOfLateness(),
-      failed: (error) => log.error({ err: error, world: name }, 'a tick failed, and the world is paused'),
+      fellBehind: (skipped) => this.noteLateness(skipped),
+      failed: (error) => this.stop(error),
     });
   }
 
@@ -61,20 +80,42 @@ export class HostedWorld {
     return this.realtime ? 'realtime' : 'manual';
   }
 
-  get isPaused(): boolean {
-    return this.realtime?.isRunning === false;
+  /** Its clock stands still until then, so that it can be replayed or stored first. */
+  goLive(): void {
+    this.life = 'live';
+    if (!this.isPaused && !this.isStopped) this.realtime?.start();
+  }
+
+  stopClock(): void {
+    this.life = 'waiting';
+    this.realtime?.stop();
   }
 
   setPaused(paused: boolean): void {
     if (!this.realtime)
       throw new CallError('badState', `world ${quote(this.name)} has a manual clock, which runs only in world.step`);
+    this.isPaused = paused;
     if (paused) this.realtime.stop();
-    else this.realtime.start();
+    else if (this.life === 'live') this.realtime.start();
+  }
+
+  holdClockUntil(work: Promise<unknown>): void {
+    const release = (): void => void this.holds.delete(hold);
+    const hold = work.then(release, release);
+    this.holds.add(hold);
+  }
+
+  requireSteppable(): void {
+    if (this.realtime && !this.isPaused)
+      throw new CallError('badState', `world ${quote(this.name)} keeps its own time; pause it to step it`);
+  }
+
+  requireAlive(): void {
+    if (this.life === 'disposed')
+      throw new CallError('unknownWorld', `world ${quote(this.name)} ended with the server`);
   }
 
   async step(ticks: number): Promise<void> {
-    if (this.realtime?.isRunning)
-      throw new CallError('badState', `world ${quote(this.name)} keeps its own time; pause it to step it`);
     let turnedAt = performance.now();
     for (let done = 0; done < ticks; done++) {
       if (this.world.crew.takeTurn() || performance.now() - turnedAt > MILLISECONDS_BETWEEN_TURNS) {
@@ -82,18 +123,23 @@ export class HostedWorld {
         turnedAt = performance.now();
       }
       const startedAt = performance.now();
-      const pending = prepareTick(this.world);
-      if (pending) await pending;
-      if (this.isDisposed) throw new CallError('unknownWorld', `world ${quote(this.name)} ended with the server`);
+      for (let pending = this.prepareTick(); pending; pending = this.prepareTick()) await pending;
       this.tick(startedAt);
     }
   }
 
-  /** Calls `read` at a moment when no route job is unfinished. A realtime tick may start more during a wait. */
-  async whenSettled<Value>(read: () => Value): Promise<Value> {
+  /** Calls `read` at a moment when no route job is unfinished. */
+  whenSettled<Value>(read: () => Value): Promise<Value> {
     const { world } = this;
-    for (let pending = world.finishJobsBy(Infinity); pending; pending = world.finishJobsBy(Infinity)) await pending;
-    return read();
+    const settle = async (): Promise<Value> => {
+      for (let pending = world.finishJobsBy(Infinity); pending; pending = world.finishJobsBy(Infinity)) await pending;
+      this.requireAlive();
+      return read();
+    };
+    const result = settle();
+    // Or each tick could start more jobs.
+    this.holdClockUntil(result);
+    return result;
   }
 
   /** A manual world keeps every event until a step returns it. A realtime one keeps the latest. */
@@ -103,61 +149,60 @@ export class HostedWorld {
     events.keepLatest(this.realtime ? LIMITS.eventHistory : events.lastSeq - events.deliveredSeq);
   }
 
-  describe(): WorldInfo {
-    const { settings, tick, agents } = this.world;
-    return {
-      world: this.name,
-      map: this.map.name,
-      clock: this.clock,
-      paused: this.isPaused,
-      tickRate: settings.tickRate,
-      tick: wideInteger(tick),
-      agents: agents.count,
-    };
-  }
-
-  stats(): WorldStats {
-    const { agents, ground, planner, flows, events, jobs, observers, triggers } = this.world;
-    const [near, mid, far] = agents.tierCounts;
-    const inFlight = jobs.reduce((sum, { header }) => sum + header.slots.length, 0);
-    const { built, reused, evicted } = flows.counts;
-    return {
-      ...this.describe(),
-      awakeAgents: agents.awakeCount,
-      tiers: { near, mid, far },
-      observers: observers.size,
-      triggers: triggers.size,
-      subscriptions: this.publisher.size,
-      obstacles: ground.obstacles.size,
-      links: ground.links.size,
-      mapVersion: ground.version,
-      routes: { waiting: planner.queue.length, inFlight, planned: wideInteger(planner.plannedCount) },
-      flowFields: flows.ids().length,
-      flowTiles: { built: wideInteger(built), reused: wideInteger(reused), evicted: wideInteger(evicted) },
-      events: { kept: events.count, lastSeq: wideInteger(events.lastSeq) },
-      tickMs: this.tickTimes.summary(),
-      lateTicks: this.realtime?.lateTicks ?? 0,
-      skippedTicks: this.realtime?.skippedTicks ?? 0,
-    };
+  /** Its journal ends before the fault, so a restart brings it back as it was last acknowledged. */
+  stop(error: unknown): void {
+    if (this.isStopped || this.life === 'disposed') return;
+    this.isStopped = true;
+    this.realtime?.stop();
+    this.host.log.error({ err: error, world: this.name }, 'a world broke an invariant, and is stopped');
+    this.publisher.endAll('worldStopped');
   }
 
   dispose(): void {
-    this.isDisposed = true;
+    this.life = 'disposed';
     this.realtime?.stop();
-    this.publisher.endAll();
+    this.publisher.endAll('worldDestroyed');
     this.world.dispose();
   }
 
-  private tick(startedAt: number): void {
-    runTick(this.world);
-    this.publisher.publish();
-    this.tickTimes.record(performance.now() - startedAt);
+  private prepareRealtimeTick(): Promise<unknown> | undefined {
+    if (this.holds.size > 0) return Promise.all(this.holds);
+    try {
+      return this.prepareTick();
+    } catch (error) {
+      // A tick that cannot be marked would be undone by a restart.
+      if (error instanceof CallError) return sleep(MILLISECONDS_BETWEEN_TRIES_OF_DISK);
+      throw error;
+    }
   }
 
-  private warnOfLateness(): void {
+  /** What to wait for before asking again, if the next tick cannot run yet. */
+  private prepareTick(): Promise<unknown> | undefined {
+    const { world, journal } = this;
+    this.requireAlive();
+    journal?.reserve(0);
+    if (journal?.isHashDue) {
+      const pending = world.finishJobsBy(Infinity);
+      if (pending) return pending;
+      journal.addHash(hashWorld(this));
+    }
+    return prepareTick(world);
+  }
+
+  private tick(startedAt: number): void {
+    const { world, host } = this;
+    host.meter.begin(startedAt);
+    runTick(world, host.meter.lap);
+    this.journal?.noteTick(world.tick);
+    this.publisher.publish();
+    this.tickTimes.record(host.meter.end(world.settings.tickRate));
+  }
+
+  private noteLateness(skipped: number): void {
+    this.host.meter.skipped += skipped;
     if (performance.now() - this.warnedAt < MILLISECONDS_BETWEEN_WARNINGS) return;
     this.warnedAt = performance.now();
-    this.log.warn(
+    this.host.log.warn(
       { world: this.name, skippedTicks: this.realtime?.skippedTicks },
       'a world is too far behind to catch up',
     );

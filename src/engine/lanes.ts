@@ -7,6 +7,19 @@ export class Later<Value> {
   }
 }
 
+/** The answer of a change that cannot be made yet, and has changed nothing. Its handler is called anew when `ready` settles. */
+export class NotYet {
+  readonly ready: Promise<unknown>;
+
+  constructor(ready: Promise<unknown>) {
+    this.ready = ready;
+  }
+}
+
+export function laneOfWorld(name: string): string {
+  return `world ${name}`;
+}
+
 /** What a handler gives back. A promise holds up the lane until it settles. */
 export type Turn<Value> = Value | Later<Value> | Promise<Value | Later<Value>>;
 
@@ -14,6 +27,10 @@ export type Turn<Value> = Value | Later<Value> | Promise<Value | Later<Value>>;
 export class Lanes {
   /** For each lane in use, what settles when its last call has had its turn. */
   private readonly tails = new Map<string, Promise<void>>();
+
+  isBusy(lane: string): boolean {
+    return this.tails.has(lane);
+  }
 
   /** `lanesOf` is asked only when there is something to wait for, which most calls never meet. */
   run<Value>(lanesOf: () => string[], task: () => Turn<Value>, afterEveryLane: boolean): Value | Promise<Value> {

@@ -4,9 +4,11 @@ import { type Frame, pointFromSpot } from '../nav/frame.js';
 import { bytesIn, GRID_RADII, NavMap } from '../nav/nav-map.js';
 import { SPOT_SIZE } from '../nav/spot.js';
 import type { MapInfo } from '../protocol/maps.js';
+import { NotYet } from './lanes.js';
 import type { LayerBuild } from './loading/build-layer.js';
 import type { Loader } from './loading/loader.js';
 import type { LoadParams, LoadSettings, ReadMap } from './loading/read-map.js';
+import type { StoredMap } from './store/entries.js';
 
 /** A map under its name, with the building of its layers as calls come to need them. */
 export class LoadedMap {
@@ -15,6 +17,8 @@ export class LoadedMap {
   readonly frame: Frame;
   readonly fingerprint: string;
   readonly landmarkCount: number;
+  /** What it can be loaded from again, for as long as the store needs that. */
+  stored: StoredMap | undefined;
   private readonly read: ReadMap;
   private readonly loader: Loader;
   private readonly builds = new Map<number, Promise<LayerBuild>>();
@@ -35,10 +39,12 @@ export class LoadedMap {
     this.loader = loader;
   }
 
-  static async load(params: LoadParams, { maps, landmarkMegabytes }: LoadSettings, loader: Loader): Promise<LoadedMap> {
-    const { read } = await loader.readMap(params, { maps, landmarkMegabytes });
+  /** Given `files`, it reads from them and adds to them, and the map can be stored. */
+  static async load(params: LoadParams, settings: LoadSettings, loader: Loader): Promise<LoadedMap> {
+    const { read, files } = await loader.readMap(params, settings);
     const map = new LoadedMap(params.name, read, loader);
     map.first = await map.build(0);
+    if (files) map.stored = { type: 'map', params: { ...params, landmarks: read.landmarkCount }, files: [...files] };
     return map;
   }
 
@@ -87,15 +93,20 @@ export class LoadedMap {
   }
 
   /** Runs `then` at once if the layers are built, and otherwise when they are. */
-  withLayers<Value>(layers: Iterable<number>, then: () => Value): Value | Promise<Value> {
+  withLayers<Value>(layers: Iterable<number>, then: () => Value): Value | Promise<Awaited<Value>> {
+    return (this.notYet(layers)?.ready.then(then) as Promise<Awaited<Value>> | undefined) ?? then();
+  }
+
+  /** Builds those of the layers that are missing, if any is. */
+  notYet(layers: Iterable<number>): NotYet | undefined {
     const missing = new Set<number>();
     for (const layer of layers) if (!this.nav.hasLayer(layer)) missing.add(layer);
-    if (missing.size === 0) return then();
+    if (missing.size === 0) return undefined;
     if (new Set([...this.builds.keys(), ...missing]).size > LIMITS.layers) {
       const detail = `map ${quote(this.name)} would have more pairs of class and body size than the limit layers of ${LIMITS.layers}`;
       throw new CallError('tooLarge', detail);
     }
-    return Promise.all(Array.from(missing, (layer) => this.build(layer))).then(then);
+    return new NotYet(Promise.all(Array.from(missing, (layer) => this.build(layer))));
   }
 
   private build(layer: number): Promise<LayerBuild> {

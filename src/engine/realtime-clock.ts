@@ -1,5 +1,5 @@
 export interface ClockHooks {
-  /** What must settle before the next tick, if anything. */
+  /** What must settle before it is asked again, if the next tick cannot run yet. */
   prepare(): Promise<unknown> | undefined;
   tick(startedAt: number): void;
   fellBehind(skippedTicks: number): void;
@@ -22,10 +22,6 @@ export class RealtimeClock {
     this.stepMilliseconds = 1000 / tickRate;
     this.catchUpTicks = catchUpTicks;
     this.hooks = hooks;
-  }
-
-  get isRunning(): boolean {
-    return this.run !== undefined;
   }
 
   start(): void {
@@ -52,9 +48,10 @@ export class RealtimeClock {
     const startedAt = performance.now();
     this.accountForLateness(startedAt);
     try {
-      const pending = this.hooks.prepare();
-      if (pending) await pending;
-      if (this.run !== run) return;
+      for (let pending = this.hooks.prepare(); pending; pending = this.hooks.prepare()) {
+        await pending;
+        if (this.run !== run) return;
+      }
       this.hooks.tick(startedAt);
       this.dueAt += this.stepMilliseconds;
       this.schedule(run);

@@ -2,11 +2,16 @@ import type { Logger } from 'pino';
 import { CallError, quote } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import type { HostedWorld } from './hosted-world.js';
+import type { Lanes } from './lanes.js';
 import type { LoadedMap } from './loaded-map.js';
 import type { Loader } from './loading/loader.js';
+import type { MemoryGuard } from './memory-guard.js';
 import type { Pool } from './pool/pool.js';
+import type { Receipts } from './receipts.js';
 import type { EngineSettings } from './settings.js';
+import type { Store } from './store/store.js';
 import type { Subscriptions } from './streams/subscriptions.js';
+import type { TickMeter } from './tick-meter.js';
 
 /** The maps, or the worlds, by name. */
 export class Registry<Entry> {
@@ -19,6 +24,10 @@ export class Registry<Entry> {
 
   all(): Entry[] {
     return [...this.entries.values()];
+  }
+
+  find(name: string): Entry | undefined {
+    return this.entries.get(name);
   }
 
   get(name: string): Entry {
@@ -44,6 +53,22 @@ export class Registry<Entry> {
   }
 }
 
+export class WorldRegistry extends Registry<HostedWorld> {
+  constructor() {
+    super('world');
+  }
+
+  override get(name: string): HostedWorld {
+    const hosted = super.get(name);
+    if (!hosted.isStopped) return hosted;
+    throw new CallError('badState', `world ${quote(name)} is stopped after a fault; the server's log says why`);
+  }
+
+  getEvenIfStopped(name: string): HostedWorld {
+    return super.get(name);
+  }
+}
+
 /** What every handler works with. */
 export interface Context {
   readonly settings: EngineSettings;
@@ -51,6 +76,14 @@ export interface Context {
   readonly pool: Pool;
   readonly loader: Loader;
   readonly maps: Registry<LoadedMap>;
-  readonly worlds: Registry<HostedWorld>;
+  readonly worlds: WorldRegistry;
   readonly subscriptions: Subscriptions;
+  readonly lanes: Lanes;
+  readonly store: Store | undefined;
+  /** For the calls that make and end maps and worlds. A world has its own. */
+  readonly receipts: Receipts;
+  readonly meter: TickMeter;
+  /** What was stored is brought back whatever it takes, so there is none until the engine is open. */
+  memory: MemoryGuard | undefined;
+  isOpen: boolean;
 }

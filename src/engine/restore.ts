@@ -29,7 +29,7 @@ export async function restoreOnMap(
   throw new CallError('badSnapshot', `map ${quote(map.name)} has no ground for agent ${homeless}`);
 }
 
-function differenceOf({ fingerprint, landmarks }: SnapshotLabel, map: LoadedMap): string | undefined {
+export function differenceOf({ fingerprint, landmarks }: SnapshotLabel, map: LoadedMap): string | undefined {
   if (fingerprint !== map.fingerprint)
     return 'is not the one that the world was saved on: load that with the same options';
   if (landmarks !== map.landmarkCount)

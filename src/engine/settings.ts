@@ -1,8 +1,12 @@
 import { createRequire } from 'node:module';
-import { availableParallelism } from 'node:os';
+import { availableParallelism, totalmem } from 'node:os';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
+import { MEBIBYTE } from '../core/limits.js';
 import { profiles } from '../protocol/fields.js';
+
+/** What is let in just under the limit still needs room, and so does the rest of the machine. */
+const SHARE_OF_MEMORY = 0.8;
 
 /** The settings that an engine needs. The server's config file holds these and its listeners. */
 export const engineSettings = z.strictObject({
@@ -24,6 +28,17 @@ export const engineSettings = z.strictObject({
   sync: z.enum(['always', 'second', 'never']).default('second'),
   /** Where every world's recording is written. */
   record: z.string().min(1).optional(),
+  /** How long a world that changes goes without a snapshot in the data folder. A restart replays that much. */
+  snapshotSeconds: z.number().min(1).max(86_400).default(30),
+  /** A recording has a hash every so many ticks. */
+  hashTicks: z.int().min(1).default(100),
+  /** The resident memory past which changes that need more are refused. */
+  memoryMegabytes: z
+    .int()
+    .min(1)
+    .default(() =>
+      Math.floor((SHARE_OF_MEMORY * Math.min(totalmem(), process.constrainedMemory() || Infinity)) / MEBIBYTE),
+    ),
   /** The most that one movement class and body size of one map may spend on landmarks. */
   landmarkMegabytes: z.int().min(0).max(2047).default(256),
   /** For the flow tiles that no order is using, of all worlds together. It affects only how long planning takes. */

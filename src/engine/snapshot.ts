@@ -1,19 +1,25 @@
 // A snapshot's bytes: a signature, the format's version, a checksum of the rest, and two MessagePack values.
 // The first says which map the world needs, and the second holds its sections.
 import { createHash } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Packr } from 'msgpackr';
 import { z } from 'zod';
 import { CallError, messageOf } from '../core/errors.js';
 import { describeIssue } from '../protocol/check.js';
 import { profile } from '../protocol/fields.js';
 import { savedWorld, saveWorld } from '../sim/world/saved-world.js';
+import { canonical } from './canonical.js';
 import type { HostedWorld } from './hosted-world.js';
+import { savedReceipts } from './receipts.js';
 
 const SIGNATURE = Buffer.from('MFSNAP');
 const FORMAT_VERSION = 1;
 const CHECKSUM_AT = SIGNATURE.length + 2;
 const LABEL_LENGTH_AT = CHECKSUM_AT + 32;
 const LABEL_AT = LABEL_LENGTH_AT + 4;
+
+/** About a millisecond of hashing. */
+const BYTES_A_TURN = 512 * 1024;
 
 const packer = new Packr({ useRecords: false, variableMapSize: true, int64AsType: 'number' });
 
@@ -33,6 +39,10 @@ const label = z.object({
 
 const sections = savedWorld.extend({
   profiles: z.object({ version: z.literal(1), entries: z.array(z.tuple([z.string(), profile])) }),
+  /** Only in the snapshots that a server writes for itself. */
+  keeping: z
+    .object({ version: z.literal(1), name: z.string(), id: z.string(), transfers: z.int(), receipts: savedReceipts })
+    .optional(),
 });
 
 export type SnapshotLabel = z.output<typeof label>;
@@ -47,7 +57,8 @@ export function hashWorld(hosted: HostedWorld): string {
     .digest('hex');
 }
 
-export function writeSnapshot(hosted: HostedWorld): Uint8Array {
+/** This much must happen between two changes. The bytes are a snapshot once they are sealed. */
+export function packSnapshot(hosted: HostedWorld, isForKeeping: boolean): Buffer {
   const { name, fingerprint, landmarkCount, frame, nav } = hosted.map;
   const classes = nav.classes.map((each) => each.name);
   const about: SnapshotLabel = {
@@ -64,11 +75,21 @@ export function writeSnapshot(hosted: HostedWorld): Uint8Array {
     SIGNATURE,
     Buffer.alloc(LABEL_AT - SIGNATURE.length),
     packedLabel,
-    packer.pack(sectionsOf(hosted)),
+    packer.pack({ ...sectionsOf(hosted), ...(isForKeeping && { keeping: keepingOf(hosted) }) }),
   ]);
   bytes.writeUInt16LE(FORMAT_VERSION, SIGNATURE.length);
   bytes.writeUInt32LE(packedLabel.length, LABEL_LENGTH_AT);
-  checksumOf(bytes).copy(bytes, CHECKSUM_AT);
+  return bytes;
+}
+
+/** Adds the checksum, and lets the worlds tick meanwhile. */
+export async function sealSnapshot(bytes: Buffer): Promise<Buffer> {
+  const hash = createHash('sha256');
+  for (let at = LABEL_LENGTH_AT; at < bytes.length; at += BYTES_A_TURN) {
+    if (bytes.length > BYTES_A_TURN) await nextTurn();
+    hash.update(bytes.subarray(at, at + BYTES_A_TURN));
+  }
+  hash.digest().copy(bytes, CHECKSUM_AT);
   return bytes;
 }
 
@@ -106,13 +127,8 @@ function sectionsOf({ world, profiles }: HostedWorld): z.input<typeof sections> 
   return canonical({ ...saveWorld(world), profiles: { version: 1, entries: [...profiles] } });
 }
 
-/** A copy with every object's keys sorted and none absent, so that the bytes do not depend on how each was made. */
-function canonical<Value>(value: Value): Value {
-  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value;
-  if (Array.isArray(value)) return value.map(canonical) as Value;
-  const given = Object.entries(value).filter(([, field]) => field !== undefined);
-  given.sort(([first], [second]) => (first < second ? -1 : 1));
-  return Object.fromEntries(given.map(([key, field]) => [key, canonical(field)])) as Value;
+function keepingOf({ name, id, transfers, receipts }: HostedWorld): z.input<typeof sections>['keeping'] {
+  return { version: 1, name, id, transfers, receipts: receipts.save() };
 }
 
 function labelBytes(bytes: Buffer): Buffer {

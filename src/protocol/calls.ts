@@ -4,6 +4,7 @@ import { actionCalls } from './actions.js';
 import { agentQueryCalls } from './agent-queries.js';
 import { agentCalls } from './agents.js';
 import { type Call, returns } from './call.js';
+import { name } from './fields.js';
 import { flowFieldCalls } from './flow-fields.js';
 import { mapCalls } from './maps.js';
 import { mindCalls } from './minds.js';
@@ -42,10 +43,17 @@ export const CALLS = {
 
 export type Method = keyof typeof CALLS;
 /** What a caller sends. */
-export type Params<Name extends Method> = z.input<(typeof CALLS)[Name]['params']>;
+export type Params<Name extends Method> = z.input<(typeof CALLS)[Name]['params']> &
+  ((typeof CALLS)[Name]['changes'] extends false ? unknown : { requestKey?: string });
 /** The same, checked and with its defaults filled in. */
 export type Checked<Name extends Method> = z.output<(typeof CALLS)[Name]['params']>;
 export type Result<Name extends Method> = (typeof CALLS)[Name]['result'];
+
+/** Every call that changes something may have a request key, so that it is safe to repeat. */
+export function schemaOf(method: Method): z.ZodType {
+  const { params, changes } = CALLS[method];
+  return changes ? (params as z.ZodObject).extend({ requestKey: name.optional() }) : params;
+}
 
 export function isMethod(name: string): name is Method {
   return Object.hasOwn(CALLS, name);

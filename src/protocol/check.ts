@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { CallError, quoteAll } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
-import { CALLS, type Checked, type Method } from './calls.js';
+import { type Checked, type Method, schemaOf } from './calls.js';
 
 /** A function that checks a call's params against its schema, and throws an error that names the first key at fault. */
 export function checkerFor<Name extends Method>(method: Name): (params: unknown) => Checked<Name> {
@@ -9,7 +9,7 @@ export function checkerFor<Name extends Method>(method: Name): (params: unknown)
   // Most clients send no nil. Once one has, looking for them first is cheaper than failing first.
   let expectsNils = false;
   return (params) => {
-    schema ??= z.compile(CALLS[method].params);
+    schema ??= z.compile(schemaOf(method));
     if (expectsNils) clearNils(params, 0);
     let result = schema.safeParse(params);
     if (!result.success && clearNils(params, 0)) {

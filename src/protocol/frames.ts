@@ -30,7 +30,7 @@ export interface AgentColumns {
   tier: Uint8Array;
 }
 
-export type StreamEnd = 'unsubscribed' | 'worldDestroyed' | 'observerRemoved';
+export type StreamEnd = 'unsubscribed' | 'worldDestroyed' | 'worldStopped' | 'observerRemoved';
 
 interface FrameOf<Agents, Ids> {
   subscription: number;

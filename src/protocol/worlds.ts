@@ -31,9 +31,13 @@ export interface WorldInfo {
   map: string;
   clock: 'manual' | 'realtime';
   paused: boolean;
+  /** After a fault. It then takes only `world.stats` and `world.destroy`. */
+  stopped: boolean;
   tickRate: number;
   tick: number;
   agents: number;
+  /** The name of its file, on a server that records. */
+  recording?: string;
 }
 
 export interface WorldStats extends WorldInfo {

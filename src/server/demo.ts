@@ -88,7 +88,9 @@ export class Demo {
     const places = await this.#pickPlaces(troop, troop.ids.length);
     if (places.includes(null)) throw new Error(`the first base has no ground for the profile ${quote(troop.profile)}`);
     const agents = troop.ids.map((id, index) => ({ id, profile: troop.profile, at: places[index] as Point }));
-    requireEveryItem(await this.#call('agents.spawn', { world: this.#settings.world, agents }));
+    const { errors } = await this.#call('agents.spawn', { world: this.#settings.world, agents });
+    // A world from the data folder has them already.
+    requireEveryItem({ errors: errors.filter(({ error }) => !error.startsWith('duplicateId')) });
   }
 
   async #march(troop: Troop, ids: number[]): Promise<void> {

@@ -5,7 +5,8 @@ import { Engine } from '../engine/engine.js';
 import type { ServerConfig } from './config.js';
 import { Demo } from './demo.js';
 import { type Addresses, Listeners, type Stdio } from './listeners.js';
-import type { Counters, Operations } from './service.js';
+import { metricsOf } from './metrics.js';
+import type { Counters } from './service.js';
 import { runStartupCalls } from './startup.js';
 
 export interface RunningServer {
@@ -13,37 +14,49 @@ export interface RunningServer {
   readonly counters: Readonly<Counters>;
   /** There if stdio is served. Resolves when that connection has ended: with the fault, if bad bytes ended it. */
   readonly stdioClosed: Promise<CallError | undefined> | undefined;
+  /** Resolves, with the cause, if the disk fails in such a way that nothing more may be acknowledged. */
+  readonly broken: Promise<unknown>;
   /** Stops accepting, gives calls in flight `stopSeconds` to be answered, and ends the engine. */
   stop(): Promise<void>;
 }
 
-/** Nothing listens until the config's maps and worlds are there. If it rejects, nothing is left running. */
+/** No call is taken until the stored worlds and those of the config are there. If it rejects, nothing is left running. */
 export async function startServer(config: ServerConfig, log: Logger, stdio?: Stdio): Promise<RunningServer> {
-  const engine = await Engine.start(config, log);
+  const engine = await Engine.create(config, log);
   const demo = config.demo && new Demo(engine, config.demo, config.profiles, log);
   const counters: Counters = { unknownNotifications: 0, failedNotifications: 0 };
-  const operations: Operations = {
-    started: Promise.resolve(),
-    whyNotReady: () => undefined,
-    metrics: async () => ({ contentType: 'text/plain', text: '' }),
-  };
+  let whyNotReady: string | undefined = 'the server is starting';
   let listeners: Listeners | undefined;
   let stopping: Promise<void> | undefined;
 
+  async function start(): Promise<void> {
+    await engine.open(() => runStartupCalls(engine, config.startup, log));
+    await demo?.start();
+    whyNotReady = undefined;
+  }
+
   async function stop(): Promise<void> {
+    whyNotReady = 'the server is stopping';
     demo?.stop();
     await listeners?.close(config.stopSeconds * 1000);
     await engine.stop();
   }
 
+  const started = start();
+  const settled = started.catch(() => {});
+  const operations = {
+    started,
+    whyNotReady: () => whyNotReady,
+    metrics: metricsOf(engine, counters, config.memoryMegabytes),
+  };
   try {
-    await runStartupCalls(engine, config.startup);
-    await demo?.start();
     listeners = await Listeners.open(config, { service: engine, log, limits: LIMITS, counters, operations }, stdio);
+    await started;
   } catch (error) {
+    await settled;
     await stop();
     throw error;
   }
   const { addresses, stdioClosed } = listeners;
-  return { addresses, counters, stdioClosed, stop: () => (stopping ??= stop()) };
+  return { addresses, counters, stdioClosed, broken: engine.broken, stop: () => (stopping ??= stop()) };
 }

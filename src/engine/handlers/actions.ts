@@ -11,6 +11,7 @@ import { placeOf } from '../../sim/lod/pose.js';
 import { makeNoise } from '../../sim/senses/hearing.js';
 import { explainAgent } from '../explain-agent.js';
 import type { HostedWorld } from '../hosted-world.js';
+import { batchInSlices, inSlices } from '../slices.js';
 import { transferAgents } from '../transfer.js';
 import { checkPoint, forEachItem, overLimit, unknownAgent, wideInteger } from '../wire.js';
 import type { Handlers } from './handler.js';
@@ -27,7 +28,7 @@ export const actionHandlers: Handlers<keyof typeof actionCalls> = {
       if (force.type === 'teleport') checkPoint(hosted.map.frame, force.to, () => `forces[${index}].to`);
       if (force.type === 'knockBack') checkPoint(hosted.map.frame, force.by, () => `forces[${index}].by`);
     });
-    return { errors: forEachItem(forces, (force) => apply(hosted, force)) };
+    return batchInSlices(hosted, forces, (force) => apply(hosted, force));
   },
 
   'avatars.input'({ worlds }, { world: name, inputs: items }) {
@@ -35,18 +36,22 @@ export const actionHandlers: Handlers<keyof typeof actionCalls> = {
     const { world, map } = hosted;
     const inputs = items.map((item, index) => ({ agent: item.agent, input: readInput(hosted, item, index) }));
     const results: (InputResult | null)[] = [];
-    const errors = forEachItem(inputs, ({ agent, input }) => {
-      const slot = world.agents.slotOf(agent);
-      if (slot === undefined) {
-        results.push(null);
-        return unknownAgent(agent);
-      }
-      const status = takeInput(world, slot, input);
-      const number = wideInteger(world.avatars.get(slot)?.number ?? input.number);
-      results.push({ agent, number, status, at: pointFromSpot(map.frame, placeOf(world, slot, spot).toTuple(), 0) });
-      return undefined;
-    });
-    return { tick: wideInteger(world.tick), results, errors };
+    return inSlices(
+      hosted,
+      inputs,
+      ({ agent, input }) => {
+        const slot = world.agents.slotOf(agent);
+        if (slot === undefined) {
+          results.push(null);
+          return unknownAgent(agent);
+        }
+        const status = takeInput(world, slot, input);
+        const number = wideInteger(world.avatars.get(slot)?.number ?? input.number);
+        results.push({ agent, number, status, at: pointFromSpot(map.frame, placeOf(world, slot, spot).toTuple(), 0) });
+        return undefined;
+      },
+      (errors) => ({ tick: wideInteger(world.tick), results, errors }),
+    );
   },
 
   'teams.set'({ worlds }, { world: name, teams }) {
@@ -62,33 +67,42 @@ export const actionHandlers: Handlers<keyof typeof actionCalls> = {
   },
 
   'noises.report'({ worlds }, { world: name, noises }) {
-    const { world, map } = worlds.get(name);
-    const { frame } = map;
+    const hosted = worlds.get(name);
+    const { world } = hosted;
+    const { frame } = hosted.map;
     for (const [index, { at }] of noises.entries()) checkPoint(frame, at, () => `noises[${index}].at`);
     if (world.events.count >= LIMITS.undeliveredEvents)
       throw new CallError(
         'busy',
         `the limit undeliveredEvents of ${LIMITS.undeliveredEvents} is reached; step the world to collect them`,
       );
-    return {
-      heard: noises.map(({ at, radius, team }) =>
-        makeNoise(world, { at: spotFromPoint(frame, at, spot), radius: radius / frame.scale, team }),
-      ),
-    };
+    const heard: number[] = [];
+    return inSlices(
+      hosted,
+      noises,
+      ({ at, radius, team }) =>
+        void heard.push(makeNoise(world, { at: spotFromPoint(frame, at, spot), radius: radius / frame.scale, team })),
+      () => ({ heard }),
+    );
   },
 
   'agents.explain'({ worlds }, { world: name, ids }) {
-    const { world } = worlds.get(name);
+    const hosted = worlds.get(name);
+    const { world } = hosted;
     const agents: Explanation[] = [];
-    const errors = forEachItem(ids, (id) => {
-      const slot = world.agents.slotOf(id);
-      return slot === undefined ? unknownAgent(id) : void agents.push(explainAgent(world, slot));
-    });
-    return { tick: wideInteger(world.tick), agents, errors };
+    return inSlices(
+      hosted,
+      ids,
+      (id) => {
+        const slot = world.agents.slotOf(id);
+        return slot === undefined ? unknownAgent(id) : void agents.push(explainAgent(world, slot));
+      },
+      (errors) => ({ tick: wideInteger(world.tick), agents, errors }),
+    );
   },
 
-  'agents.transfer': ({ worlds }, { world, toWorld, agents }) =>
-    transferAgents(worlds.get(world), worlds.get(toWorld), agents),
+  'agents.transfer': ({ worlds }, { world, toWorld, agents }, _, voucher) =>
+    transferAgents(worlds.get(world), worlds.get(toWorld), agents, voucher),
 };
 
 function apply({ world, map: { frame } }: HostedWorld, force: Force): string | undefined {

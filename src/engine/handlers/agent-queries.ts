@@ -9,7 +9,8 @@ import { placeOf } from '../../sim/lod/pose.js';
 import { type AgentSearch, findAgents } from '../../sim/space/find-agents.js';
 import type { HostedWorld } from '../hosted-world.js';
 import { extentOf } from '../obstacle-shapes.js';
-import { checkPoint, forEachItem, overLimit, unknownAgent, wideInteger } from '../wire.js';
+import { inSlices } from '../slices.js';
+import { checkPoint, overLimit, unknownAgent, wideInteger } from '../wire.js';
 import type { Handlers } from './handler.js';
 
 type Query = Checked<'agents.find'>['queries'][number];
@@ -20,15 +21,19 @@ export const agentQueryHandlers: Handlers<keyof typeof agentQueryCalls> = {
     for (const [index, query] of queries.entries()) checkQuery(hosted.map.frame, query, `queries[${index}]`);
     const results: (FoundAgents | null)[] = [];
     let total = 0;
-    const errors = forEachItem(queries, (query) => {
-      // A reply grows with queries times agents, so it is held to about the size of one that lists a full world.
-      const answer = overLimit('agents', total + 1) ?? answerQuery(hosted, query, limit);
-      results.push(typeof answer === 'string' ? null : answer);
-      if (typeof answer === 'string') return answer;
-      total += answer.ids.length;
-      return undefined;
-    });
-    return { tick: wideInteger(hosted.world.tick), results, errors };
+    return inSlices(
+      hosted,
+      queries,
+      (query) => {
+        // A reply grows with queries times agents, so it is held to about the size of one that lists a full world.
+        const answer = overLimit('agents', total + 1) ?? answerQuery(hosted, query, limit);
+        results.push(typeof answer === 'string' ? null : answer);
+        if (typeof answer === 'string') return answer;
+        total += answer.ids.length;
+        return undefined;
+      },
+      (errors) => ({ tick: wideInteger(hosted.world.tick), results, errors }),
+    );
   },
 };
 

@@ -2,14 +2,16 @@ import { CallError, quote, quoteAll, refusal } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { spotFromPoint } from '../../nav/frame.js';
 import { Spot } from '../../nav/spot.js';
-import type { agentCalls } from '../../protocol/agents.js';
+import type { AgentInfo, agentCalls } from '../../protocol/agents.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { BatchResult, Profile } from '../../protocol/fields.js';
 import { type AgentChange, changeAgent, removeAgent, spawnAgent } from '../../sim/agents/lifecycle.js';
 import { DEFAULT_TRAITS, readTraits, type Traits } from '../../sim/agents/traits.js';
 import { describeAgent, detailAgent } from '../describe-agent.js';
 import type { HostedWorld } from '../hosted-world.js';
-import { checkPoint, directionOf, forEachItem, offMap, orRefusal, unknownAgent, wideInteger } from '../wire.js';
+import type { NotYet } from '../lanes.js';
+import { batchInSlices, inSlices } from '../slices.js';
+import { checkPoint, directionOf, offMap, orRefusal, unknownAgent, wideInteger } from '../wire.js';
 import type { Handlers } from './handler.js';
 import { mindNumberOf } from './minds.js';
 
@@ -49,32 +51,30 @@ export const agentHandlers: Handlers<keyof typeof agentCalls> = {
   },
 
   'agents.remove'({ worlds }, { world: name, ids }) {
-    const { world } = worlds.get(name);
-    const errors = forEachItem(ids, (id) => {
+    const hosted = worlds.get(name);
+    const { world } = hosted;
+    return batchInSlices(hosted, ids, (id) => {
       const slot = world.agents.slotOf(id);
       if (slot === undefined) return unknownAgent(id);
       removeAgent(world, slot);
       return undefined;
     });
-    return { errors };
   },
 
   'agents.get'({ worlds }, { world: name, ids, detail }) {
     const hosted = worlds.get(name);
     const { agents, tick } = hosted.world;
-    const { id: idOf } = agents.columns;
-    const slots = ids === undefined ? agents.liveSlots().sort((first, second) => idOf[first] - idOf[second]) : [];
-    const errors = forEachItem(ids ?? [], (id) => {
-      const slot = agents.slotOf(id);
-      if (slot === undefined) return unknownAgent(id);
-      slots.push(slot);
-      return undefined;
-    });
-    return {
-      tick: wideInteger(tick),
-      agents: slots.map((slot) => (detail ? detailAgent : describeAgent)(hosted, slot)),
-      errors,
-    };
+    const describe = detail ? detailAgent : describeAgent;
+    const found: AgentInfo[] = [];
+    return inSlices(
+      hosted,
+      ids ?? Uint32Array.from(agents.liveSlots(), (slot) => agents.columns.id[slot]).sort(),
+      (id) => {
+        const slot = agents.slotOf(id);
+        return slot === undefined ? unknownAgent(id) : void found.push(describe(hosted, slot));
+      },
+      (errors) => ({ tick: wideInteger(tick), agents: found, errors }),
+    );
   },
 };
 
@@ -84,7 +84,7 @@ function applyChanges(
   items: readonly AgentParams[],
   traitsBefore: (item: AgentParams) => Traits,
   carryOut: (item: AgentParams, change: AgentChange) => string | undefined,
-): BatchResult | Promise<BatchResult> {
+): BatchResult | Promise<BatchResult> | NotYet {
   const { map } = hosted;
   const layers = new Set<number>();
   const changes = items.map((item, index) => {
@@ -108,9 +108,10 @@ function applyChanges(
     });
     return { item, change };
   });
-  return map.withLayers(layers, () => ({
-    errors: forEachItem(changes, ({ item, change }) => (typeof change === 'string' ? change : carryOut(item, change))),
-  }));
+  return (
+    map.notYet(layers) ??
+    batchInSlices(hosted, changes, ({ item, change }) => (typeof change === 'string' ? change : carryOut(item, change)))
+  );
 }
 
 function profileOf({ profiles }: HostedWorld, { profile: name }: AgentParams): Profile {

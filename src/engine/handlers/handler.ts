@@ -1,8 +1,18 @@
-import type { Checked, Method, Result } from '../../protocol/calls.js';
+import type { CALLS, Checked, Method, Result } from '../../protocol/calls.js';
 import type { Caller } from '../caller.js';
-import type { Turn } from '../lanes.js';
+import type { NotYet, Turn } from '../lanes.js';
+import type { Voucher } from '../receipts.js';
 import type { Context } from '../registry.js';
 
+/**
+ * A change is journalled when its handler returns, and replayed as it was sent. So it must follow from the world and
+ * the params alone, change nothing if it is refused, and wait only through `NotYet` or `inSlices`.
+ */
 export type Handlers<Names extends Method = Method> = {
-  readonly [Name in Names]: (context: Context, params: Checked<Name>, caller: Caller) => Turn<Result<Name>>;
+  readonly [Name in Names]: (
+    context: Context,
+    params: Checked<Name>,
+    caller: Caller,
+    voucher?: Voucher,
+  ) => Turn<Result<Name>> | ((typeof CALLS)[Name]['changes'] extends false ? never : NotYet);
 };

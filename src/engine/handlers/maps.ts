@@ -9,11 +9,16 @@ function worldsOn({ worlds }: Context, map: string): string[] {
 }
 
 export const mapHandlers: Handlers<keyof typeof mapCalls> = {
-  async 'map.load'({ maps, settings, loader, log }, params) {
+  async 'map.load'({ maps, settings, loader, log, store }, params) {
     maps.checkRoomFor(params.name);
     const startedAt = performance.now();
-    const map = await LoadedMap.load(params, settings, loader);
+    const { maps: folder, landmarkMegabytes } = settings;
+    const map = await LoadedMap.load(params, { maps: folder, landmarkMegabytes, files: store && new Map() }, loader);
     maps.add(params.name, map);
+    await store?.addMap(map).catch((error) => {
+      maps.delete(params.name);
+      throw error;
+    });
     log.info({ map: params.name, milliseconds: Math.round(performance.now() - startedAt) }, 'loaded a map');
     return map.describe();
   },
@@ -22,14 +27,16 @@ export const mapHandlers: Handlers<keyof typeof mapCalls> = {
     maps: context.maps.all().map((map) => ({ ...map.describe(), worlds: worldsOn(context, map.name) })),
   }),
 
-  'map.unload'(context, { name }) {
-    const users = worldsOn(context, context.maps.get(name).name);
+  async 'map.unload'(context, { name }) {
+    const map = context.maps.get(name);
+    const users = worldsOn(context, name);
     if (users.length > 0) {
       throw new CallError(
         'badState',
         `map ${quote(name)} is in use; destroy its worlds first, starting with ${quoteAll(users.slice(0, 5))}`,
       );
     }
+    await context.store?.removeMap(map);
     context.maps.delete(name);
     return {};
   },

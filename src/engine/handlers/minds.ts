@@ -2,14 +2,18 @@ import { CallError, quote, quoteAll, refusal } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { spotFromPoint } from '../../nav/frame.js';
 import { Spot } from '../../nav/spot.js';
-import type { Checked } from '../../protocol/calls.js';
+import type { Checked, Result } from '../../protocol/calls.js';
 import type { BatchResult } from '../../protocol/fields.js';
 import type { MindInfo, mindCalls } from '../../protocol/minds.js';
 import { defineMind, setGroupMind, setGroupPaused, setMembers, setPaused } from '../../sim/minds/assignment.js';
+import type { Mind } from '../../sim/minds/mind.js';
 import { lengthOr } from '../../sim/world/units.js';
 import type { World } from '../../sim/world/world.js';
 import { readBoard, unknownGroup, writeBoard } from '../blackboards.js';
+import type { HostedWorld } from '../hosted-world.js';
 import { compileOrRefuse, mindFromFile, mindFromText } from '../read-minds.js';
+import type { Context } from '../registry.js';
+import { batchInSlices, inSlices } from '../slices.js';
 import { checkPoint, forEachItem, orRefusal, overLimit, unknownAgent } from '../wire.js';
 import type { Handlers } from './handler.js';
 
@@ -25,13 +29,9 @@ export function mindNumberOf({ minds }: World, name: string | false): number {
 }
 
 export const mindHandlers: Handlers<keyof typeof mindCalls> = {
-  'minds.define'({ worlds, settings }, { world: name, minds: given, texts, files }) {
-    const { world, map } = worlds.get(name);
-    const minds = [
-      ...given.map((definition, index) => compileOrRefuse(definition, map.frame, `minds[${index}]`)),
-      ...texts.map((text, index) => mindFromText(text, map.frame, `texts[${index}]`)),
-      ...files.map((file) => mindFromFile(settings.minds, file, map.frame)),
-    ];
+  'minds.define'(context, params) {
+    const { world } = context.worlds.get(params.world);
+    const minds = compileAll(context, params);
     const names = minds.map((mind) => mind.name);
     const twice = names.find((each, index) => names.indexOf(each) !== index);
     if (twice !== undefined) throw new CallError('duplicateId', `the mind ${quote(twice)} is in this call twice`);
@@ -43,8 +43,8 @@ export const mindHandlers: Handlers<keyof typeof mindCalls> = {
   },
 
   'minds.list': ({ worlds }, { world }) => ({ minds: describeMinds(worlds.get(world).world) }),
-  'minds.pause': ({ worlds }, params) => pause(worlds.get(params.world).world, params, true),
-  'minds.resume': ({ worlds }, params) => pause(worlds.get(params.world).world, params, false),
+  'minds.pause': ({ worlds }, params) => pause(worlds.get(params.world), params, true),
+  'minds.resume': ({ worlds }, params) => pause(worlds.get(params.world), params, false),
 
   'minds.answer'({ worlds }, { world: name, answers }) {
     const { minds, agents, groups } = worlds.get(name).world;
@@ -60,40 +60,43 @@ export const mindHandlers: Handlers<keyof typeof mindCalls> = {
   },
 
   'blackboard.set'({ worlds }, { world: name, boards }) {
-    const { world, map } = worlds.get(name);
+    const hosted = worlds.get(name);
+    const { world, map } = hosted;
     for (const [index, board] of boards.entries()) {
       checkOwner(board, index);
       for (const [key, value] of Object.entries(board.values))
         if (Array.isArray(value)) checkPoint(map.frame, value, () => `boards[${index}].values[${quote(key)}]`);
     }
-    return { errors: forEachItem(boards, (board) => writeBoard(world, board)) };
+    return batchInSlices(hosted, boards, (board) => writeBoard(world, board));
   },
 
   'blackboard.get'({ worlds }, { world: name, boards: wanted }) {
-    const { world } = worlds.get(name);
+    const hosted = worlds.get(name);
     wanted.forEach(checkOwner);
-    const found = wanted.map((owner) => orRefusal(() => readBoard(world, owner)));
-    return {
-      boards: found.map((board) => (typeof board === 'string' ? null : board)),
-      errors: forEachItem(found, (board) => (typeof board === 'string' ? board : undefined)),
+    const boards: Result<'blackboard.get'>['boards'] = [];
+    const read = (owner: (typeof wanted)[number]): string | undefined => {
+      const board = orRefusal(() => readBoard(hosted.world, owner));
+      boards.push(typeof board === 'string' ? null : board);
+      return typeof board === 'string' ? board : undefined;
     };
+    return inSlices(hosted, wanted, read, (errors) => ({ boards, errors }));
   },
 
   'groups.set'({ worlds }, { world: name, groups }) {
-    const { world } = worlds.get(name);
-    return { errors: forEachItem(groups, (group) => setGroup(world, group)) };
+    const hosted = worlds.get(name);
+    return batchInSlices(hosted, groups, (group) => setGroup(hosted.world, group));
   },
 
   'groups.remove'({ worlds }, { world: name, ids }) {
-    const { world } = worlds.get(name);
-    const errors = forEachItem(ids, (id) => {
+    const hosted = worlds.get(name);
+    const { world } = hosted;
+    return batchInSlices(hosted, ids, (id) => {
       const group = world.groups.byId.get(id);
       if (group === undefined) return unknownGroup(id).message;
       setGroupMind(world, group, 0);
       setMembers(world, group, []);
       return void world.groups.byId.delete(id);
     });
-    return { errors };
   },
 
   'offers.add'({ worlds }, { world: name, offers: items }) {
@@ -121,6 +124,20 @@ export const mindHandlers: Handlers<keyof typeof mindCalls> = {
   },
 };
 
+function compileAll({ worlds, settings }: Context, { world, minds, texts, files }: Checked<'minds.define'>): Mind[] {
+  const { frame } = worlds.get(world).map;
+  return [
+    ...minds.map((definition, index) => compileOrRefuse(definition, frame, `minds[${index}]`)),
+    ...texts.map((text, index) => mindFromText(text, frame, `texts[${index}]`)),
+    ...files.map((file) => mindFromFile(settings.minds, file, frame)),
+  ];
+}
+
+/** The same call with every mind given as data. */
+export function withFilesRead(context: Context, params: Checked<'minds.define'>): Checked<'minds.define'> {
+  return { ...params, minds: compileAll(context, params).map(({ code }) => code.definition), texts: [], files: [] };
+}
+
 function describeMinds({ minds, groups }: World): MindInfo[] {
   return minds.list.map(({ name, code, rowCount, freeRows }, index) => {
     const groupCount = [...groups.byId.values()].filter(({ mind }) => mind === index + 1).length;
@@ -130,10 +147,11 @@ function describeMinds({ minds, groups }: World): MindInfo[] {
 
 /** An error's index counts on through `agents`, `groups` and `minds`. */
 function pause(
-  world: World,
+  hosted: HostedWorld,
   { agents = [], groups = [], minds = [] }: Checked<'minds.pause'>,
   isPaused: boolean,
-): BatchResult {
+): BatchResult | Promise<BatchResult> {
+  const { world } = hosted;
   const ofAgent = (id: number) => (): string | undefined => {
     const slot = world.agents.slotOf(id);
     return slot === undefined ? unknownAgent(id) : void setPaused(world, slot, isPaused);
@@ -151,11 +169,9 @@ function pause(
       if (group.mind === found.number) setGroupPaused(world, group, isPaused);
     return undefined;
   };
-  return {
-    errors: forEachItem([...agents.map(ofAgent), ...groups.map(ofGroup), ...minds.map(ofMind)], (carryOut) =>
-      carryOut(),
-    ),
-  };
+  return batchInSlices(hosted, [...agents.map(ofAgent), ...groups.map(ofGroup), ...minds.map(ofMind)], (carryOut) =>
+    carryOut(),
+  );
 }
 
 function setGroup(

@@ -7,6 +7,7 @@ import { placeOf } from '../../sim/lod/pose.js';
 import { defaultLod, type LodSettings } from '../../sim/lod/settings.js';
 import { farOf, nearOf } from '../../sim/lod/watch-grid.js';
 import type { HostedWorld } from '../hosted-world.js';
+import { batchInSlices } from '../slices.js';
 import { checkPoint, forEachItem, overLimit, unknownAgent } from '../wire.js';
 import type { Handlers } from './handler.js';
 
@@ -27,7 +28,7 @@ export const observerHandlers: Handlers<keyof typeof observerCalls> = {
         throw new CallError('badParams', `observers[${index}].at: give at or agent, not both`);
       checkDistances(near, far, `observers[${index}]`);
     });
-    return { errors: forEachItem(items, (item) => setObserver(hosted, item)) };
+    return batchInSlices(hosted, items, (item) => setObserver(hosted, item));
   },
 
   'observers.remove'({ worlds }, { world: name, ids }) {

@@ -8,11 +8,14 @@ import { DEFAULT_SNAP } from '../../nav/terrain.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { BatchResult } from '../../protocol/fields.js';
 import type { obstacleCalls } from '../../protocol/obstacles.js';
+import type { HostedWorld } from '../hosted-world.js';
 import type { LoadedMap } from '../loaded-map.js';
 import { extentOf } from '../obstacle-shapes.js';
-import { checkPoint, forEachItem, orRefusal, overLimit } from '../wire.js';
+import { inSlices } from '../slices.js';
+import { checkPoint, orRefusal, overLimit } from '../wire.js';
 import type { Handlers } from './handler.js';
 
+type Edited = { mapVersion: number } & BatchResult;
 type LinkParams = Checked<'links.add'>['links'][number];
 
 /** A free link could be taken there and back for ever at no cost. */
@@ -21,7 +24,8 @@ const USUAL_TELEPORTER_COST = 1;
 
 export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obstacles.check'>> = {
   'obstacles.add'({ worlds }, { world: name, obstacles: items }) {
-    const { world, map } = worlds.get(name);
+    const hosted = worlds.get(name);
+    const { world, map } = hosted;
     const { ground } = world;
     const obstacles = items.map((item, index) => {
       const extent = extentOf(map.frame, item, `obstacles[${index}]`);
@@ -35,7 +39,7 @@ export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obs
         }),
       );
     });
-    return editEach(ground, obstacles, (obstacle) => {
+    return editEach(hosted, obstacles, (obstacle) => {
       if (ground.obstacles.has(obstacle.id))
         return refusal('duplicateId', `there is an obstacle ${obstacle.id} already`);
       return (
@@ -47,16 +51,18 @@ export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obs
   },
 
   'obstacles.remove'({ worlds }, { world: name, ids }) {
-    const { world } = worlds.get(name);
-    return editEach(world.ground, ids, (id) => {
+    const hosted = worlds.get(name);
+    const { world } = hosted;
+    return editEach(hosted, ids, (id) => {
       const obstacle = world.ground.obstacles.get(id);
       return obstacle ? void world.removeObstacle(obstacle) : unknownObstacle(id);
     });
   },
 
   'doors.set'({ worlds }, { world: name, doors }) {
-    const { world } = worlds.get(name);
-    return editEach(world.ground, doors, ({ id, open }) => {
+    const hosted = worlds.get(name);
+    const { world } = hosted;
+    return editEach(hosted, doors, ({ id, open }) => {
       const door = world.ground.obstacles.get(id);
       const refused = door ? tooManyTeams(world.ground, teamsOf({ open })) : unknownObstacle(id);
       if (!door || refused || door.open === open) return refused;
@@ -66,15 +72,17 @@ export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obs
   },
 
   'links.add'({ worlds }, { world: name, links: items }) {
-    const { world, map } = worlds.get(name);
+    const hosted = worlds.get(name);
+    const { world, map } = hosted;
     const { ground } = world;
     const links = items.map((item, index) => {
       for (const end of ['from', 'to'] as const) checkPoint(map.frame, item[end], () => `links[${index}].${end}`);
       return orRefusal(() => linkOf(map, item));
     });
     const layers = links.flatMap((link) => (typeof link === 'string' ? [] : [firstLayerOf(map, link)]));
-    return map.withLayers(layers, () =>
-      editEach(ground, links, (link) => {
+    return (
+      map.notYet(layers) ??
+      editEach(hosted, links, (link) => {
         if (ground.links.has(link.id)) return refusal('duplicateId', `there is a link ${link.id} already`);
         return (
           overLimit('links', ground.links.size + 1) ??
@@ -82,13 +90,14 @@ export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obs
           endOffMap(map, link) ??
           void world.addLink(link)
         );
-      }),
+      })
     );
   },
 
   'links.remove'({ worlds }, { world: name, ids }) {
-    const { world } = worlds.get(name);
-    return editEach(world.ground, ids, (id) => {
+    const hosted = worlds.get(name);
+    const { world } = hosted;
+    return editEach(hosted, ids, (id) => {
       const link = world.ground.links.get(id);
       return link ? void world.removeLink(link) : refusal('unknownLink', `there is no link ${id}`);
     });
@@ -97,12 +106,16 @@ export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obs
 
 /** An item that is text has been refused already. */
 function editEach<Item extends object | number>(
-  ground: Ground,
+  hosted: HostedWorld,
   items: readonly (Item | string)[],
   carryOut: (item: Item) => string | undefined,
-): { mapVersion: number } & BatchResult {
-  const errors = forEachItem(items, (item) => (typeof item === 'string' ? item : carryOut(item)));
-  return { mapVersion: ground.version, errors };
+): Edited | Promise<Edited> {
+  return inSlices(
+    hosted,
+    items,
+    (item) => (typeof item === 'string' ? item : carryOut(item)),
+    (errors) => ({ mapVersion: hosted.world.ground.version, errors }),
+  );
 }
 
 function unknownObstacle(id: number): string {

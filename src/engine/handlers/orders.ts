@@ -11,6 +11,7 @@ import { PLAIN_STYLE } from '../../sim/orders/styles.js';
 import type { World } from '../../sim/world/world.js';
 import type { HostedWorld } from '../hosted-world.js';
 import { checkMove, readMove } from '../move-orders.js';
+import { inSlices } from '../slices.js';
 import { unknownAgent, wideInteger } from '../wire.js';
 import type { Handlers } from './handler.js';
 
@@ -33,7 +34,13 @@ export const orderHandlers: Handlers<keyof typeof orderCalls> = {
       );
     }
     const errors: ItemError[] = [];
-    return { ids: orders.map((order, index) => submit(hosted, order, index, errors)), errors };
+    const ids: (number | null)[] = [];
+    return inSlices(
+      hosted,
+      orders,
+      (order, index) => void ids.push(submit(hosted, order, index, errors)),
+      () => ({ ids, errors }),
+    );
   },
 };
 

@@ -5,11 +5,13 @@ import { sizeClassOfLayer } from '../../nav/nav-map.js';
 import { boundsOf, type Obstacle, WALL } from '../../nav/obstacle.js';
 import { type Body, bodiesUnder, fitsOn, pairsCutBy } from '../../nav/site-check.js';
 import { Spot } from '../../nav/spot.js';
+import type { SiteInfo } from '../../protocol/obstacles.js';
 import { DEFAULT_TRAITS } from '../../sim/agents/traits.js';
 import { placeOf } from '../../sim/lod/pose.js';
 import { lengthOr } from '../../sim/world/units.js';
 import type { World } from '../../sim/world/world.js';
 import { extentOf } from '../obstacle-shapes.js';
+import { inSlices } from '../slices.js';
 import { checkPoint } from '../wire.js';
 import type { Handlers } from './handler.js';
 
@@ -22,7 +24,8 @@ const position = new Spot();
 
 export const siteHandlers: Handlers<'obstacles.check'> = {
   'obstacles.check'({ worlds }, { world: name, sites: items, radius: given, class: className, team }) {
-    const { world, map } = worlds.get(name);
+    const hosted = worlds.get(name);
+    const { world, map } = hosted;
     const { ground } = world;
     const classIndex = className === undefined ? 0 : map.classIndexOf(className);
     const radius = lengthOr(world, given, DEFAULT_TRAITS.radius);
@@ -36,14 +39,16 @@ export const siteHandlers: Handlers<'obstacles.check'> = {
     }));
     const finest = map.layerOf(classIndex, 0);
     const layer = sites.some(({ points }) => points.length > 1) ? map.layerOf(classIndex, radius) : finest;
-    return map.withLayers([finest, layer], () => ({
-      mapVersion: ground.version,
-      sites: sites.map(({ obstacle, points }) => ({
+    const found: SiteInfo[] = [];
+    const check = ({ obstacle, points }: (typeof sites)[number]): undefined =>
+      void found.push({
         fits: fitsOn(ground.terrain(finest, team), map.nav.isGrid, obstacle),
         covers: agentsUnder(world, obstacle),
         cuts: pairsCutBy(ground, obstacle, { layer, team, radius }, points),
-      })),
-    }));
+      });
+    return map.withLayers([finest, layer], () =>
+      inSlices(hosted, sites, check, () => ({ mapVersion: ground.version, sites: found })),
+    );
   },
 };
 

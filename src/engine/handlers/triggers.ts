@@ -2,29 +2,30 @@ import { refusal } from '../../core/errors.js';
 import type { triggerCalls } from '../../protocol/triggers.js';
 import { addTrigger, removeTrigger } from '../../sim/space/trigger-edits.js';
 import { extentOf } from '../obstacle-shapes.js';
-import { forEachItem, overLimit } from '../wire.js';
+import { batchInSlices } from '../slices.js';
+import { overLimit } from '../wire.js';
 import type { Handlers } from './handler.js';
 
 export const triggerHandlers: Handlers<keyof typeof triggerCalls> = {
   'triggers.add'({ worlds }, { world: name, triggers: items }) {
-    const { world, map } = worlds.get(name);
+    const hosted = worlds.get(name);
+    const { world, map } = hosted;
     const triggers = items.map((item, index) => ({
       id: item.id,
       teams: item.teams,
       ...extentOf(map.frame, item, `triggers[${index}]`),
     }));
-    const errors = forEachItem(triggers, (trigger) => {
+    return batchInSlices(hosted, triggers, (trigger) => {
       if (world.triggers.get(trigger.id)) return refusal('duplicateId', `there is a trigger ${trigger.id} already`);
       return overLimit('triggers', world.triggers.size + 1) ?? void addTrigger(world, trigger);
     });
-    return { errors };
   },
 
   'triggers.remove'({ worlds }, { world: name, ids }) {
-    const { world } = worlds.get(name);
-    const errors = forEachItem(ids, (id) =>
+    const hosted = worlds.get(name);
+    const { world } = hosted;
+    return batchInSlices(hosted, ids, (id) =>
       world.triggers.get(id) ? void removeTrigger(world, id) : refusal('unknownTrigger', `there is no trigger ${id}`),
     );
-    return { errors };
   },
 };

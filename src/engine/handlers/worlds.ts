@@ -1,16 +1,22 @@
 import { CallError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { bytesFrom, type Profile } from '../../protocol/fields.js';
+import type { Result } from '../../protocol/calls.js';
+import { bytesFrom, type Nothing, type Profile } from '../../protocol/fields.js';
 import type { worldCalls } from '../../protocol/worlds.js';
 import { World } from '../../sim/world/world.js';
+import { describeWorld, statsOf } from '../describe-world.js';
 import { HostedWorld, type Hosting } from '../hosted-world.js';
+import { Later } from '../lanes.js';
 import type { Context } from '../registry.js';
 import { restoreOnMap } from '../restore.js';
-import { hashWorld, readSnapshot, writeSnapshot } from '../snapshot.js';
+import { hashWorld, packSnapshot, readSnapshot, sealSnapshot } from '../snapshot.js';
+import { messageFor } from '../store/journal.js';
 import { wideInteger } from '../wire.js';
 import { eventsForWire } from '../wire-events.js';
 import type { Handlers } from './handler.js';
 import { lodFrom } from './observers.js';
+
+type Created = Result<'world.create'>;
 
 export const worldHandlers: Handlers<keyof typeof worldCalls> = {
   'world.create'(
@@ -19,6 +25,7 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
   ) {
     const { maps, settings, pool } = context;
     const map = maps.get(mapName);
+    context.worlds.checkRoomFor(name);
     const profiles = collectProfiles({ ...settings.profiles, ...own });
     const world = new World(
       map.nav,
@@ -31,7 +38,7 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
       },
       pool,
     );
-    return host(context, world, { name, map, profiles, clock }, false);
+    return host(context, world, { name, map, profiles, clock, paused: false });
   },
 
   async 'world.restore'(context, { world: name, data, remap, clock }) {
@@ -41,18 +48,27 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
     const map = context.maps.get(label.map);
     const world = await restoreOnMap(snapshot, map, remap, context.pool);
     const profiles = new Map(sections.profiles.entries);
-    return host(
-      context,
-      world,
-      { name, map, profiles, clock: clock ?? label.clock },
-      clock === undefined && label.paused,
-    );
+    return host(context, world, {
+      name,
+      map,
+      profiles,
+      clock: clock ?? label.clock,
+      paused: clock === undefined && label.paused,
+    });
   },
 
-  async 'world.step'({ worlds }, { world: name, ticks }) {
+  async 'world.step'({ worlds }, { world: name, ticks }, _, voucher) {
     const hosted = worlds.get(name);
+    const { journal, world } = hosted;
+    hosted.requireSteppable();
+    journal?.reserve(0);
+    // A restart finishes it, or its repeat would add to the ticks that had run.
+    if (voucher) journal?.add({ type: 'stepBegun', tick: world.tick, until: world.tick + ticks, voucher });
     await hosted.step(ticks);
-    const events = eventsForWire(hosted.world.events.deliver());
+    hosted.requireAlive();
+    // The ticks are marked as any are. What is left to tell is that their events were collected.
+    journal?.addCall(messageFor('world.step', { ticks: 0 }), voucher);
+    const events = eventsForWire(world.events.deliver());
     hosted.trimHistory();
     return { tick: tickOf(hosted), events };
   },
@@ -63,23 +79,37 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
 
   'world.hash'({ worlds }, { world }) {
     const hosted = worlds.get(world);
-    return hosted.whenSettled(() => ({ tick: tickOf(hosted), hash: hashWorld(hosted) }));
+    return hosted.whenSettled(() => {
+      const hash = hashWorld(hosted);
+      hosted.journal?.addHash(hash);
+      return { tick: tickOf(hosted), hash };
+    });
   },
 
   'world.snapshot'({ worlds }, { world }) {
     const hosted = worlds.get(world);
-    return hosted.whenSettled(() => ({ tick: tickOf(hosted), data: writeSnapshot(hosted) }));
+    return hosted.whenSettled(() => {
+      const tick = tickOf(hosted);
+      return new Later(sealSnapshot(packSnapshot(hosted, false)).then((data) => ({ tick, data })));
+    });
   },
 
-  'world.destroy'({ worlds }, { world }) {
-    worlds.get(world).dispose();
-    worlds.delete(world);
-    return {};
+  'world.destroy'({ worlds, store }, { world }) {
+    const hosted = worlds.getEvenIfStopped(world);
+    const end = (): Nothing => {
+      worlds.delete(world);
+      hosted.dispose();
+      return {};
+    };
+    if (store === undefined) return end();
+    const ended = store.removeWorld(hosted).then(end);
+    hosted.holdClockUntil(ended);
+    return ended;
   },
 
-  'world.list': ({ worlds }) => ({ worlds: worlds.all().map((hosted) => hosted.describe()) }),
+  'world.list': ({ worlds }) => ({ worlds: worlds.all().map(describeWorld) }),
 
-  'world.stats': ({ worlds }, { world }) => worlds.get(world).stats(),
+  'world.stats': ({ worlds }, { world }) => statsOf(worlds.getEvenIfStopped(world)),
 
   'events.read'({ worlds }, { world, after, limit }) {
     const hosted = worlds.get(world);
@@ -99,16 +129,25 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
   },
 };
 
-function host(
-  { worlds, settings, log }: Context,
-  world: World,
-  hosting: Omit<Hosting, 'catchUpTicks' | 'log'>,
-  paused: boolean,
-): { world: string; tick: number } {
-  const hosted = new HostedWorld(world, { ...hosting, catchUpTicks: settings.catchUpTicks, log });
-  worlds.add(hosting.name, hosted);
-  if (hosting.clock === 'realtime') hosted.setPaused(paused);
-  return { world: hosting.name, tick: tickOf(hosted) };
+/** The world is stored before its clock starts. */
+function host(context: Context, world: World, hosting: Hosting): Created | Promise<Created> {
+  const { worlds, store } = context;
+  const hosted = new HostedWorld(world, hosting, context);
+  const start = (): Created => {
+    if (context.isOpen) hosted.goLive();
+    return { world: hosting.name, tick: tickOf(hosted) };
+  };
+  const abandon = (error: unknown): never => {
+    if (worlds.find(hosting.name) === hosted) worlds.delete(hosting.name);
+    hosted.dispose();
+    throw error;
+  };
+  try {
+    worlds.add(hosting.name, hosted);
+  } catch (error) {
+    abandon(error);
+  }
+  return store ? store.addWorld(hosted).then(start, abandon) : start();
 }
 
 /** Sorted, so that the hash does not depend on how the caller's encoder wrote them. */

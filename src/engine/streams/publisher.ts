@@ -1,4 +1,5 @@
 import type { Frame } from '../../nav/frame.js';
+import type { StreamEnd } from '../../protocol/frames.js';
 import type { World } from '../../sim/world/world.js';
 import { EventFeed } from './event-feed.js';
 import { Scratch } from './scratch.js';
@@ -67,7 +68,7 @@ export class Publisher {
     }
   }
 
-  endAll(): void {
-    for (const subscription of this.entries.keys()) subscription.end('worldDestroyed');
+  endAll(reason: StreamEnd): void {
+    for (const subscription of this.entries.keys()) subscription.end(reason);
   }
 }

@@ -72,12 +72,15 @@ export class Stream {
   }
 
   nextFrame(ended: StreamEnd | null = null): StreamFrame {
-    const keyframe = this.isKeyframeDue;
+    // A stopped world is in the middle of something that a restart undoes, so its last frame shows nothing.
+    const isBlank = ended === 'worldStopped';
+    const keyframe = this.isKeyframeDue || isBlank;
     this.isKeyframeDue = false;
-    this.look();
+    if (!isBlank) this.look();
     if (keyframe) this.baseline.forget();
-    const { entered, changed, left } = this.baseline.advance(this.options.agents ? this.view.now : NO_MEMBERS);
-    const { events, missed } = this.cursor?.take() ?? { events: [], missed: 0 };
+    const shown = this.options.agents && !isBlank ? this.view.now : NO_MEMBERS;
+    const { entered, changed, left } = this.baseline.advance(shown);
+    const { events, missed } = this.cursor && !isBlank ? this.cursor.take() : { events: [], missed: 0 };
     const frame = {
       subscription: wideInteger(this.id),
       number: wideInteger(++this.frameCount),

@@ -20,11 +20,17 @@ export function prepareTick(world: World): Promise<unknown> | undefined {
   return world.finishJobsBy(world.tick + 1);
 }
 
-export function runTick(world: World): void {
+export const TICK_PHASES = ['routes', 'minds', 'tasks', 'movement'] as const;
+
+export function runTick(world: World, ended: (phase: (typeof TICK_PHASES)[number]) => void): void {
   beginTick(world);
+  ended('routes');
   decide(world);
+  ended('minds');
   runTasks(world); // After the minds, so that what they decide is begun in this tick.
+  ended('tasks');
   finishTick(world);
+  ended('movement');
 }
 
 /** Takes in what has happened since the tick before. */

@@ -1,0 +1,48 @@
+// Starts and ends the parts of an engine.
+import type { Logger } from 'pino';
+import { LIMITS, MEBIBYTE } from '../core/limits.js';
+import { Lanes } from './lanes.js';
+import { Loader } from './loading/loader.js';
+import { Pool } from './pool/pool.js';
+import { Receipts } from './receipts.js';
+import { type Context, Registry, WorldRegistry } from './registry.js';
+import type { EngineSettings } from './settings.js';
+import { Store } from './store/store.js';
+import { Subscriptions } from './streams/subscriptions.js';
+import { TickMeter } from './tick-meter.js';
+
+export async function openContext(settings: EngineSettings, log: Logger): Promise<Context> {
+  const store = await Store.open(settings, log);
+  try {
+    const pool = await Pool.start(settings.workers, log, settings.tileCacheMegabytes * MEBIBYTE);
+    return {
+      settings,
+      log,
+      pool,
+      store,
+      loader: new Loader(settings.workers > 0),
+      lanes: new Lanes(),
+      maps: new Registry('map'),
+      worlds: new WorldRegistry(),
+      subscriptions: new Subscriptions(),
+      receipts: new Receipts(LIMITS.serverRequestKeys),
+      meter: new TickMeter(),
+      memory: undefined,
+      isOpen: false,
+    };
+  } catch (error) {
+    await store?.close();
+    throw error;
+  }
+}
+
+export async function closeContext(context: Context): Promise<void> {
+  const { worlds, pool, loader, subscriptions, store, memory } = context;
+  context.isOpen = false;
+  memory?.stop();
+  subscriptions.closeAll();
+  for (const hosted of worlds.all()) hosted.stopClock();
+  await store?.finish();
+  for (const hosted of worlds.all()) hosted.dispose();
+  await Promise.all([store?.close(), pool.stop(), loader.stop()]);
+}

@@ -1,0 +1,36 @@
+import { LIMITS } from '../../core/limits.js';
+import { PROTOCOL_VERSION } from '../../protocol/calls.js';
+import { RELEASE } from '../release.js';
+import { actionHandlers } from './actions.js';
+import { agentQueryHandlers } from './agent-queries.js';
+import { agentHandlers } from './agents.js';
+import { fieldHandlers } from './fields.js';
+import type { Handlers } from './handler.js';
+import { mapHandlers } from './maps.js';
+import { mindHandlers } from './minds.js';
+import { observerHandlers } from './observers.js';
+import { obstacleHandlers } from './obstacles.js';
+import { orderHandlers } from './orders.js';
+import { queryHandlers } from './queries.js';
+import { siteHandlers } from './sites.js';
+import { streamHandlers } from './streams.js';
+import { triggerHandlers } from './triggers.js';
+import { worldHandlers } from './worlds.js';
+
+export const HANDLERS: Handlers = {
+  hello: ({ settings }) => ({ ...RELEASE, protocol: PROTOCOL_VERSION, workers: settings.workers, limits: LIMITS }),
+  ...mapHandlers,
+  ...worldHandlers,
+  ...agentHandlers,
+  ...agentQueryHandlers,
+  ...orderHandlers,
+  ...actionHandlers,
+  ...mindHandlers,
+  ...siteHandlers,
+  ...obstacleHandlers,
+  ...observerHandlers,
+  ...triggerHandlers,
+  ...queryHandlers,
+  ...fieldHandlers,
+  ...streamHandlers,
+};

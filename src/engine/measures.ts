@@ -1,0 +1,20 @@
+import type { WorldStats } from '../protocol/worlds.js';
+import { statsOf } from './describe-world.js';
+import type { Context } from './registry.js';
+
+/** The state of an engine, in numbers. */
+export interface Measures {
+  readonly worlds: readonly WorldStats[];
+  readonly maps: readonly { readonly name: string; readonly bytes: number }[];
+  readonly journal: { readonly bytes: number; readonly refusals: number };
+  readonly snapshots: { readonly written: number; readonly failed: number; readonly holdMilliseconds: number };
+}
+
+export function measuresOf({ worlds, maps, store }: Context): Measures {
+  return {
+    worlds: worlds.all().map(statsOf),
+    maps: maps.all().map(({ name, nav }) => ({ name, bytes: nav.bytes })),
+    journal: store?.ledger.counts ?? { bytes: 0, refusals: 0 },
+    snapshots: store?.snapshotCounts ?? { written: 0, failed: 0, holdMilliseconds: 0 },
+  };
+}

@@ -1,0 +1,108 @@
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { messageOf } from '../../core/errors.js';
+import type { LoadedMap } from '../loaded-map.js';
+import type { Receipts, SavedReceipts } from '../receipts.js';
+import { fileNameFor, numberOfFile, OWNER_ONLY, syncFolder, UNFINISHED, writeWhole } from './disk.js';
+import type { StoredMap } from './entries.js';
+import { lockFolder } from './folder-lock.js';
+import { fileOf, readOnlyEntry } from './records.js';
+import { removeUnfinished, WorldFolder } from './world-folder.js';
+
+const PARTS = ['maps', 'worlds'] as const;
+type Part = (typeof PARTS)[number];
+
+const MAP_SUFFIX = '.mfmap';
+const KEYS_FILE = 'request.keys';
+
+/** Where each thing is in a data folder. What is there is what exists: there is no list to fall out of step. */
+export class DataFolder {
+  readonly close: () => void;
+  /** Recovery fills it too. */
+  readonly mapFiles = new Map<LoadedMap, string>();
+  private readonly path: string;
+  private readonly syncs: boolean;
+  private lastNumber: number;
+  private savingReceipts: Promise<unknown> = Promise.resolve();
+
+  private constructor(path: string, syncs: boolean, unlock: () => void) {
+    this.path = path;
+    this.syncs = syncs;
+    this.close = unlock;
+    const names = PARTS.flatMap((part) => readdirSync(join(path, part)));
+    this.lastNumber = names.reduce((last, name) => Math.max(last, numberOfFile(name)), 0);
+  }
+
+  static async open(path: string, syncs: boolean): Promise<DataFolder> {
+    try {
+      for (const part of PARTS) mkdirSync(join(path, part), { recursive: true, mode: OWNER_ONLY.folder });
+      if (syncs) await syncFolder(path);
+    } catch (error) {
+      throw new Error(`the data folder ${path} cannot be used: ${messageOf(error)}`);
+    }
+    return new DataFolder(path, syncs, await lockFolder(path));
+  }
+
+  /** In the order in which they were made. */
+  storedMaps(): string[] {
+    return this.pathsIn('maps').filter((path) => path.endsWith(MAP_SUFFIX));
+  }
+
+  storedWorlds(): WorldFolder[] {
+    return this.pathsIn('worlds').map((path) => new WorldFolder(path, this.syncs));
+  }
+
+  storedReceipts(): SavedReceipts {
+    const path = join(this.path, KEYS_FILE);
+    return existsSync(path) ? readOnlyEntry(path, 'list of request keys', 'receipts').receipts : [];
+  }
+
+  tidy(): void {
+    for (const part of PARTS) removeUnfinished(join(this.path, part));
+    for (const { path } of this.storedWorlds()) removeUnfinished(path);
+  }
+
+  async addMap(map: LoadedMap): Promise<void> {
+    if (this.mapFiles.has(map)) return;
+    const path = this.newPath('maps', map.name) + MAP_SUFFIX;
+    await writeWhole(path, fileOf('stored map', [map.stored as StoredMap]), this.syncs);
+    this.mapFiles.set(map, path);
+  }
+
+  async removeMap(map: LoadedMap): Promise<void> {
+    const path = this.mapFiles.get(map);
+    if (path === undefined) return;
+    await rm(path, { force: true });
+    this.mapFiles.delete(map);
+    if (this.syncs) await syncFolder(join(this.path, 'maps'));
+  }
+
+  async addWorld(name: string, snapshot: Uint8Array): Promise<WorldFolder> {
+    const folder = new WorldFolder(this.newPath('worlds', name), this.syncs);
+    await folder.create(snapshot);
+    return folder;
+  }
+
+  saveReceipts(receipts: Receipts): Promise<unknown> {
+    const save = (): Promise<void> =>
+      writeWhole(
+        join(this.path, KEYS_FILE),
+        fileOf('list of request keys', [{ type: 'receipts', receipts: receipts.save() }]),
+        this.syncs,
+      );
+    this.savingReceipts = this.savingReceipts.then(save, save);
+    return this.savingReceipts;
+  }
+
+  private newPath(part: Part, name: string): string {
+    return join(this.path, part, fileNameFor(++this.lastNumber, name));
+  }
+
+  private pathsIn(part: Part): string[] {
+    return readdirSync(join(this.path, part))
+      .filter((name) => numberOfFile(name) > 0 && !name.endsWith(UNFINISHED))
+      .sort((first, second) => numberOfFile(first) - numberOfFile(second))
+      .map((name) => join(this.path, part, name));
+  }
+}

@@ -1,0 +1,46 @@
+// What the records of stored files say.
+import { z } from 'zod';
+import { savedCount } from '../../core/saved.js';
+import { bytes } from '../../protocol/fields.js';
+import { party } from '../passengers.js';
+import { savedReceipts, voucher } from '../receipts.js';
+
+const tick = savedCount;
+
+/** A world by its lasting id, and how many transfers it has had with this one. */
+const side = z.object({ id: z.string(), transfers: savedCount });
+
+const storedMap = z.object({
+  type: z.literal('map'),
+  /** Those of its `map.load`, and every file that it read. */
+  params: z.record(z.string(), z.unknown()),
+  files: z.array(z.tuple([z.string(), bytes])),
+});
+
+/** Both worlds' journals get the same entry, so that either can make up for the other's after a crash. */
+const transfer = z.object({
+  type: z.literal('transfer'),
+  tick,
+  from: side,
+  to: side,
+  party,
+  receipt: z.object({ voucher, result: z.unknown() }).nullish(),
+});
+
+export const entry = z.discriminatedUnion('type', [
+  /** `previousBytes` is where the journal before this one ends. */
+  z.object({ type: z.literal('head'), release: z.string(), previousBytes: savedCount }),
+  storedMap,
+  z.object({ type: z.literal('snapshot'), data: bytes }),
+  z.object({ type: z.literal('receipts'), receipts: savedReceipts }),
+  z.object({ type: z.literal('tick'), tick }),
+  /** MessagePack-RPC messages, one after another. One with a request key stands alone. */
+  z.object({ type: z.literal('calls'), tick, messages: bytes, voucher: voucher.nullish() }),
+  z.object({ type: z.literal('stepBegun'), tick, until: tick, voucher }),
+  transfer,
+  z.object({ type: z.literal('hash'), tick, hash: z.string() }),
+]);
+
+export type Entry = z.output<typeof entry>;
+export type StoredMap = z.output<typeof storedMap>;
+export type TransferEntry = z.output<typeof transfer>;

@@ -1,0 +1,119 @@
+import type { Logger } from 'pino';
+import { MEBIBYTE } from '../../core/limits.js';
+import type { HostedWorld } from '../hosted-world.js';
+import { packSnapshot, sealSnapshot } from '../snapshot.js';
+import type { Ledger } from './ledger.js';
+import { RecordFile } from './record-file.js';
+import type { WorldFolder } from './world-folder.js';
+
+/** A flood of calls brings the next snapshot forward, so that a restart never has much more than this to read. */
+const LONG_JOURNAL_BYTES = 64 * MEBIBYTE;
+
+export interface SnapshotCounts {
+  written: number;
+  failed: number;
+  /** How long the latest held the main thread. */
+  holdMilliseconds: number;
+}
+
+export interface Keeping {
+  readonly ledger: Ledger;
+  readonly log: Logger;
+  readonly counts: SnapshotCounts;
+}
+
+type Taken = { number: number; bytes: Buffer } | undefined;
+
+/** Takes the snapshots of one world in the data folder, and begins a new journal with each. */
+export class KeptWorld {
+  readonly folder: WorldFolder;
+  saving: Promise<void> | undefined;
+  /** Its journals hold more than its latest snapshot, apart from what the open one knows of. */
+  isBehind = false;
+  private readonly hosted: HostedWorld;
+  private readonly keeping: Keeping;
+  private journalNumber: number;
+  private triedAt = performance.now();
+  private writing: Promise<void> | undefined;
+  private isRemoved = false;
+
+  constructor(hosted: HostedWorld, folder: WorldFolder, journalNumber: number, keeping: Keeping) {
+    this.hosted = hosted;
+    this.folder = folder;
+    this.journalNumber = journalNumber;
+    this.keeping = keeping;
+  }
+
+  get hasNews(): boolean {
+    const { journal, isStopped } = this.hosted;
+    return journal !== undefined && !isStopped && (this.isBehind || journal.hasNews);
+  }
+
+  isDue(seconds: number): boolean {
+    if (this.saving !== undefined || !this.hasNews) return false;
+    const isLong = (this.hosted.journal?.files.kept?.length ?? 0) > LONG_JOURNAL_BYTES;
+    return isLong || performance.now() - this.triedAt >= 1000 * seconds;
+  }
+
+  openJournal(): RecordFile {
+    return new RecordFile(this.folder.pathOf(this.journalNumber, 'journal'));
+  }
+
+  /** `betweenCalls` finds the moment to take it. It never fails: the journals still hold everything. */
+  save(betweenCalls: (take: () => Promise<Taken>) => Taken | Promise<Taken>): Promise<void> {
+    const { counts, log } = this.keeping;
+    const save = async (): Promise<void> => {
+      const taken = await betweenCalls(async () =>
+        this.hasNews ? this.hosted.whenSettled(() => this.take()) : undefined,
+      );
+      if (taken === undefined) return;
+      const bytes = await sealSnapshot(taken.bytes);
+      // The old journal may hold a transfer that the other world's has yet to be sure of.
+      await this.keeping.ledger.sync();
+      if (this.isRemoved) return;
+      this.writing = this.folder.addSnapshot(taken.number, bytes);
+      await this.writing;
+      counts.written++;
+    };
+    this.saving = save()
+      .catch((error) => {
+        this.isBehind = true;
+        counts.failed++;
+        log.error({ err: error, world: this.hosted.name }, 'a snapshot was not written; the journal goes on');
+      })
+      .finally(() => {
+        this.triedAt = performance.now();
+        this.saving = undefined;
+      });
+    return this.saving;
+  }
+
+  async remove(): Promise<void> {
+    this.isRemoved = true;
+    // Not `saving`, which may be waiting for this very call.
+    await this.writing?.catch(() => {});
+    await this.folder.remove().catch((error) => {
+      this.isRemoved = false;
+      throw error;
+    });
+  }
+
+  private take(): Taken {
+    const { hosted, keeping } = this;
+    const { journal } = hosted;
+    const old = journal?.files.kept;
+    if (!journal || !old || hosted.isStopped) return undefined;
+    const startedAt = performance.now();
+    journal.write();
+    if (keeping.ledger.isBroken) return undefined;
+    const bytes = packSnapshot(hosted, true);
+    const path = this.folder.beginJournal(this.journalNumber + 1, old.length);
+    const kept = new RecordFile(path);
+    kept.syncAfter(keeping.ledger.close(old));
+    journal.files = { ...journal.files, kept };
+    journal.hasNews = false;
+    this.isBehind = false;
+    keeping.counts.holdMilliseconds = performance.now() - startedAt;
+    return { number: ++this.journalNumber, bytes };
+  }
+}

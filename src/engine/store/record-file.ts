@@ -1,0 +1,85 @@
+import { closeSync, fdatasync, fstatSync, ftruncateSync, openSync, writeSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { promisify } from 'node:util';
+import { MEBIBYTE } from '../../core/limits.js';
+import { requireRoom, syncFolder } from './disk.js';
+import { recordOf } from './records.js';
+
+const syncData = promisify(fdatasync);
+
+/** A quiet world sets little aside, and a busy one seldom has to ask. */
+const GROWTH = { leastBytes: 8 * 1024, mostBytes: MEBIBYTE / 2 };
+const ZEROS = Buffer.alloc(GROWTH.mostBytes);
+
+/** A file of records that is added to. Room is claimed ahead, so a full disk shows before a change is made and not after. */
+export class RecordFile {
+  readonly path: string;
+  length: number;
+  private readonly descriptor: number;
+  private claimed: number;
+  private isNameSynced = false;
+  private isClosed = false;
+  /** Syncs go one after another, and the close after them. */
+  private latest: Promise<void> = Promise.resolve();
+
+  /** It must end with a whole record. */
+  constructor(path: string) {
+    this.path = path;
+    this.descriptor = openSync(path, 'r+');
+    this.length = fstatSync(this.descriptor).size;
+    this.claimed = this.length;
+  }
+
+  get room(): number {
+    return this.claimed - this.length;
+  }
+
+  /** Throws the system's error if there cannot be so much room. */
+  claim(bytes: number): void {
+    if (bytes <= this.room) return;
+    const goal = this.length + bytes + Math.min(GROWTH.mostBytes, Math.max(GROWTH.leastBytes, this.length));
+    requireRoom(dirname(this.path), goal - this.claimed);
+    while (this.claimed < goal)
+      this.claimed += writeSync(this.descriptor, ZEROS, 0, Math.min(ZEROS.length, goal - this.claimed), this.claimed);
+  }
+
+  append(encoded: Uint8Array): void {
+    const record = recordOf(encoded, this.length);
+    for (let done = 0; done < record.length; )
+      done += writeSync(this.descriptor, record, done, record.length - done, this.length + done);
+    this.length += record.length;
+    this.claimed = Math.max(this.claimed, this.length);
+  }
+
+  /** So that a journal does not reach the disk ahead of the one before it. */
+  syncAfter(earlier: Promise<void>): void {
+    this.latest = earlier;
+  }
+
+  sync(): Promise<void> {
+    if (!this.isClosed) this.latest = this.latest.then(() => this.syncNow());
+    return this.latest;
+  }
+
+  close(syncs: boolean): Promise<void> {
+    this.isClosed = true;
+    this.latest = this.latest
+      .then(() => {
+        ftruncateSync(this.descriptor, this.length);
+        return syncs ? this.syncNow() : undefined;
+      })
+      .finally(() => closeSync(this.descriptor));
+    return this.latest;
+  }
+
+  private async syncNow(): Promise<void> {
+    await syncData(this.descriptor);
+    if (!this.isNameSynced) await syncFolder(dirname(this.path)).catch(unlessGone);
+    this.isNameSynced = true;
+  }
+}
+
+/** Its world may have been destroyed meanwhile. */
+function unlessGone(error: NodeJS.ErrnoException): void {
+  if (error.code !== 'ENOENT') throw error;
+}

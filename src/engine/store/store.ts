@@ -1,0 +1,204 @@
+import { mkdirSync, readdirSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Logger } from 'pino';
+import { CallError } from '../../core/errors.js';
+import type { HostedWorld } from '../hosted-world.js';
+import { laneOfWorld } from '../lanes.js';
+import type { LoadedMap } from '../loaded-map.js';
+import type { Receipts } from '../receipts.js';
+import type { Context } from '../registry.js';
+import { RELEASE } from '../release.js';
+import type { EngineSettings } from '../settings.js';
+import { hashWorld, packSnapshot, sealSnapshot } from '../snapshot.js';
+import { DataFolder } from './data-folder.js';
+import { fileNameFor, numberOfFile, OWNER_ONLY, writeWhole } from './disk.js';
+import type { StoredMap } from './entries.js';
+import { Journal } from './journal.js';
+import { KeptWorld, type SnapshotCounts } from './kept-world.js';
+import { Ledger } from './ledger.js';
+import { RecordFile } from './record-file.js';
+import { fileOf } from './records.js';
+
+const MILLISECONDS_BETWEEN_ROUNDS = 1000;
+/** Snapshots are taken one at a time, but a world in a long step does not keep the others waiting. */
+const MILLISECONDS_FOR_A_SNAPSHOT = 200;
+
+/** Keeps an engine's maps and worlds in its data folder, and their recordings in another. It may have just one of the two. */
+export class Store {
+  readonly ledger: Ledger;
+  readonly folder: DataFolder | undefined;
+  readonly snapshotCounts: SnapshotCounts = { written: 0, failed: 0, holdMilliseconds: 0 };
+  /** Recovery fills it too. */
+  readonly kept = new Map<HostedWorld, KeptWorld>();
+  private readonly settings: EngineSettings;
+  private readonly log: Logger;
+  private readonly journalled = new Set<HostedWorld>();
+  private context: Context | undefined;
+  private lastRecording = 0;
+  private timer: NodeJS.Timeout | undefined;
+  private isInRound = false;
+
+  private constructor(settings: EngineSettings, log: Logger, ledger: Ledger, folder: DataFolder | undefined) {
+    this.settings = settings;
+    this.log = log;
+    this.ledger = ledger;
+    this.folder = folder;
+  }
+
+  static async open(settings: EngineSettings, log: Logger): Promise<Store | undefined> {
+    const { data, record, sync } = settings;
+    if (data === undefined && record === undefined) return undefined;
+    if (record !== undefined) mkdirSync(record, { recursive: true, mode: OWNER_ONLY.folder });
+    const ledger = new Ledger(sync, log);
+    return new Store(settings, log, ledger, data === undefined ? undefined : await DataFolder.open(data, ledger.syncs));
+  }
+
+  /** Stores all that is there, and from now on all that is made. */
+  async begin(context: Context): Promise<void> {
+    this.context = context;
+    for (const map of context.maps.all()) await this.addMap(map);
+    for (const hosted of context.worlds.all()) await this.addWorld(hosted);
+    this.timer = setInterval(() => void this.doRound(), MILLISECONDS_BETWEEN_ROUNDS).unref();
+  }
+
+  async addMap(map: LoadedMap): Promise<void> {
+    if (this.context === undefined) return;
+    await this.orRefuse(this.folder?.addMap(map));
+    // Only a recording needs it again.
+    if (this.settings.record === undefined) map.stored = undefined;
+  }
+
+  async removeMap(map: LoadedMap): Promise<void> {
+    await this.orRefuse(this.folder?.removeMap(map));
+  }
+
+  /** Nothing may change the world meanwhile. */
+  async addWorld(hosted: HostedWorld): Promise<void> {
+    if (this.context === undefined || hosted.isStopped) return;
+    await this.orRefuse(this.openFiles(hosted));
+    this.journalled.add(hosted);
+  }
+
+  async removeWorld(hosted: HostedWorld): Promise<void> {
+    await this.hashForRecording(hosted);
+    await this.orRefuse(this.kept.get(hosted)?.remove());
+    this.kept.delete(hosted);
+    await this.closeJournal(hosted);
+  }
+
+  /** The call has been carried out, so a failure costs only its key. */
+  async saveReceipts(receipts: Receipts): Promise<void> {
+    if (this.context === undefined) return;
+    await this.folder?.saveReceipts(receipts).catch((error) => this.log.error({ err: error }, 'a key was not stored'));
+  }
+
+  /** Ends each world with a snapshot, since a later release may replay a journal differently. */
+  async finish(): Promise<void> {
+    clearInterval(this.timer);
+    const { context } = this;
+    this.context = undefined;
+    for (const hosted of context ? this.journalled : []) {
+      const kept = this.kept.get(hosted);
+      if (kept?.saving) await soonOrNever(kept.saving);
+      // Half a call is in no snapshot. The journal has it.
+      if (context?.lanes.isBusy(laneOfWorld(hosted.name))) continue;
+      await kept?.saving;
+      await this.hashForRecording(hosted);
+      if (kept?.hasNews) await kept.save((take) => take());
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.journalled].map((hosted) => this.closeJournal(hosted)));
+    await Promise.all([...this.kept.values()].map(({ saving }) => saving));
+    this.folder?.close();
+  }
+
+  private async openFiles(hosted: HostedWorld): Promise<void> {
+    const { folder, ledger, settings } = this;
+    const needsFolder = folder !== undefined && !this.kept.has(hosted);
+    const needsSnapshot = needsFolder || settings.record !== undefined;
+    const snapshot = needsSnapshot
+      ? await sealSnapshot(await hosted.whenSettled(() => packSnapshot(hosted, true)))
+      : undefined;
+    const recording = snapshot && (await this.beginRecording(hosted, snapshot));
+    try {
+      if (snapshot && needsFolder)
+        this.kept.set(hosted, this.keep(hosted, await folder.addWorld(hosted.name, snapshot), 1));
+      const files = {
+        kept: this.kept.get(hosted)?.openJournal(),
+        recording: recording ? new RecordFile(recording) : undefined,
+      };
+      hosted.journal = new Journal(ledger, files, hosted.world.tick, settings.hashTicks);
+    } catch (error) {
+      if (recording) await rm(recording, { force: true });
+      throw error;
+    }
+  }
+
+  keep(hosted: HostedWorld, folder: KeptWorld['folder'], journalNumber: number): KeptWorld {
+    return new KeptWorld(hosted, folder, journalNumber, {
+      ledger: this.ledger,
+      log: this.log,
+      counts: this.snapshotCounts,
+    });
+  }
+
+  /** It holds the map too, so it can be replayed anywhere. Returns its path. */
+  private async beginRecording(hosted: HostedWorld, data: Uint8Array): Promise<string | undefined> {
+    const { record } = this.settings;
+    if (record === undefined) return undefined;
+    this.lastRecording ||= readdirSync(record).reduce((last, name) => Math.max(last, numberOfFile(name)), 0);
+    const path = join(record, `${fileNameFor(++this.lastRecording, hosted.name)}.mfrec`);
+    const head = { type: 'head', release: RELEASE.version, previousBytes: 0 } as const;
+    await writeWhole(
+      path,
+      fileOf('recording', [head, hosted.map.stored as StoredMap, { type: 'snapshot', data }]),
+      false,
+    );
+    return path;
+  }
+
+  private async hashForRecording(hosted: HostedWorld): Promise<void> {
+    const { journal } = hosted;
+    if (journal?.files.recording && !hosted.isStopped)
+      await hosted.whenSettled(() => journal.addHash(hashWorld(hosted)));
+  }
+
+  private async closeJournal(hosted: HostedWorld): Promise<void> {
+    const { journal } = hosted;
+    if (journal === undefined) return;
+    const { kept, recording } = journal.files;
+    journal.write();
+    hosted.journal = undefined;
+    this.journalled.delete(hosted);
+    await Promise.all([kept, recording].map((file) => file && this.ledger.close(file)));
+  }
+
+  private async doRound(): Promise<void> {
+    const { ledger, context, settings } = this;
+    // A failure reaches the server through the ledger.
+    ledger.commit()?.catch(() => {});
+    ledger.sync()?.catch(() => {});
+    if (this.isInRound || context === undefined) return;
+    this.isInRound = true;
+    for (const [{ name }, kept] of this.kept) {
+      if (this.context === undefined || !kept.isDue(settings.snapshotSeconds)) continue;
+      const saving = kept.save((take) => context.lanes.run(() => [laneOfWorld(name)], take, false));
+      await soonOrNever(saving);
+    }
+    this.isInRound = false;
+  }
+
+  private async orRefuse(work: Promise<unknown> | undefined): Promise<void> {
+    await work?.catch((error) => {
+      throw error instanceof CallError ? error : this.ledger.refusalFor(error);
+    });
+  }
+}
+
+function soonOrNever(saving: Promise<void>): Promise<void> {
+  return Promise.race([saving, sleep(MILLISECONDS_FOR_A_SNAPSHOT, undefined, { ref: false })]);
+}
