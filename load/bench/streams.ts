@@ -11,6 +11,7 @@ import { decode, encode, NOTIFICATION } from '../../src/protocol/codec.js';
 import type { StreamFrame } from '../../src/protocol/frames.js';
 import { MessageReader, NO_LIMITS } from '../../src/protocol/framing.js';
 import { Connection } from '../../src/server/connection.js';
+import { newCounters } from '../../src/server/counters.js';
 import { table } from '../table.js';
 import { checkAccepted } from './crowd-contender.js';
 import { checkClose, figure, median, millisecondsUntil } from './measure.js';
@@ -39,7 +40,7 @@ export async function benchStreams(): Promise<string> {
   await call('map.load', { name: 'plain', rows: Array(side).fill('.'.repeat(side)) });
   for (const world of [BARE, STREAMED]) await populate(call, world);
   const peer = new Peer();
-  const counters = { unknownNotifications: 0, failedNotifications: 0 };
+  const counters = newCounters();
   const connection = new Connection(peer.input, peer.output, { service: engine, log, limits: LIMITS, counters });
   for (let observer = 0; observer < STREAMS; observer++) {
     const params = { world: STREAMED, observer, rate: RATE, enter: ENTER, leave: LEAVE };

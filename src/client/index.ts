@@ -28,7 +28,7 @@ export type { RangeEvent } from '../protocol/tasks.js';
 export type { TriggerEvent } from '../protocol/triggers.js';
 export type { DoneEvent, LinkEvent, Outcome, WorldEvent, WorldInfo, WorldStats } from '../protocol/worlds.js';
 export { Client, type ParamsArgument } from './client.js';
-export { type Address, connect } from './connect.js';
+export { type Address, type ConnectOptions, connect } from './connect.js';
 export { type ClientErrorCode, MarchfieldError } from './errors.js';
 export { Mirror } from './mirror.js';
 export type { FrameListener, Subscription } from './subscription.js';

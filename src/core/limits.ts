@@ -7,6 +7,22 @@ export const LIMITS = {
   /** A decoded value takes many times the byte that it may have on the wire. */
   messageValues: 8_000_000,
   callsInFlight: 1024,
+  /** The default of the setting of that name. */
+  connections: 4096 as number,
+  /** Connections that have yet to show a token, how long each has, its largest message, and its wrong tokens. */
+  waitingConnections: 1024,
+  waitingSeconds: 10,
+  waitingBytes: 16 * 1024,
+  tokenTries: 5,
+  /** Of all HTTP clients together: calls in flight, and replies unread. */
+  httpCalls: 2048,
+  httpOutputBytes: 512 * MEBIBYTE,
+  /** Of messages that have begun to arrive, on all connections together. */
+  unfinishedBytes: 1024 * MEBIBYTE,
+  /** For one message to arrive. The largest then needs under a mebibyte a second. */
+  messageSeconds: 300,
+  /** For HTTP headers to arrive, and for a request or a reply to stand still. */
+  stallSeconds: 30,
   batchItems: 200_000,
   nameLength: 200,
   stepTicks: 100_000,

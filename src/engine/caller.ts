@@ -8,6 +8,11 @@ export interface Caller {
   readonly isReadOnly?: boolean;
 }
 
+/** How much of a shared limit viewers may fill. The last quarter is kept for those who run the game. */
+export function viewersShare(limit: number): number {
+  return Math.ceil(0.75 * limit);
+}
+
 /** Where a call's own MessagePack-RPC message lies. The journal copies it, which is cheaper than encoding it again. */
 export interface Sent {
   readonly bytes: Buffer;

@@ -24,7 +24,14 @@ export const CALLS = {
     summary: 'Say what this server is and what its limits are.',
     params: z.strictObject({ token: z.string().optional() }),
     changes: false,
-    result: returns<{ name: string; version: string; protocol: number; workers: number; limits: Limits }>(),
+    result: returns<{
+      name: string;
+      version: string;
+      protocol: number;
+      workers: number;
+      limits: Limits;
+      access?: 'full' | 'readOnly';
+    }>(),
   },
   ...mapCalls,
   ...worldCalls,

@@ -205,6 +205,11 @@ export class MessageReader {
     return this.#chunks.length > 0;
   }
 
+  /** How much of a message has come whose end has not. */
+  get unfinishedBytes(): number {
+    return this.#begun.length;
+  }
+
   /** Messages are views of the chunk, which must never be written to again. */
   push(chunk: Buffer): void {
     if (chunk.length > 0) this.#chunks.push(chunk);

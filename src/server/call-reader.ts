@@ -21,6 +21,10 @@ export class CallReader {
     return this.#handedOut < this.#calls.length || this.#fault !== undefined || this.#messages.hasUnread;
   }
 
+  get unfinishedBytes(): number {
+    return this.#messages.unfinishedBytes;
+  }
+
   push(chunk: Buffer): void {
     this.#messages.push(chunk);
   }

@@ -6,6 +6,7 @@ import { describeIssue } from '../protocol/check.js';
 import { DEFAULT_LISTENERS, listenerSettings, type ServerConfig, serverConfig } from './config.js';
 import { readConfigFile } from './config-file.js';
 import { StartError } from './start-error.js';
+import { readTokens, TOKEN_KEYS } from './token-files.js';
 
 /** The keys that a flag or an environment variable can set. */
 const OVERRIDABLE = [
@@ -19,11 +20,25 @@ const OVERRIDABLE = [
   'sync',
   'record',
   'logLevel',
+  'token',
+  'tokenFile',
+  'readToken',
+  'readTokenFile',
+  'allowUnauthenticated',
+  'tlsCert',
+  'tlsKey',
+  'allowedOrigins',
+  'allowedHosts',
+  'connections',
 ] as const;
 
-export type Flags = Partial<Record<Exclude<(typeof OVERRIDABLE)[number], 'stdio'> | 'config', string>> & {
-  stdio?: boolean;
-};
+/** The keys of the file whose values are relative to it. */
+const PATH_KEYS = ['socket', 'maps', 'minds', 'data', 'record', 'tokenFile', 'readTokenFile', 'tlsCert', 'tlsKey'];
+
+type Switch = 'stdio' | 'allowUnauthenticated';
+export type Flags = Partial<
+  Record<Exclude<(typeof OVERRIDABLE)[number], Switch> | 'config', string> & Record<Switch, boolean>
+>;
 type Environment = Record<string, string | undefined>;
 /** The settings that one source gives, checked but still as it wrote them. */
 type Layer = Record<string, unknown>;
@@ -37,16 +52,19 @@ export function loadConfig(flags: Flags, environment: Environment): ServerConfig
     overrideLayer((key) => [`--${separateWords(key, '-')}`, flags[key]]),
   ];
   const merged = layers.reduce(overlay);
-  return serverConfig.parse(namesListener(merged) ? merged : { ...merged, ...DEFAULT_LISTENERS });
+  const config = serverConfig.parse(namesListener(merged) ? merged : { ...merged, ...DEFAULT_LISTENERS });
+  return { ...config, ...readTokens(config) };
 }
 
 function namesListener(layer: Layer): boolean {
   return Boolean(layer.socket || layer.tcp || layer.http || layer.stdio);
 }
 
-/** Listeners come as a set: a source that names one leaves none of those beneath it. */
+/** Listeners come as a set: a source that names one leaves none of those beneath it. So do a token and its file. */
 function overlay(lower: Layer, upper: Layer): Layer {
-  const kept = Object.entries(lower).filter(([key]) => !(namesListener(upper) && key in listenerSettings.shape));
+  const replaced: string[] = TOKEN_KEYS.filter((keys) => keys.some((key) => key in upper)).flat();
+  if (namesListener(upper)) replaced.push(...Object.keys(listenerSettings.shape));
+  const kept = Object.entries(lower).filter(([key]) => !replaced.includes(key));
   return { ...Object.fromEntries(kept), ...upper };
 }
 
@@ -58,7 +76,7 @@ function fileLayer(name: string): Layer {
     throw new StartError(`${path}: ${describeIssue(issue, 'top level')}${hint}`);
   }
   const layer = content as Layer;
-  for (const key of ['socket', 'maps', 'minds', 'data', 'record']) {
+  for (const key of PATH_KEYS) {
     if (typeof layer[key] === 'string') layer[key] = resolve(dirname(path), layer[key]);
   }
   return layer;
@@ -71,15 +89,17 @@ function overrideLayer(lookUp: (key: (typeof OVERRIDABLE)[number]) => [source: s
     if (given === undefined) continue;
     layer[key] = typeof given === 'string' ? fromText(key, given) : given;
     const issue = firstIssue(serverConfig.shape[key], layer[key]);
-    if (issue !== undefined) throw new StartError(describeIssue(issue, source));
+    if (issue !== undefined) throw new StartError(describeIssue({ ...issue, path: [] }, source));
   }
   return layer;
 }
 
 /** Text that does not read as its key's type is left for the schema to refuse. */
 function fromText(key: string, text: string): unknown {
-  if (key === 'workers' && /^-?[\d.]+$/.test(text)) return Number(text);
-  if (key === 'stdio' && /^(1|true|0|false)$/.test(text)) return text === '1' || text === 'true';
+  if ((key === 'workers' || key === 'connections') && /^-?[\d.]+$/.test(text)) return Number(text);
+  if ((key === 'stdio' || key === 'allowUnauthenticated') && /^(1|true|0|false)$/.test(text))
+    return text === '1' || text === 'true';
+  if (key === 'allowedOrigins' || key === 'allowedHosts') return text.split(',').map((item) => item.trim());
   return text;
 }
 

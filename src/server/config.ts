@@ -19,6 +19,34 @@ export const listenerSettings = z.strictObject({
   stdio: z.boolean().default(false),
 });
 
+const path = z.string().min(1);
+/** What an HTTP header can carry unchanged. The message never quotes what it was given. */
+export const token = z.string().regex(/^[!-~]{1,1024}$/, 'a token is 1 to 1024 ASCII characters, with no space');
+
+const origin = z
+  .string()
+  .refine((text) => /^[a-z][a-z\d+.-]*:\/\/[^\s/*?#@]+\/?$/i.test(text) && URL.canParse(text), {
+    error: 'expected an origin such as https://example.com, with no path or wildcard',
+  })
+  .transform((text) => `${new URL(text).protocol}//${new URL(text).host}`);
+
+/** Who may call. Unlike the listeners, each of these is overridden alone. */
+const accessSettings = z.strictObject({
+  token: token.optional(),
+  tokenFile: path.optional(),
+  readToken: token.optional(),
+  readTokenFile: path.optional(),
+  /** Lets a port off loopback open with no token. */
+  allowUnauthenticated: z.boolean().optional(),
+  tlsCert: path.optional(),
+  tlsKey: path.optional(),
+  allowedOrigins: z.array(origin).optional(),
+  allowedHosts: z
+    .array(z.string().regex(/^[\w-]+(\.[\w-]+)*$/, 'expected a host name, with no port or wildcard'))
+    .optional(),
+  connections: z.int().min(1).max(1_000_000).optional(),
+});
+
 const startupCall = z.strictObject({
   method: z.string().refine(isMethod, { error: ({ input }) => `unknown method ${quote(String(input))}` }),
   params: z.record(z.string(), z.unknown()).default({}),
@@ -35,6 +63,7 @@ const demoSettings = z.strictObject({
 
 export const serverConfig = engineSettings.extend({
   ...listenerSettings.shape,
+  ...accessSettings.shape,
   logLevel: z.enum(LOG_LEVELS).default('info'),
   /** By default under the 10 s that Docker allows between SIGTERM and SIGKILL. */
   stopSeconds: z.number().min(0).max(3600).default(5),
@@ -43,6 +72,7 @@ export const serverConfig = engineSettings.extend({
 });
 
 export type ListenerSettings = z.output<typeof listenerSettings>;
+export type AccessSettings = z.output<typeof accessSettings>;
 export type StartupCall = z.output<typeof startupCall>;
 export type DemoSettings = z.output<typeof demoSettings>;
 export type ServerConfig = z.output<typeof serverConfig>;

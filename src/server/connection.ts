@@ -8,6 +8,7 @@ import { CallReader } from './call-reader.js';
 import { GatedOutput } from './gated-output.js';
 import { type Incoming, idInHead, paramsOf, reply } from './message.js';
 import { Pusher } from './pusher.js';
+import { type Quota, Upload } from './quota.js';
 import { type CallContext, toCallError } from './service.js';
 
 /** How long one connection keeps the thread before timers and other clients get a turn: a tenth of a 20 Hz tick. */
@@ -15,9 +16,18 @@ const TURN_MS = 5;
 /** Replies that the peer has not taken, past which its calls wait. Enough to keep a socket busy between turns. */
 const UNSENT_BYTES = 1024 * 1024;
 /** A socket that is closed with input unread is reset, which can cost the peer its last replies. */
-const LINGER_MS = 500;
+export const LINGER_MS = 500;
 /** Later ones are logged at debug level, so that a client with a bug in its loop cannot flood the log. */
 const WARNED_NOTIFICATIONS = 10;
+
+/** What a listener knows of a connection that it has let in. */
+export interface Standing {
+  readonly isReadOnly?: boolean;
+  /** What was read from it before. */
+  readonly received?: Buffer;
+  /** What its unfinished messages count against. */
+  readonly uploads?: Quota;
+}
 
 /** MessagePack-RPC over a pair of streams, which for a socket are the same one. */
 export class Connection {
@@ -31,6 +41,7 @@ export class Connection {
   readonly #pusher: Pusher;
   readonly #caller: Caller;
   readonly #isSocket: boolean;
+  readonly #upload: Upload | undefined;
   /** It goes from taking calls, to answering those that it took, to waiting for the peer to have the answers. */
   #state: 'open' | 'draining' | 'ending' | 'closed' = 'open';
   #inFlight = 0;
@@ -38,10 +49,11 @@ export class Connection {
   #turnScheduled = false;
   #failedNotifications = 0;
   #fault: CallError | undefined;
+  #uploadDeadline: NodeJS.Timeout | undefined;
   #linger: NodeJS.Timeout | undefined;
   #resolveClosed!: (fault: CallError | undefined) => void;
 
-  constructor(input: Readable, wire: Writable, context: CallContext) {
+  constructor(input: Readable, wire: Writable, context: CallContext, { isReadOnly, received, uploads }: Standing = {}) {
     const { commit } = context.service;
     const output = commit ? new GatedOutput(wire, commit) : wire;
     this.#isSocket = (input as unknown) === wire;
@@ -60,12 +72,14 @@ export class Connection {
       closed: this.closed,
       wake: () => this.#scheduleTurn(),
     });
-    this.#caller = { reader: this.#pusher };
+    this.#caller = { reader: this.#pusher, isReadOnly };
+    this.#upload = uploads && new Upload(uploads, isReadOnly);
     input.on('data', (chunk: Buffer) => this.#receive(chunk));
     input.on('end', () => this.#advance());
     output.on('drain', () => this.#scheduleTurn());
     output.on('close', () => this.destroy());
     for (const stream of new Set([input, output])) stream.on('error', (error: Error) => this.#lose(error));
+    if (received) this.#receive(received);
   }
 
   /** Takes no more calls, and closes once those in flight are answered. */
@@ -79,6 +93,7 @@ export class Connection {
     if (this.#state === 'closed') return;
     this.#state = 'closed';
     clearTimeout(this.#linger);
+    this.#weighUpload();
     this.#input.destroy();
     this.#output.destroy();
     this.#resolveClosed(this.#fault);
@@ -100,6 +115,7 @@ export class Connection {
     if (this.#state === 'closed') return;
     this.#resumeStreams();
     this.#takeCalls();
+    this.#weighUpload();
     if (this.#state === 'open' && this.#input.readableEnded && !this.#reader.hasUnread) this.#endInput();
     this.#writer.flush();
     this.#regulateInput();
@@ -142,10 +158,40 @@ export class Connection {
     try {
       return this.#reader.next();
     } catch (error) {
-      this.#fault = toCallError(error, this.#context.log);
-      this.#refuseInput(this.#fault, this.#reader.abandon());
+      this.#abandonInput(error);
       return undefined;
     }
+  }
+
+  /** A large message takes memory that all share, so it must find room, and must not take for ever to come. */
+  #weighUpload(): void {
+    const upload = this.#upload;
+    if (upload === undefined) return;
+    const heldBefore = upload.heldBytes;
+    try {
+      upload.resize(this.#state === 'open' ? this.#reader.unfinishedBytes : 0);
+    } catch (error) {
+      this.#abandonInput(error);
+    }
+    if (upload.heldBytes < heldBefore) {
+      clearTimeout(this.#uploadDeadline);
+      this.#uploadDeadline = undefined;
+    }
+    if (upload.heldBytes > 0)
+      this.#uploadDeadline ??= setTimeout(() => this.#endLateUpload(), 1000 * this.#context.limits.messageSeconds);
+  }
+
+  #endLateUpload(): void {
+    const { counters, limits } = this.#context;
+    counters.refusals.messageSeconds++;
+    const detail = `the message took longer than the limit messageSeconds, which is ${limits.messageSeconds}`;
+    this.#abandonInput(new CallError('tooLarge', detail));
+    this.#advance();
+  }
+
+  #abandonInput(cause: unknown): void {
+    this.#fault = toCallError(cause, this.#context.log);
+    this.#refuseInput(this.#fault, this.#reader.abandon());
   }
 
   #run(call: Incoming): void {

@@ -5,6 +5,7 @@ import { encode } from '../protocol/codec.js';
 import { Gatherer, INCOMPLETE, type MessageLimits, overLimit, ValueScanner } from '../protocol/framing.js';
 import { decodeJson, encodeJson, JsonScanner } from './json.js';
 import { decodeValue } from './message.js';
+import type { Upload } from './quota.js';
 import { isMap } from './service.js';
 
 /** Reads one body: `scan` sees each chunk before it is kept, and `decode` all of them together. */
@@ -66,24 +67,36 @@ export function encodingOf(request: IncomingMessage): Encoding | undefined {
   return ENCODINGS.get(type) ?? ENCODINGS.get(type.split(';', 1)[0].trim().toLowerCase());
 }
 
-export async function readParams(request: IncomingMessage, encoding: Encoding, limits: MessageLimits): Promise<object> {
+export async function readParams(
+  request: IncomingMessage,
+  encoding: Encoding,
+  limits: MessageLimits,
+  upload: Upload,
+): Promise<object> {
   const decoder = encoding.decoder(limits);
-  const bytes = await readBody(request, decoder, limits);
+  const bytes = await readBody(request, decoder, limits, upload).finally(() => upload.resize(0));
   const params = bytes.length === 0 ? {} : decoder.decode(bytes);
   if (!isMap(params)) throw new CallError('badParams', 'params: expected a map');
   return params;
 }
 
-function readBody(request: IncomingMessage, decoder: BodyDecoder, limits: MessageLimits): Promise<Buffer> {
+function readBody(
+  request: IncomingMessage,
+  decoder: BodyDecoder,
+  limits: MessageLimits,
+  upload: Upload,
+): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const body = new Gatherer();
     const take = (chunk: Buffer): void => {
       try {
         if (body.length + chunk.length > limits.messageBytes) throw overLimit('messageBytes', limits);
+        upload.resize(body.length + chunk.length);
         decoder.scan(chunk);
         body.add(chunk);
       } catch (error) {
         request.off('data', take); // The rest flows on, and is dropped.
+        body.take();
         reject(error);
       }
     };

@@ -1,128 +1,111 @@
+import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { createServer as createHttpsServer } from 'node:https';
 import type { Socket } from 'node:net';
-import { CallError, type ErrorCode, quote } from '../core/errors.js';
-import { overLimit } from '../protocol/framing.js';
-import { declaredBytes, type Encoding, encodingOf, JSON_ENCODING, readParams } from './http-body.js';
-import { type Context, type Listener, toCallError } from './service.js';
+import { CallError } from '../core/errors.js';
+import type { Entrance } from './entrance.js';
+import { declaredBytes } from './http-body.js';
+import { HttpPeer } from './http-peer.js';
+import { type Answer, type Exchange, HttpRoutes, refusalOf } from './http-routes.js';
+import type { Context, Listener } from './service.js';
+import type { SiteCheck } from './site-check.js';
 
-const ROUTE = /^\/rpc\/([^/?]+)(?:\?|$)/;
 /** Longer than the 60 s after which proxies and client pools drop an idle connection, so that they close first. */
 const KEEP_ALIVE_MS = 65_000;
+/** Node looks for late requests only now and then. This many times within `stallSeconds` keeps it near the limit. */
+const CHECKS_PER_STALL = 10;
 
-const STATUS: Record<ErrorCode, number> = {
-  badMessage: 400,
-  badParams: 400,
-  badMap: 400,
-  badMind: 400,
-  badSnapshot: 400,
-  offMap: 400,
-  unauthorized: 401,
-  unknownMethod: 404,
-  unknownMap: 404,
-  unknownWorld: 404,
-  unknownAgent: 404,
-  unknownObstacle: 404,
-  unknownLink: 404,
-  unknownObserver: 404,
-  unknownTrigger: 404,
-  unknownSubscription: 404,
-  unknownMind: 404,
-  unknownGroup: 404,
-  unknownOffer: 404,
-  unknownRequest: 404,
-  unknownProfile: 404,
-  unknownClass: 404,
-  badState: 409,
-  duplicateId: 409,
-  tooLarge: 413,
-  internal: 500,
-  busy: 503,
-};
-
-/** A refusal for which HTTP has a closer status than its code's. */
-class HttpRefusal extends CallError {
-  readonly status: number;
-
-  constructor(status: number, detail: string) {
-    super('badMessage', detail);
-    this.status = status;
-  }
-}
-
-/** `POST /rpc/METHOD` for whoever connects to `server`, once that is bound. */
+/** The connections of whoever reaches `server`, once that is bound. */
 export class HttpListener implements Listener {
   readonly server: Server;
   readonly #context: Context;
-  /** How many requests each connection has that are not yet answered in full. */
-  readonly #unanswered = new Map<Socket, number>();
-  #draining = false;
+  readonly #routes: HttpRoutes;
+  readonly #peers = new Map<Socket, HttpPeer>();
 
-  constructor(context: Context) {
+  constructor(context: Context, entrance: Entrance, sites: SiteCheck) {
+    const { tls, tokens, admission } = entrance;
+    const stallMs = 1000 * context.limits.stallSeconds;
+    const options = {
+      noDelay: true,
+      keepAliveTimeout: KEEP_ALIVE_MS,
+      headersTimeout: stallMs,
+      requestTimeout: 1000 * context.limits.messageSeconds,
+      connectionsCheckingInterval: Math.ceil(stallMs / CHECKS_PER_STALL),
+    };
     this.#context = context;
-    this.server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, noDelay: true });
-    this.server.on('connection', (socket: Socket) => this.#trackConnection(socket));
-    this.server.on('request', (request, response) => this.#answer(request, response, false));
-    this.server.on('checkContinue', (request, response) => this.#answer(request, response, true));
+    this.#routes = new HttpRoutes(context, entrance, sites);
+    this.server = tls ? createHttpsServer({ ...options, ...tls }) : createServer(options);
+    this.server.setTimeout(stallMs, (socket: Socket) => this.#endSilence(socket));
+    this.server.on('request', (request, response) => this.#receive(request, response, false));
+    this.server.on('checkContinue', (request, response) => this.#receive(request, response, true));
+    admission.watch(this.server, 'http', !tokens.areNeeded, (socket, visit) => {
+      this.#peers.set(socket, new HttpPeer(socket, visit, this.#routes.output));
+      socket.on('close', () => this.#peers.delete(socket));
+    });
   }
 
+  /** It goes on listening, so that probes can learn that the server is stopping. */
   async drain(): Promise<void> {
-    this.#draining = true;
-    const closed = new Promise((resolve) => this.server.close(resolve));
-    // Node would wait for a connection that has yet to send its first request.
-    for (const [socket, requests] of this.#unanswered) if (requests === 0) socket.destroy();
-    await closed;
+    this.#routes.isDraining = true;
+    const closings = [...this.#peers].map(([socket, { unanswered }]) => {
+      if (unanswered === 0) socket.destroy();
+      return new Promise((resolve) => socket.on('close', resolve));
+    });
+    await Promise.all(closings);
   }
 
   destroy(): void {
-    this.server.closeAllConnections();
+    for (const socket of this.#peers.keys()) socket.destroy();
   }
 
-  #trackConnection(socket: Socket): void {
-    this.#unanswered.set(socket, 0);
-    socket.on('close', () => this.#unanswered.delete(socket));
+  async stopListening(): Promise<void> {
+    const closed = once(this.server.close(), 'close');
+    this.destroy();
+    await closed;
   }
 
-  #countRequest(socket: Socket, change: number): void {
-    const requests = this.#unanswered.get(socket);
-    if (requests !== undefined) this.#unanswered.set(socket, requests + change);
+  #endSilence(socket: Socket): void {
+    const peer = this.#peers.get(socket);
+    if (peer?.isAwaitingResult) return;
+    if (peer?.unanswered) this.#context.counters.refusals.stallSeconds++;
+    socket.destroy();
   }
 
-  async #answer(request: IncomingMessage, response: ServerResponse, awaitsContinue: boolean): Promise<void> {
-    const { service, limits, log } = this.#context;
-    const encoding = encodingOf(request);
-    this.#countRequest(request.socket, 1);
-    try {
-      const method = methodOf(request);
-      if (encoding === undefined) throw new HttpRefusal(415, 'send application/json or application/msgpack');
-      if (Number(request.headers['content-length']) > limits.messageBytes) throw overLimit('messageBytes', limits);
-      if (awaitsContinue) response.writeContinue();
-      const params = await readParams(request, encoding, limits);
-      const result = await service.call(method, params);
-      await service.commit?.();
-      this.#send(response, 200, encoding, result);
-    } catch (cause) {
-      const error = toCallError(cause, log);
-      const status = error instanceof HttpRefusal ? error.status : STATUS[error.code];
-      this.#send(response, status, encoding ?? JSON_ENCODING, { error: error.message });
+  #receive(request: IncomingMessage, response: ServerResponse, awaitsContinue: boolean): void {
+    const peer = this.#peers.get(request.socket);
+    if (peer === undefined) return;
+    const { limits, counters } = this.#context;
+    const exchange = { request, response, peer, awaitsContinue };
+    if (!peer.visit.isAdmitted && peer.unanswered >= limits.tokenTries) peer.socket.destroy();
+    else if (peer.unanswered < limits.callsInFlight) peer.enqueue(() => void this.#answer(exchange));
+    else {
+      // Node stops reading from a connection whose replies pile up, as these then do.
+      counters.refusals.callsInFlight++;
+      const error = new CallError('busy', `the limit callsInFlight of ${limits.callsInFlight} is reached`);
+      send(response, refusalOf(request, error));
     }
   }
 
-  #send(response: ServerResponse, status: number, encoding: Encoding, value: unknown): void {
-    const { req: request } = response;
-    const { socket } = request;
-    const body = encoding.encode(value);
-    // To keep the connection, Node reads the rest of a refused body. That is done only where it has an end in sight.
-    const endless = !request.complete && declaredBytes(request) > this.#context.limits.messageBytes;
-    if (this.#draining || endless) response.setHeader('connection', 'close');
-    if (status === 405) response.setHeader('allow', 'POST');
-    response.writeHead(status, { 'content-type': encoding.contentType, 'content-length': body.length });
-    response.end(body, () => this.#countRequest(socket, -1));
+  async #answer(exchange: Exchange): Promise<void> {
+    const { response, peer } = exchange;
+    const answer = await this.#routes.answer(exchange);
+    if (this.#isLast(exchange)) response.setHeader('connection', 'close');
+    peer.beginReply(answer.body?.length ?? 0);
+    send(response, answer, () => {
+      peer.endReply();
+      if (this.#routes.isDraining) peer.socket.destroySoon();
+    });
+  }
+
+  /** To keep the connection, Node reads and drops the rest of a refused body. Closing instead can lose the reply. */
+  #isLast({ request, peer }: Exchange): boolean {
+    const { messageBytes, tokenTries } = this.#context.limits;
+    if (this.#routes.isDraining || (!request.complete && declaredBytes(request) > messageBytes)) return true;
+    return !peer.visit.isAdmitted && (declaredBytes(request) === 0 || ++peer.refusedRequests >= tokenTries);
   }
 }
 
-function methodOf({ method: verb, url = '' }: IncomingMessage): string {
-  const method = ROUTE.exec(url)?.[1];
-  if (method === undefined) throw new HttpRefusal(404, `nothing is at ${quote(url)}; calls are POST /rpc/METHOD`);
-  if (verb !== 'POST') throw new HttpRefusal(405, `calls are POST, not ${verb}`);
-  return method;
+function send(response: ServerResponse, { status, headers, body }: Answer, sent?: () => void): void {
+  response.writeHead(status, body ? { ...headers, 'content-length': body.length } : headers);
+  response.end(body, sent);
 }

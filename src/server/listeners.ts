@@ -1,11 +1,14 @@
 import type { Server } from 'node:net';
 import type { Readable, Writable } from 'node:stream';
 import type { CallError } from '../core/errors.js';
-import { bindPort, formatHostPort, type HostPort, isLoopback } from './address.js';
-import type { ListenerSettings } from './config.js';
+import { bindPort, cannotListen, formatHostPort, type HostPort, isLoopback, resolveHost } from './address.js';
+import type { AccessSettings, ListenerSettings } from './config.js';
 import { Connection } from './connection.js';
+import { type Entrance, newEntrance } from './entrance.js';
+import { guardedService } from './guarded-service.js';
 import { HttpListener } from './http-listener.js';
 import type { Context, Listener } from './service.js';
+import { SiteCheck } from './site-check.js';
 import { bindSocket, fitsSocket } from './socket-file.js';
 import { StreamListener } from './stream-listener.js';
 
@@ -21,26 +24,37 @@ export interface Stdio {
   output: Writable;
 }
 
+type Settings = ListenerSettings & AccessSettings;
+
+const NEEDS_TOKEN =
+  'other machines can reach that address, so it needs a token. Set MARCHFIELD_TOKEN or --token-file, ' +
+  'or pass --allow-unauthenticated if something else guards the port';
+
 /** Every way in to one service. */
 export class Listeners {
   readonly addresses: Addresses = {};
   /** There if stdio is served. Resolves when that connection has ended: with the fault, if bad bytes ended it. */
   stdioClosed: Promise<CallError | undefined> | undefined;
   readonly #context: Context;
+  readonly #settings: Settings;
+  readonly #entrance: Entrance;
   readonly #open: Listener[] = [];
+  #http: HttpListener | undefined;
 
-  private constructor(context: Context) {
-    this.#context = context;
+  private constructor(settings: Settings, context: Context) {
+    const { connections = context.limits.connections } = settings;
+    this.#settings = settings;
+    this.#context = { ...context, limits: { ...context.limits, connections } };
+    this.#entrance = newEntrance(settings, this.#context);
   }
 
-  /** Opens all that the settings ask for, or none. */
-  static async open(settings: ListenerSettings, context: Context, stdio?: Stdio): Promise<Listeners> {
-    const listeners = new Listeners(context);
+  /** Opens all that the settings ask for, or none. HTTP opens at once, for probes, and the rest after the start. */
+  static async open(settings: Settings, context: Context, stdio?: Stdio): Promise<Listeners> {
+    // A start that fails while a port is being bound is heard of below.
+    context.operations.started.catch(() => undefined);
+    const listeners = new Listeners(settings, context);
     try {
-      if (settings.tcp) await listeners.#openPort('tcp', new StreamListener(context), settings.tcp);
-      if (settings.http) await listeners.#openPort('http', new HttpListener(context), settings.http);
-      if (settings.socket) await listeners.#openSocket(settings.socket, settings.socketOptional);
-      if (settings.stdio) listeners.#openStdio(stdio ?? { input: process.stdin, output: process.stdout });
+      await listeners.#openAll(stdio);
       return listeners;
     } catch (error) {
       await listeners.close(0);
@@ -48,24 +62,56 @@ export class Listeners {
     }
   }
 
-  /** Stops accepting at once, and gives the calls in flight `graceMs` to be answered. */
+  /** Takes no more calls, and gives those in flight `graceMs` to be answered. Probes are answered until the end. */
   async close(graceMs: number): Promise<void> {
-    const open = this.#open.splice(0);
+    const [open, http] = [this.#open.splice(0), this.#http];
+    this.#http = undefined;
     const deadline = setTimeout(() => {
       this.#context.log.warn({ graceMs }, 'closing connections that are still waiting for replies');
       for (const listener of open) listener.destroy();
     }, graceMs);
+    this.#entrance.admission.dismissWaiting();
     await Promise.all(open.map((listener) => listener.drain()));
     clearTimeout(deadline);
+    this.#entrance.admission.dismissWaiting();
+    await http?.stopListening();
+  }
+
+  async #openAll(stdio: Stdio | undefined): Promise<void> {
+    const settings = this.#settings;
+    const http = settings.http && (await this.#vet('http', settings.http));
+    const tcp = settings.tcp && (await this.#vet('tcp', settings.tcp));
+    if (http) await this.#openHttp(http);
+    await this.#context.operations.started;
+    if (tcp) await this.#openPort('tcp', new StreamListener('tcp', this.#context, this.#entrance), tcp);
+    if (settings.socket) await this.#openSocket(settings.socket, settings.socketOptional);
+    if (settings.stdio) this.#openStdio(stdio ?? { input: process.stdin, output: process.stdout });
+  }
+
+  /** Returns the address to bind, unless that would let other machines in unasked. */
+  async #vet(transport: 'tcp' | 'http', given: HostPort): Promise<HostPort> {
+    const at = await resolveHost(given, transport);
+    if (isLoopback(at.host)) return at;
+    const { tokens, tls } = this.#entrance;
+    if (!tokens.areNeeded && !this.#settings.allowUnauthenticated) throw cannotListen(at, transport, NEEDS_TOKEN);
+    const warn = (risk: string): void => this.#context.log.warn({ transport, address: formatHostPort(at) }, risk);
+    if (!tokens.areNeeded) warn('there is no authentication: whoever reaches this port has control');
+    else if (!tls) warn('there is no TLS: tokens and calls cross the network as they are');
+    return at;
+  }
+
+  async #openHttp(at: HostPort): Promise<void> {
+    const isPublic = !isLoopback(at.host) && this.#entrance.tokens.areNeeded;
+    const sites = new SiteCheck(this.#settings, this.#settings.http?.host ?? at.host, isPublic);
+    const listener = new HttpListener(this.#context, this.#entrance, sites);
+    await this.#openPort('http', listener, at);
+    this.#http = listener;
   }
 
   async #openPort(transport: 'tcp' | 'http', listener: Listener & { server: Server }, at: HostPort): Promise<void> {
-    const bound = await bindPort(listener.server, at, transport.toUpperCase());
-    const address = formatHostPort(bound);
+    const bound = await bindPort(listener.server, at, transport);
     this.addresses[transport] = bound;
-    this.#keep(listener, transport, address);
-    if (isLoopback(bound.host)) return;
-    this.#context.log.warn({ transport, address }, 'there is no authentication: whoever reaches this port has control');
+    this.#keep(listener, transport, formatHostPort(bound));
   }
 
   async #openSocket(path: string, optional: boolean): Promise<void> {
@@ -73,14 +119,17 @@ export class Listeners {
       this.#context.log.warn({ path }, 'no Unix socket is opened, because the system cannot have one at this path');
       return;
     }
-    const listener = new StreamListener(this.#context);
+    const listener = new StreamListener('socket', this.#context, this.#entrance);
     await bindSocket(listener.server, path);
     this.addresses.socket = path;
     this.#keep(listener, 'socket', path);
   }
 
   #openStdio({ input, output }: Stdio): void {
-    const connection = new Connection(input, output, this.#context);
+    const { connections } = this.#context.counters;
+    const connection = new Connection(input, output, { ...this.#context, service: guardedService(this.#context) });
+    connections.stdio++;
+    void connection.closed.then(() => connections.stdio--);
     this.stdioClosed = connection.closed;
     const drain = async (): Promise<void> => {
       connection.drain();

@@ -3,6 +3,7 @@ import type { CallError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { Engine } from '../engine/engine.js';
 import type { ServerConfig } from './config.js';
+import { newCounters } from './counters.js';
 import { Demo } from './demo.js';
 import { type Addresses, Listeners, type Stdio } from './listeners.js';
 import { metricsOf } from './metrics.js';
@@ -24,7 +25,7 @@ export interface RunningServer {
 export async function startServer(config: ServerConfig, log: Logger, stdio?: Stdio): Promise<RunningServer> {
   const engine = await Engine.create(config, log);
   const demo = config.demo && new Demo(engine, config.demo, config.profiles, log);
-  const counters: Counters = { unknownNotifications: 0, failedNotifications: 0 };
+  const counters = newCounters();
   let whyNotReady: string | undefined = 'the server is starting';
   let listeners: Listeners | undefined;
   let stopping: Promise<void> | undefined;

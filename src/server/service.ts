@@ -1,7 +1,10 @@
 import type { Logger } from 'pino';
 import { CallError } from '../core/errors.js';
+import type { Limits } from '../core/limits.js';
 import type { Caller, Sent } from '../engine/caller.js';
-import type { MessageLimits } from '../protocol/framing.js';
+import type { Counters } from './counters.js';
+
+export type { Counters };
 
 /** What every transport hands its calls to, in the order that they arrive. */
 export interface Service {
@@ -20,16 +23,11 @@ export interface Operations {
   metrics(): Promise<{ contentType: string; text: string }>;
 }
 
-export interface Counters {
-  unknownNotifications: number;
-  failedNotifications: number;
-}
-
 /** What a connection needs. */
 export interface CallContext {
   readonly service: Service;
   readonly log: Logger;
-  readonly limits: MessageLimits & { readonly callsInFlight: number; readonly streamBacklogBytes: number };
+  readonly limits: Readonly<Record<keyof Limits, number>>;
   readonly counters: Counters;
 }
 

@@ -9,6 +9,8 @@ import { LIMITS } from '../../src/core/limits.js';
 import { decode, encode } from '../../src/protocol/codec.js';
 import { MessageReader, NO_LIMITS } from '../../src/protocol/framing.js';
 import type { HostPort } from '../../src/server/address.js';
+import type { AccessSettings } from '../../src/server/config.js';
+import { newCounters } from '../../src/server/counters.js';
 import { Listeners } from '../../src/server/listeners.js';
 import type { Context, Service } from '../../src/server/service.js';
 import { temporaryFolder } from '../support/process.js';
@@ -24,7 +26,7 @@ export function testContext(call?: Service['call'], limits: Partial<Context['lim
     service: { call: call ?? ((method, params) => ({ method, params })) },
     log: pino({}, { write: (line) => logged.push(JSON.parse(line)) }),
     limits: { ...LIMITS, ...limits },
-    counters: { unknownNotifications: 0, failedNotifications: 0 },
+    counters: newCounters(),
     operations: {
       started: Promise.resolve(),
       whyNotReady: () => undefined,
@@ -34,8 +36,12 @@ export function testContext(call?: Service['call'], limits: Partial<Context['lim
   };
 }
 
-export async function listen(context: Context, socket = join(temporaryFolder(), 'test.sock')) {
-  const settings = { socket, tcp: ANY_PORT, http: ANY_PORT, stdio: false, socketOptional: false };
+export async function listen(
+  context: Context,
+  socket = join(temporaryFolder(), 'test.sock'),
+  access: AccessSettings = {},
+) {
+  const settings = { socket, tcp: ANY_PORT, http: ANY_PORT, stdio: false, socketOptional: false, ...access };
   const listeners = await Listeners.open(settings, context);
   onTestFinished(() => listeners.close(0));
   return { listeners, socket, tcp: listeners.addresses.tcp as HostPort, http: listeners.addresses.http as HostPort };

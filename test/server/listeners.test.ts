@@ -61,23 +61,23 @@ describe('a port', () => {
     const context = testContext();
     const { tcp, http, socket } = await listen(context);
     expect(context.logged.map(({ address }) => address)).toEqual([
-      `127.0.0.1:${tcp.port}`,
       `127.0.0.1:${http.port}`,
+      `127.0.0.1:${tcp.port}`,
       socket,
     ]);
     expect(tcp.port).toBeGreaterThan(0);
   });
 
   it('that is taken is named, and what had opened closes again', async () => {
-    const [{ http }, context] = [await listen(testContext()), testContext()];
-    const opening = Listeners.open({ ...NO_LISTENER, tcp: ANY_PORT, http }, context);
-    await expect(opening).rejects.toThrow(`cannot listen for HTTP on 127.0.0.1:${http.port}: address already in use`);
+    const [{ tcp }, context] = [await listen(testContext()), testContext()];
+    const opening = Listeners.open({ ...NO_LISTENER, tcp, http: ANY_PORT }, context);
+    await expect(opening).rejects.toThrow(`cannot listen for TCP on 127.0.0.1:${tcp.port}: address already in use`);
     const port = Number(String(context.logged[0].address).split(':')[1]);
     await expect(Peer.connect({ ...ANY_PORT, port })).rejects.toThrow('ECONNREFUSED');
   });
 
   it('counts as loopback only if no other machine can reach it', () => {
-    const local = ['127.0.0.1', '127.8.0.3', '::1', '::ffff:127.0.0.1'];
+    const local = ['127.0.0.1', '127.8.0.3', '::1', '0:0:0:0:0:0:0:1', '::ffff:127.0.0.1'];
     expect([...local, '0.0.0.0', '::', '192.0.2.127'].filter(isLoopback)).toEqual(local);
   });
 });

@@ -16,7 +16,8 @@ type SubscribeParams = Checked<'subscribe'>;
 const DEFAULT_EXPIRE_SECONDS = 60;
 
 export const streamHandlers: Handlers<keyof typeof streamCalls> = {
-  subscribe({ worlds, subscriptions }, params, { reader }) {
+  subscribe({ worlds, subscriptions }, params, caller) {
+    const { reader } = caller;
     const { push = reader !== undefined, expireSeconds = reader ? undefined : DEFAULT_EXPIRE_SECONDS } = params;
     if (push && !reader) throw badParams('push: there is no connection to push on; pull the frames with frames.pull');
     if (push && expireSeconds !== undefined) throw badParams('expireSeconds: a pushed stream does not expire');
@@ -32,27 +33,27 @@ export const streamHandlers: Handlers<keyof typeof streamCalls> = {
     });
     if (!push || !reader)
       return describe(
-        subscriptions.open(hosted, options, reader, (opening) => new PulledSubscription(opening, expireSeconds)).id,
+        subscriptions.open(hosted, options, caller, (opening) => new PulledSubscription(opening, expireSeconds)).id,
       );
-    const opened = subscriptions.open(hosted, options, reader, (opening) => new PushedSubscription(opening, reader));
+    const opened = subscriptions.open(hosted, options, caller, (opening) => new PushedSubscription(opening, reader));
     const result = describe(opened.id);
     reader.afterReply(result, () => opened.subscription.start());
     return result;
   },
 
-  unsubscribe({ subscriptions }, { subscription }) {
-    subscriptions.get(subscription).unsubscribe();
+  unsubscribe({ subscriptions }, { subscription }, caller) {
+    subscriptions.get(subscription, caller).unsubscribe();
     return {};
   },
 
-  'frames.pull'({ subscriptions }, { subscription: id, after }) {
-    const subscription = subscriptions.get(id);
+  'frames.pull'({ subscriptions }, { subscription: id, after }, caller) {
+    const subscription = subscriptions.get(id, caller);
     if (subscription instanceof PulledSubscription) return subscription.pull(after);
     throw new CallError('badState', `subscription ${id} is pushed; subscribe with push: false to pull`);
   },
 
-  'frames.keyframe'({ subscriptions }, { subscription }) {
-    subscriptions.get(subscription).wantKeyframe();
+  'frames.keyframe'({ subscriptions }, { subscription }, caller) {
+    subscriptions.get(subscription, caller).wantKeyframe();
     return {};
   },
 };

@@ -1,43 +1,67 @@
+import { randomInt } from 'node:crypto';
 import { CallError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import { type Caller, viewersShare } from '../caller.js';
 import type { HostedWorld } from '../hosted-world.js';
 import type { Reader } from './reader.js';
 import type { StreamOptions } from './stream.js';
 import type { Opening, Subscription } from './subscription.js';
 
+/** Ids that cannot be guessed lie between these: above those that count up, and as wide as `randomInt` draws. */
+const SECRET_IDS = [2 ** 47, 2 ** 48] as const;
+
+interface Entry {
+  readonly subscription: Subscription;
+  readonly world: string;
+  readonly reader: Reader | undefined;
+  /** A viewer over HTTP has no connection to be known by, so knowing the id is what makes it the owner. */
+  readonly hasSecretId: boolean;
+}
+
 /** Every subscription by its id. They are not kept by world, since the last frame of one outlives its world. */
 export class Subscriptions {
-  private readonly entries = new Map<number, { readonly subscription: Subscription; readonly world: string }>();
+  private readonly entries = new Map<number, Entry>();
   private readonly byReader = new Map<Reader, Set<Subscription>>();
   private lastId = 0;
 
-  /** It is closed with the connection of `reader`, if it has one. */
+  /** It is closed with the connection of its caller, if it has one. */
   open<Kind extends Subscription>(
     { name: world, publisher }: HostedWorld,
     options: StreamOptions,
-    reader: Reader | undefined,
+    { reader, isReadOnly = false }: Caller,
     make: (opening: Opening) => Kind,
   ): { id: number; subscription: Kind } {
     const { entries } = this;
     if (entries.size >= LIMITS.subscriptions)
       throw new CallError('tooLarge', `the limit subscriptions of ${LIMITS.subscriptions} is reached`);
-    const id = ++this.lastId;
+    if (isReadOnly && entries.size >= viewersShare(LIMITS.subscriptions))
+      throw new CallError(
+        'busy',
+        `the read-only token's share of the limit subscriptions of ${LIMITS.subscriptions} is reached`,
+      );
+    const hasSecretId = isReadOnly && reader === undefined;
+    const id = hasSecretId ? this.secretId() : ++this.lastId;
     const fellows = reader && this.ownedBy(reader);
     const onClose = (): void => {
       entries.delete(id);
       fellows?.delete(subscription);
     };
     const subscription = make({ id, publisher, options, onClose });
-    entries.set(id, { subscription, world });
+    entries.set(id, { subscription, world, reader, hasSecretId });
     fellows?.add(subscription);
     return { id, subscription };
   }
 
-  get(id: number): Subscription {
+  /** A viewer gets only its own. */
+  get(id: number, { reader, isReadOnly }: Caller): Subscription {
     const entry = this.entries.get(id);
-    if (entry !== undefined) return entry.subscription;
-    const hint = id > 0 && id <= this.lastId ? ' any more; it has ended or expired' : '';
-    throw new CallError('unknownSubscription', `there is no subscription ${id}${hint}`);
+    if (entry === undefined) {
+      const hint = id > 0 && id <= this.lastId ? ' any more; it has ended or expired' : '';
+      throw new CallError('unknownSubscription', `there is no subscription ${id}${hint}`);
+    }
+    const isOwn = entry.hasSecretId || (reader !== undefined && reader === entry.reader);
+    if (isOwn || !isReadOnly) return entry.subscription;
+    throw new CallError('unauthorized', `the token is read-only, and subscription ${id} is another caller's`);
   }
 
   worldOf(id: number): string | undefined {
@@ -46,6 +70,11 @@ export class Subscriptions {
 
   closeAll(): void {
     for (const { subscription } of this.entries.values()) subscription.close();
+  }
+
+  private secretId(): number {
+    const id = randomInt(...SECRET_IDS);
+    return this.entries.has(id) ? this.secretId() : id;
   }
 
   private ownedBy(reader: Reader): Set<Subscription> {
