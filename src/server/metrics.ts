@@ -103,6 +103,18 @@ const FIGURES: Figure[] = [
     read: ({ snapshots }) => snapshots.holdMilliseconds / 1000,
   },
   {
+    name: 'connections',
+    help: 'Open connections',
+    label: 'transport',
+    read: ({ counters }) => Object.entries(counters.connections),
+  },
+  {
+    name: 'refusals_total',
+    help: 'Callers turned away',
+    label: 'reason',
+    read: ({ counters }) => Object.entries(counters.refusals),
+  },
+  {
     name: 'notifications_dropped_total',
     help: 'Notifications that came to nothing',
     label: 'reason',
