@@ -1,20 +1,22 @@
 import { pino } from 'pino';
 import { Engine } from '../../src/engine/engine.js';
-import { engineSettings } from '../../src/engine/settings.js';
+import { type EngineSettings, engineSettings } from '../../src/engine/settings.js';
 import type { Method, Params, Result } from '../../src/protocol/calls.js';
 import type { World } from '../../src/sim/world/world.js';
 import type { GridCase } from './grid-cases.js';
 
 /** An engine in this process, called as a client would call it but with no encoding. */
 export class Rig {
-  private readonly engine: Engine;
+  readonly engine: Engine;
 
   private constructor(engine: Engine) {
     this.engine = engine;
   }
 
-  static async start(workers: number): Promise<Rig> {
-    return new Rig(await Engine.start(engineSettings.parse({ workers }), pino({ level: 'warn' }, process.stderr)));
+  static async start(workers: number, settings: Partial<EngineSettings> = {}): Promise<Rig> {
+    return new Rig(
+      await Engine.start(engineSettings.parse({ workers, ...settings }), pino({ level: 'warn' }, process.stderr)),
+    );
   }
 
   async call<Name extends Method>(method: Name, params: Params<Name>): Promise<Result<Name>> {

@@ -17,6 +17,7 @@ import { benchHierarchy } from './hierarchy.js';
 import { generatedMeshCases, meshCasesIn } from './mesh-cases.js';
 import { benchMeshSearch } from './mesh-search.js';
 import { benchMillion } from './million.js';
+import { benchSnapshots } from './snapshots.js';
 import { benchStreams } from './streams.js';
 import { benchThoughts } from './thoughts.js';
 import { benchTiers } from './tiers.js';
@@ -47,6 +48,7 @@ const PARTS = {
   thoughts: benchThoughts,
   guards: ({ maps, names }) => benchGuards(gameCase(maps, names)),
   chasers: ({ maps, names }) => benchChasers(gameCase(maps, names)),
+  snapshots: ({ maps, names }) => benchSnapshots(gameCase(maps, names)),
   million: benchMillion,
   largest: () => benchGridWorlds([generatedCase('battlefield', 4096)]),
 } satisfies Record<string, (options: Options) => Promise<string>>;

@@ -20,3 +20,34 @@ export function savedArray<Array extends NumberArray>(Type: {
 
 export const savedCount = z.int().min(0);
 export const savedSpot = z.tuple([z.number(), z.number(), z.number()]);
+
+/** Work that can be left off at each `yield`, and taken up again later. */
+export type Steps<Value> = Generator<void, Value, void>;
+
+/**
+ * A part of a snapshot that takes too long to make between two ticks. Only `input` is copied then. The part is made
+ * from that copy, and from values that never change, while the world goes on.
+ */
+export class Deferred<Value, Input = unknown> {
+  readonly input: Input;
+  private readonly make: (input: never) => Steps<Value>;
+
+  constructor(input: Input, make: (input: Input) => Steps<Value>) {
+    this.input = input;
+    this.make = make;
+  }
+
+  static of<Value>(make: () => Value): Deferred<Value> {
+    return new Deferred(undefined, function* () {
+      yield;
+      return make();
+    });
+  }
+
+  from(copy: Input): Steps<Value> {
+    return this.make(copy as never);
+  }
+}
+
+/** A saved value of which any part may be deferred. */
+export type Deferrable<Value> = Value | Deferred<Value> | { [Key in keyof Value]: Deferrable<Value[Key]> };

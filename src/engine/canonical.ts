@@ -1,8 +1,14 @@
-/** A copy with every object's keys sorted and none absent, so that its bytes do not depend on how it was made. */
-export function canonical<Value>(value: Value): Value {
-  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value;
-  if (Array.isArray(value)) return value.map(canonical) as Value;
-  const given = Object.entries(value).filter(([, field]) => field !== undefined);
-  given.sort(([first], [second]) => (first < second ? -1 : 1));
-  return Object.fromEntries(given.map(([key, field]) => [key, canonical(field)])) as Value;
+/**
+ * A copy with every object's keys sorted and none absent, so that its bytes do not depend on how it was made.
+ * `special` may put something else in the place of a value that is not plain data.
+ */
+export function canonical<Value>(value: Value, special?: (value: object) => unknown): Value {
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => canonical(item, special)) as Value;
+  const other = special?.(value) ?? (ArrayBuffer.isView(value) ? value : undefined);
+  if (other !== undefined) return other as Value;
+  const copy = {} as Value;
+  for (const key of Object.keys(value).sort() as (keyof Value)[])
+    if (value[key] !== undefined && key !== '__proto__') copy[key] = canonical(value[key], special);
+  return copy;
 }

@@ -9,12 +9,12 @@ import type { World } from '../sim/world/world.js';
 import type { LoadedMap } from './loaded-map.js';
 import { RealtimeClock } from './realtime-clock.js';
 import { Receipts } from './receipts.js';
-import { MILLISECONDS_BETWEEN_TURNS } from './slices.js';
 import { hashWorld } from './snapshot.js';
 import type { Journal } from './store/journal.js';
 import { Publisher } from './streams/publisher.js';
 import type { TickMeter } from './tick-meter.js';
 import { TickTimes } from './tick-times.js';
+import { atOnce, inTurns, MILLISECONDS_BETWEEN_TURNS } from './turns.js';
 
 const MILLISECONDS_BETWEEN_WARNINGS = 10_000;
 const MILLISECONDS_BETWEEN_TRIES_OF_DISK = 250;
@@ -48,6 +48,8 @@ export class HostedWorld {
   /** How many it has had a part in. */
   transfers = 0;
   journal: Journal | undefined;
+  /** How much its latest snapshot copied. */
+  snapshotBytes = 0;
   isPaused: boolean;
   /** Something failed half way, so its state cannot be trusted. */
   isStopped = false;
@@ -128,8 +130,8 @@ export class HostedWorld {
     }
   }
 
-  /** Calls `read` at a moment when no route job is unfinished. */
-  whenSettled<Value>(read: () => Value): Promise<Value> {
+  /** Calls `read` at a moment when no route job is unfinished. The clock waits until that is done. */
+  whenSettled<Value>(read: () => Value | Promise<Value>): Promise<Value> {
     const { world } = this;
     const settle = async (): Promise<Value> => {
       for (let pending = world.finishJobsBy(Infinity); pending; pending = world.finishJobsBy(Infinity)) await pending;
@@ -140,6 +142,15 @@ export class HostedWorld {
     // Or each tick could start more jobs.
     this.holdClockUntil(result);
     return result;
+  }
+
+  /** For a world whose lane the caller holds. A recording gets it too. */
+  hash(): Promise<{ tick: number; hash: string }> {
+    return this.whenSettled(async () => {
+      const hash = await inTurns(hashWorld(this));
+      this.journal?.addHash(hash);
+      return { tick: this.world.tick, hash };
+    });
   }
 
   /** A manual world keeps every event until a step returns it. A realtime one keeps the latest. */
@@ -184,7 +195,7 @@ export class HostedWorld {
     if (journal?.isHashDue) {
       const pending = world.finishJobsBy(Infinity);
       if (pending) return pending;
-      journal.addHash(hashWorld(this));
+      journal.addHash(atOnce(hashWorld(this)));
     }
     return prepareTick(world);
   }

@@ -1,9 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ItemError } from '../core/errors.js';
 import type { HostedWorld } from './hosted-world.js';
-
-/** Long work lets other worlds and connections have a turn this often: a tenth of a 20 Hz tick. */
-export const MILLISECONDS_BETWEEN_TURNS = 5;
+import { MILLISECONDS_BETWEEN_TURNS } from './turns.js';
 
 /**
  * Carries out each item of a batch. One that is refused returns its error's text, and the rest go ahead. A long batch

@@ -1,16 +1,17 @@
 // A snapshot's bytes: a signature, the format's version, a checksum of the rest, and two MessagePack values.
 // The first says which map the world needs, and the second holds its sections.
 import { createHash } from 'node:crypto';
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { Packr } from 'msgpackr';
 import { z } from 'zod';
 import { CallError, messageOf } from '../core/errors.js';
+import { type Deferrable, Deferred, type Steps } from '../core/saved.js';
 import { describeIssue } from '../protocol/check.js';
 import { profile } from '../protocol/fields.js';
 import { savedWorld, saveWorld } from '../sim/world/saved-world.js';
-import { canonical } from './canonical.js';
+import { Capture, packer } from './capture.js';
 import type { HostedWorld } from './hosted-world.js';
+import { Later } from './lanes.js';
 import { savedReceipts } from './receipts.js';
+import { inTurns } from './turns.js';
 
 const SIGNATURE = Buffer.from('MFSNAP');
 const FORMAT_VERSION = 1;
@@ -19,9 +20,9 @@ const LABEL_LENGTH_AT = CHECKSUM_AT + 32;
 const LABEL_AT = LABEL_LENGTH_AT + 4;
 
 /** About a millisecond of hashing. */
-const BYTES_A_TURN = 512 * 1024;
-
-const packer = new Packr({ useRecords: false, variableMapSize: true, int64AsType: 'number' });
+const BYTES_A_STEP = 512 * 1024;
+/** A guess at what a snapshot will copy: a little more than the last one did, or else what agents usually take. */
+const ROOM = { growth: 1.1, bytesAnAgent: 320 };
 
 const label = z.object({
   map: z.string(),
@@ -45,52 +46,81 @@ const sections = savedWorld.extend({
     .optional(),
 });
 
+type Sections = z.input<typeof sections>;
 export type SnapshotLabel = z.output<typeof label>;
 export type Snapshot = { label: SnapshotLabel; sections: z.output<typeof sections> };
 
 /** Over all that the world's course depends on. Its name, its clock and which events have been read are left out. */
-export function hashWorld(hosted: HostedWorld): string {
-  const { events, ...simulated } = sectionsOf(hosted);
+export function* hashWorld(hosted: HostedWorld): Steps<string> {
+  const { events: _, ...simulated } = sectionsOf(hosted);
   const { fingerprint, landmarkCount } = hosted.map;
-  return createHash('sha256')
-    .update(packer.pack([fingerprint, landmarkCount, events.lastSeq, simulated]))
-    .digest('hex');
+  const pieces = yield* new Capture([fingerprint, landmarkCount, hosted.world.events.lastSeq, simulated]).encode();
+  return (yield* digestOf(pieces)).toString('hex');
 }
 
-/** This much must happen between two changes. The bytes are a snapshot once they are sealed. */
-export function packSnapshot(hosted: HostedWorld, isForKeeping: boolean): Buffer {
+/** Does the part of a snapshot's work that can come before its moment, and returns the memory to copy the world into. */
+export function* prepareSnapshot({ world, snapshotBytes }: HostedWorld): Steps<ArrayBuffer> {
+  yield* world.flows.prepareToSave();
+  const room = new Uint8Array(
+    Math.ceil(Math.max(ROOM.growth * snapshotBytes, ROOM.bytesAnAgent * world.agents.slotCount)),
+  );
+  // The system finds a page only when it is first written to, which takes longer than the copy.
+  for (let at = 0; at < room.length; at += BYTES_A_STEP) {
+    room.fill(0, at, at + BYTES_A_STEP);
+    yield;
+  }
+  return room.buffer;
+}
+
+/** Copies the world now. The steps give the snapshot's bytes, in pieces, whatever happens to the world meanwhile. */
+export function takeSnapshot(hosted: HostedWorld, room: ArrayBuffer, isForKeeping: boolean): Steps<Uint8Array[]> {
   const { name, fingerprint, landmarkCount, frame, nav } = hosted.map;
-  const classes = nav.classes.map((each) => each.name);
   const about: SnapshotLabel = {
     map: name,
     fingerprint,
     landmarks: landmarkCount,
     frame,
-    classes,
+    classes: nav.classes.map((each) => each.name),
     clock: hosted.clock,
     paused: hosted.isPaused,
   };
-  const packedLabel = Buffer.from(packer.pack(about));
-  const bytes = Buffer.concat([
-    SIGNATURE,
-    Buffer.alloc(LABEL_AT - SIGNATURE.length),
-    packedLabel,
-    packer.pack({ ...sectionsOf(hosted), ...(isForKeeping && { keeping: keepingOf(hosted) }) }),
-  ]);
-  bytes.writeUInt16LE(FORMAT_VERSION, SIGNATURE.length);
-  bytes.writeUInt32LE(packedLabel.length, LABEL_LENGTH_AT);
-  return bytes;
+  const capture = new Capture({ ...sectionsOf(hosted), keeping: isForKeeping ? keepingOf(hosted) : undefined }, room);
+  hosted.snapshotBytes = capture.copiedBytes;
+  return encodeSnapshot(packer.pack(about), capture);
 }
 
-/** Adds the checksum, and lets the worlds tick meanwhile. */
-export async function sealSnapshot(bytes: Buffer): Promise<Buffer> {
+/** For a world whose lane the caller holds. Its clock is held only for the copy. */
+export async function snapshotOf(
+  hosted: HostedWorld,
+  isForKeeping: boolean,
+): Promise<Later<{ tick: number; data: Buffer }>> {
+  const room = await inTurns(prepareSnapshot(hosted));
+  return hosted.whenSettled(() => {
+    const { tick } = hosted.world;
+    const encoded = inTurns(takeSnapshot(hosted, room, isForKeeping));
+    return new Later(encoded.then((pieces) => ({ tick, data: Buffer.concat(pieces) })));
+  });
+}
+
+function* encodeSnapshot(packedLabel: Uint8Array, capture: Capture): Steps<Uint8Array[]> {
+  const head = Buffer.alloc(LABEL_AT);
+  SIGNATURE.copy(head);
+  head.writeUInt16LE(FORMAT_VERSION, SIGNATURE.length);
+  head.writeUInt32LE(packedLabel.length, LABEL_LENGTH_AT);
+  const rest = [packedLabel].concat(yield* capture.encode());
+  (yield* digestOf([head.subarray(LABEL_LENGTH_AT) as Uint8Array].concat(rest))).copy(head, CHECKSUM_AT);
+  return [head as Uint8Array].concat(rest);
+}
+
+function* digestOf(pieces: readonly Uint8Array[]): Steps<Buffer> {
   const hash = createHash('sha256');
-  for (let at = LABEL_LENGTH_AT; at < bytes.length; at += BYTES_A_TURN) {
-    if (bytes.length > BYTES_A_TURN) await nextTurn();
-    hash.update(bytes.subarray(at, at + BYTES_A_TURN));
+  for (const piece of pieces) {
+    for (let at = 0; at < piece.length; at += BYTES_A_STEP) {
+      hash.update(piece.subarray(at, at + BYTES_A_STEP));
+      yield;
+    }
   }
-  hash.digest().copy(bytes, CHECKSUM_AT);
-  return bytes;
+  return hash.digest();
 }
 
 export function readSnapshot(data: Uint8Array): Snapshot {
@@ -123,12 +153,13 @@ export function peekAtMapName(data: Uint8Array): string | undefined {
   }
 }
 
-function sectionsOf({ world, profiles }: HostedWorld): z.input<typeof sections> {
-  return canonical({ ...saveWorld(world), profiles: { version: 1, entries: [...profiles] } });
+function sectionsOf({ world, profiles }: HostedWorld): ReturnType<typeof saveWorld> & Pick<Sections, 'profiles'> {
+  return { ...saveWorld(world), profiles: { version: 1, entries: [...profiles] } };
 }
 
-function keepingOf({ name, id, transfers, receipts }: HostedWorld): z.input<typeof sections>['keeping'] {
-  return { version: 1, name, id, transfers, receipts: receipts.save() };
+function keepingOf({ name, id, transfers, receipts }: HostedWorld): Deferrable<Sections['keeping']> {
+  const saved = receipts.save();
+  return { version: 1, name, id, transfers, receipts: Deferred.of(() => saved) };
 }
 
 function labelBytes(bytes: Buffer): Buffer {

@@ -1,6 +1,8 @@
 import { expect, it } from 'vitest';
 import { seededRandom } from '../../src/core/random.js';
+import { atOnce } from '../../src/engine/turns.js';
 import { SPOT_SIZE, Spot } from '../../src/nav/spot.js';
+import { packRoutes } from '../../src/sim/agents/pack-routes.js';
 import { Routes, WAYPOINT_SIZE } from '../../src/sim/agents/routes.js';
 import { lengthOf, range } from '../support/oracle.js';
 
@@ -43,5 +45,5 @@ it('keeps a shared route once, in memory and when packed', () => {
   for (const slot of range(SLOTS - 1)) join(slot, 0, 5 + (slot % 7));
   for (const _ of range(500)) routes.set(SLOTS - 1, [1, 2, 3], 0, SPOT_SIZE);
   expect(new Set(routes.end.subarray(0, SLOTS - 1)).size).toBe(1);
-  expect([...routes.pack(SLOTS).ends]).toEqual([15, 16]);
+  expect([...atOnce(packRoutes(routes.viewOf(SLOTS))).ends]).toEqual([15, 16]);
 });

@@ -9,7 +9,7 @@ import { HostedWorld, type Hosting } from '../hosted-world.js';
 import { Later } from '../lanes.js';
 import type { Context } from '../registry.js';
 import { restoreOnMap } from '../restore.js';
-import { hashWorld, packSnapshot, readSnapshot, sealSnapshot } from '../snapshot.js';
+import { readSnapshot, snapshotOf } from '../snapshot.js';
 import { messageFor } from '../store/journal.js';
 import { wideInteger } from '../wire.js';
 import { eventsForWire } from '../wire-events.js';
@@ -77,21 +77,14 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
 
   'world.resume': ({ worlds }, { world }) => setPaused(worlds.get(world), false),
 
-  'world.hash'({ worlds }, { world }) {
-    const hosted = worlds.get(world);
-    return hosted.whenSettled(() => {
-      const hash = hashWorld(hosted);
-      hosted.journal?.addHash(hash);
-      return { tick: tickOf(hosted), hash };
-    });
+  async 'world.hash'({ worlds }, { world }) {
+    const { tick, hash } = await worlds.get(world).hash();
+    return { tick: wideInteger(tick), hash };
   },
 
-  'world.snapshot'({ worlds }, { world }) {
-    const hosted = worlds.get(world);
-    return hosted.whenSettled(() => {
-      const tick = tickOf(hosted);
-      return new Later(sealSnapshot(packSnapshot(hosted, false)).then((data) => ({ tick, data })));
-    });
+  async 'world.snapshot'({ worlds }, { world }) {
+    const { result } = await snapshotOf(worlds.get(world), false);
+    return new Later(result.then(({ tick, data }) => ({ tick: wideInteger(tick), data })));
   },
 
   'world.destroy'({ worlds, store }, { world }) {

@@ -27,7 +27,11 @@ export function requireRoom(folder: string, bytes: number): void {
   const { bavail, blocks, bsize } = statfsSync(folder);
   const spare = Math.min(SPARE.bytes, SPARE.shareOfDisk * blocks * bsize);
   // Some network file systems report no size at all.
-  if (blocks > 0 && bavail * bsize < bytes + spare) throw Object.assign(new Error('no room'), { code: 'ENOSPC' });
+  if (blocks > 0 && bavail * bsize < bytes + spare) throw noRoom();
+}
+
+function noRoom(): Error {
+  return Object.assign(new Error('no space is left on the disk'), { code: 'ENOSPC' });
 }
 
 /** What a caller is told when its change cannot be written, and so is not made. */
@@ -38,12 +42,19 @@ export function diskRefusal(error: unknown): unknown {
 }
 
 /** The file is there whole or not at all. */
-export async function writeWhole(path: string, bytes: Uint8Array, syncs: boolean): Promise<void> {
+export async function writeWhole(
+  path: string,
+  bytes: Uint8Array | readonly Uint8Array[],
+  syncs: boolean,
+): Promise<void> {
+  const pieces = bytes instanceof Uint8Array ? [bytes] : bytes;
+  const size = pieces.reduce((sum, { length }) => sum + length, 0);
   const draft = path + UNFINISHED;
-  requireRoom(dirname(path), bytes.length);
+  requireRoom(dirname(path), size);
   const file = await open(draft, 'w', OWNER_ONLY.file);
   try {
-    await file.writeFile(bytes);
+    // It stops short, with no error, where the disk fills.
+    if ((await file.writev(pieces)).bytesWritten < size) throw noRoom();
     if (syncs) await file.datasync();
   } catch (error) {
     await rm(draft, { force: true });

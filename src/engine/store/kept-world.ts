@@ -1,7 +1,10 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { MEBIBYTE } from '../../core/limits.js';
+import type { Steps } from '../../core/saved.js';
 import type { HostedWorld } from '../hosted-world.js';
-import { packSnapshot, sealSnapshot } from '../snapshot.js';
+import { prepareSnapshot, takeSnapshot } from '../snapshot.js';
+import { inTurns } from '../turns.js';
 import type { Ledger } from './ledger.js';
 import { RecordFile } from './record-file.js';
 import type { WorldFolder } from './world-folder.js';
@@ -22,7 +25,7 @@ export interface Keeping {
   readonly counts: SnapshotCounts;
 }
 
-type Taken = { number: number; bytes: Buffer } | undefined;
+type Taken = { number: number; steps: Steps<Uint8Array[]> } | undefined;
 
 /** Takes the snapshots of one world in the data folder, and begins a new journal with each. */
 export class KeptWorld {
@@ -63,15 +66,18 @@ export class KeptWorld {
   save(betweenCalls: (take: () => Promise<Taken>) => Taken | Promise<Taken>): Promise<void> {
     const { counts, log } = this.keeping;
     const save = async (): Promise<void> => {
+      const room = await inTurns(prepareSnapshot(this.hosted));
       const taken = await betweenCalls(async () =>
-        this.hasNews ? this.hosted.whenSettled(() => this.take()) : undefined,
+        this.hasNews ? this.hosted.whenSettled(() => this.take(room)) : undefined,
       );
       if (taken === undefined) return;
-      const bytes = await sealSnapshot(taken.bytes);
+      // The copy has had this turn's share.
+      await nextTurn();
+      const pieces = await inTurns(taken.steps);
       // The old journal may hold a transfer that the other world's has yet to be sure of.
       await this.keeping.ledger.sync();
       if (this.isRemoved) return;
-      this.writing = this.folder.addSnapshot(taken.number, bytes);
+      this.writing = this.folder.addSnapshot(taken.number, pieces);
       await this.writing;
       counts.written++;
     };
@@ -98,7 +104,7 @@ export class KeptWorld {
     });
   }
 
-  private take(): Taken {
+  private take(room: ArrayBuffer): Taken {
     const { hosted, keeping } = this;
     const { journal } = hosted;
     const old = journal?.files.kept;
@@ -106,14 +112,15 @@ export class KeptWorld {
     const startedAt = performance.now();
     journal.write();
     if (keeping.ledger.isBroken) return undefined;
-    const bytes = packSnapshot(hosted, true);
     const path = this.folder.beginJournal(this.journalNumber + 1, old.length);
     const kept = new RecordFile(path);
+    this.journalNumber++;
     kept.syncAfter(keeping.ledger.close(old));
     journal.files = { ...journal.files, kept };
     journal.hasNews = false;
     this.isBehind = false;
+    const steps = takeSnapshot(hosted, room, true);
     keeping.counts.holdMilliseconds = performance.now() - startedAt;
-    return { number: ++this.journalNumber, bytes };
+    return { number: this.journalNumber, steps };
   }
 }

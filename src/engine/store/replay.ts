@@ -4,7 +4,6 @@ import { closeContext, openContext } from '../context.js';
 import type { Context } from '../registry.js';
 import { RELEASE } from '../release.js';
 import type { EngineSettings } from '../settings.js';
-import { hashWorld } from '../snapshot.js';
 import { Playback, reloadMap } from './playback.js';
 import { Damage, RecordReader } from './records.js';
 
@@ -66,7 +65,7 @@ async function play(
     }
     await playback.apply(entry);
     if (entry.type !== 'hash') continue;
-    const replayed = await hosted.whenSettled(() => hashWorld(hosted));
+    const { hash: replayed } = await hosted.hash();
     if (replayed !== entry.hash) {
       difference = { recorded: entry.hash, replayed, sameAt };
       break;

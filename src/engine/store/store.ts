@@ -11,7 +11,7 @@ import type { Receipts } from '../receipts.js';
 import type { Context } from '../registry.js';
 import { RELEASE } from '../release.js';
 import type { EngineSettings } from '../settings.js';
-import { hashWorld, packSnapshot, sealSnapshot } from '../snapshot.js';
+import { snapshotOf } from '../snapshot.js';
 import { DataFolder } from './data-folder.js';
 import { fileNameFor, numberOfFile, OWNER_ONLY, writeWhole } from './disk.js';
 import type { StoredMap } from './entries.js';
@@ -120,9 +120,7 @@ export class Store {
     const { folder, ledger, settings } = this;
     const needsFolder = folder !== undefined && !this.kept.has(hosted);
     const needsSnapshot = needsFolder || settings.record !== undefined;
-    const snapshot = needsSnapshot
-      ? await sealSnapshot(await hosted.whenSettled(() => packSnapshot(hosted, true)))
-      : undefined;
+    const snapshot = needsSnapshot ? (await (await snapshotOf(hosted, true)).result).data : undefined;
     const recording = snapshot && (await this.beginRecording(hosted, snapshot));
     try {
       if (snapshot && needsFolder)
@@ -162,9 +160,7 @@ export class Store {
   }
 
   private async hashForRecording(hosted: HostedWorld): Promise<void> {
-    const { journal } = hosted;
-    if (journal?.files.recording && !hosted.isStopped)
-      await hosted.whenSettled(() => journal.addHash(hashWorld(hosted)));
+    if (hosted.journal?.files.recording && !hosted.isStopped) await hosted.hash();
   }
 
   private async closeJournal(hosted: HostedWorld): Promise<void> {

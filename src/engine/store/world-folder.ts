@@ -54,7 +54,7 @@ export class WorldFolder {
     return path;
   }
 
-  async addSnapshot(number: number, snapshot: Uint8Array): Promise<void> {
+  async addSnapshot(number: number, snapshot: readonly Uint8Array[]): Promise<void> {
     await writeWhole(this.pathOf(number, 'snapshot'), snapshot, this.syncs);
     const names = await readdir(this.path);
     const oldestKept = this.numbersOf('snapshot', names).at(-SNAPSHOTS_KEPT) ?? 0;

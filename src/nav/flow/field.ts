@@ -25,6 +25,7 @@ export class FlowField {
   private readonly purpose: FieldPurpose;
   private readonly placements: Placements;
   private directory: Directory | undefined;
+  private saved: SavedField | undefined;
 
   /** It takes over a pin on each of the tiles. */
   constructor(store: TileStore, purpose: FieldPurpose, placements: Placements) {
@@ -119,8 +120,10 @@ export class FlowField {
     this.directory = undefined;
   }
 
+  /** It is kept until the field changes, and is never changed itself. */
   save(): SavedField {
-    return saveField(this.store.view, this.purpose, this.placements);
+    this.saved ??= saveField(this.store.view, this.purpose, this.placements);
+    return this.saved;
   }
 
   private cook(isCircular: boolean, counts: TileCounts): Placement {
@@ -130,6 +133,7 @@ export class FlowField {
 
   private put(place: number, placement: Placement, counts: TileCounts): void {
     const old = this.placements.get(place);
+    this.saved = undefined;
     this.placements.set(place, placement);
     if (old) this.store.unpin(old.tile, counts);
     if (this.directory && this.tileCount <= this.directory.capacity) this.directory.set(place, placement);
@@ -137,6 +141,7 @@ export class FlowField {
   }
 
   private level(rebuilt: readonly number[]): void {
+    this.saved = undefined;
     for (const place of levelFrom(this.store.view, this.placements, rebuilt))
       this.directory?.set(place, this.placements.get(place) as Placement);
   }

@@ -1,4 +1,5 @@
 import type { NumberArray } from '../../core/arrays.js';
+import { bytesOf } from '../../core/saved.js';
 import { SPOT_SIZE } from '../../nav/spot.js';
 
 /** What a move order knows of the agent's own place around its goal. */
@@ -211,8 +212,15 @@ export function writeIfChanged(column: Float64Array, slot: number, value: number
 }
 
 /** Most worlds use only some features. The others' columns are neither saved nor copied, and so take no memory. */
+/** Comparing memory is many times as fast as a loop, which a snapshot's hold depends on. */
+const ZEROS = Buffer.alloc(64 * 1024);
+
 export function isUnused(column: NumberArray): boolean {
-  for (let at = 0; at < column.length; at++) if (column[at] !== 0) return false;
+  const bytes = bytesOf(column);
+  for (let at = 0; at < bytes.length; at += ZEROS.length) {
+    const part = bytes.subarray(at, at + ZEROS.length);
+    if (ZEROS.compare(part, 0, part.length, 0, part.length) !== 0) return false;
+  }
   return true;
 }
 

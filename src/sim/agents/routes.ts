@@ -16,13 +16,6 @@ export interface SharedRoutes {
   readonly end: Int32Array;
 }
 
-export interface PackedRoutes {
-  readonly spots: Float64Array;
-  readonly ends: Int32Array;
-  /** One more than its route, or 0. */
-  readonly routeOfSlot: Int32Array;
-}
-
 /** The waypoints still ahead of each agent, in one array that is compacted when it fills. Agents may share theirs. */
 export class Routes implements SharedRoutes {
   points: Float64Array = sharedArray(Float64Array, INITIAL_NUMBERS);
@@ -122,26 +115,14 @@ export class Routes implements SharedRoutes {
     };
   }
 
-  /** What `store` needs to put the first so many slots back, with each route that is shared given once. */
-  pack(slotCount: number): PackedRoutes {
-    const { next, end } = this;
-    const routesByEnd = new Map<number, number>();
-    const leaders: number[] = [];
-    const routeOfSlot = new Int32Array(slotCount).map((_, slot) => {
-      if (!this.has(slot)) return 0;
-      const route = routesByEnd.get(end[slot]) ?? leaders.push(slot);
-      routesByEnd.set(end[slot], route);
-      if (next[slot] < next[leaders[route - 1]]) leaders[route - 1] = slot;
-      return route;
-    });
-    let count = 0;
-    const ends = Int32Array.from(leaders, (slot) => {
-      count += this.countAhead(slot);
-      return count;
-    });
-    const spots = new Float64Array(count * SPOT_SIZE);
-    for (const [route, slot] of leaders.entries()) this.copyAhead(slot, spots, (ends[route - 1] ?? 0) * SPOT_SIZE);
-    return { spots, ends, routeOfSlot };
+  /** Just the memory that the first so many slots use. */
+  viewOf(slotCount: number): SharedRoutes {
+    const { points, next, end } = this;
+    return {
+      points: points.subarray(0, this.used),
+      next: next.subarray(0, slotCount),
+      end: end.subarray(0, slotCount),
+    };
   }
 
   /** Lengths are summed from the far end, so that a restored route has the very same ones. */

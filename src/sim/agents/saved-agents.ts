@@ -1,12 +1,13 @@
 // The agents' section of a snapshot.
 import { z } from 'zod';
 import type { NumberArray, NumberArrayType } from '../../core/arrays.js';
-import { bytesOf, savedArray, savedCount } from '../../core/saved.js';
+import { bytesOf, Deferred, savedArray, savedCount } from '../../core/saved.js';
 import type { NavMap } from '../../nav/nav-map.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import type { Agents } from './agents.js';
 import { COLUMN_NAMES, isUnused, ONE_AGENT } from './columns.js';
 import { goalKeyOf } from './goal-key.js';
+import { packRoutes } from './pack-routes.js';
 import { DEFAULT_TRAITS, markBody } from './traits.js';
 
 const savedColumn = (Type: unknown) => savedArray(Type as NumberArrayType).optional();
@@ -30,23 +31,22 @@ export const savedAgents = z.object({
 
 type SavedAgents = z.output<typeof savedAgents>;
 
-export function saveAgents({ slotCount, columns, freeSlots, routes }: Agents): z.input<typeof savedAgents> {
+export function saveAgents({ slotCount, columns, freeSlots, routes }: Agents): Deferred<z.input<typeof savedAgents>> {
   const used = COLUMN_NAMES.flatMap((name) => {
     const column = columns[name].subarray(0, slotCount * ONE_AGENT[name].length);
     return isUnused(column) ? [] : [[name, bytesOf(column)]];
   });
-  const lengths = new Uint32Array(slotCount).map((_, slot) => routes.countAhead(slot) * SPOT_SIZE);
-  const { spots, ends, routeOfSlot } = routes.pack(slotCount);
-  return {
-    version: 2,
-    slotCount,
-    columns: Object.fromEntries(used),
-    freeSlots,
-    routeLengths: bytesOf(lengths),
-    routePoints: bytesOf(spots),
-    routeEnds: bytesOf(ends),
-    routeOfSlot: bytesOf(routeOfSlot),
-  };
+  const plain = { version: 2 as const, slotCount, columns: Object.fromEntries(used), freeSlots };
+  return new Deferred({ plain, routes: routes.viewOf(slotCount) }, function* (copy) {
+    const { spots, ends, routeOfSlot, lengths } = yield* packRoutes(copy.routes);
+    return {
+      ...copy.plain,
+      routeLengths: bytesOf(lengths),
+      routePoints: bytesOf(spots),
+      routeEnds: bytesOf(ends),
+      routeOfSlot: bytesOf(routeOfSlot),
+    };
+  });
 }
 
 export function restoreAgents(agents: Agents, saved: SavedAgents, tick: number, map: NavMap): void {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { sharedArray, sharedGrown } from '../../core/arrays.js';
-import { savedCount, savedSpot } from '../../core/saved.js';
+import { type Deferrable, Deferred, type Steps, savedCount, savedSpot } from '../../core/saved.js';
 import { type FlowField, restoreField } from '../../nav/flow/field.js';
 import { FieldReader } from '../../nav/flow/field-reader.js';
 import { savedField } from '../../nav/flow/field-saved.js';
@@ -95,8 +95,19 @@ export class Flows {
     for (const flow of this.byId.splice(1)) flow?.field.release();
   }
 
-  save(): z.input<typeof savedFlows> {
-    const flows = this.ids().map((id) => ({ ...this.get(id), id, field: this.get(id).field.save() }));
+  /** Does ahead of time most of the work of the next `save`. */
+  *prepareToSave(): Steps<void> {
+    for (let id = 0; id < this.byId.length; id++) {
+      this.byId[id]?.field.save();
+      yield;
+    }
+  }
+
+  save(): Deferrable<z.input<typeof savedFlows>> {
+    const flows = this.ids().map((id) => {
+      const field = this.get(id).field.save();
+      return { ...this.get(id), id, field: Deferred.of(() => field) };
+    });
     return { version: 1, flows, planner: this.planner.save() };
   }
 

@@ -1,49 +1,45 @@
-import { z } from 'zod';
+import type { z } from 'zod';
 import { grown } from '../../core/arrays.js';
-import { savedCount, savedSpot } from '../../core/saved.js';
-import { type TaskSpec, taskSpec } from '../../protocol/tasks.js';
+import { Deferred, type Steps } from '../../core/saved.js';
+import type { TaskSpec } from '../../protocol/tasks.js';
 import { SlotSet } from '../agents/slot-set.js';
-import { OUTCOMES } from '../orders/events.js';
+import type { Outcome } from '../orders/events.js';
+import { type savedTasks, TaskCopy, tasksIn } from './saved-tasks.js';
 
 /** Who gave a task. One from further up overrides one from further down. */
 export const SOURCE = { game: 0, group: 1, mind: 2 } as const;
 export const NOBODY = -1;
 
-const taskState = z.object({
+type Place = [number, number, number];
+
+/** An order that is carried out in legs: moves that raise no event. A new field needs a place in saved-tasks.ts. */
+export interface Task<Spec extends TaskSpec = TaskSpec> {
   /** All who were given a task together have the same. For the game's it is the order's id. */
-  serial: savedCount,
-  source: savedCount,
+  serial: number;
+  source: number;
   /** Where it began. */
-  anchor: savedSpot,
+  anchor: Place;
   /** The goal of its latest search. */
-  plannedFor: savedSpot,
-  lastSeenAt: savedSpot,
+  plannedFor: Place;
+  lastSeenAt: Place;
   /** What these three count is up to its kind. */
-  phase: savedCount,
-  index: savedCount,
-  until: savedCount,
+  phase: number;
+  index: number;
+  until: number;
   /** The id of the agent that it is after. */
-  target: z.int(),
-  isInRange: z.boolean(),
+  target: number;
+  isInRange: boolean;
   /** How its latest leg ended, until it starts another. */
-  legOutcome: z.enum(OUTCOMES).optional(),
+  legOutcome: Outcome | undefined;
   /** Where that leg ended, and the version of the ground when it began. */
-  legEnd: savedSpot,
-  legVersion: savedCount,
+  legEnd: Place;
+  legVersion: number;
   /** For a hunter: how things stood when they last changed, and the tick up to which it presses on. */
-  patience: z.object({ targetAt: savedSpot, distance: z.number(), packSize: savedCount, until: savedCount }).optional(),
+  patience: { targetAt: Place; distance: number; packSize: number; until: number } | undefined;
   /** For steering: the velocity that it means to have, where it wanders, and its progress along each path. */
-  steering: z.array(z.number()).optional(),
-});
-
-/** An order that is carried out in legs: moves that raise no event. */
-export type Task<Spec extends TaskSpec = TaskSpec> = z.output<typeof taskState> & { readonly spec: Spec };
-
-export const savedTasks = z.object({
-  version: z.literal(1),
-  specs: z.array(z.tuple([savedCount, taskSpec])),
-  tasks: z.array(taskState.extend({ slot: savedCount, dueAt: savedCount })),
-});
+  steering: number[] | undefined;
+  readonly spec: Spec;
+}
 
 /** The task that each agent has in hand, and when each is next looked at. */
 export class TaskBook {
@@ -53,8 +49,12 @@ export class TaskBook {
   private serials = new Float64Array(0);
   private sources = new Uint8Array(0);
   private readonly bySlot: (Task | undefined)[] = [];
+  /** For the snapshots that are being made. */
+  private readonly copies: TaskCopy[] = [];
 
+  /** Do not keep it from one tick to the next: a snapshot learns here that it may change. */
   of(slot: number): Task | undefined {
+    for (let index = 0; index < this.copies.length; index++) this.copies[index].take(slot);
     return slot < this.bySlot.length ? this.bySlot[slot] : undefined;
   }
 
@@ -96,20 +96,19 @@ export class TaskBook {
     this.slots.delete(slot);
   }
 
-  save(): z.input<typeof savedTasks> {
-    const specs = new Map<number, TaskSpec>();
-    const tasks = Array.from(this.slots.list, (slot) => {
-      const { spec, ...state } = this.bySlot[slot] as Task;
-      specs.set(state.serial, spec);
-      return { ...state, slot, dueAt: this.dueAt[slot] };
+  save(): Deferred<z.input<typeof savedTasks>> {
+    const { copies } = this;
+    const copy = new TaskCopy(this.slots.list, this.bySlot, this.dueAt);
+    copies.push(copy);
+    return new Deferred(undefined, function* (): Steps<z.input<typeof savedTasks>> {
+      const saved = yield* copy.finish();
+      copies.splice(copies.indexOf(copy), 1);
+      return saved;
     });
-    return { version: 1, specs: [...specs], tasks };
   }
 
-  restore({ specs, tasks }: z.output<typeof savedTasks>): void {
-    const bySerial = new Map(specs);
-    for (const { slot, dueAt, ...state } of tasks)
-      this.put(slot, dueAt, { ...state, spec: bySerial.get(state.serial) as TaskSpec });
+  restore(saved: z.output<typeof savedTasks>): void {
+    for (const [slot, dueAt, task] of tasksIn(saved)) this.put(slot, dueAt, task);
   }
 
   private put(slot: number, dueAt: number, task: Task): void {

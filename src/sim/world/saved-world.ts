@@ -1,6 +1,6 @@
 // A world as plain values: named sections, each with a version of its own.
 import { z } from 'zod';
-import { savedCount, savedSpot } from '../../core/saved.js';
+import { type Deferrable, Deferred, savedCount, savedSpot } from '../../core/saved.js';
 import { LINK_KINDS } from '../../nav/link.js';
 import type { NavMap } from '../../nav/nav-map.js';
 import { savedShape } from '../../nav/saved-shape.js';
@@ -20,7 +20,7 @@ import { savedGatherings } from '../routing/gatherings.js';
 import { savedPlanner } from '../routing/planner.js';
 import { savedHostility } from '../senses/hostility.js';
 import { savedTriggers } from '../space/triggers.js';
-import { savedTasks } from '../tasks/task-book.js';
+import { savedTasks } from '../tasks/saved-tasks.js';
 import type { Workforce } from './workforce.js';
 import { World } from './world.js';
 
@@ -80,10 +80,11 @@ export const savedWorld = z.object({
   events: savedEvents,
 });
 
+type Sections = z.input<typeof savedWorld>;
 export type SavedWorld = z.output<typeof savedWorld>;
 
-/** Every route job must have finished. The result shares memory with the world, so encode it before the next change. */
-export function saveWorld(world: World): z.input<typeof savedWorld> {
+/** Every route job must have finished. The result shares memory with the world, so copy it before the next change. */
+export function saveWorld(world: World): { [Name in keyof Sections]: Deferrable<Sections[Name]> } {
   const { ground, edits } = world;
   return {
     clock: { version: 1, tick: world.tick },
@@ -146,6 +147,8 @@ function restoreBehaviour(world: World, { tasks, minds, groups, hostility, force
   for (const [slot, lead] of forces?.leads ?? []) world.leads.set(slot, lead);
 }
 
-function inOrder<Item extends { readonly id: number }>(items: ReadonlyMap<number, Item>): Item[] {
-  return [...items.values()].sort((first, second) => first.id - second.id);
+function inOrder<Item extends { readonly id: number }>(items: ReadonlyMap<number, Item>): Deferred<Item[]> {
+  // An item is replaced, and never changed.
+  const list = [...items.values()];
+  return Deferred.of(() => list.sort((first, second) => first.id - second.id));
 }
