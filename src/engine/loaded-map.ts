@@ -56,6 +56,7 @@ export class LoadedMap {
     const corners =
       first.kind === 'grid' ? [0, 0, 0, first.layer.width, first.layer.height, 0] : first.surface.vertices;
     const radii = source.kind === 'mesh' && source.radii?.map((radius) => radius * frame.scale);
+    const cells = source.kind === 'mesh' && source.mesh.kind === 'grid' ? source.mesh.grid : undefined;
     return {
       name: this.name,
       kind: source.kind,
@@ -70,6 +71,7 @@ export class LoadedMap {
         ? { width: first.layer.width, height: first.layer.height, cellSize: frame.scale }
         : { polygons: first.surface.costs.length }),
       ...(radii && { radii }),
+      ...(cells?.hex && { width: cells.width, height: cells.height, cellSize: frame.scale, hex: cells.hex }),
     };
   }
 

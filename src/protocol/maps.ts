@@ -19,6 +19,8 @@ export interface MapInfo {
   width?: number;
   height?: number;
   cellSize?: number;
+  /** Only where the cells are hexagons. */
+  hex?: { orientation: 'pointy' | 'flat'; shifted: 'odd' | 'even' };
   /** Of a navmesh's first size class. */
   polygons?: number;
   /** The size classes of a navmesh that the server made, in map units. */
@@ -72,6 +74,12 @@ export const mapLoadParams = z.strictObject({
   cellSize: z.number().min(1e-6).max(1e6).optional(),
   origin: z.array(coordinate).length(2).optional(),
   landmarks: z.int().min(0).max(LIMITS.landmarks).optional(),
+  hex: z
+    .strictObject({
+      orientation: z.enum(['pointy', 'flat']).default('pointy'),
+      shifted: z.enum(['odd', 'even']).default('odd'),
+    })
+    .optional(),
   as: z.literal('mesh').optional(),
   polygons: z.enum(['convex', 'triangles']).optional(),
   radii: z.array(length).min(1).max(LIMITS.sizeClasses).optional(),

@@ -4,7 +4,7 @@ import { CallError, quoteAll } from '../../core/errors.js';
 import type { LoadParams } from './read-map.js';
 
 const SOURCE_KEYS = ['file', 'rows', 'grid', 'mesh', 'outline'] as const;
-const GRID_OPTIONS = ['legend', 'cellSize', 'origin'] as const;
+const GRID_OPTIONS = ['legend', 'cellSize', 'origin', 'hex'] as const;
 const MESH_OPTIONS = ['polygons', 'radii', 'up', 'scale', 'weld', 'areas', 'bake'] as const;
 
 type Option = (typeof GRID_OPTIONS | typeof MESH_OPTIONS)[number];
@@ -43,7 +43,8 @@ export function extensionOf({ file = '' }: LoadParams): string {
 export function kindOf(params: LoadParams): SourceKind {
   if (params.mesh) return params.mesh.vertices[0]?.length === 3 ? 'solidMesh' : 'flatMesh';
   if (params.outline) return 'outline';
-  const kind = KINDS_BY_EXTENSION.get(extensionOf(params)) ?? (params.as === 'mesh' ? 'gridAsMesh' : 'grid');
+  const kind =
+    KINDS_BY_EXTENSION.get(extensionOf(params)) ?? (params.as === 'mesh' || params.hex ? 'gridAsMesh' : 'grid');
   return kind === 'level' && params.bake === false ? 'modelled' : kind;
 }
 

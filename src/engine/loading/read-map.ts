@@ -52,8 +52,9 @@ export async function readMap(params: LoadParams, settings: LoadSettings): Promi
 
 type Unclassed = Omit<ReadMap, 'classes' | 'fingerprint'> & { digest: string };
 
-function readAsGrid(params: LoadParams, settings: LoadSettings): Unclassed {
+function readAsGrid(params: LoadParams, settings: LoadSettings): Unclassed | Promise<Unclassed> {
   const grid = readGrid(params, settings);
+  if (grid.hex) return readAsMesh(params, settings, grid);
   const { width, height, typeNames, costs, types } = grid;
   const frame = { origin: params.origin ?? [0, 0], scale: params.cellSize ?? 1 };
   const digest = createHash('sha256')
@@ -71,11 +72,11 @@ function readAsGrid(params: LoadParams, settings: LoadSettings): Unclassed {
   };
 }
 
-async function readAsMesh(params: LoadParams, settings: LoadSettings): Promise<Unclassed> {
+async function readAsMesh(params: LoadParams, settings: LoadSettings, grid?: GridSource): Promise<Unclassed> {
   const { landmarks: landmarkCount = MOST_LANDMARKS } = params;
   if (landmarkCount > MOST_LANDMARKS)
     throw new CallError('badParams', `landmarks: a navmesh has at most ${MOST_LANDMARKS}`);
-  const { source: mesh, radii, ...read } = await readMesh(params, settings, () => readGrid(params, settings));
+  const { source: mesh, radii, ...read } = await readMesh(params, settings, () => grid ?? readGrid(params, settings));
   return { ...read, source: { kind: 'mesh', mesh, radii }, landmarkCount };
 }
 

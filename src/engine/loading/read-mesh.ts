@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import { withBuiltInTypes } from '../../nav/formats/letter-grid.js';
 import type { Frame } from '../../nav/frame.js';
 import type { GridSource } from '../../nav/grid/grid-source.js';
+import { ONE_CELL_RADIUS, surfaceOfHexes } from '../../nav/hex/hex-surface.js';
 import type { Surface } from '../../nav/mesh/surface.js';
 import { type BuiltSurface, buildSurface } from '../../nav/surface/build-surface.js';
 import { surfaceOfGrid } from '../../nav/surface/grid-surface.js';
@@ -49,6 +50,7 @@ type Undigested = Omit<ReadMesh, 'digest'>;
 
 /** A point, and bodies that pass gaps of 1, 2, 3 and 5 with a tenth to spare on each side. */
 const USUAL_RADII = [0, 0.4, 0.9, 1.4, 2.4];
+const USUAL_HEX_RADII = [0, ONE_CELL_RADIUS, 0.7, 0.9, 1.4, 2.4];
 /** In map units: a millimetre where the unit is a metre. */
 const USUAL_WELD = 0.001;
 
@@ -77,7 +79,9 @@ export async function surfaceFor(
     case 'finished':
       return { surface: source.surfaces[sizeClass], warnings: [] };
     case 'grid':
-      return surfaceOfGrid(source.grid, typeCosts, source.radii[sizeClass], source.polygons);
+      return source.grid.hex
+        ? surfaceOfHexes(source.grid, source.grid.hex, typeCosts, source.radii[sizeClass], source.polygons)
+        : surfaceOfGrid(source.grid, typeCosts, source.radii[sizeClass], source.polygons);
     case 'outline': {
       const { surfaceOfGround } = await import('../../nav/surface/outline-surface.js');
       const { ground, radii, weld, polygons, frame } = source;
@@ -116,9 +120,10 @@ function fromNavmesh(faces: MeshFaces, { weld = USUAL_WELD, polygons = 'convex' 
   return { source, frame, typeNames, radii: undefined, warnings: [...faces.warnings, ...warnings] };
 }
 
-function fromGrid(grid: GridSource, params: LoadParams): Undigested {
+function fromGrid(read: GridSource, params: LoadParams): Undigested {
+  const grid = params.hex ? { ...read, hex: params.hex } : read;
   const { origin = [0, 0], cellSize = 1, polygons = 'convex' } = params;
-  const radii = radiiOf(params);
+  const radii = radiiOf(params, grid.hex ? USUAL_HEX_RADII : USUAL_RADII);
   const frame = { origin, scale: cellSize };
   return { source: { kind: 'grid', grid, radii, polygons }, frame, typeNames: grid.typeNames, radii, warnings: [] };
 }
@@ -154,8 +159,8 @@ async function fromBakedFile(bytes: Uint8Array): Promise<Undigested> {
   return { source: { kind: 'finished', surfaces }, frame, typeNames, radii, warnings: [...warnings] };
 }
 
-function radiiOf({ radii, cellSize = 1 }: LoadParams): number[] {
-  return [...new Set(radii?.map((radius) => radius / cellSize) ?? USUAL_RADII)].sort((a, b) => a - b);
+function radiiOf({ radii, cellSize = 1 }: LoadParams, usual = USUAL_RADII): number[] {
+  return [...new Set(radii?.map((radius) => radius / cellSize) ?? usual)].sort((a, b) => a - b);
 }
 
 function digestOf(data: unknown): string {

@@ -1,3 +1,5 @@
+import type { HexLayout } from '../hex/hex-layout.js';
+
 /** A grid as it was loaded, in shared memory. It never changes. */
 export interface GridSource {
   readonly width: number;
@@ -7,4 +9,6 @@ export interface GridSource {
   /** Row by row: an index into `typeNames`. A movement class may give each type a cost of its own. */
   readonly types: Uint8Array;
   readonly typeNames: readonly string[];
+  /** Only where the cells are hexagons. */
+  readonly hex?: HexLayout;
 }

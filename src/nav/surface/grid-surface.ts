@@ -14,7 +14,7 @@ const STEPS_PER_CELL = 1_000_000;
 /** In steps: a radius this little over one is only a rounding error. */
 const STEP_TOLERANCE = 1e-3;
 /** A label is a cost times this, plus a type. 0 is no ground. */
-const LABELS_PER_COST = 256;
+export const LABELS_PER_COST = 256;
 
 /** One axis, cut at every line on which a cell or a grown wall can end. Each strip between two lines is uniform. */
 interface Strips {
@@ -35,9 +35,20 @@ export function surfaceOfGrid(
 ): BuiltSurface {
   const [columns, rows] = [cutIntoStrips(grid.width, radius), cutIntoStrips(grid.height, radius)];
   const { spots, borders } = traceBorders(columns.lines, rows.lines, rowLabeller(grid, typeCosts, columns, rows));
+  return surfaceWithin(spots, borders, polygons, [1, 1]);
+}
+
+/** The ground that labelled borders enclose. `units` says how many of the spots' make one of the map's, along x and y. */
+export function surfaceWithin(
+  spots: readonly number[],
+  borders: readonly Border[],
+  polygons: PolygonStyle,
+  units: readonly [number, number],
+): BuiltSurface {
   const labelled = triangulate(spots, borders);
   if ('crossing' in labelled) throw new Error("the borders of a grid's areas cross");
-  const triangles = groundOf(labelled);
+  const ground = groundOf(labelled);
+  const triangles = { ...ground, vertices: ground.vertices.map((value, at) => value / (units[at % SPOT_SIZE] ?? 1)) };
   return {
     surface: packSurface(polygons === 'convex' ? mergePolygons(triangles, 'bounded') : triangles),
     warnings: triangles.areas.length === 0 ? [NOTHING_WALKABLE] : [],
