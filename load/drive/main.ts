@@ -5,25 +5,34 @@ import { join } from 'node:path';
 import { toMovingAi } from '../../maps/generators.js';
 import { connect } from '../../src/client/index.js';
 import { messageOf } from '../../src/core/errors.js';
+import { compareJournals } from './journal.js';
 import { type Options, readOptions } from './options.js';
 import { report } from './report.js';
 import { Sandbox } from './sandbox.js';
-import { type Rig, runScenarios } from './scenarios.js';
+import { loadScene, type Rig, runScenarios } from './scenarios.js';
 import { MAP, Scene } from './scene.js';
 import { startEcho, startServer } from './servers.js';
+import { soak } from './soak.js';
+import { measureStalls } from './stalls.js';
 
-/** A run takes six to ten times `--seconds`. One that takes twelve times, and this much more, has hung. */
+/** A run takes up to ten times `--seconds`. One that takes twelve times, and this much more, has hung. */
 const DEADLINE = { times: 12, extraSeconds: 300 };
 
-async function setUp({ seconds, agents, size, workers }: Options): Promise<Rig> {
-  const sandbox = new Sandbox(fail);
-  const [server, echoSocket] = await Promise.all([startServer(sandbox, workers), startEcho(sandbox)]);
+const RUNS: Record<Options['run'], (rig: Rig, sandbox: Sandbox, options: Options) => Promise<string>> = {
+  calls: async (rig) => report(await runScenarios(rig)),
+  journal: (rig, sandbox, { workers }) => compareJournals(rig, sandbox, workers),
+  stalls: measureStalls,
+  soak,
+};
+
+async function setUp(sandbox: Sandbox, { run, seconds, agents, size, workers }: Options): Promise<Rig> {
+  const flags = run === 'soak' || run === 'stalls' ? ['--data', join(sandbox.folder, 'data')] : [];
+  const [server, echoSocket] = await Promise.all([startServer(sandbox, workers, flags), startEcho(sandbox)]);
   const client = await connect({ socket: server.socket });
-  const scene = new Scene(size, agents);
-  const file = `${MAP}.map`;
-  writeFileSync(join(sandbox.folder, file), toMovingAi(scene.rows));
-  await client.call('map.load', { name: MAP, file });
-  return { client, server, echoSocket, scene, seconds };
+  const rig = { client, server, echoSocket, scene: new Scene(size, agents), seconds };
+  writeFileSync(join(sandbox.folder, `${MAP}.map`), toMovingAi(rig.scene.rows));
+  await loadScene(rig);
+  return rig;
 }
 
 async function describe({ client, scene, seconds }: Rig): Promise<string> {
@@ -37,9 +46,10 @@ async function describe({ client, scene, seconds }: Rig): Promise<string> {
 async function run(options: Options): Promise<never> {
   const deadlineSeconds = DEADLINE.times * options.seconds + DEADLINE.extraSeconds;
   setTimeout(() => fail(`the run has hung: it did not end in ${deadlineSeconds} s`), deadlineSeconds * 1000);
-  const rig = await setUp(options);
+  const sandbox = new Sandbox(fail);
+  const rig = await setUp(sandbox, options);
   console.log(await describe(rig));
-  console.log(report(await runScenarios(rig)));
+  console.log(await RUNS[options.run](rig, sandbox, options));
   await rig.client.close();
   console.log('Every reply was checked, and was right.');
   process.exit(0); // Exiting is what clears the sandbox.

@@ -1,14 +1,22 @@
-import { Command, InvalidArgumentError } from 'commander';
+import { Argument, Command, InvalidArgumentError } from 'commander';
 import { SIZE_CELLS } from '../../maps/generators.js';
 import { LIMITS } from '../../src/core/limits.js';
 
-/** Every latency is kept, and a minute of echoes is tens of millions. */
-const SECONDS = { least: 0.01, greatest: 60 };
+const SECONDS = { least: 0.01, greatest: 86_400 };
+/** Every latency is kept, and a minute of echoes is tens of millions. A soak keeps none. */
+const LONGEST_TIMED_SECONDS = 60;
+const RUNS = {
+  calls: { seconds: 5, agents: 10_000, size: 512 },
+  journal: { seconds: 5, agents: 10_000, size: 512 },
+  stalls: { seconds: 5, agents: LIMITS.batchItems, size: 1024 },
+  soak: { seconds: 600, agents: 10_000, size: 512 },
+};
 /** The army is spawned in one call. */
 const AGENTS = { least: 1, greatest: LIMITS.batchItems };
 const WORKERS = { least: 0, greatest: 256 };
 
 export interface Options {
+  run: keyof typeof RUNS;
   seconds: number;
   agents: number;
   size: number;
@@ -21,17 +29,41 @@ interface Range {
 }
 
 export function readOptions(): Options {
-  return new Command('npm run load --')
+  const command = new Command('npm run load --')
     .description(
       'Start a server, drive it over HTTP and a Unix socket, and print throughput, latency and tick times. ' +
         'Fails if any reply is wrong, and never for being slow.',
     )
-    .option('--seconds <number>', 'how long each scenario runs', within(SECONDS, 'number'), 5)
-    .option('--agents <count>', 'agents in the world', within(AGENTS, 'whole number'), 10_000)
-    .option('--size <cells>', "the generated battlefield's side", within(SIZE_CELLS, 'whole number'), 512)
+    .addArgument(
+      new Argument(
+        '[run]',
+        'the speed of calls, the cost of the journal, stalls from the largest calls, or a long soak',
+      )
+        .choices(Object.keys(RUNS))
+        .default('calls'),
+    )
+    .option(
+      '--seconds <number>',
+      'how long each scenario runs (default: 5, and 600 for a soak)',
+      within(SECONDS, 'number'),
+    )
+    .option(
+      '--agents <count>',
+      'agents in the world (default: 10000, and 200000 for stalls)',
+      within(AGENTS, 'whole number'),
+    )
+    .option(
+      '--size <cells>',
+      "the generated battlefield's side (default: 512, and 1024 for stalls)",
+      within(SIZE_CELLS, 'whole number'),
+    )
     .option('--workers <count>', "the server's worker threads (default: its own)", within(WORKERS, 'whole number'))
-    .parse()
-    .opts<Options>();
+    .parse();
+  const [run] = command.processedArgs as [Options['run']];
+  const options = { run, ...RUNS[run], ...command.opts<Partial<Options>>() };
+  if (run !== 'soak' && options.seconds > LONGEST_TIMED_SECONDS)
+    command.error(`error: --seconds can be over ${LONGEST_TIMED_SECONDS} only for a soak`);
+  return options;
 }
 
 function within({ least, greatest }: Range, kind: 'number' | 'whole number'): (text: string) => number {

@@ -45,6 +45,11 @@ export interface Measurements {
   echo: Measurement;
 }
 
+/** Its file must be in the server's maps folder. */
+export async function loadScene({ client }: Rig): Promise<void> {
+  await client.call('map.load', { name: MAP, file: `${MAP}.map` });
+}
+
 /** Runs everything twice: first briefly, so that the compiler is warm on both sides, then for the record. */
 export async function runScenarios(rig: Rig): Promise<Measurements> {
   await runEach({ ...rig, seconds: Math.min(rig.seconds / 2, LONGEST_WARM_UP_SECONDS) });
@@ -82,8 +87,12 @@ async function pathsOverHttp(rig: Rig): Promise<Measurement> {
 }
 
 async function ordersOneAtATime(rig: Rig): Promise<Measurement> {
-  const check = await openWorld(rig);
-  const stopwatch = new Stopwatch(rig.seconds);
+  const rounds = [await ordersInTurn(rig, await openWorld(rig), rig.seconds)];
+  return { name: 'Socket, one order at a time', items: 1, inFlight: 1, rounds, world: await closeWorld(rig) };
+}
+
+export async function ordersInTurn(rig: Rig, check: Check, seconds: number): Promise<Sample> {
+  const stopwatch = new Stopwatch(seconds);
   while (!stopwatch.timeIsUp) {
     const request = rig.scene.moves(1, 1);
     const sentAtMs = performance.now();
@@ -95,8 +104,7 @@ async function ordersOneAtATime(rig: Rig): Promise<Measurement> {
       throw wrongReply(cause, result);
     }
   }
-  const rounds = [stopwatch.finish()];
-  return { name: 'Socket, one order at a time', items: 1, inFlight: 1, rounds, world: await closeWorld(rig) };
+  return stopwatch.finish();
 }
 
 /** They take turns, so that a change in the machine's load falls on both. */
@@ -127,7 +135,7 @@ async function pipelinedBesideEcho(
  * Makes a realtime world with the whole army under orders, and returns the check for further orders in it.
  * Each scenario has its own, so that the tick figures are its alone.
  */
-async function openWorld({ client, scene }: Rig): Promise<Check> {
+export async function openWorld({ client, scene }: Rig): Promise<Check> {
   await client.call('world.create', { world: WORLD, map: MAP, clock: 'realtime' });
   const { errors } = await client.call('agents.spawn', scene.army());
   insist(errors.length === 0, `an agent was refused: ${errors[0]?.error}`);
@@ -137,7 +145,7 @@ async function openWorld({ client, scene }: Rig): Promise<Check> {
   return (request, result) => checker.check(request, result);
 }
 
-async function closeWorld({ client, scene }: Rig): Promise<WorldStats> {
+export async function closeWorld({ client, scene }: Rig): Promise<WorldStats> {
   const stats = await client.call('world.stats', { world: WORLD });
   insist(stats.agents === scene.agentCount, `the world has ${stats.agents} agents, not ${scene.agentCount}`);
   await client.call('world.destroy', { world: WORLD });

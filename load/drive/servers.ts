@@ -7,15 +7,21 @@ const ECHO_SCRIPT = new URL('./echo.js', import.meta.url);
 /** The server logs this once every listener is open. The system chose the port. */
 const READY_LINE = /"port":(\d+).*"msg":"ready"/;
 
+let serverCount = 0;
+
 export interface ServerAddresses {
   socket: string;
   url: string;
 }
 
 /** Starts the built server. It reads maps from the sandbox's folder. */
-export async function startServer(sandbox: Sandbox, workers: number | undefined): Promise<ServerAddresses> {
-  const socket = join(sandbox.folder, 'server.sock');
-  const flags = ['serve', '--socket', socket, '--http', '127.0.0.1:0', '--stdio', '--maps', sandbox.folder];
+export async function startServer(
+  sandbox: Sandbox,
+  workers: number | undefined,
+  more: string[] = [],
+): Promise<ServerAddresses> {
+  const socket = join(sandbox.folder, `${++serverCount}.sock`);
+  const flags = ['serve', '--socket', socket, '--http', '127.0.0.1:0', '--stdio', '--maps', sandbox.folder, ...more];
   if (workers !== undefined) flags.push('--workers', String(workers));
   const [, port] = await sandbox.start(SERVER_SCRIPT, flags, READY_LINE);
   return { socket, url: `http://127.0.0.1:${port}` };

@@ -37,12 +37,24 @@ it('runs every scenario against the real server, and leaves no file behind', asy
   expect(readdirSync(folder)).toEqual([]);
 });
 
+it.each([
+  ['journal', /--sync always( +[\d,]+ +\d+\.\d\d){3}/],
+  ['stalls', /agents\.transfer +200( +[\d,]+){2}/],
+  ['soak', /[1-9][\d,]* orders of an agent ended, each once/],
+])('runs %s', async (run, report) => {
+  const [status, output, errors] = await outcome(
+    startLoad(run, '--seconds', run === 'soak' ? '2' : '0.1', ...SMALL).child,
+  );
+  expect({ status, errors }).toEqual({ status: 0, errors: '' });
+  expect(output).toMatch(report);
+});
+
 it('stops its servers and removes its files when interrupted', async () => {
   const { child, folder } = startLoad('--seconds', '30', ...SMALL);
   await once(child.stdout, 'data');
   const [sandbox] = readdirSync(folder);
   const watchers = await Promise.all(
-    ['server.sock', 'echo.sock'].map((name) => connect({ socket: join(folder, sandbox, name) })),
+    ['1.sock', 'echo.sock'].map((name) => connect({ socket: join(folder, sandbox, name) })),
   );
   child.kill('SIGINT');
   expect(await once(child, 'exit')).toEqual([130, null]);
@@ -53,5 +65,5 @@ it('stops its servers and removes its files when interrupted', async () => {
 it('answers a wrong flag with what it takes', async () => {
   const [status, , errors] = await outcome(startLoad('--seconds', 'long').child);
   expect(status).toBe(1);
-  expect(errors).toContain('a number from 0.01 to 60');
+  expect(errors).toContain('a number from 0.01 to 86400');
 });
