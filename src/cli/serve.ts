@@ -18,7 +18,7 @@ export async function serve(flags: Flags): Promise<number> {
     log.fatal({ err: error }, 'the journal cannot be written; a restart brings back all that was acknowledged');
     process.exit(1);
   });
-  if (config.demo) process.stderr.write(demoBanner(config.demo, server.addresses));
+  if (config.demo) process.stderr.write(demoBanner(config.demo, server.addresses, config));
 
   const cause = await (server.stdioClosed ? Promise.race([signalled, server.stdioClosed]) : signalled);
   log.info({ cause: typeof cause === 'string' ? cause : 'stdio closed' }, 'stopping');

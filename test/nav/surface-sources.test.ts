@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
@@ -119,6 +119,12 @@ describe('a model file', () => {
       });
     expect((await loadFile('town/a.gltf', gltfWith('points.bin'), { bake: false })).area).toBe(2);
     await expect(loadFile('town/b.gltf', gltfWith('../../points.bin'))).rejects.toThrow(/outside the maps folder/);
+    symlinkSync(join(root, 'points.bin'), join(maps, 'town', 'link.bin'));
+    symlinkSync(root, join(maps, 'town', 'up'));
+    for (const uri of ['link.bin', 'up/points.bin', '%2e%2e%2f%2e%2e%2fpoints.bin'])
+      await expect(loadFile('town/c.gltf', gltfWith(uri))).rejects.toThrow(/outside the maps folder/);
+    for (const uri of [join(root, 'points.bin'), `file://${root}/points.bin`, 'points.bin%00'])
+      await expect(loadFile('town/d.gltf', gltfWith(uri), { bake: false })).rejects.toThrow(/^badMap: /);
   });
 });
 

@@ -1,11 +1,15 @@
 // Real listeners in front of a service that the test controls, and a peer that sends whatever bytes it is given.
 import { EventEmitter, once } from 'node:events';
+import { request as httpRequest } from 'node:http';
+import { request as httpsRequest } from 'node:https';
 import { createConnection, type NetConnectOpts } from 'node:net';
 import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { pino } from 'pino';
 import { onTestFinished } from 'vitest';
 import { LIMITS } from '../../src/core/limits.js';
+import { Engine } from '../../src/engine/engine.js';
+import { engineSettings } from '../../src/engine/settings.js';
 import { decode, encode } from '../../src/protocol/codec.js';
 import { MessageReader, NO_LIMITS } from '../../src/protocol/framing.js';
 import type { HostPort } from '../../src/server/address.js';
@@ -45,6 +49,32 @@ export async function listen(
   const listeners = await Listeners.open(settings, context);
   onTestFinished(() => listeners.close(0));
   return { listeners, socket, tcp: listeners.addresses.tcp as HostPort, http: listeners.addresses.http as HostPort };
+}
+
+export const listenWith = (context: Context, access: AccessSettings) => listen(context, undefined, access);
+
+export async function engineContext(): Promise<TestContext> {
+  const engine = await Engine.start(engineSettings.parse({ workers: 0 }), pino({ level: 'silent' }));
+  onTestFinished(() => engine.stop());
+  return testContext((...call) => engine.call(...call));
+}
+
+export const bearer = (token: string) => ({ authorization: `Bearer ${token}` });
+
+/** One HTTP request on a connection of its own. Unlike `fetch`, it sends whatever headers it is given. */
+export async function ask(address: HostPort, { json, body = JSON.stringify(json), headers, ...options } = {}) {
+  const sent = (options.ca ? httpsRequest : httpRequest)({
+    ...address,
+    method: 'POST',
+    path: '/rpc/hello',
+    agent: false,
+    headers: { connection: 'keep-alive', ...(json && { 'content-type': 'application/json' }), ...headers },
+    ...options,
+  });
+  const [response] = await once(sent.end(body), 'response');
+  const text = Buffer.concat(await response.toArray()).toString();
+  sent.on('error', () => undefined).destroy();
+  return { status: response.statusCode, headers: response.headers, text };
 }
 
 /** Items as they come, for a test to wait on. */
