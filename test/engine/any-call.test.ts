@@ -32,9 +32,10 @@ const SOURCES = {
   },
 };
 const WORDS = {
-  world: ['twin', 'fresh'],
+  world: ['twin', 'main'],
   toWorld: ['twin', 'twin', 'main'],
-  map: ['map'],
+  map: ['map', 'a'],
+  name: ['a', 'b', 'c', 'd', 'e', 'map'],
   mind: ['guard', 'critter', 'squad', 'a'],
   minds: ['guard', 'critter'],
   files: ['worker.yaml', 'guard.yaml'],
@@ -45,9 +46,16 @@ const WORDS = {
   rows: ['....', '.#2.'],
 };
 const METHODS = Object.keys(CALLS);
+const BUILDING = METHODS.filter((method) => CALLS[method].changes && !/^(map|world)\.|remove$/.test(method));
 const SETTINGS = engineSettings.parse({ workers: 0, maps: `${ROOT}/maps`, profiles: { tank: { radius: 0.9 } } });
 
-const stageOf = (kind) => ({ world: 'main', dimensions: kind === 'floors' ? 3 : 2, side: 8, words: WORDS });
+const MAKE_WORLDS = ['world.create', 'world.restore'];
+const stageOf = (kind, method) => ({
+  world: MAKE_WORLDS.includes(method) ? 'fresh' : 'main',
+  dimensions: kind === 'floors' ? 3 : 2,
+  side: 8,
+  words: WORDS,
+});
 
 /** A world with something of every kind under the low ids, which the generator leans to. */
 function setUp(kind) {
@@ -111,11 +119,15 @@ const KINDS = Object.keys(SOURCES);
 
 /** Checks that `play` passes for lists of up to `maxLength` calls of these methods. */
 function holds(kind, methods, maxLength, count) {
-  const call = fc.oneof(...methods.map((method) => arbitraryCall(method, stageOf(kind))));
+  const call = fc.oneof(...methods.map((method) => arbitraryCall(method, stageOf(kind, method))));
   const property = fc.asyncProperty(fc.array(call, { minLength: 1, maxLength, size: 'max' }), (calls) =>
     play(kind, calls),
   );
-  return fc.assert(property, { ...runs(count), unbiased: true, includeErrorInReport: true });
+  return fc.assert(property, {
+    ...runs(count, METHODS.indexOf(methods[0])),
+    unbiased: true,
+    includeErrorInReport: true,
+  });
 }
 
 describe('a result or a named error, and no change unless a change was accepted', { timeout: TIMEOUT_MS }, () => {
@@ -124,5 +136,6 @@ describe('a result or a named error, and no change unless a change was accepted'
     (process.env.MARCHFIELD_SOAK ? KINDS : [KINDS[index % KINDS.length]]).map((kind) => [method, kind]),
   );
   it.each(alone)('come of %s in a %s world', (method, kind) => holds(kind, [method], 16, 1));
-  it.each(KINDS)('come of all calls mixed in a %s world', (kind) => holds(kind, METHODS, 60, 4));
+  it.each(KINDS)('come of changes that build on each other in a %s world', (kind) => holds(kind, BUILDING, 60, 4));
+  it.each(KINDS)('come of all calls mixed in a %s world', (kind) => holds(kind, METHODS, 60, 2));
 });

@@ -6,10 +6,13 @@ import { MIND_NODES, mindDefinition } from '../../src/protocol/mind-nodes.js';
 
 const SOAK_FACTOR = 15;
 
-/** Options for `fc.assert`. MARCHFIELD_SOAK makes more runs, and is their seed if it is a whole number. */
-export function runs(count) {
+/** Options for `fc.assert`. MARCHFIELD_SOAK makes more runs, and picks their seeds if it is a whole number. */
+export function runs(count, salt = 0) {
   const soak = process.env.MARCHFIELD_SOAK;
-  return { seed: /^\d+$/.test(soak ?? '') ? Number(soak) : 1, numRuns: soak ? count * SOAK_FACTOR : count };
+  return {
+    seed: 1000 * (/^\d+$/.test(soak ?? '') ? Number(soak) : 1) + salt,
+    numRuns: soak ? count * SOAK_FACTOR : count,
+  };
 }
 
 /** What the calls are aimed at. `words` gives the texts that are likely to mean something, by the key they go under. */
@@ -56,6 +59,7 @@ export function arbitraryOf(schema, stage: Stage, key = '', depth = 0) {
   const { def } = schema._zod;
   const inner = (part, partKey = key) => arbitraryOf(part, stage, partKey, depth);
   if (schema === point) return pointOn(stage);
+  if (key === 'box' && def.type === 'array') return boxOn(stage);
   if (schema === id) return mostly(20, fc.nat(7), oneOf([255, 256, 2 ** 31, 2 ** 32 - 1]));
   switch (def.type) {
     case 'object':
@@ -95,12 +99,17 @@ export function arbitraryOf(schema, stage: Stage, key = '', depth = 0) {
   }
 }
 
-/** Many optional keys exclude each other, so each object takes only a few. */
+/** Optional lists and objects are often alternatives, of which just one is wanted. Of the other keys it takes a few. */
 function objectOf(shape, inner) {
   const keys = Object.keys(shape);
   const optional = keys.filter((key) => shape[key].safeParse(undefined).success);
+  const shaped = optional.filter((key) => ['array', 'object'].includes(shape[key].def.innerType?.def.type));
+  const plain = optional.filter((key) => !shaped.includes(key));
+  const few = (list, most) => fc.subarray(list, { maxLength: Math.min(list.length, most) });
+  // The first ones are the alternatives, where the later ones qualify them.
+  const one = shaped.length > 0 ? mostly(3, oneOf(shaped.slice(0, 3)), oneOf(shaped)) : fc.constant([]);
+  const given = mostly(4, fc.tuple(one, few(plain, 2)), few(optional, 1), few(optional, 6)).map((some) => some.flat());
   const whole = fc.record(Object.fromEntries(keys.map((key) => [key, inner(shape[key], key)])));
-  const given = fc.subarray(optional, { maxLength: Math.min(optional.length, 4) });
   return fc
     .tuple(whole, given)
     .map(([all, some]) =>
@@ -136,6 +145,14 @@ function pointOn(stage) {
   );
   const [flat, raised] = [fc.tuple(along, along), fc.tuple(along, mostly(4, fc.constant(0), along), along)];
   return stage.dimensions === 2 ? mostly(60, flat, raised) : mostly(60, raised, flat);
+}
+
+function boxOn(stage) {
+  const corners = fc.tuple(pointOn(stage), pointOn(stage));
+  const sorted = corners.map(([a, b]) =>
+    [Math.min, Math.max].map((pick) => a.map((part, axis) => pick(part, b[axis]))),
+  );
+  return mostly(10, sorted, corners);
 }
 
 function textOf(schema, { world, words }, key) {
