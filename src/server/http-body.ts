@@ -74,10 +74,14 @@ export async function readParams(
   upload: Upload,
 ): Promise<object> {
   const decoder = encoding.decoder(limits);
-  const bytes = await readBody(request, decoder, limits, upload).finally(() => upload.resize(0));
-  const params = bytes.length === 0 ? {} : decoder.decode(bytes);
-  if (!isMap(params)) throw new CallError('badParams', 'params: expected a map');
-  return params;
+  try {
+    const bytes = await readBody(request, decoder, limits, upload);
+    const params = bytes.length === 0 ? {} : decoder.decode(bytes);
+    if (!isMap(params)) throw new CallError('badParams', 'params: expected a map');
+    return params;
+  } finally {
+    upload.resize(0);
+  }
 }
 
 function readBody(

@@ -106,6 +106,6 @@ export class HttpListener implements Listener {
 }
 
 function send(response: ServerResponse, { status, headers, body }: Answer, sent?: () => void): void {
-  response.writeHead(status, body ? { ...headers, 'content-length': body.length } : headers);
+  response.writeHead(status, body ? { 'content-length': body.length, ...headers } : headers);
   response.end(body, sent);
 }

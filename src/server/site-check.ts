@@ -9,6 +9,8 @@ export class SiteCheck {
   readonly #origins: Set<string>;
   /** Undefined where any name will do. */
   readonly #hosts: Set<string> | undefined;
+  /** Nearly every request has the same one as the last. */
+  #lastAllowedHost: string | undefined;
 
   /**
    * `ownName` is the host that the listener was given. A port that `isPublic`, off loopback and behind a token, is known
@@ -32,9 +34,11 @@ export class SiteCheck {
 
   /** A site can point its own name at this machine, and so become the same origin. It cannot do so with an address. */
   allowsHost({ host }: IncomingHttpHeaders): boolean {
-    if (host === undefined || this.#hosts === undefined) return true;
+    if (host === undefined || host === this.#lastAllowedHost || this.#hosts === undefined) return true;
     const parts = HOST_HEADER.exec(host.toLowerCase())?.groups;
     const name = parts?.bracketed ?? parts?.plain ?? '';
-    return this.#hosts.has(name) || isIP(name) !== 0;
+    if (!this.#hosts.has(name) && isIP(name) === 0) return false;
+    this.#lastAllowedHost = host;
+    return true;
   }
 }
