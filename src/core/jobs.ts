@@ -4,18 +4,22 @@ export const PRIORITY = { high: 0, normal: 1, low: 2 } as const satisfies Record
 
 /** The price of one job, about 2 ms of work: long enough to be worth sending to a thread, and short enough to wait behind. */
 export const SLICE_PRICE = 2000;
+export const SLICE_MILLISECONDS = 2;
 
 export interface Ticket<Result> {
   /** Set once the job has succeeded. */
   readonly result: Result | undefined;
-  /** Settles when no thread reads the job's input any more. A cancelled job gives undefined. */
+  /** It was tried several times, and will never have a result. */
+  readonly hasFailed: boolean;
+  /** Settles when no thread reads the job's input any more. A cancelled job gives undefined, and a failed one may reject. */
   readonly settled: Promise<Result | undefined>;
   /** Drops the job if no thread has started it. */
   cancel(): void;
 }
 
-export function finishedTicket<Result>(result: Result): Ticket<Result> {
-  return { result, settled: Promise.resolve(result), cancel: () => {} };
+/** With no result, it is that of a job that failed. */
+export function finishedTicket<Result>(result: Result | undefined): Ticket<Result> {
+  return { result, hasFailed: result === undefined, settled: Promise.resolve(result), cancel: () => {} };
 }
 
 export function resultIn<Result>({ result }: Ticket<Result>): Result {

@@ -24,6 +24,10 @@ export const LIMITS = {
   /** For HTTP headers to arrive, and for a request or a reply to stand still. */
   stallSeconds: 30,
   batchItems: 200_000,
+  /** Of all unanswered calls together, at 48 bytes each. */
+  waitingQueries: 4_000_000,
+  /** What one caller may have waiting however many the others have: 64 in each of its calls in flight. */
+  assuredQueries: 65_536,
   nameLength: 200,
   stepTicks: 100_000,
   tickRate: 1000,

@@ -1,11 +1,17 @@
-/** Remembers the values of a pure function for the keys asked for most recently. */
+/** Remembers the values of a pure function for the keys asked for most recently. One lasts as long as its thread. */
 export class RecentCache<Key, Value> {
+  private static readonly ofThread: Map<unknown, unknown>[] = [];
   private readonly capacity: number;
   private readonly values = new Map<Key, Value>();
   private latest: Key | undefined;
 
   constructor(capacity: number) {
     this.capacity = capacity;
+    RecentCache.ofThread.push(this.values);
+  }
+
+  static clearAll(): void {
+    for (const values of RecentCache.ofThread) values.clear();
   }
 
   get(key: Key, compute: () => Value): Value {

@@ -14,7 +14,7 @@ import { TickMeter } from './tick-meter.js';
 export async function openContext(settings: EngineSettings, log: Logger): Promise<Context> {
   const store = await Store.open(settings, log);
   try {
-    const pool = await Pool.start(settings.workers, log, settings.tileCacheMegabytes * MEBIBYTE);
+    const pool = await Pool.start(settings.workers, log, settings.tileCacheMegabytes * MEBIBYTE, settings);
     return {
       settings,
       log,

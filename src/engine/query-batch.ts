@@ -1,23 +1,34 @@
 // Cuts a batch of queries into slices for the pool, and gathers the answers in order.
-import { CallError } from '../core/errors.js';
-import { PRIORITY, SLICE_PRICE } from '../core/jobs.js';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { PRIORITY, SLICE_MILLISECONDS, SLICE_PRICE } from '../core/jobs.js';
 import type { Frame } from '../nav/frame.js';
 import { pointFromSpot } from '../nav/frame.js';
 import { linkOfPassage } from '../nav/link.js';
+import { attachTerrain } from '../nav/nav-map.js';
 import type { PathOptions } from '../nav/paths.js';
 import { ANSWER, QUERY_SIZE, type QueryResult, type Question } from '../nav/queries.js';
 import { SPOT_SIZE, Spot } from '../nav/spot.js';
 import type { Terrain } from '../nav/terrain.js';
+import type { WaysView } from '../nav/ways.js';
 import type { Point } from '../protocol/fields.js';
 import type { PathInfo } from '../protocol/queries.js';
+import type { Caller } from './caller.js';
 import type { HostedWorld } from './hosted-world.js';
 import { Later, type Turn } from './lanes.js';
+import { answerOf } from './pool/backlog.js';
 import type { Pool } from './pool/pool.js';
 
 /** A batch of more slices than this gives way to smaller ones, so that one bulk caller does not hold up the rest. */
 const PROMPT_SLICES = 8;
 /** For the questions that need no search. */
 const PRICE_PER_LOOKUP = 1;
+/** A slice that proves much dearer than its price is cut short after this long, and the rest of it waits for another turn. */
+const MOST_SLICE_MILLISECONDS = 5 * SLICE_MILLISECONDS;
+/** In the pool at once, of one batch: the two that a worker holds, and two for it to go on with. */
+const SLICES_PER_WORKER = 4;
+
+/** The index of its first query, and of the one after its last. */
+type Slice = [number, number];
 
 export interface QueryBatch<Answer, Result> {
   readonly question: Question;
@@ -35,48 +46,78 @@ export interface QueryBatch<Answer, Result> {
 export function askPool<Answer, Result>(
   pool: Pool,
   { world, map }: HostedWorld,
+  caller: Caller,
   batch: QueryBatch<Answer, Result>,
 ): Turn<Result> {
-  const { question, body, options, queries, seed = 0 } = batch;
+  const { body, options, queries } = batch;
   const layer = map.layerOf(body.class === undefined ? 0 : map.classIndexOf(body.class), options.radius);
   return map.withLayers([layer], () => {
     const mapVersion = world.ground.version;
-    const { view, release } = world.ground.lease(layer, body.team);
-    const slices = cutIntoSlices(world.ground.terrain(layer, body.team), question, queries);
-    const priority = slices.length > PROMPT_SLICES ? PRIORITY.low : PRIORITY.normal;
-    const parts = slices.map(async ([begin, end]) => {
-      const job = {
-        kind: 'query',
-        question,
-        view,
-        options,
-        seed,
-        queries: queries.slice(begin, end),
-        firstIndex: begin / QUERY_SIZE,
-      } as const;
-      const result = await pool.submit(job, priority).settled;
-      if (result === undefined) throw new CallError('busy', 'the server is stopping');
-      return readAnswers(map.frame, result, batch);
+    const answers = pool.backlog.admit(caller, queries.length / QUERY_SIZE, () => {
+      const { view, release } = world.ground.lease(layer, body.team);
+      return answerAll(pool, caller, view, map.frame, batch).finally(release);
     });
-    void Promise.allSettled(parts).then(release);
-    return new Later(Promise.all(parts).then((answers) => batch.finish(mapVersion, answers.flat())));
+    return new Later(answers.then((all) => batch.finish(mapVersion, all)));
   });
 }
 
-function cutIntoSlices(terrain: Terrain, question: Question, queries: Float64Array): [number, number][] {
-  const [from, to] = [new Spot(), new Spot()];
-  const slices: [number, number][] = [];
-  let [begin, price] = [0, 0];
-  for (let at = 0; at < queries.length; at += QUERY_SIZE) {
-    price +=
-      question === 'path'
-        ? terrain.priceOfRoute(from.read(queries, at), to.read(queries, at + SPOT_SIZE))
-        : PRICE_PER_LOOKUP;
-    if (price < SLICE_PRICE && at + QUERY_SIZE < queries.length) continue;
-    slices.push([begin, at + QUERY_SIZE]);
-    [begin, price] = [at + QUERY_SIZE, 0];
+/** Slices are cut only as the workers get to them. It settles once none of them is in the pool any more. */
+async function answerAll<Answer>(
+  pool: Pool,
+  caller: Caller,
+  view: WaysView,
+  frame: Frame,
+  batch: QueryBatch<Answer, unknown>,
+): Promise<Answer[]> {
+  const { question, options, queries, seed = 0 } = batch;
+  const answers: Answer[] = new Array(queries.length / QUERY_SIZE);
+  const uncut = cutIntoSlices(attachTerrain(view.terrain), question, queries);
+  const mostAtOnce = Math.max(1, pool.workerCount * SLICES_PER_WORKER);
+  const slices: Slice[] = [];
+  const cutAhead = (): void => {
+    while (slices.length < Math.max(PROMPT_SLICES + 1, mostAtOnce)) {
+      const { done, value } = uncut.next();
+      if (done) return;
+      slices.push(value);
+    }
+  };
+  cutAhead();
+  const priority = slices.length > PROMPT_SLICES ? PRIORITY.low : PRIORITY.normal;
+  const about = { kind: 'query', question, view, options, seed, milliseconds: MOST_SLICE_MILLISECONDS } as const;
+  const errors: unknown[] = [];
+
+  async function answerSlices(): Promise<void> {
+    for (let slice = slices.shift(); slice && errors.length === 0; slice = slices.shift()) {
+      for (let [first, end] = slice; first < end && errors.length === 0; ) {
+        const job = { ...about, queries: queries.slice(first * QUERY_SIZE, end * QUERY_SIZE), firstIndex: first };
+        const result = await answerOf(pool.submit(job, priority, caller));
+        for (const answer of readAnswers(frame, result, batch)) answers[first++] = answer;
+      }
+      cutAhead();
+      // Results that come as fast as they are read would otherwise keep the event loop from turning.
+      if (slices.length > 0) await nextTurn();
+    }
   }
-  return slices;
+
+  const width = Math.min(slices.length, mostAtOnce);
+  await Promise.all(Array.from({ length: width }, () => answerSlices().catch((error) => errors.push(error))));
+  if (errors.length > 0) throw errors[0];
+  return answers;
+}
+
+function* cutIntoSlices(terrain: Terrain, question: Question, queries: Float64Array): Generator<Slice> {
+  const [from, to] = [new Spot(), new Spot()];
+  const count = queries.length / QUERY_SIZE;
+  for (let first = 0, end = 0; first < count; first = end) {
+    for (let price = 0; price < SLICE_PRICE && end < count; end++) {
+      const at = end * QUERY_SIZE;
+      price +=
+        question === 'path'
+          ? terrain.priceOfRoute(from.read(queries, at), to.read(queries, at + SPOT_SIZE))
+          : PRICE_PER_LOOKUP;
+    }
+    yield [first, end];
+  }
 }
 
 function readAnswers<Answer>(

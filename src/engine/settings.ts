@@ -48,6 +48,10 @@ export const engineSettings = z.strictObject({
   /** How far a late realtime world may run behind and still catch up. */
   catchUpTicks: z.int().min(0).max(1000).default(5),
   profiles: profiles.default({}),
+  /** A worker whose heap outgrows this is replaced. Maps, agents and search indexes are not on the heap. */
+  workerHeapMegabytes: z.int().min(32).max(65_536).default(2048),
+  /** A worker that has been on one job for this long is taken to hang, and is replaced. */
+  workerHangSeconds: z.number().min(0.1).max(86_400).default(30),
 });
 
 export type EngineSettings = z.output<typeof engineSettings>;

@@ -106,11 +106,12 @@ const ANSWERERS: Record<Question, Answerer> = {
   },
 };
 
-export function answerQueries(job: QueryJob): QueryResult {
+/** Once `isTimeUp`, it leaves the rest unanswered. It always answers the first. */
+export function answerQueries(job: QueryJob, isTimeUp?: () => boolean): QueryResult {
   const ways = attachWays(job.view);
   const answer = ANSWERERS[job.question];
   const count = job.queries.length / QUERY_SIZE;
-  const answers = new Float64Array(count * ANSWER.size);
+  let answers = new Float64Array(count * ANSWER.size);
   points.clear();
   for (let index = 0; index < count; index++) {
     first.read(job.queries, index * QUERY_SIZE);
@@ -118,6 +119,9 @@ export function answerQueries(job: QueryJob): QueryResult {
     const [at, pointsBefore] = [index * ANSWER.size, points.count];
     answers[at + ANSWER.status] = answer(ways, job, index, answers, at);
     answers[at + ANSWER.pointCount] = points.count - pointsBefore;
+    if (!isTimeUp?.()) continue;
+    answers = answers.slice(0, at + ANSWER.size);
+    break;
   }
   return { answers, points: points.toArray(), links: [...points.links] };
 }

@@ -1,6 +1,10 @@
 import { pino } from 'pino';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { Pool } from '../../dist/src/engine/pool/pool.js';
+import { LIMITS } from '../../src/core/limits.js';
+import { Pool as SourcePool } from '../../src/engine/pool/pool.js';
+import { ground } from '../support/armies.js';
+import { move, startEngine } from '../support/engine.js';
 import { range } from '../support/oracle.js';
 
 const EMPTY_JOB = { kind: 'plan', views: [], requests: new Float64Array(), members: new Float64Array() };
@@ -30,10 +34,58 @@ it.each([0, 1])('with %i workers, a job that throws fails alone, and a cancelled
   expect(rest.map(({ value }) => value !== undefined)).toEqual([true, true, true, false]);
 });
 
-it('runs a job again when its worker dies', async () => {
-  const pool = await startPool(1);
-  const dying = pool.threads.threads[0].terminate();
-  const { settled } = pool.submit(EMPTY_JOB, 1);
-  await dying;
-  expect((await settled).plans).toHaveLength(0);
+it.each([0, 1])('with %i workers, owners take turns, and the least urgent are not starved', async (workers) => {
+  const pool = await startPool(workers);
+  const finished = [];
+  const submit = (owner, priority) => pool.submit(EMPTY_JOB, priority, owner).settled.then(() => finished.push(owner));
+  const all = [...range(100).map(() => submit('greedy', 1)), submit('modest', 1), submit('bulk', 2)];
+  expect(pool.measures().waiting).toEqual({ high: 0, normal: 101 - 2 * workers, low: 1 });
+  await Promise.all(all);
+  expect(finished.indexOf('modest')).toBeLessThanOrEqual(3);
+  expect(finished.indexOf('bulk')).toBeLessThanOrEqual(10);
+});
+
+it('refuses the caller who fills the pool, and not another', async () => {
+  const { backlog } = await startPool(0);
+  const work = Promise.resolve();
+  const [greedy, modest] = [{}, {}];
+  const admitted = [backlog.admit(greedy, LIMITS.waitingQueries, () => work)];
+  expect(() => backlog.admit(greedy, 1, () => work)).toThrow(/^busy: .*waitingQueries/);
+  admitted.push(backlog.admit(modest, LIMITS.assuredQueries, () => work));
+  await Promise.all(admitted);
+  expect(backlog.total).toBe(0);
+});
+
+it.each([0, 1, 2])(
+  'with %i workers, ticks and small calls overtake a large batch and whole fields',
+  async (workers) => {
+    const engine = await startEngine({ workers });
+    const large = await engine.world({ rows: range(1024).map(() => '.'.repeat(1024)), landmarks: 0 });
+    const small = await engine.world({ rows: ground(64, 16, [30, 0, 31, 12]) });
+    await small.spawn({ id: 1, at: [1.5, 1.5] });
+    const finished = [];
+    const points = range(200_000).map((index) => [index % 1000, Math.floor(index / 1000)].map((at) => at + 0.5));
+    const bulk = [
+      large.call('points.nearest', { points }),
+      ...range(2).map(() => large.call('fields.get', { to: [1, 1] })),
+    ];
+    for (const each of bulk) each.then(() => finished.push('bulk'));
+    await small.order(move([1], [60, 2]));
+    await small.step(2);
+    expect((await small.path([1, 1], [60, 2])).status).toBe('complete');
+    expect(finished).toEqual([]);
+    expect(JSON.stringify((await Promise.all(bulk))[0].points)).toBe(JSON.stringify(points));
+  },
+);
+
+it('a slice that runs out of time is finished later, with the same answers', async () => {
+  const world = await (await startEngine()).world({ rows: ground(64, 16, [30, 0, 31, 12]) });
+  const ask = () => world.call('points.random', { queries: range(50).map(() => ({})), seed: 7 });
+  const atOnce = await ask();
+  let now = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 4));
+  onTestFinished(() => clock.mockRestore());
+  const submitting = vi.spyOn(SourcePool.prototype, 'submit');
+  expect(await ask()).toEqual(atOnce);
+  expect(submitting.mock.calls.length).toBeGreaterThan(10);
 });

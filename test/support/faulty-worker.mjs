@@ -1,28 +1,72 @@
-// A worker that does its part in a tick and, once `armed`, fails with a chunk written and not yet reported.
-import { parentPort, workerData } from 'node:worker_threads';
+// The pool's worker, with the faults that faults.ts arms.
+import { getEnvironmentData } from 'node:worker_threads';
+import { workerData } from 'piscina';
 import { Board } from '../../dist/src/engine/pool/board.js';
-import { instantiateKernel } from '../../dist/src/engine/pool/kernel-source.js';
-import { workShift } from '../../dist/src/engine/pool/shift-job.js';
+import { taskHandler } from '../../dist/src/engine/pool/work-task.js';
+import { FLOW_TILE_WORDS } from '../../dist/src/nav/flow/tile-layout.js';
+import { slabOf, wordOf } from '../../dist/src/nav/flow/tile-memory.js';
 
-const { source, armed, fault } = workerData;
-const kernel = instantiateKernel(source);
-const planned = new Error('the planned fault');
+const { armed, struck, kinds, places } = getEnvironmentData('faults');
+
+const FAULTS = {
+  throws() {
+    throw new Error('the planned fault');
+  },
+  exits: () => process.exit(3),
+  hangs: () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0),
+  outgrows() {
+    for (const hoard = []; ; ) hoard.push(new Array(100_000).fill(0.5));
+  },
+};
+
+function strike(place, damage) {
+  for (const [index, kind] of kinds.entries()) {
+    const at = places.indexOf(place) * kinds.length + index;
+    const left = Atomics.load(armed, at);
+    if (left === 0 || Atomics.compareExchange(armed, at, left, left - 1) !== left) continue;
+    damage?.();
+    Atomics.add(struck, 0, 1);
+    Atomics.notify(struck, 0);
+    FAULTS[kind]();
+  }
+}
+
+function spoilTiles(store, spares) {
+  for (const spare of spares) slabOf(store, spare).fill(0x7654321, wordOf(spare), wordOf(spare) + FLOW_TILE_WORDS / 2);
+}
+
+/** A job meets its fault when it reads this part of its input. */
+const TRAPS = {
+  plan: 'members',
+  corridor: 'sources',
+  tiles: 'spares',
+  query: 'queries',
+  wholeField: 'scale',
+  shift: 'stage',
+};
+
+function withTrap(job) {
+  if (!(job.kind in TRAPS)) return job;
+  const value = job[TRAPS[job.kind]];
+  const get = () => {
+    strike(job.kind, job.kind === 'tiles' ? () => spoilTiles(job.store, value) : undefined);
+    return value;
+  };
+  return Object.defineProperty(job, TRAPS[job.kind], { get });
+}
+
 const { run } = Board.prototype;
-
 Board.prototype.run = function (chunk, work) {
-  run.call(this, chunk, (...range) => {
-    work(...range);
-    if (Atomics.exchange(armed, 0, 0) === 0) return;
-    Atomics.notify(armed, 0);
-    if (fault === 'dies') process.exit();
-    throw planned;
+  run.call(this, chunk, (phase, begin, end) => {
+    strike('chunk', () => work(phase, begin, (begin + end) >> 1));
+    work(phase, begin, end);
   });
 };
 
-parentPort.on('message', (job) => {
-  try {
-    workShift(job, kernel);
-  } catch (error) {
-    if (error !== planned) throw error;
-  }
-});
+strike('start');
+const handle = taskHandler(workerData);
+
+export default (task) => {
+  if (task) strike('betweenJobs');
+  return handle(task && { ...task, job: withTrap(task.job) });
+};

@@ -10,6 +10,7 @@ import { DEFAULT_SNAP } from '../../nav/terrain.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { FieldInfo, flowFieldCalls } from '../../protocol/flow-fields.js';
 import { Later } from '../lanes.js';
+import { answerOf } from '../pool/backlog.js';
 import { checkPoint } from '../wire.js';
 import type { Handlers } from './handler.js';
 
@@ -19,7 +20,7 @@ type FieldParams = Checked<'fields.get'>;
 const EDGE_TOLERANCE = 1e-6;
 
 export const fieldHandlers: Handlers<keyof typeof flowFieldCalls> = {
-  'fields.get'({ pool, worlds }, params) {
+  'fields.get'({ pool, worlds }, params, caller) {
     const { world, map } = worlds.get(params.world);
     const { frame } = map;
     const ground = world.ground.terrain(0);
@@ -32,14 +33,14 @@ export const fieldHandlers: Handlers<keyof typeof flowFieldCalls> = {
     const layer = map.layerOf(params.class === undefined ? 0 : map.classIndexOf(params.class), radius);
     return map.withLayers([layer], () => {
       const mapVersion = world.ground.version;
-      const lease = world.ground.lease(layer, params.team);
-      const view = lease.view.terrain as GridView;
-      const job = { kind: 'wholeField', view, goals, radius, snap, window, scale: frame.scale } as const;
-      // A whole map takes the time of many slices, so it gives way to everything else that waits.
-      const answer = pool.submit(job, PRIORITY.low).settled.finally(lease.release);
+      const answer = pool.backlog.admit(caller, goals.length / 2, () => {
+        const lease = world.ground.lease(layer, params.team);
+        const view = lease.view.terrain as GridView;
+        const job = { kind: 'wholeField', view, goals, radius, snap, window, scale: frame.scale } as const;
+        return answerOf(pool.submit(job, PRIORITY.low, caller)).finally(lease.release);
+      });
       return new Later(
         answer.then((field) => {
-          if (field === undefined) throw new CallError('busy', 'the server is stopping');
           if (!('strayGoal' in field)) return { mapVersion, ...describeField(frame, window, field) };
           const key = keyOfGoal(params, field.strayGoal);
           throw new CallError('offMap', `${key}: there is no ground within ${snap * frame.scale} of it`);

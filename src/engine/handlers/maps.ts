@@ -38,6 +38,7 @@ export const mapHandlers: Handlers<keyof typeof mapCalls> = {
     }
     await context.store?.removeMap(map);
     context.maps.delete(name);
+    context.pool.sweeper.noteDropped('map', map.describe().bytes);
     return {};
   },
 };

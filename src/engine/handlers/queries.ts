@@ -7,6 +7,7 @@ import { DEFAULT_SNAP } from '../../nav/terrain.js';
 import type { Checked, Result } from '../../protocol/calls.js';
 import type { Point } from '../../protocol/fields.js';
 import type { PathInfo, queryCalls, RayInfo } from '../../protocol/queries.js';
+import type { Caller } from '../caller.js';
 import type { Turn } from '../lanes.js';
 import { askPool } from '../query-batch.js';
 import type { Context } from '../registry.js';
@@ -21,10 +22,10 @@ const AS_POINTS = {
 };
 
 export const queryHandlers: Handlers<keyof typeof queryCalls> = {
-  'paths.find'({ pool, worlds }, params) {
+  'paths.find'({ pool, worlds }, params, caller) {
     const hosted = worlds.get(params.world);
     const { frame } = hosted.map;
-    return askPool(pool, hosted, {
+    return askPool(pool, hosted, caller, {
       question: 'path',
       body: params,
       options: {
@@ -45,9 +46,9 @@ export const queryHandlers: Handlers<keyof typeof queryCalls> = {
     });
   },
 
-  'paths.reachable'({ pool, worlds }, params) {
+  'paths.reachable'({ pool, worlds }, params, caller) {
     const hosted = worlds.get(params.world);
-    return askPool(pool, hosted, {
+    return askPool(pool, hosted, caller, {
       question: 'reachable',
       body: params,
       options: optionsOf(hosted.map.frame, params),
@@ -57,10 +58,10 @@ export const queryHandlers: Handlers<keyof typeof queryCalls> = {
     });
   },
 
-  'rays.cast'({ pool, worlds }, params) {
+  'rays.cast'({ pool, worlds }, params, caller) {
     const hosted = worlds.get(params.world);
     const { frame } = hosted.map;
-    return askPool(pool, hosted, {
+    return askPool(pool, hosted, caller, {
       question: 'ray',
       body: params,
       options: optionsOf(frame, params),
@@ -77,15 +78,15 @@ export const queryHandlers: Handlers<keyof typeof queryCalls> = {
     });
   },
 
-  'points.nearest': (context, params) => askAboutPoints('nearest', context, params),
+  'points.nearest': (context, params, caller) => askAboutPoints('nearest', context, params, caller),
 
-  'points.below': (context, params) => askAboutPoints('below', context, params),
+  'points.below': (context, params, caller) => askAboutPoints('below', context, params, caller),
 
-  'points.slide'({ pool, worlds }, params) {
+  'points.slide'({ pool, worlds }, params, caller) {
     const hosted = worlds.get(params.world);
     const { frame } = hosted.map;
     const queries = packJourneys(frame, params.queries);
-    return askPool(pool, hosted, {
+    return askPool(pool, hosted, caller, {
       question: 'slide',
       body: params,
       options: optionsOf(frame, params),
@@ -94,7 +95,7 @@ export const queryHandlers: Handlers<keyof typeof queryCalls> = {
     });
   },
 
-  'points.random'({ pool, worlds }, params) {
+  'points.random'({ pool, worlds }, params, caller) {
     const hosted = worlds.get(params.world);
     const { frame } = hosted.map;
     const queries = new Float64Array(params.queries.length * QUERY_SIZE);
@@ -103,7 +104,7 @@ export const queryHandlers: Handlers<keyof typeof queryCalls> = {
       else if (within !== undefined) throw new CallError('badParams', `queries[${index}].within: give around too`);
       queries.set([(within ?? Infinity) / frame.scale, Number(around !== undefined)], index * QUERY_SIZE + SPOT_SIZE);
     }
-    return askPool(pool, hosted, {
+    return askPool(pool, hosted, caller, {
       question: 'random',
       body: params,
       options: optionsOf(frame, params),
@@ -118,6 +119,7 @@ function askAboutPoints(
   question: 'nearest' | 'below',
   { pool, worlds }: Context,
   params: Checked<'points.nearest'>,
+  caller: Caller,
 ): Turn<Result<'points.nearest'>> {
   const hosted = worlds.get(params.world);
   const { frame } = hosted.map;
@@ -125,7 +127,7 @@ function askAboutPoints(
   for (const [index, point] of params.points.entries())
     packPoint(frame, point, queries, index * QUERY_SIZE, () => `points[${index}]`);
   const options = optionsOf(frame, { radius: params.radius, snap: params.within ?? Infinity });
-  return askPool(pool, hosted, { question, body: params, options, queries, ...AS_POINTS });
+  return askPool(pool, hosted, caller, { question, body: params, options, queries, ...AS_POINTS });
 }
 
 function optionsOf({ scale }: Frame, { radius, snap }: { radius: number; snap?: number }): PathOptions {

@@ -18,12 +18,16 @@ interface Thread {
   readonly tasks: Remote<Tasks>;
   /** Comlink's calls never settle once the thread is gone, so each races this. */
   readonly death: Promise<never>;
+  hasDied: boolean;
 }
 
 /** Reads maps and builds layers while the worlds keep ticking. */
 export class Loader {
   private readonly threaded: boolean;
   private thread: Thread | undefined;
+  /** Each has one task, which lost its first thread. */
+  private readonly retries = new Set<Thread>();
+  private isStopped = false;
   private busyCount = 0;
   private idleTimer: NodeJS.Timeout | undefined;
 
@@ -40,6 +44,11 @@ export class Loader {
   }
 
   async stop(): Promise<void> {
+    this.isStopped = true;
+    await Promise.all([this.endThread(), ...Array.from(this.retries, ({ worker }) => worker.terminate())]);
+  }
+
+  private async endThread(): Promise<void> {
     const { thread } = this;
     clearTimeout(this.idleTimer);
     this.thread = undefined;
@@ -54,23 +63,40 @@ export class Loader {
 
   private async onThread<Value>(call: (tasks: Remote<Tasks>) => Value | Promise<Value>): Promise<Value> {
     clearTimeout(this.idleTimer);
-    this.thread ??= this.startThread();
+    if (this.thread === undefined || this.thread.hasDied) this.thread = startThread();
+    const { thread } = this;
     this.busyCount++;
     try {
-      return await Promise.race([call(this.thread.tasks), this.thread.death]);
+      return await Promise.race([call(thread.tasks), thread.death]);
+    } catch (error) {
+      if (!thread.hasDied || this.isStopped) throw error;
+      return await this.onOwnThread(call);
     } finally {
-      if (--this.busyCount === 0) this.idleTimer = setTimeout(() => void this.stop(), IDLE_MILLISECONDS).unref();
+      if (--this.busyCount === 0) this.idleTimer = setTimeout(() => void this.endThread(), IDLE_MILLISECONDS).unref();
     }
   }
 
-  private startThread(): Thread {
-    const worker = new Worker(WORKER_FILE);
-    const death = new Promise<never>((_, reject) => {
-      worker.once('error', reject).once('exit', () => reject(new Error('the loading thread ended')));
-    });
-    death.catch(() => {
-      if (this.thread?.worker === worker) this.thread = undefined;
-    });
-    return { worker, tasks: wrap<Tasks>(endpointOf(worker)), death };
+  /** Any of a thread's tasks may have killed it. Tried apart, only the one at fault fails again. */
+  private async onOwnThread<Value>(call: (tasks: Remote<Tasks>) => Value | Promise<Value>): Promise<Value> {
+    const thread = startThread();
+    this.retries.add(thread);
+    try {
+      return await Promise.race([call(thread.tasks), thread.death]);
+    } finally {
+      this.retries.delete(thread);
+      void thread.worker.terminate();
+    }
   }
+}
+
+function startThread(): Thread {
+  const worker = new Worker(WORKER_FILE);
+  const death = new Promise<never>((_, reject) => {
+    worker.once('error', reject).once('exit', () => reject(new Error('the loading thread ended')));
+  });
+  const thread = { worker, tasks: wrap<Tasks>(endpointOf(worker)), death, hasDied: false };
+  death.catch(() => {
+    thread.hasDied = true;
+  });
+  return thread;
 }

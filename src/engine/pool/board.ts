@@ -79,9 +79,9 @@ export class Board {
     return true;
   }
 
-  /** The ids of the threads that are still on a chunk. */
+  /** The ids of the threads that are still on a chunk. It has a 0 for one that has claimed a chunk and not signed for it. */
   laggards(): number[] {
-    return [...this.words.subarray(OWNERS, OWNERS + this.chunkCount)].filter((owner) => owner > 0);
+    return [...this.words.subarray(OWNERS, OWNERS + this.chunkCount)].filter((owner) => owner >= 0);
   }
 
   /** Runs the chunks that a worker dropped or died on. No other thread may still be on them. */

@@ -5,27 +5,33 @@ import type { Stage, StageView } from '../../sim/movement/stage.js';
 import { Board, type Work } from './board.js';
 import type { ShiftJob } from './shift-job.js';
 
+export interface Hand {
+  readonly id: number;
+  readonly hasStopped: boolean;
+  /** Stops the thread for good. Another takes its place. */
+  dismiss(cause: unknown): void;
+}
+
 export interface Workers {
   readonly count: number;
-  /** How many could take a job now. */
+  /** How many could join a shift now. */
   available(): number;
-  start(job: ShiftJob): void;
-  /** Stops a thread for good. Another takes its place. */
-  dismiss(threadId: number): void;
+  callIn(job: Omit<ShiftJob, 'seat'>, count: number): Hand[];
 }
 
 /** A worker is called in for each so many awake agents. For fewer, sending it the job costs more than it saves. */
 const AGENTS_PER_WORKER = 2500;
-/** A chunk takes about a tenth of a millisecond. A worker that has been on one for this long is dead or hung. */
-const PATIENCE = { waits: 40, milliseconds: 50 };
-/** For a dismissed thread to stop. It can write nothing but what the redone chunk writes too. */
-const MILLISECONDS_TO_STOP = 200;
+const MILLISECONDS_PER_WAIT = 20;
+/** A chunk takes about a tenth of a millisecond. A worker that has been on one for 2 s hangs. */
+const WAITS_FOR_CHUNK = 100;
+/** A dismissed thread stops within microseconds once the system lets it run. */
+const WAITS_FOR_STOP = 500;
 
 export class PoolCrew implements Crew {
   readonly kernel: CrowdKernel;
   private isOwedTurn = false;
   private readonly workers: Workers;
-  private readonly board = new Board();
+  private board = new Board();
 
   constructor(kernel: CrowdKernel, workers: Workers) {
     this.kernel = kernel;
@@ -53,21 +59,33 @@ export class PoolCrew implements Crew {
       capacity: kernel.rows.capacity,
       stage: view(),
     } as const;
-    for (let seat = 1; seat <= wanted; seat++) workers.start({ ...job, seat });
-    return { run: (phase, count) => this.share(phase, count, work), end: () => void board.turnShift() };
+    const hands = workers.callIn(job, wanted);
+    return { run: (phase, count) => this.share(phase, count, work, hands), end: () => void board.turnShift() };
   }
 
-  private share(phase: number, count: number, work: Work): void {
+  private share(phase: number, count: number, work: Work, hands: readonly Hand[]): void {
     const { board } = this;
     board.post(phase, count);
     board.drain(work);
-    // Waits are counted, and not the time, so that a pause of the whole process is not held against a worker.
-    let waits = 0;
-    while (waits < PATIENCE.waits && !board.awaitChunks(PATIENCE.milliseconds)) waits++;
-    if (waits === PATIENCE.waits) {
-      for (const threadId of board.laggards()) this.workers.dismiss(threadId);
-      board.awaitChunks(MILLISECONDS_TO_STOP);
-    }
+    if (!board.awaitChunks(MILLISECONDS_PER_WAIT)) this.outwait(hands);
     board.redoUnfinished(work);
+  }
+
+  /**
+   * Returns when no thread can write to a chunk any more. Waits are counted, and not the time, so that a pause of the
+   * whole process is not held against a worker.
+   */
+  private outwait(hands: readonly Hand[]): void {
+    const { board } = this;
+    for (let waits = 0; waits < WAITS_FOR_CHUNK + WAITS_FOR_STOP; waits++) {
+      if (board.awaitChunks(MILLISECONDS_PER_WAIT)) return;
+      const owners = board.laggards();
+      const late = hands.filter(({ id, hasStopped }) => !hasStopped && (owners.includes(id) || owners.includes(0)));
+      if (late.length === 0) break;
+      if (waits >= WAITS_FOR_CHUNK) for (const hand of late) hand.dismiss(new Error('the worker hung during a tick'));
+    }
+    // One that has finished its chunk and not yet counted it must not count it toward a later phase.
+    board.turnShift();
+    this.board = new Board();
   }
 }

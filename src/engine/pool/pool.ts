@@ -1,178 +1,218 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import { Piscina } from 'piscina';
 import type { Priority, Ticket } from '../../core/jobs.js';
-import { TileStore } from '../../nav/flow/tile-store.js';
+import { FLOW_TILE_BYTES, TileStore } from '../../nav/flow/tile-store.js';
+import { Backlog } from './backlog.js';
 import { PoolCrew } from './crew.js';
+import { Entry } from './entry.js';
+import { FairQueue } from './fair-queue.js';
+import { Sweeper } from './garbage.js';
 import { mainKernel } from './kernel-source.js';
-import { type Job, type JobResult, runJob } from './run-job.js';
-import type { ShiftJob } from './shift-job.js';
-
-type Threads = Piscina<Job | ShiftJob | undefined, JobResult>;
+import { type Job, type JobResult, runJob, runLongJob } from './run-job.js';
+import type { Outcome } from './thread.js';
+import { Threads } from './threads.js';
 
 const WORKER_FILE = new URL('../../../workers/jobs.js', import.meta.url).href;
 
-/** A worker has its next job at hand, so it does not stand idle while the main thread is busy. */
-const JOBS_PER_WORKER = 2;
-/** One for a tick's near agents and one for its mid ones. They have room of their own, or route jobs would keep them out. */
-const SHIFTS_PER_WORKER = 2;
-/** A job is pure, so it can be run again after its worker dies. One that fails twice is at fault itself. */
-const ATTEMPTS = 2;
+/** A job is pure, so it can be run again. One that has failed this often is at fault itself. */
+const ATTEMPTS = 3;
+/** A thread that dies between jobs may have died of taking one in, so those that it holds cannot be tried for ever. */
+const FAULTS_BY_BLAME = { guilty: 1, suspect: 0.25, innocent: 0 } as const;
 
-class Entry implements Ticket<JobResult> {
-  result: JobResult | undefined;
-  readonly settled: Promise<JobResult | undefined>;
-  /** Undefined once a thread has taken it. */
-  job: Job | undefined;
-  failures = 0;
-  resolve!: (result: JobResult | undefined) => void;
-  reject!: (error: unknown) => void;
+const LOADS = ['short', 'long'] as const;
+type Load = (typeof LOADS)[number];
 
-  constructor(job: Job) {
-    this.job = job;
-    this.settled = new Promise((resolve, reject) => {
-      this.resolve = resolve;
-      this.reject = reject;
-    });
-  }
-
-  take(): Job | undefined {
-    const { job } = this;
-    this.job = undefined;
-    return job;
-  }
-
-  succeed(result: JobResult): void {
-    this.result = result;
-    this.resolve(result);
-  }
-
-  cancel(): void {
-    if (this.take() !== undefined) this.resolve(undefined);
-  }
+export interface PoolOptions {
+  readonly workerHeapMegabytes?: number;
+  readonly workerHangSeconds?: number;
+  readonly workerFile?: string;
 }
 
-/** Runs jobs on worker threads, by priority. With no workers, it runs them between turns of the event loop. */
+export interface PoolMeasures {
+  readonly waiting: { high: number; normal: number; low: number };
+  readonly running: number;
+  /** Those of unanswered calls, most of which are not in a job yet. */
+  readonly waitingQueries: number;
+  /** These three count from the start. */
+  readonly redone: number;
+  readonly failed: number;
+  readonly workersReplaced: number;
+  /** Of flow tiles: those that no order is using, and all that has been set aside for them. */
+  readonly tileCacheBytes: number;
+  readonly tileMemoryBytes: number;
+}
+
+/** Runs jobs on worker threads, fairly, and again if they fail. With no workers, it runs them between turns of the event loop. */
 export class Pool {
   readonly crew: PoolCrew;
   readonly tiles: TileStore;
-  private readonly threads: Threads | undefined;
-  private readonly capacity: number;
+  readonly backlog = new Backlog();
+  readonly sweeper = new Sweeper((job) => this.threads.sweep(job));
+  private readonly threads: Threads;
   private readonly log: Logger;
-  /** By priority. A set keeps the order of arrival, and lets a hurried job leave from the middle. */
-  private readonly waiting: Set<Entry>[] = [new Set(), new Set(), new Set()];
-  private running = 0;
-  private shifts = 0;
+  private readonly queues = { short: new FairQueue<Entry>(), long: new FairQueue<Entry>() };
+  /** The queues that the main thread is working through. */
+  private readonly drainedHere = new Set<Load>();
+  private readonly counts = { running: 0, redone: 0, failed: 0 };
   private isStopped = false;
 
-  private constructor(workers: number, log: Logger, tileCacheBytes: number) {
+  private constructor(workers: number, log: Logger, tileCacheBytes: number, options: PoolOptions) {
+    const { workerFile = WORKER_FILE, workerHeapMegabytes, workerHangSeconds = Infinity } = options;
+    const { kernel, source } = mainKernel();
     this.tiles = new TileStore(tileCacheBytes);
     this.log = log;
-    this.capacity = Math.max(1, workers * JOBS_PER_WORKER);
-    const { kernel, source } = mainKernel();
-    this.crew = new PoolCrew(kernel, {
-      count: workers,
-      available: () => Math.min(workers, workers * SHIFTS_PER_WORKER - this.shifts),
-      start: (job) => void this.joinShift(job),
-      dismiss: (id) => void this.threads?.threads.find(({ threadId }) => threadId === id)?.terminate(),
-    });
-    if (workers === 0) return;
-    this.threads = new Piscina({
-      filename: WORKER_FILE,
-      workerData: source,
-      minThreads: workers,
-      maxThreads: workers,
-      concurrentTasksPerWorker: JOBS_PER_WORKER + SHIFTS_PER_WORKER,
-      stricterFIFO: true,
-      recordTiming: false,
-    });
-    this.threads.on('error', (error) => {
-      // A result that was on its way when the pool stopped is reported as one.
-      if (!this.isStopped) log.error({ err: error }, 'a worker failed');
-    });
+    this.threads = new Threads(
+      workers,
+      { file: workerFile, kernel: source, heapMegabytes: workerHeapMegabytes, hangSeconds: workerHangSeconds },
+      log,
+      () => this.startJobs(),
+    );
+    this.crew = new PoolCrew(kernel, this.threads);
   }
 
-  static async start(workers: number, log: Logger, tileCacheBytes = 0): Promise<Pool> {
-    const pool = new Pool(workers, log, tileCacheBytes);
-    const { threads } = pool;
-    // Where the worker's file cannot be loaded, a task would wait for ever.
-    if (threads) await new Promise((ready, fail) => threads.once('error', fail).run(undefined).then(ready, fail));
+  static async start(workers: number, log: Logger, tileCacheBytes = 0, options: PoolOptions = {}): Promise<Pool> {
+    const pool = new Pool(workers, log, tileCacheBytes, options);
+    try {
+      await pool.threads.whenStarted();
+    } catch (error) {
+      await pool.stop();
+      throw error;
+    }
     return pool;
   }
 
-  submit<Given extends Job>(job: Given, priority: Priority): Ticket<JobResult<Given>> {
-    const entry = new Entry(job);
-    this.waiting[priority].add(entry);
-    this.startJobs();
+  get workerCount(): number {
+    return this.threads.count;
+  }
+
+  /** Within a priority, owners take turns. */
+  submit<Given extends Job>(job: Given, priority: Priority, owner?: object): Ticket<JobResult<Given>> {
+    const entry = new Entry(job, this.queues[job.kind === 'wholeField' ? 'long' : 'short'], priority, owner);
+    this.enqueue(entry);
     return entry as Ticket<JobResult<Given>>;
   }
 
   async hurry(tickets: readonly Ticket<unknown>[]): Promise<unknown> {
     // From the back, since the workers take from the front. Each turn of the event loop hands them more.
     for (const ticket of tickets.toReversed()) {
-      if (ticket instanceof Entry && this.runHere(ticket)) await nextTurn();
+      if (!(ticket instanceof Entry)) continue;
+      ticket.isHurried = true;
+      if (this.takeOver(ticket)) await nextTurn();
     }
-    return Promise.all(tickets.map(({ settled }) => settled));
+    return Promise.allSettled(tickets.map(({ settled }) => settled));
+  }
+
+  measures(): PoolMeasures {
+    const { short, long } = this.queues;
+    const [high, normal, low] = short.sizes.map((size, priority) => size + long.sizes[priority]);
+    const { cached, bytes } = this.tiles.usage;
+    return {
+      waiting: { high, normal, low },
+      ...this.counts,
+      waitingQueries: this.backlog.total,
+      workersReplaced: this.threads.replaced,
+      tileCacheBytes: cached * FLOW_TILE_BYTES,
+      tileMemoryBytes: bytes,
+    };
   }
 
   async stop(): Promise<void> {
     this.isStopped = true;
-    for (const line of this.waiting) for (const entry of line) entry.cancel();
-    await this.threads?.destroy();
+    this.sweeper.stop();
+    for (const queue of Object.values(this.queues)) while (!queue.isEmpty) queue.shift()?.finish(undefined);
+    await this.threads.stop();
+  }
+
+  private enqueue(entry: Entry): void {
+    if (this.isStopped || entry.isCancelled) {
+      entry.finish(undefined);
+      return;
+    }
+    entry.joinQueue();
+    this.startJobs();
+    if (entry.isHurried) setImmediate(() => this.takeOver(entry));
   }
 
   private startJobs(): void {
-    for (const line of this.waiting) {
-      for (const entry of line) {
-        if (this.running === this.capacity) return;
-        line.delete(entry);
-        if (entry.job !== undefined) void this.run(entry);
+    const { threads } = this;
+    for (const load of LOADS) {
+      const queue = this.queues[load];
+      if (threads.areAbsent && !queue.isEmpty) void this.drainHere(load);
+      while (!queue.isEmpty) {
+        const [thread] = threads.withRoomFor(load);
+        if (thread === undefined) break;
+        const entry = queue.shift() as Entry;
+        this.counts.running++;
+        threads.run(thread, load, entry.job as Job, isAtLastAttempt(entry), (outcome) => this.conclude(entry, outcome));
       }
     }
   }
 
-  private async run(entry: Entry): Promise<void> {
-    this.running++;
-    if (this.threads) {
-      await this.runOnWorker(entry, this.threads);
+  private async drainHere(load: Load): Promise<void> {
+    if (this.drainedHere.has(load)) return;
+    this.drainedHere.add(load);
+    for (await nextTurn(); this.threads.areAbsent && !this.queues[load].isEmpty; await nextTurn()) {
+      const entry = this.queues[load].shift() as Entry;
+      if (this.isSafeHere(entry)) await this.runHere(entry);
+      else this.giveUp(entry, new Error('it ended a worker, and no other could be started'));
+    }
+    this.drainedHere.delete(load);
+  }
+
+  /** Runs a job here, unless a thread has it or must have it. Returns whether it did. */
+  private takeOver(entry: Entry): boolean {
+    const isTaken = this.isSafeHere(entry) && entry.leaveQueue();
+    if (isTaken) void this.runHere(entry);
+    return isTaken;
+  }
+
+  /** What has ended a worker could end the server. */
+  private isSafeHere({ faults }: Entry): boolean {
+    return faults === 0 || this.threads.count === 0;
+  }
+
+  private async runHere(entry: Entry): Promise<void> {
+    const job = entry.job as Job;
+    const pause = (): Promise<boolean> => nextTurn().then(() => !this.isStopped);
+    this.counts.running++;
+    try {
+      const result = job.kind === 'wholeField' ? await runLongJob(job, pause) : runJob(job, isAtLastAttempt(entry));
+      this.conclude(entry, result === undefined ? 'recalled' : { result });
+    } catch (cause) {
+      this.conclude(entry, { blame: 'guilty', cause });
+    }
+  }
+
+  private conclude(entry: Entry, outcome: Outcome): void {
+    this.counts.running--;
+    if (outcome === 'recalled' || this.isStopped) {
+      this.enqueue(entry);
+    } else if ('result' in outcome) {
+      if ('cause' in outcome.result) this.noteFailure(entry, outcome.result.cause);
+      entry.finish(outcome.result);
     } else {
-      await nextTurn();
-      this.runHere(entry);
-    }
-    this.running--;
-    this.startJobs();
-  }
-
-  /** The tick goes on without a worker that fails, so there is nothing to run again. */
-  private async joinShift(job: ShiftJob): Promise<void> {
-    this.shifts++;
-    await this.threads?.run(job).catch((error) => {
-      if (!this.isStopped) this.log.warn({ err: error }, 'a worker failed during a tick');
-    });
-    this.shifts--;
-  }
-
-  private async runOnWorker(entry: Entry, threads: Threads): Promise<void> {
-    const job = entry.take();
-    try {
-      entry.succeed(await threads.run(job));
-    } catch (error) {
-      if (++entry.failures === ATTEMPTS || threads.threads.length === 0) return entry.reject(error);
-      this.log.warn({ err: error }, 'a job failed on its worker, and is run again');
-      entry.job = job;
-      this.waiting[0].add(entry);
+      entry.faults += FAULTS_BY_BLAME[outcome.blame];
+      if (entry.faults < ATTEMPTS) this.redo(entry);
+      else this.giveUp(entry, outcome.cause);
     }
   }
 
-  /** Returns whether the job was still there to run. */
-  private runHere(entry: Entry): boolean {
-    const job = entry.take();
-    if (job === undefined) return false;
-    try {
-      entry.succeed(runJob(job));
-    } catch (error) {
-      entry.reject(error);
-    }
-    return true;
+  private redo(entry: Entry): void {
+    this.counts.redone++;
+    this.enqueue(entry);
   }
+
+  private giveUp(entry: Entry, cause: unknown): void {
+    this.noteFailure(entry, cause);
+    entry.fail(cause);
+  }
+
+  private noteFailure({ job }: Entry, cause: unknown): void {
+    this.counts.failed++;
+    this.log.error({ err: cause, job: job?.kind }, 'a job failed every time, and its call or its orders end');
+  }
+}
+
+function isAtLastAttempt({ faults }: Entry): boolean {
+  return faults >= ATTEMPTS - 1;
 }

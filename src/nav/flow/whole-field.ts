@@ -47,6 +47,14 @@ const WALL_COST = WALL;
 const PARTS = STEP_PARTS;
 
 export function buildWholeField(job: WholeFieldJob): WholeField | StrayGoal {
+  const steps = wholeFieldSteps(job);
+  let step = steps.next();
+  while (!step.done) step = steps.next();
+  return step.value;
+}
+
+/** It keeps no scratch of the thread's between two steps, so other jobs may run there. */
+export function* wholeFieldSteps(job: WholeFieldJob): Generator<void, WholeField | StrayGoal> {
   const terrain = new GridTerrain(job.view);
   const goals: Spot[] = [];
   for (let at = 0; at < job.goals.length; at += 2) {
@@ -54,12 +62,13 @@ export function buildWholeField(job: WholeFieldJob): WholeField | StrayGoal {
     if (!terrain.nearest(new Spot(job.goals[at], job.goals[at + 1]), job.radius, job.snap, undefined, goal))
       return { strayGoal: goals.length };
     goals.push(goal);
+    yield;
   }
   const flood = new Flood(job, terrain, goals);
-  flood.layGround();
+  yield* flood.layGround();
   flood.settleGoals();
-  flood.settleWindow();
-  return flood.read();
+  yield* flood.settleWindow();
+  return yield* flood.read();
 }
 
 /** A wave over the map's cells and a rim. Each stands for the layer's cell that a body centred there is in. */
@@ -83,22 +92,8 @@ class Flood {
     this.wave.reset(terrain.cheapestCost);
   }
 
-  layGround(): void {
-    const { cells } = this.terrain;
-    const { words, table } = cells;
-    const { steps } = this.wave;
-    const width = cells.width - this.inset;
-    for (let y = 0; y < cells.height - this.inset; y++) {
-      for (let left = 0; left < width; left += SECTOR_SIDE) {
-        const from = table[cells.sectorAt(left, y)] + ((y & SECTOR_MASK) << SECTOR_SHIFT);
-        const to = this.cellAt(left + this.inset, y + this.inset);
-        const count = Math.min(SECTOR_SIDE, width - left);
-        for (let x = 0; x < count; x++) {
-          const cost = costOf(words[from + x]);
-          steps[to + x] = cost === WALL_COST ? 0 : cost * PARTS;
-        }
-      }
-    }
+  *layGround(): Generator<void> {
+    for (let y = 0; y < this.terrain.cells.height - this.inset; y++) yield this.layRow(y);
   }
 
   /** Of several goals in one cell the nearest to its centre counts, and of equals the first. */
@@ -121,32 +116,61 @@ class Flood {
   }
 
   /** The cells around the window count too, since its headings depend on them. */
-  settleWindow(): void {
+  *settleWindow(): Generator<void> {
     const { wave } = this;
     const { left, top, width, height } = this.job.window;
     const isReachable = this.coversMap() ? () => true : this.reachability();
     for (let y = top - 1; y <= top + height && !wave.isSpent; y++) {
-      for (let x = left - 1, cell = this.cellAt(x, y); x <= left + width; x++, cell++) {
-        if (wave.steps[cell] === 0 || wave.values[cell] < Infinity || !isReachable(x, y)) continue;
-        while (wave.values[cell] === Infinity && !wave.isSpent) wave.advance(CELLS_PER_LOOK);
+      for (let x = left - 1; !wave.isSpent; ) {
+        x = this.nextUnsettled(x, y, isReachable);
+        if (x > left + width) break;
+        yield wave.advance(CELLS_PER_LOOK);
+      }
+      yield;
+    }
+  }
+
+  *read(): Generator<void, WholeField> {
+    const { width, height } = this.job.window;
+    const field = { integration: new Float32Array(width * height), flow: new Uint16Array(width * height) };
+    for (let y = 0; y < height; y++) yield this.readRow(y, field);
+    return field;
+  }
+
+  private layRow(y: number): void {
+    const { cells } = this.terrain;
+    const { words, table } = cells;
+    const { steps } = this.wave;
+    const width = cells.width - this.inset;
+    for (let left = 0; left < width; left += SECTOR_SIDE) {
+      const from = table[cells.sectorAt(left, y)] + ((y & SECTOR_MASK) << SECTOR_SHIFT);
+      const to = this.cellAt(left + this.inset, y + this.inset);
+      const count = Math.min(SECTOR_SIDE, width - left);
+      for (let x = 0; x < count; x++) {
+        const cost = costOf(words[from + x]);
+        steps[to + x] = cost === WALL_COST ? 0 : cost * PARTS;
       }
     }
   }
 
-  read(): WholeField {
+  /** The first cell of a row, from `x` on, that the wave has yet to reach. Past the window's rim if there is none. */
+  private nextUnsettled(x: number, y: number, isReachable: (x: number, y: number) => boolean): number {
+    const { steps, values } = this.wave;
+    const { left, width } = this.job.window;
+    for (let cell = this.cellAt(x, y); x <= left + width; x++, cell++)
+      if (steps[cell] !== 0 && values[cell] === Infinity && isReachable(x, y)) break;
+    return x;
+  }
+
+  private readRow(y: number, { integration, flow }: WholeField): void {
     const { values, steps, stride } = this.wave;
     const { window, scale } = this.job;
-    const { left, top, width, height } = window;
-    const integration = new Float32Array(width * height);
-    const flow = new Uint16Array(width * height);
-    for (let y = 0, at = 0; y < height; y++) {
-      for (let x = 0, cell = this.cellAt(left, top + y); x < width; x++, cell++, at++) {
-        integration[at] = values[cell] * scale;
-        if (values[cell] === Infinity) continue;
-        flow[at] = steps[cell] === 0 ? (this.lastHeadings.get(cell) ?? 0) : headingDownhill(values, cell, stride);
-      }
+    const { left, top, width } = window;
+    for (let x = 0, at = y * width, cell = this.cellAt(left, top + y); x < width; x++, cell++, at++) {
+      integration[at] = values[cell] * scale;
+      if (values[cell] === Infinity) continue;
+      flow[at] = steps[cell] === 0 ? (this.lastHeadings.get(cell) ?? 0) : headingDownhill(values, cell, stride);
     }
-    return { integration, flow };
   }
 
   private coversMap(): boolean {

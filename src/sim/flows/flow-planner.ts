@@ -46,29 +46,32 @@ export interface PendingField {
   discard(): void;
 }
 
+/** A job that has failed is saved with its header alone. */
 export const savedFlowPlanner = z.object({
-  corridors: z.array(z.object({ header: corridorHeader, courses: z.array(savedCourse) })),
-  fields: z.array(z.object({ header: fieldHeader, field: savedField })),
+  corridors: z.array(z.object({ header: corridorHeader, courses: z.array(savedCourse).optional() })),
+  fields: z.array(z.object({ header: fieldHeader, field: savedField.optional() })),
 });
 
 export class FlowPlanner {
   corridors: PendingCorridor[] = [];
   fields: PendingField[] = [];
   private readonly workforce: Workforce;
+  private readonly owner: object;
   private readonly counts: TileCounts;
 
-  constructor(workforce: Workforce, counts: TileCounts) {
+  constructor(workforce: Workforce, owner: object, counts: TileCounts) {
+    this.owner = owner;
     this.workforce = workforce;
     this.counts = counts;
   }
 
   orderCorridor(header: CorridorHeader, job: CorridorJob, leases: readonly Lease[]): void {
-    this.corridors.push({ header, ticket: holding(leases, this.workforce.submit(job, PRIORITY.high)) });
+    this.corridors.push({ header, ticket: holding(leases, this.workforce.submit(job, PRIORITY.high, this.owner)) });
   }
 
   orderField(header: FieldHeader, { target, sectors, offLane }: Course, lease: Lease): void {
     const order = new FieldOrder(this.workforce.tiles, lease.view.terrain as GridView, target, { sectors, offLane });
-    const ticket = holding([lease], this.workforce.submit(order.job, PRIORITY.high));
+    const ticket = holding([lease], this.workforce.submit(order.job, PRIORITY.high, this.owner));
     let finished: FlowField | undefined;
     const field = (): FlowField => {
       finished ??= order.finish(resultIn(ticket), this.counts);
@@ -90,6 +93,17 @@ export class FlowPlanner {
     return due;
   }
 
+  /** Removes the jobs that are due and have failed, and says whom they were for. */
+  takeFailed(tick: number): (CorridorHeader | FieldHeader)[] {
+    const isLost = ({ header, ticket }: PendingCorridor | PendingField): boolean =>
+      ticket.hasFailed && header.dueTick <= tick;
+    const [corridors, fields] = [this.corridors.filter(isLost), this.fields.filter(isLost)];
+    if (corridors.length > 0) this.corridors = this.corridors.filter((each) => !isLost(each));
+    if (fields.length > 0) this.fields = this.fields.filter((each) => !isLost(each));
+    for (const { discard } of fields) discard();
+    return [...corridors, ...fields].map(({ header }) => header);
+  }
+
   cancelAll(): void {
     for (const { ticket } of this.corridors.splice(0)) ticket.cancel();
     for (const { discard } of this.fields.splice(0)) discard();
@@ -97,16 +111,20 @@ export class FlowPlanner {
 
   save(): z.input<typeof savedFlowPlanner> {
     return {
-      corridors: this.corridors.map(({ header, ticket }) => ({ header, courses: resultIn(ticket).map(saveCourse) })),
-      fields: this.fields.map(({ header, field }) => ({ header, field: field().save() })),
+      corridors: this.corridors.map(({ header, ticket }) =>
+        ticket.hasFailed ? { header } : { header, courses: resultIn(ticket).map(saveCourse) },
+      ),
+      fields: this.fields.map(({ header, ticket, field }) =>
+        ticket.hasFailed ? { header } : { header, field: field().save() },
+      ),
     };
   }
 
   restore({ corridors, fields }: z.output<typeof savedFlowPlanner>): void {
     this.corridors = corridors.map(({ header, courses }) => ({ header, ticket: finishedTicket(courses) }));
     this.fields = fields.map(({ header, field: saved }) => {
-      const field = restoreField(this.workforce.tiles, saved, this.counts);
-      return { header, ticket: finishedTicket(field), field: () => field, discard: () => field.release() };
+      const ticket = finishedTicket(saved && restoreField(this.workforce.tiles, saved, this.counts));
+      return { header, ticket, field: () => resultIn(ticket), discard: () => ticket.result?.release() };
     });
   }
 }

@@ -48,9 +48,9 @@ export class Flows {
   private addresses: Int32Array = sharedArray(Int32Array, 0);
   private latestReader: { tiles: TileView; reader: FieldReader } | undefined;
 
-  constructor(workforce: Workforce) {
+  constructor(workforce: Workforce, owner: object) {
     this.store = workforce.tiles;
-    this.planner = new FlowPlanner(workforce, this.counts);
+    this.planner = new FlowPlanner(workforce, owner, this.counts);
   }
 
   get view(): FieldsView {

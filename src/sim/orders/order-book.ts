@@ -89,6 +89,15 @@ export class OrderBook {
     return queue?.shift();
   }
 
+  /** Takes an order out of the middle of a queue, if it is there. */
+  withdraw(slot: number, id: number): QueuedOrder | undefined {
+    const queue = this.queues.get(slot) ?? [];
+    const index = queue.findIndex((order) => order.id === id);
+    if (index < 0) return undefined;
+    if (queue.length === 1) this.queues.delete(slot);
+    return queue.splice(index, 1)[0];
+  }
+
   save(): z.input<typeof savedOrders> {
     return {
       version: 1,

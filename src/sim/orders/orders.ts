@@ -207,7 +207,7 @@ function limitTime(world: World, slot: number, seconds: number | undefined): voi
   if (seconds !== undefined) world.orders.setDeadline(slot, world.tick + ticksIn(world, seconds));
 }
 
-function raiseEnd({ agents, events, orders, tick }: World, slot: number, order: number, outcome: Outcome): void {
+export function raiseEnd({ agents, events, orders, tick }: World, slot: number, order: number, outcome: Outcome): void {
   events.raise(outcome, tick, order, agents.columns.id[slot]);
   orders.styles.release(order);
 }

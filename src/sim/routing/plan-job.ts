@@ -33,18 +33,55 @@ export interface PlanResult {
   readonly reaches: Float64Array;
   readonly gatherings: readonly GatheringPlan[];
   readonly lanes: Lanes;
+  /** The members that could not be planned for, if any, and the first error. */
+  readonly failed?: number[];
+  readonly cause?: unknown;
 }
 
 const finder = new PathFinder();
 const points = new Polyline();
 const goal = new Spot();
 
-export function planRoutes({ views, requests, styles, members }: PlanJob): PlanResult {
+/** Where the request that is being planned starts, or was when it threw. */
+let latestRequest = -1;
+
+/** The result of a job that has failed as a whole. */
+export function noPlans(count: number): PlanResult {
+  return {
+    plans: new Float64Array(count * PLAN.size),
+    points: new Float64Array(),
+    reaches: new Float64Array(count),
+    gatherings: [],
+    lanes: new LaneDraft(count).finish(),
+    failed: Array.from({ length: count }, (_, member) => member),
+  };
+}
+
+/** Leaves out each request that throws. It starts afresh after one, so the others get just what they would have got. */
+export function planRoutesWarily(job: PlanJob): PlanResult {
+  const causes = new Map<number, unknown>();
+  for (;;) {
+    latestRequest = -1;
+    try {
+      const result = planRoutes(job, causes);
+      return causes.size === 0 ? result : { ...result, cause: causes.values().next().value };
+    } catch (error) {
+      if (latestRequest < 0 || causes.has(latestRequest)) throw error;
+      causes.set(latestRequest, error);
+    }
+  }
+}
+
+export function planRoutes(
+  { views, requests, styles, members }: PlanJob,
+  skipped?: ReadonlyMap<number, unknown>,
+): PlanResult {
   const allWays = views.map(attachWays);
   const plans = new Float64Array((members.length / MEMBER.size) * PLAN.size);
   const reaches = new Float64Array(members.length / MEMBER.size);
   const gatherings: GatheringPlan[] = [];
   const lanes = new LaneDraft(reaches.length);
+  const failed: number[] = [];
   let planned = 0;
   points.clear();
   const record = ({ place, reachesGoal, shortfall, reach }: MemberPlan, firstPoint: number): void => {
@@ -60,6 +97,11 @@ export function planRoutes({ views, requests, styles, members }: PlanJob): PlanR
     plans[at + PLAN.pointCount] = points.count - firstPoint;
   };
   for (let request = 0; request < requests.length; request += REQUEST.size) {
+    latestRequest = request;
+    if (skipped?.has(request)) {
+      for (let left = requests[request + REQUEST.memberCount]; left > 0; left--) failed.push(planned++);
+      continue;
+    }
     goal.read(requests, request + REQUEST.goal);
     const group: Member[] = [];
     while (group.length < requests[request + REQUEST.memberCount]) {
@@ -77,7 +119,14 @@ export function planRoutes({ views, requests, styles, members }: PlanJob): PlanR
       );
     }
   }
-  return { plans, points: points.toArray(), reaches, gatherings, lanes: lanes.finish() };
+  return {
+    plans,
+    points: points.toArray(),
+    reaches,
+    gatherings,
+    lanes: lanes.finish(),
+    ...(failed.length > 0 && { failed }),
+  };
 }
 
 function readMember(members: Float64Array, index: number, allWays: readonly Ways[]): Member {

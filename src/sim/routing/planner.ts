@@ -6,7 +6,7 @@ import type { Workforce } from '../world/workforce.js';
 import type { World } from '../world/world.js';
 import { savedGatheringPlans, saveGatheringPlan } from './gatherings.js';
 import { savedLanes, saveLanes } from './lanes.js';
-import type { PlanJob, PlanResult } from './plan-job.js';
+import { noPlans, type PlanJob, type PlanResult } from './plan-job.js';
 import { RouteQueue, savedRouteQueue } from './route-queue.js';
 
 /** Whom a job's plans are for, and when. The lists have an entry for each member. */
@@ -42,6 +42,7 @@ export const savedPlanner = z.object({
       reaches: savedArray(Float64Array).prefault(new Uint8Array()),
       gatherings: savedGatheringPlans,
       lanes: savedLanes.prefault({ points: new Uint8Array(), ends: new Uint8Array(), entries: new Uint8Array() }),
+      failed: z.array(savedCount).optional(),
     }),
   ),
 });
@@ -57,14 +58,16 @@ export class Planner {
   /** For statistics only, so it is not saved. */
   plannedCount = 0;
   private readonly workforce: Workforce;
+  private readonly owner: object;
 
-  constructor(workforce: Workforce) {
+  constructor(workforce: Workforce, owner: object) {
+    this.owner = owner;
     this.workforce = workforce;
   }
 
   dispatch(header: Omit<BatchHeader, 'serial'>, job: PlanJob, leases: readonly Lease[]): void {
     // A tick will wait for this job, so it goes ahead of queries.
-    const ticket = holding(leases, this.workforce.submit(job, PRIORITY.high));
+    const ticket = holding(leases, this.workforce.submit(job, PRIORITY.high, this.owner));
     this.batches.push({ header: { serial: ++this.lastBatch, ...header }, ticket });
   }
 
@@ -81,7 +84,7 @@ export class Planner {
 
   save(): z.input<typeof savedPlanner> {
     const batches = this.batches.map((batch) => {
-      const { plans, points, reaches, gatherings, lanes } = resultOf(batch);
+      const { plans, points, reaches, gatherings, lanes, failed } = resultOf(batch);
       return {
         header: batch.header,
         plans: bytesOf(plans),
@@ -89,6 +92,7 @@ export class Planner {
         reaches: bytesOf(reaches),
         gatherings: gatherings.map(saveGatheringPlan),
         lanes: saveLanes(lanes),
+        ...(failed && { failed }),
       };
     });
     return { version: 1, lastBatch: this.lastBatch, debt: this.debt, queue: this.queue.save(), batches };
@@ -110,6 +114,6 @@ export function dueTickFor({ tick, settings }: World, price: number): number {
   return tick + Math.max(1, Math.floor(price / Math.max(settings.routeBudget, SLICE_PRICE)));
 }
 
-export function resultOf({ ticket }: Batch): PlanResult {
-  return resultIn(ticket);
+export function resultOf({ header, ticket }: Batch): PlanResult {
+  return ticket.hasFailed ? noPlans(header.slots.length) : resultIn(ticket);
 }

@@ -7,6 +7,7 @@ import { assignTiers } from '../lod/tiers.js';
 import { think } from '../minds/think.js';
 import { advanceCrossings } from '../movement/crossings.js';
 import { moveMidAgents, moveNearAgents } from '../movement/move-agents.js';
+import { endUnplannedOrders } from '../orders/failed-plans.js';
 import { applyDueRoutes } from '../routing/apply-routes.js';
 import { reactToEdits } from '../routing/edits.js';
 import { handOutRouteJobs } from '../routing/hand-out.js';
@@ -38,6 +39,7 @@ export function beginTick(world: World): void {
   world.tick++;
   const edits = reactToEdits(world); // First, so that nobody plans or walks from inside a new building.
   if (edits.length > 0) repairFlows(world, edits);
+  endUnplannedOrders(world);
   applyDueRoutes(world);
   applyDueFlows(world);
   assignTiers(world);

@@ -12,9 +12,12 @@ import type { PlanJob, PlanResult } from '../routing/plan-job.js';
 export interface Workforce {
   readonly crew: Crew;
   readonly tiles: TileStore;
-  submit(job: PlanJob, priority: Priority): Ticket<PlanResult>;
-  submit(job: CorridorJob, priority: Priority): Ticket<Course[]>;
-  submit(job: TileJob, priority: Priority): Ticket<TileResult>;
-  /** Waits for jobs, and meanwhile runs on this thread those that no other has started. */
+  /** Is told of shared memory that is no longer used, which the threads would not give back by themselves. */
+  readonly sweeper: { noteDropped(what: 'world', bytes: number): void };
+  /** Owners take turns. */
+  submit(job: PlanJob, priority: Priority, owner: object): Ticket<PlanResult>;
+  submit(job: CorridorJob, priority: Priority, owner: object): Ticket<Course[]>;
+  submit(job: TileJob, priority: Priority, owner: object): Ticket<TileResult>;
+  /** Waits for jobs to succeed or fail, and meanwhile runs on this thread those that no other has started. */
   hurry(tickets: readonly Ticket<unknown>[]): Promise<unknown>;
 }

@@ -49,6 +49,8 @@ export class World {
   tick = 0;
   /** The latest tick in which all agents have moved. */
   movedTick = 0;
+  /** How many failed jobs have ended their orders. A replay need not meet the same failures. It is not saved. */
+  failedJobs = 0;
   /** Replaced only when the world is carried over to another map. */
   settings: WorldSettings;
   readonly ground: Ground;
@@ -81,8 +83,8 @@ export class World {
   constructor(map: NavMap, settings: WorldSettings, workforce: Workforce) {
     this.settings = settings;
     this.ground = new Ground(map);
-    this.planner = new Planner(workforce);
-    this.flows = new Flows(workforce);
+    this.planner = new Planner(workforce, this);
+    this.flows = new Flows(workforce, this);
     this.crew = workforce.crew;
     this.workforce = workforce;
   }
@@ -94,7 +96,7 @@ export class World {
 
   /** What to wait for before the jobs due by `tick` can be read, if anything. */
   finishJobsBy(tick: number): Promise<unknown> | undefined {
-    const due = this.jobs.filter(({ header, ticket }) => header.dueTick <= tick && ticket.result === undefined);
+    const due = this.jobs.filter(({ header, ticket }) => header.dueTick <= tick && !ticket.result && !ticket.hasFailed);
     return due.length === 0 ? undefined : this.workforce.hurry(due.map(({ ticket }) => ticket));
   }
 
@@ -136,6 +138,8 @@ export class World {
     this.planner.cancelAll();
     this.flows.dispose();
     this.ground.dispose();
+    const { columns, routes } = this.agents;
+    this.workforce.sweeper.noteDropped('world', columns.id.buffer.byteLength + routes.points.byteLength);
   }
 
   private noteEdit(closes: boolean, classes: number, box: Box, obstacle = NO_OBSTACLE): void {

@@ -1,0 +1,62 @@
+// Makes the real worker threads of a running engine fail.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { setEnvironmentData } from 'node:worker_threads';
+import { onTestFinished, vi } from 'vitest';
+import { Board } from '../../dist/src/engine/pool/board.js';
+import { Pool } from '../../dist/src/engine/pool/pool.js';
+import { startEngine } from './engine.js';
+
+export const KINDS = ['throws', 'exits', 'hangs', 'outgrows'];
+export const JOBS = ['plan', 'corridor', 'tiles', 'query', 'wholeField'];
+/** `chunk` is half way through one of a tick's, which takes 2,500 awake agents. `shift` is in a tick and before any chunk. */
+export const PLACES = [...JOBS, 'chunk', 'shift', 'betweenJobs', 'start'];
+
+const workerFile = new URL('./faulty-worker.mjs', import.meta.url).href;
+/** Only a broken worker makes a test wait this long. */
+const WAIT_MILLISECONDS = 20_000;
+const sharedWords = (count) => new Int32Array(new SharedArrayBuffer(4 * count));
+
+/** An engine as `startEngine` gives it, with its pool, its error log and its `faults`. Only one may run at a time. */
+export async function startFaultyEngine(settings = {}) {
+  const [armed, struck] = [sharedWords(PLACES.length * KINDS.length), sharedWords(1)];
+  setEnvironmentData('faults', { armed, struck, kinds: KINDS, places: PLACES });
+  const { start } = Pool;
+  const errors = [];
+  const log = { warn() {}, error: (entry) => errors.push(entry) };
+  const starting = vi.spyOn(Pool, 'start');
+  starting.mockImplementation((workers, _, bytes, options) => start(workers, log, bytes, { ...options, workerFile }));
+  const engine = await startEngine({ workers: 1, workerHangSeconds: 0.5, workerHeapMegabytes: 48, ...settings });
+  const pool = await starting.mock.results[0].value;
+  starting.mockRestore();
+
+  const faults = {
+    /** The next workers to come to the place fail there, so many times in all. Three in a row fail a job for good. */
+    arm: (kind, place, times = 1) =>
+      Atomics.store(armed, PLACES.indexOf(place) * KINDS.length + KINDS.indexOf(kind), Math.min(times, 1e9)),
+    disarm: () => armed.fill(0),
+    /** How many have happened. */
+    count: () => Atomics.load(struck, 0),
+    /** Ends a worker now, whatever it is doing. */
+    kill: (seat = 0) => pool.threads.all[seat].worker.terminate(),
+    /** Waits until every worker is alive and free. Until then the main thread does a tick's work, and meets no fault. */
+    async recovered() {
+      while (pool.threads.all.some((thread) => thread.taskCount > 0 || !thread.hasRoomFor('short'))) await sleep(5);
+    },
+    /** Arms a fault for a phase of the next shared tick, and keeps the main thread from doing that phase first. */
+    armInTick(kind, place = 'chunk', phase = 0) {
+      const { post } = Board.prototype;
+      const before = faults.count();
+      let phases = 0;
+      if (place !== 'chunk') faults.arm(kind, place);
+      const posting = vi.spyOn(Board.prototype, 'post').mockImplementation(function (...given) {
+        if (phases++ < phase) return post.apply(this, given);
+        if (place === 'chunk') faults.arm(kind, place);
+        post.apply(this, given);
+        Atomics.wait(struck, 0, before, WAIT_MILLISECONDS);
+        posting.mockRestore();
+      });
+      onTestFinished(() => posting.mockRestore());
+    },
+  };
+  return { ...engine, pool, errors, faults };
+}
