@@ -33,11 +33,12 @@ async function army(engine) {
   return [world, await muster(world, 9, [2, 2])];
 }
 
+const patienceFor = (kind) => (kind === 'hangs' ? { workerHangSeconds: 0.4 } : {});
 const endsIn = (events) => events.filter(({ type }) => type === 'done');
 
 describe('a worker that fails once', () => {
   it.each(KINDS)('and %s, in each kind of job, changes nothing', async (kind) => {
-    const { faults, pool, errors, ...engine } = await startFaultyEngine();
+    const { faults, pool, errors, ...engine } = await startFaultyEngine(patienceFor(kind));
     const [calm, faulty] = [await army(await startEngine()), await army(engine)];
     for (const [index, job] of JOBS.entries()) {
       faults.arm(kind, job);
@@ -50,7 +51,7 @@ describe('a worker that fails once', () => {
   });
 
   it.each(['exits', 'hangs'])('and %s between jobs is replaced', async (kind) => {
-    const { faults, pool, ...engine } = await startFaultyEngine();
+    const { faults, pool, ...engine } = await startFaultyEngine(patienceFor(kind));
     const world = await engine.world({ rows });
     faults.arm(kind, 'betweenJobs');
     expect((await world.paths([JOURNEY]))[0].status).toBe('complete');
@@ -115,6 +116,7 @@ describe('a job that fails every time', () => {
       expect(outcomes).toEqual({ stuck: ids.length, arrived: ids.length });
     }
     expect(await twin.hash()).toBe(await world.hash());
+    expect([world, twin].map(({ name }) => engine.worldNamed(name).failedJobs)).toEqual([1, 1]);
     expect(errors.map(({ err }) => err.message)).toEqual(['the planned fault']);
     expect(pool.tiles.usage.takenBytes).toBe(0);
   });

@@ -13,12 +13,31 @@ const IDLE_MILLISECONDS = 1000;
 
 type Tasks = typeof loadingTasks;
 
-interface Thread {
-  readonly worker: Worker;
-  readonly tasks: Remote<Tasks>;
-  /** Comlink's calls never settle once the thread is gone, so each races this. */
-  readonly death: Promise<never>;
-  hasDied: boolean;
+type Call<Value> = (tasks: Remote<Tasks>) => Value | Promise<Value>;
+
+class Thread {
+  hasDied = false;
+  readonly worker = new Worker(WORKER_FILE);
+  private readonly tasks = wrap<Tasks>(endpointOf(this.worker));
+  /** Comlink's calls never settle once the thread is gone. A race with its death would keep every result until then. */
+  private readonly refusals = new Set<(error: unknown) => void>();
+
+  constructor() {
+    const die = (error: unknown): void => {
+      this.hasDied = true;
+      for (const refuse of this.refusals) refuse(error);
+    };
+    this.worker.once('error', die).once('exit', () => die(new Error('the loading thread ended')));
+  }
+
+  run<Value>(call: Call<Value>): Promise<Value> {
+    return new Promise((resolve, reject) => {
+      this.refusals.add(reject);
+      void Promise.resolve(call(this.tasks))
+        .then(resolve, reject)
+        .finally(() => this.refusals.delete(reject));
+    });
+  }
 }
 
 /** Reads maps and builds layers while the worlds keep ticking. */
@@ -61,13 +80,13 @@ export class Loader {
     return reply.value;
   }
 
-  private async onThread<Value>(call: (tasks: Remote<Tasks>) => Value | Promise<Value>): Promise<Value> {
+  private async onThread<Value>(call: Call<Value>): Promise<Value> {
     clearTimeout(this.idleTimer);
-    if (this.thread === undefined || this.thread.hasDied) this.thread = startThread();
+    if (this.thread === undefined || this.thread.hasDied) this.thread = new Thread();
     const { thread } = this;
     this.busyCount++;
     try {
-      return await Promise.race([call(thread.tasks), thread.death]);
+      return await thread.run(call);
     } catch (error) {
       if (!thread.hasDied || this.isStopped) throw error;
       return await this.onOwnThread(call);
@@ -77,26 +96,14 @@ export class Loader {
   }
 
   /** Any of a thread's tasks may have killed it. Tried apart, only the one at fault fails again. */
-  private async onOwnThread<Value>(call: (tasks: Remote<Tasks>) => Value | Promise<Value>): Promise<Value> {
-    const thread = startThread();
+  private async onOwnThread<Value>(call: Call<Value>): Promise<Value> {
+    const thread = new Thread();
     this.retries.add(thread);
     try {
-      return await Promise.race([call(thread.tasks), thread.death]);
+      return await thread.run(call);
     } finally {
       this.retries.delete(thread);
       void thread.worker.terminate();
     }
   }
-}
-
-function startThread(): Thread {
-  const worker = new Worker(WORKER_FILE);
-  const death = new Promise<never>((_, reject) => {
-    worker.once('error', reject).once('exit', () => reject(new Error('the loading thread ended')));
-  });
-  const thread = { worker, tasks: wrap<Tasks>(endpointOf(worker)), death, hasDied: false };
-  death.catch(() => {
-    thread.hasDied = true;
-  });
-  return thread;
 }
