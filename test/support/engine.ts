@@ -14,6 +14,7 @@ export async function startEngine(settings = {}) {
   return {
     call,
     attach: (name) => new TestWorld(call, name),
+    worldNamed: (name) => engine.worldNamed(name),
     /** Loads a map and makes a world of the same name on it. */
     async world(source, options = {}) {
       const name = `w${++count}`;
