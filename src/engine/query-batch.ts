@@ -83,13 +83,21 @@ async function answerAll<Answer>(
   };
   cutAhead();
   const priority = slices.length > PROMPT_SLICES ? PRIORITY.low : PRIORITY.normal;
-  const about = { kind: 'query', question, view, options, seed, milliseconds: MOST_SLICE_MILLISECONDS } as const;
   const errors: unknown[] = [];
 
   async function answerSlices(): Promise<void> {
     for (let slice = slices.shift(); slice && errors.length === 0; slice = slices.shift()) {
       for (let [first, end] = slice; first < end && errors.length === 0; ) {
-        const job = { ...about, queries: queries.slice(first * QUERY_SIZE, end * QUERY_SIZE), firstIndex: first };
+        const job = {
+          kind: 'query',
+          question,
+          view,
+          options,
+          seed,
+          queries: queries.slice(first * QUERY_SIZE, end * QUERY_SIZE),
+          firstIndex: first,
+          milliseconds: MOST_SLICE_MILLISECONDS,
+        } as const;
         const result = await answerOf(pool.submit(job, priority, caller));
         for (const answer of readAnswers(frame, result, batch)) answers[first++] = answer;
       }
@@ -99,8 +107,8 @@ async function answerAll<Answer>(
     }
   }
 
-  const width = Math.min(slices.length, mostAtOnce);
-  await Promise.all(Array.from({ length: width }, () => answerSlices().catch((error) => errors.push(error))));
+  if (slices.length <= 1) await answerSlices();
+  else await Promise.all(slices.slice(0, mostAtOnce).map(() => answerSlices().catch((error) => errors.push(error))));
   if (errors.length > 0) throw errors[0];
   return answers;
 }
