@@ -1,6 +1,12 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+/** The seeded tests, which `npm run soak` runs for longer. MARCHFIELD_SOAK picks other seeds. */
+const SOAK = {
+  include: ['test/**/{simulator,churn,any-*,damage}.test.ts'],
+  env: { MARCHFIELD_SOAK: process.env.MARCHFIELD_SOAK ?? '1' },
+};
+
+export default defineConfig(({ mode }) => ({
   test: {
     include: ['test/**/*.test.ts'],
     maxWorkers: 2,
@@ -8,5 +14,6 @@ export default defineConfig({
     hookTimeout: 60_000,
     // Tests that need worker threads import the build, which Node must load as it is.
     server: { deps: { external: [/\/dist\//] } },
+    ...(mode === 'soak' && SOAK),
   },
-});
+}));

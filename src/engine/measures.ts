@@ -1,19 +1,22 @@
 import type { WorldStats } from '../protocol/worlds.js';
 import { statsOf } from './describe-world.js';
+import type { PoolMeasures } from './pool/pool.js';
 import type { Context } from './registry.js';
 
 /** The state of an engine, in numbers. */
 export interface Measures {
   readonly worlds: readonly WorldStats[];
   readonly maps: readonly { readonly name: string; readonly bytes: number }[];
+  readonly pool: PoolMeasures;
   readonly journal: { readonly bytes: number; readonly refusals: number };
   readonly snapshots: { readonly written: number; readonly failed: number; readonly holdMilliseconds: number };
 }
 
-export function measuresOf({ worlds, maps, store }: Context): Measures {
+export function measuresOf({ worlds, maps, pool, store }: Context): Measures {
   return {
     worlds: worlds.all().map(statsOf),
     maps: maps.all().map(({ name, nav }) => ({ name, bytes: nav.bytes })),
+    pool: pool.measures(),
     journal: store?.ledger.counts ?? { bytes: 0, refusals: 0 },
     snapshots: store?.snapshotCounts ?? { written: 0, failed: 0, holdMilliseconds: 0 },
   };

@@ -108,7 +108,8 @@ describe('startup calls', () => {
     [() => ({ errors: [{ index: 4, error: 'offMap: far away' }] }), 'item 4: offMap: far away'],
   ])('stop at the first that fails or refuses an item', async (spawn, reason) => {
     const made: string[] = [];
-    const call = (method: string): unknown => (made.push(method) === 2 ? spawn() : {});
+    const call = (method: string): unknown =>
+      method === 'map.list' ? { maps: [] } : made.push(method) === 2 ? spawn() : {};
     await expect(runStartupCalls({ call }, calls)).rejects.toThrow(`startup[1] (agents.spawn) failed: ${reason}`);
     expect(made).toEqual(['map.load', 'agents.spawn']);
   });

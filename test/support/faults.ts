@@ -20,7 +20,7 @@ const sharedWords = (count) => new Int32Array(new SharedArrayBuffer(4 * count));
  * An engine as `startEngine` gives it, with its pool, its error log and its `faults`. Only one may run at a time.
  * For hangs, give it a short `workerHangSeconds`.
  */
-export async function startFaultyEngine(settings = {}) {
+export async function startFaultyEngine(settings = {}, startOne = startEngine) {
   const [armed, struck] = [sharedWords(PLACES.length * KINDS.length), sharedWords(1)];
   setEnvironmentData('faults', { armed, struck, kinds: KINDS, places: PLACES });
   const { start } = Pool;
@@ -28,7 +28,7 @@ export async function startFaultyEngine(settings = {}) {
   const log = { warn() {}, error: (entry) => errors.push(entry) };
   const starting = vi.spyOn(Pool, 'start');
   starting.mockImplementation((workers, _, bytes, options) => start(workers, log, bytes, { ...options, workerFile }));
-  const engine = await startEngine({ workers: 1, workerHeapMegabytes: 48, ...settings });
+  const engine = await startOne({ workers: 1, workerHeapMegabytes: 48, ...settings });
   const pool = await starting.mock.results[0].value;
   starting.mockRestore();
 

@@ -24,10 +24,11 @@ export class Marchfield {
   stderr = '';
 
   /** The settings of whoever runs the tests are kept out, so that only `environment` counts. */
-  constructor(args: string[], environment: Record<string, string> = {}) {
+  constructor(args: string[], environment: Record<string, string> = {}, wrapper: string[] = []) {
     const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('MARCHFIELD_'));
     const env = { ...Object.fromEntries(inherited), ...environment };
-    this.child = spawn(process.execPath, [BIN, ...args], { cwd: ROOT, env });
+    const [command, ...rest] = [...wrapper, process.execPath, BIN, ...args];
+    this.child = spawn(command, rest, { cwd: ROOT, env });
     this.exited = once(this.child, 'close').then(([status, signal]) => status ?? signal);
     this.child.stderr.setEncoding('utf8').on('data', (text: string) => {
       this.stderr += text;

@@ -7,9 +7,9 @@ import { Engine } from '../../src/engine/engine.js';
 import { engineSettings } from '../../src/engine/settings.js';
 import { temporaryFolder } from './process.js';
 
-export async function storedEngine(settings = {}) {
+export async function storedEngine({ isBuilt = false, ...settings } = {}) {
   const checked = engineSettings.parse({ workers: 0, sync: 'never', data: temporaryFolder(), ...settings });
-  const Type = checked.workers === 0 ? Engine : (await import('../../dist/src/engine/engine.js')).Engine;
+  const Type = checked.workers === 0 && !isBuilt ? Engine : (await import('../../dist/src/engine/engine.js')).Engine;
   const logged = [];
   const engine = await Type.start(checked, pino({ level: 'warn' }, { write: (line) => logged.push(JSON.parse(line)) }));
   onTestFinished(() => engine.stop());
@@ -25,9 +25,16 @@ export async function storedEngine(settings = {}) {
       return result;
     },
     hash: async (world) => (await stored.call('world.hash', { world })).hash,
-    /** Takes the snapshots that the timer would. */
+    /** Starts the snapshots that the timer would. */
+    snapshotInTurn: () => engine.context.store.saveWorlds(() => true),
     async snapshot() {
-      for (const kept of engine.context.store.kept.values()) await (kept.saving ?? kept.save((take) => take()));
+      await stored.snapshotInTurn();
+      await stored.quiet();
+    },
+    /** A copy is not made in an instant, so it must not meet files on the move. */
+    async quiet() {
+      await engine.context.store.round;
+      await Promise.all([...engine.context.store.kept.values()].map(({ saving }) => saving));
     },
     /** A copy of the folder as a kill would leave it now. */
     remains() {
@@ -35,7 +42,7 @@ export async function storedEngine(settings = {}) {
       cpSync(data, copy, { recursive: true, filter: (path) => !basename(path).startsWith('lock-') });
       return copy;
     },
-    afterCrash: (more = {}) => storedEngine({ ...settings, data: stored.remains(), ...more }),
+    afterCrash: (more = {}) => storedEngine({ isBuilt, ...settings, data: stored.remains(), ...more }),
     async afterStop(more = {}) {
       await engine.stop();
       return storedEngine({ ...settings, data, ...more });

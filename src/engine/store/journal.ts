@@ -84,8 +84,12 @@ export class Journal {
   /** Only a recording has them. */
   addHash(hash: string): void {
     const { recording } = this.files;
-    // A read is served on a full disk too, so it takes no room that was not there.
-    if (recording === undefined || recording.room < this.heldBytes + SLACK_BYTES / 2) return;
+    if (recording === undefined) return;
+    try {
+      this.reserve(0);
+    } catch {
+      return; // A read is served on a full disk too.
+    }
     this.writeCalls();
     this.hashedTick = this.tick;
     this.ledger.append(recording, encode({ type: 'hash', tick: this.tick, hash } satisfies Entry), false);

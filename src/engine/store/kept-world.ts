@@ -38,6 +38,7 @@ export class KeptWorld {
   private journalNumber: number;
   private triedAt = performance.now();
   private writing: Promise<void> | undefined;
+  private failedJobs = 0;
   private isRemoved = false;
 
   constructor(hosted: HostedWorld, folder: WorldFolder, journalNumber: number, keeping: Keeping) {
@@ -53,7 +54,8 @@ export class KeptWorld {
   }
 
   isDue(seconds: number): boolean {
-    if (this.saving !== undefined || !this.hasNews) return false;
+    // A job that failed with its workers may succeed in a replay.
+    if (this.hosted.world.failedJobs > this.failedJobs) return true;
     const isLong = (this.hosted.journal?.files.kept?.length ?? 0) > LONG_JOURNAL_BYTES;
     return isLong || performance.now() - this.triedAt >= 1000 * seconds;
   }
@@ -110,6 +112,7 @@ export class KeptWorld {
     const old = journal?.files.kept;
     if (!journal || !old || hosted.isStopped) return undefined;
     const startedAt = performance.now();
+    this.failedJobs = hosted.world.failedJobs;
     journal.write();
     if (keeping.ledger.isBroken) return undefined;
     const path = this.folder.beginJournal(this.journalNumber + 1, old.length);

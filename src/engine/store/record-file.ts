@@ -30,13 +30,9 @@ export class RecordFile {
     this.claimed = this.length;
   }
 
-  get room(): number {
-    return this.claimed - this.length;
-  }
-
   /** Throws the system's error if there cannot be so much room. */
   claim(bytes: number): void {
-    if (bytes <= this.room) return;
+    if (this.length + bytes <= this.claimed) return;
     const goal = this.length + bytes + Math.min(GROWTH.mostBytes, Math.max(GROWTH.leastBytes, this.length));
     requireRoom(dirname(this.path), goal - this.claimed);
     while (this.claimed < goal)

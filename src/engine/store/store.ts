@@ -38,7 +38,7 @@ export class Store {
   private context: Context | undefined;
   private lastRecording = 0;
   private timer: NodeJS.Timeout | undefined;
-  private isInRound = false;
+  private round: Promise<void> | undefined;
 
   private constructor(settings: EngineSettings, log: Logger, ledger: Ledger, folder: DataFolder | undefined) {
     this.settings = settings;
@@ -60,7 +60,7 @@ export class Store {
     this.context = context;
     for (const map of context.maps.all()) await this.addMap(map);
     for (const hosted of context.worlds.all()) await this.addWorld(hosted);
-    this.timer = setInterval(() => void this.doRound(), MILLISECONDS_BETWEEN_ROUNDS).unref();
+    this.timer = setInterval(() => this.doChores(), MILLISECONDS_BETWEEN_ROUNDS).unref();
   }
 
   async addMap(map: LoadedMap): Promise<void> {
@@ -173,19 +173,26 @@ export class Store {
     await Promise.all([kept, recording].map((file) => file && this.ledger.close(file)));
   }
 
-  private async doRound(): Promise<void> {
-    const { ledger, context, settings } = this;
+  private doChores(): void {
+    const { ledger, settings } = this;
     // A failure reaches the server through the ledger.
     ledger.commit()?.catch(() => {});
     ledger.sync()?.catch(() => {});
-    if (this.isInRound || context === undefined) return;
-    this.isInRound = true;
-    for (const [{ name }, kept] of this.kept) {
-      if (this.context === undefined || !kept.isDue(settings.snapshotSeconds)) continue;
-      const saving = kept.save((take) => context.lanes.run(() => [laneOfWorld(name)], take, false));
-      await soonOrNever(saving);
-    }
-    this.isInRound = false;
+    void this.saveWorlds((kept) => kept.isDue(settings.snapshotSeconds));
+  }
+
+  private saveWorlds(isDue: (kept: KeptWorld) => boolean): Promise<void> {
+    const saveEach = async (): Promise<void> => {
+      for (const [{ name }, kept] of this.kept) {
+        const lanes = this.context?.lanes;
+        if (lanes && kept.saving === undefined && kept.hasNews && isDue(kept))
+          await soonOrNever(kept.save((take) => lanes.run(() => [laneOfWorld(name)], take, false)));
+      }
+    };
+    this.round ??= saveEach().finally(() => {
+      this.round = undefined;
+    });
+    return this.round;
   }
 
   private async orRefuse(work: Promise<unknown> | undefined): Promise<void> {
