@@ -1,21 +1,11 @@
 // The flags of `marchfield bake`. Their ranges are checked as those of `map.load` are.
-import { Command, InvalidArgumentError, Option } from 'commander';
-import { type BakeSettings, bakeSettings } from '../protocol/bake.js';
-
-export interface BakeFlags extends Partial<BakeSettings> {
-  bake: boolean;
-  up?: 'y' | 'z';
-  scale?: number;
-  radii?: number[];
-  polygons?: 'convex' | 'triangles';
-  weld?: number;
-  origin?: number[];
-  area?: Record<string, { type: string; cost?: number }>;
-}
+import { Command } from 'commander';
+import { bakeSettings } from '../protocol/bake.js';
+import { addGridFlags, addMeshFlags, type MapFlags, number } from './map-flags.js';
 
 const NOTES = `
 The input is level geometry (.obj, .gltf, .glb), a navmesh (the same with
---no-bake, Polyanya's .mesh, Recast's .navmesh or .bin) or a grid (.map).
+--no-bake, Polyanya's .mesh, Recast's .navmesh or .bin) or any file of cells.
 On a grid, --cell-size is the side of one of its cells.
 
 Example: marchfield bake keep.obj keep.mfnav --radii 0,0.5 --area mud=swamp:4`;
@@ -24,15 +14,8 @@ export function bakeCommand(): Command {
   const command = new Command('bake')
     .description('make a navmesh ahead of time, as a file that loads at once')
     .argument('<input>', 'a level, a navmesh or a grid')
-    .argument('<output>', 'the .mfnav file to write')
-    .addOption(new Option('--up <axis>', 'the axis of height (default: y)').choices(['y', 'z']))
-    .option('--scale <factor>', "multiplies the file's coordinates", number)
-    .option('--radii <list>', 'the size classes (default: 0,0.4,0.9,1.4,2.4)', numbers)
-    .addOption(new Option('--polygons <kind>', 'their shape (default: convex)').choices(['convex', 'triangles']))
-    .option('--area <material=type:cost>', "a material's terrain type and cost; may be repeated", addArea)
-    .option('--no-bake', 'the OBJ or glTF file is a navmesh already')
-    .option('--weld <distance>', "joins a navmesh's vertices this near (default: 0.001)", number)
-    .option('--origin <x,y>', "where a grid's first corner lies", numbers);
+    .argument('<output>', 'the .mfnav file to write');
+  addMeshFlags(command);
   for (const [key, schema] of Object.entries(bakeSettings.shape)) {
     const usual = schema.parse(undefined);
     const flag = key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
@@ -42,24 +25,11 @@ export function bakeCommand(): Command {
       number,
     );
   }
-  return command.addHelpText('after', NOTES).action(async (input: string, output: string, flags: BakeFlags) => {
-    // Loaded here, so that --help does not wait for the engine.
-    const { bake } = await import('./bake.js');
-    await bake(input, output, flags);
-  });
-}
-
-function number(text: string): number {
-  if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It must be a number.');
-  return Number(text);
-}
-
-function numbers(text: string): number[] {
-  return text.split(',').map(number);
-}
-
-function addArea(text: string, earlier: BakeFlags['area']): BakeFlags['area'] {
-  const [, material, type, cost] = /^(.*)=([^=:]+)(?::(\d+))?$/.exec(text) ?? [];
-  if (type === undefined) throw new InvalidArgumentError('Write it as mud=swamp or mud=swamp:4.');
-  return { ...earlier, [material]: { type, cost: cost === undefined ? undefined : Number(cost) } };
+  return addGridFlags(command)
+    .addHelpText('after', NOTES)
+    .action(async (input: string, output: string, flags: MapFlags) => {
+      // Loaded here, so that --help does not wait for the engine.
+      const { bake } = await import('./bake.js');
+      await bake(input, output, flags);
+    });
 }

@@ -1,43 +1,33 @@
 import { accessSync, constants, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, extname, parse, resolve } from 'node:path';
+import { dirname, extname } from 'node:path';
 import { CallError, quote } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { BAKED_EXTENSION, type Baked, writeBakedFile } from '../engine/baking/baked-file.js';
 import { measureIslands } from '../engine/baking/small-islands.js';
-import { readMapFile } from '../engine/loading/folder-files.js';
-import type { LoadParams } from '../engine/loading/read-map.js';
-import { MESH_EXTENSIONS, type ReadMesh, readMesh, surfaceFor } from '../engine/loading/read-mesh.js';
-import { readMovingAi } from '../nav/formats/moving-ai.js';
+import { withFormat } from '../engine/loading/map-format.js';
+import { isGridSource } from '../engine/loading/mesh-options.js';
+import { type LoadParams, type ReadMap, readMap } from '../engine/loading/read-map.js';
+import { surfaceFor } from '../engine/loading/read-mesh.js';
 import type { Surface } from '../nav/mesh/surface.js';
 import { BUILT_IN_CLASSES, typeCostsOf } from '../nav/movement-class.js';
+import { bakeSettings } from '../protocol/bake.js';
 import { checkerFor } from '../protocol/check.js';
-import type { BakeFlags } from './bake-command.js';
+import type { MapFlags } from './map-flags.js';
+import { withMapFile } from './open-map.js';
 import { Progress } from './progress.js';
 
-const GRID_EXTENSION = '.map';
-
 /** Throws an error of one line if it cannot, and then leaves `output` as it was. */
-export async function bake(input: string, output: string, flags: BakeFlags): Promise<void> {
-  checkInput(input);
-  checkOutput(input, output);
-  try {
-    const baked = await bakeClasses(await readInput(resolve(input), flags));
+export function bake(input: string, output: string, flags: MapFlags): Promise<void> {
+  const pick = (isSetting: boolean): MapFlags =>
+    Object.fromEntries(Object.entries(flags).filter(([key]) => key in bakeSettings.shape === isSetting));
+  return withMapFile(input, pick(false), async (params, settings) => {
+    checkOutput(input, output);
+    const baked = await bakeClasses(await readMap(withSettings(withFormat(params, settings), pick(true)), settings));
     const bytes = writeBakedFile(baked);
     writeAtomically(output, bytes);
     for (const warning of baked.warnings) process.stderr.write(`warning: ${warning}\n`);
     process.stdout.write(`${[...summarize(baked), `wrote ${output}, ${bytes.length} bytes`].join('\n')}\n`);
-  } catch (error) {
-    if (!(error instanceof CallError)) throw error;
-    // The readers are the server's, and this command has no such folder.
-    throw new Error(`${input}: ${error.detail.replace(' in the maps folder', '')}`);
-  }
-}
-
-function checkInput(input: string): void {
-  if (!statSync(input, { throwIfNoEntry: false })?.isFile()) throw new Error(`there is no file ${quote(input)}`);
-  const extensions = [...MESH_EXTENSIONS, GRID_EXTENSION];
-  if (extensions.includes(extensionOf(input))) return;
-  throw new Error(`${quote(input)} is not of a kind that can be read: ${extensions.join(', ')}`);
+  });
 }
 
 /** Before the bake, which may take minutes. */
@@ -45,7 +35,7 @@ function checkOutput(input: string, output: string): void {
   const [source, target] = [statSync(input), statSync(output, { throwIfNoEntry: false })];
   if (target?.dev === source.dev && target.ino === source.ino) throw new Error(`${quote(output)} is the input itself`);
   if (target && !target.isFile()) throw new Error(`${quote(output)} is not a file`);
-  if (extensionOf(output) !== BAKED_EXTENSION) {
+  if (extname(output).toLowerCase() !== BAKED_EXTENSION) {
     throw new Error(`${quote(output)} must end in ${BAKED_EXTENSION}, by which map.load knows it`);
   }
   try {
@@ -55,39 +45,29 @@ function checkOutput(input: string, output: string): void {
   }
 }
 
-function extensionOf(file: string): string {
-  return extname(file).toLowerCase();
-}
-
-/** Whoever runs the command may read any file of theirs, so the maps folder is the root. */
-function readInput(file: string, flags: BakeFlags): Promise<ReadMesh> {
-  const maps = parse(file).root;
-  const readGrid = () => readMovingAi(readMapFile({ maps }, file), {});
-  return readMesh(loadParams(file, flags), { maps, landmarkMegabytes: 0 }, readGrid);
-}
-
-function loadParams(file: string, flags: BakeFlags): LoadParams {
-  const { bake: isLevel, up, scale, radii, polygons, weld, origin, area: areas, ...given } = flags;
-  const isGrid = extensionOf(file) === GRID_EXTENSION;
+function withSettings(params: LoadParams, given: MapFlags): LoadParams {
+  const isGrid = isGridSource(params);
   const { cellSize, ...others } = given;
   const settings = isGrid ? others : given;
   const [firstSetting] = Object.keys(settings);
-  if (firstSetting && !isLevel) throw new CallError('badParams', `${firstSetting}: it does not apply with --no-bake`);
+  if (firstSetting && params.bake === false)
+    throw new CallError('badParams', `${firstSetting}: it does not apply with --no-bake`);
   return checkerFor('map.load')({
-    ...{ name: 'baked', file, up, scale, radii, polygons, weld, origin, areas },
+    ...params,
     ...(isGrid && { as: 'mesh', cellSize }),
     ...(firstSetting && { bake: settings }),
-    ...(!isLevel && { bake: false }),
   });
 }
 
-async function bakeClasses(mesh: ReadMesh): Promise<Baked> {
-  const { source, frame, typeNames, radii } = mesh;
+async function bakeClasses(read: ReadMap): Promise<Baked> {
+  if (read.source.kind !== 'mesh') throw new Error('a grid was read for baking without as: "mesh"');
+  const { frame, typeNames } = read;
+  const { mesh: source, radii } = read.source;
   const typeCosts = typeCostsOf(BUILT_IN_CLASSES[0], typeNames);
   const surfaces: Surface[] = [];
-  const warnings = new Set(mesh.warnings);
+  const warnings = new Set(read.warnings);
   for (let sizeClass = 0; sizeClass < (radii?.length ?? 1); sizeClass++) {
-    const progress = new Progress(process.stderr, `baking ${nameClass(mesh, sizeClass)}`);
+    const progress = new Progress(process.stderr, `baking ${nameClass({ radii, frame }, sizeClass)}`);
     const building = surfaceFor(source, sizeClass, typeCosts, (done, total) => progress.show(done, total));
     const built = await building.finally(() => progress.end());
     surfaces.push(built.surface);

@@ -35,6 +35,12 @@ export const LIMITS = {
   coordinate: 1e12,
   maps: 256,
   mapFileBytes: 256 * MEBIBYTE,
+  mapFileLines: 16_000_000,
+  /** The parts of an XML or JSON file, each counted by the heap that it takes: about 300 bytes for one. */
+  mapFileNodes: 4_000_000,
+  mapFileDepth: 128,
+  /** Cells unpacked and painted, over all layers and shapes. A small file can ask for any number. */
+  mapFileCells: 500_000_000,
   gridSide: 4096,
   /** The widest body on a grid, in cells. */
   bodyCells: 32,

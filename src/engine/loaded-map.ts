@@ -50,7 +50,7 @@ export class LoadedMap {
 
   describe(): MapInfo {
     const { frame, nav, first } = this;
-    const { source, warnings } = this.read;
+    const { source, warnings, info } = this.read;
     const allWarnings = [...warnings, ...first.warnings];
     if (first.area === 0 && allWarnings.length === 0) allWarnings.push('nothing is walkable for the class "ground"');
     const corners =
@@ -72,6 +72,7 @@ export class LoadedMap {
         : { polygons: first.surface.costs.length }),
       ...(radii && { radii }),
       ...(cells?.hex && { width: cells.width, height: cells.height, cellSize: frame.scale, hex: cells.hex }),
+      ...info,
     };
   }
 

@@ -2,9 +2,49 @@ import { z } from 'zod';
 import { LIMITS } from '../core/limits.js';
 import { bakeSettings } from './bake.js';
 import { type Call, returns } from './call.js';
-import { binary, coordinate, length, type Nothing, name, type Point, point } from './fields.js';
+import { binary, coordinate, length, type Nothing, name, type Point, point, positive } from './fields.js';
 
-export interface MapInfo {
+/** Each is named by its usual extension. */
+export const MAP_FORMATS = [
+  ...(['map', 'txt', 'csv', 'tsv', 'png', 'tmx', 'tmj', 'ldtk', 'ldtkl'] as const),
+  ...(['mesh', 'obj', 'gltf', 'glb', 'navmesh', 'mfnav'] as const),
+] as const;
+export type MapFormat = (typeof MAP_FORMATS)[number];
+
+/** A named object of a Tiled map, or an entity of an LDtk level. */
+export interface Marker {
+  name: string;
+  class?: string;
+  layer: string;
+  level?: string;
+  at: Point;
+  /** Its outline or its line, if it is more than a point. */
+  points?: Point[];
+  properties: Record<string, unknown>;
+}
+
+/** Something in an editor's file that made walls or costs. */
+export interface UsedPart {
+  kind: 'layer' | 'property' | 'class' | 'tile' | 'tileShapes' | 'value' | 'entity';
+  name: string;
+  as: 'walls' | 'costs' | 'floor';
+}
+
+/** `[a, b, c, d, e, f]` takes (x, y) to (ax + by + c, dx + ey + f). */
+export type Affine = [number, number, number, number, number, number];
+
+export interface FileInfo {
+  format?: MapFormat;
+  used?: UsedPart[];
+  markers?: Marker[];
+  /** The LDtk levels that were read. */
+  levels?: string[];
+  /** Between the map's points and the pixels of the editor's picture. */
+  fromPixels?: Affine;
+  toPixels?: Affine;
+}
+
+export interface MapInfo extends FileInfo {
   name: string;
   kind: 'grid' | 'mesh';
   islands: number;
@@ -28,6 +68,7 @@ export interface MapInfo {
 }
 
 const cellCost = z.int().min(1).max(255);
+const path = z.string().min(1).max(4096);
 const side = z.int().min(1);
 
 const movementClass = z.strictObject({
@@ -46,6 +87,15 @@ const inlineMesh = z.strictObject({
 const loop = z.array(z.array(coordinate).length(2)).min(3);
 const outline = z.strictObject({ boundary: loop, holes: z.array(loop).optional() });
 const area = z.strictObject({ type: name.default('ground'), cost: cellCost.default(1) });
+const legendEntry = z.strictObject({ type: name.optional(), cost: cellCost.default(1) });
+const partNames = z.array(path).max(1024);
+
+const heights = z.strictObject({
+  range: positive,
+  maxSlope: z.number().positive().max(89).default(45),
+  slopeCost: z.number().min(0).max(253).default(4),
+  waterLevel: length.optional(),
+});
 
 /** A union's own message names no key, so this gives the fault in the form that the value has. */
 function faultWithin({ errors }: { errors: z.core.$ZodIssue[][] }): string {
@@ -56,7 +106,11 @@ function faultWithin({ errors }: { errors: z.core.$ZodIssue[][] }): string {
 
 export const mapLoadParams = z.strictObject({
   name,
-  file: z.string().min(1).max(4096).optional(),
+  file: path.optional(),
+  data: binary.optional(),
+  fileName: path.optional(),
+  files: z.record(path, binary).optional(),
+  format: z.enum(MAP_FORMATS).optional(),
   rows: z.array(z.string()).optional(),
   grid: z
     .strictObject({
@@ -69,7 +123,17 @@ export const mapLoadParams = z.strictObject({
     .optional(),
   mesh: inlineMesh.optional(),
   outline: z.union([outline, z.array(outline).min(1)], { error: faultWithin }).optional(),
-  legend: z.record(z.string().length(1), z.strictObject({ type: name, cost: cellCost.default(1) })).optional(),
+  legend: z.record(z.string().max(LIMITS.nameLength), legendEntry).optional(),
+  blocked: partNames.optional(),
+  blockedBy: partNames.optional(),
+  blockedTiles: z.array(z.int().min(1).max(0x0fff_ffff)).max(65_536).optional(),
+  floor: partNames.min(1).optional(),
+  tileShapes: z.boolean().optional(),
+  costProperty: z.union([name, z.literal(false)], 'expected a name, or false').optional(),
+  subdivide: z.int().min(1).max(32).optional(),
+  level: z.union([name, partNames.min(1)], 'expected a name, or a list of names').optional(),
+  walls: z.enum(['black', 'white']).optional(),
+  heights: heights.optional(),
   classes: z.record(name, movementClass).optional(),
   cellSize: z.number().min(1e-6).max(1e6).optional(),
   origin: z.array(coordinate).length(2).optional(),

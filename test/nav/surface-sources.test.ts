@@ -17,7 +17,7 @@ const checkLoad = checkerFor('map.load');
 
 async function load(given: object, sizeClass = 0) {
   const params = checkLoad({ name: 'yard', ...given });
-  const read = await readMesh(params, { maps, landmarkMegabytes: 1 }, () => gridFromRows(params.rows ?? [], {}));
+  const read = await readMesh(params, { maps, landmarkMegabytes: 1 }, params.rows && gridFromRows(params.rows, {}));
   const { surface } = await surfaceFor(structuredClone(read.source), sizeClass, new Uint8Array(read.typeNames.length));
   return { ...read, surface, ...checkSurface(surface) };
 }

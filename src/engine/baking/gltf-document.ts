@@ -4,6 +4,7 @@ import { EXTMeshGPUInstancing, EXTMeshoptCompression, KHRMeshQuantization } from
 import { MeshoptDecoder } from 'meshoptimizer/decoder';
 import { CallError, messageOf, quote } from '../../core/errors.js';
 import { decodeText } from '../../nav/formats/text.js';
+import { checkJsonSize } from '../formats/json.js';
 import { gltfFault, type Outline, readOutline } from './gltf-outline.js';
 
 /** Reads a file that lies beside the glTF file, by its relative path with any percent signs decoded. */
@@ -64,9 +65,11 @@ function splitChunks(bytes: Uint8Array): Chunks {
 }
 
 function parseJson(text: Uint8Array): unknown {
+  // Some exporters pad the chunk with zeros in place of spaces.
+  const json = decodeText(text).replaceAll('\0', ' ');
+  checkJsonSize(json);
   try {
-    // Some exporters pad the chunk with zeros in place of spaces.
-    return JSON.parse(decodeText(text).replaceAll('\0', ' '));
+    return JSON.parse(json);
   } catch (error) {
     throw gltfFault('file', `it is neither GLB nor JSON (${messageOf(error).replace(/\s+/g, ' ')})`);
   }

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { CallError, quote } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import { checkTreeSize, listOf } from '../formats/json.js';
 
 const MESHOPT = 'EXT_meshopt_compression';
 const INSTANCING = 'EXT_mesh_gpu_instancing';
@@ -16,7 +17,7 @@ const COMPONENT_COUNTS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 
 const whole = z.int().min(0);
 const name = z.string().optional();
 const numbers = (count: number) => z.array(z.number()).length(count).optional();
-const list = <Item extends z.ZodType>(item: Item) => z.array(item).default([]);
+const list = <Item extends z.ZodType>(item: Item) => listOf(item).default([]);
 const componentType = whole.refine((type) => type in COMPONENT_BYTES, 'not a component type of glTF');
 const range = { buffer: whole, byteOffset: whole.default(0), byteLength: whole };
 const inView = { bufferView: whole, byteOffset: whole.default(0) };
@@ -133,6 +134,12 @@ function checkUnpackedSize(part: string, bytes: number): void {
 }
 
 function checkBufferViews(file: Outline): void {
+  // Each buffer is copied, and many may name one file.
+  const stored = file.buffers.filter(({ extensions }) => !extensions?.[MESHOPT]?.fallback);
+  checkUnpackedSize(
+    'buffers',
+    stored.reduce((sum, { byteLength }) => sum + byteLength, 0),
+  );
   let unpackedBytes = 0;
   for (const [index, view] of file.bufferViews.entries()) {
     const part = `bufferViews[${index}]`;
@@ -179,9 +186,13 @@ function checkMeshes(file: Outline): void {
 
 function checkNodes(file: Outline): void {
   const adopted = new Set<number>();
+  let parts = 0;
   for (const [index, { mesh, children, extensions }] of file.nodes.entries()) {
     const part = `nodes[${index}]`;
     checkReference(file, part, 'meshes', mesh);
+    // Every node may place the same mesh.
+    parts += mesh === undefined ? 0 : file.meshes[mesh].primitives.length;
+    checkTreeSize(parts, 0);
     for (const attribute of Object.values(extensions?.[INSTANCING]?.attributes ?? {})) {
       checkReference(file, part, 'accessors', attribute);
     }

@@ -1,5 +1,4 @@
 // The faces of a call's `mesh` or of a file, in the map's space, each with its cost and type.
-import { dirname, join } from 'node:path';
 import { CallError, quote, quoteAll } from '../../core/errors.js';
 import { withBuiltInTypes } from '../../nav/formats/letter-grid.js';
 import { readPolyanya } from '../../nav/formats/polyanya.js';
@@ -7,9 +6,9 @@ import type { Frame } from '../../nav/frame.js';
 import type { Soup } from '../../nav/mesh/soup.js';
 import type { SurfaceOptions } from '../../nav/surface/build-surface.js';
 import { packRings } from '../../nav/surface/patchwork.js';
-import { readMapFile } from './folder-files.js';
+import { pathBeside, referredFiles, sourceName } from './map-file.js';
+import { formatOf } from './map-format.js';
 import { frameAround, packPoints, spotsIn } from './mesh-frame.js';
-import { extensionOf } from './mesh-options.js';
 import type { LoadParams, LoadSettings } from './read-map.js';
 
 export interface MeshFaces extends Pick<SurfaceOptions, 'costs' | 'types' | 'relief' | 'climb' | 'barriers'> {
@@ -69,9 +68,9 @@ export function polyanyaFaces(bytes: Uint8Array, params: LoadParams): MeshFaces 
 
 /** Of an OBJ or glTF file. */
 export async function modelFaces(bytes: Uint8Array, params: LoadParams, settings: LoadSettings): Promise<MeshFaces> {
-  const readSibling = (uri: string): Uint8Array => readMapFile(settings, join(dirname(params.file ?? ''), uri));
+  const readSibling = (uri: string): Uint8Array => referredFiles(params, settings)(pathBeside(sourceName(params), uri));
   const soup =
-    extensionOf(params) === '.obj'
+    formatOf(params) === 'obj'
       ? (await import('../baking/read-obj.js')).readObj(bytes)
       : await (await import('../baking/read-gltf.js')).readGltf(bytes, readSibling);
   return placeFaces(soup, params.up ?? 'y', params);

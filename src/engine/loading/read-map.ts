@@ -1,20 +1,20 @@
 // From the params of `map.load` to a map's source. It runs on the loading thread.
 import { createHash } from 'node:crypto';
-import { extname } from 'node:path';
 import { CallError, quote, quoteAll } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { gridFromBytes, gridFromRows } from '../../nav/formats/letter-grid.js';
-import { readMovingAi } from '../../nav/formats/moving-ai.js';
 import type { Frame } from '../../nav/frame.js';
 import type { GridSource } from '../../nav/grid/grid-source.js';
 import { LANDMARK_BYTES_PER_CELL } from '../../nav/grid/landmarks.js';
 import { MOST_LANDMARKS } from '../../nav/mesh/block.js';
 import { BUILT_IN_CLASSES, type MovementClass } from '../../nav/movement-class.js';
 import type { Checked } from '../../protocol/calls.js';
-import { bytesFrom } from '../../protocol/fields.js';
+import type { FileInfo } from '../../protocol/maps.js';
 import type { EngineSettings } from '../settings.js';
-import { type MapFiles, readMapFile } from './folder-files.js';
-import { checkSourceOptions, isMeshLoad, MESH_EXTENSIONS, type MeshSource, readMesh } from './read-mesh.js';
+import type { MapFiles } from './folder-files.js';
+import { withFormat } from './map-format.js';
+import { checkFormatOptions, checkOneSource, isGridSource } from './mesh-options.js';
+import { readGrid } from './read-grid.js';
+import { checkSourceOptions, isMeshLoad, type MeshSource, readMesh } from './read-mesh.js';
 
 export type LoadParams = Checked<'map.load'>;
 export type LoadSettings = Pick<EngineSettings, 'landmarkMegabytes'> & MapFiles;
@@ -30,6 +30,7 @@ export interface ReadMap {
   readonly classes: readonly MovementClass[];
   readonly landmarkCount: number;
   readonly warnings: readonly string[];
+  readonly info?: FileInfo;
   /** Equal for two maps exactly when their ground, frame and classes are. */
   readonly fingerprint: string;
 }
@@ -37,12 +38,15 @@ export interface ReadMap {
 /** One cache line of distances a cell. More barely shorten a search. */
 const USUAL_LANDMARKS = 16;
 
-export async function readMap(params: LoadParams, settings: LoadSettings): Promise<ReadMap> {
-  checkSourceOptions(params);
-  const { digest, ...read } = await (isMeshLoad(params) ? readAsMesh(params, settings) : readAsGrid(params, settings));
+export async function readMap(given: LoadParams, settings: LoadSettings): Promise<ReadMap> {
+  checkOneSource(given);
+  const params = withFormat(given, settings);
+  checkFormatOptions(params);
+  const { digest, ...read } = await (isGridSource(params) ? readCells(params, settings) : readAsMesh(params, settings));
   const classes = readClasses(params, read.typeNames);
   return {
     ...read,
+    ...(params.format && { info: { format: params.format, ...read.info } }),
     classes,
     fingerprint: createHash('sha256')
       .update(JSON.stringify([digest, classes]))
@@ -52,9 +56,16 @@ export async function readMap(params: LoadParams, settings: LoadSettings): Promi
 
 type Unclassed = Omit<ReadMap, 'classes' | 'fingerprint'> & { digest: string };
 
-function readAsGrid(params: LoadParams, settings: LoadSettings): Unclassed | Promise<Unclassed> {
-  const grid = readGrid(params, settings);
-  if (grid.hex) return readAsMesh(params, settings, grid);
+async function readCells(given: LoadParams, settings: LoadSettings): Promise<Unclassed> {
+  const { grid, origin, cellSize, warnings, info } = await readGrid(given, settings);
+  // Only now is it known where the cells lie, and whether they are hexagons.
+  const params = { ...given, origin, cellSize, hex: grid.hex ?? given.hex };
+  checkSourceOptions(params);
+  const read = isMeshLoad(params) ? await readAsMesh(params, settings, grid) : asGrid(params, settings, grid);
+  return { ...read, info, warnings: [...warnings, ...read.warnings] };
+}
+
+function asGrid(params: LoadParams, settings: LoadSettings, grid: GridSource): Unclassed {
   const { width, height, typeNames, costs, types } = grid;
   const frame = { origin: params.origin ?? [0, 0], scale: params.cellSize ?? 1 };
   const digest = createHash('sha256')
@@ -76,29 +87,8 @@ async function readAsMesh(params: LoadParams, settings: LoadSettings, grid?: Gri
   const { landmarks: landmarkCount = MOST_LANDMARKS } = params;
   if (landmarkCount > MOST_LANDMARKS)
     throw new CallError('badParams', `landmarks: a navmesh has at most ${MOST_LANDMARKS}`);
-  const { source: mesh, radii, ...read } = await readMesh(params, settings, () => grid ?? readGrid(params, settings));
+  const { source: mesh, radii, ...read } = await readMesh(params, settings, grid);
   return { ...read, source: { kind: 'mesh', mesh, radii }, landmarkCount };
-}
-
-export function readGrid(params: LoadParams, settings: LoadSettings): GridSource {
-  const { file = '', rows, grid, legend } = params;
-  if (rows) return gridFromRows(rows, legend ?? {});
-  if (grid) {
-    if (legend)
-      throw new CallError('badParams', 'legend: a grid of bytes has no letters; use grid.types and grid.typeNames');
-    return gridFromBytes({
-      ...grid,
-      costs: bytesFrom(grid.costs),
-      types: grid.types === undefined ? undefined : bytesFrom(grid.types),
-    });
-  }
-  if (extname(file).toLowerCase() !== '.map') {
-    throw new CallError(
-      'badMap',
-      `${quote(file)} is not of a kind that can be read: ${['.map', ...MESH_EXTENSIONS].join(', ')}`,
-    );
-  }
-  return readMovingAi(readMapFile(settings, file), legend ?? {});
 }
 
 /** The built-in classes keep their places, whether or not the caller redefines them. */

@@ -12,13 +12,13 @@ import type { FlatGround } from '../../nav/surface/outline-surface.js';
 import type { PolygonStyle } from '../../nav/surface/patchwork.js';
 import { bakeSettings } from '../../protocol/bake.js';
 import type { Level, OnProgress } from '../baking/bake.js';
-import { readMapFile } from './folder-files.js';
+import { sourceBytes } from './map-file.js';
 import { inlineFaces, type MeshFaces, modelFaces, polyanyaFaces, recastFaces } from './mesh-faces.js';
 import { describerFor, frameAround, packPoints } from './mesh-frame.js';
 import { checkSourceOptions, kindOf } from './mesh-options.js';
 import type { LoadParams, LoadSettings } from './read-map.js';
 
-export { checkSourceOptions, MESH_EXTENSIONS } from './mesh-options.js';
+export { checkSourceOptions } from './mesh-options.js';
 
 /** All that a map's surfaces are made from, as plain data that can pass between threads. */
 export type MeshSource =
@@ -58,13 +58,10 @@ export function isMeshLoad(params: LoadParams): boolean {
   return kindOf(params) !== 'grid';
 }
 
-export async function readMesh(
-  params: LoadParams,
-  settings: LoadSettings,
-  readGrid: () => GridSource,
-): Promise<ReadMesh> {
+/** `grid` is the source's cells, if it has any. */
+export async function readMesh(params: LoadParams, settings: LoadSettings, grid?: GridSource): Promise<ReadMesh> {
   checkSourceOptions(params);
-  const read = await readSource(params, settings, readGrid);
+  const read = grid ? fromGrid(grid, params) : await readSource(params, settings);
   return { ...read, digest: digestOf([read.source, read.frame, read.typeNames, read.radii]) };
 }
 
@@ -92,10 +89,10 @@ export async function surfaceFor(
   }
 }
 
-async function readSource(params: LoadParams, settings: LoadSettings, readGrid: () => GridSource): Promise<Undigested> {
+async function readSource(params: LoadParams, settings: LoadSettings): Promise<Undigested> {
   if (params.mesh) return fromNavmesh(inlineFaces(params.mesh, params), params);
   if (params.outline) return fromOutline(params.outline, params);
-  const readFile = (): Uint8Array => readMapFile(settings, params.file ?? '');
+  const readFile = (): Uint8Array => sourceBytes(params, settings);
   switch (kindOf(params)) {
     case 'polyanya':
       return fromNavmesh(polyanyaFaces(readFile(), params), params);
@@ -105,10 +102,8 @@ async function readSource(params: LoadParams, settings: LoadSettings, readGrid: 
       return fromNavmesh(await recastFaces(readFile(), params), params);
     case 'level':
       return fromLevel(await modelFaces(readFile(), params, settings), params);
-    case 'baked':
-      return fromBakedFile(readFile());
     default:
-      return fromGrid(readGrid(), params);
+      return fromBakedFile(readFile());
   }
 }
 

@@ -5,16 +5,21 @@ import { LIMITS } from '../../core/limits.js';
 import type { GridSource } from '../grid/grid-source.js';
 import { WALL } from '../obstacle.js';
 
-export type Legend = Readonly<Record<string, { readonly type: string; readonly cost: number }>>;
+export interface Ground {
+  readonly type: string;
+  readonly cost: number;
+}
+
+export type Legend = Readonly<Record<string, Ground>>;
 
 /** Every grid has these types, so that one movement class can serve many maps. */
 const BUILT_IN_TYPES = ['ground', 'wall', 'trees', 'swamp', 'water'];
 
-const GROUND = { type: 'ground', cost: 1 };
-const SOLID = { type: 'wall', cost: WALL };
+export const GROUND = { type: 'ground', cost: 1 };
+export const SOLID = { type: 'wall', cost: WALL };
 
 /** The letters of Moving AI maps, with `#` and the digits. */
-const BUILT_IN_LEGEND: Legend = {
+export const BUILT_IN_LEGEND: Legend = {
   ...Object.fromEntries([1, 2, 3, 4, 5, 6, 7, 8, 9].map((cost) => [cost, { type: 'ground', cost }])),
   '.': GROUND,
   G: GROUND,
@@ -25,6 +30,15 @@ const BUILT_IN_LEGEND: Legend = {
   S: { type: 'swamp', cost: 1 },
   W: { type: 'water', cost: WALL },
 };
+
+export function groundOfCost(cost: number): Ground {
+  return { type: cost === WALL ? 'wall' : 'ground', cost };
+}
+
+/** A built-in type at the cost of its letter. */
+export function builtInGround(type: string): Ground | undefined {
+  return Object.values(BUILT_IN_LEGEND).find((ground) => ground.type === type);
+}
 
 export function checkGridSize(width: number, height: number): void {
   if (width > LIMITS.gridSide || height > LIMITS.gridSide) {
@@ -42,6 +56,8 @@ export function gridFromRows(
   const [width, height] = [rows[0]?.length ?? 0, rows.length];
   checkGridSize(width, height);
   const legend = Object.entries({ ...BUILT_IN_LEGEND, ...ownLegend });
+  const word = Object.keys(ownLegend).find((key) => key.length !== 1);
+  if (word !== undefined) throw new CallError('badParams', `legend: ${quote(word)} is not one letter`);
   const typeNames = withBuiltInTypes(legend.map(([, { type }]) => type));
   const costOfLetter = new Uint8Array(0x10000);
   const typeOfLetter = new Uint8Array(0x10000);

@@ -1,7 +1,7 @@
-import { CallError, quote } from '../../core/errors.js';
+import { quote } from '../../core/errors.js';
 import type { GridSource } from '../grid/grid-source.js';
 import { checkGridSize, gridFromRows, type Legend } from './letter-grid.js';
-import { decodeText, splitLines } from './text.js';
+import { decodeText, lineFault, splitLines } from './text.js';
 
 interface Header {
   width: number;
@@ -16,10 +16,12 @@ export function readMovingAi(bytes: Uint8Array, legend: Legend): GridSource {
   checkGridSize(width, height);
   const rows = lines.flatMap((text, index) => (index >= lineCount && text !== '' ? [{ text, line: index + 1 }] : []));
   const misfit = rows.slice(0, height).find(({ text }) => text.length !== width);
-  if (misfit) throw fault(misfit.line, `the row has ${misfit.text.length} cells, and the header says width ${width}`);
-  if (rows.length > height) throw fault(rows[height].line, `there are more rows than the header's height ${height}`);
+  if (misfit)
+    throw lineFault(misfit.line, `the row has ${misfit.text.length} cells, and the header says width ${width}`);
+  if (rows.length > height)
+    throw lineFault(rows[height].line, `there are more rows than the header's height ${height}`);
   if (rows.length < height) {
-    throw fault(
+    throw lineFault(
       rows.at(-1)?.line ?? lineCount,
       `the file ends after ${rows.length} rows, and the header says height ${height}`,
     );
@@ -38,14 +40,10 @@ function readHeader(lines: readonly string[]): Header {
     } else if (key === 'map' && value === '') {
       const { width, height } = sizes;
       if (width !== undefined && height !== undefined) return { width, height, lineCount: index + 1 };
-      throw fault(index + 1, `the header gives no ${width === undefined ? 'width' : 'height'} before "map"`);
+      throw lineFault(index + 1, `the header gives no ${width === undefined ? 'width' : 'height'} before "map"`);
     } else {
-      throw fault(index + 1, `expected "type octile", "height H", "width W" or "map", and found ${quote(text)}`);
+      throw lineFault(index + 1, `expected "type octile", "height H", "width W" or "map", and found ${quote(text)}`);
     }
   }
-  throw fault(lines.length, 'the file ends before the line "map"');
-}
-
-function fault(line: number, detail: string): CallError {
-  return new CallError('badMap', `line ${line}: ${detail}`);
+  throw lineFault(lines.length, 'the file ends before the line "map"');
 }

@@ -1,3 +1,6 @@
+import { CallError } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
+
 /** Decodes a text file as editors save it: UTF-8 with or without a byte order mark, or UTF-16 in either order. */
 export function decodeText(bytes: Uint8Array): string {
   const littleEndian = (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] !== 0 && bytes[1] === 0);
@@ -7,5 +10,11 @@ export function decodeText(bytes: Uint8Array): string {
 
 /** Takes the line ends of Unix, Windows and classic Mac OS, and those of a file converted to Windows twice. */
 export function splitLines(text: string): string[] {
-  return text.split(/\r{0,2}\n|\r/);
+  const lines = text.split(/\r{0,2}\n|\r/, LIMITS.mapFileLines + 1);
+  if (lines.length <= LIMITS.mapFileLines) return lines;
+  throw new CallError('tooLarge', `the file has more lines than the limit mapFileLines of ${LIMITS.mapFileLines}`);
+}
+
+export function lineFault(line: number, detail: string): CallError {
+  return new CallError('badMap', `line ${line}: ${detail}`);
 }

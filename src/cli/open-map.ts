@@ -1,0 +1,32 @@
+// From a path and flags to a map, for the commands that read one with no server.
+import { statSync } from 'node:fs';
+import { parse, resolve } from 'node:path';
+import { CallError, quote } from '../core/errors.js';
+import { LoadedMap } from '../engine/loaded-map.js';
+import { Loader } from '../engine/loading/loader.js';
+import type { LoadParams } from '../engine/loading/read-map.js';
+import { type EngineSettings, engineSettings } from '../engine/settings.js';
+import { checkerFor } from '../protocol/check.js';
+import { loadParamsOf, type MapFlags } from './map-flags.js';
+
+export function openMap(path: string, flags: MapFlags): Promise<LoadedMap> {
+  return withMapFile(path, flags, (params, settings) => LoadedMap.load(params, settings, new Loader(false)));
+}
+
+/** Gives `use` what a load of the file takes, and words any refusal as an error of one line that names the file. */
+export async function withMapFile<Value>(
+  path: string,
+  flags: MapFlags,
+  use: (params: LoadParams, settings: EngineSettings) => Promise<Value>,
+): Promise<Value> {
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) throw new Error(`there is no file ${quote(path)}`);
+  const file = resolve(path);
+  // Whoever runs the command may read any file of theirs, so the maps folder is the root.
+  const settings = engineSettings.parse({ maps: parse(file).root, workers: 0 });
+  try {
+    return await use(checkerFor('map.load')({ name: 'map', file, ...loadParamsOf(flags) }), settings);
+  } catch (error) {
+    if (!(error instanceof CallError)) throw error;
+    throw new Error(`${path}: ${error.detail.replace(' in the maps folder', '').replace(quote(file), 'it')}`);
+  }
+}

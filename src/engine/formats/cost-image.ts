@@ -1,0 +1,92 @@
+// An image whose greys are costs, and whose colours the legend explains.
+import { CallError, quote } from '../../core/errors.js';
+import { groundOfCost, type Legend, SOLID } from '../../nav/formats/letter-grid.js';
+import { WALL } from '../../nav/obstacle.js';
+import { Canvas, type Paint, type Palette } from './canvas.js';
+import type { GridOptions, GridRead } from './grid-read.js';
+import { type Picture, placeOfPixel, readPng } from './png.js';
+
+const TRANSPARENT = -1;
+/** A grey's level times this is its colour. */
+const GREY = 0x010101;
+
+export function readCostImage(bytes: Uint8Array, options: GridOptions): GridRead {
+  const picture = readPng(bytes);
+  const canvas = new Canvas(picture.width, picture.height);
+  const paints = readLegend(options.legend, canvas.palette);
+  const colours = coloursOf(picture);
+  const warnings: string[] = [];
+  if (!paints.has(TRANSPARENT) && colours.includes(TRANSPARENT)) {
+    paints.set(TRANSPARENT, canvas.palette.paintOf(SOLID));
+    warnings.push('transparent pixels were read as walls; "transparent" in legend changes that');
+  }
+  const greys = findGreys(picture, colours, paints);
+  const walls = options.walls ?? guessWalls(greys, warnings);
+  for (const grey of greys) {
+    paints.set(grey * GREY, canvas.palette.paintOf(groundOfCost(Math.max(1, walls === 'white' ? grey : WALL - grey))));
+  }
+  for (let cell = 0; cell < colours.length; cell++) canvas.set(cell, paints.get(colours[cell]) as Paint);
+  return { grid: canvas.finish(), warnings };
+}
+
+function readLegend(legend: Legend, palette: Palette): Map<number, Paint> {
+  const colourOf = (key: string): number => {
+    if (key === 'transparent') return TRANSPARENT;
+    if (/^#[\da-f]{6}$/i.test(key)) return Number.parseInt(key.slice(1), 16);
+    if (/^\d{1,3}$/.test(key) && Number(key) <= 0xff) return Number(key) * GREY;
+    throw new CallError(
+      'badParams',
+      `legend: ${quote(key)} is not a colour such as "#3366ff", a grey of 0 to 255 or "transparent"`,
+    );
+  };
+  return new Map(Object.entries(legend).map(([key, ground]) => [colourOf(key), palette.paintOf(ground)]));
+}
+
+/** With eight bits each of red, green and blue. */
+function coloursOf(picture: Picture): Int32Array {
+  const { samples, full } = picture;
+  // Costs that a program wrote into 16 bits would all be scaled down to black.
+  const step = samples.some((sample, at) => sample > 0xff && at % 4 < 3) ? full / 0xff : 1;
+  const level = (at: number): number => Math.round(samples[at] / step);
+  return new Int32Array(samples.length / 4).map((_, pixel) => {
+    const at = 4 * pixel;
+    if (samples[at + 3] === full) return (level(at) << 16) | (level(at + 1) << 8) | level(at + 2);
+    if (samples[at + 3] === 0) return TRANSPARENT;
+    throw new CallError('badMap', `the pixel ${placeOfPixel(picture, pixel)} is partly transparent; flatten the image`);
+  });
+}
+
+/** Those that the legend leaves to be costs. */
+function findGreys(picture: Picture, colours: Int32Array, paints: ReadonlyMap<number, Paint>): Set<number> {
+  const greys = new Set<number>();
+  for (let pixel = 0; pixel < colours.length; pixel++) {
+    const colour = colours[pixel];
+    if (colour === colours[pixel - 1] || paints.has(colour)) continue;
+    if (colour !== (colour & 0xff) * GREY) {
+      const key = `"#${colour.toString(16).padStart(6, '0')}"`;
+      throw new CallError(
+        'badMap',
+        `the pixel ${placeOfPixel(picture, pixel)} is ${key}, which is not a grey; add it to legend`,
+      );
+    }
+    greys.add(colour & 0xff);
+  }
+  return greys;
+}
+
+/** No cost is 0, so an image that has black is not one of plain costs. */
+function guessWalls(greys: ReadonlySet<number>, warnings: string[]): 'black' | 'white' {
+  if (greys.size === 0) return 'white';
+  if ([...greys].every((grey) => grey === 0 || grey === WALL)) {
+    warnings.push('black was read as wall and white as ground; walls: "white" swaps them');
+    return 'black';
+  }
+  if (!greys.has(0)) {
+    warnings.push('each grey was read as its own cost, with white as wall; walls: "black" makes the darker dearer');
+    return 'white';
+  }
+  throw new CallError(
+    'badMap',
+    'the image has black and greys, which can be read in several ways: give walls: "black" or "white" for costs, or heights for a height map',
+  );
+}

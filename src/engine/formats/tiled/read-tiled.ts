@@ -1,0 +1,106 @@
+// From a Tiled map to a grid and its markers.
+import { CallError } from '../../../core/errors.js';
+import { checkGridSize } from '../../../nav/formats/letter-grid.js';
+import { HEX_PITCH, type HexLayout, hexShift, inLines } from '../../../nav/hex/hex-layout.js';
+import type { Marker } from '../../../protocol/maps.js';
+import { chain, type Pair, pixelInfo, scaling, shifting } from '../affine.js';
+import { type CellBox, CellBudget, emptyBox, include } from '../canvas.js';
+import { type EditorFile, type GridOptions, type GridRead, within } from '../grid-read.js';
+import { checkTreeSize } from '../json.js';
+import { placeOfObject, propertiesOf, TILE_BITS, TiledDocument } from './document.js';
+import { layoutOf } from './layout.js';
+import { markerOf } from './markers.js';
+import { Painter, type Scene } from './painter.js';
+import { Rules } from './rules.js';
+import { type ReadTiles, tileReader } from './tile-data.js';
+
+export async function readTiled(file: EditorFile, options: GridOptions): Promise<GridRead> {
+  const { cellSize: tileSize, origin, subdivide: split = 1 } = options;
+  const document = new TiledDocument(file);
+  const layout = layoutOf(document.map);
+  if (layout.hex && split > 1) throw new CallError('badParams', 'subdivide: it does not apply to hexagons');
+  const objects = document.layers.map(({ stored }) => stored.objects.map((object) => document.complete(object)));
+  const rules = new Rules(document, objects.flat(), options);
+  const scene = { document, layout, rules, split, budget: new CellBudget() };
+  const readTiles = await tileReader(document, scene.budget);
+  const { extent, warnings } = findExtent(scene, readTiles);
+  const painter = new Painter(scene, extent);
+  const fromPixels = chain(layout.screenToTiles, scaling(tileSize), shifting(origin[0], origin[1]));
+  const markers: Marker[] = [];
+  let parts = 0;
+  for (const [index, layer] of document.layers.entries()) {
+    painter.paintTiles(layer, readTiles(layer));
+    const [effect, isFloor] = [rules.ofLayer(layer), rules.isFloor(layer)];
+    for (const object of objects[index]) {
+      within(placeOfObject(object), () => painter.paintObject(object, layer, effect, isFloor));
+      if (object.name) markers.push(markerOf(object, layer, scene, fromPixels));
+      parts += propertiesOf(object).length + (object.name ? (markers.at(-1)?.points?.length ?? 0) : 0);
+      checkTreeSize(parts, 0);
+    }
+  }
+  const cellSize = tileSize / split;
+  const { corner, hex } = placeCells(painter.canvas.box, layout.hex);
+  return {
+    grid: { ...painter.canvas.finish(), ...(hex && { hex }) },
+    cellSize,
+    origin: corner.map((cells, axis) => origin[axis] + cells * cellSize),
+    warnings: [...rules.warnings(), ...warnings],
+    info: { used: rules.used.list(), markers, ...pixelInfo(fromPixels) },
+  };
+}
+
+/** An infinite map ends where its tiles do. If it has only walls, it ends with their chunks, to leave ground around them. */
+function findExtent({ document, rules }: Scene, readTiles: ReadTiles): { extent: CellBox; warnings: string[] } {
+  const { map, layers } = document;
+  const stated = { left: 0, top: 0, right: map.width, bottom: map.height };
+  const [tiles, chunks] = [emptyBox(), emptyBox()];
+  let groundTiles = 0;
+  for (const layer of map.infinite ? layers : []) {
+    const isWall = Boolean(rules.ofLayer(layer).wall);
+    for (const { x, y, width, height, numbers } of readTiles(layer)) {
+      include(chunks, x, y, width, height);
+      for (let at = 0; at < numbers.length; at++) {
+        if ((numbers[at] & TILE_BITS) === 0) continue;
+        include(tiles, x + (at % width), y + Math.floor(at / width));
+        if (!isWall) groundTiles++;
+      }
+    }
+  }
+  const extent = groundTiles > 0 ? tiles : chunks.left < chunks.right ? chunks : stated;
+  const [width, height] = [extent.right - extent.left, extent.bottom - extent.top];
+  if (extent === stated) checkGridSize(width, height);
+  else
+    within(`its tiles reach from ${extent.left}, ${extent.top} to ${extent.right}, ${extent.bottom}`, () =>
+      checkGridSize(width, height),
+    );
+  const hasGaps = extent === tiles && !rules.hasFloors && countFilled(extent, layers.map(readTiles)) < width * height;
+  return {
+    extent,
+    warnings: hasGaps
+      ? ['cells with no tile in any layer were read as ground; floor names the layers that are ground']
+      : [],
+  };
+}
+
+function countFilled({ left, top, right, bottom }: CellBox, layers: ReturnType<ReadTiles>[]): number {
+  const filled = new Uint8Array((right - left) * (bottom - top));
+  for (const chunks of layers) {
+    for (const { x, y, width, numbers } of chunks) {
+      for (let at = 0; at < numbers.length; at++) {
+        if (numbers[at] & TILE_BITS)
+          filled[(y - top + Math.floor(at / width)) * (right - left) + x - left + (at % width)] = 1;
+      }
+    }
+  }
+  return filled.reduce((sum, one) => sum + one, 0);
+}
+
+/** Where the grid's first cell lies, in cells. Starting on an odd line of hexagons swaps which are shifted. */
+function placeCells({ left, top }: CellBox, hex: HexLayout | undefined): { corner: Pair; hex?: HexLayout } {
+  if (!hex) return { corner: [left, top] };
+  const [place, line] = inLines(hex, left, top);
+  return {
+    corner: inLines(hex, place, line * HEX_PITCH),
+    hex: { ...hex, shifted: hexShift(hex, line) ? 'even' : 'odd' },
+  };
+}
