@@ -14,6 +14,7 @@ import { benchGridWorkers } from './grid-workers.js';
 import { benchGridWorlds } from './grid-worlds.js';
 import { benchGuards } from './guards.js';
 import { benchHierarchy } from './hierarchy.js';
+import { benchLoading } from './loading.js';
 import { generatedMeshCases, meshCasesIn } from './mesh-cases.js';
 import { benchMeshSearch } from './mesh-search.js';
 import { benchMillion } from './million.js';
@@ -49,6 +50,7 @@ const PARTS = {
   guards: ({ maps, names }) => benchGuards(gameCase(maps, names)),
   chasers: ({ maps, names }) => benchChasers(gameCase(maps, names)),
   snapshots: ({ maps, names }) => benchSnapshots(gameCase(maps, names)),
+  loading: benchLoading,
   million: benchMillion,
   largest: () => benchGridWorlds([generatedCase('battlefield', 4096)]),
 } satisfies Record<string, (options: Options) => Promise<string>>;
