@@ -54,8 +54,8 @@ async function compare(source: GridSource, journeys: readonly CellQuery[]): Prom
   const queries = Float64Array.from(
     journeys.flatMap(({ from, to }) => [from[0] + 0.5, from[1] + 0.5, 0, to[0] + 0.5, to[1] + 0.5, 0]),
   );
-  const costs: Record<Algorithm, number[]> = { exact: [], hierarchical: [] };
-  const timed = (algorithm: Algorithm) => (): number => {
+  const costs: Record<Algorithm & string, number[]> = { exact: [], hierarchical: [] };
+  const timed = (algorithm: keyof typeof costs) => (): number => {
     const options = { radius: RADIUS, snap: 0, smoothing: 'funnel', partial: false, algorithm } as const;
     const total = milliseconds(() => {
       const { answers } = answerQueries({

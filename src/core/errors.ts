@@ -11,6 +11,7 @@ export type ErrorCode =
   | 'unknownAgent'
   | 'unknownObstacle'
   | 'unknownLink'
+  | 'unknownGraph'
   | 'unknownObserver'
   | 'unknownTrigger'
   | 'unknownSubscription'

@@ -60,6 +60,10 @@ export const LIMITS = {
   obstacles: 100_000,
   polygonVertices: 64,
   links: 2048,
+  /** Waypoint graphs in one world, and the nodes and edges of each. */
+  graphs: 64,
+  graphNodes: 200_000,
+  graphEdges: 2_000_000,
   observers: 65_536,
   triggers: 65_536,
   /** Of a patrol or a path. */

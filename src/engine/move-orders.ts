@@ -12,11 +12,19 @@ import { checkPoint, directionOf } from './wire.js';
 type Move = Extract<Checked<'orders.submit'>['orders'][number], { type: 'move' }>;
 
 /** Throws for what the schema cannot tell, so that a faulty call changes nothing. */
-export function checkMove(frame: Frame, { to, area, obstacle, facing, formation }: Move, index: number): void {
+export function checkMove(frame: Frame, order: Move, index: number): void {
+  const { to, area, obstacle, facing, formation, graph, shortcuts, routing } = order;
   if (Number(to !== undefined) + Number(area !== undefined) + Number(obstacle !== undefined) !== 1)
     throw new CallError('badParams', `orders[${index}].to: give one of to, area and obstacle`);
   if (formation && !to)
     throw new CallError('badParams', `orders[${index}].formation: a formation stands at a point, so give to`);
+  if (shortcuts && graph === undefined)
+    throw new CallError(
+      'badParams',
+      `orders[${index}].shortcuts: they are taken between a graph's nodes, so give graph`,
+    );
+  if (graph !== undefined && routing === 'flow')
+    throw new CallError('badParams', `orders[${index}].routing: a flow field does not keep to a graph`);
   if (to) checkPoint(frame, to, () => `orders[${index}].to`);
   if (area) extentOf(frame, area, `orders[${index}].area`);
   if (facing) directionOf(frame, facing, () => `orders[${index}].facing`);
@@ -40,6 +48,8 @@ export function readMove(
     facing,
     march,
     timeout,
+    graph,
+    shortcuts,
   } = order;
   const extent = to ? undefined : area ? extentOf(frame, area, 'area') : world.ground.obstacles.get(obstacle as number);
   if (extent) middleOf(extent, goal);
@@ -47,7 +57,7 @@ export function readMove(
   if (
     routing === 'auto' &&
     keepTogether &&
-    !(extent || formation || spacing || facing || march) &&
+    !(extent || formation || spacing || facing || march || graph) &&
     timeout === undefined
   )
     return PLAIN_STYLE;
@@ -63,6 +73,8 @@ export function readMove(
     marchSpeed: slowest < Infinity ? slowest : 0,
     area: extent?.shape,
     timeout,
+    graph,
+    shortcuts,
   };
 }
 

@@ -1,6 +1,7 @@
 // Routes that may use links, on any terrain. The search goes from link to link, and takes each walk between two at a
 // lower bound until it turns out to matter. Only then is that walk searched for, so most links cost next to nothing.
 import { Heap } from '../core/heap.js';
+import { effort } from './effort.js';
 import { PASSAGE } from './link.js';
 import { Polyline } from './polyline.js';
 import { Spot } from './spot.js';
@@ -42,12 +43,14 @@ interface Way {
   cost: number | undefined;
 }
 
+const DIRECT: Way = { before: undefined, passage: undefined, costBefore: 0, cost: undefined };
+
 const scratch = new Polyline();
 
 /** The passages of one version of a world, for one layer and team. All that it remembers is a pure function of those. */
 export class LinkGraph {
   private readonly passages: Passage[] = [];
-  private readonly walkCosts = new Map<string, number>();
+  private readonly walkCosts = new Map<string, { cost: number; expanded: number }>();
 
   /** A link is left out if either end has no ground, as under an obstacle or where the body does not fit. */
   constructor(terrain: Terrain, packed: Float64Array) {
@@ -75,21 +78,24 @@ export class LinkGraph {
   /** Like `Terrain.route`, for a goal that is reachable. Each link is marked in `out`. */
   route(terrain: Terrain, from: Spot, to: Spot, radius: number, manner: Manner, out: Polyline): number {
     const { smoothing, algorithm } = manner;
+    const walk = (start: Spot, end: Spot): number => terrain.route(start, end, radius, smoothing, out, algorithm);
+    const last = this.chooseWay(terrain, stopOf(terrain, from), stopOf(terrain, to), manner);
     let [at, cost] = [from, 0];
-    for (const { passage, entry, exit, cost: toll } of this.choosePassages(
-      terrain,
-      stopOf(terrain, from),
-      stopOf(terrain, to),
-      manner,
-    )) {
-      cost += terrain.route(at, entry.at, radius, smoothing, out, algorithm) + toll;
+    for (const { passage, entry, exit, cost: toll } of passagesOf(last)) {
+      cost += effort.repeat(() => walk(at, entry.at)) + toll;
       out.links.push({ point: out.count - 1, passage });
       at = exit.at;
     }
-    return cost + terrain.route(at, to, radius, smoothing, out, algorithm);
+    if (last.cost !== undefined) return cost + effort.repeat(() => walk(at, to));
+    const { shortfall } = effort;
+    effort.shortfall = undefined;
+    cost += walk(at, last.passage?.entry.at ?? to);
+    effort.shortfall ??= shortfall;
+    return cost;
   }
 
-  private choosePassages(terrain: Terrain, start: Stop, goal: Stop, manner: Manner): Passage[] {
+  /** If the cap on work stops it, it gives the way whose last walk was being searched for, and takes back that search's count. */
+  private chooseWay(terrain: Terrain, start: Stop, goal: Stop, manner: Manner): Way {
     const remaining = this.rankPassages(terrain, start, goal);
     const ways: Way[] = [];
     const open = new Heap();
@@ -103,21 +109,28 @@ export class LinkGraph {
       for (const passage of remaining.keys())
         offer({ before, passage, costBefore, cost: undefined }, boundOf(terrain, from, passage.entry));
     };
-    if (remaining.size === 0) return [];
+    if (remaining.size === 0) return DIRECT;
     for (branch(undefined, 0); open.size > 0; ) {
       const way = ways[open.pop()];
       if (way.passage && !remaining.has(way.passage)) continue;
       if (way.cost === undefined) {
-        way.cost = way.costBefore + this.walkCost(terrain, way, start, goal, manner);
+        const { expanded } = effort;
+        const walk = this.walkCost(terrain, way, start, goal, manner);
+        if (effort.isCapped) {
+          effort.expanded = expanded;
+          return way;
+        }
+        way.cost = way.costBefore + walk;
         offer(way, way.cost - way.costBefore);
       } else if (way.passage) {
         remaining.delete(way.passage);
         branch(way, way.cost + way.passage.cost);
       } else {
-        return passagesOf(way);
+        return way;
       }
     }
-    throw new Error('a search found no way over the links to a goal that they reach');
+    // Hex steps may not lead where the ground does.
+    return DIRECT;
   }
 
   /** A lower bound on the cost from each passage's entry to the goal, by Dijkstra's search backward over bounds. */
@@ -151,13 +164,23 @@ export class LinkGraph {
   /** A walk between two links is measured for the layer's widest body, so that one answer serves every query. */
   private walkCost(terrain: Terrain, { before, passage }: Way, start: Stop, goal: Stop, manner: Manner): number {
     const { smoothing, algorithm } = manner;
-    const key = before?.passage && passage && `${before.passage.passage} ${passage.passage} ${smoothing} ${algorithm}`;
+    const key =
+      before?.passage &&
+      passage &&
+      `${before.passage.passage} ${passage.passage} ${smoothing} ${JSON.stringify(algorithm)}`;
     const known = key ? this.walkCosts.get(key) : undefined;
-    if (known !== undefined) return known;
+    if (known !== undefined) {
+      effort.charge(known.expanded);
+      return known.cost;
+    }
+    const { expanded } = effort;
     scratch.clear();
     const [from, to] = [before?.passage?.exit ?? start, passage?.entry ?? goal];
-    const cost = terrain.route(from.at, to.at, key ? terrain.widestRadius : 0, smoothing, scratch, algorithm);
-    if (key) this.walkCosts.set(key, cost);
+    const found = terrain.route(from.at, to.at, key ? terrain.widestRadius : 0, smoothing, scratch, algorithm);
+    if (effort.isCapped) return Infinity;
+    const cost = effort.shortfall ? Infinity : found;
+    effort.shortfall = undefined;
+    if (key) this.walkCosts.set(key, { cost, expanded: effort.expanded - expanded });
     return cost;
   }
 }

@@ -3,6 +3,7 @@ import type { Frame } from './frame.js';
 import { GridOverlay } from './grid/grid-overlay.js';
 import { GridTerrain, type GridView } from './grid/grid-terrain.js';
 import type { BuiltGridLayer } from './grid/layer.js';
+import type { HexGrid } from './hex/hex-layout.js';
 import type { BuiltMeshLayer } from './mesh/layer.js';
 import { MeshOverlay } from './mesh/mesh-overlay.js';
 import { MeshTerrain, type MeshView } from './mesh/mesh-terrain.js';
@@ -62,6 +63,11 @@ export class NavMap {
     return this.ready.get(0)?.built.kind === 'grid';
   }
 
+  get hexes(): HexGrid | undefined {
+    const built = this.ready.get(0)?.built;
+    return built?.kind === 'mesh' ? built.layer.hexes : undefined;
+  }
+
   /** All its ground is at one height. */
   get isFlat(): boolean {
     const built = this.ready.get(0)?.built;
@@ -90,11 +96,19 @@ export class NavMap {
     this.ready.set(layer, { built, bare: { pool, table: built.layer.bareTable, serial: nextSerial() } });
   }
 
+  builtLayer(layer: number): BuiltLayer {
+    return this.readyLayer(layer).built;
+  }
+
   createOverlay(layer: number): TerrainOverlay {
+    const { built, bare } = this.readyLayer(layer);
+    return built.kind === 'grid' ? new GridOverlay(built, bare) : new MeshOverlay(built, bare);
+  }
+
+  private readyLayer(layer: number): { built: BuiltLayer; bare: BareLayer } {
     const ready = this.ready.get(layer);
     if (ready === undefined) throw new Error(`layer ${layer} was used before it was built`);
-    const { built, bare } = ready;
-    return built.kind === 'grid' ? new GridOverlay(built, bare) : new MeshOverlay(built, bare);
+    return ready;
   }
 }
 

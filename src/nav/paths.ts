@@ -1,11 +1,14 @@
 // What a path query means, on any terrain.
+import { effort, type Shortfall } from './effort.js';
+import { routeAlong } from './graph/graph-router.js';
+import type { GraphChoice } from './graph/waypoint-graph.js';
 import { Polyline } from './polyline.js';
 import { curveThrough } from './spline.js';
 import { SPOT_SIZE, Spot } from './spot.js';
 import type { Algorithm, Smoothing } from './terrain.js';
 import type { Ways } from './ways.js';
 
-export const PATH_STATUSES = ['complete', 'partial', 'unreachable', 'offMap'] as const;
+export const PATH_STATUSES = ['complete', 'partial', 'unreachable', 'offMap', 'capped'] as const;
 export type PathStatus = (typeof PATH_STATUSES)[number];
 
 /** An end that was moved by less than this was on the ground's very edge, and is given back as it came. */
@@ -18,6 +21,10 @@ export interface PathOptions {
   readonly partial: boolean;
   /** By default `exact`. */
   readonly algorithm?: Algorithm;
+  /** The nodes that its searches may expand. */
+  readonly maxExpanded?: number;
+  /** A path that keeps to a waypoint graph takes no link. */
+  readonly along?: GraphChoice;
 }
 
 const taut = new Polyline();
@@ -28,16 +35,26 @@ export class PathFinder {
   readonly start = new Spot();
   readonly goal = new Spot();
   cost = 0.5;
+  expanded = 0;
 
   /** Appends the path's points to `out`. */
   find(ways: Ways, from: Spot, to: Spot, options: PathOptions, out: Polyline): PathStatus {
     const { smoothing } = options;
-    const status = this.placeEnds(ways, from, to, options);
+    let status = this.placeEnds(ways, from, to, options);
     this.cost = 0;
+    this.expanded = 0;
     if (status === 'offMap' || status === 'unreachable') return status;
     const first = out.count;
-    this.cost =
-      smoothing === 'spline' ? this.routeInCurves(ways, options, out) : this.route(ways, options, smoothing, out);
+    const shortfall = this.search(ways, options, out);
+    if (shortfall && !options.partial) {
+      out.cutTo(first);
+      this.cost = 0;
+      return shortfall === 'capped' ? shortfall : 'unreachable';
+    }
+    if (shortfall) {
+      status = shortfall === 'capped' ? shortfall : 'partial';
+      out.read(out.count - 1, this.goal);
+    }
     if (smoothing === 'none' || smoothing === 'walking') return status;
     if (from.distanceTo(this.start) < HAIR) from.write(out.values, first * SPOT_SIZE);
     if (to.distanceTo(this.goal) < HAIR) to.write(out.values, (out.count - 1) * SPOT_SIZE);
@@ -45,12 +62,12 @@ export class PathFinder {
   }
 
   /** Puts `start` on the ground and `goal` on ground that it reaches, and says what status the path will have. */
-  placeEnds({ terrain, links }: Ways, from: Spot, to: Spot, { radius, snap, partial }: PathOptions): PathStatus {
+  placeEnds({ terrain, links }: Ways, from: Spot, to: Spot, { radius, snap, partial, along }: PathOptions): PathStatus {
     const { start, goal } = this;
     if (!terrain.nearest(from, radius, snap, undefined, start)) return 'offMap';
     const hasGround = terrain.nearest(to, radius, snap, undefined, goal);
     if (hasGround && terrain.islandAt(start) === terrain.islandAt(goal)) return 'complete';
-    const reached = links?.reachableFrom(terrain, start);
+    const reached = along ? undefined : links?.reachableFrom(terrain, start);
     if (hasGround && reached?.has(terrain.islandAt(goal))) return 'complete';
 
     const gap = hasGround ? to.distanceTo(goal) : 0;
@@ -66,12 +83,35 @@ export class PathFinder {
     return partial ? 'partial' : 'unreachable';
   }
 
+  private search(ways: Ways, options: PathOptions, out: Polyline): Shortfall | undefined {
+    const { smoothing, maxExpanded } = options;
+    effort.begin(maxExpanded);
+    try {
+      this.cost =
+        smoothing === 'spline' ? this.routeInCurves(ways, options, out) : this.route(ways, options, smoothing, out);
+      this.expanded = effort.expanded;
+      return effort.shortfall;
+    } finally {
+      effort.begin();
+    }
+  }
+
   private route(
-    { terrain, links }: Ways,
-    { radius, algorithm = 'exact' }: PathOptions,
+    ways: Ways,
+    { radius, algorithm = 'exact', along }: PathOptions,
     smoothing: Smoothing,
     out: Polyline,
   ): number {
+    const { terrain, links } = ways;
+    if (along)
+      return routeAlong(
+        along,
+        ways,
+        this.start,
+        this.goal,
+        { radius, algorithm, isWalking: smoothing === 'walking' },
+        out,
+      );
     if (links) return links.route(terrain, this.start, this.goal, radius, { smoothing, algorithm }, out);
     return terrain.route(this.start, this.goal, radius, smoothing, out, algorithm);
   }

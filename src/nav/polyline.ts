@@ -13,6 +13,12 @@ export class Polyline {
     if (this.links.length > 0) this.links.length = 0;
   }
 
+  /** Drops the points from `count` on, and the links that leave them. */
+  cutTo(count: number): void {
+    this.count = count;
+    while (this.links.length > 0 && this.links[this.links.length - 1].point >= count) this.links.pop();
+  }
+
   /** Closes up the points from `first` to before `end`. No link may follow them. */
   remove(first: number, end: number): void {
     this.values.copyWithin(first * SPOT_SIZE, end * SPOT_SIZE, this.count * SPOT_SIZE);

@@ -28,6 +28,7 @@ export const ANSWER = {
   pointCount: 1,
   length: 2,
   cost: 3,
+  expanded: 4,
   fraction: 2,
   normalX: 3,
   normalY: 4,
@@ -61,6 +62,7 @@ const ANSWERERS: Record<Question, Answerer> = {
     const status = finder.find(ways, first, second, options, points);
     answers[at + ANSWER.length] = points.lengthFrom(firstPoint);
     answers[at + ANSWER.cost] = finder.cost;
+    answers[at + ANSWER.expanded] = finder.expanded;
     return PATH_STATUSES.indexOf(status);
   },
 

@@ -1,4 +1,5 @@
 import type { Random } from '../core/random.js';
+import type { Tuning } from './graph/heuristics.js';
 import type { Polyline } from './polyline.js';
 import { Spot } from './spot.js';
 import type { Walls } from './walls.js';
@@ -7,7 +8,7 @@ import type { Walls } from './walls.js';
 export type Smoothing = 'funnel' | 'walking' | 'none';
 
 /** `hierarchical` gives up a little cost for speed on a large grid. A navmesh is a coarse graph already, and has one search for both. */
-export type Algorithm = 'exact' | 'hierarchical';
+export type Algorithm = 'exact' | 'hierarchical' | Tuning;
 
 /** Appends the way from a spot to a goal that is already known, smoothed for walking. */
 export type Router = (from: Spot, out: Polyline) => void;
@@ -55,7 +56,10 @@ export interface Terrain {
   /** The cost to each landmark. Between two spots of one island, their differences bound the cost from below, roughly. */
   landmarkDistances(spot: Spot): Float64Array;
 
-  /** Appends the cheapest way between two spots of one island to `out`, and returns its cost. */
+  /** Appends a straight walk that is clear, with a point wherever the slope changes. */
+  straightLine(from: Spot, to: Spot, out: Polyline): void;
+
+  /** Appends the cheapest way between two spots of one island to `out`, and returns its cost. It may fall short: see `effort`. */
   route(from: Spot, to: Spot, radius: number, smoothing: Smoothing, out: Polyline, algorithm?: Algorithm): number;
 
   /**

@@ -7,6 +7,8 @@ import type { Terrain } from './terrain.js';
 export interface Ways {
   readonly terrain: Terrain;
   readonly links: LinkGraph | undefined;
+  /** Of the terrain's version, as a key for caches. */
+  readonly serial: number;
 }
 
 /** The same as plain data, for another thread. */
@@ -19,5 +21,9 @@ const linkGraphs = new RecentCache<number, LinkGraph>(16);
 
 export function attachWays({ terrain: view, links }: WaysView): Ways {
   const terrain = attachTerrain(view);
-  return { terrain, links: links && linkGraphs.get(links.serial, () => new LinkGraph(terrain, links.passages)) };
+  return {
+    terrain,
+    serial: view.serial,
+    links: links && linkGraphs.get(links.serial, () => new LinkGraph(terrain, links.passages)),
+  };
 }

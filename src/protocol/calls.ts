@@ -6,6 +6,7 @@ import { agentCalls } from './agents.js';
 import { type Call, returns } from './call.js';
 import { name } from './fields.js';
 import { flowFieldCalls } from './flow-fields.js';
+import { graphCalls } from './graphs.js';
 import { mapCalls } from './maps.js';
 import { mindCalls } from './minds.js';
 import { observerCalls } from './observers.js';
@@ -44,6 +45,7 @@ export const CALLS = {
   ...observerCalls,
   ...triggerCalls,
   ...queryCalls,
+  ...graphCalls,
   ...flowFieldCalls,
   ...streamCalls,
 } satisfies Record<string, Call>;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type Call, returns } from './call.js';
 import { type BatchResult, batch, id, ids, inWorld, point, positive, seconds } from './fields.js';
+import { alongGraph } from './graphs.js';
 import { outline } from './obstacles.js';
 import { taskSchemas } from './tasks.js';
 
@@ -15,6 +16,7 @@ const order = z.discriminatedUnion('type', [
     area: z.strictObject(outline).optional(),
     obstacle: id.optional(),
     routing: z.enum(['auto', 'path', 'flow']).optional(),
+    ...alongGraph,
     keepTogether: z.boolean().optional(),
     formation: z.enum(['line', 'column', 'box', 'wedge', 'keep']).optional(),
     spacing: positive.optional(),

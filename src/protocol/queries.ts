@@ -1,12 +1,17 @@
 import { z } from 'zod';
 import { type Call, returns } from './call.js';
 import { batch, id, inWorld, length, name, type Point, point } from './fields.js';
+import { alongGraph } from './graphs.js';
 
 export interface PathInfo {
-  status: 'complete' | 'partial' | 'unreachable' | 'offMap';
+  status: 'complete' | 'partial' | 'unreachable' | 'offMap' | 'capped';
   points: Point[];
   length: number;
   cost: number;
+  /** The nodes that its searches expanded. */
+  expanded: number;
+  /** Only for hex steps: the column and the row of each point. */
+  cells?: [number, number][];
   /** Only where it takes any: each link, and the index of the point at which it is entered. */
   links?: { link: number; point: number }[];
 }
@@ -34,6 +39,11 @@ export const queryCalls = {
       smooth: z.enum(['funnel', 'spline', 'none']).default('funnel'),
       algorithm: z.enum(['exact', 'hierarchical']).default('exact'),
       partial: z.boolean().default(true),
+      neighbours: z.literal([4, 8]).optional(),
+      heuristic: z.enum(['euclidean', 'manhattan', 'octile', 'none']).optional(),
+      weight: z.number().positive().max(1000).optional(),
+      maxExpanded: z.int().min(1).max(1e9).optional(),
+      ...alongGraph,
     }),
     changes: false,
     result: returns<{ mapVersion: number; paths: PathInfo[] }>(),

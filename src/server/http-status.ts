@@ -15,6 +15,7 @@ const STATUS: Record<ErrorCode, number> = {
   unknownAgent: 404,
   unknownObstacle: 404,
   unknownLink: 404,
+  unknownGraph: 404,
   unknownObserver: 404,
   unknownTrigger: 404,
   unknownSubscription: 404,

@@ -5,6 +5,7 @@ import { actionHandlers } from './actions.js';
 import { agentQueryHandlers } from './agent-queries.js';
 import { agentHandlers } from './agents.js';
 import { fieldHandlers } from './fields.js';
+import { graphHandlers } from './graphs.js';
 import type { Handlers } from './handler.js';
 import { mapHandlers } from './maps.js';
 import { mindHandlers } from './minds.js';
@@ -31,6 +32,7 @@ export const HANDLERS: Handlers = {
   ...observerHandlers,
   ...triggerHandlers,
   ...queryHandlers,
+  ...graphHandlers,
   ...fieldHandlers,
   ...streamHandlers,
 };

@@ -1,4 +1,4 @@
-import { CallError, type ItemError, refusal } from '../../core/errors.js';
+import { CallError, type ItemError, quote, refusal } from '../../core/errors.js';
 import { PRIORITY } from '../../core/jobs.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Frame } from '../../nav/frame.js';
@@ -44,12 +44,16 @@ export const orderHandlers: Handlers<keyof typeof orderCalls> = {
   },
 };
 
-/** The order's id, or null if it names agents and none of them can take it, or an obstacle that is not there. */
+/** The order's id, or null if it names agents and none of them can take it, or an obstacle or a graph that is not there. */
 function submit(hosted: HostedWorld, order: OrderParams, index: number, errors: ItemError[]): number | null {
   const { world } = hosted;
   const { queue = false } = order;
   if (order.type === 'move' && order.obstacle !== undefined && !world.ground.obstacles.has(order.obstacle)) {
     errors.push({ index, error: refusal('unknownObstacle', `there is no obstacle ${order.obstacle}`) });
+    return null;
+  }
+  if (order.type === 'move' && order.graph !== undefined && !world.graphs.byName.has(order.graph)) {
+    errors.push({ index, error: refusal('unknownGraph', `there is no graph ${quote(order.graph)}`) });
     return null;
   }
   const target = 'target' in order ? order.target : undefined;

@@ -1,5 +1,7 @@
 import { CallError } from '../../core/errors.js';
 import { type Frame, spotFromPoint, vectorFromOffset } from '../../nav/frame.js';
+import { hexCellAt } from '../../nav/hex/hex-layout.js';
+import type { NavMap } from '../../nav/nav-map.js';
 import { PATH_STATUSES, type PathOptions } from '../../nav/paths.js';
 import { ANSWER, QUERY_SIZE, RAY_STATUSES } from '../../nav/queries.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
@@ -11,6 +13,7 @@ import type { Caller } from '../caller.js';
 import type { Turn } from '../lanes.js';
 import { askPool } from '../query-batch.js';
 import type { Context } from '../registry.js';
+import { searchOptionsOf } from '../search-options.js';
 import { checkPoint } from '../wire.js';
 import type { Handlers } from './handler.js';
 
@@ -32,7 +35,7 @@ export const queryHandlers: Handlers<keyof typeof queryCalls> = {
         ...optionsOf(frame, params),
         smoothing: params.smooth,
         partial: params.partial,
-        algorithm: params.algorithm,
+        ...searchOptionsOf(hosted.world, params),
       },
       queries: packJourneys(frame, params.queries),
       readAnswer: (points, answers, at, links): PathInfo => ({
@@ -40,7 +43,9 @@ export const queryHandlers: Handlers<keyof typeof queryCalls> = {
         points,
         length: answers[at + ANSWER.length] * frame.scale,
         cost: answers[at + ANSWER.cost] * frame.scale,
+        expanded: answers[at + ANSWER.expanded],
         ...(links && { links }),
+        ...(params.smooth === 'none' && params.graph === undefined && hexCellsOf(hosted.map.nav, points)),
       }),
       finish: (mapVersion, paths) => ({ mapVersion, paths }),
     });
@@ -151,6 +156,10 @@ function packJourneys(frame: Frame, journeys: readonly { from: Point; to: Point 
 function packPoint(frame: Frame, point: Point, queries: Float64Array, at: number, key: () => string): void {
   checkPoint(frame, point, key);
   spotFromPoint(frame, point, spot).write(queries, at);
+}
+
+function hexCellsOf({ hexes, frame }: NavMap, points: readonly Point[]): Pick<PathInfo, 'cells'> | undefined {
+  return hexes && { cells: points.map((point) => hexCellAt(hexes, spotFromPoint(frame, point, spot).x, spot.y)) };
 }
 
 function onlyPoint(points: Point[]): Point | null {

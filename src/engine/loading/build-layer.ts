@@ -18,5 +18,10 @@ export async function buildLayer(
     return { ...buildGridLayer({ source: source.grid, typeCosts, size: sizeClass + 1 }, landmarkCount), warnings: [] };
   }
   const { surface, warnings } = await surfaceFor(source.mesh, sizeClass, typeCosts);
-  return { ...buildMeshLayer(surface, { typeCosts, radius: source.radii?.[sizeClass], landmarkCount }), warnings };
+  const cells = source.mesh.kind === 'grid' ? source.mesh.grid : undefined;
+  const hexes = cells?.hex && { ...cells.hex, width: cells.width, height: cells.height };
+  return {
+    ...buildMeshLayer(surface, { typeCosts, radius: source.radii?.[sizeClass], landmarkCount, hexes }),
+    warnings,
+  };
 }

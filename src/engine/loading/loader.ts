@@ -1,6 +1,8 @@
 import { Worker } from 'node:worker_threads';
 import { type Remote, wrap } from 'comlink';
 import { CallError } from '../../core/errors.js';
+import type { IndexedGraph } from '../../nav/graph/waypoint-graph.js';
+import type { BuiltLayer, TerrainView } from '../../nav/nav-map.js';
 import type { LayerBuild } from './build-layer.js';
 import { endpointOf } from './endpoint.js';
 import type { LoadParams, LoadSettings, ReadMap } from './read-map.js';
@@ -56,6 +58,10 @@ export class Loader {
 
   readMap(params: LoadParams, settings: LoadSettings): Promise<ReadWithFiles> {
     return this.run((tasks) => tasks.readMap(params, settings));
+  }
+
+  generateGraph(built: BuiltLayer, view: TerrainView, radius: number): Promise<IndexedGraph> {
+    return this.run((tasks) => tasks.generateGraph(built, view, radius));
   }
 
   buildLayer(map: ReadMap, layer: number): Promise<LayerBuild> {

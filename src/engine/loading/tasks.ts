@@ -1,4 +1,5 @@
 import { CallError, type ErrorCode } from '../../core/errors.js';
+import { generateGraph } from '../../nav/graph/generate.js';
 import { buildLayer } from './build-layer.js';
 import { type LoadParams, type LoadSettings, type ReadMap, readMap } from './read-map.js';
 
@@ -13,7 +14,7 @@ async function readWithFiles(params: LoadParams, settings: LoadSettings): Promis
 }
 
 function replying<Given extends unknown[], Value>(
-  task: (...given: Given) => Promise<Value>,
+  task: (...given: Given) => Value | Promise<Value>,
 ): (...given: Given) => Promise<Reply<Value>> {
   return async (...given) => {
     try {
@@ -26,4 +27,8 @@ function replying<Given extends unknown[], Value>(
 }
 
 /** The work that takes seconds, and so has a thread of its own. */
-export const loadingTasks = { readMap: replying(readWithFiles), buildLayer: replying(buildLayer) };
+export const loadingTasks = {
+  readMap: replying(readWithFiles),
+  buildLayer: replying(buildLayer),
+  generateGraph: replying(generateGraph),
+};

@@ -1,5 +1,6 @@
 import { clamp, lengthOf } from '../../core/geometry.js';
 import type { Random } from '../../core/random.js';
+import { effort } from '../effort.js';
 import { type Confinement, type Islands, islandsBySerial } from '../islands.js';
 import type { Version } from '../overlay.js';
 import { Polyline } from '../polyline.js';
@@ -94,6 +95,11 @@ export class GridTerrain implements Terrain {
     const row =
       count * landmarkRowOf(rowIndex, this.cells.sectorColumns, (spot.x - this.shift) | 0, (spot.y - this.shift) | 0);
     return Float64Array.from(distances.subarray(row, row + count), (units) => units / (2 * STRAIGHT_UNITS));
+  }
+
+  straightLine(from: Spot, to: Spot, out: Polyline): void {
+    out.pushSpot(from);
+    out.pushSpot(to);
   }
 
   route(
@@ -197,6 +203,7 @@ export class GridTerrain implements Terrain {
       return start.distanceTo(end) * layer.cheapestCost;
     }
     this.search(algorithm);
+    if (effort.isCapped) end.set(walk.x(walk.count - 1) + 0.5, walk.y(walk.count - 1) + 0.5, 0);
     if (!layer.uniform || stamped) return smoothWeightedWalk(cells, walk, start, end, radius, out);
     return smoothLevelWalk(cells, walk, start, end, radius, out) * layer.cheapestCost;
   }

@@ -2,6 +2,7 @@
 import { grown } from '../../core/arrays.js';
 import { Heap } from '../../core/heap.js';
 import { RecentCache } from '../../core/recent-cache.js';
+import { effort } from '../effort.js';
 import type { Cells } from './cells.js';
 import { cellX, cellY, directionToward, FIRST_DIAGONAL, NO_DIRECTION, octileUnits } from './directions.js';
 import {
@@ -36,7 +37,9 @@ export function jumpSearch(layer: GridLayer, cells: Cells, serial: number, start
   while (open.size > 0) {
     const node = open.pop();
     if (node === goalNode) return node;
-    if (tree.arrivals[node] !== CLOSED) expand(graph, cells, node, goalNode, layer.cheapestCost);
+    if (tree.arrivals[node] === CLOSED) continue;
+    if (!effort.spend()) return tree.mostPromising();
+    expand(graph, cells, node, goalNode, layer.cheapestCost);
   }
   return NO_NODE;
 }

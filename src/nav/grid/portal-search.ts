@@ -1,5 +1,6 @@
 // A* over the portals. A node of the thread's search tree is a cell at which a sector is entered.
 import { Heap } from '../../core/heap.js';
+import { effort } from '../effort.js';
 import { CellTable } from './cell-table.js';
 import type { Cells } from './cells.js';
 import { cellX, cellY, NO_DIRECTION } from './directions.js';
@@ -33,6 +34,7 @@ export function searchPortals(layer: GridLayer, cells: Cells, start: number, goa
   begin(layer, start, goal, ROUTE_WEIGHT);
   const goalNode = nodeFor(goal);
   for (let node = nextNode(); node !== goalNode; node = nextNode()) {
+    if (!effort.spend()) return [];
     const portal = expand(layer, cells, node);
     const cell = tree.cells[node];
     // The first way into the goal's sector need not be the best, so the goal waits its turn in the queue.

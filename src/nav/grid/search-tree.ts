@@ -56,6 +56,14 @@ class SearchTree {
     return true;
   }
 
+  /** Of the nodes to which a way is known, the one that seems nearest to the goal. */
+  mostPromising(): number {
+    let best = NO_NODE;
+    for (let node = 0; node < this.count; node++)
+      if (this.costs[node] < Infinity && (best === NO_NODE || this.estimates[node] < this.estimates[best])) best = node;
+    return best;
+  }
+
   /** Writes the cells at which the way to `end` turns, from the start. Each link is diagonal first, then straight. */
   traceTo(end: number, out: Polyline): void {
     const { cells, parents } = this;

@@ -1,4 +1,6 @@
 // Finds the walk through cell centres between two cells of one island, as the cells at which it turns.
+import { effort } from '../effort.js';
+import { walkInSteps } from '../graph/square-steps.js';
 import type { Version } from '../overlay.js';
 import { Polyline } from '../polyline.js';
 import type { Algorithm } from '../terrain.js';
@@ -32,11 +34,16 @@ export function findWalk(
   algorithm: Algorithm,
   out: Polyline,
 ): boolean {
+  if (typeof algorithm === 'object') {
+    walkInSteps(cells, layer.cheapestCost, from, to, algorithm, out);
+    return false;
+  }
   // Jump point search is faster than the hierarchy as well as exact, so it goes first whatever was asked for.
   if (layer.uniform) {
     trace(jumpSearch(layer, cells, serial, from, to), out);
     // Stamps only raise costs, so a shortest way that crosses none is still the cheapest.
     if (!stamped || walkCost(cells, out) < out.lengthFrom(0) * layer.cheapestCost + 0.25) return true;
+    if (effort.isCapped) return false;
   }
   const span = Math.max(Math.abs(cellX(to) - cellX(from)), Math.abs(cellY(to) - cellY(from)));
   if (algorithm === 'hierarchical' && span >= LEAST_HIERARCHICAL_SPAN) walkByPortals(layer, cells, from, to, out);
@@ -59,9 +66,10 @@ function walkByPortals(layer: GridLayer, cells: Cells, from: number, to: number,
   // The goal is stop 0. The portals next to the two ends are never aimed at, since they may be only a step away.
   for (let stop = stops.length - 2 - SECTORS_PER_LEG; stop > 1; stop -= SECTORS_PER_LEG) {
     appendLeg(layer, cells, stops[stop], out);
+    if (effort.isCapped) return;
     stepBack(out, OVERLAP_STEPS);
   }
-  appendLeg(layer, cells, to, out);
+  if (!effort.isCapped) appendLeg(layer, cells, to, out);
 }
 
 function appendLeg(layer: GridLayer, cells: Cells, to: number, walk: Polyline): void {

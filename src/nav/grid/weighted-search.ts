@@ -1,6 +1,7 @@
 // A* for ground of many costs. It steps from cell to cell, but runs straight across level ground in one go.
 import { lowestBit } from '../../core/bits.js';
 import { BUCKET_RING, BucketQueue } from '../../core/bucket-queue.js';
+import { effort } from '../effort.js';
 import { CellTable } from './cell-table.js';
 import type { Cells } from './cells.js';
 import {
@@ -49,7 +50,9 @@ export function weightedSearch(layer: GridLayer, cells: Cells, start: number, go
     if (tree.arrivals[node] === CLOSED) continue;
     const excess = tree.costs[node] + tree.estimates[node] - tree.costs[goalNode];
     if (excess >= BUCKET_UNITS) break;
-    if (excess < 0) expand(cells, node, leastTotal);
+    if (excess >= 0) continue;
+    if (!effort.spend()) return tree.mostPromising();
+    expand(cells, node, leastTotal);
   }
   return tree.costs[goalNode] < Infinity ? goalNode : NO_NODE;
 }

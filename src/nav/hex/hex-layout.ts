@@ -8,6 +8,11 @@ export interface HexLayout {
   readonly shifted: 'odd' | 'even';
 }
 
+export interface HexGrid extends HexLayout {
+  readonly width: number;
+  readonly height: number;
+}
+
 /** A column and a row. */
 export type HexCell = [number, number];
 

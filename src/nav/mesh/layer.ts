@@ -1,5 +1,6 @@
 import { sharedArray, sharedCopy } from '../../core/arrays.js';
 import { cross, lengthOf } from '../../core/geometry.js';
+import type { HexGrid } from '../hex/hex-layout.js';
 import { WALL } from '../obstacle.js';
 import { SPOT_SIZE } from '../spot.js';
 import { Pieces } from './block.js';
@@ -37,6 +38,7 @@ export interface MeshLayer extends MeshFooting {
   readonly cheapestCost: number;
   readonly uniform: boolean;
   readonly landmarkUnit: number;
+  readonly hexes: HexGrid | undefined;
 }
 
 export interface BuiltMeshLayer {
@@ -57,6 +59,8 @@ export interface MeshRecipe {
   /** Undefined for a navmesh that was given as such. */
   readonly radius: number | undefined;
   readonly landmarkCount: number;
+  /** The cells that the surface was made from, if they are hexagons. */
+  readonly hexes?: HexGrid;
 }
 
 /** A baked floor is off by up to a voxel. A given one is off by what welding moved it. */
@@ -66,7 +70,10 @@ const LEAST_SPARE_WORDS = 1 << 18;
 /** Closer exits give shorter paths and slower searches. This keeps paths within about half a percent of the shortest. */
 const SPACING_PER_MEAN_PORTAL = 1.6;
 
-export function buildMeshLayer(surface: Surface, { typeCosts, radius, landmarkCount }: MeshRecipe): BuiltMeshLayer {
+export function buildMeshLayer(
+  surface: Surface,
+  { typeCosts, radius, landmarkCount, hexes }: MeshRecipe,
+): BuiltMeshLayer {
   const costs = sharedCopy(surface.costs.map((cost, polygon) => typeCosts[surface.types[polygon]] || cost));
   const footing: MeshFooting = {
     costs,
@@ -92,6 +99,7 @@ export function buildMeshLayer(surface: Surface, { typeCosts, radius, landmarkCo
     cheapestCost,
     uniform: costs.every((cost) => cost === cheapestCost || cost === WALL),
     landmarkUnit: writeLandmarks(bare, islands, landmarkCount),
+    hexes,
   };
   return {
     kind: 'mesh',

@@ -1,12 +1,21 @@
 import { lengthOf } from '../../core/geometry.js';
 import type { Random } from '../../core/random.js';
+import { HexSteps } from '../graph/hex-steps.js';
 import { type Confinement, type Islands, islandsBySerial } from '../islands.js';
 import type { Version } from '../overlay.js';
 import type { Polyline } from '../polyline.js';
 import { Spot } from '../spot.js';
-import { DEFAULT_SNAP, type RayHit, type Router, SAME_STOREY, type Smoothing, type Terrain } from '../terrain.js';
+import {
+  type Algorithm,
+  DEFAULT_SNAP,
+  type RayHit,
+  type Router,
+  SAME_STOREY,
+  type Smoothing,
+  type Terrain,
+} from '../terrain.js';
 import type { Walls } from '../walls.js';
-import { MOST_LANDMARKS, NO_PIECE, PIECE_POLYGON, Pieces } from './block.js';
+import { EXIT_OWNER, MOST_LANDMARKS, NO_PIECE, PIECE_POLYGON, Pieces } from './block.js';
 import { escapeObstacles, nearestGround, randomGround, randomGroundAround } from './find-ground.js';
 import { goalTree, type TreeGoal } from './goal-tree.js';
 import { heightAt } from './heights.js';
@@ -98,13 +107,26 @@ export class MeshTerrain implements Terrain {
     return Float64Array.from(distances, (units) => units * landmarkUnit);
   }
 
-  route(from: Spot, to: Spot, _radius: number, smoothing: Smoothing, out: Polyline): number {
+  straightLine(from: Spot, to: Spot, out: Polyline): void {
+    goStraight(this.layer, this.pieces, { from, fromPiece: this.pieceAt(from), to, toPiece: this.pieceAt(to) }, out);
+  }
+
+  route(from: Spot, to: Spot, _radius: number, smoothing: Smoothing, out: Polyline, algorithm?: Algorithm): number {
     const { layer, pieces } = this;
+    const tuning = typeof algorithm === 'object' ? algorithm : undefined;
+    if (smoothing === 'none' && layer.hexes)
+      return new HexSteps(this, layer.hexes, this.view.serial).route(from, to, tuning ?? {}, out);
     const ends = { from, fromPiece: this.pieceAt(from), to, toPiece: this.pieceAt(to) };
     if (smoothing !== 'none' && isBestStraight(layer, pieces, ends)) return goStraight(layer, pieces, ends, out);
-    const search = (): boolean => corridor.run(layer, this.bare, pieces, from, ends.fromPiece, to, ends.toPiece);
+    const search = (): boolean =>
+      corridor.run(layer, this.bare, pieces, from, ends.fromPiece, to, ends.toPiece, tuning);
     if (!search() && !(this.putOnOneIsland(ends) && search()))
       throw new Error('a search found no way within one island');
+    const { cappedAt: exit } = corridor;
+    if (exit !== undefined) {
+      ends.toPiece = pieces.words[exit + EXIT_OWNER];
+      ends.to = settleOnPiece(layer, pieces, ends.toPiece, pieces.floats[exit], pieces.floats[exit + 1], new Spot());
+    }
     return followCorridor(layer, pieces, ends, this.view.stamped, smoothing, out);
   }
 

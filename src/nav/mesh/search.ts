@@ -1,6 +1,8 @@
 // A* from exit to exit. It picks the corridor of pieces; the funnel then finds the line through it.
 import { grown } from '../../core/arrays.js';
 import { BucketQueue } from '../../core/bucket-queue.js';
+import { effort } from '../effort.js';
+import type { Tuning } from '../graph/heuristics.js';
 import { Spot } from '../spot.js';
 import * as block from './block.js';
 import { chooseGuides, guidedBound } from './guides.js';
@@ -24,6 +26,8 @@ const PARENT = 1;
 const COST = 2;
 const ESTIMATE = 3;
 
+const AS_TUNED: Tuning = {};
+
 /** Stand for the start and the goal, and share the first node. No exit lies this early in the words. */
 const START = 0;
 const GOAL = 1;
@@ -37,6 +41,8 @@ class CorridorSearch {
   /** The exits that the way leaves by, from the goal back to the start. */
   exits = new Int32Array(256);
   exitCount = 0;
+  /** Where the way ends, if the cap on work stopped the search short of the goal's piece. */
+  cappedAt: number | undefined;
   /** A node for each exit's place in the words. Its mark says whether it is of this search, so none is ever cleared. */
   private nodes = new Int32Array(0);
   private nodeCosts = new Float32Array(0);
@@ -49,6 +55,7 @@ class CorridorSearch {
   private goalCost = 0.5;
   private landmarkUnit = 0.5;
   private slack = 0.5;
+  private halfWeight = 0.5;
   private cheapestCost = 1;
   private bucketsPerCost = 0.5;
 
@@ -61,9 +68,13 @@ class CorridorSearch {
     fromPiece: number,
     to: Spot,
     toPiece: number,
+    { heuristic, weight = heuristic ? 1 : ESTIMATE_WEIGHT }: Tuning = AS_TUNED,
   ): boolean {
     this.makeRoom(layer, pieces);
     this.aim(layer, bare, pieces, here.copy(from), fromPiece, goal.copy(to), toPiece);
+    if (heuristic) this.landmarkUnit = 0;
+    this.halfWeight = heuristic === 'none' ? 0 : weight / 2;
+    this.cappedAt = undefined;
     const { nodes, mark } = this;
     const { floats } = pieces;
     open.clear();
@@ -73,6 +84,7 @@ class CorridorSearch {
       if (exit === GOAL) return this.trace();
       const node = nodeOf(exit);
       if (nodes[node + MARK] !== mark) continue;
+      if (!effort.spend()) return this.stopShort(floats, exit);
       nodes[node + MARK] = mark + 1;
       here.set(floats[exit], floats[exit + 1], floats[exit + 2]);
       this.cross(pieces, pieces.beyond(exit), exit);
@@ -141,7 +153,7 @@ class CorridorSearch {
         const guided = this.landmarkUnit * guidedBound(halves, exit) - this.slack;
         nodes[node + MARK] = mark;
         // The greater of the two, again without a branch.
-        nodeCosts[node + ESTIMATE] = (ESTIMATE_WEIGHT / 2) * (straight + guided + Math.abs(straight - guided));
+        nodeCosts[node + ESTIMATE] = this.halfWeight * (straight + guided + Math.abs(straight - guided));
       } else if (exitCost >= nodeCosts[node + COST]) {
         continue;
       }
@@ -161,6 +173,21 @@ class CorridorSearch {
     this.goalCost = cost;
     this.goalParent = parent;
     open.push(GOAL, this.bucketOf(cost));
+  }
+
+  /** Ends the way at the goal if any has reached it, and otherwise at the waiting exit that seems nearest to it. */
+  private stopShort(floats: Float32Array, next: number): true {
+    if (this.goalCost < Infinity) return this.trace();
+    const gapOf = (exit: number): number =>
+      this.nodeCosts[nodeOf(exit) + ESTIMATE] || distanceBetween(floats, exit, goal);
+    let best = next;
+    while (open.size > 0) {
+      const exit = open.pop();
+      if (gapOf(exit) < gapOf(best)) best = exit;
+    }
+    this.cappedAt = best;
+    this.goalParent = this.nodes[nodeOf(best) + PARENT];
+    return this.trace();
   }
 
   private trace(): true {

@@ -21,12 +21,12 @@ const TILE_PRICE_PER_CELL = 2.5;
 
 export function goesByField(
   { agents, ground, settings }: World,
-  { routing, formation }: Style,
+  { routing, formation, graph }: Style,
   slots: readonly number[],
 ): boolean {
   // A formation keeps its ranks best on routes of their own.
   const least = routing === 'flow' ? 1 : formation ? MOST_ROUTED : LEAST_GROUP;
-  if (routing === 'path' || formation === 'keep' || slots.length < least || !ground.map.isGrid) return false;
+  if (routing === 'path' || graph || formation === 'keep' || slots.length < least || !ground.map.isGrid) return false;
   const { speed, tier } = agents.columns;
   return slots.every((slot) => speed[slot] <= LONGEST_STEP * settings.tickRate && tier[slot] !== TIER.far);
 }

@@ -8,7 +8,7 @@ import { isPlainWalk } from '../routing/lanes.js';
 import type { World } from '../world/world.js';
 
 /** Of the radius of the group at rest. A wider bend would lose more time than a near crowd does at it. */
-const WIDEST_SWING = 1.5;
+export const WIDEST_SWING = 1.5;
 /** A bend stops this share of the way to a wall. */
 const SHORT_OF_WALL = 0.9;
 

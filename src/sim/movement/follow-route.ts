@@ -22,7 +22,7 @@ const SIGHT_PER_RADIUS = 0.7;
  * A crowd cannot all get to one corner. So every few steps, an agent in one looks past its next bend if that is within
  * so many radii.
  */
-const CROWDED_SWINGS = 16;
+export const CROWDED_SWINGS = 16;
 const STEPS_BETWEEN_LOOKS = 4;
 
 const waypoint = new Spot();

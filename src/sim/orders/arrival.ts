@@ -104,7 +104,10 @@ function isStillBest({ agents, ground, orders }: World, slot: number, arrives: b
   const isAlone = placeState[slot] === PLACE.goal;
   const gap = end.distanceTo(goal.read(agents.columns.goal, slot * SPOT_SIZE));
   if (isAlone ? gap < ON_WAYPOINT : placedAt[slot] === ground.version + 1) return true;
-  if (orders.styles.of(order[slot]).area !== undefined) return true;
+  const { area, graph } = orders.styles.of(order[slot]);
+  // The ground does not say how far a graph leads. A change to either renews a short route, but not a queued place.
+  if (graph !== undefined) return isAlone || arrives;
+  if (area !== undefined) return true;
   const ways = attachWays(ground.view(layer[slot], team[slot]));
   const status = finder.placeEnds(ways, end, goal, walkingOptions(radius[slot]));
   if (status === 'offMap') return true;

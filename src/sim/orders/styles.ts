@@ -17,6 +17,9 @@ const savedStyle = z.object({
   area: savedShape.optional(),
   /** In seconds from when an agent begins it. */
   timeout: z.number().optional(),
+  /** The waypoint graph that it keeps to. */
+  graph: z.string().optional(),
+  shortcuts: z.boolean().optional(),
 });
 
 /** How a move order is to be carried out, in the map's own space. */

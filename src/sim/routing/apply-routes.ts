@@ -8,6 +8,7 @@ import { placeOf } from '../lod/pose.js';
 import { swingOf } from '../movement/follow-route.js';
 import type { World } from '../world/world.js';
 import { givePlaces } from './apply-places.js';
+import { routeBeyond } from './detours.js';
 import { distrustRoute, type Edit, needsNewRoute } from './edits.js';
 import { PLAN } from './plan-job.js';
 import { type Batch, resultOf } from './planner.js';
@@ -97,16 +98,18 @@ function applyDetours(world: World, batch: Batch): void {
     const begin = end;
     end += plans[plan + PLAN.pointCount] * SPOT_SIZE;
     if (order[slot] !== orders[member] || serial < oldestUsefulBatch[slot]) continue;
-    const isFound = plans[plan + PLAN.reachesGoal] === 1 && plans[plan + PLAN.nextPassage] === 0;
+    const beyond = routeBeyond(world, slot, waypoint.read(plans, plan + PLAN.place));
+    const isFound = beyond && plans[plan + PLAN.reachesGoal] === 1 && plans[plan + PLAN.nextPassage] === 0;
     detourState[slot] = isFound ? DETOUR.followed : DETOUR.none;
     if (!isFound) continue;
     // The search ends beside a blocker that stands on the very end. The agent has not arrived there.
+    const isWhole = start.read(points, end - SPOT_SIZE).distanceTo(waypoint) === 0;
     const route = Float64Array.from([
       ...points.subarray(begin, end),
-      ...plans.subarray(plan + PLAN.place, plan + PLAN.place + SPOT_SIZE),
+      ...(isWhole ? [] : waypoint.toTuple()),
+      ...beyond,
     ]);
-    const isWhole = start.read(points, end - SPOT_SIZE).distanceTo(waypoint.read(plans, plan + PLAN.place)) === 0;
-    follow(world, slot, route, 0, route.length - (isWhole ? SPOT_SIZE : 0));
+    follow(world, slot, route, 0, route.length);
     setOff(world, slot, serial);
     if (!needsNewRoute(world, slot, world.edits.since(mapVersion))) continue;
     distrustRoute(world, slot);

@@ -30,6 +30,14 @@ export function mayClaim({ agents, gatherings }: World, slot: number): boolean {
   return gatherings.isNear(gathering[slot], agents.positionOf(slot, position), radius[slot]);
 }
 
+/** Whether a member of a group has come so near to its own place that only its fellows' places lie between. */
+export function isAmongPlaces({ agents: { columns } }: World, slot: number, at: Spot): boolean {
+  const { gatherRadius, radius, placeState } = columns;
+  if (placeState[slot] !== PLACE.own && placeState[slot] !== PLACE.short) return false;
+  const stretch = 2 * gatherRadius[slot] + APPROACH_RADII * radius[slot];
+  return at.distanceTo(place.read(columns.place, slot * SPOT_SIZE)) <= stretch;
+}
+
 export function claimPlaces(world: World, slots: readonly number[]): void {
   const { agents, gatherings } = world;
   const { gathering, place: places } = agents.columns;

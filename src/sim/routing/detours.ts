@@ -3,7 +3,7 @@ import { lengthOf } from '../../core/geometry.js';
 import type { Lease } from '../../nav/ground.js';
 import { sizeClassOfLayer } from '../../nav/nav-map.js';
 import { type Obstacle, WALL } from '../../nav/obstacle.js';
-import { SPOT_SIZE } from '../../nav/spot.js';
+import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { type Columns, DETOUR } from '../agents/columns.js';
 import type { World } from '../world/world.js';
 import { requestRoute } from './requests.js';
@@ -20,6 +20,11 @@ const MOST_BLOCKERS = 400;
 /** Above every id that a caller can give. */
 const FIRST_BLOCKER_ID = 0x1_0000_0000;
 export const PRICE_PER_BLOCKER = 20;
+/** A waypoint nearer than this may lie among the blockers. */
+const LEAST_DETOUR = 4;
+
+const here = new Spot();
+const waypoint = new Spot();
 
 /** Asks for a way round whatever stands near a stalled agent. Returns false if it has tried enough. */
 export function requestDetour(world: World, slot: number): boolean {
@@ -33,6 +38,28 @@ export function requestDetour(world: World, slot: number): boolean {
   detourState[slot] = DETOUR.wanted;
   requestRoute(world, slot);
   return true;
+}
+
+/** A detour leads to the end of the agent's route. One along a graph is joined again at its next waypoint. */
+export function findDetourGoal(world: World, slot: number, out: Spot): void {
+  const spots = graphRouteOf(world, slot);
+  world.agents.positionOf(slot, here);
+  for (let at = 0; at < spots.length; at += SPOT_SIZE) if (out.read(spots, at).distanceTo(here) >= LEAST_DETOUR) return;
+  world.agents.routes.lastOf(slot, out);
+}
+
+/** The packed spots of the route that follow a detour's goal. Undefined if the route no longer leads there. */
+export function routeBeyond(world: World, slot: number, goal: Spot): Float64Array | undefined {
+  const spots = graphRouteOf(world, slot);
+  for (let at = 0; at < spots.length; at += SPOT_SIZE)
+    if (waypoint.read(spots, at).distanceTo(goal) === 0) return spots.subarray(at + SPOT_SIZE);
+  return spots.length === 0 ? spots : undefined;
+}
+
+/** Empty for an order that keeps to no graph. */
+function graphRouteOf({ agents: { columns, routes }, orders }: World, slot: number): Float64Array {
+  if (orders.styles.of(columns.order[slot]).graph === undefined) return new Float64Array(0);
+  return routes.copyAhead(slot, new Float64Array(routes.countAhead(slot) * SPOT_SIZE), 0);
 }
 
 /** The agent keeps a try, so that having none left and no detour means that the last one failed. */

@@ -12,8 +12,10 @@ import type { Terrain } from '../../nav/terrain.js';
 import { GAIT, PLACE, ROUTE } from '../agents/columns.js';
 import { putDown, relocate } from '../agents/lifecycle.js';
 import { catchUp } from '../lod/catch-up.js';
+import { WIDEST_SWING } from '../lod/fan-out.js';
 import { stopJumping } from '../lod/gaits.js';
 import { driftOf } from '../lod/pose.js';
+import { CROWDED_SWINGS, swingOf } from '../movement/follow-route.js';
 import type { World } from '../world/world.js';
 import { regroup, requestRoute } from './requests.js';
 
@@ -25,6 +27,8 @@ const edit = z.object({
   obstacle: z.int(),
   classes: savedCount,
   box: z.object({ minX: z.number(), minY: z.number(), maxX: z.number(), maxY: z.number() }),
+  /** Only for a change to a waypoint graph. */
+  graph: z.string().optional(),
 });
 
 export type Edit = z.output<typeof edit>;
@@ -53,7 +57,7 @@ export class EditLog {
 const position = new Spot();
 const freed = new Spot();
 
-/** Returns the edits that this tick is the first to see. */
+/** Returns the edits to the ground that this tick is the first to see. */
 export function reactToEdits(world: World): readonly Edit[] {
   const { edits, ground } = world;
   if (edits.recent.length === 0) return edits.recent;
@@ -63,22 +67,34 @@ export function reactToEdits(world: World): readonly Edit[] {
     world.jobs.reduce((oldest, { header }) => Math.min(oldest, header.mapVersion), ground.version),
   );
   if (unseen.length === 0) return unseen;
-  moveCoveredAgents(world, unseen);
+  const toGround = unseen.filter(({ graph }) => graph === undefined);
+  if (toGround.length > 0) moveCoveredAgents(world, toGround);
   renewRoutes(world, unseen);
-  return unseen;
+  return toGround;
 }
 
 /** Whether a new obstacle lies on the agent's route, or one has gone while its route falls short. */
 export function needsNewRoute(world: World, slot: number, edits: readonly Edit[]): boolean {
   const { columns, routes } = world.agents;
-  const margin = reachOf(world, slot);
+  const reach = reachOf(world, slot);
   const [x, y] = [columns.position[slot * SPOT_SIZE], columns.position[slot * SPOT_SIZE + 1]];
   for (const each of edits) {
-    if (!isForLayer(each, columns.layer[slot])) continue;
+    if (!concerns(world, slot, each)) continue;
+    const margin = each.graph === undefined ? reach : strayingOf(world, slot);
     if (each.closes ? routes.touches(slot, x, y, each.box, margin) : columns.routeState[slot] === ROUTE.short)
       return true;
   }
   return false;
+}
+
+function concerns({ agents: { columns }, orders }: World, slot: number, each: Edit): boolean {
+  if (each.graph === undefined) return isForLayer(each, columns.layer[slot]);
+  return each.graph === orders.styles.of(columns.order[slot]).graph;
+}
+
+/** How far a route may lie from its edge: by a bend that was cut in a crowd, or taken wide by one of a far group. */
+function strayingOf({ agents: { columns } }: World, slot: number): number {
+  return Math.max(CROWDED_SWINGS * swingOf(columns, slot), WIDEST_SWING * columns.gatherRadius[slot]);
 }
 
 /** Until its next route comes, the agent must feel for walls. */
@@ -181,15 +197,14 @@ function isPartedFromGoal({ agents: { columns } }: World, slot: number, edits: r
 }
 
 /** Whether a way has opened where it could make the agent's route much shorter. */
-export function mayHaveShortcut({ agents: { columns } }: World, slot: number, edits: readonly Edit[]): boolean {
+export function mayHaveShortcut(world: World, slot: number, edits: readonly Edit[]): boolean {
+  const { columns } = world.agents;
   const { position, place } = columns;
   const at = slot * SPOT_SIZE;
   const byWayOf = (box: Box): number =>
     distanceToBox(position[at], position[at + 1], box) + distanceToBox(place[at], place[at + 1], box);
   return edits.some(
     (each) =>
-      !each.closes &&
-      isForLayer(each, columns.layer[slot]) &&
-      byWayOf(each.box) < SHORTCUT_SHARE * columns.leastRemaining[slot],
+      !each.closes && concerns(world, slot, each) && byWayOf(each.box) < SHORTCUT_SHARE * columns.leastRemaining[slot],
   );
 }

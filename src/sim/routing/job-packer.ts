@@ -1,4 +1,5 @@
 import { SLICE_PRICE } from '../../core/jobs.js';
+import type { GraphChoice } from '../../nav/graph/waypoint-graph.js';
 import type { Lease } from '../../nav/ground.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import type { Terrain } from '../../nav/terrain.js';
@@ -7,7 +8,8 @@ import { placeOf } from '../lod/pose.js';
 import { TIER } from '../lod/settings.js';
 import type { Style } from '../orders/styles.js';
 import type { World } from '../world/world.js';
-import { findBlockers, leaseWithBlockers, PRICE_PER_BLOCKER, surroundingsOf } from './detours.js';
+import { isAmongPlaces } from './claims.js';
+import { findBlockers, findDetourGoal, leaseWithBlockers, PRICE_PER_BLOCKER, surroundingsOf } from './detours.js';
 import { MOST_ROUTED } from './plan-group.js';
 import { dueTickFor } from './planner.js';
 import type { GroupRequest } from './route-queue.js';
@@ -33,6 +35,7 @@ class Draft {
   readonly viewsByTerrain = new Map<Terrain, number>();
   readonly requests: number[] = [];
   readonly styles: (Style | undefined)[] = [];
+  readonly graphs: (GraphChoice | undefined)[] = [];
   readonly members: number[] = [];
   readonly slots: number[] = [];
   readonly orders: number[] = [];
@@ -65,7 +68,8 @@ export class JobPacker {
       if (flow[slot] !== 0) return 0;
     }
     this.addMember(this.draft, slot, order[slot], placeOf(this.world, slot, from), this.viewFor(slot), false);
-    return this.closeRequest(1, this.world.terrainOf(slot).priceOfRoute(from, to));
+    const along = isAmongPlaces(this.world, slot, from) ? undefined : this.graphOf(order[slot]);
+    return this.closeRequest(1, this.world.terrainOf(slot).priceOfRoute(from, to), along);
   }
 
   addGroup({ order, goal, slots }: GroupRequest): number {
@@ -74,15 +78,17 @@ export class JobPacker {
     if (members.length === 0) return 0;
     // A large group may be due later than the next tick, and must not hold up the requests before it.
     if (members.length * PRICE_PER_MEMBER > SLICE_PRICE) this.flush();
-    const byLanes = members.some((slot) => tier[slot] === TIER.far);
+    const along = this.graphOf(order);
+    const byLanes = along === undefined && members.some((slot) => tier[slot] === TIER.far);
     for (const slot of members)
       this.addMember(this.draft, slot, order, this.startOf(slot, order) as Spot, this.viewFor(slot), true, byLanes);
     const routed = Math.min(byLanes ? members.length : members.filter((slot) => flow[slot] === 0).length, MOST_ROUTED);
     this.draft.mayWait =
       members.length * PRICE_PER_MEMBER > SLICE_PRICE && members.every((slot) => tier[slot] !== TIER.near);
     const search = this.world.terrainOf(members[members.length - 1]).priceOfRoute(from, to.readTuple(goal));
-    const price = SEARCHES_PER_GROUP * search + members.length * PRICE_PER_PLACE + routed * PRICE_PER_MEMBER;
-    return this.closeRequest(members.length, price, this.world.orders.styles.of(order), byLanes);
+    const perMember = PRICE_PER_MEMBER + (along ? search : 0);
+    const price = SEARCHES_PER_GROUP * search + members.length * PRICE_PER_PLACE + routed * perMember;
+    return this.closeRequest(members.length, price, along, this.world.orders.styles.of(order), byLanes);
   }
 
   finish(): void {
@@ -90,7 +96,7 @@ export class JobPacker {
     for (const draft of this.detourDrafts.values()) if (draft) this.dispatch(draft, true);
   }
 
-  /** A detour leads to where the present route does. Returns 0 if there is nobody to go round. */
+  /** Returns 0 if there is nobody to go round. */
   private addDetour(slot: number): number {
     const { world, detourDrafts } = this;
     const { agents } = world;
@@ -99,7 +105,7 @@ export class JobPacker {
     if (isFirst) detourDrafts.set(key, this.draftAroundBlockers(slot));
     const draft = detourDrafts.get(key);
     if (draft === undefined) return 0;
-    if (agents.routes.has(slot)) agents.routes.lastOf(slot, to);
+    if (agents.routes.has(slot)) findDetourGoal(world, slot, to);
     this.addMember(draft, slot, agents.columns.order[slot], agents.positionOf(slot, from), 0, false);
     const price = world.terrainOf(slot).priceOfRoute(from, to);
     draft.requests.push(to.x, to.y, to.height, 1, 0);
@@ -122,7 +128,7 @@ export class JobPacker {
   }
 
   private dispatch(
-    { price, mayWait, leases, requests, styles, members, slots, orders, placing }: Draft,
+    { price, mayWait, leases, requests, styles, graphs, members, slots, orders, placing }: Draft,
     detours: boolean,
   ): void {
     const { ground, planner } = this.world;
@@ -140,6 +146,7 @@ export class JobPacker {
         views: leases.map(({ view }) => view),
         requests: new Float64Array(requests),
         styles,
+        graphs,
         members: new Float64Array(members),
       },
       leases,
@@ -156,6 +163,10 @@ export class JobPacker {
       if (queued.type === 'move') from.readTuple(queued.place);
     }
     return undefined;
+  }
+
+  private graphOf(order: number): GraphChoice | undefined {
+    return this.world.graphs.choiceFor(this.world.orders.styles.of(order));
   }
 
   private viewFor(slot: number): number {
@@ -193,9 +204,16 @@ export class JobPacker {
   }
 
   /** Only a group has a style. */
-  private closeRequest(memberCount: number, price: number, style?: Style, byLanes = false): number {
+  private closeRequest(
+    memberCount: number,
+    price: number,
+    along?: GraphChoice,
+    style?: Style,
+    byLanes = false,
+  ): number {
     this.draft.requests.push(to.x, to.y, to.height, memberCount, Number(byLanes));
     this.draft.styles.push(style);
+    this.draft.graphs.push(along);
     this.draft.price += price;
     if (this.draft.price >= SLICE_PRICE) this.flush();
     return price;

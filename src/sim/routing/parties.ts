@@ -1,4 +1,5 @@
 // Splits the agents of one order into those that can go the same way, and finds each such party its one route.
+import type { GraphChoice } from '../../nav/graph/waypoint-graph.js';
 import { PathFinder, type PathOptions } from '../../nav/paths.js';
 import { Polyline } from '../../nav/polyline.js';
 import { Spot } from '../../nav/spot.js';
@@ -20,6 +21,8 @@ export interface Member {
   readonly wantsRoute: boolean;
   /** How many agents it stands for. */
   readonly count: number;
+  /** The same for all the members of one order. */
+  readonly along?: GraphChoice;
 }
 
 /** The way of one party, or of several that keep together. */
@@ -46,8 +49,8 @@ const LEAST_RANGE = 6;
 
 const finder = new PathFinder();
 
-export function walkingOptions(radius: number): PathOptions {
-  return { radius, snap: DEFAULT_SNAP, smoothing: 'walking', partial: true };
+export function walkingOptions(radius: number, along?: GraphChoice): PathOptions {
+  return { radius, snap: DEFAULT_SNAP, smoothing: 'walking', partial: true, along };
 }
 
 function rangeOf(count: number, radius: number): number {
@@ -58,7 +61,7 @@ function rangeOf(count: number, radius: number): number {
 export function formParties(members: readonly Member[], goal: Spot, style: Style, algorithm: Algorithm): Party[] {
   const parties: Party[] = [];
   for (const fellows of splitByGround(members)) {
-    const { ways, kin } = fellows[0];
+    const { ways, kin, along } = fellows[0];
     const radius = fellows.reduce((largest, member) => Math.max(largest, member.radius), 0);
     const leader = mostCentral(fellows);
     const range = rangeOf(
@@ -69,7 +72,7 @@ export function formParties(members: readonly Member[], goal: Spot, style: Style
     const trunk =
       wider && style.keepTogether
         ? { ...wider.trunk, leader, range }
-        : { ...findWay(ways, leader, goal, { ...walkingOptions(radius), algorithm }, style), leader, range };
+        : { ...findWay(ways, leader, goal, { ...walkingOptions(radius, along), algorithm }, style), leader, range };
     parties.push({ members: fellows, ways, radius, trunk });
   }
   return parties;

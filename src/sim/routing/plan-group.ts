@@ -1,12 +1,13 @@
 // A group shares one search. Its members join that route near the start and leave it near the goal, so they take
 // the same side of what lies between.
+import { PathFinder } from '../../nav/paths.js';
 import type { Polyline } from '../../nav/polyline.js';
 import { Spot } from '../../nav/spot.js';
 import { DEFAULT_SNAP } from '../../nav/terrain.js';
 import type { Style } from '../orders/styles.js';
 import type { GatheringPlan } from './gatherings.js';
 import type { LaneDraft } from './lanes.js';
-import { formParties, type Member, type Party, type Trunk } from './parties.js';
+import { formParties, type Member, type Party, type Trunk, walkingOptions } from './parties.js';
 import { placeParties } from './placing.js';
 
 /** What a member is told, besides its route. */
@@ -21,6 +22,8 @@ export interface MemberPlan {
 export const MOST_ROUTED = 1000;
 /** For fewer, a route each costs no more. */
 const LEAST_ON_LANES = 12;
+
+const finder = new PathFinder();
 
 /** Appends each member's route to `out` in turn, and tells `record` of it. Given `lanes`, a large party gets those instead. */
 export function planGroup(
@@ -43,7 +46,7 @@ export function planGroup(
       reachesGoal,
       shortfall: anchor.distanceTo(goal),
       reach,
-      route: byLanes ? () => {} : routerFor(party, style),
+      route: byLanes ? () => {} : party.members[0].along ? graphRouterFor(party) : routerFor(party, style),
     };
     for (const [order, member] of party.members.entries()) plans.set(member, { ...shared, place: places[order] });
   }
@@ -85,6 +88,21 @@ function routerFor({ ways: { terrain }, radius: widest, trunk }: Party, { keepTo
       out.count--;
     }
     terrain.route(isStraight ? from : leavesAt, place, radius, 'walking', out);
+  };
+}
+
+/** Joining a shared route over the ground could cross a blocked edge, so each takes the graph from where it stands. */
+function graphRouterFor({ ways, trunk: { anchor } }: Party): Router {
+  const exit = new Spot();
+  return ({ from, radius, along }, place, out) => {
+    const first = out.count;
+    if (finder.find(ways, from, anchor, walkingOptions(radius, along), out) !== 'complete') {
+      out.count = first;
+      return;
+    }
+    out.count -= 2;
+    ways.terrain.nearest(out.read(out.count, exit), radius, DEFAULT_SNAP, from, exit);
+    ways.terrain.route(exit, place, radius, 'walking', out);
   };
 }
 

@@ -1,5 +1,6 @@
 // The job that turns requests into routes. It is a pure function, run on any thread.
 
+import type { GraphChoice } from '../../nav/graph/waypoint-graph.js';
 import { PathFinder } from '../../nav/paths.js';
 import { Polyline } from '../../nav/polyline.js';
 import { Spot } from '../../nav/spot.js';
@@ -23,6 +24,8 @@ export interface PlanJob {
   readonly requests: Float64Array;
   /** For each request that is a group's. */
   readonly styles: readonly (Style | undefined)[];
+  /** For each request that keeps to a waypoint graph. */
+  readonly graphs: readonly (GraphChoice | undefined)[];
   readonly members: Float64Array;
 }
 
@@ -73,7 +76,7 @@ export function planRoutesWarily(job: PlanJob): PlanResult {
 }
 
 export function planRoutes(
-  { views, requests, styles, members }: PlanJob,
+  { views, requests, styles, graphs, members }: PlanJob,
   skipped?: ReadonlyMap<number, unknown>,
 ): PlanResult {
   const allWays = views.map(attachWays);
@@ -105,7 +108,7 @@ export function planRoutes(
     goal.read(requests, request + REQUEST.goal);
     const group: Member[] = [];
     while (group.length < requests[request + REQUEST.memberCount]) {
-      group.push(readMember(members, planned + group.length, allWays));
+      group.push(readMember(members, planned + group.length, allWays, graphs[request / REQUEST.size]));
     }
     const style = styles[request / REQUEST.size];
     if (style === undefined) {
@@ -129,7 +132,7 @@ export function planRoutes(
   };
 }
 
-function readMember(members: Float64Array, index: number, allWays: readonly Ways[]): Member {
+function readMember(members: Float64Array, index: number, allWays: readonly Ways[], along?: GraphChoice): Member {
   const at = index * MEMBER.size;
   const ways = allWays[members[at + MEMBER.view]];
   const radius = members[at + MEMBER.radius];
@@ -144,14 +147,15 @@ function readMember(members: Float64Array, index: number, allWays: readonly Ways
     from,
     grounded,
     count: 1,
+    along,
     wantsRoute: members[at + MEMBER.wantsRoute] === 1,
   };
 }
 
-function planAlone({ ways, from, radius, grounded }: Member): boolean {
+function planAlone({ ways, from, radius, grounded, along }: Member): boolean {
   if (!grounded) {
     points.pushSpot(from);
     return false;
   }
-  return finder.find(ways, from, goal, walkingOptions(radius), points) === 'complete';
+  return finder.find(ways, from, goal, walkingOptions(radius, along), points) === 'complete';
 }

@@ -1,5 +1,6 @@
 // Carries a restored world over to a map that has changed since its snapshot.
 import type { Priority } from '../../core/jobs.js';
+import { firstVersion, indexGraph, type WaypointGraph, withBlocked } from '../../nav/graph/waypoint-graph.js';
 import { classOfLayer } from '../../nav/nav-map.js';
 import type { Extent, Obstacle, Shape } from '../../nav/obstacle.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
@@ -70,6 +71,7 @@ export function convertWorld(world: World, remapping: Remapping): void {
       classes: convertClasses(link.classes, remapping),
     });
   }
+  for (const [name, graph] of world.graphs.byName) world.graphs.byName.set(name, convertGraph(graph, remapping));
   // One that is on a link is put down at its far end.
   for (const [slot, { exit }] of world.crossings)
     remapping.spot(spot.readTuple(exit)).write(columns.position, slot * SPOT_SIZE);
@@ -162,6 +164,14 @@ function convertStyle(style: Style, remapping: Remapping): Style {
     marchSpeed: marchSpeed * scale,
     area: area && convertShape(area, remapping),
   };
+}
+
+function convertGraph(graph: WaypointGraph, remapping: Remapping): WaypointGraph {
+  const nodes = graph.nodes.slice();
+  const spot = new Spot();
+  for (let at = 0; at < nodes.length; at += SPOT_SIZE) remapping.spot(spot.read(nodes, at)).write(nodes, at);
+  const widths = graph.widths.map((width) => width * remapping.scale);
+  return withBlocked(firstVersion(indexGraph({ ...graph, nodes, widths })), graph.blocked);
 }
 
 function convertClasses(classes: number, { classIndexes }: Remapping): number {

@@ -17,6 +17,7 @@ import { savedEvents } from '../orders/events.js';
 import { savedOrders } from '../orders/order-book.js';
 import { savedEdits } from '../routing/edits.js';
 import { savedGatherings } from '../routing/gatherings.js';
+import { savedGraphs } from '../routing/graphs.js';
 import { savedPlanner } from '../routing/planner.js';
 import { savedHostility } from '../senses/hostility.js';
 import { savedTriggers } from '../space/triggers.js';
@@ -68,6 +69,7 @@ export const savedWorld = z.object({
   crossings: z.object({ version: z.literal(1), bySlot: z.array(z.tuple([savedCount, savedCrossing])) }),
   orders: savedOrders,
   gatherings: savedGatherings.optional(),
+  graphs: savedGraphs.optional(),
   flows: savedFlows.optional(),
   observers: savedObservers.optional(),
   triggers: savedTriggers.optional(),
@@ -100,6 +102,7 @@ export function saveWorld(world: World): { [Name in keyof Sections]: Deferrable<
     crossings: { version: 1, bySlot: [...world.crossings] },
     orders: world.orders.save(),
     gatherings: world.gatherings.save(),
+    ...(world.graphs.byName.size > 0 && { graphs: world.graphs.save() }),
     flows: world.flows.save(),
     observers: world.observers.save(),
     triggers: world.triggers.save(),
@@ -126,6 +129,7 @@ export function restoreWorld(saved: SavedWorld, map: NavMap, workforce: Workforc
   for (const [slot, crossing] of saved.crossings.bySlot) world.crossings.set(slot, crossing);
   world.orders.restore(saved.orders);
   if (saved.gatherings) world.gatherings.restore(saved.gatherings);
+  if (saved.graphs) world.graphs.restore(saved.graphs);
   if (saved.flows) world.flows.restore(saved.flows);
   for (const observer of saved.observers?.list ?? []) world.observers.set(observer);
   if (saved.triggers) world.triggers.restore(saved.triggers);

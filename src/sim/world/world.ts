@@ -20,6 +20,7 @@ import { EventLog } from '../orders/events.js';
 import { OrderBook } from '../orders/order-book.js';
 import { EditLog, NO_OBSTACLE } from '../routing/edits.js';
 import { Gatherings } from '../routing/gatherings.js';
+import { Graphs } from '../routing/graphs.js';
 import { Planner } from '../routing/planner.js';
 import { EnemyFinder } from '../senses/enemy-finder.js';
 import { Hostility } from '../senses/hostility.js';
@@ -60,6 +61,7 @@ export class World {
   readonly agents = new Agents();
   readonly orders = new OrderBook();
   readonly gatherings = new Gatherings();
+  readonly graphs = new Graphs();
   readonly events = new EventLog();
   readonly edits = new EditLog();
   readonly observers = new Observers();

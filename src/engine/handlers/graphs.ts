@@ -1,0 +1,115 @@
+import { CallError } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
+import { type Frame, pointFromSpot, spotFromPoint } from '../../nav/frame.js';
+import { GraphOnGround } from '../../nav/graph/graph-on-ground.js';
+import { ANY_WIDTH, firstVersion, type IndexedGraph, indexGraph, withBlocked } from '../../nav/graph/waypoint-graph.js';
+import { bytesIn } from '../../nav/nav-map.js';
+import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { attachWays } from '../../nav/ways.js';
+import type { Checked } from '../../protocol/calls.js';
+import type { EdgeInfo, graphCalls } from '../../protocol/graphs.js';
+import { blockEdges, setGraph } from '../../sim/routing/graph-edits.js';
+import { generatedGraph } from '../generated-graphs.js';
+import { NotYet } from '../lanes.js';
+import { graphNamed } from '../search-options.js';
+import { checkPoint } from '../wire.js';
+import type { Handlers } from './handler.js';
+
+type Definition = Checked<'graphs.define'>;
+
+/** Each is a ray on the main thread. */
+const MOST_TRIED_EDGES = 10_000;
+const MOST_NAMED = 10;
+
+export const graphHandlers: Handlers<keyof typeof graphCalls> = {
+  'graphs.define'({ worlds, loader }, params) {
+    const { world, map } = worlds.get(params.world);
+    const { graph: name, generate, edges = [] } = params;
+    checkDefinition(map.frame, params);
+    if (!world.graphs.byName.has(name) && world.graphs.byName.size >= LIMITS.graphs)
+      throw new CallError('tooLarge', `the limit graphs of ${LIMITS.graphs} is reached`);
+    const radius = params.radius / map.frame.scale;
+    const layer = map.layerOf(params.class === undefined ? 0 : map.classIndexOf(params.class), radius);
+    const made =
+      map.notYet([layer]) ?? (generate ? generatedGraph(loader, map, layer, radius) : byHand(map.frame, params));
+    if (made instanceof NotYet) return made;
+    const blocked = edges.flatMap((edge, index) => (edge.blocked ? [index] : []));
+    const graph = withBlocked(firstVersion(made), blocked);
+    const warnings = generate
+      ? []
+      : warningsFor(new GraphOnGround(graph, attachWays(world.ground.view(layer)), radius));
+    setGraph(world, name, graph);
+    const [nodeCount, edgeCount] = [graph.nodes.length / SPOT_SIZE, graph.weights.length];
+    return { mapVersion: world.ground.version, nodeCount, edgeCount, bytes: bytesIn(made), warnings };
+  },
+
+  'graphs.get'({ worlds }, { world: worldName, graph: name, firstEdge }) {
+    const { world, map } = worlds.get(worldName);
+    const { nodes, ends, weights, widths, oneWay, blocked } = graphNamed(world, name);
+    const blockedEdges = new Set(blocked);
+    const describe = (edge: number): EdgeInfo => ({
+      from: ends[2 * edge],
+      to: ends[2 * edge + 1],
+      weight: weights[edge],
+      width: widths[edge] === ANY_WIDTH ? null : widths[edge] * map.frame.scale,
+      oneWay: oneWay[edge] === 1,
+      blocked: blockedEdges.has(edge),
+    });
+    const length = Math.min(weights.length - firstEdge, LIMITS.batchItems);
+    return {
+      mapVersion: world.ground.version,
+      nodes: Array.from({ length: nodes.length / SPOT_SIZE }, (_, node) =>
+        pointFromSpot(map.frame, nodes, node * SPOT_SIZE),
+      ),
+      edges: Array.from({ length }, (_, index) => describe(firstEdge + index)),
+      edgeCount: weights.length,
+    };
+  },
+
+  'graphs.block'({ worlds }, { world: worldName, graph: name, edges, blocked }) {
+    const { world } = worlds.get(worldName);
+    const { length } = graphNamed(world, name).weights;
+    const stray = edges.findIndex((edge) => edge >= length);
+    if (stray >= 0)
+      throw new CallError('badParams', `edges[${stray}]: there is no edge ${edges[stray]}; the graph has ${length}`);
+    blockEdges(world, name, edges, blocked);
+    return { mapVersion: world.ground.version };
+  },
+
+  'graphs.remove'({ worlds }, { world: worldName, graph: name }) {
+    const { world } = worlds.get(worldName);
+    graphNamed(world, name);
+    setGraph(world, name, undefined);
+    return { mapVersion: world.ground.version };
+  },
+};
+
+function checkDefinition(frame: Frame, { nodes, edges, generate }: Definition): void {
+  if (generate ? nodes || edges : !nodes || !edges)
+    throw new CallError('badParams', 'nodes: give either nodes and edges, or generate: true');
+  const count = nodes?.length ?? 0;
+  for (const [index, node] of nodes?.entries() ?? []) checkPoint(frame, node, () => `nodes[${index}]`);
+  for (const [index, { from, to }] of edges?.entries() ?? []) {
+    if (from === to) throw new CallError('badParams', `edges[${index}]: it leads from node ${from} to itself`);
+    if (Math.max(from, to) >= count)
+      throw new CallError('badParams', `edges[${index}]: there is no node ${Math.max(from, to)}; there are ${count}`);
+  }
+}
+
+function byHand(frame: Frame, { nodes = [], edges = [] }: Definition): IndexedGraph {
+  return indexGraph({
+    nodes: Float64Array.from(nodes.flatMap((node) => spotFromPoint(frame, node, new Spot()).toTuple())),
+    ends: Int32Array.from(edges.flatMap(({ from, to }) => [from, to])),
+    weights: Float64Array.from(edges, ({ weight }) => weight),
+    widths: Float64Array.from(edges, ({ width }) => (width === undefined ? ANY_WIDTH : width / frame.scale)),
+    oneWay: Uint8Array.from(edges, ({ oneWay }) => Number(oneWay)),
+  });
+}
+
+function warningsFor(ground: GraphOnGround): string[] {
+  const tried = [...ground.graph.weights.subarray(0, MOST_TRIED_EDGES).keys()];
+  const cut = tried.filter((edge) => ground.groundCostOf(edge) === Infinity);
+  const more = cut.length > MOST_NAMED ? ` and ${cut.length - MOST_NAMED} more` : '';
+  const named = `${cut.slice(0, MOST_NAMED).join(', ')}${more}`;
+  return cut.length === 0 ? [] : [`these edges cross a wall or an obstacle, or end off the ground: ${named}`];
+}

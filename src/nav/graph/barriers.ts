@@ -1,0 +1,85 @@
+// What a graph's own rules forbid. They hold for shortcuts too, or one would run straight along a blocked edge.
+import { clamp } from '../../core/geometry.js';
+import { SPOT_SIZE, Spot } from '../spot.js';
+import { DEFAULT_SNAP } from '../terrain.js';
+import { type Buckets, bucketSpots, visitWithin } from './buckets.js';
+import { ANY_WIDTH, middleOf, type WaypointGraph } from './waypoint-graph.js';
+
+/** A change of units may leave a body a hair wider than an edge that it fits exactly. */
+const WIDTH_TOLERANCE = 1 + 1e-9;
+
+const middle = new Spot();
+const nearest = new Spot();
+
+/** Of one version of a graph. */
+export class Barriers {
+  private readonly graph: WaypointGraph;
+  private readonly blocked: ReadonlySet<number>;
+  /** The edges that are dear or closed to somebody, by their middles. Only shortcuts need them. */
+  private marks: { edges: number[]; middles: Float64Array; buckets: Buckets; reach: number } | undefined;
+
+  constructor(graph: WaypointGraph) {
+    this.graph = graph;
+    this.blocked = new Set(graph.blocked);
+  }
+
+  admits(edge: number, radius: number): boolean {
+    const width = this.graph.widths[edge];
+    if (width !== ANY_WIDTH && 2 * radius > width * WIDTH_TOLERANCE) return false;
+    return this.blocked.size === 0 || !this.blocked.has(edge);
+  }
+
+  /** The greatest weight of the edges whose middles a straight way passes, and at least 1. Infinity if one forbids it. */
+  weightAcross(from: Spot, to: Spot, radius: number): number {
+    this.marks ??= this.findMarks();
+    const { edges, middles, buckets, reach } = this.marks;
+    if (edges.length === 0) return 1;
+    const [minX, maxX] = [Math.min(from.x, to.x) - reach, Math.max(from.x, to.x) + reach];
+    const [minY, maxY] = [Math.min(from.y, to.y) - reach, Math.max(from.y, to.y) + reach];
+    let weight = 1;
+    visitWithin(buckets, { minX, minY, maxX, maxY }, (mark) => {
+      const edge = edges[mark];
+      if (distanceToLeg(middle.read(middles, mark * SPOT_SIZE), from, to) > reachOf(this.graph, edge)) return;
+      const isAllowed = this.admits(edge, radius) && !this.runsAgainst(edge, from, to);
+      weight = Math.max(weight, isAllowed ? this.graph.weights[edge] : Infinity);
+    });
+    return weight;
+  }
+
+  private runsAgainst(edge: number, from: Spot, to: Spot): boolean {
+    const { nodes, ends, oneWay } = this.graph;
+    const [first, second] = [ends[2 * edge] * SPOT_SIZE, ends[2 * edge + 1] * SPOT_SIZE];
+    const agreement =
+      (nodes[second] - nodes[first]) * (to.x - from.x) + (nodes[second + 1] - nodes[first + 1]) * (to.y - from.y);
+    return oneWay[edge] === 1 && agreement < 0;
+  }
+
+  private findMarks(): NonNullable<Barriers['marks']> {
+    const { graph } = this;
+    const edges: number[] = [];
+    graph.weights.forEach((weight, edge) => {
+      if (weight > 1 || graph.oneWay[edge] === 1 || !this.admits(edge, Infinity)) edges.push(edge);
+    });
+    const middles = Float64Array.from(edges.flatMap((edge) => middleOf(graph, edge).toTuple()));
+    const reach = edges.reduce((most, edge) => Math.max(most, reachOf(graph, edge)), 0);
+    return { edges, middles, buckets: bucketSpots(middles), reach };
+  }
+}
+
+/** A way that comes this near the middle of an edge counts as running along it. */
+export function reachOf({ widths }: WaypointGraph, edge: number): number {
+  return Math.max(DEFAULT_SNAP, widths[edge] / 2);
+}
+
+/** How far along a leg a spot lies: 0 beside its start, and 1 beside its end. */
+export function shareAlong(spot: Spot, from: Spot, to: Spot): number {
+  const [alongX, alongY] = [to.x - from.x, to.y - from.y];
+  return ((spot.x - from.x) * alongX + (spot.y - from.y) * alongY) / (alongX * alongX + alongY * alongY || 1);
+}
+
+export function distanceToLeg(spot: Spot, from: Spot, to: Spot): number {
+  const share = clamp(shareAlong(spot, from, to), 0, 1);
+  const climb = to.height - from.height;
+  nearest.set(from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share, from.height + climb * share);
+  return spot.distanceTo(nearest);
+}

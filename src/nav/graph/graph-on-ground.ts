@@ -1,0 +1,154 @@
+// A waypoint graph as one body finds it on one version of the ground. Nodes are placed and edges tried as they are met.
+import { RecentCache } from '../../core/recent-cache.js';
+import { SPOT_SIZE, Spot } from '../spot.js';
+import { DEFAULT_SNAP, RayHit, type Terrain } from '../terrain.js';
+import type { Ways } from '../ways.js';
+import { Barriers } from './barriers.js';
+import { visitWithin } from './buckets.js';
+import { type Heuristic, spanOf, type Tuning } from './heuristics.js';
+import { graphSearch, type SearchGraph } from './search.js';
+import type { WaypointGraph } from './waypoint-graph.js';
+
+export const NO_NODE = -1;
+/** The nodes that an end looks at before it gives up seeing one. */
+const MOST_LOOKS = 64;
+const PLACED = 1;
+const HOMELESS = 2;
+
+/** A pure function of the graph, the ground and the radius, filled in as needed. 0 is not known yet. */
+interface Survey {
+  readonly nodeStates: Uint8Array;
+  readonly places: Float64Array;
+  readonly groundCosts: Float64Array;
+}
+
+const surveys = new RecentCache<string, Survey>(16);
+const barriersBySerial = new RecentCache<number, Barriers>(16);
+const first = new Spot();
+const second = new Spot();
+const hit = new RayHit();
+
+export class GraphOnGround implements SearchGraph {
+  readonly graph: WaypointGraph;
+  readonly terrain: Terrain;
+  readonly radius: number;
+  readonly barriers: Barriers;
+  private readonly survey: Survey;
+  private readonly exit = new Spot();
+  private readonly goal = new Spot();
+  private heuristic: Heuristic = 'euclidean';
+
+  constructor(graph: WaypointGraph, { terrain, serial }: Ways, radius: number) {
+    this.graph = graph;
+    this.terrain = terrain;
+    this.radius = radius;
+    this.barriers = barriersBySerial.get(graph.serial, () => new Barriers(graph));
+    this.survey = surveys.get(`${graph.partsSerial} ${serial} ${radius}`, () => ({
+      nodeStates: new Uint8Array(graph.nodes.length / SPOT_SIZE),
+      places: new Float64Array(graph.nodes.length),
+      groundCosts: new Float64Array(graph.weights.length),
+    }));
+  }
+
+  /** Where the body stands for a node that has been found or reached. */
+  placeOf(node: number, out: Spot): Spot {
+    return out.read(this.survey.places, node * SPOT_SIZE);
+  }
+
+  sees(from: Spot, to: Spot): boolean {
+    return this.terrain.raycast(from, to, this.radius, hit);
+  }
+
+  /** The nearest node that a spot sees. Failing that, the nearest that it can walk to, or `NO_NODE`. */
+  nodeFor(spot: Spot): number {
+    const island = this.terrain.islandAt(spot);
+    let [hidden, looks] = [NO_NODE, 0];
+    for (const node of this.byDistanceFrom(spot)) {
+      if (!this.place(node) || this.terrain.islandAt(this.placeOf(node, first)) !== island) continue;
+      if (this.sees(spot, first)) return node;
+      if (hidden === NO_NODE) hidden = node;
+      if (++looks === MOST_LOOKS) break;
+    }
+    return hidden;
+  }
+
+  /** The nodes from `entry` to `exit` or, if the search falls short, to the one nearest to `goal`. */
+  findWay(entry: number, exit: number, goal: Spot, { heuristic = 'euclidean', weight }: Tuning): number[] {
+    this.placeOf(exit, this.exit);
+    this.goal.copy(goal);
+    this.heuristic = heuristic;
+    graphSearch.run(this, entry, exit, weight);
+    return [...graphSearch.way];
+  }
+
+  /** Of the cheapest edge that the body may take from one node to another. */
+  costBetween(from: number, to: number): number {
+    const { arcs, ends } = this.graph;
+    let least = Infinity;
+    for (let at = arcs.starts[from]; at < arcs.starts[from + 1]; at++)
+      if (ends[arcs.members[at] ^ 1] === to) least = Math.min(least, this.costOf(arcs.members[at] >> 1));
+    return least;
+  }
+
+  expand(node: number): void {
+    const { arcs, ends } = this.graph;
+    for (let at = arcs.starts[node]; at < arcs.starts[node + 1]; at++) {
+      const cost = this.costOf(arcs.members[at] >> 1);
+      if (cost < Infinity) graphSearch.offer(ends[arcs.members[at] ^ 1], cost);
+    }
+  }
+
+  estimate(node: number): number {
+    const { x, y } = this.placeOf(node, first);
+    const leastCost = this.graph.leastWeight * this.terrain.cheapestCost;
+    return leastCost * spanOf(this.heuristic, this.exit.x - x, this.exit.y - y);
+  }
+
+  gap(node: number): number {
+    return this.placeOf(node, first).distanceTo(this.goal);
+  }
+
+  /** Infinity where the body cannot walk it in a straight line. */
+  groundCostOf(edge: number): number {
+    this.survey.groundCosts[edge] ||= this.measure(this.graph.ends[2 * edge], this.graph.ends[2 * edge + 1]);
+    return this.survey.groundCosts[edge];
+  }
+
+  private costOf(edge: number): number {
+    return this.barriers.admits(edge, this.radius) ? this.graph.weights[edge] * this.groundCostOf(edge) : Infinity;
+  }
+
+  private measure(from: number, to: number): number {
+    const isClear =
+      this.place(from) && this.place(to) && this.sees(this.placeOf(from, first), this.placeOf(to, second));
+    return isClear ? this.terrain.costAlong(first, second) : Infinity;
+  }
+
+  /** Returns whether the body has ground near the node. */
+  private place(node: number): boolean {
+    const { nodeStates, places } = this.survey;
+    if (nodeStates[node] === 0) {
+      second.read(this.graph.nodes, node * SPOT_SIZE);
+      nodeStates[node] = this.terrain.nearest(second, this.radius, DEFAULT_SNAP, undefined, second) ? PLACED : HOMELESS;
+      second.write(places, node * SPOT_SIZE);
+    }
+    return nodeStates[node] === PLACED;
+  }
+
+  /** Of equally near nodes, the first. */
+  private *byDistanceFrom(spot: Spot): Generator<number> {
+    const { buckets, nodes } = this.graph;
+    const { x, y } = spot;
+    for (let inner = -1, reach = buckets.side, isAll = false; !isAll; inner = reach, reach *= 2) {
+      const found: { node: number; distance: number }[] = [];
+      const box = { minX: x - reach, minY: y - reach, maxX: x + reach, maxY: y + reach };
+      isAll = visitWithin(buckets, box, (node) => {
+        const distance = second.read(nodes, node * SPOT_SIZE).distanceTo(spot);
+        if (distance > inner) found.push({ node, distance });
+      });
+      const ring = isAll ? found : found.filter(({ distance }) => distance <= reach);
+      for (const { node } of ring.sort((one, other) => one.distance - other.distance || one.node - other.node))
+        yield node;
+    }
+  }
+}

@@ -1,0 +1,127 @@
+// Routes along a waypoint graph: onto it at the nearest node in sight, from edge to edge, and off it in the same way.
+import { effort } from '../effort.js';
+import { Polyline } from '../polyline.js';
+import { Spot } from '../spot.js';
+import { type Algorithm, DEFAULT_SNAP } from '../terrain.js';
+import type { Ways } from '../ways.js';
+import { distanceToLeg, shareAlong } from './barriers.js';
+import { GraphOnGround, NO_NODE } from './graph-on-ground.js';
+import type { GraphChoice } from './waypoint-graph.js';
+
+/** A shortcut along a row of nodes costs what they do, give or take rounding. */
+const COST_TOLERANCE = 1e-9;
+/** A shortcut is looked for past this many stops in a row that are out of sight. */
+const MOST_MISSES = 4;
+
+/** Crowds push an agent off its edge. One that plans again is still on it within this share of the way back to the node. */
+const WALKER_DRIFT = 0.7;
+/** One that is rounding a node this closely has passed it. */
+const WALKER_REACH = 2;
+
+interface Manner {
+  readonly radius: number;
+  readonly algorithm: Algorithm;
+  readonly isWalking: boolean;
+}
+
+/** A corner of a route, and the cost of the leg that ends at it. */
+interface Stop {
+  readonly at: Spot;
+  readonly cost: number;
+}
+
+const scratch = new Polyline();
+
+/** Like `Terrain.route`. Where the graph does not lead to the goal, it ends at the nearest node and tells `effort`. */
+export function routeAlong(
+  { graph, shortcuts }: GraphChoice,
+  ways: Ways,
+  from: Spot,
+  to: Spot,
+  { radius, algorithm, isWalking }: Manner,
+  out: Polyline,
+): number {
+  const ground = new GraphOnGround(graph, ways, radius);
+  const all = findStops(ground, from, to, algorithm);
+  dropDoubling(ground, all, isWalking);
+  const stops = shortcuts ? takeShortcuts(ground, all) : all;
+  const first = out.count;
+  out.pushSpot(from);
+  for (let stop = 1; stop < stops.length; stop++) {
+    if (stops[stop].at.distanceTo(stops[stop - 1].at) === 0) continue;
+    out.count--;
+    ways.terrain.straightLine(stops[stop - 1].at, stops[stop].at, out);
+  }
+  if (out.count === first + 1) out.pushSpot(from);
+  return stops.reduce((sum, { cost }) => sum + cost, 0);
+}
+
+function findStops(ground: GraphOnGround, from: Spot, to: Spot, algorithm: Algorithm): Stop[] {
+  const stops: Stop[] = [{ at: from, cost: 0 }];
+  const [entry, exit] = [ground.nodeFor(from), ground.nodeFor(to)];
+  // Between two spots by one node there is no edge to keep to.
+  if (entry === NO_NODE || exit === NO_NODE || (entry === exit && ground.sees(from, to))) {
+    walkTo(ground, stops, to);
+    return stops;
+  }
+  walkTo(ground, stops, ground.placeOf(entry, new Spot()));
+  if (effort.shortfall) return stops;
+  const way = ground.findWay(entry, exit, to, typeof algorithm === 'object' ? algorithm : {});
+  for (let step = 1; step < way.length; step++)
+    stops.push({ at: ground.placeOf(way[step], new Spot()), cost: ground.costBetween(way[step - 1], way[step]) });
+  if (!effort.shortfall) walkTo(ground, stops, to);
+  return stops;
+}
+
+/** Straight if it can be, and otherwise by a search of the ground. */
+function walkTo(ground: GraphOnGround, stops: Stop[], to: Spot): void {
+  const { terrain, radius } = ground;
+  const lastStop = (): Spot => stops[stops.length - 1].at;
+  const goTo = (at: Spot): void => void stops.push({ at, cost: terrain.costAlong(lastStop(), at) });
+  if (ground.sees(lastStop(), to)) {
+    goTo(to);
+    return;
+  }
+  scratch.clear();
+  terrain.route(lastStop(), to, radius, 'walking', scratch);
+  for (let point = 1; point < scratch.count; point++) goTo(scratch.read(point, new Spot()));
+}
+
+/** An end that lies on the route's first or last edge joins it there, and does not double back by way of the node. */
+function dropDoubling(ground: GraphOnGround, stops: Stop[], isWalking: boolean): void {
+  const liesOn = (end: Spot, leg: number, reach: number): boolean => {
+    const share = shareAlong(end, stops[leg - 1].at, stops[leg].at);
+    return share > 0 && share < 1 && distanceToLeg(end, stops[leg - 1].at, stops[leg].at) <= reach;
+  };
+  const skip = (node: number, leg: number): void => {
+    const [from, to] = [stops[node - 1].at, stops[node + 1].at];
+    if (!ground.sees(from, to)) return;
+    const weight = stops[leg].cost / ground.terrain.costAlong(stops[leg - 1].at, stops[leg].at) || 1;
+    stops.splice(node, 2, { at: to, cost: weight * ground.terrain.costAlong(from, to) });
+  };
+  if (stops.length <= 2) return;
+  const toNode = stops[0].at.distanceTo(stops[1].at);
+  const isPassing = isWalking && (toNode <= WALKER_REACH || liesOn(stops[0].at, 2, WALKER_DRIFT * toNode));
+  if (isPassing || liesOn(stops[0].at, 2, DEFAULT_SNAP)) skip(1, 2);
+  const last = stops.length - 1;
+  if (last > 1 && !effort.shortfall && liesOn(stops[last].at, last - 1, DEFAULT_SNAP)) skip(last - 1, last - 1);
+}
+
+/** From each stop it goes straight to the furthest that is in sight, allowed and no dearer. */
+function takeShortcuts(ground: GraphOnGround, stops: readonly Stop[]): Stop[] {
+  const kept = [stops[0]];
+  for (let here = 0; here < stops.length - 1; ) {
+    const from = stops[here].at;
+    let [best, bestCost] = [here + 1, stops[here + 1].cost];
+    for (let next = here + 2, byStops = bestCost; next < stops.length && next - best <= MOST_MISSES; next++) {
+      const { at, cost } = stops[next];
+      byStops += cost;
+      if (!ground.sees(from, at)) continue;
+      const straight = ground.terrain.costAlong(from, at) * ground.barriers.weightAcross(from, at, ground.radius);
+      if (straight <= byStops + COST_TOLERANCE) [best, bestCost] = [next, straight];
+    }
+    kept.push({ at: stops[best].at, cost: bestCost });
+    here = best;
+  }
+  return kept;
+}

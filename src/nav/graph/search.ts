@@ -1,0 +1,145 @@
+// A* over any graph whose places are named by integers: square cells, hexagons and waypoints.
+import { grown } from '../../core/arrays.js';
+import { effort } from '../effort.js';
+import { CellTable } from '../grid/cell-table.js';
+
+export interface SearchGraph {
+  /** Calls `graphSearch.offer` for each step that leaves a place. */
+  expand(place: number): void;
+  /** Of the cost from a place to the goal. */
+  estimate(place: number): number;
+  /** How far a place is from the goal. It picks the end of a way that falls short. */
+  gap(place: number): number;
+}
+
+const INITIAL_NODES = 1024;
+const NO_NODE = -1;
+/** Stand in a node's slot in the heap. */
+const UNQUEUED = -1;
+const CLOSED = -2;
+
+/**
+ * Nodes are numbered as they are reached, so memory follows the search and not the graph. The least total goes first;
+ * of equal totals the one that has come further, and of those the one reached first. No node is expanded twice.
+ */
+class GraphSearch {
+  /** The places of the latest way, from the start, and its cost. */
+  readonly way: number[] = [];
+  cost = 0.5;
+  private readonly numbers = new CellTable();
+  private places = new Int32Array(INITIAL_NODES);
+  private parents = new Int32Array(INITIAL_NODES);
+  private slots = new Int32Array(INITIAL_NODES);
+  private costs = new Float64Array(INITIAL_NODES);
+  private estimates = new Float64Array(INITIAL_NODES);
+  private heap = new Int32Array(INITIAL_NODES);
+  private heapSize = 0;
+  private graph!: SearchGraph;
+  private weight = 0.5;
+  private current = NO_NODE;
+
+  /** If the goal is not reached, `effort` says why, and the way leads to the nearest place that was. */
+  run(graph: SearchGraph, start: number, goal: number, weight = 1): void {
+    this.graph = graph;
+    this.weight = weight;
+    this.numbers.clear();
+    this.heapSize = 0;
+    this.current = NO_NODE;
+    this.offer(start, 0);
+    while (this.heapSize > 0) {
+      this.current = this.pop();
+      if (this.places[this.current] === goal) {
+        this.trace(this.current);
+        return;
+      }
+      if (!effort.spend()) break;
+      graph.expand(this.places[this.current]);
+    }
+    effort.shortfall ??= 'cutOff';
+    this.trace(this.nearestReached());
+  }
+
+  /** A step of finite cost from the place that is being expanded. */
+  offer(place: number, stepCost: number): void {
+    const cost = this.current === NO_NODE ? 0 : this.costs[this.current] + stepCost;
+    const known = this.numbers.count;
+    const node = this.numbers.numberOf(place);
+    if (node === known) this.add(node, place);
+    else if (this.slots[node] === CLOSED || this.costs[node] <= cost) return;
+    this.costs[node] = cost;
+    this.parents[node] = this.current;
+    this.raise(node, this.slots[node] === UNQUEUED ? this.heapSize++ : this.slots[node]);
+  }
+
+  private add(node: number, place: number): void {
+    if (node === this.places.length) this.grow();
+    this.places[node] = place;
+    this.slots[node] = UNQUEUED;
+    this.estimates[node] = this.weight * this.graph.estimate(place);
+  }
+
+  private goesBefore(node: number, other: number): boolean {
+    const { costs, estimates } = this;
+    const lead = costs[other] + estimates[other] - (costs[node] + estimates[node]);
+    if (lead !== 0) return lead > 0;
+    return costs[node] === costs[other] ? node < other : costs[node] > costs[other];
+  }
+
+  private raise(node: number, from: number): void {
+    let hole = from;
+    for (; hole > 0 && this.goesBefore(node, this.heap[(hole - 1) >> 1]); hole = (hole - 1) >> 1)
+      this.seat(this.heap[(hole - 1) >> 1], hole);
+    this.seat(node, hole);
+  }
+
+  private pop(): number {
+    const { heap } = this;
+    const first = heap[0];
+    const size = --this.heapSize;
+    const last = heap[size];
+    let hole = 0;
+    for (let child = 1; child < size; child = 2 * hole + 1) {
+      if (child + 1 < size && this.goesBefore(heap[child + 1], heap[child])) child++;
+      if (this.goesBefore(last, heap[child])) break;
+      this.seat(heap[child], hole);
+      hole = child;
+    }
+    this.seat(last, hole);
+    this.slots[first] = CLOSED;
+    return first;
+  }
+
+  private seat(node: number, slot: number): void {
+    this.heap[slot] = node;
+    this.slots[node] = slot;
+  }
+
+  private nearestReached(): number {
+    let nearest = 0;
+    for (let node = 0, least = Infinity; node < this.numbers.count; node++) {
+      const gap = this.graph.gap(this.places[node]);
+      if (gap > least || (gap === least && this.costs[node] >= this.costs[nearest])) continue;
+      nearest = node;
+      least = gap;
+    }
+    return nearest;
+  }
+
+  private trace(end: number): void {
+    this.cost = this.costs[end];
+    this.way.length = 0;
+    for (let node = end; node !== NO_NODE; node = this.parents[node]) this.way.push(this.places[node]);
+    this.way.reverse();
+  }
+
+  private grow(): void {
+    this.places = grown(this.places);
+    this.parents = grown(this.parents);
+    this.slots = grown(this.slots);
+    this.costs = grown(this.costs);
+    this.estimates = grown(this.estimates);
+    this.heap = grown(this.heap);
+  }
+}
+
+export const graphSearch = new GraphSearch();
