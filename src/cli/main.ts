@@ -6,6 +6,7 @@ import { DEFAULT_LISTENERS, LOG_LEVELS } from '../server/config.js';
 import type { Flags } from '../server/config-sources.js';
 import { bakeCommand } from './bake-command.js';
 import { inspectCommand } from './inspect-command.js';
+import { compareCommand } from './compare-command.js';
 import { replayCommand } from './replay-command.js';
 
 const { version, description } = createRequire(import.meta.url)('marchfield/package.json');
@@ -49,6 +50,7 @@ program
   });
 
 program.addCommand(bakeCommand());
+program.addCommand(compareCommand());
 program.addCommand(replayCommand());
 program.addCommand(inspectCommand());
 

@@ -1,0 +1,44 @@
+import { statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, extname, resolve } from 'node:path';
+import { CallError, quote } from '../../core/errors.js';
+import type { CompareFlags } from '../compare-command.js';
+import { randomJourneys, readJourneys } from './journeys.js';
+import { measure } from './measure.js';
+import { labelOf, svgChartOf, tableOf, textChartOf } from './report.js';
+import { loadRepresentations } from './representations.js';
+
+/** Enough for means that differ by a few percent between seeds. */
+const USUAL_QUERIES = 1000;
+
+/** Returns the exit code, or throws an error of one line if it cannot compare. */
+export async function compare(map: string, scenario: string | undefined, flags: CompareFlags): Promise<number> {
+  checkFiles(map, flags.svg);
+  const representations = await loadRepresentations(resolve(map)).catch((error: unknown) => {
+    // The readers are the server's, and this command has no such folder.
+    throw error instanceof CallError ? new Error(`${map}: ${error.detail.replace(' in the maps folder', '')}`) : error;
+  });
+  const journeys =
+    scenario === undefined
+      ? randomJourneys(representations[0], flags.queries ?? USUAL_QUERIES, flags.seed)
+      : readJourneys(scenario, representations[0], flags.queries);
+  const rows = measure(representations, journeys, flags.seconds);
+  const title = `${quote(basename(map))}, ${journeys.length} queries`;
+  const report = flags.json
+    ? JSON.stringify({ map: basename(map), queries: journeys.length, rows }, undefined, 2)
+    : [title, tableOf(rows), textChartOf(rows)].join('\n\n');
+  process.stdout.write(`${report}\n`);
+  if (flags.svg !== undefined) writeFileSync(flags.svg, svgChartOf(title, rows));
+  const faulty = rows.filter(({ faults }) => faults.length > 0);
+  for (const row of faulty)
+    process.stderr.write(`error: ${labelOf(row)} gave ${row.faults.length} wrong answers, first ${row.faults[0]}\n`);
+  return faulty.length > 0 ? 1 : 0;
+}
+
+/** Before the comparison, which may take minutes. */
+function checkFiles(map: string, svg: string | undefined): void {
+  if (!statSync(map, { throwIfNoEntry: false })?.isFile()) throw new Error(`there is no file ${quote(map)}`);
+  if (svg === undefined) return;
+  if (extname(svg).toLowerCase() !== '.svg') throw new Error(`${quote(svg)} must end in .svg`);
+  if (!statSync(dirname(svg), { throwIfNoEntry: false })?.isDirectory())
+    throw new Error(`there is no folder ${quote(dirname(svg))}`);
+}

@@ -1,0 +1,63 @@
+// The queries of a comparison: a scenario file's, or seeded random ones.
+import { readFileSync, statSync } from 'node:fs';
+import { quote } from '../../core/errors.js';
+import { seededRandom } from '../../core/random.js';
+import { decodeText, splitLines } from '../../nav/formats/text.js';
+import { spotFromPoint } from '../../nav/frame.js';
+import { PathFinder } from '../../nav/paths.js';
+import { Spot } from '../../nav/spot.js';
+import type { Representation } from './representations.js';
+
+export interface Journey {
+  readonly from: Spot;
+  readonly to: Spot;
+  /** What a message calls it. */
+  readonly name: string;
+  /** A scenario's length of the shortest walk from cell to cell. */
+  readonly optimum?: number;
+}
+
+/** After the bucket and the map's name: its width and height, the start, the goal, and the optimal length. */
+const NUMBERS_PER_LINE = 7;
+
+/** Each can be walked. On a grid they run between the centres of cells, as a scenario's do. */
+export function randomJourneys({ map, ways: { terrain } }: Representation, count: number, seed: number): Journey[] {
+  const random = seededRandom(seed);
+  const pick = (around?: Spot): Spot => {
+    const spot = new Spot();
+    if (!terrain.randomSpot(random, 0, around, Infinity, spot) && !around) throw new Error('nothing is walkable');
+    if (around && terrain.islandAt(spot) !== terrain.islandAt(around)) return around;
+    return map.isGrid ? spot.set(Math.floor(spot.x) + 0.5, Math.floor(spot.y) + 0.5, 0) : spot;
+  };
+  return Array.from({ length: count }, (_, index) => {
+    const from = pick();
+    return { from, to: pick(from), name: `query ${index + 1}` };
+  });
+}
+
+/** With a `count`, that many spread evenly through the file, which is sorted by length. */
+export function readJourneys(file: string, reference: Representation, count = Infinity): Journey[] {
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) throw new Error(`there is no file ${quote(file)}`);
+  if (reference.map.frame.up || reference.map.hexes)
+    throw new Error(`${file}: a scenario is for a square grid or a flat navmesh`);
+  const all = splitLines(decodeText(readFileSync(file))).flatMap((text, index) =>
+    /^\s*(version\b.*)?$/i.test(text) ? [] : [readJourney(text, `${file}: line ${index + 1}`, reference)],
+  );
+  if (all.length === 0) throw new Error(`${file}: it has no queries`);
+  const length = Math.min(count, all.length);
+  return Array.from({ length }, (_, index) => all[Math.floor((index * all.length) / length)]);
+}
+
+function readJourney(text: string, name: string, { map, ways, optionsFor }: Representation): Journey {
+  const numbers = text.trim().split(/\s+/).slice(2).slice(-NUMBERS_PER_LINE).map(Number);
+  if (numbers.length < NUMBERS_PER_LINE || !numbers.every(Number.isFinite))
+    throw new Error(`${name}: expected a bucket, a map and ${NUMBERS_PER_LINE} numbers, and found ${quote(text)}`);
+  const [, , fromX, fromY, toX, toY, optimum] = numbers;
+  const spotAt = (x: number, y: number): Spot =>
+    map.isGrid ? new Spot(x + 0.5, y + 0.5) : spotFromPoint(map.frame, [x, y], new Spot());
+  const [from, to] = [spotAt(fromX, fromY), spotAt(toX, toY)];
+  const options = { ...optionsFor(true), partial: false, ...(map.isGrid && { snap: 0 }) };
+  if (new PathFinder().placeEnds(ways, from, to, options) !== 'complete')
+    throw new Error(`${name}: no way joins its ends, so it is not for this map`);
+  return { from, to, name, optimum: map.isGrid ? optimum : undefined };
+}

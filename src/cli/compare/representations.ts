@@ -1,0 +1,65 @@
+// One map file, loaded in each of the ways that it can be.
+import { parse } from 'node:path';
+import { buildLayer } from '../../engine/loading/build-layer.js';
+import { readMap } from '../../engine/loading/read-map.js';
+import { engineSettings } from '../../engine/settings.js';
+import { generateGraph } from '../../nav/graph/generate.js';
+import { firstVersion } from '../../nav/graph/waypoint-graph.js';
+import { bytesIn, NavMap } from '../../nav/nav-map.js';
+import type { PathOptions } from '../../nav/paths.js';
+import { SPOT_SIZE } from '../../nav/spot.js';
+import { DEFAULT_SNAP } from '../../nav/terrain.js';
+import { attachWays, type Ways } from '../../nav/ways.js';
+import type { Params } from '../../protocol/calls.js';
+import { checkerFor } from '../../protocol/check.js';
+
+export interface Representation {
+  readonly name: 'grid' | 'waypoints' | 'triangles' | 'convex';
+  /** The map that it is, or that it lies over. */
+  readonly map: NavMap;
+  readonly ways: Ways;
+  /** Its open cells, nodes or polygons. */
+  readonly parts: number;
+  readonly bytes: number;
+  optionsFor(smoothed: boolean): PathOptions;
+}
+
+const FOR_A_POINT = { radius: 0, snap: DEFAULT_SNAP, partial: true };
+
+/** The first is the map as it loads with no option, which the others are checked against. `file` is absolute. */
+export async function loadRepresentations(file: string): Promise<Representation[]> {
+  const own = await load(file, {});
+  const asMesh = own.name === 'grid' ? ({ as: 'mesh' } as const) : {};
+  const triangles = await load(file, { ...asMesh, polygons: 'triangles' });
+  return [own, waypointsOver(own), triangles, ...(own.name === 'grid' ? [await load(file, asMesh)] : [])];
+}
+
+/** Whoever runs the command may read any file of theirs, so the maps folder is the root. */
+async function load(file: string, options: Pick<Params<'map.load'>, 'as' | 'polygons'>): Promise<Representation> {
+  const { landmarkMegabytes } = engineSettings.parse({});
+  const params = checkerFor('map.load')({ name: 'compared', file, ...options });
+  const read = await readMap(params, { maps: parse(file).root, landmarkMegabytes });
+  const built = await buildLayer(read, 0);
+  const map = new NavMap(read.classes, [Infinity], read.frame);
+  map.addLayer(0, built);
+  return {
+    name: built.kind === 'grid' ? 'grid' : (options.polygons ?? 'convex'),
+    map,
+    ways: attachWays({ terrain: map.createOverlay(0).terrain().view }),
+    parts: built.kind === 'grid' ? built.area : built.surface.costs.length,
+    bytes: map.bytes + bytesIn(built.kind === 'grid' ? built.recipe.source : built.surface),
+    optionsFor: (smoothed) => ({ ...FOR_A_POINT, smoothing: smoothed ? 'funnel' : 'none' }),
+  };
+}
+
+function waypointsOver({ map, ways }: Representation): Representation {
+  const graph = firstVersion(generateGraph(map.builtLayer(0), map.createOverlay(0).terrain().view, 0));
+  return {
+    name: 'waypoints',
+    map,
+    ways,
+    parts: graph.nodes.length / SPOT_SIZE,
+    bytes: bytesIn(graph),
+    optionsFor: (shortcuts) => ({ ...FOR_A_POINT, smoothing: 'funnel', along: { graph, shortcuts } }),
+  };
+}
