@@ -4,6 +4,7 @@ import { seededRandom } from '../../src/core/random.js';
 import { move, startEngine } from '../support/engine.js';
 import { brokenGround, openRows, range } from '../support/oracle.js';
 import { CORNERS, ring } from '../support/roads.js';
+import { storedEngine } from '../support/stored.js';
 
 const ROUNDS = 4;
 const ARMY = 40;
@@ -88,4 +89,18 @@ it('hashes a graph and its blocks, and carries them over to a map with other cel
     furthest = Math.max(furthest, at[1]);
   });
   expect(furthest).toBeGreaterThan(24);
+});
+
+it('generates a graph again when a journal is replayed', async () => {
+  const server = await storedEngine();
+  const inGraph = { world: 'zone', graph: 'corners' };
+  await server.call('map.load', { name: 'yard', rows });
+  await server.call('world.create', { world: 'zone', map: 'yard' });
+  await Promise.all([
+    server.call('graphs.define', { ...inGraph, generate: true, radius: 0.9 }),
+    server.call('graphs.block', { ...inGraph, edges: [3] }),
+  ]);
+  const again = await server.afterCrash();
+  expect((await again.call('graphs.get', inGraph)).edges[3].blocked).toBe(true);
+  expect(await again.hash('zone')).toBe(await server.hash('zone'));
 });

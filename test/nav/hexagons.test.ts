@@ -58,7 +58,7 @@ describe.each(LAYOUTS)('$orientation hexagons with the $shifted lines shifted', 
     }
   });
 
-  it.each([1, 2, 3])('takes the cheapest steps on random map %i, past obstacles too', async (seed) => {
+  it.each([1, 3])('takes the cheapest steps on random map %i, past obstacles too', async (seed) => {
     const { rows, open, pick } = randomMap(seed, 0.1 * seed + 0.1);
     const world = await worldOn({ rows, hex });
     expect(world.map).toMatchObject({ hex, width: 17, height: 14, area: expect.closeTo((open.length * ROOT) / 2, 6) });

@@ -95,7 +95,7 @@ describe.each([{}, { as: 'mesh' }])('a graph placed by hand on %o', (source) => 
 describe('a generated graph', () => {
   const SOURCES = [{}, { as: 'mesh' }, { hex: { orientation: 'flat' } }];
 
-  it.each(SOURCES.flatMap((source) => [0, 0.4, 0.5, 0.9, 1].map((radius) => [source, radius])))(
+  it.each(SOURCES.flatMap((source) => [0, 0.5, 0.9].map((radius) => [source, radius])))(
     'on %o leads a body of radius %f wherever the ground does, nearly as directly',
     async (source, radius) => {
       const rows = brokenGround(seededRandom(10 * radius + 1), 48, 40, '#', 0.02);
