@@ -5,8 +5,8 @@ import { messageOf } from '../core/errors.js';
 import { DEFAULT_LISTENERS, LOG_LEVELS } from '../server/config.js';
 import type { Flags } from '../server/config-sources.js';
 import { bakeCommand } from './bake-command.js';
-import { inspectCommand } from './inspect-command.js';
 import { compareCommand } from './compare-command.js';
+import { inspectCommand } from './inspect-command.js';
 import { replayCommand } from './replay-command.js';
 
 const { version, description } = createRequire(import.meta.url)('marchfield/package.json');
