@@ -5,6 +5,7 @@ import { messageOf } from '../core/errors.js';
 import { DEFAULT_LISTENERS, LOG_LEVELS } from '../server/config.js';
 import type { Flags } from '../server/config-sources.js';
 import { bakeCommand } from './bake-command.js';
+import { clusterCommand, withNatsFlags } from './cluster-command.js';
 import { compareCommand } from './compare-command.js';
 import { inspectCommand } from './inspect-command.js';
 import { replayCommand } from './replay-command.js';
@@ -20,7 +21,7 @@ Flags win over the environment, and that over the config file.`;
 
 const program = new Command('marchfield').description(description).version(version);
 
-program
+const serveCommand = program
   .command('serve')
   .description('run the server')
   .option('--socket <path>', 'serve MessagePack-RPC on a Unix socket')
@@ -41,7 +42,12 @@ program
   .option('--allowed-hosts <list>', 'further host names that HTTP answers to, with commas between')
   .option('--connections <count>', 'the most connections at once')
   .option('--config <file>', 'a JSON file of settings')
-  .option('--log-level <level>', `one of ${LOG_LEVELS.join(', ')}`)
+  .option('--log-level <level>', `one of ${LOG_LEVELS.join(', ')}`);
+withNatsFlags(serveCommand)
+  .option('--nats-replicas <count>', 'how many NATS servers keep a copy, when the cluster is first made')
+  .option('--node-name <name>', "this node's name in a cluster (default: the host's)")
+  .option('--capacity <agents>', 'the agents that this node is meant to hold; it steers placement')
+  .option('--lease-seconds <seconds>', 'how long this node may be silent before its worlds go to others')
   .addHelpText('after', SERVE_NOTES)
   .action(async (flags: Flags) => {
     // Loaded here, so that --help does not wait for the engine.
@@ -50,6 +56,7 @@ program
   });
 
 program.addCommand(bakeCommand());
+program.addCommand(clusterCommand());
 program.addCommand(compareCommand());
 program.addCommand(replayCommand());
 program.addCommand(inspectCommand());

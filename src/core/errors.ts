@@ -25,6 +25,7 @@ export type ErrorCode =
   | 'offMap'
   | 'tooLarge'
   | 'busy'
+  | 'unavailable'
   | 'unauthorized'
   | 'internal';
 

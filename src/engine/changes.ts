@@ -21,8 +21,16 @@ export interface Change {
 type Handler = (context: Context, params: Checked<Method>, caller: Caller, voucher?: Voucher) => unknown;
 export type Changer = (context: Context, change: Change) => unknown;
 
-/** They make and end files, and are in no journal. */
-const OF_THE_SERVER: readonly Method[] = ['map.load', 'map.unload', 'world.create', 'world.restore', 'world.destroy'];
+/** They make, move and end maps and worlds, and are in no journal. */
+const OF_THE_SERVER: readonly Method[] = [
+  'map.load',
+  'map.unload',
+  'world.create',
+  'world.restore',
+  'world.destroy',
+  'world.migrate',
+  'cluster.drain',
+];
 /** Their handlers write down what came of them. */
 const NOT_AS_SENT: readonly Method[] = ['world.step', 'agents.transfer'];
 

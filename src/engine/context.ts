@@ -7,12 +7,13 @@ import { Pool } from './pool/pool.js';
 import { Receipts } from './receipts.js';
 import { type Context, Registry, WorldRegistry } from './registry.js';
 import type { EngineSettings } from './settings.js';
+import type { Storage } from './store/storage.js';
 import { Store } from './store/store.js';
 import { Subscriptions } from './streams/subscriptions.js';
 import { TickMeter } from './tick-meter.js';
 
-export async function openContext(settings: EngineSettings, log: Logger): Promise<Context> {
-  const store = await Store.open(settings, log);
+export async function openContext(settings: EngineSettings, log: Logger, storage?: Storage): Promise<Context> {
+  const store = await Store.open(settings, log, storage);
   try {
     const pool = await Pool.start(settings.workers, log, settings.tileCacheMegabytes * MEBIBYTE, settings);
     return {

@@ -2,20 +2,20 @@ import type { Logger } from 'pino';
 import { CallError, quote } from '../core/errors.js';
 import { CALLS, type Checked, type Method } from '../protocol/calls.js';
 import { checkerFor } from '../protocol/check.js';
-import { bytesFrom } from '../protocol/fields.js';
 import type { World } from '../sim/world/world.js';
+import { lanesOf } from './call-lanes.js';
 import type { Caller, Sent } from './caller.js';
 import { changerFor } from './changes.js';
 import { closeContext, openContext } from './context.js';
 import { HANDLERS } from './handlers/all.js';
-import { laneOfWorld, type Turn } from './lanes.js';
+import type { Turn } from './lanes.js';
 import { type Measures, measuresOf } from './measures.js';
 import { MemoryGuard } from './memory-guard.js';
-import { voucherFor } from './receipts.js';
+import { splitKey } from './receipts.js';
 import type { Context } from './registry.js';
 import type { EngineSettings } from './settings.js';
-import { peekAtMapName } from './snapshot.js';
 import { recover } from './store/recovery.js';
+import type { Storage } from './store/storage.js';
 import type { TickMeter } from './tick-meter.js';
 
 type Route = (params: unknown, caller: Caller, sent: Sent | undefined) => unknown;
@@ -29,7 +29,8 @@ export class Engine {
   /** Resolves if the disk fails in such a way that nothing more may be acknowledged. */
   readonly broken: Promise<unknown>;
   readonly meter: TickMeter;
-  private readonly context: Context;
+  /** For a cluster, which moves worlds in and out. Whatever is done through it goes past the checks and the order of calls. */
+  readonly context: Context;
   private readonly routes = new Map(Object.keys(HANDLERS).map((method) => [method, this.routeFor(method as Method)]));
   private stopping: Promise<void> | undefined;
 
@@ -51,8 +52,8 @@ export class Engine {
   }
 
   /** It takes calls only from within `open`, and after. */
-  static async create(settings: EngineSettings, log: Logger): Promise<Engine> {
-    return new Engine(await openContext(settings, log));
+  static async create(settings: EngineSettings, log: Logger, storage?: Storage): Promise<Engine> {
+    return new Engine(await openContext(settings, log, storage));
   }
 
   /** Brings back what is stored, and starts the clocks. What `prepare` makes is stored only once all of it is made. */
@@ -104,7 +105,7 @@ export class Engine {
     return (unchecked, caller, sent) => {
       const params = check(unchecked);
       return this.context.lanes.run(
-        () => lanesOf(method, params, this.context),
+        () => lanesOf(method, params, this.context.subscriptions),
         () => perform(params, caller, sent),
         afterEveryLane,
       );
@@ -120,10 +121,8 @@ export class Engine {
     const change = changerFor(method);
     return (checked, caller, sent) => {
       if (this.stopping) throw new CallError('busy', 'the server is stopping');
-      const keyed = checked as Checked<Method> & { requestKey?: string };
-      if (keyed.requestKey === undefined) return change(this.context, { params: keyed, caller, sent });
-      const { requestKey, ...params } = keyed;
-      return change(this.context, { params, caller, sent, voucher: voucherFor(requestKey, method, params) });
+      const { params, voucher } = splitKey(method, checked as Checked<Method>);
+      return change(this.context, { params, caller, sent, voucher });
     };
   }
 
@@ -132,13 +131,4 @@ export class Engine {
     this.context.log.error({ err: error, method }, 'a call failed');
     throw new CallError('internal', "the call failed; the server's log says why");
   }
-}
-
-function lanesOf(method: Method, params: Checked<Method>, { subscriptions }: Context): string[] {
-  const worlds = 'world' in params ? [params.world] : [];
-  const maps = 'map' in params ? [params.map] : 'name' in params && !('world' in params) ? [params.name] : [];
-  if ('toWorld' in params) worlds.push(params.toWorld);
-  if ('subscription' in params) worlds.push(subscriptions.worldOf(params.subscription) ?? '');
-  if (method === 'world.restore') maps.push(peekAtMapName(bytesFrom((params as Checked<typeof method>).data)) ?? '');
-  return [...worlds.map(laneOfWorld), ...maps.map((map) => `map ${map}`)];
 }

@@ -10,6 +10,7 @@ import type { LoadedMap } from './loaded-map.js';
 import { RealtimeClock } from './realtime-clock.js';
 import { Receipts } from './receipts.js';
 import { hashWorld } from './snapshot.js';
+import type { Arrival } from './store/entries.js';
 import type { Journal } from './store/journal.js';
 import { Publisher } from './streams/publisher.js';
 import type { TickMeter } from './tick-meter.js';
@@ -47,6 +48,8 @@ export class HostedWorld {
   id: string = randomUUID();
   /** How many it has had a part in. */
   transfers = 0;
+  /** In a cluster, the latest from each other world, by that one's id. */
+  readonly arrivals = new Map<string, Arrival>();
   journal: Journal | undefined;
   /** How much its latest snapshot copied. */
   snapshotBytes = 0;
@@ -112,6 +115,11 @@ export class HostedWorld {
       throw new CallError('badState', `world ${quote(this.name)} keeps its own time; pause it to step it`);
   }
 
+  requireRunning(): void {
+    if (this.isStopped)
+      throw new CallError('badState', `world ${quote(this.name)} is stopped after a fault; the server's log says why`);
+  }
+
   requireAlive(): void {
     if (this.life === 'disposed')
       throw new CallError('unknownWorld', `world ${quote(this.name)} ended with the server`);
@@ -169,9 +177,14 @@ export class HostedWorld {
     this.publisher.endAll('worldStopped');
   }
 
-  dispose(): void {
+  /** Whatever is under way in it fails at its next turn. */
+  abandon(): void {
     this.life = 'disposed';
     this.realtime?.stop();
+  }
+
+  dispose(): void {
+    this.abandon();
     this.publisher.endAll('worldDestroyed');
     this.world.dispose();
   }

@@ -20,6 +20,10 @@ export function laneOfWorld(name: string): string {
   return `world ${name}`;
 }
 
+export function laneOfMap(name: string): string {
+  return `map ${name}`;
+}
+
 /** What a handler gives back. A promise holds up the lane until it settles. */
 export type Turn<Value> = Value | Later<Value> | Promise<Value | Later<Value>>;
 

@@ -48,6 +48,10 @@ export class LoadedMap {
     return map;
   }
 
+  get builtLayers(): number[] {
+    return [...this.builds.keys()];
+  }
+
   describe(): MapInfo {
     const { frame, nav, first } = this;
     const { source, warnings, info } = this.read;

@@ -26,6 +26,10 @@ export class MemoryGuard {
     this.look();
   }
 
+  get isFull(): boolean {
+    return this.excess !== undefined;
+  }
+
   check(): void {
     if (this.excess !== undefined) throw new CallError('busy', this.excess);
   }

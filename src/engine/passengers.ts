@@ -68,7 +68,7 @@ export function admit(
   return true;
 }
 
-export function dismiss(world: World, { id }: Passenger): void {
+export function dismiss(world: World, id: number): void {
   const slot = world.agents.slotOf(id);
   if (slot !== undefined) removeAgent(world, slot);
 }

@@ -18,10 +18,24 @@ export type SavedReceipts = z.output<typeof savedReceipts>;
 
 const DIGEST_LENGTH = 16;
 
+/** Takes the request key out of a call's params. */
+export function splitKey<Params extends object>(
+  method: string,
+  keyed: Params & { requestKey?: string },
+): { params: Params; voucher?: Voucher } {
+  if (keyed.requestKey === undefined) return { params: keyed };
+  const { requestKey, ...params } = keyed;
+  return { params: params as Params, voucher: voucherFor(requestKey, method, params) };
+}
+
 /** Some encoders write a map's keys in another order each time. */
-export function voucherFor(key: string, method: string, params: unknown): Voucher {
+function voucherFor(key: string, method: string, params: unknown): Voucher {
   const hash = createHash('sha256').update(encode([method, canonical(params)]));
   return { key, digest: hash.digest('base64').slice(0, DIGEST_LENGTH) };
+}
+
+export function requireSameCall({ key, digest }: Voucher, known: unknown): void {
+  if (known !== digest) throw new CallError('duplicateId', `requestKey: ${quote(key)} was used for another call`);
 }
 
 /** The results of the latest calls that had a request key. */
@@ -37,7 +51,7 @@ export class Receipts {
   find({ key, digest }: Voucher): object | undefined {
     const [, known, result] = this.byKey.get(key) ?? [];
     if (result === undefined) return undefined;
-    if (known !== digest) throw new CallError('duplicateId', `requestKey: ${quote(key)} was used for another call`);
+    requireSameCall({ key, digest }, known);
     return unpack(result);
   }
 

@@ -10,6 +10,7 @@ import type { Pool } from './pool/pool.js';
 import type { Receipts } from './receipts.js';
 import type { EngineSettings } from './settings.js';
 import type { Store } from './store/store.js';
+import type { Subscription } from './streams/subscription.js';
 import type { Subscriptions } from './streams/subscriptions.js';
 import type { TickMeter } from './tick-meter.js';
 
@@ -60,8 +61,8 @@ export class WorldRegistry extends Registry<HostedWorld> {
 
   override get(name: string): HostedWorld {
     const hosted = super.get(name);
-    if (!hosted.isStopped) return hosted;
-    throw new CallError('badState', `world ${quote(name)} is stopped after a fault; the server's log says why`);
+    hosted.requireRunning();
+    return hosted;
   }
 
   getEvenIfStopped(name: string): HostedWorld {
@@ -77,7 +78,7 @@ export interface Context {
   readonly loader: Loader;
   readonly maps: Registry<LoadedMap>;
   readonly worlds: WorldRegistry;
-  readonly subscriptions: Subscriptions;
+  readonly subscriptions: Subscriptions<Subscription>;
   readonly lanes: Lanes;
   readonly store: Store | undefined;
   /** For the calls that make and end maps and worlds. A world has its own. */

@@ -11,6 +11,7 @@ import { Capture, packer } from './capture.js';
 import type { HostedWorld } from './hosted-world.js';
 import { Later } from './lanes.js';
 import { savedReceipts } from './receipts.js';
+import { arrival } from './store/entries.js';
 import { inTurns } from './turns.js';
 
 const SIGNATURE = Buffer.from('MFSNAP');
@@ -42,7 +43,14 @@ const sections = savedWorld.extend({
   profiles: z.object({ version: z.literal(1), entries: z.array(z.tuple([z.string(), profile])) }),
   /** Only in the snapshots that a server writes for itself. */
   keeping: z
-    .object({ version: z.literal(1), name: z.string(), id: z.string(), transfers: z.int(), receipts: savedReceipts })
+    .object({
+      version: z.literal(1),
+      name: z.string(),
+      id: z.string(),
+      transfers: z.int(),
+      receipts: savedReceipts,
+      arrivals: z.array(arrival).default([]),
+    })
     .optional(),
 });
 
@@ -157,9 +165,9 @@ function sectionsOf({ world, profiles }: HostedWorld): ReturnType<typeof saveWor
   return { ...saveWorld(world), profiles: { version: 1, entries: [...profiles] } };
 }
 
-function keepingOf({ name, id, transfers, receipts }: HostedWorld): Deferrable<Sections['keeping']> {
+function keepingOf({ name, id, transfers, receipts, arrivals }: HostedWorld): Deferrable<Sections['keeping']> {
   const saved = receipts.save();
-  return { version: 1, name, id, transfers, receipts: Deferred.of(() => saved) };
+  return { version: 1, name, id, transfers, receipts: Deferred.of(() => saved), arrivals: [...arrivals.values()] };
 }
 
 function labelBytes(bytes: Buffer): Buffer {

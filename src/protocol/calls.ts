@@ -4,6 +4,7 @@ import { actionCalls } from './actions.js';
 import { agentQueryCalls } from './agent-queries.js';
 import { agentCalls } from './agents.js';
 import { type Call, returns } from './call.js';
+import { clusterCalls } from './cluster.js';
 import { name } from './fields.js';
 import { flowFieldCalls } from './flow-fields.js';
 import { graphCalls } from './graphs.js';
@@ -32,6 +33,8 @@ export const CALLS = {
       workers: number;
       limits: Limits;
       access?: 'full' | 'readOnly';
+      /** In a cluster, the node that answers. */
+      node?: string;
     }>(),
   },
   ...mapCalls,
@@ -48,6 +51,7 @@ export const CALLS = {
   ...graphCalls,
   ...flowFieldCalls,
   ...streamCalls,
+  ...clusterCalls,
 } satisfies Record<string, Call>;
 
 export type Method = keyof typeof CALLS;

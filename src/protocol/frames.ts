@@ -45,6 +45,8 @@ interface FrameOf<Agents, Ids> {
   events: WorldEvent[];
   /** How many events were lost between the frame before and the first of `events`. */
   missed: number;
+  /** The `seq` of the world's latest event. Give it to `subscribe` as `after`, to go on from this frame. */
+  cursor: number;
   /** Why this frame is the last, if it is. */
   ended: StreamEnd | null;
 }

@@ -26,11 +26,17 @@ export const streamCalls = {
       team: id.optional(),
       agents: z.boolean().default(true),
       events: z.enum(['all', 'seen', 'none']).optional(),
+      after: z.int().min(0).optional(),
       enter: length.optional(),
       leave: length.optional(),
       rate: z.number().min(0.01).max(LIMITS.tickRate).optional(),
       format: z.enum(['packed', 'plain']).default('packed'),
       push: z.boolean().optional(),
+      subject: z
+        .string()
+        .max(LIMITS.nameLength)
+        .regex(/^[\w-]+(\.[\w-]+)*$/, 'expected letters, digits, - and _, with dots between')
+        .optional(),
       expireSeconds: z.number().min(0.1).max(LIMITS.streamIdleSeconds).optional(),
     }),
     changes: false,

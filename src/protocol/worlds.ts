@@ -38,6 +38,8 @@ export interface WorldInfo {
   agents: number;
   /** The name of its file, on a server that records. */
   recording?: string;
+  /** In a cluster, its owner. */
+  node?: string;
 }
 
 export interface WorldStats extends WorldInfo {

@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { quoteAll } from '../core/errors.js';
 import { describeIssue } from '../protocol/check.js';
+import { CLUSTER_DEFAULTS } from './cluster/settings.js';
 import { DEFAULT_LISTENERS, listenerSettings, type ServerConfig, serverConfig } from './config.js';
 import { readConfigFile } from './config-file.js';
 import { StartError } from './start-error.js';
@@ -30,10 +31,35 @@ const OVERRIDABLE = [
   'allowedOrigins',
   'allowedHosts',
   'connections',
+  'nats',
+  'natsCreds',
+  'natsCa',
+  'natsCert',
+  'natsKey',
+  'natsReplicas',
+  'cluster',
+  'nodeName',
+  'capacity',
+  'leaseSeconds',
 ] as const;
 
 /** The keys of the file whose values are relative to it. */
-const PATH_KEYS = ['socket', 'maps', 'minds', 'data', 'record', 'tokenFile', 'readTokenFile', 'tlsCert', 'tlsKey'];
+const PATH_KEYS = [
+  'socket',
+  'maps',
+  'minds',
+  'data',
+  'record',
+  'tokenFile',
+  'readTokenFile',
+  'tlsCert',
+  'tlsKey',
+  'natsCreds',
+  'natsCa',
+  'natsCert',
+  'natsKey',
+];
+const NUMBER_KEYS = ['workers', 'connections', 'natsReplicas', 'capacity', 'leaseSeconds'];
 
 type Switch = 'stdio' | 'allowUnauthenticated';
 export type Flags = Partial<
@@ -52,7 +78,14 @@ export function loadConfig(flags: Flags, environment: Environment): ServerConfig
     overrideLayer((key) => [`--${separateWords(key, '-')}`, flags[key]]),
   ];
   const merged = layers.reduce(overlay);
-  const config = serverConfig.parse(namesListener(merged) ? merged : { ...merged, ...DEFAULT_LISTENERS });
+  const defaults = {
+    ...(!namesListener(merged) && DEFAULT_LISTENERS),
+    ...(merged.nats !== undefined && CLUSTER_DEFAULTS),
+  };
+  const config = serverConfig.parse({ ...defaults, ...merged });
+  const alone = (['data', 'demo'] as const).find((key) => config[key] !== undefined);
+  if (config.nats !== undefined && alone)
+    throw new StartError(`${alone} cannot be set with nats: a cluster keeps its worlds in NATS`);
   return { ...config, ...readTokens(config) };
 }
 
@@ -96,7 +129,7 @@ function overrideLayer(lookUp: (key: (typeof OVERRIDABLE)[number]) => [source: s
 
 /** Text that does not read as its key's type is left for the schema to refuse. */
 function fromText(key: string, text: string): unknown {
-  if ((key === 'workers' || key === 'connections') && /^-?[\d.]+$/.test(text)) return Number(text);
+  if (NUMBER_KEYS.includes(key) && /^-?[\d.]+$/.test(text)) return Number(text);
   if ((key === 'stdio' || key === 'allowUnauthenticated') && /^(1|true|0|false)$/.test(text))
     return text === '1' || text === 'true';
   if (key === 'allowedOrigins' || key === 'allowedHosts') return text.split(',').map((item) => item.trim());

@@ -6,6 +6,7 @@ import { engineSettings } from '../engine/settings.js';
 import { isMethod } from '../protocol/calls.js';
 import { id, name, point } from '../protocol/fields.js';
 import { hostPort } from './address.js';
+import { clusterSettings } from './cluster/settings.js';
 
 export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
 export const DEFAULT_LISTENERS = { http: '127.0.0.1:7480', tcp: '127.0.0.1:7481' } as const;
@@ -64,6 +65,7 @@ const demoSettings = z.strictObject({
 export const serverConfig = engineSettings.extend({
   ...listenerSettings.shape,
   ...accessSettings.shape,
+  ...clusterSettings.shape,
   logLevel: z.enum(LOG_LEVELS).default('info'),
   /** By default under the 10 s that Docker allows between SIGTERM and SIGKILL. */
   stopSeconds: z.number().min(0).max(3600).default(5),

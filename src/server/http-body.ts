@@ -29,7 +29,7 @@ export const JSON_ENCODING: Encoding = {
   },
 };
 
-const MSGPACK_ENCODING: Encoding = {
+export const MSGPACK_ENCODING: Encoding = {
   contentType: 'application/msgpack',
   encode,
   decoder(limits) {
@@ -75,13 +75,23 @@ export async function readParams(
 ): Promise<object> {
   const decoder = encoding.decoder(limits);
   try {
-    const bytes = await readBody(request, decoder, limits, upload);
-    const params = bytes.length === 0 ? {} : decoder.decode(bytes);
-    if (!isMap(params)) throw new CallError('badParams', 'params: expected a map');
-    return params;
+    return paramsIn(await readBody(request, decoder, limits, upload), decoder);
   } finally {
     upload.resize(0);
   }
+}
+
+/** For a body that has come whole. */
+export function decodeParams(bytes: Buffer, encoding: Encoding, limits: MessageLimits): Record<string, unknown> {
+  const decoder = encoding.decoder(limits);
+  decoder.scan(bytes);
+  return paramsIn(bytes, decoder);
+}
+
+function paramsIn(bytes: Buffer, decoder: BodyDecoder): Record<string, unknown> {
+  const params = bytes.length === 0 ? {} : decoder.decode(bytes);
+  if (!isMap(params)) throw new CallError('badParams', 'params: expected a map');
+  return params;
 }
 
 function readBody(

@@ -30,6 +30,7 @@ const STATUS: Record<ErrorCode, number> = {
   tooLarge: 413,
   internal: 500,
   busy: 503,
+  unavailable: 503,
 };
 
 /** A refusal for which HTTP has a closer status than its code's, or a header. */

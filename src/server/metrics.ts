@@ -4,6 +4,7 @@ import { MEBIBYTE } from '../core/limits.js';
 import type { Engine } from '../engine/engine.js';
 import type { Measures } from '../engine/measures.js';
 import type { WorldStats } from '../protocol/worlds.js';
+import type { ClusterNode } from './cluster/cluster-node.js';
 import type { Counters, Operations } from './service.js';
 
 const TICK_BUCKETS_SECONDS = [0.0001, 0.001, 0.0025, 0.005, 0.01, 0.02, 0.035, 0.05, 0.1, 0.25, 1];
@@ -136,7 +137,21 @@ const FIGURES: Figure[] = [
   },
 ];
 
-export function metricsOf(engine: Engine, counters: Counters, memoryMegabytes: number): Operations['metrics'] {
+function clusterFigures(node: ClusterNode): Figure[] {
+  return [
+    { name: 'lease_held', help: 'Whether this node may serve its worlds', read: () => node.counts.leaseHeld },
+    { name: 'worlds_adopted_total', help: 'Worlds taken over from other nodes', read: () => node.counts.adopted },
+    { name: 'worlds_lost_total', help: 'Worlds taken from this node unasked', read: () => node.counts.lost },
+  ];
+}
+
+export function metricsOf(
+  engine: Engine,
+  counters: Counters,
+  memoryMegabytes: number,
+  node?: ClusterNode,
+): Operations['metrics'] {
+  const figures = node ? [...FIGURES, ...clusterFigures(node)] : FIGURES;
   const registry = new Registry();
   const registers = [registry];
   const ticks = new Histogram({
@@ -146,7 +161,7 @@ export function metricsOf(engine: Engine, counters: Counters, memoryMegabytes: n
     registers,
   });
   engine.meter.onTick = (milliseconds) => ticks.observe(milliseconds / 1000);
-  const metrics = FIGURES.map(({ name, help, label }) => {
+  const metrics = figures.map(({ name, help, label }) => {
     const Kind = name.endsWith('_total') ? Counter : Gauge;
     return new Kind({ name: `marchfield_${name}`, help, labelNames: label ? [label] : [], registers });
   });
@@ -156,7 +171,7 @@ export function metricsOf(engine: Engine, counters: Counters, memoryMegabytes: n
     if (!hasDefaults) collectDefaultMetrics({ register: registry });
     hasDefaults = true;
     const readings = { ...engine.measures(), meter: engine.meter, counters, memoryMegabytes };
-    for (const [index, { label = '', read }] of FIGURES.entries()) {
+    for (const [index, { label = '', read }] of figures.entries()) {
       const [metric, values] = [metrics[index], read(readings)];
       metric.reset();
       if (typeof values === 'number') metric.inc(values);

@@ -23,7 +23,13 @@ export interface RunningServer {
 
 /** No call is taken until the stored worlds and those of the config are there. If it rejects, nothing is left running. */
 export async function startServer(config: ServerConfig, log: Logger, stdio?: Stdio): Promise<RunningServer> {
-  const engine = await Engine.create(config, log);
+  // Loaded here, so that a server alone spends nothing on it.
+  const node =
+    config.nats === undefined
+      ? undefined
+      : await (await import('./cluster/cluster-node.js')).ClusterNode.create(config, log);
+  const engine = node ? node.engine : await Engine.create(config, log);
+  const service = node ? node.service : engine;
   const demo = config.demo && new Demo(engine, config.demo, config.profiles, log);
   const counters = newCounters();
   let whyNotReady: string | undefined = 'the server is starting';
@@ -31,7 +37,8 @@ export async function startServer(config: ServerConfig, log: Logger, stdio?: Std
   let stopping: Promise<void> | undefined;
 
   async function start(): Promise<void> {
-    await engine.open(() => runStartupCalls(engine, config.startup, log));
+    const prepare = (): Promise<void> => runStartupCalls(service, config.startup, log);
+    await (node ? node.join().then(prepare) : engine.open(prepare));
     await demo?.start();
     whyNotReady = undefined;
   }
@@ -39,19 +46,20 @@ export async function startServer(config: ServerConfig, log: Logger, stdio?: Std
   async function stop(): Promise<void> {
     whyNotReady = 'the server is stopping';
     demo?.stop();
+    await node?.moveOut(config.stopSeconds * 1000);
     await listeners?.close(config.stopSeconds * 1000);
-    await engine.stop();
+    await (node ?? engine).stop();
   }
 
   const started = start();
   const settled = started.catch(() => {});
   const operations = {
     started,
-    whyNotReady: () => whyNotReady,
-    metrics: metricsOf(engine, counters, config.memoryMegabytes),
+    whyNotReady: () => whyNotReady ?? node?.whyNotReady(),
+    metrics: metricsOf(engine, counters, config.memoryMegabytes, node),
   };
   try {
-    listeners = await Listeners.open(config, { service: engine, log, limits: LIMITS, counters, operations }, stdio);
+    listeners = await Listeners.open(config, { service, log, limits: LIMITS, counters, operations }, stdio);
     await started;
   } catch (error) {
     await settled;

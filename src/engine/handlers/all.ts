@@ -4,6 +4,7 @@ import { RELEASE } from '../release.js';
 import { actionHandlers } from './actions.js';
 import { agentQueryHandlers } from './agent-queries.js';
 import { agentHandlers } from './agents.js';
+import { clusterHandlers } from './cluster.js';
 import { fieldHandlers } from './fields.js';
 import { graphHandlers } from './graphs.js';
 import type { Handlers } from './handler.js';
@@ -35,4 +36,5 @@ export const HANDLERS: Handlers = {
   ...graphHandlers,
   ...fieldHandlers,
   ...streamHandlers,
+  ...clusterHandlers,
 };

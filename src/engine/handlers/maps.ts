@@ -8,6 +8,17 @@ function worldsOn({ worlds }: Context, map: string): string[] {
   return worlds.all().flatMap((hosted) => (hosted.map.name === map ? [hosted.name] : []));
 }
 
+export function requireUnused(map: string, worlds: readonly string[]): void {
+  if (worlds.length === 0) return;
+  const first = quoteAll(worlds.slice(0, 5));
+  throw new CallError('badState', `map ${quote(map)} is in use; destroy its worlds first, starting with ${first}`);
+}
+
+export function dropMap({ maps, pool }: Context, map: LoadedMap): void {
+  maps.delete(map.name);
+  pool.sweeper.noteDropped('map', map.describe().bytes);
+}
+
 export const mapHandlers: Handlers<keyof typeof mapCalls> = {
   async 'map.load'({ maps, settings, loader, log, store }, params) {
     maps.checkRoomFor(params.name);
@@ -29,16 +40,9 @@ export const mapHandlers: Handlers<keyof typeof mapCalls> = {
 
   async 'map.unload'(context, { name }) {
     const map = context.maps.get(name);
-    const users = worldsOn(context, name);
-    if (users.length > 0) {
-      throw new CallError(
-        'badState',
-        `map ${quote(name)} is in use; destroy its worlds first, starting with ${quoteAll(users.slice(0, 5))}`,
-      );
-    }
+    requireUnused(name, worldsOn(context, name));
     await context.store?.removeMap(map);
-    context.maps.delete(name);
-    context.pool.sweeper.noteDropped('map', map.describe().bytes);
+    dropMap(context, map);
     return {};
   },
 };

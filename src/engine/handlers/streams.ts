@@ -1,6 +1,7 @@
 import { CallError } from '../../core/errors.js';
 import type { Checked } from '../../protocol/calls.js';
-import type { SubscriptionInfo, streamCalls } from '../../protocol/streams.js';
+import type { streamCalls } from '../../protocol/streams.js';
+import type { Caller } from '../caller.js';
 import type { HostedWorld } from '../hosted-world.js';
 import type { Radii } from '../streams/eyes.js';
 import { PulledSubscription } from '../streams/pulled.js';
@@ -8,36 +9,29 @@ import { PushedSubscription } from '../streams/pushed.js';
 import { radiiFrom } from '../streams/scopes.js';
 import type { StreamOptions } from '../streams/stream.js';
 import { wideInteger } from '../wire.js';
+import { needsCluster } from './cluster.js';
 import type { Handlers } from './handler.js';
 
 type SubscribeParams = Checked<'subscribe'>;
 
 /** Where no connection tells that a reader has gone. Long enough for one that is restarted or retries. */
-const DEFAULT_EXPIRE_SECONDS = 60;
+export const DEFAULT_EXPIRE_SECONDS = 60;
 
 export const streamHandlers: Handlers<keyof typeof streamCalls> = {
   subscribe({ worlds, subscriptions }, params, caller) {
+    if (params.subject !== undefined) needsCluster();
     const { reader } = caller;
-    const { push = reader !== undefined, expireSeconds = reader ? undefined : DEFAULT_EXPIRE_SECONDS } = params;
-    if (push && !reader) throw badParams('push: there is no connection to push on; pull the frames with frames.pull');
-    if (push && expireSeconds !== undefined) throw badParams('expireSeconds: a pushed stream does not expire');
+    const { push, expireSeconds } = deliveryOf(params, caller);
     const hosted = worlds.get(params.world);
     const options = optionsFrom(hosted, params);
-    const { period } = options;
-    const describe = (id: number): SubscriptionInfo => ({
-      subscription: wideInteger(id),
-      period,
-      rate: hosted.world.settings.tickRate / period,
-      push,
-      expireSeconds: expireSeconds ?? null,
+    const { id, subscription } = subscriptions.open(hosted.name, caller, (id, onClose) => {
+      const opening = { id, publisher: hosted.publisher, options, onClose };
+      return push && reader ? new PushedSubscription(opening, reader) : new PulledSubscription(opening, expireSeconds);
     });
-    if (!push || !reader)
-      return describe(
-        subscriptions.open(hosted, options, caller, (opening) => new PulledSubscription(opening, expireSeconds)).id,
-      );
-    const opened = subscriptions.open(hosted, options, caller, (opening) => new PushedSubscription(opening, reader));
-    const result = describe(opened.id);
-    reader.afterReply(result, () => opened.subscription.start());
+    const { period } = options;
+    const rate = hosted.world.settings.tickRate / period;
+    const result = { subscription: wideInteger(id), period, rate, push, expireSeconds: expireSeconds ?? null };
+    if (subscription instanceof PushedSubscription) reader?.afterReply(result, () => subscription.start());
     return result;
   },
 
@@ -49,7 +43,7 @@ export const streamHandlers: Handlers<keyof typeof streamCalls> = {
   'frames.pull'({ subscriptions }, { subscription: id, after }, caller) {
     const subscription = subscriptions.get(id, caller);
     if (subscription instanceof PulledSubscription) return subscription.pull(after);
-    throw new CallError('badState', `subscription ${id} is pushed; subscribe with push: false to pull`);
+    throw notPulled(id);
   },
 
   'frames.keyframe'({ subscriptions }, { subscription }, caller) {
@@ -58,16 +52,31 @@ export const streamHandlers: Handlers<keyof typeof streamCalls> = {
   },
 };
 
+/** Whether a stream is pushed, and how long it lasts without a pull. */
+export function deliveryOf(params: SubscribeParams, { reader }: Caller): { push: boolean; expireSeconds?: number } {
+  const { push = reader !== undefined, expireSeconds = reader ? undefined : DEFAULT_EXPIRE_SECONDS } = params;
+  if (push && !reader) throw badParams('push: there is no connection to push on; pull the frames with frames.pull');
+  if (push && expireSeconds !== undefined) throw badParams('expireSeconds: a pushed stream does not expire');
+  return { push, expireSeconds };
+}
+
+export function notPulled(id: number): CallError {
+  return new CallError('badState', `subscription ${id} is pushed; subscribe with push: false to pull`);
+}
+
 function optionsFrom(hosted: HostedWorld, params: SubscribeParams): StreamOptions {
-  const { observer, team, agents, events = 'seen', format, rate } = params;
+  const { observer, team, agents, events = 'seen', after, format, rate } = params;
   const { observers, settings } = hosted.world;
   if (observer !== undefined && team !== undefined) throw badParams('team: give observer or team, not both');
   if (!agents && events === 'none') throw badParams('events: a stream with no agents and no events carries nothing');
+  const { lastSeq } = hosted.world.events;
+  if (after !== undefined && after > lastSeq)
+    throw badParams(`after: ${after} is past this world's latest event, ${lastSeq}`);
   const radii = radiiOf(hosted, params);
   if (observer !== undefined && !observers.get(observer))
     throw new CallError('unknownObserver', `there is no observer ${observer}`);
   const period = rate === undefined ? 1 : Math.max(1, Math.round(settings.tickRate / rate));
-  return { observer, team, radii, agents, events, format, period };
+  return { observer, team, radii, agents, events, after, format, period };
 }
 
 function radiiOf({ world, map }: HostedWorld, { observer, team, enter, leave }: SubscribeParams): Radii | undefined {

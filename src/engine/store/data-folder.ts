@@ -2,12 +2,14 @@ import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../core/errors.js';
+import type { HostedWorld } from '../hosted-world.js';
 import type { LoadedMap } from '../loaded-map.js';
 import type { Receipts, SavedReceipts } from '../receipts.js';
 import { fileNameFor, numberOfFile, OWNER_ONLY, syncFolder, UNFINISHED, writeWhole } from './disk.js';
 import type { StoredMap } from './entries.js';
 import { lockFolder } from './folder-lock.js';
 import { fileOf, readOnlyEntry } from './records.js';
+import type { Storage } from './storage.js';
 import { removeUnfinished, WorldFolder } from './world-folder.js';
 
 const PARTS = ['maps', 'worlds'] as const;
@@ -17,7 +19,7 @@ const MAP_SUFFIX = '.mfmap';
 const KEYS_FILE = 'request.keys';
 
 /** Where each thing is in a data folder. What is there is what exists: there is no list to fall out of step. */
-export class DataFolder {
+export class DataFolder implements Storage {
   readonly close: () => void;
   /** Recovery fills it too. */
   readonly mapFiles = new Map<LoadedMap, string>();
@@ -78,7 +80,7 @@ export class DataFolder {
     if (this.syncs) await syncFolder(join(this.path, 'maps'));
   }
 
-  async addWorld(name: string, snapshot: Uint8Array): Promise<WorldFolder> {
+  async addWorld({ name }: HostedWorld, snapshot: Uint8Array): Promise<WorldFolder> {
     const folder = new WorldFolder(this.newPath('worlds', name), this.syncs);
     await folder.create(snapshot);
     return folder;

@@ -1,7 +1,7 @@
 // What the records of stored files say.
 import { z } from 'zod';
 import { savedCount } from '../../core/saved.js';
-import { bytes } from '../../protocol/fields.js';
+import { bytes, point } from '../../protocol/fields.js';
 import { party } from '../passengers.js';
 import { savedReceipts, voucher } from '../receipts.js';
 
@@ -17,6 +17,8 @@ const storedMap = z.object({
   files: z.array(z.tuple([z.string(), bytes])),
 });
 
+const receipt = z.object({ voucher, result: z.unknown() }).nullish();
+
 /** Both worlds' journals get the same entry, so that either can make up for the other's after a crash. */
 const transfer = z.object({
   type: z.literal('transfer'),
@@ -24,7 +26,23 @@ const transfer = z.object({
   from: side,
   to: side,
   party,
-  receipt: z.object({ voucher, result: z.unknown() }).nullish(),
+  receipt,
+});
+
+const departure = z.object({
+  type: z.literal('departure'),
+  tick,
+  number: savedCount,
+  to: z.object({ id: z.string(), name: z.string() }),
+  tickets: z.array(z.object({ id: savedCount, at: point, newId: savedCount.optional() })),
+  voucher: voucher.nullish(),
+});
+
+/** What a world answered to another's departure of that number. */
+export const arrival = z.object({
+  from: z.object({ id: z.string(), name: z.string(), number: savedCount }),
+  errors: z.array(z.object({ index: savedCount, error: z.string() })),
+  refusal: z.object({ code: z.string(), detail: z.string() }).nullish(),
 });
 
 export const entry = z.discriminatedUnion('type', [
@@ -38,9 +56,14 @@ export const entry = z.discriminatedUnion('type', [
   z.object({ type: z.literal('calls'), tick, messages: bytes, voucher: voucher.nullish() }),
   z.object({ type: z.literal('stepBegun'), tick, until: tick, voucher }),
   transfer,
+  departure,
+  z.object({ type: z.literal('arrival'), tick, party, arrival }),
+  z.object({ type: z.literal('departed'), tick, ids: z.array(savedCount), receipt }),
   z.object({ type: z.literal('hash'), tick, hash: z.string() }),
 ]);
 
 export type Entry = z.output<typeof entry>;
 export type StoredMap = z.output<typeof storedMap>;
+export type Arrival = z.output<typeof arrival>;
+export type DepartureEntry = z.output<typeof departure>;
 export type TransferEntry = z.output<typeof transfer>;

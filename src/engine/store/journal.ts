@@ -4,6 +4,7 @@ import type { Voucher } from '../receipts.js';
 import type { Entry } from './entries.js';
 import type { Ledger } from './ledger.js';
 import type { RecordFile } from './record-file.js';
+import type { RecordSink } from './storage.js';
 
 /** Always kept free: for the records' own heads, a request key, the mark of a tick and the end of a step. */
 const SLACK_BYTES = 4096;
@@ -11,8 +12,8 @@ const SLACK_BYTES = 4096;
 const HELD_BYTES = 256 * 1024;
 
 export interface JournalFiles {
-  /** In the data folder. */
-  readonly kept?: RecordFile;
+  /** What the world comes back from. */
+  readonly kept?: RecordSink;
   readonly recording?: RecordFile;
 }
 

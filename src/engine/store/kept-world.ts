@@ -6,8 +6,7 @@ import type { HostedWorld } from '../hosted-world.js';
 import { prepareSnapshot, takeSnapshot } from '../snapshot.js';
 import { inTurns } from '../turns.js';
 import type { Ledger } from './ledger.js';
-import { RecordFile } from './record-file.js';
-import type { WorldFolder } from './world-folder.js';
+import type { Cut, WorldStorage } from './storage.js';
 
 /** A flood of calls brings the next snapshot forward, so that a restart never has much more than this to read. */
 const LONG_JOURNAL_BYTES = 64 * MEBIBYTE;
@@ -25,26 +24,24 @@ export interface Keeping {
   readonly counts: SnapshotCounts;
 }
 
-type Taken = { number: number; steps: Steps<Uint8Array[]> } | undefined;
+type Taken = { cut: Cut; steps: Steps<Uint8Array[]> } | undefined;
 
-/** Takes the snapshots of one world in the data folder, and begins a new journal with each. */
+/** Takes the snapshots of one stored world, and cuts its journal at each. */
 export class KeptWorld {
-  readonly folder: WorldFolder;
+  readonly storage: WorldStorage;
   saving: Promise<void> | undefined;
   /** Its journals hold more than its latest snapshot, apart from what the open one knows of. */
   isBehind = false;
   private readonly hosted: HostedWorld;
   private readonly keeping: Keeping;
-  private journalNumber: number;
   private triedAt = performance.now();
   private writing: Promise<void> | undefined;
   private failedJobs = 0;
   private isRemoved = false;
 
-  constructor(hosted: HostedWorld, folder: WorldFolder, journalNumber: number, keeping: Keeping) {
+  constructor(hosted: HostedWorld, storage: WorldStorage, keeping: Keeping) {
     this.hosted = hosted;
-    this.folder = folder;
-    this.journalNumber = journalNumber;
+    this.storage = storage;
     this.keeping = keeping;
   }
 
@@ -58,10 +55,6 @@ export class KeptWorld {
     if (this.hosted.world.failedJobs > this.failedJobs) return true;
     const isLong = (this.hosted.journal?.files.kept?.length ?? 0) > LONG_JOURNAL_BYTES;
     return isLong || performance.now() - this.triedAt >= 1000 * seconds;
-  }
-
-  openJournal(): RecordFile {
-    return new RecordFile(this.folder.pathOf(this.journalNumber, 'journal'));
   }
 
   /** `betweenCalls` finds the moment to take it. It never fails: the journals still hold everything. */
@@ -79,7 +72,7 @@ export class KeptWorld {
       // The old journal may hold a transfer that the other world's has yet to be sure of.
       await this.keeping.ledger.sync();
       if (this.isRemoved) return;
-      this.writing = this.folder.addSnapshot(taken.number, pieces);
+      this.writing = taken.cut.addSnapshot(pieces);
       await this.writing;
       counts.written++;
     };
@@ -96,11 +89,17 @@ export class KeptWorld {
     return this.saving;
   }
 
+  /** For a world that nothing will change any more. */
+  async saveLast(): Promise<void> {
+    while (this.saving) await this.saving;
+    if (this.hasNews) await this.save((take) => take());
+  }
+
   async remove(): Promise<void> {
     this.isRemoved = true;
     // Not `saving`, which may be waiting for this very call.
     await this.writing?.catch(() => {});
-    await this.folder.remove().catch((error) => {
+    await this.storage.remove().catch((error) => {
       this.isRemoved = false;
       throw error;
     });
@@ -115,15 +114,12 @@ export class KeptWorld {
     this.failedJobs = hosted.world.failedJobs;
     journal.write();
     if (keeping.ledger.isBroken) return undefined;
-    const path = this.folder.beginJournal(this.journalNumber + 1, old.length);
-    const kept = new RecordFile(path);
-    this.journalNumber++;
-    kept.syncAfter(keeping.ledger.close(old));
-    journal.files = { ...journal.files, kept };
+    const cut = this.storage.cut(old, (ended) => keeping.ledger.close(ended));
+    journal.files = { ...journal.files, kept: cut.journal };
     journal.hasNews = false;
     this.isBehind = false;
     const steps = takeSnapshot(hosted, room, true);
     keeping.counts.holdMilliseconds = performance.now() - startedAt;
-    return { number: this.journalNumber, steps };
+    return { cut, steps };
   }
 }

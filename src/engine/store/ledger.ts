@@ -1,8 +1,9 @@
 import type { Logger } from 'pino';
+import { CallError } from '../../core/errors.js';
 import type { EngineSettings } from '../settings.js';
 import { diskRefusal } from './disk.js';
 import type { Journal } from './journal.js';
-import type { RecordFile } from './record-file.js';
+import type { RecordSink } from './storage.js';
 
 const MILLISECONDS_BETWEEN_WARNINGS = 10_000;
 
@@ -16,7 +17,7 @@ export class Ledger {
   private readonly syncsFirst: boolean;
   private readonly log: Logger;
   private readonly unwritten = new Set<Journal>();
-  private readonly unsynced = new Set<RecordFile>();
+  private readonly unsynced = new Set<RecordSink>();
   private syncing: Promise<void> | undefined;
   private nextSync: Promise<void> | undefined;
   private fault: { error: unknown } | undefined;
@@ -40,7 +41,7 @@ export class Ledger {
     this.unwritten.add(journal);
   }
 
-  append(file: RecordFile, encoded: Uint8Array, isSynced: boolean): void {
+  append(file: RecordSink, encoded: Uint8Array, isSynced: boolean): void {
     if (this.fault) return;
     try {
       file.append(encoded);
@@ -67,11 +68,12 @@ export class Ledger {
   }
 
   /** It never rejects, since nobody may be waiting for it. */
-  close(file: RecordFile): Promise<void> {
+  close(file: RecordSink): Promise<void> {
     return file.close(this.syncs).catch((error) => this.break(error));
   }
 
   refusalFor(error: unknown): unknown {
+    if (error instanceof CallError) return error;
     this.counts.refusals++;
     if (performance.now() - this.warnedAt > MILLISECONDS_BETWEEN_WARNINGS) {
       this.warnedAt = performance.now();

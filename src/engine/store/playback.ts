@@ -6,12 +6,12 @@ import { decodeEach } from '../../protocol/codec.js';
 import { type Changer, changerFor } from '../changes.js';
 import { HostedWorld } from '../hosted-world.js';
 import { LoadedMap } from '../loaded-map.js';
-import { admit, dismiss } from '../passengers.js';
+import { admit, dismiss, type Party } from '../passengers.js';
 import type { Voucher } from '../receipts.js';
 import type { Context } from '../registry.js';
 import { differenceOf, restoreOnMap } from '../restore.js';
 import { readSnapshot } from '../snapshot.js';
-import type { Entry, StoredMap, TransferEntry } from './entries.js';
+import type { DepartureEntry, Entry, StoredMap, TransferEntry } from './entries.js';
 
 /** A realtime world trims its events this often while it catches up. */
 const TICKS_AT_A_TIME = 64;
@@ -31,10 +31,13 @@ export class Playback {
   readonly hosted: HostedWorld;
   /** A step with a request key that has begun and not ended. */
   openStep: { until: number; voucher: Voucher } | undefined;
+  /** One that the other world has yet to answer. */
+  openDeparture: DepartureEntry | undefined;
   private readonly context: Context;
 
   private constructor(context: Context, hosted: HostedWorld) {
-    this.context = context;
+    // What was acknowledged is brought back whatever memory it takes.
+    this.context = { ...context, memory: undefined };
     this.hosted = hosted;
   }
 
@@ -43,7 +46,7 @@ export class Playback {
     const snapshot = readSnapshot(data);
     const { label, sections } = snapshot;
     if (!sections.keeping) throw new CallError('badSnapshot', 'it was not written by a server for its own use');
-    const { name, id, transfers, receipts } = sections.keeping;
+    const { name, id, transfers, receipts, arrivals } = sections.keeping;
     const map = maps.get(label.map);
     if (differenceOf(label, map))
       log.warn(
@@ -55,24 +58,45 @@ export class Playback {
     const hosted = new HostedWorld(world, { name, map, profiles, clock: label.clock, paused: label.paused }, context);
     Object.assign(hosted, { id, transfers });
     hosted.receipts.restore(receipts);
+    for (const arrival of arrivals) hosted.arrivals.set(arrival.from.id, arrival);
     worlds.add(name, hosted);
     return new Playback(context, hosted);
   }
 
   async apply(entry: Entry): Promise<void> {
     if (!('tick' in entry)) return;
+    const { hosted } = this;
     await this.advanceTo(entry.tick);
-    if (entry.type === 'stepBegun') this.openStep = entry;
-    if (entry.type === 'calls' || entry.type === 'transfer') this.openStep = undefined;
-    if (entry.type === 'transfer') await this.applyTransfer(entry);
-    if (entry.type !== 'calls') return;
-    const messages: unknown[][] = [];
-    decodeEach(entry.messages as Buffer, (message) => void messages.push(message as unknown[]));
-    for (const message of messages) {
-      const [method, [params = {}]] = message.slice(-2) as [string | Buffer, object[]];
-      const pending = this.call(method.toString(), params, entry.voucher ?? undefined);
-      if (pending) await pending;
+    if (entry.type === 'tick' || entry.type === 'hash') return;
+    this.openStep = entry.type === 'stepBegun' ? entry : undefined;
+    switch (entry.type) {
+      case 'calls':
+        return this.applyCalls(entry.messages as Buffer, entry.voucher ?? undefined);
+      case 'transfer':
+        return this.applyTransfer(entry);
+      case 'departure':
+        this.openDeparture = entry;
+        hosted.transfers = entry.number;
+        return;
+      case 'arrival':
+        hosted.arrivals.set(entry.arrival.from.id, entry.arrival);
+        return this.admit(entry.party);
+      case 'departed':
+        this.openDeparture = undefined;
+        return this.dismiss(entry.ids, entry.receipt);
     }
+  }
+
+  /** One world that fails is no reason to keep the others down. */
+  async applyOrStop(entry: Entry): Promise<void> {
+    if (!this.hosted.isStopped) await this.apply(entry).catch((error) => this.hosted.stop(error));
+  }
+
+  /** For a world that has its journal again. */
+  async finishOpenStep(): Promise<void> {
+    if (this.openStep === undefined) return;
+    const { until, voucher } = this.openStep;
+    await this.call('world.step', { ticks: Math.max(0, until - this.hosted.world.tick) }, voucher)?.catch(() => {});
   }
 
   async advanceTo(tick: number): Promise<void> {
@@ -83,26 +107,44 @@ export class Playback {
     }
   }
 
-  /** Only this world's side of it. */
-  async applyTransfer({ from, to, party, receipt }: TransferEntry): Promise<void> {
-    const { hosted } = this;
-    const { world, map } = hosted;
-    const isLeaving = from.id === hosted.id;
-    hosted.transfers = (isLeaving ? from : to).transfers;
-    if (isLeaving) {
-      for (const passenger of party.passengers) dismiss(world, passenger);
-      if (receipt) hosted.receipts.keep(receipt.voucher, receipt.result);
-      return;
+  private async applyCalls(bytes: Buffer, voucher: Voucher | undefined): Promise<void> {
+    const messages: unknown[][] = [];
+    decodeEach(bytes, (message) => void messages.push(message as unknown[]));
+    for (const message of messages) {
+      const [method, [params = {}]] = message.slice(-2) as [string | Buffer, object[]];
+      const pending = this.call(method.toString(), params, voucher);
+      if (pending) await pending;
     }
-    await map.notYet(party.passengers.map(({ traits }) => map.layerOf(traits.classIndex, traits.radius)))?.ready;
-    for (const passenger of party.passengers) {
-      if (world.agents.slotOf(passenger.newId) === undefined && admit(world, passenger, party.minds)) continue;
-      this.context.log.warn({ world: hosted.name, agent: passenger.newId }, 'an agent could not arrive again');
+  }
+
+  /** Only this world's side of it. */
+  private async applyTransfer({ from, to, party, receipt }: TransferEntry): Promise<void> {
+    const isLeaving = from.id === this.hosted.id;
+    this.hosted.transfers = (isLeaving ? from : to).transfers;
+    if (isLeaving)
+      this.dismiss(
+        party.passengers.map(({ id }) => id),
+        receipt,
+      );
+    else await this.admit(party);
+  }
+
+  private dismiss(ids: readonly number[], receipt: TransferEntry['receipt']): void {
+    for (const id of ids) dismiss(this.hosted.world, id);
+    if (receipt) this.hosted.receipts.keep(receipt.voucher, receipt.result);
+  }
+
+  private async admit({ passengers, minds }: Party): Promise<void> {
+    const { world, map, name } = this.hosted;
+    await map.notYet(passengers.map(({ traits }) => map.layerOf(traits.classIndex, traits.radius)))?.ready;
+    for (const passenger of passengers) {
+      if (world.agents.slotOf(passenger.newId) === undefined && admit(world, passenger, minds)) continue;
+      this.context.log.warn({ world: name, agent: passenger.newId }, 'an agent could not arrive again');
     }
   }
 
   /** Another release may refuse what the first one took. The rest is still worth having. */
-  call(method: string, params: object, voucher: Voucher | undefined): Promise<unknown> | undefined {
+  private call(method: string, params: object, voucher: Voucher | undefined): Promise<unknown> | undefined {
     const { context, hosted } = this;
     const warn = (error: unknown): undefined => {
       if (hosted.isStopped || !(error instanceof CallError)) throw error;

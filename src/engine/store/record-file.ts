@@ -4,6 +4,7 @@ import { promisify } from 'node:util';
 import { MEBIBYTE } from '../../core/limits.js';
 import { requireRoom, syncFolder } from './disk.js';
 import { recordOf } from './records.js';
+import type { RecordSink } from './storage.js';
 
 const syncData = promisify(fdatasync);
 
@@ -12,7 +13,7 @@ const GROWTH = { leastBytes: 8 * 1024, mostBytes: MEBIBYTE / 2 };
 const ZEROS = Buffer.alloc(GROWTH.mostBytes);
 
 /** A file of records that is added to. Room is claimed ahead, so a full disk shows before a change is made and not after. */
-export class RecordFile {
+export class RecordFile implements RecordSink {
   readonly path: string;
   length: number;
   private readonly descriptor: number;

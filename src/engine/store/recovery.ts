@@ -3,7 +3,8 @@ import { existsSync, readFileSync, truncateSync } from 'node:fs';
 import { CallError, messageOf } from '../../core/errors.js';
 import type { Context } from '../registry.js';
 import { RELEASE } from '../release.js';
-import type { Entry, TransferEntry } from './entries.js';
+import { DataFolder } from './data-folder.js';
+import type { TransferEntry } from './entries.js';
 import { Journal } from './journal.js';
 import { Playback, reloadMap } from './playback.js';
 import { Damage, RecordReader, readOnlyEntry } from './records.js';
@@ -15,14 +16,13 @@ interface Recovered {
   readonly folder: WorldFolder;
   /** The last journal, read to its end. */
   readonly journal: RecordReader;
-  readonly journalNumber: number;
   readonly release: string;
   readonly entryCount: number;
 }
 
 export async function recover(context: Context, store: Store): Promise<void> {
-  const { folder } = store;
-  if (folder === undefined) return;
+  const { storage: folder } = store;
+  if (!(folder instanceof DataFolder)) return;
   const startedAt = performance.now();
   const transfers: TransferEntry[] = [];
   const worlds: Recovered[] = [];
@@ -53,6 +53,7 @@ async function readWorld(context: Context, folder: WorldFolder, transfers: Trans
   const snapshot = folder.pathOf(first, 'snapshot');
   const playback = await naming(snapshot, () => Playback.from(context, readFileSync(snapshot)));
   const last = Math.max(first, ...folder.numbersOf('journal'));
+  folder.journalNumber = last;
   let [release, entryCount] = [RELEASE.version, 0];
   let previous: RecordReader | undefined;
   for (let number = first; number <= last; number++) {
@@ -68,7 +69,7 @@ async function readWorld(context: Context, folder: WorldFolder, transfers: Trans
     for (const entry of entries) {
       entryCount++;
       if (entry.type === 'transfer') transfers.push(entry);
-      await applyOrStop(playback, entry);
+      await playback.applyOrStop(entry);
     }
     if (release !== RELEASE.version && entryCount > countBefore)
       context.log.warn(
@@ -77,12 +78,7 @@ async function readWorld(context: Context, folder: WorldFolder, transfers: Trans
       );
     previous = journal;
   }
-  return { playback, folder, journal: previous as RecordReader, journalNumber: last, release, entryCount };
-}
-
-/** One world that fails is no reason to keep the others down. */
-async function applyOrStop(playback: Playback, entry: Entry): Promise<void> {
-  if (!playback.hosted.isStopped) await playback.apply(entry).catch((error) => playback.hosted.stop(error));
+  return { playback, folder, journal: previous as RecordReader, release, entryCount };
 }
 
 /** Makes the journal fit to be added to, and finishes what the crash cut short. */
@@ -96,26 +92,21 @@ async function resume(
   const { hosted, openStep } = playback;
   if (journal.isTorn) context.log.warn({ file: journal.path, byte: journal.end }, 'a torn last record is dropped');
   truncateSync(journal.path, journal.end);
-  const journalNumber = world.journalNumber + Number(release !== RELEASE.version);
-  if (release !== RELEASE.version) folder.beginJournal(journalNumber, journal.end);
-  const kept = store.keep(hosted, folder, journalNumber);
+  if (release !== RELEASE.version) folder.beginJournal(journal.end);
+  const kept = store.keep(hosted, folder);
   kept.isBehind = world.entryCount > 0;
-  store.kept.set(hosted, kept);
 
   const isMissed = ({ from, to }: TransferEntry): boolean =>
     [from, to].some(({ id, transfers: count }) => id === hosted.id && count > hosted.transfers);
   if (hosted.isStopped || !(openStep || transfers.some(isMissed))) return;
-  const file = kept.openJournal();
+  const file = folder.openJournal();
   hosted.journal = new Journal(store.ledger, { kept: file }, hosted.world.tick, Infinity);
   kept.isBehind = true;
-  if (openStep) {
-    const { until, voucher } = openStep;
-    await playback.call('world.step', { ticks: Math.max(0, until - hosted.world.tick) }, voucher)?.catch(() => {});
-  }
+  await playback.finishOpenStep();
   const countIn = ({ from, to }: TransferEntry): number => (from.id === hosted.id ? from : to).transfers;
   for (const missed of transfers.filter(isMissed).sort((first, second) => countIn(first) - countIn(second))) {
     const entry = { ...missed, tick: hosted.world.tick };
-    await applyOrStop(playback, entry);
+    await playback.applyOrStop(entry);
     hosted.journal.add(entry);
   }
   hosted.journal.write();

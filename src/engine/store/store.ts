@@ -3,7 +3,6 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import { CallError } from '../../core/errors.js';
 import type { HostedWorld } from '../hosted-world.js';
 import { laneOfWorld } from '../lanes.js';
 import type { LoadedMap } from '../loaded-map.js';
@@ -20,17 +19,17 @@ import { KeptWorld, type SnapshotCounts } from './kept-world.js';
 import { Ledger } from './ledger.js';
 import { RecordFile } from './record-file.js';
 import { fileOf } from './records.js';
+import type { Storage, WorldStorage } from './storage.js';
 
 const MILLISECONDS_BETWEEN_ROUNDS = 1000;
 /** Snapshots are taken one at a time, but a world in a long step does not keep the others waiting. */
 const MILLISECONDS_FOR_A_SNAPSHOT = 200;
 
-/** Keeps an engine's maps and worlds in its data folder, and their recordings in another. It may have just one of the two. */
+/** Keeps an engine's maps and worlds in its storage, and their recordings in a folder. It may have just one of the two. */
 export class Store {
   readonly ledger: Ledger;
-  readonly folder: DataFolder | undefined;
+  readonly storage: Storage | undefined;
   readonly snapshotCounts: SnapshotCounts = { written: 0, failed: 0, holdMilliseconds: 0 };
-  /** Recovery fills it too. */
   readonly kept = new Map<HostedWorld, KeptWorld>();
   private readonly settings: EngineSettings;
   private readonly log: Logger;
@@ -40,19 +39,21 @@ export class Store {
   private timer: NodeJS.Timeout | undefined;
   private round: Promise<void> | undefined;
 
-  private constructor(settings: EngineSettings, log: Logger, ledger: Ledger, folder: DataFolder | undefined) {
+  private constructor(settings: EngineSettings, log: Logger, ledger: Ledger, storage: Storage | undefined) {
     this.settings = settings;
     this.log = log;
     this.ledger = ledger;
-    this.folder = folder;
+    this.storage = storage;
   }
 
-  static async open(settings: EngineSettings, log: Logger): Promise<Store | undefined> {
+  /** `given` stands in for a data folder. It is for whoever gives it to wait for its journals. */
+  static async open(settings: EngineSettings, log: Logger, given?: Storage): Promise<Store | undefined> {
     const { data, record, sync } = settings;
-    if (data === undefined && record === undefined) return undefined;
+    if (given === undefined && data === undefined && record === undefined) return undefined;
     if (record !== undefined) mkdirSync(record, { recursive: true, mode: OWNER_ONLY.folder });
-    const ledger = new Ledger(sync, log);
-    return new Store(settings, log, ledger, data === undefined ? undefined : await DataFolder.open(data, ledger.syncs));
+    const ledger = new Ledger(given ? 'never' : sync, log);
+    const storage = given ?? (data === undefined ? undefined : await DataFolder.open(data, ledger.syncs));
+    return new Store(settings, log, ledger, storage);
   }
 
   /** Stores all that is there, and from now on all that is made. */
@@ -65,13 +66,13 @@ export class Store {
 
   async addMap(map: LoadedMap): Promise<void> {
     if (this.context === undefined) return;
-    await this.orRefuse(this.folder?.addMap(map));
+    await this.orRefuse(this.storage?.addMap(map));
     // Only a recording needs it again.
     if (this.settings.record === undefined) map.stored = undefined;
   }
 
   async removeMap(map: LoadedMap): Promise<void> {
-    await this.orRefuse(this.folder?.removeMap(map));
+    await this.orRefuse(this.storage?.removeMap(map));
   }
 
   /** Nothing may change the world meanwhile. */
@@ -84,6 +85,11 @@ export class Store {
   async removeWorld(hosted: HostedWorld): Promise<void> {
     await this.hashForRecording(hosted);
     await this.orRefuse(this.kept.get(hosted)?.remove());
+    await this.release(hosted);
+  }
+
+  /** Lets go of a world, and leaves what is stored of it. */
+  async release(hosted: HostedWorld): Promise<void> {
     this.kept.delete(hosted);
     await this.closeJournal(hosted);
   }
@@ -91,7 +97,9 @@ export class Store {
   /** The call has been carried out, so a failure costs only its key. */
   async saveReceipts(receipts: Receipts): Promise<void> {
     if (this.context === undefined) return;
-    await this.folder?.saveReceipts(receipts).catch((error) => this.log.error({ err: error }, 'a key was not stored'));
+    await this.storage
+      ?.saveReceipts?.(receipts)
+      .catch((error) => this.log.error({ err: error }, 'a key was not stored'));
   }
 
   /** Ends each world with a snapshot, since a later release may replay a journal differently. */
@@ -104,29 +112,27 @@ export class Store {
       if (kept?.saving) await soonOrNever(kept.saving);
       // Half a call is in no snapshot. The journal has it.
       if (context?.lanes.isBusy(laneOfWorld(hosted.name))) continue;
-      await kept?.saving;
+      await kept?.saveLast();
       await this.hashForRecording(hosted);
-      if (kept?.hasNews) await kept.save((take) => take());
     }
   }
 
   async close(): Promise<void> {
     await Promise.all([...this.journalled].map((hosted) => this.closeJournal(hosted)));
     await Promise.all([...this.kept.values()].map(({ saving }) => saving));
-    this.folder?.close();
+    this.storage?.close?.();
   }
 
   private async openFiles(hosted: HostedWorld): Promise<void> {
-    const { folder, ledger, settings } = this;
-    const needsFolder = folder !== undefined && !this.kept.has(hosted);
-    const needsSnapshot = needsFolder || settings.record !== undefined;
+    const { storage, ledger, settings } = this;
+    const isNew = storage !== undefined && !this.kept.has(hosted);
+    const needsSnapshot = isNew || settings.record !== undefined;
     const snapshot = needsSnapshot ? (await (await snapshotOf(hosted, true)).result).data : undefined;
     const recording = snapshot && (await this.beginRecording(hosted, snapshot));
     try {
-      if (snapshot && needsFolder)
-        this.kept.set(hosted, this.keep(hosted, await folder.addWorld(hosted.name, snapshot), 1));
+      if (snapshot && isNew) this.keep(hosted, await storage.addWorld(hosted, snapshot));
       const files = {
-        kept: this.kept.get(hosted)?.openJournal(),
+        kept: this.kept.get(hosted)?.storage.openJournal(),
         recording: recording ? new RecordFile(recording) : undefined,
       };
       hosted.journal = new Journal(ledger, files, hosted.world.tick, settings.hashTicks);
@@ -136,12 +142,10 @@ export class Store {
     }
   }
 
-  keep(hosted: HostedWorld, folder: KeptWorld['folder'], journalNumber: number): KeptWorld {
-    return new KeptWorld(hosted, folder, journalNumber, {
-      ledger: this.ledger,
-      log: this.log,
-      counts: this.snapshotCounts,
-    });
+  keep(hosted: HostedWorld, storage: WorldStorage): KeptWorld {
+    const kept = new KeptWorld(hosted, storage, { ledger: this.ledger, log: this.log, counts: this.snapshotCounts });
+    this.kept.set(hosted, kept);
+    return kept;
   }
 
   /** It holds the map too, so it can be replayed anywhere. Returns its path. */
@@ -197,7 +201,7 @@ export class Store {
 
   private async orRefuse(work: Promise<unknown> | undefined): Promise<void> {
     await work?.catch((error) => {
-      throw error instanceof CallError ? error : this.ledger.refusalFor(error);
+      throw this.ledger.refusalFor(error);
     });
   }
 }

@@ -3,7 +3,9 @@ import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { RELEASE } from '../release.js';
 import { move, numberOfFile, OWNER_ONLY, requireRoom, UNFINISHED, writeWhole } from './disk.js';
+import { RecordFile } from './record-file.js';
 import { fileOf } from './records.js';
+import type { Cut, RecordSink, WorldStorage } from './storage.js';
 
 type Suffix = 'snapshot' | 'journal';
 
@@ -11,8 +13,10 @@ type Suffix = 'snapshot' | 'journal';
 const SNAPSHOTS_KEPT = 2;
 
 /** One world's snapshots and journals. Each journal begins where the snapshot of the same number was taken. */
-export class WorldFolder {
+export class WorldFolder implements WorldStorage {
   readonly path: string;
+  /** Of the latest journal. Recovery sets it too. */
+  journalNumber = 1;
   private readonly syncs: boolean;
 
   constructor(path: string, syncs: boolean) {
@@ -44,8 +48,24 @@ export class WorldFolder {
     return numbers.sort((first, second) => first - second);
   }
 
+  openJournal(): RecordFile {
+    return new RecordFile(this.pathOf(this.journalNumber, 'journal'));
+  }
+
+  cut(ended: RecordSink, close: (ended: RecordSink) => Promise<void>): Cut {
+    const number = this.journalNumber + 1;
+    const journal = new RecordFile(this.writeEmptyJournal(number, ended.length));
+    this.journalNumber = number;
+    journal.syncAfter(close(ended));
+    return { journal, addSnapshot: (pieces) => this.addSnapshot(number, pieces) };
+  }
+
+  beginJournal(previousBytes: number): void {
+    this.writeEmptyJournal(++this.journalNumber, previousBytes);
+  }
+
   /** It does not wait, since it must fall between two changes of the world. Returns the journal's path. */
-  beginJournal(number: number, previousBytes: number): string {
+  private writeEmptyJournal(number: number, previousBytes: number): string {
     const path = this.pathOf(number, 'journal');
     const bytes = emptyJournal(previousBytes);
     requireRoom(this.path, bytes.length);
@@ -54,7 +74,7 @@ export class WorldFolder {
     return path;
   }
 
-  async addSnapshot(number: number, snapshot: readonly Uint8Array[]): Promise<void> {
+  private async addSnapshot(number: number, snapshot: readonly Uint8Array[]): Promise<void> {
     await writeWhole(this.pathOf(number, 'snapshot'), snapshot, this.syncs);
     const names = await readdir(this.path);
     const oldestKept = this.numbersOf('snapshot', names).at(-SNAPSHOTS_KEPT) ?? 0;

@@ -1,5 +1,7 @@
 import { LIMITS } from '../../core/limits.js';
 import type { WorldEvent } from '../../protocol/worlds.js';
+import type { EventLog } from '../../sim/orders/events.js';
+import { eventsForWire } from '../wire-events.js';
 import type { EventFeed } from './event-feed.js';
 import type { Members, View } from './view.js';
 
@@ -22,6 +24,16 @@ export class EventCursor {
     this.seq = feed.lastSeq;
   }
 
+  /** Before the first frame. Who was in view then is not known, so the present view decides. */
+  goBackTo(seq: number, log: EventLog): void {
+    const from = Math.max(seq, log.forgottenSeq, log.lastSeq - LIMITS.streamEvents);
+    this.missed = from - seq;
+    if (from >= log.lastSeq) return;
+    const events = eventsForWire(log.read(from, Infinity));
+    if (this.view) this.holdSeen(events, this.view);
+    else this.held = events;
+  }
+
   /** Must follow every look, since a slow reader's agents may be out of view again by its next frame. */
   sift(): void {
     const { view, feed, held } = this;
@@ -29,22 +41,26 @@ export class EventCursor {
     // Those in hand go first, so that a gap is always before all the events of its frame.
     const fresh = held.findIndex(({ seq }) => seq > feed.lastSeq - LIMITS.streamEvents);
     this.missed += held.splice(0, fresh < 0 ? held.length : fresh).length;
-    mayBeSeen.fill(0);
-    markIds(view.before);
-    markIds(view.now);
-    for (const event of this.read()) {
-      const { agent } = event as { agent?: number };
-      if (agent === undefined || (mayBeSeen[agent & ID_MASK] === 1 && (view.now.has(agent) || view.before.has(agent))))
-        held.push(event);
-    }
+    this.holdSeen(this.read(), view);
   }
 
   take(): { events: WorldEvent[]; missed: number } {
-    const events = this.view === undefined ? this.read() : this.held;
+    const events = this.view === undefined ? this.held.concat(this.read()) : this.held;
     const { missed } = this;
     this.held = [];
     this.missed = 0;
     return { events, missed };
+  }
+
+  private holdSeen(events: readonly WorldEvent[], { before, now }: View): void {
+    mayBeSeen.fill(0);
+    markIds(before);
+    markIds(now);
+    for (const event of events) {
+      const { agent } = event as { agent?: number };
+      if (agent === undefined || (mayBeSeen[agent & ID_MASK] === 1 && (now.has(agent) || before.has(agent))))
+        this.held.push(event);
+    }
   }
 
   private read(): WorldEvent[] {

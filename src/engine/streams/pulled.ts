@@ -15,13 +15,8 @@ export class PulledSubscription extends Subscription {
 
   /** `after` is the number of the last frame that the reader has. */
   pull(after: number | undefined): StreamFrame {
-    const { latest } = this;
-    const number = Number(latest?.number ?? 0);
     this.expiry?.refresh();
-    if (latest !== undefined && after === number - 1) return latest;
-    if (after !== undefined && after !== number)
-      throw new CallError('badParams', `after: the latest frame is ${number}, and only that one can be read again`);
-    this.latest = this.nextFrame() as StreamFrame;
+    this.latest = frameToRepeat(this.latest, after) ?? (this.nextFrame() as StreamFrame);
     return this.latest;
   }
 
@@ -33,4 +28,12 @@ export class PulledSubscription extends Subscription {
     clearTimeout(this.expiry);
     super.close();
   }
+}
+
+/** The latest frame, if the reader has not had it. */
+export function frameToRepeat(latest: StreamFrame | undefined, after: number | undefined): StreamFrame | undefined {
+  const number = Number(latest?.number ?? 0);
+  if (latest !== undefined && after === number - 1) return latest;
+  if (after === undefined || after === number) return undefined;
+  throw new CallError('badParams', `after: the latest frame is ${number}, and only that one can be read again`);
 }

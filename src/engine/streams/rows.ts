@@ -14,6 +14,16 @@ const PLACE = 3;
 const pose = new Pose();
 const NO_BYTES = Buffer.alloc(0);
 
+export const NO_AGENTS: AgentColumns = {
+  count: 0,
+  id: NO_BYTES,
+  at: NO_BYTES,
+  velocity: NO_BYTES,
+  heading: NO_BYTES,
+  team: NO_BYTES,
+  tier: NO_BYTES,
+};
+
 export function rowSize({ origin }: Frame): number {
   return PLACE + 3 * origin.length;
 }
@@ -59,8 +69,7 @@ function narrowed(value: number): number {
 
 /** `chosen` holds where in `rows` each of the `count` agents begins. */
 export function packRows({ origin }: Frame, rows: Float64Array, chosen: Uint32Array, count: number): AgentColumns {
-  if (count === 0)
-    return { count, id: NO_BYTES, at: NO_BYTES, velocity: NO_BYTES, heading: NO_BYTES, team: NO_BYTES, tier: NO_BYTES };
+  if (count === 0) return NO_AGENTS;
   const axes = origin.length;
   const velocities = 8 * axes * count;
   const headings = velocities + 4 * axes * count;

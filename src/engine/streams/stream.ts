@@ -16,6 +16,8 @@ export interface StreamOptions {
   readonly radii: Radii | undefined;
   readonly agents: boolean;
   readonly events: 'all' | 'seen' | 'none';
+  /** The events since this one come first, as far as the world still has them. */
+  readonly after: number | undefined;
   readonly format: 'packed' | 'plain';
   /** In ticks. */
   readonly period: number;
@@ -55,6 +57,7 @@ export class Stream {
     if (options.events !== 'none')
       this.cursor = new EventCursor(feed, this.hasRadii && options.events === 'seen' ? this.view : undefined);
     this.keepWatch();
+    if (options.after !== undefined) this.cursor?.goBackTo(options.after, world.events);
   }
 
   /** The last event that the feed need not keep for it. */
@@ -91,6 +94,7 @@ export class Stream {
       left,
       events,
       missed: wideInteger(missed),
+      cursor: wideInteger(this.source.world.events.lastSeq),
       ended,
     };
     return this.options.format === 'plain' ? plainFrame(frame) : frame;

@@ -2,15 +2,16 @@ import { randomInt } from 'node:crypto';
 import { CallError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { type Caller, viewersShare } from '../caller.js';
-import type { HostedWorld } from '../hosted-world.js';
 import type { Reader } from './reader.js';
-import type { StreamOptions } from './stream.js';
-import type { Opening, Subscription } from './subscription.js';
 
 /** Ids that cannot be guessed lie between these: above those that count up, and as wide as `randomInt` draws. */
 const SECRET_IDS = [2 ** 47, 2 ** 48] as const;
 
-interface Entry {
+interface Closable {
+  close(): void;
+}
+
+interface Entry<Subscription> {
   readonly subscription: Subscription;
   readonly world: string;
   readonly reader: Reader | undefined;
@@ -19,17 +20,16 @@ interface Entry {
 }
 
 /** Every subscription by its id. They are not kept by world, since the last frame of one outlives its world. */
-export class Subscriptions {
-  private readonly entries = new Map<number, Entry>();
+export class Subscriptions<Subscription extends Closable> {
+  private readonly entries = new Map<number, Entry<Subscription>>();
   private readonly byReader = new Map<Reader, Set<Subscription>>();
   private lastId = 0;
 
   /** It is closed with the connection of its caller, if it has one. */
   open<Kind extends Subscription>(
-    { name: world, publisher }: HostedWorld,
-    options: StreamOptions,
+    world: string,
     { reader, isReadOnly = false }: Caller,
-    make: (opening: Opening) => Kind,
+    make: (id: number, onClose: () => void) => Kind,
   ): { id: number; subscription: Kind } {
     const { entries } = this;
     if (entries.size >= LIMITS.subscriptions)
@@ -46,7 +46,7 @@ export class Subscriptions {
       entries.delete(id);
       fellows?.delete(subscription);
     };
-    const subscription = make({ id, publisher, options, onClose });
+    const subscription = make(id, onClose);
     entries.set(id, { subscription, world, reader, hasSecretId });
     fellows?.add(subscription);
     return { id, subscription };

@@ -1,0 +1,110 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { CallError, quote } from '../../core/errors.js';
+import { arrive, beginDeparture, type Crossing, crossingOf, endDeparture } from '../../engine/crossing.js';
+import type { Voucher } from '../../engine/receipts.js';
+import type { Context } from '../../engine/registry.js';
+import type { Arrival, DepartureEntry } from '../../engine/store/entries.js';
+import { bodiesOf, originOf, type Ticket } from '../../engine/travellers.js';
+import type { BatchResult } from '../../protocol/fields.js';
+import type { Directory } from './directory.js';
+import { unavailable } from './failures.js';
+import type { Router } from './router.js';
+import type { Tenure } from './tenure.js';
+
+const MILLISECONDS_BETWEEN_TRIES = 100;
+
+/** The transfers into and out of one world. `engine/crossing.ts` has what they do to it. */
+export class Border {
+  /** A departure holds the world's lane and waits for the other world. */
+  isWaiting = false;
+  private readonly tenure: Tenure;
+  private readonly context: Context;
+  private readonly router: Router;
+  private readonly directory: Directory;
+  /** Arrivals that wait for the lane. A waiting departure lets them in, or two worlds could wait for each other. */
+  private readonly knocking = new Set<() => Promise<void>>();
+  private lastArrival: Promise<void> = Promise.resolve();
+
+  constructor(tenure: Tenure, context: Context, router: Router, directory: Directory) {
+    this.tenure = tenure;
+    this.context = context;
+    this.router = router;
+    this.directory = directory;
+  }
+
+  async depart(toWorld: string, tickets: Ticket[], voucher: Voucher | undefined): Promise<BatchResult> {
+    const { tenure } = this;
+    const { hosted } = tenure;
+    const known = (): BatchResult | undefined => voucher && (hosted.receipts.find(voucher) as BatchResult | undefined);
+    hosted.requireRunning();
+    const earlier = known();
+    if (earlier) return earlier;
+    // While this world still runs, since the other may be failing over, or may have to build a layer.
+    const expected = { world: toWorld, bodies: bodiesOf(hosted, tickets), origin: { ...originOf(hosted), minds: [] } };
+    const to = { name: toWorld, id: await this.router.askOwner('expect', expected, true) };
+    return tenure.inLane(() => {
+      hosted.requireRunning();
+      return known() ?? this.complete(beginDeparture(hosted, { to, tickets, voucher }));
+    });
+  }
+
+  /** For one who holds the lane. It ends only with the other world's answer, or with this tenure. */
+  complete(departure: DepartureEntry): Promise<BatchResult> {
+    const { hosted } = this.tenure;
+    const complete = async (): Promise<BatchResult> => {
+      const crossing = crossingOf(hosted, departure);
+      this.isWaiting = true;
+      for (const enter of this.knocking) void enter();
+      const answer = await this.deliver(departure, crossing).finally(() => {
+        this.isWaiting = false;
+      });
+      await this.lastArrival;
+      return endDeparture(hosted, departure, answer);
+    };
+    const completed = this.orStop(complete());
+    hosted.holdClockUntil(completed);
+    return completed;
+  }
+
+  async arrive(crossing: Crossing): Promise<Arrival> {
+    const { hosted } = this.tenure;
+    const { id, name } = crossing.from;
+    // What was answered to a world that is gone has been forgotten, and its old owner may only now have woken.
+    if (!hosted.arrivals.has(id) && (await this.directory.read('world', name))?.value.id !== id)
+      throw unavailable(`world ${quote(name)} is gone`);
+    return new Promise((resolve, reject) => {
+      const enter = async (): Promise<void> => {
+        if (this.knocking.delete(enter))
+          this.lastArrival = this.lastArrival.then(() =>
+            this.orStop(arrive(this.context, hosted, crossing)).then(resolve, reject),
+          );
+        return this.lastArrival;
+      };
+      this.knocking.add(enter);
+      void (this.isWaiting ? enter() : this.tenure.inLane(enter));
+    });
+  }
+
+  private async deliver({ to }: DepartureEntry, crossing: Crossing): Promise<Pick<Arrival, 'errors' | 'refusal'>> {
+    for (; ; await sleep(MILLISECONDS_BETWEEN_TRIES, undefined, { ref: false })) {
+      this.tenure.hosted.requireAlive();
+      try {
+        await this.tenure.commit();
+        return await this.router.askOwner('arrive', { world: to.name, worldId: to.id, crossing }, true);
+      } catch (error) {
+        if (!(error instanceof CallError)) throw error;
+        // Nobody is in a world that is gone, and a stopped one tells of those who got in before.
+        if (error.code === 'unknownWorld' || error.code === 'badState')
+          return { errors: [], refusal: { code: error.code, detail: error.detail } };
+      }
+    }
+  }
+
+  /** Any error but a refusal may have left a change half made. */
+  private orStop<Value>(work: Promise<Value>): Promise<Value> {
+    return work.catch((error) => {
+      if (!(error instanceof CallError)) this.tenure.hosted.stop(error);
+      throw error;
+    });
+  }
+}

@@ -1,0 +1,164 @@
+// The calls that no single owner can answer: those that make, end, list or join worlds and maps, and streams.
+import { CallError, quote } from '../../core/errors.js';
+import type { Caller } from '../../engine/caller.js';
+import type { Engine } from '../../engine/engine.js';
+import { notPulled } from '../../engine/handlers/streams.js';
+import { Later, type Turn } from '../../engine/lanes.js';
+import type { Voucher } from '../../engine/receipts.js';
+import { peekAtMapName, readSnapshot } from '../../engine/snapshot.js';
+import type { Subscriptions } from '../../engine/streams/subscriptions.js';
+import { requireOtherWorld } from '../../engine/transfer.js';
+import type { Checked, Method, Result } from '../../protocol/calls.js';
+import type { PlacedWorld } from '../../protocol/cluster.js';
+import { bytesFrom } from '../../protocol/fields.js';
+import type { WorldInfo } from '../../protocol/worlds.js';
+import { BROADCAST_IDS } from './broadcasts.js';
+import { NotHere } from './failures.js';
+import type { Making, Steering } from './operations.js';
+import type { Placement } from './placement.js';
+import { Relay } from './relay.js';
+import type { Router } from './router.js';
+import type { SharedMaps } from './shared-maps.js';
+import { type Commons, clearAway } from './stored-world.js';
+
+export interface Gate extends Commons {
+  readonly engine: Engine;
+  readonly router: Router;
+  readonly placement: Placement;
+  readonly maps: SharedMaps;
+  readonly relays: Subscriptions<Relay>;
+}
+
+type ClusterCalls = {
+  readonly [Name in Method]?: (gate: Gate, params: Checked<Name>, caller: Caller, voucher?: Voucher) => Turn<unknown>;
+};
+
+export const CLUSTER_CALLS: ClusterCalls = {
+  'map.load': ({ maps }, params) => maps.load(params),
+  'map.list': ({ maps }) => maps.list(),
+  'map.unload': ({ maps }, { name }) => maps.unload(name),
+
+  'world.create': (gate, params) => make(gate, 'world.create', params, params.map),
+  'world.restore'(gate, params) {
+    const data = bytesFrom(params.data);
+    return make(gate, 'world.restore', params, peekAtMapName(data) ?? readSnapshot(data).label.map);
+  },
+  async 'world.destroy'({ directory, router, resources }, { world }) {
+    const failed = await directory.remove('world', world, ({ fault }) => fault !== undefined);
+    await (failed ? clearAway(resources, failed) : router.askOwner('destroy', { world }, false));
+    await directory.catchUp().catch(() => {});
+    return {};
+  },
+  'world.list': async (gate) => ({
+    worlds: (await survey(gate)).map(({ info, placed }) => ({ ...info, node: placed.node })),
+  }),
+  async 'world.migrate'({ directory, router, placement }, { world, node }) {
+    await directory.catchUp();
+    const to = node && placement.nodeNamed(node);
+    if (to && to.state !== 'up') throw new CallError('busy', `node ${to.node} is ${to.state}`);
+    // The caller's later calls go on while the other node loads the map.
+    return new Later(router.askOwner('migrate', { world, to: to ? to.node : undefined }, false));
+  },
+
+  'agents.transfer'({ router }, { world, toWorld, agents }, _, voucher) {
+    requireOtherWorld(world, toWorld);
+    return router.askOwner('transfer', { world, toWorld, tickets: agents, voucher }, voucher !== undefined);
+  },
+
+  async 'cluster.status'(gate): Promise<Result<'cluster.status'>> {
+    const worlds = (await survey(gate)).map(({ placed }) => placed);
+    return { nodes: gate.placement.nodes(), worlds };
+  },
+  async 'cluster.drain'({ directory, router, placement }, { node, draining }) {
+    await directory.catchUp();
+    await router.peers.ask(placement.nodeNamed(node).node, 'drain', { draining });
+    return {};
+  },
+
+  subscribe({ router, lease, relays }, params, caller) {
+    const { world } = params;
+    if (params.subject === undefined)
+      return relays
+        .open(world, caller, (id, onClose) => new Relay(router, lease, { id, params, caller, onClose }))
+        .subscription.begin();
+    requireFullAccess(caller);
+    return router.askOwner('broadcast', { world, params }, false);
+  },
+  unsubscribe: (gate, { subscription }, caller) => steer(gate, subscription, caller, 'unsubscribe'),
+  'frames.keyframe': (gate, { subscription }, caller) => steer(gate, subscription, caller, 'frames.keyframe'),
+  'frames.pull'({ relays, directory }, { subscription, after }, caller) {
+    if (directory.find('stream', String(subscription))) throw notPulled(subscription);
+    return relays.get(subscription, caller).pull(after);
+  },
+};
+
+async function make(
+  { directory, router, placement, maps }: Gate,
+  method: Making['method'],
+  params: Making['params'],
+  map: string,
+): Promise<unknown> {
+  const digest = await maps.digestOf(map);
+  await directory.catchUp();
+  if (directory.find('world', params.world))
+    throw new CallError('duplicateId', `there is a world ${quote(params.world)} already`);
+  for (const tried: string[] = []; ; ) {
+    try {
+      return await placement.onBest((node) => {
+        tried.push(node);
+        return router.peers.ask(node, 'make', { method, params, map, digest });
+      }, tried);
+    } catch (error) {
+      if (!(error instanceof NotHere)) throw error;
+    }
+  }
+}
+
+/** Every world, as its owner has it now, or else as it was last stored. */
+async function survey({ directory, router, placement }: Gate): Promise<{ info: WorldInfo; placed: PlacedWorld }[]> {
+  await directory.catchUp();
+  const asking = placement
+    .nodes()
+    .filter(({ state }) => state !== 'silent')
+    .map(({ node }) => router.peers.ask(node, 'worlds', null).catch(() => []));
+  const served = new Map((await Promise.all(asking)).flat().map((info) => [info.world, info]));
+  const records = [...directory.all('world')].sort(([first], [second]) => (first < second ? -1 : 1));
+  return records.map(([world, { value }]) => {
+    const { node, epoch, fault } = value;
+    const info = served.get(world) ?? value.info;
+    const state = served.has(world) ? 'served' : fault === undefined ? 'moving' : 'failed';
+    return {
+      info,
+      placed: {
+        world,
+        node,
+        epoch,
+        map: info.map,
+        tick: info.tick,
+        agents: info.agents,
+        state,
+        ...(state === 'failed' && { fault }),
+      },
+    };
+  });
+}
+
+async function steer(
+  { directory, router, relays }: Gate,
+  id: number,
+  caller: Caller,
+  method: Steering,
+): Promise<Result<Steering>> {
+  if (id >= BROADCAST_IDS[0] && id < BROADCAST_IDS[1]) {
+    requireFullAccess(caller);
+    const world = (await directory.read('stream', String(id)))?.value.params.world;
+    if (world !== undefined) return router.askOwner('steerBroadcast', { world, id, method }, true);
+  }
+  await relays.get(id, caller).steer(method);
+  return {};
+}
+
+function requireFullAccess({ isReadOnly }: Caller): void {
+  if (isReadOnly)
+    throw new CallError('unauthorized', 'the token is read-only, and a stream with a subject is stored with its world');
+}

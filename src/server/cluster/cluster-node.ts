@@ -1,0 +1,182 @@
+import { hostname } from 'node:os';
+import { performance } from 'node:perf_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Logger } from 'pino';
+import { messageOf } from '../../core/errors.js';
+import { MEBIBYTE } from '../../core/limits.js';
+import { Engine } from '../../engine/engine.js';
+import { RELEASE } from '../../engine/release.js';
+import type { EngineSettings } from '../../engine/settings.js';
+import type { DepartureEntry } from '../../engine/store/entries.js';
+import { Subscriptions } from '../../engine/streams/subscriptions.js';
+import type { Service } from '../service.js';
+import { Border } from './border.js';
+import { Broadcasts } from './broadcasts.js';
+import { Directory } from './directory.js';
+import { Feeds } from './feeds.js';
+import { FrontDoor } from './front-door.js';
+import { Gateway } from './gateway.js';
+import { moveAll } from './handover.js';
+import { Heartbeat } from './heartbeat.js';
+import { Lease } from './lease.js';
+import { Link } from './link.js';
+import { Owner } from './owner.js';
+import { Peers } from './peers.js';
+import { Placement } from './placement.js';
+import type { NodeRecord } from './records.js';
+import type { Relay } from './relay.js';
+import { openResources } from './resources.js';
+import { Router } from './router.js';
+import { operationsOf, type Parts } from './services.js';
+import type { ClusterSettings } from './settings.js';
+import { SharedMaps } from './shared-maps.js';
+import { NatsStorage } from './storage.js';
+import type { Commons } from './stored-world.js';
+import type { Tenure } from './tenure.js';
+
+/** One server as a member of a cluster: it puts the parts together, and joins and leaves. */
+export class ClusterNode {
+  readonly engine: Engine;
+  /** The whole cluster, for this node's listeners. */
+  readonly service: Service;
+  private readonly commons: Commons;
+  private readonly parts: Parts;
+  private readonly door: FrontDoor;
+  private readonly heartbeat: Heartbeat;
+  private readonly relays = new Subscriptions<Relay>();
+  private readonly borders = new WeakMap<Tenure, Border>();
+  private readonly capacity: number;
+  private isDraining = false;
+  private use = performance.eventLoopUtilization();
+
+  private constructor(commons: Commons, engine: Engine, storage: NatsStorage, capacity: number) {
+    const { resources, directory, lease } = commons;
+    const { context } = engine;
+    const peers = new Peers(resources.link, lease, context.log);
+    const router = new Router(commons, peers);
+    const placement = new Placement(directory);
+    const maps = new SharedMaps(commons, engine, storage);
+    this.engine = engine;
+    this.commons = commons;
+    this.capacity = capacity;
+    this.service = new Gateway({ ...commons, engine, router, placement, maps, relays: this.relays });
+    this.door = new FrontDoor(resources.link, lease, this.service, context.log);
+    this.parts = {
+      engine,
+      context,
+      router,
+      placement,
+      maps,
+      storage,
+      owner: new Owner(commons, engine, maps),
+      feeds: new Feeds(engine),
+      broadcasts: new Broadcasts(commons, engine),
+      borderOf: (tenure) => this.borders.get(tenure) as Border,
+      isDraining: () => this.isDraining,
+      drain: (draining) => this.drain(draining),
+    };
+    this.parts.owner.onOpen = (tenure, departure) => this.openWorld(tenure, departure);
+    peers.operations = operationsOf(this.parts);
+    this.heartbeat = new Heartbeat(commons, this.parts, {
+      describe: () => this.describe(),
+      listen: () => this.listen(),
+    });
+  }
+
+  /** It takes no calls and no worlds before `join`. */
+  static async create(settings: EngineSettings & ClusterSettings, log: Logger): Promise<ClusterNode> {
+    const name =
+      settings.nodeName ??
+      (hostname()
+        .replace(/[^\w-]/g, '-')
+        .slice(0, 48) ||
+        'node');
+    const link = await Link.open(settings, `marchfield ${name}`, log);
+    try {
+      const resources = await openResources(link, settings.natsReplicas);
+      const directory = new Directory(resources);
+      const commons = { resources, directory, lease: new Lease(name, settings.leaseSeconds, link, directory) };
+      const storage = new NatsStorage(commons);
+      return new ClusterNode(commons, await Engine.create(settings, log, storage), storage, settings.capacity);
+    } catch (error) {
+      await link.close();
+      throw error;
+    }
+  }
+
+  get counts(): { leaseHeld: number; adopted: number; lost: number } {
+    return { leaseHeld: Number(this.commons.lease.isHeld()), ...this.parts.owner.counts };
+  }
+
+  async join(): Promise<void> {
+    await this.engine.open();
+    await this.heartbeat.start();
+  }
+
+  whyNotReady(): string | undefined {
+    if (!this.commons.resources.link.isUp) return 'NATS is unreachable';
+    return this.commons.lease.isHeld() ? undefined : 'the node has not renewed its lease';
+  }
+
+  /** Moves off what worlds it can in so long. Its listeners still reach them all. */
+  async moveOut(milliseconds: number): Promise<void> {
+    const moved = this.drain(true).catch((error) =>
+      this.engine.context.log.warn({ reason: messageOf(error) }, 'worlds wait in NATS for another node'),
+    );
+    await Promise.race([moved, sleep(milliseconds, undefined, { ref: false })]);
+  }
+
+  /** Ends each world that is left with a snapshot, and gives up the lease. */
+  async stop(): Promise<void> {
+    const { resources, directory, lease } = this.commons;
+    const { owner } = this.parts;
+    owner.isClosing = true;
+    this.door.close();
+    this.relays.closeAll();
+    for (const tenure of owner.tenures.values()) tenure.state = 'leaving';
+    await this.engine.stop();
+    await this.heartbeat.stop();
+    await lease.giveUp().catch(() => {});
+    directory.stop();
+    await resources.link.close();
+  }
+
+  private async drain(draining: boolean): Promise<void> {
+    this.isDraining = draining;
+    await this.heartbeat.renew();
+    if (draining) await moveAll(this.parts);
+  }
+
+  private listen(): void {
+    this.parts.router.peers.listen();
+    if (!this.parts.owner.isClosing) this.door.open();
+  }
+
+  private async openWorld(tenure: Tenure, departure: DepartureEntry | undefined): Promise<void> {
+    const { context, router, broadcasts } = this.parts;
+    const border = new Border(tenure, context, router, this.commons.directory);
+    this.borders.set(tenure, border);
+    if (tenure.stored.epoch > 1) await broadcasts.resume(tenure);
+    // Its caller has been told that it may or may not have happened.
+    if (departure && !tenure.hosted.isStopped)
+      tenure.answer(() => tenure.inLane(() => border.complete(departure))).catch(() => {});
+    this.door.openFor(tenure);
+  }
+
+  private describe(): NodeRecord {
+    const { worlds, memory } = this.engine.context;
+    const { name, seconds } = this.commons.lease;
+    const before = this.use;
+    this.use = performance.eventLoopUtilization();
+    return {
+      name,
+      release: RELEASE.version,
+      leaseSeconds: seconds,
+      capacity: this.capacity,
+      agents: worlds.all().reduce((sum, { world }) => sum + world.agents.count, 0),
+      busy: Math.round(100 * performance.eventLoopUtilization(this.use, before).utilization) / 100 || 0,
+      memoryMegabytes: Math.round(process.memoryUsage.rss() / MEBIBYTE),
+      state: this.isDraining ? 'draining' : memory?.isFull ? 'full' : 'up',
+    };
+  }
+}

@@ -1,0 +1,89 @@
+import { LIMITS } from '../../core/limits.js';
+import { lanesOf, worldsOf } from '../../engine/call-lanes.js';
+import type { Caller, Sent } from '../../engine/caller.js';
+import { Later, laneOfMap, laneOfWorld, type Turn } from '../../engine/lanes.js';
+import { splitKey, type Voucher } from '../../engine/receipts.js';
+import { messageFor } from '../../engine/store/journal.js';
+import { CALLS, type Checked, isMethod, type Method } from '../../protocol/calls.js';
+import { checkerFor } from '../../protocol/check.js';
+import type { Service } from '../service.js';
+import { CLUSTER_CALLS, type Gate } from './cluster-calls.js';
+import { once } from './request-keys.js';
+import { Session } from './session.js';
+
+type ClusterCall = (gate: Gate, params: Checked<Method>, caller: Caller, voucher?: Voucher) => Turn<unknown>;
+
+const THE_SERVER: Caller = {};
+
+/** The whole cluster as one service. A call for one world goes to its owner as it came, and is checked there. */
+export class Gateway implements Service {
+  private readonly gate: Gate;
+  private readonly sessions = new WeakMap<Caller, Session>();
+  private readonly checkers = new Map(Object.keys(CALLS).map((method) => [method, checkerFor(method as Method)]));
+
+  constructor(gate: Gate) {
+    this.gate = gate;
+  }
+
+  call(method: string, params: unknown, caller = THE_SERVER, sent?: Sent): unknown {
+    const { engine, lease, maps } = this.gate;
+    if (method === 'hello') return { ...(engine.call(method, params, caller) as object), node: lease.node };
+    if (!isMethod(method)) return engine.call(method, params);
+    const session = this.sessionOf(caller);
+    if (method in CLUSTER_CALLS) return this.callCluster(session, method, this.check(method, params), caller);
+    const { world, map } = params as Record<string, unknown>;
+    if (isName(world)) {
+      const forward = (): Later<unknown> => new Later(this.forward(session, world, method, params as object, sent));
+      return session.lanes.run(() => [laneOfWorld(world)], forward, false);
+    }
+    if (!isName(map)) return engine.call(method, params, caller);
+    const read = async (): Promise<unknown> =>
+      maps.with(map, await maps.digestOf(map), () => engine.call(method, params, caller));
+    return session.lanes.run(() => [laneOfMap(map)], read, false);
+  }
+
+  private forward(
+    session: Session,
+    world: string,
+    method: Method,
+    params: object,
+    sent: Sent | undefined,
+  ): Promise<unknown> {
+    const { bytes, start, end } = sent ?? messageFor(method, params);
+    const isRepeatable = !CALLS[method].changes || ('requestKey' in params && typeof params.requestKey === 'string');
+    return session
+      .channelTo(world)
+      .send({ id: undefined, method, args: [params], bytes, start, end }, isRepeatable)
+      .catch((error) => {
+        // A server alone finds a fault in the params first.
+        if (error.code === 'unknownWorld') this.check(method, params);
+        throw error;
+      });
+  }
+
+  private callCluster(session: Session, method: Method, checked: Checked<Method>, caller: Caller): unknown {
+    const { gate } = this;
+    const { params, voucher } = splitKey(method, checked);
+    const perform = (): Turn<unknown> => (CLUSTER_CALLS[method] as ClusterCall)(gate, params, caller, voucher);
+    const run = async (): Promise<unknown> => {
+      await session.answeredBy(worldsOf(params, gate.relays));
+      // A transfer's key is its world's to keep.
+      return voucher && method !== 'agents.transfer' ? once(gate.resources, voucher, perform) : perform();
+    };
+    return session.lanes.run(() => lanesOf(method, params, gate.relays), run, method === 'map.unload');
+  }
+
+  private check(method: Method, params: unknown): Checked<Method> {
+    return this.checkers.get(method)?.(params) as Checked<Method>;
+  }
+
+  private sessionOf(caller: Caller): Session {
+    const session = this.sessions.get(caller) ?? new Session(this.gate.router, caller);
+    this.sessions.set(caller, session);
+    return session;
+  }
+}
+
+function isName(value: unknown): value is string {
+  return typeof value === 'string' && value.length > 0 && value.length <= LIMITS.nameLength;
+}

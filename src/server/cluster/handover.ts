@@ -1,0 +1,77 @@
+// Moves live worlds to other nodes. The next owner restores a world just as it would after a failover.
+import { CallError, quote } from '../../core/errors.js';
+import type { Context } from '../../engine/registry.js';
+import type { Placement as Placed } from '../../protocol/cluster.js';
+import { NotHere } from './failures.js';
+import type { Owner } from './owner.js';
+import type { Placement } from './placement.js';
+import type { Router } from './router.js';
+import type { NatsStorage } from './storage.js';
+import type { Tenure } from './tenure.js';
+
+const MOVES_AT_ONCE = 4;
+
+export interface Moving {
+  readonly context: Context;
+  readonly owner: Owner;
+  readonly router: Router;
+  readonly placement: Placement;
+  readonly storage: NatsStorage;
+}
+
+export function placeOf({ stored: { name, node, epoch } }: Tenure): Placed {
+  return { world: name, node, epoch };
+}
+
+export async function migrate(moving: Moving, world: string, to: string | undefined): Promise<Placed> {
+  const tenure = moving.owner.serving(world);
+  if (to === tenure.stored.node) return placeOf(tenure);
+  if (to !== undefined) return moveTo(moving, tenure, to);
+  return moving.placement.onBest((node) => moveTo(moving, tenure, node), [tenure.stored.node]);
+}
+
+/** Resolves when this node has no worlds. If some cannot be moved, it tries the rest and then fails. */
+export async function moveAll(moving: Moving): Promise<void> {
+  const { owner, router } = moving;
+  for (await owner.settled(); owner.tenures.size > 0; await owner.settled()) {
+    const worlds = [...owner.tenures.keys()];
+    const failures: CallError[] = [];
+    const moveEach = async (): Promise<void> => {
+      for (let world = worlds.pop(); world !== undefined; world = worlds.pop()) {
+        if (!owner.tenures.has(world)) continue;
+        await router.askOwner('migrate', { world }, false).catch((error) => {
+          if (owner.tenures.has(world)) failures.push(error);
+        });
+      }
+    };
+    await Promise.all(Array.from({ length: MOVES_AT_ONCE }, moveEach));
+    if (failures.length > 0)
+      throw new CallError(failures[0].code, `${owner.tenures.size} of its worlds stay: ${failures[0].detail}`);
+  }
+}
+
+async function moveTo({ context, owner, router, storage }: Moving, tenure: Tenure, node: string): Promise<Placed> {
+  const { hosted, stored } = tenure;
+  const { map, name: world } = hosted;
+  await router.peers.ask(node, 'prepare', {
+    map: map.name,
+    digest: storage.digests.get(map) as string,
+    layers: map.builtLayers,
+  });
+  if (owner.serving(world) !== tenure) throw new NotHere(`world ${quote(world)} has moved meanwhile`);
+  tenure.state = 'leaving';
+  try {
+    await tenure.callsAnswered();
+    await tenure.inLane(() => hosted.stopClock());
+    await context.store?.kept.get(hosted)?.saveLast();
+    await tenure.commit();
+    await tenure.closeDoor();
+    await stored.change((record) => ({ ...record, node }));
+  } catch (error) {
+    // Whichever node the record names takes it up again.
+    await tenure.end('lost');
+    throw error;
+  }
+  await tenure.end('left');
+  return router.peers.ask(node, 'adopt', { world });
+}

@@ -1,0 +1,59 @@
+import type { Reader } from '../../engine/streams/reader.js';
+import { isPlain, type StreamFrame } from '../../protocol/frames.js';
+
+/** Enough for a frame of every tick of a short step, and about 2 MB. */
+const ROOM = { frames: 64, agents: 50_000 };
+
+/** Holds one stream's frames until they are taken. While it is full the stream makes none, as for any slow reader. */
+export class Outbox implements Reader {
+  readonly closed: Promise<void>;
+  private frames: StreamFrame[] = [];
+  private agents = 0;
+  private resume: (() => void) | undefined;
+  private wake: (() => void) | undefined;
+  private resolveClosed!: () => void;
+
+  constructor() {
+    this.closed = new Promise((resolve) => {
+      this.resolveClosed = resolve;
+    });
+  }
+
+  get hasRoom(): boolean {
+    return this.frames.length < ROOM.frames && this.agents < ROOM.agents;
+  }
+
+  push(frame: StreamFrame): void {
+    this.frames.push(frame);
+    this.agents += isPlain(frame)
+      ? frame.entered.length + frame.changed.length
+      : frame.entered.count + frame.changed.count;
+    this.wake?.();
+  }
+
+  whenRoom(resume: () => void): void {
+    this.resume = resume;
+  }
+
+  afterReply(_: object, start: () => void): void {
+    start();
+  }
+
+  /** Waits for a frame, unless it is closed meanwhile. */
+  async take(): Promise<StreamFrame[]> {
+    if (this.frames.length === 0)
+      await new Promise<void>((resolve) => {
+        this.wake = resolve;
+      });
+    const { frames, resume } = this;
+    [this.frames, this.agents, this.resume, this.wake] = [[], 0, undefined, undefined];
+    resume?.();
+    return frames;
+  }
+
+  /** Ends its stream. */
+  close(): void {
+    this.resolveClosed();
+    this.wake?.();
+  }
+}

@@ -1,0 +1,89 @@
+// What a node does when another asks.
+import { CallError } from '../../core/errors.js';
+import { describeWorld } from '../../engine/describe-world.js';
+import type { Engine } from '../../engine/engine.js';
+import { prepareFor } from '../../engine/travellers.js';
+import { checkerFor } from '../../protocol/check.js';
+import { decodeValue, type Incoming, paramsOf, readMessage } from '../message.js';
+import type { Border } from './border.js';
+import type { Broadcasts } from './broadcasts.js';
+import type { Feeds } from './feeds.js';
+import { type Moving, migrate, placeOf } from './handover.js';
+import type { Operations } from './operations.js';
+import { bufferOf } from './parts.js';
+import { unknownWorld } from './router.js';
+import type { SharedMaps } from './shared-maps.js';
+import type { Tenure } from './tenure.js';
+
+const checkSubscribe = checkerFor('subscribe');
+
+export interface Parts extends Moving {
+  readonly engine: Engine;
+  readonly maps: SharedMaps;
+  readonly feeds: Feeds;
+  readonly broadcasts: Broadcasts;
+  borderOf(tenure: Tenure): Border;
+  isDraining(): boolean;
+  drain(draining: boolean): Promise<void>;
+}
+
+export function operationsOf(parts: Parts): Operations {
+  const { engine, owner, maps, feeds, broadcasts, borderOf } = parts;
+  const inWorld = <Value>(world: string, work: (tenure: Tenure) => Value | Promise<Value>): Promise<Value> => {
+    const tenure = owner.serving(world);
+    return tenure.answer(() => work(tenure));
+  };
+  return {
+    call(request) {
+      const tenure = owner.serving(request.world);
+      const caller = tenure.admit(request);
+      const message = request.message instanceof Uint8Array ? incomingOf(bufferOf(request.message)) : request.message;
+      return tenure.answer(() => engine.call(message.method, paramsOf(message.args), caller, message));
+    },
+    worlds: () =>
+      [...owner.tenures.values()].filter(({ isServing }) => isServing).map(({ hosted }) => describeWorld(hosted)),
+    make: (making) => owner.make(making),
+    destroy: ({ world }) => owner.destroy(world),
+    drain: ({ draining }) => parts.drain(draining),
+
+    migrate: ({ world, to }) => migrate(parts, world, to ?? undefined),
+    async prepare({ map, digest, layers }) {
+      if (parts.isDraining()) throw new CallError('busy', 'the node that was to take the world is draining');
+      engine.context.memory?.check();
+      await maps.with(map, digest, (loaded) => loaded.withLayers(layers, () => {}));
+    },
+    async adopt({ world }) {
+      await owner.adopt(world);
+      return placeOf(owner.serving(world));
+    },
+
+    transfer: ({ world, toWorld, tickets, voucher }) =>
+      inWorld(world, (tenure) => {
+        const given = tickets.map(({ id, at, newId }) => ({ id, at, newId: newId ?? id }));
+        return borderOf(tenure).depart(toWorld, given, voucher ?? undefined);
+      }),
+    async expect({ world, bodies, origin }) {
+      const { stored } = owner.serving(world);
+      await prepareFor(engine.context.worlds.get(world), [], bodies, origin)?.ready;
+      return stored.id;
+    },
+    arrive({ world, worldId, crossing }) {
+      const leaving = owner.tenures.get(world);
+      // It cannot leave before its own transfer ends, and the other world may be waiting for this answer.
+      const tenure = leaving?.state === 'leaving' && borderOf(leaving).isWaiting ? leaving : owner.serving(world);
+      if (tenure.stored.id !== worldId) throw unknownWorld(world);
+      return tenure.answer(() => borderOf(tenure).arrive(crossing));
+    },
+
+    openFeed: (opening) => feeds.open(owner.serving(opening.world), opening),
+    readFeed: ({ key }) => feeds.read(key),
+    steerFeed: ({ key, method }) => feeds.steer(key, method),
+
+    broadcast: ({ world, params }) => inWorld(world, (tenure) => broadcasts.open(tenure, checkSubscribe(params))),
+    steerBroadcast: ({ world, id, method }) => inWorld(world, () => broadcasts.steer(id, method)),
+  };
+}
+
+function incomingOf(bytes: Buffer): Incoming {
+  return readMessage(decodeValue(bytes) as unknown[], bytes, 0, bytes.length);
+}

@@ -1,0 +1,117 @@
+import { CallError, quote } from '../../core/errors.js';
+import type { Engine } from '../../engine/engine.js';
+import { dropMap, requireUnused } from '../../engine/handlers/maps.js';
+import { laneOfMap } from '../../engine/lanes.js';
+import type { LoadedMap } from '../../engine/loaded-map.js';
+import { entry, type StoredMap } from '../../engine/store/entries.js';
+import { reloadMap } from '../../engine/store/playback.js';
+import type { Checked, Result } from '../../protocol/calls.js';
+import { decode } from '../../protocol/codec.js';
+import type { MapInfo } from '../../protocol/maps.js';
+import { unavailable } from './failures.js';
+import { getObject } from './objects.js';
+import { type NatsStorage, objectsOfMap, unknownMap } from './storage.js';
+import type { Commons } from './stored-world.js';
+
+/** The cluster's maps. A node fetches and indexes one when it first needs it. */
+export class SharedMaps {
+  private readonly commons: Commons;
+  private readonly engine: Engine;
+  private readonly storage: NatsStorage;
+  /** How many are between fetching a map and making a world on it. */
+  private users = 0;
+
+  constructor(commons: Commons, engine: Engine, storage: NatsStorage) {
+    this.commons = commons;
+    this.engine = engine;
+    this.storage = storage;
+  }
+
+  async load(params: Checked<'map.load'>): Promise<unknown> {
+    const { directory } = this.commons;
+    if (await directory.read('map', params.name))
+      throw new CallError('duplicateId', `there is a map ${quote(params.name)} already`);
+    return this.inUse(async () => {
+      await this.inLane(params.name, () => this.dropOutdated(params.name, undefined));
+      const result = await this.engine.call('map.load', params);
+      await directory.catchUp();
+      return result;
+    });
+  }
+
+  async list(): Promise<Result<'map.list'>> {
+    const { directory, resources } = this.commons;
+    await directory.catchUp();
+    const maps = Array.from(directory.all('map'), async ([name, { value }]) => ({
+      ...(decode(await getObject(resources, objectsOfMap(value.digest).info)) as MapInfo),
+      name,
+      worlds: this.worldsOn(name),
+    }));
+    return { maps: await Promise.all(maps) };
+  }
+
+  async unload(name: string): Promise<Result<'map.unload'>> {
+    await this.commons.directory.catchUp();
+    requireUnused(name, this.worldsOn(name));
+    await this.storage.removeMap({ name });
+    return {};
+  }
+
+  async digestOf(name: string): Promise<string> {
+    const known = await this.commons.directory.read('map', name);
+    if (known === undefined) throw unknownMap(name);
+    return known.value.digest;
+  }
+
+  /** Runs `use` with the map loaded on this node. */
+  with<Value>(name: string, digest: string, use: (map: LoadedMap) => Value | Promise<Value>): Promise<Value> {
+    return this.inUse(async () => use(await this.inLane(name, () => this.fetch(name, digest))));
+  }
+
+  /** Frees those that have been unloaded from the cluster. */
+  tidy(): void {
+    const { maps, worlds } = this.engine.context;
+    for (const map of this.users === 0 ? maps.all() : []) {
+      const isCurrent = this.commons.directory.find('map', map.name)?.digest === this.storage.digests.get(map);
+      if (!isCurrent && !worlds.all().some((hosted) => hosted.map === map)) dropMap(this.engine.context, map);
+    }
+  }
+
+  private async inUse<Value>(use: () => Promise<Value>): Promise<Value> {
+    this.users++;
+    return use().finally(() => this.users--);
+  }
+
+  private async inLane<Value>(name: string, task: () => Value | Promise<Value>): Promise<Value> {
+    return this.engine.context.lanes.run(() => [laneOfMap(name)], task, false);
+  }
+
+  private async fetch(name: string, digest: string): Promise<LoadedMap> {
+    const { context } = this.engine;
+    this.dropOutdated(name, digest);
+    const known = context.maps.find(name);
+    if (known) return known;
+    const stored = entry.parse(
+      decode(await getObject(this.commons.resources, objectsOfMap(digest).source)),
+    ) as StoredMap;
+    const map = await reloadMap(context, { ...stored, params: { ...stored.params, name } });
+    this.storage.digests.set(map, digest);
+    await context.store?.addMap(map);
+    return map;
+  }
+
+  private dropOutdated(name: string, digest: string | undefined): void {
+    const { context } = this.engine;
+    const map = context.maps.find(name);
+    if (map === undefined || (digest !== undefined && this.storage.digests.get(map) === digest)) return;
+    if (context.worlds.all().some((hosted) => hosted.map === map))
+      throw unavailable(`this node still has a world on an earlier map ${quote(name)}`);
+    dropMap(context, map);
+  }
+
+  private worldsOn(map: string): string[] {
+    return [...this.commons.directory.all('world')].flatMap(([world, { value }]) =>
+      value.info.map === map ? world : [],
+    );
+  }
+}

@@ -1,0 +1,110 @@
+import { randomBytes } from 'node:crypto';
+import { CallError, quote } from '../../core/errors.js';
+import { describeWorld } from '../../engine/describe-world.js';
+import type { HostedWorld } from '../../engine/hosted-world.js';
+import type { Cut, WorldStorage } from '../../engine/store/storage.js';
+import type { Directory } from './directory.js';
+import { unavailable } from './failures.js';
+import { JournalStream, journalSubject } from './journal-stream.js';
+import type { Lease } from './lease.js';
+import { putObject, removeObject } from './objects.js';
+import type { WorldRecord } from './records.js';
+import type { Resources } from './resources.js';
+
+/** What every part of a node has in common. */
+export interface Commons {
+  readonly resources: Resources;
+  readonly directory: Directory;
+  readonly lease: Lease;
+}
+
+/** A world in NATS, as its owner of one epoch writes it. What a crash leaves half done here, the janitor clears. */
+export class StoredWorld implements WorldStorage {
+  readonly name: string;
+  readonly id: string;
+  readonly node: string;
+  readonly epoch: number;
+  readonly journal: JournalStream;
+  /** There once it is made or restored. */
+  hosted!: HostedWorld;
+  private readonly commons: Commons;
+
+  constructor(commons: Commons, name: string, { id, node, epoch }: Pick<WorldRecord, 'id' | 'node' | 'epoch'>) {
+    this.commons = commons;
+    this.name = name;
+    this.id = id;
+    this.node = node;
+    this.epoch = epoch;
+    this.journal = new JournalStream(commons.resources, id, epoch, () => commons.lease.require(node));
+  }
+
+  /** The world exists from the moment that its record does. */
+  static async create(
+    commons: Commons,
+    hosted: HostedWorld,
+    mapDigest: string,
+    data: Uint8Array,
+  ): Promise<StoredWorld> {
+    const ownership = { id: hosted.id, node: commons.lease.node, epoch: 1 };
+    const stored = Object.assign(new StoredWorld(commons, hosted.name, ownership), { hosted });
+    await stored.journal.fence();
+    const snapshot = { object: await stored.upload(data), sequence: stored.journal.sequence };
+    const record = { ...ownership, mapDigest, snapshot, info: describeWorld(hosted) };
+    if (await commons.directory.create('world', hosted.name, record)) return stored;
+    await clearAway(commons.resources, record);
+    throw new CallError('duplicateId', `there is a world ${quote(hosted.name)} already`);
+  }
+
+  isOwnerIn({ id, node, epoch }: WorldRecord): boolean {
+    return id === this.id && node === this.node && epoch === this.epoch;
+  }
+
+  openJournal(): JournalStream {
+    return this.journal;
+  }
+
+  cut(): Cut {
+    const sequenceOnceStored = this.journal.cut();
+    const info = describeWorld(this.hosted);
+    const addSnapshot = async (pieces: readonly Uint8Array[]): Promise<void> => {
+      const snapshot = { sequence: await sequenceOnceStored(), object: await this.upload(Buffer.concat(pieces)) };
+      const before = await this.change((record) => ({ ...record, snapshot, info }));
+      await clearAway(this.commons.resources, before, snapshot.sequence);
+    };
+    return { journal: this.journal, addSnapshot };
+  }
+
+  async remove(): Promise<void> {
+    const record = await this.change(() => undefined);
+    this.journal.end();
+    await clearAway(this.commons.resources, record);
+  }
+
+  /** Resolves with the record as it was. */
+  async change(next: (record: WorldRecord) => WorldRecord | undefined): Promise<WorldRecord> {
+    const before = await this.commons.directory.change('world', this.name, (record) => this.isOwnerIn(record), next);
+    if (before) return before;
+    throw unavailable(`world ${quote(this.name)} has been taken from this node`);
+  }
+
+  /** Never over another, which the record might still come to name. */
+  private async upload(data: Uint8Array): Promise<string> {
+    const object = `world-${this.id}-${randomBytes(6).toString('hex')}`;
+    await putObject(this.commons.resources, object, data);
+    return object;
+  }
+}
+
+/** Removes the record's snapshot, and the messages of its journal before `keptSequence`, or all. It never fails. */
+export async function clearAway(
+  resources: Resources,
+  { id, snapshot }: WorldRecord,
+  keptSequence?: number,
+): Promise<void> {
+  const { link, streams, names } = resources;
+  const purge = { filter: journalSubject(resources, id), ...(keptSequence && { seq: keptSequence }) };
+  await Promise.allSettled([
+    removeObject(resources, snapshot.object),
+    link.guard(() => streams.purge(names.journal, purge)),
+  ]);
+}
