@@ -11,7 +11,8 @@ async function zoneOnA(options?) {
   const cluster = await startCluster(options);
   const [, , c] = cluster.nodes;
   await c.call('map.load', { name: 'yard', rows: openRows(30, 30) });
-  await c.call('world.create', { world, map: 'yard' });
+  await c.call('world.create', { world, map: 'yard', clock: 'realtime' });
+  await c.call('world.pause', { world });
   await c.call('agents.spawn', { world, agents: range(10).map((id) => ({ id, at: [2, 2 + 2 * id] })) });
   await surely(c, 'world.migrate', { world, node: 'a' });
   return cluster;
@@ -28,7 +29,7 @@ async function march(node) {
 
 async function expectCurrent(node, mirror) {
   const { tick, agents } = await surely(node, 'agents.get', { world });
-  await eventually(() => expect(mirror.tick).toBe(tick));
+  await eventually(() => expect(mirror).toMatchObject({ tick }));
   expect(mirror.agents.size).toBe(agents.length);
   for (const { id, at } of agents) expect(mirror.agents.get(id).at[0]).toBeCloseTo(at[0], 1);
 }

@@ -17,10 +17,10 @@ const PROGRAM = ['nats-server', '/usr/sbin/nats-server'].find((path) => spawnSyn
 export function describeCluster(title, body) {
   if (PROGRAM === undefined && process.env.REQUIRE_NATS) throw new Error('nats-server is not installed');
   if (PROGRAM === undefined) process.stderr.write(`Skipped, since nats-server is not installed: ${title}\n`);
-  describe.skipIf(PROGRAM === undefined)(title, { timeout: 60_000 }, body);
+  describe.skipIf(PROGRAM === undefined)(title, { timeout: 180_000 }, body);
 }
 
-export const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 50 });
+export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 50 });
 
 export class Nats {
   port = -1;

@@ -69,10 +69,8 @@ export class Relay {
   pull(after: number | undefined): Promise<StreamFrame> {
     if (this.delivery.push) throw notPulled(this.relaying.id);
     this.expiry?.refresh();
-    const pull = async (): Promise<StreamFrame> => {
-      // The second try has a new feed, which waits for an owner.
-      return frameToRepeat(this.latest, after) ?? this.numbered((await this.fetch().catch(() => this.fetch()))[0]);
-    };
+    const pull = async (): Promise<StreamFrame> =>
+      frameToRepeat(this.latest, after) ?? this.numbered(await this.fetchCurrent());
     const pulled = this.pulling.then(pull);
     this.pulling = pulled.catch(() => {});
     return pulled;
@@ -99,6 +97,18 @@ export class Relay {
       const frames = await this.fetch().catch(() => sleep(MILLISECONDS_BETWEEN_TRIES, [], { ref: false }));
       for (const frame of frames) if (this.state !== ('closed' as string)) reader.push(this.numbered(frame));
     }
+  }
+
+  /** A pull shows the world as it is now. A former owner's last frame is out of date, but its events are owed. */
+  private async fetchCurrent(): Promise<StreamFrame> {
+    // The second try has a new feed, which waits for an owner.
+    const [frame] = await this.fetch().catch(() => this.fetch());
+    if (this.feed !== undefined || frame.ended !== null) return frame;
+    this.cursor = Number(frame.cursor);
+    const next = await this.fetchCurrent().catch(() => undefined);
+    if (next === undefined) return frame;
+    const owed = { events: [...frame.events, ...next.events], missed: frame.missed + next.missed };
+    return { ...(next.keyframe ? next : frame), ...owed, cursor: next.cursor, ended: next.ended };
   }
 
   private async fetch(): Promise<StreamFrame[]> {
