@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { toMovingAi } from '../../maps/generators.js';
 import { connect } from '../../src/client/index.js';
 import { messageOf } from '../../src/core/errors.js';
+import { measureCluster } from './cluster.js';
 import { compareJournals } from './journal.js';
 import { type Options, readOptions } from './options.js';
 import { report } from './report.js';
@@ -15,14 +16,15 @@ import { startEcho, startServer } from './servers.js';
 import { soak } from './soak.js';
 import { measureStalls } from './stalls.js';
 
-/** A run takes up to ten times `--seconds`. One that takes twelve times, and this much more, has hung. */
-const DEADLINE = { times: 12, extraSeconds: 300 };
+/** A run takes up to twenty-five times `--seconds`. One that takes thirty times, and this much more, has hung. */
+const DEADLINE = { times: 30, extraSeconds: 300 };
 
 const RUNS: Record<Options['run'], (rig: Rig, sandbox: Sandbox, options: Options) => Promise<string>> = {
   calls: async (rig) => report(await runScenarios(rig)),
   journal: (rig, sandbox, { workers }) => compareJournals(rig, sandbox, workers),
   stalls: measureStalls,
   soak,
+  cluster: measureCluster,
 };
 
 async function setUp(sandbox: Sandbox, { run, seconds, agents, size, workers }: Options): Promise<Rig> {

@@ -9,6 +9,7 @@ const RUNS = {
   calls: { seconds: 5, agents: 10_000, size: 512 },
   journal: { seconds: 5, agents: 10_000, size: 512 },
   stalls: { seconds: 5, agents: LIMITS.batchItems, size: 1024 },
+  cluster: { seconds: 5, agents: 10_000, size: 512 },
   soak: { seconds: 600, agents: 10_000, size: 512 },
 };
 /** The army is spawned in one call. */
@@ -37,7 +38,7 @@ export function readOptions(): Options {
     .addArgument(
       new Argument(
         '[run]',
-        'the speed of calls, the cost of the journal, stalls from the largest calls, or a long soak',
+        'the speed of calls, the cost of the journal, stalls from the largest calls, a cluster, or a long soak',
       )
         .choices(Object.keys(RUNS))
         .default('calls'),

@@ -1,4 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { constants, tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
@@ -9,6 +10,11 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const SIGNAL_STATUS_BASE = 128;
 /** Enough of a child's log to show why it died. */
 const KEPT_LOG_CHARACTERS = 4000;
+
+export interface Child {
+  readonly match: RegExpExecArray;
+  kill(): Promise<void>;
+}
 
 /** A temporary folder and child processes, all of which go when this process exits, for whatever reason. */
 export class Sandbox {
@@ -24,23 +30,25 @@ export class Sandbox {
       process.on(signal, () => process.exit(SIGNAL_STATUS_BASE + constants.signals[signal]));
   }
 
-  /** Runs a script, and resolves with the match once its log on stderr matches `ready`. */
-  start(script: URL, flags: string[], ready: RegExp): Promise<RegExpExecArray> {
-    const file = fileURLToPath(script);
-    const child = spawn(process.execPath, [file, ...flags], {
-      cwd: this.folder,
-      env: withoutServerSettings(process.env),
-    });
+  /** Runs a script or a program, and resolves once its log on stderr matches `ready`. */
+  start(program: URL | string, flags: string[], ready: RegExp): Promise<Child> {
+    const file = program instanceof URL ? fileURLToPath(program) : program;
+    const [command, ...rest] = program instanceof URL ? [process.execPath, file, ...flags] : [file, ...flags];
+    const child = spawn(command, rest, { cwd: this.folder, env: withoutServerSettings(process.env) });
     this.#children.push(child);
     let log = '';
     child.on('error', this.#onDeath);
     child.on('close', (status, signal) => {
+      if (child.killed) return;
       this.#onDeath(new Error(`${basename(file)} ${flags[0]} ended with ${signal ?? `status ${status}`}\n${log}`));
     });
+    const kill = async (): Promise<void> => {
+      if (child.kill('SIGKILL')) await once(child, 'close');
+    };
     return new Promise((resolve) => {
       child.stderr.setEncoding('utf8').on('data', (text: string) => {
         const match = ready.exec(log + text);
-        if (match !== null) resolve(match);
+        if (match !== null) resolve({ match, kill });
         log = (log + text).slice(-KEPT_LOG_CHARACTERS);
       });
     });

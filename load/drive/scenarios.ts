@@ -4,7 +4,7 @@ import { driveHttp } from './http.js';
 import { type Check, drivePipelined, REQUESTS_IN_FLIGHT, Script } from './pipeline.js';
 import { type Sample, Stopwatch } from './sample.js';
 import { MAP, type Scene, WORLD } from './scene.js';
-import type { ServerAddresses } from './servers.js';
+import type { Server } from './servers.js';
 
 /** About what a backend passes on from its players in one frame. */
 const ORDERS_PER_REQUEST = 4;
@@ -20,7 +20,7 @@ const LONGEST_WARM_UP_SECONDS = 1;
 
 export interface Rig {
   client: Client;
-  server: ServerAddresses;
+  server: Server;
   echoSocket: string;
   scene: Scene;
   seconds: number;

@@ -7,6 +7,7 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { expect, it, onTestFinished } from 'vitest';
 import { connect } from '../../src/client/index.js';
+import { describeCluster } from '../support/cluster.js';
 
 const COMMAND = fileURLToPath(new URL('../../dist/load/drive/main.js', import.meta.url));
 const SMALL = ['--agents', '200', '--size', '64', '--workers', '1'];
@@ -47,6 +48,15 @@ it.each([
   );
   expect({ status, errors }).toEqual({ status: 0, errors: '' });
   expect(output).toMatch(report);
+});
+
+describeCluster('the load of a cluster', () => {
+  it('is measured through migrations and kills', async () => {
+    const [status, output, errors] = await outcome(startLoad('cluster', '--seconds', '0.1', ...SMALL).child);
+    expect({ status, errors }).toEqual({ status: 0, errors: '' });
+    expect(output).toMatch(/NATS request +[\d,]+ +\d+\.\d\d/);
+    expect(output).toMatch(/kills of the owner( +\d+\.\d\d){3}/);
+  });
 });
 
 it('stops its servers and removes its files when interrupted', async () => {

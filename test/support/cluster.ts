@@ -1,5 +1,5 @@
 // A real nats-server and real nodes on loopback. Everything made here is cleaned up when its test ends.
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -8,11 +8,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { jetstreamManager } from '@nats-io/jetstream';
 import { connect as connectToNats } from '@nats-io/transport-node';
 import { describe, onTestFinished, vi } from 'vitest';
+import { findNats } from '../../load/drive/servers.js';
 import { connect } from '../../src/client/index.js';
 import { Marchfield, temporaryFolder } from './process.js';
 
-// Debian puts it in /usr/sbin, which is not on every user's path.
-const PROGRAM = ['nats-server', '/usr/sbin/nats-server'].find((path) => spawnSync(path, ['-v']).status === 0);
+const PROGRAM = findNats();
 
 export function describeCluster(title, body) {
   if (PROGRAM === undefined && process.env.REQUIRE_NATS) throw new Error('nats-server is not installed');
