@@ -1,8 +1,6 @@
-import { readFileSync } from 'node:fs';
 import {
   type ConnectionOptions,
   connect,
-  credsAuthenticator,
   type Msg,
   type NatsConnection,
   type Subscription,
@@ -10,6 +8,7 @@ import {
 import type { Logger } from 'pino';
 import { CallError, messageOf } from '../../core/errors.js';
 import { StartError } from '../start-error.js';
+import { credentialsOf } from './credentials.js';
 import { unavailable } from './failures.js';
 import { Assembler, headerOf, PART_HEADER, splitInParts } from './parts.js';
 import type { NatsSettings } from './settings.js';
@@ -60,7 +59,7 @@ export class Link {
     const urls = (settings.nats ?? '').split(',').map((url) => new URL(url));
     const address = urls.map(({ host }) => host).join(', ');
     try {
-      const options = { ...PERSISTENCE, ...credentialsOf(settings, urls[0]), name, noAsyncTraces: true };
+      const options = { ...PERSISTENCE, ...credentialsOf(settings, urls), name, noAsyncTraces: true };
       const link = new Link(
         await connect({ ...options, servers: urls.map(({ host }) => host) }),
         settings.cluster,
@@ -146,14 +145,4 @@ export class Link {
   private unreachable(): CallError {
     return unavailable(`NATS at ${this.address} is unreachable`);
   }
-}
-
-function credentialsOf({ natsCreds, natsCa, natsCert, natsKey }: NatsSettings, url: URL): ConnectionOptions {
-  const [user, pass] = [url.username, url.password].map(decodeURIComponent);
-  const isSecure = url.protocol === 'tls:' || natsCa !== undefined || natsCert !== undefined;
-  return {
-    ...(user && (pass ? { user, pass } : { token: user })),
-    ...(natsCreds && { authenticator: credsAuthenticator(readFileSync(natsCreds)) }),
-    ...(isSecure && { tls: { caFile: natsCa, certFile: natsCert, keyFile: natsKey } }),
-  };
 }
