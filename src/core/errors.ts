@@ -1,3 +1,5 @@
+import type { Integer } from './integer.js';
+
 export type ErrorCode =
   | 'unknownMethod'
   | 'badMessage'
@@ -44,7 +46,7 @@ export class CallError extends Error {
 
 /** One item of a batch that could not be carried out. */
 export interface ItemError {
-  index: number;
+  index: Integer;
   error: string;
 }
 

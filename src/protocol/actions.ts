@@ -1,5 +1,7 @@
 // What a game does to agents, tells them, and asks of them, besides giving orders.
+
 import { z } from 'zod';
+import type { Integer } from '../core/integer.js';
 import { LIMITS } from '../core/limits.js';
 import { type Call, returns } from './call.js';
 import { type BatchResult, batch, id, ids, inWorld, name, type Point, point, positive, seconds } from './fields.js';
@@ -8,34 +10,34 @@ import type { Tier } from './observers.js';
 
 export interface SenseEvent {
   type: 'noticed' | 'forgot';
-  seq: number;
-  tick: number;
-  agent: number;
-  target: number;
+  seq: Integer;
+  tick: Integer;
+  agent: Integer;
+  target: Integer;
 }
 
 export interface NoiseEvent {
   type: 'heard';
-  seq: number;
-  tick: number;
-  agent: number;
+  seq: Integer;
+  tick: Integer;
+  agent: Integer;
   at: Point;
 }
 
 export interface InputResult {
-  agent: number;
+  agent: Integer;
   /** That of the latest input handled for this agent. */
-  number: number;
+  number: Integer;
   at: Point;
   status: 'accepted' | 'corrected' | 'late';
 }
 
 export interface Explanation {
-  id: number;
+  id: Integer;
   /** All of it in a line of English, which may change between releases. */
   summary: string;
   /** `id` is nil for what a mind has it do. */
-  order: { id: number | null; type: string; from: 'game' | 'group' | 'mind'; target: number | null } | null;
+  order: { id: Integer | null; type: string; from: 'game' | 'group' | 'mind'; target: Integer | null } | null;
   route: {
     by: 'waypoints' | 'lane' | 'field' | 'link' | 'steering';
     goal: Point | null;
@@ -46,11 +48,11 @@ export interface Explanation {
   tier: Tier;
   tierReason: 'pin' | 'fight' | 'cap' | 'distance' | 'unobserved';
   /** Set once it has made no progress for half a second. */
-  blocked: { seconds: number; agents: number[]; wall: boolean } | null;
+  blocked: { seconds: number; agents: Integer[]; wall: boolean } | null;
   forces: ('root' | 'slow' | 'knockBack')[];
-  enemy: { id: number; at: Point; isSeen: boolean } | null;
+  enemy: { id: Integer; at: Point; isSeen: boolean } | null;
   mind: { name: string; state: 'running' | 'paused' | 'overridden'; active: ActiveNode[] } | null;
-  group: { id: number; mind: string | null; active: ActiveNode[] } | null;
+  group: { id: Integer; mind: string | null; active: ActiveNode[] } | null;
 }
 
 const force = z.discriminatedUnion('type', [
@@ -82,7 +84,7 @@ export const actionCalls = {
     summary: "Carry out players' numbered inputs, and say where each has left its agent.",
     params: z.strictObject({ ...inWorld, inputs: batch(input) }),
     changes: true,
-    result: returns<{ tick: number; results: (InputResult | null)[] } & BatchResult>(),
+    result: returns<{ tick: Integer; results: (InputResult | null)[] } & BatchResult>(),
   },
   'teams.set': {
     summary: 'Say whom teams take for enemies: those listed as hostile, or all but those listed as friendly.',
@@ -97,13 +99,13 @@ export const actionCalls = {
       noises: batch(z.strictObject({ at: point, radius: positive, team: id.optional() })),
     }),
     changes: true,
-    result: returns<{ heard: number[] }>(),
+    result: returns<{ heard: Integer[] }>(),
   },
   'agents.explain': {
     summary: 'Say why agents are doing what they do.',
     params: z.strictObject({ ...inWorld, ids }),
     changes: false,
-    result: returns<{ tick: number; agents: Explanation[] } & BatchResult>(),
+    result: returns<{ tick: Integer; agents: Explanation[] } & BatchResult>(),
   },
   'agents.transfer': {
     summary: 'Hand agents, with their traits and minds, to another world.',

@@ -1,11 +1,12 @@
 import { z } from 'zod';
+import type { Integer } from '../core/integer.js';
 import { LIMITS } from '../core/limits.js';
 import { type Call, returns } from './call.js';
 import { type BatchResult, batch, coordinate, id, inWorld, length, point } from './fields.js';
 
 /** Nearest first, and the equally near by id. */
 export interface FoundAgents {
-  ids: number[];
+  ids: Integer[];
   distances: number[];
   /** Whether `limit` left some out. */
   truncated: boolean;
@@ -32,6 +33,6 @@ export const agentQueryCalls = {
     summary: 'Find the agents within a radius or a box, or the nearest few.',
     params: z.strictObject({ ...inWorld, queries: batch(query), limit: count.default(1000) }),
     changes: false,
-    result: returns<{ tick: number; results: (FoundAgents | null)[] } & BatchResult>(),
+    result: returns<{ tick: Integer; results: (FoundAgents | null)[] } & BatchResult>(),
   },
 } satisfies Record<string, Call>;

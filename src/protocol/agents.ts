@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Integer } from '../core/integer.js';
 import { type Call, returns } from './call.js';
 import { type BatchResult, batch, id, ids, inWorld, name, type Point, point, traits } from './fields.js';
 import { type Tier, tier } from './observers.js';
@@ -19,12 +20,12 @@ export interface AgentDetail {
   hearing: number;
   memory: number;
   mind: string | null;
-  group: number | null;
-  team: number;
+  group: Integer | null;
+  team: Integer;
   pin: Tier | 'none';
   state: 'idle' | 'holding' | 'planning' | 'moving' | 'crossing';
-  order: number | null;
-  queued: number[];
+  order: Integer | null;
+  queued: Integer[];
   /** Whether it follows a flow field. It then has no waypoints. */
   onField: boolean;
   /** The waypoints still ahead. */
@@ -32,14 +33,14 @@ export interface AgentDetail {
 }
 
 export interface AgentInfo extends Partial<AgentDetail> {
-  id: number;
+  id: Integer;
   at: Point;
   velocity: Point;
   /** A unit vector. */
   heading: Point;
   tier: Tier;
   /** For an avatar: the number of the latest input handled. */
-  input?: number;
+  input?: Integer;
 }
 
 const settable = {
@@ -75,6 +76,6 @@ export const agentCalls = {
     summary: 'Read agents: those named, or all in order of id.',
     params: z.strictObject({ ...inWorld, ids: ids.optional(), detail: z.boolean().default(false) }),
     changes: false,
-    result: returns<{ tick: number; agents: AgentInfo[] } & BatchResult>(),
+    result: returns<{ tick: Integer; agents: AgentInfo[] } & BatchResult>(),
   },
 } satisfies Record<string, Call>;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Integer } from '../core/integer.js';
 import type { Limits } from '../core/limits.js';
 import { actionCalls } from './actions.js';
 import { agentQueryCalls } from './agent-queries.js';
@@ -29,8 +30,8 @@ export const CALLS = {
     result: returns<{
       name: string;
       version: string;
-      protocol: number;
-      workers: number;
+      protocol: Integer;
+      workers: Integer;
       limits: Limits;
       access?: 'full' | 'readOnly';
       /** In a cluster, the node that answers. */

@@ -1,14 +1,15 @@
 import { z } from 'zod';
+import type { Integer } from '../core/integer.js';
 import { type Call, returns } from './call.js';
 import { batch, id, inWorld, length, name, type Point, point } from './fields.js';
 
 export interface FieldInfo {
-  mapVersion: number;
+  mapVersion: Integer;
   /** The column and row of the first cell, and the point at that cell's least corner. */
-  firstCell: [number, number];
+  firstCell: [Integer, Integer];
   origin: Point;
-  width: number;
-  height: number;
+  width: Integer;
+  height: Integer;
   /** A little-endian float32 for each cell, row by row: the cost from its centre to the nearest goal, or Infinity. */
   integration: Uint8Array;
   /** Two int8 for each cell: the unit direction times 127, or zero where there is no way. */

@@ -1,4 +1,5 @@
 // What a stream carries. It has no schema, so that the client can read frames without loading any.
+import type { Integer } from '../core/integer.js';
 import type { AgentInfo } from './agents.js';
 import type { Tier } from './observers.js';
 import type { WorldEvent } from './worlds.js';
@@ -10,12 +11,12 @@ export const FRAME_METHOD = 'frame';
 const TIERS: readonly Tier[] = ['near', 'mid', 'far'];
 
 export interface StreamedAgent extends AgentInfo {
-  team: number;
+  team: Integer;
 }
 
 /** Little-endian, in order of id. A point or a vector has as many numbers as the map's points. */
 export interface AgentColumns {
-  count: number;
+  count: Integer;
   /** uint32 */
   id: Uint8Array;
   /** float64 */
@@ -33,10 +34,10 @@ export interface AgentColumns {
 export type StreamEnd = 'unsubscribed' | 'worldDestroyed' | 'worldStopped' | 'observerRemoved';
 
 interface FrameOf<Agents, Ids> {
-  subscription: number;
+  subscription: Integer;
   /** Counts the frames of one subscription, from 1. */
-  number: number;
-  tick: number;
+  number: Integer;
+  tick: Integer;
   /** If so, `entered` is the whole view, and the reader forgets what it had. */
   keyframe: boolean;
   entered: Agents;
@@ -44,15 +45,15 @@ interface FrameOf<Agents, Ids> {
   left: Ids;
   events: WorldEvent[];
   /** How many events were lost between the frame before and the first of `events`. */
-  missed: number;
+  missed: Integer;
   /** The `seq` of the world's latest event. Give it to `subscribe` as `after`, to go on from this frame. */
-  cursor: number;
+  cursor: Integer;
   /** Why this frame is the last, if it is. */
   ended: StreamEnd | null;
 }
 
 export type PackedFrame = FrameOf<AgentColumns, Uint8Array>;
-export type PlainFrame = FrameOf<StreamedAgent[], number[]>;
+export type PlainFrame = FrameOf<StreamedAgent[], Integer[]>;
 export type StreamFrame = PackedFrame | PlainFrame;
 
 export function isPlain(frame: StreamFrame): frame is PlainFrame {

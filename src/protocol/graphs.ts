@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import type { Integer } from '../core/integer.js';
 import { type Call, returns } from './call.js';
 import { batch, inWorld, length, name, type Point, point, positive } from './fields.js';
 
 export interface EdgeInfo {
-  from: number;
-  to: number;
+  from: Integer;
+  to: Integer;
   weight: number;
   /** Nil where only the walls limit a body's size. */
   width: number | null;
@@ -40,24 +41,30 @@ export const graphCalls = {
       class: name.optional(),
     }),
     changes: true,
-    result: returns<{ mapVersion: number; nodeCount: number; edgeCount: number; bytes: number; warnings: string[] }>(),
+    result: returns<{
+      mapVersion: Integer;
+      nodeCount: Integer;
+      edgeCount: Integer;
+      bytes: Integer;
+      warnings: string[];
+    }>(),
   },
   'graphs.get': {
     summary: "Read a waypoint graph's nodes and edges.",
     params: z.strictObject({ ...inGraph, firstEdge: index.default(0) }),
     changes: false,
-    result: returns<{ mapVersion: number; nodes: Point[]; edges: EdgeInfo[]; edgeCount: number }>(),
+    result: returns<{ mapVersion: Integer; nodes: Point[]; edges: EdgeInfo[]; edgeCount: Integer }>(),
   },
   'graphs.block': {
     summary: 'Block edges of a waypoint graph, or open them again.',
     params: z.strictObject({ ...inGraph, edges: batch(index), blocked: z.boolean().default(true) }),
     changes: true,
-    result: returns<{ mapVersion: number }>(),
+    result: returns<{ mapVersion: Integer }>(),
   },
   'graphs.remove': {
     summary: 'Take a waypoint graph away. Orders that keep to it go on over the ground.',
     params: z.strictObject(inGraph),
     changes: true,
-    result: returns<{ mapVersion: number }>(),
+    result: returns<{ mapVersion: Integer }>(),
   },
 } satisfies Record<string, Call>;

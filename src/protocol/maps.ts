@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Integer } from '../core/integer.js';
 import { LIMITS } from '../core/limits.js';
 import { bakeSettings } from './bake.js';
 import { type Call, returns } from './call.js';
@@ -47,22 +48,22 @@ export interface FileInfo {
 export interface MapInfo extends FileInfo {
   name: string;
   kind: 'grid' | 'mesh';
-  islands: number;
+  islands: Integer;
   area: number;
   /** The least and the greatest corner, in map units. */
   bounds: [Point, Point];
   classes: string[];
-  landmarks: number;
+  landmarks: Integer;
   /** Shared memory held for the map and its search indexes. */
-  bytes: number;
+  bytes: Integer;
   warnings: string[];
-  width?: number;
-  height?: number;
+  width?: Integer;
+  height?: Integer;
   cellSize?: number;
   /** Only where the cells are hexagons. */
   hex?: { orientation: 'pointy' | 'flat'; shifted: 'odd' | 'even' };
   /** Of a navmesh's first size class. */
-  polygons?: number;
+  polygons?: Integer;
   /** The size classes of a navmesh that the server made, in map units. */
   radii?: number[];
 }

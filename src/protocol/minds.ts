@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Integer } from '../core/integer.js';
 import { LIMITS } from '../core/limits.js';
 import { type Call, returns } from './call.js';
 import { type BatchResult, batch, id, ids, inWorld, name, type Point, point, positive, seconds } from './fields.js';
@@ -6,20 +7,20 @@ import { type BoardValue, boardValue } from './mind-nodes.js';
 
 /** One of `agent` and `group` says whose mind it was. */
 interface FromMind {
-  seq: number;
-  tick: number;
-  agent?: number;
-  group?: number;
-  target?: number;
+  seq: Integer;
+  tick: Integer;
+  agent?: Integer;
+  group?: Integer;
+  target?: Integer;
   at?: Point;
 }
 
 export type MindEvent = FromMind &
   (
     | { type: 'signal'; signal: string }
-    | { type: 'action'; request: number; action: string; offer?: number }
-    | { type: 'actionCancelled'; request: number }
-    | { type: 'offerUsed'; action: string; offer: number }
+    | { type: 'action'; request: Integer; action: string; offer?: Integer }
+    | { type: 'actionCancelled'; request: Integer }
+    | { type: 'offerUsed'; action: string; offer: Integer }
   );
 
 export interface ActiveNode {
@@ -31,9 +32,9 @@ export interface ActiveNode {
 
 export interface MindInfo {
   name: string;
-  nodes: number;
-  agents: number;
-  groups: number;
+  nodes: Integer;
+  agents: Integer;
+  groups: Integer;
 }
 
 const whose = { agent: id.optional(), group: id.optional() };

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Integer } from '../core/integer.js';
 import { LIMITS } from '../core/limits.js';
 import { type Call, returns } from './call.js';
 import { type BatchResult, batch, id, ids, inWorld, length, type Point, point } from './fields.js';
@@ -21,13 +22,13 @@ export const lod = z.strictObject({
 });
 
 export interface ObserverInfo {
-  id: number;
+  id: Integer;
   at: Point;
   /** The agent that it follows. */
-  agent: number | null;
+  agent: Integer | null;
   near: number;
   far: number;
-  team: number | null;
+  team: Integer | null;
 }
 
 const observer = z.strictObject({

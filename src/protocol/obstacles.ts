@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Integer } from '../core/integer.js';
 import { LIMITS } from '../core/limits.js';
 import { type Call, returns } from './call.js';
 import { type BatchResult, batch, coordinate, id, ids, inWorld, length, name, point, positive } from './fields.js';
@@ -38,9 +39,9 @@ const link = z.strictObject({
 export interface SiteInfo {
   fits: boolean;
   /** The ids of agents. */
-  covers: number[];
+  covers: Integer[];
   /** Pairs of indexes into the site's points. */
-  cuts: [number, number][];
+  cuts: [Integer, Integer][];
 }
 
 export const obstacleCalls = {
@@ -48,7 +49,7 @@ export const obstacleCalls = {
     summary: 'Block ground in one world or, with a cost below 255, make it dearer.',
     params: z.strictObject({ ...inWorld, obstacles: batch(obstacle) }),
     changes: true,
-    result: returns<{ mapVersion: number } & BatchResult>(),
+    result: returns<{ mapVersion: Integer } & BatchResult>(),
   },
   'obstacles.check': {
     summary:
@@ -69,30 +70,30 @@ export const obstacleCalls = {
       team: id.default(0),
     }),
     changes: false,
-    result: returns<{ mapVersion: number; sites: SiteInfo[] }>(),
+    result: returns<{ mapVersion: Integer; sites: SiteInfo[] }>(),
   },
   'obstacles.remove': {
     summary: 'Take obstacles away.',
     params: z.strictObject({ ...inWorld, ids }),
     changes: true,
-    result: returns<{ mapVersion: number } & BatchResult>(),
+    result: returns<{ mapVersion: Integer } & BatchResult>(),
   },
   'doors.set': {
     summary: 'Open or shut obstacles, for all or for some teams.',
     params: z.strictObject({ ...inWorld, doors: batch(z.strictObject({ id, open })) }),
     changes: true,
-    result: returns<{ mapVersion: number } & BatchResult>(),
+    result: returns<{ mapVersion: Integer } & BatchResult>(),
   },
   'links.add': {
     summary: 'Join two points by a jump, a ladder or a teleporter.',
     params: z.strictObject({ ...inWorld, links: batch(link) }),
     changes: true,
-    result: returns<{ mapVersion: number } & BatchResult>(),
+    result: returns<{ mapVersion: Integer } & BatchResult>(),
   },
   'links.remove': {
     summary: 'Take links away. Agents that are on them get across.',
     params: z.strictObject({ ...inWorld, ids }),
     changes: true,
-    result: returns<{ mapVersion: number } & BatchResult>(),
+    result: returns<{ mapVersion: Integer } & BatchResult>(),
   },
 } satisfies Record<string, Call>;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Integer } from '../core/integer.js';
 import { type Call, returns } from './call.js';
 import { type BatchResult, batch, id, ids, inWorld, point, positive, seconds } from './fields.js';
 import { alongGraph } from './graphs.js';
@@ -37,6 +38,6 @@ export const orderCalls = {
     summary: 'Give orders to agents.',
     params: z.strictObject({ ...inWorld, orders: batch(order) }),
     changes: true,
-    result: returns<{ ids: (number | null)[] } & BatchResult>(),
+    result: returns<{ ids: (Integer | null)[] } & BatchResult>(),
   },
 } satisfies Record<string, Call>;

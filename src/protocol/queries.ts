@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Integer } from '../core/integer.js';
 import { type Call, returns } from './call.js';
 import { batch, id, inWorld, length, name, type Point, point } from './fields.js';
 import { alongGraph } from './graphs.js';
@@ -9,11 +10,11 @@ export interface PathInfo {
   length: number;
   cost: number;
   /** The nodes that its searches expanded. */
-  expanded: number;
+  expanded: Integer;
   /** Only for hex steps: the column and the row of each point. */
-  cells?: [number, number][];
+  cells?: [Integer, Integer][];
   /** Only where it takes any: each link, and the index of the point at which it is entered. */
-  links?: { link: number; point: number }[];
+  links?: { link: Integer; point: Integer }[];
 }
 
 export interface RayInfo {
@@ -46,37 +47,37 @@ export const queryCalls = {
       ...alongGraph,
     }),
     changes: false,
-    result: returns<{ mapVersion: number; paths: PathInfo[] }>(),
+    result: returns<{ mapVersion: Integer; paths: PathInfo[] }>(),
   },
   'paths.reachable': {
     summary: 'Say whether a complete path exists, without searching.',
     params: z.strictObject({ ...forBody, ...journeys }),
     changes: false,
-    result: returns<{ mapVersion: number; reachable: boolean[] }>(),
+    result: returns<{ mapVersion: Integer; reachable: boolean[] }>(),
   },
   'rays.cast': {
     summary: 'Move a point or a body in a straight line until it meets a wall.',
     params: z.strictObject({ ...forBody, ...journeys }),
     changes: false,
-    result: returns<{ mapVersion: number; rays: RayInfo[] }>(),
+    result: returns<{ mapVersion: Integer; rays: RayInfo[] }>(),
   },
   'points.nearest': {
     summary: 'Find the nearest points where a body fits.',
     params: z.strictObject({ ...forBody, points: batch(point), within: length.optional() }),
     changes: false,
-    result: returns<{ mapVersion: number; points: (Point | null)[] }>(),
+    result: returns<{ mapVersion: Integer; points: (Point | null)[] }>(),
   },
   'points.below': {
     summary: 'Find the ground straight below points.',
     params: z.strictObject({ ...forBody, points: batch(point), within: length.optional() }),
     changes: false,
-    result: returns<{ mapVersion: number; points: (Point | null)[] }>(),
+    result: returns<{ mapVersion: Integer; points: (Point | null)[] }>(),
   },
   'points.slide': {
     summary: 'Move a point or a body toward another point, sliding along the walls that it meets.',
     params: z.strictObject({ ...forBody, ...journeys }),
     changes: false,
-    result: returns<{ mapVersion: number; points: (Point | null)[] }>(),
+    result: returns<{ mapVersion: Integer; points: (Point | null)[] }>(),
   },
   'points.random': {
     summary: 'Pick seeded random points: anywhere, or reachable from a point and within a distance of it.',
@@ -87,6 +88,6 @@ export const queryCalls = {
       snap: length.optional(),
     }),
     changes: false,
-    result: returns<{ mapVersion: number; points: (Point | null)[] }>(),
+    result: returns<{ mapVersion: Integer; points: (Point | null)[] }>(),
   },
 } satisfies Record<string, Call>;

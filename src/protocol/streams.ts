@@ -1,13 +1,14 @@
 import { z } from 'zod';
+import type { Integer } from '../core/integer.js';
 import { LIMITS } from '../core/limits.js';
 import { type Call, returns } from './call.js';
 import { id, inWorld, length, type Nothing } from './fields.js';
 import type { StreamFrame } from './frames.js';
 
 export interface SubscriptionInfo {
-  subscription: number;
+  subscription: Integer;
   /** The ticks from one frame to the next. */
-  period: number;
+  period: Integer;
   /** The frames a second that this comes to. */
   rate: number;
   push: boolean;

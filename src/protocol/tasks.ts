@@ -1,5 +1,7 @@
 // The orders that an agent carries out by deciding again and again where to go. A world keeps each as it was given.
+
 import { z } from 'zod';
+import type { Integer } from '../core/integer.js';
 import { LIMITS } from '../core/limits.js';
 import { id, length, point, positive, seconds } from './fields.js';
 import { behaviour } from './steering.js';
@@ -72,12 +74,12 @@ export type TaskOf<Type extends TaskSpec['type']> = Extract<TaskSpec, { type: Ty
 
 export interface RangeEvent {
   type: 'inRange' | 'outOfRange';
-  seq: number;
-  tick: number;
+  seq: Integer;
+  tick: Integer;
   /** 0 for what a mind does. */
-  order: number;
-  agent: number;
-  target: number;
+  order: Integer;
+  agent: Integer;
+  target: Integer;
 }
 
 /** What the schema cannot tell: the key of the first fault and what is wrong, if anything is. */

@@ -1,14 +1,15 @@
 import { z } from 'zod';
+import type { Integer } from '../core/integer.js';
 import { type Call, returns } from './call.js';
 import { type BatchResult, batch, coordinate, id, ids, inWorld } from './fields.js';
 import { outline } from './obstacles.js';
 
 export interface TriggerEvent {
   type: 'triggerEntered' | 'triggerLeft';
-  seq: number;
-  tick: number;
-  agent: number;
-  trigger: number;
+  seq: Integer;
+  tick: Integer;
+  agent: Integer;
+  trigger: Integer;
 }
 
 const trigger = z.strictObject({

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Integer } from '../core/integer.js';
 import { LIMITS } from '../core/limits.js';
 import type { NoiseEvent, SenseEvent } from './actions.js';
 import { type Call, returns } from './call.js';
@@ -12,16 +13,16 @@ export type Outcome = 'arrived' | 'partial' | 'stuck' | 'cancelled' | 'timeout' 
 
 export interface DoneEvent {
   type: 'done';
-  seq: number;
-  tick: number;
-  order: number;
-  agent: number;
+  seq: Integer;
+  tick: Integer;
+  order: Integer;
+  agent: Integer;
   outcome: Outcome;
 }
 
 export interface LinkEvent extends Omit<DoneEvent, 'type' | 'outcome'> {
   type: 'linkEntered' | 'linkLeft';
-  link: number;
+  link: Integer;
 }
 
 export type WorldEvent = DoneEvent | LinkEvent | TriggerEvent | RangeEvent | SenseEvent | NoiseEvent | MindEvent;
@@ -34,8 +35,8 @@ export interface WorldInfo {
   /** After a fault. It then takes only `world.stats` and `world.destroy`. */
   stopped: boolean;
   tickRate: number;
-  tick: number;
-  agents: number;
+  tick: Integer;
+  agents: Integer;
   /** The name of its file, on a server that records. */
   recording?: string;
   /** In a cluster, its owner. */
@@ -43,26 +44,26 @@ export interface WorldInfo {
 }
 
 export interface WorldStats extends WorldInfo {
-  awakeAgents: number;
-  tiers: Record<Tier, number>;
-  observers: number;
-  triggers: number;
-  subscriptions: number;
-  obstacles: number;
-  links: number;
-  mapVersion: number;
-  routes: { waiting: number; inFlight: number; planned: number };
+  awakeAgents: Integer;
+  tiers: Record<Tier, Integer>;
+  observers: Integer;
+  triggers: Integer;
+  subscriptions: Integer;
+  obstacles: Integer;
+  links: Integer;
+  mapVersion: Integer;
+  routes: { waiting: Integer; inFlight: Integer; planned: Integer };
   /** Those that agents follow now. */
-  flowFields: number;
+  flowFields: Integer;
   /** Since the world was made or restored. `evicted` counts those that this world's tiles pushed out of the cache. */
-  flowTiles: { built: number; reused: number; evicted: number };
-  events: { kept: number; lastSeq: number };
+  flowTiles: { built: Integer; reused: Integer; evicted: Integer };
+  events: { kept: Integer; lastSeq: Integer };
   /** Over the latest ticks, waits for due routes included. */
-  tickMs: { samples: number; median: number; p99: number; max: number };
+  tickMs: { samples: Integer; median: number; p99: number; max: number };
   /** Realtime ticks that began a whole step or more after their time. */
-  lateTicks: number;
+  lateTicks: Integer;
   /** Realtime ticks that were given up, because the world was further behind than it may catch up. */
-  skippedTicks: number;
+  skippedTicks: Integer;
 }
 
 const clock = z.enum(['manual', 'realtime']);
@@ -85,43 +86,43 @@ export const worldCalls = {
     summary: 'Make an empty world on a loaded map.',
     params: worldCreateParams,
     changes: true,
-    result: returns<{ world: string; tick: number }>(),
+    result: returns<{ world: string; tick: Integer }>(),
   },
   'world.step': {
     summary: 'Run ticks, and collect every event since the previous step.',
     params: z.strictObject({ ...inWorld, ticks: z.int().min(0).max(LIMITS.stepTicks).default(1) }),
     changes: true,
-    result: returns<{ tick: number; events: WorldEvent[] }>(),
+    result: returns<{ tick: Integer; events: WorldEvent[] }>(),
   },
   'world.pause': {
     summary: "Stop a realtime world's clock. It still takes calls, and may be stepped.",
     params: onlyWorld,
     changes: true,
-    result: returns<{ tick: number }>(),
+    result: returns<{ tick: Integer }>(),
   },
   'world.resume': {
     summary: "Start a paused world's clock again.",
     params: onlyWorld,
     changes: true,
-    result: returns<{ tick: number }>(),
+    result: returns<{ tick: Integer }>(),
   },
   'world.hash': {
     summary: 'Hash all simulated state.',
     params: onlyWorld,
     changes: false,
-    result: returns<{ tick: number; hash: string }>(),
+    result: returns<{ tick: Integer; hash: string }>(),
   },
   'world.snapshot': {
     summary: 'Save a world, with its pending orders and undelivered events.',
     params: onlyWorld,
     changes: false,
-    result: returns<{ tick: number; data: Uint8Array }>(),
+    result: returns<{ tick: Integer; data: Uint8Array }>(),
   },
   'world.restore': {
     summary: 'Make a world from a snapshot.',
     params: z.strictObject({ ...inWorld, data: binary, remap: z.boolean().default(false), clock: clock.optional() }),
     changes: true,
-    result: returns<{ world: string; tick: number }>(),
+    result: returns<{ world: string; tick: Integer }>(),
   },
   'world.destroy': {
     summary: 'End a world and free what it holds.',
@@ -149,6 +150,6 @@ export const worldCalls = {
       limit: z.int().min(1).max(LIMITS.batchItems).default(10_000),
     }),
     changes: false,
-    result: returns<{ tick: number; events: WorldEvent[]; cursor: number; missed: number; more: boolean }>(),
+    result: returns<{ tick: Integer; events: WorldEvent[]; cursor: Integer; missed: Integer; more: boolean }>(),
   },
 } satisfies Record<string, Call>;
