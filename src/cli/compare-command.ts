@@ -39,7 +39,7 @@ export function compareCommand(): Command {
     });
 }
 
-function numberWithin(least: number, most: number, isWhole: boolean): (text: string) => number {
+export function numberWithin(least: number, most: number, isWhole: boolean): (text: string) => number {
   return (text) => {
     const value = text.trim() === '' ? Number.NaN : Number(text);
     if (value >= least && value <= most && (!isWhole || Number.isInteger(value))) return value;

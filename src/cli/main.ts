@@ -6,9 +6,13 @@ import { DEFAULT_LISTENERS, LOG_LEVELS } from '../server/config.js';
 import type { Flags } from '../server/config-sources.js';
 import { bakeCommand } from './bake-command.js';
 import { clusterCommand, withNatsFlags } from './cluster-command.js';
+import { callCommand } from './call-command.js';
 import { compareCommand } from './compare-command.js';
 import { inspectCommand } from './inspect-command.js';
+import { pathCommand } from './path-command.js';
+import { renderCommand } from './render-command.js';
 import { replayCommand } from './replay-command.js';
+import { schemaCommand } from './schema-command.js';
 
 const { version, description } = createRequire(import.meta.url)('marchfield/package.json');
 
@@ -60,6 +64,10 @@ program.addCommand(clusterCommand());
 program.addCommand(compareCommand());
 program.addCommand(replayCommand());
 program.addCommand(inspectCommand());
+program.addCommand(renderCommand());
+program.addCommand(pathCommand());
+program.addCommand(callCommand());
+program.addCommand(schemaCommand());
 
 try {
   await program.parseAsync();

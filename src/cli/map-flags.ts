@@ -70,7 +70,7 @@ export function number(text: string): number {
   return Number(text);
 }
 
-function numbers(text: string): number[] {
+export function numbers(text: string): number[] {
   return text.split(',').map(number);
 }
 

@@ -59,7 +59,7 @@ export function encodeJson(value: unknown): Buffer {
 }
 
 /** A replacer would come too late: by then a Buffer has turned itself into an array of numbers. */
-function toJsonValue(value: unknown): unknown {
+export function toJsonValue(value: unknown): unknown {
   if (typeof value === 'bigint') return Number(value);
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map(toJsonValue);

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import type { Addresses } from '../../src/server/listeners.js';
@@ -59,4 +60,16 @@ export class Marchfield {
     const [line] = await this.printed(/^.*"msg":"ready"}$/m);
     return JSON.parse(line).addresses;
   }
+}
+
+/** Runs a command to its end. */
+export async function runCommand(
+  args: string[],
+  environment: Record<string, string> = {},
+  input: string | Buffer = '',
+) {
+  const command = new Marchfield(args, environment);
+  command.child.stdin.on('error', () => {}).end(input);
+  const [stdout, status] = await Promise.all([text(command.child.stdout), command.exited]);
+  return { status, stdout, stderr: command.stderr };
 }

@@ -1,4 +1,5 @@
 // The figures of a comparison as a table and as charts.
+import { escaped } from '../svg-text.js';
 import type { Row } from './measure.js';
 
 interface Chart {
@@ -84,9 +85,4 @@ function chartsOf(rows: readonly Row[]): Chart[] {
 
 function shareOf({ bars }: Chart, value: number): number {
   return value / (Math.max(...bars.map((bar) => bar.value)) || 1);
-}
-
-/** XML has no way to write a control character. */
-function escaped(text: string): string {
-  return text.replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`).replace(/\p{Cc}/gu, ' ');
 }

@@ -1,0 +1,93 @@
+// A world on a map file, in an engine of the command's own. It answers just as a server's would.
+import { pino } from 'pino';
+import { CallError, messageOf } from '../core/errors.js';
+import { Engine } from '../engine/engine.js';
+import { readSnapshot } from '../engine/snapshot.js';
+import { decodeText } from '../nav/formats/text.js';
+import type { Method, Params, Result } from '../protocol/calls.js';
+import type { Point } from '../protocol/fields.js';
+import type { PathInfo } from '../protocol/queries.js';
+import type { World } from '../sim/world/world.js';
+import { withMapFile } from './open-map.js';
+import type { QueryFlags } from './query-flags.js';
+import { readInput } from './read-input.js';
+
+const WORLD = 'local';
+const STDERR = 2;
+const SNIFFED_BYTES = 64;
+
+export class LocalWorld {
+  readonly flags: QueryFlags;
+  private readonly engine: Engine;
+
+  constructor(engine: Engine, flags: QueryFlags) {
+    this.engine = engine;
+    this.flags = flags;
+  }
+
+  get world(): World {
+    return this.engine.worldNamed(WORLD);
+  }
+
+  async call<Name extends Method>(method: Name, params: Omit<Params<Name>, 'world'>): Promise<Result<Name>> {
+    return (await this.engine.call(method, { world: WORLD, ...params })) as Result<Name>;
+  }
+
+  async findPath(from: Point, to: Point): Promise<PathInfo> {
+    const { body, snap, search } = this.flags;
+    return (await this.call('paths.find', { queries: [{ from, to }], ...body, snap, ...search })).paths[0];
+  }
+}
+
+export async function withLocalWorld<Value>(
+  path: string,
+  flags: QueryFlags,
+  use: (local: LocalWorld) => Promise<Value>,
+): Promise<Value> {
+  const saved = flags.snapshot === undefined ? undefined : await readSaved(flags.snapshot);
+  const name = saved?.map ?? 'map';
+  const engine = await withMapFile(path, flags.map, async (params, settings) => {
+    const engine = await Engine.start(settings, pino({ level: 'error' }, pino.destination(STDERR)));
+    const landmarks = saved && !flags.remap ? saved.landmarks : params.landmarks;
+    try {
+      await engine.call('map.load', { ...params, name, landmarks });
+      return engine;
+    } catch (error) {
+      await engine.stop();
+      throw error;
+    }
+  });
+  try {
+    const local = new LocalWorld(engine, flags);
+    if (saved) await local.call('world.restore', { data: saved.data, remap: flags.remap, clock: 'manual' });
+    else await local.call('world.create', { map: name });
+    return await use(local);
+  } catch (error) {
+    if (!(error instanceof CallError)) throw error;
+    throw new Error(error.detail.replace('queries[0].', '').replace('pass remap', 'pass --remap'));
+  } finally {
+    await engine.stop();
+  }
+}
+
+/** A snapshot's own bytes, or the JSON in which `world.snapshot` gives them. */
+async function readSaved(path: string): Promise<{ data: Buffer; map: string; landmarks: number }> {
+  const bytes = await readInput(path);
+  try {
+    if (bytes.length === 0) throw new Error('it is empty');
+    const isJson = decodeText(bytes.subarray(0, SNIFFED_BYTES)).trimStart().startsWith('{');
+    const data = isJson ? dataIn(decodeText(bytes)) : bytes;
+    const { map, landmarks } = readSnapshot(data).label;
+    return { data, map, landmarks };
+  } catch (error) {
+    throw new Error(
+      `${path === '-' ? 'stdin' : path}: ${error instanceof CallError ? error.detail : messageOf(error)}`,
+    );
+  }
+}
+
+function dataIn(json: string): Buffer {
+  const { data } = JSON.parse(json) as { data?: unknown };
+  if (typeof data === 'string') return Buffer.from(data, 'base64');
+  throw new Error('it is JSON, but has no "data" as a result of world.snapshot has');
+}

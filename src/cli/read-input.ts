@@ -1,0 +1,13 @@
+import { readFile } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
+import { quote } from '../core/errors.js';
+import { systemReason } from '../server/start-error.js';
+
+/** The bytes of a file, or of stdin for `-`. */
+export async function readInput(path: string): Promise<Buffer> {
+  try {
+    return await (path === '-' ? buffer(process.stdin) : readFile(path));
+  } catch (error) {
+    throw new Error(`cannot read ${quote(path)}: ${systemReason(error)}`);
+  }
+}

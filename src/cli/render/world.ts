@@ -1,0 +1,97 @@
+// What a snapshot has on its map.
+
+import { routeOf } from '../../engine/describe-agent.js';
+import { boundsOf, type Obstacle, WALL } from '../../nav/obstacle.js';
+import { Spot } from '../../nav/spot.js';
+import { placeOf } from '../../sim/lod/pose.js';
+import type { World } from '../../sim/world/world.js';
+import { teamColour } from './colours.js';
+import { lineWithinSlab, spotsOf } from './route.js';
+import { counted, type Layer, path, stroke } from './svg.js';
+import { boxAround, tenths, type View } from './view.js';
+
+const OBSTACLE_STYLES = {
+  obstacle: { colour: '#6b4a3a', style: 'stroke="#2b1c14"' },
+  'open door': { colour: '#3fb98a', style: 'fill-opacity="0.3" stroke="#1c7d59" stroke-dasharray="4 3"' },
+  stamp: { colour: '#d98a2b', style: 'fill-opacity="0.45"' },
+};
+const LINK_COLOUR = '#a23be0';
+/** An agent is drawn no narrower, however large the map. */
+const LEAST_AGENT_PIXELS = 3;
+/** From this width on it has a dark rim, which keeps neighbours apart. */
+const LEAST_RIMMED_PIXELS = 6;
+const TEAMS_IN_LEGEND = 8;
+
+export function drawObstacles(view: View, { ground }: World): Layer {
+  const inView = [...ground.obstacles.values()].filter(({ shape, heights = [-Infinity, Infinity] }) =>
+    view.shows(boundsOf(shape), heights[0], heights[1]),
+  );
+  const layer: Layer = { marks: [], legend: [] };
+  for (const [kind, { colour, style }] of Object.entries(OBSTACLE_STYLES).reverse()) {
+    const outlines = inView
+      .filter((obstacle) => kindOf(obstacle) === kind)
+      .map((obstacle) => outlineOf(view, obstacle));
+    layer.marks.push(`<g fill="${colour}" ${style}>`, ...outlines, '</g>');
+    if (outlines.length > 0) layer.legend.push({ colour, text: counted(outlines.length, kind) });
+  }
+  const links = [...ground.links.values()].filter(({ from, to }) =>
+    view.shows(boxAround([...from, ...to]), Math.min(from[2], to[2]), Math.max(from[2], to[2])),
+  );
+  const lines = links.map(({ from, to }) => view.line([...from, ...to]));
+  layer.marks.push(path(lines.join(''), `${stroke(LINK_COLOUR, 2)} stroke-dasharray="6 4"`));
+  if (links.length > 0) layer.legend.push({ colour: LINK_COLOUR, text: counted(links.length, 'link') });
+  return layer;
+}
+
+export function drawAgents(view: View, world: World, hasRoutes: boolean): Layer {
+  const { team, radius } = world.agents.columns;
+  const counts = new Map<number, number>();
+  const [routes, bodies] = [new Strokes(), new Strokes()];
+  const rims = new Strokes();
+  const spot = new Spot();
+  for (const slot of world.agents.liveSlots()) {
+    const { x, y, height } = placeOf(world, slot, spot);
+    const [colour, reach] = [teamColour(team[slot]), radius[slot]];
+    const ahead = hasRoutes ? spotsOf(world.ground.map.frame, routeOf(world, slot)) : [];
+    if (ahead.length > 0)
+      routes.add(`${stroke(colour, 1)} stroke-opacity="0.5"`, lineWithinSlab(view, [x, y, height, ...ahead]));
+    if (!view.shows({ minX: x - reach, minY: y - reach, maxX: x + reach, maxY: y + reach }, height)) continue;
+    counts.set(team[slot], (counts.get(team[slot]) ?? 0) + 1);
+    // A round stroke of no length is a disc, in a fifth of the bytes. The smallest share a mark if they share a pixel.
+    const width = Math.max(LEAST_AGENT_PIXELS, tenths(2 * reach * view.scale));
+    const place = [view.x(x), view.y(y)].map((pixels) => (width > LEAST_AGENT_PIXELS ? pixels : Math.round(pixels)));
+    const disc = `M${place.join(' ')}h0`;
+    if (width >= LEAST_RIMMED_PIXELS) rims.add(stroke('#111', width), disc);
+    bodies.add(stroke(colour, width >= LEAST_RIMMED_PIXELS ? tenths(width - 1.5) : width), disc);
+  }
+  const teams = [...counts].sort(([first], [second]) => first - second);
+  const legend = teams
+    .slice(0, TEAMS_IN_LEGEND)
+    .map(([id, count]) => ({ colour: teamColour(id), text: `team ${id}: ${counted(count, 'agent')}` }));
+  if (teams.length > TEAMS_IN_LEGEND)
+    legend.push({ colour: 'none', text: counted(teams.length - TEAMS_IN_LEGEND, 'more team') });
+  return { marks: [routes, rims, bodies].flatMap((strokes) => strokes.marks()), legend };
+}
+
+/** Path data, gathered by style. */
+class Strokes {
+  private readonly byStyle = new Map<string, Set<string>>();
+
+  add(style: string, data: string): void {
+    this.byStyle.set(style, (this.byStyle.get(style) ?? new Set<string>()).add(data));
+  }
+
+  marks(): string[] {
+    return Array.from(this.byStyle, ([style, data]) => path([...data].join(''), style));
+  }
+}
+
+function kindOf({ open, cost }: Obstacle): keyof typeof OBSTACLE_STYLES {
+  const isOpen = typeof open === 'object' ? open.length > 0 : open;
+  return isOpen ? 'open door' : cost < WALL ? 'stamp' : 'obstacle';
+}
+
+function outlineOf(view: View, { shape }: Obstacle): string {
+  if (shape.kind === 'polygon') return `<path d="${view.line(shape.corners, 2)}z"/>`;
+  return `<circle cx="${view.x(shape.x)}" cy="${view.y(shape.y)}" r="${tenths(shape.radius * view.scale)}"/>`;
+}
