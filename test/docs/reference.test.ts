@@ -6,11 +6,8 @@ import { ROOT } from '../support/process.js';
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8').replaceAll('\r\n', '\n');
 
-/** A formatter of Markdown may line the tables up. */
-const unpadded = (text) => text.replace(/ +/g, ' ').replace(/-{3,}/g, '---');
-
 it('has the reference that the call table gives', () => {
-  expect(unpadded(read('docs/reference.md')), 'it is stale; run `npm run reference`').toBe(unpadded(reference()));
+  expect(read('docs/reference.md'), 'it is stale; run `npm run reference`').toBe(reference());
 });
 
 /** As GitHub makes them: one that is taken gets a number. */
