@@ -1,6 +1,7 @@
 // A world on a map file, in an engine of the command's own. It answers just as a server's would.
+import { basename } from 'node:path';
 import { pino } from 'pino';
-import { CallError, messageOf } from '../core/errors.js';
+import { CallError, messageOf, quote } from '../core/errors.js';
 import { Engine } from '../engine/engine.js';
 import { readSnapshot } from '../engine/snapshot.js';
 import { decodeText } from '../nav/formats/text.js';
@@ -50,7 +51,8 @@ export async function withLocalWorld<Value>(
     const engine = await Engine.start(settings, pino({ level: 'error' }, pino.destination(STDERR)));
     const landmarks = saved && !flags.remap ? saved.landmarks : params.landmarks;
     try {
-      await engine.call('map.load', { ...params, name, landmarks });
+      const { warnings } = (await engine.call('map.load', { ...params, name, landmarks })) as Result<'map.load'>;
+      for (const warning of warnings) process.stderr.write(`warning: ${warning}\n`);
       return engine;
     } catch (error) {
       await engine.stop();
@@ -64,10 +66,19 @@ export async function withLocalWorld<Value>(
     return await use(local);
   } catch (error) {
     if (!(error instanceof CallError)) throw error;
-    throw new Error(error.detail.replace('queries[0].', '').replace('pass remap', 'pass --remap'));
+    throw new Error(inCommandWords(error.detail, name, path));
   } finally {
     await engine.stop();
   }
+}
+
+/** The user gave a file and flags, and never saw the map's name or the params. */
+function inCommandWords(detail: string, name: string, path: string): string {
+  return detail
+    .replace(/^queries\[0\]\./, '')
+    .replace(/^goals\[(\d+)\]/, (_, index: string) => `--field, goal ${Number(index) + 1}`)
+    .replace('pass remap', 'pass --remap')
+    .replace(`map ${quote(name)}`, () => `map ${quote(basename(path))}`);
 }
 
 /** A snapshot's own bytes, or the JSON in which `world.snapshot` gives them. */

@@ -162,13 +162,13 @@ describe('marchfield render', () => {
 
   it.each([
     [['--from', '1,1'], 'both --from and --to'],
-    [['--field', '1,1,1'], 'has 2 numbers'],
+    [['--field', '1,1', '--field', '1,1,1'], '--field, goal 2: a point on this map has 2 numbers'],
     [['--field', '1,1', '--as', 'mesh'], 'needs a grid'],
     [['--storey', '1'], 'has 1 storey'],
     [['--between', '0,1'], 'is flat'],
     [['--window', '8,0,12,4'], 'covers none'],
     [['--window', '1,1,1,3'], 'too narrow'],
-    [['--class', 'mole'], 'no movement class "mole"'],
+    [['--class', 'mole'], /^map "yard\.\w+" has no movement class "mole"/],
     [['--snapshot', 'package.json'], 'has no "data"'],
     [['--snapshot', 'README.md'], 'not a marchfield snapshot'],
   ])('refuses %j', async (flags, message) => {
@@ -181,6 +181,23 @@ describe('marchfield render', () => {
     const map = gridFile('yard.png');
     await expect(printedBy(renderCommand(), [map, `${map}.jpg`])).rejects.toThrow('.svg or .png');
     await expect(printedBy(renderCommand(), [map, map])).rejects.toThrow('the map itself');
+  });
+
+  it('says why it cannot write', async () => {
+    const map = gridFile();
+    await expect(printedBy(renderCommand(), [map, join(map, 'out.svg')])).rejects.toThrow('cannot write');
+  });
+
+  it('warns of a map in which no walls were found', async () => {
+    const map = join(temporaryFolder(), 'bare.tmj');
+    const size = { width: 2, height: 1 };
+    const layers = [{ type: 'tilelayer', name: 'Bottom', ...size, data: [1, 1] }];
+    const tiles = { orientation: 'orthogonal', tilewidth: 8, tileheight: 8, tilesets: [] };
+    writeFileSync(map, JSON.stringify({ ...size, ...tiles, layers }));
+    expect(await runCommand(['render', map, `${map}.svg`])).toMatchObject({
+      status: 0,
+      stderr: expect.stringMatching(/^warning: .*Bottom/),
+    });
   });
 });
 

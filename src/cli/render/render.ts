@@ -1,4 +1,4 @@
-import { statSync, writeFileSync } from 'node:fs';
+import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { basename, extname } from 'node:path';
 import { quote } from '../../core/errors.js';
 import { type Box, boxesTouch } from '../../core/geometry.js';
@@ -45,7 +45,7 @@ export async function render(path: string, output: string, flags: RenderFlags, q
 
 function checkFlags(path: string, output: string, { from, to, routes }: RenderFlags, { snapshot }: QueryFlags): void {
   if (!/\.(svg|png)$/i.test(output)) throw new Error(`the output ${quote(output)} must end in .svg or .png`);
-  const [source, target] = [path, output].map((file) => statSync(file, { throwIfNoEntry: false, bigint: true }));
+  const [source, target] = [path, output].map((file) => existsSync(file) && statSync(file, { bigint: true }));
   if (source && target && source.ino === target.ino && source.dev === target.dev)
     throw new Error('the output is the map itself');
   if ((from === undefined) !== (to === undefined)) throw new Error('a path needs both --from and --to');
