@@ -7,7 +7,7 @@ const LAYERS = {
   sim: ['core', 'nav', 'protocol'],
   engine: ['core', 'protocol', 'nav', 'sim'],
   server: ['core', 'protocol', 'nav', 'sim', 'engine'],
-  client: ['protocol'],
+  client: ['protocol', 'server'],
   cli: ['core', 'protocol', 'nav', 'sim', 'engine', 'server', 'client'],
 };
 
@@ -19,6 +19,13 @@ module.exports = {
       from: { path: `^src/${layer}/` },
       to: { path: '^(src|workers|load|maps|test)/', pathNot: `^src/(${[layer, ...below].join('|')})/` },
     })),
+    {
+      name: 'client-loads-no-server',
+      comment: 'It takes only the type of the options. The server runs in a child or on a thread.',
+      severity: 'error',
+      from: { path: '^src/client/' },
+      to: { path: '^src/server/', dependencyTypesNot: ['type-only'] },
+    },
     {
       name: 'simulation-is-pure',
       comment: 'A socket, file, thread or clock in these layers would make results depend on the machine.',

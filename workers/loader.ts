@@ -1,8 +1,8 @@
 import { type MessagePort, parentPort } from 'node:worker_threads';
 import { expose } from 'comlink';
-import { endpointOf } from '../src/engine/loading/endpoint.js';
 import { loadingTasks } from '../src/engine/loading/tasks.js';
 import { collectGarbage } from '../src/engine/pool/garbage.js';
+import { endpointOf } from '../src/protocol/remote-thread.js';
 
 /** It ends when it is idle. While it is not, it must let go of the maps that it has built. */
 const MILLISECONDS_BETWEEN_COLLECTIONS = 500;

@@ -3,15 +3,26 @@ import type { Method, Params, Result } from '../protocol/calls.js';
 import { decode, NOTIFICATION, REPLY, REQUEST } from '../protocol/codec.js';
 import { FRAME_METHOD, type StreamFrame } from '../protocol/frames.js';
 import { MessageReader, MessageWriter, NO_LIMITS } from '../protocol/framing.js';
+import type { Order } from '../protocol/orders.js';
+import type { WorldEvent } from '../protocol/worlds.js';
+import { type CallGroup, CallGroups, type ParamsArgument } from './call-groups.js';
 import { MarchfieldError } from './errors.js';
+import {
+  type EventsParams,
+  type FrameIterator,
+  type FramesParams,
+  iterateEvents,
+  iterateFrames,
+  type MissedEvents,
+  type StreamIterator,
+} from './iterators.js';
+import type { GivenOrder } from './order-watch.js';
+import { OrderWatches } from './order-watches.js';
+import type { Link, Receiver } from './receiver.js';
 import { type FrameListener, Subscription } from './subscription.js';
 
 /** As much as the server takes in one read. Sent early, it is worked on while the caller makes more. */
 const EARLY_WRITE_BYTES = 64 * 1024;
-
-/** The params of a call, which may be left out where no key is required. */
-export type ParamsArgument<Name extends Method> =
-  Record<string, never> extends Params<Name> ? [params?: Params<Name>] : [params: Params<Name>];
 
 interface PendingCall {
   resolve(result: unknown): void;
@@ -19,22 +30,33 @@ interface PendingCall {
 }
 
 /** One connection to a server. Calls need not wait for each other: those made together go out in one write. */
-export class Client {
+export class Client extends CallGroups {
   /** Resolves when the connection has ended, for whatever reason. */
   readonly closed: Promise<void>;
   /** Gets the pushed frames that no mirror does: those of a plain `call('subscribe', …)`, as they came. */
   onFrame: ((frame: StreamFrame) => void) | undefined;
+  /** Opens a stream, and gives its frames to `for await`. */
+  readonly frames: ((params: FramesParams) => FrameIterator) & CallGroup<'frames'>;
+  /** The same for a world's events, one by one. It takes none away from `world.step`. */
+  readonly events: ((params: EventsParams) => StreamIterator<WorldEvent | MissedEvents>) & CallGroup<'events'>;
   readonly #stream: Duplex;
   readonly #reader = new MessageReader(NO_LIMITS);
   readonly #writer: MessageWriter;
   readonly #pending = new Map<number, PendingCall>();
-  readonly #subscriptions = new Map<number, Subscription>();
+  readonly #receivers = new Map<number, Receiver>();
+  readonly #orderWatches: OrderWatches;
   #lastId = 0;
   #flushScheduled = false;
   /** Why no further call can be made. */
   #ended: MarchfieldError | undefined;
+  #wasEndAsked = false;
 
   constructor(stream: Duplex) {
+    super();
+    const link: Link = { client: this, openStream: (params, receiver) => this.#openStream(params, receiver) };
+    this.frames = this.group('frames', (params: FramesParams) => iterateFrames(link, params));
+    this.events = this.group('events', (params: EventsParams) => iterateEvents(link, params));
+    this.#orderWatches = new OrderWatches(link);
     this.#stream = stream;
     this.#writer = new MessageWriter(stream);
     this.closed = new Promise((resolve) => stream.once('close', () => resolve()));
@@ -52,27 +74,36 @@ export class Client {
   /** Resolves with a mirror of the stream, once that shows the first keyframe. */
   subscribe(params: Params<'subscribe'>, listener?: FrameListener): Promise<Subscription> {
     return new Promise((resolve, reject) => {
-      // Not after an await: the first frames may be in the same chunk as the reply.
-      const open = (info: Result<'subscribe'>): void => {
-        const subscription = new Subscription(this, info, listener);
-        this.#subscriptions.set(subscription.id, subscription);
-        void subscription.closed.then(() => this.#subscriptions.delete(subscription.id));
-        const first = info.push ? subscription.nextKeyframe() : subscription.pull();
-        first.then(() => (subscription.number > 0 ? resolve(subscription) : reject(this.#ended)), reject);
-      };
-      this.#request('subscribe', params, { resolve: open, reject });
+      let subscription: Subscription;
+      this.#openStream(params, {
+        open: (info) => {
+          subscription = new Subscription(this, info, listener);
+          void subscription.closed.then(() => this.#receivers.delete(subscription.id));
+          const first = info.push ? subscription.nextKeyframe() : subscription.pull();
+          first.then(() => (subscription.number > 0 ? resolve(subscription) : reject(this.#ended)), reject);
+        },
+        take: (frame) => subscription.apply(frame),
+        fail: (error) => (subscription ? subscription.markClosed('disconnected') : reject(error)),
+      });
     });
+  }
+
+  /** Gives one order. Resolves when the world has taken it, with a promise of its end, and rejects if nobody can take it. */
+  async order({ world, ...order }: Order & { world: string }): Promise<GivenOrder> {
+    return this.#orderWatches.give(world, order);
   }
 
   /** Makes a call that gets no reply, even if it fails. Throws if the connection has ended. */
   notify<Name extends Method>(method: Name, ...[params]: ParamsArgument<Name>): void {
     this.#send([NOTIFICATION, method, params === undefined ? [] : [params]]);
+    this.#orderWatches.noteCall(method, params);
   }
 
   /** Takes no more calls, and ends the connection once those already made have been answered. */
   close(): Promise<void> {
     if (this.#ended === undefined) {
       this.#ended = new MarchfieldError('disconnected', 'the client is closed');
+      this.#wasEndAsked = true;
       this.#writer.flush();
       this.#stream.end();
     }
@@ -81,13 +112,34 @@ export class Client {
 
   /** Ends the connection at once, and rejects the calls that are waiting. */
   destroy(): void {
+    this.#wasEndAsked ||= this.#ended === undefined;
     this.#disconnect('the client was destroyed');
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  #openStream(params: Params<'subscribe'>, receiver: Receiver): void {
+    // Not after an await: the first frames may be in the same chunk as the reply.
+    const resolve = (info: Result<'subscribe'>): void => {
+      this.#receivers.set(info.subscription, receiver);
+      receiver.open(info);
+    };
+    const reject = (error: MarchfieldError): void =>
+      receiver.fail(error, this.#wasEndAsked && error.code === 'disconnected');
+    try {
+      this.#request('subscribe', params, { resolve, reject });
+    } catch (error) {
+      queueMicrotask(() => receiver.fail(error as MarchfieldError, false));
+    }
   }
 
   #request(method: Method, params: unknown, pending: PendingCall): void {
     this.#lastId = (this.#lastId + 1) >>> 0;
     this.#send([REQUEST, this.#lastId, method, params === undefined ? [] : [params]]);
     this.#pending.set(this.#lastId, pending);
+    this.#orderWatches.noteCall(method, params);
   }
 
   #send(message: unknown[]): void {
@@ -119,9 +171,10 @@ export class Client {
   }
 
   #deliver(frame: StreamFrame): void {
-    const subscription = this.#subscriptions.get(frame.subscription);
+    const receiver = this.#receivers.get(frame.subscription);
+    if (frame.ended !== null) this.#receivers.delete(frame.subscription);
     try {
-      if (subscription) subscription.apply(frame);
+      if (receiver) receiver.take(frame);
       else this.onFrame?.(frame);
     } catch (error) {
       // A listener's fault is thrown as from any event handler, and is not taken for one of the connection.
@@ -144,7 +197,8 @@ export class Client {
     this.#ended ??= error;
     for (const call of this.#pending.values()) call.reject(error);
     this.#pending.clear();
-    for (const subscription of this.#subscriptions.values()) subscription.markClosed('disconnected');
+    for (const receiver of this.#receivers.values()) receiver.fail(error, this.#wasEndAsked);
+    this.#receivers.clear();
     this.#stream.destroy();
   }
 }

@@ -1,7 +1,7 @@
 import type { ErrorCode } from '../protocol/codec.js';
 
-/** The server's codes, and one for a call that has no connection to be answered on. */
-export type ClientErrorCode = ErrorCode | 'disconnected';
+/** The server's codes, and the client's own. */
+export type ClientErrorCode = ErrorCode | 'disconnected' | 'startFailed' | 'missedEvents';
 
 /** A call that failed. Its message is `"code: what was wrong"`, as on the wire. */
 export class MarchfieldError extends Error {

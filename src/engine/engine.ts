@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import { CallError, quote } from '../core/errors.js';
 import { CALLS, type Checked, type Method } from '../protocol/calls.js';
 import { checkerFor } from '../protocol/check.js';
+import type { BoardMemory } from '../protocol/position-board.js';
 import type { World } from '../sim/world/world.js';
 import { lanesOf } from './call-lanes.js';
 import type { Caller, Sent } from './caller.js';
@@ -85,6 +86,13 @@ export class Engine {
 
   measures(): Measures {
     return measuresOf(this.context);
+  }
+
+  /** Shared memory in which a world's agents stand after each tick. */
+  watch(name: string): BoardMemory | Promise<BoardMemory> {
+    const { lanes, worlds } = this.context;
+    const watch = (): BoardMemory => worlds.get(name).publisher.watch();
+    return lanes.run(() => [laneOfWorld(name)], watch, false);
   }
 
   /** For measuring the parts of a tick. Whatever is changed through it goes past the checks and the order of calls. */

@@ -63,19 +63,24 @@ const NUMBER_KEYS = ['workers', 'connections', 'natsReplicas', 'capacity', 'leas
 
 type Switch = 'stdio' | 'allowUnauthenticated';
 export type Flags = Partial<
-  Record<Exclude<(typeof OVERRIDABLE)[number], Switch> | 'config', string> & Record<Switch, boolean>
+  Record<Exclude<(typeof OVERRIDABLE)[number], Switch> | 'config', string> &
+    Record<Switch, boolean> & { settings: object }
 >;
 type Environment = Record<string, string | undefined>;
 /** The settings that one source gives, checked but still as it wrote them. */
 type Layer = Record<string, unknown>;
 
-/** Flags win over the environment, and that over the file. Throws a `StartError` that names the source at fault. */
+/** Flags and a game's `settings` win over the environment, and that over the file. Throws a `StartError` that names the source at fault. */
 export function loadConfig(flags: Flags, environment: Environment): ServerConfig {
-  const file = flags.config ?? environment.MARCHFIELD_CONFIG;
+  const { config: ownFile, ...settings } = (flags.settings ?? {}) as Layer;
+  const file = (ownFile as string | undefined) ?? flags.config ?? environment.MARCHFIELD_CONFIG;
   const layers = [
+    // A game's own server shares its stderr.
+    flags.settings ? { logLevel: 'warn' } : {},
     file ? fileLayer(file) : {},
     overrideLayer((key) => [variableName(key), environment[variableName(key)] || undefined]),
     overrideLayer((key) => [`--${separateWords(key, '-')}`, flags[key]]),
+    checkedLayer(settings, 'options'),
   ];
   const merged = layers.reduce(overlay);
   const defaults = {
@@ -101,14 +106,16 @@ function overlay(lower: Layer, upper: Layer): Layer {
   return { ...Object.fromEntries(kept), ...upper };
 }
 
+function checkedLayer(content: unknown, source: string): Layer {
+  const issue = firstIssue(serverConfig, content);
+  if (issue === undefined) return content as Layer;
+  const hint = issue.code === 'unrecognized_keys' ? `; ${issue.message}` : '';
+  throw new StartError(`${source}: ${describeIssue(issue, 'top level')}${hint}`);
+}
+
 function fileLayer(name: string): Layer {
   const { path, content } = readConfigFile(name);
-  const issue = firstIssue(serverConfig, content);
-  if (issue !== undefined) {
-    const hint = issue.code === 'unrecognized_keys' ? `; ${issue.message}` : '';
-    throw new StartError(`${path}: ${describeIssue(issue, 'top level')}${hint}`);
-  }
-  const layer = content as Layer;
+  const layer = checkedLayer(content, path);
   for (const key of PATH_KEYS) {
     if (typeof layer[key] === 'string') layer[key] = resolve(dirname(path), layer[key]);
   }

@@ -11,6 +11,7 @@ import type { Counters } from './service.js';
 import { runStartupCalls } from './startup.js';
 
 export interface RunningServer {
+  readonly engine: Engine;
   readonly addresses: Addresses;
   readonly counters: Readonly<Counters>;
   /** There if stdio is served. Resolves when that connection has ended: with the fault, if bad bytes ended it. */
@@ -67,5 +68,5 @@ export async function startServer(config: ServerConfig, log: Logger, stdio?: Std
     throw error;
   }
   const { addresses, stdioClosed } = listeners;
-  return { addresses, counters, stdioClosed, broken: engine.broken, stop: () => (stopping ??= stop()) };
+  return { engine, addresses, counters, stdioClosed, broken: engine.broken, stop: () => (stopping ??= stop()) };
 }

@@ -1,10 +1,10 @@
 import { Worker } from 'node:worker_threads';
-import { type Remote, wrap } from 'comlink';
+import type { Remote } from 'comlink';
 import { CallError } from '../../core/errors.js';
 import type { IndexedGraph } from '../../nav/graph/waypoint-graph.js';
 import type { BuiltLayer, TerrainView } from '../../nav/nav-map.js';
+import { type RemoteCall, RemoteThread } from '../../protocol/remote-thread.js';
 import type { LayerBuild } from './build-layer.js';
-import { endpointOf } from './endpoint.js';
 import type { LoadParams, LoadSettings, ReadMap } from './read-map.js';
 import { loadingTasks, type ReadWithFiles, type Reply } from './tasks.js';
 
@@ -15,30 +15,11 @@ const IDLE_MILLISECONDS = 1000;
 
 type Tasks = typeof loadingTasks;
 
-type Call<Value> = (tasks: Remote<Tasks>) => Value | Promise<Value>;
+type Call<Value> = RemoteCall<Tasks, Value>;
 
-class Thread {
-  hasDied = false;
-  readonly worker = new Worker(WORKER_FILE);
-  private readonly tasks = wrap<Tasks>(endpointOf(this.worker));
-  /** Comlink's calls never settle once the thread is gone. A race with its death would keep every result until then. */
-  private readonly refusals = new Set<(error: unknown) => void>();
-
+class Thread extends RemoteThread<Tasks> {
   constructor() {
-    const die = (error: unknown): void => {
-      this.hasDied = true;
-      for (const refuse of this.refusals) refuse(error);
-    };
-    this.worker.once('error', die).once('exit', () => die(new Error('the loading thread ended')));
-  }
-
-  run<Value>(call: Call<Value>): Promise<Value> {
-    return new Promise((resolve, reject) => {
-      this.refusals.add(reject);
-      void Promise.resolve(call(this.tasks))
-        .then(resolve, reject)
-        .finally(() => this.refusals.delete(reject));
-    });
+    super(new Worker(WORKER_FILE), 'the loading thread');
   }
 }
 
@@ -88,13 +69,13 @@ export class Loader {
 
   private async onThread<Value>(call: Call<Value>): Promise<Value> {
     clearTimeout(this.idleTimer);
-    if (this.thread === undefined || this.thread.hasDied) this.thread = new Thread();
+    if (this.thread === undefined || this.thread.death) this.thread = new Thread();
     const { thread } = this;
     this.busyCount++;
     try {
       return await thread.run(call);
     } catch (error) {
-      if (!thread.hasDied || this.isStopped) throw error;
+      if (!thread.death || this.isStopped) throw error;
       return await this.onOwnThread(call);
     } finally {
       if (--this.busyCount === 0) this.idleTimer = setTimeout(() => void this.endThread(), IDLE_MILLISECONDS).unref();

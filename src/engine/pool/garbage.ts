@@ -18,10 +18,15 @@ const MILLISECONDS_BEFORE_SWEEP = 250;
 
 let collect: (() => void) | undefined;
 
+/** Only that of the thread which calls it. */
 export function collectGarbage(): void {
-  if (collect === undefined) {
+  collect ??= runInNewContext('globalThis.gc');
+  // The flag is the whole process's. Left on, it would put `gc` in every sandbox of a game that embeds the engine.
+  // Another thread may turn it off in between, so it is tried until it works.
+  while (collect === undefined) {
     setFlagsFromString('--expose-gc');
-    collect = runInNewContext('gc') as () => void;
+    collect = runInNewContext('globalThis.gc');
+    setFlagsFromString('--no-expose-gc');
   }
   collect();
 }

@@ -1,6 +1,8 @@
 import type { Frame } from '../../nav/frame.js';
 import type { StreamEnd } from '../../protocol/frames.js';
+import type { BoardMemory } from '../../protocol/position-board.js';
 import type { World } from '../../sim/world/world.js';
+import { Boards } from './boards.js';
 import { EventFeed } from './event-feed.js';
 import { Scratch } from './scratch.js';
 import { Stagger } from './stagger.js';
@@ -15,6 +17,8 @@ export class Publisher {
   private readonly stagger = new Stagger();
   /** Only while there are streams. */
   private source: Source | undefined;
+  /** Only while the world is watched. */
+  private boards: Boards | undefined;
 
   constructor(world: World, frame: Frame) {
     this.world = world;
@@ -42,9 +46,15 @@ export class Publisher {
     if (this.entries.size === 0) this.source = undefined;
   }
 
+  watch(): BoardMemory {
+    this.boards ??= new Boards(this.world, this.frame);
+    return this.boards.add();
+  }
+
   /** After each tick. */
   publish(): void {
     const { tick } = this.world;
+    if (this.boards?.publish() === false) this.boards = undefined;
     for (const [subscription, { stream, phase }] of this.entries)
       if (tick % stream.options.period === phase) subscription.due();
     this.keepEvents();
@@ -69,6 +79,7 @@ export class Publisher {
   }
 
   endAll(reason: StreamEnd): void {
+    this.boards?.end(reason);
     for (const subscription of this.entries.keys()) subscription.end(reason);
   }
 }

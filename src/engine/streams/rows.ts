@@ -1,6 +1,7 @@
 // An agent's row holds its numbers just as a frame carries them, so that two rows differ only if a reader could tell.
 import type { Frame } from '../../nav/frame.js';
 import type { AgentColumns } from '../../protocol/frames.js';
+import { columnsAt } from '../../protocol/position-board.js';
 import { Pose, poseOf } from '../../sim/lod/pose.js';
 import type { World } from '../../sim/world/world.js';
 import type { Members } from './view.js';
@@ -68,38 +69,46 @@ function narrowed(value: number): number {
 }
 
 /** `chosen` holds where in `rows` each of the `count` agents begins. */
-export function packRows({ origin }: Frame, rows: Float64Array, chosen: Uint32Array, count: number): AgentColumns {
-  if (count === 0) return NO_AGENTS;
+export function packRows(frame: Frame, rows: Float64Array, chosen: Uint32Array, count: number): AgentColumns {
+  if (count === 0)
+ return NO_AGENTS;
+  const { velocity, heading, id, team, tier, end } = columnsAt(count, frame.origin.length);
+  const bytes = Buffer.allocUnsafe(end);
+  packRowsInto(bytes, frame, rows, chosen, count);
+  return {
+    count,
+    id: bytes.subarray(id, team),
+    at: bytes.subarray(0, velocity),
+    velocity: bytes.subarray(velocity, heading),
+    heading: bytes.subarray(heading, id),
+    team: bytes.subarray(team, tier),
+    tier: bytes.subarray(tier),
+  };
+}
+
+export function packRowsInto(
+  bytes: Uint8Array,
+  { origin }: Frame,
+  rows: Float64Array,
+  chosen: Uint32Array,
+  count: number,
+): void {
   const axes = origin.length;
-  const velocities = 8 * axes * count;
-  const headings = velocities + 4 * axes * count;
-  const ids = headings + 4 * axes * count;
-  const teams = ids + 4 * count;
-  const tiers = teams + 4 * count;
-  const bytes = Buffer.allocUnsafe(tiers + count);
+  const { velocity, heading, id, team, tier } = columnsAt(count, axes);
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   for (let index = 0; index < count; index++) {
     const row = chosen[index];
-    view.setUint32(ids + 4 * index, rows[row + ID], true);
-    view.setUint32(teams + 4 * index, rows[row + TEAM], true);
-    bytes[tiers + index] = rows[row + TIER];
+    view.setUint32(id + 4 * index, rows[row + ID], true);
+    view.setUint32(team + 4 * index, rows[row + TEAM], true);
+    bytes[tier + index] = rows[row + TIER];
     for (let axis = 0; axis < axes; axis++) {
       const from = row + PLACE + axis;
       const to = index * axes + axis;
       view.setFloat64(8 * to, rows[from], true);
-      view.setFloat32(velocities + 4 * to, rows[from + axes], true);
-      view.setFloat32(headings + 4 * to, rows[from + 2 * axes], true);
+      view.setFloat32(velocity + 4 * to, rows[from + axes], true);
+      view.setFloat32(heading + 4 * to, rows[from + 2 * axes], true);
     }
   }
-  return {
-    count,
-    id: bytes.subarray(ids, teams),
-    at: bytes.subarray(0, velocities),
-    velocity: bytes.subarray(velocities, headings),
-    heading: bytes.subarray(headings, ids),
-    team: bytes.subarray(teams, tiers),
-    tier: bytes.subarray(tiers),
-  };
 }
 
 export function packIds(ids: Uint32Array, count: number): Uint8Array {

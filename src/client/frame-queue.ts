@@ -1,0 +1,102 @@
+import { isPlain, type PlainFrame, plainFrame, type StreamFrame } from '../protocol/frames.js';
+import type { SubscriptionInfo } from '../protocol/streams.js';
+import type { Client } from './client.js';
+import type { MarchfieldError } from './errors.js';
+import { FrameMerger } from './frame-merger.js';
+import type { Receiver } from './receiver.js';
+
+/** Agents and events in the frames that wait unmerged: some tens of megabytes at most. */
+const BACKLOG_ROWS = 262_144;
+
+/** Holds a stream's frames until they are asked for. Not reading the connection would hold up the consumer's own calls. */
+export class FrameQueue implements Receiver {
+  readonly #client: Client;
+  readonly #backlog: number;
+  /** What it holds comes before `frames`. */
+  #merger: FrameMerger | undefined;
+  #frames: StreamFrame[] = [];
+  #rows = 0;
+  #id: number | undefined;
+  #number = 0;
+  #state: 'open' | 'ended' | 'left' = 'open';
+  #failure: MarchfieldError | undefined;
+  readonly #waiters: (() => void)[] = [];
+
+  /** When more than `backlog` frames wait, they become one. */
+  constructor(client: Client, backlog: number) {
+    this.#client = client;
+    this.#backlog = backlog;
+  }
+
+  get isLeft(): boolean {
+    return this.#state === 'left';
+  }
+
+  open({ subscription }: SubscriptionInfo): void {
+    this.#id = subscription;
+    if (this.isLeft) this.#unsubscribe();
+  }
+
+  take(frame: StreamFrame): void {
+    if (this.isLeft) return;
+    this.#frames.push(frame);
+    this.#rows += rowsIn(frame);
+    if (this.#frames.length > this.#backlog || (this.#rows > BACKLOG_ROWS && this.#frames.length > 1)) {
+      this.#merger ??= new FrameMerger();
+      for (const waiting of this.#frames.splice(0)) this.#merger.add(plainFrame(waiting));
+      this.#rows = 0;
+    }
+    if (frame.ended !== null) this.#state = 'ended';
+    this.#wake();
+  }
+
+  fail(error: MarchfieldError, wasAsked: boolean): void {
+    if (this.#state !== 'open') return;
+    this.#state = 'ended';
+    if (!wasAsked) this.#failure = error;
+    this.#wake();
+  }
+
+  /** The frames, numbered with no gap. A failure is thrown after those that came before it. */
+  async *read(): AsyncGenerator<PlainFrame, void> {
+    for (;;) {
+      const frame = this.#shift();
+      if (frame) yield { ...frame, number: ++this.#number };
+      else if (this.#state === 'open') await new Promise<void>((resolve) => this.#waiters.push(resolve));
+      else if (this.#failure) throw this.#failure;
+      else return;
+    }
+  }
+
+  /** Ends the stream, and drops what waits. */
+  leave(): void {
+    if (this.#state === 'open') this.#unsubscribe();
+    [this.#state, this.#frames, this.#merger, this.#failure] = ['left', [], undefined, undefined];
+    this.#wake();
+  }
+
+  #shift(): PlainFrame | undefined {
+    const merged = this.#merger?.result();
+    this.#merger = undefined;
+    if (merged) return merged;
+    const frame = this.#frames.shift();
+    if (frame) this.#rows -= rowsIn(frame);
+    return frame && plainFrame(frame);
+  }
+
+  /** It fails only if the stream or the connection has ended anyway. */
+  #unsubscribe(): void {
+    if (this.#id !== undefined) this.#client.call('unsubscribe', { subscription: this.#id }).catch(() => {});
+  }
+
+  #wake(): void {
+    for (const wake of this.#waiters.splice(0)) wake();
+  }
+}
+
+function rowsIn(frame: StreamFrame): number {
+  const agents = isPlain(frame)
+    ? frame.entered.length + frame.changed.length
+    : frame.entered.count + frame.changed.count;
+  return agents + frame.events.length;
+}

@@ -1,0 +1,145 @@
+import type { Result } from '../protocol/calls.js';
+import type { ItemError } from '../protocol/codec.js';
+import type { StreamFrame } from '../protocol/frames.js';
+import type { Order } from '../protocol/orders.js';
+import type { SubscriptionInfo } from '../protocol/streams.js';
+import type { DoneEvent } from '../protocol/worlds.js';
+import type { Client } from './client.js';
+import { MarchfieldError } from './errors.js';
+import { endOfWorld } from './iterators.js';
+import type { Link, Receiver } from './receiver.js';
+
+export interface GivenOrder {
+  readonly id: number;
+  /** For the agents that could not take it. It goes ahead for the others. */
+  readonly errors: ItemError[];
+  /** Resolves when it has ended for all who took it, with each one's event. It is safe to leave unheeded. */
+  readonly done: Promise<DoneEvent[]>;
+}
+
+interface OpenOrder {
+  readonly count: number;
+  readonly events: DoneEvent[];
+  resolve(events: DoneEvent[]): void;
+  reject(error: MarchfieldError): void;
+}
+
+/** Follows a client's orders in one world on a stream of events, which opens before the first and ends with the last. */
+export class OrderWatch implements Receiver {
+  readonly #client: Client;
+  readonly #world: string;
+  readonly #onEnd: () => void;
+  readonly #open = new Map<number, OpenOrder>();
+  /** Of orders whose reply may be yet to come: a frame can overtake it. */
+  readonly #early = new Map<number, DoneEvent[]>();
+  /** Replies are handled in the order of their calls, in which ids count up. */
+  #replies: Promise<unknown> = Promise.resolve();
+  #unanswered = 0;
+  #latestId = 0;
+  #subscription: number | undefined;
+  #wantsFrame = false;
+  #ended: MarchfieldError | undefined;
+
+  constructor({ client, openStream }: Link, world: string, onEnd: () => void) {
+    this.#client = client;
+    this.#world = world;
+    this.#onEnd = onEnd;
+    openStream({ world, agents: false, events: 'all', push: true }, this);
+  }
+
+  give(order: Order): Promise<GivenOrder> {
+    this.#unanswered++;
+    const submitted = Promise.allSettled([this.#client.call('orders.submit', { world: this.#world, orders: [order] })]);
+    const given = this.#replies.then(async () => {
+      const [reply] = await submitted;
+      try {
+        if (reply.status === 'rejected') throw reply.reason;
+        return this.#follow(order, reply.value);
+      } finally {
+        this.#unanswered--;
+        this.#endIfIdle();
+      }
+    });
+    this.#replies = given.catch(() => {});
+    return given;
+  }
+
+  /** After a call that may have ended orders. A world that is not ticking would keep their events until it does. */
+  askForFrame(): void {
+    if (this.#wantsFrame) return;
+    this.#wantsFrame = true;
+    process.nextTick(() => this.#sendWish());
+  }
+
+  open({ subscription }: SubscriptionInfo): void {
+    this.#subscription = subscription;
+    if (this.#ended) this.#tell('unsubscribe');
+    else this.#sendWish();
+  }
+
+  take({ events, missed, ended }: StreamFrame): void {
+    for (const event of events) if (event.type === 'done') this.#note(event);
+    if (ended !== null) this.fail(endOfWorld(this.#world, ended));
+    else if (missed > 0)
+      this.#end(
+        new MarchfieldError('missedEvents', `${missed} events were lost, which may include the end of this order`),
+      );
+    else this.#endIfIdle();
+  }
+
+  fail(error: MarchfieldError): void {
+    if (this.#ended) return;
+    this.#ended = error;
+    for (const order of this.#open.values()) order.reject(error);
+    this.#open.clear();
+    this.#onEnd();
+  }
+
+  #follow({ type, agents }: Order, { ids: [id], errors }: Result<'orders.submit'>): GivenOrder {
+    if (id === null) throw MarchfieldError.parse(errors[0].error);
+    const count = type === 'stop' || type === 'hold' ? 0 : new Set(agents).size - errors.length;
+    const events = this.#early.get(id) ?? [];
+    this.#latestId = id;
+    for (const early of this.#early.keys()) if (early <= id) this.#early.delete(early);
+    const done = new Promise<DoneEvent[]>((resolve, reject) => {
+      if (events.length >= count) resolve(events);
+      else if (this.#ended) reject(this.#ended);
+      else this.#open.set(id, { count, events, resolve, reject });
+    });
+    done.catch(() => {});
+    return { id, errors, done };
+  }
+
+  #note(event: DoneEvent): void {
+    const order = this.#open.get(event.order);
+    if (order !== undefined) {
+      if (order.events.push(event) < order.count) return;
+      this.#open.delete(event.order);
+      order.resolve(order.events);
+    } else if (this.#unanswered > 0 && event.order > this.#latestId) {
+      if (!this.#early.get(event.order)?.push(event)) this.#early.set(event.order, [event]);
+    }
+  }
+
+  #endIfIdle(): void {
+    if (this.#unanswered === 0 && this.#open.size === 0) this.#end(endOfWorld(this.#world, 'unsubscribed'));
+  }
+
+  #end(error: MarchfieldError): void {
+    if (this.#ended) return;
+    this.fail(error);
+    this.#tell('unsubscribe');
+  }
+
+  #sendWish(): void {
+    if (!this.#wantsFrame || this.#subscription === undefined || this.#ended) return;
+    this.#wantsFrame = false;
+    this.#tell('frames.keyframe');
+  }
+
+  /** These fail only if the stream or the connection has ended, which is heard of anyway. */
+  #tell(method: 'unsubscribe' | 'frames.keyframe'): void {
+    if (this.#subscription !== undefined)
+      this.#client.call(method, { subscription: this.#subscription }).catch(() => {});
+  }
+}

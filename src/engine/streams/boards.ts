@@ -1,0 +1,54 @@
+import { LIMITS } from '../../core/limits.js';
+import type { Frame } from '../../nav/frame.js';
+import type { StreamEnd } from '../../protocol/frames.js';
+import { type BoardMemory, BoardWriter, endBoard } from '../../protocol/position-board.js';
+import type { World } from '../../sim/world/world.js';
+import { packRowsInto, rowSize, writeRows } from './rows.js';
+import { wholeWorld } from './scopes.js';
+import { Scratch, withRoom } from './scratch.js';
+import { View } from './view.js';
+
+/** Writes a world's agents into shared memory, for the readers in this process. */
+export class Boards {
+  private readonly world: World;
+  private readonly frame: Frame;
+  private readonly scratch = new Scratch();
+  private readonly view: View;
+  private writers: BoardWriter[] = [];
+
+  constructor(world: World, frame: Frame) {
+    this.world = world;
+    this.frame = frame;
+    this.view = new View(world.agents, wholeWorld(world), this.scratch);
+  }
+
+  /** It shows the present at once. */
+  add(): BoardMemory {
+    const writer = new BoardWriter(this.frame.origin.length, LIMITS.agents);
+    this.writers.push(writer);
+    this.publish();
+    return writer.memory;
+  }
+
+  /** Returns whether any is still read. */
+  publish(): boolean {
+    const { world, frame, scratch, view } = this;
+    this.writers = this.writers.filter(({ isEnded }) => !isEnded);
+    if (this.writers.length === 0) return false;
+    view.look();
+    const { count } = view.now;
+    const size = rowSize(frame);
+    scratch.rows = withRoom(scratch.rows, count * size);
+    scratch.entered = withRoom(scratch.entered, count);
+    const { rows, entered: chosen } = scratch;
+    writeRows(world, frame, view.now, rows);
+    for (let index = 0; index < count; index++) chosen[index] = index * size;
+    for (const writer of this.writers)
+      writer.write(world.tick, count, (bytes) => packRowsInto(bytes, frame, rows, chosen, count));
+    return true;
+  }
+
+  end(reason: StreamEnd): void {
+    for (const { memory } of this.writers) endBoard(memory, reason);
+  }
+}

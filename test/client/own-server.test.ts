@@ -1,0 +1,113 @@
+// The start and the end of a server that belongs to the game.
+
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { describe, expect, it } from 'vitest';
+import { connect, embed } from '../../dist/src/client/index.js';
+import { openWorld, runGame, WAYS } from '../support/games.js';
+import { temporaryFolder } from '../support/process.js';
+
+const world = 'w';
+
+describe.each(['spawnServer', 'embed'])('%s', (way) => {
+  const start = WAYS[way];
+  const opening = `import { ${way} } from 'marchfield'; const game = await ${way}({ workers: 1 });`;
+
+  it.each([
+    [{ wokers: 2 }, /options: .*wokers/],
+    [{ workers: -1 }, /options: workers/],
+    [{ config: 'no-such-file.json' }, /no-such-file\.json/],
+    [{ startup: [{ method: 'world.create', params: { world, map: 'lost' } }] }, /unknownMap.*lost/],
+  ])('says why it cannot start with %j', async (options, cause) => {
+    await expect(start(options)).rejects.toMatchObject({ code: 'startFailed', detail: expect.stringMatching(cause) });
+  });
+
+  it('puts options over the environment, and that over the config file', async () => {
+    const config = join(temporaryFolder(), 'config.json');
+    writeFileSync(config, JSON.stringify({ workers: 2 }));
+    const env = { MARCHFIELD_WORKERS: '1' };
+    const workersWith = async (options) => (await (await start({ config, ...options })).game.hello()).workers;
+    expect(await workersWith({ workers: undefined })).toBe(2);
+    expect(await workersWith({ workers: undefined, env })).toBe(1);
+    expect(await workersWith({ workers: 0, env })).toBe(0);
+  });
+
+  it('opens no port unless asked, and needs no token itself', async () => {
+    expect((await start()).game.addresses).toEqual({});
+    const { game } = await start({ tcp: '127.0.0.1:0', token: 'a-token-for-this-test' });
+    await openWorld(game);
+    const other = await connect({ ...game.addresses.tcp, token: 'a-token-for-this-test' });
+    expect(await other.world.hash({ world })).toEqual(await game.world.hash({ world }));
+    await game.close();
+    await other.closed;
+  });
+
+  it('brings its worlds back after a close and after a death', async () => {
+    const data = temporaryFolder();
+    const first = await start({ data });
+    await openWorld(first.game);
+    await first.game.close();
+    const second = await start({ data });
+    await second.game.order({ world, type: 'move', agents: [1], to: [20, 20] });
+    await second.game.world.step({ world, ticks: 30 });
+    const before = await second.game.world.hash({ world });
+    second.kill();
+    await second.game.closed;
+    expect(await (await start({ data })).game.world.hash({ world })).toEqual(before);
+  });
+
+  it.each([
+    ['await game.close()', 0],
+    ['game.destroy()', 0],
+    ['process.exit(3)', 3],
+    ["process.kill(process.pid, 'SIGKILL')", 'SIGKILL'],
+  ])('leaves nothing running after %s', async (ending, status) => {
+    const { ended } = runGame(`${opening}
+      await game.map.load({ name: 'm', rows: ['..'] });
+      await game.world.create({ world: 'w', map: 'm', clock: 'realtime' });
+      ${ending};`);
+    expect(await ended).toEqual({ status, stdout: '', stderr: '' });
+  });
+});
+
+it("lets a game make last calls to its child after a terminal's Ctrl-C", async () => {
+  const code = `import { spawnServer } from 'marchfield';
+    const game = await spawnServer({ workers: 0 });
+    process.once('SIGINT', async () => {
+      for (let round = 0; round < 50; round++) await game.world.list();
+      console.log('saved');
+      await game.close();
+    });
+    process.kill(-process.pid, 'SIGINT');`;
+  expect(await runGame(code, { detached: true }).ended).toEqual({ status: 0, stdout: 'saved\n', stderr: '' });
+});
+
+describe('an embedded engine', () => {
+  it('says that it cannot have a Unix socket', async () => {
+    await expect(embed({ socket: join(temporaryFolder(), 's') })).rejects.toThrow(/^startFailed: socket: /);
+  });
+
+  it('ticks while the game is blocked', async () => {
+    const { game } = await WAYS.embed();
+    await openWorld(game, { clock: 'realtime', tickRate: 100 });
+    const positions = await game.positions({ world });
+    const { tick } = positions.read();
+    const never = new Int32Array(new SharedArrayBuffer(4));
+    for (let waits = 0; waits < 5000 && positions.read().tick < tick + 5; waits++) Atomics.wait(never, 0, 0, 10);
+    expect(positions.read().tick).toBeGreaterThanOrEqual(tick + 5);
+  });
+
+  it('lets the game run in the middle of a step', async () => {
+    const { game } = await WAYS.embed();
+    await openWorld(game);
+    await game.order({ world, type: 'wander', agents: [1, 2] });
+    const positions = await game.positions({ world });
+    const ticks = 100_000;
+    const step = game.world.step({ world, ticks }).catch(() => {});
+    while (positions.read().tick === 0) await nextTurn();
+    expect(positions.read().tick).toBeLessThan(ticks);
+    game.destroy();
+    await step;
+  });
+});

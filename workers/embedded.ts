@@ -1,0 +1,46 @@
+// The thread of `embed()`: a whole server, whose stdio is a pair of comlink calls.
+import { PassThrough, Writable } from 'node:stream';
+import { type MessagePort, parentPort } from 'node:worker_threads';
+import { expose } from 'comlink';
+import { destination, pino } from 'pino';
+import { messageOf } from '../src/core/errors.js';
+import type { EmbeddedTasks } from '../src/protocol/local-server.js';
+import { endpointOf, writingTo } from '../src/protocol/remote-thread.js';
+import { loadConfig } from '../src/server/config-sources.js';
+import { type RunningServer, startServer } from '../src/server/server.js';
+
+const STDERR = 2;
+
+const input = new PassThrough();
+let server: RunningServer;
+
+/** In a thread, this ends only the thread. */
+async function stopWithConnection(): Promise<never> {
+  const fault = await server.stdioClosed;
+  await server.stop();
+  if (fault) throw fault;
+  process.exit(0);
+}
+
+async function stopWithDisk(): Promise<never> {
+  throw new Error(`the journal cannot be written: ${messageOf(await server.broken)}`);
+}
+
+const tasks: EmbeddedTasks = {
+  async start(settings, toGame) {
+    const config = loadConfig({ settings }, process.env);
+    // Node lets no thread set the umask, which keeps a socket to its owner.
+    if (config.socket) throw new Error('socket: a thread cannot open a Unix socket; use tcp, http or spawnServer');
+    const log = pino({ level: config.logLevel }, destination({ dest: STDERR, sync: true }));
+    server = await startServer(config, log, { input, output: new Writable({ writev: writingTo(toGame) }) });
+    // What these throw ends the thread, and is what the game is told.
+    void stopWithConnection();
+    void stopWithDisk();
+    return server.addresses;
+  },
+  write: (bytes) => new Promise((resolve) => input.write(Buffer.from(bytes), () => resolve())),
+  end: () => void input.end(),
+  watch: async (world) => server.engine.watch(world),
+};
+
+expose(tasks, endpointOf(parentPort as MessagePort));
