@@ -1,0 +1,9 @@
+import { expect, it } from 'vitest';
+import { runGame } from '../support/games.js';
+import { programIn } from '../support/pages.js';
+
+it.each(['client.md', 'rts-guide.md', 'mmo-guide.md'])('%s runs, prints what it says, and ends', async (page) => {
+  const { code, output } = programIn(page);
+  expect(output).not.toBe('');
+  expect(await runGame(code).ended).toEqual({ status: 0, stdout: output, stderr: '' });
+});
