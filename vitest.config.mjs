@@ -6,6 +6,9 @@ const SOAK = {
   env: { MARCHFIELD_SOAK: process.env.MARCHFIELD_SOAK ?? '1' },
 };
 
+/** An install from git fetches the tools, and builds. */
+const PACKAGE = { include: ['test/package/*.check.ts'], testTimeout: 180_000, hookTimeout: 900_000 };
+
 export default defineConfig(({ mode }) => ({
   test: {
     include: ['test/**/*.test.ts'],
@@ -15,5 +18,6 @@ export default defineConfig(({ mode }) => ({
     // Tests that need worker threads import the build, which Node must load as it is.
     server: { deps: { external: [/\/dist\//] } },
     ...(mode === 'soak' && SOAK),
+    ...(mode === 'package' && PACKAGE),
   },
 }));
