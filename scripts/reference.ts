@@ -19,6 +19,7 @@ A key with \`?\` may be left out. Where it has no default here, the page that it
 /** Where a call is explained, by the first pattern that its method fits. */
 const PAGES: [RegExp, string][] = [
   [/^(hello$|map\.)/, 'protocol.md#server-and-maps'],
+  [/^(cluster\.|world\.migrate$)/, 'cluster.md#calls'],
   [/^(world|events)\./, 'protocol.md#worlds'],
   [/^(observers\.|triggers\.|agents\.find$)/, 'level-of-detail.md'],
   [/^(agents\.(force|transfer)|obstacles\.check)$/, 'orders.md'],

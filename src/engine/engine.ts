@@ -9,7 +9,7 @@ import type { Caller, Sent } from './caller.js';
 import { changerFor } from './changes.js';
 import { closeContext, openContext } from './context.js';
 import { HANDLERS } from './handlers/all.js';
-import type { Turn } from './lanes.js';
+import { laneOfWorld, type Turn } from './lanes.js';
 import { type Measures, measuresOf } from './measures.js';
 import { MemoryGuard } from './memory-guard.js';
 import { splitKey } from './receipts.js';

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Integer } from '../core/integer.js';
 import { type Call, returns } from './call.js';
 import { inWorld, type Nothing, name } from './fields.js';
 
@@ -8,10 +9,10 @@ export interface NodeInfo {
   release: string;
   /** It takes no worlds while it is `draining` or `full`. A `silent` one has missed half of its lease. */
   state: 'up' | 'draining' | 'full' | 'silent';
-  worlds: number;
-  agents: number;
+  worlds: Integer;
+  agents: Integer;
   /** How many more agents it is meant to take. New worlds go where this is largest. */
-  room: number;
+  room: Integer;
   /** The share of the time that its main thread is busy, from 0 to 1. */
   busy: number;
   memoryMegabytes: number;
@@ -21,13 +22,13 @@ export interface Placement {
   world: string;
   node: string;
   /** Counts its owners. */
-  epoch: number;
+  epoch: Integer;
 }
 
 export interface PlacedWorld extends Placement {
   map: string;
-  tick: number;
-  agents: number;
+  tick: Integer;
+  agents: Integer;
   /** While it is `moving` or `failed`, the figures are those of its latest snapshot. */
   state: 'served' | 'moving' | 'failed';
   /** Why it could not be restored. */

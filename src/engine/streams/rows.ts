@@ -70,8 +70,7 @@ function narrowed(value: number): number {
 
 /** `chosen` holds where in `rows` each of the `count` agents begins. */
 export function packRows(frame: Frame, rows: Float64Array, chosen: Uint32Array, count: number): AgentColumns {
-  if (count === 0)
- return NO_AGENTS;
+  if (count === 0) return NO_AGENTS;
   const { velocity, heading, id, team, tier, end } = columnsAt(count, frame.origin.length);
   const bytes = Buffer.allocUnsafe(end);
   packRowsInto(bytes, frame, rows, chosen, count);
