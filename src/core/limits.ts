@@ -28,6 +28,10 @@ export const LIMITS = {
   waitingQueries: 4_000_000,
   /** What one caller may have waiting however many the others have: 64 in each of its calls in flight. */
   assuredQueries: 65_536,
+  /** Of one reply that comes in pages. Each is a few milliseconds of the main thread. */
+  pageCells: 1_048_576,
+  pageCorners: 16_384,
+  pageObstacles: 2048,
   nameLength: 200,
   stepTicks: 100_000,
   tickRate: 1000,

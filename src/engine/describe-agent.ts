@@ -38,14 +38,21 @@ export function routeOf({ agents: { routes }, ground }: World, slot: number): Po
   );
 }
 
+export const AGENT_STATES: readonly AgentDetail['state'][] = ['idle', 'holding', 'planning', 'moving', 'crossing'];
+
+export function stateOf({ agents: { columns } }: World, slot: number): AgentDetail['state'] {
+  if (columns.isCrossing[slot] === 1) return 'crossing';
+  if (columns.order[slot] !== 0) return columns.routeState[slot] === ROUTE.interim ? 'planning' : 'moving';
+  if (columns.isDriven[slot] === 1) return 'moving';
+  return columns.holding[slot] === 1 ? 'holding' : 'idle';
+}
+
 export function detailAgent(hosted: HostedWorld, slot: number): AgentInfo & AgentDetail {
   const { world } = hosted;
   const { agents, orders, minds } = world;
   const { frame, nav } = hosted.map;
   const { columns } = agents;
   const traits = readTraits(columns, slot);
-  const withOrder = columns.routeState[slot] === ROUTE.interim ? 'planning' : 'moving';
-  const withoutOrder = columns.holding[slot] === 1 ? 'holding' : 'idle';
   return {
     ...describeAgent(hosted, slot),
     radius: traits.radius * frame.scale,
@@ -65,14 +72,7 @@ export function detailAgent(hosted: HostedWorld, slot: number): AgentInfo & Agen
     group: world.groups.of(world, slot)?.id ?? null,
     team: columns.team[slot],
     pin: TIERS[columns.pin[slot] - 1] ?? 'none',
-    state:
-      columns.isCrossing[slot] === 1
-        ? 'crossing'
-        : columns.order[slot] !== 0
-          ? withOrder
-          : columns.isDriven[slot] === 1
-            ? 'moving'
-            : withoutOrder,
+    state: stateOf(world, slot),
     order: wideInteger(orderInHand(world, slot)) || null,
     queued: orders.queueOf(slot).map(({ id }) => wideInteger(id)),
     onField: columns.flow[slot] !== 0,

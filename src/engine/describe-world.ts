@@ -38,6 +38,7 @@ export function statsOf(hosted: HostedWorld): WorldStats {
     flowTiles: { built: wideInteger(built), reused: wideInteger(reused), evicted: wideInteger(evicted) },
     events: { kept: events.count, lastSeq: wideInteger(events.lastSeq) },
     tickMs: hosted.tickTimes.summary(),
+    timed: hosted.tickTimes.totals(),
     lateTicks: hosted.realtime?.lateTicks ?? 0,
     skippedTicks: hosted.realtime?.skippedTicks ?? 0,
   };

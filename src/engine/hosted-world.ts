@@ -219,7 +219,7 @@ export class HostedWorld {
     runTick(world, host.meter.lap);
     this.journal?.noteTick(world.tick);
     this.publisher.publish();
-    this.tickTimes.record(host.meter.end(world.settings.tickRate));
+    this.tickTimes.record(host.meter.end(world.settings.tickRate), host.meter.latest);
   }
 
   private noteLateness(skipped: number): void {

@@ -4,9 +4,15 @@ import { TICK_PHASES as SIMULATED } from '../sim/world/tick.js';
 export const TICK_PHASES = ['waiting', ...SIMULATED, 'streams'] as const;
 export type TickPhase = (typeof TICK_PHASES)[number];
 
+export function noPhaseTimes(): Record<TickPhase, number> {
+  return Object.fromEntries(TICK_PHASES.map((phase) => [phase, 0])) as Record<TickPhase, number>;
+}
+
 /** Where the time of all worlds' ticks goes. Ticks never overlap, apart from their waits. */
 export class TickMeter {
-  readonly milliseconds = Object.fromEntries(TICK_PHASES.map((phase) => [phase, 0])) as Record<TickPhase, number>;
+  readonly milliseconds = noPhaseTimes();
+  /** Of the latest tick alone. */
+  readonly latest = noPhaseTimes();
   /** Ticks that took longer than their world's step. */
   overruns = 0;
   /** Realtime ticks that were given up. */
@@ -23,7 +29,8 @@ export class TickMeter {
 
   readonly lap = (phase: TickPhase): void => {
     const now = performance.now();
-    this.milliseconds[phase] += now - this.lappedAt;
+    this.latest[phase] = now - this.lappedAt;
+    this.milliseconds[phase] += this.latest[phase];
     this.lappedAt = now;
   };
 

@@ -16,6 +16,7 @@ import { obstacleCalls } from './obstacles.js';
 import { orderCalls } from './orders.js';
 import { queryCalls } from './queries.js';
 import { streamCalls } from './streams.js';
+import { surveyCalls } from './survey.js';
 import { triggerCalls } from './triggers.js';
 import { worldCalls } from './worlds.js';
 
@@ -49,6 +50,7 @@ export const CALLS = {
   ...observerCalls,
   ...triggerCalls,
   ...queryCalls,
+  ...surveyCalls,
   ...graphCalls,
   ...flowFieldCalls,
   ...streamCalls,

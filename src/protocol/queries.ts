@@ -28,7 +28,7 @@ export interface RayInfo {
 }
 
 /** Whose ground a query is about. */
-const forBody = { ...inWorld, radius: length.default(0), class: name.optional(), team: id.optional() };
+export const forBody = { ...inWorld, radius: length.default(0), class: name.optional(), team: id.optional() };
 const journeys = { queries: batch(z.strictObject({ from: point, to: point })), snap: length.optional() };
 
 export const queryCalls = {

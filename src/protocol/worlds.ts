@@ -60,6 +60,8 @@ export interface WorldStats extends WorldInfo {
   events: { kept: Integer; lastSeq: Integer };
   /** Over the latest ticks, waits for due routes included. */
   tickMs: { samples: Integer; median: number; p99: number; max: number };
+  /** Totals over the ticks that this server has run. Two readings give the mean of the ticks between. */
+  timed: { ticks: Integer; phaseMs: Record<string, number> };
   /** Realtime ticks that began a whole step or more after their time. */
   lateTicks: Integer;
   /** Realtime ticks that were given up, because the world was further behind than it may catch up. */

@@ -16,6 +16,7 @@ import { orderHandlers } from './orders.js';
 import { queryHandlers } from './queries.js';
 import { siteHandlers } from './sites.js';
 import { streamHandlers } from './streams.js';
+import { surveyHandlers } from './survey.js';
 import { triggerHandlers } from './triggers.js';
 import { worldHandlers } from './worlds.js';
 
@@ -33,6 +34,7 @@ export const HANDLERS: Handlers = {
   ...observerHandlers,
   ...triggerHandlers,
   ...queryHandlers,
+  ...surveyHandlers,
   ...graphHandlers,
   ...fieldHandlers,
   ...streamHandlers,

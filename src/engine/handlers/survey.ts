@@ -1,0 +1,123 @@
+import { LIMITS } from '../../core/limits.js';
+import { bytesOf } from '../../core/saved.js';
+import { pointFromSpot } from '../../nav/frame.js';
+import type { BuiltGridLayer } from '../../nav/grid/layer.js';
+import type { TerrainView } from '../../nav/nav-map.js';
+import type { Obstacle } from '../../nav/obstacle.js';
+import type { Checked } from '../../protocol/calls.js';
+import type { Point } from '../../protocol/fields.js';
+import type { ObstacleInfo, surveyCalls } from '../../protocol/survey.js';
+import { AGENT_STATES, stateOf } from '../describe-agent.js';
+import { gridPortals, gridShape, meshPortals, meshShape } from '../describe-ground.js';
+import type { HostedWorld } from '../hosted-world.js';
+import type { LoadedMap } from '../loaded-map.js';
+import { wideInteger } from '../wire.js';
+import type { Handlers } from './handler.js';
+
+export const surveyHandlers: Handlers<keyof typeof surveyCalls> = {
+  'map.shape'({ worlds }, params) {
+    const hosted = worlds.get(params.world);
+    const { frame, nav } = hosted.map;
+    const { bounds, classes } = hosted.map.describe();
+    return withTerrain(hosted, params, (view, layer) => ({
+      bounds,
+      classes,
+      up: frame.up ?? null,
+      cellSize: frame.scale,
+      ...(view.kind === 'grid'
+        ? gridShape(frame, view, (nav.builtLayer(layer) as BuiltGridLayer).recipe.source, params.first)
+        : meshShape(frame, view, params.first)),
+    }));
+  },
+
+  'map.portals'({ worlds }, params) {
+    const hosted = worlds.get(params.world);
+    const { frame } = hosted.map;
+    return withTerrain(hosted, params, (view) =>
+      view.kind === 'grid' ? gridPortals(frame, view, params.first) : meshPortals(frame, view, params.first),
+    );
+  },
+
+  'obstacles.get'({ worlds }, { world: name, first }) {
+    const { world, map } = worlds.get(name);
+    const { obstacles, version } = world.ground;
+    const ids = Uint32Array.from(obstacles.keys())
+      .filter((id) => id >= first)
+      .sort();
+    const page = Array.from(ids.subarray(0, LIMITS.pageObstacles), (id) => obstacles.get(id) as Obstacle);
+    return {
+      mapVersion: version,
+      obstacles: page.map((obstacle) => describeObstacle(map, obstacle)),
+      next: ids[LIMITS.pageObstacles] ?? null,
+    };
+  },
+
+  'links.get'({ worlds }, { world: name }) {
+    const { world, map } = worlds.get(name);
+    const { frame } = map;
+    const links = [...world.ground.links.values()]
+      .sort((first, second) => first.id - second.id)
+      .map(({ id, kind, twoWay, from, to, cost, classes, duration, teams }) => ({
+        id,
+        kind,
+        twoWay,
+        from: pointFromSpot(frame, from, 0),
+        to: pointFromSpot(frame, to, 0),
+        cost: cost * frame.scale,
+        classes: classNames(map, classes),
+        ...(duration !== undefined && { duration }),
+        ...(teams && { teams: [...teams] }),
+      }));
+    return { mapVersion: world.ground.version, links };
+  },
+
+  'agents.survey'({ worlds }, { world: name }) {
+    const { world, map } = worlds.get(name);
+    const { agents } = world;
+    const { columns, count } = agents;
+    const [ids, radius, state] = [new Uint32Array(count), new Float32Array(count), new Uint8Array(count)];
+    for (let slot = 0, index = 0; index < count; slot++) if (columns.alive[slot] === 1) ids[index++] = columns.id[slot];
+    ids.sort();
+    for (let index = 0; index < count; index++) {
+      const slot = agents.slotOf(ids[index]) as number;
+      radius[index] = columns.radius[slot] * map.frame.scale;
+      state[index] = AGENT_STATES.indexOf(stateOf(world, slot));
+    }
+    const tick = wideInteger(world.tick);
+    return { tick, count, id: bytesOf(ids), radius: bytesOf(radius), state, stateNames: AGENT_STATES };
+  },
+};
+
+function withTerrain<Page extends object>(
+  { world, map }: HostedWorld,
+  { class: className, radius, team }: Checked<'map.shape'>,
+  read: (view: TerrainView, layer: number) => Page,
+): (Page & { mapVersion: number }) | Promise<Page & { mapVersion: number }> {
+  const layer = map.layerOf(className === undefined ? 0 : map.classIndexOf(className), radius / map.frame.scale);
+  return map.withLayers([layer], () => ({
+    mapVersion: world.ground.version,
+    ...read(world.ground.view(layer, team).terrain, layer),
+  }));
+}
+
+function describeObstacle(map: LoadedMap, { id, shape, heights, cost, classes, open = false }: Obstacle): ObstacleInfo {
+  const { frame } = map;
+  const pointAt = (x: number, y: number, height = heights?.[0] ?? 0): Point => pointFromSpot(frame, [x, y, height], 0);
+  const levelOf = (height: number): number => pointAt(0, 0, height)[frame.up === 'y' ? 1 : 2];
+  const outline =
+    shape.kind === 'circle'
+      ? { circle: { at: pointAt(shape.x, shape.y), radius: shape.radius * frame.scale } }
+      : { polygon: shape.corners.flatMap((x, at, all) => (at % 2 === 0 ? [pointAt(x, all[at + 1])] : [])) };
+  return {
+    id,
+    ...outline,
+    ...(heights && { heights: [levelOf(heights[0]), levelOf(heights[1])] }),
+    cost,
+    classes: classNames(map, classes),
+    open: typeof open === 'boolean' ? open : [...open],
+  };
+}
+
+function classNames({ nav }: LoadedMap, bits: number): string[] {
+  return nav.classes.flatMap(({ name }, index) => ((bits >> index) & 1 ? [name] : []));
+}
