@@ -6,12 +6,13 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { messageOf } from '../src/core/errors.js';
 import { generateRows, MAP_KINDS, type MapKind, SIZE_CELLS, toMovingAi } from './generators.js';
 import { keepObj } from './keep.js';
+import { makeRealm } from './realm.js';
 
 /** This file runs from dist/maps. */
 const GENERATED_FOLDER = fileURLToPath(new URL('../../maps/generated', import.meta.url));
 
 interface Options {
-  kind: MapKind | 'keep';
+  kind: MapKind | 'keep' | 'realm';
   size: number;
   seed: number;
   out?: string;
@@ -22,9 +23,14 @@ function wholeNumber(text: string): number {
   return Number(text);
 }
 
+function textOf(kind: Options['kind'], size: number, seed: number): string {
+  if (kind === 'keep') return keepObj();
+  return kind === 'realm' ? makeRealm(size, seed).obj : toMovingAi(generateRows(kind, size, seed));
+}
+
 function writeMap({ kind, size, seed, out }: Options): void {
-  const text = kind === 'keep' ? keepObj() : toMovingAi(generateRows(kind, size, seed));
-  const name = kind === 'keep' ? 'keep.obj' : `${kind}-${size}-${seed}.map`;
+  const text = textOf(kind, size, seed);
+  const name = kind === 'keep' ? 'keep.obj' : `${kind}-${size}-${seed}.${kind === 'realm' ? 'obj' : 'map'}`;
   const file = resolve(out ?? join(GENERATED_FOLDER, name));
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, text);
@@ -32,8 +38,10 @@ function writeMap({ kind, size, seed, out }: Options): void {
 }
 
 const command = new Command('npm run maps --')
-  .description('Write a generated map as a Moving AI file, or the keep as an OBJ file, and print its path.')
-  .addOption(new Option('--kind <kind>', 'what to draw').choices([...MAP_KINDS, 'keep']).default('battlefield'))
+  .description('Write a generated map as a Moving AI file, or the keep or a realm as an OBJ file, and print its path.')
+  .addOption(
+    new Option('--kind <kind>', 'what to draw').choices([...MAP_KINDS, 'keep', 'realm']).default('battlefield'),
+  )
   .option('--size <cells>', `width and height, ${SIZE_CELLS.least} to ${SIZE_CELLS.greatest}`, wholeNumber, 1024)
   .option('--seed <number>', 'the same seed gives the same map', wholeNumber, 1)
   .option('--out <file>', 'where to write (default: maps/generated/KIND-SIZE-SEED.map)')

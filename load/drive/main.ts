@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { toMovingAi } from '../../maps/generators.js';
 import { connect } from '../../src/client/index.js';
 import { messageOf } from '../../src/core/errors.js';
+import { reportGame } from '../games/report.js';
 import { measureCluster } from './cluster.js';
 import { compareJournals } from './journal.js';
 import { type Options, readOptions } from './options.js';
@@ -19,7 +20,10 @@ import { measureStalls } from './stalls.js';
 /** A run takes up to twenty-five times `--seconds`. One that takes thirty times, and this much more, has hung. */
 const DEADLINE = { times: 30, extraSeconds: 300 };
 
-const RUNS: Record<Options['run'], (rig: Rig, sandbox: Sandbox, options: Options) => Promise<string>> = {
+const RUNS: Record<
+  Exclude<Options['run'], 'rts' | 'mmo'>,
+  (rig: Rig, sandbox: Sandbox, options: Options) => Promise<string>
+> = {
   calls: async (rig) => report(await runScenarios(rig)),
   journal: (rig, sandbox, { workers }) => compareJournals(rig, sandbox, workers),
   stalls: measureStalls,
@@ -49,10 +53,14 @@ async function run(options: Options): Promise<never> {
   const deadlineSeconds = DEADLINE.times * options.seconds + DEADLINE.extraSeconds;
   setTimeout(() => fail(`the run has hung: it did not end in ${deadlineSeconds} s`), deadlineSeconds * 1000);
   const sandbox = new Sandbox(fail);
-  const rig = await setUp(sandbox, options);
-  console.log(await describe(rig));
-  console.log(await RUNS[options.run](rig, sandbox, options));
-  await rig.client.close();
+  if (options.run === 'rts' || options.run === 'mmo') {
+    console.log(await reportGame(options.run, sandbox.folder, options, options.out));
+  } else {
+    const rig = await setUp(sandbox, options);
+    console.log(await describe(rig));
+    console.log(await RUNS[options.run](rig, sandbox, options));
+    await rig.client.close();
+  }
   console.log('Every reply was checked, and was right.');
   process.exit(0); // Exiting is what clears the sandbox.
 }

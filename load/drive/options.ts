@@ -3,12 +3,14 @@ import { SIZE_CELLS } from '../../maps/generators.js';
 import { LIMITS } from '../../src/core/limits.js';
 
 const SECONDS = { least: 0.01, greatest: 86_400 };
-/** Every latency is kept, and a minute of echoes is tens of millions. A soak keeps none. */
+/** Every latency is kept, and a minute of echoes is tens of millions. A soak or a game keeps none. */
 const LONGEST_TIMED_SECONDS = 60;
 const RUNS = {
   calls: { seconds: 5, agents: 10_000, size: 512 },
   journal: { seconds: 5, agents: 10_000, size: 512 },
   stalls: { seconds: 5, agents: LIMITS.batchItems, size: 1024 },
+  rts: { seconds: 300, agents: 10_000, size: 1024 },
+  mmo: { seconds: 300, agents: 50_000, size: 1280 },
   cluster: { seconds: 5, agents: 10_000, size: 512 },
   soak: { seconds: 600, agents: 10_000, size: 512 },
 };
@@ -22,6 +24,7 @@ export interface Options {
   agents: number;
   size: number;
   workers?: number;
+  out: string;
 }
 
 interface Range {
@@ -38,32 +41,33 @@ export function readOptions(): Options {
     .addArgument(
       new Argument(
         '[run]',
-        'the speed of calls, the cost of the journal, stalls from the largest calls, a cluster, or a long soak',
+        'the speed of calls, the cost of the journal, stalls from the largest calls, a cluster, a long soak, or a whole game',
       )
         .choices(Object.keys(RUNS))
         .default('calls'),
     )
     .option(
       '--seconds <number>',
-      'how long each scenario runs (default: 5, and 600 for a soak)',
+      'how long each scenario runs (default: 5, 300 for a game and 600 for a soak)',
       within(SECONDS, 'number'),
     )
     .option(
       '--agents <count>',
-      'agents in the world (default: 10000, and 200000 for stalls)',
+      'agents in the world (default: 10000, 50000 for mmo and 200000 for stalls)',
       within(AGENTS, 'whole number'),
     )
     .option(
       '--size <cells>',
-      "the generated battlefield's side (default: 512, and 1024 for stalls)",
+      "the generated map's side (default: 512, 1024 for stalls and rts, and 1280 for mmo)",
       within(SIZE_CELLS, 'whole number'),
     )
     .option('--workers <count>', "the server's worker threads (default: its own)", within(WORKERS, 'whole number'))
+    .option('--out <folder>', "where a game's page of charts goes (default: reports)")
     .parse();
   const [run] = command.processedArgs as [Options['run']];
-  const options = { run, ...RUNS[run], ...command.opts<Partial<Options>>() };
-  if (run !== 'soak' && options.seconds > LONGEST_TIMED_SECONDS)
-    command.error(`error: --seconds can be over ${LONGEST_TIMED_SECONDS} only for a soak`);
+  const options = { run, out: 'reports', ...RUNS[run], ...command.opts<Partial<Options>>() };
+  if (RUNS[run].seconds < LONGEST_TIMED_SECONDS && options.seconds > LONGEST_TIMED_SECONDS)
+    command.error(`error: --seconds can be over ${LONGEST_TIMED_SECONDS} only for a soak or a game`);
   return options;
 }
 

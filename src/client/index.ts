@@ -29,7 +29,15 @@ export type { Behaviour } from '../protocol/steering.js';
 export type { SubscriptionInfo } from '../protocol/streams.js';
 export type { RangeEvent } from '../protocol/tasks.js';
 export type { TriggerEvent } from '../protocol/triggers.js';
-export type { DoneEvent, LinkEvent, Outcome, WorldEvent, WorldInfo, WorldStats } from '../protocol/worlds.js';
+export type {
+  DoneEvent,
+  LinkEvent,
+  Outcome,
+  TimedTick,
+  WorldEvent,
+  WorldInfo,
+  WorldStats,
+} from '../protocol/worlds.js';
 export type { CallGroup, ParamsArgument } from './call-groups.js';
 export { Client } from './client.js';
 export { type Address, type ConnectOptions, connect } from './connect.js';

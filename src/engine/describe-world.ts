@@ -18,11 +18,12 @@ export function describeWorld({ name, map, clock, isPaused, isStopped, world, jo
   };
 }
 
-export function statsOf(hosted: HostedWorld): WorldStats {
+export function statsOf(hosted: HostedWorld, ticksAfter?: number): WorldStats {
   const { agents, ground, planner, flows, events, jobs, observers, triggers } = hosted.world;
   const [near, mid, far] = agents.tierCounts;
   const inFlight = jobs.reduce((sum, { header }) => sum + header.slots.length, 0);
   const { built, reused, evicted } = flows.counts;
+  const waits = planner.waits.counts.map((counts) => Array.from(counts, wideInteger));
   return {
     ...describeWorld(hosted),
     awakeAgents: agents.awakeCount,
@@ -34,11 +35,13 @@ export function statsOf(hosted: HostedWorld): WorldStats {
     links: ground.links.size,
     mapVersion: ground.version,
     routes: { waiting: planner.queue.length, inFlight, planned: wideInteger(planner.plannedCount) },
+    routeWaits: { near: waits[0], mid: waits[1], far: waits[2] },
     flowFields: flows.ids().length,
     flowTiles: { built: wideInteger(built), reused: wideInteger(reused), evicted: wideInteger(evicted) },
     events: { kept: events.count, lastSeq: wideInteger(events.lastSeq) },
     tickMs: hosted.tickTimes.summary(),
     timed: hosted.tickTimes.totals(),
+    ...(ticksAfter !== undefined && { ticks: hosted.tickTimes.after(ticksAfter, hosted.world.tick) }),
     lateTicks: hosted.realtime?.lateTicks ?? 0,
     skippedTicks: hosted.realtime?.skippedTicks ?? 0,
   };

@@ -1,21 +1,37 @@
-import type { WorldStats } from '../protocol/worlds.js';
+import type { TimedTick, WorldStats } from '../protocol/worlds.js';
 import { noPhaseTimes, TICK_PHASES, type TickPhase } from './tick-meter.js';
+import { wideInteger } from './wire.js';
 
 const SAMPLES = 128;
 
 /** How long a world's latest ticks took. */
 export class TickTimes {
   private readonly milliseconds = new Float64Array(SAMPLES);
+  private readonly phases = new Float64Array(SAMPLES * TICK_PHASES.length);
   private readonly byPhase = noPhaseTimes();
   private count = 0;
 
   record(milliseconds: number, phases: Record<TickPhase, number>): void {
     for (const phase of TICK_PHASES) this.byPhase[phase] += phases[phase];
-    this.milliseconds[this.count++ % SAMPLES] = milliseconds;
+    const sample = this.count++ % SAMPLES;
+    this.milliseconds[sample] = milliseconds;
+    for (const [index, phase] of TICK_PHASES.entries())
+      this.phases[sample * TICK_PHASES.length + index] = phases[phase];
   }
 
   totals(): WorldStats['timed'] {
     return { ticks: this.count, phaseMs: { ...this.byPhase } };
+  }
+
+  /** Those that it still has, oldest first. `lastTick` is the number of the one recorded last. */
+  after(tick: number, lastTick: number): TimedTick[] {
+    const length = Math.max(0, Math.min(lastTick - tick, this.count, SAMPLES));
+    return Array.from({ length }, (_, index) => {
+      const age = length - 1 - index;
+      const sample = (this.count - 1 - age) % SAMPLES;
+      const phases = TICK_PHASES.map((phase, each) => [phase, this.phases[sample * TICK_PHASES.length + each]]);
+      return { tick: wideInteger(lastTick - age), ms: this.milliseconds[sample], phaseMs: Object.fromEntries(phases) };
+    });
   }
 
   summary(): WorldStats['tickMs'] {

@@ -43,6 +43,13 @@ export interface WorldInfo {
   node?: string;
 }
 
+export interface TimedTick {
+  tick: Integer;
+  ms: number;
+  /** Of `waiting` for due routes, `routes`, `minds`, `tasks`, `movement` and `streams`. */
+  phaseMs: Record<string, number>;
+}
+
 export interface WorldStats extends WorldInfo {
   awakeAgents: Integer;
   tiers: Record<Tier, Integer>;
@@ -53,6 +60,8 @@ export interface WorldStats extends WorldInfo {
   links: Integer;
   mapVersion: Integer;
   routes: { waiting: Integer; inFlight: Integer; planned: Integer };
+  /** How many moves set off 0, 1, 2 and so on ticks after they began, since the world was made or restored. The last is 32 or more. */
+  routeWaits: Record<Tier, Integer[]>;
   /** Those that agents follow now. */
   flowFields: Integer;
   /** Since the world was made or restored. `evicted` counts those that this world's tiles pushed out of the cache. */
@@ -62,6 +71,8 @@ export interface WorldStats extends WorldInfo {
   tickMs: { samples: Integer; median: number; p99: number; max: number };
   /** Totals over the ticks that this server has run. Two readings give the mean of the ticks between. */
   timed: { ticks: Integer; phaseMs: Record<string, number> };
+  /** With `ticksAfter`, those of the latest 128 that came after it. */
+  ticks?: TimedTick[];
   /** Realtime ticks that began a whole step or more after their time. */
   lateTicks: Integer;
   /** Realtime ticks that were given up, because the world was further behind than it may catch up. */
@@ -140,7 +151,7 @@ export const worldCalls = {
   },
   'world.stats': {
     summary: 'Report counts, tick times and lateness.',
-    params: onlyWorld,
+    params: z.strictObject({ ...inWorld, ticksAfter: z.int().min(0).optional() }),
     changes: false,
     result: returns<WorldStats>(),
   },

@@ -102,7 +102,7 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
 
   'world.list': ({ worlds }) => ({ worlds: worlds.all().map(describeWorld) }),
 
-  'world.stats': ({ worlds }, { world }) => statsOf(worlds.getEvenIfStopped(world)),
+  'world.stats': ({ worlds }, { world, ticksAfter }) => statsOf(worlds.getEvenIfStopped(world), ticksAfter),
 
   'events.read'({ worlds }, { world, after, limit }) {
     const hosted = worlds.get(world);

@@ -124,6 +124,7 @@ function handOver(world: World, pending: PendingField): number | undefined {
   for (const slot of slots) {
     follow(world, slot, id, serial);
     if (columns.order[slot] !== order) continue;
+    world.planner.waits.end(world, slot);
     columns.routeState[slot] = reachesGoal && columns.placeState[slot] !== PLACE.short ? ROUTE.arrives : ROUTE.short;
     if (columns.gathering[slot] !== 0) continue;
     const lead = APPROACH_RADII * columns.radius[slot] + SECONDS_TO_FIND_PLACES * columns.speed[slot];

@@ -108,6 +108,7 @@ export function beginMove(
   columns.detours[slot] = 0;
   columns.backOffs[slot] = 0;
   writeIfChanged(columns.backsOffUntil, slot, 0);
+  world.planner.waits.begin(world, slot);
   restartClocks(world, slot);
 }
 

@@ -80,6 +80,7 @@ function judgeRoute(world: World, batch: Batch, member: number, editsSince: read
   if (detourState[slot] === DETOUR.followed) detourState[slot] = DETOUR.none;
   if (!isAwaited || isCutOff) routeState[slot] = ROUTE.interim;
   else routeState[slot] = reachesGoal && placeState[slot] !== PLACE.short ? ROUTE.arrives : ROUTE.short;
+  if (isAwaited) world.planner.waits.end(world, slot);
   if (needsNewRoute(world, slot, editsSince)) {
     distrustRoute(world, slot);
     if (routeState[slot] !== ROUTE.interim) requestRoute(world, slot);

@@ -73,6 +73,7 @@ export function headForPlace(world: World, slot: number): void {
   columns.waitingAs[slot] = 0;
   columns.routeState[slot] = columns.placeState[slot] === PLACE.short ? ROUTE.short : ROUTE.arrives;
   columns.leastRemaining[slot] = distance;
+  world.planner.waits.end(world, slot);
 }
 
 /** For a straight way that is clear. */

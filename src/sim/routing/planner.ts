@@ -8,6 +8,7 @@ import { savedGatheringPlans, saveGatheringPlan } from './gatherings.js';
 import { savedLanes, saveLanes } from './lanes.js';
 import { noPlans, type PlanJob, type PlanResult } from './plan-job.js';
 import { RouteQueue, savedRouteQueue } from './route-queue.js';
+import { RouteWaits } from './route-waits.js';
 
 /** Whom a job's plans are for, and when. The lists have an entry for each member. */
 const batchHeader = z.object({
@@ -57,6 +58,7 @@ export class Planner {
   debt = 0;
   /** For statistics only, so it is not saved. */
   plannedCount = 0;
+  readonly waits = new RouteWaits();
   private readonly workforce: Workforce;
   private readonly owner: object;
 

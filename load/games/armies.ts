@@ -1,0 +1,151 @@
+// Who is in which squad, where they are, and who kills whom.
+import type { PackedFrame, Point, WorldEvent } from '../../src/client/index.js';
+import { accepted, type Dice, found, range, type Table, TICK_RATE } from './game.js';
+
+export const TEAMS = [0, 1, 2, 3];
+export const WIDEST = 1.4;
+export const PROFILES = {
+  soldier: { radius: 0.4, speed: 3 },
+  tank: { radius: 0.9, speed: 4 },
+  siege: { radius: WIDEST, speed: 2.5 },
+};
+/** Of a team of 2,500. A squad has all three sizes of unit. */
+const SQUAD_SIZES = [
+  500,
+  350,
+  250,
+  200,
+  150,
+  ...repeated(4, 100),
+  ...repeated(8, 50),
+  ...repeated(8, 25),
+  ...repeated(5, 10),
+];
+const FULL_STRENGTH = TEAMS.length * SQUAD_SIZES.reduce((sum, size) => sum + size);
+/** A unit dies after so long in the range of one enemy, and sooner in that of several. */
+const SECONDS_TO_KILL = 3;
+const TICKS_BETWEEN_BLOWS = 5;
+
+export interface Squad {
+  readonly team: number;
+  readonly living: Set<number>;
+  objective?: Point;
+}
+
+function repeated(count: number, size: number): number[] {
+  return range(count).map(() => size);
+}
+
+function profileOf(id: number): keyof typeof PROFILES {
+  if (id % 20 === 19) return 'siege';
+  return id % 20 >= 16 ? 'tank' : 'soldier';
+}
+
+/** A unit that dies comes back at its team's barracks, with the same id and squad. */
+export class Armies {
+  readonly squads: Squad[] = [];
+  barracks: Point[] = [];
+  private readonly table: Table;
+  private readonly world: string;
+  private readonly dice: Dice;
+  private readonly squadOf: Squad[] = [];
+  private readonly places: Point[] = [];
+  private readonly wounds = new Map<number, number>();
+  /** By attacker. */
+  private readonly targets = new Map<number, number>();
+  private fallen: number[] = [];
+
+  constructor(table: Table, world: string, dice: Dice) {
+    this.table = table;
+    this.world = world;
+    this.dice = dice;
+  }
+
+  /** Each team's squads stand about its own quarter of the map. */
+  async muster(): Promise<void> {
+    const { client, agents, size } = this.table;
+    const { world } = this;
+    const middles = TEAMS.map((team) => [team % 2, team >> 1].map((half) => ((1 + 2 * half) * size) / 4) as Point);
+    const [base] = found(
+      (await client.points.nearest({ world, points: [[12, 12]], radius: WIDEST, within: size })).points,
+    );
+    const spots = await this.spotsAround(range(400).map(() => [base, 2 * size]));
+    const gap = (from: Point, to: Point): number => Math.hypot(from[0] - to[0], from[1] - to[1]);
+    for (const team of TEAMS) {
+      const nearest = spots.toSorted((first, second) => gap(first, middles[team]) - gap(second, middles[team]));
+      this.barracks.push(nearest[0]);
+      for (const [index, full] of SQUAD_SIZES.entries()) {
+        const ids = range(Math.ceil((full * agents) / FULL_STRENGTH)).map((more) => this.squadOf.length + more);
+        const squad = { team, living: new Set<number>() };
+        this.squads.push(squad);
+        for (const id of ids) this.squadOf[id] = squad;
+        await this.spawn(ids, () => [nearest[2 * index + 1], 4 + 1.5 * Math.sqrt(ids.length)]);
+      }
+    }
+  }
+
+  /** That of its longest-serving member. */
+  placeOf({ living: [first], team }: Squad): Point {
+    return this.places[first] ?? this.barracks[team];
+  }
+
+  /** Reads the packed columns as they are, which is all that a game's server has to do with a frame. */
+  see({ changed: { count, id, at } }: PackedFrame): void {
+    const [ids, places] = [id, at].map(({ buffer, byteOffset, length }) => new DataView(buffer, byteOffset, length));
+    for (let index = 0; index < count; index++) {
+      const place = this.places[ids.getUint32(4 * index, true)];
+      place[0] = places.getFloat64(16 * index, true);
+      place[1] = places.getFloat64(16 * index + 8, true);
+    }
+  }
+
+  async fight(tick: number, events: readonly WorldEvent[]): Promise<void> {
+    const { targets, wounds, table } = this;
+    for (const event of events) {
+      if (event.type === 'inRange') targets.set(event.agent, event.target);
+      if (event.type === 'outOfRange') targets.delete(event.agent);
+    }
+    if (tick % TICKS_BETWEEN_BLOWS !== 0) return;
+    const ids: number[] = [];
+    for (const target of targets.values()) {
+      const wound = (wounds.get(target) ?? 0) + TICKS_BETWEEN_BLOWS;
+      wounds.set(target, wound);
+      if (wound >= SECONDS_TO_KILL * TICK_RATE && this.squadOf[target].living.delete(target)) ids.push(target);
+    }
+    if (ids.length === 0) return;
+    accepted(await table.client.agents.remove({ world: this.world, ids }));
+    this.fallen.push(...ids);
+    table.count('deaths', ids.length);
+  }
+
+  async reinforce(): Promise<void> {
+    const ids = this.fallen.splice(0);
+    if (ids.length === 0) return;
+    await this.spawn(ids, (id) => [this.barracks[this.squadOf[id].team], 30]);
+    this.table.count('reinforcements', ids.length);
+  }
+
+  private async spawn(ids: number[], groundOf: (id: number) => [Point, number]): Promise<void> {
+    const spots = await this.spotsAround(ids.map(groundOf));
+    const agents = ids.map((id, index) => {
+      this.places[id] = [...spots[index]];
+      return { id, at: spots[index], team: this.squadOf[id].team, profile: profileOf(id) };
+    });
+    // A building may have gone up meanwhile.
+    const reply = await this.table.client.agents.spawn({ world: this.world, agents });
+    accepted(reply, 'offMap');
+    for (const [index, id] of ids.entries()) {
+      this.wounds.delete(id);
+      if (reply.errors.some((error) => error.index === index)) this.fallen.push(id);
+      else this.squadOf[id].living.add(id);
+    }
+  }
+
+  private async spotsAround(grounds: [Point, number][]): Promise<Point[]> {
+    const queries = grounds.map(([around, within]) => ({ around, within }));
+    const { world, table, dice } = this;
+    return found(
+      (await table.client.points.random({ world, queries, radius: WIDEST, snap: 12, seed: dice.seed() })).points,
+    );
+  }
+}

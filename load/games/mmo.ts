@@ -1,0 +1,88 @@
+// A zone of NPCs with minds, the players who roam it, and the dungeon instances beside it.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Level, makeDungeon, makeRealm } from '../../maps/realm.js';
+import type { StreamFrame, WorldEvent } from '../../src/client/index.js';
+import { Dice, type Game, type Match, range, type Table, TICK_RATE } from './game.js';
+import { type Census, Zone } from './zone.js';
+
+const world = 'zone';
+const NPCS_AN_AVATAR = 100;
+const NPCS_AN_INSTANCE = 1000;
+const INSTANCE: Census = { npcs: 80, avatars: 1, doorSeconds: 10 };
+/** One instance is cleared and begun anew this often. */
+const SECONDS_BETWEEN_RESETS = 5;
+
+export const mmo: Game = {
+  title: 'MMO',
+  targets: { medianMs: 30, slowMs: 50, routeTicks: 4, stuckShare: 0.001, megabytes: 1500 },
+  settings: () => ({}),
+
+  async setUp(table) {
+    const [realm, dungeon] = [makeRealm(table.size, 1), makeDungeon(7)];
+    await bake(table, 'realm', realm);
+    await bake(table, 'dungeon', dungeon);
+    const dice = new Dice(1);
+    const census = { npcs: table.agents, avatars: Math.ceil(table.agents / NPCS_AN_AVATAR), doorSeconds: 0.5 };
+    const zone = await Zone.open(table, dice, { world, map: 'realm', level: realm, census });
+    const shard = new Shard(table, dice, zone, dungeon);
+    for (const place of range(Math.ceil(table.agents / NPCS_AN_INSTANCE))) await shard.openInstance(place);
+    return shard;
+  },
+};
+
+async function bake({ client, folder }: Table, name: string, { obj }: Level): Promise<void> {
+  writeFileSync(join(folder, `${name}.obj`), obj);
+  const areas = obj.includes('usemtl mud') ? { mud: { type: 'swamp', cost: 2 } } : undefined;
+  await client.map.load({ name, file: `${name}.obj`, radii: [0.5], areas, bake: { cellSize: 0.5 } });
+}
+
+class Shard implements Match {
+  readonly world = world;
+  private readonly table: Table;
+  private readonly dice: Dice;
+  private readonly zone: Zone;
+  private readonly dungeon: Level;
+  /** There is none in a place while it is being reset. */
+  private readonly instances: (Zone | undefined)[] = [];
+  private opened = 0;
+
+  constructor(table: Table, dice: Dice, zone: Zone, dungeon: Level) {
+    this.table = table;
+    this.dice = dice;
+    this.zone = zone;
+    this.dungeon = dungeon;
+  }
+
+  async openInstance(place: number): Promise<void> {
+    const name = `instance-${++this.opened}`;
+    const plan = { world: name, map: 'dungeon', level: this.dungeon, census: INSTANCE };
+    const instance = await Zone.open(this.table, this.dice, plan);
+    await this.table.client.world.resume({ world: name });
+    this.instances[place] = instance;
+  }
+
+  /** Instances go by the zone's clock, each at a tick of its own. */
+  play(tick: number, events: readonly WorldEvent[]): Promise<unknown> {
+    this.zone.note(events);
+    return Promise.all([
+      this.zone.play(tick),
+      ...this.instances.map((instance, place) => instance?.play(tick + place)),
+      tick % (SECONDS_BETWEEN_RESETS * TICK_RATE) === 0 && this.reset(this.dice.below(this.instances.length)),
+    ]);
+  }
+
+  /** A real game would pass the frame on to its player. */
+  see({ subscription, events }: StreamFrame): void {
+    if (events.length > 0) this.instances.find((instance) => instance?.streams.includes(subscription))?.note(events);
+  }
+
+  private async reset(place: number): Promise<void> {
+    const instance = this.instances[place];
+    if (instance === undefined) return;
+    this.instances[place] = undefined;
+    await instance.close();
+    await this.openInstance(place);
+    this.table.count('instances reset');
+  }
+}

@@ -1,0 +1,104 @@
+// Four teams that manoeuvre, fight, build and send reinforcements.
+import { join } from 'node:path';
+import { generateRows } from '../../maps/generators.js';
+import type { Order, PackedFrame, Point, StreamFrame, WorldEvent } from '../../src/client/index.js';
+import { Armies, PROFILES, type Squad, TEAMS, WIDEST } from './armies.js';
+import { accepted, Dice, found, type Game, type Match, range, type Table, TICK_RATE } from './game.js';
+
+const world = 'rts';
+const ORDERS_A_SECOND = 10;
+const BUILDINGS_A_SECOND = 2;
+/** Past this, the oldest is pulled down for each new one. */
+const CELLS_A_BUILDING = 4000;
+const SITES_TRIED = 8;
+const OBJECTIVES = 16;
+const MANOEUVRE_CELLS = 40;
+const SHARES = { attackMove: 0.3, longMove: 0.3, formation: 0.1, newObjective: 0.05 };
+
+export const rts: Game = {
+  title: 'RTS',
+  targets: { medianMs: 10, slowMs: 25, routeTicks: 4, stuckShare: 0.001, megabytes: 500 },
+  settings: (folder) => ({ data: join(folder, 'data') }),
+
+  async setUp(table) {
+    const { client, size } = table;
+    const dice = new Dice(1);
+    const rows = generateRows('battlefield', size, 1);
+    await client.map.load({ name: 'battlefield', rows });
+    await client.world.create({ world, map: 'battlefield', clock: 'realtime', profiles: PROFILES });
+    await client.world.pause({ world });
+    const armies = new Armies(table, world, dice);
+    await armies.muster();
+    const queries = range(OBJECTIVES).map(() => ({ around: armies.barracks[0], within: 2 * size }));
+    const { points } = await client.points.random({ world, queries, radius: WIDEST, seed: dice.seed() });
+    for (const team of TEAMS) await client.call('subscribe', { world, team, rate: 10, enter: 16 });
+    return new Battle(table, dice, armies, found(points));
+  },
+};
+
+class Battle implements Match {
+  readonly world = world;
+  private readonly table: Table;
+  private readonly dice: Dice;
+  private readonly armies: Armies;
+  private readonly objectives: Point[];
+  private readonly buildings: number[] = [];
+
+  constructor(table: Table, dice: Dice, armies: Armies, objectives: Point[]) {
+    this.table = table;
+    this.dice = dice;
+    this.armies = armies;
+    this.objectives = objectives;
+  }
+
+  play(tick: number, events: readonly WorldEvent[]): Promise<unknown> {
+    return Promise.all([
+      this.armies.fight(tick, events),
+      tick % TICK_RATE === 0 && this.armies.reinforce(),
+      tick % (TICK_RATE / ORDERS_A_SECOND) === 0 && this.command(this.dice.pick(this.armies.squads)),
+      tick % (TICK_RATE / BUILDINGS_A_SECOND) === 5 && this.build(tick),
+    ]);
+  }
+
+  see(frame: StreamFrame): void {
+    this.armies.see(frame as PackedFrame);
+  }
+
+  private async command(squad: Squad): Promise<void> {
+    const { dice, table } = this;
+    if (squad.objective === undefined || dice.next() < SHARES.newObjective)
+      squad.objective = dice.pick(this.objectives);
+    const lot = dice.next();
+    const isFar = lot < SHARES.attackMove + SHARES.longMove;
+    const around = isFar ? squad.objective : this.armies.placeOf(squad);
+    const queries = [{ around, within: MANOEUVRE_CELLS }];
+    const [to] = (await table.client.points.random({ world, queries, seed: dice.seed() })).points;
+    if (to === null || squad.living.size === 0) return;
+    const agents = [...squad.living];
+    const formation = lot > 1 - SHARES.formation ? 'box' : undefined;
+    const order: Order =
+      lot < SHARES.attackMove ? { type: 'attackMove', agents, to } : { type: 'move', agents, to, formation };
+    accepted(await table.client.orders.submit({ world, orders: [order] }));
+    table.count('group orders');
+    table.count('units ordered', agents.length);
+  }
+
+  /** Beside a squad, so that many stand on somebody's way. */
+  private async build(id: number): Promise<void> {
+    const { dice, table, buildings } = this;
+    const [x, y] = this.armies.placeOf(dice.pick(this.armies.squads));
+    const boxes = range(SITES_TRIED).map((): [Point, Point] => {
+      const corner = [x, y].map((middle) => Math.floor(middle) - MANOEUVRE_CELLS + dice.below(2 * MANOEUVRE_CELLS));
+      const side = 3 + dice.below(4);
+      return [corner as Point, corner.map((least) => least + side) as Point];
+    });
+    const { sites } = await table.client.obstacles.check({ world, sites: boxes.map((box) => ({ box })) });
+    const box = boxes[sites.findIndex(({ fits, covers }) => fits && covers.length === 0)];
+    if (box === undefined) return;
+    buildings.push(id);
+    const ids = buildings.splice(0, buildings.length - Math.ceil(table.size ** 2 / CELLS_A_BUILDING));
+    accepted(await table.client.obstacles.add({ world, obstacles: [{ id, box }] }));
+    if (ids.length > 0) accepted(await table.client.obstacles.remove({ world, ids }));
+    table.count('buildings');
+  }
+}

@@ -1,0 +1,156 @@
+// One world of an MMO: its NPCs, their fights with players, their errands, and its doors.
+import type { Level } from '../../maps/realm.js';
+import type { Point, WorldEvent } from '../../src/client/index.js';
+import { accepted, type Dice, found, range, type Table, TICK_RATE } from './game.js';
+import { FIRST_AVATAR, PLAYERS_TEAM, Players } from './players.js';
+
+const LOD = { near: 30, far: 70, unobserved: 'far' } as const;
+const [MONSTERS, WILDLIFE, FOLK] = [2, 3, 4];
+/** Of every twenty NPCs. The one left over is a traveller, whom the game sends on errands. */
+const GUARDS = 11;
+const CRITTERS = 8;
+const ERRAND_METRES = 120;
+/** Its player strikes back at each attack, and it dies of so many. */
+const BLOWS_TO_KILL = 3;
+const SECONDS_TO_RESPAWN = 10;
+const SHARE_OF_DOORS_OPEN = 0.8;
+
+export interface Census {
+  readonly npcs: number;
+  readonly avatars: number;
+  /** A door is opened or shut this often. */
+  readonly doorSeconds: number;
+}
+
+interface Plan {
+  readonly world: string;
+  readonly map: string;
+  readonly level: Level;
+  readonly census: Census;
+}
+
+function kindOf(id: number): { team: number; mind: string } {
+  if (id % 20 < GUARDS) return { team: MONSTERS, mind: 'guard' };
+  return { team: id % 20 < GUARDS + CRITTERS ? WILDLIFE : FOLK, mind: 'critter' };
+}
+
+export class Zone {
+  /** The players'. */
+  readonly streams: number[] = [];
+  private readonly table: Table;
+  private readonly dice: Dice;
+  private readonly plan: Plan;
+  private readonly homes: Point[];
+  private readonly players: Players;
+  private readonly blows = new Map<number, number>();
+  private readonly dead: { id: number; tick: number }[] = [];
+  private readonly playing = new Set<Promise<unknown>>();
+  private attacks: { agent: number; request: number }[] = [];
+  private idleTravellers: number[];
+
+  private constructor(table: Table, dice: Dice, plan: Plan, homes: Point[]) {
+    this.table = table;
+    this.dice = dice;
+    this.plan = plan;
+    this.homes = homes;
+    this.players = new Players(table, dice, plan.world);
+    this.idleTravellers = range(homes.length).filter((id) => kindOf(id).team === FOLK);
+  }
+
+  /** Leaves it paused. */
+  static async open(table: Table, dice: Dice, plan: Plan): Promise<Zone> {
+    const { client } = table;
+    const { world, map, level, census } = plan;
+    await client.world.create({ world, map, clock: 'realtime', lod: LOD, seed: dice.seed() });
+    await client.world.pause({ world });
+    await client.minds.define({ world, files: ['guard.yaml', 'critter.yaml'] });
+    const teams = [MONSTERS, WILDLIFE].map((team) => ({ team, hostile: [PLAYERS_TEAM] }));
+    await client.teams.set({ world, teams: [...teams, { team: FOLK, hostile: [] }] });
+    const queries = range(census.npcs).map(() => ({ around: [...level.entrance] as Point, within: 1e6 }));
+    const homes = found((await client.points.random({ world, queries, radius: 0.4, seed: dice.seed() })).points);
+    const zone = new Zone(table, dice, plan, homes);
+    await zone.spawn(range(census.npcs));
+    const obstacles = level.doorways.map(([least, most], id) => ({
+      id,
+      box: [[...least], [...most]] as [Point, Point],
+      open: true,
+    }));
+    accepted(await client.obstacles.add({ world, obstacles }));
+    await zone.players.join(census.avatars, homes);
+    const streams = range(census.avatars).map((index) =>
+      client.call('subscribe', { world, observer: FIRST_AVATAR + index, rate: 10 }),
+    );
+    zone.streams.push(...(await Promise.all(streams)).map(({ subscription }) => subscription));
+    return zone;
+  }
+
+  note(events: readonly WorldEvent[]): void {
+    for (const event of events) {
+      if (event.type === 'action') this.attacks.push({ agent: event.agent as number, request: event.request });
+      if (event.type === 'done') this.idleTravellers.push(event.agent);
+    }
+  }
+
+  play(tick: number): Promise<unknown> {
+    const playing = Promise.all([
+      this.players.play(tick),
+      this.attacks.length > 0 && this.settleAttacks(tick),
+      this.idleTravellers.length > 0 && this.sendOnErrands(),
+      tick % TICK_RATE === 0 && this.respawn(tick),
+      tick % (this.plan.census.doorSeconds * TICK_RATE) === 0 && this.workDoor(),
+    ]).finally(() => this.playing.delete(playing));
+    this.playing.add(playing);
+    return playing;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.playing);
+    await this.table.client.world.destroy({ world: this.plan.world });
+  }
+
+  private async settleAttacks(tick: number): Promise<void> {
+    const { table, blows } = this;
+    const { world } = this.plan;
+    const attacks = this.attacks.splice(0).filter(({ agent }) => blows.get(agent) !== BLOWS_TO_KILL);
+    for (const { agent } of attacks) blows.set(agent, Math.min(BLOWS_TO_KILL, (blows.get(agent) ?? 0) + 1));
+    const ids = [...new Set(attacks.map(({ agent }) => agent))].filter((id) => blows.get(id) === BLOWS_TO_KILL);
+    this.dead.push(...ids.map((id) => ({ id, tick })));
+    const answers = attacks.map(({ request }) => ({ request }));
+    accepted(await table.client.minds.answer({ world, answers }), 'unknownRequest');
+    if (ids.length > 0) accepted(await table.client.agents.remove({ world, ids }));
+    table.count('attacks', attacks.length);
+    table.count('deaths', ids.length);
+  }
+
+  private async respawn(tick: number): Promise<void> {
+    const due = this.dead.filter((death) => death.tick + SECONDS_TO_RESPAWN * TICK_RATE <= tick).length;
+    const ids = this.dead.splice(0, due).map(({ id }) => id);
+    if (ids.length > 0) await this.spawn(ids);
+    for (const id of ids) this.blows.delete(id);
+  }
+
+  private async spawn(ids: number[]): Promise<void> {
+    const agents = ids.map((id) => ({ id, at: this.homes[id], ...kindOf(id) }));
+    // A door may be shut on a home.
+    accepted(await this.table.client.agents.spawn({ world: this.plan.world, agents }), 'offMap');
+  }
+
+  /** A few at a time, so that they do not all set out in the first tick. */
+  private async sendOnErrands(): Promise<void> {
+    const { table, dice } = this;
+    const { world } = this.plan;
+    const ids = this.idleTravellers.splice(0, 10);
+    const queries = ids.map((id) => ({ around: this.homes[id], within: ERRAND_METRES }));
+    const { points } = await table.client.points.random({ world, queries, radius: 0.4, snap: 4, seed: dice.seed() });
+    const orders = found(points).map((to, index) => ({ type: 'move' as const, agents: [ids[index]], to }));
+    accepted(await table.client.orders.submit({ world, orders }));
+    table.count('errands', ids.length);
+  }
+
+  private async workDoor(): Promise<void> {
+    const { world, level } = this.plan;
+    const doors = [{ id: this.dice.below(level.doorways.length), open: this.dice.next() < SHARE_OF_DOORS_OPEN }];
+    accepted(await this.table.client.doors.set({ world, doors }));
+    this.table.count('doors worked');
+  }
+}
