@@ -66,7 +66,7 @@ export class Zone {
     await client.minds.define({ world, files: ['guard.yaml', 'critter.yaml'] });
     const teams = [MONSTERS, WILDLIFE].map((team) => ({ team, hostile: [PLAYERS_TEAM] }));
     await client.teams.set({ world, teams: [...teams, { team: FOLK, hostile: [] }] });
-    const queries = range(census.npcs).map(() => ({ around: [...level.entrance] as Point, within: 1e6 }));
+    const queries = range(census.npcs).map(() => ({ around: [...level.entrance] as Point }));
     const homes = found((await client.points.random({ world, queries, radius: 0.4, seed: dice.seed() })).points);
     const zone = new Zone(table, dice, plan, homes);
     await zone.spawn(range(census.npcs));

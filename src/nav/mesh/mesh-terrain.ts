@@ -209,7 +209,7 @@ export class MeshTerrain implements Terrain {
 
   randomSpot(random: Random, _radius: number, around: Spot | undefined, within: number, out: Spot): boolean {
     if (around === undefined) return randomGround(this.layer, this.bare, this.pieces, random, out);
-    return randomGroundAround(this.layer, this.pieces, random, around, within, this.confineTo(around), out);
+    return randomGroundAround(this.layer, this.bare, this.pieces, random, around, within, this.confineTo(around), out);
   }
 
   /** A spot where two pieces only touch, as a path's bend may be, lies on both. The walk takes one that it can start on. */
