@@ -5,6 +5,7 @@ import { expose } from 'comlink';
 import { destination, pino } from 'pino';
 import { messageOf } from '../src/core/errors.js';
 import type { EmbeddedTasks } from '../src/protocol/local-server.js';
+import { endBoard, endOfBoard } from '../src/protocol/position-board.js';
 import { endpointOf, writingTo } from '../src/protocol/remote-thread.js';
 import { loadConfig } from '../src/server/config-sources.js';
 import { type RunningServer, startServer } from '../src/server/server.js';
@@ -13,10 +14,14 @@ const STDERR = 2;
 
 const input = new PassThrough();
 let server: RunningServer;
+/** The control words of the positions that the game may still be reading. */
+let boards: Int32Array[] = [];
 
 /** In a thread, this ends only the thread. */
 async function stopWithConnection(): Promise<never> {
   const fault = await server.stdioClosed;
+  // Before the stop, which would tell them that their worlds were destroyed.
+  for (const control of boards) endBoard(control, 'disconnected');
   await server.stop();
   if (fault) throw fault;
   process.exit(0);
@@ -40,7 +45,11 @@ const tasks: EmbeddedTasks = {
   },
   write: (bytes) => new Promise((resolve) => input.write(Buffer.from(bytes), () => resolve())),
   end: () => void input.end(),
-  watch: async (world) => server.engine.watch(world),
+  async watch(world) {
+    const memory = await server.engine.watch(world);
+    boards = [...boards.filter((control) => endOfBoard(control) === null), memory.control];
+    return memory;
+  },
 };
 
 expose(tasks, endpointOf(parentPort as MessagePort));

@@ -1,5 +1,11 @@
-import type { StreamEnd } from '../protocol/frames.js';
-import { type BoardMemory, BoardReader, endBoard, type PositionColumns } from '../protocol/position-board.js';
+import {
+  type BoardEnd,
+  type BoardMemory,
+  BoardReader,
+  endBoard,
+  endOfBoard,
+  type PositionColumns,
+} from '../protocol/position-board.js';
 
 /** A world's agents, read from the memory that the engine writes them to. */
 export class Positions {
@@ -15,10 +21,8 @@ export class Positions {
   }
 
   /** Why no later tick will come, or null. The last one can still be read. */
-  get ended(): StreamEnd | 'disconnected' | null {
-    const { ended } = this.#reader;
-    // An engine that stops destroys its worlds.
-    return ended !== 'unsubscribed' && this.#isEngineGone() ? 'disconnected' : ended;
+  get ended(): BoardEnd | null {
+    return endOfBoard(this.#memory.control) ?? (this.#isEngineGone() ? 'disconnected' : null);
   }
 
   /** The latest finished tick. It never waits, and what it returns stays as it is until the next `read`. */
@@ -27,6 +31,6 @@ export class Positions {
   }
 
   close(): void {
-    endBoard(this.#memory, 'unsubscribed');
+    endBoard(this.#memory.control, 'unsubscribed');
   }
 }

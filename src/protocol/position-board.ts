@@ -3,12 +3,14 @@
 // own for the spare in one atomic step. So neither waits, and no page is ever written while it is read.
 import type { StreamEnd } from './frames.js';
 
+export type BoardEnd = StreamEnd | 'disconnected';
+
 const PAGES = 3;
 /** The control words. The first holds the spare page's number, plus `FRESH` if the reader has not had it. */
 const SPARE = 0;
 const ENDED = 1;
 const FRESH = 4;
-const ENDS = [null, 'unsubscribed', 'worldDestroyed', 'worldStopped', 'observerRemoved'] as const;
+const ENDS = [null, 'unsubscribed', 'worldDestroyed', 'worldStopped', 'observerRemoved', 'disconnected'] as const;
 /** The tick and the count, as float64. */
 const HEAD_BYTES = 16;
 
@@ -58,11 +60,6 @@ export class BoardWriter {
     this.memory.control[SPARE] = 2;
   }
 
-  /** The reader has closed it, or it has been ended here. */
-  get isEnded(): boolean {
-    return Atomics.load(this.memory.control, ENDED) !== 0;
-  }
-
   write(tick: number, count: number, fill: (columns: Uint8Array) => void): void {
     const { axes, control, pages } = this.memory;
     const page = pages[this.page];
@@ -83,10 +80,6 @@ export class BoardReader {
     this.memory = memory;
   }
 
-  get ended(): StreamEnd | null {
-    return ENDS[Atomics.load(this.memory.control, ENDED)];
-  }
-
   read(): PositionColumns {
     const { axes, control, pages } = this.memory;
     if (this.columns && Atomics.load(control, SPARE) < FRESH) return this.columns;
@@ -97,8 +90,12 @@ export class BoardReader {
 }
 
 /** From either side. The first reason stands. */
-export function endBoard({ control }: BoardMemory, reason: StreamEnd): void {
+export function endBoard(control: Int32Array, reason: BoardEnd): void {
   Atomics.compareExchange(control, ENDED, 0, ENDS.indexOf(reason));
+}
+
+export function endOfBoard(control: Int32Array): BoardEnd | null {
+  return ENDS[Atomics.load(control, ENDED)];
 }
 
 function columnsIn(page: SharedArrayBuffer, axes: number): PositionColumns {

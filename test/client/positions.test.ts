@@ -100,7 +100,7 @@ describe('positions in shared memory', () => {
     }
   });
 
-  it('say why they end, and keep the last tick', async () => {
+  it.each(['dies', 'is closed'])('say why they end, and keep the last tick, in an engine that %s', async (fate) => {
     const { game, kill } = await WAYS.embed();
     await openWorld(game);
     await openWorld(game, { world: 'other' });
@@ -112,7 +112,7 @@ describe('positions in shared memory', () => {
     expect(destroyed.ended).toBe(null);
     await game.world.destroy({ world });
     await expect(game.positions({ world })).rejects.toMatchObject({ code: 'unknownWorld' });
-    await kill();
+    await (fate === 'dies' ? kill() : game.close());
     expect([closed, destroyed, orphaned].map((each) => [each.ended, each.read().tick, each.read().count])).toEqual([
       ['unsubscribed', 0, 2],
       ['worldDestroyed', 2, 2],

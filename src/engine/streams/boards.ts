@@ -1,7 +1,7 @@
 import { LIMITS } from '../../core/limits.js';
 import type { Frame } from '../../nav/frame.js';
 import type { StreamEnd } from '../../protocol/frames.js';
-import { type BoardMemory, BoardWriter, endBoard } from '../../protocol/position-board.js';
+import { type BoardMemory, BoardWriter, endBoard, endOfBoard } from '../../protocol/position-board.js';
 import type { World } from '../../sim/world/world.js';
 import { packRowsInto, rowSize, writeRows } from './rows.js';
 import { wholeWorld } from './scopes.js';
@@ -33,7 +33,7 @@ export class Boards {
   /** Returns whether any is still read. */
   publish(): boolean {
     const { world, frame, scratch, view } = this;
-    this.writers = this.writers.filter(({ isEnded }) => !isEnded);
+    this.writers = this.writers.filter(({ memory }) => endOfBoard(memory.control) === null);
     if (this.writers.length === 0) return false;
     view.look();
     const { count } = view.now;
@@ -49,6 +49,6 @@ export class Boards {
   }
 
   end(reason: StreamEnd): void {
-    for (const { memory } of this.writers) endBoard(memory, reason);
+    for (const { memory } of this.writers) endBoard(memory.control, reason);
   }
 }
