@@ -96,7 +96,7 @@ describe.each([
     expect(printed).toBe('1 arrived arrived arrived\n');
   });
 
-  it.each(['rts-guide.md', 'mmo-guide.md'])('runs %s', async (page) => {
+  it.each(['client.md', 'rts-guide.md', 'mmo-guide.md'])('runs %s', async (page) => {
     const { code, output } = programIn(page);
     expect(await node(code)).toBe(output);
   });
