@@ -39,6 +39,8 @@ export class Client extends CallGroups {
   readonly frames: ((params: FramesParams) => FrameIterator) & CallGroup<'frames'>;
   /** The same for a world's events, one by one. It takes none away from `world.step`. */
   readonly events: ((params: EventsParams) => StreamIterator<WorldEvent | MissedEvents>) & CallGroup<'events'>;
+  /** Throws for a message that is not to be sent. */
+  protected readonly screen: ((bytes: Buffer) => void) | undefined;
   readonly #stream: Duplex;
   readonly #reader = new MessageReader(NO_LIMITS);
   readonly #writer: MessageWriter;
@@ -144,7 +146,7 @@ export class Client extends CallGroups {
 
   #send(message: unknown[]): void {
     if (this.#ended !== undefined) throw this.#ended;
-    this.#writer.add(message);
+    this.#writer.add(message, this.screen);
     if (this.#writer.heldBytes >= EARLY_WRITE_BYTES) this.#writer.flush();
     else if (!this.#flushScheduled) this.#scheduleFlush();
   }

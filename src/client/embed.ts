@@ -30,7 +30,9 @@ export class EmbeddedServer extends LocalClient {
     const stream = streamTo(thread);
     const toGame: Inlet = async (bytes) => void stream.push(Buffer.from(bytes));
     try {
-      return new EmbeddedServer(stream, await thread.run((tasks) => tasks.start(settings, proxy(toGame))), thread);
+      // Were it comlink that failed to clone them, the proxy's port would stay open and keep the process alive.
+      const cloned = structuredClone(settings);
+      return new EmbeddedServer(stream, await thread.run((tasks) => tasks.start(cloned, proxy(toGame))), thread);
     } catch (error) {
       await thread.worker.terminate();
       throw startFailure(error);

@@ -3,6 +3,7 @@ import type { Duplex } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import type { z } from 'zod';
 import type { LocalAddresses } from '../protocol/local-server.js';
+import { screenMessage } from '../protocol/screen.js';
 import type { serverConfig } from '../server/config.js';
 import { Client } from './client.js';
 import { MarchfieldError } from './errors.js';
@@ -22,6 +23,14 @@ export type ServerOptions = Omit<z.input<typeof serverConfig>, 'stdio'> & {
 export class LocalClient extends Client {
   /** Of the further listeners that the options asked for. */
   readonly addresses: LocalAddresses;
+  /** A bad message ends its connection, and the end of this one would take every world with it. */
+  protected override readonly screen = (bytes: Buffer): void => {
+    try {
+      screenMessage(bytes);
+    } catch (error) {
+      throw MarchfieldError.parse((error as Error).message);
+    }
+  };
 
   constructor(stream: Duplex, addresses: LocalAddresses) {
     super(stream);

@@ -276,8 +276,10 @@ export class MessageWriter {
     return this.#heldBytes;
   }
 
-  add(message: unknown[]): void {
+  /** If `screen` throws, the message is left out. */
+  add(message: unknown[], screen?: (bytes: Buffer) => void): void {
     const bytes = encode(message);
+    screen?.(bytes);
     this.#messages.push(bytes);
     this.#heldBytes += bytes.length;
   }

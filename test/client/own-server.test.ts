@@ -23,6 +23,23 @@ describe.each(['spawnServer', 'embed'])('%s', (way) => {
     await expect(start(options)).rejects.toMatchObject({ code: 'startFailed', detail: expect.stringMatching(cause) });
   });
 
+  it('lets the game end after an option that cannot be handed over', async () => {
+    const code = `import { ${way} } from 'marchfield';
+      await ${way}({ workers: () => 1 }).catch(({ code }) => console.log(code));`;
+    expect(await runGame(code).ended).toEqual({ status: 0, stdout: 'startFailed\n', stderr: '' });
+  });
+
+  it('keeps its worlds after a call that would end a connection', async () => {
+    const { game } = await start();
+    await openWorld(game);
+    const { messageDepth } = (await game.hello()).limits;
+    const nested = Array.from({ length: messageDepth }).reduce((inner) => [inner], 1);
+    await expect(game.agents.get({ world, ids: [new Date()] })).rejects.toMatchObject({ code: 'badMessage' });
+    await expect(game.agents.get({ world, ids: nested })).rejects.toThrow(/^tooLarge: .*messageDepth/);
+    expect(() => game.notify('agents.get', { world, ids: nested })).toThrow(/^tooLarge/);
+    expect((await game.agents.get({ world })).agents).toHaveLength(2);
+  });
+
   it('puts options over the environment, and that over the config file', async () => {
     const config = join(temporaryFolder(), 'config.json');
     writeFileSync(config, JSON.stringify({ workers: 2 }));
