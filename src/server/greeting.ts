@@ -1,4 +1,4 @@
-import type { Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
 import { CallError } from '../core/errors.js';
 import { encode } from '../protocol/codec.js';
 import { MessageReader } from '../protocol/framing.js';
@@ -17,7 +17,7 @@ type Welcome = (access: Access, received: Buffer) => void;
 
 /** Reads a connection that is not admitted yet, one small message at a time. Nothing here reaches the service. */
 export class Greeting {
-  readonly #socket: Socket;
+  readonly #socket: Duplex;
   readonly #visit: Visit;
   readonly #context: CallContext;
   readonly #tokens: Tokens | undefined;
@@ -27,7 +27,7 @@ export class Greeting {
   #wrongTokens = 0;
 
   /** With no `tokens`, it waits only for a place. */
-  constructor(socket: Socket, visit: Visit, context: CallContext, tokens: Tokens | undefined, welcome: Welcome) {
+  constructor(socket: Duplex, visit: Visit, context: CallContext, tokens: Tokens | undefined, welcome: Welcome) {
     this.#socket = socket;
     this.#visit = visit;
     this.#context = context;

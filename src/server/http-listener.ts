@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type Server, ServerResponse } from 'node:http';
 import { createServer as createHttpsServer } from 'node:https';
 import type { Socket } from 'node:net';
 import { CallError } from '../core/errors.js';
@@ -9,6 +9,7 @@ import { HttpPeer } from './http-peer.js';
 import { type Answer, type Exchange, HttpRoutes, refusalOf } from './http-routes.js';
 import type { Context, Listener } from './service.js';
 import type { SiteCheck } from './site-check.js';
+import { WebSocketAwareRequest, WebSockets } from './web-sockets.js';
 
 /** Longer than the 60 s after which proxies and client pools drop an idle connection, so that they close first. */
 const KEEP_ALIVE_MS = 65_000;
@@ -20,12 +21,14 @@ export class HttpListener implements Listener {
   readonly server: Server;
   readonly #context: Context;
   readonly #routes: HttpRoutes;
+  readonly #webSockets: WebSockets;
   readonly #peers = new Map<Socket, HttpPeer>();
 
   constructor(context: Context, entrance: Entrance, sites: SiteCheck) {
     const { tls, tokens, admission } = entrance;
     const stallMs = 1000 * context.limits.stallSeconds;
     const options = {
+      IncomingMessage: WebSocketAwareRequest,
       noDelay: true,
       keepAliveTimeout: KEEP_ALIVE_MS,
       headersTimeout: stallMs,
@@ -34,10 +37,12 @@ export class HttpListener implements Listener {
     };
     this.#context = context;
     this.#routes = new HttpRoutes(context, entrance, sites);
+    this.#webSockets = new WebSockets(context, entrance);
     this.server = tls ? createHttpsServer({ ...options, ...tls }) : createServer(options);
     this.server.setTimeout(stallMs, (socket: Socket) => this.#endSilence(socket));
     this.server.on('request', (request, response) => this.#receive(request, response, false));
     this.server.on('checkContinue', (request, response) => this.#receive(request, response, true));
+    this.server.on('upgrade', (request, _, head) => this.#upgrade(request, head));
     admission.watch(this.server, 'http', !tokens.areNeeded, (socket, visit) => {
       this.#peers.set(socket, new HttpPeer(socket, visit, this.#routes.output));
       socket.on('close', () => this.#peers.delete(socket));
@@ -47,14 +52,15 @@ export class HttpListener implements Listener {
   /** It goes on listening, so that probes can learn that the server is stopping. */
   async drain(): Promise<void> {
     this.#routes.isDraining = true;
-    const closings = [...this.#peers].map(([socket, { unanswered }]) => {
-      if (unanswered === 0) socket.destroy();
+    const closings = [...this.#peers].map(([socket, { unanswered, isConversing }]) => {
+      if (unanswered === 0 && !isConversing) socket.destroy();
       return new Promise((resolve) => socket.on('close', resolve));
     });
-    await Promise.all(closings);
+    await Promise.all([...closings, this.#webSockets.conversations.drain()]);
   }
 
   destroy(): void {
+    this.#webSockets.conversations.destroy();
     for (const socket of this.#peers.keys()) socket.destroy();
   }
 
@@ -69,6 +75,20 @@ export class HttpListener implements Listener {
     if (peer?.isAwaitingResult) return;
     if (peer?.unanswered) this.#context.counters.refusals.stallSeconds++;
     socket.destroy();
+  }
+
+  #upgrade(request: IncomingMessage, head: Buffer): void {
+    const { socket } = request;
+    const peer = this.#peers.get(socket);
+    // Node has taken its own listeners off.
+    socket.on('error', () => socket.destroy());
+    const refusal = this.#routes.refuseUpgrade(request);
+    if (peer === undefined || peer.unanswered > 0) socket.destroy();
+    else if (refusal) sendLast(request, refusal);
+    else
+      this.#webSockets.open(request, head, peer.visit, () => {
+        peer.isConversing = true;
+      });
   }
 
   #receive(request: IncomingMessage, response: ServerResponse, awaitsContinue: boolean): void {
@@ -102,6 +122,19 @@ export class HttpListener implements Listener {
     const { messageBytes, tokenTries } = this.#context.limits;
     if (this.#routes.isDraining || (!request.complete && declaredBytes(request) > messageBytes)) return true;
     return !peer.visit.isAdmitted && (declaredBytes(request) === 0 || ++peer.refusedRequests >= tokenTries);
+  }
+}
+
+/** For a request that Node has given no response to write to. */
+function sendLast(request: IncomingMessage, answer: Answer): void {
+  const response = new ServerResponse(request);
+  response.shouldKeepAlive = false;
+  // This throws while an earlier response is still going out.
+  try {
+    response.assignSocket(request.socket);
+    send(response, answer, () => request.socket.destroySoon());
+  } catch {
+    request.socket.destroy();
   }
 }
 

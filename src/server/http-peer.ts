@@ -15,6 +15,8 @@ export class HttpPeer {
   readonly callers: Record<Access, Caller> = { full: {}, readOnly: { isReadOnly: true } };
   /** The silence is the server's, not the client's. */
   isAwaitingResult = false;
+  /** It has become a WebSocket, and been let in. */
+  isConversing = false;
   refusedRequests = 0;
   readonly #output: Quota;
   /** The first is being answered. */

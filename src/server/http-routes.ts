@@ -12,6 +12,7 @@ import { Quota, SMALL_BYTES, Upload } from './quota.js';
 import { type Context, type Service, toCallError } from './service.js';
 import type { SiteCheck } from './site-check.js';
 import { type Access, requireReading } from './tokens.js';
+import { viewerFile } from './viewer-files.js';
 
 export interface Exchange {
   readonly request: IncomingMessage;
@@ -27,6 +28,7 @@ export interface Answer {
 }
 
 const CALL_PATH = /^\/rpc\/([^/]+)$/;
+const WEB_SOCKET_PATH = '/rpc';
 const BEARER = /^bearer +(\S+)$/i;
 const STOPPING = 'the server is stopping';
 const STARTING = 'the server is starting';
@@ -80,13 +82,31 @@ export class HttpRoutes {
     }
   }
 
+  /** The answer, if a request for a WebSocket is refused. Its token comes later, in `hello`. */
+  refuseUpgrade(request: IncomingMessage): Answer | undefined {
+    try {
+      this.#checkSite(request);
+      if (pathOf(request) !== WEB_SOCKET_PATH)
+        throw new HttpRefusal(404, 'badMessage', `the WebSocket is at ${WEB_SOCKET_PATH}`);
+      if (this.isDraining || !this.#hasStarted) throw new CallError('busy', this.isDraining ? STOPPING : STARTING);
+      return undefined;
+    } catch (cause) {
+      return refusalOf(request, toCallError(cause, this.#context.log));
+    }
+  }
+
   #route(exchange: Exchange): Answer | Promise<Answer> {
     const { request } = exchange;
-    const [path] = (request.url ?? '').split('?', 1);
+    const path = pathOf(request);
     if (path === '/healthz' || path === '/readyz') return this.#probe(request, path);
     this.#checkSite(request);
     if (request.method === 'OPTIONS' && request.headers.origin !== undefined) return PREFLIGHT;
     if (path === '/metrics') return this.#metrics(request);
+    const serveFile = viewerFile(path);
+    if (serveFile) {
+      requireVerb(request, ['GET', 'HEAD']);
+      return serveFile();
+    }
     const method = CALL_PATH.exec(path)?.[1];
     if (method === undefined)
       throw new HttpRefusal(404, 'badMessage', `nothing is at ${quote(path)}; calls are POST /rpc/METHOD`);
@@ -173,6 +193,10 @@ export function refusalOf(request: IncomingMessage, error: CallError): Answer {
   const { contentType, encode } = encodingOf(request) ?? JSON_ENCODING;
   const headers = { 'content-type': contentType, ...(error instanceof HttpRefusal && error.headers) };
   return { status: statusOf(error), headers, body: encode({ error: error.message }) };
+}
+
+function pathOf({ url = '' }: IncomingMessage): string {
+  return url.split('?', 1)[0];
 }
 
 function textAnswer(status: number, text: string, contentType = 'text/plain; charset=utf-8'): Answer {
