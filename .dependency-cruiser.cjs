@@ -8,6 +8,7 @@ const LAYERS = {
   engine: ['core', 'protocol', 'nav', 'sim'],
   server: ['core', 'protocol', 'nav', 'sim', 'engine'],
   client: ['protocol', 'server'],
+  viewer: ['protocol'],
   cli: ['core', 'protocol', 'nav', 'sim', 'engine', 'server', 'client'],
 };
 
@@ -32,6 +33,13 @@ module.exports = {
       severity: 'error',
       from: { path: '^src/(core|nav|sim)/' },
       to: { dependencyTypes: ['core'] },
+    },
+    {
+      name: 'viewer-takes-only-types',
+      comment: 'The protocol and Node are not in the browser, and its schemas would make the page many times larger.',
+      severity: 'error',
+      from: { path: '^src/viewer/' },
+      to: { pathNot: '^src/viewer/|msgpackr', dependencyTypesNot: ['type-only'] },
     },
     {
       name: 'no-development-dependency',

@@ -1,0 +1,51 @@
+// What stands on the ground and seldom changes: portals, obstacles and links.
+import type { ObstacleInfo } from '../../protocol/survey.js';
+import { type Portals, WALL } from '../model/ground.js';
+import { obstaclesInSight } from '../model/picking.js';
+import { PLACE_SIZE, type Plane } from '../model/plane.js';
+import type { Scene } from '../model/scene.js';
+import { holds } from '../model/storeys.js';
+import { latticeOf } from './grid.js';
+import { OBSTACLE, PORTAL } from './palette.js';
+import { addCircle, addLine, addPolyline, type Pen } from './pen.js';
+
+export function drawPortals(pen: Pen, { ground, storey }: Scene, { sectorSize, ends }: Portals): void {
+  if (ground.kind === 'grid' && sectorSize) pen.stroke(latticeOf(pen, ground, sectorSize), PORTAL, 0.55, 1);
+  const portals = new Path2D();
+  for (let at = 0; at < ends.length; at += 2 * PLACE_SIZE) {
+    const to = at + PLACE_SIZE;
+    if (holds(storey, ends[at + 2]) || holds(storey, ends[to + 2]))
+      addLine(portals, ends[at], ends[at + 1], ends[to], ends[to + 1]);
+  }
+  pen.context.lineCap = 'round';
+  pen.stroke(portals, PORTAL, 0.9, ground.kind === 'grid' ? Math.max(2, 0.6 * pen.zoom) : 1.25);
+  pen.context.lineCap = 'butt';
+}
+
+/** An open door is an outline, and what only raises the cost is faint. */
+export function drawObstacles(pen: Pen, scene: Scene): void {
+  for (const obstacle of obstaclesInSight(scene)) {
+    const outline = outlineOf(obstacle, scene.ground.plane);
+    const isShut = obstacle.open === false;
+    if (obstacle.open !== true) pen.fill(outline, OBSTACLE, isShut && obstacle.cost === WALL ? 0.7 : 0.25);
+    pen.stroke(outline, OBSTACLE, 1, 1.5, isShut ? 0 : 4);
+  }
+}
+
+export function drawLinks(pen: Pen, { links, ground, storey }: Scene): void {
+  const [lines, entrances] = [new Path2D(), new Path2D()];
+  for (const link of links) {
+    const ends = [link.from, link.to].map((point) => ground.plane.placeOf(point));
+    if (!ends.some(({ height }) => holds(storey, height))) continue;
+    addPolyline(lines, ends);
+    for (const end of link.twoWay ? ends : [ends[0]]) addCircle(entrances, end, 4 / pen.zoom);
+  }
+  pen.stroke(lines, OBSTACLE, 1, 2, 5);
+  pen.fill(entrances, OBSTACLE);
+}
+
+function outlineOf({ circle, polygon = [] }: ObstacleInfo, plane: Plane): Path2D {
+  if (circle) return addCircle(new Path2D(), plane.placeOf(circle.at), circle.radius / plane.unit);
+  const corners = polygon.map((point) => plane.placeOf(point));
+  return addPolyline(new Path2D(), [...corners, corners[0]]);
+}

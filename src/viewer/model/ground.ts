@@ -1,0 +1,51 @@
+// What a world is made of, on the plane.
+import type { Mesh } from './mesh.js';
+import type { Plane, Position } from './plane.js';
+
+export const WALL = 255;
+
+interface AnyGround {
+  plane: Plane;
+  mapVersion: number;
+  classes: string[];
+  /** Whose ground it is. Undefined for the default class. */
+  movementClass: string | undefined;
+  /** For each cell or polygon. */
+  costs: Uint8Array;
+}
+
+export interface Cells {
+  corner: Position;
+  width: number;
+  height: number;
+}
+
+export interface Grid extends AnyGround, Cells {
+  kind: 'grid';
+  types: Uint8Array;
+  typeNames: string[];
+}
+
+export interface Navmesh extends AnyGround {
+  kind: 'mesh';
+  mesh: Mesh;
+}
+
+export type Ground = Grid | Navmesh;
+
+export interface Portals {
+  sectorSize: number | null;
+  /** Two packed places for each. */
+  ends: Float32Array;
+}
+
+export interface Field extends Cells {
+  integration: Float32Array;
+  flow: Int8Array;
+}
+
+/** The index of the cell that holds a position. */
+export function cellAt({ corner, width, height }: Cells, { x, y }: Position): number | undefined {
+  const [column, row] = [Math.floor(x - corner.x), Math.floor(y - corner.y)];
+  return column >= 0 && row >= 0 && column < width && row < height ? row * width + column : undefined;
+}

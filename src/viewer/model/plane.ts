@@ -1,0 +1,72 @@
+// The viewer's own space: seen from above, in cells from the map's least corner. A canvas has only 32-bit floats,
+// which a game's own coordinates could exhaust.
+import type { Point } from '../../protocol/fields.js';
+import type { ShapePage } from '../../protocol/survey.js';
+
+/** Numbers for each place in a packed list: x, y and height. */
+export const PLACE_SIZE = 3;
+
+export interface Position {
+  x: number;
+  y: number;
+}
+
+export interface Place extends Position {
+  height: number;
+}
+
+export interface Box {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+export function boxBetween(first: Position, second: Position): Box {
+  const [left, right] = [Math.min(first.x, second.x), Math.max(first.x, second.x)];
+  return { left, right, top: Math.min(first.y, second.y), bottom: Math.max(first.y, second.y) };
+}
+
+export class Plane {
+  /** The game's units in one of the plane's. */
+  readonly unit: number;
+  /** How many numbers a game's point has, and which of them lies down the screen. */
+  readonly axes: number;
+  readonly downAxis: number;
+  readonly extent: Position;
+  readonly #upAxis: number | undefined;
+  readonly #least: Point;
+
+  constructor({ bounds: [least, most], up, cellSize }: ShapePage) {
+    this.unit = cellSize;
+    this.axes = up === null ? 2 : 3;
+    this.downAxis = up === 'y' ? 2 : 1;
+    this.#upAxis = up === null ? undefined : 3 - this.downAxis;
+    this.#least = least;
+    this.extent = this.placeOf(most);
+  }
+
+  placeOf(point: Point): Place {
+    const [x, y, height] = this.placeAll(point);
+    return { x, y, height };
+  }
+
+  placeAll(points: ArrayLike<number>): Float32Array {
+    const { unit, axes, downAxis } = this;
+    const [left, top, upAxis] = [this.#least[0], this.#least[downAxis], this.#upAxis];
+    const places = new Float32Array((points.length / axes) * PLACE_SIZE);
+    for (let from = 0, to = 0; from < points.length; from += axes, to += PLACE_SIZE) {
+      places[to] = (points[from] - left) / unit;
+      places[to + 1] = (points[from + downAxis] - top) / unit;
+      if (upAxis !== undefined) places[to + 2] = points[from + upAxis] / unit;
+    }
+    return places;
+  }
+
+  pointOf({ x, y, height }: Place): Point {
+    const point = [x * this.unit + this.#least[0]];
+    point[this.downAxis] = y * this.unit + this.#least[this.downAxis];
+    if (this.#upAxis !== undefined) point[this.#upAxis] = height * this.unit;
+    return point;
+  }
+}

@@ -1,0 +1,38 @@
+// The choice of world, storey and class, and the world's clock.
+import { ALL_STOREYS } from '../model/storeys.js';
+import type { Session } from '../session.js';
+import { byId, rounded, setOptions, setText, whole } from './elements.js';
+
+export function header(session: Session): () => void {
+  const [world, storey, movementClass] = ['world', 'storey', 'class'].map((id) => byId<HTMLSelectElement>(id));
+  const [pause, step] = ['pause', 'step'].map((id) => byId<HTMLButtonElement>(id));
+  let names: string[] = [];
+  world.onchange = () => session.chooseWorld(names[world.selectedIndex]);
+  storey.onchange = () => {
+    if (session.scene) session.scene.storey = session.scene.storeys[storey.selectedIndex - 1] ?? ALL_STOREYS;
+    session.chosen();
+  };
+  movementClass.onchange = () => {
+    if (session.scene) session.scene.movementClass = session.scene.ground.classes[movementClass.selectedIndex];
+    session.chosen();
+  };
+  pause.onclick = () => session.command((commands) => commands.togglePause());
+  step.onclick = () => session.command((commands) => commands.step());
+
+  return () => {
+    const { scene, worlds = [], mayChange } = session;
+    names = worlds.map((each) => each.world);
+    setOptions(world, names, names.indexOf(session.world ?? ''));
+    byId('storey-choice').hidden = scene === undefined || scene.storeys.length < 2;
+    byId('clock').hidden = scene === undefined;
+    if (scene === undefined) return;
+    const { storeys, ground, stats, crowd } = scene;
+    const labels = storeys.map(({ level }, index) => `${index + 1}, at ${rounded(level * ground.plane.unit)}`);
+    setOptions(storey, ['All', ...labels], storeys.indexOf(scene.storey) + 1);
+    setOptions(movementClass, ground.classes, ground.classes.indexOf(scene.movementClass ?? ground.classes[0]));
+    setText(pause, stats.clock === 'manual' ? 'Manual clock' : stats.paused ? 'Resume' : 'Pause');
+    pause.disabled = !mayChange || stats.clock === 'manual';
+    step.disabled = !mayChange;
+    setText(byId('tick'), `tick ${whole(crowd.tick)}`);
+  };
+}

@@ -1,0 +1,59 @@
+// Reads a world's ground, portals and fields, and puts them on the plane.
+import type { GridShape, MeshShape } from '../../protocol/survey.js';
+import type { Field, Grid, Ground, Portals } from '../model/ground.js';
+import { Mesh } from '../model/mesh.js';
+import { type Place, Plane } from '../model/plane.js';
+import { aligned, allPages, joined } from './pages.js';
+import type { Rpc } from './rpc.js';
+
+/** A field is read this far round its goal. That of the largest grid would be 100 MB. */
+const FIELD_REACH_CELLS = 512;
+const GOAL_SNAP_CELLS = 64;
+
+interface Body {
+  world: string;
+  class?: string;
+}
+
+export async function readGround(rpc: Rpc, body: Body): Promise<Ground> {
+  const pages = await allPages((first) => rpc.call('map.shape', { ...body, first }));
+  const [shape] = pages;
+  const plane = new Plane(shape);
+  const costs = new Uint8Array(joined(pages, 'costs'));
+  const common = { plane, costs, mapVersion: shape.mapVersion, classes: shape.classes, movementClass: body.class };
+  if (shape.kind === 'grid') {
+    const { width, height, typeNames } = shape;
+    const types = new Uint8Array(joined(pages as GridShape[], 'types'));
+    return { ...common, kind: 'grid', corner: plane.placeOf(shape.origin), width, height, types, typeNames };
+  }
+  const parts = pages as MeshShape[];
+  const corners = plane.placeAll(new Float64Array(joined(parts, 'corners')));
+  const mesh = new Mesh(new Uint32Array(joined(parts, 'sizes')), corners, new Uint8Array(joined(parts, 'walls')));
+  return { ...common, kind: 'mesh', mesh };
+}
+
+export async function readPortals(rpc: Rpc, body: Body, plane: Plane): Promise<Portals> {
+  const pages = await allPages((first) => rpc.call('map.portals', { ...body, first }));
+  const { sectorSize } = pages[0];
+  return {
+    sectorSize: sectorSize && sectorSize / plane.unit,
+    ends: plane.placeAll(new Float64Array(joined(pages, 'ends'))),
+  };
+}
+
+export async function readField(rpc: Rpc, body: Body, { plane }: Grid, goal: Place): Promise<Field> {
+  const shifted = (by: number): number[] => plane.pointOf({ x: goal.x + by, y: goal.y + by, height: 0 });
+  const field = await rpc.call('fields.get', {
+    ...body,
+    to: shifted(0),
+    snap: GOAL_SNAP_CELLS * plane.unit,
+    window: [shifted(-FIELD_REACH_CELLS), shifted(FIELD_REACH_CELLS)],
+  });
+  return {
+    corner: plane.placeOf(field.origin),
+    width: field.width,
+    height: field.height,
+    integration: new Float32Array(aligned(field.integration)),
+    flow: new Int8Array(aligned(field.flow)),
+  };
+}

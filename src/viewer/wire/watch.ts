@@ -1,0 +1,140 @@
+// Keeps a scene up to date with its world.
+import type { PackedFrame } from '../../protocol/frames.js';
+import { Scene } from '../model/scene.js';
+import type { Session } from '../session.js';
+import { allPages } from './pages.js';
+import { Poll } from './poll.js';
+import { readField, readGround, readPortals } from './read-ground.js';
+import { readRoutes } from './read-routes.js';
+import { hasCode, type Rpc } from './rpc.js';
+
+const SHORTEST_FRAME_MS = 50;
+/** About 20 MB a second, however large the crowd. */
+const AGENTS_A_MILLISECOND = 500;
+/** A survey sorts all ids on the server's main thread. */
+const SURVEYED_A_MILLISECOND = 50;
+const DETAIL_MS = 250;
+/** A pulled frame is of the present whatever the rate, and the least rate costs the world's ticks the least. */
+const LEAST_RATE = 0.01;
+
+export class Watch {
+  readonly rpc: Rpc;
+  readonly scene: Scene;
+  readonly #session: Session;
+  readonly #subscription: number;
+  readonly #ending = new AbortController();
+  readonly #ended: AbortSignal;
+  readonly #polls: Poll[];
+  /** What each costly read was last made for. */
+  readonly #readFor = new Map<string, string>();
+
+  static async open(rpc: Rpc, session: Session, world: string): Promise<Watch> {
+    const stats = await rpc.call('world.stats', { world });
+    const scene = new Scene(stats, await readGround(rpc, { world }));
+    const { subscription } = await rpc.call('subscribe', { world, push: false, events: 'none', rate: LEAST_RATE });
+    return new Watch(rpc, session, scene, subscription);
+  }
+
+  private constructor(rpc: Rpc, session: Session, scene: Scene, subscription: number) {
+    this.rpc = rpc;
+    this.scene = scene;
+    this.#session = session;
+    this.#subscription = subscription;
+    this.#ended = AbortSignal.any([rpc.ended, this.#ending.signal]);
+    const { crowd } = scene;
+    this.#polls = [
+      this.#poll(this.#pullFrame, () => Math.max(SHORTEST_FRAME_MS, crowd.count / AGENTS_A_MILLISECOND)),
+      this.#poll(this.#survey, () => Math.max(DETAIL_MS, crowd.count / SURVEYED_A_MILLISECOND)),
+      ...[this.#readStats, this.#readMap, this.#readLayers, this.#explain].map((work) => this.#poll(work)),
+    ];
+  }
+
+  get hasEnded(): boolean {
+    return this.#ended.aborted;
+  }
+
+  hurry(): void {
+    for (const poll of this.#polls) poll.hurry();
+  }
+
+  end(): void {
+    if (this.hasEnded) return;
+    this.#ending.abort();
+    // It is gone already if its world is.
+    this.rpc.call('unsubscribe', { subscription: this.#subscription }).catch(() => undefined);
+  }
+
+  #poll(work: (this: Watch, scene: Scene) => Promise<void>, periodMs = (): number => DETAIL_MS): Poll {
+    return new Poll(this.#ended, periodMs, async () => {
+      try {
+        await work.call(this, this.scene);
+      } catch (error) {
+        if (hasCode(error, 'unknownWorld', 'unknownSubscription')) this.end();
+        if (!this.hasEnded) this.#session.warn(error);
+      }
+      this.#session.changed();
+    });
+  }
+
+  async #pullFrame({ crowd }: Scene): Promise<void> {
+    const frame = (await this.rpc.call('frames.pull', { subscription: this.#subscription })) as PackedFrame;
+    crowd.apply(frame, performance.now());
+    if (frame.ended) this.end();
+    else if (frame.entered.count > 0 && frame.keyframe) await this.#survey(this.scene);
+  }
+
+  async #survey({ world, crowd }: Scene): Promise<void> {
+    if (crowd.count > 0) crowd.takeSurvey(await this.rpc.call('agents.survey', { world }));
+  }
+
+  async #readStats(scene: Scene): Promise<void> {
+    const { world } = scene;
+    scene.stats = await this.rpc.call('world.stats', { world });
+    scene.tickHistory.add(scene.stats.timed);
+    if (scene.stats.observers + scene.observers.length > 0)
+      scene.observers = (await this.rpc.call('observers.get', { world })).observers;
+  }
+
+  async #readMap(scene: Scene): Promise<void> {
+    const { world, movementClass, stats } = scene;
+    if (scene.ground.mapVersion < stats.mapVersion || scene.ground.movementClass !== movementClass)
+      scene.ground = await readGround(this.rpc, { world, class: movementClass });
+    await this.#whenChanged('obstacles', [stats.mapVersion], async () => {
+      const pages = await allPages((first) => this.rpc.call('obstacles.get', { world, first }));
+      scene.obstacles = pages.flatMap(({ obstacles }) => obstacles);
+      scene.links = (await this.rpc.call('links.get', { world })).links;
+    });
+  }
+
+  async #readLayers(scene: Scene): Promise<void> {
+    const { layers } = this.#session;
+    const { world, movementClass, stats, ground, goal } = scene;
+    const body = { world, class: movementClass };
+    if (layers.portals)
+      await this.#whenChanged('portals', [stats.mapVersion, movementClass], async () => {
+        scene.portals = await readPortals(this.rpc, body, ground.plane);
+      });
+    if (ground.kind === 'grid' && (layers.integration || layers.flow))
+      await this.#whenChanged('field', [stats.mapVersion, movementClass, goal], async () => {
+        scene.field = await readField(this.rpc, body, ground, goal);
+      });
+  }
+
+  async #explain(scene: Scene): Promise<void> {
+    const { world, inspected } = scene;
+    const { layers, camera } = this.#session;
+    if (inspected !== undefined) {
+      const [explanation] = (await this.rpc.call('agents.explain', { world, ids: [inspected] })).agents;
+      if (scene.inspected === inspected) scene.explain(explanation);
+    }
+    scene.routes = await readRoutes(this.rpc, scene, layers.routes ? camera.visible() : undefined);
+  }
+
+  /** A read that is refused is not tried again until its inputs change, or its error would never go away. */
+  async #whenChanged(name: string, inputs: unknown[], read: () => Promise<void>): Promise<void> {
+    const key = JSON.stringify(inputs);
+    if (this.#readFor.get(name) === key) return;
+    this.#readFor.set(name, key);
+    await read();
+  }
+}
