@@ -57,6 +57,8 @@ const demoSettings = z.strictObject({
   world: name,
   /** Two points on open ground. Agents keep to what can be reached from the first. */
   bases: z.tuple([point, point]),
+  /** With these, the agents form an army at each, instead of wandering. */
+  camps: z.array(point).min(2).max(64).optional(),
   firstId: id.default(1000),
   /** How many agents of each profile. */
   agents: z.record(name, z.int().min(1).max(LIMITS.batchItems)),

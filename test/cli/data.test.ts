@@ -95,7 +95,7 @@ describe('serve --data', () => {
     const first = await serve(flags);
     await first.client.call('agents.spawn', { world: 'demo', agents: [{ id: 1, at: [10.5, 10.5] }] });
     await first.end('SIGKILL');
-    expect((await (await serve(flags)).client.call('world.list')).worlds).toMatchObject([{ agents: 201 }]);
+    expect((await (await serve(flags)).client.call('world.list')).worlds).toMatchObject([{ agents: 601 }]);
   });
 
   it('opens a folder of format version 1 whole', async () => {

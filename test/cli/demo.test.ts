@@ -1,17 +1,19 @@
 import { execFile, spawnSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, it, vi } from 'vitest';
 import { type Client, connect } from '../../src/client/index.js';
 import type { HostPort } from '../../src/server/address.js';
-import { Marchfield } from '../support/process.js';
+import { Marchfield, ROOT, temporaryFolder } from '../support/process.js';
 
 const world = 'demo';
 const HAS_CURL = spawnSync('curl', ['--version']).status === 0;
 /** The demo acts on a timer of its own and raises no event when it has, so it is polled. */
 const PATIENCE = { timeout: 20_000, interval: 25 };
 
-async function startDemo(): Promise<{ server: Marchfield; client: Client }> {
-  const server = new Marchfield(['serve', '--config', 'config/default', '--tcp', '0', '--http', '0', '--workers', '1']);
+async function startDemo(config = 'config/default'): Promise<{ server: Marchfield; client: Client }> {
+  const server = new Marchfield(['serve', '--config', config, '--tcp', '0', '--http', '0', '--workers', '1']);
   return { server, client: await connect((await server.ready()).tcp as HostPort) };
 }
 
@@ -26,13 +28,16 @@ async function agentStates(client: Client): Promise<(string | undefined)[]> {
 }
 
 describe('the default config', () => {
-  it('runs a world whose agents arrive and are sent on, until a user destroys it', async () => {
+  it('runs a world whose armies cross the map and are sent back, until a user destroys it', async () => {
     const { server, client } = await startDemo();
-    expect((await client.call('world.list')).worlds).toMatchObject([{ world, clock: 'realtime', agents: 200 }]);
-    await skipAhead(client, 3000);
+    expect((await client.call('world.list')).worlds).toMatchObject([{ world, clock: 'realtime', agents: 600 }]);
+    await skipAhead(client, 4000);
     const { events } = await client.call('events.read', { world });
     expect(new Set(events.map(({ outcome }) => outcome))).toEqual(new Set(['arrived']));
-    expect(new Set(events.map(({ agent }) => agent)).size).toBe(200);
+    expect(new Set(events.map(({ agent }) => agent)).size).toBe(600);
+    const { agents } = await client.call('agents.get', { world, detail: true });
+    const leftOfMiddle = (team: number) => agents.filter((agent) => agent.team === team && agent.at[0] < 64).length;
+    expect([0, 1, 2, 3].map(leftOfMiddle)).toEqual([0, 150, 150, 0]);
     await vi.waitFor(async () => expect(await agentStates(client)).not.toContain('idle'), PATIENCE);
 
     await client.call('world.destroy', { world });
@@ -44,14 +49,44 @@ describe('the default config', () => {
   it.runIf(HAS_CURL)('prints commands that bring an agent to its goal', async () => {
     const { server, client } = await startDemo();
     const [banner] = await server.printed(/^marchfield is running.*Ctrl-C/ms);
+    expect(banner).toMatch(/Viewer +http:\/\/127.0.0.1:\d+\/ /);
     const replies: unknown[] = [];
     for (const command of banner.match(/curl .*/g) ?? []) {
       const { stdout } = await promisify(execFile)('sh', ['-c', command], { env: { ...process.env, no_proxy: '*' } });
       replies.push(JSON.parse(stdout));
     }
-    expect(replies).toMatchObject([{ errors: [] }, { errors: [] }, { agents: [{ id: 1 }] }, { agents: 201 }]);
+    expect(replies).toMatchObject([{ errors: [] }, { errors: [] }, { agents: [{ id: 1 }] }, { agents: 601 }]);
     await skipAhead(client, 600);
     const { events } = await client.call('events.read', { world });
     expect(events.filter(({ agent }) => agent === 1)).toMatchObject([{ outcome: 'arrived' }]);
+  });
+});
+
+describe('a demo of your own', () => {
+  function configWith(changes: object): string {
+    const config = JSON.parse(readFileSync(join(ROOT, 'config/default.json'), 'utf8'));
+    const file = join(temporaryFolder(), 'demo.json');
+    writeFileSync(file, JSON.stringify({ ...config, maps: join(ROOT, 'maps'), demo: { ...config.demo, ...changes } }));
+    return file;
+  }
+
+  it('sends each agent to a point of its own, again and again, if it has no camps', async () => {
+    const { client } = await startDemo(configWith({ camps: undefined, agents: { infantry: 10, tank: 2 } }));
+    await skipAhead(client, 3000);
+    const { events } = await client.call('events.read', { world });
+    expect(new Set(events.map(({ order }) => order)).size).toBeGreaterThanOrEqual(12);
+    await vi.waitFor(async () => expect(await agentStates(client)).not.toContain('idle'), PATIENCE);
+  });
+
+  it('names the camp that has no ground', async () => {
+    const config = configWith({
+      camps: [
+        [10.5, 10.5],
+        [900, 900],
+      ],
+    });
+    const server = new Marchfield(['serve', '--config', config, '--tcp', '0', '--workers', '0']);
+    expect(await server.exited).toBe(1);
+    expect(server.stderr).toContain('camps[1] has no ground');
   });
 });
