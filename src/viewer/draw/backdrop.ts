@@ -52,7 +52,7 @@ function drawLayers(pen: Pen, scene: Scene, layers: Session['layers']): void {
   const { ground, field, portals } = scene;
   if (ground.kind === 'mesh') drawNavmesh(pen, ground, scene.storey, layers);
   else {
-    drawCells(pen, ground, layers.costs);
+    drawCells(pen, ground, layers.costs || layers.integration ? 'costs' : 'terrain');
     if (field && layers.integration) drawIntegration(pen, field);
     drawCellEdges(pen, ground);
     if (field && layers.flow) drawFlow(pen, field);

@@ -9,28 +9,32 @@ const TYPE_COLOURS = new Map([
   ['trees', 0x8fb088],
   ['swamp', 0xcdd0a8],
 ]);
+/** Water and trees would be mistaken for the colours of a scale. */
+const PLAIN_WALL = 0x596070;
 const DEAR_GROUND = 0xdcd0b4;
 const OUTLINES_FROM_ZOOM = 4;
 const CELL_LINES_FROM_ZOOM = 16;
 
-const pictureOf = remembering((grid: Grid, showsCosts: boolean) => {
+type CellLook = 'terrain' | 'costs';
+
+const pictureOf = remembering((grid: Grid, look: CellLook) => {
   const pixels = new Uint32Array(grid.typeNames.length * 256);
   for (let index = 0; index < pixels.length; index++)
-    pixels[index] = pixelOf(colourOf(grid.typeNames[index >> 8], index & 255, showsCosts));
+    pixels[index] = pixelOf(colourOf(grid.typeNames[index >> 8], index & 255, look));
   return imageOf(grid, (cell) => pixels[(grid.types[cell] << 8) | grid.costs[cell]]);
 });
 
-function colourOf(type: string, cost: number, showsCosts: boolean): number {
+function colourOf(type: string, cost: number, look: CellLook): number {
   const own = TYPE_COLOURS.get(type);
-  if (cost === WALL) return showsCosts || type === 'swamp' ? WALL_COLOUR : (own ?? WALL_COLOUR);
-  if (showsCosts) return cost > 1 ? costColour(cost) : GROUND;
+  if (look === 'costs') return cost === WALL ? PLAIN_WALL : cost > 1 ? costColour(cost) : GROUND;
+  if (cost === WALL) return type === 'swamp' ? WALL_COLOUR : (own ?? WALL_COLOUR);
   if (own === undefined) return cost > 1 ? DEAR_GROUND : GROUND;
   // Paler where this class can cross what is a wall to others.
   return type === 'swamp' ? own : mix(own, GROUND, 0.55);
 }
 
-export function drawCells(pen: Pen, grid: Grid, showsCosts: boolean): void {
-  pen.cells(pictureOf(grid, showsCosts), grid);
+export function drawCells(pen: Pen, grid: Grid, look: CellLook): void {
+  pen.cells(pictureOf(grid, look), grid);
 }
 
 export function drawCellEdges(pen: Pen, grid: Grid): void {

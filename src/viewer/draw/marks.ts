@@ -1,5 +1,5 @@
 // The canvas over the agents, for what moves with them or with the pointer.
-import type { Box } from '../model/plane.js';
+import type { Box, Position } from '../model/plane.js';
 import type { Scene } from '../model/scene.js';
 import type { Session } from '../session.js';
 import { INK, OBSERVER, OBSTACLE, SELECTION, schemeOf } from './palette.js';
@@ -14,7 +14,7 @@ export function drawMarks(canvas: HTMLCanvasElement, session: Session, now: numb
   if (scene === undefined) return;
   drawRoutes(pen, scene, session, now);
   if (layers.observers) drawObservers(pen, scene, sketch, now);
-  if (scene.field && (layers.integration || layers.flow)) drawGoal(pen, scene);
+  if (scene.field && (layers.integration || layers.flow)) drawGoal(pen, scene.field.goal);
   const inspected = scene.inspected === undefined ? undefined : scene.crowd.shownAt(scene.inspected, now);
   if (inspected) pen.stroke(addCircle(new Path2D(), inspected, inspected.radius + 6 / pen.zoom), INK, 1, 2);
   if (sketch && 'box' in sketch) drawBox(pen, sketch.box, sketch.kind === 'select' ? SELECTION : OBSTACLE);
@@ -57,7 +57,7 @@ function drawObservers(pen: Pen, { observers, ground, crowd }: Scene, sketch: Se
   pen.fill(pupils, OBSERVER);
 }
 
-function drawGoal(pen: Pen, { goal }: Scene): void {
+function drawGoal(pen: Pen, goal: Position): void {
   const ring = addCircle(new Path2D(), goal, 6 / pen.zoom);
   pen.fill(ring, WHITE);
   pen.stroke(ring, INK, 1, 2);

@@ -17,7 +17,7 @@ const TIERS = [0xe03a3e, 0xf0a000, 0x1f6fe0];
 const TIER_NAMES = ['near', 'mid', 'far'];
 
 export const COST_RAMP = [0xf6dc9c, 0xeea15a, 0xcf5240, 0x7c2148];
-export const FIELD_RAMP = [0xfff3b0, 0xa5dcb0, 0x62b6cb, 0x7187c9, 0x8a62a8];
+export const FIELD_RAMP = [0xfff6bd, 0xbfe8bd, 0x97d5dc, 0xa9bdee, 0xd0b0e0];
 export const HEIGHT_RAMP = [0xb9c2bd, 0xdcd9c8, 0xfbf5e4];
 
 export interface Scheme {

@@ -40,6 +40,8 @@ export interface Portals {
 }
 
 export interface Field extends Cells {
+  /** The centre of its cheapest cell, which is not the goal that was asked for if that lay in a wall. */
+  goal: Position;
   integration: Float32Array;
   flow: Int8Array;
 }

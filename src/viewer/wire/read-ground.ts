@@ -49,11 +49,10 @@ export async function readField(rpc: Rpc, body: Body, { plane }: Grid, goal: Pla
     snap: GOAL_SNAP_CELLS * plane.unit,
     window: [shifted(-FIELD_REACH_CELLS), shifted(FIELD_REACH_CELLS)],
   });
-  return {
-    corner: plane.placeOf(field.origin),
-    width: field.width,
-    height: field.height,
-    integration: new Float32Array(aligned(field.integration)),
-    flow: new Int8Array(aligned(field.flow)),
-  };
+  const { width, height } = field;
+  const corner = plane.placeOf(field.origin);
+  const integration = new Float32Array(aligned(field.integration));
+  const cheapest = integration.reduce((best, cost, cell) => (cost < integration[best] ? cell : best), 0);
+  const reached = { x: corner.x + (cheapest % width) + 0.5, y: corner.y + Math.floor(cheapest / width) + 0.5 };
+  return { corner, width, height, goal: reached, integration, flow: new Int8Array(aligned(field.flow)) };
 }
