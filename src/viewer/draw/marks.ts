@@ -20,9 +20,14 @@ export function drawMarks(canvas: HTMLCanvasElement, session: Session, now: numb
   if (sketch && 'box' in sketch) drawBox(pen, sketch.box, sketch.kind === 'select' ? SELECTION : OBSTACLE);
 }
 
-/** Whether any mark follows an agent. */
-export function marksMove({ routes, inspected, observers }: Scene): boolean {
-  return routes.length > 0 || inspected !== undefined || observers.some(({ agent }) => agent !== null);
+/** All that the marks depend on. A canvas that is cleared for nothing is still sent to the screen again. */
+export function inputsOfMarks({ scene, layers, sketch, revision }: Session, now: number): unknown[] {
+  if (scene === undefined) return [];
+  const { routes, inspected, field, crowd } = scene;
+  const observers = layers.observers ? scene.observers : [];
+  if (routes.length > 0 || inspected !== undefined || observers.some(({ agent }) => agent !== null))
+    return [revision, crowd.progress(now)];
+  return observers.length > 0 || sketch || (field && (layers.integration || layers.flow)) ? [revision] : [];
 }
 
 function drawRoutes(pen: Pen, { crowd, routes }: Scene, { colouring }: Session, now: number): void {

@@ -4,7 +4,7 @@ import type { Session } from '../session.js';
 import { AgentPainter } from './agent-painter.js';
 import { Backdrop } from './backdrop.js';
 import { Inputs } from './inputs.js';
-import { drawMarks, marksMove } from './marks.js';
+import { drawMarks, inputsOfMarks } from './marks.js';
 
 /** Returns what paints them. Each is painted only if what it shows has changed. */
 export function stage(session: Session): (now: number) => void {
@@ -23,7 +23,6 @@ export function stage(session: Session): (now: number) => void {
     const { scene } = session;
     backdrop.paint(session, now);
     agents?.paint(scene, camera, session.colouring, now);
-    const progress = scene && marksMove(scene) && scene.crowd.progress(now);
-    if (marked.differFrom(session.revision, progress)) drawMarks(marks, session, now);
+    if (marked.differFrom(...inputsOfMarks(session, now))) drawMarks(marks, session, now);
   };
 }

@@ -1,4 +1,5 @@
 // The choice of world, storey and class, and the world's clock.
+import { Inputs } from '../draw/inputs.js';
 import { ALL_STOREYS } from '../model/storeys.js';
 import type { Session } from '../session.js';
 import { byId, rounded, setOptions, setText, whole } from './elements.js';
@@ -6,6 +7,7 @@ import { byId, rounded, setOptions, setText, whole } from './elements.js';
 export function header(session: Session): () => void {
   const [world, storey, movementClass] = ['world', 'storey', 'class'].map((id) => byId<HTMLSelectElement>(id));
   const [pause, step] = ['pause', 'step'].map((id) => byId<HTMLButtonElement>(id));
+  const listed = new Inputs();
   let names: string[] = [];
   world.onchange = () => session.chooseWorld(names[world.selectedIndex]);
   storey.onchange = () => {
@@ -21,8 +23,10 @@ export function header(session: Session): () => void {
 
   return () => {
     const { scene, worlds = [], mayChange } = session;
-    names = worlds.map((each) => each.world);
-    setOptions(world, names, names.indexOf(session.world ?? ''));
+    if (listed.differFrom(worlds, session.world)) {
+      names = worlds.map((each) => each.world);
+      setOptions(world, names, names.indexOf(session.world ?? ''));
+    }
     byId('storey-choice').hidden = scene === undefined || scene.storeys.length < 2;
     byId('clock').hidden = scene === undefined;
     if (scene === undefined) return;

@@ -116,7 +116,10 @@ export class Watch {
       });
     if (ground.kind === 'grid' && (layers.integration || layers.flow))
       await this.#whenChanged('field', [stats.mapVersion, movementClass, goal], async () => {
-        scene.field = await readField(this.rpc, body, ground, goal);
+        scene.field = await readField(this.rpc, body, ground, goal).catch((error) => {
+          scene.field = undefined;
+          throw error;
+        });
       });
   }
 
