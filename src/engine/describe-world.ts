@@ -40,7 +40,6 @@ export function statsOf(hosted: HostedWorld, ticksAfter?: number): WorldStats {
     flowTiles: { built: wideInteger(built), reused: wideInteger(reused), evicted: wideInteger(evicted) },
     events: { kept: events.count, lastSeq: wideInteger(events.lastSeq) },
     tickMs: hosted.tickTimes.summary(),
-    timed: hosted.tickTimes.totals(),
     ...(ticksAfter !== undefined && { ticks: hosted.tickTimes.after(ticksAfter, hosted.world.tick) }),
     lateTicks: hosted.realtime?.lateTicks ?? 0,
     skippedTicks: hosted.realtime?.skippedTicks ?? 0,

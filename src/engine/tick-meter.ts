@@ -4,7 +4,7 @@ import { TICK_PHASES as SIMULATED } from '../sim/world/tick.js';
 export const TICK_PHASES = ['waiting', ...SIMULATED, 'streams'] as const;
 export type TickPhase = (typeof TICK_PHASES)[number];
 
-export function noPhaseTimes(): Record<TickPhase, number> {
+function noPhaseTimes(): Record<TickPhase, number> {
   return Object.fromEntries(TICK_PHASES.map((phase) => [phase, 0])) as Record<TickPhase, number>;
 }
 

@@ -1,5 +1,5 @@
 import type { TimedTick, WorldStats } from '../protocol/worlds.js';
-import { noPhaseTimes, TICK_PHASES, type TickPhase } from './tick-meter.js';
+import { TICK_PHASES, type TickPhase } from './tick-meter.js';
 import { wideInteger } from './wire.js';
 
 const SAMPLES = 128;
@@ -8,19 +8,13 @@ const SAMPLES = 128;
 export class TickTimes {
   private readonly milliseconds = new Float64Array(SAMPLES);
   private readonly phases = new Float64Array(SAMPLES * TICK_PHASES.length);
-  private readonly byPhase = noPhaseTimes();
   private count = 0;
 
   record(milliseconds: number, phases: Record<TickPhase, number>): void {
-    for (const phase of TICK_PHASES) this.byPhase[phase] += phases[phase];
     const sample = this.count++ % SAMPLES;
     this.milliseconds[sample] = milliseconds;
     for (const [index, phase] of TICK_PHASES.entries())
       this.phases[sample * TICK_PHASES.length + index] = phases[phase];
-  }
-
-  totals(): WorldStats['timed'] {
-    return { ticks: this.count, phaseMs: { ...this.byPhase } };
   }
 
   /** Those that it still has, oldest first. `lastTick` is the number of the one recorded last. */

@@ -69,8 +69,6 @@ export interface WorldStats extends WorldInfo {
   events: { kept: Integer; lastSeq: Integer };
   /** Over the latest ticks, waits for due routes included. */
   tickMs: { samples: Integer; median: number; p99: number; max: number };
-  /** Totals over the ticks that this server has run. Two readings give the mean of the ticks between. */
-  timed: { ticks: Integer; phaseMs: Record<string, number> };
   /** With `ticksAfter`, those of the latest 128 that came after it. */
   ticks?: TimedTick[];
   /** Realtime ticks that began a whole step or more after their time. */

@@ -19,7 +19,7 @@ const works = (command, ...args) => spawnSync(command, args).status === 0;
 /** CI sets the variable, so that nothing is skipped there. */
 function need(context, isThere, what) {
   if (isThere) return;
-  if (process.env.REQUIRE_EXAMPLES) throw new Error(`there is no ${what}`);
+  if (process.env.REQUIRE_PROGRAMS) throw new Error(`there is no ${what}`);
   process.stderr.write(`Skipped the example "${context.task.name}": there is no ${what}.\n`);
   context.skip();
 }

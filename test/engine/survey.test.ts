@@ -115,8 +115,9 @@ it('agents.survey agrees with agents.get, and world.stats adds up the phases', a
   expect(numbers(Uint32Array, id)).toEqual([1, 4, 9]);
   expect(numbers(Float32Array, radius)).toEqual([1 / 16, 4 / 16, 9 / 16]);
   expect([...state].map((index) => stateNames[index])).toEqual(['idle', 'holding', 'moving']);
-  const { timed, tickMs } = await world.stats();
-  expect(timed.ticks).toBe(5);
-  const total = Object.values(timed.phaseMs).reduce((sum, each) => sum + each);
-  expect(total >= tickMs.max && total <= 5 * tickMs.max).toBe(true);
+  const { ticks, routeWaits } = await world.call('world.stats', { ticksAfter: 2 });
+  expect(ticks.map(({ tick }) => tick)).toEqual([3, 4, 5]);
+  for (const { ms, phaseMs } of ticks)
+    expect(Object.values(phaseMs).reduce((sum, each) => sum + each)).toBeCloseTo(ms, 6);
+  expect(routeWaits.near.flatMap((count, waited) => Array(count).fill(waited))).toEqual([2]);
 });

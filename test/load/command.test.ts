@@ -1,6 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -8,6 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { expect, it, onTestFinished } from 'vitest';
 import { connect } from '../../src/client/index.js';
 import { describeCluster } from '../support/cluster.js';
+import { temporaryFolder } from '../support/process.js';
 
 const COMMAND = fileURLToPath(new URL('../../dist/load/drive/main.js', import.meta.url));
 const SMALL = ['--agents', '200', '--size', '64', '--workers', '1'];
@@ -48,6 +49,20 @@ it.each([
   );
   expect({ status, errors }).toEqual({ status: 0, errors: '' });
   expect(output).toMatch(report);
+});
+
+it.each([
+  ['rts', ['--agents', '400', '--size', '128'], /group orders +[1-9]/],
+  ['mmo', ['--agents', '1500', '--size', '256'], /attacks +[1-9]/],
+])('plays a short %s, whose recording replays', { timeout: 180_000 }, async (game, flags, sign) => {
+  const out = temporaryFolder();
+  const [status, output, errors] = await outcome(startLoad(game, '--seconds', '8', '--out', out, ...flags).child);
+  expect({ status, errors }).toEqual({ status: 0, errors: '' });
+  for (const line of [sign, /arrived +[1-9]/, /movement( +[\d.]+){4}/, /([1-9]\d*) of \1 hashes match/])
+    expect(output).toMatch(line);
+  const page = readFileSync(join(out, `${game}.html`), 'utf8');
+  expect(page).toContain('<polyline');
+  expect(page + output).not.toMatch(/NaN|undefined/);
 });
 
 describeCluster('the load of a cluster', () => {

@@ -96,6 +96,19 @@ describe.each([
     expect(printed).toBe('1 arrived arrived arrived\n');
   });
 
+  it('serves the viewer', async () => {
+    const printed = await node(`
+      import { spawnServer } from 'marchfield';
+      const game = await spawnServer({ http: '127.0.0.1:0' });
+      for (const file of ['', 'viewer.js', 'viewer.css']) {
+        const { status, headers } = await fetch('http://127.0.0.1:' + game.addresses.http.port + '/' + file);
+        console.log(status, headers.get('content-type').split(';')[0]);
+      }
+      await game.close();
+    `);
+    expect(printed).toBe('200 text/html\n200 text/javascript\n200 text/css\n');
+  });
+
   it.each(['client.md', 'rts-guide.md', 'mmo-guide.md'])('runs %s', async (page) => {
     const { code, output } = programIn(page);
     expect(await node(code)).toBe(output);

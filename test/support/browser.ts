@@ -26,7 +26,7 @@ export function describeInBrowser(name: string, tests: () => void): void {
   const executablePath = findBrowser();
   if (executablePath === undefined) {
     const reason = 'no browser was found. Install Chromium, or give its path in CHROMIUM';
-    if (process.env.REQUIRE_BROWSER) throw new Error(`REQUIRE_BROWSER is set, but ${reason}`);
+    if (process.env.REQUIRE_PROGRAMS) throw new Error(`REQUIRE_PROGRAMS is set, but ${reason}`);
     process.stderr.write(`Skipped the tests of ${name}: ${reason}.\n`);
   }
   describe.skipIf(executablePath === undefined)(name, () => {

@@ -15,7 +15,7 @@ import { Marchfield, temporaryFolder } from './process.js';
 const PROGRAM = findNats();
 
 export function describeCluster(title, body) {
-  if (PROGRAM === undefined && process.env.REQUIRE_NATS) throw new Error('nats-server is not installed');
+  if (PROGRAM === undefined && process.env.REQUIRE_PROGRAMS) throw new Error('nats-server is not installed');
   if (PROGRAM === undefined) process.stderr.write(`Skipped, since nats-server is not installed: ${title}\n`);
   describe.skipIf(PROGRAM === undefined)(title, { timeout: 180_000 }, body);
 }

@@ -89,8 +89,9 @@ export class Watch {
 
   async #readStats(scene: Scene): Promise<void> {
     const { world } = scene;
-    scene.stats = await this.rpc.call('world.stats', { world });
-    scene.tickHistory.add(scene.stats.timed);
+    const ticksAfter = scene.stats.ticks ? scene.stats.tick : 0;
+    scene.stats = await this.rpc.call('world.stats', { world, ticksAfter });
+    scene.tickHistory.add(scene.stats.ticks ?? []);
     if (scene.stats.observers + scene.observers.length > 0)
       scene.observers = (await this.rpc.call('observers.get', { world })).observers;
   }
