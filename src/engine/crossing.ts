@@ -28,10 +28,17 @@ export interface Crossing {
   readonly travellers: readonly (Traveller | null | undefined)[];
 }
 
+/** A server that stops takes its last snapshots outside the lanes, and then closes its journals. */
+function requireOpen({ isOpen }: Context): void {
+  if (!isOpen) throw new CallError('unavailable', 'the node is stopping');
+}
+
 export function beginDeparture(
+  context: Context,
   from: HostedWorld,
   plan: Pick<DepartureEntry, 'to' | 'tickets' | 'voucher'>,
 ): DepartureEntry {
+  requireOpen(context);
   from.journal?.reserve(0);
   const departure = { type: 'departure', tick: from.world.tick, number: ++from.transfers, ...plan } as const;
   from.journal?.add(departure);
@@ -52,10 +59,11 @@ export function crossingOf(from: HostedWorld, { number, tickets }: DepartureEntr
 }
 
 /** For a world that no call is changing. A refusal is written down too, or a repeat that was held up could still get in. */
-export async function arrive({ memory }: Context, to: HostedWorld, crossing: Crossing): Promise<Arrival> {
+export async function arrive(context: Context, to: HostedWorld, crossing: Crossing): Promise<Arrival> {
   const { from, origin, tickets, bodies, travellers } = crossing;
   const known = to.arrivals.get(from.id);
   if (known && known.from.number >= from.number) return known;
+  requireOpen(context);
   // One that is stopped can write nothing down.
   to.requireRunning();
   const party: Party = { passengers: [], minds: [] };
@@ -66,7 +74,7 @@ export async function arrive({ memory }: Context, to: HostedWorld, crossing: Cro
     return arrival;
   };
   try {
-    memory?.check();
+    context.memory?.check();
     await prepareFor(to, tickets, bodies, origin)?.ready;
   } catch (error) {
     if (!(error instanceof CallError)) throw error;

@@ -85,6 +85,10 @@ export class HostedWorld {
     return this.realtime ? 'realtime' : 'manual';
   }
 
+  get isDisposed(): boolean {
+    return this.life === 'disposed';
+  }
+
   /** Its clock stands still until then, so that it can be replayed or stored first. */
   goLive(): void {
     this.life = 'live';
@@ -92,7 +96,7 @@ export class HostedWorld {
   }
 
   stopClock(): void {
-    this.life = 'waiting';
+    if (this.life === 'live') this.life = 'waiting';
     this.realtime?.stop();
   }
 
@@ -121,8 +125,7 @@ export class HostedWorld {
   }
 
   requireAlive(): void {
-    if (this.life === 'disposed')
-      throw new CallError('unknownWorld', `world ${quote(this.name)} ended with the server`);
+    if (this.isDisposed) throw new CallError('unknownWorld', `world ${quote(this.name)} ended with the server`);
   }
 
   async step(ticks: number): Promise<void> {
@@ -170,7 +173,7 @@ export class HostedWorld {
 
   /** Its journal ends before the fault, so a restart brings it back as it was last acknowledged. */
   stop(error: unknown): void {
-    if (this.isStopped || this.life === 'disposed') return;
+    if (this.isStopped || this.isDisposed) return;
     this.isStopped = true;
     this.realtime?.stop();
     this.host.log.error({ err: error, world: this.name }, 'a world broke an invariant, and is stopped');

@@ -44,7 +44,7 @@ export class Border {
     const to = { name: toWorld, id: await this.router.askOwner('expect', expected, true) };
     return tenure.inLane(() => {
       hosted.requireRunning();
-      return known() ?? this.complete(beginDeparture(hosted, { to, tickets, voucher }));
+      return known() ?? this.complete(beginDeparture(this.context, hosted, { to, tickets, voucher }));
     });
   }
 

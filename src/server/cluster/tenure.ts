@@ -86,6 +86,8 @@ export class Tenure {
     const { stored, hosted } = this;
     if (this.state === 'left') return;
     if (this.state === 'lost') throw unavailable(`world ${quote(stored.name)} has been taken from node ${stored.node}`);
+    // Its journal is closed, and what the stop cut short is for the next owner to finish.
+    if (hosted.isDisposed && !this.isDestroyed) throw unavailable(`node ${stored.node} has stopped`);
     hosted.journal?.write();
     await stored.journal.sync();
     this.lease.require(stored.node);

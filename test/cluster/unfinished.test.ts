@@ -1,0 +1,69 @@
+// A step or a transfer that is half done when its world changes hands, or ends.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { LIMITS } from '../../src/core/limits.js';
+import { describeCluster, eventually, startCluster, surely } from '../support/cluster.js';
+import { openRows, range } from '../support/oracle.js';
+import { temporaryFolder } from '../support/process.js';
+
+const TRANSFER = { world: 'a', toWorld: 'b', agents: [{ id: 1, at: [5, 5] }], requestKey: 'transfer' };
+
+/** Each world is on the node of its name, and `a` has agent 1. Calls go through `c`. */
+async function begin(settings, flags = []) {
+  const file = join(temporaryFolder(), 'config.json');
+  writeFileSync(file, JSON.stringify(settings));
+  const { nats, nodes } = await startCluster({ leaseSeconds: 3, flags: ['--config', file, ...flags] });
+  const call = (method, params) => surely(nodes[2], method, params);
+  await call('map.load', { name: 'yard', rows: openRows(100, 100) });
+  for (const world of ['a', 'b', 'c']) {
+    await call('world.create', { world, map: 'yard' });
+    await call('world.migrate', { world, node: world });
+  }
+  await call('agents.spawn', { world: 'a', agents: [{ id: 1, at: [5, 5] }] });
+  const connection = await nats.connect();
+  return {
+    nats,
+    nodes,
+    connection,
+    call,
+    worldsWithAgent: async (worlds) => {
+      const reads = await Promise.all(worlds.map((world) => call('agents.get', { world, ids: [1] })));
+      return worlds.filter((_, index) => reads[index].agents.length > 0);
+    },
+    /** So that the longest step outlasts the test. */
+    async crowd(world) {
+      const agents = range(5000).map((index) => ({ id: 10 + index, at: [10 + (index % 80), 10 + index / 80] }));
+      await call('agents.spawn', { world, agents });
+      const points = [
+        [5, 50],
+        [95, 50],
+      ];
+      await call('orders.submit', { world, orders: [{ type: 'patrol', agents: agents.map(({ id }) => id), points }] });
+    },
+    async whenAskedToTakeIn(node, act) {
+      const callback = (_, { data }) => Buffer.from(data).includes('arrive') && act();
+      connection.subscribe(`marchfield.peer.${(await node.call('hello')).node}`, { callback });
+      await connection.flush();
+    },
+  };
+}
+
+describeCluster('a call that is half done', () => {
+  it('is not acknowledged, nor refused for good, by a node that stops', async () => {
+    // The node keeps its lease while its worker ends, which is time enough to answer.
+    const { nodes, call, crowd, whenAskedToTakeIn, worldsWithAgent } = await begin({ stopSeconds: 0 }, [
+      '--workers',
+      '1',
+    ]);
+    const [, b, c] = nodes;
+    await crowd('b');
+    await whenAskedToTakeIn(b, () => b.signal('SIGTERM'));
+    const step = c.call('world.step', { world: 'b', ticks: LIMITS.stepTicks }).catch(({ code }) => code);
+    await eventually(async () => expect((await c.call('cluster.status')).worlds[1].tick).toBeGreaterThan(0));
+    expect(await surely(nodes[0], 'agents.transfer', TRANSFER)).toEqual({ errors: [] });
+    expect(await worldsWithAgent(['a', 'b'])).toEqual(['b']);
+    expect(await step).toBe('unavailable');
+    expect(await call('agents.transfer', TRANSFER)).toEqual({ errors: [] });
+  });
+});
