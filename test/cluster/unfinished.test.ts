@@ -1,8 +1,10 @@
 // A step or a transfer that is half done when its world changes hands, or ends.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Kvm } from '@nats-io/kv';
 import { expect, it } from 'vitest';
 import { LIMITS } from '../../src/core/limits.js';
+import { markOf } from '../../src/server/cluster/journal-stream.js';
 import { describeCluster, eventually, startCluster, surely } from '../support/cluster.js';
 import { openRows, range } from '../support/oracle.js';
 import { temporaryFolder } from '../support/process.js';
@@ -65,5 +67,26 @@ describeCluster('a call that is half done', () => {
     expect(await worldsWithAgent(['a', 'b'])).toEqual(['b']);
     expect(await step).toBe('unavailable');
     expect(await call('agents.transfer', TRANSFER)).toEqual({ errors: [] });
+  });
+
+  it('is in no snapshot while the next owner finishes it, if it is a step with a key', async () => {
+    const { nodes, connection, crowd } = await begin({ snapshotSeconds: 1 });
+    const records = await new Kvm(connection).open('marchfield-records');
+    const record = async () => (await records.get('world.a')).json();
+    const { id, epoch } = await record();
+    await crowd('a');
+    let latest = { epoch: 0, number: 0, isInStep: false };
+    connection.subscribe(`marchfield.journal.${id}`, {
+      callback(_, { headers, data }) {
+        latest = { ...markOf(headers), isInStep: latest.isInStep || Buffer.from(data).includes('stepBegun') };
+      },
+    });
+    await connection.flush();
+    nodes[0].call('world.step', { world: 'a', ticks: LIMITS.stepTicks, requestKey: 'step' }).catch(() => {});
+    await eventually(() => expect(latest.isInStep).toBe(true));
+    nodes[0].signal('SIGKILL');
+    // Its ticks are marked each second, which is also how often a snapshot is due.
+    await eventually(() => expect(latest.epoch > epoch && latest.number >= 5).toBe(true));
+    expect((await record()).info.tick).toBe(0);
   });
 });

@@ -72,7 +72,12 @@ async function restore(
     const kept = context.store?.keep(hosted, stored);
     if (kept) kept.isBehind = entries.some((entry) => 'tick' in entry);
     await context.store?.addWorld(hosted);
-    await playback.finishOpenStep();
+    // In its lane, or a snapshot would hold half of the step, and cut off the entry that says how it ends.
+    await context.lanes.run(
+      () => [laneOfWorld(stored.name)],
+      () => playback.finishOpenStep(),
+      false,
+    );
     // Its published streams are taken up from the records.
     await directory.catchUp();
     if (fault !== undefined) await stored.change((present) => ({ ...present, fault: undefined }));
