@@ -2,9 +2,13 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Kvm } from '@nats-io/kv';
-import { expect, it } from 'vitest';
+import { pino } from 'pino';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { LIMITS } from '../../src/core/limits.js';
+import { Broadcasts } from '../../src/server/cluster/broadcasts.js';
+import { ClusterNode } from '../../src/server/cluster/cluster-node.js';
 import { markOf } from '../../src/server/cluster/journal-stream.js';
+import { loadConfig } from '../../src/server/config-sources.js';
 import { describeCluster, eventually, startCluster, surely } from '../support/cluster.js';
 import { openRows, range } from '../support/oracle.js';
 import { temporaryFolder } from '../support/process.js';
@@ -88,5 +92,25 @@ describeCluster('a call that is half done', () => {
     // Its ticks are marked each second, which is also how often a snapshot is due.
     await eventually(() => expect(latest.epoch > epoch && latest.number >= 5).toBe(true));
     expect((await record()).info.tick).toBe(0);
+  });
+
+  it('is in no snapshot before the next owner takes it up, if it is a departure', async () => {
+    const { nats, nodes, call, whenAskedToTakeIn, worldsWithAgent } = await begin({});
+    const config = loadConfig({ settings: { nats: nats.url, workers: 0, capacity: 1_000_000 } }, {});
+    const heir = await ClusterNode.create(config, pino({ level: 'silent' }));
+    onTestFinished(() => heir.stop());
+    await heir.join();
+    // A snapshot falls due after the replay, while the world's streams are taken up.
+    const { store } = heir.engine.context;
+    const snapshots = [];
+    const spy = vi.spyOn(Broadcasts.prototype, 'resume').mockImplementation(async ({ hosted }) => {
+      await store.kept.get(hosted).saveLast();
+      snapshots.push(store.snapshotCounts.written);
+    });
+    onTestFinished(() => spy.mockRestore());
+    await whenAskedToTakeIn(nodes[1], () => nodes[0].signal('SIGKILL'));
+    expect(await call('agents.transfer', TRANSFER)).toEqual({ errors: [] });
+    expect(await worldsWithAgent(['a', 'b'])).toEqual(['b']);
+    expect(snapshots).toEqual([0]);
   });
 });

@@ -70,7 +70,8 @@ async function restore(
   try {
     await replay(context, playback, entries);
     const kept = context.store?.keep(hosted, stored);
-    if (kept) kept.isBehind = entries.some((entry) => 'tick' in entry);
+    // A snapshot cannot hold an open departure. One falls due when that has ended.
+    if (kept) kept.isBehind = playback.openDeparture === undefined && entries.some((entry) => 'tick' in entry);
     await context.store?.addWorld(hosted);
     // In its lane, or a snapshot would hold half of the step, and cut off the entry that says how it ends.
     await context.lanes.run(
