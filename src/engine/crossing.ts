@@ -28,6 +28,9 @@ export interface Crossing {
   readonly travellers: readonly (Traveller | null | undefined)[];
 }
 
+/** Who did not get in: some, or with a refusal all. */
+export type Verdict = Pick<Arrival, 'errors' | 'refusal'>;
+
 /** A server that stops takes its last snapshots outside the lanes, and then closes its journals. */
 function requireOpen({ isOpen }: Context): void {
   if (!isOpen) throw new CallError('unavailable', 'the node is stopping');
@@ -95,7 +98,7 @@ export async function arrive(context: Context, to: HostedWorld, crossing: Crossi
 export async function endDeparture(
   from: HostedWorld,
   { tickets, voucher }: DepartureEntry,
-  { errors, refusal }: Pick<Arrival, 'errors' | 'refusal'>,
+  { errors, refusal }: Verdict,
 ): Promise<BatchResult> {
   const stayed = new Set(errors.map(({ index }) => index));
   const ids = refusal ? [] : tickets.flatMap(({ id }, index) => (stayed.has(index) ? [] : id));

@@ -113,4 +113,15 @@ describeCluster('a call that is half done', () => {
     expect(await worldsWithAgent(['a', 'b'])).toEqual(['b']);
     expect(snapshots).toEqual([0]);
   });
+
+  it('leaves an agent in one world, if it has gone on and the world between is destroyed', async () => {
+    const { nodes, call, whenAskedToTakeIn, worldsWithAgent } = await begin({});
+    await whenAskedToTakeIn(nodes[1], () => nodes[0].signal('SIGKILL'));
+    const first = surely(nodes[1], 'agents.transfer', TRANSFER).catch(({ code }) => code);
+    await eventually(async () => expect(await worldsWithAgent(['b'])).toEqual(['b']));
+    await call('agents.transfer', { ...TRANSFER, world: 'b', toWorld: 'c' });
+    await call('world.destroy', { world: 'b' });
+    expect(await worldsWithAgent(['a', 'c'])).toEqual(['c']);
+    expect(await first).toEqual({ errors: [] });
+  });
 });

@@ -1,14 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CallError, quote } from '../../core/errors.js';
-import { arrive, beginDeparture, type Crossing, crossingOf, endDeparture } from '../../engine/crossing.js';
+import {
+  arrive,
+  beginDeparture,
+  type Crossing,
+  crossingOf,
+  endDeparture,
+  type Verdict,
+} from '../../engine/crossing.js';
 import type { Voucher } from '../../engine/receipts.js';
 import type { Context } from '../../engine/registry.js';
 import type { Arrival, DepartureEntry } from '../../engine/store/entries.js';
 import { bodiesOf, originOf, type Ticket } from '../../engine/travellers.js';
 import type { BatchResult } from '../../protocol/fields.js';
-import type { Directory } from './directory.js';
 import { unavailable } from './failures.js';
+import { findLastAnswer } from './last-answers.js';
 import type { Router } from './router.js';
+import type { Commons } from './stored-world.js';
 import type { Tenure } from './tenure.js';
 
 const MILLISECONDS_BETWEEN_TRIES = 100;
@@ -20,16 +28,16 @@ export class Border {
   private readonly tenure: Tenure;
   private readonly context: Context;
   private readonly router: Router;
-  private readonly directory: Directory;
+  private readonly commons: Commons;
   /** Arrivals that wait for the lane. A waiting departure lets them in, or two worlds could wait for each other. */
   private readonly knocking = new Set<() => Promise<void>>();
   private lastArrival: Promise<void> = Promise.resolve();
 
-  constructor(tenure: Tenure, context: Context, router: Router, directory: Directory) {
+  constructor(tenure: Tenure, context: Context, router: Router, commons: Commons) {
     this.tenure = tenure;
     this.context = context;
     this.router = router;
-    this.directory = directory;
+    this.commons = commons;
   }
 
   async depart(toWorld: string, tickets: Ticket[], voucher: Voucher | undefined): Promise<BatchResult> {
@@ -70,7 +78,7 @@ export class Border {
     const { hosted } = this.tenure;
     const { id, name } = crossing.from;
     // What was answered to a world that is gone has been forgotten, and its old owner may only now have woken.
-    if (!hosted.arrivals.has(id) && (await this.directory.read('world', name))?.value.id !== id)
+    if (!hosted.arrivals.has(id) && (await this.commons.directory.read('world', name))?.value.id !== id)
       throw unavailable(`world ${quote(name)} is gone`);
     return new Promise((resolve, reject) => {
       const enter = async (): Promise<void> => {
@@ -85,18 +93,29 @@ export class Border {
     });
   }
 
-  private async deliver({ to }: DepartureEntry, crossing: Crossing): Promise<Pick<Arrival, 'errors' | 'refusal'>> {
+  private async deliver({ to }: DepartureEntry, crossing: Crossing): Promise<Verdict> {
     for (; ; await sleep(MILLISECONDS_BETWEEN_TRIES, undefined, { ref: false })) {
       this.tenure.hosted.requireAlive();
       try {
         await this.tenure.commit();
-        return await this.router.askOwner('arrive', { world: to.name, worldId: to.id, crossing }, true);
+        return await this.askToTakeIn(to, crossing);
       } catch (error) {
         if (!(error instanceof CallError)) throw error;
-        // Nobody is in a world that is gone, and a stopped one tells of those who got in before.
-        if (error.code === 'unknownWorld' || error.code === 'badState')
-          return { errors: [], refusal: { code: error.code, detail: error.detail } };
       }
+    }
+  }
+
+  /** If it throws, the agents may have got in or not. */
+  private async askToTakeIn({ name, id }: DepartureEntry['to'], crossing: Crossing): Promise<Verdict> {
+    try {
+      return await this.router.askOwner('arrive', { world: name, worldId: id, crossing }, true);
+    } catch (error) {
+      if (!(error instanceof CallError)) throw error;
+      const refused = { errors: [], refusal: { code: error.code, detail: error.detail } };
+      // A stopped world would have told of those who got in before.
+      if (error.code === 'badState') return refused;
+      if (error.code !== 'unknownWorld') throw error;
+      return (await findLastAnswer(this.commons.resources, id, crossing.from)) ?? refused;
     }
   }
 

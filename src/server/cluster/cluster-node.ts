@@ -154,7 +154,7 @@ export class ClusterNode {
 
   private async openWorld(tenure: Tenure, departure: DepartureEntry | undefined): Promise<void> {
     const { context, router, broadcasts } = this.parts;
-    const border = new Border(tenure, context, router, this.commons.directory);
+    const border = new Border(tenure, context, router, this.commons);
     this.borders.set(tenure, border);
     if (tenure.stored.epoch > 1) await broadcasts.resume(tenure);
     // Its caller has been told that it may or may not have happened.

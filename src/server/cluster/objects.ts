@@ -8,10 +8,15 @@ export async function putObject({ link, objects }: Resources, name: string, byte
 }
 
 /** The client checks it against its digest. */
-export async function getObject({ link, objects }: Resources, name: string): Promise<Buffer> {
+export async function findObject({ link, objects }: Resources, name: string): Promise<Buffer | undefined> {
   const bytes = await link.guard(() => objects.getBlob(name));
-  if (bytes === null) throw new Error(`the object ${name} is missing from NATS`);
-  return bufferOf(bytes);
+  return bytes === null ? undefined : bufferOf(bytes);
+}
+
+export async function getObject(resources: Resources, name: string): Promise<Buffer> {
+  const bytes = await findObject(resources, name);
+  if (bytes === undefined) throw new Error(`the object ${name} is missing from NATS`);
+  return bytes;
 }
 
 /** Deleting leaves a marker for good, which a snapshot every few seconds cannot afford. The subject is the store's own. */

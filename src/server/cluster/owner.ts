@@ -4,6 +4,7 @@ import type { Engine } from '../../engine/engine.js';
 import type { DepartureEntry } from '../../engine/store/entries.js';
 import { adopt } from './adoption.js';
 import { isUnavailable, NotHere } from './failures.js';
+import { leaveLastAnswers } from './last-answers.js';
 import type { Making } from './operations.js';
 import type { SharedMaps } from './shared-maps.js';
 import type { Commons, StoredWorld } from './stored-world.js';
@@ -56,6 +57,8 @@ export class Owner {
     tenure.state = 'leaving';
     try {
       await tenure.callsAnswered();
+      await tenure.commit();
+      await leaveLastAnswers(this.commons.resources, tenure.hosted);
       tenure.isDestroyed = true;
       const result = await this.engine.call('world.destroy', { world });
       await tenure.end('left');
