@@ -1,6 +1,6 @@
 import type { Checked, Method } from '../protocol/calls.js';
 import { bytesFrom } from '../protocol/fields.js';
-import { laneOfMap, laneOfWorld } from './lanes.js';
+import { type Lanes, laneOfMap, laneOfWorld, type Turn } from './lanes.js';
 import { peekAtMapName } from './snapshot.js';
 
 interface Streams {
@@ -14,8 +14,20 @@ export function worldsOf(params: Checked<Method>, streams: Streams): string[] {
   return worlds;
 }
 
-/** The lanes of the worlds and maps that a call names. */
-export function lanesOf(method: Method, params: Checked<Method>, streams: Streams): string[] {
+/** Runs a call's task after the earlier calls that name the same worlds or maps. */
+export function inOrder<Value>(
+  lanes: Lanes,
+  method: Method,
+  params: Checked<Method>,
+  streams: Streams,
+  task: () => Turn<Value>,
+): Value | Promise<Value> {
+  // Which worlds are on a map is known only once the calls that make and end them have run.
+  const afterEveryLane = method === 'map.unload';
+  return lanes.run(() => lanesOf(method, params, streams), task, afterEveryLane);
+}
+
+function lanesOf(method: Method, params: Checked<Method>, streams: Streams): string[] {
   const maps = 'map' in params ? [params.map] : 'name' in params && !('world' in params) ? [params.name] : [];
   if (method === 'world.restore') maps.push(peekAtMapName(bytesFrom((params as Checked<typeof method>).data)) ?? '');
   return [...worldsOf(params, streams).map(laneOfWorld), ...maps.map(laneOfMap)];

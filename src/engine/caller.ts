@@ -8,6 +8,9 @@ export interface Caller {
   readonly isReadOnly?: boolean;
 }
 
+/** The caller of what the server does on its own account. */
+export const THE_SERVER: Caller = {};
+
 /** How much of a shared limit viewers may fill. The last quarter is kept for those who run the game. */
 export function viewersShare(limit: number): number {
   return Math.ceil(0.75 * limit);

@@ -4,12 +4,12 @@ import { CALLS, type Checked, type Method } from '../protocol/calls.js';
 import { checkerFor } from '../protocol/check.js';
 import type { BoardMemory } from '../protocol/position-board.js';
 import type { World } from '../sim/world/world.js';
-import { lanesOf } from './call-lanes.js';
-import type { Caller, Sent } from './caller.js';
+import { inOrder } from './call-lanes.js';
+import { type Caller, type Sent, THE_SERVER } from './caller.js';
 import { changerFor } from './changes.js';
 import { closeContext, openContext } from './context.js';
 import { HANDLERS } from './handlers/all.js';
-import { laneOfWorld, type Turn } from './lanes.js';
+import type { Turn } from './lanes.js';
 import { type Measures, measuresOf } from './measures.js';
 import { MemoryGuard } from './memory-guard.js';
 import { splitKey } from './receipts.js';
@@ -20,8 +20,6 @@ import type { Storage } from './store/storage.js';
 import type { TickMeter } from './tick-meter.js';
 
 type Route = (params: unknown, caller: Caller, sent: Sent | undefined) => unknown;
-
-const THE_SERVER: Caller = {};
 
 /** Maps, worlds and the calls on them, with no transport. */
 export class Engine {
@@ -92,7 +90,7 @@ export class Engine {
   watch(name: string): BoardMemory | Promise<BoardMemory> {
     const { lanes, worlds } = this.context;
     const watch = (): BoardMemory => worlds.get(name).publisher.watch();
-    return lanes.run(() => [laneOfWorld(name)], watch, false);
+    return lanes.inWorld(name, watch);
   }
 
   /** For measuring the parts of a tick. Whatever is changed through it goes past the checks and the order of calls. */
@@ -108,15 +106,10 @@ export class Engine {
   private routeFor(method: Method): Route {
     const check = checkerFor(method);
     const perform = CALLS[method].changes ? this.changeBy(method) : this.readBy(method);
-    // Which worlds are on a map is known only once the calls that make and end them have run.
-    const afterEveryLane = method === 'map.unload';
     return (unchecked, caller, sent) => {
+      const { lanes, subscriptions } = this.context;
       const params = check(unchecked);
-      return this.context.lanes.run(
-        () => lanesOf(method, params, this.context.subscriptions),
-        () => perform(params, caller, sent),
-        afterEveryLane,
-      );
+      return inOrder(lanes, method, params, subscriptions, () => perform(params, caller, sent));
     };
   }
 

@@ -124,6 +124,14 @@ export class HostedWorld {
       throw new CallError('badState', `world ${quote(this.name)} is stopped after a fault; the server's log says why`);
   }
 
+  requireRoomForEvents(): void {
+    if (this.world.events.count >= LIMITS.undeliveredEvents)
+      throw new CallError(
+        'busy',
+        `the limit undeliveredEvents of ${LIMITS.undeliveredEvents} is reached; step the world to collect them`,
+      );
+  }
+
   requireAlive(): void {
     if (this.isDisposed) throw new CallError('unknownWorld', `world ${quote(this.name)} ended with the server`);
   }

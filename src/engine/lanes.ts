@@ -32,12 +32,20 @@ export class Lanes {
   /** For each lane in use, what settles when its last call has had its turn. */
   private readonly tails = new Map<string, Promise<void>>();
 
-  isBusy(lane: string): boolean {
-    return this.tails.has(lane);
+  isWorldBusy(name: string): boolean {
+    return this.tails.has(laneOfWorld(name));
+  }
+
+  inWorld<Value>(name: string, task: () => Turn<Value>): Value | Promise<Value> {
+    return this.run(() => [laneOfWorld(name)], task);
+  }
+
+  inMap<Value>(name: string, task: () => Turn<Value>): Value | Promise<Value> {
+    return this.run(() => [laneOfMap(name)], task);
   }
 
   /** `lanesOf` is asked only when there is something to wait for, which most calls never meet. */
-  run<Value>(lanesOf: () => string[], task: () => Turn<Value>, afterEveryLane: boolean): Value | Promise<Value> {
+  run<Value>(lanesOf: () => string[], task: () => Turn<Value>, afterEveryLane = false): Value | Promise<Value> {
     const { tails } = this;
     const earlier =
       tails.size === 0 ? [] : (afterEveryLane ? [...tails.keys()] : lanesOf()).flatMap((lane) => tails.get(lane) ?? []);

@@ -56,6 +56,10 @@ export function unknownAgent(id: number): string {
   return refusal('unknownAgent', `there is no agent ${id}`);
 }
 
+export function unknownObstacle(id: number): string {
+  return refusal('unknownObstacle', `there is no obstacle ${id}`);
+}
+
 export function offMap(id: number, at: readonly number[] | undefined): string {
   return refusal(
     'offMap',

@@ -1,5 +1,4 @@
 import { CallError, refusal } from '../../core/errors.js';
-import { LIMITS } from '../../core/limits.js';
 import { offsetFromVector, pointFromSpot, spotFromPoint } from '../../nav/frame.js';
 import { Spot } from '../../nav/spot.js';
 import type { actionCalls, Explanation, InputResult } from '../../protocol/actions.js';
@@ -71,11 +70,7 @@ export const actionHandlers: Handlers<keyof typeof actionCalls> = {
     const { world } = hosted;
     const { frame } = hosted.map;
     for (const [index, { at }] of noises.entries()) checkPoint(frame, at, () => `noises[${index}].at`);
-    if (world.events.count >= LIMITS.undeliveredEvents)
-      throw new CallError(
-        'busy',
-        `the limit undeliveredEvents of ${LIMITS.undeliveredEvents} is reached; step the world to collect them`,
-      );
+    hosted.requireRoomForEvents();
     const heard: number[] = [];
     return inSlices(
       hosted,

@@ -12,7 +12,7 @@ import type { HostedWorld } from '../hosted-world.js';
 import type { LoadedMap } from '../loaded-map.js';
 import { extentOf } from '../obstacle-shapes.js';
 import { inSlices } from '../slices.js';
-import { checkPoint, orRefusal, overLimit } from '../wire.js';
+import { checkPoint, orRefusal, overLimit, unknownObstacle } from '../wire.js';
 import type { Handlers } from './handler.js';
 
 type Edited = { mapVersion: number } & BatchResult;
@@ -116,10 +116,6 @@ function editEach<Item extends object | number>(
     (item) => (typeof item === 'string' ? item : carryOut(item)),
     (errors) => ({ mapVersion: hosted.world.ground.version, errors }),
   );
-}
-
-function unknownObstacle(id: number): string {
-  return refusal('unknownObstacle', `there is no obstacle ${id}`);
 }
 
 function tooManyTeams(ground: Ground, teams: readonly number[]): string | undefined {

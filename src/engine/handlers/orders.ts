@@ -12,7 +12,7 @@ import type { World } from '../../sim/world/world.js';
 import type { HostedWorld } from '../hosted-world.js';
 import { checkMove, readMove } from '../move-orders.js';
 import { inSlices } from '../slices.js';
-import { unknownAgent, wideInteger } from '../wire.js';
+import { unknownAgent, unknownObstacle, wideInteger } from '../wire.js';
 import type { Handlers } from './handler.js';
 
 type OrderParams = Checked<'orders.submit'>['orders'][number];
@@ -23,16 +23,8 @@ const goal = new Spot();
 export const orderHandlers: Handlers<keyof typeof orderCalls> = {
   'orders.submit'({ worlds }, { world: name, orders }) {
     const hosted = worlds.get(name);
-    orders.forEach((order, index) => {
-      if (order.type === 'move') checkMove(hosted.map.frame, order, index);
-      else if (isTask(order)) checkTask(hosted.map.frame, order, index);
-    });
-    if (hosted.world.events.count >= LIMITS.undeliveredEvents) {
-      throw new CallError(
-        'busy',
-        `the limit undeliveredEvents of ${LIMITS.undeliveredEvents} is reached; step the world to collect them`,
-      );
-    }
+    for (const [index, order] of orders.entries()) checkOrder(hosted.map.frame, order, index);
+    hosted.requireRoomForEvents();
     const errors: ItemError[] = [];
     const ids: (number | null)[] = [];
     return inSlices(
@@ -44,46 +36,60 @@ export const orderHandlers: Handlers<keyof typeof orderCalls> = {
   },
 };
 
-/** The order's id, or null if it names agents and none of them can take it, or an obstacle or a graph that is not there. */
+/** Throws for what the schema cannot tell, so that a faulty call changes nothing. */
+function checkOrder(frame: Frame, order: OrderParams, index: number): void {
+  if (order.type === 'move') checkMove(frame, order, index);
+  const fault = isTask(order) && faultOfTask(order, frame.origin.length);
+  if (fault) throw new CallError('badParams', `orders[${index}].${fault}`);
+}
+
+/** The order's id, or null if its goal is not there, or it names agents and none of them can take it. */
 function submit(hosted: HostedWorld, order: OrderParams, index: number, errors: ItemError[]): number | null {
   const { world } = hosted;
-  const { queue = false } = order;
-  if (order.type === 'move' && order.obstacle !== undefined && !world.ground.obstacles.has(order.obstacle)) {
-    errors.push({ index, error: refusal('unknownObstacle', `there is no obstacle ${order.obstacle}`) });
-    return null;
-  }
-  if (order.type === 'move' && order.graph !== undefined && !world.graphs.byName.has(order.graph)) {
-    errors.push({ index, error: refusal('unknownGraph', `there is no graph ${quote(order.graph)}`) });
-    return null;
-  }
-  const target = 'target' in order ? order.target : undefined;
-  if (target !== undefined && world.agents.slotOf(target) === undefined) {
-    errors.push({ index, error: unknownAgent(target) });
+  const error = whatIsMissing(world, order);
+  if (error !== undefined) {
+    errors.push({ index, error });
     return null;
   }
   const slots = slotsFor(world, order, index, errors);
   if (slots.length === 0 && order.agents.length > 0) return null;
+  return wideInteger(give(hosted, order, slots));
+}
+
+/** The refusal of an order that names an obstacle, a graph or a target that the world lacks. */
+function whatIsMissing({ ground, graphs, agents }: World, order: OrderParams): string | undefined {
+  if (order.type === 'move') {
+    const { obstacle, graph } = order;
+    if (obstacle !== undefined && !ground.obstacles.has(obstacle)) return unknownObstacle(obstacle);
+    if (graph !== undefined && !graphs.byName.has(graph))
+      return refusal('unknownGraph', `there is no graph ${quote(graph)}`);
+  }
+  const target = 'target' in order ? order.target : undefined;
+  return target !== undefined && agents.slotOf(target) === undefined ? unknownAgent(target) : undefined;
+}
+
+/** From here on the order is the simulation's. Returns its id. */
+function give(hosted: HostedWorld, order: OrderParams, slots: number[]): number {
+  const { world } = hosted;
+  const { queue = false } = order;
   if (isTask(order)) {
     const { agents: _agents, queue: _queue, ...spec } = order;
-    return wideInteger(giveTaskOrder(world, spec, queue, slots));
+    return giveTaskOrder(world, spec, queue, slots);
   }
   const { type } = order;
-  const style = type === 'move' ? readMove(hosted, order, slots, goal) : PLAIN_STYLE;
-  if (type !== 'move') goal.set(0, 0, 0);
-  const priority = type === 'move' && order.priority ? PRIORITY[order.priority] : PRIORITY.normal;
-  return wideInteger(giveOrder(world, { type, queue, goal, priority, style }, slots));
+  if (type !== 'move') {
+    goal.set(0, 0, 0);
+    return giveOrder(world, { type, queue, goal, priority: PRIORITY.normal, style: PLAIN_STYLE }, slots);
+  }
+  const style = readMove(hosted, order, slots, goal);
+  return giveOrder(world, { type, queue, goal, priority: PRIORITY[order.priority ?? 'normal'], style }, slots);
 }
 
 function isTask(order: OrderParams): order is TaskOrder {
   return order.type !== 'move' && order.type !== 'stop' && order.type !== 'hold';
 }
 
-function checkTask({ origin }: Frame, order: TaskOrder, index: number): void {
-  const fault = faultOfTask(order, origin.length);
-  if (fault) throw new CallError('badParams', `orders[${index}].${fault}`);
-}
-
-/** Most lists of ids are, and then have none twice. */
+/** Most lists of ids ascend, which proves without a set that none is there twice. */
 function isAscending(ids: readonly number[]): boolean {
   for (let index = 1; index < ids.length; index++) if (ids[index] <= ids[index - 1]) return false;
   return true;

@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { HostedWorld } from '../hosted-world.js';
-import { laneOfWorld } from '../lanes.js';
 import type { LoadedMap } from '../loaded-map.js';
 import type { Receipts } from '../receipts.js';
 import type { Context } from '../registry.js';
@@ -111,7 +110,7 @@ export class Store {
       const kept = this.kept.get(hosted);
       if (kept?.saving) await soonOrNever(kept.saving);
       // Half a call is in no snapshot. The journal has it.
-      if (context?.lanes.isBusy(laneOfWorld(hosted.name))) continue;
+      if (context?.lanes.isWorldBusy(hosted.name)) continue;
       await kept?.saveLast();
       await this.hashForRecording(hosted);
     }
@@ -190,7 +189,7 @@ export class Store {
       for (const [{ name }, kept] of this.kept) {
         const lanes = this.context?.lanes;
         if (lanes && kept.saving === undefined && kept.hasNews && isDue(kept))
-          await soonOrNever(kept.save((take) => lanes.run(() => [laneOfWorld(name)], take, false)));
+          await soonOrNever(kept.save((take) => lanes.inWorld(name, take)));
       }
     };
     this.round ??= saveEach().finally(() => {

@@ -1,7 +1,6 @@
 // Takes a world that the records give to this node: after a failover, or as the second half of a migration.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf } from '../../core/errors.js';
-import { laneOfWorld } from '../../engine/lanes.js';
 import type { Context } from '../../engine/registry.js';
 import { RELEASE } from '../../engine/release.js';
 import type { Entry } from '../../engine/store/entries.js';
@@ -60,11 +59,7 @@ async function restore(
     readJournal(resources, stored.id, snapshot.sequence, stored.journal.sequence),
   ]);
   // In its lane, so that an earlier tenure has gone.
-  const playback = await context.lanes.run(
-    () => [laneOfWorld(stored.name)],
-    () => Playback.from(context, data),
-    false,
-  );
+  const playback = await context.lanes.inWorld(stored.name, () => Playback.from(context, data));
   const { hosted } = playback;
   stored.hosted = hosted;
   try {
@@ -74,11 +69,7 @@ async function restore(
     if (kept) kept.isBehind = playback.openDeparture === undefined && entries.some((entry) => 'tick' in entry);
     await context.store?.addWorld(hosted);
     // In its lane, or a snapshot would hold half of the step, and cut off the entry that says how it ends.
-    await context.lanes.run(
-      () => [laneOfWorld(stored.name)],
-      () => playback.finishOpenStep(),
-      false,
-    );
+    await context.lanes.inWorld(stored.name, () => playback.finishOpenStep());
     // Its published streams are taken up from the records.
     await directory.catchUp();
     if (fault !== undefined) await stored.change((present) => ({ ...present, fault: undefined }));

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../core/limits.js';
-import { lanesOf, worldsOf } from '../../engine/call-lanes.js';
-import type { Caller, Sent } from '../../engine/caller.js';
-import { Later, laneOfMap, laneOfWorld, type Turn } from '../../engine/lanes.js';
+import { inOrder, worldsOf } from '../../engine/call-lanes.js';
+import { type Caller, type Sent, THE_SERVER } from '../../engine/caller.js';
+import { Later, type Turn } from '../../engine/lanes.js';
 import { splitKey, type Voucher } from '../../engine/receipts.js';
 import { messageFor } from '../../engine/store/journal.js';
 import { CALLS, type Checked, isMethod, type Method } from '../../protocol/calls.js';
@@ -12,8 +12,6 @@ import { once } from './request-keys.js';
 import { Session } from './session.js';
 
 type ClusterCall = (gate: Gate, params: Checked<Method>, caller: Caller, voucher?: Voucher) => Turn<unknown>;
-
-const THE_SERVER: Caller = {};
 
 /** The whole cluster as one service. A call for one world goes to its owner as it came, and is checked there. */
 export class Gateway implements Service {
@@ -34,12 +32,12 @@ export class Gateway implements Service {
     const { world, map } = params as Record<string, unknown>;
     if (isName(world)) {
       const forward = (): Later<unknown> => new Later(this.forward(session, world, method, params as object, sent));
-      return session.lanes.run(() => [laneOfWorld(world)], forward, false);
+      return session.lanes.inWorld(world, forward);
     }
     if (!isName(map)) return engine.call(method, params, caller);
     const read = async (): Promise<unknown> =>
       maps.with(map, await maps.digestOf(map), () => engine.call(method, params, caller));
-    return session.lanes.run(() => [laneOfMap(map)], read, false);
+    return session.lanes.inMap(map, read);
   }
 
   private forward(
@@ -70,7 +68,7 @@ export class Gateway implements Service {
       // A transfer's key is its world's to keep.
       return voucher && method !== 'agents.transfer' ? once(gate.resources, voucher, perform) : perform();
     };
-    return session.lanes.run(() => lanesOf(method, params, gate.relays), run, method === 'map.unload');
+    return inOrder(session.lanes, method, params, gate.relays, run);
   }
 
   private check(method: Method, params: unknown): Checked<Method> {

@@ -1,7 +1,6 @@
 import { CallError, quote } from '../../core/errors.js';
 import type { Engine } from '../../engine/engine.js';
 import { dropMap, requireUnused } from '../../engine/handlers/maps.js';
-import { laneOfMap } from '../../engine/lanes.js';
 import type { LoadedMap } from '../../engine/loaded-map.js';
 import { entry, type StoredMap } from '../../engine/store/entries.js';
 import { reloadMap } from '../../engine/store/playback.js';
@@ -83,7 +82,7 @@ export class SharedMaps {
   }
 
   private async inLane<Value>(name: string, task: () => Value | Promise<Value>): Promise<Value> {
-    return this.engine.context.lanes.run(() => [laneOfMap(name)], task, false);
+    return this.engine.context.lanes.inMap(name, task);
   }
 
   private async fetch(name: string, digest: string): Promise<LoadedMap> {

@@ -1,7 +1,6 @@
 import { quote } from '../../core/errors.js';
 import type { Caller } from '../../engine/caller.js';
 import type { HostedWorld } from '../../engine/hosted-world.js';
-import { laneOfWorld } from '../../engine/lanes.js';
 import type { Context } from '../../engine/registry.js';
 import { NotHere, unavailable } from './failures.js';
 import type { Lease } from './lease.js';
@@ -94,7 +93,7 @@ export class Tenure {
   }
 
   async inLane<Value>(task: () => Value | Promise<Value>): Promise<Value> {
-    return this.context.lanes.run(() => [laneOfWorld(this.stored.name)], task, false);
+    return this.context.lanes.inWorld(this.stored.name, task);
   }
 
   /** For one that is leaving. */
@@ -121,5 +120,5 @@ export async function freeWorld({ worlds, store, lanes }: Context, hosted: Hoste
     hosted.dispose();
     await store?.release(hosted);
   };
-  await lanes.run(() => [laneOfWorld(hosted.name)], free, false);
+  await lanes.inWorld(hosted.name, free);
 }
