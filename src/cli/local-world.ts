@@ -1,6 +1,6 @@
 // A world on a map file, in an engine of the command's own. It answers just as a server's would.
+
 import { basename } from 'node:path';
-import { pino } from 'pino';
 import { CallError, messageOf, quote } from '../core/errors.js';
 import { Engine } from '../engine/engine.js';
 import { readSnapshot } from '../engine/snapshot.js';
@@ -12,9 +12,9 @@ import type { World } from '../sim/world/world.js';
 import { withMapFile } from './open-map.js';
 import type { QueryFlags } from './query-flags.js';
 import { readInput } from './read-input.js';
+import { stderrLog } from './stderr-log.js';
 
 const WORLD = 'local';
-const STDERR = 2;
 const SNIFFED_BYTES = 64;
 
 export class LocalWorld {
@@ -48,7 +48,7 @@ export async function withLocalWorld<Value>(
   const saved = flags.snapshot === undefined ? undefined : await readSaved(flags.snapshot);
   const name = saved?.map ?? 'map';
   const engine = await withMapFile(path, flags.map, async (params, settings) => {
-    const engine = await Engine.start(settings, pino({ level: 'error' }, pino.destination(STDERR)));
+    const engine = await Engine.start(settings, stderrLog('error'));
     const landmarks = saved && !flags.remap ? saved.landmarks : params.landmarks;
     try {
       const { warnings } = (await engine.call('map.load', { ...params, name, landmarks })) as Result<'map.load'>;

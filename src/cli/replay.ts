@@ -1,11 +1,10 @@
 import { statSync } from 'node:fs';
-import { destination, pino } from 'pino';
 import { quote } from '../core/errors.js';
 import { engineSettings } from '../engine/settings.js';
 import { replay } from '../engine/store/replay.js';
 import { Progress } from './progress.js';
+import { stderrLog } from './stderr-log.js';
 
-const STDERR = 2;
 const DIFFERS = 2;
 
 /** Returns the exit status. */
@@ -13,7 +12,7 @@ export async function replayFile(file: string, flags: { workers?: number }): Pro
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile())
     throw new Error(`${file}: ${stats ? 'give one .mfrec file, not a folder' : 'there is no such file'}`);
-  const log = pino({ level: 'warn' }, destination({ dest: STDERR, sync: true }));
+  const log = stderrLog('warn');
   const progress = new Progress(process.stderr, 'Replaying', 'ticks');
   const { world, otherRelease, firstTick, lastTick, matches, isTorn, difference } = await replay(
     file,

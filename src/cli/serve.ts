@@ -1,16 +1,13 @@
-import { destination, pino } from 'pino';
 import { type Flags, loadConfig } from '../server/config-sources.js';
 import type { Addresses, Stdio } from '../server/listeners.js';
 import { startServer } from '../server/server.js';
 import { demoBanner } from './banner.js';
-
-const STDERR = 2;
+import { stderrLog } from './stderr-log.js';
 
 /** Runs a server until it is told to stop, and returns the exit status. */
 export async function serve(flags: Flags, onReady?: (addresses: Addresses) => void): Promise<number> {
   const config = loadConfig(flags, process.env);
-  // Written at once, so that the lines before a crash or a kill are not the ones that are lost.
-  const log = pino({ level: config.logLevel }, destination({ dest: STDERR, sync: true }));
+  const log = stderrLog(config.logLevel);
   const signalled = nextStopSignal();
   const server = await startServer(config, log, config.stdio ? claimStdio() : undefined);
   log.info({ addresses: server.addresses, workers: config.workers }, 'ready');

@@ -2,13 +2,13 @@
 import { CallError } from '../core/errors.js';
 import type { Checked, Method } from '../protocol/calls.js';
 import type { Caller, Sent } from './caller.js';
+import type { Context } from './context.js';
 import { HANDLERS } from './handlers/all.js';
 import { withFilesRead } from './handlers/minds.js';
 import type { HostedWorld } from './hosted-world.js';
 import { NotYet } from './lanes.js';
 import { mayGrow } from './memory-guard.js';
 import type { Voucher } from './receipts.js';
-import type { Context } from './registry.js';
 import { messageFor } from './store/journal.js';
 
 export interface Change {

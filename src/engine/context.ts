@@ -1,16 +1,40 @@
-// Starts and ends the parts of an engine.
+// The parts of an engine, and how they start and end.
+
 import type { Logger } from 'pino';
 import { LIMITS, MEBIBYTE } from '../core/limits.js';
 import { Lanes } from './lanes.js';
+import type { LoadedMap } from './loaded-map.js';
 import { Loader } from './loading/loader.js';
+import type { MemoryGuard } from './memory-guard.js';
 import { Pool } from './pool/pool.js';
 import { Receipts } from './receipts.js';
-import { type Context, Registry, WorldRegistry } from './registry.js';
+import { Registry, WorldRegistry } from './registry.js';
 import type { EngineSettings } from './settings.js';
 import type { Storage } from './store/storage.js';
 import { Store } from './store/store.js';
+import type { Subscription } from './streams/subscription.js';
 import { Subscriptions } from './streams/subscriptions.js';
 import { TickMeter } from './tick-meter.js';
+
+/** What every handler works with. */
+export interface Context {
+  readonly settings: EngineSettings;
+  readonly log: Logger;
+  readonly pool: Pool;
+  readonly loader: Loader;
+  readonly maps: Registry<LoadedMap>;
+  readonly worlds: WorldRegistry;
+  readonly subscriptions: Subscriptions<Subscription>;
+  readonly lanes: Lanes;
+  readonly store: Store | undefined;
+  /** For the calls that make and end maps and worlds. A world has its own. */
+  readonly receipts: Receipts;
+  readonly meter: TickMeter;
+  /** What was stored is brought back whatever it takes, so there is none until the engine is open. */
+  memory: MemoryGuard | undefined;
+  /** From when all that was stored is back, until the stop begins. */
+  isOpen: boolean;
+}
 
 export async function openContext(settings: EngineSettings, log: Logger, storage?: Storage): Promise<Context> {
   const store = await Store.open(settings, log, storage);

@@ -2,9 +2,9 @@
 // The world that is left stands still from the first to the last. The other answers a repeat as it did the first time.
 import { CallError, type ErrorCode, type ItemError } from '../core/errors.js';
 import type { BatchResult } from '../protocol/fields.js';
+import type { Context } from './context.js';
 import type { HostedWorld } from './hosted-world.js';
 import { dismiss, type Party } from './passengers.js';
-import type { Context } from './registry.js';
 import { inSlices } from './slices.js';
 import type { Arrival, DepartureEntry } from './store/entries.js';
 import {

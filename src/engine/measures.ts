@@ -1,7 +1,7 @@
 import type { WorldStats } from '../protocol/worlds.js';
+import type { Context } from './context.js';
 import { statsOf } from './describe-world.js';
 import type { PoolMeasures } from './pool/pool.js';
-import type { Context } from './registry.js';
 
 /** The state of an engine, in numbers. */
 export interface Measures {

@@ -21,7 +21,7 @@ export interface Baked {
 }
 
 export const BAKED_EXTENSION = '.mfnav';
-export const BAKED_VERSION = 1;
+const BAKED_VERSION = 1;
 
 /** The line end and the end-of-file mark do not survive a transfer as text, so that such damage shows at once. */
 const SIGNATURE = Buffer.from('MFNAV\r\n\x1a', 'latin1');

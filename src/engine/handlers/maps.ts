@@ -1,7 +1,7 @@
 import { CallError, quote, quoteAll } from '../../core/errors.js';
 import type { mapCalls } from '../../protocol/maps.js';
+import type { Context } from '../context.js';
 import { LoadedMap } from '../loaded-map.js';
-import type { Context } from '../registry.js';
 import type { Handlers } from './handler.js';
 
 function worldsOn({ worlds }: Context, map: string): string[] {

@@ -1,9 +1,11 @@
 // What the records of stored files say.
+
 import { z } from 'zod';
 import { savedCount } from '../../core/saved.js';
 import { bytes, point } from '../../protocol/fields.js';
 import { party } from '../passengers.js';
 import { savedReceipts, voucher } from '../receipts.js';
+import { RELEASE } from '../release.js';
 
 const tick = savedCount;
 
@@ -61,6 +63,10 @@ export const entry = z.discriminatedUnion('type', [
   z.object({ type: z.literal('departed'), tick, ids: z.array(savedCount), receipt }),
   z.object({ type: z.literal('hash'), tick, hash: z.string() }),
 ]);
+
+export function headEntry(previousBytes = 0): Entry {
+  return { type: 'head', release: RELEASE.version, previousBytes };
+}
 
 export type Entry = z.output<typeof entry>;
 export type StoredMap = z.output<typeof storedMap>;

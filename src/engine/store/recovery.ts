@@ -1,7 +1,7 @@
 // Brings back what a data folder holds. Nothing in it is touched until all of it has been read.
 import { existsSync, readFileSync, truncateSync } from 'node:fs';
 import { CallError, messageOf } from '../../core/errors.js';
-import type { Context } from '../registry.js';
+import type { Context } from '../context.js';
 import { RELEASE } from '../release.js';
 import { DataFolder } from './data-folder.js';
 import type { TransferEntry } from './entries.js';

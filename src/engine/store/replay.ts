@@ -1,7 +1,7 @@
 // Runs a recording in an engine of its own, and holds it to its hashes.
 import type { Logger } from 'pino';
+import type { Context } from '../context.js';
 import { closeContext, openContext } from '../context.js';
-import type { Context } from '../registry.js';
 import { RELEASE } from '../release.js';
 import type { EngineSettings } from '../settings.js';
 import { Playback, reloadMap } from './playback.js';

@@ -3,16 +3,16 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
+import type { Context } from '../context.js';
 import type { HostedWorld } from '../hosted-world.js';
 import type { LoadedMap } from '../loaded-map.js';
 import type { Receipts } from '../receipts.js';
-import type { Context } from '../registry.js';
-import { RELEASE } from '../release.js';
 import type { EngineSettings } from '../settings.js';
 import { snapshotOf } from '../snapshot.js';
 import { DataFolder } from './data-folder.js';
 import { fileNameFor, numberOfFile, OWNER_ONLY, writeWhole } from './disk.js';
 import type { StoredMap } from './entries.js';
+import { headEntry } from './entries.js';
 import { Journal } from './journal.js';
 import { KeptWorld, type SnapshotCounts } from './kept-world.js';
 import { Ledger } from './ledger.js';
@@ -153,10 +153,9 @@ export class Store {
     if (record === undefined) return undefined;
     this.lastRecording ||= readdirSync(record).reduce((last, name) => Math.max(last, numberOfFile(name)), 0);
     const path = join(record, `${fileNameFor(++this.lastRecording, hosted.name)}.mfrec`);
-    const head = { type: 'head', release: RELEASE.version, previousBytes: 0 } as const;
     await writeWhole(
       path,
-      fileOf('recording', [head, hosted.map.stored as StoredMap, { type: 'snapshot', data }]),
+      fileOf('recording', [headEntry(), hosted.map.stored as StoredMap, { type: 'snapshot', data }]),
       false,
     );
     return path;

@@ -1,8 +1,8 @@
 import { readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { RELEASE } from '../release.js';
 import { move, numberOfFile, OWNER_ONLY, requireRoom, UNFINISHED, writeWhole } from './disk.js';
+import { headEntry } from './entries.js';
 import { RecordFile } from './record-file.js';
 import { fileOf } from './records.js';
 import type { Cut, RecordSink, WorldStorage } from './storage.js';
@@ -96,5 +96,5 @@ export function removeUnfinished(folder: string): void {
 }
 
 function emptyJournal(previousBytes: number): Buffer {
-  return fileOf('journal', [{ type: 'head', release: RELEASE.version, previousBytes }]);
+  return fileOf('journal', [headEntry(previousBytes)]);
 }

@@ -1,17 +1,19 @@
 // Takes a world that the records give to this node: after a failover, or as the second half of a migration.
+
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf } from '../../core/errors.js';
-import type { Context } from '../../engine/registry.js';
+import type { Context } from '../../engine/context.js';
 import { RELEASE } from '../../engine/release.js';
 import type { Entry } from '../../engine/store/entries.js';
 import { Playback } from '../../engine/store/playback.js';
 import { MILLISECONDS_BETWEEN_TURNS } from '../../engine/turns.js';
+import type { Commons } from './commons.js';
 import { isUnavailable } from './failures.js';
 import { readJournal } from './journal-reader.js';
 import { getObject } from './objects.js';
 import type { WorldRecord } from './records.js';
 import type { SharedMaps } from './shared-maps.js';
-import { type Commons, StoredWorld } from './stored-world.js';
+import { StoredWorld } from './stored-world.js';
 import { freeWorld } from './tenure.js';
 
 export interface Adopted {

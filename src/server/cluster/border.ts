@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CallError, quote } from '../../core/errors.js';
+import type { Context } from '../../engine/context.js';
 import {
   arrive,
   beginDeparture,
@@ -9,17 +10,14 @@ import {
   type Verdict,
 } from '../../engine/crossing.js';
 import type { Voucher } from '../../engine/receipts.js';
-import type { Context } from '../../engine/registry.js';
 import type { Arrival, DepartureEntry } from '../../engine/store/entries.js';
 import { bodiesOf, originOf, type Ticket } from '../../engine/travellers.js';
 import type { BatchResult } from '../../protocol/fields.js';
-import { unavailable } from './failures.js';
+import type { Commons } from './commons.js';
+import { MILLISECONDS_BETWEEN_TRIES, unavailable } from './failures.js';
 import { findLastAnswer } from './last-answers.js';
 import type { Router } from './router.js';
-import type { Commons } from './stored-world.js';
 import type { Tenure } from './tenure.js';
-
-const MILLISECONDS_BETWEEN_TRIES = 100;
 
 /** The transfers into and out of one world. `engine/crossing.ts` has what they do to it. */
 export class Border {

@@ -7,15 +7,15 @@ import { wideInteger } from '../../engine/wire.js';
 import type { Checked, Result } from '../../protocol/calls.js';
 import { encode } from '../../protocol/codec.js';
 import type { SubscriptionInfo } from '../../protocol/streams.js';
+import type { Commons } from './commons.js';
+import { MILLISECONDS_BETWEEN_TRIES } from './failures.js';
 import type { Steering } from './operations.js';
 import { Outbox } from './outbox.js';
 import { NO_RESPONDERS } from './peers.js';
-import type { Commons } from './stored-world.js';
 import type { Tenure } from './tenure.js';
 
 /** Above the ids that count up, and below the secret ones. */
 export const BROADCAST_IDS = [2 ** 46, 2 ** 47] as const;
-const MILLISECONDS_BETWEEN_TRIES = 100;
 
 interface Broadcast {
   readonly id: number;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Incoming } from '../message.js';
 import { isUnavailable } from './failures.js';
-import { MILLISECONDS_BETWEEN_TRIES, type Router } from './router.js';
+import { MILLISECONDS_BETWEEN_SENDINGS, type Router } from './router.js';
 
 export interface Sender {
   /** The same for all of one connection's calls, and for no other's in the cluster. */
@@ -94,7 +94,7 @@ export class Channel {
     this.waiting = this.returned.sort((first, second) => first.ticket - second.ticket).concat(this.waiting);
     this.returned = [];
     if (this.waiting.length === 0) this.end();
-    else if (this.state === 'broken') void sleep(MILLISECONDS_BETWEEN_TRIES).then(() => this.findOwner());
+    else if (this.state === 'broken') void sleep(MILLISECONDS_BETWEEN_SENDINGS).then(() => this.findOwner());
     else {
       this.state = 'flowing';
       for (const call of this.waiting.splice(0)) this.dispatch(call);

@@ -1,10 +1,12 @@
 // The calls that no single owner can answer: those that make, end, list or join worlds and maps, and streams.
-import { CallError, quote } from '../../core/errors.js';
+
+import { CallError } from '../../core/errors.js';
 import type { Caller } from '../../engine/caller.js';
 import type { Engine } from '../../engine/engine.js';
 import { notPulled } from '../../engine/handlers/streams.js';
 import { Later, type Turn } from '../../engine/lanes.js';
 import type { Voucher } from '../../engine/receipts.js';
+import { nameTaken } from '../../engine/registry.js';
 import { peekAtMapName, readSnapshot } from '../../engine/snapshot.js';
 import type { Subscriptions } from '../../engine/streams/subscriptions.js';
 import { requireOtherWorld } from '../../engine/transfer.js';
@@ -13,18 +15,20 @@ import type { PlacedWorld } from '../../protocol/cluster.js';
 import { bytesFrom } from '../../protocol/fields.js';
 import type { WorldInfo } from '../../protocol/worlds.js';
 import { BROADCAST_IDS } from './broadcasts.js';
+import type { Commons } from './commons.js';
 import { NotHere } from './failures.js';
 import type { Making, Steering } from './operations.js';
-import type { Placement } from './placement.js';
+import type { Placer } from './placer.js';
 import { Relay } from './relay.js';
 import type { Router } from './router.js';
 import type { SharedMaps } from './shared-maps.js';
-import { type Commons, clearAway } from './stored-world.js';
+import { clearAway } from './stored-world.js';
 
+/** What the gateway answers calls with. */
 export interface Gate extends Commons {
   readonly engine: Engine;
   readonly router: Router;
-  readonly placement: Placement;
+  readonly placer: Placer;
   readonly maps: SharedMaps;
   readonly relays: Subscriptions<Relay>;
 }
@@ -52,9 +56,9 @@ export const CLUSTER_CALLS: ClusterCalls = {
   'world.list': async (gate) => ({
     worlds: (await survey(gate)).map(({ info, placed }) => ({ ...info, node: placed.node })),
   }),
-  async 'world.migrate'({ directory, router, placement }, { world, node }) {
+  async 'world.migrate'({ directory, router, placer }, { world, node }) {
     await directory.catchUp();
-    const to = node && placement.nodeNamed(node);
+    const to = node && placer.nodeNamed(node);
     if (to && to.state !== 'up') throw new CallError('busy', `node ${to.node} is ${to.state}`);
     // The caller's later calls go on while the other node loads the map.
     return new Later(router.askOwner('migrate', { world, to: to ? to.node : undefined }, false));
@@ -67,11 +71,11 @@ export const CLUSTER_CALLS: ClusterCalls = {
 
   async 'cluster.status'(gate): Promise<Result<'cluster.status'>> {
     const worlds = (await survey(gate)).map(({ placed }) => placed);
-    return { nodes: gate.placement.nodes(), worlds };
+    return { nodes: gate.placer.nodes(), worlds };
   },
-  async 'cluster.drain'({ directory, router, placement }, { node, draining }) {
+  async 'cluster.drain'({ directory, router, placer }, { node, draining }) {
     await directory.catchUp();
-    await router.peers.ask(placement.nodeNamed(node).node, 'drain', { draining });
+    await router.peers.ask(placer.nodeNamed(node).node, 'drain', { draining });
     return {};
   },
 
@@ -93,18 +97,17 @@ export const CLUSTER_CALLS: ClusterCalls = {
 };
 
 async function make(
-  { directory, router, placement, maps }: Gate,
+  { directory, router, placer, maps }: Gate,
   method: Making['method'],
   params: Making['params'],
   map: string,
 ): Promise<unknown> {
   const digest = await maps.digestOf(map);
   await directory.catchUp();
-  if (directory.find('world', params.world))
-    throw new CallError('duplicateId', `there is a world ${quote(params.world)} already`);
+  if (directory.find('world', params.world)) throw nameTaken('world', params.world);
   for (const tried: string[] = []; ; ) {
     try {
-      return await placement.onBest((node) => {
+      return await placer.onBest((node) => {
         tried.push(node);
         return router.peers.ask(node, 'make', { method, params, map, digest });
       }, tried);
@@ -115,9 +118,9 @@ async function make(
 }
 
 /** Every world, as its owner has it now, or else as it was last stored. */
-async function survey({ directory, router, placement }: Gate): Promise<{ info: WorldInfo; placed: PlacedWorld }[]> {
+async function survey({ directory, router, placer }: Gate): Promise<{ info: WorldInfo; placed: PlacedWorld }[]> {
   await directory.catchUp();
-  const asking = placement
+  const asking = placer
     .nodes()
     .filter(({ state }) => state !== 'silent')
     .map(({ node }) => router.peers.ask(node, 'worlds', null).catch(() => []));

@@ -12,6 +12,7 @@ import { Subscriptions } from '../../engine/streams/subscriptions.js';
 import type { Service } from '../service.js';
 import { Border } from './border.js';
 import { Broadcasts } from './broadcasts.js';
+import type { Commons } from './commons.js';
 import { Directory } from './directory.js';
 import { Feeds } from './feeds.js';
 import { FrontDoor } from './front-door.js';
@@ -22,16 +23,15 @@ import { Lease } from './lease.js';
 import { Link } from './link.js';
 import { Owner } from './owner.js';
 import { Peers } from './peers.js';
-import { Placement } from './placement.js';
+import { Placer } from './placer.js';
 import type { NodeRecord } from './records.js';
 import type { Relay } from './relay.js';
 import { openResources } from './resources.js';
 import { Router } from './router.js';
-import { operationsOf, type Parts } from './services.js';
+import { type NodeParts, operationsOf } from './services.js';
 import type { ClusterSettings } from './settings.js';
 import { SharedMaps } from './shared-maps.js';
 import { NatsStorage } from './storage.js';
-import type { Commons } from './stored-world.js';
 import type { Tenure } from './tenure.js';
 
 /** One server as a member of a cluster: it puts the parts together, and joins and leaves. */
@@ -40,7 +40,7 @@ export class ClusterNode {
   /** The whole cluster, for this node's listeners. */
   readonly service: Service;
   private readonly commons: Commons;
-  private readonly parts: Parts;
+  private readonly parts: NodeParts;
   private readonly door: FrontDoor;
   private readonly heartbeat: Heartbeat;
   private readonly relays = new Subscriptions<Relay>();
@@ -54,18 +54,18 @@ export class ClusterNode {
     const { context } = engine;
     const peers = new Peers(resources.link, lease, context.log);
     const router = new Router(commons, peers);
-    const placement = new Placement(directory);
+    const placer = new Placer(directory);
     const maps = new SharedMaps(commons, engine, storage);
     this.engine = engine;
     this.commons = commons;
     this.capacity = capacity;
-    this.service = new Gateway({ ...commons, engine, router, placement, maps, relays: this.relays });
+    this.service = new Gateway({ ...commons, engine, router, placer, maps, relays: this.relays });
     this.door = new FrontDoor(resources.link, lease, this.service, context.log);
     this.parts = {
       engine,
       context,
       router,
-      placement,
+      placer,
       maps,
       storage,
       owner: new Owner(commons, engine, maps),

@@ -1,6 +1,9 @@
 import { JetStreamApiCodes, JetStreamApiError } from '@nats-io/jetstream';
 import { CallError } from '../../core/errors.js';
 
+/** Between tries at what must succeed in the end, while NATS or an owner is away. */
+export const MILLISECONDS_BETWEEN_TRIES = 100;
+
 /** A change that gets this may have been made or not. */
 export function unavailable(detail: string): CallError {
   return new CallError('unavailable', detail);

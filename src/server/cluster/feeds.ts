@@ -1,6 +1,7 @@
 import { LIMITS } from '../../core/limits.js';
 import type { Caller } from '../../engine/caller.js';
 import type { Engine } from '../../engine/engine.js';
+import { unknownName } from '../../engine/registry.js';
 import type { StreamFrame } from '../../protocol/frames.js';
 import type { SubscriptionInfo } from '../../protocol/streams.js';
 import type { Directory } from './directory.js';
@@ -8,7 +9,6 @@ import { NotHere } from './failures.js';
 import type { FeedOpening, Steering } from './operations.js';
 import { Outbox } from './outbox.js';
 import type { Answer } from './peers.js';
-import { unknownWorld } from './router.js';
 import type { Tenure } from './tenure.js';
 
 interface Feed {
@@ -31,7 +31,7 @@ export class Feeds {
 
   open(tenure: Tenure, { key, reader, isReadOnly, params, worldId }: FeedOpening): Promise<Answer<'openFeed'>> {
     const { hosted, stored } = tenure;
-    if (worldId && worldId !== hosted.id) throw unknownWorld(hosted.name);
+    if (worldId && worldId !== hosted.id) throw unknownName('world', hosted.name);
     const outbox = new Outbox();
     const caller = { reader: outbox, isReadOnly };
     const cursor = hosted.world.events.lastSeq;

@@ -1,33 +1,34 @@
 // Moves live worlds to other nodes. The next owner restores a world just as it would after a failover.
 import { CallError, quote } from '../../core/errors.js';
-import type { Context } from '../../engine/registry.js';
-import type { Placement as Placed } from '../../protocol/cluster.js';
+import type { Context } from '../../engine/context.js';
+import type { Placement } from '../../protocol/cluster.js';
 import { NotHere } from './failures.js';
 import type { Owner } from './owner.js';
-import type { Placement } from './placement.js';
+import type { Placer } from './placer.js';
 import type { Router } from './router.js';
 import type { NatsStorage } from './storage.js';
 import type { Tenure } from './tenure.js';
 
 const MOVES_AT_ONCE = 4;
 
+/** What it takes to move a world. */
 export interface Moving {
   readonly context: Context;
   readonly owner: Owner;
   readonly router: Router;
-  readonly placement: Placement;
+  readonly placer: Placer;
   readonly storage: NatsStorage;
 }
 
-export function placeOf({ stored: { name, node, epoch } }: Tenure): Placed {
+export function placementOf({ stored: { name, node, epoch } }: Tenure): Placement {
   return { world: name, node, epoch };
 }
 
-export async function migrate(moving: Moving, world: string, to: string | undefined): Promise<Placed> {
+export async function migrate(moving: Moving, world: string, to: string | undefined): Promise<Placement> {
   const tenure = moving.owner.serving(world);
-  if (to === tenure.stored.node) return placeOf(tenure);
+  if (to === tenure.stored.node) return placementOf(tenure);
   if (to !== undefined) return moveTo(moving, tenure, to);
-  return moving.placement.onBest((node) => moveTo(moving, tenure, node), [tenure.stored.node]);
+  return moving.placer.onBest((node) => moveTo(moving, tenure, node), [tenure.stored.node]);
 }
 
 /** Resolves when this node has no worlds. If some cannot be moved, it tries the rest and then fails. */
@@ -50,7 +51,7 @@ export async function moveAll(moving: Moving): Promise<void> {
   }
 }
 
-async function moveTo({ context, owner, router, storage }: Moving, tenure: Tenure, node: string): Promise<Placed> {
+async function moveTo({ context, owner, router, storage }: Moving, tenure: Tenure, node: string): Promise<Placement> {
   const { hosted, stored } = tenure;
   const { map, name: world } = hosted;
   await router.peers.ask(node, 'prepare', {

@@ -1,9 +1,9 @@
 import { messageOf } from '../../core/errors.js';
+import type { Commons } from './commons.js';
 import { Janitor } from './janitor.js';
 import type { NodeRecord } from './records.js';
-import type { Parts } from './services.js';
+import type { NodeParts } from './services.js';
 import { Steward } from './steward.js';
-import type { Commons } from './stored-world.js';
 
 /** A watch that has shown none of so many of this node's own renewals has stopped. */
 const UNSEEN_RENEWALS = 4;
@@ -19,7 +19,7 @@ export interface Member {
 /** All that a node does unasked. A chore that fails is simply due again on the next beat. */
 export class Heartbeat {
   private readonly commons: Commons;
-  private readonly parts: Parts;
+  private readonly parts: NodeParts;
   private readonly member: Member;
   private readonly steward: Steward;
   private readonly janitor: Janitor;
@@ -29,11 +29,11 @@ export class Heartbeat {
   private unseenRenewals = 0;
   private releaseClocks: (() => void) | undefined;
 
-  constructor(commons: Commons, parts: Parts, member: Member) {
+  constructor(commons: Commons, parts: NodeParts, member: Member) {
     this.commons = commons;
     this.parts = parts;
     this.member = member;
-    this.steward = new Steward(commons.directory, commons.lease, parts.placement, parts.context.log);
+    this.steward = new Steward(commons.directory, commons.lease, parts.placer, parts.context.log);
     this.janitor = new Janitor(commons);
   }
 

@@ -1,8 +1,8 @@
+import type { Commons } from './commons.js';
 import { keyOf } from './directory.js';
 import { journalSubject } from './journal-stream.js';
 import { removeObject } from './objects.js';
 import { objectsOfMap } from './storage.js';
-import type { Commons } from './stored-world.js';
 
 /** What is to be removed, under a name that tells it from anything that may later take its place. */
 type Litter = Map<string, () => Promise<unknown>>;

@@ -1,21 +1,20 @@
 // A world's journal as one subject of a JetStream stream. Each message is stored only if it follows the one that its
 // writer expects, so once a new owner has written its first, no earlier owner can write again.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { MsgHdrs } from '@nats-io/transport-node';
 import { CallError } from '../../core/errors.js';
 import { MEBIBYTE } from '../../core/limits.js';
-import { RELEASE } from '../../engine/release.js';
-import type { Entry } from '../../engine/store/entries.js';
+import { headEntry } from '../../engine/store/entries.js';
 import type { RecordSink } from '../../engine/store/storage.js';
 import { encode } from '../../protocol/codec.js';
-import { isConflict, unavailable } from './failures.js';
+import { isConflict, MILLISECONDS_BETWEEN_TRIES, unavailable } from './failures.js';
 import { headerOf, splitInParts } from './parts.js';
 import type { Resources } from './resources.js';
 
 /** Its value is the epoch, the message's number in it, and 1 if its entries go on in the next message. */
 const MARK_HEADER = 'Marchfield-Mark';
 const WRITE_MILLISECONDS = 2000;
-const MILLISECONDS_BETWEEN_TRIES = 100;
 const MOST_UNSTORED_BYTES = 64 * MEBIBYTE;
 
 export interface Mark {
@@ -66,7 +65,7 @@ export class JournalStream implements RecordSink {
 
   /** Writes the epoch's first message, which shuts out every earlier owner. */
   async fence(): Promise<void> {
-    const head = encode({ type: 'head', release: RELEASE.version, previousBytes: 0 } satisfies Entry);
+    const head = encode(headEntry());
     do {
       const last = await this.last();
       if (last && last.epoch >= this.epoch) throw unavailable('another node has taken the world');

@@ -10,13 +10,13 @@ import type { StreamFrame } from '../../protocol/frames.js';
 import type { SubscriptionInfo } from '../../protocol/streams.js';
 import type { WorldInfo } from '../../protocol/worlds.js';
 import type { Incoming } from '../message.js';
-import type { Place } from './tenure.js';
+import type { PlaceInLine } from './tenure.js';
 
 interface OfWorld {
   readonly world: string;
 }
 
-export interface Forwarded extends OfWorld, Place {
+export interface Forwarded extends OfWorld, PlaceInLine {
   /** The call's own MessagePack-RPC message. Within one node it need not be decoded again. */
   readonly message: Uint8Array | Incoming;
 }

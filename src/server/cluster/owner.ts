@@ -3,11 +3,12 @@ import { messageOf, quote } from '../../core/errors.js';
 import type { Engine } from '../../engine/engine.js';
 import type { DepartureEntry } from '../../engine/store/entries.js';
 import { adopt } from './adoption.js';
+import type { Commons } from './commons.js';
 import { isUnavailable, NotHere } from './failures.js';
 import { leaveLastAnswers } from './last-answers.js';
 import type { Making } from './operations.js';
 import type { SharedMaps } from './shared-maps.js';
-import type { Commons, StoredWorld } from './stored-world.js';
+import type { StoredWorld } from './stored-world.js';
 import { Tenure } from './tenure.js';
 
 /** More would only keep each other, and the lease, waiting for the main thread. */

@@ -10,11 +10,10 @@ import { wideInteger } from '../../engine/wire.js';
 import type { Checked } from '../../protocol/calls.js';
 import { plainFrame, type StreamEnd, type StreamFrame } from '../../protocol/frames.js';
 import type { SubscriptionInfo } from '../../protocol/streams.js';
+import { MILLISECONDS_BETWEEN_TRIES } from './failures.js';
 import type { Lease } from './lease.js';
 import type { Steering } from './operations.js';
 import type { Router } from './router.js';
-
-const MILLISECONDS_BETWEEN_TRIES = 100;
 
 /** The refusals of a new feed that say that the stream is over. */
 const ENDS: Partial<Record<ErrorCode, StreamEnd>> = {

@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CallError, quote } from '../../core/errors.js';
+import { quote } from '../../core/errors.js';
+import { unknownName } from '../../engine/registry.js';
+import type { Commons } from './commons.js';
 import { isUnavailable, NotHere, unavailable } from './failures.js';
 import type { Operations } from './operations.js';
 import type { Answer, Peers, Request } from './peers.js';
 import type { WorldRecord } from './records.js';
-import type { Commons } from './stored-world.js';
 
-export const MILLISECONDS_BETWEEN_TRIES = 25;
+/** Short, since it adds to the pause of a migration. */
+export const MILLISECONDS_BETWEEN_SENDINGS = 25;
 /** A call waits out a failover, with room for a large map to be loaded. */
 const PATIENCE = { leases: 2, moreSeconds: 22 };
 
@@ -31,7 +33,7 @@ export class Router {
     resources.link.require();
     if (this.nodeOf(world) === undefined) await directory.catchUp();
     const record = directory.find('world', world);
-    if (record === undefined) throw unknownWorld(world);
+    if (record === undefined) throw unknownName('world', world);
     if (record.fault !== undefined) throw unavailable(`world ${quote(world)} cannot be restored: ${record.fault}`);
     return record;
   }
@@ -49,7 +51,7 @@ export class Router {
     request: Request<Name> & { world: string },
     isRepeatable: boolean,
   ): Promise<Answer<Name>> {
-    for (const since = performance.now(); ; await sleep(MILLISECONDS_BETWEEN_TRIES)) {
+    for (const since = performance.now(); ; await sleep(MILLISECONDS_BETWEEN_SENDINGS)) {
       const { node } = await this.locate(request.world);
       try {
         return await this.peers.ask(node, name, request);
@@ -58,8 +60,4 @@ export class Router {
       }
     }
   }
-}
-
-export function unknownWorld(name: string): CallError {
-  return new CallError('unknownWorld', `there is no world ${quote(name)}`);
 }

@@ -1,23 +1,24 @@
 // What a node does when another asks.
+
 import { CallError } from '../../core/errors.js';
 import { describeWorld } from '../../engine/describe-world.js';
 import type { Engine } from '../../engine/engine.js';
+import { unknownName } from '../../engine/registry.js';
 import { prepareFor } from '../../engine/travellers.js';
 import { checkerFor } from '../../protocol/check.js';
 import { decodeValue, type Incoming, paramsOf, readMessage } from '../message.js';
 import type { Border } from './border.js';
 import type { Broadcasts } from './broadcasts.js';
 import type { Feeds } from './feeds.js';
-import { type Moving, migrate, placeOf } from './handover.js';
+import { type Moving, migrate, placementOf } from './handover.js';
 import type { Operations } from './operations.js';
 import { bufferOf } from './parts.js';
-import { unknownWorld } from './router.js';
 import type { SharedMaps } from './shared-maps.js';
 import type { Tenure } from './tenure.js';
 
 const checkSubscribe = checkerFor('subscribe');
 
-export interface Parts extends Moving {
+export interface NodeParts extends Moving {
   readonly engine: Engine;
   readonly maps: SharedMaps;
   readonly feeds: Feeds;
@@ -27,7 +28,7 @@ export interface Parts extends Moving {
   drain(draining: boolean): Promise<void>;
 }
 
-export function operationsOf(parts: Parts): Operations {
+export function operationsOf(parts: NodeParts): Operations {
   const { engine, owner, maps, feeds, broadcasts, borderOf } = parts;
   const inWorld = <Value>(world: string, work: (tenure: Tenure) => Value | Promise<Value>): Promise<Value> => {
     const tenure = owner.serving(world);
@@ -54,7 +55,7 @@ export function operationsOf(parts: Parts): Operations {
     },
     async adopt({ world }) {
       await owner.adopt(world);
-      return placeOf(owner.serving(world));
+      return placementOf(owner.serving(world));
     },
 
     transfer: ({ world, toWorld, tickets, voucher }) =>
@@ -71,7 +72,7 @@ export function operationsOf(parts: Parts): Operations {
       const leaving = owner.tenures.get(world);
       // It cannot leave before its own transfer ends, and the other world may be waiting for this answer.
       const tenure = leaving?.state === 'leaving' && borderOf(leaving).isWaiting ? leaving : owner.serving(world);
-      if (tenure.stored.id !== worldId) throw unknownWorld(world);
+      if (tenure.stored.id !== worldId) throw unknownName('world', world);
       return tenure.answer(() => borderOf(tenure).arrive(crossing));
     },
 

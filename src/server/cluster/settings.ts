@@ -11,7 +11,7 @@ const urls = z
     error: 'expected nats://HOST:PORT or tls://HOST:PORT, or several with commas between',
   });
 
-export const natsSettings = z.strictObject({
+const natsSettings = z.strictObject({
   nats: urls.optional(),
   /** A .creds file. A user and password, or a token, go in the URL. */
   natsCreds: path.optional(),

@@ -1,16 +1,17 @@
-import { CallError, quote } from '../../core/errors.js';
+import { quote } from '../../core/errors.js';
 import type { Engine } from '../../engine/engine.js';
 import { dropMap, requireUnused } from '../../engine/handlers/maps.js';
 import type { LoadedMap } from '../../engine/loaded-map.js';
+import { nameTaken, unknownName } from '../../engine/registry.js';
 import { entry, type StoredMap } from '../../engine/store/entries.js';
 import { reloadMap } from '../../engine/store/playback.js';
 import type { Checked, Result } from '../../protocol/calls.js';
 import { decode } from '../../protocol/codec.js';
 import type { MapInfo } from '../../protocol/maps.js';
+import type { Commons } from './commons.js';
 import { unavailable } from './failures.js';
 import { getObject } from './objects.js';
-import { type NatsStorage, objectsOfMap, unknownMap } from './storage.js';
-import type { Commons } from './stored-world.js';
+import { type NatsStorage, objectsOfMap } from './storage.js';
 
 /** The cluster's maps. A node fetches and indexes one when it first needs it. */
 export class SharedMaps {
@@ -28,8 +29,7 @@ export class SharedMaps {
 
   async load(params: Checked<'map.load'>): Promise<unknown> {
     const { directory } = this.commons;
-    if (await directory.read('map', params.name))
-      throw new CallError('duplicateId', `there is a map ${quote(params.name)} already`);
+    if (await directory.read('map', params.name)) throw nameTaken('map', params.name);
     return this.inUse(async () => {
       await this.inLane(params.name, () => this.dropOutdated(params.name, undefined));
       const result = await this.engine.call('map.load', params);
@@ -58,7 +58,7 @@ export class SharedMaps {
 
   async digestOf(name: string): Promise<string> {
     const known = await this.commons.directory.read('map', name);
-    if (known === undefined) throw unknownMap(name);
+    if (known === undefined) throw unknownName('map', name);
     return known.value.digest;
   }
 

@@ -1,28 +1,28 @@
 import type { Logger } from 'pino';
 import type { Directory, Known } from './directory.js';
 import type { Lease } from './lease.js';
-import type { Placement } from './placement.js';
+import type { Placer } from './placer.js';
 import type { NodeRecord } from './records.js';
 
 /** Ends the leases that have run out, and finds their worlds new nodes. Every write is a compare-and-set, so two do no harm. */
 export class Steward {
   private readonly directory: Directory;
   private readonly lease: Lease;
-  private readonly placement: Placement;
+  private readonly placer: Placer;
   private readonly log: Logger;
   private readonly silences = new WeakMap<Known<NodeRecord>, number>();
   private heardSelfAt = 0;
 
-  constructor(directory: Directory, lease: Lease, placement: Placement, log: Logger) {
+  constructor(directory: Directory, lease: Lease, placer: Placer, log: Logger) {
     this.directory = directory;
     this.lease = lease;
-    this.placement = placement;
+    this.placer = placer;
     this.log = log;
   }
 
   /** One node at a time does what needs no hurry. */
   get isOnDuty(): boolean {
-    return this.placement.nodes().find(({ state }) => state !== 'silent')?.node === this.lease.node;
+    return this.placer.nodes().find(({ state }) => state !== 'silent')?.node === this.lease.node;
   }
 
   /** Silence counts only while this node sees its own renewals. So an outage of NATS, or a stall here, condemns nobody. */
@@ -38,13 +38,13 @@ export class Steward {
   }
 
   async placeOrphans(): Promise<void> {
-    const { directory, placement } = this;
+    const { directory, placer } = this;
     const orphans = [...directory.all('world')].filter(([, { value }]) => !directory.find('node', value.node));
     if (orphans.length === 0 || !this.isOnDuty) return;
     orphans.sort(([, first], [, second]) => second.value.info.agents - first.value.info.agents);
     for (const [world, { value, revision }] of orphans) {
       if (await directory.read('node', value.node)) continue;
-      await placement.onBest((node) => directory.replace('world', world, revision, { ...value, node }));
+      await placer.onBest((node) => directory.replace('world', world, revision, { ...value, node }));
     }
   }
 

@@ -1,13 +1,14 @@
 import { createHash } from 'node:crypto';
-import { CallError, quote } from '../../core/errors.js';
 import { canonical } from '../../engine/canonical.js';
 import type { HostedWorld } from '../../engine/hosted-world.js';
 import type { LoadedMap } from '../../engine/loaded-map.js';
+import { nameTaken, unknownName } from '../../engine/registry.js';
 import type { StoredMap } from '../../engine/store/entries.js';
 import type { Storage } from '../../engine/store/storage.js';
 import { encode } from '../../protocol/codec.js';
+import type { Commons } from './commons.js';
 import { putObject } from './objects.js';
-import { type Commons, StoredWorld } from './stored-world.js';
+import { StoredWorld } from './stored-world.js';
 
 /** A map's source, and the result of loading it. Neither holds its name. */
 export function objectsOfMap(digest: string): { source: string; info: string } {
@@ -36,19 +37,14 @@ export class NatsStorage implements Storage {
       await putObject(resources, objectsOfMap(digest).info, encode({ ...map.describe(), name: undefined }));
     }
     this.digests.set(map, digest);
-    if (!(await directory.create('map', map.name, { digest })))
-      throw new CallError('duplicateId', `there is a map ${quote(map.name)} already`);
+    if (!(await directory.create('map', map.name, { digest }))) throw nameTaken('map', map.name);
   }
 
   async removeMap({ name }: Pick<LoadedMap, 'name'>): Promise<void> {
-    if (!(await this.commons.directory.remove('map', name))) throw unknownMap(name);
+    if (!(await this.commons.directory.remove('map', name))) throw unknownName('map', name);
   }
 
   addWorld(hosted: HostedWorld, snapshot: Uint8Array): Promise<StoredWorld> {
     return StoredWorld.create(this.commons, hosted, this.digests.get(hosted.map) as string, snapshot);
   }
-}
-
-export function unknownMap(name: string): CallError {
-  return new CallError('unknownMap', `there is no map ${quote(name)}`);
 }

@@ -1,22 +1,15 @@
 import { randomBytes } from 'node:crypto';
-import { CallError, quote } from '../../core/errors.js';
+import { quote } from '../../core/errors.js';
 import { describeWorld } from '../../engine/describe-world.js';
 import type { HostedWorld } from '../../engine/hosted-world.js';
+import { nameTaken } from '../../engine/registry.js';
 import type { Cut, WorldStorage } from '../../engine/store/storage.js';
-import type { Directory } from './directory.js';
+import type { Commons } from './commons.js';
 import { unavailable } from './failures.js';
 import { JournalStream, journalSubject } from './journal-stream.js';
-import type { Lease } from './lease.js';
 import { putObject, removeObject } from './objects.js';
 import type { WorldRecord } from './records.js';
 import type { Resources } from './resources.js';
-
-/** What every part of a node has in common. */
-export interface Commons {
-  readonly resources: Resources;
-  readonly directory: Directory;
-  readonly lease: Lease;
-}
 
 /** A world in NATS, as its owner of one epoch writes it. What a crash leaves half done here, the janitor clears. */
 export class StoredWorld implements WorldStorage {
@@ -52,7 +45,7 @@ export class StoredWorld implements WorldStorage {
     const record = { ...ownership, mapDigest, snapshot, info: describeWorld(hosted) };
     if (await commons.directory.create('world', hosted.name, record)) return stored;
     await clearAway(commons.resources, record);
-    throw new CallError('duplicateId', `there is a world ${quote(hosted.name)} already`);
+    throw nameTaken('world', hosted.name);
   }
 
   isOwnerIn({ id, node, epoch }: WorldRecord): boolean {

@@ -1,7 +1,7 @@
 import { quote } from '../../core/errors.js';
 import type { Caller } from '../../engine/caller.js';
+import type { Context } from '../../engine/context.js';
 import type { HostedWorld } from '../../engine/hosted-world.js';
-import type { Context } from '../../engine/registry.js';
 import { NotHere, unavailable } from './failures.js';
 import type { Lease } from './lease.js';
 import type { StoredWorld } from './stored-world.js';
@@ -13,7 +13,8 @@ interface Seat {
   ticket: number;
 }
 
-export interface Place {
+/** Where a forwarded call stands among those of its connection. */
+export interface PlaceInLine {
   readonly caller: string;
   readonly isReadOnly: boolean;
   readonly ticket: number;
@@ -57,7 +58,7 @@ export class Tenure {
   }
 
   /** Throws unless the caller's earlier calls have all been let in here. */
-  admit({ caller, isReadOnly, ticket, previous }: Place): Caller {
+  admit({ caller, isReadOnly, ticket, previous }: PlaceInLine): Caller {
     const seat = this.seats.get(caller) ?? this.olderSeats.get(caller) ?? { caller: { isReadOnly }, ticket: 0 };
     if (previous !== 0 && seat.ticket !== previous) throw new NotHere('an earlier call has not arrived');
     seat.ticket = ticket;

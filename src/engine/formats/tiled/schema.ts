@@ -32,7 +32,7 @@ const properties = z
 const points = listOf(z.object({ x: real, y: real })).optional();
 
 /** Nothing has a default, since a template may give it. */
-export const objectSchema = z.object({
+const objectSchema = z.object({
   line,
   id: z.unknown().optional(),
   name: text,

@@ -7,7 +7,7 @@ import type { Directory } from './directory.js';
 const AGENTS_A_WORLD = 100;
 
 /** Which node has the most room. */
-export class Placement {
+export class Placer {
   private readonly directory: Directory;
   /** Worlds on their way that the directory does not show yet, so that a burst does not all go one way. */
   private readonly promised = new Set<{ node: string }>();
