@@ -21,7 +21,7 @@ export interface Change {
 type Handler = (context: Context, params: Checked<Method>, caller: Caller, voucher?: Voucher) => unknown;
 export type Changer = (context: Context, change: Change) => unknown;
 
-/** They make, move and end maps and worlds, and are in no journal. */
+/** They make, move and end maps and worlds, so no world's journal holds them. */
 const OF_THE_SERVER: readonly Method[] = [
   'map.load',
   'map.unload',

@@ -46,9 +46,9 @@ export class HostedWorld {
   readonly receipts = new Receipts(LIMITS.requestKeys);
   /** Tells it from an earlier or later world of the same name. */
   id: string = randomUUID();
-  /** How many it has had a part in. */
+  /** Numbers its transfers, so that a replay can tell which have been made. */
   transfers = 0;
-  /** In a cluster, the latest from each other world, by that one's id. */
+  /** In a cluster, its answer to the latest departure of each other world, by that one's id. */
   readonly arrivals = new Map<string, Arrival>();
   journal: Journal | undefined;
   /** How much its latest snapshot copied. */
@@ -89,7 +89,7 @@ export class HostedWorld {
     return this.life === 'disposed';
   }
 
-  /** Its clock stands still until then, so that it can be replayed or stored first. */
+  /** Starts its clock, which has stood still so that it can be replayed or stored first. */
   goLive(): void {
     this.life = 'live';
     if (!this.isPaused && !this.isStopped) this.realtime?.start();

@@ -44,7 +44,7 @@ export class Lanes {
     return this.run(() => [laneOfMap(name)], task);
   }
 
-  /** `lanesOf` is asked only when there is something to wait for, which most calls never meet. */
+  /** `lanesOf` is asked only when some lane is busy or the task must hold its own, which most calls never meet. */
   run<Value>(lanesOf: () => string[], task: () => Turn<Value>, afterEveryLane = false): Value | Promise<Value> {
     const { tails } = this;
     const earlier =

@@ -1,5 +1,4 @@
 import { CallError, quote, quoteAll, refusal } from '../../core/errors.js';
-import { LIMITS } from '../../core/limits.js';
 import { spotFromPoint } from '../../nav/frame.js';
 import { Spot } from '../../nav/spot.js';
 import type { AgentInfo, agentCalls } from '../../protocol/agents.js';
@@ -11,7 +10,7 @@ import { describeAgent, detailAgent } from '../describe-agent.js';
 import type { HostedWorld } from '../hosted-world.js';
 import type { NotYet } from '../lanes.js';
 import { batchInSlices, inSlices } from '../slices.js';
-import { checkPoint, directionOf, offMap, orRefusal, unknownAgent, wideInteger } from '../wire.js';
+import { checkPoint, directionOf, offMap, orRefusal, overLimit, unknownAgent, wideInteger } from '../wire.js';
 import type { Handlers } from './handler.js';
 import { mindNumberOf } from './minds.js';
 
@@ -27,8 +26,8 @@ export const agentHandlers: Handlers<keyof typeof agentCalls> = {
       () => DEFAULT_TRAITS,
       ({ id, at }, change) => {
         if (world.agents.slotOf(id) !== undefined) return refusal('duplicateId', `there is an agent ${id} already`);
-        if (world.agents.count >= LIMITS.agents)
-          return refusal('tooLarge', `the limit agents of ${LIMITS.agents} is reached`);
+        const refused = overLimit('agents', world.agents.count + 1);
+        if (refused) return refused;
         return spawnAgent(world, id, change.at as Spot, change) ? undefined : offMap(id, at);
       },
     );

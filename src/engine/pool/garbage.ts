@@ -18,7 +18,7 @@ const MILLISECONDS_BEFORE_SWEEP = 250;
 
 let collect: (() => void) | undefined;
 
-/** Only that of the thread which calls it. */
+/** Collects on the calling thread only. */
 export function collectGarbage(): void {
   collect ??= runInNewContext('globalThis.gc');
   // The flag is the whole process's. Left on, it would put `gc` in every sandbox of a game that embeds the engine.

@@ -31,7 +31,7 @@ export class Threads implements Workers {
     for (let seat = 0; seat < count; seat++) void this.keepFilled(seat);
   }
 
-  /** There are none, and none can be expected soon. */
+  /** There are no threads, and none can be expected soon. */
   get areAbsent(): boolean {
     return this.vacancies.size === this.count;
   }
@@ -63,7 +63,7 @@ export class Threads implements Workers {
     return threads;
   }
 
-  /** One that is held up gets the next. */
+  /** A thread that is held up is left out, and gets the next sweep. */
   sweep(job: SweepJob): void {
     for (const thread of this.withRoomFor('sweep')) this.run(thread, 'sweep', job, false, () => {});
   }

@@ -1,4 +1,4 @@
-// What the records of stored files say.
+// What the records of stored files, and the messages of a cluster's journal, say.
 
 import { z } from 'zod';
 import { savedCount } from '../../core/saved.js';

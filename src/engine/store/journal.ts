@@ -30,8 +30,9 @@ export class Journal {
   hasNews = false;
   private readonly ledger: Ledger;
   private readonly hashTicks: number;
-  /** The latest that has finished, and the latest that a written entry tells of. */
+  /** The latest that has finished. */
   private tick: number;
+  /** The latest that a written entry tells of. */
   private markedTick: number;
   private hashedTick: number;
   /** The calls of this tick that are not yet written. Those that came side by side are one piece. */

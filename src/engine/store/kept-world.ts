@@ -30,7 +30,7 @@ type Taken = { cut: Cut; steps: Steps<Uint8Array[]> } | undefined;
 export class KeptWorld {
   readonly storage: WorldStorage;
   saving: Promise<void> | undefined;
-  /** Its journals hold more than its latest snapshot, apart from what the open one knows of. */
+  /** A snapshot is owed even if the open journal has no news: after a replay, or after one that failed. */
   isBehind = false;
   private readonly hosted: HostedWorld;
   private readonly keeping: Keeping;

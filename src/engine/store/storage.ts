@@ -32,7 +32,7 @@ export interface RecordSink {
   /** Throws if there cannot be so much room. */
   claim(bytes: number): void;
   append(encoded: Uint8Array): void;
-  /** Resolves when all that was appended will outlast this machine. */
+  /** Resolves when all that was appended will outlast a crash of this machine. */
   sync(): Promise<void>;
   close(syncs: boolean): Promise<void>;
 }

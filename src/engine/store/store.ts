@@ -45,7 +45,7 @@ export class Store {
     this.storage = storage;
   }
 
-  /** `given` stands in for a data folder. It is for whoever gives it to wait for its journals. */
+  /** `given` stands in for a data folder. The ledger does not sync its journals: whoever gives it must. */
   static async open(settings: EngineSettings, log: Logger, given?: Storage): Promise<Store | undefined> {
     const { data, record, sync } = settings;
     if (given === undefined && data === undefined && record === undefined) return undefined;

@@ -11,7 +11,7 @@ const ID_MASK = mayBeSeen.length - 1;
 
 /** One stream's place in the feed. With a view it takes only the events of agents in it, and those of no agent. */
 export class EventCursor {
-  /** The last one that it has no more need of. */
+  /** The last event that it has no more need of. */
   seq: number;
   private readonly feed: EventFeed;
   private readonly view: View | undefined;

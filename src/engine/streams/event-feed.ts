@@ -15,7 +15,7 @@ export class EventFeed {
     this.lastSeq = log.lastSeq;
   }
 
-  /** The last one that is no longer kept. */
+  /** The last event that is no longer kept. */
   get forgottenSeq(): number {
     return this.lastSeq - (this.events.length - this.begin);
   }

@@ -65,7 +65,7 @@ export class View {
     now.count = count;
   }
 
-  /** Only they need sorting, and after the first look they are few. Returns how many. */
+  /** Only newcomers need sorting, and after the first look they are few. Returns how many. */
   private takeNewcomers(): number {
     const { scratch } = this;
     scratch.newcomers = withRoom(scratch.newcomers, scratch.sightedCount);

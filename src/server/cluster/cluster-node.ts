@@ -157,7 +157,7 @@ export class ClusterNode {
     const border = new Border(tenure, context, router, this.commons);
     this.borders.set(tenure, border);
     if (tenure.stored.epoch > 1) await broadcasts.resume(tenure);
-    // Its caller has been told that it may or may not have happened.
+    // Nobody waits for this: the transfer's caller has been told that it may or may not have happened.
     if (departure && !tenure.hosted.isStopped)
       tenure.answer(() => tenure.inLane(() => border.complete(departure))).catch(() => {});
     this.door.openFor(tenure);

@@ -33,7 +33,7 @@ export class FrontDoor {
     this.log = log;
   }
 
-  /** Under the lease's present id. */
+  /** Takes the calls for any node, and those for this one under the lease's present id. */
   open(): void {
     this.close();
     this.shared = [

@@ -39,15 +39,13 @@ export class Heartbeat {
 
   async start(): Promise<void> {
     const { directory, lease, resources } = this.commons;
+    const { owner } = this.parts;
+    const isNewlyOurs = (world: string): boolean =>
+      directory.find('world', world)?.node === lease.node && !owner.tenures.has(world);
     directory.onChange = (kind, name) => {
       if (kind === 'node' && name === lease.node) this.noteOwnRenewal();
       else if (kind === 'node' && !directory.find('node', name)) this.placeOrphans();
-      else if (
-        kind === 'world' &&
-        directory.find('world', name)?.node === lease.node &&
-        !this.parts.owner.tenures.has(name)
-      )
-        this.parts.owner.adoptDue();
+      else if (kind === 'world' && isNewlyOurs(name)) owner.adoptDue();
     };
     // The watch may have gone with the server.
     resources.link.onReconnect = () => this.chore('follow', () => directory.follow());

@@ -11,7 +11,7 @@ import type { SharedMaps } from './shared-maps.js';
 import type { StoredWorld } from './stored-world.js';
 import { Tenure } from './tenure.js';
 
-/** More would only keep each other, and the lease, waiting for the main thread. */
+/** More adoptions would only keep each other, and the lease, waiting for the main thread. */
 const ADOPTIONS_AT_ONCE = 8;
 const MILLISECONDS_AFTER_A_FAULT = 5000;
 
@@ -26,7 +26,7 @@ export class Owner {
   private readonly engine: Engine;
   private readonly maps: SharedMaps;
   private readonly log: Logger;
-  /** Those that are being made or restored. */
+  /** The worlds that are being made or restored. */
   private readonly coming = new Map<string, Promise<unknown>>();
   private readonly failedAt = new Map<string, number>();
 

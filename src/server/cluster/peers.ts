@@ -55,7 +55,7 @@ export class Peers {
     });
   }
 
-  /** Under the lease's present id. */
+  /** Takes requests under the lease's present id. */
   listen(): void {
     this.subscription?.unsubscribe();
     this.subscription = this.link.listen(this.subjectOf(this.lease.node), {

@@ -22,7 +22,7 @@ export class Router {
     this.peers = peers;
   }
 
-  /** Where the directory says that it is, if that is all that need be known. */
+  /** The owner by this node's copy of the records. There is none while the world has failed or NATS is down. */
   nodeOf(world: string): string | undefined {
     const record = this.commons.directory.find('world', world);
     return record?.fault === undefined && this.commons.resources.link.isUp ? record?.node : undefined;

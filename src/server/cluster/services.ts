@@ -70,7 +70,7 @@ export function operationsOf(parts: NodeParts): Operations {
     },
     arrive({ world, worldId, crossing }) {
       const leaving = owner.tenures.get(world);
-      // It cannot leave before its own transfer ends, and the other world may be waiting for this answer.
+      // A world cannot leave before its own departure ends, and that may be waiting for the very world that asks here.
       const tenure = leaving?.state === 'leaving' && borderOf(leaving).isWaiting ? leaving : owner.serving(world);
       if (tenure.stored.id !== worldId) throw unknownName('world', world);
       return tenure.answer(() => borderOf(tenure).arrive(crossing));

@@ -18,7 +18,7 @@ export class SharedMaps {
   private readonly commons: Commons;
   private readonly engine: Engine;
   private readonly storage: NatsStorage;
-  /** How many are between fetching a map and making a world on it. */
+  /** How many calls are between fetching a map and making a world on it. */
   private users = 0;
 
   constructor(commons: Commons, engine: Engine, storage: NatsStorage) {
@@ -67,7 +67,7 @@ export class SharedMaps {
     return this.inUse(async () => use(await this.inLane(name, () => this.fetch(name, digest))));
   }
 
-  /** Frees those that have been unloaded from the cluster. */
+  /** Frees the maps that have been unloaded from the cluster. */
   tidy(): void {
     const { maps, worlds } = this.engine.context;
     for (const map of this.users === 0 ? maps.all() : []) {

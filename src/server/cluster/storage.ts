@@ -31,7 +31,7 @@ export class NatsStorage implements Storage {
     const stored = map.stored as StoredMap;
     const source = encode({ ...stored, params: canonical({ ...stored.params, name: undefined }) });
     const digest = createHash('sha256').update(source).digest('hex');
-    // One that no record names may be there too, but the janitor may be about to remove it.
+    // An object that no record names may be there too, but the janitor may be about to remove it.
     if (![...directory.all('map').values()].some(({ value }) => value.digest === digest)) {
       await putObject(resources, objectsOfMap(digest).source, source);
       await putObject(resources, objectsOfMap(digest).info, encode({ ...map.describe(), name: undefined }));

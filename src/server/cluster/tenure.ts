@@ -9,7 +9,7 @@ import type { StoredWorld } from './stored-world.js';
 /** One connection, somewhere in the cluster, as a world knows it. */
 interface Seat {
   readonly caller: Caller;
-  /** Of its last call that was let in. */
+  /** The number of its last call that was let in. */
   ticket: number;
 }
 
@@ -22,7 +22,7 @@ export interface PlaceInLine {
   readonly previous: number;
 }
 
-/** Each lasts a generation after its last call. One that is forgotten too soon costs its caller a second sending. */
+/** A seat lasts a generation after its last call. One that is forgotten too soon costs its caller a second sending. */
 const SEATS_A_GENERATION = 4096;
 
 /** This node's time as the owner of one world. */
@@ -97,7 +97,7 @@ export class Tenure {
     return this.context.lanes.inWorld(this.stored.name, task);
   }
 
-  /** For one that is leaving. */
+  /** For a tenure that is `leaving`, since otherwise more calls keep coming. */
   async callsAnswered(): Promise<void> {
     while (this.calls.size > 0) await Promise.allSettled(this.calls);
   }
