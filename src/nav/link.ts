@@ -17,7 +17,7 @@ export interface Link {
 }
 
 /** One direction of one link, as a number. */
-export function passageOf(link: number, backward: boolean): number {
+function passageOf(link: number, backward: boolean): number {
   return 2 * link + Number(backward);
 }
 

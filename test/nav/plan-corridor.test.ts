@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { seededRandom } from '../../src/core/random.js';
-import { findTrunk, planCorridor } from '../../src/nav/flow/plan-corridor.js';
+import { planCorridor } from '../../src/nav/flow/plan-corridor.js';
 import { Polyline } from '../../src/nav/polyline.js';
 import { boxObstacle, gridGround, pick, pointsOf, spotAt } from '../support/grid-ground.js';
 import { between, brokenGround, distance, openRows, range, rowsWhere } from '../support/oracle.js';
@@ -49,6 +49,8 @@ function distanceToLeg(point, from, to) {
   const along = (point[0] - from[0]) * (to[0] - from[0]) + (point[1] - from[1]) * (to[1] - from[1]);
   return distance(point, between(from, to, Math.min(1, Math.max(0, along / distance(from, to) ** 2))));
 }
+
+const findTrunk = (terrain, from, to, radius, out) => terrain.route(from, to, radius, 'walking', out, 'hierarchical');
 
 describe('a corridor', () => {
   it.each(SEEDS)('leads the field to the trunk and to every source (seed %i)', (seed) => {

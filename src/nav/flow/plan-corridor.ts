@@ -6,7 +6,6 @@ import { searchPortals, searchUntilCovered } from '../grid/portal-search.js';
 import { tree } from '../grid/search-tree.js';
 import { SECTOR_SIDE } from '../grid/tile.js';
 import { Polyline } from '../polyline.js';
-import type { Spot } from '../spot.js';
 import type { Corridor } from './corridor.js';
 import { distanceToLine, Lane } from './lane.js';
 import { SectorList } from './sector-list.js';
@@ -24,11 +23,6 @@ const OWN_LANE_DISTANCE = SECTOR_SIDE;
 
 const line = new Polyline();
 const branchLine = new Polyline();
-
-/** Appends the route between two spots of one island. */
-export function findTrunk(terrain: GridTerrain, from: Spot, to: Spot, radius: number, out: Polyline): void {
-  terrain.route(from, to, radius, 'walking', out, 'hierarchical');
-}
 
 /**
  * `trunk` may be that of a wider body. `sources` has the x and y of a place in each patch that holds members, all on

@@ -22,7 +22,7 @@ import { jumpAlongColumn, jumpAlongRow, jumpStraight } from './scan.js';
 import { movesOf } from './tile.js';
 
 // A vertex's words: its cell, a word for the search's own use, then where its list starts for each straight arrival.
-export const VERTEX_WORDS = 6;
+const VERTEX_WORDS = 6;
 export const VERTEX_CELL = 0;
 export const VERTEX_NODE = 1;
 const VERTEX_LISTS = 2;

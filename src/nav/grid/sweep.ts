@@ -8,7 +8,7 @@ const TOUCH = 1e-7;
 const MISS = 2;
 
 /** A circle, at most one cell wide, on its way along a segment. Its start must be clear of walls. */
-export class Sweep {
+class Sweep {
   /** The wall that `firstHit` met. */
   wallX = 0;
   wallY = 0;

@@ -35,7 +35,7 @@ interface Lattice {
 }
 
 /** How far the centre of a body keeps from the walls. */
-export function hexClearance(radius: number): number {
+function hexClearance(radius: number): number {
   return radius <= ONE_CELL_RADIUS + STRIP_TOLERANCE ? Math.min(radius, ONE_CELL_CLEARANCE) : radius;
 }
 

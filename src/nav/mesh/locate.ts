@@ -16,8 +16,8 @@ export const SKIN = 2e-6;
 const SAME_HEIGHT = 1e-3;
 
 export const OUTSIDE = 0;
-export const ON_WALL = 1;
-export const INSIDE = 2;
+const ON_WALL = 1;
+const INSIDE = 2;
 
 /** Where a point lies with regard to a piece. A corner counts as a wall, since one may end there. */
 export function relationTo({ words, doubles }: Pieces, piece: number, x: number, y: number): number {

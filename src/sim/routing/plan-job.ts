@@ -12,7 +12,7 @@ import { type Member, walkingOptions } from './parties.js';
 import { type MemberPlan, planGroup } from './plan-group.js';
 
 /** A request's numbers. Its members follow those of the request before it. */
-export const REQUEST = { goal: 0, memberCount: 3, byLanes: 4, size: 5 } as const;
+const REQUEST = { goal: 0, memberCount: 3, byLanes: 4, size: 5 } as const;
 /** `view` indexes the job's views. A member whose order is still queued, or that follows a field, wants a place and no route. */
 const MEMBER = { from: 0, radius: 3, view: 4, wantsRoute: 5, kin: 6, size: 7 } as const;
 /** A member's answer. With no points and no lane, it is left to ask for its route alone. */
