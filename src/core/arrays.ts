@@ -1,5 +1,11 @@
 export type NumberArray = Float64Array | Float32Array | Int32Array | Uint32Array | Uint16Array | Uint8Array;
 
+/** The constructor of a typed array, in the one form from which the compiler can infer the array's type. */
+export interface ArrayMaker<Array extends NumberArray> {
+  new (length: number): Array;
+  readonly BYTES_PER_ELEMENT: number;
+}
+
 export interface NumberArrayType<Array extends NumberArray = NumberArray> {
   new (source: number | ArrayBufferLike): Array;
   readonly BYTES_PER_ELEMENT: number;
@@ -13,10 +19,7 @@ export function grown<Array extends NumberArray>(array: Array, atLeast = 0): Arr
 }
 
 /** A zeroed array that other threads can be handed without a copy. Pages that are never written take no memory. */
-export function sharedArray<Array extends NumberArray>(
-  Type: { new (length: number): Array; readonly BYTES_PER_ELEMENT: number },
-  length: number,
-): Array {
+export function sharedArray<Array extends NumberArray>(Type: ArrayMaker<Array>, length: number): Array {
   return new (Type as NumberArrayType<Array>)(new SharedArrayBuffer(length * Type.BYTES_PER_ELEMENT));
 }
 

@@ -21,6 +21,12 @@ export function cross(ax: number, ay: number, bx: number, by: number): number {
   return ax * by - ay * bx;
 }
 
+/** From a point to a segment. Both the point and the segment's end are given as offsets from its start. */
+export function distanceToSegment(x: number, y: number, alongX: number, alongY: number): number {
+  const share = clamp((x * alongX + y * alongY) / (alongX * alongX + alongY * alongY || 1), 0, 1);
+  return lengthOf(x - alongX * share, y - alongY * share);
+}
+
 /** Whether the segment from a to b touches the box grown by `margin`. */
 export function segmentTouchesBox(ax: number, ay: number, bx: number, by: number, box: Box, margin: number): boolean {
   const halfWidth = (box.maxX - box.minX) / 2 + margin;
@@ -64,4 +70,14 @@ export function distanceToSquare(x: number, y: number, left: number, top: number
 export function boxesTouch(first: Box, second: Box, margin: number): boolean {
   const apartX = Math.max(first.minX - second.maxX, second.minX - first.maxX);
   return Math.max(apartX, first.minY - second.maxY, second.minY - first.maxY) <= margin;
+}
+
+/** Of an outline given as x and y in turn. It is negative for a clockwise one. */
+export function signedAreaOf(corners: readonly number[]): number {
+  const x = corners[0];
+  const y = corners[1];
+  let twice = 0;
+  for (let at = 4; at < corners.length; at += 2)
+    twice += cross(corners[at - 2] - x, corners[at - 1] - y, corners[at] - x, corners[at + 1] - y);
+  return twice / 2;
 }

@@ -6,13 +6,11 @@ import { Polyline } from './polyline.js';
 import { curveThrough } from './spline.js';
 import { SPOT_SIZE, Spot } from './spot.js';
 import type { Algorithm, Smoothing } from './terrain.js';
+import { LEAST_SHIFT } from './terrain.js';
 import type { Ways } from './ways.js';
 
 export const PATH_STATUSES = ['complete', 'partial', 'unreachable', 'offMap', 'capped'] as const;
 export type PathStatus = (typeof PATH_STATUSES)[number];
-
-/** An end that was moved by less than this was on the ground's very edge, and is given back as it came. */
-const HAIR = 1e-5;
 
 export interface PathOptions {
   readonly radius: number;
@@ -56,8 +54,9 @@ export class PathFinder {
       out.read(out.count - 1, this.goal);
     }
     if (smoothing === 'none' || smoothing === 'walking') return status;
-    if (from.distanceTo(this.start) < HAIR) from.write(out.values, first * SPOT_SIZE);
-    if (to.distanceTo(this.goal) < HAIR) to.write(out.values, (out.count - 1) * SPOT_SIZE);
+    // An end that was on the ground's very edge is given back as it came.
+    if (from.distanceTo(this.start) < LEAST_SHIFT) from.write(out.values, first * SPOT_SIZE);
+    if (to.distanceTo(this.goal) < LEAST_SHIFT) to.write(out.values, (out.count - 1) * SPOT_SIZE);
     return status;
   }
 
@@ -71,7 +70,7 @@ export class PathFinder {
     if (hasGround && reached?.has(terrain.islandAt(goal))) return 'complete';
 
     const gap = hasGround ? to.distanceTo(goal) : 0;
-    if (!partial && gap < HAIR) return 'unreachable';
+    if (!partial && gap < LEAST_SHIFT) return 'unreachable';
     let least = Infinity;
     for (const stand of reached?.values() ?? [start]) {
       if (!terrain.nearest(to, radius, partial ? least : snap, stand, candidate) || to.distanceTo(candidate) >= least)
@@ -79,7 +78,7 @@ export class PathFinder {
       least = to.distanceTo(goal.copy(candidate));
     }
     // A goal in the middle of a wall is as near to the ground on one side as on the other.
-    if (gap >= HAIR && least < gap + HAIR) return 'complete';
+    if (gap >= LEAST_SHIFT && least < gap + LEAST_SHIFT) return 'complete';
     return partial ? 'partial' : 'unreachable';
   }
 

@@ -4,7 +4,7 @@ import { type Ground, isForLayer } from './ground.js';
 import { boundsOf, type Extent, type Obstacle, type Shape, spanBetween } from './obstacle.js';
 import { PathFinder } from './paths.js';
 import { Spot } from './spot.js';
-import { DEFAULT_SNAP, RayHit, type Terrain } from './terrain.js';
+import { DEFAULT_SNAP, LEAST_SHIFT, RayHit, type Terrain } from './terrain.js';
 import { nextSerial } from './versions.js';
 import { attachWays, type Ways } from './ways.js';
 
@@ -13,9 +13,6 @@ const LINE_SPACING = 0.2;
 const MOST_LINES = 512;
 /** An outline that only touches a wall still fits. */
 const INSET = 1e-4;
-
-/** A shift shorter than this is rounding. */
-const HAIR = 1e-5;
 
 const finder = new PathFinder();
 const from = new Spot();
@@ -89,7 +86,7 @@ export function bodiesUnder<Each extends Body>(
     );
   const before = shiftsOn(ground.terrain(layer, team));
   const after = onTrial(ground, obstacle, layer, team, ({ terrain }) => shiftsOn(terrain));
-  return bodies.filter((_, index) => after[index] > before[index] + HAIR);
+  return bodies.filter((_, index) => after[index] > before[index] + LEAST_SHIFT);
 }
 
 /** The pairs of points between which there is a way now, in either direction, that there would not be. */

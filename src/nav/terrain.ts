@@ -18,6 +18,10 @@ export const DEFAULT_SNAP = 1;
 
 /** Ground at one place, seen from above, is one storey if its heights differ by less than this. */
 export const SAME_STOREY = 0.5;
+/** A spot that is moved onto the ground by less than this was on it already, but for rounding. */
+export const LEAST_SHIFT = 1e-5;
+/** After this many misses at a random spot the ground is scarce, and it is quicker to go through all of it. */
+export const RANDOM_TRIES = 64;
 
 export class RayHit {
   readonly at = new Spot();

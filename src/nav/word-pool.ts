@@ -1,4 +1,5 @@
 import { sharedArray } from '../core/arrays.js';
+import { addToList } from '../core/lists.js';
 
 /** Counts out the room in a layer's shared words to the worlds on it. Only the main thread has one. */
 export class WordPool {
@@ -30,8 +31,6 @@ export class WordPool {
   }
 
   giveBack(at: number, count: number): void {
-    const runs = this.spare.get(count) ?? [];
-    runs.push(at);
-    this.spare.set(count, runs);
+    addToList(this.spare, count, at);
   }
 }

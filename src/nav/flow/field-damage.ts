@@ -2,7 +2,8 @@
 import { type Box, segmentTouchesBox } from '../../core/geometry.js';
 import { cellX, cellY, packCell } from '../grid/directions.js';
 import type { GridTerrain } from '../grid/grid-terrain.js';
-import { SECTOR_SIDE, sectorsAcross } from '../grid/tile.js';
+import { sectorsUnder } from '../grid/sector-costs.js';
+import { SECTOR_SIDE } from '../grid/tile.js';
 import type { FieldPurpose } from './field-directory.js';
 import { BORDER, CELLS, HAS_SIGHT, IS_WALL, NO_VALUE, RECIPE, VALUE_PARTS } from './tile-layout.js';
 import { slabOf, type TileView, valueAt, wordOf } from './tile-memory.js';
@@ -11,14 +12,12 @@ import type { Placement, Placements } from './tile-recipe.js';
 /** In cells of the cheapest ground. The way round a building is shorter; after a longer one another route may be better. */
 const LONGEST_DETOUR = 10;
 
-/** The places whose cells or rim an obstacle within `box` can change. It closes cells up to a body's width before it. */
+/** The field's places whose cells or rim an obstacle within `box` can change. */
 export function placesUnder({ view: { layer } }: GridTerrain, box: Box, placements: Placements): number[] {
-  const first = (least: number): number => Math.max(0, Math.floor((least - layer.size) / SECTOR_SIDE));
-  const end = (most: number, cells: number): number =>
-    Math.min(sectorsAcross(cells), (Math.ceil(most) + 1) / SECTOR_SIDE);
+  const { firstColumn, endColumn, firstRow, endRow } = sectorsUnder(layer, box);
   const places: number[] = [];
-  for (let row = first(box.minY); row < end(box.maxY, layer.height); row++) {
-    for (let column = first(box.minX); column < end(box.maxX, layer.width); column++) {
+  for (let row = firstRow; row < endRow; row++) {
+    for (let column = firstColumn; column < endColumn; column++) {
       if (placements.has(packCell(column, row))) places.push(packCell(column, row));
     }
   }

@@ -54,7 +54,7 @@ export function saveField(view: TileView, purpose: FieldPurpose, placements: Pla
     recipe: pack(bytesOf(recipeOf(view, tile))),
   }));
   // Parsing puts the target's keys in one order, however it was made.
-  const target = savedField.shape.target.parse(purpose.target);
+  const target = savedTarget.parse(purpose.target);
   if (target.area === undefined) delete target.area;
   return { target, shift: purpose.shift, cheapestCost: purpose.cheapestCost, tiles };
 }

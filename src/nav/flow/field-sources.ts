@@ -1,5 +1,5 @@
 // The cells whose cost to go is known before any wave: those in sight of a point, or those inside an area.
-import { clamp, cross, lengthOf } from '../../core/geometry.js';
+import { cross, distanceToSegment, lengthOf } from '../../core/geometry.js';
 import { cellX, cellY, packCell } from '../grid/directions.js';
 import type { GridTerrain } from '../grid/grid-terrain.js';
 import { SECTOR_MASK, SECTOR_SHIFT, SECTOR_SIDE } from '../grid/tile.js';
@@ -77,8 +77,7 @@ function distanceToShape(shape: Shape, x: number, y: number): number {
     const alongY = corners[(edge + 3) % corners.length] - corners[edge + 1];
     const awayX = x - corners[edge];
     const awayY = y - corners[edge + 1];
-    const share = clamp((awayX * alongX + awayY * alongY) / (alongX * alongX + alongY * alongY || 1), 0, 1);
-    least = Math.min(least, lengthOf(awayX - share * alongX, awayY - share * alongY));
+    least = Math.min(least, distanceToSegment(awayX, awayY, alongX, alongY));
     const side = cross(alongX, alongY, awayX, awayY);
     anyLeft ||= side > 0;
     anyRight ||= side < 0;

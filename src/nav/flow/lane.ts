@@ -72,19 +72,6 @@ export class Lane {
   }
 }
 
-export function distanceToLine(line: Polyline, x: number, y: number): number {
-  let least = lengthOf(x - line.x(0), y - line.y(0));
-  for (let point = 1; point < line.count; point++) {
-    const alongX = line.x(point - 1) - line.x(point);
-    const alongY = line.y(point - 1) - line.y(point);
-    const toX = x - line.x(point);
-    const toY = y - line.y(point);
-    const share = clamp((toX * alongX + toY * alongY) / (alongX * alongX + alongY * alongY || 1), 0, 1);
-    least = Math.min(least, lengthOf(toX - alongX * share, toY - alongY * share));
-  }
-  return least;
-}
-
 function halfChord(radius: number, fromCentre: number): number {
   return Math.sqrt(Math.max(0, radius * radius - fromCentre * fromCentre));
 }

@@ -1,4 +1,6 @@
 // A group's route: one trunk to the goal, and a branch to it from each patch of ground that holds members.
+
+import { distanceToSegment, lengthOf } from '../../core/geometry.js';
 import { NO_PATCH } from '../grid/cells.js';
 import { cellX, cellY, packCell } from '../grid/directions.js';
 import type { GridTerrain } from '../grid/grid-terrain.js';
@@ -7,7 +9,7 @@ import { tree } from '../grid/search-tree.js';
 import { SECTOR_SIDE } from '../grid/tile.js';
 import { Polyline } from '../polyline.js';
 import type { Corridor } from './corridor.js';
-import { distanceToLine, Lane } from './lane.js';
+import { Lane } from './lane.js';
 import { SectorList } from './sector-list.js';
 
 export interface CorridorOptions {
@@ -84,4 +86,14 @@ function markOffLane(
     lane.follow(branchLine);
   }
   return lane.cellsOff();
+}
+
+function distanceToLine(line: Polyline, x: number, y: number): number {
+  let least = lengthOf(x - line.x(0), y - line.y(0));
+  for (let point = 1; point < line.count; point++) {
+    const alongX = line.x(point - 1) - line.x(point);
+    const alongY = line.y(point - 1) - line.y(point);
+    least = Math.min(least, distanceToSegment(x - line.x(point), y - line.y(point), alongX, alongY));
+  }
+  return least;
 }

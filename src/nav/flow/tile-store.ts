@@ -1,4 +1,5 @@
 import { sharedArray } from '../../core/arrays.js';
+import { addToList } from '../../core/lists.js';
 import { Versions } from '../versions.js';
 import { buildTile } from './tile-build.js';
 import { FLOW_TILE_WORDS, KEY_HIGH, KEY_LOW } from './tile-layout.js';
@@ -82,9 +83,7 @@ export class TileStore {
 
   giveBack(address: number, words: number): void {
     this.takenWords -= words;
-    const runs = this.spare.get(words) ?? [];
-    runs.push(address);
-    this.spare.set(words, runs);
+    addToList(this.spare, words, address);
   }
 
   /** Keeps whole every tile that can be found from now on, until the returned function is called. */

@@ -1,9 +1,9 @@
 // The `.mesh` files of Polyanya, versions 2 and 3. Both are words between any white space.
-import { CallError, quote } from '../../core/errors.js';
+import { type CallError, quote } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Soup } from '../mesh/soup.js';
 import { packRings } from '../surface/patchwork.js';
-import { decodeText, splitLines } from './text.js';
+import { decodeText, lineFault, splitLines } from './text.js';
 
 export interface PolyanyaMesh {
   /** The walkable faces. Its vertices are packed spots at height 0. */
@@ -128,6 +128,6 @@ class Words {
   }
 
   fault(detail: string): CallError {
-    return new CallError('badMap', `line ${this.line}: ${detail}`);
+    return lineFault(this.line, detail);
   }
 }

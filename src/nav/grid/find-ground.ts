@@ -3,15 +3,13 @@ import { clamp, distanceToSquare, lengthOf } from '../../core/geometry.js';
 import type { Random } from '../../core/random.js';
 import type { Confinement } from '../islands.js';
 import { Spot } from '../spot.js';
+import { RANDOM_TRIES } from '../terrain.js';
 import type { Cells } from './cells.js';
 import { cellX, cellY, FIRST_DIAGONAL, packCell, STEP_X, STEP_Y } from './directions.js';
 import { settleInCell } from './footing.js';
 import { islandOfCell, sectorHasIsland } from './islands.js';
 import { sweep } from './sweep.js';
 import { REGION_COUNT, SECTOR_MASK } from './tile.js';
-
-/** After this many misses the ground is scarce, and it is quicker to go through all of it. */
-const RANDOM_TRIES = 64;
 
 /** Far more than any building covers. Under a larger obstacle, the nearest ground will do even behind a wall. */
 const MOST_FLOODED_CELLS = 4096;

@@ -3,8 +3,8 @@ import { type BareLayer, type Freed, Overlay, type Version } from '../overlay.js
 import { nextSerial } from '../versions.js';
 import { GridTerrain } from './grid-terrain.js';
 import type { BuiltGridLayer, GridLayer } from './layer.js';
-import { type LayerRecipe, sectorCosts } from './sector-costs.js';
-import { SECTOR_SIDE, sectorsAcross, setSerialOfTile, TILE_WORDS } from './tile.js';
+import { type LayerRecipe, sectorCosts, sectorsUnder } from './sector-costs.js';
+import { sectorsAcross, setSerialOfTile, TILE_WORDS } from './tile.js';
 import { writeTile } from './write-tile.js';
 
 /** A sector under an obstacle gets a tile of its own, written afresh from the map and the obstacles that reach it. */
@@ -18,15 +18,11 @@ export class GridOverlay extends Overlay<GridTerrain> {
     this.layer = layer;
   }
 
-  /** An obstacle closes the layer's cells up to a body's width before it, and changes the moves of their neighbours. */
   protected override *partsUnder({ shape }: Obstacle): Generator<number> {
-    const { width, height, size } = this.layer;
-    const { minX, minY, maxX, maxY } = boundsOf(shape);
-    const first = (least: number): number => Math.max(0, Math.floor((least - size) / SECTOR_SIDE));
-    const end = (most: number, cells: number): number =>
-      Math.min(sectorsAcross(cells), (Math.ceil(most) + 1) / SECTOR_SIDE);
-    for (let row = first(minY); row < end(maxY, height); row++) {
-      for (let column = first(minX); column < end(maxX, width); column++) yield row * sectorsAcross(width) + column;
+    const { firstColumn, endColumn, firstRow, endRow } = sectorsUnder(this.layer, boundsOf(shape));
+    const columns = sectorsAcross(this.layer.width);
+    for (let row = firstRow; row < endRow; row++) {
+      for (let column = firstColumn; column < endColumn; column++) yield row * columns + column;
     }
   }
 

@@ -1,7 +1,8 @@
+import type { Box } from '../../core/geometry.js';
 import { LIMITS } from '../../core/limits.js';
 import { boundsOf, type Obstacle, spanBetween, WALL } from '../obstacle.js';
 import type { GridSource } from './grid-source.js';
-import { SECTOR_SIDE } from './tile.js';
+import { SECTOR_SIDE, sectorsAcross } from './tile.js';
 
 /** A sector with a rim of one cell, since a cell's moves depend on its neighbours. */
 export const RIMMED_SIDE = SECTOR_SIDE + 2;
@@ -86,4 +87,23 @@ function erode(size: number, side: number): void {
       eroded[y * RIMMED_SIDE + x] = clearances[x] >= size ? cost : WALL;
     }
   }
+}
+
+/**
+ * The columns and rows of the sectors whose tiles an obstacle within `box` can change. It closes the layer's cells up
+ * to a body's width before it, and changes the moves of their neighbours.
+ */
+export function sectorsUnder(
+  { width, height, size }: { readonly width: number; readonly height: number; readonly size: number },
+  box: Box,
+): { firstColumn: number; endColumn: number; firstRow: number; endRow: number } {
+  const first = (least: number): number => Math.max(0, Math.floor((least - size) / SECTOR_SIDE));
+  const end = (most: number, cells: number): number =>
+    Math.min(sectorsAcross(cells), (Math.ceil(most) + 1) / SECTOR_SIDE);
+  return {
+    firstColumn: first(box.minX),
+    endColumn: end(box.maxX, width),
+    firstRow: first(box.minY),
+    endRow: end(box.maxY, height),
+  };
 }

@@ -2,8 +2,10 @@ import { sharedArray, sharedCopy } from '../../core/arrays.js';
 import { type Box, cross } from '../../core/geometry.js';
 import { SPOT_SIZE } from '../spot.js';
 import type { Surface } from './surface.js';
+import { RELIEF_TRIANGLE_SIZE } from './surface.js';
 
-const TRIANGLE_SIZE = 3 * SPOT_SIZE;
+/** A copy that V8 folds. */
+const TRIANGLE_SIZE = RELIEF_TRIANGLE_SIZE;
 
 /** The height of the ground on each polygon, in shared memory. */
 export interface Heights {

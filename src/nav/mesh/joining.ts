@@ -1,5 +1,6 @@
 // Finds what lies across each edge of a polygon's pieces, and splits an edge where that changes.
 import { lengthOf } from '../../core/geometry.js';
+import { addToList } from '../../core/lists.js';
 import type { Corner, Outline } from './cutting.js';
 import { NO_NEIGHBOUR, type Surface } from './surface.js';
 
@@ -29,9 +30,7 @@ export class Partition {
     this.pieces = pieces;
     for (const [index, { corners }] of pieces.entries()) {
       for (const [corner, from] of corners.entries()) {
-        const sides = this.sidesByLine.get(from.line) ?? [];
-        sides.push({ from, to: corners[(corner + 1) % corners.length], index });
-        this.sidesByLine.set(from.line, sides);
+        addToList(this.sidesByLine, from.line, { from, to: corners[(corner + 1) % corners.length], index });
       }
     }
   }

@@ -1,5 +1,5 @@
 import { sharedArray, sharedCopy } from '../../core/arrays.js';
-import { cross, lengthOf } from '../../core/geometry.js';
+import { lengthOf, signedAreaOf } from '../../core/geometry.js';
 import type { HexGrid } from '../hex/hex-layout.js';
 import { WALL } from '../obstacle.js';
 import { SPOT_SIZE } from '../spot.js';
@@ -88,7 +88,7 @@ export function buildMeshLayer(
   const areasUpTo = sharedArray(Float64Array, costs.length);
   for (const [polygon, cost] of costs.entries()) {
     areasUpTo[polygon] =
-      (areasUpTo[polygon - 1] ?? 0) + (cost === WALL ? 0 : areaOf(outlineOf(surface, polygon).corners));
+      (areasUpTo[polygon - 1] ?? 0) + (cost === WALL ? 0 : signedAreaOf(outlineOf(surface, polygon).corners));
   }
   const cheapestCost = costs.reduce((least, cost) => Math.min(least, cost), WALL);
   const layer: MeshLayer = {
@@ -145,12 +145,4 @@ function meanPortalLength({ vertices, corners, firstCorners, neighbours }: Surfa
     }
   }
   return count > 0 ? total / count : 1;
-}
-
-function areaOf(corners: readonly number[]): number {
-  const [x, y] = corners;
-  let twice = 0;
-  for (let at = 4; at < corners.length; at += 2)
-    twice += cross(corners[at - 2] - x, corners[at - 1] - y, corners[at] - x, corners[at + 1] - y);
-  return twice / 2;
 }

@@ -1,3 +1,5 @@
+import { SPOT_SIZE } from '../spot.js';
+
 /**
  * A navmesh as every source gives it, in the map's own space: convex polygons, counter-clockwise from above with y up,
  * each with an area. Corners may be collinear. Polygons that join share whole edges, with the same two vertices.
@@ -22,3 +24,6 @@ export interface Surface {
 }
 
 export const NO_NEIGHBOUR = -1;
+
+/** The numbers that a triangle of relief takes. */
+export const RELIEF_TRIANGLE_SIZE = 3 * SPOT_SIZE;

@@ -1,9 +1,9 @@
-import { type NumberArray, sharedArray } from '../../core/arrays.js';
-import { NO_NEIGHBOUR, type Surface } from '../mesh/surface.js';
+import { sharedArray, sharedCopy } from '../../core/arrays.js';
+import { NO_NEIGHBOUR, RELIEF_TRIANGLE_SIZE, type Surface } from '../mesh/surface.js';
 import { SPOT_SIZE } from '../spot.js';
 import { NO_TWIN, ownersOf, type Patchwork, packRings, regrouped, ringOf } from './patchwork.js';
 import { PointTree } from './point-tree.js';
-import { RELIEF_TRIANGLE_SIZE, reliefOver } from './relief.js';
+import { reliefOver } from './relief.js';
 import { spotOf, xOf, yOf } from './shape.js';
 
 /** The finished surface in shared memory, with polygons and vertices that are near on the ground near in it too. */
@@ -12,14 +12,14 @@ export function packSurface(unordered: Patchwork): Surface {
   const { firstCorners, twins, areas } = patchwork;
   const owners = ownersOf(patchwork);
   const neighbours = twins.map((twin) => (twin === NO_TWIN ? NO_NEIGHBOUR : owners[twin]));
-  const [costs, types] = [areas.map(({ cost }) => cost), areas.map(({ type }) => type)];
+
   return {
     ...packVertices(patchwork),
     ...packRelief(patchwork),
-    firstCorners: sharedCopy(Int32Array, firstCorners),
-    neighbours: sharedCopy(Int32Array, neighbours),
-    costs: sharedCopy(Uint8Array, costs),
-    types: sharedCopy(Uint8Array, types),
+    firstCorners: sharedCopy(firstCorners),
+    neighbours: sharedCopy(neighbours),
+    costs: sharedCopy(Uint8Array.from(areas, ({ cost }) => cost)),
+    types: sharedCopy(Uint8Array.from(areas, ({ type }) => type)),
   };
 }
 
@@ -46,7 +46,7 @@ function packVertices({ vertices, corners }: Patchwork): Pick<Surface, 'vertices
     if (places[vertex] < 0) places[vertex] = spots.push(...spotOf(vertices, vertex)) / SPOT_SIZE - 1;
     return places[vertex];
   });
-  return { vertices: sharedCopy(Float64Array, spots), corners: sharedCopy(Int32Array, renumbered) };
+  return { vertices: sharedCopy(new Float64Array(spots)), corners: sharedCopy(renumbered) };
 }
 
 function packRelief(patchwork: Patchwork): Pick<Surface, 'firstRelief' | 'relief'> {
@@ -57,14 +57,5 @@ function packRelief(patchwork: Patchwork): Pick<Surface, 'firstRelief' | 'relief
       for (const value of reliefOver(relief, patchwork.vertices, ringOf(patchwork, polygon))) values.push(value);
     firstRelief[polygon + 1] = values.length / RELIEF_TRIANGLE_SIZE;
   });
-  return { firstRelief, relief: sharedCopy(Float64Array, values) };
-}
-
-function sharedCopy<Array extends NumberArray>(
-  Type: Parameters<typeof sharedArray<Array>>[0],
-  values: ArrayLike<number>,
-): Array {
-  const copy = sharedArray(Type, values.length);
-  copy.set(values);
-  return copy;
+  return { firstRelief, relief: sharedCopy(new Float64Array(values)) };
 }

@@ -1,9 +1,7 @@
 import { cross } from '../../core/geometry.js';
+import { RELIEF_TRIANGLE_SIZE } from '../mesh/surface.js';
 import { SPOT_SIZE } from '../spot.js';
 import { distanceBetween, Plane, STRAIGHT_TOLERANCE, xOf, yOf } from './shape.js';
-
-/** The numbers that a triangle of relief takes. */
-export const RELIEF_TRIANGLE_SIZE = 3 * SPOT_SIZE;
 
 function trianglesOf(relief: Float64Array): number[][] {
   return Array.from({ length: relief.length / RELIEF_TRIANGLE_SIZE }, (_, index) => [

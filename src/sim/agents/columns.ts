@@ -1,4 +1,4 @@
-import type { NumberArray } from '../../core/arrays.js';
+import type { ArrayMaker, NumberArray } from '../../core/arrays.js';
 import { bytesOf } from '../../core/saved.js';
 import { SPOT_SIZE } from '../../nav/spot.js';
 
@@ -34,7 +34,7 @@ export const GAIT = {
 } as const;
 
 /** Says where each column lies. One literal gives all worlds' columns, on every thread, the same fast shape. */
-function layOut(column: <Array extends NumberArray>(Type: ColumnType<Array>, width?: number) => Array) {
+function layOut(column: <Array extends NumberArray>(Type: ArrayMaker<Array>, width?: number) => Array) {
   return {
     alive: column(Uint8Array),
     id: column(Uint32Array),
@@ -174,11 +174,6 @@ function layOut(column: <Array extends NumberArray>(Type: ColumnType<Array>, wid
   };
 }
 
-type ColumnType<Array extends NumberArray> = {
-  new (length: number): Array;
-  readonly BYTES_PER_ELEMENT: number;
-};
-
 /** Each agent has a slot, which indexes every column. */
 export type Columns = Readonly<ReturnType<typeof layOut>>;
 export type ColumnName = keyof Columns;
@@ -197,7 +192,7 @@ function bytesTaken(bytes: number): number {
 /** Every thread finds the columns in their one buffer through this. */
 export function attachColumns(buffer: ArrayBufferLike, capacity: number): Columns {
   let at = 0;
-  return layOut(<Array extends NumberArray>(Type: ColumnType<Array>, width = 1) => {
+  return layOut(<Array extends NumberArray>(Type: ArrayMaker<Array>, width = 1) => {
     const column = new (Type as unknown as ViewType<Array>)(buffer, at, capacity * width);
     at += bytesTaken(column.byteLength);
     return column;

@@ -1,6 +1,7 @@
 // Keeps fields fit for their followers: after an edit, and where one is pushed off the tiles. Both are done here and
 // now, on the main thread, since a tile takes less time than sending a job for it would.
 import type { Priority } from '../../core/jobs.js';
+import { addToList } from '../../core/lists.js';
 import { NO_PATCH } from '../../nav/grid/cells.js';
 import type { GridTerrain } from '../../nav/grid/grid-terrain.js';
 import { isForLayer } from '../../nav/ground.js';
@@ -138,11 +139,7 @@ export function extendFlows(world: World, strays: readonly number[]): void {
     if (columns.routeState[slot] === ROUTE.interim) leaveField(world, slot);
     // No field would serve one that is buried.
     else if (patch === NO_PATCH) planAfresh(world, slot);
-    else {
-      const cutOff = cutOffByOrder.get(columns.order[slot]) ?? [];
-      cutOff.push(slot);
-      cutOffByOrder.set(columns.order[slot], cutOff);
-    }
+    else addToList(cutOffByOrder, columns.order[slot], slot);
   }
   for (const slots of cutOffByOrder.values()) planTogether(world, slots);
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { addToList } from '../../core/lists.js';
 import { savedCount, savedSpot } from '../../core/saved.js';
 import { taskSpec } from '../../protocol/tasks.js';
 import { Styles, savedStyles } from './styles.js';
@@ -77,9 +78,7 @@ export class OrderBook {
   }
 
   append(slot: number, order: QueuedOrder): void {
-    const queue = this.queues.get(slot);
-    if (queue === undefined) this.queues.set(slot, [order]);
-    else queue.push(order);
+    addToList(this.queues, slot, order);
   }
 
   takeNext(slot: number): QueuedOrder | undefined {

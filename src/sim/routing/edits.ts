@@ -9,6 +9,7 @@ import { sizeClassOfLayer, type TerrainOverlay } from '../../nav/nav-map.js';
 import { boundsOf, type Obstacle } from '../../nav/obstacle.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import type { Terrain } from '../../nav/terrain.js';
+import { LEAST_SHIFT } from '../../nav/terrain.js';
 import { GAIT, PLACE, ROUTE } from '../agents/columns.js';
 import { putDown, relocate } from '../agents/lifecycle.js';
 import { catchUp } from '../lod/catch-up.js';
@@ -37,8 +38,6 @@ export const savedEdits = z.object({ seenVersion: savedCount, recent: z.array(ed
 
 /** An obstacle blocks whole cells, or has its grown corners cut straight, so it reaches a little beyond its outline. */
 const OVERREACH = 1;
-/** A relocation shorter than this is rounding. */
-const HAIR = 1e-5;
 /** A way through an opening is looked for if, at best, it would be less than this share of the present one. */
 const SHORTCUT_SHARE = 0.7;
 
@@ -138,7 +137,8 @@ function moveCoveredAgents(world: World, edits: readonly Edit[]): void {
     agents.positionOf(slot, position);
     const terrain = world.terrainOf(slot);
     isBuried[slot] = 0;
-    if (terrain.nearest(position, radius[slot], 0, undefined, freed) && freed.distanceTo(position) < HAIR) continue;
+    if (terrain.nearest(position, radius[slot], 0, undefined, freed) && freed.distanceTo(position) < LEAST_SHIFT)
+      continue;
     const overlay = before.get(terrain) ?? ground.overlayOf(layer[slot], team[slot], stoodNear);
     before.set(terrain, overlay);
     if (!terrain.escape(freed.copy(position), radius[slot], overlay.terrain())) isBuried[slot] = 1;

@@ -1,3 +1,4 @@
+import { addToList } from '../../core/lists.js';
 import type { Spot } from '../../nav/spot.js';
 
 /** More squares across than any group can fill. */
@@ -25,11 +26,7 @@ export class Occupancy {
     // Rounding must not make neighbours of a tight formation overlap.
     const overlaps = (place: Place): boolean => place.at.distanceTo(at) < 0.999 * (place.radius + radius);
     if (keys.some((key) => this.squares.get(key)?.some(overlaps))) return false;
-    for (const key of keys) {
-      const near = this.squares.get(key);
-      if (near === undefined) this.squares.set(key, [{ at, radius }]);
-      else near.push({ at, radius });
-    }
+    for (const key of keys) addToList(this.squares, key, { at, radius });
     return true;
   }
 

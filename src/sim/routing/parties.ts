@@ -1,4 +1,6 @@
 // Splits the agents of one order into those that can go the same way, and finds each such party its one route.
+
+import { addToList } from '../../core/lists.js';
 import type { GraphChoice } from '../../nav/graph/waypoint-graph.js';
 import { PathFinder, type PathOptions } from '../../nav/paths.js';
 import { Polyline } from '../../nav/polyline.js';
@@ -111,10 +113,8 @@ function splitByGround(members: readonly Member[]): Member[][] {
   for (const member of members) {
     if (!member.grounded) continue;
     const byIsland = byWays.get(member.ways) ?? new Map<number, Member[]>();
-    const island = member.ways.terrain.islandAt(member.from);
-    const fellows = byIsland.get(island) ?? [];
-    fellows.push(member);
-    byWays.set(member.ways, byIsland.set(island, fellows));
+    addToList(byIsland, member.ways.terrain.islandAt(member.from), member);
+    byWays.set(member.ways, byIsland);
   }
   const parties = [...byWays.values()].flatMap((byIsland) => [...byIsland.values()]);
   return parties.sort((first, second) => second[0].radius - first[0].radius);

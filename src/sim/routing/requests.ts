@@ -1,5 +1,6 @@
 // How an agent asks for a route, and gives one up.
 import { PRIORITY, type Priority } from '../../core/jobs.js';
+import { addToList } from '../../core/lists.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { DETOUR, GAIT, PLACE, ROUTE } from '../agents/columns.js';
 import { catchUp } from '../lod/catch-up.js';
@@ -43,9 +44,7 @@ export function regroup(world: World, slots: readonly number[]): void {
     leaveGathering(world, slot);
     placeState[slot] = PLACE.awaited;
     waitingAs[slot] = 0;
-    const fellows = byOrder.get(order[slot]) ?? [];
-    fellows.push(slot);
-    byOrder.set(order[slot], fellows);
+    addToList(byOrder, order[slot], slot);
   }
   for (const [id, fellows] of byOrder) {
     requestPlaces(world, id, priority[fellows[0]] as Priority, new Spot().read(goal, fellows[0] * SPOT_SIZE), fellows);

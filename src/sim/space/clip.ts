@@ -1,5 +1,5 @@
 // The part of a straight move that lies within a shape and between two heights.
-import { cross } from '../../core/geometry.js';
+import { cross, signedAreaOf } from '../../core/geometry.js';
 import type { Extent, Shape } from '../../nav/obstacle.js';
 import type { Spot } from '../../nav/spot.js';
 
@@ -48,20 +48,13 @@ function clipToCircle({ x, y, radius }: Extract<Shape, { kind: 'circle' }>, from
 }
 
 function clipToPolygon(corners: readonly number[], from: Spot, to: Spot, span: Span): void {
-  let winding = 0;
-  for (let at = 4; at < corners.length; at += 2)
-    winding += cross(
-      corners[at - 2] - corners[0],
-      corners[at - 1] - corners[1],
-      corners[at] - corners[0],
-      corners[at + 1] - corners[1],
-    );
+  const winding = Math.sign(signedAreaOf(corners));
   // With no area it has no inside.
   if (winding === 0) span.first = Infinity;
   for (let edge = 0; edge < corners.length; edge += 2) {
     const [x, y] = [corners[edge], corners[edge + 1]];
-    const alongX = (corners[(edge + 2) % corners.length] - x) * Math.sign(winding);
-    const alongY = (corners[(edge + 3) % corners.length] - y) * Math.sign(winding);
+    const alongX = (corners[(edge + 2) % corners.length] - x) * winding;
+    const alongY = (corners[(edge + 3) % corners.length] - y) * winding;
     span.keep(cross(alongX, alongY, from.x - x, from.y - y), cross(alongX, alongY, to.x - x, to.y - y));
   }
 }
