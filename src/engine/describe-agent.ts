@@ -32,7 +32,7 @@ export function describeAgent({ world, map: { frame } }: HostedWorld, slot: numb
 
 /** The waypoints still ahead. */
 export function routeOf({ agents: { routes }, ground }: World, slot: number): Point[] {
-  const route = routes.copyAhead(slot, new Float64Array(routes.countAhead(slot) * SPOT_SIZE), 0);
+  const route = routes.spotsAhead(slot);
   return Array.from({ length: route.length / SPOT_SIZE }, (_, index) =>
     pointFromSpot(ground.map.frame, route, index * SPOT_SIZE),
   );

@@ -33,6 +33,11 @@ export function classOfLayer(layer: number): number {
   return layer & ((1 << CLASS_BITS) - 1);
 }
 
+/** The layer for a ray with no width: that of the smallest bodies if the class is the default, since it is always built. */
+export function layerForRays(layer: number): number {
+  return classOfLayer(layer) === 0 ? 0 : layer;
+}
+
 export function sizeClassOfLayer(layer: number): number {
   return layer >> CLASS_BITS;
 }

@@ -7,7 +7,7 @@ import { Routes, WAYPOINT_SIZE } from '../../src/sim/agents/routes.js';
 import { lengthOf, range } from '../support/oracle.js';
 
 const SLOTS = 40;
-const ahead = (routes, slot) => [...routes.copyAhead(slot, new Float64Array(routes.countAhead(slot) * SPOT_SIZE), 0)];
+const ahead = (routes, slot) => [...routes.spotsAhead(slot)];
 
 it('keeps the waypoints and the length ahead of each agent through compactions, shared or not', () => {
   const random = seededRandom(1);

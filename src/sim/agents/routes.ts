@@ -40,9 +40,10 @@ export class Routes implements SharedRoutes {
     return (this.end[slot] - this.next[slot]) / WAYPOINT_SIZE;
   }
 
-  /** Writes them as packed spots. */
-  copyAhead(slot: number, out: Float64Array, first: number): Float64Array {
-    for (let from = this.next[slot], to = first; from < this.end[slot]; from += WAYPOINT_SIZE, to += SPOT_SIZE) {
+  /** A copy of them, as packed spots. */
+  spotsAhead(slot: number): Float64Array {
+    const out = new Float64Array(this.countAhead(slot) * SPOT_SIZE);
+    for (let from = this.next[slot], to = 0; from < this.end[slot]; from += WAYPOINT_SIZE, to += SPOT_SIZE) {
       for (let axis = 0; axis < SPOT_SIZE; axis++) out[to + axis] = this.points[from + axis];
     }
     return out;

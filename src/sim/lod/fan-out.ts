@@ -26,7 +26,7 @@ export function fanOut(world: World, slot: number): void {
   const terrain = world.terrainOf(slot);
   const radius = columns.radius[slot];
   const share = SHORT_OF_WALL * seededRandom(world.settings.seed, columns.id[slot])();
-  const spots = routes.copyAhead(slot, new Float64Array(routes.countAhead(slot) * SPOT_SIZE), 0);
+  const spots = routes.spotsAhead(slot);
   corner.copy(agents.positionOf(slot, before));
   for (let at = 0; at + SPOT_SIZE < spots.length; at += SPOT_SIZE) {
     bend.read(spots, at);

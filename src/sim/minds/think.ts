@@ -1,7 +1,8 @@
 // Runs the minds that are due. One that is paused or overridden is interrupted, and later begins again from its root.
 import { outranks } from '../orders/orders.js';
-import { perceive, thoughtPeriods } from '../senses/sight.js';
+import { nextThought, perceive, thoughtPeriods } from '../senses/sight.js';
 import { SOURCE } from '../tasks/task-book.js';
+import { nextTurn } from '../world/units.js';
 import type { World } from '../world/world.js';
 import { callInAbsent } from './actions.js';
 import type { Group } from './groups.js';
@@ -23,9 +24,7 @@ export function think(world: World): void {
     const slot = slots[index];
     if (thinksAt[slot] > tick) continue;
     thinkForAgent(world, slot);
-    const period = periods[tier[slot]];
-    // In step with its looks round.
-    thinksAt[slot] = tick + period - ((tick + (slot >> 4)) % period);
+    thinksAt[slot] = nextThought(world, slot, periods[tier[slot]]);
   }
 }
 
@@ -54,7 +53,7 @@ function thinkForGroup(world: World, group: Group, periods: readonly number[]): 
   const { tier } = world.agents.columns;
   const { root, needsSight } = world.minds.list[group.mind - 1].code;
   const period = periods[group.members.reduce((nearest, slot) => Math.min(nearest, tier[slot]), periods.length - 1)];
-  group.thinksAt = world.tick + period - ((world.tick + group.id) % period);
+  group.thinksAt = nextTurn(world, period, group.id);
   if (group.isPaused || group.members.length === 0) {
     root.interrupt(asGroup(world, group));
     return;

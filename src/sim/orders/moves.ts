@@ -62,7 +62,7 @@ export function moveGoal(world: World, slot: number, goal: Spot): void {
   if (routes.countAhead(slot) === 1) {
     routes.moveOnly(slot, goal);
   } else {
-    const spots = routes.copyAhead(slot, new Float64Array(routes.countAhead(slot) * SPOT_SIZE), 0);
+    const spots = routes.spotsAhead(slot);
     goal.write(spots, spots.length - SPOT_SIZE);
     routes.set(slot, spots, 0, spots.length);
   }

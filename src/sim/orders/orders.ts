@@ -8,7 +8,7 @@ import { goesByField } from '../flows/order-flows.js';
 import { placeOf } from '../lod/pose.js';
 import { takePlace } from '../routing/apply-places.js';
 import { requestFlow, requestPlaces, requestRoute } from '../routing/requests.js';
-import { SOURCE, type Task } from '../tasks/task-book.js';
+import { orderOfTask, SOURCE, type Task } from '../tasks/task-book.js';
 import { ticksIn } from '../world/units.js';
 import type { World } from '../world/world.js';
 import type { Outcome } from './events.js';
@@ -186,10 +186,11 @@ function beginTask(world: World, slot: number, spec: TaskSpec, serial: number, s
 
 function endTask(world: World, slot: number, outcome: Outcome): void {
   const { agents, tasks, orders, events, tick } = world;
-  const { serial, source, isInRange, target } = tasks.of(slot) as Task;
-  const order = source === SOURCE.game ? serial : 0;
+  const task = tasks.of(slot) as Task;
+  const { serial, source, isInRange, target } = task;
   // One that was told to come into range has done so, and has not left it.
-  if (isInRange && outcome !== 'arrived') events.raise('outOfRange', tick, order, agents.columns.id[slot], target);
+  if (isInRange && outcome !== 'arrived')
+    events.raise('outOfRange', tick, orderOfTask(task), agents.columns.id[slot], target);
   if (source === SOURCE.game) raiseEnd(world, slot, serial, outcome);
   tasks.delete(slot);
   orders.clearDeadline(slot);

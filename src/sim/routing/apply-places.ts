@@ -3,7 +3,8 @@ import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { PLACE, ROUTE } from '../agents/columns.js';
 import type { QueuedOrder } from '../orders/order-book.js';
 import type { World } from '../world/world.js';
-import { APPROACH_RADII } from './gatherings.js';
+import { claimingStretch } from './gatherings.js';
+import { hasLane } from './lanes.js';
 import { PLAN } from './plan-job.js';
 import { type Batch, resultOf } from './planner.js';
 import { leaveGathering } from './requests.js';
@@ -38,7 +39,7 @@ export function givePlaces(world: World, batch: Batch): void {
       takePlace(world, slot, found);
       if (columns.flow[slot] !== 0) keepToField(world, slot);
       // With no route, the place may have been found while the order was still queued.
-      const hasWay = plans[plan + PLAN.pointCount] > 0 || lanes.entries[2 * member] > 0 || columns.flow[slot] !== 0;
+      const hasWay = plans[plan + PLAN.pointCount] > 0 || hasLane(lanes, member) || columns.flow[slot] !== 0;
       columns.placedAt[slot] = hasWay ? mapVersion + 1 : 0;
       continue;
     }
@@ -64,13 +65,13 @@ export function takePlace(
   columns.gatherRadius[slot] = reach;
   columns.gathering[slot] = gathering;
   // Its route leads to a place that may lie on the far side.
-  columns.claimsWithin[slot] = gathering === 0 ? 0 : 2 * reach + APPROACH_RADII * columns.radius[slot];
+  columns.claimsWithin[slot] = gathering === 0 ? 0 : claimingStretch(reach, columns.radius[slot]);
 }
 
 /** A field counts cost and not length, and it leads to the goal and not to the agent's own place. */
 function keepToField(world: World, slot: number): void {
   const { columns } = world.agents;
   const cost = world.terrainOf(slot).costAt(world.agents.positionOf(slot, place));
-  columns.claimsWithin[slot] = cost * (2 * columns.gatherRadius[slot] + APPROACH_RADII * columns.radius[slot]);
+  columns.claimsWithin[slot] = cost * claimingStretch(columns.gatherRadius[slot], columns.radius[slot]);
   columns.routeState[slot] = columns.placeState[slot] === PLACE.own ? ROUTE.arrives : ROUTE.short;
 }

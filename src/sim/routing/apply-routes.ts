@@ -10,6 +10,7 @@ import type { World } from '../world/world.js';
 import { givePlaces } from './apply-places.js';
 import { routeBeyond } from './detours.js';
 import { distrustRoute, type Edit, needsNewRoute } from './edits.js';
+import { hasLane } from './lanes.js';
 import { PLAN } from './plan-job.js';
 import { type Batch, resultOf } from './planner.js';
 import { leaveField, regroup, requestRoute, restartClocks } from './requests.js';
@@ -46,7 +47,7 @@ function applyBatch(world: World, batch: Batch, cutOff: Set<number>): void {
   const joinLane = agents.routes.store(lanes.points, lanes.ends);
   // Before any other route is set, which could move the lanes.
   for (const [member, slot] of slots.entries()) {
-    if (!(lanes.entries[2 * member] > 0 && isWanted(member) && isUseful(member))) continue;
+    if (!(hasLane(lanes, member) && isWanted(member) && isUseful(member))) continue;
     leaveRoute(world, slot);
     joinLane(slot, lanes.entries[2 * member] - 1, lanes.entries[2 * member + 1]);
     isOnLane[slot] = 1;
@@ -56,7 +57,7 @@ function applyBatch(world: World, batch: Batch, cutOff: Set<number>): void {
     const begin = end;
     end += plans[member * PLAN.size + PLAN.pointCount] * SPOT_SIZE;
     if (!isWanted(member)) continue;
-    if ((end === begin && !(lanes.entries[2 * member] > 0)) || !isUseful(member)) {
+    if ((end === begin && !hasLane(lanes, member)) || !isUseful(member)) {
       if (!placing[member] || flow[slot] !== 0) continue;
       routeState[slot] = ROUTE.interim;
       requestRoute(world, slot);
@@ -81,10 +82,7 @@ function judgeRoute(world: World, batch: Batch, member: number, editsSince: read
   if (!isAwaited || isCutOff) routeState[slot] = ROUTE.interim;
   else routeState[slot] = reachesGoal && placeState[slot] !== PLACE.short ? ROUTE.arrives : ROUTE.short;
   if (isAwaited) world.planner.waits.end(world, slot);
-  if (needsNewRoute(world, slot, editsSince)) {
-    distrustRoute(world, slot);
-    if (routeState[slot] !== ROUTE.interim) requestRoute(world, slot);
-  }
+  renewIfOutdated(world, slot, editsSince);
   return !isCutOff;
 }
 
@@ -92,7 +90,7 @@ function judgeRoute(world: World, batch: Batch, member: number, editsSince: read
 function applyDetours(world: World, batch: Batch): void {
   const { serial, mapVersion, slots, orders } = batch.header;
   const { plans, points } = resultOf(batch);
-  const { order, oldestUsefulBatch, routeState, detourState } = world.agents.columns;
+  const { order, oldestUsefulBatch, detourState } = world.agents.columns;
   let end = 0;
   for (const [member, slot] of slots.entries()) {
     const plan = member * PLAN.size;
@@ -112,10 +110,15 @@ function applyDetours(world: World, batch: Batch): void {
     ]);
     follow(world, slot, route, 0, route.length);
     setOff(world, slot, serial);
-    if (!needsNewRoute(world, slot, world.edits.since(mapVersion))) continue;
-    distrustRoute(world, slot);
-    if (routeState[slot] !== ROUTE.interim) requestRoute(world, slot);
+    renewIfOutdated(world, slot, world.edits.since(mapVersion));
   }
+}
+
+/** For a new route, which knows nothing of the edits that were made while it was being planned. */
+function renewIfOutdated(world: World, slot: number, editsSince: readonly Edit[]): void {
+  if (!needsNewRoute(world, slot, editsSince)) return;
+  distrustRoute(world, slot);
+  if (world.agents.columns.routeState[slot] !== ROUTE.interim) requestRoute(world, slot);
 }
 
 function leaveRoute(world: World, slot: number): void {

@@ -3,7 +3,7 @@ import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { RayHit, type Terrain } from '../../nav/terrain.js';
 import { DETOUR, PLACE, ROUTE } from '../agents/columns.js';
 import type { World } from '../world/world.js';
-import { APPROACH_RADII } from './gatherings.js';
+import { APPROACH_RADII, claimingStretch } from './gatherings.js';
 import { dropRoute, leaveGathering, regroup, requestRoute } from './requests.js';
 
 /** The straight way to a place is taken if it costs no more than this many times the ground at its ends. */
@@ -34,7 +34,7 @@ export function mayClaim({ agents, gatherings }: World, slot: number): boolean {
 export function isAmongPlaces({ agents: { columns } }: World, slot: number, at: Spot): boolean {
   const { gatherRadius, radius, placeState } = columns;
   if (placeState[slot] !== PLACE.own && placeState[slot] !== PLACE.short) return false;
-  const stretch = 2 * gatherRadius[slot] + APPROACH_RADII * radius[slot];
+  const stretch = claimingStretch(gatherRadius[slot], radius[slot]);
   return at.distanceTo(place.read(columns.place, slot * SPOT_SIZE)) <= stretch;
 }
 

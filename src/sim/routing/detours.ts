@@ -59,7 +59,7 @@ export function routeBeyond(world: World, slot: number, goal: Spot): Float64Arra
 /** Empty for an order that keeps to no graph. */
 function graphRouteOf({ agents: { columns, routes }, orders }: World, slot: number): Float64Array {
   if (orders.styles.of(columns.order[slot]).graph === undefined) return new Float64Array(0);
-  return routes.copyAhead(slot, new Float64Array(routes.countAhead(slot) * SPOT_SIZE), 0);
+  return routes.spotsAhead(slot);
 }
 
 /** The agent keeps a try, so that having none left and no detour means that the last one failed. */

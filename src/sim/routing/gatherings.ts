@@ -29,6 +29,11 @@ export function saveGatheringPlan(plan: GatheringPlan): z.input<typeof gathering
   return { ...plan, places: bytesOf(plan.places), members: bytesOf(plan.members) };
 }
 
+/** The way from where a member may claim a place to the furthest of those that reach so far from their anchor. */
+export function claimingStretch(reach: number, radius: number): number {
+  return 2 * reach + APPROACH_RADII * radius;
+}
+
 /** Deepest first. */
 export function packPlaces(places: readonly Spot[], depths: readonly number[]): GatheringPlan['places'] {
   const order = places.map((_, index) => index).sort((first, second) => depths[second] - depths[first]);

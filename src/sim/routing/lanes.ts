@@ -24,6 +24,10 @@ export interface Lanes {
   readonly entries: Int32Array;
 }
 
+export function hasLane({ entries }: Lanes, member: number): boolean {
+  return entries[2 * member] > 0;
+}
+
 export function saveLanes({ points, ends, entries }: Lanes): z.input<typeof savedLanes> {
   return { points: bytesOf(points), ends: bytesOf(ends), entries: bytesOf(entries) };
 }

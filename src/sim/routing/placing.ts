@@ -5,7 +5,7 @@ import { Spot } from '../../nav/spot.js';
 import { DEFAULT_SNAP } from '../../nav/terrain.js';
 import type { Style } from '../orders/styles.js';
 import { type Formation, formationOffsets } from './formation-shapes.js';
-import { APPROACH_RADII, type GatheringPlan, packPlaces } from './gatherings.js';
+import { APPROACH_RADII, claimingStretch, type GatheringPlan, packPlaces } from './gatherings.js';
 import { Occupancy } from './occupancy.js';
 import type { Party } from './parties.js';
 import { Lattice, matchPlaces, pitchFor } from './places.js';
@@ -107,7 +107,7 @@ function formUp(
     const reach = found.reduce((furthest, place) => Math.max(furthest, place.distanceTo(anchor)), 0);
     // A bend on the way shuffles the ranks.
     if (shape === 'keep' || (line.count <= 2 && party.members[0].wantsRoute)) return { places: found, reach };
-    const [entry] = lastStretchOf(line, 2 * reach + APPROACH_RADII * radius, pitch);
+    const [entry] = lastStretchOf(line, claimingStretch(reach, radius), pitch);
     const depths = found.map((place) => place.distanceTo(entry));
     return { places: found, reach, gathering: gatheringOf(party, found, depths, reach) };
   });

@@ -1,17 +1,19 @@
 // What an agent sees. It keeps one enemy in mind: the nearest that it saw, for as long as it sees or remembers it.
 import { cosine, lengthOf } from '../../core/geometry.js';
-import { classOfLayer } from '../../nav/nav-map.js';
+import { layerForRays } from '../../nav/nav-map.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { RayHit } from '../../nav/terrain.js';
 import { markFight } from '../lod/fights.js';
 import { Pose, placeOf, poseOf } from '../lod/pose.js';
-import { ticksIn } from '../world/units.js';
+import { nextTurn, ticksIn } from '../world/units.js';
 import type { World } from '../world/world.js';
 
 export const USUAL_SIGHT = 10;
 export const USUAL_MEMORY_SECONDS = 5;
 /** By tier: how often an agent looks round, and thinks. */
 const SECONDS_BETWEEN_THOUGHTS = [0.2, 0.5, 1] as const;
+/** Sixteen slots in a row have their turn together, since their columns share cache lines. */
+const SHARED_TURN_BITS = 4;
 /** It keeps an enemy in sight this much further out than it would notice one. */
 const SIGHT_STRETCH = 1.2;
 /** A look casts rays toward so many of the nearest, and so many of the rest in turn: a hidden crowd must not blind it. */
@@ -33,6 +35,11 @@ const hit = new RayHit();
 /** By tier, the ticks between two thoughts. */
 export function thoughtPeriods(world: World): number[] {
   return SECONDS_BETWEEN_THOUGHTS.map((seconds) => ticksIn(world, seconds));
+}
+
+/** An agent looks round and thinks in the same tick. */
+export function nextThought(world: World, slot: number, period: number): number {
+  return nextTurn(world, period, slot >> SHARED_TURN_BITS);
 }
 
 export function memoryTicksOf(world: World, slot: number): number {
@@ -59,7 +66,7 @@ export function perceive(world: World, slot: number): void {
   const { looksAt, tier, enemy, seesEnemy, enemySeenAt, team } = agents.columns;
   if (looksAt[slot] > tick) return;
   const period = ticksIn(world, SECONDS_BETWEEN_THOUGHTS[tier[slot]]);
-  looksAt[slot] = tick + period - ((tick + (slot >> 4)) % period);
+  looksAt[slot] = nextThought(world, slot, period);
   poseOf(world, slot, pose);
   const known = enemy[slot] === 0 ? undefined : agents.slotOf(enemy[slot] - 1);
   const isEnemy = known !== undefined && hostility.isHostile(team[slot], team[known]);
@@ -77,7 +84,7 @@ export function canSee(world: World, slot: number, from: Spot, to: Spot, atAnyRa
   const { sight, layer, team } = world.agents.columns;
   if (!atAnyRange && from.distanceTo(to) > SIGHT_STRETCH * (sight[slot] || USUAL_SIGHT)) return false;
   // A wide walker sees through gaps that it cannot pass.
-  return world.ground.terrain(classOfLayer(layer[slot]) === 0 ? 0 : layer[slot], team[slot]).raycast(from, to, 0, hit);
+  return world.ground.terrain(layerForRays(layer[slot]), team[slot]).raycast(from, to, 0, hit);
 }
 
 export function forgetEnemy(world: World, slot: number): void {

@@ -1,6 +1,6 @@
 // The behaviours that turn an agent from what lies ahead. Each pushes the harder, the nearer that is.
 import { cosine, cross, lengthOf } from '../../core/geometry.js';
-import { classOfLayer } from '../../nav/nav-map.js';
+import { layerForRays } from '../../nav/nav-map.js';
 import { Spot } from '../../nav/spot.js';
 import { RayHit } from '../../nav/terrain.js';
 import type { BehaviourOf } from '../../protocol/steering.js';
@@ -104,7 +104,7 @@ function cast(vehicle: Vehicle, [left, cosine, sine, share, width]: Probe, lengt
   const { layer, team } = world.agents.columns;
   if (length === 0) return 1;
   // A ray is as thin as the ground allows.
-  const terrain = world.ground.terrain(width === 0 && classOfLayer(layer[slot]) === 0 ? 0 : layer[slot], team[slot]);
+  const terrain = world.ground.terrain(width === 0 ? layerForRays(layer[slot]) : layer[slot], team[slot]);
   from.copy(at);
   if (left !== 0) terrain.slide(from, -forwardY * left * radius, forwardX * left * radius, 0);
   const [x, y] = [forwardX * cosine - forwardY * sine, forwardY * cosine + forwardX * sine];

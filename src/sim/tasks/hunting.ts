@@ -9,7 +9,7 @@ import type { World } from '../world/world.js';
 import { move } from './journeys.js';
 import { distanceToGoal, isWalking, isWorthRetrying, stopWalking, walkTo, walkTogether } from './legs.js';
 import { closeInOn, headFor, nextLook } from './pursuit.js';
-import { NOBODY, SOURCE, type Task } from './task-book.js';
+import { NOBODY, orderOfTask, type Task } from './task-book.js';
 import type { Verdict } from './verdict.js';
 
 const USUAL_RANGE = 0.5;
@@ -153,6 +153,5 @@ function hunt(world: World, slot: number, task: Task, range: number, bySight: bo
 function setInRange({ agents, events, tick }: World, slot: number, task: Task, isInRange: boolean): void {
   if (task.isInRange === isInRange) return;
   task.isInRange = isInRange;
-  const order = task.source === SOURCE.game ? task.serial : 0;
-  events.raise(isInRange ? 'inRange' : 'outOfRange', tick, order, agents.columns.id[slot], task.target);
+  events.raise(isInRange ? 'inRange' : 'outOfRange', tick, orderOfTask(task), agents.columns.id[slot], task.target);
 }

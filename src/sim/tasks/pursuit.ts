@@ -6,7 +6,7 @@ import { ROUTE } from '../agents/columns.js';
 import { Pose, placeOf, poseOf } from '../lod/pose.js';
 import { hasPlainLeg, LONGEST_LOOK, moveGoal } from '../orders/moves.js';
 import { isCheapWay } from '../routing/claims.js';
-import { ticksIn } from '../world/units.js';
+import { nextTurn, ticksIn } from '../world/units.js';
 import type { World } from '../world/world.js';
 import { distanceToGoal, isWalking, isWorthRetrying, stopWalking, walkTo, walkTogether } from './legs.js';
 import { isPressing, pressOn, reviewPatience } from './patience.js';
@@ -56,8 +56,7 @@ const hit = new RayHit();
 
 /** All who look at one thing do so in the same tick, so that they can share out the ground round it. */
 export function nextLook(world: World, key: number): number {
-  const period = ticksIn(world, SECONDS_BETWEEN_LOOKS);
-  return world.tick + period - ((world.tick + key) % period);
+  return nextTurn(world, ticksIn(world, SECONDS_BETWEEN_LOOKS), key);
 }
 
 /** It sets off with the rest of the pack, once all have been heard. One that does not surround only keeps up. */
@@ -212,7 +211,7 @@ function bendRoute(world: World, slot: number, task: Task, goal: Spot, distance:
     bend.readTuple(task.plannedFor).distanceTo(goal) > BENT_SHARE * distance
   )
     return false;
-  const spots = routes.copyAhead(slot, new Float64Array(count * SPOT_SIZE), 0);
+  const spots = routes.spotsAhead(slot);
   if (!world.terrainOf(slot).raycast(bend.read(spots, (count - 2) * SPOT_SIZE), goal, columns.radius[slot], hit))
     return false;
   moveGoal(world, slot, hit.at);

@@ -41,6 +41,11 @@ export interface Task<Spec extends TaskSpec = TaskSpec> {
   readonly spec: Spec;
 }
 
+/** The order that its events name: 0 unless the game gave it. */
+export function orderOfTask({ source, serial }: Task): number {
+  return source === SOURCE.game ? serial : 0;
+}
+
 /** The task that each agent has in hand, and when each is next looked at. */
 export class TaskBook {
   readonly slots = new SlotSet();

@@ -18,6 +18,11 @@ export function ticksIn({ settings }: World, seconds: number): number {
   return Math.max(1, Math.round(seconds * settings.tickRate));
 }
 
+/** The first tick after the present one for something that comes round every `period` ticks, `offset` ahead of the rest. */
+export function nextTurn({ tick }: World, period: number, offset: number): number {
+  return tick + period - ((tick + offset) % period);
+}
+
 /** `purpose` keeps apart the things that one agent leaves to chance in one tick. */
 export function chanceFor({ settings: { seed }, tick }: World, id: number, purpose: number): Random {
   return seededRandom(seed, Math.floor(seed / 0x1_0000_0000), id, tick, purpose);
