@@ -1,15 +1,14 @@
 // What a graph's own rules forbid. They hold for shortcuts too, or one would run straight along a blocked edge.
-import { clamp } from '../../core/geometry.js';
 import { SPOT_SIZE, Spot } from '../spot.js';
 import { DEFAULT_SNAP } from '../terrain.js';
 import { type Buckets, bucketSpots, visitWithin } from './buckets.js';
+import { distanceToLeg } from './legs.js';
 import { ANY_WIDTH, middleOf, type WaypointGraph } from './waypoint-graph.js';
 
 /** A change of units may leave a body a hair wider than an edge that it fits exactly. */
 const WIDTH_TOLERANCE = 1 + 1e-9;
 
 const middle = new Spot();
-const nearest = new Spot();
 
 /** Of one version of a graph. */
 export class Barriers {
@@ -69,17 +68,4 @@ export class Barriers {
 /** A way that comes this near the middle of an edge counts as running along it. */
 export function reachOf({ widths }: WaypointGraph, edge: number): number {
   return Math.max(DEFAULT_SNAP, widths[edge] / 2);
-}
-
-/** How far along a leg a spot lies: 0 beside its start, and 1 beside its end. */
-export function shareAlong(spot: Spot, from: Spot, to: Spot): number {
-  const [alongX, alongY] = [to.x - from.x, to.y - from.y];
-  return ((spot.x - from.x) * alongX + (spot.y - from.y) * alongY) / (alongX * alongX + alongY * alongY || 1);
-}
-
-export function distanceToLeg(spot: Spot, from: Spot, to: Spot): number {
-  const share = clamp(shareAlong(spot, from, to), 0, 1);
-  const climb = to.height - from.height;
-  nearest.set(from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share, from.height + climb * share);
-  return spot.distanceTo(nearest);
 }

@@ -4,8 +4,8 @@ import { Polyline } from '../polyline.js';
 import { Spot } from '../spot.js';
 import { type Algorithm, DEFAULT_SNAP } from '../terrain.js';
 import type { Ways } from '../ways.js';
-import { distanceToLeg, shareAlong } from './barriers.js';
 import { GraphOnGround, NO_NODE } from './graph-on-ground.js';
+import { distanceToLeg, shareAlong } from './legs.js';
 import type { GraphChoice } from './waypoint-graph.js';
 
 /** A shortcut along a row of nodes costs what they do, give or take rounding. */

@@ -14,8 +14,9 @@ import { SKIN, settleInCell, slideOverCells, wallsOfCell } from './footing.js';
 import { findIslands, islandOfCell } from './islands.js';
 import { landmarkRowOf } from './landmark-rows.js';
 import type { GridLayer } from './layer.js';
+import { lineCost } from './line-cost.js';
 import { smoothLevelWalk, smoothWeightedWalk } from './smoothing.js';
-import { lineCost, sweep } from './sweep.js';
+import { sweep } from './sweep.js';
 import { findWalk, walkCost } from './walks.js';
 
 export interface GridView extends Version {

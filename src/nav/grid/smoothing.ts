@@ -6,7 +6,8 @@ import { Polyline } from '../polyline.js';
 import { Spot } from '../spot.js';
 import { ANY_COST, type Cells } from './cells.js';
 import { SKIN } from './footing.js';
-import { lineCost, sweep } from './sweep.js';
+import { lineCost } from './line-cost.js';
+import { sweep } from './sweep.js';
 
 // A run's words: its row, and the barriers at its two ends.
 const RUN_WORDS = 3;

@@ -8,9 +8,9 @@ import type { Cells } from './cells.js';
 import { cellX, cellY, packCell } from './directions.js';
 import { jumpSearch } from './jump-search.js';
 import type { GridLayer } from './layer.js';
+import { lineCost } from './line-cost.js';
 import { searchPortals } from './portal-search.js';
 import { extend, NO_NODE, tree } from './search-tree.js';
-import { lineCost } from './sweep.js';
 import { SECTOR_SIDE } from './tile.js';
 import { weightedSearch } from './weighted-search.js';
 

@@ -4,7 +4,7 @@ import type { GridSource } from '../grid/grid-source.js';
 import { WALL } from '../obstacle.js';
 import { SPOT_SIZE } from '../spot.js';
 import { type BuiltSurface, checkCornerCount } from '../surface/build-surface.js';
-import { LABELS_PER_COST, surfaceWithin } from '../surface/grid-surface.js';
+import { LABELS_PER_COST, surfaceWithin } from '../surface/labelled-ground.js';
 import type { PolygonStyle } from '../surface/patchwork.js';
 import type { Border } from '../surface/triangulate.js';
 import { HEX_SIDE, type HexLayout, hexShift, inLines } from './hex-layout.js';

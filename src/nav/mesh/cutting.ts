@@ -1,29 +1,16 @@
 // Cuts a polygon into convex pieces around obstacles. It always starts from the whole polygon and takes the obstacles
 // in order of id, so the pieces depend on which obstacles there are and not on how they came.
 import { type Box, lengthOf } from '../../core/geometry.js';
-import { boundsOf, isConvex, type Obstacle, type Shape, WALL } from '../obstacle.js';
+import { boundsOf, type Obstacle, WALL } from '../obstacle.js';
+import { type Corner, clip, type HalfPlane, keepSide, sidesOf } from './half-planes.js';
 import { hasRelief, heightAt, reliefRange } from './heights.js';
 import type { MeshFooting } from './layer.js';
-import { outlineOf } from './polygon-index.js';
 import type { Surface } from './surface.js';
-
-export interface Corner {
-  readonly x: number;
-  readonly y: number;
-  /** The line that the edge to the next corner lies on: one of the polygon's edges from 0 up, or a cut from -1 down. */
-  readonly line: number;
-}
+import { outlineOf } from './surface.js';
 
 export interface Outline {
   readonly corners: readonly Corner[];
   readonly cost: number;
-}
-
-/** The points where `x * normalX + y * normalY` is at most `limit`. */
-interface HalfPlane {
-  readonly normalX: number;
-  readonly normalY: number;
-  readonly limit: number;
 }
 
 /** An obstacle as the planes around it. They are the lines from `firstLine` downward. */
@@ -36,27 +23,6 @@ interface Cutter {
 const MOST_CUTTERS = 4;
 /** Obstacles that lie on top of each other never come apart, however small the halves. */
 const MOST_HALVINGS = 10;
-/** A corner this close to a cut counts as on it, so that no sliver is cut off. */
-const ON_LINE = 1e-6;
-/** An obstacle with no area is grown by this, so that it still parts the ground. */
-const LEAST_THICKNESS = 1e-3;
-
-const HALF_ROOT_3 = Math.sqrt(3) / 2;
-const quarterTurns = ([x, y]: number[]): number[][] => [
-  [x, y],
-  [-y, x],
-  [-x, -y],
-  [y, -x],
-];
-const EIGHT_WAYS = [
-  [1, 0],
-  [Math.SQRT1_2, Math.SQRT1_2],
-].flatMap(quarterTurns);
-const TWELVE_WAYS = [
-  [1, 0],
-  [HALF_ROOT_3, 0.5],
-  [0.5, HALF_ROOT_3],
-].flatMap(quarterTurns);
 
 /** The polygon as one piece, or none if the layer's class cannot go there. */
 export function wholePolygon(surface: Surface, { costs }: MeshFooting, polygon: number): Outline[] {
@@ -149,76 +115,6 @@ function carve(piece: Outline, { planes, firstLine, cost }: Cutter): Outline[] {
     rest = keepSide(rest, plane, -1, firstLine - index) as Corner[];
   }
   return cost === WALL ? pieces : [...pieces, { corners: rest, cost }];
-}
-
-function clip(corners: readonly Corner[], planes: readonly HalfPlane[]): readonly Corner[] | undefined {
-  // Most pieces lie wholly beyond some plane, which this finds without building anything.
-  for (const plane of planes) if (corners.every((corner) => beyond(plane, corner) >= 0)) return undefined;
-  return planes.reduce<readonly Corner[] | undefined>((rest, plane) => rest && keepSide(rest, plane, -1, 0), corners);
-}
-
-function beyond({ normalX, normalY, limit }: HalfPlane, { x, y }: Corner): number {
-  const distance = x * normalX + y * normalY - limit;
-  return Math.abs(distance) <= ON_LINE ? 0 : distance;
-}
-
-/** The part outside a plane for a `sign` of 1, or inside for -1. Its new edge lies on `line`. */
-function keepSide(
-  corners: readonly Corner[],
-  plane: HalfPlane,
-  sign: number,
-  line: number,
-): readonly Corner[] | undefined {
-  const depths = corners.map((corner) => sign * beyond(plane, corner));
-  if (depths.every((depth) => depth <= 0)) return undefined;
-  if (depths.every((depth) => depth >= 0)) return corners;
-  const kept: Corner[] = [];
-  for (const [index, from] of corners.entries()) {
-    const next = (index + 1) % corners.length;
-    const [to, here, there] = [corners[next], depths[index], depths[next]];
-    if (here >= 0) kept.push(here === 0 && there < 0 ? { ...from, line } : from);
-    if (here * there >= 0) continue;
-    const share = here / (here - there);
-    kept.push({
-      x: from.x + (to.x - from.x) * share,
-      y: from.y + (to.y - from.y) * share,
-      line: here > 0 ? line : from.line,
-    });
-  }
-  return kept;
-}
-
-/** The planes around a shape grown by a body's radius. Its rounded corners are cut straight, a little further out. */
-function sidesOf(shape: Shape, radius: number): HalfPlane[] {
-  if (shape.kind === 'circle') {
-    return TWELVE_WAYS.map(([normalX, normalY]) => ({
-      normalX,
-      normalY,
-      limit: shape.x * normalX + shape.y * normalY + shape.radius + radius,
-    }));
-  }
-  const { corners } = shape;
-  const growth = isConvex(corners) ? radius : Math.max(radius, LEAST_THICKNESS);
-  const reachToward = (normalX: number, normalY: number): number => {
-    let reach = -Infinity;
-    for (let at = 0; at < corners.length; at += 2)
-      reach = Math.max(reach, corners[at] * normalX + corners[at + 1] * normalY);
-    return reach;
-  };
-  const normals: number[][] = [];
-  for (let at = 0; at < corners.length; at += 2) {
-    const [alongX, alongY] = [
-      corners[(at + 2) % corners.length] - corners[at],
-      corners[(at + 3) % corners.length] - corners[at + 1],
-    ];
-    const length = lengthOf(alongX, alongY);
-    if (length === 0) continue;
-    const [normalX, normalY] = [alongY / length, -alongX / length];
-    const facesOut = reachToward(normalX, normalY) <= corners[at] * normalX + corners[at + 1] * normalY + ON_LINE;
-    normals.push(facesOut ? [normalX, normalY] : [-normalX, -normalY]);
-  }
-  if (growth > 0) normals.push(...EIGHT_WAYS);
-  return normals.map(([normalX, normalY]) => ({ normalX, normalY, limit: reachToward(normalX, normalY) + growth }));
 }
 
 /** The lines where a slope passes the obstacle's bottom and top. Undefined if the ground there is above or below it. */

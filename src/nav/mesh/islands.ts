@@ -1,5 +1,5 @@
 import { DisjointSets } from '../../core/disjoint-sets.js';
-import type { Islands } from '../islands.js';
+import type { Confinement, Islands } from '../islands.js';
 import {
   EDGE_INDEX,
   EDGE_POLYGON,
@@ -33,4 +33,9 @@ export function findIslands(pieces: Pieces): Islands {
 
 export function islandOfPiece({ words }: Pieces, { firstRegions, labels }: Islands, piece: number): number {
   return labels[firstRegions[words[piece + PIECE_POLYGON]] + words[piece + PIECE_INDEX]];
+}
+
+/** Any piece is, if there is no confinement. */
+export function isAllowed(pieces: Pieces, piece: number, only: Confinement | undefined): boolean {
+  return only === undefined || islandOfPiece(pieces, only.islands, piece) === only.island;
 }

@@ -1,7 +1,8 @@
 // Finds what lies across each edge of a polygon's pieces, and splits an edge where that changes.
 import { lengthOf } from '../../core/geometry.js';
 import { addToList } from '../../core/lists.js';
-import type { Corner, Outline } from './cutting.js';
+import type { Outline } from './cutting.js';
+import type { Corner } from './half-planes.js';
 import { NO_NEIGHBOUR, type Surface } from './surface.js';
 
 export interface JoinedEdge {

@@ -10,8 +10,8 @@ import { findIslands } from './islands.js';
 import { Partition } from './joining.js';
 import { writeLandmarks } from './landmarks.js';
 import { findPockets } from './pockets.js';
-import { indexPolygons, outlineOf, type PolygonIndex } from './polygon-index.js';
-import { NO_NEIGHBOUR, type Surface } from './surface.js';
+import { indexPolygons, type PolygonIndex } from './polygon-index.js';
+import { NO_NEIGHBOUR, outlineOf, type Surface } from './surface.js';
 import { BlockDraft } from './write-block.js';
 
 /** What blocks are written from, besides the surface. */

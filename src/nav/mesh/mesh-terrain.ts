@@ -16,13 +16,14 @@ import {
 } from '../terrain.js';
 import type { Walls } from '../walls.js';
 import { EXIT_OWNER, MOST_LANDMARKS, NO_PIECE, PIECE_POLYGON, Pieces } from './block.js';
-import { escapeObstacles, nearestGround, randomGround, randomGroundAround } from './find-ground.js';
+import { escapeObstacles, nearestGround } from './find-ground.js';
 import { goalTree, type TreeGoal } from './goal-tree.js';
 import { heightAt } from './heights.js';
 import { findIslands, islandOfPiece } from './islands.js';
 import { distancesFrom } from './landmarks.js';
 import type { MeshLayer } from './layer.js';
 import { piecesTouching, pieceUnder, SKIN, settleOnPiece } from './locate.js';
+import { randomGround, randomGroundAround } from './random-ground.js';
 import { followCorridor, goStraight, isBestStraight } from './route-line.js';
 import { corridor } from './search.js';
 import { walk } from './walk.js';

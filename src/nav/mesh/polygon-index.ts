@@ -3,6 +3,7 @@ import { type Box, clamp } from '../../core/geometry.js';
 import { boundsOf, type Shape, spanBetween } from '../obstacle.js';
 import { SPOT_SIZE } from '../spot.js';
 import type { Surface } from './surface.js';
+import { outlineOf } from './surface.js';
 
 /** A uniform grid of buckets over the mesh, each listing the polygons that reach into it, on any storey. */
 export interface PolygonIndex extends Box {
@@ -55,14 +56,6 @@ export function polygonsNear(index: PolygonIndex, shape: Shape, margin: number):
     for (let entry = firstEntries[bucket]; entry < firstEntries[bucket + 1]; entry++) near.add(polygons[entry]);
   }
   return near;
-}
-
-export function outlineOf({ vertices, corners, firstCorners }: Surface, polygon: number): Shape & { kind: 'polygon' } {
-  const outline: number[] = [];
-  for (let corner = firstCorners[polygon]; corner < firstCorners[polygon + 1]; corner++) {
-    outline.push(vertices[corners[corner] * SPOT_SIZE], vertices[corners[corner] * SPOT_SIZE + 1]);
-  }
-  return { kind: 'polygon', corners: outline };
 }
 
 function latticeOver(vertices: Float64Array, polygonCount: number): Lattice {

@@ -1,3 +1,4 @@
+import type { Shape } from '../obstacle.js';
 import { SPOT_SIZE } from '../spot.js';
 
 /**
@@ -27,3 +28,11 @@ export const NO_NEIGHBOUR = -1;
 
 /** The numbers that a triangle of relief takes. */
 export const RELIEF_TRIANGLE_SIZE = 3 * SPOT_SIZE;
+
+export function outlineOf({ vertices, corners, firstCorners }: Surface, polygon: number): Shape & { kind: 'polygon' } {
+  const outline: number[] = [];
+  for (let corner = firstCorners[polygon]; corner < firstCorners[polygon + 1]; corner++) {
+    outline.push(vertices[corners[corner] * SPOT_SIZE], vertices[corners[corner] * SPOT_SIZE + 1]);
+  }
+  return { kind: 'polygon', corners: outline };
+}

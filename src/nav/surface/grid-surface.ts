@@ -3,18 +3,14 @@ import type { GridSource } from '../grid/grid-source.js';
 import { WALL } from '../obstacle.js';
 import { SPOT_SIZE } from '../spot.js';
 import { type BuiltSurface, checkCornerCount } from './build-surface.js';
-import { NOTHING_WALKABLE } from './findings.js';
-import { mergePolygons } from './merge.js';
-import { packSurface } from './pack.js';
-import { type Area, type Patchwork, type PolygonStyle, packRings, regrouped } from './patchwork.js';
-import { type Border, type Labelled, triangulate } from './triangulate.js';
+import { LABELS_PER_COST, surfaceWithin } from './labelled-ground.js';
+import type { PolygonStyle } from './patchwork.js';
+import type { Border } from './triangulate.js';
 
 /** A radius is rounded up to this many steps a cell, so that 0.3 / 0.1 leaves no hairline of ground. */
 const STEPS_PER_CELL = 1_000_000;
 /** In steps: a radius this little over one is only a rounding error. */
 const STEP_TOLERANCE = 1e-3;
-/** A label is a cost times this, plus a type. 0 is no ground. */
-export const LABELS_PER_COST = 256;
 
 /** One axis, cut at every line on which a cell or a grown wall can end. Each strip between two lines is uniform. */
 interface Strips {
@@ -36,23 +32,6 @@ export function surfaceOfGrid(
   const [columns, rows] = [cutIntoStrips(grid.width, radius), cutIntoStrips(grid.height, radius)];
   const { spots, borders } = traceBorders(columns.lines, rows.lines, rowLabeller(grid, typeCosts, columns, rows));
   return surfaceWithin(spots, borders, polygons, [1, 1]);
-}
-
-/** The ground that labelled borders enclose. `units` says how many of the spots' make one of the map's, along x and y. */
-export function surfaceWithin(
-  spots: readonly number[],
-  borders: readonly Border[],
-  polygons: PolygonStyle,
-  units: readonly [number, number],
-): BuiltSurface {
-  const labelled = triangulate(spots, borders);
-  if ('crossing' in labelled) throw new Error("the borders of a grid's areas cross");
-  const ground = groundOf(labelled);
-  const triangles = { ...ground, vertices: ground.vertices.map((value, at) => value / (units[at % SPOT_SIZE] ?? 1)) };
-  return {
-    surface: packSurface(polygons === 'convex' ? mergePolygons(triangles, 'bounded') : triangles),
-    warnings: triangles.areas.length === 0 ? [NOTHING_WALKABLE] : [],
-  };
 }
 
 function cutIntoStrips(cellCount: number, radius: number): Strips {
@@ -125,21 +104,4 @@ function traceBorders(xs: number[], ys: number[], labelRow: LabelRow): { spots: 
     checkCornerCount((3 * spots.length) / SPOT_SIZE);
   }
   return { spots, borders };
-}
-
-function groundOf({ triangulation, labels }: Labelled): Patchwork {
-  const areasByLabel = new Map<number, Area>();
-  const rings: number[][] = [];
-  const areas: Area[] = [];
-  labels.forEach((label, triangle) => {
-    if (label === 0) return;
-    const area = areasByLabel.get(label) ?? {
-      cost: Math.floor(label / LABELS_PER_COST),
-      type: label % LABELS_PER_COST,
-    };
-    areasByLabel.set(label, area);
-    areas.push(area);
-    rings.push([3 * triangle, 3 * triangle + 1, 3 * triangle + 2]);
-  });
-  return regrouped(triangulation, packRings(rings), areas);
 }

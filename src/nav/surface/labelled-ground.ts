@@ -1,0 +1,45 @@
+// From the borders between the labels of a square or hexagonal grid to a surface.
+import { SPOT_SIZE } from '../spot.js';
+import type { BuiltSurface } from './build-surface.js';
+import { NOTHING_WALKABLE } from './findings.js';
+import { mergePolygons } from './merge.js';
+import { packSurface } from './pack.js';
+import { type Area, type Patchwork, type PolygonStyle, packRings, regrouped } from './patchwork.js';
+import { type Border, type Labelled, triangulate } from './triangulate.js';
+
+/** A label is a cost times this, plus a type. 0 is no ground. */
+export const LABELS_PER_COST = 256;
+
+/** The ground that labelled borders enclose. `units` says how many of the spots' make one of the map's, along x and y. */
+export function surfaceWithin(
+  spots: readonly number[],
+  borders: readonly Border[],
+  polygons: PolygonStyle,
+  units: readonly [number, number],
+): BuiltSurface {
+  const labelled = triangulate(spots, borders);
+  if ('crossing' in labelled) throw new Error("the borders of a grid's areas cross");
+  const ground = groundOf(labelled);
+  const triangles = { ...ground, vertices: ground.vertices.map((value, at) => value / (units[at % SPOT_SIZE] ?? 1)) };
+  return {
+    surface: packSurface(polygons === 'convex' ? mergePolygons(triangles, 'bounded') : triangles),
+    warnings: triangles.areas.length === 0 ? [NOTHING_WALKABLE] : [],
+  };
+}
+
+function groundOf({ triangulation, labels }: Labelled): Patchwork {
+  const areasByLabel = new Map<number, Area>();
+  const rings: number[][] = [];
+  const areas: Area[] = [];
+  labels.forEach((label, triangle) => {
+    if (label === 0) return;
+    const area = areasByLabel.get(label) ?? {
+      cost: Math.floor(label / LABELS_PER_COST),
+      type: label % LABELS_PER_COST,
+    };
+    areasByLabel.set(label, area);
+    areas.push(area);
+    rings.push([3 * triangle, 3 * triangle + 1, 3 * triangle + 2]);
+  });
+  return regrouped(triangulation, packRings(rings), areas);
+}
