@@ -1,4 +1,4 @@
-interface Version<Piece> {
+interface Generation<Piece> {
   holders: number;
   /** The pieces that it has and the next version has not. */
   replaced: Piece[];
@@ -15,7 +15,7 @@ export function nextSerial(): number {
 export class Versions<Piece> {
   private readonly free: (piece: Piece) => void;
   /** Oldest first. The last is the present one. */
-  private readonly versions: Version<Piece>[] = [{ holders: 0, replaced: [] }];
+  private readonly versions: Generation<Piece>[] = [{ holders: 0, replaced: [] }];
 
   constructor(free: (piece: Piece) => void) {
     this.free = free;

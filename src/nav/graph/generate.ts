@@ -15,7 +15,7 @@ import { type IndexedGraph, indexGraph } from './waypoint-graph.js';
 /** Between a node's body and its walls. An agent that stopped a hair short of the very corner would face the wall. */
 const MARGIN = 0.02;
 /** A grid's corners are found for a body this much slimmer, so that a gap that it fits exactly has some ground. */
-const HAIR = 1e-4;
+const SLIMMING = 1e-4;
 /** Each corner is joined to the nearest so many that it is tangent to. More barely shorten a path. */
 const MOST_TANGENTS = 32;
 /** And to this many of the nearest, tangent or not, since a route enters at the nearest node from any side. */
@@ -53,8 +53,8 @@ function findCorners(built: BuiltLayer, radius: number): { corners: Corners; sta
   const costs = source.costs.map((cost, cell) => ((typeCosts[source.types[cell]] || cost) === WALL ? WALL : 1));
   const plain = { ...source, costs, types: new Uint8Array(costs.length) };
   const clearance = Math.min(radius + MARGIN, size / 2);
-  const { surface } = surfaceOfGrid(plain, new Uint8Array(1), clearance - HAIR, 'convex');
-  return { corners: new Corners(surface, surface.costs), standOff: HAIR };
+  const { surface } = surfaceOfGrid(plain, new Uint8Array(1), clearance - SLIMMING, 'convex');
+  return { corners: new Corners(surface, surface.costs), standOff: SLIMMING };
 }
 
 function spotOff({ terrain, radius }: Draft, { at, walls }: Corner, standOff: number): Spot {
@@ -119,7 +119,7 @@ class Draft {
   addNode(spot: Spot): number {
     const place = spot
       .toTuple()
-      .map((value) => Math.round(value / HAIR))
+      .map((value) => Math.round(value / SLIMMING))
       .join();
     if (!this.nodesByPlace.has(place)) {
       this.nodesByPlace.set(place, this.spots.push(spot) - 1);

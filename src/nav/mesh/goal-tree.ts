@@ -5,7 +5,7 @@ import { Spot } from '../spot.js';
 import * as block from './block.js';
 import { chooseGuides, guidedBound } from './guides.js';
 import type { MeshLayer } from './layer.js';
-import { corridor, distanceBetween } from './search.js';
+import { corridor, distanceFromExit } from './search.js';
 
 // V8 folds a module's own constants into the code, and loads imported ones every time.
 const { EXIT_OWNER, EXIT_SHIFT, EXIT_WORDS, EXITS_BEGIN, EXITS_END, PIECE_POLYGON } = block;
@@ -103,7 +103,7 @@ class GoalTree {
   }
 
   private tryEntry({ floats }: block.Pieces, exit: number, pieceCost: number, start: Spot): void {
-    const cost = this.nodeCosts[nodeOf(exit) + COST] + pieceCost * distanceBetween(floats, exit, start);
+    const cost = this.nodeCosts[nodeOf(exit) + COST] + pieceCost * distanceFromExit(floats, exit, start);
     if (cost >= this.bestCost) return;
     this.bestCost = cost;
     this.bestEntry = exit;
@@ -116,7 +116,7 @@ class GoalTree {
     for (let exit = words[piece + EXITS_BEGIN]; exit < words[piece + EXITS_END]; exit += EXIT_WORDS)
       most = Math.min(
         most,
-        this.estimate(goal, exit) + goal.pieces.costOf(piece) * distanceBetween(floats, exit, spot),
+        this.estimate(goal, exit) + goal.pieces.costOf(piece) * distanceFromExit(floats, exit, spot),
       );
     return most;
   }
@@ -145,7 +145,7 @@ class GoalTree {
     for (let exit = words[piece + EXITS_BEGIN], end = words[piece + EXITS_END]; exit < end; exit += EXIT_WORDS) {
       const node = nodeOf(exit);
       if (nodes[node + MARK] > mark || pieces.beyond(exit) === back) continue;
-      const exitCost = Math.fround(cost + pieces.costOf(piece) * distanceBetween(floats, exit, here));
+      const exitCost = Math.fround(cost + pieces.costOf(piece) * distanceFromExit(floats, exit, here));
       if (nodes[node + MARK] < mark) {
         nodes[node + MARK] = mark;
         nodeCosts[node + ESTIMATE] = this.estimate(goal, exit);
@@ -159,7 +159,7 @@ class GoalTree {
   }
 
   private estimate({ layer, pieces }: TreeGoal, exit: number): number {
-    const straight = layer.cheapestCost * distanceBetween(pieces.floats, exit, this.aim);
+    const straight = layer.cheapestCost * distanceFromExit(pieces.floats, exit, this.aim);
     return Math.max(straight, layer.landmarkUnit * guidedBound(pieces.halves, exit));
   }
 }

@@ -1,19 +1,11 @@
 // Draws the line of a route over a mesh. Each way of doing so appends to `out` and returns the cost.
 import type { Polyline } from '../polyline.js';
-import type { Spot } from '../spot.js';
 import type { Smoothing } from '../terrain.js';
 import type { Pieces } from './block.js';
 import { drape } from './draping.js';
 import type { MeshLayer } from './layer.js';
-import { Bends, pullTaut, throughMidpoints, walksTo } from './smoothing.js';
+import { Bends, pullTaut, type RouteEnds, throughMidpoints, walksTo } from './smoothing.js';
 import { walk } from './walk.js';
-
-export interface RouteEnds {
-  readonly from: Spot;
-  readonly fromPiece: number;
-  readonly to: Spot;
-  readonly toPiece: number;
-}
 
 /** An agent that stopped a hair short of a bend on the very corner would face the wall. */
 const WALKING_MARGIN = 0.02;
@@ -37,7 +29,7 @@ export function goStraight(layer: MeshLayer, pieces: Pieces, ends: RouteEnds, ou
 export function followCorridor(
   layer: MeshLayer,
   pieces: Pieces,
-  { from, fromPiece, to, toPiece }: RouteEnds,
+  ends: RouteEnds,
   stamped: boolean,
   smoothing: Smoothing,
   out: Polyline,
@@ -46,13 +38,13 @@ export function followCorridor(
   const first = out.count;
   let byMidpoints = Infinity;
   if (smoothing === 'none' || weighted || !layer.heights.isFlat) {
-    throughMidpoints(layer, pieces, from, fromPiece, to, toPiece, bends);
+    throughMidpoints(layer, pieces, ends, bends);
     byMidpoints = drape(layer, pieces, bends, weighted, out);
     if (smoothing === 'none') return byMidpoints;
   }
   const second = out.count;
   const margin = smoothing === 'walking' ? WALKING_MARGIN : 0;
-  pullTaut(layer, pieces, from, fromPiece, to, toPiece, margin, weighted, bends);
+  pullTaut(layer, pieces, ends, margin, weighted, bends);
   const taut = drape(layer, pieces, bends, weighted, out);
   // Over many costs or over hills, the taut line is nearly always the cheaper, but nothing makes it so.
   if (taut <= byMidpoints + 1e-9) out.remove(first, second);

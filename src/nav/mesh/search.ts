@@ -147,9 +147,9 @@ class CorridorSearch {
       if (words[exit + EXIT_ENTERS_POCKET] === 1 && this.goalPockets[polygon] !== mark) continue;
       const node = nodeOf(exit);
       if (nodes[node + MARK] > mark) continue;
-      const exitCost = Math.fround(cost + pieceCost * distanceBetween(floats, exit, here));
+      const exitCost = Math.fround(cost + pieceCost * distanceFromExit(floats, exit, here));
       if (nodes[node + MARK] < mark) {
-        const straight = this.cheapestCost * distanceBetween(floats, exit, goal);
+        const straight = this.cheapestCost * distanceFromExit(floats, exit, goal);
         const guided = this.landmarkUnit * guidedBound(halves, exit) - this.slack;
         nodes[node + MARK] = mark;
         // The greater of the two, again without a branch.
@@ -179,7 +179,7 @@ class CorridorSearch {
   private stopShort(floats: Float32Array, next: number): true {
     if (this.goalCost < Infinity) return this.trace();
     const gapOf = (exit: number): number =>
-      this.nodeCosts[nodeOf(exit) + ESTIMATE] || distanceBetween(floats, exit, goal);
+      this.nodeCosts[nodeOf(exit) + ESTIMATE] || distanceFromExit(floats, exit, goal);
     let best = next;
     while (open.size > 0) {
       const exit = open.pop();
@@ -201,7 +201,7 @@ function nodeOf(exit: number): number {
   return (exit >> EXIT_SHIFT) * NODE_WORDS;
 }
 
-export function distanceBetween(floats: Float32Array, exit: number, { x, y, height }: Spot): number {
+export function distanceFromExit(floats: Float32Array, exit: number, { x, y, height }: Spot): number {
   const acrossX = floats[exit] - x;
   const acrossY = floats[exit + 1] - y;
   const climb = floats[exit + 2] - height;

@@ -13,6 +13,13 @@ import { walk } from './walk.js';
 /** An end that was moved off a wall can leave a bend of up to this much beside it, which is no real bend. */
 const LEAST_BEND = 2 * SKIN;
 
+export interface RouteEnds {
+  readonly from: Spot;
+  readonly fromPiece: number;
+  readonly to: Spot;
+  readonly toPiece: number;
+}
+
 /** A line's bends, with a piece that each lies on. */
 export class Bends {
   readonly line = new Polyline();
@@ -44,10 +51,7 @@ function exitAt(step: number): number {
 export function throughMidpoints(
   layer: MeshLayer,
   pieces: Pieces,
-  from: Spot,
-  fromPiece: number,
-  to: Spot,
-  toPiece: number,
+  { from, fromPiece, to, toPiece }: RouteEnds,
   out: Bends,
 ): void {
   out.clear();
@@ -70,10 +74,7 @@ export function throughMidpoints(
 export function pullTaut(
   layer: MeshLayer,
   pieces: Pieces,
-  from: Spot,
-  fromPiece: number,
-  to: Spot,
-  toPiece: number,
+  { from, fromPiece, to, toPiece }: RouteEnds,
   margin: number,
   weighted: boolean,
   out: Bends,

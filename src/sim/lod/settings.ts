@@ -34,19 +34,20 @@ export function defaultLod(tickRate: number): LodSettings {
     far: 120,
     hysteresis: 0.1,
     unobserved: 'near',
-    midPeriod: Math.min(ticksIn(MID_SECONDS, tickRate), LONGEST_MID_PERIOD),
-    farPeriod: ticksIn(FAR_SECONDS, tickRate),
+    midPeriod: Math.min(wholeTicksIn(MID_SECONDS, tickRate), LONGEST_MID_PERIOD),
+    farPeriod: wholeTicksIn(FAR_SECONDS, tickRate),
   };
 }
 
 /** Every agent's tier is looked at once in so many ticks. */
 export function sweepTicksAt(tickRate: number): number {
-  return ticksIn(SWEEP_SECONDS, tickRate);
+  return wholeTicksIn(SWEEP_SECONDS, tickRate);
 }
 
 /** Work that comes round every so many ticks is shared out among them in blocks of this many slots. */
 export const BLOCK_SLOTS = 1024;
 
-function ticksIn(seconds: number, tickRate: number): number {
+/** Rounded down, so that a period is never longer than its seconds unless one tick is. */
+function wholeTicksIn(seconds: number, tickRate: number): number {
   return Math.max(1, Math.floor(seconds * tickRate));
 }

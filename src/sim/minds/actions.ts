@@ -44,10 +44,10 @@ export function ordering(layout: RowLayout, makeSpec: SpecMaker): Node {
     if (thinker.memory[at] === 1) return progressOf(thinker, thinker.memory[at + 1]);
     const spec = makeSpec(thinker);
     if (spec === undefined) return FAILURE;
-    thinker.memory[at + 1] = beginTask(thinker, spec);
+    thinker.memory[at + 1] = issueTask(thinker, spec);
     return progressOf(thinker, thinker.memory[at + 1]);
   };
-  return new Node(cell, step, [], (thinker) => endTask(thinker, thinker.memory[thinker.base + cell + 1]));
+  return new Node(cell, step, [], (thinker) => withdrawTask(thinker, thinker.memory[thinker.base + cell + 1]));
 }
 
 export function forgetting(layout: RowLayout, what: 'enemy' | 'noise'): Node {
@@ -90,7 +90,7 @@ export function ownerOf({ world, slot, group }: Thinker): Subject {
 }
 
 /** Returns its serial. A member that has an order from the game keeps that. */
-export function beginTask(thinker: Thinker, spec: TaskSpec): number {
+export function issueTask(thinker: Thinker, spec: TaskSpec): number {
   const { world, group } = thinker;
   const source = group ? SOURCE.group : SOURCE.mind;
   const serial = world.orders.nextInternalId();
@@ -119,7 +119,7 @@ export function progressOf({ world, slot, group }: Thinker, serial: number): Sta
   return verdictOf(group.members.some((member) => fulfilledTask[member] === serial));
 }
 
-export function endTask(thinker: Thinker, serial: number): void {
+export function withdrawTask(thinker: Thinker, serial: number): void {
   for (const slot of doersOf(thinker)) if (thinker.world.tasks.serialOf(slot) === serial) dropTask(thinker.world, slot);
 }
 

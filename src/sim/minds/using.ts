@@ -3,7 +3,7 @@ import { pointFromSpot } from '../../nav/frame.js';
 import { Spot } from '../../nav/spot.js';
 import { placeOf } from '../lod/pose.js';
 import { lengthOr, ticksIn } from '../world/units.js';
-import { beginTask, endTask, ownerOf, progressOf } from './actions.js';
+import { issueTask, ownerOf, progressOf, withdrawTask } from './actions.js';
 import { FAILURE, Node, type RowLayout, RUNNING, type Status, SUCCESS, type Thinker } from './node.js';
 import type { Offer } from './offers.js';
 
@@ -29,7 +29,7 @@ export function using(layout: RowLayout, action: string, within: number | undefi
     const at = thinker.base + cell;
     const offer = offerOf(thinker);
     if (offer) offer.users--;
-    endTask(thinker, memory[at + WALK]);
+    withdrawTask(thinker, memory[at + WALK]);
     if (memory[at + USE] < 0) world.minds.requests.cancel(world, -memory[at + USE]);
   };
   const step = (thinker: Thinker): Status => {
@@ -55,7 +55,7 @@ function reserve(thinker: Thinker, at: number, action: string, within: number | 
   const offer = world.minds.offers.nearest(action, position, lengthOr(world, within, Infinity), suits);
   if (offer === undefined) return FAILURE;
   offer.users++;
-  const walk = beginTask(thinker, { type: 'move', to: pointFromSpot(world.ground.map.frame, offer.at, 0) });
+  const walk = issueTask(thinker, { type: 'move', to: pointFromSpot(world.ground.map.frame, offer.at, 0) });
   memory.set([offer.id, offer.serial, walk, 0], at + OFFER);
   return RUNNING;
 }
@@ -69,7 +69,7 @@ function goOn(thinker: Thinker, at: number, offer: Offer): Status {
     const gap =
       placeOf(world, slot, position).distanceTo(place.readTuple(offer.at)) - world.agents.columns.radius[slot];
     if (gap > offer.reach && walk !== SUCCESS) return walk;
-    endTask(thinker, memory[at + WALK]);
+    withdrawTask(thinker, memory[at + WALK]);
     memory[at + USE] =
       offer.seconds === undefined
         ? -requests.open(world, ownerOf(thinker), about)

@@ -50,12 +50,12 @@ export function givePlaces(world: World, batch: Batch): void {
   }
 }
 
-export type Placement = Pick<QueuedOrder, 'place' | 'placeState' | 'shortfall' | 'reach' | 'gathering'>;
+type FoundPlace = Pick<QueuedOrder, 'place' | 'placeState' | 'shortfall' | 'reach' | 'gathering'>;
 
 export function takePlace(
   world: World,
   slot: number,
-  { place, placeState, shortfall, reach, gathering }: Placement,
+  { place, placeState, shortfall, reach, gathering }: FoundPlace,
 ): void {
   const { columns } = world.agents;
   leaveGathering(world, slot);

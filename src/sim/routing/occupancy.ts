@@ -4,7 +4,7 @@ import type { Spot } from '../../nav/spot.js';
 /** More squares across than any group can fill. */
 const KEY_STRIDE = 1 << 22;
 
-interface Place {
+interface TakenPlace {
   readonly at: Spot;
   readonly radius: number;
 }
@@ -13,7 +13,7 @@ interface Place {
 export class Occupancy {
   private readonly side: number;
   /** Each place is listed in every square that it covers. */
-  private readonly squares = new Map<number, Place[]>();
+  private readonly squares = new Map<number, TakenPlace[]>();
 
   /** `side` should be no less than the widest body. */
   constructor(side: number) {
@@ -24,7 +24,7 @@ export class Occupancy {
   claim(at: Spot, radius: number): boolean {
     const keys = this.squaresUnder(at, radius);
     // Rounding must not make neighbours of a tight formation overlap.
-    const overlaps = (place: Place): boolean => place.at.distanceTo(at) < 0.999 * (place.radius + radius);
+    const overlaps = (place: TakenPlace): boolean => place.at.distanceTo(at) < 0.999 * (place.radius + radius);
     if (keys.some((key) => this.squares.get(key)?.some(overlaps))) return false;
     for (const key of keys) addToList(this.squares, key, { at, radius });
     return true;

@@ -36,7 +36,7 @@ export function planGroup(
 ): GatheringPlan[] {
   const parties = formParties(members, goal, style, 'exact');
   const placings = placeParties(parties, style);
-  const plans = new Map<Member, MemberPlan & { route: Router }>();
+  const plans = new Map<Member, MemberPlan & { route: MemberRouter }>();
   for (const [index, party] of parties.entries()) {
     const { places, reach, gathering } = placings[index];
     const { reachesGoal, anchor } = party.trunk;
@@ -64,9 +64,9 @@ function suitsLanes({ members, trunk }: Party): boolean {
 }
 
 /** Appends a member's route, or nothing if it is better left to search alone. */
-type Router = (member: Member, place: Spot, out: Polyline) => void;
+type MemberRouter = (member: Member, place: Spot, out: Polyline) => void;
 
-function routerFor({ ways: { terrain }, radius: widest, trunk }: Party, { keepTogether }: Style): Router {
+function routerFor({ ways: { terrain }, radius: widest, trunk }: Party, { keepTogether }: Style): MemberRouter {
   const { line, leader, anchor, range } = trunk;
   // A link takes them to one spot whichever way they came, so there is no side to keep to.
   if (line.links.length > 0) return () => {};
@@ -92,7 +92,7 @@ function routerFor({ ways: { terrain }, radius: widest, trunk }: Party, { keepTo
 }
 
 /** Joining a shared route over the ground could cross a blocked edge, so each takes the graph from where it stands. */
-function graphRouterFor({ ways, trunk: { anchor } }: Party): Router {
+function graphRouterFor({ ways, trunk: { anchor } }: Party): MemberRouter {
   const exit = new Spot();
   return ({ from, radius, along }, place, out) => {
     const first = out.count;

@@ -30,7 +30,8 @@ const MOST_CELLS = 1024;
 const EVERYWHERE = -1;
 const NO_TRIGGERS: readonly number[] = [];
 
-interface Crossing {
+/** An entry into a trigger or an exit from it, at a share of a move. */
+interface Transit {
   readonly share: number;
   readonly id: number;
   readonly enters: boolean;
@@ -83,16 +84,16 @@ export class Triggers {
     this.gatherAlong(from, to);
     if (candidates.size === 0) return;
     const team = world.agents.columns.team[slot];
-    const crossings: Crossing[] = [];
+    const transits: Transit[] = [];
     for (const id of candidates) {
       const area = this.byId.get(id);
       const isTouched =
         area !== undefined && (area.teams?.includes(team) ?? true) && clipToVolume(area, from, to, span);
       const wasIn = before.includes(id);
-      if (isTouched && !wasIn) crossings.push({ share: span.first, id, enters: true });
-      if (isTouched ? span.last < 1 : wasIn) crossings.push({ share: isTouched ? span.last : 0, id, enters: false });
+      if (isTouched && !wasIn) transits.push({ share: span.first, id, enters: true });
+      if (isTouched ? span.last < 1 : wasIn) transits.push({ share: isTouched ? span.last : 0, id, enters: false });
     }
-    if (crossings.length > 0) this.raise(world, slot, crossings);
+    if (transits.length > 0) this.raise(world, slot, transits);
   }
 
   /** For an agent that is about to go. */
@@ -136,10 +137,10 @@ export class Triggers {
     if (ids !== undefined) for (const id of ids) candidates.add(id);
   }
 
-  private raise({ agents, events, tick }: World, slot: number, crossings: Crossing[]): void {
+  private raise({ agents, events, tick }: World, slot: number, transits: Transit[]): void {
     const ids = new Set(this.inside.get(slot));
-    crossings.sort((first, second) => first.share - second.share || first.id - second.id);
-    for (const { id, enters } of crossings) {
+    transits.sort((first, second) => first.share - second.share || first.id - second.id);
+    for (const { id, enters } of transits) {
       events.raise(enters ? 'triggerEntered' : 'triggerLeft', tick, 0, agents.columns.id[slot], id);
       if (enters) ids.add(id);
       else ids.delete(id);
