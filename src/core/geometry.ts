@@ -5,6 +5,9 @@ export interface Box {
   maxY: number;
 }
 
+/** At pi, the next term of the series is below the rounding of a double. */
+const LAST_COSINE_ORDER = 28;
+
 /** `Math.hypot` is slower, and its last digit differs between versions of Node. */
 export function lengthOf(x: number, y: number): number {
   return Math.sqrt(x * x + y * y);
@@ -45,7 +48,8 @@ export function segmentTouchesBox(ax: number, ay: number, bx: number, by: number
 /** The cosine of an angle from 0 to pi. It is a series because `Math.cos` differs between versions of Node. */
 export function cosine(radians: number): number {
   let sum = 1;
-  for (let order = 28; order > 0; order -= 2) sum = 1 - (sum * radians * radians) / (order * (order - 1));
+  for (let order = LAST_COSINE_ORDER; order > 0; order -= 2)
+    sum = 1 - (sum * radians * radians) / (order * (order - 1));
   return clamp(sum, -1, 1);
 }
 

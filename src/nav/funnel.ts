@@ -1,6 +1,9 @@
 import { grown } from '../core/arrays.js';
 import { cross } from '../core/geometry.js';
 
+/** The sine of an angle that is only rounding. */
+const STRAIGHT_SINE = 1e-9;
+
 /**
  * Pulls a string taut through a row of portals, by the simple stupid funnel algorithm.
  * Portal `p` has its left end at index `2p` and its right end at `2p + 1`. Left is counter-clockwise, with y up.
@@ -80,5 +83,5 @@ export class Funnel {
 /** By more than rounding. A portal that is seen edge-on must not count as crossed. */
 function turnsLeft(ax: number, ay: number, bx: number, by: number): boolean {
   const turn = cross(ax, ay, bx, by);
-  return turn > 0 && turn > 1e-9 * (Math.abs(ax) + Math.abs(ay)) * (Math.abs(bx) + Math.abs(by));
+  return turn > 0 && turn > STRAIGHT_SINE * (Math.abs(ax) + Math.abs(ay)) * (Math.abs(bx) + Math.abs(by));
 }

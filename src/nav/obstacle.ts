@@ -1,6 +1,8 @@
 import { type Box, cross } from '../core/geometry.js';
 
 export const WALL = 255;
+/** A corner this near to an edge's line, as a share of the edge's length, is on it. */
+const CONVEX_TOLERANCE = 1e-9;
 
 export type Shape =
   | { readonly kind: 'circle'; readonly x: number; readonly y: number; readonly radius: number }
@@ -40,7 +42,7 @@ export function isConvex(corners: readonly number[]): boolean {
     const [fromX, fromY] = [corners[edge], corners[edge + 1]];
     const alongX = corners[(edge + 2) % corners.length] - fromX;
     const alongY = corners[(edge + 3) % corners.length] - fromY;
-    const tolerance = 1e-9 * (alongX * alongX + alongY * alongY);
+    const tolerance = CONVEX_TOLERANCE * (alongX * alongX + alongY * alongY);
     for (let corner = 0; corner < corners.length; corner += 2) {
       const side = cross(alongX, alongY, corners[corner] - fromX, corners[corner + 1] - fromY);
       anyLeft ||= side > tolerance;

@@ -10,6 +10,8 @@ const STEPS = { length: 0.5, least: 4, most: 16 };
 const LOOSENESSES = [1, 0.5, 0.2];
 /** How much dearer than its leg, for each unit of length, the ground of a curve may be. */
 const COST_TOLERANCE = 1.01;
+/** A leg whose tangents differ from it by less than this share of its length stays straight. */
+const STRAIGHT_SHARE = 1e-6;
 
 const curve = new Polyline();
 const hit = new RayHit();
@@ -42,7 +44,7 @@ function curveLeg(terrain: Terrain, radius: number, out: Polyline): number {
   const length = lengthOf(to.x - from.x, to.y - from.y);
   const [leaving, arriving] = [tangentAt(before, from, to, length), tangentAt(from, to, after, length)];
   const isStraight = [leaving, arriving].every(
-    ([x, y]) => lengthOf(x - (to.x - from.x), y - (to.y - from.y)) <= 1e-6 * length,
+    ([x, y]) => lengthOf(x - (to.x - from.x), y - (to.y - from.y)) <= STRAIGHT_SHARE * length,
   );
   for (const looseness of isStraight ? [] : LOOSENESSES) {
     const cost = tryCurve(terrain, radius, leaving, arriving, looseness, length);

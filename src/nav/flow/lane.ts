@@ -8,6 +8,8 @@ import { NO_ENTRY, type SectorList } from './sector-list.js';
 /** Keeps a cell that is exactly half a width away on the lane, whatever the rounding. */
 const HAIR = 1e-9;
 const ALL_CELLS = -1;
+/** Stands for 0 as a divisor. */
+const TINY = 1e-30;
 
 export class Lane {
   private readonly cells: Cells;
@@ -46,7 +48,7 @@ export class Lane {
   private followLeg(fromX: number, fromY: number, alongX: number, alongY: number): void {
     const { halfWidth } = this;
     const lean = (halfWidth * alongX) / (lengthOf(alongX, alongY) || 1);
-    const perRow = 1 / Math.max(alongY, 1e-30);
+    const perRow = 1 / Math.max(alongY, TINY);
     const lastRow = Math.min(this.cells.height - 1, fromY + alongY + halfWidth - 0.5);
     for (let row = Math.max(0, Math.ceil(fromY - halfWidth - 0.5)) | 0; row <= lastRow; row++) {
       const down = row + 0.5 - fromY;

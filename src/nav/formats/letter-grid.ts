@@ -12,6 +12,8 @@ export interface Ground {
 
 export type Legend = Readonly<Record<string, Ground>>;
 
+/** A letter is one UTF-16 code unit. */
+const LETTER_CODES = 0x1_0000;
 /** Every grid has these types, so that one movement class can serve many maps. */
 const BUILT_IN_TYPES = ['ground', 'wall', 'trees', 'swamp', 'water'];
 
@@ -59,8 +61,8 @@ export function gridFromRows(
   const word = Object.keys(ownLegend).find((key) => key.length !== 1);
   if (word !== undefined) throw new CallError('badParams', `legend: ${quote(word)} is not one letter`);
   const typeNames = withBuiltInTypes(legend.map(([, { type }]) => type));
-  const costOfLetter = new Uint8Array(0x10000);
-  const typeOfLetter = new Uint8Array(0x10000);
+  const costOfLetter = new Uint8Array(LETTER_CODES);
+  const typeOfLetter = new Uint8Array(LETTER_CODES);
   for (const [letter, { type, cost }] of legend) {
     costOfLetter[letter.charCodeAt(0)] = cost;
     typeOfLetter[letter.charCodeAt(0)] = typeNames.indexOf(type);

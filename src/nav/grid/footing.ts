@@ -12,6 +12,8 @@ export const SKIN = 1e-6;
 /** Short enough that a step crosses one border of each axis at most, and follows a corner's curve. */
 const LONGEST_STEP = 0.4;
 const ALL_MOVES = 255;
+/** A spot that was moved off a corner once must not be moved again for its rounding. */
+const ROUNDING = 1e-12;
 
 /** Moves a spot to the nearest place within an open cell where the circle fits. */
 export function settleInCell(cells: Cells, column: number, row: number, radius: number, spot: Spot): void {
@@ -30,7 +32,7 @@ export function settleInCell(cells: Cells, column: number, row: number, radius: 
   const cornerX = column + Number(east);
   const cornerY = row + Number(south);
   const distance = lengthOf(x - cornerX, y - cornerY);
-  if (distance >= margin - 1e-12) return;
+  if (distance >= margin - ROUNDING) return;
   spot.x = cornerX + margin * (distance > 0 ? (x - cornerX) / distance : Math.SQRT1_2);
   spot.y = cornerY + margin * (distance > 0 ? (y - cornerY) / distance : Math.SQRT1_2);
 }

@@ -14,6 +14,8 @@ const RUN_WORDS = 3;
 const RUN_ROW = 0;
 const RUN_WEST = 1;
 const RUN_EAST = 2;
+/** Lengths and costs that differ by less are equal. */
+const ROUNDING = 1e-9;
 
 let runs = new Int32Array(256 * RUN_WORDS);
 const funnel = new Funnel();
@@ -88,7 +90,7 @@ function finishStretch(cells: Cells, end: Spot, radius: number): void {
   const toFirstCentre = lengthOf(stretch.x(0) + 0.5 - stretchStart.x, stretch.y(0) + 0.5 - stretchStart.y);
   const fromLastCentre = lengthOf(stretch.x(last) + 0.5 - end.x, stretch.y(last) + 0.5 - end.y);
   // The walk may cut the corner of a dearer cell, which the taut line keeps its distance from.
-  if (taut.lengthFrom(first) > toFirstCentre + stretch.lengthFrom(0) + fromLastCentre + 1e-9) {
+  if (taut.lengthFrom(first) > toFirstCentre + stretch.lengthFrom(0) + fromLastCentre + ROUNDING) {
     taut.count = first;
     taut.pushSpot(stretchStart);
     for (let cell = 0; cell <= last; cell++) taut.push(stretch.x(cell) + 0.5, stretch.y(cell) + 0.5, 0);
@@ -204,7 +206,7 @@ function canSkipLast(cells: Cells, line: Polyline, x: number, y: number, radius:
   if (!sweep.aim(line.x(bend - 1), line.y(bend - 1), x, y, radius).isClear(cells)) return false;
   if (!weighted) return true;
   const byBend = legCost(cells, line, bend - 1, line.x(bend), line.y(bend)) + legCost(cells, line, bend, x, y);
-  return legCost(cells, line, bend - 1, x, y) <= byBend + 1e-9;
+  return legCost(cells, line, bend - 1, x, y) <= byBend + ROUNDING;
 }
 
 function legCost(cells: Cells, line: Polyline, from: number, toX: number, toY: number): number {

@@ -5,7 +5,10 @@ import { SECTOR_SIDE } from './tile.js';
 
 /** A body may come this much closer than its radius, so that rounding never blocks one that runs along a wall. */
 const TOUCH = 1e-7;
+/** As a share of the way, it is past the end. */
 const MISS = 2;
+/** Stands for 0 as a divisor. */
+const TINY = 1e-30;
 
 /** A circle, at most one cell wide, on its way along a segment. Its start must be clear of walls. */
 class Sweep {
@@ -53,7 +56,7 @@ class Sweep {
     const { x, y, alongX, alongY } = this;
     const reach = this.radius + 8 * TOUCH;
     const rowStep = alongY < 0 ? -1 : 1;
-    const perRow = 1 / Math.max(Math.abs(alongY), 1e-30);
+    const perRow = 1 / Math.max(Math.abs(alongY), TINY);
     let first = 1;
     for (let row = Math.floor(y - rowStep * reach) | 0; ; row += rowStep) {
       const toRow = (row + 0.5 - y) * rowStep;
@@ -109,8 +112,8 @@ class Sweep {
 
   private boxEntry(minX: number, minY: number, maxX: number, maxY: number): number {
     const { x, y, alongX, alongY } = this;
-    const perX = 1 / (alongX === 0 ? 1e-30 : alongX);
-    const perY = 1 / (alongY === 0 ? 1e-30 : alongY);
+    const perX = 1 / (alongX === 0 ? TINY : alongX);
+    const perY = 1 / (alongY === 0 ? TINY : alongY);
     const enter = Math.max(0, ((perX > 0 ? minX : maxX) - x) * perX, ((perY > 0 ? minY : maxY) - y) * perY);
     const leave = Math.min(1, ((perX > 0 ? maxX : minX) - x) * perX, ((perY > 0 ? maxY : minY) - y) * perY);
     return enter < leave ? enter : MISS;

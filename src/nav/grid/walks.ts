@@ -22,6 +22,8 @@ const LEAST_HIERARCHICAL_SPAN = 2 * SECTOR_SIDE;
 const SECTORS_PER_LEG = 2;
 /** A leg bends toward the portal that it aims at. The next sets off this many steps before that, and so passes it by. */
 const OVERLAP_STEPS = 12;
+/** More than rounding, and less than a stamp adds to any step that it lies on. */
+const STAMP_TOLERANCE = 0.25;
 
 const leg = new Polyline();
 
@@ -42,7 +44,7 @@ export function findWalk(
   if (layer.uniform) {
     trace(jumpSearch(layer, cells, serial, from, to), out);
     // Stamps only raise costs, so a shortest way that crosses none is still the cheapest.
-    if (!stamped || walkCost(cells, out) < out.lengthFrom(0) * layer.cheapestCost + 0.25) return true;
+    if (!stamped || walkCost(cells, out) < out.lengthFrom(0) * layer.cheapestCost + STAMP_TOLERANCE) return true;
     if (effort.isCapped) return false;
   }
   const span = Math.max(Math.abs(cellX(to) - cellX(from)), Math.abs(cellY(to) - cellY(from)));

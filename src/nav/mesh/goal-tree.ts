@@ -29,6 +29,8 @@ const EARLIER_ENTRY = 4;
 
 /** Stands for the goal, and ends a list of entries. No exit lies this early in the words. */
 const ROOT = 0;
+/** Past this the nodes start afresh, so that a mark stays one of V8's small integers. */
+const LAST_MARK = 0x3fff_0000;
 
 const open = new Heap();
 const here = new Spot();
@@ -78,7 +80,7 @@ class GoalTree {
 
   private plant(goal: TreeGoal, start: Spot, startPiece: number): void {
     const needed = nodeOf(goal.pieces.words.length) + NODE_WORDS;
-    if (this.nodes.length < needed || this.mark > 0x3fff_0000) {
+    if (this.nodes.length < needed || this.mark > LAST_MARK) {
       this.nodes = new Int32Array(Math.max(needed, this.nodes.length));
       this.nodeCosts = new Float32Array(this.nodes.buffer);
       this.mark = 0;

@@ -6,6 +6,8 @@ import { RELIEF_TRIANGLE_SIZE } from './surface.js';
 
 /** A copy that V8 folds. */
 const TRIANGLE_SIZE = RELIEF_TRIANGLE_SIZE;
+/** Doubled. A smaller triangle stands upright, and gives no height. */
+const LEAST_AREA = 1e-12;
 
 /** The height of the ground on each polygon, in shared memory. */
 export interface Heights {
@@ -90,7 +92,7 @@ function heightOfRelief({ firstRelief, relief, planes }: Heights, polygon: numbe
     const third = cross(relief[at] - x, relief[at + 1] - y, relief[at + 3] - x, relief[at + 4] - y);
     const area = first + second + third;
     const depth = Math.min(first / area, second / area, third / area);
-    if (Math.abs(area) < 1e-12 || depth <= deepest) continue;
+    if (Math.abs(area) < LEAST_AREA || depth <= deepest) continue;
     deepest = depth;
     height = (first * relief[at + 2] + second * relief[at + 5] + third * relief[at + 8]) / area;
   }

@@ -14,6 +14,9 @@ import {
 } from './block.js';
 import { islandOfPiece } from './islands.js';
 
+/** Keeps the unit above 0 on a mesh with no exits. */
+const LEAST_SPAN = 1e-9;
+
 /** Writes the distances into the exits, and returns the cost that one of their units stands for. */
 export function writeLandmarks(bare: Pieces, islands: Islands, count: number): number {
   const exits = Int32Array.from(Array.from(bare.table.keys()).flatMap((polygon) => exitsOfPolygon(bare, polygon)));
@@ -27,7 +30,7 @@ export function writeLandmarks(bare: Pieces, islands: Islands, count: number): n
     if (landmark >= 0) waves.push(wave);
   }
   const unit =
-    waves.reduce((most, wave) => wave.reduce((far, distance) => Math.max(far, distance), most), 1e-9) / FARTHEST;
+    waves.reduce((most, wave) => wave.reduce((far, distance) => Math.max(far, distance), most), LEAST_SPAN) / FARTHEST;
   for (const [landmark, wave] of waves.entries()) {
     for (let exit = 0; exit < exits.length; exit++)
       bare.halves[2 * (exits[exit] + EXIT_LANDMARKS) + landmark] = Math.round(wave[exit] / unit);

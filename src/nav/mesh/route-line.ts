@@ -9,12 +9,16 @@ import { walk } from './walk.js';
 
 /** An agent that stopped a hair short of a bend on the very corner would face the wall. */
 const WALKING_MARGIN = 0.02;
+/** A straight walk that costs this little more than the cheapest ground would has crossed no other. */
+const STRAIGHT_TOLERANCE = 1e-6;
+/** Costs that differ by less are equal. */
+const ROUNDING = 1e-9;
 
 const bends = new Bends();
 
 export function isBestStraight(layer: MeshLayer, pieces: Pieces, { from, fromPiece, to }: RouteEnds): boolean {
   if (!walksTo(layer, pieces, fromPiece, from.x, from.y, to)) return false;
-  return walk.cost <= walk.distance * layer.cheapestCost + 1e-6;
+  return walk.cost <= walk.distance * layer.cheapestCost + STRAIGHT_TOLERANCE;
 }
 
 export function goStraight(layer: MeshLayer, pieces: Pieces, ends: RouteEnds, out: Polyline): number {
@@ -47,7 +51,7 @@ export function followCorridor(
   pullTaut(layer, pieces, ends, margin, weighted, bends);
   const taut = drape(layer, pieces, bends, weighted, out);
   // Over many costs or over hills, the taut line is nearly always the cheaper, but nothing makes it so.
-  if (taut <= byMidpoints + 1e-9) out.remove(first, second);
+  if (taut <= byMidpoints + ROUNDING) out.remove(first, second);
   else out.count = second;
   return Math.min(taut, byMidpoints);
 }

@@ -18,6 +18,7 @@ const { PIECE_COST, PIECE_INDEX, PIECE_POLYGON } = block;
 const ESTIMATE_WEIGHT = 1.016;
 /** Nodes whose totals differ by less than one such part of the way count as tied, and the newest goes first. */
 const BUCKETS_PER_WAY = 150;
+const LAST_BUCKET = 0x3fff_ffff;
 
 // A node's words: the search that reached it, the exit before it, its cost from the start and its estimate.
 const NODE_WORDS = 4;
@@ -31,6 +32,8 @@ const AS_TUNED: Tuning = {};
 /** Stand for the start and the goal, and share the first node. No exit lies this early in the words. */
 const START = 0;
 const GOAL = 1;
+/** Past this the nodes start afresh, so that a mark stays one of V8's small integers. */
+const LAST_MARK = 0x3fff_0000;
 
 const open = new BucketQueue();
 /** Where the node being expanded is. Numbers passed as arguments would each be boxed. */
@@ -99,7 +102,7 @@ class CorridorSearch {
 
   private makeRoom({ towardMouth }: MeshLayer, { words }: block.Pieces): void {
     const needed = nodeOf(words.length) + NODE_WORDS;
-    if (this.nodes.length < needed || this.goalPockets.length < towardMouth.length || this.mark > 0x3fff_0000) {
+    if (this.nodes.length < needed || this.goalPockets.length < towardMouth.length || this.mark > LAST_MARK) {
       this.nodes = new Int32Array(Math.max(needed, this.nodes.length));
       this.nodeCosts = new Float32Array(this.nodes.buffer);
       this.goalPockets = new Int32Array(Math.max(towardMouth.length, this.goalPockets.length));
@@ -165,7 +168,7 @@ class CorridorSearch {
 
   private bucketOf(total: number): number {
     const bucket = total * this.bucketsPerCost;
-    return bucket > 0x3fff_ffff ? 0x3fff_ffff : bucket | 0;
+    return bucket > LAST_BUCKET ? LAST_BUCKET : bucket | 0;
   }
 
   private offerGoal(parent: number, cost: number): void {

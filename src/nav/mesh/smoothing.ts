@@ -12,6 +12,12 @@ import { walk } from './walk.js';
 
 /** An end that was moved off a wall can leave a bend of up to this much beside it, which is no real bend. */
 const LEAST_BEND = 2 * SKIN;
+/** Of a portal's length, at each end, so that a narrow one stays open. */
+const GREATEST_INSET = 0.25;
+/** A point this near to a portal lies on it. */
+const ON_PORTAL = 1e-6;
+/** Costs that differ by less are equal. */
+const ROUNDING = 1e-9;
 
 export interface RouteEnds {
   readonly from: Spot;
@@ -133,7 +139,7 @@ function pullStretch(
       first++;
       continue;
     }
-    const inset = margin > 0 ? Math.min(0.25, margin / lengthOf(alongX, alongY)) : 0;
+    const inset = margin > 0 ? Math.min(GREATEST_INSET, margin / lengthOf(alongX, alongY)) : 0;
     funnel.addPortal(
       pieces.x(left) - alongX * inset,
       pieces.y(left) - alongY * inset,
@@ -152,7 +158,7 @@ function pullStretch(
 function liesOn(x: number, y: number, alongX: number, alongY: number): boolean {
   const along = x * alongX + y * alongY;
   const squared = alongX * alongX + alongY * alongY;
-  return along >= 0 && along <= squared && Math.abs(cross(alongX, alongY, x, y)) < 1e-6 * Math.sqrt(squared);
+  return along >= 0 && along <= squared && Math.abs(cross(alongX, alongY, x, y)) < ON_PORTAL * Math.sqrt(squared);
 }
 
 /** An exit's spot is only a float, which may lie a little off its edge. */
@@ -197,5 +203,5 @@ function canSkipLast(layer: MeshLayer, pieces: Pieces, { line, pieces: under }: 
   walk.run(pieces, under[bend - 1], line.x(bend - 1), line.y(bend - 1), line.x(bend), line.y(bend));
   saving += walk.cost;
   walk.run(pieces, under[bend], line.x(bend), line.y(bend), next.x, next.y);
-  return saving + walk.cost > -1e-9;
+  return saving + walk.cost > -ROUNDING;
 }

@@ -2,6 +2,9 @@ import { z } from 'zod';
 import { quoteAll } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 
+/** Enough to find a misspelling by, and few enough for one message. */
+const NAMES_SHOWN = 40;
+
 export type Path = readonly PropertyKey[];
 
 /** What is wrong with a definition, and where. */
@@ -37,5 +40,5 @@ export function refuseReserved(name: string, path: Path): void {
 export function lookUp<Entry>(table: Readonly<Record<string, Entry>>, key: unknown, what: string, path: Path): Entry {
   if (typeof key === 'string' && Object.hasOwn(table, key)) return table[key];
   const named = typeof key === 'string' ? `there is no ${what} ${quoteAll([key])}` : `expected the name of a ${what}`;
-  throw new MindFault(path, `${named}; there are ${quoteAll(Object.keys(table).slice(0, 40))}`);
+  throw new MindFault(path, `${named}; there are ${quoteAll(Object.keys(table).slice(0, NAMES_SHOWN))}`);
 }

@@ -15,6 +15,9 @@ import { PLAN } from './plan-job.js';
 import { type Batch, resultOf } from './planner.js';
 import { leaveField, regroup, requestRoute, restartClocks } from './requests.js';
 
+/** Two routes whose lengths differ by less than so many of the agent's swings at a bend count as the same way. */
+const SAME_WAY_SWINGS = 4;
+
 const position = new Spot();
 const start = new Spot();
 const waypoint = new Spot();
@@ -143,7 +146,7 @@ function setOff(world: World, slot: number, serial: number): void {
   const isFirst = columns.routeState[slot] === ROUTE.interim;
   if (isFirst) restartClocks(world, slot);
   // A stalled agent that is given much the same way again must still beat its best, or it would never be stuck.
-  const isSameWay = Math.abs(remaining - columns.leastRemaining[slot]) < 4 * swingOf(columns, slot);
+  const isSameWay = Math.abs(remaining - columns.leastRemaining[slot]) < SAME_WAY_SWINGS * swingOf(columns, slot);
   if (isFirst || !isSameWay || columns.progressTick[slot] >= world.tick - 1) columns.leastRemaining[slot] = remaining;
 }
 

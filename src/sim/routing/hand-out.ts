@@ -1,11 +1,12 @@
 // Spends a tick's budget on the requests that wait.
-import type { Priority } from '../../core/jobs.js';
+
+import { PRIORITY, type Priority } from '../../core/jobs.js';
 import { orderCorridor } from '../flows/order-flows.js';
 import type { World } from '../world/world.js';
 import { JobPacker } from './job-packer.js';
 import type { Request } from './route-queue.js';
 
-const PRIORITIES: readonly Priority[] = [0, 1, 2];
+const PRIORITIES: readonly Priority[] = [PRIORITY.high, PRIORITY.normal, PRIORITY.low];
 /** Each priority may spend this much of the budget whatever the others want, so that none is starved. */
 const ASSURED_SHARE = 1 / 8;
 

@@ -3,6 +3,8 @@ import type { Spot } from '../../nav/spot.js';
 
 /** More squares across than any group can fill. */
 const KEY_STRIDE = 1 << 22;
+/** Of the distance at which two touch. Rounding must not make neighbours of a tight formation overlap. */
+const OVERLAP_SHARE = 0.999;
 
 interface TakenPlace {
   readonly at: Spot;
@@ -23,8 +25,7 @@ export class Occupancy {
   /** Takes a place, unless a body there would overlap one that is taken. */
   claim(at: Spot, radius: number): boolean {
     const keys = this.squaresUnder(at, radius);
-    // Rounding must not make neighbours of a tight formation overlap.
-    const overlaps = (place: TakenPlace): boolean => place.at.distanceTo(at) < 0.999 * (place.radius + radius);
+    const overlaps = (place: TakenPlace): boolean => place.at.distanceTo(at) < OVERLAP_SHARE * (place.radius + radius);
     if (keys.some((key) => this.squares.get(key)?.some(overlaps))) return false;
     for (const key of keys) addToList(this.squares, key, { at, radius });
     return true;

@@ -24,6 +24,8 @@ const FORMATION_PITCH_PER_RADIUS = 3;
 
 /** The mean of the directions from which the members come has this length if they are spread over half a circle. */
 const LEAST_ONE_SIDEDNESS = 0.63;
+/** In pitches. A place in a formation that walls hold further off than this counts as walled off. */
+const GREATEST_MISS = 0.25;
 
 export function placeParties(parties: readonly Party[], style: Style): Placing[] {
   const occupancy = new Occupancy(2 * pitchFor(parties.reduce((widest, { radius }) => Math.max(widest, radius), 0)));
@@ -87,8 +89,8 @@ function formUp(
       return {
         place,
         isFree:
-          lengthOf(place.x - anchor.x - offsets[index].x, place.y - anchor.y - offsets[index].y) < pitch / 4 &&
-          occupancy.claim(place, party.members[0].radius),
+          lengthOf(place.x - anchor.x - offsets[index].x, place.y - anchor.y - offsets[index].y) <
+            GREATEST_MISS * pitch && occupancy.claim(place, party.members[0].radius),
       };
     });
   let first = 0;

@@ -5,6 +5,8 @@ import type { World } from '../world/world.js';
 const NONE = -1;
 const CELL_SIDE = 8;
 const LEAST_SIDE_BITS = 4;
+/** Once the world has grown past this, all are filed again in more cells. */
+const MOST_SLOTS_PER_CELL = 4;
 /** With pushes, an agent may go this many times its speed. */
 const GREATEST_PACE = 1.5;
 /** One that may be further than this from where it is filed is found by every search, so that it widens none. */
@@ -40,7 +42,7 @@ export class Census {
   /** Finds every agent that is now within a box, and some that are near it. Returns how many. */
   search(west: number, north: number, east: number, south: number): number {
     const { agents, tick } = this.world;
-    if (!this.isKept || agents.slotCount > 4 * this.heads.length) this.rebuild();
+    if (!this.isKept || agents.slotCount > MOST_SLOTS_PER_CELL * this.heads.length) this.rebuild();
     if (this.found.length < agents.count) this.found = grown(this.found, agents.count);
     this.searchedAt = tick;
     const { drift, sideBits } = this;

@@ -25,6 +25,8 @@ export const savedTriggers = z.object({
 });
 
 const CELL_SIDE = 16;
+const COORDINATE_BITS = 14;
+const COORDINATE_MASK = (1 << COORDINATE_BITS) - 1;
 /** A trigger over more cells than this is tried for every move, and so is every trigger for so long a move. */
 const MOST_CELLS = 1024;
 const EVERYWHERE = -1;
@@ -166,5 +168,5 @@ function cellsOf({ shape }: Trigger): number[] {
 
 /** Cells that lie very far apart may share a key, which costs only time. */
 function keyOf(column: number, row: number): number {
-  return ((row & 0x3fff) << 14) | (column & 0x3fff);
+  return ((row & COORDINATE_MASK) << COORDINATE_BITS) | (column & COORDINATE_MASK);
 }

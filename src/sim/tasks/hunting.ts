@@ -15,8 +15,11 @@ import type { Verdict } from './verdict.js';
 const USUAL_RANGE = 0.5;
 const USUAL_FOLLOWING_RANGE = 2;
 const USUAL_LEASH = 12;
-/** One that is in range stays so until the gap is this many times the range, and a quarter of its radius more. */
+/** A hunter is in range from this many of its radii beyond it, so that a range of 0 can be met. */
+const ENTERING_RADII = 0.125;
+/** It stays so until the gap is this many times the range, and so many radii more. */
 const RANGE_STRETCH = 1.2;
+const LEAVING_RADII = 0.25;
 /** A guard counts as at its post within this many radii. */
 const POST_RADII = 3;
 const GUARD = { watching: 0, returning: 1 } as const;
@@ -135,7 +138,9 @@ function hunt(world: World, slot: number, task: Task, range: number, bySight: bo
   markFight(world, slot);
   markFight(world, target);
   const gap = placeOf(world, slot, position).distanceTo(placeOf(world, target, quarry)) - radius[slot] - radius[target];
-  const isClose = gap <= (task.isInRange ? RANGE_STRETCH * range + radius[slot] / 4 : range + radius[slot] / 8);
+  const isClose =
+    gap <=
+    (task.isInRange ? RANGE_STRETCH * range + LEAVING_RADII * radius[slot] : range + ENTERING_RADII * radius[slot]);
   // Nobody is in range through a wall.
   const isSeen = (isClose || bySight) && canSee(world, slot, position, quarry, isClose);
   setInRange(world, slot, task, isClose && isSeen);

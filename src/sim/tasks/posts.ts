@@ -32,6 +32,8 @@ const SLACK_SHARE = 0.2;
 const CLOSED_RINGS = 4;
 /** A point has no width, and would share its post with all others. */
 const LEAST_RADIUS = 0.1;
+/** Fits a parabola to the arctangent between -1 and 1. */
+const ARC_BULGE = 0.273;
 
 export function findPosts(posts: Post[]): void {
   let inner = 0;
@@ -153,7 +155,7 @@ function sendRound(post: Post, wanted: number, ring: number): void {
 function bearingOf({ offsetX, offsetY }: Post): number {
   const [east, north] = [Math.abs(offsetX), Math.abs(offsetY)];
   const slope = (north - east) / (north + east || 1);
-  const acute = Math.PI / 4 + slope * (Math.PI / 4 + 0.273 * (1 - Math.abs(slope)));
+  const acute = Math.PI / 4 + slope * (Math.PI / 4 + ARC_BULGE * (1 - Math.abs(slope)));
   const upper = offsetX >= 0 ? acute : Math.PI - acute;
   return offsetY >= 0 ? upper : FULL_TURN - upper;
 }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { type Deferrable, Deferred, savedCount, savedSpot } from '../../core/saved.js';
 import { LINK_KINDS } from '../../nav/link.js';
 import type { NavMap } from '../../nav/nav-map.js';
+import { WALL } from '../../nav/obstacle.js';
 import { savedShape } from '../../nav/saved-shape.js';
 import { restoreAgents, saveAgents, savedAgents } from '../agents/saved-agents.js';
 import { savedFlows } from '../flows/flows.js';
@@ -56,7 +57,7 @@ export const savedWorld = z.object({
       z.object({
         id: savedCount,
         shape: savedShape,
-        cost: z.int().min(1).max(255),
+        cost: z.int().min(1).max(WALL),
         classes: savedCount,
         heights: z.tuple([z.number(), z.number()]).readonly().optional(),
         open: z.union([z.boolean(), savedTeams]).optional(),

@@ -50,6 +50,9 @@ const PRECEDENCE_SLOPE: f32 = 0.618;
 const BARRING_SIZE: f32 = 0.75;
 /** Where pushing has done no good for this long, the smallest bar the way too. */
 const SECONDS_TO_BE_BARRED: f32 = 2;
+/** One is oncoming if it heads within 60 degrees of straight back along the way. */
+const ONCOMING_COSINE: f32 = 0.5;
+/** One faces a body if it heads for it within the angle of this cosine. */
 const FACING_COSINE: f32 = 0.4;
 const TINY: f32 = 1e-12;
 
@@ -145,7 +148,7 @@ export function survey(body: Body, list: usize, end: usize, found: Survey): void
     dodgeY = subtract(dodgeY, multiply(toRight, closingX));
 
     const itsSpeed = f32x4.sqrt(dot(wantX, wantY, wantX, wantY));
-    const isOncoming = both(isHeeded, less(itsAdvance, multiply(itsSpeed, all(-0.5))));
+    const isOncoming = both(isHeeded, less(itsAdvance, multiply(itsSpeed, all(-ONCOMING_COSINE))));
     const ownPrecedence = add(forwardX, multiply(forwardY, all(PRECEDENCE_SLOPE)));
     const goesFirst = less(multiply(ownPrecedence, itsSpeed), add(wantX, multiply(wantY, all(PRECEDENCE_SLOPE))));
     findings = v128.or(findings, bitWhere(isOncoming, HAS_ONCOMING));
