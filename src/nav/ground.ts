@@ -176,7 +176,7 @@ export class Ground {
   }
 
   private createOverlay(layer: number, access: number): TerrainOverlay {
-    // A team's overlays outlive its last door until now, since a door that is shut is often opened again.
+    // The overlays of a team that no door names any more go only here, since a door that is shut is often opened again.
     for (const team of this.overlays.keys()) if (this.accessOf(team) !== team) this.disposeOverlays(team);
     const overlay = this.overlayOf(layer, access, () => true);
     const byLayer = this.overlays.get(access) ?? [];

@@ -32,6 +32,7 @@ const candidate = new Spot();
 export class PathFinder {
   readonly start = new Spot();
   readonly goal = new Spot();
+  // A field that starts as a fraction is one that V8 stores as a double from the start.
   cost = 0.5;
   expanded = 0;
 

@@ -23,8 +23,10 @@ export const LEAST_SHIFT = 1e-5;
 /** After this many misses at a random spot the ground is scarce, and it is quicker to go through all of it. */
 export const RANDOM_TRIES = 64;
 
+/** Where a ray stopped and, if a wall stopped it, the unit vector away from that wall. */
 export class RayHit {
   readonly at = new Spot();
+  // A field that starts as a fraction is one that V8 stores as a double from the start.
   /** The share of the way that was covered. */
   fraction = 0.5;
   normalX = 0.5;

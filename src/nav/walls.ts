@@ -3,6 +3,7 @@ const MOST_WALLS = 4;
 
 /** The walls nearest to a body, each as a line that its centre may not cross. */
 export class Walls {
+  // A field that starts as a fraction is one that V8 stores as a double from the start.
   /** The body's radius and how far it may move. They are asked here, since V8 would box each as an argument. */
   radius = 0.5;
   reach = 0.5;

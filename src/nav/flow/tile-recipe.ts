@@ -32,6 +32,7 @@ export class Recipe {
   readonly seeds = this.words.subarray(layout.SEEDS, layout.SEEDS + BORDER_CELLS);
   readonly sources = this.words.subarray(layout.SOURCES, layout.SOURCES + SIDE);
   readonly offLane = this.words.subarray(layout.OFF_LANE, layout.OFF_LANE + SIDE);
+  // A field that starts as a fraction is one that V8 stores as a double from the start.
   /** What `seal` took off the seeds, or `load` put back. */
   offset = 0.5;
   keyLow = 0;

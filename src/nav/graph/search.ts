@@ -25,6 +25,7 @@ const CLOSED = -2;
 class GraphSearch {
   /** The places of the latest way, from the start, and its cost. */
   readonly way: number[] = [];
+  // A field that starts as a fraction is one that V8 stores as a double from the start.
   cost = 0.5;
   private readonly numbers = new CellTable();
   private places = new Int32Array(INITIAL_NODES);

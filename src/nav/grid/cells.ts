@@ -64,7 +64,7 @@ export class Cells {
     return this.isOpen(x, y) ? regionOf(this.wordAt(x, y)) * this.table.length + this.sectorAt(x, y) : NO_PATCH;
   }
 
-  /** Whether a box of cells has no wall. It gives false for one that is wider or taller than a sector, unseen. */
+  /** Whether a box of cells has no wall. One that is wider or taller than a sector is not looked at, and gives false. */
   isSmallBoxOpen(west: number, north: number, east: number, south: number): boolean {
     if (east - west >= SECTOR_SIDE || south - north >= SECTOR_SIDE) return false;
     if (!this.contains(west, north) || !this.contains(east, south)) return false;

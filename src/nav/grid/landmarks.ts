@@ -33,9 +33,7 @@ export interface Landmarks {
   readonly rowIndex: Int32Array;
 }
 
-/**
- * Each landmark is the cell farthest from those before it. Every island has its own in the same slots.
- */
+/** Each landmark is the cell farthest from those before it. Every island has its own in the same slots. */
 export function buildLandmarks(cells: Cells, islands: Islands, cheapestCost: number, count: number): Landmarks {
   const { rowIndex, rowCount } = indexLandmarkRows(cells);
   const table = sharedArray(Int32Array, rowCount * count);

@@ -15,6 +15,7 @@ class Sweep {
   /** The wall that `firstHit` met. */
   wallX = 0;
   wallY = 0;
+  // A field that starts as a fraction is one that V8 stores as a double from the start.
   private x = 0.5;
   private y = 0.5;
   private alongX = 0.5;

@@ -20,6 +20,7 @@ interface Cutter {
   readonly cost: number;
 }
 
+/** A piece under more obstacles than this is halved before it is cut. */
 const MOST_CUTTERS = 4;
 /** Obstacles that lie on top of each other never come apart, however small the halves. */
 const MOST_HALVINGS = 10;

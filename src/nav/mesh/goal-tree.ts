@@ -47,6 +47,7 @@ class GoalTree {
   private readonly entries = new Map<number, number>();
   /** The mark of an open node. A closed one has one more. */
   private mark = 0;
+  // A field that starts as a fraction is one that V8 stores as a double from the start.
   /** The total of the node settled last. No way that is still to be found has a lower one. */
   private frontier = 0.5;
   private bestEntry = ROOT;

@@ -6,6 +6,7 @@ import { heightAt } from './heights.js';
 import type { MeshLayer } from './layer.js';
 import { columnAt, rowAt } from './polygon-index.js';
 
+/** A point this near to an edge is on it. */
 const ON_EDGE = 1e-7;
 const SHORT_EDGE = 1e-4;
 /** The rounding in a corner's place, times the width of a large map. */

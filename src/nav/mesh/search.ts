@@ -55,6 +55,7 @@ class CorridorSearch {
   private mark = 0;
   private goalPiece = 0;
   private goalParent = START;
+  // A field that starts as a fraction is one that V8 stores as a double from the start.
   private goalCost = 0.5;
   private landmarkUnit = 0.5;
   private slack = 0.5;
@@ -155,7 +156,7 @@ class CorridorSearch {
         const straight = this.cheapestCost * distanceFromExit(floats, exit, goal);
         const guided = this.landmarkUnit * guidedBound(halves, exit) - this.slack;
         nodes[node + MARK] = mark;
-        // The greater of the two, again without a branch.
+        // Twice the greater of the two is their sum plus their difference, which needs no branch.
         nodeCosts[node + ESTIMATE] = this.halfWeight * (straight + guided + Math.abs(straight - guided));
       } else if (exitCost >= nodeCosts[node + COST]) {
         continue;

@@ -16,6 +16,7 @@ export type Crossed = (piece: number, distance: number) => void;
 class Walk {
   /** Where the latest walk ended, how far it went, and what the ground cost. */
   piece = 0;
+  // A field that starts as a fraction is one that V8 stores as a double from the start.
   x = 0.5;
   y = 0.5;
   distance = 0.5;

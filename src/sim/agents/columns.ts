@@ -99,7 +99,7 @@ function layOut(column: <Array extends NumberArray>(Type: ArrayMaker<Array>, wid
     isRouteCut: column(Uint8Array),
     missedBend: column(Uint8Array),
     detourState: column(Uint8Array),
-    /** How often it has looked for a way round other agents since it had `detouredAt` to go. */
+    /** How often it has looked for a way round other agents since its distance to go was `detouredAt`. */
     detours: column(Uint8Array),
     detouredAt: column(Float64Array),
 
@@ -107,7 +107,7 @@ function layOut(column: <Array extends NumberArray>(Type: ArrayMaker<Array>, wid
     /** The tick of its own latest progress, and the latest of anyone that it waits on. */
     progressTick: column(Float64Array),
     queueTick: column(Float64Array),
-    /** Where it was, when idle, at its `progressTick`. */
+    /** Where it was put down or, when idle, last got to. Drifting well away from there counts as getting somewhere. */
     restingSpot: column(Float64Array, 2),
     backsOffUntil: column(Float64Array),
     backOffs: column(Uint8Array),
@@ -206,10 +206,10 @@ export function writeIfChanged(column: Float64Array, slot: number, value: number
   if (column[slot] !== value) column[slot] = value;
 }
 
-/** Most worlds use only some features. The others' columns are neither saved nor copied, and so take no memory. */
 /** Comparing memory is many times as fast as a loop, which a snapshot's hold depends on. */
 const ZEROS = Buffer.alloc(64 * 1024);
 
+/** Most worlds use only some features. The others' columns are neither saved nor copied, and so take no memory. */
 export function isUnused(column: NumberArray): boolean {
   const bytes = bytesOf(column);
   for (let at = 0; at < bytes.length; at += ZEROS.length) {

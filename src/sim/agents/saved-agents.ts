@@ -13,7 +13,7 @@ import { DEFAULT_TRAITS, markBody } from './traits.js';
 const savedColumn = (Type: unknown) => savedArray(Type as NumberArrayType).optional();
 
 export const savedAgents = z.object({
-  /** Version 1 is from before agents had bodies to each other. */
+  /** Version 1 has `stalledTicks`, and none of the columns that the crowd needs. */
   version: z.literal([1, 2]),
   slotCount: savedCount,
   /** One that is absent holds only zeros. */

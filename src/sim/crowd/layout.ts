@@ -20,7 +20,8 @@ export const BODY_FLOOR = 12;
 export const BODY_TOP = 13;
 /** One over its mass, or 0 if nothing moves it. */
 export const BODY_LIGHTNESS = 14;
-/** The rest concerns the body alone. This is what it wants, less what its heading does not allow. */
+// Word 15 is the kernel's own, and no other body reads those after it.
+/** What it wants, less what its heading does not allow. */
 export const BODY_DRIVE_X = 16;
 export const BODY_DRIVE_Y = 17;
 /** The most that its velocity may change in this tick. */

@@ -11,6 +11,7 @@ import type { World } from '../world/world.js';
 import { catchUp } from './catch-up.js';
 import { BLOCK_SLOTS } from './settings.js';
 
+// V8 folds a module's own constants into its code, and not imported ones.
 const { LENGTH_BEYOND } = routeLayout;
 const BLOCK_WORDS = BLOCK_SLOTS / 32;
 /** The share of the ground that those cover who have come to one goal by separate orders. */

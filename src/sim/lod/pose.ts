@@ -18,6 +18,7 @@ export class Pose {
   next = 0;
 }
 
+// V8 folds a module's own constants into its code, and not imported ones.
 const { steering: STEERING, jumping: JUMPING } = GAIT;
 /** Along a wall a stride is made in pieces, since two long slides that differ a little may end far apart. */
 const SLIDE_SECONDS = 0.05;

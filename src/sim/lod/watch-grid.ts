@@ -14,6 +14,7 @@ const CELLS_PER_RANGE = 2;
 const USUAL_SHARE = 0.75;
 /** An observer's numbers: its spot, and the squares of its two distances. */
 const RECORD_SIZE = 5;
+// V8 folds a module's own constants into its code, and not imported ones.
 const { near: NEAR, mid: MID, far: FAR } = TIER;
 
 interface Watcher {
@@ -32,6 +33,7 @@ export function farOf(watcher: Watcher, lod: LodSettings): number {
 }
 
 export class WatchGrid {
+  // A field that starts as a fraction is one that V8 stores as a double from the start.
   /** After `tierAt`, if asked for: the square of the distance to the nearest observer in range. */
   squaredDistance = 0.5;
   private records = new Float64Array(0);

@@ -42,6 +42,7 @@ export class Node {
 
   run(thinker: Thinker): Status {
     const status = this.step(thinker);
+    // 1 for `RUNNING` and 0 for either end, without a branch.
     thinker.memory[thinker.base + this.cell] = status >> 1;
     return status;
   }

@@ -8,6 +8,7 @@ import { accelerationOf } from '../agents/traits.js';
 import { isTurn, type Stage } from './stage.js';
 import { findTopSpeed, headAlong, type Intent, standStill } from './steering.js';
 
+// V8 folds a module's own constants into its code, and not imported ones.
 const { WAYPOINT_SIZE, LENGTH_BEYOND } = routeLayout;
 
 /** Nearer than this, an agent is on its waypoint. */

@@ -8,6 +8,7 @@ import { SECONDS_TO_WEARY } from './intend.js';
 import { ALERT, NOTE as NOTE_FIELDS, UNKNOWN_REMAINING } from './notes.js';
 import { isTurn, type Stage } from './stage.js';
 
+// V8 folds a module's own constants into its code, and not imported ones.
 const { RESULT_FINDINGS, RESULT_WAITED, RESULT_WORDS, NOTE_DOUBLES, IS_BEHIND_SETTLED } = layout;
 const { MUST_GIVE_WAY, HAS_RIGHT_OF_WAY, IS_BESIDE_SETTLED } = layout;
 const NOTE = NOTE_FIELDS;

@@ -24,7 +24,7 @@ const edit = z.object({
   mapVersion: savedCount,
   /** Whether it closes ground or makes it dearer, as opposed to opening a way. */
   closes: z.boolean(),
-  /** The id of the obstacle that it adds, if any. */
+  /** The id of the obstacle that it adds, or `NO_OBSTACLE`. */
   obstacle: z.int(),
   classes: savedCount,
   box: z.object({ minX: z.number(), minY: z.number(), maxX: z.number(), maxY: z.number() }),

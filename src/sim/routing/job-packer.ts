@@ -14,6 +14,7 @@ import { MOST_ROUTED } from './plan-group.js';
 import { dueTickFor } from './planner.js';
 import type { GroupRequest } from './route-queue.js';
 
+// Prices are guesses at work, in about microseconds.
 const PRICE_PER_PLACE = 8;
 /** Two short searches, onto the group's route and off it. */
 const PRICE_PER_MEMBER = 15;

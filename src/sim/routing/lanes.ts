@@ -158,6 +158,7 @@ export class LaneDraft {
   }
 }
 
+/** Whether a straight walk is clear, and not much dearer for its length than `usualCost`. */
 export function isPlainWalk(terrain: Terrain, from: Spot, to: Spot, radius: number, usualCost: number): boolean {
   return (
     terrain.raycast(from, to, radius, hit) &&

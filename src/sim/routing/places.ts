@@ -23,6 +23,7 @@ const ROW_PER_PITCH = Math.sqrt(3) / 2;
 const GREATEST_OFFSET = 0.6;
 /** A place outside an area counts as this many times as far, so that a group fills an area and rings a building. */
 const OUTSIDE_WEIGHT = 12;
+/** Depths are measured from this many times the reach of the places back along the way in. */
 const FAR_BACK = 8;
 const NEIGHBOURS = [
   [1, 0],

@@ -13,6 +13,7 @@ const GREATEST_PACE = 1.5;
 const GREATEST_DRIFT = 4 * CELL_SIDE;
 /** Keeping it costs each move a little, so it is given up when nobody has searched for so many ticks. */
 const TICKS_KEPT = 200;
+// V8 folds a module's own constants into its code, and not imported ones.
 const STEERING = GAIT.steering;
 
 /**
@@ -32,6 +33,7 @@ export class Census {
   private cells = new Int32Array(0);
   private next = new Int32Array(0);
   private previous = new Int32Array(0);
+  // A field that starts as a fraction is one that V8 stores as a double from the start.
   private drift = 0.5;
   private searchedAt = 0;
 

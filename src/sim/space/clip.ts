@@ -5,6 +5,7 @@ import type { Spot } from '../../nav/spot.js';
 
 /** Shares of a move, from 0 to 1. */
 export class Span {
+  // A field that starts as a fraction is one that V8 stores as a double from the start.
   first = 0.5;
   last = 0.5;
 

@@ -12,7 +12,7 @@ export function noteWalk(world: World, slot: number, start: Spot, end: Spot): vo
   if (world.triggers.size > 0) world.triggers.pass(world, slot, start, end);
 }
 
-/** Its position, speed or gait has been written. */
+/** Its position, speed or gait has been written. It need not be at rest. */
 export function noteStop({ census }: World, slot: number): void {
   if (census.isKept) census.file(slot);
 }

@@ -36,7 +36,7 @@ export interface Task<Spec extends TaskSpec = TaskSpec> {
   legVersion: number;
   /** For a hunter: how things stood when they last changed, and the tick up to which it presses on. */
   patience: { targetAt: Place; distance: number; packSize: number; until: number } | undefined;
-  /** For steering: the velocity that it means to have, where it wanders, and its progress along each path. */
+  /** For steering: the velocity that it means to have, and then two numbers that each behaviour keeps. */
   steering: number[] | undefined;
   readonly spec: Spec;
 }

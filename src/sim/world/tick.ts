@@ -47,11 +47,13 @@ export function beginTick(world: World): void {
   restAvatars(world);
 }
 
+/** Agents look round, and then their minds think. */
 export function decide(world: World): void {
   watch(world);
   think(world);
 }
 
+/** Sends off the searches that are wanted, and moves everybody. */
 export function finishTick(world: World): void {
   tradePlaces(world);
   handOutRouteJobs(world); // Before the agents move, so that the workers search meanwhile.
