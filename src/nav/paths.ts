@@ -5,8 +5,7 @@ import type { GraphChoice } from './graph/waypoint-graph.js';
 import { Polyline } from './polyline.js';
 import { curveThrough } from './spline.js';
 import { SPOT_SIZE, Spot } from './spot.js';
-import type { Algorithm, Smoothing } from './terrain.js';
-import { LEAST_SHIFT } from './terrain.js';
+import { type Algorithm, LEAST_SHIFT, type Smoothing } from './terrain.js';
 import type { Ways } from './ways.js';
 
 export const PATH_STATUSES = ['complete', 'partial', 'unreachable', 'offMap', 'capped'] as const;

@@ -5,8 +5,7 @@ import { boundsOf, type Obstacle, WALL } from '../obstacle.js';
 import { type Corner, clip, type HalfPlane, keepSide, sidesOf } from './half-planes.js';
 import { hasRelief, heightAt, reliefRange } from './heights.js';
 import type { MeshFooting } from './layer.js';
-import type { Surface } from './surface.js';
-import { outlineOf } from './surface.js';
+import { outlineOf, type Surface } from './surface.js';
 
 export interface Outline {
   readonly corners: readonly Corner[];

@@ -1,8 +1,7 @@
 import { sharedArray, sharedCopy } from '../../core/arrays.js';
 import { type Box, cross } from '../../core/geometry.js';
 import { SPOT_SIZE } from '../spot.js';
-import type { Surface } from './surface.js';
-import { RELIEF_TRIANGLE_SIZE } from './surface.js';
+import { RELIEF_TRIANGLE_SIZE, type Surface } from './surface.js';
 
 /** A copy that V8 folds. */
 const TRIANGLE_SIZE = RELIEF_TRIANGLE_SIZE;

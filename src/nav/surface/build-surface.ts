@@ -2,8 +2,7 @@
 import { CallError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Soup } from '../mesh/soup.js';
-import type { Surface } from '../mesh/surface.js';
-import { RELIEF_TRIANGLE_SIZE } from '../mesh/surface.js';
+import { RELIEF_TRIANGLE_SIZE, type Surface } from '../mesh/surface.js';
 import { gatherAreas } from './areas.js';
 import { cleanFaces, convexPieces, type Face, type Workpiece } from './faces.js';
 import { Findings, NOTHING_WALKABLE } from './findings.js';
