@@ -11,9 +11,26 @@ import { OUTSIDE, pieceUnder, relationTo, settleOnPiece } from './locate.js';
 import { polygonsNear } from './polygon-index.js';
 
 const candidate = new Spot();
+/** A circle that takes this share of a map is hit often enough by points from all over it, which are far cheaper. */
+const WIDE_SHARE = 1 / 16;
 
 /** Picks evenly from all the ground. */
 export function randomGround(layer: MeshLayer, bare: Pieces, pieces: Pieces, random: Random, out: Spot): boolean {
+  if (drawFromWholeMap(layer, bare, pieces, random, () => true, out)) return true;
+  const piece = pickFromPieces(pieces, pieces.within(layer.areasUpTo.keys()), random, candidate);
+  if (piece !== NO_PIECE) settleOnPiece(layer, pieces, piece, candidate.x, candidate.y, out);
+  return piece !== NO_PIECE;
+}
+
+/** Returns false after too many misses. `suits` sees the point in `out`. */
+function drawFromWholeMap(
+  layer: MeshLayer,
+  bare: Pieces,
+  pieces: Pieces,
+  random: Random,
+  suits: (piece: number) => boolean,
+  out: Spot,
+): boolean {
   const { areasUpTo } = layer;
   for (let tries = 0; tries < RANDOM_TRIES && areasUpTo[areasUpTo.length - 1] > 0; tries++) {
     const polygon = firstAbove(areasUpTo, random() * areasUpTo[areasUpTo.length - 1]);
@@ -23,16 +40,15 @@ export function randomGround(layer: MeshLayer, bare: Pieces, pieces: Pieces, ran
       .find((each) => relationTo(pieces, each, candidate.x, candidate.y) !== OUTSIDE);
     if (piece === undefined) continue;
     settleOnPiece(layer, pieces, piece, candidate.x, candidate.y, out);
-    return true;
+    if (suits(piece)) return true;
   }
-  const piece = pickFromPieces(pieces, pieces.within(areasUpTo.keys()), random, candidate);
-  if (piece !== NO_PIECE) settleOnPiece(layer, pieces, piece, candidate.x, candidate.y, out);
-  return piece !== NO_PIECE;
+  return false;
 }
 
 /** Picks evenly from one island's ground within `within` of `centre`. */
 export function randomGroundAround(
   layer: MeshLayer,
+  bare: Pieces,
   pieces: Pieces,
   random: Random,
   centre: Spot,
@@ -42,6 +58,9 @@ export function randomGroundAround(
 ): boolean {
   const { index } = layer;
   const radius = Math.min(within, lengthOf(index.maxX - index.minX, index.maxY - index.minY));
+  const isWide = Math.PI * radius * radius > WIDE_SHARE * (index.maxX - index.minX) * (index.maxY - index.minY);
+  const suits = (piece: number): boolean => out.distanceTo(centre) <= within && isAllowed(pieces, piece, only);
+  if (isWide && drawFromWholeMap(layer, bare, pieces, random, suits, out)) return true;
   const polygons = polygonsNear(index, { kind: 'circle', x: centre.x, y: centre.y, radius }, 0);
   const near = pieces.within(polygons).filter((piece) => isAllowed(pieces, piece, only));
   // Points are drawn from the pieces or from the square around the circle, whichever is smaller and so misses less.
