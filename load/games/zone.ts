@@ -4,7 +4,7 @@ import type { Point, WorldEvent } from '../../src/client/index.js';
 import { accepted, type Dice, found, range, type Table, TICK_RATE } from './game.js';
 import { FIRST_AVATAR, PLAYERS_TEAM, Players } from './players.js';
 
-const LOD = { near: 30, far: 70, unobserved: 'far' } as const;
+const LOD = { near: 21, far: 58, unobserved: 'far' } as const;
 const [MONSTERS, WILDLIFE, FOLK] = [2, 3, 4];
 /** Of every twenty NPCs. The one left over is a traveller, whom the game sends on errands. */
 const GUARDS = 11;

@@ -86,6 +86,9 @@ export interface Terrain {
   /** Finds the walls that a body could meet within its reach, and how much room it has. It may change `walls.radius`. */
   wallsAround(spot: Spot, walls: Walls): void;
 
+  /** A shorter move, in any direction, needs no slide. It is 0 on a grid, where a slide costs no more than asking. */
+  roomAt(spot: Spot): number;
+
   /**
    * Moves a body out from under obstacles, to ground that it could walk to on `before`: another version of the same
    * layer, by default the bare one. It goes through a wall only if there is no other way. False if no ground is left.

@@ -166,6 +166,10 @@ export class GridTerrain implements Terrain {
     wallsOfCell(this.cells, this.toLayer(spot, start), walls);
   }
 
+  roomAt(): number {
+    return 0;
+  }
+
   linkEnd(point: Spot, out: Spot): boolean {
     const radius = this.widestRadius;
     return (

@@ -32,6 +32,12 @@ export function hasRelief({ firstRelief }: Heights, polygon: number): boolean {
   return firstRelief[polygon] < firstRelief[polygon + 1];
 }
 
+export function isLevelAt(heights: Heights, polygon: number, height: number): boolean {
+  const { planes } = heights;
+  const isPlaneLevel = planes[3 * polygon] === 0 && planes[3 * polygon + 1] === 0;
+  return isPlaneLevel && planes[3 * polygon + 2] === height && !hasRelief(heights, polygon);
+}
+
 export function heightAt(heights: Heights, polygon: number, x: number, y: number): number {
   if (hasRelief(heights, polygon)) return heightOfRelief(heights, polygon, x, y);
   const { planes } = heights;

@@ -22,6 +22,7 @@ import { heightAt } from './heights.js';
 import { findIslands, islandOfPiece } from './islands.js';
 import { distancesFrom } from './landmarks.js';
 import type { MeshLayer } from './layer.js';
+import { levelRoom } from './level-room.js';
 import { piecesTouching, pieceUnder, SKIN, settleOnPiece } from './locate.js';
 import { randomGround, randomGroundAround } from './random-ground.js';
 import { followCorridor, goStraight, isBestStraight } from './route-line.js';
@@ -191,8 +192,13 @@ export class MeshTerrain implements Terrain {
   wallsAround(spot: Spot, walls: Walls): void {
     const piece = pieceUnder(this.layer, this.pieces, spot, SAME_STOREY);
     walls.count = 0;
-    if (piece !== NO_PIECE) wallsAround(this.pieces, piece, spot, walls);
-    if (piece === NO_PIECE || !this.layer.heights.isFlat) walls.room = 0;
+    walls.room = piece === NO_PIECE ? 0 : levelRoom(this.pieces, this.layer.heights, piece, spot);
+    if (piece !== NO_PIECE && walls.room < walls.reach) wallsAround(this.pieces, piece, spot, walls);
+  }
+
+  roomAt(spot: Spot): number {
+    const piece = pieceUnder(this.layer, this.pieces, spot, SAME_STOREY);
+    return piece === NO_PIECE ? 0 : levelRoom(this.pieces, this.layer.heights, piece, spot);
   }
 
   linkEnd(point: Spot, out: Spot): boolean {

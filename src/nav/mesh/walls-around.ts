@@ -2,9 +2,8 @@ import { clamp, lengthOf } from '../../core/geometry.js';
 import type { Spot } from '../spot.js';
 import type { Walls } from '../walls.js';
 import { EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, type Pieces } from './block.js';
-import { SKIN } from './locate.js';
 
-/** Among slivers the search stops here, and the room ends at the portals that it has not passed. */
+/** Among slivers the search stops here. */
 const MOST_PIECES = 8;
 
 const met = new Int32Array(MOST_PIECES);
@@ -16,7 +15,6 @@ const met = new Int32Array(MOST_PIECES);
 export function wallsAround(pieces: Pieces, firstPiece: number, { x, y }: Spot, walls: Walls): void {
   const { reach } = walls;
   const { words, doubles } = pieces;
-  let room = Infinity;
   met[0] = firstPiece;
   for (let visited = 0, count = 1; visited < count; visited++) {
     const end = words[met[visited] + EDGES_END];
@@ -29,23 +27,18 @@ export function wallsAround(pieces: Pieces, firstPiece: number, { x, y }: Spot, 
       const share = (fromX * alongX + fromY * alongY) / (alongX * alongX + alongY * alongY || 1);
       const within = clamp(share, 0, 1);
       const distance = lengthOf(fromX - alongX * within, fromY - alongY * within);
-      if (distance >= reach) {
-        if (distance < room) room = distance;
-        continue;
-      }
+      if (distance >= reach) continue;
       const beyond = pieces.across(before);
       if (beyond !== NO_PIECE && isAmong(beyond, count)) continue;
       if (beyond !== NO_PIECE && count < MOST_PIECES) {
         met[count++] = beyond;
         continue;
       }
-      if (distance < room) room = distance;
       const length = lengthOf(alongX, alongY);
       const isFacing = share === within && alongX * fromY - alongY * fromX >= 0;
       if (beyond === NO_PIECE && isFacing && length > 0) walls.add(-alongY / length, alongX / length, distance);
     }
   }
-  walls.room = Math.max(0, room - 2 * SKIN);
 }
 
 function isAmong(piece: number, count: number): boolean {

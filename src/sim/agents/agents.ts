@@ -1,6 +1,6 @@
 import { IdTable } from '../../core/id-table.js';
 import { SPOT_SIZE, type Spot } from '../../nav/spot.js';
-import { COLUMN_NAMES, type Columns, copyColumns, GAIT, ONE_AGENT } from './columns.js';
+import { type Columns, clearSlot, copyColumns, GAIT } from './columns.js';
 import { Routes } from './routes.js';
 import { Sleepers } from './sleepers.js';
 import { SlotSet } from './slot-set.js';
@@ -16,8 +16,6 @@ export class Agents {
   freeSlots: number[] = [];
   awakeCount = 0;
   readonly tierCounts = [0, 0, 0];
-  /** Counts those who come, go or change sides. It is for caches, so it is not saved. */
-  revision = 0;
   /** Those who look round unasked. */
   readonly watchers = new SlotSet();
   readonly routes = new Routes();
@@ -64,7 +62,6 @@ export class Agents {
     this.columns.id[slot] = id;
     this.columns.alive[slot] = 1;
     this.tierCounts[0]++;
-    this.revision++;
     return slot;
   }
 
@@ -75,11 +72,9 @@ export class Agents {
     this.setSettled(slot, false);
     this.setAwake(slot, 0);
     this.tierCounts[this.columns.tier[slot]]--;
-    this.revision++;
     if (this.watchers.has(slot)) this.watchers.delete(slot);
     this.freeSlots.push(slot);
-    for (const name of COLUMN_NAMES)
-      this.columns[name].fill(0, slot * ONE_AGENT[name].length, (slot + 1) * ONE_AGENT[name].length);
+    clearSlot(this.columns, slot);
   }
 
   /** An agent must be awake before its body or its position changes. */

@@ -226,3 +226,11 @@ export function copyColumns(from: Partial<Record<ColumnName, NumberArray>>, capa
   for (const name of COLUMN_NAMES) if (from[name] && !isUnused(from[name])) columns[name].set(from[name]);
   return columns;
 }
+
+/** It writes only what is not zero already, so that unused columns stay untouched. */
+export function clearSlot(columns: Columns, slot: number): void {
+  for (const column of Object.values(columns)) {
+    const width = column.length / columns.id.length;
+    for (let at = slot * width; at < (slot + 1) * width; at++) if (!Object.is(column[at], 0)) column[at] = 0;
+  }
+}

@@ -119,7 +119,7 @@ function writeMind(world: World, slot: number, { mind, home }: AgentChange): voi
 }
 
 function writeAgent(
-  { agents, ground }: World,
+  { agents, ground, census }: World,
   slot: number,
   layer: number,
   { traits, team, pin, heading }: AgentChange,
@@ -131,7 +131,7 @@ function writeAgent(
   agents.reviewWatcher(slot);
   if (team !== undefined && team !== columns.team[slot]) {
     columns.team[slot] = team;
-    agents.revision++;
+    census.remove(slot);
   }
   if (pin !== undefined) columns.pin[slot] = pin === 'none' ? 0 : TIER[pin] + 1;
   if (heading === undefined) return;

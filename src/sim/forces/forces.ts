@@ -117,7 +117,7 @@ function setSlowing(world: World, slot: number): void {
   const { slowing, velocity } = agents.columns;
   const { knock, slows } = world.afflictions.get(slot) as Affliction;
   const share = knock ? 0 : slows.reduce((least, each) => Math.min(least, each.share), 1);
-  if (slowing[slot] === 1 - share) return;
+  if (slowing[slot] === Math.fround(1 - share)) return;
   catchUp(world, slot);
   agents.wake(slot);
   slowing[slot] = 1 - share;

@@ -20,6 +20,7 @@ export function catchUp(world: World, slot: number): void {
   columns.movedAt[slot] = movedTick;
   if (columns.isAwake[slot] === 0) return;
   agents.positionOf(slot, from);
+  if (columns.room[slot] > 0) columns.room[slot] = Math.max(0, columns.room[slot] - from.distanceTo(pose.at));
   if (columns.gait[slot] === GAIT.jumping && routes.has(slot)) {
     for (; routes.next[slot] < pose.next; routes.next[slot] += WAYPOINT_SIZE) {
       noteWalk(world, slot, from, bend.read(routes.points, routes.next[slot]));

@@ -44,10 +44,12 @@ function jumpBlock(world: World, bits: Int32Array, firstWord: number, nearEnd: n
     slowedByCost,
     leastRemaining,
     claimsWithin,
+    room,
   } = agents.columns;
   const { points, next, end } = agents.routes;
   const tickSeconds = 1 / world.settings.tickRate;
-  const isPlainGround = world.ground.map.isFlat && world.triggers.size === 0;
+  const { isFlat } = world.ground.map;
+  const hasTriggers = world.triggers.size > 0;
   for (let word = firstWord; word < Math.min(firstWord + BLOCK_WORDS, bits.length); word++) {
     for (let left = bits[word]; left !== 0; left &= left - 1) {
       const slot = 32 * word + lowestBit(left);
@@ -62,7 +64,8 @@ function jumpBlock(world: World, bits: Int32Array, firstWord: number, nearEnd: n
       const pace = marchSpeed[slot] > 0 && marchSpeed[slot] < speed[slot] ? marchSpeed[slot] : speed[slot];
       const length = pace * (1 - slowing[slot]) * (movedTick - movedAt[slot]) * tickSeconds;
       // Most jumps end on the leg that they began on.
-      if (length < distance && isPlainGround && slowedByCost[slot] === 0) {
+      if (length < distance && (isFlat || length < room[slot]) && !hasTriggers && slowedByCost[slot] === 0) {
+        if (!isFlat) room[slot] -= length;
         const share = length / distance;
         positions[3 * slot] += towardX * share;
         positions[3 * slot + 1] += towardY * share;
@@ -81,6 +84,10 @@ function jumpRoundBends(world: World, slot: number): void {
   const { agents } = world;
   catchUp(world, slot);
   agents.columns.leastRemaining[slot] = agents.routes.lengthFrom(slot, agents.positionOf(slot, position));
+  if (world.ground.map.isFlat) return;
+  const { room, speed } = agents.columns;
+  const { lod, tickRate } = world.settings;
+  if (room[slot] * tickRate <= speed[slot] * lod.farPeriod) room[slot] = world.terrainOf(slot).roomAt(position);
 }
 
 function stand({ agents }: World, slot: number): void {
@@ -108,6 +115,7 @@ function standAside(world: World, slot: number): void {
   aside.set(position.x + x * scale, position.y + y * scale, position.height);
   world.terrainOf(slot).raycast(position, aside, radius[slot], hit);
   hit.at.write(positions, slot * SPOT_SIZE);
+  agents.columns.room[slot] = 0;
   noteWalk(world, slot, position, hit.at);
   noteStop(world, slot);
 }

@@ -67,10 +67,10 @@ export function driftOf(world: World, slot: number): number {
   return pace * secondsBehind(world, slot);
 }
 
-/** Moves a spot on at an agent's velocity, along the walls. */
+/** Moves a spot on from an agent's position at its velocity, along the walls. */
 export function strideOn(
   terrain: Terrain,
-  { velocity, radius }: Columns,
+  { velocity, radius, room }: Columns,
   slot: number,
   seconds: number,
   spot: Spot,
@@ -79,6 +79,10 @@ export function strideOn(
   const velocityY = velocity[slot * SPOT_SIZE + 1];
   if (seconds === 0 || (velocityX === 0 && velocityY === 0)) return;
   const { x, y, height } = spot;
+  if (lengthOf(velocityX, velocityY) * seconds < room[slot]) {
+    spot.set(x + velocityX * seconds, y + velocityY * seconds, height);
+    return;
+  }
   terrain.slide(spot, velocityX * seconds, velocityY * seconds, radius[slot]);
   if (Math.abs(x + velocityX * seconds - spot.x) + Math.abs(y + velocityY * seconds - spot.y) < ROUNDING) return;
   spot.set(x, y, height);
@@ -96,6 +100,7 @@ function walkRoute(world: World, slot: number, pose: Pose): void {
   const longestStep = columns.slowedByCost[slot] === 1 ? STEP_OVER_COSTS : Infinity;
   let seconds = secondsBehind(world, slot);
   let [pace, step] = [0, 0];
+  let room = world.ground.map.isFlat ? Infinity : columns.room[slot];
   for (pose.next = routes.next[slot]; ; ) {
     // A near agent takes some way to brake for dear ground, and gains much by that.
     const squaredBraked = pace * pace - 2 * accelerationOf(columns, slot) * step;
@@ -109,6 +114,7 @@ function walkRoute(world: World, slot: number, pose: Pose): void {
       pose.headingY = towardY / distance + 0;
     }
     step = Math.min(pace * seconds, longestStep, distance);
+    room -= step;
     if (step === distance) {
       if (distance > 0) seconds = Math.max(0, seconds - distance / pace);
       at.read(points, pose.next);
@@ -117,7 +123,7 @@ function walkRoute(world: World, slot: number, pose: Pose): void {
       continue;
     }
     const { headingX, headingY } = pose;
-    if (world.ground.map.isFlat) at.set(at.x + headingX * step, at.y + headingY * step, at.height);
+    if (room > 0) at.set(at.x + headingX * step, at.y + headingY * step, at.height);
     else world.terrainOf(slot).slide(at, headingX * step, headingY * step, columns.radius[slot]);
     if (step < longestStep) {
       pose.velocity.set(headingX * pace + 0, headingY * pace + 0, 0);

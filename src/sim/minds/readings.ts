@@ -40,9 +40,9 @@ export const TESTS: Record<string, Test> = {
 export const VALUES: Record<string, Value> = {
   enemy: enemyId,
   enemyId,
-  enemyDistance: (thinker) => distanceBetween(thinker, POINTS.here, POINTS.enemy),
+  enemyDistance: (thinker) => distanceBetween(thinker, POINTS.enemy, POINTS.here),
   homeDistance: (thinker) => distanceBetween(thinker, POINTS.here, POINTS.home),
-  noiseDistance: (thinker) => distanceBetween(thinker, POINTS.here, POINTS.noise),
+  noiseDistance: (thinker) => distanceBetween(thinker, POINTS.noise, POINTS.here),
   groupSize: ({ world, slot }) => world.groups.of(world, slot)?.members.length ?? 0,
   time: ({ world }) => world.tick / world.settings.tickRate,
 };

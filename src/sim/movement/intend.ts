@@ -1,4 +1,5 @@
 // The first phase of a tick: what each awake agent would do if it were alone, and its row for the kernel.
+import { lengthOf } from '../../core/geometry.js';
 import { Spot } from '../../nav/spot.js';
 import { Walls } from '../../nav/walls.js';
 import type { Columns } from '../agents/columns.js';
@@ -39,7 +40,7 @@ export function intend(stage: Stage, rows: Rows, begin: number, end: number): vo
       continue;
     }
     position.read(columns.position, 3 * slot);
-    if (stage.strides) finishStride(stage, slot);
+    if (stage.strides) finishStride(stage, rows, row, slot);
     if (columns.flow[slot] !== 0) followField(stage, slot, position, intent);
     else if (routes.next[slot] < routes.end[slot]) followRoute(stage, slot, position, intent);
     else if (columns.isDriven[slot] === 1) followDrive(stage, slot, position, intent);
@@ -48,9 +49,14 @@ export function intend(stage: Stage, rows: Rows, begin: number, end: number): vo
   }
 }
 
-function finishStride({ columns, tick, tickSeconds, terrainOf }: Stage, slot: number): void {
+function finishStride(stage: Stage, { notes }: Rows, row: number, slot: number): void {
+  const { columns, tick, tickSeconds, stepSeconds, terrainOf } = stage;
   const seconds = (tick - 1 - columns.movedAt[slot]) * tickSeconds;
-  strideOn(terrainOf(columns.layer[slot], columns.team[slot]), columns, slot, seconds, position);
+  const terrain = terrainOf(columns.layer[slot], columns.team[slot]);
+  const pace = lengthOf(columns.velocity[3 * slot], columns.velocity[3 * slot + 1]);
+  const room = columns.room[slot] - pace * seconds;
+  strideOn(terrain, columns, slot, seconds, position);
+  notes[row * NOTE_DOUBLES + NOTE.room] = room > pace * stepSeconds ? room : terrain.roomAt(position);
 }
 
 function writeRow(stage: Stage, rows: Rows, row: number, slot: number): void {

@@ -53,6 +53,7 @@ function beginStride(
   velocity
     .set(notes[note + NOTE.velocityX] + pushX + 0, notes[note + NOTE.velocityY] + pushY + 0, 0)
     .write(columns.velocity, 3 * slot);
+  columns.room[slot] = notes[note + NOTE.room];
   columns.movedAt[slot] = tick - 1;
   columns.isCrowded[slot] = isPushed ? 1 : 0;
   columns.heading[2 * slot] = notes[note + NOTE.headingX] + 0;

@@ -4,7 +4,7 @@ import { layerForRays } from '../../nav/nav-map.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { RayHit } from '../../nav/terrain.js';
 import { markFight } from '../lod/fights.js';
-import { Pose, placeOf, poseOf } from '../lod/pose.js';
+import { driftOf, Pose, placeOf, poseOf } from '../lod/pose.js';
 import { nextTurn, ticksIn } from '../world/units.js';
 import type { World } from '../world/world.js';
 
@@ -67,11 +67,10 @@ export function perceive(world: World, slot: number): void {
   if (looksAt[slot] > tick) return;
   const period = ticksIn(world, SECONDS_BETWEEN_THOUGHTS[tier[slot]]);
   looksAt[slot] = nextThought(world, slot, period);
-  poseOf(world, slot, pose);
   const known = enemy[slot] === 0 ? undefined : agents.slotOf(enemy[slot] - 1);
   const isEnemy = known !== undefined && hostility.isHostile(team[slot], team[known]);
   const seen =
-    isEnemy && canSee(world, slot, pose.at, placeOf(world, known, other), false)
+    isEnemy && canSee(world, slot, placeOf(world, slot, pose.at), placeOf(world, known, other), false)
       ? known
       : lookForEnemy(world, slot, Math.floor(tick / period));
   if (seen !== undefined) notice(world, slot, seen);
@@ -112,17 +111,20 @@ function notice(world: World, slot: number, seen: number): void {
   markFight(world, slot);
 }
 
-/** From `pose`. Of two that are equally near, it takes the lower id. */
+/** Of two that are equally near, it takes the lower id. */
 function lookForEnemy(world: World, slot: number, turn: number): number | undefined {
-  const { agents, enemyFinder, hostility } = world;
-  const { id, team, sight, fieldOfView, radius } = agents.columns;
-  const { at, headingX, headingY } = pose;
+  const { agents, census, hostility } = world;
+  const { id, team, sight, fieldOfView, radius, position } = agents.columns;
   const range = sight[slot] || USUAL_SIGHT;
-  const count = enemyFinder.search(team[slot], at, range);
+  const reach = range + driftOf(world, slot);
+  const count = census.searchForEnemies(team[slot], position[slot * SPOT_SIZE], position[slot * SPOT_SIZE + 1], reach);
+  // The present place of a mid or far agent is dear, and most have nobody near.
+  if (count === 0) return undefined;
+  const { at, headingX, headingY } = poseOf(world, slot, pose);
   let candidates: Candidate[] | undefined;
   let leastCosine: number | undefined;
   for (let index = 0; index < count; index++) {
-    const each = enemyFinder.found[index];
+    const each = census.found[index];
     if (each === slot || !hostility.isHostile(team[slot], team[each])) continue;
     const distance = placeOf(world, each, other).distanceTo(at);
     if (distance > range) continue;

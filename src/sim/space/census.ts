@@ -1,6 +1,7 @@
 import { grown } from '../../core/arrays.js';
 import { GAIT } from '../agents/columns.js';
 import type { World } from '../world/world.js';
+import { TeamBits } from './team-bits.js';
 
 const NONE = -1;
 const CELL_SIDE = 8;
@@ -14,6 +15,7 @@ const GREATEST_DRIFT = 4 * CELL_SIDE;
 /** Keeping it costs each move a little, so it is given up when nobody has searched for so many ticks. */
 const TICKS_KEPT = 200;
 // V8 folds a module's own constants into its code, and not imported ones.
+const EVERY_TEAM = -1;
 const STEERING = GAIT.steering;
 
 /**
@@ -28,37 +30,34 @@ export class Census {
   private readonly world: World;
   /** The first slot of each cell, and last that of the fast agents. The cells repeat in both directions. */
   private heads = new Int32Array(0);
+  /** By cell, the bits of the teams in it. One that has left stays until a search for enemies finds that out. */
+  private teams = new Int32Array(0);
+  private readonly teamBits: TeamBits;
   private sideBits = 0;
   /** By slot: its cell plus one, and its neighbours in that cell's list. */
   private cells = new Int32Array(0);
   private next = new Int32Array(0);
   private previous = new Int32Array(0);
+  private bits = new Uint8Array(0);
   // A field that starts as a fraction is one that V8 stores as a double from the start.
   private drift = 0.5;
   private searchedAt = 0;
 
   constructor(world: World) {
     this.world = world;
+    this.teamBits = new TeamBits(world.hostility);
   }
 
   /** Finds every agent that is now within a box, and some that are near it. Returns how many. */
   search(west: number, north: number, east: number, south: number): number {
-    const { agents, tick } = this.world;
-    if (!this.isKept || agents.slotCount > MOST_SLOTS_PER_CELL * this.heads.length) this.rebuild();
-    if (this.found.length < agents.count) this.found = grown(this.found, agents.count);
-    this.searchedAt = tick;
-    const { drift, sideBits } = this;
-    const mask = (1 << sideBits) - 1;
-    const firstColumn = Math.floor((west - drift) / CELL_SIDE);
-    const firstRow = Math.floor((north - drift) / CELL_SIDE);
-    const lastColumn = Math.min(Math.floor((east + drift) / CELL_SIDE), firstColumn + mask);
-    const lastRow = Math.min(Math.floor((south + drift) / CELL_SIDE), firstRow + mask);
-    let count = this.take(this.heads.length - 1, 0);
-    for (let row = firstRow; row <= lastRow; row++) {
-      for (let column = firstColumn; column <= lastColumn; column++)
-        count = this.take(((row & mask) << sideBits) | (column & mask), count);
-    }
-    return count;
+    this.prepare();
+    return this.takeBox(west, north, east, south, EVERY_TEAM);
+  }
+
+  /** The same for a team's enemies within `reach` of a point. It passes over the cells that have none. */
+  searchForEnemies(team: number, x: number, y: number, reach: number): number {
+    this.prepare();
+    return this.takeBox(x - reach, y - reach, x + reach, y + reach, this.teamBits.enemiesOf(team));
   }
 
   file(slot: number): void {
@@ -70,6 +69,7 @@ export class Census {
     const cell = isFast ? this.heads.length - 1 : (row << this.sideBits) | column;
     if (slot >= this.cells.length) this.reserve(slot + 1);
     if (this.cells[slot] === cell + 1) return;
+    if (this.cells[slot] === 0) this.bits[slot] = this.teamBits.bitOf(columns.team[slot]);
     this.remove(slot);
     const { heads, next, previous } = this;
     if (heads[cell] !== NONE) previous[heads[cell]] = slot;
@@ -77,11 +77,13 @@ export class Census {
     previous[slot] = NONE;
     heads[cell] = slot;
     this.cells[slot] = cell + 1;
+    this.teams[cell] |= 1 << this.bits[slot];
   }
 
+  /** Also for one who changes sides, and is then filed again. */
   remove(slot: number): void {
     const { heads, cells, next, previous } = this;
-    if (!this.isKept || cells[slot] === 0) return;
+    if (!this.isKept || !(cells[slot] > 0)) return;
     if (next[slot] !== NONE) previous[next[slot]] = previous[slot];
     if (previous[slot] !== NONE) next[previous[slot]] = next[slot];
     else heads[cells[slot] - 1] = next[slot];
@@ -92,10 +94,40 @@ export class Census {
     this.isKept &&= this.world.tick - this.searchedAt <= TICKS_KEPT;
   }
 
-  private take(cell: number, countBefore: number): number {
-    const { found, next } = this;
+  private prepare(): void {
+    const { agents, tick } = this.world;
+    if (!this.isKept || agents.slotCount > MOST_SLOTS_PER_CELL * this.heads.length) this.rebuild();
+    if (this.found.length < agents.count) this.found = grown(this.found, agents.count);
+    this.searchedAt = tick;
+  }
+
+  private takeBox(west: number, north: number, east: number, south: number, wanted: number): number {
+    const { drift, sideBits } = this;
+    const mask = (1 << sideBits) - 1;
+    const firstColumn = Math.floor((west - drift) / CELL_SIDE);
+    const firstRow = Math.floor((north - drift) / CELL_SIDE);
+    const lastColumn = Math.min(Math.floor((east + drift) / CELL_SIDE), firstColumn + mask);
+    const lastRow = Math.min(Math.floor((south + drift) / CELL_SIDE), firstRow + mask);
+    let count = this.take(this.heads.length - 1, wanted, 0);
+    for (let row = firstRow; row <= lastRow; row++) {
+      for (let column = firstColumn; column <= lastColumn; column++)
+        count = this.take(((row & mask) << sideBits) | (column & mask), wanted, count);
+    }
+    return count;
+  }
+
+  private take(cell: number, wanted: number, countBefore: number): number {
+    const { found, next, bits, teams } = this;
     let count = countBefore;
-    for (let slot = this.heads[cell]; slot !== NONE; slot = next[slot]) found[count++] = slot;
+    if (wanted === EVERY_TEAM) {
+      for (let slot = this.heads[cell]; slot !== NONE; slot = next[slot]) found[count++] = slot;
+    } else if ((teams[cell] & wanted) !== 0) {
+      teams[cell] = 0;
+      for (let slot = this.heads[cell]; slot !== NONE; slot = next[slot]) {
+        teams[cell] |= 1 << bits[slot];
+        if ((wanted & (1 << bits[slot])) !== 0) found[count++] = slot;
+      }
+    }
     return count;
   }
 
@@ -113,6 +145,7 @@ export class Census {
     const { columns, slotCount } = this.world.agents;
     this.sideBits = Math.max(LEAST_SIDE_BITS, (33 - Math.clz32(slotCount)) >> 1);
     this.heads = new Int32Array((1 << (2 * this.sideBits)) + 1).fill(NONE);
+    this.teams = new Int32Array(this.heads.length);
     this.cells.fill(0);
     this.drift = 0;
     this.isKept = true;
@@ -123,5 +156,6 @@ export class Census {
     this.cells = grown(this.cells, slots);
     this.next = grown(this.next, slots);
     this.previous = grown(this.previous, slots);
+    this.bits = grown(this.bits, slots);
   }
 }

@@ -22,7 +22,6 @@ import { EditLog, NO_OBSTACLE } from '../routing/edits.js';
 import { Gatherings } from '../routing/gatherings.js';
 import { Graphs } from '../routing/graphs.js';
 import { Planner } from '../routing/planner.js';
-import { EnemyFinder } from '../senses/enemy-finder.js';
 import { Hostility } from '../senses/hostility.js';
 import { Census } from '../space/census.js';
 import { Triggers } from '../space/triggers.js';
@@ -75,7 +74,6 @@ export class World {
   readonly avatars = new Map<number, Avatar>();
   /** By slot, the lead of each that an order has taken from its player. Otherwise orders would wipe it out. */
   readonly leads = new Map<number, number>();
-  readonly enemyFinder: EnemyFinder = new EnemyFinder(this);
   readonly census: Census = new Census(this);
   /** By slot, for the agents that are on a link. */
   readonly crossings = new Map<number, Crossing>();

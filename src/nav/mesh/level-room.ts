@@ -1,0 +1,43 @@
+import { clamp } from '../../core/geometry.js';
+import type { Spot } from '../spot.js';
+import { EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, PIECE_POLYGON, type Pieces } from './block.js';
+import { type Heights, isLevelAt } from './heights.js';
+import { SKIN } from './locate.js';
+
+/** Among slivers the search stops here, and the room ends at the portals that it has not passed. */
+const MOST_PIECES = 8;
+/** Room for some seconds of walking. Looking further costs more than the looks that it saves. */
+const LONGEST_LOOK = 4;
+
+const met = new Int32Array(MOST_PIECES);
+
+/** How far from a spot on a piece the ground has no wall and stays at the spot's height. */
+export function levelRoom(pieces: Pieces, heights: Heights, firstPiece: number, { x, y, height }: Spot): number {
+  const { words, doubles } = pieces;
+  if (!isLevelAt(heights, words[firstPiece + PIECE_POLYGON], height)) return 0;
+  let squaredRoom = Infinity;
+  met[0] = firstPiece;
+  for (let visited = 0, count = 1; visited < count; visited++) {
+    const end = words[met[visited] + EDGES_END];
+    let before = end - EDGE_WORDS;
+    for (let edge = words[met[visited] + EDGES_BEGIN]; edge < end; before = edge, edge += EDGE_WORDS) {
+      const fromX = x - doubles[before >> 1];
+      const fromY = y - doubles[(before >> 1) + 1];
+      const alongX = doubles[edge >> 1] - doubles[before >> 1];
+      const alongY = doubles[(edge >> 1) + 1] - doubles[(before >> 1) + 1];
+      const share = clamp((fromX * alongX + fromY * alongY) / (alongX * alongX + alongY * alongY || 1), 0, 1);
+      const apartX = fromX - alongX * share;
+      const apartY = fromY - alongY * share;
+      const squared = apartX * apartX + apartY * apartY;
+      if (squared >= squaredRoom) continue;
+      const beyond = pieces.across(before);
+      let index = 0;
+      while (index < count && met[index] !== beyond) index++;
+      if (index < count) continue;
+      const mayPass = beyond !== NO_PIECE && count < MOST_PIECES && squared < LONGEST_LOOK * LONGEST_LOOK;
+      if (mayPass && isLevelAt(heights, words[beyond + PIECE_POLYGON], height)) met[count++] = beyond;
+      else squaredRoom = squared;
+    }
+  }
+  return Math.max(0, Math.sqrt(squaredRoom) - 2 * SKIN);
+}
