@@ -5,6 +5,7 @@ import type { AgentInfo, agentCalls } from '../../protocol/agents.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { BatchResult, Profile } from '../../protocol/fields.js';
 import { type AgentChange, changeAgent, removeAgent, spawnAgent } from '../../sim/agents/lifecycle.js';
+import { seatingOrder } from '../../sim/agents/seating.js';
 import { DEFAULT_TRAITS, readTraits, type Traits } from '../../sim/agents/traits.js';
 import { describeAgent, detailAgent } from '../describe-agent.js';
 import type { HostedWorld } from '../hosted-world.js';
@@ -15,6 +16,8 @@ import type { Handlers } from './handler.js';
 import { mindNumberOf } from './minds.js';
 
 type AgentParams = Checked<'agents.set'>['agents'][number];
+
+const NOWHERE = new Spot();
 
 export const agentHandlers: Handlers<keyof typeof agentCalls> = {
   'agents.spawn'({ worlds }, { world: name, agents: items }) {
@@ -30,6 +33,7 @@ export const agentHandlers: Handlers<keyof typeof agentCalls> = {
         if (refused) return refused;
         return spawnAgent(world, id, change.at as Spot, change) ? undefined : offMap(id, at);
       },
+      (spots) => (mayReorder(items, world.agents.count) ? seatingOrder(spots) : undefined),
     );
   },
 
@@ -83,6 +87,7 @@ function applyChanges(
   items: readonly AgentParams[],
   traitsBefore: (item: AgentParams) => Traits,
   carryOut: (item: AgentParams, change: AgentChange) => string | undefined,
+  orderOf?: (spots: Spot[]) => number[] | undefined,
 ): BatchResult | Promise<BatchResult> | NotYet {
   const { map } = hosted;
   const layers = new Set<number>();
@@ -107,10 +112,28 @@ function applyChanges(
     });
     return { item, change };
   });
-  return (
-    map.notYet(layers) ??
-    batchInSlices(hosted, changes, ({ item, change }) => (typeof change === 'string' ? change : carryOut(item, change)))
+  const notYet = map.notYet(layers);
+  if (notYet) return notYet;
+  const spots = orderOf && changes.map(({ change }) => (typeof change === 'string' ? NOWHERE : (change.at as Spot)));
+  const order = (spots && orderOf(spots)) ?? [...changes.keys()];
+  return inSlices(
+    hosted,
+    order,
+    (index) => {
+      const { item, change } = changes[index];
+      return typeof change === 'string' ? change : carryOut(item, change);
+    },
+    (errors) => ({
+      errors: errors
+        .map(({ index, error }) => ({ index: order[index], error }))
+        .sort((first, second) => first.index - second.index),
+    }),
   );
+}
+
+/** Whether the same ones are refused in whatever order they are spawned. */
+function mayReorder(items: readonly AgentParams[], present: number): boolean {
+  return !overLimit('agents', present + items.length) && new Set(items.map(({ id }) => id)).size === items.length;
 }
 
 function profileOf({ profiles }: HostedWorld, { profile: name }: AgentParams): Profile {

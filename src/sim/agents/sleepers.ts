@@ -10,6 +10,8 @@ const SMALLEST_RADIUS = 0.5;
 const SIDE_PER_RADIUS = 16;
 /** A search that would look in more blocks than this, besides one for each sleeper, takes the whole level. */
 const MOST_EMPTY_BLOCKS = 10_000;
+/** Of a block, so many are each tried for their distance. A fuller one is taken whole, and then costs later searches nothing. */
+const MOST_TRIED = 6;
 /** A district is so many blocks a side, as a power of 2, and so many districts fit across. */
 const BLOCKS_PER_DISTRICT_BITS = 2;
 const DISTRICT_BITS = 6;
@@ -30,8 +32,12 @@ export class Sleepers {
   private next = new Int32Array(0);
   private keys = new Int32Array(0);
   private isListed = new Uint8Array(0);
-  /** By a block's first slot: the latest search that took the block. */
+  /** Three numbers a slot: x, y, and the latest search that took it. */
+  private records = new Float64Array(0);
+  /** By a block's first slot: the latest search that took the whole block. */
   private searches = new Float64Array(0);
+  /** The west, north, east and south of where it is searching. As arguments, V8 would box each. */
+  private readonly box = new Float64Array(4);
   private search = 0;
   private readonly countsByLevel = new Int32Array(LEVELS);
   private levelsInUse = 0;
@@ -43,6 +49,7 @@ export class Sleepers {
     this.next = grown(this.next, slots);
     this.keys = grown(this.keys, slots);
     this.isListed = grown(this.isListed, slots);
+    this.records = grown(this.records, 3 * this.next.length);
     this.searches = grown(this.searches, slots);
     this.found = grown(this.found, slots);
   }
@@ -62,6 +69,8 @@ export class Sleepers {
       this.next[before] = slot;
     }
     this.keys[slot] = key;
+    this.records[3 * slot] = x;
+    this.records[3 * slot + 1] = y;
     this.tally(slot, 1);
   }
 
@@ -91,16 +100,21 @@ export class Sleepers {
     }
   }
 
-  /** Adds, by whole blocks, all whose edge is within `reach` of (x, y). */
+  /** Adds all whose edge is within `reach` of (x, y) along both axes, and some more where they are crowded. */
   findAround(x: number, y: number, reach: number): void {
+    const { box } = this;
     for (let left = this.levelsInUse; left !== 0; left &= left - 1) {
       const level = lowestBit(left);
       const perUnit = 1 / (SIDE_PER_RADIUS * radiusOf(level));
       const range = reach + radiusOf(level);
-      const west = Math.floor((x - range) * perUnit);
-      const north = Math.floor((y - range) * perUnit);
-      const east = (x + range) * perUnit;
-      const south = (y + range) * perUnit;
+      box[0] = x - range;
+      box[1] = y - range;
+      box[2] = x + range;
+      box[3] = y + range;
+      const west = Math.floor(box[0] * perUnit);
+      const north = Math.floor(box[1] * perUnit);
+      const east = box[2] * perUnit;
+      const south = box[3] * perUnit;
       if ((east - west) * (south - north) > this.count + MOST_EMPTY_BLOCKS) this.takeLevel(level);
       else
         for (let row = north; row <= south; row++) {
@@ -118,8 +132,22 @@ export class Sleepers {
     if (this.districtCounts[districtOf(key)] === 0) return;
     const head = this.heads.get(key);
     if (head === undefined || this.searches[head] === this.search) return;
+    const { next, records, box } = this;
+    let slot = head;
+    for (let tried = 0; slot !== NONE && tried < MOST_TRIED; slot = next[slot], tried++) {
+      const x = records[3 * slot];
+      const y = records[3 * slot + 1];
+      if (x >= box[0] && y >= box[1] && x <= box[2] && y <= box[3]) this.take(slot);
+    }
+    if (slot === NONE) return;
     this.searches[head] = this.search;
-    for (let slot = head; slot !== NONE; slot = this.next[slot]) this.found[this.foundCount++] = slot;
+    for (slot = head; slot !== NONE; slot = next[slot]) this.take(slot);
+  }
+
+  private take(slot: number): void {
+    if (this.records[3 * slot + 2] === this.search) return;
+    this.records[3 * slot + 2] = this.search;
+    this.found[this.foundCount++] = slot;
   }
 
   private lastBefore(slot: number, head: number): number {

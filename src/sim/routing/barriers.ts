@@ -8,6 +8,7 @@ import type { World } from '../world/world.js';
 /** A gap is shut if it is less than this many times the body's width. One that only just fits is hard to find by steering. */
 const TIGHT_WIDTHS = 1.5;
 const LEAST_IN_THE_OPEN = 3;
+const LEAST_IN_A_LONG_ROW = 16;
 const DIRECTIONS = [-1, 0, 1].flatMap((x) => [-1, 0, 1].flatMap((y) => (x || y ? [[x, y]] : [])));
 const KEY_MASK = 0x7fff;
 
@@ -15,12 +16,26 @@ const centre = new Spot();
 const probe = new Spot();
 const hit = new RayHit();
 
-/** Those of `blockers` who stand close to two others or more, or in a row that comes close to a wall. */
-export function inBarriers(world: World, slot: number, blockers: readonly number[]): number[] {
+export interface Barriers {
+  readonly members: number[];
+  /** Whether the way round one of them may lead far off: it is long, or it comes up to a wall. */
+  readonly mayReachFar: boolean;
+}
+
+/** Those of `blockers` who stand in a row of three or more, or in a passage that they all but shut. */
+export function findBarriers(world: World, slot: number, blockers: readonly number[]): Barriers {
   const gap = TIGHT_WIDTHS * 2 * world.agents.columns.radius[slot];
-  return rowsOf(world, blockers, gap)
-    .filter((row) => row.length >= LEAST_IN_THE_OPEN || row.some((other) => isByWall(world, slot, other, gap)))
-    .flat();
+  const members: number[] = [];
+  let mayReachFar = false;
+  for (const row of rowsOf(world, blockers, gap)) {
+    const isLong = row.length >= LEAST_IN_A_LONG_ROW;
+    const walls = isLong ? [] : row.flatMap((other) => wallsBy(world, slot, other, gap));
+    const isBetweenWalls = walls.some(([x, y]) => walls.some(([otherX, otherY]) => x * otherX + y * otherY < -1 / 2));
+    if (row.length < LEAST_IN_THE_OPEN && !isBetweenWalls) continue;
+    members.push(...row);
+    mayReachFar ||= isLong || walls.length > 0;
+  }
+  return { members, mayReachFar };
 }
 
 /** Parts them into those that are joined by gaps under `gap`. */
@@ -53,16 +68,16 @@ function rowsOf({ agents: { columns } }: World, blockers: readonly number[], gap
   return rows;
 }
 
-function isByWall(world: World, slot: number, other: number, gap: number): boolean {
+/** The directions away from the walls that are within `gap` of a blocker. */
+function wallsBy(world: World, slot: number, other: number, gap: number): number[][] {
   const { radius } = world.agents.columns;
   const terrain = world.terrainOf(slot);
   const reach = radius[other] + gap - radius[slot];
-  world.agents.positionOf(other, centre);
   // A slimmer body may stand where this one has no ground.
-  if (!terrain.nearest(centre, radius[slot], 0, undefined, probe) || probe.distanceTo(centre) > 0) return true;
-  if (terrain.roomAt(centre) > reach + radius[slot]) return false;
-  return DIRECTIONS.some(([x, y]) => {
+  if (!terrain.nearest(world.agents.positionOf(other, probe), radius[slot], reach, undefined, centre)) return [];
+  if (terrain.roomAt(centre) > 2 * reach) return [];
+  return DIRECTIONS.flatMap(([x, y]) => {
     terrain.raycast(centre, probe.set(centre.x + x * reach, centre.y + y * reach, centre.height), radius[slot], hit);
-    return hit.fraction < 1;
+    return hit.fraction < 1 ? [[hit.normalX, hit.normalY]] : [];
   });
 }

@@ -6,7 +6,7 @@ import { type Obstacle, WALL } from '../../nav/obstacle.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { type Columns, DETOUR } from '../agents/columns.js';
 import type { World } from '../world/world.js';
-import { inBarriers } from './barriers.js';
+import { type Barriers, findBarriers } from './barriers.js';
 import { requestRoute } from './requests.js';
 
 /** Stalled agents within one square of this side share their view of the blockers. */
@@ -97,21 +97,20 @@ export function findBlockers(world: World, slot: number): Obstacle[] {
   );
   const distanceOf = (other: number): number =>
     lengthOf(position[other * SPOT_SIZE] - x, position[other * SPOT_SIZE + 1] - y);
-  const barringWithin = (reach: number): number[] => {
+  const barringWithin = (reach: number): Barriers => {
     sleepers.beginSearch();
     sleepers.findAround(x, y, SQUARE_SIDE / 2 + reach);
     const blockers = sleepers.found
       .subarray(0, sleepers.foundCount)
       .filter((other) => blocks(agents.columns, other, slot));
     const nearest = [...blockers].sort((first, second) => distanceOf(first) - distanceOf(second));
-    return inBarriers(world, slot, nearest.slice(0, MOST_BLOCKERS));
+    return findBarriers(world, slot, nearest.slice(0, MOST_BLOCKERS));
   };
   const near = barringWithin(FIRST_REACH);
-  // With no barrier near it, none is what holds it up.
-  const barring = near.length === 0 || detours[slot] === 1 ? near : barringWithin(FIRST_REACH << (detours[slot] - 1));
+  const { members } = near.mayReachFar && detours[slot] > 1 ? barringWithin(FIRST_REACH << (detours[slot] - 1)) : near;
   // A mesh that was given as such has no size classes, so nothing else grows an obstacle by the agent's radius.
   const growth = ground.map.radii[sizeClassOfLayer(layer[slot])] < Infinity ? 0 : radius[slot];
-  return barring.map((other): Obstacle => {
+  return members.map((other): Obstacle => {
     const [centreX, centreY, floor] = position.subarray(other * SPOT_SIZE, (other + 1) * SPOT_SIZE);
     const half = radius[other] + growth;
     const [west, north, east, south] = [centreX - half, centreY - half, centreX + half, centreY + half];
