@@ -14,7 +14,7 @@ export interface Measures {
 
 export function measuresOf({ worlds, maps, pool, store }: Context): Measures {
   return {
-    worlds: worlds.all().map(statsOf),
+    worlds: worlds.all().map((hosted) => statsOf(hosted)),
     maps: maps.all().map(({ name, nav }) => ({ name, bytes: nav.bytes })),
     pool: pool.measures(),
     journal: store?.ledger.counts ?? { bytes: 0, refusals: 0 },

@@ -2,7 +2,7 @@ import { LIMITS } from '../../core/limits.js';
 import type { WorldEvent } from '../../protocol/worlds.js';
 import type { EventLog } from '../../sim/orders/events.js';
 import { eventsForWire } from '../wire-events.js';
-import type { EventFeed } from './event-feed.js';
+import { agentOf, type EventFeed, NO_AGENT } from './event-feed.js';
 import type { Members, View } from './view.js';
 
 /** By the low bits of an id, whether it may be in the view at hand. It spares most events the searches. */
@@ -30,8 +30,8 @@ export class EventCursor {
     this.missed = from - seq;
     if (from >= log.lastSeq) return;
     const events = eventsForWire(log.read(from, Infinity));
-    if (this.view) this.holdSeen(events, this.view);
-    else this.held = events;
+    const isSeen = this.view && testFor(this.view);
+    this.held = isSeen ? events.filter((event) => isSeen(agentOf(event))) : events;
   }
 
   /** Must follow every look, since a slow reader's agents may be out of view again by its next frame. */
@@ -41,34 +41,32 @@ export class EventCursor {
     // Those in hand go first, so that a gap is always before all the events of its frame.
     const fresh = held.findIndex(({ seq }) => seq > feed.lastSeq - LIMITS.streamEvents);
     this.missed += held.splice(0, fresh < 0 ? held.length : fresh).length;
-    this.holdSeen(this.read(), view);
+    feed.pickAfter(this.advance(), testFor(view), held);
   }
 
   take(): { events: WorldEvent[]; missed: number } {
-    const events = this.view === undefined ? this.held.concat(this.read()) : this.held;
+    const events = this.view === undefined ? this.held.concat(this.feed.after(this.advance())) : this.held;
     const { missed } = this;
     this.held = [];
     this.missed = 0;
     return { events, missed };
   }
 
-  private holdSeen(events: readonly WorldEvent[], { before, now }: View): void {
-    mayBeSeen.fill(0);
-    markIds(before);
-    markIds(now);
-    for (const event of events) {
-      const { agent } = event as { agent?: number };
-      if (agent === undefined || (mayBeSeen[agent & ID_MASK] === 1 && (now.has(agent) || before.has(agent))))
-        this.held.push(event);
-    }
-  }
-
-  private read(): WorldEvent[] {
+  /** Counts what the feed has forgotten, and returns the `seq` from which to read it. */
+  private advance(): number {
     const { feed, seq } = this;
     this.missed += Math.max(0, feed.forgottenSeq - seq);
     this.seq = feed.lastSeq;
-    return feed.after(seq);
+    return seq;
   }
+}
+
+/** It holds until the next is made. */
+function testFor({ before, now }: View): (agent: number) => boolean {
+  mayBeSeen.fill(0);
+  markIds(before);
+  markIds(now);
+  return (agent) => agent === NO_AGENT || (mayBeSeen[agent & ID_MASK] === 1 && (now.has(agent) || before.has(agent)));
 }
 
 function markIds({ ids, count }: Members): void {

@@ -1,6 +1,6 @@
 import { grown } from '../../core/arrays.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
-import { driftOf, placeOf } from '../../sim/lod/pose.js';
+import { placeOf } from '../../sim/lod/pose.js';
 import type { World } from '../../sim/world/world.js';
 import { type Scratch, SIGHT } from './scratch.js';
 
@@ -66,27 +66,35 @@ export class Eyes {
       south = Math.max(south, y[eye]);
     }
     const count = world.census.search(west - leave, north - leave, east + leave, south + leave);
-    const { found } = world.census;
+    const { found, mostDrift } = world.census;
     const { position } = world.agents.columns;
     const { sight } = scratch;
+    const squaredSure = Math.max(0, enter - mostDrift) * Math.max(0, enter - mostDrift);
+    const squaredMost = (leave + mostDrift) * (leave + mostDrift);
     for (let index = 0; index < count; index++) {
       const slot = found[index];
       if (sight[slot] === SIGHT.enters) continue;
-      // The present place of a mid or far agent is dear, and most are too far off for it to matter.
-      const drift = driftOf(world, slot);
-      let agentX = position[slot * SPOT_SIZE];
-      let agentY = position[slot * SPOT_SIZE + 1];
-      const outsideX = Math.max(west - agentX, 0, agentX - east);
-      const outsideY = Math.max(north - agentY, 0, agentY - south);
-      if (outsideX * outsideX + outsideY * outsideY > (leave + drift) * (leave + drift)) continue;
-      if (drift > 0) ({ x: agentX, y: agentY } = placeOf(world, slot, spot));
-      let leastSquare = Infinity;
-      for (let eye = first; eye !== NONE && leastSquare > enter * enter; eye = next[eye]) {
-        const towardX = x[eye] - agentX;
-        const towardY = y[eye] - agentY;
-        leastSquare = Math.min(leastSquare, towardX * towardX + towardY * towardY);
-      }
-      if (leastSquare <= leave * leave) scratch.see(slot, leastSquare <= enter * enter ? SIGHT.enters : SIGHT.stays);
+      spot.read(position, slot * SPOT_SIZE);
+      const outsideX = Math.max(west - spot.x, 0, spot.x - east);
+      const outsideY = Math.max(north - spot.y, 0, spot.y - south);
+      if (outsideX * outsideX + outsideY * outsideY > squaredMost) continue;
+      // The present place of a mid or far agent is dear, and matters only near the edge of sight.
+      let squared = this.squaredDistance(first, spot, squaredSure);
+      if (squared >= squaredSure && mostDrift > 0)
+        squared = this.squaredDistance(first, placeOf(world, slot, spot), enter * enter);
+      if (squared <= leave * leave) scratch.see(slot, squared <= enter * enter ? SIGHT.enters : SIGHT.stays);
     }
+  }
+
+  /** To the nearest of a group, or to any that is nearer than `enough`. */
+  private squaredDistance(first: number, to: Spot, enough: number): number {
+    const { x, y, next } = this;
+    let least = Infinity;
+    for (let eye = first; eye !== NONE && least >= enough; eye = next[eye]) {
+      const towardX = x[eye] - to.x;
+      const towardY = y[eye] - to.y;
+      least = Math.min(least, towardX * towardX + towardY * towardY);
+    }
+    return least;
   }
 }

@@ -1,6 +1,7 @@
 // Keeps each agent's clocks, and says whether it needs the main thread. Doing either twice changes nothing.
 import { lengthOf } from '../../core/geometry.js';
 import { Spot } from '../../nav/spot.js';
+import type { Columns } from '../agents/columns.js';
 import type { Rows } from '../crowd/crowd-kernel.js';
 import * as layout from '../crowd/layout.js';
 import { ON_WAYPOINT, sees } from './follow-route.js';
@@ -25,10 +26,12 @@ const SECONDS_TO_BACK_OFF = 1.5;
 const SECONDS_OF_A_SPELL = 6;
 /** After this long without progress of its own it is looked at too, since a crowd that churns passes for a queue that moves. */
 const SECONDS_TO_DOUBT_QUEUE = 15;
-/** A stalled agent is looked at this often. All are on the same tick, so that they can share the search for a way round. */
+/** A stalled agent is looked at this often. */
 const SECONDS_BETWEEN_RETRIES = 1;
 /** An idler that strides may swing this far between its neighbours, and get nowhere. */
 const SWING_RADII = 3;
+
+const DISTRICT_SIDE = 64;
 
 const position = new Spot();
 
@@ -71,6 +74,13 @@ function scrapesAlongWall(stage: Stage, { notes }: Rows, row: number, slot: numb
   return !sees(stage, slot, position.read(columns.position, 3 * slot), routes.next[slot]);
 }
 
+/** Neighbours are helped in the same tick, and so share one plan. The rest of the map has other ticks. */
+function districtOf({ position }: Columns, slot: number): number {
+  return (
+    (Math.floor(position[3 * slot] / DISTRICT_SIDE) + 7 * Math.floor(position[3 * slot + 1] / DISTRICT_SIDE)) & 0xffff
+  );
+}
+
 function watchWaiter(stage: Stage, rows: Rows, row: number, slot: number): number {
   const { columns, routes, tickSeconds } = stage;
   const findings = rows.resultWords[row * RESULT_WORDS + RESULT_FINDINGS];
@@ -82,7 +92,8 @@ function watchWaiter(stage: Stage, rows: Rows, row: number, slot: number): numbe
   if (findings & MUST_GIVE_WAY && waited >= SECONDS_TO_BACK_OFF) alerts |= ALERT.mustGiveWay;
   if (findings & HAS_RIGHT_OF_WAY && isOwedTooLong(stage, slot)) alerts |= ALERT.mustGiveWay;
   const hasWaitedLong = (stage.tick - columns.progressTick[slot]) * tickSeconds >= SECONDS_TO_DOUBT_QUEUE;
-  if ((waited >= SECONDS_BETWEEN_RETRIES || hasWaitedLong) && isTurn(stage, period, 0)) alerts |= ALERT.stalled;
+  if ((waited >= SECONDS_BETWEEN_RETRIES || hasWaitedLong) && isTurn(stage, period, districtOf(columns, slot)))
+    alerts |= ALERT.stalled;
   if (columns.flow[slot] === 0 && columns.isCrowded[slot] === 1 && isTurn(stage, period, slot)) {
     if (!sees(stage, slot, position.read(columns.position, 3 * slot), routes.next[slot])) alerts |= ALERT.lost;
   }

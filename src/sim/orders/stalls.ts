@@ -21,6 +21,7 @@ const PATIENCE_WHEN_SHUT_OUT = 2;
 const PATIENCE_IN_ANY_QUEUE = 30;
 /** At this share of its speed, an agent is not held up. */
 const FREE_PACE = 0.8;
+const STROLL_RADII = 30;
 
 export function giveWay({ agents: { columns }, tick, settings: { tickRate } }: World, slot: number): void {
   const { backOffs, backsOffUntil } = columns;
@@ -34,9 +35,15 @@ export function helpStalled(world: World, slot: number): void {
   const { columns } = world.agents;
   // Waiting for a route is no fault of the way.
   if (columns.routeState[slot] === ROUTE.interim || columns.waitingAs[slot] !== 0) return;
-  if (isStuck(world, slot)) finishOrder(world, slot, 'stuck');
+  if (isStrolling(world, slot) || isStuck(world, slot)) finishOrder(world, slot, 'stuck');
   else if (columns.isCrowded[slot] === 0) replan(world, slot);
   else if (!requestDetour(world, slot) && isRegainingGround(columns, slot)) replan(world, slot);
+}
+
+/** Any other spot will do as well for a wanderer, unless it is on its way home. */
+function isStrolling({ tasks, agents }: World, slot: number): boolean {
+  const { leastRemaining, radius } = agents.columns;
+  return tasks.of(slot)?.spec.type === 'wander' && leastRemaining[slot] < STROLL_RADII * radius[slot];
 }
 
 function isStuck(world: World, slot: number): boolean {

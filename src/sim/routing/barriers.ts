@@ -18,24 +18,24 @@ const hit = new RayHit();
 
 export interface Barriers {
   readonly members: number[];
-  /** Whether the way round one of them may lead far off: it is long, or it comes up to a wall. */
-  readonly mayReachFar: boolean;
+  /** Those of them round whom the way may lead far off: their row is long, or it comes up to a wall. */
+  readonly farReaching: number[];
 }
 
 /** Those of `blockers` who stand in a row of three or more, or in a passage that they all but shut. */
 export function findBarriers(world: World, slot: number, blockers: readonly number[]): Barriers {
   const gap = TIGHT_WIDTHS * 2 * world.agents.columns.radius[slot];
   const members: number[] = [];
-  let mayReachFar = false;
+  const farReaching: number[] = [];
   for (const row of rowsOf(world, blockers, gap)) {
     const isLong = row.length >= LEAST_IN_A_LONG_ROW;
     const walls = isLong ? [] : row.flatMap((other) => wallsBy(world, slot, other, gap));
     const isBetweenWalls = walls.some(([x, y]) => walls.some(([otherX, otherY]) => x * otherX + y * otherY < -1 / 2));
     if (row.length < LEAST_IN_THE_OPEN && !isBetweenWalls) continue;
     members.push(...row);
-    mayReachFar ||= isLong || walls.length > 0;
+    if (isLong || walls.length > 0) farReaching.push(...row);
   }
-  return { members, mayReachFar };
+  return { members, farReaching };
 }
 
 /** Parts them into those that are joined by gaps under `gap`. */

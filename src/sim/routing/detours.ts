@@ -107,10 +107,11 @@ export function findBlockers(world: World, slot: number): Obstacle[] {
     return findBarriers(world, slot, nearest.slice(0, MOST_BLOCKERS));
   };
   const near = barringWithin(FIRST_REACH);
-  const { members } = near.mayReachFar && detours[slot] > 1 ? barringWithin(FIRST_REACH << (detours[slot] - 1)) : near;
+  const looksFurther = near.farReaching.length > 0 && detours[slot] > 1;
+  const further = looksFurther ? barringWithin(FIRST_REACH << (detours[slot] - 1)).farReaching : [];
   // A mesh that was given as such has no size classes, so nothing else grows an obstacle by the agent's radius.
   const growth = ground.map.radii[sizeClassOfLayer(layer[slot])] < Infinity ? 0 : radius[slot];
-  return members.map((other): Obstacle => {
+  return [...new Set([...near.members, ...further])].map((other): Obstacle => {
     const [centreX, centreY, floor] = position.subarray(other * SPOT_SIZE, (other + 1) * SPOT_SIZE);
     const half = radius[other] + growth;
     const [west, north, east, south] = [centreX - half, centreY - half, centreX + half, centreY + half];

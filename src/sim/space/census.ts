@@ -48,6 +48,11 @@ export class Census {
     this.teamBits = new TeamBits(world.hostility);
   }
 
+  /** After a search: how far at most any that it found is from the position in its columns. */
+  get mostDrift(): number {
+    return this.heads[this.heads.length - 1] === NONE ? this.drift : Infinity;
+  }
+
   /** Finds every agent that is now within a box, and some that are near it. Returns how many. */
   search(west: number, north: number, east: number, south: number): number {
     this.prepare();
