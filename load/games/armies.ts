@@ -3,7 +3,7 @@ import type { PackedFrame, Point, WorldEvent } from '../../src/client/index.js';
 import { accepted, type Dice, found, range, type Table, TICK_RATE } from './game.js';
 
 export const TEAMS = [0, 1, 2, 3];
-export const WIDEST = 1.4;
+const WIDEST = 1.4;
 export const PROFILES = {
   soldier: { radius: 0.4, speed: 3 },
   tank: { radius: 0.9, speed: 4 },
@@ -25,6 +25,8 @@ const FULL_STRENGTH = TEAMS.length * SQUAD_SIZES.reduce((sum, size) => sum + siz
 /** A unit dies after so long in the range of one enemy, and sooner in that of several. */
 const SECONDS_TO_KILL = 3;
 const TICKS_BETWEEN_BLOWS = 5;
+/** Random points that the widest unit can reach, from which camps and objectives are chosen. */
+const SPOTS = 400;
 
 export interface Squad {
   readonly team: number;
@@ -53,7 +55,8 @@ export class Armies {
   private readonly wounds = new Map<number, number>();
   /** By attacker. */
   private readonly targets = new Map<number, number>();
-  private fallen: number[] = [];
+  private readonly fallen: number[] = [];
+  private spots: Point[] = [];
 
   constructor(table: Table, world: string, dice: Dice) {
     this.table = table;
@@ -69,10 +72,9 @@ export class Armies {
     const [base] = found(
       (await client.points.nearest({ world, points: [[12, 12]], radius: WIDEST, within: size })).points,
     );
-    const spots = await this.spotsAround(range(400).map(() => [base, 2 * size]));
-    const gap = (from: Point, to: Point): number => Math.hypot(from[0] - to[0], from[1] - to[1]);
+    this.spots = await this.spotsAround(range(SPOTS).map(() => [base, 2 * size]));
     for (const team of TEAMS) {
-      const nearest = spots.toSorted((first, second) => gap(first, middles[team]) - gap(second, middles[team]));
+      const nearest = this.spotsNearestTo(middles[team], SPOTS);
       this.barracks.push(nearest[0]);
       for (const [index, full] of SQUAD_SIZES.entries()) {
         const ids = range(Math.ceil((full * agents) / FULL_STRENGTH)).map((more) => this.squadOf.length + more);
@@ -82,6 +84,11 @@ export class Armies {
         await this.spawn(ids, () => [nearest[2 * index + 1], 4 + 1.5 * Math.sqrt(ids.length)]);
       }
     }
+  }
+
+  spotsNearestTo([x, y]: Point, count: number): Point[] {
+    const gapOf = (spot: Point): number => Math.hypot(spot[0] - x, spot[1] - y);
+    return this.spots.toSorted((first, second) => gapOf(first) - gapOf(second)).slice(0, count);
   }
 
   /** That of its longest-serving member. */

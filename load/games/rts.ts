@@ -2,8 +2,8 @@
 import { join } from 'node:path';
 import { generateRows } from '../../maps/generators.js';
 import type { Order, PackedFrame, Point, StreamFrame, WorldEvent } from '../../src/client/index.js';
-import { Armies, PROFILES, type Squad, TEAMS, WIDEST } from './armies.js';
-import { accepted, Dice, found, type Game, type Match, range, type Table, TICK_RATE } from './game.js';
+import { Armies, PROFILES, type Squad, TEAMS } from './armies.js';
+import { accepted, Dice, type Game, type Match, range, type Table, TICK_RATE } from './game.js';
 
 const world = 'rts';
 const ORDERS_A_SECOND = 10;
@@ -11,7 +11,8 @@ const BUILDINGS_A_SECOND = 2;
 /** Past this, the oldest is pulled down for each new one. */
 const CELLS_A_BUILDING = 4000;
 const SITES_TRIED = 8;
-const OBJECTIVES = 16;
+/** They lie in the middle of the map, so that the teams meet. */
+const OBJECTIVES = 12;
 const MANOEUVRE_CELLS = 40;
 const SHARES = { attackMove: 0.3, longMove: 0.3, formation: 0.1, newObjective: 0.05 };
 
@@ -29,10 +30,13 @@ export const rts: Game = {
     await client.world.pause({ world });
     const armies = new Armies(table, world, dice);
     await armies.muster();
-    const queries = range(OBJECTIVES).map(() => ({ around: armies.barracks[0], within: 2 * size }));
-    const { points } = await client.points.random({ world, queries, radius: WIDEST, seed: dice.seed() });
     for (const team of TEAMS) await client.call('subscribe', { world, team, rate: 10, enter: 16 });
-    return new Battle(table, dice, armies, found(points));
+    return new Battle(
+      table,
+      dice,
+      armies,
+      armies.spotsNearestTo([size / 2, size / 2], 5 * OBJECTIVES).filter((_, index) => index % 5 === 0),
+    );
   },
 };
 

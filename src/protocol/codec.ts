@@ -9,8 +9,11 @@ export const REQUEST = 0;
 export const REPLY = 1;
 export const NOTIFICATION = 2;
 
-/** msgpackr keeps the largest buffer that it ever needed, so one snapshot would stay resident for good. */
-const KEPT_BUFFER_BYTES = 4 * 1024 * 1024;
+/**
+ * msgpackr goes on with buffers as large as the largest that it ever needed. Those last long enough to leave V8's young
+ * generation, and then each 64 MiB of messages costs a full collection.
+ */
+const KEPT_BUFFER_BYTES = 512 * 1024;
 const FRESH_BUFFER_BYTES = 64 * 1024;
 
 // Without these options msgpackr writes extension types of its own, which no other library reads.
@@ -24,7 +27,7 @@ const packr = new Packr({
 /** Later calls write beyond the returned bytes, never over them. */
 export function encode(value: unknown): Buffer {
   const bytes = packr.pack(value);
-  if (bytes.length > KEPT_BUFFER_BYTES) packr.useBuffer(Buffer.allocUnsafeSlow(FRESH_BUFFER_BYTES));
+  if (bytes.buffer.byteLength > KEPT_BUFFER_BYTES) packr.useBuffer(Buffer.allocUnsafeSlow(FRESH_BUFFER_BYTES));
   return bytes;
 }
 

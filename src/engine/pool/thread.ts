@@ -6,6 +6,9 @@ import type { KernelSource } from './kernel-source.js';
 import type { JobResult } from './run-job.js';
 import type { Task, WorkerData } from './work-task.js';
 
+/** A quarter of Node's own. A job's garbage is short-lived, so more would only stay resident. */
+const YOUNG_MEGABYTES = 12;
+
 export interface ThreadSettings {
   readonly file: string;
   readonly kernel: KernelSource;
@@ -71,7 +74,7 @@ export class Thread {
     this.piscina = new Piscina({
       filename: file,
       workerData: { kernel, desk: this.desk.words } satisfies WorkerData,
-      resourceLimits: { maxOldGenerationSizeMb: heapMegabytes },
+      resourceLimits: { maxOldGenerationSizeMb: heapMegabytes, maxYoungGenerationSizeMb: YOUNG_MEGABYTES },
       // So that it starts no second thread when this one ends.
       minThreads: 0,
       maxThreads: 1,

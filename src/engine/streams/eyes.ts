@@ -21,11 +21,17 @@ const spot = new Spot();
 
 /** Points that see equally far. Those that stand together share one search, or an army would search itself over and over. */
 export class Eyes {
+  /** A team that is seen anyway. */
+  private readonly own: number | undefined;
   private count = 0;
   private x = new Float64Array(1);
   private y = new Float64Array(1);
   /** The next of each one's group. */
   private next = new Int32Array(1);
+
+  constructor(own?: number) {
+    this.own = own;
+  }
 
   add({ x, y }: Spot): void {
     if (this.count === this.x.length) [this.x, this.y, this.next] = [grown(this.x), grown(this.y), grown(this.next)];
@@ -65,7 +71,7 @@ export class Eyes {
       north = Math.min(north, y[eye]);
       south = Math.max(south, y[eye]);
     }
-    const count = world.census.search(west - leave, north - leave, east + leave, south + leave);
+    const count = world.census.search(west - leave, north - leave, east + leave, south + leave, this.own);
     const { found, mostDrift } = world.census;
     const { position } = world.agents.columns;
     const { sight } = scratch;

@@ -31,7 +31,7 @@ export function aroundObserver(world: World, id: number, radii: Radii | undefine
 }
 
 export function aroundTeam(world: World, team: number, radii: Radii | undefined): Scope {
-  const eyes = new Eyes();
+  const eyes = new Eyes(team);
   return (scratch) => {
     const { columns, slotCount } = world.agents;
     const { team: teams, alive } = columns;

@@ -73,8 +73,10 @@ export function sidesOf(shape: Shape, radius: number): HalfPlane[] {
 
 export function clip(corners: readonly Corner[], planes: readonly HalfPlane[]): readonly Corner[] | undefined {
   // Most pieces lie wholly beyond some plane, which this finds without building anything.
-  for (const plane of planes) if (corners.every((corner) => beyond(plane, corner) >= 0)) return undefined;
-  return planes.reduce<readonly Corner[] | undefined>((rest, plane) => rest && keepSide(rest, plane, -1, 0), corners);
+  for (const plane of planes) if (!reaches(corners, plane, -1)) return undefined;
+  let rest: readonly Corner[] | undefined = corners;
+  for (const plane of planes) rest &&= keepSide(rest, plane, -1, 0);
+  return rest;
 }
 
 /** The part outside a plane for a `sign` of 1, or inside for -1. Its new edge lies on `line`. */
@@ -84,14 +86,15 @@ export function keepSide(
   sign: number,
   line: number,
 ): readonly Corner[] | undefined {
-  const depths = corners.map((corner) => sign * beyond(plane, corner));
-  if (depths.every((depth) => depth <= 0)) return undefined;
-  if (depths.every((depth) => depth >= 0)) return corners;
+  if (!reaches(corners, plane, sign)) return undefined;
+  if (!reaches(corners, plane, -sign)) return corners;
   const kept: Corner[] = [];
-  for (const [index, from] of corners.entries()) {
-    const next = (index + 1) % corners.length;
-    const [to, here, there] = [corners[next], depths[index], depths[next]];
-    if (here >= 0) kept.push(here === 0 && there < 0 ? { ...from, line } : from);
+  for (let index = 0; index < corners.length; index++) {
+    const from = corners[index];
+    const to = corners[(index + 1) % corners.length];
+    const here = sign * beyond(plane, from);
+    const there = sign * beyond(plane, to);
+    if (here >= 0) kept.push(here === 0 && there < 0 ? { x: from.x, y: from.y, line } : from);
     if (here * there >= 0) continue;
     const share = here / (here - there);
     kept.push({
@@ -101,6 +104,11 @@ export function keepSide(
     });
   }
   return kept;
+}
+
+function reaches(corners: readonly Corner[], plane: HalfPlane, sign: number): boolean {
+  for (let index = 0; index < corners.length; index++) if (sign * beyond(plane, corners[index]) > 0) return true;
+  return false;
 }
 
 function beyond({ normalX, normalY, limit }: HalfPlane, { x, y }: Corner): number {

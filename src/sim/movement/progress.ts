@@ -30,7 +30,7 @@ const SECONDS_TO_DOUBT_QUEUE = 15;
 const SECONDS_BETWEEN_RETRIES = 1;
 /** An idler that strides may swing this far between its neighbours, and get nowhere. */
 const SWING_RADII = 3;
-
+/** Wide enough that a jam seldom lies in two. */
 const DISTRICT_SIDE = 64;
 
 const position = new Spot();

@@ -21,6 +21,7 @@ const PATIENCE_WHEN_SHUT_OUT = 2;
 const PATIENCE_IN_ANY_QUEUE = 30;
 /** At this share of its speed, an agent is not held up. */
 const FREE_PACE = 0.8;
+/** About the longest walk of a usual wanderer. One with further to go is on its way home. */
 const STROLL_RADII = 30;
 
 export function giveWay({ agents: { columns }, tick, settings: { tickRate } }: World, slot: number): void {
@@ -40,10 +41,11 @@ export function helpStalled(world: World, slot: number): void {
   else if (!requestDetour(world, slot) && isRegainingGround(columns, slot)) replan(world, slot);
 }
 
-/** Any other spot will do as well for a wanderer, unless it is on its way home. */
+/** Any other spot will do as well for a wanderer that is within sight of this one. */
 function isStrolling({ tasks, agents }: World, slot: number): boolean {
   const { leastRemaining, radius } = agents.columns;
-  return tasks.of(slot)?.spec.type === 'wander' && leastRemaining[slot] < STROLL_RADII * radius[slot];
+  const isInSight = agents.routes.countAhead(slot) === 1 && leastRemaining[slot] < STROLL_RADII * radius[slot];
+  return isInSight && tasks.of(slot)?.spec.type === 'wander';
 }
 
 function isStuck(world: World, slot: number): boolean {

@@ -53,10 +53,10 @@ export class Census {
     return this.heads[this.heads.length - 1] === NONE ? this.drift : Infinity;
   }
 
-  /** Finds every agent that is now within a box, and some that are near it. Returns how many. */
-  search(west: number, north: number, east: number, south: number): number {
+  /** Finds every agent that is now within a box, and some that are near it. It may leave out `besides`, a team. Returns how many. */
+  search(west: number, north: number, east: number, south: number, besides?: number): number {
     this.prepare();
-    return this.takeBox(west, north, east, south, EVERY_TEAM);
+    return this.takeBox(west, north, east, south, besides === undefined ? EVERY_TEAM : this.teamBits.allBut(besides));
   }
 
   /** The same for a team's enemies within `reach` of a point. It passes over the cells that have none. */

@@ -21,6 +21,10 @@ export class TeamBits {
     return this.bits.set(team, this.bits.size).size - 1;
   }
 
+  allBut(team: number): number {
+    return ~(1 << (this.bits.get(team) ?? SHARED_BIT)) | (1 << SHARED_BIT);
+  }
+
   enemiesOf(team: number): number {
     const { hostility, enemyMasks } = this;
     if (this.revision !== hostility.revision) enemyMasks.clear();
