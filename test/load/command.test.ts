@@ -58,7 +58,7 @@ it.each([
   const out = temporaryFolder();
   const [status, output, errors] = await outcome(startLoad(game, '--seconds', '8', '--out', out, ...flags).child);
   expect({ status, errors }).toEqual({ status: 0, errors: '' });
-  for (const line of [sign, /arrived +[1-9]/, /movement( +[\d.]+){4}/, /([1-9]\d*) of \1 hashes match/])
+  for (const line of [sign, /near +[\d,]+ +[1-9]/, /movement( +[\d.]+){4}/, /([1-9]\d*) of \1 hashes match/])
     expect(output).toMatch(line);
   const page = readFileSync(join(out, `${game}.html`), 'utf8');
   expect(page).toContain('<polyline');
