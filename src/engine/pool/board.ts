@@ -16,6 +16,8 @@ const COUNT = 2;
 /** A number for the phase in its upper half, and in its lower half how many chunks are unclaimed. */
 const CLAIMS = 16;
 const DONE = 32;
+/** How many chunks the workers have taken. */
+const TAKEN = 33;
 /** For each chunk: 0, the id of the thread that is on it, or one of the two below. */
 const OWNERS = 48;
 const FINISHED = -1;
@@ -26,6 +28,7 @@ export type Work = (phase: number, begin: number, end: number) => void;
 
 export class Board {
   readonly words: Int32Array;
+  private takenByMain = 0;
 
   constructor(words: Int32Array = sharedArray(Int32Array, OWNERS + MOST_CHUNKS)) {
     this.words = words;
@@ -43,6 +46,8 @@ export class Board {
     words[PHASE] = phase;
     words[COUNT] = count;
     words[DONE] = 0;
+    words[TAKEN] = 0;
+    this.takenByMain = 0;
     words.fill(0, OWNERS, OWNERS + this.chunkCount);
     this.announce(this.chunkCount);
   }
@@ -104,7 +109,8 @@ export class Board {
     const { words } = this;
     if (Atomics.compareExchange(words, CLAIMS, claims, claims - 1) !== claims) return;
     const { chunkCount } = this;
-    const chunk = chunkCount - (claims & LOWER_HALF);
+    // They work from opposite ends, so that most rows stay in one core's cache from phase to phase.
+    const chunk = threadId === 0 ? this.takenByMain++ : chunkCount - 1 - Atomics.add(words, TAKEN, 1);
     words[OWNERS + chunk] = threadId;
     try {
       this.run(chunk, work);

@@ -7,8 +7,7 @@ import type { World } from '../world/world.js';
 
 /** A gap is shut if it is less than this many times the body's width. One that only just fits is hard to find by steering. */
 const TIGHT_WIDTHS = 1.5;
-const LEAST_IN_THE_OPEN = 3;
-const LEAST_IN_A_LONG_ROW = 16;
+const LEAST_MEMBERS = { inTheOpen: 3, long: 16, veryLong: 48 };
 const DIRECTIONS = [-1, 0, 1].flatMap((x) => [-1, 0, 1].flatMap((y) => (x || y ? [[x, y]] : [])));
 const KEY_MASK = 0x7fff;
 
@@ -16,26 +15,28 @@ const centre = new Spot();
 const probe = new Spot();
 const hit = new RayHit();
 
-export interface Barriers {
+/** Blockers who stand so close together that an agent cannot pass between them. */
+export interface Barrier {
   readonly members: number[];
-  /** Those of them round whom the way may lead far off: their row is long, or it comes up to a wall. */
-  readonly farReaching: number[];
+  /** The way round it may lead far off: it is long, or it comes up to a wall. */
+  readonly reachesFar: boolean;
+  /** It is worth knowing of from afar: it is very long, or it runs from one wall to another. */
+  readonly shutsWay: boolean;
 }
 
-/** Those of `blockers` who stand in a row of three or more, or in a passage that they all but shut. */
-export function findBarriers(world: World, slot: number, blockers: readonly number[]): Barriers {
+/** The rows of three or more, and any that all but shut a passage. */
+export function findBarriers(world: World, slot: number, blockers: readonly number[]): Barrier[] {
   const gap = TIGHT_WIDTHS * 2 * world.agents.columns.radius[slot];
-  const members: number[] = [];
-  const farReaching: number[] = [];
-  for (const row of rowsOf(world, blockers, gap)) {
-    const isLong = row.length >= LEAST_IN_A_LONG_ROW;
-    const walls = isLong ? [] : row.flatMap((other) => wallsBy(world, slot, other, gap));
-    const isBetweenWalls = walls.some(([x, y]) => walls.some(([otherX, otherY]) => x * otherX + y * otherY < -1 / 2));
-    if (row.length < LEAST_IN_THE_OPEN && !isBetweenWalls) continue;
-    members.push(...row);
-    if (isLong || walls.length > 0) farReaching.push(...row);
-  }
-  return { members, farReaching };
+  return rowsOf(world, blockers, gap).flatMap((members) => {
+    if (members.length >= LEAST_MEMBERS.veryLong) return { members, reachesFar: true, shutsWay: true };
+    const isRow = members.length >= LEAST_MEMBERS.inTheOpen;
+    const walls = members.flatMap((other) => wallsBy(world, slot, other, gap));
+    // A row can close off a corner. One or two need walls that face each other.
+    const mostCosine = isRow ? 1 / 2 : -1 / 2;
+    const shutsWay = walls.some(([x, y]) => walls.some(([otherX, otherY]) => x * otherX + y * otherY < mostCosine));
+    const reachesFar = members.length >= LEAST_MEMBERS.long || walls.length > 0;
+    return isRow || shutsWay ? { members, reachesFar, shutsWay } : [];
+  });
 }
 
 /** Parts them into those that are joined by gaps under `gap`. */

@@ -6,7 +6,7 @@ import { type Obstacle, WALL } from '../../nav/obstacle.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { type Columns, DETOUR } from '../agents/columns.js';
 import type { World } from '../world/world.js';
-import { type Barriers, findBarriers } from './barriers.js';
+import { type Barrier, findBarriers } from './barriers.js';
 import { requestRoute } from './requests.js';
 
 /** Stalled agents within one square of this side share their view of the blockers. */
@@ -97,7 +97,7 @@ export function findBlockers(world: World, slot: number): Obstacle[] {
   );
   const distanceOf = (other: number): number =>
     lengthOf(position[other * SPOT_SIZE] - x, position[other * SPOT_SIZE + 1] - y);
-  const barringWithin = (reach: number): Barriers => {
+  const barringWithin = (reach: number): Barrier[] => {
     sleepers.beginSearch();
     sleepers.findAround(x, y, SQUARE_SIDE / 2 + reach);
     const blockers = sleepers.found
@@ -107,11 +107,14 @@ export function findBlockers(world: World, slot: number): Obstacle[] {
     return findBarriers(world, slot, nearest.slice(0, MOST_BLOCKERS));
   };
   const near = barringWithin(FIRST_REACH);
-  const looksFurther = near.farReaching.length > 0 && detours[slot] > 1;
-  const further = looksFurther ? barringWithin(FIRST_REACH << (detours[slot] - 1)).farReaching : [];
+  const barring = new Set(near.flatMap(({ members }) => members));
+  if (detours[slot] > 1 && near.some(({ reachesFar }) => reachesFar)) {
+    for (const { members, shutsWay } of barringWithin(FIRST_REACH << (detours[slot] - 1)))
+      if (shutsWay || members.some((other) => barring.has(other))) for (const other of members) barring.add(other);
+  }
   // A mesh that was given as such has no size classes, so nothing else grows an obstacle by the agent's radius.
   const growth = ground.map.radii[sizeClassOfLayer(layer[slot])] < Infinity ? 0 : radius[slot];
-  return [...new Set([...near.members, ...further])].map((other): Obstacle => {
+  return [...barring].map((other): Obstacle => {
     const [centreX, centreY, floor] = position.subarray(other * SPOT_SIZE, (other + 1) * SPOT_SIZE);
     const half = radius[other] + growth;
     const [west, north, east, south] = [centreX - half, centreY - half, centreX + half, centreY + half];
