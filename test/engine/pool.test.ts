@@ -45,6 +45,20 @@ it.each([0, 1])('with %i workers, owners take turns, and the least urgent are no
   expect(finished.indexOf('bulk')).toBeLessThanOrEqual(10);
 });
 
+it.each([
+  [100, 0],
+  [10_000, 1],
+])('while %i agents move, %i job is held until they have', async (agentCount, held) => {
+  const pool = await startPool(1);
+  const tickets = [];
+  pool.crew.keepWorkersFor(agentCount, () => {
+    tickets.push(pool.submit(EMPTY_JOB, 0));
+    expect(pool.measures().waiting.high).toBe(held);
+  });
+  expect(pool.measures().waiting.high).toBe(0);
+  expect(await tickets[0].settled).toBeDefined();
+});
+
 it('refuses the caller who fills the pool, and not another', async () => {
   const { backlog } = await startPool(0);
   const work = Promise.resolve();

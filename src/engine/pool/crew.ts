@@ -29,19 +29,33 @@ const WAITS_FOR_STOP = 500;
 
 export class PoolCrew implements Crew {
   readonly kernel: CrowdKernel;
+  /** While it is true, no job is to be started. */
+  isKeepingWorkers = false;
   private isOwedTurn = false;
   private readonly workers: Workers;
+  private readonly onRelease: () => void;
   private board = new Board();
 
-  constructor(kernel: CrowdKernel, workers: Workers) {
+  constructor(kernel: CrowdKernel, workers: Workers, onRelease: () => void) {
     this.kernel = kernel;
     this.workers = workers;
+    this.onRelease = onRelease;
   }
 
   takeTurn(): boolean {
     const { isOwedTurn } = this;
     this.isOwedTurn = false;
     return isOwedTurn;
+  }
+
+  keepWorkersFor(agentCount: number, moving: () => void): void {
+    this.isKeepingWorkers = agentCount >= this.workers.count * AGENTS_PER_WORKER;
+    try {
+      moving();
+    } finally {
+      this.isKeepingWorkers = false;
+      this.onRelease();
+    }
   }
 
   beginShift(stage: Stage, view: () => StageView): Shift {

@@ -67,7 +67,7 @@ export class Pool {
       log,
       () => this.startJobs(),
     );
-    this.crew = new PoolCrew(kernel, this.threads);
+    this.crew = new PoolCrew(kernel, this.threads, () => this.startJobs());
   }
 
   static async start(workers: number, log: Logger, tileCacheBytes = 0, options: PoolOptions = {}): Promise<Pool> {
@@ -135,6 +135,7 @@ export class Pool {
 
   private startJobs(): void {
     const { threads } = this;
+    if (this.crew.isKeepingWorkers) return;
     for (const load of LOADS) {
       const queue = this.queues[load];
       if (threads.areAbsent && !queue.isEmpty) void this.drainHere(load);

@@ -1,3 +1,4 @@
+import { GAIT } from '../agents/columns.js';
 import { applyDueFlows } from '../flows/apply-flows.js';
 import { repairFlows } from '../flows/mend-flows.js';
 import { restAvatars } from '../forces/avatars.js';
@@ -24,13 +25,15 @@ export function prepareTick(world: World): Promise<unknown> | undefined {
 export const TICK_PHASES = ['routes', 'minds', 'tasks', 'movement'] as const;
 
 export function runTick(world: World, ended: (phase: (typeof TICK_PHASES)[number]) => void): void {
-  beginTick(world);
-  ended('routes');
-  decide(world);
-  ended('minds');
-  runTasks(world); // After the minds, so that what they decide is begun in this tick.
-  ended('tasks');
-  finishTick(world);
+  world.crew.keepWorkersFor(world.agents.movingAs(GAIT.steering).size, () => {
+    beginTick(world);
+    ended('routes');
+    decide(world);
+    ended('minds');
+    runTasks(world); // After the minds, so that what they decide is begun in this tick.
+    ended('tasks');
+    finishTick(world);
+  });
   ended('movement');
 }
 
@@ -56,7 +59,7 @@ export function decide(world: World): void {
 /** Sends off the searches that are wanted, and moves everybody. */
 export function finishTick(world: World): void {
   tradePlaces(world);
-  handOutRouteJobs(world); // Before the agents move, so that the workers search meanwhile.
+  handOutRouteJobs(world); // Before the agents move, so that workers who are not kept for that search meanwhile.
   moveNearAgents(world);
   moveMidAgents(world);
   advanceCrossings(world); // After the walkers, so that nobody both lands and walks in one tick.
