@@ -141,6 +141,28 @@ describe('mid and far agents', () => {
   });
 });
 
+it.each([
+  ['near', 2],
+  ['mid', 4],
+  ['far', 4],
+])('a %s agent has its way round a new building after %i ticks, and keeps out of it', async (tier, ticks) => {
+  const world = await worldOn(openRows(100, 40), allAt(tier));
+  await world.spawn({ id: 0, at: [10, 20], speed: SPEED });
+  await world.order(move([0], [90, 20]));
+  await world.step(40);
+  const [{ at }] = await world.agents();
+  await world.add({ id: 1, circle: { at: [at[0] + 5, 20], radius: 3 } });
+  const hasBend = async () => (await world.call('agents.get', { detail: true })).agents[0].route.length > 1;
+  await world.step(ticks - 1);
+  expect(await hasBend()).toBe(false);
+  await world.step(1);
+  expect(await hasBend()).toBe(true);
+  const points = [];
+  const done = await world.finish(1, 600, (agents) => points.push(agents[0].at));
+  await expectOnGround(world, points);
+  expect(done).toMatchObject([{ outcome: 'arrived' }]);
+});
+
 describe('a far group', () => {
   it.each([
     ['on lanes', 100, 'far'],

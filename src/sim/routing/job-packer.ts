@@ -3,7 +3,7 @@ import type { GraphChoice } from '../../nav/graph/waypoint-graph.js';
 import type { Lease } from '../../nav/ground.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import type { Terrain } from '../../nav/terrain.js';
-import { DETOUR, ROUTE } from '../agents/columns.js';
+import { DETOUR, PLACE, ROUTE } from '../agents/columns.js';
 import { placeOf } from '../lod/pose.js';
 import { TIER } from '../lod/settings.js';
 import type { Style } from '../orders/styles.js';
@@ -30,8 +30,8 @@ const to = new Spot();
 /** Who is in a job that is being packed. */
 class Draft {
   price = 0;
-  /** It is for a large group that nobody is near. */
-  mayWait = false;
+  /** Nobody in it is near. It is for a large group, or for those who have a route to go on with. */
+  mayWait: boolean;
   readonly leases: Lease[] = [];
   readonly viewsByTerrain = new Map<Terrain, number>();
   readonly requests: number[] = [];
@@ -41,12 +41,18 @@ class Draft {
   readonly slots: number[] = [];
   readonly orders: number[] = [];
   readonly placing: boolean[] = [];
+
+  constructor(mayWait: boolean) {
+    this.mayWait = mayWait;
+  }
 }
 
 /** Gathers one tick's requests into jobs of about one slice each. Its `add` methods return the price. */
 export class JobPacker {
   private readonly world: World;
-  private draft = new Draft();
+  private draft = new Draft(false);
+  /** A door that shuts sends many round by a long way at once, which their price cannot foresee. */
+  private renewals = new Draft(true);
   /** By surroundings. Each has one lease, on the ground with its blockers. There is none where nobody blocks. */
   private readonly detourDrafts = new Map<string, Draft | undefined>();
 
@@ -56,7 +62,7 @@ export class JobPacker {
 
   addAgent(slot: number): number {
     const { agents } = this.world;
-    const { waitingAs, order, place, detourState, routeState, flow } = agents.columns;
+    const { waitingAs, order, place, detourState, routeState, placeState, flow, tier } = agents.columns;
     waitingAs[slot] = 0;
     to.read(place, slot * SPOT_SIZE);
     // A detour only replaces a route, so it would leave one that has none of its own planning for ever.
@@ -68,9 +74,11 @@ export class JobPacker {
       // It asked only for a way round others. Its field is as good as a route.
       if (flow[slot] !== 0) return 0;
     }
-    this.addMember(this.draft, slot, order[slot], placeOf(this.world, slot, from), this.viewFor(slot), false);
+    const hasRoute = routeState[slot] !== ROUTE.interim && placeState[slot] !== PLACE.awaited;
+    const draft = hasRoute && tier[slot] !== TIER.near ? this.renewals : this.draft;
+    this.addMember(draft, slot, order[slot], placeOf(this.world, slot, from), this.viewFor(draft, slot), false);
     const along = isAmongPlaces(this.world, slot, from) ? undefined : this.graphOf(order[slot]);
-    return this.closeRequest(1, this.world.terrainOf(slot).priceOfRoute(from, to), along);
+    return this.closeRequest(draft, 1, this.world.terrainOf(slot).priceOfRoute(from, to), along);
   }
 
   addGroup({ order, goal, slots }: GroupRequest): number {
@@ -78,23 +86,25 @@ export class JobPacker {
     const members = slots.filter((slot) => this.startOf(slot, order) !== undefined);
     if (members.length === 0) return 0;
     // A large group may be due later than the next tick, and must not hold up the requests before it.
-    if (members.length * PRICE_PER_MEMBER > SLICE_PRICE) this.flush();
+    if (members.length * PRICE_PER_MEMBER > SLICE_PRICE) this.flush(this.draft);
+    const { draft } = this;
     const along = this.graphOf(order);
     const byLanes = along === undefined && members.some((slot) => tier[slot] === TIER.far);
     for (const slot of members)
-      this.addMember(this.draft, slot, order, this.startOf(slot, order) as Spot, this.viewFor(slot), true, byLanes);
+      this.addMember(draft, slot, order, this.startOf(slot, order) as Spot, this.viewFor(draft, slot), true, byLanes);
     const routed = Math.min(byLanes ? members.length : members.filter((slot) => flow[slot] === 0).length, MOST_ROUTED);
-    this.draft.mayWait =
+    draft.mayWait =
       members.length * PRICE_PER_MEMBER > SLICE_PRICE && members.every((slot) => tier[slot] !== TIER.near);
     const search = this.world.terrainOf(members[members.length - 1]).priceOfRoute(from, to.readTuple(goal));
     const perMember = PRICE_PER_MEMBER + (along ? search : 0);
     const price = SEARCHES_PER_GROUP * search + members.length * PRICE_PER_PLACE + routed * perMember;
-    return this.closeRequest(members.length, price, along, this.world.orders.styles.of(order), byLanes);
+    return this.closeRequest(draft, members.length, price, along, this.world.orders.styles.of(order), byLanes);
   }
 
   finish(): void {
-    this.flush();
+    this.flush(this.draft);
     for (const draft of this.detourDrafts.values()) if (draft) this.dispatch(draft, true);
+    this.flush(this.renewals);
   }
 
   /** Returns 0 if there is nobody to go round. */
@@ -117,15 +127,17 @@ export class JobPacker {
   private draftAroundBlockers(slot: number): Draft | undefined {
     const blockers = findBlockers(this.world, slot);
     if (blockers.length === 0) return undefined;
-    const draft = new Draft();
+    const draft = new Draft(false);
     draft.leases.push(leaseWithBlockers(this.world, slot, blockers));
     draft.price = blockers.length * PRICE_PER_BLOCKER;
     return draft;
   }
 
-  private flush(): void {
-    if (this.draft.slots.length > 0) this.dispatch(this.draft, false);
-    this.draft = new Draft();
+  private flush(draft: Draft): void {
+    if (draft.slots.length === 0) return;
+    this.dispatch(draft, false);
+    if (draft === this.renewals) this.renewals = new Draft(true);
+    else this.draft = new Draft(false);
   }
 
   private dispatch(
@@ -170,9 +182,8 @@ export class JobPacker {
     return this.world.graphs.choiceFor(this.world.orders.styles.of(order));
   }
 
-  private viewFor(slot: number): number {
+  private viewFor({ leases, viewsByTerrain }: Draft, slot: number): number {
     const { agents, ground } = this.world;
-    const { leases, viewsByTerrain } = this.draft;
     const terrain = this.world.terrainOf(slot);
     if (!viewsByTerrain.has(terrain))
       viewsByTerrain.set(terrain, leases.push(ground.lease(agents.columns.layer[slot], agents.columns.team[slot])) - 1);
@@ -206,17 +217,18 @@ export class JobPacker {
 
   /** Only a group has a style. */
   private closeRequest(
+    draft: Draft,
     memberCount: number,
     price: number,
     along?: GraphChoice,
     style?: Style,
     byLanes = false,
   ): number {
-    this.draft.requests.push(to.x, to.y, to.height, memberCount, Number(byLanes));
-    this.draft.styles.push(style);
-    this.draft.graphs.push(along);
-    this.draft.price += price;
-    if (this.draft.price >= SLICE_PRICE) this.flush();
+    draft.requests.push(to.x, to.y, to.height, memberCount, Number(byLanes));
+    draft.styles.push(style);
+    draft.graphs.push(along);
+    draft.price += price;
+    if (draft.price >= SLICE_PRICE) this.flush(draft);
     return price;
   }
 }
