@@ -1,7 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { pino } from 'pino';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Loader } from '../../dist/src/engine/loading/loader.js';
 import { Pool } from '../../dist/src/engine/pool/pool.js';
+import { Thread } from '../../dist/src/engine/pool/thread.js';
 import { PathFinder } from '../../src/nav/paths.js';
 import { CALLS } from '../../src/protocol/calls.js';
 import { ground, march, muster } from '../support/armies.js';
@@ -144,6 +146,22 @@ describe('a job that fails every time', () => {
 it('a pool whose workers cannot load says why', async () => {
   const workerFile = new URL('./missing.js', import.meta.url).href;
   await expect(Pool.start(2, pino({ level: 'silent' }), 0, { workerFile })).rejects.toThrow('missing.js');
+});
+
+it('a worker may be ended at any point of its start', async () => {
+  const pool = await Pool.start(1, pino({ level: 'silent' }));
+  onTestFinished(() => pool.stop());
+  const start = () => new Thread(pool.threads.settings, () => {});
+  const [began, first] = [performance.now(), start()];
+  await first.started;
+  const milliseconds = performance.now() - began;
+  first.dismiss();
+  for (const step of range(40)) {
+    const thread = start();
+    await sleep(milliseconds * (0.5 + step / 80));
+    thread.dismiss('enough');
+    expect(await thread.ended).toBe('enough');
+  }
 });
 
 it('the tasks of a loading thread that dies are redone once', async () => {

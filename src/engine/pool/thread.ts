@@ -6,6 +6,7 @@ import type { KernelSource } from './kernel-source.js';
 import type { JobResult } from './run-job.js';
 import type { Task, WorkerData } from './work-task.js';
 
+const IMPORTER = new URL('../../../workers/importer.cjs', import.meta.url).href;
 /** A quarter of Node's own. A job's garbage is short-lived, so more would only stay resident. */
 const YOUNG_MEGABYTES = 12;
 
@@ -72,8 +73,8 @@ export class Thread {
     this.hangSeconds = hangSeconds;
     this.onRoom = onRoom;
     this.piscina = new Piscina({
-      filename: file,
-      workerData: { kernel, desk: this.desk.words } satisfies WorkerData,
+      filename: IMPORTER,
+      workerData: { file, kernel, desk: this.desk.words } satisfies WorkerData,
       resourceLimits: { maxOldGenerationSizeMb: heapMegabytes, maxYoungGenerationSizeMb: YOUNG_MEGABYTES },
       // So that it starts no second thread when this one ends.
       minThreads: 0,

@@ -9,6 +9,8 @@ import { type Job, runJob, runLongJob } from './run-job.js';
 import { type ShiftJob, workShift } from './shift-job.js';
 
 export interface WorkerData {
+  /** The thread's entry, as a URL. */
+  readonly file: string;
   readonly kernel: KernelSource;
   readonly desk: Int32Array;
 }
