@@ -91,8 +91,10 @@ describe('counts and memory are back where they began', { timeout: 120_000 * TIM
         (process.platform === 'linux' ? readdirSync('/proc/self/fd').length : 0);
       return { handles, shared: server.engine.measures().maps[0].bytes, held: await heldMegabytes() };
     };
-    const before = await play(0, 300);
-    const after = await play(300, 300 + 1000 * TIMES);
+    // Compiled code is on the heap too, and a longer run compiles more.
+    const warmed = 300 * TIMES;
+    const before = await play(0, warmed);
+    const after = await play(warmed, warmed + 1000 * TIMES);
     expect(readdirSync(join(server.data, 'worlds'))).toEqual([]);
     expect(after.handles).toBeLessThanOrEqual(before.handles + 2);
     expect(after.shared).toBeLessThanOrEqual(1.05 * before.shared);
