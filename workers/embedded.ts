@@ -2,15 +2,13 @@
 import { PassThrough, Writable } from 'node:stream';
 import { type MessagePort, parentPort } from 'node:worker_threads';
 import { expose } from 'comlink';
-import { destination, pino } from 'pino';
+import { stderrLog } from '../src/cli/stderr-log.js';
 import { messageOf } from '../src/core/errors.js';
 import type { EmbeddedTasks } from '../src/protocol/local-server.js';
 import { endBoard, endOfBoard } from '../src/protocol/position-board.js';
 import { endpointOf, writingTo } from '../src/protocol/remote-thread.js';
 import { loadConfig } from '../src/server/config-sources.js';
 import { type RunningServer, startServer } from '../src/server/server.js';
-
-const STDERR = 2;
 
 const input = new PassThrough();
 let server: RunningServer;
@@ -36,7 +34,7 @@ const tasks: EmbeddedTasks = {
     const config = loadConfig({ settings }, process.env);
     // Node lets no thread set the umask, which keeps a socket to its owner.
     if (config.socket) throw new Error('socket: a thread cannot open a Unix socket; use tcp, http or spawnServer');
-    const log = pino({ level: config.logLevel }, destination({ dest: STDERR, sync: true }));
+    const log = stderrLog(config.logLevel);
     server = await startServer(config, log, { input, output: new Writable({ writev: writingTo(toGame) }) });
     // What these throw ends the thread, and is what the game is told.
     void stopWithConnection();

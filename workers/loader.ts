@@ -4,7 +4,7 @@ import { loadingTasks } from '../src/engine/loading/tasks.js';
 import { collectGarbage } from '../src/engine/pool/garbage.js';
 import { endpointOf } from '../src/protocol/remote-thread.js';
 
-/** It ends when it is idle. While it is not, it must let go of the maps that it has built. */
+/** The thread ends when it is idle. Until then it must collect, to let go of the maps that it has built. */
 const MILLISECONDS_BETWEEN_COLLECTIONS = 500;
 
 setInterval(collectGarbage, MILLISECONDS_BETWEEN_COLLECTIONS).unref();

@@ -51,7 +51,7 @@ class CellHeap {
   }
 }
 
-/** Gives what `buildWholeField` does, with the same directions, for a goal at the centre of one cell. */
+/** Gives what `wholeFieldSteps` does, with the same directions, for a goal at the centre of one cell. */
 export function marchWithHeap(source: GridSource, goalX: number, goalY: number): WholeField {
   const { width, height } = source;
   const stride = width + 2;

@@ -1,5 +1,7 @@
 // A whole-map field beside textbook fast marching.
-import { buildWholeField, type WholeField } from '../../src/nav/flow/whole-field.js';
+
+import { atOnce } from '../../src/engine/turns.js';
+import { type WholeField, wholeFieldSteps } from '../../src/nav/flow/whole-field.js';
 import { GridOverlay } from '../../src/nav/grid/grid-overlay.js';
 import type { GridView } from '../../src/nav/grid/grid-terrain.js';
 import { buildGridLayer } from '../../src/nav/grid/layer.js';
@@ -28,7 +30,7 @@ export async function benchWholeField(cases: readonly GridCase[]): Promise<strin
       snap: 0,
       scale: 1,
     } as const;
-    const ours = (): WholeField => buildWholeField(job) as WholeField;
+    const ours = (): WholeField => atOnce(wholeFieldSteps(job)) as WholeField;
     const peer = (): WholeField => marchWithHeap(source, x, y);
     const { reached, meanGap } = compare(ours(), peer(), name);
     const times = await race({ ours: () => milliseconds(ours), peer: () => milliseconds(peer) }, ROUNDS);

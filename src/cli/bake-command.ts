@@ -1,7 +1,8 @@
 // The flags of `marchfield bake`. Their ranges are checked as those of `map.load` are.
 import { Command } from 'commander';
 import { bakeSettings } from '../protocol/bake.js';
-import { addGridFlags, addMeshFlags, type MapFlags, number } from './map-flags.js';
+import { number } from './flag-values.js';
+import { addGridFlags, addMeshFlags, type MapFlags } from './map-flags.js';
 
 const NOTES = `
 The input is level geometry (.obj, .gltf, .glb), a navmesh (the same with

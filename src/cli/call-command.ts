@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { DEFAULT_LISTENERS } from '../server/config.js';
 import type { TargetFlags } from './call/target.js';
-import { numberWithin } from './compare-command.js';
+import { numberWithin } from './flag-values.js';
 
 const LONGEST_TIMEOUT_SECONDS = 86_400;
 

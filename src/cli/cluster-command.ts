@@ -7,7 +7,7 @@ export interface ClusterFlags extends Flags {
 }
 
 /** The flags that `serve` and `cluster` share. */
-export function withNatsFlags(command: Command): Command {
+export function addNatsFlags(command: Command): Command {
   return command
     .option('--nats <urls>', 'the NATS of a cluster: nats://HOST:PORT or tls://HOST:PORT, with commas between')
     .option('--nats-creds <file>', 'a NATS credentials file; a password or token goes in the URL, in MARCHFIELD_NATS')
@@ -18,7 +18,7 @@ export function withNatsFlags(command: Command): Command {
 }
 
 export function clusterCommand(): Command {
-  return withNatsFlags(new Command('cluster').description("List a cluster's nodes, its worlds and their load."))
+  return addNatsFlags(new Command('cluster').description("List a cluster's nodes, its worlds and their load."))
     .option('--config <file>', "a server's config file, for its NATS settings")
     .option('--drain <node>', 'first move every world off this node, and give it no more')
     .option('--json', 'print the result of cluster.status')

@@ -1,5 +1,6 @@
 // The flags of `marchfield compare`.
-import { Command, InvalidArgumentError } from 'commander';
+import { Command } from 'commander';
+import { numberWithin } from './flag-values.js';
 
 export interface CompareFlags {
   queries?: number;
@@ -37,12 +38,4 @@ export function compareCommand(): Command {
       const { compare } = await import('./compare/compare.js');
       process.exitCode = await compare(map, scenario, flags);
     });
-}
-
-export function numberWithin(least: number, most: number, isWhole: boolean): (text: string) => number {
-  return (text) => {
-    const value = text.trim() === '' ? Number.NaN : Number(text);
-    if (value >= least && value <= most && (!isWhole || Number.isInteger(value))) return value;
-    throw new InvalidArgumentError(`It must be a ${isWhole ? 'whole ' : ''}number from ${least} to ${most}.`);
-  };
 }

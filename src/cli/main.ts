@@ -2,63 +2,22 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { messageOf } from '../core/errors.js';
-import { DEFAULT_LISTENERS, LOG_LEVELS } from '../server/config.js';
-import type { Flags } from '../server/config-sources.js';
 import { bakeCommand } from './bake-command.js';
 import { callCommand } from './call-command.js';
-import { clusterCommand, withNatsFlags } from './cluster-command.js';
+import { clusterCommand } from './cluster-command.js';
 import { compareCommand } from './compare-command.js';
 import { inspectCommand } from './inspect-command.js';
 import { pathCommand } from './path-command.js';
 import { renderCommand } from './render-command.js';
 import { replayCommand } from './replay-command.js';
 import { schemaCommand } from './schema-command.js';
+import { serveCommand } from './serve-command.js';
 
 const { version, description } = createRequire(import.meta.url)('marchfield/package.json');
 
-const SERVE_NOTES = `
-If any listener is given, only those given open. Port 0 picks a free port.
-With none, HTTP is on ${DEFAULT_LISTENERS.http} and TCP on ${DEFAULT_LISTENERS.tcp}.
-
-Each flag has a variable, such as MARCHFIELD_LOG_LEVEL for --log-level.
-Flags win over the environment, and that over the config file.`;
-
 const program = new Command('marchfield').description(description).version(version);
 
-const serveCommand = program
-  .command('serve')
-  .description('run the server')
-  .option('--socket <path>', 'serve MessagePack-RPC on a Unix socket')
-  .option('--tcp <host:port>', 'serve MessagePack-RPC on TCP')
-  .option('--stdio', 'serve MessagePack-RPC on stdin and stdout, and exit when stdin ends')
-  .option('--http <host:port>', 'serve POST /rpc/METHOD, in JSON or MessagePack')
-  .option('--workers <count>', 'worker threads; 0 runs everything on the main thread')
-  .option('--maps <folder>', 'the only folder that map.load may read')
-  .option('--data <folder>', 'keep maps and worlds here, and bring them back at the next start')
-  .option('--sync <when>', 'when changes must reach the disk: always, second or never')
-  .option('--record <folder>', 'write a recording of each world here, for marchfield replay')
-  .option('--token-file <file>', 'holds the token that TCP and HTTP then need; or set MARCHFIELD_TOKEN')
-  .option('--read-token-file <file>', 'holds a token that can only read; or set MARCHFIELD_READ_TOKEN')
-  .option('--allow-unauthenticated', 'open a port off loopback with no token, behind a guard of your own')
-  .option('--tls-cert <file>', 'serve TCP and HTTP over TLS, with this PEM certificate chain')
-  .option('--tls-key <file>', 'the PEM private key of that certificate')
-  .option('--allowed-origins <list>', 'web origins whose pages may call, with commas between')
-  .option('--allowed-hosts <list>', 'further host names that HTTP answers to, with commas between')
-  .option('--connections <count>', 'the most connections at once')
-  .option('--config <file>', 'a JSON file of settings')
-  .option('--log-level <level>', `one of ${LOG_LEVELS.join(', ')}`);
-withNatsFlags(serveCommand)
-  .option('--nats-replicas <count>', 'how many NATS servers keep a copy, when the cluster is first made')
-  .option('--node-name <name>', "this node's name in a cluster (default: the host's)")
-  .option('--capacity <agents>', 'the agents that this node is meant to hold; it steers placement')
-  .option('--lease-seconds <seconds>', 'how long this node may be silent before its worlds go to others')
-  .addHelpText('after', SERVE_NOTES)
-  .action(async (flags: Flags) => {
-    // Loaded here, so that --help does not wait for the engine.
-    const { serve } = await import('./serve.js');
-    process.exit(await serve(flags));
-  });
-
+program.addCommand(serveCommand());
 program.addCommand(bakeCommand());
 program.addCommand(clusterCommand());
 program.addCommand(compareCommand());

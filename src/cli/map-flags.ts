@@ -1,6 +1,7 @@
 // The options of `map.load` as flags, for the commands that read a map. `map.load`'s own check judges their values.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { MAP_FORMATS } from '../protocol/maps.js';
+import { number, numbers } from './flag-values.js';
 
 /** Each key is that of `map.load`, but for those that `loadParamsOf` gathers into one. */
 export type MapFlags = Record<string, unknown>;
@@ -63,15 +64,6 @@ export function loadParamsOf(flags: MapFlags): Record<string, unknown> {
     ...(Object.values(heights).some((value) => value !== undefined) && { heights }),
     ...(options as object),
   };
-}
-
-export function number(text: string): number {
-  if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It must be a number.');
-  return Number(text);
-}
-
-export function numbers(text: string): number[] {
-  return text.split(',').map(number);
 }
 
 function addName(text: string, earlier: string[] = []): string[] {

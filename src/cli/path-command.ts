@@ -1,8 +1,9 @@
 import { Command, type ParseOptionsResult } from 'commander';
 import type { Point } from '../protocol/fields.js';
+import { point } from './flag-values.js';
 import type { MapFlags } from './map-flags.js';
 import { printJson } from './print-json.js';
-import { addQueryFlags, point, queryFlagsOf } from './query-flags.js';
+import { addQueryFlags, queryFlagsOf } from './query-flags.js';
 
 const EXIT_NO_PATH = 2;
 

@@ -1,8 +1,8 @@
 // The flags of the commands that ask about a map with no server. The calls' own checks judge their values.
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Point } from '../protocol/fields.js';
+import { type Command, Option } from 'commander';
 import { queryCalls } from '../protocol/queries.js';
-import { addMapFlags, type MapFlags, number, numbers } from './map-flags.js';
+import { number } from './flag-values.js';
+import { addMapFlags, type MapFlags } from './map-flags.js';
 
 /** Whose ground it is. */
 export interface Body {
@@ -50,11 +50,4 @@ export function queryFlagsOf(flags: MapFlags): QueryFlags {
   const { smooth, algorithm, partial, neighbours, heuristic, weight, maxExpanded, graph, ...map } = rest;
   const search = { smooth, algorithm, partial, neighbours, heuristic, weight, maxExpanded, graph };
   return { map, snapshot, remap, body: { radius, class: className, team }, snap, search } as QueryFlags;
-}
-
-/** `3,4` or `3,0,-4`, in brackets or not. */
-export function point(text: string): Point {
-  const parts = text.trim().replace(/^\[(.*)\]$/, '$1');
-  if (/^[^,]+(,[^,]+){1,2}$/.test(parts)) return numbers(parts);
-  throw new InvalidArgumentError('Write it as x,y or x,y,z.');
 }

@@ -1,8 +1,8 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import type { Point } from '../protocol/fields.js';
-import { numberWithin } from './compare-command.js';
-import { type MapFlags, numbers } from './map-flags.js';
-import { addQueryFlags, point, queryFlagsOf } from './query-flags.js';
+import { list, numberWithin, point } from './flag-values.js';
+import type { MapFlags } from './map-flags.js';
+import { addQueryFlags, queryFlagsOf } from './query-flags.js';
 
 export interface RenderFlags {
   from?: Point;
@@ -58,11 +58,4 @@ export function renderCommand(): Command {
       const { render } = await import('./render/render.js');
       process.stdout.write(`${await render(path, output, own, queryFlagsOf(rest))}\n`);
     });
-}
-
-function list(count: number): (text: string) => number[] {
-  return (text) => {
-    if (text.split(',').length === count) return numbers(text);
-    throw new InvalidArgumentError(`It must be ${count} numbers, with commas between.`);
-  };
 }

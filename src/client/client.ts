@@ -18,7 +18,7 @@ import {
 } from './iterators.js';
 import type { GivenOrder } from './order-watch.js';
 import { OrderWatches } from './order-watches.js';
-import type { Link, Receiver } from './receiver.js';
+import type { ClientParts, Receiver } from './receiver.js';
 import { type FrameListener, Subscription } from './subscription.js';
 
 /** As much as the server takes in one read. Sent early, it is worked on while the caller makes more. */
@@ -55,7 +55,7 @@ export class Client extends CallGroups {
 
   constructor(stream: Duplex) {
     super();
-    const link: Link = { client: this, openStream: (params, receiver) => this.#openStream(params, receiver) };
+    const link: ClientParts = { client: this, openStream: (params, receiver) => this.#openStream(params, receiver) };
     this.frames = this.group('frames', (params: FramesParams) => iterateFrames(link, params));
     this.events = this.group('events', (params: EventsParams) => iterateEvents(link, params));
     this.#orderWatches = new OrderWatches(link);
@@ -125,6 +125,11 @@ export class Client extends CallGroups {
   #openStream(params: Params<'subscribe'>, receiver: Receiver): void {
     // Not after an await: the first frames may be in the same chunk as the reply.
     const resolve = (info: Result<'subscribe'>): void => {
+      if (params.subject !== undefined) {
+        this.call('unsubscribe', { subscription: info.subscription }).catch(() => {});
+        reject(new MarchfieldError('badParams', "subject: its frames go to NATS; open it with call('subscribe')"));
+        return;
+      }
       this.#receivers.set(info.subscription, receiver);
       receiver.open(info);
     };

@@ -1,4 +1,4 @@
-import { isPlain, type PlainFrame, plainFrame, type StreamFrame } from '../protocol/frames.js';
+import { agentsIn, type PlainFrame, plainFrame, type StreamFrame } from '../protocol/frames.js';
 import type { SubscriptionInfo } from '../protocol/streams.js';
 import type { Client } from './client.js';
 import type { MarchfieldError } from './errors.js';
@@ -95,8 +95,5 @@ export class FrameQueue implements Receiver {
 }
 
 function rowsIn(frame: StreamFrame): number {
-  const agents = isPlain(frame)
-    ? frame.entered.length + frame.changed.length
-    : frame.entered.count + frame.changed.count;
-  return agents + frame.events.length;
+  return agentsIn(frame) + frame.events.length;
 }

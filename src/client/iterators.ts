@@ -5,7 +5,7 @@ import type { WorldEvent } from '../protocol/worlds.js';
 import { MarchfieldError } from './errors.js';
 import { FrameQueue } from './frame-queue.js';
 import { Mirror } from './mirror.js';
-import type { Link } from './receiver.js';
+import type { ClientParts } from './receiver.js';
 
 /** Six seconds at 20 Hz. A consumer that is further behind is better off with the present. */
 const DEFAULT_BACKLOG = 128;
@@ -33,7 +33,10 @@ export interface FrameIterator extends StreamIterator<PlainFrame> {
   readonly agents: ReadonlyMap<number, StreamedAgent>;
 }
 
-export function iterateFrames(link: Link, { backlog = DEFAULT_BACKLOG, ...params }: FramesParams): FrameIterator {
+export function iterateFrames(
+  link: ClientParts,
+  { backlog = DEFAULT_BACKLOG, ...params }: FramesParams,
+): FrameIterator {
   if (!(backlog >= 0)) throw new MarchfieldError('badParams', `backlog: expected 0 or more, received ${backlog}`);
   const queue = new FrameQueue(link.client, backlog);
   const mirror = new Mirror();
@@ -44,7 +47,7 @@ export function iterateFrames(link: Link, { backlog = DEFAULT_BACKLOG, ...params
   return Object.assign(iteratorOver(queue, frames()), { agents: mirror.agents });
 }
 
-export function iterateEvents(link: Link, params: EventsParams): StreamIterator<WorldEvent | MissedEvents> {
+export function iterateEvents(link: ClientParts, params: EventsParams): StreamIterator<WorldEvent | MissedEvents> {
   const queue = new FrameQueue(link.client, 0);
   link.openStream({ ...params, agents: false, push: true }, queue);
   async function* events(): AsyncGenerator<WorldEvent | MissedEvents> {

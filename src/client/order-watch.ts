@@ -7,7 +7,7 @@ import type { DoneEvent } from '../protocol/worlds.js';
 import type { Client } from './client.js';
 import { MarchfieldError } from './errors.js';
 import { endOfWorld } from './iterators.js';
-import type { Link, Receiver } from './receiver.js';
+import type { ClientParts, Receiver } from './receiver.js';
 
 export interface GivenOrder {
   readonly id: number;
@@ -40,7 +40,7 @@ export class OrderWatch implements Receiver {
   #wantsFrame = false;
   #ended: MarchfieldError | undefined;
 
-  constructor({ client, openStream }: Link, world: string, onEnd: () => void) {
+  constructor({ client, openStream }: ClientParts, world: string, onEnd: () => void) {
     this.#client = client;
     this.#world = world;
     this.#onEnd = onEnd;

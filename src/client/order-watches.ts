@@ -1,7 +1,7 @@
 import type { Method } from '../protocol/calls.js';
 import type { Order } from '../protocol/orders.js';
 import { type GivenOrder, OrderWatch } from './order-watch.js';
-import type { Link } from './receiver.js';
+import type { ClientParts } from './receiver.js';
 
 /** The calls that cancel orders between two ticks. */
 const CANCELLING: readonly Method[] = ['orders.submit', 'agents.remove', 'agents.transfer', 'avatars.input'];
@@ -10,10 +10,10 @@ const RENAMING: readonly Method[] = ['world.create', 'world.restore', 'world.des
 
 /** A watch for each world in which a client waits for orders to end. */
 export class OrderWatches {
-  readonly #link: Link;
+  readonly #link: ClientParts;
   readonly #byWorld = new Map<string, OrderWatch>();
 
-  constructor(link: Link) {
+  constructor(link: ClientParts) {
     this.#link = link;
   }
 

@@ -14,7 +14,7 @@ export interface Receiver {
 }
 
 /** What the parts of a client need of it. */
-export interface Link {
+export interface ClientParts {
   readonly client: Client;
   openStream(params: Params<'subscribe'>, receiver: Receiver): void;
 }

@@ -69,3 +69,22 @@ export function quoteAll(texts: Iterable<string>): string {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** A file may have hundreds of names, and a message is one line. */
+const NAMES_SHOWN = 40;
+
+export function listNames(names: Iterable<string>): string {
+  const all = [...new Set(names)];
+  return (
+    quoteAll(all.slice(0, NAMES_SHOWN)) + (all.length > NAMES_SHOWN ? ` and ${all.length - NAMES_SHOWN} more` : '')
+  );
+}
+
+/** Says of any refusal in `read` where it arose. */
+export function within<Value>(place: string, read: () => Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof CallError ? new CallError(error.code, `${place}: ${error.detail}`) : error;
+  }
+}

@@ -6,7 +6,7 @@ import { valuesOf, writeValues } from '../sim/minds/assignment.js';
 import { type Board, isOfType, savedEntriesOf, writeShared } from '../sim/minds/blackboards.js';
 import type { Mind } from '../sim/minds/mind.js';
 import type { World } from '../sim/world/world.js';
-import { orRefusal, overLimit } from './wire.js';
+import { orRefusal, overLimit, requireSlot } from './wire.js';
 
 type Owner = Checked<'blackboard.get'>['boards'][number];
 
@@ -61,8 +61,7 @@ function boardOf({ agents, groups, minds }: World, { agent, group }: Owner): Boa
     return board;
   }
   if (agent === undefined) return minds.board;
-  const slot = agents.slotOf(agent);
-  if (slot === undefined) throw new CallError('unknownAgent', `there is no agent ${agent}`);
+  const slot = requireSlot(agents, agent);
   const { mind, mindRow } = agents.columns;
   if (mind[slot] === 0) throw new CallError('badState', `agent ${agent} has no mind, and so no blackboard`);
   return { mind: minds.list[mind[slot] - 1], row: mindRow[slot] };

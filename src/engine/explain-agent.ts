@@ -1,14 +1,15 @@
 // Why an agent is doing what it does. It changes nothing.
 import { lengthOf } from '../core/geometry.js';
+import { LIMITS } from '../core/limits.js';
 import { pointFromSpot } from '../nav/frame.js';
 import { SPOT_SIZE, Spot } from '../nav/spot.js';
 import { RayHit } from '../nav/terrain.js';
 import type { Explanation } from '../protocol/actions.js';
+import { TIERS } from '../protocol/frames.js';
 import type { ActiveNode } from '../protocol/minds.js';
 import { GAIT, ROUTE } from '../sim/agents/columns.js';
 import { capsOf } from '../sim/lod/caps.js';
 import { Pose, placeOf, poseOf } from '../sim/lod/pose.js';
-import { TIERS } from '../sim/lod/settings.js';
 import type { Node, Thinker } from '../sim/minds/node.js';
 import { asAgent, asGroup } from '../sim/minds/think.js';
 import { orderInHand, outranks } from '../sim/orders/orders.js';
@@ -21,8 +22,9 @@ const SOURCES = ['game', 'group', 'mind'] as const;
 const SECONDS_TO_BLOCKED = 0.5;
 /** A body or a wall is in the way within this many of the agent's radii of its edge. */
 const BLOCKING_RADII = 1.5;
-/** Only so wide a body is looked for. */
-const WIDEST_BLOCKER = 16;
+const LARGEST_RADIUS = LIMITS.bodyCells / 2;
+/** So that a point still finds a wall. */
+const LEAST_RAY_LENGTH = 0.1;
 
 const pose = new Pose();
 const other = new Spot();
@@ -122,7 +124,7 @@ function blockersOf(world: World, slot: number): Explanation['blocked'] {
     return null;
   const { at, headingX, headingY } = poseOf(world, slot, pose);
   const reach = (1 + BLOCKING_RADII) * radius[slot];
-  const range = reach + WIDEST_BLOCKER;
+  const range = reach + LARGEST_RADIUS;
   const count = hasBody[slot] === 1 ? census.search(at.x - range, at.y - range, at.x + range, at.y + range) : 0;
   const isInWay = (each: number): boolean => {
     const { x, y, height: floor } = placeOf(world, each, other);
@@ -130,7 +132,7 @@ function blockersOf(world: World, slot: number): Explanation['blocked'] {
     return hasBody[each] === 1 && isAhead && lengthOf(x - at.x, y - at.y) < reach + radius[each];
   };
   const ids = Array.from(census.found.subarray(0, count).filter(isInWay), (each) => id[each]);
-  const length = Math.max(BLOCKING_RADII * radius[slot], 0.1);
+  const length = Math.max(BLOCKING_RADII * radius[slot], LEAST_RAY_LENGTH);
   world
     .terrainOf(slot)
     .raycast(at, other.set(at.x + headingX * length, at.y + headingY * length, at.height), radius[slot], hit);

@@ -139,7 +139,7 @@ export class HostedWorld {
   async step(ticks: number): Promise<void> {
     let turnedAt = performance.now();
     for (let done = 0; done < ticks; done++) {
-      if (this.world.crew.takeTurn() || performance.now() - turnedAt > MILLISECONDS_BETWEEN_TURNS) {
+      if (this.world.crew.takeOwedTurn() || performance.now() - turnedAt > MILLISECONDS_BETWEEN_TURNS) {
         await nextTurn();
         turnedAt = performance.now();
       }

@@ -80,7 +80,9 @@ export class LoadedMap {
     };
   }
 
-  classIndexOf(name: string): number {
+  /** With no name, that of the default class. */
+  classIndexOf(name: string | undefined): number {
+    if (name === undefined) return 0;
     const index = this.nav.classes.findIndex((each) => each.name === name);
     if (index >= 0) return index;
     const known = quoteAll(this.nav.classes.map((each) => each.name));

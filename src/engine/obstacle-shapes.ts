@@ -3,6 +3,7 @@ import { type Frame, spotFromPoint } from '../nav/frame.js';
 import { type Extent, isConvex, type Shape } from '../nav/obstacle.js';
 import { Spot } from '../nav/spot.js';
 import type { Checked } from '../protocol/calls.js';
+import type { LoadedMap } from './loaded-map.js';
 import { checkPoint } from './wire.js';
 
 export type ObstacleParams = Checked<'obstacles.add'>['obstacles'][number];
@@ -42,9 +43,20 @@ function heightsOf(frame: Frame, { box, heights }: Outline, spots: readonly Spot
     if (heights) throw new CallError('badParams', `${key}.heights: this map is flat`);
     return undefined;
   }
-  const levels =
-    heights?.map((height) => spotFromPoint(frame, [height, height, height], new Spot()).height) ??
-    spots.map(({ height }) => height);
+  const levels = heights ? levelsOf(frame, heights) : spots.map(({ height }) => height);
   const { below, above } = box || heights ? { below: 0, above: 0 } : USUAL_HEIGHTS;
   return [Math.min(...levels) - below, Math.max(...levels) + above];
+}
+
+/** A bit for each class that an obstacle affects. With no names, those that do not fly. */
+export function classesOf(map: LoadedMap, names: readonly string[] | undefined): number {
+  const affected = names ?? map.nav.classes.flatMap(({ name, flies }) => (flies ? [] : [name]));
+  return affected.reduce((bits, name) => bits | (1 << map.classIndexOf(name)), 0);
+}
+
+/** The least and the greatest of a game's heights, in the map's own space. */
+export function levelsOf(frame: Frame, heights: readonly number[]): [number, number] {
+  // Given on every axis, so that it is right whichever is up.
+  const levels = heights.map((height) => spotFromPoint(frame, [height, height, height], new Spot()).height);
+  return [Math.min(...levels), Math.max(...levels)];
 }

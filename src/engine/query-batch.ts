@@ -50,7 +50,7 @@ export function askPool<Answer, Result>(
   batch: QueryBatch<Answer, Result>,
 ): Turn<Result> {
   const { body, options, queries } = batch;
-  const layer = map.layerOf(body.class === undefined ? 0 : map.classIndexOf(body.class), options.radius);
+  const layer = map.layerOf(map.classIndexOf(body.class), options.radius);
   return map.withLayers([layer], () => {
     const mapVersion = world.ground.version;
     const answers = pool.backlog.admit(caller, queries.length / QUERY_SIZE, () => {

@@ -11,11 +11,12 @@ import {
   parseDocument,
   visit,
 } from 'yaml';
-import { CallError, messageOf, quote } from '../core/errors.js';
+import { CallError, listNames, messageOf, quote } from '../core/errors.js';
 import type { Frame } from '../nav/frame.js';
 import { compileMind } from '../sim/minds/compiler.js';
+import { MindFault, type Path } from '../sim/minds/faults.js';
 import type { Mind } from '../sim/minds/mind.js';
-import { MindFault, type Path } from '../sim/minds/site.js';
+import type { World } from '../sim/world/world.js';
 import { MIND_FILES, readFileUnder } from './loading/folder-files.js';
 
 interface TextFault {
@@ -134,4 +135,12 @@ function offsetOf(document: Document, path: Path): number {
     ? parent.items.find(({ key }) => isScalar(key) && key.value === path.at(-1))?.key
     : document.getIn(path, true);
   return (isNode(found) ? found.range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
+}
+
+/** One more than its index, or 0 for `false`. */
+export function mindNumberOf({ minds }: World, name: string | false): number {
+  const number = name === false ? 0 : minds.numberOf(name);
+  if (name === false || number > 0) return number;
+  const known = listNames(minds.list.map((mind) => mind.name));
+  throw new CallError('unknownMind', `there is no mind ${quote(name)}; this world has ${known}`);
 }

@@ -20,13 +20,22 @@ export async function restoreOnMap(
     throw new CallError('badSnapshot', `map ${quote(map.name)} ${difference}, or pass remap to carry the world over`);
   }
   const world = rebuild(snapshot, map, workforce);
-  if (difference !== undefined) convertWorld(world, remappingOf(snapshot.label, map));
+  try {
+    await setDown(world, map, difference === undefined ? undefined : remappingOf(snapshot.label, map));
+    return world;
+  } catch (error) {
+    world.dispose(); // Or its fields would keep their tiles for good.
+    throw error;
+  }
+}
+
+async function setDown(world: World, map: LoadedMap, remapping: Remapping | undefined): Promise<void> {
+  if (remapping) convertWorld(world, remapping);
   const { layer, radius } = world.agents.columns;
   const layers = world.agents.liveSlots().map((slot) => map.layerOf(classOfLayer(layer[slot]), radius[slot]));
-  const homeless = await map.withLayers(layers, () => (difference === undefined ? undefined : resettleWorld(world)));
-  if (homeless === undefined) return world;
-  world.dispose();
-  throw new CallError('badSnapshot', `map ${quote(map.name)} has no ground for agent ${homeless}`);
+  const homeless = await map.withLayers(layers, () => remapping && resettleWorld(world));
+  if (homeless !== undefined)
+    throw new CallError('badSnapshot', `map ${quote(map.name)} has no ground for agent ${homeless}`);
 }
 
 export function differenceOf({ fingerprint, landmarks }: SnapshotLabel, map: LoadedMap): string | undefined {

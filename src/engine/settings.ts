@@ -1,9 +1,9 @@
-import { createRequire } from 'node:module';
 import { availableParallelism, totalmem } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { MEBIBYTE } from '../core/limits.js';
 import { profiles } from '../protocol/fields.js';
+import { PACKAGE_ROOT } from './release.js';
 
 /** What is let in just under the limit still needs room, and so does the rest of the machine. */
 const SHARE_OF_MEMORY = 0.8;
@@ -21,7 +21,7 @@ export const engineSettings = z.strictObject({
   minds: z
     .string()
     .min(1)
-    .default(() => join(dirname(createRequire(import.meta.url).resolve('marchfield/package.json')), 'config', 'minds')),
+    .default(() => join(PACKAGE_ROOT, 'config', 'minds')),
   /** Where maps and worlds are kept. With none, they end with the process. */
   data: z.string().min(1).optional(),
   /** When the journals are made to reach the disk: before each reply, once a second, or when the system sees fit. */

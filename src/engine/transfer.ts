@@ -8,7 +8,7 @@ import type { NotYet } from './lanes.js';
 import { dismiss, type Party } from './passengers.js';
 import type { Voucher } from './receipts.js';
 import { inSlices } from './slices.js';
-import { bodiesOf, mindOf, originOf, prepareFor, receive, type Ticket, travellerOf } from './travellers.js';
+import { bodiesOf, mindOf, originOf, prepareFor, receive, type TransferItem, travellerOf } from './travellers.js';
 import { unknownAgent } from './wire.js';
 
 /** More than a passenger takes in a journal, or the refusal of one, apart from its mind. */
@@ -21,7 +21,7 @@ export function requireOtherWorld(world: string, toWorld: string): void {
 export function transferAgents(
   from: HostedWorld,
   to: HostedWorld,
-  tickets: readonly Ticket[],
+  tickets: readonly TransferItem[],
   voucher: Voucher | undefined,
 ): BatchResult | Promise<BatchResult> | NotYet {
   requireOtherWorld(from.name, to.name);
@@ -31,7 +31,7 @@ export function transferAgents(
   const bytes = from.journal || to.journal ? mostBytesOf(from, tickets) : 0;
   for (const { journal } of [from, to]) journal?.reserve(bytes);
   const party: Party = { passengers: [], minds: [] };
-  const transfer = (ticket: Ticket): string | undefined => {
+  const transfer = (ticket: TransferItem): string | undefined => {
     const traveller = travellerOf(from, ticket.id);
     const error = traveller ? receive(to, ticket, traveller, origin, party) : unknownAgent(ticket.id);
     if (error === undefined) dismiss(from.world, ticket.id);
@@ -42,7 +42,7 @@ export function transferAgents(
   return result;
 }
 
-function mostBytesOf(from: HostedWorld, tickets: readonly Ticket[]): number {
+function mostBytesOf(from: HostedWorld, tickets: readonly TransferItem[]): number {
   const boardBytes = new Map<Mind, number>();
   let bytes = tickets.length * PASSENGER_BYTES;
   for (const { id } of tickets) {

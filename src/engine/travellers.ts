@@ -1,6 +1,5 @@
 // An agent as its own world describes it, and how another world takes it in.
-import { CallError, quote, refusal } from '../core/errors.js';
-import { LIMITS } from '../core/limits.js';
+import { quote, refusal } from '../core/errors.js';
 import { spotFromPoint } from '../nav/frame.js';
 import { Spot } from '../nav/spot.js';
 import type { Checked } from '../protocol/calls.js';
@@ -12,10 +11,10 @@ import type { NotYet } from './lanes.js';
 import type { LoadedMap } from './loaded-map.js';
 import { admit, type Party, type Passenger } from './passengers.js';
 import { compileOrRefuse } from './read-minds.js';
-import { checkPoint, offMap, orRefusal, overLimit } from './wire.js';
+import { checkPoint, offMap, orRefusal, overLimit, requireRoom } from './wire.js';
 
 /** One item of `agents.transfer`. */
-export type Ticket = Checked<'agents.transfer'>['agents'][number];
+export type TransferItem = Checked<'agents.transfer'>['agents'][number];
 
 /** Its lengths and its class are still those of the world that it leaves. */
 export type Traveller = Pick<Passenger, 'traits' | 'team' | 'pin' | 'heading' | 'mind'>;
@@ -55,7 +54,7 @@ export function travellerOf(from: HostedWorld, id: number): Traveller | undefine
 }
 
 /** The traits of one agent of each class and size among them. */
-export function bodiesOf({ world: { agents } }: HostedWorld, tickets: readonly Ticket[]): Traits[] {
+export function bodiesOf({ world: { agents } }: HostedWorld, tickets: readonly TransferItem[]): Traits[] {
   const { layer, radius } = agents.columns;
   const slots = new Map<string, number>();
   for (const { id } of tickets) {
@@ -68,7 +67,7 @@ export function bodiesOf({ world: { agents } }: HostedWorld, tickets: readonly T
 /** Throws if the call is wrong as a whole, and builds what the map lacks for these bodies. */
 export function prepareFor(
   { map }: HostedWorld,
-  tickets: readonly Ticket[],
+  tickets: readonly TransferItem[],
   bodies: readonly Traits[],
   origin: Origin,
 ): NotYet | undefined {
@@ -82,7 +81,7 @@ export function prepareFor(
 /** Puts it in the world and the party, or says why not. */
 export function receive(
   to: HostedWorld,
-  { id, at, newId = id }: Ticket,
+  { id, at, newId = id }: TransferItem,
   traveller: Traveller,
   origin: Origin,
   party: Party,
@@ -112,8 +111,7 @@ function traitsOn(map: LoadedMap, given: Traits, { scale, classes }: Origin): Tr
 /** The other world's own of that name serves if it has one. Otherwise it gets a copy, which must fit its map. */
 function bringMind(name: string, origin: Origin, { world: { minds }, map }: HostedWorld, party: Party): void {
   if (minds.numberOf(name) > 0) return;
-  if (minds.list.length >= LIMITS.minds)
-    throw new CallError('tooLarge', `the limit minds of ${LIMITS.minds} is reached`);
+  requireRoom('minds', minds.list.length + 1);
   if (party.minds.some(([known]) => known === name)) return;
   const [, definition] = origin.minds.find(([known]) => known === name) ?? [];
   compileOrRefuse(definition, map.frame, `mind ${quote(name)}`);

@@ -3,6 +3,8 @@ import { CallError, type ItemError, refusal } from '../core/errors.js';
 import { lengthOf } from '../core/geometry.js';
 import { LIMITS, type Limits } from '../core/limits.js';
 import { type Frame, offsetFromVector } from '../nav/frame.js';
+import type { Agents } from '../sim/agents/agents.js';
+import type { World } from '../sim/world/world.js';
 
 /**
  * Counters pass 32 bits in a world that runs for weeks. MessagePack would carry such a number as a float, and a bigint
@@ -30,7 +32,7 @@ export function forEachItem<Item>(items: readonly Item[], carryOut: (item: Item)
 
 /** The text of a refusal, if `count` would be too many. */
 export function overLimit(limit: keyof Limits, count: number): string | undefined {
-  return count > LIMITS[limit] ? refusal('tooLarge', `the limit ${limit} of ${LIMITS[limit]} is reached`) : undefined;
+  return count > LIMITS[limit] ? refusal('tooLarge', limitReached(limit)) : undefined;
 }
 
 /** The value, or the text of the refusal that kept it from being made. */
@@ -65,4 +67,23 @@ export function offMap(id: number, at: readonly number[] | undefined): string {
     'offMap',
     `there is no ground for the body of agent ${id} near ${at ? `[${at.join(', ')}]` : 'where it stands'}`,
   );
+}
+
+export function requireRoom(limit: keyof Limits, count: number): void {
+  if (count > LIMITS[limit]) throw new CallError('tooLarge', limitReached(limit));
+}
+
+function limitReached(limit: keyof Limits): string {
+  return `the limit ${limit} of ${LIMITS[limit]} is reached`;
+}
+
+export function requireSlot(agents: Agents, id: number): number {
+  const slot = agents.slotOf(id);
+  if (slot === undefined) throw new CallError('unknownAgent', `there is no agent ${id}`);
+  return slot;
+}
+
+export function requireEventWithin({ events: { lastSeq } }: World, after: number | undefined): void {
+  if (after !== undefined && after > lastSeq)
+    throw new CallError('badParams', `after: ${after} is past this world's latest event, ${lastSeq}`);
 }

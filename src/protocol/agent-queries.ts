@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Integer } from '../core/integer.js';
 import { LIMITS } from '../core/limits.js';
 import { type Call, returns } from './call.js';
-import { type BatchResult, batch, coordinate, id, inWorld, length, point } from './fields.js';
+import { type BatchResult, batch, coordinate, id, inWorld, length, point, teamList } from './fields.js';
 
 /** Nearest first, and the equally near by id. */
 export interface FoundAgents {
@@ -13,7 +13,7 @@ export interface FoundAgents {
 }
 
 const count = z.int().min(0).max(LIMITS.agents);
-const teams = z.array(id).max(256).optional();
+const teams = teamList.optional();
 
 const query = z.strictObject({
   /** One of these three is given. */

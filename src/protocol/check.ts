@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { CallError, quoteAll } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { type Checked, type Method, schemaOf } from './calls.js';
+import { wordsOf } from './fields.js';
 
 /** A function that checks a call's params against its schema, and throws an error that names the first key at fault. */
 export function checkerFor<Name extends Method>(method: Name): (params: unknown) => Checked<Name> {
@@ -27,7 +28,7 @@ export function checkerFor<Name extends Method>(method: Name): (params: unknown)
 export function describeIssue(issue: z.core.$ZodIssue, root: string): string {
   const where = z.core.toDotPath(issue.path).slice(0, 2 * LIMITS.nameLength) || root;
   if (issue.code === 'unrecognized_keys') return `${where}: unknown key ${quoteAll(issue.keys.slice(0, 5))}`;
-  return `${where}: ${issue.message.replace(/^Invalid input: /, '')}`;
+  return `${where}: ${wordsOf(issue)}`;
 }
 
 /** On the wire, nil for an optional key means that it is absent. Returns whether there was any. */

@@ -3,6 +3,9 @@ import { z } from 'zod';
 import type { ItemError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 
+/** No agent hears further than this many times a noise's radius. */
+export const KEENEST_HEARING = 4;
+
 /** `[x, y]` on a flat map, `[x, y, z]` on a 3D one. */
 export type Point = number[];
 
@@ -48,7 +51,7 @@ export const traits = {
   slowedByCost: z.boolean().optional(),
   sight: positive.optional(),
   fieldOfView: z.number().positive().max(6.284).optional(),
-  hearing: z.number().positive().max(4).optional(),
+  hearing: z.number().positive().max(KEENEST_HEARING).optional(),
   memory: seconds.positive().optional(),
   mind: z.union([name, z.literal(false)]).optional(),
 };
@@ -56,3 +59,10 @@ export const traits = {
 export const profile = z.strictObject(traits);
 export type Profile = z.output<typeof profile>;
 export const profiles = z.record(name, profile);
+
+export const teamList = z.array(id).max(256);
+
+/** Without the words that zod puts before most of its messages. */
+export function wordsOf({ message }: { readonly message: string }): string {
+  return message.replace(/^Invalid input: /, '');
+}

@@ -1,14 +1,13 @@
 // What a stream carries. It has no schema, so that the client can read frames without loading any.
 import type { Integer } from '../core/integer.js';
 import type { AgentInfo } from './agents.js';
-import type { Tier } from './observers.js';
 import type { WorldEvent } from './worlds.js';
 
 /** The method of the notification that a frame is pushed in. */
 export const FRAME_METHOD = 'frame';
 
 /** By their number in the `tier` column. */
-const TIERS: readonly Tier[] = ['near', 'mid', 'far'];
+export const TIERS = ['near', 'mid', 'far'] as const;
 
 export interface StreamedAgent extends AgentInfo {
   team: Integer;
@@ -111,4 +110,8 @@ function readVector(view: DataView, offset: number, axes: number): number[] {
 /** A bin may start at any byte of a message, which a typed array does not allow. */
 function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+export function agentsIn(frame: StreamFrame): number {
+  return isPlain(frame) ? frame.entered.length + frame.changed.length : frame.entered.count + frame.changed.count;
 }

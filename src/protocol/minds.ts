@@ -2,7 +2,19 @@ import { z } from 'zod';
 import type { Integer } from '../core/integer.js';
 import { LIMITS } from '../core/limits.js';
 import { type Call, returns } from './call.js';
-import { type BatchResult, batch, id, ids, inWorld, name, type Point, point, positive, seconds } from './fields.js';
+import {
+  type BatchResult,
+  batch,
+  id,
+  ids,
+  inWorld,
+  name,
+  type Point,
+  point,
+  positive,
+  seconds,
+  teamList,
+} from './fields.js';
 import { type BoardValue, boardValue } from './mind-nodes.js';
 
 /** One of `agent` and `group` says whose mind it was. */
@@ -124,7 +136,7 @@ export const mindCalls = {
           capacity: z.int().min(1).max(LIMITS.agents).default(1),
           reach: positive.optional(),
           seconds: seconds.optional(),
-          teams: z.array(id).max(256).optional(),
+          teams: teamList.optional(),
         }),
       ),
     }),

@@ -3,9 +3,13 @@ import type { Integer } from '../core/integer.js';
 import { LIMITS } from '../core/limits.js';
 import { type Call, returns } from './call.js';
 import { type BatchResult, batch, id, ids, inWorld, length, type Point, point } from './fields.js';
+import { TIERS } from './frames.js';
 
-export const tier = z.enum(['near', 'mid', 'far']);
+export const tier = z.enum(TIERS);
 export type Tier = z.output<typeof tier>;
+
+/** A mid agent's gait holds the tick of its turn, in a byte. */
+export const LONGEST_MID_PERIOD = 250;
 
 const cap = z.int().min(0).max(LIMITS.agents).optional();
 
@@ -15,7 +19,7 @@ export const lod = z.strictObject({
   far: length.optional(),
   hysteresis: z.number().min(0).max(10).optional(),
   unobserved: tier.optional(),
-  midPeriod: z.int().min(1).max(250).optional(),
+  midPeriod: z.int().min(1).max(LONGEST_MID_PERIOD).optional(),
   farPeriod: z.int().min(1).max(10_000).optional(),
   nearCap: cap,
   midCap: cap,

@@ -6,6 +6,8 @@ import { alongGraph } from './graphs.js';
 import { outline } from './obstacles.js';
 import { taskSchemas } from './tasks.js';
 
+export const FORMATIONS = ['line', 'column', 'box', 'wedge', 'keep'] as const;
+
 // The handler supplies the defaults: zod's own cost a call each, and this is the hottest schema.
 const common = { agents: ids, queue: z.boolean().optional() };
 
@@ -19,7 +21,7 @@ const order = z.discriminatedUnion('type', [
     routing: z.enum(['auto', 'path', 'flow']).optional(),
     ...alongGraph,
     keepTogether: z.boolean().optional(),
-    formation: z.enum(['line', 'column', 'box', 'wedge', 'keep']).optional(),
+    formation: z.enum(FORMATIONS).optional(),
     spacing: positive.optional(),
     facing: point.optional(),
     march: z.boolean().optional(),

@@ -1,5 +1,6 @@
 // Reads of what a world is made of, for whoever draws it. A long answer comes in pages: `next` is the next `first`.
 import { z } from 'zod';
+import type { Integer } from '../core/integer.js';
 import type { AgentDetail } from './agents.js';
 import { type Call, returns } from './call.js';
 import { id, inWorld, type Point } from './fields.js';
@@ -7,8 +8,8 @@ import type { MapInfo } from './maps.js';
 import { forBody } from './queries.js';
 
 export interface Page {
-  mapVersion: number;
-  next: number | null;
+  mapVersion: Integer;
+  next: Integer | null;
 }
 
 export interface ShapePage extends Page, Pick<MapInfo, 'bounds' | 'classes' | 'hex'> {
@@ -25,8 +26,8 @@ export interface ShapePage extends Page, Pick<MapInfo, 'bounds' | 'classes' | 'h
 /** Whole rows of cells. */
 export interface GridShape extends ShapePage {
   kind: 'grid';
-  width: number;
-  height: number;
+  width: Integer;
+  height: Integer;
   /** A byte for each cell: an index into `typeNames`. */
   types: Uint8Array;
   typeNames: string[];
@@ -52,18 +53,18 @@ export interface PortalsInfo extends Page {
 
 /** As `obstacles.add` takes it. A box comes back as a polygon. */
 export interface ObstacleInfo {
-  id: number;
+  id: Integer;
   circle?: { at: Point; radius: number };
   polygon?: Point[];
   heights?: [number, number];
-  cost: number;
+  cost: Integer;
   classes: string[];
-  open: boolean | number[];
+  open: boolean | Integer[];
 }
 
 /** As `links.add` takes it. */
 export interface LinkInfo {
-  id: number;
+  id: Integer;
   from: Point;
   to: Point;
   kind: 'jump' | 'ladder' | 'teleporter';
@@ -71,13 +72,13 @@ export interface LinkInfo {
   cost: number;
   duration?: number;
   classes: string[];
-  teams?: number[];
+  teams?: Integer[];
 }
 
 /** Little-endian columns, in order of id. */
 export interface AgentSurvey {
-  tick: number;
-  count: number;
+  tick: Integer;
+  count: Integer;
   /** uint32 */
   id: Uint8Array;
   /** float32 */
@@ -112,7 +113,7 @@ export const surveyCalls = {
     summary: 'Read all links, in order of id.',
     params: z.strictObject(inWorld),
     changes: false,
-    result: returns<{ mapVersion: number; links: LinkInfo[] }>(),
+    result: returns<{ mapVersion: Integer; links: LinkInfo[] }>(),
   },
   'agents.survey': {
     summary: 'Read the radius and the state of every agent, which frames leave out, as packed columns.',

@@ -96,10 +96,12 @@ export function faultOfTask(spec: TaskSpec, dimensions: number): string | undefi
     : undefined;
 }
 
+/** The fields that hold one point. */
+export const POINT_KEYS = ['to', 'at', 'from', 'home'];
+
 function faultOfPoints(part: object, dimensions: number): string | undefined {
   for (const [key, value] of Object.entries(part)) {
-    const given: number[][] =
-      key === 'points' ? value : ['to', 'at', 'from', 'home'].includes(key) && value ? [value] : [];
+    const given: number[][] = key === 'points' ? value : POINT_KEYS.includes(key) && value ? [value] : [];
     const odd = given.find((each) => each.length !== dimensions);
     if (odd) return `${key}: a point on this map has ${dimensions} numbers, not ${odd.length}`;
   }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Integer } from '../core/integer.js';
 import { type Call, returns } from './call.js';
-import { type BatchResult, batch, coordinate, id, ids, inWorld } from './fields.js';
+import { type BatchResult, batch, coordinate, id, ids, inWorld, teamList } from './fields.js';
 import { outline } from './obstacles.js';
 
 export interface TriggerEvent {
@@ -16,7 +16,7 @@ const trigger = z.strictObject({
   id,
   ...outline,
   heights: z.tuple([coordinate, coordinate]).optional(),
-  teams: z.array(id).max(256).optional(),
+  teams: teamList.optional(),
 });
 
 export const triggerCalls = {

@@ -9,7 +9,9 @@ import { lod, type Tier } from './observers.js';
 import type { RangeEvent } from './tasks.js';
 import type { TriggerEvent } from './triggers.js';
 
-export type Outcome = 'arrived' | 'partial' | 'stuck' | 'cancelled' | 'timeout' | 'targetLost';
+/** A snapshot stores a leg's outcome by its place here, so new ones go at the end. */
+export const OUTCOMES = ['arrived', 'partial', 'stuck', 'cancelled', 'timeout', 'targetLost'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
 
 export interface DoneEvent {
   type: 'done';

@@ -19,7 +19,7 @@ export class Admission {
   /** Each with its deadline. */
   readonly #waiting = new Map<Socket, { address: string; deadline: NodeJS.Timeout }>();
   /** The same by the peer's address, oldest first. */
-  readonly #crowds = new Map<string, Set<Socket>>();
+  readonly #byAddress = new Map<string, Set<Socket>>();
 
   constructor(context: CallContext) {
     this.#context = context;
@@ -90,12 +90,12 @@ export class Admission {
     // Input is read between a timer and an immediate, so a token that came while the thread was busy still counts.
     const expire = (): void => void setImmediate(() => this.#dismiss(socket, 'waitingSeconds'));
     this.#waiting.set(socket, { address, deadline: setTimeout(expire, 1000 * waitingSeconds) });
-    this.#crowds.set(address, (this.#crowds.get(address) ?? new Set<Socket>()).add(socket));
+    this.#byAddress.set(address, (this.#byAddress.get(address) ?? new Set<Socket>()).add(socket));
   }
 
   /** The newcomer may be the one with a token, so the oldest of the largest crowd goes. */
   #makeRoom(): void {
-    const [oldest] = [...this.#crowds.values()].reduce((most, crowd) => (crowd.size > most.size ? crowd : most));
+    const [oldest] = [...this.#byAddress.values()].reduce((most, crowd) => (crowd.size > most.size ? crowd : most));
     this.#dismiss(oldest, 'waitingConnections');
   }
 
@@ -111,8 +111,8 @@ export class Admission {
     if (entry === undefined) return;
     clearTimeout(entry.deadline);
     this.#waiting.delete(socket);
-    const crowd = this.#crowds.get(entry.address);
+    const crowd = this.#byAddress.get(entry.address);
     crowd?.delete(socket);
-    if (crowd?.size === 0) this.#crowds.delete(entry.address);
+    if (crowd?.size === 0) this.#byAddress.delete(entry.address);
   }
 }

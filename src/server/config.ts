@@ -69,7 +69,7 @@ export const serverConfig = engineSettings.extend({
   ...accessSettings.shape,
   ...clusterSettings.shape,
   logLevel: z.enum(LOG_LEVELS).default('info'),
-  /** By default under the 10 s that Docker allows between SIGTERM and SIGKILL. */
+  /** By default under the 10 s that Docker allows between SIGTERM and SIGKILL. A cluster's node may take it twice. */
   stopSeconds: z.number().min(0).max(3600).default(5),
   startup: z.array(startupCall).default([]),
   demo: demoSettings.optional(),

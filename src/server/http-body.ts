@@ -1,52 +1,9 @@
 // The body of an HTTP call, in either encoding.
 import type { IncomingMessage } from 'node:http';
 import { CallError } from '../core/errors.js';
-import { encode } from '../protocol/codec.js';
-import { Gatherer, INCOMPLETE, type MessageLimits, overLimit, ValueScanner } from '../protocol/framing.js';
-import { decodeJson, encodeJson, JsonScanner } from './json.js';
-import { decodeValue } from './message.js';
+import { Gatherer, type MessageLimits, overLimit } from '../protocol/framing.js';
+import { type BodyDecoder, type Encoding, JSON_ENCODING, MSGPACK_ENCODING, paramsIn } from './encodings.js';
 import type { Upload } from './quota.js';
-import { isMap } from './service.js';
-
-/** Reads one body: `scan` sees each chunk before it is kept, and `decode` all of them together. */
-interface BodyDecoder {
-  scan(chunk: Buffer): void;
-  decode(bytes: Buffer): unknown;
-}
-
-export interface Encoding {
-  readonly contentType: string;
-  encode(value: unknown): Buffer;
-  decoder(limits: MessageLimits): BodyDecoder;
-}
-
-export const JSON_ENCODING: Encoding = {
-  contentType: 'application/json',
-  encode: encodeJson,
-  decoder(limits) {
-    const scanner = new JsonScanner(limits);
-    return { scan: (chunk) => scanner.scan(chunk), decode: decodeJson };
-  },
-};
-
-export const MSGPACK_ENCODING: Encoding = {
-  contentType: 'application/msgpack',
-  encode,
-  decoder(limits) {
-    const scanner = new ValueScanner(limits);
-    let end = INCOMPLETE;
-    return {
-      scan(chunk) {
-        end = end === INCOMPLETE ? scanner.scan(chunk, 0) : 0;
-        if (end !== INCOMPLETE && end < chunk.length) throw new CallError('badMessage', 'bytes follow the params');
-      },
-      decode(bytes) {
-        if (end === INCOMPLETE) throw new CallError('badMessage', 'the body ends inside a MessagePack value');
-        return decodeValue(bytes);
-      },
-    };
-  },
-};
 
 const ENCODINGS = new Map([
   ['application/json', JSON_ENCODING],
@@ -79,19 +36,6 @@ export async function readParams(
   } finally {
     upload.resize(0);
   }
-}
-
-/** For a body that has come whole. */
-export function decodeParams(bytes: Buffer, encoding: Encoding, limits: MessageLimits): Record<string, unknown> {
-  const decoder = encoding.decoder(limits);
-  decoder.scan(bytes);
-  return paramsIn(bytes, decoder);
-}
-
-function paramsIn(bytes: Buffer, decoder: BodyDecoder): Record<string, unknown> {
-  const params = bytes.length === 0 ? {} : decoder.decode(bytes);
-  if (!isMap(params)) throw new CallError('badParams', 'params: expected a map');
-  return params;
 }
 
 function readBody(

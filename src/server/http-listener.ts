@@ -7,7 +7,7 @@ import type { Entrance } from './entrance.js';
 import { declaredBytes } from './http-body.js';
 import { HttpPeer } from './http-peer.js';
 import { type Answer, type Exchange, HttpRoutes, refusalOf } from './http-routes.js';
-import type { Context, Listener } from './service.js';
+import type { Listener, ServerContext } from './service.js';
 import type { SiteCheck } from './site-check.js';
 import { WebSocketAwareRequest, WebSockets } from './web-sockets.js';
 
@@ -19,12 +19,12 @@ const CHECKS_PER_STALL = 10;
 /** The connections of whoever reaches `server`, once that is bound. */
 export class HttpListener implements Listener {
   readonly server: Server;
-  readonly #context: Context;
+  readonly #context: ServerContext;
   readonly #routes: HttpRoutes;
   readonly #webSockets: WebSockets;
   readonly #peers = new Map<Socket, HttpPeer>();
 
-  constructor(context: Context, entrance: Entrance, sites: SiteCheck) {
+  constructor(context: ServerContext, entrance: Entrance, sites: SiteCheck) {
     const { tls, tokens, admission } = entrance;
     const stallMs = 1000 * context.limits.stallSeconds;
     const options = {

@@ -3,13 +3,14 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { CallError, quote } from '../core/errors.js';
 import { CALLS, isMethod } from '../protocol/calls.js';
 import { overLimit } from '../protocol/framing.js';
+import { JSON_ENCODING } from './encodings.js';
 import type { Entrance } from './entrance.js';
 import { guardedService } from './guarded-service.js';
-import { encodingOf, JSON_ENCODING, readParams } from './http-body.js';
+import { encodingOf, readParams } from './http-body.js';
 import type { HttpPeer } from './http-peer.js';
 import { HttpRefusal, statusOf } from './http-status.js';
 import { Quota, SMALL_BYTES, Upload } from './quota.js';
-import { type Context, type Service, toCallError } from './service.js';
+import { type ServerContext, type Service, STARTING, STOPPING, toCallError } from './service.js';
 import type { SiteCheck } from './site-check.js';
 import { type Access, requireReading } from './tokens.js';
 import { viewerFile } from './viewer-files.js';
@@ -30,8 +31,6 @@ export interface Answer {
 const CALL_PATH = /^\/rpc\/([^/]+)$/;
 const WEB_SOCKET_PATH = '/rpc';
 const BEARER = /^bearer +(\S+)$/i;
-const STOPPING = 'the server is stopping';
-const STARTING = 'the server is starting';
 
 const PREFLIGHT: Answer = {
   status: 204,
@@ -46,7 +45,7 @@ export class HttpRoutes {
   /** The replies that clients have yet to read. */
   readonly output: Quota;
   isDraining = false;
-  readonly #context: Context;
+  readonly #context: ServerContext;
   readonly #entrance: Entrance;
   readonly #sites: SiteCheck;
   readonly #service: Service;
@@ -55,8 +54,8 @@ export class HttpRoutes {
   readonly #startEnded: Promise<void>;
   #hasStarted = false;
 
-  constructor(context: Context, entrance: Entrance, sites: SiteCheck) {
-    const { limits, counters, operations } = context;
+  constructor(context: ServerContext, entrance: Entrance, sites: SiteCheck) {
+    const { limits, counters, probes } = context;
     this.#context = context;
     this.#entrance = entrance;
     this.#sites = sites;
@@ -66,7 +65,7 @@ export class HttpRoutes {
     const start = (): void => {
       this.#hasStarted = true;
     };
-    this.#startEnded = operations.started.then(start, () => undefined);
+    this.#startEnded = probes.started.then(start, () => undefined);
   }
 
   /** Never rejects. */
@@ -122,13 +121,13 @@ export class HttpRoutes {
 
   #whyNotReady(): string | undefined {
     if (this.isDraining) return STOPPING;
-    return this.#context.operations.whyNotReady() ?? (this.#hasStarted ? undefined : STARTING);
+    return this.#context.probes.whyNotReady() ?? (this.#hasStarted ? undefined : STARTING);
   }
 
   async #metrics(request: IncomingMessage): Promise<Answer> {
     requireVerb(request, ['GET', 'HEAD']);
     this.#accessOf(request);
-    const { contentType, text } = await this.#context.operations.metrics();
+    const { contentType, text } = await this.#context.probes.metrics();
     return textAnswer(200, text, contentType);
   }
 

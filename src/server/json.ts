@@ -1,4 +1,4 @@
-// JSON for HTTP, under the limits that MessagePack has.
+// JSON for HTTP, NATS and the commands, under the limits that MessagePack has.
 import { CallError, messageOf } from '../core/errors.js';
 import { type MessageLimits, overLimit } from '../protocol/framing.js';
 

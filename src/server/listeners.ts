@@ -7,7 +7,7 @@ import { Connection } from './connection.js';
 import { type Entrance, newEntrance } from './entrance.js';
 import { guardedService } from './guarded-service.js';
 import { HttpListener } from './http-listener.js';
-import type { Context, Listener } from './service.js';
+import type { Listener, ServerContext } from './service.js';
 import { SiteCheck } from './site-check.js';
 import { bindSocket, fitsSocket } from './socket-file.js';
 import { StreamListener } from './stream-listener.js';
@@ -35,13 +35,13 @@ export class Listeners {
   readonly addresses: Addresses = {};
   /** There if stdio is served. Resolves when that connection has ended: with the fault, if bad bytes ended it. */
   stdioClosed: Promise<CallError | undefined> | undefined;
-  readonly #context: Context;
+  readonly #context: ServerContext;
   readonly #settings: Settings;
   readonly #entrance: Entrance;
   readonly #open: Listener[] = [];
   #http: HttpListener | undefined;
 
-  private constructor(settings: Settings, context: Context) {
+  private constructor(settings: Settings, context: ServerContext) {
     const { connections = context.limits.connections } = settings;
     this.#settings = settings;
     this.#context = { ...context, limits: { ...context.limits, connections } };
@@ -49,9 +49,9 @@ export class Listeners {
   }
 
   /** Opens all that the settings ask for, or none. HTTP opens at once, for probes, and the rest after the start. */
-  static async open(settings: Settings, context: Context, stdio?: Stdio): Promise<Listeners> {
+  static async open(settings: Settings, context: ServerContext, stdio?: Stdio): Promise<Listeners> {
     // A start that fails while a port is being bound is heard of below.
-    context.operations.started.catch(() => undefined);
+    context.probes.started.catch(() => undefined);
     const listeners = new Listeners(settings, context);
     try {
       await listeners.#openAll(stdio);
@@ -82,7 +82,7 @@ export class Listeners {
     const http = settings.http && (await this.#vet('http', settings.http));
     const tcp = settings.tcp && (await this.#vet('tcp', settings.tcp));
     if (http) await this.#openHttp(http);
-    await this.#context.operations.started;
+    await this.#context.probes.started;
     if (tcp) await this.#openPort('tcp', new StreamListener('tcp', this.#context, this.#entrance), tcp);
     if (settings.socket) await this.#openSocket(settings.socket, settings.socketOptional);
     if (settings.stdio) this.#openStdio(stdio ?? { input: process.stdin, output: process.stdout });

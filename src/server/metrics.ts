@@ -5,7 +5,8 @@ import type { Engine } from '../engine/engine.js';
 import type { Measures } from '../engine/measures.js';
 import type { WorldStats } from '../protocol/worlds.js';
 import type { ClusterNode } from './cluster/cluster-node.js';
-import type { Counters, Operations } from './service.js';
+import type { Counters } from './counters.js';
+import type { Probes } from './service.js';
 
 const TICK_BUCKETS_SECONDS = [0.0001, 0.001, 0.0025, 0.005, 0.01, 0.02, 0.035, 0.05, 0.1, 0.25, 1];
 /** Each name is a series in Prometheus for days after, so a thousand dungeon instances show only in the totals. */
@@ -150,7 +151,7 @@ export function metricsOf(
   counters: Counters,
   memoryMegabytes: number,
   node?: ClusterNode,
-): Operations['metrics'] {
+): Probes['metrics'] {
   const figures = node ? [...FIGURES, ...clusterFigures(node)] : FIGURES;
   const registry = new Registry();
   const registers = [registry];

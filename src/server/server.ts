@@ -3,11 +3,11 @@ import type { CallError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { Engine } from '../engine/engine.js';
 import type { ServerConfig } from './config.js';
-import { newCounters } from './counters.js';
+import { type Counters, newCounters } from './counters.js';
 import { Demo } from './demo.js';
 import { type Addresses, Listeners, type Stdio } from './listeners.js';
 import { metricsOf } from './metrics.js';
-import type { Counters } from './service.js';
+import { STARTING, STOPPING } from './service.js';
 import { runStartupCalls } from './startup.js';
 
 export interface RunningServer {
@@ -33,7 +33,7 @@ export async function startServer(config: ServerConfig, log: Logger, stdio?: Std
   const service = node ? node.service : engine;
   const demo = config.demo && new Demo(engine, config.demo, config.profiles, log);
   const counters = newCounters();
-  let whyNotReady: string | undefined = 'the server is starting';
+  let whyNotReady: string | undefined = STARTING;
   let listeners: Listeners | undefined;
   let stopping: Promise<void> | undefined;
 
@@ -45,7 +45,7 @@ export async function startServer(config: ServerConfig, log: Logger, stdio?: Std
   }
 
   async function stop(): Promise<void> {
-    whyNotReady = 'the server is stopping';
+    whyNotReady = STOPPING;
     demo?.stop();
     await node?.moveOut(config.stopSeconds * 1000);
     await listeners?.close(config.stopSeconds * 1000);
@@ -54,13 +54,13 @@ export async function startServer(config: ServerConfig, log: Logger, stdio?: Std
 
   const started = start();
   const settled = started.catch(() => {});
-  const operations = {
+  const probes = {
     started,
     whyNotReady: () => whyNotReady ?? node?.whyNotReady(),
     metrics: metricsOf(engine, counters, config.memoryMegabytes, node),
   };
   try {
-    listeners = await Listeners.open(config, { service, log, limits: LIMITS, counters, operations }, stdio);
+    listeners = await Listeners.open(config, { service, log, limits: LIMITS, counters, probes }, stdio);
     await started;
   } catch (error) {
     await settled;

@@ -4,7 +4,8 @@ import type { Limits } from '../core/limits.js';
 import type { Caller, Sent } from '../engine/caller.js';
 import type { Counters } from './counters.js';
 
-export type { Counters };
+export const STARTING = 'the server is starting';
+export const STOPPING = 'the server is stopping';
 
 /** What every transport hands its calls to, in the order that they arrive. */
 export interface Service {
@@ -15,7 +16,7 @@ export interface Service {
 }
 
 /** What an operator's probes ask. */
-export interface Operations {
+export interface Probes {
   /** Resolves when the stored worlds are back and the config's calls have run. No call is taken before. */
   readonly started: Promise<void>;
   /** Why the server should not be sent work, if there is a reason. */
@@ -32,8 +33,8 @@ export interface CallContext {
 }
 
 /** What the transports of one server share. */
-export interface Context extends CallContext {
-  readonly operations: Operations;
+export interface ServerContext extends CallContext {
+  readonly probes: Probes;
 }
 
 /** One way in that is open. */

@@ -11,7 +11,7 @@ export async function runStartupCalls(service: Service, calls: StartupCall[], lo
   const isStored = await storedNames(service);
   for (const [index, { method, params }] of calls.entries()) {
     if (isStored(params)) {
-      log.info({ index, method }, 'a startup call is skipped, since what it names came back from the data folder');
+      log.info({ index, method }, 'a startup call is skipped, since what it names is already stored');
       continue;
     }
     try {

@@ -1,7 +1,7 @@
 // The viewer's page, as the build left it in dist/viewer. It holds nothing of any world, so it needs no token.
 import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
+import { PACKAGE_ROOT } from '../engine/release.js';
 import type { Answer } from './http-routes.js';
 
 const FILES = new Map([
@@ -26,12 +26,11 @@ export function viewerFile(path: string): (() => Promise<Answer>) | undefined {
 }
 
 async function answerWith(name: string, type: string): Promise<Answer> {
-  const root = dirname(createRequire(import.meta.url).resolve('marchfield/package.json'));
   const headers = {
     'content-type': `${type}; charset=utf-8`,
     'content-security-policy': POLICY,
     'cache-control': 'no-cache',
     'x-content-type-options': 'nosniff',
   };
-  return { status: 200, headers, body: await readFile(join(root, 'dist', 'viewer', name)) };
+  return { status: 200, headers, body: await readFile(join(PACKAGE_ROOT, 'dist', 'viewer', name)) };
 }

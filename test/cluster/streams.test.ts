@@ -96,6 +96,12 @@ describeCluster('the streams of a cluster', () => {
     await eventually(() => expect(second.mirror.ended).toBe('worldDestroyed'));
   });
 
+  it('are not mirrored by a client when their frames go to a subject', async () => {
+    const [a] = (await zoneOnA()).nodes;
+    await expect(a.client.subscribe({ world, subject: 'elsewhere' })).rejects.toMatchObject({ code: 'badParams' });
+    await eventually(async () => expect((await a.call('world.stats', { world })).subscriptions).toBe(0));
+  });
+
   it('end when nobody listens to their subject', async () => {
     const [a, b] = (await zoneOnA()).nodes;
     await b.call('subscribe', { world, subject: 'unheard', expireSeconds: 0.2 });

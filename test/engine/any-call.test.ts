@@ -17,9 +17,13 @@ const square = (x, y, z) => [
   [x + 4, y, z + 8],
   [x, y, z + 8],
 ];
+/** In cells of this size, the furthest points have numbers too large to count on from. */
+const MINUTE = 1e-6;
 const SOURCES = {
   grid: { rows: ROWS },
   mesh: { rows: ROWS, as: 'mesh' },
+  minuteGrid: { rows: ROWS, cellSize: MINUTE },
+  minuteMesh: { rows: ROWS, cellSize: MINUTE, as: 'mesh' },
   floors: {
     mesh: {
       vertices: [...square(0, 0, 0), ...square(4, 0, 0), ...square(2, 3, 0)],
@@ -49,17 +53,19 @@ const METHODS = Object.keys(CALLS);
 const BUILDING = METHODS.filter((method) => CALLS[method].changes && !/^(map|world)\.|remove$/.test(method));
 const SETTINGS = engineSettings.parse({ workers: 0, maps: `${ROOT}/maps`, profiles: { tank: { radius: 0.9 } } });
 
+const unitOf = (kind) => SOURCES[kind].cellSize ?? 1;
 const MAKE_WORLDS = ['world.create', 'world.restore'];
 const stageOf = (kind, method) => ({
   world: MAKE_WORLDS.includes(method) ? 'fresh' : 'main',
   dimensions: kind === 'floors' ? 3 : 2,
   side: 8,
+  cellSize: unitOf(kind),
   words: WORDS,
 });
 
 /** A world with something of every kind under the low ids, which the generator leans to. */
 function setUp(kind) {
-  const at = (x, y) => (kind === 'floors' ? [x, 0, y] : [x, y]);
+  const at = (x, y) => (kind === 'floors' ? [x, 0, y] : [x * unitOf(kind), y * unitOf(kind)]);
   const agents = [0, 1, 2, 3, 4].map((id) => ({ id, at: at(id + 0.5, 3.5), team: id % 2 }));
   const inMain = {
     'minds.define': { files: ['guard.yaml', 'critter.yaml', 'squad.yaml'] },
@@ -129,6 +135,17 @@ function holds(kind, methods, maxLength, count) {
     includeErrorInReport: true,
   });
 }
+
+const FAR = [1e12, 1e12];
+
+it.each([
+  ['agents.find', { queries: [{ at: FAR, radius: 1 }] }],
+  ['noises.report', { noises: [{ at: [0, 0], radius: 1e12 }] }],
+  ['observers.set', { observers: [{ id: 2, at: FAR }] }],
+  ['triggers.add', { triggers: [{ id: 2, circle: { at: FAR, radius: MINUTE } }] }],
+])('%s ends for a point that is too many cells away to count', (method, params) =>
+  play('minuteGrid', [{ method, params: { world: 'main', ...params } }]),
+);
 
 describe('a result or a named error, and no change unless a change was accepted', { timeout: TIMEOUT_MS }, () => {
   // Outside a soak, each call has one kind of world to itself, and meets the others in the mixed runs.

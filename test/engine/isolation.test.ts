@@ -1,6 +1,6 @@
 // What happens to one world, or is asked of it, must not harm the others.
 import { describe, expect, it, vi } from 'vitest';
-import { move } from '../support/engine.js';
+import { move, startEngine } from '../support/engine.js';
 import { openRows, range } from '../support/oracle.js';
 import { storedEngine } from '../support/stored.js';
 
@@ -37,6 +37,18 @@ describe('a broken invariant', () => {
     expect((await server.call('world.list')).worlds.map(({ stopped }) => stopped)).toEqual([true, false]);
     expect((await server.call('world.step', { world: 'well' })).tick).toBe(1);
     expect(await (await server.afterStop()).hash(world)).toBe(hash);
+  });
+
+  it('among its tasks leaves no walk for another world to begin', async () => {
+    const engine = await startEngine();
+    const [sick, well] = [await engine.world({ rows: openRows(9, 9) }), await engine.world({ rows: openRows(9, 9) })];
+    for (const world of [sick, well]) await world.spawn({ id: 1, at: [1.5, 1.5] }, { id: 2, at: [1.5, 5.5] });
+    await sick.order({ type: 'path', agents: [1], points: [[7, 7]] });
+    await well.order({ type: 'guard', agents: [2], at: [1.5, 5.5] });
+    vi.spyOn(engine.worldNamed(sick.name).orders, 'nextInternalId').mockImplementation(breakInvariant);
+    await expect(sick.step()).rejects.toThrow(/^internal/);
+    await well.step(20);
+    expect((await well.agent(1)).at).toEqual([1.5, 1.5]);
   });
 
   it('stops a realtime clock for good, and the world can be destroyed', async () => {

@@ -74,6 +74,20 @@ describe('world.restore', () => {
     );
   });
 
+  it('keeps no flow tile of a world that it refuses', async () => {
+    const first = await startEngine();
+    const source = await first.world({ ...YARD, classes: { boat: { costs: {} } } });
+    await source.spawn({ id: 1, at: [2, 2] });
+    await source.order(move([1], [25, 4], { routing: 'flow' }));
+    await source.step(5);
+    expect(first.worldNamed(source.name).workforce.tiles.usage.pinned).toBeGreaterThan(0);
+    const { data } = await source.call('world.snapshot');
+    const engine = await startEngine();
+    const { workforce } = engine.worldNamed((await engine.world(YARD)).name);
+    await expect(engine.call('world.restore', { world: 'other', data, remap: true })).rejects.toThrow(/^unknownClass/);
+    expect(workforce.tiles.usage.pinned).toBe(0);
+  });
+
   it('with remap carries agents, obstacles and orders over to a changed map in other units', async () => {
     const rows = rowsWhere(64, 40, (x, y) => ((x === 34 && y < 30) || (x < 14 && y < 8) ? '#' : '.'));
     const world = await restore(await snapshotOf(), { rows, cellSize: 0.5, origin: [-2, 0] }, { remap: true });

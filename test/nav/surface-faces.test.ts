@@ -6,7 +6,7 @@ import { areaOfRing, checkSurface, heightIn, polygonsAt, polygonsOf } from '../s
 
 type Face = number[][];
 
-const STYLES = ['convex', 'triangles', 'asGiven'] as const;
+const STYLES = ['convex', 'triangles'] as const;
 
 /** Every face has vertices of its own, so all joins come from welding. */
 function build(faces: Face[], options: Partial<SurfaceOptions> = {}) {
@@ -87,7 +87,6 @@ describe('shaping', () => {
   it('merges no faces of another cost, type or plane', () => {
     const pair = [box(0, 0, 1, 1), box(1, 0, 2, 1)];
     expect(build(pair).polygons).toBe(1);
-    expect(build(pair, { polygons: 'asGiven' }).polygons).toBe(2);
     expect([...build(pair, { costs: Uint8Array.of(1, 7) }).surface.costs].sort()).toEqual([1, 7]);
     expect([...build(pair, { types: Uint8Array.of(0, 3) }).surface.types].sort()).toEqual([0, 3]);
     expect(build([pair[0], face('1 0, 2 0 0.01, 2 1 0.01, 1 1')]).polygons).toBe(2);

@@ -188,7 +188,7 @@ describe('the settings of tokens', () => {
   ])('let a start off loopback go on with %j, and a warning', async (access, warning) => {
     // The start fails once the address has been judged, so that no test opens a port to other machines.
     const context = testContext();
-    context.operations.started = Promise.reject(new Error('judged'));
+    context.probes.started = Promise.reject(new Error('judged'));
     await expect(Listeners.open({ tcp: { host: '0.0.0.0', port: 0 }, ...access }, context)).rejects.toThrow('judged');
     expect(context.logged).toMatchObject([{ msg: expect.stringContaining(warning) }]);
   });

@@ -4,17 +4,17 @@ import { describe, expect, it } from 'vitest';
 import { CallError } from '../../src/core/errors.js';
 import { encode } from '../../src/protocol/codec.js';
 import { Connection } from '../../src/server/connection.js';
-import type { Context } from '../../src/server/service.js';
+import type { ServerContext } from '../../src/server/service.js';
 import { holdCalls, Inbox, listen, Peer, request, requests, testContext } from './harness.js';
 
 /** A connection over two streams in memory, as stdio has. */
-function overPipes(context: Context): Peer {
+function overPipes(context: ServerContext): Peer {
   const [input, output] = [new PassThrough(), new PassThrough()];
   new Connection(input, output, context);
   return new Peer(output, input);
 }
 
-const TRANSPORTS: Record<string, (context: Context) => Promise<Peer>> = {
+const TRANSPORTS: Record<string, (context: ServerContext) => Promise<Peer>> = {
   'a Unix socket': async (context) => Peer.connect({ path: (await listen(context)).socket }),
   TCP: async (context) => Peer.connect((await listen(context)).tcp),
   'a pair of pipes': async (context) => overPipes(context),

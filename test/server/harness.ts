@@ -16,22 +16,22 @@ import type { HostPort } from '../../src/server/address.js';
 import type { AccessSettings } from '../../src/server/config.js';
 import { newCounters } from '../../src/server/counters.js';
 import { Listeners } from '../../src/server/listeners.js';
-import type { Context, Service } from '../../src/server/service.js';
+import type { ServerContext, Service } from '../../src/server/service.js';
 import { temporaryFolder } from '../support/process.js';
 
 export const ANY_PORT: HostPort = { host: '127.0.0.1', port: 0 };
 
-export type TestContext = Context & { logged: Record<string, unknown>[] };
+export type TestContext = ServerContext & { logged: Record<string, unknown>[] };
 
 /** A context whose service echoes the method and params, unless the test gives another. */
-export function testContext(call?: Service['call'], limits: Partial<Context['limits']> = {}): TestContext {
+export function testContext(call?: Service['call'], limits: Partial<ServerContext['limits']> = {}): TestContext {
   const logged: Record<string, unknown>[] = [];
   return {
     service: { call: call ?? ((method, params) => ({ method, params })) },
     log: pino({}, { write: (line) => logged.push(JSON.parse(line)) }),
     limits: { ...LIMITS, ...limits },
     counters: newCounters(),
-    operations: {
+    probes: {
       started: Promise.resolve(),
       whyNotReady: () => undefined,
       metrics: async () => ({ contentType: 'text/plain', text: 'up 1\n' }),
@@ -41,7 +41,7 @@ export function testContext(call?: Service['call'], limits: Partial<Context['lim
 }
 
 export async function listen(
-  context: Context,
+  context: ServerContext,
   socket = join(temporaryFolder(), 'test.sock'),
   access: AccessSettings = {},
 ) {
@@ -51,7 +51,7 @@ export async function listen(
   return { listeners, socket, tcp: listeners.addresses.tcp as HostPort, http: listeners.addresses.http as HostPort };
 }
 
-export const listenWith = (context: Context, access: AccessSettings) => listen(context, undefined, access);
+export const listenWith = (context: ServerContext, access: AccessSettings) => listen(context, undefined, access);
 
 export async function engineContext(): Promise<TestContext> {
   const engine = await Engine.start(engineSettings.parse({ workers: 0 }), pino({ level: 'silent' }));

@@ -3,14 +3,14 @@ import { Agent, type ClientRequest, request as httpRequest, type IncomingMessage
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { CallError, type ErrorCode } from '../../src/core/errors.js';
 import { decode, encode } from '../../src/protocol/codec.js';
-import type { Context } from '../../src/server/service.js';
+import type { ServerContext } from '../../src/server/service.js';
 import { listen, testContext } from './harness.js';
 
 const AS_JSON = { 'content-type': 'application/json' };
 const AS_MSGPACK = { 'content-type': 'application/msgpack' };
 
 /** Requests to one server, on one connection for as long as the server keeps it. */
-async function serveHttp(context: Context = testContext()) {
+async function serveHttp(context: ServerContext = testContext()) {
   const { http } = await listen(context);
   const agent = new Agent({ keepAlive: true, maxSockets: 1 });
   onTestFinished(() => agent.destroy());

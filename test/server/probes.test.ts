@@ -22,7 +22,7 @@ describe('probes', () => {
   it('say why the server is not ready', async () => {
     const context = testContext();
     const { http } = await listen(context);
-    context.operations.whyNotReady = () => 'the disk is full';
+    context.probes.whyNotReady = () => 'the disk is full';
     expect(await get(http, '/readyz')).toMatchObject({ status: 503, text: 'the disk is full\n' });
     expect((await get(http, '/healthz')).status).toBe(200);
   });
@@ -45,7 +45,7 @@ describe('until the start has ended', () => {
   async function starting() {
     const [calls, socket, start] = [[], join(temporaryFolder(), 'a.sock'), {}];
     const context = testContext((method) => calls.push(method));
-    context.operations.started = new Promise((resolve, reject) => Object.assign(start, { resolve, reject }));
+    context.probes.started = new Promise((resolve, reject) => Object.assign(start, { resolve, reject }));
     const opening = listen(context, socket);
     await vi.waitFor(() => expect(context.logged).toMatchObject([{ transport: 'http' }]));
     const http = { host: '127.0.0.1', port: Number(context.logged[0].address.split(':')[1]) };

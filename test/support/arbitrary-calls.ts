@@ -19,8 +19,9 @@ export function runs(count, salt = 0) {
 export interface Stage {
   world: string;
   dimensions: 2 | 3;
-  /** The ground lies within this of the origin. */
+  /** The ground lies within so many cells of the origin. */
   side: number;
+  cellSize?: number;
   words: Record<string, string[]>;
 }
 
@@ -124,12 +125,17 @@ function arrayOf({ checks = [] }, item) {
   return mostly(10, sized(Math.min(most, Math.max(least, 1)), most), sized(least, least));
 }
 
-function numberOf(schema, { side }, key) {
+function numberOf(schema, { side, cellSize = 1 }, key) {
   const [least, most] = [schema.minValue, Math.min(schema.maxValue, MOST[key] ?? Infinity)];
   const fitting = (values) => values.filter((value) => value <= most && schema.safeParse(value).success);
   const edges = fitting([least, most, 0, -1, Number.MIN_VALUE, 1e-9, 1e6]);
   const usual = fitting([0, 0.1, 0.4, 0.5, 0.9, 1, 2, 3, 5, 10]);
-  if (schema === coordinate) return mostly(20, halfSteps(side), oneOf(edges));
+  if (schema === coordinate)
+    return mostly(
+      20,
+      halfSteps(side).map((cells) => cells * cellSize),
+      oneOf(edges),
+    );
   return mostly(6, oneOf([...usual, edges[0]]), oneOf(edges));
 }
 
@@ -141,7 +147,7 @@ function halfSteps(side) {
 function pointOn(stage) {
   const along = fc.oneof(
     arbitraryOf(coordinate, stage),
-    fc.nat(1000 * stage.side).map((part) => part / 1000),
+    fc.nat(1000 * stage.side).map((part) => (part / 1000) * (stage.cellSize ?? 1)),
   );
   const [flat, raised] = [fc.tuple(along, along), fc.tuple(along, mostly(4, fc.constant(0), along), along)];
   return stage.dimensions === 2 ? mostly(60, flat, raised) : mostly(60, raised, flat);

@@ -65,7 +65,8 @@ async function callOverStream(
     // Any method goes, since the server may be of a later release than this command.
     const result = await client.call(method as 'subscribe', params as Params<'subscribe'>);
     const status = show(result);
-    if (method !== 'subscribe' || !result.push || (await lastFrame)) return status;
+    const isStreamedHere = method === 'subscribe' && result.push && !(params as Params<'subscribe'>).subject;
+    if (!isStreamedHere || (await lastFrame)) return status;
     throw new MarchfieldError('disconnected', 'the stream was cut off');
   } finally {
     client.destroy();

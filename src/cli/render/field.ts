@@ -1,6 +1,7 @@
+import { HEADING_LENGTH } from '../../nav/flow/eikonal-heading.js';
 import type { FieldInfo } from '../../protocol/flow-fields.js';
 import { along, css, FIELD_RAMP, mixed } from './colours.js';
-import { cellImage, type Layer, path, shown, stroke } from './svg.js';
+import { cellImage, type Drawing, path, shown, stroke } from './svg.js';
 import { tenths, type View } from './view.js';
 
 /** Steps of colour. Their borders are lines of equal cost, and they keep the file small. */
@@ -10,10 +11,8 @@ const BAND_COLOURS = Array.from({ length: BANDS }, (_, band) =>
 );
 /** In pixels. Where cells are smaller, only some get an arrow. */
 const ARROWS = { leastApart: 20, longest: 28 };
-const FLOW_UNIT = 127;
-
 /** Takes the field of the whole map. */
-export function drawField(view: View, field: FieldInfo, hasArrows: boolean): Layer {
+export function drawField(view: View, field: FieldInfo, hasArrows: boolean): Drawing {
   const { width, height } = field;
   const costs = new Float32Array(new Uint8Array(field.integration).buffer);
   const dearest = costs.reduce((most, cost) => (cost > most && cost < Infinity ? cost : most), 0);
@@ -40,7 +39,7 @@ function arrowsOf(view: View, { width, height, flow }: FieldInfo): string {
   let arrows = '';
   for (let y = firstAfter(view.box.minY); y < Math.min(height, view.box.maxY); y += stride) {
     for (let x = firstAfter(view.box.minX); x < Math.min(width, view.box.maxX); x += stride) {
-      const [east, south] = [0, 1].map((axis) => (half * directions[2 * (y * width + x) + axis]) / FLOW_UNIT);
+      const [east, south] = [0, 1].map((axis) => (half * directions[2 * (y * width + x) + axis]) / HEADING_LENGTH);
       if (east === 0 && south === 0) continue;
       const at = (ahead: number, aside: number): string =>
         `${tenths(view.x(x + 0.5) + ahead * east - aside * south)} ${tenths(view.y(y + 0.5) + ahead * south + aside * east)}`;

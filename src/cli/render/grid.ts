@@ -2,7 +2,7 @@ import { Cells } from '../../nav/grid/cells.js';
 import type { BuiltGridLayer } from '../../nav/grid/layer.js';
 import { WALL } from '../../nav/obstacle.js';
 import { barrierColour, css, groundColour } from './colours.js';
-import { cellImage, type Layer, path, stroke } from './svg.js';
+import { cellImage, type Drawing, path, stroke } from './svg.js';
 import type { View } from './view.js';
 
 /** Smaller cells would be all outline. */
@@ -11,7 +11,7 @@ export const CELL_OUTLINE = `${stroke('#000', 1)} stroke-opacity="0.12"`;
 
 const GROUND_COLOURS = Array.from({ length: WALL + 1 }, (_, cost) => groundColour(cost || 1));
 
-export function drawGrid(view: View, { layer, words, recipe }: BuiltGridLayer): Layer {
+export function drawGrid(view: View, { layer, words, recipe }: BuiltGridLayer): Drawing {
   const { width, height, types, typeNames } = recipe.source;
   const cells = new Cells(width, height, words, layer.bareTable);
   const [costs, barriers] = [new Set<number>(), new Set<string>()];
@@ -31,7 +31,7 @@ export function drawGrid(view: View, { layer, words, recipe }: BuiltGridLayer): 
 }
 
 /** The cheapest and the dearest. */
-export function costLegend(costs: ReadonlySet<number>): Layer['legend'] {
+export function costLegend(costs: ReadonlySet<number>): Drawing['legend'] {
   const ends = costs.size > 1 ? [Math.min(...costs), Math.max(...costs)] : [...costs];
   return ends.map((cost) => ({ colour: css(groundColour(cost)), text: `cost ${cost}` }));
 }

@@ -5,7 +5,7 @@ import { WALL } from '../../nav/obstacle.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { type Colour, css, groundColour, mixed, WALL_COLOUR } from './colours.js';
 import { CELL_OUTLINE, costLegend, LEAST_OUTLINED_CELL_PIXELS } from './grid.js';
-import { counted, type Layer, path, shown } from './svg.js';
+import { counted, type Drawing, path, shown } from './svg.js';
 import { boxAround, type Slab, type View, withinSlab } from './view.js';
 
 /** Low ground is tinted with it, by up to this share. */
@@ -20,7 +20,7 @@ interface Face {
 }
 
 /** `heightShown` gives a height in the game's units. */
-export function drawMesh(view: View, built: BuiltMeshLayer, heightShown: (height: number) => number): Layer {
+export function drawMesh(view: View, built: BuiltMeshLayer, heightShown: (height: number) => number): Drawing {
   const { costs, hexes } = built.layer;
   const faces = facesWithin(view, built, view.slab);
   const [lowest, highest] = [faces[0]?.height ?? 0, faces.at(-1)?.height ?? 0];

@@ -13,7 +13,7 @@ import { drawGrid } from './grid.js';
 import { drawMesh } from './mesh.js';
 import { drawGoals, drawPath } from './route.js';
 import { storeysOf } from './storeys.js';
-import { counted, type Layer, pngOf, svgOf } from './svg.js';
+import { counted, type Drawing, pngOf, svgOf } from './svg.js';
 import { ALL_HEIGHTS, boxAround, type Slab, View } from './view.js';
 import { drawAgents, drawObstacles } from './world.js';
 
@@ -104,7 +104,7 @@ function boxOf(ground: BuiltLayer, frame: Frame, window: number[] | undefined): 
   return box;
 }
 
-async function drawLayers(view: View, local: LocalWorld, ground: BuiltLayer, flags: RenderFlags): Promise<Layer[]> {
+async function drawLayers(view: View, local: LocalWorld, ground: BuiltLayer, flags: RenderFlags): Promise<Drawing[]> {
   const { from, to, field = [], arrows, routes = false } = flags;
   const { world } = local;
   const { frame } = world.ground.map;

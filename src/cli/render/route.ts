@@ -2,12 +2,12 @@ import { type Frame, spotFromPoint } from '../../nav/frame.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import type { Point } from '../../protocol/fields.js';
 import type { PathInfo } from '../../protocol/queries.js';
-import { type Layer, path, shown, stroke } from './svg.js';
+import { type Drawing, path, shown, stroke } from './svg.js';
 import { type View, withinSlab } from './view.js';
 
 const COLOURS = { path: '#e6186d', start: '#12a150', goal: '#ffc400' };
 
-export function drawPath(view: View, frame: Frame, found: PathInfo, from: Point): Layer {
+export function drawPath(view: View, frame: Frame, found: PathInfo, from: Point): Drawing {
   const spots = spotsOf(frame, found.points);
   const line = lineWithinSlab(view, spots);
   const figures = spots.length > 0 ? `, length ${shown(found.length)}, cost ${shown(found.cost)}` : '';
@@ -27,7 +27,7 @@ export function drawPath(view: View, frame: Frame, found: PathInfo, from: Point)
   };
 }
 
-export function drawGoals(view: View, frame: Frame, goals: readonly Point[]): Layer {
+export function drawGoals(view: View, frame: Frame, goals: readonly Point[]): Drawing {
   return {
     marks: goals.map((goal) => pin(view, frame, goal, COLOURS.goal)),
     legend: [{ colour: COLOURS.goal, text: 'goal' }],

@@ -5,7 +5,7 @@ import { type Colour, css, WALL_COLOUR } from './colours.js';
 import type { View } from './view.js';
 
 /** One thing drawn over the map, with what the legend says of it. */
-export interface Layer {
+export interface Drawing {
   readonly marks: string[];
   readonly legend: { colour: string; text: string }[];
 }
@@ -44,7 +44,7 @@ export function cellImage(
   return embedded(PNG.sync.write(image, { filterType: 0, deflateStrategy: 0, deflateLevel: 6 }), place + sharp);
 }
 
-export async function svgOf(view: View, title: string, layers: readonly Layer[]): Promise<string> {
+export async function svgOf(view: View, title: string, layers: readonly Drawing[]): Promise<string> {
   const size = `width="${view.width}" height="${view.height}"`;
   const drawn: string[] = [];
   for (const layer of layers) {
@@ -84,7 +84,7 @@ function embedded(png: Buffer, place: string): string {
 
 function legendOf(
   title: string,
-  layers: readonly Layer[],
+  layers: readonly Drawing[],
   width: number,
   top: number,
 ): { marks: string[]; bottom: number } {

@@ -7,7 +7,7 @@ import { placeOf } from '../../sim/lod/pose.js';
 import type { World } from '../../sim/world/world.js';
 import { teamColour } from './colours.js';
 import { lineWithinSlab, spotsOf } from './route.js';
-import { counted, type Layer, path, stroke } from './svg.js';
+import { counted, type Drawing, path, stroke } from './svg.js';
 import { boxAround, tenths, type View } from './view.js';
 
 const OBSTACLE_STYLES = {
@@ -22,11 +22,11 @@ const LEAST_AGENT_PIXELS = 3;
 const LEAST_RIMMED_PIXELS = 6;
 const TEAMS_IN_LEGEND = 8;
 
-export function drawObstacles(view: View, { ground }: World): Layer {
+export function drawObstacles(view: View, { ground }: World): Drawing {
   const inView = [...ground.obstacles.values()].filter(({ shape, heights = [-Infinity, Infinity] }) =>
     view.shows(boundsOf(shape), heights[0], heights[1]),
   );
-  const layer: Layer = { marks: [], legend: [] };
+  const layer: Drawing = { marks: [], legend: [] };
   for (const [kind, { colour, style }] of Object.entries(OBSTACLE_STYLES).reverse()) {
     const outlines = inView
       .filter((obstacle) => kindOf(obstacle) === kind)
@@ -43,7 +43,7 @@ export function drawObstacles(view: View, { ground }: World): Layer {
   return layer;
 }
 
-export function drawAgents(view: View, world: World, hasRoutes: boolean): Layer {
+export function drawAgents(view: View, world: World, hasRoutes: boolean): Drawing {
   const { team, radius } = world.agents.columns;
   const counts = new Map<number, number>();
   const [routes, bodies] = [new Strokes(), new Strokes()];

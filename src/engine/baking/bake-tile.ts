@@ -1,6 +1,7 @@
 // Between the map's space and Recast's, for one tile.
 import { CallError } from '../../core/errors.js';
 import { clamp } from '../../core/geometry.js';
+import { LABELS_PER_COST } from '../../nav/surface/labelled-ground.js';
 import type { BakeSettings } from '../../protocol/bake.js';
 import type { Triple } from './face-geometry.js';
 import { cornersOf, type Level } from './level.js';
@@ -26,8 +27,6 @@ const USUAL_DETAIL_SPACING_CELLS = 6;
 const LEAST_BODY_LAYERS = 3;
 /** So that 0.6 / 0.2 counts as 3, whichever way the division rounds. */
 const ROUNDING = 1e-9;
-const TYPES_PER_COST = 256;
-
 export function voxelSettings(settings: BakeSettings, radius: number): VoxelSettings {
   const { cellSize, cellHeight, maxEdgeError, detailSpacing, detailError = cellHeight } = settings;
   const radiusCells = Math.max(Math.ceil(radius / cellSize - ROUNDING), 0);
@@ -77,15 +76,15 @@ export function bakeTile(
     polygons: polygons.map(({ area, corners, detail }) => ({
       corners: corners.map(toSpot),
       detail: detail.map(toSpot),
-      cost: Math.floor(kinds[area - 1] / TYPES_PER_COST),
-      type: kinds[area - 1] % TYPES_PER_COST,
+      cost: Math.floor(kinds[area - 1] / LABELS_PER_COST),
+      type: kinds[area - 1] % LABELS_PER_COST,
     })),
     faults,
   };
 }
 
 function kindOf({ costs, types }: Level, triangle: number): number {
-  return costs[triangle] * TYPES_PER_COST + types[triangle];
+  return costs[triangle] * LABELS_PER_COST + types[triangle];
 }
 
 /** The pairs of cost and type, cheapest first, so that mud laid over a floor wins. */

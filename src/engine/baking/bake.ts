@@ -1,6 +1,6 @@
 // From level geometry to the navmesh of one size class.
 import { setImmediate } from 'node:timers/promises';
-import { CallError } from '../../core/errors.js';
+import { within } from '../../core/errors.js';
 import { pointFromSpot } from '../../nav/frame.js';
 import type { Surface } from '../../nav/mesh/surface.js';
 import { buildSurface } from '../../nav/surface/build-surface.js';
@@ -63,7 +63,7 @@ async function bakeTiles(level: Level, radius: number, onProgress?: OnProgress):
   const baked: BakedTiles = { faces: new ReliefBuilder(), costs: [], types: [], faults: [] };
   for (const [index, tile] of tiles.entries()) {
     await loadRecast(); // Each time, because another bake may have crashed it since the last tile.
-    const { polygons, faults } = namingTile(level, tile, () => bakeTile(level, floors, tile, settings));
+    const { polygons, faults } = within(describeTile(level, tile), () => bakeTile(level, floors, tile, settings));
     for (const { corners, detail, cost, type } of polygons) {
       baked.faces.add(corners, detail, '');
       baked.costs.push(cost);
@@ -75,15 +75,6 @@ async function bakeTiles(level: Level, radius: number, onProgress?: OnProgress):
     await setImmediate();
   }
   return baked;
-}
-
-function namingTile<Value>(level: Level, tile: Tile, work: () => Value): Value {
-  try {
-    return work();
-  } catch (error) {
-    if (!(error instanceof CallError)) throw error;
-    throw new CallError(error.code, `${describeTile(level, tile)}: ${error.detail}`);
-  }
 }
 
 /** Says why a level has no ground, or suspiciously little. */

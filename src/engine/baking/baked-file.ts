@@ -6,6 +6,7 @@ import { CallError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Frame } from '../../nav/frame.js';
 import type { Surface } from '../../nav/mesh/surface.js';
+import { RELIEF_TRIANGLE_SIZE } from '../../nav/mesh/surface.js';
 import { SPOT_SIZE } from '../../nav/spot.js';
 import { coordinate, length, positive } from '../../protocol/fields.js';
 import { findFlaw } from './surface-flaws.js';
@@ -108,7 +109,7 @@ function countsOf({ vertices, costs, corners, relief }: Surface): Counts {
     vertices: vertices.length / SPOT_SIZE,
     polygons: costs.length,
     corners: corners.length,
-    reliefTriangles: relief.length / (3 * SPOT_SIZE),
+    reliefTriangles: relief.length / RELIEF_TRIANGLE_SIZE,
   };
 }
 
@@ -127,7 +128,7 @@ function emptySurface({ vertices, polygons, corners, reliefTriangles }: Counts):
     costs: sharedArray(Uint8Array, polygons),
     types: sharedArray(Uint8Array, polygons),
     firstRelief: sharedArray(Int32Array, polygons + 1),
-    relief: sharedArray(Float64Array, 3 * SPOT_SIZE * reliefTriangles),
+    relief: sharedArray(Float64Array, RELIEF_TRIANGLE_SIZE * reliefTriangles),
   };
 }
 

@@ -2,7 +2,8 @@
 import { z } from 'zod';
 import { CallError, quote } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { checkTreeSize, listOf } from '../formats/json.js';
+import { checkPartCount } from '../formats/file-limits.js';
+import { listOf } from '../formats/json.js';
 
 const MESHOPT = 'EXT_meshopt_compression';
 const INSTANCING = 'EXT_mesh_gpu_instancing';
@@ -192,7 +193,7 @@ function checkNodes(file: Outline): void {
     checkReference(file, part, 'meshes', mesh);
     // Every node may place the same mesh.
     parts += mesh === undefined ? 0 : file.meshes[mesh].primitives.length;
-    checkTreeSize(parts, 0);
+    checkPartCount(parts);
     for (const attribute of Object.values(extensions?.[INSTANCING]?.attributes ?? {})) {
       checkReference(file, part, 'accessors', attribute);
     }

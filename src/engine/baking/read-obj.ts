@@ -1,6 +1,6 @@
 import { CallError, quote } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { decodeText, lineFault, splitLines } from '../../nav/formats/text.js';
+import { DECIMAL, decodeText, lineFault, splitLines } from '../../nav/formats/text.js';
 import type { Soup } from '../../nav/mesh/soup.js';
 import { SoupBuilder } from './soup-builder.js';
 
@@ -11,7 +11,6 @@ interface Statement {
   readonly line: number;
 }
 
-const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 /** The vertex, and perhaps a texture coordinate and a normal, which ground has no use for. */
 const CORNER = /^([+-]?\d+)(\/[+-]?\d*){0,2}$/;
 

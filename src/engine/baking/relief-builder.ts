@@ -1,5 +1,6 @@
 import type { Soup } from '../../nav/mesh/soup.js';
 import type { Surface } from '../../nav/mesh/surface.js';
+import { RELIEF_TRIANGLE_SIZE } from '../../nav/mesh/surface.js';
 import { dot, normalOf, type Triple } from './face-geometry.js';
 import { SoupBuilder } from './soup-builder.js';
 
@@ -21,7 +22,7 @@ export class ReliefBuilder {
       groupName,
     );
     if (!isPlane(corners, detail)) for (const point of detail) this.relief.push(...point);
-    this.firstRelief.push(this.relief.length / 9);
+    this.firstRelief.push(this.relief.length / RELIEF_TRIANGLE_SIZE);
   }
 
   finish(placeOf: (face: number) => string): { soup: Soup; relief: Relief } {

@@ -1,9 +1,6 @@
 import { DisjointSets } from '../../core/disjoint-sets.js';
-import { NO_NEIGHBOUR, type Surface } from '../../nav/mesh/surface.js';
-import { SPOT_SIZE } from '../../nav/spot.js';
+import { NO_NEIGHBOUR, RELIEF_TRIANGLE_SIZE, type Surface } from '../../nav/mesh/surface.js';
 import { normalOf, tripleAt } from './face-geometry.js';
-
-const TRIANGLE_SIZE = 3 * SPOT_SIZE;
 
 /** Recast drops small islands within a tile, but has to keep those that touch its border, such as a pillar's top. */
 export function withoutSmallIslands(surface: Surface, leastArea: number): Surface {
@@ -45,7 +42,9 @@ function subset(surface: Surface, kept: readonly number[]): Surface {
   const neighbours = kept.flatMap((polygon) => ofCorners(surface, surface.neighbours, polygon));
   const keptVertices = [...new Set(corners)];
   const reliefOf = (polygon: number): number[] =>
-    Array.from(relief.subarray(TRIANGLE_SIZE * firstRelief[polygon], TRIANGLE_SIZE * firstRelief[polygon + 1]));
+    Array.from(
+      relief.subarray(RELIEF_TRIANGLE_SIZE * firstRelief[polygon], RELIEF_TRIANGLE_SIZE * firstRelief[polygon + 1]),
+    );
   return {
     vertices: Float64Array.from(keptVertices.flatMap((vertex) => tripleAt(vertices, vertex))),
     firstCorners: keptOffsets(firstCorners, kept),

@@ -1,4 +1,4 @@
-import { NO_NEIGHBOUR, type Surface } from '../../nav/mesh/surface.js';
+import { NO_NEIGHBOUR, RELIEF_TRIANGLE_SIZE, type Surface } from '../../nav/mesh/surface.js';
 import { SPOT_SIZE } from '../../nav/spot.js';
 
 /** The first thing in a surface that would lead a search out of its arrays, if there is any. */
@@ -6,7 +6,7 @@ export function findFlaw(surface: Surface, typeCount: number): string | undefine
   const { vertices, firstCorners, corners, costs, firstRelief, relief } = surface;
   if (!vertices.every(Number.isFinite) || !relief.every(Number.isFinite)) return 'a coordinate is not finite';
   if (!divides(firstCorners, corners.length, 3)) return 'its polygons do not divide up its corners';
-  if (!divides(firstRelief, relief.length / (3 * SPOT_SIZE), 0)) return 'its polygons do not divide up its relief';
+  if (!divides(firstRelief, relief.length / RELIEF_TRIANGLE_SIZE, 0)) return 'its polygons do not divide up its relief';
   for (let polygon = 0; polygon < costs.length; polygon++) {
     const flaw = findPolygonFlaw(surface, polygon, typeCount);
     if (flaw) return `polygon ${polygon} ${flaw}`;

@@ -1,16 +1,13 @@
 // JSON files, and the checking of what any editor's file holds.
 import { z } from 'zod';
 import { CallError, messageOf } from '../../core/errors.js';
-import { LIMITS } from '../../core/limits.js';
 import { lineFault, splitLines } from '../../nav/formats/text.js';
+import { checkDepth, checkPartCount } from './file-limits.js';
 
 /** V8 quotes this many characters before a token that it did not expect. */
 const QUOTED_BEFORE = 10;
 /** This many numbers take the heap of one object. */
 const VALUES_A_NODE = 24;
-/** An XML element, or a Tiled layer or object once it is checked, takes that of this many. */
-export const HEAVY_NODE = 8;
-
 export function parseJson(text: string): unknown {
   checkJsonSize(text);
   try {
@@ -37,18 +34,13 @@ export function checkJsonSize(text: string): void {
     const letter = text[at];
     if (letter === '"') {
       for (at++; at < text.length && text[at] !== '"'; at++) if (text[at] === '\\') at++;
-    } else if (letter === '{' || letter === '[') checkTreeSize(++nodes, ++depth);
-    else if (letter === ',') nodes += 1 / VALUES_A_NODE;
+    } else if (letter === '{' || letter === '[') {
+      checkPartCount(++nodes);
+      checkDepth(++depth);
+    } else if (letter === ',') nodes += 1 / VALUES_A_NODE;
     else if (letter === '}' || letter === ']') depth--;
   }
-  checkTreeSize(nodes, 0);
-}
-
-export function checkTreeSize(nodes: number, depth: number): void {
-  if (nodes > LIMITS.mapFileNodes)
-    throw new CallError('tooLarge', `the file has more parts than the limit mapFileNodes of ${LIMITS.mapFileNodes}`);
-  if (depth > LIMITS.mapFileDepth)
-    throw new CallError('tooLarge', `the file is nested deeper than the limit mapFileDepth of ${LIMITS.mapFileDepth}`);
+  checkPartCount(nodes);
 }
 
 /** A fault is placed by its path, or by its line where the value came from XML and so has one. */

@@ -1,7 +1,6 @@
 // The names by which editors' layers, properties and values are chosen.
-import { CallError, quote } from '../../core/errors.js';
+import { CallError, listNames, quote } from '../../core/errors.js';
 import type { UsedPart } from '../../protocol/maps.js';
-import { listNames } from './grid-read.js';
 
 const WALL_WORDS = 'collisions?|collides?|colliders?|solids?|walls?|obstacles?|blocked';
 const WALL_NAME = new RegExp(`^\\s*(${WALL_WORDS})\\s*$`, 'i');

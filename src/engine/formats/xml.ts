@@ -1,6 +1,6 @@
 import { SaxesParser } from 'saxes';
 import { lineFault } from '../../nav/formats/text.js';
-import { checkTreeSize, HEAVY_NODE } from './json.js';
+import { checkDepth, checkPartCount, HEAVY_NODE } from './file-limits.js';
 
 export interface XmlElement {
   readonly name: string;
@@ -34,7 +34,8 @@ export function parseXml(text: string, absorb: (element: XmlElement, parent: Xml
       parent.children.push(element);
       nodes += HEAVY_NODE;
     }
-    checkTreeSize(nodes, open.push(element));
+    checkPartCount(nodes);
+    checkDepth(open.push(element));
   });
   parser.on('closetag', () => open.pop());
   parser.on('text', addText);

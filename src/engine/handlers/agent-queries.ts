@@ -8,7 +8,7 @@ import { DEFAULT_TRAITS } from '../../sim/agents/traits.js';
 import { placeOf } from '../../sim/lod/pose.js';
 import { type AgentSearch, findAgents } from '../../sim/space/find-agents.js';
 import type { HostedWorld } from '../hosted-world.js';
-import { extentOf } from '../obstacle-shapes.js';
+import { extentOf, levelsOf } from '../obstacle-shapes.js';
 import { inSlices } from '../slices.js';
 import { checkPoint, overLimit, unknownAgent, wideInteger } from '../wire.js';
 import type { Handlers } from './handler.js';
@@ -78,9 +78,4 @@ function searchFor({ world, map: { frame } }: HostedWorld, query: Query, slot: n
     exceptTeams,
     exceptSlot: slot,
   };
-}
-
-function levelsOf(frame: Frame, heights: readonly number[]): [number, number] {
-  const levels = heights.map((height) => spotFromPoint(frame, [height, height, height], new Spot()).height);
-  return [Math.min(...levels), Math.max(...levels)];
 }

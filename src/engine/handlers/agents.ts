@@ -10,10 +10,19 @@ import { DEFAULT_TRAITS, readTraits, type Traits } from '../../sim/agents/traits
 import { describeAgent, detailAgent } from '../describe-agent.js';
 import type { HostedWorld } from '../hosted-world.js';
 import type { NotYet } from '../lanes.js';
+import { mindNumberOf } from '../read-minds.js';
 import { batchInSlices, inSlices } from '../slices.js';
-import { checkPoint, directionOf, offMap, orRefusal, overLimit, unknownAgent, wideInteger } from '../wire.js';
+import {
+  checkPoint,
+  directionOf,
+  offMap,
+  orRefusal,
+  overLimit,
+  requireSlot,
+  unknownAgent,
+  wideInteger,
+} from '../wire.js';
 import type { Handlers } from './handler.js';
-import { mindNumberOf } from './minds.js';
 
 type AgentParams = Checked<'agents.set'>['agents'][number];
 
@@ -42,8 +51,7 @@ export const agentHandlers: Handlers<keyof typeof agentCalls> = {
     const { world } = hosted;
     const seen = new Set<number>();
     const traitsNow = ({ id }: AgentParams): Traits => {
-      const slot = world.agents.slotOf(id);
-      if (slot === undefined) throw new CallError('unknownAgent', `there is no agent ${id}`);
+      const slot = requireSlot(world.agents, id);
       if (seen.has(id)) throw new CallError('duplicateId', `agent ${id} is in this call twice`);
       seen.add(id);
       return readTraits(world.agents.columns, slot);

@@ -30,7 +30,7 @@ export const fieldHandlers: Handlers<keyof typeof flowFieldCalls> = {
     const snap = params.snap === undefined ? DEFAULT_SNAP : params.snap / frame.scale;
     const window = cellsOfWindow(frame, ground.view.layer, params.window);
     const goals = packGoals(frame, params);
-    const layer = map.layerOf(params.class === undefined ? 0 : map.classIndexOf(params.class), radius);
+    const layer = map.layerOf(map.classIndexOf(params.class), radius);
     return map.withLayers([layer], () => {
       const mapVersion = world.ground.version;
       const answer = pool.backlog.admit(caller, goals.length / 2, () => {

@@ -12,7 +12,7 @@ import { blockEdges, setGraph } from '../../sim/routing/graph-edits.js';
 import { generatedGraph } from '../generated-graphs.js';
 import { NotYet } from '../lanes.js';
 import { graphNamed } from '../search-options.js';
-import { checkPoint } from '../wire.js';
+import { checkPoint, requireRoom } from '../wire.js';
 import type { Handlers } from './handler.js';
 
 type Definition = Checked<'graphs.define'>;
@@ -26,10 +26,9 @@ export const graphHandlers: Handlers<keyof typeof graphCalls> = {
     const { world, map } = worlds.get(params.world);
     const { graph: name, generate, edges = [] } = params;
     checkDefinition(map.frame, params);
-    if (!world.graphs.byName.has(name) && world.graphs.byName.size >= LIMITS.graphs)
-      throw new CallError('tooLarge', `the limit graphs of ${LIMITS.graphs} is reached`);
+    if (!world.graphs.byName.has(name)) requireRoom('graphs', world.graphs.byName.size + 1);
     const radius = params.radius / map.frame.scale;
-    const layer = map.layerOf(params.class === undefined ? 0 : map.classIndexOf(params.class), radius);
+    const layer = map.layerOf(map.classIndexOf(params.class), radius);
     const made =
       map.notYet([layer]) ?? (generate ? generatedGraph(loader, map, layer, radius) : byHand(map.frame, params));
     if (made instanceof NotYet) return made;

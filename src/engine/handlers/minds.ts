@@ -1,4 +1,4 @@
-import { CallError, quote, quoteAll, refusal } from '../../core/errors.js';
+import { CallError, quote, refusal } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { spotFromPoint } from '../../nav/frame.js';
 import { Spot } from '../../nav/spot.js';
@@ -12,21 +12,13 @@ import type { World } from '../../sim/world/world.js';
 import { readBoard, unknownGroup, writeBoard } from '../blackboards.js';
 import type { Context } from '../context.js';
 import type { HostedWorld } from '../hosted-world.js';
-import { compileOrRefuse, mindFromFile, mindFromText } from '../read-minds.js';
+import { compileOrRefuse, mindFromFile, mindFromText, mindNumberOf } from '../read-minds.js';
 import { batchInSlices, inSlices } from '../slices.js';
 import { checkPoint, forEachItem, orRefusal, overLimit, unknownAgent } from '../wire.js';
 import type { Handlers } from './handler.js';
 
 /** From an agent's edge to an offer's point, which may lie within the object that makes it. */
 const USUAL_REACH = 1;
-
-/** One more than its index, or 0 for `false`. */
-export function mindNumberOf({ minds }: World, name: string | false): number {
-  const number = name === false ? 0 : minds.numberOf(name);
-  if (name === false || number > 0) return number;
-  const known = quoteAll(minds.list.slice(0, 20).map((mind) => mind.name));
-  throw new CallError('unknownMind', `there is no mind ${quote(name)}; this world has ${known}`);
-}
 
 export const mindHandlers: Handlers<keyof typeof mindCalls> = {
   'minds.define'(context, params) {

@@ -3,9 +3,9 @@ import { type Frame, pointFromSpot, spotFromPoint } from '../../nav/frame.js';
 import { Spot } from '../../nav/spot.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { observerCalls } from '../../protocol/observers.js';
+import { farOf, nearOf } from '../../sim/lod/observer-grid.js';
 import { placeOf } from '../../sim/lod/pose.js';
 import { defaultLod, type LodSettings } from '../../sim/lod/settings.js';
-import { farOf, nearOf } from '../../sim/lod/watch-grid.js';
 import type { HostedWorld } from '../hosted-world.js';
 import { batchInSlices } from '../slices.js';
 import { checkPoint, forEachItem, overLimit, unknownAgent } from '../wire.js';
@@ -15,7 +15,7 @@ type ObserverParams = Checked<'observers.set'>['observers'][number];
 
 const spot = new Spot();
 
-export function unknownObserver(id: number): string {
+function unknownObserver(id: number): string {
   return refusal('unknownObserver', `there is no observer ${id}`);
 }
 

@@ -10,7 +10,7 @@ import type { BatchResult } from '../../protocol/fields.js';
 import type { obstacleCalls } from '../../protocol/obstacles.js';
 import type { HostedWorld } from '../hosted-world.js';
 import type { LoadedMap } from '../loaded-map.js';
-import { extentOf } from '../obstacle-shapes.js';
+import { classesOf, extentOf } from '../obstacle-shapes.js';
 import { inSlices } from '../slices.js';
 import { checkPoint, orRefusal, overLimit, unknownObstacle } from '../wire.js';
 import type { Handlers } from './handler.js';
@@ -120,11 +120,6 @@ function editEach<Item extends object | number>(
 
 function tooManyTeams(ground: Ground, teams: readonly number[]): string | undefined {
   return teams.length === 0 ? undefined : overLimit('namedTeams', new Set([...ground.namedTeams, ...teams]).size);
-}
-
-function classesOf(map: LoadedMap, names: readonly string[] | undefined): number {
-  const affected = names ?? map.nav.classes.flatMap(({ name, flies }) => (flies ? [] : [name]));
-  return affected.reduce((bits, name) => bits | (1 << map.classIndexOf(name)), 0);
 }
 
 function linkOf(map: LoadedMap, { id, kind, twoWay, cost, duration, classes, teams, ...ends }: LinkParams): Link {

@@ -10,7 +10,7 @@ import { DEFAULT_TRAITS } from '../../sim/agents/traits.js';
 import { placeOf } from '../../sim/lod/pose.js';
 import { lengthOr } from '../../sim/world/units.js';
 import type { World } from '../../sim/world/world.js';
-import { extentOf } from '../obstacle-shapes.js';
+import { classesOf, extentOf } from '../obstacle-shapes.js';
 import { inSlices } from '../slices.js';
 import { checkPoint } from '../wire.js';
 import type { Handlers } from './handler.js';
@@ -27,9 +27,9 @@ export const siteHandlers: Handlers<'obstacles.check'> = {
     const hosted = worlds.get(name);
     const { world, map } = hosted;
     const { ground } = world;
-    const classIndex = className === undefined ? 0 : map.classIndexOf(className);
+    const classIndex = map.classIndexOf(className);
     const radius = lengthOr(world, given, DEFAULT_TRAITS.radius);
-    const classes = map.nav.classes.reduce((bits, { flies }, index) => (flies ? bits : bits | (1 << index)), 0);
+    const classes = classesOf(map, undefined);
     const sites = items.map((item, index) => ({
       obstacle: { id: TRIAL_ID, ...extentOf(map.frame, item, `sites[${index}]`), cost: WALL, classes },
       points: item.points.map((point) => {

@@ -8,7 +8,7 @@ import { PulledSubscription } from '../streams/pulled.js';
 import { PushedSubscription } from '../streams/pushed.js';
 import { radiiFrom } from '../streams/scopes.js';
 import type { StreamOptions } from '../streams/stream.js';
-import { wideInteger } from '../wire.js';
+import { requireEventWithin, wideInteger } from '../wire.js';
 import { needsCluster } from './cluster.js';
 import type { Handlers } from './handler.js';
 
@@ -69,9 +69,7 @@ function optionsFrom(hosted: HostedWorld, params: SubscribeParams): StreamOption
   const { observers, settings } = hosted.world;
   if (observer !== undefined && team !== undefined) throw badParams('team: give observer or team, not both');
   if (!agents && events === 'none') throw badParams('events: a stream with no agents and no events carries nothing');
-  const { lastSeq } = hosted.world.events;
-  if (after !== undefined && after > lastSeq)
-    throw badParams(`after: ${after} is past this world's latest event, ${lastSeq}`);
+  requireEventWithin(hosted.world, after);
   const radii = radiiOf(hosted, params);
   if (observer !== undefined && !observers.get(observer))
     throw new CallError('unknownObserver', `there is no observer ${observer}`);

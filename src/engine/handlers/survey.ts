@@ -93,7 +93,7 @@ function withTerrain<Page extends object>(
   { class: className, radius, team }: Checked<'map.shape'>,
   read: (view: TerrainView, layer: number) => Page,
 ): (Page & { mapVersion: number }) | Promise<Page & { mapVersion: number }> {
-  const layer = map.layerOf(className === undefined ? 0 : map.classIndexOf(className), radius / map.frame.scale);
+  const layer = map.layerOf(map.classIndexOf(className), radius / map.frame.scale);
   return map.withLayers([layer], () => ({
     mapVersion: world.ground.version,
     ...read(world.ground.view(layer, team).terrain, layer),

@@ -11,7 +11,7 @@ import { Later } from '../lanes.js';
 import { restoreOnMap } from '../restore.js';
 import { readSnapshot, snapshotOf } from '../snapshot.js';
 import { messageFor } from '../store/journal.js';
-import { wideInteger } from '../wire.js';
+import { requireEventWithin, wideInteger } from '../wire.js';
 import { eventsForWire } from '../wire-events.js';
 import type { Handlers } from './handler.js';
 import { lodFrom } from './observers.js';
@@ -107,8 +107,7 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
   'events.read'({ worlds }, { world, after, limit }) {
     const hosted = worlds.get(world);
     const log = hosted.world.events;
-    if (after > log.lastSeq)
-      throw new CallError('badParams', `after: ${after} is past this world's latest event, ${log.lastSeq}`);
+    requireEventWithin(hosted.world, after);
     const missed = Math.max(0, log.forgottenSeq - after);
     const events = eventsForWire(log.read(after, limit));
     const cursor = after + missed + events.length;

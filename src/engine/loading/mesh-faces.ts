@@ -1,6 +1,6 @@
 // The faces of a call's `mesh` or of a file, in the map's space, each with its cost and type.
-import { CallError, quote, quoteAll } from '../../core/errors.js';
-import { withBuiltInTypes } from '../../nav/formats/letter-grid.js';
+import { CallError, listNames, quote } from '../../core/errors.js';
+import { GROUND, withBuiltInTypes } from '../../nav/formats/letter-grid.js';
 import { readPolyanya } from '../../nav/formats/polyanya.js';
 import type { Frame } from '../../nav/frame.js';
 import type { Soup } from '../../nav/mesh/soup.js';
@@ -20,10 +20,6 @@ export interface MeshFaces extends Pick<SurfaceOptions, 'costs' | 'types' | 'rel
 }
 
 type InlineMesh = NonNullable<LoadParams['mesh']>;
-
-const PLAIN_GROUND = { type: 'ground', cost: 1 };
-/** A level may have hundreds of materials, and an error is one line. */
-const MATERIALS_SHOWN = 40;
 
 export function inlineFaces(mesh: InlineMesh, params: LoadParams): MeshFaces {
   checkInlineMesh(mesh);
@@ -88,7 +84,7 @@ export async function recastFaces(bytes: Uint8Array, params: LoadParams): Promis
 function placeFaces(soup: Soup, up: Frame['up'], { scale, areas = {} }: LoadParams): MeshFaces {
   const given = new Map(Object.entries(areas));
   checkMaterials(given.keys(), soup.groupNames);
-  const groupAreas = soup.groupNames.map((name) => given.get(name) ?? PLAIN_GROUND);
+  const groupAreas = soup.groupNames.map((name) => given.get(name) ?? GROUND);
   const typeNames = withBuiltInTypes(groupAreas.map(({ type }) => type));
   const groupTypes = groupAreas.map(({ type }) => typeNames.indexOf(type));
   const frame = frameAround(soup.vertices, up, scale);
@@ -106,7 +102,5 @@ function checkMaterials(named: Iterable<string>, inFile: readonly string[]): voi
   const known = new Set(inFile);
   const unknown = [...named].find((name) => !known.has(name));
   if (unknown === undefined) return;
-  const more = inFile.length > MATERIALS_SHOWN ? ` and ${inFile.length - MATERIALS_SHOWN} more` : '';
-  const shown = quoteAll(inFile.slice(0, MATERIALS_SHOWN));
-  throw new CallError('badParams', `areas: no face of the file has ${quote(unknown)}; they have ${shown}${more}`);
+  throw new CallError('badParams', `areas: no face of the file has ${quote(unknown)}; they have ${listNames(inFile)}`);
 }

@@ -1,7 +1,7 @@
 // From the params of `map.load` to a map's source. It runs on the loading thread.
 import { createHash } from 'node:crypto';
 import { CallError, quote, quoteAll } from '../../core/errors.js';
-import { LIMITS } from '../../core/limits.js';
+import { LIMITS, MEBIBYTE } from '../../core/limits.js';
 import type { Frame } from '../../nav/frame.js';
 import type { GridSource } from '../../nav/grid/grid-source.js';
 import { LANDMARK_BYTES_PER_CELL } from '../../nav/grid/landmarks.js';
@@ -11,10 +11,10 @@ import type { Checked } from '../../protocol/calls.js';
 import type { FileInfo } from '../../protocol/maps.js';
 import type { EngineSettings } from '../settings.js';
 import type { MapFiles } from './folder-files.js';
+import { checkFormatOptions, checkOneSource, checkSourceOptions, isGridSource, isMeshLoad } from './load-options.js';
 import { withFormat } from './map-format.js';
-import { checkFormatOptions, checkOneSource, isGridSource } from './mesh-options.js';
 import { readGrid } from './read-grid.js';
-import { checkSourceOptions, isMeshLoad, type MeshSource, readMesh } from './read-mesh.js';
+import { type MeshSource, readMesh } from './read-mesh.js';
 
 export type LoadParams = Checked<'map.load'>;
 export type LoadSettings = Pick<EngineSettings, 'landmarkMegabytes'> & MapFiles;
@@ -31,7 +31,7 @@ export interface ReadMap {
   readonly landmarkCount: number;
   readonly warnings: readonly string[];
   readonly info?: FileInfo;
-  /** Equal for two maps exactly when their ground, frame and classes are. */
+  /** Over the source, the frame and the classes. Maps with the same one give the same worlds. */
   readonly fingerprint: string;
 }
 
@@ -118,7 +118,7 @@ function countLandmarks(
   { landmarkMegabytes }: LoadSettings,
   { width, height }: GridSource,
 ): number {
-  const affordable = Math.floor((landmarkMegabytes * 1024 * 1024) / (width * height * LANDMARK_BYTES_PER_CELL));
+  const affordable = Math.floor((landmarkMegabytes * MEBIBYTE) / (width * height * LANDMARK_BYTES_PER_CELL));
   if (landmarks === undefined) return Math.min(USUAL_LANDMARKS, affordable);
   if (landmarks <= affordable) return landmarks;
   throw new CallError(

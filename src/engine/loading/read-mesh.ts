@@ -12,13 +12,11 @@ import type { FlatGround } from '../../nav/surface/outline-surface.js';
 import type { PolygonStyle } from '../../nav/surface/patchwork.js';
 import { bakeSettings } from '../../protocol/bake.js';
 import type { Level, OnProgress } from '../baking/bake.js';
+import { checkSourceOptions, kindOf } from './load-options.js';
 import { sourceBytes } from './map-file.js';
 import { inlineFaces, type MeshFaces, modelFaces, polyanyaFaces, recastFaces } from './mesh-faces.js';
 import { describerFor, frameAround, packPoints } from './mesh-frame.js';
-import { checkSourceOptions, kindOf } from './mesh-options.js';
 import type { LoadParams, LoadSettings } from './read-map.js';
-
-export { checkSourceOptions } from './mesh-options.js';
 
 /** All that a map's surfaces are made from, as plain data that can pass between threads. */
 export type MeshSource =
@@ -53,10 +51,6 @@ const USUAL_RADII = [0, 0.4, 0.9, 1.4, 2.4];
 const USUAL_HEX_RADII = [0, ONE_CELL_RADIUS, 0.7, 0.9, 1.4, 2.4];
 /** In map units: a millimetre where the unit is a metre. */
 const USUAL_WELD = 0.001;
-
-export function isMeshLoad(params: LoadParams): boolean {
-  return kindOf(params) !== 'grid';
-}
 
 /** `grid` is the source's cells, if it has any. */
 export async function readMesh(params: LoadParams, settings: LoadSettings, grid?: GridSource): Promise<ReadMesh> {

@@ -116,7 +116,7 @@ export class Board {
       this.run(chunk, work);
     } catch (error) {
       words[OWNERS + chunk] = DROPPED;
-      if (threadId === 0) return;
+      if (threadId === 0) return; // `redoUnfinished` runs it again, and throws, once no worker is on a chunk.
       throw error;
     } finally {
       if (Atomics.add(words, DONE, 1) + 1 === chunkCount) Atomics.notify(words, DONE);

@@ -42,7 +42,7 @@ export class PoolCrew implements Crew {
     this.onRelease = onRelease;
   }
 
-  takeTurn(): boolean {
+  takeOwedTurn(): boolean {
     const { isOwedTurn } = this;
     this.isOwedTurn = false;
     return isOwedTurn;

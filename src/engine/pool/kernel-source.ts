@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { CrowdKernel, type KernelExports } from '../../sim/crowd/crowd-kernel.js';
+import { PACKAGE_ROOT } from '../release.js';
 
 /** The compiled crowd kernel and its memory, which every thread is handed when it starts. */
 export interface KernelSource {
@@ -17,8 +17,7 @@ let shared: { source: KernelSource; kernel: CrowdKernel } | undefined;
 /** One for the process: ticks never overlap, and each memory reserves gigabytes of address space. */
 export function mainKernel(): { source: KernelSource; kernel: CrowdKernel } {
   if (shared === undefined) {
-    const root = dirname(createRequire(import.meta.url).resolve('marchfield/package.json'));
-    const module = new WebAssembly.Module(readFileSync(join(root, 'dist', 'crowd.wasm')));
+    const module = new WebAssembly.Module(readFileSync(join(PACKAGE_ROOT, 'dist', 'crowd.wasm')));
     const source = { module, memory: new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: true }) };
     shared = { source, kernel: instantiateKernel(source) };
   }

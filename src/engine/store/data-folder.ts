@@ -8,7 +8,7 @@ import type { Receipts, SavedReceipts } from '../receipts.js';
 import { fileNameFor, numberOfFile, OWNER_ONLY, syncFolder, UNFINISHED, writeWhole } from './disk.js';
 import type { StoredMap } from './entries.js';
 import { lockFolder } from './folder-lock.js';
-import { fileOf, readOnlyEntry } from './records.js';
+import { fileOf, readSoleEntry } from './records.js';
 import type { Storage } from './storage.js';
 import { removeUnfinished, WorldFolder } from './world-folder.js';
 
@@ -57,7 +57,7 @@ export class DataFolder implements Storage {
 
   storedReceipts(): SavedReceipts {
     const path = join(this.path, KEYS_FILE);
-    return existsSync(path) ? readOnlyEntry(path, 'list of request keys', 'receipts').receipts : [];
+    return existsSync(path) ? readSoleEntry(path, 'list of request keys', 'receipts').receipts : [];
   }
 
   tidy(): void {

@@ -3,6 +3,7 @@ import { CallError, quote } from '../../core/errors.js';
 import { type Checked, isMethod, type Method } from '../../protocol/calls.js';
 import { checkerFor } from '../../protocol/check.js';
 import { decodeEach } from '../../protocol/codec.js';
+import { THE_SERVER } from '../caller.js';
 import { type Changer, changerFor } from '../changes.js';
 import type { Context } from '../context.js';
 import { HostedWorld } from '../hosted-world.js';
@@ -89,7 +90,10 @@ export class Playback {
 
   /** One world that fails is no reason to keep the others down. */
   async applyOrStop(entry: Entry): Promise<void> {
-    if (!this.hosted.isStopped) await this.apply(entry).catch((error) => this.hosted.stop(error));
+    const { hosted } = this;
+    if (!hosted.isStopped) await this.apply(entry).catch((error) => hosted.stop(error));
+    // A later start may bring these agents back, so their source must not be told to keep them.
+    if (entry.type === 'arrival') hosted.arrivals.set(entry.arrival.from.id, entry.arrival);
   }
 
   /** For a world that has its journal again. */
@@ -152,7 +156,7 @@ export class Playback {
     };
     try {
       const { check, change } = callNamed(method);
-      const result = change(context, { params: check({ ...params, world: hosted.name }), caller: {}, voucher });
+      const result = change(context, { params: check({ ...params, world: hosted.name }), caller: THE_SERVER, voucher });
       return result instanceof Promise ? result.catch(warn) : undefined;
     } catch (error) {
       return warn(error);

@@ -138,7 +138,7 @@ export class RecordReader {
 }
 
 /** For the files that are written whole, and hold one entry. */
-export function readOnlyEntry<Type extends Entry['type']>(
+export function readSoleEntry<Type extends Entry['type']>(
   path: string,
   kind: FileKind,
   type: Type,

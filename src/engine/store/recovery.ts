@@ -7,7 +7,7 @@ import { DataFolder } from './data-folder.js';
 import type { TransferEntry } from './entries.js';
 import { Journal } from './journal.js';
 import { Playback, reloadMap } from './playback.js';
-import { Damage, RecordReader, readOnlyEntry } from './records.js';
+import { Damage, RecordReader, readSoleEntry } from './records.js';
 import type { Store } from './store.js';
 import type { WorldFolder } from './world-folder.js';
 
@@ -28,7 +28,7 @@ export async function recover(context: Context, store: Store): Promise<void> {
   const worlds: Recovered[] = [];
   context.receipts.restore(folder.storedReceipts());
   for (const path of folder.storedMaps())
-    folder.mapFiles.set(await naming(path, () => reloadMap(context, readOnlyEntry(path, 'stored map', 'map'))), path);
+    folder.mapFiles.set(await naming(path, () => reloadMap(context, readSoleEntry(path, 'stored map', 'map'))), path);
   for (const each of folder.storedWorlds())
     worlds.push(await naming(each.path, () => readWorld(context, each, transfers)));
 

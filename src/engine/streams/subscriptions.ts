@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto';
 import { CallError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { type Caller, viewersShare } from '../caller.js';
+import { requireRoom } from '../wire.js';
 import type { Reader } from './reader.js';
 
 /** Ids that cannot be guessed lie between these: above those that count up, and as wide as `randomInt` draws. */
@@ -32,8 +33,7 @@ export class Subscriptions<Subscription extends Closable> {
     make: (id: number, onClose: () => void) => Kind,
   ): { id: number; subscription: Kind } {
     const { entries } = this;
-    if (entries.size >= LIMITS.subscriptions)
-      throw new CallError('tooLarge', `the limit subscriptions of ${LIMITS.subscriptions} is reached`);
+    requireRoom('subscriptions', entries.size + 1);
     if (isReadOnly && entries.size >= viewersShare(LIMITS.subscriptions))
       throw new CallError(
         'busy',

@@ -2,7 +2,7 @@
 
 export const HEADING_LENGTH = 127;
 
-/** A copy that V8 folds. */
+// V8 folds a module's own constants into its code, and not imported ones.
 const LENGTH = HEADING_LENGTH;
 
 export function headingX(heading: number): number {

@@ -7,7 +7,7 @@ import * as directory from './field-directory.js';
 import * as layout from './tile-layout.js';
 import * as memory from './tile-memory.js';
 
-// Copies that V8 folds.
+// V8 folds a module's own constants into its code, and not imported ones.
 const { HEADING_LENGTH, headingX, headingY } = heading;
 const { COST_IN_SIGHT, HEADER_WORDS, SHIFT, SLOT_MASK, TARGET_X, TARGET_Y } = directory;
 const { SLOT_OFFSET, SLOT_PLACE, SLOT_TILE, SLOT_WORDS, slotOfPlace } = directory;

@@ -9,7 +9,7 @@ import * as layout from './tile-layout.js';
 import { slabOf, type TileView, wordOf } from './tile-memory.js';
 import type { Recipe } from './tile-recipe.js';
 
-// Copies that V8 folds.
+// V8 folds a module's own constants into its code, and not imported ones.
 const { BEYOND, BORDER_CELLS, GREATEST_VALUE, IN_SIGHT, IS_WALL, NO_VALUE, OPEN } = layout;
 const { RIMMED, RIMMED_CELLS, STEP_SHIFT, VALUE_PARTS, rimmedCell } = layout;
 const SIDE = SECTOR_SIDE;

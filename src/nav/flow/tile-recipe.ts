@@ -4,7 +4,7 @@ import { DEAREST_COST, OPEN_ROWS, SECTOR_MASK, SECTOR_SIDE } from '../grid/tile.
 import * as layout from './tile-layout.js';
 import { slabOf, type TileView, valueAt, wordOf } from './tile-memory.js';
 
-// Copies that V8 folds.
+// V8 folds a module's own constants into its code, and not imported ones.
 const { BEYOND, BORDER, BORDER_CELLS, CELLS, GREATEST_VALUE, NO_VALUE, OPEN, OPEN_ENDS, RECIPE_WORDS, RIMMED } = layout;
 const SIDE = SECTOR_SIDE;
 /** Flipping this bit of a border cell's number gives the cell that faces it. */

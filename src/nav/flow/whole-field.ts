@@ -42,16 +42,9 @@ export interface StrayGoal {
 /** About 0.2 ms of work between two looks at whether the window is settled. */
 const CELLS_PER_LOOK = 4096;
 
-// Copies that V8 folds.
+// V8 folds a module's own constants into its code, and not imported ones.
 const WALL_COST = WALL;
 const PARTS = STEP_PARTS;
-
-export function buildWholeField(job: WholeFieldJob): WholeField | StrayGoal {
-  const steps = wholeFieldSteps(job);
-  let step = steps.next();
-  while (!step.done) step = steps.next();
-  return step.value;
-}
 
 /** It keeps no scratch of the thread's between two steps, so other jobs may run there. */
 export function* wholeFieldSteps(job: WholeFieldJob): Generator<void, WholeField | StrayGoal> {

@@ -3,7 +3,7 @@ import { type CallError, quote } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Soup } from '../mesh/soup.js';
 import { packRings } from '../surface/patchwork.js';
-import { decodeText, lineFault, splitLines } from './text.js';
+import { DECIMAL, decodeText, lineFault, splitLines } from './text.js';
 
 export interface PolyanyaMesh {
   /** The walkable faces. Its vertices are packed spots at height 0. */
@@ -24,8 +24,6 @@ interface FileFace {
   readonly ring: number[];
   readonly barriers: number[];
 }
-
-const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
 export function readPolyanya(bytes: Uint8Array): PolyanyaMesh {
   const words = new Words(decodeText(bytes));

@@ -18,3 +18,5 @@ export function splitLines(text: string): string[] {
 export function lineFault(line: number, detail: string): CallError {
   return new CallError('badMap', `line ${line}: ${detail}`);
 }
+
+export const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;

@@ -4,7 +4,7 @@ import { BucketQueue } from '../../core/bucket-queue.js';
 import * as directions from './directions.js';
 import * as tiles from './tile.js';
 
-// V8 folds a module's own constants into the code, and loads imported ones every time.
+// V8 folds a module's own constants into its code, and not imported ones.
 const { directionToward, NO_DIRECTION, ONWARD_MOVES, octileUnits, STEP_UNITS, STEP_X, STEP_Y, STRAIGHT_UNITS } =
   directions;
 const { CHEAPEST_COST, costOf, LEVEL, MOVES_SHIFT, movesOf, SECTOR_MASK, SECTOR_SHIFT, SECTOR_SIDE } = tiles;

@@ -7,7 +7,7 @@ import { chooseGuides, guidedBound } from './guides.js';
 import type { MeshLayer } from './layer.js';
 import { corridor, distanceFromExit } from './search.js';
 
-// V8 folds a module's own constants into the code, and loads imported ones every time.
+// V8 folds a module's own constants into its code, and not imported ones.
 const { EXIT_OWNER, EXIT_SHIFT, EXIT_WORDS, EXITS_BEGIN, EXITS_END, PIECE_POLYGON } = block;
 
 export interface TreeGoal {

@@ -3,7 +3,7 @@ import * as block from './block.js';
 import { distancesFrom } from './landmarks.js';
 import type { MeshLayer } from './layer.js';
 
-// V8 folds a module's own constants into the code, and loads imported ones every time.
+// V8 folds a module's own constants into its code, and not imported ones.
 const { EXIT_LANDMARKS, MOST_LANDMARKS } = block;
 
 /** Of the landmarks, a search consults this many. The others would save it fewer nodes than they cost. */

@@ -3,7 +3,7 @@ import { type Box, cross } from '../../core/geometry.js';
 import { SPOT_SIZE } from '../spot.js';
 import { RELIEF_TRIANGLE_SIZE, type Surface } from './surface.js';
 
-/** A copy that V8 folds. */
+// V8 folds a module's own constants into its code, and not imported ones.
 const TRIANGLE_SIZE = RELIEF_TRIANGLE_SIZE;
 /** Doubled. A smaller triangle stands upright, and gives no height. */
 const LEAST_AREA = 1e-12;

@@ -9,7 +9,7 @@ import { chooseGuides, guidedBound } from './guides.js';
 import type { MeshLayer } from './layer.js';
 import { NO_NEIGHBOUR } from './surface.js';
 
-// V8 folds a module's own constants into the code, and loads imported ones every time.
+// V8 folds a module's own constants into its code, and not imported ones.
 const { EXIT_ENTERS_POCKET, EXIT_INDEX, EXIT_OWNER, EXIT_POLYGON, EXIT_SHIFT, EXIT_WORDS, EXITS_BEGIN, EXITS_END } =
   block;
 const { PIECE_COST, PIECE_INDEX, PIECE_POLYGON } = block;

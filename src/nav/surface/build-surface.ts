@@ -21,8 +21,7 @@ const TILED_SHARE = 0.9;
 export interface SurfaceOptions {
   /** Vertices and edges this near each other are joined. */
   readonly weld: number;
-  /** `asGiven` neither merges faces nor cuts those that are convex and flat. */
-  readonly polygons: PolygonStyle | 'asGiven';
+  readonly polygons: PolygonStyle;
   /** By face. */
   readonly costs: Uint8Array;
   readonly types: Uint8Array;
@@ -107,17 +106,15 @@ function connect(pieces: readonly Face[], work: Workpiece, options: SurfaceOptio
   return { vertices: soup.vertices, ...rings, twins, areas };
 }
 
-function mayMerge(first: number, second: number, { reliefOf }: Workpiece, options: SurfaceOptions): boolean {
-  const { polygons, costs, types } = options;
+function mayMerge(first: number, second: number, { reliefOf }: Workpiece, { costs, types }: SurfaceOptions): boolean {
   if (first === second) return true;
-  if (polygons === 'asGiven' || reliefOf(first) || reliefOf(second)) return false;
+  if (reliefOf(first) || reliefOf(second)) return false;
   return costs[first] === costs[second] && types[first] === types[second];
 }
 
-function reshape(patchwork: Patchwork, polygons: SurfaceOptions['polygons']): Patchwork {
+function reshape(patchwork: Patchwork, polygons: PolygonStyle): Patchwork {
   if (polygons === 'triangles') return fatTriangles(patchwork);
   const coarse = mergePolygons(patchwork, 'unbounded');
-  if (polygons === 'asGiven') return coarse;
   const isTiled = new Set(coarse.corners).size < TILED_SHARE * new Set(patchwork.corners).size;
   if (isTiled) return mergePolygons(fatTriangles(coarse), 'bounded');
   // Polygons that someone has merged with care are better than merging their triangles again would make them.

@@ -1,17 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CallError, quote } from '../../core/errors.js';
 import type { Context } from '../../engine/context.js';
+import type { Voucher } from '../../engine/receipts.js';
 import {
   arrive,
   beginDeparture,
-  type Crossing,
-  crossingOf,
   endDeparture,
+  type RemoteTransfer,
+  remoteTransferOf,
   type Verdict,
-} from '../../engine/crossing.js';
-import type { Voucher } from '../../engine/receipts.js';
+} from '../../engine/remote-transfer.js';
 import type { Arrival, DepartureEntry } from '../../engine/store/entries.js';
-import { bodiesOf, originOf, type Ticket } from '../../engine/travellers.js';
+import { bodiesOf, originOf, type TransferItem } from '../../engine/travellers.js';
 import type { BatchResult } from '../../protocol/fields.js';
 import type { Commons } from './commons.js';
 import { MILLISECONDS_BETWEEN_TRIES, unavailable } from './failures.js';
@@ -19,7 +19,7 @@ import { findLastAnswer } from './last-answers.js';
 import type { Router } from './router.js';
 import type { Tenure } from './tenure.js';
 
-/** The transfers into and out of one world. `engine/crossing.ts` has what they do to it. */
+/** The transfers into and out of one world. `engine/remote-transfer.ts` has what they do to it. */
 export class Border {
   /** A departure holds the world's lane and waits for the other world. */
   isWaiting = false;
@@ -38,7 +38,7 @@ export class Border {
     this.commons = commons;
   }
 
-  async depart(toWorld: string, tickets: Ticket[], voucher: Voucher | undefined): Promise<BatchResult> {
+  async depart(toWorld: string, tickets: TransferItem[], voucher: Voucher | undefined): Promise<BatchResult> {
     const { tenure } = this;
     const { hosted } = tenure;
     const known = (): BatchResult | undefined => voucher && (hosted.receipts.find(voucher) as BatchResult | undefined);
@@ -58,10 +58,10 @@ export class Border {
   complete(departure: DepartureEntry): Promise<BatchResult> {
     const { hosted } = this.tenure;
     const complete = async (): Promise<BatchResult> => {
-      const crossing = crossingOf(hosted, departure);
+      const transfer = remoteTransferOf(hosted, departure);
       this.isWaiting = true;
       for (const enter of this.knocking) void enter();
-      const answer = await this.deliver(departure, crossing).finally(() => {
+      const answer = await this.deliver(departure, transfer).finally(() => {
         this.isWaiting = false;
       });
       await this.lastArrival;
@@ -72,9 +72,9 @@ export class Border {
     return completed;
   }
 
-  async arrive(crossing: Crossing): Promise<Arrival> {
+  async arrive(transfer: RemoteTransfer): Promise<Arrival> {
     const { hosted } = this.tenure;
-    const { id, name } = crossing.from;
+    const { id, name } = transfer.from;
     // What was answered to a world that is gone has been forgotten, and its old owner may only now have woken.
     if (!hosted.arrivals.has(id) && (await this.commons.directory.read('world', name))?.value.id !== id)
       throw unavailable(`world ${quote(name)} is gone`);
@@ -82,7 +82,7 @@ export class Border {
       const enter = async (): Promise<void> => {
         if (this.knocking.delete(enter))
           this.lastArrival = this.lastArrival.then(() =>
-            this.orStop(arrive(this.context, hosted, crossing)).then(resolve, reject),
+            this.orStop(arrive(this.context, hosted, transfer)).then(resolve, reject),
           );
         return this.lastArrival;
       };
@@ -91,12 +91,12 @@ export class Border {
     });
   }
 
-  private async deliver({ to }: DepartureEntry, crossing: Crossing): Promise<Verdict> {
+  private async deliver({ to }: DepartureEntry, transfer: RemoteTransfer): Promise<Verdict> {
     for (; ; await sleep(MILLISECONDS_BETWEEN_TRIES, undefined, { ref: false })) {
       this.tenure.hosted.requireAlive();
       try {
         await this.tenure.commit();
-        return await this.askToTakeIn(to, crossing);
+        return await this.askToTakeIn(to, transfer);
       } catch (error) {
         if (!(error instanceof CallError)) throw error;
       }
@@ -104,16 +104,16 @@ export class Border {
   }
 
   /** If it throws, the agents may have got in or not. */
-  private async askToTakeIn({ name, id }: DepartureEntry['to'], crossing: Crossing): Promise<Verdict> {
+  private async askToTakeIn({ name, id }: DepartureEntry['to'], transfer: RemoteTransfer): Promise<Verdict> {
     try {
-      return await this.router.askOwner('arrive', { world: name, worldId: id, crossing }, true);
+      return await this.router.askOwner('arrive', { world: name, worldId: id, transfer }, true);
     } catch (error) {
       if (!(error instanceof CallError)) throw error;
       const refused = { errors: [], refusal: { code: error.code, detail: error.detail } };
       // A stopped world would have told of those who got in before.
       if (error.code === 'badState') return refused;
       if (error.code !== 'unknownWorld') throw error;
-      return (await findLastAnswer(this.commons.resources, id, crossing.from)) ?? refused;
+      return (await findLastAnswer(this.commons.resources, id, transfer.from)) ?? refused;
     }
   }
 

@@ -9,7 +9,7 @@ import { encode } from '../../protocol/codec.js';
 import type { SubscriptionInfo } from '../../protocol/streams.js';
 import type { Commons } from './commons.js';
 import { MILLISECONDS_BETWEEN_TRIES } from './failures.js';
-import type { Steering } from './operations.js';
+import type { StreamControl } from './operations.js';
 import { Outbox } from './outbox.js';
 import { NO_RESPONDERS } from './peers.js';
 import type { Tenure } from './tenure.js';
@@ -73,7 +73,7 @@ export class Broadcasts {
     }
   }
 
-  async steer(id: number, method: Steering): Promise<Result<Steering>> {
+  async steer(id: number, method: StreamControl): Promise<Result<StreamControl>> {
     const broadcast = this.broadcasts.get(id);
     if (broadcast === undefined) throw new CallError('unknownSubscription', `there is no subscription ${id}`);
     await this.engine.call(method, { subscription: broadcast.info.subscription });

@@ -17,7 +17,7 @@ import type { WorldInfo } from '../../protocol/worlds.js';
 import { BROADCAST_IDS } from './broadcasts.js';
 import type { Commons } from './commons.js';
 import { NotHere } from './failures.js';
-import type { Making, Steering } from './operations.js';
+import type { Making, StreamControl } from './operations.js';
 import type { Placer } from './placer.js';
 import { Relay } from './relay.js';
 import type { Router } from './router.js';
@@ -150,8 +150,8 @@ async function steer(
   { directory, router, relays }: Gate,
   id: number,
   caller: Caller,
-  method: Steering,
-): Promise<Result<Steering>> {
+  method: StreamControl,
+): Promise<Result<StreamControl>> {
   if (id >= BROADCAST_IDS[0] && id < BROADCAST_IDS[1]) {
     requireFullAccess(caller);
     const world = (await directory.read('stream', String(id)))?.value.params.world;

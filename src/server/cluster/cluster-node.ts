@@ -28,7 +28,7 @@ import type { NodeRecord } from './records.js';
 import type { Relay } from './relay.js';
 import { openResources } from './resources.js';
 import { Router } from './router.js';
-import { type NodeParts, operationsOf } from './services.js';
+import { type NodeParts, operationsOf } from './serve-operations.js';
 import type { ClusterSettings } from './settings.js';
 import { SharedMaps } from './shared-maps.js';
 import { NatsStorage } from './storage.js';

@@ -6,7 +6,7 @@ import type { StreamFrame } from '../../protocol/frames.js';
 import type { SubscriptionInfo } from '../../protocol/streams.js';
 import type { Directory } from './directory.js';
 import { NotHere } from './failures.js';
-import type { FeedOpening, Steering } from './operations.js';
+import type { FeedOpening, StreamControl } from './operations.js';
 import { Outbox } from './outbox.js';
 import type { Answer } from './peers.js';
 import type { Tenure } from './tenure.js';
@@ -65,7 +65,7 @@ export class Feeds {
     }
   }
 
-  async steer(key: string, method: Steering | 'close'): Promise<void> {
+  async steer(key: string, method: StreamControl | 'close'): Promise<void> {
     const { info, caller } = this.find(key);
     if (method === 'close') this.close(key);
     else await this.engine.call(method, { subscription: info.subscription }, caller);

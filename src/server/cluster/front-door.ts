@@ -4,7 +4,7 @@ import type { Logger } from 'pino';
 import { CallError, quote } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Caller } from '../../engine/caller.js';
-import { decodeParams, type Encoding, JSON_ENCODING, MSGPACK_ENCODING } from '../http-body.js';
+import { decodeParams, type Encoding, JSON_ENCODING, MSGPACK_ENCODING } from '../encodings.js';
 import { type Service, toCallError } from '../service.js';
 import type { Lease } from './lease.js';
 import type { Link } from './link.js';

@@ -24,20 +24,15 @@ export class Gateway implements Service {
   }
 
   call(method: string, params: unknown, caller = THE_SERVER, sent?: Sent): unknown {
-    const { engine, lease, maps } = this.gate;
+    const { engine, lease } = this.gate;
     if (method === 'hello') return { ...(engine.call(method, params, caller) as object), node: lease.node };
     if (!isMethod(method)) return engine.call(method, params);
     const session = this.sessionOf(caller);
     if (method in CLUSTER_CALLS) return this.callCluster(session, method, this.check(method, params), caller);
-    const { world, map } = params as Record<string, unknown>;
-    if (isName(world)) {
-      const forward = (): Later<unknown> => new Later(this.forward(session, world, method, params as object, sent));
-      return session.lanes.inWorld(world, forward);
-    }
-    if (!isName(map)) return engine.call(method, params, caller);
-    const read = async (): Promise<unknown> =>
-      maps.with(map, await maps.digestOf(map), () => engine.call(method, params, caller));
-    return session.lanes.inMap(map, read);
+    const { world } = params as Record<string, unknown>;
+    if (!isName(world)) return engine.call(method, params, caller);
+    const forward = (): Later<unknown> => new Later(this.forward(session, world, method, params as object, sent));
+    return session.lanes.inWorld(world, forward);
   }
 
   private forward(

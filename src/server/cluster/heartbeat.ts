@@ -2,7 +2,7 @@ import { messageOf } from '../../core/errors.js';
 import type { Commons } from './commons.js';
 import { Janitor } from './janitor.js';
 import type { NodeRecord } from './records.js';
-import type { NodeParts } from './services.js';
+import type { NodeParts } from './serve-operations.js';
 import { Steward } from './steward.js';
 
 /** A watch that has shown none of so many of this node's own renewals has stopped. */

@@ -1,8 +1,9 @@
 // What one node asks of another, or of itself. On the wire, nil stands for an absent value.
-import type { Crossing } from '../../engine/crossing.js';
+
 import type { Voucher } from '../../engine/receipts.js';
+import type { RemoteTransfer } from '../../engine/remote-transfer.js';
 import type { Arrival } from '../../engine/store/entries.js';
-import type { Origin, Ticket } from '../../engine/travellers.js';
+import type { Origin, TransferItem } from '../../engine/travellers.js';
 import type { Checked, Result } from '../../protocol/calls.js';
 import type { Placement } from '../../protocol/cluster.js';
 import type { BatchResult } from '../../protocol/fields.js';
@@ -38,7 +39,7 @@ export interface FeedOpening extends OfWorld {
   readonly worldId?: string | null;
 }
 
-export type Steering = 'unsubscribe' | 'frames.keyframe';
+export type StreamControl = 'unsubscribe' | 'frames.keyframe';
 
 export interface Operations {
   call(request: Forwarded): Promise<unknown>;
@@ -52,16 +53,18 @@ export interface Operations {
   prepare(request: { map: string; digest: string; layers: number[] }): Promise<void>;
   adopt(request: OfWorld): Promise<Placement>;
 
-  transfer(request: OfWorld & { toWorld: string; tickets: Ticket[]; voucher?: Voucher | null }): Promise<BatchResult>;
+  transfer(
+    request: OfWorld & { toWorld: string; tickets: TransferItem[]; voucher?: Voucher | null },
+  ): Promise<BatchResult>;
   /** Resolves with the world's id once it is ready for such bodies. */
-  expect(request: OfWorld & { bodies: Crossing['bodies']; origin: Origin }): Promise<string>;
-  arrive(request: OfWorld & { worldId: string; crossing: Crossing }): Promise<Arrival>;
+  expect(request: OfWorld & { bodies: RemoteTransfer['bodies']; origin: Origin }): Promise<string>;
+  arrive(request: OfWorld & { worldId: string; transfer: RemoteTransfer }): Promise<Arrival>;
 
   openFeed(request: FeedOpening): Promise<{ info: SubscriptionInfo; node: string; worldId: string; cursor: number }>;
   /** `hasMoved` says that the world has left the node, after these frames. */
   readFeed(request: { key: string }): Promise<{ frames: StreamFrame[]; hasMoved: boolean }>;
-  steerFeed(request: { key: string; method: Steering | 'close' }): Promise<void>;
+  steerFeed(request: { key: string; method: StreamControl | 'close' }): Promise<void>;
 
   broadcast(request: OfWorld & { params: Checked<'subscribe'> }): Promise<SubscriptionInfo>;
-  steerBroadcast(request: OfWorld & { id: number; method: Steering }): Promise<Result<Steering>>;
+  steerBroadcast(request: OfWorld & { id: number; method: StreamControl }): Promise<Result<StreamControl>>;
 }

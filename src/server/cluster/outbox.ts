@@ -1,5 +1,5 @@
 import type { Reader } from '../../engine/streams/reader.js';
-import { isPlain, type StreamFrame } from '../../protocol/frames.js';
+import { agentsIn, type StreamFrame } from '../../protocol/frames.js';
 
 /** Enough for a frame of every tick of a short step, and about 2 MB. */
 const ROOM = { frames: 64, agents: 50_000 };
@@ -25,9 +25,7 @@ export class Outbox implements Reader {
 
   push(frame: StreamFrame): void {
     this.frames.push(frame);
-    this.agents += isPlain(frame)
-      ? frame.entered.length + frame.changed.length
-      : frame.entered.count + frame.changed.count;
+    this.agents += agentsIn(frame);
     this.wake?.();
   }
 

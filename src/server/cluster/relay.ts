@@ -12,7 +12,7 @@ import { plainFrame, type StreamEnd, type StreamFrame } from '../../protocol/fra
 import type { SubscriptionInfo } from '../../protocol/streams.js';
 import { MILLISECONDS_BETWEEN_TRIES } from './failures.js';
 import type { Lease } from './lease.js';
-import type { Steering } from './operations.js';
+import type { StreamControl } from './operations.js';
 import type { Router } from './router.js';
 
 /** The refusals of a new feed that say that the stream is over. */
@@ -76,7 +76,7 @@ export class Relay {
   }
 
   /** If the word is lost, so is the feed, and the next one begins with a keyframe or is not opened. */
-  async steer(method: Steering): Promise<void> {
+  async steer(method: StreamControl): Promise<void> {
     if (method === 'unsubscribe' && !this.delivery.push) return this.close();
     if (method === 'unsubscribe' && this.state === 'open') this.state = 'unsubscribed';
     const { feed } = this;

@@ -133,7 +133,7 @@ function layOut(column: <Array extends NumberArray>(Type: ArrayMaker<Array>, wid
     wantedTier: column(Uint8Array),
     remoteness: column(Float32Array),
     gait: column(Uint8Array),
-    /** Unless it steers, its position is that at the end of this tick. `poseOf` gives the present one. */
+    /** Unless it steers: the tick at whose end its `position` was true. `poseOf` gives the present one. */
     movedAt: column(Float64Array),
     /** Before this tick it is near, unless it is pinned. */
     fightsUntil: column(Float64Array),
@@ -153,6 +153,7 @@ function layOut(column: <Array extends NumberArray>(Type: ArrayMaker<Array>, wid
     fieldOfView: column(Float64Array),
     hearing: column(Float64Array),
     memory: column(Float64Array),
+    /** The tick of its next look. */
     looksAt: column(Float64Array),
     /** One more than the id of the enemy that it has in mind, or 0. */
     enemy: column(Float64Array),

@@ -2,10 +2,11 @@
 
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { DEFAULT_SNAP } from '../../nav/terrain.js';
+import type { Tier } from '../../protocol/observers.js';
 import { catchUp } from '../lod/catch-up.js';
 import { stopJumping } from '../lod/gaits.js';
 import { placeOf } from '../lod/pose.js';
-import { TIER, type TierName } from '../lod/settings.js';
+import { TIER } from '../lod/settings.js';
 import { assignTier } from '../lod/tiers.js';
 import { leaveGroup, setMind } from '../minds/assignment.js';
 import { leaveLink } from '../movement/crossings.js';
@@ -20,7 +21,7 @@ export interface AgentChange {
   readonly traits: Traits;
   readonly at?: Spot;
   readonly team?: number;
-  readonly pin?: TierName | 'none';
+  readonly pin?: Tier | 'none';
   /** One more than its index, or 0 for none. */
   readonly mind?: number;
   readonly home?: Spot;

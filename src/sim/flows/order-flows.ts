@@ -3,6 +3,7 @@ import { LIMITS } from '../../core/limits.js';
 import type { GridTerrain } from '../../nav/grid/grid-terrain.js';
 import type { Lease } from '../../nav/ground.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { LONGEST_STEP_ON_FIELD } from '../lod/gaits.js';
 import { TIER } from '../lod/settings.js';
 import type { Style } from '../orders/styles.js';
 import { MOST_ROUTED } from '../routing/plan-group.js';
@@ -13,8 +14,6 @@ import type { Source } from './corridor-job.js';
 
 /** From this many, a field across a few hundred cells costs less than a route for each. */
 const LEAST_GROUP = 40;
-/** A field has a direction for each cell, so an agent that covers more than this in a tick would miss its turns. */
-const LONGEST_STEP = 1;
 const PRICE_PER_SOURCE = 10;
 /** For each cell of the distance: a tile costs about 50, and a route needs one for every 20 or so. */
 const TILE_PRICE_PER_CELL = 2.5;
@@ -28,7 +27,7 @@ export function goesByField(
   const least = routing === 'flow' ? 1 : formation ? MOST_ROUTED : LEAST_GROUP;
   if (routing === 'path' || graph || formation === 'keep' || slots.length < least || !ground.map.isGrid) return false;
   const { speed, tier } = agents.columns;
-  return slots.every((slot) => speed[slot] <= LONGEST_STEP * settings.tickRate && tier[slot] !== TIER.far);
+  return slots.every((slot) => speed[slot] <= LONGEST_STEP_ON_FIELD * settings.tickRate && tier[slot] !== TIER.far);
 }
 
 interface Gathered {

@@ -4,10 +4,10 @@ import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { catchUp } from '../lod/catch-up.js';
 import { takeControl } from '../orders/orders.js';
 import { restartClocks } from '../routing/requests.js';
-import { noteStop, noteWalk } from '../space/moves.js';
+import { noteUpdate, noteWalk } from '../space/moves.js';
 import { ticksIn } from '../world/units.js';
 import type { World } from '../world/world.js';
-import type { Avatar } from './afflictions.js';
+import type { Avatar } from './saved-forces.js';
 
 /** Inputs that the network has held up arrive together, so an avatar may get this far ahead of the clock. */
 const SECONDS_AHEAD = 0.5;
@@ -176,5 +176,5 @@ function writeStep(world: World, slot: number): void {
   room[slot] = 0;
   restartClocks(world, slot);
   noteWalk(world, slot, from, to);
-  noteStop(world, slot);
+  noteUpdate(world, slot);
 }

@@ -8,10 +8,10 @@ import { markFight } from '../lod/fights.js';
 import { placeOf } from '../lod/pose.js';
 import { assignTier } from '../lod/tiers.js';
 import { dropRoute, planAfresh, restartClocks } from '../routing/requests.js';
-import { noteStop, noteWalk } from '../space/moves.js';
+import { noteUpdate, noteWalk } from '../space/moves.js';
 import { ticksIn } from '../world/units.js';
 import type { World } from '../world/world.js';
-import type { Affliction } from './afflictions.js';
+import type { Affliction } from './saved-forces.js';
 
 type Slow = Affliction['slows'][number];
 
@@ -91,7 +91,7 @@ export function applyKnocks(world: World): void {
     to.write(position, slot * SPOT_SIZE);
     room[slot] = 0;
     noteWalk(world, slot, from, to);
-    noteStop(world, slot);
+    noteUpdate(world, slot);
     const { tickRate } = settings;
     // Any other would be read as having gone on at that velocity.
     if (gait[slot] === GAIT.steering)

@@ -3,7 +3,7 @@ import { LIMITS } from '../../core/limits.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { GAIT } from '../agents/columns.js';
 import { WAYPOINT_SIZE } from '../agents/routes.js';
-import { noteStop, noteWalk } from '../space/moves.js';
+import { noteUpdate, noteWalk } from '../space/moves.js';
 import type { World } from '../world/world.js';
 import { driftOf, Pose, poseOf } from './pose.js';
 
@@ -31,7 +31,7 @@ export function catchUp(world: World, slot: number): void {
   }
   pose.at.write(columns.position, slot * SPOT_SIZE);
   noteWalk(world, slot, from, pose.at);
-  noteStop(world, slot);
+  noteUpdate(world, slot);
 }
 
 /** Catches up all who may have come within `margin` of a box since their latest update. Returns their slots, ascending. */

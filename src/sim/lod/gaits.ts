@@ -5,7 +5,7 @@ import { RayHit } from '../../nav/terrain.js';
 import { GAIT, PLACE, ROUTE } from '../agents/columns.js';
 import { UNKNOWN_REMAINING } from '../movement/notes.js';
 import { regroup, requestRoute, restartClocks } from '../routing/requests.js';
-import { noteStop } from '../space/moves.js';
+import { noteUpdate } from '../space/moves.js';
 import type { World } from '../world/world.js';
 import { catchUp } from './catch-up.js';
 import { fanOut } from './fan-out.js';
@@ -15,8 +15,8 @@ import { TIER } from './settings.js';
 
 /** Those in one square of this side stride in the same tick, so that they can part from each other. */
 const SQUARE_SIDE = 64;
-/** A field has a direction for each cell, and a longer stride would miss its turns. */
-const LONGEST_STRIDE_ON_FIELD = 1;
+/** A field has a direction for each cell, and a longer step or stride would miss its turns. */
+export const LONGEST_STEP_ON_FIELD = 1;
 
 const pose = new Pose();
 const position = new Spot();
@@ -28,7 +28,7 @@ export function fitGait(world: World, slot: number): void {
   const { lod, tickRate } = world.settings;
   const isOnField = flow[slot] !== 0;
   if (tier[slot] === TIER.far && isOnField) leaveFieldSoon(world, slot);
-  if (tier[slot] === TIER.near || (isOnField && speed[slot] * lod.midPeriod > LONGEST_STRIDE_ON_FIELD * tickRate))
+  if (tier[slot] === TIER.near || (isOnField && speed[slot] * lod.midPeriod > LONGEST_STEP_ON_FIELD * tickRate))
     changeGait(world, slot, GAIT.steering);
   else if (tier[slot] === TIER.far && gait[slot] === GAIT.jumping) return;
   else if (tier[slot] === TIER.far && mayJump(world, slot)) startJumping(world, slot);
@@ -75,7 +75,7 @@ export function changeGait(world: World, slot: number, gait: number): void {
   columns.isCrowded[slot] = 0;
   columns.room[slot] = 0;
   agents.setGait(slot, gait);
-  noteStop(world, slot);
+  noteUpdate(world, slot);
 }
 
 function mayJump(world: World, slot: number): boolean {

@@ -6,7 +6,7 @@ import { RayHit } from '../../nav/terrain.js';
 import { GAIT, PLACE } from '../agents/columns.js';
 import * as routeLayout from '../agents/routes.js';
 import { approachEnds } from '../orders/end-orders.js';
-import { noteStop, noteWalk } from '../space/moves.js';
+import { noteUpdate, noteWalk } from '../space/moves.js';
 import type { World } from '../world/world.js';
 import { catchUp } from './catch-up.js';
 import { BLOCK_SLOTS } from './settings.js';
@@ -117,5 +117,5 @@ function standAside(world: World, slot: number): void {
   hit.at.write(positions, slot * SPOT_SIZE);
   agents.columns.room[slot] = 0;
   noteWalk(world, slot, position, hit.at);
-  noteStop(world, slot);
+  noteUpdate(world, slot);
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { savedCount, savedSpot } from '../../core/saved.js';
+import { ObserverGrid } from './observer-grid.js';
 import type { LodSettings } from './settings.js';
-import { WatchGrid } from './watch-grid.js';
 
 const observer = z.object({
   id: savedCount,
@@ -24,7 +24,7 @@ export class Observers {
   private readonly byId = new Map<number, Observer>();
   /** By the id of the agent that they follow. */
   private readonly followers = new Map<number, Set<Observer>>();
-  private watchGrid: WatchGrid | undefined;
+  private watchGrid: ObserverGrid | undefined;
   private isGridStale = true;
 
   get size(): number {
@@ -74,8 +74,8 @@ export class Observers {
     this.followers.delete(agent);
   }
 
-  gridFor(settings: LodSettings): WatchGrid {
-    this.watchGrid ??= new WatchGrid();
+  gridFor(settings: LodSettings): ObserverGrid {
+    this.watchGrid ??= new ObserverGrid();
     if (this.isGridStale) this.watchGrid.fill(this.byId, settings);
     this.isGridStale = false;
     return this.watchGrid;

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { savedCount } from '../../core/saved.js';
+import { TIERS } from '../../protocol/frames.js';
+import { LONGEST_MID_PERIOD, type Tier } from '../../protocol/observers.js';
 
-export const TIERS = ['near', 'mid', 'far'] as const;
-export type TierName = (typeof TIERS)[number];
-export const TIER = { near: 0, mid: 1, far: 2 } as const satisfies Record<TierName, number>;
+export const TIER = { near: 0, mid: 1, far: 2 } as const satisfies Record<Tier, number>;
 
 export const savedLod = z.object({
   near: z.number(),
@@ -25,9 +25,6 @@ const MID_SECONDS = 0.25;
 const FAR_SECONDS = 0.5;
 /** A cap acts on the sweep before, so two must fit in the second within which a change shows. */
 const SWEEP_SECONDS = 0.5;
-/** A mid agent's gait holds the tick of its turn, in a byte. */
-const LONGEST_MID_PERIOD = 250;
-
 export function defaultLod(tickRate: number): LodSettings {
   return {
     near: 40,

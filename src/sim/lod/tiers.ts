@@ -5,9 +5,9 @@ import { requestRoute, restartClocks } from '../routing/requests.js';
 import type { World } from '../world/world.js';
 import { capsOf, isAboveCaps, tiersUnderCaps } from './caps.js';
 import { fitGait } from './gaits.js';
+import type { ObserverGrid } from './observer-grid.js';
 import { placeOf } from './pose.js';
 import * as settingsOfLod from './settings.js';
-import type { WatchGrid } from './watch-grid.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { BLOCK_SLOTS, TIER, sweepTicksAt } = settingsOfLod;
@@ -34,7 +34,7 @@ export function assignTier(world: World, slot: number, isNew: boolean): void {
   const { columns, tierCounts } = agents;
   const caps = capsOf(settings.lod);
   placeOf(world, slot, position);
-  let tier = rate(world, gridOf(world), slot, isNew ? TIER.far : columns.tier[slot], caps !== undefined);
+  let tier = wantedTierOf(world, gridOf(world), slot, isNew ? TIER.far : columns.tier[slot], caps !== undefined);
   const othersIn = (each: number): number => tierCounts[each] - Number(columns.tier[slot] === each);
   while (caps && !isAboveCaps(world, slot) && othersIn(tier) >= caps[tier]) tier++;
   setTier(world, slot, tier);
@@ -47,7 +47,7 @@ function moveObservers(world: World): void {
   }
 }
 
-function gridOf({ observers, settings }: World): WatchGrid | undefined {
+function gridOf({ observers, settings }: World): ObserverGrid | undefined {
   return observers.size > 0 ? observers.gridFor(settings.lod) : undefined;
 }
 
@@ -61,7 +61,7 @@ function sweep(world: World, begin: number, end: number, isCapped: boolean): voi
     if (alive[slot] === 0) continue;
     if (wantsPresent) placeOf(world, slot, position);
     else position.read(positions, slot * SPOT_SIZE);
-    const wanted = rate(world, grid, slot, tier[slot], isCapped);
+    const wanted = wantedTierOf(world, grid, slot, tier[slot], isCapped);
     const tierOfGait = gait[slot] === JUMPING ? TIER.far : gait[slot] === STEERING ? TIER.near : TIER.mid;
     if (wanted !== tier[slot] && (!isCapped || mayDropTo(world, slot, wanted))) setTier(world, slot, wanted);
     else if (tierOfGait !== tier[slot] || (tierOfGait === TIER.mid && flow[slot] !== 0)) fitGait(world, slot);
@@ -75,7 +75,13 @@ function mayDropTo({ agents, settings }: World, slot: number, wanted: number): b
 }
 
 /** The tier that an agent at `position` would have but for the caps. For those it notes how strong its claim is. */
-function rate(world: World, grid: WatchGrid | undefined, slot: number, present: number, isCapped: boolean): number {
+function wantedTierOf(
+  world: World,
+  grid: ObserverGrid | undefined,
+  slot: number,
+  present: number,
+  isCapped: boolean,
+): number {
   const { columns } = world.agents;
   const byDistance = grid ? grid.tierAt(position, present, isCapped) : TIER[world.settings.lod.unobserved];
   const unpinned = columns.fightsUntil[slot] > world.tick ? TIER.near : byDistance;

@@ -8,7 +8,7 @@ import type { World } from '../world/world.js';
 import type { Test, Value } from './expressions.js';
 import type { Group } from './groups.js';
 import * as statuses from './node.js';
-import { Node, type RowLayout, type Status, type Thinker, verdictOf } from './node.js';
+import { Node, type RowLayout, type Status, statusOf, type Thinker } from './node.js';
 import type { Subject } from './requests.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
@@ -64,7 +64,7 @@ export function signalling(layout: RowLayout, signal: string, makeSubject: Subje
   return new Node(layout.take(), (thinker) => {
     const subject = makeSubject(thinker);
     if (subject) thinker.world.events.raiseWith('signal', thinker.world.tick, { ...subject, signal });
-    return verdictOf(subject !== undefined);
+    return statusOf(subject !== undefined);
   });
 }
 
@@ -114,9 +114,9 @@ export function callInAbsent(world: World, group: Group): void {
 export function progressOf({ world, slot, group }: Thinker, serial: number): Status {
   const { tasks } = world;
   const { fulfilledTask } = world.agents.columns;
-  if (group === undefined) return tasks.serialOf(slot) === serial ? RUNNING : verdictOf(fulfilledTask[slot] === serial);
+  if (group === undefined) return tasks.serialOf(slot) === serial ? RUNNING : statusOf(fulfilledTask[slot] === serial);
   if (group.members.some((member) => tasks.serialOf(member) === serial)) return RUNNING;
-  return verdictOf(group.members.some((member) => fulfilledTask[member] === serial));
+  return statusOf(group.members.some((member) => fulfilledTask[member] === serial));
 }
 
 export function withdrawTask(thinker: Thinker, serial: number): void {

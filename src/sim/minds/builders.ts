@@ -6,11 +6,11 @@ import type { Compiler } from './compiler.js';
 import { atOnce, byLot, byPriority, byScore, inTurn, type Option } from './composites.js';
 import { cooled, type Goal, growing, guarded, inverted, repeated, timed } from './decorators.js';
 import type { Test, Value } from './expressions.js';
+import { lookUp, MindFault, type Path } from './faults.js';
 import { machine, type Transition } from './machine.js';
 import { FAILURE, Node, type Status, SUCCESS, type Thinker } from './node.js';
 import { compileOrder } from './order-specs.js';
 import { compileSetting } from './setting.js';
-import { lookUp, MindFault, type Path } from './site.js';
 import { using } from './using.js';
 
 export type Builder<Type extends NodeType = NodeType> = (compiler: Compiler, given: NodeOf<Type>, path: Path) => Node;

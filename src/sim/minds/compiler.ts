@@ -13,10 +13,10 @@ import {
 import { layOutKeys, type OwnKey } from './blackboards.js';
 import { BUILDERS, type Builder } from './builders.js';
 import { checkedPoint, Expressions } from './expressions.js';
+import { lookUp, MindFault, type Path, parseAt } from './faults.js';
 import { Mind } from './mind.js';
 import { type Node, RowLayout } from './node.js';
 import { plainCopy } from './plain-copy.js';
-import { lookUp, MindFault, type Path, parseAt } from './site.js';
 
 const anyNode = z.object({ type: z.unknown().optional() });
 

@@ -7,11 +7,11 @@ import { id, point } from '../../protocol/fields.js';
 import type { MindDefinition } from '../../protocol/mind-nodes.js';
 import { placeOf } from '../lod/pose.js';
 import type { OwnKey } from './blackboards.js';
+import { lookUp, MindFault, type Path, parseAt } from './faults.js';
 import type { Thinker } from './node.js';
 import { ARITHMETIC, COMPARISONS, degreeIn, TESTING, weighRules } from './operators.js';
 import { distanceBetween, drawLot, NEED_SIGHT, POINTS, TESTS, VALUES } from './readings.js';
 import { isKey, type Reference, referenceTo } from './references.js';
-import { lookUp, MindFault, type Path, parseAt } from './site.js';
 
 export type Test = (thinker: Thinker) => boolean;
 export type Value = (thinker: Thinker) => number;

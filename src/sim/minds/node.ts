@@ -69,6 +69,6 @@ export class RowLayout {
   }
 }
 
-export function verdictOf(succeeded: boolean): Status {
+export function statusOf(succeeded: boolean): Status {
   return succeeded ? SUCCESS : FAILURE;
 }

@@ -1,11 +1,9 @@
 // Compiles the order of an `order` node. Its points and targets may be expressions, which are read when it begins.
-import { faultOfTask, type TaskSpec, taskSpec } from '../../protocol/tasks.js';
+import { faultOfTask, POINT_KEYS, type TaskSpec, taskSpec } from '../../protocol/tasks.js';
 import type { SpecMaker } from './actions.js';
 import type { Expressions } from './expressions.js';
+import { MindFault, type Path, parseAt } from './faults.js';
 import type { Thinker } from './node.js';
-import { MindFault, type Path, parseAt } from './site.js';
-
-const POINT_KEYS = ['to', 'at', 'from', 'home'];
 
 type Fields = Record<string, unknown>;
 

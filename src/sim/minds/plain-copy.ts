@@ -1,6 +1,6 @@
 // Copies a definition, or a subtree with its parameters filled in, as plain data that a snapshot can hold.
 import { LIMITS } from '../../core/limits.js';
-import { lookUp, MindFault, type Path, refuseReserved } from './site.js';
+import { lookUp, MindFault, type Path, refuseReserved } from './faults.js';
 
 /** Aliases and parameters make a small text into a large mind, so values and characters are counted as they are copied. */
 export interface Budget {

@@ -3,8 +3,8 @@ import { quote } from '../../core/errors.js';
 import { name as nameField } from '../../protocol/fields.js';
 import type { BoardValue } from '../../protocol/mind-nodes.js';
 import { type Board, type OwnKey, readOwn, writeOwn, writeShared } from './blackboards.js';
+import { lookUp, MindFault, type Path, parseAt, refuseReserved } from './faults.js';
 import type { Thinker } from './node.js';
-import { lookUp, MindFault, type Path, parseAt, refuseReserved } from './site.js';
 
 export interface Reference {
   /** Set for a key in the thinker's row, whose type is known beforehand. */

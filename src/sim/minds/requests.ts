@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { savedCount } from '../../core/saved.js';
 import type { World } from '../world/world.js';
-import { RUNNING, type Status, verdictOf } from './node.js';
+import { RUNNING, type Status, statusOf } from './node.js';
 
 /** Whose mind an event is from, and what it is about. */
 export interface Subject {
@@ -42,7 +42,7 @@ export class Requests {
     const success = this.byId.get(id)?.success;
     if (success === undefined) return RUNNING;
     this.byId.delete(id);
-    return verdictOf(success);
+    return statusOf(success);
   }
 
   cancel({ events, tick }: World, id: number): void {

@@ -1,11 +1,11 @@
 // Compiles the write of a `set` node.
 import type { BoardValue } from '../../protocol/mind-nodes.js';
 import type { Expressions, Test } from './expressions.js';
+import { MindFault, type Path } from './faults.js';
 import type { Thinker } from './node.js';
 import { TESTING } from './operators.js';
 import { POINTS, TESTS } from './readings.js';
 import { isKey } from './references.js';
-import { MindFault, type Path } from './site.js';
 
 type Reader = (thinker: Thinker) => BoardValue | undefined;
 

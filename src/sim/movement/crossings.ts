@@ -7,7 +7,7 @@ import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { DEFAULT_SNAP } from '../../nav/terrain.js';
 import { orderInHand } from '../orders/orders.js';
 import { dropRoute, planAfresh, restartClocks } from '../routing/requests.js';
-import { notePlacing, noteStop, noteWalk } from '../space/moves.js';
+import { notePlacing, noteUpdate, noteWalk } from '../space/moves.js';
 import type { World } from '../world/world.js';
 
 export const savedCrossing = z.object({
@@ -80,7 +80,7 @@ export function advanceCrossings(world: World): void {
       velocity[at + axis] = step * world.settings.tickRate;
     }
     noteWalk(world, slot, entry, position.read(positions, at));
-    noteStop(world, slot);
+    noteUpdate(world, slot);
     if (--crossing.ticksLeft > 0) continue;
     // A building may have gone up there meanwhile, or the agent may have grown.
     world.terrainOf(slot).escape(exit.readTuple(crossing.exit), radius[slot]);

@@ -18,7 +18,7 @@ export interface Shift {
 export interface Crew {
   readonly kernel: CrowdKernel;
   /** Whether a tick has had use for workers since this was last asked. Only a turn of the event loop shows them to be free again. */
-  takeTurn(): boolean;
+  takeOwedTurn(): boolean;
   /** Jobs that are submitted during `moving` start after it, if its so many agents need every worker. */
   keepWorkersFor(agentCount: number, moving: () => void): void;
   /** `view` is asked for only if a worker is called in. */

@@ -2,9 +2,6 @@ import { z } from 'zod';
 import { bytesOf, savedArray, savedCount } from '../../core/saved.js';
 import type { WorldEvent } from '../../protocol/worlds.js';
 
-export const OUTCOMES = ['arrived', 'partial', 'stuck', 'cancelled', 'timeout', 'targetLost'] as const;
-export type Outcome = (typeof OUTCOMES)[number];
-
 /** A snapshot stores an event's kind by its place here, so new ones go at the end. */
 const KINDS = [
   'arrived',

@@ -1,7 +1,9 @@
-// The life of an order: given, perhaps queued, begun, and ended with exactly one event.
+// The life of an order: given, perhaps queued, begun, and ended with exactly one event for each agent.
+// `stop` and `hold` raise none.
 import { PRIORITY, type Priority } from '../../core/jobs.js';
 import { Spot } from '../../nav/spot.js';
 import type { TaskSpec } from '../../protocol/tasks.js';
+import type { Outcome } from '../../protocol/worlds.js';
 import { PLACE } from '../agents/columns.js';
 import { goalKeyOf } from '../agents/goal-key.js';
 import { goesByField } from '../flows/order-flows.js';
@@ -11,7 +13,6 @@ import { requestFlow, requestPlaces, requestRoute } from '../routing/requests.js
 import { orderOfTask, SOURCE, type Task } from '../tasks/task-book.js';
 import { ticksIn } from '../world/units.js';
 import type { World } from '../world/world.js';
-import type { Outcome } from './events.js';
 import { beginMove, forgetMove, halt } from './moves.js';
 import { FIRST_INTERNAL_ID, type QueuedOrder } from './order-book.js';
 import type { Style } from './styles.js';
@@ -103,7 +104,6 @@ export function dropTask(world: World, slot: number): void {
 
 /** Makes the agent one that only its player's inputs move. */
 export function takeControl(world: World, slot: number): void {
-  if (world.avatars.has(slot)) return;
   cancelOrders(world, slot);
   halt(world, slot, 'hold');
   world.agents.columns.isCoasting[slot] = 0;

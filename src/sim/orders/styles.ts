@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { savedCount } from '../../core/saved.js';
 import { savedShape } from '../../nav/saved-shape.js';
-import { FORMATIONS } from '../routing/formation-shapes.js';
+import { FORMATIONS } from '../../protocol/orders.js';
 
 const savedStyle = z.object({
   routing: z.enum(['auto', 'path', 'flow']),

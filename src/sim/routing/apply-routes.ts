@@ -9,7 +9,8 @@ import { swingOf } from '../movement/follow-route.js';
 import type { World } from '../world/world.js';
 import { givePlaces } from './apply-places.js';
 import { routeBeyond } from './detours.js';
-import { distrustRoute, type Edit, needsNewRoute } from './edits.js';
+import type { Edit } from './edit-log.js';
+import { distrustRoute, needsNewRoute } from './edits.js';
 import { hasLane } from './lanes.js';
 import { PLAN } from './plan-job.js';
 import { type Batch, resultOf } from './planner.js';
@@ -78,13 +79,14 @@ function judgeRoute(world: World, batch: Batch, member: number, editsSince: read
   const { plans } = resultOf(batch);
   const slot = batch.header.slots[member];
   const reachesGoal = plans[member * PLAN.size + PLAN.reachesGoal] === 1;
-  const isAwaited = order[slot] === batch.header.orders[member] && placeState[slot] !== PLACE.awaited;
-  const isCutOff = isAwaited && !reachesGoal && (placeState[slot] === PLACE.own || placeState[slot] === PLACE.deferred);
+  const isForOrderInHand = order[slot] === batch.header.orders[member] && placeState[slot] !== PLACE.awaited;
+  const isCutOff =
+    isForOrderInHand && !reachesGoal && (placeState[slot] === PLACE.own || placeState[slot] === PLACE.deferred);
   nextPassage[slot] = plans[member * PLAN.size + PLAN.nextPassage];
   if (detourState[slot] === DETOUR.followed) detourState[slot] = DETOUR.none;
-  if (!isAwaited || isCutOff) routeState[slot] = ROUTE.interim;
+  if (!isForOrderInHand || isCutOff) routeState[slot] = ROUTE.interim;
   else routeState[slot] = reachesGoal && placeState[slot] !== PLACE.short ? ROUTE.arrives : ROUTE.short;
-  if (isAwaited) world.planner.waits.end(world, slot);
+  if (isForOrderInHand) world.planner.waits.end(world, slot);
   renewIfOutdated(world, slot, editsSince);
   return !isCutOff;
 }

@@ -1,6 +1,5 @@
 // Ways round the agents who will not make way: those on hold, and idle ones of other teams.
 import { lengthOf } from '../../core/geometry.js';
-import type { Lease } from '../../nav/ground.js';
 import { sizeClassOfLayer } from '../../nav/nav-map.js';
 import { type Obstacle, WALL } from '../../nav/obstacle.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
@@ -126,12 +125,4 @@ export function findBlockers(world: World, slot: number): Obstacle[] {
       heights: [floor - height[slot] / 2, floor + height[other] / 2],
     };
   });
-}
-
-export function leaseWithBlockers(
-  { agents: { columns }, ground }: World,
-  slot: number,
-  blockers: readonly Obstacle[],
-): Lease {
-  return ground.leaseWith(blockers, columns.layer[slot], columns.team[slot]);
 }

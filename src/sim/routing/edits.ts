@@ -1,9 +1,6 @@
-// What a change to the obstacles does to the agents: it moves those under one, and renews the routes that it affects.
-import { z } from 'zod';
 import { type Box, boxesTouch, distanceToBox, enclose, segmentTouchesBox } from '../../core/geometry.js';
 import { PRIORITY } from '../../core/jobs.js';
 import { LIMITS } from '../../core/limits.js';
-import { savedCount } from '../../core/saved.js';
 import { isForLayer } from '../../nav/ground.js';
 import { sizeClassOfLayer, type TerrainOverlay } from '../../nav/nav-map.js';
 import { boundsOf, type Obstacle } from '../../nav/obstacle.js';
@@ -17,40 +14,13 @@ import { stopJumping } from '../lod/gaits.js';
 import { driftOf } from '../lod/pose.js';
 import { CROWDED_SWINGS, swingOf } from '../movement/follow-route.js';
 import type { World } from '../world/world.js';
+import type { Edit } from './edit-log.js';
 import { regroup, requestRoute } from './requests.js';
-
-const edit = z.object({
-  mapVersion: savedCount,
-  /** Whether it closes ground or makes it dearer, as opposed to opening a way. */
-  closes: z.boolean(),
-  /** The id of the obstacle that it adds, or `NO_OBSTACLE`. */
-  obstacle: z.int(),
-  classes: savedCount,
-  box: z.object({ minX: z.number(), minY: z.number(), maxX: z.number(), maxY: z.number() }),
-  /** Only for a change to a waypoint graph. */
-  graph: z.string().optional(),
-});
-
-export type Edit = z.output<typeof edit>;
-
-export const savedEdits = z.object({ seenVersion: savedCount, recent: z.array(edit) });
 
 /** An obstacle blocks whole cells, or has its grown corners cut straight, so it reaches a little beyond its outline. */
 const OVERREACH = 1;
 /** A way through an opening is looked for if, at best, it would be less than this share of the present one. */
 const SHORTCUT_SHARE = 0.7;
-
-export const NO_OBSTACLE = -1;
-
-/** The edits that no tick has seen, or that a route in flight knows nothing of. */
-export class EditLog {
-  seenVersion = 0;
-  recent: Edit[] = [];
-
-  since(mapVersion: number): Edit[] {
-    return this.recent.filter((each) => each.mapVersion > mapVersion);
-  }
-}
 
 const position = new Spot();
 const freed = new Spot();

@@ -1,8 +1,7 @@
 // Where each member of a formation stands, on open ground.
 import { cross } from '../../core/geometry.js';
 import { Spot } from '../../nav/spot.js';
-
-export const FORMATIONS = ['line', 'column', 'box', 'wedge', 'keep'] as const;
+import type { FORMATIONS } from '../../protocol/orders.js';
 
 export type Formation = (typeof FORMATIONS)[number];
 

@@ -4,7 +4,7 @@ import { reachOf } from '../../nav/graph/barriers.js';
 import { middleOf, type WaypointGraph, withBlocked } from '../../nav/graph/waypoint-graph.js';
 import { boundsOf } from '../../nav/obstacle.js';
 import type { World } from '../world/world.js';
-import { NO_OBSTACLE } from './edits.js';
+import { NO_OBSTACLE } from './edit-log.js';
 
 /** Each route is held against this many edges of one call at most. More are taken as one area. */
 const MOST_BOXES = 64;

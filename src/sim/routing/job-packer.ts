@@ -9,7 +9,7 @@ import { TIER } from '../lod/settings.js';
 import type { Style } from '../orders/styles.js';
 import type { World } from '../world/world.js';
 import { isAmongPlaces } from './claims.js';
-import { findBlockers, findDetourGoal, leaseWithBlockers, PRICE_PER_BLOCKER, surroundingsOf } from './detours.js';
+import { findBlockers, findDetourGoal, PRICE_PER_BLOCKER, surroundingsOf } from './detours.js';
 import { MOST_ROUTED } from './plan-group.js';
 import { dueTickFor } from './planner.js';
 import type { GroupRequest } from './route-queue.js';
@@ -128,7 +128,8 @@ export class JobPacker {
     const blockers = findBlockers(this.world, slot);
     if (blockers.length === 0) return undefined;
     const draft = new Draft(false);
-    draft.leases.push(leaseWithBlockers(this.world, slot, blockers));
+    const { layer, team } = this.world.agents.columns;
+    draft.leases.push(this.world.ground.leaseWith(blockers, layer[slot], team[slot]));
     draft.price = blockers.length * PRICE_PER_BLOCKER;
     return draft;
   }

@@ -49,5 +49,6 @@ export class RouteQueue {
 
   restore(lines: z.output<typeof savedRouteQueue>): void {
     this.lines = lines;
+    this.heads.fill(0);
   }
 }

@@ -1,3 +1,4 @@
+import { grown } from '../../core/arrays.js';
 import type { World } from '../world/world.js';
 
 /** The last count is of this many ticks or more. */
@@ -11,11 +12,7 @@ export class RouteWaits {
   private begunAt = new Float64Array();
 
   begin({ agents, tick }: World, slot: number): void {
-    if (slot >= this.begunAt.length) {
-      const grown = new Float64Array(agents.columns.id.length);
-      grown.set(this.begunAt);
-      this.begunAt = grown;
-    }
+    if (slot >= this.begunAt.length) this.begunAt = grown(this.begunAt, agents.columns.id.length);
     this.begunAt[slot] = tick + 1;
   }
 

@@ -1,11 +1,9 @@
 import { pointFromSpot } from '../../nav/frame.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { KEENEST_HEARING } from '../../protocol/fields.js';
 import { placeOf } from '../lod/pose.js';
 import type { World } from '../world/world.js';
 import { memoryTicksOf } from './sight.js';
-
-/** No agent hears further than this many times a noise's radius. */
-const KEENEST_HEARING = 4;
 
 export interface Noise {
   readonly at: Spot;

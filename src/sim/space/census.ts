@@ -111,12 +111,14 @@ export class Census {
     const mask = (1 << sideBits) - 1;
     const firstColumn = Math.floor((west - drift) / CELL_SIDE);
     const firstRow = Math.floor((north - drift) / CELL_SIDE);
-    const lastColumn = Math.min(Math.floor((east + drift) / CELL_SIDE), firstColumn + mask);
-    const lastRow = Math.min(Math.floor((south + drift) / CELL_SIDE), firstRow + mask);
+    // Counted from 0, since a cell's own number may be too large to add 1 to.
+    const columns = Math.min(Math.floor((east + drift) / CELL_SIDE) - firstColumn, mask) + 1;
+    const rows = Math.min(Math.floor((south + drift) / CELL_SIDE) - firstRow, mask) + 1;
     let count = this.take(this.heads.length - 1, wanted, 0);
-    for (let row = firstRow; row <= lastRow; row++) {
-      for (let column = firstColumn; column <= lastColumn; column++)
-        count = this.take(((row & mask) << sideBits) | (column & mask), wanted, count);
+    for (let row = 0; row < rows; row++) {
+      const start = (((firstRow & mask) + row) & mask) << sideBits;
+      for (let column = 0; column < columns; column++)
+        count = this.take(start | (((firstColumn & mask) + column) & mask), wanted, count);
     }
     return count;
   }

@@ -12,15 +12,15 @@ export function noteWalk(world: World, slot: number, start: Spot, end: Spot): vo
   if (world.triggers.size > 0) world.triggers.pass(world, slot, start, end);
 }
 
-/** Its position, speed or gait has been written. It need not be at rest. */
-export function noteStop({ census }: World, slot: number): void {
+/** Its position, speed or gait has been written. */
+export function noteUpdate({ census }: World, slot: number): void {
   if (census.isKept) census.file(slot);
 }
 
 /** It has been put where it is, past whatever lay between. */
 export function notePlacing(world: World, slot: number): void {
   noteWalk(world, slot, world.agents.positionOf(slot, to), to);
-  noteStop(world, slot);
+  noteUpdate(world, slot);
 }
 
 /** Notes the steps that `move` has these agents take. */

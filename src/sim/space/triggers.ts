@@ -161,8 +161,9 @@ function cellsOf({ shape }: Trigger): number[] {
   const [west, north, east, south] = [minX, minY, maxX, maxY].map((edge) => Math.floor(edge / CELL_SIDE));
   if ((east - west + 1) * (south - north + 1) > MOST_CELLS) return [EVERYWHERE];
   const cells: number[] = [];
-  for (let row = north; row <= south; row++)
-    for (let column = west; column <= east; column++) cells.push(keyOf(column, row));
+  // Counted from 0, since a cell's own number may be too large to add 1 to.
+  for (let row = 0; row <= south - north; row++)
+    for (let column = 0; column <= east - west; column++) cells.push(keyOf(west + column, north + row));
   return cells;
 }
 

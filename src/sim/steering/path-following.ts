@@ -2,7 +2,7 @@
 import { clamp, cross, lengthOf } from '../../core/geometry.js';
 import { Spot } from '../../nav/spot.js';
 import type { BehaviourOf } from '../../protocol/steering.js';
-import type { Outcome } from '../orders/events.js';
+import type { Outcome } from '../../protocol/worlds.js';
 import { lengthOr, spotOf } from '../world/units.js';
 import { paceToStop, slowToward } from './seeking.js';
 import { RESPONSE_SECONDS, type Vehicle } from './vehicle.js';

@@ -2,8 +2,8 @@
 import { lengthOf } from '../../core/geometry.js';
 import { Spot } from '../../nav/spot.js';
 import type { BehaviourOf } from '../../protocol/steering.js';
+import type { Outcome } from '../../protocol/worlds.js';
 import { Pose, poseOf } from '../lod/pose.js';
-import type { Outcome } from '../orders/events.js';
 import { chanceFor, lengthOr, spotOf } from '../world/units.js';
 import type { Vehicle } from './vehicle.js';
 

@@ -2,11 +2,11 @@
 import { lengthOf } from '../../core/geometry.js';
 import type { Behaviour, BehaviourOf } from '../../protocol/steering.js';
 import type { TaskOf } from '../../protocol/tasks.js';
+import type { Outcome } from '../../protocol/worlds.js';
 import { GAIT } from '../agents/columns.js';
 import { accelerationOf } from '../agents/traits.js';
 import { changeGait, stridingGaitOf } from '../lod/gaits.js';
 import { Pose, poseOf } from '../lod/pose.js';
-import type { Outcome } from '../orders/events.js';
 import type { Task } from '../tasks/task-book.js';
 import type { Verdict } from '../tasks/verdict.js';
 import { lengthOr } from '../world/units.js';

@@ -36,6 +36,9 @@ export function setOffTogether(world: World): void {
     beginLeg(world, outing.slots, outing.goal);
     for (const slot of outing.slots) noteLeg(world, slot, world.tasks.of(slot) as Task);
   }
+}
+
+export function forgetOutings(): void {
   if (outings.size > 0) outings.clear();
 }
 

@@ -73,6 +73,9 @@ export function movePacks(world: World): void {
     const pack = heard.filter(({ slot, task }) => world.tasks.of(slot) === task);
     movePack(world, target, pack);
   }
+}
+
+export function forgetPacks(): void {
   if (packs.size > 0) packs.clear();
 }
 

@@ -4,8 +4,8 @@ import { steer } from '../steering/steer.js';
 import type { World } from '../world/world.js';
 import { attackMove, chase, follow, guard } from './hunting.js';
 import { followPath, hold, move, patrol } from './journeys.js';
-import { setOffTogether } from './legs.js';
-import { movePacks } from './pursuit.js';
+import { forgetOutings, setOffTogether } from './legs.js';
+import { forgetPacks, movePacks } from './pursuit.js';
 import { flee, wander } from './roaming.js';
 import type { Task } from './task-book.js';
 import type { Verdict } from './verdict.js';
@@ -27,12 +27,25 @@ const CONDUCTS: { [Type in TaskSpec['type']]: Conduct<TaskOf<Type>> } = {
 };
 
 export function runTasks(world: World): void {
-  const { tasks, orders, agents, tick } = world;
+  const { tasks, orders, tick } = world;
   for (const slot of orders.overdueAt(tick)) {
     if (tasks.of(slot)) finishTask(world, slot, 'timeout');
     else finishOrder(world, slot, 'timeout');
   }
   if (tasks.slots.size === 0) return;
+  try {
+    runDueTasks(world);
+    movePacks(world);
+    setOffTogether(world);
+  } finally {
+    // All worlds share these, so one that fails must leave nothing for the next.
+    forgetPacks();
+    forgetOutings();
+  }
+}
+
+function runDueTasks(world: World): void {
+  const { tasks, agents, tick } = world;
   const { isCrossing } = agents.columns;
   const slots = tasks.slots.list;
   for (let index = 0; index < slots.length; index++) {
@@ -43,6 +56,4 @@ export function runTasks(world: World): void {
     if (typeof verdict === 'number') tasks.dueAt[slot] = verdict;
     else finishTask(world, slot, verdict);
   }
-  movePacks(world);
-  setOffTogether(world);
 }

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { bytesOf, type Steps, savedArray, savedCount } from '../../core/saved.js';
 import { type TaskSpec, taskSpec } from '../../protocol/tasks.js';
-import { OUTCOMES } from '../orders/events.js';
+import { OUTCOMES } from '../../protocol/worlds.js';
 import type { Task } from './task-book.js';
 
 const ROW_SIZE = 30;

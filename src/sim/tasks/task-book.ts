@@ -2,8 +2,8 @@ import type { z } from 'zod';
 import { grown } from '../../core/arrays.js';
 import { Deferred, type Steps } from '../../core/saved.js';
 import type { TaskSpec } from '../../protocol/tasks.js';
+import type { Outcome } from '../../protocol/worlds.js';
 import { SlotSet } from '../agents/slot-set.js';
-import type { Outcome } from '../orders/events.js';
 import { type savedTasks, TaskCopy, tasksIn } from './saved-tasks.js';
 
 /** Who gave a task. One from further up overrides one from further down. */

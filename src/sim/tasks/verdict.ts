@@ -1,4 +1,4 @@
-import type { Outcome } from '../orders/events.js';
+import type { Outcome } from '../../protocol/worlds.js';
 
 /** What a look at a task comes to: how it has ended, or the tick at which to look again. The end of a leg brings that forward. */
 export type Verdict = Outcome | number;

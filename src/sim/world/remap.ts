@@ -76,7 +76,7 @@ export function convertWorld(world: World, remapping: Remapping): void {
   for (const [slot, { exit }] of world.crossings)
     remapping.spot(spot.readTuple(exit)).write(columns.position, slot * SPOT_SIZE);
   world.edits.recent = [];
-  convertWatchers(world, remapping);
+  convertObserversAndTriggers(world, remapping);
   convertBehaviour(world, remapping);
 }
 
@@ -99,7 +99,7 @@ function convertBehaviour({ tasks, groups, minds, afflictions }: World, remappin
     if (knock) Object.assign(knock, { stepX: knock.stepX * scale, stepY: knock.stepY * scale });
 }
 
-function convertWatchers(world: World, remapping: Remapping): void {
+function convertObserversAndTriggers(world: World, remapping: Remapping): void {
   const { settings, observers, triggers } = world;
   const { scale } = remapping;
   const { lod } = settings;

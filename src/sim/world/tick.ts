@@ -59,7 +59,7 @@ export function decide(world: World): void {
 /** Sends off the searches that are wanted, and moves everybody. */
 export function finishTick(world: World): void {
   tradePlaces(world);
-  handOutRouteJobs(world); // Before the agents move, so that workers who are not kept for that search meanwhile.
+  handOutRouteJobs(world); // Before the agents move, so that free workers can search meanwhile.
   moveNearAgents(world);
   moveMidAgents(world);
   advanceCrossings(world); // After the walkers, so that nobody both lands and walks in one tick.

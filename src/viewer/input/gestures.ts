@@ -65,10 +65,11 @@ function dragObserver(session: Session, scene: Scene, id: number): Gesture {
   let isSending = false;
   const send = (to: Position): void => {
     isSending = true;
-    session.command(async (commands) => {
-      await commands.moveObserver(id, scene.placeAt(to));
-      isSending = false;
-    });
+    session.command((commands) =>
+      commands.moveObserver(id, scene.placeAt(to)).finally(() => {
+        isSending = false;
+      }),
+    );
   };
   return {
     drag(to) {

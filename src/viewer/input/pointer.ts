@@ -29,12 +29,12 @@ export function listenToPointer(surface: HTMLElement, session: Session): void {
   });
   surface.addEventListener('pointermove', (event) => {
     if (!event.isPrimary) return;
-    if (press) drag(session, press, pixelOf(event));
-    session.pointer = camera.positionOf(pixelOf(event));
+    if (press) drag(session, press, offsetOf(event));
+    session.pointer = camera.positionOf(offsetOf(event));
     session.changed();
   });
   surface.addEventListener('pointerup', (event) => {
-    press?.gesture.release?.(camera.positionOf(pixelOf(event)), press.hasMoved);
+    press?.gesture.release?.(camera.positionOf(offsetOf(event)), press.hasMoved);
     session.chosen();
   });
   // After a release, and also when the browser takes the pointer away.
@@ -53,7 +53,7 @@ export function listenToPointer(surface: HTMLElement, session: Session): void {
 
 function beginPress(session: Session, event: PointerEvent): Press {
   const { scene, camera, tool } = session;
-  const start = pixelOf(event);
+  const start = offsetOf(event);
   const pans = event.button !== BUTTON.main || tool === 'pan';
   let gesture: Gesture = {};
   if (scene && !pans) gesture = beginGesture(session, scene, camera.positionOf(start), event.shiftKey);
@@ -81,10 +81,10 @@ function drag({ camera }: Session, press: Press, pixel: Position): void {
 function zoom(session: Session, event: WheelEvent): void {
   event.preventDefault();
   const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE_PIXELS);
-  session.camera.zoomBy(2 ** (-pixels / WHEEL_PIXELS_TO_DOUBLE), pixelOf(event));
+  session.camera.zoomBy(2 ** (-pixels / WHEEL_PIXELS_TO_DOUBLE), offsetOf(event));
   session.changed();
 }
 
-function pixelOf({ offsetX, offsetY }: MouseEvent): Position {
+function offsetOf({ offsetX, offsetY }: MouseEvent): Position {
   return { x: offsetX, y: offsetY };
 }

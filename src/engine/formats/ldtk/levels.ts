@@ -1,9 +1,9 @@
 // The part of an LDtk project that shapes the ground, and the choice of its levels.
 import { z } from 'zod';
-import { CallError, quote } from '../../../core/errors.js';
+import { CallError, listNames, quote, within } from '../../../core/errors.js';
 import { decodeText } from '../../../nav/formats/text.js';
 import { pathBeside } from '../../loading/map-file.js';
-import { type EditorFile, type GridOptions, listNames, within } from '../grid-read.js';
+import type { EditorFile, GridOptions } from '../grid-read.js';
 import { checkShape, listOf, parseJson } from '../json.js';
 import { matchName } from '../wall-names.js';
 

@@ -1,7 +1,9 @@
 // What each IntGrid value of an LDtk file means for the ground.
+
+import { listNames } from '../../../core/errors.js';
 import { builtInGround, GROUND, type Ground, SOLID } from '../../../nav/formats/letter-grid.js';
-import { type GridOptions, listNames } from '../grid-read.js';
-import { checkTreeSize } from '../json.js';
+import { checkPartCount } from '../file-limits.js';
+import type { GridOptions } from '../grid-read.js';
 import { isWallName, matchName, UsedParts } from '../wall-names.js';
 import type { Layer, Levels } from './levels.js';
 
@@ -98,7 +100,7 @@ function listValues(layers: Layer[], definitions: Levels['definitions']): Record
   const painted = new Map<string, Value>();
   for (const { __identifier: layer, intGridCsv } of layers) {
     const numbers = new Set<number>();
-    for (const number of intGridCsv) if (number > 0) checkTreeSize(painted.size + numbers.add(number).size, 0);
+    for (const number of intGridCsv) if (number > 0) checkPartCount(painted.size + numbers.add(number).size);
     for (const number of numbers)
       painted.set(`${layer}/${number}`, defined.get(`${layer}/${number}`) ?? describeValue(layer, number, undefined));
   }

@@ -1,12 +1,13 @@
 // A Tiled map with its groups flattened, and the tilesets and templates that it refers to.
 import type { z } from 'zod';
-import { CallError, quote } from '../../../core/errors.js';
+import { CallError, quote, within } from '../../../core/errors.js';
 import { LIMITS } from '../../../core/limits.js';
 import { decodeText } from '../../../nav/formats/text.js';
 import { pathBeside, type ReadFile } from '../../loading/map-file.js';
 import type { Pair } from '../affine.js';
-import { type EditorFile, within } from '../grid-read.js';
-import { checkShape, checkTreeSize, HEAVY_NODE, parseJson } from '../json.js';
+import { checkPartCount, HEAVY_NODE } from '../file-limits.js';
+import type { EditorFile } from '../grid-read.js';
+import { checkShape, parseJson } from '../json.js';
 import { fromXml } from './from-xml.js';
 import {
   mapSchema,
@@ -94,7 +95,7 @@ export class TiledDocument {
     const source = pathBeside(path, object.template);
     const base = within(placeOfObject(object), () => this.templateAt(source));
     this.copiedParts += base.properties.length + (base.polygon ?? base.polyline ?? []).length;
-    checkTreeSize(this.copiedParts, 0);
+    checkPartCount(this.copiedParts);
     const shape = SHAPE_KEYS.some((key) => object[key]) ? object : base;
     return {
       ...base,
@@ -164,7 +165,7 @@ function parseAs<Schema extends z.ZodType>(kind: string, schema: Schema, bytes: 
   const text = decodeText(bytes);
   if (text.trim() === '') throw new CallError('badMap', 'the file is empty');
   const value = /^\s*</.test(text) ? fromXml(text) : parseJson(text);
-  checkTreeSize(HEAVY_NODE * countParts(value), 0);
+  checkPartCount(HEAVY_NODE * countParts(value));
   const { type = kind } = Object(value);
   if (type === kind) return checkShape(schema, value);
   const isPart = kind === 'map' && (type === 'tileset' || type === 'template');
@@ -206,7 +207,7 @@ function flatten(layers: StoredLayer[], group: Layer | undefined, tally: { parts
     // Each layer repeats its groups' names and properties.
     for (const each of layer.lineage)
       tally.parts += 1 + each.stored.properties.length + each.path.length / LIMITS.nameLength;
-    checkTreeSize(tally.parts, 0);
+    checkPartCount(tally.parts);
     return stored.type === 'group' ? flatten(stored.layers, layer, tally) : stored.type === 'imagelayer' ? [] : [layer];
   });
 }

@@ -5,7 +5,7 @@ import { Spot } from '../../../nav/spot.js';
 import type { Affine } from '../../../protocol/maps.js';
 import { apply, chain, type Pair, scaling, shifting } from '../affine.js';
 import { type CellBox, type CellBudget, emptyBox, include, type Paint } from '../canvas.js';
-import { checkTreeSize } from '../json.js';
+import { checkPartCount } from '../file-limits.js';
 import { LayeredCanvas } from '../layered-canvas.js';
 import { Coverer } from './cover.js';
 import { type Layer, type MapObject, TILE_BITS, type TiledDocument } from './document.js';
@@ -82,7 +82,7 @@ export class Painter {
           stamp = this.stampOf(number, [column & 1, row & 1], layer, effect, isFloor);
           known.set(number, stamp);
           stampParts += 1 + stamp.length / 3;
-          checkTreeSize(stampParts, 0);
+          checkPartCount(stampParts);
         }
         if (stamp.length > 0) this.press(stamp, column, row);
       }
@@ -119,7 +119,7 @@ export class Painter {
     const stamp = [...(isFloor ? this.wholeTile(shift, FLOOR) : []), ...(paint ? this.wholeTile(shift, paint) : [])];
     const [left, top] = this.firstCellOf(column, row);
     for (const [shape, own] of shapes) {
-      this.cover(shape, layer, STAMP_REACH, (x, y) => checkTreeSize(stamp.push(x - left, y - top, own) / 3, 0));
+      this.cover(shape, layer, STAMP_REACH, (x, y) => checkPartCount(stamp.push(x - left, y - top, own) / 3));
     }
     return stamp;
   }

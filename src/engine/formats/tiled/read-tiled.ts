@@ -1,12 +1,12 @@
 // From a Tiled map to a grid and its markers.
-import { CallError } from '../../../core/errors.js';
+import { CallError, within } from '../../../core/errors.js';
 import { checkGridSize } from '../../../nav/formats/letter-grid.js';
 import { HEX_PITCH, type HexLayout, hexShift, inLines } from '../../../nav/hex/hex-layout.js';
 import type { Marker } from '../../../protocol/maps.js';
 import { chain, type Pair, pixelInfo, scaling, shifting } from '../affine.js';
 import { type CellBox, CellBudget, emptyBox, include } from '../canvas.js';
-import { type EditorFile, type GridOptions, type GridRead, within } from '../grid-read.js';
-import { checkTreeSize } from '../json.js';
+import { checkPartCount } from '../file-limits.js';
+import type { EditorFile, GridOptions, GridRead } from '../grid-read.js';
 import { placeOfObject, propertiesOf, TILE_BITS, TiledDocument } from './document.js';
 import { layoutOf } from './layout.js';
 import { markerOf } from './markers.js';
@@ -35,7 +35,7 @@ export async function readTiled(file: EditorFile, options: GridOptions): Promise
       within(placeOfObject(object), () => painter.paintObject(object, layer, effect, isFloor));
       if (object.name) markers.push(markerOf(object, layer, scene, fromPixels));
       parts += propertiesOf(object).length + (object.name ? (markers.at(-1)?.points?.length ?? 0) : 0);
-      checkTreeSize(parts, 0);
+      checkPartCount(parts);
     }
   }
   const cellSize = tileSize / split;

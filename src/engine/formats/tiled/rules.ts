@@ -1,10 +1,10 @@
 // Which layers, tiles and objects of a Tiled map are walls, and what the others cost.
-import { CallError, quote } from '../../../core/errors.js';
+import { CallError, listNames, quote, within } from '../../../core/errors.js';
 import { LIMITS } from '../../../core/limits.js';
 import { builtInGround, type Ground, groundOfCost, SOLID } from '../../../nav/formats/letter-grid.js';
 import { WALL } from '../../../nav/obstacle.js';
 import type { UsedPart } from '../../../protocol/maps.js';
-import { type GridOptions, listNames, within } from '../grid-read.js';
+import type { GridOptions } from '../grid-read.js';
 import { hintsAtWalls, isWallName, matchName, UsedParts } from '../wall-names.js';
 import { classOf, type Layer, type MapObject, propertiesOf, type Tile, type TiledDocument } from './document.js';
 import type { Properties } from './schema.js';

@@ -1,9 +1,8 @@
 // The tile numbers of a layer, from each of Tiled's encodings. One chunk is unpacked at a time.
 import { gunzipSync, inflateSync } from 'node:zlib';
-import { CallError, messageOf, quote } from '../../../core/errors.js';
+import { CallError, messageOf, quote, within } from '../../../core/errors.js';
 import { checkGridSize } from '../../../nav/formats/letter-grid.js';
 import type { CellBudget } from '../canvas.js';
-import { within } from '../grid-read.js';
 import type { Layer, TiledDocument } from './document.js';
 import type { Chunk, StoredLayer } from './schema.js';
 

@@ -17,22 +17,22 @@ const RECORD_SIZE = 5;
 // V8 folds a module's own constants into its code, and not imported ones.
 const { near: NEAR, mid: MID, far: FAR } = TIER;
 
-interface Watcher {
+interface ObserverRange {
   readonly at: readonly number[];
   readonly near?: number;
   readonly far?: number;
 }
 
 /** A distance that an observer takes from the world yields to one of its own. */
-export function nearOf({ near, far = Infinity }: Watcher, lod: LodSettings): number {
+export function nearOf({ near, far = Infinity }: ObserverRange, lod: LodSettings): number {
   return near ?? Math.min(lod.near, far);
 }
 
-export function farOf(watcher: Watcher, lod: LodSettings): number {
-  return Math.max(watcher.far ?? lod.far, nearOf(watcher, lod));
+export function farOf(observer: ObserverRange, lod: LodSettings): number {
+  return Math.max(observer.far ?? lod.far, nearOf(observer, lod));
 }
 
-export class WatchGrid {
+export class ObserverGrid {
   // A field that starts as a fraction is one that V8 stores as a double from the start.
   /** After `tierAt`, if asked for: the square of the distance to the nearest observer in range. */
   squaredDistance = 0.5;
@@ -43,14 +43,14 @@ export class WatchGrid {
   private cellsPerUnit = 0.5;
   private squaredStretch = 0.5;
 
-  fill(watchers: ReadonlyMap<number, Watcher>, lod: LodSettings): void {
+  fill(observers: ReadonlyMap<number, ObserverRange>, lod: LodSettings): void {
     const { starts } = this;
-    if (this.records.length < watchers.size * RECORD_SIZE)
-      this.records = grown(this.records, watchers.size * RECORD_SIZE);
+    if (this.records.length < observers.size * RECORD_SIZE)
+      this.records = grown(this.records, observers.size * RECORD_SIZE);
     const { records } = this;
-    if (this.ranges.length < watchers.size) this.ranges = grown(this.ranges, watchers.size);
+    if (this.ranges.length < observers.size) this.ranges = grown(this.ranges, observers.size);
     let end = 0;
-    for (const each of watchers.values()) {
+    for (const each of observers.values()) {
       const ownNear = nearOf(each, lod);
       const ownFar = farOf(each, lod);
       this.ranges[end / RECORD_SIZE] = ownFar;
@@ -59,7 +59,7 @@ export class WatchGrid {
       records[end++] = ownFar * ownFar;
     }
     // A few that see the whole map must not widen the cells of the rest.
-    const usualRange = nthSmallest(this.ranges.subarray(0, watchers.size), Math.floor(USUAL_SHARE * watchers.size));
+    const usualRange = nthSmallest(this.ranges.subarray(0, observers.size), Math.floor(USUAL_SHARE * observers.size));
     this.cellsPerUnit = CELLS_PER_RANGE / Math.max(usualRange, 1);
     this.squaredStretch = (1 + lod.hysteresis) * (1 + lod.hysteresis);
 
@@ -100,12 +100,14 @@ export class WatchGrid {
     const range = Math.sqrt(records[at + 4] * this.squaredStretch);
     const west = Math.floor((records[at] - range) * cellsPerUnit);
     const north = Math.floor((records[at + 1] - range) * cellsPerUnit);
-    const east = Math.min(Math.floor((records[at] + range) * cellsPerUnit), west + SIDE_MASK);
-    const south = Math.min(Math.floor((records[at + 1] + range) * cellsPerUnit), north + SIDE_MASK);
-    for (let row = north; row <= south; row++) {
-      for (let column = west; column <= east; column++) {
-        if (lists) entries[--starts[cellAt(column, row)]] = at;
-        else starts[cellAt(column, row)]++;
+    // Counted from 0, since a cell's own number may be too large to add 1 to.
+    const columns = Math.min(Math.floor((records[at] + range) * cellsPerUnit) - west, SIDE_MASK) + 1;
+    const rows = Math.min(Math.floor((records[at + 1] + range) * cellsPerUnit) - north, SIDE_MASK) + 1;
+    for (let row = 0; row < rows; row++) {
+      for (let column = 0; column < columns; column++) {
+        const cell = cellAt((west & SIDE_MASK) + column, (north & SIDE_MASK) + row);
+        if (lists) entries[--starts[cell]] = at;
+        else starts[cell]++;
       }
     }
   }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { quoteAll } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import { wordsOf } from '../../protocol/fields.js';
 
 /** Enough to find a misspelling by, and few enough for one message. */
 const NAMES_SHOWN = 40;
@@ -28,7 +29,7 @@ export function parseAt<Schema extends z.ZodType>(schema: Schema, given: unknown
   const within = [...path, ...issue.path];
   if (issue.code === 'unrecognized_keys') throw new MindFault([...within, issue.keys[0]], 'there is no such key here');
   const isMissing = issue.code === 'invalid_type' && issue.input === undefined;
-  throw new MindFault(within, isMissing ? 'it is missing' : issue.message.replace(/^Invalid input: /, ''));
+  throw new MindFault(within, isMissing ? 'it is missing' : wordsOf(issue));
 }
 
 /** As a key it would be lost, here or in a client. */

@@ -13,16 +13,16 @@ import {
   originOf,
   prepareFor,
   receive,
-  type Ticket,
+  type TransferItem,
   type Traveller,
   travellerOf,
 } from './travellers.js';
 import { unknownAgent } from './wire.js';
 
-export interface Crossing {
+export interface RemoteTransfer {
   readonly from: Arrival['from'];
   readonly origin: Origin;
-  readonly tickets: readonly Ticket[];
+  readonly tickets: readonly TransferItem[];
   readonly bodies: ReturnType<typeof bodiesOf>;
   /** One for each ticket, unless there is no such agent. */
   readonly travellers: readonly (Traveller | null | undefined)[];
@@ -48,7 +48,7 @@ export function beginDeparture(
   return departure;
 }
 
-export function crossingOf(from: HostedWorld, { number, tickets }: DepartureEntry): Crossing {
+export function remoteTransferOf(from: HostedWorld, { number, tickets }: DepartureEntry): RemoteTransfer {
   const travellers = tickets.map(({ id }) => travellerOf(from, id));
   const origin = originOf(from);
   const minds = new Set(travellers.map((traveller) => traveller?.mind?.name));
@@ -61,9 +61,9 @@ export function crossingOf(from: HostedWorld, { number, tickets }: DepartureEntr
   };
 }
 
-/** For a world that no call is changing. A refusal is written down too, or a repeat that was held up could still get in. */
-export async function arrive(context: Context, to: HostedWorld, crossing: Crossing): Promise<Arrival> {
-  const { from, origin, tickets, bodies, travellers } = crossing;
+/** For a world that no call is changing. A refusal is written down too, if the world can, or a repeat that was held up could still get in. */
+export async function arrive(context: Context, to: HostedWorld, transfer: RemoteTransfer): Promise<Arrival> {
+  const { from, origin, tickets, bodies, travellers } = transfer;
   const known = to.arrivals.get(from.id);
   if (known && known.from.number >= from.number) return known;
   requireOpen(context);
@@ -83,8 +83,9 @@ export async function arrive(context: Context, to: HostedWorld, crossing: Crossi
     if (!(error instanceof CallError)) throw error;
     return writeDown([], { code: error.code, detail: error.detail });
   }
+  to.requireRunning();
   const arrived = new Set<number>();
-  const takeIn = (ticket: Ticket, index: number): string | undefined => {
+  const takeIn = (ticket: TransferItem, index: number): string | undefined => {
     const traveller = travellers[index];
     if (!traveller || arrived.has(ticket.id)) return unknownAgent(ticket.id);
     const error = receive(to, ticket, traveller, origin, party);

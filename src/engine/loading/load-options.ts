@@ -94,3 +94,7 @@ export function checkSourceOptions(params: LoadParams): void {
   if (idle)
     throw new CallError('badParams', `${idle}: it does not apply to ${title}, which takes ${quoteAll(options)}`);
 }
+
+export function isMeshLoad(params: LoadParams): boolean {
+  return kindOf(params) !== 'grid';
+}

@@ -68,12 +68,12 @@ export function operationsOf(parts: NodeParts): Operations {
       await prepareFor(engine.context.worlds.get(world), [], bodies, origin)?.ready;
       return stored.id;
     },
-    arrive({ world, worldId, crossing }) {
+    arrive({ world, worldId, transfer }) {
       const leaving = owner.tenures.get(world);
       // A world cannot leave before its own departure ends, and that may be waiting for the very world that asks here.
       const tenure = leaving?.state === 'leaving' && borderOf(leaving).isWaiting ? leaving : owner.serving(world);
       if (tenure.stored.id !== worldId) throw unknownName('world', world);
-      return tenure.answer(() => borderOf(tenure).arrive(crossing));
+      return tenure.answer(() => borderOf(tenure).arrive(transfer));
     },
 
     openFeed: (opening) => feeds.open(owner.serving(opening.world), opening),
