@@ -3,7 +3,7 @@ import { sharedArray } from '../../core/arrays.js';
 import { LIMITS } from '../../core/limits.js';
 
 /** Few enough that the threads end a phase together, and enough that claiming them costs nothing. */
-const CHUNK_ROWS = 512;
+const CHUNK_ROWS = 128;
 const MOST_CHUNKS = Math.ceil(LIMITS.agents / CHUNK_ROWS);
 /** About as long as the main thread's own steps between two phases take at 10,000 agents. Waking a parked thread costs as much. */
 const SPINS_BEFORE_PARKING = 10_000;

@@ -21,6 +21,8 @@ export interface Workers {
 
 /** A worker is called in for each so many awake agents. For fewer, sending it the job costs more than it saves. */
 const AGENTS_PER_WORKER = 2500;
+/** Mid agents lie scattered through the columns and ask the ground more, so each costs this many near ones. */
+const WEIGHT_OF_STRIDER = 3;
 const MILLISECONDS_PER_WAIT = 20;
 /** A chunk takes about a tenth of a millisecond. A worker that has been on one for 2 s hangs. */
 const WAITS_FOR_CHUNK = 100;
@@ -61,7 +63,7 @@ export class PoolCrew implements Crew {
   beginShift(stage: Stage, view: () => StageView): Shift {
     const { board, kernel, workers } = this;
     const work: Work = (phase, begin, end) => runPhase(stage, kernel, 0, phase, begin, end);
-    const useful = Math.floor(stage.awake.length / AGENTS_PER_WORKER);
+    const useful = Math.floor((stage.awake.length * (stage.strides ? WEIGHT_OF_STRIDER : 1)) / AGENTS_PER_WORKER);
     const wanted = Math.min(workers.available(), useful);
     this.isOwedTurn ||= useful > 0 && workers.count > 0;
     if (wanted === 0) return { run: (phase, count) => work(phase, 0, count), end: () => {} };
