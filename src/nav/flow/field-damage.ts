@@ -29,10 +29,11 @@ export function mayShade(view: TileView, { target, shift }: FieldPurpose, box: B
   // Half a sector, half a body, and a cell to spare for an obstacle that blocks one by a hair.
   const margin = SECTOR_SIDE / 2 + shift + 2;
   for (const [place, { tile }] of placements) {
-    if (slabOf(view, tile)[wordOf(tile) + RECIPE + HAS_SIGHT] === 0) continue;
     const x = (cellX(place) + 0.5) * SECTOR_SIDE + shift;
     const y = (cellY(place) + 0.5) * SECTOR_SIDE + shift;
-    if (segmentTouchesBox(target.x, target.y, x, y, box, margin)) return true;
+    // The line comes first, since a look at the tile waits for memory.
+    if (!segmentTouchesBox(target.x, target.y, x, y, box, margin)) continue;
+    if (slabOf(view, tile)[wordOf(tile) + RECIPE + HAS_SIGHT] !== 0) return true;
   }
   return false;
 }

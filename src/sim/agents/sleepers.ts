@@ -17,6 +17,12 @@ const BLOCKS_PER_DISTRICT_BITS = 2;
 const DISTRICT_BITS = 6;
 const COORDINATE_BITS = 14;
 const COORDINATE_MASK = (1 << COORDINATE_BITS) - 1;
+// A slot's record: where it is, and the latest search that took it or, if it is a block's first, the whole block.
+const X = 0;
+const Y = 1;
+const TAKEN_BY = 2;
+const BLOCK_TAKEN_BY = 3;
+const RECORD_SIZE = 4;
 
 /**
  * Where the sleeping bodies are, so that a tick finds those near the awake ones without going through the rest.
@@ -32,11 +38,9 @@ export class Sleepers {
   private next = new Int32Array(0);
   private keys = new Int32Array(0);
   private isListed = new Uint8Array(0);
-  /** Three numbers a slot: x, y, and the latest search that took it. */
   private records = new Float64Array(0);
-  /** By a block's first slot: the latest search that took the whole block. */
-  private searches = new Float64Array(0);
-  /** The west, north, east and south of where it is searching. As arguments, V8 would box each. */
+  /** The x, y and reach of a search, and then the west, north, east and south of it. As arguments, V8 would box each. */
+  private readonly around = new Float64Array(3);
   private readonly box = new Float64Array(4);
   private search = 0;
   private readonly countsByLevel = new Int32Array(LEVELS);
@@ -49,8 +53,7 @@ export class Sleepers {
     this.next = grown(this.next, slots);
     this.keys = grown(this.keys, slots);
     this.isListed = grown(this.isListed, slots);
-    this.records = grown(this.records, 3 * this.next.length);
-    this.searches = grown(this.searches, slots);
+    this.records = grown(this.records, RECORD_SIZE * this.next.length);
     this.found = grown(this.found, slots);
   }
 
@@ -69,8 +72,8 @@ export class Sleepers {
       this.next[before] = slot;
     }
     this.keys[slot] = key;
-    this.records[3 * slot] = x;
-    this.records[3 * slot + 1] = y;
+    this.records[RECORD_SIZE * slot + X] = x;
+    this.records[RECORD_SIZE * slot + Y] = y;
     this.tally(slot, 1);
   }
 
@@ -102,11 +105,20 @@ export class Sleepers {
 
   /** Adds all whose edge is within `reach` of (x, y) along both axes, and some more where they are crowded. */
   findAround(x: number, y: number, reach: number): void {
-    const { box } = this;
+    this.around[0] = x;
+    this.around[1] = y;
+    this.around[2] = reach;
+    this.takeAround();
+  }
+
+  private takeAround(): void {
+    const { around, box } = this;
+    const x = around[0];
+    const y = around[1];
     for (let left = this.levelsInUse; left !== 0; left &= left - 1) {
       const level = lowestBit(left);
       const perUnit = 1 / (SIDE_PER_RADIUS * radiusOf(level));
-      const range = reach + radiusOf(level);
+      const range = around[2] + radiusOf(level);
       box[0] = x - range;
       box[1] = y - range;
       box[2] = x + range;
@@ -131,22 +143,22 @@ export class Sleepers {
   private takeBlock(key: number): void {
     if (this.districtCounts[districtOf(key)] === 0) return;
     const head = this.heads.get(key);
-    if (head === undefined || this.searches[head] === this.search) return;
     const { next, records, box } = this;
+    if (head === undefined || records[RECORD_SIZE * head + BLOCK_TAKEN_BY] === this.search) return;
     let slot = head;
     for (let tried = 0; slot !== NONE && tried < MOST_TRIED; slot = next[slot], tried++) {
-      const x = records[3 * slot];
-      const y = records[3 * slot + 1];
+      const x = records[RECORD_SIZE * slot + X];
+      const y = records[RECORD_SIZE * slot + Y];
       if (x >= box[0] && y >= box[1] && x <= box[2] && y <= box[3]) this.take(slot);
     }
     if (slot === NONE) return;
-    this.searches[head] = this.search;
+    records[RECORD_SIZE * head + BLOCK_TAKEN_BY] = this.search;
     for (slot = head; slot !== NONE; slot = next[slot]) this.take(slot);
   }
 
   private take(slot: number): void {
-    if (this.records[3 * slot + 2] === this.search) return;
-    this.records[3 * slot + 2] = this.search;
+    if (this.records[RECORD_SIZE * slot + TAKEN_BY] === this.search) return;
+    this.records[RECORD_SIZE * slot + TAKEN_BY] = this.search;
     this.found[this.foundCount++] = slot;
   }
 

@@ -12,7 +12,7 @@ const { BODY_GOAL_KEY, BODY_WAITED, BODY_FLOOR, BODY_TOP, BODY_LIGHTNESS, BODY_W
 const { IS_ASLEEP, IS_MOVER, IS_SETTLED, LEAST_LOOK, MOST_LOOK } = layout;
 
 /** With fewer sleepers than this for each awake agent, taking them all costs less than looking for the near ones. */
-const FEW_SLEEPERS = 0.1;
+const FEW_SLEEPERS = 0.5;
 /** A sleeper's wait must not pass for anybody's progress. */
 const FOR_EVER = 1e9;
 
