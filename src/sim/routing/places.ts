@@ -55,6 +55,7 @@ export class Lattice {
   private readonly pitch: number;
   private readonly reached: LatticePoint[];
   private readonly indexesByKey = new Map([[0, 0]]);
+  private readonly open = new Heap();
   private readonly chosen: number[] = [];
 
   constructor(terrain: Terrain, anchor: Spot, radius: number, pitch: number) {
@@ -63,28 +64,35 @@ export class Lattice {
     this.radius = radius;
     this.pitch = pitch;
     this.reached = [{ column: 0, row: 0, at: anchor, steps: 0 }];
+    this.open.push(0, 0);
   }
 
   /** The `count` nearest that are free, which it takes. If the ground runs out, places are shared. */
   findPlaces(count: number, occupancy: Occupancy, area?: Shape): Spot[] {
     const { reached, chosen } = this;
-    const open = new Heap();
-    open.push(0, 0);
-    while (chosen.length < count && open.size > 0) {
+    while (chosen.length < count && this.findPlace(occupancy, Infinity, area));
+    if (chosen.length === 0) chosen.push(0);
+    return Array.from({ length: count }, (_, index) => reached[chosen[index % chosen.length]].at);
+  }
+
+  /** Takes the next that is free, unless `tries` points are not, or the ground runs out. */
+  findPlace(occupancy: Occupancy, tries: number, area?: Shape): Spot | undefined {
+    const { reached, open } = this;
+    for (let tried = 0; tried < tries && open.size > 0; tried++) {
       const index = open.pop();
-      if (occupancy.claim(reached[index].at, this.radius)) {
-        chosen.push(index);
-        this.reach = Math.max(this.reach, this.walkTo(reached[index], this.anchor, reached[index].steps));
-      }
+      const point = reached[index];
       for (const [columns, rows] of NEIGHBOURS) {
-        const next = this.stepFrom(reached[index], columns, rows);
+        const next = this.stepFrom(point, columns, rows);
         if (next === undefined) continue;
         const outside = area ? OUTSIDE_WEIGHT * distanceToShape(area, next.at) : 0;
         open.push(reached.length - 1, this.walkTo(next, this.anchor, next.steps) + outside);
       }
+      if (!occupancy.claim(point.at, this.radius)) continue;
+      this.chosen.push(index);
+      this.reach = Math.max(this.reach, this.walkTo(point, this.anchor, point.steps));
+      return point.at;
     }
-    if (chosen.length === 0) chosen.push(0);
-    return Array.from({ length: count }, (_, index) => reached[chosen[index % chosen.length]].at);
+    return undefined;
   }
 
   /**

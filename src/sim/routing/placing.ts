@@ -26,6 +26,8 @@ const FORMATION_PITCH_PER_RADIUS = 3;
 const LEAST_ONE_SIDEDNESS = 0.63;
 /** In pitches. A place in a formation that walls hold further off than this counts as walled off. */
 const GREATEST_MISS = 0.25;
+/** Two rings of a lattice. With no limit, each of those whom one wall holds off would search past all the others. */
+const POINTS_BESIDE = 19;
 
 export function placeParties(parties: readonly Party[], style: Style): Placing[] {
   const occupancy = new Occupancy(2 * pitchFor(parties.reduce((widest, { radius }) => Math.max(widest, radius), 0)));
@@ -102,9 +104,13 @@ function formUp(
     } = party;
     const own = places.slice(first, first + party.members.length);
     first += own.length;
-    // One whose place is walled off or taken stands as near to it as it can.
+    // One whose place is walled off or taken stands beside it or, failing that, as near to the anchor as it can.
+    const latticeAt = (spot: Spot): Lattice => new Lattice(ways.terrain, spot, radius, pitchFor(radius));
+    const spare = latticeAt(anchor);
     const found = own.map(({ place, isFree }) =>
-      isFree ? place : new Lattice(ways.terrain, place, radius, pitchFor(radius)).findPlaces(1, occupancy)[0],
+      isFree
+        ? place
+        : (latticeAt(place).findPlace(occupancy, POINTS_BESIDE) ?? spare.findPlace(occupancy, Infinity) ?? place),
     );
     const reach = found.reduce((furthest, place) => Math.max(furthest, place.distanceTo(anchor)), 0);
     // A bend on the way shuffles the ranks.
