@@ -1,11 +1,19 @@
+import { setFlagsFromString } from 'node:v8';
 import { type Flags, loadConfig } from '../server/config-sources.js';
 import type { Addresses, Stdio } from '../server/listeners.js';
 import { startServer } from '../server/server.js';
 import { demoBanner } from './banner.js';
 import { stderrLog } from './stderr-log.js';
 
+/**
+ * V8 leaves a small heap only 8 MB to grow by, and counts sent frames toward that. A game's streams would then cause
+ * a full collection every second.
+ */
+const HEAP_GROWTH = '--heap-growing-percent=100';
+
 /** Runs a server until it is told to stop, and returns the exit status. */
 export async function serve(flags: Flags, onReady?: (addresses: Addresses) => void): Promise<number> {
+  setFlagsFromString(HEAP_GROWTH);
   const config = loadConfig(flags, process.env);
   const log = stderrLog(config.logLevel);
   const signalled = nextStopSignal();
