@@ -11,8 +11,6 @@ const { BODY_X, BODY_Y, BODY_RADIUS, BODY_STEP, BODY_WANT_X, BODY_VELOCITY_Y, BO
 const { BODY_GOAL_KEY, BODY_WAITED, BODY_FLOOR, BODY_TOP, BODY_LIGHTNESS, BODY_WORDS } = layout;
 const { IS_ASLEEP, IS_MOVER, IS_SETTLED, LEAST_LOOK, MOST_LOOK } = layout;
 
-/** With fewer sleepers than this for each awake agent, taking them all costs less than looking for the near ones. */
-const FEW_SLEEPERS = 0.5;
 /** A sleeper's wait must not pass for anybody's progress. */
 const FOR_EVER = 1e9;
 
@@ -48,7 +46,8 @@ export function addSleepers({ sleepers, columns }: Agents, rows: Rows, { awake, 
   const { bodies, bodyWords } = rows;
   const awakeCount = awake.length;
   sleepers.beginSearch();
-  if (!strides && sleepers.count <= FEW_SLEEPERS * awakeCount) {
+  // A sleeper's row costs about what a look round an awake agent does.
+  if (!strides && sleepers.count <= awakeCount) {
     sleepers.findAll();
   } else if (sleepers.count > 0) {
     for (let at = 0; at < awakeCount * BODY_WORDS; at += BODY_WORDS) {

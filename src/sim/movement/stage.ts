@@ -63,9 +63,13 @@ export function viewOfStage({ ground, flows }: World, stage: Stage): StageView {
   const terrains = new Map<number, TerrainView[]>();
   const { layer, team } = columns;
   const hasNamedTeams = ground.hasNamedTeams;
-  for (let row = 0, before = -1; row < awake.length; before = awake[row++]) {
+  // By layer: the team that it was last looked up for.
+  const teamsSeen: number[] = [];
+  for (let row = 0; row < awake.length; row++) {
     const slot = awake[row];
-    if (row > 0 && layer[slot] === layer[before] && (!hasNamedTeams || team[slot] === team[before])) continue;
+    const namedTeam = hasNamedTeams ? team[slot] : 0;
+    if (teamsSeen[layer[slot]] === namedTeam) continue;
+    teamsSeen[layer[slot]] = namedTeam;
     const access = ground.accessOf(team[slot]);
     if (!terrains.has(access)) terrains.set(access, []);
     (terrains.get(access) as TerrainView[])[layer[slot]] ??= ground.view(layer[slot], access).terrain;
