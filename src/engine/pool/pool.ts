@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import type { Priority, Ticket } from '../../core/jobs.js';
+import { type Priority, SLICE_PRICE, type Ticket } from '../../core/jobs.js';
 import { FLOW_TILE_BYTES, TileStore } from '../../nav/flow/tile-store.js';
 import { Backlog } from './backlog.js';
 import { PoolCrew } from './crew.js';
@@ -19,8 +19,9 @@ const ATTEMPTS = 3;
 /** A thread that dies between jobs may have died of taking one in, so those that it holds cannot be tried for ever. */
 const FAULTS_BY_BLAME = { guilty: 1, suspect: 0.25, innocent: 0 } as const;
 
-const LOADS = ['short', 'long'] as const;
+const LOADS = ['slight', 'short', 'long'] as const;
 type Load = (typeof LOADS)[number];
+const GREATEST_SLIGHT_PRICE = SLICE_PRICE / 4;
 
 export interface PoolOptions {
   readonly workerHeapMegabytes?: number;
@@ -50,7 +51,11 @@ export class Pool {
   readonly sweeper = new Sweeper((job) => this.threads.sweep(job));
   private readonly threads: Threads;
   private readonly log: Logger;
-  private readonly queues = { short: new FairQueue<Entry>(), long: new FairQueue<Entry>() };
+  private readonly queues = {
+    slight: new FairQueue<Entry>(),
+    short: new FairQueue<Entry>(),
+    long: new FairQueue<Entry>(),
+  };
   /** The queues that the main thread is working through. */
   private readonly drainedHere = new Set<Load>();
   private readonly counts = { running: 0, redone: 0, failed: 0 };
@@ -87,7 +92,7 @@ export class Pool {
 
   /** Within a priority, owners take turns. */
   submit<Given extends Job>(job: Given, priority: Priority, owner?: object): Ticket<JobResult<Given>> {
-    const entry = new Entry(job, this.queues[job.kind === 'wholeField' ? 'long' : 'short'], priority, owner);
+    const entry = new Entry(job, this.queues[loadOf(job)], priority, owner);
     this.enqueue(entry);
     return entry as Ticket<JobResult<Given>>;
   }
@@ -103,8 +108,10 @@ export class Pool {
   }
 
   measures(): PoolMeasures {
-    const { short, long } = this.queues;
-    const [high, normal, low] = short.sizes.map((size, priority) => size + long.sizes[priority]);
+    const { slight, short, long } = this.queues;
+    const [high, normal, low] = short.sizes.map(
+      (size, priority) => size + slight.sizes[priority] + long.sizes[priority],
+    );
     const { cached, bytes } = this.tiles.usage;
     return {
       waiting: { high, normal, low },
@@ -212,6 +219,11 @@ export class Pool {
     this.counts.failed++;
     this.log.error({ err: cause, job: job?.kind }, 'a job failed every time, and its call or its orders end');
   }
+}
+
+function loadOf(job: Job): Load {
+  if (job.kind === 'wholeField') return 'long';
+  return job.kind === 'plan' && job.price <= GREATEST_SLIGHT_PRICE ? 'slight' : 'short';
 }
 
 function isAtLastAttempt({ faults }: Entry): boolean {

@@ -19,10 +19,10 @@ export interface ThreadSettings {
 }
 
 /**
- * How many of each it may have in hand. With two jobs it does not stand idle while the main thread is busy. A tick has
- * one shift for its near agents and one for its mid ones. A long job takes much memory.
+ * How many of each it may have in hand. With two jobs it does not stand idle while the main thread is busy, and slight
+ * ones need more for that. A tick has one shift for its near agents and one for its mid ones. A long job takes much memory.
  */
-const ROOM = { short: 2, shift: 2, long: 1, sweep: 1 } as const;
+const ROOM = { slight: 6, short: 2, shift: 2, long: 1, sweep: 1 } as const;
 const SLOTS = Object.values(ROOM).reduce((sum: number, room) => sum + room, 0);
 export type Load = keyof typeof ROOM;
 
@@ -64,7 +64,7 @@ export class Thread {
   private readonly hangSeconds: number;
   private readonly desk = Desk.withSlots(SLOTS);
   private readonly bySlot = new Map<number, Held>();
-  private readonly counts = { short: 0, shift: 0, long: 0, sweep: 0 };
+  private readonly counts = { slight: 0, short: 0, shift: 0, long: 0, sweep: 0 };
   private readonly onRoom: () => void;
   private latestPulse = 0;
   private stillLooks = 0;

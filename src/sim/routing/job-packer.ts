@@ -157,6 +157,7 @@ export class JobPacker {
       },
       {
         kind: 'plan',
+        price,
         views: leases.map(({ view }) => view),
         requests: new Float64Array(requests),
         styles,

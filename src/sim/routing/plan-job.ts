@@ -20,6 +20,7 @@ export const PLAN = { place: 0, reachesGoal: 3, pointCount: 4, nextPassage: 5, s
 
 export interface PlanJob {
   readonly kind: 'plan';
+  readonly price: number;
   readonly views: readonly WaysView[];
   readonly requests: Float64Array;
   /** For each request that is a group's. */
