@@ -7,7 +7,7 @@ import { ground } from '../support/armies.js';
 import { move, startEngine } from '../support/engine.js';
 import { range } from '../support/oracle.js';
 
-const EMPTY_JOB = { kind: 'plan', views: [], requests: new Float64Array(), members: new Float64Array() };
+const EMPTY_JOB = { kind: 'plan', price: 2000, views: [], requests: new Float64Array(), members: new Float64Array() };
 
 async function startPool(workers) {
   const pool = await Pool.start(workers, pino({ level: 'silent' }));
@@ -43,6 +43,13 @@ it.each([0, 1])('with %i workers, owners take turns, and the least urgent are no
   await Promise.all(all);
   expect(finished.indexOf('modest')).toBeLessThanOrEqual(3);
   expect(finished.indexOf('bulk')).toBeLessThanOrEqual(10);
+});
+
+it('a worker takes several slight jobs at once, beside its two full ones', async () => {
+  const pool = await startPool(1);
+  const tickets = [2000, 2000, 2000, 50, 50, 50, 50].map((price) => pool.submit({ ...EMPTY_JOB, price }, 0));
+  expect(pool.measures()).toMatchObject({ running: 6, waiting: { high: 1 } });
+  expect(await Promise.all(tickets.map(({ settled }) => settled))).not.toContain(undefined);
 });
 
 it.each([

@@ -96,6 +96,14 @@ describe.each(Object.keys(GROUNDS))('on a %s', (ground) => {
     expect(worstOverlap(await world.agents())).toBeLessThan(0.1);
   });
 
+  it('a box that a passage squeezes far out of shape still has a place for each', async () => {
+    const rows = rowsWhere(70, 40, (x, y) => (x > 20 && (y === 16 || y === 24) ? '#' : '.'));
+    const world = await worldWith(block(0, 144, 12, [3, 13], 1.2), rows);
+    const points = await send(world, { to: [45, 20.5], formation: 'box', spacing: 1.5 });
+    expect(points.filter(([x, y]) => y < 17 || y > 24 || Math.abs(x - 45) > 16)).toEqual([]);
+    expect(worstOverlap(await world.agents())).toBeLessThan(0.1);
+  });
+
   it('a formation that cannot reach its goal stands as near as it can', async () => {
     const rows = rowsWhere(50, 40, (x) => (x === 30 ? '#' : '.'));
     const points = await send(await worldWith(SQUAD, rows), { to: GOAL, formation: 'box' }, 'partial');
