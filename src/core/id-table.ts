@@ -2,7 +2,7 @@ const INITIAL_BITS = 5;
 const EMPTY = 0;
 
 /**
- * A map from 32-bit ids to slots. A look-up touches one cache line where a `Map` touches three,
+ * A map from 32-bit ids to slots or counts. A look-up touches one cache line where a `Map` touches three,
  * and that is much of the cost of taking an order.
  */
 export class IdTable {
@@ -19,6 +19,11 @@ export class IdTable {
   /** The id must not be there yet. */
   add(id: number, slot: number): void {
     if (4 * ++this.size > this.entries.length) this.grow();
+    this.store(id | 0, slot + 1);
+  }
+
+  /** The id must be there. */
+  replace(id: number, slot: number): void {
     this.store(id | 0, slot + 1);
   }
 

@@ -38,7 +38,8 @@ it('the id table agrees with a Map through adds and deletes', () => {
   for (const slot of range(20_000)) {
     const id = ids[Math.floor(random() * ids.length)];
     if (table.get(id) !== map.get(id)) expect.fail(`id ${id} differs`);
-    if (map.delete(id)) table.delete(id);
+    if (map.has(id) && slot % 3 === 0) table.replace(id, map.set(id, slot).get(id));
+    else if (map.delete(id)) table.delete(id);
     else table.add(id, map.set(id, slot).get(id));
   }
   expect(table.size).toBe(map.size);

@@ -21,8 +21,8 @@ export class Agents {
   readonly routes = new Routes();
   readonly sleepers = new Sleepers();
   private readonly slotsById = new IdTable();
-  /** How many have settled at each goal, by its key. */
-  private readonly settledCounts = new Map<number, number>();
+  /** How many have settled at each goal, by its key. A `Map` with this much turnover would stop the tick to rehash. */
+  private readonly settledCounts = new IdTable();
   /** The awake agents of each gait. The others cost nothing. */
   private readonly awakeByGait: SlotSet[] = [];
 
@@ -121,9 +121,11 @@ export class Agents {
     const { isSettled, goalKey } = this.columns;
     if (isSettled[slot] === Number(settled)) return;
     isSettled[slot] = Number(settled);
-    const count = this.settledAt(goalKey[slot]) + (settled ? 1 : -1);
-    if (count > 0) this.settledCounts.set(goalKey[slot], count);
-    else this.settledCounts.delete(goalKey[slot]);
+    const before = this.settledAt(goalKey[slot]);
+    const count = before + (settled ? 1 : -1);
+    if (before === 0) this.settledCounts.add(goalKey[slot], count);
+    else if (count === 0) this.settledCounts.delete(goalKey[slot]);
+    else this.settledCounts.replace(goalKey[slot], count);
   }
 
   /** Takes over saved columns, and works out all that follows from them. */

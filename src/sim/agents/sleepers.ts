@@ -63,8 +63,8 @@ export class Sleepers {
     const key = keyOf(level, Math.floor(x / side), Math.floor(y / side));
     const head = this.heads.get(key) ?? NONE;
     if (head === NONE || slot < head) {
-      if (head !== NONE) this.heads.delete(key);
-      this.heads.add(key, slot);
+      if (head === NONE) this.heads.add(key, slot);
+      else this.heads.replace(key, slot);
       this.next[slot] = head;
     } else {
       const before = this.lastBefore(slot, head);
@@ -82,8 +82,8 @@ export class Sleepers {
     const key = this.keys[slot];
     const head = this.heads.get(key) as number;
     if (head === slot) {
-      this.heads.delete(key);
-      if (this.next[slot] !== NONE) this.heads.add(key, this.next[slot]);
+      if (this.next[slot] === NONE) this.heads.delete(key);
+      else this.heads.replace(key, this.next[slot]);
     } else {
       this.next[this.lastBefore(slot, head)] = this.next[slot];
     }
