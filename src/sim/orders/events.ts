@@ -43,6 +43,8 @@ type Details = z.output<typeof details>;
 /** An event's numbers: its kind, its tick, its order, its agent, and what else it is about. */
 const EVENT_SIZE = 5;
 const INITIAL_EVENTS = 16;
+/** The kept events slide through all of their array, so its spare part becomes resident too. */
+const SLACK = 1.2;
 
 export const savedEvents = z.object({
   version: z.literal(1),
@@ -131,8 +133,9 @@ export class EventLog {
 
   private makeRoom(): void {
     const kept = this.numbers.subarray(this.begin, this.end);
-    const needed = 2 * kept.length + INITIAL_EVENTS * EVENT_SIZE;
-    if (needed > this.numbers.length || 4 * needed < this.numbers.length) this.numbers = new Float64Array(2 * needed);
+    const needed = Math.ceil(SLACK * this.count + INITIAL_EVENTS);
+    const room = this.numbers.length / EVENT_SIZE;
+    if (needed > room || 8 * needed < room) this.numbers = new Float64Array(Math.ceil(SLACK * needed) * EVENT_SIZE);
     this.numbers.set(kept);
     this.begin = 0;
     this.end = kept.length;
