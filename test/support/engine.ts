@@ -13,6 +13,7 @@ export async function startEngine(settings = {}) {
   const call = async (method, params = {}) => engine.call(method, params);
   return {
     call,
+    context: engine.context,
     attach: (name) => new TestWorld(call, name),
     worldNamed: (name) => engine.worldNamed(name),
     /** Loads a map and makes a world of the same name on it. */
