@@ -24,6 +24,8 @@ const LABEL_AT = LABEL_LENGTH_AT + 4;
 const BYTES_A_STEP = 512 * 1024;
 /** A guess at what a snapshot will copy: a little more than the last one did, or else what agents usually take. */
 const ROOM = { growth: 1.1, bytesAnAgent: 320 };
+/** Pages that are never written to cost nothing, and with them a room can serve a world that has grown. */
+const ROOM_OVER_GUESS = 2;
 
 const label = z.object({
   map: z.string(),
@@ -67,17 +69,17 @@ export function* hashWorld(hosted: HostedWorld): Steps<string> {
 }
 
 /** Does the part of a snapshot's work that can come before its moment, and returns the memory to copy the world into. */
-export function* prepareSnapshot({ world, snapshotBytes }: HostedWorld): Steps<ArrayBuffer> {
+export function* prepareSnapshot({ world, snapshotBytes }: HostedWorld, spare?: ArrayBuffer): Steps<ArrayBuffer> {
   yield* world.flows.prepareToSave();
-  const room = new Uint8Array(
-    Math.ceil(Math.max(ROOM.growth * snapshotBytes, ROOM.bytesAnAgent * world.agents.slotCount)),
-  );
+  const guess = Math.ceil(Math.max(ROOM.growth * snapshotBytes, ROOM.bytesAnAgent * world.agents.slotCount));
+  const buffer = spare && spare.byteLength >= guess ? spare : new ArrayBuffer(ROOM_OVER_GUESS * guess);
+  const room = new Uint8Array(buffer, 0, guess);
   // The system finds a page only when it is first written to, which takes longer than the copy.
   for (let at = 0; at < room.length; at += BYTES_A_STEP) {
     room.fill(0, at, at + BYTES_A_STEP);
     yield;
   }
-  return room.buffer;
+  return buffer;
 }
 
 /** Copies the world now. The steps give the snapshot's bytes, in pieces, whatever happens to the world meanwhile. */

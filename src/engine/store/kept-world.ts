@@ -36,6 +36,8 @@ export class KeptWorld {
   private readonly keeping: Keeping;
   private triedAt = performance.now();
   private writing: Promise<void> | undefined;
+  /** Of the last snapshot that was written. Full collections are rare, and new rooms would pile up between them. */
+  private spareRoom: WeakRef<ArrayBuffer> | undefined;
   private failedJobs = 0;
   private isRemoved = false;
 
@@ -61,7 +63,8 @@ export class KeptWorld {
   save(betweenCalls: (take: () => Promise<Taken>) => Taken | Promise<Taken>): Promise<void> {
     const { counts, log } = this.keeping;
     const save = async (): Promise<void> => {
-      const room = await inTurns(prepareSnapshot(this.hosted));
+      const room = await inTurns(prepareSnapshot(this.hosted, this.spareRoom?.deref()));
+      this.spareRoom = undefined;
       const taken = await betweenCalls(async () =>
         this.hasNews ? this.hosted.whenSettled(() => this.take(room)) : undefined,
       );
@@ -74,6 +77,7 @@ export class KeptWorld {
       if (this.isRemoved) return;
       this.writing = taken.cut.addSnapshot(pieces);
       await this.writing;
+      this.spareRoom = new WeakRef(room);
       counts.written++;
     };
     this.saving = save()
