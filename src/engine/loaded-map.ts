@@ -8,7 +8,7 @@ import { NotYet } from './lanes.js';
 import type { LayerBuild } from './loading/build-layer.js';
 import type { Loader } from './loading/loader.js';
 import type { LoadParams, LoadSettings, ReadMap } from './loading/read-map.js';
-import type { StoredMap } from './store/entries.js';
+import type { StoredMap } from './store/stored-map.js';
 
 /** A map under its name, with the building of its layers as calls come to need them. */
 export class LoadedMap {

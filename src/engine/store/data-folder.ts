@@ -6,10 +6,10 @@ import type { HostedWorld } from '../hosted-world.js';
 import type { LoadedMap } from '../loaded-map.js';
 import type { Receipts, SavedReceipts } from '../receipts.js';
 import { fileNameFor, numberOfFile, OWNER_ONLY, syncFolder, UNFINISHED, writeWhole } from './disk.js';
-import type { StoredMap } from './entries.js';
 import { lockFolder } from './folder-lock.js';
 import { fileOf, readSoleEntry } from './records.js';
 import type { Storage } from './storage.js';
+import type { StoredMap } from './stored-map.js';
 import { removeUnfinished, WorldFolder } from './world-folder.js';
 
 const PARTS = ['maps', 'worlds'] as const;

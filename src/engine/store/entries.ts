@@ -6,18 +6,12 @@ import { bytes, point } from '../../protocol/fields.js';
 import { party } from '../passengers.js';
 import { savedReceipts, voucher } from '../receipts.js';
 import { RELEASE } from '../release.js';
+import { storedMap } from './stored-map.js';
 
 const tick = savedCount;
 
 /** A world by its lasting id, and how many transfers it has had with this one. */
 const side = z.object({ id: z.string(), transfers: savedCount });
-
-const storedMap = z.object({
-  type: z.literal('map'),
-  /** Those of its `map.load`, and every file that it read. */
-  params: z.record(z.string(), z.unknown()),
-  files: z.array(z.tuple([z.string(), bytes])),
-});
 
 const receipt = z.object({ voucher, result: z.unknown() }).nullish();
 
@@ -69,7 +63,6 @@ export function headEntry(previousBytes = 0): Entry {
 }
 
 export type Entry = z.output<typeof entry>;
-export type StoredMap = z.output<typeof storedMap>;
 export type Arrival = z.output<typeof arrival>;
 export type DepartureEntry = z.output<typeof departure>;
 export type TransferEntry = z.output<typeof transfer>;

@@ -7,25 +7,16 @@ import { THE_SERVER } from '../caller.js';
 import { type Changer, changerFor } from '../changes.js';
 import type { Context } from '../context.js';
 import { HostedWorld } from '../hosted-world.js';
-import { LoadedMap } from '../loaded-map.js';
 import { admit, dismiss, type Party } from '../passengers.js';
 import type { Voucher } from '../receipts.js';
 import { differenceOf, restoreOnMap } from '../restore.js';
 import { readSnapshot } from '../snapshot.js';
-import type { DepartureEntry, Entry, StoredMap, TransferEntry } from './entries.js';
+import type { DepartureEntry, Entry, TransferEntry } from './entries.js';
 
 /** A realtime world trims its events this often while it catches up. */
 const TICKS_AT_A_TIME = 64;
-/** The map was within the settings when it was loaded, and its worlds depend on its landmarks. */
-const ANY_LANDMARKS = { landmarkMegabytes: Infinity };
 
 const calls = new Map<Method, { check: (params: unknown) => Checked<Method>; change: Changer }>();
-
-export async function reloadMap({ maps, loader }: Context, { params, files }: StoredMap): Promise<LoadedMap> {
-  const map = await LoadedMap.load(checkerFor('map.load')(params), { ...ANY_LANDMARKS, files: new Map(files) }, loader);
-  maps.add(map.name, map);
-  return map;
-}
 
 /** A world that comes back from a snapshot of the store's own, and then from the entries that followed it. */
 export class Playback {

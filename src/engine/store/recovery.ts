@@ -6,9 +6,10 @@ import { RELEASE } from '../release.js';
 import { DataFolder } from './data-folder.js';
 import type { TransferEntry } from './entries.js';
 import { Journal } from './journal.js';
-import { Playback, reloadMap } from './playback.js';
+import { Playback } from './playback.js';
 import { Damage, RecordReader, readSoleEntry } from './records.js';
 import type { Store } from './store.js';
+import { reloadMap } from './stored-map.js';
 import type { WorldFolder } from './world-folder.js';
 
 interface Recovered {

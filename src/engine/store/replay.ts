@@ -4,8 +4,9 @@ import type { Context } from '../context.js';
 import { closeContext, openContext } from '../context.js';
 import { RELEASE } from '../release.js';
 import type { EngineSettings } from '../settings.js';
-import { Playback, reloadMap } from './playback.js';
+import { Playback } from './playback.js';
 import { Damage, RecordReader } from './records.js';
+import { reloadMap } from './stored-map.js';
 
 export interface ReplayReport {
   readonly world: string;

@@ -11,7 +11,6 @@ import type { EngineSettings } from '../settings.js';
 import { snapshotOf } from '../snapshot.js';
 import { DataFolder } from './data-folder.js';
 import { fileNameFor, numberOfFile, OWNER_ONLY, writeWhole } from './disk.js';
-import type { StoredMap } from './entries.js';
 import { headEntry } from './entries.js';
 import { Journal } from './journal.js';
 import { KeptWorld, type SnapshotCounts } from './kept-world.js';
@@ -19,6 +18,7 @@ import { Ledger } from './ledger.js';
 import { RecordFile } from './record-file.js';
 import { fileOf } from './records.js';
 import type { Storage, WorldStorage } from './storage.js';
+import type { StoredMap } from './stored-map.js';
 
 const MILLISECONDS_BETWEEN_ROUNDS = 1000;
 /** Snapshots are taken one at a time, but a world in a long step does not keep the others waiting. */
