@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import { savedCount } from '../../core/saved.js';
 import { bytes, point } from '../../protocol/fields.js';
+import { FIRST_REVISION, SIMULATION_REVISION } from '../../sim/world/revision.js';
 import { party } from '../passengers.js';
 import { savedReceipts, voucher } from '../receipts.js';
 import { RELEASE } from '../release.js';
@@ -43,7 +44,12 @@ export const arrival = z.object({
 
 export const entry = z.discriminatedUnion('type', [
   /** `previousBytes` is where the journal before this one ends. */
-  z.object({ type: z.literal('head'), release: z.string(), previousBytes: savedCount }),
+  z.object({
+    type: z.literal('head'),
+    release: z.string(),
+    revision: savedCount.default(FIRST_REVISION),
+    previousBytes: savedCount,
+  }),
   storedMap,
   z.object({ type: z.literal('snapshot'), data: bytes }),
   z.object({ type: z.literal('receipts'), receipts: savedReceipts }),
@@ -59,7 +65,7 @@ export const entry = z.discriminatedUnion('type', [
 ]);
 
 export function headEntry(previousBytes = 0): Entry {
-  return { type: 'head', release: RELEASE.version, previousBytes };
+  return { type: 'head', release: RELEASE.version, revision: SIMULATION_REVISION, previousBytes };
 }
 
 export type Entry = z.output<typeof entry>;
