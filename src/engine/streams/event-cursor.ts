@@ -2,25 +2,21 @@ import { LIMITS } from '../../core/limits.js';
 import type { WorldEvent } from '../../protocol/worlds.js';
 import type { EventLog } from '../../sim/orders/events.js';
 import { eventsForWire } from '../wire-events.js';
-import { agentOf, type EventFeed, NO_AGENT } from './event-feed.js';
-import type { Members, View } from './view.js';
+import type { EventFeed } from './event-feed.js';
+import { type EventFilter, ownerOf } from './event-filter.js';
 
-/** By the low bits of an id, whether it may be in the view at hand. It spares most events the searches. */
-const mayBeSeen = new Uint8Array(4096);
-const ID_MASK = mayBeSeen.length - 1;
-
-/** One stream's place in the feed. With a view it takes only the events of agents in it, and those of no agent. */
+/** One stream's place in the feed. With a filter it takes only the events of agents and groups in view. */
 export class EventCursor {
   /** The last event that it has no more need of. */
   seq: number;
   private readonly feed: EventFeed;
-  private readonly view: View | undefined;
+  private readonly filter: EventFilter | undefined;
   private held: WorldEvent[] = [];
   private missed = 0;
 
-  constructor(feed: EventFeed, view: View | undefined) {
+  constructor(feed: EventFeed, filter: EventFilter | undefined) {
     this.feed = feed;
-    this.view = view;
+    this.filter = filter;
     this.seq = feed.lastSeq;
   }
 
@@ -30,22 +26,23 @@ export class EventCursor {
     this.missed = from - seq;
     if (from >= log.lastSeq) return;
     const events = eventsForWire(log.read(from, Infinity));
-    const isSeen = this.view && testFor(this.view);
-    this.held = isSeen ? events.filter((event) => isSeen(agentOf(event))) : events;
+    const isSeen = this.filter?.makeTest();
+    this.held = isSeen ? events.filter((event) => isSeen(ownerOf(event))) : events;
   }
 
   /** Must follow every look, since a slow reader's agents may be out of view again by its next frame. */
   sift(): void {
-    const { view, feed, held } = this;
-    if (view === undefined || this.seq === feed.lastSeq) return;
+    const { filter, feed, held } = this;
+    filter?.update();
+    if (filter === undefined || this.seq === feed.lastSeq) return;
     // Those in hand go first, so that a gap is always before all the events of its frame.
     const fresh = held.findIndex(({ seq }) => seq > feed.lastSeq - LIMITS.streamEvents);
     this.missed += held.splice(0, fresh < 0 ? held.length : fresh).length;
-    feed.pickAfter(this.advance(), testFor(view), held);
+    feed.pickAfter(this.advance(), filter.makeTest(), held);
   }
 
   take(): { events: WorldEvent[]; missed: number } {
-    const events = this.view === undefined ? this.held.concat(this.feed.after(this.advance())) : this.held;
+    const events = this.filter === undefined ? this.held.concat(this.feed.after(this.advance())) : this.held;
     const { missed } = this;
     this.held = [];
     this.missed = 0;
@@ -59,16 +56,4 @@ export class EventCursor {
     this.seq = feed.lastSeq;
     return seq;
   }
-}
-
-/** It holds until the next is made. */
-function testFor({ before, now }: View): (agent: number) => boolean {
-  mayBeSeen.fill(0);
-  markIds(before);
-  markIds(now);
-  return (agent) => agent === NO_AGENT || (mayBeSeen[agent & ID_MASK] === 1 && (now.has(agent) || before.has(agent)));
-}
-
-function markIds({ ids, count }: Members): void {
-  for (let index = 0; index < count; index++) mayBeSeen[ids[index] & ID_MASK] = 1;
 }

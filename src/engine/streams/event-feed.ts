@@ -2,16 +2,15 @@ import { LIMITS } from '../../core/limits.js';
 import type { WorldEvent } from '../../protocol/worlds.js';
 import type { EventLog } from '../../sim/orders/events.js';
 import { eventsForWire } from '../wire-events.js';
-
-export const NO_AGENT = -1;
+import { type Owner, ownerOf } from './event-filter.js';
 
 /** The events that a world's streams have yet to read. It is a copy, because what the world's own log keeps goes into snapshots. */
 export class EventFeed {
   lastSeq: number;
   private readonly log: EventLog;
   private events: WorldEvent[] = [];
-  /** The agent of each. Every stream goes through these, and reading the events' own many shapes is slow. */
-  private agents: number[] = [];
+  /** The owner of each. Every stream goes through these, and reading the events' own many shapes is slow. */
+  private owners: Owner[] = [];
   private begin = 0;
 
   constructor(log: EventLog) {
@@ -31,7 +30,7 @@ export class EventFeed {
     this.forgetUpTo(log.lastSeq - LIMITS.streamEvents);
     for (const event of eventsForWire(log.read(this.lastSeq, Infinity))) {
       this.events.push(event);
-      this.agents.push(agentOf(event));
+      this.owners.push(ownerOf(event));
     }
     this.lastSeq = log.lastSeq;
   }
@@ -40,11 +39,11 @@ export class EventFeed {
     return this.events.slice(this.indexAfter(seq));
   }
 
-  /** Adds to `out` those after `seq` whose agent is wanted. */
-  pickAfter(seq: number, isWanted: (agent: number) => boolean, out: WorldEvent[]): void {
-    const { agents, events } = this;
-    for (let index = this.indexAfter(seq); index < agents.length; index++)
-      if (isWanted(agents[index])) out.push(events[index]);
+  /** Adds to `out` those after `seq` whose owner is wanted. */
+  pickAfter(seq: number, isWanted: (owner: Owner) => boolean, out: WorldEvent[]): void {
+    const { owners, events } = this;
+    for (let index = this.indexAfter(seq); index < owners.length; index++)
+      if (isWanted(owners[index])) out.push(events[index]);
   }
 
   /** Past `lastSeq`, it also skips those that it has not copied yet. */
@@ -54,15 +53,11 @@ export class EventFeed {
     this.lastSeq = Math.max(this.lastSeq, seq);
     if (2 * this.begin < this.events.length) return;
     this.events = this.events.slice(this.begin);
-    this.agents = this.agents.slice(this.begin);
+    this.owners = this.owners.slice(this.begin);
     this.begin = 0;
   }
 
   private indexAfter(seq: number): number {
     return this.begin + Math.max(0, seq - this.forgottenSeq);
   }
-}
-
-export function agentOf(event: WorldEvent): number {
-  return (event as { agent?: number }).agent ?? NO_AGENT;
 }

@@ -5,6 +5,7 @@ import { wideInteger } from '../wire.js';
 import { Baseline } from './baseline.js';
 import { EventCursor } from './event-cursor.js';
 import type { EventFeed } from './event-feed.js';
+import { EventFilter } from './event-filter.js';
 import type { Radii } from './eyes.js';
 import { aroundObserver, aroundTeam, NOBODY, type Scope, wholeWorld } from './scopes.js';
 import type { Scratch } from './scratch.js';
@@ -54,8 +55,8 @@ export class Stream {
     this.hasRadii = options.observer !== undefined || options.team !== undefined;
     this.view = new View(world.agents, scopeFor(world, options), scratch);
     this.baseline = new Baseline(world, frame, scratch);
-    if (options.events !== 'none')
-      this.cursor = new EventCursor(feed, this.hasRadii && options.events === 'seen' ? this.view : undefined);
+    const filter = this.hasRadii && options.events === 'seen' ? new EventFilter(world, this.view) : undefined;
+    if (options.events !== 'none') this.cursor = new EventCursor(feed, filter);
     this.keepWatch();
     if (options.after !== undefined) this.cursor?.goBackTo(options.after, world.events);
   }
