@@ -26,7 +26,7 @@ export function describeAgent({ world, map: { frame } }: HostedWorld, slot: numb
     heading: vectorFromOffset(frame, headingX, headingY, 0),
     tier: TIERS[tier[slot]],
   };
-  if (avatar) info.input = wideInteger(avatar.number);
+  if (avatar && !avatar.isReleased) info.input = wideInteger(avatar.number);
   return info;
 }
 

@@ -79,9 +79,10 @@ function orderOf(world: World, slot: number): Explanation['order'] {
     const target = task.target !== NOBODY ? task.target : 'target' in task.spec ? task.spec.target : undefined;
     return { id, type: task.spec.type, from: SOURCES[task.source], target: target ?? null };
   }
+  const avatar = world.avatars.get(slot);
   const type = id
     ? 'move'
-    : world.avatars.has(slot)
+    : avatar && !avatar.isReleased
       ? 'input'
       : world.agents.columns.holding[slot] === 1
         ? 'hold'

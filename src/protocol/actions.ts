@@ -66,6 +66,7 @@ const force = z.discriminatedUnion('type', [
 const input = z.strictObject({
   agent: id,
   number: z.int().min(0),
+  session: z.int().min(0).optional(),
   direction: point.optional(),
   seconds: z.number().positive().max(1).optional(),
   at: point.optional(),

@@ -77,7 +77,11 @@ async function command(world, round, earlier) {
   await world.step(3);
   await world.call('noises.report', { noises: [{ at: place(), radius: 20 }] });
   await world.call('avatars.input', {
-    inputs: [{ agent: AVATAR, number: round + 1, direction: vector(1), seconds: 0.2 }],
+    inputs: [
+      { agent: AVATAR, number: round + 1, direction: vector(1), seconds: 0.2 },
+      // Orders reach this one too. Two inputs in four are late, and each fourth begins a new session.
+      { agent: 1, session: round >> 2, number: [5, 3, 6, 6][round % 4], direction: vector(-1) },
+    ],
   });
   const forces = [
     { type: 'teleport', to: place() },

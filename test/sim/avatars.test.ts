@@ -178,13 +178,13 @@ it('corrects a claim on another storey, and lets a jump stand', async () => {
   expect(results[1].at[1]).toBeCloseTo(0, 0);
 });
 
-it('ignores a late input, and counts afresh after an order', async () => {
+it('ignores a late input, also after an order', async () => {
   const world = await play();
   const [first, late] = await world.send({ ...EAST, number: 7 }, { ...EAST, number: 7 });
   expect(late).toEqual({ ...first, status: 'late' });
   await world.order({ type: 'stop', agents: [0] });
   expect(await world.agent(0)).not.toHaveProperty('input');
-  expect(await world.send({ ...EAST, number: 0 })).toMatchObject([{ status: 'accepted' }]);
+  expect(await world.send({ ...EAST, number: 0 })).toMatchObject([{ status: 'late' }]);
 });
 
 it.each(['near', 'far'])('a stream shows a %s avatar move, and stop', async (pin) => {

@@ -120,7 +120,7 @@ function apply({ world, map: { frame } }: HostedWorld, force: Force): string | u
 
 function readInput(
   { world, map: { frame } }: HostedWorld,
-  { number, direction, seconds, at }: InputParams,
+  { session = 0, number, direction, seconds, at }: InputParams,
   index: number,
 ): Input {
   if ((direction === undefined) === (at === undefined))
@@ -128,7 +128,7 @@ function readInput(
   if (at && seconds !== undefined)
     throw new CallError('badParams', `inputs[${index}].seconds: it goes with a direction`);
   checkPoint(frame, at ?? direction, () => `inputs[${index}].${at ? 'at' : 'direction'}`);
-  if (at) return { number, claim: spotFromPoint(frame, at, new Spot()) };
+  if (at) return { session, number, claim: spotFromPoint(frame, at, new Spot()) };
   const [directionX, directionY] = offsetFromVector(frame, direction as number[]);
-  return { number, directionX, directionY, seconds: seconds ?? 1 / world.settings.tickRate };
+  return { session, number, directionX, directionY, seconds: seconds ?? 1 / world.settings.tickRate };
 }

@@ -81,6 +81,7 @@ export function removeAgent(world: World, slot: number): void {
   leaveGroup(world, slot);
   cancelOrders(world, slot);
   world.afflictions.delete(slot);
+  world.avatars.delete(slot);
   world.leads.delete(slot);
   dropRoute(world, slot);
   world.triggers.leaveAll(world, slot);

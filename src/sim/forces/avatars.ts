@@ -20,21 +20,25 @@ const STEP_OVER_COSTS = 0.25;
 /** Bounds the work of one input, whatever the speed. */
 const MOST_STEPS = 256;
 
-interface Push {
+/** Inputs are in order of session, and within one in order of number. */
+interface Numbered {
+  readonly session: number;
   readonly number: number;
+}
+
+interface Push extends Numbered {
   readonly directionX: number;
   readonly directionY: number;
   readonly seconds: number;
 }
 
-interface Claim {
-  readonly number: number;
+interface Claim extends Numbered {
   readonly claim: Spot;
 }
 
 export type Input = Push | Claim;
 
-/** `late` is an input whose number is not above the latest. It is ignored. */
+/** `late` is an input that does not come after the latest. It is ignored. */
 export type InputStatus = 'accepted' | 'corrected' | 'late';
 
 const from = new Spot();
@@ -43,9 +47,11 @@ const before = new Spot();
 
 export function takeInput(world: World, slot: number, input: Input): InputStatus {
   const { agents, avatars } = world;
-  if (input.number <= (avatars.get(slot)?.number ?? -1)) return 'late';
-  const avatar = avatars.get(slot) ?? makeAvatar(world, slot);
+  const known = avatars.get(slot);
+  if (known && !comesAfter(input, known)) return 'late';
+  const avatar = known && !known.isReleased ? known : makeAvatar(world, slot);
   avatar.number = input.number;
+  if (input.session > 0) avatar.session = input.session;
   if (agents.columns.isCrossing[slot] === 1) return 'corrected';
   catchUp(world, slot);
   to.copy(agents.positionOf(slot, from));
@@ -58,6 +64,7 @@ export function takeInput(world: World, slot: number, input: Input): InputStatus
 export function restAvatars(world: World): void {
   const { agents, avatars, tick, settings } = world;
   for (const [slot, avatar] of avatars) {
+    if (avatar.isReleased) continue;
     avatar.lead = Math.max(0, avatar.lead - paceOf(world, slot) / settings.tickRate);
     if (avatar.movesUntil === tick - 1) agents.columns.inputVelocity.fill(0, 2 * slot, 2 * slot + 2);
   }
@@ -68,6 +75,10 @@ export function restAvatars(world: World): void {
     if (left > 0) world.leads.set(slot, left);
     else world.leads.delete(slot);
   }
+}
+
+function comesAfter(input: Numbered, { session = 0, number }: Avatar): boolean {
+  return input.session === session ? input.number > number : input.session > session;
 }
 
 function makeAvatar(world: World, slot: number): Avatar {

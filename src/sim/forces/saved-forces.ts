@@ -12,6 +12,10 @@ export type Affliction = z.output<typeof affliction>;
 const avatar = z.object({
   /** That of the latest input handled. */
   number: savedCount,
+  /** That of the same input, unless it is 0. */
+  session: savedCount.optional(),
+  /** An order has taken the agent over. The record stays, so that a stale input is still known to be late. */
+  isReleased: z.literal(true).optional(),
   /** How much further its inputs have taken it than the ticks so far would have. */
   lead: z.number().min(0),
   /** The last tick for which it counts as moving. */

@@ -113,8 +113,8 @@ export function takeControl(world: World, slot: number): void {
 export function cancelOrders(world: World, slot: number): void {
   const { orders, gatherings, avatars, agents } = world;
   const avatar = avatars.size > 0 ? avatars.get(slot) : undefined;
-  if (avatar) {
-    avatars.delete(slot);
+  if (avatar && !avatar.isReleased) {
+    avatar.isReleased = true;
     world.leads.set(slot, avatar.lead);
     agents.columns.inputVelocity.fill(0, 2 * slot, 2 * slot + 2);
   }
