@@ -2,9 +2,9 @@
 
 import { basename } from 'node:path';
 import { CallError, messageOf, quote } from '../core/errors.js';
+import { tryDecodeText } from '../core/text.js';
 import { Engine } from '../engine/engine.js';
 import { readSnapshot } from '../engine/snapshot.js';
-import { decodeText } from '../nav/formats/text.js';
 import type { Method, Params, Result } from '../protocol/calls.js';
 import type { Point } from '../protocol/fields.js';
 import type { PathInfo } from '../protocol/queries.js';
@@ -15,7 +15,6 @@ import { readInput } from './read-input.js';
 import { stderrLog } from './stderr-log.js';
 
 const WORLD = 'local';
-const SNIFFED_BYTES = 64;
 
 export class LocalWorld {
   readonly flags: QueryFlags;
@@ -86,8 +85,8 @@ async function readSaved(path: string): Promise<{ data: Buffer; map: string; lan
   const bytes = await readInput(path);
   try {
     if (bytes.length === 0) throw new Error('it is empty');
-    const isJson = decodeText(bytes.subarray(0, SNIFFED_BYTES)).trimStart().startsWith('{');
-    const data = isJson ? dataIn(decodeText(bytes)) : bytes;
+    const text = tryDecodeText(bytes);
+    const data = text?.trimStart().startsWith('{') ? dataIn(text) : bytes;
     const { map, landmarks } = readSnapshot(data).label;
     return { data, map, landmarks };
   } catch (error) {

@@ -1,4 +1,5 @@
 // Minds from data, text and files. An error names the source, the line where there is one, and the node.
+
 import {
   type Document,
   type ErrorCode,
@@ -12,6 +13,7 @@ import {
   visit,
 } from 'yaml';
 import { CallError, listNames, messageOf, quote } from '../core/errors.js';
+import { decodeText } from '../core/text.js';
 import type { Frame } from '../nav/frame.js';
 import { compileMind } from '../sim/minds/compiler.js';
 import { MindFault, type Path } from '../sim/minds/faults.js';
@@ -74,17 +76,8 @@ export function mindFromText(given: string, frame: Frame, source: string): Mind 
 }
 
 export function mindFromFile(folder: string, file: string, frame: Frame): Mind {
-  return mindFromText(textOf(readFileUnder(folder, file, MIND_FILES), file), frame, quote(file));
-}
-
-function textOf(bytes: Uint8Array, file: string): string {
-  const encoding =
-    bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : bytes[0] === 0xfe && bytes[1] === 0xff ? 'utf-16be' : 'utf-8';
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    throw new CallError('badMind', `${quote(file)} is not ${encoding.toUpperCase()} text; save it as UTF-8`);
-  }
+  const text = decodeText(readFileUnder(folder, file, MIND_FILES), 'badMind', quote(file));
+  return mindFromText(text, frame, quote(file));
 }
 
 function faultOfSyntax({ errors, warnings }: Document, text: string): TextFault | undefined {

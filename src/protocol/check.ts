@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { CallError, quoteAll } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { type Checked, type Method, schemaOf } from './calls.js';
-import { wordsOf } from './fields.js';
+import { PLAIN_MESSAGES } from './fields.js';
 
 /** A function that checks a call's params against its schema, and throws an error that names the first key at fault. */
 export function checkerFor<Name extends Method>(method: Name): (params: unknown) => Checked<Name> {
@@ -12,10 +12,10 @@ export function checkerFor<Name extends Method>(method: Name): (params: unknown)
   return (params) => {
     schema ??= z.compile(schemaOf(method));
     if (expectsNils) clearNils(params, 0);
-    let result = schema.safeParse(params);
+    let result = schema.safeParse(params, PLAIN_MESSAGES);
     if (!result.success && clearNils(params, 0)) {
       expectsNils = true;
-      result = schema.safeParse(params);
+      result = schema.safeParse(params, PLAIN_MESSAGES);
     }
     if (result.success) return result.data as Checked<Name>;
     const [issue] = result.error.issues;
@@ -28,7 +28,7 @@ export function checkerFor<Name extends Method>(method: Name): (params: unknown)
 export function describeIssue(issue: z.core.$ZodIssue, root: string): string {
   const where = z.core.toDotPath(issue.path).slice(0, 2 * LIMITS.nameLength) || root;
   if (issue.code === 'unrecognized_keys') return `${where}: unknown key ${quoteAll(issue.keys.slice(0, 5))}`;
-  return `${where}: ${wordsOf(issue)}`;
+  return `${where}: ${issue.message}`;
 }
 
 /** On the wire, nil for an optional key means that it is absent. Returns whether there was any. */

@@ -62,7 +62,14 @@ export const profiles = z.record(name, profile);
 
 export const teamList = z.array(id).max(256);
 
-/** Without the words that zod puts before most of its messages. */
-export function wordsOf({ message }: { readonly message: string }): string {
-  return message.replace(/^Invalid input: /, '');
+/** For `safeParse`: short messages for the two commonest faults. A schema's own message comes first. */
+export const PLAIN_MESSAGES = {
+  error(issue: z.core.$ZodRawIssue): string | undefined {
+    if (issue.code === 'invalid_value') return `expected ${z.core.util.joinValues(issue.values, ' or ')}`;
+    return issue.code === 'invalid_type' ? `expected ${issue.expected}, received ${kindOf(issue.input)}` : undefined;
+  },
+};
+
+function kindOf(value: unknown): string {
+  return typeof value === 'number' && !Number.isFinite(value) ? String(value) : z.core.util.parsedType(value);
 }

@@ -3,7 +3,7 @@ import type { Integer } from '../core/integer.js';
 import { LIMITS } from '../core/limits.js';
 import { bakeSettings } from './bake.js';
 import { type Call, returns } from './call.js';
-import { binary, coordinate, length, type Nothing, name, type Point, point, positive, wordsOf } from './fields.js';
+import { binary, coordinate, length, type Nothing, name, type Point, point, positive } from './fields.js';
 
 /** Each is named by its usual extension. */
 export const MAP_FORMATS = [
@@ -102,7 +102,7 @@ const heights = z.strictObject({
 function faultWithin({ errors }: { errors: z.core.$ZodIssue[][] }): string {
   const faults = errors.map(([first]) => first);
   const { path, message } = faults.find((fault) => fault.code !== 'invalid_type' || fault.path.length > 0) ?? faults[0];
-  return [z.core.toDotPath(path), wordsOf({ message })].filter(Boolean).join(': ');
+  return [z.core.toDotPath(path), message].filter(Boolean).join(': ');
 }
 
 export const mapLoadParams = z.strictObject({

@@ -1,8 +1,10 @@
 // Where settings come from, and which source wins.
+
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { quoteAll } from '../core/errors.js';
 import { describeIssue } from '../protocol/check.js';
+import { PLAIN_MESSAGES } from '../protocol/fields.js';
 import { CLUSTER_DEFAULTS } from './cluster/settings.js';
 import { DEFAULT_LISTENERS, listenerSettings, type ServerConfig, serverConfig } from './config.js';
 import { readConfigFile } from './config-file.js';
@@ -149,8 +151,9 @@ function firstIssue(schema: z.ZodType, value: unknown): z.core.$ZodIssue | undef
   return issues.find((issue) => issue.code === 'unrecognized_keys') ?? issues[0];
 }
 
-function listValidKeys({ code, inst }: z.core.$ZodRawIssue): string | undefined {
-  if (code !== 'unrecognized_keys' || !(inst instanceof z.ZodObject)) return undefined;
+function listValidKeys(issue: z.core.$ZodRawIssue): string | undefined {
+  const { code, inst } = issue;
+  if (code !== 'unrecognized_keys' || !(inst instanceof z.ZodObject)) return PLAIN_MESSAGES.error(issue);
   return `the valid keys are ${quoteAll(Object.keys(inst.shape))}`;
 }
 

@@ -1,5 +1,7 @@
 // JSON for HTTP, NATS and the commands, under the limits that MessagePack has.
+
 import { CallError, messageOf } from '../core/errors.js';
+import { decodeText } from '../core/text.js';
 import { type MessageLimits, overLimit } from '../protocol/framing.js';
 
 const [QUOTE, BACKSLASH, COMMA, COLON, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,:[]{}');
@@ -41,14 +43,10 @@ export class JsonScanner {
   }
 }
 
-/** Tools on Windows begin UTF-8 with a byte order mark, which `JSON.parse` refuses. */
-export function withoutByteOrderMark(text: string): string {
-  return text.startsWith('\uFEFF') ? text.slice(1) : text;
-}
-
 export function decodeJson(bytes: Buffer): unknown {
+  const text = decodeText(bytes, 'badMessage', 'the body');
   try {
-    return JSON.parse(withoutByteOrderMark(bytes.toString()));
+    return JSON.parse(text);
   } catch (error) {
     throw new CallError('badMessage', `the body is not JSON: ${messageOf(error)}`);
   }

@@ -1,7 +1,7 @@
 import { connect } from '../../client/connect.js';
 import { MarchfieldError } from '../../client/errors.js';
 import { type ItemError, messageOf } from '../../core/errors.js';
-import { decodeText } from '../../nav/formats/text.js';
+import { decodeText } from '../../core/text.js';
 import type { Params } from '../../protocol/calls.js';
 import { toJsonValue } from '../../server/json.js';
 import { printJson } from '../print-json.js';
@@ -34,7 +34,8 @@ export async function call(method: string, json: string, flags: TargetFlags & { 
 }
 
 async function paramsOf(json: string): Promise<object> {
-  const text = json === '-' || json.startsWith('@') ? decodeText(await readInput(json.replace(/^@/, ''))) : json;
+  const text =
+    json === '-' || json.startsWith('@') ? decodeText(await readInput(json.replace(/^@/, '')), 'badParams') : json;
   let params: unknown;
   try {
     params = JSON.parse(text);

@@ -1,8 +1,10 @@
 // The queries of a comparison: a scenario file's, or seeded random ones.
+
 import { readFileSync, statSync } from 'node:fs';
 import { quote } from '../../core/errors.js';
 import { seededRandom } from '../../core/random.js';
-import { decodeText, splitLines } from '../../nav/formats/text.js';
+import { decodeText } from '../../core/text.js';
+import { splitLines } from '../../nav/formats/text.js';
 import { spotFromPoint } from '../../nav/frame.js';
 import { PathFinder } from '../../nav/paths.js';
 import { Spot } from '../../nav/spot.js';
@@ -40,7 +42,7 @@ export function readJourneys(file: string, reference: Representation, count = In
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) throw new Error(`there is no file ${quote(file)}`);
   if (reference.map.frame.up || reference.map.hexes)
     throw new Error(`${file}: a scenario is for a square grid or a flat navmesh`);
-  const all = splitLines(decodeText(readFileSync(file))).flatMap((text, index) =>
+  const all = splitLines(decodeText(readFileSync(file), 'badParams', file)).flatMap((text, index) =>
     /^\s*(version\b.*)?$/i.test(text) ? [] : [readJourney(text, `${file}: line ${index + 1}`, reference)],
   );
   if (all.length === 0) throw new Error(`${file}: it has no queries`);

@@ -1,9 +1,10 @@
 // From the bytes of a .gltf or .glb file to a document. The library gets every buffer from here and fetches nothing.
+
 import { type Document, type GLTF, Logger, NodeIO } from '@gltf-transform/core';
 import { EXTMeshGPUInstancing, EXTMeshoptCompression, KHRMeshQuantization } from '@gltf-transform/extensions';
 import { MeshoptDecoder } from 'meshoptimizer/decoder';
 import { CallError, messageOf, quote } from '../../core/errors.js';
-import { decodeText } from '../../nav/formats/text.js';
+import { decodeText } from '../../core/text.js';
 import { checkJsonSize } from '../formats/json.js';
 import { gltfFault, type Outline, readOutline } from './gltf-outline.js';
 

@@ -1,6 +1,7 @@
 import { CallError, quote } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { DECIMAL, decodeText, lineFault, splitLines } from '../../nav/formats/text.js';
+import { decodeText } from '../../core/text.js';
+import { DECIMAL, lineFault, splitLines } from '../../nav/formats/text.js';
 import type { Soup } from '../../nav/mesh/soup.js';
 import { SoupBuilder } from './soup-builder.js';
 

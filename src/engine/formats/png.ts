@@ -45,12 +45,9 @@ export function readPng(bytes: Uint8Array): Picture {
   try {
     const { data } = PNG.sync.read(file, { skipRescale: depth === 16 });
     return { width, height, samples: data, full: depth === 16 ? 0xffff : 0xff };
-  } catch (error) {
-    const cause = messageOf(error);
-    // The library reports a bad chunk by what it then leaves unread.
-    throw fault(
-      `it is damaged (${/end of stream|finished stream/.test(cause) ? 'a chunk or its checksum is wrong' : cause})`,
-    );
+  } catch {
+    // The library's own message tells only what it left unread.
+    throw fault('it is damaged: a chunk, its checksum or a row of pixels is wrong');
   }
 }
 

@@ -1,9 +1,11 @@
 // Cost tables as spreadsheets save them.
+
 import { CsvError, parse } from 'csv-parse/sync';
 import { CallError, quote } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import { decodeText } from '../../core/text.js';
 import { checkGridSize, groundOfCost, type Legend } from '../../nav/formats/letter-grid.js';
-import { decodeText, lineFault, splitLines } from '../../nav/formats/text.js';
+import { lineFault, splitLines } from '../../nav/formats/text.js';
 import { WALL } from '../../nav/obstacle.js';
 import { Canvas, type Paint, Palette } from './canvas.js';
 import type { GridRead } from './grid-read.js';

@@ -15,14 +15,15 @@ export interface XmlElement {
  * No entity is expanded but XML's own five, and no DTD is read.
  */
 export function parseXml(text: string, absorb: (element: XmlElement, parent: XmlElement) => boolean): XmlElement {
-  const parser = new SaxesParser();
+  // With `position` off, its messages do not repeat the line. It still counts lines.
+  const parser = new SaxesParser({ position: false, xmlns: false } as const);
   const open: XmlElement[] = [{ name: '', line: 1, attributes: {}, children: [], text: '' }];
   let [line, nodes] = [1, 0];
   const addText = (more: string): void => {
     open[open.length - 1].text += more;
   };
   parser.on('error', ({ message }) => {
-    throw lineFault(parser.line, `the XML is broken: ${message.replace(/^\d+:\d+: |\.$/g, '').slice(0, 200)}`);
+    throw lineFault(parser.line, `the XML is broken: ${message.slice(0, 200)}`);
   });
   parser.on('opentagstart', () => {
     line = parser.line;

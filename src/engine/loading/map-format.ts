@@ -1,8 +1,10 @@
 // Which format a file has: the one that the call gives, or that its name or its content shows.
+
 import { extname } from 'node:path';
 import { CallError, quote } from '../../core/errors.js';
+import { tryDecodeText } from '../../core/text.js';
 import { BUILT_IN_LEGEND } from '../../nav/formats/letter-grid.js';
-import { decodeText, splitLines } from '../../nav/formats/text.js';
+import { splitLines } from '../../nav/formats/text.js';
 import { MAP_FORMATS, type MapFormat } from '../../protocol/maps.js';
 import type { MapFiles } from './folder-files.js';
 import { sourceBytes, sourceName } from './map-file.js';
@@ -42,7 +44,7 @@ const NEAR_MISSES: [RegExp, string][] = [
   [/^version[ \t]+\d/, 'a list of queries; load the map that it is for'],
 ];
 
-const SAMPLE_BYTES = 1 << 16;
+const SAMPLE_CHARACTERS = 1 << 16;
 /** A line of only values and separators. */
 const TABLE_ROW = /^["\s]*-?\d[-\d.eE+"]*[,;\t| ][",;\t| ]*-?\d[-\d.eE+",;\t| ]*$/;
 const SAMPLE_ROW_LETTERS = 200;
@@ -65,7 +67,11 @@ export function withFormat(params: LoadParams, settings: MapFiles): LoadParams {
   const opening = openingOf(bytes);
   const what = bytes.length === 0 ? 'empty' : NEAR_MISSES.find(([pattern]) => pattern.test(opening))?.[1];
   const kinds = MAP_FORMATS.map((each) => `.${each}`).join(', ');
-  throw new CallError('badMap', `${label} is ${what ?? 'not of a kind that can be read'}. The kinds are ${kinds}`);
+  const hint = tryDecodeText(bytes) === undefined ? '; if it is text, save it as UTF-8' : '';
+  throw new CallError(
+    'badMap',
+    `${label} is ${what ?? `not of a kind that can be read${hint}`}. The kinds are ${kinds}`,
+  );
 }
 
 function extensionOf(params: LoadParams): string {
@@ -81,12 +87,11 @@ function formatOfContent(bytes: Uint8Array, { legend = {} }: LoadParams): MapFor
   const signed = SIGNATURES.find(([signature]) => opening.startsWith(signature));
   if (signed) return signed[1];
   if (NEAR_MISSES.some(([pattern]) => pattern.test(opening))) return undefined;
-  const text = decodeText(bytes.subarray(0, SAMPLE_BYTES));
+  const whole = tryDecodeText(bytes);
+  if (whole === undefined) return undefined;
+  const text = whole.slice(0, SAMPLE_CHARACTERS);
   if (/^\s*</.test(text) && /<(map|tileset|template)[\s>]/.test(text)) return 'tmx';
-  if (/^\s*\{\s*"/.test(text)) {
-    const whole = decodeText(bytes);
-    return JSON_KEYS.find(([pattern]) => pattern.test(whole))?.[1];
-  }
+  if (/^\s*\{\s*"/.test(text)) return JSON_KEYS.find(([pattern]) => pattern.test(whole))?.[1];
   const opened = OPENINGS.find(([pattern]) => pattern.test(text));
   if (opened) return opened[1];
   const lines = splitLines(text).map((line) => line.trim().slice(0, SAMPLE_ROW_LETTERS));

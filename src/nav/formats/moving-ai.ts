@@ -1,7 +1,8 @@
 import { quote } from '../../core/errors.js';
+import { decodeText } from '../../core/text.js';
 import type { GridSource } from '../grid/grid-source.js';
 import { checkGridSize, gridFromRows, type Legend } from './letter-grid.js';
-import { decodeText, lineFault, splitLines } from './text.js';
+import { lineFault, splitLines } from './text.js';
 
 interface Header {
   width: number;

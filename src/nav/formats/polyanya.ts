@@ -1,9 +1,11 @@
 // The `.mesh` files of Polyanya, versions 2 and 3. Both are words between any white space.
+
 import { type CallError, quote } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import { decodeText } from '../../core/text.js';
 import type { Soup } from '../mesh/soup.js';
 import { packRings } from '../surface/patchwork.js';
-import { DECIMAL, decodeText, lineFault, splitLines } from './text.js';
+import { DECIMAL, lineFault, splitLines } from './text.js';
 
 export interface PolyanyaMesh {
   /** The walkable faces. Its vertices are packed spots at height 0. */

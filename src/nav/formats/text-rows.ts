@@ -1,6 +1,7 @@
+import { decodeText } from '../../core/text.js';
 import type { GridSource } from '../grid/grid-source.js';
 import { gridFromRows, type Legend } from './letter-grid.js';
-import { decodeText, splitLines } from './text.js';
+import { splitLines } from './text.js';
 
 /** Reads a text file that has a row of letters on each line. */
 export function readTextRows(bytes: Uint8Array, legend: Legend): GridSource {

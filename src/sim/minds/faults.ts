@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { quoteAll } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { wordsOf } from '../../protocol/fields.js';
+import { PLAIN_MESSAGES } from '../../protocol/fields.js';
 
 /** Enough to find a misspelling by, and few enough for one message. */
 const NAMES_SHOWN = 40;
@@ -21,7 +21,7 @@ export class MindFault extends Error {
 }
 
 export function parseAt<Schema extends z.ZodType>(schema: Schema, given: unknown, path: Path): z.output<Schema> {
-  const result = schema.safeParse(given, { reportInput: true });
+  const result = schema.safeParse(given, { ...PLAIN_MESSAGES, reportInput: true });
   if (result.success) return result.data;
   const { issues } = result.error;
   // A misspelt key is also a missing one, and the spelling is what the writer needs to hear of.
@@ -29,7 +29,7 @@ export function parseAt<Schema extends z.ZodType>(schema: Schema, given: unknown
   const within = [...path, ...issue.path];
   if (issue.code === 'unrecognized_keys') throw new MindFault([...within, issue.keys[0]], 'there is no such key here');
   const isMissing = issue.code === 'invalid_type' && issue.input === undefined;
-  throw new MindFault(within, isMissing ? 'it is missing' : wordsOf(issue));
+  throw new MindFault(within, isMissing ? 'it is missing' : issue.message);
 }
 
 /** As a key it would be lost, here or in a client. */

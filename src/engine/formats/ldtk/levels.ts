@@ -1,7 +1,8 @@
 // The part of an LDtk project that shapes the ground, and the choice of its levels.
+
 import { z } from 'zod';
 import { CallError, listNames, quote, within } from '../../../core/errors.js';
-import { decodeText } from '../../../nav/formats/text.js';
+import { decodeText } from '../../../core/text.js';
 import { pathBeside } from '../../loading/map-file.js';
 import type { EditorFile, GridOptions } from '../grid-read.js';
 import { checkShape, listOf, parseJson } from '../json.js';

@@ -1,8 +1,9 @@
 // A Tiled map with its groups flattened, and the tilesets and templates that it refers to.
+
 import type { z } from 'zod';
 import { CallError, quote, within } from '../../../core/errors.js';
 import { LIMITS } from '../../../core/limits.js';
-import { decodeText } from '../../../nav/formats/text.js';
+import { decodeText } from '../../../core/text.js';
 import { pathBeside, type ReadFile } from '../../loading/map-file.js';
 import type { Pair } from '../affine.js';
 import { checkPartCount, HEAVY_NODE } from '../file-limits.js';
