@@ -7,7 +7,7 @@ import { type Counters, newCounters } from './counters.js';
 import { Demo } from './demo.js';
 import { type Addresses, Listeners, type Stdio } from './listeners.js';
 import { metricsOf } from './metrics.js';
-import { STARTING, STOPPING } from './service.js';
+import { type Service, STARTING, STOPPING } from './service.js';
 import { runStartupCalls } from './startup.js';
 
 export interface RunningServer {
@@ -38,8 +38,8 @@ export async function startServer(config: ServerConfig, log: Logger, stdio?: Std
   let stopping: Promise<void> | undefined;
 
   async function start(): Promise<void> {
-    const prepare = (): Promise<void> => runStartupCalls(service, config.startup, log);
-    await (node ? node.join().then(prepare) : engine.open(prepare));
+    const prepare = (through: Service): Promise<void> => runStartupCalls(through, config.startup, log);
+    await (node ? node.join(config.startup.length > 0 ? prepare : undefined) : engine.open(() => prepare(engine)));
     await demo?.start();
     whyNotReady = undefined;
   }

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { jetstreamManager } from '@nats-io/jetstream';
 import { connect as connectToNats } from '@nats-io/transport-node';
-import { describe, onTestFinished, vi } from 'vitest';
+import { describe, expect, onTestFinished, vi } from 'vitest';
 import { findNats } from '../../load/drive/servers.js';
 import { connect } from '../../src/client/index.js';
 import { Marchfield, temporaryFolder } from './process.js';
@@ -85,9 +85,27 @@ export class Nats {
   }
 }
 
-export async function startNode(url, name, flags = [], environment = {}) {
+/** The flags that give a node these settings. */
+export function configured(settings) {
+  const file = join(temporaryFolder(), 'config.json');
+  writeFileSync(file, JSON.stringify(settings));
+  return ['--config', file];
+}
+
+export function launchNode(url, name, flags = [], environment = {}) {
   const listeners = ['--tcp', '0', '--http', '0', '--workers', '0'];
-  const process = new Marchfield(['serve', ...listeners, '--nats', url, '--node-name', name, ...flags], environment);
+  return new Marchfield(['serve', ...listeners, '--nats', url, '--node-name', name, ...flags], environment);
+}
+
+/** What a node that must not start prints. */
+export async function refusalOf(url, flags = [], environment = {}) {
+  const node = launchNode(url, 'refused', flags, environment);
+  expect(await Promise.race([node.exited, node.ready().catch(() => node.exited)])).toBe(1);
+  return node.stderr;
+}
+
+export async function startNode(url, name, flags = [], environment = {}) {
+  const process = launchNode(url, name, flags, environment);
   const addresses = await process.ready();
   const client = await connect(addresses.tcp);
   onTestFinished(() => client.destroy());

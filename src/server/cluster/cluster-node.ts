@@ -31,6 +31,7 @@ import { Router } from './router.js';
 import { type NodeParts, operationsOf } from './serve-operations.js';
 import type { ClusterSettings } from './settings.js';
 import { SharedMaps } from './shared-maps.js';
+import { StartupRun } from './startup-run.js';
 import { NatsStorage } from './storage.js';
 import type { Tenure } from './tenure.js';
 
@@ -108,9 +109,11 @@ export class ClusterNode {
     return { leaseHeld: Number(this.commons.lease.isHeld()), ...this.parts.owner.counts };
   }
 
-  async join(): Promise<void> {
+  /** What `prepare` makes is kept only if all of it is made. */
+  async join(prepare?: (service: Service) => Promise<void>): Promise<void> {
     await this.engine.open();
     await this.heartbeat.start();
+    if (prepare) await new StartupRun(this.commons, this.service).run(prepare);
   }
 
   whyNotReady(): string | undefined {

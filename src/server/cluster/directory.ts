@@ -137,7 +137,10 @@ export function keyOf(kind: Kind, name: string): string {
 }
 
 function emptyCopy(): Copy {
-  return { tables: { node: new Map(), world: new Map(), map: new Map(), stream: new Map() }, deletions: new Map() };
+  return {
+    tables: { node: new Map(), world: new Map(), map: new Map(), stream: new Map(), startup: new Map() },
+    deletions: new Map(),
+  };
 }
 
 function knownOf<Value>(entry: KvEntry): Known<Value> {

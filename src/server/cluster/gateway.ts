@@ -10,6 +10,7 @@ import type { Service } from '../service.js';
 import { CLUSTER_CALLS, type Gate } from './cluster-calls.js';
 import { once } from './request-keys.js';
 import { Session } from './session.js';
+import { requireSetUp } from './startup-run.js';
 
 type ClusterCall = (gate: Gate, params: Checked<Method>, caller: Caller, voucher?: Voucher) => Turn<unknown>;
 
@@ -32,7 +33,12 @@ export class Gateway implements Service {
     const { world } = params as Record<string, unknown>;
     if (!isName(world)) return engine.call(method, params, caller);
     const forward = (): Later<unknown> => new Later(this.forward(session, world, method, params as object, sent));
-    return session.lanes.inWorld(world, forward);
+    return session.lanes.inWorld(world, () => this.requireSetUp([world], caller)?.then(forward) ?? forward());
+  }
+
+  /** The startup's own calls come from the server. */
+  private requireSetUp(worlds: readonly string[], caller: Caller): Promise<void> | undefined {
+    return caller === THE_SERVER ? undefined : requireSetUp(this.gate.directory, worlds);
   }
 
   private forward(
@@ -59,7 +65,9 @@ export class Gateway implements Service {
     const { params, voucher } = splitKey(method, checked);
     const perform = (): Turn<unknown> => (CLUSTER_CALLS[method] as ClusterCall)(gate, params, caller, voucher);
     const run = async (): Promise<unknown> => {
-      await session.answeredBy(worldsOf(params, gate.relays));
+      const worlds = worldsOf(params, gate.relays);
+      await session.answeredBy(worlds);
+      if (method !== 'world.destroy') await this.requireSetUp(worlds, caller);
       // A transfer's key is its world's to keep.
       return voucher && method !== 'agents.transfer' ? once(gate.resources, voucher, perform) : perform();
     };

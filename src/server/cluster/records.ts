@@ -40,11 +40,19 @@ export interface StreamRecord {
   readonly params: Checked<'subscribe'>;
 }
 
+/** The startup calls that a node has begun and not finished. */
+export interface StartupRecord {
+  readonly id: string;
+  readonly node: string;
+  readonly made: readonly { readonly kind: 'map' | 'world'; readonly name: string }[];
+}
+
 export interface Records {
   node: NodeRecord;
   world: WorldRecord;
   map: MapRecord;
   stream: StreamRecord;
+  startup: StartupRecord;
 }
 
 export type Kind = keyof Records;
