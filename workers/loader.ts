@@ -8,4 +8,4 @@ import { endpointOf } from '../src/protocol/remote-thread.js';
 const MILLISECONDS_BETWEEN_COLLECTIONS = 500;
 
 setInterval(collectGarbage, MILLISECONDS_BETWEEN_COLLECTIONS).unref();
-expose(loadingTasks, endpointOf(parentPort as MessagePort));
+expose(loadingTasks(), endpointOf(parentPort as MessagePort));

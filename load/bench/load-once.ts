@@ -14,7 +14,7 @@ function peakKibibytes(): number {
 const path = process.argv[2];
 const params = { name: 'map', file: basename(path), ...(path.endsWith('.obj') && { bake: false }) };
 const [cpuBefore, kibibytesBefore] = [process.cpuUsage(), peakKibibytes()];
-const map = await LoadedMap.load(params, engineSettings.parse({ maps: dirname(path) }), new Loader(false));
+const map = await LoadedMap.load(params, engineSettings.parse({ maps: dirname(path) }), { loader: new Loader(false) });
 const { user, system } = process.cpuUsage(cpuBefore);
 const mebibytes = (peakKibibytes() - kibibytesBefore) / 1024;
 console.log(JSON.stringify({ milliseconds: (user + system) / 1000, mebibytes, area: map.describe().area }));

@@ -4,6 +4,7 @@ import { CallError, quote } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { BAKED_EXTENSION, type Baked, writeBakedFile } from '../engine/baking/baked-file.js';
 import { measureIslands } from '../engine/baking/small-islands.js';
+import { checkUnits } from '../engine/loading/level-units.js';
 import { isGridSource } from '../engine/loading/load-options.js';
 import { withFormat } from '../engine/loading/map-format.js';
 import { type LoadParams, type ReadMap, readMap } from '../engine/loading/read-map.js';
@@ -22,7 +23,10 @@ export function bake(input: string, output: string, flags: MapFlags): Promise<vo
     Object.fromEntries(Object.entries(flags).filter(([key]) => key in bakeSettings.shape === isSetting));
   return withMapFile(input, pick(false), async (params, settings) => {
     checkOutput(input, output);
-    const baked = await bakeClasses(await readMap(withSettings(withFormat(params, settings), pick(true)), settings));
+    const read = await readMap(withSettings(withFormat(params, settings), pick(true)), settings);
+    const notice = checkUnits(read, params);
+    if (notice) process.stderr.write(`warning: ${notice}\n`);
+    const baked = await bakeClasses(read);
     const bytes = writeBakedFile(baked);
     writeAtomically(output, bytes);
     for (const warning of baked.warnings) process.stderr.write(`warning: ${warning}\n`);

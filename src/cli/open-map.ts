@@ -10,7 +10,9 @@ import { checkerFor } from '../protocol/check.js';
 import { loadParamsOf, type MapFlags } from './map-flags.js';
 
 export function openMap(path: string, flags: MapFlags): Promise<LoadedMap> {
-  return withMapFile(path, flags, (params, settings) => LoadedMap.load(params, settings, new Loader(false)));
+  return withMapFile(path, flags, (params, settings) =>
+    LoadedMap.load(params, settings, { loader: new Loader(false) }),
+  );
 }
 
 /** Gives `use` what a load of the file takes, and words any refusal as an error of one line that names the file. */

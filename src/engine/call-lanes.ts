@@ -22,9 +22,11 @@ export function inOrder<Value>(
   streams: Streams,
   task: () => Turn<Value>,
 ): Value | Promise<Value> {
+  const isUnload = method === 'map.unload';
+  // It cancels the load that it would otherwise wait for.
+  if (isUnload && lanes.canCancel(laneOfMap((params as Checked<typeof method>).name))) return lanes.run(() => [], task);
   // Which worlds are on a map is known only once the calls that make and end them have run.
-  const afterEveryLane = method === 'map.unload';
-  return lanes.run(() => lanesOf(method, params, streams), task, afterEveryLane);
+  return lanes.run(() => lanesOf(method, params, streams), task, isUnload);
 }
 
 function lanesOf(method: Method, params: Checked<Method>, streams: Streams): string[] {

@@ -25,10 +25,13 @@ export function generatedGraph(loader: Loader, map: LoadedMap, layer: number, ra
 
 function generate(loader: Loader, { nav }: LoadedMap, layer: number, radius: number, forget: () => void): Generation {
   const { view } = nav.createOverlay(layer).terrain();
+  const built = nav.builtLayer(layer);
   const generation: Generation = {
-    done: loader.generateGraph(nav.builtLayer(layer), view, radius).then((graph) => {
-      generation.graph = graph;
-    }),
+    done: loader
+      .build((tasks) => tasks.generateGraph(built, view, radius))
+      .then((graph) => {
+        generation.graph = graph;
+      }),
   };
   generation.done.catch(forget);
   return generation;

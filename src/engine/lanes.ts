@@ -31,6 +31,9 @@ export type Turn<Value> = Value | Later<Value> | Promise<Value | Later<Value>>;
 export class Lanes {
   /** For each lane in use, what settles when its last call has had its turn. */
   private readonly tails = new Map<string, Promise<void>>();
+  /** For each lane in use, how many calls are running or waiting in it. */
+  private readonly lengths = new Map<string, number>();
+  private readonly cancellers = new Map<string, AbortController>();
 
   isWorldBusy(name: string): boolean {
     return this.tails.has(laneOfWorld(name));
@@ -44,11 +47,36 @@ export class Lanes {
     return this.run(() => [laneOfMap(name)], task);
   }
 
+  /** For the call whose turn it is in `lane`. Until `work` settles, `cancel` aborts its signal. */
+  async cancellable<Value>(lane: string, work: (signal: AbortSignal) => Promise<Value>): Promise<Value> {
+    const canceller = new AbortController();
+    this.cancellers.set(lane, canceller);
+    try {
+      const value = await work(canceller.signal);
+      canceller.signal.throwIfAborted();
+      return value;
+    } finally {
+      this.cancellers.delete(lane);
+    }
+  }
+
+  /** Not if calls wait behind it: they were made in the belief that it would have its effect. */
+  canCancel(lane: string): boolean {
+    return this.lengths.get(lane) === 1 && this.cancellers.get(lane)?.signal.aborted === false;
+  }
+
+  /** Returns whether it could. */
+  cancel(lane: string, reason: Error): boolean {
+    if (!this.canCancel(lane)) return false;
+    this.cancellers.get(lane)?.abort(reason);
+    return true;
+  }
+
   /** `lanesOf` is asked only when some lane is busy or the task must hold its own, which most calls never meet. */
-  run<Value>(lanesOf: () => string[], task: () => Turn<Value>, afterEveryLane = false): Value | Promise<Value> {
+  run<Value>(lanesOf: () => string[], task: () => Turn<Value>, afterEveryWorld = false): Value | Promise<Value> {
     const { tails } = this;
-    const earlier =
-      tails.size === 0 ? [] : (afterEveryLane ? [...tails.keys()] : lanesOf()).flatMap((lane) => tails.get(lane) ?? []);
+    const worldLanes = afterEveryWorld ? [...tails.keys()].filter((lane) => lane.startsWith(laneOfWorld(''))) : [];
+    const earlier = tails.size === 0 ? [] : [...lanesOf(), ...worldLanes].flatMap((lane) => tails.get(lane) ?? []);
     const turn = earlier.length === 0 ? task() : Promise.all(earlier).then(task);
     if (!(turn instanceof Promise)) return resultOf(turn);
     this.hold(lanesOf(), turn);
@@ -56,11 +84,20 @@ export class Lanes {
   }
 
   private hold(lanes: string[], turn: Promise<unknown>): void {
+    const { tails, lengths } = this;
     const leave = (): void => {
-      for (const lane of lanes) if (this.tails.get(lane) === tail) this.tails.delete(lane);
+      for (const lane of lanes) {
+        const length = (lengths.get(lane) ?? 0) - 1;
+        if (length > 0) lengths.set(lane, length);
+        else lengths.delete(lane);
+        if (tails.get(lane) === tail) tails.delete(lane);
+      }
     };
     const tail = turn.then(leave, leave);
-    for (const lane of lanes) this.tails.set(lane, tail);
+    for (const lane of lanes) {
+      tails.set(lane, tail);
+      lengths.set(lane, (lengths.get(lane) ?? 0) + 1);
+    }
   }
 }
 

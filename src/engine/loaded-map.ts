@@ -1,14 +1,18 @@
 import { CallError, quote, quoteAll } from '../core/errors.js';
-import { LIMITS } from '../core/limits.js';
 import { type Frame, pointFromSpot } from '../nav/frame.js';
 import { bytesIn, GRID_RADII, NavMap } from '../nav/nav-map.js';
 import { SPOT_SIZE } from '../nav/spot.js';
 import type { MapInfo } from '../protocol/maps.js';
-import { NotYet } from './lanes.js';
+import type { Context } from './context.js';
+import type { NotYet } from './lanes.js';
 import type { LayerBuild } from './loading/build-layer.js';
-import type { Loader } from './loading/loader.js';
+import type { PackedMap } from './loading/packed-map.js';
 import type { LoadParams, LoadSettings, ReadMap } from './loading/read-map.js';
+import { MapLayers } from './map-layers.js';
 import type { StoredMap } from './store/stored-map.js';
+
+/** A command that opens a map with no engine has only a loader. */
+export type MapHost = Pick<Context, 'loader'> & Partial<Pick<Context, 'worlds' | 'pool' | 'store' | 'log' | 'isOpen'>>;
 
 /** A map under its name, with the building of its layers as calls come to need them. */
 export class LoadedMap {
@@ -20,36 +24,70 @@ export class LoadedMap {
   /** What it can be loaded from again, for as long as the store needs that. */
   stored: StoredMap | undefined;
   private readonly read: ReadMap;
-  private readonly loader: Loader;
-  private readonly builds = new Map<number, Promise<LayerBuild>>();
-  /** Layer 0, which `load` waits for. */
-  private first!: LayerBuild;
+  private readonly host: MapHost;
+  private readonly layers: MapLayers;
+  /** Layer 0, which a load waits for. */
+  private readonly first: LayerBuild;
 
-  private constructor(name: string, read: ReadMap, loader: Loader) {
+  private constructor(name: string, read: ReadMap, first: LayerBuild, host: MapHost) {
     this.name = name;
     this.nav = new NavMap(
       read.classes,
       read.source.kind === 'grid' ? GRID_RADII : (read.source.radii ?? [Infinity]),
       read.frame,
     );
+    this.nav.addLayer(0, first);
     this.frame = read.frame;
     this.fingerprint = read.fingerprint;
     this.landmarkCount = read.landmarkCount;
     this.read = read;
-    this.loader = loader;
+    this.first = first;
+    this.host = host;
+    this.layers = new MapLayers(this.nav, {
+      name,
+      build: (layer) => host.loader.build((tasks) => tasks.buildLayer(read, layer)),
+      worlds: () => host.worlds?.all().flatMap(({ map, world }) => (map === this ? [world] : [])) ?? [],
+      isRecovering: () => host.isOpen === false,
+      noteEvicted: (bytes) => host.pool?.sweeper.noteDropped('map', bytes),
+    });
   }
 
-  /** Given `files`, it reads from them and adds to them, and the map can be stored. */
-  static async load(params: LoadParams, settings: LoadSettings, loader: Loader): Promise<LoadedMap> {
-    const { read, files } = await loader.readMap(params, settings);
-    const map = new LoadedMap(params.name, read, loader);
-    map.first = await map.build(0);
-    if (files) map.stored = { type: 'map', params: { ...params, landmarks: read.landmarkCount }, files: [...files] };
+  /** With a store, the map is made from its stored form, so that it is the same before a restart as after. */
+  static async load(
+    params: LoadParams,
+    { maps, landmarkMegabytes }: LoadSettings,
+    host: MapHost,
+    signal?: AbortSignal,
+  ): Promise<LoadedMap> {
+    const { loader, store, log } = host;
+    const settings = { maps, landmarkMegabytes, files: store && new Map() };
+    const { read, notice } = await loader.load((tasks) => tasks.readMap(params, settings), signal);
+    if (notice) log?.warn({ map: params.name }, notice);
+    if (store === undefined) return LoadedMap.index(params.name, read, host, signal);
+    return LoadedMap.unpack(params.name, await loader.load((tasks) => tasks.packMap(read), signal), host, signal);
+  }
+
+  static async unpack(name: string, ground: PackedMap, host: MapHost, signal?: AbortSignal): Promise<LoadedMap> {
+    const read = await host.loader.load((tasks) => tasks.unpackMap(ground), signal);
+    const map = await LoadedMap.index(name, read, host, signal);
+    map.stored = { type: 'map', params: { name }, ground };
     return map;
   }
 
+  private static async index(name: string, read: ReadMap, host: MapHost, signal?: AbortSignal): Promise<LoadedMap> {
+    return new LoadedMap(name, read, await host.loader.load((tasks) => tasks.buildLayer(read, 0), signal), host);
+  }
+
+  /** Those that its worlds use. */
   get builtLayers(): number[] {
-    return [...this.builds.keys()];
+    return [...this.layers.needed()];
+  }
+
+  /** Whether a stored map came from these params, and from files that are still as they were. It parses none of them. */
+  async isCurrent(params: LoadParams, { maps }: Pick<LoadSettings, 'maps'>): Promise<boolean> {
+    const { inputs } = this.read;
+    if (inputs === undefined || (params.landmarks ?? this.landmarkCount) !== this.landmarkCount) return false;
+    return this.host.loader.load((tasks) => tasks.areInputsCurrent(inputs, params, maps));
   }
 
   describe(): MapInfo {
@@ -108,31 +146,12 @@ export class LoadedMap {
 
   /** Builds those of the layers that are missing, if any is. */
   notYet(layers: Iterable<number>): NotYet | undefined {
-    const missing = new Set<number>();
-    for (const layer of layers) if (!this.nav.hasLayer(layer)) missing.add(layer);
-    if (missing.size === 0) return undefined;
-    if (new Set([...this.builds.keys(), ...missing]).size > LIMITS.layers) {
-      const detail = `map ${quote(this.name)} would have more pairs of class and body size than the limit layers of ${LIMITS.layers}`;
-      throw new CallError('tooLarge', detail);
-    }
-    return new NotYet(Promise.all(Array.from(missing, (layer) => this.build(layer))));
+    return this.layers.request(layers);
   }
 
-  private build(layer: number): Promise<LayerBuild> {
-    const building = this.builds.get(layer) ?? this.startBuilding(layer);
-    this.builds.set(layer, building);
-    return building;
-  }
-
-  private async startBuilding(layer: number): Promise<LayerBuild> {
-    try {
-      const built = await this.loader.buildLayer(this.read, layer);
-      this.nav.addLayer(layer, built);
-      return built;
-    } catch (error) {
-      this.builds.delete(layer);
-      throw error;
-    }
+  /** Keeps the layers that it has now for work that goes on in later turns. */
+  keepLayersUntil(work: Promise<unknown>): void {
+    this.layers.keepUntil(work);
   }
 }
 

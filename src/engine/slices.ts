@@ -25,6 +25,7 @@ export function inSlices<Item, Result>(
   };
   const result = rest();
   hosted.holdClockUntil(result);
+  hosted.map.keepLayersUntil(result);
   return result;
 }
 

@@ -38,7 +38,10 @@ export function transferAgents(
     return error;
   };
   const result = inSlices(from, tickets, transfer, (errors) => writeDown(from, to, party, voucher, { errors }));
-  if (result instanceof Promise) to.holdClockUntil(result);
+  if (result instanceof Promise) {
+    to.holdClockUntil(result);
+    to.map.keepLayersUntil(result);
+  }
   return result;
 }
 

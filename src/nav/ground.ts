@@ -148,6 +148,15 @@ export class Ground {
     return lease;
   }
 
+  /** For a layer that the map gives up. Its words go with it, so none is given back, and a lease stays readable. */
+  dropLayer(layer: number): void {
+    for (const byLayer of this.overlays.values()) {
+      const overlay = byLayer[layer];
+      if (overlay) this.packedLinks.delete(overlay);
+      byLayer[layer] = undefined;
+    }
+  }
+
   dispose(): void {
     for (const access of this.overlays.keys()) this.disposeOverlays(access);
   }

@@ -101,6 +101,10 @@ export class NavMap {
     this.ready.set(layer, { built, bare: { pool, table: built.layer.bareTable, serial: nextSerial() } });
   }
 
+  dropLayer(layer: number): void {
+    this.ready.delete(layer);
+  }
+
   builtLayer(layer: number): BuiltLayer {
     return this.readyLayer(layer).built;
   }

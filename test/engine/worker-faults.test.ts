@@ -164,13 +164,12 @@ it('a worker may be ended at any point of its start', async () => {
   }
 });
 
-it('the tasks of a loading thread that dies are redone once', async () => {
+it('a loading thread that dies fails only its own task', async () => {
   const loader = new Loader(true);
   onTestFinished(() => loader.stop());
   const params = CALLS['map.load'].params.parse({ name: 'm', rows });
-  const loads = Promise.allSettled(range(2).map(() => loader.readMap(params, { landmarkMegabytes: 1 })));
-  await loader.thread.worker.terminate();
-  while (loader.retries.size < 2) await null;
-  await [...loader.retries][0].worker.terminate();
+  const read = (tasks) => tasks.readMap(params, { landmarkMegabytes: 1 });
+  const loads = Promise.allSettled(range(2).map(() => loader.load(read)));
+  await [...loader.threads][0].worker.terminate();
   expect((await loads).map(({ status }) => status)).toEqual(['rejected', 'fulfilled']);
 });

@@ -1,6 +1,7 @@
 import { CallError, quote, quoteAll } from '../../core/errors.js';
 import type { mapCalls } from '../../protocol/maps.js';
 import type { Context } from '../context.js';
+import { laneOfMap } from '../lanes.js';
 import { LoadedMap } from '../loaded-map.js';
 import type { Handlers } from './handler.js';
 
@@ -19,12 +20,20 @@ export function dropMap({ maps, pool }: Context, map: LoadedMap): void {
   pool.sweeper.noteDropped('map', map.describe().bytes);
 }
 
+/** Returns whether there was a load that could be cancelled. */
+export function cancelLoad({ lanes }: Context, name: string): boolean {
+  const reason = new CallError('badState', `the load of map ${quote(name)} was cancelled by map.unload`);
+  return lanes.cancel(laneOfMap(name), reason);
+}
+
 export const mapHandlers: Handlers<keyof typeof mapCalls> = {
-  async 'map.load'({ maps, settings, loader, log, store }, params) {
+  async 'map.load'(context, params) {
+    const { maps, settings, lanes, log, store } = context;
     maps.checkRoomFor(params.name);
     const startedAt = performance.now();
-    const { maps: folder, landmarkMegabytes } = settings;
-    const map = await LoadedMap.load(params, { maps: folder, landmarkMegabytes, files: store && new Map() }, loader);
+    const map = await lanes.cancellable(laneOfMap(params.name), (signal) =>
+      LoadedMap.load(params, settings, context, signal),
+    );
     maps.add(params.name, map);
     await store?.addMap(map).catch((error) => {
       maps.delete(params.name);
@@ -39,6 +48,7 @@ export const mapHandlers: Handlers<keyof typeof mapCalls> = {
   }),
 
   async 'map.unload'(context, { name }) {
+    if (cancelLoad(context, name)) return {};
     const map = context.maps.get(name);
     requireUnused(name, worldsOn(context, name));
     await context.store?.removeMap(map);

@@ -14,11 +14,11 @@ export const MIND_FILES: FileKind = { folderName: 'minds', code: 'badMind', limi
 
 export interface MapFiles {
   readonly maps?: string;
-  /** By path, the files that this load has read. A stored map brings its own, and so needs no folder. */
+  /** By path, the files that this load has read. Those that are there already need no folder. */
   readonly files?: Map<string, Uint8Array>;
 }
 
-/** Every file of a map is read through this, so that the map can be stored. */
+/** Every file of a map is read through this, so that a stored map knows its inputs. */
 export function readMapFile({ maps, files }: MapFiles, file: string): Uint8Array {
   const known = files?.get(file);
   if (known !== undefined) return known;

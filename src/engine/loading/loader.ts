@@ -1,96 +1,108 @@
+import { setMaxListeners } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import type { Remote } from 'comlink';
 import { CallError } from '../../core/errors.js';
-import type { IndexedGraph } from '../../nav/graph/waypoint-graph.js';
-import type { BuiltLayer, TerrainView } from '../../nav/nav-map.js';
-import { type RemoteCall, RemoteThread } from '../../protocol/remote-thread.js';
-import type { LayerBuild } from './build-layer.js';
-import type { LoadParams, LoadSettings, ReadMap } from './read-map.js';
-import { loadingTasks, type ReadWithFiles, type Reply } from './tasks.js';
+import { RemoteThread } from '../../protocol/remote-thread.js';
+import { Semaphore } from './semaphore.js';
+import { type LoadingTasks, loadingTasks, type Reply } from './tasks.js';
 
 const WORKER_FILE = new URL('../../../workers/loader.js', import.meta.url);
 
 /** An idle thread is ended: that frees its scratch, and its hold on the shared memory of maps that are gone. */
 const IDLE_MILLISECONDS = 1000;
+/** Of loads, and again of layers. Enough for a small one to pass a few bakes; more would multiply the scratch memory. */
+const MAX_TASKS_AT_ONCE = 4;
 
-type Tasks = typeof loadingTasks;
+type Thread = RemoteThread<LoadingTasks>;
+type Call<Value> = (tasks: LoadingTasks | Remote<LoadingTasks>) => Promise<Reply<Value>>;
 
-type Call<Value> = RemoteCall<Tasks, Value>;
-
-class Thread extends RemoteThread<Tasks> {
-  constructor() {
-    super(new Worker(WORKER_FILE), 'the loading thread');
-  }
-}
-
-/** Reads maps and builds layers while the worlds keep ticking. */
+/**
+ * Reads maps and builds layers while the worlds keep ticking. A task has a thread to itself, so that it holds up no
+ * other, and is cancelled by ending that thread.
+ */
 export class Loader {
   private readonly threaded: boolean;
-  private thread: Thread | undefined;
-  /** Each has one task, which lost its first thread. */
-  private readonly retries = new Set<Thread>();
-  private isStopped = false;
-  private busyCount = 0;
-  private idleTimer: NodeJS.Timeout | undefined;
+  private readonly loads = new Semaphore(MAX_TASKS_AT_ONCE);
+  private readonly builds = new Semaphore(MAX_TASKS_AT_ONCE);
+  private readonly loadsEnd = new AbortController();
+  private readonly buildsEnd = new AbortController();
+  private readonly threads = new Set<Thread>();
+  private readonly idleTimers = new Map<Thread, NodeJS.Timeout>();
 
   constructor(threaded: boolean) {
     this.threaded = threaded;
+    setMaxListeners(0, this.loadsEnd.signal, this.buildsEnd.signal);
   }
 
-  readMap(params: LoadParams, settings: LoadSettings): Promise<ReadWithFiles> {
-    return this.run((tasks) => tasks.readMap(params, settings));
+  /** For a part of a map's load. It rejects with the signal's reason as soon as there is one. */
+  load<Value>(call: Call<Value>, signal?: AbortSignal): Promise<Value> {
+    const end = this.loadsEnd.signal;
+    return this.run(call, this.loads, signal ? AbortSignal.any([end, signal]) : end);
   }
 
-  generateGraph(built: BuiltLayer, view: TerrainView, radius: number): Promise<IndexedGraph> {
-    return this.run((tasks) => tasks.generateGraph(built, view, radius));
+  /** For what a running world is waiting for. It never queues behind a load. */
+  build<Value>(call: Call<Value>): Promise<Value> {
+    return this.run(call, this.builds, this.buildsEnd.signal);
   }
 
-  buildLayer(map: ReadMap, layer: number): Promise<LayerBuild> {
-    return this.run((tasks) => tasks.buildLayer(map, layer));
+  /** Cancels the loads, and refuses later ones. Worlds still get their layers. */
+  stopLoads(): void {
+    this.loadsEnd.abort(new CallError('busy', 'the server is stopping, so the map was not loaded'));
   }
 
   async stop(): Promise<void> {
-    this.isStopped = true;
-    await Promise.all([this.endThread(), ...Array.from(this.retries, ({ worker }) => worker.terminate())]);
+    this.stopLoads();
+    this.buildsEnd.abort(new CallError('busy', 'the server is stopping'));
+    await Promise.all(Array.from(this.threads, (thread) => this.end(thread)));
   }
 
-  private async endThread(): Promise<void> {
-    const { thread } = this;
-    clearTimeout(this.idleTimer);
-    this.thread = undefined;
-    await thread?.worker.terminate();
-  }
-
-  private async run<Value>(call: (tasks: Tasks | Remote<Tasks>) => Promise<Reply<Value>>): Promise<Value> {
-    const reply = await (this.threaded ? this.onThread(call) : call(loadingTasks));
+  private async run<Value>(call: Call<Value>, permits: Semaphore, signal: AbortSignal): Promise<Value> {
+    const start = (): Promise<Reply<Value>> => {
+      signal.throwIfAborted();
+      return this.threaded ? this.onThread(call, signal) : call(loadingTasks(signal));
+    };
+    const reply = await untilAborted(permits.run(start), signal);
     if ('code' in reply) throw new CallError(reply.code, reply.detail);
     return reply.value;
   }
 
-  private async onThread<Value>(call: Call<Value>): Promise<Value> {
-    clearTimeout(this.idleTimer);
-    if (this.thread === undefined || this.thread.death) this.thread = new Thread();
-    const { thread } = this;
-    this.busyCount++;
+  private async onThread<Value>(call: Call<Value>, signal: AbortSignal): Promise<Reply<Value>> {
+    const thread = this.takeThread();
     try {
-      return await thread.run(call);
+      const reply = await untilAborted(thread.run(call), signal);
+      this.idleTimers.set(thread, setTimeout(() => void this.end(thread), IDLE_MILLISECONDS).unref());
+      return reply;
     } catch (error) {
-      if (!thread.death || this.isStopped) throw error;
-      return await this.onOwnThread(call);
-    } finally {
-      if (--this.busyCount === 0) this.idleTimer = setTimeout(() => void this.endThread(), IDLE_MILLISECONDS).unref();
+      await this.end(thread);
+      throw error;
     }
   }
 
-  /** Any of a thread's tasks may have killed it. Tried apart, only the one at fault fails again. */
-  private async onOwnThread<Value>(call: Call<Value>): Promise<Value> {
-    const thread = new Thread();
-    this.retries.add(thread);
-    try {
-      return await thread.run(call);
-    } finally {
-      this.retries.delete(thread);
-      void thread.worker.terminate();
-    }
+  private takeThread(): Thread {
+    const idle = [...this.idleTimers.keys()].findLast(({ death }) => death === undefined);
+    const thread = idle ?? new RemoteThread<LoadingTasks>(new Worker(WORKER_FILE), 'the loading thread');
+    this.stopIdling(thread);
+    this.threads.add(thread);
+    return thread;
   }
+
+  private stopIdling(thread: Thread): void {
+    clearTimeout(this.idleTimers.get(thread));
+    this.idleTimers.delete(thread);
+  }
+
+  private async end(thread: Thread): Promise<void> {
+    this.stopIdling(thread);
+    await thread.worker.terminate();
+    this.threads.delete(thread);
+  }
+}
+
+function untilAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort);
+    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
 }

@@ -13,6 +13,7 @@ import type { EngineSettings } from '../settings.js';
 import type { MapFiles } from './folder-files.js';
 import { checkFormatOptions, checkOneSource, checkSourceOptions, isGridSource, isMeshLoad } from './load-options.js';
 import { withFormat } from './map-format.js';
+import type { MapInputs } from './map-inputs.js';
 import { readGrid } from './read-grid.js';
 import { type MeshSource, readMesh } from './read-mesh.js';
 
@@ -33,6 +34,8 @@ export interface ReadMap {
   readonly info?: FileInfo;
   /** Over the source, the frame and the classes. Maps with the same one give the same worlds. */
   readonly fingerprint: string;
+  /** Only of a map that is to be stored. */
+  readonly inputs?: MapInputs;
 }
 
 /** One cache line of distances a cell. More barely shorten a search. */

@@ -1,6 +1,7 @@
 // From the params of `map.load` to a navmesh's source, and from that to its surfaces. It runs on the loading thread.
 // What only some sources need is imported when they come, so that no other load pays for it.
 import { createHash } from 'node:crypto';
+import { CallError, type ErrorCode } from '../../core/errors.js';
 import { withBuiltInTypes } from '../../nav/formats/letter-grid.js';
 import type { Frame } from '../../nav/frame.js';
 import type { GridSource } from '../../nav/grid/grid-source.js';
@@ -18,9 +19,13 @@ import { inlineFaces, type MeshFaces, modelFaces, polyanyaFaces, recastFaces } f
 import { describerFor, frameAround, packPoints } from './mesh-frame.js';
 import type { LoadParams, LoadSettings } from './read-map.js';
 
+/** A size class of a stored map, or the refusal that building it met. */
+export type StoredSurface = BuiltSurface | { code: ErrorCode; detail: string };
+
 /** All that a map's surfaces are made from, as plain data that can pass between threads. */
 export type MeshSource =
   | { kind: 'finished'; surfaces: readonly Surface[] }
+  | { kind: 'stored'; sizeClasses: readonly StoredSurface[] }
   | { kind: 'grid'; grid: GridSource; radii: readonly number[]; polygons: PolygonStyle }
   | {
       kind: 'outline';
@@ -69,6 +74,11 @@ export async function surfaceFor(
   switch (source.kind) {
     case 'finished':
       return { surface: source.surfaces[sizeClass], warnings: [] };
+    case 'stored': {
+      const stored = source.sizeClasses[sizeClass];
+      if ('code' in stored) throw new CallError(stored.code, stored.detail);
+      return stored;
+    }
     case 'grid':
       return source.grid.hex
         ? surfaceOfHexes(source.grid, source.grid.hex, typeCosts, source.radii[sizeClass], source.polygons)

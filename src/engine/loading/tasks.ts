@@ -1,16 +1,49 @@
 import { CallError, type ErrorCode } from '../../core/errors.js';
 import { generateGraph } from '../../nav/graph/generate.js';
 import { buildLayer } from './build-layer.js';
+import { checkUnits } from './level-units.js';
+import { areInputsCurrent, inputsOf } from './map-inputs.js';
+import { readReleaseMap } from './migrate-map.js';
+import { type PackedMap, packMap, unpackMap } from './packed-map.js';
 import { type LoadParams, type LoadSettings, type ReadMap, readMap } from './read-map.js';
 
 /** An error loses its code on the way between threads, so a refusal travels as a value. */
 export type Reply<Value> = { value: Value } | { code: ErrorCode; detail: string };
 
-export type ReadWithFiles = { read: ReadMap } & Pick<LoadSettings, 'files'>;
+type Replying<Task extends (...given: never[]) => unknown> = (
+  ...given: Parameters<Task>
+) => Promise<Reply<Awaited<ReturnType<Task>>>>;
 
-/** A thread fills its own copy of `files`, so that has to travel back. */
-async function readWithFiles(params: LoadParams, settings: LoadSettings): Promise<ReadWithFiles> {
-  return { read: await readMap(params, settings), files: settings.files };
+/** The work that takes seconds, and so has threads of its own. */
+export interface LoadingTasks {
+  readMap: Replying<typeof readAndCheck>;
+  readReleaseMap: Replying<typeof readReleaseMap>;
+  packMap: Replying<(read: ReadMap) => PackedMap>;
+  unpackMap: Replying<typeof unpackMap>;
+  areInputsCurrent: Replying<typeof areInputsCurrent>;
+  buildLayer: Replying<(read: ReadMap, layer: number) => ReturnType<typeof buildLayer>>;
+  generateGraph: Replying<typeof generateGraph>;
+}
+
+/** `signal` is for the main thread, which cannot be ended to stop a bake. It is checked after each tile. */
+export function loadingTasks(signal?: AbortSignal): LoadingTasks {
+  const onProgress = (): void => signal?.throwIfAborted();
+  return {
+    readMap: replying(readAndCheck),
+    readReleaseMap: replying(readReleaseMap),
+    packMap: replying((read: ReadMap) => packMap(read, onProgress)),
+    unpackMap: replying(unpackMap),
+    areInputsCurrent: replying(areInputsCurrent),
+    buildLayer: replying((read: ReadMap, layer: number) => buildLayer(read, layer, onProgress)),
+    generateGraph: replying(generateGraph),
+  };
+}
+
+/** Given `files`, it also notes the map's inputs. `notice` is what the user should hear before the bake. */
+async function readAndCheck(params: LoadParams, settings: LoadSettings): Promise<{ read: ReadMap; notice?: string }> {
+  const read = await readMap(params, settings);
+  const notice = checkUnits(read, params);
+  return { read: { ...read, inputs: settings.files && inputsOf(params, settings.files) }, notice };
 }
 
 function replying<Given extends unknown[], Value>(
@@ -25,10 +58,3 @@ function replying<Given extends unknown[], Value>(
     }
   };
 }
-
-/** The work that takes seconds, and so has a thread of its own. */
-export const loadingTasks = {
-  readMap: replying(readWithFiles),
-  buildLayer: replying(buildLayer),
-  generateGraph: replying(generateGraph),
-};

@@ -1,0 +1,65 @@
+// Tells before a long bake that a level seems not to be in metres.
+import { CallError } from '../../core/errors.js';
+import { dot, normalOf } from '../baking/face-geometry.js';
+import { areaFacing, cornersOf, type Level } from '../baking/level.js';
+import type { LoadParams, ReadMap } from './read-map.js';
+
+/** Floors of 400 m square at the default cell size. Less is baked in seconds, and its `bounds` then tell the unit. */
+const LONG_BAKE_CELLS = 4_000_000;
+/** In body heights. Half the area of a level's walls is this tall in centimetres, and in metres only among towers. */
+const TALL_WALL = 40;
+/** In body heights. In centimetres a stair's riser is taller, and in metres a house of three storeys is not. */
+const SMALL_DETAIL = 5;
+/** The sine of the angle by which a wall may lean. Cliffs lean more. */
+const MAX_WALL_LEAN = 0.05;
+
+const FIX = 'if it is in centimetres, set scale to 0.01';
+
+interface Wall {
+  readonly height: number;
+  readonly area: number;
+}
+
+/**
+ * Refuses a level whose walls show that it is in a small unit. Open ground does not show its unit, so for any other
+ * long bake it returns a notice. A call that gives `scale` has said what the unit is.
+ */
+export function checkUnits({ source }: ReadMap, { scale }: LoadParams): string | undefined {
+  if (scale !== undefined || source.kind !== 'mesh' || source.mesh.kind !== 'level') return undefined;
+  const { level } = source.mesh;
+  const { cellSize, bodyHeight } = level.settings;
+  const floorArea = areaFacing(level, [0, 0, 1]);
+  if (floorArea < LONG_BAKE_CELLS * cellSize * cellSize) return undefined;
+  const floors = `the level has floors of ${Math.round(floorArea)} square units`;
+  const walls = wallsByHeight(level);
+  const typical = medianHeightByArea(walls);
+  if (typical < TALL_WALL * bodyHeight || walls[walls.length >> 1].height < SMALL_DETAIL * bodyHeight)
+    return `${floors}, which take long to bake; ${FIX}`;
+  throw new CallError(
+    'badMap',
+    `${floors} and walls ${Math.round(typical)} high, for bodies ${bodyHeight} high; ` +
+      `${FIX}, and if it really is that large, set scale to 1`,
+  );
+}
+
+function wallsByHeight(level: Level): Wall[] {
+  const walls: Wall[] = [];
+  for (let triangle = 0; triangle < level.costs.length; triangle++) {
+    const corners = cornersOf(level, triangle);
+    const normal = normalOf(corners);
+    const length = Math.sqrt(dot(normal, normal));
+    if (Math.abs(normal[2]) >= MAX_WALL_LEAN * length) continue;
+    const heights = corners.map(([, , height]) => height);
+    walls.push({ height: Math.max(...heights) - Math.min(...heights), area: length / 2 });
+  }
+  return walls.sort((first, second) => first.height - second.height);
+}
+
+function medianHeightByArea(walls: readonly Wall[]): number {
+  let remaining = walls.reduce((sum, { area }) => sum + area, 0) / 2;
+  for (const { height, area } of walls) {
+    remaining -= area;
+    if (remaining <= 0) return height;
+  }
+  return 0;
+}
