@@ -24,7 +24,10 @@ export function serveCommand(): Command {
     .option('--record <folder>', 'write a recording of each world here, for marchfield replay')
     .option('--token-file <file>', 'holds the token that TCP and HTTP then need; or set MARCHFIELD_TOKEN')
     .option('--read-token-file <file>', 'holds a token that can only read; or set MARCHFIELD_READ_TOKEN')
-    .option('--allow-unauthenticated', 'open a port off loopback with no token, behind a guard of your own')
+    .option(
+      '--allow-unauthenticated',
+      'allow a port or a NATS off loopback with no credentials, behind a guard of your own',
+    )
     .option('--tls-cert <file>', 'serve TCP and HTTP over TLS, with this PEM certificate chain')
     .option('--tls-key <file>', 'the PEM private key of that certificate')
     .option('--allowed-origins <list>', 'web origins whose pages may call, with commas between')

@@ -37,7 +37,7 @@ const accessSettings = z.strictObject({
   tokenFile: path.optional(),
   readToken: token.optional(),
   readTokenFile: path.optional(),
-  /** Lets a port off loopback open with no token. */
+  /** Lets a port off loopback open with no token, and a node use a NATS there that has no authentication. */
   allowUnauthenticated: z.boolean().optional(),
   tlsCert: path.optional(),
   tlsKey: path.optional(),

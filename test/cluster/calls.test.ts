@@ -135,12 +135,12 @@ describeCluster('the calls of a cluster', () => {
     expect(await owner.call('world.hash', { world })).toEqual(before);
 
     const connection = await nats.connect();
-    const replies = connection.subscribe('test.replies');
+    const replies = connection.subscribe('_INBOX.replies');
     const body = Buffer.from(JSON.stringify({ ids: range(count) }).padEnd(1.5 * 2 ** 20));
     for (const [index, part] of [body.subarray(0, 900_000), body.subarray(900_000)].entries()) {
       const numbered = headers();
       numbered.set('Marchfield-Part', `${index + 1}/2`);
-      connection.publish(`marchfield.world.${world}.agents.get`, part, { reply: 'test.replies', headers: numbered });
+      connection.publish(`marchfield.world.${world}.agents.get`, part, { reply: '_INBOX.replies', headers: numbered });
     }
     const parts = [];
     for await (const message of replies) {

@@ -78,8 +78,9 @@ export class Nats {
     if (this.child.kill(signal)) await once(this.child, 'close');
   }
 
-  async connect() {
-    const connection = await connectToNats({ servers: this.url, maxReconnectAttempts: -1, reconnectTimeWait: 100 });
+  async connect(options = {}) {
+    const persistence = { maxReconnectAttempts: -1, reconnectTimeWait: 100 };
+    const connection = await connectToNats({ servers: this.url, ...persistence, ...options });
     onTestFinished(() => connection.close());
     return connection;
   }

@@ -9,6 +9,7 @@ import { encode } from '../../protocol/codec.js';
 import type { SubscriptionInfo } from '../../protocol/streams.js';
 import type { Commons } from './commons.js';
 import { MILLISECONDS_BETWEEN_TRIES } from './failures.js';
+import { nodeInboxOf } from './link.js';
 import type { StreamControl } from './operations.js';
 import { Outbox } from './outbox.js';
 import { NO_RESPONDERS } from './peers.js';
@@ -38,7 +39,7 @@ export class Broadcasts {
     const { link } = commons.resources;
     this.commons = commons;
     this.engine = engine;
-    this.inbox = `${link.cluster}.inbox.${randomBytes(8).toString('hex')}`;
+    this.inbox = `${nodeInboxOf(link.cluster)}.${randomBytes(8).toString('hex')}`;
     link.listen(`${this.inbox}.*.*`, {
       take: (_, { subject, headers }) => {
         const [id, number] = subject.split('.').slice(-2).map(Number);

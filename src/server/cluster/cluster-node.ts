@@ -9,6 +9,7 @@ import { RELEASE } from '../../engine/release.js';
 import type { EngineSettings } from '../../engine/settings.js';
 import type { DepartureEntry } from '../../engine/store/entries.js';
 import { Subscriptions } from '../../engine/streams/subscriptions.js';
+import type { AccessSettings } from '../config.js';
 import type { Service } from '../service.js';
 import { Border } from './border.js';
 import { Broadcasts } from './broadcasts.js';
@@ -20,7 +21,8 @@ import { Gateway } from './gateway.js';
 import { moveAll } from './handover.js';
 import { Heartbeat } from './heartbeat.js';
 import { Lease } from './lease.js';
-import { Link } from './link.js';
+import { Link, nodeInboxOf } from './link.js';
+import { requireGuardedNats } from './nats-guard.js';
 import { Owner } from './owner.js';
 import { Peers } from './peers.js';
 import { Placer } from './placer.js';
@@ -85,15 +87,16 @@ export class ClusterNode {
   }
 
   /** It takes no calls and no worlds before `join`. */
-  static async create(settings: EngineSettings & ClusterSettings, log: Logger): Promise<ClusterNode> {
+  static async create(settings: EngineSettings & ClusterSettings & AccessSettings, log: Logger): Promise<ClusterNode> {
     const name =
       settings.nodeName ??
       (hostname()
         .replace(/[^\w-]/g, '-')
         .slice(0, 48) ||
         'node');
-    const link = await Link.open(settings, `marchfield ${name}`, log);
+    const link = await Link.open(settings, `marchfield ${name}`, log, nodeInboxOf(settings.cluster));
     try {
+      await requireGuardedNats(settings, log);
       const resources = await openResources(link, settings.natsReplicas);
       const directory = new Directory(resources);
       const commons = { resources, directory, lease: new Lease(name, settings.leaseSeconds, link, directory) };

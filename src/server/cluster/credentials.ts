@@ -5,21 +5,34 @@ import { checkServerIdentity, type PeerCertificate } from 'node:tls';
 import { type ConnectionOptions, credsAuthenticator } from '@nats-io/transport-node';
 import type { NatsSettings } from './settings.js';
 
+export function urlsOf({ nats = '' }: NatsSettings): URL[] {
+  return nats.split(',').map((url) => new URL(url));
+}
+
+export function hostOf({ hostname }: URL): string {
+  return hostname.replace(/^\[|\]$/g, '');
+}
+
 /** The first URL's password and scheme hold for all. */
-export function credentialsOf({ natsCreds, natsCa, natsCert, natsKey }: NatsSettings, urls: URL[]): ConnectionOptions {
+export function credentialsOf(settings: NatsSettings, urls: URL[]): ConnectionOptions {
+  const { natsCreds, natsCa, natsCert } = settings;
   const [user, pass] = [urls[0].username, urls[0].password].map(decodeURIComponent);
   const isSecure = urls[0].protocol === 'tls:' || natsCa !== undefined || natsCert !== undefined;
-  const tls = { caFile: natsCa, certFile: natsCert, keyFile: natsKey, checkServerIdentity: identityCheckOf(urls) };
   return {
     ...(user && (pass ? { user, pass } : { token: user })),
     ...(natsCreds && { authenticator: credsAuthenticator(readFileSync(natsCreds)) }),
-    ...(isSecure && { tls }),
+    ...(isSecure && { tls: tlsOf(settings, urls) }),
   };
+}
+
+export function tlsOf({ natsCa, natsCert, natsKey }: NatsSettings, urls: URL[]): ConnectionOptions['tls'] {
+  const files = { caFile: natsCa, certFile: natsCert, keyFile: natsKey };
+  return Object.assign(files, { checkServerIdentity: identityCheckOf(urls) });
 }
 
 /** NATS's client gives Node no name for a server that it dials by address, and Node then expects "localhost". */
 function identityCheckOf(urls: URL[]): typeof checkServerIdentity {
-  const hosts = urls.map(({ hostname }) => hostname.replace(/^\[|\]$/g, ''));
+  const hosts = urls.map(hostOf);
   const addresses = hosts.filter(isIP);
   return (name: string, certificate: PeerCertificate) => {
     const names = name === 'localhost' && !hosts.includes(name) && addresses.length > 0 ? addresses : [name];

@@ -14,6 +14,8 @@ import type { Tenure } from './tenure.js';
 
 /** A world has no owner before these, so any node takes them. */
 const MAKERS = ['world.create', 'world.restore'];
+/** A client's inbox, under the usual prefix or one of its own, or NATS's stand-in for one in another account. */
+const INBOX = /^(_INBOX[^.]*|_R_)\./;
 const QUEUE = 'marchfield';
 /** NATS cannot slow a sender down, so past this the answer is `busy`. */
 const CALLS_IN_FLIGHT = 16 * LIMITS.callsInFlight;
@@ -25,6 +27,7 @@ export class FrontDoor {
   private readonly log: Logger;
   private shared: Subscription[] = [];
   private inFlight = 0;
+  private hasWarned = false;
 
   constructor(link: Link, lease: Lease, service: Service, log: Logger) {
     this.link = link;
@@ -72,6 +75,7 @@ export class FrontDoor {
     };
     return this.link.listen(`${this.link.cluster}.${subject}`, {
       queue,
+      repliesTo: (reply) => this.isInbox(reply),
       mostBytes: LIMITS.messageBytes,
       take: (bytes, message) => {
         if (takes(addressOf(message).method)) void this.answer(bytes, message, caller);
@@ -79,6 +83,17 @@ export class FrontDoor {
       notePart: refuseParts,
       refuse,
     });
+  }
+
+  private isInbox(subject: string): boolean {
+    if (INBOX.test(subject) && !subject.startsWith(`${this.link.cluster}.`)) return true;
+    // Only the first is a warning, so that a client cannot fill the log.
+    this.log[this.hasWarned ? 'debug' : 'warn'](
+      { reply: subject },
+      'a NATS request is dropped, since its reply subject does not begin with _INBOX',
+    );
+    this.hasWarned = true;
+    return false;
   }
 
   private async answer(bytes: Buffer, message: Msg, caller: Caller): Promise<void> {

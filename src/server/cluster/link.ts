@@ -8,7 +8,7 @@ import {
 import type { Logger } from 'pino';
 import { CallError, messageOf } from '../../core/errors.js';
 import { StartError } from '../start-error.js';
-import { credentialsOf } from './credentials.js';
+import { credentialsOf, urlsOf } from './credentials.js';
 import { unavailable } from './failures.js';
 import { Assembler, headerOf, PART_HEADER, splitInParts } from './parts.js';
 import type { NatsSettings } from './settings.js';
@@ -27,8 +27,15 @@ const PERSISTENCE: ConnectionOptions = {
   maxPingOut: 4,
 };
 
+/** What the subjects of the replies to nodes begin with, JetStream's too. A game may use `_INBOX`, and so must not find them there. */
+export function nodeInboxOf(cluster: string): string {
+  return `${cluster}.inbox`;
+}
+
 export interface Listening {
   readonly queue?: string;
+  /** A message with any other reply subject is dropped, or its sender could publish anywhere with this node's rights. */
+  repliesTo?(subject: string): boolean;
   /** Of all unfinished messages together. */
   readonly mostBytes?: number;
   take(bytes: Buffer, message: Msg): void;
@@ -55,11 +62,11 @@ export class Link {
     this.partBytes = Math.min(PART_BYTES, (connection.info?.max_payload ?? Infinity) - HEADER_BYTES);
   }
 
-  static async open(settings: NatsSettings, name: string, log?: Logger): Promise<Link> {
-    const urls = (settings.nats ?? '').split(',').map((url) => new URL(url));
+  static async open(settings: NatsSettings, name: string, log?: Logger, inboxPrefix?: string): Promise<Link> {
+    const urls = urlsOf(settings);
     const address = urls.map(({ host }) => host).join(', ');
     try {
-      const options = { ...PERSISTENCE, ...credentialsOf(settings, urls), name, noAsyncTraces: true };
+      const options = { ...PERSISTENCE, ...credentialsOf(settings, urls), name, inboxPrefix, noAsyncTraces: true };
       const link = new Link(
         await connect({ ...options, servers: urls.map(({ host }) => host) }),
         settings.cluster,
@@ -99,10 +106,10 @@ export class Link {
     }
   }
 
-  listen(subject: string, { queue, mostBytes = Infinity, take, notePart, refuse }: Listening): Subscription {
+  listen(subject: string, { queue, mostBytes = Infinity, repliesTo, take, notePart, refuse }: Listening): Subscription {
     const assembler = new Assembler(mostBytes);
     const callback = (failure: Error | null, message: Msg): void => {
-      if (failure) return;
+      if (failure || (message.reply && !repliesTo?.(message.reply))) return;
       // It is called from within the client's parser, which a throw would leave half way.
       try {
         const bytes = assembler.add(message);

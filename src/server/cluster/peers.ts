@@ -7,7 +7,7 @@ import { decode, encode } from '../../protocol/codec.js';
 import { toCallError } from '../service.js';
 import { NotHere, unavailable } from './failures.js';
 import type { Lease } from './lease.js';
-import type { Link } from './link.js';
+import { type Link, nodeInboxOf } from './link.js';
 import type { Operations } from './operations.js';
 
 /** What NATS itself answers when nobody is subscribed. */
@@ -47,7 +47,7 @@ export class Peers {
     this.link = link;
     this.lease = lease;
     this.log = log;
-    this.inbox = `${link.cluster}.inbox.${randomBytes(8).toString('hex')}.`;
+    this.inbox = `${nodeInboxOf(link.cluster)}.${randomBytes(8).toString('hex')}.`;
     link.listen(`${this.inbox}*`, {
       take: (bytes, message) => this.takeReply(bytes, message),
       notePart: (message) => this.takeReply(STILL_WORKING, message),
@@ -59,6 +59,7 @@ export class Peers {
   listen(): void {
     this.subscription?.unsubscribe();
     this.subscription = this.link.listen(this.subjectOf(this.lease.node), {
+      repliesTo: (subject) => subject.startsWith(`${nodeInboxOf(this.link.cluster)}.`),
       take: (bytes, { reply = '' }) => void this.serve(decode(bytes) as [Name, never], reply),
       notePart: ({ reply = '' }) => this.link.send(reply, STILL_WORKING),
       refuse: (_, { reply = '' }) => this.link.send(reply, encode([NOT_HERE, 'a part of the request was lost'])),
