@@ -32,6 +32,12 @@ describe("a map's layers", () => {
     expect(layerCount(map)).toBe(LIMITS.layers);
   });
 
+  it('are let go by the worlds that queried them', async () => {
+    const { engine, other } = await twoWorlds();
+    await flood(other);
+    expect(engine.worldNamed('other').ground.commonOverlays.filter(Boolean)).toHaveLength(LIMITS.layers - 1);
+  });
+
   it('are refused past the limit only while agents use them', async () => {
     const { world, other } = await twoWorlds();
     const wide = { id: 1, at: [32, 32], radius: 3 };
