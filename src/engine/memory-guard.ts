@@ -2,6 +2,7 @@ import { getHeapStatistics } from 'node:v8';
 import { CallError } from '../core/errors.js';
 import { MEBIBYTE } from '../core/limits.js';
 import type { Method } from '../protocol/calls.js';
+import { collectGarbage } from './pool/garbage.js';
 
 /** The changes that take no more memory or give some back, so that a full server can still be run and emptied. */
 const SPARING = /\.(remove|destroy|unload|step|pause|resume|answer|input|force)$/;
@@ -9,6 +10,8 @@ const SPARING = /\.(remove|destroy|unload|step|pause|resume|answer|input|force)$
 const HEAP_SHARE = 0.8;
 /** Asking the system costs more than a small call does. */
 const MILLISECONDS_BETWEEN_LOOKS = 100;
+/** A collection stops the thread. With this much rest after each, a server that is truly full loses a tenth of its time at most. */
+const REST_PER_COLLECTION_TIME = 9;
 
 export function mayGrow(method: Method): boolean {
   return !SPARING.test(method);
@@ -19,6 +22,7 @@ export class MemoryGuard {
   private readonly megabytes: number;
   private readonly timer: NodeJS.Timeout;
   private excess: string | undefined;
+  private nextCollectionAt = 0;
 
   constructor(megabytes: number) {
     this.megabytes = megabytes;
@@ -27,15 +31,30 @@ export class MemoryGuard {
   }
 
   get isFull(): boolean {
+    this.discountGarbage();
     return this.excess !== undefined;
   }
 
   check(): void {
+    this.discountGarbage();
     if (this.excess !== undefined) throw new CallError('busy', this.excess);
   }
 
   stop(): void {
     clearInterval(this.timer);
+  }
+
+  /** An idle process collects nothing for many seconds, so what it holds may all be garbage. */
+  private discountGarbage(): void {
+    if (this.excess === undefined) return;
+    const began = performance.now();
+    if (began < this.nextCollectionAt) return;
+    // A collection frees buffers in the background, and the next one begins by waiting for that.
+    collectGarbage();
+    collectGarbage();
+    const ended = performance.now();
+    this.nextCollectionAt = ended + REST_PER_COLLECTION_TIME * (ended - began);
+    this.look();
   }
 
   private look(): void {
