@@ -4,6 +4,7 @@ import { decode, NOTIFICATION, REPLY, REQUEST } from '../protocol/codec.js';
 import { FRAME_METHOD, type StreamFrame } from '../protocol/frames.js';
 import { MessageReader, MessageWriter, NO_LIMITS } from '../protocol/framing.js';
 import type { Order } from '../protocol/orders.js';
+import { requireWellFormed } from '../protocol/well-formed.js';
 import type { WorldEvent } from '../protocol/worlds.js';
 import { type CallGroup, CallGroups, type ParamsArgument } from './call-groups.js';
 import { MarchfieldError } from './errors.js';
@@ -23,6 +24,8 @@ import { type FrameListener, Subscription } from './subscription.js';
 
 /** As much as the server takes in one read. Sent early, it is worked on while the caller makes more. */
 const EARLY_WRITE_BYTES = 64 * 1024;
+/** What the encoder writes for half of a surrogate pair, so that the server could not tell. */
+const REPLACEMENT_CHARACTER = Buffer.from('\uFFFD');
 
 interface PendingCall {
   resolve(result: unknown): void;
@@ -151,7 +154,10 @@ export class Client extends CallGroups {
 
   #send(message: unknown[]): void {
     if (this.#ended !== undefined) throw this.#ended;
-    this.#writer.add(message, this.screen);
+    this.#writer.add(message, (bytes) => {
+      if (bytes.includes(REPLACEMENT_CHARACTER)) refuseLoneSurrogates(message);
+      this.screen?.(bytes);
+    });
     if (this.#writer.heldBytes >= EARLY_WRITE_BYTES) this.#writer.flush();
     else if (!this.#flushScheduled) this.#scheduleFlush();
   }
@@ -207,5 +213,13 @@ export class Client extends CallGroups {
     for (const receiver of this.#receivers.values()) receiver.fail(error, this.#wasEndAsked);
     this.#receivers.clear();
     this.#stream.destroy();
+  }
+}
+
+function refuseLoneSurrogates(message: unknown[]): void {
+  try {
+    requireWellFormed((message.at(-1) as unknown[])[0], 'params');
+  } catch (error) {
+    throw MarchfieldError.parse((error as Error).message);
   }
 }

@@ -8,7 +8,11 @@ export function canonical<Value>(value: Value, special?: (value: object) => unkn
   const other = special?.(value) ?? (ArrayBuffer.isView(value) ? value : undefined);
   if (other !== undefined) return other as Value;
   const copy = {} as Value;
-  for (const key of Object.keys(value).sort() as (keyof Value)[])
-    if (value[key] !== undefined && key !== '__proto__') copy[key] = canonical(value[key], special);
+  for (const key of Object.keys(value).sort() as (keyof Value)[]) {
+    if (value[key] === undefined) continue;
+    // Assigning to this key would set the copy's prototype, unless it is the copy's own key first.
+    if (key === '__proto__') Object.defineProperty(copy, key, { enumerable: true, writable: true, configurable: true });
+    copy[key] = canonical(value[key], special);
+  }
   return copy;
 }

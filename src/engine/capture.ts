@@ -2,9 +2,12 @@
 import { Packr } from 'msgpackr';
 import type { NumberArray } from '../core/arrays.js';
 import { bytesOf, Deferred, type Steps } from '../core/saved.js';
+import { decode, PLAIN } from '../protocol/codec.js';
 import { canonical } from './canonical.js';
 
-export const packer = new Packr({ useRecords: false, variableMapSize: true, int64AsType: 'number' });
+const packr = new Packr(PLAIN);
+
+export const packer = { pack: (value: unknown): Buffer => packr.pack(value), unpack: decode };
 
 /** Deep enough to reach every long list and column. What lies deeper is encoded in one go. */
 const LEVELS_TAKEN_APART = 5;

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { quote } from '../core/errors.js';
 import { savedCount, savedSpot } from '../core/saved.js';
 import { Spot } from '../nav/spot.js';
+import { dictionary } from '../protocol/dictionary.js';
 import { TIERS } from '../protocol/frames.js';
 import { removeAgent, spawnAgent } from '../sim/agents/lifecycle.js';
 import { defineMind, setMind, setPaused, writeValues } from '../sim/minds/assignment.js';
@@ -37,7 +38,7 @@ const passenger = z.object({
   mind: z
     .object({
       name: z.string(),
-      values: z.record(z.string(), z.union([number, z.boolean(), z.array(number)])),
+      values: dictionary(z.string(), z.union([number, z.boolean(), z.array(number)])),
       isPaused: z.boolean(),
     })
     .nullish(),

@@ -1,5 +1,5 @@
 // Plain MessagePack, as both ends of a connection write and read it.
-import { Packr } from 'msgpackr';
+import { Packr, Unpackr } from 'msgpackr';
 
 export type { ErrorCode, ItemError } from '../core/errors.js';
 export type { Limits } from '../core/limits.js';
@@ -16,13 +16,13 @@ export const NOTIFICATION = 2;
 const KEPT_BUFFER_BYTES = 512 * 1024;
 const FRESH_BUFFER_BYTES = 64 * 1024;
 
-// Without these options msgpackr writes extension types of its own, which no other library reads.
-const packr = new Packr({
-  useRecords: false,
-  variableMapSize: true,
-  encodeUndefinedAsNil: true,
-  int64AsType: 'number',
-});
+/** Without these msgpackr writes extension types of its own, which no other library reads, and calls a key `toJSON`. */
+export const PLAIN = { useRecords: false, variableMapSize: true, useToJSON: false } as const;
+
+const packr = new Packr({ ...PLAIN, encodeUndefinedAsNil: true });
+
+/** msgpackr renames this key to `__proto_` in an object, and keeps it only in a `Map`, which is slower. */
+const PROTO = Buffer.from('__proto__');
 
 /** Later calls write beyond the returned bytes, never over them. */
 export function encode(value: unknown): Buffer {
@@ -31,12 +31,45 @@ export function encode(value: unknown): Buffer {
   return bytes;
 }
 
+/** `int64AsType` says what a 64-bit integer becomes. */
+function decoderFor(int64AsType: 'number' | 'bigint'): { one: typeof decode; each: typeof decodeEach } {
+  const toObjects = new Unpackr({ ...PLAIN, int64AsType });
+  const toMaps = new Unpackr({ ...PLAIN, int64AsType, mapsAsObjects: false });
+  return {
+    one: (bytes) => (bytes.includes(PROTO) ? withObjects(toMaps.unpack(bytes)) : toObjects.unpack(bytes)),
+    each(bytes, take) {
+      if (!bytes.includes(PROTO)) toObjects.unpackMultiple(bytes, take as (value: unknown) => void);
+      else
+        toMaps.unpackMultiple(bytes, (value, start, end) => take(withObjects(value), start as number, end as number));
+    },
+  };
+}
+
+function withObjects(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withObjects);
+  if (!(value instanceof Map)) return value;
+  return Object.fromEntries(
+    Array.from(value, ([key, item]) => {
+      if (typeof key === 'object' && key !== null) throw new Error('a key of a map is neither text nor a number');
+      return [String(key), withObjects(item)];
+    }),
+  );
+}
+
+const withNumbers = decoderFor('number');
+const withBigInts = decoderFor('bigint');
+
 /** Takes one whole value that a `ValueScanner` has passed. A bin in the result is a view of `bytes`. */
 export function decode(bytes: Buffer): unknown {
-  return packr.unpack(bytes);
+  return withNumbers.one(bytes);
+}
+
+/** For a result that will be encoded again. Its 64-bit integers stay integers, where numbers would become floats. */
+export function decodeResult(bytes: Uint8Array): unknown {
+  return withBigInts.one(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
 }
 
 /** Decodes values that lie one after another. If it throws, `take` has had those before the one at fault. */
 export function decodeEach(bytes: Buffer, take: (value: unknown, start: number, end: number) => void): void {
-  packr.unpackMultiple(bytes, take as (value: unknown) => void);
+  withNumbers.each(bytes, take);
 }

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import type { ItemError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
+import { dictionary } from './dictionary.js';
 
 /** No agent hears further than this many times a noise's radius. */
 export const KEENEST_HEARING = 4;
@@ -58,7 +59,7 @@ export const traits = {
 
 export const profile = z.strictObject(traits);
 export type Profile = z.output<typeof profile>;
-export const profiles = z.record(name, profile);
+export const profiles = dictionary(name, profile);
 
 export const teamList = z.array(id).max(256);
 

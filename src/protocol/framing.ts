@@ -51,6 +51,7 @@ defineSized(0xdc, ITEMS, [2, 4]); // array
 defineSized(0xde, PAIRS, [2, 4]); // map
 defineFixed(0xe0, BYTES, Array(32).fill(0)); // negative fixint
 
+const IS_STR = new Uint8Array(256).fill(1, 0xa0, 0xc0).fill(1, 0xd9, 0xdc);
 const NEVER_USED_TAG = 0xc1;
 
 function refuseTag(tag: number): CallError {
@@ -145,6 +146,23 @@ export class ValueScanner {
     this.#outer.push(this.#valuesLeft);
     this.#valuesLeft = values;
   }
+}
+
+/** The body of the first str for which `test` holds, among values that a `ValueScanner` has passed. */
+export function findString(
+  bytes: Buffer,
+  start: number,
+  end: number,
+  test: (bytes: Buffer, start: number, end: number) => boolean,
+): Buffer | undefined {
+  for (let offset = start; offset < end; ) {
+    const tag = bytes[offset++];
+    let size = SIZE[tag];
+    for (let left = SIZE_BYTES[tag]; left > 0; left--) size = size * 256 + bytes[offset++];
+    if (IS_STR[tag] === 1 && test(bytes, offset, offset + size)) return bytes.subarray(offset, offset + size);
+    if (UNIT[tag] === BYTES) offset += size;
+  }
+  return undefined;
 }
 
 const NO_BYTES: Buffer = Buffer.alloc(0);
@@ -276,12 +294,13 @@ export class MessageWriter {
     return this.#heldBytes;
   }
 
-  /** If `screen` throws, the message is left out. */
-  add(message: unknown[], screen?: (bytes: Buffer) => void): void {
+  /** Returns its size. If `screen` throws, the message is left out. */
+  add(message: unknown[], screen?: (bytes: Buffer) => void): number {
     const bytes = encode(message);
     screen?.(bytes);
     this.#messages.push(bytes);
     this.#heldBytes += bytes.length;
+    return bytes.length;
   }
 
   flush(): void {

@@ -3,6 +3,7 @@ import type { Integer } from '../core/integer.js';
 import { LIMITS } from '../core/limits.js';
 import { bakeSettings } from './bake.js';
 import { type Call, returns } from './call.js';
+import { dictionary } from './dictionary.js';
 import { binary, coordinate, length, type Nothing, name, type Point, point, positive } from './fields.js';
 
 /** Each is named by its usual extension. */
@@ -73,7 +74,7 @@ const path = z.string().min(1).max(4096);
 const side = z.int().min(1);
 
 const movementClass = z.strictObject({
-  costs: z.record(name, cellCost).default({}),
+  costs: dictionary(name, cellCost).default({}),
   otherwise: cellCost.optional(),
   flies: z.boolean().default(false),
 });
@@ -110,7 +111,7 @@ export const mapLoadParams = z.strictObject({
   file: path.optional(),
   data: binary.optional(),
   fileName: path.optional(),
-  files: z.record(path, binary).optional(),
+  files: dictionary(path, binary).optional(),
   format: z.enum(MAP_FORMATS).optional(),
   rows: z.array(z.string()).optional(),
   grid: z
@@ -124,7 +125,7 @@ export const mapLoadParams = z.strictObject({
     .optional(),
   mesh: inlineMesh.optional(),
   outline: z.union([outline, z.array(outline).min(1)], { error: faultWithin }).optional(),
-  legend: z.record(z.string().max(LIMITS.nameLength), legendEntry).optional(),
+  legend: dictionary(z.string().max(LIMITS.nameLength), legendEntry).optional(),
   blocked: partNames.optional(),
   blockedBy: partNames.optional(),
   blockedTiles: z.array(z.int().min(1).max(0x0fff_ffff)).max(65_536).optional(),
@@ -135,7 +136,7 @@ export const mapLoadParams = z.strictObject({
   level: z.union([name, partNames.min(1)], 'expected a name, or a list of names').optional(),
   walls: z.enum(['black', 'white']).optional(),
   heights: heights.optional(),
-  classes: z.record(name, movementClass).optional(),
+  classes: dictionary(name, movementClass).optional(),
   cellSize: z.number().min(1e-6).max(1e6).optional(),
   origin: z.array(coordinate).length(2).optional(),
   landmarks: z.int().min(0).max(LIMITS.landmarks).optional(),
@@ -151,7 +152,7 @@ export const mapLoadParams = z.strictObject({
   up: z.enum(['y', 'z']).optional(),
   scale: z.number().min(1e-6).max(1e6).optional(),
   weld: z.number().min(1e-6).max(1e3).optional(),
-  areas: z.record(z.string().max(LIMITS.nameLength), area).optional(),
+  areas: dictionary(z.string().max(LIMITS.nameLength), area).optional(),
   bake: z.union([bakeSettings, z.boolean()], { error: faultWithin }).optional(),
 });
 

@@ -2,6 +2,7 @@
 // expressions are unknown here.
 import { z } from 'zod';
 import { LIMITS } from '../core/limits.js';
+import { dictionary } from './dictionary.js';
 import { coordinate, name, point, positive, seconds } from './fields.js';
 
 const given = z.unknown().refine((value) => value !== undefined, 'it is missing');
@@ -33,24 +34,24 @@ export const MIND_NODES = {
   repeat: node('repeat', { child: given, times: z.int().min(1).optional(), until: ending.optional() }),
   cooldown: node('cooldown', { child: given, seconds }),
   timeout: node('timeout', { child: given, seconds, fallback: optional }),
-  subtree: node('subtree', { use: name, with: z.record(name, z.unknown()).default({}) }),
+  subtree: node('subtree', { use: name, with: dictionary(name, z.unknown()).default({}) }),
 
-  machine: node('machine', { initial: name, states: z.record(name, given), transitions: list(transition) }),
+  machine: node('machine', { initial: name, states: dictionary(name, given), transitions: list(transition) }),
   decision: node('decision', { if: given, yes: given, no: given }),
   utility: node('utility', {
     options: list(z.strictObject({ score: given, if: optional, do: given })),
     inertia: z.number().min(0).max(1000).default(0.1),
   }),
   goals: node('goals', {
-    goals: z.record(name, z.strictObject({ growth: coordinate.default(0), most: positive.default(10) })),
-    options: list(z.strictObject({ effects: z.record(name, coordinate), if: optional, do: given })),
+    goals: dictionary(name, z.strictObject({ growth: coordinate.default(0), most: positive.default(10) })),
+    options: list(z.strictObject({ effects: dictionary(name, coordinate), if: optional, do: given })),
     inertia: z.number().min(0).max(1000).default(1),
   }),
 
   condition: node('condition', { if: given }),
   wait: node('wait', { seconds: optional }),
   set: node('set', { key: name, value: given }),
-  order: node('order', { order: z.looseObject({ type: z.string() }) }),
+  order: node('order', { order: dictionary(z.string(), z.unknown()) }),
   forget: node('forget', { what: z.enum(['enemy', 'noise']) }),
   signal: node('signal', { signal: name, target: optional, at: optional }),
   ask: node('ask', { action: name, target: optional, at: optional }),
@@ -73,18 +74,16 @@ const term = z
 export const mindDefinition = z.strictObject({
   name,
   /** Each key that an agent keeps, with the value that it starts at. */
-  blackboard: z.record(name, boardValue).default({}),
-  terms: z.record(name, term).default({}),
-  subtrees: z
-    .record(
-      name,
-      z.strictObject({
-        params: z.array(name).default([]),
-        defaults: z.record(name, z.unknown()).default({}),
-        root: given,
-      }),
-    )
-    .default({}),
+  blackboard: dictionary(name, boardValue).default({}),
+  terms: dictionary(name, term).default({}),
+  subtrees: dictionary(
+    name,
+    z.strictObject({
+      params: z.array(name).default([]),
+      defaults: dictionary(name, z.unknown()).default({}),
+      root: given,
+    }),
+  ).default({}),
   root: given,
 });
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Integer } from '../core/integer.js';
 import { LIMITS } from '../core/limits.js';
 import { type Call, returns } from './call.js';
+import { dictionary } from './dictionary.js';
 import {
   type BatchResult,
   batch,
@@ -56,7 +57,7 @@ const chosen = z.strictObject({
   groups: ids.optional(),
   minds: batch(name).optional(),
 });
-const values = z.record(name, boardValue.optional());
+const values = dictionary(name, boardValue.optional());
 
 export const mindCalls = {
   'minds.define': {

@@ -4,9 +4,11 @@ import { CallError, quote } from '../core/errors.js';
 import type { Caller } from '../engine/caller.js';
 import { isMethod } from '../protocol/calls.js';
 import { MessageWriter } from '../protocol/framing.js';
+import { requireUtf8 } from '../protocol/well-formed.js';
 import { CallReader } from './call-reader.js';
 import { GatedOutput } from './gated-output.js';
 import { type Incoming, idInHead, paramsOf, reply } from './message.js';
+import { Pacer } from './pacer.js';
 import { Pusher } from './pusher.js';
 import { type Quota, Upload } from './quota.js';
 import { type CallContext, toCallError } from './service.js';
@@ -39,6 +41,7 @@ export class Connection {
   readonly #reader: CallReader;
   readonly #writer: MessageWriter;
   readonly #pusher: Pusher;
+  readonly #pacer = new Pacer();
   readonly #caller: Caller;
   readonly #isSocket: boolean;
   readonly #upload: Upload | undefined;
@@ -119,7 +122,7 @@ export class Connection {
     if (this.#state === 'open' && this.#input.readableEnded && !this.#reader.hasUnread) this.#endInput();
     this.#writer.flush();
     this.#regulateInput();
-    if (this.#state === 'draining' && this.#inFlight === 0) this.#endOutput();
+    if (this.#state === 'draining' && this.#unanswered === 0) this.#endOutput();
   }
 
   /** Nobody above would catch a fault here, and a stream that has lost a frame cannot go on. */
@@ -132,26 +135,38 @@ export class Connection {
     }
   }
 
+  get #unanswered(): number {
+    return this.#inFlight + this.#pacer.waitingCount;
+  }
+
   #takeCalls(): void {
     const turnBegan = performance.now() - this.#turnSpentMs;
+    const begin = (call: Incoming): void => {
+      this.#run(call);
+      this.#turnSpentMs = performance.now() - turnBegan;
+      this.#flushIfLarge();
+    };
+    this.#flushIfLarge();
+    this.#pacer.release(() => this.#mayBeginCall(), begin);
     while (this.#mayTakeCall()) {
       const call = this.#nextCall();
       if (call === undefined) return;
-      this.#run(call);
-      this.#turnSpentMs = performance.now() - turnBegan;
-      // Large replies go out early, so that the next call waits if they back up.
-      if (this.#writer.heldBytes >= UNSENT_BYTES) this.#writer.flush();
+      if (this.#pacer.admit(call)) begin(call);
     }
     if (this.#turnSpentMs >= TURN_MS) this.#scheduleTurn();
   }
 
+  /** Large replies go out early, so that the next call waits if they back up. */
+  #flushIfLarge(): void {
+    if (this.#writer.heldBytes >= UNSENT_BYTES) this.#writer.flush();
+  }
+
   #mayTakeCall(): boolean {
-    return (
-      this.#state === 'open' &&
-      this.#turnSpentMs < TURN_MS &&
-      this.#inFlight < this.#context.limits.callsInFlight &&
-      this.#output.writableLength < UNSENT_BYTES + this.#pusher.allowanceBytes
-    );
+    return this.#state === 'open' && this.#unanswered < this.#context.limits.callsInFlight && this.#mayBeginCall();
+  }
+
+  #mayBeginCall(): boolean {
+    return this.#turnSpentMs < TURN_MS && this.#output.writableLength < UNSENT_BYTES + this.#pusher.allowanceBytes;
   }
 
   #nextCall(): Incoming | undefined {
@@ -200,6 +215,7 @@ export class Connection {
       return;
     }
     try {
+      requireUtf8(call.bytes, call.start, call.end);
       const result = this.#context.service.call(call.method, paramsOf(call.args), this.#caller, call);
       if (result instanceof Promise) void this.#await(call, result);
       else this.#succeed(call, result);
@@ -210,18 +226,25 @@ export class Connection {
 
   async #await(call: Incoming, result: Promise<unknown>): Promise<void> {
     this.#inFlight++;
+    const noteAnswered = this.#pacer.track(call);
+    let replyBytes = 0;
     try {
-      this.#succeed(call, await result);
+      replyBytes = this.#succeed(call, await result);
     } catch (error) {
       this.#fail(call, error);
     }
+    noteAnswered?.(replyBytes);
     this.#inFlight--;
     this.#scheduleTurn();
   }
 
-  #succeed({ id }: Incoming, result: unknown): void {
-    if (id !== undefined && this.#state !== 'closed') this.#writer.add(reply(id, null, result));
+  /** Returns the size of the reply. */
+  #succeed(call: Incoming, result: unknown): number {
+    const { id } = call;
+    const bytes = id === undefined || this.#state === 'closed' ? 0 : this.#writer.add(reply(id, null, result));
+    this.#pacer.noteResult(call, result);
     this.#pusher.replied(result);
+    return bytes;
   }
 
   #fail({ id, method }: Incoming, cause: unknown): void {

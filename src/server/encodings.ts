@@ -2,6 +2,7 @@
 import { CallError } from '../core/errors.js';
 import { encode } from '../protocol/codec.js';
 import { INCOMPLETE, type MessageLimits, ValueScanner } from '../protocol/framing.js';
+import { requireUtf8, requireWellFormed } from '../protocol/well-formed.js';
 import { decodeJson, encodeJson, JsonScanner } from './json.js';
 import { decodeValue } from './message.js';
 import { isMap } from './service.js';
@@ -23,7 +24,7 @@ export const JSON_ENCODING: Encoding = {
   encode: encodeJson,
   decoder(limits) {
     const scanner = new JsonScanner(limits);
-    return { scan: (chunk) => scanner.scan(chunk), decode: decodeJson };
+    return { scan: (chunk) => scanner.scan(chunk), decode: decodeJsonParams };
   },
 };
 
@@ -40,11 +41,19 @@ export const MSGPACK_ENCODING: Encoding = {
       },
       decode(bytes) {
         if (end === INCOMPLETE) throw new CallError('badMessage', 'the body ends inside a MessagePack value');
+        requireUtf8(bytes, 0, bytes.length);
         return decodeValue(bytes);
       },
     };
   },
 };
+
+function decodeJsonParams(bytes: Buffer): unknown {
+  const params = decodeJson(bytes);
+  // Only an escape can give half of a surrogate pair.
+  if (bytes.includes('\\')) requireWellFormed(params, 'params');
+  return params;
+}
 
 /** For a body that has come whole. */
 export function decodeParams(bytes: Buffer, encoding: Encoding, limits: MessageLimits): Record<string, unknown> {

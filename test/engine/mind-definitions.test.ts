@@ -30,7 +30,6 @@ describe('a faulty mind', () => {
     ['{type: condition, if: enemy}', '.if: there is no test "enemy"'],
     ['{type: set, key: world.focus, value: enemy}', '.value: this key could hold either'],
     ['{type: set, key: world., value: 1}', '.key: expected a key like'],
-    ['{type: set, key: world.__proto__, value: 1}', '.key: that name is reserved'],
     ['{type: signal, signal: a, target: 1.5}', '.target: expected int'],
     ['{type: order, order: {type: move, to: self.count}}', '.order.to: "self.count" is not a point'],
     ['{type: order, order: {type: move, to: [1, 2, 3]}}', '.order: to: a point on this map has 2 numbers'],

@@ -72,7 +72,7 @@ export function arbitraryOf(schema, stage: Stage, key = '', depth = 0) {
     case 'readonly':
       return inner(def.innerType);
     case 'pipe':
-      return inner(def.in);
+      return inner(def.out.type === 'map' ? def.out : def.in);
     case 'union':
       return fc.oneof(...def.options.map((option) => inner(option)));
     case 'tuple':
@@ -80,6 +80,7 @@ export function arbitraryOf(schema, stage: Stage, key = '', depth = 0) {
     case 'array':
       return arrayOf(def, inner(def.element));
     case 'record':
+    case 'map':
       return fc.array(fc.tuple(inner(def.keyType), inner(def.valueType)), { maxLength: 2 }).map(Object.fromEntries);
     case 'enum':
       return oneOf(schema.options);

@@ -68,10 +68,16 @@ function adjust(source: z.core.$ZodTypes, schema: JsonSchema, isRoot: boolean): 
   else if (schema.allOf?.length === 1 && Object.keys(schema).length === 1) replace(schema, schema.allOf[0]);
   else if (LOCAL_DEFAULTS.has(source)) delete schema.default;
   else if (source === startup.unwrap().element.shape.method) schema.enum = METHODS;
-  else if (def.type === 'record' && def.valueType instanceof z.ZodOptional) {
-    // Here nil is no absent key, but one to remove.
+  else if (def.type === 'pipe' && def.out instanceof z.ZodMap) replace(schema, ofDictionary(def.out.def));
+}
+
+/** A dictionary is checked as a `Map`, for which zod writes no schema. */
+function ofDictionary({ keyType, valueType }: z.core.$ZodMapDef): JsonSchema {
+  const schema = convert(z.record(keyType as z.ZodString, valueType));
+  // Here nil is no absent key, but one to remove.
+  if (valueType instanceof z.ZodOptional)
     schema.additionalProperties = { anyOf: [schema.additionalProperties as JsonSchema, { type: 'null' }] };
-  }
+  return schema;
 }
 
 function replace(schema: JsonSchema, content: JsonSchema): void {

@@ -5,11 +5,13 @@ import { Spot } from '../../nav/spot.js';
 import type { Checked, Result } from '../../protocol/calls.js';
 import type { BatchResult } from '../../protocol/fields.js';
 import type { MindInfo, mindCalls } from '../../protocol/minds.js';
+import { requireWellFormed } from '../../protocol/well-formed.js';
 import { defineMind, setGroupMind, setGroupPaused, setMembers, setPaused } from '../../sim/minds/assignment.js';
 import type { Mind } from '../../sim/minds/mind.js';
 import { lengthOr } from '../../sim/world/units.js';
 import type { World } from '../../sim/world/world.js';
 import { readBoard, unknownGroup, writeBoard } from '../blackboards.js';
+import { THE_SERVER } from '../caller.js';
 import type { Context } from '../context.js';
 import type { HostedWorld } from '../hosted-world.js';
 import { compileOrRefuse, mindFromFile, mindFromText, mindNumberOf } from '../read-minds.js';
@@ -21,9 +23,11 @@ import type { Handlers } from './handler.js';
 const USUAL_REACH = 1;
 
 export const mindHandlers: Handlers<keyof typeof mindCalls> = {
-  'minds.define'(context, params) {
+  'minds.define'(context, params, caller) {
     const { world } = context.worlds.get(params.world);
     const minds = compileAll(context, params);
+    // An escape in YAML can give half of a surrogate pair. A journal's calls were acknowledged, and are taken as they are.
+    if (caller !== THE_SERVER) for (const { code } of minds) requireWellFormed(code.definition, 'the mind', 'badMind');
     const names = minds.map((mind) => mind.name);
     const twice = names.find((each, index) => names.indexOf(each) !== index);
     if (twice !== undefined) throw new CallError('duplicateId', `the mind ${quote(twice)} is in this call twice`);

@@ -32,11 +32,6 @@ export function parseAt<Schema extends z.ZodType>(schema: Schema, given: unknown
   throw new MindFault(within, isMissing ? 'it is missing' : issue.message);
 }
 
-/** As a key it would be lost, here or in a client. */
-export function refuseReserved(name: string, path: Path): void {
-  if (name === '__proto__') throw new MindFault(path, 'that name is reserved');
-}
-
 /** The entry of that name, or a fault that lists those there are. */
 export function lookUp<Entry>(table: Readonly<Record<string, Entry>>, key: unknown, what: string, path: Path): Entry {
   if (typeof key === 'string' && Object.hasOwn(table, key)) return table[key];

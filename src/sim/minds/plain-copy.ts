@@ -1,6 +1,6 @@
 // Copies a definition, or a subtree with its parameters filled in, as plain data that a snapshot can hold.
 import { LIMITS } from '../../core/limits.js';
-import { lookUp, MindFault, type Path, refuseReserved } from './faults.js';
+import { lookUp, MindFault, type Path } from './faults.js';
 
 /** Aliases and parameters make a small text into a large mind, so values and characters are counted as they are copied. */
 export interface Budget {
@@ -25,10 +25,7 @@ export function plainCopy(given: unknown, path: Path, budget: Budget, values?: R
   const entries = Object.entries(given).filter(([, value]) => value !== null && value !== undefined);
   if (values && entries.length === 1 && entries[0][0] === 'param')
     return plainCopy(lookUp(values, entries[0][1], 'parameter', [...path, 'param']), path, budget);
-  for (const [key] of entries) {
-    refuseReserved(key, [...path, key]);
-    budget.left -= key.length;
-  }
+  for (const [key] of entries) budget.left -= key.length;
   return Object.fromEntries(entries.map(([key, value]) => [key, plainCopy(value, [...path, key], budget, values)]));
 }
 

@@ -3,7 +3,7 @@ import { quote } from '../../core/errors.js';
 import { name as nameField } from '../../protocol/fields.js';
 import type { BoardValue } from '../../protocol/mind-nodes.js';
 import { type Board, type OwnKey, readOwn, writeOwn, writeShared } from './blackboards.js';
-import { lookUp, MindFault, type Path, parseAt, refuseReserved } from './faults.js';
+import { lookUp, MindFault, type Path, parseAt } from './faults.js';
 import type { Thinker } from './node.js';
 
 export interface Reference {
@@ -29,7 +29,7 @@ export function referenceTo(keys: Readonly<Record<string, OwnKey>>, name: string
   if (key !== '' && scope === 'self') return ownReference(lookUp(keys, key, 'blackboard key', path));
   if (key === '' || (scope !== 'group' && scope !== 'world'))
     throw new MindFault(path, `expected a key like "self.key", "group.key" or "world.key", not ${quote(name)}`);
-  refuseReserved(parseAt(nameField, key, path), path);
+  parseAt(nameField, key, path);
   const boardOf = BOARDS[scope];
   return {
     read: (thinker) => boardOf(thinker)?.get(key),
