@@ -1,4 +1,5 @@
 import { LIMITS } from '../core/limits.js';
+import { isAtMost } from '../core/rounding.js';
 import type { Frame } from './frame.js';
 import { GridOverlay } from './grid/grid-overlay.js';
 import { GridTerrain, type GridView } from './grid/grid-terrain.js';
@@ -25,8 +26,6 @@ export function attachTerrain(view: TerrainView): Terrain {
 /** A grid's size classes are the widths of bodies in whole cells. */
 export const GRID_RADII: readonly number[] = Array.from({ length: LIMITS.bodyCells }, (_, index) => (index + 1) / 2);
 
-/** A radius that a change of units has left a hair over a size class does not need the next. */
-const RADIUS_TOLERANCE = 1e-9;
 const CLASS_BITS = 4;
 
 export function classOfLayer(layer: number): number {
@@ -89,7 +88,7 @@ export class NavMap {
 
   /** Negative for a radius above every size class. */
   layerOf(classIndex: number, radius: number): number {
-    return (this.radii.findIndex((largest) => radius <= largest + RADIUS_TOLERANCE) << CLASS_BITS) | classIndex;
+    return (this.radii.findIndex((largest) => isAtMost(radius, largest)) << CLASS_BITS) | classIndex;
   }
 
   hasLayer(layer: number): boolean {

@@ -1,8 +1,10 @@
-import { type Box, cross } from '../core/geometry.js';
+import { type Box, clamp, cross, lengthOf } from '../core/geometry.js';
+import { CELL_EDGE_ERROR, FLOAT32_ERROR } from '../core/rounding.js';
 
 export const WALL = 255;
 /** A corner this near to an edge's line, as a share of the edge's length, is on it. */
 const CONVEX_TOLERANCE = 1e-9;
+const LEAST_INSET = 1e-6;
 
 export type Shape =
   | { readonly kind: 'circle'; readonly x: number; readonly y: number; readonly radius: number }
@@ -35,16 +37,29 @@ export function boundsOf(shape: Shape): Box {
   return { minX: Math.min(...xs), minY: Math.min(...ys), maxX: Math.max(...xs), maxY: Math.max(...ys) };
 }
 
+/** How far a shape may reach into a cell by rounding alone, and not take it. A thin shape still takes its cells. */
+export function cellInset({ minX, minY, maxX, maxY }: Box): number {
+  return clamp(Math.min(maxX - minX, maxY - minY) / 4, LEAST_INSET, CELL_EDGE_ERROR);
+}
+
 /** Whether the outline has an area, and all its corners lie on one side of each of its edges. */
 export function isConvex(corners: readonly number[]): boolean {
+  // As 32-bit floats, corners in the middle of a straight side lie a little off it.
+  const error = Math.max(CELL_EDGE_ERROR / 10, FLOAT32_ERROR * Math.max(...corners.map(Math.abs)));
+  return turnsOneWay(corners, 0) || turnsOneWay(corners, error);
+}
+
+function turnsOneWay(corners: readonly number[], error: number): boolean {
   let [anyLeft, anyRight] = [false, false];
   for (let edge = 0; edge < corners.length; edge += 2) {
     const [fromX, fromY] = [corners[edge], corners[edge + 1]];
     const alongX = corners[(edge + 2) % corners.length] - fromX;
     const alongY = corners[(edge + 3) % corners.length] - fromY;
-    const tolerance = CONVEX_TOLERANCE * (alongX * alongX + alongY * alongY);
+    const length = lengthOf(alongX, alongY);
     for (let corner = 0; corner < corners.length; corner += 2) {
-      const side = cross(alongX, alongY, corners[corner] - fromX, corners[corner + 1] - fromY);
+      const [awayX, awayY] = [corners[corner] - fromX, corners[corner + 1] - fromY];
+      const tolerance = CONVEX_TOLERANCE * length * length + error * (length + lengthOf(awayX, awayY));
+      const side = cross(alongX, alongY, awayX, awayY);
       anyLeft ||= side > tolerance;
       anyRight ||= side < -tolerance;
     }

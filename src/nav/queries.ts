@@ -1,5 +1,8 @@
 // Batches of questions about a terrain. Each is packed numbers in and packed numbers out, to cross threads cheaply.
+
 import { seededRandom } from '../core/random.js';
+import { FLOAT32_ERROR } from '../core/rounding.js';
+import { SKIN } from './grid/footing.js';
 import { PATH_STATUSES, PathFinder, type PathOptions } from './paths.js';
 import { Polyline } from './polyline.js';
 import { SPOT_SIZE, Spot } from './spot.js';
@@ -69,6 +72,10 @@ const ANSWERERS: Record<Question, Answerer> = {
   reachable: (ways, { options }) => PATH_STATUSES.indexOf(finder.placeEnds(ways, first, second, options)),
 
   ray({ terrain }, { options }, _, answers, at) {
+    if (options.radius === 0) {
+      alignToCells(first);
+      alignToCells(second);
+    }
     if (!terrain.nearest(first, options.radius, options.snap, undefined, found)) return RAY_STATUSES.indexOf('offMap');
     // A point on a wall's very edge, such as a path's bend, is not moved off it: that would tilt the ray into the next corner.
     const isPoint = Math.min(options.radius, terrain.widestRadius) === 0;
@@ -107,6 +114,17 @@ const ANSWERERS: Record<Question, Answerer> = {
     return 0;
   },
 };
+
+/** A cell's corner or edge that came as a 32-bit float lies a little inside the wall. */
+function alignToCells(spot: Spot): void {
+  const aligned = (value: number): number => {
+    const nearest = Math.round(2 * value) / 2;
+    const gap = Math.abs(value - nearest);
+    // A spot that the grid has moved off a wall must stay on its side of it.
+    return gap <= FLOAT32_ERROR * Math.abs(nearest) && Math.abs(gap - SKIN) > SKIN / 1e6 ? nearest : value;
+  };
+  spot.set(aligned(spot.x), aligned(spot.y), spot.height);
+}
 
 /** Once `isTimeUp`, it leaves the rest unanswered. It always answers the first. */
 export function answerQueries(job: QueryJob, isTimeUp?: () => boolean): QueryResult {

@@ -1,7 +1,9 @@
 // What an obstacle would do if it were added. Nothing is changed.
+
 import { lengthOf } from '../core/geometry.js';
+import { HEIGHT_ERROR } from '../core/rounding.js';
 import { type Ground, isForLayer } from './ground.js';
-import { boundsOf, type Extent, type Obstacle, type Shape, spanBetween } from './obstacle.js';
+import { boundsOf, cellInset, type Extent, type Obstacle, type Shape, spanBetween } from './obstacle.js';
 import { PathFinder } from './paths.js';
 import { Spot } from './spot.js';
 import { DEFAULT_SNAP, LEAST_SHIFT, RayHit, type Terrain } from './terrain.js';
@@ -28,10 +30,12 @@ export function fitsOn(terrain: Terrain, isGrid: boolean, extent: Extent): boole
 }
 
 function fitsOnCells(terrain: Terrain, { shape }: Extent): boolean {
-  const { minY, maxY } = boundsOf(shape);
-  for (let row = Math.floor(minY + INSET); row < maxY - INSET; row++) {
-    const [west, east] = spanBetween(shape, row + INSET, row + 1 - INSET);
-    for (let column = Math.floor(west + INSET); column < east - INSET; column++)
+  const bounds = boundsOf(shape);
+  const { minY, maxY } = bounds;
+  const inset = cellInset(bounds);
+  for (let row = Math.floor(minY + inset); row < maxY - inset; row++) {
+    const [west, east] = spanBetween(shape, row + inset, row + 1 - inset);
+    for (let column = Math.floor(west + inset); column < east - inset; column++)
       if (!terrain.nearest(from.set(column + 0.5, row + 0.5, 0), 0, 0, undefined, found)) return false;
   }
   return true;
@@ -49,7 +53,10 @@ function fitsOnMesh(terrain: Terrain, { shape: given, heights }: Extent, isTurne
     const y = minY + INSET + ((maxY - minY - 2 * INSET) * line) / lines;
     const [west, east] = spanBetween(shape, y, y);
     if (east - west < 2 * INSET) continue;
-    if (!terrain.groundBelow(place(from, west + INSET, y, top), 0, top - bottom + INSET, found)) return false;
+    const hasGroundBelow = (height: number): boolean =>
+      terrain.groundBelow(place(from, west + INSET, y, height), 0, height - bottom + HEIGHT_ERROR, found);
+    // The middle comes first, because the storey above may be within rounding of the top.
+    if (!hasGroundBelow((bottom + top) / 2) && !hasGroundBelow(top)) return false;
     terrain.raycast(found, place(to, east - INSET, y, found.height), 0, hit);
     if (hit.fraction < 1 || lengthOf(found.x - from.x, found.y - from.y) > INSET) return false;
   }

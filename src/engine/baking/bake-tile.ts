@@ -1,11 +1,14 @@
 // Between the map's space and Recast's, for one tile.
+
 import { CallError } from '../../core/errors.js';
 import { clamp } from '../../core/geometry.js';
+import { roundDown, roundUp } from '../../core/rounding.js';
 import { LABELS_PER_COST } from '../../nav/surface/labelled-ground.js';
 import type { BakeSettings } from '../../protocol/bake.js';
 import type { Triple } from './face-geometry.js';
 import { cornersOf, type Level } from './level.js';
 import { MOST_AREAS, MOST_LAYERS, MOST_RADIUS_CELLS, runRecast, type VoxelSettings } from './recast-tile.js';
+import { Steps } from './steps.js';
 import type { Tile } from './tiles.js';
 import { TrueHeights } from './true-heights.js';
 
@@ -25,11 +28,10 @@ const USUAL_EDGE_ERROR_CELLS = 1.3;
 const USUAL_DETAIL_SPACING_CELLS = 6;
 /** Recast's least body, in layers. */
 const LEAST_BODY_LAYERS = 3;
-/** So that 0.6 / 0.2 counts as 3, whichever way the division rounds. */
-const ROUNDING = 1e-9;
+
 export function voxelSettings(settings: BakeSettings, radius: number): VoxelSettings {
   const { cellSize, cellHeight, maxEdgeError, detailSpacing, detailError = cellHeight } = settings;
-  const radiusCells = Math.max(Math.ceil(radius / cellSize - ROUNDING), 0);
+  const radiusCells = roundUp(radius / cellSize);
   if (radiusCells > MOST_RADIUS_CELLS) {
     throw new CallError(
       'tooLarge',
@@ -43,8 +45,9 @@ export function voxelSettings(settings: BakeSettings, radius: number): VoxelSett
     borderCells: radiusCells + BORDER_MARGIN_CELLS,
     radiusCells,
     layerCells: cellHeight / cellSize,
-    bodyLayers: Math.max(Math.ceil(settings.bodyHeight / cellHeight - ROUNDING), LEAST_BODY_LAYERS),
-    climbLayers: Math.min(Math.floor(settings.climb / cellHeight + ROUNDING), MOST_LAYERS),
+    bodyLayers: Math.max(roundUp(settings.bodyHeight / cellHeight), LEAST_BODY_LAYERS),
+    climbLayers: Math.min(roundDown(settings.climb / cellHeight), MOST_LAYERS),
+    riserLayers: Math.min(roundUp(settings.climb / cellHeight), MOST_LAYERS),
     minIslandCells: cellsIn(settings.minIslandArea),
     mergeRegionCells: cellsIn(settings.mergeRegionArea),
     maxEdgeCells: Math.min(Math.ceil(settings.maxEdgeLength / cellSize), 2 * settings.tileCells),
@@ -68,8 +71,9 @@ export function bakeTile(
   const areas = Uint8Array.from(tile.triangles, (triangle) =>
     floors[triangle] ? kinds.indexOf(kindOf(level, triangle)) + 1 : 0,
   );
-  const { polygons, faults } = runRecast({ corners: cornersInCells(level, tile, base), areas, layerCount }, settings);
   const heights = new TrueHeights(level, tile, ownFloors);
+  const [corners, steps] = [cornersInCells(level, tile, base), new Steps(level, heights, base)];
+  const { polygons, faults } = runRecast({ corners, areas, layerCount, steps }, settings);
   const toSpot = ([column, height, row]: Triple): Triple =>
     heights.spotUnder(column, row, base + height * level.settings.cellSize);
   return {

@@ -1,11 +1,13 @@
 // From level geometry to the navmesh of one size class.
+
 import { setImmediate } from 'node:timers/promises';
 import { within } from '../../core/errors.js';
 import { pointFromSpot } from '../../nav/frame.js';
 import type { Surface } from '../../nav/mesh/surface.js';
 import { buildSurface } from '../../nav/surface/build-surface.js';
+import { adviseOn } from './advice.js';
 import { bakeTile, voxelSettings } from './bake-tile.js';
-import { areaFacing, findFloors, type Level } from './level.js';
+import { findFloors, type Level } from './level.js';
 import { loadRecast } from './recast-tile.js';
 import { ReliefBuilder } from './relief-builder.js';
 import { withoutSmallIslands } from './small-islands.js';
@@ -18,8 +20,6 @@ export type OnProgress = (done: number, total: number) => void;
 
 /** In cells. Corners lie on the grid of cells, so those that differ at all differ by far more. */
 const WELD_CELLS = 0.005;
-/** A level that is the right way up never has this many times more floor when it is turned. */
-const SUSPICIOUS_AREA_RATIO = 10;
 const MOST_FAULTS_TOLD = 5;
 
 export async function bakeSurface(
@@ -75,27 +75,6 @@ async function bakeTiles(level: Level, radius: number, onProgress?: OnProgress):
     await setImmediate();
   }
   return baked;
-}
-
-/** Says why a level has no ground, or suspiciously little. */
-function adviseOn(level: Level, radius: number, isEmpty: boolean): string[] {
-  const lead = isEmpty ? 'nothing is walkable' : 'little is walkable';
-  const upright = areaFacing(level, [0, 0, 1]);
-  const flipped = areaFacing(level, [0, 0, -1]);
-  const turned = areaFacing(level, [0, 1, 0]);
-  const best = Math.max(flipped, turned);
-  if (best > upright * (isEmpty ? 2 : SUSPICIOUS_AREA_RATIO)) {
-    const otherUp = level.frame.up === 'y' ? 'z' : 'y';
-    return flipped > turned
-      ? [`${lead}: the level's faces point down, as if flipped; a floor is counter-clockwise from above`]
-      : [`${lead}, but more would be with up "${otherUp}"`];
-  }
-  if (!isEmpty) return [];
-  const { slope, bodyHeight, minIslandArea } = level.settings;
-  if (upright === 0) return [`${lead}: no face points up within the slope of ${slope} degrees`];
-  return [
-    `${lead} at radius ${radius}: no floor has ${minIslandArea} square units with ${bodyHeight} of headroom; check scale`,
-  ];
 }
 
 function describeTile(level: Level, { column, row, triangles }: Tile): string {

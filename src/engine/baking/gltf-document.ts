@@ -21,7 +21,12 @@ const GLB_HEADER_BYTES = 12;
 const CHUNK_HEADER_BYTES = 8;
 const URL_OR_ABSOLUTE_PATH = /^([a-z][a-z\d+.-]*:|[/\\])/i;
 
-export async function openGltf(bytes: Uint8Array, readSibling: ReadSibling): Promise<Document> {
+export interface GltfFile {
+  readonly document: Document;
+  readonly outline: Outline;
+}
+
+export async function openGltf(bytes: Uint8Array, readSibling: ReadSibling): Promise<GltfFile> {
   const { text, binary } = splitChunks(bytes);
   const outline = readOutline(parseJson(text));
   const resources: Record<string, Uint8Array<ArrayBuffer>> = {};
@@ -38,7 +43,7 @@ export async function openGltf(bytes: Uint8Array, readSibling: ReadSibling): Pro
     .registerExtensions([EXTMeshGPUInstancing, EXTMeshoptCompression, KHRMeshQuantization])
     .registerDependencies({ 'meshopt.decoder': MeshoptDecoder });
   try {
-    return await reader.readJSON({ json: { ...outline, buffers } as GLTF.IGLTF, resources });
+    return { outline, document: await reader.readJSON({ json: { ...outline, buffers } as GLTF.IGLTF, resources }) };
   } catch (error) {
     throw gltfFault('buffers', `they cannot be unpacked (${messageOf(error)})`);
   }

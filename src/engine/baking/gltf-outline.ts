@@ -75,7 +75,7 @@ const outline = z.object({
     }),
   ),
   accessors: list(accessor),
-  materials: list(z.object({ name })),
+  materials: list(z.object({ name, doubleSided: z.boolean().optional() })),
   meshes: list(z.object({ name, primitives: list(primitive) })),
   nodes: list(node),
   scenes: list(z.object({ nodes: list(whole) })),

@@ -75,13 +75,19 @@ export function areaFacing(level: Level, up: Triple): number {
   return area;
 }
 
+/** How much the steepest floor rises over one cell. */
+export function risePerCell({ slope, cellSize }: BakeSettings): number {
+  const run = cosine((slope * Math.PI) / 180);
+  return (cellSize * Math.sqrt(1 - run * run)) / run;
+}
+
 function facing({ settings }: Level, up: Triple): (normal: Triple) => boolean {
   const least = cosine((settings.slope * Math.PI) / 180) - COSINE_TOLERANCE;
   return (normal) => dot(normal, up) > least * Math.sqrt(dot(normal, normal));
 }
 
 /** With y up, the map's space swaps two of the game's axes, which turns every face over. */
-function frontOf(level: Level, triangle: number): Triple {
+export function frontOf(level: Level, triangle: number): Triple {
   const corners = cornersOf(level, triangle);
   return normalOf(level.frame.up === 'y' ? corners.reverse() : corners);
 }

@@ -1,9 +1,9 @@
-import { type Document, MathUtils, type mat4, type Node, Primitive, type vec3, type vec4 } from '@gltf-transform/core';
+import { MathUtils, type mat4, type Node, Primitive, type vec3, type vec4 } from '@gltf-transform/core';
 import type { InstancedMesh } from '@gltf-transform/extensions';
 import { CallError, quote } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Soup } from '../../nav/mesh/soup.js';
-import { openGltf, type ReadSibling } from './gltf-document.js';
+import { type GltfFile, openGltf, type ReadSibling } from './gltf-document.js';
 import { gltfFault } from './gltf-outline.js';
 import { SoupBuilder } from './soup-builder.js';
 
@@ -12,11 +12,14 @@ interface Part {
   readonly name: string;
   readonly node: Node;
   readonly primitive: Primitive;
+  readonly world: mat4;
 }
 
 const { TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN } = Primitive.Mode;
 /** Instances multiply a small file. This many vertices and corners take about a gigabyte to read. */
 const MOST_ELEMENTS = 40_000_000;
+/** As a share of a column's length. Exporters print as few as five digits. */
+const MATRIX_TOLERANCE = 1e-4;
 
 /** Reads the triangles of a glTF or GLB file's scene, placed by their nodes and grouped by material. */
 export async function readGltf(bytes: Uint8Array, readSibling: ReadSibling): Promise<Soup> {
@@ -26,29 +29,52 @@ export async function readGltf(bytes: Uint8Array, readSibling: ReadSibling): Pro
   const firstFaces: number[] = [];
   for (const part of parts) {
     firstFaces.push(builder.faceCount);
-    for (const matrix of placementsOf(part.node)) addTriangles(builder, part, matrix);
+    for (const matrix of placementsOf(part)) addTriangles(builder, part, matrix);
   }
   if (builder.faceCount === 0) throw gltfFault('scene', 'it has no triangles');
   const names = parts.map(({ name }) => name);
-  return builder.finish((face) => {
+  const doubleSided = new Uint8Array(builder.faceCount);
+  for (const [part, { primitive }] of parts.entries())
+    if (primitive.getMaterial()?.getDoubleSided()) doubleSided.fill(1, firstFaces[part], firstFaces[part + 1]);
+  const soup = builder.finish((face) => {
     const part = firstFaces.findLastIndex((first) => first <= face);
     return `${names[part]}, triangle ${face - firstFaces[part]}`;
   });
+  return { ...soup, doubleSided };
 }
 
-function listParts(document: Document): Part[] {
+function listParts({ document, outline }: GltfFile): Part[] {
   const root = document.getRoot();
   const indexes = new Map(root.listNodes().map((node, index) => [node, index]));
   const scene = root.getDefaultScene() ?? root.listScenes().at(0);
   const nodes = scene?.listChildren() ?? root.listNodes().filter((node) => !node.getParentNode());
   // The list grows as it is walked, so that no depth of nesting overflows the stack.
   for (const node of nodes) for (const child of node.listChildren()) nodes.push(child);
+  const worlds = new Map<Node | null, mat4>();
   return nodes.flatMap((node) => {
+    const parent = worlds.get(node.getParentNode());
+    const local = localMatrix(node, outline.nodes[indexes.get(node) as number].matrix);
+    const world = parent ? product(parent, local) : local;
+    worlds.set(node, world);
     const label = node.getName() ? `node ${quote(node.getName())}` : `nodes[${indexes.get(node)}]`;
     return (node.getMesh()?.listPrimitives() ?? [])
-      .map((primitive, index) => ({ name: `${label}, primitive ${index}`, node, primitive }))
+      .map((primitive, index) => ({ name: `${label}, primitive ${index}`, node, primitive, world }))
       .filter(({ primitive }) => [TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN].includes(primitive.getMode()));
   });
+}
+
+/**
+ * The library splits a matrix into translation, rotation and scale, which loses a shear. Where that loses only rounding,
+ * its numbers are kept, because a map's fingerprint is taken over them.
+ */
+function localMatrix(node: Node, given: number[] | undefined): mat4 {
+  const rebuilt = node.getMatrix();
+  if (!given) return rebuilt;
+  const isSame = given.every((value, at) => {
+    const column = given.slice(at - (at % 4), at - (at % 4) + 3);
+    return Math.abs(value - rebuilt[at]) <= MATRIX_TOLERANCE * Math.max(...column.map(Math.abs));
+  });
+  return isSame ? rebuilt : (given as mat4);
 }
 
 function instancesOf(node: Node): InstancedMesh | null {
@@ -72,8 +98,7 @@ function checkSize(parts: readonly Part[]): void {
   );
 }
 
-function* placementsOf(node: Node): Generator<mat4> {
-  const world = node.getWorldMatrix();
+function* placementsOf({ node, world }: Part): Generator<mat4> {
   const instances = instancesOf(node);
   if (!instances) return yield world;
   for (let instance = 0, count = countPlacements(node); instance < count; instance++) {

@@ -5,6 +5,7 @@ declare module 'recast-navigation' {
 
   interface RawModule {
     readonly HEAPU8: Uint8Array;
+    getPointer(raw: unknown): number;
   }
   interface RawApi {
     Module: RawModule;
@@ -31,6 +32,7 @@ declare module 'recast-navigation' {
     destroy(): void;
   }
   interface RecastHeightfield {
+    readonly raw: unknown;
     width(): number;
   }
   interface RecastCompactHeightfield {

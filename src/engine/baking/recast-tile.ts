@@ -1,7 +1,10 @@
 // Recast's steps for one tile. Lengths are in cells from the tile's corner, which keeps its 32-bit floats exact.
+
 import * as recast from 'recast-navigation';
 import { CallError, messageOf } from '../../core/errors.js';
 import type { Triple } from './face-geometry.js';
+import { filterLedges } from './ledges.js';
+import type { Steps } from './steps.js';
 
 /** The settings of a bake in Recast's own units: cells across, and layers of voxels up. */
 export interface VoxelSettings {
@@ -11,7 +14,10 @@ export interface VoxelSettings {
   /** The thickness of a layer, in cells. */
   readonly layerCells: number;
   readonly bodyLayers: number;
+  /** A drop of this many is taken as a step without a closer look. */
   readonly climbLayers: number;
+  /** The most that a step within `climb` can span. */
+  readonly riserLayers: number;
   readonly minIslandCells: number;
   readonly mergeRegionCells: number;
   readonly maxEdgeCells: number;
@@ -26,6 +32,7 @@ export interface TileGeometry {
   /** By triangle: 1 to `MOST_AREAS`, or 0 where it cannot be walked on. The greater of two that coincide wins. */
   readonly areas: Uint8Array;
   readonly layerCount: number;
+  readonly steps: Steps;
 }
 
 /** Points are column, height and row, counter-clockwise in columns and rows. */
@@ -61,7 +68,7 @@ export function runRecast(
 ): { polygons: TilePolygon[]; faults: string[] } {
   const run = new Run(settings);
   try {
-    const polygons = run.trace(run.findWalkable(run.rasterize(geometry)));
+    const polygons = run.trace(run.findWalkable(run.rasterize(geometry), geometry.steps));
     return { polygons, faults: run.faults() };
   } catch (error) {
     if (!isCrash(error)) throw error;
@@ -90,7 +97,7 @@ class Run {
   }
 
   rasterize({ corners, areas, layerCount }: TileGeometry): recast.RecastHeightfield {
-    const { tileCells, borderCells, layerCells, climbLayers } = this.settings;
+    const { tileCells, borderCells, layerCells, riserLayers } = this.settings;
     const field = this.own(recast.allocHeightfield(), recast.freeHeightfield);
     const side = tileCells + 2 * borderCells;
     const least: recast.Vector3Tuple = [-borderCells, 0, -borderCells];
@@ -105,19 +112,19 @@ class Run {
     areaArray.copy(areas);
     const count = areas.length;
     this.check(
-      recast.rasterizeTriangles(this.context, vertexArray, 3 * count, indexArray, areaArray, count, field, climbLayers),
+      recast.rasterizeTriangles(this.context, vertexArray, 3 * count, indexArray, areaArray, count, field, riserLayers),
     );
     return field;
   }
 
-  findWalkable(field: recast.RecastHeightfield): recast.RecastCompactHeightfield {
+  findWalkable(field: recast.RecastHeightfield, steps: Steps): recast.RecastCompactHeightfield {
     const { context } = this;
-    const { bodyLayers, climbLayers, radiusCells, borderCells, minIslandCells, mergeRegionCells } = this.settings;
-    recast.filterLowHangingWalkableObstacles(context, climbLayers, field);
-    recast.filterLedgeSpans(context, bodyLayers, climbLayers, field);
+    const { bodyLayers, riserLayers, radiusCells, borderCells, minIslandCells, mergeRegionCells } = this.settings;
+    recast.filterLowHangingWalkableObstacles(context, riserLayers, field);
+    const greatestDrop = filterLedges(context, field, this.settings, steps);
     recast.filterWalkableLowHeightSpans(context, bodyLayers, field);
     const walkable = this.own(recast.allocCompactHeightfield(), recast.freeCompactHeightfield);
-    this.check(recast.buildCompactHeightfield(context, bodyLayers, climbLayers, field, walkable));
+    this.check(recast.buildCompactHeightfield(context, bodyLayers, greatestDrop, field, walkable));
     this.check(recast.erodeWalkableArea(context, radiusCells, walkable));
     this.check(recast.buildDistanceField(context, walkable));
     this.check(recast.buildRegions(context, walkable, borderCells, minIslandCells, mergeRegionCells));

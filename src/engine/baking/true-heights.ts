@@ -1,12 +1,20 @@
 import { cross } from '../../core/geometry.js';
 import type { Triple } from './face-geometry.js';
-import { cornersOf, type Level } from './level.js';
+import { cornersOf, type Level, risePerCell } from './level.js';
 import { cellsUnder, type Tile } from './tiles.js';
 
 /** Few enough buckets to fill quickly, and few enough triangles in each to search them all. */
 const BUCKET_CELLS = 8;
 /** As a share of a triangle. A point on the edge between two must not fall between them. */
 const EDGE_TOLERANCE = 1e-7;
+
+/** In cells from a tile's corner. With no floor there, the height is -Infinity. */
+export interface FloorPoint {
+  readonly column: number;
+  readonly row: number;
+  readonly height: number;
+  readonly triangle: number;
+}
 
 /** Recast lifts the ground to the top of its voxels. This puts a tile's points back on the level's own floors. */
 export class TrueHeights {
@@ -33,17 +41,23 @@ export class TrueHeights {
   /** The spot on the floor under a voxel's top, which is given in cells from the tile's corner and by its height. */
   spotUnder(column: number, row: number, top: number): Triple {
     const { cellSize, cellHeight, climb, bodyHeight } = this.level.settings;
-    const x = (this.tile.column + column) * cellSize;
-    const y = (this.tile.row + row) * cellSize;
-    // A corner takes the highest of the voxels round it, which may be a whole step above its own floor.
-    const lowest = top - climb - 2 * cellHeight;
-    const ceiling = top + Math.min(climb, bodyHeight / 2);
-    let highest = -Infinity;
+    // A corner takes the highest of the voxels round it, which may be a step or a ramp's rise above its own floor.
+    const lowest = top - Math.max(climb, 2 * risePerCell(this.level.settings)) - 2 * cellHeight;
+    const { height } = this.floorUnder(column, row, top + Math.min(climb, bodyHeight / 2));
+    const [x, y] = [(this.tile.column + column) * cellSize, (this.tile.row + row) * cellSize];
+    return [x, y, height >= lowest ? height : top - cellHeight / 2];
+  }
+
+  /** The highest floor that is not above `ceiling`. */
+  floorUnder(column: number, row: number, ceiling: number): FloorPoint {
+    const { cellSize } = this.level.settings;
+    const [x, y] = [(this.tile.column + column) * cellSize, (this.tile.row + row) * cellSize];
+    let [highest, triangle] = [-Infinity, -1];
     for (const floor of this.buckets[this.bucketAt(row) * this.side + this.bucketAt(column)]) {
       const height = heightOn(cornersOf(this.level, floor), x, y);
-      if (height > highest && height <= ceiling) highest = height;
+      if (height > highest && height <= ceiling) [highest, triangle] = [height, floor];
     }
-    return [x, y, highest >= lowest ? highest : top - cellHeight / 2];
+    return { column, row, height: highest, triangle };
   }
 
   private bucketAt(cell: number): number {

@@ -1,18 +1,20 @@
 // An image whose greys are heights. Steep cells are cliffs, and gentler ones cost more than the flat.
+
 import { CallError } from '../../core/errors.js';
+import { FLOAT32_ERROR, isAtMost } from '../../core/rounding.js';
 import { SOLID } from '../../nav/formats/letter-grid.js';
 import { HEX_DIRECTIONS, type HexLayout, hexNeighbour } from '../../nav/hex/hex-layout.js';
 import { WALL } from '../../nav/obstacle.js';
 import { turning } from './affine.js';
 import { Canvas } from './canvas.js';
 import type { GridOptions, GridRead } from './grid-read.js';
-import { type Picture, placeOfPixel, readPng } from './png.js';
+import { greyOf, type Picture, placeOfPixel, readPng } from './png.js';
 
 type Heights = NonNullable<GridOptions['heights']>;
 
 const HOLE = -1;
 /** A slope of exactly the limit is walkable, however it rounds. */
-const SLOPE_TOLERANCE = 1 + 1e-9;
+const SLOPE_TOLERANCE = 1 + FLOAT32_ERROR;
 
 export function readHeightMap(bytes: Uint8Array, heights: Heights, options: GridOptions): GridRead {
   const { range, maxSlope, slopeCost, waterLevel = 0 } = heights;
@@ -31,7 +33,7 @@ export function readHeightMap(bytes: Uint8Array, heights: Heights, options: Grid
   const riseAt = riseMeter(picture, levels, options.hex);
   for (let cell = 0; cell < levels.length; cell++) {
     if (levels[cell] === HOLE) canvas.set(cell, hole);
-    else if (levels[cell] * range < waterLevel * full) canvas.set(cell, water);
+    else if (!isAtMost(waterLevel * full, levels[cell] * range)) canvas.set(cell, water);
     else {
       const steepness = riseAt(cell % width, Math.floor(cell / width)) / steepestRise;
       canvas.set(cell, steepness > SLOPE_TOLERANCE ? cliff : flat + Math.round(slopeCost * Math.min(1, steepness)));
@@ -44,11 +46,12 @@ export function readHeightMap(bytes: Uint8Array, heights: Heights, options: Grid
 }
 
 function levelsOf(picture: Picture): Int32Array {
-  const { samples } = picture;
+  const { samples, full } = picture;
   return new Int32Array(samples.length / 4).map((_, pixel) => {
     const at = 4 * pixel;
     if (samples[at + 3] === 0) return HOLE;
-    if (samples[at] === samples[at + 1] && samples[at] === samples[at + 2]) return samples[at];
+    const grey = greyOf(samples[at], samples[at + 1], samples[at + 2], full);
+    if (grey !== undefined) return grey;
     throw new CallError(
       'badMap',
       `the pixel ${placeOfPixel(picture, pixel)} has a colour, and a height map has only greys`,

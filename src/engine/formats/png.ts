@@ -16,6 +16,8 @@ export interface Picture {
 const SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1');
 /** A length, a type and a checksum. */
 const CHUNK_FRAME_BYTES = 12;
+/** In levels of eight bits: one channel may be one over, and another one under. */
+const MAX_GREY_SPREAD = 2;
 const HEADER_BYTES = 13;
 const CHANNELS_BY_COLOUR_TYPE = [1, 0, 3, 1, 2, 0, 4];
 /** The first column and row of each pass, and the steps between them. */
@@ -49,6 +51,13 @@ export function readPng(bytes: Uint8Array): Picture {
     // The library's own message tells only what it left unread.
     throw fault('it is damaged: a chunk, its checksum or a row of pixels is wrong');
   }
+}
+
+/** The middle one of three channels that differ by no more than converting a colour profile leaves in a grey. */
+export function greyOf(red: number, green: number, blue: number, full: number): number | undefined {
+  const least = Math.min(red, green, blue);
+  const most = Math.max(red, green, blue);
+  return most - least <= (MAX_GREY_SPREAD * full) / 0xff ? red + green + blue - least - most : undefined;
 }
 
 export function placeOfPixel({ width }: Picture, pixel: number): string {

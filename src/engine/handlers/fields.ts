@@ -1,5 +1,6 @@
 import { CallError, quote } from '../../core/errors.js';
 import { PRIORITY } from '../../core/jobs.js';
+import { CELL_EDGE_ERROR } from '../../core/rounding.js';
 import { bytesOf } from '../../core/saved.js';
 import type { CellWindow, WholeField } from '../../nav/flow/whole-field.js';
 import { type Frame, pointFromSpot, spotFromPoint } from '../../nav/frame.js';
@@ -15,9 +16,6 @@ import { checkPoint } from '../wire.js';
 import type { Handlers } from './handler.js';
 
 type FieldParams = Checked<'fields.get'>;
-
-/** An edge that a change of units has left a hair inside a cell does not take it into the window. */
-const EDGE_TOLERANCE = 1e-6;
 
 export const fieldHandlers: Handlers<keyof typeof flowFieldCalls> = {
   'fields.get'({ pool, worlds }, params, caller) {
@@ -87,10 +85,10 @@ function cellsOfWindow(frame: Frame, { width, height }: GridLayer, window: Field
     checkPoint(frame, point, () => `window[${index}]`);
     return spotFromPoint(frame, point, new Spot());
   });
-  const left = Math.max(0, Math.floor(least.x + EDGE_TOLERANCE));
-  const top = Math.max(0, Math.floor(least.y + EDGE_TOLERANCE));
-  const right = Math.min(width, Math.ceil(most.x - EDGE_TOLERANCE));
-  const bottom = Math.min(height, Math.ceil(most.y - EDGE_TOLERANCE));
+  const left = Math.max(0, Math.floor(least.x + CELL_EDGE_ERROR));
+  const top = Math.max(0, Math.floor(least.y + CELL_EDGE_ERROR));
+  const right = Math.min(width, Math.ceil(most.x - CELL_EDGE_ERROR));
+  const bottom = Math.min(height, Math.ceil(most.y - CELL_EDGE_ERROR));
   if (least.x >= most.x || least.y >= most.y || left >= right || top >= bottom)
     throw new CallError('badParams', 'window: it covers no cell of the map; give its least corner, then its greatest');
   return { left, top, width: right - left, height: bottom - top };

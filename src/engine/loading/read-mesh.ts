@@ -148,6 +148,7 @@ async function fromLevel(faces: MeshFaces, params: LoadParams): Promise<Undigest
   const { soup, costs, types, frame, typeNames, warnings } = faces;
   const settings = typeof params.bake === 'object' ? params.bake : bakeSettings.parse({});
   const level = levelFromSoup(soup, costs, types, settings, params.polygons ?? 'convex', frame);
+  if (soup.doubleSided) (await import('../baking/patches.js')).turnFloorsUp(level, soup.doubleSided);
   const radii = radiiOf(params);
   return { source: { kind: 'level', level, radii }, frame, typeNames, radii, warnings };
 }

@@ -1,12 +1,10 @@
 // What a graph's own rules forbid. They hold for shortcuts too, or one would run straight along a blocked edge.
+import { isAtMost } from '../../core/rounding.js';
 import { SPOT_SIZE, Spot } from '../spot.js';
 import { DEFAULT_SNAP } from '../terrain.js';
 import { type Buckets, bucketSpots, visitWithin } from './buckets.js';
 import { distanceToLeg } from './legs.js';
 import { ANY_WIDTH, middleOf, type WaypointGraph } from './waypoint-graph.js';
-
-/** A change of units may leave a body a hair wider than an edge that it fits exactly. */
-const WIDTH_TOLERANCE = 1 + 1e-9;
 
 const middle = new Spot();
 
@@ -24,7 +22,7 @@ export class Barriers {
 
   admits(edge: number, radius: number): boolean {
     const width = this.graph.widths[edge];
-    if (width !== ANY_WIDTH && 2 * radius > width * WIDTH_TOLERANCE) return false;
+    if (width !== ANY_WIDTH && !isAtMost(2 * radius, width)) return false;
     return this.blocked.size === 0 || !this.blocked.has(edge);
   }
 

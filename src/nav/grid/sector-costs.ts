@@ -1,14 +1,11 @@
 import type { Box } from '../../core/geometry.js';
 import { LIMITS } from '../../core/limits.js';
-import { boundsOf, type Obstacle, spanBetween, WALL } from '../obstacle.js';
+import { boundsOf, cellInset, type Obstacle, spanBetween, WALL } from '../obstacle.js';
 import type { GridSource } from './grid-source.js';
 import { SECTOR_SIDE, sectorsAcross } from './tile.js';
 
 /** A sector with a rim of one cell, since a cell's moves depend on its neighbours. */
 export const RIMMED_SIDE = SECTOR_SIDE + 2;
-
-/** An edge that a change of units has left a hair inside a cell does not block it. */
-const EDGE_TOLERANCE = 1e-6;
 
 /** What a layer is made from. */
 export interface LayerRecipe {
@@ -53,11 +50,13 @@ function readGround({ source, typeCosts }: LayerRecipe, left: number, top: numbe
 
 /** The dearest of overlapping obstacles wins, so the order in which they are painted does not matter. */
 function paint({ shape, cost }: Obstacle, left: number, top: number, side: number): void {
-  const { minY, maxY } = boundsOf(shape);
+  const bounds = boundsOf(shape);
+  const { minY, maxY } = bounds;
+  const inset = cellInset(bounds);
   for (let y = Math.max(top, Math.floor(minY)); y < Math.min(top + side, maxY); y++) {
-    const [least, most] = spanBetween(shape, y + EDGE_TOLERANCE, y + 1 - EDGE_TOLERANCE);
-    const end = Math.min(left + side, most - EDGE_TOLERANCE);
-    for (let x = Math.max(left, Math.floor(least + EDGE_TOLERANCE)); x < end; x++) {
+    const [least, most] = spanBetween(shape, y + inset, y + 1 - inset);
+    const end = Math.min(left + side, most - inset);
+    for (let x = Math.max(left, Math.floor(least + inset)); x < end; x++) {
       const at = (y - top) * side + x - left;
       ground[at] = Math.max(ground[at], cost);
     }

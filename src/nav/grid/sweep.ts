@@ -5,6 +5,8 @@ import { SECTOR_SIDE } from './tile.js';
 
 /** A body may come this much closer than its radius, so that rounding never blocks one that runs along a wall. */
 const TOUCH = 1e-7;
+/** Walls are grown by less than this where they meet, so a point that sets out from such a corner starts inside them. */
+const CORNER_REACH = 4 * TOUCH;
 /** As a share of the way, it is past the end. */
 const MISS = 2;
 /** Stands for 0 as a divisor. */
@@ -84,7 +86,7 @@ class Sweep {
   /** The circle meets a cell where its centre enters the cell grown by the radius, with rounded corners. */
   private bodyEntry(column: number, row: number): number {
     const radius = this.radius - TOUCH;
-    const entry = this.boxEntry(column - radius, row - radius, column + 1 + radius, row + 1 + radius);
+    const entry = this.boxEntry(column - radius, row - radius, column + 1 + radius, row + 1 + radius, 0);
     if (entry === MISS) return MISS;
     const withinX = this.x + this.alongX * entry - column;
     const withinY = this.y + this.alongY * entry - row;
@@ -100,6 +102,7 @@ class Sweep {
       row - growth(column, row - 1),
       column + 1 + growth(column + 1, row),
       row + 1 + growth(column, row + 1),
+      CORNER_REACH,
     );
     if (!cells.isOpen(column - 1, row + 1)) entry = Math.min(entry, this.pinchEntry(column, row + 1));
     if (!cells.isOpen(column + 1, row + 1)) entry = Math.min(entry, this.pinchEntry(column + 1, row + 1));
@@ -108,16 +111,18 @@ class Sweep {
 
   private pinchEntry(cornerX: number, cornerY: number): number {
     const half = 3 * TOUCH;
-    return this.boxEntry(cornerX - half, cornerY - half, cornerX + half, cornerY + half);
+    return this.boxEntry(cornerX - half, cornerY - half, cornerX + half, cornerY + half, CORNER_REACH);
   }
 
-  private boxEntry(minX: number, minY: number, maxX: number, maxY: number): number {
+  /** A box that is left within `grace` of the start, along each axis, is not met. */
+  private boxEntry(minX: number, minY: number, maxX: number, maxY: number, grace: number): number {
     const { x, y, alongX, alongY } = this;
     const perX = 1 / (alongX === 0 ? TINY : alongX);
     const perY = 1 / (alongY === 0 ? TINY : alongY);
     const enter = Math.max(0, ((perX > 0 ? minX : maxX) - x) * perX, ((perY > 0 ? minY : maxY) - y) * perY);
     const leave = Math.min(1, ((perX > 0 ? maxX : minX) - x) * perX, ((perY > 0 ? maxY : minY) - y) * perY);
-    return enter < leave ? enter : MISS;
+    if (enter >= leave) return MISS;
+    return leave < 1 && leave * Math.max(Math.abs(alongX), Math.abs(alongY)) < grace ? MISS : enter;
   }
 
   private circleEntry(centreX: number, centreY: number, radius: number): number {

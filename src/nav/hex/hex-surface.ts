@@ -1,5 +1,6 @@
 // A hexagonal grid's ground as polygons. Walls grow as hexagons, so every border runs along a lattice of small
 // triangles. Those are labelled strip by strip, in whole numbers, and the borders between labels are triangulated.
+import { isAtMost, roundUp } from '../../core/rounding.js';
 import type { GridSource } from '../grid/grid-source.js';
 import { WALL } from '../obstacle.js';
 import { SPOT_SIZE } from '../spot.js';
@@ -15,7 +16,6 @@ export const ONE_CELL_RADIUS = 0.5;
 const ONE_CELL_CLEARANCE = 0.2;
 /** Strips from a cell's centre to its side, when walls are grown. So clearance is rounded up to a tenth of a cell. */
 const FINE_STRIPS = 5;
-const STRIP_TOLERANCE = 1e-6;
 /** A strip is the root of 3 times as wide as a rung is high. This is near enough to choose well-shaped triangles by. */
 const [STRIP_UNITS, RUNG_UNITS] = [7, 4];
 /** Rungs before the map's first, so that a sweep can look to both sides of every corner. */
@@ -36,7 +36,7 @@ interface Lattice {
 
 /** How far the centre of a body keeps from the walls. */
 function hexClearance(radius: number): number {
-  return radius <= ONE_CELL_RADIUS + STRIP_TOLERANCE ? Math.min(radius, ONE_CELL_CLEARANCE) : radius;
+  return isAtMost(radius, ONE_CELL_RADIUS) ? Math.min(radius, ONE_CELL_CLEARANCE) : radius;
 }
 
 export function surfaceOfHexes(
@@ -50,7 +50,7 @@ export function surfaceOfHexes(
   const [perPlace, perLine] = inLines(layout, 1, width);
   const cellReach = radius > 0 ? FINE_STRIPS : 1;
   const clearance = Math.min(hexClearance(radius), places, lines);
-  const wallReach = cellReach + Math.ceil(2 * cellReach * clearance - STRIP_TOLERANCE);
+  const wallReach = cellReach + roundUp(2 * cellReach * clearance);
   const labelOf = (place: number, line: number): number => {
     if (place < 0 || line < 0 || place >= places || line >= lines) return 0;
     const cell = place * perPlace + line * perLine;

@@ -1,6 +1,8 @@
 // Cuts a polygon into convex pieces around obstacles. It always starts from the whole polygon and takes the obstacles
 // in order of id, so the pieces depend on which obstacles there are and not on how they came.
+
 import { type Box, lengthOf } from '../../core/geometry.js';
+import { HEIGHT_ERROR } from '../../core/rounding.js';
 import { boundsOf, type Obstacle, WALL } from '../obstacle.js';
 import { type Corner, clip, type HalfPlane, keepSide, sidesOf } from './half-planes.js';
 import { hasRelief, heightAt, reliefRange } from './heights.js';
@@ -130,7 +132,9 @@ function heightBounds(
   const isUneven = hasRelief(footing.heights, polygon);
   const [low, high] = isUneven ? reliefRange(footing.heights, polygon, boundsAround(overlap)) : [Infinity, -Infinity];
   const [lowest, highest] = [Math.min(low, ...grounds), Math.max(high, ...grounds)];
-  if (highest < bottom || lowest > top) return undefined;
+  // Ground at or above its top is the next storey, unless the obstacle is so low that it lies on that ground.
+  const nextStorey = Math.max(obstacle.heights[1] - HEIGHT_ERROR, obstacle.heights[0] + footing.heightError);
+  if (highest < bottom || lowest > nextStorey) return undefined;
   // On stairs and hills no straight line parts the ground within the heights from the rest, so all of it is cut.
   if (isUneven) return [];
   const [riseX, riseY, base] = footing.heights.planes.subarray(3 * polygon, 3 * polygon + 3);

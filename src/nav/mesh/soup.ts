@@ -9,6 +9,8 @@ export interface Soup {
   readonly groups: Int32Array;
   /** The names of the faces' materials, with '' for none. */
   readonly groupNames: readonly string[];
+  /** By face, in a soup of triangles alone: 1 if both of its sides are fronts. */
+  readonly doubleSided?: Uint8Array;
   /** Where a face came from, for a message: "line 12", or the part and the face's index in it. */
   placeOf(face: number): string;
 }

@@ -1,4 +1,5 @@
 // A grid's ground as polygons. Walls grow as squares, so that a body passes the same gaps as on the grid itself.
+import { FLOAT32_ERROR, roundUp } from '../../core/rounding.js';
 import type { GridSource } from '../grid/grid-source.js';
 import { WALL } from '../obstacle.js';
 import { SPOT_SIZE } from '../spot.js';
@@ -9,8 +10,6 @@ import type { Border } from './triangulate.js';
 
 /** A radius is rounded up to this many steps a cell, so that 0.3 / 0.1 leaves no hairline of ground. */
 const STEPS_PER_CELL = 1_000_000;
-/** In steps: a radius this little over one is only a rounding error. */
-const STEP_TOLERANCE = 1e-3;
 
 /** One axis, cut at every line on which a cell or a grown wall can end. Each strip between two lines is uniform. */
 interface Strips {
@@ -34,8 +33,15 @@ export function surfaceOfGrid(
   return surfaceWithin(spots, borders, polygons, [1, 1]);
 }
 
+/** A radius that is a whole number of half cells but for rounding is exactly that, so that walls grow to meet. */
+function stepsIn(radius: number): number {
+  const halves = Math.round(2 * radius);
+  const isWhole = Math.abs(2 * radius - halves) <= halves * FLOAT32_ERROR;
+  return isWhole ? (halves * STEPS_PER_CELL) / 2 : roundUp(radius * STEPS_PER_CELL);
+}
+
 function cutIntoStrips(cellCount: number, radius: number): Strips {
-  const reach = Math.ceil(Math.min(radius, cellCount) * STEPS_PER_CELL - STEP_TOLERANCE);
+  const reach = stepsIn(Math.min(radius, cellCount));
   const part = reach % STEPS_PER_CELL;
   const offsets = [...new Set([0, part, (STEPS_PER_CELL - part) % STEPS_PER_CELL])].sort((a, b) => a - b);
   const starts = Array.from({ length: cellCount }, (_, cell) => offsets.map((at) => cell * STEPS_PER_CELL + at)).flat();

@@ -1,5 +1,7 @@
 // The part of a straight move that lies within a shape and between two heights.
+
 import { cross, signedAreaOf } from '../../core/geometry.js';
+import { HEIGHT_ERROR } from '../../core/rounding.js';
 import type { Extent, Shape } from '../../nav/obstacle.js';
 import type { Spot } from '../../nav/spot.js';
 
@@ -23,8 +25,9 @@ export function clipToVolume({ shape, heights }: Extent, from: Spot, to: Spot, s
   span.first = 0;
   span.last = 1;
   if (heights) {
-    span.keep(from.height - heights[0], to.height - heights[0]);
-    span.keep(heights[1] - from.height, heights[1] - to.height);
+    const [bottom, top] = [heights[0] - HEIGHT_ERROR, heights[1] + HEIGHT_ERROR];
+    span.keep(from.height - bottom, to.height - bottom);
+    span.keep(top - from.height, top - to.height);
   }
   if (shape.kind === 'circle') clipToCircle(shape, from, to, span);
   else clipToPolygon(shape.corners, from, to, span);

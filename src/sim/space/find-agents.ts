@@ -1,5 +1,7 @@
 // Finds agents by where they are now, at any tier. It changes nothing that is simulated.
+
 import type { Box } from '../../core/geometry.js';
+import { HEIGHT_ERROR } from '../../core/rounding.js';
 import { Spot } from '../../nav/spot.js';
 import { placeOf } from '../lod/pose.js';
 import type { World } from '../world/world.js';
@@ -62,7 +64,7 @@ function matchesAmong(world: World, search: AgentSearch, count: number, reach: n
 
 function isInSpace({ centre, box, heights, storeyHeight }: AgentSearch, at: Spot, bodyHeight: number): boolean {
   if (box && (at.x < box.minX || at.x > box.maxX || at.y < box.minY || at.y > box.maxY)) return false;
-  if (heights && (at.height < heights[0] || at.height > heights[1])) return false;
+  if (heights && (at.height < heights[0] - HEIGHT_ERROR || at.height > heights[1] + HEIGHT_ERROR)) return false;
   const above = at.height - centre.height;
   return storeyHeight === undefined || (above < storeyHeight && -above < bodyHeight);
 }
