@@ -7,7 +7,7 @@ describe('a table', () => {
     'sep=;\r\n1;1,0;255\r\n1;9;1\r\n;;\r\n',
     '\ufeff1\t1\t255\t\n1\t9\t1\t',
     '"Keep, west; v2"\n\n"1","1","255"\n1, 9, 1\n',
-    'A,B,C\n1,1,inf\n\n1,9,1',
+    'A,B,C\n\n1,1,inf\n1,9,1',
     ',,,\n,1,1,255\n,1,9,1',
     ',0,1,2\n0,1,1,255\n1,1,9,1',
     ',A,B,C\n1,1,1,255\n2,1,9,1',
@@ -27,8 +27,8 @@ describe('a table', () => {
   });
 
   it('warns of what it leaves out, and of what may be numbering', async () => {
-    const { warnings } = await loadFile('a.csv', 'Keep\n1,2,3,4,5\n,,,,\n2,1,1,1,1');
-    expect(warnings.join()).toMatch(/heading: line 1.*line 2 was read as costs.*empty row: line 3.*first column/);
+    const { warnings } = await loadFile('a.csv', 'Keep\n1,2,3,4,5\n2,1,1,1,1');
+    expect(warnings.join()).toMatch(/heading: line 1.*line 2 was read as costs.*first column/);
   });
 
   it.each([

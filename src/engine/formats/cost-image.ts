@@ -4,7 +4,7 @@ import { groundOfCost, type Legend, SOLID } from '../../nav/formats/letter-grid.
 import { WALL } from '../../nav/obstacle.js';
 import { Canvas, type Paint, type Palette } from './canvas.js';
 import type { GridOptions, GridRead } from './grid-read.js';
-import { type Picture, placeOfPixel, readPng } from './png.js';
+import { greyOf, type Picture, placeOfPixel, readPng } from './png.js';
 
 const TRANSPARENT = -1;
 /** A grey's level times this is its colour. */
@@ -14,7 +14,7 @@ export function readCostImage(bytes: Uint8Array, options: GridOptions): GridRead
   const picture = readPng(bytes);
   const canvas = new Canvas(picture.width, picture.height);
   const paints = readLegend(options.legend, canvas.palette);
-  const colours = coloursOf(picture);
+  const colours = coloursOf(picture, options.walls);
   const warnings: string[] = [];
   if (!paints.has(TRANSPARENT) && colours.includes(TRANSPARENT)) {
     paints.set(TRANSPARENT, canvas.palette.paintOf(SOLID));
@@ -43,11 +43,10 @@ function readLegend(legend: Legend, palette: Palette): Map<number, Paint> {
 }
 
 /** With eight bits each of red, green and blue. */
-function coloursOf(picture: Picture): Int32Array {
+function coloursOf(picture: Picture, walls: GridOptions['walls']): Int32Array {
   const { samples, full } = picture;
-  // Costs that a program wrote into 16 bits would all be scaled down to black.
-  const step = samples.some((sample, at) => sample > 0xff && at % 4 < 3) ? full / 0xff : 1;
-  const level = (at: number): number => Math.round(samples[at] / step);
+  const step = full === 0xff || hasPlainCosts(picture, walls) ? 1 : full / 0xff;
+  const level = (at: number): number => Math.min(Math.round(samples[at] / step), 0xff);
   return new Int32Array(samples.length / 4).map((_, pixel) => {
     const at = 4 * pixel;
     if (samples[at + 3] === full) return (level(at) << 16) | (level(at + 1) << 8) | level(at + 2);
@@ -56,20 +55,41 @@ function coloursOf(picture: Picture): Int32Array {
   });
 }
 
-/** Those that the legend leaves to be costs. */
+/** Whether a program wrote costs into 16 bits, which scaling would turn black. White is 255 or 65535 there. */
+function hasPlainCosts(picture: Picture, walls: GridOptions['walls']): boolean {
+  const { samples, full } = picture;
+  let [small, large, white, firstLarge] = [0, 0, 0, 0];
+  for (let at = 0; at < samples.length; at++) {
+    if (at % 4 === 3 || samples[at] === 0 || samples[at | 3] === 0) continue;
+    if (samples[at] <= 0xff) small++;
+    else if (samples[at] === full) white++;
+    else if (large++ === 0) firstLarge = at;
+  }
+  // Where black is wall, small samples beside white are nearly black.
+  if (large === 0) return white === 0 || walls !== 'black';
+  if (small < large || (walls === 'black' && white > 0)) return false;
+  throw new CallError(
+    'badMap',
+    `most of the image is costs of 1 to 255 in 16 bits, but the pixel ${placeOfPixel(picture, firstLarge >> 2)} is ${samples[firstLarge]}; correct it, or save the image with 8 bits`,
+  );
+}
+
+/** Those that the legend leaves to be costs. Colours that are nearly grey are made so. */
 function findGreys(picture: Picture, colours: Int32Array, paints: ReadonlyMap<number, Paint>): Set<number> {
   const greys = new Set<number>();
   for (let pixel = 0; pixel < colours.length; pixel++) {
     const colour = colours[pixel];
     if (colour === colours[pixel - 1] || paints.has(colour)) continue;
-    if (colour !== (colour & 0xff) * GREY) {
+    const grey = greyOf(colour >> 16, (colour >> 8) & 0xff, colour & 0xff, 0xff);
+    if (grey === undefined) {
       const key = `"#${colour.toString(16).padStart(6, '0')}"`;
       throw new CallError(
         'badMap',
         `the pixel ${placeOfPixel(picture, pixel)} is ${key}, which is not a grey; add it to legend`,
       );
     }
-    greys.add(colour & 0xff);
+    colours[pixel] = grey * GREY;
+    if (!paints.has(colours[pixel])) greys.add(grey);
   }
   return greys;
 }

@@ -11,6 +11,8 @@ export interface EditorFile {
   readonly bytes: Uint8Array;
   readonly path: string;
   readonly readFile: ReadFile;
+  /** The paths of nearby files with this ending, for those that it depends on and does not name. */
+  readonly findFiles: (ending: string) => string[];
 }
 
 export interface GridRead {

@@ -5,7 +5,7 @@ import { CallError, quote } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { decodeText } from '../../core/text.js';
 import { checkGridSize, groundOfCost, type Legend } from '../../nav/formats/letter-grid.js';
-import { lineFault, splitLines } from '../../nav/formats/text.js';
+import { blankLineFault, lineFault, splitLines } from '../../nav/formats/text.js';
 import { WALL } from '../../nav/obstacle.js';
 import { Canvas, type Paint, Palette } from './canvas.js';
 import type { GridRead } from './grid-read.js';
@@ -33,7 +33,8 @@ export function readTable(bytes: Uint8Array, legend: Legend): GridRead {
   const delimiter = findDelimiter(lines);
   const table = new Table(legend, delimiter);
   for (const [index, text] of lines.entries()) {
-    if (text !== '' && !/^"?sep=/i.test(text)) table.add({ line: index + 1, cells: split(text, delimiter, index + 1) });
+    if (!/^"?sep=/i.test(text))
+      table.add({ line: index + 1, cells: text === '' ? [] : split(text, delimiter, index + 1) });
   }
   return table.finish();
 }
@@ -79,7 +80,7 @@ class Table {
   private readonly known = new Map<string, Paint | undefined>();
   private readonly rows: Uint16Array[] = [];
   private readonly warnings: string[] = [];
-  private readonly skipped = { titles: [] as number[], gaps: [] as number[] };
+  private readonly titles: number[] = [];
   private emptyLine = 0;
   private firstLine = 0;
   /** Of the first cost in each line. */
@@ -106,14 +107,12 @@ class Table {
   }
 
   finish(): GridRead {
-    const { rows, warnings } = this;
-    const { titles, gaps } = this.skipped;
+    const { rows, warnings, titles } = this;
     if (rows.length === 0) {
       const cause = titles.length > 0 ? `line ${titles[0]} and those after it have only words` : 'it is empty';
       throw new CallError('badMap', `the table has no row of costs: ${cause}`);
     }
     if (titles.length > 0) warnings.unshift(`left out as a heading: line ${titles.slice(0, 5).join(', ')}`);
-    if (gaps.length > 0) warnings.push(`left out as an empty row: line ${gaps.slice(0, 5).join(', ')}`);
     if (rows.length >= (titles.length > 0 ? 2 : SUSPECT_COUNT) && countsUp(this.firstCells))
       warnings.push('the first column was read as costs; remove it if it numbers the rows');
     const canvas = new Canvas(rows[0].length, rows.length, this.palette);
@@ -131,13 +130,13 @@ class Table {
     const isNumbering = isWord(cells[0]) && cells[1] === '0' && cells.length > 2 && countsUp(cells.slice(1));
     if (!isTitle && !isNumbering) return false;
     this.heading = cells;
-    this.skipped.titles.push(line);
+    this.titles.push(line);
     return true;
   }
 
   private addCosts({ line, cells }: Row): void {
     if (this.rows.length === 0) this.begin({ line, cells });
-    else if (this.emptyLine > 0) this.skipped.gaps.push(this.emptyLine);
+    else if (this.emptyLine > 0) throw blankLineFault(this.emptyLine);
     this.emptyLine = 0;
     const { firstColumn, rows } = this;
     this.checkMargin({ line, cells });

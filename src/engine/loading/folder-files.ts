@@ -1,5 +1,5 @@
-import { readFileSync, realpathSync, statSync } from 'node:fs';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { isAbsolute, posix, relative, resolve, sep } from 'node:path';
 import { CallError, type ErrorCode, quote } from '../../core/errors.js';
 import { LIMITS, type Limits } from '../../core/limits.js';
 
@@ -26,6 +26,18 @@ export function readMapFile({ maps, files }: MapFiles, file: string): Uint8Array
   const bytes = readFileUnder(maps, file, MAP_FILES);
   files?.set(file, bytes);
   return bytes;
+}
+
+/** The paths of the files in one of the maps folder's own folders. A stored map has only the files that it brings. */
+export function listMapFolder({ maps, files }: MapFiles, folder: string): string[] {
+  if (maps === undefined) return [...(files?.keys() ?? [])].filter((path) => posix.dirname(path) === folder);
+  try {
+    const path = resolve(maps, folder);
+    return isInside(resolve(maps), path) ? readdirSync(path).map((name) => posix.join(folder, name)) : [];
+  } catch {
+    // A folder on the way to a map may let the server pass and not look.
+    return [];
+  }
 }
 
 /** No path leads out of the folder, by a symbolic link either. */

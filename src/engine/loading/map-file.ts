@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { CallError, quote } from '../../core/errors.js';
 import { bytesFrom } from '../../protocol/fields.js';
-import { type MapFiles, readMapFile } from './folder-files.js';
+import { listMapFolder, type MapFiles, readMapFile } from './folder-files.js';
 import type { LoadParams } from './read-map.js';
 
 /** Takes a path from `pathBeside`. */
@@ -31,6 +31,16 @@ export function referredFiles({ data, files = {} }: LoadParams, settings: MapFil
     if (bytes === undefined) throw new CallError('badMap', `there is no ${quote(path)} in files`);
     return bytesFrom(bytes);
   };
+}
+
+/** The files with this ending that were sent, or those in the source's folder or the nearest above it that has any. */
+export function findFiles(params: LoadParams, settings: MapFiles, ending: string): string[] {
+  const among = (paths: string[]): string[] => paths.filter((path) => path.toLowerCase().endsWith(ending)).sort();
+  if (params.data !== undefined) return among(Object.keys(params.files ?? {}).map(tidy));
+  for (let folder = posix.dirname(tidy(sourceName(params))); ; folder = posix.dirname(folder)) {
+    const found = among(listMapFolder(settings, folder));
+    if (found.length > 0 || folder === posix.dirname(folder)) return found;
+  }
 }
 
 function tidy(path: string): string {

@@ -6,7 +6,7 @@ import { readTextRows } from '../../nav/formats/text-rows.js';
 import { bytesFrom } from '../../protocol/fields.js';
 import type { GridOptions, GridRead } from '../formats/grid-read.js';
 import type { MapFiles } from './folder-files.js';
-import { referredFiles, sourceBytes, sourceName } from './map-file.js';
+import { findFiles, referredFiles, sourceBytes, sourceName } from './map-file.js';
 import type { LoadParams } from './read-map.js';
 
 /** `params` have their `format`, if their source is a file. */
@@ -35,7 +35,12 @@ async function readSource(options: GridOptions, settings: MapFiles): Promise<Gri
     return { grid: gridFromBytes({ ...grid, costs: bytesFrom(grid.costs), types }) };
   }
   const bytes = sourceBytes(options, settings);
-  const file = { bytes, path: sourceName(options), readFile: referredFiles(options, settings) };
+  const file = {
+    bytes,
+    path: sourceName(options),
+    readFile: referredFiles(options, settings),
+    findFiles: (ending: string) => findFiles(options, settings, ending),
+  };
   switch (options.format) {
     case 'txt':
       return { grid: readTextRows(bytes, legend) };

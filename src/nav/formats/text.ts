@@ -12,4 +12,9 @@ export function lineFault(line: number, detail: string): CallError {
   return new CallError('badMap', `line ${line}: ${detail}`);
 }
 
+/** Leaving it out would join the ground on both sides, and it may have been meant to part two rooms or two maps. */
+export function blankLineFault(line: number): CallError {
+  return lineFault(line, 'it is blank, and lies between two rows; remove it, or fill it with walls');
+}
+
 export const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;

@@ -24,6 +24,8 @@ const entity = z.object({
   fieldInstances: listOf(z.object({ __identifier: z.string(), __value: z.unknown() })).default([]),
 });
 
+const tiles = listOf(z.object({ px: z.tuple([pixels, pixels]) })).default([]);
+
 const layer = z.object({
   __identifier: z.string(),
   __type: z.enum(['IntGrid', 'Entities', 'Tiles', 'AutoLayer']),
@@ -33,6 +35,8 @@ const layer = z.object({
   __pxTotalOffsetX: pixels.default(0),
   __pxTotalOffsetY: pixels.default(0),
   intGridCsv: values.default([]),
+  gridTiles: tiles,
+  autoLayerTiles: tiles,
   entityInstances: listOf(entity).default([]),
 });
 

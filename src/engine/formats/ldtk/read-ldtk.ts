@@ -23,6 +23,7 @@ export function readLdtk(file: EditorFile, options: GridOptions): GridRead {
   for (const level of levels) {
     for (const layer of level.layers) {
       if (layer.__type === 'IntGrid') painter.paintLayer(level, layer, meanings);
+      else if (layer.__type !== 'Entities') painter.paintTiles(level, layer, meanings);
       for (const entity of layer.entityInstances) {
         const place = placeOf(level, layer, entity);
         const meaning = meanings.ofEntity(entity.__identifier);
@@ -31,20 +32,34 @@ export function readLdtk(file: EditorFile, options: GridOptions): GridRead {
       }
     }
   }
+  const isOpen =
+    meanings.used.list().length === 0 &&
+    levels.every(({ layers }) => layers.every(({ __type }) => __type !== 'IntGrid'));
   const { left, top } = painter.canvas.box;
   return {
     grid: painter.canvas.finish(),
     origin: [origin[0] + left * cellSize, origin[1] + top * cellSize],
-    warnings: [...read.warnings, ...meanings.warnings, ...painter.warnings],
+    warnings: [
+      ...read.warnings,
+      ...(isOpen ? ['no walls were found, so everything is open; name them with blocked'] : []),
+      ...meanings.warnings,
+      ...painter.warnings,
+    ],
     info: { levels: levels.map(({ name }) => name), used: meanings.used.list(), markers, ...pixelInfo(fromPixels) },
   };
 }
 
-/** The finest IntGrid layer sets the cell, whatever the options, so that they never move a point. */
+/** The finest IntGrid layer, or else Tiles layer, sets the cell, whatever the options, so that they never move a point. */
 function findCellPixels(levels: Level[]): number {
-  const grids = levels.flatMap(({ layers }) => layers).filter(({ __type }) => __type === 'IntGrid');
-  if (grids.length === 0)
-    throw new CallError('badMap', `level ${quote(levels[0].name)} has no IntGrid layer to take walls and costs from`);
+  const layers = levels.flatMap((level) => level.layers);
+  const grids = ['IntGrid', 'Tiles']
+    .map((type) => layers.filter(({ __type }) => __type === type))
+    .find(({ length }) => length > 0);
+  if (!grids)
+    throw new CallError(
+      'badMap',
+      `level ${quote(levels[0].name)} has no IntGrid layer or Tiles layer to take walls and costs from`,
+    );
   return grids.reduce((least, { __gridSize }) => Math.min(least, __gridSize), Infinity);
 }
 
@@ -85,9 +100,22 @@ class Painter {
       const paint = paints.get(values[at]) ?? this.canvas.paintOf(meaning.ground, meaning.isWall);
       paints.set(values[at], paint);
       const [x, y] = [left + (at % width) * step, top + Math.floor(at / width) * step];
-      // The last cell of a coarse layer may hang over the level's edge, and into the next level.
-      this.fill([x, y, Math.min(step, level.x + level.width - x), Math.min(step, level.y + level.height - y)], paint);
+      this.fillSquare(level, x, y, step, paint);
     }
+  }
+
+  paintTiles(level: Level, layer: Layer, meanings: Meanings): void {
+    const tiles = [...layer.gridTiles, ...layer.autoLayerTiles];
+    const meaning = tiles.length > 0 && meanings.ofTiles(layer);
+    if (!meaning) return;
+    const paint = this.canvas.paintOf(meaning.ground, meaning.isWall);
+    const [left, top] = [level.x + layer.__pxTotalOffsetX, level.y + layer.__pxTotalOffsetY];
+    for (const { px } of tiles) this.fillSquare(level, left + px[0], top + px[1], layer.__gridSize, paint);
+  }
+
+  /** The last cell of a coarse layer may hang over the level's edge, and into the next level. */
+  private fillSquare(level: Level, x: number, y: number, side: number, paint: Paint): void {
+    this.fill([x, y, Math.min(side, level.x + level.width - x), Math.min(side, level.y + level.height - y)], paint);
   }
 
   fill(place: Rectangle, paint: Paint): void {

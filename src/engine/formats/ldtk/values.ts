@@ -34,12 +34,11 @@ export class Meanings {
     const layers = levels.flatMap((level) => level.layers);
     const { defined, painted } = listValues(layers, definitions);
     const known = new Set([
-      ...layers.filter(({ __type }) => __type === 'IntGrid').map(({ __identifier }) => __identifier),
+      ...layers.filter(({ __type }) => __type !== 'Entities').map(({ __identifier }) => __identifier),
       ...[...defined, ...painted].flatMap(({ names }) => names.toReversed()),
       ...layers.flatMap(({ entityInstances }) => entityInstances.map(({ __identifier }) => __identifier)),
     ]);
-    const match = (option: string, name: string): string[] =>
-      matchName(option, name, known, 'IntGrid layer, value or entity');
+    const match = (option: string, name: string): string[] => matchName(option, name, known, 'layer, value or entity');
     this.blocked = blocked && new Set(blocked.flatMap((name) => match('blocked', name)));
     this.legend = new Map(
       Object.entries(legend).flatMap(([key, ground]) => match('legend', key).map((name) => [name, ground])),
@@ -58,9 +57,18 @@ export class Meanings {
   }
 
   ofEntity(name: string): Meaning | undefined {
-    const isWall = this.blocked ? this.blocked.has(name) : isWallName(name);
+    return this.ofName('entity', name, true);
+  }
+
+  /** An auto-layer is a picture of an IntGrid layer, with shadows and edges, so only an option makes it wall. */
+  ofTiles({ __identifier, __type }: Layer): Meaning | undefined {
+    return this.ofName('layer', __identifier, __type === 'Tiles');
+  }
+
+  private ofName(kind: 'entity' | 'layer', name: string, allowsUsual: boolean): Meaning | undefined {
+    const isWall = this.blocked ? this.blocked.has(name) : allowsUsual && isWallName(name);
     const ground = this.legend.get(name) ?? (isWall ? SOLID : undefined);
-    if (ground) this.used.add('entity', name, isWall ? 'walls' : 'costs');
+    if (ground) this.used.add(kind, name, isWall ? 'walls' : 'costs');
     return ground && { ground, isWall: ground === SOLID };
   }
 

@@ -9,6 +9,7 @@ import type { Pair } from '../affine.js';
 import { checkPartCount, HEAVY_NODE } from '../file-limits.js';
 import type { EditorFile } from '../grid-read.js';
 import { checkShape, parseJson } from '../json.js';
+import { type Project, projectSchema } from './classes.js';
 import { fromXml } from './from-xml.js';
 import {
   mapSchema,
@@ -47,12 +48,18 @@ export interface Tile {
   readonly stored: StoredTile | undefined;
   /** Its number in the map, without the flips. One that a template gives has none. */
   readonly number?: number;
+  /** No tileset has its number. */
+  readonly isUnknown: boolean;
   /** The top four bits of its number. */
   readonly flips: number;
 }
 
 /** With what its template gives. */
-export type MapObject = StoredObject & { readonly tile?: Tile };
+export type MapObject = StoredObject & {
+  readonly tile?: Tile;
+  /** Why its template could not be had. */
+  readonly absence?: CallError;
+};
 
 type Numbering = readonly { readonly first: number; readonly tileset: Tileset }[];
 
@@ -67,13 +74,15 @@ export class TiledDocument {
   readonly layers: Layer[];
   readonly path: string;
   private readonly readFile: ReadFile;
+  private readonly findFiles: EditorFile['findFiles'];
   private readonly numbering: Numbering;
   private readonly tilesets = new Map<string, Tileset>();
   private readonly templates = new Map<string, MapObject>();
   /** Points and properties that templates have handed out, which multiply a small file. */
   private copiedParts = 0;
 
-  constructor({ bytes, path, readFile }: EditorFile) {
+  constructor({ bytes, path, readFile, findFiles }: EditorFile) {
+    this.findFiles = findFiles;
     this.path = path;
     this.readFile = readFile;
     this.map = parseAs('map', mapSchema, bytes);
@@ -81,8 +90,21 @@ export class TiledDocument {
     this.numbering = this.number(this.map.tilesets, path);
   }
 
+  get hasImages(): boolean {
+    const isImage = ({ type, layers }: StoredLayer): boolean => type === 'imagelayer' || layers.some(isImage);
+    return this.map.layers.some(isImage);
+  }
+
   get allTilesets(): Tileset[] {
     return [...new Set([...this.numbering.map(({ tileset }) => tileset), ...this.tilesets.values()])];
+  }
+
+  /** A map does not name its project. Of several, the first is taken. */
+  readProjects(): { paths: string[]; project: Project } {
+    const paths = this.findFiles('.tiled-project');
+    if (paths.length === 0) return { paths, project: projectSchema.parse({}) };
+    const bytes = this.readFile(paths[0]);
+    return { paths, project: within(quote(paths[0]), () => checkShape(projectSchema, parseJson(decodeText(bytes)))) };
   }
 
   tileOf(number: number): Tile {
@@ -111,12 +133,17 @@ export class TiledDocument {
   private templateAt(path: string): MapObject {
     const known = this.templates.get(path);
     if (known) return known;
-    const bytes = this.readFile(path);
-    const { tileset, object } = within(quote(path), () => parseAs('template', templateSchema, bytes));
-    const tile = object.gid ? findTile(this.number(tileset ? [tileset] : [], path), object.gid) : undefined;
-    const template = { ...object, tile, x: 0, y: 0 };
+    const template = this.readTemplate(path);
     this.templates.set(path, template);
     return template;
+  }
+
+  private readTemplate(path: string): MapObject {
+    const bytes = this.tryRead(path);
+    if (bytes instanceof CallError) return { properties: [], absence: bytes };
+    const { tileset, object } = within(quote(path), () => parseAs('template', templateSchema, bytes));
+    const tile = object.gid ? findTile(this.number(tileset ? [tileset] : [], path), object.gid) : undefined;
+    return { ...object, tile, x: 0, y: 0 };
   }
 
   private number(tilesets: StoredTileset[], path: string): Numbering {
@@ -133,14 +160,18 @@ export class TiledDocument {
     return tileset;
   }
 
-  private readTileset(path: string): Tileset {
-    let bytes: Uint8Array;
+  private tryRead(path: string): Uint8Array | CallError {
     try {
-      bytes = this.readFile(path);
+      return this.readFile(path);
     } catch (error) {
-      if (error instanceof CallError && error.code === 'badMap') return { ...NO_TILES, path, absence: error };
+      if (error instanceof CallError && error.code === 'badMap') return error;
       throw error;
     }
+  }
+
+  private readTileset(path: string): Tileset {
+    const bytes = this.tryRead(path);
+    if (bytes instanceof CallError) return { ...NO_TILES, path, absence: bytes };
     return indexed(
       within(quote(path), () => parseAs('tileset', tilesetSchema, bytes)),
       path,
@@ -196,7 +227,11 @@ function findTile(numbering: Numbering, number: number): Tile {
     else high = middle;
   }
   const { first, tileset } = numbering[low - 1] ?? { first: 0, tileset: NO_TILES };
-  return { tileset, stored: tileset.tiles.get(id - first), flips: number >>> FLIP_SHIFT };
+  const stored = tileset.tiles.get(id - first);
+  // A collection of images may have ids beyond its count, and early versions gave no count.
+  const isUnknown =
+    (low === 0 && numbering.length > 0) || (!stored && id - first >= (tileset.stored.tilecount ?? Infinity));
+  return { tileset, stored, isUnknown, flips: number >>> FLIP_SHIFT };
 }
 
 function flatten(layers: StoredLayer[], group: Layer | undefined, tally: { parts: number }): Layer[] {

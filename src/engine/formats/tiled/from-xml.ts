@@ -42,8 +42,12 @@ function plain(element: XmlElement): Part {
   return { ...element.attributes, line: element.line, properties: propertiesOf(element) };
 }
 
-function propertiesOf(owner: XmlElement): { name?: string; value: unknown }[] {
-  const read = (property: XmlElement) => ({ name: property.attributes.name, value: contentOf(property) });
+function propertiesOf(owner: XmlElement): { name?: string; value: unknown; propertytype?: string }[] {
+  const read = (property: XmlElement) => ({
+    name: property.attributes.name,
+    value: contentOf(property),
+    propertytype: property.attributes.propertytype,
+  });
   return all(owner, 'properties', (list) => all(list, 'property', read)).flat();
 }
 

@@ -42,13 +42,15 @@ export interface Scene {
 export class Painter {
   readonly canvas: LayeredCanvas;
   private readonly scene: Scene;
+  private readonly hasVoid: boolean;
   private readonly coverer: Coverer;
   private readonly screenToCells: Affine;
 
-  /** `extent` is in the file's columns and rows. */
-  constructor(scene: Scene, extent: CellBox) {
+  /** `extent` is in the file's columns and rows. `tiled` has 1 for each of those that has ground, if not all have. */
+  constructor(scene: Scene, extent: CellBox, tiled?: Uint8Array) {
     const { layout, split, budget, rules } = scene;
     this.scene = scene;
+    this.hasVoid = tiled !== undefined;
     this.coverer = new Coverer(layout.hex, budget);
     this.screenToCells = chain(layout.screenToTiles, scaling(split));
     const box = emptyBox();
@@ -60,8 +62,9 @@ export class Painter {
     this.canvas = new LayeredCanvas(box);
     if (rules.hasFloors) return;
     const floor = this.wholeTile([0, 0], FLOOR);
-    for (let row = extent.top; row < extent.bottom; row++) {
-      for (let column = extent.left; column < extent.right; column++) this.press(floor, column, row);
+    for (let row = extent.top, at = 0; row < extent.bottom; row++) {
+      for (let column = extent.left; column < extent.right; column++, at++)
+        if (!tiled || tiled[at]) this.press(floor, column, row);
     }
   }
 
@@ -91,13 +94,15 @@ export class Painter {
 
   paintObject(object: MapObject, layer: Layer, below: Effect, isFloor: boolean): void {
     const { document, layout, rules } = this.scene;
+    rules.requireTemplate(object, below, isFloor);
     const sprite = object.tile && Sprite.ofObject(object, object.tile, document.map, layout);
     const shape = sprite?.footprint(document.map) ?? shapeOf(object, layout.objectsToScreen);
     if (shape.kind === 'point' || object.text) return;
     const effect = rules.ofObject(object, below);
     const draw = (each: Shape, paint: Paint): void =>
       this.cover(each, layer, this.canvas.box, (x, y) => this.put(x, y, paint));
-    if (isFloor) draw(shape, FLOOR);
+    // A bridge may be an object.
+    if (isFloor || (this.hasVoid && (sprite || effect.cost))) draw(shape, FLOOR);
     const shapes = sprite ? this.shapesOf(sprite, effect, rules.usesShapes || Boolean(below.wall)) : [];
     const paint = this.paintOf(shapes.length > 0 ? { cost: effect.cost } : effect);
     if (paint) draw(shape, paint);

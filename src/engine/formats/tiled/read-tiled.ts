@@ -7,7 +7,7 @@ import { chain, type Pair, pixelInfo, scaling, shifting } from '../affine.js';
 import { type CellBox, CellBudget, emptyBox, include } from '../canvas.js';
 import { checkPartCount } from '../file-limits.js';
 import type { EditorFile, GridOptions, GridRead } from '../grid-read.js';
-import { placeOfObject, propertiesOf, TILE_BITS, TiledDocument } from './document.js';
+import { type Layer, placeOfObject, propertiesOf, TILE_BITS, TiledDocument } from './document.js';
 import { layoutOf } from './layout.js';
 import { markerOf } from './markers.js';
 import { Painter, type Scene } from './painter.js';
@@ -23,8 +23,9 @@ export async function readTiled(file: EditorFile, options: GridOptions): Promise
   const rules = new Rules(document, objects.flat(), options);
   const scene = { document, layout, rules, split, budget: new CellBudget() };
   const readTiles = await tileReader(document, scene.budget);
-  const { extent, warnings } = findExtent(scene, readTiles);
-  const painter = new Painter(scene, extent);
+  const extent = findExtent(scene, readTiles);
+  const { tiled, warnings } = judgeEmptyCells(scene, extent, readTiles);
+  const painter = new Painter(scene, extent, tiled);
   const fromPixels = chain(layout.screenToTiles, scaling(tileSize), shifting(origin[0], origin[1]));
   const markers: Marker[] = [];
   let parts = 0;
@@ -50,7 +51,7 @@ export async function readTiled(file: EditorFile, options: GridOptions): Promise
 }
 
 /** An infinite map ends where its tiles do. If it has only walls, it ends with their chunks, to leave ground around them. */
-function findExtent({ document, rules }: Scene, readTiles: ReadTiles): { extent: CellBox; warnings: string[] } {
+function findExtent({ document, rules }: Scene, readTiles: ReadTiles): CellBox {
   const { map, layers } = document;
   const stated = { left: 0, top: 0, right: map.width, bottom: map.height };
   const [tiles, chunks] = [emptyBox(), emptyBox()];
@@ -73,26 +74,54 @@ function findExtent({ document, rules }: Scene, readTiles: ReadTiles): { extent:
     within(`its tiles reach from ${extent.left}, ${extent.top} to ${extent.right}, ${extent.bottom}`, () =>
       checkGridSize(width, height),
     );
-  const hasGaps = extent === tiles && !rules.hasFloors && countFilled(extent, layers.map(readTiles)) < width * height;
-  return {
-    extent,
-    warnings: hasGaps
-      ? ['cells with no tile in any layer were read as ground; floor names the layers that are ground']
-      : [],
-  };
+  return extent;
 }
 
-function countFilled({ left, top, right, bottom }: CellBox, layers: ReturnType<ReadTiles>[]): number {
-  const filled = new Uint8Array((right - left) * (bottom - top));
-  for (const chunks of layers) {
-    for (const { x, y, width, numbers } of chunks) {
-      for (let at = 0; at < numbers.length; at++) {
-        if (numbers[at] & TILE_BITS)
-          filled[(y - top + Math.floor(at / width)) * (right - left) + x - left + (at % width)] = 1;
-      }
+/** `tiled` is given where the cells with no tile in any layer are wall. A map of walls alone has ground between them. */
+function judgeEmptyCells(
+  scene: Scene,
+  extent: CellBox,
+  readTiles: ReadTiles,
+): { tiled?: Uint8Array; warnings: string[] } {
+  const { document, rules } = scene;
+  if (rules.hasFloors) return { warnings: [] };
+  const { layers } = document;
+  const grounds = layers.filter((layer) => hasOpenTile(scene, layer, readTiles));
+  if (grounds.length === 0) return { warnings: [] };
+  const tiled = new Uint8Array((extent.right - extent.left) * (extent.bottom - extent.top));
+  for (const layer of layers) markTiles(tiled, extent, readTiles(layer));
+  const empty = tiled.reduce((count, isTiled) => count + 1 - isTiled, 0);
+  if (empty === 0) return { warnings: [] };
+  const lead = `cells with no tile in any layer (${empty} of ${tiled.length}) were read as`;
+  return grounds.some((layer) => rules.isUsualGround(layer))
+    ? { tiled, warnings: [`${lead} wall; name the walls with blocked to make them ground`] }
+    : { warnings: [`${lead} ground; floor names the layers that are ground`] };
+}
+
+function hasOpenTile({ document, rules }: Scene, layer: Layer, readTiles: ReadTiles): boolean {
+  const below = rules.ofLayer(layer);
+  const seen = new Set([0]);
+  for (const { numbers } of below.wall ? [] : readTiles(layer)) {
+    for (const number of numbers) {
+      if (seen.has(number & TILE_BITS)) continue;
+      checkPartCount(seen.add(number & TILE_BITS).size);
+      const tile = document.tileOf(number);
+      const hasShapes = rules.usesShapes && tile.stored?.objectgroup?.objects.length;
+      if (!rules.ofTile(tile, below).wall && !hasShapes) return true;
     }
   }
-  return filled.reduce((sum, one) => sum + one, 0);
+  return false;
+}
+
+function markTiles(tiled: Uint8Array, { left, top, right, bottom }: CellBox, chunks: ReturnType<ReadTiles>): void {
+  for (const { x, y, width, numbers } of chunks) {
+    for (let at = 0; at < numbers.length; at++) {
+      const column = x + (at % width);
+      const row = y + Math.floor(at / width);
+      const isInside = column >= left && column < right && row >= top && row < bottom;
+      if (numbers[at] & TILE_BITS && isInside) tiled[(row - top) * (right - left) + column - left] = 1;
+    }
+  }
 }
 
 /** Where the grid's first cell lies, in cells. Starting on an odd line of hexagons swaps which are shifted. */

@@ -1,4 +1,5 @@
 // Which layers, tiles and objects of a Tiled map are walls, and what the others cost.
+
 import { CallError, listNames, quote, within } from '../../../core/errors.js';
 import { LIMITS } from '../../../core/limits.js';
 import { builtInGround, type Ground, groundOfCost, SOLID } from '../../../nav/formats/letter-grid.js';
@@ -6,8 +7,17 @@ import { WALL } from '../../../nav/obstacle.js';
 import type { UsedPart } from '../../../protocol/maps.js';
 import type { GridOptions } from '../grid-read.js';
 import { hintsAtWalls, isWallName, matchName, UsedParts } from '../wall-names.js';
-import { classOf, type Layer, type MapObject, propertiesOf, type Tile, type TiledDocument } from './document.js';
-import type { Properties } from './schema.js';
+import { Classes, namesIn, type Resolved, type Values } from './classes.js';
+import {
+  classOf,
+  type Layer,
+  type MapObject,
+  propertiesOf,
+  type Tile,
+  type TiledDocument,
+  type Tileset,
+} from './document.js';
+import { isRecord, type Properties } from './schema.js';
 
 type Part = Pick<UsedPart, 'kind' | 'name'>;
 
@@ -19,6 +29,7 @@ export interface Effect {
 }
 
 const OPEN_NAME = /^(walkable|passable)$/i;
+const GROUND_NAME = /^\s*(ground|floors?)\s*$/i;
 const TERRAIN_PROPERTY = 'terrain';
 
 export class Rules {
@@ -37,6 +48,16 @@ export class Rules {
   /** What would have been walls but for an option. */
   private readonly passedOver = new Set<string>();
   private readonly missing = new Set<string>();
+  private readonly classes: Classes;
+  private readonly projectPaths: string[];
+  private readonly ofTilesets = new Map<Tileset, Effect>();
+  /** What may have been read wrongly, by kind. */
+  private readonly doubts = {
+    tiles: new Set<string>(),
+    templates: new Set<string>(),
+    classes: new Set<string>(),
+    costs: new Set<string>(),
+  };
 
   constructor(document: TiledDocument, objects: MapObject[], options: GridOptions) {
     const { blocked, blockedBy, blockedTiles, floor, legend, costProperty } = options;
@@ -46,6 +67,11 @@ export class Rules {
     this.blockedTiles = new Set(blockedTiles);
     this.usesShapes = options.tileShapes ?? this.isUsual;
     const known = knownNames(document, objects);
+    const hasClasses = known.class.length > 0 || known.propertyType.length > 0;
+    const { paths, project } = hasClasses ? document.readProjects() : { paths: [], project: { propertyTypes: [] } };
+    this.projectPaths = paths;
+    known.property = [...known.property, ...namesIn(project.propertyTypes.flatMap(({ members }) => members))];
+    this.classes = new Classes(project, (name) => this.matters(name));
     // A name that is not found may be in a tileset that is not.
     const absent = document.allTilesets.find(({ absence }) => absence);
     const match = (option: string, name: string, ...lists: (keyof typeof known)[]): string[] => {
@@ -66,6 +92,11 @@ export class Rules {
 
   get hasFloors(): boolean {
     return this.floors !== undefined;
+  }
+
+  /** Whether the layer's name says that it holds all the ground, with no picture behind it that might hold more. */
+  isUsualGround({ lineage }: Layer): boolean {
+    return this.isUsual && lineage.some(({ stored }) => GROUND_NAME.test(stored.name)) && !this.document.hasImages;
   }
 
   isFloor({ lineage }: Layer): boolean {
@@ -92,6 +123,7 @@ export class Rules {
   ofTile(tile: Tile, below: Effect): Effect {
     const { stored, tileset } = tile;
     if (!below.wall) this.require(tile);
+    if (tile.isUnknown && !below.wall && !this.ofNumber(tile).wall) this.doubts.tiles.add(String(tile.number));
     const own = stored
       ? within(`tileset ${quote(tileset.stored.name)}, tile ${stored.id}`, () =>
           this.ofOwner(stored.properties, classOf(stored), below),
@@ -99,18 +131,31 @@ export class Rules {
       : {};
     if (!below.wall && !this.usesShapes && this.options.tileShapes === undefined && stored?.objectgroup?.objects.length)
       this.passedOver.add(`the collision shapes of ${quote(tileset.stored.name)}`);
-    return over(over(own, this.ofNumber(tile)), below);
+    return over(over(this.withTileset(own, tile, below), this.ofNumber(tile)), below);
   }
 
   ofObject(object: MapObject, below: Effect): Effect {
     // Its tileset also says how a tile object is aligned.
     if (object.tile) this.require(object.tile, below.wall || below.cost || object.name ? 'places' : undefined);
-    const own = this.ofOwner(propertiesOf(object), classOf(object) ?? classOf(object.tile?.stored), below);
-    return over(over(own, this.ofNumber(object.tile)), below);
+    const own = this.ofOwner(
+      propertiesOf(object),
+      classOf(object) ?? classOf(object.tile?.stored),
+      below,
+      Boolean(object.name),
+    );
+    return over(over(this.withTileset(own, object.tile, below), this.ofNumber(object.tile)), below);
+  }
+
+  /** A template gives an object its shape and properties. It may be missing only where those cannot make a wall or a floor. */
+  requireTemplate({ absence, template = '' }: MapObject, below: Effect, isFloor: boolean): void {
+    if (!absence) return;
+    if (below.wall || below.cost || isFloor || this.readsOwners || this.blockedTiles.size > 0) throw absence;
+    this.doubts.templates.add(template);
   }
 
   /** A collision shape is a wall unless it says otherwise. */
   ofShape(object: MapObject, { tileset }: Tile): Effect {
+    if (object.absence) throw object.absence;
     const own = within(`tileset ${quote(tileset.stored.name)}`, () => this.ofOwner(object.properties, classOf(object)));
     return own.wall !== undefined || own.cost ? own : { wall: { kind: 'tileShapes', name: tileset.stored.name } };
   }
@@ -145,7 +190,53 @@ export class Rules {
       const loss = this.missing.has(path) ? 'any costs on its tiles are left out' : 'nothing depends on it';
       warnings.push(`the tileset ${quote(path)} could not be read; ${loss}`);
     }
-    return warnings;
+    return [...warnings, ...this.describeDoubts()];
+  }
+
+  private describeDoubts(): string[] {
+    const { tiles, templates, classes, costs } = this.doubts;
+    const [first, ...others] = this.projectPaths;
+    const listed = (names: Set<string>, describe: (list: string) => string): string[] =>
+      names.size > 0 ? [describe(listNames(names))] : [];
+    return [
+      ...listed(tiles, (list) => `no tileset has the tiles ${list}, so they block nothing; was a tileset changed?`),
+      ...listed(
+        templates,
+        (list) => `the templates ${list} could not be read; their objects' costs and names are left out`,
+      ),
+      ...listed(
+        classes,
+        (list) => `the classes ${list} may have defaults that make walls; bring the .tiled-project file`,
+      ),
+      ...listed(
+        costs,
+        (list) => `${list} inside a property of a class was not read as a cost; costProperty has it read`,
+      ),
+      ...listed(new Set(others), (list) => `classes were read from ${quote(first)}, and not from ${list}`),
+    ];
+  }
+
+  /** Whether what a tile or an object says of itself can make a wall, or was asked for. */
+  private get readsOwners(): boolean {
+    const { costProperty, blockedBy } = this.options;
+    return this.isUsual || this.usesShapes || Boolean(blockedBy || costProperty);
+  }
+
+  private matters(name: string): boolean {
+    const lower = name.toLowerCase();
+    const isCost = lower === TERRAIN_PROPERTY || lower === (this.options.costProperty || 'cost').toLowerCase();
+    return isCost || this.blockedBy.has(name) || isWallName(name) || OPEN_NAME.test(name);
+  }
+
+  /** What a tileset says holds for its tiles, unless they say otherwise. */
+  private withTileset(own: Effect, tile: Tile | undefined, below: Effect): Effect {
+    if (!tile) return own;
+    const { stored } = tile.tileset;
+    const shared =
+      this.ofTilesets.get(tile.tileset) ??
+      within(`tileset ${quote(stored.name)}`, () => this.ofOwner(stored.properties, stored.class, below));
+    this.ofTilesets.set(tile.tileset, shared);
+    return { wall: own.wall ?? shared.wall, cost: own.cost ?? shared.cost };
   }
 
   private ofNumber(tile: Tile | undefined): Effect {
@@ -156,8 +247,7 @@ export class Rules {
 
   private require({ tileset: { absence, path } }: Tile, need?: 'places'): void {
     if (!absence) return;
-    const { costProperty, blockedBy } = this.options;
-    if (!need && !this.isUsual && !this.usesShapes && !blockedBy && !costProperty) return void this.missing.add(path);
+    if (!need && !this.readsOwners) return void this.missing.add(path);
     const why = need
       ? 'It says where its tile objects lie'
       : 'Its tiles may be walls: bring it, or name the walls with blocked alone';
@@ -169,12 +259,27 @@ export class Rules {
     return isUsualWall && this.isUsual;
   }
 
-  private ofOwner(properties: Properties, className: string | undefined, below?: Effect): Effect {
-    const values = new Map(properties.map(({ name, value }) => [name, value]));
-    return { wall: this.wallIn(values, className, below), cost: this.costIn(values, className) };
+  /** Named objects are mostly spawn points and triggers, whose classes are not worth a warning. */
+  private ofOwner(properties: Properties, className: string | undefined, below?: Effect, isMarker = false): Effect {
+    const resolved = this.classes.resolve(className, properties);
+    const wall = this.wallIn(new Map([...resolved.members, ...resolved.own]), className, below);
+    const effect = { wall, cost: this.costIn(this.costValues(resolved), className) };
+    const isUndecided = wall === undefined && !effect.cost && !below?.wall && this.readsOwners;
+    if (isUndecided && !isMarker && this.projectPaths.length === 0)
+      for (const name of classNamesOf(properties, className)) this.doubts.classes.add(name);
+    return effect;
   }
 
-  private wallIn(values: Map<string, unknown>, className: string | undefined, below?: Effect): Effect['wall'] {
+  /** A member named "cost" is as often a price, so it counts only if `costProperty` names it. */
+  private costValues({ own, members }: Resolved): Values {
+    const { costProperty } = this.options;
+    if (costProperty) return new Map([...members, ...own]);
+    for (const name of members.keys())
+      if (costProperty === undefined && /^cost$/i.test(name)) this.doubts.costs.add(name);
+    return own;
+  }
+
+  private wallIn(values: Values, className: string | undefined, below?: Effect): Effect['wall'] {
     let wall: Effect['wall'];
     for (const [name, value] of values) {
       const part: Part = { kind: 'property', name };
@@ -190,7 +295,7 @@ export class Rules {
     return this.blockedBy.get(className) || this.allowsUsual(isUsualWall, part, below) ? part : undefined;
   }
 
-  private costIn(values: Map<string, unknown>, className = ''): Effect['cost'] {
+  private costIn(values: Values, className = ''): Effect['cost'] {
     const { costProperty = 'cost' } = this.options;
     const ofClass = className && this.legend.get(className);
     if (ofClass) return { ground: ofClass, part: { kind: 'class', name: className } };
@@ -225,15 +330,25 @@ function isTrue(value: unknown): boolean {
   return typeof value === 'string' ? !/^(false|no|none|0)$/i.test(value.trim()) : Boolean(value);
 }
 
-function knownNames(document: TiledDocument, objects: MapObject[]): Record<'layer' | 'property' | 'class', string[]> {
+function knownNames(
+  document: TiledDocument,
+  objects: MapObject[],
+): Record<'layer' | 'property' | 'class' | 'propertyType', string[]> {
   const groups = document.layers.flatMap(({ lineage }) => lineage.toReversed());
   const tiles = document.allTilesets.flatMap(({ stored }) => stored.tiles);
   const owners = [...tiles, ...objects, ...tiles.flatMap(({ objectgroup }) => objectgroup?.objects ?? [])];
+  const holders = [...groups, ...document.allTilesets].map(({ stored }) => stored);
+  const properties = [...owners, ...holders].flatMap((owner) => owner.properties);
   return {
     layer: [...groups.map(({ stored }) => stored.name), ...groups.map(({ path }) => path)],
-    property: [...owners, ...groups.map(({ stored }) => stored)].flatMap(({ properties }) =>
-      properties.map(({ name }) => name),
-    ),
-    class: [...owners.map(classOf), ...groups.map(({ stored }) => stored.class)].flatMap((name) => name || []),
+    property: namesIn(properties),
+    propertyType: classNamesOf(properties),
+    class: [...owners.map(classOf), ...holders.map((stored) => stored.class)].flatMap((name) => name || []),
   };
+}
+
+/** The owner's class, and those of its properties. */
+function classNamesOf(properties: Properties, className?: string): string[] {
+  const types = properties.map(({ value, propertytype }) => isRecord(value) && propertytype);
+  return [className, ...types].flatMap((name) => name || []);
 }

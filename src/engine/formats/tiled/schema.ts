@@ -17,7 +17,7 @@ const tileNumber = whole(0, 0xffff_ffff);
 const line = z.number().optional();
 const text = z.string().optional();
 
-function isRecord(value: unknown): value is Record<string, unknown> {
+export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
@@ -25,7 +25,7 @@ function isRecord(value: unknown): value is Record<string, unknown> {
 const properties = z
   .preprocess(
     (given) => (isRecord(given) ? Object.entries(given).map(([name, value]) => ({ name, value })) : given),
-    listOf(z.object({ name: z.string(), value: z.unknown() })),
+    listOf(z.object({ name: z.string(), value: z.unknown(), propertytype: text })),
   )
   .default([]);
 
@@ -125,6 +125,9 @@ export const tilesetSchema = z.preprocess(
     firstgid: whole(1).default(1),
     source: text,
     name: z.string().default(''),
+    class: text,
+    tilecount: whole(0).optional(),
+    properties,
     tilewidth: whole(0).optional(),
     tileheight: whole(0).optional(),
     tileoffset: z.object({ x: real.default(0), y: real.default(0) }).default({ x: 0, y: 0 }),
