@@ -1,5 +1,6 @@
 import { copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { PNG } from 'pngjs';
 import { describe, expect, it, vi } from 'vitest';
 import { bakeSurface } from '../../src/engine/baking/bake.js';
 import { readMap } from '../../src/engine/loading/read-map.js';
@@ -140,10 +141,27 @@ describe('a map that the first release stored as its files', () => {
     ...[latin1('glTF'), words(2, 464, 400), latin1('JSON'), gltf({})],
     ...[words(36), latin1('BIN\0'), TRIANGLE],
   ]);
+  const PRICED = { name: 'cost', type: 'int', value: 900 };
+  const PRICED_JSON = Buffer.from(JSON.stringify({ name: 't', tilewidth: 8, tileheight: 8, properties: [PRICED] }));
+  const PRICED_XML = Buffer.from(`<map orientation="orthogonal" width="3" height="1" tilewidth="8" tileheight="8">
+    <tileset firstgid="1" name="forêt 🌲" tilewidth="8" tileheight="8">
+      <properties><property name="cost" type="int" value="900"/></properties>
+      <tile id="1"><properties><property name="solid" type="bool" value="true"/></properties></tile>
+    </tileset>
+    <layer name="land" width="3" height="1"><data encoding="csv">1,2,1</data></layer></map>`);
+  const STRAY_SAMPLE = PNG.sync.write(
+    { width: 4, height: 1, data: Buffer.from(Uint16Array.of(200, 200, 300, 65_535).buffer) },
+    { bitDepth: 16, colorType: 0, inputColorType: 0, inputHasAlpha: false },
+  );
 
   it.each([
     ['rows', { rows: ['..#'] }, {}, 2],
     ['UTF-16 with no mark', { file: 'm.txt' }, { 'm.txt': Buffer.from('..#\n...\n', 'utf16le') }, 5],
+    ['a blank line among rows', { file: 'm.txt' }, { 'm.txt': Buffer.from('..#\r\n \r\n...\r\n') }, 5],
+    ['empty rows in a table', { file: 'm.csv' }, { 'm.csv': Buffer.from('1;255\n;\n\n2;3\n') }, 3],
+    ['a stray 16-bit sample', { file: 'm.png', walls: 'white' }, { 'm.png': STRAY_SAMPLE }, 3],
+    ['a price on a JSON tileset', { data: Buffer.from(TILED), files: { 't.tsj': PRICED_JSON, x: TRIANGLE } }, {}, 2],
+    ['a price on an XML tileset', { data: PRICED_XML }, {}, 2],
     ['sent Latin-1', { data: latin1(`# modèle\n${floor(0, 0, 3, 2)}`), bake: false }, {}, 6],
     ['a Latin-1 tileset', { file: 'm.tmj' }, { 'm.tmj': Buffer.from(TILED), 't.tsj': TILESET }, 2],
     ['a sent Latin-1 tileset', { data: Buffer.from(TILED), files: { 't.tsj': TILESET } }, {}, 2],
