@@ -1,10 +1,8 @@
-import { expect, it, onTestFinished } from 'vitest';
-import { Directory } from '../../src/server/cluster/directory.js';
+import { expect, it } from 'vitest';
 import { Janitor } from '../../src/server/cluster/janitor.js';
-import { Link } from '../../src/server/cluster/link.js';
-import { openResources } from '../../src/server/cluster/resources.js';
 import { describeCluster, startCluster, surely } from '../support/cluster.js';
 import { Game } from '../support/cluster-game.js';
+import { openStore } from '../support/cluster-store.js';
 
 describeCluster('the janitor', () => {
   it('removes what a crash left half made once two rounds have found it, and nothing that a world needs', async () => {
@@ -13,12 +11,8 @@ describeCluster('the janitor', () => {
     await surely(nodes[1], 'world.migrate', { world: 'zone', node: 'a' });
     await game.turn('zone', 1);
 
-    const link = await Link.open({ nats: nats.url, cluster: 'marchfield' }, 'janitor');
-    onTestFinished(() => link.close());
-    const resources = await openResources(link, 1);
+    const { directory, ...resources } = await openStore(nats);
     const { objects, client, streams, names } = resources;
-    const directory = new Directory(resources);
-    await directory.follow();
     await objects.putBlob({ name: 'stray' }, Buffer.from('snapshot'));
     const strays = [
       [names.journal, 'marchfield.journal.stray'],

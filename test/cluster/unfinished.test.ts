@@ -2,14 +2,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Kvm } from '@nats-io/kv';
-import { pino } from 'pino';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { LIMITS } from '../../src/core/limits.js';
 import { Broadcasts } from '../../src/server/cluster/broadcasts.js';
-import { ClusterNode } from '../../src/server/cluster/cluster-node.js';
 import { markOf } from '../../src/server/cluster/journal-stream.js';
-import { loadConfig } from '../../src/server/config-sources.js';
 import { describeCluster, eventually, startCluster, surely } from '../support/cluster.js';
+import { joinInside } from '../support/cluster-inside.js';
 import { openRows, range } from '../support/oracle.js';
 import { temporaryFolder } from '../support/process.js';
 
@@ -96,12 +94,9 @@ describeCluster('a call that is half done', () => {
 
   it('is in no snapshot before the next owner takes it up, if it is a departure', async () => {
     const { nats, nodes, call, whenAskedToTakeIn, worldsWithAgent } = await begin({});
-    const config = loadConfig({ settings: { nats: nats.url, workers: 0, capacity: 1_000_000 } }, {});
-    const heir = await ClusterNode.create(config, pino({ level: 'silent' }));
-    onTestFinished(() => heir.stop());
-    await heir.join();
+    const heir = await joinInside(nats, 'heir', { capacity: 1_000_000 });
     // A snapshot falls due after the replay, while the world's streams are taken up.
-    const { store } = heir.engine.context;
+    const { store } = heir.context;
     const snapshots = [];
     const spy = vi.spyOn(Broadcasts.prototype, 'resume').mockImplementation(async ({ hosted }) => {
       await store.kept.get(hosted).saveLast();

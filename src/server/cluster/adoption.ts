@@ -9,9 +9,11 @@ import { Playback } from '../../engine/store/playback.js';
 import { MILLISECONDS_BETWEEN_TURNS } from '../../engine/turns.js';
 import type { Commons } from './commons.js';
 import { isUnavailable } from './failures.js';
+import { snapshotsOf } from './fallbacks.js';
 import { readJournal } from './journal-reader.js';
 import { getObject } from './objects.js';
-import type { WorldRecord } from './records.js';
+import type { SnapshotRecord, WorldRecord } from './records.js';
+import type { Resources } from './resources.js';
 import type { SharedMaps } from './shared-maps.js';
 import { StoredWorld } from './stored-world.js';
 import { freeWorld } from './tenure.js';
@@ -39,6 +41,7 @@ export async function adopt(
   if (record === undefined) return undefined;
   const stored = new StoredWorld(commons, name, { ...record, epoch: record.epoch + 1 });
   try {
+    await stored.journal.fence();
     const playback = await maps.with(record.info.map, record.mapDigest, () =>
       restore(commons, context, stored, record),
     );
@@ -53,18 +56,15 @@ async function restore(
   { resources, directory }: Commons,
   context: Context,
   stored: StoredWorld,
-  { snapshot, fault }: WorldRecord,
+  record: WorldRecord,
 ): Promise<Playback> {
-  await stored.journal.fence();
-  const [data, entries] = await Promise.all([
-    getObject(resources, snapshot.object),
-    readJournal(resources, stored.id, snapshot.sequence, stored.journal.sequence),
-  ]);
-  // In its lane, so that an earlier tenure has gone.
-  const playback = await context.lanes.inWorld(stored.name, () => Playback.from(context, data));
+  const { playback, entries, snapshot, earlier } = await openNewestUsable(resources, context, stored, record);
+  const hasFallenBack = snapshot !== record.snapshot;
   const { hosted } = playback;
   stored.hosted = hosted;
   try {
+    // Before the next snapshot, which would keep the unusable ones to fall back on.
+    if (hasFallenBack) await stored.change((present) => ({ ...present, snapshot, earlier }));
     await replay(context, playback, entries);
     const kept = context.store?.keep(hosted, stored);
     // A snapshot cannot hold an open departure. One falls due when that has ended.
@@ -74,12 +74,52 @@ async function restore(
     await context.lanes.inWorld(stored.name, () => playback.finishOpenStep());
     // Its published streams are taken up from the records.
     await directory.catchUp();
-    if (fault !== undefined) await stored.change((present) => ({ ...present, fault: undefined }));
+    // Other nodes add refusals for as long as the record has a fault.
+    const { refusals = [] } =
+      record.fault === undefined ? record : await stored.change((present) => ({ ...present, fault: undefined }));
+    for (const refusal of refusals) {
+      const known = hosted.arrivals.get(refusal.from.id);
+      if (!known || known.from.number < refusal.from.number) hosted.arrivals.set(refusal.from.id, refusal);
+    }
     return playback;
   } catch (error) {
     await freeWorld(context, hosted);
     throw error;
   }
+}
+
+/**
+ * A snapshot is usable only if the journal goes on from it. All worlds share one stream, so whatever end of that is lost,
+ * they come back as of one moment, and both sides of a transfer agree.
+ */
+async function openNewestUsable(
+  resources: Resources,
+  context: Context,
+  stored: StoredWorld,
+  record: WorldRecord,
+): Promise<{ playback: Playback; entries: Entry[]; snapshot: SnapshotRecord; earlier: SnapshotRecord[] }> {
+  const earlier = snapshotsOf(record);
+  const faults: unknown[] = [];
+  for (let snapshot = earlier.pop(); snapshot; snapshot = earlier.pop()) {
+    try {
+      const [data, entries] = await Promise.all([
+        getObject(resources, snapshot.object),
+        readJournal(resources, stored.id, snapshot, stored.journal.sequence),
+      ]);
+      // In its lane, so that an earlier tenure has gone.
+      const playback = await context.lanes.inWorld(stored.name, () => Playback.from(context, data));
+      if (faults.length > 0)
+        context.log.warn(
+          { world: stored.name, reason: messageOf(faults[0]) },
+          'a world is restored from an earlier snapshot',
+        );
+      return { playback, entries, snapshot, earlier };
+    } catch (error) {
+      if (isUnavailable(error)) throw error;
+      faults.push(error);
+    }
+  }
+  throw faults[0];
 }
 
 async function replay({ log }: Context, playback: Playback, entries: readonly Entry[]): Promise<void> {

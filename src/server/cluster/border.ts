@@ -15,9 +15,13 @@ import { bodiesOf, originOf, type TransferItem } from '../../engine/travellers.j
 import type { BatchResult } from '../../protocol/fields.js';
 import type { Commons } from './commons.js';
 import { MILLISECONDS_BETWEEN_TRIES, unavailable } from './failures.js';
-import { findLastAnswer } from './last-answers.js';
+import { withRefusal } from './last-answers.js';
+import { refusalTo, verdictOfDestroyed, verdictOfFailed } from './ownerless-transfer.js';
 import type { Router } from './router.js';
 import type { Tenure } from './tenure.js';
+
+/** Each look at a world that cannot be restored reads its whole journal. */
+const MILLISECONDS_BETWEEN_SALVAGES = 2000;
 
 /** The transfers into and out of one world. `engine/remote-transfer.ts` has what they do to it. */
 export class Border {
@@ -47,10 +51,15 @@ export class Border {
     if (earlier) return earlier;
     // While this world still runs, since the other may be failing over, or may have to build a layer.
     const expected = { world: toWorld, bodies: bodiesOf(hosted, tickets), origin: { ...originOf(hosted), minds: [] } };
-    const to = { name: toWorld, id: await this.router.askOwner('expect', expected, true) };
-    return tenure.inLane(() => {
+    const id = this.router.askOwner('expect', expected, true);
+    await Promise.allSettled([id]);
+    return tenure.inLane(async () => {
       hosted.requireRunning();
-      return known() ?? this.complete(beginDeparture(this.context, hosted, { to, tickets, voucher }));
+      // The first sending may have been open until now. Then its result stands, even if the other world has gone since.
+      const result = known();
+      if (result) return result;
+      const plan = { to: { name: toWorld, id: await id }, tickets, voucher };
+      return this.complete(beginDeparture(this.context, hosted, plan));
     });
   }
 
@@ -81,9 +90,7 @@ export class Border {
     return new Promise((resolve, reject) => {
       const enter = async (): Promise<void> => {
         if (this.knocking.delete(enter))
-          this.lastArrival = this.lastArrival.then(() =>
-            this.orStop(arrive(this.context, hosted, transfer)).then(resolve, reject),
-          );
+          this.lastArrival = this.lastArrival.then(() => this.takeIn(transfer).then(resolve, reject));
         return this.lastArrival;
       };
       this.knocking.add(enter);
@@ -91,30 +98,45 @@ export class Border {
     });
   }
 
+  /** A stopped world cannot journal a refusal, so its record gets it. Otherwise a late repeat could get in after a revival. */
+  private async takeIn(transfer: RemoteTransfer): Promise<Arrival> {
+    const { hosted, stored } = this.tenure;
+    try {
+      return await this.orStop(arrive(this.context, hosted, transfer));
+    } catch (error) {
+      if (!(error instanceof CallError && error.code === 'badState')) throw error;
+      const refusal = refusalTo(transfer.from, error);
+      await stored.change((record) => withRefusal(this.commons.directory, record, refusal));
+      hosted.arrivals.set(refusal.from.id, refusal);
+      return refusal;
+    }
+  }
+
   private async deliver({ to }: DepartureEntry, transfer: RemoteTransfer): Promise<Verdict> {
     for (; ; await sleep(MILLISECONDS_BETWEEN_TRIES, undefined, { ref: false })) {
       this.tenure.hosted.requireAlive();
       try {
         await this.tenure.commit();
-        return await this.askToTakeIn(to, transfer);
+        return await this.router.askOwner('arrive', { world: to.name, worldId: to.id, transfer }, true);
       } catch (error) {
         if (!(error instanceof CallError)) throw error;
       }
+      const verdict = await this.decideAlone(to, transfer).catch((error) => {
+        if (!(error instanceof CallError)) throw error;
+      });
+      if (verdict) return verdict;
     }
   }
 
-  /** If it throws, the agents may have got in or not. */
-  private async askToTakeIn({ name, id }: DepartureEntry['to'], transfer: RemoteTransfer): Promise<Verdict> {
-    try {
-      return await this.router.askOwner('arrive', { world: name, worldId: id, transfer }, true);
-    } catch (error) {
-      if (!(error instanceof CallError)) throw error;
-      const refused = { errors: [], refusal: { code: error.code, detail: error.detail } };
-      // A stopped world would have told of those who got in before.
-      if (error.code === 'badState') return refused;
-      if (error.code !== 'unknownWorld') throw error;
-      return (await findLastAnswer(this.commons.resources, id, transfer.from)) ?? refused;
-    }
+  /** Resolves with nothing while the other world may yet answer. */
+  private async decideAlone(to: DepartureEntry['to'], { from }: RemoteTransfer): Promise<Verdict | undefined> {
+    const { commons } = this;
+    await this.tenure.commit();
+    const record = (await commons.directory.read('world', to.name))?.value;
+    if (record?.id !== to.id) return verdictOfDestroyed(commons, from, to);
+    if (record.fault === undefined) return undefined;
+    const verdict = await verdictOfFailed(commons, from, to, record);
+    return verdict ?? sleep(MILLISECONDS_BETWEEN_SALVAGES, undefined, { ref: false });
   }
 
   /** Any error but a refusal may have left a change half made. */

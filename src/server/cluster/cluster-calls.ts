@@ -5,8 +5,6 @@ import type { Caller } from '../../engine/caller.js';
 import type { Engine } from '../../engine/engine.js';
 import { notPulled } from '../../engine/handlers/streams.js';
 import { Later, type Turn } from '../../engine/lanes.js';
-import type { Voucher } from '../../engine/receipts.js';
-import { nameTaken } from '../../engine/registry.js';
 import { peekAtMapName, readSnapshot } from '../../engine/snapshot.js';
 import type { Subscriptions } from '../../engine/streams/subscriptions.js';
 import { requireOtherWorld } from '../../engine/transfer.js';
@@ -16,13 +14,13 @@ import { bytesFrom } from '../../protocol/fields.js';
 import type { WorldInfo } from '../../protocol/worlds.js';
 import { BROADCAST_IDS } from './broadcasts.js';
 import type { Commons } from './commons.js';
-import { NotHere } from './failures.js';
-import type { Making, StreamControl } from './operations.js';
+import type { StreamControl } from './operations.js';
 import type { Placer } from './placer.js';
 import { Relay } from './relay.js';
+import type { KeyedCall } from './request-keys.js';
 import type { Router } from './router.js';
 import type { SharedMaps } from './shared-maps.js';
-import { clearAway } from './stored-world.js';
+import { completeKeyOfWorld, destroyWorld, makeWorld, targetIdOf } from './world-lifecycle.js';
 
 /** What the gateway answers calls with. */
 export interface Gate extends Commons {
@@ -34,37 +32,37 @@ export interface Gate extends Commons {
 }
 
 type ClusterCalls = {
-  readonly [Name in Method]?: (gate: Gate, params: Checked<Name>, caller: Caller, voucher?: Voucher) => Turn<unknown>;
+  readonly [Name in Method]?: (gate: Gate, params: Checked<Name>, caller: Caller, keyed?: KeyedCall) => Turn<unknown>;
 };
 
 export const CLUSTER_CALLS: ClusterCalls = {
-  'map.load': ({ maps }, params) => maps.load(params),
+  'map.load': ({ maps }, params, _, keyed) => maps.load(params, keyed),
   'map.list': ({ maps }) => maps.list(),
-  'map.unload': ({ maps }, { name }) => maps.unload(name),
+  'map.unload': ({ maps }, { name }, _, keyed) => maps.unload(name, keyed),
 
-  'world.create': (gate, params) => make(gate, 'world.create', params, params.map),
-  'world.restore'(gate, params) {
+  'world.create': (gate, params, _, keyed) =>
+    makeWorld(gate, { method: 'world.create', params, map: params.map }, keyed),
+  'world.restore'(gate, params, _, keyed) {
     const data = bytesFrom(params.data);
-    return make(gate, 'world.restore', params, peekAtMapName(data) ?? readSnapshot(data).label.map);
+    const map = peekAtMapName(data) ?? readSnapshot(data).label.map;
+    return makeWorld(gate, { method: 'world.restore', params, map }, keyed);
   },
-  async 'world.destroy'({ directory, router, resources }, { world }) {
-    const failed = await directory.remove('world', world, ({ fault }) => fault !== undefined);
-    await (failed ? clearAway(resources, failed) : router.askOwner('destroy', { world }, false));
-    await directory.catchUp().catch(() => {});
-    return {};
-  },
+  'world.destroy': (gate, { world }, _, keyed) => destroyWorld(gate, world, keyed).then(() => ({})),
   'world.list': async (gate) => ({
     worlds: (await survey(gate)).map(({ info, placed }) => ({ ...info, node: placed.node })),
   }),
-  async 'world.migrate'({ directory, router, placer }, { world, node }) {
+  async 'world.migrate'(gate, { world, node }, _, keyed) {
+    const { directory, router, placer } = gate;
     await directory.catchUp();
     const to = node && placer.nodeNamed(node);
     if (to && to.state !== 'up') throw new CallError('busy', `node ${to.node} is ${to.state}`);
+    const worldId = await targetIdOf(gate, world, keyed);
     // The caller's later calls go on while the other node loads the map.
-    return new Later(router.askOwner('migrate', { world, to: to ? to.node : undefined }, false));
+    return new Later(router.askOwner('migrate', { world, worldId, to: to ? to.node : undefined }, false));
   },
 
-  'agents.transfer'({ router }, { world, toWorld, agents }, _, voucher) {
+  'agents.transfer'({ router }, { world, toWorld, agents }, _, keyed) {
+    const voucher = keyed?.voucher;
     requireOtherWorld(world, toWorld);
     return router.askOwner('transfer', { world, toWorld, tickets: agents, voucher }, voucher !== undefined);
   },
@@ -96,25 +94,11 @@ export const CLUSTER_CALLS: ClusterCalls = {
   },
 };
 
-async function make(
-  { directory, router, placer, maps }: Gate,
-  method: Making['method'],
-  params: Making['params'],
-  map: string,
-): Promise<unknown> {
-  const digest = await maps.digestOf(map);
-  await directory.catchUp();
-  if (directory.find('world', params.world)) throw nameTaken('world', params.world);
-  for (const tried: string[] = []; ; ) {
-    try {
-      return await placer.onBest((node) => {
-        tried.push(node);
-        return router.peers.ask(node, 'make', { method, params, map, digest });
-      }, tried);
-    } catch (error) {
-      if (!(error instanceof NotHere)) throw error;
-    }
-  }
+/** For a call that makes a map or a world: stores the result of the keyed call that made the one with that name, if any. */
+export async function recoverKey(gate: Gate, method: Method, params: Checked<Method>): Promise<void> {
+  if (method === 'map.load') await gate.maps.completeKey((params as Checked<typeof method>).name);
+  if (method === 'world.create' || method === 'world.restore')
+    await completeKeyOfWorld(gate, (params as Checked<typeof method>).world);
 }
 
 /** Every world, as its owner has it now, or else as it was last stored. */

@@ -71,7 +71,7 @@ export class ClusterNode {
       placer,
       maps,
       storage,
-      owner: new Owner(commons, engine, maps),
+      owner: new Owner(commons, engine, maps, storage),
       feeds: new Feeds(engine),
       broadcasts: new Broadcasts(commons, engine),
       borderOf: (tenure) => this.borders.get(tenure) as Border,

@@ -2,17 +2,17 @@ import { LIMITS } from '../../core/limits.js';
 import { inOrder, worldsOf } from '../../engine/call-lanes.js';
 import { type Caller, type Sent, THE_SERVER } from '../../engine/caller.js';
 import { Later, type Turn } from '../../engine/lanes.js';
-import { splitKey, type Voucher } from '../../engine/receipts.js';
+import { splitKey } from '../../engine/receipts.js';
 import { messageFor } from '../../engine/store/journal.js';
 import { CALLS, type Checked, isMethod, type Method } from '../../protocol/calls.js';
 import { checkerFor } from '../../protocol/check.js';
 import type { Service } from '../service.js';
-import { CLUSTER_CALLS, type Gate } from './cluster-calls.js';
-import { once } from './request-keys.js';
+import { CLUSTER_CALLS, type Gate, recoverKey } from './cluster-calls.js';
+import { KeyedCall } from './request-keys.js';
 import { Session } from './session.js';
 import { requireSetUp } from './startup-run.js';
 
-type ClusterCall = (gate: Gate, params: Checked<Method>, caller: Caller, voucher?: Voucher) => Turn<unknown>;
+type ClusterCall = (gate: Gate, params: Checked<Method>, caller: Caller, keyed?: KeyedCall) => Turn<unknown>;
 
 /** The whole cluster as one service. A call for one world goes to its owner as it came, and is checked there. */
 export class Gateway implements Service {
@@ -63,13 +63,15 @@ export class Gateway implements Service {
   private callCluster(session: Session, method: Method, checked: Checked<Method>, caller: Caller): unknown {
     const { gate } = this;
     const { params, voucher } = splitKey(method, checked);
-    const perform = (): Turn<unknown> => (CLUSTER_CALLS[method] as ClusterCall)(gate, params, caller, voucher);
+    const keyed = voucher && new KeyedCall(gate.resources, voucher);
+    const perform = (): Turn<unknown> => (CLUSTER_CALLS[method] as ClusterCall)(gate, params, caller, keyed);
     const run = async (): Promise<unknown> => {
       const worlds = worldsOf(params, gate.relays);
       await session.answeredBy(worlds);
       if (method !== 'world.destroy') await this.requireSetUp(worlds, caller);
       // A transfer's key is its world's to keep.
-      return voucher && method !== 'agents.transfer' ? once(gate.resources, voucher, perform) : perform();
+      if (keyed === undefined || method === 'agents.transfer') return perform();
+      return keyed.once(perform, () => recoverKey(gate, method, params));
     };
     return inOrder(session.lanes, method, params, gate.relays, run);
   }

@@ -24,8 +24,7 @@ export function placementOf({ stored: { name, node, epoch } }: Tenure): Placemen
   return { world: name, node, epoch };
 }
 
-export async function migrate(moving: Moving, world: string, to: string | undefined): Promise<Placement> {
-  const tenure = moving.owner.serving(world);
+export async function migrate(moving: Moving, tenure: Tenure, to: string | undefined): Promise<Placement> {
   if (to === tenure.stored.node) return placementOf(tenure);
   if (to !== undefined) return moveTo(moving, tenure, to);
   return moving.placer.onBest((node) => moveTo(moving, tenure, node), [tenure.stored.node]);
@@ -34,7 +33,10 @@ export async function migrate(moving: Moving, world: string, to: string | undefi
 /** Resolves when this node has no worlds. If some cannot be moved, it tries the rest and then fails. */
 export async function moveAll(moving: Moving): Promise<void> {
   const { owner, router } = moving;
-  for (await owner.settled(); owner.tenures.size > 0; await owner.settled()) {
+  for (;;) {
+    // Those that are here go first, since one that is still being restored may take long.
+    if (owner.tenures.size === 0) await owner.settled();
+    if (owner.tenures.size === 0) return;
     const worlds = [...owner.tenures.keys()];
     const failures: CallError[] = [];
     const moveEach = async (): Promise<void> => {

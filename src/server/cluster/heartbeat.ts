@@ -47,8 +47,12 @@ export class Heartbeat {
       else if (kind === 'node' && !directory.find('node', name)) this.placeOrphans();
       else if (kind === 'world' && isNewlyOurs(name)) owner.adoptDue();
     };
-    // The watch may have gone with the server.
-    resources.link.onReconnect = () => this.chore('follow', () => directory.follow());
+    resources.link.onReconnect = () => {
+      // NATS may have come back without its last writes. A world that is ahead of its journal must answer nothing more.
+      for (const { stored } of owner.tenures.values()) stored.journal.appendHead();
+      // The watch may have gone with the server.
+      this.chore('follow', () => directory.follow());
+    };
     await directory.follow();
     this.member.listen();
     await this.renew();

@@ -1,6 +1,8 @@
 import type { Commons } from './commons.js';
 import { keyOf } from './directory.js';
+import { snapshotsOf } from './fallbacks.js';
 import { journalSubject } from './journal-stream.js';
+import { holdsAwaitedAnswers } from './last-answers.js';
 import { removeObject } from './objects.js';
 import { objectsOfMap } from './storage.js';
 
@@ -42,10 +44,13 @@ export class Janitor {
       ...Array.from(directory.all('map').values(), ({ value }) => value.digest),
     ];
     const used = new Set([
-      ...worlds.map(({ snapshot }) => snapshot.object),
+      ...worlds.flatMap(snapshotsOf).map(({ object }) => object),
       ...digests.flatMap((digest) => Object.values(objectsOfMap(digest))),
     ]);
-    for (const { name, nuid } of stored) if (!used.has(name)) litter.set(nuid, () => removeObject(resources, name));
+    for (const { name, nuid } of stored) {
+      if (used.has(name) || (await holdsAwaitedAnswers(this.commons, name))) continue;
+      litter.set(nuid, () => removeObject(resources, name));
+    }
     // An upload that was cut short has chunks, and no object.
     const finished = new Set(stored.map(({ nuid }) => `$O.${names.objects}.C.${nuid}`));
     for (const filter of chunks) if (!finished.has(filter)) litter.set(filter, () => streams.purge(stream, { filter }));

@@ -32,6 +32,16 @@ export function journalSubject({ link }: Resources, worldId: string): string {
   return `${link.cluster}.journal.${worldId}`;
 }
 
+export async function lastMessageOf(
+  resources: Resources,
+  worldId: string,
+): Promise<(Mark & { sequence: number }) | undefined> {
+  const { link, streams, names } = resources;
+  const query = { last_by_subj: journalSubject(resources, worldId) };
+  const message = await link.guard(() => streams.getMessage(names.journal, query));
+  return message ? { ...markOf(message.header), sequence: message.seq } : undefined;
+}
+
 /** The entries that go out together. */
 interface Batch {
   readonly entries: Uint8Array[];
@@ -48,7 +58,7 @@ export class JournalStream implements RecordSink {
   /** Why it takes no more, if another has written to it. */
   fault: CallError | undefined;
   private readonly resources: Resources;
-  private readonly subject: string;
+  private readonly worldId: string;
   private readonly epoch: number;
   private readonly requireLease: () => void;
   private readonly batches: Batch[] = [];
@@ -58,7 +68,7 @@ export class JournalStream implements RecordSink {
 
   constructor(resources: Resources, worldId: string, epoch: number, requireLease: () => void) {
     this.resources = resources;
-    this.subject = journalSubject(resources, worldId);
+    this.worldId = worldId;
     this.epoch = epoch;
     this.requireLease = requireLease;
   }
@@ -67,7 +77,7 @@ export class JournalStream implements RecordSink {
   async fence(): Promise<void> {
     const head = encode(headEntry());
     do {
-      const last = await this.last();
+      const last = await lastMessageOf(this.resources, this.worldId);
       if (last && last.epoch >= this.epoch) throw unavailable('another node has taken the world');
       this.sequence = last?.sequence ?? 0;
     } while (!(await this.publish(head, false)));
@@ -89,6 +99,11 @@ export class JournalStream implements RecordSink {
     this.unstoredBytes += encoded.length;
   }
 
+  /** Says what build writes the entries that follow. Like any write, it fails if NATS has lost the journal's end. */
+  appendHead(): void {
+    this.append(encode(headEntry()));
+  }
+
   /** If it rejects, the entries may yet be stored: the tries go on. */
   sync(): Promise<void> {
     const last = this.batches.at(-1);
@@ -102,6 +117,7 @@ export class JournalStream implements RecordSink {
     const { sequence } = this;
     if (last) last.isOpen = false;
     this.length = 0;
+    this.appendHead();
     return () => this.sync().then(() => last?.sequence ?? sequence);
   }
 
@@ -140,7 +156,7 @@ export class JournalStream implements RecordSink {
       try {
         if (await this.publish(part, goesOn)) return;
         // An earlier try may have been stored, and only its answer lost.
-        const last = await this.last();
+        const last = await lastMessageOf(this.resources, this.worldId);
         if (last?.epoch === this.epoch && last.number === this.number) {
           this.sequence = last.sequence;
           return;
@@ -161,19 +177,13 @@ export class JournalStream implements RecordSink {
     const options = { headers, expect: { lastSubjectSequence: this.sequence }, timeout: WRITE_MILLISECONDS };
     return link.guard(async () => {
       try {
-        this.sequence = (await client.publish(this.subject, bytes, options)).seq;
+        this.sequence = (await client.publish(journalSubject(this.resources, this.worldId), bytes, options)).seq;
         return true;
       } catch (error) {
         if (isConflict(error)) return false;
         throw error;
       }
     });
-  }
-
-  private async last(): Promise<(Mark & { sequence: number }) | undefined> {
-    const { link, streams, names } = this.resources;
-    const message = await link.guard(() => streams.getMessage(names.journal, { last_by_subj: this.subject }));
-    return message ? { ...markOf(message.header), sequence: message.seq } : undefined;
   }
 }
 

@@ -11,10 +11,16 @@ import type { StreamFrame } from '../../protocol/frames.js';
 import type { SubscriptionInfo } from '../../protocol/streams.js';
 import type { WorldInfo } from '../../protocol/worlds.js';
 import type { Incoming } from '../message.js';
+import type { Maker } from './records.js';
 import type { PlaceInLine } from './tenure.js';
 
 interface OfWorld {
   readonly world: string;
+}
+
+/** With an id, it is not for another world of that name. */
+interface OfOneWorld extends OfWorld {
+  readonly worldId?: string | null;
 }
 
 export interface Forwarded extends OfWorld, PlaceInLine {
@@ -27,6 +33,7 @@ export interface Making {
   readonly params: OfWorld;
   readonly map: string;
   readonly digest: string;
+  readonly maker?: Maker | null;
 }
 
 export interface FeedOpening extends OfWorld {
@@ -45,10 +52,10 @@ export interface Operations {
   call(request: Forwarded): Promise<unknown>;
   worlds(request: null): WorldInfo[];
   make(request: Making): Promise<unknown>;
-  destroy(request: OfWorld): Promise<unknown>;
+  destroy(request: OfOneWorld): Promise<unknown>;
   drain(request: { draining: boolean }): Promise<void>;
 
-  migrate(request: OfWorld & { to?: string | null }): Promise<Placement>;
+  migrate(request: OfOneWorld & { to?: string | null }): Promise<Placement>;
   /** Loads a map and builds its layers, while the world that will need them still runs. */
   prepare(request: { map: string; digest: string; layers: number[] }): Promise<void>;
   adopt(request: OfWorld): Promise<Placement>;

@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 import { messageOf, quote } from '../../core/errors.js';
 import type { Engine } from '../../engine/engine.js';
+import { unknownName } from '../../engine/registry.js';
 import type { DepartureEntry } from '../../engine/store/entries.js';
 import { adopt } from './adoption.js';
 import type { Commons } from './commons.js';
@@ -8,12 +9,14 @@ import { isUnavailable, NotHere } from './failures.js';
 import { leaveLastAnswers } from './last-answers.js';
 import type { Making } from './operations.js';
 import type { SharedMaps } from './shared-maps.js';
+import type { NatsStorage } from './storage.js';
 import type { StoredWorld } from './stored-world.js';
 import { Tenure } from './tenure.js';
 
 /** More adoptions would only keep each other, and the lease, waiting for the main thread. */
 const ADOPTIONS_AT_ONCE = 8;
-const MILLISECONDS_AFTER_A_FAULT = 5000;
+/** The wait doubles with each fault, so that a world that is lost for good costs the others little. */
+const MILLISECONDS_AFTER_A_FAULT = { first: 5000, max: 60_000 };
 
 /** The worlds of this node, kept in step with what the records say. */
 export class Owner {
@@ -25,41 +28,49 @@ export class Owner {
   private readonly commons: Commons;
   private readonly engine: Engine;
   private readonly maps: SharedMaps;
+  private readonly storage: NatsStorage;
   private readonly log: Logger;
   /** The worlds that are being made or restored. */
   private readonly coming = new Map<string, Promise<unknown>>();
-  private readonly failedAt = new Map<string, number>();
+  /** By the id of a world that could not be restored. */
+  private readonly retries = new Map<string, { world: string; at: number; wait: number }>();
 
-  constructor(commons: Commons, engine: Engine, maps: SharedMaps) {
+  constructor(commons: Commons, engine: Engine, maps: SharedMaps, storage: NatsStorage) {
     this.commons = commons;
     this.engine = engine;
     this.maps = maps;
+    this.storage = storage;
     this.log = engine.context.log;
   }
 
-  serving(world: string): Tenure {
+  serving(world: string, id?: string | null): Tenure {
     const tenure = this.tenures.get(world);
+    if (tenure?.isServing && id && id !== tenure.stored.id) throw unknownName('world', world);
     if (tenure?.isServing) return tenure;
     throw new NotHere(`world ${quote(world)} is between two nodes, or its node has not renewed its lease`);
   }
 
-  make({ method, params, map, digest }: Making): Promise<unknown> {
+  make({ method, params, map, digest, maker }: Making): Promise<unknown> {
     const { worlds, store } = this.engine.context;
     if (this.isClosing || !this.commons.lease.isHeld()) throw new NotHere('the node takes no worlds now');
     return this.whileComing(params.world, async () => {
-      const result = await this.maps.with(map, digest, () => this.engine.call(method, params));
+      const make = (): unknown => this.engine.call(method, params);
+      const result = await this.storage.onBehalfOf(maker ?? undefined, 'world', params.world, () =>
+        this.maps.with(map, digest, make),
+      );
       await this.open(store?.kept.get(worlds.getEvenIfStopped(params.world))?.storage as StoredWorld);
       return result;
     });
   }
 
-  async destroy(world: string): Promise<unknown> {
-    const tenure = this.serving(world);
+  async destroy(tenure: Tenure): Promise<unknown> {
+    const { stored, hosted } = tenure;
+    const world = stored.name;
     tenure.state = 'leaving';
     try {
       await tenure.callsAnswered();
       await tenure.commit();
-      await leaveLastAnswers(this.commons.resources, tenure.hosted);
+      await leaveLastAnswers(this.commons, world, stored, { arrivals: [...hosted.arrivals.values()], since: 0 });
       tenure.isDestroyed = true;
       const result = await this.engine.call('world.destroy', { world });
       await tenure.end('left');
@@ -77,7 +88,7 @@ export class Owner {
       if (this.tenures.has(world) || this.isClosing) return;
       const startedAt = performance.now();
       const adopted = await adopt(this.commons, this.engine.context, this.maps, world).catch((error) => {
-        if (!isUnavailable(error)) this.failedAt.set(world, performance.now());
+        if (!isUnavailable(error)) this.putOff(world);
         this.log.error({ world, reason: messageOf(error) }, 'a world was not restored, and will be tried again');
         throw error;
       });
@@ -95,13 +106,12 @@ export class Owner {
   /** Starts on the worlds that are this node's and are not here yet. */
   adoptDue(): void {
     const { directory, lease } = this.commons;
-    for (const [world, at] of this.failedAt)
-      if (performance.now() - at > MILLISECONDS_AFTER_A_FAULT) this.failedAt.delete(world);
+    for (const [id, { world }] of this.retries)
+      if (this.tenures.has(world) || directory.find('world', world)?.id !== id) this.retries.delete(id);
     for (const [world, { value }] of lease.isHeld() && !this.isClosing ? directory.all('world') : []) {
       if (this.coming.size >= ADOPTIONS_AT_ONCE) return;
-      const isDue =
-        value.node === lease.node && !this.tenures.has(world) && !this.coming.has(world) && !this.failedAt.has(world);
-      if (isDue)
+      const isMissing = value.node === lease.node && !this.tenures.has(world) && !this.coming.has(world);
+      if (isMissing && (this.retries.get(value.id)?.at ?? 0) <= performance.now())
         this.adopt(world).then(
           () => this.adoptDue(),
           () => {},
@@ -129,6 +139,14 @@ export class Owner {
 
   async settled(): Promise<void> {
     await Promise.allSettled(this.coming.values());
+  }
+
+  private putOff(world: string): void {
+    const id = this.commons.directory.find('world', world)?.id;
+    if (id === undefined) return;
+    const { first, max } = MILLISECONDS_AFTER_A_FAULT;
+    const wait = Math.min(max, 2 * (this.retries.get(id)?.wait ?? first / 2));
+    this.retries.set(id, { world, wait, at: performance.now() + wait });
   }
 
   private whileComing<Value>(world: string, bring: () => Promise<Value>): Promise<Value> {

@@ -1,4 +1,6 @@
 // What the key-value store says, as JSON. A key is the kind, a dot, and the name as a token.
+import type { Voucher } from '../../engine/receipts.js';
+import type { Arrival } from '../../engine/store/entries.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { WorldInfo } from '../../protocol/worlds.js';
 
@@ -14,6 +16,22 @@ export interface NodeRecord {
   readonly state: 'up' | 'draining' | 'full';
 }
 
+/** Release 0.1.0 wrote only the first two fields. */
+export interface SnapshotRecord {
+  readonly object: string;
+  /** Of the last message of the journal that it includes. */
+  readonly sequence: number;
+  /** Of the owner that wrote that message. */
+  readonly epoch?: number;
+  /** The world's departures up to this number have ended. */
+  readonly transfers?: number;
+  /** In milliseconds since 1970. */
+  readonly storedAt?: number;
+}
+
+/** The keyed call that made a map or a world: the hash of its request key, and the digest of the call. */
+export type Maker = Voucher;
+
 export interface WorldRecord {
   /** Tells it from an earlier or later world of the same name. */
   readonly id: string;
@@ -22,16 +40,26 @@ export interface WorldRecord {
   /** Goes up each time that a node takes it. */
   readonly epoch: number;
   readonly mapDigest: string;
-  /** Its object, and the last message of the journal that it includes. */
-  readonly snapshot: { readonly object: string; readonly sequence: number };
+  readonly snapshot: SnapshotRecord;
   /** As of that snapshot. */
   readonly info: WorldInfo;
+  /** Snapshots to fall back on, oldest first. The journal is kept from the first of them. */
+  readonly earlier?: readonly SnapshotRecord[];
+  /** The transfers that it turned away while it could not write to its journal: the latest of each other world. */
+  readonly refusals?: readonly Arrival[];
+  readonly madeBy?: Maker & { readonly tick: number };
   /** Why the last try at restoring it failed. */
   readonly fault?: string;
 }
 
+/** Whether nobody can have served a world since its record was `failed`. */
+export function isStillFailed({ id, epoch, fault }: WorldRecord, failed: WorldRecord): boolean {
+  return id === failed.id && epoch === failed.epoch && fault !== undefined;
+}
+
 export interface MapRecord {
   readonly digest: string;
+  readonly madeBy?: Maker;
 }
 
 /** A stream that is published to a subject, by whichever node owns its world. */

@@ -26,7 +26,7 @@ export interface Resources {
   readonly names: Record<'records' | 'objects' | 'journal', string>;
 }
 
-export async function openResources(link: Link, replicas: number): Promise<Resources> {
+export async function openResources(link: Link, replicas = 1): Promise<Resources> {
   const { connection, cluster } = link;
   const names = { records: `${cluster}-records`, objects: `${cluster}-objects`, journal: `${cluster}-journal` };
   try {

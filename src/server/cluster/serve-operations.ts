@@ -44,10 +44,10 @@ export function operationsOf(parts: NodeParts): Operations {
     worlds: () =>
       [...owner.tenures.values()].filter(({ isServing }) => isServing).map(({ hosted }) => describeWorld(hosted)),
     make: (making) => owner.make(making),
-    destroy: ({ world }) => owner.destroy(world),
+    destroy: ({ world, worldId }) => owner.destroy(owner.serving(world, worldId)),
     drain: ({ draining }) => parts.drain(draining),
 
-    migrate: ({ world, to }) => migrate(parts, world, to ?? undefined),
+    migrate: ({ world, worldId, to }) => migrate(parts, owner.serving(world, worldId), to ?? undefined),
     async prepare({ map, digest, layers }) {
       if (parts.isDraining()) throw new CallError('busy', 'the node that was to take the world is draining');
       engine.context.memory?.check();

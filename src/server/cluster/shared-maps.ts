@@ -1,6 +1,7 @@
-import { quote } from '../../core/errors.js';
+import { messageOf, quote } from '../../core/errors.js';
 import type { Engine } from '../../engine/engine.js';
 import { dropMap, requireUnused } from '../../engine/handlers/maps.js';
+import { Lanes } from '../../engine/lanes.js';
 import type { LoadedMap } from '../../engine/loaded-map.js';
 import { nameTaken, unknownName } from '../../engine/registry.js';
 import { entry } from '../../engine/store/entries.js';
@@ -9,8 +10,10 @@ import type { Checked, Result } from '../../protocol/calls.js';
 import { decode } from '../../protocol/codec.js';
 import type { MapInfo } from '../../protocol/maps.js';
 import type { Commons } from './commons.js';
-import { unavailable } from './failures.js';
+import { isUnavailable, unavailable } from './failures.js';
 import { getObject } from './objects.js';
+import type { MapRecord } from './records.js';
+import { completeKey, type KeyedCall } from './request-keys.js';
 import { type NatsStorage, objectsOfMap } from './storage.js';
 
 /** The cluster's maps. A node fetches and indexes one when it first needs it. */
@@ -20,6 +23,8 @@ export class SharedMaps {
   private readonly storage: NatsStorage;
   /** How many calls are between fetching a map and making a world on it. */
   private users = 0;
+  /** Apart from the engine's, which the load itself takes. */
+  private readonly loads = new Lanes();
 
   constructor(commons: Commons, engine: Engine, storage: NatsStorage) {
     this.commons = commons;
@@ -27,33 +32,53 @@ export class SharedMaps {
     this.storage = storage;
   }
 
-  async load(params: Checked<'map.load'>): Promise<unknown> {
+  /** It replaces a map of which NATS has lost a part. From the same file, that brings back the worlds that need it. */
+  async load(params: Checked<'map.load'>, keyed: KeyedCall | undefined): Promise<unknown> {
     const { directory } = this.commons;
-    if (await directory.read('map', params.name)) throw nameTaken('map', params.name);
-    return this.inUse(async () => {
-      await this.inLane(params.name, () => this.dropOutdated(params.name, undefined));
-      const result = await this.engine.call('map.load', params);
+    const { name } = params;
+    const load = async (): Promise<unknown> => {
+      const known = await directory.read('map', name);
+      if (known && (await this.storage.hasWholeMap(known.value.digest))) throw nameTaken('map', name);
+      await this.inLane(name, () => this.dropOutdated(name, undefined));
+      if (known) await directory.replace('map', name, known.revision, undefined);
+      const maker = await keyed?.beginMaking(name);
+      const result = await this.storage.onBehalfOf(maker, 'map', name, async () =>
+        this.engine.call('map.load', params),
+      );
       await directory.catchUp();
       return result;
-    });
+    };
+    return this.loads.inMap(name, () => this.inUse(load));
   }
 
+  /** A map that cannot be read is left out. */
   async list(): Promise<Result<'map.list'>> {
-    const { directory, resources } = this.commons;
+    const { directory } = this.commons;
     await directory.catchUp();
-    const maps = Array.from(directory.all('map'), async ([name, { value }]) => ({
-      ...(decode(await getObject(resources, objectsOfMap(value.digest).info)) as MapInfo),
-      name,
-      worlds: this.worldsOn(name),
-    }));
-    return { maps: await Promise.all(maps) };
+    const maps = Array.from(directory.all('map'), async ([name, { value }]) => {
+      const info = await this.infoOf(name, value);
+      return info ? [{ ...info, worlds: this.worldsOn(name) }] : [];
+    });
+    return { maps: (await Promise.all(maps)).flat() };
   }
 
-  async unload(name: string): Promise<Result<'map.unload'>> {
-    await this.commons.directory.catchUp();
+  async unload(name: string, keyed: KeyedCall | undefined): Promise<Result<'map.unload'>> {
+    const { directory } = this.commons;
+    // A map's record is written only once, so its revision tells it from a later map of that name.
+    const present = (await directory.read('map', name))?.revision;
+    const revision = keyed ? await keyed.aimAt(present) : present;
+    if (revision === undefined) throw unknownName('map', name);
+    if (revision !== present) return {};
+    await directory.catchUp();
     requireUnused(name, this.worldsOn(name));
-    await this.storage.removeMap({ name });
+    await this.completeKey(name);
+    await directory.replace('map', name, revision, undefined);
     return {};
+  }
+
+  async completeKey(name: string): Promise<void> {
+    const record = (await this.commons.directory.read('map', name))?.value;
+    if (record?.madeBy) await completeKey(this.commons.resources, record.madeBy, () => this.infoOf(name, record));
   }
 
   async digestOf(name: string): Promise<string> {
@@ -73,6 +98,16 @@ export class SharedMaps {
     for (const map of this.users === 0 ? maps.all() : []) {
       const isCurrent = this.commons.directory.find('map', map.name)?.digest === this.storage.digests.get(map);
       if (!isCurrent && !worlds.all().some((hosted) => hosted.map === map)) dropMap(this.engine.context, map);
+    }
+  }
+
+  private async infoOf(name: string, { digest }: MapRecord): Promise<MapInfo | undefined> {
+    try {
+      return { ...(decode(await getObject(this.commons.resources, objectsOfMap(digest).info)) as MapInfo), name };
+    } catch (error) {
+      if (isUnavailable(error)) throw error;
+      this.engine.context.log.error({ map: name, reason: messageOf(error) }, 'a map cannot be read; load it again');
+      return undefined;
     }
   }
 

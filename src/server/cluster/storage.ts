@@ -7,7 +7,9 @@ import type { Storage } from '../../engine/store/storage.js';
 import type { StoredMap } from '../../engine/store/stored-map.js';
 import { encode } from '../../protocol/codec.js';
 import type { Commons } from './commons.js';
-import { putObject } from './objects.js';
+import { keyOf } from './directory.js';
+import { hasWholeObject, putObject } from './objects.js';
+import type { Maker } from './records.js';
 import { StoredWorld } from './stored-world.js';
 
 /** A map's source, and the result of loading it. Neither holds its name. */
@@ -20,9 +22,27 @@ export class NatsStorage implements Storage {
   /** Of the maps that are stored. */
   readonly digests = new WeakMap<LoadedMap, string>();
   private readonly commons: Commons;
+  /** By the key of the record that each is about to make. */
+  private readonly makers = new Map<string, Maker>();
 
   constructor(commons: Commons) {
     this.commons = commons;
+  }
+
+  /** The record that `make` stores under that name carries the maker. One call at a time may be making a name. */
+  async onBehalfOf<Value>(
+    maker: Maker | undefined,
+    kind: 'map' | 'world',
+    name: string,
+    make: () => Promise<Value>,
+  ): Promise<Value> {
+    if (maker) this.makers.set(keyOf(kind, name), maker);
+    return make().finally(() => this.makers.delete(keyOf(kind, name)));
+  }
+
+  async hasWholeMap(digest: string): Promise<boolean> {
+    const objects = Object.values(objectsOfMap(digest));
+    return !(await Promise.all(objects.map((name) => hasWholeObject(this.commons.resources, name)))).includes(false);
   }
 
   async addMap(map: LoadedMap): Promise<void> {
@@ -32,12 +52,14 @@ export class NatsStorage implements Storage {
     const source = encode({ ...stored, params: canonical({ ...stored.params, name: undefined }) });
     const digest = createHash('sha256').update(source).digest('hex');
     // An object that no record names may be there too, but the janitor may be about to remove it.
-    if (![...directory.all('map').values()].some(({ value }) => value.digest === digest)) {
+    const isNamed = [...directory.all('map').values()].some(({ value }) => value.digest === digest);
+    if (!isNamed || !(await this.hasWholeMap(digest))) {
       await putObject(resources, objectsOfMap(digest).source, source);
       await putObject(resources, objectsOfMap(digest).info, encode({ ...map.describe(), name: undefined }));
     }
     this.digests.set(map, digest);
-    if (!(await directory.create('map', map.name, { digest }))) throw nameTaken('map', map.name);
+    const madeBy = this.makers.get(keyOf('map', map.name));
+    if (!(await directory.create('map', map.name, { digest, madeBy }))) throw nameTaken('map', map.name);
   }
 
   async removeMap({ name }: Pick<LoadedMap, 'name'>): Promise<void> {
@@ -45,6 +67,7 @@ export class NatsStorage implements Storage {
   }
 
   addWorld(hosted: HostedWorld, snapshot: Uint8Array): Promise<StoredWorld> {
-    return StoredWorld.create(this.commons, hosted, this.digests.get(hosted.map) as string, snapshot);
+    const maker = this.makers.get(keyOf('world', hosted.name));
+    return StoredWorld.create(this.commons, hosted, this.digests.get(hosted.map) as string, snapshot, maker);
   }
 }

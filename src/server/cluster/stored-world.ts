@@ -6,9 +6,10 @@ import { nameTaken } from '../../engine/registry.js';
 import type { Cut, WorldStorage } from '../../engine/store/storage.js';
 import type { Commons } from './commons.js';
 import { unavailable } from './failures.js';
+import { fallbacksAmong, snapshotsOf } from './fallbacks.js';
 import { JournalStream, journalSubject } from './journal-stream.js';
 import { putObject, removeObject } from './objects.js';
-import type { WorldRecord } from './records.js';
+import type { Maker, SnapshotRecord, WorldRecord } from './records.js';
 import type { Resources } from './resources.js';
 
 /** A world in NATS, as its owner of one epoch writes it. What a crash leaves half done here, the janitor clears. */
@@ -37,12 +38,14 @@ export class StoredWorld implements WorldStorage {
     hosted: HostedWorld,
     mapDigest: string,
     data: Uint8Array,
+    maker: Maker | undefined,
   ): Promise<StoredWorld> {
     const ownership = { id: hosted.id, node: commons.lease.node, epoch: 1 };
     const stored = Object.assign(new StoredWorld(commons, hosted.name, ownership), { hosted });
     await stored.journal.fence();
-    const snapshot = { object: await stored.upload(data), sequence: stored.journal.sequence };
-    const record = { ...ownership, mapDigest, snapshot, info: describeWorld(hosted) };
+    const snapshot = await stored.upload(data, stored.journal.sequence, hosted.transfers);
+    const madeBy = maker && { ...maker, tick: hosted.world.tick };
+    const record = { ...ownership, mapDigest, snapshot, info: describeWorld(hosted), madeBy };
     if (await commons.directory.create('world', hosted.name, record)) return stored;
     await clearAway(commons.resources, record);
     throw nameTaken('world', hosted.name);
@@ -59,10 +62,14 @@ export class StoredWorld implements WorldStorage {
   cut(): Cut {
     const sequenceOnceStored = this.journal.cut();
     const info = describeWorld(this.hosted);
+    const { transfers } = this.hosted;
     const addSnapshot = async (pieces: readonly Uint8Array[]): Promise<void> => {
-      const snapshot = { sequence: await sequenceOnceStored(), object: await this.upload(Buffer.concat(pieces)) };
-      const before = await this.change((record) => ({ ...record, snapshot, info }));
-      await clearAway(this.commons.resources, before, snapshot.sequence);
+      const sequence = await sequenceOnceStored();
+      const snapshot = await this.upload(Buffer.concat(pieces), sequence, transfers);
+      const now = Date.now();
+      const keptOf = (record: WorldRecord): SnapshotRecord[] => fallbacksAmong(snapshotsOf(record), now);
+      const before = await this.change((record) => ({ ...record, snapshot, info, earlier: keptOf(record) }));
+      await clearAway(this.commons.resources, before, keptOf(before));
     };
     return { journal: this.journal, addSnapshot };
   }
@@ -81,23 +88,26 @@ export class StoredWorld implements WorldStorage {
   }
 
   /** Never over another, which the record might still come to name. */
-  private async upload(data: Uint8Array): Promise<string> {
+  private async upload(data: Uint8Array, sequence: number, transfers: number): Promise<SnapshotRecord> {
     const object = `world-${this.id}-${randomBytes(6).toString('hex')}`;
     await putObject(this.commons.resources, object, data);
-    return object;
+    return { object, sequence, epoch: this.epoch, transfers, storedAt: Date.now() };
   }
 }
 
-/** Removes the record's snapshot, and the messages of its journal before `keptSequence`, or all. It never fails. */
+/** Removes the record's snapshots but for those `kept`, and its journal up to the first of them. It never fails. */
 export async function clearAway(
   resources: Resources,
-  { id, snapshot }: WorldRecord,
-  keptSequence?: number,
+  record: WorldRecord,
+  kept: readonly SnapshotRecord[] = [],
 ): Promise<void> {
   const { link, streams, names } = resources;
-  const purge = { filter: journalSubject(resources, id), ...(keptSequence && { seq: keptSequence }) };
+  const dropped = snapshotsOf(record).filter((snapshot) => !kept.includes(snapshot));
+  const purge = { filter: journalSubject(resources, record.id), ...(kept.length > 0 && { seq: kept[0].sequence }) };
+  // Only when the oldest snapshot goes. That also never asks for a purge up to sequence 1, which NATS takes to mean all.
+  const isShortened = kept[0] !== snapshotsOf(record)[0];
   await Promise.allSettled([
-    removeObject(resources, snapshot.object),
-    link.guard(() => streams.purge(names.journal, purge)),
+    ...dropped.map(({ object }) => removeObject(resources, object)),
+    isShortened && link.guard(() => streams.purge(names.journal, purge)),
   ]);
 }
