@@ -11,12 +11,12 @@ export function addTrigger(world: World, trigger: Trigger): void {
   // Also those who have just passed, or their next update would take them through it.
   const reached = catchUpAround(world, boundsOf(trigger.shape));
   world.triggers.add(trigger);
-  for (const slot of reached) world.triggers.pass(world, slot, world.agents.positionOf(slot, position), position);
+  for (const slot of reached) world.triggers.admit(world, trigger, slot, world.agents.positionOf(slot, position));
 }
 
 export function removeTrigger(world: World, id: number): void {
   // Some may have come to it since their latest update.
   catchUpAround(world, boundsOf((world.triggers.get(id) as Trigger).shape));
-  for (const slot of world.triggers.delete(id))
-    world.triggers.pass(world, slot, world.agents.positionOf(slot, position), position);
+  world.triggers.delete(id);
+  world.triggers.evict(world, id);
 }

@@ -1,5 +1,6 @@
 // Areas that raise an event when an agent's centre enters or leaves them.
 import { z } from 'zod';
+import { addToSet, deleteFromSet } from '../../core/lists.js';
 import { savedCount } from '../../core/saved.js';
 import { boundsOf } from '../../nav/obstacle.js';
 import { savedShape } from '../../nav/saved-shape.js';
@@ -30,7 +31,6 @@ const COORDINATE_MASK = (1 << COORDINATE_BITS) - 1;
 /** A trigger over more cells than this is tried for every move, and so is every trigger for so long a move. */
 const MOST_CELLS = 1024;
 const EVERYWHERE = -1;
-const NO_TRIGGERS: readonly number[] = [];
 
 /** An entry into a trigger or an exit from it, at a share of a move. */
 interface Transit {
@@ -46,9 +46,10 @@ export class Triggers {
   size = 0;
   private readonly byId = new Map<number, Trigger>();
   /** The ids of those that reach into each cell. */
-  private readonly cells = new Map<number, number[]>();
-  /** By slot, ascending and never empty. */
-  private inside = new Map<number, readonly number[]>();
+  private readonly cells = new Map<number, Set<number>>();
+  /** The triggers that each slot is in, and the slots that are in each trigger. Their order is no part of the state. */
+  private readonly inside = new Map<number, Set<number>>();
+  private readonly occupants = new Map<number, Set<number>>();
 
   get(id: number): Trigger | undefined {
     return this.byId.get(id);
@@ -58,65 +59,67 @@ export class Triggers {
     return [...this.byId.values()].sort((first, second) => first.id - second.id);
   }
 
-  /** Nobody is in it until they have been passed through it. */
+  /** Nobody is in it until they have been admitted or have passed through it. */
   add(added: Trigger): void {
     this.size = this.byId.set(added.id, added).size;
-    for (const cell of cellsOf(added)) this.cells.set(cell, [...(this.cells.get(cell) ?? []), added.id]);
+    for (const cell of cellsOf(added)) addToSet(this.cells, cell, added.id);
   }
 
-  /** Those who are in it stay so until they are next passed. Returns their slots, ascending. */
-  delete(id: number): number[] {
-    for (const cell of cellsOf(this.byId.get(id) as Trigger)) {
-      const rest = (this.cells.get(cell) as number[]).filter((other) => other !== id);
-      if (rest.length > 0) this.cells.set(cell, rest);
-      else this.cells.delete(cell);
-    }
+  /** An agent enters a new trigger if it stands in it. */
+  admit(world: World, added: Trigger, slot: number, at: Spot): void {
+    if (touches(added, world.agents.columns.team[slot], at, at)) this.enter(world, slot, added.id);
+  }
+
+  /** Those who are in it stay so until they are evicted or next passed. */
+  delete(id: number): void {
+    for (const cell of cellsOf(this.byId.get(id) as Trigger)) deleteFromSet(this.cells, cell, id);
     this.byId.delete(id);
     this.size = this.byId.size;
-    return [...this.inside]
-      .flatMap(([slot, ids]) => (ids.includes(id) ? [slot] : []))
-      .sort((first, second) => first - second);
+  }
+
+  evict(world: World, id: number): void {
+    for (const slot of ascending(this.occupants.get(id))) this.leave(world, slot, id);
   }
 
   /** Raises the events of a straight move, in the order in which they happen along it. */
   pass(world: World, slot: number, from: Spot, to: Spot): void {
-    const before = this.inside.get(slot) ?? NO_TRIGGERS;
+    const before = this.inside.get(slot);
     if (candidates.size > 0) candidates.clear();
-    for (const id of before) candidates.add(id);
+    if (before !== undefined) for (const id of before) candidates.add(id);
     this.gatherAlong(from, to);
     if (candidates.size === 0) return;
     const team = world.agents.columns.team[slot];
     const transits: Transit[] = [];
     for (const id of candidates) {
       const area = this.byId.get(id);
-      const isTouched =
-        area !== undefined && (area.teams?.includes(team) ?? true) && clipToVolume(area, from, to, span);
-      const wasIn = before.includes(id);
+      const isTouched = area !== undefined && touches(area, team, from, to);
+      const wasIn = before?.has(id) ?? false;
       if (isTouched && !wasIn) transits.push({ share: span.first, id, enters: true });
       if (isTouched ? span.last < 1 : wasIn) transits.push({ share: isTouched ? span.last : 0, id, enters: false });
     }
-    if (transits.length > 0) this.raise(world, slot, transits);
+    if (transits.length > 1) transits.sort((first, second) => first.share - second.share || first.id - second.id);
+    for (const { id, enters } of transits) {
+      if (enters) this.enter(world, slot, id);
+      else this.leave(world, slot, id);
+    }
   }
 
   /** For an agent that is about to go. */
   leaveAll(world: World, slot: number): void {
-    const ids = this.inside.get(slot) ?? NO_TRIGGERS;
-    if (ids.length > 0)
-      this.raise(
-        world,
-        slot,
-        ids.map((id) => ({ share: 0, id, enters: false })),
-      );
+    if (this.inside.has(slot)) for (const id of ascending(this.inside.get(slot))) this.leave(world, slot, id);
   }
 
   save(): z.input<typeof savedTriggers> {
-    const inside = [...this.inside].map(([slot, ids]): [number, number[]] => [slot, [...ids]]);
-    return { version: 1, list: this.all(), inside: inside.sort(([first], [second]) => first - second) };
+    const inside = ascending(this.inside.keys()).map((slot): [number, number[]] => [
+      slot,
+      ascending(this.inside.get(slot)),
+    ]);
+    return { version: 1, list: this.all(), inside };
   }
 
   restore({ list, inside }: z.output<typeof savedTriggers>): void {
     for (const each of list) this.add(each);
-    this.inside = new Map(inside);
+    for (const [slot, ids] of inside) for (const id of ids) this.putInside(slot, id);
   }
 
   private gatherAlong(from: Spot, to: Spot): void {
@@ -139,21 +142,30 @@ export class Triggers {
     if (ids !== undefined) for (const id of ids) candidates.add(id);
   }
 
-  private raise({ agents, events, tick }: World, slot: number, transits: Transit[]): void {
-    const ids = new Set(this.inside.get(slot));
-    transits.sort((first, second) => first.share - second.share || first.id - second.id);
-    for (const { id, enters } of transits) {
-      events.raise(enters ? 'triggerEntered' : 'triggerLeft', tick, 0, agents.columns.id[slot], id);
-      if (enters) ids.add(id);
-      else ids.delete(id);
-    }
-    if (ids.size === 0) this.inside.delete(slot);
-    else
-      this.inside.set(
-        slot,
-        [...ids].sort((first, second) => first - second),
-      );
+  private enter({ agents, events, tick }: World, slot: number, id: number): void {
+    events.raise('triggerEntered', tick, 0, agents.columns.id[slot], id);
+    this.putInside(slot, id);
   }
+
+  private putInside(slot: number, id: number): void {
+    addToSet(this.inside, slot, id);
+    addToSet(this.occupants, id, slot);
+  }
+
+  private leave({ agents, events, tick }: World, slot: number, id: number): void {
+    events.raise('triggerLeft', tick, 0, agents.columns.id[slot], id);
+    deleteFromSet(this.inside, slot, id);
+    deleteFromSet(this.occupants, id, slot);
+  }
+}
+
+/** Leaves in `span` the part of the move that is within it. */
+function touches(area: Trigger, team: number, from: Spot, to: Spot): boolean {
+  return (area.teams?.includes(team) ?? true) && clipToVolume(area, from, to, span);
+}
+
+function ascending(numbers: Iterable<number> = []): number[] {
+  return [...numbers].sort((first, second) => first - second);
 }
 
 function cellsOf({ shape }: Trigger): number[] {

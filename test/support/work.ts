@@ -1,0 +1,20 @@
+import { Spot } from '../../src/nav/spot.js';
+
+/** How often a method is called while `work` runs. A spy would keep the arguments of millions of calls. */
+export async function callsOf(owner, method, work) {
+  const original = owner[method];
+  let calls = 0;
+  owner[method] = function (...parameters) {
+    calls++;
+    return original.apply(this, parameters);
+  };
+  try {
+    await work();
+  } finally {
+    owner[method] = original;
+  }
+  return calls;
+}
+
+export const distancesMeasured = (work) => callsOf(Spot.prototype, 'distanceTo', work);
+export const positionsRead = (work) => callsOf(Spot.prototype, 'read', work);
