@@ -8,7 +8,7 @@ import { isForLayer } from '../../nav/ground.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
 import { ROUTE } from '../agents/columns.js';
 import { UNKNOWN_REMAINING } from '../movement/notes.js';
-import type { Edit } from '../routing/edit-log.js';
+import { type Edit, groupEdits } from '../routing/edit-log.js';
 import { mayHaveShortcut } from '../routing/edits.js';
 import { dropRoute, leaveField, planAfresh, requestFlow, requestRoute } from '../routing/requests.js';
 import type { World } from '../world/world.js';
@@ -79,7 +79,9 @@ function haveTeamsParted({ agents: { columns }, ground }: World, { slots, order,
 /** A repair finds only those shortcuts that lie within one tile. */
 function mayDoBetter(world: World, id: number, edits: readonly Edit[]): boolean {
   if (edits.every(({ closes }) => closes)) return false;
-  return !world.flows.get(id).reachesGoal || followersOf(world, id).some((slot) => mayHaveShortcut(world, slot, edits));
+  if (!world.flows.get(id).reachesGoal) return true;
+  const groups = groupEdits(edits);
+  return followersOf(world, id).some((slot) => mayHaveShortcut(world, slot, groups));
 }
 
 /** Their followers keep to them meanwhile. A group that keeps together is planned whole, or its sizes could part ways. */

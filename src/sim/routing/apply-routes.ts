@@ -9,7 +9,7 @@ import { swingOf } from '../movement/follow-route.js';
 import type { World } from '../world/world.js';
 import { givePlaces } from './apply-places.js';
 import { routeBeyond } from './detours.js';
-import type { Edit } from './edit-log.js';
+import { type EditGroup, groupEdits } from './edit-log.js';
 import { distrustRoute, needsNewRoute } from './edits.js';
 import { hasLane } from './lanes.js';
 import { PLAN } from './plan-job.js';
@@ -27,20 +27,23 @@ const hit = new RayHit();
 export function applyDueRoutes(world: World): void {
   if (world.planner.batches.length === 0) return;
   const cutOff = new Set<number>();
+  const editsByVersion = new Map<number, EditGroup[]>();
   for (const batch of world.planner.takeDue(world.tick)) {
-    if (batch.header.detours) applyDetours(world, batch);
-    else applyBatch(world, batch, cutOff);
+    const { detours, mapVersion } = batch.header;
+    const editsSince = editsByVersion.get(mapVersion) ?? groupEdits(world.edits.since(mapVersion));
+    editsByVersion.set(mapVersion, editsSince);
+    if (detours) applyDetours(world, batch, editsSince);
+    else applyBatch(world, batch, editsSince, cutOff);
     world.planner.plannedCount += batch.header.slots.length;
   }
   regroup(world, [...cutOff]);
 }
 
-function applyBatch(world: World, batch: Batch, cutOff: Set<number>): void {
+function applyBatch(world: World, batch: Batch, editsSince: readonly EditGroup[], cutOff: Set<number>): void {
   const { agents } = world;
-  const { serial, mapVersion, slots, orders, placing } = batch.header;
+  const { serial, slots, orders, placing } = batch.header;
   const { plans, points, lanes } = resultOf(batch);
   const { order, oldestUsefulBatch, routeState, isCrossing, flow, isOnLane } = agents.columns;
-  const editsSince: Edit[] = world.edits.since(mapVersion);
   const isUseful = (member: number): boolean =>
     isCrossing[slots[member]] === 0 && serial >= oldestUsefulBatch[slots[member]];
   // An agent that is ordered anew every tick gets only routes that are out of date. They are better than none.
@@ -74,7 +77,7 @@ function applyBatch(world: World, batch: Batch, cutOff: Set<number>): void {
 }
 
 /** Notes where the agent's new route leads, and whether it still serves. Returns false if it needs a new place. */
-function judgeRoute(world: World, batch: Batch, member: number, editsSince: readonly Edit[]): boolean {
+function judgeRoute(world: World, batch: Batch, member: number, editsSince: readonly EditGroup[]): boolean {
   const { order, routeState, placeState, nextPassage, detourState } = world.agents.columns;
   const { plans } = resultOf(batch);
   const slot = batch.header.slots[member];
@@ -92,8 +95,8 @@ function judgeRoute(world: World, batch: Batch, member: number, editsSince: read
 }
 
 /** Where there is no way round, the agent keeps its route and goes on pushing. */
-function applyDetours(world: World, batch: Batch): void {
-  const { serial, mapVersion, slots, orders } = batch.header;
+function applyDetours(world: World, batch: Batch, editsSince: readonly EditGroup[]): void {
+  const { serial, slots, orders } = batch.header;
   const { plans, points } = resultOf(batch);
   const { order, oldestUsefulBatch, detourState } = world.agents.columns;
   let end = 0;
@@ -115,12 +118,12 @@ function applyDetours(world: World, batch: Batch): void {
     ]);
     follow(world, slot, route, 0, route.length);
     setOff(world, slot, serial);
-    renewIfOutdated(world, slot, world.edits.since(mapVersion));
+    renewIfOutdated(world, slot, editsSince);
   }
 }
 
 /** For a new route, which knows nothing of the edits that were made while it was being planned. */
-function renewIfOutdated(world: World, slot: number, editsSince: readonly Edit[]): void {
+function renewIfOutdated(world: World, slot: number, editsSince: readonly EditGroup[]): void {
   if (!needsNewRoute(world, slot, editsSince)) return;
   distrustRoute(world, slot);
   if (world.agents.columns.routeState[slot] !== ROUTE.interim) requestRoute(world, slot);

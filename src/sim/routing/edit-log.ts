@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { BoxTree } from '../../core/box-tree.js';
+import { addToList } from '../../core/lists.js';
 import { savedCount } from '../../core/saved.js';
 
 const edit = z.object({
@@ -18,6 +20,21 @@ export type Edit = z.output<typeof edit>;
 export const savedEdits = z.object({ seenVersion: savedCount, recent: z.array(edit) });
 
 export const NO_OBSTACLE = -1;
+
+/** Edits that differ only in where they are. */
+export interface EditGroup extends Pick<Edit, 'closes' | 'classes' | 'graph'> {
+  readonly boxes: BoxTree;
+}
+
+/** So that a route is tested against the edits near it, and not against them all. */
+export function groupEdits(edits: readonly Edit[]): EditGroup[] {
+  const alike = new Map<string, Edit[]>();
+  for (const each of edits) addToList(alike, `${each.closes} ${each.classes} ${each.graph ?? ''}`, each);
+  return Array.from(alike.values(), (list) => {
+    const [{ closes, classes, graph }] = list;
+    return { closes, classes, graph, boxes: new BoxTree(list.map(({ box }) => box)) };
+  });
+}
 
 /** The edits that no tick has seen, or that a route in flight knows nothing of. */
 export class EditLog {

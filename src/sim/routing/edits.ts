@@ -14,7 +14,7 @@ import { stopJumping } from '../lod/gaits.js';
 import { driftOf } from '../lod/pose.js';
 import { CROWDED_SWINGS, swingOf } from '../movement/follow-route.js';
 import type { World } from '../world/world.js';
-import type { Edit } from './edit-log.js';
+import { type Edit, type EditGroup, groupEdits } from './edit-log.js';
 import { regroup, requestRoute } from './requests.js';
 
 /** An obstacle blocks whole cells, or has its grown corners cut straight, so it reaches a little beyond its outline. */
@@ -37,25 +37,25 @@ export function reactToEdits(world: World): readonly Edit[] {
   if (unseen.length === 0) return unseen;
   const toGround = unseen.filter(({ graph }) => graph === undefined);
   if (toGround.length > 0) moveCoveredAgents(world, toGround);
-  renewRoutes(world, unseen);
+  renewRoutes(world, groupEdits(unseen));
   return toGround;
 }
 
 /** Whether a new obstacle lies on the agent's route, or one has gone while its route falls short. */
-export function needsNewRoute(world: World, slot: number, edits: readonly Edit[]): boolean {
+export function needsNewRoute(world: World, slot: number, edits: readonly EditGroup[]): boolean {
   const { columns, routes } = world.agents;
   const reach = reachOf(world, slot);
   const [x, y] = [columns.position[slot * SPOT_SIZE], columns.position[slot * SPOT_SIZE + 1]];
   for (const each of edits) {
     if (!concerns(world, slot, each)) continue;
     const margin = each.graph === undefined ? reach : strayingOf(world, slot);
-    if (each.closes ? routes.touches(slot, x, y, each.box, margin) : columns.routeState[slot] === ROUTE.short)
-      return true;
+    const touches = (box: Box): boolean => routes.touches(slot, x, y, box, margin);
+    if (each.closes ? each.boxes.some(touches) : columns.routeState[slot] === ROUTE.short) return true;
   }
   return false;
 }
 
-function concerns({ agents: { columns }, orders }: World, slot: number, each: Edit): boolean {
+function concerns({ agents: { columns }, orders }: World, slot: number, each: EditGroup): boolean {
   if (each.graph === undefined) return isForLayer(each, columns.layer[slot]);
   return each.graph === orders.styles.of(columns.order[slot]).graph;
 }
@@ -117,7 +117,7 @@ function moveCoveredAgents(world: World, edits: readonly Edit[]): void {
   for (const overlay of before.values()) overlay.dispose();
 }
 
-function renewRoutes(world: World, edits: readonly Edit[]): void {
+function renewRoutes(world: World, edits: readonly EditGroup[]): void {
   const { agents } = world;
   const { isAwake, gait, routeState, placeState, waitingAs, gathering, flow, isOnLane } = agents.columns;
   const anyOpened = edits.some(({ closes }) => !closes);
@@ -154,26 +154,24 @@ function renewRoutes(world: World, edits: readonly Edit[]): void {
 }
 
 /** Whether a new obstacle lies between the agent's own place and the goal that it is to stand by. */
-function isPartedFromGoal({ agents: { columns } }: World, slot: number, edits: readonly Edit[]): boolean {
+function isPartedFromGoal({ agents: { columns } }: World, slot: number, edits: readonly EditGroup[]): boolean {
   const { place, goal } = columns;
   const at = slot * SPOT_SIZE;
   return edits.some(
     (each) =>
       each.closes &&
       isForLayer(each, columns.layer[slot]) &&
-      segmentTouchesBox(place[at], place[at + 1], goal[at], goal[at + 1], each.box, 0),
+      each.boxes.some((box) => segmentTouchesBox(place[at], place[at + 1], goal[at], goal[at + 1], box, 0)),
   );
 }
 
 /** Whether a way has opened where it could make the agent's route much shorter. */
-export function mayHaveShortcut(world: World, slot: number, edits: readonly Edit[]): boolean {
+export function mayHaveShortcut(world: World, slot: number, edits: readonly EditGroup[]): boolean {
   const { columns } = world.agents;
   const { position, place } = columns;
   const at = slot * SPOT_SIZE;
-  const byWayOf = (box: Box): number =>
-    distanceToBox(position[at], position[at + 1], box) + distanceToBox(place[at], place[at + 1], box);
-  return edits.some(
-    (each) =>
-      !each.closes && concerns(world, slot, each) && byWayOf(each.box) < SHORTCUT_SHARE * columns.leastRemaining[slot],
-  );
+  const isOnShorterWay = (box: Box): boolean =>
+    distanceToBox(position[at], position[at + 1], box) + distanceToBox(place[at], place[at + 1], box) <
+    SHORTCUT_SHARE * columns.leastRemaining[slot];
+  return edits.some((each) => !each.closes && concerns(world, slot, each) && each.boxes.some(isOnShorterWay));
 }
