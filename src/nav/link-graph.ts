@@ -3,35 +3,16 @@
 import { Heap } from '../core/heap.js';
 import { effort } from './effort.js';
 import { PASSAGE } from './link.js';
+import { boundOf, boundToNode, type EndNode, EndTrees, type Passage, type Stop, stopOf } from './link-ends.js';
+import { LinkRanking, type Network } from './link-ranking.js';
 import { Polyline } from './polyline.js';
 import { Spot } from './spot.js';
 import type { Algorithm, Smoothing, Terrain } from './terrain.js';
-
-/** A smoothed way is shorter than the landmarks' by up to a twelfth, and starts up to a cell from where they measure. */
-const BOUND_SHARE = 0.9;
-const BOUND_SLACK = 1.5;
-/** Links are ranked until they look this much worse than the best way. Walks are seldom that much over their bounds. */
-const RANKING_REACH = 1.5;
 
 /** How the walks between links are searched for. */
 interface Manner {
   readonly smoothing: Smoothing;
   readonly algorithm: Algorithm;
-}
-
-/** A spot on the ground, with what is needed to bound the cost of a walk from it. */
-interface Stop {
-  readonly at: Spot;
-  readonly island: number;
-  readonly distances: Float64Array;
-  readonly slack: number;
-}
-
-interface Passage {
-  readonly passage: number;
-  readonly cost: number;
-  readonly entry: Stop;
-  readonly exit: Stop;
 }
 
 /** A way from the start to the entry of a passage or, with none, to the goal. */
@@ -43,13 +24,21 @@ interface Way {
   cost: number | undefined;
 }
 
+/** The ways on from one, to each entry under a node. They are listed only if the least that they could cost comes to matter. */
+interface Fan {
+  readonly before: Way | undefined;
+  readonly costBefore: number;
+  readonly node: EndNode;
+}
+
 const DIRECT: Way = { before: undefined, passage: undefined, costBefore: 0, cost: undefined };
 
 const scratch = new Polyline();
 
 /** The passages of one version of a world, for one layer and team. All that it remembers is a pure function of those. */
 export class LinkGraph {
-  private readonly passages: Passage[] = [];
+  private readonly network: Network;
+  private readonly entries: EndTrees;
   private readonly walkCosts = new Map<string, { cost: number; expanded: number }>();
 
   /** A link is left out if either end has no ground, as under an obstacle or where the body does not fit. */
@@ -58,19 +47,26 @@ export class LinkGraph {
       const spot = new Spot().read(packed, at);
       return terrain.linkEnd(spot, spot) ? stopOf(terrain, spot) : undefined;
     };
+    const passages: Passage[] = [];
     for (let at = 0; at < packed.length; at += PASSAGE.size) {
       const [entry, exit] = [stopAt(at + PASSAGE.entry), stopAt(at + PASSAGE.exit)];
-      if (entry && exit)
-        this.passages.push({ passage: packed[at + PASSAGE.passage], cost: packed[at + PASSAGE.cost], entry, exit });
+      const [passage, cost] = [packed[at + PASSAGE.passage], packed[at + PASSAGE.cost]];
+      if (entry && exit) passages.push({ index: passages.length, passage, cost, entry, exit });
     }
+    this.entries = new EndTrees(passages, 'entry');
+    const minRate = passages.reduce(
+      (least, { cost, entry, exit }) => Math.min(least, cost / entry.at.distanceTo(exit.at)),
+      terrain.cheapestCost,
+    );
+    this.network = { passages, exits: new EndTrees(passages, 'exit'), minRate };
   }
 
   /** A spot on each island that can be reached from `start`, by the island. */
   reachableFrom(terrain: Terrain, start: Spot): Map<number, Spot> {
     const reached = new Map([[terrain.islandAt(start), start]]);
     for (const island of reached.keys()) {
-      for (const { entry, exit } of this.passages)
-        if (entry.island === island && !reached.has(exit.island)) reached.set(exit.island, exit.at);
+      for (const { exit } of this.entries.roots.get(island)?.passages ?? [])
+        if (!reached.has(exit.island)) reached.set(exit.island, exit.at);
     }
     return reached;
   }
@@ -96,26 +92,70 @@ export class LinkGraph {
 
   /** If the cap on work stops it, it gives the way whose last walk was being searched for, and takes back that search's count. */
   private chooseWay(terrain: Terrain, start: Stop, goal: Stop, manner: Manner): Way {
-    const remaining = this.rankPassages(terrain, start, goal);
-    const ways: Way[] = [];
+    const ranking = new LinkRanking(terrain, this.network, start, goal);
+    // Each round starts afresh, but searches and counts no walk twice.
+    const walks = new Map<string, number>();
+    const costOfWalk = (way: Way): number => {
+      const key = `${way.before?.passage?.index} ${way.passage?.index}`;
+      const cost = walks.get(key) ?? this.walkCost(terrain, way, start, goal, manner);
+      walks.set(key, cost);
+      return cost;
+    };
+    while (ranking.horizon < Infinity) {
+      ranking.extend();
+      if (ranking.horizon === Infinity && ranking.remaining.every((bound) => bound === Infinity)) break;
+      const way = this.searchWithin(ranking, terrain, start, goal, costOfWalk);
+      if (way) return way;
+    }
+    // No link leads toward the goal, or hex steps do not lead where the ground does.
+    return DIRECT;
+  }
+
+  /** The cheapest way, if that is within the ranking's horizon. */
+  private searchWithin(
+    ranking: LinkRanking,
+    terrain: Terrain,
+    start: Stop,
+    goal: Stop,
+    costOfWalk: (way: Way) => number,
+  ): Way | undefined {
+    // A passage that has been reached at its least cost is of no more use, like one that is not ranked.
+    const remaining = ranking.remaining.slice();
+    const leastRemaining = this.leastByNode(remaining);
+    const ways: (Way | Fan)[] = [];
     const open = new Heap();
-    const offer = (way: Way, walk: number): void => {
-      const total = way.costBefore + walk + (way.passage ? (remaining.get(way.passage) as number) : 0);
-      if (total < Infinity) open.push(ways.push(way) - 1, total);
+    const enqueue = (way: Way | Fan, total: number): void => {
+      if (total < Infinity && total <= ranking.horizon) open.push(ways.push(way) - 1, total);
+    };
+    const offer = (way: Way, walk: number): void =>
+      enqueue(way, way.costBefore + walk + (way.passage ? remaining[way.passage.index] : 0));
+    const offerFan = (before: Way | undefined, costBefore: number, node: EndNode): void => {
+      const walk = boundToNode(terrain, before?.passage?.exit ?? start, node);
+      enqueue({ before, costBefore, node }, costBefore + walk + leastRemaining[node.index]);
+    };
+    const unfold = ({ before, costBefore, node }: Fan): void => {
+      const from = before?.passage?.exit ?? start;
+      if (node.halves) for (const half of node.halves) offerFan(before, costBefore, half);
+      else
+        for (const passage of node.passages)
+          offer({ before, passage, costBefore, cost: undefined }, boundOf(terrain, from, passage.entry));
     };
     const branch = (before: Way | undefined, costBefore: number): void => {
       const from = before?.passage?.exit ?? start;
       offer({ before, passage: undefined, costBefore, cost: undefined }, boundOf(terrain, from, goal));
-      for (const passage of remaining.keys())
-        offer({ before, passage, costBefore, cost: undefined }, boundOf(terrain, from, passage.entry));
+      const root = this.entries.roots.get(from.island);
+      if (root) offerFan(before, costBefore, root);
     };
-    if (remaining.size === 0) return DIRECT;
     for (branch(undefined, 0); open.size > 0; ) {
       const way = ways[open.pop()];
-      if (way.passage && !remaining.has(way.passage)) continue;
+      if ('node' in way) {
+        unfold(way);
+        continue;
+      }
+      if (way.passage && remaining[way.passage.index] === Infinity) continue;
       if (way.cost === undefined) {
         const { expanded } = effort;
-        const walk = this.walkCost(terrain, way, start, goal, manner);
+        const walk = costOfWalk(way);
         if (effort.isCapped) {
           effort.expanded = expanded;
           return way;
@@ -123,42 +163,23 @@ export class LinkGraph {
         way.cost = way.costBefore + walk;
         offer(way, way.cost - way.costBefore);
       } else if (way.passage) {
-        remaining.delete(way.passage);
+        remaining[way.passage.index] = Infinity;
         branch(way, way.cost + way.passage.cost);
       } else {
         return way;
       }
     }
-    // Hex steps may not lead where the ground does.
-    return DIRECT;
+    return undefined;
   }
 
-  /** A lower bound on the cost from each passage's entry to the goal, by Dijkstra's search backward over bounds. */
-  private rankPassages(terrain: Terrain, start: Stop, goal: Stop): Map<Passage, number> {
-    const unranked = this.passages.map((passage) => ({
-      passage,
-      bound: passage.cost + boundOf(terrain, passage.exit, goal),
-    }));
-    const ranked = new Map<Passage, number>();
-    let best = boundOf(terrain, start, goal);
-    while (unranked.length > 0) {
-      const next = unranked.reduce((least, each, index) => (each.bound < unranked[least].bound ? index : least), 0);
-      const { passage, bound } = unranked[next];
-      if (bound === Infinity) break;
-      if (bound > RANKING_REACH * best) {
-        for (const rest of unranked) ranked.set(rest.passage, bound);
-        break;
-      }
-      unranked.splice(next, 1);
-      ranked.set(passage, bound);
-      best = Math.min(best, boundOf(terrain, start, passage.entry) + bound);
-      for (const each of unranked) {
-        const floor = each.passage.cost + bound;
-        if (floor < each.bound)
-          each.bound = Math.min(each.bound, floor + boundOf(terrain, each.passage.exit, passage.entry));
-      }
+  /** For each node of the entries' trees, the least value of the passages under it. */
+  private leastByNode(byPassage: Float64Array): Float64Array {
+    const least = new Float64Array(this.entries.nodes.length).fill(Infinity);
+    for (const { index, halves, passages } of this.entries.nodes) {
+      if (halves) least[index] = Math.min(least[halves[0].index], least[halves[1].index]);
+      else for (const passage of passages) least[index] = Math.min(least[index], byPassage[passage.index]);
     }
-    return ranked;
+    return least;
   }
 
   /** A walk between two links is measured for the layer's widest body, so that one answer serves every query. */
@@ -183,27 +204,6 @@ export class LinkGraph {
     if (key) this.walkCosts.set(key, { cost, expanded: effort.expanded - expanded });
     return cost;
   }
-}
-
-function stopOf(terrain: Terrain, at: Spot): Stop {
-  return {
-    at,
-    island: terrain.islandAt(at),
-    distances: terrain.landmarkDistances(at),
-    slack: (BOUND_SLACK * terrain.costAt(at)) / 2,
-  };
-}
-
-function boundOf(terrain: Terrain, from: Stop, to: Stop): number {
-  if (from.island !== to.island) return Infinity;
-  let apart = 0;
-  for (let landmark = 0; landmark < from.distances.length; landmark++) {
-    apart = Math.max(apart, Math.abs(from.distances[landmark] - to.distances[landmark]));
-  }
-  return Math.max(
-    0,
-    Math.max(BOUND_SHARE * apart, terrain.cheapestCost * from.at.distanceTo(to.at)) - from.slack - to.slack,
-  );
 }
 
 function passagesOf(last: Way): Passage[] {

@@ -21,6 +21,10 @@ const PRICE_PER_MEMBER = 15;
 /** The shared route, and about as much again for the members who cannot see where it starts or ends. */
 const SEARCHES_PER_GROUP = 3;
 
+/** What each link adds to a search, beyond the few that add next to nothing. */
+const PRICE_PER_LINK = 2;
+const FREE_LINKS = 64;
+
 /** Given to a job that may wait, so that no tick has to wait for it. */
 const TICKS_OF_GRACE = 2;
 
@@ -30,6 +34,8 @@ const to = new Spot();
 /** Who is in a job that is being packed. */
 class Draft {
   price = 0;
+  /** Of choosing among many links. It keeps a job short, and is not charged to the budget, so no route comes later. */
+  linkPrice = 0;
   /** Nobody in it is near. It is for a large group, or for those who have a route to go on with. */
   mayWait: boolean;
   readonly leases: Lease[] = [];
@@ -142,7 +148,7 @@ export class JobPacker {
   }
 
   private dispatch(
-    { price, mayWait, leases, requests, styles, graphs, members, slots, orders, placing }: Draft,
+    { price, linkPrice, mayWait, leases, requests, styles, graphs, members, slots, orders, placing }: Draft,
     detours: boolean,
   ): void {
     const { ground, planner } = this.world;
@@ -157,7 +163,7 @@ export class JobPacker {
       },
       {
         kind: 'plan',
-        price,
+        price: price + linkPrice,
         views: leases.map(({ view }) => view),
         requests: new Float64Array(requests),
         styles,
@@ -230,7 +236,8 @@ export class JobPacker {
     draft.styles.push(style);
     draft.graphs.push(along);
     draft.price += price;
-    if (draft.price >= SLICE_PRICE) this.flush(draft);
+    if (along === undefined) draft.linkPrice += PRICE_PER_LINK * Math.max(0, this.world.ground.links.size - FREE_LINKS);
+    if (draft.price + draft.linkPrice >= SLICE_PRICE) this.flush(draft);
     return price;
   }
 }
