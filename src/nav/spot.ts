@@ -58,3 +58,11 @@ export class Spot {
 
 /** The numbers that a spot takes in a packed array. */
 export const SPOT_SIZE = 3;
+
+/** The steps of the R2 low-discrepancy sequence. */
+const SCATTER_STEPS = { x: 0.7548776662466927, y: 0.5698402909980532 } as const;
+
+/** A point of the square from -1 to 1. Those of any run of indices cover it evenly. */
+export function scatter(index: number, out: Spot): Spot {
+  return out.set(2 * ((index * SCATTER_STEPS.x) % 1) - 1, 2 * ((index * SCATTER_STEPS.y) % 1) - 1, 0);
+}

@@ -6,7 +6,7 @@ import type { agentQueryCalls, FoundAgents } from '../../protocol/agent-queries.
 import type { Checked } from '../../protocol/calls.js';
 import { DEFAULT_TRAITS } from '../../sim/agents/traits.js';
 import { placeOf } from '../../sim/lod/pose.js';
-import { type AgentSearch, findAgents } from '../../sim/space/find-agents.js';
+import { AgentFinder, type AgentSearch } from '../../sim/space/find-agents.js';
 import type { HostedWorld } from '../hosted-world.js';
 import { extentOf, levelsOf } from '../obstacle-shapes.js';
 import { inSlices } from '../slices.js';
@@ -20,13 +20,14 @@ export const agentQueryHandlers: Handlers<keyof typeof agentQueryCalls> = {
     const hosted = worlds.get(name);
     for (const [index, query] of queries.entries()) checkQuery(hosted.map.frame, query, `queries[${index}]`);
     const results: (FoundAgents | null)[] = [];
+    const finder = new AgentFinder(hosted.world);
     let total = 0;
     return inSlices(
       hosted,
       queries,
       (query) => {
         // A reply grows with queries times agents, so it is held to about the size of one that lists a full world.
-        const answer = overLimit('agents', total + 1) ?? answerQuery(hosted, query, limit);
+        const answer = overLimit('agents', total + 1) ?? answerQuery(hosted, finder, query, limit);
         results.push(typeof answer === 'string' ? null : answer);
         if (typeof answer === 'string') return answer;
         total += answer.ids.length;
@@ -49,12 +50,12 @@ function checkQuery(frame: Frame, { at, agent, box, radius, nearest, heights, sa
 }
 
 /** Or the text of a refusal. */
-function answerQuery(hosted: HostedWorld, query: Query, limit: number): FoundAgents | string {
+function answerQuery(hosted: HostedWorld, finder: AgentFinder, query: Query, limit: number): FoundAgents | string {
   const { world, map } = hosted;
   const slot = query.agent === undefined ? undefined : world.agents.slotOf(query.agent);
   if (query.agent !== undefined && slot === undefined) return unknownAgent(query.agent);
   // One more than the limit tells whether it cuts.
-  const found = findAgents(world, searchFor(hosted, query, slot), Math.min(query.nearest ?? Infinity, limit + 1));
+  const found = finder.find(searchFor(hosted, query, slot), Math.min(query.nearest ?? Infinity, limit + 1));
   const kept = found.slice(0, limit);
   return {
     ids: kept.map(({ id }) => id),

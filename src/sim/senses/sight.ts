@@ -1,12 +1,13 @@
 // What an agent sees. It keeps one enemy in mind: the nearest that it saw, for as long as it sees or remembers it.
-import { cosine, lengthOf } from '../../core/geometry.js';
 import { layerForRays } from '../../nav/nav-map.js';
-import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { SPOT_SIZE, Spot, scatter } from '../../nav/spot.js';
 import { RayHit } from '../../nav/terrain.js';
 import { markFight } from '../lod/fights.js';
-import { driftOf, Pose, placeOf, poseOf } from '../lod/pose.js';
+import { driftOf, placeOf } from '../lod/pose.js';
+import type { Shortlist } from '../space/shortlist.js';
 import { nextTurn, ticksIn } from '../world/units.js';
 import type { World } from '../world/world.js';
+import { EnemyQuery } from './enemy-query.js';
 
 export const USUAL_SIGHT = 10;
 export const USUAL_MEMORY_SECONDS = 5;
@@ -19,16 +20,11 @@ const SIGHT_STRETCH = 1.2;
 /** A look casts rays toward so many of the nearest, and so many of the rest in turn: a hidden crowd must not blind it. */
 const NEAREST_RAYS = 4;
 const FURTHER_RAYS = 4;
-/** It feels one whose centre is within this many times the distance at which they touch, even from behind. */
-const FEELING_STRETCH = 1.25;
+/** With more enemies in range, taking each in turn would be too slow. Its further rays sweep its range instead. */
+const MAX_TAKEN_IN_TURN = 64;
 
-interface Candidate {
-  readonly slot: number;
-  readonly id: number;
-  readonly distance: number;
-}
-
-const pose = new Pose();
+const enemies = new EnemyQuery();
+const own = new Spot();
 const other = new Spot();
 const hit = new RayHit();
 
@@ -70,7 +66,7 @@ export function perceive(world: World, slot: number): void {
   const known = enemy[slot] === 0 ? undefined : agents.slotOf(enemy[slot] - 1);
   const isEnemy = known !== undefined && hostility.isHostile(team[slot], team[known]);
   const seen =
-    isEnemy && canSee(world, slot, placeOf(world, slot, pose.at), placeOf(world, known, other), false)
+    isEnemy && canSee(world, slot, placeOf(world, slot, own), placeOf(world, known, other), false)
       ? known
       : lookForEnemy(world, slot, Math.floor(tick / period));
   if (seen !== undefined) notice(world, slot, seen);
@@ -113,40 +109,41 @@ function notice(world: World, slot: number, seen: number): void {
 
 /** Of two that are equally near, it takes the lower id. */
 function lookForEnemy(world: World, slot: number, turn: number): number | undefined {
-  const { agents, census, hostility } = world;
-  const { id, team, sight, fieldOfView, radius, position } = agents.columns;
+  const { neighbours } = world.census;
+  const { team, sight, position } = world.agents.columns;
   const range = sight[slot] || USUAL_SIGHT;
   const reach = range + driftOf(world, slot);
-  const count = census.searchForEnemies(team[slot], position[slot * SPOT_SIZE], position[slot * SPOT_SIZE + 1], reach);
   // The present place of a mid or far agent is dear, and most have nobody near.
-  if (count === 0) return undefined;
-  const { at, headingX, headingY } = poseOf(world, slot, pose);
-  let candidates: Candidate[] | undefined;
-  let leastCosine: number | undefined;
-  for (let index = 0; index < count; index++) {
-    const each = census.found[index];
-    if (each === slot || !hostility.isHostile(team[slot], team[each])) continue;
-    const distance = placeOf(world, each, other).distanceTo(at);
-    if (distance > range) continue;
-    if (fieldOfView[slot] > 0 && distance > FEELING_STRETCH * (radius[slot] + radius[each])) {
-      leastCosine ??= cosine(Math.min(fieldOfView[slot] / 2, Math.PI));
-      if (
-        (other.x - at.x) * headingX + (other.y - at.y) * headingY <
-        leastCosine * lengthOf(other.x - at.x, other.y - at.y)
-      )
-        continue;
-    }
-    candidates ??= [];
-    candidates.push({ slot: each, id: id[each], distance });
-  }
-  return candidates && firstInView(world, slot, candidates, turn);
+  if (neighbours.enemiesAround(team[slot], position[slot * SPOT_SIZE], position[slot * SPOT_SIZE + 1], reach) === 0)
+    return undefined;
+  enemies.begin(world, slot, range);
+  const nearest = neighbours.select(enemies, NEAREST_RAYS);
+  const seen = firstInView(world, slot, nearest, 0, NEAREST_RAYS);
+  if (seen !== undefined || nearest.size < NEAREST_RAYS) return seen;
+  const all = neighbours.select(enemies, MAX_TAKEN_IN_TURN + 1);
+  if (all.size > MAX_TAKEN_IN_TURN) return sweep(world, slot, range, turn);
+  const batches = Math.max(1, Math.ceil((all.size - NEAREST_RAYS) / FURTHER_RAYS));
+  return firstInView(world, slot, all, NEAREST_RAYS + (turn % batches) * FURTHER_RAYS, FURTHER_RAYS);
 }
 
-function firstInView(world: World, slot: number, candidates: Candidate[], turn: number): number | undefined {
-  const sees = (each: Candidate): boolean => canSee(world, slot, pose.at, placeOf(world, each.slot, other), true);
-  if (candidates.length === 1) return sees(candidates[0]) ? candidates[0].slot : undefined;
-  candidates.sort((first, second) => first.distance - second.distance || first.id - second.id);
-  const batches = Math.max(1, Math.ceil((candidates.length - NEAREST_RAYS) / FURTHER_RAYS));
-  candidates.splice(NEAREST_RAYS, (turn % batches) * FURTHER_RAYS);
-  return candidates.slice(0, NEAREST_RAYS + FURTHER_RAYS).find(sees)?.slot;
+/** Tries the enemy who is nearest to each of a few points, which differ from turn to turn. */
+function sweep(world: World, slot: number, range: number, turn: number): number | undefined {
+  const { x, y, height } = enemies.pose.at;
+  for (let ray = turn * FURTHER_RAYS; ray < (turn + 1) * FURTHER_RAYS; ray++) {
+    const { x: east, y: south } = scatter(ray, enemies.focus);
+    enemies.focus.set(x + east * range, y + south * range, height);
+    const seen = firstInView(world, slot, world.census.neighbours.select(enemies, 1), 0, 1);
+    if (seen !== undefined) return seen;
+  }
+  return undefined;
+}
+
+/** Casts rays toward `rays` of the list, after the nearest `skipped`. */
+function firstInView(world: World, slot: number, list: Shortlist, skipped: number, rays: number): number | undefined {
+  list.sort();
+  for (let rank = skipped; rank < Math.min(skipped + rays, list.size); rank++) {
+    const each = list.slots[rank];
+    if (canSee(world, slot, enemies.pose.at, placeOf(world, each, other), true)) return each;
+  }
+  return undefined;
 }

@@ -1,6 +1,8 @@
 import { grown } from '../../core/arrays.js';
+import type { Box } from '../../core/geometry.js';
 import { GAIT } from '../agents/columns.js';
 import type { World } from '../world/world.js';
+import { Neighbours } from './neighbours.js';
 import { TeamBits } from './team-bits.js';
 
 const NONE = -1;
@@ -27,6 +29,10 @@ export class Census {
   isKept = false;
   /** The slots that the latest search found. */
   found = new Int32Array(0);
+  /** How many agents it went through for those. */
+  visited = 0;
+  /** For the minds and tasks of one tick. */
+  readonly neighbours: Neighbours;
   private readonly world: World;
   /** The first slot of each cell, and last that of the fast agents. The cells repeat in both directions. */
   private heads = new Int32Array(0);
@@ -45,6 +51,7 @@ export class Census {
 
   constructor(world: World) {
     this.world = world;
+    this.neighbours = new Neighbours(world);
     this.teamBits = new TeamBits(world.hostility);
   }
 
@@ -63,6 +70,12 @@ export class Census {
   searchForEnemies(team: number, x: number, y: number, reach: number): number {
     this.prepare();
     return this.takeBox(x - reach, y - reach, x + reach, y + reach, this.teamBits.enemiesOf(team));
+  }
+
+  /** Like `search`, but it may give up once it has found more than `most`. */
+  searchUpTo(most: number, { minX, minY, maxX, maxY }: Box): number {
+    this.prepare();
+    return this.takeBox(minX, minY, maxX, maxY, EVERY_TEAM, most);
   }
 
   file(slot: number): void {
@@ -106,7 +119,7 @@ export class Census {
     this.searchedAt = tick;
   }
 
-  private takeBox(west: number, north: number, east: number, south: number, wanted: number): number {
+  private takeBox(west: number, north: number, east: number, south: number, wanted: number, most = Infinity): number {
     const { drift, sideBits } = this;
     const mask = (1 << sideBits) - 1;
     const firstColumn = Math.floor((west - drift) / CELL_SIDE);
@@ -114,8 +127,9 @@ export class Census {
     // Counted from 0, since a cell's own number may be too large to add 1 to.
     const columns = Math.min(Math.floor((east + drift) / CELL_SIDE) - firstColumn, mask) + 1;
     const rows = Math.min(Math.floor((south + drift) / CELL_SIDE) - firstRow, mask) + 1;
+    this.visited = 0;
     let count = this.take(this.heads.length - 1, wanted, 0);
-    for (let row = 0; row < rows; row++) {
+    for (let row = 0; row < rows && count <= most; row++) {
       const start = (((firstRow & mask) + row) & mask) << sideBits;
       for (let column = 0; column < columns; column++)
         count = this.take(start | (((firstColumn & mask) + column) & mask), wanted, count);
@@ -128,10 +142,12 @@ export class Census {
     let count = countBefore;
     if (wanted === EVERY_TEAM) {
       for (let slot = this.heads[cell]; slot !== NONE; slot = next[slot]) found[count++] = slot;
+      this.visited = count;
     } else if ((teams[cell] & wanted) !== 0) {
       teams[cell] = 0;
       for (let slot = this.heads[cell]; slot !== NONE; slot = next[slot]) {
         teams[cell] |= 1 << bits[slot];
+        this.visited++;
         if ((wanted & (1 << bits[slot])) !== 0) found[count++] = slot;
       }
     }

@@ -1,10 +1,11 @@
 // Finds agents by where they are now, at any tier. It changes nothing that is simulated.
 
-import type { Box } from '../../core/geometry.js';
+import { type Box, boxesTouch } from '../../core/geometry.js';
 import { HEIGHT_ERROR } from '../../core/rounding.js';
-import { Spot } from '../../nav/spot.js';
-import { placeOf } from '../lod/pose.js';
+import type { Spot } from '../../nav/spot.js';
 import type { World } from '../world/world.js';
+import { type Cluster, distanceToCluster } from './neighbour-tree.js';
+import { type NeighbourQuery, Neighbours } from './neighbours.js';
 
 /** An agent is found if its centre meets every condition. */
 export interface AgentSearch {
@@ -28,52 +29,73 @@ export interface FoundAgent {
 /** About a cell of the census, below which a smaller search is no cheaper. */
 const FIRST_REACH = 8;
 
-const position = new Spot();
+/** For one batch of searches, during which no agent moves. */
+export class AgentFinder implements NeighbourQuery {
+  readonly tiesBy = 'id';
+  private readonly world: World;
+  private readonly neighbours: Neighbours;
+  private search!: AgentSearch;
+  private reach = Infinity;
 
-/** The nearest `most` of those who match, nearest first and then by id. */
-export function findAgents(world: World, search: AgentSearch, most: number): FoundAgent[] {
-  const { census, agents } = world;
-  const { centre, range, box } = search;
-  // It widens only until it has enough, so that a few from a large area cost little.
-  for (let reach = Math.min(FIRST_REACH, range); ; reach = Math.min(2 * reach, range)) {
-    const count = census.search(
-      Math.max(centre.x - reach, box?.minX ?? -Infinity),
-      Math.max(centre.y - reach, box?.minY ?? -Infinity),
-      Math.min(centre.x + reach, box?.maxX ?? Infinity),
-      Math.min(centre.y + reach, box?.maxY ?? Infinity),
-    );
-    const hasSeenAll = reach === range || count === agents.count || (box !== undefined && reaches(centre, reach, box));
-    const found = matchesAmong(world, search, count, hasSeenAll ? range : reach);
-    if (hasSeenAll || found.length >= most) return found.sort(byDistance).slice(0, most);
+  constructor(world: World) {
+    this.world = world;
+    this.neighbours = new Neighbours(world);
   }
-}
 
-/** Goes through what the census found last. */
-function matchesAmong(world: World, search: AgentSearch, count: number, reach: number): FoundAgent[] {
-  const { id, team, height } = world.agents.columns;
-  const { centre, teams, exceptTeams, exceptSlot } = search;
-  const found: FoundAgent[] = [];
-  for (let index = 0; index < count; index++) {
-    const slot = world.census.found[index];
-    if (slot === exceptSlot || teams?.includes(team[slot]) === false || exceptTeams?.includes(team[slot])) continue;
-    const distance = placeOf(world, slot, position).distanceTo(centre);
-    if (distance <= reach && isInSpace(search, position, height[slot])) found.push({ id: id[slot], distance });
+  /** The nearest `most` of those who match, nearest first and then by id. */
+  find(search: AgentSearch, most: number): FoundAgent[] {
+    const { agents } = this.world;
+    const { centre, box } = search;
+    const range = box ? Math.min(search.range, reachOver(box, centre)) : search.range;
+    this.search = search;
+    // It widens only until it has enough, so that a few from a large area cost little.
+    for (let reach = Math.min(FIRST_REACH, range); ; reach = Math.min(2 * reach, range)) {
+      const count = this.neighbours.around(centre.x, centre.y, reach, box);
+      const hasSeenAll = reach === range || count === agents.count;
+      this.reach = hasSeenAll ? search.range : reach;
+      const found = this.neighbours.select(this, most);
+      if (!hasSeenAll && found.size < most) continue;
+      found.sort();
+      return Array.from(found.slots.subarray(0, found.size), (slot, rank) => ({
+        id: agents.columns.id[slot],
+        distance: found.distances[rank],
+      }));
+    }
   }
-  return found;
+
+  wantsTeam(team: number): boolean {
+    const { teams, exceptTeams } = this.search;
+    return teams?.includes(team) !== false && !exceptTeams?.includes(team);
+  }
+
+  distanceTo(slot: number, at: Spot): number {
+    const { search } = this;
+    const distance = at.distanceTo(search.centre);
+    if (slot === search.exceptSlot || distance > this.reach) return Infinity;
+    return isInSpace(search, at, this.world.agents.columns.height[slot]) ? distance : Infinity;
+  }
+
+  boundTo(cluster: Cluster): number {
+    const { centre, box, heights } = this.search;
+    if (box && !boxesTouch(box, cluster, 0)) return Infinity;
+    if (missesHeights(heights, cluster.minHeight, cluster.maxHeight)) return Infinity;
+    const distance = distanceToCluster(centre, cluster);
+    return distance <= this.reach ? distance : Infinity;
+  }
 }
 
 function isInSpace({ centre, box, heights, storeyHeight }: AgentSearch, at: Spot, bodyHeight: number): boolean {
   if (box && (at.x < box.minX || at.x > box.maxX || at.y < box.minY || at.y > box.maxY)) return false;
-  if (heights && (at.height < heights[0] - HEIGHT_ERROR || at.height > heights[1] + HEIGHT_ERROR)) return false;
+  if (missesHeights(heights, at.height, at.height)) return false;
   const above = at.height - centre.height;
   return storeyHeight === undefined || (above < storeyHeight && -above < bodyHeight);
 }
 
-/** Whether the square of that reach covers the box. */
-function reaches({ x, y }: Spot, reach: number, { minX, minY, maxX, maxY }: Box): boolean {
-  return Math.max(x - minX, maxX - x, y - minY, maxY - y) <= reach;
+function missesHeights(heights: AgentSearch['heights'], lowest: number, highest: number): boolean {
+  return heights !== undefined && (highest < heights[0] - HEIGHT_ERROR || lowest > heights[1] + HEIGHT_ERROR);
 }
 
-function byDistance(first: FoundAgent, second: FoundAgent): number {
-  return first.distance - second.distance || first.id - second.id;
+/** Of the least square round a spot that covers the box. */
+function reachOver({ minX, minY, maxX, maxY }: Box, { x, y }: Spot): number {
+  return Math.max(x - minX, maxX - x, y - minY, maxY - y);
 }

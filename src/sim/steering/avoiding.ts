@@ -6,7 +6,7 @@ import { RayHit } from '../../nav/terrain.js';
 import type { BehaviourOf } from '../../protocol/steering.js';
 import { placeOf } from '../lod/pose.js';
 import { lengthOr } from '../world/units.js';
-import { neighboursOf } from './flocking.js';
+import { BodyAhead } from './body-ahead.js';
 import type { Vehicle } from './vehicle.js';
 
 /** By default it looks as far as it will go in this long, so that one that is slowing to a stop by a wall may get there. */
@@ -41,6 +41,7 @@ const PROBES: Record<NonNullable<BehaviourOf<'avoidWalls'>['probe']>, readonly P
 
 const from = new Spot();
 const to = new Spot();
+const bodyAhead = new BodyAhead();
 const hit = new RayHit();
 
 /** Its memory points away from the walls that it has met lately. */
@@ -70,19 +71,12 @@ export function avoidObstacles(
   { distance, angle = USUAL_CONE }: BehaviourOf<'avoidObstacles'>,
 ): undefined {
   const { world, at, forwardX, forwardY } = vehicle;
-  const { radius, hasBody } = world.agents.columns;
   const length = lengthOr(world, distance, usualLength(vehicle));
-  const edgeCosine = cosine(angle / 2);
-  const edgeSine = Math.sqrt(1 - edgeCosine * edgeCosine);
   let [nearest, toLeft] = [1, 0];
-  // Twice as far, for those whose edge is in reach and whose centre is not.
-  for (const other of neighboursOf(vehicle, 2 * length)) {
-    const { x, y } = placeOf(world, other, to);
-    const ahead = (x - at.x) * forwardX + (y - at.y) * forwardY;
-    const aside = cross(forwardX, forwardY, x - at.x, y - at.y);
-    const share = Math.max(0, lengthOf(ahead, aside) - radius[other]) / length;
-    const isInCone = ahead > 0 && Math.abs(aside) * edgeCosine - ahead * edgeSine < radius[other];
-    if (hasBody[other] === 1 && isInCone && share < nearest) [nearest, toLeft] = [share, aside];
+  const { size, slots, distances } = bodyAhead.find(vehicle, length, angle);
+  if (size > 0) {
+    const { x, y } = placeOf(world, slots[0], to);
+    [nearest, toLeft] = [distances[0], cross(forwardX, forwardY, x - at.x, y - at.y)];
   }
   for (const turn of CONE_RAYS) {
     const along = cosine((Math.abs(turn) * angle) / 2);

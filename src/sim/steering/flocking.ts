@@ -1,8 +1,10 @@
 // The behaviours that heed an agent's neighbours. It parts from everyone, and keeps with its own team.
-import { lengthOf } from '../../core/geometry.js';
-import { Spot } from '../../nav/spot.js';
+import { clamp, distanceToBox, lengthOf } from '../../core/geometry.js';
+import { Spot, scatter } from '../../nav/spot.js';
 import type { BehaviourOf } from '../../protocol/steering.js';
 import { Pose, placeOf, poseOf } from '../lod/pose.js';
+import type { Cluster } from '../space/neighbour-tree.js';
+import type { NeighbourQuery } from '../space/neighbours.js';
 import { lengthOr } from '../world/units.js';
 import type { Vehicle } from './vehicle.js';
 
@@ -10,36 +12,68 @@ import type { Vehicle } from './vehicle.js';
 const USUAL_RADII = { separation: 5, cohesion: 15, alignment: 10 } as const;
 const LEAST_RADIUS = 0.4;
 
+/** It heeds only the nearest so many, or a pile would cost the square of its size. */
+const MAX_NEIGHBOURS = { separation: 32, fellows: 128 } as const;
+
 const pose = new Pose();
 const position = new Spot();
 const mean = new Spot();
+const ownWay = new Spot();
 
-/** Those on its storey within `reach`, in order of slot so that sums over them are the same on any run. */
-export function neighboursOf(vehicle: Vehicle, reach: number): Int32Array {
-  const { world, slot, at } = vehicle;
-  const { census } = world;
-  const count = census.search(at.x - reach, at.y - reach, at.x + reach, at.y + reach);
-  let kept = 0;
-  for (let index = 0; index < count; index++) {
-    const other = census.found[index];
-    const { x, y, height } = placeOf(world, other, position);
-    if (other !== slot && lengthOf(x - at.x, y - at.y) < reach && vehicle.isLevelWith(height))
-      census.found[kept++] = other;
+/** The others on a vehicle's storey within its reach. */
+class FlockQuery implements NeighbourQuery {
+  readonly tiesBy = 'slot';
+  vehicle!: Vehicle;
+  // A fraction, so that V8 stores the field as a double from the start.
+  reach = 0.5;
+  team: number | undefined;
+
+  wantsTeam(team: number): boolean {
+    return this.team === undefined || team === this.team;
   }
-  return census.found.subarray(0, kept).sort();
+
+  distanceTo(slot: number, { x, y, height }: Spot): number {
+    const { vehicle } = this;
+    const distance = lengthOf(x - vehicle.at.x, y - vehicle.at.y);
+    return slot !== vehicle.slot && distance < this.reach && vehicle.isLevelWith(height) ? distance : Infinity;
+  }
+
+  boundTo(cluster: Cluster): number {
+    const { vehicle } = this;
+    const distance = distanceToBox(vehicle.at.x, vehicle.at.y, cluster);
+    const height = clamp(vehicle.at.height, cluster.minHeight, cluster.maxHeight);
+    return distance < this.reach && vehicle.isLevelWith(height) ? distance : Infinity;
+  }
+}
+
+const flock = new FlockQuery();
+
+/** The nearest `most`, of one team or of any. They are in order of slot, so that sums over them are the same on any run. */
+function neighboursOf(vehicle: Vehicle, reach: number, most: number, team?: number): Int32Array {
+  const { neighbours } = vehicle.world.census;
+  flock.vehicle = vehicle;
+  flock.reach = reach;
+  flock.team = team;
+  neighbours.around(vehicle.at.x, vehicle.at.y, reach);
+  const { slots, size } = neighbours.select(flock, most);
+  return slots.subarray(0, size).sort();
 }
 
 export function separation(vehicle: Vehicle, behaviour: BehaviourOf<'separation'>): undefined {
   const { world, slot, at } = vehicle;
   const reach = reachOf(vehicle, behaviour);
   let [awayX, awayY] = [0, 0];
-  for (const other of neighboursOf(vehicle, reach)) {
+  const neighbours = neighboursOf(vehicle, reach, MAX_NEIGHBOURS.separation);
+  // Two on one spot go opposite ways. Those of a pile all heed the same few, so each needs a way of its own.
+  const isPile = neighbours.length === MAX_NEIGHBOURS.separation;
+  if (isPile) scatter(slot, ownWay);
+  for (const other of neighbours) {
     const { x, y } = placeOf(world, other, position);
     const distance = lengthOf(at.x - x, at.y - y);
     const strength = 1 - distance / reach;
-    // Two on one spot go opposite ways.
-    awayX += strength * (distance > 0 ? (at.x - x) / distance : Math.sign(slot - other));
-    awayY += strength * (distance > 0 ? (at.y - y) / distance : 0);
+    if (distance === 0 && !isPile) ownWay.set(Math.sign(slot - other), 0, 0);
+    awayX += strength * (distance > 0 ? (at.x - x) / distance : ownWay.x);
+    awayY += strength * (distance > 0 ? (at.y - y) / distance : ownWay.y);
   }
   vehicle.push(awayX, awayY);
   return undefined;
@@ -67,9 +101,8 @@ function averageFellows(vehicle: Vehicle, reach: number, part: 'at' | 'velocity'
   const { world, slot } = vehicle;
   const { team } = world.agents.columns;
   let [sumX, sumY, count] = [0, 0, 0];
-  for (const other of neighboursOf(vehicle, reach)) {
-    if (team[other] !== team[slot]) continue;
-    const { x, y } = poseOf(world, other, pose)[part];
+  for (const other of neighboursOf(vehicle, reach, MAX_NEIGHBOURS.fellows, team[slot])) {
+    const { x, y } = part === 'at' ? placeOf(world, other, position) : poseOf(world, other, pose).velocity;
     sumX += x;
     sumY += y;
     count++;

@@ -32,8 +32,8 @@ export function runTasks(world: World): void {
     if (tasks.of(slot)) finishTask(world, slot, 'timeout');
     else finishOrder(world, slot, 'timeout');
   }
-  if (tasks.slots.size === 0) return;
   try {
+    if (tasks.slots.size === 0) return;
     runDueTasks(world);
     movePacks(world);
     setOffTogether(world);
@@ -41,6 +41,8 @@ export function runTasks(world: World): void {
     // All worlds share these, so one that fails must leave nothing for the next.
     forgetPacks();
     forgetOutings();
+    // Agents move next.
+    world.census.neighbours.clear();
   }
 }
 

@@ -1,0 +1,79 @@
+import { grown } from '../../core/arrays.js';
+
+/** Keeps the nearest so many of the slots that it is offered, and of the equally near those with the lower keys. */
+export class Shortlist {
+  size = 0;
+  /** Once it is full they are a heap, with the furthest first. */
+  slots = new Int32Array(64);
+  distances = new Float64Array(64);
+  private keys = new Float64Array(64);
+  private capacity = 0;
+
+  reset(capacity: number): void {
+    this.size = 0;
+    this.capacity = capacity;
+  }
+
+  /** It takes none at an infinite distance. */
+  wouldTake(distance: number, key: number): boolean {
+    if (this.size < this.capacity) return distance < Infinity;
+    return distance < this.distances[0] || (distance === this.distances[0] && key < this.keys[0]);
+  }
+
+  offer(slot: number, distance: number, key: number): void {
+    if (!this.wouldTake(distance, key)) return;
+    if (this.size === this.capacity) {
+      this.sink(0, this.size, slot, distance, key);
+      return;
+    }
+    if (this.size === this.slots.length) this.grow();
+    this.put(this.size++, slot, distance, key);
+    if (this.size === this.capacity) this.makeHeap();
+  }
+
+  /** Puts the nearest first. It takes no more offers after that. */
+  sort(): void {
+    const { slots, distances, keys, size } = this;
+    if (size < this.capacity) this.makeHeap();
+    for (let last = size - 1; last > 0; last--) {
+      const slot = slots[last];
+      const distance = distances[last];
+      const key = keys[last];
+      this.put(last, slots[0], distances[0], keys[0]);
+      this.sink(0, last, slot, distance, key);
+    }
+  }
+
+  private makeHeap(): void {
+    const { slots, distances, keys, size } = this;
+    for (let at = (size >> 1) - 1; at >= 0; at--) this.sink(at, size, slots[at], distances[at], keys[at]);
+  }
+
+  private sink(from: number, size: number, slot: number, distance: number, key: number): void {
+    const { slots, distances, keys } = this;
+    let hole = from;
+    for (let child = 2 * hole + 1; child < size; child = 2 * hole + 1) {
+      if (child + 1 < size && this.isBeyond(child + 1, distances[child], keys[child])) child++;
+      if (!this.isBeyond(child, distance, key)) break;
+      this.put(hole, slots[child], distances[child], keys[child]);
+      hole = child;
+    }
+    this.put(hole, slot, distance, key);
+  }
+
+  private isBeyond(at: number, distance: number, key: number): boolean {
+    return this.distances[at] > distance || (this.distances[at] === distance && this.keys[at] > key);
+  }
+
+  private put(at: number, slot: number, distance: number, key: number): void {
+    this.slots[at] = slot;
+    this.distances[at] = distance;
+    this.keys[at] = key;
+  }
+
+  private grow(): void {
+    this.slots = grown(this.slots);
+    this.distances = grown(this.distances);
+    this.keys = grown(this.keys);
+  }
+}
