@@ -109,7 +109,7 @@ export function setMembers(world: World, group: Group, slots: readonly number[])
 export function leaveGroup(world: World, slot: number): void {
   const group = world.groups.of(world, slot);
   if (group === undefined) return;
-  for (const slots of [group.members, group.absent]) if (slots.includes(slot)) slots.splice(slots.indexOf(slot), 1);
+  group.remove(slot);
   release(world, slot);
 }
 

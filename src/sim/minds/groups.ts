@@ -21,7 +21,62 @@ const groupState = z.object({
   thinksAt: savedCount,
 });
 
-export type Group = z.output<typeof groupState> & { readonly board: Board };
+export class Group {
+  readonly id: number;
+  readonly board: Board;
+  home: z.output<typeof savedSpot> = [0, 0, 0];
+  mind = 0;
+  mindRow = 0;
+  isPaused = false;
+  thinksAt = 0;
+  private memberList: number[] = [];
+  private absentList: number[] = [];
+  /** They are taken out of the lists when those are next used, so that many can leave for the cost of one pass. */
+  private leavers: Set<number> | undefined;
+
+  constructor(id: number, board: Board = new Map()) {
+    this.id = id;
+    this.board = board;
+  }
+
+  get members(): number[] {
+    this.dropLeavers();
+    return this.memberList;
+  }
+
+  set members(slots: number[]) {
+    this.dropLeavers();
+    this.memberList = slots;
+  }
+
+  get absent(): number[] {
+    this.dropLeavers();
+    return this.absentList;
+  }
+
+  set absent(slots: number[]) {
+    this.dropLeavers();
+    this.absentList = slots;
+  }
+
+  remove(slot: number): void {
+    this.leavers ??= new Set();
+    this.leavers.add(slot);
+  }
+
+  save(): z.input<typeof savedGroups>['list'][number] {
+    const { id, members, absent, home, mind, mindRow, isPaused, thinksAt, board } = this;
+    return { id, members, absent, home, mind, mindRow, isPaused, thinksAt, board: savedEntriesOf(board) };
+  }
+
+  private dropLeavers(): void {
+    const { leavers } = this;
+    if (leavers === undefined) return;
+    this.memberList = this.memberList.filter((slot) => !leavers.has(slot));
+    this.absentList = this.absentList.filter((slot) => !leavers.has(slot));
+    this.leavers = undefined;
+  }
+}
 
 export const savedGroups = z.object({ version: z.literal(1), list: z.array(groupState.extend({ board: savedBoard })) });
 
@@ -35,17 +90,7 @@ export class Groups {
   }
 
   add(id: number): Group {
-    const group: Group = {
-      id,
-      members: [],
-      absent: [],
-      home: [0, 0, 0],
-      mind: 0,
-      mindRow: 0,
-      isPaused: false,
-      thinksAt: 0,
-      board: new Map(),
-    };
+    const group = new Group(id);
     this.byId.set(id, group);
     return group;
   }
@@ -53,11 +98,11 @@ export class Groups {
   save(): z.input<typeof savedGroups> {
     return {
       version: 1,
-      list: Array.from(this.byId.values(), (group) => ({ ...group, board: savedEntriesOf(group.board) })),
+      list: Array.from(this.byId.values(), (group) => group.save()),
     };
   }
 
   restore({ list }: z.output<typeof savedGroups>): void {
-    for (const group of list) this.byId.set(group.id, { ...group, board: new Map(group.board) });
+    for (const { id, board, ...state } of list) this.byId.set(id, Object.assign(new Group(id, new Map(board)), state));
   }
 }

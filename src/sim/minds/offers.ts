@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { addToSet, deleteFromSet } from '../../core/lists.js';
 import { savedCount, savedSpot } from '../../core/saved.js';
 import { Spot } from '../../nav/spot.js';
+import { OfferSearch, OfferTree } from './offer-tree.js';
 
 const offer = z.object({
   id: savedCount,
@@ -22,6 +24,9 @@ export type Offer = z.output<typeof offer>;
 
 export const savedOffers = z.object({ lastSerial: savedCount, list: z.array(offer) });
 
+/** A tree costs about as much as this many searches without one, so offers that keep changing get none. */
+const SEARCHES_PER_TREE = 64;
+
 const place = new Spot();
 
 /** The actions that points in a world offer. */
@@ -29,6 +34,8 @@ export class Offers {
   readonly byId = new Map<number, Offer>();
   private lastSerial = 0;
   private readonly byAction = new Map<string, Set<Offer>>();
+  /** By action: the searches since its offers last changed, or the tree that those have earned. */
+  private readonly trees = new Map<string, number | OfferTree>();
 
   add(added: Omit<Offer, 'serial' | 'users'>): void {
     this.put({ ...added, serial: ++this.lastSerial, users: 0 });
@@ -36,21 +43,31 @@ export class Offers {
 
   delete(id: number): boolean {
     const old = this.byId.get(id);
-    const fellows = old && this.byAction.get(old.action);
-    if (old && fellows?.delete(old) && fellows.size === 0) this.byAction.delete(old.action);
+    if (old === undefined) return false;
+    deleteFromSet(this.byAction, old.action, old);
+    this.trees.delete(old.action);
     return this.byId.delete(id);
   }
 
   /** The nearest with room that `suits`. The older wins a tie. */
   nearest(action: string, from: Spot, within: number, suits: (offer: Offer) => boolean): Offer | undefined {
-    let [best, least]: [Offer | undefined, number] = [undefined, within];
-    for (const each of this.byAction.get(action) ?? []) {
-      const distance = place.readTuple(each.at).distanceTo(from);
-      if (distance >= least || each.users >= each.capacity || !suits(each)) continue;
-      best = each;
-      least = distance;
+    const offers = this.byAction.get(action);
+    if (offers === undefined) return undefined;
+    const search = new OfferSearch(from, within, suits);
+    const tree = this.trees.get(action) ?? 0;
+    if (typeof tree === 'number') {
+      for (const each of offers) search.consider(each, place.readTuple(each.at));
+      this.trees.set(action, tree < SEARCHES_PER_TREE ? tree + 1 : new OfferTree(offers));
+    } else {
+      tree.search(search);
     }
-    return best;
+    return search.best;
+  }
+
+  /** One of its users has done with it. */
+  release(offer: Offer): void {
+    const tree = this.trees.get(offer.action);
+    if (offer.users-- >= offer.capacity && typeof tree === 'object') tree.noteVacancy();
   }
 
   save(): z.input<typeof savedOffers> {
@@ -64,6 +81,7 @@ export class Offers {
 
   private put(added: Offer): void {
     this.byId.set(added.id, added);
-    this.byAction.set(added.action, (this.byAction.get(added.action) ?? new Set()).add(added));
+    addToSet(this.byAction, added.action, added);
+    this.trees.delete(added.action);
   }
 }

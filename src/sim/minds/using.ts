@@ -28,7 +28,7 @@ export function using(layout: RowLayout, action: string, within: number | undefi
     const { world, memory } = thinker;
     const at = thinker.base + cell;
     const offer = offerOf(thinker);
-    if (offer) offer.users--;
+    if (offer) world.minds.offers.release(offer);
     withdrawTask(thinker, memory[at + WALK]);
     if (memory[at + USE] < 0) world.minds.requests.cancel(world, -memory[at + USE]);
   };
