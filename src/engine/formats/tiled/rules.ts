@@ -17,7 +17,9 @@ import {
   type TiledDocument,
   type Tileset,
 } from './document.js';
-import { isRecord, type Properties } from './schema.js';
+import { Doubts } from './doubts.js';
+import { classNamesOf, knownNames } from './names.js';
+import type { Properties } from './schema.js';
 
 type Part = Pick<UsedPart, 'kind' | 'name'>;
 
@@ -51,13 +53,7 @@ export class Rules {
   private readonly classes: Classes;
   private readonly projectPaths: string[];
   private readonly ofTilesets = new Map<Tileset, Effect>();
-  /** What may have been read wrongly, by kind. */
-  private readonly doubts = {
-    tiles: new Set<string>(),
-    templates: new Set<string>(),
-    classes: new Set<string>(),
-    costs: new Set<string>(),
-  };
+  private readonly doubts = new Doubts();
 
   constructor(document: TiledDocument, objects: MapObject[], options: GridOptions) {
     const { blocked, blockedBy, blockedTiles, floor, legend, costProperty } = options;
@@ -190,30 +186,7 @@ export class Rules {
       const loss = this.missing.has(path) ? 'any costs on its tiles are left out' : 'nothing depends on it';
       warnings.push(`the tileset ${quote(path)} could not be read; ${loss}`);
     }
-    return [...warnings, ...this.describeDoubts()];
-  }
-
-  private describeDoubts(): string[] {
-    const { tiles, templates, classes, costs } = this.doubts;
-    const [first, ...others] = this.projectPaths;
-    const listed = (names: Set<string>, describe: (list: string) => string): string[] =>
-      names.size > 0 ? [describe(listNames(names))] : [];
-    return [
-      ...listed(tiles, (list) => `no tileset has the tiles ${list}, so they block nothing; was a tileset changed?`),
-      ...listed(
-        templates,
-        (list) => `the templates ${list} could not be read; their objects' costs and names are left out`,
-      ),
-      ...listed(
-        classes,
-        (list) => `the classes ${list} may have defaults that make walls; bring the .tiled-project file`,
-      ),
-      ...listed(
-        costs,
-        (list) => `${list} inside a property of a class was not read as a cost; costProperty has it read`,
-      ),
-      ...listed(new Set(others), (list) => `classes were read from ${quote(first)}, and not from ${list}`),
-    ];
+    return [...warnings, ...this.doubts.warnings(this.projectPaths)];
   }
 
   /** Whether what a tile or an object says of itself can make a wall, or was asked for. */
@@ -328,27 +301,4 @@ function over(inner: Effect, outer: Effect): Effect {
 /** Early versions had only text for values, and a property with no value was a tag. */
 function isTrue(value: unknown): boolean {
   return typeof value === 'string' ? !/^(false|no|none|0)$/i.test(value.trim()) : Boolean(value);
-}
-
-function knownNames(
-  document: TiledDocument,
-  objects: MapObject[],
-): Record<'layer' | 'property' | 'class' | 'propertyType', string[]> {
-  const groups = document.layers.flatMap(({ lineage }) => lineage.toReversed());
-  const tiles = document.allTilesets.flatMap(({ stored }) => stored.tiles);
-  const owners = [...tiles, ...objects, ...tiles.flatMap(({ objectgroup }) => objectgroup?.objects ?? [])];
-  const holders = [...groups, ...document.allTilesets].map(({ stored }) => stored);
-  const properties = [...owners, ...holders].flatMap((owner) => owner.properties);
-  return {
-    layer: [...groups.map(({ stored }) => stored.name), ...groups.map(({ path }) => path)],
-    property: namesIn(properties),
-    propertyType: classNamesOf(properties),
-    class: [...owners.map(classOf), ...holders.map((stored) => stored.class)].flatMap((name) => name || []),
-  };
-}
-
-/** The owner's class, and those of its properties. */
-function classNamesOf(properties: Properties, className?: string): string[] {
-  const types = properties.map(({ value, propertytype }) => isRecord(value) && propertytype);
-  return [className, ...types].flatMap((name) => name || []);
 }
