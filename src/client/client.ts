@@ -20,6 +20,7 @@ import {
 import type { GivenOrder } from './order-watch.js';
 import { OrderWatches } from './order-watches.js';
 import type { ClientParts, Receiver } from './receiver.js';
+import { needsParts, restoreInParts } from './restore-in-parts.js';
 import { type FrameListener, Subscription } from './subscription.js';
 
 /** As much as the server takes in one read. Sent early, it is worked on while the caller makes more. */
@@ -73,6 +74,8 @@ export class Client extends CallGroups {
 
   /** Rejects with a `MarchfieldError` if the server refuses the call or the connection ends first. */
   call<Name extends Method>(method: Name, ...[params]: ParamsArgument<Name>): Promise<Result<Name>> {
+    if (method === 'world.restore' && needsParts(params as Params<'world.restore'>))
+      return restoreInParts(this, params as Params<'world.restore'>) as Promise<Result<Name>>;
     return new Promise((resolve, reject) => this.#request(method, params, { resolve, reject }));
   }
 

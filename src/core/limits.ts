@@ -23,6 +23,8 @@ export const LIMITS = {
   messageSeconds: 300,
   /** For HTTP headers to arrive, and for a request or a reply to stand still. */
   stallSeconds: 30,
+  /** Of the snapshots that have come in parts and wait to be restored. One of the most agents takes under half. */
+  uploadBytes: 4000 * MEBIBYTE,
   batchItems: 200_000,
   /** Of all unanswered calls together, at 48 bytes each. */
   waitingQueries: 4_000_000,
@@ -89,7 +91,9 @@ export const LIMITS = {
   sitePoints: 32,
   /** Teams that the doors and links of one world name. Each has its own view of the ground. */
   namedTeams: 64,
-  /** Events that a manual world may hold undelivered before it refuses orders. */
+  /** In the reply of one step. Each is an object on the heap until the reply is encoded. */
+  stepEvents: 500_000,
+  /** Events that a manual world may hold undelivered before it refuses orders and ticks. */
   undeliveredEvents: 4_000_000,
   /** Events that a realtime world keeps for `events.read`. */
   eventHistory: 262_144,

@@ -26,11 +26,14 @@ export function inOrder<Value>(
   // It cancels the load that it would otherwise wait for.
   if (isUnload && lanes.canCancel(laneOfMap((params as Checked<typeof method>).name))) return lanes.run(() => [], task);
   // Which worlds are on a map is known only once the calls that make and end them have run.
-  return lanes.run(() => lanesOf(method, params, streams), task, isUnload);
+  // Nor is it known before then which map an uploaded snapshot needs.
+  const isUploaded = method === 'world.restore' && (params as Checked<typeof method>).data === undefined;
+  return lanes.run(() => lanesOf(method, params, streams), task, isUnload || isUploaded);
 }
 
 function lanesOf(method: Method, params: Checked<Method>, streams: Streams): string[] {
   const maps = 'map' in params ? [params.map] : 'name' in params && !('world' in params) ? [params.name] : [];
-  if (method === 'world.restore') maps.push(peekAtMapName(bytesFrom((params as Checked<typeof method>).data)) ?? '');
+  const snapshot = method === 'world.restore' && (params as Checked<typeof method>).data;
+  if (snapshot) maps.push(peekAtMapName(bytesFrom(snapshot)) ?? '');
   return [...worldsOf(params, streams).map(laneOfWorld), ...maps.map(laneOfMap)];
 }

@@ -9,6 +9,7 @@ import type { HostedWorld } from './hosted-world.js';
 import { NotYet } from './lanes.js';
 import { mayGrow } from './memory-guard.js';
 import type { Voucher } from './receipts.js';
+import { intentOf } from './store/intents.js';
 import { messageFor } from './store/journal.js';
 
 export interface Change {
@@ -26,6 +27,7 @@ const OF_THE_SERVER: readonly Method[] = [
   'map.load',
   'map.unload',
   'world.create',
+  'world.upload',
   'world.restore',
   'world.destroy',
   'world.migrate',
@@ -45,13 +47,18 @@ function serverChanger(method: Method, handle: Handler): Changer {
     const known = voucher && receipts.find(voucher);
     if (known) return known;
     if (grows) memory?.check();
-    const turn = handle(context, params, caller);
-    if (voucher === undefined) return turn;
-    return Promise.resolve(turn).then(async (result) => {
-      receipts.keep(voucher, result);
-      await store?.saveReceipts(receipts);
-      return result;
-    });
+    if (voucher === undefined) return handle(context, params, caller);
+    const carryOut = async (): Promise<unknown> => {
+      const call = await store?.beginKeyedCall(intentOf(context, params, voucher));
+      try {
+        const result = await handle(context, params, caller);
+        receipts.keep(voucher, result);
+        return result;
+      } finally {
+        await call?.end();
+      }
+    };
+    return carryOut();
   };
 }
 
@@ -91,7 +98,9 @@ function withoutFiles(context: Context, change: Change): Change {
   return params.files.length === 0 ? change : { ...change, params: withFilesRead(context, params), sent: undefined };
 }
 
-function finish({ receipts }: HostedWorld, { voucher }: Change, result: unknown): unknown {
+function finish({ receipts, journal }: HostedWorld, { voucher }: Change, result: unknown): unknown {
+  // A long batch raises events after its own entry is written.
+  journal?.expose();
   if (voucher) receipts.keep(voucher, result);
   return result;
 }

@@ -15,6 +15,7 @@ import { Store } from './store/store.js';
 import type { Subscription } from './streams/subscription.js';
 import { Subscriptions } from './streams/subscriptions.js';
 import { TickMeter } from './tick-meter.js';
+import { Uploads } from './uploads.js';
 
 /** What every handler works with. */
 export interface Context {
@@ -29,6 +30,7 @@ export interface Context {
   readonly store: Store | undefined;
   /** For the calls that make and end maps and worlds. A world has its own. */
   readonly receipts: Receipts;
+  readonly uploads: Uploads;
   readonly meter: TickMeter;
   /** What was stored is brought back whatever it takes, so there is none until the engine is open. */
   memory: MemoryGuard | undefined;
@@ -51,6 +53,7 @@ export async function openContext(settings: EngineSettings, log: Logger, storage
       worlds: new WorldRegistry(),
       subscriptions: new Subscriptions(),
       receipts: new Receipts(LIMITS.serverRequestKeys),
+      uploads: new Uploads(),
       meter: new TickMeter(),
       memory: undefined,
       isOpen: false,

@@ -4,7 +4,7 @@ import { CALLS, type Checked, type Method } from '../protocol/calls.js';
 import { checkerFor } from '../protocol/check.js';
 import type { BoardMemory } from '../protocol/position-board.js';
 import type { World } from '../sim/world/world.js';
-import { inOrder } from './call-lanes.js';
+import { inOrder, worldsOf } from './call-lanes.js';
 import { type Caller, type Sent, THE_SERVER } from './caller.js';
 import { changerFor } from './changes.js';
 import type { Context } from './context.js';
@@ -30,13 +30,14 @@ export class Engine {
   readonly meter: TickMeter;
   /** For a cluster, which moves worlds in and out. Whatever is done through it goes past the checks and the order of calls. */
   readonly context: Context;
-  private readonly routes = new Map(Object.keys(HANDLERS).map((method) => [method, this.routeFor(method as Method)]));
+  private readonly routes: Map<string, Route>;
   private stopping: Promise<void> | undefined;
 
   private constructor(context: Context) {
     const ledger = context.store?.ledger;
     this.context = context;
     this.meter = context.meter;
+    this.routes = new Map(Object.keys(HANDLERS).map((method) => [method, this.routeFor(method as Method)]));
     this.commit = ledger && (() => ledger.commit());
     this.broken = ledger?.broken ?? new Promise(() => {});
   }
@@ -115,7 +116,17 @@ export class Engine {
 
   private readBy(method: Method): Route {
     const handle = HANDLERS[method] as (context: Context, params: unknown, caller: Caller) => Turn<unknown>;
-    return (params, caller) => handle(this.context, params, caller);
+    const { store, worlds, subscriptions } = this.context;
+    if (store === undefined) return (params, caller) => handle(this.context, params, caller);
+    return (params, caller) => {
+      // The answer may tell of ticks that nobody had heard of, and so were not in the journal yet.
+      const expose = (): void => {
+        for (const name of worldsOf(params as Checked<Method>, subscriptions)) worlds.find(name)?.journal?.expose();
+      };
+      const turn = handle(this.context, params, caller);
+      expose();
+      return turn instanceof Promise ? turn.finally(expose) : turn;
+    };
   }
 
   private changeBy(method: Method): Route {

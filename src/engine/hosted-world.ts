@@ -51,6 +51,8 @@ export class HostedWorld {
   /** In a cluster, its answer to the latest departure of each other world, by that one's id. */
   readonly arrivals = new Map<string, Arrival>();
   journal: Journal | undefined;
+  /** The last event that its snapshot or its journal holds. */
+  storedSeq: number;
   /** How much its latest snapshot copied. */
   snapshotBytes = 0;
   isPaused: boolean;
@@ -68,6 +70,7 @@ export class HostedWorld {
     this.world = world;
     this.publisher = new Publisher(world, map.frame);
     this.host = host;
+    this.storedSeq = world.events.lastSeq;
     this.isPaused = clock === 'realtime' && paused;
     if (clock === 'manual') return;
     this.realtime = new RealtimeClock(world.settings.tickRate, host.settings.catchUpTicks, {
@@ -87,6 +90,10 @@ export class HostedWorld {
 
   get isDisposed(): boolean {
     return this.life === 'disposed';
+  }
+
+  get isFullOfEvents(): boolean {
+    return this.world.events.count >= LIMITS.undeliveredEvents;
   }
 
   /** Starts its clock, which has stood still so that it can be replayed or stored first. */
@@ -125,10 +132,10 @@ export class HostedWorld {
   }
 
   requireRoomForEvents(): void {
-    if (this.world.events.count >= LIMITS.undeliveredEvents)
+    if (this.isFullOfEvents)
       throw new CallError(
         'busy',
-        `the limit undeliveredEvents of ${LIMITS.undeliveredEvents} is reached; step the world to collect them`,
+        `the limit undeliveredEvents of ${LIMITS.undeliveredEvents} is reached at tick ${this.world.tick}; collect them with steps of 0 ticks`,
       );
   }
 
@@ -136,9 +143,9 @@ export class HostedWorld {
     if (this.isDisposed) throw new CallError('unknownWorld', `world ${quote(this.name)} ended with the server`);
   }
 
-  async step(ticks: number): Promise<void> {
+  async step(ticks: number, stopsShort: () => boolean = () => false): Promise<void> {
     let turnedAt = performance.now();
-    for (let done = 0; done < ticks; done++) {
+    for (let done = 0; done < ticks && !stopsShort(); done++) {
       if (this.world.crew.takeOwedTurn() || performance.now() - turnedAt > MILLISECONDS_BETWEEN_TURNS) {
         await nextTurn();
         turnedAt = performance.now();
@@ -172,11 +179,13 @@ export class HostedWorld {
     });
   }
 
-  /** A manual world keeps every event until a step returns it. A realtime one keeps the latest. */
+  /** A world that is stepped keeps every event until a step returns it. A realtime one keeps the latest. */
   trimHistory(): void {
     const { events } = this.world;
     this.publisher.keepEvents();
-    events.keepLatest(this.realtime ? LIMITS.eventHistory : events.lastSeq - events.deliveredSeq);
+    this.journal?.writeIfManyEvents();
+    const awaited = this.realtime && !this.isPaused ? 0 : events.countAfter(events.deliveredSeq);
+    events.keepLatest(Math.max(awaited, this.realtime ? LIMITS.eventHistory : 0));
   }
 
   /** Its journal ends before the fault, so a restart brings it back as it was last acknowledged. */
@@ -228,7 +237,8 @@ export class HostedWorld {
     const { world, host } = this;
     host.meter.begin(startedAt);
     runTick(world, host.meter.lap);
-    this.journal?.noteTick(world.tick);
+    this.journal?.noteTick();
+    if (this.publisher.size > 0) this.journal?.expose();
     this.publisher.publish();
     this.tickTimes.record(host.meter.end(world.settings.tickRate), host.meter.latest);
   }

@@ -1,10 +1,9 @@
 // What lets a caller repeat a call whose reply it never got.
 import { createHash } from 'node:crypto';
-import { unpack } from 'msgpackr';
 import { z } from 'zod';
 import { CallError, quote } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
-import { encode } from '../protocol/codec.js';
+import { decodeResult, encode } from '../protocol/codec.js';
 import { bytes } from '../protocol/fields.js';
 import { canonical } from './canonical.js';
 
@@ -52,7 +51,7 @@ export class Receipts {
     const [, known, result] = this.byKey.get(key) ?? [];
     if (result === undefined) return undefined;
     requireSameCall({ key, digest }, known);
-    return unpack(result);
+    return decodeResult(result) as object;
   }
 
   keep({ key, digest }: Voucher, result: unknown): void {

@@ -1,7 +1,8 @@
 import { CallError, messageOf, quote } from '../core/errors.js';
 import { pointFromSpot, spotFromPoint } from '../nav/frame.js';
 import { classOfLayer } from '../nav/nav-map.js';
-import { convertWorld, type Remapping, resettleWorld } from '../sim/world/remap.js';
+import { convertWorld, type Remapping } from '../sim/world/remap.js';
+import { resettleWorld } from '../sim/world/resettle.js';
 import { restoreWorld } from '../sim/world/saved-world.js';
 import type { Workforce } from '../sim/world/workforce.js';
 import type { World } from '../sim/world/world.js';
@@ -14,28 +15,31 @@ export async function restoreOnMap(
   map: LoadedMap,
   remap: boolean,
   workforce: Workforce,
-): Promise<World> {
+): Promise<{ world: World; displaced?: number[] }> {
   const difference = differenceOf(snapshot.label, map);
   if (difference !== undefined && !remap) {
     throw new CallError('badSnapshot', `map ${quote(map.name)} ${difference}, or pass remap to carry the world over`);
   }
   const world = rebuild(snapshot, map, workforce);
   try {
-    await setDown(world, map, difference === undefined ? undefined : remappingOf(snapshot.label, map));
-    return world;
+    return { world, displaced: await setDown(world, map, difference === undefined ? undefined : snapshot) };
   } catch (error) {
     world.dispose(); // Or its fields would keep their tiles for good.
     throw error;
   }
 }
 
-async function setDown(world: World, map: LoadedMap, remapping: Remapping | undefined): Promise<void> {
-  if (remapping) convertWorld(world, remapping);
+/** `remapped` is the snapshot, if it was taken on another map. It then returns the ids of the agents that had to move. */
+async function setDown(world: World, map: LoadedMap, remapped: Snapshot | undefined): Promise<number[] | undefined> {
+  if (remapped) convertWorld(world, remappingOf(remapped.label, map));
   const { layer, radius } = world.agents.columns;
   const layers = world.agents.liveSlots().map((slot) => map.layerOf(classOfLayer(layer[slot]), radius[slot]));
-  const homeless = await map.withLayers(layers, () => remapping && resettleWorld(world));
-  if (homeless !== undefined)
-    throw new CallError('badSnapshot', `map ${quote(map.name)} has no ground for agent ${homeless}`);
+  const resettled = await map.withLayers(
+    layers,
+    () => remapped && resettleWorld(world, new Set(remapped.sections.enclosed)),
+  );
+  if (resettled?.homeless === undefined) return resettled?.displaced;
+  throw new CallError('badSnapshot', `map ${quote(map.name)} has no ground for agent ${resettled.homeless}`);
 }
 
 export function differenceOf({ fingerprint, landmarks }: SnapshotLabel, map: LoadedMap): string | undefined {

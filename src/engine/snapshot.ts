@@ -6,16 +6,18 @@ import { CallError, messageOf } from '../core/errors.js';
 import { type Deferrable, Deferred, type Steps } from '../core/saved.js';
 import { describeIssue } from '../protocol/check.js';
 import { profile } from '../protocol/fields.js';
+import { findEnclosed } from '../sim/world/resettle.js';
 import { savedWorld, saveWorld } from '../sim/world/saved-world.js';
 import { Capture, packer } from './capture.js';
 import type { HostedWorld } from './hosted-world.js';
 import { Later } from './lanes.js';
 import { savedReceipts } from './receipts.js';
+import { requireReadable } from './release.js';
 import { arrival } from './store/entries.js';
 import { inTurns } from './turns.js';
 
 const SIGNATURE = Buffer.from('MFSNAP');
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 const CHECKSUM_AT = SIGNATURE.length + 2;
 const LABEL_LENGTH_AT = CHECKSUM_AT + 32;
 const LABEL_AT = LABEL_LENGTH_AT + 4;
@@ -43,6 +45,8 @@ const label = z.object({
 
 const sections = savedWorld.extend({
   profiles: z.object({ version: z.literal(1), entries: z.array(z.tuple([z.string(), profile])) }),
+  /** The agents that `remap` may leave in a pocket of the ground. The store's periodic snapshots do not list them. */
+  enclosed: z.array(z.int()).optional(),
   /** Only in the snapshots that a server writes for itself. */
   keeping: z
     .object({
@@ -51,7 +55,7 @@ const sections = savedWorld.extend({
       id: z.string(),
       transfers: z.int(),
       receipts: savedReceipts,
-      arrivals: z.array(arrival).default([]),
+      arrivals: z.array(arrival),
     })
     .optional(),
 });
@@ -83,7 +87,12 @@ export function* prepareSnapshot({ world, snapshotBytes }: HostedWorld, spare?: 
 }
 
 /** Copies the world now. The steps give the snapshot's bytes, in pieces, whatever happens to the world meanwhile. */
-export function takeSnapshot(hosted: HostedWorld, room: ArrayBuffer, isForKeeping: boolean): Steps<Uint8Array[]> {
+export function takeSnapshot(
+  hosted: HostedWorld,
+  room: ArrayBuffer,
+  isForKeeping: boolean,
+  enclosed?: number[],
+): Steps<Uint8Array[]> {
   const { name, fingerprint, landmarkCount, frame, nav } = hosted.map;
   const about: SnapshotLabel = {
     map: name,
@@ -94,7 +103,10 @@ export function takeSnapshot(hosted: HostedWorld, room: ArrayBuffer, isForKeepin
     clock: hosted.clock,
     paused: hosted.isPaused,
   };
-  const capture = new Capture({ ...sectionsOf(hosted), keeping: isForKeeping ? keepingOf(hosted) : undefined }, room);
+  const capture = new Capture(
+    { ...sectionsOf(hosted), enclosed, keeping: isForKeeping ? keepingOf(hosted) : undefined },
+    room,
+  );
   hosted.snapshotBytes = capture.copiedBytes;
   return encodeSnapshot(packer.pack(about), capture);
 }
@@ -103,11 +115,13 @@ export function takeSnapshot(hosted: HostedWorld, room: ArrayBuffer, isForKeepin
 export async function snapshotOf(
   hosted: HostedWorld,
   isForKeeping: boolean,
+  mayBeRemapped = !isForKeeping,
 ): Promise<Later<{ tick: number; data: Buffer }>> {
+  const enclosed = mayBeRemapped ? await inTurns(findEnclosed(hosted.world)) : undefined;
   const room = await inTurns(prepareSnapshot(hosted));
   return hosted.whenSettled(() => {
     const { tick } = hosted.world;
-    const encoded = inTurns(takeSnapshot(hosted, room, isForKeeping));
+    const encoded = inTurns(takeSnapshot(hosted, room, isForKeeping, enclosed));
     return new Later(encoded.then((pieces) => ({ tick, data: Buffer.concat(pieces) })));
   });
 }
@@ -138,13 +152,7 @@ export function readSnapshot(data: Uint8Array): Snapshot {
   if (bytes.length < LABEL_AT || !bytes.subarray(0, SIGNATURE.length).equals(SIGNATURE)) {
     throw new CallError('badSnapshot', 'the data is not a marchfield snapshot');
   }
-  const version = bytes.readUInt16LE(SIGNATURE.length);
-  if (version !== FORMAT_VERSION) {
-    throw new CallError(
-      'badSnapshot',
-      `the snapshot has format version ${version}, and this release reads ${FORMAT_VERSION}`,
-    );
-  }
+  requireReadable('badSnapshot', 'snapshot', bytes.readUInt16LE(SIGNATURE.length), FORMAT_VERSION);
   if (!checksumOf(bytes).equals(bytes.subarray(CHECKSUM_AT, LABEL_LENGTH_AT))) {
     throw new CallError('badSnapshot', 'the checksum does not match: the data is damaged or cut short');
   }

@@ -3,7 +3,7 @@ import type { Integer } from '../core/integer.js';
 import { LIMITS } from '../core/limits.js';
 import type { NoiseEvent, SenseEvent } from './actions.js';
 import { type Call, returns } from './call.js';
-import { binary, inWorld, type Nothing, name, profiles } from './fields.js';
+import { binary, inWorld, type Nothing, name, type Point, profiles } from './fields.js';
 import type { MindEvent } from './minds.js';
 import { lod, type Tier } from './observers.js';
 import type { RangeEvent } from './tasks.js';
@@ -27,7 +27,44 @@ export interface LinkEvent extends Omit<DoneEvent, 'type' | 'outcome'> {
   link: Integer;
 }
 
-export type WorldEvent = DoneEvent | LinkEvent | TriggerEvent | RangeEvent | SenseEvent | NoiseEvent | MindEvent;
+/** After a crash, another revision of the simulation has run the ticks again. Agents may stand elsewhere than they did. */
+export interface RecomputedEvent {
+  type: 'recomputed';
+  seq: Integer;
+  tick: Integer;
+  /** The last tick that is as it was. */
+  since: Integer;
+  /** False if version 0.1.0 wrote the journal. An order that was about to end may then get two `done` events, or none. */
+  exactEvents: boolean;
+}
+
+/** The world was carried over to a changed map, which has no ground for the agent where it stood. */
+export interface DisplacedEvent {
+  type: 'displaced';
+  seq: Integer;
+  tick: Integer;
+  agent: Integer;
+  /** Where it stands now. */
+  at: Point;
+}
+
+export type WorldEvent =
+  | DoneEvent
+  | LinkEvent
+  | TriggerEvent
+  | RangeEvent
+  | SenseEvent
+  | NoiseEvent
+  | MindEvent
+  | RecomputedEvent
+  | DisplacedEvent;
+
+/** A file or folder of the data folder that could not be read at a start. */
+export interface SetAside {
+  /** Its name in the folder `set-aside`. */
+  name: string;
+  reason: string;
+}
 
 export interface WorldInfo {
   world: string;
@@ -102,10 +139,19 @@ export const worldCalls = {
     result: returns<{ world: string; tick: Integer }>(),
   },
   'world.step': {
-    summary: 'Run ticks, and collect every event since the previous step.',
-    params: z.strictObject({ ...inWorld, ticks: z.int().min(0).max(LIMITS.stepTicks).default(1) }),
+    summary: 'Run ticks, and collect the events since the previous step.',
+    params: z.strictObject({
+      ...inWorld,
+      ticks: z.int().min(0).max(LIMITS.stepTicks).default(1),
+      collect: z.boolean().optional(),
+    }),
     changes: true,
-    result: returns<{ tick: Integer; events: WorldEvent[] }>(),
+    result: returns<{
+      tick: Integer;
+      events: WorldEvent[];
+      /** There if the limit `stepEvents` cut the list short. The next step returns the rest. */
+      more?: true;
+    }>(),
   },
   'world.pause': {
     summary: "Stop a realtime world's clock. It still takes calls, and may be stepped.",
@@ -132,10 +178,26 @@ export const worldCalls = {
     result: returns<{ tick: Integer; data: Uint8Array }>(),
   },
   'world.restore': {
-    summary: 'Make a world from a snapshot.',
-    params: z.strictObject({ ...inWorld, data: binary, remap: z.boolean().default(false), clock: clock.optional() }),
+    summary: 'Make a world from a snapshot, which is `data` or else what was uploaded for it.',
+    params: z.strictObject({
+      ...inWorld,
+      data: binary.optional(),
+      remap: z.boolean().default(false),
+      clock: clock.optional(),
+    }),
     changes: true,
-    result: returns<{ world: string; tick: Integer }>(),
+    result: returns<{
+      world: string;
+      tick: Integer;
+      /** There if the map has changed: the agents that had to be moved. */
+      displaced?: Integer[];
+    }>(),
+  },
+  'world.upload': {
+    summary: 'Send a part of a snapshot that is too large for one message, ahead of `world.restore`.',
+    params: z.strictObject({ ...inWorld, offset: z.int().min(0), data: binary }),
+    changes: true,
+    result: returns<{ bytes: Integer }>(),
   },
   'world.destroy': {
     summary: 'End a world and free what it holds.',
@@ -147,7 +209,7 @@ export const worldCalls = {
     summary: 'List the worlds.',
     params: z.strictObject({}),
     changes: false,
-    result: returns<{ worlds: WorldInfo[] }>(),
+    result: returns<{ worlds: WorldInfo[]; setAside?: SetAside[] }>(),
   },
   'world.stats': {
     summary: 'Report counts, tick times and lateness.',

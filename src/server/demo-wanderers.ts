@@ -29,7 +29,7 @@ export class Wanderers implements Marchers {
     this.#cursor = Number(read.cursor);
     // An order is cancelled when a user has taken over the agent, or removed it.
     const resting = new Set(
-      read.events.filter((event) => event.type === 'done' && event.outcome !== 'cancelled').map(({ agent }) => agent),
+      read.events.flatMap((event) => (event.type === 'done' && event.outcome !== 'cancelled' ? event.agent : [])),
     );
     for (const troop of this.#troops) {
       const ids = read.missed > 0 ? troop.ids : troop.ids.filter((id) => resting.has(id));

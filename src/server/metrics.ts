@@ -55,6 +55,7 @@ const FIGURES: Figure[] = [
   { name: 'ticks_skipped_total', help: 'Realtime ticks given up', read: ({ meter }) => meter.skipped },
   { name: 'worlds', help: 'Worlds', read: ({ worlds }) => worlds.length },
   { name: 'worlds_stopped', help: 'Worlds stopped by a fault', read: summed(({ stopped }) => Number(stopped)) },
+  { name: 'set_aside', help: 'Worlds and files that a start could not read', read: ({ setAside }) => setAside },
   { name: 'agents', help: 'Agents', label: 'tier', read: summedBy(['near', 'mid', 'far'], ({ tiers }) => tiers) },
   { name: 'agents_awake', help: 'Agents that are not asleep', read: summed(({ awakeAgents }) => awakeAgents) },
   { name: 'obstacles', help: 'Obstacles', read: summed(({ obstacles }) => obstacles) },

@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import type { CallError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { Engine } from '../engine/engine.js';
+import { renewMap } from '../engine/store/renew-map.js';
 import type { ServerConfig } from './config.js';
 import { type Counters, newCounters } from './counters.js';
 import { Demo } from './demo.js';
@@ -38,7 +39,8 @@ export async function startServer(config: ServerConfig, log: Logger, stdio?: Std
   let stopping: Promise<void> | undefined;
 
   async function start(): Promise<void> {
-    const prepare = (through: Service): Promise<void> => runStartupCalls(through, config.startup, log);
+    const prepare = (through: Service): Promise<void> =>
+      runStartupCalls(through, config.startup, (params) => renewMap(engine.context, params), log);
     await (node ? node.join(config.startup.length > 0 ? prepare : undefined) : engine.open(() => prepare(engine)));
     await demo?.start();
     whyNotReady = undefined;

@@ -1,21 +1,29 @@
 import type { Logger } from 'pino';
 import { messageOf } from '../core/errors.js';
+import type { LoadParams } from '../engine/loading/read-map.js';
+import { splitKey } from '../engine/receipts.js';
 import type { Result } from '../protocol/calls.js';
+import { checkerFor } from '../protocol/check.js';
 import type { BatchResult } from '../protocol/fields.js';
+import { requireWellFormed } from '../protocol/well-formed.js';
 import type { StartupCall } from './config.js';
 import type { Service } from './service.js';
 import { StartError } from './start-error.js';
 
 /** Runs the config's calls one after another. Nobody reads their results, so a refused item is a failure too. */
-export async function runStartupCalls(service: Service, calls: StartupCall[], log: Logger): Promise<void> {
+export async function runStartupCalls(
+  service: Service,
+  calls: StartupCall[],
+  renewMap: (params: LoadParams) => Promise<void>,
+  log: Logger,
+): Promise<void> {
   const isStored = await storedNames(service);
   for (const [index, { method, params }] of calls.entries()) {
-    if (isStored(params)) {
-      log.info({ index, method }, 'a startup call is skipped, since what it names is already stored');
-      continue;
-    }
     try {
-      requireEveryItem((await service.call(method, params)) as Partial<BatchResult>);
+      requireWellFormed(params, 'params');
+      if (!isStored(params)) requireEveryItem((await service.call(method, params)) as Partial<BatchResult>);
+      else if (method === 'map.load') await renewMap(splitKey(method, checkerFor(method)(params)).params);
+      else log.info({ index, method }, 'a startup call is skipped, since what it names is already stored');
     } catch (error) {
       throw new StartError(`startup[${index}] (${method}) failed: ${messageOf(error)}`);
     }

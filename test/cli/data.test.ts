@@ -113,9 +113,10 @@ describe('serve --data', () => {
     const order = { world, orders: [move([0, 1, 2], [7, 3])], requestKey: 'order' };
     expect(await client.call('orders.submit', order)).toEqual({ ids: [1], errors: [] });
     expect(await client.call('world.step', { world, ticks: 10, requestKey: 'step' })).toMatchObject({ tick: 30 });
-    expect((await client.call('world.step', { world, ticks: 400 })).events.map(({ outcome }) => outcome)).toEqual(
-      range(3).map(() => 'arrived'),
-    );
+    expect((await client.call('world.step', { world, ticks: 400 })).events).toMatchObject([
+      { type: 'recomputed', exactEvents: false },
+      ...range(3).map(() => ({ outcome: 'arrived' })),
+    ]);
   });
 });
 
@@ -150,8 +151,8 @@ describe('replay', () => {
       status: 2,
       output: expect.stringContaining('differs at tick 30, and was last the same at tick 29'),
     });
-    writeFileSync(file, readFileSync(file).fill(2, 6, 7));
-    expect(await run('replay', file)).toMatchObject({ status: 1, errors: expect.stringContaining('format version 2') });
+    writeFileSync(file, readFileSync(file).fill(9, 6, 7));
+    expect(await run('replay', file)).toMatchObject({ status: 1, errors: expect.stringContaining('format version 9') });
   });
 
   it('reads a recording of format version 1 to its end', async () => {

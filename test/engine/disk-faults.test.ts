@@ -3,7 +3,17 @@ import { afterEach, describe, expect, it, vi } from 'vitest';
 import { openRows, range } from '../support/oracle.js';
 import { storedEngine } from '../support/stored.js';
 
-const disk = vi.hoisted(() => ({ isFull: false, isFaulty: false, syncs: undefined }));
+const disk = vi.hoisted(() => ({ isFull: false, isFaulty: false, syncs: undefined, open: new Map(), synced: [] }));
+
+// As on Windows.
+vi.mock('node:fs/promises', async (original) => {
+  const fs = await original();
+  const rename = async (from, to) => {
+    if ([...disk.open.values()].some((path) => path.startsWith(`${from}/`))) throw new Error('a file in it is open');
+    return fs.rename(from, to);
+  };
+  return { ...fs, rename };
+});
 
 vi.mock('node:fs', async (original) => {
   const fs = await original();
@@ -14,11 +24,23 @@ vi.mock('node:fs', async (original) => {
       if (disk.isFaulty) throw Object.assign(new Error('input/output error'), { code: 'EIO', syscall: 'write' });
       return fs.writeSync(...given);
     },
-    fdatasync: (descriptor, done) => (disk.syncs ? disk.syncs.push(done) : fs.fdatasync(descriptor, done)),
+    openSync(path, ...rest) {
+      const descriptor = fs.openSync(path, ...rest);
+      disk.open.set(descriptor, path);
+      return descriptor;
+    },
+    closeSync(descriptor) {
+      disk.open.delete(descriptor);
+      fs.closeSync(descriptor);
+    },
+    fdatasync(descriptor, done) {
+      disk.synced.push(disk.open.get(descriptor).split('worlds/')[1]);
+      return disk.syncs ? disk.syncs.push(done) : fs.fdatasync(descriptor, done);
+    },
   };
 });
 
-afterEach(() => Object.assign(disk, { isFull: false, isFaulty: false, syncs: undefined }));
+afterEach(() => Object.assign(disk, { isFull: false, isFaulty: false, syncs: undefined, synced: [] }));
 
 const world = 'zone';
 const spawn = (server, id) => server.call('agents.spawn', { world, agents: [{ id, at: [1 + (id % 28), 9] }] });
@@ -89,7 +111,56 @@ describe('a failing disk', () => {
   });
 });
 
+describe('world.destroy', () => {
+  it('renames no folder that has an open file, also just after a snapshot', async () => {
+    const server = await zone({ sync: 'always' });
+    await server.snapshot();
+    await spawn(server, 1);
+    await server.call('world.destroy', { world });
+    expect([...disk.open.values()].filter((path) => path.startsWith(`${server.data}/worlds`))).toEqual([]);
+    expect((await (await server.afterCrash()).call('world.list')).worlds).toEqual([]);
+  });
+});
+
+describe('a realtime world that nobody looks at', () => {
+  it("is neither written nor synced for another's reply, and is both for its own", async () => {
+    const server = await zone({ sync: 'always' }, { clock: 'realtime', tickRate: 1000 });
+    const { store, worlds } = server.engine.context;
+    clearInterval(store.timer);
+    const ticked = () => {
+      const { tick } = worlds.get(world).world;
+      return vi.waitFor(() => expect(worlds.get(world).world.tick).toBeGreaterThan(tick));
+    };
+    await ticked();
+    const { bytes } = store.ledger.counts;
+    disk.synced = [];
+    await server.call('hello');
+    expect([store.ledger.counts.bytes, disk.synced]).toEqual([bytes, []]);
+    store.doChores();
+    await server.call('hello');
+    expect([store.ledger.counts.bytes > bytes, disk.synced]).toEqual([true, []]);
+    for (const [method, params] of [
+      ['agents.get', { world }],
+      ['world.list', {}],
+    ]) {
+      await ticked();
+      disk.synced = [];
+      const { tick, worlds: listed } = await server.call(method, params);
+      expect(disk.synced).toEqual(['2-zone/1.journal']);
+      const again = await server.afterCrash({ sync: 'never' });
+      expect((await again.call('world.stats', { world })).tick).toBeGreaterThanOrEqual(tick ?? listed[0].tick);
+    }
+  });
+});
+
 describe('sync always', () => {
+  it("syncs a quiet world's new journal, after the old one", async () => {
+    const server = await zone({ sync: 'always' });
+    disk.synced = [];
+    await server.snapshot();
+    expect(disk.synced).toEqual(['2-zone/1.journal', '2-zone/2.journal']);
+  });
+
   it('answers only after a sync that began after the change, and shares that among calls', async () => {
     const server = await zone({ sync: 'always' });
     const answered = [];

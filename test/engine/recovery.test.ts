@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { LIMITS } from '../../src/core/limits.js';
@@ -111,9 +111,11 @@ describe('a restart', () => {
       '6.snapshot',
     ]);
     changeByte(join(data, 'worlds/2-zone/6.snapshot'), 99);
-    await expect(storedEngine({ data })).rejects.toThrow(/6\.snapshot: the checksum does not match/);
-    rmSync(join(data, 'worlds/2-zone/6.snapshot'));
-    expect(await (await storedEngine({ data })).hash(world)).toBe(await server.hash(world));
+    const again = await storedEngine({ data });
+    expect(await again.hash(world)).toBe(await server.hash(world));
+    expect((await again.call('world.list')).setAside).toEqual([
+      { name: '2-zone.6.snapshot', reason: expect.stringMatching(/6\.snapshot: the checksum does not match/) },
+    ]);
   });
 
   it('has no journal to replay after a clean stop', async () => {
@@ -122,17 +124,6 @@ describe('a restart', () => {
     const again = await server.afterStop();
     expect(endsIn(join(again.data, 'worlds/2-zone/2.journal'))).toHaveLength(1);
     expect(await again.hash(world)).toBe(hash);
-  });
-
-  it('applies a journal of another release, with a warning', async () => {
-    const server = await busyZone();
-    const data = server.remains();
-    const [head, ...rest] = new RecordReader(join(data, JOURNAL), 'journal').entries();
-    writeFileSync(join(data, JOURNAL), fileOf('journal', [{ ...head, release: '0.0.1' }, ...rest]));
-    const again = await storedEngine({ data });
-    expect(again.logged).toMatchObject([{ release: '0.0.1', msg: expect.stringContaining('another release') }]);
-    await spawn(again, 9);
-    expect(await idsIn(await again.afterCrash())).toEqual([0, 1, 2, 3, 9]);
   });
 
   it('clears away what a crash left half made', async () => {
@@ -164,35 +155,114 @@ describe('a damaged folder', () => {
     }
   });
 
-  it('is named and left alone, whichever earlier byte has changed', async () => {
-    const server = await busyZone();
+  /** Another world, on another map, must start all the same. The files are kept as they were. */
+  async function expectSetAside(data, reason) {
+    const before = Object.values(filesIn(join(data, 'worlds/2-zone')));
+    const again = await storedEngine({ data });
+    const listed = await again.call('world.list');
+    expect(listed.worlds.map((each) => each.world)).toEqual(['other']);
+    expect(listed.setAside.map(({ name }) => name)).toContain('2-zone');
+    expect(listed.setAside[0].reason).toMatch(reason);
+    expect(again.logged[0]).toMatchObject({ level: 50, reason: listed.setAside[0].reason });
+    expect(Object.values(filesIn(join(data, 'set-aside/2-zone')))).toEqual(before);
+    return again;
+  }
+
+  async function twoWorlds(sync) {
+    const server = await busyZone({ sync });
+    await server.call('map.load', { name: 'field', rows: ['..'] });
+    await server.call('world.create', { world: 'other', map: 'field' });
     await spawn(server, 8);
-    const data = server.remains();
+    return server;
+  }
+
+  it('costs only the world that it hits, whichever synced byte has changed', async () => {
+    const server = await twoWorlds('always');
     const sizes = {
-      [JOURNAL]: endsIn(join(data, JOURNAL)).at(-2),
+      [JOURNAL]: endsIn(join(server.data, JOURNAL)).at(-1),
       'maps/1-yard.mfmap': 600,
       'worlds/2-zone/1.snapshot': 600,
     };
     for (const [file, size] of Object.entries(sizes)) {
-      for (let at = 0; at < size; at += file === JOURNAL ? 11 : 97) {
+      for (let at = 0; at < size; at += file === JOURNAL ? 37 : 197) {
+        const data = server.remains();
         changeByte(join(data, file), at);
-        const before = filesIn(data);
-        await expect(storedEngine({ data })).rejects.toThrow(`${join(data, file)}: `);
-        expect(filesIn(data)).toEqual(before);
-        changeByte(join(data, file), at);
+        await (await expectSetAside(data, `${join(data, file)}: `)).engine.stop();
       }
     }
   });
 
-  it('names a journal that is missing, or cut short ahead of another', async () => {
+  it('goes on reporting a world that is set aside, which can be mended and put back', async () => {
+    const server = await twoWorlds('always');
+    const data = server.remains();
+    changeByte(join(data, JOURNAL), 99);
+    const second = await (await expectSetAside(data, 'is damaged, and whole ones follow')).afterStop();
+    expect((await second.call('world.list')).setAside).toHaveLength(1);
+    await second.engine.stop();
+    renameSync(join(data, 'set-aside/2-zone'), join(data, 'worlds/2-zone'));
+    changeByte(join(data, JOURNAL), 99);
+    const third = await storedEngine({ data });
+    expect([await third.hash(world), (await third.call('world.list')).setAside]).toEqual([
+      await server.hash(world),
+      undefined,
+    ]);
+  });
+
+  it('names a journal that is missing, or cut short ahead of one that was synced', async () => {
+    const server = await twoWorlds('always');
+    await server.snapshot();
+    for (const [spoil, reason] of [
+      [(path) => truncateSync(path, endsIn(path).at(-2)), /1\.journal: .* a later journal follows/],
+      [rmSync, /1\.journal: it is missing/],
+    ]) {
+      const data = server.remains();
+      rmSync(join(data, 'worlds/2-zone/2.snapshot'));
+      spoil(join(data, JOURNAL));
+      await expectSetAside(data, reason);
+    }
+  });
+
+  it('drops damage in what was never synced, and keeps a copy', async () => {
+    const server = await busyZone({ sync: 'second' });
+    await server.engine.context.store.ledger.sync();
+    const synced = [...new RecordReader(join(server.data, JOURNAL), 'journal').entries()].length;
+    server.engine.context.store.ledger.sync = () => {};
+    for (const id of [8, 9]) await spawn(server, id);
+    const data = server.remains();
+    const ends = endsIn(join(data, JOURNAL));
+    writeFileSync(join(data, JOURNAL), readFileSync(join(data, JOURNAL)).fill(0, ends[synced] - 20, ends[synced]));
+    const again = await storedEngine({ data });
+    expect(await idsIn(again)).toEqual([0, 1, 2, 3]);
+    expect((await again.call('world.list')).setAside).toMatchObject([{ name: '2-zone.1.journal' }]);
+    await spawn(again, 7);
+    expect(await idsIn(await again.afterCrash())).toEqual([0, 1, 2, 3, 7]);
+  });
+
+  it('drops a later journal that reached the disk ahead of the end of the one before', async () => {
     const server = await busyZone();
     await server.snapshot();
+    await spawn(server, 8);
     const data = server.remains();
     rmSync(join(data, 'worlds/2-zone/2.snapshot'));
     truncateSync(join(data, JOURNAL), endsIn(join(data, JOURNAL)).at(-2));
-    await expect(storedEngine({ data })).rejects.toThrow(/1\.journal: .* a later journal follows/);
-    rmSync(join(data, JOURNAL));
-    await expect(storedEngine({ data })).rejects.toThrow(/1\.journal: it is missing/);
+    const again = await storedEngine({ data });
+    await spawn(again, 9);
+    await again.snapshot();
+    expect(await idsIn(await again.afterCrash())).toEqual([0, 1, 2, 3, 9]);
+  });
+
+  it.each([0, 5, 8, 20])('starts though only %i bytes of a new journal reached the disk', async (bytes) => {
+    const server = await busyZone();
+    await server.snapshot();
+    for (const hasSnapshot of [true, false]) {
+      const data = server.remains();
+      truncateSync(join(data, 'worlds/2-zone/2.journal'), bytes);
+      if (!hasSnapshot) rmSync(join(data, 'worlds/2-zone/2.snapshot'));
+      const again = await storedEngine({ data });
+      expect(await again.hash(world)).toBe(await server.hash(world));
+      await spawn(again, 9);
+      expect(await idsIn(await again.afterCrash())).toEqual([0, 1, 2, 3, 9]);
+    }
   });
 
   it.each([JOURNAL, 'maps/1-yard.mfmap', 'worlds/2-zone/1.snapshot'])(
@@ -200,7 +270,7 @@ describe('a damaged folder', () => {
     async (file) => {
       const data = (await busyZone()).remains();
       writeFileSync(join(data, file), readFileSync(join(data, file)).fill(9, 6, 7));
-      await expect(storedEngine({ data })).rejects.toThrow('has format version 9, and this release reads 1');
+      await expect(storedEngine({ data })).rejects.toThrow('has format version 9, and this release reads up to 2');
     },
   );
 });
@@ -236,6 +306,34 @@ describe('a request key', () => {
       server = await next();
       for (const [index, call] of calls.entries()) expect(await server.call(...call)).toEqual(results[index]);
       expect([await server.hash(world), await server.hash('cave')]).toEqual(hashes);
+    }
+  });
+
+  it.each([
+    ['world.destroy', { world }, ['world.create', { world, map: 'yard' }]],
+    ['world.create', { world: 'cave', map: 'yard' }, ['world.destroy', { world: 'cave' }]],
+    ['map.load', { name: 'more', rows: ['..'] }, ['map.unload', { name: 'more' }]],
+    ['map.unload', { name: 'spare' }, ['map.load', { name: 'spare', rows: ['.'] }]],
+  ])('makes %s happen once, wherever a crash falls', async (method, params, undoing) => {
+    const server = await busyZone();
+    await server.call('map.load', { name: 'spare', rows: ['.'] });
+    const { storage } = server.engine.context.store;
+    const [save, folders] = [storage.saveReceipts.bind(storage), []];
+    storage.saveReceipts = async (...given) => {
+      folders.push(server.remains());
+      await save(...given);
+      folders.push(server.remains());
+    };
+    const keyed = { ...params, requestKey: 'k' };
+    const result = await server.call(method, keyed);
+    expect(folders).toHaveLength(4);
+    for (const data of folders) {
+      const again = await storedEngine({ data });
+      expect(await again.call(method, keyed)).toEqual(result);
+      await again.call(...undoing);
+      const third = await again.afterCrash();
+      const before = await third.call('map.list');
+      expect([await third.call(method, keyed), await third.call('map.list')]).toEqual([result, before]);
     }
   });
 

@@ -30,7 +30,8 @@ const ARMY = 60;
 const HOST = 2600;
 
 /** Those whose results tell of this process and not of the world, or that would end the game. */
-const LEFT_OUT = /^(hello|map\.|world\.(create|restore|destroy|stats|snapshot|list)|subscribe|unsubscribe|frames\.)/;
+const LEFT_OUT =
+  /^(hello|map\.|world\.(create|upload|restore|destroy|stats|snapshot|list)|subscribe|unsubscribe|frames\.)/;
 const METHODS = Object.keys(CALLS).filter((method) => !LEFT_OUT.test(method));
 const STAGE = {
   world: 'main',

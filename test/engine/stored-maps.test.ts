@@ -95,7 +95,7 @@ describe('a stored map', () => {
 
   it('of a later version is refused by that', async () => {
     const data = dataFolderWith({ type: 'map', params: { name: 'm' }, ground: { version: 2, header: '', parts: [] } });
-    await expect(storedEngine({ data })).rejects.toThrow(/format version 2, and this release reads 1/);
+    await expect(storedEngine({ data })).rejects.toThrow(/format version 2, and this release reads up to 1/);
   });
 
   it('tells whether a load would now be the same, with no reading and no baking', async () => {

@@ -43,34 +43,48 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
 
   async 'world.restore'(context, { world: name, data, remap, clock }) {
     context.worlds.checkRoomFor(name);
-    const snapshot = readSnapshot(bytesFrom(data));
+    const snapshot = readSnapshot(data === undefined ? context.uploads.get(name) : bytesFrom(data));
     const { label, sections } = snapshot;
     const map = context.maps.get(label.map);
-    const world = await restoreOnMap(snapshot, map, remap, context.pool);
+    const { world, displaced } = await restoreOnMap(snapshot, map, remap, context.pool);
     const profiles = new Map(sections.profiles.entries);
-    return host(context, world, {
+    const created = await host(context, world, {
       name,
       map,
       profiles,
       clock: clock ?? label.clock,
       paused: clock === undefined && label.paused,
     });
+    context.uploads.delete(name);
+    return { ...created, ...(displaced && { displaced }) };
   },
 
-  async 'world.step'({ worlds }, { world: name, ticks }, _, voucher) {
+  'world.upload': ({ uploads }, { world, offset, data }) => ({
+    bytes: wideInteger(uploads.add(world, offset, bytesFrom(data))),
+  }),
+
+  async 'world.step'({ worlds }, { world: name, ticks, collect = true }, _, voucher) {
     const hosted = worlds.get(name);
     const { journal, world } = hosted;
+    const { events } = world;
     hosted.requireSteppable();
     journal?.reserve(0);
+    const until = world.tick + ticks;
     // A restart finishes it, or its repeat would add to the ticks that had run.
-    if (voucher) journal?.add({ type: 'stepBegun', tick: world.tick, until: world.tick + ticks, voucher });
-    await hosted.step(ticks);
+    if (voucher) journal?.add({ type: 'stepBegun', tick: world.tick, until, collect, voucher });
+    await hosted.step(ticks, () => hosted.isFullOfEvents);
     hosted.requireAlive();
-    // The ticks are marked as any are. What is left to tell is that their events were collected.
-    journal?.addCall(messageFor('world.step', { ticks: 0 }), voucher);
-    const events = eventsForWire(world.events.deliver());
+    const isWhole = world.tick === until;
+    // The ticks are marked as any are. What is left to tell is whether their events were collected.
+    journal?.addCallNow(
+      messageFor('world.step', { ticks: 0, collect: collect && isWhole }),
+      isWhole ? voucher : undefined,
+    );
+    if (!isWhole) hosted.requireRoomForEvents();
+    const delivered = collect ? eventsForWire(events.deliver(LIMITS.stepEvents)) : [];
+    const isCutShort = collect && events.countAfter(events.deliveredSeq) > 0;
     hosted.trimHistory();
-    return { tick: tickOf(hosted), events };
+    return { tick: tickOf(hosted), events: delivered, ...(isCutShort && { more: true as const }) };
   },
 
   'world.pause': ({ worlds }, { world }) => setPaused(worlds.get(world), true),
@@ -100,7 +114,11 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
     return ended;
   },
 
-  'world.list': ({ worlds }) => ({ worlds: worlds.all().map(describeWorld) }),
+  'world.list'({ worlds, store }) {
+    const setAside = store?.storage?.listSetAside?.() ?? [];
+    for (const { journal } of worlds.all()) journal?.expose();
+    return { worlds: worlds.all().map(describeWorld), ...(setAside.length > 0 && { setAside }) };
+  },
 
   'world.stats': ({ worlds }, { world, ticksAfter }) => statsOf(worlds.getEvenIfStopped(world), ticksAfter),
 
@@ -109,11 +127,11 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
     const log = hosted.world.events;
     requireEventWithin(hosted.world, after);
     const missed = Math.max(0, log.forgottenSeq - after);
-    const events = eventsForWire(log.read(after, limit));
-    const cursor = after + missed + events.length;
+    const read = log.read(after, limit);
+    const cursor = read.at(-1)?.seq ?? after + missed;
     return {
       tick: tickOf(hosted),
-      events,
+      events: eventsForWire(read),
       cursor: wideInteger(cursor),
       missed: wideInteger(missed),
       more: cursor < log.lastSeq,
@@ -146,7 +164,7 @@ function host(context: Context, world: World, hosting: Hosting): Created | Promi
 function collectProfiles(byName: Record<string, Profile>): Map<string, Profile> {
   const names = Object.keys(byName).sort();
   if (names.length > LIMITS.profiles)
-    throw new CallError('tooLarge', `profiles: ${names.length} are over the limit of ${LIMITS.profiles}`);
+    throw new CallError('tooLarge', `profiles: ${names.length} are over the limit profiles of ${LIMITS.profiles}`);
   return new Map(names.map((name) => [name, byName[name]]));
 }
 

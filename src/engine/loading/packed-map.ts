@@ -12,7 +12,7 @@ import { mapInputs } from './map-inputs.js';
 import type { MapSource, ReadMap } from './read-map.js';
 import { type MeshSource, type StoredSurface, surfaceFor } from './read-mesh.js';
 
-const PACKED_VERSION = 1;
+export const PACKED_VERSION = 1;
 /** Cells shrink many times over even at the quickest level. */
 const COMPRESSION = { level: 1 };
 
@@ -78,10 +78,6 @@ export async function packMap(read: ReadMap, onProgress?: OnProgress): Promise<P
 }
 
 export function unpackMap(packed: PackedMap): ReadMap {
-  if (packed.version !== PACKED_VERSION) {
-    const versions = `format version ${packed.version}, and this release reads ${PACKED_VERSION}`;
-    throw new CallError('badMap', `the stored ground has ${versions}`);
-  }
   const { ground, classes, landmarks, ...rest } = header.parse(JSON.parse(packed.header));
   const parts = packed.parts.map((part) => inflateSync(part));
   return {

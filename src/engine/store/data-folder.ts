@@ -1,13 +1,16 @@
-import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../core/errors.js';
+import type { SetAside } from '../../protocol/worlds.js';
 import type { HostedWorld } from '../hosted-world.js';
 import type { LoadedMap } from '../loaded-map.js';
-import type { Receipts, SavedReceipts } from '../receipts.js';
+import type { Receipts } from '../receipts.js';
 import { fileNameFor, numberOfFile, OWNER_ONLY, syncFolder, UNFINISHED, writeWhole } from './disk.js';
+import type { Intent } from './entries.js';
 import { lockFolder } from './folder-lock.js';
-import { fileOf, readSoleEntry } from './records.js';
+import { fileOf } from './records.js';
+import { SetAsideFolder } from './set-aside.js';
 import type { Storage } from './storage.js';
 import type { StoredMap } from './stored-map.js';
 import { removeUnfinished, WorldFolder } from './world-folder.js';
@@ -23,6 +26,7 @@ export class DataFolder implements Storage {
   readonly close: () => void;
   /** Recovery fills it too. */
   readonly mapFiles = new Map<LoadedMap, string>();
+  readonly setAside: SetAsideFolder;
   private readonly path: string;
   private readonly syncs: boolean;
   private lastNumber: number;
@@ -32,7 +36,11 @@ export class DataFolder implements Storage {
     this.path = path;
     this.syncs = syncs;
     this.close = unlock;
-    const names = PARTS.flatMap((part) => readdirSync(join(path, part)));
+    this.setAside = new SetAsideFolder(path);
+    // What is set aside may be put back, so its numbers stay taken.
+    const names = PARTS.flatMap((part) => readdirSync(join(path, part))).concat(
+      this.setAside.list.map(({ name }) => name),
+    );
     this.lastNumber = names.reduce((last, name) => Math.max(last, numberOfFile(name)), 0);
   }
 
@@ -55,9 +63,12 @@ export class DataFolder implements Storage {
     return this.pathsIn('worlds').map((path) => new WorldFolder(path, this.syncs));
   }
 
-  storedReceipts(): SavedReceipts {
-    const path = join(this.path, KEYS_FILE);
-    return existsSync(path) ? readSoleEntry(path, 'list of request keys', 'receipts').receipts : [];
+  get keysFile(): string {
+    return join(this.path, KEYS_FILE);
+  }
+
+  listSetAside(): SetAside[] {
+    return this.setAside.list;
   }
 
   tidy(): void {
@@ -67,9 +78,13 @@ export class DataFolder implements Storage {
 
   async addMap(map: LoadedMap): Promise<void> {
     if (this.mapFiles.has(map)) return;
-    const path = this.newPath('maps', map.name) + MAP_SUFFIX;
-    await writeWhole(path, fileOf('stored map', [map.stored as StoredMap]), this.syncs);
-    this.mapFiles.set(map, path);
+    await this.writeMap(map, this.newPath('maps', map.name) + MAP_SUFFIX);
+  }
+
+  async replaceMap(old: LoadedMap, map: LoadedMap): Promise<void> {
+    const path = this.mapFiles.get(old) as string;
+    this.mapFiles.delete(old);
+    await this.writeMap(map, path);
   }
 
   async removeMap(map: LoadedMap): Promise<void> {
@@ -86,15 +101,21 @@ export class DataFolder implements Storage {
     return folder;
   }
 
-  saveReceipts(receipts: Receipts): Promise<unknown> {
-    const save = (): Promise<void> =>
-      writeWhole(
-        join(this.path, KEYS_FILE),
-        fileOf('list of request keys', [{ type: 'receipts', receipts: receipts.save() }]),
-        this.syncs,
-      );
+  saveReceipts(receipts: Receipts, intents: Iterable<Intent>): Promise<unknown> {
+    const save = (): Promise<void> => {
+      const keys = fileOf('list of request keys', [
+        { type: 'receipts', receipts: receipts.save(), intents: [...intents] },
+      ]);
+      // It may take the spare room, since a keyed `world.destroy` is how a full disk is emptied.
+      return writeWhole(this.keysFile, keys, this.syncs, { keepsSpare: false });
+    };
     this.savingReceipts = this.savingReceipts.then(save, save);
     return this.savingReceipts;
+  }
+
+  private async writeMap(map: LoadedMap, path: string): Promise<void> {
+    await writeWhole(path, fileOf('stored map', [map.stored as StoredMap]), this.syncs);
+    this.mapFiles.set(map, path);
   }
 
   private newPath(part: Part, name: string): string {

@@ -46,11 +46,12 @@ export async function writeWhole(
   path: string,
   bytes: Uint8Array | readonly Uint8Array[],
   syncs: boolean,
+  { keepsSpare = true } = {},
 ): Promise<void> {
   const pieces = bytes instanceof Uint8Array ? [bytes] : bytes;
   const size = pieces.reduce((sum, { length }) => sum + length, 0);
   const draft = path + UNFINISHED;
-  requireRoom(dirname(path), size);
+  if (keepsSpare) requireRoom(dirname(path), size);
   const file = await open(draft, 'w', OWNER_ONLY.file);
   try {
     // It stops short, with no error, where the disk fills.

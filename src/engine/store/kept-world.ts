@@ -24,7 +24,7 @@ export interface Keeping {
   readonly counts: SnapshotCounts;
 }
 
-type Taken = { cut: Cut; steps: Steps<Uint8Array[]> } | undefined;
+type Taken = { cut: Cut; steps: Steps<Uint8Array[]>; transfers: number } | undefined;
 
 /** Takes the snapshots of one stored world, and cuts its journal at each. */
 export class KeptWorld {
@@ -39,6 +39,7 @@ export class KeptWorld {
   /** Of the last snapshot that was written. Full collections are rare, and new rooms would pile up between them. */
   private spareRoom: WeakRef<ArrayBuffer> | undefined;
   private failedJobs = 0;
+  private syncedTransfers = 0;
   private isRemoved = false;
 
   constructor(hosted: HostedWorld, storage: WorldStorage, keeping: Keeping) {
@@ -61,7 +62,7 @@ export class KeptWorld {
 
   /** `betweenCalls` finds the moment to take it. It never fails: the journals still hold everything. */
   save(betweenCalls: (take: () => Promise<Taken>) => Taken | Promise<Taken>): Promise<void> {
-    const { counts, log } = this.keeping;
+    const { counts, log, ledger } = this.keeping;
     const save = async (): Promise<void> => {
       const room = await inTurns(prepareSnapshot(this.hosted, this.spareRoom?.deref()));
       this.spareRoom = undefined;
@@ -73,9 +74,11 @@ export class KeptWorld {
       await nextTurn();
       const pieces = await inTurns(taken.steps);
       // The old journal may hold a transfer that the other world's has yet to be sure of.
-      await this.keeping.ledger.sync();
+      if (taken.transfers !== this.syncedTransfers) await ledger.sync();
+      this.syncedTransfers = taken.transfers;
       if (this.isRemoved) return;
-      this.writing = taken.cut.addSnapshot(pieces);
+      // A snapshot is of no use without the journal that follows it.
+      this.writing = ledger.syncOnly(taken.cut.journal).then(() => taken.cut.addSnapshot(pieces));
       await this.writing;
       this.spareRoom = new WeakRef(room);
       counts.written++;
@@ -103,6 +106,7 @@ export class KeptWorld {
     this.isRemoved = true;
     // Not `saving`, which may be waiting for this very call.
     await this.writing?.catch(() => {});
+    this.hosted.journal?.write();
     await this.storage.remove().catch((error) => {
       this.isRemoved = false;
       throw error;
@@ -124,6 +128,6 @@ export class KeptWorld {
     this.isBehind = false;
     const steps = takeSnapshot(hosted, room, true);
     keeping.counts.holdMilliseconds = performance.now() - startedAt;
-    return { cut, steps };
+    return { cut, steps, transfers: hosted.transfers };
   }
 }

@@ -41,12 +41,16 @@ export class Ledger {
     this.unwritten.add(journal);
   }
 
+  willSync(file: RecordSink): void {
+    if (this.syncs) this.unsynced.add(file);
+  }
+
   append(file: RecordSink, encoded: Uint8Array, isSynced: boolean): void {
     if (this.fault) return;
     try {
       file.append(encoded);
       this.counts.bytes += encoded.length;
-      if (isSynced && this.syncs) this.unsynced.add(file);
+      if (isSynced) this.willSync(file);
     } catch (error) {
       this.break(error);
     }
@@ -65,6 +69,12 @@ export class Ledger {
     if (this.unsynced.size === 0) return this.syncing;
     this.nextSync ??= (this.syncing ?? Promise.resolve()).then(() => this.startSync());
     return this.nextSync;
+  }
+
+  /** The others can wait for their turn. */
+  async syncOnly(file: RecordSink): Promise<void> {
+    if (this.syncs) await file.sync().catch((error) => this.break(error));
+    if (this.fault) throw this.fault.error;
   }
 
   /** It never rejects, since nobody may be waiting for it. */

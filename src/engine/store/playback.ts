@@ -3,15 +3,17 @@ import { CallError, quote } from '../../core/errors.js';
 import { type Checked, isMethod, type Method } from '../../protocol/calls.js';
 import { checkerFor } from '../../protocol/check.js';
 import { decodeEach } from '../../protocol/codec.js';
+import { FIRST_REVISION, SIMULATION_REVISION } from '../../sim/world/revision.js';
 import { THE_SERVER } from '../caller.js';
 import { type Changer, changerFor } from '../changes.js';
 import type { Context } from '../context.js';
 import { HostedWorld } from '../hosted-world.js';
 import { admit, dismiss, type Party } from '../passengers.js';
 import type { Voucher } from '../receipts.js';
-import { differenceOf, restoreOnMap } from '../restore.js';
+import { restoreOnMap } from '../restore.js';
 import { readSnapshot } from '../snapshot.js';
-import type { DepartureEntry, Entry, TransferEntry } from './entries.js';
+import type { DepartureEntry, Entry, TransferEntry, WorldEntry } from './entries.js';
+import { eventsIn, Reconciler } from './reconciler.js';
 
 /** A realtime world trims its events this often while it catches up. */
 const TICKS_AT_A_TIME = 64;
@@ -22,10 +24,15 @@ const calls = new Map<Method, { check: (params: unknown) => Checked<Method>; cha
 export class Playback {
   readonly hosted: HostedWorld;
   /** A step with a request key that has begun and not ended. */
-  openStep: { until: number; voucher: Voucher } | undefined;
+  openStep: { until: number; collect: boolean; voucher: Voucher } | undefined;
   /** One that the other world has yet to answer. */
   openDeparture: DepartureEntry | undefined;
+  /** Whether the world differs from its snapshot. */
+  hasNews = false;
   private readonly context: Context;
+  /** That of the journal in hand. */
+  private revision = SIMULATION_REVISION;
+  private reconciler: Reconciler | undefined;
 
   private constructor(context: Context, hosted: HostedWorld) {
     // What was acknowledged is brought back whatever memory it takes.
@@ -40,25 +47,56 @@ export class Playback {
     if (!sections.keeping) throw new CallError('badSnapshot', 'it was not written by a server for its own use');
     const { name, id, transfers, receipts, arrivals } = sections.keeping;
     const map = maps.get(label.map);
-    if (differenceOf(label, map))
+    const { world, displaced } = await restoreOnMap(snapshot, map, true, pool);
+    if (displaced)
       log.warn(
-        { world: name, map: map.name },
-        'this release reads the map differently, so its agents are set down anew',
+        { world: name, map: map.name, displaced: displaced.length },
+        'a world was carried over to a changed map',
       );
-    const world = await restoreOnMap(snapshot, map, true, pool);
     const profiles = new Map(sections.profiles.entries);
     const hosted = new HostedWorld(world, { name, map, profiles, clock: label.clock, paused: label.paused }, context);
     Object.assign(hosted, { id, transfers });
     hosted.receipts.restore(receipts);
     for (const arrival of arrivals) hosted.arrivals.set(arrival.from.id, arrival);
     worlds.add(name, hosted);
-    return new Playback(context, hosted);
+    return Object.assign(new Playback(context, hosted), { hasNews: displaced !== undefined });
   }
 
   async apply(entry: Entry): Promise<void> {
     if (!('tick' in entry)) return;
-    const { hosted } = this;
+    const { hosted, revision } = this;
+    this.hasNews = true;
+    if (revision !== SIMULATION_REVISION) this.reconciler ??= new Reconciler(hosted.world, revision > FIRST_REVISION);
+    const { reconciler } = this;
+    for (const event of reconciler ? eventsIn(entry) : []) {
+      if (event.tick > hosted.world.tick) await this.advanceTo(event.tick);
+      reconciler?.addJournalled(event);
+    }
     await this.advanceTo(entry.tick);
+    await this.redo(entry);
+    reconciler?.endEntry(entry);
+    hosted.storedSeq = entry.results?.events?.lastSeq ?? hosted.storedSeq;
+  }
+
+  /** The entries that follow were written by that revision of the simulation. A restart ends with its own. */
+  turnTo(revision: number): void {
+    const { reconciler, hosted, context } = this;
+    if (reconciler && revision !== SIMULATION_REVISION) reconciler.hasEvents = revision > FIRST_REVISION;
+    else if (reconciler && !hosted.isStopped) {
+      // The replay's own events are in no journal, but the next restart would raise them again.
+      hosted.storedSeq = hosted.world.events.lastSeq;
+      reconciler.finish();
+      this.reconciler = undefined;
+      context.log.warn(
+        { world: hosted.name, revision: this.revision },
+        'positions were recomputed from a journal of another revision',
+      );
+    }
+    this.revision = revision;
+  }
+
+  private async redo(entry: WorldEntry): Promise<void> {
+    const { hosted } = this;
     if (entry.type === 'tick' || entry.type === 'hash') return;
     this.openStep = entry.type === 'stepBegun' ? entry : undefined;
     switch (entry.type) {
@@ -82,6 +120,7 @@ export class Playback {
   /** One world that fails is no reason to keep the others down. */
   async applyOrStop(entry: Entry): Promise<void> {
     const { hosted } = this;
+    if (entry.type === 'head') this.turnTo(entry.revision);
     if (!hosted.isStopped) await this.apply(entry).catch((error) => hosted.stop(error));
     // A later start may bring these agents back, so their source must not be told to keep them.
     if (entry.type === 'arrival') hosted.arrivals.set(entry.arrival.from.id, entry.arrival);
@@ -90,8 +129,9 @@ export class Playback {
   /** For a world that has its journal again. */
   async finishOpenStep(): Promise<void> {
     if (this.openStep === undefined) return;
-    const { until, voucher } = this.openStep;
-    await this.call('world.step', { ticks: Math.max(0, until - this.hosted.world.tick) }, voucher)?.catch(() => {});
+    const { until, collect, voucher } = this.openStep;
+    const ticks = Math.max(0, until - this.hosted.world.tick);
+    await this.call('world.step', { ticks, collect }, voucher)?.catch(() => {});
   }
 
   async advanceTo(tick: number): Promise<void> {
@@ -99,6 +139,7 @@ export class Playback {
     while (hosted.world.tick < tick) {
       hosted.trimHistory();
       await hosted.step(Math.min(TICKS_AT_A_TIME, tick - hosted.world.tick));
+      this.reconciler?.takeBackReplayed();
     }
   }
 
@@ -147,7 +188,9 @@ export class Playback {
     };
     try {
       const { check, change } = callNamed(method);
-      const result = change(context, { params: check({ ...params, world: hosted.name }), caller: THE_SERVER, voucher });
+      const checked = check({ ...params, world: hosted.name });
+      this.reconciler?.adapt(checked);
+      const result = change(context, { params: checked, caller: THE_SERVER, voucher });
       return result instanceof Promise ? result.catch(warn) : undefined;
     } catch (error) {
       return warn(error);

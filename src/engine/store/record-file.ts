@@ -2,7 +2,9 @@ import { closeSync, fdatasync, fstatSync, ftruncateSync, openSync, writeSync } f
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { MEBIBYTE } from '../../core/limits.js';
+import { encode } from '../../protocol/codec.js';
 import { requireRoom, syncFolder } from './disk.js';
+import type { Entry } from './entries.js';
 import { recordOf } from './records.js';
 import type { RecordSink } from './storage.js';
 
@@ -16,7 +18,8 @@ const ZEROS = Buffer.alloc(GROWTH.mostBytes);
 export class RecordFile implements RecordSink {
   readonly path: string;
   length: number;
-  private readonly descriptor: number;
+  /** Undefined while it is let go of. */
+  private descriptor: number | undefined;
   private claimed: number;
   private isNameSynced = false;
   private isClosed = false;
@@ -26,8 +29,7 @@ export class RecordFile implements RecordSink {
   /** It must end with a whole record. */
   constructor(path: string) {
     this.path = path;
-    this.descriptor = openSync(path, 'r+');
-    this.length = fstatSync(this.descriptor).size;
+    this.length = fstatSync(this.open()).size;
     this.claimed = this.length;
   }
 
@@ -37,13 +39,13 @@ export class RecordFile implements RecordSink {
     const goal = this.length + bytes + Math.min(GROWTH.mostBytes, Math.max(GROWTH.leastBytes, this.length));
     requireRoom(dirname(this.path), goal - this.claimed);
     while (this.claimed < goal)
-      this.claimed += writeSync(this.descriptor, ZEROS, 0, Math.min(ZEROS.length, goal - this.claimed), this.claimed);
+      this.claimed += writeSync(this.open(), ZEROS, 0, Math.min(ZEROS.length, goal - this.claimed), this.claimed);
   }
 
   append(encoded: Uint8Array): void {
     const record = recordOf(encoded, this.length);
     for (let done = 0; done < record.length; )
-      done += writeSync(this.descriptor, record, done, record.length - done, this.length + done);
+      done += writeSync(this.open(), record, done, record.length - done, this.length + done);
     this.length += record.length;
     this.claimed = Math.max(this.claimed, this.length);
   }
@@ -54,7 +56,13 @@ export class RecordFile implements RecordSink {
   }
 
   sync(): Promise<void> {
-    if (!this.isClosed) this.latest = this.latest.then(() => this.syncNow());
+    if (!this.isClosed) this.latest = this.latest.then(() => this.syncAndSaySo());
+    return this.latest;
+  }
+
+  /** Windows cannot rename a folder with an open file in it. The next write opens it again. */
+  letGo(): Promise<void> {
+    this.latest = this.latest.then(() => this.closeDescriptor());
     return this.latest;
   }
 
@@ -62,21 +70,35 @@ export class RecordFile implements RecordSink {
     this.isClosed = true;
     this.latest = this.latest
       .then(() => {
+        if (this.descriptor === undefined) return undefined;
         ftruncateSync(this.descriptor, this.length);
-        return syncs ? this.syncNow() : undefined;
+        return syncs ? this.syncNow(this.descriptor) : undefined;
       })
-      .finally(() => closeSync(this.descriptor));
+      .finally(() => this.closeDescriptor());
     return this.latest;
   }
 
-  private async syncNow(): Promise<void> {
-    await syncData(this.descriptor);
-    if (!this.isNameSynced) await syncFolder(dirname(this.path)).catch(unlessGone);
+  private open(): number {
+    this.descriptor ??= openSync(this.path, 'r+');
+    return this.descriptor;
+  }
+
+  private closeDescriptor(): void {
+    if (this.descriptor !== undefined) closeSync(this.descriptor);
+    this.descriptor = undefined;
+  }
+
+  /** The note tells a restart which damage a power loss can explain, and which it cannot. */
+  private async syncAndSaySo(): Promise<void> {
+    const { length: bytes, descriptor } = this;
+    if (descriptor === undefined) return;
+    await this.syncNow(descriptor);
+    if (!this.isClosed) this.append(encode({ type: 'synced', bytes } satisfies Entry));
+  }
+
+  private async syncNow(descriptor: number): Promise<void> {
+    await syncData(descriptor);
+    if (!this.isNameSynced) await syncFolder(dirname(this.path));
     this.isNameSynced = true;
   }
-}
-
-/** Its world may have been destroyed meanwhile. */
-function unlessGone(error: NodeJS.ErrnoException): void {
-  if (error.code !== 'ENOENT') throw error;
 }

@@ -5,12 +5,13 @@ import { z } from 'zod';
 import { messageOf } from '../../core/errors.js';
 import { describeIssue } from '../../protocol/check.js';
 import { decode, encode } from '../../protocol/codec.js';
+import { requireReadable } from '../release.js';
 import { type Entry, entry } from './entries.js';
 
 const SIGNATURES = { journal: 'MFJRNL', recording: 'MFRCRD', 'stored map': 'MFSMAP', 'list of request keys': 'MFKEYS' };
 export type FileKind = keyof typeof SIGNATURES;
 
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 const VERSION_AT = 6;
 const FIRST_RECORD_AT = 8;
 
@@ -24,8 +25,11 @@ const SEARCH_BYTES = 1024 * 1024;
 
 /** A stored file that cannot be read as it is. */
 export class Damage extends Error {
+  readonly path: string;
+
   constructor(path: string, detail: string) {
     super(`${path}: ${detail}`);
+    this.path = path;
   }
 }
 
@@ -65,8 +69,14 @@ export class RecordReader {
   /** Where the last whole record read so far ends. */
   end = FIRST_RECORD_AT;
   size = 0;
+  /** Of the file's format. */
+  version = FORMAT_VERSION;
   /** Once all are read: whether a record that was begun and never finished follows them. */
   isTorn = false;
+  /** Once all are read: whether whole records lie beyond a damaged one. */
+  hasLaterRecords = false;
+  /** Once all are read: how much of the file its records say had reached the disk. */
+  syncedBytes = 0;
   private readonly kind: FileKind;
   private descriptor = -1;
 
@@ -75,15 +85,25 @@ export class RecordReader {
     this.kind = kind;
   }
 
+  /** Throws if whole records follow a damaged one. */
   *entries(): Generator<Entry, void> {
+    yield* this.entriesUpToDamage();
+    if (this.hasLaterRecords) throw this.damage();
+  }
+
+  damage(): Damage {
+    return new Damage(this.path, `the record at byte ${this.end} is damaged, and whole ones follow it`);
+  }
+
+  *entriesUpToDamage(): Generator<Entry, void> {
     this.descriptor = openSync(this.path, 'r');
     try {
       this.size = fstatSync(this.descriptor).size;
-      this.checkStart();
-      for (let record = this.recordAt(this.end); record; record = this.recordAt(this.end)) {
+      const first = this.checkStart() ? this.recordAt(this.end) : undefined;
+      for (let record = first; record; record = this.recordAt(this.end)) {
         const read = this.decode(record);
         this.end += record.length;
-        yield read;
+        if (read.type !== 'synced') yield read;
       }
       this.checkRest();
     } finally {
@@ -91,14 +111,16 @@ export class RecordReader {
     }
   }
 
-  private checkStart(): void {
+  /** Returns false for a journal whose start never reached the disk. */
+  private checkStart(): boolean {
     const { kind, path } = this;
     const start = this.read(0, FIRST_RECORD_AT);
+    if (kind === 'journal' && (start.length < FIRST_RECORD_AT || start.every((byte) => byte === 0))) return false;
     if (start.length < FIRST_RECORD_AT || start.toString('latin1', 0, VERSION_AT) !== SIGNATURES[kind])
       throw new Damage(path, `it is not a marchfield ${kind}`);
-    const version = start.readUInt16LE(VERSION_AT);
-    if (version !== FORMAT_VERSION)
-      throw new Damage(path, `the ${kind} has format version ${version}, and this release reads ${FORMAT_VERSION}`);
+    this.version = start.readUInt16LE(VERSION_AT);
+    requireReadable('badState', kind, this.version, FORMAT_VERSION);
+    return true;
   }
 
   /** Zeros are room that was set aside. Anything else is a torn record if no whole one follows, and damage if one does. */
@@ -107,8 +129,9 @@ export class RecordReader {
       const bytes = this.read(offset, SEARCH_BYTES + MARK.length - 1);
       this.isTorn ||= !bytes.equals(Buffer.alloc(bytes.length));
       for (let at = bytes.indexOf(MARK); at >= 0; at = bytes.indexOf(MARK, at + 1)) {
-        if (this.recordAt(offset + at))
-          throw new Damage(this.path, `the record at byte ${this.end} is damaged, and whole ones follow it`);
+        const record = this.recordAt(offset + at);
+        if (record) this.decode(record);
+        this.hasLaterRecords ||= record !== undefined;
       }
     }
   }
@@ -124,7 +147,9 @@ export class RecordReader {
 
   private decode(record: Buffer): Entry {
     try {
-      return entry.parse(decode(record.subarray(ENTRY_AT)));
+      const read = entry.parse(decode(record.subarray(ENTRY_AT)));
+      if (read.type === 'synced') this.syncedBytes = read.bytes;
+      return read;
     } catch (error) {
       const reason = error instanceof z.ZodError ? describeIssue(error.issues[0], 'entry') : messageOf(error);
       throw new Damage(this.path, `the record at byte ${this.end} cannot be understood: ${reason}`);

@@ -1,8 +1,8 @@
 // Runs a recording in an engine of its own, and holds it to its hashes.
 import type { Logger } from 'pino';
+import { SIMULATION_REVISION } from '../../sim/world/revision.js';
 import type { Context } from '../context.js';
 import { closeContext, openContext } from '../context.js';
-import { RELEASE } from '../release.js';
 import type { EngineSettings } from '../settings.js';
 import { Playback } from './playback.js';
 import { Damage, RecordReader } from './records.js';
@@ -10,7 +10,7 @@ import { reloadMap } from './stored-map.js';
 
 export interface ReplayReport {
   readonly world: string;
-  /** The one that made the recording, if it is not this one. */
+  /** The one that made the recording, if it simulates differently from this one. */
   readonly otherRelease: string | undefined;
   readonly firstTick: number;
   readonly lastTick: number;
@@ -73,7 +73,7 @@ async function play(
     }
     [matches, sameAt] = [matches + 1, world.tick];
   }
-  const otherRelease = head.release === RELEASE.version ? undefined : head.release;
+  const otherRelease = head.revision === SIMULATION_REVISION ? undefined : head.release;
   return {
     world: hosted.name,
     otherRelease,

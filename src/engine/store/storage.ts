@@ -1,14 +1,18 @@
 // Where a store keeps things: a data folder, or a cluster's NATS.
+
+import type { SetAside } from '../../protocol/worlds.js';
 import type { HostedWorld } from '../hosted-world.js';
 import type { LoadedMap } from '../loaded-map.js';
 import type { Receipts } from '../receipts.js';
+import type { Intent } from './entries.js';
 
 export interface Storage {
   /** It does nothing for a map that came from here. */
   addMap(map: LoadedMap): Promise<void>;
   removeMap(map: LoadedMap): Promise<void>;
   addWorld(hosted: HostedWorld, snapshot: Uint8Array): Promise<WorldStorage>;
-  saveReceipts?(receipts: Receipts): Promise<unknown>;
+  saveReceipts?(receipts: Receipts, intents: Iterable<Intent>): Promise<unknown>;
+  listSetAside?(): SetAside[];
   close?(): void;
 }
 

@@ -3,15 +3,16 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
+import type { Steps } from '../../core/saved.js';
 import type { Context } from '../context.js';
 import type { HostedWorld } from '../hosted-world.js';
 import type { LoadedMap } from '../loaded-map.js';
-import type { Receipts } from '../receipts.js';
 import type { EngineSettings } from '../settings.js';
 import { snapshotOf } from '../snapshot.js';
+import { inTurns } from '../turns.js';
 import { DataFolder } from './data-folder.js';
 import { fileNameFor, numberOfFile, OWNER_ONLY, writeWhole } from './disk.js';
-import { headEntry } from './entries.js';
+import { headEntry, type Intent } from './entries.js';
 import { Journal } from './journal.js';
 import { KeptWorld, type SnapshotCounts } from './kept-world.js';
 import { Ledger } from './ledger.js';
@@ -33,10 +34,12 @@ export class Store {
   private readonly settings: EngineSettings;
   private readonly log: Logger;
   private readonly journalled = new Set<HostedWorld>();
+  private readonly intents = new Set<Intent>();
   private context: Context | undefined;
   private lastRecording = 0;
   private timer: NodeJS.Timeout | undefined;
   private round: Promise<void> | undefined;
+  private marking: Promise<void> | undefined;
 
   private constructor(settings: EngineSettings, log: Logger, ledger: Ledger, storage: Storage | undefined) {
     this.settings = settings;
@@ -93,15 +96,24 @@ export class Store {
     await this.closeJournal(hosted);
   }
 
-  /** The call has been carried out, so a failure costs only its key. */
-  async saveReceipts(receipts: Receipts): Promise<void> {
-    if (this.context === undefined) return;
-    await this.storage
-      ?.saveReceipts?.(receipts)
-      .catch((error) => this.log.error({ err: error }, 'a key was not stored'));
+  /** Stores what a keyed call is about to do, so that a restart can tell whether it did. `end` stores the keys as they are then. */
+  async beginKeyedCall(intent: Intent): Promise<{ end(): Promise<void> }> {
+    const { context, storage, intents } = this;
+    const save = (): Promise<unknown> | undefined => context && storage?.saveReceipts?.(context.receipts, intents);
+    const end = async (): Promise<void> => {
+      intents.delete(intent);
+      // If this fails the intent is still stored, and serves as well.
+      await save()?.catch((error) => this.log.error({ err: error }, 'a key was not stored'));
+    };
+    intents.add(intent);
+    await this.orRefuse(save()).catch((error) => {
+      intents.delete(intent);
+      throw error;
+    });
+    return { end };
   }
 
-  /** Ends each world with a snapshot, since a later release may replay a journal differently. */
+  /** Ends each world with a snapshot, since a later revision would have to recompute a journal. */
   async finish(): Promise<void> {
     clearInterval(this.timer);
     const { context } = this;
@@ -129,12 +141,15 @@ export class Store {
     const snapshot = needsSnapshot ? (await (await snapshotOf(hosted, true)).result).data : undefined;
     const recording = snapshot && (await this.beginRecording(hosted, snapshot));
     try {
-      if (snapshot && isNew) this.keep(hosted, await storage.addWorld(hosted, snapshot));
+      if (snapshot && isNew) {
+        this.keep(hosted, await storage.addWorld(hosted, snapshot));
+        hosted.storedSeq = hosted.world.events.lastSeq;
+      }
       const files = {
         kept: this.kept.get(hosted)?.storage.openJournal(),
         recording: recording ? new RecordFile(recording) : undefined,
       };
-      hosted.journal = new Journal(ledger, files, hosted.world.tick, settings.hashTicks);
+      hosted.journal = new Journal(ledger, files, hosted, settings.hashTicks);
     } catch (error) {
       if (recording) await rm(recording, { force: true });
       throw error;
@@ -180,7 +195,17 @@ export class Store {
     // A failure reaches the server through the ledger.
     ledger.commit()?.catch(() => {});
     ledger.sync()?.catch(() => {});
+    this.marking ??= inTurns(this.markTicks()).then(() => {
+      this.marking = undefined;
+    });
     void this.saveWorlds((kept) => kept.isDue(settings.snapshotSeconds));
+  }
+
+  private *markTicks(): Steps<void> {
+    for (const hosted of this.journalled) {
+      if (!hosted.isStopped) hosted.journal?.mark();
+      yield;
+    }
   }
 
   private saveWorlds(isDue: (kept: KeptWorld) => boolean): Promise<void> {

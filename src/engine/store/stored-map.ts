@@ -3,7 +3,8 @@ import { z } from 'zod';
 import { bytes } from '../../protocol/fields.js';
 import type { Context } from '../context.js';
 import { LoadedMap } from '../loaded-map.js';
-import { packedMap } from '../loading/packed-map.js';
+import { PACKED_VERSION, packedMap } from '../loading/packed-map.js';
+import { requireReadable } from '../release.js';
 
 export const storedMap = z
   .object({
@@ -30,6 +31,7 @@ export async function reloadMap(context: Context, { params, files = [], ground }
     const read = await loader.load((tasks) => tasks.readReleaseMap(params, files));
     packed = await loader.load((tasks) => tasks.packMap(read));
   }
+  requireReadable('badMap', 'stored ground', packed.version, PACKED_VERSION);
   const map = await LoadedMap.unpack(params.name as string, packed, context);
   maps.add(map.name, map);
   return map;

@@ -1,4 +1,4 @@
-import { readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { move, numberOfFile, OWNER_ONLY, requireRoom, UNFINISHED, writeWhole } from './disk.js';
@@ -18,6 +18,7 @@ export class WorldFolder implements WorldStorage {
   /** Of the latest journal. Recovery sets it too. */
   journalNumber = 1;
   private readonly syncs: boolean;
+  private journal: RecordFile | undefined;
 
   constructor(path: string, syncs: boolean) {
     this.path = path;
@@ -49,19 +50,35 @@ export class WorldFolder implements WorldStorage {
   }
 
   openJournal(): RecordFile {
-    return new RecordFile(this.pathOf(this.journalNumber, 'journal'));
+    this.journal = new RecordFile(this.pathOf(this.journalNumber, 'journal'));
+    return this.journal;
   }
 
   cut(ended: RecordSink, close: (ended: RecordSink) => Promise<void>): Cut {
     const number = this.journalNumber + 1;
     const journal = new RecordFile(this.writeEmptyJournal(number, ended.length));
     this.journalNumber = number;
+    this.journal = journal;
     journal.syncAfter(close(ended));
     return { journal, addSnapshot: (pieces) => this.addSnapshot(number, pieces) };
   }
 
-  beginJournal(previousBytes: number): void {
-    this.writeEmptyJournal(++this.journalNumber, previousBytes);
+  /** These three are for a start, when no journal is open. */
+  async beginJournal(): Promise<void> {
+    // It must not reach the disk ahead of the one before it.
+    await this.openJournal().close(this.syncs);
+    this.journalNumber++;
+    await this.renewJournal();
+  }
+
+  async renewJournal(): Promise<void> {
+    const previous = statSync(this.pathOf(this.journalNumber - 1, 'journal'), { throwIfNoEntry: false });
+    await writeWhole(this.pathOf(this.journalNumber, 'journal'), emptyJournal(previous?.size ?? 0), this.syncs);
+  }
+
+  async checkpoint(snapshot: Uint8Array): Promise<void> {
+    await this.beginJournal();
+    await this.addSnapshot(this.journalNumber, [snapshot]);
   }
 
   /** It does not wait, since it must fall between two changes of the world. Returns the journal's path. */
@@ -83,6 +100,7 @@ export class WorldFolder implements WorldStorage {
   }
 
   async remove(): Promise<void> {
+    await this.journal?.letGo();
     await move(this.path, this.path + UNFINISHED, this.syncs);
     // It is gone as far as a restart can tell, and that clears up what this cannot.
     await rm(this.path + UNFINISHED, { recursive: true, force: true }).catch(() => {});

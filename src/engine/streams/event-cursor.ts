@@ -22,7 +22,7 @@ export class EventCursor {
 
   /** Before the first frame. Who was in view then is not known, so the present view decides. */
   goBackTo(seq: number, log: EventLog): void {
-    const from = Math.max(seq, log.forgottenSeq, log.lastSeq - LIMITS.streamEvents);
+    const from = Math.max(seq, log.forgottenSeq, log.seqBeforeLatest(LIMITS.streamEvents));
     this.missed = from - seq;
     if (from >= log.lastSeq) return;
     const events = eventsForWire(log.read(from, Infinity));

@@ -3,6 +3,7 @@
 import { CallError } from '../../core/errors.js';
 import type { Caller } from '../../engine/caller.js';
 import type { Engine } from '../../engine/engine.js';
+import { HANDLERS } from '../../engine/handlers/all.js';
 import { notPulled } from '../../engine/handlers/streams.js';
 import { Later, type Turn } from '../../engine/lanes.js';
 import { peekAtMapName, readSnapshot } from '../../engine/snapshot.js';
@@ -42,10 +43,14 @@ export const CLUSTER_CALLS: ClusterCalls = {
 
   'world.create': (gate, params, _, keyed) =>
     makeWorld(gate, { method: 'world.create', params, map: params.map }, keyed),
-  'world.restore'(gate, params, _, keyed) {
-    const data = bytesFrom(params.data);
-    const map = peekAtMapName(data) ?? readSnapshot(data).label.map;
-    return makeWorld(gate, { method: 'world.restore', params, map }, keyed);
+  'world.upload': ({ engine: { context } }, params, caller) => HANDLERS['world.upload'](context, params, caller),
+  async 'world.restore'(gate, given, _, keyed) {
+    const { uploads } = gate.engine.context;
+    const params = { ...given, data: given.data === undefined ? uploads.get(given.world) : bytesFrom(given.data) };
+    const map = peekAtMapName(params.data) ?? readSnapshot(params.data).label.map;
+    const made = await makeWorld(gate, { method: 'world.restore', params, map }, keyed);
+    uploads.delete(params.world);
+    return made;
   },
   'world.destroy': (gate, { world }, _, keyed) => destroyWorld(gate, world, keyed).then(() => ({})),
   'world.list': async (gate) => ({

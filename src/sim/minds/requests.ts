@@ -30,6 +30,14 @@ export class Requests {
     return this.last;
   }
 
+  skipIds(count: number): void {
+    this.last += count;
+  }
+
+  isWaiting(id: number): boolean {
+    return this.byId.has(id) && this.byId.get(id)?.success === undefined;
+  }
+
   /** Returns whose it is, or undefined if nobody waits for it. */
   answer(id: number, success: boolean): Subject | undefined {
     const waiting = this.byId.get(id);

@@ -16,7 +16,7 @@ export const savedCrossing = z.object({
   exit: savedSpot,
   ticksLeft: savedCount,
   teleports: z.boolean(),
-  enteredAt: savedCount.default(0),
+  enteredAt: savedCount,
 });
 
 export type Crossing = z.output<typeof savedCrossing>;

@@ -15,8 +15,8 @@ const queuedOrder = z.object({
   place: savedSpot,
   placeState: savedCount,
   shortfall: z.number(),
-  reach: z.number().default(0),
-  gathering: savedCount.default(0),
+  reach: z.number(),
+  gathering: savedCount,
 });
 
 /** An order that waits behind the one that an agent has in hand. */
@@ -26,9 +26,9 @@ export const savedOrders = z.object({
   version: z.literal(1),
   lastId: savedCount,
   queues: z.array(z.tuple([savedCount, z.array(queuedOrder)])),
-  styles: savedStyles.default([]),
-  lastInternalId: savedCount.optional(),
-  deadlines: z.array(z.tuple([savedCount, savedCount])).default([]),
+  styles: savedStyles,
+  lastInternalId: savedCount,
+  deadlines: z.array(z.tuple([savedCount, savedCount])),
 });
 
 /** The moves and tasks that the game did not order are numbered from here, so that its own ids count up by one. */
@@ -108,13 +108,7 @@ export class OrderBook {
     };
   }
 
-  restore({
-    lastId,
-    queues,
-    styles,
-    lastInternalId = FIRST_INTERNAL_ID,
-    deadlines,
-  }: z.output<typeof savedOrders>): void {
+  restore({ lastId, queues, styles, lastInternalId, deadlines }: z.output<typeof savedOrders>): void {
     this.lastInternalId = lastInternalId;
     this.deadlines = new Map(deadlines);
     this.lastId = lastId;

@@ -23,7 +23,7 @@ const gatheringPlan = z.object({
 });
 
 export type GatheringPlan = z.output<typeof gatheringPlan>;
-export const savedGatheringPlans = z.array(gatheringPlan).default([]);
+export const savedGatheringPlans = z.array(gatheringPlan);
 
 export function saveGatheringPlan(plan: GatheringPlan): z.input<typeof gatheringPlan> {
   return { ...plan, places: bytesOf(plan.places), members: bytesOf(plan.members) };

@@ -20,7 +20,7 @@ const batchHeader = z.object({
   /** Whether the plan brings a place as well as a route. */
   placing: z.array(z.boolean()),
   /** Whether these are ways round other agents. */
-  detours: z.boolean().default(false),
+  detours: z.boolean(),
 });
 
 export type BatchHeader = z.output<typeof batchHeader>;
@@ -40,9 +40,9 @@ export const savedPlanner = z.object({
       header: batchHeader,
       plans: savedArray(Float64Array),
       points: savedArray(Float64Array),
-      reaches: savedArray(Float64Array).prefault(new Uint8Array()),
+      reaches: savedArray(Float64Array),
       gatherings: savedGatheringPlans,
-      lanes: savedLanes.prefault({ points: new Uint8Array(), ends: new Uint8Array(), entries: new Uint8Array() }),
+      lanes: savedLanes,
       failed: z.array(savedCount).optional(),
     }),
   ),

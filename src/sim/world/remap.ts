@@ -1,16 +1,13 @@
 // Carries a restored world over to a map that has changed since its snapshot.
-import type { Priority } from '../../core/jobs.js';
 import { firstVersion, indexGraph, type WaypointGraph, withBlocked } from '../../nav/graph/waypoint-graph.js';
 import { classOfLayer } from '../../nav/nav-map.js';
 import type { Extent, Obstacle, Shape } from '../../nav/obstacle.js';
 import { SPOT_SIZE, Spot } from '../../nav/spot.js';
-import { GAIT, PLACE } from '../agents/columns.js';
+import { GAIT } from '../agents/columns.js';
 import { goalKeyOf } from '../agents/goal-key.js';
-import { relocate } from '../agents/lifecycle.js';
 import { markBody } from '../agents/traits.js';
 import { catchUp } from '../lod/catch-up.js';
 import type { Style } from '../orders/styles.js';
-import { regroup, requestPlaces } from '../routing/requests.js';
 import type { Task } from '../tasks/task-book.js';
 import type { World } from './world.js';
 
@@ -115,44 +112,6 @@ function convertObserversAndTriggers(world: World, remapping: Remapping): void {
     triggers.delete(trigger.id);
     triggers.add({ ...trigger, ...convertExtent(trigger, remapping) });
   }
-}
-
-/** Puts every agent on the nearest ground, and plans every order again. Returns the id of one that has none, if any. */
-export function resettleWorld(world: World): number | undefined {
-  const { agents, planner } = world;
-  const { id, radius, order, goal, place, placeState, waitingAs } = agents.columns;
-  const spot = new Spot();
-  planner.cancelAll();
-  world.flows.planner.cancelAll();
-  planner.queue.restore([[], [], []]);
-  waitingAs.fill(0);
-  place.set(goal);
-  for (const slot of agents.liveSlots()) {
-    if (!world.terrainOf(slot).nearest(agents.positionOf(slot, spot), radius[slot], Infinity, undefined, spot))
-      return id[slot];
-    relocate(world, slot, spot);
-  }
-  const grouped = agents.liveSlots().filter((slot) => order[slot] !== 0 && placeState[slot] !== PLACE.goal);
-  regroup(world, grouped);
-  regroupQueuedOrders(world);
-  return undefined;
-}
-
-function regroupQueuedOrders(world: World): void {
-  const groups = new Map<number, { priority: Priority; goal: Spot; slots: number[] }>();
-  for (const [slot, queue] of world.orders.queues) {
-    for (const queued of queue) {
-      queued.place = queued.goal;
-      world.gatherings.leave(queued.gathering);
-      queued.gathering = 0;
-      if (queued.placeState === PLACE.goal) continue;
-      queued.placeState = PLACE.awaited;
-      const group = groups.get(queued.id) ?? { priority: queued.priority, goal: new Spot(...queued.goal), slots: [] };
-      group.slots.push(slot);
-      groups.set(queued.id, group);
-    }
-  }
-  for (const [id, { priority, goal, slots }] of groups) requestPlaces(world, id, priority, goal, slots);
 }
 
 function convertStyle(style: Style, remapping: Remapping): Style {

@@ -9,7 +9,7 @@ import { restoreAgents, saveAgents, savedAgents } from '../agents/saved-agents.j
 import { savedFlows } from '../flows/flows.js';
 import { savedForces } from '../forces/saved-forces.js';
 import { savedObservers } from '../lod/observers.js';
-import { defaultLod, savedLod } from '../lod/settings.js';
+import { savedLod } from '../lod/settings.js';
 import { compileMind } from '../minds/compiler.js';
 import { savedGroups } from '../minds/groups.js';
 import { savedMinds } from '../minds/mind-book.js';
@@ -48,7 +48,7 @@ export const savedWorld = z.object({
     seed: z.int(),
     routeBudget: z.int().positive(),
     stuckSeconds: z.number().positive(),
-    lod: savedLod.optional(),
+    lod: savedLod,
   }),
   ground: z.object({
     version: z.literal(1),
@@ -69,16 +69,16 @@ export const savedWorld = z.object({
   agents: savedAgents,
   crossings: z.object({ version: z.literal(1), bySlot: z.array(z.tuple([savedCount, savedCrossing])) }),
   orders: savedOrders,
-  gatherings: savedGatherings.optional(),
+  gatherings: savedGatherings,
   graphs: savedGraphs.optional(),
-  flows: savedFlows.optional(),
-  observers: savedObservers.optional(),
-  triggers: savedTriggers.optional(),
-  tasks: savedTasks.optional(),
-  minds: savedMinds.optional(),
-  groups: savedGroups.optional(),
-  hostility: savedHostility.optional(),
-  forces: savedForces.optional(),
+  flows: savedFlows,
+  observers: savedObservers,
+  triggers: savedTriggers,
+  tasks: savedTasks,
+  minds: savedMinds,
+  groups: savedGroups,
+  hostility: savedHostility,
+  forces: savedForces,
   planner: savedPlanner,
   events: savedEvents,
 });
@@ -118,7 +118,7 @@ export function saveWorld(world: World): { [Name in keyof Sections]: Deferrable<
 }
 
 export function restoreWorld(saved: SavedWorld, map: NavMap, workforce: Workforce): World {
-  const { tickRate, seed, routeBudget, stuckSeconds, lod = defaultLod(tickRate) } = saved.settings;
+  const { tickRate, seed, routeBudget, stuckSeconds, lod } = saved.settings;
   const world = new World(map, { tickRate, seed, routeBudget, stuckSeconds, lod }, workforce);
   world.tick = saved.clock.tick;
   world.movedTick = world.tick;
@@ -126,14 +126,14 @@ export function restoreWorld(saved: SavedWorld, map: NavMap, workforce: Workforc
   for (const link of saved.ground.links) world.ground.addLink(link);
   world.ground.version = saved.ground.mapVersion;
   Object.assign(world.edits, saved.ground.edits);
-  restoreAgents(world.agents, saved.agents, world.tick, map);
+  restoreAgents(world.agents, saved.agents);
   for (const [slot, crossing] of saved.crossings.bySlot) world.crossings.set(slot, crossing);
   world.orders.restore(saved.orders);
-  if (saved.gatherings) world.gatherings.restore(saved.gatherings);
+  world.gatherings.restore(saved.gatherings);
   if (saved.graphs) world.graphs.restore(saved.graphs);
-  if (saved.flows) world.flows.restore(saved.flows);
-  for (const observer of saved.observers?.list ?? []) world.observers.set(observer);
-  if (saved.triggers) world.triggers.restore(saved.triggers);
+  world.flows.restore(saved.flows);
+  for (const observer of saved.observers.list) world.observers.set(observer);
+  world.triggers.restore(saved.triggers);
   restoreBehaviour(world, saved);
   world.planner.restore(saved.planner);
   world.events.restore(saved.events);
@@ -142,14 +142,14 @@ export function restoreWorld(saved: SavedWorld, map: NavMap, workforce: Workforc
 
 function restoreBehaviour(world: World, { tasks, minds, groups, hostility, forces }: SavedWorld): void {
   const { agents, ground } = world;
-  if (tasks) world.tasks.restore(tasks);
-  if (minds) world.minds.restore(minds, (definition) => compileMind(definition, ground.map.frame));
+  world.tasks.restore(tasks);
+  world.minds.restore(minds, (definition) => compileMind(definition, ground.map.frame));
   for (const slot of agents.slotsWhere((each) => agents.columns.mind[each] !== 0)) world.minds.thinkers.add(slot);
-  if (groups) world.groups.restore(groups);
-  for (const [team, stance] of hostility?.stances ?? []) world.hostility.set(team, stance);
-  for (const [slot, affliction] of forces?.afflictions ?? []) world.afflictions.set(slot, affliction);
-  for (const [slot, avatar] of forces?.avatars ?? []) world.avatars.set(slot, avatar);
-  for (const [slot, lead] of forces?.leads ?? []) world.leads.set(slot, lead);
+  world.groups.restore(groups);
+  for (const [team, stance] of hostility.stances) world.hostility.set(team, stance);
+  for (const [slot, affliction] of forces.afflictions) world.afflictions.set(slot, affliction);
+  for (const [slot, avatar] of forces.avatars) world.avatars.set(slot, avatar);
+  for (const [slot, lead] of forces.leads) world.leads.set(slot, lead);
 }
 
 function inOrder<Item extends { readonly id: number }>(items: ReadonlyMap<number, Item>): Deferred<Item[]> {

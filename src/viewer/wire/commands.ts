@@ -82,7 +82,7 @@ export class Commands {
   async step(): Promise<void> {
     const { world, stats } = this.#scene;
     if (stats.clock === 'realtime' && !stats.paused) await this.#rpc.call('world.pause', { world });
-    await this.#rpc.call('world.step', { world });
+    await this.#rpc.call('world.step', { world, collect: false });
   }
 
   #point(place: Place): number[] {

@@ -1,0 +1,123 @@
+// Sets a world's agents down on a map that has changed since its snapshot.
+import { lengthOf } from '../../core/geometry.js';
+import type { Priority } from '../../core/jobs.js';
+import type { Steps } from '../../core/saved.js';
+import { pointFromSpot } from '../../nav/frame.js';
+import type { TerrainOverlay } from '../../nav/nav-map.js';
+import { Pockets } from '../../nav/pockets.js';
+import { Spot } from '../../nav/spot.js';
+import { SAME_STOREY } from '../../nav/terrain.js';
+import { PLACE } from '../agents/columns.js';
+import { relocate } from '../agents/lifecycle.js';
+import { regroup, requestPlaces } from '../routing/requests.js';
+import type { World } from './world.js';
+
+/** A new bake may move a wall by this much where nothing has changed. */
+const UNNOTICED_SHIFT = 0.01;
+const SLOTS_A_STEP = 1024;
+
+/** The pockets of each layer of a world's bare map. */
+class MapPockets {
+  private readonly world: World;
+  private readonly byLayer = new Map<number, { overlay: TerrainOverlay; pockets: Pockets }>();
+
+  constructor(world: World) {
+    this.world = world;
+  }
+
+  of(slot: number): Pockets {
+    const layer = this.world.agents.columns.layer[slot];
+    if (!this.byLayer.has(layer)) {
+      const overlay = this.world.ground.map.createOverlay(layer);
+      this.byLayer.set(layer, { overlay, pockets: new Pockets(overlay.terrain()) });
+    }
+    return (this.byLayer.get(layer) as { pockets: Pockets }).pockets;
+  }
+
+  dispose(): void {
+    for (const { overlay } of this.byLayer.values()) overlay.dispose();
+  }
+}
+
+/** The ids of the agents that are in a pocket by the game's own wish, such as prisoners. The world may tick meanwhile. */
+export function* findEnclosed(world: World): Steps<number[]> {
+  const { agents } = world;
+  const [pockets, spot] = [new MapPockets(world), new Spot()];
+  const ids: number[] = [];
+  try {
+    for (let slot = 0; slot < agents.slotCount; slot++) {
+      if (slot % SLOTS_A_STEP === 0) yield;
+      const { id, alive, isCrossing } = agents.columns;
+      if (alive[slot] === 1 && isCrossing[slot] === 0 && pockets.of(slot).holds(agents.positionOf(slot, spot)))
+        ids.push(id[slot]);
+    }
+    return ids;
+  } finally {
+    pockets.dispose();
+  }
+}
+
+/** Puts every agent on ground, and plans every order again. It stops at one that has none, whose id is `homeless`. */
+export function resettleWorld(world: World, enclosed: ReadonlySet<number>): { displaced: number[]; homeless?: number } {
+  const { agents, planner, ground } = world;
+  const { id, order, goal, place, placeState, waitingAs } = agents.columns;
+  const [pockets, before, after] = [new MapPockets(world), new Spot(), new Spot()];
+  const displaced: number[] = [];
+  planner.cancelAll();
+  world.flows.planner.cancelAll();
+  planner.queue.restore([[], [], []]);
+  waitingAs.fill(0);
+  place.set(goal);
+  try {
+    for (const slot of agents.liveSlots()) {
+      agents.positionOf(slot, before);
+      if (!findGround(world, slot, before, enclosed.has(id[slot]) ? undefined : pockets, after))
+        return { displaced, homeless: id[slot] };
+      if (hasMoved(before, after)) {
+        displaced.push(id[slot]);
+        const at = pointFromSpot(ground.map.frame, after.toTuple(), 0);
+        world.events.raiseWith('displaced', world.tick, { agent: id[slot], at });
+      }
+      relocate(world, slot, after);
+    }
+  } finally {
+    pockets.dispose();
+  }
+  const grouped = agents.liveSlots().filter((slot) => order[slot] !== 0 && placeState[slot] !== PLACE.goal);
+  regroup(world, grouped);
+  regroupQueuedOrders(world);
+  return { displaced };
+}
+
+/** A level's new rock is hollow, and has a floor inside. On a flat map, one whose ground is still there is under none. */
+function findGround(world: World, slot: number, from: Spot, pockets: MapPockets | undefined, out: Spot): boolean {
+  const terrain = world.terrainOf(slot);
+  const radius = world.agents.columns.radius[slot];
+  if (!terrain.nearest(from, radius, Infinity, undefined, out)) return false;
+  const mayBeSealed = hasMoved(from, out) || world.ground.map.frame.up !== undefined;
+  if (!pockets || !mayBeSealed || !pockets.of(slot).holds(out)) return true;
+  const outside = new Spot().copy(out);
+  pockets.of(slot).nearestOutside(from, radius, outside);
+  return terrain.nearest(outside, radius, Infinity, undefined, out);
+}
+
+function hasMoved(from: Spot, to: Spot): boolean {
+  return lengthOf(to.x - from.x, to.y - from.y) > UNNOTICED_SHIFT || Math.abs(from.height - to.height) > SAME_STOREY;
+}
+
+function regroupQueuedOrders(world: World): void {
+  const groups = new Map<number, { priority: Priority; goal: Spot; slots: number[] }>();
+  for (const [slot, queue] of world.orders.queues) {
+    for (const queued of queue) {
+      queued.place = queued.goal;
+      world.gatherings.leave(queued.gathering);
+      queued.gathering = 0;
+      if (queued.placeState === PLACE.goal) continue;
+      queued.placeState = PLACE.awaited;
+      const group = groups.get(queued.id) ?? { priority: queued.priority, goal: new Spot(...queued.goal), slots: [] };
+      group.slots.push(slot);
+      groups.set(queued.id, group);
+    }
+  }
+  for (const [id, { priority, goal, slots }] of groups) requestPlaces(world, id, priority, goal, slots);
+}
