@@ -17,7 +17,7 @@ export async function serve(flags: Flags, onReady?: (addresses: Addresses) => vo
   const config = loadConfig(flags, process.env);
   const log = stderrLog(config.logLevel);
   const signalled = nextStopSignal();
-  const server = await startServer(config, log, config.stdio ? claimStdio() : undefined);
+  const server = await startServer(config, log, config.stdio ? claimStdio() : undefined, signalled);
   log.info({ addresses: server.addresses, workers: config.workers }, 'ready');
   onReady?.(server.addresses);
   void server.broken.then((error) => {

@@ -19,12 +19,20 @@ export interface RunningServer {
   readonly stdioClosed: Promise<CallError | undefined> | undefined;
   /** Resolves, with the cause, if the disk fails in such a way that nothing more may be acknowledged. */
   readonly broken: Promise<unknown>;
-  /** Stops accepting, gives calls in flight `stopSeconds` to be answered, and ends the engine. */
+  /** Stops accepting, cancels loads, gives other calls in flight `stopSeconds` to be answered, and ends the engine. */
   stop(): Promise<void>;
 }
 
-/** No call is taken until the stored worlds and those of the config are there. If it rejects, nothing is left running. */
-export async function startServer(config: ServerConfig, log: Logger, stdio?: Stdio): Promise<RunningServer> {
+/**
+ * No call is taken until the stored worlds and those of the config are there. If it rejects, nothing is left running.
+ * `stopAsked` cancels the loads among the config's calls, which fails the start.
+ */
+export async function startServer(
+  config: ServerConfig,
+  log: Logger,
+  stdio?: Stdio,
+  stopAsked?: Promise<unknown>,
+): Promise<RunningServer> {
   // Loaded here, so that a server alone spends nothing on it.
   const node =
     config.nats === undefined
@@ -39,8 +47,10 @@ export async function startServer(config: ServerConfig, log: Logger, stdio?: Std
   let stopping: Promise<void> | undefined;
 
   async function start(): Promise<void> {
-    const prepare = (through: Service): Promise<void> =>
-      runStartupCalls(through, config.startup, (params) => renewMap(engine.context, params), log);
+    const prepare = (through: Service): Promise<void> => {
+      void stopAsked?.then(() => engine.context.loader.stopLoads());
+      return runStartupCalls(through, config.startup, (params) => renewMap(engine.context, params), log);
+    };
     await (node ? node.join(config.startup.length > 0 ? prepare : undefined) : engine.open(() => prepare(engine)));
     await demo?.start();
     whyNotReady = undefined;
@@ -49,6 +59,7 @@ export async function startServer(config: ServerConfig, log: Logger, stdio?: Std
   async function stop(): Promise<void> {
     whyNotReady = STOPPING;
     demo?.stop();
+    engine.context.loader.stopLoads();
     await node?.moveOut(config.stopSeconds * 1000);
     await listeners?.close(config.stopSeconds * 1000);
     await (node ?? engine).stop();

@@ -1,6 +1,6 @@
 import { messageOf, quote } from '../../core/errors.js';
 import type { Engine } from '../../engine/engine.js';
-import { dropMap, requireUnused } from '../../engine/handlers/maps.js';
+import { cancelLoad, dropMap, requireUnused } from '../../engine/handlers/maps.js';
 import { Lanes } from '../../engine/lanes.js';
 import type { LoadedMap } from '../../engine/loaded-map.js';
 import { nameTaken, unknownName } from '../../engine/registry.js';
@@ -63,6 +63,7 @@ export class SharedMaps {
   }
 
   async unload(name: string, keyed: KeyedCall | undefined): Promise<Result<'map.unload'>> {
+    if (cancelLoad(this.engine.context, name)) return {};
     const { directory } = this.commons;
     // A map's record is written only once, so its revision tells it from a later map of that name.
     const present = (await directory.read('map', name))?.revision;
