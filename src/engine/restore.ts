@@ -2,11 +2,13 @@ import { CallError, messageOf, quote } from '../core/errors.js';
 import { pointFromSpot, spotFromPoint } from '../nav/frame.js';
 import { classOfLayer } from '../nav/nav-map.js';
 import { convertWorld, type Remapping } from '../sim/world/remap.js';
-import { resettleWorld } from '../sim/world/resettle.js';
+import { hasLostGround, resettleWorld } from '../sim/world/resettle.js';
+import { SIMULATION_REVISION } from '../sim/world/revision.js';
 import { restoreWorld } from '../sim/world/saved-world.js';
 import type { Workforce } from '../sim/world/workforce.js';
 import type { World } from '../sim/world/world.js';
 import type { LoadedMap } from './loaded-map.js';
+import { layersNeededBy } from './map-layers.js';
 import type { Snapshot, SnapshotLabel } from './snapshot.js';
 
 /** Makes the snapshot's world. On the map that it was saved on, it goes on exactly as it would have. */
@@ -22,27 +24,35 @@ export async function restoreOnMap(
   }
   const world = rebuild(snapshot, map, workforce);
   try {
-    return { world, displaced: await setDown(world, map, difference === undefined ? undefined : snapshot) };
+    return { world, displaced: await setDown(world, map, snapshot, difference !== undefined) };
   } catch (error) {
     world.dispose(); // Or its fields would keep their tiles for good.
     throw error;
   }
 }
 
-/** `remapped` is the snapshot, if it was taken on another map. It then returns the ids of the agents that had to move. */
-async function setDown(world: World, map: LoadedMap, remapped: Snapshot | undefined): Promise<number[] | undefined> {
-  if (remapped) convertWorld(world, remappingOf(remapped.label, map));
+/** If the ground has changed, it returns the ids of the agents that had to move. */
+async function setDown(
+  world: World,
+  map: LoadedMap,
+  { label, sections }: Snapshot,
+  isOtherMap: boolean,
+): Promise<number[] | undefined> {
+  if (!isOtherMap) {
+    await map.notYet(layersNeededBy(world))?.ready;
+    // Another revision may have baked the same level a little differently.
+    if (label.revision === SIMULATION_REVISION || map.nav.isGrid || !hasLostGround(world)) return undefined;
+  }
+  convertWorld(world, remappingOf(label, map));
   const { layer, radius } = world.agents.columns;
   const layers = world.agents.liveSlots().map((slot) => map.layerOf(classOfLayer(layer[slot]), radius[slot]));
-  const resettled = await map.withLayers(
-    layers,
-    () => remapped && resettleWorld(world, new Set(remapped.sections.enclosed)),
-  );
-  if (resettled?.homeless === undefined) return resettled?.displaced;
-  throw new CallError('badSnapshot', `map ${quote(map.name)} has no ground for agent ${resettled.homeless}`);
+  const enclosed = sections.enclosed && new Set(sections.enclosed);
+  const { displaced, homeless } = await map.withLayers(layers, () => resettleWorld(world, enclosed, isOtherMap));
+  if (homeless === undefined) return displaced;
+  throw new CallError('badSnapshot', `map ${quote(map.name)} has no ground for agent ${homeless}`);
 }
 
-export function differenceOf({ fingerprint, landmarks }: SnapshotLabel, map: LoadedMap): string | undefined {
+function differenceOf({ fingerprint, landmarks }: SnapshotLabel, map: LoadedMap): string | undefined {
   if (fingerprint !== map.fingerprint)
     return 'is not the one that the world was saved on: load that with the same options';
   if (landmarks !== map.landmarkCount)

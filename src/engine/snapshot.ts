@@ -7,6 +7,7 @@ import { type Deferrable, Deferred, type Steps } from '../core/saved.js';
 import { describeIssue } from '../protocol/check.js';
 import { profile } from '../protocol/fields.js';
 import { findEnclosed } from '../sim/world/resettle.js';
+import { FIRST_REVISION, SIMULATION_REVISION } from '../sim/world/revision.js';
 import { savedWorld, saveWorld } from '../sim/world/saved-world.js';
 import { Capture, packer } from './capture.js';
 import type { HostedWorld } from './hosted-world.js';
@@ -30,6 +31,7 @@ const ROOM = { growth: 1.1, bytesAnAgent: 320 };
 const ROOM_OVER_GUESS = 2;
 
 const label = z.object({
+  revision: z.int().default(FIRST_REVISION),
   map: z.string(),
   fingerprint: z.string(),
   landmarks: z.int(),
@@ -45,7 +47,7 @@ const label = z.object({
 
 const sections = savedWorld.extend({
   profiles: z.object({ version: z.literal(1), entries: z.array(z.tuple([z.string(), profile])) }),
-  /** The agents that `remap` may leave in a pocket of the ground. The store's periodic snapshots do not list them. */
+  /** The agents that `remap` may leave in a pocket of the ground. The store's periodic snapshots and those of 0.1.0 do not say. */
   enclosed: z.array(z.int()).optional(),
   /** Only in the snapshots that a server writes for itself. */
   keeping: z
@@ -95,6 +97,7 @@ export function takeSnapshot(
 ): Steps<Uint8Array[]> {
   const { name, fingerprint, landmarkCount, frame, nav } = hosted.map;
   const about: SnapshotLabel = {
+    revision: SIMULATION_REVISION,
     map: name,
     fingerprint,
     landmarks: landmarkCount,

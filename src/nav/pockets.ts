@@ -3,7 +3,7 @@ import { cosine } from '../core/geometry.js';
 import { addToList } from '../core/lists.js';
 import { seededRandom } from '../core/random.js';
 import { Spot } from './spot.js';
-import type { Terrain } from './terrain.js';
+import { SAME_STOREY, type Terrain } from './terrain.js';
 
 /** An island is a pocket if it has under this share of the largest one's ground, and nowhere reaches this far. */
 const POCKET_SHARE = 0.25;
@@ -17,7 +17,7 @@ const probe = new Spot();
 const found = new Spot();
 
 export class Pockets {
-  private readonly terrain: Terrain;
+  readonly terrain: Terrain;
   /** The islands that have much of the ground, each with a spot on it. */
   private readonly large = new Map<number, Spot>();
   private readonly verdicts = new Map<number, boolean>();
@@ -41,6 +41,12 @@ export class Pockets {
     if (this.large.has(island)) return false;
     if (!this.verdicts.has(island)) this.verdicts.set(island, !this.reachesFar(spot));
     return this.verdicts.get(island) as boolean;
+  }
+
+  isRoofed({ x, y, height }: Spot): boolean {
+    const { terrain } = this;
+    probe.set(x, y, height + POCKET_REACH);
+    return terrain.groundBelow(probe, terrain.widestRadius, POCKET_REACH - SAME_STOREY, found);
   }
 
   /** Finds the ground nearest to `point` that is in no pocket. It changes `out` only if there is some. */

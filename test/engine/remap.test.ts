@@ -1,10 +1,12 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { spawnServer } from '../../dist/src/client/index.js';
+import { decode, encode } from '../../src/protocol/codec.js';
 import { face, floor } from '../support/baking.js';
 import { move, startEngine } from '../support/engine.js';
 import { temporaryFolder } from '../support/process.js';
+import { resealSnapshot, storedEngine } from '../support/stored.js';
 
 function rock(west, north, side, height) {
   const [east, south] = [west + side, north + side];
@@ -60,6 +62,40 @@ describe('remap', () => {
     await world.order(...[0, 1, 2].map((id) => move([id], [36, 0, 10 + 2 * id])));
     const outcomes = Object.fromEntries((await world.finish(3, 900)).map(({ agent, outcome }) => [agent, outcome]));
     expect(outcomes).toEqual({ 0: 'arrived', 1: 'arrived', 2: 'partial' });
+  });
+
+  it('takes nobody off a roof, and leaves nobody under one, with a snapshot that does not list the enclosed', async () => {
+    const [ground, tower] = [floor(0, 0, 40, 40), rock(1, 1, 6, 4)];
+    const old = await storedEngine();
+    await old.call('map.load', { name: 'm', ...level(ground, tower) });
+    await old.call('world.create', { world: 'w', map: 'm' });
+    await old.call('agents.spawn', {
+      world: 'w',
+      agents: [
+        [4, 4, 4],
+        [16, 0, 16],
+      ].map((at, id) => ({ id, at })),
+    });
+    await old.snapshot();
+    const engine = await startEngine();
+    await engine.call('map.load', { name: 'm', ...level(ground, tower, rock(12, 12, 8, 4)) });
+    const data = readFileSync(join(old.data, 'worlds/2-w/2.snapshot'));
+    expect((await engine.call('world.restore', { world: 'w', data, remap: true })).displaced).toEqual([1]);
+  });
+
+  it('is not needed where another revision bakes a level differently, and leaves nobody off the ground', async () => {
+    const old = await (await startEngine()).world(level(floor(0, 0, 20, 20)));
+    await old.spawn({ id: 0, at: [19, 0, 10] }, { id: 1, at: [5, 0, 10] });
+    const { data } = await old.call('world.snapshot');
+    const engine = await startEngine();
+    await engine.call('map.load', { name: old.name, ...level(floor(0, 0, 19, 20)) });
+    const sectionsAt = 44 + data.readUInt32LE(40);
+    const { fingerprint } = engine.context.maps.get(old.name);
+    const label = encode({ ...decode(data.subarray(44, sectionsAt)), fingerprint, revision: 1 });
+    const relabelled = Buffer.concat([data.subarray(0, 44), label, data.subarray(sectionsAt)]);
+    relabelled.writeUInt32LE(label.length, 40);
+    const restored = await engine.call('world.restore', { world: 'w', data: resealSnapshot(relabelled) });
+    expect(restored.displaced).toEqual([0]);
   });
 
   it('passes over a hole in new rock on a grid, and moves nobody whose ground is still there', async () => {

@@ -74,6 +74,21 @@ describe('world.restore', () => {
     );
   });
 
+  it('builds the layer of a field that is being planned for agents who have since changed their size', async () => {
+    const source = await (await startEngine()).world({ rows: openRows(64, 64) });
+    const ids = range(20);
+    await source.spawn(...ids.map((id) => ({ id, at: [4, 4 + 2 * id], radius: 0.9 })));
+    await source.order(move(ids, [54, 54], { routing: 'flow' }));
+    await source.step();
+    await source.set(...ids.map((id) => ({ id, radius: 0.4 })));
+    const world = await restore(
+      { map: source.name, ...(await source.call('world.snapshot')) },
+      { rows: openRows(64, 64) },
+    );
+    await Promise.all([world.step(30), source.step(30)]);
+    expect(await world.hash()).toBe(await source.hash());
+  });
+
   it('keeps no flow tile of a world that it refuses', async () => {
     const first = await startEngine();
     const source = await first.world({ ...YARD, classes: { boat: { costs: {} } } });

@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { spawnServer } from '../../dist/src/client/index.js';
 import { LIMITS } from '../../src/core/limits.js';
 import { decode, encode } from '../../src/protocol/codec.js';
 import { startEngine } from '../support/engine.js';
 import { openRows, range } from '../support/oracle.js';
+import { resealSnapshot } from '../support/stored.js';
 
 async function saved() {
   const engine = await startEngine();
@@ -33,8 +33,7 @@ describe('a snapshot in parts', () => {
     await client.map.load({ name: world.name, rows: openRows(20, 20) });
     const sectionsAt = 44 + data.readUInt32LE(40);
     const sections = { ...decode(data.subarray(sectionsAt)), padding: Buffer.alloc(LIMITS.messageBytes) };
-    const padded = Buffer.concat([data.subarray(0, sectionsAt), encode(sections)]);
-    createHash('sha256').update(padded.subarray(40)).digest().copy(padded, 8);
+    const padded = resealSnapshot(Buffer.concat([data.subarray(0, sectionsAt), encode(sections)]));
     expect(await client.world.restore({ world: 'copy', data: padded })).toEqual({ world: 'copy', tick: 0 });
     expect((await client.world.hash({ world: 'copy' })).hash).toBe(await world.hash());
   });

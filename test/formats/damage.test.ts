@@ -9,6 +9,7 @@ import { loadRecast } from '../../src/engine/baking/recast-tile.js';
 import { startEngine } from '../support/engine.js';
 import { pngChunk } from '../support/map-files.js';
 import { rowsWhere } from '../support/oracle.js';
+import { resealSnapshot } from '../support/stored.js';
 import { GRID_SAMPLES, MESH_SAMPLES, optionsFor } from './samples.js';
 
 const IS_SOAK = Boolean(process.env.MARCHFIELD_SOAK);
@@ -90,8 +91,7 @@ async function holds(files, refusal: RegExp, use) {
 
 /** Checksums are made good, so that the damage gets past them. */
 const RESEAL = {
-  snapshot: (bytes) =>
-    Buffer.concat([bytes.subarray(0, 8), createHash('sha256').update(bytes.subarray(40)).digest(), bytes.subarray(40)]),
+  snapshot: (bytes) => resealSnapshot(Buffer.from(bytes)),
   mfnav: (bytes) =>
     Buffer.concat([bytes.subarray(0, -32), createHash('sha256').update(bytes.subarray(0, -32)).digest()]),
   png: (bytes) => Buffer.concat([bytes.subarray(0, 8), pngChunk('IHDR', bytes.subarray(16, 29)), bytes.subarray(33)]),

@@ -1,4 +1,5 @@
 // Engines on a data folder, and what a crash leaves of one.
+import { createHash } from 'node:crypto';
 import { cpSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pino } from 'pino';
@@ -55,4 +56,10 @@ export async function storedEngine({ isBuilt = false, ...settings } = {}) {
 export function filesIn(folder) {
   const paths = readdirSync(folder, { recursive: true }).filter((path) => statSync(join(folder, path)).isFile());
   return Object.fromEntries(paths.sort().map((path) => [path, readFileSync(join(folder, path))]));
+}
+
+/** Gives a changed snapshot the checksum that it now needs. */
+export function resealSnapshot(bytes) {
+  createHash('sha256').update(bytes.subarray(40)).digest().copy(bytes, 8);
+  return bytes;
 }

@@ -6,7 +6,7 @@ import { pointFromSpot } from '../../nav/frame.js';
 import type { TerrainOverlay } from '../../nav/nav-map.js';
 import { Pockets } from '../../nav/pockets.js';
 import { Spot } from '../../nav/spot.js';
-import { SAME_STOREY } from '../../nav/terrain.js';
+import { DEFAULT_SNAP, SAME_STOREY } from '../../nav/terrain.js';
 import { PLACE } from '../agents/columns.js';
 import { relocate } from '../agents/lifecycle.js';
 import { regroup, requestPlaces } from '../routing/requests.js';
@@ -14,6 +14,8 @@ import type { World } from './world.js';
 
 /** A new bake may move a wall by this much where nothing has changed. */
 const UNNOTICED_SHIFT = 0.01;
+/** Far more than rounding takes an agent off the ground. */
+const OFF_GROUND = 1e-3;
 const SLOTS_A_STEP = 1024;
 
 /** The pockets of each layer of a world's bare map. */
@@ -57,12 +59,39 @@ export function* findEnclosed(world: World): Steps<number[]> {
   }
 }
 
+export function hasLostGround(world: World): boolean {
+  const { agents } = world;
+  const { isCrossing, radius } = agents.columns;
+  const [pockets, at, found] = [new MapPockets(world), new Spot(), new Spot()];
+  const isAdrift = (slot: number): boolean =>
+    !pockets.of(slot).terrain.nearest(agents.positionOf(slot, at), radius[slot], DEFAULT_SNAP, undefined, found) ||
+    found.distanceTo(at) > OFF_GROUND;
+  const isAnyAdrift = agents.liveSlots().some((slot) => isCrossing[slot] === 0 && isAdrift(slot));
+  pockets.dispose();
+  return isAnyAdrift;
+}
+
 /** Puts every agent on ground, and plans every order again. It stops at one that has none, whose id is `homeless`. */
-export function resettleWorld(world: World, enclosed: ReadonlySet<number>): { displaced: number[]; homeless?: number } {
+export function resettleWorld(
+  world: World,
+  enclosed: ReadonlySet<number> | undefined,
+  mayHaveNewRock: boolean,
+): { displaced: number[]; homeless?: number } {
   const { agents, planner, ground } = world;
-  const { id, order, goal, place, placeState, waitingAs } = agents.columns;
+  const { id, radius, order, goal, place, placeState, waitingAs } = agents.columns;
   const [pockets, before, after] = [new MapPockets(world), new Spot(), new Spot()];
   const displaced: number[] = [];
+  /** A level's new rock is hollow, and has a floor inside. With no list of the enclosed, only its roof tells it from a tower's top. */
+  const mayBeInRock = (slot: number): boolean =>
+    ground.map.frame.up !== undefined && (enclosed !== undefined || pockets.of(slot).isRoofed(after));
+  const findGround = (slot: number): boolean => {
+    const terrain = world.terrainOf(slot);
+    if (!terrain.nearest(before, radius[slot], Infinity, undefined, after)) return false;
+    if (!mayHaveNewRock || enclosed?.has(id[slot]) || !pockets.of(slot).holds(after)) return true;
+    if (!hasMoved(before, after) && !mayBeInRock(slot)) return true;
+    pockets.of(slot).nearestOutside(before, radius[slot], after);
+    return terrain.nearest(new Spot().copy(after), radius[slot], Infinity, undefined, after);
+  };
   planner.cancelAll();
   world.flows.planner.cancelAll();
   planner.queue.restore([[], [], []]);
@@ -71,8 +100,7 @@ export function resettleWorld(world: World, enclosed: ReadonlySet<number>): { di
   try {
     for (const slot of agents.liveSlots()) {
       agents.positionOf(slot, before);
-      if (!findGround(world, slot, before, enclosed.has(id[slot]) ? undefined : pockets, after))
-        return { displaced, homeless: id[slot] };
+      if (!findGround(slot)) return { displaced, homeless: id[slot] };
       if (hasMoved(before, after)) {
         displaced.push(id[slot]);
         const at = pointFromSpot(ground.map.frame, after.toTuple(), 0);
@@ -87,18 +115,6 @@ export function resettleWorld(world: World, enclosed: ReadonlySet<number>): { di
   regroup(world, grouped);
   regroupQueuedOrders(world);
   return { displaced };
-}
-
-/** A level's new rock is hollow, and has a floor inside. On a flat map, one whose ground is still there is under none. */
-function findGround(world: World, slot: number, from: Spot, pockets: MapPockets | undefined, out: Spot): boolean {
-  const terrain = world.terrainOf(slot);
-  const radius = world.agents.columns.radius[slot];
-  if (!terrain.nearest(from, radius, Infinity, undefined, out)) return false;
-  const mayBeSealed = hasMoved(from, out) || world.ground.map.frame.up !== undefined;
-  if (!pockets || !mayBeSealed || !pockets.of(slot).holds(out)) return true;
-  const outside = new Spot().copy(out);
-  pockets.of(slot).nearestOutside(from, radius, outside);
-  return terrain.nearest(outside, radius, Infinity, undefined, out);
 }
 
 function hasMoved(from: Spot, to: Spot): boolean {
