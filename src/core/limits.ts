@@ -86,6 +86,8 @@ export const LIMITS = {
   offers: 65_536,
   /** Teams that have said whom they are hostile to, and teams in one such list. */
   teamsListed: 4096,
+  /** In the `teams` of a query, a trigger or an offer. */
+  filterTeams: 256,
   /** Of one `obstacles.check`, which runs on the main thread, and the points of each. */
   sites: 256,
   sitePoints: 32,
@@ -112,3 +114,8 @@ export const LIMITS = {
 } as const;
 
 export type Limits = typeof LIMITS;
+
+/** The arguments of a schema's `max`, so that its refusal names the limit. */
+export function limit(name: keyof Limits): [number, string] {
+  return [LIMITS[name], `it is over the limit ${name} of ${LIMITS[name]}`];
+}

@@ -1,4 +1,5 @@
 import { CallError, quote, quoteAll } from '../core/errors.js';
+import { LIMITS } from '../core/limits.js';
 import { type Frame, pointFromSpot } from '../nav/frame.js';
 import { bytesIn, GRID_RADII, NavMap } from '../nav/nav-map.js';
 import { SPOT_SIZE } from '../nav/spot.js';
@@ -136,7 +137,11 @@ export class LoadedMap {
     const layer = nav.layerOf(classIndex, radius);
     if (layer >= 0) return layer;
     const largest = nav.radii[nav.radii.length - 1] * frame.scale;
-    throw new CallError('tooLarge', `radius ${radius * frame.scale} is over this map's largest, ${largest}`);
+    const cause = nav.isGrid ? `the limit bodyCells of ${LIMITS.bodyCells}` : 'the `radii` that it was loaded with';
+    throw new CallError(
+      'tooLarge',
+      `radius ${radius * frame.scale} is over this map's largest, ${largest}, by ${cause}`,
+    );
   }
 
   /** Runs `then` at once if the layers are built, and otherwise when they are. */

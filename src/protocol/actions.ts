@@ -2,7 +2,7 @@
 
 import { z } from 'zod';
 import type { Integer } from '../core/integer.js';
-import { LIMITS } from '../core/limits.js';
+import { limit } from '../core/limits.js';
 import { type Call, returns } from './call.js';
 import { type BatchResult, batch, id, ids, inWorld, name, type Point, point, positive, seconds } from './fields.js';
 import type { ActiveNode } from './minds.js';
@@ -72,7 +72,10 @@ const input = z.strictObject({
   at: point.optional(),
 });
 
-const teams = z.array(id).max(LIMITS.teamsListed).optional();
+const teams = z
+  .array(id)
+  .max(...limit('teamsListed'))
+  .optional();
 
 export const actionCalls = {
   'agents.force': {

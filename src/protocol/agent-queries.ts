@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Integer } from '../core/integer.js';
-import { LIMITS } from '../core/limits.js';
+import { limit } from '../core/limits.js';
 import { type Call, returns } from './call.js';
 import { type BatchResult, batch, coordinate, id, inWorld, length, point, teamList } from './fields.js';
 
@@ -12,7 +12,10 @@ export interface FoundAgents {
   truncated: boolean;
 }
 
-const count = z.int().min(0).max(LIMITS.agents);
+const count = z
+  .int()
+  .min(0)
+  .max(...limit('agents'));
 const teams = teamList.optional();
 
 const query = z.strictObject({

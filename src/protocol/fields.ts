@@ -1,7 +1,7 @@
 // The pieces that several calls share.
 import { z } from 'zod';
 import type { ItemError } from '../core/errors.js';
-import { LIMITS } from '../core/limits.js';
+import { LIMITS, limit } from '../core/limits.js';
 import { dictionary } from './dictionary.js';
 
 /** No agent hears further than this many times a noise's radius. */
@@ -16,12 +16,24 @@ export interface BatchResult {
 
 export type Nothing = Record<string, never>;
 
-export const name = z.string().min(1).max(LIMITS.nameLength);
+export const name = z
+  .string()
+  .min(1)
+  .max(...limit('nameLength'));
 export const id = z.int().min(0).max(0xffff_ffff);
-export const coordinate = z.number().min(-LIMITS.coordinate).max(LIMITS.coordinate);
+export const coordinate = z
+  .number()
+  .min(-LIMITS.coordinate, limit('coordinate')[1])
+  .max(...limit('coordinate'));
 export const point = z.array(coordinate).min(2).max(3);
-export const length = z.number().min(0).max(LIMITS.coordinate);
-export const positive = z.number().positive().max(LIMITS.coordinate);
+export const length = z
+  .number()
+  .min(0)
+  .max(...limit('coordinate'));
+export const positive = z
+  .number()
+  .positive()
+  .max(...limit('coordinate'));
 export const seconds = z.number().min(0).max(31_536_000);
 export const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array, 'expected bin');
 
@@ -33,7 +45,7 @@ export function bytesFrom(value: z.output<typeof binary>): Uint8Array {
 }
 
 export function batch<Item extends z.ZodType>(item: Item): z.ZodArray<Item> {
-  return z.array(item).max(LIMITS.batchItems);
+  return z.array(item).max(...limit('batchItems'));
 }
 
 export const ids = batch(id);
@@ -61,7 +73,7 @@ export const profile = z.strictObject(traits);
 export type Profile = z.output<typeof profile>;
 export const profiles = dictionary(name, profile);
 
-export const teamList = z.array(id).max(256);
+export const teamList = z.array(id).max(...limit('filterTeams'));
 
 /** For `safeParse`: short messages for the two commonest faults. A schema's own message comes first. */
 export const PLAIN_MESSAGES = {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Integer } from '../core/integer.js';
-import { LIMITS } from '../core/limits.js';
+import { limit } from '../core/limits.js';
 import { bakeSettings } from './bake.js';
 import { type Call, returns } from './call.js';
 import { dictionary } from './dictionary.js';
@@ -120,12 +120,15 @@ export const mapLoadParams = z.strictObject({
       height: side,
       costs: binary,
       types: binary.optional(),
-      typeNames: z.array(name).max(LIMITS.terrainTypes).optional(),
+      typeNames: z
+        .array(name)
+        .max(...limit('terrainTypes'))
+        .optional(),
     })
     .optional(),
   mesh: inlineMesh.optional(),
   outline: z.union([outline, z.array(outline).min(1)], { error: faultWithin }).optional(),
-  legend: dictionary(z.string().max(LIMITS.nameLength), legendEntry).optional(),
+  legend: dictionary(z.string().max(...limit('nameLength')), legendEntry).optional(),
   blocked: partNames.optional(),
   blockedBy: partNames.optional(),
   blockedTiles: z.array(z.int().min(1).max(0x0fff_ffff)).max(65_536).optional(),
@@ -139,7 +142,11 @@ export const mapLoadParams = z.strictObject({
   classes: dictionary(name, movementClass).optional(),
   cellSize: z.number().min(1e-6).max(1e6).optional(),
   origin: z.array(coordinate).length(2).optional(),
-  landmarks: z.int().min(0).max(LIMITS.landmarks).optional(),
+  landmarks: z
+    .int()
+    .min(0)
+    .max(...limit('landmarks'))
+    .optional(),
   hex: z
     .strictObject({
       orientation: z.enum(['pointy', 'flat']).default('pointy'),
@@ -148,11 +155,15 @@ export const mapLoadParams = z.strictObject({
     .optional(),
   as: z.literal('mesh').optional(),
   polygons: z.enum(['convex', 'triangles']).optional(),
-  radii: z.array(length).min(1).max(LIMITS.sizeClasses).optional(),
+  radii: z
+    .array(length)
+    .min(1)
+    .max(...limit('sizeClasses'))
+    .optional(),
   up: z.enum(['y', 'z']).optional(),
   scale: z.number().min(1e-6).max(1e6).optional(),
   weld: z.number().min(1e-6).max(1e3).optional(),
-  areas: dictionary(z.string().max(LIMITS.nameLength), area).optional(),
+  areas: dictionary(z.string().max(...limit('nameLength')), area).optional(),
   bake: z.union([bakeSettings, z.boolean()], { error: faultWithin }).optional(),
 });
 

@@ -1,13 +1,17 @@
 // The nodes that a mind is written in. Each is checked alone, once its parameters are filled in, so its children and
 // expressions are unknown here.
 import { z } from 'zod';
-import { LIMITS } from '../core/limits.js';
+import { limit } from '../core/limits.js';
 import { dictionary } from './dictionary.js';
 import { coordinate, name, point, positive, seconds } from './fields.js';
 
 const given = z.unknown().refine((value) => value !== undefined, 'it is missing');
 const optional = z.unknown().optional();
-const list = <Item extends z.ZodType>(item: Item) => z.array(item).min(1).max(LIMITS.mindNodes);
+const list = <Item extends z.ZodType>(item: Item) =>
+  z
+    .array(item)
+    .min(1)
+    .max(...limit('mindNodes'));
 const node = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.strictObject({ type: z.literal(type), name: name.optional(), ...shape });
 

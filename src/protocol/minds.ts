@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Integer } from '../core/integer.js';
-import { LIMITS } from '../core/limits.js';
+import { limit } from '../core/limits.js';
 import { type Call, returns } from './call.js';
 import { dictionary } from './dictionary.js';
 import {
@@ -64,9 +64,18 @@ export const mindCalls = {
     summary: 'Check and compile minds, given as data, as JSON or YAML text, or as files. All are taken or none.',
     params: z.strictObject({
       ...inWorld,
-      minds: z.array(z.unknown()).max(LIMITS.minds).default([]),
-      texts: z.array(z.string().max(LIMITS.mindBytes)).max(LIMITS.minds).default([]),
-      files: z.array(name).max(LIMITS.minds).default([]),
+      minds: z
+        .array(z.unknown())
+        .max(...limit('minds'))
+        .default([]),
+      texts: z
+        .array(z.string().max(...limit('mindBytes')))
+        .max(...limit('minds'))
+        .default([]),
+      files: z
+        .array(name)
+        .max(...limit('minds'))
+        .default([]),
     }),
     changes: true,
     result: returns<{ minds: MindInfo[] }>(),
@@ -134,7 +143,11 @@ export const mindCalls = {
           id,
           action: name,
           at: point,
-          capacity: z.int().min(1).max(LIMITS.agents).default(1),
+          capacity: z
+            .int()
+            .min(1)
+            .max(...limit('agents'))
+            .default(1),
           reach: positive.optional(),
           seconds: seconds.optional(),
           teams: teamList.optional(),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Integer } from '../core/integer.js';
-import { LIMITS } from '../core/limits.js';
+import { limit } from '../core/limits.js';
 import { type Call, returns } from './call.js';
 import { type BatchResult, batch, id, ids, inWorld, length, type Point, point } from './fields.js';
 import { TIERS } from './frames.js';
@@ -11,7 +11,11 @@ export type Tier = z.output<typeof tier>;
 /** A mid agent's gait holds the tick of its turn, in a byte. */
 export const LONGEST_MID_PERIOD = 250;
 
-const cap = z.int().min(0).max(LIMITS.agents).optional();
+const cap = z
+  .int()
+  .min(0)
+  .max(...limit('agents'))
+  .optional();
 
 /** The handler supplies the defaults, which follow the map's scale and the tick rate. */
 export const lod = z.strictObject({

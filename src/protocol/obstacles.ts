@@ -1,18 +1,25 @@
 import { z } from 'zod';
 import type { Integer } from '../core/integer.js';
-import { LIMITS } from '../core/limits.js';
+import { limit } from '../core/limits.js';
 import { type Call, returns } from './call.js';
 import { type BatchResult, batch, coordinate, id, ids, inWorld, length, name, point, positive } from './fields.js';
 
-const classes = z.array(name).max(LIMITS.movementClasses).optional();
-const teams = z.array(id).max(LIMITS.namedTeams);
+const classes = z
+  .array(name)
+  .max(...limit('movementClasses'))
+  .optional();
+const teams = z.array(id).max(...limit('namedTeams'));
 const open = z.union([z.boolean(), teams], 'expected true, false or a list of teams');
 
 /** One of these is given. */
 export const outline = {
   box: z.array(point).length(2).optional(),
   circle: z.strictObject({ at: point, radius: positive }).optional(),
-  polygon: z.array(point).min(3).max(LIMITS.polygonVertices).optional(),
+  polygon: z
+    .array(point)
+    .min(3)
+    .max(...limit('polygonVertices'))
+    .optional(),
 };
 
 const obstacle = z.strictObject({
@@ -61,10 +68,13 @@ export const obstacleCalls = {
           z.strictObject({
             ...outline,
             heights: obstacle.shape.heights,
-            points: z.array(point).max(LIMITS.sitePoints).default([]),
+            points: z
+              .array(point)
+              .max(...limit('sitePoints'))
+              .default([]),
           }),
         )
-        .max(LIMITS.sites),
+        .max(...limit('sites')),
       radius: length.optional(),
       class: name.optional(),
       team: id.default(0),

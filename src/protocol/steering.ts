@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LIMITS } from '../core/limits.js';
+import { limit } from '../core/limits.js';
 import { id, length, point, positive, seconds } from './fields.js';
 
 const weighted = { weight: z.number().min(0).max(1000).optional() };
@@ -22,7 +22,10 @@ export const behaviour = z.discriminatedUnion('type', [
   z.strictObject({
     type: z.literal('path'),
     ...weighted,
-    points: z.array(point).min(1).max(LIMITS.orderPoints),
+    points: z
+      .array(point)
+      .min(1)
+      .max(...limit('orderPoints')),
     loop: z.boolean().optional(),
     /** Given, it makes for the point of the path that is so far ahead of it. Otherwise it goes from point to point. */
     lookAhead: positive.optional(),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Integer } from '../core/integer.js';
-import { LIMITS } from '../core/limits.js';
+import { limit } from '../core/limits.js';
 import { type Call, returns } from './call.js';
 import { id, inWorld, length, type Nothing } from './fields.js';
 import type { StreamFrame } from './frames.js';
@@ -30,15 +30,23 @@ export const streamCalls = {
       after: z.int().min(0).optional(),
       enter: length.optional(),
       leave: length.optional(),
-      rate: z.number().min(0.01).max(LIMITS.tickRate).optional(),
+      rate: z
+        .number()
+        .min(0.01)
+        .max(...limit('tickRate'))
+        .optional(),
       format: z.enum(['packed', 'plain']).default('packed'),
       push: z.boolean().optional(),
       subject: z
         .string()
-        .max(LIMITS.nameLength)
+        .max(...limit('nameLength'))
         .regex(/^[\w-]+(\.[\w-]+)*$/, 'expected letters, digits, - and _, with dots between')
         .optional(),
-      expireSeconds: z.number().min(0.1).max(LIMITS.streamIdleSeconds).optional(),
+      expireSeconds: z
+        .number()
+        .min(0.1)
+        .max(...limit('streamIdleSeconds'))
+        .optional(),
     }),
     changes: false,
     result: returns<SubscriptionInfo>(),

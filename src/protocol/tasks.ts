@@ -2,12 +2,15 @@
 
 import { z } from 'zod';
 import type { Integer } from '../core/integer.js';
-import { LIMITS } from '../core/limits.js';
+import { limit } from '../core/limits.js';
 import { id, length, point, positive, seconds } from './fields.js';
 import { behaviour } from './steering.js';
 
 const paced = { timeout: seconds.optional(), speed: positive.optional() };
-const points = z.array(point).min(1).max(LIMITS.orderPoints);
+const points = z
+  .array(point)
+  .min(1)
+  .max(...limit('orderPoints'));
 /** Between the edges of two bodies. */
 const range = length.optional();
 
@@ -38,7 +41,14 @@ const taskFields = {
     pause: z.tuple([seconds, seconds]).optional(),
   },
   path: { ...paced, points },
-  steer: { ...paced, behaviours: z.array(behaviour).min(1).max(LIMITS.behaviours), maxForce: positive.optional() },
+  steer: {
+    ...paced,
+    behaviours: z
+      .array(behaviour)
+      .min(1)
+      .max(...limit('behaviours')),
+    maxForce: positive.optional(),
+  },
 } as const;
 
 type Fields = typeof taskFields;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Integer } from '../core/integer.js';
-import { LIMITS } from '../core/limits.js';
+import { limit } from '../core/limits.js';
 import type { NoiseEvent, SenseEvent } from './actions.js';
 import { type Call, returns } from './call.js';
 import { binary, inWorld, type Nothing, name, type Point, profiles } from './fields.js';
@@ -123,7 +123,11 @@ const worldCreateParams = z.strictObject({
   ...inWorld,
   map: name,
   clock: clock.default('manual'),
-  tickRate: z.number().min(0.1).max(LIMITS.tickRate).default(20),
+  tickRate: z
+    .number()
+    .min(0.1)
+    .max(...limit('tickRate'))
+    .default(20),
   seed: z.int().default(0),
   profiles: profiles.optional(),
   routeBudget: z.int().min(1).max(1e9).optional(),
@@ -142,7 +146,11 @@ export const worldCalls = {
     summary: 'Run ticks, and collect the events since the previous step.',
     params: z.strictObject({
       ...inWorld,
-      ticks: z.int().min(0).max(LIMITS.stepTicks).default(1),
+      ticks: z
+        .int()
+        .min(0)
+        .max(...limit('stepTicks'))
+        .default(1),
       collect: z.boolean().optional(),
     }),
     changes: true,
@@ -222,7 +230,11 @@ export const worldCalls = {
     params: z.strictObject({
       ...inWorld,
       after: z.int().min(0).default(0),
-      limit: z.int().min(1).max(LIMITS.batchItems).default(10_000),
+      limit: z
+        .int()
+        .min(1)
+        .max(...limit('batchItems'))
+        .default(10_000),
     }),
     changes: false,
     result: returns<{ tick: Integer; events: WorldEvent[]; cursor: Integer; missed: Integer; more: boolean }>(),
