@@ -10,8 +10,8 @@ export function readConfigFile(name: string): { path: string; content: unknown }
   if (text === undefined) throw new StartError(`${path} is not UTF-8 text; save it as UTF-8`);
   try {
     return { path, content: JSON.parse(text) };
-  } catch (error) {
-    throw new StartError(`${path}: ${describeJsonError(text, error)}`);
+  } catch {
+    throw new StartError(`${path}: ${describeJsonError(text)}`);
   }
 }
 

@@ -96,7 +96,7 @@ describe('the config file', () => {
     ['a missing brace', '{\n"workers": 1\n\n', 2],
   ])('names the line of %s', (_, text, line) => {
     expect(() => loadConfig({ config: configFile(text) }, {})).toThrow(
-      new RegExp(`json: line ${line}: the JSON is broken: .+$`),
+      new RegExp(`json: line ${line}: the JSON is broken$`),
     );
   });
 });
