@@ -1,33 +1,11 @@
 // The same calls give the same world with waypoint graphs and hexagons: at any worker count, and across a snapshot.
+
 import { describe, expect, it } from 'vitest';
-import { seededRandom } from '../../src/core/random.js';
 import { move, startEngine } from '../support/engine.js';
-import { brokenGround, openRows, range } from '../support/oracle.js';
+import { command, ROUNDS, rows, SCENES } from '../support/games/graph-game.js';
+import { openRows, range } from '../support/oracle.js';
 import { CORNERS, ring } from '../support/roads.js';
 import { storedEngine } from '../support/stored.js';
-
-const ROUNDS = 4;
-const ARMY = 40;
-const rows = brokenGround(seededRandom(2), 56, 56, '#3', 0.01);
-
-async function command(world, round) {
-  const random = seededRandom(round);
-  const { points } = await world.call('points.random', {
-    seed: round,
-    radius: 0.4,
-    queries: range(ARMY).map(() => ({})),
-  });
-  const place = () => points[Math.floor(random() * ARMY)];
-  if (round === 0) await world.spawn(...range(ARMY).map((id) => ({ id, at: points[id < 20 ? 0 : id], speed: 6 })));
-  if (round % 3 === 0) await world.call('graphs.define', { graph: 'corners', generate: true, radius: 0.4 });
-  await world.batch('observers.set', { observers: [{ id: 1, at: place() }] });
-  const along = { graph: 'corners', shortcuts: round % 2 === 1, queue: round === 2 };
-  await world.order(move(range(20), place(), along), ...range(20).map((index) => move([20 + index], place(), along)));
-  await world.step();
-  const edges = range(50).map(() => Math.floor(random() * 200));
-  await world.call('graphs.block', { graph: 'corners', edges, blocked: round !== 2 });
-  await world.add({ id: round, circle: { at: place(), radius: 2 } });
-}
 
 async function finishRound(world) {
   const queries = range(30).map((index) => ({ from: [3 + index, 4], to: [45 - index, 40] }));
@@ -46,10 +24,7 @@ async function play(world, first, between = async () => {}) {
   return rounds;
 }
 
-describe.each([
-  ['a grid', { rows }],
-  ['hexagons', { rows, hex: {} }],
-])('orders along a graph on %s', (_, source) => {
+describe.each(Object.entries(SCENES))('orders along a graph on %s', (_, source) => {
   const start = async (workers) => (await startEngine({ workers })).world(source, { lod: { near: 10, far: 20 } });
 
   it('are the same on workers, and from a snapshot', async () => {

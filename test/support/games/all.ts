@@ -1,0 +1,40 @@
+// Scripted games, which between them use every feature that changes a world.
+import * as army from './army-game.js';
+import * as graph from './graph-game.js';
+import * as jam from './jam-game.js';
+import * as task from './task-game.js';
+import * as tier from './tier-game.js';
+
+const game = ({ command, ROUNDS }, ticks, source, options = {}) => ({
+  command,
+  rounds: ROUNDS,
+  ticks,
+  source,
+  options,
+});
+const each = (title, scenes, make) =>
+  Object.entries(scenes).map(([name, scene]) => [`${title} on ${name}`, make(scene)]);
+
+export const GAMES = Object.fromEntries([
+  ...each('armies', army.SCENES, ({ source }) => game(army, 40, source, army.OPTIONS)),
+  ...each('tasks', task.SCENES, (source) => game(task, 120, source, { lod: { near: 8, far: 20 } })),
+  ...each('tiers', tier.SCENES, ({ source, lod }) => game(tier, 60, source, { lod })),
+  ...each('graphs', graph.SCENES, (source) => game(graph, 80, source, { lod: { near: 10, far: 20 } })),
+  ...each('jams', jam.SCENES, (source) => game(jam, 400, source, { stuckSeconds: 4 })),
+]);
+
+/** Plays a game to its end, and returns the events of each round and where its agents then stood. */
+export async function playGame(engine, { command, rounds, ticks, source, options }, afterTick = (_world) => {}) {
+  const world = await engine.world(source, options);
+  const played = [];
+  for (let round = 0; round < rounds; round++) {
+    await command(world, round, played.at(-1)?.events ?? []);
+    const events = [];
+    for (let tick = 0; tick < ticks; tick++) {
+      events.push(...(await world.step()));
+      await afterTick(world);
+    }
+    played.push({ events, agents: await world.agents() });
+  }
+  return played;
+}

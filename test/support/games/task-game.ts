@@ -1,0 +1,92 @@
+// Every task, force and example mind.
+import { readdirSync, readFileSync } from 'node:fs';
+import { generateRows } from '../../../maps/generators.js';
+import { seededRandom } from '../../../src/core/random.js';
+import { range } from '../oracle.js';
+
+export const ROUNDS = 4;
+export const COUNT = 90;
+/** Those below this id take orders, and the rest have minds, but for the last: the player's. */
+const ORDERED = 60;
+const AVATAR = COUNT - 1;
+const MINDS = ['guard', 'critter', 'worker'];
+export const SCENES = {
+  'a grid': { rows: generateRows('battlefield', 64, 3) },
+  'a baked level': { file: 'keep.obj', radii: [0.4] },
+};
+
+async function populate(world, points) {
+  const texts = readdirSync('config/minds').map((file) => readFileSync(`config/minds/${file}`, 'utf8'));
+  await world.call('minds.define', { texts });
+  const mindOf = (id) => (id >= ORDERED && id < AVATAR ? { mind: MINDS[id % 3] } : {});
+  await world.spawn(
+    ...range(COUNT).map((id) => ({ id, at: points[id], speed: 7, team: Number(id % 7 === 0), ...mindOf(id) })),
+  );
+  await world.batch('groups.set', { groups: [{ id: 1, agents: [60, 66, 69, 72], mind: 'squad' }] });
+  const offers = range(12).map((id) => ({
+    id,
+    action: ['gather', 'deposit', 'rest'][id % 3],
+    at: points[62 + 3 * (id % 9)],
+    seconds: 0.3,
+  }));
+  await world.batch('offers.add', { offers });
+  await world.batch('links.add', {
+    links: [{ id: 1, from: points[1], to: points[2], kind: 'teleporter', twoWay: true }],
+  });
+}
+
+export async function command(world, round, earlier) {
+  const random = seededRandom(round);
+  const anyone = () => Math.floor(random() * COUNT);
+  const { points } = await world.call('points.random', {
+    seed: round,
+    radius: 0.4,
+    queries: range(COUNT).map(() => ({})),
+  });
+  const place = () => points[anyone()];
+  const vector = (length) => points[0].map((_, axis, { length: axes }) => (axes === 3 && axis === 1 ? 0 : length));
+  if (round === 0) await populate(world, points);
+  const target = AVATAR - round;
+  const orders = [
+    { type: 'chase', target },
+    { type: 'chase', target: 63, range: 3, bySight: true },
+    { type: 'follow', target },
+    { type: 'attackMove', to: place() },
+    { type: 'patrol', points: [place(), place()], pause: 0.2 },
+    { type: 'guard', at: place() },
+    { type: 'flee', target },
+    { type: 'wander', pause: [0, 0.5], timeout: 1 },
+    { type: 'path', points: [place(), place()] },
+    { type: 'steer', behaviours: [{ type: 'avoidWalls' }, { type: 'separation' }, { type: 'wander' }] },
+  ];
+  const sixOf = (index) => range(6).map((each) => 6 * ((index + round) % 10) + each);
+  await world.order(...orders.map((order, index) => ({ ...order, agents: sixOf(index), queue: round % 2 === 1 })));
+  await world.batch('observers.set', {
+    observers: [
+      { id: 1, at: place() },
+      { id: 2, agent: AVATAR },
+    ],
+  });
+  await world.call('blackboard.set', { boards: [{ group: 1, values: { rally: place() } }] });
+  await world.call('minds.answer', {
+    answers: earlier.filter(({ type }) => type === 'action').map(({ request }) => ({ request })),
+  });
+  await world.step(3);
+  await world.call('noises.report', { noises: [{ at: place(), radius: 20 }] });
+  await world.call('avatars.input', {
+    inputs: [
+      { agent: AVATAR, number: round + 1, direction: vector(1), seconds: 0.2 },
+      // Orders reach this one too. Two inputs in four are late, and each fourth begins a new session.
+      { agent: 1, session: round >> 2, number: [5, 3, 6, 6][round % 4], direction: vector(-1) },
+    ],
+  });
+  const forces = [
+    { type: 'teleport', to: place() },
+    { type: 'knockBack', by: vector(-3), seconds: 0.5 },
+    { type: 'root', seconds: 1 },
+    { type: 'slow', factor: 0.5, seconds: 3 },
+  ];
+  await world.call('agents.force', { forces: forces.map((force) => ({ ...force, agent: anyone() })) });
+  await world.add({ id: round, circle: { at: place(), radius: 2 } });
+  return points;
+}
