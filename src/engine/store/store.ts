@@ -24,6 +24,9 @@ import type { StoredMap } from './stored-map.js';
 const MILLISECONDS_BETWEEN_ROUNDS = 1000;
 /** Snapshots are taken one at a time, but a world in a long step does not keep the others waiting. */
 const MILLISECONDS_FOR_A_SNAPSHOT = 200;
+/** A small world's snapshot is mostly waiting for the disk, and a large one's is memory. */
+const SMALL_WORLD_AGENTS = 10_000;
+const SMALL_SNAPSHOTS_AT_ONCE = 16;
 
 /** Keeps an engine's maps and worlds in its storage, and their recordings in a folder. It may have just one of the two. */
 export class Store {
@@ -118,14 +121,20 @@ export class Store {
     clearInterval(this.timer);
     const { context } = this;
     this.context = undefined;
-    for (const hosted of context ? this.journalled : []) {
-      const kept = this.kept.get(hosted);
-      if (kept?.saving) await soonOrNever(kept.saving);
-      // Half a call is in no snapshot. The journal has it.
-      if (context?.lanes.isWorldBusy(hosted.name)) continue;
-      await kept?.saveLast();
-      await this.hashForRecording(hosted);
-    }
+    const finishEach = async (left: HostedWorld[]): Promise<void> => {
+      for (let hosted = left.pop(); hosted; hosted = left.pop()) {
+        const kept = this.kept.get(hosted);
+        if (kept?.saving) await soonOrNever(kept.saving);
+        // Half a call is in no snapshot. The journal has it.
+        if (context?.lanes.isWorldBusy(hosted.name)) continue;
+        await kept?.saveLast();
+        await this.hashForRecording(hosted);
+      }
+    };
+    const all = context ? [...this.journalled] : [];
+    const isSmall = ({ world }: HostedWorld): boolean => world.agents.count <= SMALL_WORLD_AGENTS;
+    const [small, large] = [all.filter(isSmall), all.filter((hosted) => !isSmall(hosted))];
+    await Promise.all([finishEach(large), ...Array.from({ length: SMALL_SNAPSHOTS_AT_ONCE }, () => finishEach(small))]);
   }
 
   async close(): Promise<void> {
