@@ -26,7 +26,7 @@ function anchorsOf(text) {
 
 const PAGES = readdirSync(join(ROOT, 'docs'), { recursive: true }).filter((name) => name.endsWith('.md'));
 
-it.each(['README.md', ...PAGES.map((name) => `docs/${name}`)])('has no broken link in %s', (page) => {
+it.each(['README.md', 'CHANGELOG.md', ...PAGES.map((name) => `docs/${name}`)])('has no broken link in %s', (page) => {
   const broken = [...new Set(read(page).match(/(?<=\]\()[^):]+(?=\))/g))].filter((link) => {
     const [file, anchor] = link.split('#');
     const target = file ? join(dirname(page), file) : page;
