@@ -1,6 +1,7 @@
 // The ends of links, and lower bounds on the walks between them: one at a time, or to many ends at once.
 import { type Box, distanceToBox } from '../core/geometry.js';
 import { addToList } from '../core/lists.js';
+import { nthSmallest } from '../core/select.js';
 import type { Spot } from './spot.js';
 import type { Terrain } from './terrain.js';
 
@@ -27,6 +28,8 @@ export interface Passage {
   readonly exit: Stop;
 }
 
+type End = 'entry' | 'exit';
+
 /** A node of a k-d tree over one end of some passages, with the bounds of those ends. */
 export interface EndNode {
   /** Among the nodes of all islands. Its halves come before it. */
@@ -45,17 +48,17 @@ export class EndTrees {
   readonly nodes: EndNode[] = [];
   readonly roots = new Map<number, EndNode>();
 
-  constructor(passages: readonly Passage[], end: 'entry' | 'exit') {
+  constructor(passages: readonly Passage[], end: End) {
     const byIsland = new Map<number, Passage[]>();
     for (const passage of passages) addToList(byIsland, passage[end].island, passage);
     for (const [island, list] of byIsland) this.roots.set(island, this.build(list, end));
   }
 
-  private build(passages: readonly Passage[], end: 'entry' | 'exit'): EndNode {
+  private build(passages: readonly Passage[], end: End): EndNode {
     const box = { minX: Infinity, minY: Infinity, maxX: -Infinity, maxY: -Infinity };
     let maxSlack = 0;
     for (const passage of passages) {
-      const { at, slack } = passage[end];
+      const { at, slack } = end === 'entry' ? passage.entry : passage.exit;
       box.minX = Math.min(box.minX, at.x);
       box.minY = Math.min(box.minY, at.y);
       box.maxX = Math.max(box.maxX, at.x);
@@ -64,12 +67,8 @@ export class EndTrees {
     }
     let halves: EndNode['halves'];
     if (passages.length > LEAF_ENDS) {
-      const isWide = box.maxX - box.minX > box.maxY - box.minY;
-      const sorted = [...passages].sort((first, second) =>
-        isWide ? first[end].at.x - second[end].at.x : first[end].at.y - second[end].at.y,
-      );
-      const middle = sorted.length >> 1;
-      halves = [this.build(sorted.slice(0, middle), end), this.build(sorted.slice(middle), end)];
+      const [low, high] = halve(passages, end, box.maxX - box.minX > box.maxY - box.minY);
+      halves = [this.build(low, end), this.build(high, end)];
     }
     const lows = halves?.map((half) => half.minDistances) ?? passages.map((passage) => passage[end].distances);
     const highs = halves?.map((half) => half.maxDistances) ?? lows;
@@ -84,6 +83,22 @@ export class EndTrees {
     this.nodes.push(node);
     return node;
   }
+}
+
+/** At the median, without sorting: the trees are built again after every edit of the ground. */
+function halve(passages: readonly Passage[], end: End, isByX: boolean): [Passage[], Passage[]] {
+  const keys = new Float32Array(passages.length);
+  for (let index = 0; index < keys.length; index++) {
+    const { at } = end === 'entry' ? passages[index].entry : passages[index].exit;
+    keys[index] = isByX ? at.x : at.y;
+  }
+  const middle = keys.length >> 1;
+  const median = nthSmallest(keys.slice(), middle);
+  const [low, high]: Passage[][] = [[], []];
+  for (let index = 0; index < keys.length; index++) if (keys[index] < median) low.push(passages[index]);
+  for (let index = 0; index < keys.length; index++)
+    if (keys[index] >= median) (keys[index] === median && low.length < middle ? low : high).push(passages[index]);
+  return [low, high];
 }
 
 export function stopOf(terrain: Terrain, at: Spot): Stop {

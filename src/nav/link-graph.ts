@@ -2,7 +2,7 @@
 // lower bound until it turns out to matter. Only then is that walk searched for, so most links cost next to nothing.
 import { Heap } from '../core/heap.js';
 import { effort } from './effort.js';
-import { PASSAGE } from './link.js';
+import { linkOfPassage, PASSAGE } from './link.js';
 import { boundOf, boundToNode, type EndNode, EndTrees, type Passage, type Stop, stopOf } from './link-ends.js';
 import { LinkRanking, type Network } from './link-ranking.js';
 import { Polyline } from './polyline.js';
@@ -49,8 +49,12 @@ export class LinkGraph {
     };
     const passages: Passage[] = [];
     for (let at = 0; at < packed.length; at += PASSAGE.size) {
-      const [entry, exit] = [stopAt(at + PASSAGE.entry), stopAt(at + PASSAGE.exit)];
       const [passage, cost] = [packed[at + PASSAGE.passage], packed[at + PASSAGE.cost]];
+      // The way back follows the way there, and has the same ends.
+      const there = passages.at(-1);
+      const isWayBack = there !== undefined && linkOfPassage(there.passage) === linkOfPassage(passage);
+      const entry = isWayBack ? there.exit : stopAt(at + PASSAGE.entry);
+      const exit = isWayBack ? there.entry : stopAt(at + PASSAGE.exit);
       if (entry && exit) passages.push({ index: passages.length, passage, cost, entry, exit });
     }
     this.entries = new EndTrees(passages, 'entry');

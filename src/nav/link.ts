@@ -33,11 +33,10 @@ export function endsOf(link: Link, passage: number): [Link['from'], Link['to']] 
 export const PASSAGE = { passage: 0, cost: 1, entry: 2, exit: 5, size: 8 } as const;
 
 export function packPassages(links: readonly Link[]): Float64Array {
-  const rows = links.flatMap((link) =>
-    (link.twoWay ? [false, true] : [false]).flatMap((backward) => {
-      const passage = passageOf(link.id, backward);
-      return [passage, link.cost, ...endsOf(link, passage).flat()];
-    }),
-  );
-  return Float64Array.from(rows);
+  const rows: number[] = [];
+  for (const { id, cost, from, to, twoWay } of links) {
+    rows.push(passageOf(id, false), cost, ...from, ...to);
+    if (twoWay) rows.push(passageOf(id, true), cost, ...to, ...from);
+  }
+  return new Float64Array(rows);
 }
