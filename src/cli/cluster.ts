@@ -65,7 +65,7 @@ async function request<Name extends Method>(
 
 function report({ nodes, worlds }: Result<'cluster.status'>): string {
   const ofNodes = table([
-    ['Node', 'State', 'Release', 'Worlds', 'Agents', 'Room', 'Busy', 'Memory'],
+    ['Node', 'State', 'Release', 'Worlds', 'Agents', 'Room', 'Busy', 'Memory', 'Revision', 'Settings'],
     ...nodes.map((each) => [
       each.node,
       each.state,
@@ -75,6 +75,8 @@ function report({ nodes, worlds }: Result<'cluster.status'>): string {
       each.room,
       `${Math.round(100 * each.busy)}%`,
       `${each.memoryMegabytes} MB`,
+      each.revision,
+      each.settingsVersion,
     ]),
   ]);
   const ofWorlds = table([

@@ -36,7 +36,8 @@ export function serveCommand(): Command {
     .option('--config <file>', 'a JSON file of settings')
     .option('--log-level <level>', `one of ${LOG_LEVELS.join(', ')}`);
   return addNatsFlags(command)
-    .option('--nats-replicas <count>', 'how many NATS servers keep a copy, when the cluster is first made')
+    .option('--nats-replicas <count>', 'how many NATS servers keep a copy; an existing cluster is raised to it')
+    .option('--settings-version <number>', "raise it to change a running cluster's profiles or routeBudget")
     .option('--node-name <name>', "this node's name in a cluster (default: the host's)")
     .option('--capacity <agents>', 'the agents that this node is meant to hold; it steers placement')
     .option('--lease-seconds <seconds>', 'how long this node may be silent before its worlds go to others')

@@ -7,6 +7,9 @@ export interface NodeInfo {
   /** Its name, and a suffix that is new each time that it joins. */
   node: string;
   release: string;
+  /** Of its simulation. While nodes differ in this or in `settingsVersion`, worlds go to the newest. */
+  revision: Integer;
+  settingsVersion: Integer;
   /** It takes no worlds while it is `draining` or `full`. A `silent` one has missed half of its lease. */
   state: 'up' | 'draining' | 'full' | 'silent';
   worlds: Integer;

@@ -43,6 +43,7 @@ const OVERRIDABLE = [
   'nodeName',
   'capacity',
   'leaseSeconds',
+  'settingsVersion',
 ] as const;
 
 /** The keys of the file whose values are relative to it. */
@@ -61,7 +62,7 @@ const PATH_KEYS = [
   'natsCert',
   'natsKey',
 ];
-const NUMBER_KEYS = ['workers', 'connections', 'natsReplicas', 'capacity', 'leaseSeconds'];
+const NUMBER_KEYS = ['workers', 'connections', 'natsReplicas', 'capacity', 'leaseSeconds', 'settingsVersion'];
 
 type Switch = 'stdio' | 'allowUnauthenticated';
 export type Flags = Partial<

@@ -106,7 +106,7 @@ export class Border {
     } catch (error) {
       if (!(error instanceof CallError && error.code === 'badState')) throw error;
       const refusal = refusalTo(transfer.from, error);
-      await stored.change((record) => withRefusal(this.commons.directory, record, refusal));
+      await stored.change((record) => withRefusal(record, refusal));
       hosted.arrivals.set(refusal.from.id, refusal);
       return refusal;
     }

@@ -26,8 +26,9 @@ import { requireGuardedNats } from './nats-guard.js';
 import { Owner } from './owner.js';
 import { Peers } from './peers.js';
 import { Placer } from './placer.js';
-import type { NodeRecord } from './records.js';
+import type { NodeRecord, NodeVersion } from './records.js';
 import type { Relay } from './relay.js';
+import { raiseReplicas } from './replicas.js';
 import { openResources } from './resources.js';
 import { Router } from './router.js';
 import { type NodeParts, operationsOf } from './serve-operations.js';
@@ -36,6 +37,7 @@ import { SharedMaps } from './shared-maps.js';
 import { StartupRun } from './startup-run.js';
 import { NatsStorage } from './storage.js';
 import type { Tenure } from './tenure.js';
+import { ownVersionOf, VersionCheck } from './versions.js';
 
 /** One server as a member of a cluster: it puts the parts together, and joins and leaves. */
 export class ClusterNode {
@@ -49,10 +51,16 @@ export class ClusterNode {
   private readonly relays = new Subscriptions<Relay>();
   private readonly borders = new WeakMap<Tenure, Border>();
   private readonly capacity: number;
+  private readonly version: NodeVersion;
   private isDraining = false;
   private use = performance.eventLoopUtilization();
 
-  private constructor(commons: Commons, engine: Engine, storage: NatsStorage, capacity: number) {
+  private constructor(
+    commons: Commons,
+    engine: Engine,
+    storage: NatsStorage,
+    settings: EngineSettings & ClusterSettings,
+  ) {
     const { resources, directory, lease } = commons;
     const { context } = engine;
     const peers = new Peers(resources.link, lease, context.log);
@@ -61,7 +69,8 @@ export class ClusterNode {
     const maps = new SharedMaps(commons, engine, storage);
     this.engine = engine;
     this.commons = commons;
-    this.capacity = capacity;
+    this.capacity = settings.capacity;
+    this.version = ownVersionOf(settings);
     this.service = new Gateway({ ...commons, engine, router, placer, maps, relays: this.relays });
     this.door = new FrontDoor(resources.link, lease, this.service, context.log);
     this.parts = {
@@ -80,9 +89,11 @@ export class ClusterNode {
     };
     this.parts.owner.onOpen = (tenure, departure) => this.openWorld(tenure, departure);
     peers.operations = operationsOf(this.parts);
+    const versions = new VersionCheck(commons, this.version, context.log);
     this.heartbeat = new Heartbeat(commons, this.parts, {
       describe: () => this.describe(),
       listen: () => this.listen(),
+      checkVersions: () => versions.run(),
     });
   }
 
@@ -98,10 +109,11 @@ export class ClusterNode {
     try {
       await requireGuardedNats(settings, log);
       const resources = await openResources(link, settings.natsReplicas);
+      if (settings.natsReplicas !== undefined) await raiseReplicas(resources, settings.natsReplicas, log);
       const directory = new Directory(resources);
       const commons = { resources, directory, lease: new Lease(name, settings.leaseSeconds, link, directory) };
       const storage = new NatsStorage(commons);
-      return new ClusterNode(commons, await Engine.create(settings, log, storage), storage, settings.capacity);
+      return new ClusterNode(commons, await Engine.create(settings, log, storage), storage, settings);
     } catch (error) {
       await link.close();
       throw error;
@@ -126,6 +138,7 @@ export class ClusterNode {
 
   /** Moves off what worlds it can in so long. Its listeners still reach them all. */
   async moveOut(milliseconds: number): Promise<void> {
+    if (!this.commons.lease.isWritten) return;
     const moved = this.drain(true).catch((error) =>
       this.engine.context.log.warn({ reason: messageOf(error) }, 'worlds wait in NATS for another node'),
     );
@@ -177,6 +190,7 @@ export class ClusterNode {
     return {
       name,
       release: RELEASE.version,
+      version: this.version,
       leaseSeconds: seconds,
       capacity: this.capacity,
       agents: worlds.all().reduce((sum, { world }) => sum + world.agents.count, 0),

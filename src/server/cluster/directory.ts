@@ -51,6 +51,10 @@ export class Directory {
   async follow(): Promise<void> {
     const { link, records } = this.resources;
     const entries = await link.guard(() => records.watch());
+    const last = await this.lastRevision().catch((error) => {
+      entries.stop();
+      throw error;
+    });
     this.stop();
     this.watch = entries;
     const copy = emptyCopy();
@@ -58,7 +62,8 @@ export class Directory {
       for await (const entry of entries) {
         if (this.watch !== entries) return;
         const change = apply(copy, entry);
-        if (entry.delta === 0) this.copy = copy;
+        // NATS 2.9 never counts down to 0 if a record is written again while the watch begins.
+        if (entry.delta === 0 || entry.revision >= last) this.copy = copy;
         if (this.copy !== copy) continue;
         this.revision = entry.revision;
         if (change) this.onChange(...change);
@@ -75,9 +80,8 @@ export class Directory {
 
   /** After it, the copy holds all that was written before it was called. */
   async catchUp(): Promise<void> {
-    const { link, streams, names } = this.resources;
-    const { state } = await link.guard(() => streams.info(`KV_${names.records}`));
-    for (let tries = 0; this.revision < state.last_seq; tries++) {
+    const last = await this.lastRevision();
+    for (let tries = 0; this.revision < last; tries++) {
       if (tries === CATCH_UP.tries) throw unavailable("this node is behind the cluster's records");
       await sleep(CATCH_UP.milliseconds);
     }
@@ -129,6 +133,11 @@ export class Directory {
     applies: (present: Records[Each]) => boolean = () => true,
   ): Promise<Records[Each] | undefined> {
     return this.change(kind, name, applies, () => undefined);
+  }
+
+  private async lastRevision(): Promise<number> {
+    const { link, streams, names } = this.resources;
+    return (await link.guard(() => streams.info(`KV_${names.records}`))).state.last_seq;
   }
 }
 

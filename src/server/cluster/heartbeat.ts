@@ -1,4 +1,5 @@
 import { messageOf } from '../../core/errors.js';
+import { StartError } from '../start-error.js';
 import type { Commons } from './commons.js';
 import { Janitor } from './janitor.js';
 import type { NodeRecord } from './records.js';
@@ -14,6 +15,8 @@ export interface Member {
   describe(): NodeRecord;
   /** Subscribes under the lease's present id. */
   listen(): void;
+  /** Throws if this node may not run beside the others. */
+  checkVersions(): Promise<void>;
 }
 
 /** All that a node does unasked. A chore that fails is simply due again on the next beat. */
@@ -54,13 +57,15 @@ export class Heartbeat {
       this.chore('follow', () => directory.follow());
     };
     await directory.follow();
+    await this.member.checkVersions();
     this.member.listen();
     await this.renew();
     this.timers = [
       setInterval(() => this.beat(), lease.beatMilliseconds),
       setInterval(() => this.chore('sweep', () => this.sweep()), MILLISECONDS_BETWEEN_SWEEPS),
     ];
-    await directory.catchUp();
+    // Again, for a node that was joining at the same moment.
+    await this.member.checkVersions();
   }
 
   async stop(): Promise<void> {
@@ -97,6 +102,7 @@ export class Heartbeat {
       );
       this.member.listen();
       await this.parts.owner.dropLost();
+      this.chore('versions', () => this.member.checkVersions().catch((error) => this.standAside(error)));
       return this.renewNow();
     }
     this.releaseClocks?.();
@@ -104,6 +110,13 @@ export class Heartbeat {
     if (++this.unseenRenewals <= UNSEEN_RENEWALS) return;
     this.unseenRenewals = 0;
     this.chore('follow', () => directory.follow());
+  }
+
+  /** The others may have been replaced while this node was cut off. */
+  private async standAside(error: unknown): Promise<void> {
+    if (!(error instanceof StartError)) throw error;
+    this.parts.context.log.error({ reason: error.message }, 'the node differs from the others, and drains itself');
+    await this.parts.drain(true);
   }
 
   private noteOwnRenewal(): void {
@@ -132,8 +145,11 @@ export class Heartbeat {
     // Read anew, since a watch does not show which marks of deletion the janitor has removed.
     await directory.follow();
     await directory.catchUp();
-    for (const { arrivals, from } of answered)
-      if (directory.find('world', from.name)?.id !== from.id) arrivals.delete(from.id);
+    for (const { arrivals, from } of answered) {
+      if (directory.find('world', from.name)?.id === from.id) continue;
+      // A new copy may lack a record for a moment, and a forgotten answer would let the same agents in twice.
+      if ((await directory.read('world', from.name))?.value.id !== from.id) arrivals.delete(from.id);
+    }
     if (this.steward.isOnDuty) await this.janitor.sweep();
   }
 

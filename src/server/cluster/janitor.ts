@@ -4,7 +4,7 @@ import { snapshotsOf } from './fallbacks.js';
 import { journalSubject } from './journal-stream.js';
 import { holdsAwaitedAnswers } from './last-answers.js';
 import { removeObject } from './objects.js';
-import { objectsOfMap } from './storage.js';
+import { groundObjectOf, objectsOfMap } from './storage.js';
 
 /** What is to be removed, under a name that tells it from anything that may later take its place. */
 type Litter = Map<string, () => Promise<unknown>>;
@@ -45,7 +45,7 @@ export class Janitor {
     ];
     const used = new Set([
       ...worlds.flatMap(snapshotsOf).map(({ object }) => object),
-      ...digests.flatMap((digest) => Object.values(objectsOfMap(digest))),
+      ...digests.flatMap((digest) => [...Object.values(objectsOfMap(digest)), groundObjectOf(digest)]),
     ]);
     for (const { name, nuid } of stored) {
       if (used.has(name) || (await holdsAwaitedAnswers(this.commons, name))) continue;

@@ -5,7 +5,6 @@ import { quote } from '../../core/errors.js';
 import { type Arrival, arrival } from '../../engine/store/entries.js';
 import { decode, encode } from '../../protocol/codec.js';
 import type { Commons } from './commons.js';
-import type { Directory } from './directory.js';
 import { isUnavailable, unavailable } from './failures.js';
 import { readJournalTail } from './journal-reader.js';
 import { findObject, putObject } from './objects.js';
@@ -34,9 +33,7 @@ export async function salvageAnswers(
 ): Promise<Answers & { epoch: number }> {
   const { since, epoch, entries } = await readJournalTail(resources, id);
   const journalled = entries.flatMap(({ entry }) => (entry.type === 'arrival' ? entry.arrival : []));
-  const inOrder = [...journalled, ...refusals].sort((first, second) => first.from.number - second.from.number);
-  const latest = new Map(inOrder.map((each) => [each.from.id, each]));
-  return { arrivals: [...latest.values()], since: Math.min(since, LOST.since), epoch };
+  return { arrivals: latestOf([...journalled, ...refusals]), since: Math.min(since, LOST.since), epoch };
 }
 
 /** For a world that is about to be destroyed, at that epoch. */
@@ -77,11 +74,12 @@ export async function holdsAwaitedAnswers({ resources, directory }: Commons, obj
   return since > 0 && [...directory.all('world').values()].some(({ value }) => value.snapshot.sequence < since);
 }
 
-/** The record with one more refusal, and without those to worlds that are gone. */
-export function withRefusal(directory: Directory, record: WorldRecord, refusal: Arrival): WorldRecord {
-  const { id, number } = refusal.from;
-  const known = record.refusals ?? [];
-  if (known.some(({ from }) => from.id === id && from.number >= number)) return record;
-  const others = known.filter(({ from }) => from.id !== id && directory.find('world', from.name)?.id === from.id);
-  return { ...record, refusals: [...others, refusal] };
+export function withRefusal(record: WorldRecord, refusal: Arrival): WorldRecord {
+  return { ...record, refusals: latestOf([...(record.refusals ?? []), refusal]) };
+}
+
+/** A world has one departure open at a time, so only the answer to its latest matters. */
+function latestOf(answers: Arrival[]): Arrival[] {
+  const inOrder = answers.toSorted((first, second) => first.from.number - second.from.number);
+  return [...new Map(inOrder.map((each) => [each.from.id, each])).values()];
 }

@@ -17,9 +17,10 @@ export class Lease {
   readonly beatMilliseconds: number;
   /** A node that has lost its lease joins again as another. */
   node = '';
+  /** Whether the cluster has been told of that id. */
+  isWritten = false;
   private readonly link: Link;
   private readonly directory: Directory;
-  private isWritten = false;
   private endsAt = 0;
 
   constructor(name: string, seconds: number, link: Link, directory: Directory) {

@@ -43,7 +43,7 @@ export async function verdictOfFailed(
     'world',
     to.name,
     (present) => isStillFailed(present, record),
-    (present) => withRefusal(directory, present, refusal),
+    (present) => withRefusal(present, refusal),
   );
   return before && refusal;
 }

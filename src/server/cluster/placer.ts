@@ -2,9 +2,15 @@ import { CallError, quote, quoteAll } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { NodeInfo } from '../../protocol/cluster.js';
 import type { Directory } from './directory.js';
+import { compareVersions, versionOf } from './versions.js';
 
 /** A world counts for so many agents besides its own, so that new and empty ones spread. */
 const AGENTS_A_WORLD = 100;
+
+/** The newest first, so that during an upgrade new worlds are all alike, and a world moves only once. */
+function isBetter(node: NodeInfo, other: NodeInfo): boolean {
+  return (compareVersions(node, other) || node.room - other.room) > 0;
+}
 
 /** Which node has the most room. */
 export class Placer {
@@ -32,17 +38,18 @@ export class Placer {
       const room = capacity - Math.max(agents, stored) - AGENTS_A_WORLD * worlds;
       const isSilent = performance.now() - seenAt > (1000 * leaseSeconds) / 2;
       const state = isSilent ? 'silent' : value.state === 'up' && worlds >= LIMITS.worlds ? 'full' : value.state;
-      return { node, release, state, worlds, agents, room, busy, memoryMegabytes };
+      const { revision, settingsVersion } = versionOf(value);
+      return { node, release, revision, settingsVersion, state, worlds, agents, room, busy, memoryMegabytes };
     });
     return nodes.sort((first, second) => (first.node < second.node ? -1 : 1));
   }
 
-  /** Runs `place` with the node that has the most room. It counts as having one world more until that is done. */
+  /** Runs `place` with the best node. It counts as having one world more until that is done. */
   async onBest<Value>(place: (node: string) => Promise<Value>, except: readonly string[] = []): Promise<Value> {
     const open = this.nodes().filter(({ node, state }) => state === 'up' && !except.includes(node));
     if (open.length === 0)
       throw new CallError('busy', `no ${except.length > 0 ? 'other ' : ''}node is up and has room for a world`);
-    const promise = { node: open.reduce((best, each) => (each.room > best.room ? each : best)).node };
+    const promise = { node: open.reduce((best, each) => (isBetter(each, best) ? each : best)).node };
     this.promised.add(promise);
     try {
       const result = await place(promise.node);

@@ -4,10 +4,21 @@ import type { Arrival } from '../../engine/store/entries.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { WorldInfo } from '../../protocol/worlds.js';
 
+/** What decides the world that a node makes from given calls. */
+export interface NodeVersion {
+  /** Of the simulation. */
+  readonly revision: number;
+  readonly settingsVersion: number;
+  /** What a new world takes from its node. The profiles are a digest. */
+  readonly settings?: { readonly profiles: string; readonly routeBudget: number };
+}
+
 /** A node's lease on all its worlds. It lasts while the node writes it again and again. */
 export interface NodeRecord {
   readonly name: string;
   readonly release: string;
+  /** A node of release 0.1.0 has none. */
+  readonly version?: NodeVersion;
   readonly leaseSeconds: number;
   readonly capacity: number;
   readonly agents: number;

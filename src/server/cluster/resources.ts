@@ -23,12 +23,17 @@ export interface Resources {
   /** The request keys of the calls that make, move and end maps and worlds. */
   readonly keys: KV;
   readonly objects: ObjectStore;
-  readonly names: Record<'records' | 'objects' | 'journal', string>;
+  readonly names: Record<'records' | 'keys' | 'objects' | 'journal', string>;
 }
 
 export async function openResources(link: Link, replicas = 1): Promise<Resources> {
   const { connection, cluster } = link;
-  const names = { records: `${cluster}-records`, objects: `${cluster}-objects`, journal: `${cluster}-journal` };
+  const names = {
+    records: `${cluster}-records`,
+    keys: `${cluster}-keys`,
+    objects: `${cluster}-objects`,
+    journal: `${cluster}-journal`,
+  };
   try {
     const { streams } = await jetstreamManager(connection);
     const client = jetstream(connection);
@@ -39,7 +44,7 @@ export async function openResources(link: Link, replicas = 1): Promise<Resources
       .create(names.records, fromLeader)
       .then(() => new Kvm(hasty).open(names.records));
     await checkFormat(records);
-    const keys = await new Kvm(client).create(`${cluster}-keys`, { ...fromLeader, ttl: KEY_LIFE_MILLISECONDS });
+    const keys = await new Kvm(client).create(names.keys, { ...fromLeader, ttl: KEY_LIFE_MILLISECONDS });
     const objects = await new Objm(client).create(names.objects, { replicas });
     const journal = { name: names.journal, subjects: [`${cluster}.journal.*`], num_replicas: replicas };
     await streams.info(journal.name).catch(() => streams.add(journal));

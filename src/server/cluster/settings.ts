@@ -1,5 +1,7 @@
 import { z } from 'zod';
 
+export const FIRST_SETTINGS_VERSION = 1;
+
 const path = z.string().min(1);
 /** It stands in subjects, and in the names of streams and buckets. */
 const word = z.string().regex(/^[A-Za-z0-9_-]{1,48}$/, 'expected 1 to 48 letters, digits, - and _');
@@ -23,8 +25,10 @@ const natsSettings = z.strictObject({
 });
 
 export const clusterSettings = natsSettings.extend({
-  /** How many NATS servers keep a copy of everything. It counts when the cluster is first made. */
-  natsReplicas: z.int().min(1).max(5).default(1),
+  /** How many NATS servers keep a copy of everything. It raises the count of an existing cluster, and never lowers it. */
+  natsReplicas: z.int().min(1).max(5).optional(),
+  /** Raised with a change to `profiles` or `routeBudget`, it lets the node join others that still have the old ones. */
+  settingsVersion: z.int().min(1).max(1e9).default(FIRST_SETTINGS_VERSION),
   /** By default the host's name. */
   nodeName: word.optional(),
   /** The agents that this node is meant to hold. It steers placement, and is no limit. */

@@ -4,17 +4,16 @@ import { cancelLoad, dropMap, requireUnused } from '../../engine/handlers/maps.j
 import { Lanes } from '../../engine/lanes.js';
 import type { LoadedMap } from '../../engine/loaded-map.js';
 import { nameTaken, unknownName } from '../../engine/registry.js';
-import { entry } from '../../engine/store/entries.js';
-import { reloadMap, type StoredMap } from '../../engine/store/stored-map.js';
+import { needsMigration, reloadMap, storedMap } from '../../engine/store/stored-map.js';
 import type { Checked, Result } from '../../protocol/calls.js';
-import { decode } from '../../protocol/codec.js';
+import { decode, encode } from '../../protocol/codec.js';
 import type { MapInfo } from '../../protocol/maps.js';
 import type { Commons } from './commons.js';
 import { isUnavailable, unavailable } from './failures.js';
-import { getObject } from './objects.js';
+import { getObject, hasWholeObject, putObject } from './objects.js';
 import type { MapRecord } from './records.js';
 import { completeKey, type KeyedCall } from './request-keys.js';
-import { type NatsStorage, objectsOfMap } from './storage.js';
+import { groundObjectOf, type NatsStorage, objectsOfMap } from './storage.js';
 
 /** The cluster's maps. A node fetches and indexes one when it first needs it. */
 export class SharedMaps {
@@ -126,10 +125,13 @@ export class SharedMaps {
     this.dropOutdated(name, digest);
     const known = context.maps.find(name);
     if (known) return known;
-    const stored = entry.parse(
-      decode(await getObject(this.commons.resources, objectsOfMap(digest).source)),
-    ) as StoredMap;
+    const { resources } = this.commons;
+    const ground = groundObjectOf(digest);
+    const object = (await hasWholeObject(resources, ground)) ? ground : objectsOfMap(digest).source;
+    const stored = storedMap.parse(decode(await getObject(resources, object)));
     const map = await reloadMap(context, { ...stored, params: { ...stored.params, name } });
+    // Beside its files, which older nodes still need. If this fails, the next node builds it again.
+    if (needsMigration(stored)) await putObject(resources, ground, encode(map.stored)).catch(() => {});
     this.storage.digests.set(map, digest);
     await context.store?.addMap(map);
     return map;

@@ -17,6 +17,11 @@ export function objectsOfMap(digest: string): { source: string; info: string } {
   return { source: `map-${digest}`, info: `info-${digest}` };
 }
 
+/** The built ground of a map that release 0.1.0 stored as its files. The first node to need it builds it. */
+export function groundObjectOf(digest: string): string {
+  return `ground-${digest}`;
+}
+
 /** What a data folder is to a server alone. */
 export class NatsStorage implements Storage {
   /** Of the maps that are stored. */
