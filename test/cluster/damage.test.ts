@@ -5,6 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { fallbacksAmong, SYNCED_AFTER_MILLISECONDS } from '../../src/server/cluster/fallbacks.js';
 import { configured, describeCluster, eventually, startCluster, surely } from '../support/cluster.js';
 import { Game } from '../support/cluster-game.js';
+import { joinInside } from '../support/cluster-inside.js';
 import { openStore } from '../support/cluster-store.js';
 import { openRows, range } from '../support/oracle.js';
 import { temporaryFolder } from '../support/process.js';
@@ -130,6 +131,18 @@ describeCluster('a damaged object', () => {
     expect((await heir.call('map.list')).maps.map(({ name }) => name)).toEqual(['other']);
     await heir.call('map.load', { name: 'yard', rows: openRows(60, 60) });
     expect(await hashesOf(heir, ['zone'])).toEqual(hashes);
+  });
+});
+
+describeCluster('a node that is stopping', () => {
+  it('does not mark a world as failed whose map it will no longer load', async () => {
+    const { nats, nodes, store } = await begin(['zone']);
+    const { epoch } = await store.recordOf('zone');
+    const stopping = await joinInside(nats, 'b');
+    stopping.context.loader.stopLoads();
+    nodes[0].signal('SIGKILL');
+    await eventually(async () => expect((await store.recordOf('zone')).epoch).toBeGreaterThan(epoch + 1));
+    expect((await store.recordOf('zone')).fault).toBeUndefined();
   });
 });
 

@@ -1,14 +1,14 @@
 // Takes a world that the records give to this node: after a failover, or as the second half of a migration.
 
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { messageOf } from '../../core/errors.js';
+import { CallError, messageOf } from '../../core/errors.js';
 import type { Context } from '../../engine/context.js';
 import { RELEASE } from '../../engine/release.js';
 import type { Entry } from '../../engine/store/entries.js';
 import { Playback } from '../../engine/store/playback.js';
 import { MILLISECONDS_BETWEEN_TURNS } from '../../engine/turns.js';
 import type { Commons } from './commons.js';
-import { isUnavailable } from './failures.js';
+import { isUnavailable, unavailable } from './failures.js';
 import { snapshotsOf } from './fallbacks.js';
 import { readJournal } from './journal-reader.js';
 import { getObject } from './objects.js';
@@ -47,6 +47,8 @@ export async function adopt(
     );
     return { stored, playback };
   } catch (error) {
+    // A node that is stopping loads no map, which is no fault of the world.
+    if (error instanceof CallError && error.code === 'busy') throw unavailable(error.detail);
     if (!isUnavailable(error)) await stored.change((present) => ({ ...present, fault: messageOf(error) }));
     throw error;
   }
