@@ -5,11 +5,13 @@ const LAYERS = {
   nav: ['core'],
   // A world keeps tasks and minds as they were given, so it saves them by the protocol's schemas.
   sim: ['core', 'nav', 'protocol'],
-  engine: ['core', 'protocol', 'nav', 'sim'],
-  server: ['core', 'protocol', 'nav', 'sim', 'engine'],
+  maps: ['core', 'protocol', 'nav'],
+  engine: ['core', 'protocol', 'nav', 'sim', 'maps'],
+  server: ['core', 'protocol', 'nav', 'sim', 'maps', 'engine', 'cluster'],
+  cluster: ['core', 'protocol', 'nav', 'sim', 'maps', 'engine', 'server'],
   client: ['protocol', 'server'],
   viewer: ['protocol'],
-  cli: ['core', 'protocol', 'nav', 'sim', 'engine', 'server', 'client'],
+  cli: ['core', 'protocol', 'nav', 'sim', 'maps', 'engine', 'server', 'cluster', 'client'],
 };
 
 module.exports = {

@@ -1,7 +1,7 @@
 // Compiles the crowd's kernel from AssemblyScript to dist/crowd.wasm, if any of its source is newer.
 import { readdirSync, statSync } from 'node:fs';
 
-const FOLDER = 'src/sim/crowd/kernel';
+const FOLDER = 'src/sim/kernels/crowd/simd';
 const OUTPUT = 'dist/crowd.wasm';
 /** In Binaryen's own measure. Takes in every helper: a call in these loops spills all the vector registers. */
 const INLINED_SIZE = 400;

@@ -7,7 +7,7 @@ import { messageOf } from '../src/core/errors.js';
 import type { EmbeddedTasks } from '../src/protocol/local-server.js';
 import { endBoard, endOfBoard } from '../src/protocol/position-board.js';
 import { endpointOf, writingTo } from '../src/protocol/remote-thread.js';
-import { loadConfig } from '../src/server/config-sources.js';
+import { loadConfig } from '../src/server/config/config-sources.js';
 import { type RunningServer, startServer } from '../src/server/server.js';
 
 const input = new PassThrough();

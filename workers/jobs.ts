@@ -1,4 +1,4 @@
 import { workerData } from 'piscina';
-import { taskHandler } from '../src/engine/pool/work-task.js';
+import { taskHandler } from '../src/engine/jobs/work-task.js';
 
 export default taskHandler(workerData);

@@ -1,7 +1,7 @@
 import { type MessagePort, parentPort } from 'node:worker_threads';
 import { expose } from 'comlink';
-import { loadingTasks } from '../src/engine/loading/tasks.js';
-import { collectGarbage } from '../src/engine/pool/garbage.js';
+import { collectGarbage } from '../src/engine/jobs/garbage.js';
+import { loadingTasks } from '../src/maps/loading/tasks.js';
 import { endpointOf } from '../src/protocol/remote-thread.js';
 
 /** The thread ends when it is idle. Until then it must collect, to let go of the maps that it has built. */

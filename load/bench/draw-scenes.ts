@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import { Argument, Command, Option } from 'commander';
 import { messageOf } from '../../src/core/errors.js';
 import { table } from '../table.js';
-import { drawContactSheet, hueOfDirection } from './contact-sheet.js';
-import { type OurOptions, ours, ROUTINGS } from './crowd-contender.js';
-import { detourCrowd } from './crowd-detour.js';
-import { RESULT_HEADINGS, resultCells } from './crowd-quality.js';
-import { type Frame, playScene } from './crowd-runner.js';
-import { SCENES, type Scene, type SceneName } from './crowd-scenes.js';
+import { drawContactSheet, hueOfDirection } from './crowds/contact-sheet.js';
+import { type OurOptions, ours, ROUTINGS } from './crowds/crowd-contender.js';
+import { detourCrowd } from './crowds/crowd-detour.js';
+import { RESULT_HEADINGS, resultCells } from './crowds/crowd-quality.js';
+import { type Frame, playScene } from './crowds/crowd-runner.js';
+import { SCENES, type Scene, type SceneName } from './crowds/crowd-scenes.js';
 import { Rig } from './engine-rig.js';
 
 interface Options {

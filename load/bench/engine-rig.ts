@@ -3,7 +3,7 @@ import { Engine } from '../../src/engine/engine.js';
 import { type EngineSettings, engineSettings } from '../../src/engine/settings.js';
 import type { Method, Params, Result } from '../../src/protocol/calls.js';
 import type { World } from '../../src/sim/world/world.js';
-import type { GridCase } from './grid-cases.js';
+import type { GridCase } from './paths/grid-cases.js';
 
 /** An engine in this process, called as a client would call it but with no encoding. */
 export class Rig {

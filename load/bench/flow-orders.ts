@@ -1,12 +1,12 @@
 // One thread: what it costs to plan one order for an army, and to plan again around a new building.
 import type { Point } from '../../src/protocol/fields.js';
 import { table } from '../table.js';
-import { type Group, groupAcross, moveOf, scatteredGroups } from './armies.js';
-import { checkAccepted, unplannedIn } from './crowd-contender.js';
-import { RADIUS } from './crowd-scenes.js';
+import { type Group, groupAcross, moveOf, scatteredGroups } from './crowds/armies.js';
+import { checkAccepted, unplannedIn } from './crowds/crowd-contender.js';
+import { RADIUS } from './crowds/crowd-scenes.js';
 import { centreOf, Rig } from './engine-rig.js';
-import { type GridCase, randomOpenCells } from './grid-cases.js';
 import { figure, median, millisecondsUntil } from './measure.js';
+import { type GridCase, randomOpenCells } from './paths/grid-cases.js';
 
 const ARMY = 5000;
 const ROUNDS = 5;

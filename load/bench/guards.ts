@@ -2,14 +2,14 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { seededRandom } from '../../src/core/random.js';
 import type { WorldEvent } from '../../src/protocol/worlds.js';
-import { runTasks } from '../../src/sim/tasks/run-tasks.js';
+import { runTasks } from '../../src/sim/orders/tasks/run-tasks.js';
 import { beginTick, decide, finishTick, prepareTick } from '../../src/sim/world/tick.js';
 import { percentiles } from '../drive/sample.js';
 import { table } from '../table.js';
-import { checkAccepted } from './crowd-contender.js';
+import { checkAccepted } from './crowds/crowd-contender.js';
 import { centreOf, Rig } from './engine-rig.js';
-import { type GridCase, randomOpenCells } from './grid-cases.js';
 import { figure, milliseconds, millisecondsUntil } from './measure.js';
+import { type GridCase, randomOpenCells } from './paths/grid-cases.js';
 
 const GUARDS = 50_000;
 const PLAYERS = 500;

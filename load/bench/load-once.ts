@@ -1,9 +1,9 @@
 // Loads the file that it is given, and prints what that took. Peak memory is a process's, so each load has its own.
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { LoadedMap } from '../../src/engine/loaded-map.js';
-import { Loader } from '../../src/engine/loading/loader.js';
+import { LoadedMap } from '../../src/engine/hosting/loaded-map.js';
 import { engineSettings } from '../../src/engine/settings.js';
+import { Loader } from '../../src/maps/loading/loader.js';
 
 /** On Linux, `maxRSS` starts from the size of the parent process. */
 function peakKibibytes(): number {

@@ -2,7 +2,7 @@
 import { deflateSync } from 'node:zlib';
 import { PNG } from 'pngjs';
 import type { GridSource } from '../../src/nav/grid/grid-source.js';
-import { WALL } from '../../src/nav/obstacle.js';
+import { WALL } from '../../src/nav/obstacles/obstacle.js';
 
 const CHUNK_SIDE = 16;
 /** A side of this many cells for each face of the navmesh, and for each object. */

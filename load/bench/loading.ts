@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { generateRows } from '../../maps/generators.js';
-import { gridFromRows } from '../../src/nav/formats/letter-grid.js';
+import { gridFromRows } from '../../src/maps/formats/text/letter-grid.js';
 import { WRITERS } from './loading-files.js';
 import { figure } from './measure.js';
 

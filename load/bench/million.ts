@@ -1,13 +1,13 @@
 // A million agents in groups that are ordered anew as they arrive, on the main thread and one worker.
 import { seededRandom } from '../../src/core/random.js';
-import { WALL } from '../../src/nav/obstacle.js';
+import { WALL } from '../../src/nav/obstacles/obstacle.js';
 import type { Point } from '../../src/protocol/fields.js';
 import { percentiles } from '../drive/sample.js';
 import { table } from '../table.js';
-import { checkAccepted } from './crowd-contender.js';
+import { checkAccepted } from './crowds/crowd-contender.js';
 import { centreOf, Rig } from './engine-rig.js';
-import { type GridCase, generatedCase, randomOpenCells } from './grid-cases.js';
 import { figure, millisecondsUntil } from './measure.js';
+import { type GridCase, generatedCase, randomOpenCells } from './paths/grid-cases.js';
 
 const MAP_SIDE = 4096;
 const GROUPS = 1000;

@@ -4,10 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { MEBIBYTE } from '../../src/core/limits.js';
 import { table } from '../table.js';
-import { moveOf, scatteredGroups } from './armies.js';
+import { moveOf, scatteredGroups } from './crowds/armies.js';
 import { Rig } from './engine-rig.js';
-import type { GridCase } from './grid-cases.js';
 import { figure, median } from './measure.js';
+import type { GridCase } from './paths/grid-cases.js';
 
 const GROUPS = 200;
 const GROUP_SIZE = 500;

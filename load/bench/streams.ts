@@ -10,10 +10,10 @@ import type { Method, Params, Result } from '../../src/protocol/calls.js';
 import { decode, encode, NOTIFICATION } from '../../src/protocol/codec.js';
 import type { StreamFrame } from '../../src/protocol/frames.js';
 import { MessageReader, NO_LIMITS } from '../../src/protocol/framing.js';
-import { Connection } from '../../src/server/connection.js';
-import { newCounters } from '../../src/server/counters.js';
+import { newCounters } from '../../src/server/metrics/counters.js';
+import { Connection } from '../../src/server/rpc/connection.js';
 import { table } from '../table.js';
-import { checkAccepted } from './crowd-contender.js';
+import { checkAccepted } from './crowds/crowd-contender.js';
 import { checkClose, figure, median, millisecondsUntil } from './measure.js';
 
 const STREAMS = 500;

@@ -1,9 +1,9 @@
 // One thread: one think of a tree of 15 nodes, beside the same tree in mistreevous.
 import { BehaviourTree, State } from 'mistreevous';
 import { seededRandom } from '../../src/core/random.js';
-import { thinkForAgent } from '../../src/sim/minds/think.js';
+import { thinkForAgent } from '../../src/sim/ai/think.js';
 import { table } from '../table.js';
-import { checkAccepted } from './crowd-contender.js';
+import { checkAccepted } from './crowds/crowd-contender.js';
 import { Rig } from './engine-rig.js';
 import { figure, milliseconds, race } from './measure.js';
 

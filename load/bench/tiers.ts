@@ -1,12 +1,12 @@
 // One thread: what a moving agent costs at each tier, with the choosing of tiers.
 import type { Tier } from '../../src/protocol/observers.js';
 import { table } from '../table.js';
-import { type Group, moveOf, scatteredGroups } from './armies.js';
-import { checkAccepted } from './crowd-contender.js';
-import { nanosecondsEach } from './crowd-timing.js';
+import { type Group, moveOf, scatteredGroups } from './crowds/armies.js';
+import { checkAccepted } from './crowds/crowd-contender.js';
+import { nanosecondsEach } from './crowds/crowd-timing.js';
 import { centreOf, Rig } from './engine-rig.js';
-import { type GridCase, randomOpenCells } from './grid-cases.js';
 import { figure, millisecondsUntil, race } from './measure.js';
+import { type GridCase, randomOpenCells } from './paths/grid-cases.js';
 
 const GROUPS = 100;
 const GROUP_SIZE = 500;

@@ -1,6 +1,6 @@
 import type { Method, Params } from '../protocol/calls.js';
 import { formatHostPort } from '../server/address.js';
-import type { AccessSettings, DemoSettings } from '../server/config.js';
+import type { AccessSettings, DemoSettings } from '../server/config/config.js';
 import type { Addresses } from '../server/listeners.js';
 
 /** What a person who has just run `npm start` needs: where to connect, and what to try. */

@@ -1,10 +1,10 @@
 import { NoRespondersError } from '@nats-io/transport-node';
+import { Link } from '../cluster/link.js';
+import { Assembler } from '../cluster/routing/parts.js';
 import { quote } from '../core/errors.js';
 import type { Method, Params, Result } from '../protocol/calls.js';
-import { Link } from '../server/cluster/link.js';
-import { Assembler } from '../server/cluster/parts.js';
-import { loadConfig } from '../server/config-sources.js';
-import type { ClusterFlags } from './cluster-command.js';
+import { loadConfig } from '../server/config/config-sources.js';
+import type { ClusterFlags } from './commands/cluster.js';
 
 /** A request may go to a node that is frozen, so it is sent again. A drain takes as long as its worlds do. */
 const STATUS = { tries: 4, milliseconds: 5000 };

@@ -1,6 +1,6 @@
 import { quote, quoteAll } from '../core/errors.js';
-import type { Frame } from '../nav/frame.js';
 import { HEX_PITCH } from '../nav/hex/hex-layout.js';
+import type { Frame } from '../nav/map-transform.js';
 import type { MapInfo, Marker } from '../protocol/maps.js';
 import type { MapFlags } from './map-flags.js';
 import { openMap } from './open-map.js';

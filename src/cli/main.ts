@@ -2,16 +2,16 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { messageOf } from '../core/errors.js';
-import { bakeCommand } from './bake-command.js';
-import { callCommand } from './call-command.js';
-import { clusterCommand } from './cluster-command.js';
-import { compareCommand } from './compare-command.js';
-import { inspectCommand } from './inspect-command.js';
-import { pathCommand } from './path-command.js';
-import { renderCommand } from './render-command.js';
-import { replayCommand } from './replay-command.js';
-import { schemaCommand } from './schema-command.js';
-import { serveCommand } from './serve-command.js';
+import { bakeCommand } from './commands/bake.js';
+import { callCommand } from './commands/call.js';
+import { clusterCommand } from './commands/cluster.js';
+import { compareCommand } from './commands/compare.js';
+import { inspectCommand } from './commands/inspect.js';
+import { pathCommand } from './commands/path.js';
+import { renderCommand } from './commands/render.js';
+import { replayCommand } from './commands/replay.js';
+import { schemaCommand } from './commands/schema.js';
+import { serveCommand } from './commands/serve.js';
 
 const { version, description } = createRequire(import.meta.url)('marchfield/package.json');
 

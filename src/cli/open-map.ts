@@ -2,10 +2,10 @@
 import { statSync } from 'node:fs';
 import { parse, resolve } from 'node:path';
 import { CallError, quote } from '../core/errors.js';
-import { LoadedMap } from '../engine/loaded-map.js';
-import { Loader } from '../engine/loading/loader.js';
-import type { LoadParams } from '../engine/loading/read-map.js';
+import { LoadedMap } from '../engine/hosting/loaded-map.js';
 import { type EngineSettings, engineSettings } from '../engine/settings.js';
+import { Loader } from '../maps/loading/loader.js';
+import type { LoadParams } from '../maps/loading/read-map.js';
 import { checkerFor } from '../protocol/check.js';
 import { loadParamsOf, type MapFlags } from './map-flags.js';
 

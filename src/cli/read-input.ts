@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { quote } from '../core/errors.js';
-import { systemReason } from '../server/start-error.js';
+import { systemReason } from '../server/config/start-error.js';
 
 /** The bytes of a file, or of stdin for `-`. */
 export async function readInput(path: string): Promise<Buffer> {

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { quote } from '../core/errors.js';
+import { replay } from '../engine/persistence/replay.js';
 import { engineSettings } from '../engine/settings.js';
-import { replay } from '../engine/store/replay.js';
 import { Progress } from './progress.js';
 import { stderrLog } from './stderr-log.js';
 

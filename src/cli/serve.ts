@@ -1,5 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
-import { type Flags, loadConfig } from '../server/config-sources.js';
+import { type Flags, loadConfig } from '../server/config/config-sources.js';
 import type { Addresses, Stdio } from '../server/listeners.js';
 import { startServer } from '../server/server.js';
 import { demoBanner } from './banner.js';

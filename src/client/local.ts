@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import type { z } from 'zod';
 import type { LocalAddresses } from '../protocol/local-server.js';
 import { screenMessage } from '../protocol/screen.js';
-import type { serverConfig } from '../server/config.js';
+import type { serverConfig } from '../server/config/config.js';
 import { Client } from './client.js';
 import { MarchfieldError } from './errors.js';
 

@@ -2,20 +2,20 @@
 
 import type { Logger } from 'pino';
 import { LIMITS, MEBIBYTE } from '../core/limits.js';
-import { Lanes } from './lanes.js';
-import type { LoadedMap } from './loaded-map.js';
-import { Loader } from './loading/loader.js';
-import type { MemoryGuard } from './memory-guard.js';
-import { Pool } from './pool/pool.js';
-import { Receipts } from './receipts.js';
-import { Registry, WorldRegistry } from './registry.js';
+import { Loader } from '../maps/loading/loader.js';
+import { Lanes } from './dispatch/lanes.js';
+import type { MemoryGuard } from './dispatch/memory-guard.js';
+import { Receipts } from './dispatch/receipts.js';
+import { Uploads } from './dispatch/uploads.js';
+import type { LoadedMap } from './hosting/loaded-map.js';
+import { Registry, WorldRegistry } from './hosting/registry.js';
+import { TickMeter } from './hosting/tick-meter.js';
+import { Pool } from './jobs/pool.js';
+import type { Storage } from './persistence/storage.js';
+import { Store } from './persistence/store.js';
 import type { EngineSettings } from './settings.js';
-import type { Storage } from './store/storage.js';
-import { Store } from './store/store.js';
 import type { Subscription } from './streams/subscription.js';
 import { Subscriptions } from './streams/subscriptions.js';
-import { TickMeter } from './tick-meter.js';
-import { Uploads } from './uploads.js';
 
 /** What every handler works with. */
 export interface Context {

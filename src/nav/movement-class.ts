@@ -1,4 +1,4 @@
-import { WALL } from './obstacle.js';
+import { WALL } from './obstacles/obstacle.js';
 
 /** A way of getting about, with its own cost for each terrain type. */
 export interface MovementClass {

@@ -1,18 +1,18 @@
 import { LIMITS } from '../core/limits.js';
 import { isAtMost } from '../core/rounding.js';
-import type { Frame } from './frame.js';
 import { GridOverlay } from './grid/grid-overlay.js';
 import { GridTerrain, type GridView } from './grid/grid-terrain.js';
 import type { BuiltGridLayer } from './grid/layer.js';
 import type { HexGrid } from './hex/hex-layout.js';
+import type { Frame } from './map-transform.js';
 import type { BuiltMeshLayer } from './mesh/layer.js';
 import { MeshOverlay } from './mesh/mesh-overlay.js';
 import { MeshTerrain, type MeshView } from './mesh/mesh-terrain.js';
 import type { MovementClass } from './movement-class.js';
-import type { BareLayer, Overlay } from './overlay.js';
+import type { BareLayer, Overlay } from './obstacles/overlay.js';
+import { nextSerial } from './obstacles/versions.js';
+import { WordPool } from './obstacles/word-pool.js';
 import type { Terrain } from './terrain.js';
-import { nextSerial } from './versions.js';
-import { WordPool } from './word-pool.js';
 
 /** A terrain as plain data over shared memory. */
 export type TerrainView = GridView | MeshView;

@@ -1,5 +1,5 @@
 import { grown } from '../core/arrays.js';
-import { SPOT_SIZE, type Spot } from './spot.js';
+import { SPOT_SIZE, type Spot } from './vector.js';
 
 /** A growing list of packed spots. Searches append to one, so that a batch of paths allocates once. */
 export class Polyline {

@@ -1,7 +1,7 @@
 import type { Random } from '../core/random.js';
 import type { Tuning } from './graph/heuristics.js';
 import type { Polyline } from './polyline.js';
-import { Spot } from './spot.js';
+import { Spot } from './vector.js';
 import type { Walls } from './walls.js';
 
 /** `walking` is `funnel` for an agent to follow: its bends keep a hair further from the corners. */

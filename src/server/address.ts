@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { type AddressInfo, BlockList, isIPv6, type Server } from 'node:net';
 import { z } from 'zod';
 import { quote } from '../core/errors.js';
-import { StartError, systemReason } from './start-error.js';
+import { StartError, systemReason } from './config/start-error.js';
 
 export interface HostPort {
   host: string;

@@ -2,15 +2,15 @@ import type { Server } from 'node:net';
 import type { Readable, Writable } from 'node:stream';
 import type { CallError } from '../core/errors.js';
 import { bindPort, cannotListen, formatHostPort, type HostPort, isLoopback, resolveHost } from './address.js';
-import type { AccessSettings, ListenerSettings } from './config.js';
-import { Connection } from './connection.js';
-import { type Entrance, newEntrance } from './entrance.js';
-import { guardedService } from './guarded-service.js';
-import { HttpListener } from './http-listener.js';
+import { guardedService } from './auth/guarded-service.js';
+import { SiteCheck } from './auth/site-check.js';
+import type { AccessSettings, ListenerSettings } from './config/config.js';
+import { HttpListener } from './http/http-listener.js';
+import { Connection } from './rpc/connection.js';
+import { type Entrance, newEntrance } from './rpc/entrance.js';
+import { bindSocket, fitsSocket } from './rpc/socket-file.js';
+import { StreamListener } from './rpc/stream-listener.js';
 import type { Listener, ServerContext } from './service.js';
-import { SiteCheck } from './site-check.js';
-import { bindSocket, fitsSocket } from './socket-file.js';
-import { StreamListener } from './stream-listener.js';
 
 /** Where the server really listens. */
 export interface Addresses {

@@ -2,14 +2,14 @@ import type { Logger } from 'pino';
 import type { CallError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { Engine } from '../engine/engine.js';
-import { renewMap } from '../engine/store/renew-map.js';
-import type { ServerConfig } from './config.js';
-import { type Counters, newCounters } from './counters.js';
-import { Demo } from './demo.js';
+import { renewMap } from '../engine/persistence/renew-map.js';
+import type { ServerConfig } from './config/config.js';
+import { runStartupCalls } from './config/startup.js';
+import { Demo } from './demo/demo.js';
 import { type Addresses, Listeners, type Stdio } from './listeners.js';
-import { metricsOf } from './metrics.js';
+import { type Counters, newCounters } from './metrics/counters.js';
+import { metricsOf } from './metrics/metrics.js';
 import { type Service, STARTING, STOPPING } from './service.js';
-import { runStartupCalls } from './startup.js';
 
 export interface RunningServer {
   readonly engine: Engine;
@@ -37,7 +37,7 @@ export async function startServer(
   const node =
     config.nats === undefined
       ? undefined
-      : await (await import('./cluster/cluster-node.js')).ClusterNode.create(config, log);
+      : await (await import('../cluster/cluster-node.js')).ClusterNode.create(config, log);
   const engine = node ? node.engine : await Engine.create(config, log);
   const service = node ? node.service : engine;
   const demo = config.demo && new Demo(engine, config.demo, config.profiles, log);

@@ -1,8 +1,8 @@
 import type { Logger } from 'pino';
 import { CallError } from '../core/errors.js';
 import type { Limits } from '../core/limits.js';
-import type { Caller, Sent } from '../engine/caller.js';
-import type { Counters } from './counters.js';
+import type { Caller, Sent } from '../engine/dispatch/caller.js';
+import type { Counters } from './metrics/counters.js';
 
 export const STARTING = 'the server is starting';
 export const STOPPING = 'the server is stopping';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { connect } from '../../src/client/index.js';
-import { fileOf, RecordReader } from '../../src/engine/store/records.js';
+import { fileOf, RecordReader } from '../../src/engine/persistence/records.js';
 import { move } from '../support/engine.js';
 import { openRows, range } from '../support/oracle.js';
 import { Marchfield, ROOT, temporaryFolder } from '../support/process.js';

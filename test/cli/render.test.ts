@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { SaxesParser } from 'saxes';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { pathCommand } from '../../src/cli/path-command.js';
+import { pathCommand } from '../../src/cli/commands/path.js';
+import { renderCommand } from '../../src/cli/commands/render.js';
 import { css, groundColour, teamColour, WALL_COLOUR } from '../../src/cli/render/colours.js';
-import { renderCommand } from '../../src/cli/render-command.js';
-import { encodeJson } from '../../src/server/json.js';
+import { encodeJson } from '../../src/server/http/json.js';
 import { move, worldOn } from '../support/engine.js';
 import { runCommand, temporaryFolder } from '../support/process.js';
 

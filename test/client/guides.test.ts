@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { runGame } from '../support/games.js';
 import { programIn } from '../support/pages.js';
+import { runGame } from '../support/servers.js';
 
 it.each(['client.md', 'rts-guide.md', 'mmo-guide.md'])('%s runs, prints what it says, and ends', async (page) => {
   const { code, output } = programIn(page);

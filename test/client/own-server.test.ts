@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { connect, embed } from '../../dist/src/client/index.js';
-import { openWorld, runGame, WAYS } from '../support/games.js';
 import { temporaryFolder } from '../support/process.js';
+import { openWorld, runGame, WAYS } from '../support/servers.js';
 
 const world = 'w';
 

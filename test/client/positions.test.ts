@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { BoardReader, BoardWriter } from '../../src/protocol/position-board.js';
-import { openWorld, WAYS } from '../support/games.js';
+import { openWorld, WAYS } from '../support/servers.js';
 
 const world = 'w';
 

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { MarchfieldError } from '../../dist/src/client/index.js';
 import { CALLS } from '../../src/protocol/calls.js';
 import type { PlainFrame } from '../../src/protocol/frames.js';
-import { openWorld, WAYS } from '../support/games.js';
+import { openWorld, WAYS } from '../support/servers.js';
 
 const world = 'w';
 const move = (agents, to = [20, 20]) => ({ world, type: 'move', agents, to });

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { nkeys } from '@nats-io/transport-node';
 import { describe, expect, it } from 'vitest';
 import { selfSigned } from '../support/certificate.js';
-import { describeCluster, Nats, startNode } from '../support/cluster.js';
+import { describeCluster, Nats, startNode } from '../support/cluster/cluster.js';
 import { startEngine } from '../support/engine.js';
 import { openRows } from '../support/oracle.js';
 import { Marchfield, temporaryFolder } from '../support/process.js';

@@ -3,7 +3,7 @@ import { text } from 'node:stream/consumers';
 import { headers } from '@nats-io/transport-node';
 import { expect, it } from 'vitest';
 import { decode, encode } from '../../src/protocol/codec.js';
-import { describeCluster, eventually, startCluster } from '../support/cluster.js';
+import { describeCluster, eventually, startCluster } from '../support/cluster/cluster.js';
 import { move, startEngine } from '../support/engine.js';
 import { openRows, range } from '../support/oracle.js';
 import { Marchfield } from '../support/process.js';

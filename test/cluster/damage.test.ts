@@ -2,11 +2,11 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { fallbacksAmong, SYNCED_AFTER_MILLISECONDS } from '../../src/server/cluster/fallbacks.js';
-import { configured, describeCluster, eventually, startCluster, surely } from '../support/cluster.js';
-import { Game } from '../support/cluster-game.js';
-import { joinInside } from '../support/cluster-inside.js';
-import { openStore } from '../support/cluster-store.js';
+import { fallbacksAmong, SYNCED_AFTER_MILLISECONDS } from '../../src/cluster/storage/fallbacks.js';
+import { configured, describeCluster, eventually, startCluster, surely } from '../support/cluster/cluster.js';
+import { Game } from '../support/cluster/game.js';
+import { joinInside } from '../support/cluster/inside.js';
+import { openStore } from '../support/cluster/store.js';
 import { openRows, range } from '../support/oracle.js';
 import { temporaryFolder } from '../support/process.js';
 

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
-import { Directory } from '../../src/server/cluster/directory.js';
-import { describeCluster, Nats } from '../support/cluster.js';
-import { openStore } from '../support/cluster-store.js';
+import { Directory } from '../../src/cluster/storage/directory.js';
+import { describeCluster, Nats } from '../support/cluster/cluster.js';
+import { openStore } from '../support/cluster/store.js';
 import { range } from '../support/oracle.js';
 
 describeCluster("a node's copy of the records", () => {

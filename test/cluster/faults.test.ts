@@ -2,8 +2,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { describeCluster, eventually, Nats, startCluster, startNode, surely } from '../support/cluster.js';
-import { Game } from '../support/cluster-game.js';
+import { describeCluster, eventually, Nats, startCluster, startNode, surely } from '../support/cluster/cluster.js';
+import { Game } from '../support/cluster/game.js';
 import { range } from '../support/oracle.js';
 import { temporaryFolder } from '../support/process.js';
 

@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
-import { Janitor } from '../../src/server/cluster/janitor.js';
-import { describeCluster, startCluster, surely } from '../support/cluster.js';
-import { Game } from '../support/cluster-game.js';
-import { openStore } from '../support/cluster-store.js';
+import { Janitor } from '../../src/cluster/storage/janitor.js';
+import { describeCluster, startCluster, surely } from '../support/cluster/cluster.js';
+import { Game } from '../support/cluster/game.js';
+import { openStore } from '../support/cluster/store.js';
 
 describeCluster('the janitor', () => {
   it('removes what a crash left half made once two rounds have found it, and nothing that a world needs', async () => {

@@ -2,9 +2,17 @@
 import { jetstreamManager } from '@nats-io/jetstream';
 import { expect, it, onTestFinished } from 'vitest';
 import { SIMULATION_REVISION } from '../../src/sim/world/revision.js';
-import { configured, describeCluster, Nats, refusalOf, startCluster, startNode, surely } from '../support/cluster.js';
-import { Game } from '../support/cluster-game.js';
-import { openStore } from '../support/cluster-store.js';
+import {
+  configured,
+  describeCluster,
+  Nats,
+  refusalOf,
+  startCluster,
+  startNode,
+  surely,
+} from '../support/cluster/cluster.js';
+import { Game } from '../support/cluster/game.js';
+import { openStore } from '../support/cluster/store.js';
 import { openRows } from '../support/oracle.js';
 
 const tanks = (speed, more = {}) => configured({ profiles: { tank: { radius: 0.9, speed } }, ...more });

@@ -1,7 +1,7 @@
 // A node dies between the effect of a keyed call and the storing of its result.
 import { expect, it } from 'vitest';
-import { describeCluster, startCluster } from '../support/cluster.js';
-import { openStore } from '../support/cluster-store.js';
+import { describeCluster, startCluster } from '../support/cluster/cluster.js';
+import { openStore } from '../support/cluster/store.js';
 import { openRows } from '../support/oracle.js';
 
 const YARD = { name: 'yard', rows: openRows(8, 8) };

@@ -3,8 +3,8 @@
 import { readFileSync } from 'node:fs';
 import { headers } from '@nats-io/transport-node';
 import { expect, it } from 'vitest';
-import { describeCluster, eventually, Nats, startCluster, surely } from '../support/cluster.js';
-import { openStore } from '../support/cluster-store.js';
+import { describeCluster, eventually, Nats, startCluster, surely } from '../support/cluster/cluster.js';
+import { openStore } from '../support/cluster/store.js';
 
 const { streams, reads, keyed } = JSON.parse(
   readFileSync(new URL('./fixtures/cluster-1.json', import.meta.url), 'utf8'),

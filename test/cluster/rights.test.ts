@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { headers as newHeaders } from '@nats-io/transport-node';
 import { expect, it } from 'vitest';
 import { encode } from '../../src/protocol/codec.js';
-import { describeCluster, eventually, launchNode, Nats, refusalOf, startNode } from '../support/cluster.js';
+import { describeCluster, eventually, launchNode, Nats, refusalOf, startNode } from '../support/cluster/cluster.js';
 import { openRows } from '../support/oracle.js';
 import { ROOT, runCommand } from '../support/process.js';
 

@@ -9,7 +9,7 @@ import {
   refusalOf,
   startCluster,
   surely,
-} from '../support/cluster.js';
+} from '../support/cluster/cluster.js';
 import { openRows, range } from '../support/oracle.js';
 
 const world = 'zone';

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { Mirror } from '../../src/client/index.js';
 import { decode } from '../../src/protocol/codec.js';
-import { describeCluster, eventually, startCluster, surely } from '../support/cluster.js';
+import { describeCluster, eventually, startCluster, surely } from '../support/cluster/cluster.js';
 import { move } from '../support/engine.js';
 import { openRows, range } from '../support/oracle.js';
 

@@ -1,10 +1,10 @@
 // A transfer whose other world is destroyed, stopped or lost while the first is waiting for its answer.
 import { expect, it } from 'vitest';
-import { unavailable } from '../../src/server/cluster/failures.js';
-import { Peers } from '../../src/server/cluster/peers.js';
-import { describeCluster, eventually, Nats, surely } from '../support/cluster.js';
-import { intercept, joinInside } from '../support/cluster-inside.js';
-import { openStore } from '../support/cluster-store.js';
+import { unavailable } from '../../src/cluster/failures.js';
+import { Peers } from '../../src/cluster/routing/peers.js';
+import { describeCluster, eventually, Nats, surely } from '../support/cluster/cluster.js';
+import { intercept, joinInside } from '../support/cluster/inside.js';
+import { openStore } from '../support/cluster/store.js';
 import { openRows, range } from '../support/oracle.js';
 
 const COUNT = 50;

@@ -3,11 +3,11 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Kvm } from '@nats-io/kv';
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { markOf } from '../../src/cluster/storage/journal-stream.js';
+import { Broadcasts } from '../../src/cluster/streams/broadcasts.js';
 import { LIMITS } from '../../src/core/limits.js';
-import { Broadcasts } from '../../src/server/cluster/broadcasts.js';
-import { markOf } from '../../src/server/cluster/journal-stream.js';
-import { describeCluster, eventually, startCluster, surely } from '../support/cluster.js';
-import { joinInside } from '../support/cluster-inside.js';
+import { describeCluster, eventually, startCluster, surely } from '../support/cluster/cluster.js';
+import { joinInside } from '../support/cluster/inside.js';
 import { openRows, range } from '../support/oracle.js';
 import { temporaryFolder } from '../support/process.js';
 

@@ -5,7 +5,7 @@ import { cosine } from '../../src/core/geometry.js';
 import { Heap } from '../../src/core/heap.js';
 import { IdTable } from '../../src/core/id-table.js';
 import { seededRandom } from '../../src/core/random.js';
-import { Versions } from '../../src/nav/versions.js';
+import { Versions } from '../../src/nav/obstacles/versions.js';
 import { range } from '../support/oracle.js';
 
 describe.each([

@@ -6,7 +6,7 @@ import { Engine } from '../../src/engine/engine.js';
 import { engineSettings } from '../../src/engine/settings.js';
 import { CALLS } from '../../src/protocol/calls.js';
 import { decode, encode } from '../../src/protocol/codec.js';
-import { encodeJson } from '../../src/server/json.js';
+import { encodeJson } from '../../src/server/http/json.js';
 import { arbitraryCall, runs } from '../support/arbitrary-calls.js';
 import { ROOT } from '../support/process.js';
 

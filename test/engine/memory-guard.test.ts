@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { expect, it } from 'vitest';
 
-const GUARD = new URL('../../dist/src/engine/memory-guard.js', import.meta.url);
+const GUARD = new URL('../../dist/src/engine/dispatch/memory-guard.js', import.meta.url);
 
 /** In a process of its own, since the guard weighs the whole of one. */
 function answerAfter(code) {

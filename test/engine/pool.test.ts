@@ -1,8 +1,8 @@
 import { pino } from 'pino';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { Pool } from '../../dist/src/engine/pool/pool.js';
+import { Pool } from '../../dist/src/engine/jobs/pool.js';
 import { LIMITS } from '../../src/core/limits.js';
-import { Pool as SourcePool } from '../../src/engine/pool/pool.js';
+import { Pool as SourcePool } from '../../src/engine/jobs/pool.js';
 import { ground } from '../support/armies.js';
 import { move, startEngine } from '../support/engine.js';
 import { range } from '../support/oracle.js';

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pino } from 'pino';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { Loader } from '../../dist/src/engine/loading/loader.js';
-import { Pool } from '../../dist/src/engine/pool/pool.js';
-import { Thread } from '../../dist/src/engine/pool/thread.js';
-import { PathFinder } from '../../src/nav/paths.js';
+import { Pool } from '../../dist/src/engine/jobs/pool.js';
+import { Thread } from '../../dist/src/engine/jobs/thread.js';
+import { Loader } from '../../dist/src/maps/loading/loader.js';
+import { PathFinder } from '../../src/nav/query/paths.js';
 import { CALLS } from '../../src/protocol/calls.js';
 import { ground, march, muster } from '../support/armies.js';
 import { move, startEngine } from '../support/engine.js';

@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { exportNavMesh } from 'recast-navigation';
 import { generateSoloNavMesh } from 'recast-navigation/generators';
 import { expect, it } from 'vitest';
-import { loadRecast } from '../../src/engine/baking/recast-tile.js';
+import { loadRecast } from '../../src/maps/baking/recast-tile.js';
 import { startEngine } from '../support/engine.js';
 import { pngChunk } from '../support/map-files.js';
 import { rowsWhere } from '../support/oracle.js';

@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { readMap } from '../../src/engine/loading/read-map.js';
+import { readMap } from '../../src/maps/loading/read-map.js';
 import { checkerFor } from '../../src/protocol/check.js';
 import { ldtkLevel, ldtkProject, loadFile, png, properties, tileLayer, tmx } from '../support/map-files.js';
 import { temporaryFolder } from '../support/process.js';

@@ -1,10 +1,10 @@
 // Holds each orientation against where the editor draws its tiles.
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { apply } from '../../src/engine/formats/affine.js';
-import { CellBudget } from '../../src/engine/formats/canvas.js';
-import { Coverer } from '../../src/engine/formats/tiled/cover.js';
-import { cellAt } from '../../src/engine/formats/tiled/layout.js';
+import { apply } from '../../src/maps/formats/affine.js';
+import { CellBudget } from '../../src/maps/formats/canvas.js';
+import { Coverer } from '../../src/maps/formats/tiled/cover.js';
+import { cellAt } from '../../src/maps/formats/tiled/layout.js';
 import { loadFile, tmx } from '../support/map-files.js';
 
 const [WIDTH, HEIGHT, SIDE] = [32, 24, 12];

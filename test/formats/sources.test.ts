@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { readMap } from '../../src/engine/loading/read-map.js';
+import { readMap } from '../../src/maps/loading/read-map.js';
 import { startEngine } from '../support/engine.js';
 import { loadFile, properties, tileLayer, tmx } from '../support/map-files.js';
 import { BIN, temporaryFolder } from '../support/process.js';

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { parseJson } from '../../src/engine/formats/json.js';
-import { readConfigFile } from '../../src/server/config-file.js';
-import { decodeJson } from '../../src/server/json.js';
+import { parseJson } from '../../src/maps/formats/json.js';
+import { readConfigFile } from '../../src/server/config/config-file.js';
+import { decodeJson } from '../../src/server/http/json.js';
 import { startEngine } from '../support/engine.js';
 import { temporaryFolder } from '../support/process.js';
 import { GRID_SAMPLES, MESH_SAMPLES } from './samples.js';

@@ -7,7 +7,7 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { expect, it, onTestFinished } from 'vitest';
 import { connect } from '../../src/client/index.js';
-import { describeCluster } from '../support/cluster.js';
+import { describeCluster } from '../support/cluster/cluster.js';
 import { temporaryFolder } from '../support/process.js';
 
 const COMMAND = fileURLToPath(new URL('../../dist/load/drive/main.js', import.meta.url));

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { deepestOverlaps } from '../../load/bench/crowd-runner.js';
-import { clash, march, SCENES } from '../../load/bench/crowd-scenes.js';
+import { deepestOverlaps } from '../../load/bench/crowds/crowd-runner.js';
+import { clash, march, SCENES } from '../../load/bench/crowds/crowd-scenes.js';
 
 describe('a crowd scene', () => {
   it.each([...Object.values(SCENES).map((sceneOf) => sceneOf()), march(1), clash(137)])(

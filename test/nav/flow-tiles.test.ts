@@ -6,7 +6,7 @@ import { castSight } from '../../src/nav/flow/sight.js';
 import { buildTiles } from '../../src/nav/flow/tile-job.js';
 import { FLOW_TILE_BYTES } from '../../src/nav/flow/tile-store.js';
 import { packCell } from '../../src/nav/grid/directions.js';
-import { Spot } from '../../src/nav/spot.js';
+import { Spot } from '../../src/nav/vector.js';
 import { corridorOf, FlowRig } from '../support/flow-fields.js';
 import { brokenGround, distance, Oracle, openRows, range, rowsWhere } from '../support/oracle.js';
 

@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { seededRandom } from '../../src/core/random.js';
 import { cellX, cellY, STRAIGHT_UNITS } from '../../src/nav/grid/directions.js';
-import { rewrittenPortals, SectorPortals } from '../../src/nav/grid/portal-graph.js';
+import { rewrittenPortals, SectorPortals } from '../../src/nav/grid/hierarchy/portal-graph.js';
+import { NO_WAY } from '../../src/nav/grid/hierarchy/within-sector.js';
 import { smoothLevelWalk } from '../../src/nav/grid/smoothing.js';
 import { serialOfTile } from '../../src/nav/grid/tile.js';
-import { NO_WAY } from '../../src/nav/grid/within-sector.js';
 import { Polyline } from '../../src/nav/polyline.js';
 import { worldOn } from '../support/engine.js';
 import { boxObstacle, gridGround, pick, pointsOf, spotAt } from '../support/grid-ground.js';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { seededRandom } from '../../src/core/random.js';
-import { JobPacker } from '../../src/sim/routing/job-packer.js';
+import { JobPacker } from '../../src/sim/navigation/requests/job-packer.js';
 import { move, worldOn } from '../support/engine.js';
 import { brokenGround, openRows, range } from '../support/oracle.js';
 import { callsOf, distancesMeasured } from '../support/work.js';

@@ -1,13 +1,13 @@
 import { describe, expect, it } from 'vitest';
 import { seededRandom } from '../../src/core/random.js';
-import { gridFromRows } from '../../src/nav/formats/letter-grid.js';
-import { Ground } from '../../src/nav/ground.js';
+import { gridFromRows } from '../../src/maps/formats/text/letter-grid.js';
 import { buildMeshLayer } from '../../src/nav/mesh/layer.js';
 import { BUILT_IN_CLASSES } from '../../src/nav/movement-class.js';
 import { NavMap } from '../../src/nav/nav-map.js';
+import { Ground } from '../../src/nav/obstacles/dynamic-map.js';
 import { Polyline } from '../../src/nav/polyline.js';
-import { Spot } from '../../src/nav/spot.js';
 import { surfaceOfGrid } from '../../src/nav/surface/grid-surface.js';
+import { Spot } from '../../src/nav/vector.js';
 import { boxObstacle, gridGround, pointsOf, spotAt } from '../support/grid-ground.js';
 import { brokenGround, lengthOf, Oracle, range, rowsWhere } from '../support/oracle.js';
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { type Random, seededRandom } from '../../src/core/random.js';
-import { gridFromRows } from '../../src/nav/formats/letter-grid.js';
+import { gridFromRows } from '../../src/maps/formats/text/letter-grid.js';
 import { BUILT_IN_CLASSES, typeCostsOf } from '../../src/nav/movement-class.js';
 import { surfaceOfGrid } from '../../src/nav/surface/grid-surface.js';
 import { surfaceOfGround, uniteOutlines } from '../../src/nav/surface/outline-surface.js';

@@ -2,10 +2,10 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
-import { writeBakedFile } from '../../src/engine/baking/baked-file.js';
-import { checkSourceOptions, isMeshLoad } from '../../src/engine/loading/load-options.js';
-import { readMesh, surfaceFor } from '../../src/engine/loading/read-mesh.js';
-import { gridFromRows } from '../../src/nav/formats/letter-grid.js';
+import { writeBakedFile } from '../../src/maps/baking/baked-file.js';
+import { gridFromRows } from '../../src/maps/formats/text/letter-grid.js';
+import { checkSourceOptions, isMeshLoad } from '../../src/maps/loading/load-options.js';
+import { readMesh, surfaceFor } from '../../src/maps/loading/read-mesh.js';
 import { checkerFor } from '../../src/protocol/check.js';
 import { checkSurface } from '../support/surface.js';
 

@@ -4,9 +4,9 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { connect } from '../../src/client/index.js';
 import { CALLS } from '../../src/protocol/calls.js';
 import { encode } from '../../src/protocol/codec.js';
-import { loadConfig } from '../../src/server/config-sources.js';
+import { SiteCheck } from '../../src/server/auth/site-check.js';
+import { loadConfig } from '../../src/server/config/config-sources.js';
 import { Listeners } from '../../src/server/listeners.js';
-import { SiteCheck } from '../../src/server/site-check.js';
 import { Marchfield, temporaryFolder } from '../support/process.js';
 import { ask, bearer, engineContext, listenWith, Peer, request, testContext } from './harness.js';
 

@@ -2,8 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { CallError } from '../../src/core/errors.js';
-import { type Flags, loadConfig } from '../../src/server/config-sources.js';
-import { runStartupCalls } from '../../src/server/startup.js';
+import { type Flags, loadConfig } from '../../src/server/config/config-sources.js';
+import { runStartupCalls } from '../../src/server/config/startup.js';
 import { temporaryFolder } from '../support/process.js';
 
 function configFile(content: string | object): string {

@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { CallError } from '../../src/core/errors.js';
 import { encode } from '../../src/protocol/codec.js';
-import { Connection } from '../../src/server/connection.js';
+import { Connection } from '../../src/server/rpc/connection.js';
 import type { ServerContext } from '../../src/server/service.js';
 import { holdCalls, Inbox, listen, Peer, request, requests, testContext } from './harness.js';
 

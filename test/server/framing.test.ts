@@ -4,9 +4,9 @@ import { CallError } from '../../src/core/errors.js';
 import { LIMITS } from '../../src/core/limits.js';
 import { decode, encode } from '../../src/protocol/codec.js';
 import { type MessageLimits, MessageReader, NO_LIMITS } from '../../src/protocol/framing.js';
-import { CallReader } from '../../src/server/call-reader.js';
-import { JsonScanner } from '../../src/server/json.js';
-import { idInHead } from '../../src/server/message.js';
+import { JsonScanner } from '../../src/server/http/json.js';
+import { CallReader } from '../../src/server/rpc/call-reader.js';
+import { idInHead } from '../../src/server/rpc/message.js';
 
 const hex = (text: string): Buffer => Buffer.from(text.replaceAll(' ', ''), 'hex');
 

@@ -13,9 +13,9 @@ import { engineSettings } from '../../src/engine/settings.js';
 import { decode, encode } from '../../src/protocol/codec.js';
 import { MessageReader, NO_LIMITS } from '../../src/protocol/framing.js';
 import type { HostPort } from '../../src/server/address.js';
-import type { AccessSettings } from '../../src/server/config.js';
-import { newCounters } from '../../src/server/counters.js';
+import type { AccessSettings } from '../../src/server/config/config.js';
 import { Listeners } from '../../src/server/listeners.js';
+import { newCounters } from '../../src/server/metrics/counters.js';
 import type { ServerContext, Service } from '../../src/server/service.js';
 import { temporaryFolder } from '../support/process.js';
 

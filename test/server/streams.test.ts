@@ -7,7 +7,7 @@ import { Client, connect, Mirror } from '../../src/client/index.js';
 import { LIMITS } from '../../src/core/limits.js';
 import { Engine } from '../../src/engine/engine.js';
 import { engineSettings } from '../../src/engine/settings.js';
-import { Connection } from '../../src/server/connection.js';
+import { Connection } from '../../src/server/rpc/connection.js';
 import { move } from '../support/engine.js';
 import { Inbox, listen, Peer, request, testContext } from './harness.js';
 

@@ -1,8 +1,8 @@
 import { PassThrough } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, it, onTestFinished } from 'vitest';
-import { Lanes } from '../../src/engine/lanes.js';
-import { Connection } from '../../src/server/connection.js';
+import { Lanes } from '../../src/engine/dispatch/lanes.js';
+import { Connection } from '../../src/server/rpc/connection.js';
 import { Peer, request, testContext } from './harness.js';
 
 const REPLY = Buffer.alloc(300_000);

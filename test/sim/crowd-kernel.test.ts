@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { seededRandom } from '../../src/core/random.js';
-import { mainKernel } from '../../src/engine/pool/kernel-source.js';
-import * as layout from '../../src/sim/crowd/layout.js';
+import { mainKernel } from '../../src/engine/jobs/kernel-source.js';
+import * as layout from '../../src/sim/kernels/crowd/layout.js';
 import { stepAllPairs } from '../support/all-pairs.js';
 import { distance, range } from '../support/oracle.js';
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { EventLog } from '../../src/sim/orders/events.js';
+import { EventLog } from '../../src/sim/state/events.js';
 
 describe('the event log', () => {
   it('keeps its latest events whole, in little more memory than they take', () => {

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { seededRandom } from '../../src/core/random.js';
-import { Spot } from '../../src/nav/spot.js';
+import { Spot } from '../../src/nav/vector.js';
 import { FORMATIONS } from '../../src/protocol/orders.js';
-import { type Formation, formationOffsets } from '../../src/sim/routing/formation-shapes.js';
+import { type Formation, formationOffsets } from '../../src/sim/navigation/formations/formation-shapes.js';
 
 const PITCH = 1.25;
 const [FACING_X, FACING_Y] = [0.6, -0.8];

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { canonical } from '../../src/engine/canonical.js';
+import { canonical } from '../../src/core/canonical.js';
 import { SIMULATION_REVISION } from '../../src/sim/world/revision.js';
 import { startEngine } from '../support/engine.js';
 import { GAMES, playGame } from '../support/games/all.js';

@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
 import { seededRandom } from '../../src/core/random.js';
-import { atOnce } from '../../src/engine/turns.js';
-import { SPOT_SIZE, Spot } from '../../src/nav/spot.js';
-import { packRoutes } from '../../src/sim/agents/pack-routes.js';
-import { Routes, WAYPOINT_SIZE } from '../../src/sim/agents/routes.js';
+import { atOnce } from '../../src/engine/dispatch/turns.js';
+import { SPOT_SIZE, Spot } from '../../src/nav/vector.js';
+import { Routes, WAYPOINT_SIZE } from '../../src/sim/state/routes.js';
+import { packRoutes } from '../../src/sim/state/saved-agents.js';
 import { lengthOf, range } from '../support/oracle.js';
 
 const SLOTS = 40;

@@ -1,5 +1,5 @@
 // The crowd kernel's rules, one pair at a time and with no grid. A body is an object with the fields of its row.
-import * as bits from '../../src/sim/crowd/layout.js';
+import * as bits from '../../src/sim/kernels/crowd/layout.js';
 
 const plus = (a, b) => [a[0] + b[0], a[1] + b[1]];
 const minus = (a, b) => [a[0] - b[0], a[1] - b[1]];

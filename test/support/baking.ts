@@ -1,7 +1,7 @@
 // Bakes OBJ text, and looks at the surface with none of the server's own queries.
-import { bakeSurface, type Level, levelFromSoup } from '../../src/engine/baking/bake.js';
-import { type Triple, tripleAt } from '../../src/engine/baking/face-geometry.js';
-import { readObj } from '../../src/engine/baking/read-obj.js';
+import { bakeSurface, type Level, levelFromSoup } from '../../src/maps/baking/bake.js';
+import { type Triple, tripleAt } from '../../src/maps/baking/face-geometry.js';
+import { readObj } from '../../src/maps/baking/read-obj.js';
 import type { Soup } from '../../src/nav/mesh/soup.js';
 import type { Surface } from '../../src/nav/mesh/surface.js';
 import { type BakeSettings, bakeSettings } from '../../src/protocol/bake.js';

@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setEnvironmentData } from 'node:worker_threads';
 import { onTestFinished, vi } from 'vitest';
-import { Board } from '../../dist/src/engine/pool/board.js';
-import { Pool } from '../../dist/src/engine/pool/pool.js';
+import { Board } from '../../dist/src/engine/jobs/board.js';
+import { Pool } from '../../dist/src/engine/jobs/pool.js';
 import { startEngine } from './engine.js';
 
 export const KINDS = ['throws', 'exits', 'hangs', 'outgrows'];

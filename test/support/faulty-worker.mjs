@@ -1,8 +1,8 @@
 // The pool's worker, with the faults that faults.ts arms.
 import { getEnvironmentData } from 'node:worker_threads';
 import { workerData } from 'piscina';
-import { Board } from '../../dist/src/engine/pool/board.js';
-import { taskHandler } from '../../dist/src/engine/pool/work-task.js';
+import { Board } from '../../dist/src/engine/jobs/board.js';
+import { taskHandler } from '../../dist/src/engine/jobs/work-task.js';
 import { FLOW_TILE_WORDS } from '../../dist/src/nav/flow/tile-layout.js';
 import { slabOf, wordOf } from '../../dist/src/nav/flow/tile-memory.js';
 

@@ -1,14 +1,14 @@
+import { gridFromRows } from '../../src/maps/formats/text/letter-grid.js';
 import { FieldOrder } from '../../src/nav/flow/field-order.js';
 import { FieldReader } from '../../src/nav/flow/field-reader.js';
 import { buildTiles } from '../../src/nav/flow/tile-job.js';
 import { TileStore } from '../../src/nav/flow/tile-store.js';
-import { gridFromRows } from '../../src/nav/formats/letter-grid.js';
 import { GridOverlay } from '../../src/nav/grid/grid-overlay.js';
 import { buildGridLayer } from '../../src/nav/grid/layer.js';
+import { nextSerial } from '../../src/nav/obstacles/versions.js';
+import { WordPool } from '../../src/nav/obstacles/word-pool.js';
 import { Polyline } from '../../src/nav/polyline.js';
-import { Spot } from '../../src/nav/spot.js';
-import { nextSerial } from '../../src/nav/versions.js';
-import { WordPool } from '../../src/nav/word-pool.js';
+import { Spot } from '../../src/nav/vector.js';
 import { range } from './oracle.js';
 
 const STRIDE = 0.3;

@@ -1,9 +1,9 @@
-import { gridFromRows } from '../../src/nav/formats/letter-grid.js';
+import { gridFromRows } from '../../src/maps/formats/text/letter-grid.js';
 import { buildGridLayer } from '../../src/nav/grid/layer.js';
-import { Ground } from '../../src/nav/ground.js';
 import { BUILT_IN_CLASSES } from '../../src/nav/movement-class.js';
 import { GRID_RADII, NavMap } from '../../src/nav/nav-map.js';
-import { Spot } from '../../src/nav/spot.js';
+import { Ground } from '../../src/nav/obstacles/dynamic-map.js';
+import { Spot } from '../../src/nav/vector.js';
 import { range } from './oracle.js';
 
 /** A world's ground with no engine round it, for bodies of the given widths. */

@@ -1,6 +1,6 @@
 // Small map files made in memory, and the grids that they load as.
 import { crc32, deflateSync } from 'node:zlib';
-import { readMap } from '../../src/engine/loading/read-map.js';
+import { readMap } from '../../src/maps/loading/read-map.js';
 import { checkerFor } from '../../src/protocol/check.js';
 
 const checkLoad = checkerFor('map.load');

@@ -1,4 +1,4 @@
-import { Spot } from '../../src/nav/spot.js';
+import { Spot } from '../../src/nav/vector.js';
 
 /** How often a method is called while `work` runs. A spy would keep the arguments of millions of calls. */
 export async function callsOf(owner, method, work) {

@@ -1,8 +1,8 @@
 // Which server to call, and how, from flags and the environment.
 import { quote } from '../../core/errors.js';
 import { formatHostPort, type HostPort, hostPort } from '../../server/address.js';
-import { DEFAULT_LISTENERS, token } from '../../server/config.js';
-import { readTokens } from '../../server/token-files.js';
+import { readTokens } from '../../server/auth/token-files.js';
+import { DEFAULT_LISTENERS, token } from '../../server/config/config.js';
 import { readInput } from '../read-input.js';
 
 const TRANSPORTS = ['socket', 'tcp', 'http'] as const;

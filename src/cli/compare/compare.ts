@@ -1,7 +1,7 @@
 import { statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, extname, resolve } from 'node:path';
 import { CallError, quote } from '../../core/errors.js';
-import type { CompareFlags } from '../compare-command.js';
+import type { CompareFlags } from '../commands/compare.js';
 import { randomJourneys, readJourneys } from './journeys.js';
 import { measure } from './measure.js';
 import { labelOf, svgChartOf, tableOf, textChartOf } from './report.js';

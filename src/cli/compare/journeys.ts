@@ -4,10 +4,10 @@ import { readFileSync, statSync } from 'node:fs';
 import { quote } from '../../core/errors.js';
 import { seededRandom } from '../../core/random.js';
 import { decodeText } from '../../core/text.js';
-import { splitLines } from '../../nav/formats/text.js';
-import { spotFromPoint } from '../../nav/frame.js';
-import { PathFinder } from '../../nav/paths.js';
-import { Spot } from '../../nav/spot.js';
+import { splitLines } from '../../maps/formats/text/text.js';
+import { spotFromPoint } from '../../nav/map-transform.js';
+import { PathFinder } from '../../nav/query/paths.js';
+import { Spot } from '../../nav/vector.js';
 import type { Representation } from './representations.js';
 
 export interface Journey {

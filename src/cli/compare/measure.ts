@@ -1,8 +1,9 @@
 // Checks every answer of each representation, and then times them.
-import { PathFinder, type PathStatus } from '../../nav/paths.js';
+
 import { Polyline } from '../../nav/polyline.js';
-import { Spot } from '../../nav/spot.js';
+import { PathFinder, type PathStatus } from '../../nav/query/paths.js';
 import { DEFAULT_SNAP, RayHit, type Terrain } from '../../nav/terrain.js';
+import { Spot } from '../../nav/vector.js';
 import type { Journey } from './journeys.js';
 import type { Representation } from './representations.js';
 

@@ -1,15 +1,15 @@
 // One map file, loaded in each of the ways that it can be.
 import { parse } from 'node:path';
-import { buildLayer } from '../../engine/loading/build-layer.js';
-import { readMap } from '../../engine/loading/read-map.js';
 import { engineSettings } from '../../engine/settings.js';
+import { buildLayer } from '../../maps/loading/build-layer.js';
+import { readMap } from '../../maps/loading/read-map.js';
 import { generateGraph } from '../../nav/graph/generate.js';
 import { firstVersion } from '../../nav/graph/waypoint-graph.js';
 import { bytesIn, NavMap } from '../../nav/nav-map.js';
-import type { PathOptions } from '../../nav/paths.js';
-import { SPOT_SIZE } from '../../nav/spot.js';
+import { attachWays, type Ways } from '../../nav/query/linked-terrain.js';
+import type { PathOptions } from '../../nav/query/paths.js';
 import { DEFAULT_SNAP } from '../../nav/terrain.js';
-import { attachWays, type Ways } from '../../nav/ways.js';
+import { SPOT_SIZE } from '../../nav/vector.js';
 import type { Params } from '../../protocol/calls.js';
 import { checkerFor } from '../../protocol/check.js';
 

@@ -1,4 +1,4 @@
-import { WALL } from '../../nav/obstacle.js';
+import { WALL } from '../../nav/obstacles/obstacle.js';
 
 /** Red, green and blue, from 0 to 255. */
 export type Colour = readonly number[];

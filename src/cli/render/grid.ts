@@ -1,6 +1,6 @@
 import { Cells } from '../../nav/grid/cells.js';
 import type { BuiltGridLayer } from '../../nav/grid/layer.js';
-import { WALL } from '../../nav/obstacle.js';
+import { WALL } from '../../nav/obstacles/obstacle.js';
 import { barrierColour, css, groundColour } from './colours.js';
 import { cellImage, type Drawing, path, stroke } from './svg.js';
 import type { View } from './view.js';

@@ -1,8 +1,8 @@
 import { HEX_SIDE, type HexGrid, hexCellAt, hexCentre, inLines } from '../../nav/hex/hex-layout.js';
 import type { BuiltMeshLayer } from '../../nav/mesh/layer.js';
 import { NO_NEIGHBOUR, type Surface } from '../../nav/mesh/surface.js';
-import { WALL } from '../../nav/obstacle.js';
-import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { WALL } from '../../nav/obstacles/obstacle.js';
+import { SPOT_SIZE, Spot } from '../../nav/vector.js';
 import { type Colour, css, groundColour, mixed, WALL_COLOUR } from './colours.js';
 import { CELL_OUTLINE, costLegend, LEAST_OUTLINED_CELL_PIXELS } from './grid.js';
 import { counted, type Drawing, path, shown } from './svg.js';

@@ -1,5 +1,5 @@
-import { type Frame, spotFromPoint } from '../../nav/frame.js';
-import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { type Frame, spotFromPoint } from '../../nav/map-transform.js';
+import { SPOT_SIZE, Spot } from '../../nav/vector.js';
 import type { Point } from '../../protocol/fields.js';
 import type { PathInfo } from '../../protocol/queries.js';
 import { type Drawing, path, shown, stroke } from './svg.js';

@@ -1,7 +1,7 @@
 // A navmesh has no storeys of its own. Here they are the fewest ranges of height in which no ground is over other ground.
-import { pointFromSpot, spotFromPoint } from '../../nav/frame.js';
+import { pointFromSpot, spotFromPoint } from '../../nav/map-transform.js';
 import type { Surface } from '../../nav/mesh/surface.js';
-import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { SPOT_SIZE, Spot } from '../../nav/vector.js';
 import type { Point } from '../../protocol/fields.js';
 import type { LocalWorld } from '../local-world.js';
 import { cornersOf, meanOf } from './mesh.js';

@@ -1,6 +1,6 @@
 // What part of a map a picture shows, and where that lies in pixels.
 import { type Box, boxesTouch } from '../../core/geometry.js';
-import type { Frame } from '../../nav/frame.js';
+import type { Frame } from '../../nav/map-transform.js';
 
 /** A range of heights, in the map's own space. */
 export interface Slab {

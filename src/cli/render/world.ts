@@ -1,9 +1,9 @@
 // What a snapshot has on its map.
 
-import { routeOf } from '../../engine/describe-agent.js';
-import { boundsOf, type Obstacle, WALL } from '../../nav/obstacle.js';
-import { Spot } from '../../nav/spot.js';
-import { placeOf } from '../../sim/lod/pose.js';
+import { routeOf } from '../../engine/handlers/results/describe-agent.js';
+import { boundsOf, type Obstacle, WALL } from '../../nav/obstacles/obstacle.js';
+import { Spot } from '../../nav/vector.js';
+import { placeOf } from '../../sim/body/pose.js';
 import type { World } from '../../sim/world/world.js';
 import { teamColour } from './colours.js';
 import { lineWithinSlab, spotsOf } from './route.js';

@@ -6,7 +6,7 @@ import { binary, point, profile } from '../../protocol/fields.js';
 import { boardValue } from '../../protocol/mind-nodes.js';
 import { lod } from '../../protocol/observers.js';
 import { behaviour } from '../../protocol/steering.js';
-import { serverConfig } from '../../server/config.js';
+import { serverConfig } from '../../server/config/config.js';
 import { type Definitions, type JsonSchema, refTo, typeName } from './json-schema.js';
 
 type Variant = z.ZodObject<{ type: z.ZodLiteral<string> }>;

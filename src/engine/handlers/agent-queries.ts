@@ -1,17 +1,17 @@
 import { CallError } from '../../core/errors.js';
-import { type Frame, spotFromPoint } from '../../nav/frame.js';
-import { boundsOf } from '../../nav/obstacle.js';
-import { Spot } from '../../nav/spot.js';
+import { type Frame, spotFromPoint } from '../../nav/map-transform.js';
+import { boundsOf } from '../../nav/obstacles/obstacle.js';
+import { Spot } from '../../nav/vector.js';
 import type { agentQueryCalls, FoundAgents } from '../../protocol/agent-queries.js';
 import type { Checked } from '../../protocol/calls.js';
-import { DEFAULT_TRAITS } from '../../sim/agents/traits.js';
-import { placeOf } from '../../sim/lod/pose.js';
-import { AgentFinder, type AgentSearch } from '../../sim/space/find-agents.js';
-import type { HostedWorld } from '../hosted-world.js';
-import { extentOf, levelsOf } from '../obstacle-shapes.js';
-import { inSlices } from '../slices.js';
-import { checkPoint, overLimit, unknownAgent, wideInteger } from '../wire.js';
+import { placeOf } from '../../sim/body/pose.js';
+import { AgentFinder, type AgentSearch } from '../../sim/perception/find-agents.js';
+import { DEFAULT_TRAITS } from '../../sim/state/traits.js';
+import { inSlices } from '../dispatch/slices.js';
+import { checkPoint, overLimit, unknownAgent, wideInteger } from '../dispatch/wire.js';
+import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { Handlers } from './handler.js';
+import { extentOf, levelsOf } from './params/obstacle-shapes.js';
 
 type Query = Checked<'agents.find'>['queries'][number];
 

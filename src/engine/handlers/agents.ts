@@ -1,17 +1,14 @@
 import { CallError, quote, quoteAll, refusal } from '../../core/errors.js';
-import { spotFromPoint } from '../../nav/frame.js';
-import { Spot } from '../../nav/spot.js';
+import { spotFromPoint } from '../../nav/map-transform.js';
+import { Spot } from '../../nav/vector.js';
 import type { AgentInfo, agentCalls } from '../../protocol/agents.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { BatchResult, Profile } from '../../protocol/fields.js';
-import { type AgentChange, changeAgent, removeAgent, spawnAgent } from '../../sim/agents/lifecycle.js';
-import { seatingOrder } from '../../sim/agents/seating.js';
-import { DEFAULT_TRAITS, readTraits, type Traits } from '../../sim/agents/traits.js';
-import { describeAgent, detailAgent } from '../describe-agent.js';
-import type { HostedWorld } from '../hosted-world.js';
-import type { NotYet } from '../lanes.js';
-import { mindNumberOf } from '../read-minds.js';
-import { batchInSlices, inSlices } from '../slices.js';
+import { seatingOrder } from '../../sim/body/spawn-order.js';
+import { DEFAULT_TRAITS, readTraits, type Traits } from '../../sim/state/traits.js';
+import { type AgentChange, changeAgent, removeAgent, spawnAgent } from '../../sim/world/lifecycle.js';
+import type { NotYet } from '../dispatch/lanes.js';
+import { batchInSlices, inSlices } from '../dispatch/slices.js';
 import {
   checkPoint,
   directionOf,
@@ -21,8 +18,11 @@ import {
   requireSlot,
   unknownAgent,
   wideInteger,
-} from '../wire.js';
+} from '../dispatch/wire.js';
+import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { Handlers } from './handler.js';
+import { mindNumberOf } from './params/read-minds.js';
+import { describeAgent, detailAgent } from './results/describe-agent.js';
 
 type AgentParams = Checked<'agents.set'>['agents'][number];
 

@@ -1,19 +1,19 @@
 import { CallError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { type Frame, pointFromSpot, spotFromPoint } from '../../nav/frame.js';
 import { GraphOnGround } from '../../nav/graph/graph-on-ground.js';
 import { ANY_WIDTH, firstVersion, type IndexedGraph, indexGraph, withBlocked } from '../../nav/graph/waypoint-graph.js';
+import { type Frame, pointFromSpot, spotFromPoint } from '../../nav/map-transform.js';
 import { bytesIn } from '../../nav/nav-map.js';
-import { SPOT_SIZE, Spot } from '../../nav/spot.js';
-import { attachWays } from '../../nav/ways.js';
+import { attachWays } from '../../nav/query/linked-terrain.js';
+import { SPOT_SIZE, Spot } from '../../nav/vector.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { EdgeInfo, graphCalls } from '../../protocol/graphs.js';
-import { blockEdges, setGraph } from '../../sim/routing/graph-edits.js';
-import { generatedGraph } from '../generated-graphs.js';
-import { NotYet } from '../lanes.js';
-import { graphNamed } from '../search-options.js';
-import { checkPoint, requireRoom } from '../wire.js';
+import { blockEdges, setGraph } from '../../sim/navigation/replanning/graphs.js';
+import { NotYet } from '../dispatch/lanes.js';
+import { checkPoint, requireRoom } from '../dispatch/wire.js';
+import { generatedGraph } from './generated-graphs.js';
 import type { Handlers } from './handler.js';
+import { graphNamed } from './params/search-options.js';
 
 type Definition = Checked<'graphs.define'>;
 

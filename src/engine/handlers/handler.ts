@@ -1,8 +1,8 @@
 import type { CALLS, Checked, Method, Result } from '../../protocol/calls.js';
-import type { Caller } from '../caller.js';
 import type { Context } from '../context.js';
-import type { NotYet, Turn } from '../lanes.js';
-import type { Voucher } from '../receipts.js';
+import type { Caller } from '../dispatch/caller.js';
+import type { NotYet, Turn } from '../dispatch/lanes.js';
+import type { Voucher } from '../dispatch/receipts.js';
 
 /**
  * A change is journalled when its handler returns, and replayed as it was sent. So it must follow from the world and

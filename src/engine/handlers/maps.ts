@@ -1,8 +1,8 @@
 import { CallError, quote, quoteAll } from '../../core/errors.js';
 import type { mapCalls } from '../../protocol/maps.js';
 import type { Context } from '../context.js';
-import { laneOfMap } from '../lanes.js';
-import { LoadedMap } from '../loaded-map.js';
+import { laneOfMap } from '../dispatch/lanes.js';
+import { LoadedMap } from '../hosting/loaded-map.js';
 import type { Handlers } from './handler.js';
 
 function worldsOn({ worlds }: Context, map: string): string[] {

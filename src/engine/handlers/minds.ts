@@ -1,23 +1,23 @@
 import { CallError, quote, refusal } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { spotFromPoint } from '../../nav/frame.js';
-import { Spot } from '../../nav/spot.js';
+import { spotFromPoint } from '../../nav/map-transform.js';
+import { Spot } from '../../nav/vector.js';
 import type { Checked, Result } from '../../protocol/calls.js';
 import type { BatchResult } from '../../protocol/fields.js';
 import type { MindInfo, mindCalls } from '../../protocol/minds.js';
 import { requireWellFormed } from '../../protocol/well-formed.js';
-import { defineMind, setGroupMind, setGroupPaused, setMembers, setPaused } from '../../sim/minds/assignment.js';
-import type { Mind } from '../../sim/minds/mind.js';
-import { lengthOr } from '../../sim/world/units.js';
+import { defineMind, setGroupMind, setGroupPaused, setMembers, setPaused } from '../../sim/ai/assignment.js';
+import type { Mind } from '../../sim/ai/mind.js';
+import { lengthOr } from '../../sim/state/units.js';
 import type { World } from '../../sim/world/world.js';
-import { readBoard, unknownGroup, writeBoard } from '../blackboards.js';
-import { THE_SERVER } from '../caller.js';
 import type { Context } from '../context.js';
-import type { HostedWorld } from '../hosted-world.js';
-import { compileOrRefuse, mindFromFile, mindFromText, mindNumberOf } from '../read-minds.js';
-import { batchInSlices, inSlices } from '../slices.js';
-import { checkPoint, forEachItem, orRefusal, overLimit, unknownAgent } from '../wire.js';
+import { THE_SERVER } from '../dispatch/caller.js';
+import { batchInSlices, inSlices } from '../dispatch/slices.js';
+import { checkPoint, forEachItem, orRefusal, overLimit, unknownAgent } from '../dispatch/wire.js';
+import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { Handlers } from './handler.js';
+import { readBoard, unknownGroup, writeBoard } from './params/blackboards.js';
+import { compileOrRefuse, mindFromFile, mindFromText, mindNumberOf } from './params/read-minds.js';
 
 /** From an agent's edge to an offer's point, which may lie within the object that makes it. */
 const USUAL_REACH = 1;

@@ -1,14 +1,14 @@
 import { CallError, refusal } from '../../core/errors.js';
-import { type Frame, pointFromSpot, spotFromPoint } from '../../nav/frame.js';
-import { Spot } from '../../nav/spot.js';
+import { type Frame, pointFromSpot, spotFromPoint } from '../../nav/map-transform.js';
+import { Spot } from '../../nav/vector.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { observerCalls } from '../../protocol/observers.js';
+import { placeOf } from '../../sim/body/pose.js';
 import { farOf, nearOf } from '../../sim/lod/observer-grid.js';
-import { placeOf } from '../../sim/lod/pose.js';
-import { defaultLod, type LodSettings } from '../../sim/lod/settings.js';
-import type { HostedWorld } from '../hosted-world.js';
-import { batchInSlices } from '../slices.js';
-import { checkPoint, forEachItem, overLimit, unknownAgent } from '../wire.js';
+import { defaultLod, type LodSettings } from '../../sim/state/settings.js';
+import { batchInSlices } from '../dispatch/slices.js';
+import { checkPoint, forEachItem, overLimit, unknownAgent } from '../dispatch/wire.js';
+import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { Handlers } from './handler.js';
 
 type ObserverParams = Checked<'observers.set'>['observers'][number];

@@ -1,19 +1,19 @@
 import { CallError, type ItemError, quote, refusal } from '../../core/errors.js';
 import { PRIORITY } from '../../core/jobs.js';
 import { LIMITS } from '../../core/limits.js';
-import type { Frame } from '../../nav/frame.js';
-import { Spot } from '../../nav/spot.js';
+import type { Frame } from '../../nav/map-transform.js';
+import { Spot } from '../../nav/vector.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { orderCalls } from '../../protocol/orders.js';
 import { faultOfTask } from '../../protocol/tasks.js';
 import { giveOrder, giveTaskOrder } from '../../sim/orders/orders.js';
-import { PLAIN_STYLE } from '../../sim/orders/styles.js';
+import { PLAIN_STYLE } from '../../sim/state/order-book.js';
 import type { World } from '../../sim/world/world.js';
-import type { HostedWorld } from '../hosted-world.js';
-import { checkMove, readMove } from '../move-orders.js';
-import { inSlices } from '../slices.js';
-import { unknownAgent, unknownObstacle, wideInteger } from '../wire.js';
+import { inSlices } from '../dispatch/slices.js';
+import { unknownAgent, unknownObstacle, wideInteger } from '../dispatch/wire.js';
+import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { Handlers } from './handler.js';
+import { checkMove, readMove } from './params/move-orders.js';
 
 type OrderParams = Checked<'orders.submit'>['orders'][number];
 type TaskOrder = Exclude<OrderParams, { type: 'move' | 'stop' | 'hold' }>;

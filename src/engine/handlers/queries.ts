@@ -1,21 +1,21 @@
 import { CallError } from '../../core/errors.js';
-import { type Frame, spotFromPoint, vectorFromOffset } from '../../nav/frame.js';
 import { hexCellAt } from '../../nav/hex/hex-layout.js';
+import { type Frame, spotFromPoint, vectorFromOffset } from '../../nav/map-transform.js';
 import type { NavMap } from '../../nav/nav-map.js';
-import { PATH_STATUSES, type PathOptions } from '../../nav/paths.js';
-import { ANSWER, QUERY_SIZE, RAY_STATUSES } from '../../nav/queries.js';
-import { SPOT_SIZE, Spot } from '../../nav/spot.js';
+import { PATH_STATUSES, type PathOptions } from '../../nav/query/paths.js';
+import { ANSWER, QUERY_SIZE, RAY_STATUSES } from '../../nav/query/queries.js';
 import { DEFAULT_SNAP } from '../../nav/terrain.js';
+import { SPOT_SIZE, Spot } from '../../nav/vector.js';
 import type { Checked, Result } from '../../protocol/calls.js';
 import type { Point } from '../../protocol/fields.js';
 import type { PathInfo, queryCalls, RayInfo } from '../../protocol/queries.js';
-import type { Caller } from '../caller.js';
 import type { Context } from '../context.js';
-import type { Turn } from '../lanes.js';
-import { askPool } from '../query-batch.js';
-import { searchOptionsOf } from '../search-options.js';
-import { checkPoint } from '../wire.js';
+import type { Caller } from '../dispatch/caller.js';
+import type { Turn } from '../dispatch/lanes.js';
+import { checkPoint } from '../dispatch/wire.js';
 import type { Handlers } from './handler.js';
+import { searchOptionsOf } from './params/search-options.js';
+import { askPool } from './query-batch.js';
 
 const spot = new Spot();
 

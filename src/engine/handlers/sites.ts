@@ -1,19 +1,19 @@
 import { distanceToBox } from '../../core/geometry.js';
 import { LIMITS } from '../../core/limits.js';
-import { spotFromPoint } from '../../nav/frame.js';
+import { spotFromPoint } from '../../nav/map-transform.js';
 import { sizeClassOfLayer } from '../../nav/nav-map.js';
-import { boundsOf, type Obstacle, WALL } from '../../nav/obstacle.js';
-import { type Body, bodiesUnder, fitsOn, pairsCutBy } from '../../nav/site-check.js';
-import { Spot } from '../../nav/spot.js';
+import { boundsOf, type Obstacle, WALL } from '../../nav/obstacles/obstacle.js';
+import { type Body, bodiesUnder, fitsOn, pairsCutBy } from '../../nav/query/site-check.js';
+import { Spot } from '../../nav/vector.js';
 import type { SiteInfo } from '../../protocol/obstacles.js';
-import { DEFAULT_TRAITS } from '../../sim/agents/traits.js';
-import { placeOf } from '../../sim/lod/pose.js';
-import { lengthOr } from '../../sim/world/units.js';
+import { placeOf } from '../../sim/body/pose.js';
+import { DEFAULT_TRAITS } from '../../sim/state/traits.js';
+import { lengthOr } from '../../sim/state/units.js';
 import type { World } from '../../sim/world/world.js';
-import { classesOf, extentOf } from '../obstacle-shapes.js';
-import { inSlices } from '../slices.js';
-import { checkPoint } from '../wire.js';
+import { inSlices } from '../dispatch/slices.js';
+import { checkPoint } from '../dispatch/wire.js';
 import type { Handlers } from './handler.js';
+import { classesOf, extentOf } from './params/obstacle-shapes.js';
 
 /** Above every id that a caller can give. */
 const TRIAL_ID = 0x1_0000_0000;

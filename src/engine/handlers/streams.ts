@@ -1,14 +1,14 @@
 import { CallError } from '../../core/errors.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { streamCalls } from '../../protocol/streams.js';
-import type { Caller } from '../caller.js';
-import type { HostedWorld } from '../hosted-world.js';
+import type { Caller } from '../dispatch/caller.js';
+import { requireEventWithin, wideInteger } from '../dispatch/wire.js';
+import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { Radii } from '../streams/eyes.js';
 import { PulledSubscription } from '../streams/pulled.js';
 import { PushedSubscription } from '../streams/pushed.js';
 import { radiiFrom } from '../streams/scopes.js';
 import type { StreamOptions } from '../streams/stream.js';
-import { requireEventWithin, wideInteger } from '../wire.js';
 import { needsCluster } from './cluster.js';
 import type { Handlers } from './handler.js';
 

@@ -1,18 +1,18 @@
 import { LIMITS } from '../../core/limits.js';
 import { bytesOf } from '../../core/saved.js';
-import { pointFromSpot } from '../../nav/frame.js';
 import type { BuiltGridLayer } from '../../nav/grid/layer.js';
+import { pointFromSpot } from '../../nav/map-transform.js';
 import type { TerrainView } from '../../nav/nav-map.js';
-import type { Obstacle } from '../../nav/obstacle.js';
+import type { Obstacle } from '../../nav/obstacles/obstacle.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { Point } from '../../protocol/fields.js';
 import type { ObstacleInfo, surveyCalls } from '../../protocol/survey.js';
-import { AGENT_STATES, stateOf } from '../describe-agent.js';
-import { gridPortals, gridShape, meshPortals, meshShape } from '../describe-ground.js';
-import type { HostedWorld } from '../hosted-world.js';
-import type { LoadedMap } from '../loaded-map.js';
-import { wideInteger } from '../wire.js';
+import { wideInteger } from '../dispatch/wire.js';
+import type { HostedWorld } from '../hosting/hosted-world.js';
+import type { LoadedMap } from '../hosting/loaded-map.js';
 import type { Handlers } from './handler.js';
+import { AGENT_STATES, stateOf } from './results/describe-agent.js';
+import { gridPortals, gridShape, meshPortals, meshShape } from './results/describe-ground.js';
 
 export const surveyHandlers: Handlers<keyof typeof surveyCalls> = {
   'map.shape'({ worlds }, params) {

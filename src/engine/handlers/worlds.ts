@@ -5,16 +5,15 @@ import { bytesFrom, type Nothing, type Profile } from '../../protocol/fields.js'
 import type { worldCalls } from '../../protocol/worlds.js';
 import { World } from '../../sim/world/world.js';
 import type { Context } from '../context.js';
-import { describeWorld, statsOf } from '../describe-world.js';
-import { HostedWorld, type Hosting } from '../hosted-world.js';
-import { Later } from '../lanes.js';
-import { restoreOnMap } from '../restore.js';
-import { readSnapshot, snapshotOf } from '../snapshot.js';
-import { messageFor } from '../store/journal.js';
-import { requireEventWithin, wideInteger } from '../wire.js';
-import { eventsForWire } from '../wire-events.js';
+import { Later } from '../dispatch/lanes.js';
+import { eventsForWire, requireEventWithin, wideInteger } from '../dispatch/wire.js';
+import { HostedWorld, type Hosting } from '../hosting/hosted-world.js';
+import { messageFor } from '../persistence/journal.js';
+import { restoreOnMap } from '../persistence/snapshots/restore.js';
+import { readSnapshot, snapshotOf } from '../persistence/snapshots/snapshot.js';
 import type { Handlers } from './handler.js';
 import { lodFrom } from './observers.js';
+import { describeWorld, statsOf } from './results/describe-world.js';
 
 type Created = Result<'world.create'>;
 

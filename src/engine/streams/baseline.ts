@@ -1,4 +1,4 @@
-import type { Frame } from '../../nav/frame.js';
+import type { Frame } from '../../nav/map-transform.js';
 import type { PackedFrame } from '../../protocol/frames.js';
 import type { World } from '../../sim/world/world.js';
 import { idIn, packIds, packRows, rowSize, writeRows } from './rows.js';

@@ -1,5 +1,5 @@
 import { LIMITS } from '../../core/limits.js';
-import type { Frame } from '../../nav/frame.js';
+import type { Frame } from '../../nav/map-transform.js';
 import type { StreamEnd } from '../../protocol/frames.js';
 import { type BoardMemory, BoardWriter, endBoard, endOfBoard } from '../../protocol/position-board.js';
 import type { World } from '../../sim/world/world.js';

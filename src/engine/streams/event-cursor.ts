@@ -1,7 +1,7 @@
 import { LIMITS } from '../../core/limits.js';
 import type { WorldEvent } from '../../protocol/worlds.js';
-import type { EventLog } from '../../sim/orders/events.js';
-import { eventsForWire } from '../wire-events.js';
+import type { EventLog } from '../../sim/state/events.js';
+import { eventsForWire } from '../dispatch/wire.js';
 import type { EventFeed } from './event-feed.js';
 import { type EventFilter, ownerOf } from './event-filter.js';
 

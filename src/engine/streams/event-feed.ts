@@ -1,7 +1,7 @@
 import { LIMITS } from '../../core/limits.js';
 import type { WorldEvent } from '../../protocol/worlds.js';
-import type { EventLog } from '../../sim/orders/events.js';
-import { eventsForWire } from '../wire-events.js';
+import type { EventLog } from '../../sim/state/events.js';
+import { eventsForWire } from '../dispatch/wire.js';
 import { type Owner, ownerOf } from './event-filter.js';
 
 /** The events that a world's streams have yet to read. It is a copy, because what the world's own log keeps goes into snapshots. */

@@ -1,6 +1,6 @@
 import { grown } from '../../core/arrays.js';
-import { SPOT_SIZE, Spot } from '../../nav/spot.js';
-import { placeOf } from '../../sim/lod/pose.js';
+import { SPOT_SIZE, Spot } from '../../nav/vector.js';
+import { placeOf } from '../../sim/body/pose.js';
 import type { World } from '../../sim/world/world.js';
 import { type Scratch, SIGHT } from './scratch.js';
 

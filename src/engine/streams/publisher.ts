@@ -1,4 +1,4 @@
-import type { Frame } from '../../nav/frame.js';
+import type { Frame } from '../../nav/map-transform.js';
 import type { StreamEnd } from '../../protocol/frames.js';
 import type { BoardMemory } from '../../protocol/position-board.js';
 import type { World } from '../../sim/world/world.js';

@@ -1,8 +1,8 @@
 // An agent's row holds its numbers just as a frame carries them, so that two rows differ only if a reader could tell.
-import type { Frame } from '../../nav/frame.js';
+import type { Frame } from '../../nav/map-transform.js';
 import type { AgentColumns } from '../../protocol/frames.js';
 import { columnsAt } from '../../protocol/position-board.js';
-import { Pose, poseOf } from '../../sim/lod/pose.js';
+import { Pose, poseOf } from '../../sim/body/pose.js';
 import type { World } from '../../sim/world/world.js';
 import type { Members } from './view.js';
 

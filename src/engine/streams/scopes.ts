@@ -1,7 +1,7 @@
 // Whom each kind of stream sees at this moment.
-import { Spot } from '../../nav/spot.js';
+import { Spot } from '../../nav/vector.js';
+import { placeOf } from '../../sim/body/pose.js';
 import type { Observer } from '../../sim/lod/observers.js';
-import { placeOf } from '../../sim/lod/pose.js';
 import type { World } from '../../sim/world/world.js';
 import { Eyes, type Radii } from './eyes.js';
 import { type Scratch, SIGHT } from './scratch.js';

@@ -1,7 +1,7 @@
-import type { Frame } from '../../nav/frame.js';
+import type { Frame } from '../../nav/map-transform.js';
 import { plainFrame, type StreamEnd, type StreamFrame } from '../../protocol/frames.js';
 import type { World } from '../../sim/world/world.js';
-import { wideInteger } from '../wire.js';
+import { wideInteger } from '../dispatch/wire.js';
 import { Baseline } from './baseline.js';
 import { EventCursor } from './event-cursor.js';
 import type { EventFeed } from './event-feed.js';

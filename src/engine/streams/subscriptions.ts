@@ -1,8 +1,8 @@
 import { randomInt } from 'node:crypto';
 import { CallError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { type Caller, viewersShare } from '../caller.js';
-import { requireRoom } from '../wire.js';
+import { type Caller, viewersShare } from '../dispatch/caller.js';
+import { requireRoom } from '../dispatch/wire.js';
 import type { Reader } from './reader.js';
 
 /** Ids that cannot be guessed lie between these: above those that count up, and as wide as `randomInt` draws. */

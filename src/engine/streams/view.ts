@@ -1,4 +1,4 @@
-import type { Agents } from '../../sim/agents/agents.js';
+import type { Agents } from '../../sim/state/agents.js';
 import type { Scope } from './scopes.js';
 import { type Scratch, SIGHT, withRoom } from './scratch.js';
 

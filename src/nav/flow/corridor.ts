@@ -1,4 +1,4 @@
-import type { Shape } from '../obstacle.js';
+import type { Shape } from '../obstacles/obstacle.js';
 
 /** Where a field leads, in the map's own space. */
 export interface FlowTarget {

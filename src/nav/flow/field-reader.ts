@@ -1,6 +1,6 @@
 import { lengthOf } from '../../core/geometry.js';
 import { SECTOR_MASK, SECTOR_SHIFT } from '../grid/tile.js';
-import type { Spot } from '../spot.js';
+import type { Spot } from '../vector.js';
 import { STEP_PARTS } from './eikonal.js';
 import * as heading from './eikonal-heading.js';
 import * as directory from './field-directory.js';

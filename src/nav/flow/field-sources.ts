@@ -3,7 +3,7 @@ import { cross, distanceToSegment, lengthOf } from '../../core/geometry.js';
 import { cellX, cellY, packCell } from '../grid/directions.js';
 import type { GridTerrain } from '../grid/grid-terrain.js';
 import { SECTOR_MASK, SECTOR_SHIFT, SECTOR_SIDE } from '../grid/tile.js';
-import { boundsOf, type Shape } from '../obstacle.js';
+import { boundsOf, type Shape } from '../obstacles/obstacle.js';
 import type { FlowTarget } from './corridor.js';
 import { castSight } from './sight.js';
 import type { Recipe } from './tile-recipe.js';

@@ -4,7 +4,7 @@ import { distanceToSegment, lengthOf } from '../../core/geometry.js';
 import { NO_PATCH } from '../grid/cells.js';
 import { cellX, cellY, packCell } from '../grid/directions.js';
 import type { GridTerrain } from '../grid/grid-terrain.js';
-import { searchPortals, searchUntilCovered } from '../grid/portal-search.js';
+import { searchPortals, searchUntilCovered } from '../grid/hierarchy/portal-search.js';
 import { tree } from '../grid/search-tree.js';
 import { SECTOR_SIDE } from '../grid/tile.js';
 import { Polyline } from '../polyline.js';

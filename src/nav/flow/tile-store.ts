@@ -1,6 +1,6 @@
 import { sharedArray } from '../../core/arrays.js';
 import { addToList } from '../../core/lists.js';
-import { Versions } from '../versions.js';
+import { Versions } from '../obstacles/versions.js';
 import { buildTile } from './tile-build.js';
 import { FLOW_TILE_WORDS, KEY_HIGH, KEY_LOW } from './tile-layout.js';
 import {

@@ -2,8 +2,8 @@
 import { lengthOf } from '../../core/geometry.js';
 import { GridTerrain, type GridView } from '../grid/grid-terrain.js';
 import { costOf, SECTOR_MASK, SECTOR_SHIFT, SECTOR_SIDE } from '../grid/tile.js';
-import { WALL } from '../obstacle.js';
-import { Spot } from '../spot.js';
+import { WALL } from '../obstacles/obstacle.js';
+import { Spot } from '../vector.js';
 import { STEP_PARTS, Wave } from './eikonal.js';
 import { headingAlong, headingDownhill } from './eikonal-heading.js';
 

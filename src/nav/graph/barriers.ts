@@ -1,7 +1,7 @@
 // What a graph's own rules forbid. They hold for shortcuts too, or one would run straight along a blocked edge.
 import { isAtMost } from '../../core/rounding.js';
-import { SPOT_SIZE, Spot } from '../spot.js';
 import { DEFAULT_SNAP } from '../terrain.js';
+import { SPOT_SIZE, Spot } from '../vector.js';
 import { type Buckets, bucketSpots, visitWithin } from './buckets.js';
 import { distanceToLeg } from './legs.js';
 import { ANY_WIDTH, middleOf, type WaypointGraph } from './waypoint-graph.js';

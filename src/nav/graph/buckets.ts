@@ -1,7 +1,7 @@
 // Spots sorted into squares, to find those near a place. It is plain data in shared memory.
 import { sharedArray } from '../../core/arrays.js';
 import { type Box, clamp } from '../../core/geometry.js';
-import { SPOT_SIZE } from '../spot.js';
+import { SPOT_SIZE } from '../vector.js';
 
 export interface Buckets {
   readonly minX: number;

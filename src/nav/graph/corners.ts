@@ -1,9 +1,9 @@
 // The corners of a navmesh's walls that jut into the ground, and which of them see each other.
 import { cross, lengthOf } from '../../core/geometry.js';
 import { NO_NEIGHBOUR, type Surface } from '../mesh/surface.js';
-import { WALL } from '../obstacle.js';
-import { SPOT_SIZE, Spot } from '../spot.js';
+import { WALL } from '../obstacles/obstacle.js';
 import { ownersOf, successorsOf } from '../surface/patchwork.js';
+import { SPOT_SIZE, Spot } from '../vector.js';
 
 export interface Corner {
   readonly at: Spot;

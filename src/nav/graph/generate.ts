@@ -4,11 +4,11 @@ import { CallError } from '../../core/errors.js';
 import { clamp, lengthOf } from '../../core/geometry.js';
 import { LIMITS } from '../../core/limits.js';
 import { attachTerrain, type BuiltLayer, type TerrainView } from '../nav-map.js';
-import { WALL } from '../obstacle.js';
+import { WALL } from '../obstacles/obstacle.js';
 import { Polyline } from '../polyline.js';
-import { Spot } from '../spot.js';
 import { surfaceOfGrid } from '../surface/grid-surface.js';
 import { DEFAULT_SNAP, RayHit, type Terrain } from '../terrain.js';
+import { Spot } from '../vector.js';
 import { type Corner, Corners, isSameWay, isTangent } from './corners.js';
 import { type IndexedGraph, indexGraph } from './waypoint-graph.js';
 

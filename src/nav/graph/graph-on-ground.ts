@@ -1,8 +1,8 @@
 // A waypoint graph as one body finds it on one version of the ground. Nodes are placed and edges tried as they are met.
 import { RecentCache } from '../../core/recent-cache.js';
-import { SPOT_SIZE, Spot } from '../spot.js';
+import type { Ways } from '../query/linked-terrain.js';
 import { DEFAULT_SNAP, RayHit, type Terrain } from '../terrain.js';
-import type { Ways } from '../ways.js';
+import { SPOT_SIZE, Spot } from '../vector.js';
 import { Barriers } from './barriers.js';
 import { visitWithin } from './buckets.js';
 import { type Heuristic, spanOf, type Tuning } from './heuristics.js';

@@ -1,9 +1,10 @@
 // Routes along a waypoint graph: onto it at the nearest node in sight, from edge to edge, and off it in the same way.
-import { effort } from '../effort.js';
+
 import { Polyline } from '../polyline.js';
-import { Spot } from '../spot.js';
+import { effort } from '../query/effort.js';
+import type { Ways } from '../query/linked-terrain.js';
 import { type Algorithm, DEFAULT_SNAP } from '../terrain.js';
-import type { Ways } from '../ways.js';
+import { Spot } from '../vector.js';
 import { GraphOnGround, NO_NODE } from './graph-on-ground.js';
 import { distanceToLeg, shareAlong } from './legs.js';
 import type { GraphChoice } from './waypoint-graph.js';

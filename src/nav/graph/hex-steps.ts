@@ -2,13 +2,13 @@
 // classes, sizes, obstacles and doors mean for steps just what they mean for agents.
 import { lowestBit } from '../../core/bits.js';
 import { RecentCache } from '../../core/recent-cache.js';
-import { effort } from '../effort.js';
 import { cellX, cellY, packCell } from '../grid/directions.js';
 import { HEX_DIRECTIONS, type HexGrid, hexCellAt, hexCentre, hexDistance, hexNeighbour } from '../hex/hex-layout.js';
-import { WALL } from '../obstacle.js';
+import { WALL } from '../obstacles/obstacle.js';
 import type { Polyline } from '../polyline.js';
-import { Spot } from '../spot.js';
+import { effort } from '../query/effort.js';
 import { RayHit, type Terrain } from '../terrain.js';
+import { Spot } from '../vector.js';
 import type { Tuning } from './heuristics.js';
 import { graphSearch, type SearchGraph } from './search.js';
 

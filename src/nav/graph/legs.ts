@@ -1,6 +1,6 @@
 // Where a spot lies with regard to a straight leg between two others.
 import { clamp } from '../../core/geometry.js';
-import { Spot } from '../spot.js';
+import { Spot } from '../vector.js';
 
 const nearest = new Spot();
 

@@ -1,7 +1,7 @@
 // A* over any graph whose places are named by integers: square cells, hexagons and waypoints.
 import { grown } from '../../core/arrays.js';
-import { effort } from '../effort.js';
 import { CellTable } from '../grid/cell-table.js';
+import { effort } from '../query/effort.js';
 
 export interface SearchGraph {
   /** Calls `graphSearch.offer` for each step that leaves a place. */

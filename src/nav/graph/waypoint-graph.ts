@@ -1,7 +1,7 @@
 // A waypoint graph as frozen data. An edit makes a new version, so a job keeps the one that it was given.
 import { sharedCopy } from '../../core/arrays.js';
-import { SPOT_SIZE, Spot } from '../spot.js';
-import { nextSerial } from '../versions.js';
+import { nextSerial } from '../obstacles/versions.js';
+import { SPOT_SIZE, Spot } from '../vector.js';
 import { type Buckets, bucketSpots, type Groups, groupBy } from './buckets.js';
 
 /** Nodes and edges, each known by its index. */

@@ -1,5 +1,5 @@
 import { lowestBit } from '../../core/bits.js';
-import { WALL } from '../obstacle.js';
+import { WALL } from '../obstacles/obstacle.js';
 import {
   costOf,
   DEAREST_COST,

@@ -2,8 +2,8 @@
 import { clamp, distanceToSquare, lengthOf } from '../../core/geometry.js';
 import type { Random } from '../../core/random.js';
 import type { Confinement } from '../islands.js';
-import { Spot } from '../spot.js';
 import { RANDOM_TRIES } from '../terrain.js';
+import { Spot } from '../vector.js';
 import type { Cells } from './cells.js';
 import { cellX, cellY, FIRST_DIAGONAL, packCell, STEP_X, STEP_Y } from './directions.js';
 import { settleInCell } from './footing.js';

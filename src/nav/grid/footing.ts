@@ -1,6 +1,6 @@
 // Keeps a circle, at most one cell wide, clear of the walls of its layer.
 import { clamp, lengthOf } from '../../core/geometry.js';
-import type { Spot } from '../spot.js';
+import type { Spot } from '../vector.js';
 import type { Walls } from '../walls.js';
 import type { Cells } from './cells.js';
 import { EAST, FIRST_DIAGONAL, NORTH, SOUTH, STEP_X, STEP_Y, WEST } from './directions.js';

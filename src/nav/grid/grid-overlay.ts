@@ -1,6 +1,6 @@
-import { boundsOf, type Obstacle } from '../obstacle.js';
-import { type BareLayer, type Freed, Overlay, type Version } from '../overlay.js';
-import { nextSerial } from '../versions.js';
+import { boundsOf, type Obstacle } from '../obstacles/obstacle.js';
+import { type BareLayer, type Freed, Overlay, type Version } from '../obstacles/overlay.js';
+import { nextSerial } from '../obstacles/versions.js';
 import { GridTerrain } from './grid-terrain.js';
 import type { BuiltGridLayer, GridLayer } from './layer.js';
 import { type LayerRecipe, sectorCosts, sectorsUnder } from './sector-costs.js';

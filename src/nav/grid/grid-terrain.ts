@@ -1,11 +1,11 @@
 import { clamp, lengthOf } from '../../core/geometry.js';
 import type { Random } from '../../core/random.js';
-import { effort } from '../effort.js';
 import { type Confinement, type Islands, islandsBySerial } from '../islands.js';
-import type { Version } from '../overlay.js';
+import type { Version } from '../obstacles/overlay.js';
 import { Polyline } from '../polyline.js';
-import { SPOT_SIZE, Spot } from '../spot.js';
+import { effort } from '../query/effort.js';
 import { type Algorithm, DEFAULT_SNAP, type RayHit, type Router, type Smoothing, type Terrain } from '../terrain.js';
+import { SPOT_SIZE, Spot } from '../vector.js';
 import type { Walls } from '../walls.js';
 import { Cells } from './cells.js';
 import { packCell, STRAIGHT_UNITS } from './directions.js';

@@ -2,7 +2,7 @@
 import { grown } from '../../core/arrays.js';
 import { Heap } from '../../core/heap.js';
 import { RecentCache } from '../../core/recent-cache.js';
-import { effort } from '../effort.js';
+import { effort } from '../query/effort.js';
 import type { Cells } from './cells.js';
 import { cellX, cellY, directionToward, FIRST_DIAGONAL, NO_DIRECTION, octileUnits } from './directions.js';
 import {

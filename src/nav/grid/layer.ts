@@ -1,9 +1,9 @@
 import { sharedArray } from '../../core/arrays.js';
-import { WALL } from '../obstacle.js';
+import { WALL } from '../obstacles/obstacle.js';
 import { Cells } from './cells.js';
+import { buildBarePortals } from './hierarchy/portal-graph.js';
 import { findIslands } from './islands.js';
 import { buildLandmarks, type Landmarks } from './landmarks.js';
-import { buildBarePortals } from './portal-graph.js';
 import { type LayerRecipe, sectorCosts } from './sector-costs.js';
 import { SECTOR_SIDE, sectorsAcross, TILE_WORDS } from './tile.js';
 import { writeTile } from './write-tile.js';

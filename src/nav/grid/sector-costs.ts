@@ -1,6 +1,6 @@
 import type { Box } from '../../core/geometry.js';
 import { LIMITS } from '../../core/limits.js';
-import { boundsOf, cellInset, type Obstacle, spanBetween, WALL } from '../obstacle.js';
+import { boundsOf, cellInset, type Obstacle, spanBetween, WALL } from '../obstacles/obstacle.js';
 import type { GridSource } from './grid-source.js';
 import { SECTOR_SIDE, sectorsAcross } from './tile.js';
 

@@ -3,7 +3,7 @@ import { grown } from '../../core/arrays.js';
 import { clamp, lengthOf } from '../../core/geometry.js';
 import { Funnel } from '../funnel.js';
 import { Polyline } from '../polyline.js';
-import { Spot } from '../spot.js';
+import { Spot } from '../vector.js';
 import { ANY_COST, type Cells } from './cells.js';
 import { SKIN } from './footing.js';
 import { lineCost } from './line-cost.js';

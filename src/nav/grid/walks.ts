@@ -1,15 +1,16 @@
 // Finds the walk through cell centres between two cells of one island, as the cells at which it turns.
-import { effort } from '../effort.js';
+
 import { walkInSteps } from '../graph/square-steps.js';
-import type { Version } from '../overlay.js';
+import type { Version } from '../obstacles/overlay.js';
 import { Polyline } from '../polyline.js';
+import { effort } from '../query/effort.js';
 import type { Algorithm } from '../terrain.js';
 import type { Cells } from './cells.js';
 import { cellX, cellY, packCell } from './directions.js';
+import { searchPortals } from './hierarchy/portal-search.js';
 import { jumpSearch } from './jump-search.js';
 import type { GridLayer } from './layer.js';
 import { lineCost } from './line-cost.js';
-import { searchPortals } from './portal-search.js';
 import { extend, NO_NODE, tree } from './search-tree.js';
 import { SECTOR_SIDE } from './tile.js';
 import { weightedSearch } from './weighted-search.js';

@@ -1,7 +1,7 @@
 // A* for ground of many costs. It steps from cell to cell, but runs straight across level ground in one go.
 import { lowestBit } from '../../core/bits.js';
 import { BUCKET_RING, BucketQueue } from '../../core/bucket-queue.js';
-import { effort } from '../effort.js';
+import { effort } from '../query/effort.js';
 import { CellTable } from './cell-table.js';
 import type { Cells } from './cells.js';
 import {

@@ -1,4 +1,4 @@
-import { WALL } from '../obstacle.js';
+import { WALL } from '../obstacles/obstacle.js';
 import { EAST, FIRST_DIAGONAL, NORTH, ONWARD_MOVES, SOUTH, STEP_X, STEP_Y, WEST } from './directions.js';
 import { RIMMED_SIDE } from './sector-costs.js';
 import {

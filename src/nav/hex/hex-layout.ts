@@ -1,6 +1,6 @@
 // Where the cells of a hexagonal grid lie. Neighbouring centres are 1 apart, and the bounding box starts at (0, 0).
 // Flat hexagons are pointy ones with the axes swapped, so each sum is done along and across the lines of cells.
-import type { Spot } from '../spot.js';
+import type { Spot } from '../vector.js';
 
 /** Offset coordinates: every other row of pointy hexagons, or column of flat ones, is shifted by half a cell. */
 export interface HexLayout {

@@ -2,12 +2,12 @@
 // triangles. Those are labelled strip by strip, in whole numbers, and the borders between labels are triangulated.
 import { isAtMost, roundUp } from '../../core/rounding.js';
 import type { GridSource } from '../grid/grid-source.js';
-import { WALL } from '../obstacle.js';
-import { SPOT_SIZE } from '../spot.js';
+import { WALL } from '../obstacles/obstacle.js';
 import { type BuiltSurface, checkCornerCount } from '../surface/build-surface.js';
 import { LABELS_PER_COST, surfaceWithin } from '../surface/labelled-ground.js';
 import type { PolygonStyle } from '../surface/patchwork.js';
 import type { Border } from '../surface/triangulate.js';
+import { SPOT_SIZE } from '../vector.js';
 import { HEX_SIDE, type HexLayout, hexShift, inLines } from './hex-layout.js';
 
 /** The widest body that fits in one cell. */

@@ -3,7 +3,7 @@
 
 import { type Box, lengthOf } from '../../core/geometry.js';
 import { HEIGHT_ERROR } from '../../core/rounding.js';
-import { boundsOf, type Obstacle, WALL } from '../obstacle.js';
+import { boundsOf, type Obstacle, WALL } from '../obstacles/obstacle.js';
 import { type Corner, clip, type HalfPlane, keepSide, sidesOf } from './half-planes.js';
 import { hasRelief, heightAt, reliefRange } from './heights.js';
 import type { MeshFooting } from './layer.js';

@@ -1,11 +1,11 @@
 // Lays a line over the ground: it adds points where the slope changes, and sums the cost.
 import { lengthOf } from '../../core/geometry.js';
 import { Polyline } from '../polyline.js';
-import { Spot } from '../spot.js';
+import { Spot } from '../vector.js';
 import { PIECE_POLYGON, type Pieces } from './block.js';
 import { hasRelief, heightAt } from './heights.js';
 import type { MeshLayer } from './layer.js';
-import type { Bends } from './smoothing.js';
+import type { Bends } from './search/smoothing.js';
 import { walk } from './walk.js';
 
 /** How far above or below the ground a path may run between two of its points. */

@@ -1,7 +1,7 @@
 // Looks for ground on a mesh: the nearest, and the way out from under an obstacle.
 import { distanceToSquare } from '../../core/geometry.js';
 import type { Confinement } from '../islands.js';
-import { Spot } from '../spot.js';
+import { Spot } from '../vector.js';
 import { EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, PIECE_POLYGON, type Pieces } from './block.js';
 import { isAllowed } from './islands.js';
 import type { MeshLayer } from './layer.js';

@@ -1,6 +1,6 @@
 import { sharedArray, sharedCopy } from '../../core/arrays.js';
 import { type Box, cross } from '../../core/geometry.js';
-import { SPOT_SIZE } from '../spot.js';
+import { SPOT_SIZE } from '../vector.js';
 import { RELIEF_TRIANGLE_SIZE, type Surface } from './surface.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.

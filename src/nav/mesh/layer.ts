@@ -1,16 +1,16 @@
 import { sharedArray, sharedCopy } from '../../core/arrays.js';
 import { lengthOf, signedAreaOf } from '../../core/geometry.js';
 import type { HexGrid } from '../hex/hex-layout.js';
-import { WALL } from '../obstacle.js';
-import { SPOT_SIZE } from '../spot.js';
+import { WALL } from '../obstacles/obstacle.js';
+import { SPOT_SIZE } from '../vector.js';
 import { Pieces } from './block.js';
 import { wholePolygon } from './cutting.js';
 import { type Heights, measureHeights } from './heights.js';
 import { findIslands } from './islands.js';
 import { Partition } from './joining.js';
 import { writeLandmarks } from './landmarks.js';
-import { findPockets } from './pockets.js';
 import { indexPolygons, type PolygonIndex } from './polygon-index.js';
+import { findPockets } from './search/pockets.js';
 import { NO_NEIGHBOUR, outlineOf, type Surface } from './surface.js';
 import { BlockDraft } from './write-block.js';
 

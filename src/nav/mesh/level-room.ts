@@ -1,5 +1,5 @@
 import { clamp } from '../../core/geometry.js';
-import type { Spot } from '../spot.js';
+import type { Spot } from '../vector.js';
 import { EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, PIECE_POLYGON, type Pieces } from './block.js';
 import { type Heights, isLevelAt } from './heights.js';
 import { SKIN } from './locate.js';

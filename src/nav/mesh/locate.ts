@@ -1,6 +1,6 @@
 // Finds the piece under a point, and the nearest point of a piece.
 import { clamp, cross, lengthOf } from '../../core/geometry.js';
-import type { Spot } from '../spot.js';
+import type { Spot } from '../vector.js';
 import { EDGE_POLYGON, EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, PIECE_POLYGON, type Pieces } from './block.js';
 import { heightAt } from './heights.js';
 import type { MeshLayer } from './layer.js';

@@ -1,5 +1,5 @@
-import type { Obstacle } from '../obstacle.js';
-import { type BareLayer, type Freed, Overlay, type Version } from '../overlay.js';
+import type { Obstacle } from '../obstacles/obstacle.js';
+import { type BareLayer, type Freed, Overlay, type Version } from '../obstacles/overlay.js';
 import { EXIT_LANDMARKS, MOST_LANDMARKS, Pieces } from './block.js';
 import { cutPolygon, liesOver, wholePolygon } from './cutting.js';
 import { Partition } from './joining.js';

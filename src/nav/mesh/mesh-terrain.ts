@@ -2,9 +2,8 @@ import { lengthOf } from '../../core/geometry.js';
 import type { Random } from '../../core/random.js';
 import { HexSteps } from '../graph/hex-steps.js';
 import { type Confinement, type Islands, islandsBySerial } from '../islands.js';
-import type { Version } from '../overlay.js';
+import type { Version } from '../obstacles/overlay.js';
 import type { Polyline } from '../polyline.js';
-import { Spot } from '../spot.js';
 import {
   type Algorithm,
   DEFAULT_SNAP,
@@ -14,10 +13,10 @@ import {
   type Smoothing,
   type Terrain,
 } from '../terrain.js';
+import { Spot } from '../vector.js';
 import type { Walls } from '../walls.js';
 import { EXIT_OWNER, MOST_LANDMARKS, NO_PIECE, PIECE_POLYGON, Pieces } from './block.js';
 import { escapeObstacles, nearestGround } from './find-ground.js';
-import { goalTree, type TreeGoal } from './goal-tree.js';
 import { heightAt } from './heights.js';
 import { findIslands, islandOfPiece } from './islands.js';
 import { distancesFrom } from './landmarks.js';
@@ -25,8 +24,9 @@ import type { MeshLayer } from './layer.js';
 import { levelRoom } from './level-room.js';
 import { piecesTouching, pieceUnder, SKIN, settleOnPiece } from './locate.js';
 import { randomGround, randomGroundAround } from './random-ground.js';
-import { followCorridor, goStraight, isBestStraight } from './route-line.js';
-import { corridor } from './search.js';
+import { goalTree, type TreeGoal } from './search/goal-tree.js';
+import { followCorridor, goStraight, isBestStraight } from './search/route-line.js';
+import { corridor } from './search/search.js';
 import { walk } from './walk.js';
 import { wallsAround } from './walls-around.js';
 

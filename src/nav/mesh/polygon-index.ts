@@ -1,7 +1,7 @@
 import { sharedArray } from '../../core/arrays.js';
 import { type Box, clamp } from '../../core/geometry.js';
-import { boundsOf, type Shape, spanBetween } from '../obstacle.js';
-import { SPOT_SIZE } from '../spot.js';
+import { boundsOf, type Shape, spanBetween } from '../obstacles/obstacle.js';
+import { SPOT_SIZE } from '../vector.js';
 import { outlineOf, type Surface } from './surface.js';
 
 /** A uniform grid of buckets over the mesh, each listing the polygons that reach into it, on any storey. */

@@ -2,8 +2,8 @@
 import { cross, lengthOf } from '../../core/geometry.js';
 import type { Random } from '../../core/random.js';
 import type { Confinement } from '../islands.js';
-import { Spot } from '../spot.js';
 import { RANDOM_TRIES } from '../terrain.js';
+import { Spot } from '../vector.js';
 import { EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, type Pieces } from './block.js';
 import { isAllowed } from './islands.js';
 import type { MeshLayer } from './layer.js';

@@ -1,5 +1,5 @@
-import type { Shape } from '../obstacle.js';
-import { SPOT_SIZE } from '../spot.js';
+import type { Shape } from '../obstacles/obstacle.js';
+import { SPOT_SIZE } from '../vector.js';
 
 /**
  * A navmesh as every source gives it, in the map's own space: convex polygons, counter-clockwise from above with y up,

@@ -1,5 +1,5 @@
 import { clamp, lengthOf } from '../../core/geometry.js';
-import type { Spot } from '../spot.js';
+import type { Spot } from '../vector.js';
 import type { Walls } from '../walls.js';
 import { EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, type Pieces } from './block.js';
 

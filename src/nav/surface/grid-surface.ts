@@ -1,8 +1,8 @@
 // A grid's ground as polygons. Walls grow as squares, so that a body passes the same gaps as on the grid itself.
 import { FLOAT32_ERROR, roundUp } from '../../core/rounding.js';
 import type { GridSource } from '../grid/grid-source.js';
-import { WALL } from '../obstacle.js';
-import { SPOT_SIZE } from '../spot.js';
+import { WALL } from '../obstacles/obstacle.js';
+import { SPOT_SIZE } from '../vector.js';
 import { type BuiltSurface, checkCornerCount } from './build-surface.js';
 import { LABELS_PER_COST, surfaceWithin } from './labelled-ground.js';
 import type { PolygonStyle } from './patchwork.js';

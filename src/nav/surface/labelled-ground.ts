@@ -1,5 +1,5 @@
 // From the borders between the labels of a square or hexagonal grid to a surface.
-import { SPOT_SIZE } from '../spot.js';
+import { SPOT_SIZE } from '../vector.js';
 import type { BuiltSurface } from './build-surface.js';
 import { NOTHING_WALKABLE } from './findings.js';
 import { mergePolygons } from './merge.js';

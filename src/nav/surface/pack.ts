@@ -1,6 +1,6 @@
 import { sharedArray, sharedCopy } from '../../core/arrays.js';
 import { NO_NEIGHBOUR, RELIEF_TRIANGLE_SIZE, type Surface } from '../mesh/surface.js';
-import { SPOT_SIZE } from '../spot.js';
+import { SPOT_SIZE } from '../vector.js';
 import { NO_TWIN, ownersOf, type Patchwork, packRings, regrouped, ringOf } from './patchwork.js';
 import { PointTree } from './point-tree.js';
 import { reliefOver } from './relief.js';

@@ -1,5 +1,5 @@
 import { type Box, segmentTouchesBox } from '../../core/geometry.js';
-import { SPOT_SIZE } from '../spot.js';
+import { SPOT_SIZE } from '../vector.js';
 
 const LEAF_POINTS = 8;
 

@@ -1,6 +1,6 @@
 import { cross } from '../../core/geometry.js';
 import { RELIEF_TRIANGLE_SIZE } from '../mesh/surface.js';
-import { SPOT_SIZE } from '../spot.js';
+import { SPOT_SIZE } from '../vector.js';
 import { distanceBetween, Plane, STRAIGHT_TOLERANCE, xOf, yOf } from './shape.js';
 
 function trianglesOf(relief: Float64Array): number[][] {

@@ -1,6 +1,6 @@
 // Faces that meet along part of an edge, as at a T-junction, are given the same vertices there.
 import { cross } from '../../core/geometry.js';
-import { SPOT_SIZE } from '../spot.js';
+import { SPOT_SIZE } from '../vector.js';
 import type { Face, Workpiece } from './faces.js';
 import { NO_TWIN, ownersOf, packRings, ringOf, successorsOf } from './patchwork.js';
 import { PointTree } from './point-tree.js';

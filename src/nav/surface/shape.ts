@@ -1,6 +1,6 @@
 // Measures of corners and faces. Vertices are indexes into an array of packed spots.
 import { cross, lengthOf } from '../../core/geometry.js';
-import { SPOT_SIZE } from '../spot.js';
+import { SPOT_SIZE } from '../vector.js';
 
 /** How far a corner may lie inside a polygon that counts as convex: the rounding of a mesh a million units out. */
 export const STRAIGHT_TOLERANCE = 1e-9;

@@ -1,7 +1,7 @@
 // Constrained Delaunay triangulation: Delaunator's triangles, with borders forced in by Sloan's flips.
 import Delaunator from 'delaunator';
 import { seededRandom } from '../../core/random.js';
-import { SPOT_SIZE } from '../spot.js';
+import { SPOT_SIZE } from '../vector.js';
 import { NO_TWIN } from './patchwork.js';
 import { xOf, yOf } from './shape.js';
 import { nextEdge, previousEdge, Triangulation, triangleOf } from './triangulation.js';

@@ -1,5 +1,5 @@
 import { cross } from '../../core/geometry.js';
-import { SPOT_SIZE } from '../spot.js';
+import { SPOT_SIZE } from '../vector.js';
 import { NO_TWIN, ownersOf, type Rings, ringOf, successorsOf } from './patchwork.js';
 import { Plane, xOf, yOf } from './shape.js';
 

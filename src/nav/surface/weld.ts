@@ -1,5 +1,5 @@
 import { DisjointSets } from '../../core/disjoint-sets.js';
-import { SPOT_SIZE, Spot } from '../spot.js';
+import { SPOT_SIZE, Spot } from '../vector.js';
 import { PointTree } from './point-tree.js';
 
 /** A vertex within this share of the tolerance of one that has searched does not search, or a heap would be quadratic. */

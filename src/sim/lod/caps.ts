@@ -1,7 +1,7 @@
 // Where more agents want a tier than its cap allows, the nearest get it and the rest try for the next.
 import { nthSmallest } from '../../core/select.js';
+import { type LodSettings, TIER } from '../state/settings.js';
 import type { World } from '../world/world.js';
-import { type LodSettings, TIER } from './settings.js';
 
 let claims = new Float32Array(0);
 let granted = new Uint8Array(0);

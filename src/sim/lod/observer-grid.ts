@@ -1,8 +1,8 @@
 // Finds the tier that the observers give a spot, without going through them all.
 import { grown } from '../../core/arrays.js';
 import { nthSmallest } from '../../core/select.js';
-import type { Spot } from '../../nav/spot.js';
-import { type LodSettings, TIER } from './settings.js';
+import type { Spot } from '../../nav/vector.js';
+import { type LodSettings, TIER } from '../state/settings.js';
 
 /** The cells repeat in both directions, which only adds observers that turn out to be too far. */
 const SIDE_BITS = 6;

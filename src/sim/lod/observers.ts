@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { savedCount, savedSpot } from '../../core/saved.js';
+import type { LodSettings } from '../state/settings.js';
 import { ObserverGrid } from './observer-grid.js';
-import type { LodSettings } from './settings.js';
 
 const observer = z.object({
   id: savedCount,

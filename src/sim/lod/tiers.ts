@@ -1,13 +1,15 @@
 // Gives agents their tiers, a share of them in each tick. A pin wins over a fight, a fight over a cap, and a cap over distance.
-import { SPOT_SIZE, Spot } from '../../nav/spot.js';
-import { GAIT } from '../agents/columns.js';
-import { requestRoute, restartClocks } from '../routing/requests.js';
+
+import { SPOT_SIZE, Spot } from '../../nav/vector.js';
+import { placeOf } from '../body/pose.js';
+import { fitGait } from '../body/update-mode.js';
+import { requestRoute, restartClocks } from '../navigation/transitions.js';
+import { GAIT } from '../state/columns.js';
+import * as settingsOfLod from '../state/settings.js';
+import { ticksIn } from '../state/units.js';
 import type { World } from '../world/world.js';
 import { capsOf, isAboveCaps, tiersUnderCaps } from './caps.js';
-import { fitGait } from './gaits.js';
 import type { ObserverGrid } from './observer-grid.js';
-import { placeOf } from './pose.js';
-import * as settingsOfLod from './settings.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { BLOCK_SLOTS, TIER, sweepTicksAt } = settingsOfLod;
@@ -106,4 +108,14 @@ function setTier(world: World, slot: number, tier: number): void {
   agents.wake(slot);
   if (columns.order[slot] === 0) restartClocks(world, slot);
   if (old === TIER.far && columns.waitingAs[slot] !== 0) requestRoute(world, slot);
+}
+
+/** Longer than the time between two looks at a target, so that the tier holds steady. */
+const SECONDS_AFTER_FIGHT = 2;
+
+/** Makes an agent near for a while, unless it is pinned. */
+export function markFight(world: World, slot: number, seconds = SECONDS_AFTER_FIGHT): void {
+  const { fightsUntil, tier, wantedTier, pin } = world.agents.columns;
+  fightsUntil[slot] = Math.max(fightsUntil[slot], world.tick + ticksIn(world, seconds));
+  if ((tier[slot] !== TIER.near || wantedTier[slot] !== TIER.near) && pin[slot] === 0) assignTier(world, slot, false);
 }

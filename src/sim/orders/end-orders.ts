@@ -1,14 +1,17 @@
 // Looks, after the agents have moved, at those who raised an alert: whose order is over, who needs help, who may sleep.
-import { GAIT, PLACE, ROUTE } from '../agents/columns.js';
-import { extendFlows } from '../flows/mend-flows.js';
-import { changeGait } from '../lod/gaits.js';
-import { ALERT } from '../movement/notes.js';
-import type { Stage } from '../movement/stage.js';
-import { claimPlaces, headForPlace, mayClaim, placeFellows } from '../routing/claims.js';
-import { regroup } from '../routing/requests.js';
+
+import type { Outcome } from '../../protocol/worlds.js';
+import { changeGait } from '../body/update-mode.js';
+import { ALERT } from '../kernels/movement/notes.js';
+import type { Stage } from '../kernels/movement/step-context.js';
+import { arriveIfAtEnd, arriveIfHemmedIn } from '../navigation/arrival.js';
+import { extendFlows } from '../navigation/flows/mend-flows.js';
+import { claimPlaces, headForPlace, mayClaim, placeFellows } from '../navigation/formations/claims.js';
+import { giveWay, helpLost, helpStalled } from '../navigation/stalls.js';
+import { regroup } from '../navigation/transitions.js';
+import { GAIT, PLACE, ROUTE } from '../state/columns.js';
 import type { World } from '../world/world.js';
-import { arriveIfAtEnd, arriveIfHemmedIn } from './arrival.js';
-import { giveWay, helpLost, helpStalled } from './stalls.js';
+import { finishOrder, finishTask, raiseEnd } from './orders.js';
 
 /** Those who are dealt with together, once all have been looked at. */
 interface Cases {
@@ -89,4 +92,31 @@ function review(world: World, slot: number, alerts: number, { strays }: Cases): 
   if (alerts & ALERT.stalled) helpStalled(world, slot);
   else if (alerts & ALERT.lost && world.agents.columns.flow[slot] !== 0) strays.push(slot);
   else if (alerts & ALERT.lost) helpLost(world, slot);
+}
+
+// What becomes of the orders of a job that has failed for good. The world goes on without them.
+
+/** Comes before any plan of this tick is applied, so that none is given to an order that then ends. */
+export function endUnplannedOrders(world: World): void {
+  const { planner, flows, tick } = world;
+  for (const { header, ticket } of planner.batches) {
+    const members = ticket.hasFailed ? header.slots.keys() : ticket.result?.failed;
+    if (header.dueTick > tick || members === undefined) continue;
+    world.failedJobs++;
+    for (const member of members) endOrder(world, header.slots[member], header.orders[member], 'stuck');
+  }
+  for (const { order, slots } of flows.planner.takeFailed(tick)) {
+    world.failedJobs++;
+    for (const slot of slots) endOrder(world, slot, order, 'stuck');
+  }
+}
+
+/** The order may be in hand, in the agent's queue, or over already. */
+export function endOrder(world: World, slot: number, order: number, outcome: Outcome): void {
+  if (world.agents.columns.order[slot] === order) finishOrder(world, slot, outcome);
+  else if (world.tasks.serialOf(slot) === order) finishTask(world, slot, outcome);
+  const queued = world.orders.withdraw(slot, order);
+  if (queued === undefined) return;
+  world.gatherings.leave(queued.gathering);
+  raiseEnd(world, slot, order, outcome);
 }

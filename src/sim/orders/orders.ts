@@ -1,21 +1,20 @@
 // The life of an order: given, perhaps queued, begun, and ended with exactly one event for each agent.
 // `stop` and `hold` raise none.
 import { PRIORITY, type Priority } from '../../core/jobs.js';
-import { Spot } from '../../nav/spot.js';
+import { Spot } from '../../nav/vector.js';
 import type { TaskSpec } from '../../protocol/tasks.js';
 import type { Outcome } from '../../protocol/worlds.js';
-import { PLACE } from '../agents/columns.js';
-import { goalKeyOf } from '../agents/goal-key.js';
-import { goesByField } from '../flows/order-flows.js';
-import { placeOf } from '../lod/pose.js';
-import { takePlace } from '../routing/apply-places.js';
-import { requestFlow, requestPlaces, requestRoute } from '../routing/requests.js';
-import { orderOfTask, SOURCE, type Task } from '../tasks/task-book.js';
-import { ticksIn } from '../world/units.js';
+import { placeOf } from '../body/pose.js';
+import { goesByField } from '../navigation/flows/order-flows.js';
+import { takePlace } from '../navigation/formations/apply-destinations.js';
+import { beginMove, forgetMove, halt } from '../navigation/moves.js';
+import { requestFlow, requestPlaces, requestRoute } from '../navigation/transitions.js';
+import { goalKeyOf, PLACE } from '../state/columns.js';
+import type { Style } from '../state/order-book.js';
+import { FIRST_INTERNAL_ID, type QueuedOrder } from '../state/order-book.js';
+import { orderOfTask, SOURCE, type Task } from '../state/task-table.js';
+import { ticksIn } from '../state/units.js';
 import type { World } from '../world/world.js';
-import { beginMove, forgetMove, halt } from './moves.js';
-import { FIRST_INTERNAL_ID, type QueuedOrder } from './order-book.js';
-import type { Style } from './styles.js';
 
 export interface Command {
   readonly type: 'move' | 'stop' | 'hold';

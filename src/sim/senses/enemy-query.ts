@@ -1,8 +1,8 @@
 import { cosine, lengthOf } from '../../core/geometry.js';
-import { Spot } from '../../nav/spot.js';
-import { Pose, poseOf } from '../lod/pose.js';
-import { type Cluster, distanceToCluster } from '../space/neighbour-tree.js';
-import type { NeighbourQuery } from '../space/neighbours.js';
+import { Spot } from '../../nav/vector.js';
+import { Pose, poseOf } from '../body/pose.js';
+import { type Cluster, distanceToCluster } from '../perception/neighbour-tree.js';
+import type { NeighbourQuery } from '../perception/neighbours.js';
 import type { World } from '../world/world.js';
 
 /** It feels one whose centre is within this many times the distance at which they touch, even from behind. */

@@ -1,14 +1,13 @@
 // Carries a restored world over to a map that has changed since its snapshot.
 import { firstVersion, indexGraph, type WaypointGraph, withBlocked } from '../../nav/graph/waypoint-graph.js';
 import { classOfLayer } from '../../nav/nav-map.js';
-import type { Extent, Obstacle, Shape } from '../../nav/obstacle.js';
-import { SPOT_SIZE, Spot } from '../../nav/spot.js';
-import { GAIT } from '../agents/columns.js';
-import { goalKeyOf } from '../agents/goal-key.js';
-import { markBody } from '../agents/traits.js';
-import { catchUp } from '../lod/catch-up.js';
-import type { Style } from '../orders/styles.js';
-import type { Task } from '../tasks/task-book.js';
+import type { Extent, Obstacle, Shape } from '../../nav/obstacles/obstacle.js';
+import { SPOT_SIZE, Spot } from '../../nav/vector.js';
+import { catchUp } from '../body/catch-up.js';
+import { GAIT, goalKeyOf } from '../state/columns.js';
+import type { Style } from '../state/order-book.js';
+import type { Task } from '../state/task-table.js';
+import { markBody } from '../state/traits.js';
 import type { World } from './world.js';
 
 /** How the old map's space and classes lie in the new one's. */

@@ -2,14 +2,14 @@
 import { lengthOf } from '../../core/geometry.js';
 import type { Priority } from '../../core/jobs.js';
 import type { Steps } from '../../core/saved.js';
-import { pointFromSpot } from '../../nav/frame.js';
+import { pointFromSpot } from '../../nav/map-transform.js';
 import type { TerrainOverlay } from '../../nav/nav-map.js';
-import { Pockets } from '../../nav/pockets.js';
-import { Spot } from '../../nav/spot.js';
+import { Pockets } from '../../nav/query/pockets.js';
 import { DEFAULT_SNAP, SAME_STOREY } from '../../nav/terrain.js';
-import { PLACE } from '../agents/columns.js';
-import { relocate } from '../agents/lifecycle.js';
-import { regroup, requestPlaces } from '../routing/requests.js';
+import { Spot } from '../../nav/vector.js';
+import { regroup, requestPlaces } from '../navigation/transitions.js';
+import { PLACE } from '../state/columns.js';
+import { relocate } from './lifecycle.js';
 import type { World } from './world.js';
 
 /** A new bake may move a wall by this much where nothing has changed. */

@@ -1,20 +1,20 @@
-import { GAIT } from '../agents/columns.js';
-import { applyDueFlows } from '../flows/apply-flows.js';
-import { repairFlows } from '../flows/mend-flows.js';
-import { restAvatars } from '../forces/avatars.js';
-import { applyKnocks, reviewAfflictions } from '../forces/forces.js';
-import { moveFarAgents } from '../lod/jumps.js';
+import { think } from '../ai/think.js';
+import { moveFarAgents } from '../body/rails.js';
 import { assignTiers } from '../lod/tiers.js';
-import { think } from '../minds/think.js';
-import { advanceCrossings } from '../movement/crossings.js';
-import { moveMidAgents, moveNearAgents } from '../movement/move-agents.js';
-import { endUnplannedOrders } from '../orders/failed-plans.js';
-import { applyDueRoutes } from '../routing/apply-routes.js';
-import { reactToEdits } from '../routing/edits.js';
-import { handOutRouteJobs } from '../routing/hand-out.js';
-import { tradePlaces } from '../routing/trade-places.js';
-import { watch } from '../senses/sight.js';
-import { runTasks } from '../tasks/run-tasks.js';
+import { advanceCrossings } from '../navigation/crossings.js';
+import { applyDueFlows } from '../navigation/flows/apply-flows.js';
+import { repairFlows } from '../navigation/flows/mend-flows.js';
+import { tradePlaces } from '../navigation/formations/swap-destinations.js';
+import { reactToEdits } from '../navigation/replanning/edits.js';
+import { applyDueRoutes } from '../navigation/requests/apply-routes.js';
+import { handOutRouteJobs } from '../navigation/requests/hand-out.js';
+import { endUnplannedOrders } from '../orders/end-orders.js';
+import { restAvatars } from '../orders/forces/avatars.js';
+import { applyKnocks, reviewAfflictions } from '../orders/forces/forces.js';
+import { runTasks } from '../orders/tasks/run-tasks.js';
+import { watch } from '../perception/sight.js';
+import { GAIT } from '../state/columns.js';
+import { moveMidAgents, moveNearAgents } from './move-agents.js';
 import type { World } from './world.js';
 
 /** What the next tick must wait for, if anything. A slow worker makes a tick late, and never different. */

@@ -1,0 +1,36 @@
+// The flags of `marchfield bake`. Their ranges are checked as those of `map.load` are.
+import { Command } from 'commander';
+import { bakeSettings } from '../../protocol/bake.js';
+import { number } from '../flag-values.js';
+import { addGridFlags, addMeshFlags, type MapFlags } from '../map-flags.js';
+
+const NOTES = `
+The input is level geometry (.obj, .gltf, .glb), a navmesh (the same with
+--no-bake, Polyanya's .mesh, Recast's .navmesh or .bin) or any file of cells.
+On a grid, --cell-size is the side of one of its cells.
+
+Example: marchfield bake keep.obj keep.mfnav --radii 0,0.5 --area mud=swamp:4`;
+
+export function bakeCommand(): Command {
+  const command = new Command('bake')
+    .description('make a navmesh ahead of time, as a file that loads at once')
+    .argument('<input>', 'a level, a navmesh or a grid')
+    .argument('<output>', 'the .mfnav file to write');
+  addMeshFlags(command);
+  for (const [key, schema] of Object.entries(bakeSettings.shape)) {
+    const usual = schema.parse(undefined);
+    const flag = key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+    command.option(
+      `--${flag} <n>`,
+      `${schema.description}${usual === undefined ? '' : ` (default: ${usual})`}`,
+      number,
+    );
+  }
+  return addGridFlags(command)
+    .addHelpText('after', NOTES)
+    .action(async (input: string, output: string, flags: MapFlags) => {
+      // Loaded here, so that --help does not wait for the engine.
+      const { bake } = await import('../bake.js');
+      await bake(input, output, flags);
+    });
+}

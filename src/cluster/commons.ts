@@ -1,0 +1,10 @@
+import type { Lease } from './ownership/lease.js';
+import type { Directory } from './storage/directory.js';
+import type { Resources } from './storage/resources.js';
+
+/** What every part of a node has in common. */
+export interface Commons {
+  readonly resources: Resources;
+  readonly directory: Directory;
+  readonly lease: Lease;
+}

@@ -1,0 +1,35 @@
+import { JetStreamApiCodes, JetStreamApiError } from '@nats-io/jetstream';
+import { CallError } from '../core/errors.js';
+
+/** Between tries at what must succeed in the end, while NATS or an owner is away. */
+export const MILLISECONDS_BETWEEN_TRIES = 100;
+
+/** A change that gets this may have been made or not. */
+export function unavailable(detail: string): CallError {
+  return new CallError('unavailable', detail);
+}
+
+export function isUnavailable(error: unknown): error is CallError {
+  return error instanceof CallError && error.code === 'unavailable';
+}
+
+/** The node did nothing, so the call can be sent to another. */
+export class NotHere extends CallError {
+  constructor(detail: string) {
+    super('unavailable', detail);
+  }
+}
+
+/** Whether a compare-and-set found that another had written first. */
+export function isConflict(error: unknown): boolean {
+  const codes: number[] = [JetStreamApiCodes.StreamWrongLastSequence, JetStreamApiCodes.StreamWrongLastSequenceUnknown];
+  return error instanceof JetStreamApiError && codes.includes(error.code);
+}
+
+/** Resolves with whether the compare-and-set won. */
+export function unlessBeaten(write: Promise<unknown>): Promise<boolean> {
+  return write.then(
+    () => true,
+    (error) => (isConflict(error) ? false : Promise.reject(error)),
+  );
+}

@@ -1,0 +1,165 @@
+import { messageOf } from '../../core/errors.js';
+import { StartError } from '../../server/config/start-error.js';
+import type { Commons } from '../commons.js';
+import type { NodeParts } from '../routing/serve-operations.js';
+import { Janitor } from '../storage/janitor.js';
+import type { NodeRecord } from '../storage/records.js';
+import { Steward } from './failover.js';
+
+/** A watch that has shown none of so many of this node's own renewals has stopped. */
+const UNSEEN_RENEWALS = 4;
+/** The janitor takes for litter what is half made in two rounds, so this is longer than any upload. */
+const MILLISECONDS_BETWEEN_SWEEPS = 600_000;
+
+export interface Member {
+  describe(): NodeRecord;
+  /** Subscribes under the lease's present id. */
+  listen(): void;
+  /** Throws if this node may not run beside the others. */
+  checkVersions(): Promise<void>;
+}
+
+/** All that a node does unasked. A chore that fails is simply due again on the next beat. */
+export class Heartbeat {
+  private readonly commons: Commons;
+  private readonly parts: NodeParts;
+  private readonly member: Member;
+  private readonly steward: Steward;
+  private readonly janitor: Janitor;
+  private readonly running = new Set<string>();
+  private renewing: Promise<unknown> = Promise.resolve();
+  private timers: NodeJS.Timeout[] = [];
+  private unseenRenewals = 0;
+  private releaseClocks: (() => void) | undefined;
+
+  constructor(commons: Commons, parts: NodeParts, member: Member) {
+    this.commons = commons;
+    this.parts = parts;
+    this.member = member;
+    this.steward = new Steward(commons.directory, commons.lease, parts.placer, parts.context.log);
+    this.janitor = new Janitor(commons);
+  }
+
+  async start(): Promise<void> {
+    const { directory, lease, resources } = this.commons;
+    const { owner } = this.parts;
+    const isNewlyOurs = (world: string): boolean =>
+      directory.find('world', world)?.node === lease.node && !owner.tenures.has(world);
+    directory.onChange = (kind, name) => {
+      if (kind === 'node' && name === lease.node) this.noteOwnRenewal();
+      else if (kind === 'node' && !directory.find('node', name)) this.placeOrphans();
+      else if (kind === 'world' && isNewlyOurs(name)) owner.adoptDue();
+    };
+    resources.link.onReconnect = () => {
+      // NATS may have come back without its last writes. A world that is ahead of its journal must answer nothing more.
+      for (const { stored } of owner.tenures.values()) stored.journal.appendHead();
+      // The watch may have gone with the server.
+      this.chore('follow', () => directory.follow());
+    };
+    await directory.follow();
+    await this.member.checkVersions();
+    this.member.listen();
+    await this.renew();
+    this.timers = [
+      setInterval(() => this.beat(), lease.beatMilliseconds),
+      setInterval(() => this.chore('sweep', () => this.sweep()), MILLISECONDS_BETWEEN_SWEEPS),
+    ];
+    // Again, for a node that was joining at the same moment.
+    await this.member.checkVersions();
+  }
+
+  async stop(): Promise<void> {
+    for (const timer of this.timers.splice(0)) clearInterval(timer);
+    await this.renewing;
+  }
+
+  renew(): Promise<void> {
+    const renewed = this.renewing.then(() => this.renewNow());
+    this.renewing = renewed.catch(() => {});
+    return renewed;
+  }
+
+  private beat(): void {
+    const { directory, lease } = this.commons;
+    const { owner, router, feeds, maps } = this.parts;
+    if (!lease.isHeld()) this.holdClocks();
+    this.chore('renew', () => this.renew());
+    this.chore('drop', () => owner.dropLost());
+    this.placeOrphans();
+    owner.adoptDue();
+    router.peers.beat();
+    feeds.tidy(directory);
+    maps.tidy();
+  }
+
+  private async renewNow(): Promise<void> {
+    const { directory, lease } = this.commons;
+    const lost = lease.node;
+    if (!(await lease.renew(this.member.describe()))) {
+      this.parts.context.log.warn(
+        { lost, node: lease.node },
+        'the lease was lost, so the node drops its worlds and joins again',
+      );
+      this.member.listen();
+      await this.parts.owner.dropLost();
+      this.chore('versions', () => this.member.checkVersions().catch((error) => this.standAside(error)));
+      return this.renewNow();
+    }
+    this.releaseClocks?.();
+    this.releaseClocks = undefined;
+    if (++this.unseenRenewals <= UNSEEN_RENEWALS) return;
+    this.unseenRenewals = 0;
+    this.chore('follow', () => directory.follow());
+  }
+
+  /** The others may have been replaced while this node was cut off. */
+  private async standAside(error: unknown): Promise<void> {
+    if (!(error instanceof StartError)) throw error;
+    this.parts.context.log.error({ reason: error.message }, 'the node differs from the others, and drains itself');
+    await this.parts.drain(true);
+  }
+
+  private noteOwnRenewal(): void {
+    this.unseenRenewals = 0;
+    this.steward.noteOwnRenewal();
+  }
+
+  private placeOrphans(): void {
+    this.chore('place', () => this.steward.placeOrphans());
+  }
+
+  /** Players can do nothing meanwhile, so nothing should happen to them. */
+  private holdClocks(): void {
+    if (this.releaseClocks) return;
+    const renewed = new Promise<void>((resolve) => {
+      this.releaseClocks = resolve;
+    });
+    for (const { hosted } of this.parts.owner.tenures.values()) hosted.holdClockUntil(renewed);
+  }
+
+  private async sweep(): Promise<void> {
+    const { directory } = this.commons;
+    const answered = [...this.parts.owner.tenures.values()].flatMap(({ hosted: { arrivals } }) =>
+      Array.from(arrivals.values(), ({ from }) => ({ arrivals, from })),
+    );
+    // Read anew, since a watch does not show which marks of deletion the janitor has removed.
+    await directory.follow();
+    await directory.catchUp();
+    for (const { arrivals, from } of answered) {
+      if (directory.find('world', from.name)?.id === from.id) continue;
+      // A new copy may lack a record for a moment, and a forgotten answer would let the same agents in twice.
+      if ((await directory.read('world', from.name))?.value.id !== from.id) arrivals.delete(from.id);
+    }
+    if (this.steward.isOnDuty) await this.janitor.sweep();
+  }
+
+  private chore(name: string, work: () => Promise<unknown>): void {
+    if (this.running.has(name)) return;
+    this.running.add(name);
+    work()
+      .catch((error) =>
+        this.parts.context.log.debug({ chore: name, reason: messageOf(error) }, 'a chore of the cluster failed'),
+      )
+      .finally(() => this.running.delete(name));
+  }
+}

@@ -1,0 +1,76 @@
+import { randomBytes } from 'node:crypto';
+import { unavailable } from '../failures.js';
+import type { Link } from '../link.js';
+import type { Directory } from '../storage/directory.js';
+import type { NodeRecord } from '../storage/records.js';
+
+/** A node has so many tries at renewing before its lease runs out. */
+const BEATS_A_LEASE = 8;
+
+/**
+ * This node's right to its worlds. It counts from the sending of the last renewal, and others count from seeing it, so
+ * the node stops before anyone takes over. No clocks need agree.
+ */
+export class Lease {
+  readonly name: string;
+  readonly seconds: number;
+  readonly beatMilliseconds: number;
+  /** A node that has lost its lease joins again as another. */
+  node = '';
+  /** Whether the cluster has been told of that id. */
+  isWritten = false;
+  private readonly link: Link;
+  private readonly directory: Directory;
+  private endsAt = 0;
+
+  constructor(name: string, seconds: number, link: Link, directory: Directory) {
+    this.name = name;
+    this.seconds = seconds;
+    this.beatMilliseconds = (1000 * seconds) / BEATS_A_LEASE;
+    this.link = link;
+    this.directory = directory;
+    this.beginAnew();
+  }
+
+  isHeld(node = this.node): boolean {
+    return node === this.node && this.link.isUp && performance.now() < this.endsAt;
+  }
+
+  require(node = this.node): void {
+    this.link.require();
+    if (!this.isHeld(node)) throw unavailable(`node ${node} has not renewed its lease`);
+  }
+
+  /** Resolves with false if the lease was taken away. The next renewal then begins another. */
+  async renew(record: NodeRecord): Promise<boolean> {
+    const { directory, node } = this;
+    const sentAt = performance.now();
+    const isRenewed =
+      (await directory.change(
+        'node',
+        node,
+        () => true,
+        () => record,
+      )) !== undefined;
+    if (!isRenewed && this.isWritten) {
+      this.beginAnew();
+      return false;
+    }
+    if (!isRenewed) await directory.create('node', node, record);
+    this.isWritten = true;
+    this.endsAt = sentAt + 1000 * this.seconds;
+    return true;
+  }
+
+  /** Whatever worlds are left can then be taken at once. */
+  async giveUp(): Promise<void> {
+    this.endsAt = 0;
+    await this.directory.remove('node', this.node);
+  }
+
+  private beginAnew(): void {
+    this.node = `${this.name}-${randomBytes(4).toString('hex')}`;
+    this.isWritten = false;
+    this.endsAt = 0;
+  }
+}

@@ -1,0 +1,125 @@
+import { quote } from '../../core/errors.js';
+import type { Context } from '../../engine/context.js';
+import type { Caller } from '../../engine/dispatch/caller.js';
+import type { HostedWorld } from '../../engine/hosting/hosted-world.js';
+import { NotHere, unavailable } from '../failures.js';
+import type { StoredWorld } from '../storage/stored-world.js';
+import type { Lease } from './lease.js';
+
+/** One connection, somewhere in the cluster, as a world knows it. */
+interface Seat {
+  readonly caller: Caller;
+  /** The number of its last call that was let in. */
+  ticket: number;
+}
+
+/** Where a forwarded call stands among those of its connection. */
+export interface PlaceInLine {
+  readonly caller: string;
+  readonly isReadOnly: boolean;
+  readonly ticket: number;
+  /** The ticket of the call that must have been let in before, or 0. */
+  readonly previous: number;
+}
+
+/** A seat lasts a generation after its last call. One that is forgotten too soon costs its caller a second sending. */
+const SEATS_A_GENERATION = 4096;
+
+/** This node's time as the owner of one world. */
+export class Tenure {
+  readonly stored: StoredWorld;
+  readonly hosted: HostedWorld;
+  /** While `leaving` it takes no more calls. What was said before it `left` stands, and after `lost` nothing does. */
+  state: 'open' | 'leaving' | 'left' | 'lost' = 'open';
+  isDestroyed = false;
+  /** Stops taking the world's requests from NATS, before the next owner starts to. */
+  closeDoor: () => Promise<unknown> = async () => {};
+  /** What must stop when the world goes. */
+  readonly onEnd = new Set<() => void>();
+  private readonly context: Context;
+  private readonly lease: Lease;
+  private readonly calls = new Set<Promise<unknown>>();
+  private seats = new Map<string, Seat>();
+  private olderSeats = new Map<string, Seat>();
+
+  constructor(stored: StoredWorld, context: Context, lease: Lease) {
+    this.stored = stored;
+    this.hosted = stored.hosted;
+    this.context = context;
+    this.lease = lease;
+  }
+
+  get isOver(): boolean {
+    return this.state === 'left' || this.state === 'lost';
+  }
+
+  get isServing(): boolean {
+    return this.state === 'open' && this.lease.isHeld(this.stored.node);
+  }
+
+  /** Throws unless the caller's earlier calls have all been let in here. */
+  admit({ caller, isReadOnly, ticket, previous }: PlaceInLine): Caller {
+    const seat = this.seats.get(caller) ?? this.olderSeats.get(caller) ?? { caller: { isReadOnly }, ticket: 0 };
+    if (previous !== 0 && seat.ticket !== previous) throw new NotHere('an earlier call has not arrived');
+    seat.ticket = ticket;
+    if (this.seats.set(caller, seat).size >= SEATS_A_GENERATION)
+      [this.olderSeats, this.seats] = [this.seats, new Map()];
+    return seat.caller;
+  }
+
+  /** Does a call's work, and lets out neither its result nor its refusal before the journal holds what they tell of. */
+  answer<Value>(work: () => Value | Promise<Value>): Promise<Value> {
+    const answer = async (): Promise<Value> => {
+      try {
+        return await work();
+      } finally {
+        await this.commit().finally(() => this.calls.delete(answered));
+      }
+    };
+    const answered: Promise<Value> = answer();
+    this.calls.add(answered);
+    return answered;
+  }
+
+  /** After it, no failover undoes what has happened so far. */
+  async commit(): Promise<void> {
+    const { stored, hosted } = this;
+    if (this.state === 'left') return;
+    if (this.state === 'lost') throw unavailable(`world ${quote(stored.name)} has been taken from node ${stored.node}`);
+    // Its journal is closed, and what the stop cut short is for the next owner to finish.
+    if (hosted.isDisposed && !this.isDestroyed) throw unavailable(`node ${stored.node} has stopped`);
+    hosted.journal?.write();
+    await stored.journal.sync();
+    this.lease.require(stored.node);
+  }
+
+  async inLane<Value>(task: () => Value | Promise<Value>): Promise<Value> {
+    return this.context.lanes.inWorld(this.stored.name, task);
+  }
+
+  /** For a tenure that is `leaving`, since otherwise more calls keep coming. */
+  async callsAnswered(): Promise<void> {
+    while (this.calls.size > 0) await Promise.allSettled(this.calls);
+  }
+
+  /** Frees the world here. What is stored of it stays. */
+  async end(state: 'left' | 'lost'): Promise<void> {
+    if (this.isOver) return;
+    this.state = state;
+    if (state === 'lost')
+      this.stored.journal.end(unavailable(`world ${quote(this.stored.name)} has been taken from this node`));
+    for (const stop of this.onEnd) stop();
+    await freeWorld(this.context, this.hosted);
+  }
+}
+
+export async function freeWorld({ worlds, store, lanes }: Context, hosted: HostedWorld): Promise<void> {
+  hosted.abandon();
+  const free = async (): Promise<void> => {
+    if (worlds.find(hosted.name) !== hosted) return;
+    worlds.delete(hosted.name);
+    hosted.dispose();
+    await store?.release(hosted);
+  };
+  await lanes.inWorld(hosted.name, free);
+}

@@ -1,0 +1,119 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Incoming } from '../../server/rpc/message.js';
+import { isUnavailable } from '../failures.js';
+import { MILLISECONDS_BETWEEN_SENDINGS, type Router } from './router.js';
+
+export interface Sender {
+  /** The same for all of one connection's calls, and for no other's in the cluster. */
+  readonly id: string;
+  readonly isReadOnly: boolean;
+}
+
+interface Call {
+  readonly message: Incoming;
+  /** Whether doing it twice is harmless. */
+  readonly isRepeatable: boolean;
+  readonly since: number;
+  ticket: number;
+  resolve(result: unknown): void;
+  reject(error: unknown): void;
+}
+
+let lastTicket = 0;
+
+/**
+ * One connection's calls to one world. They go out without waiting for each other, and each names the one before, so an
+ * owner that has missed one takes none after it. Those that were not taken are sent again, in order.
+ */
+export class Channel {
+  /** Settles when every call so far has its answer. */
+  readonly emptied: Promise<void>;
+  private readonly router: Router;
+  private readonly sender: Sender;
+  private readonly world: string;
+  private waiting: Call[] = [];
+  private returned: Call[] = [];
+  private inFlight = 0;
+  private previous = 0;
+  private node: string | undefined;
+  /** `probing` sends one call at a time, so that a long queue is not sent over and over to a node that is not ready. */
+  private state: 'flowing' | 'broken' | 'probing';
+  private readonly onEmpty: () => void;
+  private noteEmptied!: () => void;
+
+  /** It is of no more use after `onEmpty`. */
+  constructor(router: Router, sender: Sender, world: string, onEmpty: () => void) {
+    this.router = router;
+    this.sender = sender;
+    this.world = world;
+    this.onEmpty = onEmpty;
+    this.emptied = new Promise((resolve) => {
+      this.noteEmptied = resolve;
+    });
+    this.node = router.nodeOf(world);
+    this.state = this.node === undefined ? 'broken' : 'flowing';
+    if (this.node === undefined) void this.findOwner();
+  }
+
+  send(message: Incoming, isRepeatable: boolean): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      const call = { message, isRepeatable, since: performance.now(), ticket: 0, resolve, reject };
+      if (this.state === 'flowing') this.dispatch(call);
+      else this.waiting.push(call);
+    });
+  }
+
+  private dispatch(call: Call): void {
+    const { router, world, previous, sender } = this;
+    const node = this.node as string;
+    const { bytes, start, end } = call.message;
+    const message = router.peers.isSelf(node) ? call.message : bytes.subarray(start, end);
+    const ticket = ++lastTicket;
+    call.ticket = ticket;
+    this.previous = ticket;
+    this.inFlight++;
+    router.peers
+      .ask(node, 'call', { world, caller: sender.id, isReadOnly: sender.isReadOnly, ticket, previous, message })
+      .then(
+        (result) => {
+          call.resolve(result);
+          this.landed();
+        },
+        (error) => {
+          if (isUnavailable(error)) this.state = 'broken';
+          if (router.mayRetry(error, call.isRepeatable, call.since)) this.returned.push(call);
+          else call.reject(error);
+          this.landed();
+        },
+      );
+  }
+
+  private landed(): void {
+    if (--this.inFlight > 0) return;
+    this.previous = 0;
+    this.waiting = this.returned.sort((first, second) => first.ticket - second.ticket).concat(this.waiting);
+    this.returned = [];
+    if (this.waiting.length === 0) this.end();
+    else if (this.state === 'broken') void sleep(MILLISECONDS_BETWEEN_SENDINGS).then(() => this.findOwner());
+    else {
+      this.state = 'flowing';
+      for (const call of this.waiting.splice(0)) this.dispatch(call);
+    }
+  }
+
+  private async findOwner(): Promise<void> {
+    try {
+      this.node = (await this.router.locate(this.world)).node;
+      this.state = 'probing';
+      this.dispatch(this.waiting.shift() as Call);
+    } catch (error) {
+      for (const { reject } of this.waiting.splice(0)) reject(error);
+      this.end();
+    }
+  }
+
+  private end(): void {
+    this.onEmpty();
+    this.noteEmptied();
+  }
+}

@@ -1,0 +1,156 @@
+// The calls that no single owner can answer: those that make, end, list or join worlds and maps, and streams.
+
+import { CallError } from '../../core/errors.js';
+import type { Caller } from '../../engine/dispatch/caller.js';
+import { Later, type Turn } from '../../engine/dispatch/lanes.js';
+import type { Engine } from '../../engine/engine.js';
+import { HANDLERS } from '../../engine/handlers/all.js';
+import { notPulled } from '../../engine/handlers/streams.js';
+import { peekAtMapName, readSnapshot } from '../../engine/persistence/snapshots/snapshot.js';
+import type { Subscriptions } from '../../engine/streams/subscriptions.js';
+import { requireOtherWorld } from '../../engine/transfer/transfer.js';
+import type { Checked, Method, Result } from '../../protocol/calls.js';
+import type { PlacedWorld } from '../../protocol/cluster.js';
+import { bytesFrom } from '../../protocol/fields.js';
+import type { WorldInfo } from '../../protocol/worlds.js';
+import type { Commons } from '../commons.js';
+import type { Placer } from '../ownership/placer.js';
+import { completeKeyOfWorld, destroyWorld, makeWorld, targetIdOf } from '../ownership/world-lifecycle.js';
+import type { SharedMaps } from '../storage/shared-maps.js';
+import { BROADCAST_IDS } from '../streams/broadcasts.js';
+import { Relay } from '../streams/relay.js';
+import type { StreamControl } from './operations.js';
+import type { KeyedCall } from './request-keys.js';
+import type { Router } from './router.js';
+
+/** What the gateway answers calls with. */
+export interface Gate extends Commons {
+  readonly engine: Engine;
+  readonly router: Router;
+  readonly placer: Placer;
+  readonly maps: SharedMaps;
+  readonly relays: Subscriptions<Relay>;
+}
+
+type ClusterCalls = {
+  readonly [Name in Method]?: (gate: Gate, params: Checked<Name>, caller: Caller, keyed?: KeyedCall) => Turn<unknown>;
+};
+
+export const CLUSTER_CALLS: ClusterCalls = {
+  'map.load': ({ maps }, params, _, keyed) => maps.load(params, keyed),
+  'map.list': ({ maps }) => maps.list(),
+  'map.unload': ({ maps }, { name }, _, keyed) => maps.unload(name, keyed),
+
+  'world.create': (gate, params, _, keyed) =>
+    makeWorld(gate, { method: 'world.create', params, map: params.map }, keyed),
+  'world.upload': ({ engine: { context } }, params, caller) => HANDLERS['world.upload'](context, params, caller),
+  async 'world.restore'(gate, given, _, keyed) {
+    const { uploads } = gate.engine.context;
+    const params = { ...given, data: given.data === undefined ? uploads.get(given.world) : bytesFrom(given.data) };
+    const map = peekAtMapName(params.data) ?? readSnapshot(params.data).label.map;
+    const made = await makeWorld(gate, { method: 'world.restore', params, map }, keyed);
+    uploads.delete(params.world);
+    return made;
+  },
+  'world.destroy': (gate, { world }, _, keyed) => destroyWorld(gate, world, keyed).then(() => ({})),
+  'world.list': async (gate) => ({
+    worlds: (await survey(gate)).map(({ info, placed }) => ({ ...info, node: placed.node })),
+  }),
+  async 'world.migrate'(gate, { world, node }, _, keyed) {
+    const { directory, router, placer } = gate;
+    await directory.catchUp();
+    const to = node && placer.nodeNamed(node);
+    if (to && to.state !== 'up') throw new CallError('busy', `node ${to.node} is ${to.state}`);
+    const worldId = await targetIdOf(gate, world, keyed);
+    // The caller's later calls go on while the other node loads the map.
+    return new Later(router.askOwner('migrate', { world, worldId, to: to ? to.node : undefined }, false));
+  },
+
+  'agents.transfer'({ router }, { world, toWorld, agents }, _, keyed) {
+    const voucher = keyed?.voucher;
+    requireOtherWorld(world, toWorld);
+    return router.askOwner('transfer', { world, toWorld, tickets: agents, voucher }, voucher !== undefined);
+  },
+
+  async 'cluster.status'(gate): Promise<Result<'cluster.status'>> {
+    const worlds = (await survey(gate)).map(({ placed }) => placed);
+    return { nodes: gate.placer.nodes(), worlds };
+  },
+  async 'cluster.drain'({ directory, router, placer }, { node, draining }) {
+    await directory.catchUp();
+    await router.peers.ask(placer.nodeNamed(node).node, 'drain', { draining });
+    return {};
+  },
+
+  subscribe({ router, lease, relays }, params, caller) {
+    const { world } = params;
+    if (params.subject === undefined)
+      return relays
+        .open(world, caller, (id, onClose) => new Relay(router, lease, { id, params, caller, onClose }))
+        .subscription.begin();
+    requireFullAccess(caller);
+    return router.askOwner('broadcast', { world, params }, false);
+  },
+  unsubscribe: (gate, { subscription }, caller) => steer(gate, subscription, caller, 'unsubscribe'),
+  'frames.keyframe': (gate, { subscription }, caller) => steer(gate, subscription, caller, 'frames.keyframe'),
+  'frames.pull'({ relays, directory }, { subscription, after }, caller) {
+    if (directory.find('stream', String(subscription))) throw notPulled(subscription);
+    return relays.get(subscription, caller).pull(after);
+  },
+};
+
+/** For a call that makes a map or a world: stores the result of the keyed call that made the one with that name, if any. */
+export async function recoverKey(gate: Gate, method: Method, params: Checked<Method>): Promise<void> {
+  if (method === 'map.load') await gate.maps.completeKey((params as Checked<typeof method>).name);
+  if (method === 'world.create' || method === 'world.restore')
+    await completeKeyOfWorld(gate, (params as Checked<typeof method>).world);
+}
+
+/** Every world, as its owner has it now, or else as it was last stored. */
+async function survey({ directory, router, placer }: Gate): Promise<{ info: WorldInfo; placed: PlacedWorld }[]> {
+  await directory.catchUp();
+  const asking = placer
+    .nodes()
+    .filter(({ state }) => state !== 'silent')
+    .map(({ node }) => router.peers.ask(node, 'worlds', null).catch(() => []));
+  const served = new Map((await Promise.all(asking)).flat().map((info) => [info.world, info]));
+  const records = [...directory.all('world')].sort(([first], [second]) => (first < second ? -1 : 1));
+  return records.map(([world, { value }]) => {
+    const { node, epoch, fault } = value;
+    const info = served.get(world) ?? value.info;
+    const state = served.has(world) ? 'served' : fault === undefined ? 'moving' : 'failed';
+    return {
+      info,
+      placed: {
+        world,
+        node,
+        epoch,
+        map: info.map,
+        tick: info.tick,
+        agents: info.agents,
+        state,
+        ...(state === 'failed' && { fault }),
+      },
+    };
+  });
+}
+
+async function steer(
+  { directory, router, relays }: Gate,
+  id: number,
+  caller: Caller,
+  method: StreamControl,
+): Promise<Result<StreamControl>> {
+  if (id >= BROADCAST_IDS[0] && id < BROADCAST_IDS[1]) {
+    requireFullAccess(caller);
+    const world = (await directory.read('stream', String(id)))?.value.params.world;
+    if (world !== undefined) return router.askOwner('steerBroadcast', { world, id, method }, true);
+  }
+  await relays.get(id, caller).steer(method);
+  return {};
+}
+
+function requireFullAccess({ isReadOnly }: Caller): void {
+  if (isReadOnly)
+    throw new CallError('unauthorized', 'the token is read-only, and a stream with a subject is stored with its world');
+}

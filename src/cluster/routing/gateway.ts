@@ -1,0 +1,92 @@
+import { LIMITS } from '../../core/limits.js';
+import { inOrder, worldsOf } from '../../engine/dispatch/call-lanes.js';
+import { type Caller, type Sent, THE_SERVER } from '../../engine/dispatch/caller.js';
+import { Later, type Turn } from '../../engine/dispatch/lanes.js';
+import { splitKey } from '../../engine/dispatch/receipts.js';
+import { messageFor } from '../../engine/persistence/journal.js';
+import { CALLS, type Checked, isMethod, type Method } from '../../protocol/calls.js';
+import { checkerFor } from '../../protocol/check.js';
+import type { Service } from '../../server/service.js';
+import { requireSetUp } from '../ownership/startup-run.js';
+import { CLUSTER_CALLS, type Gate, recoverKey } from './cluster-calls.js';
+import { KeyedCall } from './request-keys.js';
+import { Session } from './session.js';
+
+type ClusterCall = (gate: Gate, params: Checked<Method>, caller: Caller, keyed?: KeyedCall) => Turn<unknown>;
+
+/** The whole cluster as one service. A call for one world goes to its owner as it came, and is checked there. */
+export class Gateway implements Service {
+  private readonly gate: Gate;
+  private readonly sessions = new WeakMap<Caller, Session>();
+  private readonly checkers = new Map(Object.keys(CALLS).map((method) => [method, checkerFor(method as Method)]));
+
+  constructor(gate: Gate) {
+    this.gate = gate;
+  }
+
+  call(method: string, params: unknown, caller = THE_SERVER, sent?: Sent): unknown {
+    const { engine, lease } = this.gate;
+    if (method === 'hello') return { ...(engine.call(method, params, caller) as object), node: lease.node };
+    if (!isMethod(method)) return engine.call(method, params);
+    const session = this.sessionOf(caller);
+    if (method in CLUSTER_CALLS) return this.callCluster(session, method, this.check(method, params), caller);
+    const { world } = params as Record<string, unknown>;
+    if (!isName(world)) return engine.call(method, params, caller);
+    const forward = (): Later<unknown> => new Later(this.forward(session, world, method, params as object, sent));
+    return session.lanes.inWorld(world, () => this.requireSetUp([world], caller)?.then(forward) ?? forward());
+  }
+
+  /** The startup's own calls come from the server. */
+  private requireSetUp(worlds: readonly string[], caller: Caller): Promise<void> | undefined {
+    return caller === THE_SERVER ? undefined : requireSetUp(this.gate.directory, worlds);
+  }
+
+  private forward(
+    session: Session,
+    world: string,
+    method: Method,
+    params: object,
+    sent: Sent | undefined,
+  ): Promise<unknown> {
+    const { bytes, start, end } = sent ?? messageFor(method, params);
+    const isRepeatable = !CALLS[method].changes || ('requestKey' in params && typeof params.requestKey === 'string');
+    return session
+      .channelTo(world)
+      .send({ id: undefined, method, args: [params], bytes, start, end }, isRepeatable)
+      .catch((error) => {
+        // A server alone finds a fault in the params first.
+        if (error.code === 'unknownWorld') this.check(method, params);
+        throw error;
+      });
+  }
+
+  private callCluster(session: Session, method: Method, checked: Checked<Method>, caller: Caller): unknown {
+    const { gate } = this;
+    const { params, voucher } = splitKey(method, checked);
+    const keyed = voucher && new KeyedCall(gate.resources, voucher);
+    const perform = (): Turn<unknown> => (CLUSTER_CALLS[method] as ClusterCall)(gate, params, caller, keyed);
+    const run = async (): Promise<unknown> => {
+      const worlds = worldsOf(params, gate.relays);
+      await session.answeredBy(worlds);
+      if (method !== 'world.destroy') await this.requireSetUp(worlds, caller);
+      // A transfer's key is its world's to keep.
+      if (keyed === undefined || method === 'agents.transfer') return perform();
+      return keyed.once(perform, () => recoverKey(gate, method, params));
+    };
+    return inOrder(session.lanes, method, params, gate.relays, run);
+  }
+
+  private check(method: Method, params: unknown): Checked<Method> {
+    return this.checkers.get(method)?.(params) as Checked<Method>;
+  }
+
+  private sessionOf(caller: Caller): Session {
+    const session = this.sessions.get(caller) ?? new Session(this.gate.router, caller);
+    this.sessions.set(caller, session);
+    return session;
+  }
+}
+
+function isName(value: unknown): value is string {
+  return typeof value === 'string' && value.length > 0 && value.length <= LIMITS.nameLength;
+}

@@ -1,0 +1,77 @@
+// What one node asks of another, or of itself. On the wire, nil stands for an absent value.
+
+import type { Voucher } from '../../engine/dispatch/receipts.js';
+import type { Arrival } from '../../engine/persistence/entries.js';
+import type { RemoteTransfer } from '../../engine/transfer/remote-transfer.js';
+import type { Origin, TransferItem } from '../../engine/transfer/travellers.js';
+import type { Checked, Result } from '../../protocol/calls.js';
+import type { Placement } from '../../protocol/cluster.js';
+import type { BatchResult } from '../../protocol/fields.js';
+import type { StreamFrame } from '../../protocol/frames.js';
+import type { SubscriptionInfo } from '../../protocol/streams.js';
+import type { WorldInfo } from '../../protocol/worlds.js';
+import type { Incoming } from '../../server/rpc/message.js';
+import type { PlaceInLine } from '../ownership/ownership.js';
+import type { Maker } from '../storage/records.js';
+
+interface OfWorld {
+  readonly world: string;
+}
+
+/** With an id, it is not for another world of that name. */
+interface OfOneWorld extends OfWorld {
+  readonly worldId?: string | null;
+}
+
+export interface Forwarded extends OfWorld, PlaceInLine {
+  /** The call's own MessagePack-RPC message. Within one node it need not be decoded again. */
+  readonly message: Uint8Array | Incoming;
+}
+
+export interface Making {
+  readonly method: 'world.create' | 'world.restore';
+  readonly params: OfWorld;
+  readonly map: string;
+  readonly digest: string;
+  readonly maker?: Maker | null;
+}
+
+export interface FeedOpening extends OfWorld {
+  readonly key: string;
+  /** The node that reads it. */
+  readonly reader: string;
+  readonly isReadOnly: boolean;
+  readonly params: Checked<'subscribe'>;
+  /** For a stream that goes on from an earlier feed. */
+  readonly worldId?: string | null;
+}
+
+export type StreamControl = 'unsubscribe' | 'frames.keyframe';
+
+export interface Operations {
+  call(request: Forwarded): Promise<unknown>;
+  worlds(request: null): WorldInfo[];
+  make(request: Making): Promise<unknown>;
+  destroy(request: OfOneWorld): Promise<unknown>;
+  drain(request: { draining: boolean }): Promise<void>;
+
+  migrate(request: OfOneWorld & { to?: string | null }): Promise<Placement>;
+  /** Loads a map and builds its layers, while the world that will need them still runs. */
+  prepare(request: { map: string; digest: string; layers: number[] }): Promise<void>;
+  adopt(request: OfWorld): Promise<Placement>;
+
+  transfer(
+    request: OfWorld & { toWorld: string; tickets: TransferItem[]; voucher?: Voucher | null },
+  ): Promise<BatchResult>;
+  /** Resolves with the world's id once it is ready for such bodies. */
+  expect(request: OfWorld & { bodies: RemoteTransfer['bodies']; origin: Origin }): Promise<string>;
+  arrive(request: OfWorld & { worldId: string; transfer: RemoteTransfer }): Promise<Arrival>;
+
+  openFeed(request: FeedOpening): Promise<{ info: SubscriptionInfo; node: string; worldId: string; cursor: number }>;
+  /** `hasMoved` says that the world has left the node, after these frames. */
+  readFeed(request: { key: string }): Promise<{ frames: StreamFrame[]; hasMoved: boolean }>;
+  steerFeed(request: { key: string; method: StreamControl | 'close' }): Promise<void>;
+
+  broadcast(request: OfWorld & { params: Checked<'subscribe'> }): Promise<SubscriptionInfo>;
+  steerBroadcast(request: OfWorld & { id: number; method: StreamControl }): Promise<Result<StreamControl>>;
+}

@@ -1,0 +1,137 @@
+import { randomBytes } from 'node:crypto';
+import type { Msg, Subscription } from '@nats-io/transport-node';
+import { Unpackr } from 'msgpackr';
+import type { Logger } from 'pino';
+import { CallError, type ErrorCode } from '../../core/errors.js';
+import { decode, encode } from '../../protocol/codec.js';
+import { toCallError } from '../../server/service.js';
+import { NotHere, unavailable } from '../failures.js';
+import { type Link, nodeInboxOf } from '../link.js';
+import type { Lease } from '../ownership/lease.js';
+import type { Operations } from './operations.js';
+
+/** What NATS itself answers when nobody is subscribed. */
+export const NO_RESPONDERS = 503;
+const NOT_HERE = 'notHere';
+const STILL_WORKING = new Uint8Array(0);
+
+/** An integer past 32 bits stays a bigint, and so goes on to the caller as an integer. */
+const replies = new Unpackr({ useRecords: false });
+
+type Name = keyof Operations;
+export type Request<Each extends Name> = Parameters<Operations[Each]>[0];
+export type Answer<Each extends Name> = Awaited<ReturnType<Operations[Each]>>;
+
+interface Asked {
+  readonly node: string;
+  silentBeats: number;
+  resolve(answer: never): void;
+  reject(error: unknown): void;
+}
+
+/** Requests between nodes. One may take any time, since the node at work says so on each beat. */
+export class Peers {
+  /** What this node does for others, and for itself. */
+  operations!: Operations;
+  private readonly link: Link;
+  private readonly lease: Lease;
+  private readonly log: Logger;
+  private readonly inbox: string;
+  private readonly asked = new Map<number, Asked>();
+  /** By reply subject, whether it was there at the last beat. */
+  private readonly working = new Map<string, boolean>();
+  private lastNumber = 0;
+  private subscription: Subscription | undefined;
+
+  constructor(link: Link, lease: Lease, log: Logger) {
+    this.link = link;
+    this.lease = lease;
+    this.log = log;
+    this.inbox = `${nodeInboxOf(link.cluster)}.${randomBytes(8).toString('hex')}.`;
+    link.listen(`${this.inbox}*`, {
+      take: (bytes, message) => this.takeReply(bytes, message),
+      notePart: (message) => this.takeReply(STILL_WORKING, message),
+      refuse: (_, message) => this.askedBy(message)?.reject(unavailable('a part of the reply was lost')),
+    });
+  }
+
+  /** Takes requests under the lease's present id. */
+  listen(): void {
+    this.subscription?.unsubscribe();
+    this.subscription = this.link.listen(this.subjectOf(this.lease.node), {
+      repliesTo: (subject) => subject.startsWith(`${nodeInboxOf(this.link.cluster)}.`),
+      take: (bytes, { reply = '' }) => void this.serve(decode(bytes) as [Name, never], reply),
+      notePart: ({ reply = '' }) => this.link.send(reply, STILL_WORKING),
+      refuse: (_, { reply = '' }) => this.link.send(reply, encode([NOT_HERE, 'a part of the request was lost'])),
+    });
+  }
+
+  isSelf(node: string): boolean {
+    return node === this.lease.node;
+  }
+
+  /** Requests to one node begin in the order asked. */
+  ask<Each extends Name>(node: string, name: Each, request: Request<Each>): Promise<Answer<Each>> {
+    const { link, asked } = this;
+    if (this.isSelf(node)) return link.guard(() => this.perform(name, request as never)) as Promise<Answer<Each>>;
+    const number = ++this.lastNumber;
+    const send = (resolve: Asked['resolve'], reject: Asked['reject']): void => {
+      asked.set(number, { node, silentBeats: 0, resolve, reject });
+      link.send(this.subjectOf(node), encode([name, request]), this.inbox + number);
+    };
+    return link.guard(() => new Promise<Answer<Each>>(send)).finally(() => asked.delete(number));
+  }
+
+  /** Silence is counted in beats, so that a stall here is not taken for one there. */
+  beat(): void {
+    const { lease, working } = this;
+    for (const [reply, isOld] of working) {
+      if (isOld) this.link.send(reply, STILL_WORKING);
+      else working.set(reply, true);
+    }
+    for (const each of this.asked.values()) {
+      if (++each.silentBeats * lease.beatMilliseconds > 1000 * lease.seconds)
+        each.reject(unavailable(`node ${each.node} has stopped answering`));
+    }
+  }
+
+  private subjectOf(node: string): string {
+    return `${this.link.cluster}.peer.${node}`;
+  }
+
+  private async perform(name: Name, request: never): Promise<unknown> {
+    try {
+      return await this.operations[name](request);
+    } catch (error) {
+      throw toCallError(error, this.log);
+    }
+  }
+
+  private async serve([name, request]: [Name, never], reply: string): Promise<void> {
+    this.working.set(reply, false);
+    let bytes: Uint8Array;
+    try {
+      bytes = encode([null, await this.perform(name, request)]);
+    } catch (cause) {
+      const error = toCallError(cause, this.log);
+      bytes = encode([error instanceof NotHere ? NOT_HERE : error.code, error.detail]);
+    }
+    this.working.delete(reply);
+    this.link.send(reply, bytes);
+  }
+
+  private askedBy({ subject }: Msg): Asked | undefined {
+    return this.asked.get(Number(subject.slice(this.inbox.length)));
+  }
+
+  private takeReply(bytes: Uint8Array, message: Msg): void {
+    const asked = this.askedBy(message);
+    if (asked === undefined) return;
+    asked.silentBeats = 0;
+    if (message.headers?.code === NO_RESPONDERS) asked.reject(new NotHere(`node ${asked.node} is not connected`));
+    if (bytes.length === 0) return;
+    const [code, value] = replies.unpack(bytes) as [ErrorCode | typeof NOT_HERE | null, never];
+    if (code === null) asked.resolve(value);
+    else asked.reject(code === NOT_HERE ? new NotHere(value) : new CallError(code, value));
+  }
+}

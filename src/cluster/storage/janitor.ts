@@ -1,0 +1,89 @@
+import type { Commons } from '../commons.js';
+import { keyOf } from './directory.js';
+import { snapshotsOf } from './fallbacks.js';
+import { journalSubject } from './journal-stream.js';
+import { holdsAwaitedAnswers } from './last-answers.js';
+import { removeObject } from './objects.js';
+import { groundObjectOf, objectsOfMap } from './storage.js';
+
+/** What is to be removed, under a name that tells it from anything that may later take its place. */
+type Litter = Map<string, () => Promise<unknown>>;
+
+/** Removes from NATS what nothing refers to. What is being made looks the same, so it goes only if two rounds find it. */
+export class Janitor {
+  private readonly commons: Commons;
+  private suspects = new Set<string>();
+
+  constructor(commons: Commons) {
+    this.commons = commons;
+  }
+
+  async sweep(): Promise<void> {
+    const { directory, resources } = this.commons;
+    await directory.catchUp();
+    const litter: Litter = new Map();
+    await resources.link.guard(async () => {
+      await this.findObjects(litter);
+      await this.findJournals(litter);
+      await this.findRecords(litter);
+    });
+    const { suspects } = this;
+    this.suspects = new Set(litter.keys());
+    for (const [name, remove] of litter) if (suspects.has(name)) await resources.link.guard(remove);
+  }
+
+  private async findObjects(litter: Litter): Promise<void> {
+    const { directory, resources } = this.commons;
+    const { objects, streams, names } = resources;
+    const stream = `OBJ_${names.objects}`;
+    const chunks = await this.subjectsOf(stream, `$O.${names.objects}.C.>`);
+    const stored = await objects.list();
+    const worlds = Array.from(directory.all('world').values(), ({ value }) => value);
+    const digests = [
+      ...worlds.map(({ mapDigest }) => mapDigest),
+      ...Array.from(directory.all('map').values(), ({ value }) => value.digest),
+    ];
+    const used = new Set([
+      ...worlds.flatMap(snapshotsOf).map(({ object }) => object),
+      ...digests.flatMap((digest) => [...Object.values(objectsOfMap(digest)), groundObjectOf(digest)]),
+    ]);
+    for (const { name, nuid } of stored) {
+      if (used.has(name) || (await holdsAwaitedAnswers(this.commons, name))) continue;
+      litter.set(nuid, () => removeObject(resources, name));
+    }
+    // An upload that was cut short has chunks, and no object.
+    const finished = new Set(stored.map(({ nuid }) => `$O.${names.objects}.C.${nuid}`));
+    for (const filter of chunks) if (!finished.has(filter)) litter.set(filter, () => streams.purge(stream, { filter }));
+  }
+
+  private async findJournals(litter: Litter): Promise<void> {
+    const { directory, resources } = this.commons;
+    const { streams, names } = resources;
+    const subjects = await this.subjectsOf(names.journal, '>');
+    const used = new Set(
+      Array.from(directory.all('world').values(), ({ value }) => journalSubject(resources, value.id)),
+    );
+    for (const filter of subjects)
+      if (!used.has(filter)) litter.set(filter, () => streams.purge(names.journal, { filter }));
+  }
+
+  /** Streams of worlds that are gone, and the marks that deleted records leave. */
+  private async findRecords(litter: Litter): Promise<void> {
+    const { directory, resources } = this.commons;
+    const { streams, names } = resources;
+    for (const [id, { value }] of directory.all('stream')) {
+      if (directory.find('world', value.params.world)?.id !== value.worldId)
+        litter.set(keyOf('stream', id), () => directory.remove('stream', id));
+    }
+    for (const [key, revision] of directory.deletions) {
+      const purge = { filter: `$KV.${names.records}.${key}`, seq: revision + 1 };
+      litter.set(`${key} ${revision}`, () => streams.purge(`KV_${names.records}`, purge));
+    }
+  }
+
+  private async subjectsOf(stream: string, filter: string): Promise<string[]> {
+    return Object.keys(
+      (await this.commons.resources.streams.info(stream, { subjects_filter: filter })).state.subjects ?? {},
+    );
+  }
+}

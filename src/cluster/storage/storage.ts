@@ -1,0 +1,78 @@
+import { createHash } from 'node:crypto';
+import { canonical } from '../../core/canonical.js';
+import type { HostedWorld } from '../../engine/hosting/hosted-world.js';
+import type { LoadedMap } from '../../engine/hosting/loaded-map.js';
+import { nameTaken, unknownName } from '../../engine/hosting/registry.js';
+import type { Storage } from '../../engine/persistence/storage.js';
+import type { StoredMap } from '../../engine/persistence/stored-map.js';
+import { encode } from '../../protocol/codec.js';
+import type { Commons } from '../commons.js';
+import { keyOf } from './directory.js';
+import { hasWholeObject, putObject } from './objects.js';
+import type { Maker } from './records.js';
+import { StoredWorld } from './stored-world.js';
+
+/** A map's source, and the result of loading it. Neither holds its name. */
+export function objectsOfMap(digest: string): { source: string; info: string } {
+  return { source: `map-${digest}`, info: `info-${digest}` };
+}
+
+/** The built ground of a map that release 0.1.0 stored as its files. The first node to need it builds it. */
+export function groundObjectOf(digest: string): string {
+  return `ground-${digest}`;
+}
+
+/** What a data folder is to a server alone. */
+export class NatsStorage implements Storage {
+  /** Of the maps that are stored. */
+  readonly digests = new WeakMap<LoadedMap, string>();
+  private readonly commons: Commons;
+  /** By the key of the record that each is about to make. */
+  private readonly makers = new Map<string, Maker>();
+
+  constructor(commons: Commons) {
+    this.commons = commons;
+  }
+
+  /** The record that `make` stores under that name carries the maker. One call at a time may be making a name. */
+  async onBehalfOf<Value>(
+    maker: Maker | undefined,
+    kind: 'map' | 'world',
+    name: string,
+    make: () => Promise<Value>,
+  ): Promise<Value> {
+    if (maker) this.makers.set(keyOf(kind, name), maker);
+    return make().finally(() => this.makers.delete(keyOf(kind, name)));
+  }
+
+  async hasWholeMap(digest: string): Promise<boolean> {
+    const objects = Object.values(objectsOfMap(digest));
+    return !(await Promise.all(objects.map((name) => hasWholeObject(this.commons.resources, name)))).includes(false);
+  }
+
+  async addMap(map: LoadedMap): Promise<void> {
+    if (this.digests.has(map)) return;
+    const { resources, directory } = this.commons;
+    const stored = map.stored as StoredMap;
+    const source = encode({ ...stored, params: canonical({ ...stored.params, name: undefined }) });
+    const digest = createHash('sha256').update(source).digest('hex');
+    // An object that no record names may be there too, but the janitor may be about to remove it.
+    const isNamed = [...directory.all('map').values()].some(({ value }) => value.digest === digest);
+    if (!isNamed || !(await this.hasWholeMap(digest))) {
+      await putObject(resources, objectsOfMap(digest).source, source);
+      await putObject(resources, objectsOfMap(digest).info, encode({ ...map.describe(), name: undefined }));
+    }
+    this.digests.set(map, digest);
+    const madeBy = this.makers.get(keyOf('map', map.name));
+    if (!(await directory.create('map', map.name, { digest, madeBy }))) throw nameTaken('map', map.name);
+  }
+
+  async removeMap({ name }: Pick<LoadedMap, 'name'>): Promise<void> {
+    if (!(await this.commons.directory.remove('map', name))) throw unknownName('map', name);
+  }
+
+  addWorld(hosted: HostedWorld, snapshot: Uint8Array): Promise<StoredWorld> {
+    const maker = this.makers.get(keyOf('world', hosted.name));
+    return StoredWorld.create(this.commons, hosted, this.digests.get(hosted.map) as string, snapshot, maker);
+  }
+}

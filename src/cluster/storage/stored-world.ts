@@ -1,0 +1,113 @@
+import { randomBytes } from 'node:crypto';
+import { quote } from '../../core/errors.js';
+import { describeWorld } from '../../engine/handlers/results/describe-world.js';
+import type { HostedWorld } from '../../engine/hosting/hosted-world.js';
+import { nameTaken } from '../../engine/hosting/registry.js';
+import type { Cut, WorldStorage } from '../../engine/persistence/storage.js';
+import type { Commons } from '../commons.js';
+import { unavailable } from '../failures.js';
+import { fallbacksAmong, snapshotsOf } from './fallbacks.js';
+import { JournalStream, journalSubject } from './journal-stream.js';
+import { putObject, removeObject } from './objects.js';
+import type { Maker, SnapshotRecord, WorldRecord } from './records.js';
+import type { Resources } from './resources.js';
+
+/** A world in NATS, as its owner of one epoch writes it. What a crash leaves half done here, the janitor clears. */
+export class StoredWorld implements WorldStorage {
+  readonly name: string;
+  readonly id: string;
+  readonly node: string;
+  readonly epoch: number;
+  readonly journal: JournalStream;
+  /** There once it is made or restored. */
+  hosted!: HostedWorld;
+  private readonly commons: Commons;
+
+  constructor(commons: Commons, name: string, { id, node, epoch }: Pick<WorldRecord, 'id' | 'node' | 'epoch'>) {
+    this.commons = commons;
+    this.name = name;
+    this.id = id;
+    this.node = node;
+    this.epoch = epoch;
+    this.journal = new JournalStream(commons.resources, id, epoch, () => commons.lease.require(node));
+  }
+
+  /** The world exists from the moment that its record does. */
+  static async create(
+    commons: Commons,
+    hosted: HostedWorld,
+    mapDigest: string,
+    data: Uint8Array,
+    maker: Maker | undefined,
+  ): Promise<StoredWorld> {
+    const ownership = { id: hosted.id, node: commons.lease.node, epoch: 1 };
+    const stored = Object.assign(new StoredWorld(commons, hosted.name, ownership), { hosted });
+    await stored.journal.fence();
+    const snapshot = await stored.upload(data, stored.journal.sequence, hosted.transfers);
+    const madeBy = maker && { ...maker, tick: hosted.world.tick };
+    const record = { ...ownership, mapDigest, snapshot, info: describeWorld(hosted), madeBy };
+    if (await commons.directory.create('world', hosted.name, record)) return stored;
+    await clearAway(commons.resources, record);
+    throw nameTaken('world', hosted.name);
+  }
+
+  isOwnerIn({ id, node, epoch }: WorldRecord): boolean {
+    return id === this.id && node === this.node && epoch === this.epoch;
+  }
+
+  openJournal(): JournalStream {
+    return this.journal;
+  }
+
+  cut(): Cut {
+    const sequenceOnceStored = this.journal.cut();
+    const info = describeWorld(this.hosted);
+    const { transfers } = this.hosted;
+    const addSnapshot = async (pieces: readonly Uint8Array[]): Promise<void> => {
+      const sequence = await sequenceOnceStored();
+      const snapshot = await this.upload(Buffer.concat(pieces), sequence, transfers);
+      const now = Date.now();
+      const keptOf = (record: WorldRecord): SnapshotRecord[] => fallbacksAmong(snapshotsOf(record), now);
+      const before = await this.change((record) => ({ ...record, snapshot, info, earlier: keptOf(record) }));
+      await clearAway(this.commons.resources, before, keptOf(before));
+    };
+    return { journal: this.journal, addSnapshot };
+  }
+
+  async remove(): Promise<void> {
+    const record = await this.change(() => undefined);
+    this.journal.end();
+    await clearAway(this.commons.resources, record);
+  }
+
+  /** Resolves with the record as it was. */
+  async change(next: (record: WorldRecord) => WorldRecord | undefined): Promise<WorldRecord> {
+    const before = await this.commons.directory.change('world', this.name, (record) => this.isOwnerIn(record), next);
+    if (before) return before;
+    throw unavailable(`world ${quote(this.name)} has been taken from this node`);
+  }
+
+  /** Never over another, which the record might still come to name. */
+  private async upload(data: Uint8Array, sequence: number, transfers: number): Promise<SnapshotRecord> {
+    const object = `world-${this.id}-${randomBytes(6).toString('hex')}`;
+    await putObject(this.commons.resources, object, data);
+    return { object, sequence, epoch: this.epoch, transfers, storedAt: Date.now() };
+  }
+}
+
+/** Removes the record's snapshots but for those `kept`, and its journal up to the first of them. It never fails. */
+export async function clearAway(
+  resources: Resources,
+  record: WorldRecord,
+  kept: readonly SnapshotRecord[] = [],
+): Promise<void> {
+  const { link, streams, names } = resources;
+  const dropped = snapshotsOf(record).filter((snapshot) => !kept.includes(snapshot));
+  const purge = { filter: journalSubject(resources, record.id), ...(kept.length > 0 && { seq: kept[0].sequence }) };
+  // Only when the oldest snapshot goes. That also never asks for a purge up to sequence 1, which NATS takes to mean all.
+  const isShortened = kept[0] !== snapshotsOf(record)[0];
+  await Promise.allSettled([
+    ...dropped.map(({ object }) => removeObject(resources, object)),
+    isShortened && link.guard(() => streams.purge(names.journal, purge)),
+  ]);
+}

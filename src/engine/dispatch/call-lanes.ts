@@ -1,0 +1,39 @@
+import type { Checked, Method } from '../../protocol/calls.js';
+import { bytesFrom } from '../../protocol/fields.js';
+import { peekAtMapName } from '../persistence/snapshots/snapshot.js';
+import { type Lanes, laneOfMap, laneOfWorld, type Turn } from './lanes.js';
+
+interface Streams {
+  worldOf(id: number): string | undefined;
+}
+
+export function worldsOf(params: Checked<Method>, streams: Streams): string[] {
+  const worlds = 'world' in params ? [params.world] : [];
+  if ('toWorld' in params) worlds.push(params.toWorld);
+  if ('subscription' in params) worlds.push(streams.worldOf(params.subscription) ?? '');
+  return worlds;
+}
+
+/** Runs a call's task after the earlier calls that name the same worlds or maps. */
+export function inOrder<Value>(
+  lanes: Lanes,
+  method: Method,
+  params: Checked<Method>,
+  streams: Streams,
+  task: () => Turn<Value>,
+): Value | Promise<Value> {
+  const isUnload = method === 'map.unload';
+  // It cancels the load that it would otherwise wait for.
+  if (isUnload && lanes.canCancel(laneOfMap((params as Checked<typeof method>).name))) return lanes.run(() => [], task);
+  // Which worlds are on a map is known only once the calls that make and end them have run.
+  // Nor is it known before then which map an uploaded snapshot needs.
+  const isUploaded = method === 'world.restore' && (params as Checked<typeof method>).data === undefined;
+  return lanes.run(() => lanesOf(method, params, streams), task, isUnload || isUploaded);
+}
+
+function lanesOf(method: Method, params: Checked<Method>, streams: Streams): string[] {
+  const maps = 'map' in params ? [params.map] : 'name' in params && !('world' in params) ? [params.name] : [];
+  const snapshot = method === 'world.restore' && (params as Checked<typeof method>).data;
+  if (snapshot) maps.push(peekAtMapName(bytesFrom(snapshot)) ?? '');
+  return [...worldsOf(params, streams).map(laneOfWorld), ...maps.map(laneOfMap)];
+}

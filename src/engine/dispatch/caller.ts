@@ -1,0 +1,24 @@
+import type { Reader } from '../streams/reader.js';
+
+/** Who makes a call. There is one for each connection, so that the workers can be shared fairly between them. */
+export interface Caller {
+  /** Where its streams are pushed. HTTP has none. */
+  readonly reader?: Reader;
+  /** It has shown only the read-only token. */
+  readonly isReadOnly?: boolean;
+}
+
+/** The caller of what the server does on its own account. */
+export const THE_SERVER: Caller = {};
+
+/** How much of a shared limit viewers may fill. The last quarter is kept for those who run the game. */
+export function viewersShare(limit: number): number {
+  return Math.ceil(0.75 * limit);
+}
+
+/** Where a call's own MessagePack-RPC message lies. The journal copies it, which is cheaper than encoding it again. */
+export interface Sent {
+  readonly bytes: Buffer;
+  readonly start: number;
+  readonly end: number;
+}

@@ -1,0 +1,114 @@
+// What every call that changes something goes through: its request key, the memory limit and the journal.
+import { CallError } from '../../core/errors.js';
+import type { Checked, Method } from '../../protocol/calls.js';
+import type { Context } from '../context.js';
+import { HANDLERS } from '../handlers/all.js';
+import { withFilesRead } from '../handlers/minds.js';
+import type { HostedWorld } from '../hosting/hosted-world.js';
+import { intentOf } from '../persistence/intents.js';
+import { messageFor } from '../persistence/journal.js';
+import type { Caller, Sent } from './caller.js';
+import { NotYet } from './lanes.js';
+import { mayGrow } from './memory-guard.js';
+import type { Voucher } from './receipts.js';
+
+export interface Change {
+  readonly params: Checked<Method>;
+  readonly caller: Caller;
+  readonly sent?: Sent;
+  readonly voucher?: Voucher;
+}
+
+type Handler = (context: Context, params: Checked<Method>, caller: Caller, voucher?: Voucher) => unknown;
+export type Changer = (context: Context, change: Change) => unknown;
+
+/** They make, move and end maps and worlds, so no world's journal holds them. */
+const OF_THE_SERVER: readonly Method[] = [
+  'map.load',
+  'map.unload',
+  'world.create',
+  'world.upload',
+  'world.restore',
+  'world.destroy',
+  'world.migrate',
+  'cluster.drain',
+];
+/** Their handlers write down what came of them. */
+const NOT_AS_SENT: readonly Method[] = ['world.step', 'agents.transfer'];
+
+export function changerFor(method: Method): Changer {
+  return (OF_THE_SERVER.includes(method) ? serverChanger : worldChanger)(method, HANDLERS[method] as Handler);
+}
+
+function serverChanger(method: Method, handle: Handler): Changer {
+  const grows = mayGrow(method);
+  return (context, { params, caller, voucher }) => {
+    const { receipts, memory, store } = context;
+    const known = voucher && receipts.find(voucher);
+    if (known) return known;
+    if (grows) memory?.check();
+    if (voucher === undefined) return handle(context, params, caller);
+    const carryOut = async (): Promise<unknown> => {
+      const call = await store?.beginKeyedCall(intentOf(context, params, voucher));
+      try {
+        const result = await handle(context, params, caller);
+        receipts.keep(voucher, result);
+        return result;
+      } finally {
+        await call?.end();
+      }
+    };
+    return carryOut();
+  };
+}
+
+function worldChanger(method: Method, handle: Handler): Changer {
+  const grows = mayGrow(method);
+  const isKeptAsSent = !NOT_AS_SENT.includes(method);
+  const changer: Changer = (context, given) => {
+    const hosted = context.worlds.get((given.params as { world: string }).world);
+    const { journal, receipts } = hosted;
+    const known = given.voucher && receipts.find(given.voucher);
+    if (known) return known;
+    if (grows) context.memory?.check();
+    const change = method === 'minds.define' && journal ? withoutFiles(context, given) : given;
+    const { params, caller, sent, voucher } = change;
+    const message = journal && isKeptAsSent ? (sent ?? messageFor(method, params)) : undefined;
+    if (message) journal?.reserve(message.end - message.start);
+    let turn: unknown;
+    try {
+      turn = handle(context, params, caller, voucher);
+    } catch (error) {
+      return fail(context, hosted, change, error);
+    }
+    if (turn instanceof NotYet) return turn.ready.then(() => changer(context, change));
+    if (message) journal?.addCall(message, voucher);
+    if (!(turn instanceof Promise)) return finish(hosted, change, turn);
+    return turn.then(
+      (result) => finish(hosted, change, result),
+      (error) => fail(context, hosted, change, error),
+    );
+  };
+  return changer;
+}
+
+/** A file may be changed or gone by the time of a replay. */
+function withoutFiles(context: Context, change: Change): Change {
+  const params = change.params as Checked<'minds.define'>;
+  return params.files.length === 0 ? change : { ...change, params: withFilesRead(context, params), sent: undefined };
+}
+
+function finish({ receipts, journal }: HostedWorld, { voucher }: Change, result: unknown): unknown {
+  // A long batch raises events after its own entry is written.
+  journal?.expose();
+  if (voucher) receipts.keep(voucher, result);
+  return result;
+}
+
+/** A refusal has changed nothing. Any other error may have left a change half made. */
+function fail({ worlds }: Context, hosted: HostedWorld, { params }: Change, error: unknown): never {
+  if (error instanceof CallError) throw error;
+  hosted.stop(error);
+  if ('toWorld' in params) worlds.find(params.toWorld)?.stop(error);
+  throw new CallError('internal', "the call failed half way, and the world is stopped; the server's log says why");
+}

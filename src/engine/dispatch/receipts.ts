@@ -1,0 +1,80 @@
+// What lets a caller repeat a call whose reply it never got.
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import { canonical } from '../../core/canonical.js';
+import { CallError, quote } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
+import { decodeResult, encode } from '../../protocol/codec.js';
+import { bytes } from '../../protocol/fields.js';
+
+/** A request key, and a digest of the call that it came with. */
+export const voucher = z.object({ key: z.string(), digest: z.string() });
+export type Voucher = z.output<typeof voucher>;
+
+/** Each is a key, a digest and the encoded result, oldest first. */
+export const savedReceipts = z.array(z.tuple([z.string(), z.string(), bytes]));
+export type SavedReceipts = z.output<typeof savedReceipts>;
+
+const DIGEST_LENGTH = 16;
+
+/** Takes the request key out of a call's params. */
+export function splitKey<Params extends object>(
+  method: string,
+  keyed: Params & { requestKey?: string },
+): { params: Params; voucher?: Voucher } {
+  if (keyed.requestKey === undefined) return { params: keyed };
+  const { requestKey, ...params } = keyed;
+  return { params: params as Params, voucher: voucherFor(requestKey, method, params) };
+}
+
+/** Some encoders write a map's keys in another order each time. */
+function voucherFor(key: string, method: string, params: unknown): Voucher {
+  const hash = createHash('sha256').update(encode([method, canonical(params)]));
+  return { key, digest: hash.digest('base64').slice(0, DIGEST_LENGTH) };
+}
+
+export function requireSameCall({ key, digest }: Voucher, known: unknown): void {
+  if (known !== digest) throw new CallError('duplicateId', `requestKey: ${quote(key)} was used for another call`);
+}
+
+/** The results of the latest calls that had a request key. */
+export class Receipts {
+  private readonly byKey = new Map<string, SavedReceipts[number]>();
+  private readonly most: number;
+  private bytes = 0;
+
+  constructor(most: number) {
+    this.most = most;
+  }
+
+  find({ key, digest }: Voucher): object | undefined {
+    const [, known, result] = this.byKey.get(key) ?? [];
+    if (result === undefined) return undefined;
+    requireSameCall({ key, digest }, known);
+    return decodeResult(result) as object;
+  }
+
+  keep({ key, digest }: Voucher, result: unknown): void {
+    // A copy, or it would hold on to the encoder's whole buffer.
+    this.add([key, digest, new Uint8Array(encode(result))]);
+  }
+
+  save(): SavedReceipts {
+    return [...this.byKey.values()];
+  }
+
+  restore(saved: SavedReceipts): void {
+    for (const [key, digest, result] of saved) this.add([key, digest, new Uint8Array(result)]);
+  }
+
+  private add(receipt: SavedReceipts[number]): void {
+    const { byKey } = this;
+    byKey.set(receipt[0], receipt);
+    this.bytes += receipt[2].length;
+    while (byKey.size > this.most || (this.bytes > LIMITS.requestKeyBytes && byKey.size > 1)) {
+      const [[key, , result]] = byKey.values();
+      byKey.delete(key);
+      this.bytes -= result.length;
+    }
+  }
+}

@@ -1,0 +1,150 @@
+// Cuts a batch of queries into slices for the pool, and gathers the answers in order.
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { PRIORITY, SLICE_MILLISECONDS, SLICE_PRICE } from '../../core/jobs.js';
+import type { Frame } from '../../nav/map-transform.js';
+import { pointFromSpot } from '../../nav/map-transform.js';
+import { attachTerrain } from '../../nav/nav-map.js';
+import { linkOfPassage } from '../../nav/obstacles/link.js';
+import type { WaysView } from '../../nav/query/linked-terrain.js';
+import type { PathOptions } from '../../nav/query/paths.js';
+import { ANSWER, QUERY_SIZE, type QueryResult, type Question } from '../../nav/query/queries.js';
+import type { Terrain } from '../../nav/terrain.js';
+import { SPOT_SIZE, Spot } from '../../nav/vector.js';
+import type { Point } from '../../protocol/fields.js';
+import type { PathInfo } from '../../protocol/queries.js';
+import type { Caller } from '../dispatch/caller.js';
+import { Later, type Turn } from '../dispatch/lanes.js';
+import type { HostedWorld } from '../hosting/hosted-world.js';
+import { answerOf } from '../jobs/backlog.js';
+import type { Pool } from '../jobs/pool.js';
+
+/** A batch of more slices than this gives way to smaller ones, so that one bulk caller does not hold up the rest. */
+const PROMPT_SLICES = 8;
+/** For the questions that need no search. */
+const PRICE_PER_LOOKUP = 1;
+/** A slice that proves much dearer than its price is cut short after this long, and the rest of it waits for another turn. */
+const MOST_SLICE_MILLISECONDS = 5 * SLICE_MILLISECONDS;
+/** In the pool at once, of one batch: the two that a worker holds, and two for it to go on with. */
+const SLICES_PER_WORKER = 4;
+
+/** The index of its first query, and of the one after its last. */
+type Slice = [number, number];
+
+export interface QueryBatch<Answer, Result> {
+  readonly question: Question;
+  readonly body: { readonly class?: string; readonly team?: number };
+  /** In the map's own space, as the queries are. */
+  readonly options: PathOptions;
+  readonly queries: Float64Array;
+  readonly seed?: number;
+  /** `at` is where the query's numbers are in `answers`. */
+  readAnswer(points: Point[], answers: Float64Array, at: number, links: PathInfo['links']): Answer;
+  finish(mapVersion: number, answers: Answer[]): Result;
+}
+
+/** Answers for the world as it is at this call's turn, whatever is built while the workers search. */
+export function askPool<Answer, Result>(
+  pool: Pool,
+  { world, map }: HostedWorld,
+  caller: Caller,
+  batch: QueryBatch<Answer, Result>,
+): Turn<Result> {
+  const { body, options, queries } = batch;
+  const layer = map.layerOf(map.classIndexOf(body.class), options.radius);
+  return map.withLayers([layer], () => {
+    const mapVersion = world.ground.version;
+    const answers = pool.backlog.admit(caller, queries.length / QUERY_SIZE, () => {
+      const { view, release } = world.ground.lease(layer, body.team);
+      return answerAll(pool, caller, view, map.frame, batch).finally(release);
+    });
+    return new Later(answers.then((all) => batch.finish(mapVersion, all)));
+  });
+}
+
+/** Slices are cut only as the workers get to them. It settles once none of them is in the pool any more. */
+async function answerAll<Answer>(
+  pool: Pool,
+  caller: Caller,
+  view: WaysView,
+  frame: Frame,
+  batch: QueryBatch<Answer, unknown>,
+): Promise<Answer[]> {
+  const { question, options, queries, seed = 0 } = batch;
+  const answers: Answer[] = new Array(queries.length / QUERY_SIZE);
+  const uncut = cutIntoSlices(attachTerrain(view.terrain), question, queries);
+  const mostAtOnce = Math.max(1, pool.workerCount * SLICES_PER_WORKER);
+  const slices: Slice[] = [];
+  const cutAhead = (): void => {
+    while (slices.length < Math.max(PROMPT_SLICES + 1, mostAtOnce)) {
+      const { done, value } = uncut.next();
+      if (done) return;
+      slices.push(value);
+    }
+  };
+  cutAhead();
+  const priority = slices.length > PROMPT_SLICES ? PRIORITY.low : PRIORITY.normal;
+  const errors: unknown[] = [];
+
+  async function answerSlices(): Promise<void> {
+    for (let slice = slices.shift(); slice && errors.length === 0; slice = slices.shift()) {
+      for (let [first, end] = slice; first < end && errors.length === 0; ) {
+        const job = {
+          kind: 'query',
+          question,
+          view,
+          options,
+          seed,
+          queries: queries.slice(first * QUERY_SIZE, end * QUERY_SIZE),
+          firstIndex: first,
+          milliseconds: MOST_SLICE_MILLISECONDS,
+        } as const;
+        const result = await answerOf(pool.submit(job, priority, caller));
+        for (const answer of readAnswers(frame, result, batch)) answers[first++] = answer;
+      }
+      cutAhead();
+      // Results that come as fast as they are read would otherwise keep the event loop from turning.
+      if (slices.length > 0) await nextTurn();
+    }
+  }
+
+  if (slices.length <= 1) await answerSlices();
+  else await Promise.all(slices.slice(0, mostAtOnce).map(() => answerSlices().catch((error) => errors.push(error))));
+  if (errors.length > 0) throw errors[0];
+  return answers;
+}
+
+function* cutIntoSlices(terrain: Terrain, question: Question, queries: Float64Array): Generator<Slice> {
+  const [from, to] = [new Spot(), new Spot()];
+  const count = queries.length / QUERY_SIZE;
+  for (let first = 0, end = 0; first < count; first = end) {
+    for (let price = 0; price < SLICE_PRICE && end < count; end++) {
+      const at = end * QUERY_SIZE;
+      price +=
+        question === 'path'
+          ? terrain.priceOfRoute(from.read(queries, at), to.read(queries, at + SPOT_SIZE))
+          : PRICE_PER_LOOKUP;
+    }
+    yield [first, end];
+  }
+}
+
+function readAnswers<Answer>(
+  frame: Frame,
+  { answers, points, links }: QueryResult,
+  batch: QueryBatch<Answer, unknown>,
+): Answer[] {
+  const read: Answer[] = [];
+  let [next, nextLink] = [0, 0];
+  for (let at = 0; at < answers.length; at += ANSWER.size) {
+    const own: Point[] = new Array(answers[at + ANSWER.pointCount]);
+    const first = next / SPOT_SIZE;
+    for (let point = 0; point < own.length; point++, next += SPOT_SIZE) own[point] = pointFromSpot(frame, points, next);
+    let taken: PathInfo['links'];
+    for (; links[nextLink]?.point < first + own.length; nextLink++) {
+      taken ??= [];
+      taken.push({ link: linkOfPassage(links[nextLink].passage), point: links[nextLink].point - first });
+    }
+    read.push(batch.readAnswer(own, answers, at, taken));
+  }
+  return read;
+}

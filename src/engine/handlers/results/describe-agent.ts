@@ -1,0 +1,81 @@
+import { pointFromSpot, vectorFromOffset } from '../../../nav/map-transform.js';
+import { SPOT_SIZE } from '../../../nav/vector.js';
+import type { AgentDetail, AgentInfo } from '../../../protocol/agents.js';
+import type { Point } from '../../../protocol/fields.js';
+import { TIERS } from '../../../protocol/frames.js';
+import { Pose, poseOf } from '../../../sim/body/pose.js';
+import { orderInHand } from '../../../sim/orders/orders.js';
+import { USUAL_MEMORY_SECONDS, USUAL_SIGHT } from '../../../sim/perception/sight.js';
+import { ROUTE } from '../../../sim/state/columns.js';
+import { accelerationOf, massOf, readTraits } from '../../../sim/state/traits.js';
+import type { World } from '../../../sim/world/world.js';
+import { wideInteger } from '../../dispatch/wire.js';
+import type { HostedWorld } from '../../hosting/hosted-world.js';
+
+const pose = new Pose();
+
+export function describeAgent({ world, map: { frame } }: HostedWorld, slot: number): AgentInfo {
+  const { id, tier } = world.agents.columns;
+  const { at, velocity, headingX, headingY } = poseOf(world, slot, pose);
+  const { scale } = frame;
+  const avatar = world.avatars.size > 0 ? world.avatars.get(slot) : undefined;
+  const info: AgentInfo = {
+    id: id[slot],
+    at: pointFromSpot(frame, at.toTuple(), 0),
+    velocity: vectorFromOffset(frame, velocity.x * scale, velocity.y * scale, velocity.height * scale),
+    heading: vectorFromOffset(frame, headingX, headingY, 0),
+    tier: TIERS[tier[slot]],
+  };
+  if (avatar && !avatar.isReleased) info.input = wideInteger(avatar.number);
+  return info;
+}
+
+/** The waypoints still ahead. */
+export function routeOf({ agents: { routes }, ground }: World, slot: number): Point[] {
+  const route = routes.spotsAhead(slot);
+  return Array.from({ length: route.length / SPOT_SIZE }, (_, index) =>
+    pointFromSpot(ground.map.frame, route, index * SPOT_SIZE),
+  );
+}
+
+export const AGENT_STATES: readonly AgentDetail['state'][] = ['idle', 'holding', 'planning', 'moving', 'crossing'];
+
+export function stateOf({ agents: { columns } }: World, slot: number): AgentDetail['state'] {
+  if (columns.isCrossing[slot] === 1) return 'crossing';
+  if (columns.order[slot] !== 0) return columns.routeState[slot] === ROUTE.interim ? 'planning' : 'moving';
+  if (columns.isDriven[slot] === 1) return 'moving';
+  return columns.holding[slot] === 1 ? 'holding' : 'idle';
+}
+
+export function detailAgent(hosted: HostedWorld, slot: number): AgentInfo & AgentDetail {
+  const { world } = hosted;
+  const { agents, orders, minds } = world;
+  const { frame, nav } = hosted.map;
+  const { columns } = agents;
+  const traits = readTraits(columns, slot);
+  return {
+    ...describeAgent(hosted, slot),
+    radius: traits.radius * frame.scale,
+    speed: traits.speed * frame.scale,
+    acceleration: accelerationOf(columns, slot) * frame.scale,
+    turnRate: traits.turnRate || null,
+    mass: massOf(columns, slot),
+    height: traits.height * frame.scale,
+    solid: traits.solid,
+    class: nav.classes[traits.classIndex].name,
+    slowedByCost: traits.slowedByCost,
+    sight: (traits.sight || USUAL_SIGHT) * frame.scale,
+    fieldOfView: traits.fieldOfView || 2 * Math.PI,
+    hearing: traits.hearing || 1,
+    memory: traits.memory || USUAL_MEMORY_SECONDS,
+    mind: minds.list[columns.mind[slot] - 1]?.name ?? null,
+    group: world.groups.of(world, slot)?.id ?? null,
+    team: columns.team[slot],
+    pin: TIERS[columns.pin[slot] - 1] ?? 'none',
+    state: stateOf(world, slot),
+    order: wideInteger(orderInHand(world, slot)) || null,
+    queued: orders.queueOf(slot).map(({ id }) => wideInteger(id)),
+    onField: columns.flow[slot] !== 0,
+    route: routeOf(world, slot),
+  };
+}

@@ -1,0 +1,167 @@
+// Why an agent is doing what it does. It changes nothing.
+import { lengthOf } from '../../../core/geometry.js';
+import { LIMITS } from '../../../core/limits.js';
+import { pointFromSpot } from '../../../nav/map-transform.js';
+import { RayHit } from '../../../nav/terrain.js';
+import { SPOT_SIZE, Spot } from '../../../nav/vector.js';
+import type { Explanation } from '../../../protocol/actions.js';
+import { TIERS } from '../../../protocol/frames.js';
+import type { ActiveNode } from '../../../protocol/minds.js';
+import type { Node, Thinker } from '../../../sim/ai/node.js';
+import { asAgent, asGroup } from '../../../sim/ai/think.js';
+import { Pose, placeOf, poseOf } from '../../../sim/body/pose.js';
+import { capsOf } from '../../../sim/lod/caps.js';
+import { orderInHand, outranks } from '../../../sim/orders/orders.js';
+import { GAIT, ROUTE } from '../../../sim/state/columns.js';
+import { NOBODY, SOURCE } from '../../../sim/state/task-table.js';
+import type { World } from '../../../sim/world/world.js';
+import { wideInteger } from '../../dispatch/wire.js';
+import { routeOf } from './describe-agent.js';
+
+const SOURCES = ['game', 'group', 'mind'] as const;
+const SECONDS_TO_BLOCKED = 0.5;
+/** A body or a wall is in the way within this many of the agent's radii of its edge. */
+const BLOCKING_RADII = 1.5;
+const LARGEST_RADIUS = LIMITS.bodyCells / 2;
+/** So that a point still finds a wall. */
+const LEAST_RAY_LENGTH = 0.1;
+
+const pose = new Pose();
+const other = new Spot();
+const hit = new RayHit();
+
+export function explainAgent(world: World, slot: number): Explanation {
+  const { columns } = world.agents;
+  const { frame } = world.ground.map;
+  const affliction = world.afflictions.get(slot);
+  const slows = (affliction?.slows ?? []).map(({ share }) => (share === 0 ? ('root' as const) : ('slow' as const)));
+  const enemy = {
+    id: columns.enemy[slot] - 1,
+    at: pointFromSpot(frame, columns.enemyAt, slot * SPOT_SIZE),
+    isSeen: columns.seesEnemy[slot] === 1,
+  };
+  const facts = {
+    id: columns.id[slot],
+    order: orderOf(world, slot),
+    route: wayOf(world, slot),
+    isPlanning:
+      columns.order[slot] !== 0 && columns.routeState[slot] === ROUTE.interim && columns.isCrossing[slot] === 0,
+    tier: TIERS[columns.tier[slot]],
+    tierReason: tierReasonOf(world, slot),
+    blocked: blockersOf(world, slot),
+    forces: [...new Set(slows), ...(affliction?.knock ? (['knockBack'] as const) : [])],
+    enemy: enemy.id === NOBODY ? null : enemy,
+    mind: mindOf(world, slot),
+    group: groupOf(world, slot),
+  };
+  return { ...facts, summary: summaryOf(facts) };
+}
+
+function summaryOf({ order, route, isPlanning, blocked, forces, mind }: Omit<Explanation, 'summary'>): string {
+  const giver = order?.from === 'game' ? 'the game' : `its ${order?.from}`;
+  const blockers = blocked && [...blocked.agents.map((id) => `agent ${id}`), ...(blocked.wall ? ['a wall'] : [])];
+  const parts = [
+    order ? `Its order is ${order.type}, from ${giver}` : 'It has no order',
+    isPlanning && 'It waits for a route',
+    route && !isPlanning && !route.reachesGoal && 'Its goal cannot be reached',
+    blockers &&
+      `It has made no progress for ${blocked.seconds.toFixed(1)} s${blockers.length > 0 ? `, behind ${blockers.join(', ')}` : ''}`,
+    forces.length > 0 && `It is under ${forces.join(' and ')}`,
+    mind && mind.state !== 'running' && `Its mind is ${mind.state}`,
+  ];
+  return `${parts.filter(Boolean).join('. ')}.`;
+}
+
+function orderOf(world: World, slot: number): Explanation['order'] {
+  const task = world.tasks.of(slot);
+  const id = wideInteger(orderInHand(world, slot)) || null;
+  if (task) {
+    const target = task.target !== NOBODY ? task.target : 'target' in task.spec ? task.spec.target : undefined;
+    return { id, type: task.spec.type, from: SOURCES[task.source], target: target ?? null };
+  }
+  const avatar = world.avatars.get(slot);
+  const type = id
+    ? 'move'
+    : avatar && !avatar.isReleased
+      ? 'input'
+      : world.agents.columns.holding[slot] === 1
+        ? 'hold'
+        : undefined;
+  return type ? { id, type, from: 'game', target: null } : null;
+}
+
+function wayOf(world: World, slot: number): Explanation['route'] {
+  const { order, isDriven, isCrossing, flow, isOnLane, goal, routeState } = world.agents.columns;
+  if (isDriven[slot] === 1) return { by: 'steering', goal: null, reachesGoal: true, points: [] };
+  if (order[slot] === 0) return null;
+  return {
+    by: isCrossing[slot] === 1 ? 'link' : flow[slot] !== 0 ? 'field' : isOnLane[slot] === 1 ? 'lane' : 'waypoints',
+    goal: pointFromSpot(world.ground.map.frame, goal, slot * SPOT_SIZE),
+    reachesGoal: routeState[slot] !== ROUTE.short,
+    points: routeOf(world, slot),
+  };
+}
+
+function tierReasonOf(
+  { agents: { columns }, observers, settings, tick }: World,
+  slot: number,
+): Explanation['tierReason'] {
+  if (columns.pin[slot] !== 0) return 'pin';
+  if (columns.fightsUntil[slot] > tick) return 'fight';
+  if (capsOf(settings.lod) && columns.wantedTier[slot] < columns.tier[slot]) return 'cap';
+  return observers.size > 0 ? 'distance' : 'unobserved';
+}
+
+function blockersOf(world: World, slot: number): Explanation['blocked'] {
+  const { agents, census, tick, settings } = world;
+  const { id, order, gait, progressTick, routeState, radius, hasBody, height } = agents.columns;
+  const seconds = (tick - progressTick[slot]) / settings.tickRate;
+  if (
+    order[slot] === 0 ||
+    gait[slot] === GAIT.jumping ||
+    routeState[slot] === ROUTE.interim ||
+    seconds < SECONDS_TO_BLOCKED
+  )
+    return null;
+  const { at, headingX, headingY } = poseOf(world, slot, pose);
+  const reach = (1 + BLOCKING_RADII) * radius[slot];
+  const range = reach + LARGEST_RADIUS;
+  const count = hasBody[slot] === 1 ? census.search(at.x - range, at.y - range, at.x + range, at.y + range) : 0;
+  const isInWay = (each: number): boolean => {
+    const { x, y, height: floor } = placeOf(world, each, other);
+    const isAhead = (x - at.x) * headingX + (y - at.y) * headingY > 0 && Math.abs(floor - at.height) < height[slot];
+    return hasBody[each] === 1 && isAhead && lengthOf(x - at.x, y - at.y) < reach + radius[each];
+  };
+  const ids = Array.from(census.found.subarray(0, count).filter(isInWay), (each) => id[each]);
+  const length = Math.max(BLOCKING_RADII * radius[slot], LEAST_RAY_LENGTH);
+  world
+    .terrainOf(slot)
+    .raycast(at, other.set(at.x + headingX * length, at.y + headingY * length, at.height), radius[slot], hit);
+  return { seconds, agents: ids.sort((first, second) => first - second), wall: hit.fraction < 1 };
+}
+
+function mindOf(world: World, slot: number): Explanation['mind'] {
+  const { mind, isMindPaused } = world.agents.columns;
+  if (mind[slot] === 0) return null;
+  const { name, code } = world.minds.list[mind[slot] - 1];
+  const state = isMindPaused[slot] === 1 ? 'paused' : outranks(world, slot, SOURCE.mind) ? 'overridden' : 'running';
+  return { name, state, active: state === 'running' ? activeUnder(code.root, asAgent(world, slot)) : [] };
+}
+
+function groupOf(world: World, slot: number): Explanation['group'] {
+  const group = world.groups.of(world, slot);
+  if (group === undefined) return null;
+  const mind = group.mind === 0 ? undefined : world.minds.list[group.mind - 1];
+  return {
+    id: group.id,
+    mind: mind?.name ?? null,
+    active: mind ? activeUnder(mind.code.root, asGroup(world, group)) : [],
+  };
+}
+
+/** Each before those under it. */
+function activeUnder(node: Node, thinker: Thinker): ActiveNode[] {
+  if (!node.isRunning(thinker)) return [];
+  const below = node.children.flatMap((child) => activeUnder(child, thinker));
+  return node.label ? [{ ...node.label, name: node.label.name ?? null }, ...below] : below;
+}

@@ -1,0 +1,255 @@
+import { randomUUID } from 'node:crypto';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import type { Logger } from 'pino';
+import { CallError, quote } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
+import type { Profile } from '../../protocol/fields.js';
+import { prepareTick, runTick } from '../../sim/world/tick.js';
+import type { World } from '../../sim/world/world.js';
+import { Receipts } from '../dispatch/receipts.js';
+import { atOnce, inTurns, MILLISECONDS_BETWEEN_TURNS } from '../dispatch/turns.js';
+import type { Arrival } from '../persistence/entries.js';
+import type { Journal } from '../persistence/journal.js';
+import { hashWorld } from '../persistence/snapshots/snapshot.js';
+import { Publisher } from '../streams/publisher.js';
+import type { LoadedMap } from './loaded-map.js';
+import { RealtimeClock } from './realtime-clock.js';
+import type { TickMeter } from './tick-meter.js';
+import { TickTimes } from './tick-meter.js';
+
+const MILLISECONDS_BETWEEN_WARNINGS = 10_000;
+const MILLISECONDS_BETWEEN_TRIES_OF_DISK = 250;
+
+export interface Hosting {
+  readonly name: string;
+  readonly map: LoadedMap;
+  readonly profiles: ReadonlyMap<string, Profile>;
+  readonly clock: 'manual' | 'realtime';
+  readonly paused: boolean;
+}
+
+export interface Host {
+  readonly settings: { readonly catchUpTicks: number };
+  readonly log: Logger;
+  readonly meter: TickMeter;
+}
+
+/** A world under its name, with what the simulation may not know: the clock, the journal, and how long things take. */
+export class HostedWorld {
+  readonly name: string;
+  readonly map: LoadedMap;
+  readonly profiles: ReadonlyMap<string, Profile>;
+  readonly world: World;
+  readonly publisher: Publisher;
+  readonly realtime: RealtimeClock | undefined;
+  readonly tickTimes = new TickTimes();
+  readonly receipts = new Receipts(LIMITS.requestKeys);
+  /** Tells it from an earlier or later world of the same name. */
+  id: string = randomUUID();
+  /** Numbers its transfers, so that a replay can tell which have been made. */
+  transfers = 0;
+  /** In a cluster, its answer to the latest departure of each other world, by that one's id. */
+  readonly arrivals = new Map<string, Arrival>();
+  journal: Journal | undefined;
+  /** The last event that its snapshot or its journal holds. */
+  storedSeq: number;
+  /** How much its latest snapshot copied. */
+  snapshotBytes = 0;
+  isPaused: boolean;
+  /** Something failed half way, so its state cannot be trusted. */
+  isStopped = false;
+  private readonly host: Host;
+  private readonly holds = new Set<Promise<unknown>>();
+  private life: 'waiting' | 'live' | 'disposed' = 'waiting';
+  private warnedAt = -Infinity;
+
+  constructor(world: World, { name, map, profiles, clock, paused }: Hosting, host: Host) {
+    this.name = name;
+    this.map = map;
+    this.profiles = profiles;
+    this.world = world;
+    this.publisher = new Publisher(world, map.frame);
+    this.host = host;
+    this.storedSeq = world.events.lastSeq;
+    this.isPaused = clock === 'realtime' && paused;
+    if (clock === 'manual') return;
+    this.realtime = new RealtimeClock(world.settings.tickRate, host.settings.catchUpTicks, {
+      prepare: () => this.prepareRealtimeTick(),
+      tick: (startedAt) => {
+        this.trimHistory();
+        this.tick(startedAt);
+      },
+      fellBehind: (skipped) => this.noteLateness(skipped),
+      failed: (error) => this.stop(error),
+    });
+  }
+
+  get clock(): 'manual' | 'realtime' {
+    return this.realtime ? 'realtime' : 'manual';
+  }
+
+  get isDisposed(): boolean {
+    return this.life === 'disposed';
+  }
+
+  get isFullOfEvents(): boolean {
+    return this.world.events.count >= LIMITS.undeliveredEvents;
+  }
+
+  /** Starts its clock, which has stood still so that it can be replayed or stored first. */
+  goLive(): void {
+    this.life = 'live';
+    if (!this.isPaused && !this.isStopped) this.realtime?.start();
+  }
+
+  stopClock(): void {
+    if (this.life === 'live') this.life = 'waiting';
+    this.realtime?.stop();
+  }
+
+  setPaused(paused: boolean): void {
+    if (!this.realtime)
+      throw new CallError('badState', `world ${quote(this.name)} has a manual clock, which runs only in world.step`);
+    this.isPaused = paused;
+    if (paused) this.realtime.stop();
+    else if (this.life === 'live') this.realtime.start();
+  }
+
+  holdClockUntil(work: Promise<unknown>): void {
+    const release = (): void => void this.holds.delete(hold);
+    const hold = work.then(release, release);
+    this.holds.add(hold);
+  }
+
+  requireSteppable(): void {
+    if (this.realtime && !this.isPaused)
+      throw new CallError('badState', `world ${quote(this.name)} keeps its own time; pause it to step it`);
+  }
+
+  requireRunning(): void {
+    if (this.isStopped)
+      throw new CallError('badState', `world ${quote(this.name)} is stopped after a fault; the server's log says why`);
+  }
+
+  requireRoomForEvents(): void {
+    if (this.isFullOfEvents)
+      throw new CallError(
+        'busy',
+        `the limit undeliveredEvents of ${LIMITS.undeliveredEvents} is reached at tick ${this.world.tick}; collect them with steps of 0 ticks`,
+      );
+  }
+
+  requireAlive(): void {
+    if (this.isDisposed) throw new CallError('unknownWorld', `world ${quote(this.name)} ended with the server`);
+  }
+
+  async step(ticks: number, stopsShort: () => boolean = () => false): Promise<void> {
+    let turnedAt = performance.now();
+    for (let done = 0; done < ticks && !stopsShort(); done++) {
+      if (this.world.crew.takeOwedTurn() || performance.now() - turnedAt > MILLISECONDS_BETWEEN_TURNS) {
+        await nextTurn();
+        turnedAt = performance.now();
+      }
+      const startedAt = performance.now();
+      for (let pending = this.prepareTick(); pending; pending = this.prepareTick()) await pending;
+      this.tick(startedAt);
+    }
+  }
+
+  /** Calls `read` at a moment when no route job is unfinished. The clock waits until that is done. */
+  whenSettled<Value>(read: () => Value | Promise<Value>): Promise<Value> {
+    const { world } = this;
+    const settle = async (): Promise<Value> => {
+      for (let pending = world.finishJobsBy(Infinity); pending; pending = world.finishJobsBy(Infinity)) await pending;
+      this.requireAlive();
+      return read();
+    };
+    const result = settle();
+    // Or each tick could start more jobs.
+    this.holdClockUntil(result);
+    return result;
+  }
+
+  /** For a world whose lane the caller holds. A recording gets it too. */
+  hash(): Promise<{ tick: number; hash: string }> {
+    return this.whenSettled(async () => {
+      const hash = await inTurns(hashWorld(this));
+      this.journal?.addHash(hash);
+      return { tick: this.world.tick, hash };
+    });
+  }
+
+  /** A world that is stepped keeps every event until a step returns it. A realtime one keeps the latest. */
+  trimHistory(): void {
+    const { events } = this.world;
+    this.publisher.keepEvents();
+    this.journal?.writeIfManyEvents();
+    const awaited = this.realtime && !this.isPaused ? 0 : events.countAfter(events.deliveredSeq);
+    events.keepLatest(Math.max(awaited, this.realtime ? LIMITS.eventHistory : 0));
+  }
+
+  /** Its journal ends before the fault, so a restart brings it back as it was last acknowledged. */
+  stop(error: unknown): void {
+    if (this.isStopped || this.isDisposed) return;
+    this.isStopped = true;
+    this.realtime?.stop();
+    this.host.log.error({ err: error, world: this.name }, 'a world broke an invariant, and is stopped');
+    this.publisher.endAll('worldStopped');
+  }
+
+  /** Whatever is under way in it fails at its next turn. */
+  abandon(): void {
+    this.life = 'disposed';
+    this.realtime?.stop();
+  }
+
+  dispose(): void {
+    this.abandon();
+    this.publisher.endAll('worldDestroyed');
+    this.world.dispose();
+  }
+
+  private prepareRealtimeTick(): Promise<unknown> | undefined {
+    if (this.holds.size > 0) return Promise.all(this.holds);
+    try {
+      return this.prepareTick();
+    } catch (error) {
+      // A tick that cannot be marked would be undone by a restart.
+      if (error instanceof CallError) return sleep(MILLISECONDS_BETWEEN_TRIES_OF_DISK);
+      throw error;
+    }
+  }
+
+  /** What to wait for before asking again, if the next tick cannot run yet. */
+  private prepareTick(): Promise<unknown> | undefined {
+    const { world, journal } = this;
+    this.requireAlive();
+    journal?.reserve(0);
+    if (journal?.isHashDue) {
+      const pending = world.finishJobsBy(Infinity);
+      if (pending) return pending;
+      journal.addHash(atOnce(hashWorld(this)));
+    }
+    return prepareTick(world);
+  }
+
+  private tick(startedAt: number): void {
+    const { world, host } = this;
+    host.meter.begin(startedAt);
+    runTick(world, host.meter.lap);
+    this.journal?.noteTick();
+    if (this.publisher.size > 0) this.journal?.expose();
+    this.publisher.publish();
+    this.tickTimes.record(host.meter.end(world.settings.tickRate), host.meter.latest);
+  }
+
+  private noteLateness(skipped: number): void {
+    this.host.meter.skipped += skipped;
+    if (performance.now() - this.warnedAt < MILLISECONDS_BETWEEN_WARNINGS) return;
+    this.warnedAt = performance.now();
+    this.host.log.warn(
+      { world: this.name, skippedTicks: this.realtime?.skippedTicks },
+      'a world is too far behind to catch up',
+    );
+  }
+}

@@ -1,0 +1,55 @@
+import { SLICE_MILLISECONDS } from '../../core/jobs.js';
+import { buildTiles, type TileJob, type TileResult } from '../../nav/flow/tile-job.js';
+import { type StrayGoal, type WholeField, type WholeFieldJob, wholeFieldSteps } from '../../nav/flow/whole-field.js';
+import { answerQueries, type QueryJob, type QueryResult } from '../../nav/query/queries.js';
+import { type CorridorJob, type Course, planCourses } from '../../sim/navigation/flows/corridor-job.js';
+import { type PlanJob, type PlanResult, planRoutes, planRoutesWarily } from '../../sim/navigation/requests/plan-job.js';
+
+/** A price is only a guess. With `milliseconds`, the job may end after so long with only its first queries answered. */
+export type TimedQueryJob = QueryJob & { readonly milliseconds?: number };
+
+/** Of about one slice. */
+export type ShortJob = TimedQueryJob | PlanJob | CorridorJob | TileJob;
+export type Job = ShortJob | WholeFieldJob;
+
+interface ResultsByKind {
+  query: QueryResult;
+  plan: PlanResult;
+  corridor: Course[];
+  tiles: TileResult;
+  wholeField: WholeField | StrayGoal;
+}
+
+export type JobResult<Given extends Job = Job> = ResultsByKind[Given['kind']];
+
+/** The same function on a worker and on the main thread. At its last attempt, a job saves what it can. */
+export function runJob(job: ShortJob, isLastAttempt: boolean): JobResult {
+  switch (job.kind) {
+    case 'query':
+      return answerQueries(job, job.milliseconds === undefined ? undefined : alarmIn(job.milliseconds));
+    case 'plan':
+      return isLastAttempt ? planRoutesWarily(job) : planRoutes(job);
+    case 'corridor':
+      return planCourses(job);
+    case 'tiles':
+      return buildTiles(job);
+  }
+}
+
+/** It may take seconds, so it lets the thread do other work after each slice. `pause` gives false to call it off. */
+export async function runLongJob(job: WholeFieldJob, pause: () => Promise<boolean>): Promise<JobResult | undefined> {
+  const steps = wholeFieldSteps(job);
+  do {
+    const isTimeUp = alarmIn(SLICE_MILLISECONDS);
+    while (!isTimeUp()) {
+      const step = steps.next();
+      if (step.done) return step.value;
+    }
+  } while (await pause());
+  return undefined;
+}
+
+function alarmIn(milliseconds: number): () => boolean {
+  const deadline = performance.now() + milliseconds;
+  return () => performance.now() > deadline;
+}

@@ -1,0 +1,178 @@
+import { encode, NOTIFICATION } from '../../protocol/codec.js';
+import type { Sent } from '../dispatch/caller.js';
+import type { Voucher } from '../dispatch/receipts.js';
+import type { HostedWorld } from '../hosting/hosted-world.js';
+import type { Entry, WorldEntry } from './entries.js';
+import type { Ledger } from './ledger.js';
+import { resultsOf } from './reconciler.js';
+import type { RecordFile } from './record-file.js';
+import type { RecordSink } from './storage.js';
+
+/** Always kept free: for the records' own heads, a request key, the mark of a tick and the end of a step. */
+const SLACK_BYTES = 4096;
+/** Calls that nobody waits to hear of are written when so much has gathered. */
+const HELD_BYTES = 256 * 1024;
+const HELD_EVENTS = 4096;
+/** The most that one takes in a journal. */
+const EVENT_BYTES = 128;
+
+type Journalled = Pick<HostedWorld, 'world' | 'storedSeq'>;
+
+export interface JournalFiles {
+  /** What the world comes back from. */
+  readonly kept?: RecordSink;
+  readonly recording?: RecordFile;
+}
+
+/** For a call that did not come as a MessagePack-RPC message. */
+export function messageFor(method: string, params: unknown): Sent {
+  const bytes = encode([NOTIFICATION, method, [params]]);
+  return { bytes, start: 0, end: bytes.length };
+}
+
+/** All that happens to one world, in order. Every change asks for room first, and is added as it is made. */
+export class Journal {
+  files: JournalFiles;
+  /** Whether anything has happened since the latest snapshot. */
+  hasNews = false;
+  private readonly ledger: Ledger;
+  private readonly hosted: Journalled;
+  private readonly hashTicks: number;
+  /** The latest that has finished. */
+  private tick: number;
+  /** The latest that a written entry tells of. */
+  private markedTick: number;
+  private hashedTick: number;
+  /** The latest entry was written for nobody's sake, so it was not sent to be synced. */
+  private hasUnsyncedMark = false;
+  /** The calls of this tick that are not yet written. Those that came side by side are one piece. */
+  private held: { bytes: Buffer; start: number; end: number }[] = [];
+  private heldBytes = 0;
+
+  constructor(ledger: Ledger, files: JournalFiles, hosted: Journalled, hashTicks: number) {
+    this.ledger = ledger;
+    this.files = files;
+    this.hosted = hosted;
+    this.hashTicks = hashTicks;
+    this.tick = hosted.world.tick;
+    this.markedTick = this.tick;
+    this.hashedTick = this.tick;
+  }
+
+  get isHashDue(): boolean {
+    return this.files.recording !== undefined && this.tick - this.hashedTick >= this.hashTicks;
+  }
+
+  /** Throws `busy` if the disk has no room for so much more. */
+  reserve(bytes: number): void {
+    const { kept, recording } = this.files;
+    try {
+      kept?.claim(this.heldBytes + bytes + SLACK_BYTES + EVENT_BYTES * this.unstoredEvents);
+      recording?.claim(this.heldBytes + bytes + SLACK_BYTES);
+    } catch (error) {
+      throw this.ledger.refusalFor(error);
+    }
+  }
+
+  addCall(sent: Sent, voucher?: Voucher): void {
+    if (voucher) {
+      this.addCallNow(sent, voucher);
+      return;
+    }
+    const { bytes, start, end } = sent;
+    const last = this.held.at(-1);
+    if (last === undefined) this.noteNews();
+    if (last?.bytes === bytes && last.end === start) last.end = end;
+    else this.held.push({ bytes, start, end });
+    this.heldBytes += end - start;
+    if (this.heldBytes >= HELD_BYTES) this.writeCalls();
+  }
+
+  /** In an entry of its own. */
+  addCallNow({ bytes, start, end }: Sent, voucher?: Voucher): void {
+    this.add({ type: 'calls', tick: this.tick, messages: bytes.subarray(start, end), voucher });
+  }
+
+  /** It is written at once. */
+  add(entry: WorldEntry): void {
+    this.writeCalls();
+    this.noteNews();
+    this.append(entry);
+  }
+
+  /** Only a recording has them. */
+  addHash(hash: string): void {
+    const { recording } = this.files;
+    if (recording === undefined) return;
+    try {
+      this.reserve(0);
+    } catch {
+      return; // A read is served on a full disk too.
+    }
+    this.writeCalls();
+    this.hashedTick = this.tick;
+    this.ledger.append(recording, encode({ type: 'hash', tick: this.tick, hash } satisfies Entry), false);
+  }
+
+  /** Its mark is left for `mark`, unless a client comes to hear of the tick. */
+  noteTick(): void {
+    this.writeCalls();
+    this.tick = this.hosted.world.tick;
+    this.hasNews = true;
+    this.writeIfManyEvents();
+  }
+
+  /** To be called when a reply or a frame may tell of the world as it is now. The next commit then writes it. */
+  expose(): void {
+    if (this.isAhead || this.hasUnsyncedMark) this.ledger.willWrite(this);
+  }
+
+  /** It must come before the world forgets any. */
+  writeIfManyEvents(): void {
+    if (this.unstoredEvents >= HELD_EVENTS) this.write();
+  }
+
+  /** One mark stands for all the ticks since the last entry. */
+  write(): void {
+    this.writeCalls();
+    if (this.isAhead) this.append({ type: 'tick', tick: this.tick });
+    else if (this.hasUnsyncedMark && this.files.kept) this.ledger.willSync(this.files.kept);
+    this.hasUnsyncedMark = false;
+  }
+
+  /** For ticks that no client knows of. They need not outlast a power loss, and a sync for each of many worlds is slow. */
+  mark(): void {
+    if (this.heldBytes === 0 && this.isAhead) this.append({ type: 'tick', tick: this.tick }, false);
+  }
+
+  private get isAhead(): boolean {
+    return this.markedTick < this.tick || this.unstoredEvents > 0;
+  }
+
+  private get unstoredEvents(): number {
+    return this.files.kept ? this.hosted.world.events.countAfter(this.hosted.storedSeq) : 0;
+  }
+
+  private noteNews(): void {
+    this.hasNews = true;
+    this.ledger.willWrite(this);
+  }
+
+  private writeCalls(): void {
+    if (this.heldBytes === 0) return;
+    const pieces = this.held.map(({ bytes, start, end }) => bytes.subarray(start, end));
+    this.held = [];
+    this.heldBytes = 0;
+    this.append({ type: 'calls', tick: this.tick, messages: pieces.length === 1 ? pieces[0] : Buffer.concat(pieces) });
+  }
+
+  private append(entry: WorldEntry, isSynced = true): void {
+    const { ledger, hosted, files } = this;
+    const { kept, recording } = files;
+    if (kept) ledger.append(kept, encode({ ...entry, results: resultsOf(hosted.world, hosted.storedSeq) }), isSynced);
+    if (recording) ledger.append(recording, encode(entry), false);
+    hosted.storedSeq = hosted.world.events.lastSeq;
+    this.markedTick = this.tick;
+    this.hasUnsyncedMark = !isSynced;
+  }
+}

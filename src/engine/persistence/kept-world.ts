@@ -1,0 +1,133 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Logger } from 'pino';
+import { MEBIBYTE } from '../../core/limits.js';
+import type { Steps } from '../../core/saved.js';
+import { inTurns } from '../dispatch/turns.js';
+import type { HostedWorld } from '../hosting/hosted-world.js';
+import type { Ledger } from './ledger.js';
+import { prepareSnapshot, takeSnapshot } from './snapshots/snapshot.js';
+import type { Cut, WorldStorage } from './storage.js';
+
+/** A flood of calls brings the next snapshot forward, so that a restart never has much more than this to read. */
+const LONG_JOURNAL_BYTES = 64 * MEBIBYTE;
+
+export interface SnapshotCounts {
+  written: number;
+  failed: number;
+  /** How long the latest held the main thread. */
+  holdMilliseconds: number;
+}
+
+export interface Keeping {
+  readonly ledger: Ledger;
+  readonly log: Logger;
+  readonly counts: SnapshotCounts;
+}
+
+type Taken = { cut: Cut; steps: Steps<Uint8Array[]>; transfers: number } | undefined;
+
+/** Takes the snapshots of one stored world, and cuts its journal at each. */
+export class KeptWorld {
+  readonly storage: WorldStorage;
+  saving: Promise<void> | undefined;
+  /** A snapshot is owed even if the open journal has no news: after a replay, or after one that failed. */
+  isBehind = false;
+  private readonly hosted: HostedWorld;
+  private readonly keeping: Keeping;
+  private triedAt = performance.now();
+  private writing: Promise<void> | undefined;
+  /** Of the last snapshot that was written. Full collections are rare, and new rooms would pile up between them. */
+  private spareRoom: WeakRef<ArrayBuffer> | undefined;
+  private failedJobs = 0;
+  private syncedTransfers = 0;
+  private isRemoved = false;
+
+  constructor(hosted: HostedWorld, storage: WorldStorage, keeping: Keeping) {
+    this.hosted = hosted;
+    this.storage = storage;
+    this.keeping = keeping;
+  }
+
+  get hasNews(): boolean {
+    const { journal, isStopped } = this.hosted;
+    return journal !== undefined && !isStopped && (this.isBehind || journal.hasNews);
+  }
+
+  isDue(seconds: number): boolean {
+    // A job that failed with its workers may succeed in a replay.
+    if (this.hosted.world.failedJobs > this.failedJobs) return true;
+    const isLong = (this.hosted.journal?.files.kept?.length ?? 0) > LONG_JOURNAL_BYTES;
+    return isLong || performance.now() - this.triedAt >= 1000 * seconds;
+  }
+
+  /** `betweenCalls` finds the moment to take it. It never fails: the journals still hold everything. */
+  save(betweenCalls: (take: () => Promise<Taken>) => Taken | Promise<Taken>): Promise<void> {
+    const { counts, log, ledger } = this.keeping;
+    const save = async (): Promise<void> => {
+      const room = await inTurns(prepareSnapshot(this.hosted, this.spareRoom?.deref()));
+      this.spareRoom = undefined;
+      const taken = await betweenCalls(async () =>
+        this.hasNews ? this.hosted.whenSettled(() => this.take(room)) : undefined,
+      );
+      if (taken === undefined) return;
+      // The copy has had this turn's share.
+      await nextTurn();
+      const pieces = await inTurns(taken.steps);
+      // The old journal may hold a transfer that the other world's has yet to be sure of.
+      if (taken.transfers !== this.syncedTransfers) await ledger.sync();
+      this.syncedTransfers = taken.transfers;
+      if (this.isRemoved) return;
+      // A snapshot is of no use without the journal that follows it.
+      this.writing = ledger.syncOnly(taken.cut.journal).then(() => taken.cut.addSnapshot(pieces));
+      await this.writing;
+      this.spareRoom = new WeakRef(room);
+      counts.written++;
+    };
+    this.saving = save()
+      .catch((error) => {
+        this.isBehind = true;
+        counts.failed++;
+        log.error({ err: error, world: this.hosted.name }, 'a snapshot was not written; the journal goes on');
+      })
+      .finally(() => {
+        this.triedAt = performance.now();
+        this.saving = undefined;
+      });
+    return this.saving;
+  }
+
+  /** For a world that nothing will change any more. */
+  async saveLast(): Promise<void> {
+    while (this.saving) await this.saving;
+    if (this.hasNews) await this.save((take) => take());
+  }
+
+  async remove(): Promise<void> {
+    this.isRemoved = true;
+    // Not `saving`, which may be waiting for this very call.
+    await this.writing?.catch(() => {});
+    this.hosted.journal?.write();
+    await this.storage.remove().catch((error) => {
+      this.isRemoved = false;
+      throw error;
+    });
+  }
+
+  private take(room: ArrayBuffer): Taken {
+    const { hosted, keeping } = this;
+    const { journal } = hosted;
+    const old = journal?.files.kept;
+    if (!journal || !old || hosted.isStopped) return undefined;
+    const startedAt = performance.now();
+    this.failedJobs = hosted.world.failedJobs;
+    journal.write();
+    if (keeping.ledger.isBroken) return undefined;
+    const cut = this.storage.cut(old, (ended) => keeping.ledger.close(ended));
+    journal.files = { ...journal.files, kept: cut.journal };
+    journal.hasNews = false;
+    this.isBehind = false;
+    const steps = takeSnapshot(hosted, room, true);
+    keeping.counts.holdMilliseconds = performance.now() - startedAt;
+    return { cut, steps, transfers: hosted.transfers };
+  }
+}

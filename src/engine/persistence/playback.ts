@@ -1,0 +1,206 @@
+// Does again what a journal or a recording says was done.
+import { CallError, quote } from '../../core/errors.js';
+import { type Checked, isMethod, type Method } from '../../protocol/calls.js';
+import { checkerFor } from '../../protocol/check.js';
+import { decodeEach } from '../../protocol/codec.js';
+import { FIRST_REVISION, SIMULATION_REVISION } from '../../sim/world/revision.js';
+import type { Context } from '../context.js';
+import { THE_SERVER } from '../dispatch/caller.js';
+import { type Changer, changerFor } from '../dispatch/changes.js';
+import type { Voucher } from '../dispatch/receipts.js';
+import { HostedWorld } from '../hosting/hosted-world.js';
+import { admit, dismiss, type Party } from '../transfer/passengers.js';
+import type { DepartureEntry, Entry, TransferEntry, WorldEntry } from './entries.js';
+import { eventsIn, Reconciler } from './reconciler.js';
+import { restoreOnMap } from './snapshots/restore.js';
+import { readSnapshot } from './snapshots/snapshot.js';
+
+/** A realtime world trims its events this often while it catches up. */
+const TICKS_AT_A_TIME = 64;
+
+const calls = new Map<Method, { check: (params: unknown) => Checked<Method>; change: Changer }>();
+
+/** A world that comes back from a snapshot of the store's own, and then from the entries that followed it. */
+export class Playback {
+  readonly hosted: HostedWorld;
+  /** A step with a request key that has begun and not ended. */
+  openStep: { until: number; collect: boolean; voucher: Voucher } | undefined;
+  /** One that the other world has yet to answer. */
+  openDeparture: DepartureEntry | undefined;
+  /** Whether the world differs from its snapshot. */
+  hasNews = false;
+  private readonly context: Context;
+  /** That of the journal in hand. */
+  private revision = SIMULATION_REVISION;
+  private reconciler: Reconciler | undefined;
+
+  private constructor(context: Context, hosted: HostedWorld) {
+    // What was acknowledged is brought back whatever memory it takes.
+    this.context = { ...context, memory: undefined };
+    this.hosted = hosted;
+  }
+
+  static async from(context: Context, data: Uint8Array): Promise<Playback> {
+    const { maps, worlds, pool, log } = context;
+    const snapshot = readSnapshot(data);
+    const { label, sections } = snapshot;
+    if (!sections.keeping) throw new CallError('badSnapshot', 'it was not written by a server for its own use');
+    const { name, id, transfers, receipts, arrivals } = sections.keeping;
+    const map = maps.get(label.map);
+    const { world, displaced } = await restoreOnMap(snapshot, map, true, pool);
+    if (displaced)
+      log.warn(
+        { world: name, map: map.name, displaced: displaced.length },
+        'a world was carried over to a changed map',
+      );
+    const profiles = new Map(sections.profiles.entries);
+    const hosted = new HostedWorld(world, { name, map, profiles, clock: label.clock, paused: label.paused }, context);
+    Object.assign(hosted, { id, transfers });
+    hosted.receipts.restore(receipts);
+    for (const arrival of arrivals) hosted.arrivals.set(arrival.from.id, arrival);
+    worlds.add(name, hosted);
+    return Object.assign(new Playback(context, hosted), { hasNews: displaced !== undefined });
+  }
+
+  async apply(entry: Entry): Promise<void> {
+    if (!('tick' in entry)) return;
+    const { hosted, revision } = this;
+    this.hasNews = true;
+    if (revision !== SIMULATION_REVISION) this.reconciler ??= new Reconciler(hosted.world, revision > FIRST_REVISION);
+    const { reconciler } = this;
+    for (const event of reconciler ? eventsIn(entry) : []) {
+      if (event.tick > hosted.world.tick) await this.advanceTo(event.tick);
+      reconciler?.addJournalled(event);
+    }
+    await this.advanceTo(entry.tick);
+    await this.redo(entry);
+    reconciler?.endEntry(entry);
+    hosted.storedSeq = entry.results?.events?.lastSeq ?? hosted.storedSeq;
+  }
+
+  /** The entries that follow were written by that revision of the simulation. A restart ends with its own. */
+  turnTo(revision: number): void {
+    const { reconciler, hosted, context } = this;
+    if (reconciler && revision !== SIMULATION_REVISION) reconciler.hasEvents = revision > FIRST_REVISION;
+    else if (reconciler && !hosted.isStopped) {
+      // The replay's own events are in no journal, but the next restart would raise them again.
+      hosted.storedSeq = hosted.world.events.lastSeq;
+      reconciler.finish();
+      this.reconciler = undefined;
+      context.log.warn(
+        { world: hosted.name, revision: this.revision },
+        'positions were recomputed from a journal of another revision',
+      );
+    }
+    this.revision = revision;
+  }
+
+  private async redo(entry: WorldEntry): Promise<void> {
+    const { hosted } = this;
+    if (entry.type === 'tick' || entry.type === 'hash') return;
+    this.openStep = entry.type === 'stepBegun' ? entry : undefined;
+    switch (entry.type) {
+      case 'calls':
+        return this.applyCalls(entry.messages as Buffer, entry.voucher ?? undefined);
+      case 'transfer':
+        return this.applyTransfer(entry);
+      case 'departure':
+        this.openDeparture = entry;
+        hosted.transfers = entry.number;
+        return;
+      case 'arrival':
+        hosted.arrivals.set(entry.arrival.from.id, entry.arrival);
+        return this.admit(entry.party);
+      case 'departed':
+        this.openDeparture = undefined;
+        return this.dismiss(entry.ids, entry.receipt);
+    }
+  }
+
+  /** One world that fails is no reason to keep the others down. */
+  async applyOrStop(entry: Entry): Promise<void> {
+    const { hosted } = this;
+    if (entry.type === 'head') this.turnTo(entry.revision);
+    if (!hosted.isStopped) await this.apply(entry).catch((error) => hosted.stop(error));
+    // A later start may bring these agents back, so their source must not be told to keep them.
+    if (entry.type === 'arrival') hosted.arrivals.set(entry.arrival.from.id, entry.arrival);
+  }
+
+  /** For a world that has its journal again. */
+  async finishOpenStep(): Promise<void> {
+    if (this.openStep === undefined) return;
+    const { until, collect, voucher } = this.openStep;
+    const ticks = Math.max(0, until - this.hosted.world.tick);
+    await this.call('world.step', { ticks, collect }, voucher)?.catch(() => {});
+  }
+
+  async advanceTo(tick: number): Promise<void> {
+    const { hosted } = this;
+    while (hosted.world.tick < tick) {
+      hosted.trimHistory();
+      await hosted.step(Math.min(TICKS_AT_A_TIME, tick - hosted.world.tick));
+      this.reconciler?.takeBackReplayed();
+    }
+  }
+
+  private async applyCalls(bytes: Buffer, voucher: Voucher | undefined): Promise<void> {
+    const messages: unknown[][] = [];
+    decodeEach(bytes, (message) => void messages.push(message as unknown[]));
+    for (const message of messages) {
+      const [method, [params = {}]] = message.slice(-2) as [string | Buffer, object[]];
+      const pending = this.call(method.toString(), params, voucher);
+      if (pending) await pending;
+    }
+  }
+
+  /** Only this world's side of it. */
+  private async applyTransfer({ from, to, party, receipt }: TransferEntry): Promise<void> {
+    const isLeaving = from.id === this.hosted.id;
+    this.hosted.transfers = (isLeaving ? from : to).transfers;
+    if (isLeaving)
+      this.dismiss(
+        party.passengers.map(({ id }) => id),
+        receipt,
+      );
+    else await this.admit(party);
+  }
+
+  private dismiss(ids: readonly number[], receipt: TransferEntry['receipt']): void {
+    for (const id of ids) dismiss(this.hosted.world, id);
+    if (receipt) this.hosted.receipts.keep(receipt.voucher, receipt.result);
+  }
+
+  private async admit({ passengers, minds }: Party): Promise<void> {
+    const { world, map, name } = this.hosted;
+    await map.notYet(passengers.map(({ traits }) => map.layerOf(traits.classIndex, traits.radius)))?.ready;
+    for (const passenger of passengers) {
+      if (world.agents.slotOf(passenger.newId) === undefined && admit(world, passenger, minds)) continue;
+      this.context.log.warn({ world: name, agent: passenger.newId }, 'an agent could not arrive again');
+    }
+  }
+
+  /** Another release may refuse what the first one took. The rest is still worth having. */
+  private call(method: string, params: object, voucher: Voucher | undefined): Promise<unknown> | undefined {
+    const { context, hosted } = this;
+    const warn = (error: unknown): undefined => {
+      if (hosted.isStopped || !(error instanceof CallError)) throw error;
+      context.log.warn({ world: hosted.name, method, error: error.message }, 'a stored call is now refused');
+    };
+    try {
+      const { check, change } = callNamed(method);
+      const checked = check({ ...params, world: hosted.name });
+      this.reconciler?.adapt(checked);
+      const result = change(context, { params: checked, caller: THE_SERVER, voucher });
+      return result instanceof Promise ? result.catch(warn) : undefined;
+    } catch (error) {
+      return warn(error);
+    }
+  }
+}
+
+function callNamed(method: string): NonNullable<ReturnType<typeof calls.get>> {
+  if (!isMethod(method)) throw new CallError('unknownMethod', `there is no call ${quote(method)}`);
+  const call = calls.get(method) ?? { check: checkerFor(method), change: changerFor(method) };
+  calls.set(method, call);
+  return call;
+}

@@ -1,0 +1,83 @@
+import { CallError, messageOf, quote } from '../../../core/errors.js';
+import { pointFromSpot, spotFromPoint } from '../../../nav/map-transform.js';
+import { classOfLayer } from '../../../nav/nav-map.js';
+import type { Workforce } from '../../../sim/navigation/job-system.js';
+import { convertWorld, type Remapping } from '../../../sim/world/remap.js';
+import { hasLostGround, resettleWorld } from '../../../sim/world/resettle.js';
+import { SIMULATION_REVISION } from '../../../sim/world/revision.js';
+import { restoreWorld } from '../../../sim/world/saved-world.js';
+import type { World } from '../../../sim/world/world.js';
+import type { LoadedMap } from '../../hosting/loaded-map.js';
+import { layersNeededBy } from '../../hosting/map-layers.js';
+import type { Snapshot, SnapshotLabel } from './snapshot.js';
+
+/** Makes the snapshot's world. On the map that it was saved on, it goes on exactly as it would have. */
+export async function restoreOnMap(
+  snapshot: Snapshot,
+  map: LoadedMap,
+  remap: boolean,
+  workforce: Workforce,
+): Promise<{ world: World; displaced?: number[] }> {
+  const difference = differenceOf(snapshot.label, map);
+  if (difference !== undefined && !remap) {
+    throw new CallError('badSnapshot', `map ${quote(map.name)} ${difference}, or pass remap to carry the world over`);
+  }
+  const world = rebuild(snapshot, map, workforce);
+  try {
+    return { world, displaced: await setDown(world, map, snapshot, difference !== undefined) };
+  } catch (error) {
+    world.dispose(); // Or its fields would keep their tiles for good.
+    throw error;
+  }
+}
+
+/** If the ground has changed, it returns the ids of the agents that had to move. */
+async function setDown(
+  world: World,
+  map: LoadedMap,
+  { label, sections }: Snapshot,
+  isOtherMap: boolean,
+): Promise<number[] | undefined> {
+  if (!isOtherMap) {
+    await map.notYet(layersNeededBy(world))?.ready;
+    // Another revision may have baked the same level a little differently.
+    if (label.revision === SIMULATION_REVISION || map.nav.isGrid || !hasLostGround(world)) return undefined;
+  }
+  convertWorld(world, remappingOf(label, map));
+  const { layer, radius } = world.agents.columns;
+  const layers = world.agents.liveSlots().map((slot) => map.layerOf(classOfLayer(layer[slot]), radius[slot]));
+  const enclosed = sections.enclosed && new Set(sections.enclosed);
+  const { displaced, homeless } = await map.withLayers(layers, () => resettleWorld(world, enclosed, isOtherMap));
+  if (homeless === undefined) return displaced;
+  throw new CallError('badSnapshot', `map ${quote(map.name)} has no ground for agent ${homeless}`);
+}
+
+function differenceOf({ fingerprint, landmarks }: SnapshotLabel, map: LoadedMap): string | undefined {
+  if (fingerprint !== map.fingerprint)
+    return 'is not the one that the world was saved on: load that with the same options';
+  if (landmarks !== map.landmarkCount)
+    return `has ${map.landmarkCount} landmarks: load it with landmarks ${landmarks}, as it was saved`;
+  return undefined;
+}
+
+function rebuild({ sections }: Snapshot, map: LoadedMap, workforce: Workforce): World {
+  try {
+    return restoreWorld(sections, map.nav, workforce);
+  } catch (error) {
+    throw new CallError('badSnapshot', messageOf(error));
+  }
+}
+
+function remappingOf({ frame, classes }: SnapshotLabel, map: LoadedMap): Remapping {
+  if (frame.up !== map.frame.up) {
+    throw new CallError(
+      'badSnapshot',
+      `map ${quote(map.name)} has other axes than the one that the world was saved on`,
+    );
+  }
+  return {
+    spot: (spot) => spotFromPoint(map.frame, pointFromSpot(frame, spot.toTuple(), 0), spot),
+    scale: frame.scale / map.frame.scale,
+    classIndexes: classes.map((name) => map.classIndexOf(name)),
+  };
+}

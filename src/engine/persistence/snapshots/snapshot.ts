@@ -1,0 +1,203 @@
+// A snapshot's bytes: a signature, the format's version, a checksum of the rest, and two MessagePack values.
+// The first says which map the world needs, and the second holds its sections.
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import { CallError, messageOf } from '../../../core/errors.js';
+import { type Deferrable, Deferred, type Steps } from '../../../core/saved.js';
+import { describeIssue } from '../../../protocol/check.js';
+import { profile } from '../../../protocol/fields.js';
+import { findEnclosed } from '../../../sim/world/resettle.js';
+import { FIRST_REVISION, SIMULATION_REVISION } from '../../../sim/world/revision.js';
+import { savedWorld, saveWorld } from '../../../sim/world/saved-world.js';
+import { Later } from '../../dispatch/lanes.js';
+import { savedReceipts } from '../../dispatch/receipts.js';
+import { inTurns } from '../../dispatch/turns.js';
+import type { HostedWorld } from '../../hosting/hosted-world.js';
+import { requireReadable } from '../../release.js';
+import { arrival } from '../entries.js';
+import { Capture, packer } from './capture.js';
+
+const SIGNATURE = Buffer.from('MFSNAP');
+const FORMAT_VERSION = 2;
+const CHECKSUM_AT = SIGNATURE.length + 2;
+const LABEL_LENGTH_AT = CHECKSUM_AT + 32;
+const LABEL_AT = LABEL_LENGTH_AT + 4;
+
+/** About a millisecond of hashing. */
+const BYTES_A_STEP = 512 * 1024;
+/** A guess at what a snapshot will copy: a little more than the last one did, or else what agents usually take. */
+const ROOM = { growth: 1.1, bytesAnAgent: 320 };
+/** Pages that are never written to cost nothing, and with them a room can serve a world that has grown. */
+const ROOM_OVER_GUESS = 2;
+
+const label = z.object({
+  revision: z.int().default(FIRST_REVISION),
+  map: z.string(),
+  fingerprint: z.string(),
+  landmarks: z.int(),
+  frame: z.object({
+    origin: z.array(z.number()).readonly(),
+    scale: z.number().positive(),
+    up: z.enum(['y', 'z']).optional(),
+  }),
+  classes: z.array(z.string()),
+  clock: z.enum(['manual', 'realtime']),
+  paused: z.boolean(),
+});
+
+const sections = savedWorld.extend({
+  profiles: z.object({ version: z.literal(1), entries: z.array(z.tuple([z.string(), profile])) }),
+  /** The agents that `remap` may leave in a pocket of the ground. The store's periodic snapshots and those of 0.1.0 do not say. */
+  enclosed: z.array(z.int()).optional(),
+  /** Only in the snapshots that a server writes for itself. */
+  keeping: z
+    .object({
+      version: z.literal(1),
+      name: z.string(),
+      id: z.string(),
+      transfers: z.int(),
+      receipts: savedReceipts,
+      arrivals: z.array(arrival),
+    })
+    .optional(),
+});
+
+type Sections = z.input<typeof sections>;
+export type SnapshotLabel = z.output<typeof label>;
+export type Snapshot = { label: SnapshotLabel; sections: z.output<typeof sections> };
+
+/** Over all that the world's course depends on. Its name, its clock and which events have been read are left out. */
+export function* hashWorld(hosted: HostedWorld): Steps<string> {
+  const { events: _, ...simulated } = sectionsOf(hosted);
+  const { fingerprint, landmarkCount } = hosted.map;
+  const pieces = yield* new Capture([fingerprint, landmarkCount, hosted.world.events.lastSeq, simulated]).encode();
+  return (yield* digestOf(pieces)).toString('hex');
+}
+
+/** Does the part of a snapshot's work that can come before its moment, and returns the memory to copy the world into. */
+export function* prepareSnapshot({ world, snapshotBytes }: HostedWorld, spare?: ArrayBuffer): Steps<ArrayBuffer> {
+  yield* world.flows.prepareToSave();
+  const guess = Math.ceil(Math.max(ROOM.growth * snapshotBytes, ROOM.bytesAnAgent * world.agents.slotCount));
+  const buffer = spare && spare.byteLength >= guess ? spare : new ArrayBuffer(ROOM_OVER_GUESS * guess);
+  const room = new Uint8Array(buffer, 0, guess);
+  // The system finds a page only when it is first written to, which takes longer than the copy.
+  for (let at = 0; at < room.length; at += BYTES_A_STEP) {
+    room.fill(0, at, at + BYTES_A_STEP);
+    yield;
+  }
+  return buffer;
+}
+
+/** Copies the world now. The steps give the snapshot's bytes, in pieces, whatever happens to the world meanwhile. */
+export function takeSnapshot(
+  hosted: HostedWorld,
+  room: ArrayBuffer,
+  isForKeeping: boolean,
+  enclosed?: number[],
+): Steps<Uint8Array[]> {
+  const { name, fingerprint, landmarkCount, frame, nav } = hosted.map;
+  const about: SnapshotLabel = {
+    revision: SIMULATION_REVISION,
+    map: name,
+    fingerprint,
+    landmarks: landmarkCount,
+    frame,
+    classes: nav.classes.map((each) => each.name),
+    clock: hosted.clock,
+    paused: hosted.isPaused,
+  };
+  const capture = new Capture(
+    { ...sectionsOf(hosted), enclosed, keeping: isForKeeping ? keepingOf(hosted) : undefined },
+    room,
+  );
+  hosted.snapshotBytes = capture.copiedBytes;
+  return encodeSnapshot(packer.pack(about), capture);
+}
+
+/** For a world whose lane the caller holds. Its clock is held only for the copy. */
+export async function snapshotOf(
+  hosted: HostedWorld,
+  isForKeeping: boolean,
+  mayBeRemapped = !isForKeeping,
+): Promise<Later<{ tick: number; data: Buffer }>> {
+  const enclosed = mayBeRemapped ? await inTurns(findEnclosed(hosted.world)) : undefined;
+  const room = await inTurns(prepareSnapshot(hosted));
+  return hosted.whenSettled(() => {
+    const { tick } = hosted.world;
+    const encoded = inTurns(takeSnapshot(hosted, room, isForKeeping, enclosed));
+    return new Later(encoded.then((pieces) => ({ tick, data: Buffer.concat(pieces) })));
+  });
+}
+
+function* encodeSnapshot(packedLabel: Uint8Array, capture: Capture): Steps<Uint8Array[]> {
+  const head = Buffer.alloc(LABEL_AT);
+  SIGNATURE.copy(head);
+  head.writeUInt16LE(FORMAT_VERSION, SIGNATURE.length);
+  head.writeUInt32LE(packedLabel.length, LABEL_LENGTH_AT);
+  const rest = [packedLabel].concat(yield* capture.encode());
+  (yield* digestOf([head.subarray(LABEL_LENGTH_AT) as Uint8Array].concat(rest))).copy(head, CHECKSUM_AT);
+  return [head as Uint8Array].concat(rest);
+}
+
+function* digestOf(pieces: readonly Uint8Array[]): Steps<Buffer> {
+  const hash = createHash('sha256');
+  for (const piece of pieces) {
+    for (let at = 0; at < piece.length; at += BYTES_A_STEP) {
+      hash.update(piece.subarray(at, at + BYTES_A_STEP));
+      yield;
+    }
+  }
+  return hash.digest();
+}
+
+export function readSnapshot(data: Uint8Array): Snapshot {
+  const bytes = Buffer.from(data.buffer, data.byteOffset, data.length);
+  if (bytes.length < LABEL_AT || !bytes.subarray(0, SIGNATURE.length).equals(SIGNATURE)) {
+    throw new CallError('badSnapshot', 'the data is not a marchfield snapshot');
+  }
+  requireReadable('badSnapshot', 'snapshot', bytes.readUInt16LE(SIGNATURE.length), FORMAT_VERSION);
+  if (!checksumOf(bytes).equals(bytes.subarray(CHECKSUM_AT, LABEL_LENGTH_AT))) {
+    throw new CallError('badSnapshot', 'the checksum does not match: the data is damaged or cut short');
+  }
+  return {
+    label: decode(label, labelBytes(bytes)),
+    sections: decode(sections, bytes.subarray(LABEL_AT + labelBytes(bytes).length)),
+  };
+}
+
+/** The name of the map that a snapshot needs, without reading the rest. Undefined if that cannot be told. */
+export function peekAtMapName(data: Uint8Array): string | undefined {
+  try {
+    return decode(label, labelBytes(Buffer.from(data.buffer, data.byteOffset, data.length))).map;
+  } catch {
+    return undefined;
+  }
+}
+
+function sectionsOf({ world, profiles }: HostedWorld): ReturnType<typeof saveWorld> & Pick<Sections, 'profiles'> {
+  return { ...saveWorld(world), profiles: { version: 1, entries: [...profiles] } };
+}
+
+function keepingOf({ name, id, transfers, receipts, arrivals }: HostedWorld): Deferrable<Sections['keeping']> {
+  const saved = receipts.save();
+  return { version: 1, name, id, transfers, receipts: Deferred.of(() => saved), arrivals: [...arrivals.values()] };
+}
+
+function labelBytes(bytes: Buffer): Buffer {
+  return bytes.subarray(LABEL_AT, LABEL_AT + bytes.readUInt32LE(LABEL_LENGTH_AT));
+}
+
+function checksumOf(bytes: Buffer): Buffer {
+  return createHash('sha256').update(bytes.subarray(LABEL_LENGTH_AT)).digest();
+}
+
+function decode<Schema extends z.ZodType>(schema: Schema, bytes: Buffer): z.output<Schema> {
+  try {
+    return schema.parse(packer.unpack(bytes));
+  } catch (error) {
+    throw new CallError(
+      'badSnapshot',
+      error instanceof z.ZodError ? describeIssue(error.issues[0], 'the snapshot') : messageOf(error),
+    );
+  }
+}

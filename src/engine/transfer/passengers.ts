@@ -1,0 +1,75 @@
+// Agents on their way between two worlds, as plain data that a journal can hold.
+import { z } from 'zod';
+import { quote } from '../../core/errors.js';
+import { savedCount, savedSpot } from '../../core/saved.js';
+import { Spot } from '../../nav/vector.js';
+import { dictionary } from '../../protocol/dictionary.js';
+import { TIERS } from '../../protocol/frames.js';
+import { defineMind, setMind, setPaused, writeValues } from '../../sim/ai/assignment.js';
+import { removeAgent, spawnAgent } from '../../sim/world/lifecycle.js';
+import type { World } from '../../sim/world/world.js';
+import { compileOrRefuse } from '../handlers/params/read-minds.js';
+
+const number = z.number();
+
+/** Its lengths, its place and its class are those of the world that it goes to. */
+const passenger = z.object({
+  id: savedCount,
+  newId: savedCount,
+  at: savedSpot,
+  traits: z.object({
+    radius: number,
+    speed: number,
+    acceleration: number,
+    turnRate: number,
+    mass: number,
+    height: number,
+    solid: z.boolean(),
+    classIndex: savedCount,
+    slowedByCost: z.boolean(),
+    sight: number,
+    fieldOfView: number,
+    hearing: number,
+    memory: number,
+  }),
+  team: savedCount,
+  pin: savedCount,
+  heading: z.tuple([number, number]),
+  mind: z
+    .object({
+      name: z.string(),
+      values: dictionary(z.string(), z.union([number, z.boolean(), z.array(number)])),
+      isPaused: z.boolean(),
+    })
+    .nullish(),
+});
+
+/** `minds` are the definitions, by name, that the other world lacked. */
+export const party = z.object({ passengers: z.array(passenger), minds: z.array(z.tuple([z.string(), z.unknown()])) });
+
+export type Passenger = z.output<typeof passenger>;
+export type Party = z.output<typeof party>;
+
+/** Returns whether there was ground for it. */
+export function admit(
+  world: World,
+  { newId, at, traits, team, pin, heading, mind }: Passenger,
+  minds: Party['minds'],
+): boolean {
+  if (!spawnAgent(world, newId, new Spot(...at), { traits, team, pin: TIERS[pin - 1], heading })) return false;
+  if (!mind) return true;
+  if (world.minds.numberOf(mind.name) === 0) {
+    const [, definition] = minds.find(([name]) => name === mind.name) ?? [];
+    defineMind(world, compileOrRefuse(definition, world.ground.map.frame, `mind ${quote(mind.name)}`));
+  }
+  const [slot, number] = [world.agents.slotOf(newId) as number, world.minds.numberOf(mind.name)];
+  setMind(world, slot, number);
+  writeValues(world.minds.list[number - 1], world.agents.columns.mindRow[slot], mind.values);
+  if (mind.isPaused) setPaused(world, slot, true);
+  return true;
+}
+
+export function dismiss(world: World, id: number): void {
+  const slot = world.agents.slotOf(id);
+  if (slot !== undefined) removeAgent(world, slot);
+}

@@ -1,0 +1,117 @@
+// A transfer between worlds whose journals fail apart, in three entries: departure, arrival, and departed.
+// The world that is left stands still from the first to the last. The other answers a repeat as it did the first time.
+import { CallError, type ErrorCode, type ItemError } from '../../core/errors.js';
+import type { BatchResult } from '../../protocol/fields.js';
+import type { Context } from '../context.js';
+import { inSlices } from '../dispatch/slices.js';
+import { unknownAgent } from '../dispatch/wire.js';
+import type { HostedWorld } from '../hosting/hosted-world.js';
+import type { Arrival, DepartureEntry } from '../persistence/entries.js';
+import { dismiss, type Party } from './passengers.js';
+import {
+  bodiesOf,
+  type Origin,
+  originOf,
+  prepareFor,
+  receive,
+  type TransferItem,
+  type Traveller,
+  travellerOf,
+} from './travellers.js';
+
+export interface RemoteTransfer {
+  readonly from: Arrival['from'];
+  readonly origin: Origin;
+  readonly tickets: readonly TransferItem[];
+  readonly bodies: ReturnType<typeof bodiesOf>;
+  /** One for each ticket, unless there is no such agent. */
+  readonly travellers: readonly (Traveller | null | undefined)[];
+}
+
+/** Who did not get in: some, or with a refusal all. */
+export type Verdict = Pick<Arrival, 'errors' | 'refusal'>;
+
+/** A server that stops takes its last snapshots outside the lanes, and then closes its journals. */
+function requireOpen({ isOpen }: Context): void {
+  if (!isOpen) throw new CallError('unavailable', 'the node is stopping');
+}
+
+export function beginDeparture(
+  context: Context,
+  from: HostedWorld,
+  plan: Pick<DepartureEntry, 'to' | 'tickets' | 'voucher'>,
+): DepartureEntry {
+  requireOpen(context);
+  from.journal?.reserve(0);
+  const departure = { type: 'departure', tick: from.world.tick, number: ++from.transfers, ...plan } as const;
+  from.journal?.add(departure);
+  return departure;
+}
+
+export function remoteTransferOf(from: HostedWorld, { number, tickets }: DepartureEntry): RemoteTransfer {
+  const travellers = tickets.map(({ id }) => travellerOf(from, id));
+  const origin = originOf(from);
+  const minds = new Set(travellers.map((traveller) => traveller?.mind?.name));
+  return {
+    from: { id: from.id, name: from.name, number },
+    origin: { ...origin, minds: origin.minds.filter(([name]) => minds.has(name)) },
+    tickets,
+    bodies: bodiesOf(from, tickets),
+    travellers,
+  };
+}
+
+/** For a world that no call is changing. A refusal is written down too, if the world can, or a repeat that was held up could still get in. */
+export async function arrive(context: Context, to: HostedWorld, transfer: RemoteTransfer): Promise<Arrival> {
+  const { from, origin, tickets, bodies, travellers } = transfer;
+  const known = to.arrivals.get(from.id);
+  if (known && known.from.number >= from.number) return known;
+  requireOpen(context);
+  // One that is stopped can write nothing down.
+  to.requireRunning();
+  const party: Party = { passengers: [], minds: [] };
+  const writeDown = (errors: ItemError[], refusal?: Arrival['refusal']): Arrival => {
+    const arrival = { from, errors, refusal };
+    to.arrivals.set(from.id, arrival);
+    to.journal?.add({ type: 'arrival', tick: to.world.tick, party, arrival });
+    return arrival;
+  };
+  try {
+    context.memory?.check();
+    await prepareFor(to, tickets, bodies, origin)?.ready;
+  } catch (error) {
+    if (!(error instanceof CallError)) throw error;
+    return writeDown([], { code: error.code, detail: error.detail });
+  }
+  to.requireRunning();
+  const arrived = new Set<number>();
+  const takeIn = (ticket: TransferItem, index: number): string | undefined => {
+    const traveller = travellers[index];
+    if (!traveller || arrived.has(ticket.id)) return unknownAgent(ticket.id);
+    const error = receive(to, ticket, traveller, origin, party);
+    if (error === undefined) arrived.add(ticket.id);
+    return error;
+  };
+  return inSlices(to, tickets, takeIn, writeDown);
+}
+
+/** Lets go of those who have arrived, and returns the call's result or throws its refusal. */
+export async function endDeparture(
+  from: HostedWorld,
+  { tickets, voucher }: DepartureEntry,
+  { errors, refusal }: Verdict,
+): Promise<BatchResult> {
+  const stayed = new Set(errors.map(({ index }) => index));
+  const ids = refusal ? [] : tickets.flatMap(({ id }, index) => (stayed.has(index) ? [] : id));
+  const result = { errors };
+  const receipt = voucher && !refusal ? { voucher, result } : undefined;
+  await inSlices(
+    from,
+    ids,
+    (id) => void dismiss(from.world, id),
+    () => from.journal?.add({ type: 'departed', tick: from.world.tick, ids, receipt }),
+  );
+  if (refusal) throw new CallError(refusal.code as ErrorCode, refusal.detail);
+  if (receipt) from.receipts.keep(receipt.voucher, result);
+  return result;
+}

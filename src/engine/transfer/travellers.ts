@@ -1,0 +1,119 @@
+// An agent as its own world describes it, and how another world takes it in.
+import { quote, refusal } from '../../core/errors.js';
+import { spotFromPoint } from '../../nav/map-transform.js';
+import { Spot } from '../../nav/vector.js';
+import type { Checked } from '../../protocol/calls.js';
+import { valuesOf } from '../../sim/ai/assignment.js';
+import type { Mind } from '../../sim/ai/mind.js';
+import { readTraits, scaleTraits, type Traits } from '../../sim/state/traits.js';
+import type { NotYet } from '../dispatch/lanes.js';
+import { checkPoint, offMap, orRefusal, overLimit, requireRoom } from '../dispatch/wire.js';
+import { compileOrRefuse } from '../handlers/params/read-minds.js';
+import type { HostedWorld } from '../hosting/hosted-world.js';
+import type { LoadedMap } from '../hosting/loaded-map.js';
+import { admit, type Party, type Passenger } from './passengers.js';
+
+/** One item of `agents.transfer`. */
+export type TransferItem = Checked<'agents.transfer'>['agents'][number];
+
+/** Its lengths and its class are still those of the world that it leaves. */
+export type Traveller = Pick<Passenger, 'traits' | 'team' | 'pin' | 'heading' | 'mind'>;
+
+/** What another world must know of that one to make sense of a traveller. */
+export interface Origin {
+  readonly scale: number;
+  readonly classes: readonly string[];
+  readonly minds: Party['minds'];
+}
+
+export function originOf({ map, world }: HostedWorld): Origin {
+  return {
+    scale: map.frame.scale,
+    classes: map.nav.classes.map(({ name }) => name),
+    minds: world.minds.list.map(({ name, code }) => [name, code.definition]),
+  };
+}
+
+export function mindOf({ world }: HostedWorld, slot: number): Mind | undefined {
+  return world.minds.list[world.agents.columns.mind[slot] - 1];
+}
+
+export function travellerOf(from: HostedWorld, id: number): Traveller | undefined {
+  const { agents } = from.world;
+  const slot = agents.slotOf(id);
+  if (slot === undefined) return undefined;
+  const { team, pin, heading, mindRow, isMindPaused } = agents.columns;
+  const mind = mindOf(from, slot);
+  return {
+    traits: readTraits(agents.columns, slot),
+    team: team[slot],
+    pin: pin[slot],
+    heading: [heading[2 * slot], heading[2 * slot + 1]],
+    mind: mind && { name: mind.name, values: valuesOf(mind, mindRow[slot]), isPaused: isMindPaused[slot] === 1 },
+  };
+}
+
+/** The traits of one agent of each class and size among them. */
+export function bodiesOf({ world: { agents } }: HostedWorld, tickets: readonly TransferItem[]): Traits[] {
+  const { layer, radius } = agents.columns;
+  const slots = new Map<string, number>();
+  for (const { id } of tickets) {
+    const slot = agents.slotOf(id);
+    if (slot !== undefined) slots.set(`${layer[slot]} ${radius[slot]}`, slot);
+  }
+  return Array.from(slots.values(), (slot) => readTraits(agents.columns, slot));
+}
+
+/** Throws if the call is wrong as a whole, and builds what the map lacks for these bodies. */
+export function prepareFor(
+  { map }: HostedWorld,
+  tickets: readonly TransferItem[],
+  bodies: readonly Traits[],
+  origin: Origin,
+): NotYet | undefined {
+  for (const [index, { at }] of tickets.entries()) checkPoint(map.frame, at, () => `agents[${index}].at`);
+  const fitting = bodies.map((body) => orRefusal(() => traitsOn(map, body, origin)));
+  return map.notYet(
+    fitting.flatMap((each) => (typeof each === 'string' ? [] : map.layerOf(each.classIndex, each.radius))),
+  );
+}
+
+/** Puts it in the world and the party, or says why not. */
+export function receive(
+  to: HostedWorld,
+  { id, at, newId = id }: TransferItem,
+  traveller: Traveller,
+  origin: Origin,
+  party: Party,
+): string | undefined {
+  const { agents } = to.world;
+  if (agents.slotOf(newId) !== undefined)
+    return refusal('duplicateId', `there is an agent ${newId} in ${quote(to.name)} already`);
+  const board = (): Passenger => {
+    const traits = traitsOn(to.map, traveller.traits, origin);
+    if (traveller.mind) bringMind(traveller.mind.name, origin, to, party);
+    return { ...traveller, id, newId, at: spotFromPoint(to.map.frame, at, new Spot()).toTuple(), traits };
+  };
+  const passenger = overLimit('agents', agents.count + 1) ?? orRefusal(board);
+  if (typeof passenger === 'string') return passenger;
+  if (!admit(to.world, passenger, party.minds)) return offMap(id, at);
+  party.passengers.push(passenger);
+  return undefined;
+}
+
+function traitsOn(map: LoadedMap, given: Traits, { scale, classes }: Origin): Traits {
+  const traits = scaleTraits(given, scale / map.frame.scale);
+  const classIndex = map.classIndexOf(classes[traits.classIndex]);
+  map.layerOf(classIndex, traits.radius);
+  return { ...traits, classIndex };
+}
+
+/** The other world's own of that name serves if it has one. Otherwise it gets a copy, which must fit its map. */
+function bringMind(name: string, origin: Origin, { world: { minds }, map }: HostedWorld, party: Party): void {
+  if (minds.numberOf(name) > 0) return;
+  requireRoom('minds', minds.list.length + 1);
+  if (party.minds.some(([known]) => known === name)) return;
+  const [, definition] = origin.minds.find(([known]) => known === name) ?? [];
+  compileOrRefuse(definition, map.frame, `mind ${quote(name)}`);
+  party.minds.push([name, definition]);
+}

@@ -1,0 +1,157 @@
+// The .mfnav file, which docs/baking.md lays out.
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import { sharedArray } from '../../core/arrays.js';
+import { CallError } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
+import type { Frame } from '../../nav/map-transform.js';
+import type { Surface } from '../../nav/mesh/surface.js';
+import { RELIEF_TRIANGLE_SIZE } from '../../nav/mesh/surface.js';
+import { SPOT_SIZE } from '../../nav/vector.js';
+import { coordinate, length, positive } from '../../protocol/fields.js';
+import { findFlaw } from './surface-flaws.js';
+
+export interface Baked {
+  readonly frame: Frame;
+  readonly typeNames: readonly string[];
+  /** The size classes, ascending. A navmesh that was given as such has none, and one surface for all bodies. */
+  readonly radii: readonly number[] | undefined;
+  /** One a size class. */
+  readonly surfaces: readonly Surface[];
+  readonly warnings: readonly string[];
+}
+
+export const BAKED_EXTENSION = '.mfnav';
+const BAKED_VERSION = 1;
+
+/** The line end and the end-of-file mark do not survive a transfer as text, so that such damage shows at once. */
+const SIGNATURE = Buffer.from('MFNAV\r\n\x1a', 'latin1');
+const VERSION_AT = 8;
+const HEADER_LENGTH_AT = 12;
+const HEADER_AT = 16;
+const CHECKSUM_BYTES = 32;
+
+const count = z.int().min(0);
+const counts = z.object({ vertices: count, polygons: count, corners: count, reliefTriangles: count });
+type Counts = z.output<typeof counts>;
+
+const header = z
+  .object({
+    frame: z
+      .object({ origin: z.array(coordinate), scale: positive, up: z.enum(['y', 'z']).optional() })
+      .refine(({ origin, up }) => origin.length === (up ? 3 : 2), 'its origin does not fit its axes'),
+    typeNames: z.array(z.string()).max(LIMITS.terrainTypes),
+    radii: z
+      .array(length)
+      .refine((radii) => radii.every((radius, at) => at === 0 || radius > radii[at - 1]), 'they do not ascend')
+      .optional(),
+    surfaces: z.array(counts).min(1).max(LIMITS.layers),
+    warnings: z.array(z.string()),
+  })
+  .refine(({ radii, surfaces }) => surfaces.length === (radii?.length ?? 1), 'there is not one surface a size class');
+
+export function writeBakedFile({ frame, typeNames, radii, surfaces, warnings }: Baked): Uint8Array {
+  const text = Buffer.from(JSON.stringify({ frame, typeNames, radii, surfaces: surfaces.map(countsOf), warnings }));
+  const start = Buffer.alloc(HEADER_AT);
+  SIGNATURE.copy(start);
+  start.writeUInt32LE(BAKED_VERSION, VERSION_AT);
+  start.writeUInt32LE(text.length, HEADER_LENGTH_AT);
+  const body = Buffer.concat([start, text, ...surfaces.flatMap(bytesOf)]);
+  return Buffer.concat([body, checksumOf(body)]);
+}
+
+/** The surfaces come back in shared memory. */
+export function readBakedFile(bytes: Uint8Array): Baked {
+  const body = checkedBody(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+  let at = HEADER_AT + body.readUInt32LE(HEADER_LENGTH_AT);
+  const { frame, typeNames, radii, surfaces: sizes, warnings } = readHeader(body.toString('utf8', HEADER_AT, at));
+  const expected = sizes.reduce((sum, size) => sum + byteCount(size), at);
+  if (expected !== body.length) throw fault(`its header accounts for ${expected} bytes, and it has ${body.length}`);
+  const surfaces = sizes.map((size, index) => {
+    const surface = emptySurface(size);
+    for (const array of bytesOf(surface)) at += body.copy(array, 0, at, at + array.length);
+    const flaw = findFlaw(surface, typeNames.length);
+    if (flaw) throw fault(`surface ${index}: ${flaw}`);
+    return surface;
+  });
+  return { frame, typeNames, radii, surfaces, warnings };
+}
+
+/** The version is judged before the checksum, which a later version may place or compute in another way. */
+function checkedBody(file: Buffer): Buffer {
+  if (!file.subarray(0, SIGNATURE.length).equals(SIGNATURE)) {
+    throw fault('it does not start as those of `marchfield bake` do; was it copied as text?');
+  }
+  if (file.length < HEADER_AT + CHECKSUM_BYTES) throw fault('it is cut short');
+  const version = file.readUInt32LE(VERSION_AT);
+  if (version !== BAKED_VERSION) {
+    throw fault(
+      `it has format version ${version}, and this marchfield reads ${BAKED_VERSION}; upgrade, or bake it again`,
+    );
+  }
+  const body = file.subarray(0, -CHECKSUM_BYTES);
+  if (checksumOf(body).equals(file.subarray(-CHECKSUM_BYTES))) return body;
+  throw fault('its checksum does not match, so it is damaged or cut short');
+}
+
+function readHeader(text: string): z.output<typeof header> {
+  try {
+    return header.parse(JSON.parse(text));
+  } catch (error) {
+    if (!(error instanceof z.ZodError)) throw fault('its header is not JSON');
+    const [{ path, message }] = error.issues;
+    throw fault(`${['header', ...path].join('.')}: ${message}`);
+  }
+}
+
+function countsOf({ vertices, costs, corners, relief }: Surface): Counts {
+  return {
+    vertices: vertices.length / SPOT_SIZE,
+    polygons: costs.length,
+    corners: corners.length,
+    reliefTriangles: relief.length / RELIEF_TRIANGLE_SIZE,
+  };
+}
+
+function byteCount({ vertices, polygons, corners, reliefTriangles }: Counts): number {
+  const floats = SPOT_SIZE * (vertices + 3 * reliefTriangles);
+  const integers = 2 * (polygons + 1) + 2 * corners;
+  return floats * Float64Array.BYTES_PER_ELEMENT + integers * Int32Array.BYTES_PER_ELEMENT + 2 * polygons;
+}
+
+function emptySurface({ vertices, polygons, corners, reliefTriangles }: Counts): Surface {
+  return {
+    vertices: sharedArray(Float64Array, SPOT_SIZE * vertices),
+    firstCorners: sharedArray(Int32Array, polygons + 1),
+    corners: sharedArray(Int32Array, corners),
+    neighbours: sharedArray(Int32Array, corners),
+    costs: sharedArray(Uint8Array, polygons),
+    types: sharedArray(Uint8Array, polygons),
+    firstRelief: sharedArray(Int32Array, polygons + 1),
+    relief: sharedArray(Float64Array, RELIEF_TRIANGLE_SIZE * reliefTriangles),
+  };
+}
+
+/** Views of a surface's arrays, in the file's order. */
+function bytesOf({
+  vertices,
+  firstCorners,
+  corners,
+  neighbours,
+  costs,
+  types,
+  firstRelief,
+  relief,
+}: Surface): Uint8Array[] {
+  return [vertices, firstCorners, corners, neighbours, costs, types, firstRelief, relief].map(
+    (array) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength),
+  );
+}
+
+function checksumOf(bytes: Uint8Array): Buffer {
+  return createHash('sha256').update(bytes).digest();
+}
+
+function fault(detail: string): CallError {
+  return new CallError('badMap', `${BAKED_EXTENSION} file: ${detail}`);
+}

@@ -1,0 +1,38 @@
+import { NO_NEIGHBOUR, RELIEF_TRIANGLE_SIZE, type Surface } from '../../nav/mesh/surface.js';
+import { SPOT_SIZE } from '../../nav/vector.js';
+
+/** The first thing in a surface that would lead a search out of its arrays, if there is any. */
+export function findFlaw(surface: Surface, typeCount: number): string | undefined {
+  const { vertices, firstCorners, corners, costs, firstRelief, relief } = surface;
+  if (!vertices.every(Number.isFinite) || !relief.every(Number.isFinite)) return 'a coordinate is not finite';
+  if (!divides(firstCorners, corners.length, 3)) return 'its polygons do not divide up its corners';
+  if (!divides(firstRelief, relief.length / RELIEF_TRIANGLE_SIZE, 0)) return 'its polygons do not divide up its relief';
+  for (let polygon = 0; polygon < costs.length; polygon++) {
+    const flaw = findPolygonFlaw(surface, polygon, typeCount);
+    if (flaw) return `polygon ${polygon} ${flaw}`;
+  }
+  return undefined;
+}
+
+/** Whether the offsets run from 0 to `total` in steps of `leastStep` or more. */
+function divides(offsets: Int32Array, total: number, leastStep: number): boolean {
+  return (
+    offsets.at(-1) === total &&
+    offsets.every((offset, at) => (at === 0 ? offset === 0 : offset - offsets[at - 1] >= leastStep))
+  );
+}
+
+function findPolygonFlaw(surface: Surface, polygon: number, typeCount: number): string | undefined {
+  const { vertices, firstCorners, corners, neighbours, costs, types } = surface;
+  if (costs[polygon] === 0) return 'costs 0';
+  if (types[polygon] >= typeCount) return `has terrain type ${types[polygon]}, and there are ${typeCount}`;
+  for (let corner = firstCorners[polygon]; corner < firstCorners[polygon + 1]; corner++) {
+    const [vertex, neighbour] = [corners[corner], neighbours[corner]];
+    if (vertex < 0 || vertex >= vertices.length / SPOT_SIZE) return `has vertex ${vertex}, which does not exist`;
+    if (neighbour === NO_NEIGHBOUR) continue;
+    if (neighbour < 0 || neighbour >= costs.length) return `has neighbour ${neighbour}, which does not exist`;
+    const across = neighbours.subarray(firstCorners[neighbour], firstCorners[neighbour + 1]);
+    if (!across.includes(polygon)) return `has neighbour ${neighbour}, which does not have it`;
+  }
+  return undefined;
+}

@@ -1,0 +1,80 @@
+// An image whose greys are heights. Steep cells are cliffs, and gentler ones cost more than the flat.
+
+import { CallError } from '../../core/errors.js';
+import { FLOAT32_ERROR, isAtMost } from '../../core/rounding.js';
+import { HEX_DIRECTIONS, type HexLayout, hexNeighbour } from '../../nav/hex/hex-layout.js';
+import { WALL } from '../../nav/obstacles/obstacle.js';
+import { turning } from './affine.js';
+import { Canvas } from './canvas.js';
+import type { GridOptions, GridRead } from './grid-read.js';
+import { greyOf, type Picture, placeOfPixel, readPng } from './png.js';
+import { SOLID } from './text/letter-grid.js';
+
+type Heights = NonNullable<GridOptions['heights']>;
+
+const HOLE = -1;
+/** A slope of exactly the limit is walkable, however it rounds. */
+const SLOPE_TOLERANCE = 1 + FLOAT32_ERROR;
+
+export function readHeightMap(bytes: Uint8Array, heights: Heights, options: GridOptions): GridRead {
+  const { range, maxSlope, slopeCost, waterLevel = 0 } = heights;
+  if (options.walls || Object.keys(options.legend).length > 0)
+    throw new CallError('badParams', `${options.walls ? 'walls' : 'legend'}: it does not apply to a height map`);
+  const picture = readPng(bytes);
+  const { width, height, full } = picture;
+  const levels = levelsOf(picture);
+  const [cos, , , sin] = turning(maxSlope);
+  const steepestRise = ((sin / cos) * options.cellSize * full) / range;
+  const canvas = new Canvas(width, height);
+  const [hole, water, cliff] = [SOLID.type, 'water', 'cliff'].map((type) =>
+    canvas.palette.paintOf({ type, cost: WALL }),
+  );
+  const flat = canvas.palette.paintOf({ type: 'ground', cost: 1 });
+  const riseAt = riseMeter(picture, levels, options.hex);
+  for (let cell = 0; cell < levels.length; cell++) {
+    if (levels[cell] === HOLE) canvas.set(cell, hole);
+    else if (!isAtMost(waterLevel * full, levels[cell] * range)) canvas.set(cell, water);
+    else {
+      const steepness = riseAt(cell % width, Math.floor(cell / width)) / steepestRise;
+      canvas.set(cell, steepness > SLOPE_TOLERANCE ? cliff : flat + Math.round(slopeCost * Math.min(1, steepness)));
+    }
+  }
+  const isCoarse = steepestRise * SLOPE_TOLERANCE < 1;
+  const coarse =
+    'one step of grey is steeper than maxSlope, so every slope is a cliff; check range and cellSize, or save 16 bits';
+  return { grid: canvas.finish(), warnings: isCoarse ? [coarse] : [] };
+}
+
+function levelsOf(picture: Picture): Int32Array {
+  const { samples, full } = picture;
+  return new Int32Array(samples.length / 4).map((_, pixel) => {
+    const at = 4 * pixel;
+    if (samples[at + 3] === 0) return HOLE;
+    const grey = greyOf(samples[at], samples[at + 1], samples[at + 2], full);
+    if (grey !== undefined) return grey;
+    throw new CallError(
+      'badMap',
+      `the pixel ${placeOfPixel(picture, pixel)} has a colour, and a height map has only greys`,
+    );
+  });
+}
+
+/** Levels risen over one cell. It takes the steeper side, since a mean of both would smooth a ridge away. */
+function riseMeter({ width, height }: Picture, levels: Int32Array, hex?: HexLayout): (x: number, y: number) => number {
+  const step = (from: number, x: number, y: number): number => {
+    const to = x >= 0 && x < width && y >= 0 && y < height ? levels[y * width + x] : HOLE;
+    return to === HOLE ? 0 : Math.abs(to - from);
+  };
+  return (x, y) => {
+    const level = levels[y * width + x];
+    if (hex) {
+      let most = 0;
+      for (let side = 0; side < HEX_DIRECTIONS; side++)
+        most = Math.max(most, step(level, ...hexNeighbour(hex, x, y, side)));
+      return most;
+    }
+    const across = Math.max(step(level, x - 1, y), step(level, x + 1, y));
+    const down = Math.max(step(level, x, y - 1), step(level, x, y + 1));
+    return Math.sqrt(across * across + down * down);
+  };
+}

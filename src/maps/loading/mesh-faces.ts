@@ -1,0 +1,106 @@
+// The faces of a call's `mesh` or of a file, in the map's space, each with its cost and type.
+import { CallError, listNames, quote } from '../../core/errors.js';
+import type { Frame } from '../../nav/map-transform.js';
+import type { Soup } from '../../nav/mesh/soup.js';
+import type { SurfaceOptions } from '../../nav/surface/build-surface.js';
+import { packRings } from '../../nav/surface/patchwork.js';
+import { GROUND, withBuiltInTypes } from '../formats/text/letter-grid.js';
+import { readPolyanya } from '../formats/text/polyanya.js';
+import { pathBeside, referredFiles, sourceName } from './map-file.js';
+import { formatOf } from './map-format.js';
+import { frameAround, packPoints, spotsIn } from './mesh-frame.js';
+import type { LoadParams, LoadSettings } from './read-map.js';
+
+export interface MeshFaces extends Pick<SurfaceOptions, 'costs' | 'types' | 'relief' | 'climb' | 'barriers'> {
+  /** Its vertices are packed spots. */
+  readonly soup: Soup;
+  readonly frame: Frame;
+  readonly typeNames: readonly string[];
+  readonly warnings: string[];
+}
+
+type InlineMesh = NonNullable<LoadParams['mesh']>;
+
+export function inlineFaces(mesh: InlineMesh, params: LoadParams): MeshFaces {
+  checkInlineMesh(mesh);
+  const { vertices, polygons } = mesh;
+  const soup: Soup = {
+    vertices: packPoints(vertices),
+    ...packRings(polygons),
+    groups: new Int32Array(polygons.length),
+    groupNames: [''],
+    placeOf: (face) => `mesh.polygons[${face}]`,
+  };
+  const faces = placeFaces(soup, vertices[0].length === 3 ? (params.up ?? 'y') : undefined, params);
+  const typeNames = withBuiltInTypes(mesh.types ?? []);
+  const types = mesh.types ? Uint8Array.from(mesh.types, (name) => typeNames.indexOf(name)) : faces.types;
+  return { ...faces, typeNames, types, costs: mesh.costs ? Uint8Array.from(mesh.costs) : faces.costs };
+}
+
+function checkInlineMesh(mesh: InlineMesh): void {
+  const { vertices, polygons } = mesh;
+  if (polygons.length === 0) throw new CallError('badMap', 'mesh.polygons is empty');
+  const odd = vertices.findIndex((point) => point.length !== vertices[0].length);
+  if (odd >= 0) {
+    const lengths = `${vertices[odd].length} numbers, and mesh.vertices[0] has ${vertices[0].length}`;
+    throw new CallError('badMap', `mesh.vertices[${odd}] has ${lengths}`);
+  }
+  for (const [face, ring] of polygons.entries()) {
+    const missing = ring.find((vertex) => vertex >= vertices.length);
+    if (missing === undefined) continue;
+    throw new CallError('badMap', `mesh.polygons[${face}] names vertex ${missing}, and there are ${vertices.length}`);
+  }
+  for (const key of ['types', 'costs'] as const) {
+    const length = mesh[key]?.length ?? polygons.length;
+    if (length === polygons.length) continue;
+    throw new CallError('badMap', `mesh.${key} has ${length} items, and mesh.polygons has ${polygons.length}`);
+  }
+}
+
+export function polyanyaFaces(bytes: Uint8Array, params: LoadParams): MeshFaces {
+  const { soup, barriers } = readPolyanya(bytes);
+  return { ...placeFaces(soup, undefined, params), barriers };
+}
+
+/** Of an OBJ or glTF file. */
+export async function modelFaces(bytes: Uint8Array, params: LoadParams, settings: LoadSettings): Promise<MeshFaces> {
+  const readSibling = (uri: string): Uint8Array => referredFiles(params, settings)(pathBeside(sourceName(params), uri));
+  const soup =
+    formatOf(params) === 'obj'
+      ? (await import('../baking/read-obj.js')).readObj(bytes)
+      : await (await import('../baking/read-gltf.js')).readGltf(bytes, readSibling);
+  return placeFaces(soup, params.up ?? 'y', params);
+}
+
+export async function recastFaces(bytes: Uint8Array, params: LoadParams): Promise<MeshFaces> {
+  const { readRecastExport } = await import('../baking/recast-export.js');
+  const { soup, relief, climb, warnings } = await readRecastExport(bytes);
+  const { scale = 1 } = params;
+  const faces = placeFaces(soup, 'y', params);
+  const placedRelief = { firstRelief: relief.firstRelief, relief: spotsIn(faces.frame, relief.relief, scale) };
+  return { ...faces, relief: placedRelief, climb: climb * scale, warnings };
+}
+
+function placeFaces(soup: Soup, up: Frame['up'], { scale, areas = {} }: LoadParams): MeshFaces {
+  const given = new Map(Object.entries(areas));
+  checkMaterials(given.keys(), soup.groupNames);
+  const groupAreas = soup.groupNames.map((name) => given.get(name) ?? GROUND);
+  const typeNames = withBuiltInTypes(groupAreas.map(({ type }) => type));
+  const groupTypes = groupAreas.map(({ type }) => typeNames.indexOf(type));
+  const frame = frameAround(soup.vertices, up, scale);
+  return {
+    soup: { ...soup, vertices: spotsIn(frame, soup.vertices, scale) },
+    frame,
+    typeNames,
+    costs: Uint8Array.from(soup.groups, (group) => groupAreas[group].cost),
+    types: Uint8Array.from(soup.groups, (group) => groupTypes[group]),
+    warnings: [],
+  };
+}
+
+function checkMaterials(named: Iterable<string>, inFile: readonly string[]): void {
+  const known = new Set(inFile);
+  const unknown = [...named].find((name) => !known.has(name));
+  if (unknown === undefined) return;
+  throw new CallError('badParams', `areas: no face of the file has ${quote(unknown)}; they have ${listNames(inFile)}`);
+}

@@ -1,0 +1,174 @@
+// From the params of `map.load` to a navmesh's source, and from that to its surfaces. It runs on the loading thread.
+// What only some sources need is imported when they come, so that no other load pays for it.
+import { createHash } from 'node:crypto';
+import { CallError, type ErrorCode } from '../../core/errors.js';
+import type { GridSource } from '../../nav/grid/grid-source.js';
+import { ONE_CELL_RADIUS, surfaceOfHexes } from '../../nav/hex/hex-surface.js';
+import type { Frame } from '../../nav/map-transform.js';
+import type { Surface } from '../../nav/mesh/surface.js';
+import { type BuiltSurface, buildSurface } from '../../nav/surface/build-surface.js';
+import { surfaceOfGrid } from '../../nav/surface/grid-surface.js';
+import type { FlatGround } from '../../nav/surface/outline-surface.js';
+import type { PolygonStyle } from '../../nav/surface/patchwork.js';
+import { bakeSettings } from '../../protocol/bake.js';
+import type { Level, OnProgress } from '../baking/bake.js';
+import { withBuiltInTypes } from '../formats/text/letter-grid.js';
+import { checkSourceOptions, kindOf } from './load-options.js';
+import { sourceBytes } from './map-file.js';
+import { inlineFaces, type MeshFaces, modelFaces, polyanyaFaces, recastFaces } from './mesh-faces.js';
+import { describerFor, frameAround, packPoints } from './mesh-frame.js';
+import type { LoadParams, LoadSettings } from './read-map.js';
+
+/** A size class of a stored map, or the refusal that building it met. */
+export type StoredSurface = BuiltSurface | { code: ErrorCode; detail: string };
+
+/** All that a map's surfaces are made from, as plain data that can pass between threads. */
+export type MeshSource =
+  | { kind: 'finished'; surfaces: readonly Surface[] }
+  | { kind: 'stored'; sizeClasses: readonly StoredSurface[] }
+  | { kind: 'grid'; grid: GridSource; radii: readonly number[]; polygons: PolygonStyle }
+  | {
+      kind: 'outline';
+      ground: FlatGround;
+      radii: readonly number[];
+      polygons: PolygonStyle;
+      weld: number;
+      frame: Frame;
+    }
+  | { kind: 'level'; level: Level; radii: readonly number[] };
+
+export interface ReadMesh {
+  source: MeshSource;
+  frame: Frame;
+  /** It starts with the built-in types. */
+  typeNames: readonly string[];
+  /** The size classes in the map's space, ascending. A navmesh that was given as such has none. */
+  radii: readonly number[] | undefined;
+  /** Over all that shapes the surfaces, and no file's name. */
+  digest: string;
+  warnings: string[];
+}
+
+type Undigested = Omit<ReadMesh, 'digest'>;
+
+/** A point, and bodies that pass gaps of 1, 2, 3 and 5 with a tenth to spare on each side. */
+const USUAL_RADII = [0, 0.4, 0.9, 1.4, 2.4];
+const USUAL_HEX_RADII = [0, ONE_CELL_RADIUS, 0.7, 0.9, 1.4, 2.4];
+/** In map units: a millimetre where the unit is a metre. */
+const USUAL_WELD = 0.001;
+
+/** `grid` is the source's cells, if it has any. */
+export async function readMesh(params: LoadParams, settings: LoadSettings, grid?: GridSource): Promise<ReadMesh> {
+  checkSourceOptions(params);
+  const read = grid ? fromGrid(grid, params) : await readSource(params, settings);
+  return { ...read, digest: digestOf([read.source, read.frame, read.typeNames, read.radii]) };
+}
+
+/** `typeCosts` are a movement class's, and decide which of a grid's cells are ground. Only baking tells of progress. */
+export async function surfaceFor(
+  source: MeshSource,
+  sizeClass: number,
+  typeCosts: Uint8Array,
+  onProgress?: OnProgress,
+): Promise<BuiltSurface> {
+  switch (source.kind) {
+    case 'finished':
+      return { surface: source.surfaces[sizeClass], warnings: [] };
+    case 'stored': {
+      const stored = source.sizeClasses[sizeClass];
+      if ('code' in stored) throw new CallError(stored.code, stored.detail);
+      return stored;
+    }
+    case 'grid':
+      return source.grid.hex
+        ? surfaceOfHexes(source.grid, source.grid.hex, typeCosts, source.radii[sizeClass], source.polygons)
+        : surfaceOfGrid(source.grid, typeCosts, source.radii[sizeClass], source.polygons);
+    case 'outline': {
+      const { surfaceOfGround } = await import('../../nav/surface/outline-surface.js');
+      const { ground, radii, weld, polygons, frame } = source;
+      return surfaceOfGround(ground, radii[sizeClass], { weld, polygons, describe: describerFor(frame) });
+    }
+    case 'level':
+      return (await import('../baking/bake.js')).bakeSurface(source.level, source.radii[sizeClass], onProgress);
+  }
+}
+
+async function readSource(params: LoadParams, settings: LoadSettings): Promise<Undigested> {
+  if (params.mesh) return fromNavmesh(inlineFaces(params.mesh, params), params);
+  if (params.outline) return fromOutline(params.outline, params);
+  const readFile = (): Uint8Array => sourceBytes(params, settings);
+  switch (kindOf(params)) {
+    case 'polyanya':
+      return fromNavmesh(polyanyaFaces(readFile(), params), params);
+    case 'modelled':
+      return fromNavmesh(await modelFaces(readFile(), params, settings), params);
+    case 'recast':
+      return fromNavmesh(await recastFaces(readFile(), params), params);
+    case 'level':
+      return fromLevel(await modelFaces(readFile(), params, settings), params);
+    default:
+      return fromBakedFile(readFile());
+  }
+}
+
+function fromNavmesh(faces: MeshFaces, { weld = USUAL_WELD, polygons = 'convex' }: LoadParams): Undigested {
+  const { soup, frame, typeNames } = faces;
+  const options = { ...faces, weld, polygons, flat: frame.up === undefined, describe: describerFor(frame) };
+  const { surface, warnings } = buildSurface(soup, options);
+  const source: MeshSource = { kind: 'finished', surfaces: [surface] };
+  return { source, frame, typeNames, radii: undefined, warnings: [...faces.warnings, ...warnings] };
+}
+
+function fromGrid(read: GridSource, params: LoadParams): Undigested {
+  const grid = params.hex ? { ...read, hex: params.hex } : read;
+  const { origin = [0, 0], cellSize = 1, polygons = 'convex' } = params;
+  const radii = radiiOf(params, grid.hex ? USUAL_HEX_RADII : USUAL_RADII);
+  const frame = { origin, scale: cellSize };
+  return { source: { kind: 'grid', grid, radii, polygons }, frame, typeNames: grid.typeNames, radii, warnings: [] };
+}
+
+async function fromOutline(given: NonNullable<LoadParams['outline']>, params: LoadParams): Promise<Undigested> {
+  const { uniteOutlines } = await import('../../nav/surface/outline-surface.js');
+  const { weld = USUAL_WELD, polygons = 'convex' } = params;
+  const list = [given].flat();
+  const frame = frameAround(packPoints(list.flatMap(({ boundary }) => boundary)), undefined);
+  const place = (loop: number[][]): number[][] => loop.map(([x, y]) => [x - frame.origin[0], y - frame.origin[1]]);
+  const outlines = list.map(({ boundary, holes = [] }, index) => ({
+    name: Array.isArray(given) ? `outline[${index}]` : 'outline',
+    boundary: place(boundary),
+    holes: holes.map(place),
+  }));
+  const [ground, radii] = [uniteOutlines(outlines, describerFor(frame)), radiiOf(params)];
+  const source: MeshSource = { kind: 'outline', ground, radii, polygons, weld, frame };
+  return { source, frame, typeNames: withBuiltInTypes([]), radii, warnings: [] };
+}
+
+async function fromLevel(faces: MeshFaces, params: LoadParams): Promise<Undigested> {
+  const { levelFromSoup } = await import('../baking/bake.js');
+  const { soup, costs, types, frame, typeNames, warnings } = faces;
+  const settings = typeof params.bake === 'object' ? params.bake : bakeSettings.parse({});
+  const level = levelFromSoup(soup, costs, types, settings, params.polygons ?? 'convex', frame);
+  if (soup.doubleSided) (await import('../baking/patches.js')).turnFloorsUp(level, soup.doubleSided);
+  const radii = radiiOf(params);
+  return { source: { kind: 'level', level, radii }, frame, typeNames, radii, warnings };
+}
+
+async function fromBakedFile(bytes: Uint8Array): Promise<Undigested> {
+  const { readBakedFile } = await import('../baking/baked-file.js');
+  const { surfaces, frame, typeNames, radii, warnings } = readBakedFile(bytes);
+  return { source: { kind: 'finished', surfaces }, frame, typeNames, radii, warnings: [...warnings] };
+}
+
+function radiiOf({ radii, cellSize = 1 }: LoadParams, usual = USUAL_RADII): number[] {
+  return [...new Set(radii?.map((radius) => radius / cellSize) ?? usual)].sort((a, b) => a - b);
+}
+
+function digestOf(data: unknown): string {
+  const hash = createHash('sha256');
+  const outline = JSON.stringify(data, (_, value: unknown) => {
+    if (!ArrayBuffer.isView(value)) return value;
+    hash.update(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
+    return value.byteLength;
+  });
+  return hash.update(outline).digest('hex');
+}

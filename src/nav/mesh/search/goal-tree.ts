@@ -1,0 +1,174 @@
+// One search that serves many starts: A* from the goal toward the first of them, taken up again for each later one
+// only until its way is sure. After Silver's reverse resumable A*.
+import { Heap } from '../../../core/heap.js';
+import { Spot } from '../../vector.js';
+import * as block from '../block.js';
+import type { MeshLayer } from '../layer.js';
+import { chooseGuides, guidedBound } from './guides.js';
+import { corridor, distanceFromExit } from './search.js';
+
+// V8 folds a module's own constants into its code, and not imported ones.
+const { EXIT_OWNER, EXIT_SHIFT, EXIT_WORDS, EXITS_BEGIN, EXITS_END, PIECE_POLYGON } = block;
+
+export interface TreeGoal {
+  readonly layer: MeshLayer;
+  readonly bare: block.Pieces;
+  readonly pieces: block.Pieces;
+  readonly spot: Spot;
+  readonly piece: number;
+}
+
+// A node's words: the tree that reached it, the exit before it, its cost from the goal and its estimate, then the exit
+// settled before it of those that lead into the same piece.
+const NODE_WORDS = 5;
+const MARK = 0;
+const PARENT = 1;
+const COST = 2;
+const ESTIMATE = 3;
+const EARLIER_ENTRY = 4;
+
+/** Stands for the goal, and ends a list of entries. No exit lies this early in the words. */
+const ROOT = 0;
+/** Past this the nodes start afresh, so that a mark stays one of V8's small integers. */
+const LAST_MARK = 0x3fff_0000;
+
+const open = new Heap();
+const here = new Spot();
+
+class GoalTree {
+  /** Weak, so that a thread does not keep a map that was unloaded. */
+  private goal: WeakRef<TreeGoal> | undefined;
+  /** The first start, which every estimate is to. */
+  private readonly aim = new Spot();
+  private aimPolygon = 0;
+  private nodes = new Int32Array(0);
+  private nodeCosts = new Float32Array(0);
+  /** By piece: the exit into it that was settled last. */
+  private readonly entries = new Map<number, number>();
+  /** The mark of an open node. A closed one has one more. */
+  private mark = 0;
+  // A field that starts as a fraction is one that V8 stores as a double from the start.
+  /** The total of the node settled last. No way that is still to be found has a lower one. */
+  private frontier = 0.5;
+  private bestEntry = ROOT;
+  private bestCost = 0.5;
+
+  /** Leaves the way from the goal to `start` in `corridor`. */
+  findCorridor(goal: TreeGoal, start: Spot, startPiece: number): void {
+    const { pieces } = goal;
+    if (this.goal?.deref() === goal) this.takeAim(goal);
+    else this.plant(goal, start, startPiece);
+    const pieceCost = pieces.costOf(startPiece);
+    this.bestEntry = ROOT;
+    this.bestCost = startPiece === goal.piece ? pieceCost * goal.spot.distanceTo(start) : Infinity;
+    for (
+      let exit = this.entries.get(startPiece) ?? ROOT;
+      exit !== ROOT;
+      exit = this.nodes[nodeOf(exit) + EARLIER_ENTRY]
+    )
+      this.tryEntry(pieces, exit, pieceCost, start);
+
+    const beyondStart = this.mostEstimateAt(goal, start, startPiece);
+    while (open.size > 0 && this.frontier < this.bestCost + beyondStart) {
+      const exit = open.pop();
+      if (this.nodes[nodeOf(exit) + MARK] !== this.mark) continue;
+      if (this.settle(goal, exit) === startPiece) this.tryEntry(pieces, exit, pieceCost, start);
+    }
+    if (this.bestCost === Infinity) throw new Error('a search found no way within one island');
+    corridor.exitCount = 0;
+    for (let exit = this.bestEntry; exit !== ROOT; exit = this.nodes[nodeOf(exit) + PARENT]) corridor.addExit(exit);
+  }
+
+  private plant(goal: TreeGoal, start: Spot, startPiece: number): void {
+    const needed = nodeOf(goal.pieces.words.length) + NODE_WORDS;
+    if (this.nodes.length < needed || this.mark > LAST_MARK) {
+      this.nodes = new Int32Array(Math.max(needed, this.nodes.length));
+      this.nodeCosts = new Float32Array(this.nodes.buffer);
+      this.mark = 0;
+    }
+    this.mark += 2;
+    this.goal = new WeakRef(goal);
+    this.aim.copy(start);
+    this.aimPolygon = goal.pieces.words[startPiece + PIECE_POLYGON];
+    this.frontier = 0;
+    this.entries.clear();
+    open.clear();
+    this.takeAim(goal);
+    here.copy(goal.spot);
+    this.cross(goal, goal.piece, ROOT);
+  }
+
+  /** Another search may have chosen its own guides since the last start. */
+  private takeAim({ layer, bare, pieces, piece }: TreeGoal): void {
+    const firstExit = pieces.words[piece + EXITS_BEGIN];
+    if (firstExit < pieces.words[piece + EXITS_END])
+      chooseGuides(layer, bare, pieces, firstExit, this.aim, this.aimPolygon);
+  }
+
+  private tryEntry({ floats }: block.Pieces, exit: number, pieceCost: number, start: Spot): void {
+    const cost = this.nodeCosts[nodeOf(exit) + COST] + pieceCost * distanceFromExit(floats, exit, start);
+    if (cost >= this.bestCost) return;
+    this.bestCost = cost;
+    this.bestEntry = exit;
+  }
+
+  /** A spot has no landmark distances of its own, but its estimate is no more than that by way of any exit. */
+  private mostEstimateAt(goal: TreeGoal, spot: Spot, piece: number): number {
+    const { words, floats } = goal.pieces;
+    let most = Infinity;
+    for (let exit = words[piece + EXITS_BEGIN]; exit < words[piece + EXITS_END]; exit += EXIT_WORDS)
+      most = Math.min(
+        most,
+        this.estimate(goal, exit) + goal.pieces.costOf(piece) * distanceFromExit(floats, exit, spot),
+      );
+    return most;
+  }
+
+  /** Returns the piece that the exit leads into. */
+  private settle(goal: TreeGoal, exit: number): number {
+    const { floats } = goal.pieces;
+    const node = nodeOf(exit);
+    const piece = goal.pieces.beyond(exit);
+    this.nodes[node + MARK]++;
+    this.nodes[node + EARLIER_ENTRY] = this.entries.get(piece) ?? ROOT;
+    this.entries.set(piece, exit);
+    this.frontier = this.nodeCosts[node + COST] + this.nodeCosts[node + ESTIMATE];
+    here.set(floats[exit], floats[exit + 1], floats[exit + 2]);
+    this.cross(goal, piece, exit);
+    return piece;
+  }
+
+  /** Goes from `here` to each exit of a piece, except those straight back. A later start may lie in any pocket. */
+  private cross(goal: TreeGoal, piece: number, parent: number): void {
+    const { nodes, nodeCosts, mark } = this;
+    const { pieces } = goal;
+    const { words, floats } = pieces;
+    const cost = nodeCosts[nodeOf(parent) + COST];
+    const back = parent === ROOT ? block.NO_PIECE : words[parent + EXIT_OWNER];
+    for (let exit = words[piece + EXITS_BEGIN], end = words[piece + EXITS_END]; exit < end; exit += EXIT_WORDS) {
+      const node = nodeOf(exit);
+      if (nodes[node + MARK] > mark || pieces.beyond(exit) === back) continue;
+      const exitCost = Math.fround(cost + pieces.costOf(piece) * distanceFromExit(floats, exit, here));
+      if (nodes[node + MARK] < mark) {
+        nodes[node + MARK] = mark;
+        nodeCosts[node + ESTIMATE] = this.estimate(goal, exit);
+      } else if (exitCost >= nodeCosts[node + COST]) {
+        continue;
+      }
+      nodes[node + PARENT] = parent;
+      nodeCosts[node + COST] = exitCost;
+      open.push(exit, exitCost + nodeCosts[node + ESTIMATE]);
+    }
+  }
+
+  private estimate({ layer, pieces }: TreeGoal, exit: number): number {
+    const straight = layer.cheapestCost * distanceFromExit(pieces.floats, exit, this.aim);
+    return Math.max(straight, layer.landmarkUnit * guidedBound(pieces.halves, exit));
+  }
+}
+
+function nodeOf(exit: number): number {
+  return (exit >> EXIT_SHIFT) * NODE_WORDS;
+}
+
+export const goalTree = new GoalTree();

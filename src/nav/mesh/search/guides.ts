@@ -1,0 +1,52 @@
+import type { Spot } from '../../vector.js';
+import * as block from '../block.js';
+import { distancesFrom } from '../landmarks.js';
+import type { MeshLayer } from '../layer.js';
+
+// V8 folds a module's own constants into its code, and not imported ones.
+const { EXIT_LANDMARKS, MOST_LANDMARKS } = block;
+
+/** Of the landmarks, a search consults this many. The others would save it fewer nodes than they cost. */
+const GUIDE_COUNT = 6;
+
+const goalDistances = new Int32Array(MOST_LANDMARKS);
+/** The best landmarks first, with the bound that each gives at the start. The last place takes what falls off. */
+const guides = new Int32Array(GUIDE_COUNT + 1);
+const bounds = new Int32Array(GUIDE_COUNT + 1);
+
+/** Picks the landmarks that say most about the way from an exit to a goal. Returns their bound, in landmark units. */
+export function chooseGuides(
+  layer: MeshLayer,
+  bare: block.Pieces,
+  { halves }: block.Pieces,
+  exit: number,
+  goal: Spot,
+  goalPolygon: number,
+): number {
+  distancesFrom(bare, layer.landmarkUnit, goalPolygon, goal.x, goal.y, goal.height, goalDistances);
+  for (let landmark = 0; landmark < MOST_LANDMARKS; landmark++) {
+    const bound = Math.abs(halves[2 * (exit + EXIT_LANDMARKS) + landmark] - goalDistances[landmark]) | 0;
+    let rank = Math.min(landmark, GUIDE_COUNT);
+    for (; rank > 0 && bounds[rank - 1] < bound; rank--) {
+      bounds[rank] = bounds[rank - 1];
+      guides[rank] = guides[rank - 1];
+    }
+    bounds[rank] = bound;
+    guides[rank] = landmark;
+  }
+  return bounds[0];
+}
+
+/** The chosen landmarks' bound on the cost from an exit to the goal, in landmark units. */
+export function guidedBound(halves: Uint16Array, exit: number): number {
+  const row = 2 * (exit + EXIT_LANDMARKS);
+  let bound = 0;
+  for (let rank = 0; rank < GUIDE_COUNT; rank++) {
+    const landmark = guides[rank];
+    // The greater of the bound and the absolute difference, without branches: they would be unpredictable.
+    const difference = halves[row + landmark] - goalDistances[landmark];
+    const gain = ((difference ^ (difference >> 31)) - (difference >> 31) - bound) | 0;
+    bound = (bound + (gain & ~(gain >> 31))) | 0;
+  }
+  return bound;
+}

@@ -1,0 +1,57 @@
+// Draws the line of a route over a mesh. Each way of doing so appends to `out` and returns the cost.
+import type { Polyline } from '../../polyline.js';
+import type { Smoothing } from '../../terrain.js';
+import type { Pieces } from '../block.js';
+import { drape } from '../draping.js';
+import type { MeshLayer } from '../layer.js';
+import { walk } from '../walk.js';
+import { Bends, pullTaut, type RouteEnds, throughMidpoints, walksTo } from './smoothing.js';
+
+/** An agent that stopped a hair short of a bend on the very corner would face the wall. */
+const WALKING_MARGIN = 0.02;
+/** A straight walk that costs this little more than the cheapest ground would has crossed no other. */
+const STRAIGHT_TOLERANCE = 1e-6;
+/** Costs that differ by less are equal. */
+const ROUNDING = 1e-9;
+
+const bends = new Bends();
+
+export function isBestStraight(layer: MeshLayer, pieces: Pieces, { from, fromPiece, to }: RouteEnds): boolean {
+  if (!walksTo(layer, pieces, fromPiece, from.x, from.y, to)) return false;
+  return walk.cost <= walk.distance * layer.cheapestCost + STRAIGHT_TOLERANCE;
+}
+
+export function goStraight(layer: MeshLayer, pieces: Pieces, ends: RouteEnds, out: Polyline): number {
+  const { from, fromPiece, to, toPiece } = ends;
+  bends.clear();
+  bends.push(from.x, from.y, from.height, fromPiece);
+  bends.push(to.x, to.y, to.height, toPiece);
+  return drape(layer, pieces, bends, false, out);
+}
+
+/** Goes through the corridor that the latest search left. */
+export function followCorridor(
+  layer: MeshLayer,
+  pieces: Pieces,
+  ends: RouteEnds,
+  stamped: boolean,
+  smoothing: Smoothing,
+  out: Polyline,
+): number {
+  const weighted = !layer.uniform || stamped;
+  const first = out.count;
+  let byMidpoints = Infinity;
+  if (smoothing === 'none' || weighted || !layer.heights.isFlat) {
+    throughMidpoints(layer, pieces, ends, bends);
+    byMidpoints = drape(layer, pieces, bends, weighted, out);
+    if (smoothing === 'none') return byMidpoints;
+  }
+  const second = out.count;
+  const margin = smoothing === 'walking' ? WALKING_MARGIN : 0;
+  pullTaut(layer, pieces, ends, margin, weighted, bends);
+  const taut = drape(layer, pieces, bends, weighted, out);
+  // Over many costs or over hills, the taut line is nearly always the cheaper, but nothing makes it so.
+  if (taut <= byMidpoints + ROUNDING) out.remove(first, second);
+  else out.count = second;
+  return Math.min(taut, byMidpoints);
+}

@@ -1,0 +1,215 @@
+// A* from exit to exit. It picks the corridor of pieces; the funnel then finds the line through it.
+import { grown } from '../../../core/arrays.js';
+import { BucketQueue } from '../../../core/bucket-queue.js';
+import type { Tuning } from '../../graph/heuristics.js';
+import { effort } from '../../query/effort.js';
+import { Spot } from '../../vector.js';
+import * as block from '../block.js';
+import type { MeshLayer } from '../layer.js';
+import { NO_NEIGHBOUR } from '../surface.js';
+import { chooseGuides, guidedBound } from './guides.js';
+
+// V8 folds a module's own constants into its code, and not imported ones.
+const { EXIT_ENTERS_POCKET, EXIT_INDEX, EXIT_OWNER, EXIT_POLYGON, EXIT_SHIFT, EXIT_WORDS, EXITS_BEGIN, EXITS_END } =
+  block;
+const { PIECE_COST, PIECE_INDEX, PIECE_POLYGON } = block;
+
+/** Leaning on the estimate this much saves many near ties, at a cost in length far below that of the exits' spacing. */
+const ESTIMATE_WEIGHT = 1.016;
+/** Nodes whose totals differ by less than one such part of the way count as tied, and the newest goes first. */
+const BUCKETS_PER_WAY = 150;
+const LAST_BUCKET = 0x3fff_ffff;
+
+// A node's words: the search that reached it, the exit before it, its cost from the start and its estimate.
+const NODE_WORDS = 4;
+const MARK = 0;
+const PARENT = 1;
+const COST = 2;
+const ESTIMATE = 3;
+
+const AS_TUNED: Tuning = {};
+
+/** Stand for the start and the goal, and share the first node. No exit lies this early in the words. */
+const START = 0;
+const GOAL = 1;
+/** Past this the nodes start afresh, so that a mark stays one of V8's small integers. */
+const LAST_MARK = 0x3fff_0000;
+
+const open = new BucketQueue();
+/** Where the node being expanded is. Numbers passed as arguments would each be boxed. */
+const here = new Spot();
+const goal = new Spot();
+
+class CorridorSearch {
+  /** The exits that the way leaves by, from the goal back to the start. */
+  exits = new Int32Array(256);
+  exitCount = 0;
+  /** Where the way ends, if the cap on work stopped the search short of the goal's piece. */
+  cappedAt: number | undefined;
+  /** A node for each exit's place in the words. Its mark says whether it is of this search, so none is ever cleared. */
+  private nodes = new Int32Array(0);
+  private nodeCosts = new Float32Array(0);
+  /** By polygon: the search's mark on those between the goal and the mouth of its pocket. */
+  private goalPockets = new Int32Array(0);
+  /** The mark of an open node. A closed one has one more. */
+  private mark = 0;
+  private goalPiece = 0;
+  private goalParent = START;
+  // A field that starts as a fraction is one that V8 stores as a double from the start.
+  private goalCost = 0.5;
+  private landmarkUnit = 0.5;
+  private slack = 0.5;
+  private halfWeight = 0.5;
+  private cheapestCost = 1;
+  private bucketsPerCost = 0.5;
+
+  /** Returns whether there is a way. */
+  run(
+    layer: MeshLayer,
+    bare: block.Pieces,
+    pieces: block.Pieces,
+    from: Spot,
+    fromPiece: number,
+    to: Spot,
+    toPiece: number,
+    { heuristic, weight = heuristic ? 1 : ESTIMATE_WEIGHT }: Tuning = AS_TUNED,
+  ): boolean {
+    this.makeRoom(layer, pieces);
+    this.aim(layer, bare, pieces, here.copy(from), fromPiece, goal.copy(to), toPiece);
+    if (heuristic) this.landmarkUnit = 0;
+    this.halfWeight = heuristic === 'none' ? 0 : weight / 2;
+    this.cappedAt = undefined;
+    const { nodes, mark } = this;
+    const { floats } = pieces;
+    open.clear();
+    this.cross(pieces, fromPiece, START);
+    while (open.size > 0) {
+      const exit = open.pop();
+      if (exit === GOAL) return this.trace();
+      const node = nodeOf(exit);
+      if (nodes[node + MARK] !== mark) continue;
+      if (!effort.spend()) return this.stopShort(floats, exit);
+      nodes[node + MARK] = mark + 1;
+      here.set(floats[exit], floats[exit + 1], floats[exit + 2]);
+      this.cross(pieces, pieces.beyond(exit), exit);
+    }
+    return false;
+  }
+
+  addExit(exit: number): void {
+    if (this.exitCount === this.exits.length) this.exits = grown(this.exits);
+    this.exits[this.exitCount++] = exit;
+  }
+
+  private makeRoom({ towardMouth }: MeshLayer, { words }: block.Pieces): void {
+    const needed = nodeOf(words.length) + NODE_WORDS;
+    if (this.nodes.length < needed || this.goalPockets.length < towardMouth.length || this.mark > LAST_MARK) {
+      this.nodes = new Int32Array(Math.max(needed, this.nodes.length));
+      this.nodeCosts = new Float32Array(this.nodes.buffer);
+      this.goalPockets = new Int32Array(Math.max(towardMouth.length, this.goalPockets.length));
+      this.mark = 0;
+    }
+    this.mark += 2;
+  }
+
+  private aim(
+    layer: MeshLayer,
+    bare: block.Pieces,
+    pieces: block.Pieces,
+    from: Spot,
+    fromPiece: number,
+    to: Spot,
+    toPiece: number,
+  ): void {
+    const { towardMouth, landmarkUnit, cheapestCost, exitSpacing } = layer;
+    const goalPolygon = pieces.words[toPiece + PIECE_POLYGON];
+    for (let polygon = goalPolygon; polygon !== NO_NEIGHBOUR; polygon = towardMouth[polygon])
+      this.goalPockets[polygon] = this.mark;
+    const firstExit = pieces.words[fromPiece + EXITS_BEGIN];
+    const hasExit = firstExit < pieces.words[fromPiece + EXITS_END];
+    const bound = hasExit ? landmarkUnit * chooseGuides(layer, bare, pieces, firstExit, to, goalPolygon) : 0;
+    this.bucketsPerCost = BUCKETS_PER_WAY / Math.max(bound, cheapestCost * Math.max(exitSpacing, from.distanceTo(to)));
+    this.goalPiece = toPiece;
+    this.goalCost = Infinity;
+    // Cuts add exits that the landmarks were not measured through, so their bound may be over by about one spacing.
+    this.slack = pieces.table === bare.table ? 0 : cheapestCost * exitSpacing;
+    this.landmarkUnit = landmarkUnit;
+    this.cheapestCost = cheapestCost;
+  }
+
+  /** Goes from `here` across a piece to each of its exits, except those straight back. */
+  private cross({ words, floats, halves }: block.Pieces, piece: number, parent: number): void {
+    const { nodes, nodeCosts, mark } = this;
+    const cost = nodeCosts[nodeOf(parent) + COST];
+    const pieceCost = words[piece + PIECE_COST];
+    const backPolygon = parent === START ? -1 : words[words[parent + EXIT_OWNER] + PIECE_POLYGON];
+    const backIndex = parent === START ? -1 : words[words[parent + EXIT_OWNER] + PIECE_INDEX];
+    if (piece === this.goalPiece) this.offerGoal(parent, cost + pieceCost * here.distanceTo(goal));
+    for (let exit = words[piece + EXITS_BEGIN], end = words[piece + EXITS_END]; exit < end; exit += EXIT_WORDS) {
+      const polygon = words[exit + EXIT_POLYGON];
+      if (polygon === backPolygon && words[exit + EXIT_INDEX] === backIndex) continue;
+      if (words[exit + EXIT_ENTERS_POCKET] === 1 && this.goalPockets[polygon] !== mark) continue;
+      const node = nodeOf(exit);
+      if (nodes[node + MARK] > mark) continue;
+      const exitCost = Math.fround(cost + pieceCost * distanceFromExit(floats, exit, here));
+      if (nodes[node + MARK] < mark) {
+        const straight = this.cheapestCost * distanceFromExit(floats, exit, goal);
+        const guided = this.landmarkUnit * guidedBound(halves, exit) - this.slack;
+        nodes[node + MARK] = mark;
+        // Twice the greater of the two is their sum plus their difference, which needs no branch.
+        nodeCosts[node + ESTIMATE] = this.halfWeight * (straight + guided + Math.abs(straight - guided));
+      } else if (exitCost >= nodeCosts[node + COST]) {
+        continue;
+      }
+      nodes[node + PARENT] = parent;
+      nodeCosts[node + COST] = exitCost;
+      open.push(exit, this.bucketOf(exitCost + nodeCosts[node + ESTIMATE]));
+    }
+  }
+
+  private bucketOf(total: number): number {
+    const bucket = total * this.bucketsPerCost;
+    return bucket > LAST_BUCKET ? LAST_BUCKET : bucket | 0;
+  }
+
+  private offerGoal(parent: number, cost: number): void {
+    if (cost >= this.goalCost) return;
+    this.goalCost = cost;
+    this.goalParent = parent;
+    open.push(GOAL, this.bucketOf(cost));
+  }
+
+  /** Ends the way at the goal if any has reached it, and otherwise at the waiting exit that seems nearest to it. */
+  private stopShort(floats: Float32Array, next: number): true {
+    if (this.goalCost < Infinity) return this.trace();
+    const gapOf = (exit: number): number =>
+      this.nodeCosts[nodeOf(exit) + ESTIMATE] || distanceFromExit(floats, exit, goal);
+    let best = next;
+    while (open.size > 0) {
+      const exit = open.pop();
+      if (gapOf(exit) < gapOf(best)) best = exit;
+    }
+    this.cappedAt = best;
+    this.goalParent = this.nodes[nodeOf(best) + PARENT];
+    return this.trace();
+  }
+
+  private trace(): true {
+    this.exitCount = 0;
+    for (let exit = this.goalParent; exit !== START; exit = this.nodes[nodeOf(exit) + PARENT]) this.addExit(exit);
+    return true;
+  }
+}
+
+function nodeOf(exit: number): number {
+  return (exit >> EXIT_SHIFT) * NODE_WORDS;
+}
+
+export function distanceFromExit(floats: Float32Array, exit: number, { x, y, height }: Spot): number {
+  const acrossX = floats[exit] - x;
+  const acrossY = floats[exit + 1] - y;
+  const climb = floats[exit + 2] - height;
+  return Math.sqrt(acrossX * acrossX + acrossY * acrossY + climb * climb);
+}
+
+export const corridor = new CorridorSearch();

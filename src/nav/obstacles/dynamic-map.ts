@@ -1,0 +1,201 @@
+import type { Ticket } from '../../core/jobs.js';
+import { classOfLayer, type NavMap, type TerrainOverlay } from '../nav-map.js';
+import type { WaysView } from '../query/linked-terrain.js';
+import type { Terrain } from '../terrain.js';
+import { type Link, packPassages } from './link.js';
+import type { Obstacle } from './obstacle.js';
+import { nextSerial } from './versions.js';
+
+/** The access of every team that no door or link names. */
+export const COMMON_ACCESS = -1;
+
+/** Ways that stay as they are for a job to read, whatever is built meanwhile. */
+export interface Lease {
+  readonly view: WaysView;
+  release(): void;
+}
+
+/** Releases the leases once no thread is on the job any more. */
+export function holding<Result>(leases: readonly Lease[], ticket: Ticket<Result>): Ticket<Result> {
+  const release = (): void => {
+    for (const lease of leases) lease.release();
+  };
+  ticket.settled.then(release, release);
+  return ticket;
+}
+
+export function isForLayer({ classes }: { readonly classes: number }, layer: number): boolean {
+  return (classes & (1 << classOfLayer(layer))) !== 0;
+}
+
+function blocks(obstacle: Obstacle, layer: number, access: number): boolean {
+  const { open = false } = obstacle;
+  return isForLayer(obstacle, layer) && !(typeof open === 'boolean' ? open : open.includes(access));
+}
+
+export function mayUse(link: Link, layer: number, team: number): boolean {
+  return isForLayer(link, layer) && (link.teams?.includes(team) ?? true);
+}
+
+export function teamsOf({ open }: Pick<Obstacle, 'open'>): readonly number[] {
+  return typeof open === 'object' ? open : [];
+}
+
+/** A shared map with one world's obstacles and links on it. */
+export class Ground {
+  readonly map: NavMap;
+  /** Counts the edits. */
+  version = 0;
+  private readonly obstaclesById = new Map<number, Obstacle>();
+  private readonly linksById = new Map<number, Link>();
+  /** How many doors and links name each team. */
+  private readonly mentions = new Map<number, number>();
+  /** By access and then by layer, for those that this world has used. */
+  private readonly commonOverlays: (TerrainOverlay | undefined)[] = [];
+  private readonly overlays = new Map([[COMMON_ACCESS, this.commonOverlays]]);
+  private readonly packedLinks = new Map<TerrainOverlay, WaysView['links']>();
+
+  constructor(map: NavMap) {
+    this.map = map;
+  }
+
+  get obstacles(): ReadonlyMap<number, Obstacle> {
+    return this.obstaclesById;
+  }
+
+  get links(): ReadonlyMap<number, Link> {
+    return this.linksById;
+  }
+
+  get namedTeams(): Iterable<number> {
+    return this.mentions.keys();
+  }
+
+  get hasNamedTeams(): boolean {
+    return this.mentions.size > 0;
+  }
+
+  add(obstacle: Obstacle): void {
+    this.obstaclesById.set(obstacle.id, obstacle);
+    this.noteEdit(teamsOf(obstacle), 1);
+    for (const overlay of this.overlaysBlockedBy(obstacle)) overlay.add(obstacle);
+  }
+
+  remove(obstacle: Obstacle): void {
+    this.obstaclesById.delete(obstacle.id);
+    this.noteEdit(teamsOf(obstacle), -1);
+    for (const overlay of this.overlaysBlockedBy(obstacle)) overlay.remove(obstacle);
+  }
+
+  addLink(link: Link): void {
+    this.linksById.set(link.id, link);
+    this.noteEdit(link.teams ?? [], 1);
+  }
+
+  removeLink(link: Link): void {
+    this.linksById.delete(link.id);
+    this.noteEdit(link.teams ?? [], -1);
+  }
+
+  /** Teams with the same access find the same ground. */
+  accessOf(team: number | undefined): number {
+    return this.mentions.size > 0 && team !== undefined && this.mentions.has(team) ? team : COMMON_ACCESS;
+  }
+
+  /** Valid until the next edit. */
+  terrain(layer: number, team?: number): Terrain {
+    return this.overlay(layer, this.accessOf(team)).terrain();
+  }
+
+  /** Valid until the next edit. */
+  view(layer: number, team?: number): WaysView {
+    const access = this.accessOf(team);
+    const overlay = this.overlay(layer, access);
+    if (!this.packedLinks.has(overlay)) {
+      const usable = [...this.linksById.values()]
+        .filter((link) => mayUse(link, layer, access))
+        .sort((first, second) => first.id - second.id);
+      this.packedLinks.set(
+        overlay,
+        usable.length > 0 ? { serial: nextSerial(), passages: packPassages(usable) } : undefined,
+      );
+    }
+    return { terrain: overlay.terrain().view, links: this.packedLinks.get(overlay) };
+  }
+
+  /** An overlay of only some of the obstacles, which the caller must dispose of. */
+  overlayOf(layer: number, team: number, isWanted: (obstacle: Obstacle) => boolean): TerrainOverlay {
+    const overlay = this.map.createOverlay(layer);
+    for (const obstacle of this.obstaclesById.values()) {
+      if (blocks(obstacle, layer, this.accessOf(team)) && isWanted(obstacle)) overlay.add(obstacle);
+    }
+    return overlay;
+  }
+
+  lease(layer: number, team?: number): Lease {
+    return { view: this.view(layer, team), release: this.overlay(layer, this.accessOf(team)).hold() };
+  }
+
+  /** The same with more obstacles, which the world itself never has. */
+  leaseWith(extras: readonly Obstacle[], layer: number, team: number): Lease {
+    const overlay = this.overlay(layer, this.accessOf(team));
+    for (const obstacle of extras) overlay.add(obstacle);
+    // With no links: what is known of the walks between them holds for one version of the ground.
+    const lease = { view: { terrain: overlay.terrain().view }, release: overlay.hold() };
+    for (const obstacle of extras) overlay.remove(obstacle);
+    // The ground is the same again, but in other memory than what is known of the links was worked out on.
+    this.packedLinks.delete(overlay);
+    return lease;
+  }
+
+  /** For a layer that the map gives up. Its words go with it, so none is given back, and a lease stays readable. */
+  dropLayer(layer: number): void {
+    for (const byLayer of this.overlays.values()) {
+      const overlay = byLayer[layer];
+      if (overlay) this.packedLinks.delete(overlay);
+      byLayer[layer] = undefined;
+    }
+  }
+
+  dispose(): void {
+    for (const access of this.overlays.keys()) this.disposeOverlays(access);
+  }
+
+  private noteEdit(teams: readonly number[], change: number): void {
+    this.version++;
+    this.packedLinks.clear();
+    for (const team of teams) {
+      const count = (this.mentions.get(team) ?? 0) + change;
+      if (count > 0) this.mentions.set(team, count);
+      else this.mentions.delete(team);
+    }
+  }
+
+  private overlaysBlockedBy(obstacle: Obstacle): TerrainOverlay[] {
+    return [...this.overlays].flatMap(([access, byLayer]) =>
+      byLayer.flatMap((overlay, layer) => (overlay && blocks(obstacle, layer, access) ? [overlay] : [])),
+    );
+  }
+
+  private overlay(layer: number, access: number): TerrainOverlay {
+    return (
+      (access === COMMON_ACCESS ? this.commonOverlays : this.overlays.get(access))?.[layer] ??
+      this.createOverlay(layer, access)
+    );
+  }
+
+  private createOverlay(layer: number, access: number): TerrainOverlay {
+    // The overlays of a team that no door names any more go only here, since a door that is shut is often opened again.
+    for (const team of this.overlays.keys()) if (this.accessOf(team) !== team) this.disposeOverlays(team);
+    const overlay = this.overlayOf(layer, access, () => true);
+    const byLayer = this.overlays.get(access) ?? [];
+    byLayer[layer] = overlay;
+    this.overlays.set(access, byLayer);
+    return overlay;
+  }
+
+  private disposeOverlays(access: number): void {
+    for (const overlay of this.overlays.get(access) ?? []) overlay?.dispose();
+    this.overlays.delete(access);
+  }
+}

@@ -1,0 +1,98 @@
+import { z } from 'zod';
+import { type Box, clamp, cross, lengthOf } from '../../core/geometry.js';
+import { CELL_EDGE_ERROR, FLOAT32_ERROR } from '../../core/rounding.js';
+
+export const WALL = 255;
+/** A corner this near to an edge's line, as a share of the edge's length, is on it. */
+const CONVEX_TOLERANCE = 1e-9;
+const LEAST_INSET = 1e-6;
+
+export type Shape =
+  | { readonly kind: 'circle'; readonly x: number; readonly y: number; readonly radius: number }
+  /** Convex, in either winding, as x and y in turn. */
+  | { readonly kind: 'polygon'; readonly corners: readonly number[] };
+
+export interface Obstacle {
+  readonly id: number;
+  readonly shape: Shape;
+  /** The least that the ground under it costs. `WALL` blocks it. */
+  readonly cost: number;
+  /** A bit for each movement class that it affects. */
+  readonly classes: number;
+  /** Its bottom and its top. Without them it reaches every storey. */
+  readonly heights?: readonly [number, number];
+  /** A door is an obstacle that stands open: for all, or for the teams listed. */
+  readonly open?: boolean | readonly number[];
+}
+
+/** The space that something fills. */
+export type Extent = Pick<Obstacle, 'shape' | 'heights'>;
+
+export function boundsOf(shape: Shape): Box {
+  if (shape.kind === 'circle') {
+    const { x, y, radius } = shape;
+    return { minX: x - radius, minY: y - radius, maxX: x + radius, maxY: y + radius };
+  }
+  const xs = shape.corners.filter((_, index) => index % 2 === 0);
+  const ys = shape.corners.filter((_, index) => index % 2 === 1);
+  return { minX: Math.min(...xs), minY: Math.min(...ys), maxX: Math.max(...xs), maxY: Math.max(...ys) };
+}
+
+/** How far a shape may reach into a cell by rounding alone, and not take it. A thin shape still takes its cells. */
+export function cellInset({ minX, minY, maxX, maxY }: Box): number {
+  return clamp(Math.min(maxX - minX, maxY - minY) / 4, LEAST_INSET, CELL_EDGE_ERROR);
+}
+
+/** Whether the outline has an area, and all its corners lie on one side of each of its edges. */
+export function isConvex(corners: readonly number[]): boolean {
+  // As 32-bit floats, corners in the middle of a straight side lie a little off it.
+  const error = Math.max(CELL_EDGE_ERROR / 10, FLOAT32_ERROR * Math.max(...corners.map(Math.abs)));
+  return turnsOneWay(corners, 0) || turnsOneWay(corners, error);
+}
+
+function turnsOneWay(corners: readonly number[], error: number): boolean {
+  let [anyLeft, anyRight] = [false, false];
+  for (let edge = 0; edge < corners.length; edge += 2) {
+    const [fromX, fromY] = [corners[edge], corners[edge + 1]];
+    const alongX = corners[(edge + 2) % corners.length] - fromX;
+    const alongY = corners[(edge + 3) % corners.length] - fromY;
+    const length = lengthOf(alongX, alongY);
+    for (let corner = 0; corner < corners.length; corner += 2) {
+      const [awayX, awayY] = [corners[corner] - fromX, corners[corner + 1] - fromY];
+      const tolerance = CONVEX_TOLERANCE * length * length + error * (length + lengthOf(awayX, awayY));
+      const side = cross(alongX, alongY, awayX, awayY);
+      anyLeft ||= side > tolerance;
+      anyRight ||= side < -tolerance;
+    }
+  }
+  return anyLeft !== anyRight;
+}
+
+/** The least and greatest x of the part of a shape between two values of y. The least is Infinity where there is none. */
+export function spanBetween(shape: Shape, lowY: number, highY: number): [number, number] {
+  if (shape.kind === 'circle') {
+    const away = Math.max(lowY - shape.y, shape.y - highY, 0);
+    if (away > shape.radius) return [Infinity, -Infinity];
+    const half = Math.sqrt(shape.radius * shape.radius - away * away);
+    return [shape.x - half, shape.x + half];
+  }
+  const { corners } = shape;
+  let [least, most] = [Infinity, -Infinity];
+  const include = (x: number): void => {
+    least = Math.min(least, x);
+    most = Math.max(most, x);
+  };
+  for (let edge = 0; edge < corners.length; edge += 2) {
+    const [fromX, fromY] = [corners[edge], corners[edge + 1]];
+    const [toX, toY] = [corners[(edge + 2) % corners.length], corners[(edge + 3) % corners.length]];
+    if (fromY >= lowY && fromY <= highY) include(fromX);
+    if (fromY < lowY !== toY < lowY) include(fromX + ((lowY - fromY) * (toX - fromX)) / (toY - fromY));
+    if (fromY < highY !== toY < highY) include(fromX + ((highY - fromY) * (toX - fromX)) / (toY - fromY));
+  }
+  return [least, most];
+}
+
+export const savedShape = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('circle'), x: z.number(), y: z.number(), radius: z.number() }),
+  z.object({ kind: z.literal('polygon'), corners: z.array(z.number()).readonly() }),
+]);

@@ -1,0 +1,36 @@
+import { sharedArray } from '../../core/arrays.js';
+import { addToList } from '../../core/lists.js';
+
+/** Counts out the room in a layer's shared words to the worlds on it. Only the main thread has one. */
+export class WordPool {
+  words: Int32Array;
+  private usedWords: number;
+  /** Runs that were given back, by their length. */
+  private readonly spare = new Map<number, number[]>();
+
+  constructor(words: Int32Array, usedWords: number) {
+    this.words = words;
+    this.usedWords = usedWords;
+  }
+
+  get usedBytes(): number {
+    return this.usedWords * Int32Array.BYTES_PER_ELEMENT;
+  }
+
+  /** Returns where a run may be written. It may replace `words`; jobs in flight keep reading the old array. */
+  take(count: number): number {
+    const reused = this.spare.get(count)?.pop();
+    if (reused !== undefined) return reused;
+    this.usedWords += count;
+    if (this.usedWords > this.words.length) {
+      const longer = sharedArray(Int32Array, 2 * this.usedWords);
+      longer.set(this.words);
+      this.words = longer;
+    }
+    return this.usedWords - count;
+  }
+
+  giveBack(at: number, count: number): void {
+    addToList(this.spare, count, at);
+  }
+}

@@ -1,0 +1,217 @@
+// Routes that may use links, on any terrain. The search goes from link to link, and takes each walk between two at a
+// lower bound until it turns out to matter. Only then is that walk searched for, so most links cost next to nothing.
+import { Heap } from '../../core/heap.js';
+import { linkOfPassage, PASSAGE } from '../obstacles/link.js';
+import { Polyline } from '../polyline.js';
+import type { Algorithm, Smoothing, Terrain } from '../terrain.js';
+import { Spot } from '../vector.js';
+import { effort } from './effort.js';
+import { boundOf, boundToNode, type EndNode, EndTrees, type Passage, type Stop, stopOf } from './link-ends.js';
+import { LinkRanking, type Network } from './link-ranking.js';
+
+/** How the walks between links are searched for. */
+interface Manner {
+  readonly smoothing: Smoothing;
+  readonly algorithm: Algorithm;
+}
+
+/** A way from the start to the entry of a passage or, with none, to the goal. */
+interface Way {
+  readonly before: Way | undefined;
+  readonly passage: Passage | undefined;
+  /** Up to the start of its last walk, and with that walk once it has been searched for. */
+  readonly costBefore: number;
+  cost: number | undefined;
+}
+
+/** The ways on from one, to each entry under a node. They are listed only if the least that they could cost comes to matter. */
+interface Fan {
+  readonly before: Way | undefined;
+  readonly costBefore: number;
+  readonly node: EndNode;
+}
+
+const DIRECT: Way = { before: undefined, passage: undefined, costBefore: 0, cost: undefined };
+
+const scratch = new Polyline();
+
+/** The passages of one version of a world, for one layer and team. All that it remembers is a pure function of those. */
+export class LinkGraph {
+  private readonly network: Network;
+  private readonly entries: EndTrees;
+  private readonly walkCosts = new Map<string, { cost: number; expanded: number }>();
+
+  /** A link is left out if either end has no ground, as under an obstacle or where the body does not fit. */
+  constructor(terrain: Terrain, packed: Float64Array) {
+    const stopAt = (at: number): Stop | undefined => {
+      const spot = new Spot().read(packed, at);
+      return terrain.linkEnd(spot, spot) ? stopOf(terrain, spot) : undefined;
+    };
+    const passages: Passage[] = [];
+    for (let at = 0; at < packed.length; at += PASSAGE.size) {
+      const [passage, cost] = [packed[at + PASSAGE.passage], packed[at + PASSAGE.cost]];
+      // The way back follows the way there, and has the same ends.
+      const there = passages.at(-1);
+      const isWayBack = there !== undefined && linkOfPassage(there.passage) === linkOfPassage(passage);
+      const entry = isWayBack ? there.exit : stopAt(at + PASSAGE.entry);
+      const exit = isWayBack ? there.entry : stopAt(at + PASSAGE.exit);
+      if (entry && exit) passages.push({ index: passages.length, passage, cost, entry, exit });
+    }
+    this.entries = new EndTrees(passages, 'entry');
+    const minRate = passages.reduce(
+      (least, { cost, entry, exit }) => Math.min(least, cost / entry.at.distanceTo(exit.at)),
+      terrain.cheapestCost,
+    );
+    this.network = { passages, exits: new EndTrees(passages, 'exit'), minRate };
+  }
+
+  /** A spot on each island that can be reached from `start`, by the island. */
+  reachableFrom(terrain: Terrain, start: Spot): Map<number, Spot> {
+    const reached = new Map([[terrain.islandAt(start), start]]);
+    for (const island of reached.keys()) {
+      for (const { exit } of this.entries.roots.get(island)?.passages ?? [])
+        if (!reached.has(exit.island)) reached.set(exit.island, exit.at);
+    }
+    return reached;
+  }
+
+  /** Like `Terrain.route`, for a goal that is reachable. Each link is marked in `out`. */
+  route(terrain: Terrain, from: Spot, to: Spot, radius: number, manner: Manner, out: Polyline): number {
+    const { smoothing, algorithm } = manner;
+    const walk = (start: Spot, end: Spot): number => terrain.route(start, end, radius, smoothing, out, algorithm);
+    const last = this.chooseWay(terrain, stopOf(terrain, from), stopOf(terrain, to), manner);
+    let [at, cost] = [from, 0];
+    for (const { passage, entry, exit, cost: toll } of passagesOf(last)) {
+      cost += effort.repeat(() => walk(at, entry.at)) + toll;
+      out.links.push({ point: out.count - 1, passage });
+      at = exit.at;
+    }
+    if (last.cost !== undefined) return cost + effort.repeat(() => walk(at, to));
+    const { shortfall } = effort;
+    effort.shortfall = undefined;
+    cost += walk(at, last.passage?.entry.at ?? to);
+    effort.shortfall ??= shortfall;
+    return cost;
+  }
+
+  /** If the cap on work stops it, it gives the way whose last walk was being searched for, and takes back that search's count. */
+  private chooseWay(terrain: Terrain, start: Stop, goal: Stop, manner: Manner): Way {
+    const ranking = new LinkRanking(terrain, this.network, start, goal);
+    // Each round starts afresh, but searches and counts no walk twice.
+    const walks = new Map<string, number>();
+    const costOfWalk = (way: Way): number => {
+      const key = `${way.before?.passage?.index} ${way.passage?.index}`;
+      const cost = walks.get(key) ?? this.walkCost(terrain, way, start, goal, manner);
+      walks.set(key, cost);
+      return cost;
+    };
+    while (ranking.horizon < Infinity) {
+      ranking.extend();
+      if (ranking.horizon === Infinity && ranking.remaining.every((bound) => bound === Infinity)) break;
+      const way = this.searchWithin(ranking, terrain, start, goal, costOfWalk);
+      if (way) return way;
+    }
+    // No link leads toward the goal, or hex steps do not lead where the ground does.
+    return DIRECT;
+  }
+
+  /** The cheapest way, if that is within the ranking's horizon. */
+  private searchWithin(
+    ranking: LinkRanking,
+    terrain: Terrain,
+    start: Stop,
+    goal: Stop,
+    costOfWalk: (way: Way) => number,
+  ): Way | undefined {
+    // A passage that has been reached at its least cost is of no more use, like one that is not ranked.
+    const remaining = ranking.remaining.slice();
+    const leastRemaining = this.leastByNode(remaining);
+    const ways: (Way | Fan)[] = [];
+    const open = new Heap();
+    const enqueue = (way: Way | Fan, total: number): void => {
+      if (total < Infinity && total <= ranking.horizon) open.push(ways.push(way) - 1, total);
+    };
+    const offer = (way: Way, walk: number): void =>
+      enqueue(way, way.costBefore + walk + (way.passage ? remaining[way.passage.index] : 0));
+    const offerFan = (before: Way | undefined, costBefore: number, node: EndNode): void => {
+      const walk = boundToNode(terrain, before?.passage?.exit ?? start, node);
+      enqueue({ before, costBefore, node }, costBefore + walk + leastRemaining[node.index]);
+    };
+    const unfold = ({ before, costBefore, node }: Fan): void => {
+      const from = before?.passage?.exit ?? start;
+      if (node.halves) for (const half of node.halves) offerFan(before, costBefore, half);
+      else
+        for (const passage of node.passages)
+          offer({ before, passage, costBefore, cost: undefined }, boundOf(terrain, from, passage.entry));
+    };
+    const branch = (before: Way | undefined, costBefore: number): void => {
+      const from = before?.passage?.exit ?? start;
+      offer({ before, passage: undefined, costBefore, cost: undefined }, boundOf(terrain, from, goal));
+      const root = this.entries.roots.get(from.island);
+      if (root) offerFan(before, costBefore, root);
+    };
+    for (branch(undefined, 0); open.size > 0; ) {
+      const way = ways[open.pop()];
+      if ('node' in way) {
+        unfold(way);
+        continue;
+      }
+      if (way.passage && remaining[way.passage.index] === Infinity) continue;
+      if (way.cost === undefined) {
+        const { expanded } = effort;
+        const walk = costOfWalk(way);
+        if (effort.isCapped) {
+          effort.expanded = expanded;
+          return way;
+        }
+        way.cost = way.costBefore + walk;
+        offer(way, way.cost - way.costBefore);
+      } else if (way.passage) {
+        remaining[way.passage.index] = Infinity;
+        branch(way, way.cost + way.passage.cost);
+      } else {
+        return way;
+      }
+    }
+    return undefined;
+  }
+
+  /** For each node of the entries' trees, the least value of the passages under it. */
+  private leastByNode(byPassage: Float64Array): Float64Array {
+    const least = new Float64Array(this.entries.nodes.length).fill(Infinity);
+    for (const { index, halves, passages } of this.entries.nodes) {
+      if (halves) least[index] = Math.min(least[halves[0].index], least[halves[1].index]);
+      else for (const passage of passages) least[index] = Math.min(least[index], byPassage[passage.index]);
+    }
+    return least;
+  }
+
+  /** A walk between two links is measured for the layer's widest body, so that one answer serves every query. */
+  private walkCost(terrain: Terrain, { before, passage }: Way, start: Stop, goal: Stop, manner: Manner): number {
+    const { smoothing, algorithm } = manner;
+    const key =
+      before?.passage &&
+      passage &&
+      `${before.passage.passage} ${passage.passage} ${smoothing} ${JSON.stringify(algorithm)}`;
+    const known = key ? this.walkCosts.get(key) : undefined;
+    if (known !== undefined) {
+      effort.charge(known.expanded);
+      return known.cost;
+    }
+    const { expanded } = effort;
+    scratch.clear();
+    const [from, to] = [before?.passage?.exit ?? start, passage?.entry ?? goal];
+    const found = terrain.route(from.at, to.at, key ? terrain.widestRadius : 0, smoothing, scratch, algorithm);
+    if (effort.isCapped) return Infinity;
+    const cost = effort.shortfall ? Infinity : found;
+    effort.shortfall = undefined;
+    if (key) this.walkCosts.set(key, { cost, expanded: effort.expanded - expanded });
+    return cost;
+  }
+}
+
+function passagesOf(last: Way): Passage[] {
+  const passages: Passage[] = [];
+  for (let way = last.before; way?.passage; way = way.before) passages.push(way.passage);
+  return passages.reverse();
+}

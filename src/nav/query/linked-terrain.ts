@@ -1,0 +1,29 @@
+import { RecentCache } from '../../core/recent-cache.js';
+import { attachTerrain, type TerrainView } from '../nav-map.js';
+import type { Terrain } from '../terrain.js';
+import { LinkGraph } from './link-graph.js';
+
+/** All the ways that one kind of body has in one version of a world: the ground, and the links if there are any. */
+export interface Ways {
+  readonly terrain: Terrain;
+  readonly links: LinkGraph | undefined;
+  /** Of the terrain's version, as a key for caches. */
+  readonly serial: number;
+}
+
+/** The same as plain data, for another thread. */
+export interface WaysView {
+  readonly terrain: TerrainView;
+  readonly links?: { readonly serial: number; readonly passages: Float64Array };
+}
+
+const linkGraphs = new RecentCache<number, LinkGraph>(16);
+
+export function attachWays({ terrain: view, links }: WaysView): Ways {
+  const terrain = attachTerrain(view);
+  return {
+    terrain,
+    serial: view.serial,
+    links: links && linkGraphs.get(links.serial, () => new LinkGraph(terrain, links.passages)),
+  };
+}

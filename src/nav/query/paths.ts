@@ -1,0 +1,133 @@
+// What a path query means, on any terrain.
+
+import { routeAlong } from '../graph/graph-router.js';
+import type { GraphChoice } from '../graph/waypoint-graph.js';
+import { Polyline } from '../polyline.js';
+import { type Algorithm, LEAST_SHIFT, type Smoothing } from '../terrain.js';
+import { SPOT_SIZE, Spot } from '../vector.js';
+import { effort, type Shortfall } from './effort.js';
+import type { Ways } from './linked-terrain.js';
+import { curveThrough } from './spline.js';
+
+export const PATH_STATUSES = ['complete', 'partial', 'unreachable', 'offMap', 'capped'] as const;
+export type PathStatus = (typeof PATH_STATUSES)[number];
+
+export interface PathOptions {
+  readonly radius: number;
+  readonly snap: number;
+  readonly smoothing: Smoothing | 'spline';
+  readonly partial: boolean;
+  /** By default `exact`. */
+  readonly algorithm?: Algorithm;
+  /** The nodes that its searches may expand. */
+  readonly maxExpanded?: number;
+  /** A path that keeps to a waypoint graph takes no link. */
+  readonly along?: GraphChoice;
+}
+
+const taut = new Polyline();
+const candidate = new Spot();
+
+/** Finds paths one after another, and holds what is known of the latest. */
+export class PathFinder {
+  readonly start = new Spot();
+  readonly goal = new Spot();
+  // A field that starts as a fraction is one that V8 stores as a double from the start.
+  cost = 0.5;
+  expanded = 0;
+
+  /** Appends the path's points to `out`. */
+  find(ways: Ways, from: Spot, to: Spot, options: PathOptions, out: Polyline): PathStatus {
+    const { smoothing } = options;
+    let status = this.placeEnds(ways, from, to, options);
+    this.cost = 0;
+    this.expanded = 0;
+    if (status === 'offMap' || status === 'unreachable') return status;
+    const first = out.count;
+    const shortfall = this.search(ways, options, out);
+    if (shortfall && !options.partial) {
+      out.cutTo(first);
+      this.cost = 0;
+      return shortfall === 'capped' ? shortfall : 'unreachable';
+    }
+    if (shortfall) {
+      status = shortfall === 'capped' ? shortfall : 'partial';
+      out.read(out.count - 1, this.goal);
+    }
+    if (smoothing === 'none' || smoothing === 'walking') return status;
+    // An end that was on the ground's very edge is given back as it came.
+    if (from.distanceTo(this.start) < LEAST_SHIFT) from.write(out.values, first * SPOT_SIZE);
+    if (to.distanceTo(this.goal) < LEAST_SHIFT) to.write(out.values, (out.count - 1) * SPOT_SIZE);
+    return status;
+  }
+
+  /** Puts `start` on the ground and `goal` on ground that it reaches, and says what status the path will have. */
+  placeEnds({ terrain, links }: Ways, from: Spot, to: Spot, { radius, snap, partial, along }: PathOptions): PathStatus {
+    const { start, goal } = this;
+    if (!terrain.nearest(from, radius, snap, undefined, start)) return 'offMap';
+    const hasGround = terrain.nearest(to, radius, snap, undefined, goal);
+    if (hasGround && terrain.islandAt(start) === terrain.islandAt(goal)) return 'complete';
+    const reached = along ? undefined : links?.reachableFrom(terrain, start);
+    if (hasGround && reached?.has(terrain.islandAt(goal))) return 'complete';
+
+    const gap = hasGround ? to.distanceTo(goal) : 0;
+    if (!partial && gap < LEAST_SHIFT) return 'unreachable';
+    let least = Infinity;
+    for (const stand of reached?.values() ?? [start]) {
+      if (!terrain.nearest(to, radius, partial ? least : snap, stand, candidate) || to.distanceTo(candidate) >= least)
+        continue;
+      least = to.distanceTo(goal.copy(candidate));
+    }
+    // A goal in the middle of a wall is as near to the ground on one side as on the other.
+    if (gap >= LEAST_SHIFT && least < gap + LEAST_SHIFT) return 'complete';
+    return partial ? 'partial' : 'unreachable';
+  }
+
+  private search(ways: Ways, options: PathOptions, out: Polyline): Shortfall | undefined {
+    const { smoothing, maxExpanded } = options;
+    effort.begin(maxExpanded);
+    try {
+      this.cost =
+        smoothing === 'spline' ? this.routeInCurves(ways, options, out) : this.route(ways, options, smoothing, out);
+      this.expanded = effort.expanded;
+      return effort.shortfall;
+    } finally {
+      effort.begin();
+    }
+  }
+
+  private route(
+    ways: Ways,
+    { radius, algorithm = 'exact', along }: PathOptions,
+    smoothing: Smoothing,
+    out: Polyline,
+  ): number {
+    const { terrain, links } = ways;
+    if (along)
+      return routeAlong(
+        along,
+        ways,
+        this.start,
+        this.goal,
+        { radius, algorithm, isWalking: smoothing === 'walking' },
+        out,
+      );
+    if (links) return links.route(terrain, this.start, this.goal, radius, { smoothing, algorithm }, out);
+    return terrain.route(this.start, this.goal, radius, smoothing, out, algorithm);
+  }
+
+  /** Each walk is curved apart, and the links between them stay straight. */
+  private routeInCurves(ways: Ways, options: PathOptions, out: Polyline): number {
+    taut.clear();
+    let cost = this.route(ways, options, 'funnel', taut);
+    let first = 0;
+    for (const { point: last, passage } of [...taut.links, { point: taut.count - 1, passage: undefined }]) {
+      for (let point = first; point < last; point++)
+        cost -= ways.terrain.costAlong(taut.read(point, candidate), taut.read(point + 1, new Spot()));
+      cost += curveThrough(ways.terrain, taut, first, last, options.radius, out);
+      if (passage !== undefined) out.links.push({ point: out.count - 1, passage });
+      first = last + 1;
+    }
+    return cost;
+  }
+}

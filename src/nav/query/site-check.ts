@@ -1,0 +1,135 @@
+// What an obstacle would do if it were added. Nothing is changed.
+
+import { lengthOf } from '../../core/geometry.js';
+import { HEIGHT_ERROR } from '../../core/rounding.js';
+import { type Ground, isForLayer } from '../obstacles/dynamic-map.js';
+import { boundsOf, cellInset, type Extent, type Obstacle, type Shape, spanBetween } from '../obstacles/obstacle.js';
+import { nextSerial } from '../obstacles/versions.js';
+import { DEFAULT_SNAP, LEAST_SHIFT, RayHit, type Terrain } from '../terrain.js';
+import { Spot } from '../vector.js';
+import { attachWays, type Ways } from './linked-terrain.js';
+import { PathFinder } from './paths.js';
+
+/** A navmesh is tried along lines this far apart, or along so many if that is fewer. */
+const LINE_SPACING = 0.2;
+const MOST_LINES = 512;
+/** An outline that only touches a wall still fits. */
+const INSET = 1e-4;
+
+const finder = new PathFinder();
+const from = new Spot();
+const to = new Spot();
+const found = new Spot();
+const hit = new RayHit();
+
+/** Whether all the ground under it is walkable. `terrain` must be that of the smallest bodies. */
+export function fitsOn(terrain: Terrain, isGrid: boolean, extent: Extent): boolean {
+  return isGrid
+    ? fitsOnCells(terrain, extent)
+    : fitsOnMesh(terrain, extent, false) && fitsOnMesh(terrain, extent, true);
+}
+
+function fitsOnCells(terrain: Terrain, { shape }: Extent): boolean {
+  const bounds = boundsOf(shape);
+  const { minY, maxY } = bounds;
+  const inset = cellInset(bounds);
+  for (let row = Math.floor(minY + inset); row < maxY - inset; row++) {
+    const [west, east] = spanBetween(shape, row + inset, row + 1 - inset);
+    for (let column = Math.floor(west + inset); column < east - inset; column++)
+      if (!terrain.nearest(from.set(column + 0.5, row + 0.5, 0), 0, 0, undefined, found)) return false;
+  }
+  return true;
+}
+
+/** By lines that run east or, `isTurned`, north. A thin wall may lie between two lines, but only of one kind. */
+function fitsOnMesh(terrain: Terrain, { shape: given, heights }: Extent, isTurned: boolean): boolean {
+  const shape = isTurned ? withAxesSwapped(given) : given;
+  const place = (out: Spot, along: number, across: number, height: number): Spot =>
+    isTurned ? out.set(across, along, height) : out.set(along, across, height);
+  const { minY, maxY } = boundsOf(shape);
+  const [bottom, top] = heights ?? [0, 0];
+  const lines = Math.min(Math.ceil((maxY - minY) / LINE_SPACING), MOST_LINES) || 1;
+  for (let line = 0; line <= lines; line++) {
+    const y = minY + INSET + ((maxY - minY - 2 * INSET) * line) / lines;
+    const [west, east] = spanBetween(shape, y, y);
+    if (east - west < 2 * INSET) continue;
+    const hasGroundBelow = (height: number): boolean =>
+      terrain.groundBelow(place(from, west + INSET, y, height), 0, height - bottom + HEIGHT_ERROR, found);
+    // The middle comes first, because the storey above may be within rounding of the top.
+    if (!hasGroundBelow((bottom + top) / 2) && !hasGroundBelow(top)) return false;
+    terrain.raycast(found, place(to, east - INSET, y, found.height), 0, hit);
+    if (hit.fraction < 1 || lengthOf(found.x - from.x, found.y - from.y) > INSET) return false;
+  }
+  return true;
+}
+
+function withAxesSwapped(shape: Shape): Shape {
+  if (shape.kind === 'circle') return { ...shape, x: shape.y, y: shape.x };
+  return { ...shape, corners: shape.corners.map((_, index) => shape.corners[index ^ 1]) };
+}
+
+export interface Walker {
+  readonly layer: number;
+  readonly team: number;
+  readonly radius: number;
+}
+
+export interface Body {
+  readonly at: Spot;
+  readonly radius: number;
+}
+
+/** Those who would have to be moved out from under it. All must be of one layer, and find the same doors open. */
+export function bodiesUnder<Each extends Body>(
+  ground: Ground,
+  obstacle: Obstacle,
+  { layer, team }: Omit<Walker, 'radius'>,
+  bodies: readonly Each[],
+): Each[] {
+  // One that leans on a wall is a little off the ground already.
+  const shiftsOn = (terrain: Terrain): number[] =>
+    bodies.map(({ at, radius }) =>
+      terrain.nearest(at, radius, 0, undefined, found) ? found.distanceTo(at) : Infinity,
+    );
+  const before = shiftsOn(ground.terrain(layer, team));
+  const after = onTrial(ground, obstacle, layer, team, ({ terrain }) => shiftsOn(terrain));
+  return bodies.filter((_, index) => after[index] > before[index] + LEAST_SHIFT);
+}
+
+/** The pairs of points between which there is a way now, in either direction, that there would not be. */
+export function pairsCutBy(
+  ground: Ground,
+  obstacle: Obstacle,
+  { layer, team, radius }: Walker,
+  points: readonly Spot[],
+): [number, number][] {
+  if (points.length < 2) return [];
+  const options = { radius, snap: DEFAULT_SNAP, smoothing: 'none', partial: false } as const;
+  const waysOn = (ways: Ways): boolean[][] =>
+    points.map((start) => points.map((end) => finder.placeEnds(ways, start, end, options) === 'complete'));
+  const before = waysOn(attachWays(ground.view(layer, team)));
+  const after = onTrial(ground, obstacle, layer, team, waysOn);
+  const isLost = (start: number, end: number): boolean => before[start][end] && !after[start][end];
+  return points.flatMap((_, first) =>
+    points.flatMap((_, second): [number, number][] =>
+      first < second && (isLost(first, second) || isLost(second, first)) ? [[first, second]] : [],
+    ),
+  );
+}
+
+/** Asks something of the ways as they would be. */
+function onTrial<Answer>(
+  ground: Ground,
+  obstacle: Obstacle,
+  layer: number,
+  team: number,
+  ask: (ways: Ways) => Answer,
+): Answer {
+  const { links } = ground.view(layer, team);
+  const lease = ground.leaseWith(isForLayer(obstacle, layer) ? [obstacle] : [], layer, team);
+  try {
+    return ask(attachWays({ terrain: lease.view.terrain, links: links && { ...links, serial: nextSerial() } }));
+  } finally {
+    lease.release();
+  }
+}

@@ -1,0 +1,60 @@
+// The demo's agents each on its own, between random points.
+import { quote } from '../../core/errors.js';
+import type { Point } from '../../protocol/fields.js';
+import type { DemoSettings } from '../config/config.js';
+import { type DemoCall, type Marchers, spawnMissing, type Troop } from './troops.js';
+
+export class Wanderers implements Marchers {
+  readonly #call: DemoCall;
+  readonly #settings: DemoSettings;
+  readonly #troops: Troop[];
+  #cursor = 0;
+  #seed = 0;
+
+  constructor(call: DemoCall, settings: DemoSettings, troops: Troop[]) {
+    this.#call = call;
+    this.#settings = settings;
+    this.#troops = troops;
+  }
+
+  async start(): Promise<void> {
+    for (const troop of this.#troops) {
+      await this.#spawn(troop);
+      await this.#march(troop, troop.ids);
+    }
+  }
+
+  async marchOn(): Promise<void> {
+    const read = await this.#call('events.read', { world: this.#settings.world, after: this.#cursor });
+    this.#cursor = Number(read.cursor);
+    // An order is cancelled when a user has taken over the agent, or removed it.
+    const resting = new Set(
+      read.events.flatMap((event) => (event.type === 'done' && event.outcome !== 'cancelled' ? event.agent : [])),
+    );
+    for (const troop of this.#troops) {
+      const ids = read.missed > 0 ? troop.ids : troop.ids.filter((id) => resting.has(id));
+      if (ids.length > 0) await this.#march(troop, ids);
+    }
+  }
+
+  async #spawn(troop: Troop): Promise<void> {
+    const places = await this.#pickPlaces(troop, troop.ids.length);
+    if (places.includes(null)) throw new Error(`the first base has no ground for the profile ${quote(troop.profile)}`);
+    const agents = troop.ids.map((id, index) => ({ id, profile: troop.profile, at: places[index] as Point }));
+    await spawnMissing(this.#call, { world: this.#settings.world, agents });
+  }
+
+  async #march(troop: Troop, ids: number[]): Promise<void> {
+    const places = await this.#pickPlaces(troop, ids.length);
+    // A user may have built over the first base, and then nothing is reachable from it.
+    const [, otherBase] = this.#settings.bases;
+    const orders = ids.map((id, index) => ({ type: 'move' as const, agents: [id], to: places[index] ?? otherBase }));
+    await this.#call('orders.submit', { world: this.#settings.world, orders });
+  }
+
+  async #pickPlaces({ body }: Troop, count: number): Promise<(Point | null)[]> {
+    const { world, bases } = this.#settings;
+    const queries = Array.from({ length: count }, () => ({ around: bases[0] }));
+    return (await this.#call('points.random', { world, ...body, queries, seed: this.#seed++ })).points;
+  }
+}

@@ -1,0 +1,61 @@
+import type { Socket } from 'node:net';
+import type { Caller } from '../../engine/dispatch/caller.js';
+import type { Visit } from '../auth/admission.js';
+import type { Access } from '../auth/tokens.js';
+import type { Quota } from '../rpc/quota.js';
+
+/**
+ * One HTTP connection. Its replies must go out in order anyway, so its requests are taken one at a time, each when the
+ * last reply has been written: a client that does not read holds one reply, and others get a turn between its calls.
+ */
+export class HttpPeer {
+  readonly socket: Socket;
+  readonly visit: Visit;
+  /** A proxy may send both tokens over one connection. */
+  readonly callers: Record<Access, Caller> = { full: {}, readOnly: { isReadOnly: true } };
+  /** The silence is the server's, not the client's. */
+  isAwaitingResult = false;
+  /** It has become a WebSocket, and been let in. */
+  isConversing = false;
+  refusedRequests = 0;
+  readonly #output: Quota;
+  /** The first is being answered. */
+  readonly #requests: (() => void)[] = [];
+  #unsentBytes = 0;
+
+  constructor(socket: Socket, visit: Visit, output: Quota) {
+    this.socket = socket;
+    this.visit = visit;
+    this.#output = output;
+    socket.on('close', () => {
+      this.#requests.length = 0;
+      this.#release();
+    });
+  }
+
+  get unanswered(): number {
+    return this.#requests.length;
+  }
+
+  enqueue(answer: () => void): void {
+    if (this.#requests.push(answer) === 1) answer();
+  }
+
+  beginReply(bytes: number): void {
+    if (this.socket.destroyed) return;
+    this.#unsentBytes = bytes;
+    this.#output.used += bytes;
+  }
+
+  endReply(): void {
+    this.#release();
+    this.#requests.shift();
+    // A call whose reply could not be sent is not begun.
+    if (this.#requests.length > 0) setImmediate(() => this.socket.writable && this.#requests[0]?.());
+  }
+
+  #release(): void {
+    this.#output.giveBack(this.#unsentBytes);
+    this.#unsentBytes = 0;
+  }
+}

@@ -1,0 +1,61 @@
+import { CallError } from '../../core/errors.js';
+import { decodeEach } from '../../protocol/codec.js';
+import { type MessageLimits, MessageReader } from '../../protocol/framing.js';
+import { HEAD_BYTES, type Incoming, readMessage, undecodable } from './message.js';
+
+/** A hundred small calls or so: enough to share the decoder's set-up, and few enough to stay in the processor's cache. */
+const RUN_BYTES = 8 * 1024;
+
+/** Turns a stream of bytes into calls. A fault is thrown only after the calls before it have been handed out. */
+export class CallReader {
+  readonly #messages: MessageReader;
+  #calls: Incoming[] = [];
+  #handedOut = 0;
+  #fault: { error: CallError; head: Buffer } | undefined;
+
+  constructor(limits: MessageLimits) {
+    this.#messages = new MessageReader(limits);
+  }
+
+  get hasUnread(): boolean {
+    return this.#handedOut < this.#calls.length || this.#fault !== undefined || this.#messages.hasUnread;
+  }
+
+  get unfinishedBytes(): number {
+    return this.#messages.unfinishedBytes;
+  }
+
+  push(chunk: Buffer): void {
+    this.#messages.push(chunk);
+  }
+
+  next(): Incoming | undefined {
+    if (this.#handedOut === this.#calls.length && this.#fault === undefined) this.#decodeRun();
+    if (this.#handedOut < this.#calls.length) return this.#calls[this.#handedOut++];
+    if (this.#fault !== undefined) throw this.#fault.error;
+    return undefined;
+  }
+
+  /** Drops all that is held, and returns the first bytes of the first message that was not handed out. */
+  abandon(): Buffer {
+    const head = this.#messages.abandon(HEAD_BYTES);
+    return this.#fault?.head ?? head;
+  }
+
+  #decodeRun(): void {
+    this.#calls = [];
+    this.#handedOut = 0;
+    const run = this.#messages.nextRun(RUN_BYTES);
+    if (run === undefined) return;
+    let decodedBytes = 0;
+    try {
+      decodeEach(run, (message, start, end) => {
+        this.#calls.push(readMessage(message as unknown[], run, start, end));
+        decodedBytes = end;
+      });
+    } catch (error) {
+      const head = run.subarray(decodedBytes, decodedBytes + HEAD_BYTES);
+      this.#fault = { error: error instanceof CallError ? error : undecodable(error), head };
+    }
+  }
+}

@@ -1,0 +1,79 @@
+import type { Writable } from 'node:stream';
+import type { Reader } from '../../engine/streams/reader.js';
+import { NOTIFICATION } from '../../protocol/codec.js';
+import { FRAME_METHOD, type StreamFrame } from '../../protocol/frames.js';
+import type { MessageWriter } from '../../protocol/framing.js';
+
+/** Sent early, frames are read by the peer while the rest of the tick's are made. */
+const EARLY_WRITE_BYTES = 64 * 1024;
+
+export interface Outlet {
+  readonly output: Writable;
+  /** Shared with the replies, so that both go out in the order made. */
+  readonly writer: MessageWriter;
+  readonly backlogBytes: number;
+  readonly closed: Promise<unknown>;
+  /** Asks for a turn, in which the writer is flushed and `resume` is called. */
+  wake(): void;
+}
+
+/** Puts frames on one connection, as fast as the peer takes them and no faster. */
+export class Pusher implements Reader {
+  readonly closed: Promise<unknown>;
+  /** How much was unsent after the latest frame. Calls do not wait for that, or a busy stream would shut them out. */
+  allowanceBytes = 0;
+  readonly #outlet: Outlet;
+  readonly #waiting = new Set<() => void>();
+  readonly #starts = new Map<unknown, () => void>();
+
+  constructor(outlet: Outlet) {
+    this.#outlet = outlet;
+    this.closed = outlet.closed;
+  }
+
+  /** Nobody passes those who wait, or the first streams of a slow connection would take all of it. */
+  get hasRoom(): boolean {
+    return this.#waiting.size === 0 && this.#isBelowLimit;
+  }
+
+  push(frame: StreamFrame): void {
+    const { output, writer } = this.#outlet;
+    writer.add([NOTIFICATION, FRAME_METHOD, [frame]]);
+    if (writer.heldBytes >= EARLY_WRITE_BYTES) writer.flush();
+    this.allowanceBytes = output.writableLength + writer.heldBytes;
+    this.#outlet.wake();
+  }
+
+  whenRoom(resume: () => void): void {
+    this.#waiting.add(resume);
+    this.#outlet.wake();
+  }
+
+  afterReply(result: object, start: () => void): void {
+    this.#starts.set(result, start);
+  }
+
+  replied(result: unknown): void {
+    if (this.#starts.size === 0) return;
+    this.#starts.get(result)?.();
+    this.#starts.delete(result);
+  }
+
+  /** Serves the streams that wait, for as long as there is room. */
+  resume(): void {
+    const { output, writer } = this.#outlet;
+    // What is held must not be what they wait for: a write that is done at once raises no 'drain'.
+    if (this.#waiting.size > 0) writer.flush();
+    if (output.writableLength === 0) this.allowanceBytes = 0;
+    for (const resume of this.#waiting) {
+      if (!this.#isBelowLimit) return;
+      this.#waiting.delete(resume);
+      resume();
+    }
+  }
+
+  get #isBelowLimit(): boolean {
+    const { output, writer, backlogBytes } = this.#outlet;
+    return output.writable && output.writableLength + writer.heldBytes < backlogBytes;
+  }
+}

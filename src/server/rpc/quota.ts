@@ -1,0 +1,62 @@
+import { CallError } from '../../core/errors.js';
+import { viewersShare } from '../../engine/dispatch/caller.js';
+import type { Counters, Refusal } from '../metrics/counters.js';
+
+/** Messages and replies up to this size are never refused for want of room, so large ones cannot shut them out. */
+export const SMALL_BYTES = 64 * 1024;
+
+/** Something that all connections draw on together. */
+export class Quota {
+  used = 0;
+  readonly limit: number;
+  readonly #name: Refusal;
+  readonly #counters: Counters;
+
+  constructor(name: Refusal, limit: number, counters: Counters) {
+    this.#name = name;
+    this.limit = limit;
+    this.#counters = counters;
+  }
+
+  hasRoom(amount: number, isReadOnly = false): boolean {
+    return this.used + amount <= (isReadOnly ? viewersShare(this.limit) : this.limit);
+  }
+
+  /** Throws `busy` if there is no room. */
+  require(amount: number, isReadOnly = false): void {
+    if (this.hasRoom(amount, isReadOnly)) return;
+    this.#counters.refusals[this.#name]++;
+    const whose = this.hasRoom(amount) ? "the read-only token's share of " : '';
+    throw new CallError('busy', `${whose}the limit ${this.#name} of ${this.limit} is reached`);
+  }
+
+  take(amount: number, isReadOnly = false): void {
+    this.require(amount, isReadOnly);
+    this.used += amount;
+  }
+
+  giveBack(amount: number): void {
+    this.used -= amount;
+  }
+}
+
+/** What one message holds of the quota `unfinishedBytes` while it arrives. */
+export class Upload {
+  heldBytes = 0;
+  readonly #quota: Quota;
+  readonly #isReadOnly: boolean;
+
+  constructor(quota: Quota, isReadOnly = false) {
+    this.#quota = quota;
+    this.#isReadOnly = isReadOnly;
+  }
+
+  /** Takes the size so far, or 0 at its end. Throws `busy` if there is no room, and then holds nothing. */
+  resize(bytes: number): void {
+    this.#quota.giveBack(this.heldBytes);
+    this.heldBytes = 0;
+    if (bytes <= SMALL_BYTES) return;
+    this.#quota.take(bytes, this.#isReadOnly);
+    this.heldBytes = bytes;
+  }
+}

@@ -1,0 +1,38 @@
+import { createServer, type Server } from 'node:net';
+import { createServer as createTlsServer } from 'node:tls';
+import type { CallContext, Listener } from '../service.js';
+import { Conversations } from './conversations.js';
+import type { Entrance } from './entrance.js';
+
+/** Of silence, before the system asks after a peer. One that has vanished would otherwise keep its place for good. */
+export const KEEP_ALIVE_DELAY_MS = 60_000;
+
+const SOCKET_OPTIONS = {
+  // A client may close its own half after its last call, and still wait for the replies.
+  allowHalfOpen: true,
+  noDelay: true,
+  keepAlive: true,
+  keepAliveInitialDelay: KEEP_ALIVE_DELAY_MS,
+};
+
+/** MessagePack-RPC for whoever connects to `server`, once that is bound to a Unix socket or a TCP port. */
+export class StreamListener implements Listener {
+  readonly server: Server;
+  readonly #conversations: Conversations;
+
+  constructor(transport: 'socket' | 'tcp', context: CallContext, { tokens, tls, admission, uploads }: Entrance) {
+    const isPort = transport === 'tcp';
+    const needed = isPort && tokens.areNeeded ? tokens : undefined;
+    this.#conversations = new Conversations(context, uploads, needed);
+    this.server = isPort && tls ? createTlsServer({ ...SOCKET_OPTIONS, ...tls }) : createServer(SOCKET_OPTIONS);
+    admission.watch(this.server, transport, !needed, (socket, visit) => this.#conversations.accept(socket, visit));
+  }
+
+  async drain(): Promise<void> {
+    await Promise.all([new Promise((resolve) => this.server.close(resolve)), this.#conversations.drain()]);
+  }
+
+  destroy(): void {
+    this.#conversations.destroy();
+  }
+}

@@ -1,0 +1,129 @@
+// Minds being defined, given, paused and taken away, between two ticks. A mind is named by one more than its index.
+import { SPOT_SIZE, Spot } from '../../nav/vector.js';
+import type { BoardValue } from '../../protocol/mind-nodes.js';
+import { placeOf } from '../body/pose.js';
+import { dropTask } from '../orders/orders.js';
+import { SOURCE } from '../state/task-table.js';
+import type { World } from '../world/world.js';
+import { isOfType, readOwn, writeOwn } from './blackboards.js';
+import type { Group } from './groups.js';
+import type { Mind } from './mind.js';
+import { asAgent, asGroup } from './think.js';
+
+const position = new Spot();
+
+/** Those who had one of that name begin again with the new one, and keep the values that they had changed. */
+export function defineMind(world: World, mind: Mind): void {
+  const { minds, groups, agents } = world;
+  const number = minds.numberOf(mind.name);
+  if (number === 0) {
+    minds.list.push(mind);
+    return;
+  }
+  const old = minds.list[number - 1];
+  const { mind: mindOf, mindRow } = agents.columns;
+  const moveRow = (oldRow: number): number => {
+    const row = mind.addRow();
+    const changed = Object.entries(valuesOf(old, oldRow)).filter(
+      ([key, value]) => String(value) !== String(old.code.keys[key].initial),
+    );
+    writeValues(mind, row, Object.fromEntries(changed));
+    return row;
+  };
+  for (const slot of minds.thinkers.list.filter((each) => mindOf[each] === number)) {
+    old.code.root.interrupt(asAgent(world, slot));
+    mindRow[slot] = moveRow(mindRow[slot]);
+  }
+  for (const group of groups.byId.values()) {
+    if (group.mind !== number) continue;
+    old.code.root.interrupt(asGroup(world, group));
+    group.mindRow = moveRow(group.mindRow);
+  }
+  minds.list[number - 1] = mind;
+}
+
+/** 0 takes its mind away. Where it stands becomes its home. */
+export function setMind(world: World, slot: number, number: number): void {
+  const { minds } = world;
+  const { mind, mindRow, thinksAt, isMindPaused, home } = world.agents.columns;
+  if (mind[slot] === number) return;
+  if (mind[slot] !== 0) {
+    setPaused(world, slot, true);
+    minds.list[mind[slot] - 1].freeRow(mindRow[slot]);
+    minds.thinkers.delete(slot);
+  }
+  mind[slot] = number;
+  mindRow[slot] = number === 0 ? 0 : minds.list[number - 1].addRow();
+  thinksAt[slot] = 0;
+  isMindPaused[slot] = 0;
+  if (number === 0) return;
+  minds.thinkers.add(slot);
+  placeOf(world, slot, position).write(home, slot * SPOT_SIZE);
+}
+
+export function setGroupMind(world: World, group: Group, number: number): void {
+  const { list } = world.minds;
+  if (group.mind === number) return;
+  if (group.mind !== 0) {
+    setGroupPaused(world, group, true);
+    list[group.mind - 1].freeRow(group.mindRow);
+  }
+  Object.assign(group, {
+    mind: number,
+    mindRow: number === 0 ? 0 : list[number - 1].addRow(),
+    thinksAt: 0,
+    isPaused: false,
+  });
+  if (group.members.length > 0) group.home = placeOf(world, group.members[0], position).toTuple();
+}
+
+export function setPaused(world: World, slot: number, isPaused: boolean): void {
+  const { mind, isMindPaused } = world.agents.columns;
+  if (mind[slot] === 0) return;
+  isMindPaused[slot] = Number(isPaused);
+  if (isPaused) world.minds.list[mind[slot] - 1].code.root.interrupt(asAgent(world, slot));
+}
+
+export function setGroupPaused(world: World, group: Group, isPaused: boolean): void {
+  group.isPaused = isPaused;
+  if (isPaused && group.mind !== 0) world.minds.list[group.mind - 1].code.root.interrupt(asGroup(world, group));
+}
+
+/** They leave the groups that they were in. */
+export function setMembers(world: World, group: Group, slots: readonly number[]): void {
+  const { group: groupOf } = world.agents.columns;
+  const kept = new Set(slots);
+  const wasEmpty = group.members.length === 0;
+  for (const slot of group.members) if (!kept.has(slot)) release(world, slot);
+  group.members = [...kept];
+  group.absent = group.absent.filter((slot) => kept.has(slot));
+  for (const slot of kept) {
+    if (groupOf[slot] === group.id + 1) continue;
+    leaveGroup(world, slot);
+    groupOf[slot] = group.id + 1;
+    group.absent.push(slot);
+  }
+  if (wasEmpty && kept.size > 0) group.home = placeOf(world, group.members[0], position).toTuple();
+}
+
+export function leaveGroup(world: World, slot: number): void {
+  const group = world.groups.of(world, slot);
+  if (group === undefined) return;
+  group.remove(slot);
+  release(world, slot);
+}
+
+export function valuesOf(mind: Mind, row: number): Record<string, BoardValue> {
+  return Object.fromEntries(Object.entries(mind.code.keys).map(([name, key]) => [name, readOwn(mind.rowAt(row), key)]));
+}
+
+/** Those that the mind has no key for, or one of another type, are left out. */
+export function writeValues(mind: Mind, row: number, values: Readonly<Record<string, BoardValue>>): void {
+  for (const [name, key] of Object.entries(mind.code.keys))
+    if (Object.hasOwn(values, name) && isOfType(values[name], key)) writeOwn(mind.rowAt(row), key, values[name]);
+}
+
+function release(world: World, slot: number): void {
+  world.agents.columns.group[slot] = 0;
+  if (world.tasks.of(slot)?.source === SOURCE.group) dropTask(world, slot);
+}

@@ -1,0 +1,123 @@
+// Checks a definition and turns it into nodes. Nothing in it is ever run as code.
+import { z } from 'zod';
+import { quote } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
+import type { Frame } from '../../nav/map-transform.js';
+import {
+  MIND_NODES,
+  type MindDefinition,
+  mindDefinition,
+  type NodeOf,
+  type NodeType,
+} from '../../protocol/mind-nodes.js';
+import { layOutKeys, type OwnKey } from './blackboards.js';
+import { BUILDERS, type Builder } from './builders.js';
+import { checkedPoint, Expressions } from './expressions.js';
+import { lookUp, MindFault, type Path, parseAt } from './faults.js';
+import { Mind } from './mind.js';
+import { type Node, RowLayout } from './node.js';
+import { plainCopy } from './plain-copy.js';
+
+const anyNode = z.object({ type: z.unknown().optional() });
+
+/** Throws a `MindFault`. */
+export function compileMind(given: unknown, frame: Frame): Mind {
+  const definition = parseAt(mindDefinition, plainCopy(given, [], { left: LIMITS.mindBytes }), []);
+  // With its defaults, as a snapshot will hold it, it must still be within the limit.
+  plainCopy(definition, [], { left: LIMITS.mindBytes });
+  for (const [key, value] of Object.entries(definition.blackboard))
+    if (Array.isArray(value)) checkedPoint(value, frame, ['blackboard', key]);
+  const compiler = new Compiler(definition, frame);
+  const root = compiler.node(definition.root, ['root']);
+  checkUnusedSubtrees(definition, frame, compiler.usedSubtrees);
+  const { keys, layout, expressions, nodeCount } = compiler;
+  return new Mind({ definition, root, keys, rowSize: layout.size, needsSight: expressions.needsSight, nodeCount });
+}
+
+export class Compiler {
+  readonly layout = new RowLayout();
+  readonly keys: Record<string, OwnKey>;
+  readonly expressions: Expressions;
+  readonly frame: Frame;
+  readonly usedSubtrees = new Set<string>();
+  nodeCount = 0;
+  private readonly definition: MindDefinition;
+  private readonly budget = { left: LIMITS.mindBytes };
+  private partCount = 0;
+  private depth = 0;
+  /** The subtrees that are being filled in, outermost first. */
+  private readonly within: string[] = [];
+
+  constructor(definition: MindDefinition, frame: Frame) {
+    this.definition = definition;
+    this.frame = frame;
+    if (Object.keys(definition.blackboard).length > LIMITS.blackboardKeys)
+      throw new MindFault(['blackboard'], `it is over the limit blackboardKeys of ${LIMITS.blackboardKeys}`);
+    this.keys = layOutKeys(this.layout, definition.blackboard);
+    this.expressions = new Expressions(this.keys, definition.terms, frame, (path) => this.count(path));
+  }
+
+  node(given: unknown, path: Path): Node {
+    this.count(path);
+    if (this.depth === LIMITS.mindDepth)
+      throw new MindFault(path, `it is nested beyond the limit mindDepth of ${LIMITS.mindDepth}`);
+    const { type } = parseAt(anyNode, given, path);
+    const checked = parseAt(
+      lookUp<z.ZodType<NodeOf<NodeType>>>(MIND_NODES, type, 'node type', [...path, 'type']),
+      given,
+      path,
+    );
+    this.nodeCount++;
+    this.depth++;
+    const node = (BUILDERS[checked.type] as Builder)(this, checked, path);
+    this.depth--;
+    node.label = { path: z.core.toDotPath(path), type: checked.type, name: checked.name };
+    return node;
+  }
+
+  child(given: { child?: unknown }, path: Path): Node {
+    return this.node(given.child, [...path, 'child']);
+  }
+
+  children(given: { children: readonly unknown[] }, path: Path): Node[] {
+    return given.children.map((child, index) => this.node(child, [...path, 'children', index]));
+  }
+
+  /** Each use is a copy with state of its own. */
+  subtree({ use, with: given }: NodeOf<'subtree'>, path: Path): Node {
+    const { params, defaults, root } = lookUp(this.definition.subtrees, use, 'subtree', [...path, 'use']);
+    if (this.within.includes(use)) throw new MindFault([...path, 'use'], `the subtree ${quote(use)} uses itself`);
+    const known = Object.fromEntries([...params, ...Object.keys(defaults)].map((name) => [name, name]));
+    for (const name of Object.keys(given)) lookUp(known, name, 'parameter', [...path, 'with', name]);
+    const values = { ...defaults, ...given };
+    const missing = params.find((name) => !Object.hasOwn(values, name));
+    if (missing !== undefined) throw new MindFault([...path, 'with'], `the parameter ${quote(missing)} is missing`);
+    const rootPath = ['subtrees', use, 'root'];
+    this.usedSubtrees.add(use);
+    this.within.push(use);
+    try {
+      return this.node(plainCopy(root, rootPath, this.budget, values), rootPath);
+    } catch (error) {
+      // The fault may lie in a value that was passed in, so the message leads back to the use in the root.
+      if (!(error instanceof MindFault) || path[0] !== 'root') throw error;
+      throw new MindFault(error.path, `${error.reason} (as used at ${z.core.toDotPath(path)})`);
+    } finally {
+      this.within.pop();
+    }
+  }
+
+  count(path: Path): void {
+    if (++this.partCount > LIMITS.mindNodes)
+      throw new MindFault(path, `the mind has more nodes and operands than the limit mindNodes of ${LIMITS.mindNodes}`);
+  }
+}
+
+/** A fault would otherwise lie hidden until the subtree is first used. One that needs parameters cannot be judged yet. */
+function checkUnusedSubtrees(definition: MindDefinition, frame: Frame, used: ReadonlySet<string>): void {
+  const compiler = new Compiler(definition, frame);
+  for (const use of Object.keys(definition.subtrees).sort()) {
+    const { params, defaults } = definition.subtrees[use];
+    if (!used.has(use) && !compiler.usedSubtrees.has(use) && params.every((name) => Object.hasOwn(defaults, name)))
+      compiler.subtree({ type: 'subtree', use, with: {} }, ['subtrees', use]);
+  }
+}

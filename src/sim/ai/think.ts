@@ -1,0 +1,84 @@
+// Runs the minds that are due. One that is paused or overridden is interrupted, and later begins again from its root.
+import { outranks } from '../orders/orders.js';
+import { nextThought, perceive, thoughtPeriods } from '../perception/sight.js';
+import { SOURCE } from '../state/task-table.js';
+import { nextTurn } from '../state/units.js';
+import type { World } from '../world/world.js';
+import { callInAbsent } from './actions.js';
+import type { Group } from './groups.js';
+import type { Mind } from './mind.js';
+import { Thinker } from './node.js';
+
+const thinker = new Thinker();
+
+export function think(world: World): void {
+  const { minds, groups, agents, tick } = world;
+  if (minds.list.length === 0) return;
+  const periods = thoughtPeriods(world);
+  // Groups first, so that a member does not begin what its group is about to override.
+  for (const group of groups.byId.values())
+    if (group.mind !== 0 && group.thinksAt <= tick) thinkForGroup(world, group, periods);
+  const { thinksAt, tier } = agents.columns;
+  const slots = minds.thinkers.list;
+  for (let index = 0; index < slots.length; index++) {
+    const slot = slots[index];
+    if (thinksAt[slot] > tick) continue;
+    thinkForAgent(world, slot);
+    thinksAt[slot] = nextThought(world, slot, periods[tier[slot]]);
+  }
+}
+
+export function thinkForAgent(world: World, slot: number): void {
+  const { mind, isMindPaused } = world.agents.columns;
+  const { root, needsSight } = world.minds.list[mind[slot] - 1].code;
+  if (isMindPaused[slot] === 1 || outranks(world, slot, SOURCE.mind)) {
+    root.interrupt(asAgent(world, slot));
+    return;
+  }
+  if (needsSight) perceive(world, slot);
+  root.run(asAgent(world, slot));
+}
+
+/** Valid until the next is asked for. */
+export function asAgent(world: World, slot: number): Thinker {
+  const { mind, mindRow } = world.agents.columns;
+  return seat(world, world.minds.list[mind[slot] - 1], mindRow[slot], slot, undefined);
+}
+
+export function asGroup(world: World, group: Group): Thinker {
+  return seat(world, world.minds.list[group.mind - 1], group.mindRow, spokesmanOf(world, group), group);
+}
+
+function thinkForGroup(world: World, group: Group, periods: readonly number[]): void {
+  const { tier } = world.agents.columns;
+  const { root, needsSight } = world.minds.list[group.mind - 1].code;
+  const period = periods[group.members.reduce((nearest, slot) => Math.min(nearest, tier[slot]), periods.length - 1)];
+  group.thinksAt = nextTurn(world, period, group.id);
+  if (group.isPaused || group.members.length === 0) {
+    root.interrupt(asGroup(world, group));
+    return;
+  }
+  if (needsSight) for (const slot of group.members) perceive(world, slot);
+  root.run(asGroup(world, group));
+  callInAbsent(world, group);
+}
+
+/** The first member that sees an enemy, or else remembers one, or else has heard the latest noise. */
+function spokesmanOf({ agents: { columns } }: World, { members }: Group): number {
+  const { seesEnemy, enemy, noiseHeardAt } = columns;
+  return (
+    members.find((slot) => seesEnemy[slot] === 1) ??
+    members.find((slot) => enemy[slot] !== 0) ??
+    members.reduce((best, slot) => (noiseHeardAt[slot] > noiseHeardAt[best] ? slot : best), members[0] ?? 0)
+  );
+}
+
+function seat(world: World, mind: Mind, row: number, slot: number, group: Group | undefined): Thinker {
+  thinker.world = world;
+  thinker.slot = slot;
+  thinker.group = group;
+  thinker.memory = mind.memory;
+  thinker.base = row * mind.code.rowSize;
+  thinker.draws = 0;
+  return thinker;
+}

@@ -1,0 +1,140 @@
+// Where an agent is now. The columns of a mid or far one hold where it was at its latest update, and the rest follows
+// from that: it has gone on at its velocity, or along its route. Reading it changes nothing.
+import { lengthOf } from '../../core/geometry.js';
+import type { Terrain } from '../../nav/terrain.js';
+import { SPOT_SIZE, Spot } from '../../nav/vector.js';
+import { type Columns, GAIT } from '../state/columns.js';
+import { WAYPOINT_SIZE } from '../state/routes.js';
+import { accelerationOf } from '../state/traits.js';
+import type { World } from '../world/world.js';
+
+export class Pose {
+  readonly at = new Spot();
+  readonly velocity = new Spot();
+  // Fractions, so that V8 stores the fields as doubles from the start.
+  headingX = 0.5;
+  headingY = 0.5;
+  /** For one that jumps: where its next waypoint is in the routes' points. */
+  next = 0;
+}
+
+// V8 folds a module's own constants into its code, and not imported ones.
+const { steering: STEERING, jumping: JUMPING } = GAIT;
+/** Along a wall a stride is made in pieces, since two long slides that differ a little may end far apart. */
+const SLIDE_SECONDS = 0.05;
+const ROUNDING = 1e-6;
+/** One that is slowed by cost looks at the ground this often, so that no jump takes it over a swamp. */
+const STEP_OVER_COSTS = 0.5;
+
+const scratch = new Pose();
+
+export function poseOf(world: World, slot: number, pose: Pose): Pose {
+  const { columns, routes } = world.agents;
+  const gait = columns.gait[slot];
+  pose.at.read(columns.position, slot * SPOT_SIZE);
+  pose.velocity.read(columns.velocity, slot * SPOT_SIZE);
+  pose.headingX = columns.heading[2 * slot];
+  pose.headingY = columns.heading[2 * slot + 1];
+  if (
+    columns.holding[slot] === 1 &&
+    (columns.inputVelocity[2 * slot] !== 0 || columns.inputVelocity[2 * slot + 1] !== 0)
+  )
+    pose.velocity.set(columns.inputVelocity[2 * slot], columns.inputVelocity[2 * slot + 1], 0);
+  if (gait === STEERING || columns.isAwake[slot] === 0 || columns.isCrossing[slot] === 1) return pose;
+  if (gait !== JUMPING) strideOn(world.terrainOf(slot), columns, slot, secondsBehind(world, slot), pose.at);
+  else if (routes.has(slot)) walkRoute(world, slot, pose);
+  return pose;
+}
+
+export function placeOf(world: World, slot: number, out: Spot): Spot {
+  const { gait, isAwake, position } = world.agents.columns;
+  if (gait[slot] === STEERING || isAwake[slot] === 0) return out.read(position, slot * SPOT_SIZE);
+  return out.copy(poseOf(world, slot, scratch).at);
+}
+
+function secondsBehind({ agents, movedTick, settings }: World, slot: number): number {
+  return (movedTick - agents.columns.movedAt[slot]) / settings.tickRate;
+}
+
+/** How far at most an agent is from the position in its columns. */
+export function driftOf(world: World, slot: number): number {
+  const { columns, routes } = world.agents;
+  if (columns.gait[slot] === STEERING || columns.isCrossing[slot] === 1) return 0;
+  const pace =
+    routes.has(slot) && columns.gait[slot] === JUMPING
+      ? columns.speed[slot]
+      : lengthOf(columns.velocity[slot * SPOT_SIZE], columns.velocity[slot * SPOT_SIZE + 1]);
+  return pace * secondsBehind(world, slot);
+}
+
+/** Moves a spot on from an agent's position at its velocity, along the walls. */
+export function strideOn(
+  terrain: Terrain,
+  { velocity, radius, room }: Columns,
+  slot: number,
+  seconds: number,
+  spot: Spot,
+): void {
+  const velocityX = velocity[slot * SPOT_SIZE];
+  const velocityY = velocity[slot * SPOT_SIZE + 1];
+  if (seconds === 0 || (velocityX === 0 && velocityY === 0)) return;
+  const { x, y, height } = spot;
+  if (lengthOf(velocityX, velocityY) * seconds < room[slot]) {
+    spot.set(x + velocityX * seconds, y + velocityY * seconds, height);
+    return;
+  }
+  terrain.slide(spot, velocityX * seconds, velocityY * seconds, radius[slot]);
+  if (Math.abs(x + velocityX * seconds - spot.x) + Math.abs(y + velocityY * seconds - spot.y) < ROUNDING) return;
+  spot.set(x, y, height);
+  for (let left = seconds; left > 0; left -= SLIDE_SECONDS) {
+    const piece = Math.min(left, SLIDE_SECONDS);
+    terrain.slide(spot, velocityX * piece, velocityY * piece, radius[slot]);
+  }
+}
+
+/** Its route is known to be clear, so only a map with heights has to be asked anything. */
+function walkRoute(world: World, slot: number, pose: Pose): void {
+  const { columns, routes } = world.agents;
+  const { points } = routes;
+  const { at } = pose;
+  const longestStep = columns.slowedByCost[slot] === 1 ? STEP_OVER_COSTS : Infinity;
+  let seconds = secondsBehind(world, slot);
+  let [pace, step] = [0, 0];
+  let room = world.ground.map.isFlat ? Infinity : columns.room[slot];
+  for (pose.next = routes.next[slot]; ; ) {
+    // A near agent takes some way to brake for dear ground, and gains much by that.
+    const squaredBraked = pace * pace - 2 * accelerationOf(columns, slot) * step;
+    pace = paceOf(world, slot, at);
+    if (longestStep < Infinity && squaredBraked > pace * pace) pace = Math.sqrt(squaredBraked);
+    const towardX = points[pose.next] - at.x;
+    const towardY = points[pose.next + 1] - at.y;
+    const distance = lengthOf(towardX, towardY);
+    if (distance > 0) {
+      pose.headingX = towardX / distance + 0;
+      pose.headingY = towardY / distance + 0;
+    }
+    step = Math.min(pace * seconds, longestStep, distance);
+    room -= step;
+    if (step === distance) {
+      if (distance > 0) seconds = Math.max(0, seconds - distance / pace);
+      at.read(points, pose.next);
+      if (pose.next + WAYPOINT_SIZE === routes.end[slot]) return;
+      pose.next += WAYPOINT_SIZE;
+      continue;
+    }
+    const { headingX, headingY } = pose;
+    if (room > 0) at.set(at.x + headingX * step, at.y + headingY * step, at.height);
+    else world.terrainOf(slot).slide(at, headingX * step, headingY * step, columns.radius[slot]);
+    if (step < longestStep) {
+      pose.velocity.set(headingX * pace + 0, headingY * pace + 0, 0);
+      return;
+    }
+    seconds = Math.max(0, seconds - step / pace);
+  }
+}
+
+function paceOf(world: World, slot: number, at: Spot): number {
+  const { speed, slowedByCost, marchSpeed, slowing } = world.agents.columns;
+  const own = slowedByCost[slot] === 1 ? speed[slot] / world.terrainOf(slot).costAt(at) : speed[slot];
+  return (marchSpeed[slot] > 0 && marchSpeed[slot] < own ? marchSpeed[slot] : own) * (1 - slowing[slot]);
+}

@@ -1,0 +1,67 @@
+// Writes the rows from which the kernel works.
+import type { Agents } from '../../state/agents.js';
+import type { Columns } from '../../state/columns.js';
+import { massOf } from '../../state/traits.js';
+import type { Stage } from '../movement/step-context.js';
+import type { Rows } from './crowd-kernel.js';
+import * as layout from './layout.js';
+
+// V8 folds a module's own constants into its code, and not imported ones.
+const { BODY_X, BODY_Y, BODY_RADIUS, BODY_STEP, BODY_WANT_X, BODY_VELOCITY_Y, BODY_STATE, BODY_TEAM } = layout;
+const { BODY_GOAL_KEY, BODY_WAITED, BODY_FLOOR, BODY_TOP, BODY_LIGHTNESS, BODY_WORDS } = layout;
+const { IS_ASLEEP, IS_MOVER, IS_SETTLED, LEAST_LOOK, MOST_LOOK } = layout;
+
+/** A sleeper's wait must not pass for anybody's progress. */
+const FOR_EVER = 1e9;
+
+/** The part of a row that is the same whether the agent is awake or not. */
+export function writeBody(
+  { bodies, bodyWords }: Rows,
+  row: number,
+  columns: Columns,
+  slot: number,
+  state: number,
+): void {
+  const at = row * BODY_WORDS;
+  const floor = columns.position[3 * slot + 2];
+  bodies[at + BODY_X] = columns.position[3 * slot];
+  bodies[at + BODY_Y] = columns.position[3 * slot + 1];
+  bodies[at + BODY_RADIUS] = columns.radius[slot];
+  bodies[at + BODY_FLOOR] = floor;
+  bodies[at + BODY_TOP] = floor + columns.height[slot];
+  bodies[at + BODY_LIGHTNESS] =
+    columns.holding[slot] === 1 || columns.speed[slot] === 0 || columns.slowing[slot] === 1
+      ? 0
+      : 1 / massOf(columns, slot);
+  bodyWords[at + BODY_STATE] = state | (columns.isSettled[slot] * IS_SETTLED);
+  bodyWords[at + BODY_TEAM] = columns.team[slot];
+  bodyWords[at + BODY_GOAL_KEY] = columns.goalKey[slot];
+}
+
+/**
+ * Gives rows, after those of the awake, to the sleepers that any of them could see. They are `sleepers.found`.
+ * One that strides passes through sleepers, and sees them only once it is idle.
+ */
+export function addSleepers({ sleepers, columns }: Agents, rows: Rows, { awake, strides }: Stage): void {
+  const { bodies, bodyWords } = rows;
+  const awakeCount = awake.length;
+  sleepers.beginSearch();
+  // A sleeper's row costs about what a look round an awake agent does.
+  if (!strides && sleepers.count <= awakeCount) {
+    sleepers.findAll();
+  } else if (sleepers.count > 0) {
+    for (let at = 0; at < awakeCount * BODY_WORDS; at += BODY_WORDS) {
+      if (strides && bodyWords[at + BODY_STATE] & IS_MOVER) continue;
+      const radius = bodies[at + BODY_RADIUS];
+      const look = strides ? 0 : Math.max(LEAST_LOOK * radius, Math.min(bodies[at + BODY_STEP], MOST_LOOK * radius));
+      if (radius > 0) sleepers.findAround(bodies[at + BODY_X], bodies[at + BODY_Y], radius + 2 * look);
+    }
+  }
+  for (let index = 0; index < sleepers.foundCount; index++) {
+    const at = (awakeCount + index) * BODY_WORDS;
+    writeBody(rows, awakeCount + index, columns, sleepers.found[index], IS_ASLEEP);
+    bodies[at + BODY_STEP] = 0;
+    for (let word = BODY_WANT_X; word <= BODY_VELOCITY_Y; word++) bodies[at + word] = 0;
+    bodies[at + BODY_WAITED] = FOR_EVER;
+  }
+}

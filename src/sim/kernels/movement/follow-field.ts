@@ -1,0 +1,27 @@
+// From an agent's flow field to the direction and the speed that it wants.
+import type { Spot } from '../../../nav/vector.js';
+import { UNKNOWN_REMAINING } from './notes.js';
+import { findTopSpeed, headAlong, type Intent, standStill } from './steering.js';
+import type { Stage } from './step-context.js';
+
+export function followField(stage: Stage, slot: number, position: Spot, intent: Intent): void {
+  const { columns, fields, fieldAddresses, stepSeconds } = stage;
+  if (fields.sample(fieldAddresses[columns.flow[slot]], position)) {
+    intent.directionX = fields.directionX;
+    intent.directionY = fields.directionY;
+    intent.distance = Math.max(fields.remaining, 0);
+  } else {
+    // It gets its tile after this tick, and keeps on meanwhile.
+    intent.directionX = columns.heading[2 * slot];
+    intent.directionY = columns.heading[2 * slot + 1];
+    intent.distance = UNKNOWN_REMAINING;
+  }
+  if (intent.directionX === 0 && intent.directionY === 0) {
+    standStill(stage, slot, intent);
+  } else {
+    findTopSpeed(stage, slot, position, intent);
+    intent.speed = Math.min(intent.topSpeed, intent.distance / stepSeconds);
+    headAlong(stage, slot, intent);
+  }
+  intent.remaining = intent.distance;
+}

@@ -1,0 +1,140 @@
+// From an agent's waypoints to the direction and the speed that it wants.
+import { lengthOf } from '../../../core/geometry.js';
+import { RayHit } from '../../../nav/terrain.js';
+import { Spot } from '../../../nav/vector.js';
+import { type Columns, DETOUR } from '../../state/columns.js';
+import * as routeLayout from '../../state/routes.js';
+import { accelerationOf } from '../../state/traits.js';
+import { findTopSpeed, headAlong, type Intent, standStill } from './steering.js';
+import { isTurn, type Stage } from './step-context.js';
+
+// V8 folds a module's own constants into its code, and not imported ones.
+const { WAYPOINT_SIZE, LENGTH_BEYOND } = routeLayout;
+
+/** Nearer than this, an agent is on its waypoint. */
+export const ON_WAYPOINT = 1e-3;
+/** Braking is planned with this share of the acceleration. The rest is left for steering meanwhile. */
+const BRAKING_SHARE = 0.8;
+/** How wide of its route even the smallest body may swing at a bend. Others may swing by their radius. */
+const LEAST_SWING = 0.25;
+/** Looking past a bend, a body counts as slimmer than it is, since it slides off a corner that it only brushes. */
+const SIGHT_PER_RADIUS = 0.7;
+/**
+ * A crowd cannot all get to one corner. So every few steps, an agent in one looks past its next bend if that is within
+ * so many radii.
+ */
+export const CROWDED_SWINGS = 16;
+const STEPS_BETWEEN_LOOKS = 4;
+
+const waypoint = new Spot();
+const hit = new RayHit();
+
+export function followRoute(stage: Stage, slot: number, position: Spot, intent: Intent): void {
+  const { columns, routes, stepSeconds } = stage;
+  if (routes.next[slot] + WAYPOINT_SIZE < routes.end[slot]) passWaypoints(stage, slot, position);
+  const at = routes.next[slot];
+  const towardX = routes.points[at] - position.x;
+  const towardY = routes.points[at + 1] - position.y;
+  const distance = Math.sqrt(towardX * towardX + towardY * towardY);
+  if (distance < ON_WAYPOINT) {
+    standStill(stage, slot, intent);
+  } else {
+    findTopSpeed(stage, slot, position, intent);
+    intent.directionX = towardX / distance;
+    intent.directionY = towardY / distance;
+    intent.distance = distance;
+    intent.speed = intent.topSpeed;
+    const speed = columns.speed[slot];
+    const isNearBend =
+      (distance - speed * stepSeconds) * 2 * BRAKING_SHARE * accelerationOf(columns, slot) <= speed * speed;
+    if (isNearBend && speed > 0) slowForRoad(stage, slot, intent);
+    headAlong(stage, slot, intent);
+  }
+  intent.remaining = distance + routes.points[at + LENGTH_BEYOND];
+}
+
+/** A bend is left behind once the agent is on it, or is close to it and sees the next waypoint. */
+function passWaypoints(stage: Stage, slot: number, position: Spot): void {
+  const { columns, routes, stepSeconds } = stage;
+  const { points } = routes;
+  const velocityX = columns.velocity[3 * slot];
+  const velocityY = columns.velocity[3 * slot + 1];
+  const reach = Math.max(columns.radius[slot], lengthOf(velocityX, velocityY) * stepSeconds);
+  const looksAhead = columns.isCrowded[slot] === 1 && isTurn(stage, STEPS_BETWEEN_LOOKS * stage.stepTicks, slot);
+  for (let at = routes.next[slot]; at + WAYPOINT_SIZE < routes.end[slot]; at += WAYPOINT_SIZE) {
+    const towardX = points[at] - position.x;
+    const towardY = points[at + 1] - position.y;
+    const distance = lengthOf(towardX, towardY);
+    if (distance >= ON_WAYPOINT) {
+      const overshot = towardX * velocityX + towardY * velocityY < 0;
+      const isClose = distance <= reach + (overshot ? 2 * swingOf(columns, slot) : 0);
+      if (!isClose && !(looksAhead && mayCutBend(stage, slot, at, position))) return;
+      if (!sees(stage, slot, position, at + WAYPOINT_SIZE)) {
+        if (isClose && overshot && columns.isCrowded[slot] === 0) columns.missedBend[slot] = 1;
+        return;
+      }
+    }
+    columns.missedBend[slot] = 0;
+    routes.next[slot] = at + WAYPOINT_SIZE;
+  }
+}
+
+function mayCutBend({ columns, routes: { points } }: Stage, slot: number, at: number, position: Spot): boolean {
+  // The bends of a detour are round bodies, which a look does not see.
+  if (columns.detourState[slot] !== DETOUR.none) return false;
+  return lengthOf(position.x - points[at], position.y - points[at + 1]) < CROWDED_SWINGS * swingOf(columns, slot);
+}
+
+/** Whether there is no wall between the agent and the waypoint at `at`. */
+export function sees({ columns, routes, terrainOf }: Stage, slot: number, position: Spot, at: number): boolean {
+  const terrain = terrainOf(columns.layer[slot], columns.team[slot]);
+  return terrain.raycast(position, waypoint.read(routes.points, at), SIGHT_PER_RADIUS * columns.radius[slot], hit);
+}
+
+/** Lowers the speed to the highest from which the agent can still take the bends ahead and stop at the end. */
+function slowForRoad({ columns, routes, stepSeconds }: Stage, slot: number, intent: Intent): void {
+  const { points } = routes;
+  const { distance } = intent;
+  const braking = BRAKING_SHARE * accelerationOf(columns, slot);
+  const topSpeed = columns.speed[slot];
+  const horizon = (topSpeed * topSpeed) / (2 * braking) + topSpeed * stepSeconds;
+
+  // A bend may be overshot a little. On the end, and on a bend that it has missed once, the agent lands.
+  if (routes.next[slot] + WAYPOINT_SIZE === routes.end[slot] || columns.missedBend[slot] === 1) {
+    intent.speed = Math.min(intent.speed, distance / stepSeconds, speedToSlowFrom(0, distance, braking, stepSeconds));
+    return;
+  }
+  let limit = (distance + columns.radius[slot] / 2) / stepSeconds;
+  let inX = intent.directionX;
+  let inY = intent.directionY;
+  let ahead = distance;
+  for (let at = routes.next[slot]; ahead <= horizon; at += WAYPOINT_SIZE) {
+    if (at + WAYPOINT_SIZE === routes.end[slot]) {
+      limit = Math.min(limit, speedToSlowFrom(0, ahead, braking, stepSeconds));
+      break;
+    }
+    const outX = points[at + WAYPOINT_SIZE] - points[at];
+    const outY = points[at + WAYPOINT_SIZE + 1] - points[at + 1];
+    const leg = lengthOf(outX, outY);
+    if (leg < ON_WAYPOINT) continue;
+    // Changing velocity by `v * sharpness` carries the agent `(v * sharpness)^2 / 2a` wide.
+    const sharpness = lengthOf(outX / leg - inX, outY / leg - inY);
+    const atBend = Math.sqrt(2 * braking * swingOf(columns, slot)) / sharpness;
+    limit = Math.min(limit, Math.max(atBend, speedToSlowFrom(atBend, ahead, braking, stepSeconds)));
+    inX = outX / leg;
+    inY = outY / leg;
+    ahead += leg;
+  }
+  intent.speed = Math.min(intent.speed, limit);
+}
+
+/** Speed falls by a whole step each tick, which makes this a little less than the textbook's. */
+function speedToSlowFrom(finalSpeed: number, distance: number, braking: number, stepSeconds: number): number {
+  const halfStep = (braking * stepSeconds) / 2;
+  const squared = finalSpeed * finalSpeed + 2 * braking * distance;
+  return squared === Infinity ? squared : squared / (Math.sqrt(squared + halfStep * halfStep) + halfStep);
+}
+
+export function swingOf(columns: Columns, slot: number): number {
+  return Math.max(columns.radius[slot], LEAST_SWING);
+}

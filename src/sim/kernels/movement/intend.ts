@@ -1,0 +1,143 @@
+// The first phase of a tick: what each awake agent would do if it were alone, and its row for the kernel.
+import { lengthOf } from '../../../core/geometry.js';
+import { Spot } from '../../../nav/vector.js';
+import { Walls } from '../../../nav/walls.js';
+import { strideOn } from '../../body/pose.js';
+import type { Columns } from '../../state/columns.js';
+import { accelerationOf } from '../../state/traits.js';
+import { writeBody } from '../crowd/bodies.js';
+import type { Rows } from '../crowd/crowd-kernel.js';
+import * as layout from '../crowd/layout.js';
+import { followField } from './follow-field.js';
+import { followRoute } from './follow-route.js';
+import { NOTE as NOTE_FIELDS } from './notes.js';
+import { followDrive, Intent, standStill } from './steering.js';
+import type { Stage } from './step-context.js';
+
+// V8 folds a module's own constants into its code, and not imported ones.
+const { BODY_RADIUS, BODY_STEP, BODY_WANT_X, BODY_WANT_Y, BODY_VELOCITY_X, BODY_VELOCITY_Y, BODY_WAITED } = layout;
+const { BODY_DRIVE_X, BODY_DRIVE_Y, BODY_AGILITY, BODY_REMAINING, BODY_WORDS, NOTE_DOUBLES } = layout;
+const { IS_MOVER, IS_PUSHING, IS_ADRIFT, IS_WEARY, TURNS_SLOWLY, WALL_COUNT_SHIFT, WALL_WORDS, WALLS_WORDS } = layout;
+const NOTE = NOTE_FIELDS;
+
+/** With pushes, a tick's move may be this many times the agent's speed. */
+const GREATEST_STEP = 1.4;
+/** After this long without progress, an agent pushes idle friends aside and no longer steers round them. */
+const SECONDS_TO_PUSH = 0.5;
+/** Idle agents that have been jostled for this long, with none of them getting anywhere, stay as they are. */
+export const SECONDS_TO_WEARY = 3;
+
+const intent = new Intent();
+const position = new Spot();
+const walls = new Walls();
+
+export function intend(stage: Stage, rows: Rows, begin: number, end: number): void {
+  const { columns, routes, awake } = stage;
+  for (let row = begin; row < end; row++) {
+    const slot = awake[row];
+    if (columns.isCrossing[slot] === 1) {
+      rows.bodies[row * BODY_WORDS + BODY_RADIUS] = 0;
+      continue;
+    }
+    position.read(columns.position, 3 * slot);
+    if (stage.strides) finishStride(stage, rows, row, slot);
+    if (columns.flow[slot] !== 0) followField(stage, slot, position, intent);
+    else if (routes.next[slot] < routes.end[slot]) followRoute(stage, slot, position, intent);
+    else if (columns.isDriven[slot] === 1) followDrive(stage, slot, position, intent);
+    else standStill(stage, slot, intent);
+    writeRow(stage, rows, row, slot);
+  }
+}
+
+function finishStride(stage: Stage, { notes }: Rows, row: number, slot: number): void {
+  const { columns, tick, tickSeconds, stepSeconds, terrainOf } = stage;
+  const seconds = (tick - 1 - columns.movedAt[slot]) * tickSeconds;
+  const terrain = terrainOf(columns.layer[slot], columns.team[slot]);
+  const pace = lengthOf(columns.velocity[3 * slot], columns.velocity[3 * slot + 1]);
+  const room = columns.room[slot] - pace * seconds;
+  strideOn(terrain, columns, slot, seconds, position);
+  notes[row * NOTE_DOUBLES + NOTE.room] = room > pace * stepSeconds ? room : terrain.roomAt(position);
+}
+
+function writeRow(stage: Stage, rows: Rows, row: number, slot: number): void {
+  const { columns, tick, tickSeconds, stepSeconds } = stage;
+  const { bodies, notes } = rows;
+  const isMover = intent.remaining >= 0;
+  const hasMomentum = isMover || columns.isCoasting[slot] === 1;
+  const velocityX = hasMomentum ? columns.velocity[3 * slot] : 0;
+  const velocityY = hasMomentum ? columns.velocity[3 * slot + 1] : 0;
+  const agility = accelerationOf(columns, slot) * stepSeconds;
+  const changeX = intent.driveX - velocityX;
+  const changeY = intent.driveY - velocityY;
+  const squaredChange = changeX * changeX + changeY * changeY;
+  const lacking = squaredChange > agility * agility ? 1 - agility / Math.sqrt(squaredChange) : 0;
+  const note = row * NOTE_DOUBLES;
+  position.write(notes, note + NOTE.position);
+  notes[note + NOTE.velocityX] = intent.driveX - changeX * lacking;
+  notes[note + NOTE.velocityY] = intent.driveY - changeY * lacking;
+  notes[note + NOTE.headingX] = intent.headingX;
+  notes[note + NOTE.headingY] = intent.headingY;
+  notes[note + NOTE.remaining] = intent.remaining;
+  notes[note + NOTE.topSpeed] = intent.topSpeed;
+
+  const step = GREATEST_STEP * columns.speed[slot] * stepSeconds;
+  if (!stage.strides) notes[note + NOTE.room] = columns.room[slot];
+  const wallCount = stage.strides || columns.room[slot] > step ? 0 : lookForWalls(stage, rows, row, slot);
+  const at = row * BODY_WORDS;
+  if (columns.hasBody[slot] === 0) {
+    bodies[at + BODY_RADIUS] = 0;
+    return;
+  }
+  const waited = (tick - columns.queueTick[slot]) * tickSeconds;
+  let state = wallCount << WALL_COUNT_SHIFT;
+  if (isMover) {
+    state |= IS_MOVER;
+    if ((tick - columns.progressTick[slot]) * tickSeconds > SECONDS_TO_PUSH) state |= IS_PUSHING;
+    if (columns.turnRate[slot] > 0) state |= TURNS_SLOWLY;
+  } else {
+    if (columns.velocity[3 * slot] !== 0 || columns.velocity[3 * slot + 1] !== 0) state |= IS_ADRIFT;
+    if (waited > SECONDS_TO_WEARY) state |= IS_WEARY;
+  }
+  writeBody(rows, row, columns, slot, state);
+  bodies[at + BODY_STEP] = step;
+  bodies[at + BODY_WANT_X] = intent.wantX;
+  bodies[at + BODY_WANT_Y] = intent.wantY;
+  bodies[at + BODY_VELOCITY_X] = velocityX;
+  bodies[at + BODY_VELOCITY_Y] = velocityY;
+  bodies[at + BODY_WAITED] = waited;
+  bodies[at + BODY_DRIVE_X] = intent.driveX;
+  bodies[at + BODY_DRIVE_Y] = intent.driveY;
+  bodies[at + BODY_AGILITY] = agility;
+  bodies[at + BODY_REMAINING] = intent.remaining;
+  if (columns.holding[slot] === 1) showInput(columns, bodies, at, slot);
+}
+
+/** Others see an avatar coming, though no step of the tick moves it. */
+function showInput({ inputVelocity }: Columns, bodies: Float32Array, at: number, slot: number): void {
+  if (inputVelocity[2 * slot] === 0 && inputVelocity[2 * slot + 1] === 0) return;
+  bodies[at + BODY_STEP] = 0;
+  // It can stop dead, or the kernel would have it coast on at that velocity.
+  bodies[at + BODY_AGILITY] = 2 * (Math.abs(inputVelocity[2 * slot]) + Math.abs(inputVelocity[2 * slot + 1]));
+  bodies[at + BODY_WANT_X] = inputVelocity[2 * slot];
+  bodies[at + BODY_WANT_Y] = inputVelocity[2 * slot + 1];
+  bodies[at + BODY_VELOCITY_X] = inputVelocity[2 * slot];
+  bodies[at + BODY_VELOCITY_Y] = inputVelocity[2 * slot + 1];
+}
+
+/** Notes the agent's room, writes the walls within its step, and returns how many there are. */
+function lookForWalls({ columns, stepSeconds, terrainOf }: Stage, rows: Rows, row: number, slot: number): number {
+  const step = GREATEST_STEP * columns.speed[slot] * stepSeconds;
+  walls.radius = columns.radius[slot];
+  walls.reach = step;
+  terrainOf(columns.layer[slot], columns.team[slot]).wallsAround(position, walls);
+  rows.notes[row * NOTE_DOUBLES + NOTE.room] = walls.room;
+  let count = 0;
+  for (let wall = 0; wall < walls.count; wall++) {
+    if (walls.gap[wall] > step) continue;
+    const at = row * WALLS_WORDS + count++ * WALL_WORDS;
+    rows.walls[at] = walls.normalX[wall];
+    rows.walls[at + 1] = walls.normalY[wall];
+    rows.walls[at + 2] = walls.gap[wall];
+  }
+  return count;
+}

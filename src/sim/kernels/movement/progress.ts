@@ -1,0 +1,139 @@
+// Keeps each agent's clocks, and says whether it needs the main thread. Doing either twice changes nothing.
+import { lengthOf } from '../../../core/geometry.js';
+import { Spot } from '../../../nav/vector.js';
+import type { Columns } from '../../state/columns.js';
+import type { Rows } from '../crowd/crowd-kernel.js';
+import * as layout from '../crowd/layout.js';
+import { ON_WAYPOINT, sees } from './follow-route.js';
+import { SECONDS_TO_WEARY } from './intend.js';
+import { ALERT, NOTE as NOTE_FIELDS, UNKNOWN_REMAINING } from './notes.js';
+import { isTurn, type Stage } from './step-context.js';
+
+// V8 folds a module's own constants into its code, and not imported ones.
+const { RESULT_FINDINGS, RESULT_WAITED, RESULT_WORDS, NOTE_DOUBLES, IS_BEHIND_SETTLED } = layout;
+const { MUST_GIVE_WAY, HAS_RIGHT_OF_WAY, IS_BESIDE_SETTLED } = layout;
+const NOTE = NOTE_FIELDS;
+
+/** For an agent on its own. Less than this is rounding, or creeping along a wall. */
+const LEAST_PROGRESS = 1e-4;
+/** In a crowd, progress is beating one's best by a radius or, for a slow agent, by what it walks in this time. */
+const SECONDS_OF_PROGRESS = 0.14;
+/** After this long without progress of its own, an agent may have come as near to its goal as it can. */
+const SECONDS_TO_SETTLE = 0.5;
+/** In a cramped goal, those who hold it up may stand beside it and not ahead. That counts after this long. */
+const SECONDS_WEDGED = 4;
+const SECONDS_TO_BACK_OFF = 1.5;
+const SECONDS_OF_A_SPELL = 6;
+/** After this long without progress of its own it is looked at too, since a crowd that churns passes for a queue that moves. */
+const SECONDS_TO_DOUBT_QUEUE = 15;
+/** A stalled agent is looked at this often. */
+const SECONDS_BETWEEN_RETRIES = 1;
+/** An idler that strides may swing this far between its neighbours, and get nowhere. */
+const SWING_RADII = 3;
+/** Wide enough that a jam seldom lies in two. */
+const DISTRICT_SIDE = 64;
+
+const position = new Spot();
+
+export function watchMover(stage: Stage, rows: Rows, row: number, slot: number): number {
+  const { columns, tick, tickSeconds, stepSeconds } = stage;
+  const remaining = rows.notes[row * NOTE_DOUBLES + NOTE.remaining];
+  const radius = columns.radius[slot];
+  const paced = rows.notes[row * NOTE_DOUBLES + NOTE.topSpeed] * SECONDS_OF_PROGRESS;
+  const gain = columns.isCrowded[slot] === 0 ? LEAST_PROGRESS : paced < radius ? paced + LEAST_PROGRESS : radius;
+  const isNearEnd =
+    remaining <= columns.claimsWithin[slot] + 2 * (radius + columns.speed[slot] * stepSeconds + ON_WAYPOINT);
+  const alerts = isNearEnd ? ALERT.nearEnd : remaining === UNKNOWN_REMAINING ? ALERT.lost : 0;
+  columns.isCoasting[slot] = 1;
+  if (alerts === ALERT.lost && columns.isDriven[slot] === 1) return keepDriving(stage, slot);
+  if (remaining < columns.leastRemaining[slot] - gain) {
+    columns.progressTick[slot] = tick;
+    columns.queueTick[slot] = tick;
+    columns.leastRemaining[slot] = remaining;
+  }
+  if ((stage.strides || columns.room[slot] === 0) && scrapesAlongWall(stage, rows, row, slot))
+    return alerts | ALERT.lost;
+  if ((tick - columns.progressTick[slot]) * tickSeconds < SECONDS_TO_SETTLE) return alerts;
+  return alerts | watchWaiter(stage, rows, row, slot);
+}
+
+/** Behaviours have no goal to be stuck short of. */
+function keepDriving({ columns, tick }: Stage, slot: number): number {
+  columns.progressTick[slot] = tick;
+  columns.queueTick[slot] = tick;
+  return 0;
+}
+
+/** One that was pushed behind a wall may creep along it toward its waypoint, which passes for progress. */
+function scrapesAlongWall(stage: Stage, { notes }: Rows, row: number, slot: number): boolean {
+  const { columns, routes, tick, tickSeconds } = stage;
+  if (columns.isCrowded[slot] === 1 || columns.flow[slot] !== 0 || columns.progressTick[slot] !== tick) return false;
+  if (!isTurn(stage, Math.ceil(SECONDS_BETWEEN_RETRIES / tickSeconds), slot)) return false;
+  const pace = lengthOf(columns.velocity[3 * slot], columns.velocity[3 * slot + 1]);
+  if (pace > notes[row * NOTE_DOUBLES + NOTE.topSpeed] / 2) return false;
+  return !sees(stage, slot, position.read(columns.position, 3 * slot), routes.next[slot]);
+}
+
+/** Neighbours are helped in the same tick, and so share one plan. The rest of the map has other ticks. */
+function districtOf({ position }: Columns, slot: number): number {
+  return (
+    (Math.floor(position[3 * slot] / DISTRICT_SIDE) + 7 * Math.floor(position[3 * slot + 1] / DISTRICT_SIDE)) & 0xffff
+  );
+}
+
+function watchWaiter(stage: Stage, rows: Rows, row: number, slot: number): number {
+  const { columns, routes, tickSeconds } = stage;
+  const findings = rows.resultWords[row * RESULT_WORDS + RESULT_FINDINGS];
+  const waited = inheritWait(stage, rows, row, slot);
+  const period = Math.ceil(SECONDS_BETWEEN_RETRIES / tickSeconds);
+  const isWedged =
+    findings & IS_BESIDE_SETTLED && (stage.tick - columns.progressTick[slot]) * tickSeconds >= SECONDS_WEDGED;
+  let alerts = findings & IS_BEHIND_SETTLED || isWedged ? ALERT.behindSettled : 0;
+  if (findings & MUST_GIVE_WAY && waited >= SECONDS_TO_BACK_OFF) alerts |= ALERT.mustGiveWay;
+  if (findings & HAS_RIGHT_OF_WAY && isOwedTooLong(stage, slot)) alerts |= ALERT.mustGiveWay;
+  const hasWaitedLong = (stage.tick - columns.progressTick[slot]) * tickSeconds >= SECONDS_TO_DOUBT_QUEUE;
+  if ((waited >= SECONDS_BETWEEN_RETRIES || hasWaitedLong) && isTurn(stage, period, districtOf(columns, slot)))
+    alerts |= ALERT.stalled;
+  if (columns.flow[slot] === 0 && columns.isCrowded[slot] === 1 && isTurn(stage, period, slot)) {
+    if (!sees(stage, slot, position.read(columns.position, 3 * slot), routes.next[slot])) alerts |= ALERT.lost;
+  }
+  return alerts;
+}
+
+/** The other may have its back to a wall. So in every second spell of a long stand-off, this one gives way too. */
+function isOwedTooLong({ columns, tick, tickSeconds }: Stage, slot: number): boolean {
+  return Math.floor(((tick - columns.progressTick[slot]) * tickSeconds) / SECONDS_OF_A_SPELL) % 2 === 1;
+}
+
+export function watchIdler(stage: Stage, rows: Rows, row: number, slot: number): number {
+  const { columns, tick } = stage;
+  const { position, velocity, restingSpot, heading, facing } = columns;
+  const note = row * NOTE_DOUBLES;
+  if (rows.notes[note + NOTE.velocityX] === 0 && rows.notes[note + NOTE.velocityY] === 0) columns.isCoasting[slot] = 0;
+  if (heading[2 * slot] === facing[2 * slot] && heading[2 * slot + 1] === facing[2 * slot + 1])
+    columns.isFacing[slot] = 0;
+  if (columns.order[slot] !== 0 || columns.inputVelocity[2 * slot] !== 0 || columns.inputVelocity[2 * slot + 1] !== 0)
+    return 0;
+
+  const drift = lengthOf(
+    position[3 * slot] - restingSpot[2 * slot],
+    position[3 * slot + 1] - restingSpot[2 * slot + 1],
+  );
+  if (drift > (stage.strides ? SWING_RADII : 1) * columns.radius[slot]) {
+    columns.queueTick[slot] = tick;
+    restingSpot[2 * slot] = position[3 * slot];
+    restingSpot[2 * slot + 1] = position[3 * slot + 1];
+  }
+  const isWeary = inheritWait(stage, rows, row, slot) > SECONDS_TO_WEARY;
+  if (rows.stirred[row] === 1 || columns.isCoasting[slot] === 1 || columns.isFacing[slot] === 1) return 0;
+  return isWeary || (velocity[3 * slot] === 0 && velocity[3 * slot + 1] === 0) ? ALERT.maySleep : 0;
+}
+
+/** Takes over the latest progress of those that the agent waits on, and returns the seconds since. */
+function inheritWait({ columns, tick, tickSeconds }: Stage, { results }: Rows, row: number, slot: number): number {
+  if (columns.isCrowded[slot] === 1) {
+    const theirs = tick - Math.round(results[row * RESULT_WORDS + RESULT_WAITED] / tickSeconds);
+    if (theirs > columns.queueTick[slot]) columns.queueTick[slot] = theirs;
+  }
+  return (tick - columns.queueTick[slot]) * tickSeconds;
+}

@@ -1,0 +1,121 @@
+// From a direction and a speed to what an agent's heading lets it do.
+import { cosine, cross, lengthOf } from '../../../core/geometry.js';
+import type { Spot } from '../../../nav/vector.js';
+import type { Columns } from '../../state/columns.js';
+import { NO_ROUTE, UNKNOWN_REMAINING } from './notes.js';
+import type { Stage } from './step-context.js';
+
+/** The share of its speed at which an agent backs out of a head-on jam. */
+const BACKING_SHARE = 0.5;
+
+/** What an agent means to do in this tick. Its fields are fractions, so that V8 keeps them as doubles. */
+export class Intent {
+  /** A unit vector along its way, the distance to where that next bends, and the speed that the way allows. */
+  directionX = 0.5;
+  directionY = 0.5;
+  distance = 0.5;
+  speed = 0.5;
+  topSpeed = 0.5;
+  remaining = 0.5;
+
+  wantX = 0.5;
+  wantY = 0.5;
+  /** The same, as far as its heading allows. */
+  driveX = 0.5;
+  driveY = 0.5;
+  headingX = 0.5;
+  headingY = 0.5;
+}
+
+export function findTopSpeed({ columns, terrainOf }: Stage, slot: number, position: Spot, intent: Intent): void {
+  const march = columns.marchSpeed[slot];
+  intent.topSpeed = columns.speed[slot];
+  if (columns.slowedByCost[slot] === 1)
+    intent.topSpeed /= terrainOf(columns.layer[slot], columns.team[slot]).costAt(position);
+  if (march > 0 && march < intent.topSpeed) intent.topSpeed = march;
+  intent.topSpeed *= 1 - columns.slowing[slot];
+}
+
+/** Fills in the want, the drive and the heading, from the direction and the speed. */
+export function headAlong(stage: Stage, slot: number, intent: Intent): void {
+  const { columns } = stage;
+  const speed = stage.tick < columns.backsOffUntil[slot] ? -BACKING_SHARE * intent.topSpeed : intent.speed;
+  intent.wantX = intent.directionX * speed;
+  intent.wantY = intent.directionY * speed;
+  intent.driveX = intent.wantX;
+  intent.driveY = intent.wantY;
+  intent.headingX = intent.directionX;
+  intent.headingY = intent.directionY;
+  if (columns.turnRate[slot] > 0) driveAlongHeading(stage, slot, intent);
+}
+
+function driveAlongHeading({ columns, stepSeconds, tick }: Stage, slot: number, intent: Intent): void {
+  // It backs off in reverse, still facing its way.
+  const isBacking = tick < columns.backsOffUntil[slot];
+  const swervedX = intent.wantX + columns.swerve[2 * slot];
+  const swervedY = intent.wantY + columns.swerve[2 * slot + 1];
+  const swerved = lengthOf(swervedX, swervedY);
+  if (columns.isCrowded[slot] === 1 && !isBacking && swerved > 0) {
+    intent.headingX = swervedX / swerved;
+    intent.headingY = swervedY / swerved;
+  }
+  const alignment = limitTurn(columns, slot, stepSeconds, intent);
+  let speed = isBacking ? -lengthOf(intent.wantX, intent.wantY) : intent.speed;
+  if (alignment < 1) {
+    // Slowly while it faces the wrong way, and never on a circle so wide that it would orbit its waypoint.
+    const onCircle = (columns.turnRate[slot] * intent.distance) / (2 * Math.sqrt(1 - alignment * alignment));
+    speed = alignment > 0 ? Math.min(speed * alignment * alignment, onCircle) : 0;
+  }
+  intent.driveX = intent.headingX * speed;
+  intent.driveY = intent.headingY * speed;
+}
+
+/** For one whose behaviours have chosen its velocity. */
+export function followDrive(stage: Stage, slot: number, position: Spot, intent: Intent): void {
+  const { drive } = stage.columns;
+  const pace = lengthOf(drive[2 * slot], drive[2 * slot + 1]);
+  findTopSpeed(stage, slot, position, intent);
+  intent.directionX = drive[2 * slot] / (pace || 1);
+  intent.directionY = drive[2 * slot + 1] / (pace || 1);
+  intent.distance = UNKNOWN_REMAINING;
+  intent.speed = Math.min(pace, intent.topSpeed);
+  headAlong(stage, slot, intent);
+  intent.remaining = UNKNOWN_REMAINING;
+}
+
+/** It wants to be where it is. One that has a facing to take turns toward it. */
+export function standStill({ columns, stepSeconds }: Stage, slot: number, intent: Intent): void {
+  intent.remaining = NO_ROUTE;
+  intent.topSpeed = 0;
+  intent.wantX = 0;
+  intent.wantY = 0;
+  intent.driveX = 0;
+  intent.driveY = 0;
+  const turns = columns.isFacing[slot] === 1;
+  intent.headingX = (turns ? columns.facing : columns.heading)[2 * slot];
+  intent.headingY = (turns ? columns.facing : columns.heading)[2 * slot + 1];
+  if (turns && columns.turnRate[slot] > 0) limitTurn(columns, slot, stepSeconds, intent);
+}
+
+/** The series for a cosine is slow, and agents of one kind mostly come in a row. */
+const latestTurn = { radians: 0.5, cosine: cosine(0.5) };
+
+/** Holds the intent's heading to what the agent can turn to in a tick. Returns the cosine of the angle that is left. */
+function limitTurn({ heading, turnRate }: Columns, slot: number, stepSeconds: number, intent: Intent): number {
+  const x = heading[2 * slot];
+  const y = heading[2 * slot + 1];
+  const { headingX: wantedX, headingY: wantedY } = intent;
+  const radians = turnRate[slot] * stepSeconds;
+  if (radians >= Math.PI) return 1;
+  if (radians !== latestTurn.radians) {
+    latestTurn.radians = radians;
+    latestTurn.cosine = cosine(radians);
+  }
+  const keep = latestTurn.cosine;
+  if (x * wantedX + y * wantedY >= keep) return 1;
+  const aside = Math.sqrt(1 - keep * keep) * (cross(x, y, wantedX, wantedY) < 0 ? -1 : 1);
+  const scale = 1 / lengthOf(x, y);
+  intent.headingX = (x * keep - y * aside) * scale;
+  intent.headingY = (y * keep + x * aside) * scale;
+  return intent.headingX * wantedX + intent.headingY * wantedY;
+}

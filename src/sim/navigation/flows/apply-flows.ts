@@ -1,0 +1,150 @@
+// Takes the flows that are due a step further: from a corridor to the job for its tiles, and from those to its followers.
+import { resultIn } from '../../../core/jobs.js';
+import { WALL } from '../../../nav/obstacles/obstacle.js';
+import { SPOT_SIZE, Spot } from '../../../nav/vector.js';
+import { UNKNOWN_REMAINING } from '../../kernels/movement/notes.js';
+import { DETOUR, PLACE, ROUTE } from '../../state/columns.js';
+import type { World } from '../../world/world.js';
+import { APPROACH_RADII } from '../formations/arrival-slots.js';
+import { openRadiusOf, pitchFor } from '../formations/blob.js';
+import { dueTickFor } from '../requests/planner.js';
+import { leaveField, regroup, requestRoute, restartClocks } from '../transitions.js';
+import type { PendingCorridor, PendingField } from './flow-planner.js';
+import type { Flow } from './flows.js';
+import { planTogether, renewFlows, repairFlow } from './mend-flows.js';
+
+const PRICE_PER_TILE = 50;
+/** The target may have been built over since the tiles were ordered. */
+const DEAREST_GROUND = WALL - 1;
+/** Places are asked for this long before the first member needs one. */
+const SECONDS_TO_FIND_PLACES = 0.25;
+
+const anchor = new Spot();
+const goal = new Spot();
+
+export function applyDueFlows(world: World): void {
+  const { planner } = world.flows;
+  if (planner.corridors.length + planner.fields.length === 0) return;
+  const { corridors, fields } = planner.takeDue(world.tick);
+  const spoilt: Flow[] = [];
+  for (const pending of fields) {
+    const id = handOver(world, pending);
+    if (id !== undefined && repairFlow(world, id, world.edits.since(pending.header.mapVersion)).isSpoilt)
+      spoilt.push(world.flows.get(id));
+  }
+  renewFlows(world, spoilt);
+  for (const pending of corridors) orderFields(world, pending);
+}
+
+function orderFields(world: World, { header, ticket }: PendingCorridor): void {
+  // The field keeps its corridor's version of the map, so that it is mended for edits that the corridor did not see.
+  const { serial, mapVersion, order, goal, grounds, sources } = header;
+  const courses = resultIn(ticket);
+  const courseOfSource: number[] = grounds.map(() => courses.length);
+  for (const [index, course] of courses.entries()) for (const source of course.sources) courseOfSource[source] = index;
+  // The last list is of those who have no ground, or whose way takes a link.
+  const members: number[][] = [...courses.map(() => []), []];
+  header.slots.forEach((slot, member) => {
+    const index = courseOfSource[sources[member]];
+    members[courses[index]?.sectors.length > 0 ? index : courses.length].push(slot);
+  });
+  for (const [index, course] of courses.entries()) {
+    if (members[index].length === 0) continue;
+    const { layer, team } = grounds[course.sources[0]];
+    const dueTick = dueTickFor(world, course.sectors.length * PRICE_PER_TILE);
+    const { reachesGoal } = course;
+    const about = {
+      serial,
+      dueTick,
+      mapVersion,
+      order,
+      goal,
+      slots: members[index],
+      layer,
+      team,
+      reachesGoal,
+    };
+    world.flows.planner.orderField(about, course, world.ground.lease(layer, team));
+  }
+  sendByRoutes(world, order, members[courses.length]);
+}
+
+function sendByRoutes(world: World, order: number, slots: readonly number[]): void {
+  const { order: orderOf, routeState } = world.agents.columns;
+  for (const slot of slots) {
+    if (orderOf[slot] === order) leaveField(world, slot);
+    // One that is ordered anew every tick would otherwise never set off.
+    else if (orderOf[slot] !== 0 && routeState[slot] === ROUTE.interim) requestRoute(world, slot);
+  }
+  regroup(
+    world,
+    slots.filter((slot) => orderOf[slot] === order),
+  );
+}
+
+/** Returns the id of the new flow, if anybody follows it. */
+function handOver(world: World, pending: PendingField): number | undefined {
+  const { agents, flows, ground, orders } = world;
+  const { serial, order, layer, team, reachesGoal } = pending.header;
+  const { columns } = agents;
+  const terrain = ground.terrain(layer, team);
+  const slots: number[] = [];
+  // A door or a link has named their team since, so they have ground of their own.
+  const parted: number[] = [];
+  for (const slot of pending.header.slots) {
+    const isCurrent = columns.order[slot] === order;
+    // An agent that is ordered anew every tick gets only fields that are out of date. They are better than none.
+    if (!isCurrent && (columns.order[slot] === 0 || columns.routeState[slot] !== ROUTE.interim)) continue;
+    const isWanted = serial >= columns.oldestUsefulBatch[slot] && columns.isCrossing[slot] === 0;
+    if (isWanted && world.terrainOf(slot) === terrain) slots.push(slot);
+    else if (isWanted && isCurrent) parted.push(slot);
+    else if (isCurrent && columns.flow[slot] === 0 && !agents.routes.has(slot)) requestRoute(world, slot);
+  }
+  planTogether(world, parted);
+  const field = pending.field();
+  if (slots.length === 0) {
+    field.release(flows.counts);
+    return undefined;
+  }
+  for (const slot of slots) leaveField(world, slot);
+  const id = flows.add({
+    order,
+    goal: pending.header.goal,
+    layer,
+    team,
+    reachesGoal,
+    slots,
+    followers: slots.length,
+    isStale: false,
+    field,
+  });
+  const cost = Math.min(terrain.costAt(anchor.set(field.target.x, field.target.y, 0)), DEAREST_GROUND);
+  const shortfall = anchor.distanceTo(goal.readTuple(pending.header.goal));
+  const reach = openRadiusOf(slots.length, pitchFor(columns.radius[slots[0]], orders.styles.of(order).spacing));
+  for (const slot of slots) {
+    follow(world, slot, id, serial);
+    if (columns.order[slot] !== order) continue;
+    world.planner.waits.end(world, slot);
+    columns.routeState[slot] = reachesGoal && columns.placeState[slot] !== PLACE.short ? ROUTE.arrives : ROUTE.short;
+    if (columns.gathering[slot] !== 0) continue;
+    const lead = APPROACH_RADII * columns.radius[slot] + SECONDS_TO_FIND_PLACES * columns.speed[slot];
+    columns.claimsWithin[slot] = cost * (reach + lead);
+    if (columns.placeState[slot] !== PLACE.deferred) continue;
+    anchor.write(columns.place, slot * SPOT_SIZE);
+    columns.shortfall[slot] = shortfall;
+    columns.gatherRadius[slot] = reach;
+  }
+  world.planner.plannedCount += slots.length;
+  return id;
+}
+
+function follow(world: World, slot: number, id: number, serial: number): void {
+  const { columns, routes } = world.agents;
+  routes.clear(slot);
+  if (columns.routeState[slot] === ROUTE.interim) restartClocks(world, slot);
+  columns.flow[slot] = id;
+  columns.oldestUsefulBatch[slot] = serial;
+  columns.nextPassage[slot] = 0;
+  columns.detourState[slot] = DETOUR.none;
+  columns.leastRemaining[slot] = UNKNOWN_REMAINING;
+}

@@ -1,0 +1,148 @@
+// Keeps fields fit for their followers: after an edit, and where one is pushed off the tiles. Both are done here and
+// now, on the main thread, since a tile takes less time than sending a job for it would.
+import type { Priority } from '../../../core/jobs.js';
+import { addToList } from '../../../core/lists.js';
+import { NO_PATCH } from '../../../nav/grid/cells.js';
+import type { GridTerrain } from '../../../nav/grid/grid-terrain.js';
+import { isForLayer } from '../../../nav/obstacles/dynamic-map.js';
+import { SPOT_SIZE, Spot } from '../../../nav/vector.js';
+import { UNKNOWN_REMAINING } from '../../kernels/movement/notes.js';
+import { ROUTE } from '../../state/columns.js';
+import type { World } from '../../world/world.js';
+import { type Edit, groupEdits } from '../replanning/edit-log.js';
+import { mayHaveShortcut } from '../replanning/edits.js';
+import { dropRoute, leaveField, planAfresh, requestFlow, requestRoute } from '../transitions.js';
+import type { Flow } from './flows.js';
+
+/** In one tick. Further fields are planned again on the pool, and further strays wait for the next. */
+const MOST_REPAIRS = 32;
+const MOST_EXTENSIONS = 32;
+/** Fewer than this cost less with a route each than with a field of their own. */
+const LEAST_SPLINTER = 8;
+
+const position = new Spot();
+
+export function repairFlows(world: World, edits: readonly Edit[]): void {
+  const spoilt: Flow[] = [];
+  let allowance = MOST_REPAIRS;
+  for (const id of world.flows.ids()) {
+    const { repairs, isSpoilt } = repairFlow(world, id, edits, allowance);
+    allowance -= repairs;
+    if (isSpoilt) spoilt.push(world.flows.get(id));
+  }
+  renewFlows(world, spoilt);
+}
+
+/** Says for how many of the edits it was repaired, and whether it should be planned again. */
+export function repairFlow(
+  world: World,
+  id: number,
+  edits: readonly Edit[],
+  allowance = MOST_REPAIRS,
+): { repairs: number; isSpoilt: boolean } {
+  const { flows, ground } = world;
+  const flow = flows.get(id);
+  const own = edits.filter((edit) => isForLayer(edit, flow.layer));
+  if (flow.isStale || own.length === 0) return { repairs: 0, isSpoilt: false };
+  const terrain = ground.terrain(flow.layer, flow.team) as GridTerrain;
+  let [repairs, isBroken] = [0, false];
+  for (const { box } of own) {
+    const isTooMany = repairs >= allowance && flow.field.mayBeTouched(terrain, box);
+    const outcome = isTooMany ? 'broken' : flow.field.repair(terrain, box, flows.counts);
+    if (outcome !== 'untouched') repairs++;
+    isBroken = outcome === 'broken';
+    if (isBroken) break;
+  }
+  flows.publish(id);
+  const isSpoilt = isBroken || haveTeamsParted(world, flow) || mayDoBetter(world, id, own);
+  // Costs have changed under them, so their best so far means nothing.
+  if (repairs > 0)
+    for (const slot of followersOf(world, id)) world.agents.columns.leastRemaining[slot] = UNKNOWN_REMAINING;
+  return { repairs, isSpoilt };
+}
+
+/** Those who wait for the plan of a newer order are left out. */
+function followersOf({ agents: { columns }, flows }: World, id: number): number[] {
+  const { slots, order } = flows.get(id);
+  return slots.filter((slot) => columns.flow[slot] === id && columns.order[slot] === order);
+}
+
+/** Teams share a field only until a door or a link names one of them. */
+function haveTeamsParted({ agents: { columns }, ground }: World, { slots, order, team }: Flow): boolean {
+  const access = ground.accessOf(team);
+  return slots.some(
+    (slot) =>
+      columns.team[slot] !== team && columns.order[slot] === order && ground.accessOf(columns.team[slot]) !== access,
+  );
+}
+
+/** A repair finds only those shortcuts that lie within one tile. */
+function mayDoBetter(world: World, id: number, edits: readonly Edit[]): boolean {
+  if (edits.every(({ closes }) => closes)) return false;
+  if (!world.flows.get(id).reachesGoal) return true;
+  const groups = groupEdits(edits);
+  return followersOf(world, id).some((slot) => mayHaveShortcut(world, slot, groups));
+}
+
+/** Their followers keep to them meanwhile. A group that keeps together is planned whole, or its sizes could part ways. */
+export function renewFlows(world: World, spoilt: readonly Flow[]): void {
+  const { agents, flows, orders } = world;
+  for (const { order, goal } of new Map(spoilt.map((flow) => [flow.order, flow])).values()) {
+    const { keepTogether } = orders.styles.of(order);
+    const ids = flows.ids().filter((id) => {
+      const flow = flows.get(id);
+      return flow.order === order && (keepTogether || spoilt.includes(flow));
+    });
+    const slots = ids.flatMap((id) => followersOf(world, id));
+    if (slots.length === 0) continue;
+    for (const id of ids) flows.get(id).isStale = true;
+    requestFlow(world, order, agents.columns.priority[slots[0]] as Priority, position.readTuple(goal), slots);
+  }
+}
+
+/** Finds a new way for agents of one order whom a field no longer serves. */
+export function planTogether(world: World, slots: number[]): void {
+  const { order, priority, goal } = world.agents.columns;
+  for (const slot of slots) dropRoute(world, slot);
+  if (slots.length < LEAST_SPLINTER) for (const slot of slots) requestRoute(world, slot);
+  else
+    requestFlow(
+      world,
+      order[slots[0]],
+      priority[slots[0]] as Priority,
+      position.read(goal, slots[0] * SPOT_SIZE),
+      slots,
+    );
+}
+
+/** Those that no tile can be brought to are planned for again. */
+export function extendFlows(world: World, strays: readonly number[]): void {
+  const { agents, flows, ground } = world;
+  const { columns } = agents;
+  const cutOffByOrder = new Map<number, number[]>();
+  const hopelessPatches = new Set<string>();
+  let extensions = 0;
+  for (const slot of strays) {
+    const id = columns.flow[slot];
+    const { field, layer, team, isStale } = flows.get(id);
+    // Most strays are in a sector that the one before them has just got a tile for.
+    if (flows.reader.sample(field.address, agents.positionOf(slot, position)) || isStale) continue;
+    const { x, y } = position;
+    const terrain = ground.terrain(layer, team) as GridTerrain;
+    const patch = terrain.patchAt(x, y);
+    const key = `${id} ${patch}`;
+    if (!hopelessPatches.has(key)) {
+      if (extensions++ >= MOST_EXTENSIONS) continue;
+      const isReached = field.extend(terrain, x, y, flows.counts);
+      flows.publish(id);
+      if (isReached) continue;
+      hopelessPatches.add(key);
+    }
+    // One that waits for the plan of a newer order only stops.
+    if (columns.routeState[slot] === ROUTE.interim) leaveField(world, slot);
+    // No field would serve one that is buried.
+    else if (patch === NO_PATCH) planAfresh(world, slot);
+    else addToList(cutOffByOrder, columns.order[slot], slot);
+  }
+  for (const slots of cutOffByOrder.values()) planTogether(world, slots);
+}

@@ -1,0 +1,102 @@
+// Where each member of a formation stands, on open ground.
+import { cross } from '../../../core/geometry.js';
+import { Spot } from '../../../nav/vector.js';
+import type { FORMATIONS } from '../../../protocol/orders.js';
+
+export type Formation = (typeof FORMATIONS)[number];
+
+/** The unit vector that a group faces now. */
+export interface Turn {
+  readonly fromX: number;
+  readonly fromY: number;
+}
+
+/** A line of more than this gets a second rank. */
+const LONGEST_SINGLE_RANK = 36;
+/** Ranks lengthen with the head count, or a line of a thousand would be a box. */
+const LEAST_FILES_PER_RANK = 8;
+/** Comparing every pair is quadratic, and in a larger group nobody sees one crossing. */
+const MOST_UNTANGLED = 64;
+/** A bound on the work. Ranks start so near the best that a few passes leave nothing to swap. */
+const MOST_UNTANGLING_PASSES = 16;
+/** In square pitches. A smaller gain is a rounding error, and would swap a pair back and forth. */
+const LEAST_GAIN = 1e-9;
+
+/**
+ * Each start's offset from the goal, with the centroid on the goal. The facing is a unit vector.
+ * Offsets are at least `pitch` apart, except that 'keep' keeps the present ones, turned if `turnsShape` is given.
+ */
+export function formationOffsets(
+  shape: Formation,
+  starts: readonly Spot[],
+  pitch: number,
+  facingX: number,
+  facingY: number,
+  turnsShape?: Turn,
+): Spot[] {
+  if (shape === 'keep') {
+    if (turnsShape === undefined) return centred(starts);
+    const { fromX, fromY } = turnsShape;
+    return turned(centred(starts), fromX * facingX + fromY * facingY, cross(fromX, fromY, facingX, facingY));
+  }
+  const facingAlongX = turned(centred(starts), facingX, -facingY);
+  const offsets = centred(fillRanks(facingAlongX, rankLengths(shape, starts.length), pitch));
+  if (starts.length <= MOST_UNTANGLED) untangle(facingAlongX, offsets, LEAST_GAIN * pitch * pitch);
+  return turned(offsets, facingX, facingY);
+}
+
+/** From the front. Only the last may be short. */
+function rankLengths(shape: Exclude<Formation, 'keep'>, count: number): number[] {
+  const lineRanks = Math.ceil(count / Math.max(LONGEST_SINGLE_RANK, Math.sqrt(LEAST_FILES_PER_RANK * count)));
+  const files = { line: Math.ceil(count / lineRanks), column: lineRanks, box: Math.ceil(Math.sqrt(count)) };
+  const lengths: number[] = [];
+  for (let left = count; left > 0; left -= lengths[lengths.length - 1]) {
+    lengths.push(Math.min(left, shape === 'wedge' ? lengths.length + 1 : files[shape]));
+  }
+  return lengths;
+}
+
+/** A place for each start, facing along x. The foremost take the front rank, and keep their order from side to side. */
+function fillRanks(starts: readonly Spot[], lengths: readonly number[], pitch: number): Spot[] {
+  // Sorting is stable, so ties go by index on every machine.
+  const frontFirst = [...starts.keys()].sort((first, second) => starts[second].x - starts[first].x);
+  const places = [...starts];
+  let filled = 0;
+  for (const [rank, length] of lengths.entries()) {
+    const members = frontFirst
+      .slice(filled, filled + length)
+      .sort((first, second) => starts[first].y - starts[second].y);
+    for (const [file, member] of members.entries()) {
+      places[member] = new Spot(-rank * pitch, (file - (length - 1) / 2) * pitch);
+    }
+    filled += length;
+  }
+  return places;
+}
+
+/** Swaps places wherever that lowers the sum of squared walks, which does not depend on where the goal is. */
+function untangle(starts: readonly Spot[], places: Spot[], leastGain: number): void {
+  for (let pass = 0, swapped = true; swapped && pass < MOST_UNTANGLING_PASSES; pass++) {
+    swapped = false;
+    for (let first = 0; first < starts.length; first++) {
+      for (let second = 0; second < first; second++) {
+        const gain =
+          (starts[first].x - starts[second].x) * (places[second].x - places[first].x) +
+          (starts[first].y - starts[second].y) * (places[second].y - places[first].y);
+        if (gain <= leastGain) continue;
+        [places[first], places[second]] = [places[second], places[first]];
+        swapped = true;
+      }
+    }
+  }
+}
+
+function centred(spots: readonly Spot[]): Spot[] {
+  const middleX = spots.reduce((sum, { x }) => sum + x, 0) / spots.length;
+  const middleY = spots.reduce((sum, { y }) => sum + y, 0) / spots.length;
+  return spots.map(({ x, y }) => new Spot(x - middleX, y - middleY));
+}
+
+function turned(spots: readonly Spot[], cosine: number, sine: number): Spot[] {
+  return spots.map(({ x, y }) => new Spot(x * cosine - y * sine, x * sine + y * cosine));
+}

@@ -1,0 +1,23 @@
+import type { Priority, Ticket } from '../../core/jobs.js';
+import type { TileJob, TileResult } from '../../nav/flow/tile-job.js';
+import type { TileStore } from '../../nav/flow/tile-store.js';
+import type { Crew } from '../kernels/movement/phases.js';
+import type { CorridorJob, Course } from './flows/corridor-job.js';
+import type { PlanJob, PlanResult } from './requests/plan-job.js';
+
+/**
+ * The threads that a world has its work done on, and the memory that they share. Which they are never affects its
+ * course: a job is a pure function of frozen input, which any thread may compute, in any order, or twice.
+ */
+export interface Workforce {
+  readonly crew: Crew;
+  readonly tiles: TileStore;
+  /** Is told of shared memory that is no longer used, which the threads would not give back by themselves. */
+  readonly sweeper: { noteDropped(what: 'world', bytes: number): void };
+  /** Owners take turns. */
+  submit(job: PlanJob, priority: Priority, owner: object): Ticket<PlanResult>;
+  submit(job: CorridorJob, priority: Priority, owner: object): Ticket<Course[]>;
+  submit(job: TileJob, priority: Priority, owner: object): Ticket<TileResult>;
+  /** Waits for jobs to succeed or fail, and meanwhile runs on this thread those that no other has started. */
+  hurry(tickets: readonly Ticket<unknown>[]): Promise<unknown>;
+}

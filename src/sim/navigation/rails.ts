@@ -1,0 +1,83 @@
+// The shortest routes of a group all touch the same corners, and nothing parts those who jump. So a member that is on
+// no lane makes one of its own route, by taking each bend wider.
+
+import { lengthOf } from '../../core/geometry.js';
+import { seededRandom } from '../../core/random.js';
+import { RayHit, type Terrain } from '../../nav/terrain.js';
+import { SPOT_SIZE, Spot } from '../../nav/vector.js';
+import { WAYPOINT_SIZE } from '../state/routes.js';
+import { accelerationOf } from '../state/traits.js';
+import type { World } from '../world/world.js';
+import { isPlainWalk } from './requests/lanes.js';
+
+/** Of the radius of the group at rest. A wider bend would lose more time than a near crowd does at it. */
+export const WIDEST_SWING = 1.5;
+/** A bend stops this share of the way to a wall. */
+const SHORT_OF_WALL = 0.9;
+
+const before = new Spot();
+const corner = new Spot();
+const bend = new Spot();
+const after = new Spot();
+const wider = new Spot();
+const hit = new RayHit();
+
+export function fanOut(world: World, slot: number): void {
+  const { agents } = world;
+  const { columns, routes } = agents;
+  if (columns.isOnLane[slot] === 1 || columns.gathering[slot] === 0 || routes.countAhead(slot) < 2) return;
+  const terrain = world.terrainOf(slot);
+  const radius = columns.radius[slot];
+  const share = SHORT_OF_WALL * seededRandom(world.settings.seed, columns.id[slot])();
+  const spots = routes.spotsAhead(slot);
+  corner.copy(agents.positionOf(slot, before));
+  for (let at = 0; at + SPOT_SIZE < spots.length; at += SPOT_SIZE) {
+    bend.read(spots, at);
+    after.read(spots, at + SPOT_SIZE);
+    if (widenBend(terrain, radius, WIDEST_SWING * columns.gatherRadius[slot], share)) wider.write(spots, at);
+    corner.copy(bend);
+    before.read(spots, at);
+  }
+  routes.set(slot, spots, 0, spots.length);
+  columns.isOnLane[slot] = 1;
+}
+
+/** Puts `wider` that share of the way across the room outside `bend`. Returns whether it serves as well. */
+function widenBend(terrain: Terrain, radius: number, widest: number, share: number): boolean {
+  const [inLength, outLength] = [corner.distanceTo(bend) || 1, bend.distanceTo(after) || 1];
+  const outwardX = (bend.x - corner.x) / inLength - (after.x - bend.x) / outLength;
+  const outwardY = (bend.y - corner.y) / inLength - (after.y - bend.y) / outLength;
+  const scale = widest / (lengthOf(outwardX, outwardY) || 1);
+  terrain.raycast(bend, wider.set(bend.x + outwardX * scale, bend.y + outwardY * scale, bend.height), radius, hit);
+  const offset = scale * share * hit.fraction;
+  terrain.raycast(bend, wider.set(bend.x + outwardX * offset, bend.y + outwardY * offset, bend.height), radius, hit);
+  wider.copy(hit.at);
+  const cost = Math.max(terrain.costAlong(bend, after) / outLength, terrain.cheapestCost);
+  return isPlainWalk(terrain, before, wider, radius, cost) && isPlainWalk(terrain, wider, after, radius, cost);
+}
+
+// A jump is at full speed and turns at once, which would bring a heavy vehicle to its goal too soon.
+
+/** Of the time that the rest of its route takes. */
+const GREATEST_GAIN = 0.05;
+
+/** Whether jumping along the rest of its route would take an agent about as long as walking it. */
+export function keepsTime({ agents: { columns, routes } }: World, slot: number): boolean {
+  const { acceleration, turnRate, speed, position, heading } = columns;
+  if (acceleration[slot] === 0 && turnRate[slot] === 0) return true;
+  let [x, y] = [position[slot * SPOT_SIZE], position[slot * SPOT_SIZE + 1]];
+  let [inX, inY] = [heading[2 * slot], heading[2 * slot + 1]];
+  let [length, turning] = [0, 0];
+  for (let at = routes.next[slot]; at < routes.end[slot]; at += WAYPOINT_SIZE) {
+    const [towardX, towardY] = [routes.points[at] - x, routes.points[at + 1] - y];
+    const leg = lengthOf(towardX, towardY);
+    if (leg === 0) continue;
+    length += leg;
+    turning += lengthOf(towardX / leg - inX, towardY / leg - inY);
+    [x, y, inX, inY] = [routes.points[at], routes.points[at + 1], towardX / leg, towardY / leg];
+  }
+  // The start and the stop together cost about as much as a sharp bend.
+  const forBraking = ((1 + turning) * speed[slot]) / accelerationOf(columns, slot);
+  const forTurning = turnRate[slot] > 0 ? turning / turnRate[slot] : 0;
+  return (forBraking + forTurning) * speed[slot] <= GREATEST_GAIN * length;
+}

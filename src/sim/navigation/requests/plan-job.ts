@@ -1,0 +1,162 @@
+// The job that turns requests into routes. It is a pure function, run on any thread.
+
+import type { GraphChoice } from '../../../nav/graph/waypoint-graph.js';
+import { Polyline } from '../../../nav/polyline.js';
+import { attachWays, type Ways, type WaysView } from '../../../nav/query/linked-terrain.js';
+import { PathFinder } from '../../../nav/query/paths.js';
+import { Spot } from '../../../nav/vector.js';
+import type { Style } from '../../state/order-book.js';
+import type { GatheringPlan } from '../formations/arrival-slots.js';
+import { LaneDraft, type Lanes } from './lanes.js';
+import { type Member, walkingOptions } from './path-groups.js';
+import { type MemberPlan, planGroup } from './plan-group.js';
+
+/** A request's numbers. Its members follow those of the request before it. */
+const REQUEST = { goal: 0, memberCount: 3, byLanes: 4, size: 5 } as const;
+/** `view` indexes the job's views. A member whose order is still queued, or that follows a field, wants a place and no route. */
+const MEMBER = { from: 0, radius: 3, view: 4, wantsRoute: 5, kin: 6, size: 7 } as const;
+/** A member's answer. With no points and no lane, it is left to ask for its route alone. */
+export const PLAN = { place: 0, reachesGoal: 3, pointCount: 4, nextPassage: 5, shortfall: 6, size: 7 } as const;
+
+export interface PlanJob {
+  readonly kind: 'plan';
+  readonly price: number;
+  readonly views: readonly WaysView[];
+  readonly requests: Float64Array;
+  /** For each request that is a group's. */
+  readonly styles: readonly (Style | undefined)[];
+  /** For each request that keeps to a waypoint graph. */
+  readonly graphs: readonly (GraphChoice | undefined)[];
+  readonly members: Float64Array;
+}
+
+export interface PlanResult {
+  readonly plans: Float64Array;
+  readonly points: Float64Array;
+  /** For each member: how far its party's places reach. */
+  readonly reaches: Float64Array;
+  readonly gatherings: readonly GatheringPlan[];
+  readonly lanes: Lanes;
+  /** The members that could not be planned for, if any, and the first error. */
+  readonly failed?: number[];
+  readonly cause?: unknown;
+}
+
+const finder = new PathFinder();
+const points = new Polyline();
+const goal = new Spot();
+
+/** Where the request that is being planned starts, or was when it threw. */
+let latestRequest = -1;
+
+/** The result of a job that has failed as a whole. */
+export function noPlans(count: number): PlanResult {
+  return {
+    plans: new Float64Array(count * PLAN.size),
+    points: new Float64Array(),
+    reaches: new Float64Array(count),
+    gatherings: [],
+    lanes: new LaneDraft(count).finish(),
+    failed: Array.from({ length: count }, (_, member) => member),
+  };
+}
+
+/** Leaves out each request that throws. It starts afresh after one, so the others get just what they would have got. */
+export function planRoutesWarily(job: PlanJob): PlanResult {
+  const causes = new Map<number, unknown>();
+  for (;;) {
+    latestRequest = -1;
+    try {
+      const result = planRoutes(job, causes);
+      return causes.size === 0 ? result : { ...result, cause: causes.values().next().value };
+    } catch (error) {
+      if (latestRequest < 0 || causes.has(latestRequest)) throw error;
+      causes.set(latestRequest, error);
+    }
+  }
+}
+
+export function planRoutes(
+  { views, requests, styles, graphs, members }: PlanJob,
+  skipped?: ReadonlyMap<number, unknown>,
+): PlanResult {
+  const allWays = views.map(attachWays);
+  const plans = new Float64Array((members.length / MEMBER.size) * PLAN.size);
+  const reaches = new Float64Array(members.length / MEMBER.size);
+  const gatherings: GatheringPlan[] = [];
+  const lanes = new LaneDraft(reaches.length);
+  const failed: number[] = [];
+  let planned = 0;
+  points.clear();
+  const record = ({ place, reachesGoal, shortfall, reach }: MemberPlan, firstPoint: number): void => {
+    reaches[planned] = reach;
+    const at = planned++ * PLAN.size;
+    place.write(plans, at + PLAN.place);
+    plans[at + PLAN.shortfall] = shortfall;
+    plans[at + PLAN.reachesGoal] = Number(reachesGoal);
+    // A route is given as far as its first link.
+    const [link] = points.links.splice(0);
+    if (link) points.count = link.point + 1;
+    plans[at + PLAN.nextPassage] = link ? link.passage + 1 : 0;
+    plans[at + PLAN.pointCount] = points.count - firstPoint;
+  };
+  for (let request = 0; request < requests.length; request += REQUEST.size) {
+    latestRequest = request;
+    if (skipped?.has(request)) {
+      for (let left = requests[request + REQUEST.memberCount]; left > 0; left--) failed.push(planned++);
+      continue;
+    }
+    goal.read(requests, request + REQUEST.goal);
+    const group: Member[] = [];
+    while (group.length < requests[request + REQUEST.memberCount]) {
+      group.push(readMember(members, planned + group.length, allWays, graphs[request / REQUEST.size]));
+    }
+    const style = styles[request / REQUEST.size];
+    if (style === undefined) {
+      const firstPoint = points.count;
+      const reachesGoal = planAlone(group[0]);
+      const shortfall = group[0].grounded ? finder.goal.distanceTo(goal) : 0;
+      record({ place: goal, reachesGoal, shortfall, reach: 0 }, firstPoint);
+    } else {
+      gatherings.push(
+        ...planGroup(group, goal, style, points, record, requests[request + REQUEST.byLanes] === 1 ? lanes : undefined),
+      );
+    }
+  }
+  return {
+    plans,
+    points: points.toArray(),
+    reaches,
+    gatherings,
+    lanes: lanes.finish(),
+    ...(failed.length > 0 && { failed }),
+  };
+}
+
+function readMember(members: Float64Array, index: number, allWays: readonly Ways[], along?: GraphChoice): Member {
+  const at = index * MEMBER.size;
+  const ways = allWays[members[at + MEMBER.view]];
+  const radius = members[at + MEMBER.radius];
+  const from = new Spot().read(members, at + MEMBER.from);
+  // A queued order starts from the goal before it, which may lie anywhere.
+  const grounded = ways.terrain.nearest(from, radius, Infinity, undefined, from);
+  return {
+    index,
+    ways,
+    kin: members[at + MEMBER.kin],
+    radius,
+    from,
+    grounded,
+    count: 1,
+    along,
+    wantsRoute: members[at + MEMBER.wantsRoute] === 1,
+  };
+}
+
+function planAlone({ ways, from, radius, grounded, along }: Member): boolean {
+  if (!grounded) {
+    points.pushSpot(from);
+    return false;
+  }
+  return finder.find(ways, from, goal, walkingOptions(radius, along), points) === 'complete';
+}

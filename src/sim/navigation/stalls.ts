@@ -1,0 +1,79 @@
+// What an agent does when it gets no further: back off, plan again, and at last give up.
+import { lengthOf } from '../../core/geometry.js';
+import { SPOT_SIZE } from '../../nav/vector.js';
+import { finishOrder } from '../orders/orders.js';
+import { type Columns, DETOUR, ROUTE } from '../state/columns.js';
+import { accelerationOf } from '../state/traits.js';
+import type { World } from '../world/world.js';
+import { dropDetour, isShutOut, requestDetour } from './replanning/detours.js';
+import { requestRoute } from './transitions.js';
+
+/** Each time it backs off for this much longer than the last, up to the most, so that it gets out of a long passage. */
+const SECONDS_BACKING_OFF = 1;
+const MOST_SECONDS_BACKING_OFF = 4;
+/** After backing off, an agent presses on for this long before it does so again. */
+const SECONDS_BETWEEN_BACK_OFFS = 1.5;
+/** After this long it is a new meeting, and the first back-off is short again. */
+const SECONDS_OF_A_MEETING = 5;
+/** A crowd at a shut door churns, which each member takes for a queue that moves. So its own clock counts too, this much slower. */
+const PATIENCE_WHEN_SHUT_OUT = 2;
+/** So does one that has wedged itself, and no order may go on for ever. */
+const PATIENCE_IN_ANY_QUEUE = 30;
+/** At this share of its speed, an agent is not held up. */
+const FREE_PACE = 0.8;
+/** About the longest walk of a usual wanderer. One with further to go is on its way home. */
+const STROLL_RADII = 30;
+
+export function giveWay({ agents: { columns }, tick, settings: { tickRate } }: World, slot: number): void {
+  const { backOffs, backsOffUntil } = columns;
+  if (backOffs[slot] > 0 && tick < backsOffUntil[slot] + SECONDS_BETWEEN_BACK_OFFS * tickRate) return;
+  if (tick > backsOffUntil[slot] + SECONDS_OF_A_MEETING * tickRate) backOffs[slot] = 0;
+  if (backOffs[slot] * SECONDS_BACKING_OFF < MOST_SECONDS_BACKING_OFF) backOffs[slot]++;
+  backsOffUntil[slot] = tick + 1 + Math.ceil(backOffs[slot] * SECONDS_BACKING_OFF * tickRate);
+}
+
+export function helpStalled(world: World, slot: number): void {
+  const { columns } = world.agents;
+  // Waiting for a route is no fault of the way.
+  if (columns.routeState[slot] === ROUTE.interim || columns.waitingAs[slot] !== 0) return;
+  if (isStrolling(world, slot) || isStuck(world, slot)) finishOrder(world, slot, 'stuck');
+  else if (columns.isCrowded[slot] === 0) replan(world, slot);
+  else if (!requestDetour(world, slot) && isRegainingGround(columns, slot)) replan(world, slot);
+}
+
+/** Any other spot will do as well for a wanderer that is within sight of this one. */
+function isStrolling({ tasks, agents }: World, slot: number): boolean {
+  const { leastRemaining, radius } = agents.columns;
+  const isInSight = agents.routes.countAhead(slot) === 1 && leastRemaining[slot] < STROLL_RADII * radius[slot];
+  return isInSight && tasks.of(slot)?.spec.type === 'wander';
+}
+
+function isStuck(world: World, slot: number): boolean {
+  const { columns } = world.agents;
+  const { tickRate, stuckSeconds } = world.settings;
+  const ticks = (stuckSeconds + secondsToComeRound(columns, slot)) * tickRate;
+  if (world.tick - columns.queueTick[slot] >= ticks) return true;
+  const patience = (world.tick - columns.progressTick[slot]) / ticks;
+  return patience >= PATIENCE_IN_ANY_QUEUE || (patience >= PATIENCE_WHEN_SHUT_OUT && isShutOut(world, slot));
+}
+
+/** A new route sets a new best to beat. One that was driven back needs that, and one that is jostled would never give up. */
+function isRegainingGround({ velocity, speed, marchSpeed, detourState }: Columns, slot: number): boolean {
+  const pace = lengthOf(velocity[slot * SPOT_SIZE], velocity[slot * SPOT_SIZE + 1]);
+  return detourState[slot] === DETOUR.none && pace >= FREE_PACE * (marchSpeed[slot] || speed[slot]);
+}
+
+export function helpLost(world: World, slot: number): void {
+  if (world.agents.columns.routeState[slot] !== ROUTE.interim) requestRoute(world, slot);
+}
+
+function replan(world: World, slot: number): void {
+  dropDetour(world, slot);
+  requestRoute(world, slot);
+}
+
+/** A heavy agent loses ground while it brakes and turns, through no fault of its route. */
+function secondsToComeRound(columns: Columns, slot: number): number {
+  const turning = columns.turnRate[slot] > 0 ? (2 * Math.PI) / columns.turnRate[slot] : 0;
+  return turning + (columns.speed[slot] > 0 ? (2 * columns.speed[slot]) / accelerationOf(columns, slot) : 0);
+}

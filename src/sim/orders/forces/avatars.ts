@@ -1,0 +1,191 @@
+// Agents that a player moves. An input is carried out at once and by walls alone, so that a client can predict it.
+import { lengthOf } from '../../../core/geometry.js';
+import { SPOT_SIZE, Spot } from '../../../nav/vector.js';
+import { catchUp } from '../../body/catch-up.js';
+import { noteUpdate, noteWalk } from '../../body/move.js';
+import { restartClocks } from '../../navigation/transitions.js';
+import { ticksIn } from '../../state/units.js';
+import type { World } from '../../world/world.js';
+import { takeControl } from '../orders.js';
+import type { Avatar } from './saved-forces.js';
+
+/** Inputs that the network has held up arrive together, so an avatar may get this far ahead of the clock. */
+const SECONDS_AHEAD = 0.5;
+/** A claim that is missed by less than this stands. A client's rounding must not count as cheating. */
+const CLAIM_TOLERANCE = 1e-3;
+/** The straight way to an honest claim may clip a corner that the client went round. Each slide misses it by less. */
+const MOST_SLIDES = 4;
+/** One that is slowed by cost looks at the ground this often, so that no input takes it over a swamp for nothing. */
+const STEP_OVER_COSTS = 0.25;
+/** Bounds the work of one input, whatever the speed. */
+const MOST_STEPS = 256;
+
+/** Inputs are in order of session, and within one in order of number. */
+interface Numbered {
+  readonly session: number;
+  readonly number: number;
+}
+
+interface Push extends Numbered {
+  readonly directionX: number;
+  readonly directionY: number;
+  readonly seconds: number;
+}
+
+interface Claim extends Numbered {
+  readonly claim: Spot;
+}
+
+export type Input = Push | Claim;
+
+/** `late` is an input that does not come after the latest. It is ignored. */
+export type InputStatus = 'accepted' | 'corrected' | 'late';
+
+const from = new Spot();
+const to = new Spot();
+const before = new Spot();
+
+export function takeInput(world: World, slot: number, input: Input): InputStatus {
+  const { agents, avatars } = world;
+  const known = avatars.get(slot);
+  if (known && !comesAfter(input, known)) return 'late';
+  const avatar = known && !known.isReleased ? known : makeAvatar(world, slot);
+  avatar.number = input.number;
+  if (input.session > 0) avatar.session = input.session;
+  if (agents.columns.isCrossing[slot] === 1) return 'corrected';
+  catchUp(world, slot);
+  to.copy(agents.positionOf(slot, from));
+  const isAccepted = 'claim' in input ? goToClaim(world, slot, avatar, input) : goOn(world, slot, avatar, input);
+  if (to.x !== from.x || to.y !== from.y) writeStep(world, slot);
+  return isAccepted ? 'accepted' : 'corrected';
+}
+
+/** After the afflictions, since time spent rooted or slowed earns an avatar less. One that has sent nothing stands. */
+export function restAvatars(world: World): void {
+  const { agents, avatars, tick, settings } = world;
+  for (const [slot, avatar] of avatars) {
+    if (avatar.isReleased) continue;
+    avatar.lead = Math.max(0, avatar.lead - paceOf(world, slot) / settings.tickRate);
+    if (avatar.movesUntil === tick - 1) agents.columns.inputVelocity.fill(0, 2 * slot, 2 * slot + 2);
+  }
+  for (const [slot, lead] of world.leads) {
+    // A tick in which an order moves it is spent already.
+    if (agents.columns.order[slot] !== 0 || agents.columns.isDriven[slot] === 1) continue;
+    const left = lead - paceOf(world, slot) / settings.tickRate;
+    if (left > 0) world.leads.set(slot, left);
+    else world.leads.delete(slot);
+  }
+}
+
+function comesAfter(input: Numbered, { session = 0, number }: Avatar): boolean {
+  return input.session === session ? input.number > number : input.session > session;
+}
+
+function makeAvatar(world: World, slot: number): Avatar {
+  const { velocity, isCrossing } = world.agents.columns;
+  const avatar = { number: 0, lead: world.leads.get(slot) ?? 0, movesUntil: 0, claimedAt: 0, claimTicks: 0 };
+  world.leads.delete(slot);
+  takeControl(world, slot);
+  catchUp(world, slot);
+  // A mid agent would be read as going on with its stride.
+  if (isCrossing[slot] === 0) velocity.fill(0, slot * SPOT_SIZE, (slot + 1) * SPOT_SIZE);
+  world.avatars.set(slot, avatar);
+  return avatar;
+}
+
+function paceOf({ agents: { columns } }: World, slot: number): number {
+  return columns.speed[slot] * (1 - columns.slowing[slot]);
+}
+
+/** Returns whether it went all the way. */
+function goOn(world: World, slot: number, avatar: Avatar, { directionX, directionY, seconds }: Push): boolean {
+  const length = lengthOf(directionX, directionY);
+  const effort = paceOf(world, slot) * seconds * Math.min(length, 1);
+  const shortfall = length > 0 ? walk(world, slot, avatar, directionX / length, directionY / length, effort) : 0;
+  showVelocity(world, slot, avatar, to.x - from.x, to.y - from.y, seconds);
+  return shortfall <= CLAIM_TOLERANCE && (length === 0 || paceOf(world, slot) > 0);
+}
+
+/** Returns whether it got there. */
+function goToClaim(world: World, slot: number, avatar: Avatar, { claim }: Claim): boolean {
+  let left = lengthOf(claim.x - to.x, claim.y - to.y);
+  for (let slide = 0; slide < MOST_SLIDES && left > 0; slide++) {
+    const leftBefore = left;
+    walk(world, slot, avatar, (claim.x - to.x) / left, (claim.y - to.y) / left, Infinity, left);
+    left = lengthOf(claim.x - to.x, claim.y - to.y);
+    if (left <= CLAIM_TOLERANCE || left > leftBefore - CLAIM_TOLERANCE) break;
+  }
+  showClaimedVelocity(world, slot, avatar);
+  // A jump is the client's own affair, and another storey is not.
+  return left <= CLAIM_TOLERANCE && Math.abs(claim.height - to.height) < world.agents.columns.height[slot];
+}
+
+/**
+ * Slides `to` along a unit vector until `effort` or `distance` is spent, or its lead is all that it may be. Effort is
+ * distance times the cost that slows it. Returns by how much walls and the lead made it fall short.
+ */
+function walk(
+  world: World,
+  slot: number,
+  avatar: Avatar,
+  alongX: number,
+  alongY: number,
+  effort: number,
+  distance = Infinity,
+): number {
+  const { speed, slowing, slowedByCost, radius } = world.agents.columns;
+  const terrain = world.terrainOf(slot);
+  const greatestLead = slowing[slot] === 1 ? 0 : speed[slot] * (SECONDS_AHEAD + 1 / world.settings.tickRate);
+  let effortLeft = Math.min(effort, Math.max(0, greatestLead - avatar.lead));
+  let [distanceLeft, shortfall] = [distance, effort - effortLeft];
+  for (let count = 0; count < MOST_STEPS && effortLeft > 0 && distanceLeft > 0; count++) {
+    const isSlowed = slowedByCost[slot] === 1;
+    const cost = isSlowed ? terrain.costAt(to) : 1;
+    const longest = isSlowed ? Math.max(STEP_OVER_COSTS, greatestLead / MOST_STEPS) : Infinity;
+    const step = Math.min(effortLeft / cost, distanceLeft, longest);
+    before.copy(to);
+    terrain.slide(to, alongX * step, alongY * step, radius[slot]);
+    shortfall += lengthOf(before.x + alongX * step - to.x, before.y + alongY * step - to.y);
+    avatar.lead += lengthOf(to.x - before.x, to.y - before.y) * cost;
+    effortLeft = step === effortLeft / cost ? 0 : effortLeft - step * cost;
+    distanceLeft -= step;
+  }
+  return shortfall;
+}
+
+/** A claim says nothing of time, so those of one tick are taken together, over the ticks since the one before them. */
+function showClaimedVelocity(world: World, slot: number, avatar: Avatar): void {
+  const { inputVelocity } = world.agents.columns;
+  const ticks = world.tick - avatar.claimedAt;
+  const isFurther = ticks === 0 && avatar.claimTicks > 0;
+  if (!isFurther) avatar.claimTicks = ticks > 0 && ticks <= ticksIn(world, SECONDS_AHEAD) ? ticks : 1;
+  avatar.claimedAt = world.tick;
+  const seconds = avatar.claimTicks / world.settings.tickRate;
+  const earlier = isFurther ? seconds : 0;
+  const offsetX = to.x - from.x + inputVelocity[2 * slot] * earlier;
+  const offsetY = to.y - from.y + inputVelocity[2 * slot + 1] * earlier;
+  showVelocity(world, slot, avatar, offsetX, offsetY, seconds);
+}
+
+/** For others to see. It is never above the avatar's pace, and lasts a tick longer than the move took. */
+function showVelocity(world: World, slot: number, avatar: Avatar, x: number, y: number, seconds: number): void {
+  const length = lengthOf(x, y);
+  const scale = length > 0 ? Math.min(1 / seconds, paceOf(world, slot) / length) : 0;
+  world.agents.columns.inputVelocity.set([x * scale + 0, y * scale + 0], 2 * slot);
+  avatar.movesUntil = world.tick + Math.ceil(seconds * world.settings.tickRate) + 1;
+}
+
+/** From `from` to `to`. */
+function writeStep(world: World, slot: number): void {
+  const { agents } = world;
+  const { position, heading, room } = agents.columns;
+  const length = lengthOf(to.x - from.x, to.y - from.y);
+  agents.wake(slot);
+  agents.setSettled(slot, false);
+  to.write(position, slot * SPOT_SIZE);
+  if (length > 0) heading.set([(to.x - from.x) / length + 0, (to.y - from.y) / length + 0], 2 * slot);
+  room[slot] = 0;
+  restartClocks(world, slot);
+  noteWalk(world, slot, from, to);
+  noteUpdate(world, slot);
+}

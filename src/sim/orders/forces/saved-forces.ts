@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { savedCount } from '../../../core/saved.js';
+
+const affliction = z.object({
+  /** Each leaves the agent a share of its speed, up to and including a tick. */
+  slows: z.array(z.object({ share: z.number(), until: savedCount })),
+  knock: z.object({ stepX: z.number(), stepY: z.number(), until: savedCount }).optional(),
+});
+
+export type Affliction = z.output<typeof affliction>;
+
+const avatar = z.object({
+  /** That of the latest input handled. */
+  number: savedCount,
+  /** That of the same input, unless it is 0. */
+  session: savedCount.optional(),
+  /** An order has taken the agent over. The record stays, so that a stale input is still known to be late. */
+  isReleased: z.literal(true).optional(),
+  /** How much further its inputs have taken it than the ticks so far would have. */
+  lead: z.number().min(0),
+  /** The last tick for which it counts as moving. */
+  movesUntil: savedCount,
+  /** The tick of its latest claim, and how many before that the previous came. */
+  claimedAt: savedCount,
+  claimTicks: savedCount,
+});
+
+export type Avatar = z.output<typeof avatar>;
+
+export const savedForces = z.object({
+  version: z.literal(1),
+  afflictions: z.array(z.tuple([savedCount, affliction])),
+  avatars: z.array(z.tuple([savedCount, avatar])),
+  leads: z.array(z.tuple([savedCount, z.number().min(0)])),
+});

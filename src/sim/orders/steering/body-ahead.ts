@@ -1,0 +1,69 @@
+import { clamp, cosine, cross, distanceToBox, lengthOf } from '../../../core/geometry.js';
+import type { Spot } from '../../../nav/vector.js';
+import { type Cluster, maxAlong } from '../../perception/neighbour-tree.js';
+import type { NeighbourQuery } from '../../perception/neighbours.js';
+import type { Shortlist } from '../../perception/shortlist.js';
+import type { Vehicle } from './vehicle.js';
+
+/** It searches this many times the cone's length, for those whose edge is in reach and whose centre is not. */
+const REACH_SHARE = 2;
+const ROUNDING = 1e-6;
+
+/** The nearest solid body in the cone ahead of a vehicle. Its distance is to its edge, as a share of the cone's length. */
+export class BodyAhead implements NeighbourQuery {
+  readonly tiesBy = 'slot';
+  private vehicle!: Vehicle;
+  // Fractions, so that V8 stores the fields as doubles from the start.
+  private length = 0.5;
+  private edgeCosine = 0.5;
+  private edgeSine = 0.5;
+
+  find(vehicle: Vehicle, length: number, angle: number): Shortlist {
+    const { neighbours } = vehicle.world.census;
+    this.vehicle = vehicle;
+    this.length = length;
+    this.edgeCosine = cosine(angle / 2);
+    this.edgeSine = Math.sqrt(1 - this.edgeCosine * this.edgeCosine);
+    neighbours.around(vehicle.at.x, vehicle.at.y, REACH_SHARE * length);
+    return neighbours.select(this, 1);
+  }
+
+  wantsTeam(): boolean {
+    return true;
+  }
+
+  distanceTo(slot: number, { x, y, height }: Spot): number {
+    const { vehicle, length } = this;
+    const { at, forwardX, forwardY } = vehicle;
+    const { radius, hasBody } = vehicle.world.agents.columns;
+    if (slot === vehicle.slot || !this.reaches(lengthOf(x - at.x, y - at.y), height)) return Infinity;
+    const ahead = (x - at.x) * forwardX + (y - at.y) * forwardY;
+    const aside = cross(forwardX, forwardY, x - at.x, y - at.y);
+    const share = Math.max(0, lengthOf(ahead, aside) - radius[slot]) / length;
+    const isInCone = ahead > 0 && Math.abs(aside) * this.edgeCosine - ahead * this.edgeSine < radius[slot];
+    return hasBody[slot] === 1 && isInCone && share < 1 ? share : Infinity;
+  }
+
+  boundTo(cluster: Cluster): number {
+    const { at, forwardX, forwardY } = this.vehicle;
+    const distance = distanceToBox(at.x, at.y, cluster);
+    const mayMatch =
+      this.reaches(distance, clamp(at.height, cluster.minHeight, cluster.maxHeight)) &&
+      maxAlong(cluster, at, forwardX, forwardY) > 0 &&
+      this.reachesInside(cluster, 1) &&
+      this.reachesInside(cluster, -1);
+    return mayMatch ? Math.max(0, distance * (1 - ROUNDING) - cluster.maxRadius) / this.length : Infinity;
+  }
+
+  private reaches(distance: number, height: number): boolean {
+    return distance < REACH_SHARE * this.length && this.vehicle.isLevelWith(height);
+  }
+
+  /** Whether a body of the cluster may reach over one edge of the cone. */
+  private reachesInside(cluster: Cluster, side: number): boolean {
+    const { at, forwardX, forwardY } = this.vehicle;
+    const inwardX = forwardX * this.edgeSine + side * forwardY * this.edgeCosine;
+    const inwardY = forwardY * this.edgeSine - side * forwardX * this.edgeCosine;
+    return maxAlong(cluster, at, inwardX, inwardY) + cluster.maxRadius + ROUNDING > 0;
+  }
+}

@@ -1,0 +1,98 @@
+// The behaviours that lead toward something, or away from it. One that returns an outcome ends the order.
+import { lengthOf } from '../../../core/geometry.js';
+import { Spot } from '../../../nav/vector.js';
+import type { BehaviourOf } from '../../../protocol/steering.js';
+import type { Outcome } from '../../../protocol/worlds.js';
+import { Pose, poseOf } from '../../body/pose.js';
+import { chanceFor, lengthOr, spotOf } from '../../state/units.js';
+import type { Vehicle } from './vehicle.js';
+
+type Aim = { readonly to?: number[]; readonly target?: number };
+
+const USUAL_LOOK_AHEAD_SECONDS = 1;
+/** By default it slows over what it would cover in this long. */
+const SLOWING_SECONDS = 0.75;
+/** It plans to brake with this share of its force, since its velocity lags behind the one that it wants. */
+const BRAKING_SHARE = 0.5;
+/** It takes at least this many of its steps over what is left, so that a long one does not carry it past. */
+const STEPS_TO_STOP = 2;
+/** It has arrived within this share of its radius, or of half a unit if that is more. */
+const ARRIVAL_SHARE = 0.25;
+/** How far the point that a wanderer makes for drifts round its circle, in radii of that and roots of a second. */
+const USUAL_JITTER = 2;
+/** That circle lies this many of its radii ahead. */
+const WANDER_DISTANCE = 3;
+const PURPOSE_OF_CHANCE = 16;
+
+const pose = new Pose();
+const goal = new Spot();
+
+export function seek(vehicle: Vehicle, aim: BehaviourOf<'seek' | 'pursue'>): Outcome | undefined {
+  if (!locate(vehicle, aim, aim.type === 'pursue' ? (aim.lookAhead ?? USUAL_LOOK_AHEAD_SECONDS) : 0))
+    return 'targetLost';
+  vehicle.want(goal.x - vehicle.at.x, goal.y - vehicle.at.y);
+  return undefined;
+}
+
+export function flee(vehicle: Vehicle, aim: BehaviourOf<'flee' | 'evade'>): Outcome | undefined {
+  const { world, at, forwardX, forwardY } = vehicle;
+  if (!locate(vehicle, aim, 0)) return 'targetLost';
+  if (goal.distanceTo(at) > lengthOr(world, aim.within, Infinity)) return undefined;
+  if (aim.type === 'evade') locate(vehicle, aim, aim.lookAhead ?? USUAL_LOOK_AHEAD_SECONDS);
+  if (at.x === goal.x && at.y === goal.y) vehicle.want(forwardX, forwardY);
+  else vehicle.want(at.x - goal.x, at.y - goal.y);
+  return undefined;
+}
+
+export function arrive(vehicle: Vehicle, aim: BehaviourOf<'arrive'>): Outcome | undefined {
+  if (!locate(vehicle, aim, 0)) return 'targetLost';
+  const { world, radius } = vehicle;
+  const target = aim.target === undefined ? undefined : world.agents.slotOf(aim.target);
+  const touching = target === undefined ? 0 : radius + world.agents.columns.radius[target];
+  return slowToward(vehicle, goal, aim.slowing, touching) && target === undefined ? 'arrived' : undefined;
+}
+
+export function wander(vehicle: Vehicle, { jitter = USUAL_JITTER }: BehaviourOf<'wander'>): undefined {
+  const { world, slot, memory, memoryAt, forwardX, forwardY } = vehicle;
+  const random = chanceFor(world, world.agents.columns.id[slot], PURPOSE_OF_CHANCE + memoryAt);
+  const drift = jitter * Math.sqrt(vehicle.seconds);
+  const ahead = memory[memoryAt] + drift * (2 * random() - 1);
+  const aside = memory[memoryAt + 1] + drift * (2 * random() - 1);
+  const length = lengthOf(ahead, aside) || 1;
+  memory[memoryAt] = ahead / length + 0;
+  memory[memoryAt + 1] = aside / length + 0;
+  const [along, across] = [WANDER_DISTANCE + ahead / length, aside / length];
+  vehicle.want(forwardX * along - forwardY * across, forwardY * along + forwardX * across);
+  return undefined;
+}
+
+/** The share of its top speed at which it can still stop within a distance. */
+export function paceToStop(vehicle: Vehicle, distance: number, slowing?: number): number {
+  const { world, topSpeed, agility, seconds } = vehicle;
+  const over = lengthOr(world, slowing, topSpeed * SLOWING_SECONDS);
+  const fastest = Math.min(Math.sqrt(2 * BRAKING_SHARE * agility * distance), distance / (STEPS_TO_STOP * seconds));
+  return topSpeed > 0 ? Math.min(1, distance / over, fastest / topSpeed) : 0;
+}
+
+/** Returns whether it is at the spot, or `shortBy` from it. Under or over it, it only stands. */
+export function slowToward(vehicle: Vehicle, spot: Spot, slowing?: number, shortBy = 0): boolean {
+  const { at, radius } = vehicle;
+  const distance = Math.max(0, lengthOf(spot.x - at.x, spot.y - at.y) - shortBy);
+  const isThere = distance <= ARRIVAL_SHARE * Math.max(radius, 0.5);
+  vehicle.want(spot.x - at.x, spot.y - at.y, isThere ? 0 : paceToStop(vehicle, distance, slowing));
+  return isThere && vehicle.isLevelWith(spot.height);
+}
+
+/** Leaves in `goal` the point, or where the target will be when it could be reached, up to so many seconds on. */
+function locate({ world, at, topSpeed }: Vehicle, { to, target }: Aim, lookAhead: number): boolean {
+  if (to) {
+    spotOf(world, to, goal);
+    return true;
+  }
+  const slot = world.agents.slotOf(target as number);
+  if (slot === undefined) return false;
+  const { at: place, velocity } = poseOf(world, slot, pose);
+  const seconds = Math.min(lookAhead, place.distanceTo(at) / (topSpeed || 1));
+  goal.set(place.x + velocity.x * seconds, place.y + velocity.y * seconds, place.height);
+  return true;
+}

@@ -1,0 +1,76 @@
+import { SPOT_SIZE, Spot } from '../../../nav/vector.js';
+import type { Outcome } from '../../../protocol/worlds.js';
+import { placeOf } from '../../body/pose.js';
+import { beginLeg, endLeg } from '../../navigation/moves.js';
+import type { Task } from '../../state/task-table.js';
+import { lengthOr } from '../../state/units.js';
+import type { World } from '../../world/world.js';
+
+/** What a look at a task comes to: how it has ended, or the tick at which to look again. The end of a leg brings that forward. */
+export type Verdict = Outcome | number;
+
+export const AT_END_OF_LEG = Number.MAX_SAFE_INTEGER;
+
+// How a task has its agent walk. Those of one task who set off for one goal in one tick go as a group.
+
+interface Outing {
+  readonly goal: Spot;
+  readonly slots: number[];
+}
+
+/** One that is moved this many radii has been driven off, and not just jostled. */
+export const DISPLACED_RADII = 4;
+
+/** By what its members have in common. It is empty between ticks. */
+const outings = new Map<number, Outing>();
+const goal = new Spot();
+const position = new Spot();
+
+export function walkTo(world: World, slot: number, task: Task, to: Spot): void {
+  beginLeg(world, [slot], to);
+  noteLeg(world, slot, task);
+}
+
+/** Those with one `key` must have one goal. */
+export function walkTogether(slot: number, to: Spot, key: number): void {
+  const outing = outings.get(key);
+  if (outing === undefined) outings.set(key, { goal: new Spot().copy(to), slots: [slot] });
+  else outing.slots.push(slot);
+}
+
+export function setOffTogether(world: World): void {
+  for (const outing of outings.values()) {
+    beginLeg(world, outing.slots, outing.goal);
+    for (const slot of outing.slots) noteLeg(world, slot, world.tasks.of(slot) as Task);
+  }
+}
+
+export function forgetOutings(): void {
+  if (outings.size > 0) outings.clear();
+}
+
+export function isWalking({ agents }: World, slot: number): boolean {
+  return agents.columns.order[slot] !== 0;
+}
+
+export function stopWalking(world: World, slot: number): void {
+  if (isWalking(world, slot)) endLeg(world, slot);
+}
+
+/** From a spot to the goal of the agent's latest leg. */
+export function distanceToGoal({ agents }: World, slot: number, spot: Spot): number {
+  return goal.read(agents.columns.goal, slot * SPOT_SIZE).distanceTo(spot);
+}
+
+/** Whether a new leg to the goal of the one that has ended could take the agent any nearer. */
+export function isWorthRetrying(world: World, slot: number, { legOutcome, legEnd, legVersion }: Task): boolean {
+  if (legOutcome === 'stuck' || (legOutcome === 'partial' && legVersion !== world.ground.version)) return true;
+  const moved = placeOf(world, slot, position).distanceTo(goal.readTuple(legEnd));
+  return moved > DISPLACED_RADII * world.agents.columns.radius[slot];
+}
+
+function noteLeg(world: World, slot: number, task: Task): void {
+  task.legOutcome = undefined;
+  task.legVersion = world.ground.version;
+  world.agents.columns.marchSpeed[slot] = lengthOr(world, task.spec.speed, 0);
+}

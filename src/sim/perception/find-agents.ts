@@ -1,0 +1,101 @@
+// Finds agents by where they are now, at any tier. It changes nothing that is simulated.
+
+import { type Box, boxesTouch } from '../../core/geometry.js';
+import { HEIGHT_ERROR } from '../../core/rounding.js';
+import type { Spot } from '../../nav/vector.js';
+import type { World } from '../world/world.js';
+import { type Cluster, distanceToCluster } from './neighbour-tree.js';
+import { type NeighbourQuery, Neighbours } from './neighbours.js';
+
+/** An agent is found if its centre meets every condition. */
+export interface AgentSearch {
+  /** Distances are from here. */
+  readonly centre: Spot;
+  readonly range: number;
+  readonly box?: Box;
+  readonly heights?: readonly [number, number];
+  /** Only those whose bodies share some height with one of this height that stands at the centre. */
+  readonly storeyHeight?: number;
+  readonly teams?: readonly number[];
+  readonly exceptTeams?: readonly number[];
+  readonly exceptSlot?: number;
+}
+
+export interface FoundAgent {
+  readonly id: number;
+  readonly distance: number;
+}
+
+/** About a cell of the census, below which a smaller search is no cheaper. */
+const FIRST_REACH = 8;
+
+/** For one batch of searches, during which no agent moves. */
+export class AgentFinder implements NeighbourQuery {
+  readonly tiesBy = 'id';
+  private readonly world: World;
+  private readonly neighbours: Neighbours;
+  private search!: AgentSearch;
+  private reach = Infinity;
+
+  constructor(world: World) {
+    this.world = world;
+    this.neighbours = new Neighbours(world);
+  }
+
+  /** The nearest `most` of those who match, nearest first and then by id. */
+  find(search: AgentSearch, most: number): FoundAgent[] {
+    const { agents } = this.world;
+    const { centre, box } = search;
+    const range = box ? Math.min(search.range, reachOver(box, centre)) : search.range;
+    this.search = search;
+    // It widens only until it has enough, so that a few from a large area cost little.
+    for (let reach = Math.min(FIRST_REACH, range); ; reach = Math.min(2 * reach, range)) {
+      const count = this.neighbours.around(centre.x, centre.y, reach, box);
+      const hasSeenAll = reach === range || count === agents.count;
+      this.reach = hasSeenAll ? search.range : reach;
+      const found = this.neighbours.select(this, most);
+      if (!hasSeenAll && found.size < most) continue;
+      found.sort();
+      return Array.from(found.slots.subarray(0, found.size), (slot, rank) => ({
+        id: agents.columns.id[slot],
+        distance: found.distances[rank],
+      }));
+    }
+  }
+
+  wantsTeam(team: number): boolean {
+    const { teams, exceptTeams } = this.search;
+    return teams?.includes(team) !== false && !exceptTeams?.includes(team);
+  }
+
+  distanceTo(slot: number, at: Spot): number {
+    const { search } = this;
+    const distance = at.distanceTo(search.centre);
+    if (slot === search.exceptSlot || distance > this.reach) return Infinity;
+    return isInSpace(search, at, this.world.agents.columns.height[slot]) ? distance : Infinity;
+  }
+
+  boundTo(cluster: Cluster): number {
+    const { centre, box, heights } = this.search;
+    if (box && !boxesTouch(box, cluster, 0)) return Infinity;
+    if (missesHeights(heights, cluster.minHeight, cluster.maxHeight)) return Infinity;
+    const distance = distanceToCluster(centre, cluster);
+    return distance <= this.reach ? distance : Infinity;
+  }
+}
+
+function isInSpace({ centre, box, heights, storeyHeight }: AgentSearch, at: Spot, bodyHeight: number): boolean {
+  if (box && (at.x < box.minX || at.x > box.maxX || at.y < box.minY || at.y > box.maxY)) return false;
+  if (missesHeights(heights, at.height, at.height)) return false;
+  const above = at.height - centre.height;
+  return storeyHeight === undefined || (above < storeyHeight && -above < bodyHeight);
+}
+
+function missesHeights(heights: AgentSearch['heights'], lowest: number, highest: number): boolean {
+  return heights !== undefined && (highest < heights[0] - HEIGHT_ERROR || lowest > heights[1] + HEIGHT_ERROR);
+}
+
+/** Of the least square round a spot that covers the box. */
+function reachOver({ minX, minY, maxX, maxY }: Box, { x, y }: Spot): number {
+  return Math.max(x - minX, maxX - x, y - minY, maxY - y);
+}

@@ -1,0 +1,97 @@
+// A k-d tree over some agents' present positions, for searches in a dense crowd.
+import { type Box, clamp } from '../../core/geometry.js';
+import { Spot } from '../../nav/vector.js';
+
+const LEAF_BODIES = 16;
+/** The teams past so many share this bit. It leaves the masks small integers. */
+const SHARED_BIT = 29;
+
+const nearest = new Spot();
+
+export interface Body {
+  readonly slot: number;
+  readonly id: number;
+  readonly team: number;
+  readonly radius: number;
+  readonly at: Spot;
+}
+
+/** What encloses the centres of some bodies. */
+export interface Cluster extends Box {
+  readonly minHeight: number;
+  readonly maxHeight: number;
+  readonly maxRadius: number;
+}
+
+export class TreeNode implements Cluster {
+  minX = Infinity;
+  minY = Infinity;
+  maxX = -Infinity;
+  maxY = -Infinity;
+  minHeight = Infinity;
+  maxHeight = -Infinity;
+  maxRadius = 0;
+  minId = Infinity;
+  minSlot = Infinity;
+  teamMask = 0;
+  /** The team of them all, if they are of one. */
+  readonly soleTeam: number | undefined;
+  readonly bodies: Body[];
+  private readonly bits: Map<number, number>;
+  private split: [TreeNode, TreeNode] | undefined;
+
+  /** It keeps and reorders the list. `bits` gives each team of the whole tree its bit in the masks. */
+  constructor(bodies: Body[], bits = new Map<number, number>()) {
+    this.bodies = bodies;
+    this.bits = bits;
+    for (const { slot, id, team, radius, at } of bodies) {
+      this.minX = Math.min(this.minX, at.x);
+      this.minY = Math.min(this.minY, at.y);
+      this.maxX = Math.max(this.maxX, at.x);
+      this.maxY = Math.max(this.maxY, at.y);
+      this.minHeight = Math.min(this.minHeight, at.height);
+      this.maxHeight = Math.max(this.maxHeight, at.height);
+      this.maxRadius = Math.max(this.maxRadius, radius);
+      this.minId = Math.min(this.minId, id);
+      this.minSlot = Math.min(this.minSlot, slot);
+      if (bits.size < SHARED_BIT && !bits.has(team)) bits.set(team, bits.size);
+      this.teamMask |= 1 << (bits.get(team) ?? SHARED_BIT);
+    }
+    this.soleTeam = bodies.every(({ team }) => team === bodies[0].team) ? bodies[0]?.team : undefined;
+  }
+
+  /** A node is split when a search first enters it. A leaf has none. */
+  get halves(): [TreeNode, TreeNode] | undefined {
+    if (this.split === undefined && this.bodies.length > LEAF_BODIES) this.split = this.divide();
+    return this.split;
+  }
+
+  /** It has the bits of all teams that `wants`, and may have more. */
+  maskOf(wants: (team: number) => boolean): number {
+    let mask = 1 << SHARED_BIT;
+    for (const [team, bit] of this.bits) if (wants(team)) mask |= 1 << bit;
+    return mask;
+  }
+
+  private divide(): [TreeNode, TreeNode] {
+    const { bodies, bits } = this;
+    const [wide, deep, tall] = [this.maxX - this.minX, this.maxY - this.minY, this.maxHeight - this.minHeight];
+    const longest = Math.max(wide, deep, tall);
+    if (wide === longest) bodies.sort((first, second) => first.at.x - second.at.x || first.id - second.id);
+    else if (deep === longest) bodies.sort((first, second) => first.at.y - second.at.y);
+    else bodies.sort((first, second) => first.at.height - second.at.height);
+    const middle = bodies.length >> 1;
+    return [new TreeNode(bodies.slice(0, middle), bits), new TreeNode(bodies.slice(middle), bits)];
+  }
+}
+
+/** It rounds as the distance to a body does, so it is never more than that. */
+export function distanceToCluster(from: Spot, { minX, minY, maxX, maxY, minHeight, maxHeight }: Cluster): number {
+  nearest.set(clamp(from.x, minX, maxX), clamp(from.y, minY, maxY), clamp(from.height, minHeight, maxHeight));
+  return nearest.distanceTo(from);
+}
+
+/** The most that a vector's dot product with the offset from a spot to a point of the box can be. */
+export function maxAlong(box: Box, from: Spot, x: number, y: number): number {
+  return ((x > 0 ? box.maxX : box.minX) - from.x) * x + ((y > 0 ? box.maxY : box.minY) - from.y) * y;
+}

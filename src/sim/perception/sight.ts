@@ -1,0 +1,149 @@
+// What an agent sees. It keeps one enemy in mind: the nearest that it saw, for as long as it sees or remembers it.
+import { layerForRays } from '../../nav/nav-map.js';
+import { RayHit } from '../../nav/terrain.js';
+import { SPOT_SIZE, Spot, scatter } from '../../nav/vector.js';
+import { driftOf, placeOf } from '../body/pose.js';
+import { markFight } from '../lod/tiers.js';
+import { EnemyQuery } from '../senses/enemy-query.js';
+import { nextTurn, ticksIn } from '../state/units.js';
+import type { World } from '../world/world.js';
+import type { Shortlist } from './shortlist.js';
+
+export const USUAL_SIGHT = 10;
+export const USUAL_MEMORY_SECONDS = 5;
+/** By tier: how often an agent looks round, and thinks. */
+const SECONDS_BETWEEN_THOUGHTS = [0.2, 0.5, 1] as const;
+/** Sixteen slots in a row have their turn together, since their columns share cache lines. */
+const SHARED_TURN_BITS = 4;
+/** It keeps an enemy in sight this much further out than it would notice one. */
+const SIGHT_STRETCH = 1.2;
+/** A look casts rays toward so many of the nearest, and so many of the rest in turn: a hidden crowd must not blind it. */
+const NEAREST_RAYS = 4;
+const FURTHER_RAYS = 4;
+/** With more enemies in range, taking each in turn would be too slow. Its further rays sweep its range instead. */
+const MAX_TAKEN_IN_TURN = 64;
+
+const enemies = new EnemyQuery();
+const own = new Spot();
+const other = new Spot();
+const hit = new RayHit();
+
+/** By tier, the ticks between two thoughts. */
+export function thoughtPeriods(world: World): number[] {
+  return SECONDS_BETWEEN_THOUGHTS.map((seconds) => ticksIn(world, seconds));
+}
+
+/** An agent looks round and thinks in the same tick. */
+export function nextThought(world: World, slot: number, period: number): number {
+  return nextTurn(world, period, slot >> SHARED_TURN_BITS);
+}
+
+export function memoryTicksOf(world: World, slot: number): number {
+  return ticksIn(world, world.agents.columns.memory[slot] || USUAL_MEMORY_SECONDS);
+}
+
+/** The id of the enemy that it saw at its latest look. */
+export function seenEnemyOf({ agents: { columns } }: World, slot: number): number | undefined {
+  return columns.seesEnemy[slot] === 1 ? columns.enemy[slot] - 1 : undefined;
+}
+
+/** Has those look round whose sight was given, or who have an enemy in mind. Minds and tasks ask for their own looks. */
+export function watch(world: World): void {
+  const { agents, tick } = world;
+  if (agents.watchers.size === 0) return;
+  const { looksAt } = agents.columns;
+  const slots = agents.watchers.list;
+  for (let index = 0; index < slots.length; index++) if (looksAt[slots[index]] <= tick) perceive(world, slots[index]);
+}
+
+/** Looks round, unless it has lately. */
+export function perceive(world: World, slot: number): void {
+  const { agents, tick, hostility } = world;
+  const { looksAt, tier, enemy, seesEnemy, enemySeenAt, team } = agents.columns;
+  if (looksAt[slot] > tick) return;
+  const period = ticksIn(world, SECONDS_BETWEEN_THOUGHTS[tier[slot]]);
+  looksAt[slot] = nextThought(world, slot, period);
+  const known = enemy[slot] === 0 ? undefined : agents.slotOf(enemy[slot] - 1);
+  const isEnemy = known !== undefined && hostility.isHostile(team[slot], team[known]);
+  const seen =
+    isEnemy && canSee(world, slot, placeOf(world, slot, own), placeOf(world, known, other), false)
+      ? known
+      : lookForEnemy(world, slot, Math.floor(tick / period));
+  if (seen !== undefined) notice(world, slot, seen);
+  else if (isEnemy && tick - enemySeenAt[slot] <= memoryTicksOf(world, slot)) seesEnemy[slot] = 0;
+  else forgetEnemy(world, slot);
+}
+
+/** For one that it has its eye on already, in whatever direction. */
+export function canSee(world: World, slot: number, from: Spot, to: Spot, atAnyRange: boolean): boolean {
+  const { sight, layer, team } = world.agents.columns;
+  if (!atAnyRange && from.distanceTo(to) > SIGHT_STRETCH * (sight[slot] || USUAL_SIGHT)) return false;
+  // A wide walker sees through gaps that it cannot pass.
+  return world.ground.terrain(layerForRays(layer[slot]), team[slot]).raycast(from, to, 0, hit);
+}
+
+export function forgetEnemy(world: World, slot: number): void {
+  const { agents, events, tick } = world;
+  const { id, enemy, seesEnemy } = agents.columns;
+  if (enemy[slot] === 0) return;
+  events.raise('forgot', tick, 0, id[slot], enemy[slot] - 1);
+  enemy[slot] = 0;
+  seesEnemy[slot] = 0;
+  agents.reviewWatcher(slot);
+}
+
+function notice(world: World, slot: number, seen: number): void {
+  const { agents, events, tick } = world;
+  const { id, enemy, seesEnemy, enemySeenAt, enemyAt } = agents.columns;
+  if (enemy[slot] !== id[seen] + 1) {
+    forgetEnemy(world, slot);
+    enemy[slot] = id[seen] + 1;
+    agents.reviewWatcher(slot);
+    events.raise('noticed', tick, 0, id[slot], id[seen]);
+  }
+  seesEnemy[slot] = 1;
+  enemySeenAt[slot] = tick;
+  placeOf(world, seen, other).write(enemyAt, slot * SPOT_SIZE);
+  markFight(world, slot);
+}
+
+/** Of two that are equally near, it takes the lower id. */
+function lookForEnemy(world: World, slot: number, turn: number): number | undefined {
+  const { neighbours } = world.census;
+  const { team, sight, position } = world.agents.columns;
+  const range = sight[slot] || USUAL_SIGHT;
+  const reach = range + driftOf(world, slot);
+  // The present place of a mid or far agent is dear, and most have nobody near.
+  if (neighbours.enemiesAround(team[slot], position[slot * SPOT_SIZE], position[slot * SPOT_SIZE + 1], reach) === 0)
+    return undefined;
+  enemies.begin(world, slot, range);
+  const nearest = neighbours.select(enemies, NEAREST_RAYS);
+  const seen = firstInView(world, slot, nearest, 0, NEAREST_RAYS);
+  if (seen !== undefined || nearest.size < NEAREST_RAYS) return seen;
+  const all = neighbours.select(enemies, MAX_TAKEN_IN_TURN + 1);
+  if (all.size > MAX_TAKEN_IN_TURN) return sweep(world, slot, range, turn);
+  const batches = Math.max(1, Math.ceil((all.size - NEAREST_RAYS) / FURTHER_RAYS));
+  return firstInView(world, slot, all, NEAREST_RAYS + (turn % batches) * FURTHER_RAYS, FURTHER_RAYS);
+}
+
+/** Tries the enemy who is nearest to each of a few points, which differ from turn to turn. */
+function sweep(world: World, slot: number, range: number, turn: number): number | undefined {
+  const { x, y, height } = enemies.pose.at;
+  for (let ray = turn * FURTHER_RAYS; ray < (turn + 1) * FURTHER_RAYS; ray++) {
+    const { x: east, y: south } = scatter(ray, enemies.focus);
+    enemies.focus.set(x + east * range, y + south * range, height);
+    const seen = firstInView(world, slot, world.census.neighbours.select(enemies, 1), 0, 1);
+    if (seen !== undefined) return seen;
+  }
+  return undefined;
+}
+
+/** Casts rays toward `rays` of the list, after the nearest `skipped`. */
+function firstInView(world: World, slot: number, list: Shortlist, skipped: number, rays: number): number | undefined {
+  list.sort();
+  for (let rank = skipped; rank < Math.min(skipped + rays, list.size); rank++) {
+    const each = list.slots[rank];
+    if (canSee(world, slot, enemies.pose.at, placeOf(world, each, other), true)) return each;
+  }
+  return undefined;
+}

@@ -1,0 +1,182 @@
+import { grown, sharedArray, sharedGrown } from '../../core/arrays.js';
+import { type Box, lengthOf, segmentTouchesBox } from '../../core/geometry.js';
+import { SPOT_SIZE, type Spot } from '../../nav/vector.js';
+
+/** A waypoint is a spot, and then the length of the route beyond it. */
+export const WAYPOINT_SIZE = 4;
+export const LENGTH_BEYOND = 3;
+
+const INITIAL_NUMBERS = 64 * WAYPOINT_SIZE;
+
+/** What another thread needs in order to follow the routes. */
+export interface SharedRoutes {
+  readonly points: Float64Array;
+  /** By slot: where its next waypoint is in `points`, and where its last one ends. */
+  readonly next: Int32Array;
+  readonly end: Int32Array;
+}
+
+/** The waypoints still ahead of each agent, in one array that is compacted when it fills. Agents may share theirs. */
+export class Routes implements SharedRoutes {
+  points: Float64Array = sharedArray(Float64Array, INITIAL_NUMBERS);
+  next: Int32Array = sharedArray(Int32Array, 0);
+  end: Int32Array = sharedArray(Int32Array, 0);
+  /** By slot: the least x and y and then the greatest, of its route as it was given. */
+  private bounds = new Float64Array(0);
+  private used = 0;
+
+  reserve(slots: number): void {
+    if (slots <= this.next.length) return;
+    this.next = sharedGrown(this.next, slots);
+    this.end = sharedGrown(this.end, slots);
+    this.bounds = grown(this.bounds, 4 * this.end.length);
+  }
+
+  has(slot: number): boolean {
+    return this.next[slot] < this.end[slot];
+  }
+
+  countAhead(slot: number): number {
+    return (this.end[slot] - this.next[slot]) / WAYPOINT_SIZE;
+  }
+
+  /** A copy of them, as packed spots. */
+  spotsAhead(slot: number): Float64Array {
+    const out = new Float64Array(this.countAhead(slot) * SPOT_SIZE);
+    for (let from = this.next[slot], to = 0; from < this.end[slot]; from += WAYPOINT_SIZE, to += SPOT_SIZE) {
+      for (let axis = 0; axis < SPOT_SIZE; axis++) out[to + axis] = this.points[from + axis];
+    }
+    return out;
+  }
+
+  lastOf(slot: number, out: Spot): Spot {
+    return out.read(this.points, this.end[slot] - WAYPOINT_SIZE);
+  }
+
+  lengthFrom(slot: number, { x, y }: Spot): number {
+    const at = this.next[slot];
+    return lengthOf(this.points[at] - x, this.points[at + 1] - y) + this.points[at + LENGTH_BEYOND];
+  }
+
+  /** Whether the way from (x, y) along the waypoints ahead touches a box grown by `margin`. */
+  touches(slot: number, x: number, y: number, box: Box, margin: number): boolean {
+    const { points, bounds, next, end } = this;
+    if (!this.has(slot)) return false;
+    if (Math.min(x, bounds[4 * slot]) > box.maxX + margin || Math.max(x, bounds[4 * slot + 2]) < box.minX - margin)
+      return false;
+    if (Math.min(y, bounds[4 * slot + 1]) > box.maxY + margin || Math.max(y, bounds[4 * slot + 3]) < box.minY - margin)
+      return false;
+    if (segmentTouchesBox(x, y, points[next[slot]], points[next[slot] + 1], box, margin)) return true;
+    const [west, east] = [box.minX - margin, box.maxX + margin];
+    for (let to = next[slot] + WAYPOINT_SIZE, from = next[slot]; to < end[slot]; from = to, to += WAYPOINT_SIZE) {
+      if ((points[from] < west && points[to] < west) || (points[from] > east && points[to] > east)) continue;
+      if (segmentTouchesBox(points[from], points[from + 1], points[to], points[to + 1], box, margin)) return true;
+    }
+    return false;
+  }
+
+  clear(slot: number): void {
+    this.next[slot] = 0;
+    this.end[slot] = 0;
+  }
+
+  /** `spots` are packed. */
+  set(slot: number, spots: Float64Array, begin: number, end: number): void {
+    this.clear(slot);
+    this.makeRoom(end - begin);
+    this.next[slot] = this.used;
+    this.write(spots, begin, end, this.bounds, 4 * slot);
+    this.end[slot] = this.used;
+  }
+
+  /** For a route of one waypoint that is the agent's own. */
+  moveOnly(slot: number, to: Spot): void {
+    const { bounds } = this;
+    to.write(this.points, this.next[slot]);
+    bounds[4 * slot] = to.x;
+    bounds[4 * slot + 1] = to.y;
+    bounds[4 * slot + 2] = to.x;
+    bounds[4 * slot + 3] = to.y;
+  }
+
+  /**
+   * Stores routes that several agents may follow, each up to its count of spots in `ends`. The function returned puts
+   * an agent on one, at one of those spots. It holds until a route is next set or stored.
+   */
+  store(spots: Float64Array, ends: Int32Array): (slot: number, route: number, spot: number) => void {
+    this.makeRoom(spots.length);
+    const first = this.used;
+    const bounds = new Float64Array(4 * ends.length);
+    for (let route = 0; route < ends.length; route++)
+      this.write(spots, (ends[route - 1] ?? 0) * SPOT_SIZE, ends[route] * SPOT_SIZE, bounds, 4 * route);
+    return (slot, route, spot) => {
+      this.next[slot] = first + spot * WAYPOINT_SIZE;
+      this.end[slot] = first + ends[route] * WAYPOINT_SIZE;
+      for (let side = 0; side < 4; side++) this.bounds[4 * slot + side] = bounds[4 * route + side];
+    };
+  }
+
+  /** Just the memory that the first so many slots use. */
+  viewOf(slotCount: number): SharedRoutes {
+    const { points, next, end } = this;
+    return {
+      points: points.subarray(0, this.used),
+      next: next.subarray(0, slotCount),
+      end: end.subarray(0, slotCount),
+    };
+  }
+
+  /** Lengths are summed from the far end, so that a restored route has the very same ones. */
+  private write(spots: Float64Array, begin: number, end: number, bounds: Float64Array, box: number): void {
+    const { points } = this;
+    this.used += ((end - begin) / SPOT_SIZE) * WAYPOINT_SIZE;
+    for (let side = 0; side < 4; side++) bounds[box + side] = spots[begin + (side & 1)];
+    let beyond = 0;
+    for (let from = end - SPOT_SIZE, to = this.used - WAYPOINT_SIZE; from >= begin; from -= SPOT_SIZE) {
+      for (let axis = 0; axis < SPOT_SIZE; axis++) points[to + axis] = spots[from + axis];
+      for (let axis = 0; axis < 2; axis++) {
+        bounds[box + axis] = Math.min(bounds[box + axis], spots[from + axis]);
+        bounds[box + 2 + axis] = Math.max(bounds[box + 2 + axis], spots[from + axis]);
+      }
+      points[to + LENGTH_BEYOND] = beyond;
+      if (from > begin)
+        beyond += lengthOf(spots[from] - spots[from - SPOT_SIZE], spots[from + 1] - spots[from + 1 - SPOT_SIZE]);
+      to -= WAYPOINT_SIZE;
+    }
+  }
+
+  private makeRoom(spotNumbers: number): void {
+    const numbers = (spotNumbers / SPOT_SIZE) * WAYPOINT_SIZE;
+    if (this.used + numbers > this.points.length) this.compact(numbers);
+  }
+
+  /** The shared array is kept if it can be, since it is freed only when every worker that saw it has collected garbage. */
+  private compact(extra: number): void {
+    const { next, end } = this;
+    const old = this.points.slice(0, this.used);
+    // A route ends in a 0. In the copy, that becomes how much of it is still needed, and then minus its new end.
+    let needed = extra;
+    for (let slot = 0; slot < next.length; slot++) {
+      const lacking = this.has(slot) ? end[slot] - next[slot] - old[end[slot] - 1] : 0;
+      if (lacking <= 0) continue;
+      old[end[slot] - 1] += lacking;
+      needed += lacking;
+    }
+    // Room in step with the slots as well, since each compaction goes through them all.
+    const wanted = 2 * needed + next.length;
+    if (wanted > this.points.length) this.points = sharedArray(Float64Array, Math.max(wanted, 2 * this.points.length));
+    const { points } = this;
+    let used = 0;
+    for (let slot = 0; slot < next.length; slot++) {
+      const [last, ahead] = [end[slot] - 1, end[slot] - next[slot]];
+      if (ahead > 0 && old[last] > 0) {
+        for (let at = last + 1 - old[last]; at < last; at++) points[used++] = old[at];
+        points[used++] = 0;
+        old[last] = -used;
+      }
+      end[slot] = ahead > 0 ? -old[last] : 0;
+      next[slot] = end[slot] - ahead;
+    }
+    this.used = used;
+  }
+}

@@ -1,0 +1,115 @@
+import { lengthOf } from '../../core/geometry.js';
+import { classOfLayer, type NavMap } from '../../nav/nav-map.js';
+import { SPOT_SIZE } from '../../nav/vector.js';
+import { type Columns, writeIfChanged } from './columns.js';
+
+/** How an agent moves, in the map's own space. */
+export interface Traits {
+  readonly radius: number;
+  readonly speed: number;
+  /** 0 for the default, which follows the speed. */
+  readonly acceleration: number;
+  /** In radians a second; 0 for no limit. */
+  readonly turnRate: number;
+  /** 0 for the default, which follows the radius. */
+  readonly mass: number;
+  readonly height: number;
+  readonly solid: boolean;
+  readonly classIndex: number;
+  readonly slowedByCost: boolean;
+  /** These four are 0 for their defaults. */
+  readonly sight: number;
+  readonly fieldOfView: number;
+  readonly hearing: number;
+  readonly memory: number;
+}
+
+export const DEFAULT_TRAITS: Traits = {
+  radius: 0.4,
+  speed: 3,
+  acceleration: 0,
+  turnRate: 0,
+  mass: 0,
+  height: 2,
+  solid: true,
+  classIndex: 0,
+  slowedByCost: false,
+  sight: 0,
+  fieldOfView: 0,
+  hearing: 0,
+  memory: 0,
+};
+
+const MOSTLY_DEFAULT = ['acceleration', 'turnRate', 'mass', 'sight', 'fieldOfView', 'hearing', 'memory'] as const;
+
+/** Quick enough that an order feels answered at once, and slow enough to be seen as a start. */
+const SECONDS_TO_FULL_SPEED = 0.25;
+
+export function accelerationOf({ acceleration, speed }: Columns, slot: number): number {
+  return acceleration[slot] > 0 ? acceleration[slot] : speed[slot] / SECONDS_TO_FULL_SPEED;
+}
+
+/** By default it goes by the ground that the body covers, and the usual body has 1. */
+export function massOf({ mass, radius }: Columns, slot: number): number {
+  return mass[slot] > 0 ? mass[slot] : (radius[slot] * radius[slot]) / (DEFAULT_TRAITS.radius * DEFAULT_TRAITS.radius);
+}
+
+export function readTraits(columns: Columns, slot: number): Traits {
+  return {
+    radius: columns.radius[slot],
+    speed: columns.speed[slot],
+    acceleration: columns.acceleration[slot],
+    turnRate: columns.turnRate[slot],
+    mass: columns.mass[slot],
+    height: columns.height[slot],
+    solid: columns.isGhost[slot] === 0,
+    classIndex: classOfLayer(columns.layer[slot]),
+    slowedByCost: columns.slowedByCost[slot] === 1,
+    sight: columns.sight[slot],
+    fieldOfView: columns.fieldOfView[slot],
+    hearing: columns.hearing[slot],
+    memory: columns.memory[slot],
+  };
+}
+
+/** For a map on which each of its lengths is so many. */
+export function scaleTraits(traits: Traits, scale: number): Traits {
+  const { radius, speed, acceleration, height, sight } = traits;
+  return {
+    ...traits,
+    radius: radius * scale,
+    speed: speed * scale,
+    acceleration: acceleration * scale,
+    height: height * scale,
+    sight: sight * scale,
+  };
+}
+
+/** The crowd works in single precision, which has no room for the squares of sizes and speeds beyond these. */
+const CROWD_RANGE = { least: 1e-6, most: 1e9 };
+
+/** Call it after the traits have been written. */
+export function markBody(columns: Columns, slot: number, { classes }: NavMap): void {
+  const isInRange =
+    columns.radius[slot] >= CROWD_RANGE.least &&
+    Math.max(columns.radius[slot], columns.speed[slot]) <= CROWD_RANGE.most;
+  const { flies } = classes[classOfLayer(columns.layer[slot])];
+  columns.hasBody[slot] = Number(isInRange && !flies && columns.isGhost[slot] === 0);
+}
+
+export function writeTraits(columns: Columns, slot: number, traits: Traits, layer: number): void {
+  columns.radius[slot] = traits.radius + 0;
+  columns.speed[slot] = traits.speed + 0;
+  columns.height[slot] = traits.height;
+  columns.isGhost[slot] = Number(!traits.solid);
+  columns.slowedByCost[slot] = Number(traits.slowedByCost);
+  columns.layer[slot] = layer;
+  for (const name of MOSTLY_DEFAULT) writeIfChanged(columns[name], slot, traits[name]);
+
+  // A lower speed holds at once. Left to the brakes, the agent would be over its limit for many ticks.
+  const { velocity } = columns;
+  const at = slot * SPOT_SIZE;
+  const pace = lengthOf(velocity[at], velocity[at + 1]);
+  if (pace <= traits.speed) return;
+  for (let axis = at; axis < at + SPOT_SIZE; axis++) velocity[axis] = (velocity[axis] * traits.speed) / pace + 0;
+}

@@ -1,0 +1,184 @@
+// Areas that raise an event when an agent's centre enters or leaves them.
+import { z } from 'zod';
+import { addToSet, deleteFromSet } from '../../core/lists.js';
+import { savedCount } from '../../core/saved.js';
+import { boundsOf, savedShape } from '../../nav/obstacles/obstacle.js';
+import type { Spot } from '../../nav/vector.js';
+import type { World } from '../world/world.js';
+import { clipToVolume, Span } from './clip.js';
+
+const trigger = z.object({
+  id: savedCount,
+  shape: savedShape,
+  heights: z.tuple([z.number(), z.number()]).readonly().optional(),
+  /** Absent if it is for all. */
+  teams: z.array(savedCount).optional(),
+});
+
+export type Trigger = z.output<typeof trigger>;
+
+export const savedTriggers = z.object({
+  version: z.literal(1),
+  list: z.array(trigger),
+  /** Slots, and the ids of the triggers that each is in. */
+  inside: z.array(z.tuple([savedCount, z.array(savedCount)])),
+});
+
+const CELL_SIDE = 16;
+const COORDINATE_BITS = 14;
+const COORDINATE_MASK = (1 << COORDINATE_BITS) - 1;
+/** A trigger over more cells than this is tried for every move, and so is every trigger for so long a move. */
+const MOST_CELLS = 1024;
+const EVERYWHERE = -1;
+
+/** An entry into a trigger or an exit from it, at a share of a move. */
+interface Transit {
+  readonly share: number;
+  readonly id: number;
+  readonly enters: boolean;
+}
+
+const span = new Span();
+const candidates = new Set<number>();
+
+export class Triggers {
+  size = 0;
+  private readonly byId = new Map<number, Trigger>();
+  /** The ids of those that reach into each cell. */
+  private readonly cells = new Map<number, Set<number>>();
+  /** The triggers that each slot is in, and the slots that are in each trigger. Their order is no part of the state. */
+  private readonly inside = new Map<number, Set<number>>();
+  private readonly occupants = new Map<number, Set<number>>();
+
+  get(id: number): Trigger | undefined {
+    return this.byId.get(id);
+  }
+
+  all(): Trigger[] {
+    return [...this.byId.values()].sort((first, second) => first.id - second.id);
+  }
+
+  /** Nobody is in it until they have been admitted or have passed through it. */
+  add(added: Trigger): void {
+    this.size = this.byId.set(added.id, added).size;
+    for (const cell of cellsOf(added)) addToSet(this.cells, cell, added.id);
+  }
+
+  /** An agent enters a new trigger if it stands in it. */
+  admit(world: World, added: Trigger, slot: number, at: Spot): void {
+    if (touches(added, world.agents.columns.team[slot], at, at)) this.enter(world, slot, added.id);
+  }
+
+  /** Those who are in it stay so until they are evicted or next passed. */
+  delete(id: number): void {
+    for (const cell of cellsOf(this.byId.get(id) as Trigger)) deleteFromSet(this.cells, cell, id);
+    this.byId.delete(id);
+    this.size = this.byId.size;
+  }
+
+  evict(world: World, id: number): void {
+    for (const slot of ascending(this.occupants.get(id))) this.leave(world, slot, id);
+  }
+
+  /** Raises the events of a straight move, in the order in which they happen along it. */
+  pass(world: World, slot: number, from: Spot, to: Spot): void {
+    const before = this.inside.get(slot);
+    if (candidates.size > 0) candidates.clear();
+    if (before !== undefined) for (const id of before) candidates.add(id);
+    this.gatherAlong(from, to);
+    if (candidates.size === 0) return;
+    const team = world.agents.columns.team[slot];
+    const transits: Transit[] = [];
+    for (const id of candidates) {
+      const area = this.byId.get(id);
+      const isTouched = area !== undefined && touches(area, team, from, to);
+      const wasIn = before?.has(id) ?? false;
+      if (isTouched && !wasIn) transits.push({ share: span.first, id, enters: true });
+      if (isTouched ? span.last < 1 : wasIn) transits.push({ share: isTouched ? span.last : 0, id, enters: false });
+    }
+    if (transits.length > 1) transits.sort((first, second) => first.share - second.share || first.id - second.id);
+    for (const { id, enters } of transits) {
+      if (enters) this.enter(world, slot, id);
+      else this.leave(world, slot, id);
+    }
+  }
+
+  /** For an agent that is about to go. */
+  leaveAll(world: World, slot: number): void {
+    if (this.inside.has(slot)) for (const id of ascending(this.inside.get(slot))) this.leave(world, slot, id);
+  }
+
+  save(): z.input<typeof savedTriggers> {
+    const inside = ascending(this.inside.keys()).map((slot): [number, number[]] => [
+      slot,
+      ascending(this.inside.get(slot)),
+    ]);
+    return { version: 1, list: this.all(), inside };
+  }
+
+  restore({ list, inside }: z.output<typeof savedTriggers>): void {
+    for (const each of list) this.add(each);
+    for (const [slot, ids] of inside) for (const id of ids) this.putInside(slot, id);
+  }
+
+  private gatherAlong(from: Spot, to: Spot): void {
+    const west = Math.floor(Math.min(from.x, to.x) / CELL_SIDE);
+    const north = Math.floor(Math.min(from.y, to.y) / CELL_SIDE);
+    const east = Math.floor(Math.max(from.x, to.x) / CELL_SIDE);
+    const south = Math.floor(Math.max(from.y, to.y) / CELL_SIDE);
+    if ((east - west + 1) * (south - north + 1) > MOST_CELLS) {
+      for (const id of this.byId.keys()) candidates.add(id);
+      return;
+    }
+    this.gatherIn(EVERYWHERE);
+    for (let row = north; row <= south; row++) {
+      for (let column = west; column <= east; column++) this.gatherIn(keyOf(column, row));
+    }
+  }
+
+  private gatherIn(cell: number): void {
+    const ids = this.cells.get(cell);
+    if (ids !== undefined) for (const id of ids) candidates.add(id);
+  }
+
+  private enter({ agents, events, tick }: World, slot: number, id: number): void {
+    events.raise('triggerEntered', tick, 0, agents.columns.id[slot], id);
+    this.putInside(slot, id);
+  }
+
+  private putInside(slot: number, id: number): void {
+    addToSet(this.inside, slot, id);
+    addToSet(this.occupants, id, slot);
+  }
+
+  private leave({ agents, events, tick }: World, slot: number, id: number): void {
+    events.raise('triggerLeft', tick, 0, agents.columns.id[slot], id);
+    deleteFromSet(this.inside, slot, id);
+    deleteFromSet(this.occupants, id, slot);
+  }
+}
+
+/** Leaves in `span` the part of the move that is within it. */
+function touches(area: Trigger, team: number, from: Spot, to: Spot): boolean {
+  return (area.teams?.includes(team) ?? true) && clipToVolume(area, from, to, span);
+}
+
+function ascending(numbers: Iterable<number> = []): number[] {
+  return [...numbers].sort((first, second) => first - second);
+}
+
+function cellsOf({ shape }: Trigger): number[] {
+  const { minX, minY, maxX, maxY } = boundsOf(shape);
+  const [west, north, east, south] = [minX, minY, maxX, maxY].map((edge) => Math.floor(edge / CELL_SIDE));
+  if ((east - west + 1) * (south - north + 1) > MOST_CELLS) return [EVERYWHERE];
+  const cells: number[] = [];
+  // Counted from 0, since a cell's own number may be too large to add 1 to.
+  for (let row = 0; row <= south - north; row++)
+    for (let column = 0; column <= east - west; column++) cells.push(keyOf(west + column, north + row));
+  return cells;
+}
+
+/** Cells that lie very far apart may share a key, which costs only time. */
+function keyOf(column: number, row: number): number {
+  return ((row & COORDINATE_MASK) << COORDINATE_BITS) | (column & COORDINATE_MASK);
+}
