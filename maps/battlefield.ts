@@ -1,5 +1,5 @@
 import type { Random } from '../src/core/random.js';
-import { type Brush, Canvas, clear, type Spot, SWAMP, TREES, WATER } from './canvas.js';
+import { type Brush, Canvas, clear, SWAMP, TREES, type Vector3, WATER } from './canvas.js';
 import { between } from './chance.js';
 import { Landscape } from './landscape.js';
 import { linkLattice } from './lattice.js';
@@ -21,7 +21,7 @@ const LOOP_SHARE = 0.35;
 const SHALLOWS_CELLS = 1.5;
 const PLATEAUS_PER_FORD = 2;
 
-type Road = [Spot, Spot];
+type Road = [Vector3, Vector3];
 
 const makeShallow: Brush = (letter) => (letter === WATER ? SWAMP : letter);
 
@@ -55,7 +55,7 @@ function drawLand({ size, cells }: Canvas, landscape: Landscape): void {
   }
 }
 
-function baseRoads({ centres, columns }: Plateaus, [west, east]: Spot[]): Road[] {
+function baseRoads({ centres, columns }: Plateaus, [west, east]: Vector3[]): Road[] {
   return [
     [west, centres[0]],
     [east, centres[columns - 1]],
@@ -87,13 +87,13 @@ function drawRoad(canvas: Canvas, random: Random, [from, to]: Road, pitch: numbe
   }
 }
 
-function paintTwice(canvas: Canvas, spot: Spot, radius: number, brush: Brush): void {
+function paintTwice(canvas: Canvas, spot: Vector3, radius: number, brush: Brush): void {
   // A whole centre turns without rounding, so both discs cover exactly the same cells.
   const centre = { x: Math.round(spot.x), y: Math.round(spot.y) };
   canvas.paintDisc(centre, radius, brush);
   canvas.paintDisc(turned(canvas, centre), radius, brush);
 }
 
-function turned({ size }: Canvas, { x, y }: Spot): Spot {
+function turned({ size }: Canvas, { x, y }: Vector3): Vector3 {
   return { x: size - 1 - x, y: size - 1 - y };
 }

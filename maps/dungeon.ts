@@ -1,5 +1,5 @@
 import type { Random } from '../src/core/random.js';
-import { type Brush, Canvas, clear, type Spot, WALL } from './canvas.js';
+import { type Brush, Canvas, clear, type Vector3, WALL } from './canvas.js';
 import { between, pick, wholeBetween } from './chance.js';
 import { linkLattice } from './lattice.js';
 import { fillPockets } from './pockets.js';
@@ -16,7 +16,7 @@ const PILLAR_PITCH_CELLS = 7;
 const PILLAR_CELLS = 2;
 
 interface Room {
-  centre: Spot;
+  centre: Vector3;
   /** How far the room may spread from its centre. */
   reach: number;
 }
@@ -86,7 +86,7 @@ function digJunction(canvas: Canvas, _random: Random, { centre, reach }: Room): 
   canvas.paintDisc(centre, reach / 3, clear);
 }
 
-function digCorridor(canvas: Canvas, random: Random, from: Spot, to: Spot): void {
+function digCorridor(canvas: Canvas, random: Random, from: Vector3, to: Vector3): void {
   const radius = between(random, CORRIDOR_RADIUS_CELLS.least, CORRIDOR_RADIUS_CELLS.greatest);
   for (const spot of windingTrail(random, from, to, CORRIDOR_SWAY)) canvas.paintDisc(spot, radius, clear);
 }

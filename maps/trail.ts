@@ -1,5 +1,5 @@
 import type { Random } from '../src/core/random.js';
-import { distance, type Spot } from './canvas.js';
+import { distance, type Vector3 } from './canvas.js';
 import { between } from './chance.js';
 
 /** Shorter stretches are left straight: bends that small would only fray the edges. */
@@ -9,7 +9,7 @@ const STRAIGHT_CELLS = 8;
  * Spots at most a cell apart, on a winding way from `from` up to `to`.
  * Each stretch's middle is pushed sideways by up to `sway` times its length.
  */
-export function windingTrail(random: Random, from: Spot, to: Spot, sway: number): Spot[] {
+export function windingTrail(random: Random, from: Vector3, to: Vector3, sway: number): Vector3[] {
   const length = distance(from, to.x, to.y);
   if (length <= 1) return [from];
   const push = length > STRAIGHT_CELLS ? between(random, -sway, sway) : 0;

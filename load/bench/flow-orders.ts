@@ -12,7 +12,7 @@ const ARMY = 5000;
 const ROUNDS = 5;
 /** The least that are counted as planning. More are, while any route is still to come. */
 const PLANNING_TICKS = 4;
-const MOST_PLANNING_TICKS = 1000;
+const MAX_PLANNING_TICKS = 1000;
 const STEADY_TICKS = 9;
 const GROUPS = 20;
 const GROUP_SIZE = 500;
@@ -116,7 +116,7 @@ class Battlefield {
     const call = await millisecondsUntil(change);
     const planning: number[] = [];
     while (planning.length < PLANNING_TICKS || (await unplannedIn(this.rig, this.world)) > 0) {
-      if (planning.push(await this.timeTick()) > MOST_PLANNING_TICKS) throw new Error('planning never ended');
+      if (planning.push(await this.timeTick()) > MAX_PLANNING_TICKS) throw new Error('planning never ended');
     }
     const steady: number[] = [];
     while (steady.length < STEADY_TICKS) steady.push(await this.timeTick());
@@ -125,7 +125,7 @@ class Battlefield {
   }
 
   async ticksUntilAllMove(): Promise<number> {
-    for (let ticks = 1; ticks <= MOST_PLANNING_TICKS; ticks++) {
+    for (let ticks = 1; ticks <= MAX_PLANNING_TICKS; ticks++) {
       await this.timeTick();
       const { agents } = await this.rig.call('agents.get', { world: this.world, detail: true });
       if (agents.every(({ state }) => state === 'moving')) return ticks;

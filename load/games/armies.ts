@@ -56,7 +56,7 @@ export class Armies {
   /** By attacker. */
   private readonly targets = new Map<number, number>();
   private readonly fallen: number[] = [];
-  private spots: Point[] = [];
+  private vectors: Point[] = [];
 
   constructor(table: Table, world: string, dice: Dice) {
     this.table = table;
@@ -72,7 +72,7 @@ export class Armies {
     const [base] = found(
       (await client.points.nearest({ world, points: [[12, 12]], radius: WIDEST, within: size })).points,
     );
-    this.spots = await this.spotsAround(range(SPOTS).map(() => [base, 2 * size]));
+    this.vectors = await this.spotsAround(range(SPOTS).map(() => [base, 2 * size]));
     for (const team of TEAMS) {
       const nearest = this.spotsNearestTo(middles[team], SPOTS);
       this.barracks.push(nearest[0]);
@@ -87,8 +87,8 @@ export class Armies {
   }
 
   spotsNearestTo([x, y]: Point, count: number): Point[] {
-    const gapOf = (spot: Point): number => Math.hypot(spot[0] - x, spot[1] - y);
-    return this.spots.toSorted((first, second) => gapOf(first) - gapOf(second)).slice(0, count);
+    const gapOf = (vector: Point): number => Math.hypot(vector[0] - x, vector[1] - y);
+    return this.vectors.toSorted((first, second) => gapOf(first) - gapOf(second)).slice(0, count);
   }
 
   /** That of its longest-serving member. */
@@ -133,10 +133,10 @@ export class Armies {
   }
 
   private async spawn(ids: number[], groundOf: (id: number) => [Point, number]): Promise<void> {
-    const spots = await this.spotsAround(ids.map(groundOf));
+    const vectors = await this.spotsAround(ids.map(groundOf));
     const agents = ids.map((id, index) => {
-      this.places[id] = [...spots[index]];
-      return { id, at: spots[index], team: this.squadOf[id].team, profile: profileOf(id) };
+      this.places[id] = [...vectors[index]];
+      return { id, at: vectors[index], team: this.squadOf[id].team, profile: profileOf(id) };
     });
     // A building may have gone up meanwhile.
     const reply = await this.table.client.agents.spawn({ world: this.world, agents });

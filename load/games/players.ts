@@ -38,8 +38,8 @@ export class Players {
     const { world } = this;
     const { client } = this.table;
     for (let first = 0; first < count; first += PARTY_SIZE) {
-      const spots = await this.spotsAround(this.dice.pick(ground), CAMP_METRES, Math.min(PARTY_SIZE, count - first));
-      this.parties.push(spots.map((at, index) => ({ id: FIRST_AVATAR + first + index, at, ahead: [] })));
+      const vectors = await this.spotsAround(this.dice.pick(ground), CAMP_METRES, Math.min(PARTY_SIZE, count - first));
+      this.parties.push(vectors.map((at, index) => ({ id: FIRST_AVATAR + first + index, at, ahead: [] })));
     }
     const avatars = this.parties.flat();
     const agents = avatars.map(({ id, at }) => ({ id, at, team: PLAYERS_TEAM, speed: SPEED }));
@@ -79,8 +79,8 @@ export class Players {
   private async setOut(party: Avatar[]): Promise<void> {
     const { world, table } = this;
     const [camp] = await this.spotsAround(party[0].at, JOURNEY_METRES, 1);
-    const spots = await this.spotsAround(camp, CAMP_METRES, party.length);
-    const queries = party.map(({ at }, index) => ({ from: at, to: spots[index] }));
+    const vectors = await this.spotsAround(camp, CAMP_METRES, party.length);
+    const queries = party.map(({ at }, index) => ({ from: at, to: vectors[index] }));
     const { paths } = await table.client.paths.find({ world, queries, radius: 0.4 });
     for (const [index, { points }] of paths.entries()) party[index].ahead = points;
     await table.client.noises.report({

@@ -65,30 +65,30 @@ function withSettings(params: LoadParams, given: MapFlags): LoadParams {
 
 async function bakeClasses(read: ReadMap): Promise<Baked> {
   if (read.source.kind !== 'mesh') throw new Error('a grid was read for baking without as: "mesh"');
-  const { frame, typeNames } = read;
+  const { transform, typeNames } = read;
   const { mesh: source, radii } = read.source;
   const typeCosts = typeCostsOf(BUILT_IN_CLASSES[0], typeNames);
   const surfaces: Surface[] = [];
   const warnings = new Set(read.warnings);
   for (let sizeClass = 0; sizeClass < (radii?.length ?? 1); sizeClass++) {
-    const progress = new Progress(process.stderr, `baking ${nameClass({ radii, frame }, sizeClass)}`);
+    const progress = new Progress(process.stderr, `baking ${nameClass({ radii, transform }, sizeClass)}`);
     const building = surfaceFor(source, sizeClass, typeCosts, (done, total) => progress.show(done, total));
     const built = await building.finally(() => progress.end());
     surfaces.push(built.surface);
     for (const warning of built.warnings) warnings.add(warning);
     if (surfaces[0].costs.length === 0) throw new CallError('badMap', [...warnings].join('; '));
   }
-  return { frame, typeNames, radii, surfaces, warnings: [...warnings] };
+  return { transform, typeNames, radii, surfaces, warnings: [...warnings] };
 }
 
-function nameClass({ radii, frame }: Pick<Baked, 'radii' | 'frame'>, sizeClass: number): string {
-  return radii ? `radius ${Number((radii[sizeClass] * frame.scale).toPrecision(6))}` : 'any radius';
+function nameClass({ radii, transform }: Pick<Baked, 'radii' | 'transform'>, sizeClass: number): string {
+  return radii ? `radius ${Number((radii[sizeClass] * transform.scale).toPrecision(6))}` : 'any radius';
 }
 
 function summarize(baked: Baked): string[] {
   return baked.surfaces.map((surface, sizeClass) => {
     const { areas } = measureIslands(surface);
-    const area = areas.reduce((sum, island) => sum + island, 0) * baked.frame.scale ** 2;
+    const area = areas.reduce((sum, island) => sum + island, 0) * baked.transform.scale ** 2;
     const figures = `polygons ${surface.costs.length}, islands ${areas.length}, area ${area.toFixed(1)}`;
     return `${nameClass(baked, sizeClass)}: ${figures}`;
   });

@@ -1,6 +1,6 @@
 import { quote, quoteAll } from '../core/errors.js';
 import { HEX_PITCH } from '../nav/hex/hex-layout.js';
-import type { Frame } from '../nav/map-transform.js';
+import type { MapTransform } from '../nav/map-transform.js';
 import type { MapInfo, Marker } from '../protocol/maps.js';
 import type { MapFlags } from './map-flags.js';
 import { openMap } from './open-map.js';
@@ -13,7 +13,7 @@ const LABEL_LETTERS = 10;
 export async function inspect(path: string, flags: MapFlags, asJson: boolean): Promise<string> {
   const map = await openMap(path, flags);
   const { name: _, ...info } = map.describe();
-  const report = { ...info, walkableShare: info.area / wholeArea(info, map.frame) || 0 };
+  const report = { ...info, walkableShare: info.area / wholeArea(info, map.transform) || 0 };
   if (asJson) return JSON.stringify(report, undefined, 2);
   return linesOf(report)
     .map(([label, text]) => label.padEnd(LABEL_LETTERS) + text)
@@ -21,7 +21,10 @@ export async function inspect(path: string, flags: MapFlags, asJson: boolean): P
 }
 
 /** That of the cells, or else of the bounds seen from above. */
-function wholeArea({ bounds, width, height = 0, cellSize = 1, hex }: Omit<MapInfo, 'name'>, { up }: Frame): number {
+function wholeArea(
+  { bounds, width, height = 0, cellSize = 1, hex }: Omit<MapInfo, 'name'>,
+  { up }: MapTransform,
+): number {
   if (width !== undefined) return width * height * cellSize * cellSize * (hex ? HEX_PITCH : 1);
   const [least, most] = bounds;
   const across = up === 'y' ? 2 : 1;

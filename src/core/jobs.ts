@@ -2,8 +2,8 @@
 export type Priority = 0 | 1 | 2;
 export const PRIORITY = { high: 0, normal: 1, low: 2 } as const satisfies Record<string, Priority>;
 
-/** The price of one job, about 2 ms of work: long enough to be worth sending to a thread, and short enough to wait behind. */
-export const SLICE_PRICE = 2000;
+/** The estimated time of one job, about 2 ms of work: long enough to be worth sending to a thread, and short enough to wait behind. */
+export const SLICE_MICROS = 2000;
 export const SLICE_MILLISECONDS = 2;
 
 export interface Ticket<Result> {

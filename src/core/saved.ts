@@ -16,7 +16,7 @@ export function savedArray<Array extends NumberArray>(Type: ArrayMaker<Array>): 
 }
 
 export const savedCount = z.int().min(0);
-export const savedSpot = z.tuple([z.number(), z.number(), z.number()]);
+export const savedVector = z.tuple([z.number(), z.number(), z.number()]);
 
 /** Work that can be left off at each `yield`, and taken up again later. */
 export type Steps<Value> = Generator<void, Value, void>;

@@ -43,7 +43,7 @@ export const engineSettings = z.strictObject({
   landmarkMegabytes: z.int().min(0).max(2047).default(256),
   /** For the flow tiles that no order is using, of all worlds together. It affects only how long planning takes. */
   tileCacheMegabytes: z.number().min(0).max(4096).default(16),
-  /** The price of the routes that a world may start in one tick, unless it is created with its own. */
+  /** The estimated time of the routes that a world may start in one tick, unless it is created with its own. */
   routeBudget: z.int().min(1).max(1e9).default(20_000),
   /** How far a late realtime world may run behind and still catch up. */
   catchUpTicks: z.int().min(0).max(1000).default(5),

@@ -1,7 +1,7 @@
-import type { Spot } from './vector.js';
+import type { Vector3 } from './vector.js';
 
 /** How a game's coordinates lie over a map's own space. */
-export interface Frame {
+export interface MapTransform {
   /** The game's point at the map's zero. It has as many numbers as each of the game's points. */
   readonly origin: readonly number[];
   /** The game's units in one of the map's. */
@@ -11,7 +11,7 @@ export interface Frame {
 }
 
 /** Adding 0 turns -0 into 0, which a snapshot would not keep apart. */
-export function spotFromPoint({ origin, scale, up }: Frame, point: readonly number[], out: Spot): Spot {
+export function toMapSpace({ origin, scale, up }: MapTransform, point: readonly number[], out: Vector3): Vector3 {
   const first = (point[0] - origin[0]) / scale + 0;
   const second = (point[1] - origin[1]) / scale + 0;
   if (up === undefined) return out.set(first, second, 0);
@@ -19,22 +19,22 @@ export function spotFromPoint({ origin, scale, up }: Frame, point: readonly numb
   return up === 'y' ? out.set(first, third, second) : out.set(first, second, third);
 }
 
-/** The game's point for the packed spot at `at`. */
-export function pointFromSpot(frame: Frame, values: ArrayLike<number>, at: number): number[] {
-  const { origin, scale } = frame;
-  if (frame.up === undefined) return [values[at] * scale + origin[0], values[at + 1] * scale + origin[1]];
-  const point = vectorFromOffset(frame, values[at], values[at + 1], values[at + 2]);
+/** The game's point for the packed position at `at`. */
+export function toGamePoint(transform: MapTransform, values: ArrayLike<number>, at: number): number[] {
+  const { origin, scale } = transform;
+  if (transform.up === undefined) return [values[at] * scale + origin[0], values[at + 1] * scale + origin[1]];
+  const point = toGameVector(transform, values[at], values[at + 1], values[at + 2]);
   for (let axis = 0; axis < point.length; axis++) point[axis] = point[axis] * scale + origin[axis];
   return point;
 }
 
 /** The game's vector for a direction or a velocity. */
-export function vectorFromOffset({ up }: Frame, x: number, y: number, height: number): number[] {
+export function toGameVector({ up }: MapTransform, x: number, y: number, height: number): number[] {
   if (up === undefined) return [x, y];
   return up === 'y' ? [x, height, y] : [x, y, height];
 }
 
 /** A game's vector as seen from above. */
-export function offsetFromVector({ up }: Frame, vector: readonly number[]): [number, number] {
+export function toMapVector({ up }: MapTransform, vector: readonly number[]): [number, number] {
   return [vector[0], vector[up === 'y' ? 2 : 1]];
 }

@@ -4,7 +4,7 @@ import { GridOverlay } from './grid/grid-overlay.js';
 import { GridTerrain, type GridView } from './grid/grid-terrain.js';
 import type { BuiltGridLayer } from './grid/layer.js';
 import type { HexGrid } from './hex/hex-layout.js';
-import type { Frame } from './map-transform.js';
+import type { MapTransform } from './map-transform.js';
 import type { BuiltMeshLayer } from './mesh/layer.js';
 import { MeshOverlay } from './mesh/mesh-overlay.js';
 import { MeshTerrain, type MeshView } from './mesh/mesh-terrain.js';
@@ -49,15 +49,15 @@ export class NavMap {
   readonly classes: readonly MovementClass[];
   /** The largest radius of each size class, ascending. */
   readonly radii: readonly number[];
-  readonly frame: Frame;
+  readonly transform: MapTransform;
   private readonly ready = new Map<number, { built: BuiltLayer; bare: BareLayer }>();
 
   constructor(
     classes: readonly MovementClass[],
     radii: readonly number[],
-    frame: Frame = { origin: [0, 0], scale: 1 },
+    transform: MapTransform = { origin: [0, 0], scale: 1 },
   ) {
-    this.frame = frame;
+    this.transform = transform;
     this.classes = classes;
     this.radii = radii;
   }

@@ -1,10 +1,10 @@
 import { grown } from '../core/arrays.js';
-import { SPOT_SIZE, type Spot } from './vector.js';
+import { VECTOR_SIZE, type Vector3 } from './vector.js';
 
-/** A growing list of packed spots. Searches append to one, so that a batch of paths allocates once. */
+/** A growing list of packed positions. Searches append to one, so that a batch of paths allocates once. */
 export class Polyline {
   count = 0;
-  values = new Float64Array(64 * SPOT_SIZE);
+  values = new Float64Array(64 * VECTOR_SIZE);
   /** The points from which a link, and not a walk, leads to the next. */
   readonly links: { point: number; passage: number }[] = [];
 
@@ -21,7 +21,7 @@ export class Polyline {
 
   /** Closes up the points from `first` to before `end`. No link may follow them. */
   remove(first: number, end: number): void {
-    this.values.copyWithin(first * SPOT_SIZE, end * SPOT_SIZE, this.count * SPOT_SIZE);
+    this.values.copyWithin(first * VECTOR_SIZE, end * VECTOR_SIZE, this.count * VECTOR_SIZE);
     this.count -= end - first;
   }
 
@@ -29,11 +29,11 @@ export class Polyline {
   reverseFrom(first: number): void {
     const { values } = this;
     for (
-      let low = first * SPOT_SIZE, high = (this.count - 1) * SPOT_SIZE;
+      let low = first * VECTOR_SIZE, high = (this.count - 1) * VECTOR_SIZE;
       low < high;
-      low += SPOT_SIZE, high -= SPOT_SIZE
+      low += VECTOR_SIZE, high -= VECTOR_SIZE
     ) {
-      for (let axis = 0; axis < SPOT_SIZE; axis++) {
+      for (let axis = 0; axis < VECTOR_SIZE; axis++) {
         const value = values[low + axis];
         values[low + axis] = values[high + axis];
         values[high + axis] = value;
@@ -42,43 +42,43 @@ export class Polyline {
   }
 
   push(x: number, y: number, height: number): void {
-    const at = this.count++ * SPOT_SIZE;
+    const at = this.count++ * VECTOR_SIZE;
     if (at === this.values.length) this.values = grown(this.values);
     this.values[at] = x;
     this.values[at + 1] = y;
     this.values[at + 2] = height;
   }
 
-  pushSpot(spot: Spot): void {
-    this.push(spot.x, spot.y, spot.height);
+  pushVector(vector: Vector3): void {
+    this.push(vector.x, vector.y, vector.height);
   }
 
   x(index: number): number {
-    return this.values[index * SPOT_SIZE];
+    return this.values[index * VECTOR_SIZE];
   }
 
   y(index: number): number {
-    return this.values[index * SPOT_SIZE + 1];
+    return this.values[index * VECTOR_SIZE + 1];
   }
 
-  read(index: number, out: Spot): Spot {
-    return out.read(this.values, index * SPOT_SIZE);
+  read(index: number, out: Vector3): Vector3 {
+    return out.read(this.values, index * VECTOR_SIZE);
   }
 
-  /** The length from the spot at `first` to the last. */
+  /** The length from the position at `first` to the last. */
   lengthFrom(first: number): number {
     const { values } = this;
     let total = 0;
-    for (let at = (first + 1) * SPOT_SIZE; at < this.count * SPOT_SIZE; at += SPOT_SIZE) {
-      const x = values[at] - values[at - SPOT_SIZE];
-      const y = values[at + 1] - values[at + 1 - SPOT_SIZE];
-      const height = values[at + 2] - values[at + 2 - SPOT_SIZE];
+    for (let at = (first + 1) * VECTOR_SIZE; at < this.count * VECTOR_SIZE; at += VECTOR_SIZE) {
+      const x = values[at] - values[at - VECTOR_SIZE];
+      const y = values[at + 1] - values[at + 1 - VECTOR_SIZE];
+      const height = values[at + 2] - values[at + 2 - VECTOR_SIZE];
       total += Math.sqrt(x * x + y * y + height * height);
     }
     return total;
   }
 
   toArray(): Float64Array {
-    return this.values.slice(0, this.count * SPOT_SIZE);
+    return this.values.slice(0, this.count * VECTOR_SIZE);
   }
 }

@@ -1,7 +1,7 @@
 import type { Random } from '../core/random.js';
 import type { Tuning } from './graph/heuristics.js';
 import type { Polyline } from './polyline.js';
-import { Spot } from './vector.js';
+import { Vector3 } from './vector.js';
 import type { Walls } from './walls.js';
 
 /** `walking` is `funnel` for an agent to follow: its bends keep a hair further from the corners. */
@@ -10,22 +10,22 @@ export type Smoothing = 'funnel' | 'walking' | 'none';
 /** `hierarchical` gives up a little cost for speed on a large grid. A navmesh is a coarse graph already, and has one search for both. */
 export type Algorithm = 'exact' | 'hierarchical' | Tuning;
 
-/** Appends the way from a spot to a goal that is already known, smoothed for walking. */
-export type Router = (from: Spot, out: Polyline) => void;
+/** Appends the way from a position to a goal that is already known, smoothed for walking. */
+export type Router = (from: Vector3, out: Polyline) => void;
 
 /** How far off the ground a point may be and still be moved onto it, unless the caller says otherwise. */
 export const DEFAULT_SNAP = 1;
 
 /** Ground at one place, seen from above, is one storey if its heights differ by less than this. */
 export const SAME_STOREY = 0.5;
-/** A spot that is moved onto the ground by less than this was on it already, but for rounding. */
-export const LEAST_SHIFT = 1e-5;
-/** After this many misses at a random spot the ground is scarce, and it is quicker to go through all of it. */
+/** A position that is moved onto the ground by less than this was on it already, but for rounding. */
+export const MIN_SHIFT = 1e-5;
+/** After this many misses at a random position the ground is scarce, and it is quicker to go through all of it. */
 export const RANDOM_TRIES = 64;
 
 /** Where a ray stopped and, if a wall stopped it, the unit vector away from that wall. */
 export class RayHit {
-  readonly at = new Spot();
+  readonly at = new Vector3();
   // A field that starts as a fraction is one that V8 stores as a double from the start.
   /** The share of the way that was covered. */
   fraction = 0.5;
@@ -35,7 +35,7 @@ export class RayHit {
 
 /**
  * The ground as bodies of one movement class and size find it, at one version of one world's obstacles.
- * It never changes. A spot is "on the ground" when a body of the given radius fits there.
+ * It never changes. A position is "on the ground" when a body of the given radius fits there.
  */
 export interface Terrain {
   /** Of the bodies that it is for. Where that one fits, all do. */
@@ -43,61 +43,61 @@ export interface Terrain {
   readonly cheapestCost: number;
 
   /**
-   * Finds the spot on the ground nearest to `point`, if the body standing there comes within `reach` of it.
+   * Finds the position on the ground nearest to `point`, if the body standing there comes within `reach` of it.
    * With `reachableFrom`, only ground that can be walked to from there counts.
    */
-  nearest(point: Spot, radius: number, reach: number, reachableFrom: Spot | undefined, out: Spot): boolean;
+  nearest(point: Vector3, radius: number, reach: number, reachableFrom: Vector3 | undefined, out: Vector3): boolean;
 
   /** Finds the ground straight below `point`, at most `reach` down. */
-  groundBelow(point: Spot, radius: number, reach: number, out: Spot): boolean;
+  groundBelow(point: Vector3, radius: number, reach: number, out: Vector3): boolean;
 
   /** Spots on the ground have the same island exactly when one can walk between them. */
-  islandAt(spot: Spot): number;
+  islandAt(vector: Vector3): number;
 
-  costAt(spot: Spot): number;
+  costAt(vector: Vector3): number;
 
   /** The cost of a straight walk that is clear. */
-  costAlong(from: Spot, to: Spot): number;
+  costAlong(from: Vector3, to: Vector3): number;
 
-  /** The cost to each landmark. Between two spots of one island, their differences bound the cost from below, roughly. */
-  landmarkDistances(spot: Spot): Float64Array;
+  /** The cost to each landmark. Between two positions of one island, their differences bound the cost from below, roughly. */
+  landmarkDistances(vector: Vector3): Float64Array;
 
   /** Appends a straight walk that is clear, with a point wherever the slope changes. */
-  straightLine(from: Spot, to: Spot, out: Polyline): void;
+  straightLine(from: Vector3, to: Vector3, out: Polyline): void;
 
-  /** Appends the cheapest way between two spots of one island to `out`, and returns its cost. It may fall short: see `effort`. */
-  route(from: Spot, to: Spot, radius: number, smoothing: Smoothing, out: Polyline, algorithm?: Algorithm): number;
+  /** Appends the cheapest way between two positions of one island to `out`, and returns its cost. It may fall short: see `effort`. */
+  route(from: Vector3, to: Vector3, radius: number, smoothing: Smoothing, out: Polyline, algorithm?: Algorithm): number;
 
   /**
-   * For many routes to one goal from spots on its island, which on a navmesh share one search. Each depends on the
+   * For many routes to one goal from positions on its island, which on a navmesh share one search. Each depends on the
    * starts before it. Other calls may come between, but a thread keeps the search of only the latest router used.
    */
-  routesTo(goal: Spot, radius: number): Router;
+  routesTo(goal: Vector3, radius: number): Router;
 
   /** Moves a body on the ground straight toward `to`. Returns whether it got there, and on that storey; `hit` says where it stopped. */
-  raycast(from: Spot, to: Spot, radius: number, hit: RayHit): boolean;
+  raycast(from: Vector3, to: Vector3, radius: number, hit: RayHit): boolean;
 
   /** A guess at the work of a route, in about microseconds. It goes by the ends alone, so it is the same on any machine. */
-  priceOfRoute(from: Spot, to: Spot): number;
+  estimateRouteMicros(from: Vector3, to: Vector3): number;
 
   /** Moves a body on the ground by an offset, sliding along the walls that it meets. */
-  slide(spot: Spot, offsetX: number, offsetY: number, radius: number): void;
+  slide(vector: Vector3, offsetX: number, offsetY: number, radius: number): void;
 
   /** Finds the walls that a body could meet within its reach, and how much room it has. It may change `walls.radius`. */
-  wallsAround(spot: Spot, walls: Walls): void;
+  wallsAround(vector: Vector3, walls: Walls): void;
 
   /** A shorter move, in any direction, needs no slide. It is 0 on a grid, where a slide costs no more than asking. */
-  roomAt(spot: Spot): number;
+  clearanceAt(vector: Vector3): number;
 
   /**
    * Moves a body out from under obstacles, to ground that it could walk to on `before`: another version of the same
    * layer, by default the bare one. It goes through a wall only if there is no other way. False if no ground is left.
    */
-  escape(spot: Spot, radius: number, before?: Terrain): boolean;
+  escape(vector: Vector3, radius: number, before?: Terrain): boolean;
 
   /** Where the widest body stands to use a link that ends at `point`. False if it has no room there, or it is built over. */
-  linkEnd(point: Spot, out: Spot): boolean;
+  linkEnd(point: Vector3, out: Vector3): boolean;
 
-  /** Picks a spot evenly from all the ground, or from that which is reachable from `around` and `within` of it. */
-  randomSpot(random: Random, radius: number, around: Spot | undefined, within: number, out: Spot): boolean;
+  /** Picks a position evenly from all the ground, or from that which is reachable from `around` and `within` of it. */
+  randomPoint(random: Random, radius: number, around: Vector3 | undefined, within: number, out: Vector3): boolean;
 }

@@ -2,7 +2,7 @@
  * A place in a map's own space: relative to its origin, seen from above, with the height apart.
  * On a grid the unit is one cell and the height is 0.
  */
-export class Spot {
+export class Vector3 {
   // Fractions, so that V8 stores the fields as doubles from the start and never has to migrate them.
   x = 0.5;
   y = 0.5;
@@ -19,7 +19,7 @@ export class Spot {
     return this;
   }
 
-  copy(other: Spot): this {
+  copy(other: Vector3): this {
     return this.set(other.x, other.y, other.height);
   }
 
@@ -48,7 +48,7 @@ export class Spot {
     return [this.x, this.y, this.height];
   }
 
-  distanceTo(other: Spot): number {
+  distanceTo(other: Vector3): number {
     const x = other.x - this.x;
     const y = other.y - this.y;
     const height = other.height - this.height;
@@ -56,13 +56,13 @@ export class Spot {
   }
 }
 
-/** The numbers that a spot takes in a packed array. */
-export const SPOT_SIZE = 3;
+/** The numbers that a position takes in a packed array. */
+export const VECTOR_SIZE = 3;
 
 /** The steps of the R2 low-discrepancy sequence. */
 const SCATTER_STEPS = { x: 0.7548776662466927, y: 0.5698402909980532 } as const;
 
 /** A point of the square from -1 to 1. Those of any run of indices cover it evenly. */
-export function scatter(index: number, out: Spot): Spot {
+export function scatter(index: number, out: Vector3): Vector3 {
   return out.set(2 * ((index * SCATTER_STEPS.x) % 1) - 1, 2 * ((index * SCATTER_STEPS.y) % 1) - 1, 0);
 }

@@ -1,5 +1,5 @@
 /** Enough for a dead end or a doorway, and what one SIMD vector holds. */
-const MOST_WALLS = 4;
+const MAX_WALLS = 4;
 
 /** The walls nearest to a body, each as a line that its centre may not cross. */
 export class Walls {
@@ -9,17 +9,17 @@ export class Walls {
   reach = 0.5;
   count = 0;
   /** A unit vector away from each wall. */
-  readonly normalX = new Float64Array(MOST_WALLS);
-  readonly normalY = new Float64Array(MOST_WALLS);
+  readonly normalX = new Float64Array(MAX_WALLS);
+  readonly normalY = new Float64Array(MAX_WALLS);
   /** How far the body may move toward each. */
-  readonly gap = new Float64Array(MOST_WALLS);
+  readonly gap = new Float64Array(MAX_WALLS);
   /** A shorter move, in any direction, meets no wall and stays at one height, so it needs no slide. */
-  room = 0.5;
+  clearance = 0.5;
 
   /** When it is full, the furthest gives way. */
   add(normalX: number, normalY: number, gap: number): void {
     let at = this.count;
-    if (at === MOST_WALLS) {
+    if (at === MAX_WALLS) {
       at = this.gap.indexOf(Math.max(...this.gap));
       if (this.gap[at] <= gap) return;
     } else {

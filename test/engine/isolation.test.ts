@@ -21,7 +21,7 @@ const breakInvariant = () => {
 
 describe('a broken invariant', () => {
   it.each([
-    ['a tick', (world) => vi.spyOn(world.census, 'dropIfUnused'), 'world.step', {}],
+    ['a tick', (world) => vi.spyOn(world.spatialHash, 'dropIfUnused'), 'world.step', {}],
     ['a call', (world) => vi.spyOn(world.agents, 'wake'), 'agents.spawn', { agents: [{ id: 2, at: [5, 5] }] }],
   ])('in %s stops that world alone, and a restart has it as it was before', async (_, spyOn, method, params) => {
     const server = await twoWorlds();
@@ -54,7 +54,7 @@ describe('a broken invariant', () => {
   it('stops a realtime clock for good, and the world can be destroyed', async () => {
     const server = await twoWorlds({}, { clock: 'realtime', tickRate: 200 });
     const stats = (world) => server.call('world.stats', { world });
-    vi.spyOn(server.engine.worldNamed('sick').census, 'dropIfUnused').mockImplementation(breakInvariant);
+    vi.spyOn(server.engine.worldNamed('sick').spatialHash, 'dropIfUnused').mockImplementation(breakInvariant);
     await vi.waitFor(async () => expect((await stats('sick')).stopped).toBe(true));
     const [sick, well] = [await stats('sick'), await stats('well')];
     await expect(server.call('world.resume', { world: 'sick' })).rejects.toThrow(/^badState/);

@@ -7,7 +7,7 @@ import { ground } from '../support/armies.js';
 import { move, startEngine } from '../support/engine.js';
 import { range } from '../support/oracle.js';
 
-const EMPTY_JOB = { kind: 'plan', price: 2000, views: [], requests: new Float64Array(), members: new Float64Array() };
+const EMPTY_JOB = { kind: 'plan', micros: 2000, views: [], requests: new Float64Array(), members: new Float64Array() };
 
 async function startPool(workers) {
   const pool = await Pool.start(workers, pino({ level: 'silent' }));

@@ -6,7 +6,7 @@ import { castSight } from '../../src/nav/flow/sight.js';
 import { buildTiles } from '../../src/nav/flow/tile-job.js';
 import { FLOW_TILE_BYTES } from '../../src/nav/flow/tile-store.js';
 import { packCell } from '../../src/nav/grid/directions.js';
-import { Spot } from '../../src/nav/vector.js';
+import { Vector3 } from '../../src/nav/vector.js';
 import { corridorOf, FlowRig } from '../support/flow-fields.js';
 import { brokenGround, distance, Oracle, openRows, range, rowsWhere } from '../support/oracle.js';
 
@@ -25,8 +25,8 @@ function scene(seed, options = {}) {
       if (cells.isOpen(x, y) && isWanted(point)) return point;
     }
   };
-  const islandOf = (point) => rig.terrain.islandAt(new Spot(...point));
-  const to = anywhere((point) => rig.terrain.costAt(new Spot(...point)) === 1);
+  const islandOf = (point) => rig.terrain.islandAt(new Vector3(...point));
+  const to = anywhere((point) => rig.terrain.costAt(new Vector3(...point)) === 1);
   const starts = range(8).map(() => anywhere((point) => islandOf(point) === islandOf(to)));
   const [from] = starts.sort((first, second) => distance(second, to) - distance(first, to));
   return { random, rows, rig, from, to, anywhere };
@@ -35,7 +35,7 @@ function scene(seed, options = {}) {
 /** Every walk from where the field has a value must end. */
 function walkFromAnywhere({ rig, anywhere }, field, count) {
   for (const from of range(count).map(() => anywhere(() => true))) {
-    if (rig.terrain.costAt(new Spot(...from)) < 255 && rig.extend(field, from)) rig.walk(field, from);
+    if (rig.terrain.costAt(new Vector3(...from)) < 255 && rig.extend(field, from)) rig.walk(field, from);
   }
 }
 

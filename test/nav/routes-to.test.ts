@@ -4,10 +4,10 @@ import { gridFromRows } from '../../src/maps/formats/text/letter-grid.js';
 import { buildMeshLayer } from '../../src/nav/mesh/layer.js';
 import { BUILT_IN_CLASSES } from '../../src/nav/movement-class.js';
 import { NavMap } from '../../src/nav/nav-map.js';
-import { Ground } from '../../src/nav/obstacles/dynamic-map.js';
+import { DynamicMap } from '../../src/nav/obstacles/dynamic-map.js';
 import { Polyline } from '../../src/nav/polyline.js';
 import { surfaceOfGrid } from '../../src/nav/surface/grid-surface.js';
-import { Spot } from '../../src/nav/vector.js';
+import { Vector3 } from '../../src/nav/vector.js';
 import { boxObstacle, gridGround, pointsOf, spotAt } from '../support/grid-ground.js';
 import { brokenGround, lengthOf, Oracle, range, rowsWhere } from '../support/oracle.js';
 
@@ -18,7 +18,7 @@ function meshGround(rows) {
   const { surface } = surfaceOfGrid(gridFromRows(rows, {}), typeCosts, 0, 'convex');
   const map = new NavMap(BUILT_IN_CLASSES, [Infinity]);
   map.addLayer(0, buildMeshLayer(surface, { typeCosts, radius: undefined, landmarkCount: 16 }));
-  return new Ground(map);
+  return new DynamicMap(map);
 }
 
 function drawn(draw) {
@@ -51,10 +51,10 @@ describe('routes to one goal', () => {
       rowsWhere(64, 48, (x, y) => (seed % 2 && x >= 30 && x < 33 && y >= 10 && y < 40 ? '#' : bare[y][x])),
     );
     const terrain = ground.terrain(0);
-    const goal = new Spot();
-    terrain.randomSpot(random, 0, undefined, 0, goal);
-    const starts = range(40).map(() => new Spot());
-    for (const start of starts) terrain.randomSpot(random, 0, goal, 100, start);
+    const goal = new Vector3();
+    terrain.randomPoint(random, 0, undefined, 0, goal);
+    const starts = range(40).map(() => new Vector3());
+    for (const start of starts) terrain.randomPoint(random, 0, goal, 100, start);
     starts.push(goal);
 
     const router = terrain.routesTo(goal, 0);

@@ -1,15 +1,15 @@
 import { describe, expect, it } from 'vitest';
 import { seededRandom } from '../../src/core/random.js';
-import { Spot } from '../../src/nav/vector.js';
+import { Vector3 } from '../../src/nav/vector.js';
 import { FORMATIONS } from '../../src/protocol/orders.js';
 import { type Formation, formationOffsets } from '../../src/sim/navigation/formations/formation-shapes.js';
 
 const PITCH = 1.25;
 const [FACING_X, FACING_Y] = [0.6, -0.8];
 
-function scattered(count: number): Spot[] {
+function scattered(count: number): Vector3[] {
   const random = seededRandom(count);
-  return Array.from({ length: count }, () => new Spot(100 + 20 * random(), 50 + 20 * random(), 3));
+  return Array.from({ length: count }, () => new Vector3(100 + 20 * random(), 50 + 20 * random(), 3));
 }
 
 /** The formation facing up the page, with two characters to a pitch. */
@@ -31,7 +31,7 @@ function overPairs(count: number, measure: (first: number, second: number) => nu
   ).flat();
 }
 
-function expectSame(actual: readonly Spot[], expected: readonly Spot[]): void {
+function expectSame(actual: readonly Vector3[], expected: readonly Vector3[]): void {
   expect(actual).toHaveLength(expected.length);
   for (const [index, spot] of actual.entries()) expect(spot.distanceTo(expected[index])).toBeLessThan(1e-9);
 }
@@ -51,15 +51,16 @@ describe('a formation', () => {
 
   it.each(FORMATIONS)('may be a %s of nobody, or of one', (shape) => {
     expect(formationOffsets(shape, [], PITCH, 1, 0)).toEqual([]);
-    expectSame(formationOffsets(shape, scattered(1), PITCH, 1, 0), [new Spot()]);
+    expectSame(formationOffsets(shape, scattered(1), PITCH, 1, 0), [new Vector3()]);
   });
 });
 
 describe.each(['line', 'column', 'box', 'wedge'] as const)('a %s', (shape) => {
-  const offsetsOf = (starts: readonly Spot[]): Spot[] => formationOffsets(shape, starts, PITCH, FACING_X, FACING_Y);
+  const offsetsOf = (starts: readonly Vector3[]): Vector3[] =>
+    formationOffsets(shape, starts, PITCH, FACING_X, FACING_Y);
 
   it.each([2, 7, 37, 65, 200])('of %i is centred, and leaves a pitch between members', (count) => {
-    for (const starts of [scattered(count), scattered(count).fill(new Spot(4, 4))]) {
+    for (const starts of [scattered(count), scattered(count).fill(new Vector3(4, 4))]) {
       const offsets = offsetsOf(starts);
       expect(offsets.reduce((sum, { x }) => sum + x, 0)).toBeCloseTo(0, 9);
       expect(offsets.reduce((sum, { y }) => sum + y, 0)).toBeCloseTo(0, 9);
@@ -70,7 +71,7 @@ describe.each(['line', 'column', 'box', 'wedge'] as const)('a %s', (shape) => {
 
   it.each([10, 200])('of %i that is already formed keeps every place', (count) => {
     const formed = offsetsOf(scattered(count));
-    expectSame(offsetsOf(formed.map(({ x, y }) => new Spot(x + 30, y - 7))), formed);
+    expectSame(offsetsOf(formed.map(({ x, y }) => new Vector3(x + 30, y - 7))), formed);
   });
 
   it.each([5, 20, 40, 64])('of %i has no pair that would gain by a swap', (count) => {
@@ -86,14 +87,18 @@ describe.each(['line', 'column', 'box', 'wedge'] as const)('a %s', (shape) => {
 });
 
 describe('keeping the shape', () => {
-  const starts = [new Spot(12, 5), new Spot(9, 6), new Spot(9, 4)];
+  const starts = [new Vector3(12, 5), new Vector3(9, 6), new Vector3(9, 4)];
 
   it('ignores the pitch and the facing', () => {
-    expectSame(formationOffsets('keep', starts, 10, 0, 1), [new Spot(2, 0), new Spot(-1, 1), new Spot(-1, -1)]);
+    expectSame(formationOffsets('keep', starts, 10, 0, 1), [
+      new Vector3(2, 0),
+      new Vector3(-1, 1),
+      new Vector3(-1, -1),
+    ]);
   });
 
   it('turns it when told where it faces now', () => {
     const offsets = formationOffsets('keep', starts, 10, 0, 1, { fromX: 1, fromY: 0 });
-    expectSame(offsets, [new Spot(0, 2), new Spot(-1, -1), new Spot(1, -1)]);
+    expectSame(offsets, [new Vector3(0, 2), new Vector3(-1, -1), new Vector3(1, -1)]);
   });
 });

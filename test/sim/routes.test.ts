@@ -1,13 +1,13 @@
 import { expect, it } from 'vitest';
 import { seededRandom } from '../../src/core/random.js';
 import { atOnce } from '../../src/engine/dispatch/turns.js';
-import { SPOT_SIZE, Spot } from '../../src/nav/vector.js';
+import { VECTOR_SIZE, Vector3 } from '../../src/nav/vector.js';
 import { Routes, WAYPOINT_SIZE } from '../../src/sim/state/routes.js';
 import { packRoutes } from '../../src/sim/state/saved-agents.js';
 import { lengthOf, range } from '../support/oracle.js';
 
 const SLOTS = 40;
-const ahead = (routes, slot) => [...routes.spotsAhead(slot)];
+const ahead = (routes, slot) => [...routes.waypointsAhead(slot)];
 
 it('keeps the waypoints and the length ahead of each agent through compactions, shared or not', () => {
   const random = seededRandom(1);
@@ -26,14 +26,14 @@ it('keeps the waypoints and the length ahead of each agent through compactions, 
     }
     const [alone, walker, stopped] = range(3).map(() => below(SLOTS));
     expected[alone] = line(1 + below(6));
-    routes.set(alone, expected[alone].flat(), 0, expected[alone].length * SPOT_SIZE);
+    routes.set(alone, expected[alone].flat(), 0, expected[alone].length * VECTOR_SIZE);
     if (expected[walker].shift()) routes.next[walker] += WAYPOINT_SIZE;
     routes.clear(stopped);
     expected[stopped] = [];
     expect(range(SLOTS).map((slot) => ahead(routes, slot))).toEqual(expected.map((spots) => spots.flat()));
     const slot = round % SLOTS;
     if (routes.has(slot))
-      expect(routes.lengthFrom(slot, new Spot())).toBeCloseTo(lengthOf([[0, 0, 0], ...expected[slot]]));
+      expect(routes.lengthFrom(slot, new Vector3())).toBeCloseTo(lengthOf([[0, 0, 0], ...expected[slot]]));
   }
   expect(routes.points.length).toBeLessThan(4 * SLOTS * 9 * WAYPOINT_SIZE);
 });
@@ -41,9 +41,9 @@ it('keeps the waypoints and the length ahead of each agent through compactions, 
 it('keeps a shared route once, in memory and when packed', () => {
   const routes = new Routes();
   routes.reserve(SLOTS);
-  const join = routes.store(Float64Array.from(range(20 * SPOT_SIZE)), Int32Array.of(20));
+  const join = routes.store(Float64Array.from(range(20 * VECTOR_SIZE)), Int32Array.of(20));
   for (const slot of range(SLOTS - 1)) join(slot, 0, 5 + (slot % 7));
-  for (const _ of range(500)) routes.set(SLOTS - 1, [1, 2, 3], 0, SPOT_SIZE);
+  for (const _ of range(500)) routes.set(SLOTS - 1, [1, 2, 3], 0, VECTOR_SIZE);
   expect(new Set(routes.end.subarray(0, SLOTS - 1)).size).toBe(1);
   expect([...atOnce(packRoutes(routes.viewOf(SLOTS))).ends]).toEqual([15, 16]);
 });

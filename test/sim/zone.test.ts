@@ -57,7 +57,7 @@ it('names the right items of a scattered batch that is seated by place', async (
   expect((await world.agent(4999)).at).toEqual(agents[4999].at);
 });
 
-it('notices an enemy among more teams than the census has bits for, and one who changes sides', async () => {
+it('notices an enemy among more teams than the spatialHash has bits for, and one who changes sides', async () => {
   const world = await worldOn({ rows: openRows(1300, 8) });
   await world.spawn(
     ...range(80).map((id) => ({ id, at: [5 + 30 * (id >> 1) + (id % 2), 4], team: id >> 1, sight: 8 })),

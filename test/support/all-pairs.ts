@@ -13,7 +13,7 @@ const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
 
 const is = (body, bit) => (body.state & bit) !== 0;
 const moves = (body) => is(body, bits.IS_MOVER);
-const lookOf = ({ radius, step }) => clamp(step, bits.LEAST_LOOK * radius, bits.MOST_LOOK * radius);
+const lookOf = ({ radius, step }) => clamp(step, bits.MIN_LOOK * radius, bits.MAX_LOOK * radius);
 const gapOf = (body, other) => size(minus(other.at, body.at)) - body.radius - other.radius;
 
 /** For each body: its findings, its wait, its move and swerve, and whether it is stirred. Sleepers get only the last. */

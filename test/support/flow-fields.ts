@@ -8,7 +8,7 @@ import { buildGridLayer } from '../../src/nav/grid/layer.js';
 import { nextSerial } from '../../src/nav/obstacles/versions.js';
 import { WordPool } from '../../src/nav/obstacles/word-pool.js';
 import { Polyline } from '../../src/nav/polyline.js';
-import { Spot } from '../../src/nav/vector.js';
+import { Vector3 } from '../../src/nav/vector.js';
 import { range } from './oracle.js';
 
 const STRIDE = 0.3;
@@ -41,7 +41,7 @@ export class FlowRig {
   corridor(from, to, laneWidth?) {
     const { cells, shift } = this.terrain;
     const line = new Polyline();
-    this.terrain.route(new Spot(...to), new Spot(...from), this.radius, 'none', line);
+    this.terrain.route(new Vector3(...to), new Vector3(...from), this.radius, 'none', line);
     let [x, y] = [Math.floor(line.x(0) - shift), Math.floor(line.y(0) - shift)];
     const visits = [{ sector: cells.sectorAt(x, y), cells: [[x, y]] }];
     const visit = () => {
@@ -95,7 +95,7 @@ export class FlowRig {
 
   sample(field, [x, y]) {
     const reader = new FieldReader(this.store.view);
-    if (!reader.sample(field.address, new Spot(x, y))) return undefined;
+    if (!reader.sample(field.address, new Vector3(x, y))) return undefined;
     return { direction: [reader.directionX, reader.directionY], remaining: reader.remaining };
   }
 
@@ -105,7 +105,7 @@ export class FlowRig {
     const reader = new FieldReader(this.store.view);
     const samples = new Float64Array(3 * width * height).fill(-1);
     for (let cell = 0; cell < width * height; cell++) {
-      if (reader.sample(field.address, new Spot((cell % width) + 0.3, Math.floor(cell / width) + 0.8)))
+      if (reader.sample(field.address, new Vector3((cell % width) + 0.3, Math.floor(cell / width) + 0.8)))
         samples.set([reader.directionX, reader.directionY, reader.remaining], 3 * cell);
     }
     return Buffer.from(samples.buffer);
@@ -113,7 +113,7 @@ export class FlowRig {
 
   /** Follows the field to its end, and throws if it has none. */
   walk(field, from) {
-    const [spot, before] = [new Spot(...from), new Spot()];
+    const [spot, before] = [new Vector3(...from), new Vector3()];
     let reader = new FieldReader(this.store.view);
     let length = 0;
     for (let stride = 0; stride < 5000; stride++) {

@@ -1,4 +1,4 @@
-import { Spot } from '../../src/nav/vector.js';
+import { Vector3 } from '../../src/nav/vector.js';
 
 /** How often a method is called while `work` runs. A spy would keep the arguments of millions of calls. */
 export async function callsOf(owner, method, work) {
@@ -16,5 +16,5 @@ export async function callsOf(owner, method, work) {
   return calls;
 }
 
-export const distancesMeasured = (work) => callsOf(Spot.prototype, 'distanceTo', work);
-export const positionsRead = (work) => callsOf(Spot.prototype, 'read', work);
+export const distancesMeasured = (work) => callsOf(Vector3.prototype, 'distanceTo', work);
+export const positionsRead = (work) => callsOf(Vector3.prototype, 'read', work);

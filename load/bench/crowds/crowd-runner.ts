@@ -13,7 +13,7 @@ export interface SceneResult {
   readonly seconds: number;
   /** Those who were still on their way then, or had given up. */
   readonly left: number;
-  /** Over the smaller radius of the pair, so 2 is two equal bodies on one spot. */
+  /** Over the smaller radius of the pair, so 2 is two equal bodies on one position. */
   readonly worstOverlap: number;
   /** Of each overlapping body's deepest overlap in each tick. */
   readonly meanOverlap: number;
@@ -22,7 +22,7 @@ export interface SceneResult {
 }
 
 /** In radii. Less is a touch, and would water the mean down. */
-const LEAST_OVERLAP = 0.01;
+const MIN_OVERLAP = 0.01;
 const SETTLING_SECONDS = 3;
 const RESTING_SECONDS = 5;
 
@@ -77,7 +77,7 @@ export function deepestOverlaps(bodies: readonly Body[]): number[] {
       deepest[next] = Math.max(deepest[next], overlap);
     }
   }
-  return deepest.filter((overlap) => overlap > LEAST_OVERLAP);
+  return deepest.filter((overlap) => overlap > MIN_OVERLAP);
 }
 
 async function largestMoveAtRest(crowd: Crowd): Promise<number> {

@@ -9,19 +9,19 @@ import { checkAccepted } from './crowd-contender.js';
 import { march } from './crowd-scenes.js';
 import { nanosecondsEach, oursAtOnce, raceTicks } from './crowd-timing.js';
 
-const MOST_AGENTS = 100_000;
+const MAX_AGENTS = 100_000;
 /** A small crowd's ticks are too short to time steadily, so its march is repeated. */
 const HEAD_COUNTS = [
   { count: 100, marches: 15 },
   { count: 1000, marches: 5 },
   { count: 3000, marches: 3 },
   { count: 10_000, marches: 1 },
-  { count: MOST_AGENTS, marches: 1 },
+  { count: MAX_AGENTS, marches: 1 },
 ];
 const WALKERS_AMONG_SLEEPERS = 100;
 const GROUP_SIZE = 500;
 const BATTLE_TICKS = 300;
-const MOST_PLANNING_TICKS = 2000;
+const MAX_PLANNING_TICKS = 2000;
 /** For the last routes handed out to come back. */
 const LANDING_TICKS = 20;
 
@@ -38,7 +38,7 @@ export async function benchCrowdScale(game: GridCase): Promise<string> {
 }
 
 async function growth(rig: Rig): Promise<string[][]> {
-  const counts = [MOST_AGENTS / 10, MOST_AGENTS];
+  const counts = [MAX_AGENTS / 10, MAX_AGENTS];
   const times = await raceTicks([march(counts[0]), oursAtOnce(rig)], [march(counts[1]), oursAtOnce(rig)]);
   const [few, many] = times.map((time, index) => nanosecondsEach(time, counts[index]));
   return [
@@ -60,20 +60,20 @@ async function secondCore(alone: Rig, helped: Rig): Promise<string[][]> {
 }
 
 async function sleepers(rig: Rig): Promise<string[][]> {
-  const scene = march(MOST_AGENTS);
+  const scene = march(MAX_AGENTS);
   const times = await raceTicks(
     [{ ...scene, orders: [] }, oursAtOnce(rig)],
     [{ ...scene, orders: scene.orders.slice(0, WALKERS_AMONG_SLEEPERS) }, oursAtOnce(rig)],
   );
   return [
-    [`${figure(MOST_AGENTS)} sleepers, one thread`, 'alone', `with ${WALKERS_AMONG_SLEEPERS} walking among them`],
+    [`${figure(MAX_AGENTS)} sleepers, one thread`, 'alone', `with ${WALKERS_AMONG_SLEEPERS} walking among them`],
     ['ms a tick', ...times.map(figure)],
   ];
 }
 
 async function battle(rig: Rig, game: GridCase): Promise<string[][]> {
   const world = game.name;
-  const groups = scatteredGroups(game, MOST_AGENTS / GROUP_SIZE, GROUP_SIZE);
+  const groups = scatteredGroups(game, MAX_AGENTS / GROUP_SIZE, GROUP_SIZE);
   await rig.open(game);
   checkAccepted(await rig.call('agents.spawn', { world, agents: groups.flatMap(({ agents }) => agents) }));
   checkAccepted(await rig.call('orders.submit', { world, orders: groups.map(moveOf) }));
@@ -84,13 +84,13 @@ async function battle(rig: Rig, game: GridCase): Promise<string[][]> {
   let planningTicks = 0;
   // Not until none is in flight: in a crowd this large, somebody may always be planning again.
   do {
-    if (++planningTicks > MOST_PLANNING_TICKS) throw new Error(`the routes on ${world} were never all planned`);
+    if (++planningTicks > MAX_PLANNING_TICKS) throw new Error(`the routes on ${world} were never all planned`);
     await step();
   } while ((await rig.call('world.stats', { world })).routes.waiting > 0);
   for (let tick = 0; tick < LANDING_TICKS; tick++) await step();
   const times: number[] = [];
   while (times.length < BATTLE_TICKS) times.push(await millisecondsUntil(step));
-  const underOrders = `${figure(100 * (1 - ended / MOST_AGENTS))}%`;
+  const underOrders = `${figure(100 * (1 - ended / MAX_AGENTS))}%`;
   return [
     [
       `${groups.length} groups of ${GROUP_SIZE}, 1 worker`,

@@ -3,8 +3,8 @@ import * as recast from 'recast-navigation';
 import { lengthOf } from '../../../src/core/geometry.js';
 import { loadRecast } from '../../../src/maps/baking/recast-tile.js';
 import { NO_NEIGHBOUR, type Surface } from '../../../src/nav/mesh/surface.js';
-import { SPOT_SIZE } from '../../../src/nav/vector.js';
-import { atMostSixSided, MOST_SIDES } from './six-sided.js';
+import { VECTOR_SIZE } from '../../../src/nav/vector.js';
+import { atMostSixSided, MAX_SIDES } from './six-sided.js';
 
 export { atMostSixSided };
 
@@ -20,11 +20,11 @@ export interface DetourPeer {
 }
 
 /** At Detour's defaults, half the paths on a large map come back partial. */
-const MOST_NODES = 65_535;
-const MOST_PATH_POLYGONS = 4096;
+const MAX_NODES = 65_535;
+const MAX_PATH_POLYGONS = 4096;
 /** A tile's indexes have 16 bits, and a neighbour's top bit is a flag. */
 const NO_INDEX = 0xffff;
-const MOST_POLYGONS = 0x7fff;
+const MAX_POLYGONS = 0x7fff;
 /** The steps across the map in which Detour's bounding boxes are kept: nearly all that 16 bits hold. */
 const STEPS_ACROSS = 65_000;
 const TILE_HEADER_BYTES = 100;
@@ -71,10 +71,10 @@ class Searcher {
 
   /** `reach` is how far from a point to look for its polygon. */
   constructor(mesh: recast.NavMesh, reach: number) {
-    this.query = new recast.NavMeshQuery(mesh, { maxNodes: MOST_NODES });
+    this.query = new recast.NavMeshQuery(mesh, { maxNodes: MAX_NODES });
     this.reach = [reach, reach, reach];
-    this.points.resize(3 * MOST_PATH_POLYGONS);
-    for (const array of [this.corridor, this.pointFlags, this.pointPolygons]) array.resize(MOST_PATH_POLYGONS);
+    this.points.resize(3 * MAX_PATH_POLYGONS);
+    for (const array of [this.corridor, this.pointFlags, this.pointPolygons]) array.resize(MAX_PATH_POLYGONS);
   }
 
   /** Whether the path is complete. */
@@ -83,7 +83,7 @@ class Searcher {
     const filter = query.defaultFilter.raw;
     pointCount.value = 0;
     const start = this.polygonAt(from);
-    const status = query.raw.findPath(start, this.polygonAt(to), from, to, filter, corridor.raw, MOST_PATH_POLYGONS);
+    const status = query.raw.findPath(start, this.polygonAt(to), from, to, filter, corridor.raw, MAX_PATH_POLYGONS);
     if (!recast.statusSucceed(status)) return false;
     query.raw.findStraightPath(
       from,
@@ -93,7 +93,7 @@ class Searcher {
       pointFlags.raw,
       pointPolygons.raw,
       pointCount,
-      MOST_PATH_POLYGONS,
+      MAX_PATH_POLYGONS,
       0,
     );
     return (status & (recast.Detour.DT_PARTIAL_RESULT | recast.Detour.DT_BUFFER_TOO_SMALL)) === 0;
@@ -128,17 +128,17 @@ interface Lattice {
 }
 
 function latticeOver({ vertices }: Surface): Lattice {
-  const [xs, ys] = [0, 1].map((axis) => vertices.filter((_, at) => at % SPOT_SIZE === axis).sort());
+  const [xs, ys] = [0, 1].map((axis) => vertices.filter((_, at) => at % VECTOR_SIZE === axis).sort());
   const extent = Math.max(xs[xs.length - 1] - xs[0], ys[ys.length - 1] - ys[0]);
   return { least: [xs[0], 0, ys[0]], step: extent / STEPS_ACROSS };
 }
 
 function createTile(surface: Surface, lattice: Lattice): recast.UnsignedCharArray {
   const { vertices } = surface;
-  if (surface.costs.length > MOST_POLYGONS || vertices.length / SPOT_SIZE >= NO_INDEX) {
+  if (surface.costs.length > MAX_POLYGONS || vertices.length / VECTOR_SIZE >= NO_INDEX) {
     throw new Error(`${surface.costs.length} polygons and their vertices do not fit one of Detour's tiles`);
   }
-  const exact = Float32Array.from(vertices, (_, at) => [vertices[at], 0, vertices[at - 1]][at % SPOT_SIZE]);
+  const exact = Float32Array.from(vertices, (_, at) => [vertices[at], 0, vertices[at - 1]][at % VECTOR_SIZE]);
   const mesh = createPolyMesh(surface, exact, lattice);
   const params = new recast.NavMeshCreateParams();
   params.setPolyMeshCreateParams(mesh);
@@ -161,7 +161,7 @@ function createPolyMesh(surface: Surface, vertices: Float32Array, { least, step 
     nverts: vertices.length / 3,
     npolys: count,
     maxpolys: count,
-    nvp: MOST_SIDES,
+    nvp: MAX_SIDES,
     cs: step,
     ch: step,
   });
@@ -179,15 +179,15 @@ function createPolyMesh(surface: Surface, vertices: Float32Array, { least, step 
 
 /** Six places for vertices and then six for neighbours, a polygon. */
 function clockwisePolygons({ firstCorners, corners, neighbours, costs }: Surface): Uint16Array {
-  const polygons = new Uint16Array(2 * MOST_SIDES * costs.length).fill(NO_INDEX);
+  const polygons = new Uint16Array(2 * MAX_SIDES * costs.length).fill(NO_INDEX);
   for (let polygon = 0; polygon < costs.length; polygon++) {
     const first = firstCorners[polygon];
     const sides = firstCorners[polygon + 1] - first;
     for (let side = 0; side < sides; side++) {
-      const at = 2 * MOST_SIDES * polygon + side;
+      const at = 2 * MAX_SIDES * polygon + side;
       const neighbour = neighbours[first + sides - 1 - side];
       polygons[at] = corners[first + ((sides - side) % sides)];
-      if (neighbour !== NO_NEIGHBOUR) polygons[at + MOST_SIDES] = neighbour;
+      if (neighbour !== NO_NEIGHBOUR) polygons[at + MAX_SIDES] = neighbour;
     }
   }
   return polygons;

@@ -4,7 +4,7 @@ import type { GridView } from '../../../src/nav/grid/grid-terrain.js';
 import { buildGridLayer } from '../../../src/nav/grid/layer.js';
 import { BUILT_IN_CLASSES } from '../../../src/nav/movement-class.js';
 import { GRID_RADII, NavMap } from '../../../src/nav/nav-map.js';
-import { Ground } from '../../../src/nav/obstacles/dynamic-map.js';
+import { DynamicMap } from '../../../src/nav/obstacles/dynamic-map.js';
 import { WALL } from '../../../src/nav/obstacles/obstacle.js';
 import { nextSerial } from '../../../src/nav/obstacles/versions.js';
 import { PATH_STATUSES } from '../../../src/nav/query/paths.js';
@@ -39,7 +39,7 @@ export async function benchGridSearch(cases: readonly GridCase[], peerSample: nu
   for (const { name, source, queries } of cases) {
     const map = new NavMap(BUILT_IN_CLASSES, GRID_RADII);
     map.addLayer(0, buildGridLayer({ source, typeCosts: new Uint8Array(source.typeNames.length), size: 1 }, LANDMARKS));
-    const ground = new Ground(map);
+    const ground = new DynamicMap(map);
     const walls = { ...source, cells: Uint8Array.from(source.costs, (cost) => Number(cost === WALL)) };
     bare.push([name, await compare(ground, walls, queries, peerSample)]);
     putUpBuildings(ground, walls, randomOpenCells(source, TRIES_PER_BUILDING * BUILDINGS, 3));
@@ -57,7 +57,7 @@ export async function benchGridSearch(cases: readonly GridCase[], peerSample: nu
 }
 
 /** As in a game, a building goes up only where all of its ground is free. It may well close a corridor. */
-function putUpBuildings(ground: Ground, { width, height, cells }: Walls, sites: readonly [number, number][]): void {
+function putUpBuildings(ground: DynamicMap, { width, height, cells }: Walls, sites: readonly [number, number][]): void {
   const random = seededRandom(4);
   for (const [id, [left, top]] of sites.entries()) {
     const side = BUILDING_SIDES.least + Math.floor(random() * BUILDING_SIDES.choices);
@@ -78,7 +78,7 @@ function putUpBuildings(ground: Ground, { width, height, cells }: Walls, sites: 
 }
 
 async function compare(
-  ground: Ground,
+  ground: DynamicMap,
   walls: Walls,
   wanted: readonly CellQuery[],
   peerSample: number,

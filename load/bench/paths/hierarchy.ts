@@ -4,7 +4,7 @@ import type { GridSource } from '../../../src/nav/grid/grid-source.js';
 import { buildGridLayer } from '../../../src/nav/grid/layer.js';
 import { BUILT_IN_CLASSES } from '../../../src/nav/movement-class.js';
 import { GRID_RADII, NavMap } from '../../../src/nav/nav-map.js';
-import { Ground } from '../../../src/nav/obstacles/dynamic-map.js';
+import { DynamicMap } from '../../../src/nav/obstacles/dynamic-map.js';
 import { WALL } from '../../../src/nav/obstacles/obstacle.js';
 import { ANSWER, answerQueries } from '../../../src/nav/query/queries.js';
 import type { Algorithm } from '../../../src/nav/terrain.js';
@@ -50,7 +50,7 @@ function withRoughGround(source: GridSource): GridSource {
 async function compare(source: GridSource, journeys: readonly CellQuery[]): Promise<string[]> {
   const map = new NavMap(BUILT_IN_CLASSES, GRID_RADII);
   map.addLayer(0, buildGridLayer({ source, typeCosts: new Uint8Array(source.typeNames.length), size: 1 }, LANDMARKS));
-  const view = new Ground(map).view(0);
+  const view = new DynamicMap(map).view(0);
   const queries = Float64Array.from(
     journeys.flatMap(({ from, to }) => [from[0] + 0.5, from[1] + 0.5, 0, to[0] + 0.5, to[1] + 0.5, 0]),
   );

@@ -1,15 +1,15 @@
 // One thread: our navmesh search beside Detour's, on the same polygons and queries.
 import { seededRandom } from '../../../src/core/random.js';
-import { MOST_LANDMARKS } from '../../../src/nav/mesh/block.js';
+import { MAX_LANDMARKS } from '../../../src/nav/mesh/block.js';
 import { buildMeshLayer } from '../../../src/nav/mesh/layer.js';
 import { BUILT_IN_CLASSES } from '../../../src/nav/movement-class.js';
 import { NavMap } from '../../../src/nav/nav-map.js';
-import { Ground } from '../../../src/nav/obstacles/dynamic-map.js';
+import { DynamicMap } from '../../../src/nav/obstacles/dynamic-map.js';
 import { WALL } from '../../../src/nav/obstacles/obstacle.js';
 import { PATH_STATUSES } from '../../../src/nav/query/paths.js';
 import { ANSWER, answerQueries } from '../../../src/nav/query/queries.js';
 import type { Terrain } from '../../../src/nav/terrain.js';
-import { Spot } from '../../../src/nav/vector.js';
+import { Vector3 } from '../../../src/nav/vector.js';
 import { percentiles } from '../../drive/sample.js';
 import { table } from '../../table.js';
 import { checkClose, figure, median, milliseconds, race } from '../measure.js';
@@ -38,11 +38,8 @@ export async function benchMeshSearch(cases: readonly MeshCase[]): Promise<strin
   for (const { name, surface: given, published } of cases) {
     const surface = atMostSixSided(given);
     const map = new NavMap(BUILT_IN_CLASSES, [Infinity]);
-    map.addLayer(
-      0,
-      buildMeshLayer(surface, { typeCosts: OWN_COSTS, radius: undefined, landmarkCount: MOST_LANDMARKS }),
-    );
-    const ground = new Ground(map);
+    map.addLayer(0, buildMeshLayer(surface, { typeCosts: OWN_COSTS, radius: undefined, landmarkCount: MAX_LANDMARKS }));
+    const ground = new DynamicMap(map);
     const peer = await detourPeer(surface);
     const ours = oursOn(ground);
     const queries = [...published, ...randomQueries(ground.terrain(0), QUERIES - published.length)];
@@ -82,7 +79,7 @@ export async function benchMeshSearch(cases: readonly MeshCase[]): Promise<strin
 }
 
 /** The job that a worker runs for `paths.find`, from the ends as given to the points of every path. */
-function oursOn(ground: Ground): Search {
+function oursOn(ground: DynamicMap): Search {
   return (queries) => {
     const packed = Float64Array.from(queries.flatMap(({ from, to }) => [...from, 0, ...to, 0]));
     const options = { radius: 0, snap: 1, smoothing: 'funnel', partial: false } as const;
@@ -115,9 +112,12 @@ function completeLengths(search: Search, queries: readonly CellQuery[]): number[
 /** Both ends are on one island: Detour would flood it all to learn that there is no way, which would flatter us. */
 function randomQueries(terrain: Terrain, count: number): CellQuery[] {
   const random = seededRandom(1);
-  const [from, to] = [new Spot(), new Spot()];
+  const [from, to] = [new Vector3(), new Vector3()];
   const queries: CellQuery[] = [];
-  while (queries.length < count && [from, to].every((end) => terrain.randomSpot(random, 0, undefined, Infinity, end))) {
+  while (
+    queries.length < count &&
+    [from, to].every((end) => terrain.randomPoint(random, 0, undefined, Infinity, end))
+  ) {
     if (terrain.islandAt(from) === terrain.islandAt(to)) queries.push({ from: [from.x, from.y], to: [to.x, to.y] });
   }
   return queries;
@@ -139,7 +139,7 @@ function overOptimum(found: readonly number[], published: readonly CellQuery[]):
 }
 
 /** Until the new version is ready for a search. The obstacles stay, so later ones meet earlier ones. */
-function timeObstacles(ground: Ground): number[] {
+function timeObstacles(ground: DynamicMap): number[] {
   const times = randomQueries(ground.terrain(0), OBSTACLES).map(({ from: [x, y] }, id) => {
     const corners = [x, y, x + OBSTACLE_SIDE, y, x + OBSTACLE_SIDE, y + OBSTACLE_SIDE, x, y + OBSTACLE_SIDE];
     return milliseconds(() => {

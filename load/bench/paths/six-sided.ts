@@ -1,6 +1,6 @@
 import { cross, lengthOf } from '../../../src/core/geometry.js';
 import { NO_NEIGHBOUR, type Surface } from '../../../src/nav/mesh/surface.js';
-import { SPOT_SIZE } from '../../../src/nav/vector.js';
+import { VECTOR_SIZE } from '../../../src/nav/vector.js';
 
 interface Piece {
   readonly parent: number;
@@ -8,10 +8,10 @@ interface Piece {
 }
 
 /** Detour's limit. */
-export const MOST_SIDES = 6;
+export const MAX_SIDES = 6;
 /** A piece with less than this share of its polygon is a row of collinear corners. */
-const LEAST_AREA_SHARE = 1e-9;
-const TRIANGLE_SIZE = 3 * SPOT_SIZE;
+const MIN_AREA_SHARE = 1e-9;
+const TRIANGLE_SIZE = 3 * VECTOR_SIZE;
 
 /** The same ground, with each polygon of more than six sides cut along diagonals. */
 export function atMostSixSided(surface: Surface): Surface {
@@ -41,7 +41,7 @@ export function atMostSixSided(surface: Surface): Surface {
 }
 
 function cutUp(vertices: Float64Array, ring: number[]): number[][] {
-  if (ring.length <= MOST_SIDES) return [ring];
+  if (ring.length <= MAX_SIDES) return [ring];
   const [first, last] = bestDiagonal(vertices, ring);
   const halves = [ring.slice(first, last + 1), [...ring.slice(last), ...ring.slice(0, first + 1)]];
   return halves.flatMap((half) => cutUp(vertices, half));
@@ -49,18 +49,18 @@ function cutUp(vertices: Float64Array, ring: number[]): number[][] {
 
 /** The shortest of those that lead to the fewest pieces. */
 function bestDiagonal(vertices: Float64Array, ring: readonly number[]): [number, number] {
-  const xs = ring.map((vertex) => vertices[SPOT_SIZE * vertex]);
-  const ys = ring.map((vertex) => vertices[SPOT_SIZE * vertex + 1]);
+  const xs = ring.map((vertex) => vertices[VECTOR_SIZE * vertex]);
+  const ys = ring.map((vertex) => vertices[VECTOR_SIZE * vertex + 1]);
   const wedge = (apex: number, to: number): number =>
     cross(xs[to - 1] - xs[apex], ys[to - 1] - ys[apex], xs[to] - xs[apex], ys[to] - ys[apex]);
-  const piecesFor = (sides: number): number => Math.ceil((sides - 2) / (MOST_SIDES - 2));
+  const piecesFor = (sides: number): number => Math.ceil((sides - 2) / (MAX_SIDES - 2));
   const whole = ring.reduce((sum, _, corner) => (corner < 2 ? 0 : sum + wedge(0, corner)), 0);
   let best = { first: 0, last: ring.length >> 1, pieces: Infinity, length: Infinity };
   for (let first = 0; first < ring.length; first++) {
     let area = 0;
     for (let last = first + 2; last < ring.length; last++) {
       area += wedge(first, last);
-      if (Math.min(area, whole - area) <= LEAST_AREA_SHARE * whole) continue;
+      if (Math.min(area, whole - area) <= MIN_AREA_SHARE * whole) continue;
       const pieces = piecesFor(last - first + 1) + piecesFor(ring.length - (last - first) + 1);
       const length = lengthOf(xs[last] - xs[first], ys[last] - ys[first]);
       if ((pieces - best.pieces || length - best.length) < 0) best = { first, last, pieces, length };

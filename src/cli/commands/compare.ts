@@ -10,7 +10,7 @@ export interface CompareFlags {
   json?: boolean;
 }
 
-const MOST_QUERIES = 1_000_000;
+const MAX_QUERIES = 1_000_000;
 
 const NOTES = `
 It runs on one thread, for a body with no size. Every answer is checked, and the
@@ -26,7 +26,7 @@ export function compareCommand(): Command {
     .option(
       '--queries <count>',
       `how many (default: 1000 random ones, or the whole scenario)`,
-      numberWithin(1, MOST_QUERIES, true),
+      numberWithin(1, MAX_QUERIES, true),
     )
     .option('--seed <n>', 'of the random queries', numberWithin(0, 0xffff_ffff, true), 1)
     .option('--seconds <n>', 'how long to time each row for', numberWithin(0, 3600, false), 0.5)

@@ -8,7 +8,7 @@ import { labelOf, svgChartOf, tableOf, textChartOf } from './report.js';
 import { loadRepresentations } from './representations.js';
 
 /** Enough for means that differ by a few percent between seeds. */
-const USUAL_QUERIES = 1000;
+const DEFAULT_QUERIES = 1000;
 
 /** Returns the exit code, or throws an error of one line if it cannot compare. */
 export async function compare(map: string, scenario: string | undefined, flags: CompareFlags): Promise<number> {
@@ -19,7 +19,7 @@ export async function compare(map: string, scenario: string | undefined, flags: 
   });
   const journeys =
     scenario === undefined
-      ? randomJourneys(representations[0], flags.queries ?? USUAL_QUERIES, flags.seed)
+      ? randomJourneys(representations[0], flags.queries ?? DEFAULT_QUERIES, flags.seed)
       : readJourneys(scenario, representations[0], flags.queries);
   const rows = measure(representations, journeys, flags.seconds);
   const title = `${quote(basename(map))}, ${journeys.length} queries`;

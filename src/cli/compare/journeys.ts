@@ -5,14 +5,14 @@ import { quote } from '../../core/errors.js';
 import { seededRandom } from '../../core/random.js';
 import { decodeText } from '../../core/text.js';
 import { splitLines } from '../../maps/formats/text/text.js';
-import { spotFromPoint } from '../../nav/map-transform.js';
+import { toMapSpace } from '../../nav/map-transform.js';
 import { PathFinder } from '../../nav/query/paths.js';
-import { Spot } from '../../nav/vector.js';
+import { Vector3 } from '../../nav/vector.js';
 import type { Representation } from './representations.js';
 
 export interface Journey {
-  readonly from: Spot;
-  readonly to: Spot;
+  readonly from: Vector3;
+  readonly to: Vector3;
   /** What a message calls it. */
   readonly name: string;
   /** A scenario's length of the shortest walk from cell to cell. */
@@ -25,11 +25,11 @@ const NUMBERS_PER_LINE = 7;
 /** Each can be walked. On a grid they run between the centres of cells, as a scenario's do. */
 export function randomJourneys({ map, ways: { terrain } }: Representation, count: number, seed: number): Journey[] {
   const random = seededRandom(seed);
-  const pick = (around?: Spot): Spot => {
-    const spot = new Spot();
-    if (!terrain.randomSpot(random, 0, around, Infinity, spot) && !around) throw new Error('nothing is walkable');
-    if (around && terrain.islandAt(spot) !== terrain.islandAt(around)) return around;
-    return map.isGrid ? spot.set(Math.floor(spot.x) + 0.5, Math.floor(spot.y) + 0.5, 0) : spot;
+  const pick = (around?: Vector3): Vector3 => {
+    const vector = new Vector3();
+    if (!terrain.randomPoint(random, 0, around, Infinity, vector) && !around) throw new Error('nothing is walkable');
+    if (around && terrain.islandAt(vector) !== terrain.islandAt(around)) return around;
+    return map.isGrid ? vector.set(Math.floor(vector.x) + 0.5, Math.floor(vector.y) + 0.5, 0) : vector;
   };
   return Array.from({ length: count }, (_, index) => {
     const from = pick();
@@ -40,7 +40,7 @@ export function randomJourneys({ map, ways: { terrain } }: Representation, count
 /** With a `count`, that many spread evenly through the file, which is sorted by length. */
 export function readJourneys(file: string, reference: Representation, count = Infinity): Journey[] {
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) throw new Error(`there is no file ${quote(file)}`);
-  if (reference.map.frame.up || reference.map.hexes)
+  if (reference.map.transform.up || reference.map.hexes)
     throw new Error(`${file}: a scenario is for a square grid or a flat navmesh`);
   const all = splitLines(decodeText(readFileSync(file), 'badParams', file)).flatMap((text, index) =>
     /^\s*(version\b.*)?$/i.test(text) ? [] : [readJourney(text, `${file}: line ${index + 1}`, reference)],
@@ -55,8 +55,8 @@ function readJourney(text: string, name: string, { map, ways, optionsFor }: Repr
   if (numbers.length < NUMBERS_PER_LINE || !numbers.every(Number.isFinite))
     throw new Error(`${name}: expected a bucket, a map and ${NUMBERS_PER_LINE} numbers, and found ${quote(text)}`);
   const [, , fromX, fromY, toX, toY, optimum] = numbers;
-  const spotAt = (x: number, y: number): Spot =>
-    map.isGrid ? new Spot(x + 0.5, y + 0.5) : spotFromPoint(map.frame, [x, y], new Spot());
+  const spotAt = (x: number, y: number): Vector3 =>
+    map.isGrid ? new Vector3(x + 0.5, y + 0.5) : toMapSpace(map.transform, [x, y], new Vector3());
   const [from, to] = [spotAt(fromX, fromY), spotAt(toX, toY)];
   const options = { ...optionsFor(true), partial: false, ...(map.isGrid && { snap: 0 }) };
   if (new PathFinder().placeEnds(ways, from, to, options) !== 'complete')

@@ -3,7 +3,7 @@
 import { Polyline } from '../../nav/polyline.js';
 import { PathFinder, type PathStatus } from '../../nav/query/paths.js';
 import { DEFAULT_SNAP, RayHit, type Terrain } from '../../nav/terrain.js';
-import { Spot } from '../../nav/vector.js';
+import { Vector3 } from '../../nav/vector.js';
 import type { Journey } from './journeys.js';
 import type { Representation } from './representations.js';
 
@@ -78,7 +78,7 @@ function check(
   for (const journey of journeys) {
     line.clear();
     const status = finder.find(ways, journey.from, journey.to, optionsFor(smoothed), line);
-    length += (line.lengthFrom(0) * map.frame.scale) / journeys.length;
+    length += (line.lengthFrom(0) * map.transform.scale) / journeys.length;
     expanded += finder.expanded / journeys.length;
     const fault = faultOf(status, line, journey, reference) ?? (name === 'grid' && missedOptimum(journey, smoothed));
     if (fault) faults.push(`${journey.name}: ${fault}`);
@@ -93,7 +93,7 @@ export function faultOf(
   reference: Terrain,
 ): string | undefined {
   if (status !== 'complete') return `it is ${status}`;
-  const [at, next] = [new Spot(), new Spot()];
+  const [at, next] = [new Vector3(), new Vector3()];
   // Steps run between centres, which may be half a cell from the ends.
   if (Math.max(path.read(0, at).distanceTo(from), path.read(path.count - 1, at).distanceTo(to)) > DEFAULT_SNAP)
     return 'it does not join the two ends';

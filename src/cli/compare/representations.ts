@@ -6,10 +6,10 @@ import { readMap } from '../../maps/loading/read-map.js';
 import { generateGraph } from '../../nav/graph/generate.js';
 import { firstVersion } from '../../nav/graph/waypoint-graph.js';
 import { bytesIn, NavMap } from '../../nav/nav-map.js';
-import { attachWays, type Ways } from '../../nav/query/linked-terrain.js';
+import { attachLinkedTerrain, type LinkedTerrain } from '../../nav/query/linked-terrain.js';
 import type { PathOptions } from '../../nav/query/paths.js';
 import { DEFAULT_SNAP } from '../../nav/terrain.js';
-import { SPOT_SIZE } from '../../nav/vector.js';
+import { VECTOR_SIZE } from '../../nav/vector.js';
 import type { Params } from '../../protocol/calls.js';
 import { checkerFor } from '../../protocol/check.js';
 
@@ -17,7 +17,7 @@ export interface Representation {
   readonly name: 'grid' | 'waypoints' | 'triangles' | 'convex';
   /** The map that it is, or that it lies over. */
   readonly map: NavMap;
-  readonly ways: Ways;
+  readonly ways: LinkedTerrain;
   /** Its open cells, nodes or polygons. */
   readonly parts: number;
   readonly bytes: number;
@@ -40,12 +40,12 @@ async function load(file: string, options: Pick<Params<'map.load'>, 'as' | 'poly
   const params = checkerFor('map.load')({ name: 'compared', file, ...options });
   const read = await readMap(params, { maps: parse(file).root, landmarkMegabytes });
   const built = await buildLayer(read, 0);
-  const map = new NavMap(read.classes, [Infinity], read.frame);
+  const map = new NavMap(read.classes, [Infinity], read.transform);
   map.addLayer(0, built);
   return {
     name: built.kind === 'grid' ? 'grid' : (options.polygons ?? 'convex'),
     map,
-    ways: attachWays({ terrain: map.createOverlay(0).terrain().view }),
+    ways: attachLinkedTerrain({ terrain: map.createOverlay(0).terrain().view }),
     parts: built.kind === 'grid' ? built.area : built.surface.costs.length,
     bytes: map.bytes + bytesIn(built.kind === 'grid' ? built.recipe.source : built.surface),
     optionsFor: (smoothed) => ({ ...FOR_A_POINT, smoothing: smoothed ? 'funnel' : 'none' }),
@@ -58,7 +58,7 @@ function waypointsOver({ map, ways }: Representation): Representation {
     name: 'waypoints',
     map,
     ways,
-    parts: graph.nodes.length / SPOT_SIZE,
+    parts: graph.nodes.length / VECTOR_SIZE,
     bytes: bytesIn(graph),
     optionsFor: (shortcuts) => ({ ...FOR_A_POINT, smoothing: 'funnel', along: { graph, shortcuts } }),
   };

@@ -6,7 +6,7 @@ import { cellImage, type Drawing, path, stroke } from './svg.js';
 import type { View } from './view.js';
 
 /** Smaller cells would be all outline. */
-export const LEAST_OUTLINED_CELL_PIXELS = 12;
+export const MIN_OUTLINED_CELL_PIXELS = 12;
 export const CELL_OUTLINE = `${stroke('#000', 1)} stroke-opacity="0.12"`;
 
 const GROUND_COLOURS = Array.from({ length: WALL + 1 }, (_, cost) => groundColour(cost || 1));
@@ -37,7 +37,7 @@ export function costLegend(costs: ReadonlySet<number>): Drawing['legend'] {
 }
 
 function cellLines(view: View, width: number, height: number): string {
-  if (view.scale < LEAST_OUTLINED_CELL_PIXELS) return '';
+  if (view.scale < MIN_OUTLINED_CELL_PIXELS) return '';
   const { minX, minY, maxX, maxY } = view.box;
   const [left, top, right, bottom] = [
     Math.max(0, minX),

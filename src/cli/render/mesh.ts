@@ -2,9 +2,9 @@ import { HEX_SIDE, type HexGrid, hexCellAt, hexCentre, inLines } from '../../nav
 import type { BuiltMeshLayer } from '../../nav/mesh/layer.js';
 import { NO_NEIGHBOUR, type Surface } from '../../nav/mesh/surface.js';
 import { WALL } from '../../nav/obstacles/obstacle.js';
-import { SPOT_SIZE, Spot } from '../../nav/vector.js';
+import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import { type Colour, css, groundColour, mixed, WALL_COLOUR } from './colours.js';
-import { CELL_OUTLINE, costLegend, LEAST_OUTLINED_CELL_PIXELS } from './grid.js';
+import { CELL_OUTLINE, costLegend, MIN_OUTLINED_CELL_PIXELS } from './grid.js';
 import { counted, type Drawing, path, shown } from './svg.js';
 import { boxAround, type Slab, type View, withinSlab } from './view.js';
 
@@ -61,15 +61,16 @@ export function drawMesh(view: View, built: BuiltMeshLayer, heightShown: (height
 }
 
 export function cornersOf({ vertices, corners, firstCorners }: Surface, polygon: number): number[] {
-  const spots: number[] = [];
+  const vectors: number[] = [];
   for (const vertex of corners.subarray(firstCorners[polygon], firstCorners[polygon + 1]))
-    spots.push(...vertices.subarray(SPOT_SIZE * vertex, SPOT_SIZE * (vertex + 1)));
-  return spots;
+    vectors.push(...vertices.subarray(VECTOR_SIZE * vertex, VECTOR_SIZE * (vertex + 1)));
+  return vectors;
 }
 
-export function meanOf(spots: readonly number[], axis: number): number {
+export function meanOf(vectors: readonly number[], axis: number): number {
   return (
-    (SPOT_SIZE * spots.reduce((sum, value, at) => (at % SPOT_SIZE === axis ? sum + value : sum), 0)) / spots.length
+    (VECTOR_SIZE * vectors.reduce((sum, value, at) => (at % VECTOR_SIZE === axis ? sum + value : sum), 0)) /
+    vectors.length
   );
 }
 
@@ -86,19 +87,19 @@ function facesWithin(view: View, { surface, layer }: BuiltMeshLayer, slab: Slab)
 
 /** The edges that lead nowhere, which tell a ledge from a ramp. */
 function wallsOf(view: View, surface: Surface, polygon: number): string {
-  const spots = cornersOf(surface, polygon);
-  const closed = [...spots, ...spots.slice(0, SPOT_SIZE)];
+  const vectors = cornersOf(surface, polygon);
+  const closed = [...vectors, ...vectors.slice(0, VECTOR_SIZE)];
   let lines = '';
-  for (let edge = 0; SPOT_SIZE * edge < spots.length; edge++) {
+  for (let edge = 0; VECTOR_SIZE * edge < vectors.length; edge++) {
     if (surface.neighbours[surface.firstCorners[polygon] + edge] === NO_NEIGHBOUR)
-      lines += view.line(withinSlab(closed.slice(SPOT_SIZE * edge, SPOT_SIZE * (edge + 2)), view.slab));
+      lines += view.line(withinSlab(closed.slice(VECTOR_SIZE * edge, VECTOR_SIZE * (edge + 2)), view.slab));
   }
   return lines;
 }
 
 /** Three sides of each cell. Its neighbours have the rest. */
 function hexLines(view: View, hexes: HexGrid): string {
-  if (view.scale < LEAST_OUTLINED_CELL_PIXELS) return '';
+  if (view.scale < MIN_OUTLINED_CELL_PIXELS) return '';
   const [left, top] = hexCellAt(hexes, view.box.minX, view.box.minY);
   const [right, bottom] = hexCellAt(hexes, view.box.maxX, view.box.maxY);
   const corners = [
@@ -107,7 +108,7 @@ function hexLines(view: View, hexes: HexGrid): string {
     [0, -2],
     [1, -1],
   ].map(([along, across]) => inLines(hexes, along / 2, (across * HEX_SIDE) / 2));
-  const centre = new Spot();
+  const centre = new Vector3();
   let lines = '';
   for (let row = Math.max(0, top - 1); row <= Math.min(bottom + 1, hexes.height - 1); row++) {
     for (let column = Math.max(0, left - 1); column <= Math.min(right + 1, hexes.width - 1); column++) {

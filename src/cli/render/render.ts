@@ -2,7 +2,7 @@ import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { basename, extname } from 'node:path';
 import { quote } from '../../core/errors.js';
 import { type Box, boxesTouch } from '../../core/geometry.js';
-import { type Frame, offsetFromVector } from '../../nav/map-transform.js';
+import { type MapTransform, toMapVector } from '../../nav/map-transform.js';
 import type { BuiltLayer } from '../../nav/nav-map.js';
 import { systemReason } from '../../server/config/start-error.js';
 import type { RenderFlags } from '../commands/render.js';
@@ -18,16 +18,16 @@ import { ALL_HEIGHTS, boxAround, type Slab, View } from './view.js';
 import { drawAgents, drawObstacles } from './world.js';
 
 /** A smaller window, in cells or the like, would put the map's far corners beyond what a renderer's numbers hold. */
-const LEAST_WINDOW = 0.1;
+const MIN_WINDOW = 0.1;
 
 /** Writes the picture, and returns its legend as a line of text. */
 export async function render(path: string, output: string, flags: RenderFlags, query: QueryFlags): Promise<string> {
   checkFlags(path, output, flags, query);
   const { svg, caption } = await withLocalWorld(path, query, async (local) => {
     const ground = await groundOf(local);
-    const { frame } = local.world.ground.map;
+    const { transform } = local.world.dynamicMap.staticMap;
     const { slab, notes } = await chooseHeights(local, ground, flags);
-    const view = new View(boxOf(ground, frame, flags.window), slab, flags.size, frame);
+    const view = new View(boxOf(ground, transform, flags.window), slab, flags.size, transform);
     const layers = await drawLayers(view, local, ground, flags);
     if (query.snapshot !== undefined) notes.push(`tick ${local.world.tick}`);
     const title = [flags.title ?? basename(path), ...notes].join(', ');
@@ -54,13 +54,13 @@ function checkFlags(path: string, output: string, { from, to, routes }: RenderFl
 
 /** The bare map for the body's class. A navmesh is also shrunk for its size, and a grid keeps its true cells. */
 async function groundOf(local: LocalWorld): Promise<BuiltLayer> {
-  const { map } = local.world.ground;
+  const { staticMap } = local.world.dynamicMap;
   const { class: name = 'ground', radius: given = 0 } = local.flags.body;
-  const radius = map.isGrid ? 0 : given;
+  const radius = staticMap.isGrid ? 0 : given;
   // Any query has the layer built, or says what is wrong with the body.
-  await local.call('points.nearest', { class: name, radius, points: [[...map.frame.origin]] });
-  const classIndex = map.classes.findIndex((each) => each.name === name);
-  return map.builtLayer(map.layerOf(classIndex, radius / map.frame.scale));
+  await local.call('points.nearest', { class: name, radius, points: [[...staticMap.transform.origin]] });
+  const classIndex = staticMap.classes.findIndex((each) => each.name === name);
+  return staticMap.builtLayer(staticMap.layerOf(classIndex, radius / staticMap.transform.scale));
 }
 
 async function chooseHeights(
@@ -68,16 +68,16 @@ async function chooseHeights(
   ground: BuiltLayer,
   { storey, between }: RenderFlags,
 ): Promise<{ slab: Slab; notes: string[] }> {
-  const { frame } = local.world.ground.map;
+  const { transform } = local.world.dynamicMap.staticMap;
   if (between) {
-    if (frame.up === undefined) throw new Error('--between: this map is flat');
-    const heights = between.map((height) => (height - heightOfOrigin(frame)) / frame.scale);
+    if (transform.up === undefined) throw new Error('--between: this map is flat');
+    const heights = between.map((height) => (height - heightOfOrigin(transform)) / transform.scale);
     return {
       slab: { low: Math.min(...heights), high: Math.max(...heights) },
       notes: [`heights ${between.join(' to ')}`],
     };
   }
-  const storeys = ground.kind === 'mesh' && frame.up ? await storeysOf(local, ground.surface) : [ALL_HEIGHTS];
+  const storeys = ground.kind === 'mesh' && transform.up ? await storeysOf(local, ground.surface) : [ALL_HEIGHTS];
   if (storey === undefined)
     return { slab: ALL_HEIGHTS, notes: storeys.length > 1 ? [counted(storeys.length, 'storey')] : [] };
   if (storey >= storeys.length)
@@ -85,38 +85,38 @@ async function chooseHeights(
   return { slab: storeys[storey], notes: [`storey ${storey} of 0 to ${storeys.length - 1}`] };
 }
 
-function heightOfOrigin({ origin, up }: Frame): number {
+function heightOfOrigin({ origin, up }: MapTransform): number {
   return origin[up === 'y' ? 1 : 2] ?? 0;
 }
 
-function boxOf(ground: BuiltLayer, frame: Frame, window: number[] | undefined): Box {
+function boxOf(ground: BuiltLayer, transform: MapTransform, window: number[] | undefined): Box {
   const whole = boxAround(
     ground.kind === 'grid' ? [0, 0, 0, ground.layer.width, ground.layer.height, 0] : ground.surface.vertices,
   );
   if (!(whole.minX < whole.maxX)) throw new Error('the map has no ground for this body');
   if (window === undefined) return whole;
-  const origin = offsetFromVector(frame, frame.origin);
-  const [x, y, otherX, otherY] = window.map((value, at) => (value - origin[at % 2]) / frame.scale);
+  const origin = toMapVector(transform, transform.origin);
+  const [x, y, otherX, otherY] = window.map((value, at) => (value - origin[at % 2]) / transform.scale);
   const box = boxAround([x, y, 0, otherX, otherY, 0]);
-  if (Math.min(box.maxX - box.minX, box.maxY - box.minY) < LEAST_WINDOW)
+  if (Math.min(box.maxX - box.minX, box.maxY - box.minY) < MIN_WINDOW)
     throw new Error('--window: it is too narrow; give two opposite corners');
-  if (!boxesTouch(box, whole, -LEAST_WINDOW / 2)) throw new Error('--window: it covers none of the map');
+  if (!boxesTouch(box, whole, -MIN_WINDOW / 2)) throw new Error('--window: it covers none of the map');
   return box;
 }
 
 async function drawLayers(view: View, local: LocalWorld, ground: BuiltLayer, flags: RenderFlags): Promise<Drawing[]> {
   const { from, to, field = [], arrows, routes = false } = flags;
   const { world } = local;
-  const { frame } = world.ground.map;
+  const { transform } = world.dynamicMap.staticMap;
   const { body, snap } = local.flags;
-  const heightShown = (height: number): number => height * frame.scale + heightOfOrigin(frame);
+  const heightShown = (height: number): number => height * transform.scale + heightOfOrigin(transform);
   const layers = [ground.kind === 'grid' ? drawGrid(view, ground) : drawMesh(view, ground, heightShown)];
   if (field.length > 0) {
     if (ground.kind !== 'grid') throw new Error('--field needs a grid of squares, and this map is a navmesh');
     layers.push(drawField(view, await local.call('fields.get', { ...body, snap, goals: field }), arrows));
   }
   layers.push(drawObstacles(view, world), drawAgents(view, world, routes));
-  if (from && to) layers.push(drawPath(view, frame, await local.findPath(from, to), from));
+  if (from && to) layers.push(drawPath(view, transform, await local.findPath(from, to), from));
   const goals = to ? [...field, to] : field;
-  return goals.length > 0 ? [...layers, drawGoals(view, frame, goals)] : layers;
+  return goals.length > 0 ? [...layers, drawGoals(view, transform, goals)] : layers;
 }

@@ -1,5 +1,5 @@
-import { type Frame, spotFromPoint } from '../../nav/map-transform.js';
-import { SPOT_SIZE, Spot } from '../../nav/vector.js';
+import { type MapTransform, toMapSpace } from '../../nav/map-transform.js';
+import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import type { Point } from '../../protocol/fields.js';
 import type { PathInfo } from '../../protocol/queries.js';
 import { type Drawing, path, shown, stroke } from './svg.js';
@@ -7,18 +7,18 @@ import { type View, withinSlab } from './view.js';
 
 const COLOURS = { path: '#e6186d', start: '#12a150', goal: '#ffc400' };
 
-export function drawPath(view: View, frame: Frame, found: PathInfo, from: Point): Drawing {
-  const spots = spotsOf(frame, found.points);
-  const line = lineWithinSlab(view, spots);
-  const figures = spots.length > 0 ? `, length ${shown(found.length)}, cost ${shown(found.cost)}` : '';
+export function drawPath(view: View, transform: MapTransform, found: PathInfo, from: Point): Drawing {
+  const vectors = spotsOf(transform, found.points);
+  const line = lineWithinSlab(view, vectors);
+  const figures = vectors.length > 0 ? `, length ${shown(found.length)}, cost ${shown(found.cost)}` : '';
   // The dashes show only where the path is on another storey.
-  const elsewhere = Number.isFinite(view.slab.low) || Number.isFinite(view.slab.high) ? view.line(spots) : '';
+  const elsewhere = Number.isFinite(view.slab.low) || Number.isFinite(view.slab.high) ? view.line(vectors) : '';
   return {
     marks: [
       path(elsewhere, `${stroke(COLOURS.path, 1.5)} stroke-dasharray="3 5"`),
       path(line, stroke('white', 5)),
       path(line, stroke(COLOURS.path, 2.5)),
-      pin(view, frame, from, COLOURS.start),
+      pin(view, transform, from, COLOURS.start),
     ],
     legend: [
       { colour: COLOURS.path, text: `path: ${found.status}${figures}` },
@@ -27,27 +27,27 @@ export function drawPath(view: View, frame: Frame, found: PathInfo, from: Point)
   };
 }
 
-export function drawGoals(view: View, frame: Frame, goals: readonly Point[]): Drawing {
+export function drawGoals(view: View, transform: MapTransform, goals: readonly Point[]): Drawing {
   return {
-    marks: goals.map((goal) => pin(view, frame, goal, COLOURS.goal)),
+    marks: goals.map((goal) => pin(view, transform, goal, COLOURS.goal)),
     legend: [{ colour: COLOURS.goal, text: 'goal' }],
   };
 }
 
-export function spotsOf(frame: Frame, points: readonly Point[]): number[] {
-  return points.flatMap((point) => spotFromPoint(frame, point, new Spot()).toTuple());
+export function spotsOf(transform: MapTransform, points: readonly Point[]): number[] {
+  return points.flatMap((point) => toMapSpace(transform, point, new Vector3()).toTuple());
 }
 
-export function lineWithinSlab(view: View, spots: number[]): string {
-  if (spots.every((value, at) => at % SPOT_SIZE < 2 || (value >= view.slab.low && value <= view.slab.high)))
-    return view.line(spots);
+export function lineWithinSlab(view: View, vectors: number[]): string {
+  if (vectors.every((value, at) => at % VECTOR_SIZE < 2 || (value >= view.slab.low && value <= view.slab.high)))
+    return view.line(vectors);
   let line = '';
-  for (let at = 0; at + SPOT_SIZE < spots.length; at += SPOT_SIZE)
-    line += view.line(withinSlab(spots.slice(at, at + 2 * SPOT_SIZE), view.slab));
+  for (let at = 0; at + VECTOR_SIZE < vectors.length; at += VECTOR_SIZE)
+    line += view.line(withinSlab(vectors.slice(at, at + 2 * VECTOR_SIZE), view.slab));
   return line;
 }
 
-function pin(view: View, frame: Frame, point: Point, colour: string): string {
-  const [x, y] = spotsOf(frame, [point]);
+function pin(view: View, transform: MapTransform, point: Point, colour: string): string {
+  const [x, y] = spotsOf(transform, [point]);
   return `<circle cx="${view.x(x)}" cy="${view.y(y)}" r="6" fill="${colour}" stroke="#111" stroke-width="1.5"/>`;
 }

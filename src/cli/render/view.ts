@@ -1,6 +1,6 @@
 // What part of a map a picture shows, and where that lies in pixels.
 import { type Box, boxesTouch } from '../../core/geometry.js';
-import type { Frame } from '../../nav/map-transform.js';
+import type { MapTransform } from '../../nav/map-transform.js';
 
 /** A range of heights, in the map's own space. */
 export interface Slab {
@@ -10,7 +10,7 @@ export interface Slab {
 
 export const ALL_HEIGHTS: Slab = { low: -Infinity, high: Infinity };
 
-/** Its places are in the map's own space, and packed as spots are unless a stride is given. */
+/** Its places are in the map's own space, and packed as positions are unless a stride is given. */
 export class View {
   readonly box: Box;
   readonly slab: Slab;
@@ -21,7 +21,7 @@ export class View {
   /** Seen from above with z up, y runs up the page. On any other map the second axis runs down it, as rows do. */
   private readonly isFlipped: boolean;
 
-  constructor(box: Box, slab: Slab, size: number, { up }: Frame) {
+  constructor(box: Box, slab: Slab, size: number, { up }: MapTransform) {
     const [across, down] = [box.maxX - box.minX, box.maxY - box.minY];
     this.box = box;
     this.slab = slab;
@@ -55,31 +55,31 @@ export function tenths(pixels: number): number {
   return Math.round(10 * pixels) / 10;
 }
 
-export function boxAround(spots: ArrayLike<number>): Box {
+export function boxAround(vectors: ArrayLike<number>): Box {
   const box = { minX: Infinity, minY: Infinity, maxX: -Infinity, maxY: -Infinity };
-  for (let at = 0; at < spots.length; at += 3) {
-    box.minX = Math.min(box.minX, spots[at]);
-    box.minY = Math.min(box.minY, spots[at + 1]);
-    box.maxX = Math.max(box.maxX, spots[at]);
-    box.maxY = Math.max(box.maxY, spots[at + 1]);
+  for (let at = 0; at < vectors.length; at += 3) {
+    box.minX = Math.min(box.minX, vectors[at]);
+    box.minY = Math.min(box.minY, vectors[at + 1]);
+    box.maxX = Math.max(box.maxX, vectors[at]);
+    box.maxY = Math.max(box.maxY, vectors[at + 1]);
   }
   return box;
 }
 
 /** The part of a convex outline, or of one segment, that is within a slab. */
-export function withinSlab(spots: number[], { low, high }: Slab): number[] {
-  return cutAt(cutAt(spots, low, 1), high, -1);
+export function withinSlab(vectors: number[], { low, high }: Slab): number[] {
+  return cutAt(cutAt(vectors, low, 1), high, -1);
 }
 
-function cutAt(spots: number[], level: number, side: 1 | -1): number[] {
-  if (!Number.isFinite(level)) return side * level < 0 ? spots : [];
+function cutAt(vectors: number[], level: number, side: 1 | -1): number[] {
+  if (!Number.isFinite(level)) return side * level < 0 ? vectors : [];
   const kept: number[] = [];
-  for (let at = 0; at < spots.length; at += 3) {
-    const next = (at + 3) % spots.length;
-    const [here, there] = [side * (spots[at + 2] - level), side * (spots[next + 2] - level)];
+  for (let at = 0; at < vectors.length; at += 3) {
+    const next = (at + 3) % vectors.length;
+    const [here, there] = [side * (vectors[at + 2] - level), side * (vectors[next + 2] - level)];
     const crossing = (axis: number): number =>
-      spots[at + axis] + ((spots[next + axis] - spots[at + axis]) * here) / (here - there);
-    if (here >= 0) kept.push(spots[at], spots[at + 1], spots[at + 2]);
+      vectors[at + axis] + ((vectors[next + axis] - vectors[at + axis]) * here) / (here - there);
+    if (here >= 0) kept.push(vectors[at], vectors[at + 1], vectors[at + 2]);
     if (here >= 0 !== there >= 0) kept.push(crossing(0), crossing(1), level);
   }
   return kept;

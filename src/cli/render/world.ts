@@ -2,8 +2,8 @@
 
 import { routeOf } from '../../engine/handlers/results/describe-agent.js';
 import { boundsOf, type Obstacle, WALL } from '../../nav/obstacles/obstacle.js';
-import { Spot } from '../../nav/vector.js';
-import { placeOf } from '../../sim/body/pose.js';
+import { Vector3 } from '../../nav/vector.js';
+import { currentPosition } from '../../sim/body/pose.js';
 import type { World } from '../../sim/world/world.js';
 import { teamColour } from './colours.js';
 import { lineWithinSlab, spotsOf } from './route.js';
@@ -17,13 +17,13 @@ const OBSTACLE_STYLES = {
 };
 const LINK_COLOUR = '#a23be0';
 /** An agent is drawn no narrower, however large the map. */
-const LEAST_AGENT_PIXELS = 3;
+const MIN_AGENT_PIXELS = 3;
 /** From this width on it has a dark rim, which keeps neighbours apart. */
-const LEAST_RIMMED_PIXELS = 6;
+const MIN_RIMMED_PIXELS = 6;
 const TEAMS_IN_LEGEND = 8;
 
-export function drawObstacles(view: View, { ground }: World): Drawing {
-  const inView = [...ground.obstacles.values()].filter(({ shape, heights = [-Infinity, Infinity] }) =>
+export function drawObstacles(view: View, { dynamicMap }: World): Drawing {
+  const inView = [...dynamicMap.obstacles.values()].filter(({ shape, heights = [-Infinity, Infinity] }) =>
     view.shows(boundsOf(shape), heights[0], heights[1]),
   );
   const layer: Drawing = { marks: [], legend: [] };
@@ -34,7 +34,7 @@ export function drawObstacles(view: View, { ground }: World): Drawing {
     layer.marks.push(`<g fill="${colour}" ${style}>`, ...outlines, '</g>');
     if (outlines.length > 0) layer.legend.push({ colour, text: counted(outlines.length, kind) });
   }
-  const links = [...ground.links.values()].filter(({ from, to }) =>
+  const links = [...dynamicMap.links.values()].filter(({ from, to }) =>
     view.shows(boxAround([...from, ...to]), Math.min(from[2], to[2]), Math.max(from[2], to[2])),
   );
   const lines = links.map(({ from, to }) => view.line([...from, ...to]));
@@ -48,21 +48,21 @@ export function drawAgents(view: View, world: World, hasRoutes: boolean): Drawin
   const counts = new Map<number, number>();
   const [routes, bodies] = [new Strokes(), new Strokes()];
   const rims = new Strokes();
-  const spot = new Spot();
+  const vector = new Vector3();
   for (const slot of world.agents.liveSlots()) {
-    const { x, y, height } = placeOf(world, slot, spot);
+    const { x, y, height } = currentPosition(world, slot, vector);
     const [colour, reach] = [teamColour(team[slot]), radius[slot]];
-    const ahead = hasRoutes ? spotsOf(world.ground.map.frame, routeOf(world, slot)) : [];
+    const ahead = hasRoutes ? spotsOf(world.dynamicMap.staticMap.transform, routeOf(world, slot)) : [];
     if (ahead.length > 0)
       routes.add(`${stroke(colour, 1)} stroke-opacity="0.5"`, lineWithinSlab(view, [x, y, height, ...ahead]));
     if (!view.shows({ minX: x - reach, minY: y - reach, maxX: x + reach, maxY: y + reach }, height)) continue;
     counts.set(team[slot], (counts.get(team[slot]) ?? 0) + 1);
     // A round stroke of no length is a disc, in a fifth of the bytes. The smallest share a mark if they share a pixel.
-    const width = Math.max(LEAST_AGENT_PIXELS, tenths(2 * reach * view.scale));
-    const place = [view.x(x), view.y(y)].map((pixels) => (width > LEAST_AGENT_PIXELS ? pixels : Math.round(pixels)));
+    const width = Math.max(MIN_AGENT_PIXELS, tenths(2 * reach * view.scale));
+    const place = [view.x(x), view.y(y)].map((pixels) => (width > MIN_AGENT_PIXELS ? pixels : Math.round(pixels)));
     const disc = `M${place.join(' ')}h0`;
-    if (width >= LEAST_RIMMED_PIXELS) rims.add(stroke('#111', width), disc);
-    bodies.add(stroke(colour, width >= LEAST_RIMMED_PIXELS ? tenths(width - 1.5) : width), disc);
+    if (width >= MIN_RIMMED_PIXELS) rims.add(stroke('#111', width), disc);
+    bodies.add(stroke(colour, width >= MIN_RIMMED_PIXELS ? tenths(width - 1.5) : width), disc);
   }
   const teams = [...counts].sort(([first], [second]) => first - second);
   const legend = teams

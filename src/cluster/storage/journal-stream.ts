@@ -15,7 +15,7 @@ import type { Resources } from './resources.js';
 /** Its value is the epoch, the message's number in it, and 1 if its entries go on in the next message. */
 const MARK_HEADER = 'Marchfield-Mark';
 const WRITE_MILLISECONDS = 2000;
-const MOST_UNSTORED_BYTES = 64 * MEBIBYTE;
+const MAX_UNSTORED_BYTES = 64 * MEBIBYTE;
 
 export interface Mark {
   readonly epoch: number;
@@ -85,8 +85,7 @@ export class JournalStream implements RecordSink {
 
   claim(): void {
     if (this.fault) throw this.fault;
-    if (this.unstoredBytes > MOST_UNSTORED_BYTES)
-      throw new CallError('busy', 'NATS is not keeping up with the journal');
+    if (this.unstoredBytes > MAX_UNSTORED_BYTES) throw new CallError('busy', 'NATS is not keeping up with the journal');
   }
 
   append(encoded: Uint8Array): void {

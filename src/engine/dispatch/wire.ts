@@ -2,7 +2,7 @@
 import { CallError, type ItemError, refusal } from '../../core/errors.js';
 import { lengthOf } from '../../core/geometry.js';
 import { LIMITS, type Limits } from '../../core/limits.js';
-import { type Frame, offsetFromVector } from '../../nav/map-transform.js';
+import { type MapTransform, toMapVector } from '../../nav/map-transform.js';
 import type { WorldEvent } from '../../protocol/worlds.js';
 import type { Agents } from '../../sim/state/agents.js';
 import type { World } from '../../sim/world/world.js';
@@ -16,7 +16,7 @@ export function wideInteger(count: number): number {
 }
 
 /** The schema allows two or three numbers; the map decides which. `key` is asked only for the error. */
-export function checkPoint({ origin }: Frame, point: readonly number[] | undefined, key: () => string): void {
+export function checkPoint({ origin }: MapTransform, point: readonly number[] | undefined, key: () => string): void {
   if (point === undefined || point.length === origin.length) return;
   throw new CallError('badParams', `${key()}: a point on this map has ${origin.length} numbers, not ${point.length}`);
 }
@@ -47,9 +47,9 @@ export function orRefusal<Value extends object>(make: () => Value): Value | stri
 }
 
 /** A game's vector as a unit vector seen from above. `key` names it in an error. */
-export function directionOf(frame: Frame, vector: readonly number[], key: () => string): [number, number] {
-  checkPoint(frame, vector, key);
-  const [x, y] = offsetFromVector(frame, vector);
+export function directionOf(transform: MapTransform, vector: readonly number[], key: () => string): [number, number] {
+  checkPoint(transform, vector, key);
+  const [x, y] = toMapVector(transform, vector);
   const length = lengthOf(x, y);
   if (length === 0) throw new CallError('badParams', `${key()}: the direction has no length`);
   return [x / length + 0, y / length + 0];

@@ -1,9 +1,9 @@
 import { CallError, refusal } from '../../core/errors.js';
-import { offsetFromVector, pointFromSpot, spotFromPoint } from '../../nav/map-transform.js';
-import { Spot } from '../../nav/vector.js';
+import { toGamePoint, toMapSpace, toMapVector } from '../../nav/map-transform.js';
+import { Vector3 } from '../../nav/vector.js';
 import type { actionCalls, Explanation, InputResult } from '../../protocol/actions.js';
 import type { Checked } from '../../protocol/calls.js';
-import { placeOf } from '../../sim/body/pose.js';
+import { currentPosition } from '../../sim/body/pose.js';
 import { markFight } from '../../sim/lod/tiers.js';
 import { type Input, takeInput } from '../../sim/orders/forces/avatars.js';
 import { knockBack, slow, teleport } from '../../sim/orders/forces/forces.js';
@@ -18,14 +18,14 @@ import { explainAgent } from './results/explain-agent.js';
 type Force = Checked<'agents.force'>['forces'][number];
 type InputParams = Checked<'avatars.input'>['inputs'][number];
 
-const spot = new Spot();
+const vector = new Vector3();
 
 export const actionHandlers: Handlers<keyof typeof actionCalls> = {
   'agents.force'({ worlds }, { world: name, forces }) {
     const hosted = worlds.get(name);
     forces.forEach((force, index) => {
-      if (force.type === 'teleport') checkPoint(hosted.map.frame, force.to, () => `forces[${index}].to`);
-      if (force.type === 'knockBack') checkPoint(hosted.map.frame, force.by, () => `forces[${index}].by`);
+      if (force.type === 'teleport') checkPoint(hosted.map.transform, force.to, () => `forces[${index}].to`);
+      if (force.type === 'knockBack') checkPoint(hosted.map.transform, force.by, () => `forces[${index}].by`);
     });
     return batchInSlices(hosted, forces, (force) => apply(hosted, force));
   },
@@ -46,7 +46,12 @@ export const actionHandlers: Handlers<keyof typeof actionCalls> = {
         }
         const status = takeInput(world, slot, input);
         const number = wideInteger(world.avatars.get(slot)?.number ?? input.number);
-        results.push({ agent, number, status, at: pointFromSpot(map.frame, placeOf(world, slot, spot).toTuple(), 0) });
+        results.push({
+          agent,
+          number,
+          status,
+          at: toGamePoint(map.transform, currentPosition(world, slot, vector).toTuple(), 0),
+        });
         return undefined;
       },
       (errors) => ({ tick: wideInteger(world.tick), results, errors }),
@@ -68,15 +73,17 @@ export const actionHandlers: Handlers<keyof typeof actionCalls> = {
   'noises.report'({ worlds }, { world: name, noises }) {
     const hosted = worlds.get(name);
     const { world } = hosted;
-    const { frame } = hosted.map;
-    for (const [index, { at }] of noises.entries()) checkPoint(frame, at, () => `noises[${index}].at`);
+    const { transform } = hosted.map;
+    for (const [index, { at }] of noises.entries()) checkPoint(transform, at, () => `noises[${index}].at`);
     hosted.requireRoomForEvents();
     const heard: number[] = [];
     return inSlices(
       hosted,
       noises,
       ({ at, radius, team }) =>
-        void heard.push(makeNoise(world, { at: spotFromPoint(frame, at, spot), radius: radius / frame.scale, team })),
+        void heard.push(
+          makeNoise(world, { at: toMapSpace(transform, at, vector), radius: radius / transform.scale, team }),
+        ),
       () => ({ heard }),
     );
   },
@@ -100,16 +107,16 @@ export const actionHandlers: Handlers<keyof typeof actionCalls> = {
     transferAgents(worlds.get(world), worlds.get(toWorld), agents, voucher),
 };
 
-function apply({ world, map: { frame } }: HostedWorld, force: Force): string | undefined {
+function apply({ world, map: { transform } }: HostedWorld, force: Force): string | undefined {
   const slot = world.agents.slotOf(force.agent);
   if (slot === undefined) return unknownAgent(force.agent);
   if (force.type === 'teleport') {
-    if (teleport(world, slot, spotFromPoint(frame, force.to, spot))) return undefined;
+    if (teleport(world, slot, toMapSpace(transform, force.to, vector))) return undefined;
     return refusal('offMap', `agent ${force.agent} could not walk to any ground near [${force.to.join(', ')}]`);
   }
   if (force.type === 'knockBack') {
-    const [x, y] = offsetFromVector(frame, force.by);
-    knockBack(world, slot, x / frame.scale, y / frame.scale, force.seconds);
+    const [x, y] = toMapVector(transform, force.by);
+    knockBack(world, slot, x / transform.scale, y / transform.scale, force.seconds);
   } else if (force.type === 'fight') {
     markFight(world, slot, force.seconds);
   } else {
@@ -119,7 +126,7 @@ function apply({ world, map: { frame } }: HostedWorld, force: Force): string | u
 }
 
 function readInput(
-  { world, map: { frame } }: HostedWorld,
+  { world, map: { transform } }: HostedWorld,
   { session = 0, number, direction, seconds, at }: InputParams,
   index: number,
 ): Input {
@@ -127,8 +134,8 @@ function readInput(
     throw new CallError('badParams', `inputs[${index}].direction: give one of direction and at`);
   if (at && seconds !== undefined)
     throw new CallError('badParams', `inputs[${index}].seconds: it goes with a direction`);
-  checkPoint(frame, at ?? direction, () => `inputs[${index}].${at ? 'at' : 'direction'}`);
-  if (at) return { session, number, claim: spotFromPoint(frame, at, new Spot()) };
-  const [directionX, directionY] = offsetFromVector(frame, direction as number[]);
+  checkPoint(transform, at ?? direction, () => `inputs[${index}].${at ? 'at' : 'direction'}`);
+  if (at) return { session, number, claim: toMapSpace(transform, at, new Vector3()) };
+  const [directionX, directionY] = toMapVector(transform, direction as number[]);
   return { session, number, directionX, directionY, seconds: seconds ?? 1 / world.settings.tickRate };
 }

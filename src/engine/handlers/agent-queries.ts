@@ -1,10 +1,10 @@
 import { CallError } from '../../core/errors.js';
-import { type Frame, spotFromPoint } from '../../nav/map-transform.js';
+import { type MapTransform, toMapSpace } from '../../nav/map-transform.js';
 import { boundsOf } from '../../nav/obstacles/obstacle.js';
-import { Spot } from '../../nav/vector.js';
+import { Vector3 } from '../../nav/vector.js';
 import type { agentQueryCalls, FoundAgents } from '../../protocol/agent-queries.js';
 import type { Checked } from '../../protocol/calls.js';
-import { placeOf } from '../../sim/body/pose.js';
+import { currentPosition } from '../../sim/body/pose.js';
 import { AgentFinder, type AgentSearch } from '../../sim/perception/find-agents.js';
 import { DEFAULT_TRAITS } from '../../sim/state/traits.js';
 import { inSlices } from '../dispatch/slices.js';
@@ -18,7 +18,7 @@ type Query = Checked<'agents.find'>['queries'][number];
 export const agentQueryHandlers: Handlers<keyof typeof agentQueryCalls> = {
   'agents.find'({ worlds }, { world: name, queries, limit }) {
     const hosted = worlds.get(name);
-    for (const [index, query] of queries.entries()) checkQuery(hosted.map.frame, query, `queries[${index}]`);
+    for (const [index, query] of queries.entries()) checkQuery(hosted.map.transform, query, `queries[${index}]`);
     const results: (FoundAgents | null)[] = [];
     const finder = new AgentFinder(hosted.world);
     let total = 0;
@@ -38,15 +38,19 @@ export const agentQueryHandlers: Handlers<keyof typeof agentQueryCalls> = {
   },
 };
 
-function checkQuery(frame: Frame, { at, agent, box, radius, nearest, heights, sameStorey }: Query, key: string): void {
+function checkQuery(
+  transform: MapTransform,
+  { at, agent, box, radius, nearest, heights, sameStorey }: Query,
+  key: string,
+): void {
   if ([at, agent, box].filter((given) => given !== undefined).length !== 1)
     throw new CallError('badParams', `${key}: give one of at, agent and box`);
   if (box === undefined && radius === undefined && nearest === undefined)
     throw new CallError('badParams', `${key}: give radius, nearest or both`);
   if (box && sameStorey) throw new CallError('badParams', `${key}.sameStorey: a box has its own heights`);
-  if (heights && frame.up === undefined) throw new CallError('badParams', `${key}.heights: this map is flat`);
-  checkPoint(frame, at, () => `${key}.at`);
-  for (const corner of box ?? []) checkPoint(frame, corner, () => `${key}.box`);
+  if (heights && transform.up === undefined) throw new CallError('badParams', `${key}.heights: this map is flat`);
+  checkPoint(transform, at, () => `${key}.at`);
+  for (const corner of box ?? []) checkPoint(transform, corner, () => `${key}.box`);
 }
 
 /** Or the text of a refusal. */
@@ -59,21 +63,22 @@ function answerQuery(hosted: HostedWorld, finder: AgentFinder, query: Query, lim
   const kept = found.slice(0, limit);
   return {
     ids: kept.map(({ id }) => id),
-    distances: kept.map(({ distance }) => distance * map.frame.scale),
+    distances: kept.map(({ distance }) => distance * map.transform.scale),
     truncated: found.length > limit,
   };
 }
 
-function searchFor({ world, map: { frame } }: HostedWorld, query: Query, slot: number | undefined): AgentSearch {
+function searchFor({ world, map: { transform } }: HostedWorld, query: Query, slot: number | undefined): AgentSearch {
   const { at, box, radius = Infinity, heights, sameStorey, teams, exceptTeams } = query;
   const point = box ? box[0].map((value, axis) => (value + box[1][axis]) / 2) : (at as number[]);
-  const extent = box && extentOf(frame, { box, heights }, 'queries');
+  const extent = box && extentOf(transform, { box, heights }, 'queries');
   const bodyHeight = slot === undefined ? DEFAULT_TRAITS.height : world.agents.columns.height[slot];
   return {
-    centre: slot === undefined ? spotFromPoint(frame, point, new Spot()) : placeOf(world, slot, new Spot()),
-    range: radius / frame.scale,
+    centre:
+      slot === undefined ? toMapSpace(transform, point, new Vector3()) : currentPosition(world, slot, new Vector3()),
+    range: radius / transform.scale,
     box: extent && boundsOf(extent.shape),
-    heights: extent ? extent.heights : heights && levelsOf(frame, heights),
+    heights: extent ? extent.heights : heights && levelsOf(transform, heights),
     storeyHeight: sameStorey ? bodyHeight : undefined,
     teams,
     exceptTeams,

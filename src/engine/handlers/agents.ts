@@ -1,6 +1,6 @@
 import { CallError, quote, quoteAll, refusal } from '../../core/errors.js';
-import { spotFromPoint } from '../../nav/map-transform.js';
-import { Spot } from '../../nav/vector.js';
+import { toMapSpace } from '../../nav/map-transform.js';
+import { Vector3 } from '../../nav/vector.js';
 import type { AgentInfo, agentCalls } from '../../protocol/agents.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { BatchResult, Profile } from '../../protocol/fields.js';
@@ -26,7 +26,7 @@ import { describeAgent, detailAgent } from './results/describe-agent.js';
 
 type AgentParams = Checked<'agents.set'>['agents'][number];
 
-const NOWHERE = new Spot();
+const NOWHERE = new Vector3();
 
 export const agentHandlers: Handlers<keyof typeof agentCalls> = {
   'agents.spawn'({ worlds }, { world: name, agents: items }) {
@@ -40,9 +40,9 @@ export const agentHandlers: Handlers<keyof typeof agentCalls> = {
         if (world.agents.slotOf(id) !== undefined) return refusal('duplicateId', `there is an agent ${id} already`);
         const refused = overLimit('agents', world.agents.count + 1);
         if (refused) return refused;
-        return spawnAgent(world, id, change.at as Spot, change) ? undefined : offMap(id, at);
+        return spawnAgent(world, id, change.at as Vector3, change) ? undefined : offMap(id, at);
       },
-      (spots) => (mayReorder(items, world.agents.count) ? seatingOrder(spots) : undefined),
+      (vectors) => (mayReorder(items, world.agents.count) ? seatingOrder(vectors) : undefined),
     );
   },
 
@@ -95,14 +95,14 @@ function applyChanges(
   items: readonly AgentParams[],
   traitsBefore: (item: AgentParams) => Traits,
   carryOut: (item: AgentParams, change: AgentChange) => string | undefined,
-  orderOf?: (spots: Spot[]) => number[] | undefined,
+  orderOf?: (vectors: Vector3[]) => number[] | undefined,
 ): BatchResult | Promise<BatchResult> | NotYet {
   const { map } = hosted;
   const layers = new Set<number>();
   const changes = items.map((item, index) => {
-    checkPoint(map.frame, item.at, () => `agents[${index}].at`);
-    checkPoint(map.frame, item.home, () => `agents[${index}].home`);
-    const heading = item.heading && directionOf(map.frame, item.heading, () => `agents[${index}].heading`);
+    checkPoint(map.transform, item.at, () => `agents[${index}].at`);
+    checkPoint(map.transform, item.home, () => `agents[${index}].home`);
+    const heading = item.heading && directionOf(map.transform, item.heading, () => `agents[${index}].heading`);
     const change = orRefusal((): AgentChange => {
       const profile = profileOf(hosted, item);
       const traits = overlayTraits(hosted, overlayTraits(hosted, traitsBefore(item), profile), item);
@@ -110,20 +110,21 @@ function applyChanges(
       layers.add(map.layerOf(traits.classIndex, traits.radius));
       return {
         traits,
-        at: item.at && spotFromPoint(map.frame, item.at, new Spot()),
+        at: item.at && toMapSpace(map.transform, item.at, new Vector3()),
         team: item.team,
         heading,
         pin: item.pin,
         mind: mind === undefined ? undefined : mindNumberOf(hosted.world, mind),
-        home: item.home && spotFromPoint(map.frame, item.home, new Spot()),
+        home: item.home && toMapSpace(map.transform, item.home, new Vector3()),
       };
     });
     return { item, change };
   });
   const notYet = map.notYet(layers);
   if (notYet) return notYet;
-  const spots = orderOf && changes.map(({ change }) => (typeof change === 'string' ? NOWHERE : (change.at as Spot)));
-  const order = (spots && orderOf(spots)) ?? [...changes.keys()];
+  const vectors =
+    orderOf && changes.map(({ change }) => (typeof change === 'string' ? NOWHERE : (change.at as Vector3)));
+  const order = (vectors && orderOf(vectors)) ?? [...changes.keys()];
   return inSlices(
     hosted,
     order,
@@ -155,7 +156,7 @@ function profileOf({ profiles }: HostedWorld, { profile: name }: AgentParams): P
 
 function overlayTraits({ map }: HostedWorld, below: Traits, given: Profile): Traits {
   const inMapSpace = (length: number | undefined, otherwise: number): number =>
-    length === undefined ? otherwise : length / map.frame.scale;
+    length === undefined ? otherwise : length / map.transform.scale;
   return {
     radius: inMapSpace(given.radius, below.radius),
     speed: inMapSpace(given.speed, below.speed),

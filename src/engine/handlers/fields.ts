@@ -5,9 +5,9 @@ import { bytesOf } from '../../core/saved.js';
 import type { CellWindow, WholeField } from '../../nav/flow/whole-field.js';
 import { GridTerrain, type GridView } from '../../nav/grid/grid-terrain.js';
 import type { GridLayer } from '../../nav/grid/layer.js';
-import { type Frame, pointFromSpot, spotFromPoint } from '../../nav/map-transform.js';
+import { type MapTransform, toGamePoint, toMapSpace } from '../../nav/map-transform.js';
 import { DEFAULT_SNAP } from '../../nav/terrain.js';
-import { Spot } from '../../nav/vector.js';
+import { Vector3 } from '../../nav/vector.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { FieldInfo, flowFieldCalls } from '../../protocol/flow-fields.js';
 import { Later } from '../dispatch/lanes.js';
@@ -20,39 +20,39 @@ type FieldParams = Checked<'fields.get'>;
 export const fieldHandlers: Handlers<keyof typeof flowFieldCalls> = {
   'fields.get'({ pool, worlds }, params, caller) {
     const { world, map } = worlds.get(params.world);
-    const { frame } = map;
-    const ground = world.ground.terrain(0);
+    const { transform } = map;
+    const ground = world.dynamicMap.terrain(0);
     if (!(ground instanceof GridTerrain))
       throw new CallError('badParams', `world: fields need a grid, and map ${quote(map.name)} is a navmesh`);
-    const radius = params.radius / frame.scale;
-    const snap = params.snap === undefined ? DEFAULT_SNAP : params.snap / frame.scale;
-    const window = cellsOfWindow(frame, ground.view.layer, params.window);
-    const goals = packGoals(frame, params);
+    const radius = params.radius / transform.scale;
+    const snap = params.snap === undefined ? DEFAULT_SNAP : params.snap / transform.scale;
+    const window = cellsOfWindow(transform, ground.view.layer, params.window);
+    const goals = packGoals(transform, params);
     const layer = map.layerOf(map.classIndexOf(params.class), radius);
     return map.withLayers([layer], () => {
-      const mapVersion = world.ground.version;
+      const mapVersion = world.dynamicMap.version;
       const answer = pool.backlog.admit(caller, goals.length / 2, () => {
-        const lease = world.ground.lease(layer, params.team);
+        const lease = world.dynamicMap.lease(layer, params.team);
         const view = lease.view.terrain as GridView;
-        const job = { kind: 'wholeField', view, goals, radius, snap, window, scale: frame.scale } as const;
+        const job = { kind: 'wholeField', view, goals, radius, snap, window, scale: transform.scale } as const;
         return answerOf(pool.submit(job, PRIORITY.low, caller)).finally(lease.release);
       });
       return new Later(
         answer.then((field) => {
-          if (!('strayGoal' in field)) return { mapVersion, ...describeField(frame, window, field) };
+          if (!('strayGoal' in field)) return { mapVersion, ...describeField(transform, window, field) };
           const key = keyOfGoal(params, field.strayGoal);
-          throw new CallError('offMap', `${key}: there is no ground within ${snap * frame.scale} of it`);
+          throw new CallError('offMap', `${key}: there is no ground within ${snap * transform.scale} of it`);
         }),
       );
     });
   },
 };
 
-function describeField(frame: Frame, window: CellWindow, field: WholeField): Omit<FieldInfo, 'mapVersion'> {
+function describeField(transform: MapTransform, window: CellWindow, field: WholeField): Omit<FieldInfo, 'mapVersion'> {
   const { left, top, width, height } = window;
   return {
     firstCell: [left, top],
-    origin: pointFromSpot(frame, [left, top], 0),
+    origin: toGamePoint(transform, [left, top], 0),
     width,
     height,
     integration: bytesOf(field.integration),
@@ -60,16 +60,16 @@ function describeField(frame: Frame, window: CellWindow, field: WholeField): Omi
   };
 }
 
-function packGoals(frame: Frame, params: FieldParams): Float64Array {
+function packGoals(transform: MapTransform, params: FieldParams): Float64Array {
   const points = params.to ? [params.to] : params.goals;
   if (points === undefined || (params.to && params.goals))
     throw new CallError('badParams', 'to: give either it or goals');
   const goals = new Float64Array(2 * points.length);
-  const spot = new Spot();
+  const vector = new Vector3();
   for (const [index, point] of points.entries()) {
-    checkPoint(frame, point, () => keyOfGoal(params, index));
-    spotFromPoint(frame, point, spot);
-    goals.set([spot.x, spot.y], 2 * index);
+    checkPoint(transform, point, () => keyOfGoal(params, index));
+    toMapSpace(transform, point, vector);
+    goals.set([vector.x, vector.y], 2 * index);
   }
   return goals;
 }
@@ -79,11 +79,15 @@ function keyOfGoal({ to }: FieldParams, index: number): string {
 }
 
 /** The cells of the map whose inside the window overlaps. */
-function cellsOfWindow(frame: Frame, { width, height }: GridLayer, window: FieldParams['window']): CellWindow {
+function cellsOfWindow(
+  transform: MapTransform,
+  { width, height }: GridLayer,
+  window: FieldParams['window'],
+): CellWindow {
   if (window === undefined) return { left: 0, top: 0, width, height };
   const [least, most] = window.map((point, index) => {
-    checkPoint(frame, point, () => `window[${index}]`);
-    return spotFromPoint(frame, point, new Spot());
+    checkPoint(transform, point, () => `window[${index}]`);
+    return toMapSpace(transform, point, new Vector3());
   });
   const left = Math.max(0, Math.floor(least.x + CELL_EDGE_ERROR));
   const top = Math.max(0, Math.floor(least.y + CELL_EDGE_ERROR));

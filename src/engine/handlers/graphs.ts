@@ -2,10 +2,10 @@ import { CallError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { GraphOnGround } from '../../nav/graph/graph-on-ground.js';
 import { ANY_WIDTH, firstVersion, type IndexedGraph, indexGraph, withBlocked } from '../../nav/graph/waypoint-graph.js';
-import { type Frame, pointFromSpot, spotFromPoint } from '../../nav/map-transform.js';
+import { type MapTransform, toGamePoint, toMapSpace } from '../../nav/map-transform.js';
 import { bytesIn } from '../../nav/nav-map.js';
-import { attachWays } from '../../nav/query/linked-terrain.js';
-import { SPOT_SIZE, Spot } from '../../nav/vector.js';
+import { attachLinkedTerrain } from '../../nav/query/linked-terrain.js';
+import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { EdgeInfo, graphCalls } from '../../protocol/graphs.js';
 import { blockEdges, setGraph } from '../../sim/navigation/replanning/graphs.js';
@@ -18,28 +18,28 @@ import { graphNamed } from './params/search-options.js';
 type Definition = Checked<'graphs.define'>;
 
 /** Each is a ray on the main thread. */
-const MOST_TRIED_EDGES = 10_000;
-const MOST_NAMED = 10;
+const MAX_TRIED_EDGES = 10_000;
+const MAX_NAMED = 10;
 
 export const graphHandlers: Handlers<keyof typeof graphCalls> = {
   'graphs.define'({ worlds, loader }, params) {
     const { world, map } = worlds.get(params.world);
     const { graph: name, generate, edges = [] } = params;
-    checkDefinition(map.frame, params);
+    checkDefinition(map.transform, params);
     if (!world.graphs.byName.has(name)) requireRoom('graphs', world.graphs.byName.size + 1);
-    const radius = params.radius / map.frame.scale;
+    const radius = params.radius / map.transform.scale;
     const layer = map.layerOf(map.classIndexOf(params.class), radius);
     const made =
-      map.notYet([layer]) ?? (generate ? generatedGraph(loader, map, layer, radius) : byHand(map.frame, params));
+      map.notYet([layer]) ?? (generate ? generatedGraph(loader, map, layer, radius) : byHand(map.transform, params));
     if (made instanceof NotYet) return made;
     const blocked = edges.flatMap((edge, index) => (edge.blocked ? [index] : []));
     const graph = withBlocked(firstVersion(made), blocked);
     const warnings = generate
       ? []
-      : warningsFor(new GraphOnGround(graph, attachWays(world.ground.view(layer)), radius));
+      : warningsFor(new GraphOnGround(graph, attachLinkedTerrain(world.dynamicMap.view(layer)), radius));
     setGraph(world, name, graph);
-    const [nodeCount, edgeCount] = [graph.nodes.length / SPOT_SIZE, graph.weights.length];
-    return { mapVersion: world.ground.version, nodeCount, edgeCount, bytes: bytesIn(made), warnings };
+    const [nodeCount, edgeCount] = [graph.nodes.length / VECTOR_SIZE, graph.weights.length];
+    return { mapVersion: world.dynamicMap.version, nodeCount, edgeCount, bytes: bytesIn(made), warnings };
   },
 
   'graphs.get'({ worlds }, { world: worldName, graph: name, firstEdge }) {
@@ -50,15 +50,15 @@ export const graphHandlers: Handlers<keyof typeof graphCalls> = {
       from: ends[2 * edge],
       to: ends[2 * edge + 1],
       weight: weights[edge],
-      width: widths[edge] === ANY_WIDTH ? null : widths[edge] * map.frame.scale,
+      width: widths[edge] === ANY_WIDTH ? null : widths[edge] * map.transform.scale,
       oneWay: oneWay[edge] === 1,
       blocked: blockedEdges.has(edge),
     });
     const length = Math.min(weights.length - firstEdge, LIMITS.batchItems);
     return {
-      mapVersion: world.ground.version,
-      nodes: Array.from({ length: nodes.length / SPOT_SIZE }, (_, node) =>
-        pointFromSpot(map.frame, nodes, node * SPOT_SIZE),
+      mapVersion: world.dynamicMap.version,
+      nodes: Array.from({ length: nodes.length / VECTOR_SIZE }, (_, node) =>
+        toGamePoint(map.transform, nodes, node * VECTOR_SIZE),
       ),
       edges: Array.from({ length }, (_, index) => describe(firstEdge + index)),
       edgeCount: weights.length,
@@ -72,22 +72,22 @@ export const graphHandlers: Handlers<keyof typeof graphCalls> = {
     if (stray >= 0)
       throw new CallError('badParams', `edges[${stray}]: there is no edge ${edges[stray]}; the graph has ${length}`);
     blockEdges(world, name, edges, blocked);
-    return { mapVersion: world.ground.version };
+    return { mapVersion: world.dynamicMap.version };
   },
 
   'graphs.remove'({ worlds }, { world: worldName, graph: name }) {
     const { world } = worlds.get(worldName);
     graphNamed(world, name);
     setGraph(world, name, undefined);
-    return { mapVersion: world.ground.version };
+    return { mapVersion: world.dynamicMap.version };
   },
 };
 
-function checkDefinition(frame: Frame, { nodes, edges, generate }: Definition): void {
+function checkDefinition(transform: MapTransform, { nodes, edges, generate }: Definition): void {
   if (generate ? nodes || edges : !nodes || !edges)
     throw new CallError('badParams', 'nodes: give either nodes and edges, or generate: true');
   const count = nodes?.length ?? 0;
-  for (const [index, node] of nodes?.entries() ?? []) checkPoint(frame, node, () => `nodes[${index}]`);
+  for (const [index, node] of nodes?.entries() ?? []) checkPoint(transform, node, () => `nodes[${index}]`);
   for (const [index, { from, to }] of edges?.entries() ?? []) {
     if (from === to) throw new CallError('badParams', `edges[${index}]: it leads from node ${from} to itself`);
     if (Math.max(from, to) >= count)
@@ -95,20 +95,20 @@ function checkDefinition(frame: Frame, { nodes, edges, generate }: Definition): 
   }
 }
 
-function byHand(frame: Frame, { nodes = [], edges = [] }: Definition): IndexedGraph {
+function byHand(transform: MapTransform, { nodes = [], edges = [] }: Definition): IndexedGraph {
   return indexGraph({
-    nodes: Float64Array.from(nodes.flatMap((node) => spotFromPoint(frame, node, new Spot()).toTuple())),
+    nodes: Float64Array.from(nodes.flatMap((node) => toMapSpace(transform, node, new Vector3()).toTuple())),
     ends: Int32Array.from(edges.flatMap(({ from, to }) => [from, to])),
     weights: Float64Array.from(edges, ({ weight }) => weight),
-    widths: Float64Array.from(edges, ({ width }) => (width === undefined ? ANY_WIDTH : width / frame.scale)),
+    widths: Float64Array.from(edges, ({ width }) => (width === undefined ? ANY_WIDTH : width / transform.scale)),
     oneWay: Uint8Array.from(edges, ({ oneWay }) => Number(oneWay)),
   });
 }
 
 function warningsFor(ground: GraphOnGround): string[] {
-  const tried = [...ground.graph.weights.subarray(0, MOST_TRIED_EDGES).keys()];
+  const tried = [...ground.graph.weights.subarray(0, MAX_TRIED_EDGES).keys()];
   const cut = tried.filter((edge) => ground.groundCostOf(edge) === Infinity);
-  const more = cut.length > MOST_NAMED ? ` and ${cut.length - MOST_NAMED} more` : '';
-  const named = `${cut.slice(0, MOST_NAMED).join(', ')}${more}`;
+  const more = cut.length > MAX_NAMED ? ` and ${cut.length - MAX_NAMED} more` : '';
+  const named = `${cut.slice(0, MAX_NAMED).join(', ')}${more}`;
   return cut.length === 0 ? [] : [`these edges cross a wall or an obstacle, or end off the ground: ${named}`];
 }

@@ -1,7 +1,7 @@
 import { CallError, quote, refusal } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { spotFromPoint } from '../../nav/map-transform.js';
-import { Spot } from '../../nav/vector.js';
+import { toMapSpace } from '../../nav/map-transform.js';
+import { Vector3 } from '../../nav/vector.js';
 import type { Checked, Result } from '../../protocol/calls.js';
 import type { BatchResult } from '../../protocol/fields.js';
 import type { MindInfo, mindCalls } from '../../protocol/minds.js';
@@ -20,7 +20,7 @@ import { readBoard, unknownGroup, writeBoard } from './params/blackboards.js';
 import { compileOrRefuse, mindFromFile, mindFromText, mindNumberOf } from './params/read-minds.js';
 
 /** From an agent's edge to an offer's point, which may lie within the object that makes it. */
-const USUAL_REACH = 1;
+const DEFAULT_REACH = 1;
 
 export const mindHandlers: Handlers<keyof typeof mindCalls> = {
   'minds.define'(context, params, caller) {
@@ -61,7 +61,7 @@ export const mindHandlers: Handlers<keyof typeof mindCalls> = {
     for (const [index, board] of boards.entries()) {
       checkOwner(board, index);
       for (const [key, value] of Object.entries(board.values))
-        if (Array.isArray(value)) checkPoint(map.frame, value, () => `boards[${index}].values[${quote(key)}]`);
+        if (Array.isArray(value)) checkPoint(map.transform, value, () => `boards[${index}].values[${quote(key)}]`);
     }
     return batchInSlices(hosted, boards, (board) => writeBoard(world, board));
   },
@@ -98,13 +98,13 @@ export const mindHandlers: Handlers<keyof typeof mindCalls> = {
   'offers.add'({ worlds }, { world: name, offers: items }) {
     const { world, map } = worlds.get(name);
     const { offers } = world.minds;
-    for (const [index, { at }] of items.entries()) checkPoint(map.frame, at, () => `offers[${index}].at`);
+    for (const [index, { at }] of items.entries()) checkPoint(map.transform, at, () => `offers[${index}].at`);
     const errors = forEachItem(items, ({ at, reach, ...rest }) => {
       if (offers.byId.has(rest.id)) return refusal('duplicateId', `there is an offer ${rest.id} already`);
-      const place = spotFromPoint(map.frame, at, new Spot()).toTuple();
+      const place = toMapSpace(map.transform, at, new Vector3()).toTuple();
       return (
         overLimit('offers', offers.byId.size + 1) ??
-        void offers.add({ ...rest, at: place, reach: lengthOr(world, reach, USUAL_REACH) })
+        void offers.add({ ...rest, at: place, reach: lengthOr(world, reach, DEFAULT_REACH) })
       );
     });
     return { errors };
@@ -121,11 +121,11 @@ export const mindHandlers: Handlers<keyof typeof mindCalls> = {
 };
 
 function compileAll({ worlds, settings }: Context, { world, minds, texts, files }: Checked<'minds.define'>): Mind[] {
-  const { frame } = worlds.get(world).map;
+  const { transform } = worlds.get(world).map;
   return [
-    ...minds.map((definition, index) => compileOrRefuse(definition, frame, `minds[${index}]`)),
-    ...texts.map((text, index) => mindFromText(text, frame, `texts[${index}]`)),
-    ...files.map((file) => mindFromFile(settings.minds, file, frame)),
+    ...minds.map((definition, index) => compileOrRefuse(definition, transform, `minds[${index}]`)),
+    ...texts.map((text, index) => mindFromText(text, transform, `texts[${index}]`)),
+    ...files.map((file) => mindFromFile(settings.minds, file, transform)),
   ];
 }
 

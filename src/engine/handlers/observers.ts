@@ -1,9 +1,9 @@
 import { CallError, refusal } from '../../core/errors.js';
-import { type Frame, pointFromSpot, spotFromPoint } from '../../nav/map-transform.js';
-import { Spot } from '../../nav/vector.js';
+import { type MapTransform, toGamePoint, toMapSpace } from '../../nav/map-transform.js';
+import { Vector3 } from '../../nav/vector.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { observerCalls } from '../../protocol/observers.js';
-import { placeOf } from '../../sim/body/pose.js';
+import { currentPosition } from '../../sim/body/pose.js';
 import { farOf, nearOf } from '../../sim/lod/observer-grid.js';
 import { defaultLod, type LodSettings } from '../../sim/state/settings.js';
 import { batchInSlices } from '../dispatch/slices.js';
@@ -13,7 +13,7 @@ import type { Handlers } from './handler.js';
 
 type ObserverParams = Checked<'observers.set'>['observers'][number];
 
-const spot = new Spot();
+const vector = new Vector3();
 
 function unknownObserver(id: number): string {
   return refusal('unknownObserver', `there is no observer ${id}`);
@@ -23,7 +23,7 @@ export const observerHandlers: Handlers<keyof typeof observerCalls> = {
   'observers.set'({ worlds }, { world: name, observers: items }) {
     const hosted = worlds.get(name);
     items.forEach(({ at, agent, near, far }, index) => {
-      checkPoint(hosted.map.frame, at, () => `observers[${index}].at`);
+      checkPoint(hosted.map.transform, at, () => `observers[${index}].at`);
       if (at && agent !== undefined)
         throw new CallError('badParams', `observers[${index}].at: give at or agent, not both`);
       checkDistances(near, far, `observers[${index}]`);
@@ -41,18 +41,18 @@ export const observerHandlers: Handlers<keyof typeof observerCalls> = {
 
   'observers.get'({ worlds }, { world: name }) {
     const { world, map } = worlds.get(name);
-    const { frame } = map;
+    const { transform } = map;
     const { lod } = world.settings;
     const observers = world.observers.save().list.map(({ id, at, agent, team, near, far }) => ({
       id,
-      at: pointFromSpot(
-        frame,
-        agent === undefined ? at : placeOf(world, world.agents.slotOf(agent) as number, spot).toTuple(),
+      at: toGamePoint(
+        transform,
+        agent === undefined ? at : currentPosition(world, world.agents.slotOf(agent) as number, vector).toTuple(),
         0,
       ),
       agent: agent ?? null,
-      near: nearOf({ at, near, far }, lod) * frame.scale,
-      far: farOf({ at, near, far }, lod) * frame.scale,
+      near: nearOf({ at, near, far }, lod) * transform.scale,
+      far: farOf({ at, near, far }, lod) * transform.scale,
       team: team ?? null,
     }));
     return { observers };
@@ -60,7 +60,11 @@ export const observerHandlers: Handlers<keyof typeof observerCalls> = {
 };
 
 /** A world's settings, from those that it is created with. */
-export function lodFrom({ scale }: Frame, tickRate: number, given: Checked<'world.create'>['lod'] = {}): LodSettings {
+export function lodFrom(
+  { scale }: MapTransform,
+  tickRate: number,
+  given: Checked<'world.create'>['lod'] = {},
+): LodSettings {
   checkDistances(given.near, given.far, 'lod');
   const usual = defaultLod(tickRate);
   const far = given.far === undefined ? Math.max(usual.far, (given.near ?? 0) / scale) : given.far / scale;
@@ -80,7 +84,7 @@ function checkDistances(near: number | undefined, far: number | undefined, key: 
     throw new CallError('badParams', `${key}.far: ${far} is less than near, ${near}`);
 }
 
-function setObserver({ world, map: { frame } }: HostedWorld, item: ObserverParams): string | undefined {
+function setObserver({ world, map: { transform } }: HostedWorld, item: ObserverParams): string | undefined {
   const { observers, agents } = world;
   const { id, at, near, far } = item;
   const old = observers.get(id);
@@ -88,10 +92,10 @@ function setObserver({ world, map: { frame } }: HostedWorld, item: ObserverParam
   const slot = agent === undefined ? undefined : agents.slotOf(agent);
   if (agent !== undefined && slot === undefined) return unknownAgent(agent);
   const place = at
-    ? spotFromPoint(frame, at, spot).toTuple()
+    ? toMapSpace(transform, at, vector).toTuple()
     : slot === undefined
       ? old?.at
-      : placeOf(world, slot, spot).toTuple();
+      : currentPosition(world, slot, vector).toTuple();
   if (place === undefined) return refusal('unknownObserver', `there is no observer ${id}; give at or agent to add it`);
   const refused = old ? undefined : overLimit('observers', observers.size + 1);
   if (refused) return refused;
@@ -99,8 +103,8 @@ function setObserver({ world, map: { frame } }: HostedWorld, item: ObserverParam
     id,
     at: place,
     agent,
-    near: near === undefined ? old?.near : near / frame.scale,
-    far: far === undefined ? old?.far : far / frame.scale,
+    near: near === undefined ? old?.near : near / transform.scale,
+    far: far === undefined ? old?.far : far / transform.scale,
     team: item.team ?? old?.team,
   });
   return undefined;

@@ -1,10 +1,10 @@
 import { refusal } from '../../core/errors.js';
-import { spotFromPoint } from '../../nav/map-transform.js';
-import { type Ground, teamsOf } from '../../nav/obstacles/dynamic-map.js';
+import { toMapSpace } from '../../nav/map-transform.js';
+import { type DynamicMap, teamsOf } from '../../nav/obstacles/dynamic-map.js';
 import type { Link } from '../../nav/obstacles/link.js';
 import type { Obstacle } from '../../nav/obstacles/obstacle.js';
 import { DEFAULT_SNAP } from '../../nav/terrain.js';
-import { Spot } from '../../nav/vector.js';
+import { Vector3 } from '../../nav/vector.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { BatchResult } from '../../protocol/fields.js';
 import type { obstacleCalls } from '../../protocol/obstacles.js';
@@ -19,16 +19,16 @@ type Edited = { mapVersion: number } & BatchResult;
 type LinkParams = Checked<'links.add'>['links'][number];
 
 /** A free link could be taken there and back for ever at no cost. */
-const LEAST_LINK_COST = 0.01;
-const USUAL_TELEPORTER_COST = 1;
+const MIN_LINK_COST = 0.01;
+const DEFAULT_TELEPORTER_COST = 1;
 
 export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obstacles.check'>> = {
   'obstacles.add'({ worlds }, { world: name, obstacles: items }) {
     const hosted = worlds.get(name);
     const { world, map } = hosted;
-    const { ground } = world;
+    const { dynamicMap } = world;
     const obstacles = items.map((item, index) => {
-      const extent = extentOf(map.frame, item, `obstacles[${index}]`);
+      const extent = extentOf(map.transform, item, `obstacles[${index}]`);
       return orRefusal(
         (): Obstacle => ({
           id: item.id,
@@ -40,11 +40,11 @@ export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obs
       );
     });
     return editEach(hosted, obstacles, (obstacle) => {
-      if (ground.obstacles.has(obstacle.id))
+      if (dynamicMap.obstacles.has(obstacle.id))
         return refusal('duplicateId', `there is an obstacle ${obstacle.id} already`);
       return (
-        overLimit('obstacles', ground.obstacles.size + 1) ??
-        tooManyTeams(ground, teamsOf(obstacle)) ??
+        overLimit('obstacles', dynamicMap.obstacles.size + 1) ??
+        tooManyTeams(dynamicMap, teamsOf(obstacle)) ??
         void world.addObstacle(obstacle)
       );
     });
@@ -54,7 +54,7 @@ export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obs
     const hosted = worlds.get(name);
     const { world } = hosted;
     return editEach(hosted, ids, (id) => {
-      const obstacle = world.ground.obstacles.get(id);
+      const obstacle = world.dynamicMap.obstacles.get(id);
       return obstacle ? void world.removeObstacle(obstacle) : unknownObstacle(id);
     });
   },
@@ -63,8 +63,8 @@ export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obs
     const hosted = worlds.get(name);
     const { world } = hosted;
     return editEach(hosted, doors, ({ id, open }) => {
-      const door = world.ground.obstacles.get(id);
-      const refused = door ? tooManyTeams(world.ground, teamsOf({ open })) : unknownObstacle(id);
+      const door = world.dynamicMap.obstacles.get(id);
+      const refused = door ? tooManyTeams(world.dynamicMap, teamsOf({ open })) : unknownObstacle(id);
       if (!door || refused || door.open === open) return refused;
       world.removeObstacle(door);
       return void world.addObstacle({ ...door, open });
@@ -74,19 +74,19 @@ export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obs
   'links.add'({ worlds }, { world: name, links: items }) {
     const hosted = worlds.get(name);
     const { world, map } = hosted;
-    const { ground } = world;
+    const { dynamicMap } = world;
     const links = items.map((item, index) => {
-      for (const end of ['from', 'to'] as const) checkPoint(map.frame, item[end], () => `links[${index}].${end}`);
+      for (const end of ['from', 'to'] as const) checkPoint(map.transform, item[end], () => `links[${index}].${end}`);
       return orRefusal(() => linkOf(map, item));
     });
     const layers = links.flatMap((link) => (typeof link === 'string' ? [] : [firstLayerOf(map, link)]));
     return (
       map.notYet(layers) ??
       editEach(hosted, links, (link) => {
-        if (ground.links.has(link.id)) return refusal('duplicateId', `there is a link ${link.id} already`);
+        if (dynamicMap.links.has(link.id)) return refusal('duplicateId', `there is a link ${link.id} already`);
         return (
-          overLimit('links', ground.links.size + 1) ??
-          tooManyTeams(ground, link.teams ?? []) ??
+          overLimit('links', dynamicMap.links.size + 1) ??
+          tooManyTeams(dynamicMap, link.teams ?? []) ??
           endOffMap(map, link) ??
           void world.addLink(link)
         );
@@ -98,7 +98,7 @@ export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obs
     const hosted = worlds.get(name);
     const { world } = hosted;
     return editEach(hosted, ids, (id) => {
-      const link = world.ground.links.get(id);
+      const link = world.dynamicMap.links.get(id);
       return link ? void world.removeLink(link) : refusal('unknownLink', `there is no link ${id}`);
     });
   },
@@ -114,18 +114,18 @@ function editEach<Item extends object | number>(
     hosted,
     items,
     (item) => (typeof item === 'string' ? item : carryOut(item)),
-    (errors) => ({ mapVersion: hosted.world.ground.version, errors }),
+    (errors) => ({ mapVersion: hosted.world.dynamicMap.version, errors }),
   );
 }
 
-function tooManyTeams(ground: Ground, teams: readonly number[]): string | undefined {
+function tooManyTeams(ground: DynamicMap, teams: readonly number[]): string | undefined {
   return teams.length === 0 ? undefined : overLimit('namedTeams', new Set([...ground.namedTeams, ...teams]).size);
 }
 
 function linkOf(map: LoadedMap, { id, kind, twoWay, cost, duration, classes, teams, ...ends }: LinkParams): Link {
-  const [from, to] = [ends.from, ends.to].map((end) => spotFromPoint(map.frame, end, new Spot()));
-  const usualCost = kind === 'teleporter' ? USUAL_TELEPORTER_COST : from.distanceTo(to);
-  const toll = Math.max(LEAST_LINK_COST, cost === undefined ? usualCost : cost / map.frame.scale);
+  const [from, to] = [ends.from, ends.to].map((end) => toMapSpace(map.transform, end, new Vector3()));
+  const usualCost = kind === 'teleporter' ? DEFAULT_TELEPORTER_COST : from.distanceTo(to);
+  const toll = Math.max(MIN_LINK_COST, cost === undefined ? usualCost : cost / map.transform.scale);
   return {
     id,
     kind,
@@ -153,7 +153,7 @@ function firstLayerOf(map: LoadedMap, { classes }: Link): number {
 function endOffMap(map: LoadedMap, link: Link): string | undefined {
   const terrain = map.nav.createOverlay(firstLayerOf(map, link)).terrain();
   const off = (['from', 'to'] as const).find(
-    (end) => !terrain.nearest(new Spot(...link[end]), 0, DEFAULT_SNAP, undefined, new Spot()),
+    (end) => !terrain.nearest(new Vector3(...link[end]), 0, DEFAULT_SNAP, undefined, new Vector3()),
   );
   return off && refusal('offMap', `there is no ground near the end "${off}" of link ${link.id}`);
 }

@@ -1,8 +1,8 @@
 import { CallError, type ItemError, quote, refusal } from '../../core/errors.js';
 import { PRIORITY } from '../../core/jobs.js';
 import { LIMITS } from '../../core/limits.js';
-import type { Frame } from '../../nav/map-transform.js';
-import { Spot } from '../../nav/vector.js';
+import type { MapTransform } from '../../nav/map-transform.js';
+import { Vector3 } from '../../nav/vector.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { orderCalls } from '../../protocol/orders.js';
 import { faultOfTask } from '../../protocol/tasks.js';
@@ -18,12 +18,12 @@ import { checkMove, readMove } from './params/move-orders.js';
 type OrderParams = Checked<'orders.submit'>['orders'][number];
 type TaskOrder = Exclude<OrderParams, { type: 'move' | 'stop' | 'hold' }>;
 
-const goal = new Spot();
+const goal = new Vector3();
 
 export const orderHandlers: Handlers<keyof typeof orderCalls> = {
   'orders.submit'({ worlds }, { world: name, orders }) {
     const hosted = worlds.get(name);
-    for (const [index, order] of orders.entries()) checkOrder(hosted.map.frame, order, index);
+    for (const [index, order] of orders.entries()) checkOrder(hosted.map.transform, order, index);
     hosted.requireRoomForEvents();
     const errors: ItemError[] = [];
     const ids: (number | null)[] = [];
@@ -37,9 +37,9 @@ export const orderHandlers: Handlers<keyof typeof orderCalls> = {
 };
 
 /** Throws for what the schema cannot tell, so that a faulty call changes nothing. */
-function checkOrder(frame: Frame, order: OrderParams, index: number): void {
-  if (order.type === 'move') checkMove(frame, order, index);
-  const fault = isTask(order) && faultOfTask(order, frame.origin.length);
+function checkOrder(transform: MapTransform, order: OrderParams, index: number): void {
+  if (order.type === 'move') checkMove(transform, order, index);
+  const fault = isTask(order) && faultOfTask(order, transform.origin.length);
   if (fault) throw new CallError('badParams', `orders[${index}].${fault}`);
 }
 
@@ -57,10 +57,10 @@ function submit(hosted: HostedWorld, order: OrderParams, index: number, errors: 
 }
 
 /** The refusal of an order that names an obstacle, a graph or a target that the world lacks. */
-function whatIsMissing({ ground, graphs, agents }: World, order: OrderParams): string | undefined {
+function whatIsMissing({ dynamicMap, graphs, agents }: World, order: OrderParams): string | undefined {
   if (order.type === 'move') {
     const { obstacle, graph } = order;
-    if (obstacle !== undefined && !ground.obstacles.has(obstacle)) return unknownObstacle(obstacle);
+    if (obstacle !== undefined && !dynamicMap.obstacles.has(obstacle)) return unknownObstacle(obstacle);
     if (graph !== undefined && !graphs.byName.has(graph))
       return refusal('unknownGraph', `there is no graph ${quote(graph)}`);
   }

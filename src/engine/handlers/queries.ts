@@ -1,11 +1,11 @@
 import { CallError } from '../../core/errors.js';
 import { hexCellAt } from '../../nav/hex/hex-layout.js';
-import { type Frame, spotFromPoint, vectorFromOffset } from '../../nav/map-transform.js';
+import { type MapTransform, toGameVector, toMapSpace } from '../../nav/map-transform.js';
 import type { NavMap } from '../../nav/nav-map.js';
 import { PATH_STATUSES, type PathOptions } from '../../nav/query/paths.js';
 import { ANSWER, QUERY_SIZE, RAY_STATUSES } from '../../nav/query/queries.js';
 import { DEFAULT_SNAP } from '../../nav/terrain.js';
-import { SPOT_SIZE, Spot } from '../../nav/vector.js';
+import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import type { Checked, Result } from '../../protocol/calls.js';
 import type { Point } from '../../protocol/fields.js';
 import type { PathInfo, queryCalls, RayInfo } from '../../protocol/queries.js';
@@ -17,7 +17,7 @@ import type { Handlers } from './handler.js';
 import { searchOptionsOf } from './params/search-options.js';
 import { askPool } from './query-batch.js';
 
-const spot = new Spot();
+const vector = new Vector3();
 
 const AS_POINTS = {
   readAnswer: onlyPoint,
@@ -27,22 +27,22 @@ const AS_POINTS = {
 export const queryHandlers: Handlers<keyof typeof queryCalls> = {
   'paths.find'({ pool, worlds }, params, caller) {
     const hosted = worlds.get(params.world);
-    const { frame } = hosted.map;
+    const { transform } = hosted.map;
     return askPool(pool, hosted, caller, {
       question: 'path',
       body: params,
       options: {
-        ...optionsOf(frame, params),
+        ...optionsOf(transform, params),
         smoothing: params.smooth,
         partial: params.partial,
         ...searchOptionsOf(hosted.world, params),
       },
-      queries: packJourneys(frame, params.queries),
+      queries: packJourneys(transform, params.queries),
       readAnswer: (points, answers, at, links): PathInfo => ({
         status: PATH_STATUSES[answers[at + ANSWER.status]],
         points,
-        length: answers[at + ANSWER.length] * frame.scale,
-        cost: answers[at + ANSWER.cost] * frame.scale,
+        length: answers[at + ANSWER.length] * transform.scale,
+        cost: answers[at + ANSWER.cost] * transform.scale,
         expanded: answers[at + ANSWER.expanded],
         ...(links && { links }),
         ...(params.smooth === 'none' && params.graph === undefined && hexCellsOf(hosted.map.nav, points)),
@@ -56,8 +56,8 @@ export const queryHandlers: Handlers<keyof typeof queryCalls> = {
     return askPool(pool, hosted, caller, {
       question: 'reachable',
       body: params,
-      options: optionsOf(hosted.map.frame, params),
-      queries: packJourneys(hosted.map.frame, params.queries),
+      options: optionsOf(hosted.map.transform, params),
+      queries: packJourneys(hosted.map.transform, params.queries),
       readAnswer: (_, answers, at) => PATH_STATUSES[answers[at + ANSWER.status]] === 'complete',
       finish: (mapVersion, reachable) => ({ mapVersion, reachable }),
     });
@@ -65,17 +65,17 @@ export const queryHandlers: Handlers<keyof typeof queryCalls> = {
 
   'rays.cast'({ pool, worlds }, params, caller) {
     const hosted = worlds.get(params.world);
-    const { frame } = hosted.map;
+    const { transform } = hosted.map;
     return askPool(pool, hosted, caller, {
       question: 'ray',
       body: params,
-      options: optionsOf(frame, params),
-      queries: packJourneys(frame, params.queries),
+      options: optionsOf(transform, params),
+      queries: packJourneys(transform, params.queries),
       readAnswer(points, answers, at): RayInfo {
         const status = RAY_STATUSES[answers[at + ANSWER.status]];
         const normal =
           status === 'hit'
-            ? vectorFromOffset(frame, answers[at + ANSWER.normalX], answers[at + ANSWER.normalY], 0)
+            ? toGameVector(transform, answers[at + ANSWER.normalX], answers[at + ANSWER.normalY], 0)
             : null;
         return { status, at: onlyPoint(points), fraction: answers[at + ANSWER.fraction], normal };
       },
@@ -89,12 +89,12 @@ export const queryHandlers: Handlers<keyof typeof queryCalls> = {
 
   'points.slide'({ pool, worlds }, params, caller) {
     const hosted = worlds.get(params.world);
-    const { frame } = hosted.map;
-    const queries = packJourneys(frame, params.queries);
+    const { transform } = hosted.map;
+    const queries = packJourneys(transform, params.queries);
     return askPool(pool, hosted, caller, {
       question: 'slide',
       body: params,
-      options: optionsOf(frame, params),
+      options: optionsOf(transform, params),
       queries,
       ...AS_POINTS,
     });
@@ -102,17 +102,20 @@ export const queryHandlers: Handlers<keyof typeof queryCalls> = {
 
   'points.random'({ pool, worlds }, params, caller) {
     const hosted = worlds.get(params.world);
-    const { frame } = hosted.map;
+    const { transform } = hosted.map;
     const queries = new Float64Array(params.queries.length * QUERY_SIZE);
     for (const [index, { around, within }] of params.queries.entries()) {
-      if (around) packPoint(frame, around, queries, index * QUERY_SIZE, () => `queries[${index}].around`);
+      if (around) packPoint(transform, around, queries, index * QUERY_SIZE, () => `queries[${index}].around`);
       else if (within !== undefined) throw new CallError('badParams', `queries[${index}].within: give around too`);
-      queries.set([(within ?? Infinity) / frame.scale, Number(around !== undefined)], index * QUERY_SIZE + SPOT_SIZE);
+      queries.set(
+        [(within ?? Infinity) / transform.scale, Number(around !== undefined)],
+        index * QUERY_SIZE + VECTOR_SIZE,
+      );
     }
     return askPool(pool, hosted, caller, {
       question: 'random',
       body: params,
-      options: optionsOf(frame, params),
+      options: optionsOf(transform, params),
       queries,
       seed: params.seed,
       ...AS_POINTS,
@@ -127,15 +130,15 @@ function askAboutPoints(
   caller: Caller,
 ): Turn<Result<'points.nearest'>> {
   const hosted = worlds.get(params.world);
-  const { frame } = hosted.map;
+  const { transform } = hosted.map;
   const queries = new Float64Array(params.points.length * QUERY_SIZE);
   for (const [index, point] of params.points.entries())
-    packPoint(frame, point, queries, index * QUERY_SIZE, () => `points[${index}]`);
-  const options = optionsOf(frame, { radius: params.radius, snap: params.within ?? Infinity });
+    packPoint(transform, point, queries, index * QUERY_SIZE, () => `points[${index}]`);
+  const options = optionsOf(transform, { radius: params.radius, snap: params.within ?? Infinity });
   return askPool(pool, hosted, caller, { question, body: params, options, queries, ...AS_POINTS });
 }
 
-function optionsOf({ scale }: Frame, { radius, snap }: { radius: number; snap?: number }): PathOptions {
+function optionsOf({ scale }: MapTransform, { radius, snap }: { radius: number; snap?: number }): PathOptions {
   return {
     radius: radius / scale,
     snap: snap === undefined ? DEFAULT_SNAP : snap / scale,
@@ -144,22 +147,22 @@ function optionsOf({ scale }: Frame, { radius, snap }: { radius: number; snap?: 
   };
 }
 
-function packJourneys(frame: Frame, journeys: readonly { from: Point; to: Point }[]): Float64Array {
+function packJourneys(transform: MapTransform, journeys: readonly { from: Point; to: Point }[]): Float64Array {
   const queries = new Float64Array(journeys.length * QUERY_SIZE);
   journeys.forEach(({ from, to }, index) => {
-    packPoint(frame, from, queries, index * QUERY_SIZE, () => `queries[${index}].from`);
-    packPoint(frame, to, queries, index * QUERY_SIZE + SPOT_SIZE, () => `queries[${index}].to`);
+    packPoint(transform, from, queries, index * QUERY_SIZE, () => `queries[${index}].from`);
+    packPoint(transform, to, queries, index * QUERY_SIZE + VECTOR_SIZE, () => `queries[${index}].to`);
   });
   return queries;
 }
 
-function packPoint(frame: Frame, point: Point, queries: Float64Array, at: number, key: () => string): void {
-  checkPoint(frame, point, key);
-  spotFromPoint(frame, point, spot).write(queries, at);
+function packPoint(transform: MapTransform, point: Point, queries: Float64Array, at: number, key: () => string): void {
+  checkPoint(transform, point, key);
+  toMapSpace(transform, point, vector).write(queries, at);
 }
 
-function hexCellsOf({ hexes, frame }: NavMap, points: readonly Point[]): Pick<PathInfo, 'cells'> | undefined {
-  return hexes && { cells: points.map((point) => hexCellAt(hexes, spotFromPoint(frame, point, spot).x, spot.y)) };
+function hexCellsOf({ hexes, transform }: NavMap, points: readonly Point[]): Pick<PathInfo, 'cells'> | undefined {
+  return hexes && { cells: points.map((point) => hexCellAt(hexes, toMapSpace(transform, point, vector).x, vector.y)) };
 }
 
 function onlyPoint(points: Point[]): Point | null {

@@ -1,15 +1,15 @@
 // Cuts a batch of queries into slices for the pool, and gathers the answers in order.
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { PRIORITY, SLICE_MILLISECONDS, SLICE_PRICE } from '../../core/jobs.js';
-import type { Frame } from '../../nav/map-transform.js';
-import { pointFromSpot } from '../../nav/map-transform.js';
+import { PRIORITY, SLICE_MICROS, SLICE_MILLISECONDS } from '../../core/jobs.js';
+import type { MapTransform } from '../../nav/map-transform.js';
+import { toGamePoint } from '../../nav/map-transform.js';
 import { attachTerrain } from '../../nav/nav-map.js';
 import { linkOfPassage } from '../../nav/obstacles/link.js';
-import type { WaysView } from '../../nav/query/linked-terrain.js';
+import type { LinkedTerrainView } from '../../nav/query/linked-terrain.js';
 import type { PathOptions } from '../../nav/query/paths.js';
 import { ANSWER, QUERY_SIZE, type QueryResult, type Question } from '../../nav/query/queries.js';
 import type { Terrain } from '../../nav/terrain.js';
-import { SPOT_SIZE, Spot } from '../../nav/vector.js';
+import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import type { Point } from '../../protocol/fields.js';
 import type { PathInfo } from '../../protocol/queries.js';
 import type { Caller } from '../dispatch/caller.js';
@@ -21,9 +21,9 @@ import type { Pool } from '../jobs/pool.js';
 /** A batch of more slices than this gives way to smaller ones, so that one bulk caller does not hold up the rest. */
 const PROMPT_SLICES = 8;
 /** For the questions that need no search. */
-const PRICE_PER_LOOKUP = 1;
-/** A slice that proves much dearer than its price is cut short after this long, and the rest of it waits for another turn. */
-const MOST_SLICE_MILLISECONDS = 5 * SLICE_MILLISECONDS;
+const MICROS_PER_LOOKUP = 1;
+/** A slice that proves much dearer than its estimated time is cut short after this long, and the rest of it waits for another turn. */
+const MAX_SLICE_MILLISECONDS = 5 * SLICE_MILLISECONDS;
 /** In the pool at once, of one batch: the two that a worker holds, and two for it to go on with. */
 const SLICES_PER_WORKER = 4;
 
@@ -52,10 +52,10 @@ export function askPool<Answer, Result>(
   const { body, options, queries } = batch;
   const layer = map.layerOf(map.classIndexOf(body.class), options.radius);
   return map.withLayers([layer], () => {
-    const mapVersion = world.ground.version;
+    const mapVersion = world.dynamicMap.version;
     const answers = pool.backlog.admit(caller, queries.length / QUERY_SIZE, () => {
-      const { view, release } = world.ground.lease(layer, body.team);
-      return answerAll(pool, caller, view, map.frame, batch).finally(release);
+      const { view, release } = world.dynamicMap.lease(layer, body.team);
+      return answerAll(pool, caller, view, map.transform, batch).finally(release);
     });
     return new Later(answers.then((all) => batch.finish(mapVersion, all)));
   });
@@ -65,8 +65,8 @@ export function askPool<Answer, Result>(
 async function answerAll<Answer>(
   pool: Pool,
   caller: Caller,
-  view: WaysView,
-  frame: Frame,
+  view: LinkedTerrainView,
+  transform: MapTransform,
   batch: QueryBatch<Answer, unknown>,
 ): Promise<Answer[]> {
   const { question, options, queries, seed = 0 } = batch;
@@ -96,10 +96,10 @@ async function answerAll<Answer>(
           seed,
           queries: queries.slice(first * QUERY_SIZE, end * QUERY_SIZE),
           firstIndex: first,
-          milliseconds: MOST_SLICE_MILLISECONDS,
+          milliseconds: MAX_SLICE_MILLISECONDS,
         } as const;
         const result = await answerOf(pool.submit(job, priority, caller));
-        for (const answer of readAnswers(frame, result, batch)) answers[first++] = answer;
+        for (const answer of readAnswers(transform, result, batch)) answers[first++] = answer;
       }
       cutAhead();
       // Results that come as fast as they are read would otherwise keep the event loop from turning.
@@ -114,22 +114,22 @@ async function answerAll<Answer>(
 }
 
 function* cutIntoSlices(terrain: Terrain, question: Question, queries: Float64Array): Generator<Slice> {
-  const [from, to] = [new Spot(), new Spot()];
+  const [from, to] = [new Vector3(), new Vector3()];
   const count = queries.length / QUERY_SIZE;
   for (let first = 0, end = 0; first < count; first = end) {
-    for (let price = 0; price < SLICE_PRICE && end < count; end++) {
+    for (let micros = 0; micros < SLICE_MICROS && end < count; end++) {
       const at = end * QUERY_SIZE;
-      price +=
+      micros +=
         question === 'path'
-          ? terrain.priceOfRoute(from.read(queries, at), to.read(queries, at + SPOT_SIZE))
-          : PRICE_PER_LOOKUP;
+          ? terrain.estimateRouteMicros(from.read(queries, at), to.read(queries, at + VECTOR_SIZE))
+          : MICROS_PER_LOOKUP;
     }
     yield [first, end];
   }
 }
 
 function readAnswers<Answer>(
-  frame: Frame,
+  transform: MapTransform,
   { answers, points, links }: QueryResult,
   batch: QueryBatch<Answer, unknown>,
 ): Answer[] {
@@ -137,8 +137,9 @@ function readAnswers<Answer>(
   let [next, nextLink] = [0, 0];
   for (let at = 0; at < answers.length; at += ANSWER.size) {
     const own: Point[] = new Array(answers[at + ANSWER.pointCount]);
-    const first = next / SPOT_SIZE;
-    for (let point = 0; point < own.length; point++, next += SPOT_SIZE) own[point] = pointFromSpot(frame, points, next);
+    const first = next / VECTOR_SIZE;
+    for (let point = 0; point < own.length; point++, next += VECTOR_SIZE)
+      own[point] = toGamePoint(transform, points, next);
     let taken: PathInfo['links'];
     for (; links[nextLink]?.point < first + own.length; nextLink++) {
       taken ??= [];

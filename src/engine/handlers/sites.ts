@@ -1,12 +1,12 @@
 import { distanceToBox } from '../../core/geometry.js';
 import { LIMITS } from '../../core/limits.js';
-import { spotFromPoint } from '../../nav/map-transform.js';
+import { toMapSpace } from '../../nav/map-transform.js';
 import { sizeClassOfLayer } from '../../nav/nav-map.js';
 import { boundsOf, type Obstacle, WALL } from '../../nav/obstacles/obstacle.js';
 import { type Body, bodiesUnder, fitsOn, pairsCutBy } from '../../nav/query/site-check.js';
-import { Spot } from '../../nav/vector.js';
+import { Vector3 } from '../../nav/vector.js';
 import type { SiteInfo } from '../../protocol/obstacles.js';
-import { placeOf } from '../../sim/body/pose.js';
+import { currentPosition } from '../../sim/body/pose.js';
 import { DEFAULT_TRAITS } from '../../sim/state/traits.js';
 import { lengthOr } from '../../sim/state/units.js';
 import type { World } from '../../sim/world/world.js';
@@ -20,21 +20,21 @@ const TRIAL_ID = 0x1_0000_0000;
 /** An obstacle blocks whole cells, so it reaches this far beyond its outline. */
 const OVERREACH = 1;
 
-const position = new Spot();
+const position = new Vector3();
 
 export const siteHandlers: Handlers<'obstacles.check'> = {
   'obstacles.check'({ worlds }, { world: name, sites: items, radius: given, class: className, team }) {
     const hosted = worlds.get(name);
     const { world, map } = hosted;
-    const { ground } = world;
+    const { dynamicMap } = world;
     const classIndex = map.classIndexOf(className);
     const radius = lengthOr(world, given, DEFAULT_TRAITS.radius);
     const classes = classesOf(map, undefined);
     const sites = items.map((item, index) => ({
-      obstacle: { id: TRIAL_ID, ...extentOf(map.frame, item, `sites[${index}]`), cost: WALL, classes },
+      obstacle: { id: TRIAL_ID, ...extentOf(map.transform, item, `sites[${index}]`), cost: WALL, classes },
       points: item.points.map((point) => {
-        checkPoint(map.frame, point, () => `sites[${index}].points`);
-        return spotFromPoint(map.frame, point, new Spot());
+        checkPoint(map.transform, point, () => `sites[${index}].points`);
+        return toMapSpace(map.transform, point, new Vector3());
       }),
     }));
     const finest = map.layerOf(classIndex, 0);
@@ -42,45 +42,45 @@ export const siteHandlers: Handlers<'obstacles.check'> = {
     const found: SiteInfo[] = [];
     const check = ({ obstacle, points }: (typeof sites)[number]): undefined =>
       void found.push({
-        fits: fitsOn(ground.terrain(finest, team), map.nav.isGrid, obstacle),
+        fits: fitsOn(dynamicMap.terrain(finest, team), map.nav.isGrid, obstacle),
         covers: agentsUnder(world, obstacle),
-        cuts: pairsCutBy(ground, obstacle, { layer, team, radius }, points),
+        cuts: pairsCutBy(dynamicMap, obstacle, { layer, team, radius }, points),
       });
     return map.withLayers([finest, layer], () =>
-      inSlices(hosted, sites, check, () => ({ mapVersion: ground.version, sites: found })),
+      inSlices(hosted, sites, check, () => ({ mapVersion: dynamicMap.version, sites: found })),
     );
   },
 };
 
 /** The ids of those whom it would move, ascending. */
 function agentsUnder(world: World, obstacle: Obstacle): number[] {
-  const { agents, ground } = world;
+  const { agents, dynamicMap } = world;
   const { id, radius, layer, team } = agents.columns;
   const byGround = new Map<string, (Body & { slot: number })[]>();
   for (const slot of agentsNear(world, obstacle)) {
-    const key = `${layer[slot]} ${ground.accessOf(team[slot])}`;
+    const key = `${layer[slot]} ${dynamicMap.filterTeamOf(team[slot])}`;
     const bodies = byGround.get(key) ?? [];
-    bodies.push({ slot, at: placeOf(world, slot, new Spot()), radius: radius[slot] });
+    bodies.push({ slot, at: currentPosition(world, slot, new Vector3()), radius: radius[slot] });
     byGround.set(key, bodies);
   }
   const covered = [...byGround.values()].flatMap((bodies) => {
     const [{ slot }] = bodies;
-    return bodiesUnder(ground, obstacle, { layer: layer[slot], team: team[slot] }, bodies);
+    return bodiesUnder(dynamicMap, obstacle, { layer: layer[slot], team: team[slot] }, bodies);
   });
   return covered.map(({ slot }) => id[slot]).sort((first, second) => first - second);
 }
 
 /** On a navmesh an obstacle is grown by the size class, and most at its corners. */
 function agentsNear(world: World, { shape }: Obstacle): Int32Array {
-  const { census, agents, ground } = world;
+  const { spatialHash, agents, dynamicMap } = world;
   const { radius, layer, isCrossing } = agents.columns;
-  const radii = ground.map.radii.map((each) => (each < Infinity ? each : 0));
+  const radii = dynamicMap.staticMap.radii.map((each) => (each < Infinity ? each : 0));
   const reachOf = (width: number): number => Math.SQRT2 * width + OVERREACH;
   const box = boundsOf(shape);
   const widest = reachOf(Math.max(LIMITS.bodyCells / 2, ...radii));
-  const count = census.search(box.minX - widest, box.minY - widest, box.maxX + widest, box.maxY + widest);
-  return census.found.subarray(0, count).filter((slot) => {
-    const { x, y } = placeOf(world, slot, position);
+  const count = spatialHash.search(box.minX - widest, box.minY - widest, box.maxX + widest, box.maxY + widest);
+  return spatialHash.found.subarray(0, count).filter((slot) => {
+    const { x, y } = currentPosition(world, slot, position);
     const reach = reachOf(Math.max(radius[slot], radii[sizeClassOfLayer(layer[slot])]));
     return isCrossing[slot] === 0 && distanceToBox(x, y, box) <= reach;
   });

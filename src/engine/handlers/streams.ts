@@ -83,7 +83,7 @@ function radiiOf({ world, map }: HostedWorld, { observer, team, enter, leave }: 
     return undefined;
   }
   if (observer === undefined && team === undefined) throw badParams('enter: only an observer or a team has radii');
-  const { scale } = map.frame;
+  const { scale } = map.transform;
   if (leave === undefined) return radiiFrom(world, enter / scale);
   if (leave < enter) throw badParams(`leave: ${leave} is less than enter, ${enter}`);
   return { enter: enter / scale, leave: leave / scale };

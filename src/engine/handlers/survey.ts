@@ -1,7 +1,7 @@
 import { LIMITS } from '../../core/limits.js';
 import { bytesOf } from '../../core/saved.js';
 import type { BuiltGridLayer } from '../../nav/grid/layer.js';
-import { pointFromSpot } from '../../nav/map-transform.js';
+import { toGamePoint } from '../../nav/map-transform.js';
 import type { TerrainView } from '../../nav/nav-map.js';
 import type { Obstacle } from '../../nav/obstacles/obstacle.js';
 import type { Checked } from '../../protocol/calls.js';
@@ -17,30 +17,30 @@ import { gridPortals, gridShape, meshPortals, meshShape } from './results/descri
 export const surveyHandlers: Handlers<keyof typeof surveyCalls> = {
   'map.shape'({ worlds }, params) {
     const hosted = worlds.get(params.world);
-    const { frame, nav } = hosted.map;
+    const { transform, nav } = hosted.map;
     const { bounds, classes } = hosted.map.describe();
     return withTerrain(hosted, params, (view, layer) => ({
       bounds,
       classes,
-      up: frame.up ?? null,
-      cellSize: frame.scale,
+      up: transform.up ?? null,
+      cellSize: transform.scale,
       ...(view.kind === 'grid'
-        ? gridShape(frame, view, (nav.builtLayer(layer) as BuiltGridLayer).recipe.source, params.first)
-        : meshShape(frame, view, params.first)),
+        ? gridShape(transform, view, (nav.builtLayer(layer) as BuiltGridLayer).recipe.source, params.first)
+        : meshShape(transform, view, params.first)),
     }));
   },
 
   'map.portals'({ worlds }, params) {
     const hosted = worlds.get(params.world);
-    const { frame } = hosted.map;
+    const { transform } = hosted.map;
     return withTerrain(hosted, params, (view) =>
-      view.kind === 'grid' ? gridPortals(frame, view, params.first) : meshPortals(frame, view, params.first),
+      view.kind === 'grid' ? gridPortals(transform, view, params.first) : meshPortals(transform, view, params.first),
     );
   },
 
   'obstacles.get'({ worlds }, { world: name, first }) {
     const { world, map } = worlds.get(name);
-    const { obstacles, version } = world.ground;
+    const { obstacles, version } = world.dynamicMap;
     const ids = Uint32Array.from(obstacles.keys())
       .filter((id) => id >= first)
       .sort();
@@ -54,21 +54,21 @@ export const surveyHandlers: Handlers<keyof typeof surveyCalls> = {
 
   'links.get'({ worlds }, { world: name }) {
     const { world, map } = worlds.get(name);
-    const { frame } = map;
-    const links = [...world.ground.links.values()]
+    const { transform } = map;
+    const links = [...world.dynamicMap.links.values()]
       .sort((first, second) => first.id - second.id)
       .map(({ id, kind, twoWay, from, to, cost, classes, duration, teams }) => ({
         id,
         kind,
         twoWay,
-        from: pointFromSpot(frame, from, 0),
-        to: pointFromSpot(frame, to, 0),
-        cost: cost * frame.scale,
+        from: toGamePoint(transform, from, 0),
+        to: toGamePoint(transform, to, 0),
+        cost: cost * transform.scale,
         classes: classNames(map, classes),
         ...(duration !== undefined && { duration }),
         ...(teams && { teams: [...teams] }),
       }));
-    return { mapVersion: world.ground.version, links };
+    return { mapVersion: world.dynamicMap.version, links };
   },
 
   'agents.survey'({ worlds }, { world: name }) {
@@ -80,7 +80,7 @@ export const surveyHandlers: Handlers<keyof typeof surveyCalls> = {
     ids.sort();
     for (let index = 0; index < count; index++) {
       const slot = agents.slotOf(ids[index]) as number;
-      radius[index] = columns.radius[slot] * map.frame.scale;
+      radius[index] = columns.radius[slot] * map.transform.scale;
       state[index] = AGENT_STATES.indexOf(stateOf(world, slot));
     }
     const tick = wideInteger(world.tick);
@@ -93,20 +93,21 @@ function withTerrain<Page extends object>(
   { class: className, radius, team }: Checked<'map.shape'>,
   read: (view: TerrainView, layer: number) => Page,
 ): (Page & { mapVersion: number }) | Promise<Page & { mapVersion: number }> {
-  const layer = map.layerOf(map.classIndexOf(className), radius / map.frame.scale);
+  const layer = map.layerOf(map.classIndexOf(className), radius / map.transform.scale);
   return map.withLayers([layer], () => ({
-    mapVersion: world.ground.version,
-    ...read(world.ground.view(layer, team).terrain, layer),
+    mapVersion: world.dynamicMap.version,
+    ...read(world.dynamicMap.view(layer, team).terrain, layer),
   }));
 }
 
 function describeObstacle(map: LoadedMap, { id, shape, heights, cost, classes, open = false }: Obstacle): ObstacleInfo {
-  const { frame } = map;
-  const pointAt = (x: number, y: number, height = heights?.[0] ?? 0): Point => pointFromSpot(frame, [x, y, height], 0);
-  const levelOf = (height: number): number => pointAt(0, 0, height)[frame.up === 'y' ? 1 : 2];
+  const { transform } = map;
+  const pointAt = (x: number, y: number, height = heights?.[0] ?? 0): Point =>
+    toGamePoint(transform, [x, y, height], 0);
+  const levelOf = (height: number): number => pointAt(0, 0, height)[transform.up === 'y' ? 1 : 2];
   const outline =
     shape.kind === 'circle'
-      ? { circle: { at: pointAt(shape.x, shape.y), radius: shape.radius * frame.scale } }
+      ? { circle: { at: pointAt(shape.x, shape.y), radius: shape.radius * transform.scale } }
       : { polygon: shape.corners.flatMap((x, at, all) => (at % 2 === 0 ? [pointAt(x, all[at + 1])] : [])) };
   return {
     id,

@@ -13,7 +13,7 @@ export const triggerHandlers: Handlers<keyof typeof triggerCalls> = {
     const triggers = items.map((item, index) => ({
       id: item.id,
       teams: item.teams,
-      ...extentOf(map.frame, item, `triggers[${index}]`),
+      ...extentOf(map.transform, item, `triggers[${index}]`),
     }));
     return batchInSlices(hosted, triggers, (trigger) => {
       if (world.triggers.get(trigger.id)) return refusal('duplicateId', `there is a trigger ${trigger.id} already`);

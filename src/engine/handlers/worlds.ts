@@ -33,7 +33,7 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
         seed,
         routeBudget: routeBudget ?? settings.routeBudget,
         stuckSeconds,
-        lod: lodFrom(map.frame, tickRate, lod),
+        lod: lodFrom(map.transform, tickRate, lod),
       },
       pool,
     );

@@ -68,7 +68,7 @@ export class HostedWorld {
     this.map = map;
     this.profiles = profiles;
     this.world = world;
-    this.publisher = new Publisher(world, map.frame);
+    this.publisher = new Publisher(world, map.transform);
     this.host = host;
     this.storedSeq = world.events.lastSeq;
     this.isPaused = clock === 'realtime' && paused;

@@ -3,9 +3,9 @@ import { LIMITS } from '../../core/limits.js';
 import type { LayerBuild } from '../../maps/loading/build-layer.js';
 import type { PackedMap } from '../../maps/loading/packed-map.js';
 import type { LoadParams, LoadSettings, ReadMap } from '../../maps/loading/read-map.js';
-import { type Frame, pointFromSpot } from '../../nav/map-transform.js';
+import { type MapTransform, toGamePoint } from '../../nav/map-transform.js';
 import { bytesIn, GRID_RADII, NavMap } from '../../nav/nav-map.js';
-import { SPOT_SIZE } from '../../nav/vector.js';
+import { VECTOR_SIZE } from '../../nav/vector.js';
 import type { MapInfo } from '../../protocol/maps.js';
 import type { Context } from '../context.js';
 import type { NotYet } from '../dispatch/lanes.js';
@@ -19,7 +19,7 @@ export type MapHost = Pick<Context, 'loader'> & Partial<Pick<Context, 'worlds' |
 export class LoadedMap {
   readonly name: string;
   readonly nav: NavMap;
-  readonly frame: Frame;
+  readonly transform: MapTransform;
   readonly fingerprint: string;
   readonly landmarkCount: number;
   /** What it can be loaded from again, for as long as the store needs that. */
@@ -35,10 +35,10 @@ export class LoadedMap {
     this.nav = new NavMap(
       read.classes,
       read.source.kind === 'grid' ? GRID_RADII : (read.source.radii ?? [Infinity]),
-      read.frame,
+      read.transform,
     );
     this.nav.addLayer(0, first);
-    this.frame = read.frame;
+    this.transform = read.transform;
     this.fingerprint = read.fingerprint;
     this.landmarkCount = read.landmarkCount;
     this.read = read;
@@ -92,29 +92,29 @@ export class LoadedMap {
   }
 
   describe(): MapInfo {
-    const { frame, nav, first } = this;
+    const { transform, nav, first } = this;
     const { source, warnings, info } = this.read;
     const allWarnings = [...warnings, ...first.warnings];
     if (first.area === 0 && allWarnings.length === 0) allWarnings.push('nothing is walkable for the class "ground"');
     const corners =
       first.kind === 'grid' ? [0, 0, 0, first.layer.width, first.layer.height, 0] : first.surface.vertices;
-    const radii = source.kind === 'mesh' && source.radii?.map((radius) => radius * frame.scale);
+    const radii = source.kind === 'mesh' && source.radii?.map((radius) => radius * transform.scale);
     const cells = source.kind === 'mesh' && source.mesh.kind === 'grid' ? source.mesh.grid : undefined;
     return {
       name: this.name,
       kind: source.kind,
       islands: first.islands,
-      area: first.area * frame.scale * frame.scale,
-      bounds: boundsAround(frame, corners),
+      area: first.area * transform.scale * transform.scale,
+      bounds: boundsAround(transform, corners),
       classes: nav.classes.map(({ name }) => name),
       landmarks: this.landmarkCount,
       bytes: nav.bytes + bytesIn(source),
       warnings: allWarnings,
       ...(first.kind === 'grid'
-        ? { width: first.layer.width, height: first.layer.height, cellSize: frame.scale }
+        ? { width: first.layer.width, height: first.layer.height, cellSize: transform.scale }
         : { polygons: first.surface.costs.length }),
       ...(radii && { radii }),
-      ...(cells?.hex && { width: cells.width, height: cells.height, cellSize: frame.scale, hex: cells.hex }),
+      ...(cells?.hex && { width: cells.width, height: cells.height, cellSize: transform.scale, hex: cells.hex }),
       ...info,
     };
   }
@@ -133,14 +133,14 @@ export class LoadedMap {
 
   /** `radius` is in the map's own space. */
   layerOf(classIndex: number, radius: number): number {
-    const { nav, frame } = this;
+    const { nav, transform } = this;
     const layer = nav.layerOf(classIndex, radius);
     if (layer >= 0) return layer;
-    const largest = nav.radii[nav.radii.length - 1] * frame.scale;
+    const largest = nav.radii[nav.radii.length - 1] * transform.scale;
     const cause = nav.isGrid ? `the limit bodyCells of ${LIMITS.bodyCells}` : 'the `radii` that it was loaded with';
     throw new CallError(
       'tooLarge',
-      `radius ${radius * frame.scale} is over this map's largest, ${largest}, by ${cause}`,
+      `radius ${radius * transform.scale} is over this map's largest, ${largest}, by ${cause}`,
     );
   }
 
@@ -160,12 +160,12 @@ export class LoadedMap {
   }
 }
 
-function boundsAround(frame: Frame, spots: ArrayLike<number>): MapInfo['bounds'] {
-  const least = [0, 1, 2].map((axis) => spots[axis] ?? 0);
+function boundsAround(transform: MapTransform, vectors: ArrayLike<number>): MapInfo['bounds'] {
+  const least = [0, 1, 2].map((axis) => vectors[axis] ?? 0);
   const most = [...least];
-  for (let at = 0; at < spots.length; at++) {
-    least[at % SPOT_SIZE] = Math.min(least[at % SPOT_SIZE], spots[at]);
-    most[at % SPOT_SIZE] = Math.max(most[at % SPOT_SIZE], spots[at]);
+  for (let at = 0; at < vectors.length; at++) {
+    least[at % VECTOR_SIZE] = Math.min(least[at % VECTOR_SIZE], vectors[at]);
+    most[at % VECTOR_SIZE] = Math.max(most[at % VECTOR_SIZE], vectors[at]);
   }
-  return [pointFromSpot(frame, least, 0), pointFromSpot(frame, most, 0)];
+  return [toGamePoint(transform, least, 0), toGamePoint(transform, most, 0)];
 }

@@ -104,7 +104,7 @@ export class MapLayers {
   private evict(layer: number): void {
     const { nav, host } = this;
     const bytesBefore = nav.bytes;
-    for (const { ground } of host.worlds()) ground.dropLayer(layer);
+    for (const { dynamicMap } of host.worlds()) dynamicMap.dropLayer(layer);
     nav.dropLayer(layer);
     this.entries.delete(layer);
     host.noteEvicted(bytesBefore - nav.bytes);

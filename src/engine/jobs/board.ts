@@ -4,7 +4,7 @@ import { LIMITS } from '../../core/limits.js';
 
 /** Few enough that the threads end a phase together, and enough that claiming them costs nothing. */
 const CHUNK_ROWS = 128;
-const MOST_CHUNKS = Math.ceil(LIMITS.agents / CHUNK_ROWS);
+const MAX_CHUNKS = Math.ceil(LIMITS.agents / CHUNK_ROWS);
 /** About as long as the main thread's own steps between two phases take at 10,000 agents. Waking a parked thread costs as much. */
 const SPINS_BEFORE_PARKING = 10_000;
 
@@ -30,7 +30,7 @@ export class Board {
   readonly words: Int32Array;
   private takenByMain = 0;
 
-  constructor(words: Int32Array = sharedArray(Int32Array, OWNERS + MOST_CHUNKS)) {
+  constructor(words: Int32Array = sharedArray(Int32Array, OWNERS + MAX_CHUNKS)) {
     this.words = words;
   }
 

@@ -1,5 +1,5 @@
 /** A line that has been passed over this often goes next, so the least urgent gets about an eighth of the turns. */
-const MOST_PASSES = 7;
+const MAX_PASSES = 7;
 
 /** Gives out items by priority, and within one priority to their owners by turns. */
 export class FairQueue<Item> {
@@ -32,7 +32,7 @@ export class FairQueue<Item> {
 
   shift(): Item | undefined {
     const waiting = this.lines.filter(({ size }) => size > 0);
-    const line = waiting.find(({ passes }) => passes >= MOST_PASSES) ?? waiting.at(0);
+    const line = waiting.find(({ passes }) => passes >= MAX_PASSES) ?? waiting.at(0);
     if (line === undefined) return undefined;
     for (const each of waiting) each.passes = each === line ? 0 : each.passes + 1;
     const [[owner, items]] = line.byOwner;

@@ -10,7 +10,7 @@ export interface KernelSource {
 }
 
 /** All that 32-bit addresses reach. Only the pages that are written take memory. */
-const MOST_PAGES = 65_536;
+const MAX_PAGES = 65_536;
 
 let shared: { source: KernelSource; kernel: CrowdKernel } | undefined;
 
@@ -18,7 +18,7 @@ let shared: { source: KernelSource; kernel: CrowdKernel } | undefined;
 export function mainKernel(): { source: KernelSource; kernel: CrowdKernel } {
   if (shared === undefined) {
     const module = new WebAssembly.Module(readFileSync(join(PACKAGE_ROOT, 'dist', 'crowd.wasm')));
-    const source = { module, memory: new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: true }) };
+    const source = { module, memory: new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true }) };
     shared = { source, kernel: instantiateKernel(source) };
   }
   return shared;

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import { type Priority, SLICE_PRICE, type Ticket } from '../../core/jobs.js';
+import { type Priority, SLICE_MICROS, type Ticket } from '../../core/jobs.js';
 import { FLOW_TILE_BYTES, TileStore } from '../../nav/flow/tile-store.js';
 import { Backlog } from './backlog.js';
 import { PoolCrew } from './crew.js';
@@ -21,7 +21,7 @@ const FAULTS_BY_BLAME = { guilty: 1, suspect: 0.25, innocent: 0 } as const;
 
 const LOADS = ['slight', 'short', 'long'] as const;
 type Load = (typeof LOADS)[number];
-const GREATEST_SLIGHT_PRICE = SLICE_PRICE / 4;
+const MAX_SMALL_JOB_MICROS = SLICE_MICROS / 4;
 
 export interface PoolOptions {
   readonly workerHeapMegabytes?: number;
@@ -223,7 +223,7 @@ export class Pool {
 
 function loadOf(job: Job): Load {
   if (job.kind === 'wholeField') return 'long';
-  return job.kind === 'plan' && job.price <= GREATEST_SLIGHT_PRICE ? 'slight' : 'short';
+  return job.kind === 'plan' && job.micros <= MAX_SMALL_JOB_MICROS ? 'slight' : 'short';
 }
 
 function isAtLastAttempt({ faults }: Entry): boolean {

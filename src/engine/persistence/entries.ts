@@ -16,7 +16,7 @@ const tick = savedCount;
 const results = z.object({
   lastOrder: savedCount,
   events: savedEvents.optional(),
-  /** The id and the present spot of each agent whose order has ended. */
+  /** The id and the present position of each agent whose order has ended. */
   finishers: savedArray(Float64Array).optional(),
 });
 

@@ -1,11 +1,11 @@
 // Holds a replay by another revision of the simulation to what clients have been told.
 
 import { bytesOf } from '../../core/saved.js';
-import { DEFAULT_SNAP, LEAST_SHIFT } from '../../nav/terrain.js';
-import { SPOT_SIZE, Spot } from '../../nav/vector.js';
+import { DEFAULT_SNAP, MIN_SHIFT } from '../../nav/terrain.js';
+import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import type { Checked, Method } from '../../protocol/calls.js';
 import type { DoneEvent, WorldEvent } from '../../protocol/worlds.js';
-import { placeOf } from '../../sim/body/pose.js';
+import { currentPosition } from '../../sim/body/pose.js';
 import { endOrder } from '../../sim/orders/end-orders.js';
 import { EventLog } from '../../sim/state/events.js';
 import { relocate } from '../../sim/world/lifecycle.js';
@@ -34,8 +34,8 @@ interface Difference {
   lead: number;
 }
 
-const wanted = new Spot();
-const standing = new Spot();
+const wanted = new Vector3();
+const standing = new Vector3();
 
 /** What a journal must hold, beside the calls, for a `Reconciler` to work from. */
 export function resultsOf(world: World, storedSeq: number): Results {
@@ -44,7 +44,7 @@ export function resultsOf(world: World, storedSeq: number): Results {
   const finishers: number[] = [];
   for (const id of events.finishersAfter(storedSeq)) {
     const slot = agents.slotOf(id);
-    if (slot !== undefined) finishers.push(id, placeOf(world, slot, standing).x, standing.y, standing.height);
+    if (slot !== undefined) finishers.push(id, currentPosition(world, slot, standing).x, standing.y, standing.height);
   }
   return { lastOrder: orders.lastId, events: events.save(storedSeq), finishers: bytesOf(new Float64Array(finishers)) };
 }
@@ -110,7 +110,7 @@ export class Reconciler {
     orders.lastId = Math.max(orders.lastId, lastOrder);
     this.takeBackReplayed();
     for (const event of this.cancellations.splice(0)) this.enforce(event);
-    for (let at = 0; at < finishers.length; at += 1 + SPOT_SIZE)
+    for (let at = 0; at < finishers.length; at += 1 + VECTOR_SIZE)
       if (this.laggards.has(finishers[at])) this.putBack(finishers[at], wanted.read(finishers, at + 1));
     this.laggards.clear();
     this.takeBackReplayed();
@@ -175,10 +175,10 @@ export class Reconciler {
   }
 
   /** One that is known to have arrived must not be left where a slower replay had got to. */
-  private putBack(id: number, at: Spot): void {
+  private putBack(id: number, at: Vector3): void {
     const { world } = this;
     const slot = world.agents.slotOf(id);
-    if (slot === undefined || placeOf(world, slot, standing).distanceTo(at) < LEAST_SHIFT) return;
+    if (slot === undefined || currentPosition(world, slot, standing).distanceTo(at) < MIN_SHIFT) return;
     if (world.terrainOf(slot).nearest(at, world.agents.columns.radius[slot], DEFAULT_SNAP, undefined, standing))
       relocate(world, slot, standing);
   }

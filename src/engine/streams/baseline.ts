@@ -1,4 +1,4 @@
-import type { Frame } from '../../nav/map-transform.js';
+import type { MapTransform } from '../../nav/map-transform.js';
 import type { PackedFrame } from '../../protocol/frames.js';
 import type { World } from '../../sim/world/world.js';
 import { idIn, packIds, packRows, rowSize, writeRows } from './rows.js';
@@ -10,13 +10,13 @@ export type Delta = Pick<PackedFrame, 'entered' | 'changed' | 'left'>;
 /** What a reader has been told. A frame is its difference from the present, so frames that were never made are merged for free. */
 export class Baseline {
   private readonly world: World;
-  private readonly frame: Frame;
+  private readonly frame: MapTransform;
   private readonly scratch: Scratch;
   /** In order of id, as far as `end`. */
   private rows = new Float64Array(0);
   private end = 0;
 
-  constructor(world: World, frame: Frame, scratch: Scratch) {
+  constructor(world: World, frame: MapTransform, scratch: Scratch) {
     this.world = world;
     this.frame = frame;
     this.scratch = scratch;

@@ -1,5 +1,5 @@
 import { LIMITS } from '../../core/limits.js';
-import type { Frame } from '../../nav/map-transform.js';
+import type { MapTransform } from '../../nav/map-transform.js';
 import type { StreamEnd } from '../../protocol/frames.js';
 import { type BoardMemory, BoardWriter, endBoard, endOfBoard } from '../../protocol/position-board.js';
 import type { World } from '../../sim/world/world.js';
@@ -11,20 +11,20 @@ import { View } from './view.js';
 /** Writes a world's agents into shared memory, for the readers in this process. */
 export class Boards {
   private readonly world: World;
-  private readonly frame: Frame;
+  private readonly transform: MapTransform;
   private readonly scratch = new Scratch();
   private readonly view: View;
   private writers: BoardWriter[] = [];
 
-  constructor(world: World, frame: Frame) {
+  constructor(world: World, transform: MapTransform) {
     this.world = world;
-    this.frame = frame;
+    this.transform = transform;
     this.view = new View(world.agents, wholeWorld(world), this.scratch);
   }
 
   /** It shows the present at once. */
   add(): BoardMemory {
-    const writer = new BoardWriter(this.frame.origin.length, LIMITS.agents);
+    const writer = new BoardWriter(this.transform.origin.length, LIMITS.agents);
     this.writers.push(writer);
     this.publish();
     return writer.memory;
@@ -32,19 +32,19 @@ export class Boards {
 
   /** Returns whether any is still read. */
   publish(): boolean {
-    const { world, frame, scratch, view } = this;
+    const { world, transform, scratch, view } = this;
     this.writers = this.writers.filter(({ memory }) => endOfBoard(memory.control) === null);
     if (this.writers.length === 0) return false;
     view.look();
     const { count } = view.now;
-    const size = rowSize(frame);
+    const size = rowSize(transform);
     scratch.rows = withRoom(scratch.rows, count * size);
     scratch.entered = withRoom(scratch.entered, count);
     const { rows, entered: chosen } = scratch;
-    writeRows(world, frame, view.now, rows);
+    writeRows(world, transform, view.now, rows);
     for (let index = 0; index < count; index++) chosen[index] = index * size;
     for (const writer of this.writers)
-      writer.write(world.tick, count, (bytes) => packRowsInto(bytes, frame, rows, chosen, count));
+      writer.write(world.tick, count, (bytes) => packRowsInto(bytes, transform, rows, chosen, count));
     return true;
   }
 

@@ -1,6 +1,6 @@
 import { grown } from '../../core/arrays.js';
-import { SPOT_SIZE, Spot } from '../../nav/vector.js';
-import { placeOf } from '../../sim/body/pose.js';
+import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
+import { currentPosition } from '../../sim/body/pose.js';
 import type { World } from '../../sim/world/world.js';
 import { type Scratch, SIGHT } from './scratch.js';
 
@@ -10,14 +10,14 @@ export interface Radii {
   readonly leave: number;
 }
 
-/** As fine as the census is. Smaller groups would only repeat each other's searches. */
-const LEAST_GROUP_SIDE = 8;
+/** As fine as the spatial hash is. Smaller groups would only repeat each other's searches. */
+const MIN_GROUP_SIDE = 8;
 /** Keys are small integers, which a `Map` is fast with. Groups that share one are merged, which only costs time. */
 const KEY_BITS = 15;
 const KEY_MASK = (1 << KEY_BITS) - 1;
 const NONE = -1;
 
-const spot = new Spot();
+const vector = new Vector3();
 
 /** Points that see equally far. Those that stand together share one search, or an army would search itself over and over. */
 export class Eyes {
@@ -33,7 +33,7 @@ export class Eyes {
     this.own = own;
   }
 
-  add({ x, y }: Spot): void {
+  add({ x, y }: Vector3): void {
     if (this.count === this.x.length) [this.x, this.y, this.next] = [grown(this.x), grown(this.y), grown(this.next)];
     this.x[this.count] = x;
     this.y[this.count] = y;
@@ -49,7 +49,7 @@ export class Eyes {
 
   private group({ enter }: Radii): Iterable<number> {
     const { x, y, next } = this;
-    const side = Math.max(enter, LEAST_GROUP_SIDE);
+    const side = Math.max(enter, MIN_GROUP_SIDE);
     const firsts = new Map<number, number>();
     for (let eye = 0; eye < this.count; eye++) {
       const key = ((Math.floor(y[eye] / side) & KEY_MASK) << KEY_BITS) | (Math.floor(x[eye] / side) & KEY_MASK);
@@ -71,8 +71,8 @@ export class Eyes {
       north = Math.min(north, y[eye]);
       south = Math.max(south, y[eye]);
     }
-    const count = world.census.search(west - leave, north - leave, east + leave, south + leave, this.own);
-    const { found, mostDrift } = world.census;
+    const count = world.spatialHash.search(west - leave, north - leave, east + leave, south + leave, this.own);
+    const { found, mostDrift } = world.spatialHash;
     const { position } = world.agents.columns;
     const { sight } = scratch;
     const squaredSure = Math.max(0, enter - mostDrift) * Math.max(0, enter - mostDrift);
@@ -80,20 +80,20 @@ export class Eyes {
     for (let index = 0; index < count; index++) {
       const slot = found[index];
       if (sight[slot] === SIGHT.enters) continue;
-      spot.read(position, slot * SPOT_SIZE);
-      const outsideX = Math.max(west - spot.x, 0, spot.x - east);
-      const outsideY = Math.max(north - spot.y, 0, spot.y - south);
+      vector.read(position, slot * VECTOR_SIZE);
+      const outsideX = Math.max(west - vector.x, 0, vector.x - east);
+      const outsideY = Math.max(north - vector.y, 0, vector.y - south);
       if (outsideX * outsideX + outsideY * outsideY > squaredMost) continue;
       // The present place of a mid or far agent is dear, and matters only near the edge of sight.
-      let squared = this.squaredDistance(first, spot, squaredSure);
+      let squared = this.squaredDistance(first, vector, squaredSure);
       if (squared >= squaredSure && mostDrift > 0)
-        squared = this.squaredDistance(first, placeOf(world, slot, spot), enter * enter);
+        squared = this.squaredDistance(first, currentPosition(world, slot, vector), enter * enter);
       if (squared <= leave * leave) scratch.see(slot, squared <= enter * enter ? SIGHT.enters : SIGHT.stays);
     }
   }
 
   /** To the nearest of a group, or to any that is nearer than `enough`. */
-  private squaredDistance(first: number, to: Spot, enough: number): number {
+  private squaredDistance(first: number, to: Vector3, enough: number): number {
     const { x, y, next } = this;
     let least = Infinity;
     for (let eye = first; eye !== NONE && least >= enough; eye = next[eye]) {

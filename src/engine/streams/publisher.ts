@@ -1,4 +1,4 @@
-import type { Frame } from '../../nav/map-transform.js';
+import type { MapTransform } from '../../nav/map-transform.js';
 import type { StreamEnd } from '../../protocol/frames.js';
 import type { BoardMemory } from '../../protocol/position-board.js';
 import type { World } from '../../sim/world/world.js';
@@ -12,7 +12,7 @@ import type { Subscription } from './subscription.js';
 /** The streams of one world. They only read it. */
 export class Publisher {
   private readonly world: World;
-  private readonly frame: Frame;
+  private readonly transform: MapTransform;
   private readonly entries = new Map<Subscription, { readonly stream: Stream; readonly phase: number }>();
   private readonly stagger = new Stagger();
   /** Only while there are streams. */
@@ -20,9 +20,9 @@ export class Publisher {
   /** Only while the world is watched. */
   private boards: Boards | undefined;
 
-  constructor(world: World, frame: Frame) {
+  constructor(world: World, transform: MapTransform) {
     this.world = world;
-    this.frame = frame;
+    this.transform = transform;
   }
 
   get size(): number {
@@ -30,8 +30,8 @@ export class Publisher {
   }
 
   add(subscription: Subscription, id: number, options: StreamOptions): Stream {
-    const { world, frame } = this;
-    this.source ??= { world, frame, feed: new EventFeed(world.events), scratch: new Scratch() };
+    const { world, transform } = this;
+    this.source ??= { world, transform, feed: new EventFeed(world.events), scratch: new Scratch() };
     this.keepEvents();
     const stream = new Stream(id, this.source, options);
     this.entries.set(subscription, { stream, phase: this.stagger.take(options.period) });
@@ -47,7 +47,7 @@ export class Publisher {
   }
 
   watch(): BoardMemory {
-    this.boards ??= new Boards(this.world, this.frame);
+    this.boards ??= new Boards(this.world, this.transform);
     return this.boards.add();
   }
 

@@ -1,5 +1,5 @@
 // An agent's row holds its numbers just as a frame carries them, so that two rows differ only if a reader could tell.
-import type { Frame } from '../../nav/map-transform.js';
+import type { MapTransform } from '../../nav/map-transform.js';
 import type { AgentColumns } from '../../protocol/frames.js';
 import { columnsAt } from '../../protocol/position-board.js';
 import { Pose, poseOf } from '../../sim/body/pose.js';
@@ -25,7 +25,7 @@ export const NO_AGENTS: AgentColumns = {
   tier: NO_BYTES,
 };
 
-export function rowSize({ origin }: Frame): number {
+export function rowSize({ origin }: MapTransform): number {
   return PLACE + 3 * origin.length;
 }
 
@@ -33,7 +33,7 @@ export function idIn(rows: Float64Array, row: number): number {
   return rows[row + ID];
 }
 
-export function writeRows(world: World, frame: Frame, { count, ids, slots }: Members, rows: Float64Array): void {
+export function writeRows(world: World, frame: MapTransform, { count, ids, slots }: Members, rows: Float64Array): void {
   const { origin, scale, up } = frame;
   const { team, tier } = world.agents.columns;
   const axes = origin.length;
@@ -69,7 +69,7 @@ function narrowed(value: number): number {
 }
 
 /** `chosen` holds where in `rows` each of the `count` agents begins. */
-export function packRows(frame: Frame, rows: Float64Array, chosen: Uint32Array, count: number): AgentColumns {
+export function packRows(frame: MapTransform, rows: Float64Array, chosen: Uint32Array, count: number): AgentColumns {
   if (count === 0) return NO_AGENTS;
   const { velocity, heading, id, team, tier, end } = columnsAt(count, frame.origin.length);
   const bytes = Buffer.allocUnsafe(end);
@@ -87,7 +87,7 @@ export function packRows(frame: Frame, rows: Float64Array, chosen: Uint32Array, 
 
 export function packRowsInto(
   bytes: Uint8Array,
-  { origin }: Frame,
+  { origin }: MapTransform,
   rows: Float64Array,
   chosen: Uint32Array,
   count: number,

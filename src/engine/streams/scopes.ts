@@ -1,6 +1,6 @@
 // Whom each kind of stream sees at this moment.
-import { Spot } from '../../nav/vector.js';
-import { placeOf } from '../../sim/body/pose.js';
+import { Vector3 } from '../../nav/vector.js';
+import { currentPosition } from '../../sim/body/pose.js';
 import type { Observer } from '../../sim/lod/observers.js';
 import type { World } from '../../sim/world/world.js';
 import { Eyes, type Radii } from './eyes.js';
@@ -8,7 +8,7 @@ import { type Scratch, SIGHT } from './scratch.js';
 
 export type Scope = (scratch: Scratch) => void;
 
-const spot = new Spot();
+const vector = new Vector3();
 const oneEye = new Eyes();
 
 export const NOBODY: Scope = () => {};
@@ -38,7 +38,7 @@ export function aroundTeam(world: World, team: number, radii: Radii | undefined)
     for (let slot = 0; slot < slotCount; slot++) {
       if (teams[slot] !== team || alive[slot] === 0) continue;
       scratch.see(slot, SIGHT.enters);
-      eyes.add(placeOf(world, slot, spot));
+      eyes.add(currentPosition(world, slot, vector));
     }
     eyes.look(world, radii ?? radiiFrom(world), scratch);
     for (const observer of world.observers.all()) if (observer.team === team) lookFrom(observer, world, radii, scratch);
@@ -52,6 +52,6 @@ export function radiiFrom({ settings: { lod } }: World, enter = lod.near): Radii
 
 function lookFrom({ agent, at, near }: Observer, world: World, radii: Radii | undefined, scratch: Scratch): void {
   const slot = agent === undefined ? undefined : world.agents.slotOf(agent);
-  oneEye.add(slot === undefined ? spot.set(at[0], at[1], at[2]) : placeOf(world, slot, spot));
+  oneEye.add(slot === undefined ? vector.set(at[0], at[1], at[2]) : currentPosition(world, slot, vector));
   oneEye.look(world, radii ?? radiiFrom(world, near), scratch);
 }

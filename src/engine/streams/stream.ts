@@ -1,4 +1,4 @@
-import type { Frame } from '../../nav/map-transform.js';
+import type { MapTransform } from '../../nav/map-transform.js';
 import { plainFrame, type StreamEnd, type StreamFrame } from '../../protocol/frames.js';
 import type { World } from '../../sim/world/world.js';
 import { wideInteger } from '../dispatch/wire.js';
@@ -27,7 +27,7 @@ export interface StreamOptions {
 /** What the streams of one world share. */
 export interface Source {
   readonly world: World;
-  readonly frame: Frame;
+  readonly transform: MapTransform;
   readonly feed: EventFeed;
   readonly scratch: Scratch;
 }
@@ -48,13 +48,13 @@ export class Stream {
   private isKeyframeDue = true;
 
   constructor(id: number, source: Source, options: StreamOptions) {
-    const { world, frame, feed, scratch } = source;
+    const { world, transform, feed, scratch } = source;
     this.id = id;
     this.source = source;
     this.options = options;
     this.hasRadii = options.observer !== undefined || options.team !== undefined;
     this.view = new View(world.agents, scopeFor(world, options), scratch);
-    this.baseline = new Baseline(world, frame, scratch);
+    this.baseline = new Baseline(world, transform, scratch);
     const filter = this.hasRadii && options.events === 'seen' ? new EventFilter(world, this.view) : undefined;
     if (options.events !== 'none') this.cursor = new EventCursor(feed, filter);
     this.keepWatch();

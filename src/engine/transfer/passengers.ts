@@ -1,8 +1,8 @@
 // Agents on their way between two worlds, as plain data that a journal can hold.
 import { z } from 'zod';
 import { quote } from '../../core/errors.js';
-import { savedCount, savedSpot } from '../../core/saved.js';
-import { Spot } from '../../nav/vector.js';
+import { savedCount, savedVector } from '../../core/saved.js';
+import { Vector3 } from '../../nav/vector.js';
 import { dictionary } from '../../protocol/dictionary.js';
 import { TIERS } from '../../protocol/frames.js';
 import { defineMind, setMind, setPaused, writeValues } from '../../sim/ai/assignment.js';
@@ -16,7 +16,7 @@ const number = z.number();
 const passenger = z.object({
   id: savedCount,
   newId: savedCount,
-  at: savedSpot,
+  at: savedVector,
   traits: z.object({
     radius: number,
     speed: number,
@@ -56,11 +56,11 @@ export function admit(
   { newId, at, traits, team, pin, heading, mind }: Passenger,
   minds: Party['minds'],
 ): boolean {
-  if (!spawnAgent(world, newId, new Spot(...at), { traits, team, pin: TIERS[pin - 1], heading })) return false;
+  if (!spawnAgent(world, newId, new Vector3(...at), { traits, team, pin: TIERS[pin - 1], heading })) return false;
   if (!mind) return true;
   if (world.minds.numberOf(mind.name) === 0) {
     const [, definition] = minds.find(([name]) => name === mind.name) ?? [];
-    defineMind(world, compileOrRefuse(definition, world.ground.map.frame, `mind ${quote(mind.name)}`));
+    defineMind(world, compileOrRefuse(definition, world.dynamicMap.staticMap.transform, `mind ${quote(mind.name)}`));
   }
   const [slot, number] = [world.agents.slotOf(newId) as number, world.minds.numberOf(mind.name)];
   setMind(world, slot, number);

@@ -1,7 +1,7 @@
 // An agent as its own world describes it, and how another world takes it in.
 import { quote, refusal } from '../../core/errors.js';
-import { spotFromPoint } from '../../nav/map-transform.js';
-import { Spot } from '../../nav/vector.js';
+import { toMapSpace } from '../../nav/map-transform.js';
+import { Vector3 } from '../../nav/vector.js';
 import type { Checked } from '../../protocol/calls.js';
 import { valuesOf } from '../../sim/ai/assignment.js';
 import type { Mind } from '../../sim/ai/mind.js';
@@ -28,7 +28,7 @@ export interface Origin {
 
 export function originOf({ map, world }: HostedWorld): Origin {
   return {
-    scale: map.frame.scale,
+    scale: map.transform.scale,
     classes: map.nav.classes.map(({ name }) => name),
     minds: world.minds.list.map(({ name, code }) => [name, code.definition]),
   };
@@ -71,7 +71,7 @@ export function prepareFor(
   bodies: readonly Traits[],
   origin: Origin,
 ): NotYet | undefined {
-  for (const [index, { at }] of tickets.entries()) checkPoint(map.frame, at, () => `agents[${index}].at`);
+  for (const [index, { at }] of tickets.entries()) checkPoint(map.transform, at, () => `agents[${index}].at`);
   const fitting = bodies.map((body) => orRefusal(() => traitsOn(map, body, origin)));
   return map.notYet(
     fitting.flatMap((each) => (typeof each === 'string' ? [] : map.layerOf(each.classIndex, each.radius))),
@@ -92,7 +92,7 @@ export function receive(
   const board = (): Passenger => {
     const traits = traitsOn(to.map, traveller.traits, origin);
     if (traveller.mind) bringMind(traveller.mind.name, origin, to, party);
-    return { ...traveller, id, newId, at: spotFromPoint(to.map.frame, at, new Spot()).toTuple(), traits };
+    return { ...traveller, id, newId, at: toMapSpace(to.map.transform, at, new Vector3()).toTuple(), traits };
   };
   const passenger = overLimit('agents', agents.count + 1) ?? orRefusal(board);
   if (typeof passenger === 'string') return passenger;
@@ -102,7 +102,7 @@ export function receive(
 }
 
 function traitsOn(map: LoadedMap, given: Traits, { scale, classes }: Origin): Traits {
-  const traits = scaleTraits(given, scale / map.frame.scale);
+  const traits = scaleTraits(given, scale / map.transform.scale);
   const classIndex = map.classIndexOf(classes[traits.classIndex]);
   map.layerOf(classIndex, traits.radius);
   return { ...traits, classIndex };
@@ -114,6 +114,6 @@ function bringMind(name: string, origin: Origin, { world: { minds }, map }: Host
   requireRoom('minds', minds.list.length + 1);
   if (party.minds.some(([known]) => known === name)) return;
   const [, definition] = origin.minds.find(([known]) => known === name) ?? [];
-  compileOrRefuse(definition, map.frame, `mind ${quote(name)}`);
+  compileOrRefuse(definition, map.transform, `mind ${quote(name)}`);
   party.minds.push([name, definition]);
 }

@@ -13,7 +13,7 @@ export function adviseOn(level: Level, radius: number, isEmpty: boolean): string
   const flipped = flippedArea(level);
   const hasMoreTurned = turned > upright * (isEmpty ? 2 : SUSPICIOUS_AREA_RATIO);
   if (turned >= flipped && (hasMoreTurned || liesOnItsSide(level, upright, turned)))
-    return [`${lead}: the level seems to lie on its side; try up "${level.frame.up === 'y' ? 'z' : 'y'}"`];
+    return [`${lead}: the level seems to lie on its side; try up "${level.transform.up === 'y' ? 'z' : 'y'}"`];
   if (flipped > minIslandArea) {
     const area = Number(flipped.toPrecision(3));
     return [

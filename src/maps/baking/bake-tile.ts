@@ -7,12 +7,12 @@ import { LABELS_PER_COST } from '../../nav/surface/labelled-ground.js';
 import type { BakeSettings } from '../../protocol/bake.js';
 import type { Triple } from './face-geometry.js';
 import { cornersOf, type Level } from './level.js';
-import { MOST_AREAS, MOST_LAYERS, MOST_RADIUS_CELLS, runRecast, type VoxelSettings } from './recast-tile.js';
+import { MAX_AREAS, MAX_LAYERS, MAX_RADIUS_CELLS, runRecast, type VoxelSettings } from './recast-tile.js';
 import { Steps } from './steps.js';
 import type { Tile } from './tiles.js';
 import { TrueHeights } from './true-heights.js';
 
-/** Points are spots, counter-clockwise. */
+/** Points are positions, counter-clockwise. */
 export interface BakedPolygon {
   readonly corners: Triple[];
   /** Three points a triangle. */
@@ -24,34 +24,34 @@ export interface BakedPolygon {
 /** Beyond the radius, a tile must see this far into its neighbours for their edges to agree. */
 const BORDER_MARGIN_CELLS = 3;
 /** Any less, and a slanting wall comes out as a staircase. */
-const USUAL_EDGE_ERROR_CELLS = 1.3;
-const USUAL_DETAIL_SPACING_CELLS = 6;
+const DEFAULT_EDGE_ERROR_CELLS = 1.3;
+const DEFAULT_DETAIL_SPACING_CELLS = 6;
 /** Recast's least body, in layers. */
-const LEAST_BODY_LAYERS = 3;
+const MIN_BODY_LAYERS = 3;
 
 export function voxelSettings(settings: BakeSettings, radius: number): VoxelSettings {
   const { cellSize, cellHeight, maxEdgeError, detailSpacing, detailError = cellHeight } = settings;
   const radiusCells = roundUp(radius / cellSize);
-  if (radiusCells > MOST_RADIUS_CELLS) {
+  if (radiusCells > MAX_RADIUS_CELLS) {
     throw new CallError(
       'tooLarge',
-      `a radius of ${radius} is over ${MOST_RADIUS_CELLS} cells of ${cellSize}; raise cellSize`,
+      `a radius of ${radius} is over ${MAX_RADIUS_CELLS} cells of ${cellSize}; raise cellSize`,
     );
   }
   const cellsIn = (area: number): number => Math.min(Math.round(area / (cellSize * cellSize)), 2 ** 30);
-  const spacingCells = detailSpacing === undefined ? USUAL_DETAIL_SPACING_CELLS : detailSpacing / cellSize;
+  const spacingCells = detailSpacing === undefined ? DEFAULT_DETAIL_SPACING_CELLS : detailSpacing / cellSize;
   return {
     tileCells: settings.tileCells,
     borderCells: radiusCells + BORDER_MARGIN_CELLS,
     radiusCells,
     layerCells: cellHeight / cellSize,
-    bodyLayers: Math.max(roundUp(settings.bodyHeight / cellHeight), LEAST_BODY_LAYERS),
-    climbLayers: Math.min(roundDown(settings.climb / cellHeight), MOST_LAYERS),
-    riserLayers: Math.min(roundUp(settings.climb / cellHeight), MOST_LAYERS),
+    bodyLayers: Math.max(roundUp(settings.bodyHeight / cellHeight), MIN_BODY_LAYERS),
+    climbLayers: Math.min(roundDown(settings.climb / cellHeight), MAX_LAYERS),
+    riserLayers: Math.min(roundUp(settings.climb / cellHeight), MAX_LAYERS),
     minIslandCells: cellsIn(settings.minIslandArea),
     mergeRegionCells: cellsIn(settings.mergeRegionArea),
     maxEdgeCells: Math.min(Math.ceil(settings.maxEdgeLength / cellSize), 2 * settings.tileCells),
-    edgeErrorCells: maxEdgeError === undefined ? USUAL_EDGE_ERROR_CELLS : maxEdgeError / cellSize,
+    edgeErrorCells: maxEdgeError === undefined ? DEFAULT_EDGE_ERROR_CELLS : maxEdgeError / cellSize,
     // There is one height a cell. Recast crashes on a spacing of 0, and one longer than any edge takes no samples either.
     detailSpacingCells: clamp(spacingCells || Infinity, 1, 2 * settings.tileCells),
     detailErrorCells: detailError / cellSize,
@@ -94,8 +94,8 @@ function kindOf({ costs, types }: Level, triangle: number): number {
 /** The pairs of cost and type, cheapest first, so that mud laid over a floor wins. */
 function listKinds(level: Level, floors: readonly number[]): number[] {
   const kinds = [...new Set(floors.map((floor) => kindOf(level, floor)))].sort((first, second) => first - second);
-  if (kinds.length <= MOST_AREAS) return kinds;
-  throw new CallError('tooLarge', `${kinds.length} terrain types meet in a tile, over ${MOST_AREAS}; lower tileCells`);
+  if (kinds.length <= MAX_AREAS) return kinds;
+  throw new CallError('tooLarge', `${kinds.length} terrain types meet in a tile, over ${MAX_AREAS}; lower tileCells`);
 }
 
 /** From under the lowest floor to a body above the highest. All tiles' layers line up. */
@@ -113,10 +113,10 @@ function findLayers(
   // Round heights then lie in the middle of a layer, where no rounding error moves them to the next.
   const base = (Math.floor(lowest / cellHeight) - 1.5) * cellHeight;
   const layerCount = Math.ceil((highest - base) / cellHeight) + bodyLayers + 1;
-  if (layerCount <= MOST_LAYERS) return { base, layerCount };
+  if (layerCount <= MAX_LAYERS) return { base, layerCount };
   throw new CallError(
     'tooLarge',
-    `the floors and a body span ${layerCount} cells of height ${cellHeight}, over ${MOST_LAYERS}; set scale or raise cellHeight`,
+    `the floors and a body span ${layerCount} cells of height ${cellHeight}, over ${MAX_LAYERS}; set scale or raise cellHeight`,
   );
 }
 

@@ -2,7 +2,7 @@
 
 import { setImmediate } from 'node:timers/promises';
 import { within } from '../../core/errors.js';
-import { pointFromSpot } from '../../nav/map-transform.js';
+import { toGamePoint } from '../../nav/map-transform.js';
 import type { Surface } from '../../nav/mesh/surface.js';
 import { buildSurface } from '../../nav/surface/build-surface.js';
 import { adviseOn } from './advice.js';
@@ -20,7 +20,7 @@ export type OnProgress = (done: number, total: number) => void;
 
 /** In cells. Corners lie on the grid of cells, so those that differ at all differ by far more. */
 const WELD_CELLS = 0.005;
-const MOST_FAULTS_TOLD = 5;
+const MAX_FAULTS_TOLD = 5;
 
 export async function bakeSurface(
   level: Level,
@@ -44,7 +44,7 @@ export async function bakeSurface(
   const advice = adviseOn(level, radius, isEmpty);
   return {
     surface,
-    warnings: isEmpty ? advice : [...advice, ...faults.slice(0, MOST_FAULTS_TOLD)],
+    warnings: isEmpty ? advice : [...advice, ...faults.slice(0, MAX_FAULTS_TOLD)],
   };
 }
 
@@ -84,7 +84,7 @@ function describeTile(level: Level, { column, row, triangles }: Tile): string {
   return `the tile round ${describeSpot(level, x, y, height)}`;
 }
 
-function describeSpot({ frame }: Level, ...spot: [number, number, number]): string {
-  const point = pointFromSpot(frame, spot, 0);
+function describeSpot({ transform }: Level, ...vector: [number, number, number]): string {
+  const point = toGamePoint(transform, vector, 0);
   return `(${point.map((value) => Number(value.toFixed(3))).join(', ')})`;
 }

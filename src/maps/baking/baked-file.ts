@@ -4,15 +4,15 @@ import { z } from 'zod';
 import { sharedArray } from '../../core/arrays.js';
 import { CallError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import type { Frame } from '../../nav/map-transform.js';
+import type { MapTransform } from '../../nav/map-transform.js';
 import type { Surface } from '../../nav/mesh/surface.js';
 import { RELIEF_TRIANGLE_SIZE } from '../../nav/mesh/surface.js';
-import { SPOT_SIZE } from '../../nav/vector.js';
+import { VECTOR_SIZE } from '../../nav/vector.js';
 import { coordinate, length, positive } from '../../protocol/fields.js';
 import { findFlaw } from './surface-flaws.js';
 
 export interface Baked {
-  readonly frame: Frame;
+  readonly transform: MapTransform;
   readonly typeNames: readonly string[];
   /** The size classes, ascending. A navmesh that was given as such has none, and one surface for all bodies. */
   readonly radii: readonly number[] | undefined;
@@ -50,7 +50,7 @@ const header = z
   })
   .refine(({ radii, surfaces }) => surfaces.length === (radii?.length ?? 1), 'there is not one surface a size class');
 
-export function writeBakedFile({ frame, typeNames, radii, surfaces, warnings }: Baked): Uint8Array {
+export function writeBakedFile({ transform: frame, typeNames, radii, surfaces, warnings }: Baked): Uint8Array {
   const text = Buffer.from(JSON.stringify({ frame, typeNames, radii, surfaces: surfaces.map(countsOf), warnings }));
   const start = Buffer.alloc(HEADER_AT);
   SIGNATURE.copy(start);
@@ -74,7 +74,7 @@ export function readBakedFile(bytes: Uint8Array): Baked {
     if (flaw) throw fault(`surface ${index}: ${flaw}`);
     return surface;
   });
-  return { frame, typeNames, radii, surfaces, warnings };
+  return { transform: frame, typeNames, radii, surfaces, warnings };
 }
 
 /** The version is judged before the checksum, which a later version may place or compute in another way. */
@@ -106,7 +106,7 @@ function readHeader(text: string): z.output<typeof header> {
 
 function countsOf({ vertices, costs, corners, relief }: Surface): Counts {
   return {
-    vertices: vertices.length / SPOT_SIZE,
+    vertices: vertices.length / VECTOR_SIZE,
     polygons: costs.length,
     corners: corners.length,
     reliefTriangles: relief.length / RELIEF_TRIANGLE_SIZE,
@@ -114,14 +114,14 @@ function countsOf({ vertices, costs, corners, relief }: Surface): Counts {
 }
 
 function byteCount({ vertices, polygons, corners, reliefTriangles }: Counts): number {
-  const floats = SPOT_SIZE * (vertices + 3 * reliefTriangles);
+  const floats = VECTOR_SIZE * (vertices + 3 * reliefTriangles);
   const integers = 2 * (polygons + 1) + 2 * corners;
   return floats * Float64Array.BYTES_PER_ELEMENT + integers * Int32Array.BYTES_PER_ELEMENT + 2 * polygons;
 }
 
 function emptySurface({ vertices, polygons, corners, reliefTriangles }: Counts): Surface {
   return {
-    vertices: sharedArray(Float64Array, SPOT_SIZE * vertices),
+    vertices: sharedArray(Float64Array, VECTOR_SIZE * vertices),
     firstCorners: sharedArray(Int32Array, polygons + 1),
     corners: sharedArray(Int32Array, corners),
     neighbours: sharedArray(Int32Array, corners),

@@ -4,7 +4,7 @@ import { cross } from '../../core/geometry.js';
 export type Triple = readonly [number, number, number];
 
 /** Ear clipping takes cubic time at worst, so a face with more corners than this is cut as a fan. */
-const MOST_CLIPPED_CORNERS = 512;
+const MAX_CLIPPED_CORNERS = 512;
 
 export function tripleAt(values: ArrayLike<number>, index: number): Triple {
   return [values[3 * index], values[3 * index + 1], values[3 * index + 2]];
@@ -38,7 +38,7 @@ export function triangulate(points: readonly Triple[]): Triple[] {
     !ring.some((other) => turn(first, tip, other) > 0 && turn(tip, last, other) > 0 && turn(last, first, other) >= 0);
 
   const triangles: Triple[] = [];
-  while (ring.length > 3 && ring.length <= MOST_CLIPPED_CORNERS) {
+  while (ring.length > 3 && ring.length <= MAX_CLIPPED_CORNERS) {
     const at = ring.findIndex((_, candidate) => isEar(earAt(candidate)));
     if (at < 0) break;
     triangles.push(earAt(at));

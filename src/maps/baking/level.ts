@@ -1,13 +1,13 @@
 import { sharedArray } from '../../core/arrays.js';
 import { cosine } from '../../core/geometry.js';
-import type { Frame } from '../../nav/map-transform.js';
+import type { MapTransform } from '../../nav/map-transform.js';
 import type { Soup } from '../../nav/mesh/soup.js';
 import type { BakeSettings } from '../../protocol/bake.js';
 import { dot, normalOf, type Triple, triangulate, tripleAt } from './face-geometry.js';
 
 /** Geometry to bake, once for each size class. It is plain data, and its arrays are shared between threads. */
 export interface Level {
-  /** Packed spots: x, y and height. */
+  /** Packed positions: x, y and height. */
   readonly vertices: Float64Array;
   /** Three vertices each, in the winding that they have in the game. */
   readonly triangles: Int32Array;
@@ -17,20 +17,20 @@ export interface Level {
   readonly types: Uint8Array;
   readonly settings: BakeSettings;
   readonly polygons: 'convex' | 'triangles';
-  readonly frame: Frame;
+  readonly transform: MapTransform;
 }
 
 /** So that a ramp built at exactly the steepest slope is walkable however its corners were rounded. */
 const COSINE_TOLERANCE = 1e-5;
 
-/** The soup's vertices are packed spots. */
+/** The soup's vertices are packed positions. */
 export function levelFromSoup(
   soup: Soup,
   costsByFace: ArrayLike<number>,
   typesByFace: ArrayLike<number>,
   settings: BakeSettings,
   polygons: Level['polygons'],
-  frame: Frame,
+  transform: MapTransform,
 ): Level {
   const { firstCorners, corners } = soup;
   const faceCount = firstCorners.length - 1;
@@ -51,7 +51,7 @@ export function levelFromSoup(
       types[triangle++] = typesByFace[face];
     }
   }
-  return { vertices, triangles, costs, types, settings, polygons, frame };
+  return { vertices, triangles, costs, types, settings, polygons, transform };
 }
 
 export function cornersOf({ vertices, triangles }: Level, triangle: number): Triple[] {
@@ -89,5 +89,5 @@ function facing({ settings }: Level, up: Triple): (normal: Triple) => boolean {
 /** With y up, the map's space swaps two of the game's axes, which turns every face over. */
 export function frontOf(level: Level, triangle: number): Triple {
   const corners = cornersOf(level, triangle);
-  return normalOf(level.frame.up === 'y' ? corners.reverse() : corners);
+  return normalOf(level.transform.up === 'y' ? corners.reverse() : corners);
 }

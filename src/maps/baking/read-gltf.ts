@@ -17,7 +17,7 @@ interface Part {
 
 const { TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN } = Primitive.Mode;
 /** Instances multiply a small file. This many vertices and corners take about a gigabyte to read. */
-const MOST_ELEMENTS = 40_000_000;
+const MAX_ELEMENTS = 40_000_000;
 /** As a share of a column's length. Exporters print as few as five digits. */
 const MATRIX_TOLERANCE = 1e-4;
 
@@ -91,10 +91,10 @@ function checkSize(parts: readonly Part[]): void {
     const vertices = primitive.getAttribute('POSITION')?.getCount() ?? 0;
     elements += countPlacements(node) * (1 + vertices + (primitive.getIndices()?.getCount() ?? vertices));
   }
-  if (elements <= MOST_ELEMENTS) return;
+  if (elements <= MAX_ELEMENTS) return;
   throw new CallError(
     'tooLarge',
-    `glTF scene: its ${elements} vertices and corners are over the limit of ${MOST_ELEMENTS}; export its collision geometry alone`,
+    `glTF scene: its ${elements} vertices and corners are over the limit of ${MAX_ELEMENTS}; export its collision geometry alone`,
   );
 }
 

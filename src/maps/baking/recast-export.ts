@@ -50,7 +50,7 @@ const TILE = {
 const POLYGON = { corners: 4, flags: 28, cornerCount: 30, areaAndType: 31 };
 const DETAIL = { firstVertex: 0, firstTriangle: 4, triangleCount: 9 };
 const AREA_BITS = 6;
-const MOST_CORNERS = 6;
+const MAX_CORNERS = 6;
 
 export async function readRecastExport(bytes: Uint8Array): Promise<RecastExport> {
   const tiles = readTiles(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
@@ -123,7 +123,7 @@ function readTile(bytes: Buffer, name: string): Tile {
 
 function readCorners({ vertices }: Tile, record: Buffer, place: string): Triple[] {
   const length = record[POLYGON.cornerCount];
-  if (length < 3 || length > MOST_CORNERS) throw fault(place, `it has ${length} corners`);
+  if (length < 3 || length > MAX_CORNERS) throw fault(place, `it has ${length} corners`);
   return Array.from({ length }, (_, corner) =>
     readPoint(vertices, record.readUInt16LE(POLYGON.corners + 2 * corner), place),
   );

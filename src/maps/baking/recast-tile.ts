@@ -29,7 +29,7 @@ export interface VoxelSettings {
 export interface TileGeometry {
   /** Three corners a triangle, each as column, height and row. */
   readonly corners: Float32Array;
-  /** By triangle: 1 to `MOST_AREAS`, or 0 where it cannot be walked on. The greater of two that coincide wins. */
+  /** By triangle: 1 to `MAX_AREAS`, or 0 where it cannot be walked on. The greater of two that coincide wins. */
   readonly areas: Uint8Array;
   readonly layerCount: number;
   readonly steps: Steps;
@@ -44,10 +44,10 @@ export interface TilePolygon {
 }
 
 /** Recast keeps an area in 6 bits, and a height in 13. */
-export const MOST_AREAS = 63;
-export const MOST_LAYERS = 8191;
+export const MAX_AREAS = 63;
+export const MAX_LAYERS = 8191;
 /** Recast keeps the distance to a wall in a byte, in half cells. */
-export const MOST_RADIUS_CELLS = 127;
+export const MAX_RADIUS_CELLS = 127;
 const POLYGON_CORNERS = 6;
 
 let loading: Promise<void> | undefined;

@@ -1,5 +1,5 @@
 import { NO_NEIGHBOUR, RELIEF_TRIANGLE_SIZE, type Surface } from '../../nav/mesh/surface.js';
-import { SPOT_SIZE } from '../../nav/vector.js';
+import { VECTOR_SIZE } from '../../nav/vector.js';
 
 /** The first thing in a surface that would lead a search out of its arrays, if there is any. */
 export function findFlaw(surface: Surface, typeCount: number): string | undefined {
@@ -28,7 +28,7 @@ function findPolygonFlaw(surface: Surface, polygon: number, typeCount: number): 
   if (types[polygon] >= typeCount) return `has terrain type ${types[polygon]}, and there are ${typeCount}`;
   for (let corner = firstCorners[polygon]; corner < firstCorners[polygon + 1]; corner++) {
     const [vertex, neighbour] = [corners[corner], neighbours[corner]];
-    if (vertex < 0 || vertex >= vertices.length / SPOT_SIZE) return `has vertex ${vertex}, which does not exist`;
+    if (vertex < 0 || vertex >= vertices.length / VECTOR_SIZE) return `has vertex ${vertex}, which does not exist`;
     if (neighbour === NO_NEIGHBOUR) continue;
     if (neighbour < 0 || neighbour >= costs.length) return `has neighbour ${neighbour}, which does not exist`;
     const across = neighbours.subarray(firstCorners[neighbour], firstCorners[neighbour + 1]);

@@ -12,7 +12,7 @@ export interface Tile {
 }
 
 /** A square of 4 km at the usual cell size, which takes minutes. More is nearly always a level in the wrong unit. */
-const MOST_CELLS = 400_000_000;
+const MAX_CELLS = 400_000_000;
 
 /** The tiles that have any floor, row by row. */
 export function cutIntoTiles(level: Level, floors: Uint8Array, borderCells: number): Tile[] {
@@ -67,10 +67,10 @@ function floorBounds(level: Level, floors: Uint8Array): Box {
 
 /** A level one cell wide still costs whole tiles. */
 function checkSize({ settings: { cellSize, tileCells } }: Level, columns: number, rows: number): void {
-  if (Math.max(columns, tileCells) * Math.max(rows, tileCells) <= MOST_CELLS) return;
+  if (Math.max(columns, tileCells) * Math.max(rows, tileCells) <= MAX_CELLS) return;
   throw new CallError(
     'tooLarge',
-    `the level's floors span ${columns} by ${rows} cells of ${cellSize}, over the limit of ${MOST_CELLS} cells; ` +
+    `the level's floors span ${columns} by ${rows} cells of ${cellSize}, over the limit of ${MAX_CELLS} cells; ` +
       'if it is not in metres, set scale, or else raise cellSize',
   );
 }

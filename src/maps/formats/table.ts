@@ -20,7 +20,7 @@ const DELIMITERS = ['\t', ';', '|', ','];
 const SAMPLE_LINES = 100;
 const SAMPLE_LETTERS = 200;
 /** Of a line, for each cell that a row may have. Twice what NumPy writes. */
-const MOST_CELL_LETTERS = 52;
+const MAX_CELL_LETTERS = 52;
 const NUMBER = /^[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?$/i;
 /** 1, 2, 3 may well be costs, but hardly this many in a row. */
 const SUSPECT_COUNT = 5;
@@ -54,7 +54,7 @@ function findDelimiter(lines: readonly string[]): string {
 
 /** Line by line, so that a stray quote cannot swallow rows. */
 function split(text: string, delimiter: string, line: number): string[] {
-  if (text.length > MOST_CELL_LETTERS * LIMITS.gridSide)
+  if (text.length > MAX_CELL_LETTERS * LIMITS.gridSide)
     throw new CallError(
       'tooLarge',
       `line ${line} is too long for a row within the limit gridSide of ${LIMITS.gridSide}`,

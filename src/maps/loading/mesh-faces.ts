@@ -1,6 +1,6 @@
 // The faces of a call's `mesh` or of a file, in the map's space, each with its cost and type.
 import { CallError, listNames, quote } from '../../core/errors.js';
-import type { Frame } from '../../nav/map-transform.js';
+import type { MapTransform } from '../../nav/map-transform.js';
 import type { Soup } from '../../nav/mesh/soup.js';
 import type { SurfaceOptions } from '../../nav/surface/build-surface.js';
 import { packRings } from '../../nav/surface/patchwork.js';
@@ -8,13 +8,13 @@ import { GROUND, withBuiltInTypes } from '../formats/text/letter-grid.js';
 import { readPolyanya } from '../formats/text/polyanya.js';
 import { pathBeside, referredFiles, sourceName } from './map-file.js';
 import { formatOf } from './map-format.js';
-import { frameAround, packPoints, spotsIn } from './mesh-frame.js';
+import { frameAround, packPoints, spotsIn } from './mesh-transform.js';
 import type { LoadParams, LoadSettings } from './read-map.js';
 
 export interface MeshFaces extends Pick<SurfaceOptions, 'costs' | 'types' | 'relief' | 'climb' | 'barriers'> {
-  /** Its vertices are packed spots. */
+  /** Its vertices are packed positions. */
   readonly soup: Soup;
-  readonly frame: Frame;
+  readonly transform: MapTransform;
   readonly typeNames: readonly string[];
   readonly warnings: string[];
 }
@@ -77,20 +77,20 @@ export async function recastFaces(bytes: Uint8Array, params: LoadParams): Promis
   const { soup, relief, climb, warnings } = await readRecastExport(bytes);
   const { scale = 1 } = params;
   const faces = placeFaces(soup, 'y', params);
-  const placedRelief = { firstRelief: relief.firstRelief, relief: spotsIn(faces.frame, relief.relief, scale) };
+  const placedRelief = { firstRelief: relief.firstRelief, relief: spotsIn(faces.transform, relief.relief, scale) };
   return { ...faces, relief: placedRelief, climb: climb * scale, warnings };
 }
 
-function placeFaces(soup: Soup, up: Frame['up'], { scale, areas = {} }: LoadParams): MeshFaces {
+function placeFaces(soup: Soup, up: MapTransform['up'], { scale, areas = {} }: LoadParams): MeshFaces {
   const given = new Map(Object.entries(areas));
   checkMaterials(given.keys(), soup.groupNames);
   const groupAreas = soup.groupNames.map((name) => given.get(name) ?? GROUND);
   const typeNames = withBuiltInTypes(groupAreas.map(({ type }) => type));
   const groupTypes = groupAreas.map(({ type }) => typeNames.indexOf(type));
-  const frame = frameAround(soup.vertices, up, scale);
+  const transform = frameAround(soup.vertices, up, scale);
   return {
-    soup: { ...soup, vertices: spotsIn(frame, soup.vertices, scale) },
-    frame,
+    soup: { ...soup, vertices: spotsIn(transform, soup.vertices, scale) },
+    transform,
     typeNames,
     costs: Uint8Array.from(soup.groups, (group) => groupAreas[group].cost),
     types: Uint8Array.from(soup.groups, (group) => groupTypes[group]),

@@ -66,7 +66,7 @@ type PackedGround = { ground: Header['ground']; parts: Uint8Array[] };
 
 /** Builds the surface of every size class, which for a level means baking them all. */
 export async function packMap(read: ReadMap, onProgress?: OnProgress): Promise<PackedMap> {
-  const { fingerprint, frame, typeNames, landmarkCount: landmarks, warnings, info, inputs } = read;
+  const { fingerprint, transform: frame, typeNames, landmarkCount: landmarks, warnings, info, inputs } = read;
   const { ground, parts } = await packGround(read, onProgress);
   const classes = read.classes.map((each) => ({ ...each, costs: Object.entries(each.costs) }));
   const written: Header = { fingerprint, frame, typeNames, classes, landmarks, warnings, info, inputs, ground };
@@ -78,10 +78,11 @@ export async function packMap(read: ReadMap, onProgress?: OnProgress): Promise<P
 }
 
 export function unpackMap(packed: PackedMap): ReadMap {
-  const { ground, classes, landmarks, ...rest } = header.parse(JSON.parse(packed.header));
+  const { ground, classes, landmarks, frame, ...rest } = header.parse(JSON.parse(packed.header));
   const parts = packed.parts.map((part) => inflateSync(part));
   return {
     ...rest,
+    transform: frame,
     source: ground.kind === 'cells' ? unpackCells(ground, parts, rest.typeNames) : unpackSurfaces(ground, parts),
     classes: classes.map((each) => ({ ...each, costs: Object.fromEntries(each.costs) })),
     landmarkCount: landmarks,
@@ -113,7 +114,7 @@ function unpackCells(ground: z.output<typeof cells>, parts: Uint8Array[], typeNa
 }
 
 async function packSurfaces(
-  { frame, typeNames }: ReadMap,
+  { transform, typeNames }: ReadMap,
   mesh: MeshSource,
   radii: readonly number[] | undefined,
   onProgress?: OnProgress,
@@ -125,7 +126,7 @@ async function packSurfaces(
     try {
       const { surface, warnings } = await surfaceFor(mesh, sizeClass, ownCosts, onProgress);
       sizeClasses.push({ part: parts.length });
-      parts.push(writeBakedFile({ frame, typeNames, radii: undefined, surfaces: [surface], warnings }));
+      parts.push(writeBakedFile({ transform, typeNames, radii: undefined, surfaces: [surface], warnings }));
     } catch (error) {
       // As on a server that stores nothing, only a call that needs this size is refused.
       if (sizeClass === 0 || !(error instanceof CallError)) throw error;

@@ -4,8 +4,8 @@ import { CallError, quote, quoteAll } from '../../core/errors.js';
 import { LIMITS, MEBIBYTE } from '../../core/limits.js';
 import type { GridSource } from '../../nav/grid/grid-source.js';
 import { LANDMARK_BYTES_PER_CELL } from '../../nav/grid/landmarks.js';
-import type { Frame } from '../../nav/map-transform.js';
-import { MOST_LANDMARKS } from '../../nav/mesh/block.js';
+import type { MapTransform } from '../../nav/map-transform.js';
+import { MAX_LANDMARKS } from '../../nav/mesh/block.js';
 import { BUILT_IN_CLASSES, type MovementClass } from '../../nav/movement-class.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { FileInfo } from '../../protocol/maps.js';
@@ -25,20 +25,20 @@ export type MapSource =
 
 export interface ReadMap {
   readonly source: MapSource;
-  readonly frame: Frame;
+  readonly transform: MapTransform;
   readonly typeNames: readonly string[];
   readonly classes: readonly MovementClass[];
   readonly landmarkCount: number;
   readonly warnings: readonly string[];
   readonly info?: FileInfo;
-  /** Over the source, the frame and the classes. Maps with the same one give the same worlds. */
+  /** Over the source, the transform and the classes. Maps with the same one give the same worlds. */
   readonly fingerprint: string;
   /** Only of a map that is to be stored. */
   readonly inputs?: MapInputs;
 }
 
 /** One cache line of distances a cell. More barely shorten a search. */
-const USUAL_LANDMARKS = 16;
+const DEFAULT_LANDMARKS = 16;
 
 export async function readMap(given: LoadParams, settings: LoadSettings): Promise<ReadMap> {
   checkOneSource(given);
@@ -69,15 +69,15 @@ async function readCells(given: LoadParams, settings: LoadSettings): Promise<Unc
 
 function asGrid(params: LoadParams, settings: LoadSettings, grid: GridSource): Unclassed {
   const { width, height, typeNames, costs, types } = grid;
-  const frame = { origin: params.origin ?? [0, 0], scale: params.cellSize ?? 1 };
+  const transform = { origin: params.origin ?? [0, 0], scale: params.cellSize ?? 1 };
   const digest = createHash('sha256')
-    .update(JSON.stringify([width, height, typeNames, frame]))
+    .update(JSON.stringify([width, height, typeNames, transform]))
     .update(costs)
     .update(types)
     .digest('hex');
   return {
     source: { kind: 'grid', grid },
-    frame,
+    transform,
     typeNames,
     digest,
     landmarkCount: countLandmarks(params, settings, grid),
@@ -86,9 +86,9 @@ function asGrid(params: LoadParams, settings: LoadSettings, grid: GridSource): U
 }
 
 async function readAsMesh(params: LoadParams, settings: LoadSettings, grid?: GridSource): Promise<Unclassed> {
-  const { landmarks: landmarkCount = MOST_LANDMARKS } = params;
-  if (landmarkCount > MOST_LANDMARKS)
-    throw new CallError('badParams', `landmarks: a navmesh has at most ${MOST_LANDMARKS}`);
+  const { landmarks: landmarkCount = MAX_LANDMARKS } = params;
+  if (landmarkCount > MAX_LANDMARKS)
+    throw new CallError('badParams', `landmarks: a navmesh has at most ${MAX_LANDMARKS}`);
   const { source: mesh, radii, ...read } = await readMesh(params, settings, grid);
   return { ...read, source: { kind: 'mesh', mesh, radii }, landmarkCount };
 }
@@ -121,7 +121,7 @@ function countLandmarks(
   { width, height }: GridSource,
 ): number {
   const affordable = Math.floor((landmarkMegabytes * MEBIBYTE) / (width * height * LANDMARK_BYTES_PER_CELL));
-  if (landmarks === undefined) return Math.min(USUAL_LANDMARKS, affordable);
+  if (landmarks === undefined) return Math.min(DEFAULT_LANDMARKS, affordable);
   if (landmarks <= affordable) return landmarks;
   throw new CallError(
     'tooLarge',

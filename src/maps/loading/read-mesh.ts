@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import { CallError, type ErrorCode } from '../../core/errors.js';
 import type { GridSource } from '../../nav/grid/grid-source.js';
 import { ONE_CELL_RADIUS, surfaceOfHexes } from '../../nav/hex/hex-surface.js';
-import type { Frame } from '../../nav/map-transform.js';
+import type { MapTransform } from '../../nav/map-transform.js';
 import type { Surface } from '../../nav/mesh/surface.js';
 import { type BuiltSurface, buildSurface } from '../../nav/surface/build-surface.js';
 import { surfaceOfGrid } from '../../nav/surface/grid-surface.js';
@@ -16,7 +16,7 @@ import { withBuiltInTypes } from '../formats/text/letter-grid.js';
 import { checkSourceOptions, kindOf } from './load-options.js';
 import { sourceBytes } from './map-file.js';
 import { inlineFaces, type MeshFaces, modelFaces, polyanyaFaces, recastFaces } from './mesh-faces.js';
-import { describerFor, frameAround, packPoints } from './mesh-frame.js';
+import { describerFor, frameAround, packPoints } from './mesh-transform.js';
 import type { LoadParams, LoadSettings } from './read-map.js';
 
 /** A size class of a stored map, or the refusal that building it met. */
@@ -33,13 +33,13 @@ export type MeshSource =
       radii: readonly number[];
       polygons: PolygonStyle;
       weld: number;
-      frame: Frame;
+      transform: MapTransform;
     }
   | { kind: 'level'; level: Level; radii: readonly number[] };
 
 export interface ReadMesh {
   source: MeshSource;
-  frame: Frame;
+  transform: MapTransform;
   /** It starts with the built-in types. */
   typeNames: readonly string[];
   /** The size classes in the map's space, ascending. A navmesh that was given as such has none. */
@@ -52,16 +52,16 @@ export interface ReadMesh {
 type Undigested = Omit<ReadMesh, 'digest'>;
 
 /** A point, and bodies that pass gaps of 1, 2, 3 and 5 with a tenth to spare on each side. */
-const USUAL_RADII = [0, 0.4, 0.9, 1.4, 2.4];
-const USUAL_HEX_RADII = [0, ONE_CELL_RADIUS, 0.7, 0.9, 1.4, 2.4];
+const DEFAULT_RADII = [0, 0.4, 0.9, 1.4, 2.4];
+const DEFAULT_HEX_RADII = [0, ONE_CELL_RADIUS, 0.7, 0.9, 1.4, 2.4];
 /** In map units: a millimetre where the unit is a metre. */
-const USUAL_WELD = 0.001;
+const DEFAULT_WELD = 0.001;
 
 /** `grid` is the source's cells, if it has any. */
 export async function readMesh(params: LoadParams, settings: LoadSettings, grid?: GridSource): Promise<ReadMesh> {
   checkSourceOptions(params);
   const read = grid ? fromGrid(grid, params) : await readSource(params, settings);
-  return { ...read, digest: digestOf([read.source, read.frame, read.typeNames, read.radii]) };
+  return { ...read, digest: digestOf([read.source, read.transform, read.typeNames, read.radii]) };
 }
 
 /** `typeCosts` are a movement class's, and decide which of a grid's cells are ground. Only baking tells of progress. */
@@ -85,8 +85,8 @@ export async function surfaceFor(
         : surfaceOfGrid(source.grid, typeCosts, source.radii[sizeClass], source.polygons);
     case 'outline': {
       const { surfaceOfGround } = await import('../../nav/surface/outline-surface.js');
-      const { ground, radii, weld, polygons, frame } = source;
-      return surfaceOfGround(ground, radii[sizeClass], { weld, polygons, describe: describerFor(frame) });
+      const { ground, radii, weld, polygons, transform } = source;
+      return surfaceOfGround(ground, radii[sizeClass], { weld, polygons, describe: describerFor(transform) });
     }
     case 'level':
       return (await import('../baking/bake.js')).bakeSurface(source.level, source.radii[sizeClass], onProgress);
@@ -111,55 +111,56 @@ async function readSource(params: LoadParams, settings: LoadSettings): Promise<U
   }
 }
 
-function fromNavmesh(faces: MeshFaces, { weld = USUAL_WELD, polygons = 'convex' }: LoadParams): Undigested {
-  const { soup, frame, typeNames } = faces;
-  const options = { ...faces, weld, polygons, flat: frame.up === undefined, describe: describerFor(frame) };
+function fromNavmesh(faces: MeshFaces, { weld = DEFAULT_WELD, polygons = 'convex' }: LoadParams): Undigested {
+  const { soup, transform, typeNames } = faces;
+  const options = { ...faces, weld, polygons, flat: transform.up === undefined, describe: describerFor(transform) };
   const { surface, warnings } = buildSurface(soup, options);
   const source: MeshSource = { kind: 'finished', surfaces: [surface] };
-  return { source, frame, typeNames, radii: undefined, warnings: [...faces.warnings, ...warnings] };
+  return { source, transform, typeNames, radii: undefined, warnings: [...faces.warnings, ...warnings] };
 }
 
 function fromGrid(read: GridSource, params: LoadParams): Undigested {
   const grid = params.hex ? { ...read, hex: params.hex } : read;
   const { origin = [0, 0], cellSize = 1, polygons = 'convex' } = params;
-  const radii = radiiOf(params, grid.hex ? USUAL_HEX_RADII : USUAL_RADII);
-  const frame = { origin, scale: cellSize };
-  return { source: { kind: 'grid', grid, radii, polygons }, frame, typeNames: grid.typeNames, radii, warnings: [] };
+  const radii = radiiOf(params, grid.hex ? DEFAULT_HEX_RADII : DEFAULT_RADII);
+  const transform = { origin, scale: cellSize };
+  return { source: { kind: 'grid', grid, radii, polygons }, transform, typeNames: grid.typeNames, radii, warnings: [] };
 }
 
 async function fromOutline(given: NonNullable<LoadParams['outline']>, params: LoadParams): Promise<Undigested> {
   const { uniteOutlines } = await import('../../nav/surface/outline-surface.js');
-  const { weld = USUAL_WELD, polygons = 'convex' } = params;
+  const { weld = DEFAULT_WELD, polygons = 'convex' } = params;
   const list = [given].flat();
-  const frame = frameAround(packPoints(list.flatMap(({ boundary }) => boundary)), undefined);
-  const place = (loop: number[][]): number[][] => loop.map(([x, y]) => [x - frame.origin[0], y - frame.origin[1]]);
+  const transform = frameAround(packPoints(list.flatMap(({ boundary }) => boundary)), undefined);
+  const place = (loop: number[][]): number[][] =>
+    loop.map(([x, y]) => [x - transform.origin[0], y - transform.origin[1]]);
   const outlines = list.map(({ boundary, holes = [] }, index) => ({
     name: Array.isArray(given) ? `outline[${index}]` : 'outline',
     boundary: place(boundary),
     holes: holes.map(place),
   }));
-  const [ground, radii] = [uniteOutlines(outlines, describerFor(frame)), radiiOf(params)];
-  const source: MeshSource = { kind: 'outline', ground, radii, polygons, weld, frame };
-  return { source, frame, typeNames: withBuiltInTypes([]), radii, warnings: [] };
+  const [ground, radii] = [uniteOutlines(outlines, describerFor(transform)), radiiOf(params)];
+  const source: MeshSource = { kind: 'outline', ground, radii, polygons, weld, transform };
+  return { source, transform, typeNames: withBuiltInTypes([]), radii, warnings: [] };
 }
 
 async function fromLevel(faces: MeshFaces, params: LoadParams): Promise<Undigested> {
   const { levelFromSoup } = await import('../baking/bake.js');
-  const { soup, costs, types, frame, typeNames, warnings } = faces;
+  const { soup, costs, types, transform, typeNames, warnings } = faces;
   const settings = typeof params.bake === 'object' ? params.bake : bakeSettings.parse({});
-  const level = levelFromSoup(soup, costs, types, settings, params.polygons ?? 'convex', frame);
+  const level = levelFromSoup(soup, costs, types, settings, params.polygons ?? 'convex', transform);
   if (soup.doubleSided) (await import('../baking/patches.js')).turnFloorsUp(level, soup.doubleSided);
   const radii = radiiOf(params);
-  return { source: { kind: 'level', level, radii }, frame, typeNames, radii, warnings };
+  return { source: { kind: 'level', level, radii }, transform, typeNames, radii, warnings };
 }
 
 async function fromBakedFile(bytes: Uint8Array): Promise<Undigested> {
   const { readBakedFile } = await import('../baking/baked-file.js');
-  const { surfaces, frame, typeNames, radii, warnings } = readBakedFile(bytes);
-  return { source: { kind: 'finished', surfaces }, frame, typeNames, radii, warnings: [...warnings] };
+  const { surfaces, transform, typeNames, radii, warnings } = readBakedFile(bytes);
+  return { source: { kind: 'finished', surfaces }, transform, typeNames, radii, warnings: [...warnings] };
 }
 
-function radiiOf({ radii, cellSize = 1 }: LoadParams, usual = USUAL_RADII): number[] {
+function radiiOf({ radii, cellSize = 1 }: LoadParams, usual = DEFAULT_RADII): number[] {
   return [...new Set(radii?.map((radius) => radius / cellSize) ?? usual)].sort((a, b) => a - b);
 }
 

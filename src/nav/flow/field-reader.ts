@@ -1,6 +1,6 @@
 import { lengthOf } from '../../core/geometry.js';
 import { SECTOR_MASK, SECTOR_SHIFT } from '../grid/tile.js';
-import type { Spot } from '../vector.js';
+import type { Vector3 } from '../vector.js';
 import { STEP_PARTS } from './eikonal.js';
 import * as heading from './eikonal-heading.js';
 import * as directory from './field-directory.js';
@@ -20,7 +20,7 @@ const PER_VALUE_PART = 1 / layout.VALUE_PARTS;
 const PER_STEP_AND_HEADING = 1 / (STEP_PARTS * HEADING_LENGTH);
 
 /** Headings over 60 degrees apart belong to different ways, as on the two sides of a ridge, and are not blended. */
-const LEAST_AGREEMENT = (HEADING_LENGTH * HEADING_LENGTH) >> 1;
+const MIN_AGREEMENT = (HEADING_LENGTH * HEADING_LENGTH) >> 1;
 /** A body rounds a corner by making for this far from the centre, just inside the next cell. */
 const GATE = 0.55;
 
@@ -32,7 +32,7 @@ export class FieldReader {
   directionY = 0.5;
   /** The cost to go. */
   remaining = 0.5;
-  /** Where the spot is in its cell. */
+  /** Where the position is in its cell. */
   private fromCentreX = 0.5;
   private fromCentreY = 0.5;
   private readonly slabs: readonly Int32Array[];
@@ -44,12 +44,12 @@ export class FieldReader {
   }
 
   /** Returns false where the field has no tile, or no way. */
-  sample(address: number, spot: Spot): boolean {
+  sample(address: number, vector: Vector3): boolean {
     const words = this.slabs[address >> SLAB_SHIFT];
     const doubles = this.doubleSlabs[address >> SLAB_SHIFT];
     const header = address & WORD_MASK;
-    const x = spot.x - doubles[(header + SHIFT) >> 1];
-    const y = spot.y - doubles[(header + SHIFT) >> 1];
+    const x = vector.x - doubles[(header + SHIFT) >> 1];
+    const y = vector.y - doubles[(header + SHIFT) >> 1];
     const column = x | 0;
     const row = y | 0;
     const slot = findSlot(words, header, ((row >> CELL_BITS) << 16) + (column >> CELL_BITS));
@@ -71,8 +71,8 @@ export class FieldReader {
     const diagonal = slab[at + 1 + 2 * sideX + 2 * RIMMED * sideY];
 
     if ((own & IN_SIGHT) !== 0) {
-      this.directionX = doubles[(header + TARGET_X) >> 1] - spot.x;
-      this.directionY = doubles[(header + TARGET_Y) >> 1] - spot.y;
+      this.directionX = doubles[(header + TARGET_X) >> 1] - vector.x;
+      this.directionY = doubles[(header + TARGET_Y) >> 1] - vector.y;
       this.remaining = lengthOf(this.directionX, this.directionY) * words[header + COST_IN_SIGHT];
     } else {
       const gained = (headingX(own) * this.fromCentreX + headingY(own) * this.fromCentreY) * (own >>> STEP_SHIFT);
@@ -84,7 +84,7 @@ export class FieldReader {
     return true;
   }
 
-  /** Leans toward the neighbour on each axis as far as the spot lies toward it, if the two agree. */
+  /** Leans toward the neighbour on each axis as far as the position lies toward it, if the two agree. */
   private blend(own: number, across: number, down: number): void {
     const acrossShare = Math.abs(this.fromCentreX) * agreement(own, across);
     const downShare = Math.abs(this.fromCentreY) * agreement(own, down);
@@ -127,5 +127,5 @@ function findSlot(words: Int32Array, header: number, place: number): number {
 /** 1 if two guides may be blended, and otherwise 0. Walls, the rim and goals have no heading, so they never may. */
 function agreement(own: number, other: number): number {
   const dot = Math.imul(headingX(own), headingX(other)) + Math.imul(headingY(own), headingY(other));
-  return (LEAST_AGREEMENT - dot) >>> 31;
+  return (MIN_AGREEMENT - dot) >>> 31;
 }

@@ -12,7 +12,7 @@ import { type Placements, type Recipe, recipeOf } from './tile-recipe.js';
 const RECIPE_BYTES = RECIPE_WORDS * Int32Array.BYTES_PER_ELEMENT;
 const LONGEST_RUN = 2 + 255;
 /** The sectors of the largest map. */
-const MOST_TILES = sectorsAcross(LIMITS.gridSide) * sectorsAcross(LIMITS.gridSide);
+const MAX_TILES = sectorsAcross(LIMITS.gridSide) * sectorsAcross(LIMITS.gridSide);
 
 const scratch = new Uint8Array(2 * RECIPE_BYTES);
 
@@ -39,7 +39,7 @@ export const savedField = z.object({
   cheapestCost: z.int().min(1).max(WALL),
   tiles: z
     .array(savedTile)
-    .max(MOST_TILES)
+    .max(MAX_TILES)
     .refine((tiles) => new Set(tiles.map(({ place }) => place)).size === tiles.length, 'expected one tile a sector'),
 });
 

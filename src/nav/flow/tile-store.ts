@@ -19,8 +19,8 @@ import type { Recipe } from './tile-recipe.js';
 export const FLOW_TILE_BYTES = FLOW_TILE_WORDS * Int32Array.BYTES_PER_ELEMENT;
 
 /** Room in the index for 300 MB of tiles in use, beside those cached, before it forgets many. */
-const LEAST_INDEX_SLOTS = 1 << 16;
-const MOST_INDEX_SLOTS = 1 << 22;
+const MIN_INDEX_SLOTS = 1 << 16;
+const MAX_INDEX_SLOTS = 1 << 22;
 /** Runs start on even words, so that they can hold doubles. */
 const FIRST_ADDRESS = NO_ADDRESS + 2;
 
@@ -51,8 +51,8 @@ export class TileStore {
 
   constructor(cacheBytes: number) {
     this.cacheTiles = Math.floor(cacheBytes / FLOW_TILE_BYTES);
-    let slots = LEAST_INDEX_SLOTS;
-    while (slots < Math.min(INDEX_WAYS * this.cacheTiles, MOST_INDEX_SLOTS)) slots *= 2;
+    let slots = MIN_INDEX_SLOTS;
+    while (slots < Math.min(INDEX_WAYS * this.cacheTiles, MAX_INDEX_SLOTS)) slots *= 2;
     this.view = { slabs: [], index: sharedArray(Int32Array, slots) };
   }
 

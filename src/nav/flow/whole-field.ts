@@ -3,7 +3,7 @@ import { lengthOf } from '../../core/geometry.js';
 import { GridTerrain, type GridView } from '../grid/grid-terrain.js';
 import { costOf, SECTOR_MASK, SECTOR_SHIFT, SECTOR_SIDE } from '../grid/tile.js';
 import { WALL } from '../obstacles/obstacle.js';
-import { Spot } from '../vector.js';
+import { Vector3 } from '../vector.js';
 import { STEP_PARTS, Wave } from './eikonal.js';
 import { headingAlong, headingDownhill } from './eikonal-heading.js';
 
@@ -49,10 +49,10 @@ const PARTS = STEP_PARTS;
 /** It keeps no scratch of the thread's between two steps, so other jobs may run there. */
 export function* wholeFieldSteps(job: WholeFieldJob): Generator<void, WholeField | StrayGoal> {
   const terrain = new GridTerrain(job.view);
-  const goals: Spot[] = [];
+  const goals: Vector3[] = [];
   for (let at = 0; at < job.goals.length; at += 2) {
-    const goal = new Spot();
-    if (!terrain.nearest(new Spot(job.goals[at], job.goals[at + 1]), job.radius, job.snap, undefined, goal))
+    const goal = new Vector3();
+    if (!terrain.nearest(new Vector3(job.goals[at], job.goals[at + 1]), job.radius, job.snap, undefined, goal))
       return { strayGoal: goals.length };
     goals.push(goal);
     yield;
@@ -68,14 +68,14 @@ export function* wholeFieldSteps(job: WholeFieldJob): Generator<void, WholeField
 class Flood {
   private readonly job: WholeFieldJob;
   private readonly terrain: GridTerrain;
-  private readonly goals: readonly Spot[];
+  private readonly goals: readonly Vector3[];
   private readonly wave: Wave;
   /** How many cells further on, along each axis, a cell of the layer is in the map. */
   private readonly inset: number;
   /** The way from each goal's cell to the goal itself. */
   private readonly lastHeadings = new Map<number, number>();
 
-  constructor(job: WholeFieldJob, terrain: GridTerrain, goals: readonly Spot[]) {
+  constructor(job: WholeFieldJob, terrain: GridTerrain, goals: readonly Vector3[]) {
     const { width, height } = job.view.layer;
     this.job = job;
     this.terrain = terrain;
@@ -174,9 +174,9 @@ class Flood {
   /** Without it, one cell of another island in the window would have the whole map searched. */
   private reachability(): (x: number, y: number) => boolean {
     const { terrain } = this;
-    const spot = new Spot();
+    const vector = new Vector3();
     const islands = new Set(this.goals.map((goal) => terrain.islandAt(goal)));
-    return (x, y) => islands.has(terrain.islandAt(spot.set(x + 0.5, y + 0.5, 0)));
+    return (x, y) => islands.has(terrain.islandAt(vector.set(x + 0.5, y + 0.5, 0)));
   }
 
   private cellAt(x: number, y: number): number {

@@ -1,12 +1,12 @@
 // What a graph's own rules forbid. They hold for shortcuts too, or one would run straight along a blocked edge.
 import { isAtMost } from '../../core/rounding.js';
 import { DEFAULT_SNAP } from '../terrain.js';
-import { SPOT_SIZE, Spot } from '../vector.js';
+import { VECTOR_SIZE, Vector3 } from '../vector.js';
 import { type Buckets, bucketSpots, visitWithin } from './buckets.js';
 import { distanceToLeg } from './legs.js';
 import { ANY_WIDTH, middleOf, type WaypointGraph } from './waypoint-graph.js';
 
-const middle = new Spot();
+const middle = new Vector3();
 
 /** Of one version of a graph. */
 export class Barriers {
@@ -27,7 +27,7 @@ export class Barriers {
   }
 
   /** The greatest weight of the edges whose middles a straight way passes, and at least 1. Infinity if one forbids it. */
-  weightAcross(from: Spot, to: Spot, radius: number): number {
+  weightAcross(from: Vector3, to: Vector3, radius: number): number {
     this.marks ??= this.findMarks();
     const { edges, middles, buckets, reach } = this.marks;
     if (edges.length === 0) return 1;
@@ -36,16 +36,16 @@ export class Barriers {
     let weight = 1;
     visitWithin(buckets, { minX, minY, maxX, maxY }, (mark) => {
       const edge = edges[mark];
-      if (distanceToLeg(middle.read(middles, mark * SPOT_SIZE), from, to) > reachOf(this.graph, edge)) return;
+      if (distanceToLeg(middle.read(middles, mark * VECTOR_SIZE), from, to) > reachOf(this.graph, edge)) return;
       const isAllowed = this.admits(edge, radius) && !this.runsAgainst(edge, from, to);
       weight = Math.max(weight, isAllowed ? this.graph.weights[edge] : Infinity);
     });
     return weight;
   }
 
-  private runsAgainst(edge: number, from: Spot, to: Spot): boolean {
+  private runsAgainst(edge: number, from: Vector3, to: Vector3): boolean {
     const { nodes, ends, oneWay } = this.graph;
-    const [first, second] = [ends[2 * edge] * SPOT_SIZE, ends[2 * edge + 1] * SPOT_SIZE];
+    const [first, second] = [ends[2 * edge] * VECTOR_SIZE, ends[2 * edge + 1] * VECTOR_SIZE];
     const agreement =
       (nodes[second] - nodes[first]) * (to.x - from.x) + (nodes[second + 1] - nodes[first + 1]) * (to.y - from.y);
     return oneWay[edge] === 1 && agreement < 0;

@@ -1,7 +1,7 @@
 // Spots sorted into squares, to find those near a place. It is plain data in shared memory.
 import { sharedArray } from '../../core/arrays.js';
 import { type Box, clamp } from '../../core/geometry.js';
-import { SPOT_SIZE } from '../vector.js';
+import { VECTOR_SIZE } from '../vector.js';
 
 export interface Buckets {
   readonly minX: number;
@@ -30,23 +30,25 @@ export function groupBy(count: number, keyCount: number, keyOf: (member: number)
   return { starts, members };
 }
 
-export function bucketSpots(spots: Float64Array): Buckets {
-  const count = spots.length / SPOT_SIZE;
-  let [minX, minY, span] = [spots[0] ?? 0, spots[1] ?? 0, 1];
-  for (let at = 0; at < spots.length; at += SPOT_SIZE) {
-    minX = Math.min(minX, spots[at]);
-    minY = Math.min(minY, spots[at + 1]);
+export function bucketSpots(vectors: Float64Array): Buckets {
+  const count = vectors.length / VECTOR_SIZE;
+  let [minX, minY, span] = [vectors[0] ?? 0, vectors[1] ?? 0, 1];
+  for (let at = 0; at < vectors.length; at += VECTOR_SIZE) {
+    minX = Math.min(minX, vectors[at]);
+    minY = Math.min(minY, vectors[at + 1]);
   }
-  for (let at = 0; at < spots.length; at += SPOT_SIZE) span = Math.max(span, spots[at] - minX, spots[at + 1] - minY);
+  for (let at = 0; at < vectors.length; at += VECTOR_SIZE)
+    span = Math.max(span, vectors[at] - minX, vectors[at + 1] - minY);
   const across = Math.max(1, Math.ceil(Math.sqrt(count / SPOTS_PER_BUCKET)));
   const lines = { side: span / across, across };
-  const bucketOf = (spot: number): number =>
-    lineOf(lines, spots[spot * SPOT_SIZE + 1] - minY) * across + lineOf(lines, spots[spot * SPOT_SIZE] - minX);
+  const bucketOf = (vector: number): number =>
+    lineOf(lines, vectors[vector * VECTOR_SIZE + 1] - minY) * across +
+    lineOf(lines, vectors[vector * VECTOR_SIZE] - minX);
   return { minX, minY, ...lines, groups: groupBy(count, across * across, bucketOf) };
 }
 
-/** Visits every spot in a box, and some near it. Returns whether that was all that there are. */
-export function visitWithin(buckets: Buckets, box: Box, visit: (spot: number) => void): boolean {
+/** Visits every position in a box, and some near it. Returns whether that was all that there are. */
+export function visitWithin(buckets: Buckets, box: Box, visit: (vector: number) => void): boolean {
   const { minX, minY, across } = buckets;
   const { starts, members } = buckets.groups;
   const [west, east] = [lineOf(buckets, box.minX - minX), lineOf(buckets, box.maxX - minX)];

@@ -3,10 +3,10 @@ import { cross, lengthOf } from '../../core/geometry.js';
 import { NO_NEIGHBOUR, type Surface } from '../mesh/surface.js';
 import { WALL } from '../obstacles/obstacle.js';
 import { ownersOf, successorsOf } from '../surface/patchwork.js';
-import { SPOT_SIZE, Spot } from '../vector.js';
+import { VECTOR_SIZE, Vector3 } from '../vector.js';
 
 export interface Corner {
-  readonly at: Spot;
+  readonly at: Vector3;
   /** Unit vectors along its two walls, away from it. */
   readonly walls: readonly [number, number, number, number];
   /** The polygons round it. */
@@ -16,8 +16,8 @@ export interface Corner {
 /** The sine of an angle that counts as none. */
 const STRAIGHT = 1e-6;
 /** Bound one look, so that the work for a map grows in step with its corners. Nearer polygons come first. */
-const MOST_POLYGONS = 2048;
-const MOST_SEEN = 128;
+const MAX_POLYGONS = 2048;
+const MAX_SEEN = 128;
 const NO_CORNER = -1;
 /** A view is a polygon, and the right and the left edge of the wedge that is seen of it. */
 const VIEW_SIZE = 5;
@@ -48,11 +48,11 @@ export class Corners {
     const seen = new Set([NO_CORNER, index]);
     // A wedge with no edges takes in all of a polygon.
     const views = fan.flatMap((polygon) => [polygon, 0, 0, 0, 0]);
-    for (let view = 0; view < Math.min(views.length, MOST_POLYGONS * VIEW_SIZE); view += VIEW_SIZE) {
-      if (seen.size > MOST_SEEN) break;
+    for (let view = 0; view < Math.min(views.length, MAX_POLYGONS * VIEW_SIZE); view += VIEW_SIZE) {
+      if (seen.size > MAX_SEEN) break;
       const [polygon, rightX, rightY, leftX, leftY] = views.slice(view, view + VIEW_SIZE);
       for (let edge = firstCorners[polygon]; edge < firstCorners[polygon + 1]; edge++) {
-        const [from, to] = [corners[edge] * SPOT_SIZE, corners[this.successors[edge]] * SPOT_SIZE];
+        const [from, to] = [corners[edge] * VECTOR_SIZE, corners[this.successors[edge]] * VECTOR_SIZE];
         let [fromX, fromY] = [vertices[from] - at.x, vertices[from + 1] - at.y];
         let [toX, toY] = [vertices[to] - at.x, vertices[to + 1] - at.y];
         const isPastRight = turnsLeft(fromX, fromY, rightX, rightY);
@@ -81,9 +81,12 @@ export class Corners {
       fan.push(next);
       edges.push(corners.indexOf(vertex, firstCorners[next]));
     }
-    const at = new Spot().read(vertices, vertex * SPOT_SIZE);
+    const at = new Vector3().read(vertices, vertex * VECTOR_SIZE);
     const [backX, backY, onX, onY] = [wall, this.successors[edges[edges.length - 1]]].flatMap((corner) => {
-      const [x, y] = [vertices[corners[corner] * SPOT_SIZE] - at.x, vertices[corners[corner] * SPOT_SIZE + 1] - at.y];
+      const [x, y] = [
+        vertices[corners[corner] * VECTOR_SIZE] - at.x,
+        vertices[corners[corner] * VECTOR_SIZE + 1] - at.y,
+      ];
       return [x / lengthOf(x, y), y / lengthOf(x, y)];
     });
     const isTip = fan.length > 1 && isSameWay(backX, backY, onX, onY);

@@ -8,7 +8,7 @@ import { WALL } from '../obstacles/obstacle.js';
 import { Polyline } from '../polyline.js';
 import { surfaceOfGrid } from '../surface/grid-surface.js';
 import { DEFAULT_SNAP, RayHit, type Terrain } from '../terrain.js';
-import { Spot } from '../vector.js';
+import { Vector3 } from '../vector.js';
 import { type Corner, Corners, isSameWay, isTangent } from './corners.js';
 import { type IndexedGraph, indexGraph } from './waypoint-graph.js';
 
@@ -17,7 +17,7 @@ const MARGIN = 0.02;
 /** A grid's corners are found for a body this much slimmer, so that a gap that it fits exactly has some ground. */
 const SLIMMING = 1e-4;
 /** Each corner is joined to the nearest so many that it is tangent to. More barely shorten a path. */
-const MOST_TANGENTS = 32;
+const MAX_TANGENTS = 32;
 /** And to this many of the nearest, tangent or not, since a route enters at the nearest node from any side. */
 const NEAR_NEIGHBOURS = 4;
 
@@ -29,11 +29,11 @@ export function generateGraph(built: BuiltLayer, view: TerrainView, radius: numb
   checkCount('graphNodes', corners.list.length);
   const draft = new Draft(attachTerrain(view), radius);
   const nodes = corners.list.map((corner) => draft.addNode(spotOff(draft, corner, standOff)));
-  const sets = new DisjointSets(draft.spots.length);
+  const sets = new DisjointSets(draft.vectors.length);
   const join = (from: number, to: number): void => {
     if (draft.addEdge(from, to)) sets.join(from, to);
   };
-  const tangents = clamp(Math.floor(LIMITS.graphEdges / nodes.length) - NEAR_NEIGHBOURS - 1, 0, MOST_TANGENTS);
+  const tangents = clamp(Math.floor(LIMITS.graphEdges / nodes.length) - NEAR_NEIGHBOURS - 1, 0, MAX_TANGENTS);
   const spares: number[] = [];
   for (const [corner, node] of nodes.entries()) {
     const { wanted, others } = chooseNeighbours(corners, corner, tangents);
@@ -57,12 +57,12 @@ function findCorners(built: BuiltLayer, radius: number): { corners: Corners; sta
   return { corners: new Corners(surface, surface.costs), standOff: SLIMMING };
 }
 
-function spotOff({ terrain, radius }: Draft, { at, walls }: Corner, standOff: number): Spot {
+function spotOff({ terrain, radius }: Draft, { at, walls }: Corner, standOff: number): Vector3 {
   const [outX, outY] = [-walls[0] - walls[2], -walls[1] - walls[3]];
   const scale = (Math.SQRT2 * standOff) / lengthOf(outX, outY);
-  const spot = new Spot(at.x + outX * scale, at.y + outY * scale, at.height);
-  terrain.nearest(spot, radius, DEFAULT_SNAP, undefined, spot);
-  return spot;
+  const vector = new Vector3(at.x + outX * scale, at.y + outY * scale, at.height);
+  terrain.nearest(vector, radius, DEFAULT_SNAP, undefined, vector);
+  return vector;
 }
 
 function chooseNeighbours(corners: Corners, index: number, tangents: number): { wanted: number[]; others: number[] } {
@@ -86,17 +86,17 @@ function chooseNeighbours(corners: Corners, index: number, tangents: number): { 
 
 /** Parts of one island that no look has joined get the bends of a path between them. */
 function joinOverGround(draft: Draft, sets: DisjointSets): void {
-  const { terrain, radius, spots } = draft;
+  const { terrain, radius, vectors } = draft;
   const latestOnIsland = new Map<number, number>();
-  for (const node of [...spots.keys()].filter((each) => sets.find(each) === each)) {
-    const island = terrain.islandAt(spots[node]);
+  for (const node of [...vectors.keys()].filter((each) => sets.find(each) === each)) {
+    const island = terrain.islandAt(vectors[node]);
     const earlier = latestOnIsland.get(island);
     latestOnIsland.set(island, node);
     if (earlier === undefined) continue;
     const line = new Polyline();
-    terrain.route(spots[earlier], spots[node], radius, 'walking', line);
+    terrain.route(vectors[earlier], vectors[node], radius, 'walking', line);
     for (let point = 1, from = earlier; point < line.count; point++) {
-      const to = point === line.count - 1 ? node : draft.addNode(line.read(point, new Spot()));
+      const to = point === line.count - 1 ? node : draft.addNode(line.read(point, new Vector3()));
       draft.addEdge(from, to);
       from = to;
     }
@@ -106,7 +106,7 @@ function joinOverGround(draft: Draft, sets: DisjointSets): void {
 class Draft {
   readonly terrain: Terrain;
   readonly radius: number;
-  readonly spots: Spot[] = [];
+  readonly vectors: Vector3[] = [];
   private readonly nodesByPlace = new Map<string, number>();
   private readonly neighbours: number[][] = [];
 
@@ -116,13 +116,13 @@ class Draft {
   }
 
   /** The two corners of a gap that the body just fits have one node. */
-  addNode(spot: Spot): number {
-    const place = spot
+  addNode(vector: Vector3): number {
+    const place = vector
       .toTuple()
       .map((value) => Math.round(value / SLIMMING))
       .join();
     if (!this.nodesByPlace.has(place)) {
-      this.nodesByPlace.set(place, this.spots.push(spot) - 1);
+      this.nodesByPlace.set(place, this.vectors.push(vector) - 1);
       this.neighbours.push([]);
     }
     return this.nodesByPlace.get(place) as number;
@@ -132,17 +132,17 @@ class Draft {
   addEdge(first: number, second: number): boolean {
     const [from, to] = [Math.min(first, second), Math.max(first, second)];
     if (from === to || this.neighbours[from].includes(to)) return true;
-    const isClear = this.terrain.raycast(this.spots[from], this.spots[to], this.radius, hit);
+    const isClear = this.terrain.raycast(this.vectors[from], this.vectors[to], this.radius, hit);
     if (isClear) this.neighbours[from].push(to);
     return isClear;
   }
 
   finish(): IndexedGraph {
     const count = this.neighbours.reduce((sum, { length }) => sum + length, 0);
-    checkCount('graphNodes', this.spots.length);
+    checkCount('graphNodes', this.vectors.length);
     checkCount('graphEdges', count);
     return indexGraph({
-      nodes: Float64Array.from(this.spots.flatMap((spot) => spot.toTuple())),
+      nodes: Float64Array.from(this.vectors.flatMap((vector) => vector.toTuple())),
       ends: Int32Array.from(this.neighbours.flatMap((others, node) => others.flatMap((other) => [node, other]))),
       weights: new Float64Array(count).fill(1),
       widths: new Float64Array(count),

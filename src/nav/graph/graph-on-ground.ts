@@ -1,8 +1,8 @@
 // A waypoint graph as one body finds it on one version of the ground. Nodes are placed and edges tried as they are met.
 import { RecentCache } from '../../core/recent-cache.js';
-import type { Ways } from '../query/linked-terrain.js';
+import type { LinkedTerrain } from '../query/linked-terrain.js';
 import { DEFAULT_SNAP, RayHit, type Terrain } from '../terrain.js';
-import { SPOT_SIZE, Spot } from '../vector.js';
+import { VECTOR_SIZE, Vector3 } from '../vector.js';
 import { Barriers } from './barriers.js';
 import { visitWithin } from './buckets.js';
 import { type Heuristic, spanOf, type Tuning } from './heuristics.js';
@@ -11,7 +11,7 @@ import type { WaypointGraph } from './waypoint-graph.js';
 
 export const NO_NODE = -1;
 /** The nodes that an end looks at before it gives up seeing one. */
-const MOST_LOOKS = 64;
+const MAX_LOOKS = 64;
 const PLACED = 1;
 const HOMELESS = 2;
 
@@ -24,8 +24,8 @@ interface Survey {
 
 const surveys = new RecentCache<string, Survey>(16);
 const barriersBySerial = new RecentCache<number, Barriers>(16);
-const first = new Spot();
-const second = new Spot();
+const first = new Vector3();
+const second = new Vector3();
 const hit = new RayHit();
 
 export class GraphOnGround implements SearchGraph {
@@ -34,46 +34,46 @@ export class GraphOnGround implements SearchGraph {
   readonly radius: number;
   readonly barriers: Barriers;
   private readonly survey: Survey;
-  private readonly exit = new Spot();
-  private readonly goal = new Spot();
+  private readonly exit = new Vector3();
+  private readonly goal = new Vector3();
   private heuristic: Heuristic = 'euclidean';
 
-  constructor(graph: WaypointGraph, { terrain, serial }: Ways, radius: number) {
+  constructor(graph: WaypointGraph, { terrain, serial }: LinkedTerrain, radius: number) {
     this.graph = graph;
     this.terrain = terrain;
     this.radius = radius;
     this.barriers = barriersBySerial.get(graph.serial, () => new Barriers(graph));
     this.survey = surveys.get(`${graph.partsSerial} ${serial} ${radius}`, () => ({
-      nodeStates: new Uint8Array(graph.nodes.length / SPOT_SIZE),
+      nodeStates: new Uint8Array(graph.nodes.length / VECTOR_SIZE),
       places: new Float64Array(graph.nodes.length),
       groundCosts: new Float64Array(graph.weights.length),
     }));
   }
 
   /** Where the body stands for a node that has been found or reached. */
-  placeOf(node: number, out: Spot): Spot {
-    return out.read(this.survey.places, node * SPOT_SIZE);
+  placeOf(node: number, out: Vector3): Vector3 {
+    return out.read(this.survey.places, node * VECTOR_SIZE);
   }
 
-  sees(from: Spot, to: Spot): boolean {
+  sees(from: Vector3, to: Vector3): boolean {
     return this.terrain.raycast(from, to, this.radius, hit);
   }
 
-  /** The nearest node that a spot sees. Failing that, the nearest that it can walk to, or `NO_NODE`. */
-  nodeFor(spot: Spot): number {
-    const island = this.terrain.islandAt(spot);
+  /** The nearest node that a position sees. Failing that, the nearest that it can walk to, or `NO_NODE`. */
+  nodeFor(vector: Vector3): number {
+    const island = this.terrain.islandAt(vector);
     let [hidden, looks] = [NO_NODE, 0];
-    for (const node of this.byDistanceFrom(spot)) {
+    for (const node of this.byDistanceFrom(vector)) {
       if (!this.place(node) || this.terrain.islandAt(this.placeOf(node, first)) !== island) continue;
-      if (this.sees(spot, first)) return node;
+      if (this.sees(vector, first)) return node;
       if (hidden === NO_NODE) hidden = node;
-      if (++looks === MOST_LOOKS) break;
+      if (++looks === MAX_LOOKS) break;
     }
     return hidden;
   }
 
   /** The nodes from `entry` to `exit` or, if the search falls short, to the one nearest to `goal`. */
-  findWay(entry: number, exit: number, goal: Spot, { heuristic = 'euclidean', weight }: Tuning): number[] {
+  findWay(entry: number, exit: number, goal: Vector3, { heuristic = 'euclidean', weight }: Tuning): number[] {
     this.placeOf(exit, this.exit);
     this.goal.copy(goal);
     this.heuristic = heuristic;
@@ -128,22 +128,22 @@ export class GraphOnGround implements SearchGraph {
   private place(node: number): boolean {
     const { nodeStates, places } = this.survey;
     if (nodeStates[node] === 0) {
-      second.read(this.graph.nodes, node * SPOT_SIZE);
+      second.read(this.graph.nodes, node * VECTOR_SIZE);
       nodeStates[node] = this.terrain.nearest(second, this.radius, DEFAULT_SNAP, undefined, second) ? PLACED : HOMELESS;
-      second.write(places, node * SPOT_SIZE);
+      second.write(places, node * VECTOR_SIZE);
     }
     return nodeStates[node] === PLACED;
   }
 
   /** Of equally near nodes, the first. */
-  private *byDistanceFrom(spot: Spot): Generator<number> {
+  private *byDistanceFrom(vector: Vector3): Generator<number> {
     const { buckets, nodes } = this.graph;
-    const { x, y } = spot;
+    const { x, y } = vector;
     for (let inner = -1, reach = buckets.side, isAll = false; !isAll; inner = reach, reach *= 2) {
       const found: { node: number; distance: number }[] = [];
       const box = { minX: x - reach, minY: y - reach, maxX: x + reach, maxY: y + reach };
       isAll = visitWithin(buckets, box, (node) => {
-        const distance = second.read(nodes, node * SPOT_SIZE).distanceTo(spot);
+        const distance = second.read(nodes, node * VECTOR_SIZE).distanceTo(vector);
         if (distance > inner) found.push({ node, distance });
       });
       const ring = isAll ? found : found.filter(({ distance }) => distance <= reach);

@@ -2,9 +2,9 @@
 
 import { Polyline } from '../polyline.js';
 import { effort } from '../query/effort.js';
-import type { Ways } from '../query/linked-terrain.js';
+import type { LinkedTerrain } from '../query/linked-terrain.js';
 import { type Algorithm, DEFAULT_SNAP } from '../terrain.js';
-import { Spot } from '../vector.js';
+import { Vector3 } from '../vector.js';
 import { GraphOnGround, NO_NODE } from './graph-on-ground.js';
 import { distanceToLeg, shareAlong } from './legs.js';
 import type { GraphChoice } from './waypoint-graph.js';
@@ -12,7 +12,7 @@ import type { GraphChoice } from './waypoint-graph.js';
 /** A shortcut along a row of nodes costs what they do, give or take rounding. */
 const COST_TOLERANCE = 1e-9;
 /** A shortcut is looked for past this many stops in a row that are out of sight. */
-const MOST_MISSES = 4;
+const MAX_MISSES = 4;
 
 /** Crowds push an agent off its edge. One that plans again is still on it within this share of the way back to the node. */
 const WALKER_DRIFT = 0.7;
@@ -27,7 +27,7 @@ interface Manner {
 
 /** A corner of a route, and the cost of the leg that ends at it. */
 interface Stop {
-  readonly at: Spot;
+  readonly at: Vector3;
   readonly cost: number;
 }
 
@@ -36,9 +36,9 @@ const scratch = new Polyline();
 /** Like `Terrain.route`. Where the graph does not lead to the goal, it ends at the nearest node and tells `effort`. */
 export function routeAlong(
   { graph, shortcuts }: GraphChoice,
-  ways: Ways,
-  from: Spot,
-  to: Spot,
+  ways: LinkedTerrain,
+  from: Vector3,
+  to: Vector3,
   { radius, algorithm, isWalking }: Manner,
   out: Polyline,
 ): number {
@@ -47,50 +47,50 @@ export function routeAlong(
   dropDoubling(ground, all, isWalking);
   const stops = shortcuts ? takeShortcuts(ground, all) : all;
   const first = out.count;
-  out.pushSpot(from);
+  out.pushVector(from);
   for (let stop = 1; stop < stops.length; stop++) {
     if (stops[stop].at.distanceTo(stops[stop - 1].at) === 0) continue;
     out.count--;
     ways.terrain.straightLine(stops[stop - 1].at, stops[stop].at, out);
   }
-  if (out.count === first + 1) out.pushSpot(from);
+  if (out.count === first + 1) out.pushVector(from);
   return stops.reduce((sum, { cost }) => sum + cost, 0);
 }
 
-function findStops(ground: GraphOnGround, from: Spot, to: Spot, algorithm: Algorithm): Stop[] {
+function findStops(ground: GraphOnGround, from: Vector3, to: Vector3, algorithm: Algorithm): Stop[] {
   const stops: Stop[] = [{ at: from, cost: 0 }];
   const [entry, exit] = [ground.nodeFor(from), ground.nodeFor(to)];
-  // Between two spots by one node there is no edge to keep to.
+  // Between two positions by one node there is no edge to keep to.
   if (entry === NO_NODE || exit === NO_NODE || (entry === exit && ground.sees(from, to))) {
     walkTo(ground, stops, to);
     return stops;
   }
-  walkTo(ground, stops, ground.placeOf(entry, new Spot()));
+  walkTo(ground, stops, ground.placeOf(entry, new Vector3()));
   if (effort.shortfall) return stops;
   const way = ground.findWay(entry, exit, to, typeof algorithm === 'object' ? algorithm : {});
   for (let step = 1; step < way.length; step++)
-    stops.push({ at: ground.placeOf(way[step], new Spot()), cost: ground.costBetween(way[step - 1], way[step]) });
+    stops.push({ at: ground.placeOf(way[step], new Vector3()), cost: ground.costBetween(way[step - 1], way[step]) });
   if (!effort.shortfall) walkTo(ground, stops, to);
   return stops;
 }
 
 /** Straight if it can be, and otherwise by a search of the ground. */
-function walkTo(ground: GraphOnGround, stops: Stop[], to: Spot): void {
+function walkTo(ground: GraphOnGround, stops: Stop[], to: Vector3): void {
   const { terrain, radius } = ground;
-  const lastStop = (): Spot => stops[stops.length - 1].at;
-  const goTo = (at: Spot): void => void stops.push({ at, cost: terrain.costAlong(lastStop(), at) });
+  const lastStop = (): Vector3 => stops[stops.length - 1].at;
+  const goTo = (at: Vector3): void => void stops.push({ at, cost: terrain.costAlong(lastStop(), at) });
   if (ground.sees(lastStop(), to)) {
     goTo(to);
     return;
   }
   scratch.clear();
   terrain.route(lastStop(), to, radius, 'walking', scratch);
-  for (let point = 1; point < scratch.count; point++) goTo(scratch.read(point, new Spot()));
+  for (let point = 1; point < scratch.count; point++) goTo(scratch.read(point, new Vector3()));
 }
 
 /** An end that lies on the route's first or last edge joins it there, and does not double back by way of the node. */
 function dropDoubling(ground: GraphOnGround, stops: Stop[], isWalking: boolean): void {
-  const liesOn = (end: Spot, leg: number, reach: number): boolean => {
+  const liesOn = (end: Vector3, leg: number, reach: number): boolean => {
     const share = shareAlong(end, stops[leg - 1].at, stops[leg].at);
     return share > 0 && share < 1 && distanceToLeg(end, stops[leg - 1].at, stops[leg].at) <= reach;
   };
@@ -114,7 +114,7 @@ function takeShortcuts(ground: GraphOnGround, stops: readonly Stop[]): Stop[] {
   for (let here = 0; here < stops.length - 1; ) {
     const from = stops[here].at;
     let [best, bestCost] = [here + 1, stops[here + 1].cost];
-    for (let next = here + 2, byStops = bestCost; next < stops.length && next - best <= MOST_MISSES; next++) {
+    for (let next = here + 2, byStops = bestCost; next < stops.length && next - best <= MAX_MISSES; next++) {
       const { at, cost } = stops[next];
       byStops += cost;
       if (!ground.sees(from, at)) continue;

@@ -8,7 +8,7 @@ import { WALL } from '../obstacles/obstacle.js';
 import type { Polyline } from '../polyline.js';
 import { effort } from '../query/effort.js';
 import { RayHit, type Terrain } from '../terrain.js';
-import { Spot } from '../vector.js';
+import { Vector3 } from '../vector.js';
 import type { Tuning } from './heuristics.js';
 import { graphSearch, type SearchGraph } from './search.js';
 
@@ -27,15 +27,15 @@ interface Survey {
 }
 
 const surveys = new RecentCache<number, Survey>(8);
-const centre = new Spot();
-const other = new Spot();
+const centre = new Vector3();
+const other = new Vector3();
 const hit = new RayHit();
 
 export class HexSteps implements SearchGraph {
   private readonly terrain: Terrain;
   private readonly grid: HexGrid;
   private readonly survey: Survey;
-  private readonly target = new Spot();
+  private readonly target = new Vector3();
   private goal = NO_CELL;
   private heuristic: Tuning['heuristic'];
 
@@ -46,11 +46,11 @@ export class HexSteps implements SearchGraph {
   }
 
   /** Appends every centre on the way, and returns the cost. */
-  route(from: Spot, to: Spot, { heuristic, weight }: Tuning, out: Polyline): number {
+  route(from: Vector3, to: Vector3, { heuristic, weight }: Tuning, out: Polyline): number {
     const start = this.cellFor(from);
     if (start === NO_CELL) {
       effort.shortfall = 'cutOff';
-      out.pushSpot(from);
+      out.pushVector(from);
       return 0;
     }
     this.goal = this.cellFor(to);
@@ -58,7 +58,7 @@ export class HexSteps implements SearchGraph {
     if (this.goal === NO_CELL) this.target.copy(to);
     else this.centreOf(this.goal, this.target);
     graphSearch.run(this, start, this.goal, weight);
-    for (const cell of graphSearch.way) out.pushSpot(this.centreOf(cell, centre));
+    for (const cell of graphSearch.way) out.pushVector(this.centreOf(cell, centre));
     return graphSearch.cost / 2;
   }
 
@@ -84,16 +84,16 @@ export class HexSteps implements SearchGraph {
     return this.centreOf(cell, centre).distanceTo(this.target);
   }
 
-  /** The cell with the nearest centre that a spot on the ground sees. */
-  private cellFor(spot: Spot): number {
-    const [column, row] = hexCellAt(this.grid, spot.x, spot.y);
+  /** The cell with the nearest centre that a position on the ground sees. */
+  private cellFor(vector: Vector3): number {
+    const [column, row] = hexCellAt(this.grid, vector.x, vector.y);
     const serves = (cell: number): boolean =>
-      this.isOpen(cell) && this.terrain.raycast(spot, this.centreOf(cell, other), 0, hit);
+      this.isOpen(cell) && this.terrain.raycast(vector, this.centreOf(cell, other), 0, hit);
     if (serves(packCell(column, row))) return packCell(column, row);
     const around: { cell: number; gap: number }[] = [];
     for (let y = Math.max(0, row - END_REACH); y <= row + END_REACH; y++)
       for (let x = Math.max(0, column - END_REACH); x <= column + END_REACH; x++)
-        around.push({ cell: packCell(x, y), gap: hexCentre(this.grid, x, y, centre).distanceTo(spot) });
+        around.push({ cell: packCell(x, y), gap: hexCentre(this.grid, x, y, centre).distanceTo(vector) });
     return around.sort((first, second) => first.gap - second.gap).find(({ cell }) => serves(cell))?.cell ?? NO_CELL;
   }
 
@@ -123,7 +123,7 @@ export class HexSteps implements SearchGraph {
     return cellY(cell) * this.grid.width + cellX(cell);
   }
 
-  private centreOf(cell: number, out: Spot): Spot {
+  private centreOf(cell: number, out: Vector3): Vector3 {
     return hexCentre(this.grid, cellX(cell), cellY(cell), out);
   }
 }

@@ -1,18 +1,18 @@
-// Where a spot lies with regard to a straight leg between two others.
+// Where a position lies with regard to a straight leg between two others.
 import { clamp } from '../../core/geometry.js';
-import { Spot } from '../vector.js';
+import { Vector3 } from '../vector.js';
 
-const nearest = new Spot();
+const nearest = new Vector3();
 
-/** How far along a leg a spot lies: 0 beside its start, and 1 beside its end. */
-export function shareAlong(spot: Spot, from: Spot, to: Spot): number {
+/** How far along a leg a position lies: 0 beside its start, and 1 beside its end. */
+export function shareAlong(vector: Vector3, from: Vector3, to: Vector3): number {
   const [alongX, alongY] = [to.x - from.x, to.y - from.y];
-  return ((spot.x - from.x) * alongX + (spot.y - from.y) * alongY) / (alongX * alongX + alongY * alongY || 1);
+  return ((vector.x - from.x) * alongX + (vector.y - from.y) * alongY) / (alongX * alongX + alongY * alongY || 1);
 }
 
-export function distanceToLeg(spot: Spot, from: Spot, to: Spot): number {
-  const share = clamp(shareAlong(spot, from, to), 0, 1);
+export function distanceToLeg(vector: Vector3, from: Vector3, to: Vector3): number {
+  const share = clamp(shareAlong(vector, from, to), 0, 1);
   const climb = to.height - from.height;
   nearest.set(from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share, from.height + climb * share);
-  return spot.distanceTo(nearest);
+  return vector.distanceTo(nearest);
 }

@@ -1,12 +1,12 @@
 // A waypoint graph as frozen data. An edit makes a new version, so a job keeps the one that it was given.
 import { sharedCopy } from '../../core/arrays.js';
 import { nextSerial } from '../obstacles/versions.js';
-import { SPOT_SIZE, Spot } from '../vector.js';
+import { VECTOR_SIZE, Vector3 } from '../vector.js';
 import { type Buckets, bucketSpots, type Groups, groupBy } from './buckets.js';
 
 /** Nodes and edges, each known by its index. */
 export interface GraphParts {
-  /** Packed spots. */
+  /** Packed positions. */
   readonly nodes: Float64Array;
   /** Two nodes for each edge. An arc is an index into this: it leaves that node, for the one at `arc ^ 1`. */
   readonly ends: Int32Array;
@@ -49,7 +49,7 @@ export function indexGraph({ nodes, ends, weights, widths, oneWay }: GraphParts)
     weights: sharedCopy(weights),
     widths: sharedCopy(widths),
     oneWay: sharedCopy(oneWay),
-    arcs: groupBy(ends.length, nodes.length / SPOT_SIZE, (arc) => ((arc & oneWay[arc >> 1]) === 1 ? -1 : ends[arc])),
+    arcs: groupBy(ends.length, nodes.length / VECTOR_SIZE, (arc) => ((arc & oneWay[arc >> 1]) === 1 ? -1 : ends[arc])),
     buckets: bucketSpots(nodes),
     leastWeight: weights.reduce((least, weight) => Math.min(least, weight), weights[0] ?? 1),
   };
@@ -63,8 +63,8 @@ export function withBlocked(graph: WaypointGraph, blocked: Iterable<number>): Wa
   return { ...graph, blocked: Int32Array.from(blocked).sort(), serial: nextSerial() };
 }
 
-export function middleOf({ nodes, ends }: GraphParts, edge: number): Spot {
-  const [from, to] = [ends[2 * edge] * SPOT_SIZE, ends[2 * edge + 1] * SPOT_SIZE];
+export function middleOf({ nodes, ends }: GraphParts, edge: number): Vector3 {
+  const [from, to] = [ends[2 * edge] * VECTOR_SIZE, ends[2 * edge + 1] * VECTOR_SIZE];
   const between = (axis: number): number => (nodes[from + axis] + nodes[to + axis]) / 2;
-  return new Spot(between(0), between(1), between(2));
+  return new Vector3(between(0), between(1), between(2));
 }

@@ -3,7 +3,7 @@ import { clamp, distanceToSquare, lengthOf } from '../../core/geometry.js';
 import type { Random } from '../../core/random.js';
 import type { Confinement } from '../islands.js';
 import { RANDOM_TRIES } from '../terrain.js';
-import { Spot } from '../vector.js';
+import { Vector3 } from '../vector.js';
 import type { Cells } from './cells.js';
 import { cellX, cellY, FIRST_DIAGONAL, packCell, STEP_X, STEP_Y } from './directions.js';
 import { settleInCell } from './footing.js';
@@ -12,18 +12,18 @@ import { sweep } from './sweep.js';
 import { REGION_COUNT, SECTOR_MASK } from './tile.js';
 
 /** Far more than any building covers. Under a larger obstacle, the nearest ground will do even behind a wall. */
-const MOST_FLOODED_CELLS = 4096;
+const MAX_FLOODED_CELLS = 4096;
 
-const candidate = new Spot();
+const candidate = new Vector3();
 
-/** Finds the nearest spot where the circle fits, looking at least `reach` far along each axis. */
+/** Finds the nearest position where the circle fits, looking at least `reach` far along each axis. */
 export function nearestGround(
   cells: Cells,
-  point: Spot,
+  point: Vector3,
   radius: number,
   reach: number,
   only: Confinement | undefined,
-  out: Spot,
+  out: Vector3,
 ): boolean {
   const column = Math.floor(clamp(point.x, 0, cells.width - 1)) | 0;
   const row = Math.floor(clamp(point.y, 0, cells.height - 1)) | 0;
@@ -55,10 +55,10 @@ export function randomGround(
   cells: Cells,
   random: Random,
   radius: number,
-  centre: Spot,
+  centre: Vector3,
   within: number,
   only: Confinement | undefined,
-  out: Spot,
+  out: Vector3,
 ): boolean {
   const [west, east] = [Math.max(0, centre.x - within), Math.min(cells.width, centre.x + within)];
   const [north, south] = [Math.max(0, centre.y - within), Math.min(cells.height, centre.y + within)];
@@ -80,28 +80,28 @@ export function randomGround(
   return seen > 0;
 }
 
-/** Moves a spot to the nearest ground. Where it can, it takes ground that it could walk to on `passable`. */
-export function escapeObstacles(cells: Cells, passable: Cells, spot: Spot, radius: number): boolean {
-  const { x, y } = spot;
+/** Moves a position to the nearest ground. Where it can, it takes ground that it could walk to on `passable`. */
+export function escapeObstacles(cells: Cells, passable: Cells, vector: Vector3, radius: number): boolean {
+  const { x, y } = vector;
   if (cells.isOpen(Math.floor(x), Math.floor(y))) {
-    settleInCell(cells, Math.floor(x), Math.floor(y), radius, spot);
+    settleInCell(cells, Math.floor(x), Math.floor(y), radius, vector);
     return true;
   }
-  const from = new Spot(x, y);
-  if (!nearestGround(cells, from, radius, Infinity, undefined, spot)) return false;
-  if (sweep.aim(x, y, spot.x, spot.y, 0).isClear(passable)) return true;
+  const from = new Vector3(x, y);
+  if (!nearestGround(cells, from, radius, Infinity, undefined, vector)) return false;
+  if (sweep.aim(x, y, vector.x, vector.y, 0).isClear(passable)) return true;
 
   const seen = new Set([packCell(Math.floor(x), Math.floor(y))]);
   let best = Infinity;
   // A set's iterator goes on to what is added meanwhile, which makes it the queue of this flood too.
   for (const cell of seen) {
-    if (seen.size > MOST_FLOODED_CELLS) break;
+    if (seen.size > MAX_FLOODED_CELLS) break;
     const [column, row] = [cellX(cell), cellY(cell)];
     if (distanceToSquare(x, y, column, row, 1) >= best) continue;
     if (cells.isOpen(column, row)) {
       settleInCell(cells, column, row, radius, candidate.set(x, y, 0));
       const distance = lengthOf(candidate.x - x, candidate.y - y);
-      if (distance < best) spot.copy(candidate);
+      if (distance < best) vector.copy(candidate);
       best = Math.min(best, distance);
       continue;
     }

@@ -1,6 +1,6 @@
 // Keeps a circle, at most one cell wide, clear of the walls of its layer.
 import { clamp, lengthOf } from '../../core/geometry.js';
-import type { Spot } from '../vector.js';
+import type { Vector3 } from '../vector.js';
 import type { Walls } from '../walls.js';
 import type { Cells } from './cells.js';
 import { EAST, FIRST_DIAGONAL, NORTH, SOUTH, STEP_X, STEP_Y, WEST } from './directions.js';
@@ -12,17 +12,17 @@ export const SKIN = 1e-6;
 /** Short enough that a step crosses one border of each axis at most, and follows a corner's curve. */
 const LONGEST_STEP = 0.4;
 const ALL_MOVES = 255;
-/** A spot that was moved off a corner once must not be moved again for its rounding. */
+/** A position that was moved off a corner once must not be moved again for its rounding. */
 const ROUNDING = 1e-12;
 
-/** Moves a spot to the nearest place within an open cell where the circle fits. */
-export function settleInCell(cells: Cells, column: number, row: number, radius: number, spot: Spot): void {
+/** Moves a position to the nearest place within an open cell where the circle fits. */
+export function settleInCell(cells: Cells, column: number, row: number, radius: number, vector: Vector3): void {
   const moves = movesOf(cells.wordAt(column, row));
   const margin = Math.max(radius, SKIN);
-  const x = keepBetween(spot.x, column, moves & (1 << WEST), moves & (1 << EAST), margin);
-  const y = keepBetween(spot.y, row, moves & (1 << NORTH), moves & (1 << SOUTH), margin);
-  spot.x = x;
-  spot.y = y;
+  const x = keepBetween(vector.x, column, moves & (1 << WEST), moves & (1 << EAST), margin);
+  const y = keepBetween(vector.y, row, moves & (1 << NORTH), moves & (1 << SOUTH), margin);
+  vector.x = x;
+  vector.y = y;
 
   const east = x - column > 0.5;
   const south = y - row > 0.5;
@@ -33,8 +33,8 @@ export function settleInCell(cells: Cells, column: number, row: number, radius: 
   const cornerY = row + Number(south);
   const distance = lengthOf(x - cornerX, y - cornerY);
   if (distance >= margin - ROUNDING) return;
-  spot.x = cornerX + margin * (distance > 0 ? (x - cornerX) / distance : Math.SQRT1_2);
-  spot.y = cornerY + margin * (distance > 0 ? (y - cornerY) / distance : Math.SQRT1_2);
+  vector.x = cornerX + margin * (distance > 0 ? (x - cornerX) / distance : Math.SQRT1_2);
+  vector.y = cornerY + margin * (distance > 0 ? (y - cornerY) / distance : Math.SQRT1_2);
 }
 
 function keepBetween(value: number, low: number, openBelow: number, openAbove: number, margin: number): number {
@@ -42,40 +42,40 @@ function keepBetween(value: number, low: number, openBelow: number, openAbove: n
   return kept === low + 1 ? kept - SKIN : kept;
 }
 
-/** A spot that is under an obstacle stays where it is. */
-export function slideOverCells(cells: Cells, spot: Spot, offsetX: number, offsetY: number, radius: number): void {
-  let column = Math.floor(spot.x) | 0;
-  let row = Math.floor(spot.y) | 0;
+/** A position that is under an obstacle stays where it is. */
+export function slideOverCells(cells: Cells, vector: Vector3, offsetX: number, offsetY: number, radius: number): void {
+  let column = Math.floor(vector.x) | 0;
+  let row = Math.floor(vector.y) | 0;
   const longest = Math.max(Math.abs(offsetX), Math.abs(offsetY));
   if (longest <= LONGEST_STEP && movesOf(cells.wordAt(column, row)) === ALL_MOVES) {
-    spot.x += offsetX;
-    spot.y += offsetY;
+    vector.x += offsetX;
+    vector.y += offsetY;
     return;
   }
   if (!cells.isOpen(column, row)) return;
   const steps = Math.ceil(longest / LONGEST_STEP);
   // However far it is sent, it cannot slide on for longer than it takes to go round the map.
   for (let step = Math.min(steps, (2 * (cells.width + cells.height)) / LONGEST_STEP); step > 0; step--) {
-    spot.x += offsetX / steps;
-    spot.y += offsetY / steps;
+    vector.x += offsetX / steps;
+    vector.y += offsetY / steps;
     // One axis at a time, so that nothing passes between two walls that touch at a corner.
-    const nextColumn = Math.floor(spot.x) | 0;
-    const nextRow = Math.floor(spot.y) | 0;
+    const nextColumn = Math.floor(vector.x) | 0;
+    const nextRow = Math.floor(vector.y) | 0;
     const crossedColumn = cells.isOpen(nextColumn, row);
     if (crossedColumn) column = nextColumn;
     if (cells.isOpen(column, nextRow)) row = nextRow;
     if (!crossedColumn && cells.isOpen(nextColumn, row)) column = nextColumn;
-    settleInCell(cells, column, row, radius, spot);
+    settleInCell(cells, column, row, radius, vector);
   }
 }
 
-/** Lists the walls and corners around a spot's own cell. A spot under an obstacle has none, and no room. */
-export function wallsOfCell(cells: Cells, spot: Spot, walls: Walls): void {
+/** Lists the walls and corners around a position's own cell. A position under an obstacle has none, and no room. */
+export function wallsOfCell(cells: Cells, vector: Vector3, walls: Walls): void {
   const { radius } = walls;
-  const column = spot.x | 0;
-  const row = spot.y | 0;
-  const fromCentreX = spot.x - column - 0.5;
-  const fromCentreY = spot.y - row - 0.5;
+  const column = vector.x | 0;
+  const row = vector.y | 0;
+  const fromCentreX = vector.x - column - 0.5;
+  const fromCentreY = vector.y - row - 0.5;
   const moves = movesOf(cells.wordAt(column, row));
   let room = 1.5 - radius - Math.max(Math.abs(fromCentreX), Math.abs(fromCentreY));
   walls.count = 0;
@@ -93,5 +93,5 @@ export function wallsOfCell(cells: Cells, spot: Spot, walls: Walls): void {
       room = Math.min(room, distance - radius);
     }
   }
-  walls.room = moves === 0 ? 0 : Math.max(0, room - 2 * SKIN);
+  walls.clearance = moves === 0 ? 0 : Math.max(0, room - 2 * SKIN);
 }

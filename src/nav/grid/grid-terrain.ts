@@ -5,7 +5,7 @@ import type { Version } from '../obstacles/overlay.js';
 import { Polyline } from '../polyline.js';
 import { effort } from '../query/effort.js';
 import { type Algorithm, DEFAULT_SNAP, type RayHit, type Router, type Smoothing, type Terrain } from '../terrain.js';
-import { SPOT_SIZE, Spot } from '../vector.js';
+import { VECTOR_SIZE, Vector3 } from '../vector.js';
 import type { Walls } from '../walls.js';
 import { Cells } from './cells.js';
 import { packCell, STRAIGHT_UNITS } from './directions.js';
@@ -24,18 +24,18 @@ export interface GridView extends Version {
   readonly layer: GridLayer;
 }
 
-const BASE_PRICE = 5;
-const JUMP_PRICE_PER_CELL = 0.15;
-const WEIGHTED_PRICE_PER_CELL = 1;
+const BASE_MICROS = 5;
+const JUMP_MICROS_PER_CELL = 0.15;
+const WEIGHTED_MICROS_PER_CELL = 1;
 
 /** An agent that stopped a hair short of a bend on the very corner would face the wall. */
 const WALKING_MARGIN = 0.005;
 
 const walk = new Polyline();
-const start = new Spot();
-const end = new Spot();
+const start = new Vector3();
+const end = new Vector3();
 
-/** Takes spots from the map's space into the layer's, where the body is one cell wide at most, and back. */
+/** Takes positions from the map's space into the layer's, where the body is one cell wide at most, and back. */
 export class GridTerrain implements Terrain {
   readonly view: GridView;
   readonly cells: Cells;
@@ -57,7 +57,7 @@ export class GridTerrain implements Terrain {
     return this.view.layer.cheapestCost;
   }
 
-  nearest(point: Spot, radius: number, reach: number, reachableFrom: Spot | undefined, out: Spot): boolean {
+  nearest(point: Vector3, radius: number, reach: number, reachableFrom: Vector3 | undefined, out: Vector3): boolean {
     const only = this.confineTo(reachableFrom);
     this.toLayer(point, start);
     if (!nearestGround(this.cells, start, this.remainder(radius), reach + radius, only, end)) return false;
@@ -68,12 +68,12 @@ export class GridTerrain implements Terrain {
     return true;
   }
 
-  groundBelow(point: Spot, radius: number, _reach: number, out: Spot): boolean {
+  groundBelow(point: Vector3, radius: number, _reach: number, out: Vector3): boolean {
     return this.nearest(point, radius, 0, undefined, out) && out.distanceTo(point) <= 2 * SKIN;
   }
 
-  islandAt(spot: Spot): number {
-    return islandOfCell(this.cells, this.islands(), (spot.x - this.shift) | 0, (spot.y - this.shift) | 0);
+  islandAt(vector: Vector3): number {
+    return islandOfCell(this.cells, this.islands(), (vector.x - this.shift) | 0, (vector.y - this.shift) | 0);
   }
 
   /** Names the region of its sector that a point lies in. It is `NO_PATCH` on a wall and off the map. */
@@ -81,31 +81,32 @@ export class GridTerrain implements Terrain {
     return this.cells.patchAt(Math.floor(x - this.shift) | 0, Math.floor(y - this.shift) | 0);
   }
 
-  costAt(spot: Spot): number {
-    return this.cells.costAt((spot.x - this.shift) | 0, (spot.y - this.shift) | 0);
+  costAt(vector: Vector3): number {
+    return this.cells.costAt((vector.x - this.shift) | 0, (vector.y - this.shift) | 0);
   }
 
-  costAlong(from: Spot, to: Spot): number {
+  costAlong(from: Vector3, to: Vector3): number {
     if (this.view.layer.uniform && !this.view.stamped)
       return this.cheapestCost * lengthOf(to.x - from.x, to.y - from.y);
     return lineCost(this.cells, from.x - this.shift, from.y - this.shift, to.x - this.shift, to.y - this.shift);
   }
 
-  landmarkDistances(spot: Spot): Float64Array {
+  landmarkDistances(vector: Vector3): Float64Array {
     const { count, distances, rowIndex } = this.view.layer.landmarks;
     const row =
-      count * landmarkRowOf(rowIndex, this.cells.sectorColumns, (spot.x - this.shift) | 0, (spot.y - this.shift) | 0);
+      count *
+      landmarkRowOf(rowIndex, this.cells.sectorColumns, (vector.x - this.shift) | 0, (vector.y - this.shift) | 0);
     return Float64Array.from(distances.subarray(row, row + count), (units) => units / (2 * STRAIGHT_UNITS));
   }
 
-  straightLine(from: Spot, to: Spot, out: Polyline): void {
-    out.pushSpot(from);
-    out.pushSpot(to);
+  straightLine(from: Vector3, to: Vector3, out: Polyline): void {
+    out.pushVector(from);
+    out.pushVector(to);
   }
 
   route(
-    from: Spot,
-    to: Spot,
+    from: Vector3,
+    to: Vector3,
     radius: number,
     smoothing: Smoothing,
     out: Polyline,
@@ -117,7 +118,7 @@ export class GridTerrain implements Terrain {
     const margin = Math.max(this.remainder(radius), smoothing === 'walking' ? WALKING_MARGIN : 0);
     const cost =
       smoothing === 'none' ? this.routeThroughCentres(algorithm, out) : this.routeSmoothly(margin, algorithm, out);
-    for (let at = first * SPOT_SIZE; at < out.count * SPOT_SIZE; at += SPOT_SIZE) {
+    for (let at = first * VECTOR_SIZE; at < out.count * VECTOR_SIZE; at += VECTOR_SIZE) {
       out.values[at] += this.shift;
       out.values[at + 1] += this.shift;
     }
@@ -125,12 +126,12 @@ export class GridTerrain implements Terrain {
   }
 
   /** On a grid it is flow fields that share a search. */
-  routesTo(goal: Spot, radius: number): Router {
-    const to = new Spot().copy(goal);
+  routesTo(goal: Vector3, radius: number): Router {
+    const to = new Vector3().copy(goal);
     return (from, out) => void this.route(from, to, radius, 'walking', out);
   }
 
-  raycast(from: Spot, to: Spot, radius: number, hit: RayHit): boolean {
+  raycast(from: Vector3, to: Vector3, radius: number, hit: RayHit): boolean {
     this.toLayer(from, start);
     this.toLayer(to, end);
     hit.fraction = sweep.aim(start.x, start.y, end.x, end.y, this.remainder(radius)).firstHit(this.cells);
@@ -141,51 +142,51 @@ export class GridTerrain implements Terrain {
     return false;
   }
 
-  priceOfRoute(from: Spot, to: Spot): number {
-    const perCell = this.view.layer.uniform && !this.view.stamped ? JUMP_PRICE_PER_CELL : WEIGHTED_PRICE_PER_CELL;
-    return Math.ceil(BASE_PRICE + perCell * Math.min(from.distanceTo(to), this.cells.width + this.cells.height));
+  estimateRouteMicros(from: Vector3, to: Vector3): number {
+    const perCell = this.view.layer.uniform && !this.view.stamped ? JUMP_MICROS_PER_CELL : WEIGHTED_MICROS_PER_CELL;
+    return Math.ceil(BASE_MICROS + perCell * Math.min(from.distanceTo(to), this.cells.width + this.cells.height));
   }
 
-  slide(spot: Spot, offsetX: number, offsetY: number, radius: number): void {
-    const { x, y } = spot;
+  slide(vector: Vector3, offsetX: number, offsetY: number, radius: number): void {
+    const { x, y } = vector;
     const { shift } = this;
     if (
       sweep
         .aim(x - shift, y - shift, x - shift + offsetX, y - shift + offsetY, this.remainder(radius) + SKIN)
         .isInTheOpen(this.cells)
     ) {
-      spot.set(x + offsetX, y + offsetY, 0);
+      vector.set(x + offsetX, y + offsetY, 0);
       return;
     }
-    slideOverCells(this.cells, this.toLayer(spot, spot), offsetX, offsetY, this.remainder(radius));
-    this.toMap(spot, spot);
+    slideOverCells(this.cells, this.toLayer(vector, vector), offsetX, offsetY, this.remainder(radius));
+    this.toMap(vector, vector);
   }
 
-  wallsAround(spot: Spot, walls: Walls): void {
+  wallsAround(vector: Vector3, walls: Walls): void {
     walls.radius = this.remainder(walls.radius);
-    wallsOfCell(this.cells, this.toLayer(spot, start), walls);
+    wallsOfCell(this.cells, this.toLayer(vector, start), walls);
   }
 
-  roomAt(): number {
+  clearanceAt(): number {
     return 0;
   }
 
-  linkEnd(point: Spot, out: Spot): boolean {
+  linkEnd(point: Vector3, out: Vector3): boolean {
     const radius = this.widestRadius;
     return (
       this.bare().nearest(point, radius, DEFAULT_SNAP, undefined, out) &&
-      this.groundBelow(new Spot().copy(out), radius, 0, out)
+      this.groundBelow(new Vector3().copy(out), radius, 0, out)
     );
   }
 
-  escape(spot: Spot, radius: number, before: Terrain = this.bare()): boolean {
+  escape(vector: Vector3, radius: number, before: Terrain = this.bare()): boolean {
     const passable = (before as GridTerrain).cells;
-    if (!escapeObstacles(this.cells, passable, this.toLayer(spot, start), this.remainder(radius))) return false;
-    this.toMap(start, spot);
+    if (!escapeObstacles(this.cells, passable, this.toLayer(vector, start), this.remainder(radius))) return false;
+    this.toMap(start, vector);
     return true;
   }
 
-  randomSpot(random: Random, radius: number, around: Spot | undefined, within: number, out: Spot): boolean {
+  randomPoint(random: Random, radius: number, around: Vector3 | undefined, within: number, out: Vector3): boolean {
     const only = this.confineTo(around);
     const centre = around === undefined ? start.set(0, 0, 0) : this.toLayer(around, start);
     if (!randomGround(this.cells, random, this.remainder(radius), centre, within, only, end)) return false;
@@ -203,8 +204,8 @@ export class GridTerrain implements Terrain {
     const { cells } = this;
     const { layer, stamped } = this.view;
     if (sweep.aim(start.x, start.y, end.x, end.y, radius).isClear(cells, layer.cheapestCost)) {
-      out.pushSpot(start);
-      out.pushSpot(end);
+      out.pushVector(start);
+      out.pushVector(end);
       return start.distanceTo(end) * layer.cheapestCost;
     }
     this.search(algorithm);
@@ -219,7 +220,7 @@ export class GridTerrain implements Terrain {
     return findWalk(this.view, this.cells, from, packCell(end.x | 0, end.y | 0), algorithm, walk);
   }
 
-  /** A sweep stops a hair inside the wall. This reports the wall's normal and a spot that is on the ground. */
+  /** A sweep stops a hair inside the wall. This reports the wall's normal and a position that is on the ground. */
   private backOutOfWall(radius: number, hit: RayHit): void {
     const { x, y } = end;
     const backward = lengthOf(start.x - x, start.y - y);
@@ -247,8 +248,8 @@ export class GridTerrain implements Terrain {
     return this.knownIslands;
   }
 
-  private confineTo(spot: Spot | undefined): Confinement | undefined {
-    return spot && { islands: this.islands(), island: this.islandAt(spot) };
+  private confineTo(vector: Vector3 | undefined): Confinement | undefined {
+    return vector && { islands: this.islands(), island: this.islandAt(vector) };
   }
 
   /** What is left of a radius once the layer's square has taken its share. */
@@ -256,11 +257,11 @@ export class GridTerrain implements Terrain {
     return clamp(radius - this.shift, 0, 0.5);
   }
 
-  private toLayer(spot: Spot, out: Spot): Spot {
-    return out.set(spot.x - this.shift, spot.y - this.shift, 0);
+  private toLayer(vector: Vector3, out: Vector3): Vector3 {
+    return out.set(vector.x - this.shift, vector.y - this.shift, 0);
   }
 
-  private toMap(spot: Spot, out: Spot): void {
-    out.set(spot.x + this.shift, spot.y + this.shift, 0);
+  private toMap(vector: Vector3, out: Vector3): void {
+    out.set(vector.x + this.shift, vector.y + this.shift, 0);
   }
 }

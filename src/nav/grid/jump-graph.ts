@@ -36,7 +36,7 @@ export const LIST_JUMPS = 3;
 export const JUMP_WORDS = 2;
 
 /** Past this it starts afresh, which bounds a thread's memory on a map that is all corners. */
-const MOST_BYTES = 24e6;
+const MAX_BYTES = 24e6;
 const INITIAL_WORDS = 4096;
 const UNKNOWN = 0;
 
@@ -56,7 +56,7 @@ export class JumpGraph {
   }
 
   get isFull(): boolean {
-    return this.bytes > MOST_BYTES;
+    return this.bytes > MAX_BYTES;
   }
 
   /** Where the cell's words start in `vertices`. */

@@ -3,7 +3,7 @@ import { grown } from '../../core/arrays.js';
 import { clamp, lengthOf } from '../../core/geometry.js';
 import { Funnel } from '../funnel.js';
 import { Polyline } from '../polyline.js';
-import { Spot } from '../vector.js';
+import { Vector3 } from '../vector.js';
 import { ANY_COST, type Cells } from './cells.js';
 import { SKIN } from './footing.js';
 import { lineCost } from './line-cost.js';
@@ -21,15 +21,15 @@ let runs = new Int32Array(256 * RUN_WORDS);
 const funnel = new Funnel();
 const stretch = new Polyline();
 const taut = new Polyline();
-const stretchStart = new Spot();
-const stretchEnd = new Spot();
+const stretchStart = new Vector3();
+const stretchEnd = new Vector3();
 
 /** Smooths a walk, given by the cells at which it turns, over ground of one cost. Appends to `out`; returns the length. */
 export function smoothLevelWalk(
   cells: Cells,
   walk: Polyline,
-  from: Spot,
-  to: Spot,
+  from: Vector3,
+  to: Vector3,
   radius: number,
   out: Polyline,
 ): number {
@@ -44,8 +44,8 @@ export function smoothLevelWalk(
 export function smoothWeightedWalk(
   cells: Cells,
   walk: Polyline,
-  from: Spot,
-  to: Spot,
+  from: Vector3,
+  to: Vector3,
   radius: number,
   out: Polyline,
 ): number {
@@ -79,11 +79,11 @@ export function smoothWeightedWalk(
   const straightCost = lineCost(cells, from.x, from.y, to.x, to.y);
   if (straightCost > cost) return cost;
   out.count = first + 1;
-  out.pushSpot(to);
+  out.pushVector(to);
   return straightCost;
 }
 
-function finishStretch(cells: Cells, end: Spot, radius: number): void {
+function finishStretch(cells: Cells, end: Vector3, radius: number): void {
   const first = taut.count;
   pullTaut(cells, stretch, cells.costAt(stretch.x(0), stretch.y(0)), stretchStart, end, radius);
   const last = stretch.count - 1;
@@ -92,15 +92,15 @@ function finishStretch(cells: Cells, end: Spot, radius: number): void {
   // The walk may cut the corner of a dearer cell, which the taut line keeps its distance from.
   if (taut.lengthFrom(first) > toFirstCentre + stretch.lengthFrom(0) + fromLastCentre + ROUNDING) {
     taut.count = first;
-    taut.pushSpot(stretchStart);
+    taut.pushVector(stretchStart);
     for (let cell = 0; cell <= last; cell++) taut.push(stretch.x(cell) + 0.5, stretch.y(cell) + 0.5, 0);
-    taut.pushSpot(end);
+    taut.pushVector(end);
   }
   stretch.count = 0;
 }
 
 /** Appends the taut line to `taut`, treating cells that cost more than `dearest` as walls. */
-function pullTaut(cells: Cells, walk: Polyline, dearest: number, from: Spot, to: Spot, radius: number): void {
+function pullTaut(cells: Cells, walk: Polyline, dearest: number, from: Vector3, to: Vector3, radius: number): void {
   // A point or a body of a full cell's width would make portals that touch or have no width.
   const margin = clamp(radius, SKIN, 0.5 - SKIN);
   const last = walk.count - 1;
@@ -114,13 +114,13 @@ function pullTaut(cells: Cells, walk: Polyline, dearest: number, from: Spot, to:
 
   const exact = (value: number): number => (margin === radius ? value : Math.round(2 * value) / 2);
   const pushExact = (x: number, y: number): void => taut.push(exact(x), exact(y), 0);
-  taut.pushSpot(from);
+  taut.pushVector(from);
   if (lengthOf(funnel.x(0) - from.x, funnel.y(0) - from.y) > 4 * SKIN) pushExact(funnel.x(0), funnel.y(0));
   for (let bend = 0; bend < funnel.bendCount; bend++) {
     pushExact(funnel.x(funnel.bends[bend]), funnel.y(funnel.bends[bend]));
   }
   if (lengthOf(goalX - to.x, goalY - to.y) > 4 * SKIN) pushExact(goalX, goalY);
-  taut.pushSpot(to);
+  taut.pushVector(to);
 }
 
 /**

@@ -18,7 +18,7 @@ import { weightedSearch } from './weighted-search.js';
 type LayerVersion = Version & { readonly layer: GridLayer };
 
 /** In cells. Between nearer ends the exact search is as quick, and the portals' spacing would tell most. */
-const LEAST_HIERARCHICAL_SPAN = 2 * SECTOR_SIDE;
+const MIN_HIERARCHICAL_SPAN = 2 * SECTOR_SIDE;
 /** A leg's search costs about the square of its length, and shorter legs keep too closely to the portals. */
 const SECTORS_PER_LEG = 2;
 /** A leg bends toward the portal that it aims at. The next sets off this many steps before that, and so passes it by. */
@@ -49,7 +49,7 @@ export function findWalk(
     if (effort.isCapped) return false;
   }
   const span = Math.max(Math.abs(cellX(to) - cellX(from)), Math.abs(cellY(to) - cellY(from)));
-  if (algorithm === 'hierarchical' && span >= LEAST_HIERARCHICAL_SPAN) walkByPortals(layer, cells, from, to, out);
+  if (algorithm === 'hierarchical' && span >= MIN_HIERARCHICAL_SPAN) walkByPortals(layer, cells, from, to, out);
   else trace(weightedSearch(layer, cells, from, to), out);
   return false;
 }

@@ -1,6 +1,6 @@
 // Where the cells of a hexagonal grid lie. Neighbouring centres are 1 apart, and the bounding box starts at (0, 0).
 // Flat hexagons are pointy ones with the axes swapped, so each sum is done along and across the lines of cells.
-import type { Spot } from '../vector.js';
+import type { Vector3 } from '../vector.js';
 
 /** Offset coordinates: every other row of pointy hexagons, or column of flat ones, is shifted by half a cell. */
 export interface HexLayout {
@@ -31,7 +31,7 @@ export function hexShift({ shifted }: HexLayout, line: number): number {
   return (line & 1) ^ Number(shifted === 'even');
 }
 
-export function hexCentre(layout: HexLayout, column: number, row: number, out: Spot): Spot {
+export function hexCentre(layout: HexLayout, column: number, row: number, out: Vector3): Vector3 {
   return layout.orientation === 'pointy'
     ? out.set(column + (1 + hexShift(layout, row)) / 2, HEX_SIDE + row * HEX_PITCH, 0)
     : out.set(HEX_SIDE + column * HEX_PITCH, row + (1 + hexShift(layout, column)) / 2, 0);

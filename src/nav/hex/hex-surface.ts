@@ -7,7 +7,7 @@ import { type BuiltSurface, checkCornerCount } from '../surface/build-surface.js
 import { LABELS_PER_COST, surfaceWithin } from '../surface/labelled-ground.js';
 import type { PolygonStyle } from '../surface/patchwork.js';
 import type { Border } from '../surface/triangulate.js';
-import { SPOT_SIZE } from '../vector.js';
+import { VECTOR_SIZE } from '../vector.js';
 import { HEX_SIDE, type HexLayout, hexShift, inLines } from './hex-layout.js';
 
 /** The widest body that fits in one cell. */
@@ -56,9 +56,9 @@ export function surfaceOfHexes(
     const cell = place * perPlace + line * perLine;
     return (typeCosts[types[cell]] || costs[cell]) === WALL ? 0 : costs[cell] * LABELS_PER_COST + types[cell];
   };
-  const { spots, borders } = traceBorders({ layout, places, lines, cellReach, wallReach, labelOf });
+  const { vectors, borders } = traceBorders({ layout, places, lines, cellReach, wallReach, labelOf });
   const units = inLines(layout, 2 * cellReach * STRIP_UNITS, (2 * cellReach * RUNG_UNITS) / HEX_SIDE);
-  return surfaceWithin(spots, borders, polygons, units);
+  return surfaceWithin(vectors, borders, polygons, units);
 }
 
 function labelStrip(lattice: Lattice, strip: number, labels: Int32Array): void {
@@ -82,10 +82,10 @@ function labelStrip(lattice: Lattice, strip: number, labels: Int32Array): void {
 }
 
 /** Sweeps the corners of the lattice. One is a vertex unless all that meets there is one straight border, or none. */
-function traceBorders(lattice: Lattice): { spots: number[]; borders: Border[] } {
+function traceBorders(lattice: Lattice): { vectors: number[]; borders: Border[] } {
   const { layout, places, lines, cellReach } = lattice;
   const [strips, rungs] = [cellReach * (2 * places + 1), cellReach * (3 * lines + 1) + 2 * MARGIN + 1];
-  const spots: number[] = [];
+  const vectors: number[] = [];
   const borders: Border[] = [];
   const [latestRising, latestFalling] = [new Int32Array(strips + rungs), new Int32Array(strips + rungs)];
   // Swapping the axes swaps left and right.
@@ -101,14 +101,15 @@ function traceBorders(lattice: Lattice): { spots: number[]; borders: Border[] } 
       const falling = left[rung + 1] - left[rung];
       const runsOn = right[rung + 1] - right[rung] === rising && right[rung] - right[rung - 1] === falling;
       if (runsOn && Number(upright !== 0) + Number(rising !== 0) + Number(falling !== 0) <= 1) continue;
-      const to = spots.push(...inLines(layout, strip * STRIP_UNITS, (rung - MARGIN) * RUNG_UNITS), 0) / SPOT_SIZE - 1;
+      const to =
+        vectors.push(...inLines(layout, strip * STRIP_UNITS, (rung - MARGIN) * RUNG_UNITS), 0) / VECTOR_SIZE - 1;
       if (upright !== 0) borders.push({ from: to - 1, to, step: side * upright });
       if (rising !== 0) borders.push({ from: latestRising[strips - strip + rung], to, step: side * rising });
       if (falling !== 0) borders.push({ from: latestFalling[strip + rung], to, step: side * falling });
       latestRising[strips - strip + rung] = to;
       latestFalling[strip + rung] = to;
     }
-    checkCornerCount((3 * spots.length) / SPOT_SIZE);
+    checkCornerCount((3 * vectors.length) / VECTOR_SIZE);
   }
-  return { spots, borders };
+  return { vectors, borders };
 }

@@ -19,7 +19,7 @@ export const EDGE_WORDS = 6;
 export const EDGE_POLYGON = 4;
 export const EDGE_INDEX = 5;
 
-/** An exit is a point on an edge through which a search may leave. It starts with its spot, as three floats. */
+/** An exit is a point on an edge through which a search may leave. It starts with its position, as three floats. */
 export const EXIT_SHIFT = 4;
 export const EXIT_WORDS = 1 << EXIT_SHIFT;
 export const EXIT_POLYGON = 3;
@@ -30,7 +30,7 @@ export const EXIT_OWNER = 6;
 export const EXIT_ENTERS_POCKET = 7;
 /** Its distances to the landmarks, as 16-bit numbers. With them an exit fills one cache line. */
 export const EXIT_LANDMARKS = 8;
-export const MOST_LANDMARKS = 16;
+export const MAX_LANDMARKS = 16;
 export const FARTHEST = 0xffff;
 
 export const NO_PIECE = -1;

@@ -22,9 +22,9 @@ interface Cutter {
 }
 
 /** A piece under more obstacles than this is halved before it is cut. */
-const MOST_CUTTERS = 4;
+const MAX_CUTTERS = 4;
 /** Obstacles that lie on top of each other never come apart, however small the halves. */
-const MOST_HALVINGS = 10;
+const MAX_HALVINGS = 10;
 
 /** The polygon as one piece, or none if the layer's class cannot go there. */
 export function wholePolygon(surface: Surface, { costs }: MeshFooting, polygon: number): Outline[] {
@@ -64,7 +64,7 @@ export function cutPolygon(
         cost: obstacle.cost,
       });
   }
-  return cutters.length === 0 ? undefined : cutInHalves(whole, cutters, takeLines, MOST_HALVINGS);
+  return cutters.length === 0 ? undefined : cutInHalves(whole, cutters, takeLines, MAX_HALVINGS);
 }
 
 /** Each cut runs right across the piece that it is in. Halving a crowded piece first keeps cuts short and pieces fat. */
@@ -75,7 +75,7 @@ function cutInHalves(
   halvings: number,
 ): Outline[] {
   const near = cutters.filter(({ planes }) => clip(whole.corners, planes));
-  if (near.length > MOST_CUTTERS && halvings > 0) {
+  if (near.length > MAX_CUTTERS && halvings > 0) {
     const { minX, minY, maxX, maxY } = boundsAround(whole.corners);
     const middle =
       maxX - minX > maxY - minY

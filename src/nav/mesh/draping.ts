@@ -1,7 +1,7 @@
 // Lays a line over the ground: it adds points where the slope changes, and sums the cost.
 import { lengthOf } from '../../core/geometry.js';
 import { Polyline } from '../polyline.js';
-import { Spot } from '../vector.js';
+import { Vector3 } from '../vector.js';
 import { PIECE_POLYGON, type Pieces } from './block.js';
 import { hasRelief, heightAt } from './heights.js';
 import type { MeshLayer } from './layer.js';
@@ -15,13 +15,13 @@ const RELIEF_STEP = 1;
 
 /** The ground along one leg. Its x is the distance gone. */
 const profile = new Polyline();
-const from = new Spot();
-const to = new Spot();
+const from = new Vector3();
+const to = new Vector3();
 
 /** Appends the line to `out`, and returns its cost. */
 export function drape(layer: MeshLayer, pieces: Pieces, bends: Bends, weighted: boolean, out: Polyline): number {
   let cost = 0;
-  out.pushSpot(bends.line.read(0, to));
+  out.pushVector(bends.line.read(0, to));
   for (let bend = 1; bend < bends.line.count; bend++) {
     from.copy(to);
     bends.line.read(bend, to);
@@ -29,7 +29,7 @@ export function drape(layer: MeshLayer, pieces: Pieces, bends: Bends, weighted: 
     let meanCost = layer.cheapestCost;
     if (weighted || !layer.heights.isFlat) meanCost = surveyLeg(layer, pieces, bends.pieces[bend - 1]);
     if (!layer.heights.isFlat) keepCreases(0, profile.count - 1, out);
-    out.pushSpot(to);
+    out.pushVector(to);
     cost += meanCost * out.lengthFrom(legStart);
   }
   return cost;

@@ -1,23 +1,23 @@
 // Looks for ground on a mesh: the nearest, and the way out from under an obstacle.
 import { distanceToSquare } from '../../core/geometry.js';
 import type { Confinement } from '../islands.js';
-import { Spot } from '../vector.js';
+import { Vector3 } from '../vector.js';
 import { EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, PIECE_POLYGON, type Pieces } from './block.js';
 import { isAllowed } from './islands.js';
 import type { MeshLayer } from './layer.js';
 import { OUTSIDE, pieceUnder, relationTo, SKIN, settleOnPiece } from './locate.js';
 import { columnAt, rowAt } from './polygon-index.js';
 
-const candidate = new Spot();
+const candidate = new Vector3();
 
 /** Finds the nearest ground within `reach`, in three dimensions. Returns its piece. */
 export function nearestGround(
   layer: MeshLayer,
   pieces: Pieces,
-  point: Spot,
+  point: Vector3,
   reach: number,
   only: Confinement | undefined,
-  out: Spot,
+  out: Vector3,
 ): number {
   const { index } = layer;
   let [best, least] = [NO_PIECE, reach + 2 * SKIN];
@@ -55,10 +55,10 @@ export function nearestGround(
   return best;
 }
 
-/** Moves a spot to the nearest ground. Where it can, it takes ground that it could walk to on `passable`. */
-export function escapeObstacles(layer: MeshLayer, passable: Pieces, pieces: Pieces, spot: Spot): boolean {
-  const from = new Spot().copy(spot);
-  const seen = new Set([nearestGround(layer, passable, from, Infinity, undefined, new Spot())]);
+/** Moves a position to the nearest ground. Where it can, it takes ground that it could walk to on `passable`. */
+export function escapeObstacles(layer: MeshLayer, passable: Pieces, pieces: Pieces, vector: Vector3): boolean {
+  const from = new Vector3().copy(vector);
+  const seen = new Set([nearestGround(layer, passable, from, Infinity, undefined, new Vector3())]);
   let least = Infinity;
   for (const reached of seen) {
     if (
@@ -69,7 +69,7 @@ export function escapeObstacles(layer: MeshLayer, passable: Pieces, pieces: Piec
     for (const piece of pieces.within([passable.words[reached + PIECE_POLYGON]])) {
       const distance = settleOnPiece(layer, pieces, piece, from.x, from.y, candidate).distanceTo(from);
       if (distance >= least || relationTo(passable, reached, candidate.x, candidate.y) === OUTSIDE) continue;
-      spot.copy(candidate);
+      vector.copy(candidate);
       least = distance;
     }
     for (
@@ -80,5 +80,5 @@ export function escapeObstacles(layer: MeshLayer, passable: Pieces, pieces: Piec
       seen.add(passable.across(edge));
     }
   }
-  return least < Infinity || nearestGround(layer, pieces, from, Infinity, undefined, spot) !== NO_PIECE;
+  return least < Infinity || nearestGround(layer, pieces, from, Infinity, undefined, vector) !== NO_PIECE;
 }

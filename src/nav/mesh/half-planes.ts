@@ -19,7 +19,7 @@ export interface HalfPlane {
 /** A corner this close to a cut counts as on it, so that no sliver is cut off. */
 const ON_LINE = 1e-6;
 /** An obstacle with no area is grown by this, so that it still parts the ground. */
-const LEAST_THICKNESS = 1e-3;
+const MIN_THICKNESS = 1e-3;
 
 const HALF_ROOT_3 = Math.sqrt(3) / 2;
 const quarterTurns = ([x, y]: number[]): number[][] => [
@@ -48,7 +48,7 @@ export function sidesOf(shape: Shape, radius: number): HalfPlane[] {
     }));
   }
   const { corners } = shape;
-  const growth = isConvex(corners) ? radius : Math.max(radius, LEAST_THICKNESS);
+  const growth = isConvex(corners) ? radius : Math.max(radius, MIN_THICKNESS);
   const reachToward = (normalX: number, normalY: number): number => {
     let reach = -Infinity;
     for (let at = 0; at < corners.length; at += 2)

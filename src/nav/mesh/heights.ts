@@ -1,12 +1,12 @@
 import { sharedArray, sharedCopy } from '../../core/arrays.js';
 import { type Box, cross } from '../../core/geometry.js';
-import { SPOT_SIZE } from '../vector.js';
+import { VECTOR_SIZE } from '../vector.js';
 import { RELIEF_TRIANGLE_SIZE, type Surface } from './surface.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const TRIANGLE_SIZE = RELIEF_TRIANGLE_SIZE;
 /** Doubled. A smaller triangle stands upright, and gives no height. */
-const LEAST_AREA = 1e-12;
+const MIN_AREA = 1e-12;
 
 /** The height of the ground on each polygon, in shared memory. */
 export interface Heights {
@@ -68,9 +68,9 @@ export function reliefRange({ firstRelief, relief }: Heights, polygon: number, b
 
 /** Sums the normals of a fan. Working relative to the first corner keeps a level polygon exactly level. */
 function fitPlane(vertices: Float64Array, corners: Int32Array): number[] {
-  const first = corners[0] * SPOT_SIZE;
+  const first = corners[0] * VECTOR_SIZE;
   const offsets = Array.from(corners, (vertex) =>
-    [0, 1, 2].map((axis) => vertices[vertex * SPOT_SIZE + axis] - vertices[first + axis]),
+    [0, 1, 2].map((axis) => vertices[vertex * VECTOR_SIZE + axis] - vertices[first + axis]),
   );
   let [normalX, normalY, normalUp] = [0, 0, 0];
   for (let corner = 2; corner < offsets.length; corner++) {
@@ -97,7 +97,7 @@ function heightOfRelief({ firstRelief, relief, planes }: Heights, polygon: numbe
     const third = cross(relief[at] - x, relief[at + 1] - y, relief[at + 3] - x, relief[at + 4] - y);
     const area = first + second + third;
     const depth = Math.min(first / area, second / area, third / area);
-    if (Math.abs(area) < LEAST_AREA || depth <= deepest) continue;
+    if (Math.abs(area) < MIN_AREA || depth <= deepest) continue;
     deepest = depth;
     height = (first * relief[at + 2] + second * relief[at + 5] + third * relief[at + 8]) / area;
   }

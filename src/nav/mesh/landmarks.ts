@@ -9,13 +9,13 @@ import {
   EXITS_BEGIN,
   EXITS_END,
   FARTHEST,
-  MOST_LANDMARKS,
+  MAX_LANDMARKS,
   type Pieces,
 } from './block.js';
 import { islandOfPiece } from './islands.js';
 
 /** Keeps the unit above 0 on a mesh with no exits. */
-const LEAST_SPAN = 1e-9;
+const MIN_SPAN = 1e-9;
 
 /** Writes the distances into the exits, and returns the cost that one of their units stands for. */
 export function writeLandmarks(bare: Pieces, islands: Islands, count: number): number {
@@ -30,7 +30,7 @@ export function writeLandmarks(bare: Pieces, islands: Islands, count: number): n
     if (landmark >= 0) waves.push(wave);
   }
   const unit =
-    waves.reduce((most, wave) => wave.reduce((far, distance) => Math.max(far, distance), most), LEAST_SPAN) / FARTHEST;
+    waves.reduce((most, wave) => wave.reduce((far, distance) => Math.max(far, distance), most), MIN_SPAN) / FARTHEST;
   for (const [landmark, wave] of waves.entries()) {
     for (let exit = 0; exit < exits.length; exit++)
       bare.halves[2 * (exits[exit] + EXIT_LANDMARKS) + landmark] = Math.round(wave[exit] / unit);
@@ -38,7 +38,7 @@ export function writeLandmarks(bare: Pieces, islands: Islands, count: number): n
   return unit;
 }
 
-/** The distances, in units, from a spot on a polygon to the landmarks: by the best of the bare polygon's exits. */
+/** The distances, in units, from a position on a polygon to the landmarks: by the best of the bare polygon's exits. */
 export function distancesFrom(
   bare: Pieces,
   unit: number,
@@ -55,7 +55,7 @@ export function distancesFrom(
   for (let exit = words[piece + EXITS_BEGIN]; exit < words[piece + EXITS_END]; exit += EXIT_WORDS) {
     const toExit = Math.min(bare.distanceToExit(exit, x, y, height) * unitsPerLength, FARTHEST) | 0;
     const row = 2 * (exit + EXIT_LANDMARKS);
-    for (let landmark = 0; landmark < MOST_LANDMARKS; landmark++)
+    for (let landmark = 0; landmark < MAX_LANDMARKS; landmark++)
       out[landmark] = Math.min(out[landmark], halves[row + landmark] + toExit);
   }
 }

@@ -2,7 +2,7 @@ import { sharedArray, sharedCopy } from '../../core/arrays.js';
 import { lengthOf, signedAreaOf } from '../../core/geometry.js';
 import type { HexGrid } from '../hex/hex-layout.js';
 import { WALL } from '../obstacles/obstacle.js';
-import { SPOT_SIZE } from '../vector.js';
+import { VECTOR_SIZE } from '../vector.js';
 import { Pieces } from './block.js';
 import { wholePolygon } from './cutting.js';
 import { type Heights, measureHeights } from './heights.js';
@@ -66,7 +66,7 @@ export interface MeshRecipe {
 /** A baked floor is off by up to a voxel. A given one is off by what welding moved it. */
 const HEIGHT_ERRORS = { made: 0.25, given: 1e-3 };
 /** Room for the first few hundred obstacles even on a mesh of one polygon. */
-const LEAST_SPARE_WORDS = 1 << 18;
+const MIN_SPARE_WORDS = 1 << 18;
 /** Closer exits give shorter paths and slower searches. This keeps paths within about half a percent of the shortest. */
 const SPACING_PER_MEAN_PORTAL = 1.6;
 
@@ -123,7 +123,7 @@ function writeBareBlocks(surface: Surface, footing: MeshFooting): { bare: Pieces
     table[polygon] = usedWords;
     usedWords += wordCount;
   }
-  const bare = new Pieces(sharedArray(Int32Array, 2 * usedWords + LEAST_SPARE_WORDS), table);
+  const bare = new Pieces(sharedArray(Int32Array, 2 * usedWords + MIN_SPARE_WORDS), table);
   for (const [polygon, draft] of drafts.entries()) draft.write(bare, table[polygon]);
   return { bare, usedWords };
 }
@@ -139,7 +139,7 @@ function meanPortalLength({ vertices, corners, firstCorners, neighbours }: Surfa
       before = corner++
     ) {
       if (hasPortals && neighbours[before] === NO_NEIGHBOUR) continue;
-      const [from, to] = [corners[before] * SPOT_SIZE, corners[corner] * SPOT_SIZE];
+      const [from, to] = [corners[before] * VECTOR_SIZE, corners[corner] * VECTOR_SIZE];
       total += lengthOf(vertices[to] - vertices[from], vertices[to + 1] - vertices[from + 1]);
       count++;
     }

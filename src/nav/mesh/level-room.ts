@@ -1,18 +1,18 @@
 import { clamp } from '../../core/geometry.js';
-import type { Spot } from '../vector.js';
+import type { Vector3 } from '../vector.js';
 import { EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, PIECE_POLYGON, type Pieces } from './block.js';
 import { type Heights, isLevelAt } from './heights.js';
 import { SKIN } from './locate.js';
 
 /** Among slivers the search stops here, and the room ends at the portals that it has not passed. */
-const MOST_PIECES = 8;
+const MAX_PIECES = 8;
 /** Room for some seconds of walking. Looking further costs more than the looks that it saves. */
 const LONGEST_LOOK = 4;
 
-const met = new Int32Array(MOST_PIECES);
+const met = new Int32Array(MAX_PIECES);
 
-/** How far from a spot on a piece the ground has no wall and stays at the spot's height. */
-export function levelRoom(pieces: Pieces, heights: Heights, firstPiece: number, { x, y, height }: Spot): number {
+/** How far from a position on a piece the ground has no wall and stays at the position's height. */
+export function levelRoom(pieces: Pieces, heights: Heights, firstPiece: number, { x, y, height }: Vector3): number {
   const { words, doubles } = pieces;
   if (!isLevelAt(heights, words[firstPiece + PIECE_POLYGON], height)) return 0;
   let squaredRoom = Infinity;
@@ -34,7 +34,7 @@ export function levelRoom(pieces: Pieces, heights: Heights, firstPiece: number, 
       let index = 0;
       while (index < count && met[index] !== beyond) index++;
       if (index < count) continue;
-      const mayPass = beyond !== NO_PIECE && count < MOST_PIECES && squared < LONGEST_LOOK * LONGEST_LOOK;
+      const mayPass = beyond !== NO_PIECE && count < MAX_PIECES && squared < LONGEST_LOOK * LONGEST_LOOK;
       if (mayPass && isLevelAt(heights, words[beyond + PIECE_POLYGON], height)) met[count++] = beyond;
       else squaredRoom = squared;
     }

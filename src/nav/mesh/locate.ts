@@ -1,6 +1,6 @@
 // Finds the piece under a point, and the nearest point of a piece.
 import { clamp, cross, lengthOf } from '../../core/geometry.js';
-import type { Spot } from '../vector.js';
+import type { Vector3 } from '../vector.js';
 import { EDGE_POLYGON, EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, PIECE_POLYGON, type Pieces } from './block.js';
 import { heightAt } from './heights.js';
 import type { MeshLayer } from './layer.js';
@@ -11,7 +11,7 @@ const ON_EDGE = 1e-7;
 const SHORT_EDGE = 1e-4;
 /** The rounding in a corner's place, times the width of a large map. */
 const SHORT_EDGE_ERROR = 1e-11;
-/** A spot on a wall is moved this far into its piece, so that it is never taken for one on the wall's other side. */
+/** A position on a wall is moved this far into its piece, so that it is never taken for one on the wall's other side. */
 export const SKIN = 2e-6;
 /** Ground this near in height is the ground meant, and no other storey need be looked at. */
 const SAME_HEIGHT = 1e-3;
@@ -43,7 +43,7 @@ export function relationTo({ words, doubles }: Pieces, piece: number, x: number,
 }
 
 /** Of the pieces that hold a point, seen from above, the nearest in height that is at most `above` over it. */
-export function pieceUnder(layer: MeshLayer, pieces: Pieces, { x, y, height }: Spot, above: number): number {
+export function pieceUnder(layer: MeshLayer, pieces: Pieces, { x, y, height }: Vector3, above: number): number {
   const { index, heights } = layer;
   const bucket = rowAt(index, y) * index.columns + columnAt(index, x);
   let [best, leastGap] = [NO_PIECE, Infinity];
@@ -65,14 +65,21 @@ export function pieceUnder(layer: MeshLayer, pieces: Pieces, { x, y, height }: S
 }
 
 /** The pieces, on any storey, that have a point on their walls or corners. */
-export function piecesTouching({ index }: MeshLayer, pieces: Pieces, { x, y }: Spot): number[] {
+export function piecesTouching({ index }: MeshLayer, pieces: Pieces, { x, y }: Vector3): number[] {
   const bucket = rowAt(index, y) * index.columns + columnAt(index, x);
   const polygons = index.polygons.subarray(index.firstEntries[bucket], index.firstEntries[bucket + 1]);
   return pieces.within(polygons).filter((piece) => relationTo(pieces, piece, x, y) === ON_WALL);
 }
 
 /** The point of a piece that is nearest to (x, y) seen from above, at the ground's height and clear of its walls. */
-export function settleOnPiece(layer: MeshLayer, pieces: Pieces, piece: number, x: number, y: number, out: Spot): Spot {
+export function settleOnPiece(
+  layer: MeshLayer,
+  pieces: Pieces,
+  piece: number,
+  x: number,
+  y: number,
+  out: Vector3,
+): Vector3 {
   const relation = relationTo(pieces, piece, x, y);
   out.x = x;
   out.y = y;
@@ -82,8 +89,8 @@ export function settleOnPiece(layer: MeshLayer, pieces: Pieces, piece: number, x
   return out;
 }
 
-function moveToOutline(pieces: Pieces, piece: number, spot: Spot): void {
-  const { x, y } = spot;
+function moveToOutline(pieces: Pieces, piece: number, vector: Vector3): void {
+  const { x, y } = vector;
   const end = pieces.words[piece + EDGES_END];
   let least = Infinity;
   for (
@@ -97,22 +104,22 @@ function moveToOutline(pieces: Pieces, piece: number, spot: Spot): void {
     const distance = lengthOf(fromX + alongX * share - x, fromY + alongY * share - y);
     if (!(distance < least)) continue;
     least = distance;
-    spot.x = fromX + alongX * share;
-    spot.y = fromY + alongY * share;
+    vector.x = fromX + alongX * share;
+    vector.y = fromY + alongY * share;
   }
 }
 
-function moveInward(pieces: Pieces, piece: number, spot: Spot): void {
+function moveInward(pieces: Pieces, piece: number, vector: Vector3): void {
   let [towardX, towardY, count] = [0, 0, 0];
   for (
     let edge = pieces.words[piece + EDGES_BEGIN];
     edge < pieces.words[piece + EDGES_END];
     edge += EDGE_WORDS, count++
   ) {
-    towardX += pieces.x(edge) - spot.x;
-    towardY += pieces.y(edge) - spot.y;
+    towardX += pieces.x(edge) - vector.x;
+    towardY += pieces.y(edge) - vector.y;
   }
   const share = Math.min(SKIN / lengthOf(towardX, towardY), 1 / count);
-  spot.x += towardX * share;
-  spot.y += towardY * share;
+  vector.x += towardX * share;
+  vector.y += towardY * share;
 }

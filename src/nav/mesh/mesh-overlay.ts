@@ -1,6 +1,6 @@
 import type { Obstacle } from '../obstacles/obstacle.js';
 import { type BareLayer, type Freed, Overlay, type Version } from '../obstacles/overlay.js';
-import { EXIT_LANDMARKS, MOST_LANDMARKS, Pieces } from './block.js';
+import { EXIT_LANDMARKS, MAX_LANDMARKS, Pieces } from './block.js';
 import { cutPolygon, liesOver, wholePolygon } from './cutting.js';
 import { Partition } from './joining.js';
 import { distancesFrom, exitsOfPolygon } from './landmarks.js';
@@ -12,9 +12,9 @@ import { BlockDraft } from './write-block.js';
 
 /** A grown corner is cut straight, which reaches further than the radius. */
 const REACH_PER_GROWTH = 1.1;
-const LEAST_REACH = 0.01;
+const MIN_REACH = 0.01;
 
-const distances = new Int32Array(MOST_LANDMARKS);
+const distances = new Int32Array(MAX_LANDMARKS);
 
 /** A polygon under an obstacle is cut afresh. It and its neighbours, whose portals to it change, get blocks of their own. */
 export class MeshOverlay extends Overlay<MeshTerrain> {
@@ -32,7 +32,7 @@ export class MeshOverlay extends Overlay<MeshTerrain> {
 
   protected override partsUnder(obstacle: Obstacle): number[] {
     const { surface, layer } = this;
-    const near = polygonsNear(layer.index, obstacle.shape, REACH_PER_GROWTH * layer.growth + LEAST_REACH);
+    const near = polygonsNear(layer.index, obstacle.shape, REACH_PER_GROWTH * layer.growth + MIN_REACH);
     return [...near].filter((polygon) => liesOver(surface, layer, polygon, obstacle));
   }
 

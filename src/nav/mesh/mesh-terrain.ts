@@ -13,9 +13,9 @@ import {
   type Smoothing,
   type Terrain,
 } from '../terrain.js';
-import { Spot } from '../vector.js';
+import { Vector3 } from '../vector.js';
 import type { Walls } from '../walls.js';
-import { EXIT_OWNER, MOST_LANDMARKS, NO_PIECE, PIECE_POLYGON, Pieces } from './block.js';
+import { EXIT_OWNER, MAX_LANDMARKS, NO_PIECE, PIECE_POLYGON, Pieces } from './block.js';
 import { escapeObstacles, nearestGround } from './find-ground.js';
 import { heightAt } from './heights.js';
 import { findIslands, islandOfPiece } from './islands.js';
@@ -35,16 +35,16 @@ export interface MeshView extends Version {
   readonly layer: MeshLayer;
 }
 
-const BASE_PRICE = 5;
-const PRICE_PER_BUCKET = 0.5;
+const BASE_MICROS = 5;
+const MICROS_PER_BUCKET = 0.5;
 /** A slide turns along this many walls at most. */
-const MOST_BOUNCES = 4;
-/** A spot this near the ground's height stands on it. */
+const MAX_BOUNCES = 4;
+/** A position this near the ground's height stands on it. */
 const ON_GROUND = 1e-3;
 
-const given = new Spot();
-const found = new Spot();
-const distances = new Int32Array(MOST_LANDMARKS);
+const given = new Vector3();
+const found = new Vector3();
+const distances = new Int32Array(MAX_LANDMARKS);
 
 /** The mesh is the space of bodies' centres, so a radius plays no part in it. */
 export class MeshTerrain implements Terrain {
@@ -54,7 +54,7 @@ export class MeshTerrain implements Terrain {
   private readonly pieces: Pieces;
   private readonly bare: Pieces;
   /** A path asks about each of its two ends several times. */
-  private readonly lately = [0, 1].map(() => ({ at: new Spot(Infinity), piece: NO_PIECE }));
+  private readonly lately = [0, 1].map(() => ({ at: new Vector3(Infinity), piece: NO_PIECE }));
   private turn = 0;
   private knownIslands: Islands | undefined;
 
@@ -69,12 +69,12 @@ export class MeshTerrain implements Terrain {
     return this.layer.cheapestCost;
   }
 
-  nearest(point: Spot, _radius: number, reach: number, reachableFrom: Spot | undefined, out: Spot): boolean {
+  nearest(point: Vector3, _radius: number, reach: number, reachableFrom: Vector3 | undefined, out: Vector3): boolean {
     const only = reachableFrom && this.confineTo(reachableFrom);
     return nearestGround(this.layer, this.pieces, given.copy(point), reach, only, out) !== NO_PIECE;
   }
 
-  groundBelow(point: Spot, _radius: number, reach: number, out: Spot): boolean {
+  groundBelow(point: Vector3, _radius: number, reach: number, out: Vector3): boolean {
     const piece = pieceUnder(this.layer, this.pieces, point, this.layer.heightError);
     return (
       piece !== NO_PIECE &&
@@ -82,38 +82,45 @@ export class MeshTerrain implements Terrain {
     );
   }
 
-  islandAt(spot: Spot): number {
-    return this.islandOf(this.pieceAt(spot));
+  islandAt(vector: Vector3): number {
+    return this.islandOf(this.pieceAt(vector));
   }
 
-  costAt(spot: Spot): number {
-    return this.pieces.costOf(this.pieceAt(spot));
+  costAt(vector: Vector3): number {
+    return this.pieces.costOf(this.pieceAt(vector));
   }
 
-  costAlong(from: Spot, to: Spot): number {
+  costAlong(from: Vector3, to: Vector3): number {
     this.walkFrom(from, to);
     return walk.distance > 0 ? (walk.cost / walk.distance) * from.distanceTo(to) : 0;
   }
 
-  landmarkDistances(spot: Spot): Float64Array {
+  landmarkDistances(vector: Vector3): Float64Array {
     const { landmarkUnit } = this.layer;
     distancesFrom(
       this.bare,
       landmarkUnit,
-      this.pieces.words[this.pieceAt(spot) + PIECE_POLYGON],
-      spot.x,
-      spot.y,
-      spot.height,
+      this.pieces.words[this.pieceAt(vector) + PIECE_POLYGON],
+      vector.x,
+      vector.y,
+      vector.height,
       distances,
     );
     return Float64Array.from(distances, (units) => units * landmarkUnit);
   }
 
-  straightLine(from: Spot, to: Spot, out: Polyline): void {
+  straightLine(from: Vector3, to: Vector3, out: Polyline): void {
     goStraight(this.layer, this.pieces, { from, fromPiece: this.pieceAt(from), to, toPiece: this.pieceAt(to) }, out);
   }
 
-  route(from: Spot, to: Spot, _radius: number, smoothing: Smoothing, out: Polyline, algorithm?: Algorithm): number {
+  route(
+    from: Vector3,
+    to: Vector3,
+    _radius: number,
+    smoothing: Smoothing,
+    out: Polyline,
+    algorithm?: Algorithm,
+  ): number {
     const { layer, pieces } = this;
     const tuning = typeof algorithm === 'object' ? algorithm : undefined;
     if (smoothing === 'none' && layer.hexes)
@@ -127,20 +134,20 @@ export class MeshTerrain implements Terrain {
     const { cappedAt: exit } = corridor;
     if (exit !== undefined) {
       ends.toPiece = pieces.words[exit + EXIT_OWNER];
-      ends.to = settleOnPiece(layer, pieces, ends.toPiece, pieces.floats[exit], pieces.floats[exit + 1], new Spot());
+      ends.to = settleOnPiece(layer, pieces, ends.toPiece, pieces.floats[exit], pieces.floats[exit + 1], new Vector3());
     }
     return followCorridor(layer, pieces, ends, this.view.stamped, smoothing, out);
   }
 
-  routesTo(goal: Spot, _radius: number): Router {
+  routesTo(goal: Vector3, _radius: number): Router {
     const { layer, bare, pieces } = this;
-    const root: TreeGoal = { layer, bare, pieces, spot: new Spot().copy(goal), piece: this.pieceAt(goal) };
+    const root: TreeGoal = { layer, bare, pieces, vector: new Vector3().copy(goal), piece: this.pieceAt(goal) };
     return (start, out) => {
       // The tree grows from the goal, so the line is drawn from there and then turned round.
-      const ends = { from: root.spot, fromPiece: root.piece, to: start, toPiece: this.pieceAt(start) };
+      const ends = { from: root.vector, fromPiece: root.piece, to: start, toPiece: this.pieceAt(start) };
       const first = out.count;
       if (this.islandOf(ends.fromPiece) !== this.islandOf(ends.toPiece)) {
-        this.route(start, root.spot, 0, 'walking', out);
+        this.route(start, root.vector, 0, 'walking', out);
         return;
       }
       if (isBestStraight(layer, pieces, ends)) {
@@ -153,12 +160,12 @@ export class MeshTerrain implements Terrain {
     };
   }
 
-  priceOfRoute(from: Spot, to: Spot): number {
+  estimateRouteMicros(from: Vector3, to: Vector3): number {
     const { side, columns, rows } = this.layer.index;
-    return Math.ceil(BASE_PRICE + PRICE_PER_BUCKET * Math.min(from.distanceTo(to) / side, columns + rows));
+    return Math.ceil(BASE_MICROS + MICROS_PER_BUCKET * Math.min(from.distanceTo(to) / side, columns + rows));
   }
 
-  raycast(from: Spot, to: Spot, _radius: number, hit: RayHit): boolean {
+  raycast(from: Vector3, to: Vector3, _radius: number, hit: RayHit): boolean {
     const { layer, pieces } = this;
     const length = lengthOf(to.x - from.x, to.y - from.y);
     const isClear = this.walkFrom(from, to);
@@ -173,54 +180,54 @@ export class MeshTerrain implements Terrain {
     return false;
   }
 
-  slide(spot: Spot, offsetX: number, offsetY: number, _radius: number): void {
+  slide(vector: Vector3, offsetX: number, offsetY: number, _radius: number): void {
     const { layer, pieces } = this;
-    let piece = pieceUnder(layer, pieces, spot, SAME_STOREY);
+    let piece = pieceUnder(layer, pieces, vector, SAME_STOREY);
     // Under an obstacle that it cannot get out of, there may be no ground or only that of a lower storey.
-    if (piece === NO_PIECE || spot.height - this.heightOn(piece, spot) > SAME_STOREY) return;
-    let [x, y, toX, toY] = [spot.x, spot.y, spot.x + offsetX, spot.y + offsetY];
-    for (let bounce = 0; !walk.run(pieces, piece, x, y, toX, toY) && bounce < MOST_BOUNCES; bounce++) {
+    if (piece === NO_PIECE || vector.height - this.heightOn(piece, vector) > SAME_STOREY) return;
+    let [x, y, toX, toY] = [vector.x, vector.y, vector.x + offsetX, vector.y + offsetY];
+    for (let bounce = 0; !walk.run(pieces, piece, x, y, toX, toY) && bounce < MAX_BOUNCES; bounce++) {
       const along = walk.alongWall(pieces, toX - walk.x, toY - walk.y);
       if (!(along > 0) || walk.wallX * offsetX + walk.wallY * offsetY <= 0) break;
       ({ piece, x, y } = walk);
       toX = x + along * walk.wallX;
       toY = y + along * walk.wallY;
     }
-    settleOnPiece(layer, pieces, walk.piece, walk.x, walk.y, spot);
+    settleOnPiece(layer, pieces, walk.piece, walk.x, walk.y, vector);
   }
 
-  wallsAround(spot: Spot, walls: Walls): void {
-    const piece = pieceUnder(this.layer, this.pieces, spot, SAME_STOREY);
+  wallsAround(vector: Vector3, walls: Walls): void {
+    const piece = pieceUnder(this.layer, this.pieces, vector, SAME_STOREY);
     walls.count = 0;
-    walls.room = piece === NO_PIECE ? 0 : levelRoom(this.pieces, this.layer.heights, piece, spot);
-    if (piece !== NO_PIECE && walls.room < walls.reach) wallsAround(this.pieces, piece, spot, walls);
+    walls.clearance = piece === NO_PIECE ? 0 : levelRoom(this.pieces, this.layer.heights, piece, vector);
+    if (piece !== NO_PIECE && walls.clearance < walls.reach) wallsAround(this.pieces, piece, vector, walls);
   }
 
-  roomAt(spot: Spot): number {
-    const piece = pieceUnder(this.layer, this.pieces, spot, SAME_STOREY);
-    return piece === NO_PIECE ? 0 : levelRoom(this.pieces, this.layer.heights, piece, spot);
+  clearanceAt(vector: Vector3): number {
+    const piece = pieceUnder(this.layer, this.pieces, vector, SAME_STOREY);
+    return piece === NO_PIECE ? 0 : levelRoom(this.pieces, this.layer.heights, piece, vector);
   }
 
-  linkEnd(point: Spot, out: Spot): boolean {
+  linkEnd(point: Vector3, out: Vector3): boolean {
     const { layer, bare, pieces } = this;
     if (nearestGround(layer, bare, point, DEFAULT_SNAP + Math.SQRT2 * layer.growth, undefined, given) === NO_PIECE)
       return false;
     return nearestGround(layer, pieces, given, ON_GROUND, undefined, out) !== NO_PIECE;
   }
 
-  escape(spot: Spot, _radius: number, before?: Terrain): boolean {
-    const piece = pieceUnder(this.layer, this.pieces, spot, Infinity);
-    if (piece !== NO_PIECE && Math.abs(this.heightOn(piece, spot) - spot.height) < ON_GROUND) return true;
-    return escapeObstacles(this.layer, (before as MeshTerrain | undefined)?.pieces ?? this.bare, this.pieces, spot);
+  escape(vector: Vector3, _radius: number, before?: Terrain): boolean {
+    const piece = pieceUnder(this.layer, this.pieces, vector, Infinity);
+    if (piece !== NO_PIECE && Math.abs(this.heightOn(piece, vector) - vector.height) < ON_GROUND) return true;
+    return escapeObstacles(this.layer, (before as MeshTerrain | undefined)?.pieces ?? this.bare, this.pieces, vector);
   }
 
-  randomSpot(random: Random, _radius: number, around: Spot | undefined, within: number, out: Spot): boolean {
+  randomPoint(random: Random, _radius: number, around: Vector3 | undefined, within: number, out: Vector3): boolean {
     if (around === undefined) return randomGround(this.layer, this.bare, this.pieces, random, out);
     return randomGroundAround(this.layer, this.bare, this.pieces, random, around, within, this.confineTo(around), out);
   }
 
-  /** A spot where two pieces only touch, as a path's bend may be, lies on both. The walk takes one that it can start on. */
-  private walkFrom(from: Spot, to: Spot): boolean {
+  /** A position where two pieces only touch, as a path's bend may be, lies on both. The walk takes one that it can start on. */
+  private walkFrom(from: Vector3, to: Vector3): boolean {
     const { layer, pieces } = this;
     const first = this.pieceAt(from);
     const walksFrom = (piece: number): boolean => walk.run(pieces, piece, from.x, from.y, to.x, to.y);
@@ -233,37 +240,37 @@ export class MeshTerrain implements Terrain {
     return walksFrom(other ?? first);
   }
 
-  private isOnAnotherStorey(to: Spot, arrivalHeight: number): boolean {
+  private isOnAnotherStorey(to: Vector3, arrivalHeight: number): boolean {
     const meant = pieceUnder(this.layer, this.pieces, to, Infinity);
     return meant !== NO_PIECE && Math.abs(this.heightOn(meant, to) - arrivalHeight) >= SAME_STOREY;
   }
 
-  /** The piece of a spot that is on the ground, or within rounding of it. */
-  private pieceAt(spot: Spot): number {
+  /** The piece of a position that is on the ground, or within rounding of it. */
+  private pieceAt(vector: Vector3): number {
     const { layer, pieces } = this;
     for (const known of this.lately)
-      if (known.at.x === spot.x && known.at.y === spot.y && known.at.height === spot.height) return known.piece;
-    let piece = pieceUnder(layer, pieces, spot, Infinity);
-    if (piece === NO_PIECE || Math.abs(this.heightOn(piece, spot) - spot.height) >= ON_GROUND) {
-      piece = nearestGround(layer, pieces, spot, Infinity, undefined, found);
+      if (known.at.x === vector.x && known.at.y === vector.y && known.at.height === vector.height) return known.piece;
+    let piece = pieceUnder(layer, pieces, vector, Infinity);
+    if (piece === NO_PIECE || Math.abs(this.heightOn(piece, vector) - vector.height) >= ON_GROUND) {
+      piece = nearestGround(layer, pieces, vector, Infinity, undefined, found);
     }
     const oldest = this.lately[this.turn];
     this.turn ^= 1;
-    oldest.at.copy(spot);
+    oldest.at.copy(vector);
     oldest.piece = piece;
     return piece;
   }
 
   /**
-   * Obstacles that all but touch leave slivers, where one spot is within rounding of two islands. This takes an end
+   * Obstacles that all but touch leave slivers, where one position is within rounding of two islands. This takes an end
    * that touches the other's island to be on that. False if neither does.
    */
-  private putOnOneIsland(ends: { from: Spot; fromPiece: number; to: Spot; toPiece: number }): boolean {
-    const pieceNear = (spot: Spot, other: number): number =>
+  private putOnOneIsland(ends: { from: Vector3; fromPiece: number; to: Vector3; toPiece: number }): boolean {
+    const pieceNear = (vector: Vector3, other: number): number =>
       nearestGround(
         this.layer,
         this.pieces,
-        spot,
+        vector,
         ON_GROUND,
         { islands: this.islands(), island: this.islandOf(other) },
         found,
@@ -279,7 +286,7 @@ export class MeshTerrain implements Terrain {
     return islandOfPiece(this.pieces, this.islands(), piece);
   }
 
-  private heightOn(piece: number, { x, y }: Spot): number {
+  private heightOn(piece: number, { x, y }: Vector3): number {
     return heightAt(this.layer.heights, this.pieces.words[piece + PIECE_POLYGON], x, y);
   }
 
@@ -288,7 +295,7 @@ export class MeshTerrain implements Terrain {
     return this.knownIslands;
   }
 
-  private confineTo(spot: Spot): Confinement {
-    return { islands: this.islands(), island: this.islandAt(spot) };
+  private confineTo(vector: Vector3): Confinement {
+    return { islands: this.islands(), island: this.islandAt(vector) };
   }
 }

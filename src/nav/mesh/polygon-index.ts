@@ -1,7 +1,7 @@
 import { sharedArray } from '../../core/arrays.js';
 import { type Box, clamp } from '../../core/geometry.js';
 import { boundsOf, type Shape, spanBetween } from '../obstacles/obstacle.js';
-import { SPOT_SIZE } from '../vector.js';
+import { VECTOR_SIZE } from '../vector.js';
 import { outlineOf, type Surface } from './surface.js';
 
 /** A uniform grid of buckets over the mesh, each listing the polygons that reach into it, on any storey. */
@@ -18,7 +18,7 @@ type Lattice = Omit<PolygonIndex, 'firstEntries' | 'polygons'>;
 
 /** Small polygons crowd together along walls, so it takes a few buckets to each polygon to keep the lists short. */
 const BUCKETS_PER_POLYGON = 4;
-const MOST_BUCKETS_ACROSS = 2048;
+const MAX_BUCKETS_ACROSS = 2048;
 /** A polygon is listed this far beyond its edges, so that a point on one finds it. */
 const MARGIN = 1e-5;
 
@@ -60,7 +60,7 @@ export function polygonsNear(index: PolygonIndex, shape: Shape, margin: number):
 function latticeOver(vertices: Float64Array, polygonCount: number): Lattice {
   const [x = 0, y = 0] = vertices;
   const box = { minX: x, minY: y, maxX: x, maxY: y };
-  for (let at = 0; at < vertices.length; at += SPOT_SIZE) {
+  for (let at = 0; at < vertices.length; at += VECTOR_SIZE) {
     box.minX = Math.min(box.minX, vertices[at]);
     box.minY = Math.min(box.minY, vertices[at + 1]);
     box.maxX = Math.max(box.maxX, vertices[at]);
@@ -68,7 +68,7 @@ function latticeOver(vertices: Float64Array, polygonCount: number): Lattice {
   }
   const [width, height] = [box.maxX - box.minX, box.maxY - box.minY];
   const even = Math.sqrt((width * height) / (BUCKETS_PER_POLYGON * Math.max(1, polygonCount)));
-  const side = Math.max(even, Math.max(width, height) / MOST_BUCKETS_ACROSS, MARGIN);
+  const side = Math.max(even, Math.max(width, height) / MAX_BUCKETS_ACROSS, MARGIN);
   return { ...box, side, columns: Math.floor(width / side) + 1, rows: Math.floor(height / side) + 1 };
 }
 

@@ -1,21 +1,21 @@
-// Picks spots evenly from the ground of a mesh.
+// Picks positions evenly from the ground of a mesh.
 import { cross, lengthOf } from '../../core/geometry.js';
 import type { Random } from '../../core/random.js';
 import type { Confinement } from '../islands.js';
 import { RANDOM_TRIES } from '../terrain.js';
-import { Spot } from '../vector.js';
+import { Vector3 } from '../vector.js';
 import { EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, type Pieces } from './block.js';
 import { isAllowed } from './islands.js';
 import type { MeshLayer } from './layer.js';
 import { OUTSIDE, pieceUnder, relationTo, settleOnPiece } from './locate.js';
 import { polygonsNear } from './polygon-index.js';
 
-const candidate = new Spot();
+const candidate = new Vector3();
 /** A circle that takes this share of a map is hit often enough by points from all over it, which are far cheaper. */
 const WIDE_SHARE = 1 / 16;
 
 /** Picks evenly from all the ground. */
-export function randomGround(layer: MeshLayer, bare: Pieces, pieces: Pieces, random: Random, out: Spot): boolean {
+export function randomGround(layer: MeshLayer, bare: Pieces, pieces: Pieces, random: Random, out: Vector3): boolean {
   if (drawFromWholeMap(layer, bare, pieces, random, () => true, out)) return true;
   const piece = pickFromPieces(pieces, pieces.within(layer.areasUpTo.keys()), random, candidate);
   if (piece !== NO_PIECE) settleOnPiece(layer, pieces, piece, candidate.x, candidate.y, out);
@@ -29,7 +29,7 @@ function drawFromWholeMap(
   pieces: Pieces,
   random: Random,
   suits: (piece: number) => boolean,
-  out: Spot,
+  out: Vector3,
 ): boolean {
   const { areasUpTo } = layer;
   for (let tries = 0; tries < RANDOM_TRIES && areasUpTo[areasUpTo.length - 1] > 0; tries++) {
@@ -51,10 +51,10 @@ export function randomGroundAround(
   bare: Pieces,
   pieces: Pieces,
   random: Random,
-  centre: Spot,
+  centre: Vector3,
   within: number,
   only: Confinement,
-  out: Spot,
+  out: Vector3,
 ): boolean {
   const { index } = layer;
   const radius = Math.min(within, lengthOf(index.maxX - index.minX, index.maxY - index.minY));
@@ -108,7 +108,7 @@ function areaOfPiece(pieces: Pieces, piece: number): number {
 }
 
 /** Picks a point evenly from some pieces, and returns the one that it is on. */
-function pickFromPieces(pieces: Pieces, some: readonly number[], random: Random, out: Spot): number {
+function pickFromPieces(pieces: Pieces, some: readonly number[], random: Random, out: Vector3): number {
   let [chosen, total] = [NO_PIECE, 0];
   for (const piece of some) {
     const first = pieces.words[piece + EDGES_BEGIN];

@@ -1,6 +1,6 @@
 /** Faces as a file or a call gives them: not welded, in any winding, and perhaps concave, warped or degenerate. */
 export interface Soup {
-  /** Three numbers a vertex. A reader gives the file's own axes; `buildSurface` takes packed spots. */
+  /** Three numbers a vertex. A reader gives the file's own axes; `buildSurface` takes packed positions. */
   readonly vertices: Float64Array;
   /** Where each face's corners start in `corners` and, after the last, where they end. */
   readonly firstCorners: Int32Array;

@@ -1,12 +1,12 @@
 import type { Shape } from '../obstacles/obstacle.js';
-import { SPOT_SIZE } from '../vector.js';
+import { VECTOR_SIZE } from '../vector.js';
 
 /**
  * A navmesh as every source gives it, in the map's own space: convex polygons, counter-clockwise from above with y up,
  * each with an area. Corners may be collinear. Polygons that join share whole edges, with the same two vertices.
  */
 export interface Surface {
-  /** Packed spots: x, y and height. */
+  /** Packed positions: x, y and height. */
   readonly vertices: Float64Array;
   /** Where each polygon's corners start in `corners` and, after the last, where they end. */
   readonly firstCorners: Int32Array;
@@ -20,19 +20,19 @@ export interface Surface {
   readonly types: Uint8Array;
   /** Where each polygon's triangles start in `relief`, counted in triangles, and after the last, where they end. */
   readonly firstRelief: Int32Array;
-  /** Triangles of three packed spots, which give the heights of a polygon that is not flat. A plane has none. */
+  /** Triangles of three packed positions, which give the heights of a polygon that is not flat. A plane has none. */
   readonly relief: Float64Array;
 }
 
 export const NO_NEIGHBOUR = -1;
 
 /** The numbers that a triangle of relief takes. */
-export const RELIEF_TRIANGLE_SIZE = 3 * SPOT_SIZE;
+export const RELIEF_TRIANGLE_SIZE = 3 * VECTOR_SIZE;
 
 export function outlineOf({ vertices, corners, firstCorners }: Surface, polygon: number): Shape & { kind: 'polygon' } {
   const outline: number[] = [];
   for (let corner = firstCorners[polygon]; corner < firstCorners[polygon + 1]; corner++) {
-    outline.push(vertices[corners[corner] * SPOT_SIZE], vertices[corners[corner] * SPOT_SIZE + 1]);
+    outline.push(vertices[corners[corner] * VECTOR_SIZE], vertices[corners[corner] * VECTOR_SIZE + 1]);
   }
   return { kind: 'polygon', corners: outline };
 }

@@ -7,7 +7,7 @@ const ON_LINE = 1e-7;
 /** The pieces around a corner each have their own copy of it, and cuts leave those a little apart. */
 const SAME_CORNER = 2e-5;
 /** More crossings than this without getting anywhere means pieces that fold over each other. */
-const MOST_IDLE_CROSSINGS = 64;
+const MAX_IDLE_CROSSINGS = 64;
 const NO_EDGE = -1;
 
 /** Told of each piece that a walk crosses, and how far along the line it leaves it. */
@@ -58,7 +58,7 @@ class Walk {
     this.piece = firstPiece;
     this.distance = 0;
     this.cost = 0;
-    for (let idle = 0; idle < MOST_IDLE_CROSSINGS; idle++) {
+    for (let idle = 0; idle < MAX_IDLE_CROSSINGS; idle++) {
       this.findLeaving(pieces, this.piece);
       const arrives = this.leavingDistance >= length - ON_LINE || length <= ON_LINE;
       const distance = arrives ? length : this.leavingDistance;

@@ -1,18 +1,18 @@
 import { clamp, lengthOf } from '../../core/geometry.js';
-import type { Spot } from '../vector.js';
+import type { Vector3 } from '../vector.js';
 import type { Walls } from '../walls.js';
 import { EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, type Pieces } from './block.js';
 
 /** Among slivers the search stops here. */
-const MOST_PIECES = 8;
+const MAX_PIECES = 8;
 
-const met = new Int32Array(MOST_PIECES);
+const met = new Int32Array(MAX_PIECES);
 
 /**
- * Lists the walls within reach of a spot on a piece. The end of a wall does not count, since a centre may pass
+ * Lists the walls within reach of a position on a piece. The end of a wall does not count, since a centre may pass
  * right by it, and as a line it would bar the way.
  */
-export function wallsAround(pieces: Pieces, firstPiece: number, { x, y }: Spot, walls: Walls): void {
+export function wallsAround(pieces: Pieces, firstPiece: number, { x, y }: Vector3, walls: Walls): void {
   const { reach } = walls;
   const { words, doubles } = pieces;
   met[0] = firstPiece;
@@ -30,7 +30,7 @@ export function wallsAround(pieces: Pieces, firstPiece: number, { x, y }: Spot, 
       if (distance >= reach) continue;
       const beyond = pieces.across(before);
       if (beyond !== NO_PIECE && isAmong(beyond, count)) continue;
-      if (beyond !== NO_PIECE && count < MOST_PIECES) {
+      if (beyond !== NO_PIECE && count < MAX_PIECES) {
         met[count++] = beyond;
         continue;
       }

@@ -1,17 +1,17 @@
 import type { Ticket } from '../../core/jobs.js';
 import { classOfLayer, type NavMap, type TerrainOverlay } from '../nav-map.js';
-import type { WaysView } from '../query/linked-terrain.js';
+import type { LinkedTerrainView } from '../query/linked-terrain.js';
 import type { Terrain } from '../terrain.js';
 import { type Link, packPassages } from './link.js';
 import type { Obstacle } from './obstacle.js';
 import { nextSerial } from './versions.js';
 
 /** The access of every team that no door or link names. */
-export const COMMON_ACCESS = -1;
+export const COMMON_TEAM = -1;
 
 /** Ways that stay as they are for a job to read, whatever is built meanwhile. */
 export interface Lease {
-  readonly view: WaysView;
+  readonly view: LinkedTerrainView;
   release(): void;
 }
 
@@ -28,9 +28,9 @@ export function isForLayer({ classes }: { readonly classes: number }, layer: num
   return (classes & (1 << classOfLayer(layer))) !== 0;
 }
 
-function blocks(obstacle: Obstacle, layer: number, access: number): boolean {
+function blocks(obstacle: Obstacle, layer: number, filterTeam: number): boolean {
   const { open = false } = obstacle;
-  return isForLayer(obstacle, layer) && !(typeof open === 'boolean' ? open : open.includes(access));
+  return isForLayer(obstacle, layer) && !(typeof open === 'boolean' ? open : open.includes(filterTeam));
 }
 
 export function mayUse(link: Link, layer: number, team: number): boolean {
@@ -42,8 +42,8 @@ export function teamsOf({ open }: Pick<Obstacle, 'open'>): readonly number[] {
 }
 
 /** A shared map with one world's obstacles and links on it. */
-export class Ground {
-  readonly map: NavMap;
+export class DynamicMap {
+  readonly staticMap: NavMap;
   /** Counts the edits. */
   version = 0;
   private readonly obstaclesById = new Map<number, Obstacle>();
@@ -52,11 +52,11 @@ export class Ground {
   private readonly mentions = new Map<number, number>();
   /** By access and then by layer, for those that this world has used. */
   private readonly commonOverlays: (TerrainOverlay | undefined)[] = [];
-  private readonly overlays = new Map([[COMMON_ACCESS, this.commonOverlays]]);
-  private readonly packedLinks = new Map<TerrainOverlay, WaysView['links']>();
+  private readonly overlays = new Map([[COMMON_TEAM, this.commonOverlays]]);
+  private readonly packedLinks = new Map<TerrainOverlay, LinkedTerrainView['links']>();
 
-  constructor(map: NavMap) {
-    this.map = map;
+  constructor(staticMap: NavMap) {
+    this.staticMap = staticMap;
   }
 
   get obstacles(): ReadonlyMap<number, Obstacle> {
@@ -98,22 +98,22 @@ export class Ground {
   }
 
   /** Teams with the same access find the same ground. */
-  accessOf(team: number | undefined): number {
-    return this.mentions.size > 0 && team !== undefined && this.mentions.has(team) ? team : COMMON_ACCESS;
+  filterTeamOf(team: number | undefined): number {
+    return this.mentions.size > 0 && team !== undefined && this.mentions.has(team) ? team : COMMON_TEAM;
   }
 
   /** Valid until the next edit. */
   terrain(layer: number, team?: number): Terrain {
-    return this.overlay(layer, this.accessOf(team)).terrain();
+    return this.overlay(layer, this.filterTeamOf(team)).terrain();
   }
 
   /** Valid until the next edit. */
-  view(layer: number, team?: number): WaysView {
-    const access = this.accessOf(team);
-    const overlay = this.overlay(layer, access);
+  view(layer: number, team?: number): LinkedTerrainView {
+    const filterTeam = this.filterTeamOf(team);
+    const overlay = this.overlay(layer, filterTeam);
     if (!this.packedLinks.has(overlay)) {
       const usable = [...this.linksById.values()]
-        .filter((link) => mayUse(link, layer, access))
+        .filter((link) => mayUse(link, layer, filterTeam))
         .sort((first, second) => first.id - second.id);
       this.packedLinks.set(
         overlay,
@@ -125,20 +125,20 @@ export class Ground {
 
   /** An overlay of only some of the obstacles, which the caller must dispose of. */
   overlayOf(layer: number, team: number, isWanted: (obstacle: Obstacle) => boolean): TerrainOverlay {
-    const overlay = this.map.createOverlay(layer);
+    const overlay = this.staticMap.createOverlay(layer);
     for (const obstacle of this.obstaclesById.values()) {
-      if (blocks(obstacle, layer, this.accessOf(team)) && isWanted(obstacle)) overlay.add(obstacle);
+      if (blocks(obstacle, layer, this.filterTeamOf(team)) && isWanted(obstacle)) overlay.add(obstacle);
     }
     return overlay;
   }
 
   lease(layer: number, team?: number): Lease {
-    return { view: this.view(layer, team), release: this.overlay(layer, this.accessOf(team)).hold() };
+    return { view: this.view(layer, team), release: this.overlay(layer, this.filterTeamOf(team)).hold() };
   }
 
   /** The same with more obstacles, which the world itself never has. */
   leaseWith(extras: readonly Obstacle[], layer: number, team: number): Lease {
-    const overlay = this.overlay(layer, this.accessOf(team));
+    const overlay = this.overlay(layer, this.filterTeamOf(team));
     for (const obstacle of extras) overlay.add(obstacle);
     // With no links: what is known of the walks between them holds for one version of the ground.
     const lease = { view: { terrain: overlay.terrain().view }, release: overlay.hold() };
@@ -158,7 +158,7 @@ export class Ground {
   }
 
   dispose(): void {
-    for (const access of this.overlays.keys()) this.disposeOverlays(access);
+    for (const filterTeam of this.overlays.keys()) this.disposeOverlays(filterTeam);
   }
 
   private noteEdit(teams: readonly number[], change: number): void {
@@ -172,30 +172,30 @@ export class Ground {
   }
 
   private overlaysBlockedBy(obstacle: Obstacle): TerrainOverlay[] {
-    return [...this.overlays].flatMap(([access, byLayer]) =>
-      byLayer.flatMap((overlay, layer) => (overlay && blocks(obstacle, layer, access) ? [overlay] : [])),
+    return [...this.overlays].flatMap(([filterTeam, byLayer]) =>
+      byLayer.flatMap((overlay, layer) => (overlay && blocks(obstacle, layer, filterTeam) ? [overlay] : [])),
     );
   }
 
-  private overlay(layer: number, access: number): TerrainOverlay {
+  private overlay(layer: number, filterTeam: number): TerrainOverlay {
     return (
-      (access === COMMON_ACCESS ? this.commonOverlays : this.overlays.get(access))?.[layer] ??
-      this.createOverlay(layer, access)
+      (filterTeam === COMMON_TEAM ? this.commonOverlays : this.overlays.get(filterTeam))?.[layer] ??
+      this.createOverlay(layer, filterTeam)
     );
   }
 
-  private createOverlay(layer: number, access: number): TerrainOverlay {
+  private createOverlay(layer: number, filterTeam: number): TerrainOverlay {
     // The overlays of a team that no door names any more go only here, since a door that is shut is often opened again.
-    for (const team of this.overlays.keys()) if (this.accessOf(team) !== team) this.disposeOverlays(team);
-    const overlay = this.overlayOf(layer, access, () => true);
-    const byLayer = this.overlays.get(access) ?? [];
+    for (const team of this.overlays.keys()) if (this.filterTeamOf(team) !== team) this.disposeOverlays(team);
+    const overlay = this.overlayOf(layer, filterTeam, () => true);
+    const byLayer = this.overlays.get(filterTeam) ?? [];
     byLayer[layer] = overlay;
-    this.overlays.set(access, byLayer);
+    this.overlays.set(filterTeam, byLayer);
     return overlay;
   }
 
-  private disposeOverlays(access: number): void {
-    for (const overlay of this.overlays.get(access) ?? []) overlay?.dispose();
-    this.overlays.delete(access);
+  private disposeOverlays(filterTeam: number): void {
+    for (const overlay of this.overlays.get(filterTeam) ?? []) overlay?.dispose();
+    this.overlays.delete(filterTeam);
   }
 }

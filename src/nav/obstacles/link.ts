@@ -1,6 +1,6 @@
 export const LINK_KINDS = ['jump', 'ladder', 'teleporter'] as const;
 
-/** A way between two spots that is not over the ground. It belongs to one world. */
+/** A way between two positions that is not over the ground. It belongs to one world. */
 export interface Link {
   readonly id: number;
   readonly kind: (typeof LINK_KINDS)[number];

@@ -5,7 +5,7 @@ import { CELL_EDGE_ERROR, FLOAT32_ERROR } from '../../core/rounding.js';
 export const WALL = 255;
 /** A corner this near to an edge's line, as a share of the edge's length, is on it. */
 const CONVEX_TOLERANCE = 1e-9;
-const LEAST_INSET = 1e-6;
+const MIN_INSET = 1e-6;
 
 export type Shape =
   | { readonly kind: 'circle'; readonly x: number; readonly y: number; readonly radius: number }
@@ -40,7 +40,7 @@ export function boundsOf(shape: Shape): Box {
 
 /** How far a shape may reach into a cell by rounding alone, and not take it. A thin shape still takes its cells. */
 export function cellInset({ minX, minY, maxX, maxY }: Box): number {
-  return clamp(Math.min(maxX - minX, maxY - minY) / 4, LEAST_INSET, CELL_EDGE_ERROR);
+  return clamp(Math.min(maxX - minX, maxY - minY) / 4, MIN_INSET, CELL_EDGE_ERROR);
 }
 
 /** Whether the outline has an area, and all its corners lie on one side of each of its edges. */

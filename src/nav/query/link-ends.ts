@@ -3,16 +3,16 @@ import { type Box, distanceToBox } from '../../core/geometry.js';
 import { addToList } from '../../core/lists.js';
 import { nthSmallest } from '../../core/select.js';
 import type { Terrain } from '../terrain.js';
-import type { Spot } from '../vector.js';
+import type { Vector3 } from '../vector.js';
 
 /** A smoothed way is shorter than the landmarks' by up to a twelfth, and starts up to a cell from where they measure. */
 const BOUND_SHARE = 0.9;
 const BOUND_SLACK = 1.5;
 const LEAF_ENDS = 8;
 
-/** A spot on the ground, with what is needed to bound the cost of a walk from it. */
+/** A position on the ground, with what is needed to bound the cost of a walk from it. */
 export interface Stop {
-  readonly at: Spot;
+  readonly at: Vector3;
   readonly island: number;
   readonly distances: readonly number[];
   readonly slack: number;
@@ -101,7 +101,7 @@ function halve(passages: readonly Passage[], end: End, isByX: boolean): [Passage
   return [low, high];
 }
 
-export function stopOf(terrain: Terrain, at: Spot): Stop {
+export function stopOf(terrain: Terrain, at: Vector3): Stop {
   return {
     at,
     island: terrain.islandAt(at),

@@ -4,7 +4,7 @@ import { Heap } from '../../core/heap.js';
 import { linkOfPassage, PASSAGE } from '../obstacles/link.js';
 import { Polyline } from '../polyline.js';
 import type { Algorithm, Smoothing, Terrain } from '../terrain.js';
-import { Spot } from '../vector.js';
+import { Vector3 } from '../vector.js';
 import { effort } from './effort.js';
 import { boundOf, boundToNode, type EndNode, EndTrees, type Passage, type Stop, stopOf } from './link-ends.js';
 import { LinkRanking, type Network } from './link-ranking.js';
@@ -44,8 +44,8 @@ export class LinkGraph {
   /** A link is left out if either end has no ground, as under an obstacle or where the body does not fit. */
   constructor(terrain: Terrain, packed: Float64Array) {
     const stopAt = (at: number): Stop | undefined => {
-      const spot = new Spot().read(packed, at);
-      return terrain.linkEnd(spot, spot) ? stopOf(terrain, spot) : undefined;
+      const vector = new Vector3().read(packed, at);
+      return terrain.linkEnd(vector, vector) ? stopOf(terrain, vector) : undefined;
     };
     const passages: Passage[] = [];
     for (let at = 0; at < packed.length; at += PASSAGE.size) {
@@ -65,8 +65,8 @@ export class LinkGraph {
     this.network = { passages, exits: new EndTrees(passages, 'exit'), minRate };
   }
 
-  /** A spot on each island that can be reached from `start`, by the island. */
-  reachableFrom(terrain: Terrain, start: Spot): Map<number, Spot> {
+  /** A position on each island that can be reached from `start`, by the island. */
+  reachableFrom(terrain: Terrain, start: Vector3): Map<number, Vector3> {
     const reached = new Map([[terrain.islandAt(start), start]]);
     for (const island of reached.keys()) {
       for (const { exit } of this.entries.roots.get(island)?.passages ?? [])
@@ -76,9 +76,9 @@ export class LinkGraph {
   }
 
   /** Like `Terrain.route`, for a goal that is reachable. Each link is marked in `out`. */
-  route(terrain: Terrain, from: Spot, to: Spot, radius: number, manner: Manner, out: Polyline): number {
+  route(terrain: Terrain, from: Vector3, to: Vector3, radius: number, manner: Manner, out: Polyline): number {
     const { smoothing, algorithm } = manner;
-    const walk = (start: Spot, end: Spot): number => terrain.route(start, end, radius, smoothing, out, algorithm);
+    const walk = (start: Vector3, end: Vector3): number => terrain.route(start, end, radius, smoothing, out, algorithm);
     const last = this.chooseWay(terrain, stopOf(terrain, from), stopOf(terrain, to), manner);
     let [at, cost] = [from, 0];
     for (const { passage, entry, exit, cost: toll } of passagesOf(last)) {

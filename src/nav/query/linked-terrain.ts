@@ -4,7 +4,7 @@ import type { Terrain } from '../terrain.js';
 import { LinkGraph } from './link-graph.js';
 
 /** All the ways that one kind of body has in one version of a world: the ground, and the links if there are any. */
-export interface Ways {
+export interface LinkedTerrain {
   readonly terrain: Terrain;
   readonly links: LinkGraph | undefined;
   /** Of the terrain's version, as a key for caches. */
@@ -12,14 +12,14 @@ export interface Ways {
 }
 
 /** The same as plain data, for another thread. */
-export interface WaysView {
+export interface LinkedTerrainView {
   readonly terrain: TerrainView;
   readonly links?: { readonly serial: number; readonly passages: Float64Array };
 }
 
 const linkGraphs = new RecentCache<number, LinkGraph>(16);
 
-export function attachWays({ terrain: view, links }: WaysView): Ways {
+export function attachLinkedTerrain({ terrain: view, links }: LinkedTerrainView): LinkedTerrain {
   const terrain = attachTerrain(view);
   return {
     terrain,

@@ -3,10 +3,10 @@
 import { routeAlong } from '../graph/graph-router.js';
 import type { GraphChoice } from '../graph/waypoint-graph.js';
 import { Polyline } from '../polyline.js';
-import { type Algorithm, LEAST_SHIFT, type Smoothing } from '../terrain.js';
-import { SPOT_SIZE, Spot } from '../vector.js';
+import { type Algorithm, MIN_SHIFT, type Smoothing } from '../terrain.js';
+import { VECTOR_SIZE, Vector3 } from '../vector.js';
 import { effort, type Shortfall } from './effort.js';
-import type { Ways } from './linked-terrain.js';
+import type { LinkedTerrain } from './linked-terrain.js';
 import { curveThrough } from './spline.js';
 
 export const PATH_STATUSES = ['complete', 'partial', 'unreachable', 'offMap', 'capped'] as const;
@@ -26,18 +26,18 @@ export interface PathOptions {
 }
 
 const taut = new Polyline();
-const candidate = new Spot();
+const candidate = new Vector3();
 
 /** Finds paths one after another, and holds what is known of the latest. */
 export class PathFinder {
-  readonly start = new Spot();
-  readonly goal = new Spot();
+  readonly start = new Vector3();
+  readonly goal = new Vector3();
   // A field that starts as a fraction is one that V8 stores as a double from the start.
   cost = 0.5;
   expanded = 0;
 
   /** Appends the path's points to `out`. */
-  find(ways: Ways, from: Spot, to: Spot, options: PathOptions, out: Polyline): PathStatus {
+  find(ways: LinkedTerrain, from: Vector3, to: Vector3, options: PathOptions, out: Polyline): PathStatus {
     const { smoothing } = options;
     let status = this.placeEnds(ways, from, to, options);
     this.cost = 0;
@@ -56,13 +56,18 @@ export class PathFinder {
     }
     if (smoothing === 'none' || smoothing === 'walking') return status;
     // An end that was on the ground's very edge is given back as it came.
-    if (from.distanceTo(this.start) < LEAST_SHIFT) from.write(out.values, first * SPOT_SIZE);
-    if (to.distanceTo(this.goal) < LEAST_SHIFT) to.write(out.values, (out.count - 1) * SPOT_SIZE);
+    if (from.distanceTo(this.start) < MIN_SHIFT) from.write(out.values, first * VECTOR_SIZE);
+    if (to.distanceTo(this.goal) < MIN_SHIFT) to.write(out.values, (out.count - 1) * VECTOR_SIZE);
     return status;
   }
 
   /** Puts `start` on the ground and `goal` on ground that it reaches, and says what status the path will have. */
-  placeEnds({ terrain, links }: Ways, from: Spot, to: Spot, { radius, snap, partial, along }: PathOptions): PathStatus {
+  placeEnds(
+    { terrain, links }: LinkedTerrain,
+    from: Vector3,
+    to: Vector3,
+    { radius, snap, partial, along }: PathOptions,
+  ): PathStatus {
     const { start, goal } = this;
     if (!terrain.nearest(from, radius, snap, undefined, start)) return 'offMap';
     const hasGround = terrain.nearest(to, radius, snap, undefined, goal);
@@ -71,7 +76,7 @@ export class PathFinder {
     if (hasGround && reached?.has(terrain.islandAt(goal))) return 'complete';
 
     const gap = hasGround ? to.distanceTo(goal) : 0;
-    if (!partial && gap < LEAST_SHIFT) return 'unreachable';
+    if (!partial && gap < MIN_SHIFT) return 'unreachable';
     let least = Infinity;
     for (const stand of reached?.values() ?? [start]) {
       if (!terrain.nearest(to, radius, partial ? least : snap, stand, candidate) || to.distanceTo(candidate) >= least)
@@ -79,11 +84,11 @@ export class PathFinder {
       least = to.distanceTo(goal.copy(candidate));
     }
     // A goal in the middle of a wall is as near to the ground on one side as on the other.
-    if (gap >= LEAST_SHIFT && least < gap + LEAST_SHIFT) return 'complete';
+    if (gap >= MIN_SHIFT && least < gap + MIN_SHIFT) return 'complete';
     return partial ? 'partial' : 'unreachable';
   }
 
-  private search(ways: Ways, options: PathOptions, out: Polyline): Shortfall | undefined {
+  private search(ways: LinkedTerrain, options: PathOptions, out: Polyline): Shortfall | undefined {
     const { smoothing, maxExpanded } = options;
     effort.begin(maxExpanded);
     try {
@@ -97,7 +102,7 @@ export class PathFinder {
   }
 
   private route(
-    ways: Ways,
+    ways: LinkedTerrain,
     { radius, algorithm = 'exact', along }: PathOptions,
     smoothing: Smoothing,
     out: Polyline,
@@ -117,13 +122,13 @@ export class PathFinder {
   }
 
   /** Each walk is curved apart, and the links between them stay straight. */
-  private routeInCurves(ways: Ways, options: PathOptions, out: Polyline): number {
+  private routeInCurves(ways: LinkedTerrain, options: PathOptions, out: Polyline): number {
     taut.clear();
     let cost = this.route(ways, options, 'funnel', taut);
     let first = 0;
     for (const { point: last, passage } of [...taut.links, { point: taut.count - 1, passage: undefined }]) {
       for (let point = first; point < last; point++)
-        cost -= ways.terrain.costAlong(taut.read(point, candidate), taut.read(point + 1, new Spot()));
+        cost -= ways.terrain.costAlong(taut.read(point, candidate), taut.read(point + 1, new Vector3()));
       cost += curveThrough(ways.terrain, taut, first, last, options.radius, out);
       if (passage !== undefined) out.links.push({ point: out.count - 1, passage });
       first = last + 1;

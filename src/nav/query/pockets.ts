@@ -3,7 +3,7 @@ import { cosine } from '../../core/geometry.js';
 import { addToList } from '../../core/lists.js';
 import { seededRandom } from '../../core/random.js';
 import { SAME_STOREY, type Terrain } from '../terrain.js';
-import { Spot } from '../vector.js';
+import { Vector3 } from '../vector.js';
 
 /** An island is a pocket if it has under this share of the largest one's ground, and nowhere reaches this far. */
 const POCKET_SHARE = 0.25;
@@ -13,61 +13,65 @@ const SAMPLES = 256;
 const RING_POINTS = 16;
 const RING_STEP = (2 * Math.PI * POCKET_REACH) / RING_POINTS;
 
-const probe = new Spot();
-const found = new Spot();
+const probe = new Vector3();
+const found = new Vector3();
 
 export class Pockets {
   readonly terrain: Terrain;
-  /** The islands that have much of the ground, each with a spot on it. */
-  private readonly large = new Map<number, Spot>();
+  /** The islands that have much of the ground, each with a position on it. */
+  private readonly large = new Map<number, Vector3>();
   private readonly verdicts = new Map<number, boolean>();
 
   constructor(terrain: Terrain) {
     this.terrain = terrain;
     const random = seededRandom();
-    const samples = new Map<number, Spot[]>();
+    const samples = new Map<number, Vector3[]>();
     for (let count = 0; count < SAMPLES; count++) {
-      const spot = new Spot();
-      if (!terrain.randomSpot(random, terrain.widestRadius, undefined, Infinity, spot)) break;
-      addToList(samples, terrain.islandAt(spot), spot);
+      const vector = new Vector3();
+      if (!terrain.randomPoint(random, terrain.widestRadius, undefined, Infinity, vector)) break;
+      addToList(samples, terrain.islandAt(vector), vector);
     }
     const most = Math.max(...Array.from(samples.values(), ({ length }) => length));
-    for (const [island, spots] of samples) if (spots.length >= POCKET_SHARE * most) this.large.set(island, spots[0]);
+    for (const [island, vectors] of samples)
+      if (vectors.length >= POCKET_SHARE * most) this.large.set(island, vectors[0]);
   }
 
-  /** For a spot on the ground. */
-  holds(spot: Spot): boolean {
-    const island = this.terrain.islandAt(spot);
+  /** For a position on the ground. */
+  holds(vector: Vector3): boolean {
+    const island = this.terrain.islandAt(vector);
     if (this.large.has(island)) return false;
-    if (!this.verdicts.has(island)) this.verdicts.set(island, !this.reachesFar(spot));
+    if (!this.verdicts.has(island)) this.verdicts.set(island, !this.reachesFar(vector));
     return this.verdicts.get(island) as boolean;
   }
 
-  isRoofed({ x, y, height }: Spot): boolean {
+  isRoofed({ x, y, height }: Vector3): boolean {
     const { terrain } = this;
     probe.set(x, y, height + POCKET_REACH);
     return terrain.groundBelow(probe, terrain.widestRadius, POCKET_REACH - SAME_STOREY, found);
   }
 
   /** Finds the ground nearest to `point` that is in no pocket. It changes `out` only if there is some. */
-  nearestOutside(point: Spot, radius: number, out: Spot): void {
+  nearestOutside(point: Vector3, radius: number, out: Vector3): void {
     const { terrain } = this;
-    const neighbours = this.ringAround(point, undefined).filter((spot) => !this.holds(spot));
-    const islands = new Map([...this.large, ...neighbours.map((spot) => [terrain.islandAt(spot), spot] as const)]);
+    const neighbours = this.ringAround(point, undefined).filter((vector) => !this.holds(vector));
+    const islands = new Map([
+      ...this.large,
+      ...neighbours.map((vector) => [terrain.islandAt(vector), vector] as const),
+    ]);
     let reach = Infinity;
-    for (const spot of [...islands.values()].reverse()) {
-      if (!terrain.nearest(point, radius, reach, spot, found) || found.distanceTo(point) >= reach) continue;
+    for (const vector of [...islands.values()].reverse()) {
+      if (!terrain.nearest(point, radius, reach, vector, found) || found.distanceTo(point) >= reach) continue;
       reach = found.distanceTo(point);
       out.copy(found);
     }
   }
 
-  private reachesFar(spot: Spot): boolean {
-    return this.ringAround(spot, spot).length > 0;
+  private reachesFar(vector: Vector3): boolean {
+    return this.ringAround(vector, vector).length > 0;
   }
 
-  private ringAround(centre: Spot, reachableFrom: Spot | undefined): Spot[] {
-    const spots: Spot[] = [];
+  private ringAround(centre: Vector3, reachableFrom: Vector3 | undefined): Vector3[] {
+    const vectors: Vector3[] = [];
     for (let index = 0; index < RING_POINTS; index++) {
       const turn = (2 * Math.PI * index) / RING_POINTS - Math.PI;
       const [across, along] = [
@@ -76,8 +80,8 @@ export class Pockets {
       ];
       probe.set(centre.x + POCKET_REACH * across, centre.y + POCKET_REACH * along, centre.height);
       if (this.terrain.nearest(probe, this.terrain.widestRadius, RING_STEP / 2, reachableFrom, found))
-        spots.push(new Spot().copy(found));
+        vectors.push(new Vector3().copy(found));
     }
-    return spots;
+    return vectors;
   }
 }

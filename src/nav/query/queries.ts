@@ -5,19 +5,19 @@ import { FLOAT32_ERROR } from '../../core/rounding.js';
 import { SKIN } from '../grid/footing.js';
 import { Polyline } from '../polyline.js';
 import { RayHit } from '../terrain.js';
-import { SPOT_SIZE, Spot } from '../vector.js';
-import { attachWays, type Ways, type WaysView } from './linked-terrain.js';
+import { VECTOR_SIZE, Vector3 } from '../vector.js';
+import { attachLinkedTerrain, type LinkedTerrain, type LinkedTerrainView } from './linked-terrain.js';
 import { PATH_STATUSES, PathFinder, type PathOptions } from './paths.js';
 
 export type Question = 'path' | 'reachable' | 'ray' | 'slide' | 'nearest' | 'below' | 'random';
 
-/** Each query is two spots. `nearest` and `below` use only the first. For `random` the second holds `within` and whether there is a first. */
-export const QUERY_SIZE = 2 * SPOT_SIZE;
+/** Each query is two positions. `nearest` and `below` use only the first. For `random` the second holds `within` and whether there is a first. */
+export const QUERY_SIZE = 2 * VECTOR_SIZE;
 
 export interface QueryJob {
   readonly kind: 'query';
   readonly question: Question;
-  readonly view: WaysView;
+  readonly view: LinkedTerrainView;
   readonly options: PathOptions;
   readonly queries: Float64Array;
   readonly seed: number;
@@ -51,13 +51,13 @@ const ON_EDGE = 2.5e-6;
 
 const finder = new PathFinder();
 const hit = new RayHit();
-const first = new Spot();
-const second = new Spot();
-const found = new Spot();
+const first = new Vector3();
+const second = new Vector3();
+const found = new Vector3();
 const points = new Polyline();
 
 /** Writes the query's numbers at `at`, appends its points, and returns its status. */
-type Answerer = (ways: Ways, job: QueryJob, index: number, answers: Float64Array, at: number) => number;
+type Answerer = (ways: LinkedTerrain, job: QueryJob, index: number, answers: Float64Array, at: number) => number;
 
 const ANSWERERS: Record<Question, Answerer> = {
   path(ways, { options }, _, answers, at) {
@@ -81,7 +81,7 @@ const ANSWERERS: Record<Question, Answerer> = {
     const isPoint = Math.min(options.radius, terrain.widestRadius) === 0;
     const from = isPoint && first.distanceTo(found) < ON_EDGE ? first : found;
     const clear = terrain.raycast(from, second, options.radius, hit);
-    points.pushSpot(hit.at);
+    points.pushVector(hit.at);
     answers[at + ANSWER.fraction] = hit.fraction;
     answers[at + ANSWER.normalX] = clear ? 0 : hit.normalX;
     answers[at + ANSWER.normalY] = clear ? 0 : hit.normalY;
@@ -91,17 +91,17 @@ const ANSWERERS: Record<Question, Answerer> = {
   slide({ terrain }, { options: { radius, snap } }) {
     if (!terrain.nearest(first, radius, snap, undefined, found)) return 0;
     terrain.slide(found, second.x - found.x, second.y - found.y, radius);
-    points.pushSpot(found);
+    points.pushVector(found);
     return 0;
   },
 
   below({ terrain }, { options }) {
-    if (terrain.groundBelow(first, options.radius, options.snap, found)) points.pushSpot(found);
+    if (terrain.groundBelow(first, options.radius, options.snap, found)) points.pushVector(found);
     return 0;
   },
 
   nearest({ terrain }, { options }) {
-    if (terrain.nearest(first, options.radius, options.snap, undefined, found)) points.pushSpot(found);
+    if (terrain.nearest(first, options.radius, options.snap, undefined, found)) points.pushVector(found);
     return 0;
   },
 
@@ -109,33 +109,33 @@ const ANSWERERS: Record<Question, Answerer> = {
     const [within, hasCentre] = [second.x, second.y === 1];
     if (hasCentre && !terrain.nearest(first, radius, snap, undefined, first)) return 0;
     const random = seededRandom(seed, seed / 0x1_0000_0000, firstIndex + index);
-    if (terrain.randomSpot(random, radius, hasCentre ? first : undefined, within, found)) points.pushSpot(found);
-    else if (hasCentre) points.pushSpot(first);
+    if (terrain.randomPoint(random, radius, hasCentre ? first : undefined, within, found)) points.pushVector(found);
+    else if (hasCentre) points.pushVector(first);
     return 0;
   },
 };
 
 /** A cell's corner or edge that came as a 32-bit float lies a little inside the wall. */
-function alignToCells(spot: Spot): void {
+function alignToCells(vector: Vector3): void {
   const aligned = (value: number): number => {
     const nearest = Math.round(2 * value) / 2;
     const gap = Math.abs(value - nearest);
-    // A spot that the grid has moved off a wall must stay on its side of it.
+    // A position that the grid has moved off a wall must stay on its side of it.
     return gap <= FLOAT32_ERROR * Math.abs(nearest) && Math.abs(gap - SKIN) > SKIN / 1e6 ? nearest : value;
   };
-  spot.set(aligned(spot.x), aligned(spot.y), spot.height);
+  vector.set(aligned(vector.x), aligned(vector.y), vector.height);
 }
 
 /** Once `isTimeUp`, it leaves the rest unanswered. It always answers the first. */
 export function answerQueries(job: QueryJob, isTimeUp?: () => boolean): QueryResult {
-  const ways = attachWays(job.view);
+  const ways = attachLinkedTerrain(job.view);
   const answer = ANSWERERS[job.question];
   const count = job.queries.length / QUERY_SIZE;
   let answers = new Float64Array(count * ANSWER.size);
   points.clear();
   for (let index = 0; index < count; index++) {
     first.read(job.queries, index * QUERY_SIZE);
-    second.read(job.queries, index * QUERY_SIZE + SPOT_SIZE);
+    second.read(job.queries, index * QUERY_SIZE + VECTOR_SIZE);
     const [at, pointsBefore] = [index * ANSWER.size, points.count];
     answers[at + ANSWER.status] = answer(ways, job, index, answers, at);
     answers[at + ANSWER.pointCount] = points.count - pointsBefore;

@@ -2,24 +2,24 @@
 
 import { lengthOf } from '../../core/geometry.js';
 import { HEIGHT_ERROR } from '../../core/rounding.js';
-import { type Ground, isForLayer } from '../obstacles/dynamic-map.js';
+import { type DynamicMap, isForLayer } from '../obstacles/dynamic-map.js';
 import { boundsOf, cellInset, type Extent, type Obstacle, type Shape, spanBetween } from '../obstacles/obstacle.js';
 import { nextSerial } from '../obstacles/versions.js';
-import { DEFAULT_SNAP, LEAST_SHIFT, RayHit, type Terrain } from '../terrain.js';
-import { Spot } from '../vector.js';
-import { attachWays, type Ways } from './linked-terrain.js';
+import { DEFAULT_SNAP, MIN_SHIFT, RayHit, type Terrain } from '../terrain.js';
+import { Vector3 } from '../vector.js';
+import { attachLinkedTerrain, type LinkedTerrain } from './linked-terrain.js';
 import { PathFinder } from './paths.js';
 
 /** A navmesh is tried along lines this far apart, or along so many if that is fewer. */
 const LINE_SPACING = 0.2;
-const MOST_LINES = 512;
+const MAX_LINES = 512;
 /** An outline that only touches a wall still fits. */
 const INSET = 1e-4;
 
 const finder = new PathFinder();
-const from = new Spot();
-const to = new Spot();
-const found = new Spot();
+const from = new Vector3();
+const to = new Vector3();
+const found = new Vector3();
 const hit = new RayHit();
 
 /** Whether all the ground under it is walkable. `terrain` must be that of the smallest bodies. */
@@ -44,11 +44,11 @@ function fitsOnCells(terrain: Terrain, { shape }: Extent): boolean {
 /** By lines that run east or, `isTurned`, north. A thin wall may lie between two lines, but only of one kind. */
 function fitsOnMesh(terrain: Terrain, { shape: given, heights }: Extent, isTurned: boolean): boolean {
   const shape = isTurned ? withAxesSwapped(given) : given;
-  const place = (out: Spot, along: number, across: number, height: number): Spot =>
+  const place = (out: Vector3, along: number, across: number, height: number): Vector3 =>
     isTurned ? out.set(across, along, height) : out.set(along, across, height);
   const { minY, maxY } = boundsOf(shape);
   const [bottom, top] = heights ?? [0, 0];
-  const lines = Math.min(Math.ceil((maxY - minY) / LINE_SPACING), MOST_LINES) || 1;
+  const lines = Math.min(Math.ceil((maxY - minY) / LINE_SPACING), MAX_LINES) || 1;
   for (let line = 0; line <= lines; line++) {
     const y = minY + INSET + ((maxY - minY - 2 * INSET) * line) / lines;
     const [west, east] = spanBetween(shape, y, y);
@@ -75,13 +75,13 @@ export interface Walker {
 }
 
 export interface Body {
-  readonly at: Spot;
+  readonly at: Vector3;
   readonly radius: number;
 }
 
 /** Those who would have to be moved out from under it. All must be of one layer, and find the same doors open. */
 export function bodiesUnder<Each extends Body>(
-  ground: Ground,
+  ground: DynamicMap,
   obstacle: Obstacle,
   { layer, team }: Omit<Walker, 'radius'>,
   bodies: readonly Each[],
@@ -93,21 +93,21 @@ export function bodiesUnder<Each extends Body>(
     );
   const before = shiftsOn(ground.terrain(layer, team));
   const after = onTrial(ground, obstacle, layer, team, ({ terrain }) => shiftsOn(terrain));
-  return bodies.filter((_, index) => after[index] > before[index] + LEAST_SHIFT);
+  return bodies.filter((_, index) => after[index] > before[index] + MIN_SHIFT);
 }
 
 /** The pairs of points between which there is a way now, in either direction, that there would not be. */
 export function pairsCutBy(
-  ground: Ground,
+  ground: DynamicMap,
   obstacle: Obstacle,
   { layer, team, radius }: Walker,
-  points: readonly Spot[],
+  points: readonly Vector3[],
 ): [number, number][] {
   if (points.length < 2) return [];
   const options = { radius, snap: DEFAULT_SNAP, smoothing: 'none', partial: false } as const;
-  const waysOn = (ways: Ways): boolean[][] =>
+  const waysOn = (ways: LinkedTerrain): boolean[][] =>
     points.map((start) => points.map((end) => finder.placeEnds(ways, start, end, options) === 'complete'));
-  const before = waysOn(attachWays(ground.view(layer, team)));
+  const before = waysOn(attachLinkedTerrain(ground.view(layer, team)));
   const after = onTrial(ground, obstacle, layer, team, waysOn);
   const isLost = (start: number, end: number): boolean => before[start][end] && !after[start][end];
   return points.flatMap((_, first) =>
@@ -119,16 +119,18 @@ export function pairsCutBy(
 
 /** Asks something of the ways as they would be. */
 function onTrial<Answer>(
-  ground: Ground,
+  ground: DynamicMap,
   obstacle: Obstacle,
   layer: number,
   team: number,
-  ask: (ways: Ways) => Answer,
+  ask: (ways: LinkedTerrain) => Answer,
 ): Answer {
   const { links } = ground.view(layer, team);
   const lease = ground.leaseWith(isForLayer(obstacle, layer) ? [obstacle] : [], layer, team);
   try {
-    return ask(attachWays({ terrain: lease.view.terrain, links: links && { ...links, serial: nextSerial() } }));
+    return ask(
+      attachLinkedTerrain({ terrain: lease.view.terrain, links: links && { ...links, serial: nextSerial() } }),
+    );
   } finally {
     lease.release();
   }

@@ -2,7 +2,7 @@
 import { lengthOf } from '../../core/geometry.js';
 import { Polyline } from '../polyline.js';
 import { RayHit, type Terrain } from '../terrain.js';
-import { Spot } from '../vector.js';
+import { Vector3 } from '../vector.js';
 
 /** A leg is drawn in steps of about this length, within these counts. */
 const STEPS = { length: 0.5, least: 4, most: 16 };
@@ -15,7 +15,7 @@ const STRAIGHT_SHARE = 1e-6;
 
 const curve = new Polyline();
 const hit = new RayHit();
-const [before, from, to, after, at, next] = Array.from({ length: 6 }, () => new Spot());
+const [before, from, to, after, at, next] = Array.from({ length: 6 }, () => new Vector3());
 
 /** Appends to `out` the curves through the points of `line` from `first` to `last`, and returns their cost. */
 export function curveThrough(
@@ -27,14 +27,14 @@ export function curveThrough(
   out: Polyline,
 ): number {
   let cost = 0;
-  out.pushSpot(line.read(first, from));
+  out.pushVector(line.read(first, from));
   for (let point = first; point < last; point++) {
     line.read(Math.max(first, point - 1), before);
     line.read(point, from);
     line.read(point + 1, to);
     line.read(Math.min(last, point + 2), after);
     cost += curveLeg(terrain, radius, out);
-    out.pushSpot(to);
+    out.pushVector(to);
   }
   return cost;
 }
@@ -49,14 +49,14 @@ function curveLeg(terrain: Terrain, radius: number, out: Polyline): number {
   for (const looseness of isStraight ? [] : LOOSENESSES) {
     const cost = tryCurve(terrain, radius, leaving, arriving, looseness, length);
     if (!(cost / curve.lengthFrom(0) <= (COST_TOLERANCE * straightCost) / from.distanceTo(to))) continue;
-    for (let point = 1; point < curve.count - 1; point++) out.pushSpot(curve.read(point, at));
+    for (let point = 1; point < curve.count - 1; point++) out.pushVector(curve.read(point, at));
     return cost;
   }
   return straightCost;
 }
 
 /** The tangent of the centripetal form, which never loops, scaled for a leg of the given length. */
-function tangentAt(previous: Spot, here: Spot, following: Spot, length: number): number[] {
+function tangentAt(previous: Vector3, here: Vector3, following: Vector3, length: number): number[] {
   const early = Math.sqrt(lengthOf(here.x - previous.x, here.y - previous.y));
   const late = Math.sqrt(lengthOf(following.x - here.x, following.y - here.y));
   return (['x', 'y'] as const).map((axis) => {
@@ -78,7 +78,7 @@ function tryCurve(
   const steps = Math.min(STEPS.most, Math.max(STEPS.least, Math.ceil(length / STEPS.length)));
   let cost = 0;
   curve.clear();
-  curve.pushSpot(at.copy(from));
+  curve.pushVector(at.copy(from));
   for (let step = 1; step <= steps; step++) {
     const share = step / steps;
     // Hermite's form, as the straight leg plus how far each tangent pulls away from it.
@@ -89,7 +89,7 @@ function tryCurve(
     next.set(along(from.x, to.x, 0), along(from.y, to.y, 1), from.height + share * (to.height - from.height));
     if (!terrain.raycast(at, next, radius, hit)) return Infinity;
     cost += terrain.costAlong(at, hit.at);
-    curve.pushSpot(at.copy(hit.at));
+    curve.pushVector(at.copy(hit.at));
   }
   return cost;
 }

@@ -6,11 +6,11 @@ import { RELIEF_TRIANGLE_SIZE, type Surface } from '../mesh/surface.js';
 import { gatherAreas } from './areas.js';
 import { cleanFaces, convexPieces, type Face, type Workpiece } from './faces.js';
 import { Findings, NOTHING_WALKABLE } from './findings.js';
-import { MOST_PORTALS, mergePolygons } from './merge.js';
+import { MAX_PORTALS, mergePolygons } from './merge.js';
 import { packSurface } from './pack.js';
 import { ownersOf, type Patchwork, type PolygonStyle, packRings, successorsOf } from './patchwork.js';
 import { joinSeams } from './seams.js';
-import { spotOf } from './shape.js';
+import { mapPointOf } from './shape.js';
 import { fatTriangles, splitPolygons } from './split.js';
 import { edgeKey, type IsBarrier, pairEdges } from './twins.js';
 import { weldVertices } from './weld.js';
@@ -33,7 +33,7 @@ export interface SurfaceOptions {
   readonly barriers?: Uint8Array;
   /** On a flat map a face has no underside, so none is reported as flipped. */
   readonly flat?: boolean;
-  /** A spot in the game's coordinates, for a warning. */
+  /** A position in the game's coordinates, for a warning. */
   describe(x: number, y: number, height: number): string;
 }
 
@@ -99,7 +99,7 @@ function connect(pieces: readonly Face[], work: Workpiece, options: SurfaceOptio
     const { source } = pieces[owners[edge]];
     findings.add(
       'contested',
-      () => `${soup.placeOf(source)} at ${describe(...spotOf(soup.vertices, rings.corners[edge]))}`,
+      () => `${soup.placeOf(source)} at ${describe(...mapPointOf(soup.vertices, rings.corners[edge]))}`,
     );
   }
   const areas = pieces.map(({ source }) => ({ cost: costs[source], type: types[source], relief: reliefOf(source) }));
@@ -119,5 +119,5 @@ function reshape(patchwork: Patchwork, polygons: PolygonStyle): Patchwork {
   if (isTiled) return mergePolygons(fatTriangles(coarse), 'bounded');
   // Polygons that someone has merged with care are better than merging their triangles again would make them.
   const isTriangles = patchwork.corners.length === 3 * patchwork.areas.length;
-  return mergePolygons(isTriangles ? fatTriangles(patchwork) : splitPolygons(patchwork, MOST_PORTALS), 'bounded');
+  return mergePolygons(isTriangles ? fatTriangles(patchwork) : splitPolygons(patchwork, MAX_PORTALS), 'bounded');
 }

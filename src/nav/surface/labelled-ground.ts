@@ -1,5 +1,5 @@
 // From the borders between the labels of a square or hexagonal grid to a surface.
-import { SPOT_SIZE } from '../vector.js';
+import { VECTOR_SIZE } from '../vector.js';
 import type { BuiltSurface } from './build-surface.js';
 import { NOTHING_WALKABLE } from './findings.js';
 import { mergePolygons } from './merge.js';
@@ -10,17 +10,17 @@ import { type Border, type Labelled, triangulate } from './triangulate.js';
 /** A label is a cost times this, plus a type. 0 is no ground. */
 export const LABELS_PER_COST = 256;
 
-/** The ground that labelled borders enclose. `units` says how many of the spots' make one of the map's, along x and y. */
+/** The ground that labelled borders enclose. `units` says how many of the positions' make one of the map's, along x and y. */
 export function surfaceWithin(
-  spots: readonly number[],
+  vectors: readonly number[],
   borders: readonly Border[],
   polygons: PolygonStyle,
   units: readonly [number, number],
 ): BuiltSurface {
-  const labelled = triangulate(spots, borders);
+  const labelled = triangulate(vectors, borders);
   if ('crossing' in labelled) throw new Error("the borders of a grid's areas cross");
   const ground = groundOf(labelled);
-  const triangles = { ...ground, vertices: ground.vertices.map((value, at) => value / (units[at % SPOT_SIZE] ?? 1)) };
+  const triangles = { ...ground, vertices: ground.vertices.map((value, at) => value / (units[at % VECTOR_SIZE] ?? 1)) };
   return {
     surface: packSurface(polygons === 'convex' ? mergePolygons(triangles, 'bounded') : triangles),
     warnings: triangles.areas.length === 0 ? [NOTHING_WALKABLE] : [],

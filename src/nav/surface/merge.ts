@@ -3,9 +3,9 @@ import { type Area, NO_TWIN, ownersOf, type Patchwork, packRings, regrouped, suc
 import { distanceBetween, heightOf, PLANE_TOLERANCE, turnAt } from './shape.js';
 
 /** A search crosses a polygon from each portal to each other one, so its cost is quadratic in this. */
-export const MOST_PORTALS = 12;
+export const MAX_PORTALS = 12;
 /** Every test of a point or a ray against a polygon visits all its corners. */
-const MOST_CORNERS = 32;
+const MAX_CORNERS = 32;
 
 /** Merges polygons of one area while they stay convex and, if `bounded`, cheap to search. */
 export function mergePolygons(patchwork: Patchwork, size: 'bounded' | 'unbounded'): Patchwork {
@@ -107,14 +107,14 @@ class Merger {
     const { twins, next } = this;
     let [corners, portals] = [0, 0];
     const count = (from: number, until: number): void => {
-      for (let edge = from; edge !== until && corners <= MOST_CORNERS; edge = next[edge]) {
+      for (let edge = from; edge !== until && corners <= MAX_CORNERS; edge = next[edge]) {
         corners++;
         if (twins[edge] !== NO_TWIN) portals++;
       }
     };
     count(next[last], first);
     count(next[twins[first]], twins[last]);
-    return corners <= MOST_CORNERS && portals <= MOST_PORTALS;
+    return corners <= MAX_CORNERS && portals <= MAX_PORTALS;
   }
 
   /** Drops the corner that an edge leaves, if it lies midway along one straight wall or one straight portal. */

@@ -5,7 +5,7 @@ import type { Soup } from '../mesh/soup.js';
 import { type BuiltSurface, buildSurface, type SurfaceOptions } from './build-surface.js';
 import { packRings } from './patchwork.js';
 import { fillRings } from './rings.js';
-import { Plane, spotOf } from './shape.js';
+import { mapPointOf, Plane } from './shape.js';
 
 /** Points of x and y, in either winding. */
 type Loop = readonly (readonly number[])[];
@@ -28,17 +28,17 @@ export interface FlatGround {
 /** A power of ten, so that coordinates typed as decimals are whole steps. */
 const FINEST_STEPS_PER_UNIT = 1_000_000;
 /** Clipper finds crossings in floating point, which up to here is good to far less than a step. */
-const MOST_STEPS = 1e10;
+const MAX_STEPS = 1e10;
 /** A vertex is rounded as it is read, united, offset and united again, by less than a step each time. */
 const ROUNDING_STEPS = 4;
 /** Rounding a crossing can make another, a step wide. Uniting the paths again mends that. */
-const MOST_MENDS = 3;
+const MAX_MENDS = 3;
 
 export function uniteOutlines(outlines: readonly Outline[], describe: Describe): FlatGround {
   const coordinates = outlines.flatMap(({ boundary, holes }) => [boundary, ...holes].flat(2));
   const reach = coordinates.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
   let stepsPerUnit = FINEST_STEPS_PER_UNIT;
-  while (reach * stepsPerUnit > MOST_STEPS) stepsPerUnit /= 10;
+  while (reach * stepsPerUnit > MAX_STEPS) stepsPerUnit /= 10;
   const parts = outlines.flatMap(({ name, boundary, holes }) => {
     const outer = checkedPath(boundary, `${name}.boundary`, stepsPerUnit, describe);
     const inner = holes.map((hole, index) => checkedPath(hole, `${name}.holes[${index}]`, stepsPerUnit, describe));
@@ -80,17 +80,17 @@ export function surfaceOfGround(
 function shrunk(ground: FlatGround, radius: number): FlatGround {
   if (radius === 0) return ground;
   const steps = radius * ground.stepsPerUnit + ROUNDING_STEPS;
-  const paths = steps > MOST_STEPS ? [] : inflatePaths(ground.paths, -steps, JoinType.Square, EndType.Polygon);
+  const paths = steps > MAX_STEPS ? [] : inflatePaths(ground.paths, -steps, JoinType.Square, EndType.Polygon);
   return { ...ground, paths };
 }
 
 function soupOf({ paths, stepsPerUnit }: FlatGround, describe: Describe, mends = 0): Soup {
   const { vertices: steps, rings } = ringsOf(paths);
   const vertices = steps.map((value) => value / stepsPerUnit);
-  const near = (vertex: number): string => `near ${describe(...spotOf(vertices, vertex))}`;
+  const near = (vertex: number): string => `near ${describe(...mapPointOf(vertices, vertex))}`;
   const triangles = fillRings(steps, rings);
   if ('tangledAt' in triangles) {
-    if (mends === MOST_MENDS) throw new CallError('badMap', `the outlines tangle ${near(triangles.tangledAt)}`);
+    if (mends === MAX_MENDS) throw new CallError('badMap', `the outlines tangle ${near(triangles.tangledAt)}`);
     return soupOf({ paths: union(paths, FillRule.Positive), stepsPerUnit }, describe, mends + 1);
   }
   const placeOf = (face: number): string => near(triangles[face][0]);

@@ -1,10 +1,10 @@
 import { sharedArray, sharedCopy } from '../../core/arrays.js';
 import { NO_NEIGHBOUR, RELIEF_TRIANGLE_SIZE, type Surface } from '../mesh/surface.js';
-import { SPOT_SIZE } from '../vector.js';
+import { VECTOR_SIZE } from '../vector.js';
 import { NO_TWIN, ownersOf, type Patchwork, packRings, regrouped, ringOf } from './patchwork.js';
 import { PointTree } from './point-tree.js';
 import { reliefOver } from './relief.js';
-import { spotOf, xOf, yOf } from './shape.js';
+import { mapPointOf, xOf, yOf } from './shape.js';
 
 /** The finished surface in shared memory, with polygons and vertices that are near on the ground near in it too. */
 export function packSurface(unordered: Patchwork): Surface {
@@ -25,11 +25,11 @@ export function packSurface(unordered: Patchwork): Surface {
 
 function inSpatialOrder(patchwork: Patchwork): Patchwork {
   const { vertices, firstCorners, corners, areas } = patchwork;
-  const centres = new Float64Array(SPOT_SIZE * areas.length);
+  const centres = new Float64Array(VECTOR_SIZE * areas.length);
   ownersOf(patchwork).forEach((polygon, corner) => {
     const count = firstCorners[polygon + 1] - firstCorners[polygon];
-    centres[SPOT_SIZE * polygon] += xOf(vertices, corners[corner]) / count;
-    centres[SPOT_SIZE * polygon + 1] += yOf(vertices, corners[corner]) / count;
+    centres[VECTOR_SIZE * polygon] += xOf(vertices, corners[corner]) / count;
+    centres[VECTOR_SIZE * polygon + 1] += yOf(vertices, corners[corner]) / count;
   });
   const order = Array.from(new PointTree(centres).order);
   const edges = { firstCorners, corners: corners.map((_, edge) => edge) };
@@ -40,13 +40,13 @@ function inSpatialOrder(patchwork: Patchwork): Patchwork {
 
 /** Numbers the vertices in the order of their first use, and leaves out the unused. */
 function packVertices({ vertices, corners }: Patchwork): Pick<Surface, 'vertices' | 'corners'> {
-  const places = new Int32Array(vertices.length / SPOT_SIZE).fill(-1);
-  const spots: number[] = [];
+  const places = new Int32Array(vertices.length / VECTOR_SIZE).fill(-1);
+  const vectors: number[] = [];
   const renumbered = corners.map((vertex) => {
-    if (places[vertex] < 0) places[vertex] = spots.push(...spotOf(vertices, vertex)) / SPOT_SIZE - 1;
+    if (places[vertex] < 0) places[vertex] = vectors.push(...mapPointOf(vertices, vertex)) / VECTOR_SIZE - 1;
     return places[vertex];
   });
-  return { vertices: sharedCopy(new Float64Array(spots)), corners: sharedCopy(renumbered) };
+  return { vertices: sharedCopy(new Float64Array(vectors)), corners: sharedCopy(renumbered) };
 }
 
 function packRelief(patchwork: Patchwork): Pick<Surface, 'firstRelief' | 'relief'> {

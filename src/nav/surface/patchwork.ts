@@ -6,7 +6,7 @@ export type PolygonStyle = 'convex' | 'triangles';
 export interface Area {
   readonly cost: number;
   readonly type: number;
-  /** Triangles of three packed spots. A plane has none. */
+  /** Triangles of three packed positions. A plane has none. */
   readonly relief?: Float64Array;
 }
 

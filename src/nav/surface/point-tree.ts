@@ -1,5 +1,5 @@
 import { type Box, segmentTouchesBox } from '../../core/geometry.js';
-import { SPOT_SIZE } from '../vector.js';
+import { VECTOR_SIZE } from '../vector.js';
 
 const LEAF_POINTS = 8;
 
@@ -9,21 +9,21 @@ interface Branch extends Box {
   halves?: [Branch, Branch];
 }
 
-/** A k-d tree over packed spots as seen from above. Unlike a grid of cells, it needs no guess at their spacing. */
+/** A k-d tree over packed positions as seen from above. Unlike a grid of cells, it needs no guess at their spacing. */
 export class PointTree {
-  /** The spots' indexes, with those that are near each other mostly near in the list. */
+  /** The positions' indexes, with those that are near each other mostly near in the list. */
   readonly order: Int32Array;
-  private readonly spots: Float64Array;
+  private readonly vectors: Float64Array;
   private readonly root: Branch;
 
-  constructor(spots: Float64Array) {
-    this.spots = spots;
-    this.order = new Int32Array(spots.length / SPOT_SIZE).map((_, index) => index);
+  constructor(vectors: Float64Array) {
+    this.vectors = vectors;
+    this.order = new Int32Array(vectors.length / VECTOR_SIZE).map((_, index) => index);
     this.root = this.grow(0, this.order.length);
   }
 
-  /** Visits every spot within `margin` of the segment from a to b, and some a little further off. */
-  visitNear(ax: number, ay: number, bx: number, by: number, margin: number, visit: (spot: number) => void): void {
+  /** Visits every position within `margin` of the segment from a to b, and some a little further off. */
+  visitNear(ax: number, ay: number, bx: number, by: number, margin: number, visit: (vector: number) => void): void {
     const waiting = [this.root];
     for (let branch = waiting.pop(); branch; branch = waiting.pop()) {
       if (!segmentTouchesBox(ax, ay, bx, by, branch, margin)) continue;
@@ -33,15 +33,15 @@ export class PointTree {
   }
 
   private grow(begin: number, end: number): Branch {
-    const { spots, order } = this;
+    const { vectors, order } = this;
     const [minX, minY, maxX, maxY] = [Infinity, Infinity, -Infinity, -Infinity];
     const branch: Branch = { begin, end, minX, minY, maxX, maxY, halves: undefined };
     for (let slot = begin; slot < end; slot++) {
-      const at = SPOT_SIZE * order[slot];
-      branch.minX = Math.min(branch.minX, spots[at]);
-      branch.maxX = Math.max(branch.maxX, spots[at]);
-      branch.minY = Math.min(branch.minY, spots[at + 1]);
-      branch.maxY = Math.max(branch.maxY, spots[at + 1]);
+      const at = VECTOR_SIZE * order[slot];
+      branch.minX = Math.min(branch.minX, vectors[at]);
+      branch.maxX = Math.max(branch.maxX, vectors[at]);
+      branch.minY = Math.min(branch.minY, vectors[at + 1]);
+      branch.maxY = Math.max(branch.maxY, vectors[at + 1]);
     }
     if (end - begin <= LEAF_POINTS) return branch;
     const middle = (begin + end) >> 1;
@@ -50,16 +50,16 @@ export class PointTree {
     return branch;
   }
 
-  /** Hoare's quickselect: puts the lesser spots on the axis before `rank`, and the greater after it. */
+  /** Hoare's quickselect: puts the lesser positions on the axis before `rank`, and the greater after it. */
   private select(first: number, last: number, rank: number, axis: number): void {
-    const { spots, order } = this;
+    const { vectors, order } = this;
     let [low, high] = [first, last];
     while (low < high) {
-      const pivot = spots[SPOT_SIZE * order[rank] + axis];
+      const pivot = vectors[VECTOR_SIZE * order[rank] + axis];
       let [left, right] = [low, high];
       while (left <= right) {
-        while (spots[SPOT_SIZE * order[left] + axis] < pivot) left++;
-        while (spots[SPOT_SIZE * order[right] + axis] > pivot) right--;
+        while (vectors[VECTOR_SIZE * order[left] + axis] < pivot) left++;
+        while (vectors[VECTOR_SIZE * order[right] + axis] > pivot) right--;
         if (left > right) break;
         const swapped = order[left];
         order[left++] = order[right];

@@ -1,6 +1,6 @@
 import { cross } from '../../core/geometry.js';
 import { RELIEF_TRIANGLE_SIZE } from '../mesh/surface.js';
-import { SPOT_SIZE } from '../vector.js';
+import { VECTOR_SIZE } from '../vector.js';
 import { distanceBetween, Plane, STRAIGHT_TOLERANCE, xOf, yOf } from './shape.js';
 
 function trianglesOf(relief: Float64Array): number[][] {
@@ -33,8 +33,12 @@ export function heightOnRelief(relief: Float64Array, x: number, y: number): numb
 /** The relief less the triangles that lie wholly beyond an edge of the polygon. It is never empty. */
 export function reliefOver(relief: Float64Array, vertices: Float64Array, ring: readonly number[]): number[] {
   const reachesIn = (triangle: number[], edge: number): boolean =>
-    triangle.some((spot) => depthAt(vertices, ring, edge, xOf(relief, spot), yOf(relief, spot)) > STRAIGHT_TOLERANCE);
+    triangle.some(
+      (vector) => depthAt(vertices, ring, edge, xOf(relief, vector), yOf(relief, vector)) > STRAIGHT_TOLERANCE,
+    );
   const kept = trianglesOf(relief).filter((triangle) => ring.every((_, edge) => reachesIn(triangle, edge)));
   if (kept.length === 0) return [...relief];
-  return kept.flatMap(([first]) => [...relief.subarray(SPOT_SIZE * first, SPOT_SIZE * first + RELIEF_TRIANGLE_SIZE)]);
+  return kept.flatMap(([first]) => [
+    ...relief.subarray(VECTOR_SIZE * first, VECTOR_SIZE * first + RELIEF_TRIANGLE_SIZE),
+  ]);
 }

@@ -1,11 +1,11 @@
 // Faces that meet along part of an edge, as at a T-junction, are given the same vertices there.
 import { cross } from '../../core/geometry.js';
-import { SPOT_SIZE } from '../vector.js';
+import { VECTOR_SIZE } from '../vector.js';
 import type { Face, Workpiece } from './faces.js';
 import { NO_TWIN, ownersOf, packRings, ringOf, successorsOf } from './patchwork.js';
 import { PointTree } from './point-tree.js';
 import { heightOnRelief } from './relief.js';
-import { distanceBetween, heightOf, spotOf, xOf, yOf } from './shape.js';
+import { distanceBetween, heightOf, mapPointOf, xOf, yOf } from './shape.js';
 import { type IsBarrier, pairEdges } from './twins.js';
 import { weldedRing } from './weld.js';
 
@@ -82,13 +82,13 @@ export function joinSeams(faces: readonly Face[], work: Workpiece, climb: number
 function findSeamVertices(edges: readonly OpenEdge[], work: Workpiece, climb: number): Map<number, number[]> {
   const { soup, weld } = work;
   const ends = edges.flatMap(({ from, to }) => [from, to]);
-  const spots = new Float64Array(SPOT_SIZE * ends.length);
-  for (const [end, vertex] of ends.entries()) spots.set(spotOf(soup.vertices, vertex), SPOT_SIZE * end);
-  const tree = new PointTree(spots);
+  const vectors = new Float64Array(VECTOR_SIZE * ends.length);
+  for (const [end, vertex] of ends.entries()) vectors.set(mapPointOf(soup.vertices, vertex), VECTOR_SIZE * end);
+  const tree = new PointTree(vectors);
   const added = new Map<number, number[]>();
   for (const edge of edges) {
     const met: number[] = [];
-    const [[fromX, fromY], [toX, toY]] = [spotOf(soup.vertices, edge.from), spotOf(soup.vertices, edge.to)];
+    const [[fromX, fromY], [toX, toY]] = [mapPointOf(soup.vertices, edge.from), mapPointOf(soup.vertices, edge.to)];
     tree.visitNear(fromX, fromY, toX, toY, weld, (end) => {
       const along = edge.along(ends[end]);
       const isOnEdge = along >= -weld && along <= edge.length + weld && edge.beside(ends[end]) <= weld;

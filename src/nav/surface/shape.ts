@@ -1,17 +1,17 @@
-// Measures of corners and faces. Vertices are indexes into an array of packed spots.
+// Measures of corners and faces. Vertices are indexes into an array of packed positions.
 import { cross, lengthOf } from '../../core/geometry.js';
-import { SPOT_SIZE } from '../vector.js';
+import { VECTOR_SIZE } from '../vector.js';
 
 /** How far a corner may lie inside a polygon that counts as convex: the rounding of a mesh a million units out. */
 export const STRAIGHT_TOLERANCE = 1e-9;
 /** How far in height a vertex may lie off a plane that it counts as on: the rounding of a float32 or of six decimals. */
 export const PLANE_TOLERANCE = 1e-5;
 
-export const xOf = (vertices: Float64Array, vertex: number): number => vertices[SPOT_SIZE * vertex];
-export const yOf = (vertices: Float64Array, vertex: number): number => vertices[SPOT_SIZE * vertex + 1];
-export const heightOf = (vertices: Float64Array, vertex: number): number => vertices[SPOT_SIZE * vertex + 2];
+export const xOf = (vertices: Float64Array, vertex: number): number => vertices[VECTOR_SIZE * vertex];
+export const yOf = (vertices: Float64Array, vertex: number): number => vertices[VECTOR_SIZE * vertex + 1];
+export const heightOf = (vertices: Float64Array, vertex: number): number => vertices[VECTOR_SIZE * vertex + 2];
 
-export function spotOf(vertices: Float64Array, vertex: number): [number, number, number] {
+export function mapPointOf(vertices: Float64Array, vertex: number): [number, number, number] {
   return [xOf(vertices, vertex), yOf(vertices, vertex), heightOf(vertices, vertex)];
 }
 
@@ -55,7 +55,7 @@ export class Plane {
   private readonly anchor: number;
 
   constructor(vertices: Float64Array, ring: readonly number[]) {
-    const [baseX, baseY, baseHeight] = spotOf(vertices, ring[0]);
+    const [baseX, baseY, baseHeight] = mapPointOf(vertices, ring[0]);
     let [normalX, normalY, normalUp] = [0, 0, 0];
     let [lastX, lastY, lastHeight] = [0, 0, 0];
     for (const vertex of ring) {

@@ -1,7 +1,7 @@
 // Constrained Delaunay triangulation: Delaunator's triangles, with borders forced in by Sloan's flips.
 import Delaunator from 'delaunator';
 import { seededRandom } from '../../core/random.js';
-import { SPOT_SIZE } from '../vector.js';
+import { VECTOR_SIZE } from '../vector.js';
 import { NO_TWIN } from './patchwork.js';
 import { xOf, yOf } from './shape.js';
 import { nextEdge, previousEdge, Triangulation, triangleOf } from './triangulation.js';
@@ -14,7 +14,7 @@ export interface Border {
 }
 
 export interface Labelled {
-  /** It covers a frame around the vertices, whose own three vertices come after them. */
+  /** It covers a transform around the vertices, whose own three vertices come after them. */
   readonly triangulation: Triangulation;
   /** By triangle, with 0 outside every border. */
   readonly labels: Int32Array;
@@ -23,8 +23,8 @@ export interface Labelled {
 const NO_EDGE = -1;
 
 /** The vertices must differ as seen from above, and the borders close. It fails with a border that crosses another. */
-export function triangulate(spots: ArrayLike<number>, borders: readonly Border[]): Labelled | { crossing: Border } {
-  const triangulation = triangulateInFrame(spots);
+export function triangulate(vectors: ArrayLike<number>, borders: readonly Border[]): Labelled | { crossing: Border } {
+  const triangulation = triangulateInFrame(vectors);
   const cutter = new BorderCutter(triangulation);
   const crossing = shuffled(borders).find((border) => !cutter.cut(border));
   if (crossing) return { crossing };
@@ -43,18 +43,18 @@ function shuffled(borders: readonly Border[]): Border[] {
   return order;
 }
 
-/** The frame gives every vertex a full fan of triangles, and keeps collinear vertices off the hull. */
-function triangulateInFrame(spots: ArrayLike<number>): Triangulation {
-  const [x, y] = [spots[0] ?? 0, spots[1] ?? 0];
+/** The transform gives every vertex a full fan of triangles, and keeps collinear vertices off the hull. */
+function triangulateInFrame(vectors: ArrayLike<number>): Triangulation {
+  const [x, y] = [vectors[0] ?? 0, vectors[1] ?? 0];
   let reach = 0;
-  for (let at = 0; at < spots.length; at += SPOT_SIZE) {
-    reach = Math.max(reach, Math.abs(spots[at] - x), Math.abs(spots[at + 1] - y));
+  for (let at = 0; at < vectors.length; at += VECTOR_SIZE) {
+    reach = Math.max(reach, Math.abs(vectors[at] - x), Math.abs(vectors[at + 1] - y));
   }
   const far = 4 * reach || 1;
-  const vertices = new Float64Array(spots.length + 3 * SPOT_SIZE);
-  vertices.set(spots);
-  vertices.set([x - far, y - far, 0, x + far, y - far, 0, x, y + far, 0], spots.length);
-  const mirrored = new Float64Array((2 * vertices.length) / SPOT_SIZE);
+  const vertices = new Float64Array(vectors.length + 3 * VECTOR_SIZE);
+  vertices.set(vectors);
+  vertices.set([x - far, y - far, 0, x + far, y - far, 0, x, y + far, 0], vectors.length);
+  const mirrored = new Float64Array((2 * vertices.length) / VECTOR_SIZE);
   for (let vertex = 0; 2 * vertex < mirrored.length; vertex++) {
     mirrored[2 * vertex] = xOf(vertices, vertex);
     // Delaunator's y points down.
@@ -88,7 +88,7 @@ class BorderCutter {
 
   constructor(mesh: Triangulation) {
     this.mesh = mesh;
-    this.leaving = new Int32Array(mesh.vertices.length / SPOT_SIZE).fill(NO_EDGE);
+    this.leaving = new Int32Array(mesh.vertices.length / VECTOR_SIZE).fill(NO_EDGE);
     for (let edge = 0; edge < mesh.corners.length; edge++) this.leaving[mesh.corners[edge]] = edge;
   }
 
@@ -147,7 +147,7 @@ class BorderCutter {
     }
   }
 
-  /** It turns round both ends in step, since one of them may have a fan of thousands, or be the frame's. */
+  /** It turns round both ends in step, since one of them may have a fan of thousands, or be the transform's. */
   private edgeBetween(from: number, to: number): number {
     const { corners, twins } = this.mesh;
     const turned = (edge: number): number => (twins[previousEdge(edge)] === NO_TWIN ? edge : twins[previousEdge(edge)]);

@@ -1,5 +1,5 @@
 import { cross } from '../../core/geometry.js';
-import { SPOT_SIZE } from '../vector.js';
+import { VECTOR_SIZE } from '../vector.js';
 import { NO_TWIN, ownersOf, type Rings, ringOf, successorsOf } from './patchwork.js';
 import { Plane, xOf, yOf } from './shape.js';
 
@@ -7,7 +7,7 @@ export type IsBarrier = (from: number, to: number) => boolean;
 
 /** One number for an edge and its direction. */
 export function edgeKey(vertices: Float64Array, from: number, to: number): number {
-  return from * (vertices.length / SPOT_SIZE) + to;
+  return from * (vertices.length / VECTOR_SIZE) + to;
 }
 
 /**

@@ -1,5 +1,5 @@
 import { DisjointSets } from '../../core/disjoint-sets.js';
-import { SPOT_SIZE, Spot } from '../vector.js';
+import { VECTOR_SIZE, Vector3 } from '../vector.js';
 import { PointTree } from './point-tree.js';
 
 /** A vertex within this share of the tolerance of one that has searched does not search, or a heap would be quadratic. */
@@ -10,12 +10,12 @@ export function weldVertices(vertices: Float64Array, tolerance: number): Disjoin
   const tree = new PointTree(vertices);
   const welds = new DisjointSets(tree.order.length);
   const covered = new Uint8Array(tree.order.length);
-  const [here, there] = [new Spot(), new Spot()];
+  const [here, there] = [new Vector3(), new Vector3()];
   for (const vertex of tree.order) {
     if (covered[vertex]) continue;
-    here.read(vertices, SPOT_SIZE * vertex);
+    here.read(vertices, VECTOR_SIZE * vertex);
     tree.visitNear(here.x, here.y, here.x, here.y, tolerance, (other) => {
-      const distance = here.distanceTo(there.read(vertices, SPOT_SIZE * other));
+      const distance = here.distanceTo(there.read(vertices, VECTOR_SIZE * other));
       if (distance <= tolerance) welds.join(vertex, other);
       if (distance <= COVERED_SHARE * tolerance) covered[other] = 1;
     });

@@ -1,7 +1,7 @@
 // Minds being defined, given, paused and taken away, between two ticks. A mind is named by one more than its index.
-import { SPOT_SIZE, Spot } from '../../nav/vector.js';
+import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import type { BoardValue } from '../../protocol/mind-nodes.js';
-import { placeOf } from '../body/pose.js';
+import { currentPosition } from '../body/pose.js';
 import { dropTask } from '../orders/orders.js';
 import { SOURCE } from '../state/task-table.js';
 import type { World } from '../world/world.js';
@@ -10,7 +10,7 @@ import type { Group } from './groups.js';
 import type { Mind } from './mind.js';
 import { asAgent, asGroup } from './think.js';
 
-const position = new Spot();
+const position = new Vector3();
 
 /** Those who had one of that name begin again with the new one, and keep the values that they had changed. */
 export function defineMind(world: World, mind: Mind): void {
@@ -58,7 +58,7 @@ export function setMind(world: World, slot: number, number: number): void {
   isMindPaused[slot] = 0;
   if (number === 0) return;
   minds.thinkers.add(slot);
-  placeOf(world, slot, position).write(home, slot * SPOT_SIZE);
+  currentPosition(world, slot, position).write(home, slot * VECTOR_SIZE);
 }
 
 export function setGroupMind(world: World, group: Group, number: number): void {
@@ -74,7 +74,7 @@ export function setGroupMind(world: World, group: Group, number: number): void {
     thinksAt: 0,
     isPaused: false,
   });
-  if (group.members.length > 0) group.home = placeOf(world, group.members[0], position).toTuple();
+  if (group.members.length > 0) group.home = currentPosition(world, group.members[0], position).toTuple();
 }
 
 export function setPaused(world: World, slot: number, isPaused: boolean): void {
@@ -103,7 +103,7 @@ export function setMembers(world: World, group: Group, slots: readonly number[])
     groupOf[slot] = group.id + 1;
     group.absent.push(slot);
   }
-  if (wasEmpty && kept.size > 0) group.home = placeOf(world, group.members[0], position).toTuple();
+  if (wasEmpty && kept.size > 0) group.home = currentPosition(world, group.members[0], position).toTuple();
 }
 
 export function leaveGroup(world: World, slot: number): void {

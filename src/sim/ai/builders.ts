@@ -73,8 +73,8 @@ export const BUILDERS: { [Type in NodeType]: Builder<Type> } = {
     waiting(layout, seconds === undefined ? undefined : expressions.value(seconds, [...path, 'seconds'])),
   set: ({ layout, expressions }, { key, value }, path) =>
     testing(layout, compileSetting(expressions, key, value, path)),
-  order: ({ layout, expressions, frame }, { order }, path) =>
-    ordering(layout, compileOrder(order, [...path, 'order'], expressions, frame.origin.length)),
+  order: ({ layout, expressions, transform }, { order }, path) =>
+    ordering(layout, compileOrder(order, [...path, 'order'], expressions, transform.origin.length)),
   forget: ({ layout }, { what }) => forgetting(layout, what),
   signal: (compiler, given, path) => signalling(compiler.layout, given.signal, subjectOf(compiler, given, path)),
   ask: (compiler, given, path) => asking(compiler.layout, given.action, subjectOf(compiler, given, path)),

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { quote } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import type { Frame } from '../../nav/map-transform.js';
+import type { MapTransform } from '../../nav/map-transform.js';
 import {
   MIND_NODES,
   type MindDefinition,
@@ -21,15 +21,15 @@ import { plainCopy } from './plain-copy.js';
 const anyNode = z.object({ type: z.unknown().optional() });
 
 /** Throws a `MindFault`. */
-export function compileMind(given: unknown, frame: Frame): Mind {
+export function compileMind(given: unknown, transform: MapTransform): Mind {
   const definition = parseAt(mindDefinition, plainCopy(given, [], { left: LIMITS.mindBytes }), []);
   // With its defaults, as a snapshot will hold it, it must still be within the limit.
   plainCopy(definition, [], { left: LIMITS.mindBytes });
   for (const [key, value] of Object.entries(definition.blackboard))
-    if (Array.isArray(value)) checkedPoint(value, frame, ['blackboard', key]);
-  const compiler = new Compiler(definition, frame);
+    if (Array.isArray(value)) checkedPoint(value, transform, ['blackboard', key]);
+  const compiler = new Compiler(definition, transform);
   const root = compiler.node(definition.root, ['root']);
-  checkUnusedSubtrees(definition, frame, compiler.usedSubtrees);
+  checkUnusedSubtrees(definition, transform, compiler.usedSubtrees);
   const { keys, layout, expressions, nodeCount } = compiler;
   return new Mind({ definition, root, keys, rowSize: layout.size, needsSight: expressions.needsSight, nodeCount });
 }
@@ -38,7 +38,7 @@ export class Compiler {
   readonly layout = new RowLayout();
   readonly keys: Record<string, OwnKey>;
   readonly expressions: Expressions;
-  readonly frame: Frame;
+  readonly transform: MapTransform;
   readonly usedSubtrees = new Set<string>();
   nodeCount = 0;
   private readonly definition: MindDefinition;
@@ -48,13 +48,13 @@ export class Compiler {
   /** The subtrees that are being filled in, outermost first. */
   private readonly within: string[] = [];
 
-  constructor(definition: MindDefinition, frame: Frame) {
+  constructor(definition: MindDefinition, transform: MapTransform) {
     this.definition = definition;
-    this.frame = frame;
+    this.transform = transform;
     if (Object.keys(definition.blackboard).length > LIMITS.blackboardKeys)
       throw new MindFault(['blackboard'], `it is over the limit blackboardKeys of ${LIMITS.blackboardKeys}`);
     this.keys = layOutKeys(this.layout, definition.blackboard);
-    this.expressions = new Expressions(this.keys, definition.terms, frame, (path) => this.count(path));
+    this.expressions = new Expressions(this.keys, definition.terms, transform, (path) => this.count(path));
   }
 
   node(given: unknown, path: Path): Node {
@@ -113,8 +113,8 @@ export class Compiler {
 }
 
 /** A fault would otherwise lie hidden until the subtree is first used. One that needs parameters cannot be judged yet. */
-function checkUnusedSubtrees(definition: MindDefinition, frame: Frame, used: ReadonlySet<string>): void {
-  const compiler = new Compiler(definition, frame);
+function checkUnusedSubtrees(definition: MindDefinition, transform: MapTransform, used: ReadonlySet<string>): void {
+  const compiler = new Compiler(definition, transform);
   for (const use of Object.keys(definition.subtrees).sort()) {
     const { params, defaults } = definition.subtrees[use];
     if (!used.has(use) && !compiler.usedSubtrees.has(use) && params.every((name) => Object.hasOwn(defaults, name)))

@@ -1,11 +1,11 @@
 // Compiles a mind's expressions: a constant, a name, or a list of an operator and its operands. Each is read as a
 // test, a number, a point or an agent, according to where it stands.
 import { quote, quoteAll } from '../../core/errors.js';
-import { type Frame, pointFromSpot, spotFromPoint } from '../../nav/map-transform.js';
-import { Spot } from '../../nav/vector.js';
+import { type MapTransform, toGamePoint, toMapSpace } from '../../nav/map-transform.js';
+import { Vector3 } from '../../nav/vector.js';
 import { id, point } from '../../protocol/fields.js';
 import type { MindDefinition } from '../../protocol/mind-nodes.js';
-import { placeOf } from '../body/pose.js';
+import { currentPosition } from '../body/pose.js';
 import type { OwnKey } from './blackboards.js';
 import { lookUp, MindFault, type Path, parseAt } from './faults.js';
 import type { Thinker } from './node.js';
@@ -16,32 +16,32 @@ import { isKey, type Reference, referenceTo } from './references.js';
 export type Test = (thinker: Thinker) => boolean;
 export type Value = (thinker: Thinker) => number;
 /** Returns false if there is no such point now. */
-export type Locator = (thinker: Thinker, out: Spot) => boolean;
+export type Locator = (thinker: Thinker, out: Vector3) => boolean;
 /** Returns undefined for what is no id. */
 export type AgentReader = (thinker: Thinker) => number | undefined;
 
 const OPERATORS = new Set([...Object.keys(ARITHMETIC), ...TESTING, 'if', 'random', 'distance', 'is', 'rules']);
 /** A degree of truth holds as a test from here. */
-const LEAST_TRUTH = 0.5;
-const spot = new Spot();
+const MIN_TRUTH = 0.5;
+const vector = new Vector3();
 
 export class Expressions {
   needsSight = false;
   private readonly keys: Readonly<Record<string, OwnKey>>;
   private readonly terms: MindDefinition['terms'];
-  private readonly frame: Frame;
+  private readonly transform: MapTransform;
   /** Told of each part, so that the whole mind can be held to its limits. */
   private readonly count: (path: Path) => void;
 
   constructor(
     keys: Readonly<Record<string, OwnKey>>,
     terms: MindDefinition['terms'],
-    frame: Frame,
+    transform: MapTransform,
     count: (path: Path) => void,
   ) {
     this.keys = keys;
     this.terms = terms;
-    this.frame = frame;
+    this.transform = transform;
     this.count = count;
   }
 
@@ -50,7 +50,7 @@ export class Expressions {
     const operator = Array.isArray(given) ? given[0] : undefined;
     if (Array.isArray(given) && TESTING.includes(operator)) return this.operatorTest(given, path);
     const value = this.value(given, path);
-    return operator === 'is' ? (thinker) => value(thinker) >= LEAST_TRUTH : (thinker) => value(thinker) !== 0;
+    return operator === 'is' ? (thinker) => value(thinker) >= MIN_TRUTH : (thinker) => value(thinker) !== 0;
   }
 
   value(given: unknown, path: Path): Value {
@@ -74,20 +74,22 @@ export class Expressions {
 
   point(given: unknown, path: Path): Locator {
     this.count(path);
-    const { frame } = this;
+    const { transform } = this;
     if (typeof given === 'string' && !isKey(given)) return this.reading(POINTS, given, 'point', path);
     if (Array.isArray(given) && given[0] === 'agent') {
       const [readId] = this.operands(given, path, 1, 1, 'agent');
       return (thinker, out) => {
         const wanted = readId(thinker);
         const slot = wanted === undefined ? undefined : thinker.world.agents.slotOf(wanted);
-        return slot !== undefined && Boolean(placeOf(thinker.world, slot, out));
+        return slot !== undefined && Boolean(currentPosition(thinker.world, slot, out));
       };
     }
     const read = isKey(given) ? this.typedReference(given, path, true).read : this.constantPoint(given, path);
     return (thinker, out) => {
       const value = read(thinker);
-      return Array.isArray(value) && value.length === frame.origin.length && Boolean(spotFromPoint(frame, value, out));
+      return (
+        Array.isArray(value) && value.length === transform.origin.length && Boolean(toMapSpace(transform, value, out))
+      );
     };
   }
 
@@ -95,7 +97,7 @@ export class Expressions {
   gamePoint(given: unknown, path: Path): (thinker: Thinker) => number[] | undefined {
     if (Array.isArray(given) && typeof given[0] === 'number') return this.constantPoint(given, path);
     const locate = this.point(given, path);
-    return (thinker) => (locate(thinker, spot) ? pointFromSpot(this.frame, spot.toTuple(), 0) : undefined);
+    return (thinker) => (locate(thinker, vector) ? toGamePoint(this.transform, vector.toTuple(), 0) : undefined);
   }
 
   agent(given: unknown, path: Path): AgentReader {
@@ -214,7 +216,7 @@ export class Expressions {
   }
 
   private constantPoint(given: unknown, path: Path): () => number[] {
-    const value = checkedPoint(given, this.frame, path);
+    const value = checkedPoint(given, this.transform, path);
     return () => value;
   }
 
@@ -226,7 +228,7 @@ export class Expressions {
   }
 }
 
-export function checkedPoint(given: unknown, { origin: { length } }: Frame, path: Path): number[] {
+export function checkedPoint(given: unknown, { origin: { length } }: MapTransform, path: Path): number[] {
   const value = parseAt(point, given, path);
   if (value.length !== length)
     throw new MindFault(path, `a point on this map has ${length} numbers, not ${value.length}`);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { savedCount, savedSpot } from '../../core/saved.js';
+import { savedCount, savedVector } from '../../core/saved.js';
 import { boardValue } from '../../protocol/mind-nodes.js';
 import type { World } from '../world/world.js';
 import { type Board, savedEntriesOf } from './blackboards.js';
@@ -13,7 +13,7 @@ const groupState = z.object({
   /** Members that are new, or were under the game's orders at its latest thought, and so lack its order. */
   absent: z.array(savedCount),
   /** Where its first member stood when it got its mind. */
-  home: savedSpot,
+  home: savedVector,
   /** As in an agent's columns. */
   mind: savedCount,
   mindRow: savedCount,
@@ -24,7 +24,7 @@ const groupState = z.object({
 export class Group {
   readonly id: number;
   readonly board: Board;
-  home: z.output<typeof savedSpot> = [0, 0, 0];
+  home: z.output<typeof savedVector> = [0, 0, 0];
   mind = 0;
   mindRow = 0;
   isPaused = false;

@@ -1,15 +1,15 @@
-import { Spot } from '../../nav/vector.js';
+import { Vector3 } from '../../nav/vector.js';
 import { distanceToCluster, TreeNode } from '../perception/neighbour-tree.js';
 import type { Offer } from './offers.js';
 
 /** The state of a search for the nearest offer. The older wins a tie. */
 export class OfferSearch {
   best: Offer | undefined;
-  readonly from: Spot;
+  readonly from: Vector3;
   private least: number;
   private readonly suits: (offer: Offer) => boolean;
 
-  constructor(from: Spot, within: number, suits: (offer: Offer) => boolean) {
+  constructor(from: Vector3, within: number, suits: (offer: Offer) => boolean) {
     this.from = from;
     this.least = within;
     this.suits = suits;
@@ -19,7 +19,7 @@ export class OfferSearch {
     return distance < this.least || (distance === this.least && serial < (this.best?.serial ?? 0));
   }
 
-  consider(offer: Offer, at: Spot): void {
+  consider(offer: Offer, at: Vector3): void {
     if (offer.users >= offer.capacity) return;
     const distance = at.distanceTo(this.from);
     if (!this.wouldTake(distance, offer.serial) || !this.suits(offer)) return;
@@ -43,7 +43,7 @@ export class OfferTree {
         id: serial,
         team: 0,
         radius: 0,
-        at: new Spot(...at),
+        at: new Vector3(...at),
       })),
     );
   }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { addToSet, deleteFromSet } from '../../core/lists.js';
-import { savedCount, savedSpot } from '../../core/saved.js';
-import { Spot } from '../../nav/vector.js';
+import { savedCount, savedVector } from '../../core/saved.js';
+import { Vector3 } from '../../nav/vector.js';
 import { OfferSearch, OfferTree } from './offer-tree.js';
 
 const offer = z.object({
@@ -9,7 +9,7 @@ const offer = z.object({
   /** No other offer ever has it, though one may have the id again. */
   serial: savedCount,
   action: z.string(),
-  at: savedSpot,
+  at: savedVector,
   /** From an agent's edge. */
   reach: z.number(),
   capacity: savedCount,
@@ -27,7 +27,7 @@ export const savedOffers = z.object({ lastSerial: savedCount, list: z.array(offe
 /** A tree costs about as much as this many searches without one, so offers that keep changing get none. */
 const SEARCHES_PER_TREE = 64;
 
-const place = new Spot();
+const place = new Vector3();
 
 /** The actions that points in a world offer. */
 export class Offers {
@@ -50,7 +50,7 @@ export class Offers {
   }
 
   /** The nearest with room that `suits`. The older wins a tie. */
-  nearest(action: string, from: Spot, within: number, suits: (offer: Offer) => boolean): Offer | undefined {
+  nearest(action: string, from: Vector3, within: number, suits: (offer: Offer) => boolean): Offer | undefined {
     const offers = this.byAction.get(action);
     if (offers === undefined) return undefined;
     const search = new OfferSearch(from, within, suits);

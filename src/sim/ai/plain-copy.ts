@@ -8,13 +8,13 @@ export interface Budget {
 }
 
 /** A node takes up to three levels of maps and lists, and the rest is for expressions. */
-const MOST_LEVELS = 4 * LIMITS.mindDepth;
+const MAX_LEVELS = 4 * LIMITS.mindDepth;
 
 /** Keys with nil are left out. Given `values`, each `{param: name}` is replaced by that value. */
 export function plainCopy(given: unknown, path: Path, budget: Budget, values?: Record<string, unknown>): unknown {
   budget.left -= typeof given === 'string' ? given.length + 1 : 1;
   if (budget.left < 0) throw new MindFault(path, `the mind is over the limit mindBytes of ${LIMITS.mindBytes}`);
-  if (path.length > MOST_LEVELS) throw new MindFault(path, `maps and lists are nested more than ${MOST_LEVELS} deep`);
+  if (path.length > MAX_LEVELS) throw new MindFault(path, `maps and lists are nested more than ${MAX_LEVELS} deep`);
   if (typeof given === 'number') {
     if (!Number.isFinite(given)) throw new MindFault(path, `expected a finite number, not ${given}`);
     return given + 0;

@@ -1,6 +1,6 @@
 // What a mind can ask about its agent by name. Lengths are in the game's units.
-import { SPOT_SIZE, Spot } from '../../nav/vector.js';
-import { placeOf } from '../body/pose.js';
+import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
+import { currentPosition } from '../body/pose.js';
 import { remembersNoise } from '../perception/hearing.js';
 import { chanceFor } from '../state/units.js';
 import type { Locator, Test, Value } from './expressions.js';
@@ -11,22 +11,22 @@ const BEYOND_REACH = 1e12;
 /** Keeps a mind's lots apart from those of its tasks, and a group's from those of its members. */
 const FIRST_PURPOSE = { agent: 1 << 20, group: 1 << 21 } as const;
 
-const here = new Spot();
-const there = new Spot();
+const here = new Vector3();
+const there = new Vector3();
 
 const enemyAt: Locator = ({ world: { agents }, slot }, out) =>
-  agents.columns.enemy[slot] !== 0 && Boolean(out.read(agents.columns.enemyAt, slot * SPOT_SIZE));
+  agents.columns.enemy[slot] !== 0 && Boolean(out.read(agents.columns.enemyAt, slot * VECTOR_SIZE));
 /** -1 for nobody. */
 const enemyId: Value = ({ world, slot }) => world.agents.columns.enemy[slot] - 1;
 
 export const POINTS: Record<string, Locator> = {
-  here: ({ world, slot }, out) => Boolean(placeOf(world, slot, out)),
+  here: ({ world, slot }, out) => Boolean(currentPosition(world, slot, out)),
   home: ({ world, slot, group }, out) =>
-    Boolean(group ? out.readTuple(group.home) : out.read(world.agents.columns.home, slot * SPOT_SIZE)),
+    Boolean(group ? out.readTuple(group.home) : out.read(world.agents.columns.home, slot * VECTOR_SIZE)),
   enemy: enemyAt,
   enemyAt,
   noise: ({ world, slot }, out) =>
-    remembersNoise(world, slot) && Boolean(out.read(world.agents.columns.noiseAt, slot * SPOT_SIZE)),
+    remembersNoise(world, slot) && Boolean(out.read(world.agents.columns.noiseAt, slot * VECTOR_SIZE)),
 };
 
 export const TESTS: Record<string, Test> = {
@@ -62,7 +62,7 @@ export function distanceBetween(thinker: Thinker, first: Locator, second: Locato
   // The second may itself measure a distance.
   const { x, y, height } = here;
   return second(thinker, there)
-    ? here.set(x, y, height).distanceTo(there) * thinker.world.ground.map.frame.scale
+    ? here.set(x, y, height).distanceTo(there) * thinker.world.dynamicMap.staticMap.transform.scale
     : BEYOND_REACH;
 }
 

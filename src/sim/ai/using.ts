@@ -1,7 +1,7 @@
 // The node that finds an offer, reserves it, walks there and uses it.
-import { pointFromSpot } from '../../nav/map-transform.js';
-import { Spot } from '../../nav/vector.js';
-import { placeOf } from '../body/pose.js';
+import { toGamePoint } from '../../nav/map-transform.js';
+import { Vector3 } from '../../nav/vector.js';
+import { currentPosition } from '../body/pose.js';
 import { lengthOr, ticksIn } from '../state/units.js';
 import { issueTask, ownerOf, progressOf, withdrawTask } from './actions.js';
 import { FAILURE, Node, type RowLayout, RUNNING, type Status, SUCCESS, type Thinker } from './node.js';
@@ -14,9 +14,9 @@ const WALK = 3;
 /** 0 while it walks. Then the tick at which it is done or, as a negative, its request to the game. */
 const USE = 4;
 
-const position = new Spot();
-const place = new Spot();
-const stand = new Spot();
+const position = new Vector3();
+const place = new Vector3();
+const stand = new Vector3();
 
 export function using(layout: RowLayout, action: string, within: number | undefined): Node {
   const cell = layout.take(USE);
@@ -47,15 +47,15 @@ function reserve(thinker: Thinker, at: number, action: string, within: number | 
   const { world, slot, memory } = thinker;
   const { team, radius } = world.agents.columns;
   const terrain = world.terrainOf(slot);
-  placeOf(world, slot, position);
+  currentPosition(world, slot, position);
   // A link may lead where no walk does.
   const suits = ({ teams, at, reach }: Offer): boolean =>
     (teams?.includes(team[slot]) ?? true) &&
-    (world.ground.links.size > 0 || terrain.nearest(place.readTuple(at), radius[slot], reach, position, stand));
+    (world.dynamicMap.links.size > 0 || terrain.nearest(place.readTuple(at), radius[slot], reach, position, stand));
   const offer = world.minds.offers.nearest(action, position, lengthOr(world, within, Infinity), suits);
   if (offer === undefined) return FAILURE;
   offer.users++;
-  const walk = issueTask(thinker, { type: 'move', to: pointFromSpot(world.ground.map.frame, offer.at, 0) });
+  const walk = issueTask(thinker, { type: 'move', to: toGamePoint(world.dynamicMap.staticMap.transform, offer.at, 0) });
   memory.set([offer.id, offer.serial, walk, 0], at + OFFER);
   return RUNNING;
 }
@@ -67,7 +67,7 @@ function goOn(thinker: Thinker, at: number, offer: Offer): Status {
   if (memory[at + USE] === 0) {
     const walk = progressOf(thinker, memory[at + WALK]);
     const gap =
-      placeOf(world, slot, position).distanceTo(place.readTuple(offer.at)) - world.agents.columns.radius[slot];
+      currentPosition(world, slot, position).distanceTo(place.readTuple(offer.at)) - world.agents.columns.radius[slot];
     if (gap > offer.reach && walk !== SUCCESS) return walk;
     withdrawTask(thinker, memory[at + WALK]);
     memory[at + USE] =

@@ -2,15 +2,15 @@
 // from that: it has gone on at its velocity, or along its route. Reading it changes nothing.
 import { lengthOf } from '../../core/geometry.js';
 import type { Terrain } from '../../nav/terrain.js';
-import { SPOT_SIZE, Spot } from '../../nav/vector.js';
-import { type Columns, GAIT } from '../state/columns.js';
+import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
+import { type Columns, UPDATE_MODE } from '../state/columns.js';
 import { WAYPOINT_SIZE } from '../state/routes.js';
 import { accelerationOf } from '../state/traits.js';
 import type { World } from '../world/world.js';
 
 export class Pose {
-  readonly at = new Spot();
-  readonly velocity = new Spot();
+  readonly at = new Vector3();
+  readonly velocity = new Vector3();
   // Fractions, so that V8 stores the fields as doubles from the start.
   headingX = 0.5;
   headingY = 0.5;
@@ -19,7 +19,7 @@ export class Pose {
 }
 
 // V8 folds a module's own constants into its code, and not imported ones.
-const { steering: STEERING, jumping: JUMPING } = GAIT;
+const { full: STEERING, onRails: JUMPING } = UPDATE_MODE;
 /** Along a wall a stride is made in pieces, since two long slides that differ a little may end far apart. */
 const SLIDE_SECONDS = 0.05;
 const ROUNDING = 1e-6;
@@ -30,9 +30,9 @@ const scratch = new Pose();
 
 export function poseOf(world: World, slot: number, pose: Pose): Pose {
   const { columns, routes } = world.agents;
-  const gait = columns.gait[slot];
-  pose.at.read(columns.position, slot * SPOT_SIZE);
-  pose.velocity.read(columns.velocity, slot * SPOT_SIZE);
+  const updateMode = columns.updateMode[slot];
+  pose.at.read(columns.position, slot * VECTOR_SIZE);
+  pose.velocity.read(columns.velocity, slot * VECTOR_SIZE);
   pose.headingX = columns.heading[2 * slot];
   pose.headingY = columns.heading[2 * slot + 1];
   if (
@@ -40,15 +40,15 @@ export function poseOf(world: World, slot: number, pose: Pose): Pose {
     (columns.inputVelocity[2 * slot] !== 0 || columns.inputVelocity[2 * slot + 1] !== 0)
   )
     pose.velocity.set(columns.inputVelocity[2 * slot], columns.inputVelocity[2 * slot + 1], 0);
-  if (gait === STEERING || columns.isAwake[slot] === 0 || columns.isCrossing[slot] === 1) return pose;
-  if (gait !== JUMPING) strideOn(world.terrainOf(slot), columns, slot, secondsBehind(world, slot), pose.at);
+  if (updateMode === STEERING || columns.isAwake[slot] === 0 || columns.isCrossing[slot] === 1) return pose;
+  if (updateMode !== JUMPING) strideOn(world.terrainOf(slot), columns, slot, secondsBehind(world, slot), pose.at);
   else if (routes.has(slot)) walkRoute(world, slot, pose);
   return pose;
 }
 
-export function placeOf(world: World, slot: number, out: Spot): Spot {
-  const { gait, isAwake, position } = world.agents.columns;
-  if (gait[slot] === STEERING || isAwake[slot] === 0) return out.read(position, slot * SPOT_SIZE);
+export function currentPosition(world: World, slot: number, out: Vector3): Vector3 {
+  const { updateMode, isAwake, position } = world.agents.columns;
+  if (updateMode[slot] === STEERING || isAwake[slot] === 0) return out.read(position, slot * VECTOR_SIZE);
   return out.copy(poseOf(world, slot, scratch).at);
 }
 
@@ -59,36 +59,36 @@ function secondsBehind({ agents, movedTick, settings }: World, slot: number): nu
 /** How far at most an agent is from the position in its columns. */
 export function driftOf(world: World, slot: number): number {
   const { columns, routes } = world.agents;
-  if (columns.gait[slot] === STEERING || columns.isCrossing[slot] === 1) return 0;
+  if (columns.updateMode[slot] === STEERING || columns.isCrossing[slot] === 1) return 0;
   const pace =
-    routes.has(slot) && columns.gait[slot] === JUMPING
+    routes.has(slot) && columns.updateMode[slot] === JUMPING
       ? columns.speed[slot]
-      : lengthOf(columns.velocity[slot * SPOT_SIZE], columns.velocity[slot * SPOT_SIZE + 1]);
+      : lengthOf(columns.velocity[slot * VECTOR_SIZE], columns.velocity[slot * VECTOR_SIZE + 1]);
   return pace * secondsBehind(world, slot);
 }
 
-/** Moves a spot on from an agent's position at its velocity, along the walls. */
+/** Moves a position on from an agent's position at its velocity, along the walls. */
 export function strideOn(
   terrain: Terrain,
-  { velocity, radius, room }: Columns,
+  { velocity, radius, clearance }: Columns,
   slot: number,
   seconds: number,
-  spot: Spot,
+  vector: Vector3,
 ): void {
-  const velocityX = velocity[slot * SPOT_SIZE];
-  const velocityY = velocity[slot * SPOT_SIZE + 1];
+  const velocityX = velocity[slot * VECTOR_SIZE];
+  const velocityY = velocity[slot * VECTOR_SIZE + 1];
   if (seconds === 0 || (velocityX === 0 && velocityY === 0)) return;
-  const { x, y, height } = spot;
-  if (lengthOf(velocityX, velocityY) * seconds < room[slot]) {
-    spot.set(x + velocityX * seconds, y + velocityY * seconds, height);
+  const { x, y, height } = vector;
+  if (lengthOf(velocityX, velocityY) * seconds < clearance[slot]) {
+    vector.set(x + velocityX * seconds, y + velocityY * seconds, height);
     return;
   }
-  terrain.slide(spot, velocityX * seconds, velocityY * seconds, radius[slot]);
-  if (Math.abs(x + velocityX * seconds - spot.x) + Math.abs(y + velocityY * seconds - spot.y) < ROUNDING) return;
-  spot.set(x, y, height);
+  terrain.slide(vector, velocityX * seconds, velocityY * seconds, radius[slot]);
+  if (Math.abs(x + velocityX * seconds - vector.x) + Math.abs(y + velocityY * seconds - vector.y) < ROUNDING) return;
+  vector.set(x, y, height);
   for (let left = seconds; left > 0; left -= SLIDE_SECONDS) {
     const piece = Math.min(left, SLIDE_SECONDS);
-    terrain.slide(spot, velocityX * piece, velocityY * piece, radius[slot]);
+    terrain.slide(vector, velocityX * piece, velocityY * piece, radius[slot]);
   }
 }
 
@@ -100,7 +100,7 @@ function walkRoute(world: World, slot: number, pose: Pose): void {
   const longestStep = columns.slowedByCost[slot] === 1 ? STEP_OVER_COSTS : Infinity;
   let seconds = secondsBehind(world, slot);
   let [pace, step] = [0, 0];
-  let room = world.ground.map.isFlat ? Infinity : columns.room[slot];
+  let room = world.dynamicMap.staticMap.isFlat ? Infinity : columns.clearance[slot];
   for (pose.next = routes.next[slot]; ; ) {
     // A near agent takes some way to brake for dear ground, and gains much by that.
     const squaredBraked = pace * pace - 2 * accelerationOf(columns, slot) * step;
@@ -133,7 +133,7 @@ function walkRoute(world: World, slot: number, pose: Pose): void {
   }
 }
 
-function paceOf(world: World, slot: number, at: Spot): number {
+function paceOf(world: World, slot: number, at: Vector3): number {
   const { speed, slowedByCost, marchSpeed, slowing } = world.agents.columns;
   const own = slowedByCost[slot] === 1 ? speed[slot] / world.terrainOf(slot).costAt(at) : speed[slot];
   return (marchSpeed[slot] > 0 && marchSpeed[slot] < own ? marchSpeed[slot] : own) * (1 - slowing[slot]);

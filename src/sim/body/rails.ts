@@ -2,9 +2,9 @@
 import { lowestBit } from '../../core/bits.js';
 import { cosine } from '../../core/geometry.js';
 import { RayHit } from '../../nav/terrain.js';
-import { SPOT_SIZE, Spot } from '../../nav/vector.js';
+import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import { approachEnds } from '../orders/end-orders.js';
-import { GAIT, PLACE } from '../state/columns.js';
+import { DESTINATION, UPDATE_MODE } from '../state/columns.js';
 import * as routeLayout from '../state/routes.js';
 import { BLOCK_SLOTS } from '../state/settings.js';
 import type { World } from '../world/world.js';
@@ -18,12 +18,12 @@ const BLOCK_WORDS = BLOCK_SLOTS / 32;
 const PACKING = 0.5;
 const GOLDEN_TURN = (3 - Math.sqrt(5)) / 2;
 
-const position = new Spot();
-const aside = new Spot();
+const position = new Vector3();
+const aside = new Vector3();
 const hit = new RayHit();
 
 export function moveFarAgents(world: World): void {
-  const { size, bits } = world.agents.movingAs(GAIT.jumping);
+  const { size, bits } = world.agents.awakeIn(UPDATE_MODE.onRails);
   if (size === 0) return;
   const period = world.settings.lod.farPeriod;
   const nearEnd: number[] = [];
@@ -34,7 +34,7 @@ export function moveFarAgents(world: World): void {
 }
 
 function jumpBlock(world: World, bits: Int32Array, firstWord: number, nearEnd: number[]): void {
-  const { agents, movedTick, census } = world;
+  const { agents, movedTick, spatialHash } = world;
   const {
     position: positions,
     speed,
@@ -42,13 +42,13 @@ function jumpBlock(world: World, bits: Int32Array, firstWord: number, nearEnd: n
     marchSpeed,
     slowing,
     slowedByCost,
-    leastRemaining,
+    bestRemaining,
     claimsWithin,
-    room,
+    clearance,
   } = agents.columns;
   const { points, next, end } = agents.routes;
   const tickSeconds = 1 / world.settings.tickRate;
-  const { isFlat } = world.ground.map;
+  const { isFlat } = world.dynamicMap.staticMap;
   const hasTriggers = world.triggers.size > 0;
   for (let word = firstWord; word < Math.min(firstWord + BLOCK_WORDS, bits.length); word++) {
     for (let left = bits[word]; left !== 0; left &= left - 1) {
@@ -64,18 +64,18 @@ function jumpBlock(world: World, bits: Int32Array, firstWord: number, nearEnd: n
       const pace = marchSpeed[slot] > 0 && marchSpeed[slot] < speed[slot] ? marchSpeed[slot] : speed[slot];
       const length = pace * (1 - slowing[slot]) * (movedTick - movedAt[slot]) * tickSeconds;
       // Most jumps end on the leg that they began on.
-      if (length < distance && (isFlat || length < room[slot]) && !hasTriggers && slowedByCost[slot] === 0) {
-        if (!isFlat) room[slot] -= length;
+      if (length < distance && (isFlat || length < clearance[slot]) && !hasTriggers && slowedByCost[slot] === 0) {
+        if (!isFlat) clearance[slot] -= length;
         const share = length / distance;
         positions[3 * slot] += towardX * share;
         positions[3 * slot + 1] += towardY * share;
         movedAt[slot] = movedTick;
-        leastRemaining[slot] = distance - length + points[at + LENGTH_BEYOND];
-        if (census.isKept) census.file(slot);
+        bestRemaining[slot] = distance - length + points[at + LENGTH_BEYOND];
+        if (spatialHash.isKept) spatialHash.file(slot);
       } else {
         jumpRoundBends(world, slot);
       }
-      if (leastRemaining[slot] <= claimsWithin[slot]) nearEnd.push(slot);
+      if (bestRemaining[slot] <= claimsWithin[slot]) nearEnd.push(slot);
     }
   }
 }
@@ -83,11 +83,12 @@ function jumpBlock(world: World, bits: Int32Array, firstWord: number, nearEnd: n
 function jumpRoundBends(world: World, slot: number): void {
   const { agents } = world;
   catchUp(world, slot);
-  agents.columns.leastRemaining[slot] = agents.routes.lengthFrom(slot, agents.positionOf(slot, position));
-  if (world.ground.map.isFlat) return;
-  const { room, speed } = agents.columns;
+  agents.columns.bestRemaining[slot] = agents.routes.lengthFrom(slot, agents.storedPosition(slot, position));
+  if (world.dynamicMap.staticMap.isFlat) return;
+  const { clearance, speed } = agents.columns;
   const { lod, tickRate } = world.settings;
-  if (room[slot] * tickRate <= speed[slot] * lod.farPeriod) room[slot] = world.terrainOf(slot).roomAt(position);
+  if (clearance[slot] * tickRate <= speed[slot] * lod.farPeriod)
+    clearance[slot] = world.terrainOf(slot).clearanceAt(position);
 }
 
 function stand({ agents }: World, slot: number): void {
@@ -102,8 +103,8 @@ function stand({ agents }: World, slot: number): void {
 /** Those who come to one goal by separate orders have no places, and nothing else would keep them from being a heap. */
 function standAside(world: World, slot: number): void {
   const { agents } = world;
-  const { isSettled, placeState, goalKey, radius, hasBody, position: positions } = agents.columns;
-  if (isSettled[slot] === 0 || placeState[slot] !== PLACE.goal || hasBody[slot] === 0) return;
+  const { isSettled, destinationState, goalKey, radius, hasBody, position: positions } = agents.columns;
+  if (isSettled[slot] === 0 || destinationState[slot] !== DESTINATION.goal || hasBody[slot] === 0) return;
   const count = agents.settledAt(goalKey[slot]);
   if (count === 1) return;
   // Like the seeds of a sunflower, which lie evenly however many there are.
@@ -111,11 +112,11 @@ function standAside(world: World, slot: number): void {
   const x = cosine(Math.abs(angle));
   const y = Math.sign(angle) * Math.sqrt(Math.max(0, 1 - x * x));
   const scale = radius[slot] * Math.sqrt(count / PACKING);
-  agents.positionOf(slot, position);
+  agents.storedPosition(slot, position);
   aside.set(position.x + x * scale, position.y + y * scale, position.height);
   world.terrainOf(slot).raycast(position, aside, radius[slot], hit);
-  hit.at.write(positions, slot * SPOT_SIZE);
-  agents.columns.room[slot] = 0;
+  hit.at.write(positions, slot * VECTOR_SIZE);
+  agents.columns.clearance[slot] = 0;
   noteWalk(world, slot, position, hit.at);
   noteUpdate(world, slot);
 }

@@ -1,24 +1,26 @@
 // In which order a batch of new agents takes its slots. Those who stand together should lie together in the columns.
-import type { Spot } from '../../nav/vector.js';
+import type { Vector3 } from '../../nav/vector.js';
 
 /** The columns of fewer stay in the processor's cache in any order. */
-const LEAST_SORTED = 4096;
+const MIN_SORTED = 4096;
 const SQUARE_SIDE = 16;
 const SQUARE_BITS = 15;
 /** One that is further than this from the one before it is not of the same squad or camp. */
 const APART = 4 * SQUARE_SIDE;
 
-/** The indexes of the spots, square by square. Undefined if the caller's order is as good, as that of squads is. */
-export function seatingOrder(spots: readonly Spot[]): number[] | undefined {
-  if (spots.length < LEAST_SORTED) return undefined;
-  const scattered = spots.filter((spot, index) => index > 0 && spot.distanceTo(spots[index - 1]) > APART).length;
-  if (2 * scattered < spots.length) return undefined;
-  const keys = Float64Array.from(spots, (spot, index) => squareOf(spot) * spots.length + index).sort();
-  return Array.from(keys, (key) => key % spots.length);
+/** The indexes of the positions, square by square. Undefined if the caller's order is as good, as that of squads is. */
+export function seatingOrder(vectors: readonly Vector3[]): number[] | undefined {
+  if (vectors.length < MIN_SORTED) return undefined;
+  const scattered = vectors.filter(
+    (vector, index) => index > 0 && vector.distanceTo(vectors[index - 1]) > APART,
+  ).length;
+  if (2 * scattered < vectors.length) return undefined;
+  const keys = Float64Array.from(vectors, (vector, index) => squareOf(vector) * vectors.length + index).sort();
+  return Array.from(keys, (key) => key % vectors.length);
 }
 
 /** The bits of the column and the row take turns, so that squares near in number are near on the map. */
-function squareOf({ x, y }: Spot): number {
+function squareOf({ x, y }: Vector3): number {
   const column = Math.floor(x / SQUARE_SIDE);
   const row = Math.floor(y / SQUARE_SIDE);
   let square = 0;

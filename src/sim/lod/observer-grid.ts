@@ -1,7 +1,7 @@
-// Finds the tier that the observers give a spot, without going through them all.
+// Finds the tier that the observers give a position, without going through them all.
 import { grown } from '../../core/arrays.js';
 import { nthSmallest } from '../../core/select.js';
-import type { Spot } from '../../nav/vector.js';
+import type { Vector3 } from '../../nav/vector.js';
 import { type LodSettings, TIER } from '../state/settings.js';
 
 /** The cells repeat in both directions, which only adds observers that turn out to be too far. */
@@ -11,8 +11,8 @@ const CELLS = 1 << (2 * SIDE_BITS);
 /** An observer of the usual range is listed in about 30 cells. */
 const CELLS_PER_RANGE = 2;
 /** The usual range is the one that this share of the observers are within. */
-const USUAL_SHARE = 0.75;
-/** An observer's numbers: its spot, and the squares of its two distances. */
+const DEFAULT_SHARE = 0.75;
+/** An observer's numbers: its position, and the squares of its two distances. */
 const RECORD_SIZE = 5;
 // V8 folds a module's own constants into its code, and not imported ones.
 const { near: NEAR, mid: MID, far: FAR } = TIER;
@@ -59,7 +59,7 @@ export class ObserverGrid {
       records[end++] = ownFar * ownFar;
     }
     // A few that see the whole map must not widen the cells of the rest.
-    const usualRange = nthSmallest(this.ranges.subarray(0, observers.size), Math.floor(USUAL_SHARE * observers.size));
+    const usualRange = nthSmallest(this.ranges.subarray(0, observers.size), Math.floor(DEFAULT_SHARE * observers.size));
     this.cellsPerUnit = CELLS_PER_RANGE / Math.max(usualRange, 1);
     this.squaredStretch = (1 + lod.hysteresis) * (1 + lod.hysteresis);
 
@@ -71,7 +71,7 @@ export class ObserverGrid {
   }
 
   /** An agent keeps its present tier a little further out than it would get it. */
-  tierAt({ x, y, height }: Spot, present: number, wantsDistance: boolean): number {
+  tierAt({ x, y, height }: Vector3, present: number, wantsDistance: boolean): number {
     const { records, entries, starts, cellsPerUnit } = this;
     const cell = cellAt(Math.floor(x * cellsPerUnit), Math.floor(y * cellsPerUnit));
     const nearStretch = present === NEAR ? this.squaredStretch : 1;

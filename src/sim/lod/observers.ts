@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { savedCount, savedSpot } from '../../core/saved.js';
+import { savedCount, savedVector } from '../../core/saved.js';
 import type { LodSettings } from '../state/settings.js';
 import { ObserverGrid } from './observer-grid.js';
 
 const observer = z.object({
   id: savedCount,
-  at: savedSpot,
+  at: savedVector,
   /** The id of the agent that it follows. */
   agent: savedCount.optional(),
   /** Absent where the world's own holds. */

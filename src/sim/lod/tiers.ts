@@ -1,10 +1,10 @@
 // Gives agents their tiers, a share of them in each tick. A pin wins over a fight, a fight over a cap, and a cap over distance.
 
-import { SPOT_SIZE, Spot } from '../../nav/vector.js';
-import { placeOf } from '../body/pose.js';
-import { fitGait } from '../body/update-mode.js';
-import { requestRoute, restartClocks } from '../navigation/transitions.js';
-import { GAIT } from '../state/columns.js';
+import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
+import { currentPosition } from '../body/pose.js';
+import { fitUpdateMode } from '../body/update-mode.js';
+import { requestRoute, restartProgress } from '../navigation/transitions.js';
+import { UPDATE_MODE } from '../state/columns.js';
 import * as settingsOfLod from '../state/settings.js';
 import { ticksIn } from '../state/units.js';
 import type { World } from '../world/world.js';
@@ -13,9 +13,9 @@ import type { ObserverGrid } from './observer-grid.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { BLOCK_SLOTS, TIER, sweepTicksAt } = settingsOfLod;
-const { steering: STEERING, jumping: JUMPING } = GAIT;
+const { full: STEERING, onRails: JUMPING } = UPDATE_MODE;
 
-const position = new Spot();
+const position = new Vector3();
 
 export function assignTiers(world: World): void {
   const { agents, observers, settings, tick } = world;
@@ -35,7 +35,7 @@ export function assignTier(world: World, slot: number, isNew: boolean): void {
   const { agents, settings } = world;
   const { columns, tierCounts } = agents;
   const caps = capsOf(settings.lod);
-  placeOf(world, slot, position);
+  currentPosition(world, slot, position);
   let tier = wantedTierOf(world, gridOf(world), slot, isNew ? TIER.far : columns.tier[slot], caps !== undefined);
   const othersIn = (each: number): number => tierCounts[each] - Number(columns.tier[slot] === each);
   while (caps && !isAboveCaps(world, slot) && othersIn(tier) >= caps[tier]) tier++;
@@ -44,7 +44,7 @@ export function assignTier(world: World, slot: number, isNew: boolean): void {
 
 function moveObservers(world: World): void {
   for (const id of world.observers.followedAgents) {
-    const { x, y, height } = placeOf(world, world.agents.slotOf(id) as number, position);
+    const { x, y, height } = currentPosition(world, world.agents.slotOf(id) as number, position);
     world.observers.follow(id, x, y, height);
   }
 }
@@ -54,19 +54,19 @@ function gridOf({ observers, settings }: World): ObserverGrid | undefined {
 }
 
 function sweep(world: World, begin: number, end: number, isCapped: boolean): void {
-  const { alive, tier, gait, flow, position: positions } = world.agents.columns;
+  const { alive, tier, updateMode, flow, position: positions } = world.agents.columns;
   const { lod, tickRate } = world.settings;
   const grid = gridOf(world);
   // With the usual periods, the place at an agent's latest update is recent enough.
   const wantsPresent = Math.max(lod.farPeriod, lod.midPeriod) > sweepTicksAt(tickRate);
   for (let slot = begin; slot < end; slot++) {
     if (alive[slot] === 0) continue;
-    if (wantsPresent) placeOf(world, slot, position);
-    else position.read(positions, slot * SPOT_SIZE);
+    if (wantsPresent) currentPosition(world, slot, position);
+    else position.read(positions, slot * VECTOR_SIZE);
     const wanted = wantedTierOf(world, grid, slot, tier[slot], isCapped);
-    const tierOfGait = gait[slot] === JUMPING ? TIER.far : gait[slot] === STEERING ? TIER.near : TIER.mid;
+    const tierOfMode = updateMode[slot] === JUMPING ? TIER.far : updateMode[slot] === STEERING ? TIER.near : TIER.mid;
     if (wanted !== tier[slot] && (!isCapped || mayDropTo(world, slot, wanted))) setTier(world, slot, wanted);
-    else if (tierOfGait !== tier[slot] || (tierOfGait === TIER.mid && flow[slot] !== 0)) fitGait(world, slot);
+    else if (tierOfMode !== tier[slot] || (tierOfMode === TIER.mid && flow[slot] !== 0)) fitUpdateMode(world, slot);
   }
 }
 
@@ -102,12 +102,12 @@ function setTier(world: World, slot: number, tier: number): void {
   const { columns } = agents;
   const old = columns.tier[slot];
   agents.setTier(slot, tier);
-  fitGait(world, slot);
+  fitUpdateMode(world, slot);
   if (tier >= old) return;
   // It may have come to rest in others, who must not be too weary to part.
   agents.wake(slot);
-  if (columns.order[slot] === 0) restartClocks(world, slot);
-  if (old === TIER.far && columns.waitingAs[slot] !== 0) requestRoute(world, slot);
+  if (columns.order[slot] === 0) restartProgress(world, slot);
+  if (old === TIER.far && columns.requestPriority[slot] !== 0) requestRoute(world, slot);
 }
 
 /** Longer than the time between two looks at a target, so that the tier holds steady. */

@@ -1,13 +1,13 @@
 // When an agent has come as near to its goal as it will.
 import { lengthOf } from '../../core/geometry.js';
-import { attachWays } from '../../nav/query/linked-terrain.js';
+import { attachLinkedTerrain } from '../../nav/query/linked-terrain.js';
 import { PathFinder } from '../../nav/query/paths.js';
 import { DEFAULT_SNAP, SAME_STOREY } from '../../nav/terrain.js';
-import { SPOT_SIZE, Spot } from '../../nav/vector.js';
+import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import { ON_WAYPOINT } from '../kernels/movement/follow-route.js';
 import { ALERT } from '../kernels/movement/notes.js';
 import { finishOrder } from '../orders/orders.js';
-import { PLACE, ROUTE } from '../state/columns.js';
+import { DESTINATION, ROUTE } from '../state/columns.js';
 import type { World } from '../world/world.js';
 import { enterLink } from './crossings.js';
 import { walkingOptions } from './requests/path-groups.js';
@@ -29,23 +29,23 @@ const SECONDS_AT_FULL_GOAL = 1.5;
 const TAKEN_PLACE_RADII = 3;
 
 const finder = new PathFinder();
-const position = new Spot();
-const end = new Spot();
-const goal = new Spot();
+const position = new Vector3();
+const end = new Vector3();
+const goal = new Vector3();
 
 export function arriveIfAtEnd(world: World, slot: number): 'notYet' | 'done' | 'misplaced' {
   const { agents } = world;
   const { columns, routes } = agents;
   if (routes.countAhead(slot) !== 1) return 'notYet';
-  const distance = routes.lengthFrom(slot, agents.positionOf(slot, position));
+  const distance = routes.lengthFrom(slot, agents.storedPosition(slot, position));
   if (Math.abs(routes.lastOf(slot, end).height - position.height) >= SAME_STOREY + distance) return 'notYet';
   if (columns.isCrowded[slot] === 1) {
     if (distance > toleranceInCrowd(world, slot)) return 'notYet';
   } else {
-    const pace = lengthOf(columns.velocity[slot * SPOT_SIZE], columns.velocity[slot * SPOT_SIZE + 1]);
+    const pace = lengthOf(columns.velocity[slot * VECTOR_SIZE], columns.velocity[slot * VECTOR_SIZE + 1]);
     if (distance >= ON_WAYPOINT || pace > 0) return 'notYet';
-    end.write(columns.position, slot * SPOT_SIZE);
-    columns.room[slot] = 0;
+    end.write(columns.position, slot * VECTOR_SIZE);
+    columns.clearance[slot] = 0;
   }
   routes.clear(slot);
   return reachEnd(world, slot) ? 'done' : 'misplaced';
@@ -65,7 +65,7 @@ function reachEnd(world: World, slot: number): boolean {
   if (columns.nextPassage[slot] !== 0) enterLink(world, slot);
   else if (columns.routeState[slot] === ROUTE.interim) return true;
   else if (isStillBest(world, slot, arrives)) finishOrder(world, slot, arrives ? 'arrived' : 'partial');
-  else if (columns.placeState[slot] === PLACE.goal) planAfresh(world, slot);
+  else if (columns.destinationState[slot] === DESTINATION.goal) planAfresh(world, slot);
   else {
     columns.routeState[slot] = ROUTE.interim;
     return false;
@@ -80,16 +80,16 @@ export function arriveIfHemmedIn(world: World, slot: number, alerts: number): bo
   if (columns.routeState[slot] === ROUTE.interim || columns.nextPassage[slot] !== 0) return false;
   const radius = columns.radius[slot];
   const remaining = routes.has(slot)
-    ? routes.lengthFrom(slot, agents.positionOf(slot, position))
-    : columns.leastRemaining[slot];
-  const isPlaceOurs = columns.placeState[slot] !== PLACE.goal || columns.routeState[slot] === ROUTE.short;
+    ? routes.lengthFrom(slot, agents.storedPosition(slot, position))
+    : columns.bestRemaining[slot];
+  const isPlaceOurs = columns.destinationState[slot] !== DESTINATION.goal || columns.routeState[slot] === ROUTE.short;
   let isHemmedIn = (alerts & ALERT.stalled) !== 0 && isPlaceOurs && remaining <= TAKEN_PLACE_RADII * radius;
   if (alerts & ALERT.behindSettled) {
     const settledRadius = radius * Math.sqrt(agents.settledAt(columns.goalKey[slot]) / LOOSEST_PACKING);
-    const reach = Math.max(columns.gatherRadius[slot], settledRadius) + FRINGE_RADII * radius;
-    const toGoal = agents.positionOf(slot, position).distanceTo(goal.read(columns.goal, slot * SPOT_SIZE));
+    const reach = Math.max(columns.formationRadius[slot], settledRadius) + FRINGE_RADII * radius;
+    const toGoal = agents.storedPosition(slot, position).distanceTo(goal.read(columns.goal, slot * VECTOR_SIZE));
     const isAtGoal =
-      columns.placeState[slot] === PLACE.goal
+      columns.destinationState[slot] === DESTINATION.goal
         ? remaining <= reach
         : remaining <= 2 * reach && toGoal <= columns.shortfall[slot] + reach;
     isHemmedIn ||= isAtGoal || tick - columns.progressTick[slot] >= SECONDS_AT_FULL_GOAL * settings.tickRate;
@@ -99,16 +99,16 @@ export function arriveIfHemmedIn(world: World, slot: number, alerts: number): bo
 }
 
 /** Whether the route's end and outcome still hold. Ways may have opened or shut since it was planned. */
-function isStillBest({ agents, ground, orders }: World, slot: number, arrives: boolean): boolean {
-  const { layer, team, radius, order, placeState, placedAt, shortfall } = agents.columns;
-  const isAlone = placeState[slot] === PLACE.goal;
-  const gap = end.distanceTo(goal.read(agents.columns.goal, slot * SPOT_SIZE));
-  if (isAlone ? gap < ON_WAYPOINT : placedAt[slot] === ground.version + 1) return true;
+function isStillBest({ agents, dynamicMap, orders }: World, slot: number, arrives: boolean): boolean {
+  const { layer, team, radius, order, destinationState, destinationVersion, shortfall } = agents.columns;
+  const isAlone = destinationState[slot] === DESTINATION.goal;
+  const gap = end.distanceTo(goal.read(agents.columns.goal, slot * VECTOR_SIZE));
+  if (isAlone ? gap < ON_WAYPOINT : destinationVersion[slot] === dynamicMap.version + 1) return true;
   const { area, graph } = orders.styles.of(order[slot]);
   // The ground does not say how far a graph leads. A change to either renews a short route, but not a queued place.
   if (graph !== undefined) return isAlone || arrives;
   if (area !== undefined) return true;
-  const ways = attachWays(ground.view(layer[slot], team[slot]));
+  const ways = attachLinkedTerrain(dynamicMap.view(layer[slot], team[slot]));
   const status = finder.placeEnds(ways, end, goal, walkingOptions(radius[slot]));
   if (status === 'offMap') return true;
   // A group's places are centred for its widest body, so a slimmer one may get a little nearer.

@@ -1,19 +1,19 @@
 // Agents on links: off the ground, and deaf to orders until they are across.
 import { z } from 'zod';
-import { savedCount, savedSpot } from '../../core/saved.js';
+import { savedCount, savedVector } from '../../core/saved.js';
 import { mayUse } from '../../nav/obstacles/dynamic-map.js';
 import { endsOf, linkOfPassage } from '../../nav/obstacles/link.js';
 import { DEFAULT_SNAP } from '../../nav/terrain.js';
-import { SPOT_SIZE, Spot } from '../../nav/vector.js';
+import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import { notePlacing, noteUpdate, noteWalk } from '../body/move.js';
 import { orderInHand } from '../orders/orders.js';
 import type { World } from '../world/world.js';
-import { dropRoute, planAfresh, restartClocks } from './transitions.js';
+import { dropRoute, planAfresh, restartProgress } from './transitions.js';
 
 export const savedCrossing = z.object({
   link: savedCount,
   order: savedCount,
-  exit: savedSpot,
+  exit: savedVector,
   ticksLeft: savedCount,
   teleports: z.boolean(),
   enteredAt: savedCount,
@@ -21,20 +21,20 @@ export const savedCrossing = z.object({
 
 export type Crossing = z.output<typeof savedCrossing>;
 
-const position = new Spot();
-const entry = new Spot();
-const exit = new Spot();
+const position = new Vector3();
+const entry = new Vector3();
+const exit = new Vector3();
 
 /** Sets an agent off over the link at which its route has ended. If that is of no use to it now, it plans again. */
 export function enterLink(world: World, slot: number): void {
-  const { agents, ground, settings } = world;
+  const { agents, dynamicMap, settings } = world;
   const { columns } = agents;
   const passage = columns.nextPassage[slot] - 1;
-  const link = ground.links.get(linkOfPassage(passage));
+  const link = dynamicMap.links.get(linkOfPassage(passage));
   const terrain = world.terrainOf(slot);
   const ends = link && mayUse(link, columns.layer[slot], columns.team[slot]) ? endsOf(link, passage) : undefined;
-  const onGround = (end: readonly number[], out: Spot): boolean => terrain.linkEnd(out.readTuple(end), out);
-  agents.positionOf(slot, position);
+  const onGround = (end: readonly number[], out: Vector3): boolean => terrain.linkEnd(out.readTuple(end), out);
+  agents.storedPosition(slot, position);
   if (
     !link ||
     !ends ||
@@ -53,7 +53,7 @@ export function enterLink(world: World, slot: number): void {
     Number.MAX_SAFE_INTEGER,
   );
   dropRoute(world, slot);
-  columns.waitingAs[slot] = 0;
+  columns.requestPriority[slot] = 0;
   columns.isCrossing[slot] = 1;
   const order = orderInHand(world, slot);
   world.crossings.set(slot, {
@@ -68,13 +68,13 @@ export function enterLink(world: World, slot: number): void {
 }
 
 export function advanceCrossings(world: World): void {
-  const { position: positions, velocity, radius, room } = world.agents.columns;
+  const { position: positions, velocity, radius, clearance } = world.agents.columns;
   for (const [slot, crossing] of world.crossings) {
-    const at = slot * SPOT_SIZE;
+    const at = slot * VECTOR_SIZE;
     // It begins in the tick after the one in which it came to the link.
     if (crossing.enteredAt === world.tick) continue;
     entry.read(positions, at);
-    for (let axis = 0; axis < SPOT_SIZE; axis++) {
+    for (let axis = 0; axis < VECTOR_SIZE; axis++) {
       const step = crossing.teleports ? 0 : (crossing.exit[axis] - positions[at + axis]) / crossing.ticksLeft;
       positions[at + axis] += step;
       velocity[at + axis] = step * world.settings.tickRate;
@@ -85,10 +85,10 @@ export function advanceCrossings(world: World): void {
     // A building may have gone up there meanwhile, or the agent may have grown.
     world.terrainOf(slot).escape(exit.readTuple(crossing.exit), radius[slot]);
     exit.write(positions, at);
-    velocity.fill(0, at, at + SPOT_SIZE);
-    room[slot] = 0;
+    velocity.fill(0, at, at + VECTOR_SIZE);
+    clearance[slot] = 0;
     leaveLink(world, slot);
-    restartClocks(world, slot);
+    restartProgress(world, slot);
     planAfresh(world, slot);
     notePlacing(world, slot);
   }

@@ -9,7 +9,7 @@ import type { PlanJob, PlanResult } from './requests/plan-job.js';
  * The threads that a world has its work done on, and the memory that they share. Which they are never affects its
  * course: a job is a pure function of frozen input, which any thread may compute, in any order, or twice.
  */
-export interface Workforce {
+export interface JobSystem {
   readonly crew: Crew;
   readonly tiles: TileStore;
   /** Is told of shared memory that is no longer used, which the threads would not give back by themselves. */

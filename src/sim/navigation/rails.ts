@@ -4,7 +4,7 @@
 import { lengthOf } from '../../core/geometry.js';
 import { seededRandom } from '../../core/random.js';
 import { RayHit, type Terrain } from '../../nav/terrain.js';
-import { SPOT_SIZE, Spot } from '../../nav/vector.js';
+import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import { WAYPOINT_SIZE } from '../state/routes.js';
 import { accelerationOf } from '../state/traits.js';
 import type { World } from '../world/world.js';
@@ -15,30 +15,30 @@ export const WIDEST_SWING = 1.5;
 /** A bend stops this share of the way to a wall. */
 const SHORT_OF_WALL = 0.9;
 
-const before = new Spot();
-const corner = new Spot();
-const bend = new Spot();
-const after = new Spot();
-const wider = new Spot();
+const before = new Vector3();
+const corner = new Vector3();
+const bend = new Vector3();
+const after = new Vector3();
+const wider = new Vector3();
 const hit = new RayHit();
 
 export function fanOut(world: World, slot: number): void {
   const { agents } = world;
   const { columns, routes } = agents;
-  if (columns.isOnLane[slot] === 1 || columns.gathering[slot] === 0 || routes.countAhead(slot) < 2) return;
+  if (columns.isOnLane[slot] === 1 || columns.arrivalSlots[slot] === 0 || routes.countAhead(slot) < 2) return;
   const terrain = world.terrainOf(slot);
   const radius = columns.radius[slot];
   const share = SHORT_OF_WALL * seededRandom(world.settings.seed, columns.id[slot])();
-  const spots = routes.spotsAhead(slot);
-  corner.copy(agents.positionOf(slot, before));
-  for (let at = 0; at + SPOT_SIZE < spots.length; at += SPOT_SIZE) {
-    bend.read(spots, at);
-    after.read(spots, at + SPOT_SIZE);
-    if (widenBend(terrain, radius, WIDEST_SWING * columns.gatherRadius[slot], share)) wider.write(spots, at);
+  const vectors = routes.waypointsAhead(slot);
+  corner.copy(agents.storedPosition(slot, before));
+  for (let at = 0; at + VECTOR_SIZE < vectors.length; at += VECTOR_SIZE) {
+    bend.read(vectors, at);
+    after.read(vectors, at + VECTOR_SIZE);
+    if (widenBend(terrain, radius, WIDEST_SWING * columns.formationRadius[slot], share)) wider.write(vectors, at);
     corner.copy(bend);
-    before.read(spots, at);
+    before.read(vectors, at);
   }
-  routes.set(slot, spots, 0, spots.length);
+  routes.set(slot, vectors, 0, vectors.length);
   columns.isOnLane[slot] = 1;
 }
 
@@ -65,7 +65,7 @@ const GREATEST_GAIN = 0.05;
 export function keepsTime({ agents: { columns, routes } }: World, slot: number): boolean {
   const { acceleration, turnRate, speed, position, heading } = columns;
   if (acceleration[slot] === 0 && turnRate[slot] === 0) return true;
-  let [x, y] = [position[slot * SPOT_SIZE], position[slot * SPOT_SIZE + 1]];
+  let [x, y] = [position[slot * VECTOR_SIZE], position[slot * VECTOR_SIZE + 1]];
   let [inX, inY] = [heading[2 * slot], heading[2 * slot + 1]];
   let [length, turning] = [0, 0];
   for (let at = routes.next[slot]; at < routes.end[slot]; at += WAYPOINT_SIZE) {

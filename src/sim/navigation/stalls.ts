@@ -1,6 +1,6 @@
 // What an agent does when it gets no further: back off, plan again, and at last give up.
 import { lengthOf } from '../../core/geometry.js';
-import { SPOT_SIZE } from '../../nav/vector.js';
+import { VECTOR_SIZE } from '../../nav/vector.js';
 import { finishOrder } from '../orders/orders.js';
 import { type Columns, DETOUR, ROUTE } from '../state/columns.js';
 import { accelerationOf } from '../state/traits.js';
@@ -10,7 +10,7 @@ import { requestRoute } from './transitions.js';
 
 /** Each time it backs off for this much longer than the last, up to the most, so that it gets out of a long passage. */
 const SECONDS_BACKING_OFF = 1;
-const MOST_SECONDS_BACKING_OFF = 4;
+const MAX_SECONDS_BACKING_OFF = 4;
 /** After backing off, an agent presses on for this long before it does so again. */
 const SECONDS_BETWEEN_BACK_OFFS = 1.5;
 /** After this long it is a new meeting, and the first back-off is short again. */
@@ -28,23 +28,23 @@ export function giveWay({ agents: { columns }, tick, settings: { tickRate } }: W
   const { backOffs, backsOffUntil } = columns;
   if (backOffs[slot] > 0 && tick < backsOffUntil[slot] + SECONDS_BETWEEN_BACK_OFFS * tickRate) return;
   if (tick > backsOffUntil[slot] + SECONDS_OF_A_MEETING * tickRate) backOffs[slot] = 0;
-  if (backOffs[slot] * SECONDS_BACKING_OFF < MOST_SECONDS_BACKING_OFF) backOffs[slot]++;
+  if (backOffs[slot] * SECONDS_BACKING_OFF < MAX_SECONDS_BACKING_OFF) backOffs[slot]++;
   backsOffUntil[slot] = tick + 1 + Math.ceil(backOffs[slot] * SECONDS_BACKING_OFF * tickRate);
 }
 
 export function helpStalled(world: World, slot: number): void {
   const { columns } = world.agents;
   // Waiting for a route is no fault of the way.
-  if (columns.routeState[slot] === ROUTE.interim || columns.waitingAs[slot] !== 0) return;
+  if (columns.routeState[slot] === ROUTE.interim || columns.requestPriority[slot] !== 0) return;
   if (isStrolling(world, slot) || isStuck(world, slot)) finishOrder(world, slot, 'stuck');
   else if (columns.isCrowded[slot] === 0) replan(world, slot);
   else if (!requestDetour(world, slot) && isRegainingGround(columns, slot)) replan(world, slot);
 }
 
-/** Any other spot will do as well for a wanderer that is within sight of this one. */
+/** Any other position will do as well for a wanderer that is within sight of this one. */
 function isStrolling({ tasks, agents }: World, slot: number): boolean {
-  const { leastRemaining, radius } = agents.columns;
-  const isInSight = agents.routes.countAhead(slot) === 1 && leastRemaining[slot] < STROLL_RADII * radius[slot];
+  const { bestRemaining, radius } = agents.columns;
+  const isInSight = agents.routes.countAhead(slot) === 1 && bestRemaining[slot] < STROLL_RADII * radius[slot];
   return isInSight && tasks.of(slot)?.spec.type === 'wander';
 }
 
@@ -59,7 +59,7 @@ function isStuck(world: World, slot: number): boolean {
 
 /** A new route sets a new best to beat. One that was driven back needs that, and one that is jostled would never give up. */
 function isRegainingGround({ velocity, speed, marchSpeed, detourState }: Columns, slot: number): boolean {
-  const pace = lengthOf(velocity[slot * SPOT_SIZE], velocity[slot * SPOT_SIZE + 1]);
+  const pace = lengthOf(velocity[slot * VECTOR_SIZE], velocity[slot * VECTOR_SIZE + 1]);
   return detourState[slot] === DETOUR.none && pace >= FREE_PACE * (marchSpeed[slot] || speed[slot]);
 }
 

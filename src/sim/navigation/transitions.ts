@@ -1,9 +1,9 @@
 // How an agent asks for a route, and gives one up.
 import { PRIORITY, type Priority } from '../../core/jobs.js';
 import { addToList } from '../../core/lists.js';
-import { SPOT_SIZE, Spot } from '../../nav/vector.js';
+import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import { catchUp } from '../body/catch-up.js';
-import { DETOUR, GAIT, PLACE, ROUTE } from '../state/columns.js';
+import { DESTINATION, DETOUR, ROUTE, UPDATE_MODE } from '../state/columns.js';
 import { TIER } from '../state/settings.js';
 import type { World } from '../world/world.js';
 
@@ -13,11 +13,11 @@ export function requestRoute(
   slot: number,
   wanted = agents.columns.priority[slot] as Priority,
 ): void {
-  const { waitingAs, isCrossing, tier } = agents.columns;
+  const { requestPriority, isCrossing, tier } = agents.columns;
   const priority = tier[slot] === TIER.far ? PRIORITY.low : wanted;
   // One that is on a link asks again when it comes off.
-  if (isCrossing[slot] === 1 || waitingAs[slot] === priority + 1) return;
-  waitingAs[slot] = priority + 1;
+  if (isCrossing[slot] === 1 || requestPriority[slot] === priority + 1) return;
+  requestPriority[slot] = priority + 1;
   planner.queue.push(priority, slot);
 }
 
@@ -25,36 +25,48 @@ export function requestPlaces(
   { agents, planner }: World,
   order: number,
   priority: Priority,
-  goal: Spot,
+  goal: Vector3,
   slots: number[],
 ): void {
   const areAllFar = slots.every((slot) => agents.columns.tier[slot] === TIER.far);
   planner.queue.push(areAllFar ? PRIORITY.low : priority, { order, goal: goal.toTuple(), slots });
 }
 
-export function requestFlow({ planner }: World, order: number, priority: Priority, goal: Spot, slots: number[]): void {
+export function requestFlow(
+  { planner }: World,
+  order: number,
+  priority: Priority,
+  goal: Vector3,
+  slots: number[],
+): void {
   planner.queue.push(priority, { order, goal: goal.toTuple(), slots, byField: true });
 }
 
 /** Finds new places and routes for agents, order by order. They keep to their routes meanwhile. */
 export function regroup(world: World, slots: readonly number[]): void {
-  const { order, priority, goal, placeState, waitingAs } = world.agents.columns;
+  const { order, priority, goal, destinationState, requestPriority } = world.agents.columns;
   const byOrder = new Map<number, number[]>();
   for (const slot of slots) {
     leaveGathering(world, slot);
-    placeState[slot] = PLACE.awaited;
-    waitingAs[slot] = 0;
+    destinationState[slot] = DESTINATION.awaited;
+    requestPriority[slot] = 0;
     addToList(byOrder, order[slot], slot);
   }
   for (const [id, fellows] of byOrder) {
-    requestPlaces(world, id, priority[fellows[0]] as Priority, new Spot().read(goal, fellows[0] * SPOT_SIZE), fellows);
+    requestPlaces(
+      world,
+      id,
+      priority[fellows[0]] as Priority,
+      new Vector3().read(goal, fellows[0] * VECTOR_SIZE),
+      fellows,
+    );
   }
 }
 
 /** Forgets the agent's route, and any that are being planned for it. */
 export function dropRoute(world: World, slot: number): void {
   const { agents, planner } = world;
-  if (agents.columns.gait[slot] === GAIT.jumping) catchUp(world, slot);
+  if (agents.columns.updateMode[slot] === UPDATE_MODE.onRails) catchUp(world, slot);
   leaveField(world, slot);
   agents.columns.isOnLane[slot] = 0;
   agents.columns.isRouteCut[slot] = 0;
@@ -71,8 +83,8 @@ export function planAfresh(world: World, slot: number): void {
 }
 
 export function leaveGathering({ agents: { columns }, gatherings }: World, slot: number): void {
-  gatherings.leave(columns.gathering[slot]);
-  columns.gathering[slot] = 0;
+  gatherings.leave(columns.arrivalSlots[slot]);
+  columns.arrivalSlots[slot] = 0;
   columns.claimsWithin[slot] = 0;
 }
 
@@ -82,7 +94,7 @@ export function leaveField({ agents: { columns }, flows }: World, slot: number):
 }
 
 /** The time that it has gone without progress counts from now. */
-export function restartClocks({ agents: { columns }, tick }: World, slot: number): void {
+export function restartProgress({ agents: { columns }, tick }: World, slot: number): void {
   columns.progressTick[slot] = tick;
   columns.queueTick[slot] = tick;
 }

@@ -1,7 +1,7 @@
 // Looks, after the agents have moved, at those who raised an alert: whose order is over, who needs help, who may sleep.
 
 import type { Outcome } from '../../protocol/worlds.js';
-import { changeGait } from '../body/update-mode.js';
+import { changeUpdateMode } from '../body/update-mode.js';
 import { ALERT } from '../kernels/movement/notes.js';
 import type { Stage } from '../kernels/movement/step-context.js';
 import { arriveIfAtEnd, arriveIfHemmedIn } from '../navigation/arrival.js';
@@ -9,7 +9,7 @@ import { extendFlows } from '../navigation/flows/mend-flows.js';
 import { claimPlaces, headForPlace, mayClaim, placeFellows } from '../navigation/formations/claims.js';
 import { giveWay, helpLost, helpStalled } from '../navigation/stalls.js';
 import { regroup } from '../navigation/transitions.js';
-import { GAIT, PLACE, ROUTE } from '../state/columns.js';
+import { DESTINATION, ROUTE, UPDATE_MODE } from '../state/columns.js';
 import type { World } from '../world/world.js';
 import { finishOrder, finishTask, raiseEnd } from './orders.js';
 
@@ -63,24 +63,25 @@ function wakeStirredSleepers(world: World, { awake, strides }: Stage): void {
   for (let index = 0; index < foundCount; index++) {
     if (stirred[awake.length + index] === 0) continue;
     agents.wake(found[index]);
-    if (!strides) changeGait(world, found[index], GAIT.steering);
+    if (!strides) changeUpdateMode(world, found[index], UPDATE_MODE.full);
   }
 }
 
 /** For an agent that is near the end of its route or its field. Returns whether that is all there is to do for it. */
 function approach(world: World, slot: number, { claimants, misplaced }: Cases): boolean {
-  const { placeState, routeState, flow, nextPassage } = world.agents.columns;
+  const { destinationState, routeState, flow, nextPassage } = world.agents.columns;
   const isLastLeg = routeState[slot] !== ROUTE.interim && nextPassage[slot] === 0;
-  if (isLastLeg && placeState[slot] === PLACE.deferred) {
+  if (isLastLeg && destinationState[slot] === DESTINATION.deferred) {
     placeFellows(world, slot);
   } else if (isLastLeg && mayClaim(world, slot)) {
     claimants.push(slot);
   } else if (flow[slot] !== 0) {
-    if (!isLastLeg || placeState[slot] === PLACE.awaited || world.agents.columns.gathering[slot] !== 0) return false;
+    if (!isLastLeg || destinationState[slot] === DESTINATION.awaited || world.agents.columns.arrivalSlots[slot] !== 0)
+      return false;
     headForPlace(world, slot);
   } else {
     const arrival = arriveIfAtEnd(world, slot);
-    if (arrival === 'misplaced' && placeState[slot] !== PLACE.awaited) misplaced.push(slot);
+    if (arrival === 'misplaced' && destinationState[slot] !== DESTINATION.awaited) misplaced.push(slot);
     return arrival !== 'notYet';
   }
   return true;

@@ -1,15 +1,15 @@
 // The life of an order: given, perhaps queued, begun, and ended with exactly one event for each agent.
 // `stop` and `hold` raise none.
 import { PRIORITY, type Priority } from '../../core/jobs.js';
-import { Spot } from '../../nav/vector.js';
+import { Vector3 } from '../../nav/vector.js';
 import type { TaskSpec } from '../../protocol/tasks.js';
 import type { Outcome } from '../../protocol/worlds.js';
-import { placeOf } from '../body/pose.js';
+import { currentPosition } from '../body/pose.js';
 import { goesByField } from '../navigation/flows/order-flows.js';
 import { takePlace } from '../navigation/formations/apply-destinations.js';
 import { beginMove, forgetMove, halt } from '../navigation/moves.js';
 import { requestFlow, requestPlaces, requestRoute } from '../navigation/transitions.js';
-import { goalKeyOf, PLACE } from '../state/columns.js';
+import { DESTINATION, goalKeyOf } from '../state/columns.js';
 import type { Style } from '../state/order-book.js';
 import { FIRST_INTERNAL_ID, type QueuedOrder } from '../state/order-book.js';
 import { orderOfTask, SOURCE, type Task } from '../state/task-table.js';
@@ -21,12 +21,12 @@ export interface Command {
   readonly queue: boolean;
   /** These three mean something only to a move. */
   readonly priority: Priority;
-  readonly goal: Spot;
+  readonly goal: Vector3;
   readonly style: Style;
 }
 
-const UNPLACED = { placeState: PLACE.goal, shortfall: 0, reach: 0, gathering: 0 } as const;
-const spot = new Spot();
+const UNPLACED = { placeState: DESTINATION.goal, shortfall: 0, reach: 0, gathering: 0 } as const;
+const vector = new Vector3();
 
 /** The id of the game's order that the agent is carrying out, or 0. */
 export function orderInHand({ agents, tasks }: World, slot: number): number {
@@ -49,7 +49,7 @@ export function giveOrder(world: World, { type, queue, priority, goal, style }: 
   // Those with the order in their queue will set off one by one, and gain nothing from a field.
   const beginsNow = !queue || slots.every((slot) => orderInHand(world, slot) === 0);
   const byField = type === 'move' && beginsNow && goesByField(world, style, slots);
-  const placeState = needsPlaces ? (byField ? PLACE.deferred : PLACE.awaited) : PLACE.goal;
+  const placeState = needsPlaces ? (byField ? DESTINATION.deferred : DESTINATION.awaited) : DESTINATION.goal;
   const goalKey = goalKeyOf(goal);
   orders.styles.keep(id, style, slots.length);
   for (const slot of slots) {
@@ -64,7 +64,7 @@ export function giveOrder(world: World, { type, queue, priority, goal, style }: 
     }
     beginMove(world, slot, id, priority, goal, goalKey);
     limitTime(world, slot, style.timeout);
-    agents.columns.placeState[slot] = placeState;
+    agents.columns.destinationState[slot] = placeState;
     if (!needsPlaces && !byField) requestRoute(world, slot);
   }
   if (byField) requestFlow(world, id, priority, goal, slots);
@@ -144,7 +144,7 @@ export function finishOrder(world: World, slot: number, outcome: Outcome): void 
     beginNext(world, slot);
   } else {
     task.legOutcome = outcome;
-    task.legEnd = placeOf(world, slot, spot).toTuple();
+    task.legEnd = currentPosition(world, slot, vector).toTuple();
     tasks.dueAt[slot] = Math.min(tasks.dueAt[slot], world.tick + 1);
   }
 }
@@ -170,16 +170,16 @@ function beginNext(world: World, slot: number): void {
 }
 
 function beginQueuedMove(world: World, slot: number, next: QueuedOrder): void {
-  beginMove(world, slot, next.id, next.priority, spot.readTuple(next.goal), goalKeyOf(spot));
+  beginMove(world, slot, next.id, next.priority, vector.readTuple(next.goal), goalKeyOf(vector));
   limitTime(world, slot, world.orders.styles.of(next.id).timeout);
   takePlace(world, slot, next);
-  if (next.placeState !== PLACE.awaited) requestRoute(world, slot);
+  if (next.placeState !== DESTINATION.awaited) requestRoute(world, slot);
 }
 
 /** Its first leg follows before it next moves, so it does not falter. */
 function beginTask(world: World, slot: number, spec: TaskSpec, serial: number, source: number): void {
   halt(world, slot, 'stop');
-  world.tasks.begin(slot, spec, serial, source, placeOf(world, slot, spot).toTuple());
+  world.tasks.begin(slot, spec, serial, source, currentPosition(world, slot, vector).toTuple());
   limitTime(world, slot, spec.timeout);
 }
 

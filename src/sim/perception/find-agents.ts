@@ -2,7 +2,7 @@
 
 import { type Box, boxesTouch } from '../../core/geometry.js';
 import { HEIGHT_ERROR } from '../../core/rounding.js';
-import type { Spot } from '../../nav/vector.js';
+import type { Vector3 } from '../../nav/vector.js';
 import type { World } from '../world/world.js';
 import { type Cluster, distanceToCluster } from './neighbour-tree.js';
 import { type NeighbourQuery, Neighbours } from './neighbours.js';
@@ -10,7 +10,7 @@ import { type NeighbourQuery, Neighbours } from './neighbours.js';
 /** An agent is found if its centre meets every condition. */
 export interface AgentSearch {
   /** Distances are from here. */
-  readonly centre: Spot;
+  readonly centre: Vector3;
   readonly range: number;
   readonly box?: Box;
   readonly heights?: readonly [number, number];
@@ -26,7 +26,7 @@ export interface FoundAgent {
   readonly distance: number;
 }
 
-/** About a cell of the census, below which a smaller search is no cheaper. */
+/** About a cell of the spatial hash, below which a smaller search is no cheaper. */
 const FIRST_REACH = 8;
 
 /** For one batch of searches, during which no agent moves. */
@@ -68,7 +68,7 @@ export class AgentFinder implements NeighbourQuery {
     return teams?.includes(team) !== false && !exceptTeams?.includes(team);
   }
 
-  distanceTo(slot: number, at: Spot): number {
+  distanceTo(slot: number, at: Vector3): number {
     const { search } = this;
     const distance = at.distanceTo(search.centre);
     if (slot === search.exceptSlot || distance > this.reach) return Infinity;
@@ -84,7 +84,7 @@ export class AgentFinder implements NeighbourQuery {
   }
 }
 
-function isInSpace({ centre, box, heights, storeyHeight }: AgentSearch, at: Spot, bodyHeight: number): boolean {
+function isInSpace({ centre, box, heights, storeyHeight }: AgentSearch, at: Vector3, bodyHeight: number): boolean {
   if (box && (at.x < box.minX || at.x > box.maxX || at.y < box.minY || at.y > box.maxY)) return false;
   if (missesHeights(heights, at.height, at.height)) return false;
   const above = at.height - centre.height;
@@ -95,7 +95,7 @@ function missesHeights(heights: AgentSearch['heights'], lowest: number, highest:
   return heights !== undefined && (highest < heights[0] - HEIGHT_ERROR || lowest > heights[1] + HEIGHT_ERROR);
 }
 
-/** Of the least square round a spot that covers the box. */
-function reachOver({ minX, minY, maxX, maxY }: Box, { x, y }: Spot): number {
+/** Of the least square round a position that covers the box. */
+function reachOver({ minX, minY, maxX, maxY }: Box, { x, y }: Vector3): number {
   return Math.max(x - minX, maxX - x, y - minY, maxY - y);
 }

@@ -1,33 +1,33 @@
-import { pointFromSpot } from '../../nav/map-transform.js';
-import { SPOT_SIZE, Spot } from '../../nav/vector.js';
+import { toGamePoint } from '../../nav/map-transform.js';
+import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import { KEENEST_HEARING } from '../../protocol/fields.js';
-import { placeOf } from '../body/pose.js';
+import { currentPosition } from '../body/pose.js';
 import type { World } from '../world/world.js';
 import { memoryTicksOf } from './sight.js';
 
 export interface Noise {
-  readonly at: Spot;
+  readonly at: Vector3;
   readonly radius: number;
   /** If given, only those hear it who take this team for an enemy. */
   readonly team?: number;
 }
 
-const position = new Spot();
+const position = new Vector3();
 
 /** It is heard through walls, by those who have a mind or a given sight or hearing. Returns how many heard it. */
 export function makeNoise(world: World, { at, radius, team }: Noise): number {
-  const { agents, census, hostility, events, tick } = world;
+  const { agents, spatialHash, hostility, events, tick } = world;
   const { id, team: teams, hearing, sight, mind, group, noiseAt, noiseHeardAt } = agents.columns;
   const reach = KEENEST_HEARING * radius;
-  const count = census.search(at.x - reach, at.y - reach, at.x + reach, at.y + reach);
+  const count = spatialHash.search(at.x - reach, at.y - reach, at.x + reach, at.y + reach);
   const hears = (slot: number): boolean =>
     (mind[slot] !== 0 || group[slot] !== 0 || sight[slot] > 0 || hearing[slot] > 0) &&
     (team === undefined || hostility.isHostile(teams[slot], team)) &&
-    placeOf(world, slot, position).distanceTo(at) <= radius * (hearing[slot] || 1);
-  const slots = census.found.subarray(0, count).filter(hears).sort();
-  const point = pointFromSpot(world.ground.map.frame, at.toTuple(), 0);
+    currentPosition(world, slot, position).distanceTo(at) <= radius * (hearing[slot] || 1);
+  const slots = spatialHash.found.subarray(0, count).filter(hears).sort();
+  const point = toGamePoint(world.dynamicMap.staticMap.transform, at.toTuple(), 0);
   for (const slot of slots) {
-    at.write(noiseAt, slot * SPOT_SIZE);
+    at.write(noiseAt, slot * VECTOR_SIZE);
     noiseHeardAt[slot] = tick + 1;
     events.raiseWith('heard', tick, { agent: id[slot], at: point });
   }

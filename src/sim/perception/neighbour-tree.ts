@@ -1,19 +1,19 @@
 // A k-d tree over some agents' present positions, for searches in a dense crowd.
 import { type Box, clamp } from '../../core/geometry.js';
-import { Spot } from '../../nav/vector.js';
+import { Vector3 } from '../../nav/vector.js';
 
 const LEAF_BODIES = 16;
 /** The teams past so many share this bit. It leaves the masks small integers. */
 const SHARED_BIT = 29;
 
-const nearest = new Spot();
+const nearest = new Vector3();
 
 export interface Body {
   readonly slot: number;
   readonly id: number;
   readonly team: number;
   readonly radius: number;
-  readonly at: Spot;
+  readonly at: Vector3;
 }
 
 /** What encloses the centres of some bodies. */
@@ -86,12 +86,12 @@ export class TreeNode implements Cluster {
 }
 
 /** It rounds as the distance to a body does, so it is never more than that. */
-export function distanceToCluster(from: Spot, { minX, minY, maxX, maxY, minHeight, maxHeight }: Cluster): number {
+export function distanceToCluster(from: Vector3, { minX, minY, maxX, maxY, minHeight, maxHeight }: Cluster): number {
   nearest.set(clamp(from.x, minX, maxX), clamp(from.y, minY, maxY), clamp(from.height, minHeight, maxHeight));
   return nearest.distanceTo(from);
 }
 
-/** The most that a vector's dot product with the offset from a spot to a point of the box can be. */
-export function maxAlong(box: Box, from: Spot, x: number, y: number): number {
+/** The most that a vector's dot product with the offset from a position to a point of the box can be. */
+export function maxAlong(box: Box, from: Vector3, x: number, y: number): number {
   return ((x > 0 ? box.maxX : box.minX) - from.x) * x + ((y > 0 ? box.maxY : box.minY) - from.y) * y;
 }

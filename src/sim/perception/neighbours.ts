@@ -1,8 +1,8 @@
 // Finds an agent's nearest neighbours. It goes through what the spatial hash finds, or through a k-d tree where that
 // would be a crowd again and again. Both give the same result, since which one is used depends on the hash's past.
 import type { Box } from '../../core/geometry.js';
-import { Spot } from '../../nav/vector.js';
-import { placeOf } from '../body/pose.js';
+import { Vector3 } from '../../nav/vector.js';
+import { currentPosition } from '../body/pose.js';
 import type { World } from '../world/world.js';
 import { type Body, type Cluster, TreeNode } from './neighbour-tree.js';
 import { Shortlist } from './shortlist.js';
@@ -19,7 +19,7 @@ export interface NeighbourQuery {
   readonly tiesBy: 'id' | 'slot';
   wantsTeam(team: number): boolean;
   /** By any measure. It is Infinity for one that does not match, which must be so for all outside the square of `around`. */
-  distanceTo(slot: number, at: Spot): number;
+  distanceTo(slot: number, at: Vector3): number;
   /** At most `distanceTo` for any body of the cluster, even after rounding. */
   boundTo(cluster: Cluster): number;
 }
@@ -36,7 +36,7 @@ interface Region {
 
 const EVERYWHERE: Box = { minX: -Infinity, minY: -Infinity, maxX: Infinity, maxY: Infinity };
 
-const position = new Spot();
+const position = new Vector3();
 const nearest = new Shortlist();
 
 /** It is no part of the simulated state, and must be cleared when agents move. */
@@ -63,7 +63,7 @@ export class Neighbours {
    */
   around(x: number, y: number, reach: number, within = EVERYWHERE): number {
     if (this.useTree(x, y, reach)) return this.count;
-    this.count = this.world.census.search(
+    this.count = this.world.spatialHash.search(
       Math.max(x - reach, within.minX),
       Math.max(y - reach, within.minY),
       Math.min(x + reach, within.maxX),
@@ -76,7 +76,7 @@ export class Neighbours {
   /** The same, but it may leave out those who are not the team's enemies. */
   enemiesAround(team: number, x: number, y: number, reach: number): number {
     if (this.useTree(x, y, reach)) return this.count;
-    this.count = this.world.census.searchForEnemies(team, x, y, reach);
+    this.count = this.world.spatialHash.searchForEnemies(team, x, y, reach);
     this.noteVisits(x, y, reach);
     return this.count;
   }
@@ -92,9 +92,9 @@ export class Neighbours {
       return nearest;
     }
     for (let index = 0; index < this.count; index++) {
-      const slot = world.census.found[index];
+      const slot = world.spatialHash.found[index];
       if (!query.wantsTeam(team[slot])) continue;
-      const distance = query.distanceTo(slot, placeOf(world, slot, position));
+      const distance = query.distanceTo(slot, currentPosition(world, slot, position));
       if (distance < Infinity) nearest.offer(slot, distance, query.tiesBy === 'id' ? id[slot] : slot);
     }
     return nearest;
@@ -106,7 +106,7 @@ export class Neighbours {
     const region = this.regions.get(margin)?.get(cellOf(y, margin))?.get(cellOf(x, margin));
     if (region && !region.tree && region.visits >= region.reviewAt) {
       const affordable = region.visits / VISITS_PER_BODY;
-      const count = this.world.census.searchUpTo(affordable, region.box);
+      const count = this.world.spatialHash.searchUpTo(affordable, region.box);
       if (count <= affordable) region.tree = new TreeNode(this.bodiesFound(count));
       region.reviewAt = 2 * region.visits;
     }
@@ -116,7 +116,7 @@ export class Neighbours {
   }
 
   private noteVisits(x: number, y: number, reach: number): void {
-    const { visited } = this.world.census;
+    const { visited } = this.world.spatialHash;
     if (visited <= CROWD) return;
     const margin = regionReachOf(reach);
     const [column, row] = [cellOf(x, margin), cellOf(y, margin)];
@@ -136,12 +136,12 @@ export class Neighbours {
   private bodiesFound(count: number): Body[] {
     const { world } = this;
     const { id, team, radius } = world.agents.columns;
-    return Array.from(world.census.found.subarray(0, count), (slot) => ({
+    return Array.from(world.spatialHash.found.subarray(0, count), (slot) => ({
       slot,
       id: id[slot],
       team: team[slot],
       radius: radius[slot],
-      at: placeOf(world, slot, new Spot()),
+      at: currentPosition(world, slot, new Vector3()),
     }));
   }
 }

@@ -1,16 +1,16 @@
 // What an agent sees. It keeps one enemy in mind: the nearest that it saw, for as long as it sees or remembers it.
 import { layerForRays } from '../../nav/nav-map.js';
 import { RayHit } from '../../nav/terrain.js';
-import { SPOT_SIZE, Spot, scatter } from '../../nav/vector.js';
-import { driftOf, placeOf } from '../body/pose.js';
+import { scatter, VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
+import { currentPosition, driftOf } from '../body/pose.js';
 import { markFight } from '../lod/tiers.js';
 import { EnemyQuery } from '../senses/enemy-query.js';
 import { nextTurn, ticksIn } from '../state/units.js';
 import type { World } from '../world/world.js';
 import type { Shortlist } from './shortlist.js';
 
-export const USUAL_SIGHT = 10;
-export const USUAL_MEMORY_SECONDS = 5;
+export const DEFAULT_SIGHT = 10;
+export const DEFAULT_MEMORY_SECONDS = 5;
 /** By tier: how often an agent looks round, and thinks. */
 const SECONDS_BETWEEN_THOUGHTS = [0.2, 0.5, 1] as const;
 /** Sixteen slots in a row have their turn together, since their columns share cache lines. */
@@ -24,8 +24,8 @@ const FURTHER_RAYS = 4;
 const MAX_TAKEN_IN_TURN = 64;
 
 const enemies = new EnemyQuery();
-const own = new Spot();
-const other = new Spot();
+const own = new Vector3();
+const other = new Vector3();
 const hit = new RayHit();
 
 /** By tier, the ticks between two thoughts. */
@@ -39,7 +39,7 @@ export function nextThought(world: World, slot: number, period: number): number 
 }
 
 export function memoryTicksOf(world: World, slot: number): number {
-  return ticksIn(world, world.agents.columns.memory[slot] || USUAL_MEMORY_SECONDS);
+  return ticksIn(world, world.agents.columns.memory[slot] || DEFAULT_MEMORY_SECONDS);
 }
 
 /** The id of the enemy that it saw at its latest look. */
@@ -51,22 +51,22 @@ export function seenEnemyOf({ agents: { columns } }: World, slot: number): numbe
 export function watch(world: World): void {
   const { agents, tick } = world;
   if (agents.watchers.size === 0) return;
-  const { looksAt } = agents.columns;
+  const { sensesAt } = agents.columns;
   const slots = agents.watchers.list;
-  for (let index = 0; index < slots.length; index++) if (looksAt[slots[index]] <= tick) perceive(world, slots[index]);
+  for (let index = 0; index < slots.length; index++) if (sensesAt[slots[index]] <= tick) perceive(world, slots[index]);
 }
 
 /** Looks round, unless it has lately. */
 export function perceive(world: World, slot: number): void {
   const { agents, tick, hostility } = world;
-  const { looksAt, tier, enemy, seesEnemy, enemySeenAt, team } = agents.columns;
-  if (looksAt[slot] > tick) return;
+  const { sensesAt, tier, enemy, seesEnemy, enemySeenAt, team } = agents.columns;
+  if (sensesAt[slot] > tick) return;
   const period = ticksIn(world, SECONDS_BETWEEN_THOUGHTS[tier[slot]]);
-  looksAt[slot] = nextThought(world, slot, period);
+  sensesAt[slot] = nextThought(world, slot, period);
   const known = enemy[slot] === 0 ? undefined : agents.slotOf(enemy[slot] - 1);
   const isEnemy = known !== undefined && hostility.isHostile(team[slot], team[known]);
   const seen =
-    isEnemy && canSee(world, slot, placeOf(world, slot, own), placeOf(world, known, other), false)
+    isEnemy && canSee(world, slot, currentPosition(world, slot, own), currentPosition(world, known, other), false)
       ? known
       : lookForEnemy(world, slot, Math.floor(tick / period));
   if (seen !== undefined) notice(world, slot, seen);
@@ -75,11 +75,11 @@ export function perceive(world: World, slot: number): void {
 }
 
 /** For one that it has its eye on already, in whatever direction. */
-export function canSee(world: World, slot: number, from: Spot, to: Spot, atAnyRange: boolean): boolean {
+export function canSee(world: World, slot: number, from: Vector3, to: Vector3, atAnyRange: boolean): boolean {
   const { sight, layer, team } = world.agents.columns;
-  if (!atAnyRange && from.distanceTo(to) > SIGHT_STRETCH * (sight[slot] || USUAL_SIGHT)) return false;
+  if (!atAnyRange && from.distanceTo(to) > SIGHT_STRETCH * (sight[slot] || DEFAULT_SIGHT)) return false;
   // A wide walker sees through gaps that it cannot pass.
-  return world.ground.terrain(layerForRays(layer[slot]), team[slot]).raycast(from, to, 0, hit);
+  return world.dynamicMap.terrain(layerForRays(layer[slot]), team[slot]).raycast(from, to, 0, hit);
 }
 
 export function forgetEnemy(world: World, slot: number): void {
@@ -103,18 +103,18 @@ function notice(world: World, slot: number, seen: number): void {
   }
   seesEnemy[slot] = 1;
   enemySeenAt[slot] = tick;
-  placeOf(world, seen, other).write(enemyAt, slot * SPOT_SIZE);
+  currentPosition(world, seen, other).write(enemyAt, slot * VECTOR_SIZE);
   markFight(world, slot);
 }
 
 /** Of two that are equally near, it takes the lower id. */
 function lookForEnemy(world: World, slot: number, turn: number): number | undefined {
-  const { neighbours } = world.census;
+  const { neighbours } = world.spatialHash;
   const { team, sight, position } = world.agents.columns;
-  const range = sight[slot] || USUAL_SIGHT;
+  const range = sight[slot] || DEFAULT_SIGHT;
   const reach = range + driftOf(world, slot);
   // The present place of a mid or far agent is dear, and most have nobody near.
-  if (neighbours.enemiesAround(team[slot], position[slot * SPOT_SIZE], position[slot * SPOT_SIZE + 1], reach) === 0)
+  if (neighbours.enemiesAround(team[slot], position[slot * VECTOR_SIZE], position[slot * VECTOR_SIZE + 1], reach) === 0)
     return undefined;
   enemies.begin(world, slot, range);
   const nearest = neighbours.select(enemies, NEAREST_RAYS);
@@ -132,7 +132,7 @@ function sweep(world: World, slot: number, range: number, turn: number): number 
   for (let ray = turn * FURTHER_RAYS; ray < (turn + 1) * FURTHER_RAYS; ray++) {
     const { x: east, y: south } = scatter(ray, enemies.focus);
     enemies.focus.set(x + east * range, y + south * range, height);
-    const seen = firstInView(world, slot, world.census.neighbours.select(enemies, 1), 0, 1);
+    const seen = firstInView(world, slot, world.spatialHash.neighbours.select(enemies, 1), 0, 1);
     if (seen !== undefined) return seen;
   }
   return undefined;
@@ -143,7 +143,7 @@ function firstInView(world: World, slot: number, list: Shortlist, skipped: numbe
   list.sort();
   for (let rank = skipped; rank < Math.min(skipped + rays, list.size); rank++) {
     const each = list.slots[rank];
-    if (canSee(world, slot, enemies.pose.at, placeOf(world, each, other), true)) return each;
+    if (canSee(world, slot, enemies.pose.at, currentPosition(world, each, other), true)) return each;
   }
   return undefined;
 }

@@ -1,5 +1,5 @@
 import { cosine, lengthOf } from '../../core/geometry.js';
-import { Spot } from '../../nav/vector.js';
+import { Vector3 } from '../../nav/vector.js';
 import { Pose, poseOf } from '../body/pose.js';
 import { type Cluster, distanceToCluster } from '../perception/neighbour-tree.js';
 import type { NeighbourQuery } from '../perception/neighbours.js';
@@ -14,7 +14,7 @@ export class EnemyQuery implements NeighbourQuery {
   readonly tiesBy = 'id';
   readonly pose = new Pose();
   /** They are ranked by their distance from here. It starts as the agent's own position. */
-  readonly focus = new Spot();
+  readonly focus = new Vector3();
   private world!: World;
   private slot = 0;
   private team = 0;
@@ -38,7 +38,7 @@ export class EnemyQuery implements NeighbourQuery {
     return this.world.hostility.isHostile(this.team, team);
   }
 
-  distanceTo(slot: number, at: Spot): number {
+  distanceTo(slot: number, at: Vector3): number {
     const distance = at.distanceTo(this.pose.at);
     if (slot === this.slot || distance > this.range) return Infinity;
     const isMissed = this.hasBlindSide && !this.feels(distance, this.world.agents.columns.radius[slot]);

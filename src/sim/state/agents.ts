@@ -1,6 +1,6 @@
 import { IdTable } from '../../core/id-table.js';
-import { SPOT_SIZE, type Spot } from '../../nav/vector.js';
-import { type Columns, clearSlot, copyColumns, GAIT } from './columns.js';
+import { VECTOR_SIZE, type Vector3 } from '../../nav/vector.js';
+import { type Columns, clearSlot, copyColumns, UPDATE_MODE } from './columns.js';
 import { Routes } from './routes.js';
 import { Sleepers } from './sleepers.js';
 import { SlotSet } from './slot-set.js';
@@ -23,16 +23,16 @@ export class Agents {
   private readonly slotsById = new IdTable();
   /** How many have settled at each goal, by its key. A `Map` with this much turnover would stop the tick to rehash. */
   private readonly settledCounts = new IdTable();
-  /** The awake agents of each gait. The others cost nothing. */
-  private readonly awakeByGait: SlotSet[] = [];
+  /** The awake agents of each update mode. The others cost nothing. */
+  private readonly awakeByMode: SlotSet[] = [];
 
   get count(): number {
     return this.slotsById.size;
   }
 
-  movingAs(gait: number): SlotSet {
-    while (this.awakeByGait.length <= gait) this.awakeByGait.push(new SlotSet());
-    return this.awakeByGait[gait];
+  awakeIn(updateMode: number): SlotSet {
+    while (this.awakeByMode.length <= updateMode) this.awakeByMode.push(new SlotSet());
+    return this.awakeByMode[updateMode];
   }
 
   slotOf(id: number): number | undefined {
@@ -49,8 +49,8 @@ export class Agents {
     return slots;
   }
 
-  positionOf(slot: number, out: Spot): Spot {
-    return out.read(this.columns.position, slot * SPOT_SIZE);
+  storedPosition(slot: number, out: Vector3): Vector3 {
+    return out.read(this.columns.position, slot * VECTOR_SIZE);
   }
 
   /** Returns a slot whose other columns are zero. */
@@ -85,10 +85,10 @@ export class Agents {
 
   putToSleep(slot: number): void {
     const { position, velocity, radius } = this.columns;
-    velocity.fill(0, slot * SPOT_SIZE, (slot + 1) * SPOT_SIZE);
+    velocity.fill(0, slot * VECTOR_SIZE, (slot + 1) * VECTOR_SIZE);
     this.setAwake(slot, 0);
-    if (this.columns.hasBody[slot] === 1 && this.columns.gait[slot] !== GAIT.jumping)
-      this.sleepers.add(slot, position[slot * SPOT_SIZE], position[slot * SPOT_SIZE + 1], radius[slot]);
+    if (this.columns.hasBody[slot] === 1 && this.columns.updateMode[slot] !== UPDATE_MODE.onRails)
+      this.sleepers.add(slot, position[slot * VECTOR_SIZE], position[slot * VECTOR_SIZE + 1], radius[slot]);
   }
 
   /** To be called after its sight or its enemy has changed. */
@@ -104,11 +104,11 @@ export class Agents {
     this.columns.tier[slot] = tier;
   }
 
-  setGait(slot: number, gait: number): void {
+  setUpdateMode(slot: number, updateMode: number): void {
     const wasAwake = this.columns.isAwake[slot] === 1;
     this.sleepers.delete(slot);
     this.setAwake(slot, 0);
-    this.columns.gait[slot] = gait;
+    this.columns.updateMode[slot] = updateMode;
     if (wasAwake) this.setAwake(slot, 1);
     else this.putToSleep(slot);
   }
@@ -152,7 +152,7 @@ export class Agents {
   private setAwake(slot: number, isAwake: number): void {
     if (this.columns.isAwake[slot] === isAwake) return;
     this.columns.isAwake[slot] = isAwake;
-    const fellows = this.movingAs(this.columns.gait[slot]);
+    const fellows = this.awakeIn(this.columns.updateMode[slot]);
     if (isAwake === 1) fellows.add(slot);
     else fellows.delete(slot);
     this.awakeCount += isAwake === 1 ? 1 : -1;

@@ -3,7 +3,7 @@
 import { cross, signedAreaOf } from '../../core/geometry.js';
 import { HEIGHT_ERROR } from '../../core/rounding.js';
 import type { Extent, Shape } from '../../nav/obstacles/obstacle.js';
-import type { Spot } from '../../nav/vector.js';
+import type { Vector3 } from '../../nav/vector.js';
 
 /** Shares of a move, from 0 to 1. */
 export class Span {
@@ -21,7 +21,7 @@ export class Span {
 }
 
 /** Returns whether there is any. A move of no length is within it all the way, or not at all. */
-export function clipToVolume({ shape, heights }: Extent, from: Spot, to: Spot, span: Span): boolean {
+export function clipToVolume({ shape, heights }: Extent, from: Vector3, to: Vector3, span: Span): boolean {
   span.first = 0;
   span.last = 1;
   if (heights) {
@@ -34,7 +34,12 @@ export function clipToVolume({ shape, heights }: Extent, from: Spot, to: Spot, s
   return span.first <= span.last;
 }
 
-function clipToCircle({ x, y, radius }: Extract<Shape, { kind: 'circle' }>, from: Spot, to: Spot, span: Span): void {
+function clipToCircle(
+  { x, y, radius }: Extract<Shape, { kind: 'circle' }>,
+  from: Vector3,
+  to: Vector3,
+  span: Span,
+): void {
   const [alongX, alongY, apartX, apartY] = [to.x - from.x, to.y - from.y, from.x - x, from.y - y];
   // Each end is judged by itself, so that the next move starts on the side on which this one ended.
   const outsideAtStart = apartX * apartX + apartY * apartY - radius * radius;
@@ -51,7 +56,7 @@ function clipToCircle({ x, y, radius }: Extract<Shape, { kind: 'circle' }>, from
   if (!endsWithin) span.last = Math.min(span.last, Math.max(middle + half, 0), 1 - Number.EPSILON);
 }
 
-function clipToPolygon(corners: readonly number[], from: Spot, to: Spot, span: Span): void {
+function clipToPolygon(corners: readonly number[], from: Vector3, to: Vector3, span: Span): void {
   const winding = Math.sign(signedAreaOf(corners));
   // With no area it has no inside.
   if (winding === 0) span.first = Infinity;

@@ -1,10 +1,10 @@
 import type { ArrayMaker, NumberArray } from '../../core/arrays.js';
 import { bytesOf } from '../../core/saved.js';
-import type { Spot } from '../../nav/vector.js';
-import { SPOT_SIZE } from '../../nav/vector.js';
+import type { Vector3 } from '../../nav/vector.js';
+import { VECTOR_SIZE } from '../../nav/vector.js';
 
 /** What a move order knows of the agent's own place around its goal. */
-export const PLACE = {
+export const DESTINATION = {
   /** It was sent alone, so its place is the goal. */
   goal: 0,
   awaited: 1,
@@ -27,11 +27,11 @@ export const ROUTE = {
 export const DETOUR = { none: 0, wanted: 1, followed: 2 } as const;
 
 /** How an agent is moved: every tick among the others, by a jump along its route now and then, or by longer strides. */
-export const GAIT = {
-  steering: 0,
-  jumping: 1,
+export const UPDATE_MODE = {
+  full: 0,
+  onRails: 1,
   /** Plus the tick of the period in which it takes its strides. */
-  striding: 2,
+  reduced: 2,
 } as const;
 
 /** Says where each column lies. One literal gives all worlds' columns, on every thread, the same fast shape. */
@@ -40,8 +40,8 @@ function layOut(column: <Array extends NumberArray>(Type: ArrayMaker<Array>, wid
     alive: column(Uint8Array),
     id: column(Uint32Array),
     team: column(Uint32Array),
-    position: column(Float64Array, SPOT_SIZE),
-    velocity: column(Float64Array, SPOT_SIZE),
+    position: column(Float64Array, VECTOR_SIZE),
+    velocity: column(Float64Array, VECTOR_SIZE),
     /** A unit vector. */
     heading: column(Float64Array, 2),
 
@@ -64,23 +64,23 @@ function layOut(column: <Array extends NumberArray>(Type: ArrayMaker<Array>, wid
     order: column(Float64Array),
     holding: column(Uint8Array),
     priority: column(Uint8Array),
-    goal: column(Float64Array, SPOT_SIZE),
+    goal: column(Float64Array, VECTOR_SIZE),
     /** Agents with the same goal have the same key. */
     goalKey: column(Int32Array),
     /** Its last order ended at that goal. */
     isSettled: column(Uint8Array),
     /** That of the slowest in its order, if they march together. Otherwise 0. */
     marchSpeed: column(Float64Array),
-    place: column(Float64Array, SPOT_SIZE),
-    placeState: column(Uint8Array),
+    destination: column(Float64Array, VECTOR_SIZE),
+    destinationState: column(Uint8Array),
     /** How far from the goal its group's places are centred. */
     shortfall: column(Float64Array),
     /** How far from that centre they reach. */
-    gatherRadius: column(Float64Array),
+    formationRadius: column(Float64Array),
     /** One more than the map's version when that was found. 0 if it was found from where a queued order was to start. */
-    placedAt: column(Float64Array),
+    destinationVersion: column(Float64Array),
     /** The gathering from which it will claim a place, or 0. */
-    gathering: column(Int32Array),
+    arrivalSlots: column(Int32Array),
     /** With less than this to go, it may be near enough to claim one. */
     claimsWithin: column(Float32Array),
 
@@ -88,7 +88,7 @@ function layOut(column: <Array extends NumberArray>(Type: ArrayMaker<Array>, wid
     /** The flow whose field it follows in place of waypoints, or 0. */
     flow: column(Int32Array),
     /** One more than the priority at which it waits for a route, or 0. */
-    waitingAs: column(Uint8Array),
+    requestPriority: column(Uint8Array),
     /** Routes from earlier batches than this were planned for where it was, or what it was, before. */
     oldestUsefulBatch: column(Float64Array),
     /** One more than the passage of the link at which its route ends, or 0. The rest is planned from the far side. */
@@ -104,12 +104,12 @@ function layOut(column: <Array extends NumberArray>(Type: ArrayMaker<Array>, wid
     detours: column(Uint8Array),
     detouredAt: column(Float64Array),
 
-    leastRemaining: column(Float64Array),
+    bestRemaining: column(Float64Array),
     /** The tick of its own latest progress, and the latest of anyone that it waits on. */
     progressTick: column(Float64Array),
     queueTick: column(Float64Array),
     /** Where it was put down or, when idle, last got to. Drifting well away from there counts as getting somewhere. */
-    restingSpot: column(Float64Array, 2),
+    restPosition: column(Float64Array, 2),
     backsOffUntil: column(Float64Array),
     backOffs: column(Uint8Array),
     /** It had neighbours in the last tick. */
@@ -122,7 +122,7 @@ function layOut(column: <Array extends NumberArray>(Type: ArrayMaker<Array>, wid
     /** It is still braking from its last move. Any other idle agent stays where it is pushed. */
     isCoasting: column(Uint8Array),
     /** It can go this much further without asking the terrain. */
-    room: column(Float64Array),
+    clearance: column(Float64Array),
     /** Under an obstacle, with no ground left to move it to. */
     isBuried: column(Uint8Array),
     isAwake: column(Uint8Array),
@@ -133,7 +133,7 @@ function layOut(column: <Array extends NumberArray>(Type: ArrayMaker<Array>, wid
     /** Where tiers are capped: the one that it would have otherwise, and how far it is from an observer. */
     wantedTier: column(Uint8Array),
     remoteness: column(Float32Array),
-    gait: column(Uint8Array),
+    updateMode: column(Uint8Array),
     /** Unless it steers: the tick at whose end its `position` was true. `poseOf` gives the present one. */
     movedAt: column(Float64Array),
     /** Before this tick it is near, unless it is pinned. */
@@ -155,13 +155,13 @@ function layOut(column: <Array extends NumberArray>(Type: ArrayMaker<Array>, wid
     hearing: column(Float64Array),
     memory: column(Float64Array),
     /** The tick of its next look. */
-    looksAt: column(Float64Array),
+    sensesAt: column(Float64Array),
     /** One more than the id of the enemy that it has in mind, or 0. */
     enemy: column(Float64Array),
     seesEnemy: column(Uint8Array),
-    enemyAt: column(Float64Array, SPOT_SIZE),
+    enemyAt: column(Float64Array, VECTOR_SIZE),
     enemySeenAt: column(Float64Array),
-    noiseAt: column(Float64Array, SPOT_SIZE),
+    noiseAt: column(Float64Array, VECTOR_SIZE),
     /** One more than the tick, or 0. */
     noiseHeardAt: column(Float64Array),
 
@@ -170,7 +170,7 @@ function layOut(column: <Array extends NumberArray>(Type: ArrayMaker<Array>, wid
     mindRow: column(Int32Array),
     isMindPaused: column(Uint8Array),
     thinksAt: column(Float64Array),
-    home: column(Float64Array, SPOT_SIZE),
+    home: column(Float64Array, VECTOR_SIZE),
     /** One more than its group's id, or 0. */
     group: column(Float64Array),
   };
@@ -240,8 +240,8 @@ export function clearSlot(columns: Columns, slot: number): void {
 const coordinates = new Float64Array(3);
 const words = new Int32Array(coordinates.buffer);
 
-/** A hash of a goal's bits, by which the crowd tells who is bound for the same spot. */
-export function goalKeyOf(goal: Spot): number {
+/** A hash of a goal's bits, by which the crowd tells who is bound for the same position. */
+export function goalKeyOf(goal: Vector3): number {
   goal.write(coordinates, 0);
   let key = 0;
   for (let at = 0; at < words.length; at++) key = Math.imul(key ^ (key >>> 15) ^ words[at], 0x9e37_79b1);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { addToList } from '../../core/lists.js';
-import { savedCount, savedSpot } from '../../core/saved.js';
+import { savedCount, savedVector } from '../../core/saved.js';
 import { savedShape } from '../../nav/obstacles/obstacle.js';
 import { FORMATIONS } from '../../protocol/orders.js';
 import { taskSpec } from '../../protocol/tasks.js';
@@ -57,8 +57,8 @@ const queuedOrder = z.object({
   type: z.enum(['move', 'stop', 'hold', 'task']),
   task: taskSpec.optional(),
   priority: savedPriority,
-  goal: savedSpot,
-  place: savedSpot,
+  goal: savedVector,
+  place: savedVector,
   placeState: savedCount,
   shortfall: z.number(),
   reach: z.number(),

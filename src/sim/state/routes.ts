@@ -1,8 +1,8 @@
 import { grown, sharedArray, sharedGrown } from '../../core/arrays.js';
 import { type Box, lengthOf, segmentTouchesBox } from '../../core/geometry.js';
-import { SPOT_SIZE, type Spot } from '../../nav/vector.js';
+import { VECTOR_SIZE, type Vector3 } from '../../nav/vector.js';
 
-/** A waypoint is a spot, and then the length of the route beyond it. */
+/** A waypoint is a position, and then the length of the route beyond it. */
 export const WAYPOINT_SIZE = 4;
 export const LENGTH_BEYOND = 3;
 
@@ -40,20 +40,20 @@ export class Routes implements SharedRoutes {
     return (this.end[slot] - this.next[slot]) / WAYPOINT_SIZE;
   }
 
-  /** A copy of them, as packed spots. */
-  spotsAhead(slot: number): Float64Array {
-    const out = new Float64Array(this.countAhead(slot) * SPOT_SIZE);
-    for (let from = this.next[slot], to = 0; from < this.end[slot]; from += WAYPOINT_SIZE, to += SPOT_SIZE) {
-      for (let axis = 0; axis < SPOT_SIZE; axis++) out[to + axis] = this.points[from + axis];
+  /** A copy of them, as packed positions. */
+  waypointsAhead(slot: number): Float64Array {
+    const out = new Float64Array(this.countAhead(slot) * VECTOR_SIZE);
+    for (let from = this.next[slot], to = 0; from < this.end[slot]; from += WAYPOINT_SIZE, to += VECTOR_SIZE) {
+      for (let axis = 0; axis < VECTOR_SIZE; axis++) out[to + axis] = this.points[from + axis];
     }
     return out;
   }
 
-  lastOf(slot: number, out: Spot): Spot {
+  lastOf(slot: number, out: Vector3): Vector3 {
     return out.read(this.points, this.end[slot] - WAYPOINT_SIZE);
   }
 
-  lengthFrom(slot: number, { x, y }: Spot): number {
+  lengthFrom(slot: number, { x, y }: Vector3): number {
     const at = this.next[slot];
     return lengthOf(this.points[at] - x, this.points[at + 1] - y) + this.points[at + LENGTH_BEYOND];
   }
@@ -80,17 +80,17 @@ export class Routes implements SharedRoutes {
     this.end[slot] = 0;
   }
 
-  /** `spots` are packed. */
-  set(slot: number, spots: Float64Array, begin: number, end: number): void {
+  /** `vectors` are packed. */
+  set(slot: number, vectors: Float64Array, begin: number, end: number): void {
     this.clear(slot);
     this.makeRoom(end - begin);
     this.next[slot] = this.used;
-    this.write(spots, begin, end, this.bounds, 4 * slot);
+    this.write(vectors, begin, end, this.bounds, 4 * slot);
     this.end[slot] = this.used;
   }
 
   /** For a route of one waypoint that is the agent's own. */
-  moveOnly(slot: number, to: Spot): void {
+  moveOnly(slot: number, to: Vector3): void {
     const { bounds } = this;
     to.write(this.points, this.next[slot]);
     bounds[4 * slot] = to.x;
@@ -100,17 +100,17 @@ export class Routes implements SharedRoutes {
   }
 
   /**
-   * Stores routes that several agents may follow, each up to its count of spots in `ends`. The function returned puts
-   * an agent on one, at one of those spots. It holds until a route is next set or stored.
+   * Stores routes that several agents may follow, each up to its count of positions in `ends`. The function returned puts
+   * an agent on one, at one of those positions. It holds until a route is next set or stored.
    */
-  store(spots: Float64Array, ends: Int32Array): (slot: number, route: number, spot: number) => void {
-    this.makeRoom(spots.length);
+  store(vectors: Float64Array, ends: Int32Array): (slot: number, route: number, vector: number) => void {
+    this.makeRoom(vectors.length);
     const first = this.used;
     const bounds = new Float64Array(4 * ends.length);
     for (let route = 0; route < ends.length; route++)
-      this.write(spots, (ends[route - 1] ?? 0) * SPOT_SIZE, ends[route] * SPOT_SIZE, bounds, 4 * route);
-    return (slot, route, spot) => {
-      this.next[slot] = first + spot * WAYPOINT_SIZE;
+      this.write(vectors, (ends[route - 1] ?? 0) * VECTOR_SIZE, ends[route] * VECTOR_SIZE, bounds, 4 * route);
+    return (slot, route, vector) => {
+      this.next[slot] = first + vector * WAYPOINT_SIZE;
       this.end[slot] = first + ends[route] * WAYPOINT_SIZE;
       for (let side = 0; side < 4; side++) this.bounds[4 * slot + side] = bounds[4 * route + side];
     };
@@ -127,26 +127,29 @@ export class Routes implements SharedRoutes {
   }
 
   /** Lengths are summed from the far end, so that a restored route has the very same ones. */
-  private write(spots: Float64Array, begin: number, end: number, bounds: Float64Array, box: number): void {
+  private write(vectors: Float64Array, begin: number, end: number, bounds: Float64Array, box: number): void {
     const { points } = this;
-    this.used += ((end - begin) / SPOT_SIZE) * WAYPOINT_SIZE;
-    for (let side = 0; side < 4; side++) bounds[box + side] = spots[begin + (side & 1)];
+    this.used += ((end - begin) / VECTOR_SIZE) * WAYPOINT_SIZE;
+    for (let side = 0; side < 4; side++) bounds[box + side] = vectors[begin + (side & 1)];
     let beyond = 0;
-    for (let from = end - SPOT_SIZE, to = this.used - WAYPOINT_SIZE; from >= begin; from -= SPOT_SIZE) {
-      for (let axis = 0; axis < SPOT_SIZE; axis++) points[to + axis] = spots[from + axis];
+    for (let from = end - VECTOR_SIZE, to = this.used - WAYPOINT_SIZE; from >= begin; from -= VECTOR_SIZE) {
+      for (let axis = 0; axis < VECTOR_SIZE; axis++) points[to + axis] = vectors[from + axis];
       for (let axis = 0; axis < 2; axis++) {
-        bounds[box + axis] = Math.min(bounds[box + axis], spots[from + axis]);
-        bounds[box + 2 + axis] = Math.max(bounds[box + 2 + axis], spots[from + axis]);
+        bounds[box + axis] = Math.min(bounds[box + axis], vectors[from + axis]);
+        bounds[box + 2 + axis] = Math.max(bounds[box + 2 + axis], vectors[from + axis]);
       }
       points[to + LENGTH_BEYOND] = beyond;
       if (from > begin)
-        beyond += lengthOf(spots[from] - spots[from - SPOT_SIZE], spots[from + 1] - spots[from + 1 - SPOT_SIZE]);
+        beyond += lengthOf(
+          vectors[from] - vectors[from - VECTOR_SIZE],
+          vectors[from + 1] - vectors[from + 1 - VECTOR_SIZE],
+        );
       to -= WAYPOINT_SIZE;
     }
   }
 
   private makeRoom(spotNumbers: number): void {
-    const numbers = (spotNumbers / SPOT_SIZE) * WAYPOINT_SIZE;
+    const numbers = (spotNumbers / VECTOR_SIZE) * WAYPOINT_SIZE;
     if (this.used + numbers > this.points.length) this.compact(numbers);
   }
 

@@ -1,16 +1,15 @@
 import { z } from 'zod';
 import type { NumberArray, NumberArrayType } from '../../core/arrays.js';
-import type { Steps } from '../../core/saved.js';
-import { bytesOf, Deferred, savedArray, savedCount } from '../../core/saved.js';
-import { SPOT_SIZE } from '../../nav/vector.js';
+import { bytesOf, Deferred, type Steps, savedArray, savedCount } from '../../core/saved.js';
+import { VECTOR_SIZE } from '../../nav/vector.js';
 import type { Agents } from './agents.js';
-import { COLUMN_NAMES, isUnused, ONE_AGENT } from './columns.js';
+import { COLUMN_NAMES, type ColumnName, isUnused, ONE_AGENT } from './columns.js';
 import { type SharedRoutes, WAYPOINT_SIZE } from './routes.js';
 
 const SLOTS_A_STEP = 2048;
 
 export interface PackedRoutes {
-  readonly spots: Float64Array;
+  readonly vectors: Float64Array;
   readonly ends: Int32Array;
   /** One more than its route, or 0. */
   readonly routeOfSlot: Int32Array;
@@ -32,28 +31,46 @@ export function* packRoutes({ points, next, end }: SharedRoutes): Steps<PackedRo
     routesByEnd.set(end[slot], route);
     if (next[slot] < next[leaders[route - 1]]) leaders[route - 1] = slot;
     routeOfSlot[slot] = route;
-    lengths[slot] = ((end[slot] - next[slot]) / WAYPOINT_SIZE) * SPOT_SIZE;
+    lengths[slot] = ((end[slot] - next[slot]) / WAYPOINT_SIZE) * VECTOR_SIZE;
   }
-  const spots = new Float64Array(leaders.reduce((sum, slot) => sum + lengths[slot], 0));
+  const vectors = new Float64Array(leaders.reduce((sum, slot) => sum + lengths[slot], 0));
   const ends = new Int32Array(leaders.length);
   for (let route = 0, to = 0; route < leaders.length; route++) {
     if (route % SLOTS_A_STEP === 0) yield;
     for (let from = next[leaders[route]]; from < end[leaders[route]]; from += WAYPOINT_SIZE)
-      for (let axis = 0; axis < SPOT_SIZE; axis++) spots[to++] = points[from + axis];
-    ends[route] = to / SPOT_SIZE;
+      for (let axis = 0; axis < VECTOR_SIZE; axis++) vectors[to++] = points[from + axis];
+    ends[route] = to / VECTOR_SIZE;
   }
-  return { spots, ends, routeOfSlot, lengths };
+  return { vectors, ends, routeOfSlot, lengths };
 }
 
 // The agents' section of a snapshot.
 
+/** The columns that snapshots know by an earlier name. */
+const STORED_NAMES: Partial<Record<ColumnName, string>> = {
+  arrivalSlots: 'gathering',
+  bestRemaining: 'leastRemaining',
+  clearance: 'room',
+  destination: 'place',
+  destinationState: 'placeState',
+  destinationVersion: 'placedAt',
+  formationRadius: 'gatherRadius',
+  requestPriority: 'waitingAs',
+  restPosition: 'restingSpot',
+  sensesAt: 'looksAt',
+  updateMode: 'gait',
+};
+
+const storedName = (name: ColumnName): string => STORED_NAMES[name] ?? name;
 const savedColumn = (Type: unknown) => savedArray(Type as NumberArrayType).optional();
 
 export const savedAgents = z.object({
   version: z.literal(2),
   slotCount: savedCount,
   /** One that is absent holds only zeros. */
-  columns: z.object(Object.fromEntries(COLUMN_NAMES.map((name) => [name, savedColumn(ONE_AGENT[name].constructor)]))),
+  columns: z.object(
+    Object.fromEntries(COLUMN_NAMES.map((name) => [storedName(name), savedColumn(ONE_AGENT[name].constructor)])),
+  ),
   freeSlots: z.array(savedCount),
   routeLengths: savedArray(Uint32Array),
   routePoints: savedArray(Float64Array),
@@ -66,15 +83,15 @@ type SavedAgents = z.output<typeof savedAgents>;
 export function saveAgents({ slotCount, columns, freeSlots, routes }: Agents): Deferred<z.input<typeof savedAgents>> {
   const used = COLUMN_NAMES.flatMap((name) => {
     const column = columns[name].subarray(0, slotCount * ONE_AGENT[name].length);
-    return isUnused(column) ? [] : [[name, bytesOf(column)]];
+    return isUnused(column) ? [] : [[storedName(name), bytesOf(column)]];
   });
   const plain = { version: 2 as const, slotCount, columns: Object.fromEntries(used), freeSlots };
   return new Deferred({ plain, routes: routes.viewOf(slotCount) }, function* (copy) {
-    const { spots, ends, routeOfSlot, lengths } = yield* packRoutes(copy.routes);
+    const { vectors, ends, routeOfSlot, lengths } = yield* packRoutes(copy.routes);
     return {
       ...copy.plain,
       routeLengths: bytesOf(lengths),
-      routePoints: bytesOf(spots),
+      routePoints: bytesOf(vectors),
       routeEnds: bytesOf(ends),
       routeOfSlot: bytesOf(routeOfSlot),
     };
@@ -83,8 +100,10 @@ export function saveAgents({ slotCount, columns, freeSlots, routes }: Agents): D
 
 export function restoreAgents(agents: Agents, saved: SavedAgents): void {
   const { slotCount, freeSlots } = saved;
-  const columns: Partial<Record<string, NumberArray>> = saved.columns;
-  const fits = (name: (typeof COLUMN_NAMES)[number]): boolean =>
+  const columns: Partial<Record<string, NumberArray>> = Object.fromEntries(
+    COLUMN_NAMES.map((name) => [name, saved.columns[storedName(name)]]),
+  );
+  const fits = (name: ColumnName): boolean =>
     columns[name] === undefined || columns[name].length === slotCount * ONE_AGENT[name].length;
   const misfit = COLUMN_NAMES.find((name) => !fits(name));
   if (misfit) throw new Error(`the column ${misfit} does not hold ${slotCount} agents`);
@@ -95,10 +114,10 @@ export function restoreAgents(agents: Agents, saved: SavedAgents): void {
 
 function restoreRoutes({ routes, slotCount }: Agents, saved: SavedAgents): void {
   const { routeLengths, routePoints, routeEnds: ends, routeOfSlot } = saved;
-  if ((ends.at(-1) ?? 0) * SPOT_SIZE !== routePoints.length) throw new Error('the routes are cut short');
+  if ((ends.at(-1) ?? 0) * VECTOR_SIZE !== routePoints.length) throw new Error('the routes are cut short');
   const join = routes.store(routePoints, ends);
   for (let slot = 0; slot < slotCount; slot++) {
     const route = routeOfSlot[slot] - 1;
-    if (routeLengths[slot] > 0) join(slot, route, ends[route] - routeLengths[slot] / SPOT_SIZE);
+    if (routeLengths[slot] > 0) join(slot, route, ends[route] - routeLengths[slot] / VECTOR_SIZE);
   }
 }

@@ -82,7 +82,7 @@ export function* tasksIn(saved: z.output<typeof savedTasks>): Generator<[slot: n
   const [specs, steering] = [new Map(saved.specs), new Map(saved.steering)];
   let at = 0;
   const next = (): number => rows[at++];
-  const spot = (): [number, number, number] => [next(), next(), next()];
+  const vector = (): [number, number, number] => [next(), next(), next()];
   while (at < rows.length) {
     const row = at / ROW_SIZE;
     const [serial, slot, dueAt] = [next(), next(), next()];
@@ -91,18 +91,18 @@ export function* tasksIn(saved: z.output<typeof savedTasks>): Generator<[slot: n
     const task: Task = {
       serial,
       source: next(),
-      anchor: spot(),
-      plannedFor: spot(),
-      lastSeenAt: spot(),
+      anchor: vector(),
+      plannedFor: vector(),
+      lastSeenAt: vector(),
       phase: next(),
       index: next(),
       until: next(),
       target: next(),
       isInRange: next() === 1,
       legOutcome: OUTCOMES[next()],
-      legEnd: spot(),
+      legEnd: vector(),
       legVersion: next(),
-      patience: next() === 1 ? { targetAt: spot(), distance: next(), packSize: next(), until: next() } : undefined,
+      patience: next() === 1 ? { targetAt: vector(), distance: next(), packSize: next(), until: next() } : undefined,
       steering: steering.get(row),
       spec,
     };

@@ -9,9 +9,9 @@ const SMALLEST_RADIUS = 0.5;
 /** Small enough that a passer-by brings few bystanders into the tick, and large enough that it looks in few blocks. */
 const SIDE_PER_RADIUS = 16;
 /** A search that would look in more blocks than this, besides one for each sleeper, takes the whole level. */
-const MOST_EMPTY_BLOCKS = 10_000;
+const MAX_EMPTY_BLOCKS = 10_000;
 /** Of a block, so many are each tried for their distance. A fuller one is taken whole, and then costs later searches nothing. */
-const MOST_TRIED = 6;
+const MAX_TRIED = 6;
 /** A district is so many blocks a side, as a power of 2, and so many districts fit across. */
 const BLOCKS_PER_DISTRICT_BITS = 2;
 const DISTRICT_BITS = 6;
@@ -127,7 +127,7 @@ export class Sleepers {
       const north = Math.floor(box[1] * perUnit);
       const east = box[2] * perUnit;
       const south = box[3] * perUnit;
-      if ((east - west) * (south - north) > this.count + MOST_EMPTY_BLOCKS) this.takeLevel(level);
+      if ((east - west) * (south - north) > this.count + MAX_EMPTY_BLOCKS) this.takeLevel(level);
       else
         for (let row = north; row <= south; row++) {
           for (let column = west; column <= east; column++) this.takeBlock(keyOf(level, column, row));
@@ -146,7 +146,7 @@ export class Sleepers {
     const { next, records, box } = this;
     if (head === undefined || records[RECORD_SIZE * head + BLOCK_TAKEN_BY] === this.search) return;
     let slot = head;
-    for (let tried = 0; slot !== NONE && tried < MOST_TRIED; slot = next[slot], tried++) {
+    for (let tried = 0; slot !== NONE && tried < MAX_TRIED; slot = next[slot], tried++) {
       const x = records[RECORD_SIZE * slot + X];
       const y = records[RECORD_SIZE * slot + Y];
       if (x >= box[0] && y >= box[1] && x <= box[2] && y <= box[3]) this.take(slot);

@@ -2,14 +2,14 @@ import { grown } from '../../core/arrays.js';
 import type { Box } from '../../core/geometry.js';
 import { Neighbours } from '../perception/neighbours.js';
 import type { World } from '../world/world.js';
-import { GAIT } from './columns.js';
+import { UPDATE_MODE } from './columns.js';
 import { TeamBits } from './team-bits.js';
 
 const NONE = -1;
 const CELL_SIDE = 8;
-const LEAST_SIDE_BITS = 4;
+const MIN_SIDE_BITS = 4;
 /** Once the world has grown past this, all are filed again in more cells. */
-const MOST_SLOTS_PER_CELL = 4;
+const MAX_SLOTS_PER_CELL = 4;
 /** With pushes, an agent may go this many times its speed. */
 const GREATEST_PACE = 1.5;
 /** One that may be further than this from where it is filed is found by every search, so that it widens none. */
@@ -18,13 +18,13 @@ const GREATEST_DRIFT = 4 * CELL_SIDE;
 const TICKS_KEPT = 200;
 // V8 folds a module's own constants into its code, and not imported ones.
 const EVERY_TEAM = -1;
-const STEERING = GAIT.steering;
+const STEERING = UPDATE_MODE.full;
 
 /**
  * Where all agents are, roughly: each is filed under the place of its latest update. It is no part of the simulated
  * state, and the order in which it finds agents depends on its past, so whoever uses that must sort.
  */
-export class Census {
+export class SpatialHash {
   /** While it is, it must be told of every move. */
   isKept = false;
   /** The slots that the latest search found. */
@@ -83,7 +83,7 @@ export class Census {
     const mask = (1 << this.sideBits) - 1;
     const column = Math.floor(columns.position[3 * slot] / CELL_SIDE) & mask;
     const row = Math.floor(columns.position[3 * slot + 1] / CELL_SIDE) & mask;
-    const isFast = columns.gait[slot] !== STEERING && !this.allowForDrift(slot);
+    const isFast = columns.updateMode[slot] !== STEERING && !this.allowForDrift(slot);
     const cell = isFast ? this.heads.length - 1 : (row << this.sideBits) | column;
     if (slot >= this.cells.length) this.reserve(slot + 1);
     if (this.cells[slot] === cell + 1) return;
@@ -114,7 +114,7 @@ export class Census {
 
   private prepare(): void {
     const { agents, tick } = this.world;
-    if (!this.isKept || agents.slotCount > MOST_SLOTS_PER_CELL * this.heads.length) this.rebuild();
+    if (!this.isKept || agents.slotCount > MAX_SLOTS_PER_CELL * this.heads.length) this.rebuild();
     if (this.found.length < agents.count) this.found = grown(this.found, agents.count);
     this.searchedAt = tick;
   }
@@ -158,7 +158,8 @@ export class Census {
   private allowForDrift(slot: number): boolean {
     const { agents, settings } = this.world;
     const { lod, tickRate } = settings;
-    const ticks = agents.columns.gait[slot] === GAIT.jumping ? lod.farPeriod : GREATEST_PACE * lod.midPeriod;
+    const ticks =
+      agents.columns.updateMode[slot] === UPDATE_MODE.onRails ? lod.farPeriod : GREATEST_PACE * lod.midPeriod;
     const drift = (agents.columns.speed[slot] * ticks) / tickRate;
     if (drift > this.drift && drift <= GREATEST_DRIFT) this.drift = drift;
     return drift <= GREATEST_DRIFT;
@@ -166,7 +167,7 @@ export class Census {
 
   private rebuild(): void {
     const { columns, slotCount } = this.world.agents;
-    this.sideBits = Math.max(LEAST_SIDE_BITS, (33 - Math.clz32(slotCount)) >> 1);
+    this.sideBits = Math.max(MIN_SIDE_BITS, (33 - Math.clz32(slotCount)) >> 1);
     this.heads = new Int32Array((1 << (2 * this.sideBits)) + 1).fill(NONE);
     this.teams = new Int32Array(this.heads.length);
     this.cells.fill(0);

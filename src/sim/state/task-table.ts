@@ -47,7 +47,7 @@ export function orderOfTask({ source, serial }: Task): number {
 }
 
 /** The task that each agent has in hand, and when each is next looked at. */
-export class TaskBook {
+export class TaskTable {
   readonly slots = new SlotSet();
   dueAt = new Float64Array(0);
   /** Copies, by slot, of what every thought asks. Going to the task itself would wait for memory. */

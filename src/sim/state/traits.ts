@@ -1,6 +1,6 @@
 import { lengthOf } from '../../core/geometry.js';
 import { classOfLayer, type NavMap } from '../../nav/nav-map.js';
-import { SPOT_SIZE } from '../../nav/vector.js';
+import { VECTOR_SIZE } from '../../nav/vector.js';
 import { type Columns, writeIfChanged } from './columns.js';
 
 /** How an agent moves, in the map's own space. */
@@ -108,8 +108,8 @@ export function writeTraits(columns: Columns, slot: number, traits: Traits, laye
 
   // A lower speed holds at once. Left to the brakes, the agent would be over its limit for many ticks.
   const { velocity } = columns;
-  const at = slot * SPOT_SIZE;
+  const at = slot * VECTOR_SIZE;
   const pace = lengthOf(velocity[at], velocity[at + 1]);
   if (pace <= traits.speed) return;
-  for (let axis = at; axis < at + SPOT_SIZE; axis++) velocity[axis] = (velocity[axis] * traits.speed) / pace + 0;
+  for (let axis = at; axis < at + VECTOR_SIZE; axis++) velocity[axis] = (velocity[axis] * traits.speed) / pace + 0;
 }

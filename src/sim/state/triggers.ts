@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { addToSet, deleteFromSet } from '../../core/lists.js';
 import { savedCount } from '../../core/saved.js';
 import { boundsOf, savedShape } from '../../nav/obstacles/obstacle.js';
-import type { Spot } from '../../nav/vector.js';
+import type { Vector3 } from '../../nav/vector.js';
 import type { World } from '../world/world.js';
 import { clipToVolume, Span } from './clip.js';
 
@@ -28,7 +28,7 @@ const CELL_SIDE = 16;
 const COORDINATE_BITS = 14;
 const COORDINATE_MASK = (1 << COORDINATE_BITS) - 1;
 /** A trigger over more cells than this is tried for every move, and so is every trigger for so long a move. */
-const MOST_CELLS = 1024;
+const MAX_CELLS = 1024;
 const EVERYWHERE = -1;
 
 /** An entry into a trigger or an exit from it, at a share of a move. */
@@ -65,7 +65,7 @@ export class Triggers {
   }
 
   /** An agent enters a new trigger if it stands in it. */
-  admit(world: World, added: Trigger, slot: number, at: Spot): void {
+  admit(world: World, added: Trigger, slot: number, at: Vector3): void {
     if (touches(added, world.agents.columns.team[slot], at, at)) this.enter(world, slot, added.id);
   }
 
@@ -81,7 +81,7 @@ export class Triggers {
   }
 
   /** Raises the events of a straight move, in the order in which they happen along it. */
-  pass(world: World, slot: number, from: Spot, to: Spot): void {
+  pass(world: World, slot: number, from: Vector3, to: Vector3): void {
     const before = this.inside.get(slot);
     if (candidates.size > 0) candidates.clear();
     if (before !== undefined) for (const id of before) candidates.add(id);
@@ -121,12 +121,12 @@ export class Triggers {
     for (const [slot, ids] of inside) for (const id of ids) this.putInside(slot, id);
   }
 
-  private gatherAlong(from: Spot, to: Spot): void {
+  private gatherAlong(from: Vector3, to: Vector3): void {
     const west = Math.floor(Math.min(from.x, to.x) / CELL_SIDE);
     const north = Math.floor(Math.min(from.y, to.y) / CELL_SIDE);
     const east = Math.floor(Math.max(from.x, to.x) / CELL_SIDE);
     const south = Math.floor(Math.max(from.y, to.y) / CELL_SIDE);
-    if ((east - west + 1) * (south - north + 1) > MOST_CELLS) {
+    if ((east - west + 1) * (south - north + 1) > MAX_CELLS) {
       for (const id of this.byId.keys()) candidates.add(id);
       return;
     }
@@ -159,7 +159,7 @@ export class Triggers {
 }
 
 /** Leaves in `span` the part of the move that is within it. */
-function touches(area: Trigger, team: number, from: Spot, to: Spot): boolean {
+function touches(area: Trigger, team: number, from: Vector3, to: Vector3): boolean {
   return (area.teams?.includes(team) ?? true) && clipToVolume(area, from, to, span);
 }
 
@@ -170,7 +170,7 @@ function ascending(numbers: Iterable<number> = []): number[] {
 function cellsOf({ shape }: Trigger): number[] {
   const { minX, minY, maxX, maxY } = boundsOf(shape);
   const [west, north, east, south] = [minX, minY, maxX, maxY].map((edge) => Math.floor(edge / CELL_SIDE));
-  if ((east - west + 1) * (south - north + 1) > MOST_CELLS) return [EVERYWHERE];
+  if ((east - west + 1) * (south - north + 1) > MAX_CELLS) return [EVERYWHERE];
   const cells: number[] = [];
   // Counted from 0, since a cell's own number may be too large to add 1 to.
   for (let row = 0; row <= south - north; row++)

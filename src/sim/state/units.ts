@@ -1,16 +1,16 @@
 // From the game's own units, in which tasks and minds are kept, to the map's space and to ticks.
 import { type Random, seededRandom } from '../../core/random.js';
-import { spotFromPoint } from '../../nav/map-transform.js';
-import type { Spot } from '../../nav/vector.js';
+import { toMapSpace } from '../../nav/map-transform.js';
+import type { Vector3 } from '../../nav/vector.js';
 import type { World } from '../world/world.js';
 
-export function spotOf({ ground }: World, point: readonly number[], out: Spot): Spot {
-  return spotFromPoint(ground.map.frame, point, out);
+export function mapPointOf({ dynamicMap }: World, point: readonly number[], out: Vector3): Vector3 {
+  return toMapSpace(dynamicMap.staticMap.transform, point, out);
 }
 
 /** A default is in the map's own space already. */
-export function lengthOr({ ground }: World, length: number | undefined, otherwise: number): number {
-  return length === undefined ? otherwise : length / ground.map.frame.scale;
+export function lengthOr({ dynamicMap }: World, length: number | undefined, otherwise: number): number {
+  return length === undefined ? otherwise : length / dynamicMap.staticMap.transform.scale;
 }
 
 /** At least one. */

@@ -1,31 +1,31 @@
 import { notingSteps } from '../body/move.js';
-import { stridingGaitOf } from '../body/update-mode.js';
+import { reducedModeOf } from '../body/update-mode.js';
 import { addSleepers } from '../kernels/crowd/bodies.js';
 import { CONTACT_PASSES } from '../kernels/crowd/layout.js';
 import { PHASE } from '../kernels/movement/phases.js';
 import { type Stage, stageOf, viewOfStage } from '../kernels/movement/step-context.js';
 import { endOrders } from '../orders/end-orders.js';
-import { GAIT } from '../state/columns.js';
+import { UPDATE_MODE } from '../state/columns.js';
 import type { World } from './world.js';
 
 export function moveNearAgents(world: World): void {
-  moveThoseWith(world, GAIT.steering);
+  moveThoseWith(world, UPDATE_MODE.full);
 }
 
 /** Moves the share of them whose turn it is. One that has strode into another square takes that square's turn. */
 export function moveMidAgents(world: World): void {
   const { agents } = world;
-  for (const slot of moveThoseWith(world, GAIT.striding + (world.tick % world.settings.lod.midPeriod))) {
-    const gait = stridingGaitOf(world, slot);
-    if (gait !== agents.columns.gait[slot]) agents.setGait(slot, gait);
+  for (const slot of moveThoseWith(world, UPDATE_MODE.reduced + (world.tick % world.settings.lod.midPeriod))) {
+    const updateMode = reducedModeOf(world, slot);
+    if (updateMode !== agents.columns.updateMode[slot]) agents.setUpdateMode(slot, updateMode);
   }
 }
 
 /** Returns their slots. */
-function moveThoseWith(world: World, gait: number): Int32Array {
-  const slots = world.agents.movingAs(gait).list;
+function moveThoseWith(world: World, updateMode: number): Int32Array {
+  const slots = world.agents.awakeIn(updateMode).list;
   if (slots.length === 0) return slots;
-  const stage = stageOf(world, slots, gait !== GAIT.steering);
+  const stage = stageOf(world, slots, updateMode !== UPDATE_MODE.full);
   notingSteps(world, slots, () => runPhases(world, stage));
   endOrders(world, stage);
   return slots;

@@ -2,9 +2,9 @@
 import { firstVersion, indexGraph, type WaypointGraph, withBlocked } from '../../nav/graph/waypoint-graph.js';
 import { classOfLayer } from '../../nav/nav-map.js';
 import type { Extent, Obstacle, Shape } from '../../nav/obstacles/obstacle.js';
-import { SPOT_SIZE, Spot } from '../../nav/vector.js';
+import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import { catchUp } from '../body/catch-up.js';
-import { GAIT, goalKeyOf } from '../state/columns.js';
+import { goalKeyOf, UPDATE_MODE } from '../state/columns.js';
 import type { Style } from '../state/order-book.js';
 import type { Task } from '../state/task-table.js';
 import { markBody } from '../state/traits.js';
@@ -12,8 +12,8 @@ import type { World } from './world.js';
 
 /** How the old map's space and classes lie in the new one's. */
 export interface Remapping {
-  /** Moves a spot in place. */
-  spot(spot: Spot): Spot;
+  /** Moves a position in place. */
+  vector(vector: Vector3): Vector3;
   /** New lengths for each old one. */
   readonly scale: number;
   /** By old index. */
@@ -22,18 +22,22 @@ export interface Remapping {
 
 /** Converts every length and class. It reads no terrain, so the new layers need not be built yet. */
 export function convertWorld(world: World, remapping: Remapping): void {
-  const { agents, ground, orders } = world;
+  const { agents, dynamicMap, orders } = world;
   const { columns } = agents;
-  const spot = new Spot();
+  const vector = new Vector3();
   for (const slot of agents.liveSlots()) {
     // The old ground is gone, so only a walk that asks nothing of it can be made up.
-    if (columns.gait[slot] === GAIT.jumping && ground.map.isFlat && columns.slowedByCost[slot] === 0)
+    if (
+      columns.updateMode[slot] === UPDATE_MODE.onRails &&
+      dynamicMap.staticMap.isFlat &&
+      columns.slowedByCost[slot] === 0
+    )
       catchUp(world, slot);
     agents.wake(slot);
-    agents.setGait(slot, GAIT.steering);
+    agents.setUpdateMode(slot, UPDATE_MODE.full);
     agents.setSettled(slot, false);
     for (const column of [columns.position, columns.goal, columns.home, columns.enemyAt, columns.noiseAt])
-      remapping.spot(spot.read(column, slot * SPOT_SIZE)).write(column, slot * SPOT_SIZE);
+      remapping.vector(vector.read(column, slot * VECTOR_SIZE)).write(column, slot * VECTOR_SIZE);
     for (const column of [
       columns.radius,
       columns.speed,
@@ -43,23 +47,23 @@ export function convertWorld(world: World, remapping: Remapping): void {
       columns.sight,
     ])
       column[slot] *= remapping.scale;
-    columns.layer[slot] = ground.map.layerOf(
+    columns.layer[slot] = dynamicMap.staticMap.layerOf(
       remapping.classIndexes[classOfLayer(columns.layer[slot])],
       columns.radius[slot],
     );
-    markBody(columns, slot, ground.map);
-    columns.goalKey[slot] = goalKeyOf(spot.read(columns.goal, slot * SPOT_SIZE));
-    for (const queued of orders.queueOf(slot)) queued.goal = remapping.spot(spot.readTuple(queued.goal)).toTuple();
+    markBody(columns, slot, dynamicMap.staticMap);
+    columns.goalKey[slot] = goalKeyOf(vector.read(columns.goal, slot * VECTOR_SIZE));
+    for (const queued of orders.queueOf(slot)) queued.goal = remapping.vector(vector.readTuple(queued.goal)).toTuple();
   }
   for (const entry of orders.styles.byOrder.values()) entry.style = convertStyle(entry.style, remapping);
-  for (const obstacle of [...ground.obstacles.values()]) {
-    ground.remove(obstacle);
-    ground.add(convertObstacle(obstacle, remapping));
+  for (const obstacle of [...dynamicMap.obstacles.values()]) {
+    dynamicMap.remove(obstacle);
+    dynamicMap.add(convertObstacle(obstacle, remapping));
   }
-  for (const link of [...ground.links.values()]) {
-    const [from, to] = [link.from, link.to].map((end) => remapping.spot(spot.readTuple(end)).toTuple());
-    ground.removeLink(link);
-    ground.addLink({
+  for (const link of [...dynamicMap.links.values()]) {
+    const [from, to] = [link.from, link.to].map((end) => remapping.vector(vector.readTuple(end)).toTuple());
+    dynamicMap.removeLink(link);
+    dynamicMap.addLink({
       ...link,
       from,
       to,
@@ -70,7 +74,7 @@ export function convertWorld(world: World, remapping: Remapping): void {
   for (const [name, graph] of world.graphs.byName) world.graphs.byName.set(name, convertGraph(graph, remapping));
   // One that is on a link is put down at its far end.
   for (const [slot, { exit }] of world.crossings)
-    remapping.spot(spot.readTuple(exit)).write(columns.position, slot * SPOT_SIZE);
+    remapping.vector(vector.readTuple(exit)).write(columns.position, slot * VECTOR_SIZE);
   world.edits.recent = [];
   convertObserversAndTriggers(world, remapping);
   convertBehaviour(world, remapping);
@@ -80,7 +84,7 @@ export function convertWorld(world: World, remapping: Remapping): void {
 function convertBehaviour({ tasks, groups, minds, afflictions }: World, remapping: Remapping): void {
   const { scale } = remapping;
   const convert = (at: readonly [number, number, number]): [number, number, number] =>
-    remapping.spot(new Spot(...at)).toTuple();
+    remapping.vector(new Vector3(...at)).toTuple();
   for (const slot of tasks.slots.list) {
     const task = tasks.of(slot) as Task;
     for (const key of ['anchor', 'plannedFor', 'lastSeenAt', 'legEnd'] as const) task[key] = convert(task[key]);
@@ -103,7 +107,7 @@ function convertObserversAndTriggers(world: World, remapping: Remapping): void {
   for (const { at, near, far, ...rest } of [...observers.all()])
     observers.set({
       ...rest,
-      at: remapping.spot(new Spot(...at)).toTuple(),
+      at: remapping.vector(new Vector3(...at)).toTuple(),
       near: near && near * scale,
       far: far && far * scale,
     });
@@ -126,8 +130,8 @@ function convertStyle(style: Style, remapping: Remapping): Style {
 
 function convertGraph(graph: WaypointGraph, remapping: Remapping): WaypointGraph {
   const nodes = graph.nodes.slice();
-  const spot = new Spot();
-  for (let at = 0; at < nodes.length; at += SPOT_SIZE) remapping.spot(spot.read(nodes, at)).write(nodes, at);
+  const vector = new Vector3();
+  for (let at = 0; at < nodes.length; at += VECTOR_SIZE) remapping.vector(vector.read(nodes, at)).write(nodes, at);
   const widths = graph.widths.map((width) => width * remapping.scale);
   return withBlocked(firstVersion(indexGraph({ ...graph, nodes, widths })), graph.blocked);
 }
@@ -141,7 +145,7 @@ function convertObstacle(obstacle: Obstacle, remapping: Remapping): Obstacle {
 }
 
 function convertExtent({ shape, heights }: Extent, remapping: Remapping): Extent {
-  const convertHeight = (height: number): number => remapping.spot(new Spot(0, 0, height)).height;
+  const convertHeight = (height: number): number => remapping.vector(new Vector3(0, 0, height)).height;
   return {
     shape: convertShape(shape, remapping),
     heights: heights && [convertHeight(heights[0]), convertHeight(heights[1])],
@@ -150,12 +154,12 @@ function convertExtent({ shape, heights }: Extent, remapping: Remapping): Extent
 
 function convertShape(shape: Shape, remapping: Remapping): Shape {
   if (shape.kind === 'circle') {
-    const { x, y } = remapping.spot(new Spot(shape.x, shape.y));
+    const { x, y } = remapping.vector(new Vector3(shape.x, shape.y));
     return { kind: 'circle', x, y, radius: shape.radius * remapping.scale };
   }
   const corners: number[] = [];
   for (let at = 0; at < shape.corners.length; at += 2) {
-    const { x, y } = remapping.spot(new Spot(shape.corners[at], shape.corners[at + 1]));
+    const { x, y } = remapping.vector(new Vector3(shape.corners[at], shape.corners[at + 1]));
     corners.push(x, y);
   }
   return { kind: 'polygon', corners };

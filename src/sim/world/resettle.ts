@@ -2,13 +2,13 @@
 import { lengthOf } from '../../core/geometry.js';
 import type { Priority } from '../../core/jobs.js';
 import type { Steps } from '../../core/saved.js';
-import { pointFromSpot } from '../../nav/map-transform.js';
+import { toGamePoint } from '../../nav/map-transform.js';
 import type { TerrainOverlay } from '../../nav/nav-map.js';
 import { Pockets } from '../../nav/query/pockets.js';
 import { DEFAULT_SNAP, SAME_STOREY } from '../../nav/terrain.js';
-import { Spot } from '../../nav/vector.js';
+import { Vector3 } from '../../nav/vector.js';
 import { regroup, requestPlaces } from '../navigation/transitions.js';
-import { PLACE } from '../state/columns.js';
+import { DESTINATION } from '../state/columns.js';
 import { relocate } from './lifecycle.js';
 import type { World } from './world.js';
 
@@ -30,7 +30,7 @@ class MapPockets {
   of(slot: number): Pockets {
     const layer = this.world.agents.columns.layer[slot];
     if (!this.byLayer.has(layer)) {
-      const overlay = this.world.ground.map.createOverlay(layer);
+      const overlay = this.world.dynamicMap.staticMap.createOverlay(layer);
       this.byLayer.set(layer, { overlay, pockets: new Pockets(overlay.terrain()) });
     }
     return (this.byLayer.get(layer) as { pockets: Pockets }).pockets;
@@ -44,13 +44,13 @@ class MapPockets {
 /** The ids of the agents that are in a pocket by the game's own wish, such as prisoners. The world may tick meanwhile. */
 export function* findEnclosed(world: World): Steps<number[]> {
   const { agents } = world;
-  const [pockets, spot] = [new MapPockets(world), new Spot()];
+  const [pockets, vector] = [new MapPockets(world), new Vector3()];
   const ids: number[] = [];
   try {
     for (let slot = 0; slot < agents.slotCount; slot++) {
       if (slot % SLOTS_A_STEP === 0) yield;
       const { id, alive, isCrossing } = agents.columns;
-      if (alive[slot] === 1 && isCrossing[slot] === 0 && pockets.of(slot).holds(agents.positionOf(slot, spot)))
+      if (alive[slot] === 1 && isCrossing[slot] === 0 && pockets.of(slot).holds(agents.storedPosition(slot, vector)))
         ids.push(id[slot]);
     }
     return ids;
@@ -62,9 +62,9 @@ export function* findEnclosed(world: World): Steps<number[]> {
 export function hasLostGround(world: World): boolean {
   const { agents } = world;
   const { isCrossing, radius } = agents.columns;
-  const [pockets, at, found] = [new MapPockets(world), new Spot(), new Spot()];
+  const [pockets, at, found] = [new MapPockets(world), new Vector3(), new Vector3()];
   const isAdrift = (slot: number): boolean =>
-    !pockets.of(slot).terrain.nearest(agents.positionOf(slot, at), radius[slot], DEFAULT_SNAP, undefined, found) ||
+    !pockets.of(slot).terrain.nearest(agents.storedPosition(slot, at), radius[slot], DEFAULT_SNAP, undefined, found) ||
     found.distanceTo(at) > OFF_GROUND;
   const isAnyAdrift = agents.liveSlots().some((slot) => isCrossing[slot] === 0 && isAdrift(slot));
   pockets.dispose();
@@ -77,33 +77,33 @@ export function resettleWorld(
   enclosed: ReadonlySet<number> | undefined,
   mayHaveNewRock: boolean,
 ): { displaced: number[]; homeless?: number } {
-  const { agents, planner, ground } = world;
-  const { id, radius, order, goal, place, placeState, waitingAs } = agents.columns;
-  const [pockets, before, after] = [new MapPockets(world), new Spot(), new Spot()];
+  const { agents, planner, dynamicMap } = world;
+  const { id, radius, order, goal, destination, destinationState, requestPriority } = agents.columns;
+  const [pockets, before, after] = [new MapPockets(world), new Vector3(), new Vector3()];
   const displaced: number[] = [];
   /** A level's new rock is hollow, and has a floor inside. With no list of the enclosed, only its roof tells it from a tower's top. */
   const mayBeInRock = (slot: number): boolean =>
-    ground.map.frame.up !== undefined && (enclosed !== undefined || pockets.of(slot).isRoofed(after));
+    dynamicMap.staticMap.transform.up !== undefined && (enclosed !== undefined || pockets.of(slot).isRoofed(after));
   const findGround = (slot: number): boolean => {
     const terrain = world.terrainOf(slot);
     if (!terrain.nearest(before, radius[slot], Infinity, undefined, after)) return false;
     if (!mayHaveNewRock || enclosed?.has(id[slot]) || !pockets.of(slot).holds(after)) return true;
     if (!hasMoved(before, after) && !mayBeInRock(slot)) return true;
     pockets.of(slot).nearestOutside(before, radius[slot], after);
-    return terrain.nearest(new Spot().copy(after), radius[slot], Infinity, undefined, after);
+    return terrain.nearest(new Vector3().copy(after), radius[slot], Infinity, undefined, after);
   };
   planner.cancelAll();
   world.flows.planner.cancelAll();
   planner.queue.restore([[], [], []]);
-  waitingAs.fill(0);
-  place.set(goal);
+  requestPriority.fill(0);
+  destination.set(goal);
   try {
     for (const slot of agents.liveSlots()) {
-      agents.positionOf(slot, before);
+      agents.storedPosition(slot, before);
       if (!findGround(slot)) return { displaced, homeless: id[slot] };
       if (hasMoved(before, after)) {
         displaced.push(id[slot]);
-        const at = pointFromSpot(ground.map.frame, after.toTuple(), 0);
+        const at = toGamePoint(dynamicMap.staticMap.transform, after.toTuple(), 0);
         world.events.raiseWith('displaced', world.tick, { agent: id[slot], at });
       }
       relocate(world, slot, after);
@@ -111,26 +111,30 @@ export function resettleWorld(
   } finally {
     pockets.dispose();
   }
-  const grouped = agents.liveSlots().filter((slot) => order[slot] !== 0 && placeState[slot] !== PLACE.goal);
+  const grouped = agents.liveSlots().filter((slot) => order[slot] !== 0 && destinationState[slot] !== DESTINATION.goal);
   regroup(world, grouped);
   regroupQueuedOrders(world);
   return { displaced };
 }
 
-function hasMoved(from: Spot, to: Spot): boolean {
+function hasMoved(from: Vector3, to: Vector3): boolean {
   return lengthOf(to.x - from.x, to.y - from.y) > UNNOTICED_SHIFT || Math.abs(from.height - to.height) > SAME_STOREY;
 }
 
 function regroupQueuedOrders(world: World): void {
-  const groups = new Map<number, { priority: Priority; goal: Spot; slots: number[] }>();
+  const groups = new Map<number, { priority: Priority; goal: Vector3; slots: number[] }>();
   for (const [slot, queue] of world.orders.queues) {
     for (const queued of queue) {
       queued.place = queued.goal;
       world.gatherings.leave(queued.gathering);
       queued.gathering = 0;
-      if (queued.placeState === PLACE.goal) continue;
-      queued.placeState = PLACE.awaited;
-      const group = groups.get(queued.id) ?? { priority: queued.priority, goal: new Spot(...queued.goal), slots: [] };
+      if (queued.placeState === DESTINATION.goal) continue;
+      queued.placeState = DESTINATION.awaited;
+      const group = groups.get(queued.id) ?? {
+        priority: queued.priority,
+        goal: new Vector3(...queued.goal),
+        slots: [],
+      };
       group.slots.push(slot);
       groups.set(queued.id, group);
     }

@@ -1,6 +1,6 @@
 // A world as plain values: named sections, each with a version of its own.
 import { z } from 'zod';
-import { type Deferrable, Deferred, savedCount, savedSpot } from '../../core/saved.js';
+import { type Deferrable, Deferred, savedCount, savedVector } from '../../core/saved.js';
 import type { NavMap } from '../../nav/nav-map.js';
 import { LINK_KINDS } from '../../nav/obstacles/link.js';
 import { savedShape, WALL } from '../../nav/obstacles/obstacle.js';
@@ -11,7 +11,7 @@ import { savedObservers } from '../lod/observers.js';
 import { savedCrossing } from '../navigation/crossings.js';
 import { savedFlows } from '../navigation/flows/flows.js';
 import { savedGatherings } from '../navigation/formations/arrival-slots.js';
-import type { Workforce } from '../navigation/job-system.js';
+import type { JobSystem } from '../navigation/job-system.js';
 import { savedEdits } from '../navigation/replanning/edit-log.js';
 import { savedGraphs } from '../navigation/replanning/graphs.js';
 import { savedPlanner } from '../navigation/requests/planner.js';
@@ -30,8 +30,8 @@ const savedTeams = z.array(savedCount).readonly();
 const savedLink = z.object({
   id: savedCount,
   kind: z.enum(LINK_KINDS),
-  from: savedSpot.readonly(),
-  to: savedSpot.readonly(),
+  from: savedVector.readonly(),
+  to: savedVector.readonly(),
   twoWay: z.boolean(),
   cost: z.number().positive(),
   duration: z.number().optional(),
@@ -87,15 +87,15 @@ export type SavedWorld = z.output<typeof savedWorld>;
 
 /** Every route job must have finished. The result shares memory with the world, so copy it before the next change. */
 export function saveWorld(world: World): { [Name in keyof Sections]: Deferrable<Sections[Name]> } {
-  const { ground, edits } = world;
+  const { dynamicMap, edits } = world;
   return {
     clock: { version: 1, tick: world.tick },
     settings: { version: 1, ...world.settings },
     ground: {
       version: 1,
-      mapVersion: ground.version,
-      obstacles: inOrder(ground.obstacles),
-      links: inOrder(ground.links),
+      mapVersion: dynamicMap.version,
+      obstacles: inOrder(dynamicMap.obstacles),
+      links: inOrder(dynamicMap.links),
       edits: { seenVersion: edits.seenVersion, recent: edits.recent },
     },
     agents: saveAgents(world.agents),
@@ -116,14 +116,14 @@ export function saveWorld(world: World): { [Name in keyof Sections]: Deferrable<
   };
 }
 
-export function restoreWorld(saved: SavedWorld, map: NavMap, workforce: Workforce): World {
+export function restoreWorld(saved: SavedWorld, map: NavMap, jobSystem: JobSystem): World {
   const { tickRate, seed, routeBudget, stuckSeconds, lod } = saved.settings;
-  const world = new World(map, { tickRate, seed, routeBudget, stuckSeconds, lod }, workforce);
+  const world = new World(map, { tickRate, seed, routeBudget, stuckSeconds, lod }, jobSystem);
   world.tick = saved.clock.tick;
   world.movedTick = world.tick;
-  for (const obstacle of saved.ground.obstacles) world.ground.add(obstacle);
-  for (const link of saved.ground.links) world.ground.addLink(link);
-  world.ground.version = saved.ground.mapVersion;
+  for (const obstacle of saved.ground.obstacles) world.dynamicMap.add(obstacle);
+  for (const link of saved.ground.links) world.dynamicMap.addLink(link);
+  world.dynamicMap.version = saved.ground.mapVersion;
   Object.assign(world.edits, saved.ground.edits);
   restoreAgents(world.agents, saved.agents);
   for (const [slot, crossing] of saved.crossings.bySlot) world.crossings.set(slot, crossing);
@@ -140,9 +140,9 @@ export function restoreWorld(saved: SavedWorld, map: NavMap, workforce: Workforc
 }
 
 function restoreBehaviour(world: World, { tasks, minds, groups, hostility, forces }: SavedWorld): void {
-  const { agents, ground } = world;
+  const { agents, dynamicMap } = world;
   world.tasks.restore(tasks);
-  world.minds.restore(minds, (definition) => compileMind(definition, ground.map.frame));
+  world.minds.restore(minds, (definition) => compileMind(definition, dynamicMap.staticMap.transform));
   for (const slot of agents.slotsWhere((each) => agents.columns.mind[each] !== 0)) world.minds.thinkers.add(slot);
   world.groups.restore(groups);
   for (const [team, stance] of hostility.stances) world.hostility.set(team, stance);

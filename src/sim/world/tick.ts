@@ -13,7 +13,7 @@ import { restAvatars } from '../orders/forces/avatars.js';
 import { applyKnocks, reviewAfflictions } from '../orders/forces/forces.js';
 import { runTasks } from '../orders/tasks/run-tasks.js';
 import { watch } from '../perception/sight.js';
-import { GAIT } from '../state/columns.js';
+import { UPDATE_MODE } from '../state/columns.js';
 import { moveMidAgents, moveNearAgents } from './move-agents.js';
 import type { World } from './world.js';
 
@@ -25,7 +25,7 @@ export function prepareTick(world: World): Promise<unknown> | undefined {
 export const TICK_PHASES = ['routes', 'minds', 'tasks', 'movement'] as const;
 
 export function runTick(world: World, ended: (phase: (typeof TICK_PHASES)[number]) => void): void {
-  world.crew.keepWorkersFor(world.agents.movingAs(GAIT.steering).size, () => {
+  world.crew.keepWorkersFor(world.agents.awakeIn(UPDATE_MODE.full).size, () => {
     beginTick(world);
     ended('routes');
     decide(world);
@@ -66,5 +66,5 @@ export function finishTick(world: World): void {
   world.movedTick = world.tick;
   applyKnocks(world);
   moveFarAgents(world);
-  world.census.dropIfUnused();
+  world.spatialHash.dropIfUnused();
 }

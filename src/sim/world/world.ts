@@ -2,7 +2,7 @@ import { type Box, enclose } from '../../core/geometry.js';
 import type { Ticket } from '../../core/jobs.js';
 import { LIMITS } from '../../core/limits.js';
 import { classOfLayer, type NavMap } from '../../nav/nav-map.js';
-import { Ground } from '../../nav/obstacles/dynamic-map.js';
+import { DynamicMap } from '../../nav/obstacles/dynamic-map.js';
 import type { Link } from '../../nav/obstacles/link.js';
 import { boundsOf, type Obstacle } from '../../nav/obstacles/obstacle.js';
 import { DEFAULT_SNAP, type Terrain } from '../../nav/terrain.js';
@@ -14,7 +14,7 @@ import { Observers } from '../lod/observers.js';
 import type { Crossing } from '../navigation/crossings.js';
 import { Flows } from '../navigation/flows/flows.js';
 import { Gatherings } from '../navigation/formations/arrival-slots.js';
-import type { Workforce } from '../navigation/job-system.js';
+import type { JobSystem } from '../navigation/job-system.js';
 import { EditLog, NO_OBSTACLE } from '../navigation/replanning/edit-log.js';
 import { Graphs } from '../navigation/replanning/graphs.js';
 import { Planner } from '../navigation/requests/planner.js';
@@ -24,15 +24,15 @@ import { EventLog } from '../state/events.js';
 import { Hostility } from '../state/hostility.js';
 import { OrderBook } from '../state/order-book.js';
 import type { LodSettings } from '../state/settings.js';
-import { Census } from '../state/spatial-hash.js';
-import { TaskBook } from '../state/task-table.js';
+import { SpatialHash } from '../state/spatial-hash.js';
+import { TaskTable } from '../state/task-table.js';
 import { Triggers } from '../state/triggers.js';
 
 /** Everything besides the map and the calls that a world's course depends on. */
 export interface WorldSettings {
   readonly tickRate: number;
   readonly seed: number;
-  /** The price of the routes that one tick may start. */
+  /** The estimated time of the routes that one tick may start. */
   readonly routeBudget: number;
   readonly stuckSeconds: number;
   readonly lod: LodSettings;
@@ -53,7 +53,7 @@ export class World {
   failedJobs = 0;
   /** Replaced only when the world is carried over to another map. */
   settings: WorldSettings;
-  readonly ground: Ground;
+  readonly dynamicMap: DynamicMap;
   readonly planner: Planner;
   readonly flows: Flows;
   readonly crew: Crew;
@@ -65,7 +65,7 @@ export class World {
   readonly edits = new EditLog();
   readonly observers = new Observers();
   readonly triggers = new Triggers();
-  readonly tasks = new TaskBook();
+  readonly tasks = new TaskTable();
   readonly minds = new MindBook();
   readonly groups = new Groups();
   readonly hostility = new Hostility();
@@ -74,19 +74,19 @@ export class World {
   readonly avatars = new Map<number, Avatar>();
   /** By slot, the lead of each that an order has taken from its player. Otherwise orders would wipe it out. */
   readonly leads = new Map<number, number>();
-  readonly census: Census = new Census(this);
+  readonly spatialHash: SpatialHash = new SpatialHash(this);
   /** By slot, for the agents that are on a link. */
   readonly crossings = new Map<number, Crossing>();
 
-  private readonly workforce: Workforce;
+  private readonly jobSystem: JobSystem;
 
-  constructor(map: NavMap, settings: WorldSettings, workforce: Workforce) {
+  constructor(map: NavMap, settings: WorldSettings, jobSystem: JobSystem) {
     this.settings = settings;
-    this.ground = new Ground(map);
-    this.planner = new Planner(workforce, this);
-    this.flows = new Flows(workforce, this);
-    this.crew = workforce.crew;
-    this.workforce = workforce;
+    this.dynamicMap = new DynamicMap(map);
+    this.planner = new Planner(jobSystem, this);
+    this.flows = new Flows(jobSystem, this);
+    this.crew = jobSystem.crew;
+    this.jobSystem = jobSystem;
   }
 
   /** In flight, or waiting for their tick. */
@@ -97,53 +97,53 @@ export class World {
   /** What to wait for before the jobs due by `tick` can be read, if anything. */
   finishJobsBy(tick: number): Promise<unknown> | undefined {
     const due = this.jobs.filter(({ header, ticket }) => header.dueTick <= tick && !ticket.result && !ticket.hasFailed);
-    return due.length === 0 ? undefined : this.workforce.hurry(due.map(({ ticket }) => ticket));
+    return due.length === 0 ? undefined : this.jobSystem.hurry(due.map(({ ticket }) => ticket));
   }
 
-  /** Agents of one kin have the same class and the same doors, so a slim one can walk where a wide one can. */
-  kinOf(slot: number): number {
+  /** Agents of one filter key have the same class and the same doors, so a slim one can walk where a wide one can. */
+  filterKeyOf(slot: number): number {
     const { layer, team } = this.agents.columns;
-    return this.ground.accessOf(team[slot]) * LIMITS.movementClasses + classOfLayer(layer[slot]);
+    return this.dynamicMap.filterTeamOf(team[slot]) * LIMITS.movementClasses + classOfLayer(layer[slot]);
   }
 
   /** The ground as an agent finds it. Valid until the next edit. */
   terrainOf(slot: number): Terrain {
-    return this.ground.terrain(this.agents.columns.layer[slot], this.agents.columns.team[slot]);
+    return this.dynamicMap.terrain(this.agents.columns.layer[slot], this.agents.columns.team[slot]);
   }
 
   addObstacle(obstacle: Obstacle): void {
     catchUpBeforeEdit(this, boundsOf(obstacle.shape));
-    this.ground.add(obstacle);
+    this.dynamicMap.add(obstacle);
     if (obstacle.open !== true) this.noteEdit(true, obstacle.classes, boundsOf(obstacle.shape), obstacle.id);
   }
 
   removeObstacle(obstacle: Obstacle): void {
     catchUpBeforeEdit(this, boundsOf(obstacle.shape));
-    this.ground.remove(obstacle);
+    this.dynamicMap.remove(obstacle);
     if (obstacle.open !== true) this.noteEdit(false, obstacle.classes, boundsOf(obstacle.shape));
   }
 
   addLink(link: Link): void {
-    this.ground.addLink(link);
+    this.dynamicMap.addLink(link);
     this.noteEdit(false, link.classes, enclose([around(link.from), around(link.to)]));
   }
 
   /** A route to a link ends at it, so closing the ground at its ends renews just those routes. */
   removeLink(link: Link): void {
-    this.ground.removeLink(link);
+    this.dynamicMap.removeLink(link);
     for (const end of [link.from, link.to]) this.noteEdit(true, link.classes, around(end));
   }
 
   dispose(): void {
     this.planner.cancelAll();
     this.flows.dispose();
-    this.ground.dispose();
+    this.dynamicMap.dispose();
     const { columns, routes } = this.agents;
-    this.workforce.sweeper.noteDropped('world', columns.id.buffer.byteLength + routes.points.byteLength);
+    this.jobSystem.sweeper.noteDropped('world', columns.id.buffer.byteLength + routes.points.byteLength);
   }
 
   private noteEdit(closes: boolean, classes: number, box: Box, obstacle = NO_OBSTACLE): void {
-    this.edits.recent.push({ mapVersion: this.ground.version, closes, classes, box, obstacle });
+    this.edits.recent.push({ mapVersion: this.dynamicMap.version, closes, classes, box, obstacle });
   }
 }
 

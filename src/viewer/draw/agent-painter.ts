@@ -9,7 +9,7 @@ import { Inputs } from './inputs.js';
 import { pixelOf, schemeOf } from './palette.js';
 
 /** In CSS pixels. However far away, an agent stays visible. */
-const LEAST_RADIUS = 1.1;
+const MIN_RADIUS = 1.1;
 const FLOAT_BYTES = 4;
 /** Stands in for infinity, which a shader need not support. */
 const HIGHEST = 1e30;
@@ -53,7 +53,7 @@ export class AgentPainter {
     gl.uniform2f(uniform('canvasSize'), width, height);
     gl.uniform2f(uniform('storey'), Math.max(scene.storey.from, -HIGHEST), Math.min(scene.storey.to, HIGHEST));
     gl.uniform1f(uniform('progress'), progress);
-    gl.uniform1f(uniform('leastRadius'), LEAST_RADIUS * devicePixelRatio);
+    gl.uniform1f(uniform('leastRadius'), MIN_RADIUS * devicePixelRatio);
     gl.drawArrays(gl.POINTS, 0, scene.crowd.count);
   }
 

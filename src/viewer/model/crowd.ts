@@ -7,7 +7,7 @@ import { type Box, PLACE_SIZE, type Place, type Plane, type Position } from './p
 import { holds, type Storey } from './storeys.js';
 
 /** Until a survey tells. */
-const USUAL_RADIUS = 0.4;
+const DEFAULT_RADIUS = 0.4;
 /** A glide outlasts the gap between two frames, so that a late frame halts nobody. */
 const GLIDE_GAPS = 1.5;
 const LONGEST_GLIDE_MS = 1500;
@@ -161,7 +161,7 @@ export class Crowd {
       if (!areNew) return;
       motion[at + MOTION.fromX] = motion[at + MOTION.x];
       motion[at + MOTION.fromY] = motion[at + MOTION.y];
-      motion[at + MOTION.radius] = USUAL_RADIUS;
+      motion[at + MOTION.radius] = DEFAULT_RADIUS;
     });
   }
 }

@@ -5,8 +5,8 @@ import type { Mesh } from './mesh.js';
 const HEADROOM = 2;
 /** A polygon that rises more is a ramp, and belongs to each storey that it reaches. */
 const LEVEL_RISE = 1;
-const LEAST_SHARE = 0.005;
-const MOST_STOREYS = 32;
+const MIN_SHARE = 0.005;
+const MAX_STOREYS = 32;
 
 export interface Storey {
   level: number;
@@ -26,7 +26,7 @@ export function storeysOf(mesh: Mesh): Storey[] {
   const total = areas.reduce((sum, [, area]) => sum + area, 0);
   const levels: number[] = [];
   for (const [level, area] of areas.sort((first, second) => second[1] - first[1])) {
-    if (area < LEAST_SHARE * total || levels.length === MOST_STOREYS) break;
+    if (area < MIN_SHARE * total || levels.length === MAX_STOREYS) break;
     if (levels.every((other) => Math.abs(other - level) >= HEADROOM)) levels.push(level);
   }
   levels.sort((first, second) => first - second);

@@ -4,7 +4,7 @@ import { type Scheme, schemeOf } from '../draw/palette.js';
 import type { Colouring, Session } from '../session.js';
 import { byId, row, setChildren, setText, whole } from './elements.js';
 
-const MOST_ROWS = 8;
+const MAX_ROWS = 8;
 
 export function legend(session: Session): () => void {
   const counted = new Inputs();
@@ -28,10 +28,10 @@ export function legend(session: Session): () => void {
 function rowsOf({ values, colours, nameOf }: Scheme): HTMLElement[] {
   const counts = [...countsOf(values)].sort(([first], [second]) => first - second);
   const rows = counts
-    .slice(0, MOST_ROWS)
+    .slice(0, MAX_ROWS)
     .map(([value, count]) => row(nameOf(value), whole(count), colours[value % colours.length]));
-  const others = counts.slice(MOST_ROWS).reduce((sum, [, count]) => sum + count, 0);
-  return others > 0 ? [...rows, row(`${whole(counts.length - MOST_ROWS)} more teams`, whole(others))] : rows;
+  const others = counts.slice(MAX_ROWS).reduce((sum, [, count]) => sum + count, 0);
+  return others > 0 ? [...rows, row(`${whole(counts.length - MAX_ROWS)} more teams`, whole(others))] : rows;
 }
 
 function countsOf(values: Scheme['values']): Map<number, number> {

@@ -8,7 +8,7 @@ import type { Rpc } from './rpc.js';
 /** Ids are the game's own, and games count from the bottom. */
 const FIRST_OWN_ID = 1_000_000_000;
 /** The server's limit on a batch. */
-const MOST_IN_ORDER = 200_000;
+const MAX_IN_ORDER = 200_000;
 /** Times the root of their count: a disc in which bodies of the default size have room. */
 const SPAWN_SPREAD_CELLS = 0.7;
 const SPAWN_RADIUS_CELLS = 0.4;
@@ -28,8 +28,8 @@ export class Commands {
   async move(to: Place): Promise<void> {
     const ids = this.#scene.crowd.selectedIds();
     if (ids.length === 0) throw new Error('Select agents first: click one, or drag a box round them.');
-    for (let first = 0; first < ids.length; first += MOST_IN_ORDER) {
-      const agents = ids.slice(first, first + MOST_IN_ORDER);
+    for (let first = 0; first < ids.length; first += MAX_IN_ORDER) {
+      const agents = ids.slice(first, first + MAX_IN_ORDER);
       await this.#batch('orders.submit', { orders: [{ type: 'move', agents, to: this.#point(to) }] });
     }
   }

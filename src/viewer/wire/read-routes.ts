@@ -3,7 +3,7 @@ import type { Route, Scene } from '../model/scene.js';
 import type { Rpc } from './rpc.js';
 
 /** More lines than this hide the map. */
-const MOST_ROUTES = 64;
+const MAX_ROUTES = 64;
 
 /** Those of the selection, or with none, of a sample of the agents within `box`. */
 export async function readRoutes(rpc: Rpc, scene: Scene, box: Box | undefined): Promise<Route[]> {
@@ -32,7 +32,7 @@ export async function readRoutes(rpc: Rpc, scene: Scene, box: Box | undefined): 
 /** By the ids' own values, so that the sample stays much the same while agents come and go. */
 function sampleOf(ids: number[]): number[] {
   let sample = ids;
-  for (let shift = 31; sample.length > MOST_ROUTES; shift--)
+  for (let shift = 31; sample.length > MAX_ROUTES; shift--)
     sample = sample.filter((id) => Math.imul(id, 0x9e3779b1) >>> shift === 0);
   return sample;
 }

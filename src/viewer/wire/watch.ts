@@ -15,7 +15,7 @@ const AGENTS_A_MILLISECOND = 500;
 const SURVEYED_A_MILLISECOND = 50;
 const DETAIL_MS = 250;
 /** A pulled frame is of the present whatever the rate, and the least rate costs the world's ticks the least. */
-const LEAST_RATE = 0.01;
+const MIN_RATE = 0.01;
 
 export class Watch {
   readonly rpc: Rpc;
@@ -31,7 +31,7 @@ export class Watch {
   static async open(rpc: Rpc, session: Session, world: string): Promise<Watch> {
     const stats = await rpc.call('world.stats', { world });
     const scene = new Scene(stats, await readGround(rpc, { world }));
-    const { subscription } = await rpc.call('subscribe', { world, push: false, events: 'none', rate: LEAST_RATE });
+    const { subscription } = await rpc.call('subscribe', { world, push: false, events: 'none', rate: MIN_RATE });
     return new Watch(rpc, session, scene, subscription);
   }
 

@@ -95,12 +95,12 @@ describe('world.restore', () => {
     await source.spawn({ id: 1, at: [2, 2] });
     await source.order(move([1], [25, 4], { routing: 'flow' }));
     await source.step(5);
-    expect(first.worldNamed(source.name).workforce.tiles.usage.pinned).toBeGreaterThan(0);
+    expect(first.worldNamed(source.name).jobSystem.tiles.usage.pinned).toBeGreaterThan(0);
     const { data } = await source.call('world.snapshot');
     const engine = await startEngine();
-    const { workforce } = engine.worldNamed((await engine.world(YARD)).name);
+    const { jobSystem } = engine.worldNamed((await engine.world(YARD)).name);
     await expect(engine.call('world.restore', { world: 'other', data, remap: true })).rejects.toThrow(/^unknownClass/);
-    expect(workforce.tiles.usage.pinned).toBe(0);
+    expect(jobSystem.tiles.usage.pinned).toBe(0);
   });
 
   it('with remap carries agents, obstacles and orders over to a changed map in other units', async () => {

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { seededRandom } from '../../../src/core/random.js';
-import { Spot } from '../../../src/nav/vector.js';
+import { Vector3 } from '../../../src/nav/vector.js';
 import { Offers } from '../../../src/sim/ai/offers.js';
 import { range } from '../../support/oracle.js';
 import { distancesMeasured } from '../../support/work.js';
@@ -18,9 +18,9 @@ it('gives the nearest offer with room, and of two the older, as offers fill, emp
       offers.delete(turn / 500);
       offers.add(seat(300 + turn, whole(20), whole(20)));
     }
-    const [from, within] = [new Spot(whole(20), whole(20), 0), 1 + whole(12)];
+    const [from, within] = [new Vector3(whole(20), whole(20), 0), 1 + whole(12)];
     const suits = ({ id }) => id % 7 !== turn % 7;
-    const distanceOf = ({ at }) => new Spot(...at).distanceTo(from);
+    const distanceOf = ({ at }) => new Vector3(...at).distanceTo(from);
     const [expected] = [...offers.byId.values()]
       .filter((each) => each.users === 0 && suits(each) && distanceOf(each) < within)
       .sort((first, second) => distanceOf(first) - distanceOf(second));
@@ -35,7 +35,7 @@ it('fills many offers from one spot without going through them all each time', a
   const offers = new Offers();
   for (const id of range(3000)) offers.add(seat(id, id % 60, Math.floor(id / 60)));
   const measured = await distancesMeasured(() => {
-    for (const _ of range(3000)) offers.nearest('sit', new Spot(30, 25, 0), Infinity, () => true).users++;
+    for (const _ of range(3000)) offers.nearest('sit', new Vector3(30, 25, 0), Infinity, () => true).users++;
   });
   expect(measured).toBeLessThan((3000 * 3000) / 4);
 });

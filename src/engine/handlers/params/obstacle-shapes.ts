@@ -1,7 +1,7 @@
 import { CallError } from '../../../core/errors.js';
-import { type Frame, spotFromPoint } from '../../../nav/map-transform.js';
+import { type MapTransform, toMapSpace } from '../../../nav/map-transform.js';
 import { type Extent, isConvex, type Shape } from '../../../nav/obstacles/obstacle.js';
-import { Spot } from '../../../nav/vector.js';
+import { Vector3 } from '../../../nav/vector.js';
 import type { Checked } from '../../../protocol/calls.js';
 import { checkPoint } from '../../dispatch/wire.js';
 import type { LoadedMap } from '../../hosting/loaded-map.js';
@@ -10,27 +10,27 @@ export type ObstacleParams = Checked<'obstacles.add'>['obstacles'][number];
 type Outline = Pick<ObstacleParams, 'box' | 'circle' | 'polygon' | 'heights'>;
 
 /** A circle or a polygon that is given no heights stands on the ground at its points, and is a body tall. */
-const USUAL_HEIGHTS = { below: 1, above: 2 };
+const DEFAULT_HEIGHTS = { below: 1, above: 2 };
 
 /** The space that an obstacle fills, in the map's own units. `key` names it in an error. */
-export function extentOf(frame: Frame, item: Outline, key: string): Extent {
+export function extentOf(transform: MapTransform, item: Outline, key: string): Extent {
   const { box, circle, polygon } = item;
   if ([box, circle, polygon].filter((shape) => shape !== undefined).length !== 1) {
     throw new CallError('badParams', `${key}: give one of box, circle and polygon`);
   }
-  const spots = (box ?? polygon ?? [circle?.at as number[]]).map((point) => {
-    checkPoint(frame, point, () => `${key}.${box ? 'box' : polygon ? 'polygon' : 'circle.at'}`);
-    return spotFromPoint(frame, point, new Spot());
+  const vectors = (box ?? polygon ?? [circle?.at as number[]]).map((point) => {
+    checkPoint(transform, point, () => `${key}.${box ? 'box' : polygon ? 'polygon' : 'circle.at'}`);
+    return toMapSpace(transform, point, new Vector3());
   });
-  return { shape: shapeOf(frame, item, spots, key), heights: heightsOf(frame, item, spots, key) };
+  return { shape: shapeOf(transform, item, vectors, key), heights: heightsOf(transform, item, vectors, key) };
 }
 
-function shapeOf({ scale }: Frame, { box, circle }: Outline, spots: readonly Spot[], key: string): Shape {
-  const [first, second] = spots;
+function shapeOf({ scale }: MapTransform, { box, circle }: Outline, vectors: readonly Vector3[], key: string): Shape {
+  const [first, second] = vectors;
   if (circle) return { kind: 'circle', x: first.x, y: first.y, radius: circle.radius / scale };
   if (box)
     return { kind: 'polygon', corners: [first.x, first.y, second.x, first.y, second.x, second.y, first.x, second.y] };
-  const corners = spots.flatMap(({ x, y }) => [x, y]);
+  const corners = vectors.flatMap(({ x, y }) => [x, y]);
   if (isConvex(corners)) return { kind: 'polygon', corners };
   throw new CallError(
     'badParams',
@@ -38,13 +38,18 @@ function shapeOf({ scale }: Frame, { box, circle }: Outline, spots: readonly Spo
   );
 }
 
-function heightsOf(frame: Frame, { box, heights }: Outline, spots: readonly Spot[], key: string): Extent['heights'] {
-  if (frame.up === undefined) {
+function heightsOf(
+  transform: MapTransform,
+  { box, heights }: Outline,
+  vectors: readonly Vector3[],
+  key: string,
+): Extent['heights'] {
+  if (transform.up === undefined) {
     if (heights) throw new CallError('badParams', `${key}.heights: this map is flat`);
     return undefined;
   }
-  const levels = heights ? levelsOf(frame, heights) : spots.map(({ height }) => height);
-  const { below, above } = box || heights ? { below: 0, above: 0 } : USUAL_HEIGHTS;
+  const levels = heights ? levelsOf(transform, heights) : vectors.map(({ height }) => height);
+  const { below, above } = box || heights ? { below: 0, above: 0 } : DEFAULT_HEIGHTS;
   return [Math.min(...levels) - below, Math.max(...levels) + above];
 }
 
@@ -55,8 +60,8 @@ export function classesOf(map: LoadedMap, names: readonly string[] | undefined):
 }
 
 /** The least and the greatest of a game's heights, in the map's own space. */
-export function levelsOf(frame: Frame, heights: readonly number[]): [number, number] {
+export function levelsOf(transform: MapTransform, heights: readonly number[]): [number, number] {
   // Given on every axis, so that it is right whichever is up.
-  const levels = heights.map((height) => spotFromPoint(frame, [height, height, height], new Spot()).height);
+  const levels = heights.map((height) => toMapSpace(transform, [height, height, height], new Vector3()).height);
   return [Math.min(...levels), Math.max(...levels)];
 }

@@ -15,7 +15,7 @@ import {
 import { CallError, listNames, messageOf, quote } from '../../../core/errors.js';
 import { decodeText } from '../../../core/text.js';
 import { MIND_FILES, readFileUnder } from '../../../maps/loading/folder-files.js';
-import type { Frame } from '../../../nav/map-transform.js';
+import type { MapTransform } from '../../../nav/map-transform.js';
 import { compileMind } from '../../../sim/ai/compiler.js';
 import { MindFault, type Path } from '../../../sim/ai/faults.js';
 import type { Mind } from '../../../sim/ai/mind.js';
@@ -27,7 +27,7 @@ interface TextFault {
 }
 
 /** The parser searches the whole text for each. */
-const MOST_ALIASES = 100;
+const MAX_ALIASES = 100;
 /** A list that begins with an operator which means something else to YAML. */
 const BARE_OPERATOR = /\[\s*(>=?|!=|\*|-)\s*,/;
 /** Where the parser's own words are meant for a programmer. */
@@ -38,12 +38,12 @@ const REASONS: Partial<Record<ErrorCode, string>> = {
 
 export function compileOrRefuse(
   definition: unknown,
-  frame: Frame,
+  transform: MapTransform,
   source: string,
   lineOf?: (path: Path) => number,
 ): Mind {
   try {
-    return compileMind(definition, frame);
+    return compileMind(definition, transform);
   } catch (error) {
     if (!(error instanceof MindFault)) throw error;
     throw new CallError('badMind', `${source}${lineOf ? `, line ${lineOf(error.path)}` : ''}: ${error.message}`);
@@ -51,7 +51,7 @@ export function compileOrRefuse(
 }
 
 /** JSON is YAML too, so one reader serves both. */
-export function mindFromText(given: string, frame: Frame, source: string): Mind {
+export function mindFromText(given: string, transform: MapTransform, source: string): Mind {
   const text = given.replace(/\r\n?/g, '\n');
   const lines = new LineCounter();
   const lineAt = (offset: number): number => Math.max(1, lines.linePos(offset).line);
@@ -72,12 +72,12 @@ export function mindFromText(given: string, frame: Frame, source: string): Mind 
   } catch (error) {
     throw new CallError('badMind', `${source}: ${messageOf(error)}`);
   }
-  return compileOrRefuse(definition, frame, source, (path) => lineAt(offsetOf(document, path)));
+  return compileOrRefuse(definition, transform, source, (path) => lineAt(offsetOf(document, path)));
 }
 
-export function mindFromFile(folder: string, file: string, frame: Frame): Mind {
+export function mindFromFile(folder: string, file: string, transform: MapTransform): Mind {
   const text = decodeText(readFileUnder(folder, file, MIND_FILES), 'badMind', quote(file));
-  return mindFromText(text, frame, quote(file));
+  return mindFromText(text, transform, quote(file));
 }
 
 function faultOfSyntax({ errors, warnings }: Document, text: string): TextFault | undefined {
@@ -105,7 +105,7 @@ function faultOfKeysAndAliases(document: Document): TextFault | undefined {
         const named = anchors.get(node.source);
         if (named === undefined) return refuse(node, `no anchor ${quote(node.source)} comes before this alias`);
         if (above.includes(named)) return refuse(node, `the anchor ${quote(node.source)} holds its own alias`);
-        if (++aliases > MOST_ALIASES) return refuse(node, `a text has at most ${MOST_ALIASES} aliases; use subtrees`);
+        if (++aliases > MAX_ALIASES) return refuse(node, `a text has at most ${MAX_ALIASES} aliases; use subtrees`);
       }
       if (!isMap(node)) return undefined;
       const keys = new Set<unknown>();

@@ -14,7 +14,7 @@ export function searchOptionsOf(
 ): Pick<PathOptions, 'algorithm' | 'maxExpanded' | 'along'> {
   const { neighbours, heuristic, weight, maxExpanded, graph, shortcuts = false } = params;
   const isTuned = neighbours === 4 || heuristic !== undefined || (weight ?? 1) !== 1;
-  const fault = faultOf(world.ground.map, params, isTuned);
+  const fault = faultOf(world.dynamicMap.staticMap, params, isTuned);
   if (fault) throw new CallError('badParams', fault);
   return {
     algorithm: isTuned ? { neighbours, heuristic, weight } : params.algorithm,

@@ -1,11 +1,11 @@
-import { pointFromSpot, vectorFromOffset } from '../../../nav/map-transform.js';
-import { SPOT_SIZE } from '../../../nav/vector.js';
+import { toGamePoint, toGameVector } from '../../../nav/map-transform.js';
+import { VECTOR_SIZE } from '../../../nav/vector.js';
 import type { AgentDetail, AgentInfo } from '../../../protocol/agents.js';
 import type { Point } from '../../../protocol/fields.js';
 import { TIERS } from '../../../protocol/frames.js';
 import { Pose, poseOf } from '../../../sim/body/pose.js';
 import { orderInHand } from '../../../sim/orders/orders.js';
-import { USUAL_MEMORY_SECONDS, USUAL_SIGHT } from '../../../sim/perception/sight.js';
+import { DEFAULT_MEMORY_SECONDS, DEFAULT_SIGHT } from '../../../sim/perception/sight.js';
 import { ROUTE } from '../../../sim/state/columns.js';
 import { accelerationOf, massOf, readTraits } from '../../../sim/state/traits.js';
 import type { World } from '../../../sim/world/world.js';
@@ -14,16 +14,16 @@ import type { HostedWorld } from '../../hosting/hosted-world.js';
 
 const pose = new Pose();
 
-export function describeAgent({ world, map: { frame } }: HostedWorld, slot: number): AgentInfo {
+export function describeAgent({ world, map: { transform } }: HostedWorld, slot: number): AgentInfo {
   const { id, tier } = world.agents.columns;
   const { at, velocity, headingX, headingY } = poseOf(world, slot, pose);
-  const { scale } = frame;
+  const { scale } = transform;
   const avatar = world.avatars.size > 0 ? world.avatars.get(slot) : undefined;
   const info: AgentInfo = {
     id: id[slot],
-    at: pointFromSpot(frame, at.toTuple(), 0),
-    velocity: vectorFromOffset(frame, velocity.x * scale, velocity.y * scale, velocity.height * scale),
-    heading: vectorFromOffset(frame, headingX, headingY, 0),
+    at: toGamePoint(transform, at.toTuple(), 0),
+    velocity: toGameVector(transform, velocity.x * scale, velocity.y * scale, velocity.height * scale),
+    heading: toGameVector(transform, headingX, headingY, 0),
     tier: TIERS[tier[slot]],
   };
   if (avatar && !avatar.isReleased) info.input = wideInteger(avatar.number);
@@ -31,10 +31,10 @@ export function describeAgent({ world, map: { frame } }: HostedWorld, slot: numb
 }
 
 /** The waypoints still ahead. */
-export function routeOf({ agents: { routes }, ground }: World, slot: number): Point[] {
-  const route = routes.spotsAhead(slot);
-  return Array.from({ length: route.length / SPOT_SIZE }, (_, index) =>
-    pointFromSpot(ground.map.frame, route, index * SPOT_SIZE),
+export function routeOf({ agents: { routes }, dynamicMap }: World, slot: number): Point[] {
+  const route = routes.waypointsAhead(slot);
+  return Array.from({ length: route.length / VECTOR_SIZE }, (_, index) =>
+    toGamePoint(dynamicMap.staticMap.transform, route, index * VECTOR_SIZE),
   );
 }
 
@@ -50,24 +50,24 @@ export function stateOf({ agents: { columns } }: World, slot: number): AgentDeta
 export function detailAgent(hosted: HostedWorld, slot: number): AgentInfo & AgentDetail {
   const { world } = hosted;
   const { agents, orders, minds } = world;
-  const { frame, nav } = hosted.map;
+  const { transform, nav } = hosted.map;
   const { columns } = agents;
   const traits = readTraits(columns, slot);
   return {
     ...describeAgent(hosted, slot),
-    radius: traits.radius * frame.scale,
-    speed: traits.speed * frame.scale,
-    acceleration: accelerationOf(columns, slot) * frame.scale,
+    radius: traits.radius * transform.scale,
+    speed: traits.speed * transform.scale,
+    acceleration: accelerationOf(columns, slot) * transform.scale,
     turnRate: traits.turnRate || null,
     mass: massOf(columns, slot),
-    height: traits.height * frame.scale,
+    height: traits.height * transform.scale,
     solid: traits.solid,
     class: nav.classes[traits.classIndex].name,
     slowedByCost: traits.slowedByCost,
-    sight: (traits.sight || USUAL_SIGHT) * frame.scale,
+    sight: (traits.sight || DEFAULT_SIGHT) * transform.scale,
     fieldOfView: traits.fieldOfView || 2 * Math.PI,
     hearing: traits.hearing || 1,
-    memory: traits.memory || USUAL_MEMORY_SECONDS,
+    memory: traits.memory || DEFAULT_MEMORY_SECONDS,
     mind: minds.list[columns.mind[slot] - 1]?.name ?? null,
     group: world.groups.of(world, slot)?.id ?? null,
     team: columns.team[slot],

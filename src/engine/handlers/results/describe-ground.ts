@@ -7,7 +7,7 @@ import type { GridSource } from '../../../nav/grid/grid-source.js';
 import { GridTerrain, type GridView } from '../../../nav/grid/grid-terrain.js';
 import { SectorPortals } from '../../../nav/grid/hierarchy/portal-graph.js';
 import { SECTOR_SIDE } from '../../../nav/grid/tile.js';
-import { type Frame, pointFromSpot } from '../../../nav/map-transform.js';
+import { type MapTransform, toGamePoint } from '../../../nav/map-transform.js';
 import { EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, PIECE_POLYGON, Pieces } from '../../../nav/mesh/block.js';
 import { heightAt } from '../../../nav/mesh/heights.js';
 import type { MeshView } from '../../../nav/mesh/mesh-terrain.js';
@@ -18,21 +18,21 @@ type Own<Shape extends GridShape | MeshShape> = Omit<Shape, 'mapVersion' | 'boun
 type Portals = Omit<PortalsInfo, 'mapVersion'>;
 
 /** `first` counts rows. */
-export function gridShape(frame: Frame, view: GridView, source: GridSource, first: number): Own<GridShape> {
+export function gridShape(transform: MapTransform, view: GridView, source: GridSource, first: number): Own<GridShape> {
   const { cells, shift } = new GridTerrain(view);
   const { width, height } = cells;
   const { end, next } = pageOf(first, Math.floor(LIMITS.pageCells / width), height);
   const costs = new Uint8Array((end - first) * width);
   for (let y = first, at = 0; y < end; y++) for (let x = 0; x < width; x++) costs[at++] = cells.costAt(x, y);
   const types = source.types.slice(first * width, end * width);
-  const origin = pointFromSpot(frame, [shift, shift, 0], 0);
+  const origin = toGamePoint(transform, [shift, shift, 0], 0);
   return { kind: 'grid', origin, width, height, costs, types, typeNames: [...source.typeNames], next };
 }
 
 /** `first` counts the polygons of the bare map. */
-export function meshShape(frame: Frame, view: MeshView, first: number): Own<MeshShape> {
+export function meshShape(transform: MapTransform, view: MeshView, first: number): Own<MeshShape> {
   const [sizes, costs, corners, walls]: number[][] = [[], [], [], []];
-  const next = visitPieces(frame, view, first, (points, neighbours, cost) => {
+  const next = visitPieces(transform, view, first, (points, neighbours, cost) => {
     sizes.push(points.length);
     costs.push(cost);
     for (const point of points) corners.push(...point);
@@ -41,7 +41,7 @@ export function meshShape(frame: Frame, view: MeshView, first: number): Own<Mesh
   const { hexes } = view.layer;
   return {
     kind: 'mesh',
-    origin: [...frame.origin],
+    origin: [...transform.origin],
     sizes: bytesOf(Uint32Array.from(sizes)),
     costs: Uint8Array.from(costs),
     corners: bytesOf(Float64Array.from(corners)),
@@ -52,10 +52,10 @@ export function meshShape(frame: Frame, view: MeshView, first: number): Own<Mesh
 }
 
 /** `first` counts sectors, row by row. */
-export function gridPortals(frame: Frame, view: GridView, first: number): Portals {
+export function gridPortals(transform: MapTransform, view: GridView, first: number): Portals {
   const { cells, shift } = new GridTerrain(view);
   const { end, next } = pageOf(first, LIMITS.pageCells / SECTOR_SIDE ** 2, cells.table.length);
-  const centreOf = (x: number, y: number): Point => pointFromSpot(frame, [x + shift + 0.5, y + shift + 0.5, 0], 0);
+  const centreOf = (x: number, y: number): Point => toGamePoint(transform, [x + shift + 0.5, y + shift + 0.5, 0], 0);
   const portals = new SectorPortals();
   const ends: number[] = [];
   for (let sector = first; sector < end; sector++) {
@@ -69,12 +69,12 @@ export function gridPortals(frame: Frame, view: GridView, first: number): Portal
       else if (y === top + SECTOR_SIDE) ends.push(...centreOf(x, y - 1), ...centreOf(x, y));
     }
   }
-  return { sectorSize: SECTOR_SIDE * frame.scale, ends: bytesOf(Float64Array.from(ends)), next };
+  return { sectorSize: SECTOR_SIDE * transform.scale, ends: bytesOf(Float64Array.from(ends)), next };
 }
 
-export function meshPortals(frame: Frame, view: MeshView, first: number): Portals {
+export function meshPortals(transform: MapTransform, view: MeshView, first: number): Portals {
   const ends: number[] = [];
-  const next = visitPieces(frame, view, first, (points, neighbours) => {
+  const next = visitPieces(transform, view, first, (points, neighbours) => {
     for (const [corner, neighbour] of neighbours.entries())
       if (neighbour === 'later') ends.push(...points[corner], ...points[(corner + 1) % points.length]);
   });
@@ -86,7 +86,7 @@ type Neighbour = 'wall' | 'earlier' | 'later';
 
 /** Visits whole polygons until the page is full, and returns the next. */
 function visitPieces(
-  frame: Frame,
+  transform: MapTransform,
   { words, table, layer }: MeshView,
   first: number,
   visit: (points: Point[], neighbours: Neighbour[], cost: number) => void,
@@ -100,7 +100,7 @@ function visitPieces(
       const neighbours: Neighbour[] = [];
       for (let edge = words[piece + EDGES_BEGIN]; edge < words[piece + EDGES_END]; edge += EDGE_WORDS) {
         const [x, y, across] = [pieces.x(edge), pieces.y(edge), pieces.across(edge)];
-        points.push(pointFromSpot(frame, [x, y, heightAt(layer.heights, polygon, x, y)], 0));
+        points.push(toGamePoint(transform, [x, y, heightAt(layer.heights, polygon, x, y)], 0));
         if (across === NO_PIECE) neighbours.push('wall');
         else neighbours.push((words[across + PIECE_POLYGON] - polygon || across - piece) > 0 ? 'later' : 'earlier');
       }

@@ -19,7 +19,7 @@ export function describeWorld({ name, map, clock, isPaused, isStopped, world, jo
 }
 
 export function statsOf(hosted: HostedWorld, ticksAfter?: number): WorldStats {
-  const { agents, ground, planner, flows, events, jobs, observers, triggers } = hosted.world;
+  const { agents, dynamicMap, planner, flows, events, jobs, observers, triggers } = hosted.world;
   const [near, mid, far] = agents.tierCounts;
   const inFlight = jobs.reduce((sum, { header }) => sum + header.slots.length, 0);
   const { built, reused, evicted } = flows.counts;
@@ -31,9 +31,9 @@ export function statsOf(hosted: HostedWorld, ticksAfter?: number): WorldStats {
     observers: observers.size,
     triggers: triggers.size,
     subscriptions: hosted.publisher.size,
-    obstacles: ground.obstacles.size,
-    links: ground.links.size,
-    mapVersion: ground.version,
+    obstacles: dynamicMap.obstacles.size,
+    links: dynamicMap.links.size,
+    mapVersion: dynamicMap.version,
     routes: { waiting: planner.queue.length, inFlight, planned: wideInteger(planner.plannedCount) },
     routeWaits: { near: waits[0], mid: waits[1], far: waits[2] },
     flowFields: flows.ids().length,

@@ -1,18 +1,18 @@
 // Why an agent is doing what it does. It changes nothing.
 import { lengthOf } from '../../../core/geometry.js';
 import { LIMITS } from '../../../core/limits.js';
-import { pointFromSpot } from '../../../nav/map-transform.js';
+import { toGamePoint } from '../../../nav/map-transform.js';
 import { RayHit } from '../../../nav/terrain.js';
-import { SPOT_SIZE, Spot } from '../../../nav/vector.js';
+import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import type { Explanation } from '../../../protocol/actions.js';
 import { TIERS } from '../../../protocol/frames.js';
 import type { ActiveNode } from '../../../protocol/minds.js';
 import type { Node, Thinker } from '../../../sim/ai/node.js';
 import { asAgent, asGroup } from '../../../sim/ai/think.js';
-import { Pose, placeOf, poseOf } from '../../../sim/body/pose.js';
+import { currentPosition, Pose, poseOf } from '../../../sim/body/pose.js';
 import { capsOf } from '../../../sim/lod/caps.js';
 import { orderInHand, outranks } from '../../../sim/orders/orders.js';
-import { GAIT, ROUTE } from '../../../sim/state/columns.js';
+import { ROUTE, UPDATE_MODE } from '../../../sim/state/columns.js';
 import { NOBODY, SOURCE } from '../../../sim/state/task-table.js';
 import type { World } from '../../../sim/world/world.js';
 import { wideInteger } from '../../dispatch/wire.js';
@@ -24,20 +24,20 @@ const SECONDS_TO_BLOCKED = 0.5;
 const BLOCKING_RADII = 1.5;
 const LARGEST_RADIUS = LIMITS.bodyCells / 2;
 /** So that a point still finds a wall. */
-const LEAST_RAY_LENGTH = 0.1;
+const MIN_RAY_LENGTH = 0.1;
 
 const pose = new Pose();
-const other = new Spot();
+const other = new Vector3();
 const hit = new RayHit();
 
 export function explainAgent(world: World, slot: number): Explanation {
   const { columns } = world.agents;
-  const { frame } = world.ground.map;
+  const { transform } = world.dynamicMap.staticMap;
   const affliction = world.afflictions.get(slot);
   const slows = (affliction?.slows ?? []).map(({ share }) => (share === 0 ? ('root' as const) : ('slow' as const)));
   const enemy = {
     id: columns.enemy[slot] - 1,
-    at: pointFromSpot(frame, columns.enemyAt, slot * SPOT_SIZE),
+    at: toGamePoint(transform, columns.enemyAt, slot * VECTOR_SIZE),
     isSeen: columns.seesEnemy[slot] === 1,
   };
   const facts = {
@@ -96,7 +96,7 @@ function wayOf(world: World, slot: number): Explanation['route'] {
   if (order[slot] === 0) return null;
   return {
     by: isCrossing[slot] === 1 ? 'link' : flow[slot] !== 0 ? 'field' : isOnLane[slot] === 1 ? 'lane' : 'waypoints',
-    goal: pointFromSpot(world.ground.map.frame, goal, slot * SPOT_SIZE),
+    goal: toGamePoint(world.dynamicMap.staticMap.transform, goal, slot * VECTOR_SIZE),
     reachesGoal: routeState[slot] !== ROUTE.short,
     points: routeOf(world, slot),
   };
@@ -113,12 +113,12 @@ function tierReasonOf(
 }
 
 function blockersOf(world: World, slot: number): Explanation['blocked'] {
-  const { agents, census, tick, settings } = world;
-  const { id, order, gait, progressTick, routeState, radius, hasBody, height } = agents.columns;
+  const { agents, spatialHash, tick, settings } = world;
+  const { id, order, updateMode, progressTick, routeState, radius, hasBody, height } = agents.columns;
   const seconds = (tick - progressTick[slot]) / settings.tickRate;
   if (
     order[slot] === 0 ||
-    gait[slot] === GAIT.jumping ||
+    updateMode[slot] === UPDATE_MODE.onRails ||
     routeState[slot] === ROUTE.interim ||
     seconds < SECONDS_TO_BLOCKED
   )
@@ -126,14 +126,14 @@ function blockersOf(world: World, slot: number): Explanation['blocked'] {
   const { at, headingX, headingY } = poseOf(world, slot, pose);
   const reach = (1 + BLOCKING_RADII) * radius[slot];
   const range = reach + LARGEST_RADIUS;
-  const count = hasBody[slot] === 1 ? census.search(at.x - range, at.y - range, at.x + range, at.y + range) : 0;
+  const count = hasBody[slot] === 1 ? spatialHash.search(at.x - range, at.y - range, at.x + range, at.y + range) : 0;
   const isInWay = (each: number): boolean => {
-    const { x, y, height: floor } = placeOf(world, each, other);
+    const { x, y, height: floor } = currentPosition(world, each, other);
     const isAhead = (x - at.x) * headingX + (y - at.y) * headingY > 0 && Math.abs(floor - at.height) < height[slot];
     return hasBody[each] === 1 && isAhead && lengthOf(x - at.x, y - at.y) < reach + radius[each];
   };
-  const ids = Array.from(census.found.subarray(0, count).filter(isInWay), (each) => id[each]);
-  const length = Math.max(BLOCKING_RADII * radius[slot], LEAST_RAY_LENGTH);
+  const ids = Array.from(spatialHash.found.subarray(0, count).filter(isInWay), (each) => id[each]);
+  const length = Math.max(BLOCKING_RADII * radius[slot], MIN_RAY_LENGTH);
   world
     .terrainOf(slot)
     .raycast(at, other.set(at.x + headingX * length, at.y + headingY * length, at.height), radius[slot], hit);

@@ -1,7 +1,7 @@
 import { CallError, messageOf, quote } from '../../../core/errors.js';
-import { pointFromSpot, spotFromPoint } from '../../../nav/map-transform.js';
+import { toGamePoint, toMapSpace } from '../../../nav/map-transform.js';
 import { classOfLayer } from '../../../nav/nav-map.js';
-import type { Workforce } from '../../../sim/navigation/job-system.js';
+import type { JobSystem } from '../../../sim/navigation/job-system.js';
 import { convertWorld, type Remapping } from '../../../sim/world/remap.js';
 import { hasLostGround, resettleWorld } from '../../../sim/world/resettle.js';
 import { SIMULATION_REVISION } from '../../../sim/world/revision.js';
@@ -16,13 +16,13 @@ export async function restoreOnMap(
   snapshot: Snapshot,
   map: LoadedMap,
   remap: boolean,
-  workforce: Workforce,
+  jobSystem: JobSystem,
 ): Promise<{ world: World; displaced?: number[] }> {
   const difference = differenceOf(snapshot.label, map);
   if (difference !== undefined && !remap) {
     throw new CallError('badSnapshot', `map ${quote(map.name)} ${difference}, or pass remap to carry the world over`);
   }
-  const world = rebuild(snapshot, map, workforce);
+  const world = rebuild(snapshot, map, jobSystem);
   try {
     return { world, displaced: await setDown(world, map, snapshot, difference !== undefined) };
   } catch (error) {
@@ -60,24 +60,24 @@ function differenceOf({ fingerprint, landmarks }: SnapshotLabel, map: LoadedMap)
   return undefined;
 }
 
-function rebuild({ sections }: Snapshot, map: LoadedMap, workforce: Workforce): World {
+function rebuild({ sections }: Snapshot, map: LoadedMap, jobSystem: JobSystem): World {
   try {
-    return restoreWorld(sections, map.nav, workforce);
+    return restoreWorld(sections, map.nav, jobSystem);
   } catch (error) {
     throw new CallError('badSnapshot', messageOf(error));
   }
 }
 
-function remappingOf({ frame, classes }: SnapshotLabel, map: LoadedMap): Remapping {
-  if (frame.up !== map.frame.up) {
+function remappingOf({ frame: transform, classes }: SnapshotLabel, map: LoadedMap): Remapping {
+  if (transform.up !== map.transform.up) {
     throw new CallError(
       'badSnapshot',
       `map ${quote(map.name)} has other axes than the one that the world was saved on`,
     );
   }
   return {
-    spot: (spot) => spotFromPoint(map.frame, pointFromSpot(frame, spot.toTuple(), 0), spot),
-    scale: frame.scale / map.frame.scale,
+    vector: (vector) => toMapSpace(map.transform, toGamePoint(transform, vector.toTuple(), 0), vector),
+    scale: transform.scale / map.transform.scale,
     classIndexes: classes.map((name) => map.classIndexOf(name)),
   };
 }

@@ -30,7 +30,7 @@ const ROOM = { growth: 1.1, bytesAnAgent: 320 };
 /** Pages that are never written to cost nothing, and with them a room can serve a world that has grown. */
 const ROOM_OVER_GUESS = 2;
 
-const label = z.object({
+export const label = z.object({
   revision: z.int().default(FIRST_REVISION),
   map: z.string(),
   fingerprint: z.string(),
@@ -45,7 +45,7 @@ const label = z.object({
   paused: z.boolean(),
 });
 
-const sections = savedWorld.extend({
+export const sections = savedWorld.extend({
   profiles: z.object({ version: z.literal(1), entries: z.array(z.tuple([z.string(), profile])) }),
   /** The agents that `remap` may leave in a pocket of the ground. The store's periodic snapshots and those of 0.1.0 do not say. */
   enclosed: z.array(z.int()).optional(),
@@ -95,13 +95,13 @@ export function takeSnapshot(
   isForKeeping: boolean,
   enclosed?: number[],
 ): Steps<Uint8Array[]> {
-  const { name, fingerprint, landmarkCount, frame, nav } = hosted.map;
+  const { name, fingerprint, landmarkCount, transform, nav } = hosted.map;
   const about: SnapshotLabel = {
     revision: SIMULATION_REVISION,
     map: name,
     fingerprint,
     landmarks: landmarkCount,
-    frame,
+    frame: transform,
     classes: nav.classes.map((each) => each.name),
     clock: hosted.clock,
     paused: hosted.isPaused,

@@ -8,7 +8,7 @@ import { packRings } from '../../../nav/surface/patchwork.js';
 import { DECIMAL, lineFault, splitLines } from './text.js';
 
 export interface PolyanyaMesh {
-  /** The walkable faces. Its vertices are packed spots at height 0. */
+  /** The walkable faces. Its vertices are packed positions at height 0. */
   readonly soup: Soup;
   /** By corner: 1 where the edge to the next corner cannot be crossed. */
   readonly barriers: Uint8Array;
@@ -31,8 +31,8 @@ export function readPolyanya(bytes: Uint8Array): PolyanyaMesh {
   const words = new Words(decodeText(bytes));
   const header = readHeader(words);
   // Nothing is sized by the header, so a false count only runs into the end of the file.
-  const spots: number[] = [];
-  for (let vertex = 0; vertex < header.vertexCount; vertex++) spots.push(...readVertex(words, header), 0);
+  const vectors: number[] = [];
+  for (let vertex = 0; vertex < header.vertexCount; vertex++) vectors.push(...readVertex(words, header), 0);
   const faces: FileFace[] = [];
   for (let index = 0; index < header.faceCount; index++) {
     const face = readFace(words, header);
@@ -40,7 +40,7 @@ export function readPolyanya(bytes: Uint8Array): PolyanyaMesh {
   }
   if (words.next() !== undefined) throw words.fault(`there is more than the header's ${header.faceCount} polygons`);
   const soup: Soup = {
-    vertices: Float64Array.from(spots),
+    vertices: Float64Array.from(vectors),
     ...packRings(faces.map(({ ring }) => ring)),
     groups: new Int32Array(faces.length),
     groupNames: [''],

@@ -1,7 +1,7 @@
 // Paints the layers of a Tiled map onto its cells.
 import { LIMITS } from '../../../core/limits.js';
 import { hexCentre } from '../../../nav/hex/hex-layout.js';
-import { Spot } from '../../../nav/vector.js';
+import { Vector3 } from '../../../nav/vector.js';
 import type { Affine } from '../../../protocol/maps.js';
 import { apply, chain, type Pair, scaling, shifting } from '../affine.js';
 import { type CellBox, type CellBudget, emptyBox, include, type Paint } from '../canvas.js';
@@ -20,7 +20,7 @@ type Stamp = number[];
 /** Paint that lays a floor. */
 const FLOOR: Paint = 0;
 /** In cells. Where tiles have few pixels, a whole pixel is no slip of the hand. */
-const MOST_SLACK = 1 / 8;
+const MAX_SLACK = 1 / 8;
 const STAMP_REACH: CellBox = {
   left: -LIMITS.gridSide,
   top: -LIMITS.gridSide,
@@ -28,7 +28,7 @@ const STAMP_REACH: CellBox = {
   bottom: LIMITS.gridSide,
 };
 /** Making a stamp takes about as long as painting this many cells. */
-const STAMP_PRICE = 200;
+const STAMP_MICROS = 200;
 
 export interface Scene {
   readonly document: TiledDocument;
@@ -112,7 +112,7 @@ export class Painter {
   private stampOf(number: number, [column, row]: Pair, layer: Layer, below: Effect, isFloor: boolean): Stamp {
     const { document, layout, rules } = this.scene;
     const tile = document.tileOf(number);
-    this.scene.budget.spend(STAMP_PRICE * (1 + (tile.stored?.properties.length ?? 0)));
+    this.scene.budget.spend(STAMP_MICROS * (1 + (tile.stored?.properties.length ?? 0)));
     const effect = rules.ofTile(tile, below);
     // A layer of walls blocks whole tiles. Elsewhere a tile's shapes say which part of it is the wall.
     const hasShapes = rules.usesShapes && !below.wall && tile.stored?.objectgroup;
@@ -132,9 +132,9 @@ export class Painter {
   private shapesOf(sprite: Sprite, { wall, cost }: Effect, isWanted: boolean): [Shape, Paint][] {
     const { document, rules, budget } = this.scene;
     if (!isWanted || wall === false) return [];
-    budget.spend(STAMP_PRICE * (sprite.tile.stored?.objectgroup?.objects.length ?? 0));
+    budget.spend(STAMP_MICROS * (sprite.tile.stored?.objectgroup?.objects.length ?? 0));
     return [...sprite.collisions(document)].flatMap(([object, shape]): [Shape, Paint][] => {
-      budget.spend(shape.points.length + STAMP_PRICE * object.properties.length);
+      budget.spend(shape.points.length + STAMP_MICROS * object.properties.length);
       const own = rules.ofShape(object, sprite.tile);
       const paint = this.paintOf({ wall: own.wall, cost: own.cost ?? (own.wall ? cost : undefined) });
       return paint ? [[shape, paint]] : [];
@@ -150,7 +150,7 @@ export class Painter {
   private shiftOf({ offset }: Layer, column: number, row: number): Pair {
     const { hex } = this.scene.layout;
     const [left, top] = this.firstCellOf(column, row);
-    const { x, y } = hex ? hexCentre(hex, left, top, new Spot()) : { x: left + 0.5, y: top + 0.5 };
+    const { x, y } = hex ? hexCentre(hex, left, top, new Vector3()) : { x: left + 0.5, y: top + 0.5 };
     const [[fromX, fromY], [toX, toY]] = [apply(this.screenToCells, [0, 0]), apply(this.screenToCells, offset)];
     const cell = cellAt(hex, [x + toX - fromX, y + toY - fromY]);
     return [cell[0] - left, cell[1] - top];
@@ -183,7 +183,7 @@ export class Painter {
   private cover(shape: Shape, { offset }: Layer, box: CellBox, visit: (x: number, y: number) => void): void {
     const { layout, document, split } = this.scene;
     const inCells = moved(shape, chain(shifting(...offset), this.screenToCells));
-    const slack = Math.min(MOST_SLACK, split / document.map.tileheight);
+    const slack = Math.min(MAX_SLACK, split / document.map.tileheight);
     const isConvex = shape.kind === 'box' || shape.kind === 'round';
     this.coverer.cover(isConvex && !layout.hex ? withoutOverhang(inCells, slack) : inCells, box, visit);
   }

@@ -243,7 +243,7 @@ export class Rules {
     return effect;
   }
 
-  /** A member named "cost" is as often a price, so it counts only if `costProperty` names it. */
+  /** A member named "cost" is as often a estimated time, so it counts only if `costProperty` names it. */
   private costValues({ own, members }: Resolved): Values {
     const { costProperty } = this.options;
     if (costProperty) return new Map([...members, ...own]);

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { listOf } from '../json.js';
 
 /** Far beyond any map, and near enough that sums of them are exact. */
-const MOST_PIXELS = 1e9;
+const MAX_PIXELS = 1e9;
 
 /** XML has only text. */
 function fromText(value: unknown): unknown {
@@ -11,8 +11,8 @@ function fromText(value: unknown): unknown {
   return isNumber ? Number(value) : value;
 }
 
-const real = z.preprocess(fromText, z.number().min(-MOST_PIXELS).max(MOST_PIXELS));
-const whole = (least: number, most = MOST_PIXELS) => z.preprocess(fromText, z.int().min(least).max(most));
+const real = z.preprocess(fromText, z.number().min(-MAX_PIXELS).max(MAX_PIXELS));
+const whole = (least: number, most = MAX_PIXELS) => z.preprocess(fromText, z.int().min(least).max(most));
 const tileNumber = whole(0, 0xffff_ffff);
 const line = z.number().optional();
 const text = z.string().optional();
@@ -56,8 +56,8 @@ const objectSchema = z.object({
 
 const chunk = z.object({
   line,
-  x: whole(-MOST_PIXELS).default(0),
-  y: whole(-MOST_PIXELS).default(0),
+  x: whole(-MAX_PIXELS).default(0),
+  y: whole(-MAX_PIXELS).default(0),
   width: whole(0).optional(),
   height: whole(0).optional(),
   data: z

@@ -19,7 +19,7 @@ export type ReadTiles = (layer: Layer) => Generator<Tiles>;
 type Unzstd = (packed: Uint8Array, capacity: number) => Uint8Array;
 
 const TILE_BYTES = 4;
-const MOST_NUMBER = 0xffff_ffff;
+const MAX_NUMBER = 0xffff_ffff;
 
 export async function tileReader({ map, layers }: TiledDocument, budget: CellBudget): Promise<ReadTiles> {
   const unzstd = layers.some(({ stored }) => stored.compression === 'zstd') ? await loadZstd() : undefined;
@@ -85,7 +85,7 @@ function splitNumbers(text: string, add: (value: number | string) => void): void
     const comma = text.indexOf(',', start);
     const end = comma < 0 ? text.length : comma;
     const word = text.slice(start, end).trim();
-    add(/^\d+$/.test(word) && Number(word) <= MOST_NUMBER ? Number(word) : word);
+    add(/^\d+$/.test(word) && Number(word) <= MAX_NUMBER ? Number(word) : word);
     start = end + 1;
   }
 }

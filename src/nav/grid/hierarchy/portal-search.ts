@@ -17,13 +17,13 @@ const ROUTE_WEIGHT = 1.05;
  * It also keeps a search within about four times the distance to the corridor, however many there are.
  */
 const JOINING_WEIGHT = 0.6;
-const MOST_PORTALS = 4 * SECTOR_SIDE;
+const MAX_PORTALS = 4 * SECTOR_SIDE;
 
 const open = new Heap();
 const reachedCells = new CellTable();
 const portals = new SectorPortals();
-const fromStart = new Int32Array(MOST_PORTALS);
-const toGoal = new Int32Array(MOST_PORTALS);
+const fromStart = new Int32Array(MAX_PORTALS);
+const toGoal = new Int32Array(MAX_PORTALS);
 let estimateWeight = ROUTE_WEIGHT;
 
 /** Lists the cells of the cheapest way over the portals, from the goal back to the start. The two are in different patches. */

@@ -1,7 +1,7 @@
 // One search that serves many starts: A* from the goal toward the first of them, taken up again for each later one
 // only until its way is sure. After Silver's reverse resumable A*.
 import { Heap } from '../../../core/heap.js';
-import { Spot } from '../../vector.js';
+import { Vector3 } from '../../vector.js';
 import * as block from '../block.js';
 import type { MeshLayer } from '../layer.js';
 import { chooseGuides, guidedBound } from './guides.js';
@@ -14,7 +14,7 @@ export interface TreeGoal {
   readonly layer: MeshLayer;
   readonly bare: block.Pieces;
   readonly pieces: block.Pieces;
-  readonly spot: Spot;
+  readonly vector: Vector3;
   readonly piece: number;
 }
 
@@ -33,13 +33,13 @@ const ROOT = 0;
 const LAST_MARK = 0x3fff_0000;
 
 const open = new Heap();
-const here = new Spot();
+const here = new Vector3();
 
 class GoalTree {
   /** Weak, so that a thread does not keep a map that was unloaded. */
   private goal: WeakRef<TreeGoal> | undefined;
   /** The first start, which every estimate is to. */
-  private readonly aim = new Spot();
+  private readonly aim = new Vector3();
   private aimPolygon = 0;
   private nodes = new Int32Array(0);
   private nodeCosts = new Float32Array(0);
@@ -54,13 +54,13 @@ class GoalTree {
   private bestCost = 0.5;
 
   /** Leaves the way from the goal to `start` in `corridor`. */
-  findCorridor(goal: TreeGoal, start: Spot, startPiece: number): void {
+  findCorridor(goal: TreeGoal, start: Vector3, startPiece: number): void {
     const { pieces } = goal;
     if (this.goal?.deref() === goal) this.takeAim(goal);
     else this.plant(goal, start, startPiece);
     const pieceCost = pieces.costOf(startPiece);
     this.bestEntry = ROOT;
-    this.bestCost = startPiece === goal.piece ? pieceCost * goal.spot.distanceTo(start) : Infinity;
+    this.bestCost = startPiece === goal.piece ? pieceCost * goal.vector.distanceTo(start) : Infinity;
     for (
       let exit = this.entries.get(startPiece) ?? ROOT;
       exit !== ROOT;
@@ -79,7 +79,7 @@ class GoalTree {
     for (let exit = this.bestEntry; exit !== ROOT; exit = this.nodes[nodeOf(exit) + PARENT]) corridor.addExit(exit);
   }
 
-  private plant(goal: TreeGoal, start: Spot, startPiece: number): void {
+  private plant(goal: TreeGoal, start: Vector3, startPiece: number): void {
     const needed = nodeOf(goal.pieces.words.length) + NODE_WORDS;
     if (this.nodes.length < needed || this.mark > LAST_MARK) {
       this.nodes = new Int32Array(Math.max(needed, this.nodes.length));
@@ -94,7 +94,7 @@ class GoalTree {
     this.entries.clear();
     open.clear();
     this.takeAim(goal);
-    here.copy(goal.spot);
+    here.copy(goal.vector);
     this.cross(goal, goal.piece, ROOT);
   }
 
@@ -105,21 +105,21 @@ class GoalTree {
       chooseGuides(layer, bare, pieces, firstExit, this.aim, this.aimPolygon);
   }
 
-  private tryEntry({ floats }: block.Pieces, exit: number, pieceCost: number, start: Spot): void {
+  private tryEntry({ floats }: block.Pieces, exit: number, pieceCost: number, start: Vector3): void {
     const cost = this.nodeCosts[nodeOf(exit) + COST] + pieceCost * distanceFromExit(floats, exit, start);
     if (cost >= this.bestCost) return;
     this.bestCost = cost;
     this.bestEntry = exit;
   }
 
-  /** A spot has no landmark distances of its own, but its estimate is no more than that by way of any exit. */
-  private mostEstimateAt(goal: TreeGoal, spot: Spot, piece: number): number {
+  /** A position has no landmark distances of its own, but its estimate is no more than that by way of any exit. */
+  private mostEstimateAt(goal: TreeGoal, vector: Vector3, piece: number): number {
     const { words, floats } = goal.pieces;
     let most = Infinity;
     for (let exit = words[piece + EXITS_BEGIN]; exit < words[piece + EXITS_END]; exit += EXIT_WORDS)
       most = Math.min(
         most,
-        this.estimate(goal, exit) + goal.pieces.costOf(piece) * distanceFromExit(floats, exit, spot),
+        this.estimate(goal, exit) + goal.pieces.costOf(piece) * distanceFromExit(floats, exit, vector),
       );
     return most;
   }

@@ -1,15 +1,15 @@
-import type { Spot } from '../../vector.js';
+import type { Vector3 } from '../../vector.js';
 import * as block from '../block.js';
 import { distancesFrom } from '../landmarks.js';
 import type { MeshLayer } from '../layer.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
-const { EXIT_LANDMARKS, MOST_LANDMARKS } = block;
+const { EXIT_LANDMARKS, MAX_LANDMARKS } = block;
 
 /** Of the landmarks, a search consults this many. The others would save it fewer nodes than they cost. */
 const GUIDE_COUNT = 6;
 
-const goalDistances = new Int32Array(MOST_LANDMARKS);
+const goalDistances = new Int32Array(MAX_LANDMARKS);
 /** The best landmarks first, with the bound that each gives at the start. The last place takes what falls off. */
 const guides = new Int32Array(GUIDE_COUNT + 1);
 const bounds = new Int32Array(GUIDE_COUNT + 1);
@@ -20,11 +20,11 @@ export function chooseGuides(
   bare: block.Pieces,
   { halves }: block.Pieces,
   exit: number,
-  goal: Spot,
+  goal: Vector3,
   goalPolygon: number,
 ): number {
   distancesFrom(bare, layer.landmarkUnit, goalPolygon, goal.x, goal.y, goal.height, goalDistances);
-  for (let landmark = 0; landmark < MOST_LANDMARKS; landmark++) {
+  for (let landmark = 0; landmark < MAX_LANDMARKS; landmark++) {
     const bound = Math.abs(halves[2 * (exit + EXIT_LANDMARKS) + landmark] - goalDistances[landmark]) | 0;
     let rank = Math.min(landmark, GUIDE_COUNT);
     for (; rank > 0 && bounds[rank - 1] < bound; rank--) {

@@ -3,7 +3,7 @@ import { grown } from '../../../core/arrays.js';
 import { BucketQueue } from '../../../core/bucket-queue.js';
 import type { Tuning } from '../../graph/heuristics.js';
 import { effort } from '../../query/effort.js';
-import { Spot } from '../../vector.js';
+import { Vector3 } from '../../vector.js';
 import * as block from '../block.js';
 import type { MeshLayer } from '../layer.js';
 import { NO_NEIGHBOUR } from '../surface.js';
@@ -37,8 +37,8 @@ const LAST_MARK = 0x3fff_0000;
 
 const open = new BucketQueue();
 /** Where the node being expanded is. Numbers passed as arguments would each be boxed. */
-const here = new Spot();
-const goal = new Spot();
+const here = new Vector3();
+const goal = new Vector3();
 
 class CorridorSearch {
   /** The exits that the way leaves by, from the goal back to the start. */
@@ -68,9 +68,9 @@ class CorridorSearch {
     layer: MeshLayer,
     bare: block.Pieces,
     pieces: block.Pieces,
-    from: Spot,
+    from: Vector3,
     fromPiece: number,
-    to: Spot,
+    to: Vector3,
     toPiece: number,
     { heuristic, weight = heuristic ? 1 : ESTIMATE_WEIGHT }: Tuning = AS_TUNED,
   ): boolean {
@@ -116,9 +116,9 @@ class CorridorSearch {
     layer: MeshLayer,
     bare: block.Pieces,
     pieces: block.Pieces,
-    from: Spot,
+    from: Vector3,
     fromPiece: number,
-    to: Spot,
+    to: Vector3,
     toPiece: number,
   ): void {
     const { towardMouth, landmarkUnit, cheapestCost, exitSpacing } = layer;
@@ -205,7 +205,7 @@ function nodeOf(exit: number): number {
   return (exit >> EXIT_SHIFT) * NODE_WORDS;
 }
 
-export function distanceFromExit(floats: Float32Array, exit: number, { x, y, height }: Spot): number {
+export function distanceFromExit(floats: Float32Array, exit: number, { x, y, height }: Vector3): number {
   const acrossX = floats[exit] - x;
   const acrossY = floats[exit + 1] - y;
   const climb = floats[exit + 2] - height;

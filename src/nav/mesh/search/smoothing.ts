@@ -2,7 +2,7 @@
 import { cross, lengthOf } from '../../../core/geometry.js';
 import { Funnel } from '../../funnel.js';
 import { Polyline } from '../../polyline.js';
-import { Spot } from '../../vector.js';
+import { Vector3 } from '../../vector.js';
 import { EXIT_EDGE, EXIT_OWNER, PIECE_POLYGON, type Pieces } from '../block.js';
 import { heightAt } from '../heights.js';
 import type { MeshLayer } from '../layer.js';
@@ -11,7 +11,7 @@ import { walk } from '../walk.js';
 import { corridor } from './search.js';
 
 /** An end that was moved off a wall can leave a bend of up to this much beside it, which is no real bend. */
-const LEAST_BEND = 2 * SKIN;
+const MIN_BEND = 2 * SKIN;
 /** Of a portal's length, at each end, so that a narrow one stays open. */
 const GREATEST_INSET = 0.25;
 /** A point this near to a portal lies on it. */
@@ -20,9 +20,9 @@ const ON_PORTAL = 1e-6;
 const ROUNDING = 1e-9;
 
 export interface RouteEnds {
-  readonly from: Spot;
+  readonly from: Vector3;
   readonly fromPiece: number;
-  readonly to: Spot;
+  readonly to: Vector3;
   readonly toPiece: number;
 }
 
@@ -47,7 +47,7 @@ export class Bends {
 
 const funnel = new Funnel();
 const taut = new Bends();
-const next = new Spot();
+const next = new Vector3();
 
 /** The exit at a step of the corridor, counted from the start. */
 function exitAt(step: number): number {
@@ -101,14 +101,14 @@ export function pullTaut(
   dropNeedlessBends(layer, pieces, weighted, out);
 }
 
-/** Whether a straight walk from a piece gets to a spot, and on its storey. `walk` then holds the cost. */
+/** Whether a straight walk from a piece gets to a position, and on its storey. `walk` then holds the cost. */
 export function walksTo(
   layer: MeshLayer,
   pieces: Pieces,
   piece: number,
   fromX: number,
   fromY: number,
-  { x, y, height }: Spot,
+  { x, y, height }: Vector3,
 ): boolean {
   if (!walk.run(pieces, piece, fromX, fromY, x, y)) return false;
   return (
@@ -161,7 +161,7 @@ function liesOn(x: number, y: number, alongX: number, alongY: number): boolean {
   return along >= 0 && along <= squared && Math.abs(cross(alongX, alongY, x, y)) < ON_PORTAL * Math.sqrt(squared);
 }
 
-/** An exit's spot is only a float, which may lie a little off its edge. */
+/** An exit's position is only a float, which may lie a little off its edge. */
 function exactlyOnEdge(pieces: Pieces, exit: number): [number, number] {
   const edge = pieces.words[exit + EXIT_EDGE];
   const following = pieces.nextEdge(pieces.words[exit + EXIT_OWNER], edge);
@@ -190,8 +190,7 @@ function isInLine(line: Polyline): boolean {
   const [inX, inY] = [line.x(bend) - line.x(bend - 1), line.y(bend) - line.y(bend - 1)];
   const [outX, outY] = [next.x - line.x(bend), next.y - line.y(bend)];
   return (
-    inX * outX + inY * outY >= 0 &&
-    Math.abs(cross(inX, inY, outX, outY)) < LEAST_BEND * lengthOf(inX + outX, inY + outY)
+    inX * outX + inY * outY >= 0 && Math.abs(cross(inX, inY, outX, outY)) < MIN_BEND * lengthOf(inX + outX, inY + outY)
   );
 }
 

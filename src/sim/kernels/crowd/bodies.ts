@@ -9,7 +9,7 @@ import * as layout from './layout.js';
 // V8 folds a module's own constants into its code, and not imported ones.
 const { BODY_X, BODY_Y, BODY_RADIUS, BODY_STEP, BODY_WANT_X, BODY_VELOCITY_Y, BODY_STATE, BODY_TEAM } = layout;
 const { BODY_GOAL_KEY, BODY_WAITED, BODY_FLOOR, BODY_TOP, BODY_LIGHTNESS, BODY_WORDS } = layout;
-const { IS_ASLEEP, IS_MOVER, IS_SETTLED, LEAST_LOOK, MOST_LOOK } = layout;
+const { IS_ASLEEP, IS_MOVER, IS_SETTLED, MIN_LOOK, MAX_LOOK } = layout;
 
 /** A sleeper's wait must not pass for anybody's progress. */
 const FOR_EVER = 1e9;
@@ -53,7 +53,7 @@ export function addSleepers({ sleepers, columns }: Agents, rows: Rows, { awake, 
     for (let at = 0; at < awakeCount * BODY_WORDS; at += BODY_WORDS) {
       if (strides && bodyWords[at + BODY_STATE] & IS_MOVER) continue;
       const radius = bodies[at + BODY_RADIUS];
-      const look = strides ? 0 : Math.max(LEAST_LOOK * radius, Math.min(bodies[at + BODY_STEP], MOST_LOOK * radius));
+      const look = strides ? 0 : Math.max(MIN_LOOK * radius, Math.min(bodies[at + BODY_STEP], MAX_LOOK * radius));
       if (radius > 0) sleepers.findAround(bodies[at + BODY_X], bodies[at + BODY_Y], radius + 2 * look);
     }
   }

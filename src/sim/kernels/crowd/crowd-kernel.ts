@@ -22,7 +22,7 @@ export interface KernelMemory {
 }
 
 const PAGE_BYTES = 65_536;
-const LEAST_CAPACITY = 1024;
+const MIN_CAPACITY = 1024;
 
 /** The arrays of the kernel's memory that the tick reads and writes. Each has a row for every agent in the tick. */
 function viewRows(code: KernelExports, buffer: ArrayBufferLike, capacity: number) {
@@ -56,7 +56,7 @@ export class CrowdKernel {
   /** For the main thread, before a tick. */
   reserve(count: number): void {
     if (count <= this.rows.capacity) return;
-    const capacity = Math.max(LEAST_CAPACITY, Math.ceil(1.25 * count));
+    const capacity = Math.max(MIN_CAPACITY, Math.ceil(1.25 * count));
     const lacking = this.code.reserve(capacity) - this.memory.buffer.byteLength;
     this.memory.grow(Math.max(0, Math.ceil(lacking / PAGE_BYTES)));
     this.rows = viewRows(this.code, this.memory.buffer, capacity);

@@ -72,7 +72,7 @@ export const IS_BESIDE_SETTLED = 32;
 export const NOTE_DOUBLES = 10;
 
 /** A body looks this many radii beyond its own, or further if it is fast, up to the second. */
-export const LEAST_LOOK = 2;
-export const MOST_LOOK = 6;
+export const MIN_LOOK = 2;
+export const MAX_LOOK = 6;
 export const CONTACT_PASSES = 4;
-export const MOST_SEATS = 257;
+export const MAX_SEATS = 257;

@@ -1,10 +1,10 @@
 // From an agent's flow field to the direction and the speed that it wants.
-import type { Spot } from '../../../nav/vector.js';
+import type { Vector3 } from '../../../nav/vector.js';
 import { UNKNOWN_REMAINING } from './notes.js';
 import { findTopSpeed, headAlong, type Intent, standStill } from './steering.js';
 import type { Stage } from './step-context.js';
 
-export function followField(stage: Stage, slot: number, position: Spot, intent: Intent): void {
+export function followField(stage: Stage, slot: number, position: Vector3, intent: Intent): void {
   const { columns, fields, fieldAddresses, stepSeconds } = stage;
   if (fields.sample(fieldAddresses[columns.flow[slot]], position)) {
     intent.directionX = fields.directionX;

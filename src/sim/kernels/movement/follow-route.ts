@@ -1,7 +1,7 @@
 // From an agent's waypoints to the direction and the speed that it wants.
 import { lengthOf } from '../../../core/geometry.js';
 import { RayHit } from '../../../nav/terrain.js';
-import { Spot } from '../../../nav/vector.js';
+import { Vector3 } from '../../../nav/vector.js';
 import { type Columns, DETOUR } from '../../state/columns.js';
 import * as routeLayout from '../../state/routes.js';
 import { accelerationOf } from '../../state/traits.js';
@@ -16,7 +16,7 @@ export const ON_WAYPOINT = 1e-3;
 /** Braking is planned with this share of the acceleration. The rest is left for steering meanwhile. */
 const BRAKING_SHARE = 0.8;
 /** How wide of its route even the smallest body may swing at a bend. Others may swing by their radius. */
-const LEAST_SWING = 0.25;
+const MIN_SWING = 0.25;
 /** Looking past a bend, a body counts as slimmer than it is, since it slides off a corner that it only brushes. */
 const SIGHT_PER_RADIUS = 0.7;
 /**
@@ -26,10 +26,10 @@ const SIGHT_PER_RADIUS = 0.7;
 export const CROWDED_SWINGS = 16;
 const STEPS_BETWEEN_LOOKS = 4;
 
-const waypoint = new Spot();
+const waypoint = new Vector3();
 const hit = new RayHit();
 
-export function followRoute(stage: Stage, slot: number, position: Spot, intent: Intent): void {
+export function followRoute(stage: Stage, slot: number, position: Vector3, intent: Intent): void {
   const { columns, routes, stepSeconds } = stage;
   if (routes.next[slot] + WAYPOINT_SIZE < routes.end[slot]) passWaypoints(stage, slot, position);
   const at = routes.next[slot];
@@ -54,7 +54,7 @@ export function followRoute(stage: Stage, slot: number, position: Spot, intent: 
 }
 
 /** A bend is left behind once the agent is on it, or is close to it and sees the next waypoint. */
-function passWaypoints(stage: Stage, slot: number, position: Spot): void {
+function passWaypoints(stage: Stage, slot: number, position: Vector3): void {
   const { columns, routes, stepSeconds } = stage;
   const { points } = routes;
   const velocityX = columns.velocity[3 * slot];
@@ -79,14 +79,14 @@ function passWaypoints(stage: Stage, slot: number, position: Spot): void {
   }
 }
 
-function mayCutBend({ columns, routes: { points } }: Stage, slot: number, at: number, position: Spot): boolean {
+function mayCutBend({ columns, routes: { points } }: Stage, slot: number, at: number, position: Vector3): boolean {
   // The bends of a detour are round bodies, which a look does not see.
   if (columns.detourState[slot] !== DETOUR.none) return false;
   return lengthOf(position.x - points[at], position.y - points[at + 1]) < CROWDED_SWINGS * swingOf(columns, slot);
 }
 
 /** Whether there is no wall between the agent and the waypoint at `at`. */
-export function sees({ columns, routes, terrainOf }: Stage, slot: number, position: Spot, at: number): boolean {
+export function sees({ columns, routes, terrainOf }: Stage, slot: number, position: Vector3, at: number): boolean {
   const terrain = terrainOf(columns.layer[slot], columns.team[slot]);
   return terrain.raycast(position, waypoint.read(routes.points, at), SIGHT_PER_RADIUS * columns.radius[slot], hit);
 }
@@ -136,5 +136,5 @@ function speedToSlowFrom(finalSpeed: number, distance: number, braking: number, 
 }
 
 export function swingOf(columns: Columns, slot: number): number {
-  return Math.max(columns.radius[slot], LEAST_SWING);
+  return Math.max(columns.radius[slot], MIN_SWING);
 }

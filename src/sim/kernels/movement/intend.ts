@@ -1,6 +1,6 @@
 // The first phase of a tick: what each awake agent would do if it were alone, and its row for the kernel.
 import { lengthOf } from '../../../core/geometry.js';
-import { Spot } from '../../../nav/vector.js';
+import { Vector3 } from '../../../nav/vector.js';
 import { Walls } from '../../../nav/walls.js';
 import { strideOn } from '../../body/pose.js';
 import type { Columns } from '../../state/columns.js';
@@ -28,7 +28,7 @@ const SECONDS_TO_PUSH = 0.5;
 export const SECONDS_TO_WEARY = 3;
 
 const intent = new Intent();
-const position = new Spot();
+const position = new Vector3();
 const walls = new Walls();
 
 export function intend(stage: Stage, rows: Rows, begin: number, end: number): void {
@@ -54,9 +54,9 @@ function finishStride(stage: Stage, { notes }: Rows, row: number, slot: number):
   const seconds = (tick - 1 - columns.movedAt[slot]) * tickSeconds;
   const terrain = terrainOf(columns.layer[slot], columns.team[slot]);
   const pace = lengthOf(columns.velocity[3 * slot], columns.velocity[3 * slot + 1]);
-  const room = columns.room[slot] - pace * seconds;
+  const room = columns.clearance[slot] - pace * seconds;
   strideOn(terrain, columns, slot, seconds, position);
-  notes[row * NOTE_DOUBLES + NOTE.room] = room > pace * stepSeconds ? room : terrain.roomAt(position);
+  notes[row * NOTE_DOUBLES + NOTE.clearance] = room > pace * stepSeconds ? room : terrain.clearanceAt(position);
 }
 
 function writeRow(stage: Stage, rows: Rows, row: number, slot: number): void {
@@ -81,8 +81,8 @@ function writeRow(stage: Stage, rows: Rows, row: number, slot: number): void {
   notes[note + NOTE.topSpeed] = intent.topSpeed;
 
   const step = GREATEST_STEP * columns.speed[slot] * stepSeconds;
-  if (!stage.strides) notes[note + NOTE.room] = columns.room[slot];
-  const wallCount = stage.strides || columns.room[slot] > step ? 0 : lookForWalls(stage, rows, row, slot);
+  if (!stage.strides) notes[note + NOTE.clearance] = columns.clearance[slot];
+  const wallCount = stage.strides || columns.clearance[slot] > step ? 0 : lookForWalls(stage, rows, row, slot);
   const at = row * BODY_WORDS;
   if (columns.hasBody[slot] === 0) {
     bodies[at + BODY_RADIUS] = 0;
@@ -130,7 +130,7 @@ function lookForWalls({ columns, stepSeconds, terrainOf }: Stage, rows: Rows, ro
   walls.radius = columns.radius[slot];
   walls.reach = step;
   terrainOf(columns.layer[slot], columns.team[slot]).wallsAround(position, walls);
-  rows.notes[row * NOTE_DOUBLES + NOTE.room] = walls.room;
+  rows.notes[row * NOTE_DOUBLES + NOTE.clearance] = walls.clearance;
   let count = 0;
   for (let wall = 0; wall < walls.count; wall++) {
     if (walls.gap[wall] > step) continue;

@@ -9,7 +9,7 @@ export const NOTE = {
   /** How far it has to go, or one of the two values below. */
   remaining: 7,
   topSpeed: 8,
-  room: 9,
+  clearance: 9,
 } as const;
 
 export const NO_ROUTE = -1;

@@ -1,6 +1,6 @@
 // Keeps each agent's clocks, and says whether it needs the main thread. Doing either twice changes nothing.
 import { lengthOf } from '../../../core/geometry.js';
-import { Spot } from '../../../nav/vector.js';
+import { Vector3 } from '../../../nav/vector.js';
 import type { Columns } from '../../state/columns.js';
 import type { Rows } from '../crowd/crowd-kernel.js';
 import * as layout from '../crowd/layout.js';
@@ -15,7 +15,7 @@ const { MUST_GIVE_WAY, HAS_RIGHT_OF_WAY, IS_BESIDE_SETTLED } = layout;
 const NOTE = NOTE_FIELDS;
 
 /** For an agent on its own. Less than this is rounding, or creeping along a wall. */
-const LEAST_PROGRESS = 1e-4;
+const MIN_PROGRESS = 1e-4;
 /** In a crowd, progress is beating one's best by a radius or, for a slow agent, by what it walks in this time. */
 const SECONDS_OF_PROGRESS = 0.14;
 /** After this long without progress of its own, an agent may have come as near to its goal as it can. */
@@ -33,25 +33,25 @@ const SWING_RADII = 3;
 /** Wide enough that a jam seldom lies in two. */
 const DISTRICT_SIDE = 64;
 
-const position = new Spot();
+const position = new Vector3();
 
 export function watchMover(stage: Stage, rows: Rows, row: number, slot: number): number {
   const { columns, tick, tickSeconds, stepSeconds } = stage;
   const remaining = rows.notes[row * NOTE_DOUBLES + NOTE.remaining];
   const radius = columns.radius[slot];
   const paced = rows.notes[row * NOTE_DOUBLES + NOTE.topSpeed] * SECONDS_OF_PROGRESS;
-  const gain = columns.isCrowded[slot] === 0 ? LEAST_PROGRESS : paced < radius ? paced + LEAST_PROGRESS : radius;
+  const gain = columns.isCrowded[slot] === 0 ? MIN_PROGRESS : paced < radius ? paced + MIN_PROGRESS : radius;
   const isNearEnd =
     remaining <= columns.claimsWithin[slot] + 2 * (radius + columns.speed[slot] * stepSeconds + ON_WAYPOINT);
   const alerts = isNearEnd ? ALERT.nearEnd : remaining === UNKNOWN_REMAINING ? ALERT.lost : 0;
   columns.isCoasting[slot] = 1;
   if (alerts === ALERT.lost && columns.isDriven[slot] === 1) return keepDriving(stage, slot);
-  if (remaining < columns.leastRemaining[slot] - gain) {
+  if (remaining < columns.bestRemaining[slot] - gain) {
     columns.progressTick[slot] = tick;
     columns.queueTick[slot] = tick;
-    columns.leastRemaining[slot] = remaining;
+    columns.bestRemaining[slot] = remaining;
   }
-  if ((stage.strides || columns.room[slot] === 0) && scrapesAlongWall(stage, rows, row, slot))
+  if ((stage.strides || columns.clearance[slot] === 0) && scrapesAlongWall(stage, rows, row, slot))
     return alerts | ALERT.lost;
   if ((tick - columns.progressTick[slot]) * tickSeconds < SECONDS_TO_SETTLE) return alerts;
   return alerts | watchWaiter(stage, rows, row, slot);
@@ -107,7 +107,7 @@ function isOwedTooLong({ columns, tick, tickSeconds }: Stage, slot: number): boo
 
 export function watchIdler(stage: Stage, rows: Rows, row: number, slot: number): number {
   const { columns, tick } = stage;
-  const { position, velocity, restingSpot, heading, facing } = columns;
+  const { position, velocity, restPosition, heading, facing } = columns;
   const note = row * NOTE_DOUBLES;
   if (rows.notes[note + NOTE.velocityX] === 0 && rows.notes[note + NOTE.velocityY] === 0) columns.isCoasting[slot] = 0;
   if (heading[2 * slot] === facing[2 * slot] && heading[2 * slot + 1] === facing[2 * slot + 1])
@@ -116,13 +116,13 @@ export function watchIdler(stage: Stage, rows: Rows, row: number, slot: number):
     return 0;
 
   const drift = lengthOf(
-    position[3 * slot] - restingSpot[2 * slot],
-    position[3 * slot + 1] - restingSpot[2 * slot + 1],
+    position[3 * slot] - restPosition[2 * slot],
+    position[3 * slot + 1] - restPosition[2 * slot + 1],
   );
   if (drift > (stage.strides ? SWING_RADII : 1) * columns.radius[slot]) {
     columns.queueTick[slot] = tick;
-    restingSpot[2 * slot] = position[3 * slot];
-    restingSpot[2 * slot + 1] = position[3 * slot + 1];
+    restPosition[2 * slot] = position[3 * slot];
+    restPosition[2 * slot + 1] = position[3 * slot + 1];
   }
   const isWeary = inheritWait(stage, rows, row, slot) > SECONDS_TO_WEARY;
   if (rows.stirred[row] === 1 || columns.isCoasting[slot] === 1 || columns.isFacing[slot] === 1) return 0;

@@ -1,6 +1,6 @@
 // From a direction and a speed to what an agent's heading lets it do.
 import { cosine, cross, lengthOf } from '../../../core/geometry.js';
-import type { Spot } from '../../../nav/vector.js';
+import type { Vector3 } from '../../../nav/vector.js';
 import type { Columns } from '../../state/columns.js';
 import { NO_ROUTE, UNKNOWN_REMAINING } from './notes.js';
 import type { Stage } from './step-context.js';
@@ -27,7 +27,7 @@ export class Intent {
   headingY = 0.5;
 }
 
-export function findTopSpeed({ columns, terrainOf }: Stage, slot: number, position: Spot, intent: Intent): void {
+export function findTopSpeed({ columns, terrainOf }: Stage, slot: number, position: Vector3, intent: Intent): void {
   const march = columns.marchSpeed[slot];
   intent.topSpeed = columns.speed[slot];
   if (columns.slowedByCost[slot] === 1)
@@ -71,7 +71,7 @@ function driveAlongHeading({ columns, stepSeconds, tick }: Stage, slot: number, 
 }
 
 /** For one whose behaviours have chosen its velocity. */
-export function followDrive(stage: Stage, slot: number, position: Spot, intent: Intent): void {
+export function followDrive(stage: Stage, slot: number, position: Vector3, intent: Intent): void {
   const { drive } = stage.columns;
   const pace = lengthOf(drive[2 * slot], drive[2 * slot + 1]);
   findTopSpeed(stage, slot, position, intent);

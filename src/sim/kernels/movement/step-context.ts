@@ -1,7 +1,7 @@
 // What the parallel phases of one tick work on, on whichever thread.
 import { FieldReader } from '../../../nav/flow/field-reader.js';
 import { attachTerrain, type TerrainView } from '../../../nav/nav-map.js';
-import { COMMON_ACCESS } from '../../../nav/obstacles/dynamic-map.js';
+import { COMMON_TEAM } from '../../../nav/obstacles/dynamic-map.js';
 import type { Terrain } from '../../../nav/terrain.js';
 import type { FieldsView } from '../../navigation/flows/flows.js';
 import { attachColumns, type Columns } from '../../state/columns.js';
@@ -39,10 +39,14 @@ export interface StageView extends Timing {
   readonly terrains: ReadonlyMap<number, readonly TerrainView[]>;
 }
 
-export function stageOf({ tick, settings, agents, ground, flows }: World, awake: Int32Array, strides: boolean): Stage {
+export function stageOf(
+  { tick, settings, agents, dynamicMap, flows }: World,
+  awake: Int32Array,
+  strides: boolean,
+): Stage {
   const { columns, routes } = agents;
   const stepTicks = strides ? settings.lod.midPeriod : 1;
-  const terrainOf = (layer: number, team: number): Terrain => ground.terrain(layer, team);
+  const terrainOf = (layer: number, team: number): Terrain => dynamicMap.terrain(layer, team);
   return {
     tick,
     tickSeconds: 1 / settings.tickRate,
@@ -58,11 +62,11 @@ export function stageOf({ tick, settings, agents, ground, flows }: World, awake:
   };
 }
 
-export function viewOfStage({ ground, flows }: World, stage: Stage): StageView {
+export function viewOfStage({ dynamicMap, flows }: World, stage: Stage): StageView {
   const { columns, routes, awake } = stage;
   const terrains = new Map<number, TerrainView[]>();
   const { layer, team } = columns;
-  const hasNamedTeams = ground.hasNamedTeams;
+  const hasNamedTeams = dynamicMap.hasNamedTeams;
   // By layer: the team that it was last looked up for.
   const teamsSeen: number[] = [];
   for (let row = 0; row < awake.length; row++) {
@@ -70,9 +74,9 @@ export function viewOfStage({ ground, flows }: World, stage: Stage): StageView {
     const namedTeam = hasNamedTeams ? team[slot] : 0;
     if (teamsSeen[layer[slot]] === namedTeam) continue;
     teamsSeen[layer[slot]] = namedTeam;
-    const access = ground.accessOf(team[slot]);
+    const access = dynamicMap.filterTeamOf(team[slot]);
     if (!terrains.has(access)) terrains.set(access, []);
-    (terrains.get(access) as TerrainView[])[layer[slot]] ??= ground.view(layer[slot], access).terrain;
+    (terrains.get(access) as TerrainView[])[layer[slot]] ??= dynamicMap.view(layer[slot], access).terrain;
   }
   const { points, next, end } = routes;
   return {
@@ -90,7 +94,7 @@ export function attachStage(view: StageView): Stage {
   const { tick, tickSeconds, strides, stepTicks, stepSeconds, columns, capacity, routes, awake, fields, terrains } =
     view;
   const attached = new Map([...terrains].map(([access, views]) => [access, views.map(attachTerrain)]));
-  const common = attached.get(COMMON_ACCESS);
+  const common = attached.get(COMMON_TEAM);
   const isAllCommon = common !== undefined && attached.size === 1;
   const terrainOf = (layer: number, team: number): Terrain =>
     ((isAllCommon ? common : (attached.get(team) ?? common)) as Terrain[])[layer];

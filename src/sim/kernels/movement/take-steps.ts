@@ -1,6 +1,6 @@
 // The last phase of a tick: each awake agent makes its move, over the real ground.
 import { lengthOf } from '../../../core/geometry.js';
-import { Spot } from '../../../nav/vector.js';
+import { Vector3 } from '../../../nav/vector.js';
 import type { Rows } from '../crowd/crowd-kernel.js';
 import * as layout from '../crowd/layout.js';
 import { NOTE as NOTE_FIELDS } from './notes.js';
@@ -15,12 +15,12 @@ const NOTE = NOTE_FIELDS;
 /** Speed is measured from above. On a slope of more than 45 degrees the step is shortened, to this many times the speed. */
 const STEEPEST_STEP = 1.42;
 /** A ledge between two baked polygons has no slope to go slowly on, and must still be climbed. */
-const LEAST_STEP_SHARE = 0.25;
+const MIN_STEP_SHARE = 0.25;
 /** In a crowd an agent faces the way that it moves, if it gets along at this share of its speed. */
 const FACING_SHARE = 0.4;
 
-const position = new Spot();
-const velocity = new Spot();
+const position = new Vector3();
+const velocity = new Vector3();
 
 export function takeSteps(stage: Stage, rows: Rows, begin: number, end: number): void {
   const { columns, awake } = stage;
@@ -53,7 +53,7 @@ function beginStride(
   velocity
     .set(notes[note + NOTE.velocityX] + pushX + 0, notes[note + NOTE.velocityY] + pushY + 0, 0)
     .write(columns.velocity, 3 * slot);
-  columns.room[slot] = notes[note + NOTE.room];
+  columns.clearance[slot] = notes[note + NOTE.clearance];
   columns.movedAt[slot] = tick - 1;
   columns.isCrowded[slot] = isPushed ? 1 : 0;
   columns.heading[2 * slot] = notes[note + NOTE.headingX] + 0;
@@ -68,7 +68,7 @@ function takeStep(stage: Stage, { notes, results, resultWords }: Rows, row: numb
   const velocityX = isCrowded ? results[result + RESULT_MOVE_X] / stepSeconds : notes[note + NOTE.velocityX];
   const velocityY = isCrowded ? results[result + RESULT_MOVE_Y] / stepSeconds : notes[note + NOTE.velocityY];
   const pace = Math.sqrt(velocityX * velocityX + velocityY * velocityY);
-  const room = notes[note + NOTE.room] - pace * stepSeconds;
+  const room = notes[note + NOTE.clearance] - pace * stepSeconds;
   position.read(notes, note + NOTE.position);
   // Adding 0 turns -0 into 0.
   velocity.set(velocityX + 0, velocityY + 0, 0);
@@ -80,7 +80,7 @@ function takeStep(stage: Stage, { notes, results, resultWords }: Rows, row: numb
   }
   position.write(columns.position, 3 * slot);
   velocity.write(columns.velocity, 3 * slot);
-  columns.room[slot] = Math.max(room, 0);
+  columns.clearance[slot] = Math.max(room, 0);
   columns.isCrowded[slot] = isCrowded ? 1 : 0;
 
   let headingX = notes[note + NOTE.headingX];
@@ -107,7 +107,7 @@ function slide({ columns, stepSeconds, terrainOf }: Stage, slot: number): void {
   const longest = STEEPEST_STEP * columns.speed[slot] * stepSeconds;
   const step = position.height === height ? 0 : lengthOf(pace * stepSeconds, position.height - height);
   if (step > longest) {
-    const seconds = stepSeconds * Math.max(longest / step, LEAST_STEP_SHARE);
+    const seconds = stepSeconds * Math.max(longest / step, MIN_STEP_SHARE);
     terrain.slide(position.set(x, y, height), velocity.x * seconds, velocity.y * seconds, columns.radius[slot]);
   }
   // A wall takes away the part of the velocity that ran into it, and never adds any.

@@ -1,26 +1,26 @@
 // Takes the flows that are due a step further: from a corridor to the job for its tiles, and from those to its followers.
 import { resultIn } from '../../../core/jobs.js';
 import { WALL } from '../../../nav/obstacles/obstacle.js';
-import { SPOT_SIZE, Spot } from '../../../nav/vector.js';
+import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { UNKNOWN_REMAINING } from '../../kernels/movement/notes.js';
-import { DETOUR, PLACE, ROUTE } from '../../state/columns.js';
+import { DESTINATION, DETOUR, ROUTE } from '../../state/columns.js';
 import type { World } from '../../world/world.js';
 import { APPROACH_RADII } from '../formations/arrival-slots.js';
 import { openRadiusOf, pitchFor } from '../formations/blob.js';
 import { dueTickFor } from '../requests/planner.js';
-import { leaveField, regroup, requestRoute, restartClocks } from '../transitions.js';
+import { leaveField, regroup, requestRoute, restartProgress } from '../transitions.js';
 import type { PendingCorridor, PendingField } from './flow-planner.js';
 import type { Flow } from './flows.js';
 import { planTogether, renewFlows, repairFlow } from './mend-flows.js';
 
-const PRICE_PER_TILE = 50;
+const MICROS_PER_TILE = 50;
 /** The target may have been built over since the tiles were ordered. */
 const DEAREST_GROUND = WALL - 1;
 /** Places are asked for this long before the first member needs one. */
 const SECONDS_TO_FIND_PLACES = 0.25;
 
-const anchor = new Spot();
-const goal = new Spot();
+const anchor = new Vector3();
+const goal = new Vector3();
 
 export function applyDueFlows(world: World): void {
   const { planner } = world.flows;
@@ -51,7 +51,7 @@ function orderFields(world: World, { header, ticket }: PendingCorridor): void {
   for (const [index, course] of courses.entries()) {
     if (members[index].length === 0) continue;
     const { layer, team } = grounds[course.sources[0]];
-    const dueTick = dueTickFor(world, course.sectors.length * PRICE_PER_TILE);
+    const dueTick = dueTickFor(world, course.sectors.length * MICROS_PER_TILE);
     const { reachesGoal } = course;
     const about = {
       serial,
@@ -64,7 +64,7 @@ function orderFields(world: World, { header, ticket }: PendingCorridor): void {
       team,
       reachesGoal,
     };
-    world.flows.planner.orderField(about, course, world.ground.lease(layer, team));
+    world.flows.planner.orderField(about, course, world.dynamicMap.lease(layer, team));
   }
   sendByRoutes(world, order, members[courses.length]);
 }
@@ -84,10 +84,10 @@ function sendByRoutes(world: World, order: number, slots: readonly number[]): vo
 
 /** Returns the id of the new flow, if anybody follows it. */
 function handOver(world: World, pending: PendingField): number | undefined {
-  const { agents, flows, ground, orders } = world;
+  const { agents, flows, dynamicMap, orders } = world;
   const { serial, order, layer, team, reachesGoal } = pending.header;
   const { columns } = agents;
-  const terrain = ground.terrain(layer, team);
+  const terrain = dynamicMap.terrain(layer, team);
   const slots: number[] = [];
   // A door or a link has named their team since, so they have ground of their own.
   const parted: number[] = [];
@@ -125,14 +125,15 @@ function handOver(world: World, pending: PendingField): number | undefined {
     follow(world, slot, id, serial);
     if (columns.order[slot] !== order) continue;
     world.planner.waits.end(world, slot);
-    columns.routeState[slot] = reachesGoal && columns.placeState[slot] !== PLACE.short ? ROUTE.arrives : ROUTE.short;
-    if (columns.gathering[slot] !== 0) continue;
+    columns.routeState[slot] =
+      reachesGoal && columns.destinationState[slot] !== DESTINATION.short ? ROUTE.arrives : ROUTE.short;
+    if (columns.arrivalSlots[slot] !== 0) continue;
     const lead = APPROACH_RADII * columns.radius[slot] + SECONDS_TO_FIND_PLACES * columns.speed[slot];
     columns.claimsWithin[slot] = cost * (reach + lead);
-    if (columns.placeState[slot] !== PLACE.deferred) continue;
-    anchor.write(columns.place, slot * SPOT_SIZE);
+    if (columns.destinationState[slot] !== DESTINATION.deferred) continue;
+    anchor.write(columns.destination, slot * VECTOR_SIZE);
     columns.shortfall[slot] = shortfall;
-    columns.gatherRadius[slot] = reach;
+    columns.formationRadius[slot] = reach;
   }
   world.planner.plannedCount += slots.length;
   return id;
@@ -141,10 +142,10 @@ function handOver(world: World, pending: PendingField): number | undefined {
 function follow(world: World, slot: number, id: number, serial: number): void {
   const { columns, routes } = world.agents;
   routes.clear(slot);
-  if (columns.routeState[slot] === ROUTE.interim) restartClocks(world, slot);
+  if (columns.routeState[slot] === ROUTE.interim) restartProgress(world, slot);
   columns.flow[slot] = id;
   columns.oldestUsefulBatch[slot] = serial;
   columns.nextPassage[slot] = 0;
   columns.detourState[slot] = DETOUR.none;
-  columns.leastRemaining[slot] = UNKNOWN_REMAINING;
+  columns.bestRemaining[slot] = UNKNOWN_REMAINING;
 }

@@ -5,8 +5,8 @@ import type { FlowTarget } from '../../../nav/flow/corridor.js';
 import { savedTarget } from '../../../nav/flow/field-saved.js';
 import { planCorridor } from '../../../nav/flow/plan-corridor.js';
 import type { GridTerrain } from '../../../nav/grid/grid-terrain.js';
-import { attachWays, type WaysView } from '../../../nav/query/linked-terrain.js';
-import { Spot } from '../../../nav/vector.js';
+import { attachLinkedTerrain, type LinkedTerrainView } from '../../../nav/query/linked-terrain.js';
+import { Vector3 } from '../../../nav/vector.js';
 import type { Style } from '../../state/order-book.js';
 import { openRadiusOf, pitchFor } from '../formations/blob.js';
 import { distanceToShape } from '../formations/goal-areas.js';
@@ -17,14 +17,14 @@ export interface Source {
   readonly x: number;
   readonly y: number;
   readonly view: number;
-  readonly kin: number;
+  readonly filterKey: number;
   readonly radius: number;
   readonly count: number;
 }
 
 export interface CorridorJob {
   readonly kind: 'corridor';
-  readonly views: readonly WaysView[];
+  readonly views: readonly LinkedTerrainView[];
   readonly sources: readonly Source[];
   readonly goal: readonly [number, number, number];
   readonly style: Style;
@@ -57,13 +57,13 @@ const LANE_STEP = 4;
 const EDGE_TOLERANCE = 0.5;
 
 export function planCourses({ views, sources, goal, style }: CorridorJob): Course[] {
-  const allWays = views.map(attachWays);
-  const members = sources.map(({ x, y, view, kin, radius, count }, index): Member => {
-    const [ways, from] = [allWays[view], new Spot(x, y)];
+  const allWays = views.map(attachLinkedTerrain);
+  const members = sources.map(({ x, y, view, filterKey, radius, count }, index): Member => {
+    const [ways, from] = [allWays[view], new Vector3(x, y)];
     const grounded = ways.terrain.nearest(from, radius, Infinity, undefined, from);
-    return { index, ways, kin, radius, from, grounded, wantsRoute: false, count };
+    return { index, ways, filterKey, radius, from, grounded, wantsRoute: false, count };
   });
-  const parties = formParties(members, new Spot(...goal), style, 'hierarchical');
+  const parties = formParties(members, new Vector3(...goal), style, 'hierarchical');
   return parties.map((party) => {
     const isEscort = parties.find(({ trunk }) => trunk.line === party.trunk.line) !== party;
     return courseOf(party, style, isEscort);

@@ -1,14 +1,14 @@
 // Holds the flows that are being planned. Each takes two jobs, with a due tick each: its corridor, and then its tiles.
 import { z } from 'zod';
 import { finishedTicket, PRIORITY, resultIn, type Ticket } from '../../../core/jobs.js';
-import { savedCount, savedSpot } from '../../../core/saved.js';
+import { savedCount, savedVector } from '../../../core/saved.js';
 import { type FlowField, restoreField } from '../../../nav/flow/field.js';
 import { FieldOrder } from '../../../nav/flow/field-order.js';
 import { savedField } from '../../../nav/flow/field-saved.js';
 import type { TileCounts } from '../../../nav/flow/tile-store.js';
 import type { GridView } from '../../../nav/grid/grid-terrain.js';
 import { holding, type Lease } from '../../../nav/obstacles/dynamic-map.js';
-import type { Workforce } from '../job-system.js';
+import type { JobSystem } from '../job-system.js';
 import { type CorridorJob, type Course, saveCourse, savedCourse } from './corridor-job.js';
 
 const header = z.object({
@@ -17,7 +17,7 @@ const header = z.object({
   dueTick: savedCount,
   mapVersion: savedCount,
   order: savedCount,
-  goal: savedSpot,
+  goal: savedVector,
   slots: z.array(savedCount),
 });
 
@@ -55,23 +55,23 @@ export const savedFlowPlanner = z.object({
 export class FlowPlanner {
   corridors: PendingCorridor[] = [];
   fields: PendingField[] = [];
-  private readonly workforce: Workforce;
+  private readonly jobSystem: JobSystem;
   private readonly owner: object;
   private readonly counts: TileCounts;
 
-  constructor(workforce: Workforce, owner: object, counts: TileCounts) {
+  constructor(jobSystem: JobSystem, owner: object, counts: TileCounts) {
     this.owner = owner;
-    this.workforce = workforce;
+    this.jobSystem = jobSystem;
     this.counts = counts;
   }
 
   orderCorridor(header: CorridorHeader, job: CorridorJob, leases: readonly Lease[]): void {
-    this.corridors.push({ header, ticket: holding(leases, this.workforce.submit(job, PRIORITY.high, this.owner)) });
+    this.corridors.push({ header, ticket: holding(leases, this.jobSystem.submit(job, PRIORITY.high, this.owner)) });
   }
 
   orderField(header: FieldHeader, { target, sectors, offLane }: Course, lease: Lease): void {
-    const order = new FieldOrder(this.workforce.tiles, lease.view.terrain as GridView, target, { sectors, offLane });
-    const ticket = holding([lease], this.workforce.submit(order.job, PRIORITY.high, this.owner));
+    const order = new FieldOrder(this.jobSystem.tiles, lease.view.terrain as GridView, target, { sectors, offLane });
+    const ticket = holding([lease], this.jobSystem.submit(order.job, PRIORITY.high, this.owner));
     let finished: FlowField | undefined;
     const field = (): FlowField => {
       finished ??= order.finish(resultIn(ticket), this.counts);
@@ -123,7 +123,7 @@ export class FlowPlanner {
   restore({ corridors, fields }: z.output<typeof savedFlowPlanner>): void {
     this.corridors = corridors.map(({ header, courses }) => ({ header, ticket: finishedTicket(courses) }));
     this.fields = fields.map(({ header, field: saved }) => {
-      const ticket = finishedTicket(saved && restoreField(this.workforce.tiles, saved, this.counts));
+      const ticket = finishedTicket(saved && restoreField(this.jobSystem.tiles, saved, this.counts));
       return { header, ticket, field: () => resultIn(ticket), discard: () => ticket.result?.release() };
     });
   }

@@ -1,17 +1,17 @@
 import { z } from 'zod';
 import { sharedArray, sharedGrown } from '../../../core/arrays.js';
-import { type Deferrable, Deferred, type Steps, savedCount, savedSpot } from '../../../core/saved.js';
+import { type Deferrable, Deferred, type Steps, savedCount, savedVector } from '../../../core/saved.js';
 import { type FlowField, restoreField } from '../../../nav/flow/field.js';
 import { FieldReader } from '../../../nav/flow/field-reader.js';
 import { savedField } from '../../../nav/flow/field-saved.js';
 import type { TileView } from '../../../nav/flow/tile-memory.js';
 import type { TileCounts, TileStore } from '../../../nav/flow/tile-store.js';
-import type { Workforce } from '../job-system.js';
+import type { JobSystem } from '../job-system.js';
 import { FlowPlanner, savedFlowPlanner } from './flow-planner.js';
 
 const flowState = z.object({
   order: savedCount,
-  goal: savedSpot,
+  goal: savedVector,
   layer: savedCount,
   team: savedCount,
   reachesGoal: z.boolean(),
@@ -48,9 +48,9 @@ export class Flows {
   private addresses: Int32Array = sharedArray(Int32Array, 0);
   private latestReader: { tiles: TileView; reader: FieldReader } | undefined;
 
-  constructor(workforce: Workforce, owner: object) {
-    this.store = workforce.tiles;
-    this.planner = new FlowPlanner(workforce, owner, this.counts);
+  constructor(jobSystem: JobSystem, owner: object) {
+    this.store = jobSystem.tiles;
+    this.planner = new FlowPlanner(jobSystem, owner, this.counts);
   }
 
   get view(): FieldsView {

@@ -5,7 +5,7 @@ import { addToList } from '../../../core/lists.js';
 import { NO_PATCH } from '../../../nav/grid/cells.js';
 import type { GridTerrain } from '../../../nav/grid/grid-terrain.js';
 import { isForLayer } from '../../../nav/obstacles/dynamic-map.js';
-import { SPOT_SIZE, Spot } from '../../../nav/vector.js';
+import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { UNKNOWN_REMAINING } from '../../kernels/movement/notes.js';
 import { ROUTE } from '../../state/columns.js';
 import type { World } from '../../world/world.js';
@@ -15,16 +15,16 @@ import { dropRoute, leaveField, planAfresh, requestFlow, requestRoute } from '..
 import type { Flow } from './flows.js';
 
 /** In one tick. Further fields are planned again on the pool, and further strays wait for the next. */
-const MOST_REPAIRS = 32;
-const MOST_EXTENSIONS = 32;
+const MAX_REPAIRS = 32;
+const MAX_EXTENSIONS = 32;
 /** Fewer than this cost less with a route each than with a field of their own. */
-const LEAST_SPLINTER = 8;
+const MIN_SPLINTER = 8;
 
-const position = new Spot();
+const position = new Vector3();
 
 export function repairFlows(world: World, edits: readonly Edit[]): void {
   const spoilt: Flow[] = [];
-  let allowance = MOST_REPAIRS;
+  let allowance = MAX_REPAIRS;
   for (const id of world.flows.ids()) {
     const { repairs, isSpoilt } = repairFlow(world, id, edits, allowance);
     allowance -= repairs;
@@ -38,13 +38,13 @@ export function repairFlow(
   world: World,
   id: number,
   edits: readonly Edit[],
-  allowance = MOST_REPAIRS,
+  allowance = MAX_REPAIRS,
 ): { repairs: number; isSpoilt: boolean } {
-  const { flows, ground } = world;
+  const { flows, dynamicMap } = world;
   const flow = flows.get(id);
   const own = edits.filter((edit) => isForLayer(edit, flow.layer));
   if (flow.isStale || own.length === 0) return { repairs: 0, isSpoilt: false };
-  const terrain = ground.terrain(flow.layer, flow.team) as GridTerrain;
+  const terrain = dynamicMap.terrain(flow.layer, flow.team) as GridTerrain;
   let [repairs, isBroken] = [0, false];
   for (const { box } of own) {
     const isTooMany = repairs >= allowance && flow.field.mayBeTouched(terrain, box);
@@ -57,7 +57,7 @@ export function repairFlow(
   const isSpoilt = isBroken || haveTeamsParted(world, flow) || mayDoBetter(world, id, own);
   // Costs have changed under them, so their best so far means nothing.
   if (repairs > 0)
-    for (const slot of followersOf(world, id)) world.agents.columns.leastRemaining[slot] = UNKNOWN_REMAINING;
+    for (const slot of followersOf(world, id)) world.agents.columns.bestRemaining[slot] = UNKNOWN_REMAINING;
   return { repairs, isSpoilt };
 }
 
@@ -68,11 +68,13 @@ function followersOf({ agents: { columns }, flows }: World, id: number): number[
 }
 
 /** Teams share a field only until a door or a link names one of them. */
-function haveTeamsParted({ agents: { columns }, ground }: World, { slots, order, team }: Flow): boolean {
-  const access = ground.accessOf(team);
+function haveTeamsParted({ agents: { columns }, dynamicMap }: World, { slots, order, team }: Flow): boolean {
+  const access = dynamicMap.filterTeamOf(team);
   return slots.some(
     (slot) =>
-      columns.team[slot] !== team && columns.order[slot] === order && ground.accessOf(columns.team[slot]) !== access,
+      columns.team[slot] !== team &&
+      columns.order[slot] === order &&
+      dynamicMap.filterTeamOf(columns.team[slot]) !== access,
   );
 }
 
@@ -104,20 +106,20 @@ export function renewFlows(world: World, spoilt: readonly Flow[]): void {
 export function planTogether(world: World, slots: number[]): void {
   const { order, priority, goal } = world.agents.columns;
   for (const slot of slots) dropRoute(world, slot);
-  if (slots.length < LEAST_SPLINTER) for (const slot of slots) requestRoute(world, slot);
+  if (slots.length < MIN_SPLINTER) for (const slot of slots) requestRoute(world, slot);
   else
     requestFlow(
       world,
       order[slots[0]],
       priority[slots[0]] as Priority,
-      position.read(goal, slots[0] * SPOT_SIZE),
+      position.read(goal, slots[0] * VECTOR_SIZE),
       slots,
     );
 }
 
 /** Those that no tile can be brought to are planned for again. */
 export function extendFlows(world: World, strays: readonly number[]): void {
-  const { agents, flows, ground } = world;
+  const { agents, flows, dynamicMap } = world;
   const { columns } = agents;
   const cutOffByOrder = new Map<number, number[]>();
   const hopelessPatches = new Set<string>();
@@ -126,13 +128,13 @@ export function extendFlows(world: World, strays: readonly number[]): void {
     const id = columns.flow[slot];
     const { field, layer, team, isStale } = flows.get(id);
     // Most strays are in a sector that the one before them has just got a tile for.
-    if (flows.reader.sample(field.address, agents.positionOf(slot, position)) || isStale) continue;
+    if (flows.reader.sample(field.address, agents.storedPosition(slot, position)) || isStale) continue;
     const { x, y } = position;
-    const terrain = ground.terrain(layer, team) as GridTerrain;
+    const terrain = dynamicMap.terrain(layer, team) as GridTerrain;
     const patch = terrain.patchAt(x, y);
     const key = `${id} ${patch}`;
     if (!hopelessPatches.has(key)) {
-      if (extensions++ >= MOST_EXTENSIONS) continue;
+      if (extensions++ >= MAX_EXTENSIONS) continue;
       const isReached = field.extend(terrain, x, y, flows.counts);
       flows.publish(id);
       if (isReached) continue;

@@ -2,30 +2,31 @@
 import { LIMITS } from '../../../core/limits.js';
 import type { GridTerrain } from '../../../nav/grid/grid-terrain.js';
 import type { Lease } from '../../../nav/obstacles/dynamic-map.js';
-import { SPOT_SIZE, Spot } from '../../../nav/vector.js';
+import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { LONGEST_STEP_ON_FIELD } from '../../body/update-mode.js';
 import type { Style } from '../../state/order-book.js';
 import { TIER } from '../../state/settings.js';
 import type { World } from '../../world/world.js';
-import { MOST_ROUTED } from '../requests/plan-group.js';
+import { MAX_ROUTED } from '../requests/plan-group.js';
 import { dueTickFor } from '../requests/planner.js';
 import type { GroupRequest } from '../requests/route-queue.js';
 import type { Source } from './corridor-job.js';
 
 /** From this many, a field across a few hundred cells costs less than a route for each. */
-const LEAST_GROUP = 40;
-const PRICE_PER_SOURCE = 10;
+const MIN_GROUP = 40;
+const MICROS_PER_SOURCE = 10;
 /** For each cell of the distance: a tile costs about 50, and a route needs one for every 20 or so. */
-const TILE_PRICE_PER_CELL = 2.5;
+const TILE_MICROS_PER_CELL = 2.5;
 
 export function goesByField(
-  { agents, ground, settings }: World,
+  { agents, dynamicMap, settings }: World,
   { routing, formation, graph }: Style,
   slots: readonly number[],
 ): boolean {
   // A formation keeps its ranks best on routes of their own.
-  const least = routing === 'flow' ? 1 : formation ? MOST_ROUTED : LEAST_GROUP;
-  if (routing === 'path' || graph || formation === 'keep' || slots.length < least || !ground.map.isGrid) return false;
+  const least = routing === 'flow' ? 1 : formation ? MAX_ROUTED : MIN_GROUP;
+  if (routing === 'path' || graph || formation === 'keep' || slots.length < least || !dynamicMap.staticMap.isGrid)
+    return false;
   const { speed, tier } = agents.columns;
   return slots.every((slot) => speed[slot] <= LONGEST_STEP_ON_FIELD * settings.tickRate && tier[slot] !== TIER.far);
 }
@@ -39,24 +40,25 @@ interface Gathered {
   offCentre: number;
 }
 
-const from = new Spot();
-const to = new Spot();
+const from = new Vector3();
+const to = new Vector3();
 
-/** Sends off the job for a group's corridor, and returns the price of all its planning. */
+/** Sends off the job for a group's corridor, and returns the estimated time of all its planning. */
 export function orderCorridor(world: World, { order, goal, slots: asked }: GroupRequest): number {
-  const { agents, ground, flows, planner, orders } = world;
+  const { agents, dynamicMap, flows, planner, orders } = world;
   const slots = asked.filter((slot) => agents.columns.order[slot] === order);
   if (slots.length === 0) return 0;
   const { sources, sourceOfSlot, viewers } = findSources(world, slots);
   const grounds = viewers.map((slot) => ({ layer: agents.columns.layer[slot], team: agents.columns.team[slot] }));
-  const leases = grounds.map(({ layer, team }): Lease => ground.lease(layer, team));
-  agents.positionOf(slots[0], from);
-  const search = world.terrainOf(slots[0]).priceOfRoute(from, to.readTuple(goal)) + sources.length * PRICE_PER_SOURCE;
+  const leases = grounds.map(({ layer, team }): Lease => dynamicMap.lease(layer, team));
+  agents.storedPosition(slots[0], from);
+  const search =
+    world.terrainOf(slots[0]).estimateRouteMicros(from, to.readTuple(goal)) + sources.length * MICROS_PER_SOURCE;
   flows.planner.orderCorridor(
     {
       serial: ++planner.lastBatch,
       dueTick: dueTickFor(world, search),
-      mapVersion: ground.version,
+      mapVersion: dynamicMap.version,
       order,
       goal,
       slots,
@@ -66,7 +68,7 @@ export function orderCorridor(world: World, { order, goal, slots: asked }: Group
     { kind: 'corridor', views: leases.map(({ view }) => view), sources, goal, style: orders.styles.of(order) },
     leases,
   );
-  return search + Math.ceil(viewers.length * TILE_PRICE_PER_CELL * Math.min(from.distanceTo(to), 2 * LIMITS.gridSide));
+  return search + Math.ceil(viewers.length * TILE_MICROS_PER_CELL * Math.min(from.distanceTo(to), 2 * LIMITS.gridSide));
 }
 
 /** One source for each layer and patch, where that member stands who is nearest to the middle of the group. */
@@ -77,8 +79,8 @@ function findSources(
   const { position, radius } = world.agents.columns;
   let [middleX, middleY] = [0, 0];
   for (const slot of slots) {
-    middleX += position[slot * SPOT_SIZE] / slots.length;
-    middleY += position[slot * SPOT_SIZE + 1] / slots.length;
+    middleX += position[slot * VECTOR_SIZE] / slots.length;
+    middleY += position[slot * VECTOR_SIZE + 1] / slots.length;
   }
   const viewers: number[] = [];
   const terrains: GridTerrain[] = [];
@@ -92,12 +94,13 @@ function findSources(
       indexesByPatch.push(new Map());
     }
     const view = terrains.indexOf(terrain);
-    const x = position[slot * SPOT_SIZE];
-    const y = position[slot * SPOT_SIZE + 1];
+    const x = position[slot * VECTOR_SIZE];
+    const y = position[slot * VECTOR_SIZE + 1];
     const patch = terrain.patchAt(x, y);
     let index = indexesByPatch[view].get(patch);
     if (index === undefined) {
-      index = sources.push({ x, y, view, kin: world.kinOf(slot), radius: 0, count: 0, offCentre: Infinity }) - 1;
+      index =
+        sources.push({ x, y, view, filterKey: world.filterKeyOf(slot), radius: 0, count: 0, offCentre: Infinity }) - 1;
       indexesByPatch[view].set(patch, index);
     }
     const source: Gathered = sources[index];

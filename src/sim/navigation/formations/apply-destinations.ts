@@ -1,6 +1,6 @@
 // Gives the members of groups the places that a job has found, for the order in hand or for one in the queue.
-import { SPOT_SIZE, Spot } from '../../../nav/vector.js';
-import { PLACE, ROUTE } from '../../state/columns.js';
+import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
+import { DESTINATION, ROUTE } from '../../state/columns.js';
 import type { QueuedOrder } from '../../state/order-book.js';
 import type { World } from '../../world/world.js';
 import { hasLane } from '../requests/lanes.js';
@@ -9,7 +9,7 @@ import { type Batch, resultOf } from '../requests/planner.js';
 import { leaveGathering } from '../transitions.js';
 import { claimingStretch } from './arrival-slots.js';
 
-const place = new Spot();
+const place = new Vector3();
 
 export function givePlaces(world: World, batch: Batch): void {
   const { mapVersion, slots, orders, placing } = batch.header;
@@ -30,7 +30,7 @@ export function givePlaces(world: World, batch: Batch): void {
     const plan = member * PLAN.size;
     const found = {
       place: place.read(plans, plan + PLAN.place).toTuple(),
-      placeState: plans[plan + PLAN.reachesGoal] === 1 ? PLACE.own : PLACE.short,
+      placeState: plans[plan + PLAN.reachesGoal] === 1 ? DESTINATION.own : DESTINATION.short,
       shortfall: plans[plan + PLAN.shortfall],
       reach: reaches[member] ?? 0,
       gathering: ids[member] ?? 0,
@@ -40,7 +40,7 @@ export function givePlaces(world: World, batch: Batch): void {
       if (columns.flow[slot] !== 0) keepToField(world, slot);
       // With no route, the place may have been found while the order was still queued.
       const hasWay = plans[plan + PLAN.pointCount] > 0 || hasLane(lanes, member) || columns.flow[slot] !== 0;
-      columns.placedAt[slot] = hasWay ? mapVersion + 1 : 0;
+      columns.destinationVersion[slot] = hasWay ? mapVersion + 1 : 0;
       continue;
     }
     const queued = queuedOf(member);
@@ -59,11 +59,11 @@ export function takePlace(
 ): void {
   const { columns } = world.agents;
   leaveGathering(world, slot);
-  columns.place.set(place, slot * SPOT_SIZE);
-  columns.placeState[slot] = placeState;
+  columns.destination.set(place, slot * VECTOR_SIZE);
+  columns.destinationState[slot] = placeState;
   columns.shortfall[slot] = shortfall;
-  columns.gatherRadius[slot] = reach;
-  columns.gathering[slot] = gathering;
+  columns.formationRadius[slot] = reach;
+  columns.arrivalSlots[slot] = gathering;
   // Its route leads to a place that may lie on the far side.
   columns.claimsWithin[slot] = gathering === 0 ? 0 : claimingStretch(reach, columns.radius[slot]);
 }
@@ -71,7 +71,7 @@ export function takePlace(
 /** A field counts cost and not length, and it leads to the goal and not to the agent's own place. */
 function keepToField(world: World, slot: number): void {
   const { columns } = world.agents;
-  const cost = world.terrainOf(slot).costAt(world.agents.positionOf(slot, place));
-  columns.claimsWithin[slot] = cost * claimingStretch(columns.gatherRadius[slot], columns.radius[slot]);
-  columns.routeState[slot] = columns.placeState[slot] === PLACE.own ? ROUTE.arrives : ROUTE.short;
+  const cost = world.terrainOf(slot).costAt(world.agents.storedPosition(slot, place));
+  columns.claimsWithin[slot] = cost * claimingStretch(columns.formationRadius[slot], columns.radius[slot]);
+  columns.routeState[slot] = columns.destinationState[slot] === DESTINATION.own ? ROUTE.arrives : ROUTE.short;
 }

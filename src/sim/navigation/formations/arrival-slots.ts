@@ -1,12 +1,12 @@
 // A crowd does not come to its goal in the order in which it set off. So its places are a pool, and each member claims
 // one when it comes near: the far side first, so that nobody must get past those who have settled.
 import { z } from 'zod';
-import { bytesOf, savedArray, savedCount, savedSpot } from '../../../core/saved.js';
-import { Spot } from '../../../nav/vector.js';
+import { bytesOf, savedArray, savedCount, savedVector } from '../../../core/saved.js';
+import { Vector3 } from '../../../nav/vector.js';
 
 /** A member claims when it is within this many of its radii of the places. */
 export const APPROACH_RADII = 8;
-/** A place is a spot, and then its depth: how far it lies from where the crowd comes in. */
+/** A place is a position, and then its depth: how far it lies from where the crowd comes in. */
 const PLACE_SIZE = 4;
 const DEPTH = 3;
 /** A member weighs this many of the deepest free places. */
@@ -15,7 +15,7 @@ const CHOICES = 160;
 const WALK_WEIGHT = 0.5;
 
 const gatheringPlan = z.object({
-  anchor: savedSpot,
+  anchor: savedVector,
   reach: z.number(),
   places: savedArray(Float64Array),
   /** By their index in the job. */
@@ -35,7 +35,7 @@ export function claimingStretch(reach: number, radius: number): number {
 }
 
 /** Deepest first. */
-export function packPlaces(places: readonly Spot[], depths: readonly number[]): GatheringPlan['places'] {
+export function packPlaces(places: readonly Vector3[], depths: readonly number[]): GatheringPlan['places'] {
   const order = places.map((_, index) => index).sort((first, second) => depths[second] - depths[first]);
   const packed = new Float64Array(places.length * PLACE_SIZE);
   for (const [rank, index] of order.entries()) {
@@ -46,7 +46,7 @@ export function packPlaces(places: readonly Spot[], depths: readonly number[]): 
 }
 
 const gathering = z.object({
-  anchor: savedSpot,
+  anchor: savedVector,
   reach: z.number(),
   /** Those that are free. */
   places: savedArray(Float64Array),
@@ -63,7 +63,7 @@ export const savedGatherings = z.object({
   open: z.array(z.tuple([savedCount, gathering])),
 });
 
-const candidate = new Spot();
+const candidate = new Vector3();
 
 /** A world's gatherings that still have a member on the way, by id. */
 export class Gatherings {
@@ -80,17 +80,17 @@ export class Gatherings {
     if (left && --left.members === 0) this.open.delete(id);
   }
 
-  isNear(id: number, position: Spot, radius: number): boolean {
+  isNear(id: number, position: Vector3, radius: number): boolean {
     const { anchor, reach } = this.open.get(id) as Gathering;
     return position.distanceTo(candidate.readTuple(anchor)) <= reach + APPROACH_RADII * radius;
   }
 
-  distanceToDeepest(id: number, position: Spot): number {
+  distanceToDeepest(id: number, position: Vector3): number {
     return position.distanceTo(candidate.read((this.open.get(id) as Gathering).places, 0));
   }
 
   /** Takes the best free place for a member, which must then leave. */
-  claim(id: number, position: Spot, out: Spot): Spot {
+  claim(id: number, position: Vector3, out: Vector3): Vector3 {
     const own = this.open.get(id) as Gathering;
     if (!own.hasBegun) dropSparePlaces(own);
     const { places } = own;
@@ -125,7 +125,7 @@ function dropSparePlaces(own: Gathering): void {
   const { places, members } = own;
   own.hasBegun = true;
   if (members * PLACE_SIZE >= places.length) return;
-  const anchor = new Spot(...own.anchor);
+  const anchor = new Vector3(...own.anchor);
   const kept = Array.from({ length: places.length / PLACE_SIZE }, (_, index) => ({
     at: index * PLACE_SIZE,
     distance: anchor.distanceTo(candidate.read(places, index * PLACE_SIZE)),

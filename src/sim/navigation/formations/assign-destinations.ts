@@ -2,7 +2,7 @@
 import { lengthOf } from '../../../core/geometry.js';
 import type { Polyline } from '../../../nav/polyline.js';
 import { DEFAULT_SNAP } from '../../../nav/terrain.js';
-import { Spot } from '../../../nav/vector.js';
+import { Vector3 } from '../../../nav/vector.js';
 import type { Style } from '../../state/order-book.js';
 import type { Party } from '../requests/path-groups.js';
 import { APPROACH_RADII, claimingStretch, type GatheringPlan, packPlaces } from './arrival-slots.js';
@@ -12,7 +12,7 @@ import { Occupancy } from './occupancy.js';
 
 export interface Placing {
   /** For each of the party's members. */
-  readonly places: readonly Spot[];
+  readonly places: readonly Vector3[];
   /** How far they reach from the anchor. */
   readonly reach: number;
   /** Given where the members should choose among the places again as they come near. */
@@ -23,7 +23,7 @@ export interface Placing {
 const FORMATION_PITCH_PER_RADIUS = 3;
 
 /** The mean of the directions from which the members come has this length if they are spread over half a circle. */
-const LEAST_ONE_SIDEDNESS = 0.63;
+const MIN_ONE_SIDEDNESS = 0.63;
 /** In pitches. A place in a formation that walls hold further off than this counts as walled off. */
 const GREATEST_MISS = 0.25;
 /** Two rings of a lattice. With no limit, each of those whom one wall holds off would search past all the others. */
@@ -33,7 +33,7 @@ export function placeParties(parties: readonly Party[], style: Style): Placing[]
   const occupancy = new Occupancy(2 * pitchFor(parties.reduce((widest, { radius }) => Math.max(widest, radius), 0)));
   const { formation } = style;
   if (formation === undefined) return parties.map((party) => huddle(party, style, occupancy));
-  // Parties that end at one spot make one formation.
+  // Parties that end at one position make one formation.
   const placings = new Map<Party, Placing>();
   for (const party of parties) {
     if (placings.has(party)) continue;
@@ -86,7 +86,7 @@ function formUp(
         radius,
         trunk: { anchor },
       } = party;
-      const place = new Spot().copy(anchor);
+      const place = new Vector3().copy(anchor);
       ways.terrain.slide(place, offsets[index].x, offsets[index].y, radius);
       return {
         place,
@@ -105,7 +105,7 @@ function formUp(
     const own = places.slice(first, first + party.members.length);
     first += own.length;
     // One whose place is walled off or taken stands beside it or, failing that, as near to the anchor as it can.
-    const latticeAt = (spot: Spot): Lattice => new Lattice(ways.terrain, spot, radius, pitchFor(radius));
+    const latticeAt = (vector: Vector3): Lattice => new Lattice(ways.terrain, vector, radius, pitchFor(radius));
     const spare = latticeAt(anchor);
     const found = own.map(({ place, isFree }) =>
       isFree
@@ -128,12 +128,12 @@ function comesFromAllSides({ members, trunk: { anchor } }: Party): boolean {
     sumX += x;
     sumY += y;
   }
-  return lengthOf(sumX, sumY) < LEAST_ONE_SIDEDNESS * members.length;
+  return lengthOf(sumX, sumY) < MIN_ONE_SIDEDNESS * members.length;
 }
 
 function gatheringOf(
   { members, trunk }: Party,
-  places: readonly Spot[],
+  places: readonly Vector3[],
   depths: readonly number[],
   reach: number,
 ): GatheringPlan {
@@ -145,25 +145,27 @@ function gatheringOf(
   };
 }
 
-function directionBetween(from: Spot, to: Spot): [number, number] {
+function directionBetween(from: Vector3, to: Vector3): [number, number] {
   const length = lengthOf(to.x - from.x, to.y - from.y);
   return length > 0 ? [(to.x - from.x) / length, (to.y - from.y) / length] : [1, 0];
 }
 
 /** Spots along the last `length` of a line after its last link, in order and `spacing` apart, from the bend before. */
-function lastStretchOf(line: Polyline, length: number, spacing: number): Spot[] {
-  const spots = [line.read(line.count - 1, new Spot())];
-  const bend = new Spot();
+function lastStretchOf(line: Polyline, length: number, spacing: number): Vector3[] {
+  const vectors = [line.read(line.count - 1, new Vector3())];
+  const bend = new Vector3();
   const firstBend = (line.links.at(-1)?.point ?? -1) + 1;
   let index = line.count - 2;
   for (let left = length; index >= firstBend && left > 0; ) {
-    const { x, y, height } = spots[spots.length - 1];
-    const toBend = line.read(index, bend).distanceTo(spots[spots.length - 1]);
+    const { x, y, height } = vectors[vectors.length - 1];
+    const toBend = line.read(index, bend).distanceTo(vectors[vectors.length - 1]);
     const share = toBend > spacing ? spacing / toBend : 1;
-    spots.push(new Spot(x + (bend.x - x) * share, y + (bend.y - y) * share, height + (bend.height - height) * share));
+    vectors.push(
+      new Vector3(x + (bend.x - x) * share, y + (bend.y - y) * share, height + (bend.height - height) * share),
+    );
     left -= toBend * share;
     if (share === 1) index--;
   }
-  if (index >= firstBend) spots.push(line.read(index, bend));
-  return spots.reverse();
+  if (index >= firstBend) vectors.push(line.read(index, bend));
+  return vectors.reverse();
 }

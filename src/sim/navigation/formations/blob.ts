@@ -3,21 +3,21 @@ import { lengthOf } from '../../../core/geometry.js';
 import { Heap } from '../../../core/heap.js';
 import type { Shape } from '../../../nav/obstacles/obstacle.js';
 import type { Terrain } from '../../../nav/terrain.js';
-import { Spot } from '../../../nav/vector.js';
+import { Vector3 } from '../../../nav/vector.js';
 import { distanceToShape } from './goal-areas.js';
 import type { Occupancy } from './occupancy.js';
 
 interface LatticePoint {
   readonly column: number;
   readonly row: number;
-  readonly at: Spot;
+  readonly at: Vector3;
   readonly steps: number;
 }
 
 /** Half a radius of room between neighbours. */
 const PITCH_PER_RADIUS = 2.5;
 /** Points too get places of their own. */
-const LEAST_PITCH = 0.25;
+const MIN_PITCH = 0.25;
 const ROW_PER_PITCH = Math.sqrt(3) / 2;
 /** How far a wall may hold a lattice point off, in pitches. Enough to get along a corridor that lies between two rows. */
 const GREATEST_OFFSET = 0.6;
@@ -37,7 +37,7 @@ const NEIGHBOURS = [
 const KEY_STRIDE = 1 << 22;
 
 export function pitchFor(radius: number, spacing = 0): number {
-  return Math.max(spacing > 0 ? Math.max(spacing, 2 * radius) : PITCH_PER_RADIUS * radius, LEAST_PITCH);
+  return Math.max(spacing > 0 ? Math.max(spacing, 2 * radius) : PITCH_PER_RADIUS * radius, MIN_PITCH);
 }
 
 /** How far the places of so many reach on open ground. */
@@ -50,7 +50,7 @@ export class Lattice {
   /** How far the places that have been found reach, by walking. */
   reach = 0;
   private readonly terrain: Terrain;
-  private readonly anchor: Spot;
+  private readonly anchor: Vector3;
   private readonly radius: number;
   private readonly pitch: number;
   private readonly reached: LatticePoint[];
@@ -58,7 +58,7 @@ export class Lattice {
   private readonly open = new Heap();
   private readonly chosen: number[] = [];
 
-  constructor(terrain: Terrain, anchor: Spot, radius: number, pitch: number) {
+  constructor(terrain: Terrain, anchor: Vector3, radius: number, pitch: number) {
     this.terrain = terrain;
     this.anchor = anchor;
     this.radius = radius;
@@ -68,7 +68,7 @@ export class Lattice {
   }
 
   /** The `count` nearest that are free, which it takes. If the ground runs out, places are shared. */
-  findPlaces(count: number, occupancy: Occupancy, area?: Shape): Spot[] {
+  findPlaces(count: number, occupancy: Occupancy, area?: Shape): Vector3[] {
     const { reached, chosen } = this;
     while (chosen.length < count && this.findPlace(occupancy, Infinity, area));
     if (chosen.length === 0) chosen.push(0);
@@ -76,7 +76,7 @@ export class Lattice {
   }
 
   /** Takes the next that is free, unless `tries` points are not, or the ground runs out. */
-  findPlace(occupancy: Occupancy, tries: number, area?: Shape): Spot | undefined {
+  findPlace(occupancy: Occupancy, tries: number, area?: Shape): Vector3 | undefined {
     const { reached, open } = this;
     for (let tried = 0; tried < tries && open.size > 0; tried++) {
       const index = open.pop();
@@ -96,12 +96,12 @@ export class Lattice {
   }
 
   /**
-   * For each of the places found, the walk from where the group comes in. That is at the first of the spots along its
+   * For each of the places found, the walk from where the group comes in. That is at the first of the positions along its
    * way that the lattice reaches, and the walk is measured from the very first.
    */
-  depthsFrom(way: readonly Spot[], count: number): number[] {
+  depthsFrom(way: readonly Vector3[], count: number): number[] {
     const { reached, chosen, indexesByKey } = this;
-    const door = way.map((spot) => this.indexNear(spot)).find((index) => index !== undefined) ?? 0;
+    const door = way.map((vector) => this.indexNear(vector)).find((index) => index !== undefined) ?? 0;
     const steps = new Map([[door, 0]]);
     for (const [index, taken] of steps) {
       for (const [columns, rows] of NEIGHBOURS) {
@@ -113,7 +113,7 @@ export class Lattice {
     const entry = reached[door].at;
     // From far back, so that places of one depth lie on a line across the way and not on a ring round the entry.
     const back = (FAR_BACK * reach) / (anchor.distanceTo(way[0]) || 1);
-    const origin = new Spot(
+    const origin = new Vector3(
       way[0].x + (way[0].x - anchor.x) * back,
       way[0].y + (way[0].y - anchor.y) * back,
       way[0].height,
@@ -127,14 +127,16 @@ export class Lattice {
   }
 
   /** In the open the straight distance is the greater, which makes the crowd round instead of hexagonal. */
-  private walkTo({ at }: LatticePoint, from: Spot, steps: number): number {
+  private walkTo({ at }: LatticePoint, from: Vector3, steps: number): number {
     return Math.max(at.distanceTo(from), ROW_PER_PITCH * this.pitch * steps);
   }
 
-  private indexNear(spot: Spot): number | undefined {
-    const row = Math.round((spot.y - this.anchor.y) / (this.pitch * ROW_PER_PITCH));
-    const index = this.indexesByKey.get(row * KEY_STRIDE + Math.round((spot.x - this.anchor.x) / this.pitch - row / 2));
-    return index !== undefined && this.reached[index].at.distanceTo(spot) < 2 * this.pitch ? index : undefined;
+  private indexNear(vector: Vector3): number | undefined {
+    const row = Math.round((vector.y - this.anchor.y) / (this.pitch * ROW_PER_PITCH));
+    const index = this.indexesByKey.get(
+      row * KEY_STRIDE + Math.round((vector.x - this.anchor.x) / this.pitch - row / 2),
+    );
+    return index !== undefined && this.reached[index].at.distanceTo(vector) < 2 * this.pitch ? index : undefined;
   }
 
   /** Adds the neighbouring point, if it is new and can be walked to. */
@@ -143,7 +145,7 @@ export class Lattice {
     const [column, row] = [point.column + columns, point.row + rows];
     if (this.indexesByKey.has(row * KEY_STRIDE + column)) return undefined;
     const [x, y] = [anchor.x + pitch * (column + row / 2), anchor.y + pitch * ROW_PER_PITCH * row];
-    const at = new Spot().copy(point.at);
+    const at = new Vector3().copy(point.at);
     this.terrain.slide(at, x - at.x, y - at.y, this.radius);
     if (lengthOf(at.x - x, at.y - y) > GREATEST_OFFSET * pitch) return undefined;
     const next = { column, row, at, steps: point.steps + 1 };
@@ -153,11 +155,16 @@ export class Lattice {
 }
 
 /** Gives each start a place, so that front stays front and left stays left on the way from `from` to `to`. */
-export function matchPlaces(starts: readonly Spot[], places: readonly Spot[], from: Spot, to: Spot): Spot[] {
+export function matchPlaces(
+  starts: readonly Vector3[],
+  places: readonly Vector3[],
+  from: Vector3,
+  to: Vector3,
+): Vector3[] {
   const [forwardX, forwardY] = from.distanceTo(to) > 0 ? [to.x - from.x, to.y - from.y] : [1, 0];
   const perRank = Math.ceil(Math.sqrt(starts.length));
-  const inRanks = (spots: readonly Spot[]): number[] =>
-    spots
+  const inRanks = (vectors: readonly Vector3[]): number[] =>
+    vectors
       .map(({ x, y }, index) => ({ index, ahead: x * forwardX + y * forwardY, aside: y * forwardX - x * forwardY }))
       .sort((first, second) => first.ahead - second.ahead)
       .map(({ index, aside }, order) => ({ index, aside, rank: Math.floor(order / perRank) }))

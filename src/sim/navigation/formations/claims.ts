@@ -1,8 +1,8 @@
 // Members of a gathering who have come near take their places from it.
 
 import { RayHit, type Terrain } from '../../../nav/terrain.js';
-import { SPOT_SIZE, Spot } from '../../../nav/vector.js';
-import { DETOUR, PLACE, ROUTE } from '../../state/columns.js';
+import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
+import { DESTINATION, DETOUR, ROUTE } from '../../state/columns.js';
 import type { World } from '../../world/world.js';
 import { dropRoute, leaveGathering, regroup, requestRoute } from '../transitions.js';
 import { APPROACH_RADII, claimingStretch } from './arrival-slots.js';
@@ -10,44 +10,49 @@ import { APPROACH_RADII, claimingStretch } from './arrival-slots.js';
 /** The straight way to a place is taken if it costs no more than this many times the ground at its ends. */
 const DEAREST_SHORTCUT = 1.05;
 
-const position = new Spot();
-const place = new Spot();
+const position = new Vector3();
+const place = new Vector3();
 const hit = new RayHit();
 
 /** Has places found for all of an agent's order who have gone without so far. */
 export function placeFellows(world: World, slot: number): void {
-  const { order, placeState } = world.agents.columns;
+  const { order, destinationState } = world.agents.columns;
   const fellows: number[] = [];
   for (let other = order.indexOf(order[slot]); other >= 0; other = order.indexOf(order[slot], other + 1))
-    if (placeState[other] === PLACE.deferred) fellows.push(other);
+    if (destinationState[other] === DESTINATION.deferred) fellows.push(other);
   regroup(world, fellows);
 }
 
 export function mayClaim({ agents, gatherings }: World, slot: number): boolean {
-  const { gathering, radius, flow, leastRemaining } = agents.columns;
-  if (gathering[slot] === 0) return false;
+  const { arrivalSlots, radius, flow, bestRemaining } = agents.columns;
+  if (arrivalSlots[slot] === 0) return false;
   // A field that leads to an area may end anywhere along it.
-  if (flow[slot] !== 0 && leastRemaining[slot] <= APPROACH_RADII * radius[slot] + 1) return true;
-  return gatherings.isNear(gathering[slot], agents.positionOf(slot, position), radius[slot]);
+  if (flow[slot] !== 0 && bestRemaining[slot] <= APPROACH_RADII * radius[slot] + 1) return true;
+  return gatherings.isNear(arrivalSlots[slot], agents.storedPosition(slot, position), radius[slot]);
 }
 
 /** Whether a member of a group has come so near to its own place that only its fellows' places lie between. */
-export function isAmongPlaces({ agents: { columns } }: World, slot: number, at: Spot): boolean {
-  const { gatherRadius, radius, placeState } = columns;
-  if (placeState[slot] !== PLACE.own && placeState[slot] !== PLACE.short) return false;
-  const stretch = claimingStretch(gatherRadius[slot], radius[slot]);
-  return at.distanceTo(place.read(columns.place, slot * SPOT_SIZE)) <= stretch;
+export function isAmongPlaces({ agents: { columns } }: World, slot: number, at: Vector3): boolean {
+  const { formationRadius, radius, destinationState } = columns;
+  if (destinationState[slot] !== DESTINATION.own && destinationState[slot] !== DESTINATION.short) return false;
+  const stretch = claimingStretch(formationRadius[slot], radius[slot]);
+  return at.distanceTo(place.read(columns.destination, slot * VECTOR_SIZE)) <= stretch;
 }
 
 export function claimPlaces(world: World, slots: readonly number[]): void {
   const { agents, gatherings } = world;
-  const { gathering, place: places } = agents.columns;
+  const { arrivalSlots, destination: places } = agents.columns;
   // The foremost choose first, so that front stays front.
   const claims = slots
-    .map((slot) => ({ slot, behind: gatherings.distanceToDeepest(gathering[slot], agents.positionOf(slot, position)) }))
+    .map((slot) => ({
+      slot,
+      behind: gatherings.distanceToDeepest(arrivalSlots[slot], agents.storedPosition(slot, position)),
+    }))
     .sort((first, second) => first.behind - second.behind);
   for (const { slot } of claims) {
-    gatherings.claim(gathering[slot], agents.positionOf(slot, position), place).write(places, slot * SPOT_SIZE);
+    gatherings
+      .claim(arrivalSlots[slot], agents.storedPosition(slot, position), place)
+      .write(places, slot * VECTOR_SIZE);
     leaveGathering(world, slot);
     headForPlace(world, slot);
   }
@@ -58,7 +63,9 @@ export function headForPlace(world: World, slot: number): void {
   const { agents } = world;
   const { columns, routes } = agents;
   const terrain = world.terrainOf(slot);
-  const distance = agents.positionOf(slot, position).distanceTo(place.read(columns.place, slot * SPOT_SIZE));
+  const distance = agents
+    .storedPosition(slot, position)
+    .distanceTo(place.read(columns.destination, slot * VECTOR_SIZE));
   const isStraight =
     terrain.raycast(position, place, columns.radius[slot], hit) && isCheapWay(terrain, position, place);
   columns.claimsWithin[slot] = 0;
@@ -70,15 +77,15 @@ export function headForPlace(world: World, slot: number): void {
     return;
   }
   dropRoute(world, slot);
-  routes.set(slot, columns.place, slot * SPOT_SIZE, (slot + 1) * SPOT_SIZE);
-  columns.waitingAs[slot] = 0;
-  columns.routeState[slot] = columns.placeState[slot] === PLACE.short ? ROUTE.short : ROUTE.arrives;
-  columns.leastRemaining[slot] = distance;
+  routes.set(slot, columns.destination, slot * VECTOR_SIZE, (slot + 1) * VECTOR_SIZE);
+  columns.requestPriority[slot] = 0;
+  columns.routeState[slot] = columns.destinationState[slot] === DESTINATION.short ? ROUTE.short : ROUTE.arrives;
+  columns.bestRemaining[slot] = distance;
   world.planner.waits.end(world, slot);
 }
 
 /** For a straight way that is clear. */
-export function isCheapWay(terrain: Terrain, from: Spot, to: Spot): boolean {
+export function isCheapWay(terrain: Terrain, from: Vector3, to: Vector3): boolean {
   const cost = terrain.costAlong(from, to) / DEAREST_SHORTCUT;
   const distance = from.distanceTo(to);
   return (

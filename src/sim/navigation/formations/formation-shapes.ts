@@ -1,6 +1,6 @@
 // Where each member of a formation stands, on open ground.
 import { cross } from '../../../core/geometry.js';
-import { Spot } from '../../../nav/vector.js';
+import { Vector3 } from '../../../nav/vector.js';
 import type { FORMATIONS } from '../../../protocol/orders.js';
 
 export type Formation = (typeof FORMATIONS)[number];
@@ -14,13 +14,13 @@ export interface Turn {
 /** A line of more than this gets a second rank. */
 const LONGEST_SINGLE_RANK = 36;
 /** Ranks lengthen with the head count, or a line of a thousand would be a box. */
-const LEAST_FILES_PER_RANK = 8;
+const MIN_FILES_PER_RANK = 8;
 /** Comparing every pair is quadratic, and in a larger group nobody sees one crossing. */
-const MOST_UNTANGLED = 64;
+const MAX_UNTANGLED = 64;
 /** A bound on the work. Ranks start so near the best that a few passes leave nothing to swap. */
-const MOST_UNTANGLING_PASSES = 16;
+const MAX_UNTANGLING_PASSES = 16;
 /** In square pitches. A smaller gain is a rounding error, and would swap a pair back and forth. */
-const LEAST_GAIN = 1e-9;
+const MIN_GAIN = 1e-9;
 
 /**
  * Each start's offset from the goal, with the centroid on the goal. The facing is a unit vector.
@@ -28,12 +28,12 @@ const LEAST_GAIN = 1e-9;
  */
 export function formationOffsets(
   shape: Formation,
-  starts: readonly Spot[],
+  starts: readonly Vector3[],
   pitch: number,
   facingX: number,
   facingY: number,
   turnsShape?: Turn,
-): Spot[] {
+): Vector3[] {
   if (shape === 'keep') {
     if (turnsShape === undefined) return centred(starts);
     const { fromX, fromY } = turnsShape;
@@ -41,13 +41,13 @@ export function formationOffsets(
   }
   const facingAlongX = turned(centred(starts), facingX, -facingY);
   const offsets = centred(fillRanks(facingAlongX, rankLengths(shape, starts.length), pitch));
-  if (starts.length <= MOST_UNTANGLED) untangle(facingAlongX, offsets, LEAST_GAIN * pitch * pitch);
+  if (starts.length <= MAX_UNTANGLED) untangle(facingAlongX, offsets, MIN_GAIN * pitch * pitch);
   return turned(offsets, facingX, facingY);
 }
 
 /** From the front. Only the last may be short. */
 function rankLengths(shape: Exclude<Formation, 'keep'>, count: number): number[] {
-  const lineRanks = Math.ceil(count / Math.max(LONGEST_SINGLE_RANK, Math.sqrt(LEAST_FILES_PER_RANK * count)));
+  const lineRanks = Math.ceil(count / Math.max(LONGEST_SINGLE_RANK, Math.sqrt(MIN_FILES_PER_RANK * count)));
   const files = { line: Math.ceil(count / lineRanks), column: lineRanks, box: Math.ceil(Math.sqrt(count)) };
   const lengths: number[] = [];
   for (let left = count; left > 0; left -= lengths[lengths.length - 1]) {
@@ -57,7 +57,7 @@ function rankLengths(shape: Exclude<Formation, 'keep'>, count: number): number[]
 }
 
 /** A place for each start, facing along x. The foremost take the front rank, and keep their order from side to side. */
-function fillRanks(starts: readonly Spot[], lengths: readonly number[], pitch: number): Spot[] {
+function fillRanks(starts: readonly Vector3[], lengths: readonly number[], pitch: number): Vector3[] {
   // Sorting is stable, so ties go by index on every machine.
   const frontFirst = [...starts.keys()].sort((first, second) => starts[second].x - starts[first].x);
   const places = [...starts];
@@ -67,7 +67,7 @@ function fillRanks(starts: readonly Spot[], lengths: readonly number[], pitch: n
       .slice(filled, filled + length)
       .sort((first, second) => starts[first].y - starts[second].y);
     for (const [file, member] of members.entries()) {
-      places[member] = new Spot(-rank * pitch, (file - (length - 1) / 2) * pitch);
+      places[member] = new Vector3(-rank * pitch, (file - (length - 1) / 2) * pitch);
     }
     filled += length;
   }
@@ -75,8 +75,8 @@ function fillRanks(starts: readonly Spot[], lengths: readonly number[], pitch: n
 }
 
 /** Swaps places wherever that lowers the sum of squared walks, which does not depend on where the goal is. */
-function untangle(starts: readonly Spot[], places: Spot[], leastGain: number): void {
-  for (let pass = 0, swapped = true; swapped && pass < MOST_UNTANGLING_PASSES; pass++) {
+function untangle(starts: readonly Vector3[], places: Vector3[], leastGain: number): void {
+  for (let pass = 0, swapped = true; swapped && pass < MAX_UNTANGLING_PASSES; pass++) {
     swapped = false;
     for (let first = 0; first < starts.length; first++) {
       for (let second = 0; second < first; second++) {
@@ -91,12 +91,12 @@ function untangle(starts: readonly Spot[], places: Spot[], leastGain: number): v
   }
 }
 
-function centred(spots: readonly Spot[]): Spot[] {
-  const middleX = spots.reduce((sum, { x }) => sum + x, 0) / spots.length;
-  const middleY = spots.reduce((sum, { y }) => sum + y, 0) / spots.length;
-  return spots.map(({ x, y }) => new Spot(x - middleX, y - middleY));
+function centred(vectors: readonly Vector3[]): Vector3[] {
+  const middleX = vectors.reduce((sum, { x }) => sum + x, 0) / vectors.length;
+  const middleY = vectors.reduce((sum, { y }) => sum + y, 0) / vectors.length;
+  return vectors.map(({ x, y }) => new Vector3(x - middleX, y - middleY));
 }
 
-function turned(spots: readonly Spot[], cosine: number, sine: number): Spot[] {
-  return spots.map(({ x, y }) => new Spot(x * cosine - y * sine, x * sine + y * cosine));
+function turned(vectors: readonly Vector3[], cosine: number, sine: number): Vector3[] {
+  return vectors.map(({ x, y }) => new Vector3(x * cosine - y * sine, x * sine + y * cosine));
 }

@@ -3,7 +3,7 @@ import { clamp, cross, lengthOf } from '../../../core/geometry.js';
 import { boundsOf, type Shape } from '../../../nav/obstacles/obstacle.js';
 import type { Polyline } from '../../../nav/polyline.js';
 import { DEFAULT_SNAP, type Terrain } from '../../../nav/terrain.js';
-import { Spot } from '../../../nav/vector.js';
+import { Vector3 } from '../../../nav/vector.js';
 
 /** Where the way to the nearest point is shut, so many more are tried round the shape. */
 const SAMPLES_PER_SIDE = 12;
@@ -13,12 +13,12 @@ function reachOfEdge(radius: number): number {
   return Math.SQRT2 * radius + DEFAULT_SNAP;
 }
 
-/** Moves a spot to the nearest point of a shape, which is itself if it lies within. */
-function moveIntoShape(shape: Shape, spot: Spot): Spot {
-  const { x, y, height } = spot;
+/** Moves a position to the nearest point of a shape, which is itself if it lies within. */
+function moveIntoShape(shape: Shape, vector: Vector3): Vector3 {
+  const { x, y, height } = vector;
   if (shape.kind === 'circle') {
     const share = Math.min(1, shape.radius / (lengthOf(x - shape.x, y - shape.y) || 1));
-    return spot.set(shape.x + (x - shape.x) * share, shape.y + (y - shape.y) * share, height);
+    return vector.set(shape.x + (x - shape.x) * share, shape.y + (y - shape.y) * share, height);
   }
   const { corners } = shape;
   let [least, anyLeft, anyRight] = [Infinity, false, false];
@@ -33,30 +33,30 @@ function moveIntoShape(shape: Shape, spot: Spot): Spot {
     const distance = lengthOf(fromX + alongX * share - x, fromY + alongY * share - y);
     if (distance >= least) continue;
     least = distance;
-    spot.set(fromX + alongX * share, fromY + alongY * share, height);
+    vector.set(fromX + alongX * share, fromY + alongY * share, height);
   }
-  return anyLeft === anyRight ? spot : spot.set(x, y, height);
+  return anyLeft === anyRight ? vector : vector.set(x, y, height);
 }
 
-const probe = new Spot();
+const probe = new Vector3();
 
-export function distanceToShape(shape: Shape, spot: Spot): number {
-  return moveIntoShape(shape, probe.copy(spot)).distanceTo(spot);
+export function distanceToShape(shape: Shape, vector: Vector3): number {
+  return moveIntoShape(shape, probe.copy(vector)).distanceTo(vector);
 }
 
-/** The spot at the area that is nearest to `from` and can be walked to. With none, the area's own nearest point. */
-export function entryOf(terrain: Terrain, area: Shape, height: number, from: Spot, radius: number): Spot {
+/** The position at the area that is nearest to `from` and can be walked to. With none, the area's own nearest point. */
+export function entryOf(terrain: Terrain, area: Shape, height: number, from: Vector3, radius: number): Vector3 {
   const { minX, minY, maxX, maxY } = boundsOf(area);
-  const samples = [new Spot(from.x, from.y, height)];
+  const samples = [new Vector3(from.x, from.y, height)];
   for (let column = 0; column <= SAMPLES_PER_SIDE; column++) {
     for (let row = 0; row <= SAMPLES_PER_SIDE; row++) {
       const [across, down] = [column / SAMPLES_PER_SIDE, row / SAMPLES_PER_SIDE];
-      samples.push(new Spot(minX + (maxX - minX) * across, minY + (maxY - minY) * down, height));
+      samples.push(new Vector3(minX + (maxX - minX) * across, minY + (maxY - minY) * down, height));
     }
   }
   for (const sample of samples) moveIntoShape(area, sample);
   samples.sort((first, second) => first.distanceTo(from) - second.distanceTo(from));
-  const entry = new Spot();
+  const entry = new Vector3();
   return samples.some((sample) => terrain.nearest(sample, radius, reachOfEdge(radius), from, entry))
     ? entry
     : samples[0];
@@ -64,7 +64,7 @@ export function entryOf(terrain: Terrain, area: Shape, height: number, from: Spo
 
 /** Ends a route at its first bend that is at the area already. */
 export function cutAtArea(route: Polyline, area: Shape): void {
-  const gapAt = (index: number): number => distanceToShape(area, route.read(index, new Spot()));
+  const gapAt = (index: number): number => distanceToShape(area, route.read(index, new Vector3()));
   const lastGap = gapAt(route.count - 1);
   for (let index = (route.links.at(-1)?.point ?? 0) + 1; index < route.count; index++) {
     if (gapAt(index) <= lastGap) route.count = index + 1;

@@ -1,5 +1,5 @@
 import { addToList } from '../../../core/lists.js';
-import type { Spot } from '../../../nav/vector.js';
+import type { Vector3 } from '../../../nav/vector.js';
 
 /** More squares across than any group can fill. */
 const KEY_STRIDE = 1 << 22;
@@ -7,7 +7,7 @@ const KEY_STRIDE = 1 << 22;
 const OVERLAP_SHARE = 0.999;
 
 interface TakenPlace {
-  readonly at: Spot;
+  readonly at: Vector3;
   readonly radius: number;
 }
 
@@ -23,7 +23,7 @@ export class Occupancy {
   }
 
   /** Takes a place, unless a body there would overlap one that is taken. */
-  claim(at: Spot, radius: number): boolean {
+  claim(at: Vector3, radius: number): boolean {
     const keys = this.squaresUnder(at, radius);
     const overlaps = (place: TakenPlace): boolean => place.at.distanceTo(at) < OVERLAP_SHARE * (place.radius + radius);
     if (keys.some((key) => this.squares.get(key)?.some(overlaps))) return false;
@@ -31,7 +31,7 @@ export class Occupancy {
     return true;
   }
 
-  private squaresUnder({ x, y }: Spot, radius: number): number[] {
+  private squaresUnder({ x, y }: Vector3, radius: number): number[] {
     const { side } = this;
     const keys: number[] = [];
     for (let row = Math.floor((y - radius) / side); row * side <= y + radius; row++) {

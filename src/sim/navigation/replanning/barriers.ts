@@ -2,17 +2,17 @@
 import { lengthOf } from '../../../core/geometry.js';
 import { addToList } from '../../../core/lists.js';
 import { RayHit } from '../../../nav/terrain.js';
-import { SPOT_SIZE, Spot } from '../../../nav/vector.js';
+import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import type { World } from '../../world/world.js';
 
 /** A gap is shut if it is less than this many times the body's width. One that only just fits is hard to find by steering. */
 const TIGHT_WIDTHS = 1.5;
-const LEAST_MEMBERS = { inTheOpen: 3, long: 16, veryLong: 48 };
+const MIN_MEMBERS = { inTheOpen: 3, long: 16, veryLong: 48 };
 const DIRECTIONS = [-1, 0, 1].flatMap((x) => [-1, 0, 1].flatMap((y) => (x || y ? [[x, y]] : [])));
 const KEY_MASK = 0x7fff;
 
-const centre = new Spot();
-const probe = new Spot();
+const centre = new Vector3();
+const probe = new Vector3();
 const hit = new RayHit();
 
 /** Blockers who stand so close together that an agent cannot pass between them. */
@@ -28,13 +28,13 @@ export interface Barrier {
 export function findBarriers(world: World, slot: number, blockers: readonly number[]): Barrier[] {
   const gap = TIGHT_WIDTHS * 2 * world.agents.columns.radius[slot];
   return rowsOf(world, blockers, gap).flatMap((members) => {
-    if (members.length >= LEAST_MEMBERS.veryLong) return { members, reachesFar: true, shutsWay: true };
-    const isRow = members.length >= LEAST_MEMBERS.inTheOpen;
+    if (members.length >= MIN_MEMBERS.veryLong) return { members, reachesFar: true, shutsWay: true };
+    const isRow = members.length >= MIN_MEMBERS.inTheOpen;
     const walls = members.flatMap((other) => wallsBy(world, slot, other, gap));
     // A row can close off a corner. One or two need walls that face each other.
     const mostCosine = isRow ? 1 / 2 : -1 / 2;
     const shutsWay = walls.some(([x, y]) => walls.some(([otherX, otherY]) => x * otherX + y * otherY < mostCosine));
-    const reachesFar = members.length >= LEAST_MEMBERS.long || walls.length > 0;
+    const reachesFar = members.length >= MIN_MEMBERS.long || walls.length > 0;
     return isRow || shutsWay ? { members, reachesFar, shutsWay } : [];
   });
 }
@@ -44,10 +44,11 @@ function rowsOf({ agents: { columns } }: World, blockers: readonly number[], gap
   const { position, radius, height } = columns;
   const side = gap + 2 * blockers.reduce((most, other) => Math.max(most, radius[other]), 0);
   const keyOf = (other: number, right: number, down: number): number =>
-    (((Math.floor(position[other * SPOT_SIZE + 1] / side) + down) & KEY_MASK) << 15) |
-    ((Math.floor(position[other * SPOT_SIZE] / side) + right) & KEY_MASK);
+    (((Math.floor(position[other * VECTOR_SIZE + 1] / side) + down) & KEY_MASK) << 15) |
+    ((Math.floor(position[other * VECTOR_SIZE] / side) + right) & KEY_MASK);
   const areJoined = (first: number, second: number): boolean => {
-    const apart = (axis: number): number => position[first * SPOT_SIZE + axis] - position[second * SPOT_SIZE + axis];
+    const apart = (axis: number): number =>
+      position[first * VECTOR_SIZE + axis] - position[second * VECTOR_SIZE + axis];
     const isOneStorey = apart(2) < height[second] && -apart(2) < height[first];
     return isOneStorey && lengthOf(apart(0), apart(1)) < radius[first] + radius[second] + gap;
   };
@@ -75,8 +76,8 @@ function wallsBy(world: World, slot: number, other: number, gap: number): number
   const terrain = world.terrainOf(slot);
   const reach = radius[other] + gap - radius[slot];
   // A slimmer body may stand where this one has no ground.
-  if (!terrain.nearest(world.agents.positionOf(other, probe), radius[slot], reach, undefined, centre)) return [];
-  if (terrain.roomAt(centre) > 2 * reach) return [];
+  if (!terrain.nearest(world.agents.storedPosition(other, probe), radius[slot], reach, undefined, centre)) return [];
+  if (terrain.clearanceAt(centre) > 2 * reach) return [];
   return DIRECTIONS.flatMap(([x, y]) => {
     terrain.raycast(centre, probe.set(centre.x + x * reach, centre.y + y * reach, centre.height), radius[slot], hit);
     return hit.fraction < 1 ? [[hit.normalX, hit.normalY]] : [];

@@ -2,7 +2,7 @@
 import { lengthOf } from '../../../core/geometry.js';
 import { sizeClassOfLayer } from '../../../nav/nav-map.js';
 import { type Obstacle, WALL } from '../../../nav/obstacles/obstacle.js';
-import { SPOT_SIZE, Spot } from '../../../nav/vector.js';
+import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { type Columns, DETOUR } from '../../state/columns.js';
 import type { World } from '../../world/world.js';
 import { requestRoute } from '../transitions.js';
@@ -12,28 +12,28 @@ import { type Barrier, findBarriers } from './barriers.js';
 const SQUARE_SIDE = 16;
 /** Blockers count within this of the square, and twice as far at each further try, so that no two gates are tried in turn for ever. */
 const FIRST_REACH = 24;
-const MOST_TRIES = 5;
+const MAX_TRIES = 5;
 /** Getting this much nearer than where it was last held up, an agent has its tries again. */
 const FRESH_START = 16;
 /** The nearest so many. Each is cut into the ground and out again, on the main thread. */
-const MOST_BLOCKERS = 400;
+const MAX_BLOCKERS = 400;
 /** Above every id that a caller can give. */
 const FIRST_BLOCKER_ID = 0x1_0000_0000;
-export const PRICE_PER_BLOCKER = 20;
+export const MICROS_PER_BLOCKER = 20;
 /** A waypoint nearer than this may lie among the blockers. */
-const LEAST_DETOUR = 4;
+const MIN_DETOUR = 4;
 
-const here = new Spot();
-const waypoint = new Spot();
+const here = new Vector3();
+const waypoint = new Vector3();
 
 /** Asks for a way round whatever stands near a stalled agent. Returns false if it has tried enough. */
 export function requestDetour(world: World, slot: number): boolean {
-  const { detours, detouredAt, detourState, leastRemaining } = world.agents.columns;
-  if (detours[slot] === 0 || leastRemaining[slot] < detouredAt[slot] - FRESH_START) {
+  const { detours, detouredAt, detourState, bestRemaining } = world.agents.columns;
+  if (detours[slot] === 0 || bestRemaining[slot] < detouredAt[slot] - FRESH_START) {
     detours[slot] = 0;
-    detouredAt[slot] = leastRemaining[slot];
+    detouredAt[slot] = bestRemaining[slot];
   }
-  if (detours[slot] === MOST_TRIES) return false;
+  if (detours[slot] === MAX_TRIES) return false;
   detours[slot]++;
   detourState[slot] = DETOUR.wanted;
   requestRoute(world, slot);
@@ -41,38 +41,39 @@ export function requestDetour(world: World, slot: number): boolean {
 }
 
 /** A detour leads to the end of the agent's route. One along a graph is joined again at its next waypoint. */
-export function findDetourGoal(world: World, slot: number, out: Spot): void {
-  const spots = graphRouteOf(world, slot);
-  world.agents.positionOf(slot, here);
-  for (let at = 0; at < spots.length; at += SPOT_SIZE) if (out.read(spots, at).distanceTo(here) >= LEAST_DETOUR) return;
+export function findDetourGoal(world: World, slot: number, out: Vector3): void {
+  const vectors = graphRouteOf(world, slot);
+  world.agents.storedPosition(slot, here);
+  for (let at = 0; at < vectors.length; at += VECTOR_SIZE)
+    if (out.read(vectors, at).distanceTo(here) >= MIN_DETOUR) return;
   world.agents.routes.lastOf(slot, out);
 }
 
-/** The packed spots of the route that follow a detour's goal. Undefined if the route no longer leads there. */
-export function routeBeyond(world: World, slot: number, goal: Spot): Float64Array | undefined {
-  const spots = graphRouteOf(world, slot);
-  for (let at = 0; at < spots.length; at += SPOT_SIZE)
-    if (waypoint.read(spots, at).distanceTo(goal) === 0) return spots.subarray(at + SPOT_SIZE);
-  return spots.length === 0 ? spots : undefined;
+/** The packed positions of the route that follow a detour's goal. Undefined if the route no longer leads there. */
+export function routeBeyond(world: World, slot: number, goal: Vector3): Float64Array | undefined {
+  const vectors = graphRouteOf(world, slot);
+  for (let at = 0; at < vectors.length; at += VECTOR_SIZE)
+    if (waypoint.read(vectors, at).distanceTo(goal) === 0) return vectors.subarray(at + VECTOR_SIZE);
+  return vectors.length === 0 ? vectors : undefined;
 }
 
 /** Empty for an order that keeps to no graph. */
 function graphRouteOf({ agents: { columns, routes }, orders }: World, slot: number): Float64Array {
   if (orders.styles.of(columns.order[slot]).graph === undefined) return new Float64Array(0);
-  return routes.spotsAhead(slot);
+  return routes.waypointsAhead(slot);
 }
 
 /** The agent keeps a try, so that having none left and no detour means that the last one failed. */
 export function dropDetour({ agents: { columns } }: World, slot: number): void {
   columns.detourState[slot] = DETOUR.none;
-  columns.detours[slot] = Math.min(columns.detours[slot], MOST_TRIES - 1);
+  columns.detours[slot] = Math.min(columns.detours[slot], MAX_TRIES - 1);
 }
 
 /** Whether somebody blocks near the agent, and all its tries at a way round have failed. */
 export function isShutOut({ agents: { columns, sleepers } }: World, slot: number): boolean {
-  if (columns.detours[slot] < MOST_TRIES || columns.detourState[slot] !== DETOUR.none) return false;
+  if (columns.detours[slot] < MAX_TRIES || columns.detourState[slot] !== DETOUR.none) return false;
   sleepers.beginSearch();
-  sleepers.findAround(columns.position[slot * SPOT_SIZE], columns.position[slot * SPOT_SIZE + 1], FIRST_REACH);
+  sleepers.findAround(columns.position[slot * VECTOR_SIZE], columns.position[slot * VECTOR_SIZE + 1], FIRST_REACH);
   return sleepers.found.subarray(0, sleepers.foundCount).some((other) => blocks(columns, other, slot));
 }
 
@@ -83,19 +84,19 @@ function blocks({ holding, speed, team }: Columns, sleeper: number, slot: number
 /** Agents with the same key are given the same blockers. */
 export function surroundingsOf({ agents: { columns } }: World, slot: number): string {
   const { position, layer, team, radius, detours } = columns;
-  const [x, y] = [0, 1].map((axis) => Math.floor(position[slot * SPOT_SIZE + axis] / SQUARE_SIDE));
+  const [x, y] = [0, 1].map((axis) => Math.floor(position[slot * VECTOR_SIZE + axis] / SQUARE_SIDE));
   return [x, y, layer[slot], team[slot], radius[slot], detours[slot]].join();
 }
 
 export function findBlockers(world: World, slot: number): Obstacle[] {
-  const { agents, ground } = world;
+  const { agents, dynamicMap } = world;
   const { position, layer, radius, height, detours } = agents.columns;
   const { sleepers } = agents;
   const [x, y] = [0, 1].map(
-    (axis) => (Math.floor(position[slot * SPOT_SIZE + axis] / SQUARE_SIDE) + 0.5) * SQUARE_SIDE,
+    (axis) => (Math.floor(position[slot * VECTOR_SIZE + axis] / SQUARE_SIDE) + 0.5) * SQUARE_SIDE,
   );
   const distanceOf = (other: number): number =>
-    lengthOf(position[other * SPOT_SIZE] - x, position[other * SPOT_SIZE + 1] - y);
+    lengthOf(position[other * VECTOR_SIZE] - x, position[other * VECTOR_SIZE + 1] - y);
   const barringWithin = (reach: number): Barrier[] => {
     sleepers.beginSearch();
     sleepers.findAround(x, y, SQUARE_SIDE / 2 + reach);
@@ -103,7 +104,7 @@ export function findBlockers(world: World, slot: number): Obstacle[] {
       .subarray(0, sleepers.foundCount)
       .filter((other) => blocks(agents.columns, other, slot));
     const nearest = [...blockers].sort((first, second) => distanceOf(first) - distanceOf(second));
-    return findBarriers(world, slot, nearest.slice(0, MOST_BLOCKERS));
+    return findBarriers(world, slot, nearest.slice(0, MAX_BLOCKERS));
   };
   const near = barringWithin(FIRST_REACH);
   const barring = new Set(near.flatMap(({ members }) => members));
@@ -112,9 +113,9 @@ export function findBlockers(world: World, slot: number): Obstacle[] {
       if (shutsWay || members.some((other) => barring.has(other))) for (const other of members) barring.add(other);
   }
   // A mesh that was given as such has no size classes, so nothing else grows an obstacle by the agent's radius.
-  const growth = ground.map.radii[sizeClassOfLayer(layer[slot])] < Infinity ? 0 : radius[slot];
+  const growth = dynamicMap.staticMap.radii[sizeClassOfLayer(layer[slot])] < Infinity ? 0 : radius[slot];
   return [...barring].map((other): Obstacle => {
-    const [centreX, centreY, floor] = position.subarray(other * SPOT_SIZE, (other + 1) * SPOT_SIZE);
+    const [centreX, centreY, floor] = position.subarray(other * VECTOR_SIZE, (other + 1) * VECTOR_SIZE);
     const half = radius[other] + growth;
     const [west, north, east, south] = [centreX - half, centreY - half, centreX + half, centreY + half];
     return {

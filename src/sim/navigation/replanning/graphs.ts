@@ -12,7 +12,7 @@ import {
   withBlocked,
 } from '../../../nav/graph/waypoint-graph.js';
 import { boundsOf } from '../../../nav/obstacles/obstacle.js';
-import { SPOT_SIZE } from '../../../nav/vector.js';
+import { VECTOR_SIZE } from '../../../nav/vector.js';
 import type { Style } from '../../state/order-book.js';
 import type { World } from '../../world/world.js';
 import { NO_OBSTACLE } from './edit-log.js';
@@ -29,9 +29,9 @@ const savedGraph = z
   })
   .refine(
     ({ nodes, ends, weights, widths, oneWay }) =>
-      nodes.length % SPOT_SIZE === 0 &&
+      nodes.length % VECTOR_SIZE === 0 &&
       [weights, widths, oneWay].every(({ length }) => 2 * length === ends.length) &&
-      ends.every((node) => node >= 0 && node * SPOT_SIZE < nodes.length),
+      ends.every((node) => node >= 0 && node * VECTOR_SIZE < nodes.length),
     "a graph's edges do not fit its nodes",
   );
 
@@ -70,14 +70,14 @@ export class Graphs {
 // Changes to a waypoint graph. The agents who keep to it react in the next tick, as they do to an obstacle.
 
 /** Each route is held against this many edges of one call at most. More are taken as one area. */
-const MOST_BOXES = 64;
+const MAX_BOXES = 64;
 const EVERYWHERE = boundsOf({ kind: 'circle', x: 0, y: 0, radius: Number.MAX_SAFE_INTEGER });
 
 /** With no graph, it removes the one of that name. */
 export function setGraph(world: World, name: string, graph: WaypointGraph | undefined): void {
   if (graph) world.graphs.byName.set(name, graph);
   else world.graphs.byName.delete(name);
-  world.ground.version++;
+  world.dynamicMap.version++;
   for (const closes of [true, false]) noteEdit(world, name, closes, EVERYWHERE);
 }
 
@@ -91,9 +91,9 @@ export function blockEdges(world: World, name: string, edges: readonly number[],
     else blocked.delete(edge);
   }
   world.graphs.byName.set(name, withBlocked(graph, blocked));
-  world.ground.version++;
+  world.dynamicMap.version++;
   const boxes = changed.map((edge) => boxAround(graph, edge));
-  for (const box of boxes.length > MOST_BOXES ? [enclose(boxes)] : boxes) noteEdit(world, name, blocks, box);
+  for (const box of boxes.length > MAX_BOXES ? [enclose(boxes)] : boxes) noteEdit(world, name, blocks, box);
 }
 
 /** One that is past the middle of an edge when it is blocked carries on. */
@@ -103,6 +103,6 @@ function boxAround(graph: WaypointGraph, edge: number): Box {
 }
 
 /** It is for no movement class, since the ground is as it was. */
-function noteEdit({ edits, ground }: World, graph: string, closes: boolean, box: Box): void {
-  edits.recent.push({ mapVersion: ground.version, closes, classes: 0, box, obstacle: NO_OBSTACLE, graph });
+function noteEdit({ edits, dynamicMap }: World, graph: string, closes: boolean, box: Box): void {
+  edits.recent.push({ mapVersion: dynamicMap.version, closes, classes: 0, box, obstacle: NO_OBSTACLE, graph });
 }

@@ -1,18 +1,18 @@
 // Gives agents the plans that are due, in the order in which they were asked for.
 
 import { RayHit } from '../../../nav/terrain.js';
-import { SPOT_SIZE, Spot } from '../../../nav/vector.js';
+import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { catchUp } from '../../body/catch-up.js';
-import { placeOf } from '../../body/pose.js';
-import { jumpOnNewRoute } from '../../body/update-mode.js';
+import { currentPosition } from '../../body/pose.js';
+import { railNewRoute } from '../../body/update-mode.js';
 import { swingOf } from '../../kernels/movement/follow-route.js';
-import { DETOUR, GAIT, PLACE, ROUTE } from '../../state/columns.js';
+import { DESTINATION, DETOUR, ROUTE, UPDATE_MODE } from '../../state/columns.js';
 import type { World } from '../../world/world.js';
 import { givePlaces } from '../formations/apply-destinations.js';
 import { routeBeyond } from '../replanning/detours.js';
 import { type EditGroup, groupEdits } from '../replanning/edit-log.js';
 import { distrustRoute, needsNewRoute } from '../replanning/edits.js';
-import { leaveField, regroup, requestRoute, restartClocks } from '../transitions.js';
+import { leaveField, regroup, requestRoute, restartProgress } from '../transitions.js';
 import { hasLane } from './lanes.js';
 import { PLAN } from './plan-job.js';
 import { type Batch, resultOf } from './planner.js';
@@ -20,9 +20,9 @@ import { type Batch, resultOf } from './planner.js';
 /** Two routes whose lengths differ by less than so many of the agent's swings at a bend count as the same way. */
 const SAME_WAY_SWINGS = 4;
 
-const position = new Spot();
-const start = new Spot();
-const waypoint = new Spot();
+const position = new Vector3();
+const start = new Vector3();
+const waypoint = new Vector3();
 const hit = new RayHit();
 
 export function applyDueRoutes(world: World): void {
@@ -63,7 +63,7 @@ function applyBatch(world: World, batch: Batch, editsSince: readonly EditGroup[]
   let end = 0;
   for (const [member, slot] of slots.entries()) {
     const begin = end;
-    end += plans[member * PLAN.size + PLAN.pointCount] * SPOT_SIZE;
+    end += plans[member * PLAN.size + PLAN.pointCount] * VECTOR_SIZE;
     if (!isWanted(member)) continue;
     if ((end === begin && !hasLane(lanes, member)) || !isUseful(member)) {
       if (!placing[member] || flow[slot] !== 0) continue;
@@ -79,17 +79,20 @@ function applyBatch(world: World, batch: Batch, editsSince: readonly EditGroup[]
 
 /** Notes where the agent's new route leads, and whether it still serves. Returns false if it needs a new place. */
 function judgeRoute(world: World, batch: Batch, member: number, editsSince: readonly EditGroup[]): boolean {
-  const { order, routeState, placeState, nextPassage, detourState } = world.agents.columns;
+  const { order, routeState, destinationState, nextPassage, detourState } = world.agents.columns;
   const { plans } = resultOf(batch);
   const slot = batch.header.slots[member];
   const reachesGoal = plans[member * PLAN.size + PLAN.reachesGoal] === 1;
-  const isForOrderInHand = order[slot] === batch.header.orders[member] && placeState[slot] !== PLACE.awaited;
+  const isForOrderInHand =
+    order[slot] === batch.header.orders[member] && destinationState[slot] !== DESTINATION.awaited;
   const isCutOff =
-    isForOrderInHand && !reachesGoal && (placeState[slot] === PLACE.own || placeState[slot] === PLACE.deferred);
+    isForOrderInHand &&
+    !reachesGoal &&
+    (destinationState[slot] === DESTINATION.own || destinationState[slot] === DESTINATION.deferred);
   nextPassage[slot] = plans[member * PLAN.size + PLAN.nextPassage];
   if (detourState[slot] === DETOUR.followed) detourState[slot] = DETOUR.none;
   if (!isForOrderInHand || isCutOff) routeState[slot] = ROUTE.interim;
-  else routeState[slot] = reachesGoal && placeState[slot] !== PLACE.short ? ROUTE.arrives : ROUTE.short;
+  else routeState[slot] = reachesGoal && destinationState[slot] !== DESTINATION.short ? ROUTE.arrives : ROUTE.short;
   if (isForOrderInHand) world.planner.waits.end(world, slot);
   renewIfOutdated(world, slot, editsSince);
   return !isCutOff;
@@ -104,14 +107,14 @@ function applyDetours(world: World, batch: Batch, editsSince: readonly EditGroup
   for (const [member, slot] of slots.entries()) {
     const plan = member * PLAN.size;
     const begin = end;
-    end += plans[plan + PLAN.pointCount] * SPOT_SIZE;
+    end += plans[plan + PLAN.pointCount] * VECTOR_SIZE;
     if (order[slot] !== orders[member] || serial < oldestUsefulBatch[slot]) continue;
     const beyond = routeBeyond(world, slot, waypoint.read(plans, plan + PLAN.place));
     const isFound = beyond && plans[plan + PLAN.reachesGoal] === 1 && plans[plan + PLAN.nextPassage] === 0;
     detourState[slot] = isFound ? DETOUR.followed : DETOUR.none;
     if (!isFound) continue;
     // The search ends beside a blocker that stands on the very end. The agent has not arrived there.
-    const isWhole = start.read(points, end - SPOT_SIZE).distanceTo(waypoint) === 0;
+    const isWhole = start.read(points, end - VECTOR_SIZE).distanceTo(waypoint) === 0;
     const route = Float64Array.from([
       ...points.subarray(begin, end),
       ...(isWhole ? [] : waypoint.toTuple()),
@@ -132,7 +135,7 @@ function renewIfOutdated(world: World, slot: number, editsSince: readonly EditGr
 
 function leaveRoute(world: World, slot: number): void {
   const { columns } = world.agents;
-  if (columns.gait[slot] === GAIT.jumping) catchUp(world, slot);
+  if (columns.updateMode[slot] === UPDATE_MODE.onRails) catchUp(world, slot);
   leaveField(world, slot);
   columns.isOnLane[slot] = 0;
   columns.isRouteCut[slot] = 0;
@@ -147,20 +150,20 @@ function setOff(world: World, slot: number, serial: number): void {
   const { columns, routes } = world.agents;
   columns.oldestUsefulBatch[slot] = serial;
   columns.missedBend[slot] = 0;
-  if (columns.gait[slot] === GAIT.jumping) jumpOnNewRoute(world, slot);
-  const remaining = routes.lengthFrom(slot, world.agents.positionOf(slot, position));
+  if (columns.updateMode[slot] === UPDATE_MODE.onRails) railNewRoute(world, slot);
+  const remaining = routes.lengthFrom(slot, world.agents.storedPosition(slot, position));
   const isFirst = columns.routeState[slot] === ROUTE.interim;
-  if (isFirst) restartClocks(world, slot);
+  if (isFirst) restartProgress(world, slot);
   // A stalled agent that is given much the same way again must still beat its best, or it would never be stuck.
-  const isSameWay = Math.abs(remaining - columns.leastRemaining[slot]) < SAME_WAY_SWINGS * swingOf(columns, slot);
-  if (isFirst || !isSameWay || columns.progressTick[slot] >= world.tick - 1) columns.leastRemaining[slot] = remaining;
+  const isSameWay = Math.abs(remaining - columns.bestRemaining[slot]) < SAME_WAY_SWINGS * swingOf(columns, slot);
+  if (isFirst || !isSameWay || columns.progressTick[slot] >= world.tick - 1) columns.bestRemaining[slot] = remaining;
 }
 
 /** The agent may have walked on since the route was asked for: past its first bend, or out of sight of it. */
 function firstWaypoint(world: World, slot: number, points: Float64Array, begin: number, end: number): number {
   const { agents } = world;
-  const walked = placeOf(world, slot, position).distanceTo(start.read(points, begin));
-  const [second, third] = [begin + SPOT_SIZE, begin + 2 * SPOT_SIZE];
+  const walked = currentPosition(world, slot, position).distanceTo(start.read(points, begin));
+  const [second, third] = [begin + VECTOR_SIZE, begin + 2 * VECTOR_SIZE];
   if (second === end) return begin;
   if (walked === 0) return second;
   const terrain = world.terrainOf(slot);

@@ -22,17 +22,17 @@ export function handOutRouteJobs(world: World): void {
 
 function admit(world: World, packer: JobPacker, priority: Priority, allowance: number): void {
   const { planner } = world;
-  const { waitingAs } = world.agents.columns;
+  const { requestPriority } = world.agents.columns;
   for (let spent = 0; spent < allowance && planner.queue.lengthAt(priority) > 0; ) {
     const request = planner.queue.shift(priority);
-    if (typeof request === 'number' && waitingAs[request] !== priority + 1) continue;
-    const price = start(world, packer, request);
-    spent += price;
-    planner.debt += price;
+    if (typeof request === 'number' && requestPriority[request] !== priority + 1) continue;
+    const micros = start(world, packer, request);
+    spent += micros;
+    planner.debt += micros;
   }
 }
 
-/** Returns its price. */
+/** Returns its estimated time. */
 function start(world: World, packer: JobPacker, request: Request): number {
   if (typeof request === 'number') return packer.addAgent(request);
   return request.byField ? orderCorridor(world, request) : packer.addGroup(request);

@@ -1,41 +1,41 @@
-import { SLICE_PRICE } from '../../../core/jobs.js';
+import { SLICE_MICROS } from '../../../core/jobs.js';
 import type { GraphChoice } from '../../../nav/graph/waypoint-graph.js';
 import type { Lease } from '../../../nav/obstacles/dynamic-map.js';
 import type { Terrain } from '../../../nav/terrain.js';
-import { SPOT_SIZE, Spot } from '../../../nav/vector.js';
-import { placeOf } from '../../body/pose.js';
-import { DETOUR, PLACE, ROUTE } from '../../state/columns.js';
+import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
+import { currentPosition } from '../../body/pose.js';
+import { DESTINATION, DETOUR, ROUTE } from '../../state/columns.js';
 import type { Style } from '../../state/order-book.js';
 import { TIER } from '../../state/settings.js';
 import type { World } from '../../world/world.js';
 import { isAmongPlaces } from '../formations/claims.js';
-import { findBlockers, findDetourGoal, PRICE_PER_BLOCKER, surroundingsOf } from '../replanning/detours.js';
-import { MOST_ROUTED } from './plan-group.js';
+import { findBlockers, findDetourGoal, MICROS_PER_BLOCKER, surroundingsOf } from '../replanning/detours.js';
+import { MAX_ROUTED } from './plan-group.js';
 import { dueTickFor } from './planner.js';
 import type { GroupRequest } from './route-queue.js';
 
-// Prices are guesses at work, in about microseconds.
-const PRICE_PER_PLACE = 8;
+// Estimates are guesses at work, in about microseconds.
+const MICROS_PER_PLACE = 8;
 /** Two short searches, onto the group's route and off it. */
-const PRICE_PER_MEMBER = 15;
+const MICROS_PER_MEMBER = 15;
 /** The shared route, and about as much again for the members who cannot see where it starts or ends. */
 const SEARCHES_PER_GROUP = 3;
 
 /** What each link adds to a search, beyond the few that add next to nothing. */
-const PRICE_PER_LINK = 2;
+const MICROS_PER_LINK = 2;
 const FREE_LINKS = 64;
 
 /** Given to a job that may wait, so that no tick has to wait for it. */
 const TICKS_OF_GRACE = 2;
 
-const from = new Spot();
-const to = new Spot();
+const from = new Vector3();
+const to = new Vector3();
 
 /** Who is in a job that is being packed. */
 class Draft {
-  price = 0;
+  micros = 0;
   /** Of choosing among many links. It keeps a job short, and is not charged to the budget, so no route comes later. */
-  linkPrice = 0;
+  linkMicros = 0;
   /** Nobody in it is near. It is for a large group, or for those who have a route to go on with. */
   mayWait: boolean;
   readonly leases: Lease[] = [];
@@ -53,11 +53,11 @@ class Draft {
   }
 }
 
-/** Gathers one tick's requests into jobs of about one slice each. Its `add` methods return the price. */
+/** Gathers one tick's requests into jobs of about one slice each. Its `add` methods return the estimated time. */
 export class JobPacker {
   private readonly world: World;
   private draft = new Draft(false);
-  /** A door that shuts sends many round by a long way at once, which their price cannot foresee. */
+  /** A door that shuts sends many round by a long way at once, which their estimated time cannot foresee. */
   private renewals = new Draft(true);
   /** By surroundings. Each has one lease, on the ground with its blockers. There is none where nobody blocks. */
   private readonly detourDrafts = new Map<string, Draft | undefined>();
@@ -68,23 +68,24 @@ export class JobPacker {
 
   addAgent(slot: number): number {
     const { agents } = this.world;
-    const { waitingAs, order, place, detourState, routeState, placeState, flow, tier } = agents.columns;
-    waitingAs[slot] = 0;
-    to.read(place, slot * SPOT_SIZE);
+    const { requestPriority, order, destination, detourState, routeState, destinationState, flow, tier } =
+      agents.columns;
+    requestPriority[slot] = 0;
+    to.read(destination, slot * VECTOR_SIZE);
     // A detour only replaces a route, so it would leave one that has none of its own planning for ever.
     if (routeState[slot] === ROUTE.interim) detourState[slot] = DETOUR.none;
     if (detourState[slot] !== DETOUR.none) {
-      const price = this.addDetour(slot);
-      if (price > 0) return price;
+      const micros = this.addDetour(slot);
+      if (micros > 0) return micros;
       detourState[slot] = DETOUR.none;
       // It asked only for a way round others. Its field is as good as a route.
       if (flow[slot] !== 0) return 0;
     }
-    const hasRoute = routeState[slot] !== ROUTE.interim && placeState[slot] !== PLACE.awaited;
+    const hasRoute = routeState[slot] !== ROUTE.interim && destinationState[slot] !== DESTINATION.awaited;
     const draft = hasRoute && tier[slot] !== TIER.near ? this.renewals : this.draft;
-    this.addMember(draft, slot, order[slot], placeOf(this.world, slot, from), this.viewFor(draft, slot), false);
+    this.addMember(draft, slot, order[slot], currentPosition(this.world, slot, from), this.viewFor(draft, slot), false);
     const along = isAmongPlaces(this.world, slot, from) ? undefined : this.graphOf(order[slot]);
-    return this.closeRequest(draft, 1, this.world.terrainOf(slot).priceOfRoute(from, to), along);
+    return this.closeRequest(draft, 1, this.world.terrainOf(slot).estimateRouteMicros(from, to), along);
   }
 
   addGroup({ order, goal, slots }: GroupRequest): number {
@@ -92,19 +93,27 @@ export class JobPacker {
     const members = slots.filter((slot) => this.startOf(slot, order) !== undefined);
     if (members.length === 0) return 0;
     // A large group may be due later than the next tick, and must not hold up the requests before it.
-    if (members.length * PRICE_PER_MEMBER > SLICE_PRICE) this.flush(this.draft);
+    if (members.length * MICROS_PER_MEMBER > SLICE_MICROS) this.flush(this.draft);
     const { draft } = this;
     const along = this.graphOf(order);
     const byLanes = along === undefined && members.some((slot) => tier[slot] === TIER.far);
     for (const slot of members)
-      this.addMember(draft, slot, order, this.startOf(slot, order) as Spot, this.viewFor(draft, slot), true, byLanes);
-    const routed = Math.min(byLanes ? members.length : members.filter((slot) => flow[slot] === 0).length, MOST_ROUTED);
+      this.addMember(
+        draft,
+        slot,
+        order,
+        this.startOf(slot, order) as Vector3,
+        this.viewFor(draft, slot),
+        true,
+        byLanes,
+      );
+    const routed = Math.min(byLanes ? members.length : members.filter((slot) => flow[slot] === 0).length, MAX_ROUTED);
     draft.mayWait =
-      members.length * PRICE_PER_MEMBER > SLICE_PRICE && members.every((slot) => tier[slot] !== TIER.near);
-    const search = this.world.terrainOf(members[members.length - 1]).priceOfRoute(from, to.readTuple(goal));
-    const perMember = PRICE_PER_MEMBER + (along ? search : 0);
-    const price = SEARCHES_PER_GROUP * search + members.length * PRICE_PER_PLACE + routed * perMember;
-    return this.closeRequest(draft, members.length, price, along, this.world.orders.styles.of(order), byLanes);
+      members.length * MICROS_PER_MEMBER > SLICE_MICROS && members.every((slot) => tier[slot] !== TIER.near);
+    const search = this.world.terrainOf(members[members.length - 1]).estimateRouteMicros(from, to.readTuple(goal));
+    const perMember = MICROS_PER_MEMBER + (along ? search : 0);
+    const micros = SEARCHES_PER_GROUP * search + members.length * MICROS_PER_PLACE + routed * perMember;
+    return this.closeRequest(draft, members.length, micros, along, this.world.orders.styles.of(order), byLanes);
   }
 
   finish(): void {
@@ -123,11 +132,11 @@ export class JobPacker {
     const draft = detourDrafts.get(key);
     if (draft === undefined) return 0;
     if (agents.routes.has(slot)) findDetourGoal(world, slot, to);
-    this.addMember(draft, slot, agents.columns.order[slot], agents.positionOf(slot, from), 0, false);
-    const price = world.terrainOf(slot).priceOfRoute(from, to);
+    this.addMember(draft, slot, agents.columns.order[slot], agents.storedPosition(slot, from), 0, false);
+    const micros = world.terrainOf(slot).estimateRouteMicros(from, to);
     draft.requests.push(to.x, to.y, to.height, 1, 0);
-    draft.price += price;
-    return isFirst ? draft.price : price;
+    draft.micros += micros;
+    return isFirst ? draft.micros : micros;
   }
 
   private draftAroundBlockers(slot: number): Draft | undefined {
@@ -135,8 +144,8 @@ export class JobPacker {
     if (blockers.length === 0) return undefined;
     const draft = new Draft(false);
     const { layer, team } = this.world.agents.columns;
-    draft.leases.push(this.world.ground.leaseWith(blockers, layer[slot], team[slot]));
-    draft.price = blockers.length * PRICE_PER_BLOCKER;
+    draft.leases.push(this.world.dynamicMap.leaseWith(blockers, layer[slot], team[slot]));
+    draft.micros = blockers.length * MICROS_PER_BLOCKER;
     return draft;
   }
 
@@ -148,14 +157,14 @@ export class JobPacker {
   }
 
   private dispatch(
-    { price, linkPrice, mayWait, leases, requests, styles, graphs, members, slots, orders, placing }: Draft,
+    { micros, linkMicros, mayWait, leases, requests, styles, graphs, members, slots, orders, placing }: Draft,
     detours: boolean,
   ): void {
-    const { ground, planner } = this.world;
+    const { dynamicMap, planner } = this.world;
     planner.dispatch(
       {
-        dueTick: dueTickFor(this.world, price) + (mayWait ? TICKS_OF_GRACE : 0),
-        mapVersion: ground.version,
+        dueTick: dueTickFor(this.world, micros) + (mayWait ? TICKS_OF_GRACE : 0),
+        mapVersion: dynamicMap.version,
         slots,
         orders,
         placing,
@@ -163,7 +172,7 @@ export class JobPacker {
       },
       {
         kind: 'plan',
-        price: price + linkPrice,
+        micros: micros + linkMicros,
         views: leases.map(({ view }) => view),
         requests: new Float64Array(requests),
         styles,
@@ -175,10 +184,10 @@ export class JobPacker {
   }
 
   /** Where the agent is or, if the order is still in its queue, will be. Undefined if it has the order no more. */
-  private startOf(slot: number, order: number): Spot | undefined {
+  private startOf(slot: number, order: number): Vector3 | undefined {
     const { agents, orders } = this.world;
-    if (agents.columns.order[slot] === order) return placeOf(this.world, slot, from);
-    from.read(agents.columns.place, slot * SPOT_SIZE);
+    if (agents.columns.order[slot] === order) return currentPosition(this.world, slot, from);
+    from.read(agents.columns.destination, slot * VECTOR_SIZE);
     for (const queued of orders.queueOf(slot)) {
       if (queued.id === order) return from;
       if (queued.type === 'move') from.readTuple(queued.place);
@@ -191,10 +200,13 @@ export class JobPacker {
   }
 
   private viewFor({ leases, viewsByTerrain }: Draft, slot: number): number {
-    const { agents, ground } = this.world;
+    const { agents, dynamicMap } = this.world;
     const terrain = this.world.terrainOf(slot);
     if (!viewsByTerrain.has(terrain))
-      viewsByTerrain.set(terrain, leases.push(ground.lease(agents.columns.layer[slot], agents.columns.team[slot])) - 1);
+      viewsByTerrain.set(
+        terrain,
+        leases.push(dynamicMap.lease(agents.columns.layer[slot], agents.columns.team[slot])) - 1,
+      );
     return viewsByTerrain.get(terrain) as number;
   }
 
@@ -202,7 +214,7 @@ export class JobPacker {
     draft: Draft,
     slot: number,
     order: number,
-    start: Spot,
+    start: Vector3,
     view: number,
     placing: boolean,
     byLanes = false,
@@ -216,7 +228,7 @@ export class JobPacker {
       columns.radius[slot],
       view,
       Number(wantsRoute),
-      this.world.kinOf(slot),
+      this.world.filterKeyOf(slot),
     );
     draft.slots.push(slot);
     draft.orders.push(order);
@@ -227,7 +239,7 @@ export class JobPacker {
   private closeRequest(
     draft: Draft,
     memberCount: number,
-    price: number,
+    micros: number,
     along?: GraphChoice,
     style?: Style,
     byLanes = false,
@@ -235,9 +247,10 @@ export class JobPacker {
     draft.requests.push(to.x, to.y, to.height, memberCount, Number(byLanes));
     draft.styles.push(style);
     draft.graphs.push(along);
-    draft.price += price;
-    if (along === undefined) draft.linkPrice += PRICE_PER_LINK * Math.max(0, this.world.ground.links.size - FREE_LINKS);
-    if (draft.price + draft.linkPrice >= SLICE_PRICE) this.flush(draft);
-    return price;
+    draft.micros += micros;
+    if (along === undefined)
+      draft.linkMicros += MICROS_PER_LINK * Math.max(0, this.world.dynamicMap.links.size - FREE_LINKS);
+    if (draft.micros + draft.linkMicros >= SLICE_MICROS) this.flush(draft);
+    return micros;
   }
 }

@@ -5,12 +5,12 @@ import { clamp, cross, lengthOf } from '../../../core/geometry.js';
 import { bytesOf, savedArray } from '../../../core/saved.js';
 import { Polyline } from '../../../nav/polyline.js';
 import { DEFAULT_SNAP, RayHit, type Terrain } from '../../../nav/terrain.js';
-import { Spot } from '../../../nav/vector.js';
+import { Vector3 } from '../../../nav/vector.js';
 import { pitchFor } from '../formations/blob.js';
 import type { Member, Party } from './path-groups.js';
 
 export const savedLanes = z.object({
-  /** Packed spots, lane after lane. */
+  /** Packed positions, lane after lane. */
   points: savedArray(Float64Array),
   /** For each lane, the count of points up to its end. */
   ends: savedArray(Int32Array),
@@ -34,7 +34,7 @@ export function saveLanes({ points, ends, entries }: Lanes): z.input<typeof save
 
 /** The fewest lanes for each root of the head count. A shallow party needs more, and a wide front is slow to turn. */
 const LANES_PER_ROOT = 0.7;
-const MOST_LANES = 48;
+const MAX_LANES = 48;
 /** The trunk is cut into legs no longer than this, so that the lanes spread again soon after a gap. */
 const LONGEST_LEG = 48;
 /** A straight leg is taken unless it costs this many times as much for its length as the trunk's. */
@@ -52,7 +52,7 @@ const SQUARE_SIDE = 16;
 
 /** A place on the trunk, and the ground to each side of it. */
 interface Station {
-  readonly at: Spot;
+  readonly at: Vector3;
   /** A unit vector to the left. */
   readonly leftX: number;
   readonly leftY: number;
@@ -94,14 +94,14 @@ export class LaneDraft {
     const { terrain } = party.ways;
     const members = party.members.filter(({ wantsRoute }) => wantsRoute);
     const { leader, line } = party.trunk;
-    const spots = cutTrunk(terrain, party.radius, line, leader);
+    const vectors = cutTrunk(terrain, party.radius, line, leader);
     const spread = members.reduce((most, { from }) => Math.max(most, from.distanceTo(leader)), 0);
     // A station among the members would draw some backward.
-    const beyond = spots.findIndex((at) => at.distanceTo(leader) > spread);
-    const first = beyond < 0 ? spots.length - 1 : beyond;
-    const ranks = ranksOf(members, party, spots[first]);
+    const beyond = vectors.findIndex((at) => at.distanceTo(leader) > spread);
+    const first = beyond < 0 ? vectors.length - 1 : beyond;
+    const ranks = ranksOf(members, party, vectors[first]);
     const laneCount = ranks[0].length;
-    const ahead = stationsOf(party, spots, (laneCount - 1) * pitchFor(party.radius), reach).slice(first);
+    const ahead = stationsOf(party, vectors, (laneCount - 1) * pitchFor(party.radius), reach).slice(first);
 
     const lanes = Array.from({ length: laneCount }, (_, index) =>
       this.draw(terrain, party.radius, ahead, laneCount > 1 ? index / (laneCount - 1) : 0.5),
@@ -126,18 +126,18 @@ export class LaneDraft {
   private draw(terrain: Terrain, radius: number, stations: readonly Station[], share: number): Entry {
     const { line } = this;
     const point = line.count;
-    let before: Spot | undefined;
+    let before: Vector3 | undefined;
     for (const { at, leftX, leftY, least, most, cost } of stations) {
       const offset = least + share * (most - least);
-      terrain.raycast(at, new Spot(at.x + leftX * offset, at.y + leftY * offset, at.height), radius, hit);
-      const spot = new Spot().copy(hit.at);
-      if (before === undefined || isPlainWalk(terrain, before, spot, radius, cost)) {
-        line.pushSpot(spot);
+      terrain.raycast(at, new Vector3(at.x + leftX * offset, at.y + leftY * offset, at.height), radius, hit);
+      const vector = new Vector3().copy(hit.at);
+      if (before === undefined || isPlainWalk(terrain, before, vector, radius, cost)) {
+        line.pushVector(vector);
       } else {
         line.count--;
-        terrain.route(before, spot, radius, 'walking', line);
+        terrain.route(before, vector, radius, 'walking', line);
       }
-      before = spot;
+      before = vector;
     }
     return { lane: this.ends.push(line.count) - 1, point };
   }
@@ -145,21 +145,21 @@ export class LaneDraft {
   /** Draws a new lane: the way from a member to another lane, and the rest of that. */
   private join(terrain: Terrain, radius: number, { from }: Member, { lane, point }: Entry): Entry {
     const { line, ends } = this;
-    const spot = new Spot();
+    const vector = new Vector3();
     const first = line.count;
-    terrain.route(from, line.read(point, spot), radius, 'walking', line);
+    terrain.route(from, line.read(point, vector), radius, 'walking', line);
     const hasBend = line.count > first + 1;
-    for (let index = point + 1; index < ends[lane]; index++) line.pushSpot(line.read(index, spot));
+    for (let index = point + 1; index < ends[lane]; index++) line.pushVector(line.read(index, vector));
     return { lane: ends.push(line.count) - 1, point: first + Number(hasBend) };
   }
 
   private sees(terrain: Terrain, { from, radius }: Member, point: number): boolean {
-    return isPlainWalk(terrain, from, this.line.read(point, new Spot()), radius, terrain.costAt(from));
+    return isPlainWalk(terrain, from, this.line.read(point, new Vector3()), radius, terrain.costAt(from));
   }
 }
 
 /** Whether a straight walk is clear, and not much dearer for its length than `usualCost`. */
-export function isPlainWalk(terrain: Terrain, from: Spot, to: Spot, radius: number, usualCost: number): boolean {
+export function isPlainWalk(terrain: Terrain, from: Vector3, to: Vector3, radius: number, usualCost: number): boolean {
   return (
     terrain.raycast(from, to, radius, hit) &&
     terrain.costAlong(from, to) <= DEAREST_LEG * usualCost * from.distanceTo(to)
@@ -170,7 +170,7 @@ export function isPlainWalk(terrain: Terrain, from: Spot, to: Spot, radius: numb
  * Front to back, each with a member for every lane. Those on one lane keep their gaps all the way, so they must be
  * those who are unequally far from where it starts.
  */
-function ranksOf(members: readonly Member[], { radius, trunk: { leader } }: Party, start: Spot): Member[][] {
+function ranksOf(members: readonly Member[], { radius, trunk: { leader } }: Party, start: Vector3): Member[][] {
   const [towardX, towardY] = [start.x - leader.x, start.y - leader.y];
   const queue = members
     .map((member) => ({
@@ -183,7 +183,7 @@ function ranksOf(members: readonly Member[], { radius, trunk: { leader } }: Part
   const mostRanks = 1 + depth / pitchFor(radius);
   const width = Math.min(
     Math.ceil(Math.max(LANES_PER_ROOT * Math.sqrt(queue.length), queue.length / mostRanks)),
-    MOST_LANES,
+    MAX_LANES,
   );
   return Array.from({ length: Math.ceil(queue.length / width) }, (_, rank) =>
     queue
@@ -195,12 +195,12 @@ function ranksOf(members: readonly Member[], { radius, trunk: { leader } }: Part
 
 function stationsOf(
   { ways: { terrain }, radius }: Party,
-  spots: readonly Spot[],
+  vectors: readonly Vector3[],
   width: number,
   reach: number,
 ): Station[] {
-  return spots.map((at, index) => {
-    const [before, after] = [spots[index - 1] ?? at, spots[index + 1] ?? at];
+  return vectors.map((at, index) => {
+    const [before, after] = [vectors[index - 1] ?? at, vectors[index + 1] ?? at];
     const [inLength, outLength] = [before, after].map(({ x, y }) => lengthOf(x - at.x, y - at.y) || 1);
     const forwardX = (at.x - before.x) / inLength + (after.x - at.x) / outLength;
     const forwardY = (at.y - before.y) / inLength + (after.y - at.y) / outLength;
@@ -208,7 +208,7 @@ function stationsOf(
     const [leftX, leftY] = [-forwardY / length, forwardX / length];
     const widest = after === at ? Math.min(width, reach) : width;
     const [left, right] = [widest, -widest].map((offset) => {
-      terrain.raycast(at, new Spot(at.x + leftX * offset, at.y + leftY * offset, at.height), radius, hit);
+      terrain.raycast(at, new Vector3(at.x + leftX * offset, at.y + leftY * offset, at.height), radius, hit);
       return hit.fraction === 1 ? widest : SHORT_OF_WALL * hit.fraction * widest;
     });
     const breadth = Math.min(widest, left + right);
@@ -219,18 +219,18 @@ function stationsOf(
 }
 
 /** Its bends, and points between them, all well on the ground. */
-function cutTrunk(terrain: Terrain, radius: number, line: Polyline, leader: Spot): Spot[] {
-  const spots: Spot[] = [];
-  const bend = new Spot();
+function cutTrunk(terrain: Terrain, radius: number, line: Polyline, leader: Vector3): Vector3[] {
+  const vectors: Vector3[] = [];
+  const bend = new Vector3();
   for (let index = 0; index < line.count; index++) {
     line.read(index, bend);
-    const legs = index === 0 ? 1 : Math.ceil(bend.distanceTo(spots[spots.length - 1]) / LONGEST_LEG);
+    const legs = index === 0 ? 1 : Math.ceil(bend.distanceTo(vectors[vectors.length - 1]) / LONGEST_LEG);
     for (let left = legs; left > 0; left--) {
-      const spot = new Spot().copy(left === 1 ? bend : spots[spots.length - 1]);
-      if (left > 1) terrain.slide(spot, (bend.x - spot.x) / left, (bend.y - spot.y) / left, radius);
-      terrain.nearest(spot, radius, DEFAULT_SNAP, leader, spot);
-      spots.push(spot);
+      const vector = new Vector3().copy(left === 1 ? bend : vectors[vectors.length - 1]);
+      if (left > 1) terrain.slide(vector, (bend.x - vector.x) / left, (bend.y - vector.y) / left, radius);
+      terrain.nearest(vector, radius, DEFAULT_SNAP, leader, vector);
+      vectors.push(vector);
     }
   }
-  return spots;
+  return vectors;
 }

@@ -2,9 +2,9 @@
 
 import type { GraphChoice } from '../../../nav/graph/waypoint-graph.js';
 import { Polyline } from '../../../nav/polyline.js';
-import { attachWays, type Ways, type WaysView } from '../../../nav/query/linked-terrain.js';
+import { attachLinkedTerrain, type LinkedTerrain, type LinkedTerrainView } from '../../../nav/query/linked-terrain.js';
 import { PathFinder } from '../../../nav/query/paths.js';
-import { Spot } from '../../../nav/vector.js';
+import { Vector3 } from '../../../nav/vector.js';
 import type { Style } from '../../state/order-book.js';
 import type { GatheringPlan } from '../formations/arrival-slots.js';
 import { LaneDraft, type Lanes } from './lanes.js';
@@ -14,14 +14,14 @@ import { type MemberPlan, planGroup } from './plan-group.js';
 /** A request's numbers. Its members follow those of the request before it. */
 const REQUEST = { goal: 0, memberCount: 3, byLanes: 4, size: 5 } as const;
 /** `view` indexes the job's views. A member whose order is still queued, or that follows a field, wants a place and no route. */
-const MEMBER = { from: 0, radius: 3, view: 4, wantsRoute: 5, kin: 6, size: 7 } as const;
+const MEMBER = { from: 0, radius: 3, view: 4, wantsRoute: 5, filterKey: 6, size: 7 } as const;
 /** A member's answer. With no points and no lane, it is left to ask for its route alone. */
 export const PLAN = { place: 0, reachesGoal: 3, pointCount: 4, nextPassage: 5, shortfall: 6, size: 7 } as const;
 
 export interface PlanJob {
   readonly kind: 'plan';
-  readonly price: number;
-  readonly views: readonly WaysView[];
+  readonly micros: number;
+  readonly views: readonly LinkedTerrainView[];
   readonly requests: Float64Array;
   /** For each request that is a group's. */
   readonly styles: readonly (Style | undefined)[];
@@ -44,7 +44,7 @@ export interface PlanResult {
 
 const finder = new PathFinder();
 const points = new Polyline();
-const goal = new Spot();
+const goal = new Vector3();
 
 /** Where the request that is being planned starts, or was when it threw. */
 let latestRequest = -1;
@@ -80,7 +80,7 @@ export function planRoutes(
   { views, requests, styles, graphs, members }: PlanJob,
   skipped?: ReadonlyMap<number, unknown>,
 ): PlanResult {
-  const allWays = views.map(attachWays);
+  const allWays = views.map(attachLinkedTerrain);
   const plans = new Float64Array((members.length / MEMBER.size) * PLAN.size);
   const reaches = new Float64Array(members.length / MEMBER.size);
   const gatherings: GatheringPlan[] = [];
@@ -133,17 +133,22 @@ export function planRoutes(
   };
 }
 
-function readMember(members: Float64Array, index: number, allWays: readonly Ways[], along?: GraphChoice): Member {
+function readMember(
+  members: Float64Array,
+  index: number,
+  allWays: readonly LinkedTerrain[],
+  along?: GraphChoice,
+): Member {
   const at = index * MEMBER.size;
   const ways = allWays[members[at + MEMBER.view]];
   const radius = members[at + MEMBER.radius];
-  const from = new Spot().read(members, at + MEMBER.from);
+  const from = new Vector3().read(members, at + MEMBER.from);
   // A queued order starts from the goal before it, which may lie anywhere.
   const grounded = ways.terrain.nearest(from, radius, Infinity, undefined, from);
   return {
     index,
     ways,
-    kin: members[at + MEMBER.kin],
+    filterKey: members[at + MEMBER.filterKey],
     radius,
     from,
     grounded,
@@ -155,7 +160,7 @@ function readMember(members: Float64Array, index: number, allWays: readonly Ways
 
 function planAlone({ ways, from, radius, grounded, along }: Member): boolean {
   if (!grounded) {
-    points.pushSpot(from);
+    points.pushVector(from);
     return false;
   }
   return finder.find(ways, from, goal, walkingOptions(radius, along), points) === 'complete';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { finishedTicket, PRIORITY, resultIn, SLICE_PRICE, type Ticket } from '../../../core/jobs.js';
+import { finishedTicket, PRIORITY, resultIn, SLICE_MICROS, type Ticket } from '../../../core/jobs.js';
 import { bytesOf, savedArray, savedCount } from '../../../core/saved.js';
 import { holding, type Lease } from '../../../nav/obstacles/dynamic-map.js';
 import type { World } from '../../world/world.js';
 import { savedGatheringPlans, saveGatheringPlan } from '../formations/arrival-slots.js';
-import type { Workforce } from '../job-system.js';
+import type { JobSystem } from '../job-system.js';
 import { savedLanes, saveLanes } from './lanes.js';
 import { noPlans, type PlanJob, type PlanResult } from './plan-job.js';
 import { RouteQueue, savedRouteQueue } from './route-queue.js';
@@ -59,17 +59,17 @@ export class Planner {
   /** For statistics only, so it is not saved. */
   plannedCount = 0;
   readonly waits = new RouteWaits();
-  private readonly workforce: Workforce;
+  private readonly jobSystem: JobSystem;
   private readonly owner: object;
 
-  constructor(workforce: Workforce, owner: object) {
+  constructor(jobSystem: JobSystem, owner: object) {
     this.owner = owner;
-    this.workforce = workforce;
+    this.jobSystem = jobSystem;
   }
 
   dispatch(header: Omit<BatchHeader, 'serial'>, job: PlanJob, leases: readonly Lease[]): void {
     // A tick will wait for this job, so it goes ahead of queries.
-    const ticket = holding(leases, this.workforce.submit(job, PRIORITY.high, this.owner));
+    const ticket = holding(leases, this.jobSystem.submit(job, PRIORITY.high, this.owner));
     this.batches.push({ header: { serial: ++this.lastBatch, ...header }, ticket });
   }
 
@@ -111,9 +111,9 @@ export class Planner {
   }
 }
 
-/** It goes by the price alone, so it is the same on any machine. */
-export function dueTickFor({ tick, settings }: World, price: number): number {
-  return tick + Math.max(1, Math.floor(price / Math.max(settings.routeBudget, SLICE_PRICE)));
+/** It goes by the estimated time alone, so it is the same on any machine. */
+export function dueTickFor({ tick, settings }: World, micros: number): number {
+  return tick + Math.max(1, Math.floor(micros / Math.max(settings.routeBudget, SLICE_MICROS)));
 }
 
 export function resultOf({ header, ticket }: Batch): PlanResult {

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { Priority } from '../../../core/jobs.js';
-import { savedCount, savedSpot } from '../../../core/saved.js';
+import { savedCount, savedVector } from '../../../core/saved.js';
 
 const groupRequest = z.object({
   order: savedCount,
-  goal: savedSpot,
+  goal: savedVector,
   slots: z.array(savedCount),
   byField: z.boolean().optional(),
 });

@@ -1,9 +1,9 @@
 // Agents that a player moves. An input is carried out at once and by walls alone, so that a client can predict it.
 import { lengthOf } from '../../../core/geometry.js';
-import { SPOT_SIZE, Spot } from '../../../nav/vector.js';
+import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { catchUp } from '../../body/catch-up.js';
 import { noteUpdate, noteWalk } from '../../body/move.js';
-import { restartClocks } from '../../navigation/transitions.js';
+import { restartProgress } from '../../navigation/transitions.js';
 import { ticksIn } from '../../state/units.js';
 import type { World } from '../../world/world.js';
 import { takeControl } from '../orders.js';
@@ -14,11 +14,11 @@ const SECONDS_AHEAD = 0.5;
 /** A claim that is missed by less than this stands. A client's rounding must not count as cheating. */
 const CLAIM_TOLERANCE = 1e-3;
 /** The straight way to an honest claim may clip a corner that the client went round. Each slide misses it by less. */
-const MOST_SLIDES = 4;
+const MAX_SLIDES = 4;
 /** One that is slowed by cost looks at the ground this often, so that no input takes it over a swamp for nothing. */
 const STEP_OVER_COSTS = 0.25;
 /** Bounds the work of one input, whatever the speed. */
-const MOST_STEPS = 256;
+const MAX_STEPS = 256;
 
 /** Inputs are in order of session, and within one in order of number. */
 interface Numbered {
@@ -33,7 +33,7 @@ interface Push extends Numbered {
 }
 
 interface Claim extends Numbered {
-  readonly claim: Spot;
+  readonly claim: Vector3;
 }
 
 export type Input = Push | Claim;
@@ -41,9 +41,9 @@ export type Input = Push | Claim;
 /** `late` is an input that does not come after the latest. It is ignored. */
 export type InputStatus = 'accepted' | 'corrected' | 'late';
 
-const from = new Spot();
-const to = new Spot();
-const before = new Spot();
+const from = new Vector3();
+const to = new Vector3();
+const before = new Vector3();
 
 export function takeInput(world: World, slot: number, input: Input): InputStatus {
   const { agents, avatars } = world;
@@ -54,7 +54,7 @@ export function takeInput(world: World, slot: number, input: Input): InputStatus
   if (input.session > 0) avatar.session = input.session;
   if (agents.columns.isCrossing[slot] === 1) return 'corrected';
   catchUp(world, slot);
-  to.copy(agents.positionOf(slot, from));
+  to.copy(agents.storedPosition(slot, from));
   const isAccepted = 'claim' in input ? goToClaim(world, slot, avatar, input) : goOn(world, slot, avatar, input);
   if (to.x !== from.x || to.y !== from.y) writeStep(world, slot);
   return isAccepted ? 'accepted' : 'corrected';
@@ -88,7 +88,7 @@ function makeAvatar(world: World, slot: number): Avatar {
   takeControl(world, slot);
   catchUp(world, slot);
   // A mid agent would be read as going on with its stride.
-  if (isCrossing[slot] === 0) velocity.fill(0, slot * SPOT_SIZE, (slot + 1) * SPOT_SIZE);
+  if (isCrossing[slot] === 0) velocity.fill(0, slot * VECTOR_SIZE, (slot + 1) * VECTOR_SIZE);
   world.avatars.set(slot, avatar);
   return avatar;
 }
@@ -109,7 +109,7 @@ function goOn(world: World, slot: number, avatar: Avatar, { directionX, directio
 /** Returns whether it got there. */
 function goToClaim(world: World, slot: number, avatar: Avatar, { claim }: Claim): boolean {
   let left = lengthOf(claim.x - to.x, claim.y - to.y);
-  for (let slide = 0; slide < MOST_SLIDES && left > 0; slide++) {
+  for (let slide = 0; slide < MAX_SLIDES && left > 0; slide++) {
     const leftBefore = left;
     walk(world, slot, avatar, (claim.x - to.x) / left, (claim.y - to.y) / left, Infinity, left);
     left = lengthOf(claim.x - to.x, claim.y - to.y);
@@ -138,10 +138,10 @@ function walk(
   const greatestLead = slowing[slot] === 1 ? 0 : speed[slot] * (SECONDS_AHEAD + 1 / world.settings.tickRate);
   let effortLeft = Math.min(effort, Math.max(0, greatestLead - avatar.lead));
   let [distanceLeft, shortfall] = [distance, effort - effortLeft];
-  for (let count = 0; count < MOST_STEPS && effortLeft > 0 && distanceLeft > 0; count++) {
+  for (let count = 0; count < MAX_STEPS && effortLeft > 0 && distanceLeft > 0; count++) {
     const isSlowed = slowedByCost[slot] === 1;
     const cost = isSlowed ? terrain.costAt(to) : 1;
-    const longest = isSlowed ? Math.max(STEP_OVER_COSTS, greatestLead / MOST_STEPS) : Infinity;
+    const longest = isSlowed ? Math.max(STEP_OVER_COSTS, greatestLead / MAX_STEPS) : Infinity;
     const step = Math.min(effortLeft / cost, distanceLeft, longest);
     before.copy(to);
     terrain.slide(to, alongX * step, alongY * step, radius[slot]);
@@ -178,14 +178,14 @@ function showVelocity(world: World, slot: number, avatar: Avatar, x: number, y: 
 /** From `from` to `to`. */
 function writeStep(world: World, slot: number): void {
   const { agents } = world;
-  const { position, heading, room } = agents.columns;
+  const { position, heading, clearance } = agents.columns;
   const length = lengthOf(to.x - from.x, to.y - from.y);
   agents.wake(slot);
   agents.setSettled(slot, false);
-  to.write(position, slot * SPOT_SIZE);
+  to.write(position, slot * VECTOR_SIZE);
   if (length > 0) heading.set([(to.x - from.x) / length + 0, (to.y - from.y) / length + 0], 2 * slot);
-  room[slot] = 0;
-  restartClocks(world, slot);
+  clearance[slot] = 0;
+  restartProgress(world, slot);
   noteWalk(world, slot, from, to);
   noteUpdate(world, slot);
 }

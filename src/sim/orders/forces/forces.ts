@@ -1,13 +1,13 @@
 // What is done to an agent against its will. Its order waits meanwhile, and goes on afterward.
 
 import { DEFAULT_SNAP } from '../../../nav/terrain.js';
-import { SPOT_SIZE, Spot } from '../../../nav/vector.js';
+import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { catchUp } from '../../body/catch-up.js';
 import { noteUpdate, noteWalk } from '../../body/move.js';
-import { placeOf } from '../../body/pose.js';
+import { currentPosition } from '../../body/pose.js';
 import { assignTier, markFight } from '../../lod/tiers.js';
-import { dropRoute, planAfresh, restartClocks } from '../../navigation/transitions.js';
-import { GAIT } from '../../state/columns.js';
+import { dropRoute, planAfresh, restartProgress } from '../../navigation/transitions.js';
+import { UPDATE_MODE } from '../../state/columns.js';
 import { ticksIn } from '../../state/units.js';
 import { relocate } from '../../world/lifecycle.js';
 import type { World } from '../../world/world.js';
@@ -15,15 +15,15 @@ import type { Affliction } from './saved-forces.js';
 
 type Slow = Affliction['slows'][number];
 
-const from = new Spot();
-const to = new Spot();
+const from = new Vector3();
+const to = new Vector3();
 
 /** It lands on the ground nearest to the point that it could have walked to. False if that is not within a snap of it. */
-export function teleport(world: World, slot: number, point: Spot): boolean {
+export function teleport(world: World, slot: number, point: Vector3): boolean {
   const { radius, isCrossing } = world.agents.columns;
   const terrain = world.terrainOf(slot);
   if (isCrossing[slot] === 1) from.readTuple(world.crossings.get(slot)?.exit ?? []);
-  else placeOf(world, slot, from);
+  else currentPosition(world, slot, from);
   if (!terrain.nearest(from, radius[slot], Infinity, undefined, from)) return false;
   if (!terrain.nearest(point, radius[slot], DEFAULT_SNAP, from, to)) return false;
   const affliction = world.afflictions.get(slot);
@@ -66,14 +66,14 @@ export function reviewAfflictions(world: World): void {
   for (const [slot, affliction] of afflictions) {
     if (affliction.slows.some(({ until }) => until < tick))
       affliction.slows = affliction.slows.filter(({ until }) => until >= tick);
-    if (affliction.knock) velocity.fill(0, slot * SPOT_SIZE, (slot + 1) * SPOT_SIZE);
+    if (affliction.knock) velocity.fill(0, slot * VECTOR_SIZE, (slot + 1) * VECTOR_SIZE);
     if (affliction.knock && affliction.knock.until < tick) {
       affliction.knock = undefined;
       planAfresh(world, slot);
     }
     setSlowing(world, slot);
     // Being held is no fault of the way.
-    if (slowing[slot] === 1) restartClocks(world, slot);
+    if (slowing[slot] === 1) restartProgress(world, slot);
     if (affliction.knock === undefined && affliction.slows.length === 0) afflictions.delete(slot);
   }
 }
@@ -81,23 +81,23 @@ export function reviewAfflictions(world: World): void {
 /** After the agents have moved. */
 export function applyKnocks(world: World): void {
   const { agents, afflictions, settings } = world;
-  const { position, velocity, radius, room, isCrossing, gait } = agents.columns;
+  const { position, velocity, radius, clearance, isCrossing, updateMode } = agents.columns;
   for (const [slot, { knock }] of afflictions) {
     if (knock === undefined || isCrossing[slot] === 1) continue;
     catchUp(world, slot);
     agents.wake(slot);
     agents.setSettled(slot, false);
-    world.terrainOf(slot).slide(to.copy(agents.positionOf(slot, from)), knock.stepX, knock.stepY, radius[slot]);
-    to.write(position, slot * SPOT_SIZE);
-    room[slot] = 0;
+    world.terrainOf(slot).slide(to.copy(agents.storedPosition(slot, from)), knock.stepX, knock.stepY, radius[slot]);
+    to.write(position, slot * VECTOR_SIZE);
+    clearance[slot] = 0;
     noteWalk(world, slot, from, to);
     noteUpdate(world, slot);
     const { tickRate } = settings;
     // Any other would be read as having gone on at that velocity.
-    if (gait[slot] === GAIT.steering)
+    if (updateMode[slot] === UPDATE_MODE.full)
       velocity.set(
         [(to.x - from.x) * tickRate, (to.y - from.y) * tickRate, (to.height - from.height) * tickRate],
-        slot * SPOT_SIZE,
+        slot * VECTOR_SIZE,
       );
   }
 }
@@ -121,5 +121,5 @@ function setSlowing(world: World, slot: number): void {
   catchUp(world, slot);
   agents.wake(slot);
   slowing[slot] = 1 - share;
-  if (share === 0) velocity.fill(0, slot * SPOT_SIZE, (slot + 1) * SPOT_SIZE);
+  if (share === 0) velocity.fill(0, slot * VECTOR_SIZE, (slot + 1) * VECTOR_SIZE);
 }

@@ -2,9 +2,9 @@
 import { cosine, cross, lengthOf } from '../../../core/geometry.js';
 import { layerForRays } from '../../../nav/nav-map.js';
 import { RayHit } from '../../../nav/terrain.js';
-import { Spot } from '../../../nav/vector.js';
+import { Vector3 } from '../../../nav/vector.js';
 import type { BehaviourOf } from '../../../protocol/steering.js';
-import { placeOf } from '../../body/pose.js';
+import { currentPosition } from '../../body/pose.js';
 import { lengthOr } from '../../state/units.js';
 import { BodyAhead } from './body-ahead.js';
 import type { Vehicle } from './vehicle.js';
@@ -12,7 +12,7 @@ import type { Vehicle } from './vehicle.js';
 /** By default it looks as far as it will go in this long, so that one that is slowing to a stop by a wall may get there. */
 const SECONDS_AHEAD = 1;
 /** The whole width of the cone, in radians. */
-const USUAL_CONE = Math.PI / 3;
+const DEFAULT_CONE = Math.PI / 3;
 /** Rays across the cone, as shares of its half angle. They find what is built on the ground. */
 const CONE_RAYS = [0, 0.5, -0.5, 1, -1] as const;
 const WHISKER = { cosine: 0.8, sine: 0.6, share: 0.6 } as const;
@@ -39,8 +39,8 @@ const PROBES: Record<NonNullable<BehaviourOf<'avoidWalls'>['probe']>, readonly P
   shape: [[0, 1, 0, 1, 1]],
 };
 
-const from = new Spot();
-const to = new Spot();
+const from = new Vector3();
+const to = new Vector3();
 const bodyAhead = new BodyAhead();
 const hit = new RayHit();
 
@@ -68,14 +68,14 @@ export function avoidWalls(vehicle: Vehicle, { distance, probe = 'whiskers' }: B
 /** Swerves from the nearest body or obstacle within the cone. */
 export function avoidObstacles(
   vehicle: Vehicle,
-  { distance, angle = USUAL_CONE }: BehaviourOf<'avoidObstacles'>,
+  { distance, angle = DEFAULT_CONE }: BehaviourOf<'avoidObstacles'>,
 ): undefined {
   const { world, at, forwardX, forwardY } = vehicle;
   const length = lengthOr(world, distance, usualLength(vehicle));
   let [nearest, toLeft] = [1, 0];
   const { size, slots, distances } = bodyAhead.find(vehicle, length, angle);
   if (size > 0) {
-    const { x, y } = placeOf(world, slots[0], to);
+    const { x, y } = currentPosition(world, slots[0], to);
     [nearest, toLeft] = [distances[0], cross(forwardX, forwardY, x - at.x, y - at.y)];
   }
   for (const turn of CONE_RAYS) {
@@ -98,7 +98,7 @@ function cast(vehicle: Vehicle, [left, cosine, sine, share, width]: Probe, lengt
   const { layer, team } = world.agents.columns;
   if (length === 0) return 1;
   // A ray is as thin as the ground allows.
-  const terrain = world.ground.terrain(width === 0 ? layerForRays(layer[slot]) : layer[slot], team[slot]);
+  const terrain = world.dynamicMap.terrain(width === 0 ? layerForRays(layer[slot]) : layer[slot], team[slot]);
   from.copy(at);
   if (left !== 0) terrain.slide(from, -forwardY * left * radius, forwardX * left * radius, 0);
   const [x, y] = [forwardX * cosine - forwardY * sine, forwardY * cosine + forwardX * sine];

@@ -1,5 +1,5 @@
 import { clamp, cosine, cross, distanceToBox, lengthOf } from '../../../core/geometry.js';
-import type { Spot } from '../../../nav/vector.js';
+import type { Vector3 } from '../../../nav/vector.js';
 import { type Cluster, maxAlong } from '../../perception/neighbour-tree.js';
 import type { NeighbourQuery } from '../../perception/neighbours.js';
 import type { Shortlist } from '../../perception/shortlist.js';
@@ -19,7 +19,7 @@ export class BodyAhead implements NeighbourQuery {
   private edgeSine = 0.5;
 
   find(vehicle: Vehicle, length: number, angle: number): Shortlist {
-    const { neighbours } = vehicle.world.census;
+    const { neighbours } = vehicle.world.spatialHash;
     this.vehicle = vehicle;
     this.length = length;
     this.edgeCosine = cosine(angle / 2);
@@ -32,7 +32,7 @@ export class BodyAhead implements NeighbourQuery {
     return true;
   }
 
-  distanceTo(slot: number, { x, y, height }: Spot): number {
+  distanceTo(slot: number, { x, y, height }: Vector3): number {
     const { vehicle, length } = this;
     const { at, forwardX, forwardY } = vehicle;
     const { radius, hasBody } = vehicle.world.agents.columns;

@@ -1,24 +1,24 @@
 // The behaviours that heed an agent's neighbours. It parts from everyone, and keeps with its own team.
 import { clamp, distanceToBox, lengthOf } from '../../../core/geometry.js';
-import { Spot, scatter } from '../../../nav/vector.js';
+import { scatter, Vector3 } from '../../../nav/vector.js';
 import type { BehaviourOf } from '../../../protocol/steering.js';
-import { Pose, placeOf, poseOf } from '../../body/pose.js';
+import { currentPosition, Pose, poseOf } from '../../body/pose.js';
 import type { Cluster } from '../../perception/neighbour-tree.js';
 import type { NeighbourQuery } from '../../perception/neighbours.js';
 import { lengthOr } from '../../state/units.js';
 import type { Vehicle } from './vehicle.js';
 
 /** By default, in the agent's own radii, or those of the usual body if it is smaller. */
-const USUAL_RADII = { separation: 5, cohesion: 15, alignment: 10 } as const;
-const LEAST_RADIUS = 0.4;
+const DEFAULT_RADII = { separation: 5, cohesion: 15, alignment: 10 } as const;
+const MIN_RADIUS = 0.4;
 
 /** It heeds only the nearest so many, or a pile would cost the square of its size. */
 const MAX_NEIGHBOURS = { separation: 32, fellows: 128 } as const;
 
 const pose = new Pose();
-const position = new Spot();
-const mean = new Spot();
-const ownWay = new Spot();
+const position = new Vector3();
+const mean = new Vector3();
+const ownWay = new Vector3();
 
 /** The others on a vehicle's storey within its reach. */
 class FlockQuery implements NeighbourQuery {
@@ -32,7 +32,7 @@ class FlockQuery implements NeighbourQuery {
     return this.team === undefined || team === this.team;
   }
 
-  distanceTo(slot: number, { x, y, height }: Spot): number {
+  distanceTo(slot: number, { x, y, height }: Vector3): number {
     const { vehicle } = this;
     const distance = lengthOf(x - vehicle.at.x, y - vehicle.at.y);
     return slot !== vehicle.slot && distance < this.reach && vehicle.isLevelWith(height) ? distance : Infinity;
@@ -50,7 +50,7 @@ const flock = new FlockQuery();
 
 /** The nearest `most`, of one team or of any. They are in order of slot, so that sums over them are the same on any run. */
 function neighboursOf(vehicle: Vehicle, reach: number, most: number, team?: number): Int32Array {
-  const { neighbours } = vehicle.world.census;
+  const { neighbours } = vehicle.world.spatialHash;
   flock.vehicle = vehicle;
   flock.reach = reach;
   flock.team = team;
@@ -64,11 +64,11 @@ export function separation(vehicle: Vehicle, behaviour: BehaviourOf<'separation'
   const reach = reachOf(vehicle, behaviour);
   let [awayX, awayY] = [0, 0];
   const neighbours = neighboursOf(vehicle, reach, MAX_NEIGHBOURS.separation);
-  // Two on one spot go opposite ways. Those of a pile all heed the same few, so each needs a way of its own.
+  // Two on one position go opposite ways. Those of a pile all heed the same few, so each needs a way of its own.
   const isPile = neighbours.length === MAX_NEIGHBOURS.separation;
   if (isPile) scatter(slot, ownWay);
   for (const other of neighbours) {
-    const { x, y } = placeOf(world, other, position);
+    const { x, y } = currentPosition(world, other, position);
     const distance = lengthOf(at.x - x, at.y - y);
     const strength = 1 - distance / reach;
     if (distance === 0 && !isPile) ownWay.set(Math.sign(slot - other), 0, 0);
@@ -92,8 +92,8 @@ export function alignment(vehicle: Vehicle, behaviour: BehaviourOf<'alignment'>)
   return undefined;
 }
 
-function reachOf(vehicle: Vehicle, { type, radius }: BehaviourOf<keyof typeof USUAL_RADII>): number {
-  return lengthOr(vehicle.world, radius, USUAL_RADII[type] * Math.max(vehicle.radius, LEAST_RADIUS));
+function reachOf(vehicle: Vehicle, { type, radius }: BehaviourOf<keyof typeof DEFAULT_RADII>): number {
+  return lengthOr(vehicle.world, radius, DEFAULT_RADII[type] * Math.max(vehicle.radius, MIN_RADIUS));
 }
 
 /** Leaves in `mean` that of the neighbours in its own team. False if there are none. */
@@ -102,7 +102,7 @@ function averageFellows(vehicle: Vehicle, reach: number, part: 'at' | 'velocity'
   const { team } = world.agents.columns;
   let [sumX, sumY, count] = [0, 0, 0];
   for (const other of neighboursOf(vehicle, reach, MAX_NEIGHBOURS.fellows, team[slot])) {
-    const { x, y } = part === 'at' ? placeOf(world, other, position) : poseOf(world, other, pose).velocity;
+    const { x, y } = part === 'at' ? currentPosition(world, other, position) : poseOf(world, other, pose).velocity;
     sumX += x;
     sumY += y;
     count++;

@@ -1,16 +1,16 @@
 // Following a polyline. Its memory is the index of the point that it is bound for; in a loop, one past the last is the first.
 import { clamp, cross, lengthOf } from '../../../core/geometry.js';
-import { Spot } from '../../../nav/vector.js';
+import { Vector3 } from '../../../nav/vector.js';
 import type { BehaviourOf } from '../../../protocol/steering.js';
 import type { Outcome } from '../../../protocol/worlds.js';
-import { lengthOr, spotOf } from '../../state/units.js';
+import { lengthOr, mapPointOf } from '../../state/units.js';
 import { paceToStop, slowToward } from './seeking.js';
 import { RESPONSE_SECONDS, type Vehicle } from './vehicle.js';
 
 type Path = BehaviourOf<'path'>;
 
-const start = new Spot();
-const end = new Spot();
+const start = new Vector3();
+const end = new Vector3();
 
 export function followPath(vehicle: Vehicle, path: Path): Outcome | undefined {
   const { memory, memoryAt, at } = vehicle;
@@ -53,12 +53,12 @@ function hasPassed(vehicle: Vehicle, path: Path, index: number, reach: number): 
 
 /** Leaves in `start` and `end` the leg that ends at a point. The first has no length. */
 function readLeg({ world }: Vehicle, { points }: Path, index: number): void {
-  spotOf(world, points[Math.max(0, index - 1)], start);
-  spotOf(world, points[index % points.length], end);
+  mapPointOf(world, points[Math.max(0, index - 1)], start);
+  mapPointOf(world, points[index % points.length], end);
 }
 
 /** The furthest share of the leg that is within `reach`, or else the nearest. Unlike a length along the path, that never stalls at a hairpin. */
-function shareInView(at: Spot, reach: number): number {
+function shareInView(at: Vector3, reach: number): number {
   const [legX, legY] = [end.x - start.x, end.y - start.y];
   const length = lengthOf(legX, legY);
   if (length === 0) return 1;

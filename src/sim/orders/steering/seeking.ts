@@ -1,15 +1,15 @@
 // The behaviours that lead toward something, or away from it. One that returns an outcome ends the order.
 import { lengthOf } from '../../../core/geometry.js';
-import { Spot } from '../../../nav/vector.js';
+import { Vector3 } from '../../../nav/vector.js';
 import type { BehaviourOf } from '../../../protocol/steering.js';
 import type { Outcome } from '../../../protocol/worlds.js';
 import { Pose, poseOf } from '../../body/pose.js';
-import { chanceFor, lengthOr, spotOf } from '../../state/units.js';
+import { chanceFor, lengthOr, mapPointOf } from '../../state/units.js';
 import type { Vehicle } from './vehicle.js';
 
 type Aim = { readonly to?: number[]; readonly target?: number };
 
-const USUAL_LOOK_AHEAD_SECONDS = 1;
+const DEFAULT_LOOK_AHEAD_SECONDS = 1;
 /** By default it slows over what it would cover in this long. */
 const SLOWING_SECONDS = 0.75;
 /** It plans to brake with this share of its force, since its velocity lags behind the one that it wants. */
@@ -19,16 +19,16 @@ const STEPS_TO_STOP = 2;
 /** It has arrived within this share of its radius, or of half a unit if that is more. */
 const ARRIVAL_SHARE = 0.25;
 /** How far the point that a wanderer makes for drifts round its circle, in radii of that and roots of a second. */
-const USUAL_JITTER = 2;
+const DEFAULT_JITTER = 2;
 /** That circle lies this many of its radii ahead. */
 const WANDER_DISTANCE = 3;
 const PURPOSE_OF_CHANCE = 16;
 
 const pose = new Pose();
-const goal = new Spot();
+const goal = new Vector3();
 
 export function seek(vehicle: Vehicle, aim: BehaviourOf<'seek' | 'pursue'>): Outcome | undefined {
-  if (!locate(vehicle, aim, aim.type === 'pursue' ? (aim.lookAhead ?? USUAL_LOOK_AHEAD_SECONDS) : 0))
+  if (!locate(vehicle, aim, aim.type === 'pursue' ? (aim.lookAhead ?? DEFAULT_LOOK_AHEAD_SECONDS) : 0))
     return 'targetLost';
   vehicle.want(goal.x - vehicle.at.x, goal.y - vehicle.at.y);
   return undefined;
@@ -38,7 +38,7 @@ export function flee(vehicle: Vehicle, aim: BehaviourOf<'flee' | 'evade'>): Outc
   const { world, at, forwardX, forwardY } = vehicle;
   if (!locate(vehicle, aim, 0)) return 'targetLost';
   if (goal.distanceTo(at) > lengthOr(world, aim.within, Infinity)) return undefined;
-  if (aim.type === 'evade') locate(vehicle, aim, aim.lookAhead ?? USUAL_LOOK_AHEAD_SECONDS);
+  if (aim.type === 'evade') locate(vehicle, aim, aim.lookAhead ?? DEFAULT_LOOK_AHEAD_SECONDS);
   if (at.x === goal.x && at.y === goal.y) vehicle.want(forwardX, forwardY);
   else vehicle.want(at.x - goal.x, at.y - goal.y);
   return undefined;
@@ -52,7 +52,7 @@ export function arrive(vehicle: Vehicle, aim: BehaviourOf<'arrive'>): Outcome | 
   return slowToward(vehicle, goal, aim.slowing, touching) && target === undefined ? 'arrived' : undefined;
 }
 
-export function wander(vehicle: Vehicle, { jitter = USUAL_JITTER }: BehaviourOf<'wander'>): undefined {
+export function wander(vehicle: Vehicle, { jitter = DEFAULT_JITTER }: BehaviourOf<'wander'>): undefined {
   const { world, slot, memory, memoryAt, forwardX, forwardY } = vehicle;
   const random = chanceFor(world, world.agents.columns.id[slot], PURPOSE_OF_CHANCE + memoryAt);
   const drift = jitter * Math.sqrt(vehicle.seconds);
@@ -74,19 +74,19 @@ export function paceToStop(vehicle: Vehicle, distance: number, slowing?: number)
   return topSpeed > 0 ? Math.min(1, distance / over, fastest / topSpeed) : 0;
 }
 
-/** Returns whether it is at the spot, or `shortBy` from it. Under or over it, it only stands. */
-export function slowToward(vehicle: Vehicle, spot: Spot, slowing?: number, shortBy = 0): boolean {
+/** Returns whether it is at the position, or `shortBy` from it. Under or over it, it only stands. */
+export function slowToward(vehicle: Vehicle, vector: Vector3, slowing?: number, shortBy = 0): boolean {
   const { at, radius } = vehicle;
-  const distance = Math.max(0, lengthOf(spot.x - at.x, spot.y - at.y) - shortBy);
+  const distance = Math.max(0, lengthOf(vector.x - at.x, vector.y - at.y) - shortBy);
   const isThere = distance <= ARRIVAL_SHARE * Math.max(radius, 0.5);
-  vehicle.want(spot.x - at.x, spot.y - at.y, isThere ? 0 : paceToStop(vehicle, distance, slowing));
-  return isThere && vehicle.isLevelWith(spot.height);
+  vehicle.want(vector.x - at.x, vector.y - at.y, isThere ? 0 : paceToStop(vehicle, distance, slowing));
+  return isThere && vehicle.isLevelWith(vector.height);
 }
 
 /** Leaves in `goal` the point, or where the target will be when it could be reached, up to so many seconds on. */
 function locate({ world, at, topSpeed }: Vehicle, { to, target }: Aim, lookAhead: number): boolean {
   if (to) {
-    spotOf(world, to, goal);
+    mapPointOf(world, to, goal);
     return true;
   }
   const slot = world.agents.slotOf(target as number);

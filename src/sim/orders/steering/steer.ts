@@ -4,8 +4,8 @@ import type { Behaviour, BehaviourOf } from '../../../protocol/steering.js';
 import type { TaskOf } from '../../../protocol/tasks.js';
 import type { Outcome } from '../../../protocol/worlds.js';
 import { Pose, poseOf } from '../../body/pose.js';
-import { changeGait, stridingGaitOf } from '../../body/update-mode.js';
-import { GAIT } from '../../state/columns.js';
+import { changeUpdateMode, reducedModeOf } from '../../body/update-mode.js';
+import { UPDATE_MODE } from '../../state/columns.js';
 import type { Task } from '../../state/task-table.js';
 import { accelerationOf } from '../../state/traits.js';
 import { lengthOr } from '../../state/units.js';
@@ -40,7 +40,7 @@ const MEMORY_SIZE = 2;
 /** While no behaviour sets a speed, it slows to rest over about this long. */
 const COASTING_SECONDS = 0.5;
 /** Below this share of its speed it means to stand, so that it comes fully to rest. */
-const LEAST_SHARE = 0.01;
+const MIN_SHARE = 0.01;
 
 const vehicle = new Vehicle();
 const pose = new Pose();
@@ -62,10 +62,12 @@ export function steer(world: World, slot: number, task: Task<TaskOf<'steer'>>): 
 
 /** One that strides steers in the ticks in which it chooses a stride, or it would act on where it was before. */
 function ticksToNextStep({ agents, settings, tick }: World, slot: number): number {
-  const gait = agents.columns.gait[slot];
+  const updateMode = agents.columns.updateMode[slot];
   const { midPeriod } = settings.lod;
-  if (gait === GAIT.steering) return 1;
-  return gait === GAIT.jumping ? midPeriod : midPeriod - ((tick + midPeriod - (gait - GAIT.striding)) % midPeriod);
+  if (updateMode === UPDATE_MODE.full) return 1;
+  return updateMode === UPDATE_MODE.onRails
+    ? midPeriod
+    : midPeriod - ((tick + midPeriod - (updateMode - UPDATE_MODE.reduced)) % midPeriod);
 }
 
 /** Fills in `blend`. Those that get nothing are still asked, since they keep their memory and may end the order. */
@@ -123,7 +125,7 @@ function drive(world: World, slot: number): void {
   const [velocityX, velocityY] = [vehicle.velocityX * kept + forceX * over, vehicle.velocityY * kept + forceY * over];
   const pace = lengthOf(velocityX, velocityY);
   const isSlowing = pace < lengthOf(vehicle.velocityX, vehicle.velocityY);
-  const scale = pace === 0 || (isSlowing && pace < LEAST_SHARE * topSpeed) ? 0 : Math.min(1, topSpeed / pace);
+  const scale = pace === 0 || (isSlowing && pace < MIN_SHARE * topSpeed) ? 0 : Math.min(1, topSpeed / pace);
   memory[0] = velocityX * scale + 0;
   memory[1] = velocityY * scale + 0;
   agents.columns.drive[2 * slot] = memory[0];
@@ -133,5 +135,6 @@ function drive(world: World, slot: number): void {
   if (scale === 0) return;
   agents.wake(slot);
   agents.setSettled(slot, false);
-  if (agents.columns.gait[slot] === GAIT.jumping) changeGait(world, slot, stridingGaitOf(world, slot));
+  if (agents.columns.updateMode[slot] === UPDATE_MODE.onRails)
+    changeUpdateMode(world, slot, reducedModeOf(world, slot));
 }

@@ -1,5 +1,5 @@
 import { lengthOf } from '../../../core/geometry.js';
-import { Spot } from '../../../nav/vector.js';
+import { Vector3 } from '../../../nav/vector.js';
 import type { World } from '../../world/world.js';
 
 /** A behaviour asks for the force that would give it the velocity it wants in this long. */
@@ -9,7 +9,7 @@ export const RESPONSE_SECONDS = 0.25;
 export class Vehicle {
   world!: World;
   slot = 0;
-  readonly at = new Spot();
+  readonly at = new Vector3();
   // Fractions, so that V8 stores the fields as doubles from the start.
   /** The velocity that it means to have. Walls and the crowd may give it another. */
   velocityX = 0.5;

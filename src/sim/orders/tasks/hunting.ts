@@ -1,20 +1,20 @@
 // The tasks that go after other agents.
-import { Spot } from '../../../nav/vector.js';
+import { Vector3 } from '../../../nav/vector.js';
 import type { TaskOf } from '../../../protocol/tasks.js';
-import { placeOf } from '../../body/pose.js';
+import { currentPosition } from '../../body/pose.js';
 import { markFight } from '../../lod/tiers.js';
 import { canSee, memoryTicksOf, perceive, seenEnemyOf } from '../../perception/sight.js';
 import { NOBODY, orderOfTask, type Task } from '../../state/task-table.js';
-import { lengthOr, spotOf } from '../../state/units.js';
+import { lengthOr, mapPointOf } from '../../state/units.js';
 import type { World } from '../../world/world.js';
 import { move } from './journeys.js';
 import type { Verdict } from './legs.js';
 import { distanceToGoal, isWalking, isWorthRetrying, stopWalking, walkTo, walkTogether } from './legs.js';
 import { closeInOn, headFor, nextLook } from './pursuit.js';
 
-const USUAL_RANGE = 0.5;
-const USUAL_FOLLOWING_RANGE = 2;
-const USUAL_LEASH = 12;
+const DEFAULT_RANGE = 0.5;
+const DEFAULT_FOLLOWING_RANGE = 2;
+const DEFAULT_LEASH = 12;
 /** A hunter is in range from this many of its radii beyond it, so that a range of 0 can be met. */
 const ENTERING_RADII = 0.125;
 /** It stays so until the gap is this many times the range, and so many radii more. */
@@ -24,14 +24,14 @@ const LEAVING_RADII = 0.25;
 const POST_RADII = 3;
 const GUARD = { watching: 0, returning: 1 } as const;
 
-const position = new Spot();
-const quarry = new Spot();
-const post = new Spot();
+const position = new Vector3();
+const quarry = new Vector3();
+const post = new Vector3();
 
 export function chase(world: World, slot: number, task: Task<TaskOf<'chase'>>): Verdict {
   const { target, range, giveUpAt, bySight = false, until } = task.spec;
   if (task.target === NOBODY) aimAt(world, task, target);
-  if (!hunt(world, slot, task, lengthOr(world, range, USUAL_RANGE), bySight)) return 'targetLost';
+  if (!hunt(world, slot, task, lengthOr(world, range, DEFAULT_RANGE), bySight)) return 'targetLost';
   if (until && task.isInRange) return 'arrived';
   return position.distanceTo(quarry) > lengthOr(world, giveUpAt, Infinity) ? 'targetLost' : nextLook(world, target);
 }
@@ -39,12 +39,12 @@ export function chase(world: World, slot: number, task: Task<TaskOf<'chase'>>): 
 export function follow(world: World, slot: number, task: Task<TaskOf<'follow'>>): Verdict {
   const leader = world.agents.slotOf(task.spec.target);
   if (leader === undefined) return 'targetLost';
-  closeInOn(leader, slot, task, lengthOr(world, task.spec.range, USUAL_FOLLOWING_RANGE), false);
+  closeInOn(leader, slot, task, lengthOr(world, task.spec.range, DEFAULT_FOLLOWING_RANGE), false);
   return nextLook(world, task.spec.target);
 }
 
 export function attackMove(world: World, slot: number, task: Task<TaskOf<'attackMove'>>): Verdict {
-  const range = lengthOr(world, task.spec.range, USUAL_RANGE);
+  const range = lengthOr(world, task.spec.range, DEFAULT_RANGE);
   if (task.target !== NOBODY && !fight(world, slot, task, range)) breakOff(world, slot, task);
   if (task.target === NOBODY && engage(world, slot, task)) fight(world, slot, task, range);
   if (task.target !== NOBODY) return nextLook(world, task.target);
@@ -57,22 +57,22 @@ export function guard(world: World, slot: number, task: Task<TaskOf<'guard'>>): 
   const { at, target } = task.spec;
   const ward = target === undefined ? undefined : agents.slotOf(target);
   if (target !== undefined && ward === undefined) return 'targetLost';
-  if (ward !== undefined) placeOf(world, ward, post);
-  else if (at) spotOf(world, at, post);
+  if (ward !== undefined) currentPosition(world, ward, post);
+  else if (at) mapPointOf(world, at, post);
   else post.readTuple(task.anchor);
-  const leash = lengthOr(world, task.spec.leash, USUAL_LEASH);
-  const away = placeOf(world, slot, position).distanceTo(post);
+  const leash = lengthOr(world, task.spec.leash, DEFAULT_LEASH);
+  const away = currentPosition(world, slot, position).distanceTo(post);
   if (task.phase === GUARD.returning && (away < leash / 2 || task.legOutcome)) task.phase = GUARD.watching;
   if (task.target === NOBODY && task.phase === GUARD.watching) engage(world, slot, task, post, leash);
   if (task.target !== NOBODY) {
-    const range = lengthOr(world, task.spec.range, USUAL_RANGE);
+    const range = lengthOr(world, task.spec.range, DEFAULT_RANGE);
     if (away <= leash && isWithin(world, task.target, post, leash + range) && fight(world, slot, task, range))
       return nextLook(world, task.target);
     breakOff(world, slot, task);
     task.phase = GUARD.returning;
   }
   if (ward !== undefined) {
-    closeInOn(ward, slot, task, USUAL_FOLLOWING_RANGE, false);
+    closeInOn(ward, slot, task, DEFAULT_FOLLOWING_RANGE, false);
     return nextLook(world, target as number);
   }
   returnToPost(world, slot, task, away);
@@ -107,9 +107,9 @@ function fight(world: World, slot: number, task: Task, range: number): boolean {
   );
 }
 
-function isWithin(world: World, id: number, centre: Spot, reach: number): boolean {
+function isWithin(world: World, id: number, centre: Vector3, reach: number): boolean {
   const slot = world.agents.slotOf(id);
-  return slot !== undefined && placeOf(world, slot, quarry).distanceTo(centre) <= reach;
+  return slot !== undefined && currentPosition(world, slot, quarry).distanceTo(centre) <= reach;
 }
 
 /** Whoever gives a target says where it is. `until` is when it was last seen. */
@@ -119,7 +119,7 @@ function aimAt(world: World, task: Task, target: number): void {
   task.until = world.tick;
   task.legOutcome = undefined;
   task.patience = undefined;
-  if (slot !== undefined) placeOf(world, slot, quarry).writeTuple(task.lastSeenAt);
+  if (slot !== undefined) currentPosition(world, slot, quarry).writeTuple(task.lastSeenAt);
 }
 
 function breakOff(world: World, slot: number, task: Task): void {
@@ -137,7 +137,10 @@ function hunt(world: World, slot: number, task: Task, range: number, bySight: bo
   if (target === undefined) return false;
   markFight(world, slot);
   markFight(world, target);
-  const gap = placeOf(world, slot, position).distanceTo(placeOf(world, target, quarry)) - radius[slot] - radius[target];
+  const gap =
+    currentPosition(world, slot, position).distanceTo(currentPosition(world, target, quarry)) -
+    radius[slot] -
+    radius[target];
   const isClose =
     gap <=
     (task.isInRange ? RANGE_STRETCH * range + LEAVING_RADII * radius[slot] : range + ENTERING_RADII * radius[slot]);

@@ -1,11 +1,11 @@
 // The tasks that lead to fixed points.
 
 import { RayHit } from '../../../nav/terrain.js';
-import { Spot } from '../../../nav/vector.js';
+import { Vector3 } from '../../../nav/vector.js';
 import type { TaskOf } from '../../../protocol/tasks.js';
-import { placeOf } from '../../body/pose.js';
+import { currentPosition } from '../../body/pose.js';
 import type { Task } from '../../state/task-table.js';
-import { spotOf, ticksIn } from '../../state/units.js';
+import { mapPointOf, ticksIn } from '../../state/units.js';
 import type { World } from '../../world/world.js';
 import { AT_END_OF_LEG, isWalking, type Verdict, walkTo, walkTogether } from './legs.js';
 
@@ -15,16 +15,16 @@ const PASSING_SECONDS = 0.2;
 /** A patrol none of whose points can be reached tries again this often. */
 const SECONDS_AFTER_FAILURE = 1;
 /** It may be sped up or put elsewhere meanwhile. */
-const MOST_SECONDS_BETWEEN_LOOKS = 1;
+const MAX_SECONDS_BETWEEN_LOOKS = 1;
 const PHASE = { fresh: 0, walking: 1, pausing: 2 } as const;
 
-const position = new Spot();
-const goal = new Spot();
+const position = new Vector3();
+const goal = new Vector3();
 const hit = new RayHit();
 
 export function move(world: World, slot: number, task: Task<TaskOf<'move' | 'attackMove'>>): Verdict {
   if (task.legOutcome) return task.legOutcome;
-  if (!isWalking(world, slot)) walkTogether(slot, spotOf(world, task.spec.to, goal), task.serial);
+  if (!isWalking(world, slot)) walkTogether(slot, mapPointOf(world, task.spec.to, goal), task.serial);
   return AT_END_OF_LEG;
 }
 
@@ -74,8 +74,8 @@ export function patrol(world: World, slot: number, task: Task<TaskOf<'patrol'>>)
 
 /** Those who begin a task with its last point get places of their own there. */
 function setOff(world: World, slot: number, task: Task, point: readonly number[], isLast: boolean): void {
-  if (isLast && task.index === 0) walkTogether(slot, spotOf(world, point, goal), task.serial);
-  else walkTo(world, slot, task, spotOf(world, point, goal));
+  if (isLast && task.index === 0) walkTogether(slot, mapPointOf(world, point, goal), task.serial);
+  else walkTo(world, slot, task, mapPointOf(world, point, goal));
   task.phase = PHASE.walking;
 }
 
@@ -84,8 +84,8 @@ function ticksUntilPassing(world: World, slot: number, point: readonly number[])
   const { radius, speed, isCrowded } = world.agents.columns;
   // Those in a crowd cannot all get as near.
   const reach = Math.max(PASSING_RADII * radius[slot] * (1 + 2 * isCrowded[slot]), PASSING_SECONDS * speed[slot]);
-  const gap = placeOf(world, slot, position).distanceTo(spotOf(world, point, goal)) - reach;
-  if (gap > 0) return ticksIn(world, Math.min(gap / (2 * speed[slot]), MOST_SECONDS_BETWEEN_LOOKS));
+  const gap = currentPosition(world, slot, position).distanceTo(mapPointOf(world, point, goal)) - reach;
+  if (gap > 0) return ticksIn(world, Math.min(gap / (2 * speed[slot]), MAX_SECONDS_BETWEEN_LOOKS));
   // A point behind a wall is not passed, however near.
   return world.terrainOf(slot).raycast(position, goal, 0, hit) ? 0 : 1;
 }

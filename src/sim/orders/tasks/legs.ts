@@ -1,6 +1,6 @@
-import { SPOT_SIZE, Spot } from '../../../nav/vector.js';
+import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import type { Outcome } from '../../../protocol/worlds.js';
-import { placeOf } from '../../body/pose.js';
+import { currentPosition } from '../../body/pose.js';
 import { beginLeg, endLeg } from '../../navigation/moves.js';
 import type { Task } from '../../state/task-table.js';
 import { lengthOr } from '../../state/units.js';
@@ -14,7 +14,7 @@ export const AT_END_OF_LEG = Number.MAX_SAFE_INTEGER;
 // How a task has its agent walk. Those of one task who set off for one goal in one tick go as a group.
 
 interface Outing {
-  readonly goal: Spot;
+  readonly goal: Vector3;
   readonly slots: number[];
 }
 
@@ -23,18 +23,18 @@ export const DISPLACED_RADII = 4;
 
 /** By what its members have in common. It is empty between ticks. */
 const outings = new Map<number, Outing>();
-const goal = new Spot();
-const position = new Spot();
+const goal = new Vector3();
+const position = new Vector3();
 
-export function walkTo(world: World, slot: number, task: Task, to: Spot): void {
+export function walkTo(world: World, slot: number, task: Task, to: Vector3): void {
   beginLeg(world, [slot], to);
   noteLeg(world, slot, task);
 }
 
 /** Those with one `key` must have one goal. */
-export function walkTogether(slot: number, to: Spot, key: number): void {
+export function walkTogether(slot: number, to: Vector3, key: number): void {
   const outing = outings.get(key);
-  if (outing === undefined) outings.set(key, { goal: new Spot().copy(to), slots: [slot] });
+  if (outing === undefined) outings.set(key, { goal: new Vector3().copy(to), slots: [slot] });
   else outing.slots.push(slot);
 }
 
@@ -57,20 +57,20 @@ export function stopWalking(world: World, slot: number): void {
   if (isWalking(world, slot)) endLeg(world, slot);
 }
 
-/** From a spot to the goal of the agent's latest leg. */
-export function distanceToGoal({ agents }: World, slot: number, spot: Spot): number {
-  return goal.read(agents.columns.goal, slot * SPOT_SIZE).distanceTo(spot);
+/** From a position to the goal of the agent's latest leg. */
+export function distanceToGoal({ agents }: World, slot: number, vector: Vector3): number {
+  return goal.read(agents.columns.goal, slot * VECTOR_SIZE).distanceTo(vector);
 }
 
 /** Whether a new leg to the goal of the one that has ended could take the agent any nearer. */
 export function isWorthRetrying(world: World, slot: number, { legOutcome, legEnd, legVersion }: Task): boolean {
-  if (legOutcome === 'stuck' || (legOutcome === 'partial' && legVersion !== world.ground.version)) return true;
-  const moved = placeOf(world, slot, position).distanceTo(goal.readTuple(legEnd));
+  if (legOutcome === 'stuck' || (legOutcome === 'partial' && legVersion !== world.dynamicMap.version)) return true;
+  const moved = currentPosition(world, slot, position).distanceTo(goal.readTuple(legEnd));
   return moved > DISPLACED_RADII * world.agents.columns.radius[slot];
 }
 
 function noteLeg(world: World, slot: number, task: Task): void {
   task.legOutcome = undefined;
-  task.legVersion = world.ground.version;
+  task.legVersion = world.dynamicMap.version;
   world.agents.columns.marchSpeed[slot] = lengthOr(world, task.spec.speed, 0);
 }

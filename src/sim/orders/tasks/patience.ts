@@ -1,5 +1,5 @@
 // A hunter presses toward its target only while that gains it something, so that a pack round one who stands comes to rest.
-import { Spot } from '../../../nav/vector.js';
+import { Vector3 } from '../../../nav/vector.js';
 import type { Task } from '../../state/task-table.js';
 import { ticksIn } from '../../state/units.js';
 import type { World } from '../../world/world.js';
@@ -8,14 +8,14 @@ import { DISPLACED_RADII } from './legs.js';
 /** Time enough to go round to a post on the far side. */
 const SECONDS_OF_PRESSING = 5;
 
-const before = new Spot();
+const before = new Vector3();
 
 /** It starts afresh when it has come nearer or been driven off, the target has moved, or the pack has changed. */
 export function reviewPatience(
   world: World,
   slot: number,
   task: Task,
-  targetAt: Spot,
+  targetAt: Vector3,
   distance: number,
   packSize: number,
 ): void {

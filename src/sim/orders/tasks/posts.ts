@@ -31,7 +31,7 @@ const SLACK_SHARE = 0.2;
 /** Further out it is too far round, and hunters stay on the side that they came from. */
 const CLOSED_RINGS = 4;
 /** A point has no width, and would share its post with all others. */
-const LEAST_RADIUS = 0.1;
+const MIN_RADIUS = 0.1;
 /** Fits a parabola to the arctangent between -1 and 1. */
 const ARC_BULGE = 0.273;
 
@@ -41,7 +41,7 @@ export function findPosts(posts: Post[]): void {
   for (const band of bandsOf(posts)) {
     for (let first = 0; first < band.length; ) {
       const least = inner === 0 ? 0 : inner + pitchOf(band[first]);
-      const ringOf = (post: Post): number => Math.max(least, post.ownRing, LEAST_RADIUS);
+      const ringOf = (post: Post): number => Math.max(least, post.ownRing, MIN_RADIUS);
       const ring = band.slice(first, endOfRing(band, first, ringOf));
       spreadRound(ring, ringOf);
       for (const post of ring) {
@@ -60,7 +60,7 @@ export function findPosts(posts: Post[]): void {
 }
 
 function pitchOf({ radius }: Post): number {
-  return PITCH * Math.max(radius, LEAST_RADIUS);
+  return PITCH * Math.max(radius, MIN_RADIUS);
 }
 
 /** Those whose own rings are too close to pass each other compete for one. The innermost come first, and in each the nearest. */
@@ -143,7 +143,7 @@ function risingFit(values: readonly number[]): number[] {
 function sendRound(post: Post, wanted: number, ring: number): void {
   const length = lengthOf(post.offsetX, post.offsetY);
   const [ownX, ownY] = length > 0 ? [post.offsetX / length, post.offsetY / length] : [1, 0];
-  post.isPlaced = ring * Math.abs(wanted) <= RESTING_RADII * Math.max(post.radius, LEAST_RADIUS);
+  post.isPlaced = ring * Math.abs(wanted) <= RESTING_RADII * Math.max(post.radius, MIN_RADIUS);
   const along = post.isPlaced ? 1 : cosine(Math.min(Math.abs(wanted), WIDEST_TURN));
   const across = Math.sign(wanted) * Math.sqrt(Math.max(0, 1 - along * along));
   const reach = Math.abs(wanted) > WIDEST_TURN ? ring + pitchOf(post) : ring;

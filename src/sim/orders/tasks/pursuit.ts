@@ -1,8 +1,8 @@
 // Takes all who are after one agent toward it: from afar as one group, and at the last to posts in rings around it.
 import { lengthOf } from '../../../core/geometry.js';
 import { RayHit } from '../../../nav/terrain.js';
-import { SPOT_SIZE, Spot } from '../../../nav/vector.js';
-import { Pose, placeOf, poseOf } from '../../body/pose.js';
+import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
+import { currentPosition, Pose, poseOf } from '../../body/pose.js';
 import { isCheapWay } from '../../navigation/formations/claims.js';
 import { hasPlainLeg, LONGEST_LOOK, moveGoal } from '../../navigation/moves.js';
 import { ROUTE } from '../../state/columns.js';
@@ -26,7 +26,7 @@ const SECONDS_OF_LEAD = 0.4;
 /** The share of the ground that a pack covers. */
 const PACKING = 0.6;
 /** Where so many of a pack need a search, those on a field go with them, so that one new field serves all. */
-const LEAST_SHARE_FOR_ALL = 0.25;
+const MIN_SHARE_FOR_ALL = 0.25;
 
 /** A post lies this share of the range from the target's edge, so that a push does not take its hunter out of range. */
 const RANGE_SHARE = 0.6;
@@ -48,10 +48,10 @@ interface Closer extends Post {
 const packs = new Map<number, Hunter[]>();
 
 const pose = new Pose();
-const position = new Spot();
-const ahead = new Spot();
-const aim = new Spot();
-const bend = new Spot();
+const position = new Vector3();
+const ahead = new Vector3();
+const aim = new Vector3();
+const bend = new Vector3();
 const hit = new RayHit();
 
 /** All who look at one thing do so in the same tick, so that they can share out the ground round it. */
@@ -89,7 +89,7 @@ function movePack(world: World, target: number, pack: readonly Hunter[]): void {
   const travellers: Hunter[] = [];
   for (const hunter of pack) {
     const { slot, task, range, surrounds } = hunter;
-    const distance = placeOf(world, slot, position).distanceTo(at);
+    const distance = currentPosition(world, slot, position).distanceTo(at);
     const gap = distance - radius[slot] - radius[target];
     const isNear = gap <= range + spread + (surrounds ? APPROACH : -radius[slot]);
     const isOutrun = gap > range && isLeftBehind(world, slot);
@@ -131,7 +131,7 @@ function travel(world: World, target: number, hunters: readonly Hunter[]): void 
   for (const { slot, task } of hunters)
     if (!headFor(world, slot, task, pose.at, searching) && flow[slot] !== 0) onField.push(slot);
   if (searching.length === 0) return;
-  for (const slot of searching.length >= LEAST_SHARE_FOR_ALL * onField.length ? searching.concat(onField) : searching) {
+  for (const slot of searching.length >= MIN_SHARE_FOR_ALL * onField.length ? searching.concat(onField) : searching) {
     pose.at.writeTuple((world.tasks.of(slot) as Task).plannedFor);
     walkTogether(slot, pose.at, -1 - target);
   }
@@ -166,9 +166,15 @@ function takePost(world: World, { hunter: { slot, task }, radius, offsetX, offse
  * Keeps an agent bound for a goal that moves, and searches only if it must. Given `searching`, it is added to that
  * in place of a search of its own. Returns whether anything was changed.
  */
-export function headFor(world: World, slot: number, task: Task, goal: Spot, searching: number[] | undefined): boolean {
+export function headFor(
+  world: World,
+  slot: number,
+  task: Task,
+  goal: Vector3,
+  searching: number[] | undefined,
+): boolean {
   const { radius, routeState } = world.agents.columns;
-  const distance = placeOf(world, slot, position).distanceTo(goal);
+  const distance = currentPosition(world, slot, position).distanceTo(goal);
   const isAimed = distanceToGoal(world, slot, goal) <= Math.max(radius[slot] / 2, TOLERATED_SHARE * distance);
   if (isWalking(world, slot)) {
     if (isAimed || routeState[slot] === ROUTE.interim) return false;
@@ -205,7 +211,7 @@ function isAsNearAsItGets(world: World, slot: number, task: Task): boolean {
 }
 
 /** Moves only the end of the route, if its last bend sees the new goal. */
-function bendRoute(world: World, slot: number, task: Task, goal: Spot, distance: number): boolean {
+function bendRoute(world: World, slot: number, task: Task, goal: Vector3, distance: number): boolean {
   const { columns, routes } = world.agents;
   const count = routes.countAhead(slot);
   if (
@@ -214,8 +220,8 @@ function bendRoute(world: World, slot: number, task: Task, goal: Spot, distance:
     bend.readTuple(task.plannedFor).distanceTo(goal) > BENT_SHARE * distance
   )
     return false;
-  const spots = routes.spotsAhead(slot);
-  if (!world.terrainOf(slot).raycast(bend.read(spots, (count - 2) * SPOT_SIZE), goal, columns.radius[slot], hit))
+  const vectors = routes.waypointsAhead(slot);
+  if (!world.terrainOf(slot).raycast(bend.read(vectors, (count - 2) * VECTOR_SIZE), goal, columns.radius[slot], hit))
     return false;
   moveGoal(world, slot, hit.at);
   return true;

@@ -1,25 +1,25 @@
 // The tasks that choose their own goals: wandering and fleeing. Both go by straight legs where they can, which need no search.
 import { lengthOf } from '../../../core/geometry.js';
 import { RayHit } from '../../../nav/terrain.js';
-import { Spot } from '../../../nav/vector.js';
+import { Vector3 } from '../../../nav/vector.js';
 import type { TaskOf } from '../../../protocol/tasks.js';
-import { placeOf } from '../../body/pose.js';
+import { currentPosition } from '../../body/pose.js';
 import { LONGEST_LOOK } from '../../navigation/moves.js';
 import type { Task } from '../../state/task-table.js';
-import { chanceFor, lengthOr, spotOf, ticksIn } from '../../state/units.js';
+import { chanceFor, lengthOr, mapPointOf, ticksIn } from '../../state/units.js';
 import type { World } from '../../world/world.js';
 import { AT_END_OF_LEG, distanceToGoal, isWalking, stopWalking, type Verdict, walkTo } from './legs.js';
 
-const USUAL_WANDER_RADIUS = 8;
-const USUAL_PAUSE = [1, 4] as const;
+const DEFAULT_WANDER_RADIUS = 8;
+const DEFAULT_PAUSE = [1, 4] as const;
 /** A leg that meets a wall ends this share of the way there. */
 const SHORT_OF_WALL = 0.8;
-const USUAL_FLIGHT = 15;
+const DEFAULT_FLIGHT = 15;
 const SECONDS_BETWEEN_LOOKS_BACK = 0.5;
 /** A straight flight must gain this share of its length. Otherwise the agent is cornered, and looks for a way round. */
-const LEAST_GAIN = 0.4;
+const MIN_GAIN = 0.4;
 /** One that covers this share of what it could in the time allowed is not stuck. */
-const LEAST_PACE = 0.25;
+const MIN_PACE = 0.25;
 const REFUGES_TRIED = 12;
 /** The cosines and sines of the turns that it tries from straight away, the least first. */
 const TURNS = [1, Math.sqrt(3) / 2, 0.5, 0].flatMap((cosine) => {
@@ -33,15 +33,15 @@ const TURNS = [1, Math.sqrt(3) / 2, 0.5, 0].flatMap((cosine) => {
 });
 const PURPOSE = { wander: 1, flee: 2 } as const;
 
-const position = new Spot();
-const centre = new Spot();
-const goal = new Spot();
-const best = new Spot();
+const position = new Vector3();
+const centre = new Vector3();
+const goal = new Vector3();
+const best = new Vector3();
 const hit = new RayHit();
 
 /** `index` counts its legs. */
 export function wander(world: World, slot: number, task: Task<TaskOf<'wander'>>): Verdict {
-  const { home, radius: given, pause: [least, most] = USUAL_PAUSE } = task.spec;
+  const { home, radius: given, pause: [least, most] = DEFAULT_PAUSE } = task.spec;
   const { id, radius: radii } = world.agents.columns;
   if (isWalking(world, slot)) return AT_END_OF_LEG;
   const random = chanceFor(world, id[slot], PURPOSE.wander);
@@ -49,10 +49,10 @@ export function wander(world: World, slot: number, task: Task<TaskOf<'wander'>>)
     task.legOutcome = undefined;
     return world.tick + ticksIn(world, least + (most - least) * random());
   }
-  const radius = lengthOr(world, given, USUAL_WANDER_RADIUS);
-  if (home) spotOf(world, home, centre);
+  const radius = lengthOr(world, given, DEFAULT_WANDER_RADIUS);
+  if (home) mapPointOf(world, home, centre);
   else centre.readTuple(task.anchor);
-  placeOf(world, slot, position);
+  currentPosition(world, slot, position);
   const isOutside = lengthOf(position.x - centre.x, position.y - centre.y) > radius + radii[slot];
   // At first, a home that is near may still be behind a wall or on another storey.
   const isApart = task.index++ === 0 && !world.terrainOf(slot).raycast(position, centre, 0, hit);
@@ -73,10 +73,10 @@ export function flee(world: World, slot: number, task: Task<TaskOf<'flee'>>): Ve
   const { from, target, distance: given } = task.spec;
   const threat = target === undefined ? undefined : agents.slotOf(target);
   if (target !== undefined && threat === undefined) return 'targetLost';
-  if (threat === undefined) spotOf(world, from as number[], centre);
-  else placeOf(world, threat, centre);
-  const wanted = lengthOr(world, given, USUAL_FLIGHT);
-  const distance = placeOf(world, slot, position).distanceTo(centre);
+  if (threat === undefined) mapPointOf(world, from as number[], centre);
+  else currentPosition(world, threat, centre);
+  const wanted = lengthOr(world, given, DEFAULT_FLIGHT);
+  const distance = currentPosition(world, slot, position).distanceTo(centre);
   if (distance >= wanted) return 'arrived';
   if (isGettingNowhere(world, slot, task, wanted)) return 'stuck';
   const { radius, speed } = agents.columns;
@@ -97,7 +97,7 @@ function isGettingNowhere(world: World, slot: number, task: Task, wanted: number
   const { stuckSeconds } = world.settings;
   const pace = Math.min(speed[slot], lengthOr(world, task.spec.speed, Infinity));
   const run = position.distanceTo(goal.readTuple(task.anchor));
-  if (task.until === 0 || slowing[slot] > 0 || run > Math.min(wanted / 2, LEAST_PACE * pace * stuckSeconds)) {
+  if (task.until === 0 || slowing[slot] > 0 || run > Math.min(wanted / 2, MIN_PACE * pace * stuckSeconds)) {
     task.until = world.tick + ticksIn(world, stuckSeconds);
     task.anchor = position.toTuple();
   }
@@ -110,7 +110,7 @@ function findFlight(world: World, slot: number, length: number): boolean {
   const apart = lengthOf(position.x - centre.x, position.y - centre.y);
   const awayX = apart > 0 ? (position.x - centre.x) / apart : heading[2 * slot];
   const awayY = apart > 0 ? (position.y - centre.y) / apart : heading[2 * slot + 1];
-  const least = position.distanceTo(centre) + LEAST_GAIN * length;
+  const least = position.distanceTo(centre) + MIN_GAIN * length;
   let furthest = least;
   for (const [cosine, sine] of TURNS) {
     const [x, y] = [awayX * cosine - awayY * sine, awayY * cosine + awayX * sine];
@@ -122,23 +122,23 @@ function findFlight(world: World, slot: number, length: number): boolean {
   return furthest > least;
 }
 
-/** Leaves in `best` the nearest of a few safe spots that can be walked to or, with none, the safest. */
+/** Leaves in `best` the nearest of a few safe positions that can be walked to or, with none, the safest. */
 function findRefuge(world: World, slot: number, wanted: number): boolean {
   const { id, radius } = world.agents.columns;
   const random = chanceFor(world, id[slot], PURPOSE.flee);
-  const worthOf = (spot: Spot): number =>
-    Math.min(spot.distanceTo(centre), wanted + 1) - spot.distanceTo(position) / (4 * wanted);
+  const worthOf = (vector: Vector3): number =>
+    Math.min(vector.distanceTo(centre), wanted + 1) - vector.distanceTo(position) / (4 * wanted);
   const least = worthOf(position) + 1;
   let most = least;
   for (let tries = 0; tries < REFUGES_TRIED; tries++) {
-    if (world.terrainOf(slot).randomSpot(random, radius[slot], position, 2 * wanted, goal) && worthOf(goal) > most)
+    if (world.terrainOf(slot).randomPoint(random, radius[slot], position, 2 * wanted, goal) && worthOf(goal) > most)
       most = worthOf(best.copy(goal));
   }
   return most > least;
 }
 
 /** Moves a goal back to where the agent can walk straight from `position`. */
-function stopShort(world: World, slot: number, to: Spot): Spot {
+function stopShort(world: World, slot: number, to: Vector3): Vector3 {
   const terrain = world.terrainOf(slot);
   const radius = world.agents.columns.radius[slot];
   terrain.raycast(position, to, radius, hit);

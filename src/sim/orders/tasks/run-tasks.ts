@@ -42,7 +42,7 @@ export function runTasks(world: World): void {
     forgetPacks();
     forgetOutings();
     // Agents move next.
-    world.census.neighbours.clear();
+    world.spatialHash.neighbours.clear();
   }
 }
 

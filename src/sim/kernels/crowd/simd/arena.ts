@@ -1,5 +1,5 @@
 // The kernel's memory. Every thread's instance shares it, so all state is here and none in globals.
-import { LEAST_LOOK, MOST_LOOK, MOST_SEATS, NOTE_DOUBLES, RESULT_WORDS, WALLS_WORDS } from '../layout';
+import { MAX_LOOK, MAX_SEATS, MIN_LOOK, NOTE_DOUBLES, RESULT_WORDS, WALLS_WORDS } from '../layout';
 import { larger, smaller } from './lanes';
 
 /** An agent as the crowd sees it. layout.ts explains the fields. */
@@ -83,12 +83,12 @@ export class ContactBlock {
   slack: v128;
 }
 
-export const MOST_BLOCKS = 3;
+export const MAX_BLOCKS = 3;
 /** Bodies share a level of the grid if their reach is within a factor of 2. */
 export const LEVELS = 32;
 export const LEVEL_BYTES = 64;
-export const MOST_CELLS_PER_BODY = 8;
-export const LEAST_CELLS_PER_LEVEL = 64;
+export const MAX_CELLS_PER_BODY = 8;
+export const MIN_CELLS_PER_LEVEL = 64;
 /** For a thread's lists of neighbours. */
 export const LISTS_PER_SEAT = 3;
 export const LIST_BYTES = 8192;
@@ -148,8 +148,8 @@ export function layOut(capacity: usize): usize {
   plan.capacity = capacity;
   plan.levels = take(LEVELS * LEVEL_BYTES);
   plan.packings = take(16 * 16);
-  plan.lists = take(MOST_SEATS * LISTS_PER_SEAT * LIST_BYTES);
-  plan.surveys = take(MOST_SEATS * BATCH * offsetof<Survey>());
+  plan.lists = take(MAX_SEATS * LISTS_PER_SEAT * LIST_BYTES);
+  plan.surveys = take(MAX_SEATS * BATCH * offsetof<Survey>());
   plan.inputs = take(capacity * offsetof<Body>());
   plan.walls = take(capacity * WALLS_WORDS * 4);
   plan.results = take(capacity * RESULT_WORDS * 4);
@@ -157,13 +157,13 @@ export function layOut(capacity: usize): usize {
   plan.stirred = take(capacity);
   plan.alerts = take(capacity);
   plan.cellsByRow = take(capacity * 4);
-  plan.cellStarts = take((capacity * MOST_CELLS_PER_BODY + LEVELS * LEAST_CELLS_PER_LEVEL) * 4);
+  plan.cellStarts = take((capacity * MAX_CELLS_PER_BODY + LEVELS * MIN_CELLS_PER_LEVEL) * 4);
   plan.rowsByRank = take(capacity * 4);
   plan.bodies = take(capacity * offsetof<Body>());
   plan.xs = take(capacity * 4);
   plan.ys = take(capacity * 4);
   plan.footings = take(capacity * offsetof<Footing>());
-  plan.blocks = take(capacity * MOST_BLOCKS * offsetof<ContactBlock>());
+  plan.blocks = take(capacity * MAX_BLOCKS * offsetof<ContactBlock>());
   plan.trials = take(capacity * 2 * 16);
   return laidOut;
 }
@@ -204,10 +204,10 @@ export function trialsOf(pass: i32): usize {
 
 /** Two bodies heed each other within their radii and twice the lesser of their looks. */
 export function lookOf(radius: f32, step: f32): f32 {
-  return larger(<f32>LEAST_LOOK * radius, smaller(step, <f32>MOST_LOOK * radius));
+  return larger(<f32>MIN_LOOK * radius, smaller(step, <f32>MAX_LOOK * radius));
 }
 
 export function looksOf(radii: v128, steps: v128): v128 {
-  const most = f32x4.mul(f32x4.splat(<f32>MOST_LOOK), radii);
-  return f32x4.pmax(f32x4.mul(f32x4.splat(<f32>LEAST_LOOK), radii), f32x4.pmin(steps, most));
+  const most = f32x4.mul(f32x4.splat(<f32>MAX_LOOK), radii);
+  return f32x4.pmax(f32x4.mul(f32x4.splat(<f32>MIN_LOOK), radii), f32x4.pmin(steps, most));
 }

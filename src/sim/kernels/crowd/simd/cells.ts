@@ -5,11 +5,11 @@ import {
   Body,
   bodyAt,
   inputAt,
-  LEAST_CELLS_PER_LEVEL,
   LEVEL_BYTES,
   LEVELS,
   lookOf,
-  MOST_CELLS_PER_BODY,
+  MAX_CELLS_PER_BODY,
+  MIN_CELLS_PER_LEVEL,
   resultAt,
 } from './arena';
 import { add, all, larger, multiply } from './lanes';
@@ -55,7 +55,7 @@ export class Level {
 /** A run along a row is one range of ranks however narrow its cells are, and narrow ones fit the search better. */
 const COLUMNS_PER_ROW: f32 = 2;
 /** Keeps a cell's number within what `wholeOf` can tell, however small the bodies. */
-const MOST_CELLS_ACROSS: f32 = 1e6;
+const MAX_CELLS_ACROSS: f32 = 1e6;
 /** Puts the usual body, of radius 0.4, in the middle of its level. */
 const LEVEL_SCALE: f32 = 1.2;
 const NO_CELL = -1;
@@ -138,11 +138,11 @@ function surveyLevels(rows: i32, looksAhead: bool): void {
 function divideLevel(level: Level, firstCell: i32): i32 {
   const width = f32x4.extract_lane(level.bounds, 0) + f32x4.extract_lane(level.bounds, 2);
   const height = f32x4.extract_lane(level.bounds, 1) + f32x4.extract_lane(level.bounds, 3);
-  level.rowsPerUnit = 1 / larger(2 * (level.radius + level.look), larger(width, height) / MOST_CELLS_ACROSS);
+  level.rowsPerUnit = 1 / larger(2 * (level.radius + level.look), larger(width, height) / MAX_CELLS_ACROSS);
   level.columnsPerUnit = COLUMNS_PER_ROW * level.rowsPerUnit;
   let columnShift = 32 - clz(wholeOf(width * level.columnsPerUnit));
   let rowShift = 32 - clz(wholeOf(height * level.rowsPerUnit));
-  const mostShift = 31 - clz(max(level.count * MOST_CELLS_PER_BODY, LEAST_CELLS_PER_LEVEL));
+  const mostShift = 31 - clz(max(level.count * MAX_CELLS_PER_BODY, MIN_CELLS_PER_LEVEL));
   while (columnShift + rowShift > mostShift) {
     if (columnShift > rowShift) columnShift--;
     else rowShift--;

@@ -1,6 +1,6 @@
 // Finds whom a body could touch in this tick, and how much of an overlap it must undo itself.
 import { IS_ADRIFT, IS_MOVER, IS_SETTLED, IS_WEARY } from '../layout';
-import { arena, Body, blockAt, bodyAt, MOST_BLOCKS, resultAt } from './arena';
+import { arena, Body, blockAt, bodyAt, MAX_BLOCKS, resultAt } from './arena';
 import {
   add,
   all,
@@ -18,7 +18,7 @@ import {
   unless,
 } from './lanes';
 
-const MOST_CONTACTS = 4 * MOST_BLOCKS;
+const MAX_CONTACTS = 4 * MAX_BLOCKS;
 /** An idle body gives way as one of half its mass would. */
 const IDLE_YIELD: f32 = 2;
 /** Two bodies at rest let an overlap of this much of the smaller radius be, or a crowd would never be still. */
@@ -36,7 +36,7 @@ export let touchesSettled = false;
 
 /** Writes the body's contact blocks, and stirs the idle ones that it may push. Returns how many blocks there are. */
 export function listContacts(body: Body, rank: i32, list: usize, end: usize, spare: usize): i32 {
-  const last = end - list > 4 * MOST_CONTACTS ? keepDeepest(body, list, end, spare) : end;
+  const last = end - list > 4 * MAX_CONTACTS ? keepDeepest(body, list, end, spare) : end;
   const moves = hasBit(i32x4.splat(body.state), IS_MOVER);
   const ownVigour = vigourOf(i32x4.splat(body.state));
   const isStill = (body.state & (IS_MOVER | IS_ADRIFT)) === 0;
@@ -119,7 +119,7 @@ function gapTo(body: Body, rank: i32): f32 {
 
 /** Moves the nearest to the front of the list, by insertion. The earlier wins a tie. Returns where they end. */
 function keepDeepest(body: Body, list: usize, end: usize, gaps: usize): usize {
-  const kept = list + 4 * MOST_CONTACTS;
+  const kept = list + 4 * MAX_CONTACTS;
   const toGap = gaps - list;
   for (let at = list; at < end; at += 4) {
     const rank = load<i32>(at);

@@ -7,7 +7,7 @@ import { tryMove } from './separation';
 
 const DODGE_GAIN: f32 = 0.65;
 /** A queue keeps pressing on with this share of its speed. With none, an arch across a door would stand for ever. */
-const LEAST_PACE: f32 = 0.22;
+const MIN_PACE: f32 = 0.22;
 /** It eases off as it sinks into the one ahead, and stops at this share, or a deep crowd would crush its front. */
 const CRUSH: f32 = 0.15;
 /**
@@ -21,7 +21,7 @@ const VEER: f32 = 0.4;
 /** One that is held up steps toward the emptier side, so that a crowd takes a corner abreast and not in single file. */
 const SPREAD: f32 = 0.6;
 /** Each mover ahead counts by how far to the side it is, 1 at most, and all together for no more than this. */
-const MOST_CROWDING: f32 = 2;
+const MAX_CROWDING: f32 = 2;
 /** Among others a mover takes up a new velocity over about this long, or it would tremble. */
 const BLEND_SECONDS: f32 = 0.2;
 const TINY: f32 = 1e-12;
@@ -32,12 +32,12 @@ export function decide(seat: i32, index: i32): void {
   const wantY = ofBodies(seat, index, offsetof<Body>('wantY'));
   const speed = add(lengths(wantX, wantY), all(TINY));
   const sunk = multiply(subtract(all(1), ofSurveys(seat, index, offsetof<Survey>('tightest'))), all(1 / CRUSH));
-  const pressing = multiply(all(LEAST_PACE), f32x4.pmax(all(0), subtract(all(1), sunk)));
+  const pressing = multiply(all(MIN_PACE), f32x4.pmax(all(0), subtract(all(1), sunk)));
   const rounds = multiply(ofSurveys(seat, index, offsetof<Survey>('waited')), all(0.5 / SECONDS_OF_A_TURN));
   const leastOnward = choose(less(subtract(rounds, f32x4.floor(rounds)), all(0.5)), pressing, all(-DRAWING_BACK));
   const onward = f32x4.pmax(divide(ofSurveys(seat, index, offsetof<Survey>('pace')), speed), leastOnward);
   const crowdedLeft = ofSurveys(seat, index, offsetof<Survey>('crowdedLeft'));
-  const crowding = f32x4.pmax(all(-MOST_CROWDING), f32x4.pmin(crowdedLeft, all(MOST_CROWDING)));
+  const crowding = f32x4.pmax(all(-MAX_CROWDING), f32x4.pmin(crowdedLeft, all(MAX_CROWDING)));
   const findings = ofSurveys(seat, index, offsetof<Survey>('findings'));
   const spread = multiply(multiply(all(SPREAD), subtract(all(1), onward)), crowding);
   const veer = choose(hasBit(findings, HAS_ONCOMING), all(VEER), spread);

@@ -3,7 +3,7 @@ import { arena, Body, LIST_BYTES, LISTS_PER_SEAT, lookOf } from './arena';
 import { levelAt, startOfCell } from './cells';
 import { add, all, both, dot, less, multiply, smaller, subtract, unless } from './lanes';
 
-/** In a heap of thousands on one spot each body heeds only so many of a run, or a tick would take minutes. */
+/** In a heap of thousands on one position each body heeds only so many of a run, or a tick would take minutes. */
 const LONGEST_RUN = 256;
 const QUAD_BYTES = 8;
 const QUADS_AT_ONCE = 32;

@@ -21,16 +21,16 @@ import { closeEnd, closeListOf, listNeighbours } from './neighbours';
 /** Of the smaller radius. A lesser overlap is let be, or a crowd would never be still. */
 const SLACK: f32 = 0.1;
 /** A mover is pushed by at most this share of its stride, so that it always gets on. */
-const MOST_FOR_MOVERS: f32 = 0.5;
+const MAX_FOR_MOVERS: f32 = 0.5;
 /** In radii. Many pushes add up, and would throw a body past those on its other side. */
-const MOST_FOR_IDLERS: f32 = 1.5;
+const MAX_FOR_IDLERS: f32 = 1.5;
 /** An idler with more pushes than this takes a share of each, or it would swing between its neighbours for ever. */
 const WHOLE_PUSHES: f32 = 1.5;
-/** In steps. It comes to 1.5 times the speed, which is what the census allows for. */
+/** In steps. It comes to 1.5 times the speed, which is what the spatial hash allows for. */
 const LONGEST_STRIDE: f32 = 1.07;
 /** Within so many steps of its end a mover is not pushed, so that it lands. */
 const LANDING_STEPS: f32 = 1.5;
-/** In radii: how far a body is taken to stand from its true spot, so that two on one spot have a direction between them. */
+/** In radii: how far a body is taken to stand from its true position, so that two on one position have a direction between them. */
 const JITTER: f32 = 1e-2;
 const TINY: f32 = 1e-20;
 
@@ -92,7 +92,7 @@ function push(body: Body, rank: i32, list: usize, end: usize): void {
   const totalX = sum(pushX);
   const totalY = sum(pushY);
   const stride = arena().stepSeconds * sqrt<f32>(body.driveX * body.driveX + body.driveY * body.driveY);
-  const usual = body.state & IS_MOVER ? MOST_FOR_MOVERS * stride : MOST_FOR_IDLERS * body.radius;
+  const usual = body.state & IS_MOVER ? MAX_FOR_MOVERS * stride : MAX_FOR_IDLERS * body.radius;
   const most = smaller(usual, spareOf(body));
   const share = body.state & IS_MOVER ? <f32>1 : smaller(1, WHOLE_PUSHES / <f32>max(count, 1));
   const scale = smaller(share, most / (sqrt<f32>(totalX * totalX + totalY * totalY) + TINY));

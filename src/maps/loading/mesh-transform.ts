@@ -1,8 +1,8 @@
 // From a source's own coordinates to a map's space.
 import { CallError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { type Frame, pointFromSpot, spotFromPoint } from '../../nav/map-transform.js';
-import { SPOT_SIZE, Spot } from '../../nav/vector.js';
+import { type MapTransform, toGamePoint, toMapSpace } from '../../nav/map-transform.js';
+import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 
 /** In map units. Nearer to zero than this, a coordinate has digits to spare and stays as the caller gave it. */
 const FAR_OUT = 10_000;
@@ -12,10 +12,10 @@ const ORIGIN_STEP = 1000;
 const SHOWN_STEPS_PER_UNIT = 1000;
 
 /** `points` has three numbers a point, of which a flat map, with no `up`, uses the first two. */
-export function frameAround(points: Float64Array, up: Frame['up'], scale = 1): Frame {
+export function frameAround(points: Float64Array, up: MapTransform['up'], scale = 1): MapTransform {
   const origin = (up ? [0, 1, 2] : [0, 1]).map((axis) => {
     let [least, most] = [Infinity, -Infinity];
-    for (let at = axis; at < points.length; at += SPOT_SIZE) {
+    for (let at = axis; at < points.length; at += VECTOR_SIZE) {
       const value = points[at] * scale;
       if (!(Math.abs(value) <= LIMITS.coordinate)) {
         throw new CallError('badMap', `a vertex has ${value}, over the limit coordinate of ${LIMITS.coordinate}`);
@@ -29,23 +29,26 @@ export function frameAround(points: Float64Array, up: Frame['up'], scale = 1): F
   return up ? { origin, scale: 1, up } : { origin, scale: 1 };
 }
 
-export function spotsIn(frame: Frame, points: Float64Array, scale = 1): Float64Array {
-  const spots = new Float64Array(points.length);
-  const spot = new Spot();
-  for (let at = 0; at < points.length; at += SPOT_SIZE) {
-    spotFromPoint(frame, [points[at] * scale, points[at + 1] * scale, points[at + 2] * scale], spot).write(spots, at);
+export function spotsIn(transform: MapTransform, points: Float64Array, scale = 1): Float64Array {
+  const vectors = new Float64Array(points.length);
+  const vector = new Vector3();
+  for (let at = 0; at < points.length; at += VECTOR_SIZE) {
+    toMapSpace(transform, [points[at] * scale, points[at + 1] * scale, points[at + 2] * scale], vector).write(
+      vectors,
+      at,
+    );
   }
-  return spots;
+  return vectors;
 }
 
 export function packPoints(points: readonly (readonly number[])[]): Float64Array {
-  const packed = new Float64Array(SPOT_SIZE * points.length);
-  for (const [index, point] of points.entries()) packed.set(point, SPOT_SIZE * index);
+  const packed = new Float64Array(VECTOR_SIZE * points.length);
+  for (const [index, point] of points.entries()) packed.set(point, VECTOR_SIZE * index);
   return packed;
 }
 
-/** Words a spot as the game's point. */
-export function describerFor(frame: Frame): (x: number, y: number, height: number) => string {
+/** Words a position as the game's point. */
+export function describerFor(transform: MapTransform): (x: number, y: number, height: number) => string {
   const rounded = (value: number): number => Math.round(value * SHOWN_STEPS_PER_UNIT) / SHOWN_STEPS_PER_UNIT;
-  return (...spot) => `[${pointFromSpot(frame, spot, 0).map(rounded).join(', ')}]`;
+  return (...vector) => `[${toGamePoint(transform, vector, 0).map(rounded).join(', ')}]`;
 }
