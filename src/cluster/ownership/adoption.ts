@@ -6,7 +6,7 @@ import type { Context } from '../../engine/context.js';
 import { MILLISECONDS_BETWEEN_TURNS } from '../../engine/dispatch/turns.js';
 import type { Entry } from '../../engine/persistence/entries.js';
 import { Playback } from '../../engine/persistence/playback.js';
-import { RELEASE } from '../../engine/release.js';
+import { SIMULATION_REVISION } from '../../sim/world/revision.js';
 import type { Commons } from '../commons.js';
 import { isUnavailable, unavailable } from '../failures.js';
 import { snapshotsOf } from '../storage/fallbacks.js';
@@ -67,10 +67,10 @@ async function restore(
   try {
     // Before the next snapshot, which would keep the unusable ones to fall back on.
     if (hasFallenBack) await stored.change((present) => ({ ...present, snapshot, earlier }));
-    await replay(context, playback, entries);
+    await replay(playback, entries);
     const kept = context.store?.keep(hosted, stored);
     // A snapshot cannot hold an open departure. One falls due when that has ended.
-    if (kept) kept.isBehind = playback.openDeparture === undefined && entries.some((entry) => 'tick' in entry);
+    if (kept) kept.isBehind = playback.openDeparture === undefined && playback.hasNews;
     await context.store?.addWorld(hosted);
     // In its lane, or a snapshot would hold half of the step, and cut off the entry that says how it ends.
     await context.lanes.inWorld(stored.name, () => playback.finishOpenStep());
@@ -124,7 +124,7 @@ async function openNewestUsable(
   throw faults[0];
 }
 
-async function replay({ log }: Context, playback: Playback, entries: readonly Entry[]): Promise<void> {
+async function replay(playback: Playback, entries: readonly Entry[]): Promise<void> {
   let turnedAt = performance.now();
   for (const entry of entries) {
     await playback.applyOrStop(entry);
@@ -133,13 +133,5 @@ async function replay({ log }: Context, playback: Playback, entries: readonly En
     await nextTurn();
     turnedAt = performance.now();
   }
-  const other = entries.find(
-    (entry, index) =>
-      entry.type === 'head' && entry.release !== RELEASE.version && 'tick' in (entries[index + 1] ?? {}),
-  );
-  if (other?.type === 'head')
-    log.warn(
-      { world: playback.hosted.name, release: other.release },
-      'a journal of another release was applied; its world may differ',
-    );
+  playback.turnTo(SIMULATION_REVISION);
 }

@@ -31,10 +31,11 @@ export class Playback {
   hasNews = false;
   private readonly context: Context;
   /** That of the journal in hand. */
-  private revision = SIMULATION_REVISION;
+  private revision: number;
   private reconciler: Reconciler | undefined;
 
-  private constructor(context: Context, hosted: HostedWorld) {
+  private constructor(context: Context, hosted: HostedWorld, revision: number) {
+    this.revision = revision;
     // What was acknowledged is brought back whatever memory it takes.
     this.context = { ...context, memory: undefined };
     this.hosted = hosted;
@@ -59,7 +60,7 @@ export class Playback {
     hosted.receipts.restore(receipts);
     for (const arrival of arrivals) hosted.arrivals.set(arrival.from.id, arrival);
     worlds.add(name, hosted);
-    return Object.assign(new Playback(context, hosted), { hasNews: displaced !== undefined });
+    return Object.assign(new Playback(context, hosted, label.revision), { hasNews: displaced !== undefined });
   }
 
   async apply(entry: Entry): Promise<void> {

@@ -54,6 +54,8 @@ async function play(
     throw new Damage(reader.path, 'it is cut short before its world begins');
   await reloadMap(context, map);
   const playback = await Playback.from(context, snapshot.data);
+  // Its hashes are to show where this revision differs, so nothing is reconciled.
+  playback.turnTo(SIMULATION_REVISION);
   const { hosted } = playback;
   const { world } = hosted;
   const firstTick = world.tick;
