@@ -125,8 +125,8 @@ describe('a job that fails every time', () => {
 
   it('ends only the request that throws, even one that is still queued', async () => {
     const [world, ids] = await army(await startEngine());
-    const { find, placeEnds } = PathFinder.prototype;
-    for (const [name, real] of Object.entries({ find, placeEnds })) {
+    const { find, snapEnds } = PathFinder.prototype;
+    for (const [name, real] of Object.entries({ find, snapEnds })) {
       vi.spyOn(PathFinder.prototype, name).mockImplementation(function (ways, from, to, ...rest) {
         if (to.x === 77) throw new Error('the planned fault');
         return real.call(this, ways, from, to, ...rest);

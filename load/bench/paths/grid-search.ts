@@ -8,7 +8,7 @@ import { DynamicMap } from '../../../src/nav/obstacles/dynamic-map.js';
 import { WALL } from '../../../src/nav/obstacles/obstacle.js';
 import { nextSerial } from '../../../src/nav/obstacles/versions.js';
 import { PATH_STATUSES } from '../../../src/nav/query/paths.js';
-import { ANSWER, answerQueries, type QueryJob, type Question } from '../../../src/nav/query/queries.js';
+import { ANSWER, answerQueries, type QueryJob, type QueryKind } from '../../../src/nav/query/queries.js';
 import type { Smoothing } from '../../../src/nav/terrain.js';
 import { table } from '../../table.js';
 import { checkClose, figure, geometricMean, milliseconds, race, spread } from '../measure.js';
@@ -143,7 +143,7 @@ function onlyReachable(view: GridView, queries: readonly CellQuery[]): CellQuery
   return queries.filter((_, index) => PATH_STATUSES[answers[index * ANSWER.size + ANSWER.status]] === 'complete');
 }
 
-function jobFor(view: GridView, question: Question, smoothing: Smoothing, queries: readonly CellQuery[]): QueryJob {
+function jobFor(view: GridView, question: QueryKind, smoothing: Smoothing, queries: readonly CellQuery[]): QueryJob {
   return {
     kind: 'query',
     question,

@@ -59,7 +59,7 @@ function readJourney(text: string, name: string, { map, ways, optionsFor }: Repr
     map.isGrid ? new Vector3(x + 0.5, y + 0.5) : toMapSpace(map.transform, [x, y], new Vector3());
   const [from, to] = [spotAt(fromX, fromY), spotAt(toX, toY)];
   const options = { ...optionsFor(true), partial: false, ...(map.isGrid && { snap: 0 }) };
-  if (new PathFinder().placeEnds(ways, from, to, options) !== 'complete')
+  if (new PathFinder().snapEnds(ways, from, to, options) !== 'complete')
     throw new Error(`${name}: no way joins its ends, so it is not for this map`);
   return { from, to, name, optimum: map.isGrid ? optimum : undefined };
 }

@@ -1,6 +1,6 @@
 import { CallError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { GraphOnGround } from '../../nav/graph/graph-on-ground.js';
+import { GraphOnTerrain } from '../../nav/graph/graph-on-terrain.js';
 import { ANY_WIDTH, firstVersion, type IndexedGraph, indexGraph, withBlocked } from '../../nav/graph/waypoint-graph.js';
 import { type MapTransform, toGamePoint, toMapSpace } from '../../nav/map-transform.js';
 import { bytesIn } from '../../nav/nav-map.js';
@@ -36,7 +36,7 @@ export const graphHandlers: Handlers<keyof typeof graphCalls> = {
     const graph = withBlocked(firstVersion(made), blocked);
     const warnings = generate
       ? []
-      : warningsFor(new GraphOnGround(graph, attachLinkedTerrain(world.dynamicMap.view(layer)), radius));
+      : warningsFor(new GraphOnTerrain(graph, attachLinkedTerrain(world.dynamicMap.view(layer)), radius));
     setGraph(world, name, graph);
     const [nodeCount, edgeCount] = [graph.nodes.length / VECTOR_SIZE, graph.weights.length];
     return { mapVersion: world.dynamicMap.version, nodeCount, edgeCount, bytes: bytesIn(made), warnings };
@@ -105,7 +105,7 @@ function byHand(transform: MapTransform, { nodes = [], edges = [] }: Definition)
   });
 }
 
-function warningsFor(ground: GraphOnGround): string[] {
+function warningsFor(ground: GraphOnTerrain): string[] {
   const tried = [...ground.graph.weights.subarray(0, MAX_TRIED_EDGES).keys()];
   const cut = tried.filter((edge) => ground.groundCostOf(edge) === Infinity);
   const more = cut.length > MAX_NAMED ? ` and ${cut.length - MAX_NAMED} more` : '';

@@ -7,7 +7,7 @@ import { attachTerrain } from '../../nav/nav-map.js';
 import { linkOfPassage } from '../../nav/obstacles/link.js';
 import type { LinkedTerrainView } from '../../nav/query/linked-terrain.js';
 import type { PathOptions } from '../../nav/query/paths.js';
-import { ANSWER, QUERY_SIZE, type QueryResult, type Question } from '../../nav/query/queries.js';
+import { ANSWER, QUERY_SIZE, type QueryKind, type QueryResult } from '../../nav/query/queries.js';
 import type { Terrain } from '../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import type { Point } from '../../protocol/fields.js';
@@ -31,7 +31,7 @@ const SLICES_PER_WORKER = 4;
 type Slice = [number, number];
 
 export interface QueryBatch<Answer, Result> {
-  readonly question: Question;
+  readonly question: QueryKind;
   readonly body: { readonly class?: string; readonly team?: number };
   /** In the map's own space, as the queries are. */
   readonly options: PathOptions;
@@ -113,7 +113,7 @@ async function answerAll<Answer>(
   return answers;
 }
 
-function* cutIntoSlices(terrain: Terrain, question: Question, queries: Float64Array): Generator<Slice> {
+function* cutIntoSlices(terrain: Terrain, question: QueryKind, queries: Float64Array): Generator<Slice> {
   const [from, to] = [new Vector3(), new Vector3()];
   const count = queries.length / QUERY_SIZE;
   for (let first = 0, end = 0; first < count; first = end) {

@@ -48,7 +48,7 @@ export class Directory {
     const length = HEADER_WORDS + slots * SLOT_WORDS;
     this.store = store;
     this.capacity = slots / 2;
-    this.address = store.take(length);
+    this.address = store.allocate(length);
     const start = wordOf(this.address);
     this.words = slabOf(store.view, this.address).subarray(start, start + length);
     this.doubles = new Float64Array(this.words.buffer, this.words.byteOffset, length / 2);
@@ -73,6 +73,6 @@ export class Directory {
   }
 
   release(): void {
-    this.store.giveBack(this.address, this.words.length);
+    this.store.free(this.address, this.words.length);
   }
 }

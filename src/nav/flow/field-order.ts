@@ -14,7 +14,7 @@ export class FieldOrder {
 
   /** The caller keeps `view` leased until the job has ended. */
   constructor(store: TileStore, view: GridView, target: FlowTarget, corridor: Corridor) {
-    const spares = corridor.sectors.map(() => store.take(FLOW_TILE_WORDS));
+    const spares = corridor.sectors.map(() => store.allocate(FLOW_TILE_WORDS));
     this.store = store;
     this.releaseHold = store.hold();
     this.job = { kind: 'tiles', view, store: store.view, target, corridor, spares };
@@ -42,7 +42,7 @@ export class FieldOrder {
 
   abandon(): void {
     this.end()();
-    for (const spare of this.job.spares) this.store.giveBack(spare, FLOW_TILE_WORDS);
+    for (const spare of this.job.spares) this.store.free(spare, FLOW_TILE_WORDS);
   }
 
   private end(): () => void {

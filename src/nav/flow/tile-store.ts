@@ -43,7 +43,7 @@ export class TileStore {
   /** Those with no pin, the least recently used first. */
   private readonly cached = new Set<number>();
   /** A job in flight may have found a tile before it was evicted. */
-  private readonly evictions = new Versions<number>((tile) => this.giveBack(tile, FLOW_TILE_WORDS));
+  private readonly evictions = new Versions<number>((tile) => this.free(tile, FLOW_TILE_WORDS));
   /** Runs that were given back, by their length. */
   private readonly spare = new Map<number, number[]>();
   private unused = FIRST_ADDRESS;
@@ -67,7 +67,7 @@ export class TileStore {
   }
 
   /** The address of a run of an even number of words, which may hold anything. */
-  take(words: number): number {
+  allocate(words: number): number {
     this.takenWords += words;
     const reused = this.spare.get(words)?.pop();
     if (reused !== undefined) return reused;
@@ -81,7 +81,7 @@ export class TileStore {
     return this.unused - words;
   }
 
-  giveBack(address: number, words: number): void {
+  free(address: number, words: number): void {
     this.takenWords -= words;
     addToList(this.spare, words, address);
   }
@@ -98,7 +98,7 @@ export class TileStore {
       counts.reused++;
       return this.pin(found);
     }
-    const tile = this.take(FLOW_TILE_WORDS);
+    const tile = this.allocate(FLOW_TILE_WORDS);
     buildTile(recipe, this.view, tile);
     counts.built++;
     return this.admit(tile);
@@ -112,7 +112,7 @@ export class TileStore {
     const start = wordOf(tile);
     const known = this.pins.has(tile) ? tile : findTile(this.view, slab[start + KEY_LOW], slab[start + KEY_HIGH]);
     if (known !== NO_ADDRESS) {
-      this.giveBack(spare, FLOW_TILE_WORDS);
+      this.free(spare, FLOW_TILE_WORDS);
       return this.pin(known);
     }
     // It was evicted after the job found it, and its memory is already promised back.

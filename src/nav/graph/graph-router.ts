@@ -5,7 +5,7 @@ import { effort } from '../query/effort.js';
 import type { LinkedTerrain } from '../query/linked-terrain.js';
 import { type Algorithm, DEFAULT_SNAP } from '../terrain.js';
 import { Vector3 } from '../vector.js';
-import { GraphOnGround, NO_NODE } from './graph-on-ground.js';
+import { GraphOnTerrain, NO_NODE } from './graph-on-terrain.js';
 import { distanceToLeg, shareAlong } from './legs.js';
 import type { GraphChoice } from './waypoint-graph.js';
 
@@ -42,7 +42,7 @@ export function routeAlong(
   { radius, algorithm, isWalking }: Manner,
   out: Polyline,
 ): number {
-  const ground = new GraphOnGround(graph, ways, radius);
+  const ground = new GraphOnTerrain(graph, ways, radius);
   const all = findStops(ground, from, to, algorithm);
   dropDoubling(ground, all, isWalking);
   const stops = shortcuts ? takeShortcuts(ground, all) : all;
@@ -57,7 +57,7 @@ export function routeAlong(
   return stops.reduce((sum, { cost }) => sum + cost, 0);
 }
 
-function findStops(ground: GraphOnGround, from: Vector3, to: Vector3, algorithm: Algorithm): Stop[] {
+function findStops(ground: GraphOnTerrain, from: Vector3, to: Vector3, algorithm: Algorithm): Stop[] {
   const stops: Stop[] = [{ at: from, cost: 0 }];
   const [entry, exit] = [ground.nodeFor(from), ground.nodeFor(to)];
   // Between two positions by one node there is no edge to keep to.
@@ -75,7 +75,7 @@ function findStops(ground: GraphOnGround, from: Vector3, to: Vector3, algorithm:
 }
 
 /** Straight if it can be, and otherwise by a search of the ground. */
-function walkTo(ground: GraphOnGround, stops: Stop[], to: Vector3): void {
+function walkTo(ground: GraphOnTerrain, stops: Stop[], to: Vector3): void {
   const { terrain, radius } = ground;
   const lastStop = (): Vector3 => stops[stops.length - 1].at;
   const goTo = (at: Vector3): void => void stops.push({ at, cost: terrain.costAlong(lastStop(), at) });
@@ -89,7 +89,7 @@ function walkTo(ground: GraphOnGround, stops: Stop[], to: Vector3): void {
 }
 
 /** An end that lies on the route's first or last edge joins it there, and does not double back by way of the node. */
-function dropDoubling(ground: GraphOnGround, stops: Stop[], isWalking: boolean): void {
+function dropDoubling(ground: GraphOnTerrain, stops: Stop[], isWalking: boolean): void {
   const liesOn = (end: Vector3, leg: number, reach: number): boolean => {
     const share = shareAlong(end, stops[leg - 1].at, stops[leg].at);
     return share > 0 && share < 1 && distanceToLeg(end, stops[leg - 1].at, stops[leg].at) <= reach;
@@ -109,7 +109,7 @@ function dropDoubling(ground: GraphOnGround, stops: Stop[], isWalking: boolean):
 }
 
 /** From each stop it goes straight to the furthest that is in sight, allowed and no dearer. */
-function takeShortcuts(ground: GraphOnGround, stops: readonly Stop[]): Stop[] {
+function takeShortcuts(ground: GraphOnTerrain, stops: readonly Stop[]): Stop[] {
   const kept = [stops[0]];
   for (let here = 0; here < stops.length - 1; ) {
     const from = stops[here].at;

@@ -32,7 +32,7 @@ export class GridOverlay extends Overlay<GridTerrain> {
     const freed: Freed[] = [];
     for (const [sector, obstacles] of stale) {
       if (table[sector] !== bareTable[sector]) freed.push({ at: table[sector], words: TILE_WORDS });
-      table[sector] = obstacles === undefined ? bareTable[sector] : pool.take(TILE_WORDS);
+      table[sector] = obstacles === undefined ? bareTable[sector] : pool.allocate(TILE_WORDS);
       if (obstacles === undefined) continue;
       writeTile(
         sectorCosts(this.recipe, sector % columns, Math.floor(sector / columns), obstacles),

@@ -10,7 +10,7 @@ import { findIslands } from './islands.js';
 import { Partition } from './joining.js';
 import { writeLandmarks } from './landmarks.js';
 import { indexPolygons, type PolygonIndex } from './polygon-index.js';
-import { findPockets } from './search/pockets.js';
+import { findDeadEnds } from './search/dead-ends.js';
 import { NO_NEIGHBOUR, outlineOf, type Surface } from './surface.js';
 import { BlockDraft } from './write-block.js';
 
@@ -77,7 +77,7 @@ export function buildMeshLayer(
   const costs = sharedCopy(surface.costs.map((cost, polygon) => typeCosts[surface.types[polygon]] || cost));
   const footing: MeshFooting = {
     costs,
-    towardMouth: findPockets(surface, costs),
+    towardMouth: findDeadEnds(surface, costs),
     heights: measureHeights(surface),
     growth: radius ?? 0,
     heightError: radius === undefined ? HEIGHT_ERRORS.given : HEIGHT_ERRORS.made,

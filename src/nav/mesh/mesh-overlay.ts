@@ -76,7 +76,7 @@ export class MeshOverlay extends Overlay<MeshTerrain> {
     );
     // In powers of two, so that the room that one block gives back fits another.
     const words = 1 << (32 - Math.clz32(draft.wordCount - 1));
-    table[polygon] = bare.pool.take(words);
+    table[polygon] = bare.pool.allocate(words);
     this.blockWords.set(polygon, words);
     const [pieces, whole] = [new Pieces(bare.pool.words, table), new Pieces(bare.pool.words, layer.bareTable)];
     draft.write(pieces, table[polygon]);

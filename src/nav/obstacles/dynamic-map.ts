@@ -16,7 +16,7 @@ export interface Lease {
 }
 
 /** Releases the leases once no thread is on the job any more. */
-export function holding<Result>(leases: readonly Lease[], ticket: Ticket<Result>): Ticket<Result> {
+export function releaseWhenSettled<Result>(leases: readonly Lease[], ticket: Ticket<Result>): Ticket<Result> {
   const release = (): void => {
     for (const lease of leases) lease.release();
   };

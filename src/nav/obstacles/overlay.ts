@@ -42,7 +42,7 @@ export abstract class Overlay<Attached> {
   constructor(bare: BareLayer) {
     this.bare = bare;
     this.table = bare.table;
-    this.versions = new Versions(({ at, words }) => bare.pool.giveBack(at, words));
+    this.versions = new Versions(({ at, words }) => bare.pool.free(at, words));
   }
 
   protected abstract partsUnder(obstacle: Obstacle): Iterable<number>;

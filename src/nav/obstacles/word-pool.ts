@@ -18,7 +18,7 @@ export class WordPool {
   }
 
   /** Returns where a run may be written. It may replace `words`; jobs in flight keep reading the old array. */
-  take(count: number): number {
+  allocate(count: number): number {
     const reused = this.spare.get(count)?.pop();
     if (reused !== undefined) return reused;
     this.usedWords += count;
@@ -30,7 +30,7 @@ export class WordPool {
     return this.usedWords - count;
   }
 
-  giveBack(at: number, count: number): void {
+  free(at: number, count: number): void {
     addToList(this.spare, count, at);
   }
 }

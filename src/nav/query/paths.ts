@@ -39,7 +39,7 @@ export class PathFinder {
   /** Appends the path's points to `out`. */
   find(ways: LinkedTerrain, from: Vector3, to: Vector3, options: PathOptions, out: Polyline): PathStatus {
     const { smoothing } = options;
-    let status = this.placeEnds(ways, from, to, options);
+    let status = this.snapEnds(ways, from, to, options);
     this.cost = 0;
     this.expanded = 0;
     if (status === 'offMap' || status === 'unreachable') return status;
@@ -62,7 +62,7 @@ export class PathFinder {
   }
 
   /** Puts `start` on the ground and `goal` on ground that it reaches, and says what status the path will have. */
-  placeEnds(
+  snapEnds(
     { terrain, links }: LinkedTerrain,
     from: Vector3,
     to: Vector3,

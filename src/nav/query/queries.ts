@@ -9,14 +9,14 @@ import { VECTOR_SIZE, Vector3 } from '../vector.js';
 import { attachLinkedTerrain, type LinkedTerrain, type LinkedTerrainView } from './linked-terrain.js';
 import { PATH_STATUSES, PathFinder, type PathOptions } from './paths.js';
 
-export type Question = 'path' | 'reachable' | 'ray' | 'slide' | 'nearest' | 'below' | 'random';
+export type QueryKind = 'path' | 'reachable' | 'ray' | 'slide' | 'nearest' | 'below' | 'random';
 
 /** Each query is two positions. `nearest` and `below` use only the first. For `random` the second holds `within` and whether there is a first. */
 export const QUERY_SIZE = 2 * VECTOR_SIZE;
 
 export interface QueryJob {
   readonly kind: 'query';
-  readonly question: Question;
+  readonly question: QueryKind;
   readonly view: LinkedTerrainView;
   readonly options: PathOptions;
   readonly queries: Float64Array;
@@ -59,7 +59,7 @@ const points = new Polyline();
 /** Writes the query's numbers at `at`, appends its points, and returns its status. */
 type Answerer = (ways: LinkedTerrain, job: QueryJob, index: number, answers: Float64Array, at: number) => number;
 
-const ANSWERERS: Record<Question, Answerer> = {
+const ANSWERERS: Record<QueryKind, Answerer> = {
   path(ways, { options }, _, answers, at) {
     const firstPoint = points.count;
     const status = finder.find(ways, first, second, options, points);
@@ -69,7 +69,7 @@ const ANSWERERS: Record<Question, Answerer> = {
     return PATH_STATUSES.indexOf(status);
   },
 
-  reachable: (ways, { options }) => PATH_STATUSES.indexOf(finder.placeEnds(ways, first, second, options)),
+  reachable: (ways, { options }) => PATH_STATUSES.indexOf(finder.snapEnds(ways, first, second, options)),
 
   ray({ terrain }, { options }, _, answers, at) {
     if (options.radius === 0) {

@@ -106,7 +106,7 @@ export function pairsCutBy(
   if (points.length < 2) return [];
   const options = { radius, snap: DEFAULT_SNAP, smoothing: 'none', partial: false } as const;
   const waysOn = (ways: LinkedTerrain): boolean[][] =>
-    points.map((start) => points.map((end) => finder.placeEnds(ways, start, end, options) === 'complete'));
+    points.map((start) => points.map((end) => finder.snapEnds(ways, start, end, options) === 'complete'));
   const before = waysOn(attachLinkedTerrain(ground.view(layer, team)));
   const after = onTrial(ground, obstacle, layer, team, waysOn);
   const isLost = (start: number, end: number): boolean => before[start][end] && !after[start][end];

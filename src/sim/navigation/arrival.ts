@@ -109,7 +109,7 @@ function isStillBest({ agents, dynamicMap, orders }: World, slot: number, arrive
   if (graph !== undefined) return isAlone || arrives;
   if (area !== undefined) return true;
   const ways = attachLinkedTerrain(dynamicMap.view(layer[slot], team[slot]));
-  const status = finder.placeEnds(ways, end, goal, walkingOptions(radius[slot]));
+  const status = finder.snapEnds(ways, end, goal, walkingOptions(radius[slot]));
   if (status === 'offMap') return true;
   // A group's places are centred for its widest body, so a slimmer one may get a little nearer.
   const [planned, tolerance] = isAlone ? [gap, ON_WAYPOINT] : [shortfall[slot], DEFAULT_SNAP];

@@ -4,7 +4,7 @@ import type { Priority } from '../../core/jobs.js';
 import type { Steps } from '../../core/saved.js';
 import { toGamePoint } from '../../nav/map-transform.js';
 import type { TerrainOverlay } from '../../nav/nav-map.js';
-import { Pockets } from '../../nav/query/pockets.js';
+import { EnclosedIslands } from '../../nav/query/enclosed-islands.js';
 import { DEFAULT_SNAP, SAME_STOREY } from '../../nav/terrain.js';
 import { Vector3 } from '../../nav/vector.js';
 import { regroup, requestPlaces } from '../navigation/transitions.js';
@@ -21,19 +21,19 @@ const SLOTS_A_STEP = 1024;
 /** The pockets of each layer of a world's bare map. */
 class MapPockets {
   private readonly world: World;
-  private readonly byLayer = new Map<number, { overlay: TerrainOverlay; pockets: Pockets }>();
+  private readonly byLayer = new Map<number, { overlay: TerrainOverlay; pockets: EnclosedIslands }>();
 
   constructor(world: World) {
     this.world = world;
   }
 
-  of(slot: number): Pockets {
+  of(slot: number): EnclosedIslands {
     const layer = this.world.agents.columns.layer[slot];
     if (!this.byLayer.has(layer)) {
       const overlay = this.world.dynamicMap.staticMap.createOverlay(layer);
-      this.byLayer.set(layer, { overlay, pockets: new Pockets(overlay.terrain()) });
+      this.byLayer.set(layer, { overlay, pockets: new EnclosedIslands(overlay.terrain()) });
     }
-    return (this.byLayer.get(layer) as { pockets: Pockets }).pockets;
+    return (this.byLayer.get(layer) as { pockets: EnclosedIslands }).pockets;
   }
 
   dispose(): void {
@@ -50,7 +50,7 @@ export function* findEnclosed(world: World): Steps<number[]> {
     for (let slot = 0; slot < agents.slotCount; slot++) {
       if (slot % SLOTS_A_STEP === 0) yield;
       const { id, alive, isCrossing } = agents.columns;
-      if (alive[slot] === 1 && isCrossing[slot] === 0 && pockets.of(slot).holds(agents.storedPosition(slot, vector)))
+      if (alive[slot] === 1 && isCrossing[slot] === 0 && pockets.of(slot).contains(agents.storedPosition(slot, vector)))
         ids.push(id[slot]);
     }
     return ids;
@@ -87,7 +87,7 @@ export function resettleWorld(
   const findGround = (slot: number): boolean => {
     const terrain = world.terrainOf(slot);
     if (!terrain.nearest(before, radius[slot], Infinity, undefined, after)) return false;
-    if (!mayHaveNewRock || enclosed?.has(id[slot]) || !pockets.of(slot).holds(after)) return true;
+    if (!mayHaveNewRock || enclosed?.has(id[slot]) || !pockets.of(slot).contains(after)) return true;
     if (!hasMoved(before, after) && !mayBeInRock(slot)) return true;
     pockets.of(slot).nearestOutside(before, radius[slot], after);
     return terrain.nearest(new Vector3().copy(after), radius[slot], Infinity, undefined, after);

@@ -7,7 +7,7 @@ import { FieldOrder } from '../../../nav/flow/field-order.js';
 import { savedField } from '../../../nav/flow/field-saved.js';
 import type { TileCounts } from '../../../nav/flow/tile-store.js';
 import type { GridView } from '../../../nav/grid/grid-terrain.js';
-import { holding, type Lease } from '../../../nav/obstacles/dynamic-map.js';
+import { type Lease, releaseWhenSettled } from '../../../nav/obstacles/dynamic-map.js';
 import type { JobSystem } from '../job-system.js';
 import { type CorridorJob, type Course, saveCourse, savedCourse } from './corridor-job.js';
 
@@ -66,12 +66,15 @@ export class FlowPlanner {
   }
 
   orderCorridor(header: CorridorHeader, job: CorridorJob, leases: readonly Lease[]): void {
-    this.corridors.push({ header, ticket: holding(leases, this.jobSystem.submit(job, PRIORITY.high, this.owner)) });
+    this.corridors.push({
+      header,
+      ticket: releaseWhenSettled(leases, this.jobSystem.submit(job, PRIORITY.high, this.owner)),
+    });
   }
 
   orderField(header: FieldHeader, { target, sectors, offLane }: Course, lease: Lease): void {
     const order = new FieldOrder(this.jobSystem.tiles, lease.view.terrain as GridView, target, { sectors, offLane });
-    const ticket = holding([lease], this.jobSystem.submit(order.job, PRIORITY.high, this.owner));
+    const ticket = releaseWhenSettled([lease], this.jobSystem.submit(order.job, PRIORITY.high, this.owner));
     let finished: FlowField | undefined;
     const field = (): FlowField => {
       finished ??= order.finish(resultIn(ticket), this.counts);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { finishedTicket, PRIORITY, resultIn, SLICE_MICROS, type Ticket } from '../../../core/jobs.js';
 import { bytesOf, savedArray, savedCount } from '../../../core/saved.js';
-import { holding, type Lease } from '../../../nav/obstacles/dynamic-map.js';
+import { type Lease, releaseWhenSettled } from '../../../nav/obstacles/dynamic-map.js';
 import type { World } from '../../world/world.js';
 import { savedGatheringPlans, saveGatheringPlan } from '../formations/arrival-slots.js';
 import type { JobSystem } from '../job-system.js';
@@ -69,7 +69,7 @@ export class Planner {
 
   dispatch(header: Omit<BatchHeader, 'serial'>, job: PlanJob, leases: readonly Lease[]): void {
     // A tick will wait for this job, so it goes ahead of queries.
-    const ticket = holding(leases, this.jobSystem.submit(job, PRIORITY.high, this.owner));
+    const ticket = releaseWhenSettled(leases, this.jobSystem.submit(job, PRIORITY.high, this.owner));
     this.batches.push({ header: { serial: ++this.lastBatch, ...header }, ticket });
   }
 

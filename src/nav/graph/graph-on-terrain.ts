@@ -28,7 +28,7 @@ const first = new Vector3();
 const second = new Vector3();
 const hit = new RayHit();
 
-export class GraphOnGround implements SearchGraph {
+export class GraphOnTerrain implements SearchGraph {
   readonly graph: WaypointGraph;
   readonly terrain: Terrain;
   readonly radius: number;

@@ -16,7 +16,7 @@ const RING_STEP = (2 * Math.PI * POCKET_REACH) / RING_POINTS;
 const probe = new Vector3();
 const found = new Vector3();
 
-export class Pockets {
+export class EnclosedIslands {
   readonly terrain: Terrain;
   /** The islands that have much of the ground, each with a position on it. */
   private readonly large = new Map<number, Vector3>();
@@ -37,7 +37,7 @@ export class Pockets {
   }
 
   /** For a position on the ground. */
-  holds(vector: Vector3): boolean {
+  contains(vector: Vector3): boolean {
     const island = this.terrain.islandAt(vector);
     if (this.large.has(island)) return false;
     if (!this.verdicts.has(island)) this.verdicts.set(island, !this.reachesFar(vector));
@@ -53,7 +53,7 @@ export class Pockets {
   /** Finds the ground nearest to `point` that is in no pocket. It changes `out` only if there is some. */
   nearestOutside(point: Vector3, radius: number, out: Vector3): void {
     const { terrain } = this;
-    const neighbours = this.ringAround(point, undefined).filter((vector) => !this.holds(vector));
+    const neighbours = this.ringAround(point, undefined).filter((vector) => !this.contains(vector));
     const islands = new Map([
       ...this.large,
       ...neighbours.map((vector) => [terrain.islandAt(vector), vector] as const),
