@@ -5,7 +5,7 @@ import { expose } from 'comlink';
 import { stderrLog } from '../src/cli/stderr-log.js';
 import { messageOf } from '../src/core/errors.js';
 import type { EmbeddedTasks } from '../src/protocol/local-server.js';
-import { endBoard, endOfBoard } from '../src/protocol/position-board.js';
+import { endOfPositions, endPositions } from '../src/protocol/position-buffer.js';
 import { endpointOf, writingTo } from '../src/protocol/remote-thread.js';
 import { loadConfig } from '../src/server/config/config-sources.js';
 import { type RunningServer, startServer } from '../src/server/server.js';
@@ -19,7 +19,7 @@ let boards: Int32Array[] = [];
 async function stopWithConnection(): Promise<never> {
   const fault = await server.stdioClosed;
   // Before the stop, which would tell them that their worlds were destroyed.
-  for (const control of boards) endBoard(control, 'disconnected');
+  for (const control of boards) endPositions(control, 'disconnected');
   await server.stop();
   if (fault) throw fault;
   process.exit(0);
@@ -45,7 +45,7 @@ const tasks: EmbeddedTasks = {
   end: () => void input.end(),
   async watch(world) {
     const memory = await server.engine.watch(world);
-    boards = [...boards.filter((control) => endOfBoard(control) === null), memory.control];
+    boards = [...boards.filter((control) => endOfPositions(control) === null), memory.control];
     return memory;
   },
 };

@@ -23,7 +23,7 @@ export type { ActiveNode, MindEvent, MindInfo } from '../protocol/minds.js';
 export type { ObserverInfo, Tier } from '../protocol/observers.js';
 export type { SiteInfo } from '../protocol/obstacles.js';
 export type { Order } from '../protocol/orders.js';
-export type { PositionColumns } from '../protocol/position-board.js';
+export type { PositionColumns } from '../protocol/position-buffer.js';
 export type { PathInfo, RayInfo } from '../protocol/queries.js';
 export type { Behaviour } from '../protocol/steering.js';
 export type { SubscriptionInfo } from '../protocol/streams.js';

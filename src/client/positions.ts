@@ -1,28 +1,28 @@
 import {
-  type BoardEnd,
-  type BoardMemory,
-  BoardReader,
-  endBoard,
-  endOfBoard,
+  endOfPositions,
+  endPositions,
   type PositionColumns,
-} from '../protocol/position-board.js';
+  type PositionMemory,
+  type PositionsEnd,
+  TripleBufferReader,
+} from '../protocol/position-buffer.js';
 
 /** A world's agents, read from the memory that the engine writes them to. */
 export class Positions {
-  readonly #memory: BoardMemory;
-  readonly #reader: BoardReader;
+  readonly #memory: PositionMemory;
+  readonly #reader: TripleBufferReader;
   readonly #isEngineGone: () => boolean;
 
   /** Made by `EmbeddedServer.positions`. */
-  constructor(memory: BoardMemory, isEngineGone: () => boolean) {
+  constructor(memory: PositionMemory, isEngineGone: () => boolean) {
     this.#memory = memory;
-    this.#reader = new BoardReader(memory);
+    this.#reader = new TripleBufferReader(memory);
     this.#isEngineGone = isEngineGone;
   }
 
   /** Why no later tick will come, or null. The last one can still be read. */
-  get ended(): BoardEnd | null {
-    return endOfBoard(this.#memory.control) ?? (this.#isEngineGone() ? 'disconnected' : null);
+  get ended(): PositionsEnd | null {
+    return endOfPositions(this.#memory.control) ?? (this.#isEngineGone() ? 'disconnected' : null);
   }
 
   /** The latest finished tick. It never waits, and what it returns stays as it is until the next `read`. */
@@ -31,6 +31,6 @@ export class Positions {
   }
 
   close(): void {
-    endBoard(this.#memory.control, 'unsubscribed');
+    endPositions(this.#memory.control, 'unsubscribed');
   }
 }

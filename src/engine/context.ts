@@ -3,9 +3,9 @@
 import type { Logger } from 'pino';
 import { LIMITS, MEBIBYTE } from '../core/limits.js';
 import { Loader } from '../maps/loading/loader.js';
-import { Lanes } from './dispatch/lanes.js';
+import { CallQueues } from './dispatch/call-queues.js';
+import { IdempotencyCache } from './dispatch/idempotency.js';
 import type { MemoryGuard } from './dispatch/memory-guard.js';
-import { Receipts } from './dispatch/receipts.js';
 import { Uploads } from './dispatch/uploads.js';
 import type { LoadedMap } from './hosting/loaded-map.js';
 import { Registry, WorldRegistry } from './hosting/registry.js';
@@ -26,10 +26,10 @@ export interface Context {
   readonly maps: Registry<LoadedMap>;
   readonly worlds: WorldRegistry;
   readonly subscriptions: Subscriptions<Subscription>;
-  readonly lanes: Lanes;
+  readonly queues: CallQueues;
   readonly store: Store | undefined;
   /** For the calls that make and end maps and worlds. A world has its own. */
-  readonly receipts: Receipts;
+  readonly idempotencyCache: IdempotencyCache;
   readonly uploads: Uploads;
   readonly meter: TickMeter;
   /** What was stored is brought back whatever it takes, so there is none until the engine is open. */
@@ -48,11 +48,11 @@ export async function openContext(settings: EngineSettings, log: Logger, storage
       pool,
       store,
       loader: new Loader(settings.workers > 0),
-      lanes: new Lanes(),
+      queues: new CallQueues(),
       maps: new Registry('map'),
       worlds: new WorldRegistry(),
       subscriptions: new Subscriptions(),
-      receipts: new Receipts(LIMITS.serverRequestKeys),
+      idempotencyCache: new IdempotencyCache(LIMITS.serverRequestKeys),
       uploads: new Uploads(),
       meter: new TickMeter(),
       memory: undefined,

@@ -2,16 +2,16 @@ import type { Logger } from 'pino';
 import { CallError, quote } from '../core/errors.js';
 import { CALLS, type Checked, type Method } from '../protocol/calls.js';
 import { checkerFor } from '../protocol/check.js';
-import type { BoardMemory } from '../protocol/position-board.js';
+import type { PositionMemory } from '../protocol/position-buffer.js';
 import type { World } from '../sim/world/world.js';
 import type { Context } from './context.js';
 import { closeContext, openContext } from './context.js';
-import { inOrder, worldsOf } from './dispatch/call-lanes.js';
-import { type Caller, type Sent, THE_SERVER } from './dispatch/caller.js';
+import { inOrder, worldsOf } from './dispatch/call-order.js';
+import type { HandlerResult } from './dispatch/call-queues.js';
+import { type Caller, type RawMessage, THE_SERVER } from './dispatch/caller.js';
 import { changerFor } from './dispatch/changes.js';
-import type { Turn } from './dispatch/lanes.js';
+import { splitKey } from './dispatch/idempotency.js';
 import { MemoryGuard } from './dispatch/memory-guard.js';
-import { splitKey } from './dispatch/receipts.js';
 import { HANDLERS } from './handlers/all.js';
 import { type Measures, measuresOf } from './hosting/measures.js';
 import type { TickMeter } from './hosting/tick-meter.js';
@@ -19,7 +19,7 @@ import { recover } from './persistence/recovery.js';
 import type { Storage } from './persistence/storage.js';
 import type { EngineSettings } from './settings.js';
 
-type Route = (params: unknown, caller: Caller, sent: Sent | undefined) => unknown;
+type Route = (params: unknown, caller: Caller, sent: RawMessage | undefined) => unknown;
 
 /** Maps, worlds and the calls on them, with no transport. */
 export class Engine {
@@ -34,7 +34,7 @@ export class Engine {
   private stopping: Promise<void> | undefined;
 
   private constructor(context: Context) {
-    const ledger = context.store?.ledger;
+    const ledger = context.store?.groupCommit;
     this.context = context;
     this.meter = context.meter;
     this.routes = new Map(Object.keys(HANDLERS).map((method) => [method, this.routeFor(method as Method)]));
@@ -72,7 +72,7 @@ export class Engine {
    * Returns the result at once where it can, and otherwise a promise. It throws or rejects only with a `CallError`.
    * Calls that name the same world or map take effect in the order in which they are made.
    */
-  call(method: string, params: unknown, caller: Caller = THE_SERVER, sent?: Sent): unknown {
+  call(method: string, params: unknown, caller: Caller = THE_SERVER, sent?: RawMessage): unknown {
     const route = this.routes.get(method);
     if (route === undefined) throw new CallError('unknownMethod', `there is no call ${quote(method)}`);
     try {
@@ -88,10 +88,10 @@ export class Engine {
   }
 
   /** Shared memory in which a world's agents stand after each tick. */
-  watch(name: string): BoardMemory | Promise<BoardMemory> {
-    const { lanes, worlds } = this.context;
-    const watch = (): BoardMemory => worlds.get(name).publisher.watch();
-    return lanes.inWorld(name, watch);
+  watch(name: string): PositionMemory | Promise<PositionMemory> {
+    const { queues, worlds } = this.context;
+    const watch = (): PositionMemory => worlds.get(name).publisher.watch();
+    return queues.inWorld(name, watch);
   }
 
   /** For measuring the parts of a tick. Whatever is changed through it goes past the checks and the order of calls. */
@@ -108,14 +108,14 @@ export class Engine {
     const check = checkerFor(method);
     const perform = CALLS[method].changes ? this.changeBy(method) : this.readBy(method);
     return (unchecked, caller, sent) => {
-      const { lanes, subscriptions } = this.context;
+      const { queues, subscriptions } = this.context;
       const params = check(unchecked);
-      return inOrder(lanes, method, params, subscriptions, () => perform(params, caller, sent));
+      return inOrder(queues, method, params, subscriptions, () => perform(params, caller, sent));
     };
   }
 
   private readBy(method: Method): Route {
-    const handle = HANDLERS[method] as (context: Context, params: unknown, caller: Caller) => Turn<unknown>;
+    const handle = HANDLERS[method] as (context: Context, params: unknown, caller: Caller) => HandlerResult<unknown>;
     const { store, worlds, subscriptions } = this.context;
     if (store === undefined) return (params, caller) => handle(this.context, params, caller);
     return (params, caller) => {
@@ -133,8 +133,8 @@ export class Engine {
     const change = changerFor(method);
     return (checked, caller, sent) => {
       if (this.stopping) throw new CallError('busy', 'the server is stopping');
-      const { params, voucher } = splitKey(method, checked as Checked<Method>);
-      return change(this.context, { params, caller, sent, voucher });
+      const { params, idempotencyKey } = splitKey(method, checked as Checked<Method>);
+      return change(this.context, { params, caller, sent, idempotencyKey });
     };
   }
 

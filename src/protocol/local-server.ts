@@ -1,5 +1,5 @@
 // What a game and a server of its own say to each other, apart from calls.
-import type { BoardMemory } from './position-board.js';
+import type { PositionMemory } from './position-buffer.js';
 import type { Inlet } from './remote-thread.js';
 
 /** Where the server really listens, besides the game's own connection. */
@@ -18,5 +18,5 @@ export interface EmbeddedTasks {
   write: Inlet;
   /** The thread ends once it has answered the calls before. */
   end(): void;
-  watch(world: string): Promise<BoardMemory>;
+  watch(world: string): Promise<PositionMemory>;
 }

@@ -1,7 +1,7 @@
 import type { Logger } from 'pino';
 import { CallError } from '../core/errors.js';
 import type { Limits } from '../core/limits.js';
-import type { Caller, Sent } from '../engine/dispatch/caller.js';
+import type { Caller, RawMessage } from '../engine/dispatch/caller.js';
 import type { Counters } from './metrics/counters.js';
 
 export const STARTING = 'the server is starting';
@@ -10,7 +10,7 @@ export const STOPPING = 'the server is stopping';
 /** What every transport hands its calls to, in the order that they arrive. */
 export interface Service {
   /** Returns the result or a promise of it, and fails with a `CallError`. */
-  call(method: string, params: unknown, caller?: Caller, sent?: Sent): unknown;
+  call(method: string, params: unknown, caller?: Caller, sent?: RawMessage): unknown;
   /** There if changes are written down. No reply or frame may leave before it is called, and what it returns has settled. */
   readonly commit?: () => Promise<void> | undefined;
 }

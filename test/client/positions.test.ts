@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
-import { BoardReader, BoardWriter } from '../../src/protocol/position-board.js';
+import { TripleBufferReader, TripleBufferWriter } from '../../src/protocol/position-buffer.js';
 import { openWorld, WAYS } from '../support/servers.js';
 
 const world = 'w';
@@ -125,8 +125,8 @@ describe('positions in shared memory', () => {
 it('gives a reader in the middle of a write the last whole page, for every order of reads and writes', () => {
   const STEPS = 7;
   for (let plan = 0; plan < 3 ** STEPS; plan++) {
-    const writer = new BoardWriter(2, 1);
-    const reader = new BoardReader(writer.memory);
+    const writer = new TripleBufferWriter(2, 1);
+    const reader = new TripleBufferReader(writer.memory);
     let [latest, heldTick] = [1, 1];
     writer.write(latest, 1, (bytes) => bytes.fill(latest));
     let held = reader.read();

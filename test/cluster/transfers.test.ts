@@ -57,7 +57,7 @@ async function begin(hasArrived) {
     askAgain: () => one.askOwner('arrive', request, true),
     /** Its next owner cannot restore `b`. The function gives its snapshots back. */
     async fail({ losesJournal = false } = {}) {
-      await two.context.store.kept.get(two.hosted('b')).saveLast();
+      await two.context.store.checkpointers.get(two.hosted('b')).saveLast();
       const { id } = await store.recordOf('b');
       const names = await store.objectNames(`world-${id}`);
       const snapshots = await Promise.all(names.map((name) => store.objects.getBlob(name)));
@@ -78,7 +78,7 @@ describeCluster('a transfer whose answer is lost', () => {
     for (const _ of range(2)) await store.sweep();
     expect(await finish()).toEqual({ errors: [] });
     expect(await counts('a', 'c')).toEqual([0, COUNT]);
-    await one.context.store.kept.get(one.hosted('a')).saveLast();
+    await one.context.store.checkpointers.get(one.hosted('a')).saveLast();
     await store.sweep();
     expect(await store.objectNames('answers-')).toEqual([]);
   });

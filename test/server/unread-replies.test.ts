@@ -1,7 +1,7 @@
 import { PassThrough } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, it, onTestFinished } from 'vitest';
-import { Lanes } from '../../src/engine/dispatch/lanes.js';
+import { CallQueues } from '../../src/engine/dispatch/call-queues.js';
 import { Connection } from '../../src/server/rpc/connection.js';
 import { Peer, request, testContext } from './harness.js';
 
@@ -10,7 +10,7 @@ const COUNT = 200;
 
 /** A service that keeps each world's calls in order, and whose steps end when the test says. Nobody reads its replies yet. */
 function stalledConnection() {
-  const lanes = new Lanes();
+  const lanes = new CallQueues();
   const begun = [];
   let endStep = (_) => {};
   const step = new Promise((resolve) => {

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { seededRandom } from '../../src/core/random.js';
-import { atOnce } from '../../src/engine/dispatch/turns.js';
+import { runToEnd } from '../../src/engine/dispatch/time-slicing.js';
 import { VECTOR_SIZE, Vector3 } from '../../src/nav/vector.js';
 import { Routes, WAYPOINT_SIZE } from '../../src/sim/state/routes.js';
 import { packRoutes } from '../../src/sim/state/saved-agents.js';
@@ -45,5 +45,5 @@ it('keeps a shared route once, in memory and when packed', () => {
   for (const slot of range(SLOTS - 1)) join(slot, 0, 5 + (slot % 7));
   for (const _ of range(500)) routes.set(SLOTS - 1, [1, 2, 3], 0, VECTOR_SIZE);
   expect(new Set(routes.end.subarray(0, SLOTS - 1)).size).toBe(1);
-  expect([...atOnce(packRoutes(routes.viewOf(SLOTS))).ends]).toEqual([15, 16]);
+  expect([...runToEnd(packRoutes(routes.viewOf(SLOTS))).ends]).toEqual([15, 16]);
 });

@@ -35,7 +35,7 @@ export async function storedEngine({ isBuilt = false, ...settings } = {}) {
     /** A copy is not made in an instant, so it must not meet files on the move. */
     async quiet() {
       await engine.context.store.round;
-      await Promise.all([...engine.context.store.kept.values()].map(({ saving }) => saving));
+      await Promise.all([...engine.context.store.checkpointers.values()].map(({ saving }) => saving));
     },
     /** A copy of the folder as a kill would leave it now. */
     remains() {

@@ -1,6 +1,6 @@
 // A whole-map field beside textbook fast marching.
 
-import { atOnce } from '../../../src/engine/dispatch/turns.js';
+import { runToEnd } from '../../../src/engine/dispatch/time-slicing.js';
 import { type WholeField, wholeFieldSteps } from '../../../src/nav/flow/whole-field.js';
 import { GridOverlay } from '../../../src/nav/grid/grid-overlay.js';
 import type { GridView } from '../../../src/nav/grid/grid-terrain.js';
@@ -30,7 +30,7 @@ export async function benchWholeField(cases: readonly GridCase[]): Promise<strin
       snap: 0,
       scale: 1,
     } as const;
-    const ours = (): WholeField => atOnce(wholeFieldSteps(job)) as WholeField;
+    const ours = (): WholeField => runToEnd(wholeFieldSteps(job)) as WholeField;
     const peer = (): WholeField => marchWithHeap(source, x, y);
     const { reached, meanGap } = compare(ours(), peer(), name);
     const times = await race({ ours: () => milliseconds(ours), peer: () => milliseconds(peer) }, ROUNDS);

@@ -3,7 +3,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CallError, messageOf } from '../../core/errors.js';
 import type { Context } from '../../engine/context.js';
-import { MILLISECONDS_BETWEEN_TURNS } from '../../engine/dispatch/turns.js';
+import { TIME_SLICE_MILLISECONDS } from '../../engine/dispatch/time-slicing.js';
 import type { Entry } from '../../engine/persistence/entries.js';
 import { Playback } from '../../engine/persistence/playback.js';
 import { SIMULATION_REVISION } from '../../sim/world/revision.js';
@@ -68,12 +68,12 @@ async function restore(
     // Before the next snapshot, which would keep the unusable ones to fall back on.
     if (hasFallenBack) await stored.change((present) => ({ ...present, snapshot, earlier }));
     await replay(playback, entries);
-    const kept = context.store?.keep(hosted, stored);
+    const kept = context.store?.addCheckpointer(hosted, stored);
     // A snapshot cannot hold an open departure. One falls due when that has ended.
-    if (kept) kept.isBehind = playback.openDeparture === undefined && playback.hasNews;
+    if (kept) kept.isSnapshotOwed = playback.openDeparture === undefined && playback.isDirty;
     await context.store?.addWorld(hosted);
     // In its lane, or a snapshot would hold half of the step, and cut off the entry that says how it ends.
-    await context.lanes.inWorld(stored.name, () => playback.finishOpenStep());
+    await context.queues.inWorld(stored.name, () => playback.finishOpenStep());
     // Its published streams are taken up from the records.
     await directory.catchUp();
     // Other nodes add refusals for as long as the record has a fault.
@@ -109,7 +109,7 @@ async function openNewestUsable(
         readJournal(resources, stored.id, snapshot, stored.journal.sequence),
       ]);
       // In its lane, so that an earlier tenure has gone.
-      const playback = await context.lanes.inWorld(stored.name, () => Playback.from(context, data));
+      const playback = await context.queues.inWorld(stored.name, () => Playback.from(context, data));
       if (faults.length > 0)
         context.log.warn(
           { world: stored.name, reason: messageOf(faults[0]) },
@@ -128,7 +128,7 @@ async function replay(playback: Playback, entries: readonly Entry[]): Promise<vo
   let turnedAt = performance.now();
   for (const entry of entries) {
     await playback.applyOrStop(entry);
-    if (performance.now() - turnedAt < MILLISECONDS_BETWEEN_TURNS) continue;
+    if (performance.now() - turnedAt < TIME_SLICE_MILLISECONDS) continue;
     // The lease must be renewed meanwhile.
     await nextTurn();
     turnedAt = performance.now();

@@ -66,7 +66,7 @@ async function moveTo({ context, owner, router, storage }: Moving, tenure: Tenur
   try {
     await tenure.callsAnswered();
     await tenure.inLane(() => hosted.stopClock());
-    await context.store?.kept.get(hosted)?.saveLast();
+    await context.store?.checkpointers.get(hosted)?.saveLast();
     await tenure.commit();
     await tenure.closeDoor();
     await stored.change((record) => ({ ...record, node }));

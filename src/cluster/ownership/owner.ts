@@ -58,7 +58,7 @@ export class Owner {
       const result = await this.storage.onBehalfOf(maker ?? undefined, 'world', params.world, () =>
         this.maps.with(map, digest, make),
       );
-      await this.open(store?.kept.get(worlds.getEvenIfStopped(params.world))?.storage as StoredWorld);
+      await this.open(store?.checkpointers.get(worlds.getEvenIfStopped(params.world))?.storage as StoredWorld);
       return result;
     });
   }

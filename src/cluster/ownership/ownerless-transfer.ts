@@ -3,7 +3,7 @@
 import { CallError, quote } from '../../core/errors.js';
 import { unknownName } from '../../engine/hosting/registry.js';
 import type { Arrival, DepartureEntry } from '../../engine/persistence/entries.js';
-import type { Verdict } from '../../engine/transfer/remote-transfer.js';
+import type { TransferOutcome } from '../../engine/transfer/remote-transfer.js';
 import type { Commons } from '../commons.js';
 import { readJournalTail } from '../storage/journal-reader.js';
 import { type Answers, readLastAnswers, salvageAnswers, withRefusal } from '../storage/last-answers.js';
@@ -16,7 +16,7 @@ export function refusalTo(from: From, { code, detail }: CallError): Arrival {
   return { from, errors: [], refusal: { code, detail } };
 }
 
-export async function verdictOfDestroyed(commons: Commons, from: From, to: To): Promise<Verdict> {
+export async function verdictOfDestroyed(commons: Commons, from: From, to: To): Promise<TransferOutcome> {
   const answers = await readLastAnswers(commons.resources, to.id);
   const known = answerTo(from, answers);
   if (known) return known;
@@ -31,7 +31,7 @@ export async function verdictOfFailed(
   from: From,
   to: To,
   record: WorldRecord,
-): Promise<Verdict | undefined> {
+): Promise<TransferOutcome | undefined> {
   const { resources, directory } = commons;
   const answers = await salvageAnswers(resources, record);
   const known = answerTo(from, answers);

@@ -94,7 +94,7 @@ export class Tenure {
   }
 
   async inLane<Value>(task: () => Value | Promise<Value>): Promise<Value> {
-    return this.context.lanes.inWorld(this.stored.name, task);
+    return this.context.queues.inWorld(this.stored.name, task);
   }
 
   /** For a tenure that is `leaving`, since otherwise more calls keep coming. */
@@ -113,7 +113,7 @@ export class Tenure {
   }
 }
 
-export async function freeWorld({ worlds, store, lanes }: Context, hosted: HostedWorld): Promise<void> {
+export async function freeWorld({ worlds, store, queues }: Context, hosted: HostedWorld): Promise<void> {
   hosted.abandon();
   const free = async (): Promise<void> => {
     if (worlds.find(hosted.name) !== hosted) return;
@@ -121,5 +121,5 @@ export async function freeWorld({ worlds, store, lanes }: Context, hosted: Hoste
     hosted.dispose();
     await store?.release(hosted);
   };
-  await lanes.inWorld(hosted.name, free);
+  await queues.inWorld(hosted.name, free);
 }

@@ -1,17 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CallError, quote } from '../../core/errors.js';
 import type { Context } from '../../engine/context.js';
-import type { Voucher } from '../../engine/dispatch/receipts.js';
+import type { IdempotencyKey } from '../../engine/dispatch/idempotency.js';
 import type { Arrival, DepartureEntry } from '../../engine/persistence/entries.js';
+import { bodiesOf, originOf, type TransferItem } from '../../engine/transfer/convert-agents.js';
 import {
   arrive,
   beginDeparture,
   endDeparture,
   type RemoteTransfer,
   remoteTransferOf,
-  type Verdict,
+  type TransferOutcome,
 } from '../../engine/transfer/remote-transfer.js';
-import { bodiesOf, originOf, type TransferItem } from '../../engine/transfer/travellers.js';
 import type { BatchResult } from '../../protocol/fields.js';
 import type { Commons } from '../commons.js';
 import { MILLISECONDS_BETWEEN_TRIES, unavailable } from '../failures.js';
@@ -42,10 +42,11 @@ export class Border {
     this.commons = commons;
   }
 
-  async depart(toWorld: string, tickets: TransferItem[], voucher: Voucher | undefined): Promise<BatchResult> {
+  async depart(toWorld: string, tickets: TransferItem[], voucher: IdempotencyKey | undefined): Promise<BatchResult> {
     const { tenure } = this;
     const { hosted } = tenure;
-    const known = (): BatchResult | undefined => voucher && (hosted.receipts.find(voucher) as BatchResult | undefined);
+    const known = (): BatchResult | undefined =>
+      voucher && (hosted.idempotencyCache.find(voucher) as BatchResult | undefined);
     hosted.requireRunning();
     const earlier = known();
     if (earlier) return earlier;
@@ -112,7 +113,7 @@ export class Border {
     }
   }
 
-  private async deliver({ to }: DepartureEntry, transfer: RemoteTransfer): Promise<Verdict> {
+  private async deliver({ to }: DepartureEntry, transfer: RemoteTransfer): Promise<TransferOutcome> {
     for (; ; await sleep(MILLISECONDS_BETWEEN_TRIES, undefined, { ref: false })) {
       this.tenure.hosted.requireAlive();
       try {
@@ -129,7 +130,7 @@ export class Border {
   }
 
   /** Resolves with nothing while the other world may yet answer. */
-  private async decideAlone(to: DepartureEntry['to'], { from }: RemoteTransfer): Promise<Verdict | undefined> {
+  private async decideAlone(to: DepartureEntry['to'], { from }: RemoteTransfer): Promise<TransferOutcome | undefined> {
     const { commons } = this;
     await this.tenure.commit();
     const record = (await commons.directory.read('world', to.name))?.value;

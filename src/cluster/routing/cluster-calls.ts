@@ -1,8 +1,8 @@
 // The calls that no single owner can answer: those that make, end, list or join worlds and maps, and streams.
 
 import { CallError } from '../../core/errors.js';
+import { type HandlerResult, PendingResult } from '../../engine/dispatch/call-queues.js';
 import type { Caller } from '../../engine/dispatch/caller.js';
-import { Later, type Turn } from '../../engine/dispatch/lanes.js';
 import type { Engine } from '../../engine/engine.js';
 import { HANDLERS } from '../../engine/handlers/all.js';
 import { notPulled } from '../../engine/handlers/streams.js';
@@ -33,7 +33,12 @@ export interface Gate extends Commons {
 }
 
 type ClusterCalls = {
-  readonly [Name in Method]?: (gate: Gate, params: Checked<Name>, caller: Caller, keyed?: KeyedCall) => Turn<unknown>;
+  readonly [Name in Method]?: (
+    gate: Gate,
+    params: Checked<Name>,
+    caller: Caller,
+    keyed?: KeyedCall,
+  ) => HandlerResult<unknown>;
 };
 
 export const CLUSTER_CALLS: ClusterCalls = {
@@ -63,7 +68,7 @@ export const CLUSTER_CALLS: ClusterCalls = {
     if (to && to.state !== 'up') throw new CallError('busy', `node ${to.node} is ${to.state}`);
     const worldId = await targetIdOf(gate, world, keyed);
     // The caller's later calls go on while the other node loads the map.
-    return new Later(router.askOwner('migrate', { world, worldId, to: to ? to.node : undefined }, false));
+    return new PendingResult(router.askOwner('migrate', { world, worldId, to: to ? to.node : undefined }, false));
   },
 
   'agents.transfer'({ router }, { world, toWorld, agents }, _, keyed) {

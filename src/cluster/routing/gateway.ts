@@ -1,8 +1,8 @@
 import { LIMITS } from '../../core/limits.js';
-import { inOrder, worldsOf } from '../../engine/dispatch/call-lanes.js';
-import { type Caller, type Sent, THE_SERVER } from '../../engine/dispatch/caller.js';
-import { Later, type Turn } from '../../engine/dispatch/lanes.js';
-import { splitKey } from '../../engine/dispatch/receipts.js';
+import { inOrder, worldsOf } from '../../engine/dispatch/call-order.js';
+import { type HandlerResult, PendingResult } from '../../engine/dispatch/call-queues.js';
+import { type Caller, type RawMessage, THE_SERVER } from '../../engine/dispatch/caller.js';
+import { splitKey } from '../../engine/dispatch/idempotency.js';
 import { messageFor } from '../../engine/persistence/journal.js';
 import { CALLS, type Checked, isMethod, type Method } from '../../protocol/calls.js';
 import { checkerFor } from '../../protocol/check.js';
@@ -12,7 +12,7 @@ import { CLUSTER_CALLS, type Gate, recoverKey } from './cluster-calls.js';
 import { KeyedCall } from './request-keys.js';
 import { Session } from './session.js';
 
-type ClusterCall = (gate: Gate, params: Checked<Method>, caller: Caller, keyed?: KeyedCall) => Turn<unknown>;
+type ClusterCall = (gate: Gate, params: Checked<Method>, caller: Caller, keyed?: KeyedCall) => HandlerResult<unknown>;
 
 /** The whole cluster as one service. A call for one world goes to its owner as it came, and is checked there. */
 export class Gateway implements Service {
@@ -24,7 +24,7 @@ export class Gateway implements Service {
     this.gate = gate;
   }
 
-  call(method: string, params: unknown, caller = THE_SERVER, sent?: Sent): unknown {
+  call(method: string, params: unknown, caller = THE_SERVER, sent?: RawMessage): unknown {
     const { engine, lease } = this.gate;
     if (method === 'hello') return { ...(engine.call(method, params, caller) as object), node: lease.node };
     if (!isMethod(method)) return engine.call(method, params);
@@ -32,7 +32,8 @@ export class Gateway implements Service {
     if (method in CLUSTER_CALLS) return this.callCluster(session, method, this.check(method, params), caller);
     const { world } = params as Record<string, unknown>;
     if (!isName(world)) return engine.call(method, params, caller);
-    const forward = (): Later<unknown> => new Later(this.forward(session, world, method, params as object, sent));
+    const forward = (): PendingResult<unknown> =>
+      new PendingResult(this.forward(session, world, method, params as object, sent));
     return session.lanes.inWorld(world, () => this.requireSetUp([world], caller)?.then(forward) ?? forward());
   }
 
@@ -46,7 +47,7 @@ export class Gateway implements Service {
     world: string,
     method: Method,
     params: object,
-    sent: Sent | undefined,
+    sent: RawMessage | undefined,
   ): Promise<unknown> {
     const { bytes, start, end } = sent ?? messageFor(method, params);
     const isRepeatable = !CALLS[method].changes || ('requestKey' in params && typeof params.requestKey === 'string');
@@ -62,9 +63,9 @@ export class Gateway implements Service {
 
   private callCluster(session: Session, method: Method, checked: Checked<Method>, caller: Caller): unknown {
     const { gate } = this;
-    const { params, voucher } = splitKey(method, checked);
+    const { params, idempotencyKey: voucher } = splitKey(method, checked);
     const keyed = voucher && new KeyedCall(gate.resources, voucher);
-    const perform = (): Turn<unknown> => (CLUSTER_CALLS[method] as ClusterCall)(gate, params, caller, keyed);
+    const perform = (): HandlerResult<unknown> => (CLUSTER_CALLS[method] as ClusterCall)(gate, params, caller, keyed);
     const run = async (): Promise<unknown> => {
       const worlds = worldsOf(params, gate.relays);
       await session.answeredBy(worlds);

@@ -1,9 +1,9 @@
 // What one node asks of another, or of itself. On the wire, nil stands for an absent value.
 
-import type { Voucher } from '../../engine/dispatch/receipts.js';
+import type { IdempotencyKey } from '../../engine/dispatch/idempotency.js';
 import type { Arrival } from '../../engine/persistence/entries.js';
+import type { Origin, TransferItem } from '../../engine/transfer/convert-agents.js';
 import type { RemoteTransfer } from '../../engine/transfer/remote-transfer.js';
-import type { Origin, TransferItem } from '../../engine/transfer/travellers.js';
 import type { Checked, Result } from '../../protocol/calls.js';
 import type { Placement } from '../../protocol/cluster.js';
 import type { BatchResult } from '../../protocol/fields.js';
@@ -61,7 +61,7 @@ export interface Operations {
   adopt(request: OfWorld): Promise<Placement>;
 
   transfer(
-    request: OfWorld & { toWorld: string; tickets: TransferItem[]; voucher?: Voucher | null },
+    request: OfWorld & { toWorld: string; tickets: TransferItem[]; voucher?: IdempotencyKey | null },
   ): Promise<BatchResult>;
   /** Resolves with the world's id once it is ready for such bodies. */
   expect(request: OfWorld & { bodies: RemoteTransfer['bodies']; origin: Origin }): Promise<string>;

@@ -19,7 +19,7 @@ export class Outbox implements Reader {
     });
   }
 
-  get hasRoom(): boolean {
+  get isWritable(): boolean {
     return this.frames.length < ROOM.frames && this.agents < ROOM.agents;
   }
 
@@ -29,7 +29,7 @@ export class Outbox implements Reader {
     this.wake?.();
   }
 
-  whenRoom(resume: () => void): void {
+  whenWritable(resume: () => void): void {
     this.resume = resume;
   }
 

@@ -2,8 +2,8 @@
 // A node may die between such a call's effect and the storing of its result. So a call first stores its intent: which very
 // map or world it acts on. And what a call makes carries its key, from which the result can be stored later.
 import { createHash } from 'node:crypto';
-import { Later, type Turn } from '../../engine/dispatch/lanes.js';
-import { requireSameCall, type Voucher } from '../../engine/dispatch/receipts.js';
+import { type HandlerResult, PendingResult } from '../../engine/dispatch/call-queues.js';
+import { type IdempotencyKey, requireSameCall } from '../../engine/dispatch/idempotency.js';
 import { decode, encode } from '../../protocol/codec.js';
 import { isUnavailable, unlessBeaten } from '../failures.js';
 import type { Maker } from '../storage/records.js';
@@ -15,19 +15,19 @@ type Stored = [digest: string, value: unknown];
 
 /** One try at a call that has a request key. */
 export class KeyedCall {
-  readonly voucher: Voucher;
+  readonly voucher: IdempotencyKey;
   private readonly resources: Resources;
   private readonly hash: string;
   private hasStoredIntent = false;
 
-  constructor(resources: Resources, voucher: Voucher) {
+  constructor(resources: Resources, voucher: IdempotencyKey) {
     this.resources = resources;
     this.voucher = voucher;
     this.hash = createHash('sha256').update(voucher.key).digest('hex');
   }
 
   /** `recover` stores the result of an earlier try, if that has made something. */
-  async once(perform: () => Turn<unknown>, recover: () => Promise<void>): Promise<unknown> {
+  async once(perform: () => HandlerResult<unknown>, recover: () => Promise<void>): Promise<unknown> {
     const findResult = (): Promise<unknown> => recover().then(() => this.read(this.hash));
     const known = await findResult();
     if (known !== undefined) return known;
@@ -46,7 +46,7 @@ export class KeyedCall {
     };
     try {
       const turn = await perform();
-      return turn instanceof Later ? new Later(turn.result.then(keep, refuse)) : keep(turn);
+      return turn instanceof PendingResult ? new PendingResult(turn.result.then(keep, refuse)) : keep(turn);
     } catch (error) {
       return refuse(error);
     }

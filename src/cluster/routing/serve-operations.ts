@@ -4,7 +4,7 @@ import { CallError } from '../../core/errors.js';
 import type { Engine } from '../../engine/engine.js';
 import { describeWorld } from '../../engine/handlers/results/describe-world.js';
 import { unknownName } from '../../engine/hosting/registry.js';
-import { prepareFor } from '../../engine/transfer/travellers.js';
+import { prepareFor } from '../../engine/transfer/convert-agents.js';
 import { checkerFor } from '../../protocol/check.js';
 import { decodeValue, type Incoming, paramsOf, readMessage } from '../../server/rpc/message.js';
 import { type Moving, migrate, placementOf } from '../ownership/handover.js';

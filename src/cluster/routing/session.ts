@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
+import { CallQueues } from '../../engine/dispatch/call-queues.js';
 import type { Caller } from '../../engine/dispatch/caller.js';
-import { Lanes } from '../../engine/dispatch/lanes.js';
 import { Channel, type Sender } from './channel.js';
 import type { Router } from './router.js';
 
@@ -8,7 +8,7 @@ import type { Router } from './router.js';
 export class Session implements Sender {
   readonly id = randomBytes(8).toString('hex');
   readonly isReadOnly: boolean;
-  readonly lanes = new Lanes();
+  readonly lanes = new CallQueues();
   private readonly router: Router;
   private readonly channels = new Map<string, Channel>();
 

@@ -83,7 +83,7 @@ export class JournalStream implements RecordSink {
     } while (!(await this.publish(head, false)));
   }
 
-  claim(): void {
+  reserve(): void {
     if (this.fault) throw this.fault;
     if (this.unstoredBytes > MAX_UNSTORED_BYTES) throw new CallError('busy', 'NATS is not keeping up with the journal');
   }

@@ -1,5 +1,5 @@
 // What the key-value store says, as JSON. A key is the kind, a dot, and the name as a token.
-import type { Voucher } from '../../engine/dispatch/receipts.js';
+import type { IdempotencyKey } from '../../engine/dispatch/idempotency.js';
 import type { Arrival } from '../../engine/persistence/entries.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { WorldInfo } from '../../protocol/worlds.js';
@@ -41,7 +41,7 @@ export interface SnapshotRecord {
 }
 
 /** The keyed call that made a map or a world: the hash of its request key, and the digest of the call. */
-export type Maker = Voucher;
+export type Maker = IdempotencyKey;
 
 export interface WorldRecord {
   /** Tells it from an earlier or later world of the same name. */

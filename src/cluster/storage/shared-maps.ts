@@ -1,5 +1,5 @@
 import { messageOf, quote } from '../../core/errors.js';
-import { Lanes } from '../../engine/dispatch/lanes.js';
+import { CallQueues } from '../../engine/dispatch/call-queues.js';
 import type { Engine } from '../../engine/engine.js';
 import { cancelLoad, dropMap, requireUnused } from '../../engine/handlers/maps.js';
 import type { LoadedMap } from '../../engine/hosting/loaded-map.js';
@@ -23,7 +23,7 @@ export class SharedMaps {
   /** How many calls are between fetching a map and making a world on it. */
   private users = 0;
   /** Apart from the engine's, which the load itself takes. */
-  private readonly loads = new Lanes();
+  private readonly loads = new CallQueues();
 
   constructor(commons: Commons, engine: Engine, storage: NatsStorage) {
     this.commons = commons;
@@ -117,7 +117,7 @@ export class SharedMaps {
   }
 
   private async inLane<Value>(name: string, task: () => Value | Promise<Value>): Promise<Value> {
-    return this.engine.context.lanes.inMap(name, task);
+    return this.engine.context.queues.inMap(name, task);
   }
 
   private async fetch(name: string, digest: string): Promise<LoadedMap> {

@@ -92,7 +92,7 @@ export class Relay {
 
   private async pushAll(reader: Reader): Promise<void> {
     while (this.state !== 'closed') {
-      if (!reader.hasRoom) await new Promise<void>((resolve) => reader.whenRoom(resolve));
+      if (!reader.isWritable) await new Promise<void>((resolve) => reader.whenWritable(resolve));
       const frames = await this.fetch().catch(() => sleep(MILLISECONDS_BETWEEN_TRIES, [], { ref: false }));
       for (const frame of frames) if (this.state !== ('closed' as string)) reader.push(this.numbered(frame));
     }

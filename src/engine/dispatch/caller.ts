@@ -17,7 +17,7 @@ export function viewersShare(limit: number): number {
 }
 
 /** Where a call's own MessagePack-RPC message lies. The journal copies it, which is cheaper than encoding it again. */
-export interface Sent {
+export interface RawMessage {
   readonly bytes: Buffer;
   readonly start: number;
   readonly end: number;

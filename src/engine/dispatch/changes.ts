@@ -7,19 +7,19 @@ import { withFilesRead } from '../handlers/minds.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import { intentOf } from '../persistence/intents.js';
 import { messageFor } from '../persistence/journal.js';
-import type { Caller, Sent } from './caller.js';
-import { NotYet } from './lanes.js';
+import { Retry } from './call-queues.js';
+import type { Caller, RawMessage } from './caller.js';
+import type { IdempotencyKey } from './idempotency.js';
 import { mayGrow } from './memory-guard.js';
-import type { Voucher } from './receipts.js';
 
 export interface Change {
   readonly params: Checked<Method>;
   readonly caller: Caller;
-  readonly sent?: Sent;
-  readonly voucher?: Voucher;
+  readonly sent?: RawMessage;
+  readonly idempotencyKey?: IdempotencyKey;
 }
 
-type Handler = (context: Context, params: Checked<Method>, caller: Caller, voucher?: Voucher) => unknown;
+type Handler = (context: Context, params: Checked<Method>, caller: Caller, idempotencyKey?: IdempotencyKey) => unknown;
 export type Changer = (context: Context, change: Change) => unknown;
 
 /** They make, move and end maps and worlds, so no world's journal holds them. */
@@ -42,17 +42,17 @@ export function changerFor(method: Method): Changer {
 
 function serverChanger(method: Method, handle: Handler): Changer {
   const grows = mayGrow(method);
-  return (context, { params, caller, voucher }) => {
-    const { receipts, memory, store } = context;
-    const known = voucher && receipts.find(voucher);
+  return (context, { params, caller, idempotencyKey }) => {
+    const { idempotencyCache, memory, store } = context;
+    const known = idempotencyKey && idempotencyCache.find(idempotencyKey);
     if (known) return known;
     if (grows) memory?.check();
-    if (voucher === undefined) return handle(context, params, caller);
+    if (idempotencyKey === undefined) return handle(context, params, caller);
     const carryOut = async (): Promise<unknown> => {
-      const call = await store?.beginKeyedCall(intentOf(context, params, voucher));
+      const call = await store?.beginKeyedCall(intentOf(context, params, idempotencyKey));
       try {
         const result = await handle(context, params, caller);
-        receipts.keep(voucher, result);
+        idempotencyCache.add(idempotencyKey, result);
         return result;
       } finally {
         await call?.end();
@@ -67,22 +67,22 @@ function worldChanger(method: Method, handle: Handler): Changer {
   const isKeptAsSent = !NOT_AS_SENT.includes(method);
   const changer: Changer = (context, given) => {
     const hosted = context.worlds.get((given.params as { world: string }).world);
-    const { journal, receipts } = hosted;
-    const known = given.voucher && receipts.find(given.voucher);
+    const { journal, idempotencyCache } = hosted;
+    const known = given.idempotencyKey && idempotencyCache.find(given.idempotencyKey);
     if (known) return known;
     if (grows) context.memory?.check();
     const change = method === 'minds.define' && journal ? withoutFiles(context, given) : given;
-    const { params, caller, sent, voucher } = change;
+    const { params, caller, sent, idempotencyKey } = change;
     const message = journal && isKeptAsSent ? (sent ?? messageFor(method, params)) : undefined;
     if (message) journal?.reserve(message.end - message.start);
     let turn: unknown;
     try {
-      turn = handle(context, params, caller, voucher);
+      turn = handle(context, params, caller, idempotencyKey);
     } catch (error) {
       return fail(context, hosted, change, error);
     }
-    if (turn instanceof NotYet) return turn.ready.then(() => changer(context, change));
-    if (message) journal?.addCall(message, voucher);
+    if (turn instanceof Retry) return turn.ready.then(() => changer(context, change));
+    if (message) journal?.addCall(message, idempotencyKey);
     if (!(turn instanceof Promise)) return finish(hosted, change, turn);
     return turn.then(
       (result) => finish(hosted, change, result),
@@ -98,10 +98,10 @@ function withoutFiles(context: Context, change: Change): Change {
   return params.files.length === 0 ? change : { ...change, params: withFilesRead(context, params), sent: undefined };
 }
 
-function finish({ receipts, journal }: HostedWorld, { voucher }: Change, result: unknown): unknown {
+function finish({ idempotencyCache, journal }: HostedWorld, { idempotencyKey }: Change, result: unknown): unknown {
   // A long batch raises events after its own entry is written.
   journal?.expose();
-  if (voucher) receipts.keep(voucher, result);
+  if (idempotencyKey) idempotencyCache.add(idempotencyKey, result);
   return result;
 }
 

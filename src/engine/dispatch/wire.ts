@@ -70,7 +70,7 @@ export function offMap(id: number, at: readonly number[] | undefined): string {
   );
 }
 
-export function requireRoom(limit: keyof Limits, count: number): void {
+export function requireWithinLimit(limit: keyof Limits, count: number): void {
   if (count > LIMITS[limit]) throw new CallError('tooLarge', limitReached(limit));
 }
 

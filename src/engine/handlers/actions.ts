@@ -8,7 +8,7 @@ import { markFight } from '../../sim/lod/tiers.js';
 import { type Input, takeInput } from '../../sim/orders/forces/avatars.js';
 import { knockBack, slow, teleport } from '../../sim/orders/forces/forces.js';
 import { makeNoise } from '../../sim/perception/hearing.js';
-import { batchInSlices, inSlices } from '../dispatch/slices.js';
+import { batchInSlices, inSlices } from '../dispatch/time-slicing.js';
 import { checkPoint, forEachItem, overLimit, unknownAgent, wideInteger } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import { transferAgents } from '../transfer/transfer.js';
@@ -75,7 +75,7 @@ export const actionHandlers: Handlers<keyof typeof actionCalls> = {
     const { world } = hosted;
     const { transform } = hosted.map;
     for (const [index, { at }] of noises.entries()) checkPoint(transform, at, () => `noises[${index}].at`);
-    hosted.requireRoomForEvents();
+    hosted.requireEventCapacity();
     const heard: number[] = [];
     return inSlices(
       hosted,
@@ -103,8 +103,8 @@ export const actionHandlers: Handlers<keyof typeof actionCalls> = {
     );
   },
 
-  'agents.transfer': ({ worlds }, { world, toWorld, agents }, _, voucher) =>
-    transferAgents(worlds.get(world), worlds.get(toWorld), agents, voucher),
+  'agents.transfer': ({ worlds }, { world, toWorld, agents }, _, idempotencyKey) =>
+    transferAgents(worlds.get(world), worlds.get(toWorld), agents, idempotencyKey),
 };
 
 function apply({ world, map: { transform } }: HostedWorld, force: Force): string | undefined {

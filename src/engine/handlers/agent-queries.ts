@@ -7,7 +7,7 @@ import type { Checked } from '../../protocol/calls.js';
 import { currentPosition } from '../../sim/body/pose.js';
 import { AgentFinder, type AgentSearch } from '../../sim/perception/find-agents.js';
 import { DEFAULT_TRAITS } from '../../sim/state/traits.js';
-import { inSlices } from '../dispatch/slices.js';
+import { inSlices } from '../dispatch/time-slicing.js';
 import { checkPoint, overLimit, unknownAgent, wideInteger } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { Handlers } from './handler.js';

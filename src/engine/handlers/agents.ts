@@ -7,8 +7,8 @@ import type { BatchResult, Profile } from '../../protocol/fields.js';
 import { seatingOrder } from '../../sim/body/spawn-order.js';
 import { DEFAULT_TRAITS, readTraits, type Traits } from '../../sim/state/traits.js';
 import { type AgentChange, changeAgent, removeAgent, spawnAgent } from '../../sim/world/lifecycle.js';
-import type { NotYet } from '../dispatch/lanes.js';
-import { batchInSlices, inSlices } from '../dispatch/slices.js';
+import type { Retry } from '../dispatch/call-queues.js';
+import { batchInSlices, inSlices } from '../dispatch/time-slicing.js';
 import {
   checkPoint,
   directionOf,
@@ -96,7 +96,7 @@ function applyChanges(
   traitsBefore: (item: AgentParams) => Traits,
   carryOut: (item: AgentParams, change: AgentChange) => string | undefined,
   orderOf?: (vectors: Vector3[]) => number[] | undefined,
-): BatchResult | Promise<BatchResult> | NotYet {
+): BatchResult | Promise<BatchResult> | Retry {
   const { map } = hosted;
   const layers = new Set<number>();
   const changes = items.map((item, index) => {
@@ -120,7 +120,7 @@ function applyChanges(
     });
     return { item, change };
   });
-  const notYet = map.notYet(layers);
+  const notYet = map.requestLayers(layers);
   if (notYet) return notYet;
   const vectors =
     orderOf && changes.map(({ change }) => (typeof change === 'string' ? NOWHERE : (change.at as Vector3)));

@@ -10,7 +10,7 @@ import { DEFAULT_SNAP } from '../../nav/terrain.js';
 import { Vector3 } from '../../nav/vector.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { FieldInfo, flowFieldCalls } from '../../protocol/flow-fields.js';
-import { Later } from '../dispatch/lanes.js';
+import { PendingResult } from '../dispatch/call-queues.js';
 import { checkPoint } from '../dispatch/wire.js';
 import { answerOf } from '../jobs/backlog.js';
 import type { Handlers } from './handler.js';
@@ -37,7 +37,7 @@ export const fieldHandlers: Handlers<keyof typeof flowFieldCalls> = {
         const job = { kind: 'wholeField', view, goals, radius, snap, window, scale: transform.scale } as const;
         return answerOf(pool.submit(job, PRIORITY.low, caller)).finally(lease.release);
       });
-      return new Later(
+      return new PendingResult(
         answer.then((field) => {
           if (!('strayGoal' in field)) return { mapVersion, ...describeField(transform, window, field) };
           const key = keyOfGoal(params, field.strayGoal);

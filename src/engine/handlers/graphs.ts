@@ -9,8 +9,8 @@ import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { EdgeInfo, graphCalls } from '../../protocol/graphs.js';
 import { blockEdges, setGraph } from '../../sim/navigation/replanning/graphs.js';
-import { NotYet } from '../dispatch/lanes.js';
-import { checkPoint, requireRoom } from '../dispatch/wire.js';
+import { Retry } from '../dispatch/call-queues.js';
+import { checkPoint, requireWithinLimit } from '../dispatch/wire.js';
 import { generatedGraph } from './generated-graphs.js';
 import type { Handlers } from './handler.js';
 import { graphNamed } from './params/search-options.js';
@@ -26,12 +26,13 @@ export const graphHandlers: Handlers<keyof typeof graphCalls> = {
     const { world, map } = worlds.get(params.world);
     const { graph: name, generate, edges = [] } = params;
     checkDefinition(map.transform, params);
-    if (!world.graphs.byName.has(name)) requireRoom('graphs', world.graphs.byName.size + 1);
+    if (!world.graphs.byName.has(name)) requireWithinLimit('graphs', world.graphs.byName.size + 1);
     const radius = params.radius / map.transform.scale;
     const layer = map.layerOf(map.classIndexOf(params.class), radius);
     const made =
-      map.notYet([layer]) ?? (generate ? generatedGraph(loader, map, layer, radius) : byHand(map.transform, params));
-    if (made instanceof NotYet) return made;
+      map.requestLayers([layer]) ??
+      (generate ? generatedGraph(loader, map, layer, radius) : byHand(map.transform, params));
+    if (made instanceof Retry) return made;
     const blocked = edges.flatMap((edge, index) => (edge.blocked ? [index] : []));
     const graph = withBlocked(firstVersion(made), blocked);
     const warnings = generate

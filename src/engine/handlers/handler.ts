@@ -1,8 +1,8 @@
 import type { CALLS, Checked, Method, Result } from '../../protocol/calls.js';
 import type { Context } from '../context.js';
+import type { HandlerResult, Retry } from '../dispatch/call-queues.js';
 import type { Caller } from '../dispatch/caller.js';
-import type { NotYet, Turn } from '../dispatch/lanes.js';
-import type { Voucher } from '../dispatch/receipts.js';
+import type { IdempotencyKey } from '../dispatch/idempotency.js';
 
 /**
  * A change is journalled when its handler returns, and replayed as it was sent. So it must follow from the world and
@@ -13,6 +13,6 @@ export type Handlers<Names extends Method = Method> = {
     context: Context,
     params: Checked<Name>,
     caller: Caller,
-    voucher?: Voucher,
-  ) => Turn<Result<Name>> | ((typeof CALLS)[Name]['changes'] extends false ? never : NotYet);
+    idempotencyKey?: IdempotencyKey,
+  ) => HandlerResult<Result<Name>> | ((typeof CALLS)[Name]['changes'] extends false ? never : Retry);
 };

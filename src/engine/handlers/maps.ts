@@ -1,7 +1,7 @@
 import { CallError, quote, quoteAll } from '../../core/errors.js';
 import type { mapCalls } from '../../protocol/maps.js';
 import type { Context } from '../context.js';
-import { laneOfMap } from '../dispatch/lanes.js';
+import { queueOfMap } from '../dispatch/call-queues.js';
 import { LoadedMap } from '../hosting/loaded-map.js';
 import type { Handlers } from './handler.js';
 
@@ -21,17 +21,17 @@ export function dropMap({ maps, pool }: Context, map: LoadedMap): void {
 }
 
 /** Returns whether there was a load that could be cancelled. */
-export function cancelLoad({ lanes }: Context, name: string): boolean {
+export function cancelLoad({ queues }: Context, name: string): boolean {
   const reason = new CallError('badState', `the load of map ${quote(name)} was cancelled by map.unload`);
-  return lanes.cancel(laneOfMap(name), reason);
+  return queues.cancel(queueOfMap(name), reason);
 }
 
 export const mapHandlers: Handlers<keyof typeof mapCalls> = {
   async 'map.load'(context, params) {
-    const { maps, settings, lanes, log, store } = context;
-    maps.checkRoomFor(params.name);
+    const { maps, settings, queues, log, store } = context;
+    maps.checkCanAdd(params.name);
     const startedAt = performance.now();
-    const map = await lanes.cancellable(laneOfMap(params.name), (signal) =>
+    const map = await queues.cancellable(queueOfMap(params.name), (signal) =>
       LoadedMap.load(params, settings, context, signal),
     );
     maps.add(params.name, map);

@@ -12,11 +12,11 @@ import { lengthOr } from '../../sim/state/units.js';
 import type { World } from '../../sim/world/world.js';
 import type { Context } from '../context.js';
 import { THE_SERVER } from '../dispatch/caller.js';
-import { batchInSlices, inSlices } from '../dispatch/slices.js';
+import { batchInSlices, inSlices } from '../dispatch/time-slicing.js';
 import { checkPoint, forEachItem, orRefusal, overLimit, unknownAgent } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { Handlers } from './handler.js';
-import { readBoard, unknownGroup, writeBoard } from './params/blackboards.js';
+import { readBlackboard, unknownGroup, writeBlackboard } from './params/blackboards.js';
 import { compileOrRefuse, mindFromFile, mindFromText, mindNumberOf } from './params/read-minds.js';
 
 /** From an agent's edge to an offer's point, which may lie within the object that makes it. */
@@ -63,7 +63,7 @@ export const mindHandlers: Handlers<keyof typeof mindCalls> = {
       for (const [key, value] of Object.entries(board.values))
         if (Array.isArray(value)) checkPoint(map.transform, value, () => `boards[${index}].values[${quote(key)}]`);
     }
-    return batchInSlices(hosted, boards, (board) => writeBoard(world, board));
+    return batchInSlices(hosted, boards, (board) => writeBlackboard(world, board));
   },
 
   'blackboard.get'({ worlds }, { world: name, boards: wanted }) {
@@ -71,7 +71,7 @@ export const mindHandlers: Handlers<keyof typeof mindCalls> = {
     wanted.forEach(checkOwner);
     const boards: Result<'blackboard.get'>['boards'] = [];
     const read = (owner: (typeof wanted)[number]): string | undefined => {
-      const board = orRefusal(() => readBoard(hosted.world, owner));
+      const board = orRefusal(() => readBlackboard(hosted.world, owner));
       boards.push(typeof board === 'string' ? null : board);
       return typeof board === 'string' ? board : undefined;
     };

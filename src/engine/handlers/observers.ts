@@ -6,7 +6,7 @@ import type { observerCalls } from '../../protocol/observers.js';
 import { currentPosition } from '../../sim/body/pose.js';
 import { farOf, nearOf } from '../../sim/lod/observer-grid.js';
 import { defaultLod, type LodSettings } from '../../sim/state/settings.js';
-import { batchInSlices } from '../dispatch/slices.js';
+import { batchInSlices } from '../dispatch/time-slicing.js';
 import { checkPoint, forEachItem, overLimit, unknownAgent } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { Handlers } from './handler.js';

@@ -8,7 +8,7 @@ import { Vector3 } from '../../nav/vector.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { BatchResult } from '../../protocol/fields.js';
 import type { obstacleCalls } from '../../protocol/obstacles.js';
-import { inSlices } from '../dispatch/slices.js';
+import { inSlices } from '../dispatch/time-slicing.js';
 import { checkPoint, orRefusal, overLimit, unknownObstacle } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { LoadedMap } from '../hosting/loaded-map.js';
@@ -81,7 +81,7 @@ export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obs
     });
     const layers = links.flatMap((link) => (typeof link === 'string' ? [] : [firstLayerOf(map, link)]));
     return (
-      map.notYet(layers) ??
+      map.requestLayers(layers) ??
       editEach(hosted, links, (link) => {
         if (dynamicMap.links.has(link.id)) return refusal('duplicateId', `there is a link ${link.id} already`);
         return (

@@ -9,7 +9,7 @@ import { faultOfTask } from '../../protocol/tasks.js';
 import { giveOrder, giveTaskOrder } from '../../sim/orders/orders.js';
 import { PLAIN_STYLE } from '../../sim/state/order-book.js';
 import type { World } from '../../sim/world/world.js';
-import { inSlices } from '../dispatch/slices.js';
+import { inSlices } from '../dispatch/time-slicing.js';
 import { unknownAgent, unknownObstacle, wideInteger } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { Handlers } from './handler.js';
@@ -24,7 +24,7 @@ export const orderHandlers: Handlers<keyof typeof orderCalls> = {
   'orders.submit'({ worlds }, { world: name, orders }) {
     const hosted = worlds.get(name);
     for (const [index, order] of orders.entries()) checkOrder(hosted.map.transform, order, index);
-    hosted.requireRoomForEvents();
+    hosted.requireEventCapacity();
     const errors: ItemError[] = [];
     const ids: (number | null)[] = [];
     return inSlices(

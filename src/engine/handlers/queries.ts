@@ -10,8 +10,8 @@ import type { Checked, Result } from '../../protocol/calls.js';
 import type { Point } from '../../protocol/fields.js';
 import type { PathInfo, queryCalls, RayInfo } from '../../protocol/queries.js';
 import type { Context } from '../context.js';
+import type { HandlerResult } from '../dispatch/call-queues.js';
 import type { Caller } from '../dispatch/caller.js';
-import type { Turn } from '../dispatch/lanes.js';
 import { checkPoint } from '../dispatch/wire.js';
 import type { Handlers } from './handler.js';
 import { searchOptionsOf } from './params/search-options.js';
@@ -128,7 +128,7 @@ function askAboutPoints(
   { pool, worlds }: Context,
   params: Checked<'points.nearest'>,
   caller: Caller,
-): Turn<Result<'points.nearest'>> {
+): HandlerResult<Result<'points.nearest'>> {
   const hosted = worlds.get(params.world);
   const { transform } = hosted.map;
   const queries = new Float64Array(params.points.length * QUERY_SIZE);

@@ -12,8 +12,8 @@ import type { Terrain } from '../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import type { Point } from '../../protocol/fields.js';
 import type { PathInfo } from '../../protocol/queries.js';
+import { type HandlerResult, PendingResult } from '../dispatch/call-queues.js';
 import type { Caller } from '../dispatch/caller.js';
-import { Later, type Turn } from '../dispatch/lanes.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import { answerOf } from '../jobs/backlog.js';
 import type { Pool } from '../jobs/pool.js';
@@ -48,7 +48,7 @@ export function askPool<Answer, Result>(
   { world, map }: HostedWorld,
   caller: Caller,
   batch: QueryBatch<Answer, Result>,
-): Turn<Result> {
+): HandlerResult<Result> {
   const { body, options, queries } = batch;
   const layer = map.layerOf(map.classIndexOf(body.class), options.radius);
   return map.withLayers([layer], () => {
@@ -57,7 +57,7 @@ export function askPool<Answer, Result>(
       const { view, release } = world.dynamicMap.lease(layer, body.team);
       return answerAll(pool, caller, view, map.transform, batch).finally(release);
     });
-    return new Later(answers.then((all) => batch.finish(mapVersion, all)));
+    return new PendingResult(answers.then((all) => batch.finish(mapVersion, all)));
   });
 }
 

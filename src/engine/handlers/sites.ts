@@ -10,7 +10,7 @@ import { currentPosition } from '../../sim/body/pose.js';
 import { DEFAULT_TRAITS } from '../../sim/state/traits.js';
 import { lengthOr } from '../../sim/state/units.js';
 import type { World } from '../../sim/world/world.js';
-import { inSlices } from '../dispatch/slices.js';
+import { inSlices } from '../dispatch/time-slicing.js';
 import { checkPoint } from '../dispatch/wire.js';
 import type { Handlers } from './handler.js';
 import { classesOf, extentOf } from './params/obstacle-shapes.js';

@@ -1,7 +1,7 @@
 import { refusal } from '../../core/errors.js';
 import type { triggerCalls } from '../../protocol/triggers.js';
 import { addTrigger, removeTrigger } from '../../sim/body/trigger-edits.js';
-import { batchInSlices } from '../dispatch/slices.js';
+import { batchInSlices } from '../dispatch/time-slicing.js';
 import { overLimit } from '../dispatch/wire.js';
 import type { Handlers } from './handler.js';
 import { extentOf } from './params/obstacle-shapes.js';

@@ -5,7 +5,7 @@ import { bytesFrom, type Nothing, type Profile } from '../../protocol/fields.js'
 import type { worldCalls } from '../../protocol/worlds.js';
 import { World } from '../../sim/world/world.js';
 import type { Context } from '../context.js';
-import { Later } from '../dispatch/lanes.js';
+import { PendingResult } from '../dispatch/call-queues.js';
 import { eventsForWire, requireEventWithin, wideInteger } from '../dispatch/wire.js';
 import { HostedWorld, type Hosting } from '../hosting/hosted-world.js';
 import { messageFor } from '../persistence/journal.js';
@@ -24,7 +24,7 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
   ) {
     const { maps, settings, pool } = context;
     const map = maps.get(mapName);
-    context.worlds.checkRoomFor(name);
+    context.worlds.checkCanAdd(name);
     const profiles = collectProfiles({ ...settings.profiles, ...own });
     const world = new World(
       map.nav,
@@ -41,7 +41,7 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
   },
 
   async 'world.restore'(context, { world: name, data, remap, clock }) {
-    context.worlds.checkRoomFor(name);
+    context.worlds.checkCanAdd(name);
     const snapshot = readSnapshot(data === undefined ? context.uploads.get(name) : bytesFrom(data));
     const { label, sections } = snapshot;
     const map = context.maps.get(label.map);
@@ -62,7 +62,7 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
     bytes: wideInteger(uploads.add(world, offset, bytesFrom(data))),
   }),
 
-  async 'world.step'({ worlds }, { world: name, ticks, collect = true }, _, voucher) {
+  async 'world.step'({ worlds }, { world: name, ticks, collect = true }, _, idempotencyKey) {
     const hosted = worlds.get(name);
     const { journal, world } = hosted;
     const { events } = world;
@@ -70,16 +70,16 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
     journal?.reserve(0);
     const until = world.tick + ticks;
     // A restart finishes it, or its repeat would add to the ticks that had run.
-    if (voucher) journal?.add({ type: 'stepBegun', tick: world.tick, until, collect, voucher });
+    if (idempotencyKey) journal?.add({ type: 'stepBegun', tick: world.tick, until, collect, voucher: idempotencyKey });
     await hosted.step(ticks, () => hosted.isFullOfEvents);
     hosted.requireAlive();
     const isWhole = world.tick === until;
     // The ticks are marked as any are. What is left to tell is whether their events were collected.
     journal?.addCallNow(
       messageFor('world.step', { ticks: 0, collect: collect && isWhole }),
-      isWhole ? voucher : undefined,
+      isWhole ? idempotencyKey : undefined,
     );
-    if (!isWhole) hosted.requireRoomForEvents();
+    if (!isWhole) hosted.requireEventCapacity();
     const delivered = collect ? eventsForWire(events.deliver(LIMITS.stepEvents)) : [];
     const isCutShort = collect && events.countAfter(events.deliveredSeq) > 0;
     hosted.trimHistory();
@@ -97,7 +97,7 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
 
   async 'world.snapshot'({ worlds }, { world }) {
     const { result } = await snapshotOf(worlds.get(world), false);
-    return new Later(result.then(({ tick, data }) => ({ tick: wideInteger(tick), data })));
+    return new PendingResult(result.then(({ tick, data }) => ({ tick: wideInteger(tick), data })));
   },
 
   'world.destroy'({ worlds, store }, { world }) {

@@ -6,8 +6,8 @@ import { LIMITS } from '../../core/limits.js';
 import type { Profile } from '../../protocol/fields.js';
 import { prepareTick, runTick } from '../../sim/world/tick.js';
 import type { World } from '../../sim/world/world.js';
-import { Receipts } from '../dispatch/receipts.js';
-import { atOnce, inTurns, MILLISECONDS_BETWEEN_TURNS } from '../dispatch/turns.js';
+import { IdempotencyCache } from '../dispatch/idempotency.js';
+import { runSliced, runToEnd, TIME_SLICE_MILLISECONDS } from '../dispatch/time-slicing.js';
 import type { Arrival } from '../persistence/entries.js';
 import type { Journal } from '../persistence/journal.js';
 import { hashWorld } from '../persistence/snapshots/snapshot.js';
@@ -43,7 +43,7 @@ export class HostedWorld {
   readonly publisher: Publisher;
   readonly realtime: RealtimeClock | undefined;
   readonly tickTimes = new TickTimes();
-  readonly receipts = new Receipts(LIMITS.requestKeys);
+  readonly idempotencyCache = new IdempotencyCache(LIMITS.requestKeys);
   /** Tells it from an earlier or later world of the same name. */
   id: string = randomUUID();
   /** Numbers its transfers, so that a replay can tell which have been made. */
@@ -131,7 +131,7 @@ export class HostedWorld {
       throw new CallError('badState', `world ${quote(this.name)} is stopped after a fault; the server's log says why`);
   }
 
-  requireRoomForEvents(): void {
+  requireEventCapacity(): void {
     if (this.isFullOfEvents)
       throw new CallError(
         'busy',
@@ -146,7 +146,7 @@ export class HostedWorld {
   async step(ticks: number, stopsShort: () => boolean = () => false): Promise<void> {
     let turnedAt = performance.now();
     for (let done = 0; done < ticks && !stopsShort(); done++) {
-      if (this.world.crew.takeOwedTurn() || performance.now() - turnedAt > MILLISECONDS_BETWEEN_TURNS) {
+      if (this.world.crew.takeOwedTurn() || performance.now() - turnedAt > TIME_SLICE_MILLISECONDS) {
         await nextTurn();
         turnedAt = performance.now();
       }
@@ -173,7 +173,7 @@ export class HostedWorld {
   /** For a world whose lane the caller holds. A recording gets it too. */
   hash(): Promise<{ tick: number; hash: string }> {
     return this.whenSettled(async () => {
-      const hash = await inTurns(hashWorld(this));
+      const hash = await runSliced(hashWorld(this));
       this.journal?.addHash(hash);
       return { tick: this.world.tick, hash };
     });
@@ -228,7 +228,7 @@ export class HostedWorld {
     if (journal?.isHashDue) {
       const pending = world.finishJobsBy(Infinity);
       if (pending) return pending;
-      journal.addHash(atOnce(hashWorld(this)));
+      journal.addHash(runToEnd(hashWorld(this)));
     }
     return prepareTick(world);
   }

@@ -8,7 +8,7 @@ import { bytesIn, GRID_RADII, NavMap } from '../../nav/nav-map.js';
 import { VECTOR_SIZE } from '../../nav/vector.js';
 import type { MapInfo } from '../../protocol/maps.js';
 import type { Context } from '../context.js';
-import type { NotYet } from '../dispatch/lanes.js';
+import type { Retry } from '../dispatch/call-queues.js';
 import type { StoredMap } from '../persistence/stored-map.js';
 import { MapLayers } from './map-layers.js';
 
@@ -146,11 +146,11 @@ export class LoadedMap {
 
   /** Runs `then` at once if the layers are built, and otherwise when they are. */
   withLayers<Value>(layers: Iterable<number>, then: () => Value): Value | Promise<Awaited<Value>> {
-    return (this.notYet(layers)?.ready.then(then) as Promise<Awaited<Value>> | undefined) ?? then();
+    return (this.requestLayers(layers)?.ready.then(then) as Promise<Awaited<Value>> | undefined) ?? then();
   }
 
   /** Builds those of the layers that are missing, if any is. */
-  notYet(layers: Iterable<number>): NotYet | undefined {
+  requestLayers(layers: Iterable<number>): Retry | undefined {
     return this.layers.request(layers);
   }
 

@@ -4,7 +4,7 @@ import { CallError, quote } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { BuiltLayer, NavMap } from '../../nav/nav-map.js';
 import type { World } from '../../sim/world/world.js';
-import { NotYet } from '../dispatch/lanes.js';
+import { Retry } from '../dispatch/call-queues.js';
 
 export interface LayerHost {
   readonly name: string;
@@ -49,13 +49,13 @@ export class MapLayers {
   }
 
   /** Builds those that are missing, if any is. They all stay for the turn of the event loop in which they are ready. */
-  request(layers: Iterable<number>): NotYet | undefined {
+  request(layers: Iterable<number>): Retry | undefined {
     const wanted = [...new Set(layers)].filter((layer) => layer !== 0);
     for (const layer of wanted) {
       const entry = this.entries.get(layer);
       if (entry) entry.usedAt = ++this.uses;
     }
-    return wanted.every((layer) => this.nav.hasLayer(layer)) ? undefined : new NotYet(this.provide(wanted));
+    return wanted.every((layer) => this.nav.hasLayer(layer)) ? undefined : new Retry(this.provide(wanted));
   }
 
   /** For work that goes on over several turns, and requests no layer meanwhile. */

@@ -20,7 +20,7 @@ export function measuresOf({ worlds, maps, pool, store }: Context): Measures {
     maps: maps.all().map(({ name, nav }) => ({ name, bytes: nav.bytes })),
     setAside: store?.storage?.listSetAside?.().length ?? 0,
     pool: pool.measures(),
-    journal: store?.ledger.counts ?? { bytes: 0, refusals: 0 },
+    journal: store?.groupCommit.counts ?? { bytes: 0, refusals: 0 },
     snapshots: store?.snapshotCounts ?? { written: 0, failed: 0, holdMilliseconds: 0 },
   };
 }

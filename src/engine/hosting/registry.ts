@@ -35,7 +35,7 @@ export class Registry<Entry> {
     throw unknownName(this.noun, name);
   }
 
-  checkRoomFor(name: string): void {
+  checkCanAdd(name: string): void {
     const { noun, entries } = this;
     const limit = LIMITS[`${noun}s`];
     if (entries.has(name)) throw nameTaken(noun, name);
@@ -43,7 +43,7 @@ export class Registry<Entry> {
   }
 
   add(name: string, entry: Entry): void {
-    this.checkRoomFor(name);
+    this.checkCanAdd(name);
     this.entries.set(name, entry);
   }
 

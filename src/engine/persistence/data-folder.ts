@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../core/errors.js';
 import type { SetAside } from '../../protocol/worlds.js';
-import type { Receipts } from '../dispatch/receipts.js';
+import type { IdempotencyCache } from '../dispatch/idempotency.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { LoadedMap } from '../hosting/loaded-map.js';
 import { fileNameFor, numberOfFile, OWNER_ONLY, syncFolder, UNFINISHED, writeWhole } from './disk.js';
@@ -101,7 +101,7 @@ export class DataFolder implements Storage {
     return folder;
   }
 
-  saveReceipts(receipts: Receipts, intents: Iterable<Intent>): Promise<unknown> {
+  saveIdempotencyCache(receipts: IdempotencyCache, intents: Iterable<Intent>): Promise<unknown> {
     const save = (): Promise<void> => {
       const keys = fileOf('list of request keys', [
         { type: 'receipts', receipts: receipts.save(), intents: [...intents] },

@@ -23,7 +23,7 @@ export function numberOfFile(name: string): number {
   return Number(/^\d{1,15}(?=[-.])/.exec(name)?.[0] ?? 0);
 }
 
-export function requireRoom(folder: string, bytes: number): void {
+export function requireDiskSpace(folder: string, bytes: number): void {
   const { bavail, blocks, bsize } = statfsSync(folder);
   const spare = Math.min(SPARE.bytes, SPARE.shareOfDisk * blocks * bsize);
   // Some network file systems report no size at all.
@@ -51,7 +51,7 @@ export async function writeWhole(
   const pieces = bytes instanceof Uint8Array ? [bytes] : bytes;
   const size = pieces.reduce((sum, { length }) => sum + length, 0);
   const draft = path + UNFINISHED;
-  if (keepsSpare) requireRoom(dirname(path), size);
+  if (keepsSpare) requireDiskSpace(dirname(path), size);
   const file = await open(draft, 'w', OWNER_ONLY.file);
   try {
     // It stops short, with no error, where the disk fills.

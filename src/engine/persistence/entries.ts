@@ -5,12 +5,15 @@ import { savedArray, savedCount } from '../../core/saved.js';
 import { bytes, point } from '../../protocol/fields.js';
 import { savedEvents } from '../../sim/state/events.js';
 import { FIRST_REVISION, SIMULATION_REVISION } from '../../sim/world/revision.js';
-import { savedReceipts, voucher } from '../dispatch/receipts.js';
+import { savedCache, savedIdempotencyKey } from '../dispatch/idempotency.js';
 import { RELEASE } from '../release.js';
-import { party } from '../transfer/passengers.js';
+import { arrivalBatch } from '../transfer/arriving-agents.js';
 import { storedMap } from './stored-map.js';
 
 const tick = savedCount;
+// The stored names of an idempotency key and of the agents that arrive.
+const voucher = savedIdempotencyKey;
+const party = arrivalBatch;
 
 /** What the simulation has done since the entry before. Only a replay by another revision needs it. */
 const results = z.object({
@@ -72,7 +75,7 @@ export const entry = z.discriminatedUnion('type', [
   }),
   storedMap,
   z.object({ type: z.literal('snapshot'), data: bytes }),
-  z.object({ type: z.literal('receipts'), receipts: savedReceipts, intents: z.array(intent).default([]) }),
+  z.object({ type: z.literal('receipts'), receipts: savedCache, intents: z.array(intent).default([]) }),
   /** So much of this file had reached the disk. */
   z.object({ type: z.literal('synced'), bytes: savedCount }),
   z.object({ type: z.literal('tick'), ...moment }),

@@ -1,11 +1,11 @@
 // A crash can fall between the effect of a call that makes or ends a map or a world, and the storing of its key.
 import type { Checked, Method } from '../../protocol/calls.js';
 import type { Context } from '../context.js';
-import type { Voucher } from '../dispatch/receipts.js';
+import type { IdempotencyKey } from '../dispatch/idempotency.js';
 import { wideInteger } from '../dispatch/wire.js';
 import type { Intent } from './entries.js';
 
-export function intentOf(context: Context, params: Checked<Method>, voucher: Voucher): Intent {
+export function intentOf(context: Context, params: Checked<Method>, voucher: IdempotencyKey): Intent {
   const named: Pick<Intent, 'kind' | 'name'> =
     'world' in params
       ? { kind: 'world', name: params.world }
@@ -17,7 +17,7 @@ export function intentOf(context: Context, params: Checked<Method>, voucher: Vou
 export function resolveIntents(context: Context, intents: readonly Intent[]): void {
   for (const intent of intents)
     if (identityOf(context, intent) !== (intent.before ?? undefined))
-      context.receipts.keep(intent.voucher, resultOf(context, intent));
+      context.idempotencyCache.add(intent.voucher, resultOf(context, intent));
 }
 
 function identityOf({ maps, worlds }: Context, { kind, name }: Pick<Intent, 'kind' | 'name'>): string | undefined {

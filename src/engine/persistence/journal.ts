@@ -1,9 +1,9 @@
 import { encode, NOTIFICATION } from '../../protocol/codec.js';
-import type { Sent } from '../dispatch/caller.js';
-import type { Voucher } from '../dispatch/receipts.js';
+import type { RawMessage } from '../dispatch/caller.js';
+import type { IdempotencyKey } from '../dispatch/idempotency.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { Entry, WorldEntry } from './entries.js';
-import type { Ledger } from './ledger.js';
+import type { GroupCommit } from './group-commit.js';
 import { resultsOf } from './reconciler.js';
 import type { RecordFile } from './record-file.js';
 import type { RecordSink } from './storage.js';
@@ -20,12 +20,12 @@ type Journalled = Pick<HostedWorld, 'world' | 'storedSeq'>;
 
 export interface JournalFiles {
   /** What the world comes back from. */
-  readonly kept?: RecordSink;
+  readonly durable?: RecordSink;
   readonly recording?: RecordFile;
 }
 
 /** For a call that did not come as a MessagePack-RPC message. */
-export function messageFor(method: string, params: unknown): Sent {
+export function messageFor(method: string, params: unknown): RawMessage {
   const bytes = encode([NOTIFICATION, method, [params]]);
   return { bytes, start: 0, end: bytes.length };
 }
@@ -34,8 +34,8 @@ export function messageFor(method: string, params: unknown): Sent {
 export class Journal {
   files: JournalFiles;
   /** Whether anything has happened since the latest snapshot. */
-  hasNews = false;
-  private readonly ledger: Ledger;
+  isDirty = false;
+  private readonly groupCommit: GroupCommit;
   private readonly hosted: Journalled;
   private readonly hashTicks: number;
   /** The latest that has finished. */
@@ -49,8 +49,8 @@ export class Journal {
   private held: { bytes: Buffer; start: number; end: number }[] = [];
   private heldBytes = 0;
 
-  constructor(ledger: Ledger, files: JournalFiles, hosted: Journalled, hashTicks: number) {
-    this.ledger = ledger;
+  constructor(groupCommit: GroupCommit, files: JournalFiles, hosted: Journalled, hashTicks: number) {
+    this.groupCommit = groupCommit;
     this.files = files;
     this.hosted = hosted;
     this.hashTicks = hashTicks;
@@ -65,16 +65,16 @@ export class Journal {
 
   /** Throws `busy` if the disk has no room for so much more. */
   reserve(bytes: number): void {
-    const { kept, recording } = this.files;
+    const { durable, recording } = this.files;
     try {
-      kept?.claim(this.heldBytes + bytes + SLACK_BYTES + EVENT_BYTES * this.unstoredEvents);
-      recording?.claim(this.heldBytes + bytes + SLACK_BYTES);
+      durable?.reserve(this.heldBytes + bytes + SLACK_BYTES + EVENT_BYTES * this.unstoredEvents);
+      recording?.reserve(this.heldBytes + bytes + SLACK_BYTES);
     } catch (error) {
-      throw this.ledger.refusalFor(error);
+      throw this.groupCommit.refusalFor(error);
     }
   }
 
-  addCall(sent: Sent, voucher?: Voucher): void {
+  addCall(sent: RawMessage, voucher?: IdempotencyKey): void {
     if (voucher) {
       this.addCallNow(sent, voucher);
       return;
@@ -89,7 +89,7 @@ export class Journal {
   }
 
   /** In an entry of its own. */
-  addCallNow({ bytes, start, end }: Sent, voucher?: Voucher): void {
+  addCallNow({ bytes, start, end }: RawMessage, voucher?: IdempotencyKey): void {
     this.add({ type: 'calls', tick: this.tick, messages: bytes.subarray(start, end), voucher });
   }
 
@@ -111,20 +111,20 @@ export class Journal {
     }
     this.writeCalls();
     this.hashedTick = this.tick;
-    this.ledger.append(recording, encode({ type: 'hash', tick: this.tick, hash } satisfies Entry), false);
+    this.groupCommit.append(recording, encode({ type: 'hash', tick: this.tick, hash } satisfies Entry), false);
   }
 
   /** Its mark is left for `mark`, unless a client comes to hear of the tick. */
   noteTick(): void {
     this.writeCalls();
     this.tick = this.hosted.world.tick;
-    this.hasNews = true;
+    this.isDirty = true;
     this.writeIfManyEvents();
   }
 
   /** To be called when a reply or a frame may tell of the world as it is now. The next commit then writes it. */
   expose(): void {
-    if (this.isAhead || this.hasUnsyncedMark) this.ledger.willWrite(this);
+    if (this.isAhead || this.hasUnsyncedMark) this.groupCommit.willWrite(this);
   }
 
   /** It must come before the world forgets any. */
@@ -136,7 +136,7 @@ export class Journal {
   write(): void {
     this.writeCalls();
     if (this.isAhead) this.append({ type: 'tick', tick: this.tick });
-    else if (this.hasUnsyncedMark && this.files.kept) this.ledger.willSync(this.files.kept);
+    else if (this.hasUnsyncedMark && this.files.durable) this.groupCommit.willSync(this.files.durable);
     this.hasUnsyncedMark = false;
   }
 
@@ -150,12 +150,12 @@ export class Journal {
   }
 
   private get unstoredEvents(): number {
-    return this.files.kept ? this.hosted.world.events.countAfter(this.hosted.storedSeq) : 0;
+    return this.files.durable ? this.hosted.world.events.countAfter(this.hosted.storedSeq) : 0;
   }
 
   private noteNews(): void {
-    this.hasNews = true;
-    this.ledger.willWrite(this);
+    this.isDirty = true;
+    this.groupCommit.willWrite(this);
   }
 
   private writeCalls(): void {
@@ -167,10 +167,11 @@ export class Journal {
   }
 
   private append(entry: WorldEntry, isSynced = true): void {
-    const { ledger, hosted, files } = this;
-    const { kept, recording } = files;
-    if (kept) ledger.append(kept, encode({ ...entry, results: resultsOf(hosted.world, hosted.storedSeq) }), isSynced);
-    if (recording) ledger.append(recording, encode(entry), false);
+    const { groupCommit, hosted, files } = this;
+    const { durable, recording } = files;
+    if (durable)
+      groupCommit.append(durable, encode({ ...entry, results: resultsOf(hosted.world, hosted.storedSeq) }), isSynced);
+    if (recording) groupCommit.append(recording, encode(entry), false);
     hosted.storedSeq = hosted.world.events.lastSeq;
     this.markedTick = this.tick;
     this.hasUnsyncedMark = !isSynced;

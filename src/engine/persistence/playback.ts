@@ -7,9 +7,9 @@ import { FIRST_REVISION, SIMULATION_REVISION } from '../../sim/world/revision.js
 import type { Context } from '../context.js';
 import { THE_SERVER } from '../dispatch/caller.js';
 import { type Changer, changerFor } from '../dispatch/changes.js';
-import type { Voucher } from '../dispatch/receipts.js';
+import type { IdempotencyKey } from '../dispatch/idempotency.js';
 import { HostedWorld } from '../hosting/hosted-world.js';
-import { admit, dismiss, type Party } from '../transfer/passengers.js';
+import { type ArrivalBatch, removeDeparted, spawnArriving } from '../transfer/arriving-agents.js';
 import type { DepartureEntry, Entry, TransferEntry, WorldEntry } from './entries.js';
 import { eventsIn, Reconciler } from './reconciler.js';
 import { restoreOnMap } from './snapshots/restore.js';
@@ -24,11 +24,11 @@ const calls = new Map<Method, { check: (params: unknown) => Checked<Method>; cha
 export class Playback {
   readonly hosted: HostedWorld;
   /** A step with a request key that has begun and not ended. */
-  openStep: { until: number; collect: boolean; voucher: Voucher } | undefined;
+  openStep: { until: number; collect: boolean; voucher: IdempotencyKey } | undefined;
   /** One that the other world has yet to answer. */
   openDeparture: DepartureEntry | undefined;
   /** Whether the world differs from its snapshot. */
-  hasNews = false;
+  isDirty = false;
   private readonly context: Context;
   /** That of the journal in hand. */
   private revision: number;
@@ -57,16 +57,16 @@ export class Playback {
     const profiles = new Map(sections.profiles.entries);
     const hosted = new HostedWorld(world, { name, map, profiles, clock: label.clock, paused: label.paused }, context);
     Object.assign(hosted, { id, transfers });
-    hosted.receipts.restore(receipts);
+    hosted.idempotencyCache.restore(receipts);
     for (const arrival of arrivals) hosted.arrivals.set(arrival.from.id, arrival);
     worlds.add(name, hosted);
-    return Object.assign(new Playback(context, hosted, label.revision), { hasNews: displaced !== undefined });
+    return Object.assign(new Playback(context, hosted, label.revision), { isDirty: displaced !== undefined });
   }
 
   async apply(entry: Entry): Promise<void> {
     if (!('tick' in entry)) return;
     const { hosted, revision } = this;
-    this.hasNews = true;
+    this.isDirty = true;
     if (revision !== SIMULATION_REVISION) this.reconciler ??= new Reconciler(hosted.world, revision > FIRST_REVISION);
     const { reconciler } = this;
     for (const event of reconciler ? eventsIn(entry) : []) {
@@ -144,7 +144,7 @@ export class Playback {
     }
   }
 
-  private async applyCalls(bytes: Buffer, voucher: Voucher | undefined): Promise<void> {
+  private async applyCalls(bytes: Buffer, voucher: IdempotencyKey | undefined): Promise<void> {
     const messages: unknown[][] = [];
     decodeEach(bytes, (message) => void messages.push(message as unknown[]));
     for (const message of messages) {
@@ -167,21 +167,21 @@ export class Playback {
   }
 
   private dismiss(ids: readonly number[], receipt: TransferEntry['receipt']): void {
-    for (const id of ids) dismiss(this.hosted.world, id);
-    if (receipt) this.hosted.receipts.keep(receipt.voucher, receipt.result);
+    for (const id of ids) removeDeparted(this.hosted.world, id);
+    if (receipt) this.hosted.idempotencyCache.add(receipt.voucher, receipt.result);
   }
 
-  private async admit({ passengers, minds }: Party): Promise<void> {
+  private async admit({ passengers, minds }: ArrivalBatch): Promise<void> {
     const { world, map, name } = this.hosted;
-    await map.notYet(passengers.map(({ traits }) => map.layerOf(traits.classIndex, traits.radius)))?.ready;
+    await map.requestLayers(passengers.map(({ traits }) => map.layerOf(traits.classIndex, traits.radius)))?.ready;
     for (const passenger of passengers) {
-      if (world.agents.slotOf(passenger.newId) === undefined && admit(world, passenger, minds)) continue;
+      if (world.agents.slotOf(passenger.newId) === undefined && spawnArriving(world, passenger, minds)) continue;
       this.context.log.warn({ world: name, agent: passenger.newId }, 'an agent could not arrive again');
     }
   }
 
   /** Another release may refuse what the first one took. The rest is still worth having. */
-  private call(method: string, params: object, voucher: Voucher | undefined): Promise<unknown> | undefined {
+  private call(method: string, params: object, voucher: IdempotencyKey | undefined): Promise<unknown> | undefined {
     const { context, hosted } = this;
     const warn = (error: unknown): undefined => {
       if (hosted.isStopped || !(error instanceof CallError)) throw error;
@@ -191,7 +191,7 @@ export class Playback {
       const { check, change } = callNamed(method);
       const checked = check({ ...params, world: hosted.name });
       this.reconciler?.adapt(checked);
-      const result = change(context, { params: checked, caller: THE_SERVER, voucher });
+      const result = change(context, { params: checked, caller: THE_SERVER, idempotencyKey: voucher });
       return result instanceof Promise ? result.catch(warn) : undefined;
     } catch (error) {
       return warn(error);

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { MEBIBYTE } from '../../core/limits.js';
 import { encode } from '../../protocol/codec.js';
-import { requireRoom, syncFolder } from './disk.js';
+import { requireDiskSpace, syncFolder } from './disk.js';
 import type { Entry } from './entries.js';
 import { recordOf } from './records.js';
 import type { RecordSink } from './storage.js';
@@ -34,10 +34,10 @@ export class RecordFile implements RecordSink {
   }
 
   /** Throws the system's error if there cannot be so much room. */
-  claim(bytes: number): void {
+  reserve(bytes: number): void {
     if (this.length + bytes <= this.claimed) return;
     const goal = this.length + bytes + Math.min(GROWTH.mostBytes, Math.max(GROWTH.leastBytes, this.length));
-    requireRoom(dirname(this.path), goal - this.claimed);
+    requireDiskSpace(dirname(this.path), goal - this.claimed);
     while (this.claimed < goal)
       this.claimed += writeSync(this.open(), ZEROS, 0, Math.min(ZEROS.length, goal - this.claimed), this.claimed);
   }
@@ -61,7 +61,7 @@ export class RecordFile implements RecordSink {
   }
 
   /** Windows cannot rename a folder with an open file in it. The next write opens it again. */
-  letGo(): Promise<void> {
+  releaseDescriptor(): Promise<void> {
     this.latest = this.latest.then(() => this.closeDescriptor());
     return this.latest;
   }

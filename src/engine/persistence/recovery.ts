@@ -16,7 +16,7 @@ import { needsMigration, reloadMap } from './stored-map.js';
 export async function recover(context: Context, store: Store): Promise<void> {
   const { storage: data } = store;
   if (!(data instanceof DataFolder)) return;
-  const { receipts, log } = context;
+  const { idempotencyCache, log } = context;
   const startedAt = performance.now();
   const transfers: TransferEntry[] = [];
   const worlds: ReadWorld[] = [];
@@ -53,10 +53,10 @@ export async function recover(context: Context, store: Store): Promise<void> {
     await data.replaceMap(map, map);
     log.warn({ map: map.name }, 'a map that was stored as its source was built again, and is now stored as built');
   }
-  receipts.restore(keys?.receipts ?? []);
+  idempotencyCache.restore(keys?.receipts ?? []);
   if (keys?.intents.length) {
     resolveIntents(context, keys.intents);
-    await data.saveReceipts(receipts, []);
+    await data.saveIdempotencyCache(idempotencyCache, []);
   }
   for (const world of worlds) {
     await repairFolder(context, data, world);
@@ -89,15 +89,15 @@ async function repairFolder({ log }: Context, { setAside }: DataFolder, world: R
 /** Finishes what the crash cut short. */
 async function resume(store: Store, { playback, folder }: ReadWorld, transfers: TransferEntry[]): Promise<void> {
   const { hosted, openStep } = playback;
-  const kept = store.keep(hosted, folder);
-  kept.isBehind = playback.hasNews;
+  const kept = store.addCheckpointer(hosted, folder);
+  kept.isSnapshotOwed = playback.isDirty;
 
   const isMissed = ({ from, to }: TransferEntry): boolean =>
     [from, to].some(({ id, transfers: count }) => id === hosted.id && count > hosted.transfers);
   if (hosted.isStopped || !(openStep || transfers.some(isMissed))) return;
   const file = folder.openJournal();
-  hosted.journal = new Journal(store.ledger, { kept: file }, hosted, Infinity);
-  kept.isBehind = true;
+  hosted.journal = new Journal(store.groupCommit, { durable: file }, hosted, Infinity);
+  kept.isSnapshotOwed = true;
   await playback.finishOpenStep();
   const countIn = ({ from, to }: TransferEntry): number => (from.id === hosted.id ? from : to).transfers;
   for (const missed of transfers.filter(isMissed).sort((first, second) => countIn(first) - countIn(second))) {
@@ -107,5 +107,5 @@ async function resume(store: Store, { playback, folder }: ReadWorld, transfers: 
   }
   hosted.journal.write();
   hosted.journal = undefined;
-  await store.ledger.close(file);
+  await store.groupCommit.close(file);
 }

@@ -29,12 +29,12 @@ export async function renewMap(context: Context, params: LoadParams): Promise<vo
     if (hosted.isStopped)
       throw new Error(`the map has changed, and its world ${quote(hosted.name)} is stopped after a fault`);
     const { data } = await (await snapshotOf(hosted, true, true)).result;
-    const folder = store.kept.get(hosted)?.storage as WorldFolder;
+    const folder = store.checkpointers.get(hosted)?.storage as WorldFolder;
     checkpoints.set(folder, data);
     await store.release(hosted);
     worlds.delete(hosted.name);
     hosted.dispose();
-    store.keep((await Playback.from(context, data)).hosted, folder).isBehind = true;
+    store.addCheckpointer((await Playback.from(context, data)).hosted, folder).isSnapshotOwed = true;
   }
   // With no journal left to replay on the old ground, a crash at any point leaves worlds that can be carried over again.
   for (const [folder, data] of checkpoints) await folder.checkpoint(data);

@@ -1,7 +1,7 @@
 // Where a store keeps things: a data folder, or a cluster's NATS.
 
 import type { SetAside } from '../../protocol/worlds.js';
-import type { Receipts } from '../dispatch/receipts.js';
+import type { IdempotencyCache } from '../dispatch/idempotency.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { LoadedMap } from '../hosting/loaded-map.js';
 import type { Intent } from './entries.js';
@@ -11,7 +11,7 @@ export interface Storage {
   addMap(map: LoadedMap): Promise<void>;
   removeMap(map: LoadedMap): Promise<void>;
   addWorld(hosted: HostedWorld, snapshot: Uint8Array): Promise<WorldStorage>;
-  saveReceipts?(receipts: Receipts, intents: Iterable<Intent>): Promise<unknown>;
+  saveIdempotencyCache?(receipts: IdempotencyCache, intents: Iterable<Intent>): Promise<unknown>;
   listSetAside?(): SetAside[];
   close?(): void;
 }
@@ -34,7 +34,7 @@ export interface RecordSink {
   /** The bytes since the latest cut. */
   readonly length: number;
   /** Throws if there cannot be so much room. */
-  claim(bytes: number): void;
+  reserve(bytes: number): void;
   append(encoded: Uint8Array): void;
   /** Resolves when all that was appended will outlast a crash of this machine. */
   sync(): Promise<void>;

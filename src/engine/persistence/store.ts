@@ -5,16 +5,16 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { Steps } from '../../core/saved.js';
 import type { Context } from '../context.js';
-import { inTurns } from '../dispatch/turns.js';
+import { runSliced } from '../dispatch/time-slicing.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { LoadedMap } from '../hosting/loaded-map.js';
 import type { EngineSettings } from '../settings.js';
+import { Checkpointer, type SnapshotCounts } from './checkpointer.js';
 import { DataFolder } from './data-folder.js';
 import { fileNameFor, numberOfFile, OWNER_ONLY, writeWhole } from './disk.js';
 import { headEntry, type Intent } from './entries.js';
+import { GroupCommit } from './group-commit.js';
 import { Journal } from './journal.js';
-import { KeptWorld, type SnapshotCounts } from './kept-world.js';
-import { Ledger } from './ledger.js';
 import { RecordFile } from './record-file.js';
 import { fileOf } from './records.js';
 import { snapshotOf } from './snapshots/snapshot.js';
@@ -30,10 +30,10 @@ const SMALL_SNAPSHOTS_AT_ONCE = 16;
 
 /** Keeps an engine's maps and worlds in its storage, and their recordings in a folder. It may have just one of the two. */
 export class Store {
-  readonly ledger: Ledger;
+  readonly groupCommit: GroupCommit;
   readonly storage: Storage | undefined;
   readonly snapshotCounts: SnapshotCounts = { written: 0, failed: 0, holdMilliseconds: 0 };
-  readonly kept = new Map<HostedWorld, KeptWorld>();
+  readonly checkpointers = new Map<HostedWorld, Checkpointer>();
   private readonly settings: EngineSettings;
   private readonly log: Logger;
   private readonly journalled = new Set<HostedWorld>();
@@ -44,10 +44,10 @@ export class Store {
   private round: Promise<void> | undefined;
   private marking: Promise<void> | undefined;
 
-  private constructor(settings: EngineSettings, log: Logger, ledger: Ledger, storage: Storage | undefined) {
+  private constructor(settings: EngineSettings, log: Logger, groupCommit: GroupCommit, storage: Storage | undefined) {
     this.settings = settings;
     this.log = log;
-    this.ledger = ledger;
+    this.groupCommit = groupCommit;
     this.storage = storage;
   }
 
@@ -56,9 +56,9 @@ export class Store {
     const { data, record, sync } = settings;
     if (given === undefined && data === undefined && record === undefined) return undefined;
     if (record !== undefined) mkdirSync(record, { recursive: true, mode: OWNER_ONLY.folder });
-    const ledger = new Ledger(given ? 'never' : sync, log);
-    const storage = given ?? (data === undefined ? undefined : await DataFolder.open(data, ledger.syncs));
-    return new Store(settings, log, ledger, storage);
+    const groupCommit = new GroupCommit(given ? 'never' : sync, log);
+    const storage = given ?? (data === undefined ? undefined : await DataFolder.open(data, groupCommit.syncs));
+    return new Store(settings, log, groupCommit, storage);
   }
 
   /** Stores all that is there, and from now on all that is made. */
@@ -89,20 +89,21 @@ export class Store {
 
   async removeWorld(hosted: HostedWorld): Promise<void> {
     await this.hashForRecording(hosted);
-    await this.orRefuse(this.kept.get(hosted)?.remove());
+    await this.orRefuse(this.checkpointers.get(hosted)?.remove());
     await this.release(hosted);
   }
 
   /** Lets go of a world, and leaves what is stored of it. */
   async release(hosted: HostedWorld): Promise<void> {
-    this.kept.delete(hosted);
+    this.checkpointers.delete(hosted);
     await this.closeJournal(hosted);
   }
 
   /** Stores what a keyed call is about to do, so that a restart can tell whether it did. `end` stores the keys as they are then. */
   async beginKeyedCall(intent: Intent): Promise<{ end(): Promise<void> }> {
     const { context, storage, intents } = this;
-    const save = (): Promise<unknown> | undefined => context && storage?.saveReceipts?.(context.receipts, intents);
+    const save = (): Promise<unknown> | undefined =>
+      context && storage?.saveIdempotencyCache?.(context.idempotencyCache, intents);
     const end = async (): Promise<void> => {
       intents.delete(intent);
       // If this fails the intent is still stored, and serves as well.
@@ -123,10 +124,10 @@ export class Store {
     this.context = undefined;
     const finishEach = async (left: HostedWorld[]): Promise<void> => {
       for (let hosted = left.pop(); hosted; hosted = left.pop()) {
-        const kept = this.kept.get(hosted);
+        const kept = this.checkpointers.get(hosted);
         if (kept?.saving) await soonOrNever(kept.saving);
         // Half a call is in no snapshot. The journal has it.
-        if (context?.lanes.isWorldBusy(hosted.name)) continue;
+        if (context?.queues.isWorldBusy(hosted.name)) continue;
         await kept?.saveLast();
         await this.hashForRecording(hosted);
       }
@@ -139,35 +140,39 @@ export class Store {
 
   async close(): Promise<void> {
     await Promise.all([...this.journalled].map((hosted) => this.closeJournal(hosted)));
-    await Promise.all([...this.kept.values()].map(({ saving }) => saving));
+    await Promise.all([...this.checkpointers.values()].map(({ saving }) => saving));
     this.storage?.close?.();
   }
 
   private async openFiles(hosted: HostedWorld): Promise<void> {
-    const { storage, ledger, settings } = this;
-    const isNew = storage !== undefined && !this.kept.has(hosted);
+    const { storage, groupCommit, settings } = this;
+    const isNew = storage !== undefined && !this.checkpointers.has(hosted);
     const needsSnapshot = isNew || settings.record !== undefined;
     const snapshot = needsSnapshot ? (await (await snapshotOf(hosted, true)).result).data : undefined;
     const recording = snapshot && (await this.beginRecording(hosted, snapshot));
     try {
       if (snapshot && isNew) {
-        this.keep(hosted, await storage.addWorld(hosted, snapshot));
+        this.addCheckpointer(hosted, await storage.addWorld(hosted, snapshot));
         hosted.storedSeq = hosted.world.events.lastSeq;
       }
       const files = {
-        kept: this.kept.get(hosted)?.storage.openJournal(),
+        kept: this.checkpointers.get(hosted)?.storage.openJournal(),
         recording: recording ? new RecordFile(recording) : undefined,
       };
-      hosted.journal = new Journal(ledger, files, hosted, settings.hashTicks);
+      hosted.journal = new Journal(groupCommit, files, hosted, settings.hashTicks);
     } catch (error) {
       if (recording) await rm(recording, { force: true });
       throw error;
     }
   }
 
-  keep(hosted: HostedWorld, storage: WorldStorage): KeptWorld {
-    const kept = new KeptWorld(hosted, storage, { ledger: this.ledger, log: this.log, counts: this.snapshotCounts });
-    this.kept.set(hosted, kept);
+  addCheckpointer(hosted: HostedWorld, storage: WorldStorage): Checkpointer {
+    const kept = new Checkpointer(hosted, storage, {
+      groupCommit: this.groupCommit,
+      log: this.log,
+      counts: this.snapshotCounts,
+    });
+    this.checkpointers.set(hosted, kept);
     return kept;
   }
 
@@ -192,19 +197,19 @@ export class Store {
   private async closeJournal(hosted: HostedWorld): Promise<void> {
     const { journal } = hosted;
     if (journal === undefined) return;
-    const { kept, recording } = journal.files;
+    const { durable, recording } = journal.files;
     journal.write();
     hosted.journal = undefined;
     this.journalled.delete(hosted);
-    await Promise.all([kept, recording].map((file) => file && this.ledger.close(file)));
+    await Promise.all([durable, recording].map((file) => file && this.groupCommit.close(file)));
   }
 
   private doChores(): void {
-    const { ledger, settings } = this;
+    const { groupCommit, settings } = this;
     // A failure reaches the server through the ledger.
-    ledger.commit()?.catch(() => {});
-    ledger.sync()?.catch(() => {});
-    this.marking ??= inTurns(this.markTicks()).then(() => {
+    groupCommit.commit()?.catch(() => {});
+    groupCommit.sync()?.catch(() => {});
+    this.marking ??= runSliced(this.markTicks()).then(() => {
       this.marking = undefined;
     });
     void this.saveWorlds((kept) => kept.isDue(settings.snapshotSeconds));
@@ -217,11 +222,11 @@ export class Store {
     }
   }
 
-  private saveWorlds(isDue: (kept: KeptWorld) => boolean): Promise<void> {
+  private saveWorlds(isDue: (kept: Checkpointer) => boolean): Promise<void> {
     const saveEach = async (): Promise<void> => {
-      for (const [{ name }, kept] of this.kept) {
-        const lanes = this.context?.lanes;
-        if (lanes && kept.saving === undefined && kept.hasNews && isDue(kept))
+      for (const [{ name }, kept] of this.checkpointers) {
+        const lanes = this.context?.queues;
+        if (lanes && kept.saving === undefined && kept.isDirty && isDue(kept))
           await soonOrNever(kept.save((take) => lanes.inWorld(name, take)));
       }
     };
@@ -233,7 +238,7 @@ export class Store {
 
   private async orRefuse(work: Promise<unknown> | undefined): Promise<void> {
     await work?.catch((error) => {
-      throw this.ledger.refusalFor(error);
+      throw this.groupCommit.refusalFor(error);
     });
   }
 }

@@ -1,7 +1,7 @@
 import { readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { move, numberOfFile, OWNER_ONLY, requireRoom, UNFINISHED, writeWhole } from './disk.js';
+import { move, numberOfFile, OWNER_ONLY, requireDiskSpace, UNFINISHED, writeWhole } from './disk.js';
 import { headEntry } from './entries.js';
 import { RecordFile } from './record-file.js';
 import { fileOf } from './records.js';
@@ -85,7 +85,7 @@ export class WorldFolder implements WorldStorage {
   private writeEmptyJournal(number: number, previousBytes: number): string {
     const path = this.pathOf(number, 'journal');
     const bytes = emptyJournal(previousBytes);
-    requireRoom(this.path, bytes.length);
+    requireDiskSpace(this.path, bytes.length);
     writeFileSync(path + UNFINISHED, bytes, { mode: OWNER_ONLY.file });
     renameSync(path + UNFINISHED, path);
     return path;
@@ -100,7 +100,7 @@ export class WorldFolder implements WorldStorage {
   }
 
   async remove(): Promise<void> {
-    await this.journal?.letGo();
+    await this.journal?.releaseDescriptor();
     await move(this.path, this.path + UNFINISHED, this.syncs);
     // It is gone as far as a restart can tell, and that clears up what this cannot.
     await rm(this.path + UNFINISHED, { recursive: true, force: true }).catch(() => {});

@@ -2,7 +2,7 @@ import type { MapTransform } from '../../nav/map-transform.js';
 import type { PackedFrame } from '../../protocol/frames.js';
 import type { World } from '../../sim/world/world.js';
 import { idIn, packIds, packRows, rowSize, writeRows } from './rows.js';
-import { type Scratch, withRoom } from './scratch.js';
+import { type Scratch, withCapacity } from './scratch.js';
 import type { Members } from './view.js';
 
 export type Delta = Pick<PackedFrame, 'entered' | 'changed' | 'left'>;
@@ -31,13 +31,13 @@ export class Baseline {
     const { scratch, frame } = this;
     const size = rowSize(frame);
     const end = members.count * size;
-    scratch.rows = withRoom(scratch.rows, end);
-    scratch.entered = withRoom(scratch.entered, members.count);
-    scratch.changed = withRoom(scratch.changed, members.count);
-    scratch.left = withRoom(scratch.left, this.end / size);
+    scratch.rows = withCapacity(scratch.rows, end);
+    scratch.entered = withCapacity(scratch.entered, members.count);
+    scratch.changed = withCapacity(scratch.changed, members.count);
+    scratch.left = withCapacity(scratch.left, this.end / size);
     writeRows(this.world, frame, members, scratch.rows);
     const delta = this.compare(end, size);
-    this.rows = withRoom(this.rows, end);
+    this.rows = withCapacity(this.rows, end);
     this.rows.set(scratch.rows.subarray(0, end));
     this.end = end;
     return delta;

@@ -1,10 +1,10 @@
 import type { MapTransform } from '../../nav/map-transform.js';
 import type { StreamEnd } from '../../protocol/frames.js';
-import type { BoardMemory } from '../../protocol/position-board.js';
+import type { PositionMemory } from '../../protocol/position-buffer.js';
 import type { World } from '../../sim/world/world.js';
-import { Boards } from './boards.js';
 import { EventFeed } from './event-feed.js';
 import { Scratch } from './scratch.js';
+import { SharedPositions } from './shared-positions.js';
 import { Stagger } from './stagger.js';
 import { type Source, Stream, type StreamOptions } from './stream.js';
 import type { Subscription } from './subscription.js';
@@ -18,7 +18,7 @@ export class Publisher {
   /** Only while there are streams. */
   private source: Source | undefined;
   /** Only while the world is watched. */
-  private boards: Boards | undefined;
+  private boards: SharedPositions | undefined;
 
   constructor(world: World, transform: MapTransform) {
     this.world = world;
@@ -46,8 +46,8 @@ export class Publisher {
     if (this.entries.size === 0) this.source = undefined;
   }
 
-  watch(): BoardMemory {
-    this.boards ??= new Boards(this.world, this.transform);
+  watch(): PositionMemory {
+    this.boards ??= new SharedPositions(this.world, this.transform);
     return this.boards.add();
   }
 

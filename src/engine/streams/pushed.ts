@@ -39,11 +39,11 @@ export class PushedSubscription extends Subscription {
   /** Returns whether the frame could go at once. */
   private offer(): boolean {
     if (this.isWaiting) return false;
-    const { hasRoom } = this.reader;
-    this.isWaiting = !hasRoom;
-    if (hasRoom) this.send();
-    else this.reader.whenRoom(() => this.send());
-    return hasRoom;
+    const { isWritable } = this.reader;
+    this.isWaiting = !isWritable;
+    if (isWritable) this.send();
+    else this.reader.whenWritable(() => this.send());
+    return isWritable;
   }
 
   private send(): void {

@@ -1,7 +1,7 @@
 // An agent's row holds its numbers just as a frame carries them, so that two rows differ only if a reader could tell.
 import type { MapTransform } from '../../nav/map-transform.js';
 import type { AgentColumns } from '../../protocol/frames.js';
-import { columnsAt } from '../../protocol/position-board.js';
+import { columnsAt } from '../../protocol/position-buffer.js';
 import { Pose, poseOf } from '../../sim/body/pose.js';
 import type { World } from '../../sim/world/world.js';
 import type { Members } from './view.js';

@@ -16,8 +16,8 @@ export class Scratch {
   left = new Uint32Array(0);
 
   beginLook(slotCount: number): void {
-    this.sight = withRoom(this.sight, slotCount);
-    this.sighted = withRoom(this.sighted, slotCount);
+    this.sight = withCapacity(this.sight, slotCount);
+    this.sighted = withCapacity(this.sighted, slotCount);
     this.sightedCount = 0;
   }
 
@@ -29,7 +29,7 @@ export class Scratch {
 }
 
 /** The array if it is long enough, and otherwise a zeroed one with some to spare. */
-export function withRoom<Array extends { readonly length: number }>(array: Array, length: number): Array {
+export function withCapacity<Array extends { readonly length: number }>(array: Array, length: number): Array {
   if (array.length >= length) return array;
   return new (array.constructor as new (length: number) => Array)(length + (length >> 2) + 16);
 }

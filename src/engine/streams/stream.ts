@@ -2,12 +2,12 @@ import type { MapTransform } from '../../nav/map-transform.js';
 import { plainFrame, type StreamEnd, type StreamFrame } from '../../protocol/frames.js';
 import type { World } from '../../sim/world/world.js';
 import { wideInteger } from '../dispatch/wire.js';
+import type { Radii } from './area-of-interest.js';
 import { Baseline } from './baseline.js';
 import { EventCursor } from './event-cursor.js';
 import type { EventFeed } from './event-feed.js';
 import { EventFilter } from './event-filter.js';
-import type { Radii } from './eyes.js';
-import { aroundObserver, aroundTeam, NOBODY, type Scope, wholeWorld } from './scopes.js';
+import { aroundObserver, aroundTeam, type InterestFilter, NOBODY, wholeWorld } from './interest-filters.js';
 import type { Scratch } from './scratch.js';
 import { Members, View } from './view.js';
 
@@ -109,7 +109,7 @@ export class Stream {
   }
 }
 
-function scopeFor(world: World, { observer, team, radii, agents }: StreamOptions): Scope {
+function scopeFor(world: World, { observer, team, radii, agents }: StreamOptions): InterestFilter {
   if (observer !== undefined) return aroundObserver(world, observer, radii);
   if (team !== undefined) return aroundTeam(world, team, radii);
   return agents ? wholeWorld(world) : NOBODY;

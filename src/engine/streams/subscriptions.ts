@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import { CallError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { type Caller, viewersShare } from '../dispatch/caller.js';
-import { requireRoom } from '../dispatch/wire.js';
+import { requireWithinLimit } from '../dispatch/wire.js';
 import type { Reader } from './reader.js';
 
 /** Ids that cannot be guessed lie between these: above those that count up, and as wide as `randomInt` draws. */
@@ -33,7 +33,7 @@ export class Subscriptions<Subscription extends Closable> {
     make: (id: number, onClose: () => void) => Kind,
   ): { id: number; subscription: Kind } {
     const { entries } = this;
-    requireRoom('subscriptions', entries.size + 1);
+    requireWithinLimit('subscriptions', entries.size + 1);
     if (isReadOnly && entries.size >= viewersShare(LIMITS.subscriptions))
       throw new CallError(
         'busy',

@@ -1,6 +1,6 @@
 import type { Agents } from '../../sim/state/agents.js';
-import type { Scope } from './scopes.js';
-import { type Scratch, SIGHT, withRoom } from './scratch.js';
+import type { InterestFilter } from './interest-filters.js';
+import { type Scratch, SIGHT, withCapacity } from './scratch.js';
 
 /** Agents in order of id. */
 export class Members {
@@ -27,10 +27,10 @@ export class View {
   /** At the look before. */
   before = new Members();
   private readonly agents: Agents;
-  private readonly scope: Scope;
+  private readonly scope: InterestFilter;
   private readonly scratch: Scratch;
 
-  constructor(agents: Agents, scope: Scope, scratch: Scratch) {
+  constructor(agents: Agents, scope: InterestFilter, scratch: Scratch) {
     this.agents = agents;
     this.scope = scope;
     this.scratch = scratch;
@@ -42,8 +42,8 @@ export class View {
     this.now = now;
     scratch.beginLook(this.agents.slotCount);
     this.scope(scratch);
-    now.ids = withRoom(now.ids, scratch.sightedCount);
-    now.slots = withRoom(now.slots, scratch.sightedCount);
+    now.ids = withCapacity(now.ids, scratch.sightedCount);
+    now.slots = withCapacity(now.slots, scratch.sightedCount);
     this.keepThoseStillSeen();
     this.mergeIn(this.takeNewcomers());
   }
@@ -68,7 +68,7 @@ export class View {
   /** Only newcomers need sorting, and after the first look they are few. Returns how many. */
   private takeNewcomers(): number {
     const { scratch } = this;
-    scratch.newcomers = withRoom(scratch.newcomers, scratch.sightedCount);
+    scratch.newcomers = withCapacity(scratch.newcomers, scratch.sightedCount);
     const { sight, sighted, sightedCount, newcomers } = scratch;
     const { id: idOf } = this.agents.columns;
     let count = 0;

@@ -3,21 +3,21 @@
 import { CallError, type ErrorCode, type ItemError } from '../../core/errors.js';
 import type { BatchResult } from '../../protocol/fields.js';
 import type { Context } from '../context.js';
-import { inSlices } from '../dispatch/slices.js';
+import { inSlices } from '../dispatch/time-slicing.js';
 import { unknownAgent } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { Arrival, DepartureEntry } from '../persistence/entries.js';
-import { dismiss, type Party } from './passengers.js';
+import { type ArrivalBatch, removeDeparted } from './arriving-agents.js';
 import {
   bodiesOf,
+  type DepartingAgent,
+  departingAgentOf,
   type Origin,
   originOf,
   prepareFor,
   receive,
   type TransferItem,
-  type Traveller,
-  travellerOf,
-} from './travellers.js';
+} from './convert-agents.js';
 
 export interface RemoteTransfer {
   readonly from: Arrival['from'];
@@ -25,11 +25,11 @@ export interface RemoteTransfer {
   readonly tickets: readonly TransferItem[];
   readonly bodies: ReturnType<typeof bodiesOf>;
   /** One for each ticket, unless there is no such agent. */
-  readonly travellers: readonly (Traveller | null | undefined)[];
+  readonly travellers: readonly (DepartingAgent | null | undefined)[];
 }
 
 /** Who did not get in: some, or with a refusal all. */
-export type Verdict = Pick<Arrival, 'errors' | 'refusal'>;
+export type TransferOutcome = Pick<Arrival, 'errors' | 'refusal'>;
 
 /** A server that stops takes its last snapshots outside the lanes, and then closes its journals. */
 function requireOpen({ isOpen }: Context): void {
@@ -49,7 +49,7 @@ export function beginDeparture(
 }
 
 export function remoteTransferOf(from: HostedWorld, { number, tickets }: DepartureEntry): RemoteTransfer {
-  const travellers = tickets.map(({ id }) => travellerOf(from, id));
+  const travellers = tickets.map(({ id }) => departingAgentOf(from, id));
   const origin = originOf(from);
   const minds = new Set(travellers.map((traveller) => traveller?.mind?.name));
   return {
@@ -69,7 +69,7 @@ export async function arrive(context: Context, to: HostedWorld, transfer: Remote
   requireOpen(context);
   // One that is stopped can write nothing down.
   to.requireRunning();
-  const party: Party = { passengers: [], minds: [] };
+  const party: ArrivalBatch = { passengers: [], minds: [] };
   const writeDown = (errors: ItemError[], refusal?: Arrival['refusal']): Arrival => {
     const arrival = { from, errors, refusal };
     to.arrivals.set(from.id, arrival);
@@ -99,7 +99,7 @@ export async function arrive(context: Context, to: HostedWorld, transfer: Remote
 export async function endDeparture(
   from: HostedWorld,
   { tickets, voucher }: DepartureEntry,
-  { errors, refusal }: Verdict,
+  { errors, refusal }: TransferOutcome,
 ): Promise<BatchResult> {
   const stayed = new Set(errors.map(({ index }) => index));
   const ids = refusal ? [] : tickets.flatMap(({ id }, index) => (stayed.has(index) ? [] : id));
@@ -108,10 +108,10 @@ export async function endDeparture(
   await inSlices(
     from,
     ids,
-    (id) => void dismiss(from.world, id),
+    (id) => void removeDeparted(from.world, id),
     () => from.journal?.add({ type: 'departed', tick: from.world.tick, ids, receipt }),
   );
   if (refusal) throw new CallError(refusal.code as ErrorCode, refusal.detail);
-  if (receipt) from.receipts.keep(receipt.voucher, result);
+  if (receipt) from.idempotencyCache.add(receipt.voucher, result);
   return result;
 }

@@ -3,13 +3,21 @@ import { CallError, quote } from '../../core/errors.js';
 import { encode } from '../../protocol/codec.js';
 import type { BatchResult } from '../../protocol/fields.js';
 import type { Mind } from '../../sim/ai/mind.js';
-import type { NotYet } from '../dispatch/lanes.js';
-import type { Voucher } from '../dispatch/receipts.js';
-import { inSlices } from '../dispatch/slices.js';
+import type { Retry } from '../dispatch/call-queues.js';
+import type { IdempotencyKey } from '../dispatch/idempotency.js';
+import { inSlices } from '../dispatch/time-slicing.js';
 import { unknownAgent } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
-import { dismiss, type Party } from './passengers.js';
-import { bodiesOf, mindOf, originOf, prepareFor, receive, type TransferItem, travellerOf } from './travellers.js';
+import { type ArrivalBatch, removeDeparted } from './arriving-agents.js';
+import {
+  bodiesOf,
+  departingAgentOf,
+  mindOf,
+  originOf,
+  prepareFor,
+  receive,
+  type TransferItem,
+} from './convert-agents.js';
 
 /** More than a passenger takes in a journal, or the refusal of one, apart from its mind. */
 const PASSENGER_BYTES = 1024;
@@ -22,19 +30,19 @@ export function transferAgents(
   from: HostedWorld,
   to: HostedWorld,
   tickets: readonly TransferItem[],
-  voucher: Voucher | undefined,
-): BatchResult | Promise<BatchResult> | NotYet {
+  voucher: IdempotencyKey | undefined,
+): BatchResult | Promise<BatchResult> | Retry {
   requireOtherWorld(from.name, to.name);
   const origin = originOf(from);
   const notYet = prepareFor(to, tickets, bodiesOf(from, tickets), origin);
   if (notYet) return notYet;
   const bytes = from.journal || to.journal ? mostBytesOf(from, tickets) : 0;
   for (const { journal } of [from, to]) journal?.reserve(bytes);
-  const party: Party = { passengers: [], minds: [] };
+  const party: ArrivalBatch = { passengers: [], minds: [] };
   const transfer = (ticket: TransferItem): string | undefined => {
-    const traveller = travellerOf(from, ticket.id);
+    const traveller = departingAgentOf(from, ticket.id);
     const error = traveller ? receive(to, ticket, traveller, origin, party) : unknownAgent(ticket.id);
-    if (error === undefined) dismiss(from.world, ticket.id);
+    if (error === undefined) removeDeparted(from.world, ticket.id);
     return error;
   };
   const result = inSlices(from, tickets, transfer, (errors) => writeDown(from, to, party, voucher, { errors }));
@@ -66,8 +74,8 @@ function mostBytesOf(from: HostedWorld, tickets: readonly TransferItem[]): numbe
 function writeDown(
   from: HostedWorld,
   to: HostedWorld,
-  party: Party,
-  voucher: Voucher | undefined,
+  party: ArrivalBatch,
+  voucher: IdempotencyKey | undefined,
   result: BatchResult,
 ): BatchResult {
   const [leaving, arriving] = [from, to].map((hosted) => ({ id: hosted.id, transfers: ++hosted.transfers }));

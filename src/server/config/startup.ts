@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
 import { messageOf } from '../../core/errors.js';
-import { splitKey } from '../../engine/dispatch/receipts.js';
+import { splitKey } from '../../engine/dispatch/idempotency.js';
 import type { LoadParams } from '../../maps/loading/read-map.js';
 import type { Result } from '../../protocol/calls.js';
 import { checkerFor } from '../../protocol/check.js';

@@ -1,6 +1,6 @@
 // The envelope of a MessagePack-RPC call.
 import { CallError, messageOf } from '../../core/errors.js';
-import type { Sent } from '../../engine/dispatch/caller.js';
+import type { RawMessage } from '../../engine/dispatch/caller.js';
 import { decode, NOTIFICATION, REPLY, REQUEST } from '../../protocol/codec.js';
 import { arrayHeaderBytes, INCOMPLETE, NO_LIMITS, ValueScanner } from '../../protocol/framing.js';
 import { isMap } from '../service.js';
@@ -8,7 +8,7 @@ import { isMap } from '../service.js';
 /** Room for an array header, a type and an id, each in its longest form. */
 export const HEAD_BYTES = 5 + 9 + 9;
 
-export interface Incoming extends Sent {
+export interface Incoming extends RawMessage {
   /** A notification has none. */
   id: number | undefined;
   method: string;

@@ -1,7 +1,7 @@
 // A call that waits behind another has no reply yet, so the connection's backpressure knows nothing of its size. Many such
 // calls would all be answered at once when the wait ends. So only a few are handed on, and the rest wait here.
 import { LIMITS } from '../../core/limits.js';
-import { laneOfMap, laneOfWorld } from '../../engine/dispatch/lanes.js';
+import { queueOfMap, queueOfWorld } from '../../engine/dispatch/call-queues.js';
 import { CALLS, isMethod } from '../../protocol/calls.js';
 import { queryCalls } from '../../protocol/queries.js';
 import { isMap } from '../service.js';
@@ -119,8 +119,8 @@ function lanesOf({ method, args }: Incoming, laneByStream: ReadonlyMap<number, s
   const { world, toWorld, map, name, subscription } = params;
   if (typeof subscription === 'number') return [`stream ${subscription}`, laneByStream.get(subscription) ?? EVERY_LANE];
   if (ON_EVERY_LANE.includes(method)) return [EVERY_LANE];
-  const worlds = [world, toWorld].filter(isText).map(laneOfWorld);
-  return worlds.concat([map, worlds.length === 0 && name].filter(isText).map(laneOfMap));
+  const worlds = [world, toWorld].filter(isText).map(queueOfWorld);
+  return worlds.concat([map, worlds.length === 0 && name].filter(isText).map(queueOfMap));
 }
 
 function isText(value: unknown): value is string {

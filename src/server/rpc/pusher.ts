@@ -32,7 +32,7 @@ export class Pusher implements Reader {
   }
 
   /** Nobody passes those who wait, or the first streams of a slow connection would take all of it. */
-  get hasRoom(): boolean {
+  get isWritable(): boolean {
     return this.#waiting.size === 0 && this.#isBelowLimit;
   }
 
@@ -44,7 +44,7 @@ export class Pusher implements Reader {
     this.#outlet.wake();
   }
 
-  whenRoom(resume: () => void): void {
+  whenWritable(resume: () => void): void {
     this.#waiting.add(resume);
     this.#outlet.wake();
   }

@@ -132,13 +132,13 @@ describe('a realtime world that nobody looks at', () => {
       return vi.waitFor(() => expect(worlds.get(world).world.tick).toBeGreaterThan(tick));
     };
     await ticked();
-    const { bytes } = store.ledger.counts;
+    const { bytes } = store.groupCommit.counts;
     disk.synced = [];
     await server.call('hello');
-    expect([store.ledger.counts.bytes, disk.synced]).toEqual([bytes, []]);
+    expect([store.groupCommit.counts.bytes, disk.synced]).toEqual([bytes, []]);
     store.doChores();
     await server.call('hello');
-    expect([store.ledger.counts.bytes > bytes, disk.synced]).toEqual([true, []]);
+    expect([store.groupCommit.counts.bytes > bytes, disk.synced]).toEqual([true, []]);
     for (const [method, params] of [
       ['agents.get', { world }],
       ['world.list', {}],

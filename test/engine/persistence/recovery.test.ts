@@ -224,9 +224,9 @@ describe('a damaged folder', () => {
 
   it('drops damage in what was never synced, and keeps a copy', async () => {
     const server = await busyZone({ sync: 'second' });
-    await server.engine.context.store.ledger.sync();
+    await server.engine.context.store.groupCommit.sync();
     const synced = [...new RecordReader(join(server.data, JOURNAL), 'journal').entries()].length;
-    server.engine.context.store.ledger.sync = () => {};
+    server.engine.context.store.groupCommit.sync = () => {};
     for (const id of [8, 9]) await spawn(server, id);
     const data = server.remains();
     const ends = endsIn(join(data, JOURNAL));

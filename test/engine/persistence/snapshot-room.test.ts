@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { inTurns } from '../../../src/engine/dispatch/turns.js';
+import { runSliced } from '../../../src/engine/dispatch/time-slicing.js';
 import { prepareSnapshot, takeSnapshot } from '../../../src/engine/persistence/snapshots/snapshot.js';
 import { move, startEngine } from '../../support/engine.js';
 import { range } from '../../support/oracle.js';
@@ -11,9 +11,9 @@ describe("a snapshot's room", () => {
     const hosted = engine.context.worlds.get(world.name);
     const spawn = (first, count) =>
       world.spawn(...range(count).map((index) => ({ id: first + index, at: [1 + (index % 190), 1 + index / 190] })));
-    const bytesWith = async (room) => Buffer.concat(await inTurns(takeSnapshot(hosted, room, true)));
+    const bytesWith = async (room) => Buffer.concat(await runSliced(takeSnapshot(hosted, room, true)));
     await spawn(1, 10_000);
-    const first = await inTurns(prepareSnapshot(hosted));
+    const first = await runSliced(prepareSnapshot(hosted));
     await bytesWith(first);
     expect(hosted.snapshotBytes).toBeGreaterThan(0);
 
@@ -21,10 +21,10 @@ describe("a snapshot's room", () => {
     await world.step(10);
     await spawn(20_000, 1000);
     new Uint8Array(first).fill(0xff);
-    expect(await inTurns(prepareSnapshot(hosted, first))).toBe(first);
-    expect((await bytesWith(first)).equals(await bytesWith(await inTurns(prepareSnapshot(hosted))))).toBe(true);
+    expect(await runSliced(prepareSnapshot(hosted, first))).toBe(first);
+    expect((await bytesWith(first)).equals(await bytesWith(await runSliced(prepareSnapshot(hosted))))).toBe(true);
 
     await spawn(30_000, 20_000);
-    expect((await inTurns(prepareSnapshot(hosted, first))).byteLength).toBeGreaterThan(first.byteLength);
+    expect((await runSliced(prepareSnapshot(hosted, first))).byteLength).toBeGreaterThan(first.byteLength);
   });
 });

@@ -14,13 +14,13 @@ export function unknownGroup(id: number): CallError {
   return new CallError('unknownGroup', `there is no group ${id}`);
 }
 
-export function readBoard(world: World, owner: Owner): Record<string, BoardValue> {
+export function readBlackboard(world: World, owner: Owner): Record<string, BoardValue> {
   const found = boardOf(world, owner);
   return found instanceof Map ? Object.fromEntries(savedEntriesOf(found)) : valuesOf(found.mind, found.row);
 }
 
 /** Writes all the values or none. Nil takes a key off a group's or the world's board, and puts an agent's back to its start. */
-export function writeBoard(
+export function writeBlackboard(
   world: World,
   { values, ...owner }: Checked<'blackboard.set'>['boards'][number],
 ): string | undefined {

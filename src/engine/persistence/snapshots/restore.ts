@@ -39,7 +39,7 @@ async function setDown(
   isOtherMap: boolean,
 ): Promise<number[] | undefined> {
   if (!isOtherMap) {
-    await map.notYet(layersNeededBy(world))?.ready;
+    await map.requestLayers(layersNeededBy(world))?.ready;
     // Another revision may have baked the same level a little differently.
     if (label.revision === SIMULATION_REVISION || map.nav.isGrid || !hasLostGround(world)) return undefined;
   }

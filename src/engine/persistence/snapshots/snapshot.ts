@@ -9,9 +9,9 @@ import { profile } from '../../../protocol/fields.js';
 import { findEnclosed } from '../../../sim/world/resettle.js';
 import { FIRST_REVISION, SIMULATION_REVISION } from '../../../sim/world/revision.js';
 import { savedWorld, saveWorld } from '../../../sim/world/saved-world.js';
-import { Later } from '../../dispatch/lanes.js';
-import { savedReceipts } from '../../dispatch/receipts.js';
-import { inTurns } from '../../dispatch/turns.js';
+import { PendingResult } from '../../dispatch/call-queues.js';
+import { savedCache } from '../../dispatch/idempotency.js';
+import { runSliced } from '../../dispatch/time-slicing.js';
 import type { HostedWorld } from '../../hosting/hosted-world.js';
 import { requireReadable } from '../../release.js';
 import { arrival } from '../entries.js';
@@ -56,7 +56,7 @@ export const sections = savedWorld.extend({
       name: z.string(),
       id: z.string(),
       transfers: z.int(),
-      receipts: savedReceipts,
+      receipts: savedCache,
       arrivals: z.array(arrival),
     })
     .optional(),
@@ -119,13 +119,13 @@ export async function snapshotOf(
   hosted: HostedWorld,
   isForKeeping: boolean,
   mayBeRemapped = !isForKeeping,
-): Promise<Later<{ tick: number; data: Buffer }>> {
-  const enclosed = mayBeRemapped ? await inTurns(findEnclosed(hosted.world)) : undefined;
-  const room = await inTurns(prepareSnapshot(hosted));
+): Promise<PendingResult<{ tick: number; data: Buffer }>> {
+  const enclosed = mayBeRemapped ? await runSliced(findEnclosed(hosted.world)) : undefined;
+  const room = await runSliced(prepareSnapshot(hosted));
   return hosted.whenSettled(() => {
     const { tick } = hosted.world;
-    const encoded = inTurns(takeSnapshot(hosted, room, isForKeeping, enclosed));
-    return new Later(encoded.then((pieces) => ({ tick, data: Buffer.concat(pieces) })));
+    const encoded = runSliced(takeSnapshot(hosted, room, isForKeeping, enclosed));
+    return new PendingResult(encoded.then((pieces) => ({ tick, data: Buffer.concat(pieces) })));
   });
 }
 
@@ -178,8 +178,8 @@ function sectionsOf({ world, profiles }: HostedWorld): ReturnType<typeof saveWor
   return { ...saveWorld(world), profiles: { version: 1, entries: [...profiles] } };
 }
 
-function keepingOf({ name, id, transfers, receipts, arrivals }: HostedWorld): Deferrable<Sections['keeping']> {
-  const saved = receipts.save();
+function keepingOf({ name, id, transfers, idempotencyCache, arrivals }: HostedWorld): Deferrable<Sections['keeping']> {
+  const saved = idempotencyCache.save();
   return { version: 1, name, id, transfers, receipts: Deferred.of(() => saved), arrivals: [...arrivals.values()] };
 }
 

@@ -6,24 +6,24 @@ import type { Checked } from '../../protocol/calls.js';
 import { valuesOf } from '../../sim/ai/assignment.js';
 import type { Mind } from '../../sim/ai/mind.js';
 import { readTraits, scaleTraits, type Traits } from '../../sim/state/traits.js';
-import type { NotYet } from '../dispatch/lanes.js';
-import { checkPoint, offMap, orRefusal, overLimit, requireRoom } from '../dispatch/wire.js';
+import type { Retry } from '../dispatch/call-queues.js';
+import { checkPoint, offMap, orRefusal, overLimit, requireWithinLimit } from '../dispatch/wire.js';
 import { compileOrRefuse } from '../handlers/params/read-minds.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { LoadedMap } from '../hosting/loaded-map.js';
-import { admit, type Party, type Passenger } from './passengers.js';
+import { type ArrivalBatch, type ArrivingAgent, spawnArriving } from './arriving-agents.js';
 
 /** One item of `agents.transfer`. */
 export type TransferItem = Checked<'agents.transfer'>['agents'][number];
 
 /** Its lengths and its class are still those of the world that it leaves. */
-export type Traveller = Pick<Passenger, 'traits' | 'team' | 'pin' | 'heading' | 'mind'>;
+export type DepartingAgent = Pick<ArrivingAgent, 'traits' | 'team' | 'pin' | 'heading' | 'mind'>;
 
 /** What another world must know of that one to make sense of a traveller. */
 export interface Origin {
   readonly scale: number;
   readonly classes: readonly string[];
-  readonly minds: Party['minds'];
+  readonly minds: ArrivalBatch['minds'];
 }
 
 export function originOf({ map, world }: HostedWorld): Origin {
@@ -38,7 +38,7 @@ export function mindOf({ world }: HostedWorld, slot: number): Mind | undefined {
   return world.minds.list[world.agents.columns.mind[slot] - 1];
 }
 
-export function travellerOf(from: HostedWorld, id: number): Traveller | undefined {
+export function departingAgentOf(from: HostedWorld, id: number): DepartingAgent | undefined {
   const { agents } = from.world;
   const slot = agents.slotOf(id);
   if (slot === undefined) return undefined;
@@ -70,10 +70,10 @@ export function prepareFor(
   tickets: readonly TransferItem[],
   bodies: readonly Traits[],
   origin: Origin,
-): NotYet | undefined {
+): Retry | undefined {
   for (const [index, { at }] of tickets.entries()) checkPoint(map.transform, at, () => `agents[${index}].at`);
   const fitting = bodies.map((body) => orRefusal(() => traitsOn(map, body, origin)));
-  return map.notYet(
+  return map.requestLayers(
     fitting.flatMap((each) => (typeof each === 'string' ? [] : map.layerOf(each.classIndex, each.radius))),
   );
 }
@@ -82,21 +82,21 @@ export function prepareFor(
 export function receive(
   to: HostedWorld,
   { id, at, newId = id }: TransferItem,
-  traveller: Traveller,
+  traveller: DepartingAgent,
   origin: Origin,
-  party: Party,
+  party: ArrivalBatch,
 ): string | undefined {
   const { agents } = to.world;
   if (agents.slotOf(newId) !== undefined)
     return refusal('duplicateId', `there is an agent ${newId} in ${quote(to.name)} already`);
-  const board = (): Passenger => {
+  const board = (): ArrivingAgent => {
     const traits = traitsOn(to.map, traveller.traits, origin);
     if (traveller.mind) bringMind(traveller.mind.name, origin, to, party);
     return { ...traveller, id, newId, at: toMapSpace(to.map.transform, at, new Vector3()).toTuple(), traits };
   };
   const passenger = overLimit('agents', agents.count + 1) ?? orRefusal(board);
   if (typeof passenger === 'string') return passenger;
-  if (!admit(to.world, passenger, party.minds)) return offMap(id, at);
+  if (!spawnArriving(to.world, passenger, party.minds)) return offMap(id, at);
   party.passengers.push(passenger);
   return undefined;
 }
@@ -109,9 +109,9 @@ function traitsOn(map: LoadedMap, given: Traits, { scale, classes }: Origin): Tr
 }
 
 /** The other world's own of that name serves if it has one. Otherwise it gets a copy, which must fit its map. */
-function bringMind(name: string, origin: Origin, { world: { minds }, map }: HostedWorld, party: Party): void {
+function bringMind(name: string, origin: Origin, { world: { minds }, map }: HostedWorld, party: ArrivalBatch): void {
   if (minds.numberOf(name) > 0) return;
-  requireRoom('minds', minds.list.length + 1);
+  requireWithinLimit('minds', minds.list.length + 1);
   if (party.minds.some(([known]) => known === name)) return;
   const [, definition] = origin.minds.find(([known]) => known === name) ?? [];
   compileOrRefuse(definition, map.transform, `mind ${quote(name)}`);

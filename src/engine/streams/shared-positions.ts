@@ -1,20 +1,25 @@
 import { LIMITS } from '../../core/limits.js';
 import type { MapTransform } from '../../nav/map-transform.js';
 import type { StreamEnd } from '../../protocol/frames.js';
-import { type BoardMemory, BoardWriter, endBoard, endOfBoard } from '../../protocol/position-board.js';
+import {
+  endOfPositions,
+  endPositions,
+  type PositionMemory,
+  TripleBufferWriter,
+} from '../../protocol/position-buffer.js';
 import type { World } from '../../sim/world/world.js';
+import { wholeWorld } from './interest-filters.js';
 import { packRowsInto, rowSize, writeRows } from './rows.js';
-import { wholeWorld } from './scopes.js';
-import { Scratch, withRoom } from './scratch.js';
+import { Scratch, withCapacity } from './scratch.js';
 import { View } from './view.js';
 
 /** Writes a world's agents into shared memory, for the readers in this process. */
-export class Boards {
+export class SharedPositions {
   private readonly world: World;
   private readonly transform: MapTransform;
   private readonly scratch = new Scratch();
   private readonly view: View;
-  private writers: BoardWriter[] = [];
+  private writers: TripleBufferWriter[] = [];
 
   constructor(world: World, transform: MapTransform) {
     this.world = world;
@@ -23,8 +28,8 @@ export class Boards {
   }
 
   /** It shows the present at once. */
-  add(): BoardMemory {
-    const writer = new BoardWriter(this.transform.origin.length, LIMITS.agents);
+  add(): PositionMemory {
+    const writer = new TripleBufferWriter(this.transform.origin.length, LIMITS.agents);
     this.writers.push(writer);
     this.publish();
     return writer.memory;
@@ -33,13 +38,13 @@ export class Boards {
   /** Returns whether any is still read. */
   publish(): boolean {
     const { world, transform, scratch, view } = this;
-    this.writers = this.writers.filter(({ memory }) => endOfBoard(memory.control) === null);
+    this.writers = this.writers.filter(({ memory }) => endOfPositions(memory.control) === null);
     if (this.writers.length === 0) return false;
     view.look();
     const { count } = view.now;
     const size = rowSize(transform);
-    scratch.rows = withRoom(scratch.rows, count * size);
-    scratch.entered = withRoom(scratch.entered, count);
+    scratch.rows = withCapacity(scratch.rows, count * size);
+    scratch.entered = withCapacity(scratch.entered, count);
     const { rows, entered: chosen } = scratch;
     writeRows(world, transform, view.now, rows);
     for (let index = 0; index < count; index++) chosen[index] = index * size;
@@ -49,6 +54,6 @@ export class Boards {
   }
 
   end(reason: StreamEnd): void {
-    for (const { memory } of this.writers) endBoard(memory.control, reason);
+    for (const { memory } of this.writers) endPositions(memory.control, reason);
   }
 }

@@ -8,12 +8,12 @@ import { decodeResult, encode } from '../../protocol/codec.js';
 import { bytes } from '../../protocol/fields.js';
 
 /** A request key, and a digest of the call that it came with. */
-export const voucher = z.object({ key: z.string(), digest: z.string() });
-export type Voucher = z.output<typeof voucher>;
+export const savedIdempotencyKey = z.object({ key: z.string(), digest: z.string() });
+export type IdempotencyKey = z.output<typeof savedIdempotencyKey>;
 
 /** Each is a key, a digest and the encoded result, oldest first. */
-export const savedReceipts = z.array(z.tuple([z.string(), z.string(), bytes]));
-export type SavedReceipts = z.output<typeof savedReceipts>;
+export const savedCache = z.array(z.tuple([z.string(), z.string(), bytes]));
+export type SavedCache = z.output<typeof savedCache>;
 
 const DIGEST_LENGTH = 16;
 
@@ -21,25 +21,25 @@ const DIGEST_LENGTH = 16;
 export function splitKey<Params extends object>(
   method: string,
   keyed: Params & { requestKey?: string },
-): { params: Params; voucher?: Voucher } {
+): { params: Params; idempotencyKey?: IdempotencyKey } {
   if (keyed.requestKey === undefined) return { params: keyed };
   const { requestKey, ...params } = keyed;
-  return { params: params as Params, voucher: voucherFor(requestKey, method, params) };
+  return { params: params as Params, idempotencyKey: idempotencyKeyFor(requestKey, method, params) };
 }
 
 /** Some encoders write a map's keys in another order each time. */
-function voucherFor(key: string, method: string, params: unknown): Voucher {
+function idempotencyKeyFor(key: string, method: string, params: unknown): IdempotencyKey {
   const hash = createHash('sha256').update(encode([method, canonical(params)]));
   return { key, digest: hash.digest('base64').slice(0, DIGEST_LENGTH) };
 }
 
-export function requireSameCall({ key, digest }: Voucher, known: unknown): void {
+export function requireSameCall({ key, digest }: IdempotencyKey, known: unknown): void {
   if (known !== digest) throw new CallError('duplicateId', `requestKey: ${quote(key)} was used for another call`);
 }
 
 /** The results of the latest calls that had a request key. */
-export class Receipts {
-  private readonly byKey = new Map<string, SavedReceipts[number]>();
+export class IdempotencyCache {
+  private readonly byKey = new Map<string, SavedCache[number]>();
   private readonly most: number;
   private bytes = 0;
 
@@ -47,27 +47,27 @@ export class Receipts {
     this.most = most;
   }
 
-  find({ key, digest }: Voucher): object | undefined {
+  find({ key, digest }: IdempotencyKey): object | undefined {
     const [, known, result] = this.byKey.get(key) ?? [];
     if (result === undefined) return undefined;
     requireSameCall({ key, digest }, known);
     return decodeResult(result) as object;
   }
 
-  keep({ key, digest }: Voucher, result: unknown): void {
+  add({ key, digest }: IdempotencyKey, result: unknown): void {
     // A copy, or it would hold on to the encoder's whole buffer.
-    this.add([key, digest, new Uint8Array(encode(result))]);
+    this.insert([key, digest, new Uint8Array(encode(result))]);
   }
 
-  save(): SavedReceipts {
+  save(): SavedCache {
     return [...this.byKey.values()];
   }
 
-  restore(saved: SavedReceipts): void {
-    for (const [key, digest, result] of saved) this.add([key, digest, new Uint8Array(result)]);
+  restore(saved: SavedCache): void {
+    for (const [key, digest, result] of saved) this.insert([key, digest, new Uint8Array(result)]);
   }
 
-  private add(receipt: SavedReceipts[number]): void {
+  private insert(receipt: SavedCache[number]): void {
     const { byKey } = this;
     byKey.set(receipt[0], receipt);
     this.bytes += receipt[2].length;

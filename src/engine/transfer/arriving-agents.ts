@@ -45,16 +45,19 @@ const passenger = z.object({
 });
 
 /** `minds` are the definitions, by name, that the other world lacked. */
-export const party = z.object({ passengers: z.array(passenger), minds: z.array(z.tuple([z.string(), z.unknown()])) });
+export const arrivalBatch = z.object({
+  passengers: z.array(passenger),
+  minds: z.array(z.tuple([z.string(), z.unknown()])),
+});
 
-export type Passenger = z.output<typeof passenger>;
-export type Party = z.output<typeof party>;
+export type ArrivingAgent = z.output<typeof passenger>;
+export type ArrivalBatch = z.output<typeof arrivalBatch>;
 
 /** Returns whether there was ground for it. */
-export function admit(
+export function spawnArriving(
   world: World,
-  { newId, at, traits, team, pin, heading, mind }: Passenger,
-  minds: Party['minds'],
+  { newId, at, traits, team, pin, heading, mind }: ArrivingAgent,
+  minds: ArrivalBatch['minds'],
 ): boolean {
   if (!spawnAgent(world, newId, new Vector3(...at), { traits, team, pin: TIERS[pin - 1], heading })) return false;
   if (!mind) return true;
@@ -69,7 +72,7 @@ export function admit(
   return true;
 }
 
-export function dismiss(world: World, id: number): void {
+export function removeDeparted(world: World, id: number): void {
   const slot = world.agents.slotOf(id);
   if (slot !== undefined) removeAgent(world, slot);
 }

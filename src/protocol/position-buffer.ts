@@ -3,7 +3,7 @@
 // own for the spare in one atomic step. So neither waits, and no page is ever written while it is read.
 import type { StreamEnd } from './frames.js';
 
-export type BoardEnd = StreamEnd | 'disconnected';
+export type PositionsEnd = StreamEnd | 'disconnected';
 
 const PAGES = 3;
 /** The control words. The first holds the spare page's number, plus `FRESH` if the reader has not had it. */
@@ -42,14 +42,14 @@ export interface PositionColumns {
   readonly tier: Uint8Array;
 }
 
-export interface BoardMemory {
+export interface PositionMemory {
   readonly axes: number;
   readonly control: Int32Array;
   readonly pages: readonly SharedArrayBuffer[];
 }
 
-export class BoardWriter {
-  readonly memory: BoardMemory;
+export class TripleBufferWriter {
+  readonly memory: PositionMemory;
   private page = 1;
 
   /** The pages grow in place, up to `mostAgents`. Until they do, that takes only addresses. */
@@ -71,12 +71,12 @@ export class BoardWriter {
   }
 }
 
-export class BoardReader {
-  private readonly memory: BoardMemory;
+export class TripleBufferReader {
+  private readonly memory: PositionMemory;
   private page = 0;
   private columns: PositionColumns | undefined;
 
-  constructor(memory: BoardMemory) {
+  constructor(memory: PositionMemory) {
     this.memory = memory;
   }
 
@@ -90,11 +90,11 @@ export class BoardReader {
 }
 
 /** From either side. The first reason stands. */
-export function endBoard(control: Int32Array, reason: BoardEnd): void {
+export function endPositions(control: Int32Array, reason: PositionsEnd): void {
   Atomics.compareExchange(control, ENDED, 0, ENDS.indexOf(reason));
 }
 
-export function endOfBoard(control: Int32Array): BoardEnd | null {
+export function endOfPositions(control: Int32Array): PositionsEnd | null {
   return ENDS[Atomics.load(control, ENDED)];
 }
 

@@ -1,7 +1,7 @@
 import type { Checked, Method } from '../../protocol/calls.js';
 import { bytesFrom } from '../../protocol/fields.js';
 import { peekAtMapName } from '../persistence/snapshots/snapshot.js';
-import { type Lanes, laneOfMap, laneOfWorld, type Turn } from './lanes.js';
+import { type CallQueues, type HandlerResult, queueOfMap, queueOfWorld } from './call-queues.js';
 
 interface Streams {
   worldOf(id: number): string | undefined;
@@ -16,15 +16,16 @@ export function worldsOf(params: Checked<Method>, streams: Streams): string[] {
 
 /** Runs a call's task after the earlier calls that name the same worlds or maps. */
 export function inOrder<Value>(
-  lanes: Lanes,
+  lanes: CallQueues,
   method: Method,
   params: Checked<Method>,
   streams: Streams,
-  task: () => Turn<Value>,
+  task: () => HandlerResult<Value>,
 ): Value | Promise<Value> {
   const isUnload = method === 'map.unload';
   // It cancels the load that it would otherwise wait for.
-  if (isUnload && lanes.canCancel(laneOfMap((params as Checked<typeof method>).name))) return lanes.run(() => [], task);
+  if (isUnload && lanes.canCancel(queueOfMap((params as Checked<typeof method>).name)))
+    return lanes.run(() => [], task);
   // Which worlds are on a map is known only once the calls that make and end them have run.
   // Nor is it known before then which map an uploaded snapshot needs.
   const isUploaded = method === 'world.restore' && (params as Checked<typeof method>).data === undefined;
@@ -35,5 +36,5 @@ function lanesOf(method: Method, params: Checked<Method>, streams: Streams): str
   const maps = 'map' in params ? [params.map] : 'name' in params && !('world' in params) ? [params.name] : [];
   const snapshot = method === 'world.restore' && (params as Checked<typeof method>).data;
   if (snapshot) maps.push(peekAtMapName(bytesFrom(snapshot)) ?? '');
-  return [...worldsOf(params, streams).map(laneOfWorld), ...maps.map(laneOfMap)];
+  return [...worldsOf(params, streams).map(queueOfWorld), ...maps.map(queueOfMap)];
 }

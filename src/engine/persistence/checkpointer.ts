@@ -2,9 +2,9 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { MEBIBYTE } from '../../core/limits.js';
 import type { Steps } from '../../core/saved.js';
-import { inTurns } from '../dispatch/turns.js';
+import { runSliced } from '../dispatch/time-slicing.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
-import type { Ledger } from './ledger.js';
+import type { GroupCommit } from './group-commit.js';
 import { prepareSnapshot, takeSnapshot } from './snapshots/snapshot.js';
 import type { Cut, WorldStorage } from './storage.js';
 
@@ -18,8 +18,8 @@ export interface SnapshotCounts {
   holdMilliseconds: number;
 }
 
-export interface Keeping {
-  readonly ledger: Ledger;
+export interface CheckpointContext {
+  readonly groupCommit: GroupCommit;
   readonly log: Logger;
   readonly counts: SnapshotCounts;
 }
@@ -27,13 +27,13 @@ export interface Keeping {
 type Taken = { cut: Cut; steps: Steps<Uint8Array[]>; transfers: number } | undefined;
 
 /** Takes the snapshots of one stored world, and cuts its journal at each. */
-export class KeptWorld {
+export class Checkpointer {
   readonly storage: WorldStorage;
   saving: Promise<void> | undefined;
   /** A snapshot is owed even if the open journal has no news: after a replay, or after one that failed. */
-  isBehind = false;
+  isSnapshotOwed = false;
   private readonly hosted: HostedWorld;
-  private readonly keeping: Keeping;
+  private readonly keeping: CheckpointContext;
   private triedAt = performance.now();
   private writing: Promise<void> | undefined;
   /** Of the last snapshot that was written. Full collections are rare, and new rooms would pile up between them. */
@@ -42,50 +42,50 @@ export class KeptWorld {
   private syncedTransfers = 0;
   private isRemoved = false;
 
-  constructor(hosted: HostedWorld, storage: WorldStorage, keeping: Keeping) {
+  constructor(hosted: HostedWorld, storage: WorldStorage, keeping: CheckpointContext) {
     this.hosted = hosted;
     this.storage = storage;
     this.keeping = keeping;
   }
 
-  get hasNews(): boolean {
+  get isDirty(): boolean {
     const { journal, isStopped } = this.hosted;
-    return journal !== undefined && !isStopped && (this.isBehind || journal.hasNews);
+    return journal !== undefined && !isStopped && (this.isSnapshotOwed || journal.isDirty);
   }
 
   isDue(seconds: number): boolean {
     // A job that failed with its workers may succeed in a replay.
     if (this.hosted.world.failedJobs > this.failedJobs) return true;
-    const isLong = (this.hosted.journal?.files.kept?.length ?? 0) > LONG_JOURNAL_BYTES;
+    const isLong = (this.hosted.journal?.files.durable?.length ?? 0) > LONG_JOURNAL_BYTES;
     return isLong || performance.now() - this.triedAt >= 1000 * seconds;
   }
 
   /** `betweenCalls` finds the moment to take it. It never fails: the journals still hold everything. */
   save(betweenCalls: (take: () => Promise<Taken>) => Taken | Promise<Taken>): Promise<void> {
-    const { counts, log, ledger } = this.keeping;
+    const { counts, log, groupCommit } = this.keeping;
     const save = async (): Promise<void> => {
-      const room = await inTurns(prepareSnapshot(this.hosted, this.spareRoom?.deref()));
+      const room = await runSliced(prepareSnapshot(this.hosted, this.spareRoom?.deref()));
       this.spareRoom = undefined;
       const taken = await betweenCalls(async () =>
-        this.hasNews ? this.hosted.whenSettled(() => this.take(room)) : undefined,
+        this.isDirty ? this.hosted.whenSettled(() => this.take(room)) : undefined,
       );
       if (taken === undefined) return;
       // The copy has had this turn's share.
       await nextTurn();
-      const pieces = await inTurns(taken.steps);
+      const pieces = await runSliced(taken.steps);
       // The old journal may hold a transfer that the other world's has yet to be sure of.
-      if (taken.transfers !== this.syncedTransfers) await ledger.sync();
+      if (taken.transfers !== this.syncedTransfers) await groupCommit.sync();
       this.syncedTransfers = taken.transfers;
       if (this.isRemoved) return;
       // A snapshot is of no use without the journal that follows it.
-      this.writing = ledger.syncOnly(taken.cut.journal).then(() => taken.cut.addSnapshot(pieces));
+      this.writing = groupCommit.syncOnly(taken.cut.journal).then(() => taken.cut.addSnapshot(pieces));
       await this.writing;
       this.spareRoom = new WeakRef(room);
       counts.written++;
     };
     this.saving = save()
       .catch((error) => {
-        this.isBehind = true;
+        this.isSnapshotOwed = true;
         counts.failed++;
         log.error({ err: error, world: this.hosted.name }, 'a snapshot was not written; the journal goes on');
       })
@@ -99,7 +99,7 @@ export class KeptWorld {
   /** For a world that nothing will change any more. */
   async saveLast(): Promise<void> {
     while (this.saving) await this.saving;
-    if (this.hasNews) await this.save((take) => take());
+    if (this.isDirty) await this.save((take) => take());
   }
 
   async remove(): Promise<void> {
@@ -116,16 +116,16 @@ export class KeptWorld {
   private take(room: ArrayBuffer): Taken {
     const { hosted, keeping } = this;
     const { journal } = hosted;
-    const old = journal?.files.kept;
+    const old = journal?.files.durable;
     if (!journal || !old || hosted.isStopped) return undefined;
     const startedAt = performance.now();
     this.failedJobs = hosted.world.failedJobs;
     journal.write();
-    if (keeping.ledger.isBroken) return undefined;
-    const cut = this.storage.cut(old, (ended) => keeping.ledger.close(ended));
-    journal.files = { ...journal.files, kept: cut.journal };
-    journal.hasNews = false;
-    this.isBehind = false;
+    if (keeping.groupCommit.isBroken) return undefined;
+    const cut = this.storage.cut(old, (ended) => keeping.groupCommit.close(ended));
+    journal.files = { ...journal.files, durable: cut.journal };
+    journal.isDirty = false;
+    this.isSnapshotOwed = false;
     const steps = takeSnapshot(hosted, room, true);
     keeping.counts.holdMilliseconds = performance.now() - startedAt;
     return { cut, steps, transfers: hosted.transfers };

@@ -3,17 +3,17 @@ import { Vector3 } from '../../nav/vector.js';
 import { currentPosition } from '../../sim/body/pose.js';
 import type { Observer } from '../../sim/lod/observers.js';
 import type { World } from '../../sim/world/world.js';
-import { Eyes, type Radii } from './eyes.js';
+import { AreaOfInterest, type Radii } from './area-of-interest.js';
 import { type Scratch, SIGHT } from './scratch.js';
 
-export type Scope = (scratch: Scratch) => void;
+export type InterestFilter = (scratch: Scratch) => void;
 
 const vector = new Vector3();
-const oneEye = new Eyes();
+const oneEye = new AreaOfInterest();
 
-export const NOBODY: Scope = () => {};
+export const NOBODY: InterestFilter = () => {};
 
-export function wholeWorld({ agents }: World): Scope {
+export function wholeWorld({ agents }: World): InterestFilter {
   return (scratch) => {
     const { alive } = agents.columns;
     for (let slot = 0; slot < agents.slotCount; slot++) if (alive[slot] === 1) scratch.see(slot, SIGHT.enters);
@@ -21,7 +21,7 @@ export function wholeWorld({ agents }: World): Scope {
 }
 
 /** Without `radii` it sees as far as it keeps agents near. The observer must be there at first. */
-export function aroundObserver(world: World, id: number, radii: Radii | undefined): Scope {
+export function aroundObserver(world: World, id: number, radii: Radii | undefined): InterestFilter {
   let observer = world.observers.get(id) as Observer;
   return (scratch) => {
     // The last frame is made when the observer has gone.
@@ -30,8 +30,8 @@ export function aroundObserver(world: World, id: number, radii: Radii | undefine
   };
 }
 
-export function aroundTeam(world: World, team: number, radii: Radii | undefined): Scope {
-  const eyes = new Eyes(team);
+export function aroundTeam(world: World, team: number, radii: Radii | undefined): InterestFilter {
+  const eyes = new AreaOfInterest(team);
   return (scratch) => {
     const { columns, slotCount } = world.agents;
     const { team: teams, alive } = columns;

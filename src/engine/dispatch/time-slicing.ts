@@ -1,7 +1,28 @@
+// Runs work that can be left off: all at once, or while the worlds go on ticking.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ItemError } from '../../core/errors.js';
+import type { Steps } from '../../core/saved.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
-import { MILLISECONDS_BETWEEN_TURNS } from './turns.js';
+
+/** Long work lets other worlds and connections have a turn this often: a tenth of a 20 Hz tick. */
+export const TIME_SLICE_MILLISECONDS = 5;
+
+export function runToEnd<Value>(steps: Steps<Value>): Value {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
+export async function runSliced<Value>(steps: Steps<Value>): Promise<Value> {
+  for (let turnedAt = performance.now(); ; ) {
+    const step = steps.next();
+    if (step.done) return step.value;
+    if (performance.now() - turnedAt < TIME_SLICE_MILLISECONDS) continue;
+    await nextTurn();
+    turnedAt = performance.now();
+  }
+}
 
 /**
  * Carries out each item of a batch. One that is refused returns its error's text, and the rest go ahead. A long batch
@@ -45,7 +66,7 @@ function runSlice<Item>(
   carryOut: (item: Item, index: number) => string | undefined,
   errors: ItemError[],
 ): number {
-  const endsAt = items.length > 1 ? performance.now() + MILLISECONDS_BETWEEN_TURNS : Infinity;
+  const endsAt = items.length > 1 ? performance.now() + TIME_SLICE_MILLISECONDS : Infinity;
   for (let index = first; index < items.length; index++) {
     if (index > first && performance.now() > endsAt) return index;
     const error = carryOut(items[index], index);

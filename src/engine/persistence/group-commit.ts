@@ -8,7 +8,7 @@ import type { RecordSink } from './storage.js';
 const MILLISECONDS_BETWEEN_WARNINGS = 10_000;
 
 /** Writes and syncs all journals together, so that many calls share one system call. */
-export class Ledger {
+export class GroupCommit {
   /** Resolves if a write or a sync fails. What is on the disk is then unknown, so nothing more may be acknowledged. */
   readonly broken: Promise<unknown>;
   readonly counts = { bytes: 0, refusals: 0 };

@@ -1,5 +1,5 @@
 /** The result of a call that has had its effect, and need not hold up the next while it is worked out. */
-export class Later<Value> {
+export class PendingResult<Value> {
   readonly result: Promise<Value>;
 
   constructor(result: Promise<Value>) {
@@ -8,7 +8,7 @@ export class Later<Value> {
 }
 
 /** The answer of a change that cannot be made yet, and has changed nothing. Its handler is called anew when `ready` settles. */
-export class NotYet {
+export class Retry {
   readonly ready: Promise<unknown>;
 
   constructor(ready: Promise<unknown>) {
@@ -16,19 +16,19 @@ export class NotYet {
   }
 }
 
-export function laneOfWorld(name: string): string {
+export function queueOfWorld(name: string): string {
   return `world ${name}`;
 }
 
-export function laneOfMap(name: string): string {
+export function queueOfMap(name: string): string {
   return `map ${name}`;
 }
 
 /** What a handler gives back. A promise holds up the lane until it settles. */
-export type Turn<Value> = Value | Later<Value> | Promise<Value | Later<Value>>;
+export type HandlerResult<Value> = Value | PendingResult<Value> | Promise<Value | PendingResult<Value>>;
 
 /** Keeps the calls that name the same world or map in order, and lets all others overtake. */
-export class Lanes {
+export class CallQueues {
   /** For each lane in use, what settles when its last call has had its turn. */
   private readonly tails = new Map<string, Promise<void>>();
   /** For each lane in use, how many calls are running or waiting in it. */
@@ -36,15 +36,15 @@ export class Lanes {
   private readonly cancellers = new Map<string, AbortController>();
 
   isWorldBusy(name: string): boolean {
-    return this.tails.has(laneOfWorld(name));
+    return this.tails.has(queueOfWorld(name));
   }
 
-  inWorld<Value>(name: string, task: () => Turn<Value>): Value | Promise<Value> {
-    return this.run(() => [laneOfWorld(name)], task);
+  inWorld<Value>(name: string, task: () => HandlerResult<Value>): Value | Promise<Value> {
+    return this.run(() => [queueOfWorld(name)], task);
   }
 
-  inMap<Value>(name: string, task: () => Turn<Value>): Value | Promise<Value> {
-    return this.run(() => [laneOfMap(name)], task);
+  inMap<Value>(name: string, task: () => HandlerResult<Value>): Value | Promise<Value> {
+    return this.run(() => [queueOfMap(name)], task);
   }
 
   /** For the call whose turn it is in `lane`. Until `work` settles, `cancel` aborts its signal. */
@@ -73,9 +73,13 @@ export class Lanes {
   }
 
   /** `lanesOf` is asked only when some lane is busy or the task must hold its own, which most calls never meet. */
-  run<Value>(lanesOf: () => string[], task: () => Turn<Value>, afterEveryWorld = false): Value | Promise<Value> {
+  run<Value>(
+    lanesOf: () => string[],
+    task: () => HandlerResult<Value>,
+    afterEveryWorld = false,
+  ): Value | Promise<Value> {
     const { tails } = this;
-    const worldLanes = afterEveryWorld ? [...tails.keys()].filter((lane) => lane.startsWith(laneOfWorld(''))) : [];
+    const worldLanes = afterEveryWorld ? [...tails.keys()].filter((lane) => lane.startsWith(queueOfWorld(''))) : [];
     const earlier = tails.size === 0 ? [] : [...lanesOf(), ...worldLanes].flatMap((lane) => tails.get(lane) ?? []);
     const turn = earlier.length === 0 ? task() : Promise.all(earlier).then(task);
     if (!(turn instanceof Promise)) return resultOf(turn);
@@ -101,6 +105,6 @@ export class Lanes {
   }
 }
 
-function resultOf<Value>(value: Value | Later<Value>): Value | Promise<Value> {
-  return value instanceof Later ? value.result : value;
+function resultOf<Value>(value: Value | PendingResult<Value>): Value | Promise<Value> {
+  return value instanceof PendingResult ? value.result : value;
 }

@@ -20,7 +20,7 @@ const NONE = -1;
 const vector = new Vector3();
 
 /** Points that see equally far. Those that stand together share one search, or an army would search itself over and over. */
-export class Eyes {
+export class AreaOfInterest {
   /** A team that is seen anyway. */
   private readonly own: number | undefined;
   private count = 0;
