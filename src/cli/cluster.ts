@@ -1,5 +1,5 @@
 import { NoRespondersError } from '@nats-io/transport-node';
-import { Link } from '../cluster/link.js';
+import { NatsClient } from '../cluster/nats-client.js';
 import { Assembler } from '../cluster/routing/parts.js';
 import { quote } from '../core/errors.js';
 import type { Method, Params, Result } from '../protocol/calls.js';
@@ -13,27 +13,27 @@ const DRAIN_MILLISECONDS = 600_000;
 export async function describeCluster({ drain, json, ...flags }: ClusterFlags): Promise<string> {
   const config = loadConfig(flags, process.env);
   if (config.nats === undefined) throw new Error('give --nats URL, or set MARCHFIELD_NATS');
-  const link = await Link.open(config, 'marchfield cluster');
+  const nats = await NatsClient.open(config, 'marchfield cluster');
   try {
     if (drain !== undefined) {
-      const { node } = await request(link, 'call', 'hello', {}, STATUS);
+      const { node } = await request(nats, 'call', 'hello', {}, STATUS);
       await request(
-        link,
+        nats,
         `node.${node}`,
         'cluster.drain',
         { node: drain },
         { tries: 1, milliseconds: DRAIN_MILLISECONDS },
       );
     }
-    const status = await request(link, 'call', 'cluster.status', {}, STATUS);
+    const status = await request(nats, 'call', 'cluster.status', {}, STATUS);
     return json ? JSON.stringify(status, null, 2) : report(status);
   } finally {
-    await link.close();
+    await nats.close();
   }
 }
 
 async function request<Name extends Method>(
-  link: Link,
+  nats: NatsClient,
   to: string,
   method: Name,
   params: Params<Name>,
@@ -43,8 +43,8 @@ async function request<Name extends Method>(
     const assembler = new Assembler(Infinity);
     try {
       const options = { strategy: 'timer', maxWait: milliseconds } as const;
-      for await (const message of await link.connection.requestMany(
-        `${link.cluster}.${to}.${method}`,
+      for await (const message of await nats.connection.requestMany(
+        `${nats.cluster}.${to}.${method}`,
         JSON.stringify(params),
         options,
       )) {
@@ -56,7 +56,7 @@ async function request<Name extends Method>(
       }
     } catch (error) {
       if (error instanceof NoRespondersError)
-        throw new Error(`no node of the cluster ${quote(link.cluster)} is running`);
+        throw new Error(`no node of the cluster ${quote(nats.cluster)} is running`);
       throw error;
     }
   }

@@ -2,11 +2,11 @@
 import { InvalidArgumentError } from 'commander';
 import type { Point } from '../protocol/fields.js';
 
-export function numberWithin(least: number, most: number, isWhole: boolean): (text: string) => number {
+export function numberWithin(min: number, max: number, isWhole: boolean): (text: string) => number {
   return (text) => {
     const value = text.trim() === '' ? Number.NaN : Number(text);
-    if (value >= least && value <= most && (!isWhole || Number.isInteger(value))) return value;
-    throw new InvalidArgumentError(`It must be a ${isWhole ? 'whole ' : ''}number from ${least} to ${most}.`);
+    if (value >= min && value <= max && (!isWhole || Number.isInteger(value))) return value;
+    throw new InvalidArgumentError(`It must be a ${isWhole ? 'whole ' : ''}number from ${min} to ${max}.`);
   };
 }
 

@@ -26,9 +26,9 @@ function wholeArea(
   { up }: MapTransform,
 ): number {
   if (width !== undefined) return width * height * cellSize * cellSize * (hex ? HEX_PITCH : 1);
-  const [least, most] = bounds;
+  const [min, max] = bounds;
   const across = up === 'y' ? 2 : 1;
-  return (most[0] - least[0]) * (most[across] - least[across]);
+  return (max[0] - min[0]) * (max[across] - min[across]);
 }
 
 function linesOf(report: Report): string[][] {

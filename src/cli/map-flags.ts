@@ -11,7 +11,7 @@ export function addGridFlags(command: Command): Command {
   return command
     .addOption(new Option('--format <name>', 'where the name and content do not show it').choices(MAP_FORMATS))
     .option('--origin <x,y>', "where a grid's first corner lies", numbers)
-    .option('--legend <key=type:cost>', 'a letter, value, colour, layer or class; may be repeated', addGround)
+    .option('--legend <key=type:cost>', 'a letter, value, colour, layer or class; may be repeated', addTerrainType)
     .option('--hex <shape>', 'the cells are hexagons: pointy or flat, then perhaps ",even"', hexLayout)
     .option('--blocked <name>', 'Tiled, LDtk: a layer of walls; may be repeated', addName)
     .option('--blocked-by <name>', 'Tiled: a property or class that makes walls; may be repeated', addName)
@@ -37,7 +37,7 @@ export function addMeshFlags(command: Command): Command {
     .option('--scale <factor>', "multiplies the file's coordinates", number)
     .option('--radii <list>', 'the size classes (default: 0,0.4,0.9,1.4,2.4)', numbers)
     .addOption(new Option('--polygons <kind>', 'their shape (default: convex)').choices(['convex', 'triangles']))
-    .option('--area <material=type:cost>', "a material's terrain type and cost; may be repeated", addGround)
+    .option('--area <material=type:cost>', "a material's terrain type and cost; may be repeated", addTerrainType)
     .option('--no-bake', 'the OBJ or glTF file is a navmesh already')
     .option('--weld <distance>', "joins a navmesh's vertices this near (default: 0.001)", number);
 }
@@ -70,12 +70,12 @@ function addName(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
 }
 
-function addGround(text: string, earlier: object | undefined): object {
+function addTerrainType(text: string, earlier: object | undefined): object {
   const [, key, type, cost] = /^(.*)=([^=:]*)(?::(\d+))?$/.exec(text) ?? [];
   if (!type && !cost) throw new InvalidArgumentError('Write it as mud=swamp, mud=swamp:4 or mud=4.');
-  const ground =
+  const terrainType =
     /^\d+$/.test(type) && !cost ? { cost: Number(type) } : { type: type || undefined, cost: cost && Number(cost) };
-  return { ...earlier, [key]: ground };
+  return { ...earlier, [key]: terrainType };
 }
 
 function hexLayout(text: string): object {

@@ -59,10 +59,10 @@ export class Client extends CallGroups {
 
   constructor(stream: Duplex) {
     super();
-    const link: ClientParts = { client: this, openStream: (params, receiver) => this.#openStream(params, receiver) };
-    this.frames = this.group('frames', (params: FramesParams) => iterateFrames(link, params));
-    this.events = this.group('events', (params: EventsParams) => iterateEvents(link, params));
-    this.#orderWatches = new OrderWatches(link);
+    const parts: ClientParts = { client: this, openStream: (params, receiver) => this.#openStream(params, receiver) };
+    this.frames = this.group('frames', (params: FramesParams) => iterateFrames(parts, params));
+    this.events = this.group('events', (params: EventsParams) => iterateEvents(parts, params));
+    this.#orderWatches = new OrderWatches(parts);
     this.#stream = stream;
     this.#writer = new MessageWriter(stream);
     this.closed = new Promise((resolve) => stream.once('close', () => resolve()));

@@ -18,7 +18,7 @@ export class FrameQueue implements Receiver {
   #rows = 0;
   #id: number | undefined;
   #number = 0;
-  #state: 'open' | 'ended' | 'left' = 'open';
+  #state: 'open' | 'ended' | 'cancelled' = 'open';
   #failure: MarchfieldError | undefined;
   readonly #waiters: (() => void)[] = [];
 
@@ -28,17 +28,17 @@ export class FrameQueue implements Receiver {
     this.#backlog = backlog;
   }
 
-  get isLeft(): boolean {
-    return this.#state === 'left';
+  get isCancelled(): boolean {
+    return this.#state === 'cancelled';
   }
 
   open({ subscription }: SubscriptionInfo): void {
     this.#id = subscription;
-    if (this.isLeft) this.#unsubscribe();
+    if (this.isCancelled) this.#unsubscribe();
   }
 
   take(frame: StreamFrame): void {
-    if (this.isLeft) return;
+    if (this.isCancelled) return;
     this.#frames.push(frame);
     this.#rows += rowsIn(frame);
     if (this.#frames.length > this.#backlog || (this.#rows > BACKLOG_ROWS && this.#frames.length > 1)) {
@@ -69,9 +69,9 @@ export class FrameQueue implements Receiver {
   }
 
   /** Ends the stream, and drops what waits. */
-  leave(): void {
+  cancel(): void {
     if (this.#state === 'open') this.#unsubscribe();
-    [this.#state, this.#frames, this.#merger, this.#failure] = ['left', [], undefined, undefined];
+    [this.#state, this.#frames, this.#merger, this.#failure] = ['cancelled', [], undefined, undefined];
     this.#wake();
   }
 

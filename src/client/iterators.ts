@@ -34,26 +34,26 @@ export interface FrameIterator extends StreamIterator<PlainFrame> {
 }
 
 export function iterateFrames(
-  link: ClientParts,
+  parts: ClientParts,
   { backlog = DEFAULT_BACKLOG, ...params }: FramesParams,
 ): FrameIterator {
   if (!(backlog >= 0)) throw new MarchfieldError('badParams', `backlog: expected 0 or more, received ${backlog}`);
-  const queue = new FrameQueue(link.client, backlog);
+  const queue = new FrameQueue(parts.client, backlog);
   const mirror = new Mirror();
-  link.openStream({ ...params, push: true }, queue);
+  parts.openStream({ ...params, push: true }, queue);
   async function* frames(): AsyncGenerator<PlainFrame> {
     for await (const frame of queue.read()) yield mirror.apply(frame);
   }
   return Object.assign(iteratorOver(queue, frames()), { agents: mirror.agents });
 }
 
-export function iterateEvents(link: ClientParts, params: EventsParams): StreamIterator<WorldEvent | MissedEvents> {
-  const queue = new FrameQueue(link.client, 0);
-  link.openStream({ ...params, agents: false, push: true }, queue);
+export function iterateEvents(parts: ClientParts, params: EventsParams): StreamIterator<WorldEvent | MissedEvents> {
+  const queue = new FrameQueue(parts.client, 0);
+  parts.openStream({ ...params, agents: false, push: true }, queue);
   async function* events(): AsyncGenerator<WorldEvent | MissedEvents> {
     for await (const { events, missed, ended } of queue.read()) {
       if (missed > 0) yield { type: 'missed', count: missed };
-      for (const event of events) if (!queue.isLeft) yield event;
+      for (const event of events) if (!queue.isCancelled) yield event;
       if (ended === 'worldStopped') throw endOfWorld(params.world, ended);
     }
   }
@@ -72,7 +72,7 @@ function iteratorOver<Item>(queue: FrameQueue, items: AsyncGenerator<Item>): Str
   return {
     next: () => items.next(),
     return() {
-      queue.leave();
+      queue.cancel();
       return items.return(undefined);
     },
     [Symbol.asyncIterator]() {

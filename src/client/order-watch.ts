@@ -68,13 +68,13 @@ export class OrderWatch implements Receiver {
   askForFrame(): void {
     if (this.#wantsFrame) return;
     this.#wantsFrame = true;
-    process.nextTick(() => this.#sendWish());
+    process.nextTick(() => this.#requestFrame());
   }
 
   open({ subscription }: SubscriptionInfo): void {
     this.#subscription = subscription;
     if (this.#ended) this.#tell('unsubscribe');
-    else this.#sendWish();
+    else this.#requestFrame();
   }
 
   take({ events, missed, ended }: StreamFrame): void {
@@ -131,7 +131,7 @@ export class OrderWatch implements Receiver {
     this.#tell('unsubscribe');
   }
 
-  #sendWish(): void {
+  #requestFrame(): void {
     if (!this.#wantsFrame || this.#subscription === undefined || this.#ended) return;
     this.#wantsFrame = false;
     this.#tell('frames.keyframe');

@@ -10,11 +10,11 @@ const RENAMING: readonly Method[] = ['world.create', 'world.restore', 'world.des
 
 /** A watch for each world in which a client waits for orders to end. */
 export class OrderWatches {
-  readonly #link: ClientParts;
+  readonly #parts: ClientParts;
   readonly #byWorld = new Map<string, OrderWatch>();
 
-  constructor(link: ClientParts) {
-    this.#link = link;
+  constructor(parts: ClientParts) {
+    this.#parts = parts;
   }
 
   give(world: string, order: Order): Promise<GivenOrder> {
@@ -30,7 +30,7 @@ export class OrderWatches {
   }
 
   #watch(world: string): OrderWatch {
-    const watch: OrderWatch = new OrderWatch(this.#link, world, () => {
+    const watch: OrderWatch = new OrderWatch(this.#parts, world, () => {
       if (this.#byWorld.get(world) === watch) this.#byWorld.delete(world);
     });
     this.#byWorld.set(world, watch);

@@ -11,20 +11,20 @@ import type { EngineSettings } from '../engine/settings.js';
 import { Subscriptions } from '../engine/streams/subscriptions.js';
 import type { AccessSettings } from '../server/config/config.js';
 import type { Service } from '../server/service.js';
-import type { Commons } from './commons.js';
-import { Link, nodeInboxOf } from './link.js';
+import type { ClusterContext } from './context.js';
+import { NatsClient, nodeInboxOf } from './nats-client.js';
 import { requireGuardedNats } from './nats-guard.js';
-import { moveAll } from './ownership/handover.js';
 import { Heartbeat } from './ownership/heartbeat.js';
 import { Lease } from './ownership/lease.js';
+import { moveAll } from './ownership/migration.js';
 import { Owner } from './ownership/owner.js';
-import type { Tenure } from './ownership/ownership.js';
+import type { Ownership } from './ownership/ownership.js';
 import { Placer } from './ownership/placer.js';
 import { StartupRun } from './ownership/startup-run.js';
-import { Border } from './ownership/transfer-coordinator.js';
+import { TransferCoordinator } from './ownership/transfer-coordinator.js';
 import { ownVersionOf, VersionCheck } from './ownership/versions.js';
 import { Gateway } from './routing/gateway.js';
-import { FrontDoor } from './routing/nats-rpc.js';
+import { NatsRpc } from './routing/nats-rpc.js';
 import { Peers } from './routing/peers.js';
 import { Router } from './routing/router.js';
 import { type NodeParts, operationsOf } from './routing/serve-operations.js';
@@ -44,35 +44,35 @@ export class ClusterNode {
   readonly engine: Engine;
   /** The whole cluster, for this node's listeners. */
   readonly service: Service;
-  private readonly commons: Commons;
+  private readonly cluster: ClusterContext;
   private readonly parts: NodeParts;
-  private readonly door: FrontDoor;
+  private readonly rpc: NatsRpc;
   private readonly heartbeat: Heartbeat;
   private readonly relays = new Subscriptions<Relay>();
-  private readonly borders = new WeakMap<Tenure, Border>();
+  private readonly coordinators = new WeakMap<Ownership, TransferCoordinator>();
   private readonly capacity: number;
   private readonly version: NodeVersion;
   private isDraining = false;
   private use = performance.eventLoopUtilization();
 
   private constructor(
-    commons: Commons,
+    cluster: ClusterContext,
     engine: Engine,
     storage: NatsStorage,
     settings: EngineSettings & ClusterSettings,
   ) {
-    const { resources, directory, lease } = commons;
+    const { resources, directory, lease } = cluster;
     const { context } = engine;
-    const peers = new Peers(resources.link, lease, context.log);
-    const router = new Router(commons, peers);
+    const peers = new Peers(resources.nats, lease, context.log);
+    const router = new Router(cluster, peers);
     const placer = new Placer(directory);
-    const maps = new SharedMaps(commons, engine, storage);
+    const maps = new SharedMaps(cluster, engine, storage);
     this.engine = engine;
-    this.commons = commons;
+    this.cluster = cluster;
     this.capacity = settings.capacity;
     this.version = ownVersionOf(settings);
-    this.service = new Gateway({ ...commons, engine, router, placer, maps, relays: this.relays });
-    this.door = new FrontDoor(resources.link, lease, this.service, context.log);
+    this.service = new Gateway({ ...cluster, engine, router, placer, maps, relays: this.relays });
+    this.rpc = new NatsRpc(resources.nats, lease, this.service, context.log);
     this.parts = {
       engine,
       context,
@@ -80,17 +80,17 @@ export class ClusterNode {
       placer,
       maps,
       storage,
-      owner: new Owner(commons, engine, maps, storage),
+      owner: new Owner(cluster, engine, maps, storage),
       feeds: new Feeds(engine),
-      broadcasts: new Broadcasts(commons, engine),
-      borderOf: (tenure) => this.borders.get(tenure) as Border,
+      broadcasts: new Broadcasts(cluster, engine),
+      coordinatorOf: (ownership) => this.coordinators.get(ownership) as TransferCoordinator,
       isDraining: () => this.isDraining,
       drain: (draining) => this.drain(draining),
     };
-    this.parts.owner.onOpen = (tenure, departure) => this.openWorld(tenure, departure);
+    this.parts.owner.onOpen = (ownership, departure) => this.openWorld(ownership, departure);
     peers.operations = operationsOf(this.parts);
-    const versions = new VersionCheck(commons, this.version, context.log);
-    this.heartbeat = new Heartbeat(commons, this.parts, {
+    const versions = new VersionCheck(cluster, this.version, context.log);
+    this.heartbeat = new Heartbeat(cluster, this.parts, {
       describe: () => this.describe(),
       listen: () => this.listen(),
       checkVersions: () => versions.run(),
@@ -105,40 +105,40 @@ export class ClusterNode {
         .replace(/[^\w-]/g, '-')
         .slice(0, 48) ||
         'node');
-    const link = await Link.open(settings, `marchfield ${name}`, log, nodeInboxOf(settings.cluster));
+    const nats = await NatsClient.open(settings, `marchfield ${name}`, log, nodeInboxOf(settings.cluster));
     try {
       await requireGuardedNats(settings, log);
-      const resources = await openResources(link, settings.natsReplicas);
+      const resources = await openResources(nats, settings.natsReplicas);
       if (settings.natsReplicas !== undefined) await raiseReplicas(resources, settings.natsReplicas, log);
       const directory = new Directory(resources);
-      const commons = { resources, directory, lease: new Lease(name, settings.leaseSeconds, link, directory) };
-      const storage = new NatsStorage(commons);
-      return new ClusterNode(commons, await Engine.create(settings, log, storage), storage, settings);
+      const cluster = { resources, directory, lease: new Lease(name, settings.leaseSeconds, nats, directory) };
+      const storage = new NatsStorage(cluster);
+      return new ClusterNode(cluster, await Engine.create(settings, log, storage), storage, settings);
     } catch (error) {
-      await link.close();
+      await nats.close();
       throw error;
     }
   }
 
   get counts(): { leaseHeld: number; adopted: number; lost: number } {
-    return { leaseHeld: Number(this.commons.lease.isHeld()), ...this.parts.owner.counts };
+    return { leaseHeld: Number(this.cluster.lease.isHeld()), ...this.parts.owner.counts };
   }
 
   /** What `prepare` makes is kept only if all of it is made. */
   async join(prepare?: (service: Service) => Promise<void>): Promise<void> {
     await this.engine.open();
     await this.heartbeat.start();
-    if (prepare) await new StartupRun(this.commons, this.service).run(prepare);
+    if (prepare) await new StartupRun(this.cluster, this.service).run(prepare);
   }
 
   whyNotReady(): string | undefined {
-    if (!this.commons.resources.link.isUp) return 'NATS is unreachable';
-    return this.commons.lease.isHeld() ? undefined : 'the node has not renewed its lease';
+    if (!this.cluster.resources.nats.isUp) return 'NATS is unreachable';
+    return this.cluster.lease.isHeld() ? undefined : 'the node has not renewed its lease';
   }
 
   /** Moves off what worlds it can in so long. Its listeners still reach them all. */
-  async moveOut(milliseconds: number): Promise<void> {
-    if (!this.commons.lease.isWritten) return;
+  async drainWithin(milliseconds: number): Promise<void> {
+    if (!this.cluster.lease.isWritten) return;
     const moved = this.drain(true).catch((error) =>
       this.engine.context.log.warn({ reason: messageOf(error) }, 'worlds wait in NATS for another node'),
     );
@@ -147,17 +147,17 @@ export class ClusterNode {
 
   /** Ends each world that is left with a snapshot, and gives up the lease. */
   async stop(): Promise<void> {
-    const { resources, directory, lease } = this.commons;
+    const { resources, directory, lease } = this.cluster;
     const { owner } = this.parts;
     owner.isClosing = true;
-    this.door.close();
+    this.rpc.close();
     this.relays.closeAll();
-    for (const tenure of owner.tenures.values()) tenure.state = 'leaving';
+    for (const ownership of owner.ownerships.values()) ownership.state = 'leaving';
     await this.engine.stop();
     await this.heartbeat.stop();
-    await lease.giveUp().catch(() => {});
+    await lease.release().catch(() => {});
     directory.stop();
-    await resources.link.close();
+    await resources.nats.close();
   }
 
   private async drain(draining: boolean): Promise<void> {
@@ -168,23 +168,23 @@ export class ClusterNode {
 
   private listen(): void {
     this.parts.router.peers.listen();
-    if (!this.parts.owner.isClosing) this.door.open();
+    if (!this.parts.owner.isClosing) this.rpc.open();
   }
 
-  private async openWorld(tenure: Tenure, departure: DepartureEntry | undefined): Promise<void> {
+  private async openWorld(ownership: Ownership, departure: DepartureEntry | undefined): Promise<void> {
     const { context, router, broadcasts } = this.parts;
-    const border = new Border(tenure, context, router, this.commons);
-    this.borders.set(tenure, border);
-    if (tenure.stored.epoch > 1) await broadcasts.resume(tenure);
+    const coordinator = new TransferCoordinator(ownership, context, router, this.cluster);
+    this.coordinators.set(ownership, coordinator);
+    if (ownership.stored.epoch > 1) await broadcasts.resume(ownership);
     // Nobody waits for this: the transfer's caller has been told that it may or may not have happened.
-    if (departure && !tenure.hosted.isStopped)
-      tenure.answer(() => tenure.inLane(() => border.complete(departure))).catch(() => {});
-    this.door.openFor(tenure);
+    if (departure && !ownership.hosted.isStopped)
+      ownership.answer(() => ownership.inLane(() => coordinator.complete(departure))).catch(() => {});
+    this.rpc.openFor(ownership);
   }
 
   private describe(): NodeRecord {
     const { worlds, memory } = this.engine.context;
-    const { name, seconds } = this.commons.lease;
+    const { name, seconds } = this.cluster.lease;
     const before = this.use;
     this.use = performance.eventLoopUtilization();
     return {

@@ -2,7 +2,7 @@ import { JetStreamApiCodes, JetStreamApiError } from '@nats-io/jetstream';
 import { CallError } from '../core/errors.js';
 
 /** Between tries at what must succeed in the end, while NATS or an owner is away. */
-export const MILLISECONDS_BETWEEN_TRIES = 100;
+export const RETRY_MILLISECONDS = 100;
 
 /** A change that gets this may have been made or not. */
 export function unavailable(detail: string): CallError {
@@ -27,7 +27,7 @@ export function isConflict(error: unknown): boolean {
 }
 
 /** Resolves with whether the compare-and-set won. */
-export function unlessBeaten(write: Promise<unknown>): Promise<boolean> {
+export function winsCompareAndSet(write: Promise<unknown>): Promise<boolean> {
   return write.then(
     () => true,
     (error) => (isConflict(error) ? false : Promise.reject(error)),

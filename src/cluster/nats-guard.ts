@@ -15,7 +15,7 @@ const CONNECT_MILLISECONDS = 10_000;
 export async function requireGuardedNats(settings: NatsSettings & AccessSettings, log: Logger): Promise<void> {
   const urls = urlsOf(settings);
   const tls = tlsOf({ ...settings, natsCert: undefined, natsKey: undefined }, urls);
-  const vet = async (url: URL): Promise<void> => {
+  const check = async (url: URL): Promise<void> => {
     // A server that asks for a certificate over TLS may still take clients in the clear.
     const listenHost = (await enterAnonymously(url, null)) ?? (await enterAnonymously(url, tls));
     if (listenHost === undefined) return;
@@ -30,7 +30,7 @@ export async function requireGuardedNats(settings: NatsSettings & AccessSettings
       );
     log.warn({ nats: url.host }, 'there is no authentication: whoever reaches NATS has control');
   };
-  await Promise.all(urls.map(vet));
+  await Promise.all(urls.map(check));
 }
 
 /**

@@ -3,11 +3,11 @@ import type { Readable, Writable } from 'node:stream';
 import type { CallError } from '../core/errors.js';
 import { bindPort, cannotListen, formatHostPort, type HostPort, isLoopback, resolveHost } from './address.js';
 import { guardedService } from './auth/guarded-service.js';
+import { createGuards, type ListenerGuards } from './auth/listener-guards.js';
 import { SiteCheck } from './auth/site-check.js';
 import type { AccessSettings, ListenerSettings } from './config/config.js';
 import { HttpListener } from './http/http-listener.js';
 import { Connection } from './rpc/connection.js';
-import { type Entrance, newEntrance } from './rpc/entrance.js';
 import { bindSocket, fitsSocket } from './rpc/socket-file.js';
 import { StreamListener } from './rpc/stream-listener.js';
 import type { Listener, ServerContext } from './service.js';
@@ -37,7 +37,7 @@ export class Listeners {
   stdioClosed: Promise<CallError | undefined> | undefined;
   readonly #context: ServerContext;
   readonly #settings: Settings;
-  readonly #entrance: Entrance;
+  readonly #guards: ListenerGuards;
   readonly #open: Listener[] = [];
   #http: HttpListener | undefined;
 
@@ -45,7 +45,7 @@ export class Listeners {
     const { connections = context.limits.connections } = settings;
     this.#settings = settings;
     this.#context = { ...context, limits: { ...context.limits, connections } };
-    this.#entrance = newEntrance(settings, this.#context);
+    this.#guards = createGuards(settings, this.#context);
   }
 
   /** Opens all that the settings ask for, or none. HTTP opens at once, for probes, and the rest after the start. */
@@ -70,29 +70,29 @@ export class Listeners {
       this.#context.log.warn({ graceMs }, 'closing connections that are still waiting for replies');
       for (const listener of open) listener.destroy();
     }, graceMs);
-    this.#entrance.admission.dismissWaiting();
+    this.#guards.admission.dismissWaiting();
     await Promise.all(open.map((listener) => listener.drain()));
     clearTimeout(deadline);
-    this.#entrance.admission.dismissWaiting();
+    this.#guards.admission.dismissWaiting();
     await http?.stopListening();
   }
 
   async #openAll(stdio: Stdio | undefined): Promise<void> {
     const settings = this.#settings;
-    const http = settings.http && (await this.#vet('http', settings.http));
-    const tcp = settings.tcp && (await this.#vet('tcp', settings.tcp));
+    const http = settings.http && (await this.#resolveAllowed('http', settings.http));
+    const tcp = settings.tcp && (await this.#resolveAllowed('tcp', settings.tcp));
     if (http) await this.#openHttp(http);
     await this.#context.probes.started;
-    if (tcp) await this.#openPort('tcp', new StreamListener('tcp', this.#context, this.#entrance), tcp);
+    if (tcp) await this.#openPort('tcp', new StreamListener('tcp', this.#context, this.#guards), tcp);
     if (settings.socket) await this.#openSocket(settings.socket, settings.socketOptional);
     if (settings.stdio) this.#openStdio(stdio ?? { input: process.stdin, output: process.stdout });
   }
 
   /** Returns the address to bind, unless that would let other machines in unasked. */
-  async #vet(transport: 'tcp' | 'http', given: HostPort): Promise<HostPort> {
+  async #resolveAllowed(transport: 'tcp' | 'http', given: HostPort): Promise<HostPort> {
     const at = await resolveHost(given, transport);
     if (isLoopback(at.host)) return at;
-    const { tokens, tls } = this.#entrance;
+    const { tokens, tls } = this.#guards;
     if (!tokens.areNeeded && !this.#settings.allowUnauthenticated) throw cannotListen(at, transport, NEEDS_TOKEN);
     const warn = (risk: string): void => this.#context.log.warn({ transport, address: formatHostPort(at) }, risk);
     if (!tokens.areNeeded) warn('there is no authentication: whoever reaches this port has control');
@@ -101,9 +101,9 @@ export class Listeners {
   }
 
   async #openHttp(at: HostPort): Promise<void> {
-    const isPublic = !isLoopback(at.host) && this.#entrance.tokens.areNeeded;
+    const isPublic = !isLoopback(at.host) && this.#guards.tokens.areNeeded;
     const sites = new SiteCheck(this.#settings, this.#settings.http?.host ?? at.host, isPublic);
-    const listener = new HttpListener(this.#context, this.#entrance, sites);
+    const listener = new HttpListener(this.#context, this.#guards, sites);
     await this.#openPort('http', listener, at);
     this.#http = listener;
   }
@@ -119,7 +119,7 @@ export class Listeners {
       this.#context.log.warn({ path }, 'no Unix socket is opened, because the system cannot have one at this path');
       return;
     }
-    const listener = new StreamListener('socket', this.#context, this.#entrance);
+    const listener = new StreamListener('socket', this.#context, this.#guards);
     await bindSocket(listener.server, path);
     this.addresses.socket = path;
     this.#keep(listener, 'socket', path);

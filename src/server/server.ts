@@ -60,7 +60,7 @@ export async function startServer(
     whyNotReady = STOPPING;
     demo?.stop();
     engine.context.loader.stopLoads();
-    await node?.moveOut(config.stopSeconds * 1000);
+    await node?.drainWithin(config.stopSeconds * 1000);
     await listeners?.close(config.stopSeconds * 1000);
     await (node ?? engine).stop();
   }

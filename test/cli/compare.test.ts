@@ -3,8 +3,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, it } from 'vitest';
 import { toMovingAi } from '../../maps/generators.js';
-import { randomJourneys, readJourneys } from '../../src/cli/compare/journeys.js';
 import { faultOf } from '../../src/cli/compare/measure.js';
+import { randomQueries, readQueries } from '../../src/cli/compare/queries.js';
 import { loadRepresentations } from '../../src/cli/compare/representations.js';
 import { Polyline } from '../../src/nav/polyline.js';
 import { BIN, temporaryFolder } from '../support/process.js';
@@ -50,12 +50,12 @@ it('draws charts, and fails if an answer is not what the scenario says', () => {
 
 it('seeds its random queries, names the faults of a scenario, and notices a path through a wall', async () => {
   const [grid] = await loadRepresentations(join(folder, MAP));
-  expect(randomJourneys(grid, 9, 1)).toEqual(randomJourneys(grid, 9, 1));
-  expect(randomJourneys(grid, 9, 1)).not.toEqual(randomJourneys(grid, 9, 2));
-  expect(() => readJourneys(join(folder, 'walled.scen'), grid)).toThrow('line 3: no way joins its ends');
-  expect(() => readJourneys(join(folder, 'short.scen'), grid)).toThrow('line 2: expected');
-  const [journey] = readJourneys(join(folder, 'right.scen'), grid);
+  expect(randomQueries(grid, 9, 1)).toEqual(randomQueries(grid, 9, 1));
+  expect(randomQueries(grid, 9, 1)).not.toEqual(randomQueries(grid, 9, 2));
+  expect(() => readQueries(join(folder, 'walled.scen'), grid)).toThrow('line 3: no way joins its ends');
+  expect(() => readQueries(join(folder, 'short.scen'), grid)).toThrow('line 2: expected');
+  const [query] = readQueries(join(folder, 'right.scen'), grid);
   const straight = new Polyline();
-  grid.ways.terrain.straightLine(journey.from, journey.to, straight);
-  expect(faultOf('complete', straight, journey, grid.ways.terrain)).toBe('its leg 1 goes through a wall');
+  grid.linkedTerrain.terrain.straightLine(query.from, query.to, straight);
+  expect(faultOf('complete', straight, query, grid.linkedTerrain.terrain)).toBe('its leg 1 goes through a wall');
 });

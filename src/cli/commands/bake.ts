@@ -18,11 +18,11 @@ export function bakeCommand(): Command {
     .argument('<output>', 'the .mfnav file to write');
   addMeshFlags(command);
   for (const [key, schema] of Object.entries(bakeSettings.shape)) {
-    const usual = schema.parse(undefined);
+    const defaultValue = schema.parse(undefined);
     const flag = key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
     command.option(
       `--${flag} <n>`,
-      `${schema.description}${usual === undefined ? '' : ` (default: ${usual})`}`,
+      `${schema.description}${defaultValue === undefined ? '' : ` (default: ${defaultValue})`}`,
       number,
     );
   }

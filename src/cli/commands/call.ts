@@ -3,7 +3,7 @@ import { DEFAULT_LISTENERS } from '../../server/config/config.js';
 import type { TargetFlags } from '../call/target.js';
 import { numberWithin } from '../flag-values.js';
 
-const LONGEST_TIMEOUT_SECONDS = 86_400;
+const MAX_TIMEOUT_SECONDS = 86_400;
 
 const NOTES = `
 With no address it takes MARCHFIELD_SOCKET, MARCHFIELD_TCP or MARCHFIELD_HTTP,
@@ -29,7 +29,7 @@ export function callCommand(): Command {
     .option(
       '--timeout <seconds>',
       'give up on the reply after this long',
-      numberWithin(0.001, LONGEST_TIMEOUT_SECONDS, false),
+      numberWithin(0.001, MAX_TIMEOUT_SECONDS, false),
     )
     .addHelpText('after', NOTES)
     .action(async (method: string, json: string, flags: TargetFlags & { timeout?: number }) => {

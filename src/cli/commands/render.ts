@@ -18,7 +18,7 @@ export interface RenderFlags {
 }
 
 /** In pixels. The most is a picture of 256 MiB in memory. */
-const SIZE = { least: 64, usual: 1024, most: 8192 };
+const SIZE = { min: 64, default: 1024, max: 8192 };
 
 const NOTES = `
 Examples:
@@ -47,7 +47,7 @@ export function renderCommand(): Command {
       new Option('--between <low,high>', 'only what is between these heights').argParser(list(2)).conflicts('storey'),
     )
     .option('--window <x,y,x,y>', 'only this box, seen from above', list(4))
-    .option('--size <pixels>', "of the map's longer side", numberWithin(SIZE.least, SIZE.most, true), SIZE.usual)
+    .option('--size <pixels>', "of the map's longer side", numberWithin(SIZE.min, SIZE.max, true), SIZE.default)
     .option('--title <text>', "(default: the map's file name)");
   return addQueryFlags(command)
     .addHelpText('after', NOTES)

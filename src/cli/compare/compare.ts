@@ -2,8 +2,8 @@ import { statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, extname, resolve } from 'node:path';
 import { CallError, quote } from '../../core/errors.js';
 import type { CompareFlags } from '../commands/compare.js';
-import { randomJourneys, readJourneys } from './journeys.js';
 import { measure } from './measure.js';
+import { randomQueries, readQueries } from './queries.js';
 import { labelOf, svgChartOf, tableOf, textChartOf } from './report.js';
 import { loadRepresentations } from './representations.js';
 
@@ -17,14 +17,14 @@ export async function compare(map: string, scenario: string | undefined, flags: 
     // The readers are the server's, and this command has no such folder.
     throw error instanceof CallError ? new Error(`${map}: ${error.detail.replace(' in the maps folder', '')}`) : error;
   });
-  const journeys =
+  const queries =
     scenario === undefined
-      ? randomJourneys(representations[0], flags.queries ?? DEFAULT_QUERIES, flags.seed)
-      : readJourneys(scenario, representations[0], flags.queries);
-  const rows = measure(representations, journeys, flags.seconds);
-  const title = `${quote(basename(map))}, ${journeys.length} queries`;
+      ? randomQueries(representations[0], flags.queries ?? DEFAULT_QUERIES, flags.seed)
+      : readQueries(scenario, representations[0], flags.queries);
+  const rows = measure(representations, queries, flags.seconds);
+  const title = `${quote(basename(map))}, ${queries.length} queries`;
   const report = flags.json
-    ? JSON.stringify({ map: basename(map), queries: journeys.length, rows }, undefined, 2)
+    ? JSON.stringify({ map: basename(map), queries: queries.length, rows }, undefined, 2)
     : [title, tableOf(rows), textChartOf(rows)].join('\n\n');
   process.stdout.write(`${report}\n`);
   if (flags.svg !== undefined) writeFileSync(flags.svg, svgChartOf(title, rows));

@@ -4,7 +4,7 @@ import { Polyline } from '../../nav/polyline.js';
 import { PathFinder, type PathStatus } from '../../nav/query/paths.js';
 import { DEFAULT_SNAP, RayHit, type Terrain } from '../../nav/terrain.js';
 import { Vector3 } from '../../nav/vector.js';
-import type { Journey } from './journeys.js';
+import type { PathQuery } from './queries.js';
 import type { Representation } from './representations.js';
 
 /** The time, the length and the nodes expanded are means over the queries. */
@@ -25,7 +25,7 @@ const ROUNDS = 5;
 /** A scenario gives lengths to a few decimals. */
 const OPTIMUM_TOLERANCE = 0.01;
 /** In the map's own units. */
-const HAIR = 1e-4;
+const EPSILON = 1e-4;
 
 const finder = new PathFinder();
 const line = new Polyline();
@@ -33,24 +33,26 @@ const hit = new RayHit();
 
 export function measure(
   representations: readonly Representation[],
-  journeys: readonly Journey[],
+  queries: readonly PathQuery[],
   seconds: number,
 ): Row[] {
   const cases = representations.flatMap((each) => [false, true].map((smoothed) => ({ each, smoothed })));
-  const rows = cases.map(({ each, smoothed }) => check(each, smoothed, journeys, representations[0].ways.terrain));
+  const rows = cases.map(({ each, smoothed }) =>
+    check(each, smoothed, queries, representations[0].linkedTerrain.terrain),
+  );
   const times = cases.map(() => Infinity);
   for (let round = 0; round < (seconds > 0 ? ROUNDS : 1); round++) {
     for (const [index, { each, smoothed }] of cases.entries())
-      times[index] = Math.min(times[index], fastestPass(each, smoothed, journeys, seconds / ROUNDS));
+      times[index] = Math.min(times[index], fastestPass(each, smoothed, queries, seconds / ROUNDS));
   }
-  return rows.map((row, index) => ({ ...row, microseconds: (1000 * times[index]) / journeys.length }));
+  return rows.map((row, index) => ({ ...row, microseconds: (1000 * times[index]) / queries.length }));
 }
 
 /** In milliseconds. */
 function fastestPass(
-  { ways, optionsFor }: Representation,
+  { linkedTerrain, optionsFor }: Representation,
   smoothed: boolean,
-  journeys: readonly Journey[],
+  queries: readonly PathQuery[],
   seconds: number,
 ): number {
   const options = optionsFor(smoothed);
@@ -58,9 +60,9 @@ function fastestPass(
   let fastest = Infinity;
   do {
     const startedAt = performance.now();
-    for (const { from, to } of journeys) {
+    for (const { from, to } of queries) {
       line.clear();
-      finder.find(ways, from, to, options, line);
+      finder.find(linkedTerrain, from, to, options, line);
     }
     fastest = Math.min(fastest, performance.now() - startedAt);
   } while (performance.now() < until);
@@ -68,20 +70,20 @@ function fastestPass(
 }
 
 function check(
-  { name, map, ways, optionsFor, bytes, parts }: Representation,
+  { name, map, linkedTerrain, optionsFor, bytes, parts }: Representation,
   smoothed: boolean,
-  journeys: readonly Journey[],
+  queries: readonly PathQuery[],
   reference: Terrain,
 ): Omit<Row, 'microseconds'> {
   const faults: string[] = [];
   let [length, expanded] = [0, 0];
-  for (const journey of journeys) {
+  for (const query of queries) {
     line.clear();
-    const status = finder.find(ways, journey.from, journey.to, optionsFor(smoothed), line);
-    length += (line.lengthFrom(0) * map.transform.scale) / journeys.length;
-    expanded += finder.expanded / journeys.length;
-    const fault = faultOf(status, line, journey, reference) ?? (name === 'grid' && missedOptimum(journey, smoothed));
-    if (fault) faults.push(`${journey.name}: ${fault}`);
+    const status = finder.find(linkedTerrain, query.from, query.to, optionsFor(smoothed), line);
+    length += (line.lengthFrom(0) * map.transform.scale) / queries.length;
+    expanded += finder.expanded / queries.length;
+    const fault = faultOf(status, line, query, reference) ?? (name === 'grid' && missedOptimum(query, smoothed));
+    if (fault) faults.push(`${query.name}: ${fault}`);
   }
   return { representation: name, smoothed, length, expanded, bytes, parts, faults };
 }
@@ -89,7 +91,7 @@ function check(
 export function faultOf(
   status: PathStatus,
   path: Polyline,
-  { from, to }: Journey,
+  { from, to }: PathQuery,
   reference: Terrain,
 ): string | undefined {
   if (status !== 'complete') return `it is ${status}`;
@@ -99,12 +101,12 @@ export function faultOf(
     return 'it does not join the two ends';
   for (let point = 1; point < path.count; point++) {
     const isClear = reference.raycast(path.read(point - 1, at), path.read(point, next), 0, hit);
-    if (!isClear && hit.at.distanceTo(next) > HAIR) return `its leg ${point} goes through a wall`;
+    if (!isClear && hit.at.distanceTo(next) > EPSILON) return `its leg ${point} goes through a wall`;
   }
   return undefined;
 }
 
-function missedOptimum({ optimum }: Journey, smoothed: boolean): string | undefined {
+function missedOptimum({ optimum }: PathQuery, smoothed: boolean): string | undefined {
   const excess = finder.cost - (optimum ?? finder.cost);
   if ((smoothed ? excess : Math.abs(excess)) <= OPTIMUM_TOLERANCE) return undefined;
   return `it costs ${finder.cost.toFixed(3)}, and the scenario says ${optimum}`;

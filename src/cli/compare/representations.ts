@@ -17,7 +17,7 @@ export interface Representation {
   readonly name: 'grid' | 'waypoints' | 'triangles' | 'convex';
   /** The map that it is, or that it lies over. */
   readonly map: NavMap;
-  readonly ways: LinkedTerrain;
+  readonly linkedTerrain: LinkedTerrain;
   /** Its open cells, nodes or polygons. */
   readonly parts: number;
   readonly bytes: number;
@@ -45,19 +45,19 @@ async function load(file: string, options: Pick<Params<'map.load'>, 'as' | 'poly
   return {
     name: built.kind === 'grid' ? 'grid' : (options.polygons ?? 'convex'),
     map,
-    ways: attachLinkedTerrain({ terrain: map.createOverlay(0).terrain().view }),
+    linkedTerrain: attachLinkedTerrain({ terrain: map.createOverlay(0).terrain().view }),
     parts: built.kind === 'grid' ? built.area : built.surface.costs.length,
     bytes: map.bytes + bytesIn(built.kind === 'grid' ? built.recipe.source : built.surface),
     optionsFor: (smoothed) => ({ ...FOR_A_POINT, smoothing: smoothed ? 'funnel' : 'none' }),
   };
 }
 
-function waypointsOver({ map, ways }: Representation): Representation {
+function waypointsOver({ map, linkedTerrain }: Representation): Representation {
   const graph = firstVersion(generateGraph(map.builtLayer(0), map.createOverlay(0).terrain().view, 0));
   return {
     name: 'waypoints',
     map,
-    ways,
+    linkedTerrain,
     parts: graph.nodes.length / VECTOR_SIZE,
     bytes: bytesIn(graph),
     optionsFor: (shortcuts) => ({ ...FOR_A_POINT, smoothing: 'funnel', along: { graph, shortcuts } }),

@@ -10,31 +10,31 @@ const BAND_COLOURS = Array.from({ length: BANDS }, (_, band) =>
   mixed(along(FIELD_RAMP, band / (BANDS - 1)), [0, 0, 0], band % 2 === 0 ? 0 : 0.05),
 );
 /** In pixels. Where cells are smaller, only some get an arrow. */
-const ARROWS = { leastApart: 20, longest: 28 };
+const ARROWS = { minSpacing: 20, maxLength: 28 };
 /** Takes the field of the whole map. */
 export function drawField(view: View, field: FieldInfo, hasArrows: boolean): Drawing {
   const { width, height } = field;
   const costs = new Float32Array(new Uint8Array(field.integration).buffer);
-  const dearest = costs.reduce((most, cost) => (cost > most && cost < Infinity ? cost : most), 0);
+  const highestCost = costs.reduce((max, cost) => (cost > max && cost < Infinity ? cost : max), 0);
   const image = cellImage(view, width, height, (x, y) => {
     const cost = costs[y * width + x];
     return cost === Infinity
       ? undefined
-      : BAND_COLOURS[Math.min(BANDS - 1, Math.floor((BANDS * cost) / (dearest || 1)))];
+      : BAND_COLOURS[Math.min(BANDS - 1, Math.floor((BANDS * cost) / (highestCost || 1)))];
   });
   return {
     marks: [image, hasArrows ? path(arrowsOf(view, field), `${stroke('#1b2233', 1)} stroke-opacity="0.75"`) : ''],
     legend: [
       { colour: css(BAND_COLOURS[0]), text: 'at the goal' },
-      { colour: css(BAND_COLOURS[BANDS - 1]), text: `${shown(dearest)} from it` },
+      { colour: css(BAND_COLOURS[BANDS - 1]), text: `${shown(highestCost)} from it` },
     ],
   };
 }
 
 function arrowsOf(view: View, { width, height, flow }: FieldInfo): string {
   const directions = new Int8Array(flow.buffer, flow.byteOffset, flow.length);
-  const stride = Math.ceil(ARROWS.leastApart / view.scale);
-  const half = Math.min(0.6 * stride * view.scale, ARROWS.longest) / 2;
+  const stride = Math.ceil(ARROWS.minSpacing / view.scale);
+  const half = Math.min(0.6 * stride * view.scale, ARROWS.maxLength) / 2;
   const firstAfter = (edge: number): number => Math.max(0, Math.floor(edge)) + (stride >> 1);
   let arrows = '';
   for (let y = firstAfter(view.box.minY); y < Math.min(height, view.box.maxY); y += stride) {

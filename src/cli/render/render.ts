@@ -24,7 +24,7 @@ const MIN_WINDOW = 0.1;
 export async function render(path: string, output: string, flags: RenderFlags, query: QueryFlags): Promise<string> {
   checkFlags(path, output, flags, query);
   const { svg, caption } = await withLocalWorld(path, query, async (local) => {
-    const ground = await groundOf(local);
+    const ground = await layerOf(local);
     const { transform } = local.world.dynamicMap.staticMap;
     const { slab, notes } = await chooseHeights(local, ground, flags);
     const view = new View(boxOf(ground, transform, flags.window), slab, flags.size, transform);
@@ -53,7 +53,7 @@ function checkFlags(path: string, output: string, { from, to, routes }: RenderFl
 }
 
 /** The bare map for the body's class. A navmesh is also shrunk for its size, and a grid keeps its true cells. */
-async function groundOf(local: LocalWorld): Promise<BuiltLayer> {
+async function layerOf(local: LocalWorld): Promise<BuiltLayer> {
   const { staticMap } = local.world.dynamicMap;
   const { class: name = 'ground', radius: given = 0 } = local.flags.body;
   const radius = staticMap.isGrid ? 0 : given;

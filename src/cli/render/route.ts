@@ -8,7 +8,7 @@ import { type View, withinSlab } from './view.js';
 const COLOURS = { path: '#e6186d', start: '#12a150', goal: '#ffc400' };
 
 export function drawPath(view: View, transform: MapTransform, found: PathInfo, from: Point): Drawing {
-  const vectors = spotsOf(transform, found.points);
+  const vectors = vectorsOf(transform, found.points);
   const line = lineWithinSlab(view, vectors);
   const figures = vectors.length > 0 ? `, length ${shown(found.length)}, cost ${shown(found.cost)}` : '';
   // The dashes show only where the path is on another storey.
@@ -34,7 +34,7 @@ export function drawGoals(view: View, transform: MapTransform, goals: readonly P
   };
 }
 
-export function spotsOf(transform: MapTransform, points: readonly Point[]): number[] {
+export function vectorsOf(transform: MapTransform, points: readonly Point[]): number[] {
   return points.flatMap((point) => toMapSpace(transform, point, new Vector3()).toTuple());
 }
 
@@ -48,6 +48,6 @@ export function lineWithinSlab(view: View, vectors: number[]): string {
 }
 
 function pin(view: View, transform: MapTransform, point: Point, colour: string): string {
-  const [x, y] = spotsOf(transform, [point]);
+  const [x, y] = vectorsOf(transform, [point]);
   return `<circle cx="${view.x(x)}" cy="${view.y(y)}" r="6" fill="${colour}" stroke="#111" stroke-width="1.5"/>`;
 }

@@ -11,9 +11,9 @@ export interface Drawing {
 }
 
 /** Past this many characters, a layer is smaller as pixels, and a browser opens it sooner. */
-const LARGEST_VECTOR_LAYER = 1_000_000;
+const MAX_VECTOR_LAYER_LENGTH = 1_000_000;
 /** In pixels. A letter's width is an estimate, on the wide side. */
-const TEXT = { size: 13, line: 20, letter: 7.5, margin: 10, swatch: 11, leastWidth: 360 };
+const TEXT = { size: 13, line: 20, letter: 7.5, margin: 10, swatch: 11, minWidth: 360 };
 
 export function path(data: string, style: string): string {
   return data === '' ? '' : `<path ${style} d="${data}"/>`;
@@ -49,10 +49,10 @@ export async function svgOf(view: View, title: string, layers: readonly Drawing[
   const drawn: string[] = [];
   for (const layer of layers) {
     const marks = layer.marks.filter(Boolean).join('\n');
-    const isLarge = marks.length > LARGEST_VECTOR_LAYER;
+    const isLarge = marks.length > MAX_VECTOR_LAYER_LENGTH;
     drawn.push(isLarge ? embedded(await pngOf(fileOf(size, [marks])), size) : marks);
   }
-  const width = Math.max(view.width, TEXT.leastWidth);
+  const width = Math.max(view.width, TEXT.minWidth);
   const legend = legendOf(title, layers, width, view.height);
   return fileOf(`width="${width}" height="${legend.bottom}"`, [
     `<title>${escaped(title)}</title>`,

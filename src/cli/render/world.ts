@@ -6,7 +6,7 @@ import { Vector3 } from '../../nav/vector.js';
 import { currentPosition } from '../../sim/body/pose.js';
 import type { World } from '../../sim/world/world.js';
 import { teamColour } from './colours.js';
-import { lineWithinSlab, spotsOf } from './route.js';
+import { lineWithinSlab, vectorsOf } from './route.js';
 import { counted, type Drawing, path, stroke } from './svg.js';
 import { boxAround, tenths, type View } from './view.js';
 
@@ -52,7 +52,7 @@ export function drawAgents(view: View, world: World, hasRoutes: boolean): Drawin
   for (const slot of world.agents.liveSlots()) {
     const { x, y, height } = currentPosition(world, slot, vector);
     const [colour, reach] = [teamColour(team[slot]), radius[slot]];
-    const ahead = hasRoutes ? spotsOf(world.dynamicMap.staticMap.transform, routeOf(world, slot)) : [];
+    const ahead = hasRoutes ? vectorsOf(world.dynamicMap.staticMap.transform, routeOf(world, slot)) : [];
     if (ahead.length > 0)
       routes.add(`${stroke(colour, 1)} stroke-opacity="0.5"`, lineWithinSlab(view, [x, y, height, ...ahead]));
     if (!view.shows({ minX: x - reach, minY: y - reach, maxX: x + reach, maxY: y + reach }, height)) continue;

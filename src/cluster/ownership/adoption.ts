@@ -7,7 +7,7 @@ import { TIME_SLICE_MILLISECONDS } from '../../engine/dispatch/time-slicing.js';
 import type { Entry } from '../../engine/persistence/entries.js';
 import { Playback } from '../../engine/persistence/playback.js';
 import { SIMULATION_REVISION } from '../../sim/world/revision.js';
-import type { Commons } from '../commons.js';
+import type { ClusterContext } from '../context.js';
 import { isUnavailable, unavailable } from '../failures.js';
 import { snapshotsOf } from '../storage/fallbacks.js';
 import { readJournal } from '../storage/journal-reader.js';
@@ -25,12 +25,12 @@ export interface Adopted {
 
 /** Resolves with nothing if the world is not for this node after all. Its clock is not started. */
 export async function adopt(
-  commons: Commons,
+  cluster: ClusterContext,
   context: Context,
   maps: SharedMaps,
   name: string,
 ): Promise<Adopted | undefined> {
-  const { directory, lease } = commons;
+  const { directory, lease } = cluster;
   const { node } = lease;
   const record = await directory.change(
     'world',
@@ -39,11 +39,11 @@ export async function adopt(
     (present) => ({ ...present, epoch: present.epoch + 1 }),
   );
   if (record === undefined) return undefined;
-  const stored = new StoredWorld(commons, name, { ...record, epoch: record.epoch + 1 });
+  const stored = new StoredWorld(cluster, name, { ...record, epoch: record.epoch + 1 });
   try {
     await stored.journal.fence();
     const playback = await maps.with(record.info.map, record.mapDigest, () =>
-      restore(commons, context, stored, record),
+      restore(cluster, context, stored, record),
     );
     return { stored, playback };
   } catch (error) {
@@ -55,7 +55,7 @@ export async function adopt(
 }
 
 async function restore(
-  { resources, directory }: Commons,
+  { resources, directory }: ClusterContext,
   context: Context,
   stored: StoredWorld,
   record: WorldRecord,

@@ -1,15 +1,15 @@
 import { messageOf } from '../../core/errors.js';
 import { StartError } from '../../server/config/start-error.js';
-import type { Commons } from '../commons.js';
+import type { ClusterContext } from '../context.js';
 import type { NodeParts } from '../routing/serve-operations.js';
 import { Janitor } from '../storage/janitor.js';
 import type { NodeRecord } from '../storage/records.js';
-import { Steward } from './failover.js';
+import { FailoverController } from './failover.js';
 
 /** A watch that has shown none of so many of this node's own renewals has stopped. */
 const UNSEEN_RENEWALS = 4;
 /** The janitor takes for litter what is half made in two rounds, so this is longer than any upload. */
-const MILLISECONDS_BETWEEN_SWEEPS = 600_000;
+const SWEEP_INTERVAL_MILLISECONDS = 600_000;
 
 export interface Member {
   describe(): NodeRecord;
@@ -21,10 +21,10 @@ export interface Member {
 
 /** All that a node does unasked. A chore that fails is simply due again on the next beat. */
 export class Heartbeat {
-  private readonly commons: Commons;
+  private readonly cluster: ClusterContext;
   private readonly parts: NodeParts;
   private readonly member: Member;
-  private readonly steward: Steward;
+  private readonly failover: FailoverController;
   private readonly janitor: Janitor;
   private readonly running = new Set<string>();
   private renewing: Promise<unknown> = Promise.resolve();
@@ -32,37 +32,37 @@ export class Heartbeat {
   private unseenRenewals = 0;
   private releaseClocks: (() => void) | undefined;
 
-  constructor(commons: Commons, parts: NodeParts, member: Member) {
-    this.commons = commons;
+  constructor(cluster: ClusterContext, parts: NodeParts, member: Member) {
+    this.cluster = cluster;
     this.parts = parts;
     this.member = member;
-    this.steward = new Steward(commons.directory, commons.lease, parts.placer, parts.context.log);
-    this.janitor = new Janitor(commons);
+    this.failover = new FailoverController(cluster.directory, cluster.lease, parts.placer, parts.context.log);
+    this.janitor = new Janitor(cluster);
   }
 
   async start(): Promise<void> {
-    const { directory, lease, resources } = this.commons;
+    const { directory, lease, resources } = this.cluster;
     const { owner } = this.parts;
     const isNewlyOurs = (world: string): boolean =>
-      directory.find('world', world)?.node === lease.node && !owner.tenures.has(world);
+      directory.find('world', world)?.node === lease.node && !owner.ownerships.has(world);
     directory.onChange = (kind, name) => {
       if (kind === 'node' && name === lease.node) this.noteOwnRenewal();
       else if (kind === 'node' && !directory.find('node', name)) this.placeOrphans();
       else if (kind === 'world' && isNewlyOurs(name)) owner.adoptDue();
     };
-    resources.link.onReconnect = () => {
+    resources.nats.onReconnect = () => {
       // NATS may have come back without its last writes. A world that is ahead of its journal must answer nothing more.
-      for (const { stored } of owner.tenures.values()) stored.journal.appendHead();
+      for (const { stored } of owner.ownerships.values()) stored.journal.appendHead();
       // The watch may have gone with the server.
-      this.chore('follow', () => directory.follow());
+      this.runInBackground('follow', () => directory.follow());
     };
     await directory.follow();
     await this.member.checkVersions();
     this.member.listen();
     await this.renew();
     this.timers = [
-      setInterval(() => this.beat(), lease.beatMilliseconds),
-      setInterval(() => this.chore('sweep', () => this.sweep()), MILLISECONDS_BETWEEN_SWEEPS),
+      setInterval(() => this.beat(), lease.heartbeatMilliseconds),
+      setInterval(() => this.runInBackground('sweep', () => this.sweep()), SWEEP_INTERVAL_MILLISECONDS),
     ];
     // Again, for a node that was joining at the same moment.
     await this.member.checkVersions();
@@ -80,20 +80,20 @@ export class Heartbeat {
   }
 
   private beat(): void {
-    const { directory, lease } = this.commons;
+    const { directory, lease } = this.cluster;
     const { owner, router, feeds, maps } = this.parts;
     if (!lease.isHeld()) this.holdClocks();
-    this.chore('renew', () => this.renew());
-    this.chore('drop', () => owner.dropLost());
+    this.runInBackground('renew', () => this.renew());
+    this.runInBackground('drop', () => owner.dropLost());
     this.placeOrphans();
     owner.adoptDue();
     router.peers.beat();
-    feeds.tidy(directory);
-    maps.tidy();
+    feeds.prune(directory);
+    maps.prune();
   }
 
   private async renewNow(): Promise<void> {
-    const { directory, lease } = this.commons;
+    const { directory, lease } = this.cluster;
     const lost = lease.node;
     if (!(await lease.renew(this.member.describe()))) {
       this.parts.context.log.warn(
@@ -102,18 +102,20 @@ export class Heartbeat {
       );
       this.member.listen();
       await this.parts.owner.dropLost();
-      this.chore('versions', () => this.member.checkVersions().catch((error) => this.standAside(error)));
+      this.runInBackground('versions', () =>
+        this.member.checkVersions().catch((error) => this.drainIfIncompatible(error)),
+      );
       return this.renewNow();
     }
     this.releaseClocks?.();
     this.releaseClocks = undefined;
     if (++this.unseenRenewals <= UNSEEN_RENEWALS) return;
     this.unseenRenewals = 0;
-    this.chore('follow', () => directory.follow());
+    this.runInBackground('follow', () => directory.follow());
   }
 
   /** The others may have been replaced while this node was cut off. */
-  private async standAside(error: unknown): Promise<void> {
+  private async drainIfIncompatible(error: unknown): Promise<void> {
     if (!(error instanceof StartError)) throw error;
     this.parts.context.log.error({ reason: error.message }, 'the node differs from the others, and drains itself');
     await this.parts.drain(true);
@@ -121,11 +123,11 @@ export class Heartbeat {
 
   private noteOwnRenewal(): void {
     this.unseenRenewals = 0;
-    this.steward.noteOwnRenewal();
+    this.failover.noteOwnRenewal();
   }
 
   private placeOrphans(): void {
-    this.chore('place', () => this.steward.placeOrphans());
+    this.runInBackground('place', () => this.failover.placeOrphans());
   }
 
   /** Players can do nothing meanwhile, so nothing should happen to them. */
@@ -134,12 +136,12 @@ export class Heartbeat {
     const renewed = new Promise<void>((resolve) => {
       this.releaseClocks = resolve;
     });
-    for (const { hosted } of this.parts.owner.tenures.values()) hosted.holdClockUntil(renewed);
+    for (const { hosted } of this.parts.owner.ownerships.values()) hosted.holdClockUntil(renewed);
   }
 
   private async sweep(): Promise<void> {
-    const { directory } = this.commons;
-    const answered = [...this.parts.owner.tenures.values()].flatMap(({ hosted: { arrivals } }) =>
+    const { directory } = this.cluster;
+    const answered = [...this.parts.owner.ownerships.values()].flatMap(({ hosted: { arrivals } }) =>
       Array.from(arrivals.values(), ({ from }) => ({ arrivals, from })),
     );
     // Read anew, since a watch does not show which marks of deletion the janitor has removed.
@@ -150,15 +152,15 @@ export class Heartbeat {
       // A new copy may lack a record for a moment, and a forgotten answer would let the same agents in twice.
       if ((await directory.read('world', from.name))?.value.id !== from.id) arrivals.delete(from.id);
     }
-    if (this.steward.isOnDuty) await this.janitor.sweep();
+    if (this.failover.isLeader) await this.janitor.sweep();
   }
 
-  private chore(name: string, work: () => Promise<unknown>): void {
+  private runInBackground(name: string, work: () => Promise<unknown>): void {
     if (this.running.has(name)) return;
     this.running.add(name);
     work()
       .catch((error) =>
-        this.parts.context.log.debug({ chore: name, reason: messageOf(error) }, 'a chore of the cluster failed'),
+        this.parts.context.log.debug({ task: name, reason: messageOf(error) }, 'a chore of the cluster failed'),
       )
       .finally(() => this.running.delete(name));
   }

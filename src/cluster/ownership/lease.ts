@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { unavailable } from '../failures.js';
-import type { Link } from '../link.js';
+import type { NatsClient } from '../nats-client.js';
 import type { Directory } from '../storage/directory.js';
 import type { NodeRecord } from '../storage/records.js';
 
 /** A node has so many tries at renewing before its lease runs out. */
-const BEATS_A_LEASE = 8;
+const HEARTBEATS_PER_LEASE = 8;
 
 /**
  * This node's right to its worlds. It counts from the sending of the last renewal, and others count from seeing it, so
@@ -14,30 +14,30 @@ const BEATS_A_LEASE = 8;
 export class Lease {
   readonly name: string;
   readonly seconds: number;
-  readonly beatMilliseconds: number;
+  readonly heartbeatMilliseconds: number;
   /** A node that has lost its lease joins again as another. */
   node = '';
   /** Whether the cluster has been told of that id. */
   isWritten = false;
-  private readonly link: Link;
+  private readonly nats: NatsClient;
   private readonly directory: Directory;
   private endsAt = 0;
 
-  constructor(name: string, seconds: number, link: Link, directory: Directory) {
+  constructor(name: string, seconds: number, nats: NatsClient, directory: Directory) {
     this.name = name;
     this.seconds = seconds;
-    this.beatMilliseconds = (1000 * seconds) / BEATS_A_LEASE;
-    this.link = link;
+    this.heartbeatMilliseconds = (1000 * seconds) / HEARTBEATS_PER_LEASE;
+    this.nats = nats;
     this.directory = directory;
-    this.beginAnew();
+    this.takeNewId();
   }
 
   isHeld(node = this.node): boolean {
-    return node === this.node && this.link.isUp && performance.now() < this.endsAt;
+    return node === this.node && this.nats.isUp && performance.now() < this.endsAt;
   }
 
   require(node = this.node): void {
-    this.link.require();
+    this.nats.require();
     if (!this.isHeld(node)) throw unavailable(`node ${node} has not renewed its lease`);
   }
 
@@ -53,7 +53,7 @@ export class Lease {
         () => record,
       )) !== undefined;
     if (!isRenewed && this.isWritten) {
-      this.beginAnew();
+      this.takeNewId();
       return false;
     }
     if (!isRenewed) await directory.create('node', node, record);
@@ -63,12 +63,12 @@ export class Lease {
   }
 
   /** Whatever worlds are left can then be taken at once. */
-  async giveUp(): Promise<void> {
+  async release(): Promise<void> {
     this.endsAt = 0;
     await this.directory.remove('node', this.node);
   }
 
-  private beginAnew(): void {
+  private takeNewId(): void {
     this.node = `${this.name}-${randomBytes(4).toString('hex')}`;
     this.isWritten = false;
     this.endsAt = 0;

@@ -4,7 +4,7 @@ import { CallError, quote } from '../../core/errors.js';
 import { unknownName } from '../../engine/hosting/registry.js';
 import type { Arrival, DepartureEntry } from '../../engine/persistence/entries.js';
 import type { TransferOutcome } from '../../engine/transfer/remote-transfer.js';
-import type { Commons } from '../commons.js';
+import type { ClusterContext } from '../context.js';
 import { readJournalTail } from '../storage/journal-reader.js';
 import { type Answers, readLastAnswers, salvageAnswers, withRefusal } from '../storage/last-answers.js';
 import { isStillFailed, type WorldRecord } from '../storage/records.js';
@@ -16,28 +16,28 @@ export function refusalTo(from: From, { code, detail }: CallError): Arrival {
   return { from, errors: [], refusal: { code, detail } };
 }
 
-export async function verdictOfDestroyed(commons: Commons, from: From, to: To): Promise<TransferOutcome> {
-  const answers = await readLastAnswers(commons.resources, to.id);
+export async function verdictOfDestroyed(cluster: ClusterContext, from: From, to: To): Promise<TransferOutcome> {
+  const answers = await readLastAnswers(cluster.resources, to.id);
   const known = answerTo(from, answers);
   if (known) return known;
   // Agents who may have got in may also have gone on, so they count as having left.
-  if (await mayLackAnswer(commons, from, answers)) return { errors: [] };
+  if (await mayLackAnswer(cluster, from, answers)) return { errors: [] };
   return refusalTo(from, unknownName('world', to.name));
 }
 
 /** Resolves with nothing if it cannot be told before the world is restored or destroyed, or if its record has moved on. */
 export async function verdictOfFailed(
-  commons: Commons,
+  cluster: ClusterContext,
   from: From,
   to: To,
   record: WorldRecord,
 ): Promise<TransferOutcome | undefined> {
-  const { resources, directory } = commons;
+  const { resources, directory } = cluster;
   const answers = await salvageAnswers(resources, record);
   const known = answerTo(from, answers);
   if (known) return known;
   // Until the latest try at restoring it has written to its journal, an earlier owner still can.
-  if (answers.epoch !== record.epoch || (await mayLackAnswer(commons, from, answers))) return undefined;
+  if (answers.epoch !== record.epoch || (await mayLackAnswer(cluster, from, answers))) return undefined;
   const refusal = refusalTo(from, new CallError('badState', `world ${quote(to.name)} cannot be restored`));
   const before = await directory.change(
     'world',
@@ -53,7 +53,7 @@ function answerTo({ id, number }: From, { arrivals }: Answers): Arrival | undefi
 }
 
 /** All worlds' journals share one stream, and an arrival is stored after its departure. */
-async function mayLackAnswer({ resources }: Commons, from: From, { since }: Answers): Promise<boolean> {
+async function mayLackAnswer({ resources }: ClusterContext, from: From, { since }: Answers): Promise<boolean> {
   if (since === 0) return false;
   const { entries } = await readJournalTail(resources, from.id);
   const departure = entries.find(({ entry }) => entry.type === 'departure' && entry.number === from.number);

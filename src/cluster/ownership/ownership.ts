@@ -7,14 +7,14 @@ import type { StoredWorld } from '../storage/stored-world.js';
 import type { Lease } from './lease.js';
 
 /** One connection, somewhere in the cluster, as a world knows it. */
-interface Seat {
+interface RemoteCaller {
   readonly caller: Caller;
   /** The number of its last call that was let in. */
   ticket: number;
 }
 
 /** Where a forwarded call stands among those of its connection. */
-export interface PlaceInLine {
+export interface CallOrder {
   readonly caller: string;
   readonly isReadOnly: boolean;
   readonly ticket: number;
@@ -23,24 +23,24 @@ export interface PlaceInLine {
 }
 
 /** A seat lasts a generation after its last call. One that is forgotten too soon costs its caller a second sending. */
-const SEATS_A_GENERATION = 4096;
+const CALLERS_PER_GENERATION = 4096;
 
 /** This node's time as the owner of one world. */
-export class Tenure {
+export class Ownership {
   readonly stored: StoredWorld;
   readonly hosted: HostedWorld;
   /** While `leaving` it takes no more calls. What was said before it `left` stands, and after `lost` nothing does. */
   state: 'open' | 'leaving' | 'left' | 'lost' = 'open';
   isDestroyed = false;
   /** Stops taking the world's requests from NATS, before the next owner starts to. */
-  closeDoor: () => Promise<unknown> = async () => {};
+  drainRpc: () => Promise<unknown> = async () => {};
   /** What must stop when the world goes. */
   readonly onEnd = new Set<() => void>();
   private readonly context: Context;
   private readonly lease: Lease;
   private readonly calls = new Set<Promise<unknown>>();
-  private seats = new Map<string, Seat>();
-  private olderSeats = new Map<string, Seat>();
+  private callers = new Map<string, RemoteCaller>();
+  private olderCallers = new Map<string, RemoteCaller>();
 
   constructor(stored: StoredWorld, context: Context, lease: Lease) {
     this.stored = stored;
@@ -58,13 +58,13 @@ export class Tenure {
   }
 
   /** Throws unless the caller's earlier calls have all been let in here. */
-  admit({ caller, isReadOnly, ticket, previous }: PlaceInLine): Caller {
-    const seat = this.seats.get(caller) ?? this.olderSeats.get(caller) ?? { caller: { isReadOnly }, ticket: 0 };
-    if (previous !== 0 && seat.ticket !== previous) throw new NotHere('an earlier call has not arrived');
-    seat.ticket = ticket;
-    if (this.seats.set(caller, seat).size >= SEATS_A_GENERATION)
-      [this.olderSeats, this.seats] = [this.seats, new Map()];
-    return seat.caller;
+  admit({ caller, isReadOnly, ticket, previous }: CallOrder): Caller {
+    const known = this.callers.get(caller) ?? this.olderCallers.get(caller) ?? { caller: { isReadOnly }, ticket: 0 };
+    if (previous !== 0 && known.ticket !== previous) throw new NotHere('an earlier call has not arrived');
+    known.ticket = ticket;
+    if (this.callers.set(caller, known).size >= CALLERS_PER_GENERATION)
+      [this.olderCallers, this.callers] = [this.callers, new Map()];
+    return known.caller;
   }
 
   /** Does a call's work, and lets out neither its result nor its refusal before the journal holds what they tell of. */

@@ -5,7 +5,7 @@ import type { Directory } from '../storage/directory.js';
 import { compareVersions, versionOf } from './versions.js';
 
 /** A world counts for so many agents besides its own, so that new and empty ones spread. */
-const AGENTS_A_WORLD = 100;
+const AGENTS_PER_WORLD = 100;
 
 /** The newest first, so that during an upgrade new worlds are all alike, and a world moves only once. */
 function isBetter(node: NodeInfo, other: NodeInfo): boolean {
@@ -16,7 +16,7 @@ function isBetter(node: NodeInfo, other: NodeInfo): boolean {
 export class Placer {
   private readonly directory: Directory;
   /** Worlds on their way that the directory does not show yet, so that a burst does not all go one way. */
-  private readonly promised = new Set<{ node: string }>();
+  private readonly reservations = new Set<{ node: string }>();
 
   constructor(directory: Directory) {
     this.directory = directory;
@@ -30,12 +30,12 @@ export class Placer {
       shares.set(node, { worlds: share.worlds + 1, agents: share.agents + agents });
     };
     for (const { value } of directory.all('world').values()) count(value.node, value.info.agents);
-    for (const { node } of this.promised) count(node, 0);
+    for (const { node } of this.reservations) count(node, 0);
     const nodes = Array.from(directory.all('node'), ([node, { value, seenAt }]): NodeInfo => {
       const { release, busy, memoryMegabytes, agents, capacity, leaseSeconds } = value;
       const { worlds = 0, agents: stored = 0 } = shares.get(node) ?? {};
       // A world that is on its way is in the records and not yet in the node's own count.
-      const room = capacity - Math.max(agents, stored) - AGENTS_A_WORLD * worlds;
+      const room = capacity - Math.max(agents, stored) - AGENTS_PER_WORLD * worlds;
       const isSilent = performance.now() - seenAt > (1000 * leaseSeconds) / 2;
       const state = isSilent ? 'silent' : value.state === 'up' && worlds >= LIMITS.worlds ? 'full' : value.state;
       const { revision, settingsVersion } = versionOf(value);
@@ -49,14 +49,14 @@ export class Placer {
     const open = this.nodes().filter(({ node, state }) => state === 'up' && !except.includes(node));
     if (open.length === 0)
       throw new CallError('busy', `no ${except.length > 0 ? 'other ' : ''}node is up and has room for a world`);
-    const promise = { node: open.reduce((best, each) => (isBetter(each, best) ? each : best)).node };
-    this.promised.add(promise);
+    const reservation = { node: open.reduce((best, each) => (isBetter(each, best) ? each : best)).node };
+    this.reservations.add(reservation);
     try {
-      const result = await place(promise.node);
+      const result = await place(reservation.node);
       await this.directory.catchUp().catch(() => {});
       return result;
     } finally {
-      this.promised.delete(promise);
+      this.reservations.delete(reservation);
     }
   }
 

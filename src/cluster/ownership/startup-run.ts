@@ -5,14 +5,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { CallError, type ErrorCode, messageOf, quote } from '../../core/errors.js';
 import { StartError } from '../../server/config/start-error.js';
 import type { Service } from '../../server/service.js';
-import type { Commons } from '../commons.js';
-import { MILLISECONDS_BETWEEN_TRIES, unavailable } from '../failures.js';
+import type { ClusterContext } from '../context.js';
+import { RETRY_MILLISECONDS, unavailable } from '../failures.js';
 import type { Directory } from '../storage/directory.js';
 import type { StartupRecord } from '../storage/records.js';
 
 /** There is one record, so the nodes run their startups in turn. */
 const NAME = 'calls';
-const MAKERS: Partial<Record<string, { kind: 'map' | 'world'; param: string }>> = {
+const CREATING_METHODS: Partial<Record<string, { kind: 'map' | 'world'; param: string }>> = {
   'map.load': { kind: 'map', param: 'name' },
   'world.create': { kind: 'world', param: 'world' },
   'world.restore': { kind: 'world', param: 'world' },
@@ -31,18 +31,18 @@ export function requireSetUp(directory: Directory, worlds: readonly string[]): P
 
 export class StartupRun implements Service {
   private readonly id = randomUUID();
-  private readonly commons: Commons;
+  private readonly cluster: ClusterContext;
   private readonly service: Service;
   private made: StartupRecord['made'] = [];
 
-  constructor(commons: Commons, service: Service) {
-    this.commons = commons;
+  constructor(cluster: ClusterContext, service: Service) {
+    this.cluster = cluster;
     this.service = service;
   }
 
   /** `makeCalls` must make them through the service that it is given. */
   async run(makeCalls: (service: Service) => Promise<void>): Promise<void> {
-    await this.takeTurn();
+    await this.acquireLock();
     await this.rollBack().catch((error) => {
       throw new StartError(`what an unfinished startup left in the cluster cannot be removed: ${messageOf(error)}`);
     });
@@ -59,10 +59,10 @@ export class StartupRun implements Service {
   }
 
   async call(method: string, params: unknown): Promise<unknown> {
-    const maker = MAKERS[method];
+    const maker = CREATING_METHODS[method];
     const name = maker && (params as Record<string, unknown>)[maker.param];
     const before = this.made;
-    const isNew = maker && typeof name === 'string' && !(await this.commons.directory.read(maker.kind, name));
+    const isNew = maker && typeof name === 'string' && !(await this.cluster.directory.read(maker.kind, name));
     await this.setMade(isNew ? [...before, { kind: maker.kind, name }] : before);
     try {
       return await this.service.call(method, params);
@@ -74,9 +74,9 @@ export class StartupRun implements Service {
   }
 
   /** Waits for a run on another node to end, or takes over its record if that node is gone. */
-  private async takeTurn(): Promise<void> {
-    const { directory } = this.commons;
-    for (; ; await sleep(MILLISECONDS_BETWEEN_TRIES)) {
+  private async acquireLock(): Promise<void> {
+    const { directory } = this.cluster;
+    for (; ; await sleep(RETRY_MILLISECONDS)) {
       const known = await directory.read('startup', NAME);
       if (known && (await directory.read('node', known.value.node))) continue;
       this.made = known?.value.made ?? [];
@@ -110,12 +110,12 @@ export class StartupRun implements Service {
   }
 
   private record(): StartupRecord {
-    return { id: this.id, node: this.commons.lease.node, made: this.made };
+    return { id: this.id, node: this.cluster.lease.node, made: this.made };
   }
 
   private async replaceRecord(record: StartupRecord | undefined): Promise<void> {
     const isOwn = ({ id }: StartupRecord): boolean => id === this.id;
-    if (await this.commons.directory.change('startup', NAME, isOwn, () => record)) return;
+    if (await this.cluster.directory.change('startup', NAME, isOwn, () => record)) return;
     throw new StartError('the node lost its lease during its startup calls, and another node has taken them over');
   }
 }

@@ -13,38 +13,38 @@ import {
   type TransferOutcome,
 } from '../../engine/transfer/remote-transfer.js';
 import type { BatchResult } from '../../protocol/fields.js';
-import type { Commons } from '../commons.js';
-import { MILLISECONDS_BETWEEN_TRIES, unavailable } from '../failures.js';
+import type { ClusterContext } from '../context.js';
+import { RETRY_MILLISECONDS, unavailable } from '../failures.js';
 import type { Router } from '../routing/router.js';
 import { withRefusal } from '../storage/last-answers.js';
 import { refusalTo, verdictOfDestroyed, verdictOfFailed } from './ownerless-transfer.js';
-import type { Tenure } from './ownership.js';
+import type { Ownership } from './ownership.js';
 
 /** Each look at a world that cannot be restored reads its whole journal. */
-const MILLISECONDS_BETWEEN_SALVAGES = 2000;
+const SALVAGE_INTERVAL_MILLISECONDS = 2000;
 
 /** The transfers into and out of one world. `engine/remote-transfer.ts` has what they do to it. */
-export class Border {
+export class TransferCoordinator {
   /** A departure holds the world's lane and waits for the other world. */
   isWaiting = false;
-  private readonly tenure: Tenure;
+  private readonly ownership: Ownership;
   private readonly context: Context;
   private readonly router: Router;
-  private readonly commons: Commons;
+  private readonly cluster: ClusterContext;
   /** Arrivals that wait for the lane. A waiting departure lets them in, or two worlds could wait for each other. */
-  private readonly knocking = new Set<() => Promise<void>>();
+  private readonly pendingArrivals = new Set<() => Promise<void>>();
   private lastArrival: Promise<void> = Promise.resolve();
 
-  constructor(tenure: Tenure, context: Context, router: Router, commons: Commons) {
-    this.tenure = tenure;
+  constructor(ownership: Ownership, context: Context, router: Router, cluster: ClusterContext) {
+    this.ownership = ownership;
     this.context = context;
     this.router = router;
-    this.commons = commons;
+    this.cluster = cluster;
   }
 
   async depart(toWorld: string, tickets: TransferItem[], voucher: IdempotencyKey | undefined): Promise<BatchResult> {
-    const { tenure } = this;
-    const { hosted } = tenure;
+    const { ownership } = this;
+    const { hosted } = ownership;
     const known = (): BatchResult | undefined =>
       voucher && (hosted.idempotencyCache.find(voucher) as BatchResult | undefined);
     hosted.requireRunning();
@@ -54,7 +54,7 @@ export class Border {
     const expected = { world: toWorld, bodies: bodiesOf(hosted, tickets), origin: { ...originOf(hosted), minds: [] } };
     const id = this.router.askOwner('expect', expected, true);
     await Promise.allSettled([id]);
-    return tenure.inLane(async () => {
+    return ownership.inLane(async () => {
       hosted.requireRunning();
       // The first sending may have been open until now. Then its result stands, even if the other world has gone since.
       const result = known();
@@ -66,11 +66,11 @@ export class Border {
 
   /** For one who holds the lane. It ends only with the other world's answer, or with this tenure. */
   complete(departure: DepartureEntry): Promise<BatchResult> {
-    const { hosted } = this.tenure;
+    const { hosted } = this.ownership;
     const complete = async (): Promise<BatchResult> => {
       const transfer = remoteTransferOf(hosted, departure);
       this.isWaiting = true;
-      for (const enter of this.knocking) void enter();
+      for (const enter of this.pendingArrivals) void enter();
       const answer = await this.deliver(departure, transfer).finally(() => {
         this.isWaiting = false;
       });
@@ -83,25 +83,25 @@ export class Border {
   }
 
   async arrive(transfer: RemoteTransfer): Promise<Arrival> {
-    const { hosted } = this.tenure;
+    const { hosted } = this.ownership;
     const { id, name } = transfer.from;
     // What was answered to a world that is gone has been forgotten, and its old owner may only now have woken.
-    if (!hosted.arrivals.has(id) && (await this.commons.directory.read('world', name))?.value.id !== id)
+    if (!hosted.arrivals.has(id) && (await this.cluster.directory.read('world', name))?.value.id !== id)
       throw unavailable(`world ${quote(name)} is gone`);
     return new Promise((resolve, reject) => {
       const enter = async (): Promise<void> => {
-        if (this.knocking.delete(enter))
-          this.lastArrival = this.lastArrival.then(() => this.takeIn(transfer).then(resolve, reject));
+        if (this.pendingArrivals.delete(enter))
+          this.lastArrival = this.lastArrival.then(() => this.acceptArrival(transfer).then(resolve, reject));
         return this.lastArrival;
       };
-      this.knocking.add(enter);
-      void (this.isWaiting ? enter() : this.tenure.inLane(enter));
+      this.pendingArrivals.add(enter);
+      void (this.isWaiting ? enter() : this.ownership.inLane(enter));
     });
   }
 
   /** A stopped world cannot journal a refusal, so its record gets it. Otherwise a late repeat could get in after a revival. */
-  private async takeIn(transfer: RemoteTransfer): Promise<Arrival> {
-    const { hosted, stored } = this.tenure;
+  private async acceptArrival(transfer: RemoteTransfer): Promise<Arrival> {
+    const { hosted, stored } = this.ownership;
     try {
       return await this.orStop(arrive(this.context, hosted, transfer));
     } catch (error) {
@@ -114,10 +114,10 @@ export class Border {
   }
 
   private async deliver({ to }: DepartureEntry, transfer: RemoteTransfer): Promise<TransferOutcome> {
-    for (; ; await sleep(MILLISECONDS_BETWEEN_TRIES, undefined, { ref: false })) {
-      this.tenure.hosted.requireAlive();
+    for (; ; await sleep(RETRY_MILLISECONDS, undefined, { ref: false })) {
+      this.ownership.hosted.requireAlive();
       try {
-        await this.tenure.commit();
+        await this.ownership.commit();
         return await this.router.askOwner('arrive', { world: to.name, worldId: to.id, transfer }, true);
       } catch (error) {
         if (!(error instanceof CallError)) throw error;
@@ -131,19 +131,19 @@ export class Border {
 
   /** Resolves with nothing while the other world may yet answer. */
   private async decideAlone(to: DepartureEntry['to'], { from }: RemoteTransfer): Promise<TransferOutcome | undefined> {
-    const { commons } = this;
-    await this.tenure.commit();
-    const record = (await commons.directory.read('world', to.name))?.value;
-    if (record?.id !== to.id) return verdictOfDestroyed(commons, from, to);
+    const { cluster } = this;
+    await this.ownership.commit();
+    const record = (await cluster.directory.read('world', to.name))?.value;
+    if (record?.id !== to.id) return verdictOfDestroyed(cluster, from, to);
     if (record.fault === undefined) return undefined;
-    const verdict = await verdictOfFailed(commons, from, to, record);
-    return verdict ?? sleep(MILLISECONDS_BETWEEN_SALVAGES, undefined, { ref: false });
+    const verdict = await verdictOfFailed(cluster, from, to, record);
+    return verdict ?? sleep(SALVAGE_INTERVAL_MILLISECONDS, undefined, { ref: false });
   }
 
   /** Any error but a refusal may have left a change half made. */
   private orStop<Value>(work: Promise<Value>): Promise<Value> {
     return work.catch((error) => {
-      if (!(error instanceof CallError)) this.tenure.hosted.stop(error);
+      if (!(error instanceof CallError)) this.ownership.hosted.stop(error);
       throw error;
     });
   }

@@ -7,8 +7,8 @@ import type { EngineSettings } from '../../engine/settings.js';
 import { encode } from '../../protocol/codec.js';
 import { StartError } from '../../server/config/start-error.js';
 import { FIRST_REVISION, SIMULATION_REVISION } from '../../sim/world/revision.js';
-import type { Commons } from '../commons.js';
-import { MILLISECONDS_BETWEEN_TRIES } from '../failures.js';
+import type { ClusterContext } from '../context.js';
+import { RETRY_MILLISECONDS } from '../failures.js';
 import { type ClusterSettings, FIRST_SETTINGS_VERSION } from '../settings.js';
 import type { NodeRecord, NodeVersion } from '../storage/records.js';
 
@@ -33,19 +33,19 @@ export function compareVersions(first: Omit<NodeVersion, 'settings'>, second: Om
 
 /** Throws if a node that is running keeps this one out. One that has died does not, once its lease has run out. */
 export class VersionCheck {
-  private readonly commons: Commons;
+  private readonly cluster: ClusterContext;
   private readonly own: NodeVersion;
   private readonly log: Logger;
   private readonly warnedOf = new Set<string>();
 
-  constructor(commons: Commons, own: NodeVersion, log: Logger) {
-    this.commons = commons;
+  constructor(cluster: ClusterContext, own: NodeVersion, log: Logger) {
+    this.cluster = cluster;
     this.own = own;
     this.log = log;
   }
 
   async run(): Promise<void> {
-    const { directory } = this.commons;
+    const { directory } = this.cluster;
     await directory.catchUp();
     for (const [node, { value, revision, seenAt }] of [...directory.all('node')]) {
       const other = versionOf(value);
@@ -57,9 +57,9 @@ export class VersionCheck {
   }
 
   private async isRenewed(node: string, revision: number, until: number): Promise<boolean> {
-    for (; ; await sleep(MILLISECONDS_BETWEEN_TRIES)) {
+    for (; ; await sleep(RETRY_MILLISECONDS)) {
       const isOver = performance.now() > until;
-      const known = await this.commons.directory.read('node', node);
+      const known = await this.cluster.directory.read('node', node);
       if (known?.revision !== revision || isOver) return known !== undefined && known.revision !== revision;
     }
   }

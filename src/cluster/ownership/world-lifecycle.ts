@@ -3,24 +3,24 @@
 import { CallError } from '../../core/errors.js';
 import { wideInteger } from '../../engine/dispatch/wire.js';
 import { nameTaken, unknownName } from '../../engine/hosting/registry.js';
-import type { Commons } from '../commons.js';
+import type { ClusterContext } from '../context.js';
 import { isUnavailable, NotHere } from '../failures.js';
-import type { Gate } from '../routing/cluster-calls.js';
-import type { Making } from '../routing/operations.js';
-import { completeKey, type KeyedCall } from '../routing/request-keys.js';
+import type { GatewayContext } from '../routing/cluster-calls.js';
+import { completeKey, type IdempotentCall } from '../routing/idempotent-call.js';
+import type { CreateRequest } from '../routing/operations.js';
 import { leaveLastAnswers, salvageAnswers } from '../storage/last-answers.js';
 import { isStillFailed, type WorldRecord } from '../storage/records.js';
-import { clearAway } from '../storage/stored-world.js';
+import { removeStoredData } from '../storage/stored-world.js';
 
-export async function makeWorld(
-  { directory, router, placer, maps }: Gate,
-  { method, params, map }: Pick<Making, 'method' | 'params' | 'map'>,
-  keyed: KeyedCall | undefined,
+export async function createWorld(
+  { directory, router, placer, maps }: GatewayContext,
+  { method, params, map }: Pick<CreateRequest, 'method' | 'params' | 'map'>,
+  idempotent: IdempotentCall | undefined,
 ): Promise<unknown> {
   const digest = await maps.digestOf(map);
   await directory.catchUp();
   if (directory.find('world', params.world)) throw nameTaken('world', params.world);
-  const maker = await keyed?.beginMaking(params.world);
+  const maker = await idempotent?.beginCreate(params.world);
   for (const tried: string[] = []; ; ) {
     try {
       return await placer.onBest((node) => {
@@ -33,33 +33,41 @@ export async function makeWorld(
   }
 }
 
-export async function completeKeyOfWorld({ resources, directory }: Commons, world: string): Promise<void> {
+export async function completeKeyOfWorld({ resources, directory }: ClusterContext, world: string): Promise<void> {
   const madeBy = (await directory.read('world', world))?.value.madeBy;
   if (madeBy) await completeKey(resources, madeBy, () => ({ world, tick: wideInteger(madeBy.tick) }));
 }
 
-export async function targetIdOf({ directory }: Commons, world: string, keyed: KeyedCall | undefined): Promise<string> {
+export async function targetIdOf(
+  { directory }: ClusterContext,
+  world: string,
+  idempotent: IdempotentCall | undefined,
+): Promise<string> {
   const present = (await directory.read('world', world))?.value.id;
-  const id = keyed ? await keyed.aimAt(present) : present;
+  const id = idempotent ? await idempotent.pinTarget(present) : present;
   if (id === undefined) throw unknownName('world', world);
   return id;
 }
 
-export async function destroyWorld(gate: Gate, world: string, keyed: KeyedCall | undefined): Promise<void> {
-  const id = await targetIdOf(gate, world, keyed);
+export async function destroyWorld(
+  gateway: GatewayContext,
+  world: string,
+  idempotent: IdempotentCall | undefined,
+): Promise<void> {
+  const id = await targetIdOf(gateway, world, idempotent);
   // Once the record is gone, nothing else tells a repeat of that call not to make the world again.
-  await completeKeyOfWorld(gate, world);
-  while (!(await tryToDestroy(gate, world, id)));
-  await gate.directory.catchUp().catch(() => {});
+  await completeKeyOfWorld(gateway, world);
+  while (!(await tryToDestroy(gateway, world, id)));
+  await gateway.directory.catchUp().catch(() => {});
 }
 
 /** Resolves with whether the world of that id is gone. */
-async function tryToDestroy(gate: Gate, world: string, worldId: string): Promise<boolean> {
-  const { directory, router } = gate;
+async function tryToDestroy(gateway: GatewayContext, world: string, worldId: string): Promise<boolean> {
+  const { directory, router } = gateway;
   const record = (await directory.read('world', world))?.value;
   if (record?.id !== worldId) return true;
   try {
-    if (record.fault !== undefined) return await removeFailed(gate, world, record);
+    if (record.fault !== undefined) return await removeFailed(gateway, world, record);
     await router.askOwner('destroy', { world, worldId }, true);
     return true;
   } catch (error) {
@@ -74,10 +82,10 @@ async function tryToDestroy(gate: Gate, world: string, worldId: string): Promise
 }
 
 /** Resolves with false if a node has tried to restore it meanwhile. */
-async function removeFailed(commons: Commons, world: string, record: WorldRecord): Promise<boolean> {
-  const { resources, directory } = commons;
-  await leaveLastAnswers(commons, world, record, await salvageAnswers(resources, record));
+async function removeFailed(cluster: ClusterContext, world: string, record: WorldRecord): Promise<boolean> {
+  const { resources, directory } = cluster;
+  await leaveLastAnswers(cluster, world, record, await salvageAnswers(resources, record));
   const removed = await directory.remove('world', world, (present) => isStillFailed(present, record));
-  if (removed) await clearAway(resources, removed);
+  if (removed) await removeStoredData(resources, removed);
   return removed !== undefined;
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Incoming } from '../../server/rpc/message.js';
 import { isUnavailable } from '../failures.js';
-import { MILLISECONDS_BETWEEN_SENDINGS, type Router } from './router.js';
+import { RESEND_MILLISECONDS, type Router } from './router.js';
 
 export interface Sender {
   /** The same for all of one connection's calls, and for no other's in the cluster. */
@@ -14,12 +14,12 @@ interface Call {
   /** Whether doing it twice is harmless. */
   readonly isRepeatable: boolean;
   readonly since: number;
-  ticket: number;
+  sequence: number;
   resolve(result: unknown): void;
   reject(error: unknown): void;
 }
 
-let lastTicket = 0;
+let lastSequence = 0;
 
 /**
  * One connection's calls to one world. They go out without waiting for each other, and each names the one before, so an
@@ -57,7 +57,7 @@ export class Channel {
 
   send(message: Incoming, isRepeatable: boolean): Promise<unknown> {
     return new Promise((resolve, reject) => {
-      const call = { message, isRepeatable, since: performance.now(), ticket: 0, resolve, reject };
+      const call = { message, isRepeatable, since: performance.now(), sequence: 0, resolve, reject };
       if (this.state === 'flowing') this.dispatch(call);
       else this.waiting.push(call);
     });
@@ -68,33 +68,40 @@ export class Channel {
     const node = this.node as string;
     const { bytes, start, end } = call.message;
     const message = router.peers.isSelf(node) ? call.message : bytes.subarray(start, end);
-    const ticket = ++lastTicket;
-    call.ticket = ticket;
-    this.previous = ticket;
+    const sequence = ++lastSequence;
+    call.sequence = sequence;
+    this.previous = sequence;
     this.inFlight++;
     router.peers
-      .ask(node, 'call', { world, caller: sender.id, isReadOnly: sender.isReadOnly, ticket, previous, message })
+      .ask(node, 'call', {
+        world,
+        caller: sender.id,
+        isReadOnly: sender.isReadOnly,
+        ticket: sequence,
+        previous,
+        message,
+      })
       .then(
         (result) => {
           call.resolve(result);
-          this.landed();
+          this.noteAnswer();
         },
         (error) => {
           if (isUnavailable(error)) this.state = 'broken';
           if (router.mayRetry(error, call.isRepeatable, call.since)) this.returned.push(call);
           else call.reject(error);
-          this.landed();
+          this.noteAnswer();
         },
       );
   }
 
-  private landed(): void {
+  private noteAnswer(): void {
     if (--this.inFlight > 0) return;
     this.previous = 0;
-    this.waiting = this.returned.sort((first, second) => first.ticket - second.ticket).concat(this.waiting);
+    this.waiting = this.returned.sort((first, second) => first.sequence - second.sequence).concat(this.waiting);
     this.returned = [];
     if (this.waiting.length === 0) this.end();
-    else if (this.state === 'broken') void sleep(MILLISECONDS_BETWEEN_SENDINGS).then(() => this.findOwner());
+    else if (this.state === 'broken') void sleep(RESEND_MILLISECONDS).then(() => this.findOwner());
     else {
       this.state = 'flowing';
       for (const call of this.waiting.splice(0)) this.dispatch(call);

@@ -13,18 +13,18 @@ import type { Checked, Method, Result } from '../../protocol/calls.js';
 import type { PlacedWorld } from '../../protocol/cluster.js';
 import { bytesFrom } from '../../protocol/fields.js';
 import type { WorldInfo } from '../../protocol/worlds.js';
-import type { Commons } from '../commons.js';
+import type { ClusterContext } from '../context.js';
 import type { Placer } from '../ownership/placer.js';
-import { completeKeyOfWorld, destroyWorld, makeWorld, targetIdOf } from '../ownership/world-lifecycle.js';
+import { completeKeyOfWorld, createWorld, destroyWorld, targetIdOf } from '../ownership/world-lifecycle.js';
 import type { SharedMaps } from '../storage/shared-maps.js';
 import { BROADCAST_IDS } from '../streams/broadcasts.js';
 import { Relay } from '../streams/relay.js';
+import type { IdempotentCall } from './idempotent-call.js';
 import type { StreamControl } from './operations.js';
-import type { KeyedCall } from './request-keys.js';
 import type { Router } from './router.js';
 
 /** What the gateway answers calls with. */
-export interface Gate extends Commons {
+export interface GatewayContext extends ClusterContext {
   readonly engine: Engine;
   readonly router: Router;
   readonly placer: Placer;
@@ -34,52 +34,52 @@ export interface Gate extends Commons {
 
 type ClusterCalls = {
   readonly [Name in Method]?: (
-    gate: Gate,
+    gateway: GatewayContext,
     params: Checked<Name>,
     caller: Caller,
-    keyed?: KeyedCall,
+    idempotent?: IdempotentCall,
   ) => HandlerResult<unknown>;
 };
 
 export const CLUSTER_CALLS: ClusterCalls = {
-  'map.load': ({ maps }, params, _, keyed) => maps.load(params, keyed),
+  'map.load': ({ maps }, params, _, idempotent) => maps.load(params, idempotent),
   'map.list': ({ maps }) => maps.list(),
-  'map.unload': ({ maps }, { name }, _, keyed) => maps.unload(name, keyed),
+  'map.unload': ({ maps }, { name }, _, idempotent) => maps.unload(name, idempotent),
 
-  'world.create': (gate, params, _, keyed) =>
-    makeWorld(gate, { method: 'world.create', params, map: params.map }, keyed),
+  'world.create': (gateway, params, _, idempotent) =>
+    createWorld(gateway, { method: 'world.create', params, map: params.map }, idempotent),
   'world.upload': ({ engine: { context } }, params, caller) => HANDLERS['world.upload'](context, params, caller),
-  async 'world.restore'(gate, given, _, keyed) {
-    const { uploads } = gate.engine.context;
+  async 'world.restore'(gateway, given, _, idempotent) {
+    const { uploads } = gateway.engine.context;
     const params = { ...given, data: given.data === undefined ? uploads.get(given.world) : bytesFrom(given.data) };
     const map = peekAtMapName(params.data) ?? readSnapshot(params.data).label.map;
-    const made = await makeWorld(gate, { method: 'world.restore', params, map }, keyed);
+    const made = await createWorld(gateway, { method: 'world.restore', params, map }, idempotent);
     uploads.delete(params.world);
     return made;
   },
-  'world.destroy': (gate, { world }, _, keyed) => destroyWorld(gate, world, keyed).then(() => ({})),
-  'world.list': async (gate) => ({
-    worlds: (await survey(gate)).map(({ info, placed }) => ({ ...info, node: placed.node })),
+  'world.destroy': (gateway, { world }, _, idempotent) => destroyWorld(gateway, world, idempotent).then(() => ({})),
+  'world.list': async (gateway) => ({
+    worlds: (await listWorlds(gateway)).map(({ info, placed }) => ({ ...info, node: placed.node })),
   }),
-  async 'world.migrate'(gate, { world, node }, _, keyed) {
-    const { directory, router, placer } = gate;
+  async 'world.migrate'(gateway, { world, node }, _, idempotent) {
+    const { directory, router, placer } = gateway;
     await directory.catchUp();
     const to = node && placer.nodeNamed(node);
     if (to && to.state !== 'up') throw new CallError('busy', `node ${to.node} is ${to.state}`);
-    const worldId = await targetIdOf(gate, world, keyed);
+    const worldId = await targetIdOf(gateway, world, idempotent);
     // The caller's later calls go on while the other node loads the map.
     return new PendingResult(router.askOwner('migrate', { world, worldId, to: to ? to.node : undefined }, false));
   },
 
-  'agents.transfer'({ router }, { world, toWorld, agents }, _, keyed) {
-    const voucher = keyed?.voucher;
+  'agents.transfer'({ router }, { world, toWorld, agents }, _, idempotent) {
+    const voucher = idempotent?.voucher;
     requireOtherWorld(world, toWorld);
     return router.askOwner('transfer', { world, toWorld, tickets: agents, voucher }, voucher !== undefined);
   },
 
-  async 'cluster.status'(gate): Promise<Result<'cluster.status'>> {
-    const worlds = (await survey(gate)).map(({ placed }) => placed);
-    return { nodes: gate.placer.nodes(), worlds };
+  async 'cluster.status'(gateway): Promise<Result<'cluster.status'>> {
+    const worlds = (await listWorlds(gateway)).map(({ placed }) => placed);
+    return { nodes: gateway.placer.nodes(), worlds };
   },
   async 'cluster.drain'({ directory, router, placer }, { node, draining }) {
     await directory.catchUp();
@@ -96,8 +96,8 @@ export const CLUSTER_CALLS: ClusterCalls = {
     requireFullAccess(caller);
     return router.askOwner('broadcast', { world, params }, false);
   },
-  unsubscribe: (gate, { subscription }, caller) => steer(gate, subscription, caller, 'unsubscribe'),
-  'frames.keyframe': (gate, { subscription }, caller) => steer(gate, subscription, caller, 'frames.keyframe'),
+  unsubscribe: (gateway, { subscription }, caller) => control(gateway, subscription, caller, 'unsubscribe'),
+  'frames.keyframe': (gateway, { subscription }, caller) => control(gateway, subscription, caller, 'frames.keyframe'),
   'frames.pull'({ relays, directory }, { subscription, after }, caller) {
     if (directory.find('stream', String(subscription))) throw notPulled(subscription);
     return relays.get(subscription, caller).pull(after);
@@ -105,14 +105,18 @@ export const CLUSTER_CALLS: ClusterCalls = {
 };
 
 /** For a call that makes a map or a world: stores the result of the keyed call that made the one with that name, if any. */
-export async function recoverKey(gate: Gate, method: Method, params: Checked<Method>): Promise<void> {
-  if (method === 'map.load') await gate.maps.completeKey((params as Checked<typeof method>).name);
+export async function recoverKey(gateway: GatewayContext, method: Method, params: Checked<Method>): Promise<void> {
+  if (method === 'map.load') await gateway.maps.completeKey((params as Checked<typeof method>).name);
   if (method === 'world.create' || method === 'world.restore')
-    await completeKeyOfWorld(gate, (params as Checked<typeof method>).world);
+    await completeKeyOfWorld(gateway, (params as Checked<typeof method>).world);
 }
 
 /** Every world, as its owner has it now, or else as it was last stored. */
-async function survey({ directory, router, placer }: Gate): Promise<{ info: WorldInfo; placed: PlacedWorld }[]> {
+async function listWorlds({
+  directory,
+  router,
+  placer,
+}: GatewayContext): Promise<{ info: WorldInfo; placed: PlacedWorld }[]> {
   await directory.catchUp();
   const asking = placer
     .nodes()
@@ -140,8 +144,8 @@ async function survey({ directory, router, placer }: Gate): Promise<{ info: Worl
   });
 }
 
-async function steer(
-  { directory, router, relays }: Gate,
+async function control(
+  { directory, router, relays }: GatewayContext,
   id: number,
   caller: Caller,
   method: StreamControl,
@@ -151,7 +155,7 @@ async function steer(
     const world = (await directory.read('stream', String(id)))?.value.params.world;
     if (world !== undefined) return router.askOwner('steerBroadcast', { world, id, method }, true);
   }
-  await relays.get(id, caller).steer(method);
+  await relays.get(id, caller).control(method);
   return {};
 }
 

@@ -8,24 +8,29 @@ import { CALLS, type Checked, isMethod, type Method } from '../../protocol/calls
 import { checkerFor } from '../../protocol/check.js';
 import type { Service } from '../../server/service.js';
 import { requireSetUp } from '../ownership/startup-run.js';
-import { CLUSTER_CALLS, type Gate, recoverKey } from './cluster-calls.js';
-import { KeyedCall } from './request-keys.js';
+import { CLUSTER_CALLS, type GatewayContext, recoverKey } from './cluster-calls.js';
+import { IdempotentCall } from './idempotent-call.js';
 import { Session } from './session.js';
 
-type ClusterCall = (gate: Gate, params: Checked<Method>, caller: Caller, keyed?: KeyedCall) => HandlerResult<unknown>;
+type ClusterCall = (
+  gateway: GatewayContext,
+  params: Checked<Method>,
+  caller: Caller,
+  idempotent?: IdempotentCall,
+) => HandlerResult<unknown>;
 
 /** The whole cluster as one service. A call for one world goes to its owner as it came, and is checked there. */
 export class Gateway implements Service {
-  private readonly gate: Gate;
+  private readonly gateway: GatewayContext;
   private readonly sessions = new WeakMap<Caller, Session>();
   private readonly checkers = new Map(Object.keys(CALLS).map((method) => [method, checkerFor(method as Method)]));
 
-  constructor(gate: Gate) {
-    this.gate = gate;
+  constructor(gateway: GatewayContext) {
+    this.gateway = gateway;
   }
 
   call(method: string, params: unknown, caller = THE_SERVER, sent?: RawMessage): unknown {
-    const { engine, lease } = this.gate;
+    const { engine, lease } = this.gateway;
     if (method === 'hello') return { ...(engine.call(method, params, caller) as object), node: lease.node };
     if (!isMethod(method)) return engine.call(method, params);
     const session = this.sessionOf(caller);
@@ -39,7 +44,7 @@ export class Gateway implements Service {
 
   /** The startup's own calls come from the server. */
   private requireSetUp(worlds: readonly string[], caller: Caller): Promise<void> | undefined {
-    return caller === THE_SERVER ? undefined : requireSetUp(this.gate.directory, worlds);
+    return caller === THE_SERVER ? undefined : requireSetUp(this.gateway.directory, worlds);
   }
 
   private forward(
@@ -62,19 +67,20 @@ export class Gateway implements Service {
   }
 
   private callCluster(session: Session, method: Method, checked: Checked<Method>, caller: Caller): unknown {
-    const { gate } = this;
+    const { gateway } = this;
     const { params, idempotencyKey: voucher } = splitKey(method, checked);
-    const keyed = voucher && new KeyedCall(gate.resources, voucher);
-    const perform = (): HandlerResult<unknown> => (CLUSTER_CALLS[method] as ClusterCall)(gate, params, caller, keyed);
+    const idempotent = voucher && new IdempotentCall(gateway.resources, voucher);
+    const perform = (): HandlerResult<unknown> =>
+      (CLUSTER_CALLS[method] as ClusterCall)(gateway, params, caller, idempotent);
     const run = async (): Promise<unknown> => {
-      const worlds = worldsOf(params, gate.relays);
+      const worlds = worldsOf(params, gateway.relays);
       await session.answeredBy(worlds);
       if (method !== 'world.destroy') await this.requireSetUp(worlds, caller);
       // A transfer's key is its world's to keep.
-      if (keyed === undefined || method === 'agents.transfer') return perform();
-      return keyed.once(perform, () => recoverKey(gate, method, params));
+      if (idempotent === undefined || method === 'agents.transfer') return perform();
+      return idempotent.once(perform, () => recoverKey(gateway, method, params));
     };
-    return inOrder(session.lanes, method, params, gate.relays, run);
+    return inOrder(session.lanes, method, params, gateway.relays, run);
   }
 
   private check(method: Method, params: unknown): Checked<Method> {
@@ -82,7 +88,7 @@ export class Gateway implements Service {
   }
 
   private sessionOf(caller: Caller): Session {
-    const session = this.sessions.get(caller) ?? new Session(this.gate.router, caller);
+    const session = this.sessions.get(caller) ?? new Session(this.gateway.router, caller);
     this.sessions.set(caller, session);
     return session;
   }

@@ -6,22 +6,22 @@ import { LIMITS } from '../../core/limits.js';
 import type { Caller } from '../../engine/dispatch/caller.js';
 import { decodeParams, type Encoding, JSON_ENCODING, MSGPACK_ENCODING } from '../../server/http/encodings.js';
 import { type Service, toCallError } from '../../server/service.js';
-import type { Link } from '../link.js';
 import { nameOf, tokenOf } from '../name-tokens.js';
+import type { NatsClient } from '../nats-client.js';
 import type { Lease } from '../ownership/lease.js';
-import type { Tenure } from '../ownership/ownership.js';
+import type { Ownership } from '../ownership/ownership.js';
 import { PART_HEADER } from './parts.js';
 
 /** A world has no owner before these, so any node takes them. */
-const MAKERS = ['world.create', 'world.restore'];
+const CREATING_METHODS = ['world.create', 'world.restore'];
 /** A client's inbox, under the usual prefix or one of its own, or NATS's stand-in for one in another account. */
 const INBOX = /^(_INBOX[^.]*|_R_)\./;
 const QUEUE = 'marchfield';
 /** NATS cannot slow a sender down, so past this the answer is `busy`. */
 const CALLS_IN_FLIGHT = 16 * LIMITS.callsInFlight;
 
-export class FrontDoor {
-  private readonly link: Link;
+export class NatsRpc {
+  private readonly nats: NatsClient;
   private readonly lease: Lease;
   private readonly service: Service;
   private readonly log: Logger;
@@ -29,8 +29,8 @@ export class FrontDoor {
   private inFlight = 0;
   private hasWarned = false;
 
-  constructor(link: Link, lease: Lease, service: Service, log: Logger) {
-    this.link = link;
+  constructor(nats: NatsClient, lease: Lease, service: Service, log: Logger) {
+    this.nats = nats;
     this.lease = lease;
     this.service = service;
     this.log = log;
@@ -41,7 +41,7 @@ export class FrontDoor {
     this.close();
     this.shared = [
       this.listen('call.>', QUEUE),
-      ...MAKERS.map((method) => this.listen(`world.*.${method}`, QUEUE)),
+      ...CREATING_METHODS.map((method) => this.listen(`world.*.${method}`, QUEUE)),
       this.listen(`node.${this.lease.node}.>`),
     ];
   }
@@ -51,13 +51,13 @@ export class FrontDoor {
   }
 
   /** A node that was only frozen is still subscribed, and must not answer what the new owner has. */
-  openFor(tenure: Tenure): void {
-    const { name, node } = tenure.stored;
+  openFor(ownership: Ownership): void {
+    const { name, node } = ownership.stored;
     const takes = (method: string): boolean =>
-      tenure.state !== 'lost' && this.lease.isHeld(node) && !MAKERS.includes(method);
+      ownership.state !== 'lost' && this.lease.isHeld(node) && !CREATING_METHODS.includes(method);
     const subscription = this.listen(`world.${tokenOf(name)}.>`, undefined, takes);
-    tenure.closeDoor = () => this.link.guard(() => subscription.drain());
-    tenure.onEnd.add(() => subscription.unsubscribe());
+    ownership.drainRpc = () => this.nats.guard(() => subscription.drain());
+    ownership.onEnd.add(() => subscription.unsubscribe());
   }
 
   private listen(subject: string, queue?: string, takes = (_: string): boolean => true): Subscription {
@@ -70,13 +70,13 @@ export class FrontDoor {
       if (queue === undefined || !message.headers?.has(PART_HEADER)) return;
       throw new CallError(
         'badMessage',
-        `parts must all reach one node: send them to ${this.link.cluster}.node.NODE.METHOD`,
+        `parts must all reach one node: send them to ${this.nats.cluster}.node.NODE.METHOD`,
       );
     };
-    return this.link.listen(`${this.link.cluster}.${subject}`, {
+    return this.nats.listen(`${this.nats.cluster}.${subject}`, {
       queue,
       repliesTo: (reply) => this.isInbox(reply),
-      mostBytes: LIMITS.messageBytes,
+      maxBytes: LIMITS.messageBytes,
       take: (bytes, message) => {
         if (takes(addressOf(message).method)) void this.answer(bytes, message, caller);
       },
@@ -86,7 +86,7 @@ export class FrontDoor {
   }
 
   private isInbox(subject: string): boolean {
-    if (INBOX.test(subject) && !subject.startsWith(`${this.link.cluster}.`)) return true;
+    if (INBOX.test(subject) && !subject.startsWith(`${this.nats.cluster}.`)) return true;
     // Only the first is a warning, so that a client cannot fill the log.
     this.log[this.hasWarned ? 'debug' : 'warn'](
       { reply: subject },
@@ -117,7 +117,7 @@ export class FrontDoor {
   }
 
   private reply({ reply }: Msg, encoding: Encoding, body: object): void {
-    if (reply) this.link.send(reply, encoding.encode(body));
+    if (reply) this.nats.send(reply, encoding.encode(body));
   }
 }
 

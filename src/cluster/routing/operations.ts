@@ -11,8 +11,8 @@ import type { StreamFrame } from '../../protocol/frames.js';
 import type { SubscriptionInfo } from '../../protocol/streams.js';
 import type { WorldInfo } from '../../protocol/worlds.js';
 import type { Incoming } from '../../server/rpc/message.js';
-import type { PlaceInLine } from '../ownership/ownership.js';
-import type { Maker } from '../storage/records.js';
+import type { CallOrder } from '../ownership/ownership.js';
+import type { CreatorKey } from '../storage/records.js';
 
 interface OfWorld {
   readonly world: string;
@@ -23,20 +23,20 @@ interface OfOneWorld extends OfWorld {
   readonly worldId?: string | null;
 }
 
-export interface Forwarded extends OfWorld, PlaceInLine {
+export interface Forwarded extends OfWorld, CallOrder {
   /** The call's own MessagePack-RPC message. Within one node it need not be decoded again. */
   readonly message: Uint8Array | Incoming;
 }
 
-export interface Making {
+export interface CreateRequest {
   readonly method: 'world.create' | 'world.restore';
   readonly params: OfWorld;
   readonly map: string;
   readonly digest: string;
-  readonly maker?: Maker | null;
+  readonly maker?: CreatorKey | null;
 }
 
-export interface FeedOpening extends OfWorld {
+export interface OpenFeedRequest extends OfWorld {
   readonly key: string;
   /** The node that reads it. */
   readonly reader: string;
@@ -51,7 +51,7 @@ export type StreamControl = 'unsubscribe' | 'frames.keyframe';
 export interface Operations {
   call(request: Forwarded): Promise<unknown>;
   worlds(request: null): WorldInfo[];
-  make(request: Making): Promise<unknown>;
+  make(request: CreateRequest): Promise<unknown>;
   destroy(request: OfOneWorld): Promise<unknown>;
   drain(request: { draining: boolean }): Promise<void>;
 
@@ -67,7 +67,9 @@ export interface Operations {
   expect(request: OfWorld & { bodies: RemoteTransfer['bodies']; origin: Origin }): Promise<string>;
   arrive(request: OfWorld & { worldId: string; transfer: RemoteTransfer }): Promise<Arrival>;
 
-  openFeed(request: FeedOpening): Promise<{ info: SubscriptionInfo; node: string; worldId: string; cursor: number }>;
+  openFeed(
+    request: OpenFeedRequest,
+  ): Promise<{ info: SubscriptionInfo; node: string; worldId: string; cursor: number }>;
   /** `hasMoved` says that the world has left the node, after these frames. */
   readFeed(request: { key: string }): Promise<{ frames: StreamFrame[]; hasMoved: boolean }>;
   steerFeed(request: { key: string; method: StreamControl | 'close' }): Promise<void>;

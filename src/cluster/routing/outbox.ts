@@ -2,7 +2,7 @@ import type { Reader } from '../../engine/streams/reader.js';
 import { agentsIn, type StreamFrame } from '../../protocol/frames.js';
 
 /** Enough for a frame of every tick of a short step, and about 2 MB. */
-const ROOM = { frames: 64, agents: 50_000 };
+const CAPACITY = { frames: 64, agents: 50_000 };
 
 /** Holds one stream's frames until they are taken. While it is full the stream makes none, as for any slow reader. */
 export class Outbox implements Reader {
@@ -20,7 +20,7 @@ export class Outbox implements Reader {
   }
 
   get isWritable(): boolean {
-    return this.frames.length < ROOM.frames && this.agents < ROOM.agents;
+    return this.frames.length < CAPACITY.frames && this.agents < CAPACITY.agents;
   }
 
   push(frame: StreamFrame): void {

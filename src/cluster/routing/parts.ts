@@ -31,12 +31,12 @@ interface Unfinished {
 
 /** Puts together the messages of one subscription. */
 export class Assembler {
-  private readonly mostBytes: number;
+  private readonly maxBytes: number;
   private readonly unfinished = new Map<string, Unfinished>();
   private heldBytes = 0;
 
-  constructor(mostBytes: number) {
-    this.mostBytes = mostBytes;
+  constructor(maxBytes: number) {
+    this.maxBytes = maxBytes;
   }
 
   /** Returns the whole message once its last part has come. If it throws, the parts before are dropped. */
@@ -54,7 +54,7 @@ export class Assembler {
     held.parts.push(message.data);
     held.bytes += message.data.length;
     this.heldBytes += message.data.length;
-    const isOver = this.heldBytes > this.mostBytes;
+    const isOver = this.heldBytes > this.maxBytes;
     if (isOver || number === count) this.drop(key);
     if (isOver) throw overLimit('messageBytes', LIMITS);
     return number === count ? Buffer.concat(held.parts) : undefined;

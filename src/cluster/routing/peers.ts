@@ -6,7 +6,7 @@ import { CallError, type ErrorCode } from '../../core/errors.js';
 import { decode, encode } from '../../protocol/codec.js';
 import { toCallError } from '../../server/service.js';
 import { NotHere, unavailable } from '../failures.js';
-import { type Link, nodeInboxOf } from '../link.js';
+import { type NatsClient, nodeInboxOf } from '../nats-client.js';
 import type { Lease } from '../ownership/lease.js';
 import type { Operations } from './operations.js';
 
@@ -22,9 +22,9 @@ type Name = keyof Operations;
 export type Request<Each extends Name> = Parameters<Operations[Each]>[0];
 export type Answer<Each extends Name> = Awaited<ReturnType<Operations[Each]>>;
 
-interface Asked {
+interface PendingRequest {
   readonly node: string;
-  silentBeats: number;
+  silentHeartbeats: number;
   resolve(answer: never): void;
   reject(error: unknown): void;
 }
@@ -33,36 +33,36 @@ interface Asked {
 export class Peers {
   /** What this node does for others, and for itself. */
   operations!: Operations;
-  private readonly link: Link;
+  private readonly nats: NatsClient;
   private readonly lease: Lease;
   private readonly log: Logger;
   private readonly inbox: string;
-  private readonly asked = new Map<number, Asked>();
+  private readonly pending = new Map<number, PendingRequest>();
   /** By reply subject, whether it was there at the last beat. */
   private readonly working = new Map<string, boolean>();
   private lastNumber = 0;
   private subscription: Subscription | undefined;
 
-  constructor(link: Link, lease: Lease, log: Logger) {
-    this.link = link;
+  constructor(nats: NatsClient, lease: Lease, log: Logger) {
+    this.nats = nats;
     this.lease = lease;
     this.log = log;
-    this.inbox = `${nodeInboxOf(link.cluster)}.${randomBytes(8).toString('hex')}.`;
-    link.listen(`${this.inbox}*`, {
+    this.inbox = `${nodeInboxOf(nats.cluster)}.${randomBytes(8).toString('hex')}.`;
+    nats.listen(`${this.inbox}*`, {
       take: (bytes, message) => this.takeReply(bytes, message),
       notePart: (message) => this.takeReply(STILL_WORKING, message),
-      refuse: (_, message) => this.askedBy(message)?.reject(unavailable('a part of the reply was lost')),
+      refuse: (_, message) => this.pendingFor(message)?.reject(unavailable('a part of the reply was lost')),
     });
   }
 
   /** Takes requests under the lease's present id. */
   listen(): void {
     this.subscription?.unsubscribe();
-    this.subscription = this.link.listen(this.subjectOf(this.lease.node), {
-      repliesTo: (subject) => subject.startsWith(`${nodeInboxOf(this.link.cluster)}.`),
+    this.subscription = this.nats.listen(this.subjectOf(this.lease.node), {
+      repliesTo: (subject) => subject.startsWith(`${nodeInboxOf(this.nats.cluster)}.`),
       take: (bytes, { reply = '' }) => void this.serve(decode(bytes) as [Name, never], reply),
-      notePart: ({ reply = '' }) => this.link.send(reply, STILL_WORKING),
-      refuse: (_, { reply = '' }) => this.link.send(reply, encode([NOT_HERE, 'a part of the request was lost'])),
+      notePart: ({ reply = '' }) => this.nats.send(reply, STILL_WORKING),
+      refuse: (_, { reply = '' }) => this.nats.send(reply, encode([NOT_HERE, 'a part of the request was lost'])),
     });
   }
 
@@ -72,31 +72,31 @@ export class Peers {
 
   /** Requests to one node begin in the order asked. */
   ask<Each extends Name>(node: string, name: Each, request: Request<Each>): Promise<Answer<Each>> {
-    const { link, asked } = this;
-    if (this.isSelf(node)) return link.guard(() => this.perform(name, request as never)) as Promise<Answer<Each>>;
+    const { nats, pending } = this;
+    if (this.isSelf(node)) return nats.guard(() => this.perform(name, request as never)) as Promise<Answer<Each>>;
     const number = ++this.lastNumber;
-    const send = (resolve: Asked['resolve'], reject: Asked['reject']): void => {
-      asked.set(number, { node, silentBeats: 0, resolve, reject });
-      link.send(this.subjectOf(node), encode([name, request]), this.inbox + number);
+    const send = (resolve: PendingRequest['resolve'], reject: PendingRequest['reject']): void => {
+      pending.set(number, { node, silentHeartbeats: 0, resolve, reject });
+      nats.send(this.subjectOf(node), encode([name, request]), this.inbox + number);
     };
-    return link.guard(() => new Promise<Answer<Each>>(send)).finally(() => asked.delete(number));
+    return nats.guard(() => new Promise<Answer<Each>>(send)).finally(() => pending.delete(number));
   }
 
   /** Silence is counted in beats, so that a stall here is not taken for one there. */
   beat(): void {
     const { lease, working } = this;
     for (const [reply, isOld] of working) {
-      if (isOld) this.link.send(reply, STILL_WORKING);
+      if (isOld) this.nats.send(reply, STILL_WORKING);
       else working.set(reply, true);
     }
-    for (const each of this.asked.values()) {
-      if (++each.silentBeats * lease.beatMilliseconds > 1000 * lease.seconds)
+    for (const each of this.pending.values()) {
+      if (++each.silentHeartbeats * lease.heartbeatMilliseconds > 1000 * lease.seconds)
         each.reject(unavailable(`node ${each.node} has stopped answering`));
     }
   }
 
   private subjectOf(node: string): string {
-    return `${this.link.cluster}.peer.${node}`;
+    return `${this.nats.cluster}.peer.${node}`;
   }
 
   private async perform(name: Name, request: never): Promise<unknown> {
@@ -117,21 +117,21 @@ export class Peers {
       bytes = encode([error instanceof NotHere ? NOT_HERE : error.code, error.detail]);
     }
     this.working.delete(reply);
-    this.link.send(reply, bytes);
+    this.nats.send(reply, bytes);
   }
 
-  private askedBy({ subject }: Msg): Asked | undefined {
-    return this.asked.get(Number(subject.slice(this.inbox.length)));
+  private pendingFor({ subject }: Msg): PendingRequest | undefined {
+    return this.pending.get(Number(subject.slice(this.inbox.length)));
   }
 
   private takeReply(bytes: Uint8Array, message: Msg): void {
-    const asked = this.askedBy(message);
-    if (asked === undefined) return;
-    asked.silentBeats = 0;
-    if (message.headers?.code === NO_RESPONDERS) asked.reject(new NotHere(`node ${asked.node} is not connected`));
+    const pending = this.pendingFor(message);
+    if (pending === undefined) return;
+    pending.silentHeartbeats = 0;
+    if (message.headers?.code === NO_RESPONDERS) pending.reject(new NotHere(`node ${pending.node} is not connected`));
     if (bytes.length === 0) return;
     const [code, value] = replies.unpack(bytes) as [ErrorCode | typeof NOT_HERE | null, never];
-    if (code === null) asked.resolve(value);
-    else asked.reject(code === NOT_HERE ? new NotHere(value) : new CallError(code, value));
+    if (code === null) pending.resolve(value);
+    else pending.reject(code === NOT_HERE ? new NotHere(value) : new CallError(code, value));
   }
 }

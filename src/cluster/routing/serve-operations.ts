@@ -7,9 +7,9 @@ import { unknownName } from '../../engine/hosting/registry.js';
 import { prepareFor } from '../../engine/transfer/convert-agents.js';
 import { checkerFor } from '../../protocol/check.js';
 import { decodeValue, type Incoming, paramsOf, readMessage } from '../../server/rpc/message.js';
-import { type Moving, migrate, placementOf } from '../ownership/handover.js';
-import type { Tenure } from '../ownership/ownership.js';
-import type { Border } from '../ownership/transfer-coordinator.js';
+import { type MigrationParts, migrate, placementOf } from '../ownership/migration.js';
+import type { Ownership } from '../ownership/ownership.js';
+import type { TransferCoordinator } from '../ownership/transfer-coordinator.js';
 import type { SharedMaps } from '../storage/shared-maps.js';
 import type { Broadcasts } from '../streams/broadcasts.js';
 import type { Feeds } from '../streams/feeds.js';
@@ -18,32 +18,32 @@ import { bufferOf } from './parts.js';
 
 const checkSubscribe = checkerFor('subscribe');
 
-export interface NodeParts extends Moving {
+export interface NodeParts extends MigrationParts {
   readonly engine: Engine;
   readonly maps: SharedMaps;
   readonly feeds: Feeds;
   readonly broadcasts: Broadcasts;
-  borderOf(tenure: Tenure): Border;
+  coordinatorOf(ownership: Ownership): TransferCoordinator;
   isDraining(): boolean;
   drain(draining: boolean): Promise<void>;
 }
 
 export function operationsOf(parts: NodeParts): Operations {
-  const { engine, owner, maps, feeds, broadcasts, borderOf } = parts;
-  const inWorld = <Value>(world: string, work: (tenure: Tenure) => Value | Promise<Value>): Promise<Value> => {
-    const tenure = owner.serving(world);
-    return tenure.answer(() => work(tenure));
+  const { engine, owner, maps, feeds, broadcasts, coordinatorOf } = parts;
+  const inWorld = <Value>(world: string, work: (ownership: Ownership) => Value | Promise<Value>): Promise<Value> => {
+    const ownership = owner.serving(world);
+    return ownership.answer(() => work(ownership));
   };
   return {
     call(request) {
-      const tenure = owner.serving(request.world);
-      const caller = tenure.admit(request);
+      const ownership = owner.serving(request.world);
+      const caller = ownership.admit(request);
       const message = request.message instanceof Uint8Array ? incomingOf(bufferOf(request.message)) : request.message;
-      return tenure.answer(() => engine.call(message.method, paramsOf(message.args), caller, message));
+      return ownership.answer(() => engine.call(message.method, paramsOf(message.args), caller, message));
     },
     worlds: () =>
-      [...owner.tenures.values()].filter(({ isServing }) => isServing).map(({ hosted }) => describeWorld(hosted)),
-    make: (making) => owner.make(making),
+      [...owner.ownerships.values()].filter(({ isServing }) => isServing).map(({ hosted }) => describeWorld(hosted)),
+    make: (request) => owner.make(request),
     destroy: ({ world, worldId }) => owner.destroy(owner.serving(world, worldId)),
     drain: ({ draining }) => parts.drain(draining),
 
@@ -59,9 +59,9 @@ export function operationsOf(parts: NodeParts): Operations {
     },
 
     transfer: ({ world, toWorld, tickets, voucher }) =>
-      inWorld(world, (tenure) => {
+      inWorld(world, (ownership) => {
         const given = tickets.map(({ id, at, newId }) => ({ id, at, newId: newId ?? id }));
-        return borderOf(tenure).depart(toWorld, given, voucher ?? undefined);
+        return coordinatorOf(ownership).depart(toWorld, given, voucher ?? undefined);
       }),
     async expect({ world, bodies, origin }) {
       const { stored } = owner.serving(world);
@@ -69,19 +69,20 @@ export function operationsOf(parts: NodeParts): Operations {
       return stored.id;
     },
     arrive({ world, worldId, transfer }) {
-      const leaving = owner.tenures.get(world);
+      const leaving = owner.ownerships.get(world);
       // A world cannot leave before its own departure ends, and that may be waiting for the very world that asks here.
-      const tenure = leaving?.state === 'leaving' && borderOf(leaving).isWaiting ? leaving : owner.serving(world);
-      if (tenure.stored.id !== worldId) throw unknownName('world', world);
-      return tenure.answer(() => borderOf(tenure).arrive(transfer));
+      const ownership =
+        leaving?.state === 'leaving' && coordinatorOf(leaving).isWaiting ? leaving : owner.serving(world);
+      if (ownership.stored.id !== worldId) throw unknownName('world', world);
+      return ownership.answer(() => coordinatorOf(ownership).arrive(transfer));
     },
 
     openFeed: (opening) => feeds.open(owner.serving(opening.world), opening),
     readFeed: ({ key }) => feeds.read(key),
-    steerFeed: ({ key, method }) => feeds.steer(key, method),
+    steerFeed: ({ key, method }) => feeds.control(key, method),
 
-    broadcast: ({ world, params }) => inWorld(world, (tenure) => broadcasts.open(tenure, checkSubscribe(params))),
-    steerBroadcast: ({ world, id, method }) => inWorld(world, () => broadcasts.steer(id, method)),
+    broadcast: ({ world, params }) => inWorld(world, (ownership) => broadcasts.open(ownership, checkSubscribe(params))),
+    steerBroadcast: ({ world, id, method }) => inWorld(world, () => broadcasts.control(id, method)),
   };
 }
 

@@ -1,22 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { KvEntry } from '@nats-io/kv';
-import { unavailable, unlessBeaten } from '../failures.js';
+import { unavailable, winsCompareAndSet } from '../failures.js';
 import { nameOf, tokenOf } from '../name-tokens.js';
 import type { Kind, Records } from './records.js';
 import type { Resources } from './resources.js';
 
 const CATCH_UP = { tries: 400, milliseconds: 5 };
 
-export interface Known<Value> {
+export interface Versioned<Value> {
   readonly value: Value;
   readonly revision: number;
   /** When this node learnt of it. */
   readonly seenAt: number;
 }
 
-type Tables = { [Each in Kind]: Map<string, Known<Records[Each]>> };
+type Tables = { [Each in Kind]: Map<string, Versioned<Records[Each]>> };
 
-interface Copy {
+interface Cache {
   readonly tables: Tables;
   readonly deletions: Map<string, number>;
 }
@@ -27,7 +27,7 @@ export class Directory {
   revision = 0;
   onChange: (kind: Kind, name: string) => void = () => {};
   private readonly resources: Resources;
-  private copy = emptyCopy();
+  private cache = emptyCache();
   private watch: { stop(): void } | undefined;
 
   constructor(resources: Resources) {
@@ -35,36 +35,36 @@ export class Directory {
   }
 
   find<Each extends Kind>(kind: Each, name: string): Records[Each] | undefined {
-    return this.copy.tables[kind].get(name)?.value;
+    return this.cache.tables[kind].get(name)?.value;
   }
 
-  all<Each extends Kind>(kind: Each): ReadonlyMap<string, Known<Records[Each]>> {
-    return this.copy.tables[kind];
+  all<Each extends Kind>(kind: Each): ReadonlyMap<string, Versioned<Records[Each]>> {
+    return this.cache.tables[kind];
   }
 
   /** The revisions of the marks that deleted records have left, by key. */
   get deletions(): ReadonlyMap<string, number> {
-    return this.copy.deletions;
+    return this.cache.deletions;
   }
 
   /** Reads everything anew, and then follows. The old copy serves until the new one is whole. */
   async follow(): Promise<void> {
-    const { link, records } = this.resources;
-    const entries = await link.guard(() => records.watch());
+    const { nats, records } = this.resources;
+    const entries = await nats.guard(() => records.watch());
     const last = await this.lastRevision().catch((error) => {
       entries.stop();
       throw error;
     });
     this.stop();
     this.watch = entries;
-    const copy = emptyCopy();
+    const cache = emptyCache();
     const take = async (): Promise<void> => {
       for await (const entry of entries) {
         if (this.watch !== entries) return;
-        const change = apply(copy, entry);
+        const change = apply(cache, entry);
         // NATS 2.9 never counts down to 0 if a record is written again while the watch begins.
-        if (entry.delta === 0 || entry.revision >= last) this.copy = copy;
-        if (this.copy !== copy) continue;
+        if (entry.delta === 0 || entry.revision >= last) this.cache = cache;
+        if (this.cache !== cache) continue;
         this.revision = entry.revision;
         if (change) this.onChange(...change);
       }
@@ -87,16 +87,16 @@ export class Directory {
     }
   }
 
-  async read<Each extends Kind>(kind: Each, name: string): Promise<Known<Records[Each]> | undefined> {
-    const { link, records } = this.resources;
-    const entry = await link.guard(() => records.get(keyOf(kind, name)));
-    return entry?.operation === 'PUT' ? knownOf(entry) : undefined;
+  async read<Each extends Kind>(kind: Each, name: string): Promise<Versioned<Records[Each]> | undefined> {
+    const { nats, records } = this.resources;
+    const entry = await nats.guard(() => records.get(keyOf(kind, name)));
+    return entry?.operation === 'PUT' ? versionedOf(entry) : undefined;
   }
 
   /** Resolves with whether the name was free. */
   create<Each extends Kind>(kind: Each, name: string, value: Records[Each]): Promise<boolean> {
-    const { link, records } = this.resources;
-    return link.guard(() => unlessBeaten(records.create(keyOf(kind, name), JSON.stringify(value))));
+    const { nats, records } = this.resources;
+    return nats.guard(() => winsCompareAndSet(records.create(keyOf(kind, name), JSON.stringify(value))));
   }
 
   /** Resolves with whether the record was still at that revision. With no value it is deleted. */
@@ -106,10 +106,10 @@ export class Directory {
     previousSeq: number,
     value: Records[Each] | undefined,
   ): Promise<boolean> {
-    const { link, records } = this.resources;
+    const { nats, records } = this.resources;
     const [key, options] = [keyOf(kind, name), { previousSeq }];
-    return link.guard(() =>
-      unlessBeaten(value ? records.put(key, JSON.stringify(value), options) : records.delete(key, options)),
+    return nats.guard(() =>
+      winsCompareAndSet(value ? records.put(key, JSON.stringify(value), options) : records.delete(key, options)),
     );
   }
 
@@ -136,8 +136,8 @@ export class Directory {
   }
 
   private async lastRevision(): Promise<number> {
-    const { link, streams, names } = this.resources;
-    return (await link.guard(() => streams.info(`KV_${names.records}`))).state.last_seq;
+    const { nats, streams, names } = this.resources;
+    return (await nats.guard(() => streams.info(`KV_${names.records}`))).state.last_seq;
   }
 }
 
@@ -145,23 +145,23 @@ export function keyOf(kind: Kind, name: string): string {
   return `${kind}.${tokenOf(name)}`;
 }
 
-function emptyCopy(): Copy {
+function emptyCache(): Cache {
   return {
     tables: { node: new Map(), world: new Map(), map: new Map(), stream: new Map(), startup: new Map() },
     deletions: new Map(),
   };
 }
 
-function knownOf<Value>(entry: KvEntry): Known<Value> {
+function versionedOf<Value>(entry: KvEntry): Versioned<Value> {
   return { value: entry.json(), revision: entry.revision, seenAt: performance.now() };
 }
 
-function apply({ tables, deletions }: Copy, entry: KvEntry): [Kind, string] | undefined {
+function apply({ tables, deletions }: Cache, entry: KvEntry): [Kind, string] | undefined {
   const [kind, token] = entry.key.split('.') as [Kind, string | undefined];
   if (token === undefined || !Object.hasOwn(tables, kind)) return undefined;
   const name = nameOf(token);
   if (entry.operation === 'PUT') {
-    tables[kind].set(name, knownOf<never>(entry));
+    tables[kind].set(name, versionedOf<never>(entry));
     deletions.delete(entry.key);
   } else {
     tables[kind].delete(name);

@@ -46,7 +46,7 @@ export async function readJournalTail(resources: Resources, worldId: string): Pr
   const messages = await fetchMessages(resources, worldId, 1, last.sequence);
   const gap = lastGapIn(messages);
   // The first that are left may be the later parts of a batch.
-  const start = messages.findIndex(({ headers }, index) => index >= gap && !markOf(headers).goesOn);
+  const start = messages.findIndex(({ headers }, index) => index >= gap && !markOf(headers).isContinued);
   const unreadable = { since: last.sequence, epoch: last.epoch, entries: [] };
   if (start < 0) return unreadable;
   try {
@@ -64,7 +64,7 @@ function entriesIn(messages: readonly JsMsg[]): StoredEntry[] {
     // Entries that an owner did not finish writing were never acknowledged.
     if (mark.number === 0) parts = [];
     parts.push(data);
-    if (mark.goesOn) continue;
+    if (mark.isContinued) continue;
     decodeEach(Buffer.concat(parts.splice(0)), (value) => void entries.push({ entry: entry.parse(value), sequence }));
   }
   return entries;

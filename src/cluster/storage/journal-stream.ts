@@ -8,7 +8,7 @@ import { MEBIBYTE } from '../../core/limits.js';
 import { headEntry } from '../../engine/persistence/entries.js';
 import type { RecordSink } from '../../engine/persistence/storage.js';
 import { encode } from '../../protocol/codec.js';
-import { isConflict, MILLISECONDS_BETWEEN_TRIES, unavailable } from '../failures.js';
+import { isConflict, RETRY_MILLISECONDS, unavailable } from '../failures.js';
 import { headerOf, splitInParts } from '../routing/parts.js';
 import type { Resources } from './resources.js';
 
@@ -20,25 +20,25 @@ const MAX_UNSTORED_BYTES = 64 * MEBIBYTE;
 export interface Mark {
   readonly epoch: number;
   readonly number: number;
-  readonly goesOn: boolean;
+  readonly isContinued: boolean;
 }
 
 export function markOf(headers: MsgHdrs | undefined): Mark {
-  const [epoch, number, goesOn] = (headers?.get(MARK_HEADER) ?? '').split(' ').map(Number);
-  return { epoch, number, goesOn: goesOn === 1 };
+  const [epoch, number, isContinued] = (headers?.get(MARK_HEADER) ?? '').split(' ').map(Number);
+  return { epoch, number, isContinued: isContinued === 1 };
 }
 
-export function journalSubject({ link }: Resources, worldId: string): string {
-  return `${link.cluster}.journal.${worldId}`;
+export function journalSubject({ nats }: Resources, worldId: string): string {
+  return `${nats.cluster}.journal.${worldId}`;
 }
 
 export async function lastMessageOf(
   resources: Resources,
   worldId: string,
 ): Promise<(Mark & { sequence: number }) | undefined> {
-  const { link, streams, names } = resources;
+  const { nats, streams, names } = resources;
   const query = { last_by_subj: journalSubject(resources, worldId) };
-  const message = await link.guard(() => streams.getMessage(names.journal, query));
+  const message = await nats.guard(() => streams.getMessage(names.journal, query));
   return message ? { ...markOf(message.header), sequence: message.seq } : undefined;
 }
 
@@ -140,7 +140,7 @@ export class JournalStream implements RecordSink {
       const [batch] = batches;
       batch.isOpen = false;
       const bytes = batch.entries.length === 1 ? batch.entries[0] : Buffer.concat(batch.entries);
-      const parts = splitInParts(bytes, this.resources.link.partBytes);
+      const parts = splitInParts(bytes, this.resources.nats.partBytes);
       for (const [index, part] of parts.entries()) await this.store(part, index < parts.length - 1);
       batch.sequence = this.sequence;
       this.unstoredBytes -= bytes.length;
@@ -149,11 +149,11 @@ export class JournalStream implements RecordSink {
     }
   }
 
-  private async store(part: Uint8Array, goesOn: boolean): Promise<void> {
+  private async store(part: Uint8Array, isContinued: boolean): Promise<void> {
     this.number++;
     while (!this.isEnded) {
       try {
-        if (await this.publish(part, goesOn)) return;
+        if (await this.publish(part, isContinued)) return;
         // An earlier try may have been stored, and only its answer lost.
         const last = await lastMessageOf(this.resources, this.worldId);
         if (last?.epoch === this.epoch && last.number === this.number) {
@@ -164,17 +164,17 @@ export class JournalStream implements RecordSink {
       } catch (error) {
         for (const batch of this.batches) settle(batch, error);
       }
-      await sleep(MILLISECONDS_BETWEEN_TRIES);
+      await sleep(RETRY_MILLISECONDS);
     }
   }
 
   /** Resolves with false if the journal does not end where this writer left it. */
-  private publish(bytes: Uint8Array, goesOn: boolean): Promise<boolean> {
-    const { link, client } = this.resources;
+  private publish(bytes: Uint8Array, isContinued: boolean): Promise<boolean> {
+    const { nats, client } = this.resources;
     this.requireLease();
-    const headers = headerOf(MARK_HEADER, `${this.epoch} ${this.number} ${Number(goesOn)}`);
+    const headers = headerOf(MARK_HEADER, `${this.epoch} ${this.number} ${Number(isContinued)}`);
     const options = { headers, expect: { lastSubjectSequence: this.sequence }, timeout: WRITE_MILLISECONDS };
-    return link.guard(async () => {
+    return nats.guard(async () => {
       try {
         this.sequence = (await client.publish(journalSubject(this.resources, this.worldId), bytes, options)).seq;
         return true;

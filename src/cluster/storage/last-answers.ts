@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { quote } from '../../core/errors.js';
 import { type Arrival, arrival } from '../../engine/persistence/entries.js';
 import { decode, encode } from '../../protocol/codec.js';
-import type { Commons } from '../commons.js';
+import type { ClusterContext } from '../context.js';
 import { isUnavailable, unavailable } from '../failures.js';
 import { readJournalTail } from './journal-reader.js';
 import { findObject, putObject } from './objects.js';
@@ -38,14 +38,14 @@ export async function salvageAnswers(
 
 /** For a world that is about to be destroyed, at that epoch. */
 export async function leaveLastAnswers(
-  { resources, directory }: Commons,
+  { resources, directory }: ClusterContext,
   name: string,
   { id, epoch }: Pick<WorldRecord, 'id' | 'epoch'>,
   { arrivals, since }: Answers,
 ): Promise<void> {
   if (arrivals.length === 0 && since === 0) return;
   // A node that is frozen here must not write over what a later owner has left.
-  const previous = await resources.link.guard(() => resources.objects.info(PREFIX + id));
+  const previous = await resources.nats.guard(() => resources.objects.info(PREFIX + id));
   const present = (await directory.read('world', name))?.value;
   if (present?.id !== id || present.epoch !== epoch) throw unavailable(`world ${quote(name)} has changed hands`);
   const bytes = encode(since === 0 ? arrivals : { arrivals, since });
@@ -63,7 +63,7 @@ export async function readLastAnswers(resources: Resources, worldId: string): Pr
 }
 
 /** Whether the object holds answers that a world may yet ask for. No snapshot is taken while a departure is open. */
-export async function holdsAwaitedAnswers({ resources, directory }: Commons, object: string): Promise<boolean> {
+export async function holdsAwaitedAnswers({ resources, directory }: ClusterContext, object: string): Promise<boolean> {
   if (!object.startsWith(PREFIX)) return false;
   const { arrivals, since } = await readLastAnswers(resources, object.slice(PREFIX.length));
   const mayBeOpen = ({ from }: Arrival): boolean => {

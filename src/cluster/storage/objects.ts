@@ -6,12 +6,12 @@ import { readSubject } from './read-subject.js';
 import type { Resources } from './resources.js';
 
 export async function putObject(
-  { link, objects }: Resources,
+  { nats, objects }: Resources,
   name: string,
   bytes: Uint8Array,
   options?: ObjectStorePutOpts,
 ): Promise<void> {
-  await link.guard(() => objects.putBlob({ name, options: { max_chunk_size: link.partBytes } }, bytes, options));
+  await nats.guard(() => objects.putBlob({ name, options: { max_chunk_size: nats.partBytes } }, bytes, options));
 }
 
 /**
@@ -48,8 +48,8 @@ export async function hasWholeObject(resources: Resources, name: string): Promis
   return info !== undefined && (await countChunks(resources, info)) === info.chunks;
 }
 
-async function infoOf({ link, objects }: Resources, name: string): Promise<ObjectInfo | undefined> {
-  const info = await link.guard(() => objects.info(name));
+async function infoOf({ nats, objects }: Resources, name: string): Promise<ObjectInfo | undefined> {
+  const info = await nats.guard(() => objects.info(name));
   return info && !info.deleted ? info : undefined;
 }
 
@@ -59,14 +59,14 @@ function chunksOf({ names }: Resources, { nuid }: ObjectInfo): { stream: string;
 
 async function countChunks(resources: Resources, info: ObjectInfo): Promise<number> {
   const { stream, subject } = chunksOf(resources, info);
-  const { state } = await resources.link.guard(() => resources.streams.info(stream, { subjects_filter: subject }));
+  const { state } = await resources.nats.guard(() => resources.streams.info(stream, { subjects_filter: subject }));
   return state.subjects?.[subject] ?? 0;
 }
 
 /** Deleting leaves a marker for good, which a snapshot every few seconds cannot afford. The subject is the store's own. */
-export async function removeObject({ link, objects, streams, names }: Resources, name: string): Promise<void> {
+export async function removeObject({ nats, objects, streams, names }: Resources, name: string): Promise<void> {
   const token = Buffer.from(name).toString('base64').replaceAll('+', '-').replaceAll('/', '_');
-  await link.guard(async () => {
+  await nats.guard(async () => {
     await objects.delete(name);
     await streams.purge(`OBJ_${names.objects}`, { filter: `$O.${names.objects}.M.${token}` });
   });

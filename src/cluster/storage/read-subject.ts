@@ -5,7 +5,7 @@ import type { Resources } from './resources.js';
 const BYTES_IN_FLIGHT = 8 * MEBIBYTE;
 const STALL_MILLISECONDS = 10_000;
 
-export interface Reading {
+export interface ReadOptions {
   readonly stream: string;
   readonly subject: string;
   readonly firstSequence: number;
@@ -13,9 +13,9 @@ export interface Reading {
 }
 
 /** The stored messages of one subject, in order. It resolves with nothing if they stop coming before the last. */
-export function readSubject({ link, client }: Resources, reading: Reading): Promise<JsMsg[] | undefined> {
-  const { stream, subject, firstSequence, isLast } = reading;
-  return link.guard(async () => {
+export function readSubject({ nats, client }: Resources, options: ReadOptions): Promise<JsMsg[] | undefined> {
+  const { stream, subject, firstSequence, isLast } = options;
+  return nats.guard(async () => {
     const consumer = await client.consumers.get(stream, { filter_subjects: subject, opt_start_seq: firstSequence });
     const coming = await consumer.consume({ max_bytes: BYTES_IN_FLIGHT });
     const stall = setTimeout(() => coming.stop(), STALL_MILLISECONDS);

@@ -41,7 +41,7 @@ export interface SnapshotRecord {
 }
 
 /** The keyed call that made a map or a world: the hash of its request key, and the digest of the call. */
-export type Maker = IdempotencyKey;
+export type CreatorKey = IdempotencyKey;
 
 export interface WorldRecord {
   /** Tells it from an earlier or later world of the same name. */
@@ -58,7 +58,7 @@ export interface WorldRecord {
   readonly earlier?: readonly SnapshotRecord[];
   /** The transfers that it turned away while it could not write to its journal: the latest of each other world. */
   readonly refusals?: readonly Arrival[];
-  readonly madeBy?: Maker & { readonly tick: number };
+  readonly madeBy?: CreatorKey & { readonly tick: number };
   /** Why the last try at restoring it failed. */
   readonly fault?: string;
 }
@@ -70,7 +70,7 @@ export function isStillFailed({ id, epoch, fault }: WorldRecord, failed: WorldRe
 
 export interface MapRecord {
   readonly digest: string;
-  readonly madeBy?: Maker;
+  readonly madeBy?: CreatorKey;
 }
 
 /** A stream that is published to a subject, by whichever node owns its world. */

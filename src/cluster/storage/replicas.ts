@@ -4,7 +4,7 @@ import type { StreamInfo } from '@nats-io/jetstream';
 import type { Logger } from 'pino';
 import { messageOf } from '../../core/errors.js';
 import { StartError } from '../../server/config/start-error.js';
-import { MILLISECONDS_BETWEEN_TRIES } from '../failures.js';
+import { RETRY_MILLISECONDS } from '../failures.js';
 import type { Resources } from './resources.js';
 
 /** Enough for an election. Copying a large store may take longer, and NATS goes on with it meanwhile. */
@@ -12,13 +12,13 @@ const COPY_MILLISECONDS = 30_000;
 
 /** It never lowers the count, or one node with an old config would throw copies away. */
 export async function raiseReplicas(resources: Resources, replicas: number, log: Logger): Promise<void> {
-  const { link, streams, names } = resources;
+  const { nats, streams, names } = resources;
   const raise = async (stream: string): Promise<void> => {
     const present = (await streams.info(stream)).config.num_replicas;
     if (present > replicas) log.warn({ stream, replicas: present }, 'a stream keeps more copies than natsReplicas');
     if (present >= replicas) return;
     // Such a server accepts the change, and keeps one copy.
-    if (!link.connection.info?.cluster) throw new Error('NATS is a single server');
+    if (!nats.connection.info?.cluster) throw new Error('NATS is a single server');
     await streams.update(stream, { num_replicas: replicas });
     if (await waitForCopies(resources, stream, replicas)) log.info({ stream, replicas }, 'a stream has more copies');
     else log.warn({ stream, replicas }, 'NATS is still copying a stream');
@@ -27,7 +27,7 @@ export async function raiseReplicas(resources: Resources, replicas: number, log:
     for (const stream of [names.journal, `OBJ_${names.objects}`, `KV_${names.keys}`, `KV_${names.records}`])
       await raise(stream);
   } catch (error) {
-    throw new StartError(`the cluster "${link.cluster}" cannot be given ${replicas} replicas: ${messageOf(error)}`);
+    throw new StartError(`the cluster "${nats.cluster}" cannot be given ${replicas} replicas: ${messageOf(error)}`);
   }
 }
 
@@ -36,7 +36,7 @@ async function waitForCopies({ streams }: Resources, stream: string, replicas: n
     Boolean(cluster?.leader) && cluster?.replicas?.filter(({ current }) => current).length === replicas - 1;
   for (const until = performance.now() + COPY_MILLISECONDS; performance.now() < until; ) {
     if (await streams.info(stream).then(hasCopies, () => false)) return true;
-    await sleep(MILLISECONDS_BETWEEN_TRIES);
+    await sleep(RETRY_MILLISECONDS);
   }
   return false;
 }

@@ -4,8 +4,8 @@ import { type KV, Kvm } from '@nats-io/kv';
 import { type ObjectStore, Objm } from '@nats-io/obj';
 import { messageOf } from '../../core/errors.js';
 import { StartError } from '../../server/config/start-error.js';
-import { unlessBeaten } from '../failures.js';
-import type { Link } from '../link.js';
+import { winsCompareAndSet } from '../failures.js';
+import type { NatsClient } from '../nats-client.js';
 
 /** Of the records, the journal's messages and the messages between nodes. */
 const FORMAT_VERSION = 1;
@@ -15,7 +15,7 @@ const RECORD_MILLISECONDS = 2000;
 const KEY_LIFE_MILLISECONDS = 3_600_000;
 
 export interface Resources {
-  readonly link: Link;
+  readonly nats: NatsClient;
   readonly streams: JetStreamManager['streams'];
   readonly client: JetStreamClient;
   /** Nodes, worlds, maps and published streams. */
@@ -26,8 +26,8 @@ export interface Resources {
   readonly names: Record<'records' | 'keys' | 'objects' | 'journal', string>;
 }
 
-export async function openResources(link: Link, replicas = 1): Promise<Resources> {
-  const { connection, cluster } = link;
+export async function openResources(nats: NatsClient, replicas = 1): Promise<Resources> {
+  const { connection, cluster } = nats;
   const names = {
     records: `${cluster}-records`,
     keys: `${cluster}-keys`,
@@ -37,25 +37,25 @@ export async function openResources(link: Link, replicas = 1): Promise<Resources
   try {
     const { streams } = await jetstreamManager(connection);
     const client = jetstream(connection);
-    const hasty = jetstream(connection, { timeout: RECORD_MILLISECONDS });
+    const quickClient = jetstream(connection, { timeout: RECORD_MILLISECONDS });
     // A direct read may be answered by a replica that is behind.
     const fromLeader = { replicas, allow_direct: false };
     const records = await new Kvm(client)
       .create(names.records, fromLeader)
-      .then(() => new Kvm(hasty).open(names.records));
+      .then(() => new Kvm(quickClient).open(names.records));
     await checkFormat(records);
     const keys = await new Kvm(client).create(names.keys, { ...fromLeader, ttl: KEY_LIFE_MILLISECONDS });
     const objects = await new Objm(client).create(names.objects, { replicas });
     const journal = { name: names.journal, subjects: [`${cluster}.journal.*`], num_replicas: replicas };
     await streams.info(journal.name).catch(() => streams.add(journal));
-    return { link, streams, client, records, keys, objects, names };
+    return { nats, streams, client, records, keys, objects, names };
   } catch (error) {
     throw new StartError(`the cluster "${cluster}" cannot be opened in JetStream: ${messageOf(error)}`);
   }
 }
 
 async function checkFormat(records: KV): Promise<void> {
-  await unlessBeaten(records.create(FORMAT_KEY, String(FORMAT_VERSION)));
+  await winsCompareAndSet(records.create(FORMAT_KEY, String(FORMAT_VERSION)));
   const version = Number((await records.get(FORMAT_KEY))?.string());
   if (version !== FORMAT_VERSION)
     throw new Error(`it has format version ${version}, and this release reads ${FORMAT_VERSION}`);

@@ -6,10 +6,10 @@ import { nameTaken, unknownName } from '../../engine/hosting/registry.js';
 import type { Storage } from '../../engine/persistence/storage.js';
 import type { StoredMap } from '../../engine/persistence/stored-map.js';
 import { encode } from '../../protocol/codec.js';
-import type { Commons } from '../commons.js';
+import type { ClusterContext } from '../context.js';
 import { keyOf } from './directory.js';
 import { hasWholeObject, putObject } from './objects.js';
-import type { Maker } from './records.js';
+import type { CreatorKey } from './records.js';
 import { StoredWorld } from './stored-world.js';
 
 /** A map's source, and the result of loading it. Neither holds its name. */
@@ -18,7 +18,7 @@ export function objectsOfMap(digest: string): { source: string; info: string } {
 }
 
 /** The built ground of a map that release 0.1.0 stored as its files. The first node to need it builds it. */
-export function groundObjectOf(digest: string): string {
+export function builtMapObjectOf(digest: string): string {
   return `ground-${digest}`;
 }
 
@@ -26,33 +26,33 @@ export function groundObjectOf(digest: string): string {
 export class NatsStorage implements Storage {
   /** Of the maps that are stored. */
   readonly digests = new WeakMap<LoadedMap, string>();
-  private readonly commons: Commons;
+  private readonly cluster: ClusterContext;
   /** By the key of the record that each is about to make. */
-  private readonly makers = new Map<string, Maker>();
+  private readonly creatorKeys = new Map<string, CreatorKey>();
 
-  constructor(commons: Commons) {
-    this.commons = commons;
+  constructor(cluster: ClusterContext) {
+    this.cluster = cluster;
   }
 
   /** The record that `make` stores under that name carries the maker. One call at a time may be making a name. */
-  async onBehalfOf<Value>(
-    maker: Maker | undefined,
+  async withCreatorKey<Value>(
+    maker: CreatorKey | undefined,
     kind: 'map' | 'world',
     name: string,
     make: () => Promise<Value>,
   ): Promise<Value> {
-    if (maker) this.makers.set(keyOf(kind, name), maker);
-    return make().finally(() => this.makers.delete(keyOf(kind, name)));
+    if (maker) this.creatorKeys.set(keyOf(kind, name), maker);
+    return make().finally(() => this.creatorKeys.delete(keyOf(kind, name)));
   }
 
   async hasWholeMap(digest: string): Promise<boolean> {
     const objects = Object.values(objectsOfMap(digest));
-    return !(await Promise.all(objects.map((name) => hasWholeObject(this.commons.resources, name)))).includes(false);
+    return !(await Promise.all(objects.map((name) => hasWholeObject(this.cluster.resources, name)))).includes(false);
   }
 
   async addMap(map: LoadedMap): Promise<void> {
     if (this.digests.has(map)) return;
-    const { resources, directory } = this.commons;
+    const { resources, directory } = this.cluster;
     const stored = map.stored as StoredMap;
     const source = encode({ ...stored, params: canonical({ ...stored.params, name: undefined }) });
     const digest = createHash('sha256').update(source).digest('hex');
@@ -63,16 +63,16 @@ export class NatsStorage implements Storage {
       await putObject(resources, objectsOfMap(digest).info, encode({ ...map.describe(), name: undefined }));
     }
     this.digests.set(map, digest);
-    const madeBy = this.makers.get(keyOf('map', map.name));
+    const madeBy = this.creatorKeys.get(keyOf('map', map.name));
     if (!(await directory.create('map', map.name, { digest, madeBy }))) throw nameTaken('map', map.name);
   }
 
   async removeMap({ name }: Pick<LoadedMap, 'name'>): Promise<void> {
-    if (!(await this.commons.directory.remove('map', name))) throw unknownName('map', name);
+    if (!(await this.cluster.directory.remove('map', name))) throw unknownName('map', name);
   }
 
   addWorld(hosted: HostedWorld, snapshot: Uint8Array): Promise<StoredWorld> {
-    const maker = this.makers.get(keyOf('world', hosted.name));
-    return StoredWorld.create(this.commons, hosted, this.digests.get(hosted.map) as string, snapshot, maker);
+    const maker = this.creatorKeys.get(keyOf('world', hosted.name));
+    return StoredWorld.create(this.cluster, hosted, this.digests.get(hosted.map) as string, snapshot, maker);
   }
 }

@@ -4,12 +4,12 @@ import { describeWorld } from '../../engine/handlers/results/describe-world.js';
 import type { HostedWorld } from '../../engine/hosting/hosted-world.js';
 import { nameTaken } from '../../engine/hosting/registry.js';
 import type { Cut, WorldStorage } from '../../engine/persistence/storage.js';
-import type { Commons } from '../commons.js';
+import type { ClusterContext } from '../context.js';
 import { unavailable } from '../failures.js';
 import { fallbacksAmong, snapshotsOf } from './fallbacks.js';
 import { JournalStream, journalSubject } from './journal-stream.js';
 import { putObject, removeObject } from './objects.js';
-import type { Maker, SnapshotRecord, WorldRecord } from './records.js';
+import type { CreatorKey, SnapshotRecord, WorldRecord } from './records.js';
 import type { Resources } from './resources.js';
 
 /** A world in NATS, as its owner of one epoch writes it. What a crash leaves half done here, the janitor clears. */
@@ -21,33 +21,33 @@ export class StoredWorld implements WorldStorage {
   readonly journal: JournalStream;
   /** There once it is made or restored. */
   hosted!: HostedWorld;
-  private readonly commons: Commons;
+  private readonly cluster: ClusterContext;
 
-  constructor(commons: Commons, name: string, { id, node, epoch }: Pick<WorldRecord, 'id' | 'node' | 'epoch'>) {
-    this.commons = commons;
+  constructor(cluster: ClusterContext, name: string, { id, node, epoch }: Pick<WorldRecord, 'id' | 'node' | 'epoch'>) {
+    this.cluster = cluster;
     this.name = name;
     this.id = id;
     this.node = node;
     this.epoch = epoch;
-    this.journal = new JournalStream(commons.resources, id, epoch, () => commons.lease.require(node));
+    this.journal = new JournalStream(cluster.resources, id, epoch, () => cluster.lease.require(node));
   }
 
   /** The world exists from the moment that its record does. */
   static async create(
-    commons: Commons,
+    cluster: ClusterContext,
     hosted: HostedWorld,
     mapDigest: string,
     data: Uint8Array,
-    maker: Maker | undefined,
+    maker: CreatorKey | undefined,
   ): Promise<StoredWorld> {
-    const ownership = { id: hosted.id, node: commons.lease.node, epoch: 1 };
-    const stored = Object.assign(new StoredWorld(commons, hosted.name, ownership), { hosted });
+    const ownership = { id: hosted.id, node: cluster.lease.node, epoch: 1 };
+    const stored = Object.assign(new StoredWorld(cluster, hosted.name, ownership), { hosted });
     await stored.journal.fence();
     const snapshot = await stored.upload(data, stored.journal.sequence, hosted.transfers);
     const madeBy = maker && { ...maker, tick: hosted.world.tick };
     const record = { ...ownership, mapDigest, snapshot, info: describeWorld(hosted), madeBy };
-    if (await commons.directory.create('world', hosted.name, record)) return stored;
-    await clearAway(commons.resources, record);
+    if (await cluster.directory.create('world', hosted.name, record)) return stored;
+    await removeStoredData(cluster.resources, record);
     throw nameTaken('world', hosted.name);
   }
 
@@ -69,7 +69,7 @@ export class StoredWorld implements WorldStorage {
       const now = Date.now();
       const keptOf = (record: WorldRecord): SnapshotRecord[] => fallbacksAmong(snapshotsOf(record), now);
       const before = await this.change((record) => ({ ...record, snapshot, info, earlier: keptOf(record) }));
-      await clearAway(this.commons.resources, before, keptOf(before));
+      await removeStoredData(this.cluster.resources, before, keptOf(before));
     };
     return { journal: this.journal, addSnapshot };
   }
@@ -77,12 +77,12 @@ export class StoredWorld implements WorldStorage {
   async remove(): Promise<void> {
     const record = await this.change(() => undefined);
     this.journal.end();
-    await clearAway(this.commons.resources, record);
+    await removeStoredData(this.cluster.resources, record);
   }
 
   /** Resolves with the record as it was. */
   async change(next: (record: WorldRecord) => WorldRecord | undefined): Promise<WorldRecord> {
-    const before = await this.commons.directory.change('world', this.name, (record) => this.isOwnerIn(record), next);
+    const before = await this.cluster.directory.change('world', this.name, (record) => this.isOwnerIn(record), next);
     if (before) return before;
     throw unavailable(`world ${quote(this.name)} has been taken from this node`);
   }
@@ -90,24 +90,24 @@ export class StoredWorld implements WorldStorage {
   /** Never over another, which the record might still come to name. */
   private async upload(data: Uint8Array, sequence: number, transfers: number): Promise<SnapshotRecord> {
     const object = `world-${this.id}-${randomBytes(6).toString('hex')}`;
-    await putObject(this.commons.resources, object, data);
+    await putObject(this.cluster.resources, object, data);
     return { object, sequence, epoch: this.epoch, transfers, storedAt: Date.now() };
   }
 }
 
 /** Removes the record's snapshots but for those `kept`, and its journal up to the first of them. It never fails. */
-export async function clearAway(
+export async function removeStoredData(
   resources: Resources,
   record: WorldRecord,
   kept: readonly SnapshotRecord[] = [],
 ): Promise<void> {
-  const { link, streams, names } = resources;
+  const { nats, streams, names } = resources;
   const dropped = snapshotsOf(record).filter((snapshot) => !kept.includes(snapshot));
   const purge = { filter: journalSubject(resources, record.id), ...(kept.length > 0 && { seq: kept[0].sequence }) };
   // Only when the oldest snapshot goes. That also never asks for a purge up to sequence 1, which NATS takes to mean all.
   const isShortened = kept[0] !== snapshotsOf(record)[0];
   await Promise.allSettled([
     ...dropped.map(({ object }) => removeObject(resources, object)),
-    isShortened && link.guard(() => streams.purge(names.journal, purge)),
+    isShortened && nats.guard(() => streams.purge(names.journal, purge)),
   ]);
 }

@@ -5,14 +5,14 @@ import { unknownName } from '../../engine/hosting/registry.js';
 import type { StreamFrame } from '../../protocol/frames.js';
 import type { SubscriptionInfo } from '../../protocol/streams.js';
 import { NotHere } from '../failures.js';
-import type { Tenure } from '../ownership/ownership.js';
-import type { FeedOpening, StreamControl } from '../routing/operations.js';
+import type { Ownership } from '../ownership/ownership.js';
+import type { OpenFeedRequest, StreamControl } from '../routing/operations.js';
 import { Outbox } from '../routing/outbox.js';
 import type { Answer } from '../routing/peers.js';
 import type { Directory } from '../storage/directory.js';
 
 interface Feed {
-  readonly tenure: Tenure;
+  readonly ownership: Ownership;
   readonly outbox: Outbox;
   readonly caller: Caller;
   readonly info: SubscriptionInfo;
@@ -29,31 +29,34 @@ export class Feeds {
     this.engine = engine;
   }
 
-  open(tenure: Tenure, { key, reader, isReadOnly, params, worldId }: FeedOpening): Promise<Answer<'openFeed'>> {
-    const { hosted, stored } = tenure;
+  open(
+    ownership: Ownership,
+    { key, reader, isReadOnly, params, worldId }: OpenFeedRequest,
+  ): Promise<Answer<'openFeed'>> {
+    const { hosted, stored } = ownership;
     if (worldId && worldId !== hosted.id) throw unknownName('world', hosted.name);
     const outbox = new Outbox();
     const caller = { reader: outbox, isReadOnly };
     const cursor = hosted.world.events.lastSeq;
     // NATS may have lost its last messages with its power.
     const after = worldId ? Math.min(params.after ?? cursor, cursor) : params.after;
-    return tenure.answer(async () => {
+    return ownership.answer(async () => {
       const info = (await this.engine.call('subscribe', { ...params, after }, caller)) as SubscriptionInfo;
       this.close(key);
-      this.feeds.set(key, { tenure, outbox, caller, info, reader, readAt: performance.now() });
+      this.feeds.set(key, { ownership, outbox, caller, info, reader, readAt: performance.now() });
       return { info, node: stored.node, worldId: hosted.id, cursor: after ?? cursor };
     });
   }
 
   async read(key: string): Promise<Answer<'readFeed'>> {
     const feed = this.find(key);
-    const { tenure, outbox, caller, info } = feed;
+    const { ownership, outbox, caller, info } = feed;
     feed.readAt = performance.now();
     try {
       const frames = info.push
         ? await outbox.take()
         : [(await this.engine.call('frames.pull', { subscription: info.subscription }, caller)) as StreamFrame];
-      await tenure.commit();
+      await ownership.commit();
       const last = frames.at(-1);
       if (last?.ended) this.close(key);
       // Whether it is gone for good shows when the reader looks for its next owner.
@@ -65,14 +68,14 @@ export class Feeds {
     }
   }
 
-  async steer(key: string, method: StreamControl | 'close'): Promise<void> {
+  async control(key: string, method: StreamControl | 'close'): Promise<void> {
     const { info, caller } = this.find(key);
     if (method === 'close') this.close(key);
     else await this.engine.call(method, { subscription: info.subscription }, caller);
   }
 
   /** Closes those whose readers have gone. One that is wrongly taken for gone opens another. */
-  tidy(directory: Directory): void {
+  prune(directory: Directory): void {
     const oldest = performance.now() - 1000 * LIMITS.streamIdleSeconds;
     for (const [key, { reader, readAt }] of this.feeds)
       if (readAt < oldest || !directory.find('node', reader)) this.close(key);

@@ -10,7 +10,7 @@ import { NO_AGENTS } from '../../engine/streams/rows.js';
 import type { Checked } from '../../protocol/calls.js';
 import { plainFrame, type StreamEnd, type StreamFrame } from '../../protocol/frames.js';
 import type { SubscriptionInfo } from '../../protocol/streams.js';
-import { MILLISECONDS_BETWEEN_TRIES } from '../failures.js';
+import { RETRY_MILLISECONDS } from '../failures.js';
 import type { Lease } from '../ownership/lease.js';
 import type { StreamControl } from '../routing/operations.js';
 import type { Router } from '../routing/router.js';
@@ -22,7 +22,7 @@ const ENDS: Partial<Record<ErrorCode, StreamEnd>> = {
   badState: 'worldStopped',
 };
 
-export interface Relaying {
+export interface RelayOptions {
   readonly id: number;
   readonly params: Checked<'subscribe'>;
   readonly caller: Caller;
@@ -33,7 +33,7 @@ export interface Relaying {
 export class Relay {
   private readonly router: Router;
   private readonly lease: Lease;
-  private readonly relaying: Relaying;
+  private readonly options: RelayOptions;
   private readonly delivery: ReturnType<typeof deliveryOf>;
   private feed: { node: string; key: string } | undefined;
   private worldId: string | undefined;
@@ -43,16 +43,16 @@ export class Relay {
   private expiry: NodeJS.Timeout | undefined;
   private state: 'open' | 'unsubscribed' | 'closed' = 'open';
 
-  constructor(router: Router, lease: Lease, relaying: Relaying) {
+  constructor(router: Router, lease: Lease, options: RelayOptions) {
     this.router = router;
     this.lease = lease;
-    this.relaying = relaying;
-    this.delivery = deliveryOf(relaying.params, relaying.caller);
-    this.cursor = relaying.params.after;
+    this.options = options;
+    this.delivery = deliveryOf(options.params, options.caller);
+    this.cursor = options.params.after;
   }
 
   async begin(): Promise<SubscriptionInfo> {
-    const { id, caller } = this.relaying;
+    const { id, caller } = this.options;
     const { push, expireSeconds } = this.delivery;
     const info = await this.openFeed().catch((error) => {
       this.close();
@@ -66,7 +66,7 @@ export class Relay {
   }
 
   pull(after: number | undefined): Promise<StreamFrame> {
-    if (this.delivery.push) throw notPulled(this.relaying.id);
+    if (this.delivery.push) throw notPulled(this.options.id);
     this.expiry?.refresh();
     const pull = async (): Promise<StreamFrame> =>
       frameToRepeat(this.latest, after) ?? this.numbered(await this.fetchCurrent());
@@ -76,7 +76,7 @@ export class Relay {
   }
 
   /** If the word is lost, so is the feed, and the next one begins with a keyframe or is not opened. */
-  async steer(method: StreamControl): Promise<void> {
+  async control(method: StreamControl): Promise<void> {
     if (method === 'unsubscribe' && !this.delivery.push) return this.close();
     if (method === 'unsubscribe' && this.state === 'open') this.state = 'unsubscribed';
     const { feed } = this;
@@ -87,13 +87,13 @@ export class Relay {
     this.state = 'closed';
     clearTimeout(this.expiry);
     this.dropFeed();
-    this.relaying.onClose();
+    this.options.onClose();
   }
 
   private async pushAll(reader: Reader): Promise<void> {
     while (this.state !== 'closed') {
       if (!reader.isWritable) await new Promise<void>((resolve) => reader.whenWritable(resolve));
-      const frames = await this.fetch().catch(() => sleep(MILLISECONDS_BETWEEN_TRIES, [], { ref: false }));
+      const frames = await this.fetch().catch(() => sleep(RETRY_MILLISECONDS, [], { ref: false }));
       for (const frame of frames) if (this.state !== ('closed' as string)) reader.push(this.numbered(frame));
     }
   }
@@ -112,7 +112,7 @@ export class Relay {
 
   private async fetch(): Promise<StreamFrame[]> {
     if (this.state === 'closed')
-      throw new CallError('unknownSubscription', `there is no subscription ${this.relaying.id} any more`);
+      throw new CallError('unknownSubscription', `there is no subscription ${this.options.id} any more`);
     try {
       if (this.feed === undefined && this.state === 'open') await this.openFeed();
     } catch (error) {
@@ -131,7 +131,7 @@ export class Relay {
   }
 
   private async openFeed(): Promise<SubscriptionInfo> {
-    const { params: given, caller } = this.relaying;
+    const { params: given, caller } = this.options;
     const key = randomUUID();
     const params = { ...given, push: this.delivery.push, expireSeconds: undefined, after: this.cursor };
     const opening = {
@@ -159,7 +159,7 @@ export class Relay {
 
   private numbered(frame: StreamFrame): StreamFrame {
     const number = wideInteger(Number(this.latest?.number ?? 0) + 1);
-    this.latest = { ...frame, subscription: wideInteger(this.relaying.id), number };
+    this.latest = { ...frame, subscription: wideInteger(this.options.id), number };
     this.cursor = Number(frame.cursor);
     if (frame.ended !== null) this.close();
     return this.latest;
@@ -170,6 +170,6 @@ export class Relay {
     const empty = { entered: NO_AGENTS, changed: NO_AGENTS, left: NO_AGENTS.id, events: [], missed: 0 };
     const place = { subscription: 0, number: 0, tick: this.latest?.tick ?? 0, cursor: wideInteger(this.cursor ?? 0) };
     const frame = { ...place, keyframe: this.latest === undefined, ...empty, ended };
-    return this.relaying.params.format === 'plain' ? plainFrame(frame) : frame;
+    return this.options.params.format === 'plain' ? plainFrame(frame) : frame;
   }
 }

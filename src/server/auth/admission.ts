@@ -7,15 +7,15 @@ import type { CallContext } from '../service.js';
 import type { Access } from './tokens.js';
 
 /** One connection's standing. */
-export interface Visit {
+export interface Permit {
   readonly isAdmitted: boolean;
   /** Gives it one of the `connections`, unless it has one. Throws `busy` if there is none left. */
   admit(access: Access): void;
 }
 
-export class Admission {
+export class AdmissionControl {
   readonly #context: CallContext;
-  readonly #places: Quota;
+  readonly #connections: Quota;
   /** Each with its deadline. */
   readonly #waiting = new Map<Socket, { address: string; deadline: NodeJS.Timeout }>();
   /** The same by the peer's address, oldest first. */
@@ -23,14 +23,14 @@ export class Admission {
 
   constructor(context: CallContext) {
     this.#context = context;
-    this.#places = new Quota('connections', context.limits.connections, context.counters);
+    this.#connections = new Quota('connections', context.limits.connections, context.counters);
   }
 
   /** Hands each connection of `server` to `accept`, after any handshake. With `isOpen` it is admitted if there is room. */
-  watch(server: Server, transport: Transport, isOpen: boolean, accept: (socket: Socket, visit: Visit) => void): void {
-    const enter = (socket: Socket, visit: Visit): void => {
-      if (isOpen && this.#places.hasRoom(1)) visit.admit('full');
-      accept(socket, visit);
+  watch(server: Server, transport: Transport, isOpen: boolean, accept: (socket: Socket, permit: Permit) => void): void {
+    const enter = (socket: Socket, permit: Permit): void => {
+      if (isOpen && this.#connections.hasCapacity(1)) permit.admit('full');
+      accept(socket, permit);
     };
     if (server instanceof TlsServer) this.#watchHandshakes(server, transport, enter);
     else server.on('connection', (socket) => enter(socket, this.#arrive(socket, transport)));
@@ -41,18 +41,18 @@ export class Admission {
   }
 
   /** A handshake counts as waiting. Node tells of the raw socket and the secure one apart; their ends pair them. */
-  #watchHandshakes(server: TlsServer, transport: Transport, enter: (socket: Socket, visit: Visit) => void): void {
+  #watchHandshakes(server: TlsServer, transport: Transport, enter: (socket: Socket, permit: Permit) => void): void {
     const { counters, log } = this.#context;
-    const visits = new Map<string, Visit>();
+    const permits = new Map<string, Permit>();
     const endsOf = (socket: Socket): string => `${socket.localAddress} ${socket.remoteAddress} ${socket.remotePort}`;
     server.on('connection', (raw: Socket) => {
-      const [ends, visit] = [endsOf(raw), this.#arrive(raw, transport)];
-      visits.set(ends, visit);
-      raw.on('close', () => visits.get(ends) === visit && visits.delete(ends));
+      const [ends, permit] = [endsOf(raw), this.#arrive(raw, transport)];
+      permits.set(ends, permit);
+      raw.on('close', () => permits.get(ends) === permit && permits.delete(ends));
     });
     server.on('secureConnection', (socket) => {
-      const visit = visits.get(endsOf(socket));
-      if (visit) enter(socket, visit);
+      const permit = permits.get(endsOf(socket));
+      if (permit) enter(socket, permit);
       else socket.destroy();
     });
     server.on('tlsClientError', (error: NodeJS.ErrnoException, socket) => {
@@ -62,14 +62,14 @@ export class Admission {
     });
   }
 
-  #arrive(socket: Socket, transport: Transport): Visit {
+  #arrive(socket: Socket, transport: Transport): Permit {
     const { connections } = this.#context.counters;
-    const visit = {
+    const permit = {
       isAdmitted: false,
       admit: (access: Access): void => {
-        if (visit.isAdmitted || socket.destroyed) return;
-        this.#places.take(1, access === 'readOnly');
-        visit.isAdmitted = true;
+        if (permit.isAdmitted || socket.destroyed) return;
+        this.#connections.take(1, access === 'readOnly');
+        permit.isAdmitted = true;
         this.#stopWaiting(socket);
       },
     };
@@ -77,15 +77,15 @@ export class Admission {
     this.#wait(socket);
     socket.on('close', () => {
       connections[transport]--;
-      if (visit.isAdmitted) this.#places.giveBack(1);
+      if (permit.isAdmitted) this.#connections.release(1);
       else this.#stopWaiting(socket);
     });
-    return visit;
+    return permit;
   }
 
   #wait(socket: Socket): void {
     const { waitingConnections, waitingSeconds } = this.#context.limits;
-    if (this.#waiting.size >= waitingConnections) this.#makeRoom();
+    if (this.#waiting.size >= waitingConnections) this.#evictWaiting();
     const address = socket.remoteAddress ?? '';
     // Input is read between a timer and an immediate, so a token that came while the thread was busy still counts.
     const expire = (): void => void setImmediate(() => this.#dismiss(socket, 'waitingSeconds'));
@@ -94,8 +94,10 @@ export class Admission {
   }
 
   /** The newcomer may be the one with a token, so the oldest of the largest crowd goes. */
-  #makeRoom(): void {
-    const [oldest] = [...this.#byAddress.values()].reduce((most, crowd) => (crowd.size > most.size ? crowd : most));
+  #evictWaiting(): void {
+    const [oldest] = [...this.#byAddress.values()].reduce((largest, sockets) =>
+      sockets.size > largest.size ? sockets : largest,
+    );
     this.#dismiss(oldest, 'waitingConnections');
   }
 
@@ -111,8 +113,8 @@ export class Admission {
     if (entry === undefined) return;
     clearTimeout(entry.deadline);
     this.#waiting.delete(socket);
-    const crowd = this.#byAddress.get(entry.address);
-    crowd?.delete(socket);
-    if (crowd?.size === 0) this.#byAddress.delete(entry.address);
+    const sockets = this.#byAddress.get(entry.address);
+    sockets?.delete(socket);
+    if (sockets?.size === 0) this.#byAddress.delete(entry.address);
   }
 }

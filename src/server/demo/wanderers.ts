@@ -38,21 +38,21 @@ export class Wanderers implements Marchers {
   }
 
   async #spawn(troop: Troop): Promise<void> {
-    const places = await this.#pickPlaces(troop, troop.ids.length);
-    if (places.includes(null)) throw new Error(`the first base has no ground for the profile ${quote(troop.profile)}`);
-    const agents = troop.ids.map((id, index) => ({ id, profile: troop.profile, at: places[index] as Point }));
+    const points = await this.#pickPoints(troop, troop.ids.length);
+    if (points.includes(null)) throw new Error(`the first base has no ground for the profile ${quote(troop.profile)}`);
+    const agents = troop.ids.map((id, index) => ({ id, profile: troop.profile, at: points[index] as Point }));
     await spawnMissing(this.#call, { world: this.#settings.world, agents });
   }
 
   async #march(troop: Troop, ids: number[]): Promise<void> {
-    const places = await this.#pickPlaces(troop, ids.length);
+    const points = await this.#pickPoints(troop, ids.length);
     // A user may have built over the first base, and then nothing is reachable from it.
     const [, otherBase] = this.#settings.bases;
-    const orders = ids.map((id, index) => ({ type: 'move' as const, agents: [id], to: places[index] ?? otherBase }));
+    const orders = ids.map((id, index) => ({ type: 'move' as const, agents: [id], to: points[index] ?? otherBase }));
     await this.#call('orders.submit', { world: this.#settings.world, orders });
   }
 
-  async #pickPlaces({ body }: Troop, count: number): Promise<(Point | null)[]> {
+  async #pickPoints({ body }: Troop, count: number): Promise<(Point | null)[]> {
     const { world, bases } = this.#settings;
     const queries = Array.from({ length: count }, () => ({ around: bases[0] }));
     return (await this.#call('points.random', { world, ...body, queries, seed: this.#seed++ })).points;

@@ -2,7 +2,7 @@
 import type { IncomingMessage } from 'node:http';
 import { CallError } from '../../core/errors.js';
 import { Gatherer, type MessageLimits, overLimit } from '../../protocol/framing.js';
-import type { Upload } from '../rpc/quota.js';
+import type { InputReservation } from '../rpc/quota.js';
 import { type BodyDecoder, type Encoding, JSON_ENCODING, MSGPACK_ENCODING, paramsIn } from './encodings.js';
 
 const ENCODINGS = new Map([
@@ -28,13 +28,13 @@ export async function readParams(
   request: IncomingMessage,
   encoding: Encoding,
   limits: MessageLimits,
-  upload: Upload,
+  reservation: InputReservation,
 ): Promise<object> {
   const decoder = encoding.decoder(limits);
   try {
-    return paramsIn(await readBody(request, decoder, limits, upload), decoder);
+    return paramsIn(await readBody(request, decoder, limits, reservation), decoder);
   } finally {
-    upload.resize(0);
+    reservation.resize(0);
   }
 }
 
@@ -42,14 +42,14 @@ function readBody(
   request: IncomingMessage,
   decoder: BodyDecoder,
   limits: MessageLimits,
-  upload: Upload,
+  reservation: InputReservation,
 ): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const body = new Gatherer();
     const take = (chunk: Buffer): void => {
       try {
         if (body.length + chunk.length > limits.messageBytes) throw overLimit('messageBytes', limits);
-        upload.resize(body.length + chunk.length);
+        reservation.resize(body.length + chunk.length);
         decoder.scan(chunk);
         body.add(chunk);
       } catch (error) {

@@ -3,8 +3,8 @@ import { createServer, type IncomingMessage, type Server, ServerResponse } from 
 import { createServer as createHttpsServer } from 'node:https';
 import type { Socket } from 'node:net';
 import { CallError } from '../../core/errors.js';
+import type { ListenerGuards } from '../auth/listener-guards.js';
 import type { SiteCheck } from '../auth/site-check.js';
-import type { Entrance } from '../rpc/entrance.js';
 import { WebSocketAwareRequest, WebSockets } from '../rpc/web-sockets.js';
 import type { Listener, ServerContext } from '../service.js';
 import { declaredBytes } from './http-body.js';
@@ -24,8 +24,8 @@ export class HttpListener implements Listener {
   readonly #webSockets: WebSockets;
   readonly #peers = new Map<Socket, HttpPeer>();
 
-  constructor(context: ServerContext, entrance: Entrance, sites: SiteCheck) {
-    const { tls, tokens, admission } = entrance;
+  constructor(context: ServerContext, guards: ListenerGuards, sites: SiteCheck) {
+    const { tls, tokens, admission } = guards;
     const stallMs = 1000 * context.limits.stallSeconds;
     const options = {
       IncomingMessage: WebSocketAwareRequest,
@@ -36,15 +36,15 @@ export class HttpListener implements Listener {
       connectionsCheckingInterval: Math.ceil(stallMs / CHECKS_PER_STALL),
     };
     this.#context = context;
-    this.#routes = new HttpRoutes(context, entrance, sites);
-    this.#webSockets = new WebSockets(context, entrance);
+    this.#routes = new HttpRoutes(context, guards, sites);
+    this.#webSockets = new WebSockets(context, guards);
     this.server = tls ? createHttpsServer({ ...options, ...tls }) : createServer(options);
-    this.server.setTimeout(stallMs, (socket: Socket) => this.#endSilence(socket));
+    this.server.setTimeout(stallMs, (socket: Socket) => this.#closeIfStalled(socket));
     this.server.on('request', (request, response) => this.#receive(request, response, false));
     this.server.on('checkContinue', (request, response) => this.#receive(request, response, true));
     this.server.on('upgrade', (request, _, head) => this.#upgrade(request, head));
-    admission.watch(this.server, 'http', !tokens.areNeeded, (socket, visit) => {
-      this.#peers.set(socket, new HttpPeer(socket, visit, this.#routes.output));
+    admission.watch(this.server, 'http', !tokens.areNeeded, (socket, permit) => {
+      this.#peers.set(socket, new HttpPeer(socket, permit, this.#routes.output));
       socket.on('close', () => this.#peers.delete(socket));
     });
   }
@@ -52,15 +52,15 @@ export class HttpListener implements Listener {
   /** It goes on listening, so that probes can learn that the server is stopping. */
   async drain(): Promise<void> {
     this.#routes.isDraining = true;
-    const closings = [...this.#peers].map(([socket, { unanswered, isConversing }]) => {
-      if (unanswered === 0 && !isConversing) socket.destroy();
+    const closings = [...this.#peers].map(([socket, { unanswered, isUpgraded }]) => {
+      if (unanswered === 0 && !isUpgraded) socket.destroy();
       return new Promise((resolve) => socket.on('close', resolve));
     });
-    await Promise.all([...closings, this.#webSockets.conversations.drain()]);
+    await Promise.all([...closings, this.#webSockets.connections.drain()]);
   }
 
   destroy(): void {
-    this.#webSockets.conversations.destroy();
+    this.#webSockets.connections.destroy();
     for (const socket of this.#peers.keys()) socket.destroy();
   }
 
@@ -70,7 +70,7 @@ export class HttpListener implements Listener {
     await closed;
   }
 
-  #endSilence(socket: Socket): void {
+  #closeIfStalled(socket: Socket): void {
     const peer = this.#peers.get(socket);
     if (peer?.isAwaitingResult) return;
     if (peer?.unanswered) this.#context.counters.refusals.stallSeconds++;
@@ -86,8 +86,8 @@ export class HttpListener implements Listener {
     if (peer === undefined || peer.unanswered > 0) socket.destroy();
     else if (refusal) sendLast(request, refusal);
     else
-      this.#webSockets.open(request, head, peer.visit, () => {
-        peer.isConversing = true;
+      this.#webSockets.open(request, head, peer.permit, () => {
+        peer.isUpgraded = true;
       });
   }
 
@@ -96,7 +96,7 @@ export class HttpListener implements Listener {
     if (peer === undefined) return;
     const { limits, counters } = this.#context;
     const exchange = { request, response, peer, awaitsContinue };
-    if (!peer.visit.isAdmitted && peer.unanswered >= limits.tokenTries) peer.socket.destroy();
+    if (!peer.permit.isAdmitted && peer.unanswered >= limits.tokenTries) peer.socket.destroy();
     else if (peer.unanswered < limits.callsInFlight) peer.enqueue(() => void this.#answer(exchange));
     else {
       // Node stops reading from a connection whose replies pile up, as these then do.
@@ -121,7 +121,7 @@ export class HttpListener implements Listener {
   #isLast({ request, peer }: Exchange): boolean {
     const { messageBytes, tokenTries } = this.#context.limits;
     if (this.#routes.isDraining || (!request.complete && declaredBytes(request) > messageBytes)) return true;
-    return !peer.visit.isAdmitted && (declaredBytes(request) === 0 || ++peer.refusedRequests >= tokenTries);
+    return !peer.permit.isAdmitted && (declaredBytes(request) === 0 || ++peer.refusedRequests >= tokenTries);
   }
 }
 

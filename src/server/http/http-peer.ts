@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import type { Caller } from '../../engine/dispatch/caller.js';
-import type { Visit } from '../auth/admission.js';
+import type { Permit } from '../auth/admission.js';
 import type { Access } from '../auth/tokens.js';
 import type { Quota } from '../rpc/quota.js';
 
@@ -10,22 +10,22 @@ import type { Quota } from '../rpc/quota.js';
  */
 export class HttpPeer {
   readonly socket: Socket;
-  readonly visit: Visit;
+  readonly permit: Permit;
   /** A proxy may send both tokens over one connection. */
   readonly callers: Record<Access, Caller> = { full: {}, readOnly: { isReadOnly: true } };
   /** The silence is the server's, not the client's. */
   isAwaitingResult = false;
   /** It has become a WebSocket, and been let in. */
-  isConversing = false;
+  isUpgraded = false;
   refusedRequests = 0;
   readonly #output: Quota;
   /** The first is being answered. */
   readonly #requests: (() => void)[] = [];
   #unsentBytes = 0;
 
-  constructor(socket: Socket, visit: Visit, output: Quota) {
+  constructor(socket: Socket, permit: Permit, output: Quota) {
     this.socket = socket;
-    this.visit = visit;
+    this.permit = permit;
     this.#output = output;
     socket.on('close', () => {
       this.#requests.length = 0;
@@ -55,7 +55,7 @@ export class HttpPeer {
   }
 
   #release(): void {
-    this.#output.giveBack(this.#unsentBytes);
+    this.#output.release(this.#unsentBytes);
     this.#unsentBytes = 0;
   }
 }

@@ -4,10 +4,10 @@ import { CallError, quote } from '../../core/errors.js';
 import { CALLS, isMethod } from '../../protocol/calls.js';
 import { overLimit } from '../../protocol/framing.js';
 import { guardedService } from '../auth/guarded-service.js';
+import type { ListenerGuards } from '../auth/listener-guards.js';
 import type { SiteCheck } from '../auth/site-check.js';
 import { type Access, requireReading } from '../auth/tokens.js';
-import type { Entrance } from '../rpc/entrance.js';
-import { Quota, SMALL_BYTES, Upload } from '../rpc/quota.js';
+import { InputReservation, Quota, SMALL_BYTES } from '../rpc/quota.js';
 import { type ServerContext, type Service, STARTING, STOPPING, toCallError } from '../service.js';
 import { JSON_ENCODING } from './encodings.js';
 import { encodingOf, readParams } from './http-body.js';
@@ -46,7 +46,7 @@ export class HttpRoutes {
   readonly output: Quota;
   isDraining = false;
   readonly #context: ServerContext;
-  readonly #entrance: Entrance;
+  readonly #guards: ListenerGuards;
   readonly #sites: SiteCheck;
   readonly #service: Service;
   readonly #calls: Quota;
@@ -54,12 +54,12 @@ export class HttpRoutes {
   readonly #startEnded: Promise<void>;
   #hasStarted = false;
 
-  constructor(context: ServerContext, entrance: Entrance, sites: SiteCheck) {
+  constructor(context: ServerContext, guards: ListenerGuards, sites: SiteCheck) {
     const { limits, counters, probes } = context;
     this.#context = context;
-    this.#entrance = entrance;
+    this.#guards = guards;
     this.#sites = sites;
-    this.#service = guardedService(context, entrance.tokens);
+    this.#service = guardedService(context, guards.tokens);
     this.#calls = new Quota('httpCalls', limits.httpCalls, counters);
     this.output = new Quota('httpOutputBytes', limits.httpOutputBytes, counters);
     const start = (): void => {
@@ -145,7 +145,7 @@ export class HttpRoutes {
 
   #accessOf({ headers: { authorization } }: IncomingMessage): Access {
     const shown = authorization && BEARER.exec(authorization)?.[1];
-    const access = this.#entrance.tokens.accessFor(shown);
+    const access = this.#guards.tokens.accessFor(shown);
     if (access !== undefined) return access;
     this.#context.counters.refusals.token++;
     const detail = shown ? 'the token is wrong' : 'send the header Authorization: Bearer TOKEN';
@@ -157,14 +157,19 @@ export class HttpRoutes {
     const { limits, counters } = this.#context;
     const [encoding, isReadOnly] = [encodingOf(request), access === 'readOnly'];
     if (this.isDraining) throw new CallError('busy', STOPPING);
-    peer.visit.admit(access);
+    peer.permit.admit(access);
     if (isReadOnly) requireReading(method, counters);
     if (encoding === undefined)
       throw new HttpRefusal(415, 'badMessage', 'send application/json or application/msgpack');
     if (Number(request.headers['content-length']) > limits.messageBytes) throw overLimit('messageBytes', limits);
     this.output.require(1, isReadOnly);
     if (awaitsContinue) response.writeContinue();
-    const params = await readParams(request, encoding, limits, new Upload(this.#entrance.uploads, isReadOnly));
+    const params = await readParams(
+      request,
+      encoding,
+      limits,
+      new InputReservation(this.#guards.inputQuota, isReadOnly),
+    );
     const body = encoding.encode(await this.#run(method, params, peer, access));
     if (body.length > SMALL_BYTES && this.output.used > 0 && isRepeatable(method))
       this.output.require(body.length, isReadOnly);
@@ -183,7 +188,7 @@ export class HttpRoutes {
       return result;
     } finally {
       peer.isAwaitingResult = false;
-      this.#calls.giveBack(1);
+      this.#calls.release(1);
     }
   }
 }

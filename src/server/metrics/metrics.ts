@@ -20,7 +20,7 @@ interface Readings extends Measures {
 
 type Values = number | [label: string, value: number][];
 
-interface Figure {
+interface MetricDefinition {
   /** One that ends in `_total` is a counter. */
   readonly name: string;
   readonly help: string;
@@ -32,11 +32,14 @@ function summed(count: (world: WorldStats) => number): (readings: Readings) => n
   return ({ worlds }) => worlds.reduce((sum, world) => sum + count(world), 0);
 }
 
-function summedBy<Key extends string>(keys: Key[], counts: (world: WorldStats) => Record<Key, number>): Figure['read'] {
+function summedBy<Key extends string>(
+  keys: Key[],
+  counts: (world: WorldStats) => Record<Key, number>,
+): MetricDefinition['read'] {
   return (readings) => keys.map((key) => [key, summed((world) => Number(counts(world)[key]))(readings)]);
 }
 
-function ofLargest(value: (world: WorldStats) => number): Figure['read'] {
+function ofLargest(value: (world: WorldStats) => number): MetricDefinition['read'] {
   return ({ worlds }) =>
     worlds
       .toSorted((first, second) => second.agents - first.agents)
@@ -44,7 +47,7 @@ function ofLargest(value: (world: WorldStats) => number): Figure['read'] {
       .map((world) => [world.world, value(world)]);
 }
 
-const FIGURES: Figure[] = [
+const METRICS: MetricDefinition[] = [
   {
     name: 'tick_phase_seconds_total',
     help: 'Time in ticks',
@@ -139,7 +142,7 @@ const FIGURES: Figure[] = [
   },
 ];
 
-function clusterFigures(node: ClusterNode): Figure[] {
+function clusterMetrics(node: ClusterNode): MetricDefinition[] {
   return [
     { name: 'lease_held', help: 'Whether this node may serve its worlds', read: () => node.counts.leaseHeld },
     { name: 'worlds_adopted_total', help: 'Worlds taken over from other nodes', read: () => node.counts.adopted },
@@ -153,7 +156,7 @@ export function metricsOf(
   memoryMegabytes: number,
   node?: ClusterNode,
 ): Probes['metrics'] {
-  const figures = node ? [...FIGURES, ...clusterFigures(node)] : FIGURES;
+  const definitions = node ? [...METRICS, ...clusterMetrics(node)] : METRICS;
   const registry = new Registry();
   const registers = [registry];
   const ticks = new Histogram({
@@ -163,7 +166,7 @@ export function metricsOf(
     registers,
   });
   engine.meter.onTick = (milliseconds) => ticks.observe(milliseconds / 1000);
-  const metrics = figures.map(({ name, help, label }) => {
+  const metrics = definitions.map(({ name, help, label }) => {
     const Kind = name.endsWith('_total') ? Counter : Gauge;
     return new Kind({ name: `marchfield_${name}`, help, labelNames: label ? [label] : [], registers });
   });
@@ -173,7 +176,7 @@ export function metricsOf(
     if (!hasDefaults) collectDefaultMetrics({ register: registry });
     hasDefaults = true;
     const readings = { ...engine.measures(), meter: engine.meter, counters, memoryMegabytes };
-    for (const [index, { label = '', read }] of figures.entries()) {
+    for (const [index, { label = '', read }] of definitions.entries()) {
       const [metric, values] = [metrics[index], read(readings)];
       metric.reset();
       if (typeof values === 'number') metric.inc(values);

@@ -7,11 +7,11 @@ import { MessageWriter } from '../../protocol/framing.js';
 import { requireUtf8 } from '../../protocol/well-formed.js';
 import { type CallContext, toCallError } from '../service.js';
 import { CallReader } from './call-reader.js';
-import { GatedOutput } from './gated-output.js';
+import { CommittedOutput } from './committed-output.js';
 import { type Incoming, idInHead, paramsOf, reply } from './message.js';
 import { Pacer } from './pacer.js';
 import { Pusher } from './pusher.js';
-import { type Quota, Upload } from './quota.js';
+import { InputReservation, type Quota } from './quota.js';
 
 /** How long one connection keeps the thread before timers and other clients get a turn: a tenth of a 20 Hz tick. */
 const TURN_MS = 5;
@@ -23,12 +23,12 @@ export const LINGER_MS = 500;
 const WARNED_NOTIFICATIONS = 10;
 
 /** What a listener knows of a connection that it has let in. */
-export interface Standing {
+export interface ConnectionOptions {
   readonly isReadOnly?: boolean;
   /** What was read from it before. */
   readonly received?: Buffer;
   /** What its unfinished messages count against. */
-  readonly uploads?: Quota;
+  readonly inputQuota?: Quota;
 }
 
 /** MessagePack-RPC over a pair of streams, which for a socket are the same one. */
@@ -44,7 +44,7 @@ export class Connection {
   readonly #pacer = new Pacer();
   readonly #caller: Caller;
   readonly #isSocket: boolean;
-  readonly #upload: Upload | undefined;
+  readonly #reservation: InputReservation | undefined;
   /** It goes from taking calls, to answering those that it took, to waiting for the peer to have the answers. */
   #state: 'open' | 'draining' | 'ending' | 'closed' = 'open';
   #inFlight = 0;
@@ -52,13 +52,18 @@ export class Connection {
   #turnScheduled = false;
   #failedNotifications = 0;
   #fault: CallError | undefined;
-  #uploadDeadline: NodeJS.Timeout | undefined;
+  #messageDeadline: NodeJS.Timeout | undefined;
   #linger: NodeJS.Timeout | undefined;
   #resolveClosed!: (fault: CallError | undefined) => void;
 
-  constructor(input: Readable, wire: Writable, context: CallContext, { isReadOnly, received, uploads }: Standing = {}) {
+  constructor(
+    input: Readable,
+    wire: Writable,
+    context: CallContext,
+    { isReadOnly, received, inputQuota }: ConnectionOptions = {},
+  ) {
     const { commit } = context.service;
-    const output = commit ? new GatedOutput(wire, commit) : wire;
+    const output = commit ? new CommittedOutput(wire, commit) : wire;
     this.#isSocket = (input as unknown) === wire;
     this.#input = input;
     this.#output = output;
@@ -76,7 +81,7 @@ export class Connection {
       wake: () => this.#scheduleTurn(),
     });
     this.#caller = { reader: this.#pusher, isReadOnly };
-    this.#upload = uploads && new Upload(uploads, isReadOnly);
+    this.#reservation = inputQuota && new InputReservation(inputQuota, isReadOnly);
     input.on('data', (chunk: Buffer) => this.#receive(chunk));
     input.on('end', () => this.#advance());
     output.on('drain', () => this.#scheduleTurn());
@@ -96,7 +101,7 @@ export class Connection {
     if (this.#state === 'closed') return;
     this.#state = 'closed';
     clearTimeout(this.#linger);
-    this.#weighUpload();
+    this.#reserveInput();
     this.#input.destroy();
     this.#output.destroy();
     this.#resolveClosed(this.#fault);
@@ -118,7 +123,7 @@ export class Connection {
     if (this.#state === 'closed') return;
     this.#resumeStreams();
     this.#takeCalls();
-    this.#weighUpload();
+    this.#reserveInput();
     if (this.#state === 'open' && this.#input.readableEnded && !this.#reader.hasUnread) this.#endInput();
     this.#writer.flush();
     this.#regulateInput();
@@ -179,24 +184,24 @@ export class Connection {
   }
 
   /** A large message takes memory that all share, so it must find room, and must not take for ever to come. */
-  #weighUpload(): void {
-    const upload = this.#upload;
-    if (upload === undefined) return;
-    const heldBefore = upload.heldBytes;
+  #reserveInput(): void {
+    const reservation = this.#reservation;
+    if (reservation === undefined) return;
+    const heldBefore = reservation.heldBytes;
     try {
-      upload.resize(this.#state === 'open' ? this.#reader.unfinishedBytes : 0);
+      reservation.resize(this.#state === 'open' ? this.#reader.unfinishedBytes : 0);
     } catch (error) {
       this.#abandonInput(error);
     }
-    if (upload.heldBytes < heldBefore) {
-      clearTimeout(this.#uploadDeadline);
-      this.#uploadDeadline = undefined;
+    if (reservation.heldBytes < heldBefore) {
+      clearTimeout(this.#messageDeadline);
+      this.#messageDeadline = undefined;
     }
-    if (upload.heldBytes > 0)
-      this.#uploadDeadline ??= setTimeout(() => this.#endLateUpload(), 1000 * this.#context.limits.messageSeconds);
+    if (reservation.heldBytes > 0)
+      this.#messageDeadline ??= setTimeout(() => this.#endLateMessage(), 1000 * this.#context.limits.messageSeconds);
   }
 
-  #endLateUpload(): void {
+  #endLateMessage(): void {
     const { counters, limits } = this.#context;
     counters.refusals.messageSeconds++;
     const detail = `the message took longer than the limit messageSeconds, which is ${limits.messageSeconds}`;

@@ -7,7 +7,7 @@ import type { MessageWriter } from '../../protocol/framing.js';
 /** Sent early, frames are read by the peer while the rest of the tick's are made. */
 const EARLY_WRITE_BYTES = 64 * 1024;
 
-export interface Outlet {
+export interface PushTarget {
   readonly output: Writable;
   /** Shared with the replies, so that both go out in the order made. */
   readonly writer: MessageWriter;
@@ -22,13 +22,13 @@ export class Pusher implements Reader {
   readonly closed: Promise<unknown>;
   /** How much was unsent after the latest frame. Calls do not wait for that, or a busy stream would shut them out. */
   allowanceBytes = 0;
-  readonly #outlet: Outlet;
+  readonly #target: PushTarget;
   readonly #waiting = new Set<() => void>();
   readonly #starts = new Map<unknown, () => void>();
 
-  constructor(outlet: Outlet) {
-    this.#outlet = outlet;
-    this.closed = outlet.closed;
+  constructor(target: PushTarget) {
+    this.#target = target;
+    this.closed = target.closed;
   }
 
   /** Nobody passes those who wait, or the first streams of a slow connection would take all of it. */
@@ -37,16 +37,16 @@ export class Pusher implements Reader {
   }
 
   push(frame: StreamFrame): void {
-    const { output, writer } = this.#outlet;
+    const { output, writer } = this.#target;
     writer.add([NOTIFICATION, FRAME_METHOD, [frame]]);
     if (writer.heldBytes >= EARLY_WRITE_BYTES) writer.flush();
     this.allowanceBytes = output.writableLength + writer.heldBytes;
-    this.#outlet.wake();
+    this.#target.wake();
   }
 
   whenWritable(resume: () => void): void {
     this.#waiting.add(resume);
-    this.#outlet.wake();
+    this.#target.wake();
   }
 
   afterReply(result: object, start: () => void): void {
@@ -61,7 +61,7 @@ export class Pusher implements Reader {
 
   /** Serves the streams that wait, for as long as there is room. */
   resume(): void {
-    const { output, writer } = this.#outlet;
+    const { output, writer } = this.#target;
     // What is held must not be what they wait for: a write that is done at once raises no 'drain'.
     if (this.#waiting.size > 0) writer.flush();
     if (output.writableLength === 0) this.allowanceBytes = 0;
@@ -73,7 +73,7 @@ export class Pusher implements Reader {
   }
 
   get #isBelowLimit(): boolean {
-    const { output, writer, backlogBytes } = this.#outlet;
+    const { output, writer, backlogBytes } = this.#target;
     return output.writable && output.writableLength + writer.heldBytes < backlogBytes;
   }
 }

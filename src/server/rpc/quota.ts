@@ -18,15 +18,15 @@ export class Quota {
     this.#counters = counters;
   }
 
-  hasRoom(amount: number, isReadOnly = false): boolean {
+  hasCapacity(amount: number, isReadOnly = false): boolean {
     return this.used + amount <= (isReadOnly ? viewersShare(this.limit) : this.limit);
   }
 
   /** Throws `busy` if there is no room. */
   require(amount: number, isReadOnly = false): void {
-    if (this.hasRoom(amount, isReadOnly)) return;
+    if (this.hasCapacity(amount, isReadOnly)) return;
     this.#counters.refusals[this.#name]++;
-    const whose = this.hasRoom(amount) ? "the read-only token's share of " : '';
+    const whose = this.hasCapacity(amount) ? "the read-only token's share of " : '';
     throw new CallError('busy', `${whose}the limit ${this.#name} of ${this.limit} is reached`);
   }
 
@@ -35,13 +35,13 @@ export class Quota {
     this.used += amount;
   }
 
-  giveBack(amount: number): void {
+  release(amount: number): void {
     this.used -= amount;
   }
 }
 
 /** What one message holds of the quota `unfinishedBytes` while it arrives. */
-export class Upload {
+export class InputReservation {
   heldBytes = 0;
   readonly #quota: Quota;
   readonly #isReadOnly: boolean;
@@ -53,7 +53,7 @@ export class Upload {
 
   /** Takes the size so far, or 0 at its end. Throws `busy` if there is no room, and then holds nothing. */
   resize(bytes: number): void {
-    this.#quota.giveBack(this.heldBytes);
+    this.#quota.release(this.heldBytes);
     this.heldBytes = 0;
     if (bytes <= SMALL_BYTES) return;
     this.#quota.take(bytes, this.#isReadOnly);

@@ -1,8 +1,8 @@
 import { createServer, type Server } from 'node:net';
 import { createServer as createTlsServer } from 'node:tls';
+import type { ListenerGuards } from '../auth/listener-guards.js';
 import type { CallContext, Listener } from '../service.js';
-import { Conversations } from './conversations.js';
-import type { Entrance } from './entrance.js';
+import { RpcConnections } from './rpc-connections.js';
 
 /** Of silence, before the system asks after a peer. One that has vanished would otherwise keep its place for good. */
 export const KEEP_ALIVE_DELAY_MS = 60_000;
@@ -18,21 +18,25 @@ const SOCKET_OPTIONS = {
 /** MessagePack-RPC for whoever connects to `server`, once that is bound to a Unix socket or a TCP port. */
 export class StreamListener implements Listener {
   readonly server: Server;
-  readonly #conversations: Conversations;
+  readonly #connections: RpcConnections;
 
-  constructor(transport: 'socket' | 'tcp', context: CallContext, { tokens, tls, admission, uploads }: Entrance) {
+  constructor(
+    transport: 'socket' | 'tcp',
+    context: CallContext,
+    { tokens, tls, admission, inputQuota }: ListenerGuards,
+  ) {
     const isPort = transport === 'tcp';
     const needed = isPort && tokens.areNeeded ? tokens : undefined;
-    this.#conversations = new Conversations(context, uploads, needed);
+    this.#connections = new RpcConnections(context, inputQuota, needed);
     this.server = isPort && tls ? createTlsServer({ ...SOCKET_OPTIONS, ...tls }) : createServer(SOCKET_OPTIONS);
-    admission.watch(this.server, transport, !needed, (socket, visit) => this.#conversations.accept(socket, visit));
+    admission.watch(this.server, transport, !needed, (socket, permit) => this.#connections.accept(socket, permit));
   }
 
   async drain(): Promise<void> {
-    await Promise.all([new Promise((resolve) => this.server.close(resolve)), this.#conversations.drain()]);
+    await Promise.all([new Promise((resolve) => this.server.close(resolve)), this.#connections.drain()]);
   }
 
   destroy(): void {
-    this.#conversations.destroy();
+    this.#connections.destroy();
   }
 }

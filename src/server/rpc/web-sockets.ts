@@ -3,12 +3,12 @@ import { IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { messageOf } from '../../core/errors.js';
-import type { Visit } from '../auth/admission.js';
+import type { Permit } from '../auth/admission.js';
+import type { ListenerGuards } from '../auth/listener-guards.js';
 import type { Refusal } from '../metrics/counters.js';
 import type { CallContext } from '../service.js';
-import { Conversations } from './conversations.js';
-import type { Entrance } from './entrance.js';
-import { type Quota, SMALL_BYTES, Upload } from './quota.js';
+import { InputReservation, type Quota, SMALL_BYTES } from './quota.js';
+import { RpcConnections } from './rpc-connections.js';
 import { KEEP_ALIVE_DELAY_MS } from './stream-listener.js';
 import { WebSocketStream } from './web-socket-stream.js';
 
@@ -32,30 +32,30 @@ export class WebSocketAwareRequest extends IncomingMessage {
 }
 
 export class WebSockets {
-  readonly conversations: Conversations;
+  readonly connections: RpcConnections;
   readonly #context: CallContext;
-  readonly #uploads: Quota;
+  readonly #inputQuota: Quota;
   readonly #server: WebSocketServer;
 
-  constructor(context: CallContext, { tokens, uploads }: Entrance) {
-    this.conversations = new Conversations(context, uploads, tokens.areNeeded ? tokens : undefined);
+  constructor(context: CallContext, { tokens, inputQuota }: ListenerGuards) {
+    this.connections = new RpcConnections(context, inputQuota, tokens.areNeeded ? tokens : undefined);
     this.#context = context;
-    this.#uploads = uploads;
+    this.#inputQuota = inputQuota;
     const maxPayload = context.limits.messageBytes;
     this.#server = new WebSocketServer({ noServer: true, clientTracking: false, autoPong: false, maxPayload });
   }
 
   /** For a request that has passed the checks of its site. */
-  open(request: IncomingMessage, head: Buffer, visit: Visit, onWelcome: () => void): void {
+  open(request: IncomingMessage, head: Buffer, permit: Permit, onAuthenticated: () => void): void {
     const { socket } = request;
     this.#server.handleUpgrade(request, socket, head, (webSocket) => {
       socket.setKeepAlive(true, KEEP_ALIVE_DELAY_MS);
       webSocket.on('error', (error) => this.#context.log.debug({ reason: error.message }, 'a WebSocket failed'));
       answerPings(webSocket);
-      const guard = new ArrivalGuard(socket, webSocket, this.#context);
-      this.conversations.accept(new WebSocketStream(webSocket), visit, ({ isReadOnly }) => {
-        guard.welcome(new Upload(this.#uploads, isReadOnly));
-        onWelcome();
+      const guard = new PartialMessageGuard(socket, webSocket, this.#context);
+      this.connections.accept(new WebSocketStream(webSocket), permit, ({ isReadOnly }) => {
+        guard.admit(new InputReservation(this.#inputQuota, isReadOnly));
+        onAuthenticated();
       });
     });
   }
@@ -76,12 +76,12 @@ function answerPings(webSocket: WebSocket): void {
 }
 
 /** `ws` keeps a message to itself until all of it has come. This holds those bytes to the limits that TCP has. */
-class ArrivalGuard {
+class PartialMessageGuard {
   readonly #socket: Socket;
   readonly #context: CallContext;
   #unfinishedBytes = 0;
   /** There once the peer is let in. */
-  #upload: Upload | undefined;
+  #reservation: InputReservation | undefined;
   #deadline: NodeJS.Timeout | undefined;
 
   constructor(socket: Socket, webSocket: WebSocket, context: CallContext) {
@@ -91,11 +91,11 @@ class ArrivalGuard {
     socket.prependListener('data', (chunk: Buffer) => {
       this.#unfinishedBytes += chunk.length;
     });
-    socket.on('data', () => this.#weigh());
+    socket.on('data', () => this.#measure());
     socket.on('close', () => this.#release());
     webSocket.on('message', () => {
       this.#unfinishedBytes = 0;
-      if (this.#upload) this.#release();
+      if (this.#reservation) this.#release();
     });
     for (const control of ['ping', 'pong'])
       webSocket.on(control, ({ length }: Buffer) => {
@@ -103,20 +103,20 @@ class ArrivalGuard {
       });
   }
 
-  welcome(upload: Upload): void {
+  admit(reservation: InputReservation): void {
     this.#release();
-    this.#upload = upload;
+    this.#reservation = reservation;
   }
 
-  #weigh(): void {
+  #measure(): void {
     if (this.#unfinishedBytes <= SMALL_BYTES || this.#socket.destroyed) return;
-    if (this.#upload === undefined) this.#refuse('token');
-    else this.#charge(this.#upload);
+    if (this.#reservation === undefined) this.#refuse('token');
+    else this.#charge(this.#reservation);
   }
 
-  #charge(upload: Upload): void {
+  #charge(reservation: InputReservation): void {
     try {
-      upload.resize(this.#unfinishedBytes);
+      reservation.resize(this.#unfinishedBytes);
       this.#allow('messageSeconds');
     } catch (error) {
       this.#context.log.warn({ error: messageOf(error) }, 'ending a WebSocket whose message has no room');
@@ -136,7 +136,7 @@ class ArrivalGuard {
   }
 
   #release(): void {
-    this.#upload?.resize(0);
+    this.#reservation?.resize(0);
     clearTimeout(this.#deadline);
     this.#deadline = undefined;
   }

@@ -1,14 +1,14 @@
 // What a cluster keeps in NATS, for a test that looks at it or damages it.
 import { onTestFinished } from 'vitest';
-import { Link } from '../../../src/cluster/link.js';
+import { NatsClient } from '../../../src/cluster/nats-client.js';
 import { Directory } from '../../../src/cluster/storage/directory.js';
 import { Janitor } from '../../../src/cluster/storage/janitor.js';
 import { openResources } from '../../../src/cluster/storage/resources.js';
 
 export async function openStore(nats) {
-  const link = await Link.open({ nats: nats.url, cluster: 'marchfield' }, 'test');
-  onTestFinished(() => link.close());
-  const resources = await openResources(link);
+  const client = await NatsClient.open({ nats: nats.url, cluster: 'marchfield' }, 'test');
+  onTestFinished(() => client.close());
+  const resources = await openResources(client);
   const directory = new Directory(resources);
   await directory.follow();
   const { objects, streams, names } = resources;

@@ -3,7 +3,7 @@ import { Writable } from 'node:stream';
 type Done = (error?: Error | null) => void;
 
 /** Lets no reply or frame out before the journal holds all that it tells of. */
-export class GatedOutput extends Writable {
+export class CommittedOutput extends Writable {
   readonly #output: Writable;
   readonly #commit: () => Promise<void> | undefined;
 

@@ -5,7 +5,7 @@ import { MessageReader } from '../../protocol/framing.js';
 import { LINGER_MS } from '../rpc/connection.js';
 import { decodeValue, HEAD_BYTES, type Incoming, idInHead, readMessage, reply } from '../rpc/message.js';
 import { type CallContext, isMap, toCallError } from '../service.js';
-import type { Visit } from './admission.js';
+import type { Permit } from './admission.js';
 import type { Access, Tokens } from './tokens.js';
 
 /** Enough that a client which forgot its token is told so for a whole burst of calls. */
@@ -13,26 +13,32 @@ const REFUSED_CALLS = 256;
 const HINT = 'send hello {token} first';
 
 /** Takes over the socket, and the bytes read from it that have not been answered. */
-type Welcome = (access: Access, received: Buffer) => void;
+type OnAuthenticated = (access: Access, received: Buffer) => void;
 
 /** Reads a connection that is not admitted yet, one small message at a time. Nothing here reaches the service. */
-export class Greeting {
+export class Authenticator {
   readonly #socket: Duplex;
-  readonly #visit: Visit;
+  readonly #permit: Permit;
   readonly #context: CallContext;
   readonly #tokens: Tokens | undefined;
-  readonly #welcome: Welcome;
+  readonly #onAuthenticated: OnAuthenticated;
   readonly #reader: MessageReader;
   #refusedCalls = 0;
   #wrongTokens = 0;
 
   /** With no `tokens`, it waits only for a place. */
-  constructor(socket: Duplex, visit: Visit, context: CallContext, tokens: Tokens | undefined, welcome: Welcome) {
+  constructor(
+    socket: Duplex,
+    permit: Permit,
+    context: CallContext,
+    tokens: Tokens | undefined,
+    onAuthenticated: OnAuthenticated,
+  ) {
     this.#socket = socket;
-    this.#visit = visit;
+    this.#permit = permit;
     this.#context = context;
     this.#tokens = tokens;
-    this.#welcome = welcome;
+    this.#onAuthenticated = onAuthenticated;
     this.#reader = new MessageReader({ ...context.limits, messageBytes: context.limits.waitingBytes });
     socket.on('data', this.#receive).on('end', this.#end);
     socket.on('error', () => socket.destroy());
@@ -60,9 +66,9 @@ export class Greeting {
     const token = tokenIn(call);
     const access = this.#tokens ? this.#tokens.accessFor(token) : 'full';
     if (access !== undefined) {
-      this.#visit.admit(access);
-      this.#letGo();
-      this.#welcome(access, Buffer.concat([message, this.#reader.abandon(Infinity)]));
+      this.#permit.admit(access);
+      this.#detach();
+      this.#onAuthenticated(access, Buffer.concat([message, this.#reader.abandon(Infinity)]));
       return false;
     }
     this.#context.counters.refusals.token++;
@@ -88,12 +94,12 @@ export class Greeting {
   }
 
   readonly #end = (): void => {
-    this.#letGo();
+    this.#detach();
     this.#socket.end();
     setTimeout(() => this.#socket.destroy(), LINGER_MS).unref();
   };
 
-  #letGo(): void {
+  #detach(): void {
     this.#socket.off('data', this.#receive).off('end', this.#end);
   }
 }

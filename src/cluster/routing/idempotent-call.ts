@@ -5,8 +5,8 @@ import { createHash } from 'node:crypto';
 import { type HandlerResult, PendingResult } from '../../engine/dispatch/call-queues.js';
 import { type IdempotencyKey, requireSameCall } from '../../engine/dispatch/idempotency.js';
 import { decode, encode } from '../../protocol/codec.js';
-import { isUnavailable, unlessBeaten } from '../failures.js';
-import type { Maker } from '../storage/records.js';
+import { isUnavailable, winsCompareAndSet } from '../failures.js';
+import type { CreatorKey } from '../storage/records.js';
 import type { Resources } from '../storage/resources.js';
 import { bufferOf } from './parts.js';
 
@@ -14,7 +14,7 @@ import { bufferOf } from './parts.js';
 type Stored = [digest: string, value: unknown];
 
 /** One try at a call that has a request key. */
-export class KeyedCall {
+export class IdempotentCall {
   readonly voucher: IdempotencyKey;
   private readonly resources: Resources;
   private readonly hash: string;
@@ -41,7 +41,7 @@ export class KeyedCall {
       // Another try may have run beside this one.
       const result = await findResult();
       if (result !== undefined) return result;
-      if (this.hasStoredIntent) await this.resources.link.guard(() => this.resources.keys.delete(intentOf(this.hash)));
+      if (this.hasStoredIntent) await this.resources.nats.guard(() => this.resources.keys.delete(intentOf(this.hash)));
       throw error;
     };
     try {
@@ -53,15 +53,15 @@ export class KeyedCall {
   }
 
   /** Takes the id of what has the name now, and resolves with the id that the call's first try found. */
-  async aimAt<Id extends string | number>(present: Id | undefined): Promise<Id | undefined> {
+  async pinTarget<Id extends string | number>(present: Id | undefined): Promise<Id | undefined> {
     const key = intentOf(this.hash);
     this.hasStoredIntent = present !== undefined && (await create(this.resources, key, [this.voucher.digest, present]));
     return this.hasStoredIntent ? present : (((await this.read(key)) as Id | undefined) ?? present);
   }
 
   /** Resolves with what the record of the new map or world is to carry. */
-  async beginMaking(name: string): Promise<Maker> {
-    await this.aimAt(name);
+  async beginCreate(name: string): Promise<CreatorKey> {
+    await this.pinTarget(name);
     return { key: this.hash, digest: this.voucher.digest };
   }
 
@@ -75,7 +75,7 @@ export class KeyedCall {
 /** Stores the result of the call that made a map or a world, unless it is stored or the key has expired. */
 export async function completeKey(
   resources: Resources,
-  { key, digest }: Maker,
+  { key, digest }: CreatorKey,
   resultOf: () => unknown,
 ): Promise<void> {
   if ((await read(resources, key)) || (await read(resources, intentOf(key)))?.[0] !== digest) return;
@@ -87,11 +87,11 @@ function intentOf(hash: string): string {
   return `${hash}.intent`;
 }
 
-async function read({ link, keys }: Resources, key: string): Promise<Stored | undefined> {
-  const known = await link.guard(() => keys.get(key));
+async function read({ nats, keys }: Resources, key: string): Promise<Stored | undefined> {
+  const known = await nats.guard(() => keys.get(key));
   return known?.operation === 'PUT' ? (decode(bufferOf(known.value)) as Stored) : undefined;
 }
 
-function create({ link, keys }: Resources, key: string, stored: Stored): Promise<boolean> {
-  return link.guard(() => unlessBeaten(keys.create(key, encode(stored))));
+function create({ nats, keys }: Resources, key: string, stored: Stored): Promise<boolean> {
+  return nats.guard(() => winsCompareAndSet(keys.create(key, encode(stored))));
 }

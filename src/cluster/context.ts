@@ -3,7 +3,7 @@ import type { Directory } from './storage/directory.js';
 import type { Resources } from './storage/resources.js';
 
 /** What every part of a node has in common. */
-export interface Commons {
+export interface ClusterContext {
   readonly resources: Resources;
   readonly directory: Directory;
   readonly lease: Lease;

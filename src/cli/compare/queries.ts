@@ -10,7 +10,7 @@ import { PathFinder } from '../../nav/query/paths.js';
 import { Vector3 } from '../../nav/vector.js';
 import type { Representation } from './representations.js';
 
-export interface Journey {
+export interface PathQuery {
   readonly from: Vector3;
   readonly to: Vector3;
   /** What a message calls it. */
@@ -23,7 +23,11 @@ export interface Journey {
 const NUMBERS_PER_LINE = 7;
 
 /** Each can be walked. On a grid they run between the centres of cells, as a scenario's do. */
-export function randomJourneys({ map, ways: { terrain } }: Representation, count: number, seed: number): Journey[] {
+export function randomQueries(
+  { map, linkedTerrain: { terrain } }: Representation,
+  count: number,
+  seed: number,
+): PathQuery[] {
   const random = seededRandom(seed);
   const pick = (around?: Vector3): Vector3 => {
     const vector = new Vector3();
@@ -38,28 +42,28 @@ export function randomJourneys({ map, ways: { terrain } }: Representation, count
 }
 
 /** With a `count`, that many spread evenly through the file, which is sorted by length. */
-export function readJourneys(file: string, reference: Representation, count = Infinity): Journey[] {
+export function readQueries(file: string, reference: Representation, count = Infinity): PathQuery[] {
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) throw new Error(`there is no file ${quote(file)}`);
   if (reference.map.transform.up || reference.map.hexes)
     throw new Error(`${file}: a scenario is for a square grid or a flat navmesh`);
   const all = splitLines(decodeText(readFileSync(file), 'badParams', file)).flatMap((text, index) =>
-    /^\s*(version\b.*)?$/i.test(text) ? [] : [readJourney(text, `${file}: line ${index + 1}`, reference)],
+    /^\s*(version\b.*)?$/i.test(text) ? [] : [readQuery(text, `${file}: line ${index + 1}`, reference)],
   );
   if (all.length === 0) throw new Error(`${file}: it has no queries`);
   const length = Math.min(count, all.length);
   return Array.from({ length }, (_, index) => all[Math.floor((index * all.length) / length)]);
 }
 
-function readJourney(text: string, name: string, { map, ways, optionsFor }: Representation): Journey {
+function readQuery(text: string, name: string, { map, linkedTerrain, optionsFor }: Representation): PathQuery {
   const numbers = text.trim().split(/\s+/).slice(2).slice(-NUMBERS_PER_LINE).map(Number);
   if (numbers.length < NUMBERS_PER_LINE || !numbers.every(Number.isFinite))
     throw new Error(`${name}: expected a bucket, a map and ${NUMBERS_PER_LINE} numbers, and found ${quote(text)}`);
   const [, , fromX, fromY, toX, toY, optimum] = numbers;
-  const spotAt = (x: number, y: number): Vector3 =>
+  const pointAt = (x: number, y: number): Vector3 =>
     map.isGrid ? new Vector3(x + 0.5, y + 0.5) : toMapSpace(map.transform, [x, y], new Vector3());
-  const [from, to] = [spotAt(fromX, fromY), spotAt(toX, toY)];
+  const [from, to] = [pointAt(fromX, fromY), pointAt(toX, toY)];
   const options = { ...optionsFor(true), partial: false, ...(map.isGrid && { snap: 0 }) };
-  if (new PathFinder().snapEnds(ways, from, to, options) !== 'complete')
+  if (new PathFinder().snapEnds(linkedTerrain, from, to, options) !== 'complete')
     throw new Error(`${name}: no way joins its ends, so it is not for this map`);
   return { from, to, name, optimum: map.isGrid ? optimum : undefined };
 }

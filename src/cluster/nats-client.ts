@@ -18,7 +18,7 @@ const PART_BYTES = 512 * 1024;
 const HEADER_BYTES = 512;
 
 /** It never gives up, and notices in some seconds a server that has stopped answering. */
-const PERSISTENCE: ConnectionOptions = {
+const RECONNECT_OPTIONS: ConnectionOptions = {
   maxReconnectAttempts: -1,
   reconnectTimeWait: 250,
   ignoreAuthErrorAbort: true,
@@ -32,12 +32,12 @@ export function nodeInboxOf(cluster: string): string {
   return `${cluster}.inbox`;
 }
 
-export interface Listening {
+export interface ListenOptions {
   readonly queue?: string;
   /** A message with any other reply subject is dropped, or its sender could publish anywhere with this node's rights. */
   repliesTo?(subject: string): boolean;
   /** Of all unfinished messages together. */
-  readonly mostBytes?: number;
+  readonly maxBytes?: number;
   take(bytes: Buffer, message: Msg): void;
   /** For a part of a message that is not whole yet. */
   notePart?(message: Msg): void;
@@ -45,7 +45,7 @@ export interface Listening {
 }
 
 /** The connection to NATS. What is published while it is down is lost, so all that needs it fails at once instead. */
-export class Link {
+export class NatsClient {
   readonly connection: NatsConnection;
   /** The first token of every subject. */
   readonly cluster: string;
@@ -62,18 +62,24 @@ export class Link {
     this.partBytes = Math.min(PART_BYTES, (connection.info?.max_payload ?? Infinity) - HEADER_BYTES);
   }
 
-  static async open(settings: NatsSettings, name: string, log?: Logger, inboxPrefix?: string): Promise<Link> {
+  static async open(settings: NatsSettings, name: string, log?: Logger, inboxPrefix?: string): Promise<NatsClient> {
     const urls = urlsOf(settings);
     const address = urls.map(({ host }) => host).join(', ');
     try {
-      const options = { ...PERSISTENCE, ...credentialsOf(settings, urls), name, inboxPrefix, noAsyncTraces: true };
-      const link = new Link(
+      const options = {
+        ...RECONNECT_OPTIONS,
+        ...credentialsOf(settings, urls),
+        name,
+        inboxPrefix,
+        noAsyncTraces: true,
+      };
+      const nats = new NatsClient(
         await connect({ ...options, servers: urls.map(({ host }) => host) }),
         settings.cluster,
         address,
       );
-      void link.follow(log);
-      return link;
+      void nats.follow(log);
+      return nats;
     } catch (error) {
       throw new StartError(`cannot connect to NATS at ${address}: ${messageOf(error)}`);
     }
@@ -106,8 +112,11 @@ export class Link {
     }
   }
 
-  listen(subject: string, { queue, mostBytes = Infinity, repliesTo, take, notePart, refuse }: Listening): Subscription {
-    const assembler = new Assembler(mostBytes);
+  listen(
+    subject: string,
+    { queue, maxBytes = Infinity, repliesTo, take, notePart, refuse }: ListenOptions,
+  ): Subscription {
+    const assembler = new Assembler(maxBytes);
     const callback = (failure: Error | null, message: Msg): void => {
       if (failure || (message.reply && !repliesTo?.(message.reply))) return;
       // It is called from within the client's parser, which a throw would leave half way.
