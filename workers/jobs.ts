@@ -1,4 +1,5 @@
 import { workerData } from 'piscina';
 import { taskHandler } from '../src/engine/jobs/work-task.js';
+import { KERNEL_SETS } from '../src/sim/kernels/registry.js';
 
-export default taskHandler(workerData);
+export default taskHandler(workerData, KERNEL_SETS);

@@ -45,7 +45,7 @@ it.each([0, 1])('with %i workers, owners take turns, and the least urgent are no
   expect(finished.indexOf('bulk')).toBeLessThanOrEqual(10);
 });
 
-it('a worker takes several slight jobs at once, beside its two full ones', async () => {
+it('a worker takes several small jobs at once, beside its two normal ones', async () => {
   const pool = await startPool(1);
   const tickets = [2000, 2000, 2000, 50, 50, 50, 50].map((price) => pool.submit({ ...EMPTY_JOB, price }, 0));
   expect(pool.measures()).toMatchObject({ running: 6, waiting: { high: 1 } });
@@ -58,7 +58,7 @@ it.each([
 ])('while %i agents move, %i job is held until they have', async (agentCount, held) => {
   const pool = await startPool(1);
   const tickets = [];
-  pool.crew.keepWorkersFor(agentCount, () => {
+  pool.parallel.reserveWorkers(agentCount, () => {
     tickets.push(pool.submit(EMPTY_JOB, 0));
     expect(pool.measures().waiting.high).toBe(held);
   });

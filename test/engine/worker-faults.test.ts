@@ -155,11 +155,11 @@ it('a worker may be ended at any point of its start', async () => {
   const [began, first] = [performance.now(), start()];
   await first.started;
   const milliseconds = performance.now() - began;
-  first.dismiss();
+  first.terminate();
   for (const step of range(40)) {
     const thread = start();
     await sleep(milliseconds * (0.5 + step / 80));
-    thread.dismiss('enough');
+    thread.terminate('enough');
     expect(await thread.ended).toBe('enough');
   }
 });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { seededRandom } from '../../src/core/random.js';
-import { mainKernel } from '../../src/engine/jobs/kernel-source.js';
+import { mainResources } from '../../src/engine/jobs/thread-resources.js';
 import * as layout from '../../src/sim/kernels/crowd/layout.js';
 import { stepAllPairs } from '../support/all-pairs.js';
 import { distance, range } from '../support/oracle.js';
@@ -77,13 +77,13 @@ function readRow({ results, resultWords, stirred }, row, body) {
 
 /** `rangesOf` cuts each phase up, as the threads of a tick would. */
 function stepKernel(bodies, rangesOf = (count) => [[0, count]]) {
-  const { kernel } = mainKernel();
+  const kernel = mainResources().resources.crowd;
   kernel.reserve(bodies.length);
   const { code, rows } = kernel;
   for (const [row, body] of bodies.entries()) writeRow(rows, row, body);
   const ranges = rangesOf(code.sortIntoCells(bodies.length, STEP_SECONDS, true));
   for (const [begin, end] of ranges) code.arrange(begin, end);
-  for (const [seat, [begin, end]] of ranges.entries()) code.steer(seat, begin, end);
+  for (const [workerIndex, [begin, end]] of ranges.entries()) code.steer(workerIndex, begin, end);
   for (const pass of range(layout.CONTACT_PASSES)) for (const [begin, end] of ranges) code.separate(pass, begin, end);
   return bodies.map((body, row) => readRow(rows, row, body));
 }

@@ -4,10 +4,10 @@ import { Engine } from '../../src/engine/engine.js';
 import { engineSettings } from '../../src/engine/settings.js';
 
 /** An engine for one test. With workers it is the build's, since a thread cannot load TypeScript. */
-export async function startEngine(settings = {}) {
+export async function startEngine(settings = {}, poolOptions = {}) {
   const checked = engineSettings.parse({ workers: 0, ...settings });
   const Type = checked.workers === 0 ? Engine : (await import('../../dist/src/engine/engine.js')).Engine;
-  const engine = await Type.start(checked, pino({ level: 'silent' }));
+  const engine = await Type.start({ ...checked, ...poolOptions }, pino({ level: 'silent' }));
   onTestFinished(() => engine.stop());
   let count = 0;
   const call = async (method, params = {}) => engine.call(method, params);

@@ -2,19 +2,31 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setEnvironmentData } from 'node:worker_threads';
 import { onTestFinished, vi } from 'vitest';
-import { Board } from '../../dist/src/engine/jobs/board.js';
+import { ChunkQueue } from '../../dist/src/engine/jobs/chunk-queue.js';
 import { Pool } from '../../dist/src/engine/jobs/pool.js';
 import { startEngine } from './engine.js';
 
 export const KINDS = ['throws', 'exits', 'hangs', 'outgrows'];
 export const JOBS = ['plan', 'corridor', 'tiles', 'query', 'wholeField'];
-/** `chunk` is half way through one of a tick's, which takes 2,500 awake agents. `shift` is in a tick and before any chunk. */
-export const PLACES = [...JOBS, 'chunk', 'shift', 'betweenJobs', 'start'];
+/** `chunk` is half way through a chunk of a kernel. `section` is in a parallel section and before any chunk. */
+export const PLACES = [...JOBS, 'chunk', 'section', 'betweenJobs', 'start'];
 
 const workerFile = new URL('./faulty-worker.mjs', import.meta.url).href;
 /** Only a broken worker makes a test wait this long. */
 const WAIT_MILLISECONDS = 20_000;
 const sharedWords = (count) => new Int32Array(new SharedArrayBuffer(4 * count));
+
+/** On a busy machine the main thread might take every chunk. This has it sit out each kernel for which `sitsOut` is true. */
+export function leaveChunksToWorkers(sitsOut) {
+  const { drain } = ChunkQueue.prototype;
+  ChunkQueue.prototype.drain = function (runRange) {
+    if (sitsOut()) this.awaitChunks(WAIT_MILLISECONDS);
+    drain.call(this, runRange);
+  };
+  onTestFinished(() => {
+    ChunkQueue.prototype.drain = drain;
+  });
+}
 
 /**
  * An engine as `startEngine` gives it, with its pool, its error log and its `faults`. Only one may run at a time.
@@ -40,19 +52,20 @@ export async function startFaultyEngine(settings = {}, startOne = startEngine) {
     /** How many have happened. */
     count: () => Atomics.load(struck, 0),
     /** Ends a worker now, whatever it is doing. */
-    kill: (seat = 0) => pool.threads.all[seat].worker.terminate(),
+    kill: (index = 0) => pool.threads.all[index].worker.terminate(),
     /** Waits until every worker is alive and free. Until then the main thread does a tick's work, and meets no fault. */
     async recovered() {
-      while (pool.threads.all.some((thread) => thread.taskCount > 0 || !thread.hasRoomFor('short'))) await sleep(5);
+      while (pool.threads.all.some((thread) => thread.taskCount > 0 || !thread.hasCapacityFor('normal')))
+        await sleep(5);
     },
-    /** Arms a fault for a phase of the next shared tick, and keeps the main thread from doing that phase first. */
-    armInTick(kind, place = 'chunk', phase = 0) {
-      const { post } = Board.prototype;
+    /** Arms a fault for the nth kernel from now, and keeps the main thread from running that kernel first. */
+    armInTick(kind, place = 'chunk', nth = 0) {
+      const { post } = ChunkQueue.prototype;
       const before = faults.count();
-      let phases = 0;
+      let posted = 0;
       if (place !== 'chunk') faults.arm(kind, place);
-      const posting = vi.spyOn(Board.prototype, 'post').mockImplementation(function (...given) {
-        if (phases++ < phase) return post.apply(this, given);
+      const posting = vi.spyOn(ChunkQueue.prototype, 'post').mockImplementation(function (...given) {
+        if (posted++ < nth) return post.apply(this, given);
         if (place === 'chunk') faults.arm(kind, place);
         post.apply(this, given);
         Atomics.wait(struck, 0, before, WAIT_MILLISECONDS);

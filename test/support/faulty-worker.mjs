@@ -1,10 +1,12 @@
 // The pool's worker, with the faults that faults.ts arms.
 import { getEnvironmentData } from 'node:worker_threads';
 import { workerData } from 'piscina';
-import { Board } from '../../dist/src/engine/jobs/board.js';
+import { ChunkQueue } from '../../dist/src/engine/jobs/chunk-queue.js';
 import { taskHandler } from '../../dist/src/engine/jobs/work-task.js';
 import { FLOW_TILE_WORDS } from '../../dist/src/nav/flow/tile-layout.js';
 import { slabOf, wordOf } from '../../dist/src/nav/flow/tile-memory.js';
+import { KERNEL_SETS } from '../../dist/src/sim/kernels/registry.js';
+import { SQUARES } from './square-kernels.mjs';
 
 const { armed, struck, kinds, places } = getEnvironmentData('faults');
 
@@ -42,7 +44,7 @@ const TRAPS = {
   tiles: 'spares',
   query: 'queries',
   wholeField: 'scale',
-  shift: 'stage',
+  section: 'shared',
 };
 
 function withTrap(job) {
@@ -55,16 +57,16 @@ function withTrap(job) {
   return Object.defineProperty(job, TRAPS[job.kind], { get });
 }
 
-const { run } = Board.prototype;
-Board.prototype.run = function (chunk, work) {
-  run.call(this, chunk, (phase, begin, end) => {
-    strike('chunk', () => work(phase, begin, (begin + end) >> 1));
-    work(phase, begin, end);
+const { run } = ChunkQueue.prototype;
+ChunkQueue.prototype.run = function (chunk, work) {
+  run.call(this, chunk, (kernel, begin, end) => {
+    strike('chunk', () => work(kernel, begin, (begin + end) >> 1));
+    work(kernel, begin, end);
   });
 };
 
 strike('start');
-const handle = taskHandler(workerData);
+const handle = taskHandler(workerData, [...KERNEL_SETS, SQUARES]);
 
 export default (task) => {
   if (task) strike('betweenJobs');

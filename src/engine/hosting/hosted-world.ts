@@ -146,7 +146,7 @@ export class HostedWorld {
   async step(ticks: number, stopsShort: () => boolean = () => false): Promise<void> {
     let turnedAt = performance.now();
     for (let done = 0; done < ticks && !stopsShort(); done++) {
-      if (this.world.crew.takeOwedTurn() || performance.now() - turnedAt > TIME_SLICE_MILLISECONDS) {
+      if (this.world.parallel.takeYieldRequest() || performance.now() - turnedAt > TIME_SLICE_MILLISECONDS) {
         await nextTurn();
         turnedAt = performance.now();
       }

@@ -2,7 +2,7 @@ import { CallError } from '../../core/errors.js';
 import type { Ticket } from '../../core/jobs.js';
 import { LIMITS } from '../../core/limits.js';
 
-/** Counts the queries of the calls that the pool has yet to answer. */
+/** Backpressure for queries: counts those of the calls that the pool has yet to answer. */
 export class Backlog {
   total = 0;
   private readonly byCaller = new Map<object, number>();

@@ -3,13 +3,13 @@ import type { Logger } from 'pino';
 import { type Priority, SLICE_MICROS, type Ticket } from '../../core/jobs.js';
 import { FLOW_TILE_BYTES, TileStore } from '../../nav/flow/tile-store.js';
 import { Backlog } from './backlog.js';
-import { PoolCrew } from './crew.js';
 import { Entry } from './entry.js';
 import { FairQueue } from './fair-queue.js';
 import { Sweeper } from './garbage.js';
-import { mainKernel } from './kernel-source.js';
+import { type ParallelOptions, ParallelRunner } from './parallel-runner.js';
 import { type Job, type JobResult, runJob, runLongJob } from './run-job.js';
 import type { Outcome } from './thread.js';
+import { mainResources } from './thread-resources.js';
 import { Threads } from './threads.js';
 
 const WORKER_FILE = new URL('../../../workers/jobs.js', import.meta.url).href;
@@ -17,13 +17,13 @@ const WORKER_FILE = new URL('../../../workers/jobs.js', import.meta.url).href;
 /** A job is pure, so it can be run again. One that has failed this often is at fault itself. */
 const ATTEMPTS = 3;
 /** A thread that dies between jobs may have died of taking one in, so those that it holds cannot be tried for ever. */
-const FAULTS_BY_BLAME = { guilty: 1, suspect: 0.25, innocent: 0 } as const;
+const FAULTS_BY_BLAME = { wasRunning: 1, noneWasRunning: 0.25, otherWasRunning: 0 } as const;
 
-const LOADS = ['slight', 'short', 'long'] as const;
-type Load = (typeof LOADS)[number];
+const JOB_CLASSES = ['small', 'normal', 'long'] as const;
+type JobClass = (typeof JOB_CLASSES)[number];
 const MAX_SMALL_JOB_MICROS = SLICE_MICROS / 4;
 
-export interface PoolOptions {
+export interface PoolOptions extends ParallelOptions {
   readonly workerHeapMegabytes?: number;
   readonly workerHangSeconds?: number;
   readonly workerFile?: string;
@@ -45,34 +45,34 @@ export interface PoolMeasures {
 
 /** Runs jobs on worker threads, fairly, and again if they fail. With no workers, it runs them between turns of the event loop. */
 export class Pool {
-  readonly crew: PoolCrew;
+  readonly parallel: ParallelRunner;
   readonly tiles: TileStore;
   readonly backlog = new Backlog();
   readonly sweeper = new Sweeper((job) => this.threads.sweep(job));
   private readonly threads: Threads;
   private readonly log: Logger;
   private readonly queues = {
-    slight: new FairQueue<Entry>(),
-    short: new FairQueue<Entry>(),
+    small: new FairQueue<Entry>(),
+    normal: new FairQueue<Entry>(),
     long: new FairQueue<Entry>(),
   };
   /** The queues that the main thread is working through. */
-  private readonly drainedHere = new Set<Load>();
+  private readonly drainedHere = new Set<JobClass>();
   private readonly counts = { running: 0, redone: 0, failed: 0 };
   private isStopped = false;
 
   private constructor(workers: number, log: Logger, tileCacheBytes: number, options: PoolOptions) {
     const { workerFile = WORKER_FILE, workerHeapMegabytes, workerHangSeconds = Infinity } = options;
-    const { kernel, source } = mainKernel();
+    const { resources, shared } = mainResources();
     this.tiles = new TileStore(tileCacheBytes);
     this.log = log;
     this.threads = new Threads(
       workers,
-      { file: workerFile, kernel: source, heapMegabytes: workerHeapMegabytes, hangSeconds: workerHangSeconds },
+      { file: workerFile, resources: shared, heapMegabytes: workerHeapMegabytes, hangSeconds: workerHangSeconds },
       log,
       () => this.startJobs(),
     );
-    this.crew = new PoolCrew(kernel, this.threads, () => this.startJobs());
+    this.parallel = new ParallelRunner(resources, this.threads, options, () => this.startJobs());
   }
 
   static async start(workers: number, log: Logger, tileCacheBytes = 0, options: PoolOptions = {}): Promise<Pool> {
@@ -92,7 +92,7 @@ export class Pool {
 
   /** Within a priority, owners take turns. */
   submit<Given extends Job>(job: Given, priority: Priority, owner?: object): Ticket<JobResult<Given>> {
-    const entry = new Entry(job, this.queues[loadOf(job)], priority, owner);
+    const entry = new Entry(job, this.queues[classOf(job)], priority, owner);
     this.enqueue(entry);
     return entry as Ticket<JobResult<Given>>;
   }
@@ -108,9 +108,9 @@ export class Pool {
   }
 
   measures(): PoolMeasures {
-    const { slight, short, long } = this.queues;
-    const [high, normal, low] = short.sizes.map(
-      (size, priority) => size + slight.sizes[priority] + long.sizes[priority],
+    const queues = Object.values(this.queues);
+    const [high, normal, low] = [0, 1, 2].map((priority) =>
+      queues.reduce((sum, { sizes }) => sum + sizes[priority], 0),
     );
     const { cached, bytes } = this.tiles.usage;
     return {
@@ -142,29 +142,31 @@ export class Pool {
 
   private startJobs(): void {
     const { threads } = this;
-    if (this.crew.isKeepingWorkers) return;
-    for (const load of LOADS) {
-      const queue = this.queues[load];
-      if (threads.areAbsent && !queue.isEmpty) void this.drainHere(load);
+    if (this.parallel.areWorkersReserved) return;
+    for (const jobClass of JOB_CLASSES) {
+      const queue = this.queues[jobClass];
+      if (threads.areAbsent && !queue.isEmpty) void this.drainHere(jobClass);
       while (!queue.isEmpty) {
-        const [thread] = threads.withRoomFor(load);
+        const [thread] = threads.withCapacityFor(jobClass);
         if (thread === undefined) break;
         const entry = queue.shift() as Entry;
         this.counts.running++;
-        threads.run(thread, load, entry.job as Job, isAtLastAttempt(entry), (outcome) => this.conclude(entry, outcome));
+        threads.run(thread, jobClass, entry.job as Job, isAtLastAttempt(entry), (outcome) =>
+          this.conclude(entry, outcome),
+        );
       }
     }
   }
 
-  private async drainHere(load: Load): Promise<void> {
-    if (this.drainedHere.has(load)) return;
-    this.drainedHere.add(load);
-    for (await nextTurn(); this.threads.areAbsent && !this.queues[load].isEmpty; await nextTurn()) {
-      const entry = this.queues[load].shift() as Entry;
+  private async drainHere(jobClass: JobClass): Promise<void> {
+    if (this.drainedHere.has(jobClass)) return;
+    this.drainedHere.add(jobClass);
+    for (await nextTurn(); this.threads.areAbsent && !this.queues[jobClass].isEmpty; await nextTurn()) {
+      const entry = this.queues[jobClass].shift() as Entry;
       if (this.isSafeHere(entry)) await this.runHere(entry);
       else this.giveUp(entry, new Error('it ended a worker, and no other could be started'));
     }
-    this.drainedHere.delete(load);
+    this.drainedHere.delete(jobClass);
   }
 
   /** Runs a job here, unless a thread has it or must have it. Returns whether it did. */
@@ -187,7 +189,7 @@ export class Pool {
       const result = job.kind === 'wholeField' ? await runLongJob(job, pause) : runJob(job, isAtLastAttempt(entry));
       this.conclude(entry, result === undefined ? 'recalled' : { result });
     } catch (cause) {
-      this.conclude(entry, { blame: 'guilty', cause });
+      this.conclude(entry, { blame: 'wasRunning', cause });
     }
   }
 
@@ -221,9 +223,9 @@ export class Pool {
   }
 }
 
-function loadOf(job: Job): Load {
+function classOf(job: Job): JobClass {
   if (job.kind === 'wholeField') return 'long';
-  return job.kind === 'plan' && job.micros <= MAX_SMALL_JOB_MICROS ? 'slight' : 'short';
+  return job.kind === 'plan' && job.micros <= MAX_SMALL_JOB_MICROS ? 'small' : 'normal';
 }
 
 function isAtLastAttempt({ faults }: Entry): boolean {

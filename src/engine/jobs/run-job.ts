@@ -5,7 +5,7 @@ import { answerQueries, type QueryJob, type QueryResult } from '../../nav/query/
 import { type CorridorJob, type Course, planCourses } from '../../sim/navigation/flows/corridor-job.js';
 import { type PlanJob, type PlanResult, planRoutes, planRoutesWarily } from '../../sim/navigation/requests/plan-job.js';
 
-/** A estimated time is only a guess. With `milliseconds`, the job may end after so long with only its first queries answered. */
+/** An estimated time is only a guess. With `milliseconds`, the job may end after so long with only its first queries answered. */
 export type TimedQueryJob = QueryJob & { readonly milliseconds?: number };
 
 /** Of about one slice. */

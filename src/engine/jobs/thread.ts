@@ -1,10 +1,10 @@
 // One worker thread, from its start to its end.
 import type { Worker } from 'node:worker_threads';
 import { Piscina } from 'piscina';
-import { Desk } from './desk.js';
-import type { KernelSource } from './kernel-source.js';
 import type { JobResult } from './run-job.js';
+import type { SharedResources } from './thread-resources.js';
 import type { Task, WorkerData } from './work-task.js';
+import { WorkerStatus } from './worker-status.js';
 
 const IMPORTER = new URL('../../../workers/importer.cjs', import.meta.url).href;
 /** A quarter of Node's own. A job's garbage is short-lived, so more would only stay resident. */
@@ -12,43 +12,43 @@ const YOUNG_MEGABYTES = 12;
 
 export interface ThreadSettings {
   readonly file: string;
-  readonly kernel: KernelSource;
+  readonly resources: SharedResources;
   readonly heapMegabytes: number | undefined;
   /** How long it may be on one job, or on one slice of a long one. */
   readonly hangSeconds: number;
 }
 
 /**
- * How many of each it may have in hand. With two jobs it does not stand idle while the main thread is busy, and slight
- * ones need more for that. A tick has one shift for its near agents and one for its mid ones. A long job takes much memory.
+ * How many tasks of each kind a worker may hold. With two normal jobs it is not idle while the main thread is busy, and
+ * small ones need more for that. A tick opens two parallel sections. A long job takes much memory.
  */
-const ROOM = { slight: 6, short: 2, shift: 2, long: 1, sweep: 1 } as const;
-const SLOTS = Object.values(ROOM).reduce((sum: number, room) => sum + room, 0);
-export type Load = keyof typeof ROOM;
+const CAPACITY = { small: 6, normal: 2, section: 2, long: 1, sweep: 1 } as const;
+const SLOTS = Object.values(CAPACITY).reduce((sum: number, capacity) => sum + capacity, 0);
+export type TaskClass = keyof typeof CAPACITY;
 
-/** A watchdog counts looks, and not the time, so that a pause of the whole process is held against nobody. */
-export const MILLISECONDS_BETWEEN_LOOKS = 20;
-/** After so many with no pulse, what waits behind its present job is better done elsewhere. */
-const LOOKS_UNTIL_HELD_UP = 2;
+/** The watchdog counts polls, not wall time, so that a paused process is not mistaken for a hung worker. */
+export const MILLISECONDS_BETWEEN_POLLS = 20;
+/** After so many polls with no heartbeat, the jobs that wait behind a worker's present one are better done elsewhere. */
+const POLLS_UNTIL_STALLED = 2;
 const SECONDS_TO_START = 60;
 
-/** The thread ended. The task is `guilty` if it was running then, and `suspect` if none was. */
-export interface Loss {
-  readonly blame: 'guilty' | 'suspect' | 'innocent';
+/** The thread ended. The task was running then, or another was, or the thread was between tasks. */
+export interface Crash {
+  readonly blame: 'wasRunning' | 'otherWasRunning' | 'noneWasRunning';
   readonly cause: unknown;
 }
 
 /** It comes only once the thread can no longer read or write for the task. */
-export type Outcome = { readonly result: JobResult } | Loss | 'recalled';
+export type Outcome = { readonly result: JobResult } | Crash | 'recalled';
 
-interface Held {
-  readonly load: Load;
-  /** Undefined once it has been told. The slot stays taken until the thread answers. */
+interface HeldTask {
+  readonly taskClass: TaskClass;
+  /** Undefined once the outcome has been reported. The slot stays taken until the thread answers. */
   report: ((outcome: Outcome) => void) | undefined;
 }
 
 /**
- * Each has a piscina of its own. One for all would not say which thread has a task, would send more to one that hangs,
+ * Each thread has a piscina of its own. One for all would not say which thread has a task, would send more to one that hangs,
  * and would stop replacing threads for good once one had died while it started.
  */
 export class Thread {
@@ -62,19 +62,19 @@ export class Thread {
   private readonly piscina: Piscina<Task | undefined, JobResult>;
   private readonly worker: Worker;
   private readonly hangSeconds: number;
-  private readonly desk = Desk.withSlots(SLOTS);
-  private readonly bySlot = new Map<number, Held>();
-  private readonly counts = { slight: 0, short: 0, shift: 0, long: 0, sweep: 0 };
-  private readonly onRoom: () => void;
-  private latestPulse = 0;
-  private stillLooks = 0;
+  private readonly status = WorkerStatus.withSlots(SLOTS);
+  private readonly bySlot = new Map<number, HeldTask>();
+  private readonly counts = { small: 0, normal: 0, section: 0, long: 0, sweep: 0 };
+  private readonly onCapacity: () => void;
+  private latestHeartbeat = 0;
+  private silentPolls = 0;
 
-  constructor({ file, kernel, heapMegabytes, hangSeconds }: ThreadSettings, onRoom: () => void) {
+  constructor({ file, resources, heapMegabytes, hangSeconds }: ThreadSettings, onCapacity: () => void) {
     this.hangSeconds = hangSeconds;
-    this.onRoom = onRoom;
+    this.onCapacity = onCapacity;
     this.piscina = new Piscina({
       filename: IMPORTER,
-      workerData: { file, kernel, desk: this.desk.words } satisfies WorkerData,
+      workerData: { file, resources, status: this.status.words } satisfies WorkerData,
       resourceLimits: { maxOldGenerationSizeMb: heapMegabytes, maxYoungGenerationSizeMb: YOUNG_MEGABYTES },
       // So that it starts no second thread when this one ends.
       minThreads: 0,
@@ -83,13 +83,13 @@ export class Thread {
       concurrentTasksPerWorker: SLOTS,
       recordTiming: false,
     });
-    const dismiss = (error: unknown): void => this.dismiss(error);
-    const probe = this.piscina.on('error', dismiss).run(undefined);
+    const terminate = (error: unknown): void => this.terminate(error);
+    const probe = this.piscina.on('error', terminate).run(undefined);
     [this.worker] = this.piscina.threads;
     this.id = this.worker.threadId;
-    this.ended = new Promise((resolve) => this.worker.once('exit', (code) => resolve(this.bury(code))));
-    this.worker.on('error', dismiss);
-    this.started = probe.then(() => this.beginWork(), dismiss).then(() => this.state === 'working');
+    this.ended = new Promise((resolve) => this.worker.once('exit', (code) => resolve(this.onExit(code))));
+    this.worker.on('error', terminate);
+    this.started = probe.then(() => this.beginWork(), terminate).then(() => this.state === 'working');
   }
 
   get taskCount(): number {
@@ -108,42 +108,42 @@ export class Thread {
     return this.worker.threadId < 0 || this.worker.performance.eventLoopUtilization().idle < 0;
   }
 
-  hasRoomFor(load: Load): boolean {
-    const isHeldUp = this.stillLooks >= LOOKS_UNTIL_HELD_UP && this.desk.pulse === this.latestPulse;
-    return this.state === 'working' && this.counts[load] < ROOM[load] && !isHeldUp;
+  hasCapacityFor(taskClass: TaskClass): boolean {
+    const isStalled = this.silentPolls >= POLLS_UNTIL_STALLED && this.status.heartbeat === this.latestHeartbeat;
+    return this.state === 'working' && this.counts[taskClass] < CAPACITY[taskClass] && !isStalled;
   }
 
-  run(load: Load, job: Task['job'], isLastAttempt: boolean, report: (outcome: Outcome) => void): void {
+  run(taskClass: TaskClass, job: Task['job'], isLastAttempt: boolean, report: (outcome: Outcome) => void): void {
     let slot = 0;
     while (this.bySlot.has(slot)) slot++;
-    const held: Held = { load, report };
+    const held: HeldTask = { taskClass, report };
     this.bySlot.set(slot, held);
-    this.counts[load]++;
-    this.desk.place(slot);
+    this.counts[taskClass]++;
+    this.status.assign(slot);
     this.piscina.run({ slot, job, isLastAttempt }).then(
       (result) => {
         this.bySlot.delete(slot);
-        this.counts[load]--;
-        this.stillLooks = 0;
-        tell(held, { result });
-        this.onRoom();
+        this.counts[taskClass]--;
+        this.silentPolls = 0;
+        reportOnce(held, { result });
+        this.onCapacity();
       },
-      (error) => this.dismiss(error),
+      (error) => this.terminate(error),
     );
   }
 
-  look(): void {
-    const { pulse } = this.desk;
-    this.stillLooks = this.needsWatching && pulse === this.latestPulse ? this.stillLooks + 1 : 0;
-    this.latestPulse = pulse;
-    if (this.stillLooks < LOOKS_UNTIL_HELD_UP) return;
-    for (const [slot, held] of this.bySlot) if (held.report && this.desk.recall(slot)) tell(held, 'recalled');
+  poll(): void {
+    const { heartbeat } = this.status;
+    this.silentPolls = this.needsWatching && heartbeat === this.latestHeartbeat ? this.silentPolls + 1 : 0;
+    this.latestHeartbeat = heartbeat;
+    if (this.silentPolls < POLLS_UNTIL_STALLED) return;
+    for (const [slot, held] of this.bySlot) if (held.report && this.status.recall(slot)) reportOnce(held, 'recalled');
     const seconds = this.state === 'starting' ? SECONDS_TO_START : this.hangSeconds;
-    if (this.stillLooks * MILLISECONDS_BETWEEN_LOOKS >= seconds * 1000)
-      this.dismiss(new Error(`the worker hung for ${seconds} s`));
+    if (this.silentPolls * MILLISECONDS_BETWEEN_POLLS >= seconds * 1000)
+      this.terminate(new Error(`the worker hung for ${seconds} s`));
   }
 
-  dismiss(cause: unknown): void {
+  terminate(cause: unknown): void {
     if (this.state === 'ending') return;
     this.state = 'ending';
     this.cause = cause;
@@ -153,23 +153,24 @@ export class Thread {
   private beginWork(): void {
     if (this.state !== 'starting') return;
     this.state = 'working';
-    this.stillLooks = 0;
+    this.silentPolls = 0;
     // Node must have seen its event loop run, or `hasStopped` would never be true.
     this.worker.performance.eventLoopUtilization();
   }
 
-  private bury(exitCode: number): unknown {
-    this.dismiss(new Error(`the worker exited with code ${exitCode}`));
+  private onExit(exitCode: number): unknown {
+    this.terminate(new Error(`the worker exited with code ${exitCode}`));
     void this.piscina.destroy();
-    const { bySlot, desk, cause } = this;
-    const others = [...bySlot.keys()].some((slot) => desk.isRunning(slot)) ? 'innocent' : 'suspect';
-    for (const [slot, held] of bySlot) tell(held, { blame: desk.isRunning(slot) ? 'guilty' : others, cause });
+    const { bySlot, status, cause } = this;
+    const others = [...bySlot.keys()].some((slot) => status.isRunning(slot)) ? 'otherWasRunning' : 'noneWasRunning';
+    for (const [slot, held] of bySlot)
+      reportOnce(held, { blame: status.isRunning(slot) ? 'wasRunning' : others, cause });
     bySlot.clear();
     return cause;
   }
 }
 
-function tell(held: Held, outcome: Outcome): void {
+function reportOnce(held: HeldTask, outcome: Outcome): void {
   const { report } = held;
   held.report = undefined;
   report?.(outcome);

@@ -1,7 +1,7 @@
 import type { Priority, Ticket } from '../../core/jobs.js';
 import type { TileJob, TileResult } from '../../nav/flow/tile-job.js';
 import type { TileStore } from '../../nav/flow/tile-store.js';
-import type { Crew } from '../kernels/movement/phases.js';
+import type { Parallel } from '../kernels/parallel.js';
 import type { CorridorJob, Course } from './flows/corridor-job.js';
 import type { PlanJob, PlanResult } from './requests/plan-job.js';
 
@@ -10,7 +10,7 @@ import type { PlanJob, PlanResult } from './requests/plan-job.js';
  * course: a job is a pure function of frozen input, which any thread may compute, in any order, or twice.
  */
 export interface JobSystem {
-  readonly crew: Crew;
+  readonly parallel: Parallel;
   readonly tiles: TileStore;
   /** Is told of shared memory that is no longer used, which the threads would not give back by themselves. */
   readonly sweeper: { noteDropped(what: 'world', bytes: number): void };

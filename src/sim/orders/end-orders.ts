@@ -3,7 +3,7 @@
 import type { Outcome } from '../../protocol/worlds.js';
 import { changeUpdateMode } from '../body/update-mode.js';
 import { ALERT } from '../kernels/movement/notes.js';
-import type { Stage } from '../kernels/movement/step-context.js';
+import type { StepContext } from '../kernels/movement/step-context.js';
 import { arriveIfAtEnd, arriveIfHemmedIn } from '../navigation/arrival.js';
 import { extendFlows } from '../navigation/flows/mend-flows.js';
 import { claimPlaces, headForPlace, mayClaim, placeFellows } from '../navigation/formations/claims.js';
@@ -20,12 +20,12 @@ interface Cases {
   readonly strays: number[];
 }
 
-export function endOrders(world: World, stage: Stage): void {
-  const { agents, crew } = world;
-  const { alerts } = crew.kernel.rows;
-  const { awake } = stage;
+export function endOrders(world: World, step: StepContext): void {
+  const { agents, parallel } = world;
+  const { alerts } = parallel.resources.crowd.rows;
+  const { awake } = step;
   const cases: Cases = { claimants: [], misplaced: [], strays: [] };
-  wakeStirredSleepers(world, stage);
+  wakeStirredSleepers(world, step);
   for (let row = 0; row < awake.length; row++) {
     if (alerts[row] === 0) continue;
     if (alerts[row] & ALERT.maySleep) agents.putToSleep(awake[row]);
@@ -56,14 +56,14 @@ function settle(world: World, { strays, claimants, misplaced }: Cases): void {
 }
 
 /** One that a near agent pushes steers too, whatever its tier, or it would never feel the push. */
-function wakeStirredSleepers(world: World, { awake, strides }: Stage): void {
-  const { agents, crew } = world;
-  const { stirred } = crew.kernel.rows;
+function wakeStirredSleepers(world: World, { awake, isReduced }: StepContext): void {
+  const { agents, parallel } = world;
+  const { stirred } = parallel.resources.crowd.rows;
   const { found, foundCount } = agents.sleepers;
   for (let index = 0; index < foundCount; index++) {
     if (stirred[awake.length + index] === 0) continue;
     agents.wake(found[index]);
-    if (!strides) changeUpdateMode(world, found[index], UPDATE_MODE.full);
+    if (!isReduced) changeUpdateMode(world, found[index], UPDATE_MODE.full);
   }
 }
 

@@ -1,18 +1,28 @@
 import { notingSteps } from '../body/move.js';
 import { reducedModeOf } from '../body/update-mode.js';
 import { addSleepers } from '../kernels/crowd/bodies.js';
-import { CONTACT_PASSES } from '../kernels/crowd/layout.js';
-import { PHASE } from '../kernels/movement/phases.js';
-import { type Stage, stageOf, viewOfStage } from '../kernels/movement/step-context.js';
+import {
+  ARRANGE,
+  INTEND,
+  MOVEMENT,
+  PUSH_APART,
+  SEPARATION_PASSES,
+  STEER,
+  TAKE_STEPS,
+} from '../kernels/movement/kernels.js';
+import { type StepContext, shareStep } from '../kernels/movement/step-context.js';
 import { endOrders } from '../orders/end-orders.js';
 import { UPDATE_MODE } from '../state/columns.js';
 import type { World } from './world.js';
+
+/** In full updates. Mid agents lie scattered through the columns, and query the terrain more. */
+const REDUCED_UPDATE_COST = 3;
 
 export function moveNearAgents(world: World): void {
   moveThoseWith(world, UPDATE_MODE.full);
 }
 
-/** Moves the share of them whose turn it is. One that has strode into another square takes that square's turn. */
+/** Moves the share of them whose turn it is. An agent that has moved into another square takes that square's turn. */
 export function moveMidAgents(world: World): void {
   const { agents } = world;
   for (const slot of moveThoseWith(world, UPDATE_MODE.reduced + (world.tick % world.settings.lod.midPeriod))) {
@@ -25,32 +35,50 @@ export function moveMidAgents(world: World): void {
 function moveThoseWith(world: World, updateMode: number): Int32Array {
   const slots = world.agents.awakeIn(updateMode).list;
   if (slots.length === 0) return slots;
-  const stage = stageOf(world, slots, updateMode !== UPDATE_MODE.full);
-  notingSteps(world, slots, () => runPhases(world, stage));
-  endOrders(world, stage);
+  const step = stepContextOf(world, slots, updateMode !== UPDATE_MODE.full);
+  notingSteps(world, slots, () => runKernels(world, step));
+  endOrders(world, step);
   return slots;
 }
 
-/** Leaves in the kernel's rows who needs the main thread's attention, and which sleepers were stirred. */
-function runPhases(world: World, stage: Stage): void {
-  const { agents, crew } = world;
-  const { kernel } = crew;
-  const awakeCount = stage.awake.length;
-  kernel.reserve(awakeCount + agents.sleepers.count);
-  const shift = crew.beginShift(stage, () => viewOfStage(world, stage));
-  try {
-    shift.run(PHASE.intend, awakeCount);
-    addSleepers(agents, kernel.rows, stage);
-    const bodyCount = kernel.code.sortIntoCells(
-      awakeCount + agents.sleepers.foundCount,
-      stage.stepSeconds,
-      !stage.strides,
-    );
-    shift.run(PHASE.arrange, bodyCount);
-    shift.run(stage.strides ? PHASE.part : PHASE.steer, bodyCount);
-    for (let pass = 0; pass < CONTACT_PASSES && !stage.strides; pass++) shift.run(PHASE.separate + pass, bodyCount);
-    shift.run(PHASE.takeSteps, awakeCount);
-  } finally {
-    shift.end();
-  }
+function stepContextOf(world: World, awake: Int32Array, isReduced: boolean): StepContext {
+  const { tick, settings, agents, dynamicMap, flows } = world;
+  const stepTicks = isReduced ? settings.lod.midPeriod : 1;
+  return {
+    tick,
+    tickSeconds: 1 / settings.tickRate,
+    isReduced,
+    stepTicks,
+    stepSeconds: stepTicks / settings.tickRate,
+    columns: agents.columns,
+    routes: agents.routes,
+    awake,
+    fields: flows.reader,
+    fieldAddresses: flows.view.addresses,
+    terrainOf: (layer, team) => dynamicMap.terrain(layer, team),
+  };
+}
+
+/** Leaves in the crowd's rows which agents need the main thread's attention, and which sleepers are to wake. */
+function runKernels({ agents, parallel, dynamicMap, flows }: World, step: StepContext): void {
+  const { crowd } = parallel.resources;
+  const { isReduced } = step;
+  const awakeCount = step.awake.length;
+  crowd.reserve(awakeCount + agents.sleepers.count);
+  const { capacity } = crowd.rows;
+  const view = {
+    set: MOVEMENT,
+    input: { step, crowd, capacity },
+    cost: awakeCount * (isReduced ? REDUCED_UPDATE_COST : 1),
+    share: () => ({ step: shareStep(step, dynamicMap, flows.view), capacity }),
+  };
+  parallel.section(view, () => {
+    parallel.parallelFor(INTEND, view, awakeCount);
+    addSleepers(agents, crowd.rows, step);
+    const bodyCount = crowd.code.sortIntoCells(awakeCount + agents.sleepers.foundCount, step.stepSeconds, !isReduced);
+    parallel.parallelFor(ARRANGE, view, bodyCount);
+    for (const kernel of isReduced ? [PUSH_APART] : [STEER, ...SEPARATION_PASSES])
+      parallel.parallelFor(kernel, view, bodyCount);
+    parallel.parallelFor(TAKE_STEPS, view, awakeCount);
+  });
 }

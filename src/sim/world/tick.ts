@@ -25,7 +25,7 @@ export function prepareTick(world: World): Promise<unknown> | undefined {
 export const TICK_PHASES = ['routes', 'minds', 'tasks', 'movement'] as const;
 
 export function runTick(world: World, ended: (phase: (typeof TICK_PHASES)[number]) => void): void {
-  world.crew.keepWorkersFor(world.agents.awakeIn(UPDATE_MODE.full).size, () => {
+  world.parallel.reserveWorkers(world.agents.awakeIn(UPDATE_MODE.full).size, () => {
     beginTick(world);
     ended('routes');
     decide(world);

@@ -9,7 +9,7 @@ import { DEFAULT_SNAP, type Terrain } from '../../nav/terrain.js';
 import { Groups } from '../ai/groups.js';
 import { MindBook } from '../ai/mind-book.js';
 import { catchUpBeforeEdit } from '../body/catch-up.js';
-import type { Crew } from '../kernels/movement/phases.js';
+import type { Parallel } from '../kernels/parallel.js';
 import { Observers } from '../lod/observers.js';
 import type { Crossing } from '../navigation/crossings.js';
 import { Flows } from '../navigation/flows/flows.js';
@@ -56,7 +56,7 @@ export class World {
   readonly dynamicMap: DynamicMap;
   readonly planner: Planner;
   readonly flows: Flows;
-  readonly crew: Crew;
+  readonly parallel: Parallel;
   readonly agents = new Agents();
   readonly orders = new OrderBook();
   readonly gatherings = new Gatherings();
@@ -85,7 +85,7 @@ export class World {
     this.dynamicMap = new DynamicMap(map);
     this.planner = new Planner(jobSystem, this);
     this.flows = new Flows(jobSystem, this);
-    this.crew = jobSystem.crew;
+    this.parallel = jobSystem.parallel;
     this.jobSystem = jobSystem;
   }
 

@@ -1,14 +1,12 @@
 import { afterEach, expect, it, vi } from 'vitest';
-import { Board } from '../../../dist/src/engine/jobs/board.js';
+import { ChunkQueue } from '../../../dist/src/engine/jobs/chunk-queue.js';
 import { block, GROUNDS, idsOf } from '../../support/crowd.js';
 import { move, startEngine } from '../../support/engine.js';
-import { startFaultyEngine } from '../../support/faults.js';
+import { leaveChunksToWorkers, startFaultyEngine } from '../../support/faults.js';
 import { range, rowsWhere } from '../../support/oracle.js';
 
 const TICKS = 12;
-/** Only a broken worker makes a test wait this long. */
-const WAIT_MILLISECONDS = 20_000;
-const { post, drain, run } = Board.prototype;
+const { post, run } = ChunkQueue.prototype;
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -47,37 +45,33 @@ it.each([
 ])('%i workers on a %s take chunks of the tick, and the hash is that of none', async (workers, ground) => {
   const world = await battle(await startEngine({ workers }), ground);
   const rows = { posted: 0, runHere: 0 };
-  let phases = 0;
-  vi.spyOn(Board.prototype, 'post').mockImplementation(function (phase, count) {
+  let kernels = 0;
+  vi.spyOn(ChunkQueue.prototype, 'post').mockImplementation(function (kernel, count, chunkRows) {
     rows.posted += count;
-    post.call(this, phase, count);
+    post.call(this, kernel, count, chunkRows);
   });
-  vi.spyOn(Board.prototype, 'run').mockImplementation(function (chunk, work) {
-    run.call(this, chunk, (phase, begin, end) => {
+  vi.spyOn(ChunkQueue.prototype, 'run').mockImplementation(function (chunk, work) {
+    run.call(this, chunk, (kernel, begin, end) => {
       rows.runHere += end - begin;
-      work(phase, begin, end);
+      work(kernel, begin, end);
     });
   });
-  // On a busy machine the main thread might do it all, so it sits out every third phase.
-  vi.spyOn(Board.prototype, 'drain').mockImplementation(function (work) {
-    if (phases++ % 3 === 0) this.awaitChunks(WAIT_MILLISECONDS);
-    drain.call(this, work);
-  });
+  leaveChunksToWorkers(() => kernels++ % 3 === 0);
   await world.step(TICKS);
   expect(rows.runHere).toBeLessThan(0.7 * rows.posted);
   expect(await world.hash()).toBe(await hashAlone(ground));
 });
 
 it.each([
-  ['throws in each phase', range(8).map((phase) => ['throws', 'chunk', phase])],
+  ['throws in each kernel', range(8).map((kernel) => ['throws', 'chunk', kernel])],
   ['exits', [['exits', 'chunk', 7]]],
   ['outgrows its heap', [['outgrows', 'chunk', 0]]],
   ['hangs', [['hangs', 'chunk', 2]]],
-  ['fails before it has a chunk', ['exits', 'hangs'].map((kind) => [kind, 'shift'])],
+  ['fails before it has a chunk', ['exits', 'hangs'].map((kind) => [kind, 'section'])],
 ])('a worker that %s in a tick is replaced, and changes nothing', async (name, plan) => {
   const { faults, pool, ...engine } = await startFaultyEngine({ workerHangSeconds: name.startsWith('fails') ? 1 : 30 });
   const world = await battle(engine);
-  const waits = vi.spyOn(Board.prototype, 'laggards');
+  const waits = vi.spyOn(ChunkQueue.prototype, 'stragglers');
   for (const fault of plan) {
     await faults.recovered();
     faults.armInTick(...fault);

@@ -2,7 +2,7 @@
 import type { Agents } from '../../state/agents.js';
 import type { Columns } from '../../state/columns.js';
 import { massOf } from '../../state/traits.js';
-import type { Stage } from '../movement/step-context.js';
+import type { StepContext } from '../movement/step-context.js';
 import type { Rows } from './crowd-kernel.js';
 import * as layout from './layout.js';
 
@@ -42,18 +42,18 @@ export function writeBody(
  * Gives rows, after those of the awake, to the sleepers that any of them could see. They are `sleepers.found`.
  * One that strides passes through sleepers, and sees them only once it is idle.
  */
-export function addSleepers({ sleepers, columns }: Agents, rows: Rows, { awake, strides }: Stage): void {
+export function addSleepers({ sleepers, columns }: Agents, rows: Rows, { awake, isReduced }: StepContext): void {
   const { bodies, bodyWords } = rows;
   const awakeCount = awake.length;
   sleepers.beginSearch();
   // A sleeper's row costs about what a look round an awake agent does.
-  if (!strides && sleepers.count <= awakeCount) {
+  if (!isReduced && sleepers.count <= awakeCount) {
     sleepers.findAll();
   } else if (sleepers.count > 0) {
     for (let at = 0; at < awakeCount * BODY_WORDS; at += BODY_WORDS) {
-      if (strides && bodyWords[at + BODY_STATE] & IS_MOVER) continue;
+      if (isReduced && bodyWords[at + BODY_STATE] & IS_MOVER) continue;
       const radius = bodies[at + BODY_RADIUS];
-      const look = strides ? 0 : Math.max(MIN_LOOK * radius, Math.min(bodies[at + BODY_STEP], MAX_LOOK * radius));
+      const look = isReduced ? 0 : Math.max(MIN_LOOK * radius, Math.min(bodies[at + BODY_STEP], MAX_LOOK * radius));
       if (radius > 0) sleepers.findAround(bodies[at + BODY_X], bodies[at + BODY_Y], radius + 2 * look);
     }
   }

@@ -2,10 +2,10 @@
 import type { Vector3 } from '../../../nav/vector.js';
 import { UNKNOWN_REMAINING } from './notes.js';
 import { findTopSpeed, headAlong, type Intent, standStill } from './steering.js';
-import type { Stage } from './step-context.js';
+import type { StepContext } from './step-context.js';
 
-export function followField(stage: Stage, slot: number, position: Vector3, intent: Intent): void {
-  const { columns, fields, fieldAddresses, stepSeconds } = stage;
+export function followField(step: StepContext, slot: number, position: Vector3, intent: Intent): void {
+  const { columns, fields, fieldAddresses, stepSeconds } = step;
   if (fields.sample(fieldAddresses[columns.flow[slot]], position)) {
     intent.directionX = fields.directionX;
     intent.directionY = fields.directionY;
@@ -17,11 +17,11 @@ export function followField(stage: Stage, slot: number, position: Vector3, inten
     intent.distance = UNKNOWN_REMAINING;
   }
   if (intent.directionX === 0 && intent.directionY === 0) {
-    standStill(stage, slot, intent);
+    standStill(step, slot, intent);
   } else {
-    findTopSpeed(stage, slot, position, intent);
+    findTopSpeed(step, slot, position, intent);
     intent.speed = Math.min(intent.topSpeed, intent.distance / stepSeconds);
-    headAlong(stage, slot, intent);
+    headAlong(step, slot, intent);
   }
   intent.remaining = intent.distance;
 }

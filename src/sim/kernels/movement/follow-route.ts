@@ -6,7 +6,7 @@ import { type Columns, DETOUR } from '../../state/columns.js';
 import * as routeLayout from '../../state/routes.js';
 import { accelerationOf } from '../../state/traits.js';
 import { findTopSpeed, headAlong, type Intent, standStill } from './steering.js';
-import { isTurn, type Stage } from './step-context.js';
+import { isTurn, type StepContext } from './step-context.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { WAYPOINT_SIZE, LENGTH_BEYOND } = routeLayout;
@@ -29,17 +29,17 @@ const STEPS_BETWEEN_LOOKS = 4;
 const waypoint = new Vector3();
 const hit = new RayHit();
 
-export function followRoute(stage: Stage, slot: number, position: Vector3, intent: Intent): void {
-  const { columns, routes, stepSeconds } = stage;
-  if (routes.next[slot] + WAYPOINT_SIZE < routes.end[slot]) passWaypoints(stage, slot, position);
+export function followRoute(step: StepContext, slot: number, position: Vector3, intent: Intent): void {
+  const { columns, routes, stepSeconds } = step;
+  if (routes.next[slot] + WAYPOINT_SIZE < routes.end[slot]) passWaypoints(step, slot, position);
   const at = routes.next[slot];
   const towardX = routes.points[at] - position.x;
   const towardY = routes.points[at + 1] - position.y;
   const distance = Math.sqrt(towardX * towardX + towardY * towardY);
   if (distance < ON_WAYPOINT) {
-    standStill(stage, slot, intent);
+    standStill(step, slot, intent);
   } else {
-    findTopSpeed(stage, slot, position, intent);
+    findTopSpeed(step, slot, position, intent);
     intent.directionX = towardX / distance;
     intent.directionY = towardY / distance;
     intent.distance = distance;
@@ -47,20 +47,20 @@ export function followRoute(stage: Stage, slot: number, position: Vector3, inten
     const speed = columns.speed[slot];
     const isNearBend =
       (distance - speed * stepSeconds) * 2 * BRAKING_SHARE * accelerationOf(columns, slot) <= speed * speed;
-    if (isNearBend && speed > 0) slowForRoad(stage, slot, intent);
-    headAlong(stage, slot, intent);
+    if (isNearBend && speed > 0) slowForRoad(step, slot, intent);
+    headAlong(step, slot, intent);
   }
   intent.remaining = distance + routes.points[at + LENGTH_BEYOND];
 }
 
 /** A bend is left behind once the agent is on it, or is close to it and sees the next waypoint. */
-function passWaypoints(stage: Stage, slot: number, position: Vector3): void {
-  const { columns, routes, stepSeconds } = stage;
+function passWaypoints(step: StepContext, slot: number, position: Vector3): void {
+  const { columns, routes, stepSeconds } = step;
   const { points } = routes;
   const velocityX = columns.velocity[3 * slot];
   const velocityY = columns.velocity[3 * slot + 1];
   const reach = Math.max(columns.radius[slot], lengthOf(velocityX, velocityY) * stepSeconds);
-  const looksAhead = columns.isCrowded[slot] === 1 && isTurn(stage, STEPS_BETWEEN_LOOKS * stage.stepTicks, slot);
+  const looksAhead = columns.isCrowded[slot] === 1 && isTurn(step, STEPS_BETWEEN_LOOKS * step.stepTicks, slot);
   for (let at = routes.next[slot]; at + WAYPOINT_SIZE < routes.end[slot]; at += WAYPOINT_SIZE) {
     const towardX = points[at] - position.x;
     const towardY = points[at + 1] - position.y;
@@ -68,8 +68,8 @@ function passWaypoints(stage: Stage, slot: number, position: Vector3): void {
     if (distance >= ON_WAYPOINT) {
       const overshot = towardX * velocityX + towardY * velocityY < 0;
       const isClose = distance <= reach + (overshot ? 2 * swingOf(columns, slot) : 0);
-      if (!isClose && !(looksAhead && mayCutBend(stage, slot, at, position))) return;
-      if (!sees(stage, slot, position, at + WAYPOINT_SIZE)) {
+      if (!isClose && !(looksAhead && mayCutBend(step, slot, at, position))) return;
+      if (!sees(step, slot, position, at + WAYPOINT_SIZE)) {
         if (isClose && overshot && columns.isCrowded[slot] === 0) columns.missedBend[slot] = 1;
         return;
       }
@@ -79,20 +79,30 @@ function passWaypoints(stage: Stage, slot: number, position: Vector3): void {
   }
 }
 
-function mayCutBend({ columns, routes: { points } }: Stage, slot: number, at: number, position: Vector3): boolean {
+function mayCutBend(
+  { columns, routes: { points } }: StepContext,
+  slot: number,
+  at: number,
+  position: Vector3,
+): boolean {
   // The bends of a detour are round bodies, which a look does not see.
   if (columns.detourState[slot] !== DETOUR.none) return false;
   return lengthOf(position.x - points[at], position.y - points[at + 1]) < CROWDED_SWINGS * swingOf(columns, slot);
 }
 
 /** Whether there is no wall between the agent and the waypoint at `at`. */
-export function sees({ columns, routes, terrainOf }: Stage, slot: number, position: Vector3, at: number): boolean {
+export function sees(
+  { columns, routes, terrainOf }: StepContext,
+  slot: number,
+  position: Vector3,
+  at: number,
+): boolean {
   const terrain = terrainOf(columns.layer[slot], columns.team[slot]);
   return terrain.raycast(position, waypoint.read(routes.points, at), SIGHT_PER_RADIUS * columns.radius[slot], hit);
 }
 
 /** Lowers the speed to the highest from which the agent can still take the bends ahead and stop at the end. */
-function slowForRoad({ columns, routes, stepSeconds }: Stage, slot: number, intent: Intent): void {
+function slowForRoad({ columns, routes, stepSeconds }: StepContext, slot: number, intent: Intent): void {
   const { points } = routes;
   const { distance } = intent;
   const braking = BRAKING_SHARE * accelerationOf(columns, slot);

@@ -12,7 +12,7 @@ import { followField } from './follow-field.js';
 import { followRoute } from './follow-route.js';
 import { NOTE as NOTE_FIELDS } from './notes.js';
 import { followDrive, Intent, standStill } from './steering.js';
-import type { Stage } from './step-context.js';
+import type { StepContext } from './step-context.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { BODY_RADIUS, BODY_STEP, BODY_WANT_X, BODY_WANT_Y, BODY_VELOCITY_X, BODY_VELOCITY_Y, BODY_WAITED } = layout;
@@ -31,8 +31,8 @@ const intent = new Intent();
 const position = new Vector3();
 const walls = new Walls();
 
-export function intend(stage: Stage, rows: Rows, begin: number, end: number): void {
-  const { columns, routes, awake } = stage;
+export function intend(step: StepContext, rows: Rows, begin: number, end: number): void {
+  const { columns, routes, awake } = step;
   for (let row = begin; row < end; row++) {
     const slot = awake[row];
     if (columns.isCrossing[slot] === 1) {
@@ -40,17 +40,17 @@ export function intend(stage: Stage, rows: Rows, begin: number, end: number): vo
       continue;
     }
     position.read(columns.position, 3 * slot);
-    if (stage.strides) finishStride(stage, rows, row, slot);
-    if (columns.flow[slot] !== 0) followField(stage, slot, position, intent);
-    else if (routes.next[slot] < routes.end[slot]) followRoute(stage, slot, position, intent);
-    else if (columns.isDriven[slot] === 1) followDrive(stage, slot, position, intent);
-    else standStill(stage, slot, intent);
-    writeRow(stage, rows, row, slot);
+    if (step.isReduced) finishStride(step, rows, row, slot);
+    if (columns.flow[slot] !== 0) followField(step, slot, position, intent);
+    else if (routes.next[slot] < routes.end[slot]) followRoute(step, slot, position, intent);
+    else if (columns.isDriven[slot] === 1) followDrive(step, slot, position, intent);
+    else standStill(step, slot, intent);
+    writeRow(step, rows, row, slot);
   }
 }
 
-function finishStride(stage: Stage, { notes }: Rows, row: number, slot: number): void {
-  const { columns, tick, tickSeconds, stepSeconds, terrainOf } = stage;
+function finishStride(step: StepContext, { notes }: Rows, row: number, slot: number): void {
+  const { columns, tick, tickSeconds, stepSeconds, terrainOf } = step;
   const seconds = (tick - 1 - columns.movedAt[slot]) * tickSeconds;
   const terrain = terrainOf(columns.layer[slot], columns.team[slot]);
   const pace = lengthOf(columns.velocity[3 * slot], columns.velocity[3 * slot + 1]);
@@ -59,8 +59,8 @@ function finishStride(stage: Stage, { notes }: Rows, row: number, slot: number):
   notes[row * NOTE_DOUBLES + NOTE.clearance] = room > pace * stepSeconds ? room : terrain.clearanceAt(position);
 }
 
-function writeRow(stage: Stage, rows: Rows, row: number, slot: number): void {
-  const { columns, tick, tickSeconds, stepSeconds } = stage;
+function writeRow(step: StepContext, rows: Rows, row: number, slot: number): void {
+  const { columns, tick, tickSeconds, stepSeconds } = step;
   const { bodies, notes } = rows;
   const isMover = intent.remaining >= 0;
   const hasMomentum = isMover || columns.isCoasting[slot] === 1;
@@ -80,9 +80,9 @@ function writeRow(stage: Stage, rows: Rows, row: number, slot: number): void {
   notes[note + NOTE.remaining] = intent.remaining;
   notes[note + NOTE.topSpeed] = intent.topSpeed;
 
-  const step = GREATEST_STEP * columns.speed[slot] * stepSeconds;
-  if (!stage.strides) notes[note + NOTE.clearance] = columns.clearance[slot];
-  const wallCount = stage.strides || columns.clearance[slot] > step ? 0 : lookForWalls(stage, rows, row, slot);
+  const maxStep = GREATEST_STEP * columns.speed[slot] * stepSeconds;
+  if (!step.isReduced) notes[note + NOTE.clearance] = columns.clearance[slot];
+  const wallCount = step.isReduced || columns.clearance[slot] > maxStep ? 0 : lookForWalls(step, rows, row, slot);
   const at = row * BODY_WORDS;
   if (columns.hasBody[slot] === 0) {
     bodies[at + BODY_RADIUS] = 0;
@@ -99,7 +99,7 @@ function writeRow(stage: Stage, rows: Rows, row: number, slot: number): void {
     if (waited > SECONDS_TO_WEARY) state |= IS_WEARY;
   }
   writeBody(rows, row, columns, slot, state);
-  bodies[at + BODY_STEP] = step;
+  bodies[at + BODY_STEP] = maxStep;
   bodies[at + BODY_WANT_X] = intent.wantX;
   bodies[at + BODY_WANT_Y] = intent.wantY;
   bodies[at + BODY_VELOCITY_X] = velocityX;
@@ -125,15 +125,15 @@ function showInput({ inputVelocity }: Columns, bodies: Float32Array, at: number,
 }
 
 /** Notes the agent's room, writes the walls within its step, and returns how many there are. */
-function lookForWalls({ columns, stepSeconds, terrainOf }: Stage, rows: Rows, row: number, slot: number): number {
-  const step = GREATEST_STEP * columns.speed[slot] * stepSeconds;
+function lookForWalls({ columns, stepSeconds, terrainOf }: StepContext, rows: Rows, row: number, slot: number): number {
+  const maxStep = GREATEST_STEP * columns.speed[slot] * stepSeconds;
   walls.radius = columns.radius[slot];
-  walls.reach = step;
+  walls.reach = maxStep;
   terrainOf(columns.layer[slot], columns.team[slot]).wallsAround(position, walls);
   rows.notes[row * NOTE_DOUBLES + NOTE.clearance] = walls.clearance;
   let count = 0;
   for (let wall = 0; wall < walls.count; wall++) {
-    if (walls.gap[wall] > step) continue;
+    if (walls.gap[wall] > maxStep) continue;
     const at = row * WALLS_WORDS + count++ * WALL_WORDS;
     rows.walls[at] = walls.normalX[wall];
     rows.walls[at + 1] = walls.normalY[wall];

@@ -7,7 +7,7 @@ import * as layout from '../crowd/layout.js';
 import { ON_WAYPOINT, sees } from './follow-route.js';
 import { SECONDS_TO_WEARY } from './intend.js';
 import { ALERT, NOTE as NOTE_FIELDS, UNKNOWN_REMAINING } from './notes.js';
-import { isTurn, type Stage } from './step-context.js';
+import { isTurn, type StepContext } from './step-context.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { RESULT_FINDINGS, RESULT_WAITED, RESULT_WORDS, NOTE_DOUBLES, IS_BEHIND_SETTLED } = layout;
@@ -35,8 +35,8 @@ const DISTRICT_SIDE = 64;
 
 const position = new Vector3();
 
-export function watchMover(stage: Stage, rows: Rows, row: number, slot: number): number {
-  const { columns, tick, tickSeconds, stepSeconds } = stage;
+export function watchMover(step: StepContext, rows: Rows, row: number, slot: number): number {
+  const { columns, tick, tickSeconds, stepSeconds } = step;
   const remaining = rows.notes[row * NOTE_DOUBLES + NOTE.remaining];
   const radius = columns.radius[slot];
   const paced = rows.notes[row * NOTE_DOUBLES + NOTE.topSpeed] * SECONDS_OF_PROGRESS;
@@ -45,33 +45,33 @@ export function watchMover(stage: Stage, rows: Rows, row: number, slot: number):
     remaining <= columns.claimsWithin[slot] + 2 * (radius + columns.speed[slot] * stepSeconds + ON_WAYPOINT);
   const alerts = isNearEnd ? ALERT.nearEnd : remaining === UNKNOWN_REMAINING ? ALERT.lost : 0;
   columns.isCoasting[slot] = 1;
-  if (alerts === ALERT.lost && columns.isDriven[slot] === 1) return keepDriving(stage, slot);
+  if (alerts === ALERT.lost && columns.isDriven[slot] === 1) return keepDriving(step, slot);
   if (remaining < columns.bestRemaining[slot] - gain) {
     columns.progressTick[slot] = tick;
     columns.queueTick[slot] = tick;
     columns.bestRemaining[slot] = remaining;
   }
-  if ((stage.strides || columns.clearance[slot] === 0) && scrapesAlongWall(stage, rows, row, slot))
+  if ((step.isReduced || columns.clearance[slot] === 0) && scrapesAlongWall(step, rows, row, slot))
     return alerts | ALERT.lost;
   if ((tick - columns.progressTick[slot]) * tickSeconds < SECONDS_TO_SETTLE) return alerts;
-  return alerts | watchWaiter(stage, rows, row, slot);
+  return alerts | watchWaiter(step, rows, row, slot);
 }
 
 /** Behaviours have no goal to be stuck short of. */
-function keepDriving({ columns, tick }: Stage, slot: number): number {
+function keepDriving({ columns, tick }: StepContext, slot: number): number {
   columns.progressTick[slot] = tick;
   columns.queueTick[slot] = tick;
   return 0;
 }
 
 /** One that was pushed behind a wall may creep along it toward its waypoint, which passes for progress. */
-function scrapesAlongWall(stage: Stage, { notes }: Rows, row: number, slot: number): boolean {
-  const { columns, routes, tick, tickSeconds } = stage;
+function scrapesAlongWall(step: StepContext, { notes }: Rows, row: number, slot: number): boolean {
+  const { columns, routes, tick, tickSeconds } = step;
   if (columns.isCrowded[slot] === 1 || columns.flow[slot] !== 0 || columns.progressTick[slot] !== tick) return false;
-  if (!isTurn(stage, Math.ceil(SECONDS_BETWEEN_RETRIES / tickSeconds), slot)) return false;
+  if (!isTurn(step, Math.ceil(SECONDS_BETWEEN_RETRIES / tickSeconds), slot)) return false;
   const pace = lengthOf(columns.velocity[3 * slot], columns.velocity[3 * slot + 1]);
   if (pace > notes[row * NOTE_DOUBLES + NOTE.topSpeed] / 2) return false;
-  return !sees(stage, slot, position.read(columns.position, 3 * slot), routes.next[slot]);
+  return !sees(step, slot, position.read(columns.position, 3 * slot), routes.next[slot]);
 }
 
 /** Neighbours are helped in the same tick, and so share one plan. The rest of the map has other ticks. */
@@ -81,32 +81,32 @@ function districtOf({ position }: Columns, slot: number): number {
   );
 }
 
-function watchWaiter(stage: Stage, rows: Rows, row: number, slot: number): number {
-  const { columns, routes, tickSeconds } = stage;
+function watchWaiter(step: StepContext, rows: Rows, row: number, slot: number): number {
+  const { columns, routes, tickSeconds } = step;
   const findings = rows.resultWords[row * RESULT_WORDS + RESULT_FINDINGS];
-  const waited = inheritWait(stage, rows, row, slot);
+  const waited = inheritWait(step, rows, row, slot);
   const period = Math.ceil(SECONDS_BETWEEN_RETRIES / tickSeconds);
   const isWedged =
-    findings & IS_BESIDE_SETTLED && (stage.tick - columns.progressTick[slot]) * tickSeconds >= SECONDS_WEDGED;
+    findings & IS_BESIDE_SETTLED && (step.tick - columns.progressTick[slot]) * tickSeconds >= SECONDS_WEDGED;
   let alerts = findings & IS_BEHIND_SETTLED || isWedged ? ALERT.behindSettled : 0;
   if (findings & MUST_GIVE_WAY && waited >= SECONDS_TO_BACK_OFF) alerts |= ALERT.mustGiveWay;
-  if (findings & HAS_RIGHT_OF_WAY && isOwedTooLong(stage, slot)) alerts |= ALERT.mustGiveWay;
-  const hasWaitedLong = (stage.tick - columns.progressTick[slot]) * tickSeconds >= SECONDS_TO_DOUBT_QUEUE;
-  if ((waited >= SECONDS_BETWEEN_RETRIES || hasWaitedLong) && isTurn(stage, period, districtOf(columns, slot)))
+  if (findings & HAS_RIGHT_OF_WAY && isOwedTooLong(step, slot)) alerts |= ALERT.mustGiveWay;
+  const hasWaitedLong = (step.tick - columns.progressTick[slot]) * tickSeconds >= SECONDS_TO_DOUBT_QUEUE;
+  if ((waited >= SECONDS_BETWEEN_RETRIES || hasWaitedLong) && isTurn(step, period, districtOf(columns, slot)))
     alerts |= ALERT.stalled;
-  if (columns.flow[slot] === 0 && columns.isCrowded[slot] === 1 && isTurn(stage, period, slot)) {
-    if (!sees(stage, slot, position.read(columns.position, 3 * slot), routes.next[slot])) alerts |= ALERT.lost;
+  if (columns.flow[slot] === 0 && columns.isCrowded[slot] === 1 && isTurn(step, period, slot)) {
+    if (!sees(step, slot, position.read(columns.position, 3 * slot), routes.next[slot])) alerts |= ALERT.lost;
   }
   return alerts;
 }
 
 /** The other may have its back to a wall. So in every second spell of a long stand-off, this one gives way too. */
-function isOwedTooLong({ columns, tick, tickSeconds }: Stage, slot: number): boolean {
+function isOwedTooLong({ columns, tick, tickSeconds }: StepContext, slot: number): boolean {
   return Math.floor(((tick - columns.progressTick[slot]) * tickSeconds) / SECONDS_OF_A_SPELL) % 2 === 1;
 }
 
-export function watchIdler(stage: Stage, rows: Rows, row: number, slot: number): number {
-  const { columns, tick } = stage;
+export function watchIdler(step: StepContext, rows: Rows, row: number, slot: number): number {
+  const { columns, tick } = step;
   const { position, velocity, restPosition, heading, facing } = columns;
   const note = row * NOTE_DOUBLES;
   if (rows.notes[note + NOTE.velocityX] === 0 && rows.notes[note + NOTE.velocityY] === 0) columns.isCoasting[slot] = 0;
@@ -119,18 +119,23 @@ export function watchIdler(stage: Stage, rows: Rows, row: number, slot: number):
     position[3 * slot] - restPosition[2 * slot],
     position[3 * slot + 1] - restPosition[2 * slot + 1],
   );
-  if (drift > (stage.strides ? SWING_RADII : 1) * columns.radius[slot]) {
+  if (drift > (step.isReduced ? SWING_RADII : 1) * columns.radius[slot]) {
     columns.queueTick[slot] = tick;
     restPosition[2 * slot] = position[3 * slot];
     restPosition[2 * slot + 1] = position[3 * slot + 1];
   }
-  const isWeary = inheritWait(stage, rows, row, slot) > SECONDS_TO_WEARY;
+  const isWeary = inheritWait(step, rows, row, slot) > SECONDS_TO_WEARY;
   if (rows.stirred[row] === 1 || columns.isCoasting[slot] === 1 || columns.isFacing[slot] === 1) return 0;
   return isWeary || (velocity[3 * slot] === 0 && velocity[3 * slot + 1] === 0) ? ALERT.maySleep : 0;
 }
 
 /** Takes over the latest progress of those that the agent waits on, and returns the seconds since. */
-function inheritWait({ columns, tick, tickSeconds }: Stage, { results }: Rows, row: number, slot: number): number {
+function inheritWait(
+  { columns, tick, tickSeconds }: StepContext,
+  { results }: Rows,
+  row: number,
+  slot: number,
+): number {
   if (columns.isCrowded[slot] === 1) {
     const theirs = tick - Math.round(results[row * RESULT_WORDS + RESULT_WAITED] / tickSeconds);
     if (theirs > columns.queueTick[slot]) columns.queueTick[slot] = theirs;

@@ -3,7 +3,7 @@ import { cosine, cross, lengthOf } from '../../../core/geometry.js';
 import type { Vector3 } from '../../../nav/vector.js';
 import type { Columns } from '../../state/columns.js';
 import { NO_ROUTE, UNKNOWN_REMAINING } from './notes.js';
-import type { Stage } from './step-context.js';
+import type { StepContext } from './step-context.js';
 
 /** The share of its speed at which an agent backs out of a head-on jam. */
 const BACKING_SHARE = 0.5;
@@ -27,7 +27,12 @@ export class Intent {
   headingY = 0.5;
 }
 
-export function findTopSpeed({ columns, terrainOf }: Stage, slot: number, position: Vector3, intent: Intent): void {
+export function findTopSpeed(
+  { columns, terrainOf }: StepContext,
+  slot: number,
+  position: Vector3,
+  intent: Intent,
+): void {
   const march = columns.marchSpeed[slot];
   intent.topSpeed = columns.speed[slot];
   if (columns.slowedByCost[slot] === 1)
@@ -37,19 +42,19 @@ export function findTopSpeed({ columns, terrainOf }: Stage, slot: number, positi
 }
 
 /** Fills in the want, the drive and the heading, from the direction and the speed. */
-export function headAlong(stage: Stage, slot: number, intent: Intent): void {
-  const { columns } = stage;
-  const speed = stage.tick < columns.backsOffUntil[slot] ? -BACKING_SHARE * intent.topSpeed : intent.speed;
+export function headAlong(step: StepContext, slot: number, intent: Intent): void {
+  const { columns } = step;
+  const speed = step.tick < columns.backsOffUntil[slot] ? -BACKING_SHARE * intent.topSpeed : intent.speed;
   intent.wantX = intent.directionX * speed;
   intent.wantY = intent.directionY * speed;
   intent.driveX = intent.wantX;
   intent.driveY = intent.wantY;
   intent.headingX = intent.directionX;
   intent.headingY = intent.directionY;
-  if (columns.turnRate[slot] > 0) driveAlongHeading(stage, slot, intent);
+  if (columns.turnRate[slot] > 0) driveAlongHeading(step, slot, intent);
 }
 
-function driveAlongHeading({ columns, stepSeconds, tick }: Stage, slot: number, intent: Intent): void {
+function driveAlongHeading({ columns, stepSeconds, tick }: StepContext, slot: number, intent: Intent): void {
   // It backs off in reverse, still facing its way.
   const isBacking = tick < columns.backsOffUntil[slot];
   const swervedX = intent.wantX + columns.swerve[2 * slot];
@@ -71,20 +76,20 @@ function driveAlongHeading({ columns, stepSeconds, tick }: Stage, slot: number, 
 }
 
 /** For one whose behaviours have chosen its velocity. */
-export function followDrive(stage: Stage, slot: number, position: Vector3, intent: Intent): void {
-  const { drive } = stage.columns;
+export function followDrive(step: StepContext, slot: number, position: Vector3, intent: Intent): void {
+  const { drive } = step.columns;
   const pace = lengthOf(drive[2 * slot], drive[2 * slot + 1]);
-  findTopSpeed(stage, slot, position, intent);
+  findTopSpeed(step, slot, position, intent);
   intent.directionX = drive[2 * slot] / (pace || 1);
   intent.directionY = drive[2 * slot + 1] / (pace || 1);
   intent.distance = UNKNOWN_REMAINING;
   intent.speed = Math.min(pace, intent.topSpeed);
-  headAlong(stage, slot, intent);
+  headAlong(step, slot, intent);
   intent.remaining = UNKNOWN_REMAINING;
 }
 
 /** It wants to be where it is. One that has a facing to take turns toward it. */
-export function standStill({ columns, stepSeconds }: Stage, slot: number, intent: Intent): void {
+export function standStill({ columns, stepSeconds }: StepContext, slot: number, intent: Intent): void {
   intent.remaining = NO_ROUTE;
   intent.topSpeed = 0;
   intent.wantX = 0;

@@ -1,24 +1,23 @@
-// What the parallel phases of one tick work on, on whichever thread.
+// What movement's kernels work on in one step, on whichever thread.
 import { FieldReader } from '../../../nav/flow/field-reader.js';
+import type { TileView } from '../../../nav/flow/tile-memory.js';
 import { attachTerrain, type TerrainView } from '../../../nav/nav-map.js';
-import { COMMON_TEAM } from '../../../nav/obstacles/dynamic-map.js';
+import { COMMON_TEAM, type DynamicMap } from '../../../nav/obstacles/dynamic-map.js';
 import type { Terrain } from '../../../nav/terrain.js';
-import type { FieldsView } from '../../navigation/flows/flows.js';
 import { attachColumns, type Columns } from '../../state/columns.js';
 import type { SharedRoutes } from '../../state/routes.js';
-import type { World } from '../../world/world.js';
 
 export interface Timing {
   readonly tick: number;
   readonly tickSeconds: number;
-  /** The agents are mid ones. Each makes the stride that it chose the last time, and chooses the next. */
-  readonly strides: boolean;
+  /** The agents get a reduced update: each finishes the step that it chose the last time, and chooses the next. */
+  readonly isReduced: boolean;
   /** How long a step lasts. */
   readonly stepTicks: number;
   readonly stepSeconds: number;
 }
 
-export interface Stage extends Timing {
+export interface StepContext extends Timing {
   readonly columns: Columns;
   readonly routes: SharedRoutes;
   /** The slot of each row. */
@@ -28,42 +27,26 @@ export interface Stage extends Timing {
   readonly terrainOf: (layer: number, team: number) => Terrain;
 }
 
-/** The same as plain data over shared memory. */
-export interface StageView extends Timing {
+/** What a thread needs in order to sample a world's fields. */
+export interface FieldsView {
+  readonly tiles: TileView;
+  /** By the id of the flow. */
+  readonly addresses: Int32Array;
+}
+
+/** A step context as plain data over shared memory. */
+export interface SharedStep extends Timing {
   readonly columns: ArrayBufferLike;
   readonly capacity: number;
   readonly routes: SharedRoutes;
   readonly awake: Int32Array;
   readonly fields: FieldsView;
-  /** By access, and then by layer. */
+  /** By filter team, and then by layer. */
   readonly terrains: ReadonlyMap<number, readonly TerrainView[]>;
 }
 
-export function stageOf(
-  { tick, settings, agents, dynamicMap, flows }: World,
-  awake: Int32Array,
-  strides: boolean,
-): Stage {
-  const { columns, routes } = agents;
-  const stepTicks = strides ? settings.lod.midPeriod : 1;
-  const terrainOf = (layer: number, team: number): Terrain => dynamicMap.terrain(layer, team);
-  return {
-    tick,
-    tickSeconds: 1 / settings.tickRate,
-    strides,
-    stepTicks,
-    stepSeconds: stepTicks / settings.tickRate,
-    columns,
-    routes,
-    awake,
-    fields: flows.reader,
-    fieldAddresses: flows.view.addresses,
-    terrainOf,
-  };
-}
-
-export function viewOfStage({ dynamicMap, flows }: World, stage: Stage): StageView {
-  const { columns, routes, awake } = stage;
+export function shareStep(step: StepContext, dynamicMap: DynamicMap, fields: FieldsView): SharedStep {
+  const { columns, routes, awake } = step;
   const terrains = new Map<number, TerrainView[]>();
   const { layer, team } = columns;
   const hasNamedTeams = dynamicMap.hasNamedTeams;
@@ -74,26 +57,26 @@ export function viewOfStage({ dynamicMap, flows }: World, stage: Stage): StageVi
     const namedTeam = hasNamedTeams ? team[slot] : 0;
     if (teamsSeen[layer[slot]] === namedTeam) continue;
     teamsSeen[layer[slot]] = namedTeam;
-    const access = dynamicMap.filterTeamOf(team[slot]);
-    if (!terrains.has(access)) terrains.set(access, []);
-    (terrains.get(access) as TerrainView[])[layer[slot]] ??= dynamicMap.view(layer[slot], access).terrain;
+    const filterTeam = dynamicMap.filterTeamOf(team[slot]);
+    if (!terrains.has(filterTeam)) terrains.set(filterTeam, []);
+    (terrains.get(filterTeam) as TerrainView[])[layer[slot]] ??= dynamicMap.view(layer[slot], filterTeam).terrain;
   }
   const { points, next, end } = routes;
   return {
-    ...timingOf(stage),
+    ...timingOf(step),
     columns: columns.id.buffer,
     capacity: columns.id.length,
     routes: { points, next, end },
     awake,
-    fields: flows.view,
+    fields,
     terrains,
   };
 }
 
-export function attachStage(view: StageView): Stage {
-  const { tick, tickSeconds, strides, stepTicks, stepSeconds, columns, capacity, routes, awake, fields, terrains } =
+export function attachStep(view: SharedStep): StepContext {
+  const { tick, tickSeconds, isReduced, stepTicks, stepSeconds, columns, capacity, routes, awake, fields, terrains } =
     view;
-  const attached = new Map([...terrains].map(([access, views]) => [access, views.map(attachTerrain)]));
+  const attached = new Map([...terrains].map(([filterTeam, views]) => [filterTeam, views.map(attachTerrain)]));
   const common = attached.get(COMMON_TEAM);
   const isAllCommon = common !== undefined && attached.size === 1;
   const terrainOf = (layer: number, team: number): Terrain =>
@@ -102,7 +85,7 @@ export function attachStage(view: StageView): Stage {
   return {
     tick,
     tickSeconds,
-    strides,
+    isReduced,
     stepTicks,
     stepSeconds,
     columns: attachColumns(columns, capacity),
@@ -119,6 +102,6 @@ export function isTurn({ tick, stepTicks }: Timing, period: number, offset: numb
   return (tick + offset) % period < stepTicks;
 }
 
-function timingOf({ tick, tickSeconds, strides, stepTicks, stepSeconds }: Timing): Timing {
-  return { tick, tickSeconds, strides, stepTicks, stepSeconds };
+function timingOf({ tick, tickSeconds, isReduced, stepTicks, stepSeconds }: Timing): Timing {
+  return { tick, tickSeconds, isReduced, stepTicks, stepSeconds };
 }

@@ -5,7 +5,7 @@ import type { Rows } from '../crowd/crowd-kernel.js';
 import * as layout from '../crowd/layout.js';
 import { NOTE as NOTE_FIELDS } from './notes.js';
 import { watchIdler, watchMover } from './progress.js';
-import type { Stage } from './step-context.js';
+import type { StepContext } from './step-context.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { RESULT_MOVE_X, RESULT_MOVE_Y, RESULT_SWERVE_X, RESULT_SWERVE_Y, RESULT_FINDINGS, RESULT_WORDS } = layout;
@@ -22,24 +22,24 @@ const FACING_SHARE = 0.4;
 const position = new Vector3();
 const velocity = new Vector3();
 
-export function takeSteps(stage: Stage, rows: Rows, begin: number, end: number): void {
-  const { columns, awake } = stage;
+export function takeSteps(step: StepContext, rows: Rows, begin: number, end: number): void {
+  const { columns, awake } = step;
   for (let row = begin; row < end; row++) {
     const slot = awake[row];
     if (columns.isCrossing[slot] === 1) {
       rows.alerts[row] = 0;
       continue;
     }
-    if (stage.strides) beginStride(stage, rows, row, slot);
-    else takeStep(stage, rows, row, slot);
+    if (step.isReduced) beginStride(step, rows, row, slot);
+    else takeStep(step, rows, row, slot);
     const isMover = rows.notes[row * NOTE_DOUBLES + NOTE.remaining] >= 0;
-    rows.alerts[row] = isMover ? watchMover(stage, rows, row, slot) : watchIdler(stage, rows, row, slot);
+    rows.alerts[row] = isMover ? watchMover(step, rows, row, slot) : watchIdler(step, rows, row, slot);
   }
 }
 
 /** A stride is made when it is over, and until then is read from the position and the velocity. */
 function beginStride(
-  { columns, tick, stepSeconds }: Stage,
+  { columns, tick, stepSeconds }: StepContext,
   { notes, results, resultWords }: Rows,
   row: number,
   slot: number,
@@ -60,8 +60,8 @@ function beginStride(
   columns.heading[2 * slot + 1] = notes[note + NOTE.headingY] + 0;
 }
 
-function takeStep(stage: Stage, { notes, results, resultWords }: Rows, row: number, slot: number): void {
-  const { columns, stepSeconds } = stage;
+function takeStep(step: StepContext, { notes, results, resultWords }: Rows, row: number, slot: number): void {
+  const { columns, stepSeconds } = step;
   const note = row * NOTE_DOUBLES;
   const result = row * RESULT_WORDS;
   const isCrowded = resultWords[result + RESULT_FINDINGS] !== 0;
@@ -76,7 +76,7 @@ function takeStep(stage: Stage, { notes, results, resultWords }: Rows, row: numb
     position.x += velocityX * stepSeconds;
     position.y += velocityY * stepSeconds;
   } else {
-    slide(stage, slot);
+    slide(step, slot);
   }
   position.write(columns.position, 3 * slot);
   velocity.write(columns.velocity, 3 * slot);
@@ -99,15 +99,15 @@ function takeStep(stage: Stage, { notes, results, resultWords }: Rows, row: numb
 }
 
 /** Moves `position` by `velocity` along the walls and over the heights, and leaves in `velocity` what came of it. */
-function slide({ columns, stepSeconds, terrainOf }: Stage, slot: number): void {
+function slide({ columns, stepSeconds, terrainOf }: StepContext, slot: number): void {
   const terrain = terrainOf(columns.layer[slot], columns.team[slot]);
   const { x, y, height } = position;
   const pace = lengthOf(velocity.x, velocity.y);
   terrain.slide(position, velocity.x * stepSeconds, velocity.y * stepSeconds, columns.radius[slot]);
   const longest = STEEPEST_STEP * columns.speed[slot] * stepSeconds;
-  const step = position.height === height ? 0 : lengthOf(pace * stepSeconds, position.height - height);
-  if (step > longest) {
-    const seconds = stepSeconds * Math.max(longest / step, MIN_STEP_SHARE);
+  const length = position.height === height ? 0 : lengthOf(pace * stepSeconds, position.height - height);
+  if (length > longest) {
+    const seconds = stepSeconds * Math.max(longest / length, MIN_STEP_SHARE);
     terrain.slide(position.set(x, y, height), velocity.x * seconds, velocity.y * seconds, columns.radius[slot]);
   }
   // A wall takes away the part of the velocity that ran into it, and never adds any.

@@ -6,6 +6,7 @@ import { FieldReader } from '../../../nav/flow/field-reader.js';
 import { savedField } from '../../../nav/flow/field-saved.js';
 import type { TileView } from '../../../nav/flow/tile-memory.js';
 import type { TileCounts, TileStore } from '../../../nav/flow/tile-store.js';
+import type { FieldsView } from '../../kernels/movement/step-context.js';
 import type { JobSystem } from '../job-system.js';
 import { FlowPlanner, savedFlowPlanner } from './flow-planner.js';
 
@@ -30,13 +31,6 @@ export const savedFlows = z.object({
   flows: z.array(flowState.extend({ id: savedCount.min(1), field: savedField })),
   planner: savedFlowPlanner,
 });
-
-/** What a thread needs in order to sample a world's fields. */
-export interface FieldsView {
-  readonly tiles: TileView;
-  /** By the id of the flow. */
-  readonly addresses: Int32Array;
-}
 
 /** A world's flows. An id is the lowest free one from 1, so that it does not depend on the world's past. */
 export class Flows {

@@ -4,24 +4,24 @@ import { sharedArray } from '../../core/arrays.js';
 const STATE = { waiting: 0, running: 1, paused: 2, done: 3, recalled: 4 } as const;
 
 /** Each task that the worker has been sent has a slot. */
-export class Desk {
-  /** A state for each slot, and then the pulse. */
+export class WorkerStatus {
+  /** A state for each slot, and then the heartbeat. */
   readonly words: Int32Array;
 
   constructor(words: Int32Array) {
     this.words = words;
   }
 
-  static withSlots(count: number): Desk {
-    return new Desk(sharedArray(Int32Array, count + 1));
+  static withSlots(count: number): WorkerStatus {
+    return new WorkerStatus(sharedArray(Int32Array, count + 1));
   }
 
-  /** Changes whenever the worker takes a task up or puts it down. */
-  get pulse(): number {
+  /** Changes whenever the worker starts, pauses or ends a task. */
+  get heartbeat(): number {
     return Atomics.load(this.words, this.words.length - 1);
   }
 
-  place(slot: number): void {
+  assign(slot: number): void {
     Atomics.store(this.words, slot, STATE.waiting);
   }
 

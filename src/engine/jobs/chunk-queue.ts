@@ -1,19 +1,18 @@
-// How the threads of one tick share out its phases: through a few words of shared memory, and no messages.
+// How the threads of a parallel section share out each kernel's rows: through a few words of shared memory, and no messages.
 import { sharedArray } from '../../core/arrays.js';
-import { LIMITS } from '../../core/limits.js';
 
-/** Few enough that the threads end a phase together, and enough that claiming them costs nothing. */
-const CHUNK_ROWS = 128;
-const MAX_CHUNKS = Math.ceil(LIMITS.agents / CHUNK_ROWS);
-/** About as long as the main thread's own steps between two phases take at 10,000 agents. Waking a parked thread costs as much. */
+/** It must fit in half a word. More rows than this make the chunks larger. */
+const MAX_CHUNKS = 1 << 14;
+/** About as long as the main thread's own steps between two kernels take at 10,000 agents. Waking a parked thread costs as much. */
 const SPINS_BEFORE_PARKING = 10_000;
 
-// Each of the words that are fought over has a cache line to itself.
-/** The number of the tick that is in hand. */
-const SHIFT = 0;
-const PHASE = 1;
+// Each of the contended words has a cache line to itself.
+/** The number of the open section. */
+const SECTION = 0;
+const KERNEL = 1;
 const COUNT = 2;
-/** A number for the phase in its upper half, and in its lower half how many chunks are unclaimed. */
+const CHUNK_ROWS = 3;
+/** A generation number in its upper half, and in its lower half how many chunks are unclaimed. */
 const CLAIMS = 16;
 const DONE = 32;
 /** How many chunks the workers have taken. */
@@ -24,9 +23,9 @@ const FINISHED = -1;
 const DROPPED = -2;
 const LOWER_HALF = 0xffff;
 
-export type Work = (phase: number, begin: number, end: number) => void;
+export type RunRange = (kernel: number, begin: number, end: number) => void;
 
-export class Board {
+export class ChunkQueue {
   readonly words: Int32Array;
   private takenByMain = 0;
 
@@ -34,17 +33,18 @@ export class Board {
     this.words = words;
   }
 
-  /** Sends home the workers of the shift before, and returns the number of the next. */
-  turnShift(): number {
-    const shift = Atomics.add(this.words, SHIFT, 1) + 1;
+  /** Releases the workers of the section before, and returns the number of the next. */
+  nextSection(): number {
+    const section = Atomics.add(this.words, SECTION, 1) + 1;
     this.announce(0);
-    return shift | 0;
+    return section | 0;
   }
 
-  post(phase: number, count: number): void {
+  post(kernel: number, count: number, chunkRows: number): void {
     const { words } = this;
-    words[PHASE] = phase;
+    words[KERNEL] = kernel;
     words[COUNT] = count;
+    words[CHUNK_ROWS] = Math.max(chunkRows, Math.ceil(count / MAX_CHUNKS));
     words[DONE] = 0;
     words[TAKEN] = 0;
     this.takenByMain = 0;
@@ -52,27 +52,27 @@ export class Board {
     this.announce(this.chunkCount);
   }
 
-  /** For a worker: takes chunks of one phase after another, until the shift is over. */
-  serve(shift: number, threadId: number, work: Work): void {
+  /** For a worker: takes chunks of one kernel after another, until the section is over. */
+  serve(section: number, threadId: number, runRange: RunRange): void {
     const { words } = this;
     for (
       let claims = Atomics.load(words, CLAIMS);
-      Atomics.load(words, SHIFT) === shift;
+      Atomics.load(words, SECTION) === section;
       claims = Atomics.load(words, CLAIMS)
     ) {
-      if ((claims & LOWER_HALF) > 0) this.tryChunk(claims, threadId, work);
+      if ((claims & LOWER_HALF) > 0) this.tryChunk(claims, threadId, runRange);
       else if (!this.spinWhile(CLAIMS, claims)) Atomics.wait(words, CLAIMS, claims);
     }
   }
 
   /** For the main thread: takes chunks until none is unclaimed. */
-  drain(work: Work): void {
+  drain(runRange: RunRange): void {
     for (
       let claims = Atomics.load(this.words, CLAIMS);
       (claims & LOWER_HALF) > 0;
       claims = Atomics.load(this.words, CLAIMS)
     )
-      this.tryChunk(claims, 0, work);
+      this.tryChunk(claims, 0, runRange);
   }
 
   /** Waits for the chunks that others are on, until none of them ends for so long. Returns whether all have. */
@@ -84,19 +84,19 @@ export class Board {
     return true;
   }
 
-  /** The ids of the threads that are still on a chunk. It has a 0 for one that has claimed a chunk and not signed for it. */
-  laggards(): number[] {
+  /** The ids of the threads that are still on a chunk. It has a 0 for one that has claimed a chunk and not yet written its id. */
+  stragglers(): number[] {
     return [...this.words.subarray(OWNERS, OWNERS + this.chunkCount)].filter((owner) => owner >= 0);
   }
 
   /** Runs the chunks that a worker dropped or died on. No other thread may still be on them. */
-  redoUnfinished(work: Work): void {
+  redoUnfinished(runRange: RunRange): void {
     for (let chunk = 0; chunk < this.chunkCount; chunk++)
-      if (this.words[OWNERS + chunk] !== FINISHED) this.run(chunk, work);
+      if (this.words[OWNERS + chunk] !== FINISHED) this.run(chunk, runRange);
   }
 
   private get chunkCount(): number {
-    return Math.ceil(this.words[COUNT] / CHUNK_ROWS);
+    return Math.ceil(this.words[COUNT] / this.words[CHUNK_ROWS]);
   }
 
   private announce(chunks: number): void {
@@ -104,16 +104,16 @@ export class Board {
     Atomics.notify(this.words, CLAIMS);
   }
 
-  /** A claim holds only if the word is as it was read, so one that was meant for an earlier phase fails. */
-  private tryChunk(claims: number, threadId: number, work: Work): void {
+  /** A claim holds only if the word is as it was read, so one that was meant for an earlier kernel fails. */
+  private tryChunk(claims: number, threadId: number, runRange: RunRange): void {
     const { words } = this;
     if (Atomics.compareExchange(words, CLAIMS, claims, claims - 1) !== claims) return;
     const { chunkCount } = this;
-    // They work from opposite ends, so that most rows stay in one core's cache from phase to phase.
+    // They work from opposite ends, so that most rows stay in one core's cache from kernel to kernel.
     const chunk = threadId === 0 ? this.takenByMain++ : chunkCount - 1 - Atomics.add(words, TAKEN, 1);
     words[OWNERS + chunk] = threadId;
     try {
-      this.run(chunk, work);
+      this.run(chunk, runRange);
     } catch (error) {
       words[OWNERS + chunk] = DROPPED;
       if (threadId === 0) return; // `redoUnfinished` runs it again, and throws, once no worker is on a chunk.
@@ -123,9 +123,10 @@ export class Board {
     }
   }
 
-  private run(chunk: number, work: Work): void {
+  private run(chunk: number, runRange: RunRange): void {
     const { words } = this;
-    work(words[PHASE], chunk * CHUNK_ROWS, Math.min((chunk + 1) * CHUNK_ROWS, words[COUNT]));
+    const begin = chunk * words[CHUNK_ROWS];
+    runRange(words[KERNEL], begin, Math.min(begin + words[CHUNK_ROWS], words[COUNT]));
     words[OWNERS + chunk] = FINISHED;
   }
 

@@ -1,0 +1,32 @@
+// Loads what kernels need of their thread: an instance of the crowd's WebAssembly.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { CrowdKernel, type KernelExports } from '../../sim/kernels/crowd/crowd-kernel.js';
+import type { ThreadResources } from '../../sim/kernels/parallel.js';
+import { PACKAGE_ROOT } from '../release.js';
+
+/** Every worker is given these when it starts. */
+export interface SharedResources {
+  readonly module: WebAssembly.Module;
+  readonly memory: WebAssembly.Memory;
+}
+
+/** All that 32-bit addresses reach. Only the pages that are written take memory. */
+const MAX_PAGES = 65_536;
+
+let main: { shared: SharedResources; resources: ThreadResources } | undefined;
+
+/** One for the process: ticks never overlap, and each memory reserves gigabytes of address space. */
+export function mainResources(): { shared: SharedResources; resources: ThreadResources } {
+  if (main === undefined) {
+    const module = new WebAssembly.Module(readFileSync(join(PACKAGE_ROOT, 'dist', 'crowd.wasm')));
+    const shared = { module, memory: new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true }) };
+    main = { shared, resources: instantiateResources(shared) };
+  }
+  return main;
+}
+
+export function instantiateResources({ module, memory }: SharedResources): ThreadResources {
+  const { exports } = new WebAssembly.Instance(module, { env: { memory } });
+  return { crowd: new CrowdKernel(exports as KernelExports, memory) };
+}
