@@ -63,7 +63,7 @@ function writeRow({ bodies, bodyWords, walls }, row, body) {
   );
 }
 
-function readRow({ results, resultWords, stirred }, row, body) {
+function readRow({ results, resultWords, wakeRequests }, row, body) {
   const at = row * layout.RESULT_WORDS;
   const findings = body.state & IS_ASLEEP ? 0 : resultWords[at + layout.RESULT_FINDINGS];
   const pairAt = (word) => [results[at + word], results[at + word + 1]];
@@ -72,7 +72,7 @@ function readRow({ results, resultWords, stirred }, row, body) {
     swerve: pairAt(layout.RESULT_SWERVE_X),
     waited: results[at + layout.RESULT_WAITED],
   };
-  return { findings, stirred: stirred[row] === 1, ...(findings === 0 ? {} : rest) };
+  return { findings, stirred: wakeRequests[row] === 1, ...(findings === 0 ? {} : rest) };
 }
 
 /** `rangesOf` cuts each phase up, as the threads of a tick would. */

@@ -25,7 +25,7 @@ export function endOrders(world: World, step: StepContext): void {
   const { alerts } = parallel.resources.crowd.rows;
   const { awake } = step;
   const cases: Cases = { claimants: [], misplaced: [], strays: [] };
-  wakeStirredSleepers(world, step);
+  wakePushedSleepers(world, step);
   for (let row = 0; row < awake.length; row++) {
     if (alerts[row] === 0) continue;
     if (alerts[row] & ALERT.maySleep) agents.putToSleep(awake[row]);
@@ -56,12 +56,12 @@ function settle(world: World, { strays, claimants, misplaced }: Cases): void {
 }
 
 /** One that a near agent pushes steers too, whatever its tier, or it would never feel the push. */
-function wakeStirredSleepers(world: World, { awake, isReduced }: StepContext): void {
+function wakePushedSleepers(world: World, { awake, isReduced }: StepContext): void {
   const { agents, parallel } = world;
-  const { stirred } = parallel.resources.crowd.rows;
+  const { wakeRequests } = parallel.resources.crowd.rows;
   const { found, foundCount } = agents.sleepers;
   for (let index = 0; index < foundCount; index++) {
-    if (stirred[awake.length + index] === 0) continue;
+    if (wakeRequests[awake.length + index] === 0) continue;
     agents.wake(found[index]);
     if (!isReduced) changeUpdateMode(world, found[index], UPDATE_MODE.full);
   }

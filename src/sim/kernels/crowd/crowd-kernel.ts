@@ -34,7 +34,7 @@ function viewRows(code: KernelExports, buffer: ArrayBufferLike, capacity: number
     results: new Float32Array(buffer, code.resultsAt(), capacity * RESULT_WORDS),
     resultWords: new Int32Array(buffer, code.resultsAt(), capacity * RESULT_WORDS),
     notes: new Float64Array(buffer, code.notesAt(), capacity * NOTE_DOUBLES),
-    stirred: new Uint8Array(buffer, code.stirredAt(), capacity),
+    wakeRequests: new Uint8Array(buffer, code.stirredAt(), capacity),
     alerts: new Uint8Array(buffer, code.alertsAt(), capacity),
   };
 }

@@ -125,7 +125,7 @@ export function watchIdler(step: StepContext, rows: Rows, row: number, slot: num
     restPosition[2 * slot + 1] = position[3 * slot + 1];
   }
   const isWeary = inheritWait(step, rows, row, slot) > SECONDS_TO_WEARY;
-  if (rows.stirred[row] === 1 || columns.isCoasting[slot] === 1 || columns.isFacing[slot] === 1) return 0;
+  if (rows.wakeRequests[row] === 1 || columns.isCoasting[slot] === 1 || columns.isFacing[slot] === 1) return 0;
   return isWeary || (velocity[3 * slot] === 0 && velocity[3 * slot + 1] === 0) ? ALERT.maySleep : 0;
 }
 
