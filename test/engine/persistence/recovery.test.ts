@@ -318,8 +318,8 @@ describe('a request key', () => {
     const server = await busyZone();
     await server.call('map.load', { name: 'spare', rows: ['.'] });
     const { storage } = server.engine.context.store;
-    const [save, folders] = [storage.saveReceipts.bind(storage), []];
-    storage.saveReceipts = async (...given) => {
+    const [save, folders] = [storage.saveIdempotencyCache.bind(storage), []];
+    storage.saveIdempotencyCache = async (...given) => {
       folders.push(server.remains());
       await save(...given);
       folders.push(server.remains());
