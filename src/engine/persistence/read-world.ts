@@ -17,6 +17,8 @@ export interface ReadWorld {
   readonly folder: WorldFolder;
   /** The last journal that counts, read as far as it can be. `folder` has its number. */
   readonly journal: RecordReader;
+  /** The journals that were read ahead of it. */
+  readonly earlier: readonly RecordReader[];
   /** That of the journal's head. Undefined if not even that reached the disk. */
   readonly revision: number | undefined;
   /** Snapshots that could not be read, so that an earlier one had to serve. */
@@ -61,8 +63,9 @@ async function readJournals(
   folder: WorldFolder,
   first: number,
   transfers: TransferEntry[],
-): Promise<Pick<ReadWorld, 'journal' | 'revision'>> {
+): Promise<Pick<ReadWorld, 'journal' | 'earlier' | 'revision'>> {
   const last = Math.max(first, ...folder.numbersOf('journal'));
+  const earlier: RecordReader[] = [];
   for (let number = first; ; number++) {
     const journal = readerOf(folder, number);
     let revision: number | undefined;
@@ -72,12 +75,15 @@ async function readJournals(
       await playback.applyOrStop(entry);
     }
     if (journal.hasLaterRecords && mayBeSyncedPast(journal, journal.end)) throw journal.damage();
-    if (number < last && !journal.hasLaterRecords && followsOn(folder, number + 1, journal)) continue;
+    if (number < last && !journal.hasLaterRecords && followsOn(folder, number + 1, journal)) {
+      earlier.push(journal);
+      continue;
+    }
     if (number < last && wasBegunOnDisk(folder, number + 1, last))
       throw new Damage(journal.path, `the record at byte ${journal.end} is damaged, and a later journal follows it`);
     folder.journalNumber = number;
     playback.turnTo(SIMULATION_REVISION);
-    return { journal, revision };
+    return { journal, earlier, revision };
   }
 }
 

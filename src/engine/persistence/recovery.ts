@@ -68,7 +68,7 @@ export async function recover(context: Context, store: Store): Promise<void> {
 
 /** Makes the journal fit to be added to. Whatever whole record it drops is kept in a copy. */
 async function repairFolder({ log }: Context, { setAside }: DataFolder, world: ReadWorld): Promise<void> {
-  const { folder, journal, revision, passedOver } = world;
+  const { folder, journal, earlier, revision, passedOver } = world;
   const nameOf = (path: string): string => `${basename(folder.path)}.${basename(path)}`;
   for (const { path, message } of passedOver) {
     setAside.move(path, message, nameOf(path));
@@ -81,6 +81,7 @@ async function repairFolder({ log }: Context, { setAside }: DataFolder, world: R
   if (journal.hasLaterRecords) setAside.copy(journal.path, reason, nameOf(journal.path));
   if (journal.hasLaterRecords || later.length > 0) log.error({ reason }, 'the end of a journal is dropped');
   else if (journal.isTorn) log.warn({ file: journal.path, byte: journal.end }, 'a torn last record is dropped');
+  for (const { path, end } of earlier) await folder.seal(path, end);
   if (revision === undefined) return folder.renewJournal();
   truncateSync(journal.path, journal.end);
   if (revision !== SIMULATION_REVISION) await folder.beginJournal();

@@ -1,4 +1,4 @@
-import { readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, renameSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { move, numberOfFile, OWNER_ONLY, requireDiskSpace, UNFINISHED, writeWhole } from './disk.js';
@@ -63,7 +63,14 @@ export class WorldFolder implements WorldStorage {
     return { journal, addSnapshot: (pieces) => this.addSnapshot(number, pieces) };
   }
 
-  /** These three are for a start, when no journal is open. */
+  // These four are for a start, when no journal is open.
+
+  /** Trims and syncs a journal that another follows, since a crash may have come before its close. */
+  async seal(path: string, end: number): Promise<void> {
+    truncateSync(path, end);
+    await new RecordFile(path).close(this.syncs);
+  }
+
   async beginJournal(): Promise<void> {
     // It must not reach the disk ahead of the one before it.
     await this.openJournal().close(this.syncs);

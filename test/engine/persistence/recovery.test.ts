@@ -265,6 +265,15 @@ describe('a damaged folder', () => {
     }
   });
 
+  it('can be started twice when a power loss left one journal untrimmed and the next empty', async () => {
+    const server = await busyZone();
+    const data = server.remains();
+    writeFileSync(join(data, 'worlds/2-zone/2.journal'), '');
+    const again = await storedEngine({ data, sync: 'always' });
+    await spawn(again, 9);
+    expect(await idsIn(await again.afterCrash())).toEqual([0, 1, 2, 3, 9]);
+  });
+
   it.each([JOURNAL, 'maps/1-yard.mfmap', 'worlds/2-zone/1.snapshot'])(
     'refuses a later format of %s by name',
     async (file) => {
