@@ -61,7 +61,9 @@ export class RecordFile implements RecordSink {
   }
 
   /** Windows cannot rename a folder with an open file in it. The next write opens it again. */
-  releaseDescriptor(): Promise<void> {
+  releaseDescriptor(syncs: boolean): Promise<void> {
+    // A later sync would find no descriptor, and resolve with nothing done.
+    if (syncs) void this.sync();
     this.latest = this.latest.then(() => this.closeDescriptor());
     return this.latest;
   }

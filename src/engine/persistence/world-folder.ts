@@ -107,7 +107,7 @@ export class WorldFolder implements WorldStorage {
   }
 
   async remove(): Promise<void> {
-    await this.journal?.releaseDescriptor();
+    await this.journal?.releaseDescriptor(this.syncs);
     await move(this.path, this.path + UNFINISHED, this.syncs);
     // It is gone as far as a restart can tell, and that clears up what this cannot.
     await rm(this.path + UNFINISHED, { recursive: true, force: true }).catch(() => {});

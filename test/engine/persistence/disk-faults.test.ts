@@ -3,13 +3,21 @@ import { afterEach, describe, expect, it, vi } from 'vitest';
 import { openRows, range } from '../../support/oracle.js';
 import { storedEngine } from '../../support/stored.js';
 
-const disk = vi.hoisted(() => ({ isFull: false, isFaulty: false, syncs: undefined, open: new Map(), synced: [] }));
+const disk = vi.hoisted(() => ({
+  isFull: false,
+  isFaulty: false,
+  isRenameRefused: false,
+  syncs: undefined,
+  open: new Map(),
+  synced: [],
+}));
 
 // As on Windows.
 vi.mock('node:fs/promises', async (original) => {
   const fs = await original();
   const rename = async (from, to) => {
     if ([...disk.open.values()].some((path) => path.startsWith(`${from}/`))) throw new Error('a file in it is open');
+    if (disk.isRenameRefused) throw new Error('another program has it open');
     return fs.rename(from, to);
   };
   return { ...fs, rename };
@@ -40,7 +48,9 @@ vi.mock('node:fs', async (original) => {
   };
 });
 
-afterEach(() => Object.assign(disk, { isFull: false, isFaulty: false, syncs: undefined, synced: [] }));
+afterEach(() =>
+  Object.assign(disk, { isFull: false, isFaulty: false, isRenameRefused: false, syncs: undefined, synced: [] }),
+);
 
 const world = 'zone';
 const spawn = (server, id) => server.call('agents.spawn', { world, agents: [{ id, at: [1 + (id % 28), 9] }] });
@@ -112,6 +122,16 @@ describe('a failing disk', () => {
 });
 
 describe('world.destroy', () => {
+  it('does not let an earlier change be acknowledged unsynced', async () => {
+    const server = await zone({ sync: 'always' });
+    disk.synced = [];
+    disk.isRenameRefused = true;
+    server.engine.call('agents.spawn', { world, agents: [{ id: 1, at: [5, 5] }] });
+    await expect(server.engine.call('world.destroy', { world })).rejects.toThrow();
+    await server.engine.commit();
+    expect(disk.synced).toContain('2-zone/1.journal');
+  });
+
   it('renames no folder that has an open file, also just after a snapshot', async () => {
     const server = await zone({ sync: 'always' });
     await server.snapshot();
