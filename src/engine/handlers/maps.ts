@@ -34,6 +34,7 @@ export const mapHandlers: Handlers<keyof typeof mapCalls> = {
     const map = await queues.cancellable(queueOfMap(params.name), (signal) =>
       LoadedMap.load(params, settings, context, signal),
     );
+    store?.requireNotStopping();
     maps.add(params.name, map);
     await store?.addMap(map).catch((error) => {
       maps.delete(params.name);

@@ -152,6 +152,7 @@ function host(context: Context, world: World, hosting: Hosting): Created | Promi
     throw error;
   };
   try {
+    store?.requireNotStopping();
     worlds.add(hosting.name, hosted);
   } catch (error) {
     abandon(error);

@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
+import { CallError } from '../../core/errors.js';
 import type { Steps } from '../../core/saved.js';
 import type { Context } from '../context.js';
 import { runSliced } from '../dispatch/time-slicing.js';
@@ -39,6 +40,7 @@ export class Store {
   private readonly journalled = new Set<HostedWorld>();
   private readonly intents = new Set<Intent>();
   private context: Context | undefined;
+  private isStopping = false;
   private lastRecording = 0;
   private timer: NodeJS.Timeout | undefined;
   private round: Promise<void> | undefined;
@@ -67,6 +69,11 @@ export class Store {
     for (const map of context.maps.all()) await this.addMap(map);
     for (const hosted of context.worlds.all()) await this.addWorld(hosted);
     this.timer = setInterval(() => this.doChores(), MILLISECONDS_BETWEEN_ROUNDS).unref();
+  }
+
+  /** Nothing new is stored once the stop has begun, so a call that was still making it must fail. */
+  requireNotStopping(): void {
+    if (this.isStopping) throw new CallError('busy', 'the server is stopping');
   }
 
   async addMap(map: LoadedMap): Promise<void> {
@@ -122,6 +129,7 @@ export class Store {
     clearInterval(this.timer);
     const { context } = this;
     this.context = undefined;
+    this.isStopping = true;
     const finishEach = async (left: HostedWorld[]): Promise<void> => {
       for (let hosted = left.pop(); hosted; hosted = left.pop()) {
         const kept = this.checkpointers.get(hosted);

@@ -354,6 +354,23 @@ describe('a request key', () => {
     await expect(spawn(server, 9, { requestKey: 'k' })).rejects.toThrow(/^duplicateId: requestKey/);
   });
 
+  it.each([
+    ['world.create', { world: 'late', map: 'yard' }],
+    ['map.load', { name: 'late', rows: ['..'] }],
+  ])('stays free when a stop keeps %s from being stored', async (method, params) => {
+    const server = await busyZone();
+    const { store } = server.engine.context;
+    const keyed = { ...params, requestKey: 'k' };
+    const first = server.call(method, keyed);
+    // The stop goes on until the call has ended, as it does when the last snapshots are slow.
+    const finish = store.finish.bind(store);
+    store.finish = () => Promise.allSettled([finish(), first]);
+    const again = await server.afterStop();
+    await expect(first).rejects.toThrow('busy: the server is stopping');
+    await again.call(method, keyed);
+    expect(JSON.stringify(await again.call('map.list'))).toContain('"late"');
+  });
+
   it('is forgotten after the limit of later ones', async () => {
     const server = await busyZone({ data: undefined });
     const stop = async (key) =>
