@@ -3,6 +3,7 @@ import { CallError } from '../../core/errors.js';
 import type { Checked, Method } from '../../protocol/calls.js';
 import type { Context } from '../context.js';
 import { HANDLERS } from '../handlers/all.js';
+import { cancelLoad } from '../handlers/maps.js';
 import { withFilesRead } from '../handlers/minds.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import { intentOf } from '../persistence/intents.js';
@@ -48,6 +49,11 @@ function serverChanger(method: Method, handle: Handler): Changer {
     if (known) return known;
     if (grows) memory?.check();
     if (idempotencyKey === undefined) return handle(context, params, caller);
+    // It must cancel at once: after a wait for the disk, the load may have ended or have calls behind it.
+    if (method === 'map.unload' && cancelLoad(context, (params as Checked<typeof method>).name)) {
+      idempotencyCache.add(idempotencyKey, {});
+      return store ? store.saveKeys().then(() => ({})) : {};
+    }
     const carryOut = async (): Promise<unknown> => {
       const call = await store?.beginKeyedCall(intentOf(context, params, idempotencyKey));
       try {

@@ -108,20 +108,23 @@ export class Store {
 
   /** Stores what a keyed call is about to do, so that a restart can tell whether it did. `end` stores the keys as they are then. */
   async beginKeyedCall(intent: Intent): Promise<{ end(): Promise<void> }> {
-    const { context, storage, intents } = this;
-    const save = (): Promise<unknown> | undefined =>
-      context && storage?.saveIdempotencyCache?.(context.idempotencyCache, intents);
-    const end = async (): Promise<void> => {
-      intents.delete(intent);
-      // If this fails the intent is still stored, and serves as well.
-      await save()?.catch((error) => this.log.error({ err: error }, 'a key was not stored'));
-    };
+    const { context, intents } = this;
     intents.add(intent);
-    await this.orRefuse(save()).catch((error) => {
+    await this.orRefuse(this.writeKeys(context)).catch((error) => {
       intents.delete(intent);
       throw error;
     });
+    const end = (): Promise<void> => {
+      intents.delete(intent);
+      // If this fails the intent is still stored, and serves as well.
+      return this.saveKeys(context);
+    };
     return { end };
+  }
+
+  /** For a call that has had its effect, so a failure is only logged. */
+  async saveKeys(context = this.context): Promise<void> {
+    await this.writeKeys(context)?.catch((error) => this.log.error({ err: error }, 'a key was not stored'));
   }
 
   /** Ends each world with a snapshot, since a later revision would have to recompute a journal. */
@@ -150,6 +153,10 @@ export class Store {
     await Promise.all([...this.journalled].map((hosted) => this.closeJournal(hosted)));
     await Promise.all([...this.checkpointers.values()].map(({ saving }) => saving));
     this.storage?.close?.();
+  }
+
+  private writeKeys(context: Context | undefined): Promise<unknown> | undefined {
+    return context && this.storage?.saveIdempotencyCache?.(context.idempotencyCache, this.intents);
   }
 
   private async openFiles(hosted: HostedWorld): Promise<void> {

@@ -371,6 +371,18 @@ describe('a request key', () => {
     expect(JSON.stringify(await again.call('map.list'))).toContain('"late"');
   });
 
+  it('does not keep map.unload from cancelling a load', async () => {
+    const server = await storedEngine();
+    const load = (width) => server.call('map.load', { name: 'yard', rows: openRows(width, 20) });
+    const unload = () => server.call('map.unload', { name: 'yard', requestKey: 'k' });
+    const [first, unloaded, second] = await Promise.allSettled([load(30), unload(), load(40)]);
+    expect(first.reason?.message).toContain('was cancelled by map.unload');
+    expect([unloaded.value, second.value?.width]).toEqual([{}, 40]);
+    const again = await server.afterCrash();
+    await again.call('map.unload', { name: 'yard', requestKey: 'k' });
+    expect((await again.call('map.list')).maps).toMatchObject([{ width: 40 }]);
+  });
+
   it('is forgotten after the limit of later ones', async () => {
     const server = await busyZone({ data: undefined });
     const stop = async (key) =>
