@@ -3,6 +3,10 @@ import { bytesFrom } from '../../protocol/fields.js';
 import { peekAtMapName } from '../persistence/snapshots/snapshot.js';
 import { type CallQueues, type HandlerResult, queueOfMap, queueOfWorld } from './call-queues.js';
 
+/** Prefixes of the names of queues. */
+const EVERY_QUEUE = '';
+const EVERY_WORLD = queueOfWorld('');
+
 interface Streams {
   worldOf(id: number): string | undefined;
 }
@@ -29,7 +33,8 @@ export function inOrder<Value>(
   // Which worlds are on a map is known only once the calls that make and end them have run.
   // Nor is it known before then which map an uploaded snapshot needs.
   const isUploaded = method === 'world.restore' && (params as Checked<typeof method>).data === undefined;
-  return lanes.run(() => lanesOf(method, params, streams), task, isUnload || isUploaded);
+  const barrier = isUploaded ? EVERY_QUEUE : isUnload ? EVERY_WORLD : undefined;
+  return lanes.run(() => lanesOf(method, params, streams), task, barrier);
 }
 
 function lanesOf(method: Method, params: Checked<Method>, streams: Streams): string[] {

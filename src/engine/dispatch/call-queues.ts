@@ -73,14 +73,10 @@ export class CallQueues {
   }
 
   /** `lanesOf` is asked only when some lane is busy or the task must hold its own, which most calls never meet. */
-  run<Value>(
-    lanesOf: () => string[],
-    task: () => HandlerResult<Value>,
-    afterEveryWorld = false,
-  ): Value | Promise<Value> {
+  run<Value>(lanesOf: () => string[], task: () => HandlerResult<Value>, barrier?: string): Value | Promise<Value> {
     const { tails } = this;
-    const worldLanes = afterEveryWorld ? [...tails.keys()].filter((lane) => lane.startsWith(queueOfWorld(''))) : [];
-    const earlier = tails.size === 0 ? [] : [...lanesOf(), ...worldLanes].flatMap((lane) => tails.get(lane) ?? []);
+    const others = barrier === undefined ? [] : [...tails.keys()].filter((lane) => lane.startsWith(barrier));
+    const earlier = tails.size === 0 ? [] : [...lanesOf(), ...others].flatMap((lane) => tails.get(lane) ?? []);
     const turn = earlier.length === 0 ? task() : Promise.all(earlier).then(task);
     if (!(turn instanceof Promise)) return resultOf(turn);
     this.hold(lanesOf(), turn);

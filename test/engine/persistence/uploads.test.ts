@@ -26,6 +26,17 @@ describe('a snapshot in parts', () => {
     await expect(restore()).rejects.toThrow('badParams: data: give it, or upload a snapshot for world "copy" first');
   });
 
+  it('waits for a map that was sent ahead of it', async () => {
+    const { world, data } = await saved();
+    const engine = await startEngine();
+    const [, , restored] = await Promise.all([
+      engine.call('map.load', { name: world.name, rows: openRows(20, 20) }),
+      engine.call('world.upload', { world: 'copy', offset: 0, data }),
+      engine.call('world.restore', { world: 'copy' }),
+    ]);
+    expect(restored).toEqual({ world: 'copy', tick: 0 });
+  });
+
   it('is what the Node client makes of one that is over the limit of a message', async () => {
     const client = await spawnServer({ workers: 0 });
     onTestFinished(() => client.destroy());
