@@ -15,7 +15,7 @@ import { DataFolder } from './data-folder.js';
 import { fileNameFor, numberOfFile, OWNER_ONLY, writeWhole } from './disk.js';
 import { headEntry, type Intent } from './entries.js';
 import { GroupCommit } from './group-commit.js';
-import { Journal } from './journal.js';
+import { Journal, type JournalFiles } from './journal.js';
 import { RecordFile } from './record-file.js';
 import { fileOf } from './records.js';
 import { snapshotOf } from './snapshots/snapshot.js';
@@ -170,8 +170,8 @@ export class Store {
         this.addCheckpointer(hosted, await storage.addWorld(hosted, snapshot));
         hosted.storedSeq = hosted.world.events.lastSeq;
       }
-      const files = {
-        kept: this.checkpointers.get(hosted)?.storage.openJournal(),
+      const files: JournalFiles = {
+        durable: this.checkpointers.get(hosted)?.storage.openJournal(),
         recording: recording ? new RecordFile(recording) : undefined,
       };
       hosted.journal = new Journal(groupCommit, files, hosted, settings.hashTicks);
