@@ -1,6 +1,7 @@
 import type { Random } from '../core/random.js';
 import type { Tuning } from './graph/heuristics.js';
 import type { Polyline } from './polyline.js';
+import type { SearchBudget } from './search-budget.js';
 import { Vector3 } from './vector.js';
 import type { Walls } from './walls.js';
 
@@ -65,8 +66,16 @@ export interface Terrain {
   /** Appends a straight walk that is clear, with a point wherever the slope changes. */
   straightLine(from: Vector3, to: Vector3, out: Polyline): void;
 
-  /** Appends the cheapest way between two positions of one island to `out`, and returns its cost. It may fall short: see `effort`. */
-  route(from: Vector3, to: Vector3, radius: number, smoothing: Smoothing, out: Polyline, algorithm?: Algorithm): number;
+  /** Appends the cheapest way between two positions of one island to `out`, and returns its cost. If it falls short, `budget` says why. */
+  route(
+    from: Vector3,
+    to: Vector3,
+    radius: number,
+    smoothing: Smoothing,
+    out: Polyline,
+    algorithm?: Algorithm,
+    budget?: SearchBudget,
+  ): number;
 
   /**
    * For many routes to one goal from positions on its island, which on a navmesh share one search. Each depends on the

@@ -1,8 +1,7 @@
 // What a map costs to load and to build on, and what a flood of orders does to a world's ticks.
 
 import { jumpGraphs } from '../../../src/nav/grid/jump-search.js';
-import { tree } from '../../../src/nav/grid/search-tree.js';
-import { reachedCells } from '../../../src/nav/grid/weighted-search.js';
+import { searchBytes } from '../../../src/nav/grid/walks.js';
 import { percentiles } from '../../drive/sample.js';
 import { table } from '../../table.js';
 import { centreOf, Rig } from '../engine-rig.js';
@@ -110,5 +109,5 @@ async function scratchBytes(gridCase: GridCase): Promise<number> {
   const queries = gridCase.queries.map(({ from, to }) => ({ from: centreOf(from), to: centreOf(to) }));
   await rig.call('paths.find', { world: gridCase.name, queries });
   await rig.stop();
-  return tree.bytes + reachedCells.bytes + (jumpGraphs.all().at(-1)?.bytes ?? 0);
+  return searchBytes() + (jumpGraphs.all().at(-1)?.bytes ?? 0);
 }

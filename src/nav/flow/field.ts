@@ -10,8 +10,10 @@ import { type SavedField, saveField, unpackTiles } from './field-saved.js';
 import { cellUnder, placeOfCell, Sources } from './field-sources.js';
 import { NO_VALUE, rimmedCell } from './tile-layout.js';
 import { valueAt } from './tile-memory.js';
-import { type Placement, type Placements, recipe } from './tile-recipe.js';
+import { type Placement, type Placements, Recipe } from './tile-recipe.js';
 import type { TileCounts, TileStore } from './tile-store.js';
+
+const recipe = new Recipe();
 
 /** A `broken` field is still safe to sample, but may no longer lead to its target. */
 export type Repair = 'untouched' | 'repaired' | 'broken';
@@ -65,7 +67,7 @@ export class FlowField {
     recipe.readGround(terrain.cells, place);
     recipe.takeSeeds(store.view, placements, place, old?.tile);
     if (!old) new Sources(terrain, this.target, [place]).writeTo(recipe, 0);
-    const placement = this.cook(old !== undefined, counts);
+    const placement = this.cook(recipe, old !== undefined, counts);
     const isReached = valueAt(store.view, placement.tile, within) !== NO_VALUE;
     if (isReached) this.put(place, placement, counts);
     else store.unpin(placement.tile, counts);
@@ -101,7 +103,7 @@ export class FlowField {
       sight?.writeTo(recipe, index);
       if (recipe.isThatOf(store.view, old.tile)) continue;
       const before = { ...old, offset: recipe.offset };
-      const fresh = this.cook(old.isCircular, counts);
+      const fresh = this.cook(recipe, old.isCircular, counts);
       const isBroken = old.isCircular || hasWorsened(store.view, before, fresh, terrain.cheapestCost);
       this.put(place, fresh, counts);
       if (isBroken) return 'broken';
@@ -126,7 +128,7 @@ export class FlowField {
     return this.saved;
   }
 
-  private cook(isCircular: boolean, counts: TileCounts): Placement {
+  private cook(recipe: Recipe, isCircular: boolean, counts: TileCounts): Placement {
     recipe.seal();
     return { tile: this.store.obtain(recipe, counts), offset: recipe.offset, isCircular };
   }

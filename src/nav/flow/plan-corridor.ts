@@ -4,10 +4,11 @@ import { distanceToSegment, lengthOf } from '../../core/geometry.js';
 import { NO_PATCH } from '../grid/cells.js';
 import { cellX, cellY, packCell } from '../grid/directions.js';
 import type { GridTerrain } from '../grid/grid-terrain.js';
-import { searchPortals, searchUntilCovered } from '../grid/hierarchy/portal-search.js';
-import { tree } from '../grid/search-tree.js';
+import { PortalSearch } from '../grid/hierarchy/portal-search.js';
+import { SearchTree } from '../grid/search-tree.js';
 import { SECTOR_SIDE } from '../grid/tile.js';
 import { Polyline } from '../polyline.js';
+import { SearchBudget } from '../search-budget.js';
 import type { Corridor } from './corridor.js';
 import { Lane } from './lane.js';
 import { SectorList } from './sector-list.js';
@@ -23,6 +24,8 @@ const OWN_WAY_NODES = 20_000;
 /** In cells beyond the lane's edge. From nearer than this, members should be drawn to the trunk's own lane. */
 const OWN_LANE_DISTANCE = SECTOR_SIDE;
 
+const tree = new SearchTree();
+const portalSearch = new PortalSearch(tree);
 const line = new Polyline();
 const branchLine = new Polyline();
 
@@ -41,16 +44,22 @@ export function planCorridor(
     line.push(trunk.x(point) - terrain.shift, trunk.y(point) - terrain.shift, 0);
   const list = new SectorList(terrain.cells);
   list.addTrunk(line);
-  const branches = addBranches(terrain, list, sources, keepTogether);
+  const branches = addBranches(line, terrain, list, sources, keepTogether);
   const hasLane = keepTogether && laneHalfWidth > 0 && laneHalfWidth < SECTOR_SIDE;
   return {
     sectors: Int32Array.from(list.sectors),
-    offLane: hasLane ? markOffLane(terrain, list, branches, laneHalfWidth) : new Int32Array(0),
+    offLane: hasLane ? markOffLane(line, terrain, list, branches, laneHalfWidth) : new Int32Array(0),
   };
 }
 
 /** Returns the packed cells of each branch, from where it joins back to its source. */
-function addBranches(terrain: GridTerrain, list: SectorList, sources: Float64Array, keepTogether: boolean): number[][] {
+function addBranches(
+  line: Polyline,
+  terrain: GridTerrain,
+  list: SectorList,
+  sources: Float64Array,
+  keepTogether: boolean,
+): number[][] {
   const { cells, shift, view } = terrain;
   const goal = packCell(line.x(line.count - 1) | 0, line.y(line.count - 1) | 0);
   const branches: number[][] = [];
@@ -61,8 +70,8 @@ function addBranches(terrain: GridTerrain, list: SectorList, sources: Float64Arr
     const start = packCell((sources[at] - shift) | 0, (sources[at + 1] - shift) | 0);
     const takesOwnWay = nodesLeft > 0;
     const branch = takesOwnWay
-      ? list.untilCovered(searchPortals(view.layer, cells, start, goal))
-      : searchUntilCovered(view.layer, cells, start, goal, list.covered);
+      ? list.untilCovered(portalSearch.run(view.layer, cells, start, goal, new SearchBudget()))
+      : portalSearch.runUntilCovered(view.layer, cells, start, goal, list.covered);
     if (takesOwnWay) nodesLeft -= tree.count;
     list.addBranch(branch);
     branches.push(branch);
@@ -71,6 +80,7 @@ function addBranches(terrain: GridTerrain, list: SectorList, sources: Float64Arr
 }
 
 function markOffLane(
+  line: Polyline,
   { cells }: GridTerrain,
   list: SectorList,
   branches: readonly number[][],

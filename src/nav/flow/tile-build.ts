@@ -26,17 +26,17 @@ export function buildTile(recipe: Recipe, view: TileView, tile: number): void {
   slab.set(recipe.words, start + layout.RECIPE);
 
   wave.reset(recipe.words[layout.CHEAPEST_COST]);
-  layGround(recipe);
-  settleSources(recipe);
-  spreadFromSources(recipe);
-  spreadFromSeeds(recipe);
+  layGround(wave, recipe);
+  settleSources(wave, recipe);
+  spreadFromSources(wave, recipe);
+  spreadFromSeeds(wave, recipe);
   wave.start();
   wave.advance(RIMMED_CELLS);
   writeRim(recipe, slab, start + layout.CELLS);
-  writeCells(recipe, slab, start + layout.CELLS);
+  writeCells(wave, recipe, slab, start + layout.CELLS);
 }
 
-function layGround({ words, costs, offLane }: Recipe): void {
+function layGround(wave: Wave, { words, costs, offLane }: Recipe): void {
   const { steps } = wave;
   const cheapestCost = words[layout.CHEAPEST_COST];
   for (let y = 0; y < SIDE; y++) {
@@ -50,7 +50,7 @@ function layGround({ words, costs, offLane }: Recipe): void {
 }
 
 /** A cell in sight has its straight distance, whatever the lane, and a goal has nothing to go. */
-function settleSources({ words, sources }: Recipe): void {
+function settleSources(wave: Wave, { words, sources }: Recipe): void {
   const { steps, values } = wave;
   const perLength = words[layout.HAS_SIGHT] === 0 ? 0 : words[layout.CHEAPEST_COST];
   const eyeX = words[layout.EYE_X];
@@ -66,7 +66,7 @@ function settleSources({ words, sources }: Recipe): void {
 }
 
 /** Only those at the edge of a patch have anywhere to spread. */
-function spreadFromSources({ sources }: Recipe): void {
+function spreadFromSources(wave: Wave, { sources }: Recipe): void {
   for (let y = 0; y < SIDE; y++) {
     const row = sources[y];
     const beside = ((row << 1) | 1) & ((row >> 1) | (1 << 31));
@@ -78,7 +78,7 @@ function spreadFromSources({ sources }: Recipe): void {
   }
 }
 
-function spreadFromSeeds({ seeds }: Recipe): void {
+function spreadFromSeeds(wave: Wave, { seeds }: Recipe): void {
   for (let at = 0; at < BORDER_CELLS; at++) {
     if (seeds[at] < 0) continue;
     wave.values[BEYOND[at]] = seeds[at] / VALUE_PARTS;
@@ -98,7 +98,7 @@ function writeRim(recipe: Recipe, slab: Int32Array, cells: number): void {
   }
 }
 
-function writeCells({ words, sources }: Recipe, slab: Int32Array, cells: number): void {
+function writeCells(wave: Wave, { words, sources }: Recipe, slab: Int32Array, cells: number): void {
   const { values, steps } = wave;
   const hasSight = words[layout.HAS_SIGHT] !== 0;
   const eyeX = words[layout.EYE_X];

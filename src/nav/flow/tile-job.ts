@@ -6,7 +6,7 @@ import type { Corridor, FlowTarget } from './corridor.js';
 import { Sources } from './field-sources.js';
 import { buildTile } from './tile-build.js';
 import { findTile, NO_ADDRESS, type TileView } from './tile-memory.js';
-import { type Placements, recipe } from './tile-recipe.js';
+import { type Placements, Recipe } from './tile-recipe.js';
 
 export interface TileJob {
   readonly kind: 'tiles';
@@ -24,6 +24,8 @@ export interface TileResult {
   readonly tiles: Int32Array;
   readonly offsets: Float64Array;
 }
+
+const recipe = new Recipe();
 
 export function placesOf({ view, corridor }: TileJob): Int32Array {
   const columns = sectorsAcross(view.layer.width);
@@ -44,7 +46,7 @@ export function buildTiles(job: TileJob): TileResult {
     recipe.readGround(terrain.cells, place);
     recipe.takeSeeds(store, placements, place);
     sources.writeTo(recipe, entry);
-    if (corridor.offLane.length > 0) takeLane(corridor, entry, placements.has(place));
+    if (corridor.offLane.length > 0) takeLane(recipe, corridor, entry, placements.has(place));
     recipe.seal();
     const found = findTile(store, recipe.keyLow, recipe.keyHigh);
     if (found === NO_ADDRESS) buildTile(recipe, store, spares[entry]);
@@ -56,7 +58,7 @@ export function buildTiles(job: TileJob): TileResult {
 }
 
 /** A sector that is listed again keeps its earlier lanes. Were a cell to get dearer, the tiles that it seeded could lead back to it. */
-function takeLane({ sectors, offLane }: Corridor, entry: number, isRepeat: boolean): void {
+function takeLane(recipe: Recipe, { sectors, offLane }: Corridor, entry: number, isRepeat: boolean): void {
   recipe.offLane.fill(-1);
   for (let each = isRepeat ? 0 : entry; each <= entry; each++) {
     if (sectors[each] !== sectors[entry]) continue;

@@ -161,9 +161,6 @@ export class Recipe {
   }
 }
 
-/** Each thread fills in one at a time. */
-export const recipe = new Recipe();
-
 export function recipeOf(view: TileView, tile: number): Int32Array {
   const start = wordOf(tile) + layout.RECIPE;
   return slabOf(view, tile).subarray(start, start + RECIPE_WORDS);

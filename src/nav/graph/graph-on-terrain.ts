@@ -1,12 +1,13 @@
 // A waypoint graph as one body finds it on one version of the ground. Nodes are placed and edges tried as they are met.
 import { RecentCache } from '../../core/recent-cache.js';
 import type { LinkedTerrain } from '../query/linked-terrain.js';
+import type { SearchBudget } from '../search-budget.js';
 import { DEFAULT_SNAP, RayHit, type Terrain } from '../terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../vector.js';
 import { Barriers } from './barriers.js';
 import { visitWithin } from './buckets.js';
 import { type Heuristic, spanOf, type Tuning } from './heuristics.js';
-import { graphSearch, type SearchGraph } from './search.js';
+import { GraphSearch, type SearchGraph } from './search.js';
 import type { WaypointGraph } from './waypoint-graph.js';
 
 export const NO_NODE = -1;
@@ -24,6 +25,7 @@ interface Survey {
 
 const surveys = new RecentCache<string, Survey>(16);
 const barriersBySerial = new RecentCache<number, Barriers>(16);
+const graphSearch = new GraphSearch();
 const first = new Vector3();
 const second = new Vector3();
 const hit = new RayHit();
@@ -73,11 +75,17 @@ export class GraphOnTerrain implements SearchGraph {
   }
 
   /** The nodes from `entry` to `exit` or, if the search falls short, to the one nearest to `goal`. */
-  findWay(entry: number, exit: number, goal: Vector3, { heuristic = 'euclidean', weight }: Tuning): number[] {
+  findWay(
+    entry: number,
+    exit: number,
+    goal: Vector3,
+    { heuristic = 'euclidean', weight }: Tuning,
+    budget: SearchBudget,
+  ): number[] {
     this.placeOf(exit, this.exit);
     this.goal.copy(goal);
     this.heuristic = heuristic;
-    graphSearch.run(this, entry, exit, weight);
+    graphSearch.run(this, entry, exit, budget, weight);
     return [...graphSearch.way];
   }
 
@@ -90,11 +98,11 @@ export class GraphOnTerrain implements SearchGraph {
     return least;
   }
 
-  expand(node: number): void {
+  expand(node: number, search: GraphSearch): void {
     const { arcs, ends } = this.graph;
     for (let at = arcs.starts[node]; at < arcs.starts[node + 1]; at++) {
       const cost = this.costOf(arcs.members[at] >> 1);
-      if (cost < Infinity) graphSearch.offer(ends[arcs.members[at] ^ 1], cost);
+      if (cost < Infinity) search.offer(ends[arcs.members[at] ^ 1], cost);
     }
   }
 

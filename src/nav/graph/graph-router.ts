@@ -1,8 +1,8 @@
 // Routes along a waypoint graph: onto it at the nearest node in sight, from edge to edge, and off it in the same way.
 
 import { Polyline } from '../polyline.js';
-import { effort } from '../query/effort.js';
 import type { LinkedTerrain } from '../query/linked-terrain.js';
+import type { SearchBudget } from '../search-budget.js';
 import { type Algorithm, DEFAULT_SNAP } from '../terrain.js';
 import { Vector3 } from '../vector.js';
 import { GraphOnTerrain, NO_NODE } from './graph-on-terrain.js';
@@ -23,6 +23,7 @@ interface Manner {
   readonly radius: number;
   readonly algorithm: Algorithm;
   readonly isWalking: boolean;
+  readonly budget: SearchBudget;
 }
 
 /** A corner of a route, and the cost of the leg that ends at it. */
@@ -33,18 +34,18 @@ interface Stop {
 
 const scratch = new Polyline();
 
-/** Like `Terrain.route`. Where the graph does not lead to the goal, it ends at the nearest node and tells `effort`. */
+/** Like `Terrain.route`. Where the graph does not lead to the goal, it ends at the nearest node and tells `budget`. */
 export function routeAlong(
   { graph, shortcuts }: GraphChoice,
   ways: LinkedTerrain,
   from: Vector3,
   to: Vector3,
-  { radius, algorithm, isWalking }: Manner,
+  { radius, algorithm, isWalking, budget }: Manner,
   out: Polyline,
 ): number {
   const ground = new GraphOnTerrain(graph, ways, radius);
-  const all = findStops(ground, from, to, algorithm);
-  dropDoubling(ground, all, isWalking);
+  const all = findStops(ground, from, to, algorithm, budget);
+  dropDoubling(ground, all, isWalking, budget);
   const stops = shortcuts ? takeShortcuts(ground, all) : all;
   const first = out.count;
   out.pushVector(from);
@@ -57,25 +58,31 @@ export function routeAlong(
   return stops.reduce((sum, { cost }) => sum + cost, 0);
 }
 
-function findStops(ground: GraphOnTerrain, from: Vector3, to: Vector3, algorithm: Algorithm): Stop[] {
+function findStops(
+  ground: GraphOnTerrain,
+  from: Vector3,
+  to: Vector3,
+  algorithm: Algorithm,
+  budget: SearchBudget,
+): Stop[] {
   const stops: Stop[] = [{ at: from, cost: 0 }];
   const [entry, exit] = [ground.nodeFor(from), ground.nodeFor(to)];
   // Between two positions by one node there is no edge to keep to.
   if (entry === NO_NODE || exit === NO_NODE || (entry === exit && ground.sees(from, to))) {
-    walkTo(ground, stops, to);
+    walkTo(ground, stops, to, budget);
     return stops;
   }
-  walkTo(ground, stops, ground.placeOf(entry, new Vector3()));
-  if (effort.shortfall) return stops;
-  const way = ground.findWay(entry, exit, to, typeof algorithm === 'object' ? algorithm : {});
+  walkTo(ground, stops, ground.placeOf(entry, new Vector3()), budget);
+  if (budget.shortfall) return stops;
+  const way = ground.findWay(entry, exit, to, typeof algorithm === 'object' ? algorithm : {}, budget);
   for (let step = 1; step < way.length; step++)
     stops.push({ at: ground.placeOf(way[step], new Vector3()), cost: ground.costBetween(way[step - 1], way[step]) });
-  if (!effort.shortfall) walkTo(ground, stops, to);
+  if (!budget.shortfall) walkTo(ground, stops, to, budget);
   return stops;
 }
 
 /** Straight if it can be, and otherwise by a search of the ground. */
-function walkTo(ground: GraphOnTerrain, stops: Stop[], to: Vector3): void {
+function walkTo(ground: GraphOnTerrain, stops: Stop[], to: Vector3, budget: SearchBudget): void {
   const { terrain, radius } = ground;
   const lastStop = (): Vector3 => stops[stops.length - 1].at;
   const goTo = (at: Vector3): void => void stops.push({ at, cost: terrain.costAlong(lastStop(), at) });
@@ -84,12 +91,12 @@ function walkTo(ground: GraphOnTerrain, stops: Stop[], to: Vector3): void {
     return;
   }
   scratch.clear();
-  terrain.route(lastStop(), to, radius, 'walking', scratch);
+  terrain.route(lastStop(), to, radius, 'walking', scratch, 'exact', budget);
   for (let point = 1; point < scratch.count; point++) goTo(scratch.read(point, new Vector3()));
 }
 
 /** An end that lies on the route's first or last edge joins it there, and does not double back by way of the node. */
-function dropDoubling(ground: GraphOnTerrain, stops: Stop[], isWalking: boolean): void {
+function dropDoubling(ground: GraphOnTerrain, stops: Stop[], isWalking: boolean, budget: SearchBudget): void {
   const liesOn = (end: Vector3, leg: number, reach: number): boolean => {
     const share = shareAlong(end, stops[leg - 1].at, stops[leg].at);
     return share > 0 && share < 1 && distanceToLeg(end, stops[leg - 1].at, stops[leg].at) <= reach;
@@ -105,7 +112,7 @@ function dropDoubling(ground: GraphOnTerrain, stops: Stop[], isWalking: boolean)
   const isPassing = isWalking && (toNode <= WALKER_REACH || liesOn(stops[0].at, 2, WALKER_DRIFT * toNode));
   if (isPassing || liesOn(stops[0].at, 2, DEFAULT_SNAP)) skip(1, 2);
   const last = stops.length - 1;
-  if (last > 1 && !effort.shortfall && liesOn(stops[last].at, last - 1, DEFAULT_SNAP)) skip(last - 1, last - 1);
+  if (last > 1 && !budget.shortfall && liesOn(stops[last].at, last - 1, DEFAULT_SNAP)) skip(last - 1, last - 1);
 }
 
 /** From each stop it goes straight to the furthest that is in sight, allowed and no dearer. */

@@ -1,16 +1,17 @@
 // The cheapest steps from hexagon to hexagon. The navmesh says which centres a body can stand on and walk between, so
 // classes, sizes, obstacles and doors mean for steps just what they mean for agents.
+
 import { lowestBit } from '../../core/bits.js';
 import { RecentCache } from '../../core/recent-cache.js';
 import { cellX, cellY, packCell } from '../grid/directions.js';
 import { HEX_DIRECTIONS, type HexGrid, hexCellAt, hexCentre, hexDistance, hexNeighbour } from '../hex/hex-layout.js';
 import { WALL } from '../obstacles/obstacle.js';
 import type { Polyline } from '../polyline.js';
-import { effort } from '../query/effort.js';
+import type { SearchBudget } from '../search-budget.js';
 import { RayHit, type Terrain } from '../terrain.js';
 import { Vector3 } from '../vector.js';
 import type { Tuning } from './heuristics.js';
-import { graphSearch, type SearchGraph } from './search.js';
+import { GraphSearch, type SearchGraph } from './search.js';
 
 const NO_CELL = -1;
 /** Set beside a cell's moves, so that having none differs from not being known. */
@@ -27,6 +28,7 @@ interface Survey {
 }
 
 const surveys = new RecentCache<number, Survey>(8);
+const graphSearch = new GraphSearch();
 const centre = new Vector3();
 const other = new Vector3();
 const hit = new RayHit();
@@ -46,10 +48,10 @@ export class HexSteps implements SearchGraph {
   }
 
   /** Appends every centre on the way, and returns the cost. */
-  route(from: Vector3, to: Vector3, { heuristic, weight }: Tuning, out: Polyline): number {
+  route(from: Vector3, to: Vector3, { heuristic, weight }: Tuning, budget: SearchBudget, out: Polyline): number {
     const start = this.cellFor(from);
     if (start === NO_CELL) {
-      effort.shortfall = 'cutOff';
+      budget.shortfall = 'cutOff';
       out.pushVector(from);
       return 0;
     }
@@ -57,19 +59,19 @@ export class HexSteps implements SearchGraph {
     this.heuristic = this.goal === NO_CELL ? 'none' : heuristic;
     if (this.goal === NO_CELL) this.target.copy(to);
     else this.centreOf(this.goal, this.target);
-    graphSearch.run(this, start, this.goal, weight);
+    graphSearch.run(this, start, this.goal, budget, weight);
     for (const cell of graphSearch.way) out.pushVector(this.centreOf(cell, centre));
     return graphSearch.cost / 2;
   }
 
   /** A step costs the sum of its two cells, which is twice its true cost and a whole number. */
-  expand(cell: number): void {
+  expand(cell: number, search: GraphSearch): void {
     const { moves: known, offsets } = this.survey;
     const cost = this.costOf(cell);
     known[this.indexOf(cell)] ||= this.findMoves(cell);
     for (let moves = known[this.indexOf(cell)] - KNOWN; moves !== 0; moves &= moves - 1) {
       const next = cell + offsets[parityOf(cell) + lowestBit(moves)];
-      graphSearch.offer(next, cost + this.costOf(next));
+      search.offer(next, cost + this.costOf(next));
     }
   }
 

@@ -1,11 +1,12 @@
 // A* over any graph whose places are named by integers: square cells, hexagons and waypoints.
+
 import { grown } from '../../core/arrays.js';
 import { CellTable } from '../grid/cell-table.js';
-import { effort } from '../query/effort.js';
+import type { SearchBudget } from '../search-budget.js';
 
 export interface SearchGraph {
-  /** Calls `graphSearch.offer` for each step that leaves a place. */
-  expand(place: number): void;
+  /** Calls `search.offer` for each step that leaves a place. */
+  expand(place: number, search: GraphSearch): void;
   /** Of the cost from a place to the goal. */
   estimate(place: number): number;
   /** How far a place is from the goal. It picks the end of a way that falls short. */
@@ -22,7 +23,7 @@ const CLOSED = -2;
  * Nodes are numbered as they are reached, so memory follows the search and not the graph. The least total goes first;
  * of equal totals the one that has come further, and of those the one reached first. No node is expanded twice.
  */
-class GraphSearch {
+export class GraphSearch {
   /** The places of the latest way, from the start, and its cost. */
   readonly way: number[] = [];
   // A field that starts as a fraction is one that V8 stores as a double from the start.
@@ -39,8 +40,8 @@ class GraphSearch {
   private weight = 0.5;
   private current = NO_NODE;
 
-  /** If the goal is not reached, `effort` says why, and the way leads to the nearest place that was. */
-  run(graph: SearchGraph, start: number, goal: number, weight = 1): void {
+  /** If the goal is not reached, `budget` says why, and the way leads to the nearest place that was. */
+  run(graph: SearchGraph, start: number, goal: number, budget: SearchBudget, weight = 1): void {
     this.graph = graph;
     this.weight = weight;
     this.numbers.clear();
@@ -53,10 +54,10 @@ class GraphSearch {
         this.trace(this.current);
         return;
       }
-      if (!effort.spend()) break;
-      graph.expand(this.places[this.current]);
+      if (!budget.spend()) break;
+      graph.expand(this.places[this.current], this);
     }
-    effort.shortfall ??= 'cutOff';
+    budget.shortfall ??= 'cutOff';
     this.trace(this.nearestReached());
   }
 
@@ -142,5 +143,3 @@ class GraphSearch {
     this.heap = grown(this.heap);
   }
 }
-
-export const graphSearch = new GraphSearch();

@@ -1,4 +1,5 @@
 // The textbook search of a grid, cell by cell, for a caller who chooses its neighbours or its heuristic.
+
 import { lowestBit } from '../../core/bits.js';
 import type { Cells } from '../grid/cells.js';
 import {
@@ -16,11 +17,14 @@ import {
 import { extend } from '../grid/search-tree.js';
 import { costOf, movesOf } from '../grid/tile.js';
 import type { Polyline } from '../polyline.js';
+import type { SearchBudget } from '../search-budget.js';
 import { type Heuristic, spanOf, type Tuning } from './heuristics.js';
-import { graphSearch, type SearchGraph } from './search.js';
+import { GraphSearch, type SearchGraph } from './search.js';
 
 /** A diagonal step's units are a hair under its length, and a straight line must not be dearer than it. */
 const EUCLIDEAN_UNITS = DIAGONAL_UNITS / Math.SQRT2;
+
+const graphSearch = new GraphSearch();
 
 class SquareSteps implements SearchGraph {
   private readonly cells: Cells;
@@ -37,13 +41,13 @@ class SquareSteps implements SearchGraph {
     this.heuristic = heuristic ?? (neighbours === FIRST_DIAGONAL ? 'manhattan' : 'octile');
   }
 
-  expand(cell: number): void {
+  expand(cell: number, search: GraphSearch): void {
     const word = this.cells.wordAt(cellX(cell), cellY(cell));
     for (let moves = movesOf(word) & this.allowedMoves; moves !== 0; moves &= moves - 1) {
       const direction = lowestBit(moves);
       const x = cellX(cell) + STEP_X[direction];
       const y = cellY(cell) + STEP_Y[direction];
-      graphSearch.offer(packCell(x, y), STEP_UNITS[direction] * (costOf(word) + costOf(this.cells.wordAt(x, y))));
+      search.offer(packCell(x, y), STEP_UNITS[direction] * (costOf(word) + costOf(this.cells.wordAt(x, y))));
     }
   }
 
@@ -68,9 +72,10 @@ export function walkInSteps(
   from: number,
   to: number,
   tuning: Tuning,
+  budget: SearchBudget,
   out: Polyline,
 ): void {
-  graphSearch.run(new SquareSteps(cells, cheapestCost, to, tuning), from, to, tuning.weight);
+  graphSearch.run(new SquareSteps(cells, cheapestCost, to, tuning), from, to, budget, tuning.weight);
   const { way } = graphSearch;
   out.count = 0;
   out.push(cellX(from), cellY(from), 0);

@@ -8,12 +8,13 @@ import type { Cells } from './cells.js';
 import { cellX, cellY, FIRST_DIAGONAL, packCell, STEP_X, STEP_Y } from './directions.js';
 import { settleInCell } from './footing.js';
 import { islandOfCell, sectorHasIsland } from './islands.js';
-import { sweep } from './sweep.js';
+import { Sweep } from './sweep.js';
 import { REGION_COUNT, SECTOR_MASK } from './tile.js';
 
 /** Far more than any building covers. Under a larger obstacle, the nearest ground will do even behind a wall. */
 const MAX_FLOODED_CELLS = 4096;
 
+const sweep = new Sweep();
 const candidate = new Vector3();
 
 /** Finds the nearest position where the circle fits, looking at least `reach` far along each axis. */

@@ -3,7 +3,7 @@ import type { Random } from '../../core/random.js';
 import { type Confinement, type Islands, islandsBySerial } from '../islands.js';
 import type { Version } from '../obstacles/overlay.js';
 import { Polyline } from '../polyline.js';
-import { effort } from '../query/effort.js';
+import { SearchBudget } from '../search-budget.js';
 import { type Algorithm, DEFAULT_SNAP, type RayHit, type Router, type Smoothing, type Terrain } from '../terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../vector.js';
 import type { Walls } from '../walls.js';
@@ -15,8 +15,8 @@ import { findIslands, islandOfCell } from './islands.js';
 import { landmarkRowOf } from './landmark-rows.js';
 import type { GridLayer } from './layer.js';
 import { lineCost } from './line-cost.js';
-import { smoothLevelWalk, smoothWeightedWalk } from './smoothing.js';
-import { sweep } from './sweep.js';
+import { WalkSmoother } from './smoothing.js';
+import { Sweep } from './sweep.js';
 import { findWalk, walkCost } from './walks.js';
 
 export interface GridView extends Version {
@@ -31,6 +31,8 @@ const WEIGHTED_MICROS_PER_CELL = 1;
 /** An agent that stopped a hair short of a bend on the very corner would face the wall. */
 const WALKING_MARGIN = 0.005;
 
+const sweep = new Sweep();
+const smoother = new WalkSmoother();
 const walk = new Polyline();
 const start = new Vector3();
 const end = new Vector3();
@@ -111,13 +113,16 @@ export class GridTerrain implements Terrain {
     smoothing: Smoothing,
     out: Polyline,
     algorithm: Algorithm = 'exact',
+    budget = new SearchBudget(),
   ): number {
     const first = out.count;
     this.toLayer(from, start);
     this.toLayer(to, end);
     const margin = Math.max(this.remainder(radius), smoothing === 'walking' ? WALKING_MARGIN : 0);
     const cost =
-      smoothing === 'none' ? this.routeThroughCentres(algorithm, out) : this.routeSmoothly(margin, algorithm, out);
+      smoothing === 'none'
+        ? this.routeThroughCentres(start, end, algorithm, budget, out)
+        : this.routeSmoothly(start, end, margin, algorithm, budget, out);
     for (let at = first * VECTOR_SIZE; at < out.count * VECTOR_SIZE; at += VECTOR_SIZE) {
       out.values[at] += this.shift;
       out.values[at + 1] += this.shift;
@@ -138,7 +143,7 @@ export class GridTerrain implements Terrain {
     hit.at.set(to.x, to.y, 0);
     if (hit.fraction === 1) return true;
     end.set(start.x + (end.x - start.x) * hit.fraction, start.y + (end.y - start.y) * hit.fraction, 0);
-    this.backOutOfWall(this.remainder(radius), hit);
+    this.backOutOfWall(sweep, start, end, this.remainder(radius), hit);
     return false;
   }
 
@@ -194,48 +199,55 @@ export class GridTerrain implements Terrain {
     return true;
   }
 
-  private routeThroughCentres(algorithm: Algorithm, out: Polyline): number {
-    const level = this.search(algorithm);
+  private routeThroughCentres(
+    from: Vector3,
+    to: Vector3,
+    algorithm: Algorithm,
+    budget: SearchBudget,
+    out: Polyline,
+  ): number {
+    const level = findWalk(this.view, this.cells, cellAt(from), cellAt(to), algorithm, budget, walk);
     for (let turn = 0; turn < walk.count; turn++) out.push(walk.x(turn) + 0.5, walk.y(turn) + 0.5, 0);
     return level ? walk.lengthFrom(0) * this.view.layer.cheapestCost : walkCost(this.cells, walk);
   }
 
-  private routeSmoothly(radius: number, algorithm: Algorithm, out: Polyline): number {
+  private routeSmoothly(
+    from: Vector3,
+    to: Vector3,
+    radius: number,
+    algorithm: Algorithm,
+    budget: SearchBudget,
+    out: Polyline,
+  ): number {
     const { cells } = this;
     const { layer, stamped } = this.view;
-    if (sweep.aim(start.x, start.y, end.x, end.y, radius).isClear(cells, layer.cheapestCost)) {
-      out.pushVector(start);
-      out.pushVector(end);
-      return start.distanceTo(end) * layer.cheapestCost;
+    if (sweep.aim(from.x, from.y, to.x, to.y, radius).isClear(cells, layer.cheapestCost)) {
+      out.pushVector(from);
+      out.pushVector(to);
+      return from.distanceTo(to) * layer.cheapestCost;
     }
-    this.search(algorithm);
-    if (effort.isCapped) end.set(walk.x(walk.count - 1) + 0.5, walk.y(walk.count - 1) + 0.5, 0);
-    if (!layer.uniform || stamped) return smoothWeightedWalk(cells, walk, start, end, radius, out);
-    return smoothLevelWalk(cells, walk, start, end, radius, out) * layer.cheapestCost;
-  }
-
-  /** Leaves the way from `start` to `end` in `walk`. Returns true if it is known to have only the cheapest cost. */
-  private search(algorithm: Algorithm): boolean {
-    const from = packCell(start.x | 0, start.y | 0);
-    return findWalk(this.view, this.cells, from, packCell(end.x | 0, end.y | 0), algorithm, walk);
+    findWalk(this.view, cells, cellAt(from), cellAt(to), algorithm, budget, walk);
+    if (budget.isCapped) to.set(walk.x(walk.count - 1) + 0.5, walk.y(walk.count - 1) + 0.5, 0);
+    if (!layer.uniform || stamped) return smoother.smoothWeightedWalk(cells, walk, from, to, radius, out);
+    return smoother.smoothLevelWalk(cells, walk, from, to, radius, out) * layer.cheapestCost;
   }
 
   /** A sweep stops a hair inside the wall. This reports the wall's normal and a position that is on the ground. */
-  private backOutOfWall(radius: number, hit: RayHit): void {
-    const { x, y } = end;
-    const backward = lengthOf(start.x - x, start.y - y);
+  private backOutOfWall({ wallX, wallY }: Sweep, from: Vector3, to: Vector3, radius: number, hit: RayHit): void {
+    const { x, y } = to;
+    const backward = lengthOf(from.x - x, from.y - y);
     const share = backward > 0 ? Math.min(1, (10 * SKIN) / backward) : 0;
-    end.set(x + (start.x - x) * share, y + (start.y - y) * share, 0);
-    const awayX = end.x - clamp(end.x, sweep.wallX, sweep.wallX + 1);
-    const awayY = end.y - clamp(end.y, sweep.wallY, sweep.wallY + 1);
+    to.set(x + (from.x - x) * share, y + (from.y - y) * share, 0);
+    const awayX = to.x - clamp(to.x, wallX, wallX + 1);
+    const awayY = to.y - clamp(to.y, wallY, wallY + 1);
     const away = lengthOf(awayX, awayY) || 1;
     hit.normalX = awayX / away;
     hit.normalY = awayY / away;
-    if (this.cells.isOpen(end.x | 0, end.y | 0)) {
-      const [column, row] = [end.x | 0, end.y | 0];
-      settleInCell(this.cells, column, row, radius, end.set(x, y, 0));
+    if (this.cells.isOpen(to.x | 0, to.y | 0)) {
+      const [column, row] = [to.x | 0, to.y | 0];
+      settleInCell(this.cells, column, row, radius, to.set(x, y, 0));
     }
-    this.toMap(end, hit.at);
+    this.toMap(to, hit.at);
   }
 
   /** It is never asked for islands or routes, which are what a serial keys. */
@@ -264,4 +276,8 @@ export class GridTerrain implements Terrain {
   private toMap(vector: Vector3, out: Vector3): void {
     out.set(vector.x + this.shift, vector.y + this.shift, 0);
   }
+}
+
+function cellAt({ x, y }: Vector3): number {
+  return packCell(x | 0, y | 0);
 }

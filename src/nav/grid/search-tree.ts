@@ -10,8 +10,8 @@ export const CLOSED = 255;
 
 const INITIAL_NODES = 4096;
 
-/** The cells that a search has reached, as numbered nodes. Each thread has one, and reuses it without clearing. */
-class SearchTree {
+/** The cells that a search has reached, as numbered nodes. It is reused without clearing. */
+export class SearchTree {
   count = 0;
   cells = new Int32Array(INITIAL_NODES);
   parents = new Int32Array(INITIAL_NODES);
@@ -66,6 +66,7 @@ class SearchTree {
 
   /** Writes the cells at which the way to `end` turns, from the start. Each link is diagonal first, then straight. */
   traceTo(end: number, out: Polyline): void {
+    if (end === NO_NODE) throw new Error('a search found no way between two cells of one island');
     const { cells, parents } = this;
     // The search is over, so the links can be turned round in place.
     let first = NO_NODE;
@@ -106,5 +107,3 @@ export function extend(path: Polyline, runX: number, runY: number): void {
   if (last > 0 && (x - path.x(last - 1)) * runY === (y - path.y(last - 1)) * runX) path.count--;
   if (x + runX !== path.x(path.count - 1) || y + runY !== path.y(path.count - 1)) path.push(x + runX, y + runY, 0);
 }
-
-export const tree = new SearchTree();

@@ -31,13 +31,18 @@ export function sectorCosts(
   const left = column * SECTOR_SIDE - 1;
   const top = row * SECTOR_SIDE - 1;
   const side = RIMMED_SIDE + recipe.size - 1;
-  readGround(recipe, left, top, side);
-  for (const obstacle of obstacles) paint(obstacle, left, top, side);
-  erode(recipe.size, side);
-  return eroded;
+  readGround(ground, recipe, left, top, side);
+  for (const obstacle of obstacles) paint(ground, obstacle, left, top, side);
+  return erode(ground, recipe.size, side);
 }
 
-function readGround({ source, typeCosts }: LayerRecipe, left: number, top: number, side: number): void {
+function readGround(
+  ground: Uint8Array,
+  { source, typeCosts }: LayerRecipe,
+  left: number,
+  top: number,
+  side: number,
+): void {
   const { width, height, costs, types } = source;
   ground.fill(WALL, 0, side * side);
   const right = Math.min(left + side, width);
@@ -49,7 +54,7 @@ function readGround({ source, typeCosts }: LayerRecipe, left: number, top: numbe
 }
 
 /** The dearest of overlapping obstacles wins, so the order in which they are painted does not matter. */
-function paint({ shape, cost }: Obstacle, left: number, top: number, side: number): void {
+function paint(ground: Uint8Array, { shape, cost }: Obstacle, left: number, top: number, side: number): void {
   const bounds = boundsOf(shape);
   const { minY, maxY } = bounds;
   const inset = cellInset(bounds);
@@ -64,10 +69,10 @@ function paint({ shape, cost }: Obstacle, left: number, top: number, side: numbe
 }
 
 /** A cell's clearance is the side of the largest open square with its corner there, found from the far corner back. */
-function erode(size: number, side: number): void {
+function erode(ground: Uint8Array, size: number, side: number): Uint8Array {
   if (size === 1) {
     eroded.set(ground.subarray(0, eroded.length));
-    return;
+    return eroded;
   }
   const near = (size - 1) >> 1;
   const far = size >> 1;
@@ -86,6 +91,7 @@ function erode(size: number, side: number): void {
       eroded[y * RIMMED_SIDE + x] = clearances[x] >= size ? cost : WALL;
     }
   }
+  return eroded;
 }
 
 /**

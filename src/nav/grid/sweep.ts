@@ -13,7 +13,7 @@ const MISS = 2;
 const TINY = 1e-30;
 
 /** A circle, at most one cell wide, on its way along a segment. Its start must be clear of walls. */
-class Sweep {
+export class Sweep {
   /** The wall that `firstHit` met. */
   wallX = 0;
   wallY = 0;
@@ -134,5 +134,3 @@ class Sweep {
     return toward <= 0 || depth <= 0 ? MISS : Math.max(0, (toward - Math.sqrt(depth)) / squaredLength);
   }
 }
-
-export const sweep = new Sweep();

@@ -3,17 +3,17 @@
 import { walkInSteps } from '../graph/square-steps.js';
 import type { Version } from '../obstacles/overlay.js';
 import { Polyline } from '../polyline.js';
-import { effort } from '../query/effort.js';
+import type { SearchBudget } from '../search-budget.js';
 import type { Algorithm } from '../terrain.js';
 import type { Cells } from './cells.js';
 import { cellX, cellY, packCell } from './directions.js';
-import { searchPortals } from './hierarchy/portal-search.js';
-import { jumpSearch } from './jump-search.js';
+import { PortalSearch } from './hierarchy/portal-search.js';
+import { JumpSearch } from './jump-search.js';
 import type { GridLayer } from './layer.js';
 import { lineCost } from './line-cost.js';
-import { extend, NO_NODE, tree } from './search-tree.js';
+import { extend, SearchTree } from './search-tree.js';
 import { SECTOR_SIDE } from './tile.js';
-import { weightedSearch } from './weighted-search.js';
+import { WeightedSearch } from './weighted-search.js';
 
 type LayerVersion = Version & { readonly layer: GridLayer };
 
@@ -26,6 +26,10 @@ const OVERLAP_STEPS = 12;
 /** More than rounding, and less than a stamp adds to any step that it lies on. */
 const STAMP_TOLERANCE = 0.25;
 
+const tree = new SearchTree();
+const jumpSearch = new JumpSearch(tree);
+const weightedSearch = new WeightedSearch(tree);
+const portalSearch = new PortalSearch(tree);
 const leg = new Polyline();
 
 /** Leaves the walk in `out`. Returns true if it is known to have only the cheapest cost. */
@@ -35,22 +39,23 @@ export function findWalk(
   from: number,
   to: number,
   algorithm: Algorithm,
+  budget: SearchBudget,
   out: Polyline,
 ): boolean {
   if (typeof algorithm === 'object') {
-    walkInSteps(cells, layer.cheapestCost, from, to, algorithm, out);
+    walkInSteps(cells, layer.cheapestCost, from, to, algorithm, budget, out);
     return false;
   }
   // Jump point search is faster than the hierarchy as well as exact, so it goes first whatever was asked for.
   if (layer.uniform) {
-    trace(jumpSearch(layer, cells, serial, from, to), out);
+    tree.traceTo(jumpSearch.run(layer, cells, serial, from, to, budget), out);
     // Stamps only raise costs, so a shortest way that crosses none is still the cheapest.
     if (!stamped || walkCost(cells, out) < out.lengthFrom(0) * layer.cheapestCost + STAMP_TOLERANCE) return true;
-    if (effort.isCapped) return false;
+    if (budget.isCapped) return false;
   }
   const span = Math.max(Math.abs(cellX(to) - cellX(from)), Math.abs(cellY(to) - cellY(from)));
-  if (algorithm === 'hierarchical' && span >= MIN_HIERARCHICAL_SPAN) walkByPortals(layer, cells, from, to, out);
-  else trace(weightedSearch(layer, cells, from, to), out);
+  if (algorithm === 'hierarchical' && span >= MIN_HIERARCHICAL_SPAN) walkByPortals(layer, cells, from, to, budget, out);
+  else tree.traceTo(weightedSearch.run(layer, cells, from, to, budget), out);
   return false;
 }
 
@@ -62,21 +67,29 @@ export function walkCost(cells: Cells, walk: Polyline): number {
 }
 
 /** The portals choose the way, and exact searches follow it leg by leg. */
-function walkByPortals(layer: GridLayer, cells: Cells, from: number, to: number, out: Polyline): void {
-  const stops = searchPortals(layer, cells, from, to);
+function walkByPortals(
+  layer: GridLayer,
+  cells: Cells,
+  from: number,
+  to: number,
+  budget: SearchBudget,
+  out: Polyline,
+): void {
+  const stops = portalSearch.run(layer, cells, from, to, budget);
   out.count = 0;
   out.push(cellX(from), cellY(from), 0);
   // The goal is stop 0. The portals next to the two ends are never aimed at, since they may be only a step away.
   for (let stop = stops.length - 2 - SECTORS_PER_LEG; stop > 1; stop -= SECTORS_PER_LEG) {
-    appendLeg(layer, cells, stops[stop], out);
-    if (effort.isCapped) return;
+    appendLeg(layer, cells, stops[stop], budget, out);
+    if (budget.isCapped) return;
     stepBack(out, OVERLAP_STEPS);
   }
-  if (!effort.isCapped) appendLeg(layer, cells, to, out);
+  if (!budget.isCapped) appendLeg(layer, cells, to, budget, out);
 }
 
-function appendLeg(layer: GridLayer, cells: Cells, to: number, walk: Polyline): void {
-  trace(weightedSearch(layer, cells, packCell(walk.x(walk.count - 1), walk.y(walk.count - 1)), to), leg);
+function appendLeg(layer: GridLayer, cells: Cells, to: number, budget: SearchBudget, walk: Polyline): void {
+  const from = packCell(walk.x(walk.count - 1), walk.y(walk.count - 1));
+  tree.traceTo(weightedSearch.run(layer, cells, from, to, budget), leg);
   for (let turn = 1; turn < leg.count; turn++)
     extend(walk, leg.x(turn) - leg.x(turn - 1), leg.y(turn) - leg.y(turn - 1));
 }
@@ -91,7 +104,7 @@ function stepBack(walk: Polyline, steps: number): void {
   }
 }
 
-function trace(goal: number, out: Polyline): void {
-  if (goal === NO_NODE) throw new Error('a search found no way between two cells of one island');
-  tree.traceTo(goal, out);
+/** What this thread's grid searches hold, apart from their jump graphs. */
+export function searchBytes(): number {
+  return weightedSearch.bytes;
 }

@@ -34,20 +34,20 @@ export function writeTile(costs: Uint8Array, words: Int32Array, at: number): voi
   tile.fill(0);
   tile[CHEAPEST_COST] = WALL;
   for (let y = 0; y < SECTOR_SIDE; y++) {
-    for (let x = 0; x < SECTOR_SIDE; x++) writeCell(costs, x, y);
+    for (let x = 0; x < SECTOR_SIDE; x++) writeCell(tile, costs, x, y);
   }
-  labelRegions();
-  tile[EAST_GATES] = findGates(SECTOR_MASK, SECTOR_SIDE, EAST);
-  tile[SOUTH_GATES] = findGates(SECTOR_CELLS - SECTOR_SIDE, 1, SOUTH);
+  labelRegions(tile);
+  tile[EAST_GATES] = findGates(tile, SECTOR_MASK, SECTOR_SIDE, EAST);
+  tile[SOUTH_GATES] = findGates(tile, SECTOR_CELLS - SECTOR_SIDE, 1, SOUTH);
   words.set(tile, at);
 }
 
-function writeCell(costs: Uint8Array, x: number, y: number): void {
+function writeCell(tile: Int32Array, costs: Uint8Array, x: number, y: number): void {
   const centre = (y + 1) * RIMMED_SIDE + x + 1;
   const cost = costs[centre];
   if (cost === WALL) {
     tile[y * SECTOR_SIDE + x] = WALL;
-    markScanLines(x, y, 0, true);
+    markScanLines(tile, x, y, 0, true);
     return;
   }
   let moves = 0;
@@ -63,17 +63,24 @@ function writeCell(costs: Uint8Array, x: number, y: number): void {
   tile[OPEN_ROWS + y] |= 1 << x;
   tile[CHEAPEST_COST] = Math.min(tile[CHEAPEST_COST], cost);
   tile[DEAREST_COST] = Math.max(tile[DEAREST_COST], cost);
-  if (moves !== ALL_MOVES || level === 0) markScanLines(x, y, moves, level !== 0);
+  if (moves !== ALL_MOVES || level === 0) markScanLines(tile, x, y, moves, level !== 0);
 }
 
-function markScanLines(x: number, y: number, moves: number, isLevel: boolean): void {
-  markScanLine(EAST, y, x, moves, isLevel);
-  markScanLine(WEST, y, SECTOR_MASK - x, moves, isLevel);
-  markScanLine(SOUTH, x, y, moves, isLevel);
-  markScanLine(NORTH, x, SECTOR_MASK - y, moves, isLevel);
+function markScanLines(tile: Int32Array, x: number, y: number, moves: number, isLevel: boolean): void {
+  markScanLine(tile, EAST, y, x, moves, isLevel);
+  markScanLine(tile, WEST, y, SECTOR_MASK - x, moves, isLevel);
+  markScanLine(tile, SOUTH, x, y, moves, isLevel);
+  markScanLine(tile, NORTH, x, SECTOR_MASK - y, moves, isLevel);
 }
 
-function markScanLine(direction: number, line: number, along: number, moves: number, isLevel: boolean): void {
+function markScanLine(
+  tile: Int32Array,
+  direction: number,
+  line: number,
+  along: number,
+  moves: number,
+  isLevel: boolean,
+): void {
   const at = SCAN_LINES + direction * SCAN_WORDS_PER_DIRECTION + 2 * line;
   const bit = 1 << (SECTOR_MASK - along);
   const ahead = 1 << direction;
@@ -82,14 +89,14 @@ function markScanLine(direction: number, line: number, along: number, moves: num
 }
 
 /** No corner may be cut, so cells are connected exactly when straight steps connect them. */
-function labelRegions(): void {
+function labelRegions(tile: Int32Array): void {
   labelled.fill(0);
   for (let seed = 0; seed < SECTOR_CELLS; seed++) {
-    if (labelled[seed] === 0 && costOf(tile[seed]) !== WALL) floodRegion(seed, tile[REGION_COUNT]++);
+    if (labelled[seed] === 0 && costOf(tile[seed]) !== WALL) floodRegion(tile, labelled, seed, tile[REGION_COUNT]++);
   }
 }
 
-function floodRegion(seed: number, region: number): void {
+function floodRegion(tile: Int32Array, labelled: Uint8Array, seed: number, region: number): void {
   labelled[seed] = 1;
   pending[0] = seed;
   for (let count = 1; count > 0; ) {
@@ -107,7 +114,7 @@ function floodRegion(seed: number, region: number): void {
   }
 }
 
-function findGates(firstCell: number, stride: number, direction: number): number {
+function findGates(tile: Int32Array, firstCell: number, stride: number, direction: number): number {
   let crossings = 0;
   for (let along = 0; along < SECTOR_SIDE; along++) {
     crossings |= ((movesOf(tile[firstCell + along * stride]) >> direction) & 1) << along;

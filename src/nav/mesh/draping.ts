@@ -6,7 +6,7 @@ import { PIECE_POLYGON, type Pieces } from './block.js';
 import { hasRelief, heightAt } from './heights.js';
 import type { MeshLayer } from './layer.js';
 import type { Bends } from './search/smoothing.js';
-import { walk } from './walk.js';
+import { Walk } from './walk.js';
 
 /** How far above or below the ground a path may run between two of its points. */
 const HEIGHT_TOLERANCE = 0.05;
@@ -15,6 +15,7 @@ const RELIEF_STEP = 1;
 
 /** The ground along one leg. Its x is the distance gone. */
 const profile = new Polyline();
+const walk = new Walk();
 const from = new Vector3();
 const to = new Vector3();
 
@@ -27,8 +28,9 @@ export function drape(layer: MeshLayer, pieces: Pieces, bends: Bends, weighted: 
     bends.line.read(bend, to);
     const legStart = out.count - 1;
     let meanCost = layer.cheapestCost;
-    if (weighted || !layer.heights.isFlat) meanCost = surveyLeg(layer, pieces, bends.pieces[bend - 1]);
-    if (!layer.heights.isFlat) keepCreases(0, profile.count - 1, out);
+    if (weighted || !layer.heights.isFlat)
+      meanCost = surveyLeg(layer, pieces, bends.pieces[bend - 1], from, to, profile);
+    if (!layer.heights.isFlat) keepCreases(profile, from, to, 0, profile.count - 1, out);
     out.pushVector(to);
     cost += meanCost * out.lengthFrom(legStart);
   }
@@ -36,7 +38,14 @@ export function drape(layer: MeshLayer, pieces: Pieces, bends: Bends, weighted: 
 }
 
 /** Fills `profile`, and returns the mean cost of the ground. */
-function surveyLeg({ heights }: MeshLayer, pieces: Pieces, firstPiece: number): number {
+function surveyLeg(
+  { heights }: MeshLayer,
+  pieces: Pieces,
+  firstPiece: number,
+  from: Vector3,
+  to: Vector3,
+  profile: Polyline,
+): number {
   const length = lengthOf(to.x - from.x, to.y - from.y);
   profile.clear();
   profile.push(0, from.height, 0);
@@ -60,7 +69,7 @@ function surveyLeg({ heights }: MeshLayer, pieces: Pieces, firstPiece: number): 
 }
 
 /** Keeps the sample that lies furthest from the chord of two others, and looks again on each side of it. */
-function keepCreases(first: number, last: number, out: Polyline): void {
+function keepCreases(profile: Polyline, from: Vector3, to: Vector3, first: number, last: number, out: Polyline): void {
   const slope = (profile.y(last) - profile.y(first)) / (profile.x(last) - profile.x(first));
   let [worst, greatest] = [first, HEIGHT_TOLERANCE];
   for (let sample = first + 1; sample < last; sample++) {
@@ -68,8 +77,8 @@ function keepCreases(first: number, last: number, out: Polyline): void {
     if (error > greatest) [worst, greatest] = [sample, error];
   }
   if (worst === first) return;
-  keepCreases(first, worst, out);
+  keepCreases(profile, from, to, first, worst, out);
   const share = profile.x(worst) / profile.x(profile.count - 1);
   out.push(from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share, profile.y(worst));
-  keepCreases(worst, last, out);
+  keepCreases(profile, from, to, worst, last, out);
 }

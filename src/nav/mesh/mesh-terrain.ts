@@ -4,6 +4,7 @@ import { HexSteps } from '../graph/hex-steps.js';
 import { type Confinement, type Islands, islandsBySerial } from '../islands.js';
 import type { Version } from '../obstacles/overlay.js';
 import type { Polyline } from '../polyline.js';
+import { SearchBudget } from '../search-budget.js';
 import {
   type Algorithm,
   DEFAULT_SNAP,
@@ -24,10 +25,11 @@ import type { MeshLayer } from './layer.js';
 import { levelRoom } from './level-room.js';
 import { piecesTouching, pieceUnder, SKIN, settleOnPiece } from './locate.js';
 import { randomGround, randomGroundAround } from './random-ground.js';
-import { goalTree, type TreeGoal } from './search/goal-tree.js';
+import { MeshCorridor } from './search/corridor.js';
+import { GoalTree, type TreeGoal } from './search/goal-tree.js';
 import { followCorridor, goStraight, isBestStraight } from './search/route-line.js';
-import { corridor } from './search/search.js';
-import { walk } from './walk.js';
+import { CorridorSearch } from './search/search.js';
+import { Walk } from './walk.js';
 import { wallsAround } from './walls-around.js';
 
 export interface MeshView extends Version {
@@ -42,6 +44,10 @@ const MAX_BOUNCES = 4;
 /** A position this near the ground's height stands on it. */
 const ON_GROUND = 1e-3;
 
+const corridorSearch = new CorridorSearch();
+const goalTree = new GoalTree();
+const treeCorridor = new MeshCorridor();
+const walk = new Walk();
 const given = new Vector3();
 const found = new Vector3();
 const distances = new Int32Array(MAX_LANDMARKS);
@@ -91,7 +97,7 @@ export class MeshTerrain implements Terrain {
   }
 
   costAlong(from: Vector3, to: Vector3): number {
-    this.walkFrom(from, to);
+    this.walkFrom(walk, from, to);
     return walk.distance > 0 ? (walk.cost / walk.distance) * from.distanceTo(to) : 0;
   }
 
@@ -120,23 +126,24 @@ export class MeshTerrain implements Terrain {
     smoothing: Smoothing,
     out: Polyline,
     algorithm?: Algorithm,
+    budget = new SearchBudget(),
   ): number {
     const { layer, pieces } = this;
     const tuning = typeof algorithm === 'object' ? algorithm : undefined;
     if (smoothing === 'none' && layer.hexes)
-      return new HexSteps(this, layer.hexes, this.view.serial).route(from, to, tuning ?? {}, out);
+      return new HexSteps(this, layer.hexes, this.view.serial).route(from, to, tuning ?? {}, budget, out);
     const ends = { from, fromPiece: this.pieceAt(from), to, toPiece: this.pieceAt(to) };
     if (smoothing !== 'none' && isBestStraight(layer, pieces, ends)) return goStraight(layer, pieces, ends, out);
     const search = (): boolean =>
-      corridor.run(layer, this.bare, pieces, from, ends.fromPiece, to, ends.toPiece, tuning);
+      corridorSearch.run(layer, this.bare, pieces, from, ends.fromPiece, to, ends.toPiece, budget, tuning);
     if (!search() && !(this.putOnOneIsland(ends) && search()))
       throw new Error('a search found no way within one island');
-    const { cappedAt: exit } = corridor;
+    const { corridor, cappedAt: exit } = corridorSearch;
     if (exit !== undefined) {
       ends.toPiece = pieces.words[exit + EXIT_OWNER];
       ends.to = settleOnPiece(layer, pieces, ends.toPiece, pieces.floats[exit], pieces.floats[exit + 1], new Vector3());
     }
-    return followCorridor(layer, pieces, ends, this.view.stamped, smoothing, out);
+    return followCorridor(corridor, layer, pieces, ends, this.view.stamped, smoothing, out);
   }
 
   routesTo(goal: Vector3, _radius: number): Router {
@@ -153,8 +160,8 @@ export class MeshTerrain implements Terrain {
       if (isBestStraight(layer, pieces, ends)) {
         goStraight(layer, pieces, ends, out);
       } else {
-        goalTree.findCorridor(root, start, ends.toPiece);
-        followCorridor(layer, pieces, ends, this.view.stamped, 'walking', out);
+        goalTree.findCorridor(root, start, ends.toPiece, treeCorridor);
+        followCorridor(treeCorridor, layer, pieces, ends, this.view.stamped, 'walking', out);
       }
       out.reverseFrom(first);
     };
@@ -168,7 +175,7 @@ export class MeshTerrain implements Terrain {
   raycast(from: Vector3, to: Vector3, _radius: number, hit: RayHit): boolean {
     const { layer, pieces } = this;
     const length = lengthOf(to.x - from.x, to.y - from.y);
-    const isClear = this.walkFrom(from, to);
+    const isClear = this.walkFrom(walk, from, to);
     hit.fraction = isClear ? 1 : walk.distance / length;
     settleOnPiece(layer, pieces, walk.piece, walk.x, walk.y, hit.at);
     if (isClear) return layer.heights.isFlat || !this.isOnAnotherStorey(to, hit.at.height);
@@ -227,7 +234,7 @@ export class MeshTerrain implements Terrain {
   }
 
   /** A position where two pieces only touch, as a path's bend may be, lies on both. The walk takes one that it can start on. */
-  private walkFrom(from: Vector3, to: Vector3): boolean {
+  private walkFrom(walk: Walk, from: Vector3, to: Vector3): boolean {
     const { layer, pieces } = this;
     const first = this.pieceAt(from);
     const walksFrom = (piece: number): boolean => walk.run(pieces, piece, from.x, from.y, to.x, to.y);

@@ -13,7 +13,7 @@ const NO_EDGE = -1;
 /** Told of each piece that a walk crosses, and how far along the line it leaves it. */
 export type Crossed = (piece: number, distance: number) => void;
 
-class Walk {
+export class Walk {
   /** Where the latest walk ended, how far it went, and what the ground cost. */
   piece = 0;
   // A field that starts as a fraction is one that V8 stores as a double from the start.
@@ -169,5 +169,3 @@ class Walk {
     return Math.abs(pieces.x(edge) - this.cornerX) + Math.abs(pieces.y(edge) - this.cornerY) < SAME_CORNER;
   }
 }
-
-export const walk = new Walk();

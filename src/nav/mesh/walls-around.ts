@@ -29,7 +29,7 @@ export function wallsAround(pieces: Pieces, firstPiece: number, { x, y }: Vector
       const distance = lengthOf(fromX - alongX * within, fromY - alongY * within);
       if (distance >= reach) continue;
       const beyond = pieces.across(before);
-      if (beyond !== NO_PIECE && isAmong(beyond, count)) continue;
+      if (beyond !== NO_PIECE && isAmong(met, beyond, count)) continue;
       if (beyond !== NO_PIECE && count < MAX_PIECES) {
         met[count++] = beyond;
         continue;
@@ -41,7 +41,7 @@ export function wallsAround(pieces: Pieces, firstPiece: number, { x, y }: Vector
   }
 }
 
-function isAmong(piece: number, count: number): boolean {
+function isAmong(met: Int32Array, piece: number, count: number): boolean {
   for (let at = 0; at < count; at++) if (met[at] === piece) return true;
   return false;
 }

@@ -1,11 +1,12 @@
 // Routes that may use links, on any terrain. The search goes from link to link, and takes each walk between two at a
 // lower bound until it turns out to matter. Only then is that walk searched for, so most links cost next to nothing.
+
 import { Heap } from '../../core/heap.js';
 import { linkOfPassage, PASSAGE } from '../obstacles/link.js';
 import { Polyline } from '../polyline.js';
+import type { SearchBudget } from '../search-budget.js';
 import type { Algorithm, Smoothing, Terrain } from '../terrain.js';
 import { Vector3 } from '../vector.js';
-import { effort } from './effort.js';
 import { boundOf, boundToNode, type EndNode, EndTrees, type Passage, type Stop, stopOf } from './link-ends.js';
 import { LinkRanking, type Network } from './link-ranking.js';
 
@@ -13,6 +14,7 @@ import { LinkRanking, type Network } from './link-ranking.js';
 interface Manner {
   readonly smoothing: Smoothing;
   readonly algorithm: Algorithm;
+  readonly budget: SearchBudget;
 }
 
 /** A way from the start to the entry of a passage or, with none, to the goal. */
@@ -77,20 +79,21 @@ export class LinkGraph {
 
   /** Like `Terrain.route`, for a goal that is reachable. Each link is marked in `out`. */
   route(terrain: Terrain, from: Vector3, to: Vector3, radius: number, manner: Manner, out: Polyline): number {
-    const { smoothing, algorithm } = manner;
+    const { smoothing, algorithm, budget } = manner;
+    // A walk that was chosen has been counted once already, and is not counted again.
     const walk = (start: Vector3, end: Vector3): number => terrain.route(start, end, radius, smoothing, out, algorithm);
     const last = this.chooseWay(terrain, stopOf(terrain, from), stopOf(terrain, to), manner);
     let [at, cost] = [from, 0];
     for (const { passage, entry, exit, cost: toll } of passagesOf(last)) {
-      cost += effort.repeat(() => walk(at, entry.at)) + toll;
+      cost += walk(at, entry.at) + toll;
       out.links.push({ point: out.count - 1, passage });
       at = exit.at;
     }
-    if (last.cost !== undefined) return cost + effort.repeat(() => walk(at, to));
-    const { shortfall } = effort;
-    effort.shortfall = undefined;
-    cost += walk(at, last.passage?.entry.at ?? to);
-    effort.shortfall ??= shortfall;
+    if (last.cost !== undefined) return cost + walk(at, to);
+    const { shortfall } = budget;
+    budget.shortfall = undefined;
+    cost += terrain.route(at, last.passage?.entry.at ?? to, radius, smoothing, out, algorithm, budget);
+    budget.shortfall ??= shortfall;
     return cost;
   }
 
@@ -108,7 +111,7 @@ export class LinkGraph {
     while (ranking.horizon < Infinity) {
       ranking.extend();
       if (ranking.horizon === Infinity && ranking.remaining.every((bound) => bound === Infinity)) break;
-      const way = this.searchWithin(ranking, terrain, start, goal, costOfWalk);
+      const way = this.searchWithin(ranking, terrain, start, goal, manner.budget, costOfWalk);
       if (way) return way;
     }
     // No link leads toward the goal, or hex steps do not lead where the ground does.
@@ -121,6 +124,7 @@ export class LinkGraph {
     terrain: Terrain,
     start: Stop,
     goal: Stop,
+    budget: SearchBudget,
     costOfWalk: (way: Way) => number,
   ): Way | undefined {
     // A passage that has been reached at its least cost is of no more use, like one that is not ranked.
@@ -158,10 +162,10 @@ export class LinkGraph {
       }
       if (way.passage && remaining[way.passage.index] === Infinity) continue;
       if (way.cost === undefined) {
-        const { expanded } = effort;
+        const { expanded } = budget;
         const walk = costOfWalk(way);
-        if (effort.isCapped) {
-          effort.expanded = expanded;
+        if (budget.isCapped) {
+          budget.expanded = expanded;
           return way;
         }
         way.cost = way.costBefore + walk;
@@ -188,24 +192,24 @@ export class LinkGraph {
 
   /** A walk between two links is measured for the layer's widest body, so that one answer serves every query. */
   private walkCost(terrain: Terrain, { before, passage }: Way, start: Stop, goal: Stop, manner: Manner): number {
-    const { smoothing, algorithm } = manner;
+    const { smoothing, algorithm, budget } = manner;
     const key =
       before?.passage &&
       passage &&
       `${before.passage.passage} ${passage.passage} ${smoothing} ${JSON.stringify(algorithm)}`;
     const known = key ? this.walkCosts.get(key) : undefined;
     if (known !== undefined) {
-      effort.charge(known.expanded);
+      budget.charge(known.expanded);
       return known.cost;
     }
-    const { expanded } = effort;
+    const { expanded } = budget;
     scratch.clear();
     const [from, to] = [before?.passage?.exit ?? start, passage?.entry ?? goal];
-    const found = terrain.route(from.at, to.at, key ? terrain.widestRadius : 0, smoothing, scratch, algorithm);
-    if (effort.isCapped) return Infinity;
-    const cost = effort.shortfall ? Infinity : found;
-    effort.shortfall = undefined;
-    if (key) this.walkCosts.set(key, { cost, expanded: effort.expanded - expanded });
+    const found = terrain.route(from.at, to.at, key ? terrain.widestRadius : 0, smoothing, scratch, algorithm, budget);
+    if (budget.isCapped) return Infinity;
+    const cost = budget.shortfall ? Infinity : found;
+    budget.shortfall = undefined;
+    if (key) this.walkCosts.set(key, { cost, expanded: budget.expanded - expanded });
     return cost;
   }
 }

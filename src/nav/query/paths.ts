@@ -3,9 +3,9 @@
 import { routeAlong } from '../graph/graph-router.js';
 import type { GraphChoice } from '../graph/waypoint-graph.js';
 import { Polyline } from '../polyline.js';
+import { SearchBudget } from '../search-budget.js';
 import { type Algorithm, MIN_SHIFT, type Smoothing } from '../terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../vector.js';
-import { effort, type Shortfall } from './effort.js';
 import type { LinkedTerrain } from './linked-terrain.js';
 import { curveThrough } from './spline.js';
 
@@ -44,7 +44,13 @@ export class PathFinder {
     this.expanded = 0;
     if (status === 'offMap' || status === 'unreachable') return status;
     const first = out.count;
-    const shortfall = this.search(ways, options, out);
+    const budget = new SearchBudget(options.maxExpanded);
+    this.cost =
+      smoothing === 'spline'
+        ? this.routeInCurves(ways, options, budget, out)
+        : this.route(ways, options, smoothing, budget, out);
+    this.expanded = budget.expanded;
+    const { shortfall } = budget;
     if (shortfall && !options.partial) {
       out.cutTo(first);
       this.cost = 0;
@@ -88,23 +94,11 @@ export class PathFinder {
     return partial ? 'partial' : 'unreachable';
   }
 
-  private search(ways: LinkedTerrain, options: PathOptions, out: Polyline): Shortfall | undefined {
-    const { smoothing, maxExpanded } = options;
-    effort.begin(maxExpanded);
-    try {
-      this.cost =
-        smoothing === 'spline' ? this.routeInCurves(ways, options, out) : this.route(ways, options, smoothing, out);
-      this.expanded = effort.expanded;
-      return effort.shortfall;
-    } finally {
-      effort.begin();
-    }
-  }
-
   private route(
     ways: LinkedTerrain,
     { radius, algorithm = 'exact', along }: PathOptions,
     smoothing: Smoothing,
+    budget: SearchBudget,
     out: Polyline,
   ): number {
     const { terrain, links } = ways;
@@ -114,17 +108,17 @@ export class PathFinder {
         ways,
         this.start,
         this.goal,
-        { radius, algorithm, isWalking: smoothing === 'walking' },
+        { radius, algorithm, isWalking: smoothing === 'walking', budget },
         out,
       );
-    if (links) return links.route(terrain, this.start, this.goal, radius, { smoothing, algorithm }, out);
-    return terrain.route(this.start, this.goal, radius, smoothing, out, algorithm);
+    if (links) return links.route(terrain, this.start, this.goal, radius, { smoothing, algorithm, budget }, out);
+    return terrain.route(this.start, this.goal, radius, smoothing, out, algorithm, budget);
   }
 
   /** Each walk is curved apart, and the links between them stay straight. */
-  private routeInCurves(ways: LinkedTerrain, options: PathOptions, out: Polyline): number {
+  private routeInCurves(ways: LinkedTerrain, options: PathOptions, budget: SearchBudget, out: Polyline): number {
     taut.clear();
-    let cost = this.route(ways, options, 'funnel', taut);
+    let cost = this.route(ways, options, 'funnel', budget, taut);
     let first = 0;
     for (const { point: last, passage } of [...taut.links, { point: taut.count - 1, passage: undefined }]) {
       for (let point = first; point < last; point++)

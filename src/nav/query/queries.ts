@@ -51,16 +51,23 @@ const ON_EDGE = 2.5e-6;
 
 const finder = new PathFinder();
 const hit = new RayHit();
-const first = new Vector3();
-const second = new Vector3();
 const found = new Vector3();
-const points = new Polyline();
+
+/** The two positions of the query at hand, and the points of its batch's answers so far. */
+const current = { first: new Vector3(), second: new Vector3(), points: new Polyline() };
 
 /** Writes the query's numbers at `at`, appends its points, and returns its status. */
-type Answerer = (ways: LinkedTerrain, job: QueryJob, index: number, answers: Float64Array, at: number) => number;
+type Answerer = (
+  ways: LinkedTerrain,
+  job: QueryJob,
+  query: typeof current,
+  index: number,
+  answers: Float64Array,
+  at: number,
+) => number;
 
 const ANSWERERS: Record<QueryKind, Answerer> = {
-  path(ways, { options }, _, answers, at) {
+  path(ways, { options }, { first, second, points }, _, answers, at) {
     const firstPoint = points.count;
     const status = finder.find(ways, first, second, options, points);
     answers[at + ANSWER.length] = points.lengthFrom(firstPoint);
@@ -69,9 +76,10 @@ const ANSWERERS: Record<QueryKind, Answerer> = {
     return PATH_STATUSES.indexOf(status);
   },
 
-  reachable: (ways, { options }) => PATH_STATUSES.indexOf(finder.snapEnds(ways, first, second, options)),
+  reachable: (ways, { options }, { first, second }) =>
+    PATH_STATUSES.indexOf(finder.snapEnds(ways, first, second, options)),
 
-  ray({ terrain }, { options }, _, answers, at) {
+  ray({ terrain }, { options }, { first, second, points }, _, answers, at) {
     if (options.radius === 0) {
       alignToCells(first);
       alignToCells(second);
@@ -88,24 +96,24 @@ const ANSWERERS: Record<QueryKind, Answerer> = {
     return RAY_STATUSES.indexOf(clear ? 'clear' : hit.fraction === 1 ? 'otherStorey' : 'hit');
   },
 
-  slide({ terrain }, { options: { radius, snap } }) {
+  slide({ terrain }, { options: { radius, snap } }, { first, second, points }) {
     if (!terrain.nearest(first, radius, snap, undefined, found)) return 0;
     terrain.slide(found, second.x - found.x, second.y - found.y, radius);
     points.pushVector(found);
     return 0;
   },
 
-  below({ terrain }, { options }) {
+  below({ terrain }, { options }, { first, points }) {
     if (terrain.groundBelow(first, options.radius, options.snap, found)) points.pushVector(found);
     return 0;
   },
 
-  nearest({ terrain }, { options }) {
+  nearest({ terrain }, { options }, { first, points }) {
     if (terrain.nearest(first, options.radius, options.snap, undefined, found)) points.pushVector(found);
     return 0;
   },
 
-  random({ terrain }, { options: { radius, snap }, seed, firstIndex }, index) {
+  random({ terrain }, { options: { radius, snap }, seed, firstIndex }, { first, second, points }, index) {
     const [within, hasCentre] = [second.x, second.y === 1];
     if (hasCentre && !terrain.nearest(first, radius, snap, undefined, first)) return 0;
     const random = seededRandom(seed, seed / 0x1_0000_0000, firstIndex + index);
@@ -132,12 +140,13 @@ export function answerQueries(job: QueryJob, isTimeUp?: () => boolean): QueryRes
   const answer = ANSWERERS[job.question];
   const count = job.queries.length / QUERY_SIZE;
   let answers = new Float64Array(count * ANSWER.size);
+  const { first, second, points } = current;
   points.clear();
   for (let index = 0; index < count; index++) {
     first.read(job.queries, index * QUERY_SIZE);
     second.read(job.queries, index * QUERY_SIZE + VECTOR_SIZE);
     const [at, pointsBefore] = [index * ANSWER.size, points.count];
-    answers[at + ANSWER.status] = answer(ways, job, index, answers, at);
+    answers[at + ANSWER.status] = answer(ways, job, current, index, answers, at);
     answers[at + ANSWER.pointCount] = points.count - pointsBefore;
     if (!isTimeUp?.()) continue;
     answers = answers.slice(0, at + ANSWER.size);

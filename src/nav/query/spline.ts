@@ -15,7 +15,9 @@ const STRAIGHT_SHARE = 1e-6;
 
 const curve = new Polyline();
 const hit = new RayHit();
-const [before, from, to, after, at, next] = Array.from({ length: 6 }, () => new Vector3());
+const [at, next] = [new Vector3(), new Vector3()];
+/** The ends of the leg that is being curved, and the points on either side of them. */
+const leg = { before: new Vector3(), from: new Vector3(), to: new Vector3(), after: new Vector3() };
 
 /** Appends to `out` the curves through the points of `line` from `first` to `last`, and returns their cost. */
 export function curveThrough(
@@ -26,6 +28,7 @@ export function curveThrough(
   radius: number,
   out: Polyline,
 ): number {
+  const { before, from, to, after } = leg;
   let cost = 0;
   out.pushVector(line.read(first, from));
   for (let point = first; point < last; point++) {
@@ -33,13 +36,13 @@ export function curveThrough(
     line.read(point, from);
     line.read(point + 1, to);
     line.read(Math.min(last, point + 2), after);
-    cost += curveLeg(terrain, radius, out);
+    cost += curveLeg(terrain, leg, radius, out);
     out.pushVector(to);
   }
   return cost;
 }
 
-function curveLeg(terrain: Terrain, radius: number, out: Polyline): number {
+function curveLeg(terrain: Terrain, { before, from, to, after }: typeof leg, radius: number, out: Polyline): number {
   const straightCost = terrain.costAlong(from, to);
   const length = lengthOf(to.x - from.x, to.y - from.y);
   const [leaving, arriving] = [tangentAt(before, from, to, length), tangentAt(from, to, after, length)];
@@ -47,7 +50,7 @@ function curveLeg(terrain: Terrain, radius: number, out: Polyline): number {
     ([x, y]) => lengthOf(x - (to.x - from.x), y - (to.y - from.y)) <= STRAIGHT_SHARE * length,
   );
   for (const looseness of isStraight ? [] : LOOSENESSES) {
-    const cost = tryCurve(terrain, radius, leaving, arriving, looseness, length);
+    const cost = tryCurve(terrain, from, to, radius, leaving, arriving, looseness, curve);
     if (!(cost / curve.lengthFrom(0) <= (COST_TOLERANCE * straightCost) / from.distanceTo(to))) continue;
     for (let point = 1; point < curve.count - 1; point++) out.pushVector(curve.read(point, at));
     return cost;
@@ -69,12 +72,15 @@ function tangentAt(previous: Vector3, here: Vector3, following: Vector3, length:
 /** Leaves the points in `curve`. Returns their cost, or Infinity if they leave the ground. */
 function tryCurve(
   terrain: Terrain,
+  from: Vector3,
+  to: Vector3,
   radius: number,
   leaving: number[],
   arriving: number[],
   looseness: number,
-  length: number,
+  curve: Polyline,
 ): number {
+  const length = lengthOf(to.x - from.x, to.y - from.y);
   const steps = Math.min(STEPS.most, Math.max(STEPS.least, Math.ceil(length / STEPS.length)));
   let cost = 0;
   curve.clear();

@@ -8,7 +8,7 @@ import type { Cells } from '../cells.js';
 import { FIRST_DIAGONAL, packCell, STEP_X, STEP_Y, STRAIGHT_UNITS } from '../directions.js';
 import { BARE_PORTALS, costOf, regionOf, SECTOR_MASK, SECTOR_SIDE, serialOfTile } from '../tile.js';
 import { CLOSED_BORDER, placePortals } from './portal-places.js';
-import { cellWithinSector, gauge, NO_WAY, unitsBetween } from './within-sector.js';
+import { cellWithinSector, NO_WAY, SectorGauge, unitsBetween } from './within-sector.js';
 
 // A sector's words: how many portals it has, the words of each, then a row for each with its costs to them all.
 const PORTAL_WORDS = 4;
@@ -23,6 +23,7 @@ const UNMEASURED = -1;
 /** By the tile's serial. About a kilobyte each, and enough for four layers of 1024 by 1024 cells with every sector built on. */
 export const rewrittenPortals = new RecentCache<number, Int32Array>(4096);
 
+const gauge = new SectorGauge();
 const tolls = new Int32Array(SECTOR_SIDE);
 
 /** Reads the portals of one sector at a time. A portal is known by its index there. */
@@ -79,7 +80,7 @@ export class SectorPortals {
   measureFrom(x: number, y: number, out: Int32Array): void {
     const cell = cellWithinSector(x, y);
     gauge.standAt(this.tileWords, this.tile, cell);
-    for (let portal = 0; portal < this.count; portal++) out[portal] = this.measureTo(portal, cell);
+    for (let portal = 0; portal < this.count; portal++) out[portal] = this.measureTo(gauge, portal, cell);
   }
 
   /** The same as if the cell's region were open ground of its cost, which takes no search. */
@@ -99,12 +100,12 @@ export class SectorPortals {
     gauge.standAt(this.tileWords, this.tile, cell);
     for (let to = 0; to < count; to++) {
       if (words[rows + from * count + to] !== UNMEASURED) continue;
-      words[rows + from * count + to] = this.measureTo(to, cell);
+      words[rows + from * count + to] = this.measureTo(gauge, to, cell);
       words[rows + to * count + from] = words[rows + from * count + to];
     }
   }
 
-  private measureTo(portal: number, from: number): number {
+  private measureTo(gauge: SectorGauge, portal: number, from: number): number {
     return this.sharesRegion(portal, from) ? gauge.costTo(this.field(portal, PORTAL_CELL)) : NO_WAY;
   }
 

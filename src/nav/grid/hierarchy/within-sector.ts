@@ -24,17 +24,16 @@ const MOVES_WITHIN = Uint8Array.from({ length: SECTOR_CELLS }, (_, cell) =>
   }, 0),
 );
 
-const open = new BucketQueue();
-const costs = new Int32Array(SECTOR_CELLS);
-const arrivals = new Uint8Array(SECTOR_CELLS);
-
 export function cellWithinSector(x: number, y: number): number {
   return ((y & SECTOR_MASK) << SECTOR_SHIFT) + (x & SECTOR_MASK);
 }
 
 /** Measures from one cell to others of its region. It floods the sector only where no clear line gives the answer, and only as far as it must. */
-class SectorGauge {
-  private words: Int32Array = costs;
+export class SectorGauge {
+  private readonly open = new BucketQueue();
+  private readonly costs = new Int32Array(SECTOR_CELLS);
+  private readonly arrivals = new Uint8Array(SECTOR_CELLS);
+  private words: Int32Array = this.costs;
   private tile = 0;
   private source = 0;
   private isFlooding = false;
@@ -47,12 +46,12 @@ class SectorGauge {
   }
 
   costTo(target: number): number {
-    const { source } = this;
+    const { source, costs, arrivals } = this;
     if (this.isFlooding && arrivals[target] === SETTLED) return costs[target];
     if (this.isClearLine(source, target) || this.isClearLine(target, source))
       return this.words[this.tile + CHEAPEST_COST] * unitsBetween(source, target);
     if (!this.isFlooding) this.startFlood();
-    flood(this.words, this.tile, target);
+    this.flood(target);
     return costs[target];
   }
 
@@ -75,6 +74,7 @@ class SectorGauge {
   }
 
   private startFlood(): void {
+    const { open, costs, arrivals } = this;
     this.isFlooding = true;
     costs.fill(NO_WAY);
     arrivals.fill(NO_DIRECTION);
@@ -82,25 +82,26 @@ class SectorGauge {
     open.clear();
     open.push(this.source, 0);
   }
-}
 
-/** Goes on with Dijkstra's search until it has settled `target`. */
-function flood(words: Int32Array, tile: number, target: number): void {
-  while (arrivals[target] !== SETTLED && open.size > 0) {
-    const cell = open.pop();
-    const arrival = arrivals[cell];
-    if (arrival === SETTLED) continue;
-    arrivals[cell] = SETTLED;
-    const word = words[tile + cell];
-    const onward = (word & LEVEL) !== 0 ? ONWARD_MOVES[256 * arrival + movesOf(word)] : movesOf(word);
-    for (let moves = onward & MOVES_WITHIN[cell]; moves !== 0; moves &= moves - 1) {
-      const direction = lowestBit(moves);
-      const next = cell + STEP_OFFSETS[direction];
-      const cost = costs[cell] + STEP_UNITS[direction] * (costOf(word) + costOf(words[tile + next]));
-      if (cost >= costs[next]) continue;
-      costs[next] = cost;
-      arrivals[next] = direction;
-      open.push(next, (cost / BUCKET_UNITS) | 0);
+  /** Goes on with Dijkstra's search until it has settled `target`. */
+  private flood(target: number): void {
+    const { words, tile, open, costs, arrivals } = this;
+    while (arrivals[target] !== SETTLED && open.size > 0) {
+      const cell = open.pop();
+      const arrival = arrivals[cell];
+      if (arrival === SETTLED) continue;
+      arrivals[cell] = SETTLED;
+      const word = words[tile + cell];
+      const onward = (word & LEVEL) !== 0 ? ONWARD_MOVES[256 * arrival + movesOf(word)] : movesOf(word);
+      for (let moves = onward & MOVES_WITHIN[cell]; moves !== 0; moves &= moves - 1) {
+        const direction = lowestBit(moves);
+        const next = cell + STEP_OFFSETS[direction];
+        const cost = costs[cell] + STEP_UNITS[direction] * (costOf(word) + costOf(words[tile + next]));
+        if (cost >= costs[next]) continue;
+        costs[next] = cost;
+        arrivals[next] = direction;
+        open.push(next, (cost / BUCKET_UNITS) | 0);
+      }
     }
   }
 }
@@ -109,5 +110,3 @@ function flood(words: Int32Array, tile: number, target: number): void {
 export function unitsBetween(from: number, to: number): number {
   return octileUnits((to & SECTOR_MASK) - (from & SECTOR_MASK), (to >> SECTOR_SHIFT) - (from >> SECTOR_SHIFT));
 }
-
-export const gauge = new SectorGauge();

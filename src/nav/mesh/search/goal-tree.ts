@@ -1,11 +1,13 @@
 // One search that serves many starts: A* from the goal toward the first of them, taken up again for each later one
 // only until its way is sure. After Silver's reverse resumable A*.
+
 import { Heap } from '../../../core/heap.js';
 import { Vector3 } from '../../vector.js';
 import * as block from '../block.js';
 import type { MeshLayer } from '../layer.js';
-import { chooseGuides, guidedBound } from './guides.js';
-import { corridor, distanceFromExit } from './search.js';
+import type { MeshCorridor } from './corridor.js';
+import { chooseGuides, createGuides, guidedBound } from './guides.js';
+import { distanceFromExit } from './search.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { EXIT_OWNER, EXIT_SHIFT, EXIT_WORDS, EXITS_BEGIN, EXITS_END, PIECE_POLYGON } = block;
@@ -32,15 +34,14 @@ const ROOT = 0;
 /** Past this the nodes start afresh, so that a mark stays one of V8's small integers. */
 const LAST_MARK = 0x3fff_0000;
 
-const open = new Heap();
-const here = new Vector3();
-
-class GoalTree {
+export class GoalTree {
+  private readonly open = new Heap();
+  private readonly here = new Vector3();
+  private readonly guides = createGuides();
   /** Weak, so that a thread does not keep a map that was unloaded. */
   private goal: WeakRef<TreeGoal> | undefined;
   /** The first start, which every estimate is to. */
   private readonly aim = new Vector3();
-  private aimPolygon = 0;
   private nodes = new Int32Array(0);
   private nodeCosts = new Float32Array(0);
   /** By piece: the exit into it that was settled last. */
@@ -54,10 +55,9 @@ class GoalTree {
   private bestCost = 0.5;
 
   /** Leaves the way from the goal to `start` in `corridor`. */
-  findCorridor(goal: TreeGoal, start: Vector3, startPiece: number): void {
+  findCorridor(goal: TreeGoal, start: Vector3, startPiece: number, corridor: MeshCorridor): void {
     const { pieces } = goal;
-    if (this.goal?.deref() === goal) this.takeAim(goal);
-    else this.plant(goal, start, startPiece);
+    if (this.goal?.deref() !== goal) this.plant(goal, start, startPiece);
     const pieceCost = pieces.costOf(startPiece);
     this.bestEntry = ROOT;
     this.bestCost = startPiece === goal.piece ? pieceCost * goal.vector.distanceTo(start) : Infinity;
@@ -69,14 +69,14 @@ class GoalTree {
       this.tryEntry(pieces, exit, pieceCost, start);
 
     const beyondStart = this.mostEstimateAt(goal, start, startPiece);
-    while (open.size > 0 && this.frontier < this.bestCost + beyondStart) {
-      const exit = open.pop();
+    while (this.open.size > 0 && this.frontier < this.bestCost + beyondStart) {
+      const exit = this.open.pop();
       if (this.nodes[nodeOf(exit) + MARK] !== this.mark) continue;
       if (this.settle(goal, exit) === startPiece) this.tryEntry(pieces, exit, pieceCost, start);
     }
     if (this.bestCost === Infinity) throw new Error('a search found no way within one island');
-    corridor.exitCount = 0;
-    for (let exit = this.bestEntry; exit !== ROOT; exit = this.nodes[nodeOf(exit) + PARENT]) corridor.addExit(exit);
+    corridor.count = 0;
+    for (let exit = this.bestEntry; exit !== ROOT; exit = this.nodes[nodeOf(exit) + PARENT]) corridor.add(exit);
   }
 
   private plant(goal: TreeGoal, start: Vector3, startPiece: number): void {
@@ -89,20 +89,15 @@ class GoalTree {
     this.mark += 2;
     this.goal = new WeakRef(goal);
     this.aim.copy(start);
-    this.aimPolygon = goal.pieces.words[startPiece + PIECE_POLYGON];
     this.frontier = 0;
     this.entries.clear();
-    open.clear();
-    this.takeAim(goal);
-    here.copy(goal.vector);
-    this.cross(goal, goal.piece, ROOT);
-  }
-
-  /** Another search may have chosen its own guides since the last start. */
-  private takeAim({ layer, bare, pieces, piece }: TreeGoal): void {
+    this.open.clear();
+    const { layer, bare, pieces, piece } = goal;
     const firstExit = pieces.words[piece + EXITS_BEGIN];
     if (firstExit < pieces.words[piece + EXITS_END])
-      chooseGuides(layer, bare, pieces, firstExit, this.aim, this.aimPolygon);
+      chooseGuides(layer, bare, pieces, firstExit, start, pieces.words[startPiece + PIECE_POLYGON], this.guides);
+    this.here.copy(goal.vector);
+    this.cross(goal, goal.piece, ROOT);
   }
 
   private tryEntry({ floats }: block.Pieces, exit: number, pieceCost: number, start: Vector3): void {
@@ -133,7 +128,7 @@ class GoalTree {
     this.nodes[node + EARLIER_ENTRY] = this.entries.get(piece) ?? ROOT;
     this.entries.set(piece, exit);
     this.frontier = this.nodeCosts[node + COST] + this.nodeCosts[node + ESTIMATE];
-    here.set(floats[exit], floats[exit + 1], floats[exit + 2]);
+    this.here.set(floats[exit], floats[exit + 1], floats[exit + 2]);
     this.cross(goal, piece, exit);
     return piece;
   }
@@ -148,7 +143,7 @@ class GoalTree {
     for (let exit = words[piece + EXITS_BEGIN], end = words[piece + EXITS_END]; exit < end; exit += EXIT_WORDS) {
       const node = nodeOf(exit);
       if (nodes[node + MARK] > mark || pieces.beyond(exit) === back) continue;
-      const exitCost = Math.fround(cost + pieces.costOf(piece) * distanceFromExit(floats, exit, here));
+      const exitCost = Math.fround(cost + pieces.costOf(piece) * distanceFromExit(floats, exit, this.here));
       if (nodes[node + MARK] < mark) {
         nodes[node + MARK] = mark;
         nodeCosts[node + ESTIMATE] = this.estimate(goal, exit);
@@ -157,18 +152,16 @@ class GoalTree {
       }
       nodes[node + PARENT] = parent;
       nodeCosts[node + COST] = exitCost;
-      open.push(exit, exitCost + nodeCosts[node + ESTIMATE]);
+      this.open.push(exit, exitCost + nodeCosts[node + ESTIMATE]);
     }
   }
 
   private estimate({ layer, pieces }: TreeGoal, exit: number): number {
     const straight = layer.cheapestCost * distanceFromExit(pieces.floats, exit, this.aim);
-    return Math.max(straight, layer.landmarkUnit * guidedBound(pieces.halves, exit));
+    return Math.max(straight, layer.landmarkUnit * guidedBound(this.guides, pieces.halves, exit));
   }
 }
 
 function nodeOf(exit: number): number {
   return (exit >> EXIT_SHIFT) * NODE_WORDS;
 }
-
-export const goalTree = new GoalTree();

@@ -9,10 +9,19 @@ const { EXIT_LANDMARKS, MAX_LANDMARKS } = block;
 /** Of the landmarks, a search consults this many. The others would save it fewer nodes than they cost. */
 const GUIDE_COUNT = 6;
 
+const LANDMARK_MASK = MAX_LANDMARKS - 1;
+const LANDMARK_BITS = 32 - Math.clz32(LANDMARK_MASK);
+
 const goalDistances = new Int32Array(MAX_LANDMARKS);
-/** The best landmarks first, with the bound that each gives at the start. The last place takes what falls off. */
-const guides = new Int32Array(GUIDE_COUNT + 1);
 const bounds = new Int32Array(GUIDE_COUNT + 1);
+
+/**
+ * The active landmarks of one search, best first. Each word is the goal's distance from a landmark, then the landmark.
+ * The last word takes what falls off while they are ranked.
+ */
+export function createGuides(): Int32Array {
+  return new Int32Array(GUIDE_COUNT + 1);
+}
 
 /** Picks the landmarks that say most about the way from an exit to a goal. Returns their bound, in landmark units. */
 export function chooseGuides(
@@ -22,6 +31,7 @@ export function chooseGuides(
   exit: number,
   goal: Vector3,
   goalPolygon: number,
+  guides: Int32Array,
 ): number {
   distancesFrom(bare, layer.landmarkUnit, goalPolygon, goal.x, goal.y, goal.height, goalDistances);
   for (let landmark = 0; landmark < MAX_LANDMARKS; landmark++) {
@@ -32,19 +42,19 @@ export function chooseGuides(
       guides[rank] = guides[rank - 1];
     }
     bounds[rank] = bound;
-    guides[rank] = landmark;
+    guides[rank] = (goalDistances[landmark] << LANDMARK_BITS) | landmark;
   }
   return bounds[0];
 }
 
-/** The chosen landmarks' bound on the cost from an exit to the goal, in landmark units. */
-export function guidedBound(halves: Uint16Array, exit: number): number {
+/** The active landmarks' bound on the cost from an exit to the goal, in landmark units. */
+export function guidedBound(guides: Int32Array, halves: Uint16Array, exit: number): number {
   const row = 2 * (exit + EXIT_LANDMARKS);
   let bound = 0;
   for (let rank = 0; rank < GUIDE_COUNT; rank++) {
-    const landmark = guides[rank];
+    const guide = guides[rank];
     // The greater of the bound and the absolute difference, without branches: they would be unpredictable.
-    const difference = halves[row + landmark] - goalDistances[landmark];
+    const difference = halves[(row + (guide & LANDMARK_MASK)) | 0] - (guide >> LANDMARK_BITS);
     const gain = ((difference ^ (difference >> 31)) - (difference >> 31) - bound) | 0;
     bound = (bound + (gain & ~(gain >> 31))) | 0;
   }

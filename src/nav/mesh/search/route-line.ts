@@ -1,10 +1,12 @@
 // Draws the line of a route over a mesh. Each way of doing so appends to `out` and returns the cost.
+
 import type { Polyline } from '../../polyline.js';
 import type { Smoothing } from '../../terrain.js';
 import type { Pieces } from '../block.js';
 import { drape } from '../draping.js';
 import type { MeshLayer } from '../layer.js';
-import { walk } from '../walk.js';
+import { Walk } from '../walk.js';
+import type { MeshCorridor } from './corridor.js';
 import { Bends, pullTaut, type RouteEnds, throughMidpoints, walksTo } from './smoothing.js';
 
 /** An agent that stopped a hair short of a bend on the very corner would face the wall. */
@@ -14,10 +16,11 @@ const STRAIGHT_TOLERANCE = 1e-6;
 /** Costs that differ by less are equal. */
 const ROUNDING = 1e-9;
 
+const walk = new Walk();
 const bends = new Bends();
 
 export function isBestStraight(layer: MeshLayer, pieces: Pieces, { from, fromPiece, to }: RouteEnds): boolean {
-  if (!walksTo(layer, pieces, fromPiece, from.x, from.y, to)) return false;
+  if (!walksTo(walk, layer, pieces, fromPiece, from.x, from.y, to)) return false;
   return walk.cost <= walk.distance * layer.cheapestCost + STRAIGHT_TOLERANCE;
 }
 
@@ -29,8 +32,8 @@ export function goStraight(layer: MeshLayer, pieces: Pieces, ends: RouteEnds, ou
   return drape(layer, pieces, bends, false, out);
 }
 
-/** Goes through the corridor that the latest search left. */
 export function followCorridor(
+  corridor: MeshCorridor,
   layer: MeshLayer,
   pieces: Pieces,
   ends: RouteEnds,
@@ -42,13 +45,13 @@ export function followCorridor(
   const first = out.count;
   let byMidpoints = Infinity;
   if (smoothing === 'none' || weighted || !layer.heights.isFlat) {
-    throughMidpoints(layer, pieces, ends, bends);
+    throughMidpoints(corridor, layer, pieces, ends, bends);
     byMidpoints = drape(layer, pieces, bends, weighted, out);
     if (smoothing === 'none') return byMidpoints;
   }
   const second = out.count;
   const margin = smoothing === 'walking' ? WALKING_MARGIN : 0;
-  pullTaut(layer, pieces, ends, margin, weighted, bends);
+  pullTaut(corridor, layer, pieces, ends, margin, weighted, bends);
   const taut = drape(layer, pieces, bends, weighted, out);
   // Over many costs or over hills, the taut line is nearly always the cheaper, but nothing makes it so.
   if (taut <= byMidpoints + ROUNDING) out.remove(first, second);

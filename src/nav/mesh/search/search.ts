@@ -1,13 +1,14 @@
 // A* from exit to exit. It picks the corridor of pieces; the funnel then finds the line through it.
-import { grown } from '../../../core/arrays.js';
+
 import { BucketQueue } from '../../../core/bucket-queue.js';
 import type { Tuning } from '../../graph/heuristics.js';
-import { effort } from '../../query/effort.js';
+import type { SearchBudget } from '../../search-budget.js';
 import { Vector3 } from '../../vector.js';
 import * as block from '../block.js';
 import type { MeshLayer } from '../layer.js';
 import { NO_NEIGHBOUR } from '../surface.js';
-import { chooseGuides, guidedBound } from './guides.js';
+import { MeshCorridor } from './corridor.js';
+import { chooseGuides, createGuides, guidedBound } from './guides.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { EXIT_ENTERS_POCKET, EXIT_INDEX, EXIT_OWNER, EXIT_POLYGON, EXIT_SHIFT, EXIT_WORDS, EXITS_BEGIN, EXITS_END } =
@@ -35,15 +36,14 @@ const GOAL = 1;
 /** Past this the nodes start afresh, so that a mark stays one of V8's small integers. */
 const LAST_MARK = 0x3fff_0000;
 
-const open = new BucketQueue();
-/** Where the node being expanded is. Numbers passed as arguments would each be boxed. */
-const here = new Vector3();
-const goal = new Vector3();
-
-class CorridorSearch {
-  /** The exits that the way leaves by, from the goal back to the start. */
-  exits = new Int32Array(256);
-  exitCount = 0;
+export class CorridorSearch {
+  private readonly open = new BucketQueue();
+  /** Where the node being expanded is. Numbers passed as arguments would each be boxed. */
+  private readonly here = new Vector3();
+  private readonly goal = new Vector3();
+  private readonly guides = createGuides();
+  /** The result of the latest search. */
+  readonly corridor = new MeshCorridor();
   /** Where the way ends, if the cap on work stopped the search short of the goal's piece. */
   cappedAt: number | undefined;
   /** A node for each exit's place in the words. Its mark says whether it is of this search, so none is ever cleared. */
@@ -72,14 +72,15 @@ class CorridorSearch {
     fromPiece: number,
     to: Vector3,
     toPiece: number,
+    budget: SearchBudget,
     { heuristic, weight = heuristic ? 1 : ESTIMATE_WEIGHT }: Tuning = AS_TUNED,
   ): boolean {
     this.makeRoom(layer, pieces);
-    this.aim(layer, bare, pieces, here.copy(from), fromPiece, goal.copy(to), toPiece);
+    this.aim(layer, bare, pieces, this.here.copy(from), fromPiece, this.goal.copy(to), toPiece);
     if (heuristic) this.landmarkUnit = 0;
     this.halfWeight = heuristic === 'none' ? 0 : weight / 2;
     this.cappedAt = undefined;
-    const { nodes, mark } = this;
+    const { nodes, mark, open, here } = this;
     const { floats } = pieces;
     open.clear();
     this.cross(pieces, fromPiece, START);
@@ -88,17 +89,12 @@ class CorridorSearch {
       if (exit === GOAL) return this.trace();
       const node = nodeOf(exit);
       if (nodes[node + MARK] !== mark) continue;
-      if (!effort.spend()) return this.stopShort(floats, exit);
+      if (!budget.spend()) return this.stopShort(floats, exit);
       nodes[node + MARK] = mark + 1;
       here.set(floats[exit], floats[exit + 1], floats[exit + 2]);
       this.cross(pieces, pieces.beyond(exit), exit);
     }
     return false;
-  }
-
-  addExit(exit: number): void {
-    if (this.exitCount === this.exits.length) this.exits = grown(this.exits);
-    this.exits[this.exitCount++] = exit;
   }
 
   private makeRoom({ towardMouth }: MeshLayer, { words }: block.Pieces): void {
@@ -127,7 +123,9 @@ class CorridorSearch {
       this.goalPockets[polygon] = this.mark;
     const firstExit = pieces.words[fromPiece + EXITS_BEGIN];
     const hasExit = firstExit < pieces.words[fromPiece + EXITS_END];
-    const bound = hasExit ? landmarkUnit * chooseGuides(layer, bare, pieces, firstExit, to, goalPolygon) : 0;
+    const bound = hasExit
+      ? landmarkUnit * chooseGuides(layer, bare, pieces, firstExit, to, goalPolygon, this.guides)
+      : 0;
     this.bucketsPerCost = BUCKETS_PER_WAY / Math.max(bound, cheapestCost * Math.max(exitSpacing, from.distanceTo(to)));
     this.goalPiece = toPiece;
     this.goalCost = Infinity;
@@ -139,7 +137,7 @@ class CorridorSearch {
 
   /** Goes from `here` across a piece to each of its exits, except those straight back. */
   private cross({ words, floats, halves }: block.Pieces, piece: number, parent: number): void {
-    const { nodes, nodeCosts, mark } = this;
+    const { nodes, nodeCosts, mark, open, here, goal, guides } = this;
     const cost = nodeCosts[nodeOf(parent) + COST];
     const pieceCost = words[piece + PIECE_COST];
     const backPolygon = parent === START ? -1 : words[words[parent + EXIT_OWNER] + PIECE_POLYGON];
@@ -154,7 +152,7 @@ class CorridorSearch {
       const exitCost = Math.fround(cost + pieceCost * distanceFromExit(floats, exit, here));
       if (nodes[node + MARK] < mark) {
         const straight = this.cheapestCost * distanceFromExit(floats, exit, goal);
-        const guided = this.landmarkUnit * guidedBound(halves, exit) - this.slack;
+        const guided = this.landmarkUnit * guidedBound(guides, halves, exit) - this.slack;
         nodes[node + MARK] = mark;
         // Twice the greater of the two is their sum plus their difference, which needs no branch.
         nodeCosts[node + ESTIMATE] = this.halfWeight * (straight + guided + Math.abs(straight - guided));
@@ -176,17 +174,17 @@ class CorridorSearch {
     if (cost >= this.goalCost) return;
     this.goalCost = cost;
     this.goalParent = parent;
-    open.push(GOAL, this.bucketOf(cost));
+    this.open.push(GOAL, this.bucketOf(cost));
   }
 
   /** Ends the way at the goal if any has reached it, and otherwise at the waiting exit that seems nearest to it. */
   private stopShort(floats: Float32Array, next: number): true {
     if (this.goalCost < Infinity) return this.trace();
     const gapOf = (exit: number): number =>
-      this.nodeCosts[nodeOf(exit) + ESTIMATE] || distanceFromExit(floats, exit, goal);
+      this.nodeCosts[nodeOf(exit) + ESTIMATE] || distanceFromExit(floats, exit, this.goal);
     let best = next;
-    while (open.size > 0) {
-      const exit = open.pop();
+    while (this.open.size > 0) {
+      const exit = this.open.pop();
       if (gapOf(exit) < gapOf(best)) best = exit;
     }
     this.cappedAt = best;
@@ -195,8 +193,8 @@ class CorridorSearch {
   }
 
   private trace(): true {
-    this.exitCount = 0;
-    for (let exit = this.goalParent; exit !== START; exit = this.nodes[nodeOf(exit) + PARENT]) this.addExit(exit);
+    this.corridor.count = 0;
+    for (let exit = this.goalParent; exit !== START; exit = this.nodes[nodeOf(exit) + PARENT]) this.corridor.add(exit);
     return true;
   }
 }
@@ -211,5 +209,3 @@ export function distanceFromExit(floats: Float32Array, exit: number, { x, y, hei
   const climb = floats[exit + 2] - height;
   return Math.sqrt(acrossX * acrossX + acrossY * acrossY + climb * climb);
 }
-
-export const corridor = new CorridorSearch();

@@ -1,4 +1,5 @@
 // Turns the corridor that a search found into a line.
+
 import { cross, lengthOf } from '../../../core/geometry.js';
 import { Funnel } from '../../funnel.js';
 import { Polyline } from '../../polyline.js';
@@ -7,8 +8,8 @@ import { EXIT_EDGE, EXIT_OWNER, PIECE_POLYGON, type Pieces } from '../block.js';
 import { heightAt } from '../heights.js';
 import type { MeshLayer } from '../layer.js';
 import { SKIN } from '../locate.js';
-import { walk } from '../walk.js';
-import { corridor } from './search.js';
+import { Walk } from '../walk.js';
+import type { MeshCorridor } from './corridor.js';
 
 /** An end that was moved off a wall can leave a bend of up to this much beside it, which is no real bend. */
 const MIN_BEND = 2 * SKIN;
@@ -45,16 +46,13 @@ export class Bends {
   }
 }
 
+const walk = new Walk();
 const funnel = new Funnel();
 const taut = new Bends();
 const next = new Vector3();
 
-/** The exit at a step of the corridor, counted from the start. */
-function exitAt(step: number): number {
-  return corridor.exits[corridor.exitCount - 1 - step];
-}
-
 export function throughMidpoints(
+  corridor: MeshCorridor,
   layer: MeshLayer,
   pieces: Pieces,
   { from, fromPiece, to, toPiece }: RouteEnds,
@@ -62,15 +60,15 @@ export function throughMidpoints(
 ): void {
   out.clear();
   out.push(from.x, from.y, from.height, fromPiece);
-  for (let step = 0; step < corridor.exitCount; step++) {
-    const edge = pieces.words[exitAt(step) + EXIT_EDGE];
-    const following = pieces.nextEdge(pieces.words[exitAt(step) + EXIT_OWNER], edge);
+  for (let step = 0; step < corridor.count; step++) {
+    const edge = pieces.words[corridor.exitAt(step) + EXIT_EDGE];
+    const following = pieces.nextEdge(pieces.words[corridor.exitAt(step) + EXIT_OWNER], edge);
     out.pushOnPiece(
       layer,
       pieces,
       (pieces.x(edge) + pieces.x(following)) / 2,
       (pieces.y(edge) + pieces.y(following)) / 2,
-      pieces.beyond(exitAt(step)),
+      pieces.beyond(corridor.exitAt(step)),
     );
   }
   out.push(to.x, to.y, to.height, toPiece);
@@ -78,6 +76,7 @@ export function throughMidpoints(
 
 /** The taut line, with its bends `margin` away from the corners. Where the cost changes, it keeps to the search's exit. */
 export function pullTaut(
+  corridor: MeshCorridor,
   layer: MeshLayer,
   pieces: Pieces,
   { from, fromPiece, to, toPiece }: RouteEnds,
@@ -88,21 +87,22 @@ export function pullTaut(
   taut.clear();
   taut.push(from.x, from.y, from.height, fromPiece);
   let first = 0;
-  for (let step = 0; weighted && step < corridor.exitCount; step++) {
-    const exit = exitAt(step);
+  for (let step = 0; weighted && step < corridor.count; step++) {
+    const exit = corridor.exitAt(step);
     if (pieces.costOf(pieces.words[exit + EXIT_OWNER]) === pieces.costOf(pieces.beyond(exit))) continue;
     const [x, y] = exactlyOnEdge(pieces, exit);
-    pullStretch(layer, pieces, first, step, x, y, margin);
+    pullStretch(corridor, taut, layer, pieces, first, step, x, y, margin);
     taut.pushOnPiece(layer, pieces, x, y, pieces.beyond(exit));
     first = step + 1;
   }
-  pullStretch(layer, pieces, first, corridor.exitCount, to.x, to.y, margin);
+  pullStretch(corridor, taut, layer, pieces, first, corridor.count, to.x, to.y, margin);
   taut.push(to.x, to.y, to.height, toPiece);
-  dropNeedlessBends(layer, pieces, weighted, out);
+  dropNeedlessBends(taut, layer, pieces, weighted, out);
 }
 
 /** Whether a straight walk from a piece gets to a position, and on its storey. `walk` then holds the cost. */
 export function walksTo(
+  walk: Walk,
   layer: MeshLayer,
   pieces: Pieces,
   piece: number,
@@ -118,6 +118,8 @@ export function walksTo(
 
 /** Appends the bends from the last point of `taut` through the portals of some steps to a point. */
 function pullStretch(
+  corridor: MeshCorridor,
+  taut: Bends,
   layer: MeshLayer,
   pieces: Pieces,
   firstStep: number,
@@ -130,8 +132,8 @@ function pullStretch(
   let first = firstStep;
   funnel.begin(x, y);
   for (let step = firstStep; step < endStep; step++) {
-    const right = pieces.words[exitAt(step) + EXIT_EDGE];
-    const left = pieces.nextEdge(pieces.words[exitAt(step) + EXIT_OWNER], right);
+    const right = pieces.words[corridor.exitAt(step) + EXIT_EDGE];
+    const left = pieces.nextEdge(pieces.words[corridor.exitAt(step) + EXIT_OWNER], right);
     const alongX = pieces.x(left) - pieces.x(right);
     const alongY = pieces.y(left) - pieces.y(right);
     // Seen from a point on it, a portal has no left and no right.
@@ -151,7 +153,8 @@ function pullStretch(
   for (let bend = 0; bend < funnel.bendCount; bend++) {
     const end = funnel.bends[bend];
     const step = first + (end >> 1) - 1;
-    if (step < endStep) taut.pushOnPiece(layer, pieces, funnel.x(end), funnel.y(end), pieces.beyond(exitAt(step)));
+    if (step < endStep)
+      taut.pushOnPiece(layer, pieces, funnel.x(end), funnel.y(end), pieces.beyond(corridor.exitAt(step)));
   }
 }
 
@@ -172,20 +175,20 @@ function exactlyOnEdge(pieces: Pieces, exit: number): [number, number] {
 }
 
 /** The corridor may pass an inner corner or a pillar on the far side, which leaves a bend whose neighbours see each other. */
-function dropNeedlessBends(layer: MeshLayer, pieces: Pieces, weighted: boolean, out: Bends): void {
+function dropNeedlessBends(taut: Bends, layer: MeshLayer, pieces: Pieces, weighted: boolean, out: Bends): void {
   out.clear();
   for (let point = 0; point < taut.line.count; point++) {
     taut.line.read(point, next);
     for (; out.line.count >= 2; out.line.count--) {
       const touchesEnd = out.line.count === 2 || point === taut.line.count - 1;
-      if (!(touchesEnd && isInLine(out.line)) && !canSkipLast(layer, pieces, out, weighted)) break;
+      if (!(touchesEnd && isInLine(out.line, next)) && !canSkipLast(layer, pieces, out, next, weighted)) break;
     }
     out.push(next.x, next.y, next.height, taut.pieces[point]);
   }
 }
 
 /** Whether the line's last point lies on the way from the one before it to `next`. */
-function isInLine(line: Polyline): boolean {
+function isInLine(line: Polyline, next: Vector3): boolean {
   const bend = line.count - 1;
   const [inX, inY] = [line.x(bend) - line.x(bend - 1), line.y(bend) - line.y(bend - 1)];
   const [outX, outY] = [next.x - line.x(bend), next.y - line.y(bend)];
@@ -194,9 +197,15 @@ function isInLine(line: Polyline): boolean {
   );
 }
 
-function canSkipLast(layer: MeshLayer, pieces: Pieces, { line, pieces: under }: Bends, weighted: boolean): boolean {
+function canSkipLast(
+  layer: MeshLayer,
+  pieces: Pieces,
+  { line, pieces: under }: Bends,
+  next: Vector3,
+  weighted: boolean,
+): boolean {
   const bend = line.count - 1;
-  if (!walksTo(layer, pieces, under[bend - 1], line.x(bend - 1), line.y(bend - 1), next)) return false;
+  if (!walksTo(walk, layer, pieces, under[bend - 1], line.x(bend - 1), line.y(bend - 1), next)) return false;
   if (!weighted) return true;
   let saving = -walk.cost;
   walk.run(pieces, under[bend - 1], line.x(bend - 1), line.y(bend - 1), line.x(bend), line.y(bend));
