@@ -1,10 +1,10 @@
 import type { Random } from '../src/core/random.js';
-import { type Brush, Canvas, clear, SWAMP, TREES, type Vector3, WATER } from './canvas.js';
+import { type Brush, Canvas, clear, SWAMP, TREES, type Vector2, WATER } from './canvas.js';
 import { between } from './chance.js';
+import { fillUnreachable } from './fill-unreachable.js';
 import { Landscape } from './landscape.js';
 import { linkLattice } from './lattice.js';
 import { Plateaus } from './plateaus.js';
-import { fillPockets } from './pockets.js';
 import { windingTrail } from './trail.js';
 
 /** A base's radius, and its centre's distance from the edges. On a map of 128 cells that is 10. */
@@ -16,12 +16,12 @@ const ROAD_WIDENING_PITCHES = 0.05;
 /** On the smallest maps, roads of the full width would clear everything. */
 const WIDEST_ROAD_PITCHES = 0.14;
 const ROAD_SWAY = 0.12;
-/** Enough second ways round that an army can be flanked. */
+/** Enough alternative routes that an army can be flanked. */
 const LOOP_SHARE = 0.35;
 const SHALLOWS_CELLS = 1.5;
 const PLATEAUS_PER_FORD = 2;
 
-type Road = [Vector3, Vector3];
+type Road = [Vector2, Vector2];
 
 const makeShallow: Brush = (letter) => (letter === WATER ? SWAMP : letter);
 
@@ -38,7 +38,7 @@ export function drawBattlefield(random: Random, size: number): Canvas {
   for (const base of bases) paintTwice(canvas, base, baseRadius, clear);
   const roads = [...baseRoads(plateaus, bases), ...ramps(random, plateaus), ...fords(canvas, plateaus)];
   for (const road of roads) drawRoad(canvas, random, road, plateaus.pitch);
-  fillPockets(canvas, bases[0], TREES);
+  fillUnreachable(canvas, bases[0], TREES);
   return canvas;
 }
 
@@ -55,7 +55,7 @@ function drawLand({ size, cells }: Canvas, landscape: Landscape): void {
   }
 }
 
-function baseRoads({ centres, columns }: Plateaus, [west, east]: Vector3[]): Road[] {
+function baseRoads({ centres, columns }: Plateaus, [west, east]: Vector2[]): Road[] {
   return [
     [west, centres[0]],
     [east, centres[columns - 1]],
@@ -81,19 +81,19 @@ function fords(canvas: Canvas, { centres, columns }: Plateaus): Road[] {
 function drawRoad(canvas: Canvas, random: Random, [from, to]: Road, pitch: number): void {
   const wanted = ROAD_RADIUS_CELLS + between(random, 0, ROAD_WIDENING_PITCHES * pitch);
   const radius = Math.min(wanted, WIDEST_ROAD_PITCHES * pitch);
-  for (const spot of windingTrail(random, from, to, ROAD_SWAY)) {
-    paintTwice(canvas, spot, radius + SHALLOWS_CELLS, makeShallow);
-    paintTwice(canvas, spot, radius, clear);
+  for (const point of windingTrail(random, from, to, ROAD_SWAY)) {
+    paintTwice(canvas, point, radius + SHALLOWS_CELLS, makeShallow);
+    paintTwice(canvas, point, radius, clear);
   }
 }
 
-function paintTwice(canvas: Canvas, spot: Vector3, radius: number, brush: Brush): void {
+function paintTwice(canvas: Canvas, point: Vector2, radius: number, brush: Brush): void {
   // A whole centre turns without rounding, so both discs cover exactly the same cells.
-  const centre = { x: Math.round(spot.x), y: Math.round(spot.y) };
+  const centre = { x: Math.round(point.x), y: Math.round(point.y) };
   canvas.paintDisc(centre, radius, brush);
   canvas.paintDisc(turned(canvas, centre), radius, brush);
 }
 
-function turned({ size }: Canvas, { x, y }: Vector3): Vector3 {
+function turned({ size }: Canvas, { x, y }: Vector2): Vector2 {
   return { x: size - 1 - x, y: size - 1 - y };
 }

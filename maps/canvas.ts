@@ -1,4 +1,4 @@
-export interface Vector3 {
+export interface Vector2 {
   x: number;
   y: number;
 }
@@ -35,13 +35,13 @@ export class Canvas {
     this.cells[cell] = brush(this.cells[cell]);
   }
 
-  paintBox(corner: Vector3, width: number, height: number, brush: Brush): void {
+  paintBox(corner: Vector2, width: number, height: number, brush: Brush): void {
     for (let y = corner.y; y < corner.y + height; y++) {
       for (let x = corner.x; x < corner.x + width; x++) this.paint(x, y, brush);
     }
   }
 
-  paintDisc(centre: Vector3, radius: number, brush: Brush): void {
+  paintDisc(centre: Vector2, radius: number, brush: Brush): void {
     for (let y = Math.ceil(centre.y - radius); y <= centre.y + radius; y++) {
       for (let x = Math.ceil(centre.x - radius); x <= centre.x + radius; x++) {
         if (distance(centre, x, y) <= radius) this.paint(x, y, brush);
@@ -56,6 +56,6 @@ export class Canvas {
 }
 
 /** Not `Math.hypot`, whose last digit may differ between Node versions. */
-export function distance(from: Vector3, x: number, y: number): number {
+export function distance(from: Vector2, x: number, y: number): number {
   return Math.sqrt((x - from.x) * (x - from.x) + (y - from.y) * (y - from.y));
 }

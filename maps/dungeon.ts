@@ -1,8 +1,8 @@
 import type { Random } from '../src/core/random.js';
-import { type Brush, Canvas, clear, type Vector3, WALL } from './canvas.js';
+import { type Brush, Canvas, clear, type Vector2, WALL } from './canvas.js';
 import { between, pick, wholeBetween } from './chance.js';
+import { fillUnreachable } from './fill-unreachable.js';
 import { linkLattice } from './lattice.js';
-import { fillPockets } from './pockets.js';
 import { windingTrail } from './trail.js';
 
 /** The side of the plot that each room has to itself. */
@@ -16,7 +16,7 @@ const PILLAR_PITCH_CELLS = 7;
 const PILLAR_CELLS = 2;
 
 interface Room {
-  centre: Vector3;
+  centre: Vector2;
   /** How far the room may spread from its centre. */
   reach: number;
 }
@@ -37,7 +37,7 @@ export function drawDungeon(random: Random, size: number): Canvas {
   for (const [first, second] of linkLattice(random, { columns, rows: columns }, LOOP_SHARE)) {
     digCorridor(canvas, random, rooms[first].centre, rooms[second].centre);
   }
-  fillPockets(canvas, rooms[0].centre, WALL);
+  fillUnreachable(canvas, rooms[0].centre, WALL);
   return canvas;
 }
 
@@ -86,7 +86,7 @@ function digJunction(canvas: Canvas, _random: Random, { centre, reach }: Room): 
   canvas.paintDisc(centre, reach / 3, clear);
 }
 
-function digCorridor(canvas: Canvas, random: Random, from: Vector3, to: Vector3): void {
+function digCorridor(canvas: Canvas, random: Random, from: Vector2, to: Vector2): void {
   const radius = between(random, CORRIDOR_RADIUS_CELLS.least, CORRIDOR_RADIUS_CELLS.greatest);
-  for (const spot of windingTrail(random, from, to, CORRIDOR_SWAY)) canvas.paintDisc(spot, radius, clear);
+  for (const point of windingTrail(random, from, to, CORRIDOR_SWAY)) canvas.paintDisc(point, radius, clear);
 }

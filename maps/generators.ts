@@ -7,7 +7,7 @@ import { drawMaze } from './maze.js';
 export const MAP_KINDS = ['battlefield', 'dungeon', 'maze'] as const;
 export type MapKind = (typeof MAP_KINDS)[number];
 
-/** Below the least there is no room for four bases; above the greatest the server takes no grid. */
+/** Below the least there is no space for four bases; above the greatest the server takes no grid. */
 export const SIZE_CELLS = { least: 32, greatest: LIMITS.gridSide };
 /** `seededRandom` reads 32 bits, so a greater seed would repeat a lesser one. */
 export const SEEDS = { least: 0, greatest: 0xffff_ffff };

@@ -1,5 +1,5 @@
 import type { Random } from '../src/core/random.js';
-import { Canvas, clear, type Vector3 } from './canvas.js';
+import { Canvas, clear, type Vector2 } from './canvas.js';
 import { linkLattice } from './lattice.js';
 
 const CORRIDOR_CELLS = 8;
@@ -11,7 +11,7 @@ export function drawMaze(random: Random, size: number): Canvas {
   const canvas = new Canvas(size);
   const columns = Math.floor((size - 1) / PITCH_CELLS);
   const margin = Math.ceil((size - columns * PITCH_CELLS) / 2);
-  const cornerOf = (node: number): Vector3 => ({
+  const cornerOf = (node: number): Vector2 => ({
     x: margin + (node % columns) * PITCH_CELLS,
     y: margin + Math.floor(node / columns) * PITCH_CELLS,
   });

@@ -1,5 +1,5 @@
 import type { Random } from '../src/core/random.js';
-import { distance, type Vector3 } from './canvas.js';
+import { distance, type Vector2 } from './canvas.js';
 import { between, wholeBetween } from './chance.js';
 import type { Lattice } from './lattice.js';
 import { Noise } from './noise.js';
@@ -11,7 +11,7 @@ const STRAY_PITCHES = 0.3;
 /** How far noise bends the borders, in pitches. */
 const BEND_PITCHES = 0.22;
 
-export interface Plateau extends Vector3 {
+export interface Plateau extends Vector2 {
   level: number;
 }
 

@@ -73,7 +73,7 @@ async function buildingTable(game: GridCase): Promise<string[][]> {
     'at random': async (index: number) => anywhere[index],
   };
   const title = `A building, with ${figure(GROUPS * GROUP_SIZE)} agents moving`;
-  const rows = [[title, 'ms added in all: p50', 'worst', 'to its dearest tick: p50', 'worst']];
+  const rows = [[title, 'ms added in all: p50', 'worst', 'to its slowest tick: p50', 'worst']];
   await field.extraTimes(() => field.send(groups));
   for (const [name, siteOf] of Object.entries(sites)) {
     const extras: number[][] = [];

@@ -92,7 +92,7 @@ class Zone {
     }
   }
 
-  /** Where there is little ground, it looks ever further. */
+  /** Where there is little ground, it searches ever further. */
   private groundAround(middle: Point, reach: number): Point {
     for (let range = reach; ; range++) {
       const [x, y] = middle.map((value) => Math.floor(value + range * (2 * this.random() - 1)));

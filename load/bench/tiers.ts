@@ -42,7 +42,7 @@ export async function benchTiers(game: GridCase): Promise<string> {
   ]);
 }
 
-/** A pin overrides the observers' verdict, which is still sought. */
+/** A pin overrides the tier that the observers give, which is still computed. */
 async function startMarch(rig: Rig, game: GridCase, groups: readonly Group[], tier: Tier): Promise<void> {
   const world = tier;
   await rig.call('world.create', { world, map: game.name });

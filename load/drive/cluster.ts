@@ -95,7 +95,7 @@ async function compareOrders(
     submit: submit ?? ((request: Moves) => client.call('orders.submit', request)),
     rates: [] as number[],
   });
-  const ways = [
+  const transports = [
     way('socket of a server alone, no journal', alone.client, await openWorld(alone)),
     way('NATS request', owner.client, check, throughNats),
     way("socket of the world's node", owner.client, check),
@@ -104,7 +104,7 @@ async function compareOrders(
   for (const { client } of [alone, owner]) await client.call('world.pause', { world: WORLD });
   // They take turns, a world runs only in its own, and the first round only warms up.
   for (let round = 0; round <= ROUNDS.orders; round++) {
-    for (const { client, submit, check: own, rates } of ways) {
+    for (const { client, submit, check: own, rates } of transports) {
       await client.call('world.resume', { world: WORLD });
       const rate = await ordersPerSecond(alone, submit, own);
       if (round > 0) rates.push(rate);
@@ -112,10 +112,10 @@ async function compareOrders(
     }
   }
   await Promise.all([nats.close(), closeWorld(alone)]);
-  const rows = ways.map(({ name, rates }) => [
+  const rows = transports.map(({ name, rates }) => [
     name,
     Math.round(median(rates)).toLocaleString('en-US'),
-    median(rates.map((rate, round) => rate / ways[0].rates[round])).toFixed(2),
+    median(rates.map((rate, round) => rate / transports[0].rates[round])).toFixed(2),
   ]);
   return (
     `${table([[`Batches of ${BATCH_ORDERS}, ${BATCHES_IN_FLIGHT} in flight`, 'orders/s', 'ratio'], ...rows])}\n\n` +

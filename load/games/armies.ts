@@ -26,7 +26,7 @@ const FULL_STRENGTH = TEAMS.length * SQUAD_SIZES.reduce((sum, size) => sum + siz
 const SECONDS_TO_KILL = 3;
 const TICKS_BETWEEN_BLOWS = 5;
 /** Random points that the widest unit can reach, from which camps and objectives are chosen. */
-const SPOTS = 400;
+const SITES = 400;
 
 export interface Squad {
   readonly team: number;
@@ -56,7 +56,7 @@ export class Armies {
   /** By attacker. */
   private readonly targets = new Map<number, number>();
   private readonly fallen: number[] = [];
-  private vectors: Point[] = [];
+  private positions: Point[] = [];
 
   constructor(table: Table, world: string, dice: Dice) {
     this.table = table;
@@ -72,9 +72,9 @@ export class Armies {
     const [base] = found(
       (await client.points.nearest({ world, points: [[12, 12]], radius: WIDEST, within: size })).points,
     );
-    this.vectors = await this.spotsAround(range(SPOTS).map(() => [base, 2 * size]));
+    this.positions = await this.pointsAround(range(SITES).map(() => [base, 2 * size]));
     for (const team of TEAMS) {
-      const nearest = this.spotsNearestTo(middles[team], SPOTS);
+      const nearest = this.pointsNearestTo(middles[team], SITES);
       this.barracks.push(nearest[0]);
       for (const [index, full] of SQUAD_SIZES.entries()) {
         const ids = range(Math.ceil((full * agents) / FULL_STRENGTH)).map((more) => this.squadOf.length + more);
@@ -86,13 +86,13 @@ export class Armies {
     }
   }
 
-  spotsNearestTo([x, y]: Point, count: number): Point[] {
+  pointsNearestTo([x, y]: Point, count: number): Point[] {
     const gapOf = (vector: Point): number => Math.hypot(vector[0] - x, vector[1] - y);
-    return this.vectors.toSorted((first, second) => gapOf(first) - gapOf(second)).slice(0, count);
+    return this.positions.toSorted((first, second) => gapOf(first) - gapOf(second)).slice(0, count);
   }
 
   /** That of its longest-serving member. */
-  placeOf({ living: [first], team }: Squad): Point {
+  positionOf({ living: [first], team }: Squad): Point {
     return this.places[first] ?? this.barracks[team];
   }
 
@@ -133,10 +133,10 @@ export class Armies {
   }
 
   private async spawn(ids: number[], groundOf: (id: number) => [Point, number]): Promise<void> {
-    const vectors = await this.spotsAround(ids.map(groundOf));
+    const positions = await this.pointsAround(ids.map(groundOf));
     const agents = ids.map((id, index) => {
-      this.places[id] = [...vectors[index]];
-      return { id, at: vectors[index], team: this.squadOf[id].team, profile: profileOf(id) };
+      this.places[id] = [...positions[index]];
+      return { id, at: positions[index], team: this.squadOf[id].team, profile: profileOf(id) };
     });
     // A building may have gone up meanwhile.
     const reply = await this.table.client.agents.spawn({ world: this.world, agents });
@@ -148,7 +148,7 @@ export class Armies {
     }
   }
 
-  private async spotsAround(grounds: [Point, number][]): Promise<Point[]> {
+  private async pointsAround(grounds: [Point, number][]): Promise<Point[]> {
     const queries = grounds.map(([around, within]) => ({ around, within }));
     const { world, table, dice } = this;
     return found(

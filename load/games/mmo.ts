@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import { type Level, makeDungeon, makeRealm } from '../../maps/realm.js';
 import type { StreamFrame, WorldEvent } from '../../src/client/index.js';
 import { Dice, type Game, type Match, range, type Table, TICK_RATE } from './game.js';
-import { type SpatialHash, Zone } from './zone.js';
+import { type Population, Zone } from './zone.js';
 
 const world = 'zone';
 const NPCS_AN_AVATAR = 100;
 const NPCS_AN_INSTANCE = 1000;
-const INSTANCE: SpatialHash = { npcs: 80, avatars: 1, doorSeconds: 10 };
+const INSTANCE: Population = { npcs: 80, avatars: 1, doorSeconds: 10 };
 /** One instance is cleared and begun anew this often. */
 const SECONDS_BETWEEN_RESETS = 5;
 
@@ -23,8 +23,8 @@ export const mmo: Game = {
     await bake(table, 'realm', realm);
     await bake(table, 'dungeon', dungeon);
     const dice = new Dice(1);
-    const spatialHash = { npcs: table.agents, avatars: Math.ceil(table.agents / NPCS_AN_AVATAR), doorSeconds: 0.5 };
-    const zone = await Zone.open(table, dice, { world, map: 'realm', level: realm, spatialHash });
+    const population = { npcs: table.agents, avatars: Math.ceil(table.agents / NPCS_AN_AVATAR), doorSeconds: 0.5 };
+    const zone = await Zone.open(table, dice, { world, map: 'realm', level: realm, population });
     const shard = new Shard(table, dice, zone, dungeon);
     for (const place of range(Math.ceil(table.agents / NPCS_AN_INSTANCE))) await shard.openInstance(place);
     return shard;
@@ -56,7 +56,7 @@ class Shard implements Match {
 
   async openInstance(place: number): Promise<void> {
     const name = `instance-${++this.opened}`;
-    const plan = { world: name, map: 'dungeon', level: this.dungeon, spatialHash: INSTANCE };
+    const plan = { world: name, map: 'dungeon', level: this.dungeon, population: INSTANCE };
     const instance = await Zone.open(this.table, this.dice, plan);
     await this.table.client.world.resume({ world: name });
     this.instances[place] = instance;

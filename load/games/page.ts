@@ -18,14 +18,14 @@ svg { width: 100%; font-size: 12px } line { stroke: #dde2e8 } polyline { fill: n
 type Series = Record<string, number[]>;
 
 export function pageOf(score: Score): string {
-  const { ticks, looks, megabytes } = score;
+  const { ticks, samples, megabytes } = score;
   const seconds = range(Math.ceil(ticks.length / TICK_RATE)).map((second) =>
     ticks.slice(second * TICK_RATE, (second + 1) * TICK_RATE),
   );
   const each = (share: number, read: (tick: Score['ticks'][0]) => number): number[] =>
     seconds.map((within) => percentiles(within.map(read), [share])[0]);
   const phases = phasesOf(score).map((phase) => [phase, each(0.5, ({ phaseMs }) => phaseMs[phase])]);
-  const tiers = (['near', 'mid', 'far'] as const).map((tier) => [tier, looks.map((look) => look.tiers[tier])]);
+  const tiers = (['near', 'mid', 'far'] as const).map((tier) => [tier, samples.map((sample) => sample.tiers[tier])]);
   const [targets, ...others] = tablesOf(score).map(tableOf);
   return [
     `<!doctype html><html lang="en"><meta charset="utf-8"><title>${escaped(score.game.title)}</title><style>${STYLE}</style>`,
@@ -33,7 +33,7 @@ export function pageOf(score: Score): string {
     targets,
     chartOf('Tick in each second, ms', { median: each(0.5, ({ ms }) => ms), longest: each(1, ({ ms }) => ms) }),
     chartOf('Median by phase, ms', Object.fromEntries(phases)),
-    chartOf('Agents', { ...Object.fromEntries(tiers), awake: looks.map(({ awakeAgents }) => awakeAgents) }),
+    chartOf('Agents', { ...Object.fromEntries(tiers), awake: samples.map(({ awakeAgents }) => awakeAgents) }),
     chartOf('Memory, MB', { resident: megabytes }),
     ...others,
     `<p>${escaped(score.replay)}</p></html>\n`,

@@ -45,13 +45,13 @@ export async function play(game: Game, folder: string, { seconds, agents, size, 
   console.log(`Playing for ${seconds} s. Watch the world "${world}" at ${url}/`);
 
   const bytesBefore = socket.bytesRead;
-  const look = async (): Promise<void> => {
+  const sample = async (): Promise<void> => {
     const stats = await client.world.stats({ world, ticksAfter: score.lastTick });
     score.takeStats(stats, socket.bytesRead - bytesBefore);
     score.takeMetrics(await (await fetch(`${url}/metrics`)).text());
   };
-  await runFor(Math.ceil(seconds * TICK_RATE), client, match, score, look);
-  await look();
+  await runFor(Math.ceil(seconds * TICK_RATE), client, match, score, sample);
+  await sample();
   score.replay = await replay(server, client, world, folder);
   return score;
 }
@@ -62,7 +62,7 @@ async function runFor(
   client: Client,
   match: Match,
   score: Score,
-  look: () => Promise<void>,
+  sample: () => Promise<void>,
 ): Promise<void> {
   const { world } = match;
   const calls = new Set<Promise<unknown>>();
@@ -79,7 +79,7 @@ async function runFor(
       score.takeEvents(events);
       while (played < Math.min(tick, ticks)) {
         follow(match.play(++played, played === tick ? events : []));
-        if (played % TICK_RATE === TICK_RATE / 2) follow(look());
+        if (played % TICK_RATE === TICK_RATE / 2) follow(sample());
       }
       if (played >= ticks) resolve(client.world.pause({ world }));
     });

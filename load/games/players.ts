@@ -38,8 +38,12 @@ export class Players {
     const { world } = this;
     const { client } = this.table;
     for (let first = 0; first < count; first += PARTY_SIZE) {
-      const vectors = await this.spotsAround(this.dice.pick(ground), CAMP_METRES, Math.min(PARTY_SIZE, count - first));
-      this.parties.push(vectors.map((at, index) => ({ id: FIRST_AVATAR + first + index, at, ahead: [] })));
+      const positions = await this.pointsAround(
+        this.dice.pick(ground),
+        CAMP_METRES,
+        Math.min(PARTY_SIZE, count - first),
+      );
+      this.parties.push(positions.map((at, index) => ({ id: FIRST_AVATAR + first + index, at, ahead: [] })));
     }
     const avatars = this.parties.flat();
     const agents = avatars.map(({ id, at }) => ({ id, at, team: PLAYERS_TEAM, speed: SPEED }));
@@ -78,9 +82,9 @@ export class Players {
 
   private async setOut(party: Avatar[]): Promise<void> {
     const { world, table } = this;
-    const [camp] = await this.spotsAround(party[0].at, JOURNEY_METRES, 1);
-    const vectors = await this.spotsAround(camp, CAMP_METRES, party.length);
-    const queries = party.map(({ at }, index) => ({ from: at, to: vectors[index] }));
+    const [camp] = await this.pointsAround(party[0].at, JOURNEY_METRES, 1);
+    const positions = await this.pointsAround(camp, CAMP_METRES, party.length);
+    const queries = party.map(({ at }, index) => ({ from: at, to: positions[index] }));
     const { paths } = await table.client.paths.find({ world, queries, radius: 0.4 });
     for (const [index, { points }] of paths.entries()) party[index].ahead = points;
     await table.client.noises.report({
@@ -89,7 +93,7 @@ export class Players {
     });
   }
 
-  private async spotsAround(around: Point, within: number, count: number): Promise<Point[]> {
+  private async pointsAround(around: Point, within: number, count: number): Promise<Point[]> {
     const { world, table, dice } = this;
     const queries = range(count).map(() => ({ around, within }));
     return found(

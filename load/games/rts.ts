@@ -35,7 +35,7 @@ export const rts: Game = {
       table,
       dice,
       armies,
-      armies.spotsNearestTo([size / 2, size / 2], 5 * OBJECTIVES).filter((_, index) => index % 5 === 0),
+      armies.pointsNearestTo([size / 2, size / 2], 5 * OBJECTIVES).filter((_, index) => index % 5 === 0),
     );
   },
 };
@@ -74,7 +74,7 @@ class Battle implements Match {
       squad.objective = dice.pick(this.objectives);
     const lot = dice.next();
     const isFar = lot < SHARES.attackMove + SHARES.longMove;
-    const around = isFar ? squad.objective : this.armies.placeOf(squad);
+    const around = isFar ? squad.objective : this.armies.positionOf(squad);
     const queries = [{ around, within: MANOEUVRE_CELLS }];
     const [to] = (await table.client.points.random({ world, queries, seed: dice.seed() })).points;
     if (to === null || squad.living.size === 0) return;
@@ -90,7 +90,7 @@ class Battle implements Match {
   /** Beside a squad, so that many stand on somebody's way. */
   private async build(id: number): Promise<void> {
     const { dice, table, buildings } = this;
-    const [x, y] = this.armies.placeOf(dice.pick(this.armies.squads));
+    const [x, y] = this.armies.positionOf(dice.pick(this.armies.squads));
     const boxes = range(SITES_TRIED).map((): [Point, Point] => {
       const corner = [x, y].map((middle) => Math.floor(middle) - MANOEUVRE_CELLS + dice.below(2 * MANOEUVRE_CELLS));
       const side = 3 + dice.below(4);

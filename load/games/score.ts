@@ -8,13 +8,13 @@ export class Score {
   readonly server: Result<'hello'>;
   readonly ticks: TimedTick[] = [];
   /** One a second. */
-  readonly looks: WorldStats[] = [];
+  readonly samples: WorldStats[] = [];
   readonly megabytes: number[] = [];
   /** By outcome, one for each agent of each order. */
   readonly outcomes = new Map<string, number>();
   readonly counts = new Map<string, number>();
   bytesSent = 0;
-  /** The time that the ticks of all worlds have taken, at each look. */
+  /** The time that the ticks of all worlds have taken, at each sample. */
   readonly allTicksMs: number[] = [];
   /** What `marchfield replay` said. */
   replay = '';
@@ -40,7 +40,7 @@ export class Score {
     insist(!stats.stopped, 'the world has stopped after a fault');
     for (const tick of ticks) if (tick.tick > this.lastTick) this.ticks.push(tick);
     insist(this.ticks.length === this.lastTick, 'the times of some ticks were missed');
-    this.looks.push(stats);
+    this.samples.push(stats);
     this.bytesSent = bytesSent;
   }
 

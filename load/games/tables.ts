@@ -15,14 +15,14 @@ const tenths = (value: number): string => value.toFixed(1);
 const percent = (share: number, digits: number): string => `${(100 * share).toFixed(digits)}%`;
 const sum = (values: Iterable<number>): number => [...values].reduce((total, value) => total + value, 0);
 
-export function headlineOf({ game, server, ticks, looks }: Score): string {
-  const { agents } = looks[0];
+export function headlineOf({ game, server, ticks, samples }: Score): string {
+  const { agents } = samples[0];
   const machine = `Node ${process.versions.node}, cores: ${availableParallelism()}, workers: ${server.workers}`;
   return `${game.title}: ${whole(agents)} agents for ${ticks.length / TICK_RATE} s. marchfield ${server.version}, ${machine}`;
 }
 
 export function tablesOf(score: Score): string[][][] {
-  const last = score.looks[score.looks.length - 1];
+  const last = score.samples[score.samples.length - 1];
   return [targetRows(score, last), phaseRows(score), waitRows(score, last), outcomeRows(score), loadRows(score, last)];
 }
 
@@ -77,10 +77,10 @@ function phaseRows(score: Score): string[][] {
   ];
 }
 
-function waitRows({ looks }: Score, { routeWaits }: WorldStats): string[][] {
+function waitRows({ samples }: Score, { routeWaits }: WorldStats): string[][] {
   const rows = TIERS.map((tier) => [
     tier,
-    whole(median(looks.map(({ tiers }) => tiers[tier]))),
+    whole(median(samples.map(({ tiers }) => tiers[tier]))),
     whole(sum(routeWaits[tier])),
     whole(sum(routeWaits[tier].slice(1))),
     ...SHARES.map((share) => whole(waitAt(routeWaits[tier], share))),

@@ -15,7 +15,7 @@ const BLOWS_TO_KILL = 3;
 const SECONDS_TO_RESPAWN = 10;
 const SHARE_OF_DOORS_OPEN = 0.8;
 
-export interface SpatialHash {
+export interface Population {
   readonly npcs: number;
   readonly avatars: number;
   /** A door is opened or shut this often. */
@@ -26,7 +26,7 @@ interface Plan {
   readonly world: string;
   readonly map: string;
   readonly level: Level;
-  readonly spatialHash: SpatialHash;
+  readonly population: Population;
 }
 
 function kindOf(id: number): { team: number; mind: string } {
@@ -60,24 +60,24 @@ export class Zone {
   /** Leaves it paused. */
   static async open(table: Table, dice: Dice, plan: Plan): Promise<Zone> {
     const { client } = table;
-    const { world, map, level, spatialHash } = plan;
+    const { world, map, level, population } = plan;
     await client.world.create({ world, map, clock: 'realtime', lod: LOD, seed: dice.seed() });
     await client.world.pause({ world });
     await client.minds.define({ world, files: ['guard.yaml', 'critter.yaml'] });
     const teams = [MONSTERS, WILDLIFE].map((team) => ({ team, hostile: [PLAYERS_TEAM] }));
     await client.teams.set({ world, teams: [...teams, { team: FOLK, hostile: [] }] });
-    const queries = range(spatialHash.npcs).map(() => ({ around: [...level.entrance] as Point }));
+    const queries = range(population.npcs).map(() => ({ around: [...level.entrance] as Point }));
     const homes = found((await client.points.random({ world, queries, radius: 0.4, seed: dice.seed() })).points);
     const zone = new Zone(table, dice, plan, homes);
-    await zone.spawn(range(spatialHash.npcs));
+    await zone.spawn(range(population.npcs));
     const obstacles = level.doorways.map(([least, most], id) => ({
       id,
       box: [[...least], [...most]] as [Point, Point],
       open: true,
     }));
     accepted(await client.obstacles.add({ world, obstacles }));
-    await zone.players.join(spatialHash.avatars, homes);
-    const streams = range(spatialHash.avatars).map((index) =>
+    await zone.players.join(population.avatars, homes);
+    const streams = range(population.avatars).map((index) =>
       client.call('subscribe', { world, observer: FIRST_AVATAR + index, rate: 10 }),
     );
     zone.streams.push(...(await Promise.all(streams)).map(({ subscription }) => subscription));
@@ -97,7 +97,7 @@ export class Zone {
       this.attacks.length > 0 && this.settleAttacks(tick),
       this.idleTravellers.length > 0 && this.sendOnErrands(),
       tick % TICK_RATE === 0 && this.respawn(tick),
-      tick % (this.plan.spatialHash.doorSeconds * TICK_RATE) === 0 && this.workDoor(),
+      tick % (this.plan.population.doorSeconds * TICK_RATE) === 0 && this.workDoor(),
     ]).finally(() => this.playing.delete(playing));
     this.playing.add(playing);
     return playing;

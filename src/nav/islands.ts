@@ -8,7 +8,7 @@ export interface Islands {
   readonly labels: Int32Array;
 }
 
-/** The one island that a look for ground is confined to. */
+/** The one island that a search for ground is confined to. */
 export interface Confinement {
   readonly islands: Islands;
   readonly island: number;

@@ -11,7 +11,7 @@ export type Smoothing = 'funnel' | 'walking' | 'none';
 /** `hierarchical` gives up a little cost for speed on a large grid. A navmesh is a coarse graph already, and has one search for both. */
 export type Algorithm = 'exact' | 'hierarchical' | Tuning;
 
-/** Appends the way from a position to a goal that is already known, smoothed for walking. */
+/** Appends the path from a position to a goal that is already known, smoothed for walking. */
 export type Router = (from: Vector3, out: Polyline) => void;
 
 /** How far off the ground a point may be and still be moved onto it, unless the caller says otherwise. */
@@ -52,21 +52,21 @@ export interface Terrain {
   /** Finds the ground straight below `point`, at most `reach` down. */
   groundBelow(point: Vector3, radius: number, reach: number, out: Vector3): boolean;
 
-  /** Spots on the ground have the same island exactly when one can walk between them. */
-  islandAt(vector: Vector3): number;
+  /** Positions on the ground have the same island exactly when one can walk between them. */
+  islandAt(position: Vector3): number;
 
-  costAt(vector: Vector3): number;
+  costAt(position: Vector3): number;
 
   /** The cost of a straight walk that is clear. */
   costAlong(from: Vector3, to: Vector3): number;
 
   /** The cost to each landmark. Between two positions of one island, their differences bound the cost from below, roughly. */
-  landmarkDistances(vector: Vector3): Float64Array;
+  landmarkDistances(position: Vector3): Float64Array;
 
   /** Appends a straight walk that is clear, with a point wherever the slope changes. */
   straightLine(from: Vector3, to: Vector3, out: Polyline): void;
 
-  /** Appends the cheapest way between two positions of one island to `out`, and returns its cost. If it falls short, `budget` says why. */
+  /** Appends the cheapest path between two positions of one island to `out`, and returns its cost. If it falls short, `budget` says why. */
   route(
     from: Vector3,
     to: Vector3,
@@ -90,21 +90,21 @@ export interface Terrain {
   estimateRouteMicros(from: Vector3, to: Vector3): number;
 
   /** Moves a body on the ground by an offset, sliding along the walls that it meets. */
-  slide(vector: Vector3, offsetX: number, offsetY: number, radius: number): void;
+  slide(position: Vector3, offsetX: number, offsetY: number, radius: number): void;
 
-  /** Finds the walls that a body could meet within its reach, and how much room it has. It may change `walls.radius`. */
-  wallsAround(vector: Vector3, walls: Walls): void;
+  /** Finds the walls that a body could meet within its reach, and its clearance. It may change `walls.radius`. */
+  wallsAround(position: Vector3, walls: Walls): void;
 
   /** A shorter move, in any direction, needs no slide. It is 0 on a grid, where a slide costs no more than asking. */
-  clearanceAt(vector: Vector3): number;
+  clearanceAt(position: Vector3): number;
 
   /**
    * Moves a body out from under obstacles, to ground that it could walk to on `before`: another version of the same
    * layer, by default the bare one. It goes through a wall only if there is no other way. False if no ground is left.
    */
-  escape(vector: Vector3, radius: number, before?: Terrain): boolean;
+  escape(position: Vector3, radius: number, before?: Terrain): boolean;
 
-  /** Where the widest body stands to use a link that ends at `point`. False if it has no room there, or it is built over. */
+  /** Where the widest body stands to use a link that ends at `point`. False if it does not fit there, or it is built over. */
   linkEnd(point: Vector3, out: Vector3): boolean;
 
   /** Picks a position evenly from all the ground, or from that which is reachable from `around` and `within` of it. */

@@ -1,5 +1,5 @@
 /**
- * A place in a map's own space: relative to its origin, seen from above, with the height apart.
+ * A position in a map's own space: relative to its origin, seen from above, with the height apart.
  * On a grid the unit is one cell and the height is 0.
  */
 export class Vector3 {

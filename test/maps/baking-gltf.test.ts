@@ -58,7 +58,7 @@ async function asGlb(compressed: boolean): Promise<Uint8Array> {
 describe('glTF', () => {
   it('gives faces their material and their place', async () => {
     const soup = await read({});
-    expect([soup.groupNames, soup.placeOf(1)]).toEqual([['mud'], 'node "yard", primitive 0, triangle 1']);
+    expect([soup.groupNames, soup.locationOf(1)]).toEqual([['mud'], 'node "yard", primitive 0, triangle 1']);
   });
 
   it.each([

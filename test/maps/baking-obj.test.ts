@@ -27,7 +27,7 @@ it('groups faces by material, and knows their lines', () => {
   const soup = readObj(Buffer.from(`${PLAIN}usemtl Material #25\nf 1 2 3 1 2\nusemtl deep mud # slow\nf 3 2 1`));
   expect(Array.from(soup.groups, (group) => soup.groupNames[group])).toEqual(['', 'Material #25', 'deep mud']);
   expect([...soup.firstCorners]).toEqual([0, 3, 8, 11]);
-  expect(soup.placeOf(1)).toBe('line 6');
+  expect(soup.locationOf(1)).toBe('line 6');
 });
 
 it.each([

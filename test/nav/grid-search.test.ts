@@ -195,7 +195,7 @@ describe('the ends of a path', () => {
     expect((await world.path([2.5, 0.5], [7, 0.5], { snap: 2 })).length).toBeCloseTo(3, 4);
   });
 
-  it('make room for a big body that starts in a corner', async () => {
+  it('fit a big body that starts in a corner', async () => {
     const { status, points } = await (await worldOn(openRows(20, 20))).path([0.1, 0.1], [10, 10], { radius: 4 });
     expect([status, points[0]]).toEqual(['complete', [4, 4]]);
   });

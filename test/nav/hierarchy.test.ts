@@ -2,12 +2,12 @@ import { describe, expect, it } from 'vitest';
 import { seededRandom } from '../../src/core/random.js';
 import { cellX, cellY, STRAIGHT_UNITS } from '../../src/nav/grid/directions.js';
 import { rewrittenPortals, SectorPortals } from '../../src/nav/grid/hierarchy/portal-graph.js';
-import { NO_WAY } from '../../src/nav/grid/hierarchy/within-sector.js';
+import { UNREACHABLE } from '../../src/nav/grid/hierarchy/within-sector.js';
 import { smoothLevelWalk } from '../../src/nav/grid/smoothing.js';
 import { serialOfTile } from '../../src/nav/grid/tile.js';
 import { Polyline } from '../../src/nav/polyline.js';
 import { worldOn } from '../support/engine.js';
-import { boxObstacle, gridGround, pick, pointsOf, spotAt } from '../support/grid-ground.js';
+import { boxObstacle, gridGround, pick, pointsOf, positionAt } from '../support/grid-ground.js';
 import { brokenGround, distance, Oracle, openRows, range, rowsWhere } from '../support/oracle.js';
 
 const SEEDS = range(Number(process.env.TEST_SEEDS ?? 2));
@@ -32,7 +32,7 @@ describe('the portals of a sector', () => {
       for (const [from, place] of [...places.entries()].filter(([portal]) => portal % 3 === seed % 3)) {
         const row = portals.rowOf(from);
         const costs = [...portals.words.subarray(row, row + portals.count)];
-        expect(costs.map((units) => (units === NO_WAY ? Infinity : units / (2 * STRAIGHT_UNITS)))).toEqual(
+        expect(costs.map((units) => (units === UNREACHABLE ? Infinity : units / (2 * STRAIGHT_UNITS)))).toEqual(
           places.map(oracle.costsFrom(place)).map((cost) => expect.closeTo(cost, 3)),
         );
       }
@@ -106,7 +106,7 @@ describe('a hierarchical path', () => {
       [7, 0],
     ])
       walk.push(x, y, 0);
-    smoothLevelWalk(cells, walk, spotAt([0.5, 1.5]), spotAt([7.5, 0.5]), 0, line);
+    smoothLevelWalk(cells, walk, positionAt([0.5, 1.5]), positionAt([7.5, 0.5]), 0, line);
     expect(Math.max(...pointsOf(line).map(([, y]) => y))).toBeLessThanOrEqual(2);
   });
 
@@ -155,7 +155,7 @@ describe('a hierarchical path', () => {
     );
     const routeOn = (terrain, y) => {
       const line = new Polyline();
-      terrain.route(spotAt([1.5, y]), spotAt([158.5, y]), 0.4, 'walking', line, 'hierarchical');
+      terrain.route(positionAt([1.5, y]), positionAt([158.5, y]), 0.4, 'walking', line, 'hierarchical');
       return pointsOf(line);
     };
     const [used, fresh] = [gridGround(rows), gridGround(rows)];

@@ -133,7 +133,7 @@ describe('a path on a mesh', () => {
     ]);
   });
 
-  it("goes round a dear area, by each class's own cost for it", async () => {
+  it("goes round a costly area, by each class's own cost for it", async () => {
     const mesh = {
       ...boxes([0, 0, 4, 10], [4, 0, 6, 8], [4, 8, 6, 10], [6, 0, 10, 10]),
       types: ['ground', 'mud', 'ground', 'ground'],

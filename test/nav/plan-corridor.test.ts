@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { seededRandom } from '../../src/core/random.js';
 import { planCorridor } from '../../src/nav/flow/plan-corridor.js';
 import { Polyline } from '../../src/nav/polyline.js';
-import { boxObstacle, gridGround, pick, pointsOf, spotAt } from '../support/grid-ground.js';
+import { boxObstacle, gridGround, pick, pointsOf, positionAt } from '../support/grid-ground.js';
 import { between, brokenGround, distance, openRows, range, rowsWhere } from '../support/oracle.js';
 
 const SEEDS = range(Number(process.env.TEST_SEEDS ?? 3));
@@ -20,8 +20,8 @@ function lineThrough(...points) {
   return line;
 }
 
-const sectorsOf = (terrain, trunk, sources = [], options = TOGETHER) => [
-  ...planCorridor(terrain, trunk, Float64Array.from(sources.flat()), options).sectors,
+const sectorsOf = (terrain, leaderPath, sources = [], options = TOGETHER) => [
+  ...planCorridor(terrain, leaderPath, Float64Array.from(sources.flat()), options).sectors,
 ];
 
 /** Floods each sector in turn from the goal and from the cells reached before it. Says whether a point was reached. */
@@ -50,10 +50,11 @@ function distanceToLeg(point, from, to) {
   return distance(point, between(from, to, Math.min(1, Math.max(0, along / distance(from, to) ** 2))));
 }
 
-const findTrunk = (terrain, from, to, radius, out) => terrain.route(from, to, radius, 'walking', out, 'hierarchical');
+const findLeaderPath = (terrain, from, to, radius, out) =>
+  terrain.route(from, to, radius, 'walking', out, 'hierarchical');
 
 describe('a corridor', () => {
-  it.each(SEEDS)('leads the field to the trunk and to every source (seed %i)', (seed) => {
+  it.each(SEEDS)('leads the field to the leader path and to every source (seed %i)', (seed) => {
     const random = seededRandom(seed, 9);
     const [width, height] = [130, 97];
     const rows = brokenGround(random, width, height, seed % 2 ? '##4' : '#', seed % 3 === 2 ? 0.25 : 0.01);
@@ -61,28 +62,38 @@ describe('a corridor', () => {
     const anywhere = () => [Math.floor(random() * width) + 0.5, Math.floor(random() * height) + 0.5];
     for (const [id, [x, y]] of range(8).map(anywhere).entries())
       ground.add(boxObstacle(id, id % 2 ? [x, y, x + 45, y + 1] : [x, y, x + 1, y + 45]));
-    for (const [trunkSize, size] of [
+    for (const [leaderSize, size] of [
       [1 + (seed % 2), 1 + (seed % 2)],
       [2, 1],
     ]) {
-      const [wide, terrain] = [terrainFor(trunkSize), terrainFor(size)];
+      const [wide, terrain] = [terrainFor(leaderSize), terrainFor(size)];
       const standsOn = (layer) =>
         range(300)
           .map(() => anywhere().map((value) => value + layer.shift))
           .filter(([x, y]) => layer.patchAt(x, y) >= 0);
       const onIslandOf = (layer, goal) =>
-        standsOn(layer).filter((point) => layer.islandAt(spotAt(point)) === layer.islandAt(spotAt(goal)));
+        standsOn(layer).filter((point) => layer.islandAt(positionAt(point)) === layer.islandAt(positionAt(goal)));
       for (const keepTogether of [true, false]) {
         const goal = pick(random, standsOn(wide));
-        const trunk = new Polyline();
-        findTrunk(wide, spotAt(onIslandOf(wide, goal)[0] ?? goal), spotAt(goal), trunkSize / 2 - 0.1, trunk);
-        const points = pointsOf(trunk);
-        const onTrunk = points
+        const leaderPath = new Polyline();
+        findLeaderPath(
+          wide,
+          positionAt(onIslandOf(wide, goal)[0] ?? goal),
+          positionAt(goal),
+          leaderSize / 2 - 0.1,
+          leaderPath,
+        );
+        const points = pointsOf(leaderPath);
+        const onLeaderPath = points
           .slice(1)
           .flatMap((to, leg) => range(50).map((step) => between(points[leg], to, step / 50)));
         const sources = onIslandOf(terrain, goal).slice(0, pick(random, [3, 20, 300]));
-        const reaches = flood(terrain, sectorsOf(terrain, trunk, sources, { keepTogether, laneHalfWidth: 0 }), goal);
-        expect([...onTrunk, ...sources].filter((point) => !reaches(point))).toEqual([]);
+        const reaches = flood(
+          terrain,
+          sectorsOf(terrain, leaderPath, sources, { keepTogether, laneHalfWidth: 0 }),
+          goal,
+        );
+        expect([...onLeaderPath, ...sources].filter((point) => !reaches(point))).toEqual([]);
       }
     }
   });
@@ -93,20 +104,20 @@ describe('a corridor', () => {
     expect(sectorsOf(open, lineThrough([16, 16], [80, 80]))).toEqual([8, 7, 4, 3, 0]);
   });
 
-  it('takes one side of a border that the trunk runs along', () => {
+  it('takes one side of a border that the leader path runs along', () => {
     expect(sectorsOf(open, lineThrough([32, 5], [32, 90]))).toEqual([7, 4, 1]);
   });
 
-  it('adds nothing for a source that the trunk covers', () => {
+  it('adds nothing for a source that the leader path covers', () => {
     expect(sectorsOf(open, lineThrough([5, 5], [40, 5]), [[20, 30]])).toEqual([1, 0]);
   });
 
   const split = gridGround(rowsWhere(96, 32, (x, y) => (y === 16 && x < 40 ? '#' : '.'))).terrainFor();
 
-  it('lists a sector again when the trunk comes back to it', () => {
-    const trunk = new Polyline();
-    findTrunk(split, spotAt([5, 5]), spotAt([5, 25]), 0.4, trunk);
-    expect(sectorsOf(split, trunk)).toEqual([0, 1, 0]);
+  it('lists a sector again when the leader path comes back to it', () => {
+    const leaderPath = new Polyline();
+    findLeaderPath(split, positionAt([5, 5]), positionAt([5, 25]), 0.4, leaderPath);
+    expect(sectorsOf(split, leaderPath)).toEqual([0, 1, 0]);
   });
 
   it('lists a sector again for a branch only if its tile came too early', () => {
@@ -117,10 +128,10 @@ describe('a corridor', () => {
   it('keeps a squad on a border to one side of a lake, unless told not to', () => {
     const rows = rowsWhere(320, 192, (x, y) => (x >= 40 && x < 280 && y >= 40 && y < 152 ? '#' : '.'));
     const terrain = gridGround(rows).terrainFor();
-    const trunk = new Polyline();
-    findTrunk(terrain, spotAt([10, 90]), spotAt([310, 96]), 0.4, trunk);
+    const leaderPath = new Polyline();
+    findLeaderPath(terrain, positionAt([10, 90]), positionAt([310, 96]), 0.4, leaderPath);
     const southOfLake = (keepTogether) =>
-      sectorsOf(terrain, trunk, [[10, 116]], { keepTogether, laneHalfWidth: 0 }).includes(45);
+      sectorsOf(terrain, leaderPath, [[10, 116]], { keepTogether, laneHalfWidth: 0 }).includes(45);
     expect([southOfLake(true), southOfLake(false)]).toEqual([false, true]);
   });
 });
@@ -136,7 +147,7 @@ describe('a lane', () => {
     });
   }
 
-  it.each([0.8, 4, 20])('holds the cells within %d of the trunk', (laneHalfWidth) => {
+  it.each([0.8, 4, 20])('holds the cells within %d of the leader path', (laneHalfWidth) => {
     const points = [
       [3, 2.5],
       [70, 2.5],

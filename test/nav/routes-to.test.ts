@@ -8,7 +8,7 @@ import { DynamicMap } from '../../src/nav/obstacles/dynamic-map.js';
 import { Polyline } from '../../src/nav/polyline.js';
 import { surfaceOfGrid } from '../../src/nav/surface/grid-surface.js';
 import { Vector3 } from '../../src/nav/vector.js';
-import { boxObstacle, gridGround, pointsOf, spotAt } from '../support/grid-ground.js';
+import { boxObstacle, gridGround, pointsOf, positionAt } from '../support/grid-ground.js';
 import { brokenGround, lengthOf, Oracle, range, rowsWhere } from '../support/oracle.js';
 
 const SEEDS = range(Number(process.env.TEST_SEEDS ?? 3));
@@ -28,14 +28,14 @@ function drawn(draw) {
   return pointsOf(line).slice(1);
 }
 
-describe('a spot that lies on two islands of a mesh', () => {
+describe('a position that lies on two islands of a mesh', () => {
   it.each([[[0.5, 0.5]], [[3.5, 3.5]]])('is reached from %j, and left for it', (other) => {
     const terrain = meshGround(['..##', '..##', '##..', '##..']).terrain(0);
-    const [pinch, spot] = [spotAt([2, 2]), spotAt(other)];
+    const [pinch, position] = [positionAt([2, 2]), positionAt(other)];
     const lines = [
-      drawn((line) => terrain.route(spot, pinch, 0, 'none', line)),
-      drawn((line) => terrain.route(pinch, spot, 0, 'none', line)),
-      drawn((line) => terrain.routesTo(pinch, 0)(spot, line)),
+      drawn((line) => terrain.route(position, pinch, 0, 'none', line)),
+      drawn((line) => terrain.route(pinch, position, 0, 'none', line)),
+      drawn((line) => terrain.routesTo(pinch, 0)(position, line)),
     ];
     for (const line of lines) expect(lengthOf(line)).toBeCloseTo(1.5 * Math.SQRT2, 3);
   });
@@ -77,7 +77,7 @@ describe('routes to one goal', () => {
 
   it('start afresh after another goal has had the tree', () => {
     const terrain = meshGround(rows).terrain(0);
-    const [east, west] = [spotAt([18, 1]), spotAt([1, 1])];
+    const [east, west] = [positionAt([18, 1]), positionAt([1, 1])];
     const toEast = terrain.routesTo(east, 0);
     const first = drawn((line) => toEast(west, line));
     drawn((line) => terrain.routesTo(west, 0)(east, line));
@@ -86,7 +86,7 @@ describe('routes to one goal', () => {
 
   it('are the separate ones on a grid', () => {
     const terrain = gridGround(rows).terrainFor();
-    const [from, to] = [spotAt([1, 1]), spotAt([18, 1])];
+    const [from, to] = [positionAt([1, 1]), positionAt([18, 1])];
     expect(drawn((line) => terrain.routesTo(to, 0.4)(from, line))).toEqual(
       drawn((line) => terrain.route(from, to, 0.4, 'walking', line)),
     );

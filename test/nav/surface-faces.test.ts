@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { type Random, seededRandom } from '../../src/core/random.js';
 import { buildSurface, type SurfaceOptions } from '../../src/nav/surface/build-surface.js';
-import { packRings } from '../../src/nav/surface/patchwork.js';
+import { packRings } from '../../src/nav/surface/draft-mesh.js';
 import { areaOfRing, checkSurface, heightIn, polygonsAt, polygonsOf } from '../support/surface.js';
 
 type Face = number[][];
@@ -16,14 +16,14 @@ function build(faces: Face[], options: Partial<SurfaceOptions> = {}) {
     ...packRings(faces.map((face) => face.map(() => count++))),
     groups: new Int32Array(faces.length),
     groupNames: [''],
-    placeOf: (face: number) => `face ${face}`,
+    locationOf: (face: number) => `face ${face}`,
   };
   const { surface, warnings } = buildSurface(soup, {
     weld: 0.001,
     polygons: 'convex',
     costs: new Uint8Array(faces.length).fill(1),
     types: new Uint8Array(faces.length),
-    describe: (...spot) => spot.join(),
+    describe: (...position) => position.join(),
     ...options,
   });
   return { surface, warnings, ...checkSurface(surface) };

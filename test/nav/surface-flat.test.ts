@@ -2,9 +2,9 @@ import { describe, expect, it } from 'vitest';
 import { type Random, seededRandom } from '../../src/core/random.js';
 import { gridFromRows } from '../../src/maps/formats/text/letter-grid.js';
 import { BUILT_IN_CLASSES, typeCostsOf } from '../../src/nav/movement-class.js';
+import type { PolygonStyle } from '../../src/nav/surface/draft-mesh.js';
 import { surfaceOfGrid } from '../../src/nav/surface/grid-surface.js';
 import { surfaceOfGround, uniteOutlines } from '../../src/nav/surface/outline-surface.js';
-import type { PolygonStyle } from '../../src/nav/surface/patchwork.js';
 import { checkSurface, polygonsAt, polygonsOf } from '../support/surface.js';
 
 const SEEDS = Array.from({ length: 30 }, (_, seed) => seed);

@@ -37,8 +37,8 @@ export class FlowRig {
     return this.overlay.terrain();
   }
 
-  /** The sectors under the route, from its end back, with a lane `laneWidth` to each side of it if that is given. */
-  corridor(from, to, laneWidth?) {
+  /** The sectors under the route, from its end back, with a lane `bandWidth` to each side of it if that is given. */
+  corridor(from, to, bandWidth?) {
     const { cells, shift } = this.terrain;
     const line = new Polyline();
     this.terrain.route(new Vector3(...to), new Vector3(...from), this.radius, 'none', line);
@@ -59,12 +59,12 @@ export class FlowRig {
     }
     const offLaneRow = (onRoute, row) =>
       onRoute
-        .filter(([, y]) => Math.abs((y & 31) - row) <= laneWidth)
-        .flatMap(([x]) => range(32).filter((column) => Math.abs((x & 31) - column) <= laneWidth))
+        .filter(([, y]) => Math.abs((y & 31) - row) <= bandWidth)
+        .flatMap(([x]) => range(32).filter((column) => Math.abs((x & 31) - column) <= bandWidth))
         .reduce((bits, column) => bits & ~(1 << column), -1);
     return corridorOf(
       visits.map(({ sector }) => sector),
-      laneWidth === undefined ? [] : visits.flatMap((each) => range(32).map((row) => offLaneRow(each.cells, row))),
+      bandWidth === undefined ? [] : visits.flatMap((each) => range(32).map((row) => offLaneRow(each.cells, row))),
     );
   }
 
@@ -113,21 +113,21 @@ export class FlowRig {
 
   /** Follows the field to its end, and throws if it has none. */
   walk(field, from) {
-    const [spot, before] = [new Vector3(...from), new Vector3()];
+    const [position, before] = [new Vector3(...from), new Vector3()];
     let reader = new FieldReader(this.store.view);
     let length = 0;
     for (let stride = 0; stride < 5000; stride++) {
-      if (!reader.sample(field.address, spot)) {
-        if (!this.extend(field, [spot.x, spot.y])) break;
+      if (!reader.sample(field.address, position)) {
+        if (!this.extend(field, [position.x, position.y])) break;
         reader = new FieldReader(this.store.view);
         continue;
       }
       const isThere = field.target.area ? reader.remaining === 0 : reader.remaining < STRIDE;
-      if (isThere) return { length: length + reader.remaining, end: [spot.x, spot.y] };
-      before.copy(spot);
-      this.terrain.slide(spot, reader.directionX * STRIDE, reader.directionY * STRIDE, this.radius);
-      length += before.distanceTo(spot);
+      if (isThere) return { length: length + reader.remaining, end: [position.x, position.y] };
+      before.copy(position);
+      this.terrain.slide(position, reader.directionX * STRIDE, reader.directionY * STRIDE, this.radius);
+      length += before.distanceTo(position);
     }
-    throw new Error(`the walk from ${from} ended at ${spot.x},${spot.y}`);
+    throw new Error(`the walk from ${from} ended at ${position.x},${position.y}`);
   }
 }

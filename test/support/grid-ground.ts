@@ -21,6 +21,6 @@ export function boxObstacle(id, [left, top, right, bottom], cost = 255) {
   return { id, shape: { kind: 'polygon', corners }, cost, classes: 1 };
 }
 
-export const spotAt = ([x, y]) => new Vector3().set(x, y, 0);
+export const positionAt = ([x, y]) => new Vector3().set(x, y, 0);
 export const pointsOf = (line) => range(line.count).map((point) => [line.x(point), line.y(point)]);
 export const pick = (random, items) => items[Math.floor(random() * items.length)];

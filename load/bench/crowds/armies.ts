@@ -51,16 +51,16 @@ export function moveOf({ agents, to }: Group): { type: 'move'; agents: number[];
   return { type: 'move', agents: agents.map(({ id }) => id), to };
 }
 
-/** The longest query that can be walked on an island with so much room, and that island's cells from the start out. */
-function longestJourney({ name, source, queries }: GridCase, room: number): { query: CellQuery; island: number[] } {
+/** The longest query that can be walked on an island of so many cells, and that island's cells from the start out. */
+function longestJourney({ name, source, queries }: GridCase, capacity: number): { query: CellQuery; island: number[] } {
   const lengthOf = ({ from, to, optimum }: CellQuery): number =>
     optimum ?? Math.hypot(to[0] - from[0], to[1] - from[1]);
   const cellAt = ([x, y]: readonly [number, number]): number => y * source.width + x;
   for (const query of queries.toSorted((first, second) => lengthOf(second) - lengthOf(first))) {
     const island = [...cellsByWalking(source, cellAt(query.from))];
-    if (island.length >= room && island.includes(cellAt(query.to))) return { query, island };
+    if (island.length >= capacity && island.includes(cellAt(query.to))) return { query, island };
   }
-  throw new Error(`${name} has no room for ${room} agents`);
+  throw new Error(`${name} has no capacity for ${capacity} agents`);
 }
 
 /** The open cells that can be reached from one, nearest first. */

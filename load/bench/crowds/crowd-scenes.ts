@@ -70,11 +70,11 @@ function door(seed = 1): Scene {
   return { name: 'door', rows, agents, orders, goalRadius: 15, limitSeconds: 150 };
 }
 
-function counterflow(width: number, lanes: number, seed: number): Scene {
-  const columns = 200 / lanes;
+function counterflow(width: number, rows: number, seed: number): Scene {
+  const columns = 200 / rows;
   const fromMiddle = 10 + (BLOCK_PITCH * (columns - 1)) / 2;
   const agents = standing(
-    [-1, 1].flatMap((side) => block([60 + side * fromMiddle, width / 2], columns, lanes)),
+    [-1, 1].flatMap((side) => block([60 + side * fromMiddle, width / 2], columns, rows)),
     seed,
   );
   const orders = agents.map(({ id, at: [x, y] }) => {

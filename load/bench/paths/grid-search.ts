@@ -39,14 +39,14 @@ export async function benchGridSearch(cases: readonly GridCase[], peerSample: nu
   for (const { name, source, queries } of cases) {
     const map = new NavMap(BUILT_IN_CLASSES, GRID_RADII);
     map.addLayer(0, buildGridLayer({ source, typeCosts: new Uint8Array(source.typeNames.length), size: 1 }, LANDMARKS));
-    const ground = new DynamicMap(map);
+    const dynamicMap = new DynamicMap(map);
     const walls = { ...source, cells: Uint8Array.from(source.costs, (cost) => Number(cost === WALL)) };
-    bare.push([name, await compare(ground, walls, queries, peerSample)]);
-    putUpBuildings(ground, walls, randomOpenCells(source, TRIES_PER_BUILDING * BUILDINGS, 3));
+    bare.push([name, await compare(dynamicMap, walls, queries, peerSample)]);
+    putUpBuildings(dynamicMap, walls, randomOpenCells(source, TRIES_PER_BUILDING * BUILDINGS, 3));
     built.push([
-      `${name} + ${ground.obstacles.size}`,
+      `${name} + ${dynamicMap.obstacles.size}`,
       await compare(
-        ground,
+        dynamicMap,
         walls,
         queries.map(({ from, to }) => ({ from, to })),
         peerSample,
@@ -57,7 +57,11 @@ export async function benchGridSearch(cases: readonly GridCase[], peerSample: nu
 }
 
 /** As in a game, a building goes up only where all of its ground is free. It may well close a corridor. */
-function putUpBuildings(ground: DynamicMap, { width, height, cells }: Walls, sites: readonly [number, number][]): void {
+function putUpBuildings(
+  dynamicMap: DynamicMap,
+  { width, height, cells }: Walls,
+  sites: readonly [number, number][],
+): void {
   const random = seededRandom(4);
   for (const [id, [left, top]] of sites.entries()) {
     const side = BUILDING_SIDES.least + Math.floor(random() * BUILDING_SIDES.choices);
@@ -67,23 +71,23 @@ function putUpBuildings(ground: DynamicMap, { width, height, cells }: Walls, sit
     );
     if (right > width || bottom > height || rows.some((row) => row.includes(1))) continue;
     for (const row of rows) row.fill(1);
-    ground.add({
+    dynamicMap.add({
       id,
       shape: { kind: 'polygon', corners: [left, top, right, top, right, bottom, left, bottom] },
       cost: WALL,
       classes: 1,
     });
-    if (ground.obstacles.size === BUILDINGS) return;
+    if (dynamicMap.obstacles.size === BUILDINGS) return;
   }
 }
 
 async function compare(
-  ground: DynamicMap,
+  dynamicMap: DynamicMap,
   walls: Walls,
   wanted: readonly CellQuery[],
   peerSample: number,
 ): Promise<Timings> {
-  const view = ground.view(0).terrain;
+  const view = dynamicMap.view(0).terrain;
   if (view.kind !== 'grid' || !view.layer.uniform)
     throw new Error('the peers can be compared only on a grid of one cost');
   const queries = onlyReachable(view, wanted);

@@ -17,7 +17,7 @@ const QUERIES = 200;
 const ROUNDS = 3;
 const RADIUS = 0.4;
 /** Overlapping discs of rough ground, which cover about two thirds of the map. */
-const ROUGH = { cellsEach: 500, leastRadius: 4, radiusRange: 16, dearestCost: 8 };
+const ROUGH = { cellsEach: 500, leastRadius: 4, radiusRange: 16, maxCost: 8 };
 
 export async function benchHierarchy(cases: GridCase[]): Promise<string> {
   const rows = [['Hierarchy, longer half', 'exact µs', 'hierarchical µs', 'times as fast', 'mean cost', 'worst cost']];
@@ -36,7 +36,7 @@ function withRoughGround(source: GridSource): GridSource {
   for (let disc = 0; disc < costs.length / ROUGH.cellsEach; disc++) {
     const [centreX, centreY] = [Math.floor(random() * width), Math.floor(random() * height)];
     const radius = ROUGH.leastRadius + Math.floor(random() * ROUGH.radiusRange);
-    const cost = 2 + Math.floor(random() * (ROUGH.dearestCost - 1));
+    const cost = 2 + Math.floor(random() * (ROUGH.maxCost - 1));
     for (let y = Math.max(0, centreY - radius); y <= Math.min(height - 1, centreY + radius); y++) {
       for (let x = Math.max(0, centreX - radius); x <= Math.min(width - 1, centreX + radius); x++) {
         if (costs[y * width + x] !== WALL && Math.hypot(x - centreX, y - centreY) <= radius)

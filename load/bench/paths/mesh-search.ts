@@ -39,10 +39,10 @@ export async function benchMeshSearch(cases: readonly MeshCase[]): Promise<strin
     const surface = atMostSixSided(given);
     const map = new NavMap(BUILT_IN_CLASSES, [Infinity]);
     map.addLayer(0, buildMeshLayer(surface, { typeCosts: OWN_COSTS, radius: undefined, landmarkCount: MAX_LANDMARKS }));
-    const ground = new DynamicMap(map);
+    const dynamicMap = new DynamicMap(map);
     const peer = await detourPeer(surface);
-    const ours = oursOn(ground);
-    const queries = [...published, ...randomQueries(ground.terrain(0), QUERIES - published.length)];
+    const ours = oursOn(dynamicMap);
+    const queries = [...published, ...randomQueries(dynamicMap.terrain(0), QUERIES - published.length)];
     const [ourLengths, peerLengths] = [ours, peer.search].map((search) => completeLengths(search, queries));
     for (const [index, length] of ourLengths.entries()) {
       checkClose(
@@ -72,14 +72,14 @@ export async function benchMeshSearch(cases: readonly MeshCase[]): Promise<strin
       figure(published.length),
       ...[ourLengths, peerLengths].flatMap((found) => overOptimum(found, published)),
     ]);
-    edits.push([name, ...timeObstacles(ground).map(figure)]);
+    edits.push([name, ...timeObstacles(dynamicMap).map(figure)]);
     peer.free();
   }
   return [speeds, lengths, edits].map(table).join('\n\n');
 }
 
 /** The job that a worker runs for `paths.find`, from the ends as given to the points of every path. */
-function oursOn(ground: DynamicMap): Search {
+function oursOn(dynamicMap: DynamicMap): Search {
   return (queries) => {
     const packed = Float64Array.from(queries.flatMap(({ from, to }) => [...from, 0, ...to, 0]));
     const options = { radius: 0, snap: 1, smoothing: 'funnel', partial: false } as const;
@@ -88,7 +88,7 @@ function oursOn(ground: DynamicMap): Search {
       ({ answers } = answerQueries({
         kind: 'query',
         question: 'path',
-        view: ground.view(0),
+        view: dynamicMap.view(0),
         options,
         queries: packed,
         seed: 0,
@@ -139,12 +139,12 @@ function overOptimum(found: readonly number[], published: readonly CellQuery[]):
 }
 
 /** Until the new version is ready for a search. The obstacles stay, so later ones meet earlier ones. */
-function timeObstacles(ground: DynamicMap): number[] {
-  const times = randomQueries(ground.terrain(0), OBSTACLES).map(({ from: [x, y] }, id) => {
+function timeObstacles(dynamicMap: DynamicMap): number[] {
+  const times = randomQueries(dynamicMap.terrain(0), OBSTACLES).map(({ from: [x, y] }, id) => {
     const corners = [x, y, x + OBSTACLE_SIDE, y, x + OBSTACLE_SIDE, y + OBSTACLE_SIDE, x, y + OBSTACLE_SIDE];
     return milliseconds(() => {
-      ground.add({ id, shape: { kind: 'polygon', corners }, cost: WALL, classes: 1 });
-      ground.view(0);
+      dynamicMap.add({ id, shape: { kind: 'polygon', corners }, cost: WALL, classes: 1 });
+      dynamicMap.view(0);
     });
   });
   return [median(times), percentiles(times, [0.99])[0]];

@@ -74,12 +74,12 @@ export function bakeTile(
   const heights = new TrueHeights(level, tile, ownFloors);
   const [corners, steps] = [cornersInCells(level, tile, base), new Steps(level, heights, base)];
   const { polygons, faults } = runRecast({ corners, areas, layerCount, steps }, settings);
-  const toSpot = ([column, height, row]: Triple): Triple =>
-    heights.spotUnder(column, row, base + height * level.settings.cellSize);
+  const toPosition = ([column, height, row]: Triple): Triple =>
+    heights.positionUnder(column, row, base + height * level.settings.cellSize);
   return {
     polygons: polygons.map(({ area, corners, detail }) => ({
-      corners: corners.map(toSpot),
-      detail: detail.map(toSpot),
+      corners: corners.map(toPosition),
+      detail: detail.map(toPosition),
       cost: Math.floor(kinds[area - 1] / LABELS_PER_COST),
       type: kinds[area - 1] % LABELS_PER_COST,
     })),

@@ -37,7 +37,7 @@ export async function bakeSurface(
     types: Uint8Array.from(types),
     relief,
     climb: level.settings.climb,
-    describe: (x, y, height) => describeSpot(level, x, y, height),
+    describe: (x, y, height) => describePosition(level, x, y, height),
   });
   const surface = withoutSmallIslands(joined.surface, level.settings.minIslandArea);
   const isEmpty = surface.costs.length === 0;
@@ -81,10 +81,10 @@ function describeTile(level: Level, { column, row, triangles }: Tile): string {
   const { cellSize, tileCells } = level.settings;
   const height = level.vertices[3 * level.triangles[3 * triangles[0]] + 2];
   const [x, y] = [column, row].map((cell) => (cell + tileCells / 2) * cellSize);
-  return `the tile round ${describeSpot(level, x, y, height)}`;
+  return `the tile round ${describePosition(level, x, y, height)}`;
 }
 
-function describeSpot({ transform }: Level, ...vector: [number, number, number]): string {
-  const point = toGamePoint(transform, vector, 0);
+function describePosition({ transform }: Level, ...position: [number, number, number]): string {
+  const point = toGamePoint(transform, position, 0);
   return `(${point.map((value) => Number(value.toFixed(3))).join(', ')})`;
 }

@@ -14,7 +14,7 @@ export interface VoxelSettings {
   /** The thickness of a layer, in cells. */
   readonly layerCells: number;
   readonly bodyLayers: number;
-  /** A drop of this many is taken as a step without a closer look. */
+  /** A drop of this many is taken as a step without a closer check. */
   readonly climbLayers: number;
   /** The most that a step within `climb` can span. */
   readonly riserLayers: number;

@@ -25,9 +25,9 @@ export class ReliefBuilder {
     this.firstRelief.push(this.relief.length / RELIEF_TRIANGLE_SIZE);
   }
 
-  finish(placeOf: (face: number) => string): { soup: Soup; relief: Relief } {
+  finish(locationOf: (face: number) => string): { soup: Soup; relief: Relief } {
     return {
-      soup: this.faces.finish(placeOf),
+      soup: this.faces.finish(locationOf),
       relief: { firstRelief: Int32Array.from(this.firstRelief), relief: Float64Array.from(this.relief) },
     };
   }

@@ -29,14 +29,14 @@ export class SoupBuilder {
     this.groups.push(group);
   }
 
-  finish(placeOf: (face: number) => string): Soup {
+  finish(locationOf: (face: number) => string): Soup {
     return {
       vertices: Float64Array.from(this.vertices),
       firstCorners: Int32Array.from(this.firstCorners),
       corners: Int32Array.from(this.corners),
       groups: Int32Array.from(this.groups),
       groupNames: [...this.groupsByName.keys()],
-      placeOf,
+      locationOf,
     };
   }
 }

@@ -39,7 +39,7 @@ export class TrueHeights {
   }
 
   /** The position on the floor under a voxel's top, which is given in cells from the tile's corner and by its height. */
-  spotUnder(column: number, row: number, top: number): Triple {
+  positionUnder(column: number, row: number, top: number): Triple {
     const { cellSize, cellHeight, climb, bodyHeight } = this.level.settings;
     // A corner takes the highest of the voxels round it, which may be a step or a ramp's rise above its own floor.
     const lowest = top - Math.max(climb, 2 * risePerCell(this.level.settings)) - 2 * cellHeight;

@@ -3,7 +3,7 @@ import { CallError, quote } from '../../core/errors.js';
 import { WALL } from '../../nav/obstacles/obstacle.js';
 import { Canvas, type Paint, type Palette } from './canvas.js';
 import type { GridOptions, GridRead } from './grid-read.js';
-import { greyOf, type Picture, placeOfPixel, readPng } from './png.js';
+import { describePixel, greyOf, type Picture, readPng } from './png.js';
 import { groundOfCost, type Legend, SOLID } from './text/letter-grid.js';
 
 const TRANSPARENT = -1;
@@ -51,7 +51,10 @@ function coloursOf(picture: Picture, walls: GridOptions['walls']): Int32Array {
     const at = 4 * pixel;
     if (samples[at + 3] === full) return (level(at) << 16) | (level(at + 1) << 8) | level(at + 2);
     if (samples[at + 3] === 0) return TRANSPARENT;
-    throw new CallError('badMap', `the pixel ${placeOfPixel(picture, pixel)} is partly transparent; flatten the image`);
+    throw new CallError(
+      'badMap',
+      `the pixel ${describePixel(picture, pixel)} is partly transparent; flatten the image`,
+    );
   });
 }
 
@@ -70,7 +73,7 @@ function hasPlainCosts(picture: Picture, walls: GridOptions['walls']): boolean {
   if (small < large || (walls === 'black' && white > 0)) return false;
   throw new CallError(
     'badMap',
-    `most of the image is costs of 1 to 255 in 16 bits, but the pixel ${placeOfPixel(picture, firstLarge >> 2)} is ${samples[firstLarge]}; correct it, or save the image with 8 bits`,
+    `most of the image is costs of 1 to 255 in 16 bits, but the pixel ${describePixel(picture, firstLarge >> 2)} is ${samples[firstLarge]}; correct it, or save the image with 8 bits`,
   );
 }
 
@@ -85,7 +88,7 @@ function findGreys(picture: Picture, colours: Int32Array, paints: ReadonlyMap<nu
       const key = `"#${colour.toString(16).padStart(6, '0')}"`;
       throw new CallError(
         'badMap',
-        `the pixel ${placeOfPixel(picture, pixel)} is ${key}, which is not a grey; add it to legend`,
+        `the pixel ${describePixel(picture, pixel)} is ${key}, which is not a grey; add it to legend`,
       );
     }
     colours[pixel] = grey * GREY;

@@ -7,7 +7,7 @@ import { WALL } from '../../nav/obstacles/obstacle.js';
 import { turning } from './affine.js';
 import { Canvas } from './canvas.js';
 import type { GridOptions, GridRead } from './grid-read.js';
-import { greyOf, type Picture, placeOfPixel, readPng } from './png.js';
+import { describePixel, greyOf, type Picture, readPng } from './png.js';
 import { SOLID } from './text/letter-grid.js';
 
 type Heights = NonNullable<GridOptions['heights']>;
@@ -54,7 +54,7 @@ function levelsOf(picture: Picture): Int32Array {
     if (grey !== undefined) return grey;
     throw new CallError(
       'badMap',
-      `the pixel ${placeOfPixel(picture, pixel)} has a colour, and a height map has only greys`,
+      `the pixel ${describePixel(picture, pixel)} has a colour, and a height map has only greys`,
     );
   });
 }

@@ -60,7 +60,7 @@ export function greyOf(red: number, green: number, blue: number, full: number): 
   return most - least <= (MAX_GREY_SPREAD * full) / 0xff ? red + green + blue - least - most : undefined;
 }
 
-export function placeOfPixel({ width }: Picture, pixel: number): string {
+export function describePixel({ width }: Picture, pixel: number): string {
   return `in row ${Math.floor(pixel / width)} at x = ${pixel % width}`;
 }
 

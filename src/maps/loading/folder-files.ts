@@ -35,7 +35,7 @@ export function listMapFolder({ maps, files }: MapFiles, folder: string): string
     const path = resolve(maps, folder);
     return isInside(resolve(maps), path) ? readdirSync(path).map((name) => posix.join(folder, name)) : [];
   } catch {
-    // A folder on the way to a map may let the server pass and not look.
+    // A folder on the way to a map may let the server pass through it and not list it.
     return [];
   }
 }

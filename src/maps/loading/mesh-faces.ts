@@ -3,12 +3,12 @@ import { CallError, listNames, quote } from '../../core/errors.js';
 import type { MapTransform } from '../../nav/map-transform.js';
 import type { Soup } from '../../nav/mesh/soup.js';
 import type { SurfaceOptions } from '../../nav/surface/build-surface.js';
-import { packRings } from '../../nav/surface/patchwork.js';
+import { packRings } from '../../nav/surface/draft-mesh.js';
 import { GROUND, withBuiltInTypes } from '../formats/text/letter-grid.js';
 import { readPolyanya } from '../formats/text/polyanya.js';
 import { pathBeside, referredFiles, sourceName } from './map-file.js';
 import { formatOf } from './map-format.js';
-import { frameAround, packPoints, spotsIn } from './mesh-transform.js';
+import { packPoints, toMapPositions, transformAround } from './mesh-transform.js';
 import type { LoadParams, LoadSettings } from './read-map.js';
 
 export interface MeshFaces extends Pick<SurfaceOptions, 'costs' | 'types' | 'relief' | 'climb' | 'barriers'> {
@@ -29,7 +29,7 @@ export function inlineFaces(mesh: InlineMesh, params: LoadParams): MeshFaces {
     ...packRings(polygons),
     groups: new Int32Array(polygons.length),
     groupNames: [''],
-    placeOf: (face) => `mesh.polygons[${face}]`,
+    locationOf: (face) => `mesh.polygons[${face}]`,
   };
   const faces = placeFaces(soup, vertices[0].length === 3 ? (params.up ?? 'y') : undefined, params);
   const typeNames = withBuiltInTypes(mesh.types ?? []);
@@ -77,7 +77,10 @@ export async function recastFaces(bytes: Uint8Array, params: LoadParams): Promis
   const { soup, relief, climb, warnings } = await readRecastExport(bytes);
   const { scale = 1 } = params;
   const faces = placeFaces(soup, 'y', params);
-  const placedRelief = { firstRelief: relief.firstRelief, relief: spotsIn(faces.transform, relief.relief, scale) };
+  const placedRelief = {
+    firstRelief: relief.firstRelief,
+    relief: toMapPositions(faces.transform, relief.relief, scale),
+  };
   return { ...faces, relief: placedRelief, climb: climb * scale, warnings };
 }
 
@@ -87,9 +90,9 @@ function placeFaces(soup: Soup, up: MapTransform['up'], { scale, areas = {} }: L
   const groupAreas = soup.groupNames.map((name) => given.get(name) ?? GROUND);
   const typeNames = withBuiltInTypes(groupAreas.map(({ type }) => type));
   const groupTypes = groupAreas.map(({ type }) => typeNames.indexOf(type));
-  const transform = frameAround(soup.vertices, up, scale);
+  const transform = transformAround(soup.vertices, up, scale);
   return {
-    soup: { ...soup, vertices: spotsIn(transform, soup.vertices, scale) },
+    soup: { ...soup, vertices: toMapPositions(transform, soup.vertices, scale) },
     transform,
     typeNames,
     costs: Uint8Array.from(soup.groups, (group) => groupAreas[group].cost),

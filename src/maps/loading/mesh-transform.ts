@@ -12,7 +12,7 @@ const ORIGIN_STEP = 1000;
 const SHOWN_STEPS_PER_UNIT = 1000;
 
 /** `points` has three numbers a point, of which a flat map, with no `up`, uses the first two. */
-export function frameAround(points: Float64Array, up: MapTransform['up'], scale = 1): MapTransform {
+export function transformAround(points: Float64Array, up: MapTransform['up'], scale = 1): MapTransform {
   const origin = (up ? [0, 1, 2] : [0, 1]).map((axis) => {
     let [least, most] = [Infinity, -Infinity];
     for (let at = axis; at < points.length; at += VECTOR_SIZE) {
@@ -29,16 +29,16 @@ export function frameAround(points: Float64Array, up: MapTransform['up'], scale 
   return up ? { origin, scale: 1, up } : { origin, scale: 1 };
 }
 
-export function spotsIn(transform: MapTransform, points: Float64Array, scale = 1): Float64Array {
-  const vectors = new Float64Array(points.length);
-  const vector = new Vector3();
+export function toMapPositions(transform: MapTransform, points: Float64Array, scale = 1): Float64Array {
+  const positions = new Float64Array(points.length);
+  const position = new Vector3();
   for (let at = 0; at < points.length; at += VECTOR_SIZE) {
-    toMapSpace(transform, [points[at] * scale, points[at + 1] * scale, points[at + 2] * scale], vector).write(
-      vectors,
+    toMapSpace(transform, [points[at] * scale, points[at + 1] * scale, points[at + 2] * scale], position).write(
+      positions,
       at,
     );
   }
-  return vectors;
+  return positions;
 }
 
 export function packPoints(points: readonly (readonly number[])[]): Float64Array {
@@ -50,5 +50,5 @@ export function packPoints(points: readonly (readonly number[])[]): Float64Array
 /** Words a position as the game's point. */
 export function describerFor(transform: MapTransform): (x: number, y: number, height: number) => string {
   const rounded = (value: number): number => Math.round(value * SHOWN_STEPS_PER_UNIT) / SHOWN_STEPS_PER_UNIT;
-  return (...vector) => `[${toGamePoint(transform, vector, 0).map(rounded).join(', ')}]`;
+  return (...position) => `[${toGamePoint(transform, position, 0).map(rounded).join(', ')}]`;
 }

@@ -7,16 +7,16 @@ import { ONE_CELL_RADIUS, surfaceOfHexes } from '../../nav/hex/hex-surface.js';
 import type { MapTransform } from '../../nav/map-transform.js';
 import type { Surface } from '../../nav/mesh/surface.js';
 import { type BuiltSurface, buildSurface } from '../../nav/surface/build-surface.js';
+import type { PolygonStyle } from '../../nav/surface/draft-mesh.js';
 import { surfaceOfGrid } from '../../nav/surface/grid-surface.js';
 import type { FlatGround } from '../../nav/surface/outline-surface.js';
-import type { PolygonStyle } from '../../nav/surface/patchwork.js';
 import { bakeSettings } from '../../protocol/bake.js';
 import type { Level, OnProgress } from '../baking/bake.js';
 import { withBuiltInTypes } from '../formats/text/letter-grid.js';
 import { checkSourceOptions, kindOf } from './load-options.js';
 import { sourceBytes } from './map-file.js';
 import { inlineFaces, type MeshFaces, modelFaces, polyanyaFaces, recastFaces } from './mesh-faces.js';
-import { describerFor, frameAround, packPoints } from './mesh-transform.js';
+import { describerFor, packPoints, transformAround } from './mesh-transform.js';
 import type { LoadParams, LoadSettings } from './read-map.js';
 
 /** A size class of a stored map, or the refusal that building it met. */
@@ -131,7 +131,7 @@ async function fromOutline(given: NonNullable<LoadParams['outline']>, params: Lo
   const { uniteOutlines } = await import('../../nav/surface/outline-surface.js');
   const { weld = DEFAULT_WELD, polygons = 'convex' } = params;
   const list = [given].flat();
-  const transform = frameAround(packPoints(list.flatMap(({ boundary }) => boundary)), undefined);
+  const transform = transformAround(packPoints(list.flatMap(({ boundary }) => boundary)), undefined);
   const place = (loop: number[][]): number[][] =>
     loop.map(([x, y]) => [x - transform.origin[0], y - transform.origin[1]]);
   const outlines = list.map(({ boundary, holes = [] }, index) => ({

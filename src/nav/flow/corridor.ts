@@ -17,11 +17,11 @@ export interface Corridor {
    */
   readonly sectors: Int32Array;
   /**
-   * For each entry of `sectors`, a word for each of its 32 rows, with bit x set where the cell lies off the group's lane.
-   * Such a cell counts as `OFF_LANE_COST` times its cost. Empty if the group keeps to no lane.
+   * For each entry of `sectors`, a word for each of its 32 rows, with bit x set where the cell lies off the group's band.
+   * Such a cell counts as `OFF_BAND_COST` times its cost. Empty if the group keeps to no band. Snapshots store it by this name.
    */
   readonly offLane: Int32Array;
 }
 
 /** Enough that a group passes an obstacle on one side, and little enough that it still spreads out in a jam. */
-export const OFF_LANE_COST = 1.5;
+export const OFF_BAND_COST = 1.5;

@@ -7,7 +7,7 @@ export const STEP_PARTS = 8;
 
 /** Cells in one bucket come out newest first, which adds under 1% to a cost. */
 const BUCKETS_PER_CELL = 8;
-/** More than the dearest step spans, so that the front never laps itself. */
+/** More than the costliest step spans, so that the front never laps itself. */
 const RING = 4096;
 const RING_MASK = RING - 1;
 const PER_PART = 1 / STEP_PARTS;
@@ -18,11 +18,11 @@ const NONE = 0;
  * Over ground of one cost its other upwind neighbour has a value by then, since that one's lowest came out earlier.
  * The grid's outermost cells must have no step. Nothing passes a corner, since only the four sides are consulted.
  */
-export class Wave {
+export class FastMarcher {
   readonly stride: number;
   /** Infinity until the cell is settled. */
   readonly values: Float32Array;
-  /** Zero where the wave may not enter, and negated once the cell is settled. */
+  /** Zero where the front may not enter, and negated once the cell is settled. */
   readonly steps: Int16Array;
   /** From a cell to its neighbour in each straight direction. */
   private readonly sides: Int32Array;
@@ -52,7 +52,7 @@ export class Wave {
     return this.queued === 0 && this.nextSource === this.sourceCount;
   }
 
-  /** Forgets the last wave, which must be spent. The caller then writes the steps, and the values that it knows. */
+  /** Forgets the last front, which must be spent. The caller then writes the steps, and the values that it knows. */
   reset(cheapestCost: number): void {
     this.values.fill(Infinity);
     this.bucketsPerCost = BUCKETS_PER_CELL / cheapestCost;
@@ -60,7 +60,7 @@ export class Wave {
     this.nextSource = 0;
   }
 
-  /** The wave will spread from a cell that was given a value and has no step. */
+  /** The front will spread from a cell that was given a value and has no step. */
   addSource(cell: number): void {
     const { values } = this;
     if (this.sourceCount === this.sources.length) this.sources = grown(this.sources);

@@ -1,4 +1,4 @@
-// A directory is a field as other threads see it: a header, then a hash table from a sector's place to its tile.
+// A directory is a field as other threads see it: a header, then a hash table from a sector's key to its tile.
 import type { FlowTarget } from './corridor.js';
 import { VALUE_PARTS } from './tile-layout.js';
 import { NO_ADDRESS, slabOf, wordOf } from './tile-memory.js';
@@ -14,24 +14,24 @@ export const TARGET_Y = 6;
 export const HEADER_WORDS = 8;
 
 // A slot, in words. The offset is a double, in whole costs.
-export const SLOT_PLACE = 0;
+export const SLOT_KEY = 0;
 export const SLOT_TILE = 1;
 export const SLOT_OFFSET = 2;
 export const SLOT_WORDS = 4;
 
-const FEWEST_SLOTS = 16;
+const MIN_SLOTS = 16;
 
-/** What a field is for, apart from its tiles. */
-export interface FieldPurpose {
+/** What defines a field, apart from its tiles. */
+export interface FieldSpec {
   readonly target: FlowTarget;
   /** Of the layer. */
   readonly shift: number;
   readonly cheapestCost: number;
 }
 
-/** Where the probing for a place starts, before the mask. */
-export function slotOfPlace(place: number): number {
-  return Math.imul(place, 0x2c1b_3c6d) >>> 16;
+/** Where the probing for a sector key starts, before the mask. */
+export function slotOfKey(sectorKey: number): number {
+  return Math.imul(sectorKey, 0x2c1b_3c6d) >>> 16;
 }
 
 export class Directory {
@@ -42,8 +42,8 @@ export class Directory {
   private readonly words: Int32Array;
   private readonly doubles: Float64Array;
 
-  constructor(store: TileStore, { target, shift, cheapestCost }: FieldPurpose, tileCount: number) {
-    let slots = FEWEST_SLOTS;
+  constructor(store: TileStore, { target, shift, cheapestCost }: FieldSpec, tileCount: number) {
+    let slots = MIN_SLOTS;
     while (slots < 2 * tileCount) slots *= 2;
     const length = HEADER_WORDS + slots * SLOT_WORDS;
     this.store = store;
@@ -60,12 +60,12 @@ export class Directory {
     this.doubles[TARGET_Y / 2] = target.y;
   }
 
-  set(place: number, { tile, offset }: Placement): void {
+  set(sectorKey: number, { tile, offset }: Placement): void {
     const { words } = this;
-    for (let slot = slotOfPlace(place); ; slot++) {
+    for (let slot = slotOfKey(sectorKey); ; slot++) {
       const at = HEADER_WORDS + (slot & words[SLOT_MASK]) * SLOT_WORDS;
-      if (words[at + SLOT_TILE] !== NO_ADDRESS && words[at + SLOT_PLACE] !== place) continue;
-      words[at + SLOT_PLACE] = place;
+      if (words[at + SLOT_TILE] !== NO_ADDRESS && words[at + SLOT_KEY] !== sectorKey) continue;
+      words[at + SLOT_KEY] = sectorKey;
       words[at + SLOT_TILE] = tile;
       this.doubles[(at + SLOT_OFFSET) / 2] = offset / VALUE_PARTS;
       return;

@@ -8,27 +8,27 @@ import { hasAnyBit, OPPOSITE_SIDE, type Placement, type Placements, recipeOf } f
 
 const STEPS = Array.from({ length: FIRST_DIAGONAL }, (_, side) => packCell(STEP_X[side], STEP_Y[side]));
 
-/** Lifts or lowers the tiles behind those rebuilt, whole, so that every step across a border goes downhill. Returns the places changed. */
+/** Lifts or lowers the tiles behind those rebuilt, whole, so that every step across a border goes downhill. Returns the keys of the sectors changed. */
 export function levelFrom(view: TileView, placements: Placements, rebuilt: readonly number[]): Set<number> {
   const changed = new Set(rebuilt);
-  for (const [place, placement] of placements) {
-    if (!changed.has(place) && !STEPS.some((step) => changed.has(place + step))) continue;
-    const offset = leastOffset(view, placements, place, placement);
+  for (const [sectorKey, placement] of placements) {
+    if (!changed.has(sectorKey) && !STEPS.some((step) => changed.has(sectorKey + step))) continue;
+    const offset = leastOffset(view, placements, sectorKey, placement);
     if (offset === placement.offset) continue;
-    placements.set(place, { ...placement, offset });
-    changed.add(place);
+    placements.set(sectorKey, { ...placement, offset });
+    changed.add(sectorKey);
   }
   return changed;
 }
 
 /** The least at which no seed is below the cell that it stands for. */
-function leastOffset(view: TileView, placements: Placements, place: number, { tile, offset }: Placement): number {
+function leastOffset(view: TileView, placements: Placements, sectorKey: number, { tile, offset }: Placement): number {
   const words = recipeOf(view, tile);
   // The cells of an area must have nothing to go.
   if (words[HAS_SIGHT] === 0 && hasAnyBit(words.subarray(SOURCES, SOURCES + SECTOR_SIDE))) return offset;
   let least = -Infinity;
   for (const [side, step] of STEPS.entries()) {
-    const neighbour = placements.get(place + step);
+    const neighbour = placements.get(sectorKey + step);
     if (neighbour === undefined) continue;
     for (let at = side * SECTOR_SIDE; at < (side + 1) * SECTOR_SIDE; at++) {
       const value = words[SEEDS + at] < 0 ? NO_VALUE : valueAt(view, neighbour.tile, BORDER[at ^ OPPOSITE_SIDE]);

@@ -1,7 +1,7 @@
 import { GridTerrain, type GridView } from '../grid/grid-terrain.js';
 import type { Corridor, FlowTarget } from './corridor.js';
 import { FlowField } from './field.js';
-import { placesOf, type TileJob, type TileResult } from './tile-job.js';
+import { sectorKeysOf, type TileJob, type TileResult } from './tile-job.js';
 import { FLOW_TILE_WORDS } from './tile-layout.js';
 import type { Placements } from './tile-recipe.js';
 import type { TileCounts, TileStore } from './tile-store.js';
@@ -25,14 +25,14 @@ export class FieldOrder {
     const release = this.end();
     const placements: Placements = new Map();
     const replaced: number[] = [];
-    const places = placesOf(job);
-    for (let entry = 0; entry < places.length; entry++) {
-      const earlier = placements.get(places[entry]);
+    const sectorKeys = sectorKeysOf(job);
+    for (let entry = 0; entry < sectorKeys.length; entry++) {
+      const earlier = placements.get(sectorKeys[entry]);
       const tile = store.adopt(tiles[entry], job.spares[entry], counts);
-      placements.set(places[entry], { tile, offset: offsets[entry], isCircular: false });
+      placements.set(sectorKeys[entry], { tile, offset: offsets[entry], isCircular: false });
       if (earlier === undefined) continue;
       replaced.push(earlier.tile);
-      markCircular(placements, places.subarray(places.indexOf(places[entry]), entry));
+      markCircular(placements, sectorKeys.subarray(sectorKeys.indexOf(sectorKeys[entry]), entry));
     }
     release();
     for (const tile of replaced) store.unpin(tile, counts);
@@ -54,9 +54,9 @@ export class FieldOrder {
 }
 
 /** Between a sector's first building and its next, any tile may both lead into it and be led to from it. */
-function markCircular(placements: Placements, places: Int32Array): void {
-  for (const place of places) {
-    const placement = placements.get(place);
+function markCircular(placements: Placements, sectorKeys: Int32Array): void {
+  for (const sectorKey of sectorKeys) {
+    const placement = placements.get(sectorKey);
     if (placement) placement.isCircular = true;
   }
 }

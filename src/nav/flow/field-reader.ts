@@ -10,7 +10,7 @@ import * as memory from './tile-memory.js';
 // V8 folds a module's own constants into its code, and not imported ones.
 const { HEADING_LENGTH, headingX, headingY } = heading;
 const { COST_IN_SIGHT, HEADER_WORDS, SHIFT, SLOT_MASK, TARGET_X, TARGET_Y } = directory;
-const { SLOT_OFFSET, SLOT_PLACE, SLOT_TILE, SLOT_WORDS, slotOfPlace } = directory;
+const { SLOT_OFFSET, SLOT_KEY, SLOT_TILE, SLOT_WORDS, slotOfKey } = directory;
 const { CELLS, IN_SIGHT, IS_WALL, NO_VALUE, RIMMED, STEP_SHIFT } = layout;
 const { NO_ADDRESS, SLAB_SHIFT } = memory;
 const WORD_MASK = memory.SLAB_WORDS - 1;
@@ -19,7 +19,7 @@ const CELL_BITS = SECTOR_SHIFT;
 const PER_VALUE_PART = 1 / layout.VALUE_PARTS;
 const PER_STEP_AND_HEADING = 1 / (STEP_PARTS * HEADING_LENGTH);
 
-/** Headings over 60 degrees apart belong to different ways, as on the two sides of a ridge, and are not blended. */
+/** Headings over 60 degrees apart belong to different paths, as on the two sides of a ridge, and are not blended. */
 const MIN_AGREEMENT = (HEADING_LENGTH * HEADING_LENGTH) >> 1;
 /** A body rounds a corner by making for this far from the centre, just inside the next cell. */
 const GATE = 0.55;
@@ -44,12 +44,12 @@ export class FieldReader {
   }
 
   /** Returns false where the field has no tile, or no way. */
-  sample(address: number, vector: Vector3): boolean {
+  sample(address: number, position: Vector3): boolean {
     const words = this.slabs[address >> SLAB_SHIFT];
     const doubles = this.doubleSlabs[address >> SLAB_SHIFT];
     const header = address & WORD_MASK;
-    const x = vector.x - doubles[(header + SHIFT) >> 1];
-    const y = vector.y - doubles[(header + SHIFT) >> 1];
+    const x = position.x - doubles[(header + SHIFT) >> 1];
+    const y = position.y - doubles[(header + SHIFT) >> 1];
     const column = x | 0;
     const row = y | 0;
     const slot = findSlot(words, header, ((row >> CELL_BITS) << 16) + (column >> CELL_BITS));
@@ -71,8 +71,8 @@ export class FieldReader {
     const diagonal = slab[at + 1 + 2 * sideX + 2 * RIMMED * sideY];
 
     if ((own & IN_SIGHT) !== 0) {
-      this.directionX = doubles[(header + TARGET_X) >> 1] - vector.x;
-      this.directionY = doubles[(header + TARGET_Y) >> 1] - vector.y;
+      this.directionX = doubles[(header + TARGET_X) >> 1] - position.x;
+      this.directionY = doubles[(header + TARGET_Y) >> 1] - position.y;
       this.remaining = lengthOf(this.directionX, this.directionY) * words[header + COST_IN_SIGHT];
     } else {
       const gained = (headingX(own) * this.fromCentreX + headingY(own) * this.fromCentreY) * (own >>> STEP_SHIFT);
@@ -116,15 +116,15 @@ export class FieldReader {
   }
 }
 
-/** The slot that holds a place, or an empty one. */
-function findSlot(words: Int32Array, header: number, place: number): number {
-  for (let probe = slotOfPlace(place); ; probe++) {
+/** The slot that holds a sector key, or an empty one. */
+function findSlot(words: Int32Array, header: number, sectorKey: number): number {
+  for (let probe = slotOfKey(sectorKey); ; probe++) {
     const slot = header + HEADER_WORDS + (probe & words[header + SLOT_MASK]) * SLOT_WORDS;
-    if (words[slot + SLOT_PLACE] === place || words[slot + SLOT_TILE] === NO_ADDRESS) return slot;
+    if (words[slot + SLOT_KEY] === sectorKey || words[slot + SLOT_TILE] === NO_ADDRESS) return slot;
   }
 }
 
-/** 1 if two guides may be blended, and otherwise 0. Walls, the rim and goals have no heading, so they never may. */
+/** 1 if two direction words may be blended, and otherwise 0. Walls, the rim and goals have no heading, so they never may. */
 function agreement(own: number, other: number): number {
   const dot = Math.imul(headingX(own), headingX(other)) + Math.imul(headingY(own), headingY(other));
   return (MIN_AGREEMENT - dot) >>> 31;

@@ -4,13 +4,13 @@ import { LIMITS } from '../../core/limits.js';
 import { bytesOf, savedCount } from '../../core/saved.js';
 import { sectorsAcross } from '../grid/tile.js';
 import { savedShape, WALL } from '../obstacles/obstacle.js';
-import type { FieldPurpose } from './field-directory.js';
+import type { FieldSpec } from './field-directory.js';
 import { CHEAPEST_COST, HAS_COSTS, RECIPE_WORDS } from './tile-layout.js';
 import type { TileView } from './tile-memory.js';
 import { type Placements, type Recipe, recipeOf } from './tile-recipe.js';
 
 const RECIPE_BYTES = RECIPE_WORDS * Int32Array.BYTES_PER_ELEMENT;
-const LONGEST_RUN = 2 + 255;
+const MAX_RUN = 2 + 255;
 /** The sectors of the largest map. */
 const MAX_TILES = sectorsAcross(LIMITS.gridSide) * sectorsAcross(LIMITS.gridSide);
 
@@ -45,17 +45,17 @@ export const savedField = z.object({
 
 export type SavedField = z.output<typeof savedField>;
 
-export function saveField(view: TileView, purpose: FieldPurpose, placements: Placements): SavedField {
-  const tiles = Array.from(placements, ([place, { tile, offset, isCircular }]) => ({
-    place,
+export function saveField(view: TileView, spec: FieldSpec, placements: Placements): SavedField {
+  const tiles = Array.from(placements, ([sectorKey, { tile, offset, isCircular }]) => ({
+    place: sectorKey,
     offset,
     isCircular,
     recipe: pack(bytesOf(recipeOf(view, tile))),
   }));
   // Parsing puts the target's keys in one order, however it was made.
-  const target = savedTarget.parse(purpose.target);
+  const target = savedTarget.parse(spec.target);
   if (target.area === undefined) delete target.area;
-  return { target, shift: purpose.shift, cheapestCost: purpose.cheapestCost, tiles };
+  return { target, shift: spec.shift, cheapestCost: spec.cheapestCost, tiles };
 }
 
 /** Gives each saved tile while `recipe` holds its recipe and key. */
@@ -75,7 +75,7 @@ function pack(bytes: Uint8Array): Uint8Array {
   let length = 0;
   for (let at = 0; at < bytes.length; ) {
     let run = 1;
-    while (run < LONGEST_RUN && at + run < bytes.length && bytes[at + run] === bytes[at]) run++;
+    while (run < MAX_RUN && at + run < bytes.length && bytes[at + run] === bytes[at]) run++;
     scratch[length++] = bytes[at];
     if (run > 1) {
       scratch[length++] = bytes[at];
@@ -86,7 +86,7 @@ function pack(bytes: Uint8Array): Uint8Array {
   return scratch.slice(0, length);
 }
 
-/** Returns how many bytes there are, even if `out` has no room for them all. */
+/** Returns how many bytes there are, even if `out` is too short for them all. */
 function unpack(packed: Uint8Array, out: Uint8Array): number {
   let length = 0;
   for (let at = 0; at < packed.length; ) {

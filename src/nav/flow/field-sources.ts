@@ -1,4 +1,4 @@
-// The cells whose cost to go is known before any wave: those in sight of a point, or those inside an area.
+// The cells whose cost to go is known before any front: those in sight of a point, or those inside an area.
 import { cross, distanceToSegment, lengthOf } from '../../core/geometry.js';
 import { cellX, cellY, packCell } from '../grid/directions.js';
 import type { GridTerrain } from '../grid/grid-terrain.js';
@@ -10,7 +10,7 @@ import type { Recipe } from './tile-recipe.js';
 
 type Area = NonNullable<FlowTarget['area']>;
 
-export function placeOfCell(cell: number): number {
+export function sectorKeyOfCell(cell: number): number {
   return packCell(cellX(cell) >> SECTOR_SHIFT, cellY(cell) >> SECTOR_SHIFT);
 }
 
@@ -21,23 +21,23 @@ export function cellUnder({ shift }: GridTerrain, x: number, y: number): number 
 
 /** A target's sources in some sectors. They are found together, since sight is cast once for all. */
 export class Sources {
-  private readonly places: ArrayLike<number>;
+  private readonly sectorKeys: ArrayLike<number>;
   private readonly eye: number | undefined;
   private readonly masks: Int32Array;
 
-  constructor(terrain: GridTerrain, { x, y, area }: FlowTarget, places: ArrayLike<number>) {
+  constructor(terrain: GridTerrain, { x, y, area }: FlowTarget, sectorKeys: ArrayLike<number>) {
     const cell = cellUnder(terrain, x, y);
-    this.places = places;
+    this.sectorKeys = sectorKeys;
     this.eye = area ? undefined : cell;
     this.masks = area
-      ? markGoals(area, terrain.shift, cell, places)
-      : castSight(terrain.cells, terrain.cheapestCost, cell, places);
+      ? markGoals(area, terrain.shift, cell, sectorKeys)
+      : castSight(terrain.cells, terrain.cheapestCost, cell, sectorKeys);
   }
 
-  /** Gives a recipe those of one of the places. */
+  /** Gives a recipe those of one of the sectors. */
   writeTo(recipe: Recipe, index: number): void {
     for (let y = 0; y < SECTOR_SIDE; y++) recipe.sources[y] = this.masks[index * SECTOR_SIDE + y];
-    recipe.setEye(this.eye, this.places[index]);
+    recipe.setEye(this.eye, this.sectorKeys[index]);
   }
 
   areThoseOf(recipe: Recipe, index: number): boolean {
@@ -46,14 +46,15 @@ export class Sources {
 }
 
 /** The target's own cell is always a goal, since an area may be too small to hold any centre. */
-function markGoals({ shape, reach }: Area, shift: number, own: number, places: ArrayLike<number>): Int32Array {
-  const masks = new Int32Array(places.length * SECTOR_SIDE);
+function markGoals({ shape, reach }: Area, shift: number, own: number, sectorKeys: ArrayLike<number>): Int32Array {
+  const masks = new Int32Array(sectorKeys.length * SECTOR_SIDE);
   const { minX, minY, maxX, maxY } = boundsOf(shape);
-  for (let index = 0; index < places.length; index++) {
+  for (let index = 0; index < sectorKeys.length; index++) {
     const rows = index * SECTOR_SIDE;
-    if (places[index] === placeOfCell(own)) masks[rows + (cellY(own) & SECTOR_MASK)] = 1 << (cellX(own) & SECTOR_MASK);
-    const left = cellX(places[index]) * SECTOR_SIDE + 0.5 + shift;
-    const top = cellY(places[index]) * SECTOR_SIDE + 0.5 + shift;
+    if (sectorKeys[index] === sectorKeyOfCell(own))
+      masks[rows + (cellY(own) & SECTOR_MASK)] = 1 << (cellX(own) & SECTOR_MASK);
+    const left = cellX(sectorKeys[index]) * SECTOR_SIDE + 0.5 + shift;
+    const top = cellY(sectorKeys[index]) * SECTOR_SIDE + 0.5 + shift;
     const lastX = Math.min(SECTOR_MASK, maxX + reach - left);
     const lastY = Math.min(SECTOR_MASK, maxY + reach - top);
     for (let y = Math.max(0, Math.ceil(minY - reach - top)); y <= lastY; y++) {

@@ -3,11 +3,11 @@ import { cellX, cellY } from '../grid/directions.js';
 import type { GridTerrain } from '../grid/grid-terrain.js';
 import { SECTOR_MASK } from '../grid/tile.js';
 import type { FlowTarget } from './corridor.js';
-import { hasWorsened, mayShade, placesUnder } from './field-damage.js';
-import { Directory, type FieldPurpose } from './field-directory.js';
+import { hasWorsened, mayShade, sectorKeysUnder } from './field-damage.js';
+import { Directory, type FieldSpec } from './field-directory.js';
 import { levelFrom } from './field-levels.js';
 import { type SavedField, saveField, unpackTiles } from './field-saved.js';
-import { cellUnder, placeOfCell, Sources } from './field-sources.js';
+import { cellUnder, Sources, sectorKeyOfCell } from './field-sources.js';
 import { NO_VALUE, rimmedCell } from './tile-layout.js';
 import { valueAt } from './tile-memory.js';
 import { type Placement, type Placements, Recipe } from './tile-recipe.js';
@@ -24,21 +24,21 @@ export type Repair = 'untouched' | 'repaired' | 'broken';
  */
 export class FlowField {
   private readonly store: TileStore;
-  private readonly purpose: FieldPurpose;
+  private readonly spec: FieldSpec;
   private readonly placements: Placements;
   private directory: Directory | undefined;
   private saved: SavedField | undefined;
 
   /** It takes over a pin on each of the tiles. */
-  constructor(store: TileStore, purpose: FieldPurpose, placements: Placements) {
+  constructor(store: TileStore, spec: FieldSpec, placements: Placements) {
     this.store = store;
-    this.purpose = purpose;
+    this.spec = spec;
     this.placements = placements;
     this.publish();
   }
 
   get target(): FlowTarget {
-    return this.purpose.target;
+    return this.spec.target;
   }
 
   /** What a `FieldReader` samples it by. `extend` may change it. */
@@ -56,58 +56,58 @@ export class FlowField {
     const { store, placements } = this;
     if (!terrain.cells.isOpen(Math.floor(x - terrain.shift), Math.floor(y - terrain.shift))) return false;
     const cell = cellUnder(terrain, x, y);
-    const place = placeOfCell(cell);
+    const sectorKey = sectorKeyOfCell(cell);
     const within = rimmedCell(cellX(cell) & SECTOR_MASK, cellY(cell) & SECTOR_MASK);
-    const old = placements.get(place);
+    const old = placements.get(sectorKey);
     if (old && valueAt(store.view, old.tile, within) !== NO_VALUE) return true;
 
     // What has a value keeps its way, since the neighbours may be leading into it.
     if (old) recipe.load(store.view, old);
     else recipe.clear(terrain.cheapestCost);
-    recipe.readGround(terrain.cells, place);
-    recipe.takeSeeds(store.view, placements, place, old?.tile);
-    if (!old) new Sources(terrain, this.target, [place]).writeTo(recipe, 0);
-    const placement = this.cook(recipe, old !== undefined, counts);
+    recipe.readGround(terrain.cells, sectorKey);
+    recipe.takeSeeds(store.view, placements, sectorKey, old?.tile);
+    if (!old) new Sources(terrain, this.target, [sectorKey]).writeTo(recipe, 0);
+    const placement = this.obtainTile(recipe, old !== undefined, counts);
     const isReached = valueAt(store.view, placement.tile, within) !== NO_VALUE;
-    if (isReached) this.put(place, placement, counts);
+    if (isReached) this.put(sectorKey, placement, counts);
     else store.unpin(placement.tile, counts);
-    if (isReached && old) this.level([place]);
+    if (isReached && old) this.level([sectorKey]);
     return isReached;
   }
 
   /** Whether `repair` might have anything to do. */
   mayBeTouched(terrain: GridTerrain, box: Box): boolean {
-    const { store, purpose, placements } = this;
-    return placesUnder(terrain, box, placements).length > 0 || mayShade(store.view, purpose, box, placements);
+    const { store, spec, placements } = this;
+    return sectorKeysUnder(terrain, box, placements).length > 0 || mayShade(store.view, spec, box, placements);
   }
 
   /** Follows an obstacle's coming or going within `box`. Tiles keep their seeds, so no others are built again. */
   repair(terrain: GridTerrain, box: Box, counts: TileCounts): Repair {
     const { store, placements, target } = this;
-    const touched = placesUnder(terrain, box, placements);
-    const isShaded = mayShade(store.view, this.purpose, box, placements);
+    const touched = sectorKeysUnder(terrain, box, placements);
+    const isShaded = mayShade(store.view, this.spec, box, placements);
     if (touched.length === 0 && !isShaded) return 'untouched';
     const goal = cellUnder(terrain, target.x, target.y);
     if (!terrain.cells.isOpen(cellX(goal), cellY(goal))) return 'broken';
 
     // Sight is renewed everywhere or nowhere, or a tile that sees could lead into one that leads back to it.
-    const places = isShaded ? [...placements.keys()] : touched;
-    const sight = isShaded ? new Sources(terrain, target, places) : undefined;
+    const sectorKeys = isShaded ? [...placements.keys()] : touched;
+    const sight = isShaded ? new Sources(terrain, target, sectorKeys) : undefined;
     const rebuilt: number[] = [];
-    for (const [index, place] of places.entries()) {
-      const old = placements.get(place) as Placement;
+    for (const [index, sectorKey] of sectorKeys.entries()) {
+      const old = placements.get(sectorKey) as Placement;
       recipe.load(store.view, old);
-      if (!touched.includes(place) && sight?.areThoseOf(recipe, index)) continue;
-      recipe.readGround(terrain.cells, place);
+      if (!touched.includes(sectorKey) && sight?.areThoseOf(recipe, index)) continue;
+      recipe.readGround(terrain.cells, sectorKey);
       recipe.dropSeedsUnderWalls();
       sight?.writeTo(recipe, index);
       if (recipe.isThatOf(store.view, old.tile)) continue;
       const before = { ...old, offset: recipe.offset };
-      const fresh = this.cook(recipe, old.isCircular, counts);
+      const fresh = this.obtainTile(recipe, old.isCircular, counts);
       const isBroken = old.isCircular || hasWorsened(store.view, before, fresh, terrain.cheapestCost);
-      this.put(place, fresh, counts);
+      this.put(sectorKey, fresh, counts);
       if (isBroken) return 'broken';
-      rebuilt.push(place);
+      rebuilt.push(sectorKey);
     }
     if (rebuilt.length === 0) return 'untouched';
     this.level(rebuilt);
@@ -124,34 +124,34 @@ export class FlowField {
 
   /** It is kept until the field changes, and is never changed itself. */
   save(): SavedField {
-    this.saved ??= saveField(this.store.view, this.purpose, this.placements);
+    this.saved ??= saveField(this.store.view, this.spec, this.placements);
     return this.saved;
   }
 
-  private cook(recipe: Recipe, isCircular: boolean, counts: TileCounts): Placement {
+  private obtainTile(recipe: Recipe, isCircular: boolean, counts: TileCounts): Placement {
     recipe.seal();
     return { tile: this.store.obtain(recipe, counts), offset: recipe.offset, isCircular };
   }
 
-  private put(place: number, placement: Placement, counts: TileCounts): void {
-    const old = this.placements.get(place);
+  private put(sectorKey: number, placement: Placement, counts: TileCounts): void {
+    const old = this.placements.get(sectorKey);
     this.saved = undefined;
-    this.placements.set(place, placement);
+    this.placements.set(sectorKey, placement);
     if (old) this.store.unpin(old.tile, counts);
-    if (this.directory && this.tileCount <= this.directory.capacity) this.directory.set(place, placement);
+    if (this.directory && this.tileCount <= this.directory.capacity) this.directory.set(sectorKey, placement);
     else this.publish();
   }
 
   private level(rebuilt: readonly number[]): void {
     this.saved = undefined;
-    for (const place of levelFrom(this.store.view, this.placements, rebuilt))
-      this.directory?.set(place, this.placements.get(place) as Placement);
+    for (const sectorKey of levelFrom(this.store.view, this.placements, rebuilt))
+      this.directory?.set(sectorKey, this.placements.get(sectorKey) as Placement);
   }
 
   private publish(): void {
     this.directory?.release();
-    this.directory = new Directory(this.store, this.purpose, this.tileCount);
-    for (const [place, placement] of this.placements) this.directory.set(place, placement);
+    this.directory = new Directory(this.store, this.spec, this.tileCount);
+    for (const [sectorKey, placement] of this.placements) this.directory.set(sectorKey, placement);
   }
 }
 
@@ -162,8 +162,8 @@ export function restoreField(
   counts: TileCounts = { built: 0, reused: 0, evicted: 0 },
 ): FlowField {
   const placements: Placements = new Map();
-  for (const { place, offset, isCircular } of unpackTiles(saved, recipe)) {
-    placements.set(place, { tile: store.obtain(recipe, counts), offset, isCircular });
+  for (const { place: sectorKey, offset, isCircular } of unpackTiles(saved, recipe)) {
+    placements.set(sectorKey, { tile: store.obtain(recipe, counts), offset, isCircular });
   }
   const { target, shift, cheapestCost } = saved;
   return new FlowField(store, { target, shift, cheapestCost }, placements);

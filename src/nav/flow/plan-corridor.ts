@@ -1,4 +1,4 @@
-// A group's route: one trunk to the goal, and a branch to it from each patch of ground that holds members.
+// A group's route: the leader's path to the goal, and a branch to it from each patch of ground that holds members.
 
 import { distanceToSegment, lengthOf } from '../../core/geometry.js';
 import { NO_PATCH } from '../grid/cells.js';
@@ -9,20 +9,20 @@ import { SearchTree } from '../grid/search-tree.js';
 import { SECTOR_SIDE } from '../grid/tile.js';
 import { Polyline } from '../polyline.js';
 import { SearchBudget } from '../search-budget.js';
+import { Band } from './band.js';
 import type { Corridor } from './corridor.js';
-import { Lane } from './lane.js';
 import { SectorList } from './sector-list.js';
 
 export interface CorridorOptions {
   readonly keepTogether: boolean;
-  /** In cells. A group that keeps together has a lane if this is above 0 and under a sector's side. */
+  /** In cells. A group that keeps together has a band if this is above 0 and under a sector's side. */
   readonly laneHalfWidth: number;
 }
 
 /** A branch takes its own way by a whole search to the goal. Once those have reached this many nodes, the rest join early. */
-const OWN_WAY_NODES = 20_000;
-/** In cells beyond the lane's edge. From nearer than this, members should be drawn to the trunk's own lane. */
-const OWN_LANE_DISTANCE = SECTOR_SIDE;
+const OWN_PATH_NODES = 20_000;
+/** In cells beyond the band's edge. From nearer than this, members should be drawn to the leader's own band. */
+const OWN_BAND_DISTANCE = SECTOR_SIDE;
 
 const tree = new SearchTree();
 const portalSearch = new PortalSearch(tree);
@@ -30,25 +30,25 @@ const line = new Polyline();
 const branchLine = new Polyline();
 
 /**
- * `trunk` may be that of a wider body. `sources` has the x and y of a place in each patch that holds members, all on
- * the trunk's island. Earlier ones shape the branches that later ones join.
+ * `leaderPath` may be that of a wider body. `sources` has the x and y of a position in each patch that holds members, all on
+ * its island. Earlier ones shape the branches that later ones join.
  */
 export function planCorridor(
   terrain: GridTerrain,
-  trunk: Polyline,
+  leaderPath: Polyline,
   sources: Float64Array,
   { keepTogether, laneHalfWidth }: CorridorOptions,
 ): Corridor {
   line.clear();
-  for (let point = 0; point < trunk.count; point++)
-    line.push(trunk.x(point) - terrain.shift, trunk.y(point) - terrain.shift, 0);
+  for (let point = 0; point < leaderPath.count; point++)
+    line.push(leaderPath.x(point) - terrain.shift, leaderPath.y(point) - terrain.shift, 0);
   const list = new SectorList(terrain.cells);
-  list.addTrunk(line);
+  list.addLeaderPath(line);
   const branches = addBranches(line, terrain, list, sources, keepTogether);
-  const hasLane = keepTogether && laneHalfWidth > 0 && laneHalfWidth < SECTOR_SIDE;
+  const hasBand = keepTogether && laneHalfWidth > 0 && laneHalfWidth < SECTOR_SIDE;
   return {
     sectors: Int32Array.from(list.sectors),
-    offLane: hasLane ? markOffLane(line, terrain, list, branches, laneHalfWidth) : new Int32Array(0),
+    offLane: hasBand ? markOffBand(line, terrain, list, branches, laneHalfWidth) : new Int32Array(0),
   };
 }
 
@@ -63,39 +63,39 @@ function addBranches(
   const { cells, shift, view } = terrain;
   const goal = packCell(line.x(line.count - 1) | 0, line.y(line.count - 1) | 0);
   const branches: number[][] = [];
-  let nodesLeft = keepTogether ? 0 : OWN_WAY_NODES;
+  let nodesLeft = keepTogether ? 0 : OWN_PATH_NODES;
   for (let at = 0; at < sources.length; at += 2) {
     const patch = terrain.patchAt(sources[at], sources[at + 1]);
     if (patch === NO_PATCH || list.covered.has(patch)) continue;
     const start = packCell((sources[at] - shift) | 0, (sources[at + 1] - shift) | 0);
-    const takesOwnWay = nodesLeft > 0;
-    const branch = takesOwnWay
+    const takesOwnPath = nodesLeft > 0;
+    const branch = takesOwnPath
       ? list.untilCovered(portalSearch.run(view.layer, cells, start, goal, new SearchBudget()))
       : portalSearch.runUntilCovered(view.layer, cells, start, goal, list.covered);
-    if (takesOwnWay) nodesLeft -= tree.count;
+    if (takesOwnPath) nodesLeft -= tree.count;
     list.addBranch(branch);
     branches.push(branch);
   }
   return branches;
 }
 
-function markOffLane(
+function markOffBand(
   line: Polyline,
   { cells }: GridTerrain,
   list: SectorList,
   branches: readonly number[][],
   halfWidth: number,
 ): Int32Array {
-  const lane = new Lane(cells, list, halfWidth);
-  lane.follow(line);
+  const band = new Band(cells, list, halfWidth);
+  band.follow(line);
   for (const branch of branches) {
     const source = branch[branch.length - 1];
-    if (distanceToLine(line, cellX(source) + 0.5, cellY(source) + 0.5) <= halfWidth + OWN_LANE_DISTANCE) continue;
+    if (distanceToLine(line, cellX(source) + 0.5, cellY(source) + 0.5) <= halfWidth + OWN_BAND_DISTANCE) continue;
     branchLine.clear();
     for (const cell of branch) branchLine.push(cellX(cell) + 0.5, cellY(cell) + 0.5, 0);
-    lane.follow(branchLine);
+    band.follow(branchLine);
   }
-  return lane.cellsOff();
+  return band.cellsOff();
 }
 
 function distanceToLine(line: Polyline, x: number, y: number): number {

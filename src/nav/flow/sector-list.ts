@@ -22,23 +22,23 @@ export class SectorList {
   }
 
   /** Lists each sector that a line enters, from its end backward. */
-  addTrunk(line: Polyline): void {
+  addLeaderPath(line: Polyline): void {
     const last = line.count - 1;
     this.enter(Math.floor(line.x(last)), Math.floor(line.y(last)));
     for (let point = last; point > 0; point--)
       this.addLeg(line.x(point), line.y(point), line.x(point - 1), line.y(point - 1));
   }
 
-  /** Of a way listed from the goal back, the part from its start to the first covered patch. */
-  untilCovered(way: readonly number[]): number[] {
-    return way.slice(way.findLastIndex((cell) => this.covered.has(this.cells.patchAt(cellX(cell), cellY(cell)))));
+  /** Of a path listed from the goal back, the part from its start to the first covered patch. */
+  untilCovered(path: readonly number[]): number[] {
+    return path.slice(path.findLastIndex((cell) => this.covered.has(this.cells.patchAt(cellX(cell), cellY(cell)))));
   }
 
   /** Takes a packed cell in each patch of a way, from one that is covered backward. */
-  addBranch(way: readonly number[]): void {
+  addBranch(path: readonly number[]): void {
     const { cells } = this;
     let seedEntry = NO_ENTRY;
-    for (const cell of way) {
+    for (const cell of path) {
       const patch = cells.patchAt(cellX(cell), cellY(cell));
       if (!this.covered.has(patch)) {
         const sector = cells.sectorAt(cellX(cell), cellY(cell));

@@ -2,21 +2,21 @@
 import { lowestBit } from '../../core/bits.js';
 import { lengthOf } from '../../core/geometry.js';
 import { SECTOR_SIDE } from '../grid/tile.js';
-import { OFF_LANE_COST } from './corridor.js';
-import { STEP_PARTS, Wave } from './eikonal.js';
+import { OFF_BAND_COST } from './corridor.js';
+import { FastMarcher, STEP_PARTS } from './eikonal.js';
 import { headingAlong, headingDownhill } from './eikonal-heading.js';
 import * as layout from './tile-layout.js';
 import { slabOf, type TileView, wordOf } from './tile-memory.js';
 import type { Recipe } from './tile-recipe.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
-const { BEYOND, BORDER_CELLS, GREATEST_VALUE, IN_SIGHT, IS_WALL, NO_VALUE, OPEN } = layout;
+const { BEYOND, BORDER_CELLS, MAX_VALUE, IN_SIGHT, IS_WALL, NO_VALUE, OPEN } = layout;
 const { RIMMED, RIMMED_CELLS, STEP_SHIFT, VALUE_PARTS, rimmedCell } = layout;
 const SIDE = SECTOR_SIDE;
-const ON_LANE_STEP = STEP_PARTS;
-const OFF_LANE_STEP = Math.round(STEP_PARTS * OFF_LANE_COST);
+const ON_BAND_STEP = STEP_PARTS;
+const OFF_BAND_STEP = Math.round(STEP_PARTS * OFF_BAND_COST);
 
-const wave = new Wave(RIMMED, RIMMED);
+const marcher = new FastMarcher(RIMMED, RIMMED);
 
 export function buildTile(recipe: Recipe, view: TileView, tile: number): void {
   const slab = slabOf(view, tile);
@@ -25,33 +25,33 @@ export function buildTile(recipe: Recipe, view: TileView, tile: number): void {
   slab[start + layout.KEY_HIGH] = recipe.keyHigh;
   slab.set(recipe.words, start + layout.RECIPE);
 
-  wave.reset(recipe.words[layout.CHEAPEST_COST]);
-  layGround(wave, recipe);
-  settleSources(wave, recipe);
-  spreadFromSources(wave, recipe);
-  spreadFromSeeds(wave, recipe);
-  wave.start();
-  wave.advance(RIMMED_CELLS);
+  marcher.reset(recipe.words[layout.CHEAPEST_COST]);
+  layGround(marcher, recipe);
+  settleSources(marcher, recipe);
+  spreadFromSources(marcher, recipe);
+  spreadFromSeeds(marcher, recipe);
+  marcher.start();
+  marcher.advance(RIMMED_CELLS);
   writeRim(recipe, slab, start + layout.CELLS);
-  writeCells(wave, recipe, slab, start + layout.CELLS);
+  writeCells(marcher, recipe, slab, start + layout.CELLS);
 }
 
-function layGround(wave: Wave, { words, costs, offLane }: Recipe): void {
-  const { steps } = wave;
+function layGround(marcher: FastMarcher, { words, costs, offBand }: Recipe): void {
+  const { steps } = marcher;
   const cheapestCost = words[layout.CHEAPEST_COST];
   for (let y = 0; y < SIDE; y++) {
     const open = words[OPEN + y + 1];
-    const dearer = offLane[y];
+    const outside = offBand[y];
     for (let x = 0, cell = rimmedCell(0, y); x < SIDE; x++, cell++) {
-      const step = ON_LANE_STEP + ((dearer >> x) & 1) * (OFF_LANE_STEP - ON_LANE_STEP);
+      const step = ON_BAND_STEP + ((outside >> x) & 1) * (OFF_BAND_STEP - ON_BAND_STEP);
       steps[cell] = ((open >> x) & 1) * step * (costs[y * SIDE + x] || cheapestCost);
     }
   }
 }
 
-/** A cell in sight has its straight distance, whatever the lane, and a goal has nothing to go. */
-function settleSources(wave: Wave, { words, sources }: Recipe): void {
-  const { steps, values } = wave;
+/** A cell in sight has its straight distance, whatever the band, and a goal has nothing to go. */
+function settleSources(marcher: FastMarcher, { words, sources }: Recipe): void {
+  const { steps, values } = marcher;
   const perLength = words[layout.HAS_SIGHT] === 0 ? 0 : words[layout.CHEAPEST_COST];
   const eyeX = words[layout.EYE_X];
   const eyeY = words[layout.EYE_Y];
@@ -66,23 +66,23 @@ function settleSources(wave: Wave, { words, sources }: Recipe): void {
 }
 
 /** Only those at the edge of a patch have anywhere to spread. */
-function spreadFromSources(wave: Wave, { sources }: Recipe): void {
+function spreadFromSources(marcher: FastMarcher, { sources }: Recipe): void {
   for (let y = 0; y < SIDE; y++) {
     const row = sources[y];
     const beside = ((row << 1) | 1) & ((row >> 1) | (1 << 31));
     const enclosed = beside & sources[Math.max(y - 1, 0)] & sources[Math.min(y + 1, SIDE - 1)];
     for (let bits = row & ~enclosed; bits !== 0; bits &= bits - 1) {
       const cell = rimmedCell(lowestBit(bits), y);
-      if (wave.values[cell] < Infinity) wave.addSource(cell);
+      if (marcher.values[cell] < Infinity) marcher.addSource(cell);
     }
   }
 }
 
-function spreadFromSeeds(wave: Wave, { seeds }: Recipe): void {
+function spreadFromSeeds(marcher: FastMarcher, { seeds }: Recipe): void {
   for (let at = 0; at < BORDER_CELLS; at++) {
     if (seeds[at] < 0) continue;
-    wave.values[BEYOND[at]] = seeds[at] / VALUE_PARTS;
-    wave.addSource(BEYOND[at]);
+    marcher.values[BEYOND[at]] = seeds[at] / VALUE_PARTS;
+    marcher.addSource(BEYOND[at]);
   }
 }
 
@@ -98,8 +98,8 @@ function writeRim(recipe: Recipe, slab: Int32Array, cells: number): void {
   }
 }
 
-function writeCells(wave: Wave, { words, sources }: Recipe, slab: Int32Array, cells: number): void {
-  const { values, steps } = wave;
+function writeCells(marcher: FastMarcher, { words, sources }: Recipe, slab: Int32Array, cells: number): void {
+  const { values, steps } = marcher;
   const hasSight = words[layout.HAS_SIGHT] !== 0;
   const eyeX = words[layout.EYE_X];
   const eyeY = words[layout.EYE_Y];
@@ -113,7 +113,7 @@ function writeCells(wave: Wave, { words, sources }: Recipe, slab: Int32Array, ce
         slab[at + 1] = (open >> x) & 1 ? 0 : IS_WALL;
         continue;
       }
-      slab[at] = Math.min(values[cell] * VALUE_PARTS + 0.5, GREATEST_VALUE);
+      slab[at] = Math.min(values[cell] * VALUE_PARTS + 0.5, MAX_VALUE);
       if (((sourceBits >> x) & 1) === 0)
         slab[at + 1] = headingDownhill(values, cell, RIMMED) | (-steps[cell] << STEP_SHIFT);
       else slab[at + 1] = hasSight ? headingAlong(eyeX - x, eyeY - y) | IN_SIGHT : 0;

@@ -27,7 +27,7 @@ export interface TileResult {
 
 const recipe = new Recipe();
 
-export function placesOf({ view, corridor }: TileJob): Int32Array {
+export function sectorKeysOf({ view, corridor }: TileJob): Int32Array {
   const columns = sectorsAcross(view.layer.width);
   return corridor.sectors.map((sector) => packCell(sector % columns, Math.floor(sector / columns)));
 }
@@ -35,33 +35,33 @@ export function placesOf({ view, corridor }: TileJob): Int32Array {
 export function buildTiles(job: TileJob): TileResult {
   const { store, spares, corridor } = job;
   const terrain = new GridTerrain(job.view);
-  const places = placesOf(job);
-  const sources = new Sources(terrain, job.target, places);
+  const sectorKeys = sectorKeysOf(job);
+  const sources = new Sources(terrain, job.target, sectorKeys);
   const placements: Placements = new Map();
-  const tiles = new Int32Array(places.length);
-  const offsets = new Float64Array(places.length);
-  for (let entry = 0; entry < places.length; entry++) {
-    const place = places[entry];
+  const tiles = new Int32Array(sectorKeys.length);
+  const offsets = new Float64Array(sectorKeys.length);
+  for (let entry = 0; entry < sectorKeys.length; entry++) {
+    const sectorKey = sectorKeys[entry];
     recipe.clear(terrain.cheapestCost);
-    recipe.readGround(terrain.cells, place);
-    recipe.takeSeeds(store, placements, place);
+    recipe.readGround(terrain.cells, sectorKey);
+    recipe.takeSeeds(store, placements, sectorKey);
     sources.writeTo(recipe, entry);
-    if (corridor.offLane.length > 0) takeLane(recipe, corridor, entry, placements.has(place));
+    if (corridor.offLane.length > 0) takeBand(recipe, corridor, entry, placements.has(sectorKey));
     recipe.seal();
     const found = findTile(store, recipe.keyLow, recipe.keyHigh);
     if (found === NO_ADDRESS) buildTile(recipe, store, spares[entry]);
     tiles[entry] = found === NO_ADDRESS ? spares[entry] : found;
     offsets[entry] = recipe.offset;
-    placements.set(place, { tile: tiles[entry], offset: recipe.offset, isCircular: false });
+    placements.set(sectorKey, { tile: tiles[entry], offset: recipe.offset, isCircular: false });
   }
   return { tiles, offsets };
 }
 
-/** A sector that is listed again keeps its earlier lanes. Were a cell to get dearer, the tiles that it seeded could lead back to it. */
-function takeLane(recipe: Recipe, { sectors, offLane }: Corridor, entry: number, isRepeat: boolean): void {
-  recipe.offLane.fill(-1);
+/** A sector that is listed again keeps its earlier bands. Were a cell to get costlier, the tiles that it seeded could lead back to it. */
+function takeBand(recipe: Recipe, { sectors, offLane }: Corridor, entry: number, isRepeat: boolean): void {
+  recipe.offBand.fill(-1);
   for (let each = isRepeat ? 0 : entry; each <= entry; each++) {
     if (sectors[each] !== sectors[entry]) continue;
-    for (let y = 0; y < SECTOR_SIDE; y++) recipe.offLane[y] &= offLane[each * SECTOR_SIDE + y];
+    for (let y = 0; y < SECTOR_SIDE; y++) recipe.offBand[y] &= offLane[each * SECTOR_SIDE + y];
   }
 }

@@ -9,7 +9,7 @@ export const BORDER_CELLS = 4 * SECTOR_SIDE;
 /** Values, seeds and offsets are whole numbers of these parts of a cost, so that they add exactly. */
 export const VALUE_PARTS = 256;
 export const NO_VALUE = -1;
-export const GREATEST_VALUE = 0x7fff_ffff;
+export const MAX_VALUE = 0x7fff_ffff;
 
 // The parts of a recipe.
 /** A word for each row and those of the rim, with a bit for each open cell. */
@@ -20,8 +20,8 @@ export const OPEN_ENDS = OPEN + RIMMED;
 export const SEEDS = OPEN_ENDS + RIMMED;
 /** A word for each row, with a bit for each cell that is in sight of the target, or inside its area. */
 export const SOURCES = SEEDS + BORDER_CELLS;
-export const OFF_LANE = SOURCES + SECTOR_SIDE;
-export const CHEAPEST_COST = OFF_LANE + SECTOR_SIDE;
+export const OFF_BAND = SOURCES + SECTOR_SIDE;
+export const CHEAPEST_COST = OFF_BAND + SECTOR_SIDE;
 /** 1 if the sources are cells in sight. The target's cell, counted from the sector's corner, then follows. */
 export const HAS_SIGHT = CHEAPEST_COST + 1;
 export const EYE_X = HAS_SIGHT + 1;
@@ -35,11 +35,11 @@ export const RECIPE_WORDS = COSTS + (SECTOR_SIDE * SECTOR_SIDE) / 4;
 export const KEY_LOW = 0;
 export const KEY_HIGH = 1;
 export const RECIPE = 2;
-/** Two words for each cell and the rim: its value, then its guide. They start on an even word. */
+/** Two words for each cell and the rim: its value, then its direction word. They start on an even word. */
 export const CELLS = (RECIPE + RECIPE_WORDS + 1) & ~1;
 export const FLOW_TILE_WORDS = CELLS + 2 * RIMMED_CELLS;
 
-// A guide is a heading, then these flags, then the cell's step.
+// A direction word is a heading, then these flags, then the cell's step.
 export const IS_WALL = 1 << 16;
 export const IN_SIGHT = 1 << 17;
 export const STEP_SHIFT = 18;

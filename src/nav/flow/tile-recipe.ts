@@ -1,11 +1,11 @@
 import type { Cells } from '../grid/cells.js';
 import { cellX, cellY, FIRST_DIAGONAL, packCell, STEP_X, STEP_Y } from '../grid/directions.js';
-import { DEAREST_COST, OPEN_ROWS, SECTOR_MASK, SECTOR_SIDE } from '../grid/tile.js';
+import { HIGHEST_COST, OPEN_ROWS, SECTOR_MASK, SECTOR_SIDE } from '../grid/tile.js';
 import * as layout from './tile-layout.js';
 import { slabOf, type TileView, valueAt, wordOf } from './tile-memory.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
-const { BEYOND, BORDER, BORDER_CELLS, CELLS, GREATEST_VALUE, NO_VALUE, OPEN, OPEN_ENDS, RECIPE_WORDS, RIMMED } = layout;
+const { BEYOND, BORDER, BORDER_CELLS, CELLS, MAX_VALUE, NO_VALUE, OPEN, OPEN_ENDS, RECIPE_WORDS, RIMMED } = layout;
 const SIDE = SECTOR_SIDE;
 /** Flipping this bit of a border cell's number gives the cell that faces it. */
 export const OPPOSITE_SIDE = 2 * SIDE;
@@ -22,7 +22,7 @@ export interface Placement {
   isCircular: boolean;
 }
 
-/** By place, which is a sector's column and row packed like a cell's. They are in the order of their first building. */
+/** By sector key, which is a sector's column and row packed like a cell's. They are in the order of their first building. */
 export type Placements = Map<number, Placement>;
 
 /** Everything that a tile depends on. Fill it in, `seal` it, and it has the tile's key. */
@@ -31,7 +31,7 @@ export class Recipe {
   readonly costs = new Uint8Array(this.words.buffer, 4 * layout.COSTS, SIDE * SIDE);
   readonly seeds = this.words.subarray(layout.SEEDS, layout.SEEDS + BORDER_CELLS);
   readonly sources = this.words.subarray(layout.SOURCES, layout.SOURCES + SIDE);
-  readonly offLane = this.words.subarray(layout.OFF_LANE, layout.OFF_LANE + SIDE);
+  readonly offBand = this.words.subarray(layout.OFF_BAND, layout.OFF_BAND + SIDE);
   // A field that starts as a fraction is one that V8 stores as a double from the start.
   /** What `seal` took off the seeds, or `load` put back. */
   offset = 0.5;
@@ -42,7 +42,7 @@ export class Recipe {
   private readonly offeredAt = new Int32Array(BORDER_CELLS);
 
   clear(cheapestCost: number): void {
-    this.offLane.fill(0);
+    this.offBand.fill(0);
     this.fieldSeeds.fill(Infinity);
     this.words[layout.CHEAPEST_COST] = cheapestCost;
   }
@@ -58,10 +58,10 @@ export class Recipe {
   }
 
   /** The cheapest cost must be there already. */
-  readGround(cells: Cells, place: number): void {
+  readGround(cells: Cells, sectorKey: number): void {
     const { words, costs } = this;
-    const left = cellX(place) * SIDE;
-    const top = cellY(place) * SIDE;
+    const left = cellX(sectorKey) * SIDE;
+    const top = cellY(sectorKey) * SIDE;
     for (let row = 0; row < RIMMED; ) {
       const y = top + row - 1;
       const west = openRowAt(cells, left - SIDE, y);
@@ -74,7 +74,7 @@ export class Recipe {
       }
     }
     const tile = cells.table[cells.sectorAt(left, top)];
-    const hasCosts = cells.words[tile + DEAREST_COST] > words[layout.CHEAPEST_COST];
+    const hasCosts = cells.words[tile + HIGHEST_COST] > words[layout.CHEAPEST_COST];
     // A cell's cost is the low byte of its word.
     if (hasCosts) costs.set(cells.words.subarray(tile, tile + SIDE * SIDE));
     else if (words[layout.HAS_COSTS] !== 0) costs.fill(0);
@@ -93,13 +93,13 @@ export class Recipe {
     for (let at = 0; at < BORDER_CELLS; at++) if (!this.isOpen(BEYOND[at])) this.fieldSeeds[at] = Infinity;
   }
 
-  /** Seeds the border from the tiles around `place`. With `filled`, only those cells for which that tile has no value. */
-  takeSeeds(view: TileView, placements: Placements, place: number, filled?: number): void {
+  /** Seeds the border from the tiles around `sectorKey`. With `filled`, only those cells for which that tile has no value. */
+  takeSeeds(view: TileView, placements: Placements, sectorKey: number, filled?: number): void {
     const { offeredAt, fieldSeeds } = this;
     let count = 0;
     let least = Infinity;
     for (let side = 0; side < FIRST_DIAGONAL; side++) {
-      const neighbour = placements.get(place + packCell(STEP_X[side], STEP_Y[side]));
+      const neighbour = placements.get(sectorKey + packCell(STEP_X[side], STEP_Y[side]));
       if (neighbour === undefined) continue;
       const slab = slabOf(view, neighbour.tile);
       const cells = wordOf(neighbour.tile) + CELLS;
@@ -120,11 +120,11 @@ export class Recipe {
   }
 
   /** Says that the sources are in sight of the target's cell, or with no `eye` that they are goals. */
-  setEye(eye: number | undefined, place: number): void {
+  setEye(eye: number | undefined, sectorKey: number): void {
     const hasSight = eye !== undefined && hasAnyBit(this.sources);
     this.words[layout.HAS_SIGHT] = Number(hasSight);
-    this.words[layout.EYE_X] = hasSight ? cellX(eye) - cellX(place) * SIDE : 0;
-    this.words[layout.EYE_Y] = hasSight ? cellY(eye) - cellY(place) * SIDE : 0;
+    this.words[layout.EYE_X] = hasSight ? cellX(eye) - cellX(sectorKey) * SIDE : 0;
+    this.words[layout.EYE_Y] = hasSight ? cellY(eye) - cellY(sectorKey) * SIDE : 0;
   }
 
   isThatOf(view: TileView, tile: number): boolean {
@@ -138,7 +138,7 @@ export class Recipe {
     for (let at = 0; at < BORDER_CELLS; at++) if (fieldSeeds[at] < least) least = fieldSeeds[at];
     const offset = least < Infinity ? least : 0;
     for (let at = 0; at < BORDER_CELLS; at++) {
-      seeds[at] = fieldSeeds[at] < Infinity ? Math.min(fieldSeeds[at] - offset, GREATEST_VALUE) : NO_VALUE;
+      seeds[at] = fieldSeeds[at] < Infinity ? Math.min(fieldSeeds[at] - offset, MAX_VALUE) : NO_VALUE;
     }
     this.offset = offset;
     this.hash();

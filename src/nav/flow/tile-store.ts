@@ -18,7 +18,7 @@ import type { Recipe } from './tile-recipe.js';
 
 export const FLOW_TILE_BYTES = FLOW_TILE_WORDS * Int32Array.BYTES_PER_ELEMENT;
 
-/** Room in the index for 300 MB of tiles in use, beside those cached, before it forgets many. */
+/** Index capacity for 300 MB of tiles in use, beside those cached, before it forgets many. */
 const MIN_INDEX_SLOTS = 1 << 16;
 const MAX_INDEX_SLOTS = 1 << 22;
 /** Runs start on even words, so that they can hold doubles. */

@@ -4,7 +4,7 @@ import { GridTerrain, type GridView } from '../grid/grid-terrain.js';
 import { costOf, SECTOR_MASK, SECTOR_SHIFT, SECTOR_SIDE } from '../grid/tile.js';
 import { WALL } from '../obstacles/obstacle.js';
 import { Vector3 } from '../vector.js';
-import { STEP_PARTS, Wave } from './eikonal.js';
+import { FastMarcher, STEP_PARTS } from './eikonal.js';
 import { headingAlong, headingDownhill } from './eikonal-heading.js';
 
 /** In cells of the map, and within it. */
@@ -39,8 +39,8 @@ export interface StrayGoal {
   readonly strayGoal: number;
 }
 
-/** About 0.2 ms of work between two looks at whether the window is settled. */
-const CELLS_PER_LOOK = 4096;
+/** About 0.2 ms of work between two checks of whether the window is settled. */
+const CELLS_PER_CHECK = 4096;
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const WALL_COST = WALL;
@@ -64,12 +64,12 @@ export function* wholeFieldSteps(job: WholeFieldJob): Generator<void, WholeField
   return yield* flood.read();
 }
 
-/** A wave over the map's cells and a rim. Each stands for the layer's cell that a body centred there is in. */
+/** A front over the map's cells and a rim. Each stands for the layer's cell that a body centred there is in. */
 class Flood {
   private readonly job: WholeFieldJob;
   private readonly terrain: GridTerrain;
   private readonly goals: readonly Vector3[];
-  private readonly wave: Wave;
+  private readonly marcher: FastMarcher;
   /** How many cells further on, along each axis, a cell of the layer is in the map. */
   private readonly inset: number;
   /** The way from each goal's cell to the goal itself. */
@@ -80,9 +80,9 @@ class Flood {
     this.job = job;
     this.terrain = terrain;
     this.goals = goals;
-    this.wave = new Wave(width + 2, height + 2);
+    this.marcher = new FastMarcher(width + 2, height + 2);
     this.inset = Math.floor(terrain.shift);
-    this.wave.reset(terrain.cheapestCost);
+    this.marcher.reset(terrain.cheapestCost);
   }
 
   *layGround(): Generator<void> {
@@ -91,7 +91,7 @@ class Flood {
 
   /** Of several goals in one cell the nearest to its centre counts, and of equals the first. */
   settleGoals(): void {
-    const { terrain, wave, inset, lastHeadings } = this;
+    const { terrain, marcher, inset, lastHeadings } = this;
     for (const goal of this.goals) {
       const x = goal.x - terrain.shift;
       const y = goal.y - terrain.shift;
@@ -99,25 +99,25 @@ class Flood {
       const awayX = x - (x | 0) - 0.5;
       const awayY = y - (y | 0) - 0.5;
       const value = Math.fround(lengthOf(awayX, awayY) * terrain.cells.costAt(x | 0, y | 0));
-      if (value >= wave.values[cell]) continue;
-      wave.values[cell] = value;
-      wave.steps[cell] = 0;
+      if (value >= marcher.values[cell]) continue;
+      marcher.values[cell] = value;
+      marcher.steps[cell] = 0;
       lastHeadings.set(cell, headingAlong(awayX, awayY));
     }
-    for (const cell of lastHeadings.keys()) wave.addSource(cell);
-    wave.start();
+    for (const cell of lastHeadings.keys()) marcher.addSource(cell);
+    marcher.start();
   }
 
   /** The cells around the window count too, since its headings depend on them. */
   *settleWindow(): Generator<void> {
-    const { wave } = this;
+    const { marcher } = this;
     const { left, top, width, height } = this.job.window;
     const isReachable = this.coversMap() ? () => true : this.reachability();
-    for (let y = top - 1; y <= top + height && !wave.isSpent; y++) {
-      for (let x = left - 1; !wave.isSpent; ) {
+    for (let y = top - 1; y <= top + height && !marcher.isSpent; y++) {
+      for (let x = left - 1; !marcher.isSpent; ) {
         x = this.nextUnsettled(x, y, isReachable);
         if (x > left + width) break;
-        yield wave.advance(CELLS_PER_LOOK);
+        yield marcher.advance(CELLS_PER_CHECK);
       }
       yield;
     }
@@ -133,7 +133,7 @@ class Flood {
   private layRow(y: number): void {
     const { cells } = this.terrain;
     const { words, table } = cells;
-    const { steps } = this.wave;
+    const { steps } = this.marcher;
     const width = cells.width - this.inset;
     for (let left = 0; left < width; left += SECTOR_SIDE) {
       const from = table[cells.sectorAt(left, y)] + ((y & SECTOR_MASK) << SECTOR_SHIFT);
@@ -146,9 +146,9 @@ class Flood {
     }
   }
 
-  /** The first cell of a row, from `x` on, that the wave has yet to reach. Past the window's rim if there is none. */
+  /** The first cell of a row, from `x` on, that the front has yet to reach. Past the window's rim if there is none. */
   private nextUnsettled(x: number, y: number, isReachable: (x: number, y: number) => boolean): number {
-    const { steps, values } = this.wave;
+    const { steps, values } = this.marcher;
     const { left, width } = this.job.window;
     for (let cell = this.cellAt(x, y); x <= left + width; x++, cell++)
       if (steps[cell] !== 0 && values[cell] === Infinity && isReachable(x, y)) break;
@@ -156,7 +156,7 @@ class Flood {
   }
 
   private readRow(y: number, { integration, flow }: WholeField): void {
-    const { values, steps, stride } = this.wave;
+    const { values, steps, stride } = this.marcher;
     const { window, scale } = this.job;
     const { left, top, width } = window;
     for (let x = 0, at = y * width, cell = this.cellAt(left, top + y); x < width; x++, cell++, at++) {
@@ -174,12 +174,12 @@ class Flood {
   /** Without it, one cell of another island in the window would have the whole map searched. */
   private reachability(): (x: number, y: number) => boolean {
     const { terrain } = this;
-    const vector = new Vector3();
+    const position = new Vector3();
     const islands = new Set(this.goals.map((goal) => terrain.islandAt(goal)));
-    return (x, y) => islands.has(terrain.islandAt(vector.set(x + 0.5, y + 0.5, 0)));
+    return (x, y) => islands.has(terrain.islandAt(position.set(x + 0.5, y + 0.5, 0)));
   }
 
   private cellAt(x: number, y: number): number {
-    return (y + 1) * this.wave.stride + x + 1;
+    return (y + 1) * this.marcher.stride + x + 1;
   }
 }

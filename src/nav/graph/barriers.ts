@@ -2,7 +2,7 @@
 import { isAtMost } from '../../core/rounding.js';
 import { DEFAULT_SNAP } from '../terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../vector.js';
-import { type Buckets, bucketSpots, visitWithin } from './buckets.js';
+import { type Buckets, bucketPositions, visitWithin } from './buckets.js';
 import { distanceToLeg } from './legs.js';
 import { ANY_WIDTH, middleOf, type WaypointGraph } from './waypoint-graph.js';
 
@@ -12,7 +12,7 @@ const middle = new Vector3();
 export class Barriers {
   private readonly graph: WaypointGraph;
   private readonly blocked: ReadonlySet<number>;
-  /** The edges that are dear or closed to somebody, by their middles. Only shortcuts need them. */
+  /** The edges that are costly or closed to somebody, by their middles. Only shortcuts need them. */
   private marks: { edges: number[]; middles: Float64Array; buckets: Buckets; reach: number } | undefined;
 
   constructor(graph: WaypointGraph) {
@@ -59,11 +59,11 @@ export class Barriers {
     });
     const middles = Float64Array.from(edges.flatMap((edge) => middleOf(graph, edge).toTuple()));
     const reach = edges.reduce((most, edge) => Math.max(most, reachOf(graph, edge)), 0);
-    return { edges, middles, buckets: bucketSpots(middles), reach };
+    return { edges, middles, buckets: bucketPositions(middles), reach };
   }
 }
 
-/** A way that comes this near the middle of an edge counts as running along it. */
+/** A path that comes this near the middle of an edge counts as running along it. */
 export function reachOf({ widths }: WaypointGraph, edge: number): number {
   return Math.max(DEFAULT_SNAP, widths[edge] / 2);
 }

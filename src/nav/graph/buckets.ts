@@ -1,4 +1,4 @@
-// Spots sorted into squares, to find those near a place. It is plain data in shared memory.
+// Positions sorted into squares, to find those near a point. It is plain data in shared memory.
 import { sharedArray } from '../../core/arrays.js';
 import { type Box, clamp } from '../../core/geometry.js';
 import { VECTOR_SIZE } from '../vector.js';
@@ -18,7 +18,7 @@ export interface Groups {
   readonly members: Int32Array;
 }
 
-const SPOTS_PER_BUCKET = 2;
+const POSITIONS_PER_BUCKET = 2;
 
 /** Groups the numbers below `count`. One whose key is negative is left out. */
 export function groupBy(count: number, keyCount: number, keyOf: (member: number) => number): Groups {
@@ -30,25 +30,25 @@ export function groupBy(count: number, keyCount: number, keyOf: (member: number)
   return { starts, members };
 }
 
-export function bucketSpots(vectors: Float64Array): Buckets {
-  const count = vectors.length / VECTOR_SIZE;
-  let [minX, minY, span] = [vectors[0] ?? 0, vectors[1] ?? 0, 1];
-  for (let at = 0; at < vectors.length; at += VECTOR_SIZE) {
-    minX = Math.min(minX, vectors[at]);
-    minY = Math.min(minY, vectors[at + 1]);
+export function bucketPositions(positions: Float64Array): Buckets {
+  const count = positions.length / VECTOR_SIZE;
+  let [minX, minY, span] = [positions[0] ?? 0, positions[1] ?? 0, 1];
+  for (let at = 0; at < positions.length; at += VECTOR_SIZE) {
+    minX = Math.min(minX, positions[at]);
+    minY = Math.min(minY, positions[at + 1]);
   }
-  for (let at = 0; at < vectors.length; at += VECTOR_SIZE)
-    span = Math.max(span, vectors[at] - minX, vectors[at + 1] - minY);
-  const across = Math.max(1, Math.ceil(Math.sqrt(count / SPOTS_PER_BUCKET)));
+  for (let at = 0; at < positions.length; at += VECTOR_SIZE)
+    span = Math.max(span, positions[at] - minX, positions[at + 1] - minY);
+  const across = Math.max(1, Math.ceil(Math.sqrt(count / POSITIONS_PER_BUCKET)));
   const lines = { side: span / across, across };
-  const bucketOf = (vector: number): number =>
-    lineOf(lines, vectors[vector * VECTOR_SIZE + 1] - minY) * across +
-    lineOf(lines, vectors[vector * VECTOR_SIZE] - minX);
+  const bucketOf = (position: number): number =>
+    lineOf(lines, positions[position * VECTOR_SIZE + 1] - minY) * across +
+    lineOf(lines, positions[position * VECTOR_SIZE] - minX);
   return { minX, minY, ...lines, groups: groupBy(count, across * across, bucketOf) };
 }
 
 /** Visits every position in a box, and some near it. Returns whether that was all that there are. */
-export function visitWithin(buckets: Buckets, box: Box, visit: (vector: number) => void): boolean {
+export function visitWithin(buckets: Buckets, box: Box, visit: (position: number) => void): boolean {
   const { minX, minY, across } = buckets;
   const { starts, members } = buckets.groups;
   const [west, east] = [lineOf(buckets, box.minX - minX), lineOf(buckets, box.maxX - minX)];

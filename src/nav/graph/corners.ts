@@ -2,7 +2,7 @@
 import { cross, lengthOf } from '../../core/geometry.js';
 import { NO_NEIGHBOUR, type Surface } from '../mesh/surface.js';
 import { WALL } from '../obstacles/obstacle.js';
-import { ownersOf, successorsOf } from '../surface/patchwork.js';
+import { ownersOf, successorsOf } from '../surface/draft-mesh.js';
 import { VECTOR_SIZE, Vector3 } from '../vector.js';
 
 export interface Corner {
@@ -15,7 +15,7 @@ export interface Corner {
 
 /** The sine of an angle that counts as none. */
 const STRAIGHT = 1e-6;
-/** Bound one look, so that the work for a map grows in step with its corners. Nearer polygons come first. */
+/** Bound one visibility search, so that the work for a map grows in step with its corners. Nearer polygons come first. */
 const MAX_POLYGONS = 2048;
 const MAX_SEEN = 128;
 const NO_CORNER = -1;
@@ -89,7 +89,7 @@ export class Corners {
       ];
       return [x / lengthOf(x, y), y / lengthOf(x, y)];
     });
-    const isTip = fan.length > 1 && isSameWay(backX, backY, onX, onY);
+    const isTip = fan.length > 1 && isSameDirection(backX, backY, onX, onY);
     if (!isTip && !turnsLeft(backX, backY, onX, onY)) return;
     for (const edge of edges) this.indexes[edge] = this.list.length;
     this.list.push({ at, walls: [backX, backY, onX, onY], fan });
@@ -102,7 +102,7 @@ export function isTangent({ walls: [backX, backY, onX, onY] }: Corner, x: number
   return !parts && !(turnsLeft(backX, backY, x, y) && turnsLeft(x, y, onX, onY));
 }
 
-export function isSameWay(x: number, y: number, otherX: number, otherY: number): boolean {
+export function isSameDirection(x: number, y: number, otherX: number, otherY: number): boolean {
   return x * otherX + y * otherY > 0 && !turnsLeft(x, y, otherX, otherY) && !turnsLeft(otherX, otherY, x, y);
 }
 

@@ -9,7 +9,7 @@ import { Polyline } from '../polyline.js';
 import { surfaceOfGrid } from '../surface/grid-surface.js';
 import { DEFAULT_SNAP, RayHit, type Terrain } from '../terrain.js';
 import { Vector3 } from '../vector.js';
-import { type Corner, Corners, isSameWay, isTangent } from './corners.js';
+import { type Corner, Corners, isSameDirection, isTangent } from './corners.js';
 import { type IndexedGraph, indexGraph } from './waypoint-graph.js';
 
 /** Between a node's body and its walls. An agent that stopped a hair short of the very corner would face the wall. */
@@ -28,8 +28,8 @@ export function generateGraph(built: BuiltLayer, view: TerrainView, radius: numb
   const { corners, standOff } = findCorners(built, radius);
   checkCount('graphNodes', corners.list.length);
   const draft = new Draft(attachTerrain(view), radius);
-  const nodes = corners.list.map((corner) => draft.addNode(spotOff(draft, corner, standOff)));
-  const sets = new DisjointSets(draft.vectors.length);
+  const nodes = corners.list.map((corner) => draft.addNode(positionOff(draft, corner, standOff)));
+  const sets = new DisjointSets(draft.positions.length);
   const join = (from: number, to: number): void => {
     if (draft.addEdge(from, to)) sets.join(from, to);
   };
@@ -57,12 +57,12 @@ function findCorners(built: BuiltLayer, radius: number): { corners: Corners; sta
   return { corners: new Corners(surface, surface.costs), standOff: SLIMMING };
 }
 
-function spotOff({ terrain, radius }: Draft, { at, walls }: Corner, standOff: number): Vector3 {
+function positionOff({ terrain, radius }: Draft, { at, walls }: Corner, standOff: number): Vector3 {
   const [outX, outY] = [-walls[0] - walls[2], -walls[1] - walls[3]];
   const scale = (Math.SQRT2 * standOff) / lengthOf(outX, outY);
-  const vector = new Vector3(at.x + outX * scale, at.y + outY * scale, at.height);
-  terrain.nearest(vector, radius, DEFAULT_SNAP, undefined, vector);
-  return vector;
+  const position = new Vector3(at.x + outX * scale, at.y + outY * scale, at.height);
+  terrain.nearest(position, radius, DEFAULT_SNAP, undefined, position);
+  return position;
 }
 
 function chooseNeighbours(corners: Corners, index: number, tangents: number): { wanted: number[]; others: number[] } {
@@ -78,23 +78,23 @@ function chooseNeighbours(corners: Corners, index: number, tangents: number): { 
     const grazes = isTangent(corner, x, y) && isTangent(corners.list[other], x, y);
     const isWanted = chosen.length < NEAR_NEIGHBOURS + (grazes ? tangents : 0);
     // One in line with a nearer one is reached by way of that.
-    if (isWanted && !chosen.some((nearer) => isSameWay(nearer.x, nearer.y, x, y))) chosen.push(each);
+    if (isWanted && !chosen.some((nearer) => isSameDirection(nearer.x, nearer.y, x, y))) chosen.push(each);
     else others.push(other);
   }
   return { wanted: chosen.map(({ other }) => other), others };
 }
 
-/** Parts of one island that no look has joined get the bends of a path between them. */
+/** Parts of one island that no line of sight has joined get the bends of a path between them. */
 function joinOverGround(draft: Draft, sets: DisjointSets): void {
-  const { terrain, radius, vectors } = draft;
+  const { terrain, radius, positions } = draft;
   const latestOnIsland = new Map<number, number>();
-  for (const node of [...vectors.keys()].filter((each) => sets.find(each) === each)) {
-    const island = terrain.islandAt(vectors[node]);
+  for (const node of [...positions.keys()].filter((each) => sets.find(each) === each)) {
+    const island = terrain.islandAt(positions[node]);
     const earlier = latestOnIsland.get(island);
     latestOnIsland.set(island, node);
     if (earlier === undefined) continue;
     const line = new Polyline();
-    terrain.route(vectors[earlier], vectors[node], radius, 'walking', line);
+    terrain.route(positions[earlier], positions[node], radius, 'walking', line);
     for (let point = 1, from = earlier; point < line.count; point++) {
       const to = point === line.count - 1 ? node : draft.addNode(line.read(point, new Vector3()));
       draft.addEdge(from, to);
@@ -106,7 +106,7 @@ function joinOverGround(draft: Draft, sets: DisjointSets): void {
 class Draft {
   readonly terrain: Terrain;
   readonly radius: number;
-  readonly vectors: Vector3[] = [];
+  readonly positions: Vector3[] = [];
   private readonly nodesByPlace = new Map<string, number>();
   private readonly neighbours: number[][] = [];
 
@@ -116,13 +116,13 @@ class Draft {
   }
 
   /** The two corners of a gap that the body just fits have one node. */
-  addNode(vector: Vector3): number {
-    const place = vector
+  addNode(position: Vector3): number {
+    const place = position
       .toTuple()
       .map((value) => Math.round(value / SLIMMING))
       .join();
     if (!this.nodesByPlace.has(place)) {
-      this.nodesByPlace.set(place, this.vectors.push(vector) - 1);
+      this.nodesByPlace.set(place, this.positions.push(position) - 1);
       this.neighbours.push([]);
     }
     return this.nodesByPlace.get(place) as number;
@@ -132,17 +132,17 @@ class Draft {
   addEdge(first: number, second: number): boolean {
     const [from, to] = [Math.min(first, second), Math.max(first, second)];
     if (from === to || this.neighbours[from].includes(to)) return true;
-    const isClear = this.terrain.raycast(this.vectors[from], this.vectors[to], this.radius, hit);
+    const isClear = this.terrain.raycast(this.positions[from], this.positions[to], this.radius, hit);
     if (isClear) this.neighbours[from].push(to);
     return isClear;
   }
 
   finish(): IndexedGraph {
     const count = this.neighbours.reduce((sum, { length }) => sum + length, 0);
-    checkCount('graphNodes', this.vectors.length);
+    checkCount('graphNodes', this.positions.length);
     checkCount('graphEdges', count);
     return indexGraph({
-      nodes: Float64Array.from(this.vectors.flatMap((vector) => vector.toTuple())),
+      nodes: Float64Array.from(this.positions.flatMap((position) => position.toTuple())),
       ends: Int32Array.from(this.neighbours.flatMap((others, node) => others.flatMap((other) => [node, other]))),
       weights: new Float64Array(count).fill(1),
       widths: new Float64Array(count),

@@ -11,19 +11,19 @@ import { GraphSearch, type SearchGraph } from './search.js';
 import type { WaypointGraph } from './waypoint-graph.js';
 
 export const NO_NODE = -1;
-/** The nodes that an end looks at before it gives up seeing one. */
-const MAX_LOOKS = 64;
-const PLACED = 1;
-const HOMELESS = 2;
+/** The nodes that an end casts a ray to before it gives up seeing one. */
+const MAX_RAYCASTS = 64;
+const ON_MAP = 1;
+const OFF_MAP = 2;
 
 /** A pure function of the graph, the ground and the radius, filled in as needed. 0 is not known yet. */
-interface Survey {
+interface Cache {
   readonly nodeStates: Uint8Array;
-  readonly places: Float64Array;
+  readonly positions: Float64Array;
   readonly groundCosts: Float64Array;
 }
 
-const surveys = new RecentCache<string, Survey>(16);
+const caches = new RecentCache<string, Cache>(16);
 const barriersBySerial = new RecentCache<number, Barriers>(16);
 const graphSearch = new GraphSearch();
 const first = new Vector3();
@@ -35,7 +35,7 @@ export class GraphOnTerrain implements SearchGraph {
   readonly terrain: Terrain;
   readonly radius: number;
   readonly barriers: Barriers;
-  private readonly survey: Survey;
+  private readonly cache: Cache;
   private readonly exit = new Vector3();
   private readonly goal = new Vector3();
   private heuristic: Heuristic = 'euclidean';
@@ -45,16 +45,16 @@ export class GraphOnTerrain implements SearchGraph {
     this.terrain = terrain;
     this.radius = radius;
     this.barriers = barriersBySerial.get(graph.serial, () => new Barriers(graph));
-    this.survey = surveys.get(`${graph.partsSerial} ${serial} ${radius}`, () => ({
+    this.cache = caches.get(`${graph.partsSerial} ${serial} ${radius}`, () => ({
       nodeStates: new Uint8Array(graph.nodes.length / VECTOR_SIZE),
-      places: new Float64Array(graph.nodes.length),
+      positions: new Float64Array(graph.nodes.length),
       groundCosts: new Float64Array(graph.weights.length),
     }));
   }
 
   /** Where the body stands for a node that has been found or reached. */
-  placeOf(node: number, out: Vector3): Vector3 {
-    return out.read(this.survey.places, node * VECTOR_SIZE);
+  positionOf(node: number, out: Vector3): Vector3 {
+    return out.read(this.cache.positions, node * VECTOR_SIZE);
   }
 
   sees(from: Vector3, to: Vector3): boolean {
@@ -62,31 +62,31 @@ export class GraphOnTerrain implements SearchGraph {
   }
 
   /** The nearest node that a position sees. Failing that, the nearest that it can walk to, or `NO_NODE`. */
-  nodeFor(vector: Vector3): number {
-    const island = this.terrain.islandAt(vector);
-    let [hidden, looks] = [NO_NODE, 0];
-    for (const node of this.byDistanceFrom(vector)) {
-      if (!this.place(node) || this.terrain.islandAt(this.placeOf(node, first)) !== island) continue;
-      if (this.sees(vector, first)) return node;
+  nodeFor(position: Vector3): number {
+    const island = this.terrain.islandAt(position);
+    let [hidden, raycasts] = [NO_NODE, 0];
+    for (const node of this.byDistanceFrom(position)) {
+      if (!this.snap(node) || this.terrain.islandAt(this.positionOf(node, first)) !== island) continue;
+      if (this.sees(position, first)) return node;
       if (hidden === NO_NODE) hidden = node;
-      if (++looks === MAX_LOOKS) break;
+      if (++raycasts === MAX_RAYCASTS) break;
     }
     return hidden;
   }
 
   /** The nodes from `entry` to `exit` or, if the search falls short, to the one nearest to `goal`. */
-  findWay(
+  findPath(
     entry: number,
     exit: number,
     goal: Vector3,
     { heuristic = 'euclidean', weight }: Tuning,
     budget: SearchBudget,
   ): number[] {
-    this.placeOf(exit, this.exit);
+    this.positionOf(exit, this.exit);
     this.goal.copy(goal);
     this.heuristic = heuristic;
     graphSearch.run(this, entry, exit, budget, weight);
-    return [...graphSearch.way];
+    return [...graphSearch.path];
   }
 
   /** Of the cheapest edge that the body may take from one node to another. */
@@ -107,19 +107,19 @@ export class GraphOnTerrain implements SearchGraph {
   }
 
   estimate(node: number): number {
-    const { x, y } = this.placeOf(node, first);
+    const { x, y } = this.positionOf(node, first);
     const leastCost = this.graph.leastWeight * this.terrain.cheapestCost;
     return leastCost * spanOf(this.heuristic, this.exit.x - x, this.exit.y - y);
   }
 
   gap(node: number): number {
-    return this.placeOf(node, first).distanceTo(this.goal);
+    return this.positionOf(node, first).distanceTo(this.goal);
   }
 
   /** Infinity where the body cannot walk it in a straight line. */
   groundCostOf(edge: number): number {
-    this.survey.groundCosts[edge] ||= this.measure(this.graph.ends[2 * edge], this.graph.ends[2 * edge + 1]);
-    return this.survey.groundCosts[edge];
+    this.cache.groundCosts[edge] ||= this.measure(this.graph.ends[2 * edge], this.graph.ends[2 * edge + 1]);
+    return this.cache.groundCosts[edge];
   }
 
   private costOf(edge: number): number {
@@ -128,30 +128,30 @@ export class GraphOnTerrain implements SearchGraph {
 
   private measure(from: number, to: number): number {
     const isClear =
-      this.place(from) && this.place(to) && this.sees(this.placeOf(from, first), this.placeOf(to, second));
+      this.snap(from) && this.snap(to) && this.sees(this.positionOf(from, first), this.positionOf(to, second));
     return isClear ? this.terrain.costAlong(first, second) : Infinity;
   }
 
   /** Returns whether the body has ground near the node. */
-  private place(node: number): boolean {
-    const { nodeStates, places } = this.survey;
+  private snap(node: number): boolean {
+    const { nodeStates, positions } = this.cache;
     if (nodeStates[node] === 0) {
       second.read(this.graph.nodes, node * VECTOR_SIZE);
-      nodeStates[node] = this.terrain.nearest(second, this.radius, DEFAULT_SNAP, undefined, second) ? PLACED : HOMELESS;
-      second.write(places, node * VECTOR_SIZE);
+      nodeStates[node] = this.terrain.nearest(second, this.radius, DEFAULT_SNAP, undefined, second) ? ON_MAP : OFF_MAP;
+      second.write(positions, node * VECTOR_SIZE);
     }
-    return nodeStates[node] === PLACED;
+    return nodeStates[node] === ON_MAP;
   }
 
   /** Of equally near nodes, the first. */
-  private *byDistanceFrom(vector: Vector3): Generator<number> {
+  private *byDistanceFrom(position: Vector3): Generator<number> {
     const { buckets, nodes } = this.graph;
-    const { x, y } = vector;
+    const { x, y } = position;
     for (let inner = -1, reach = buckets.side, isAll = false; !isAll; inner = reach, reach *= 2) {
       const found: { node: number; distance: number }[] = [];
       const box = { minX: x - reach, minY: y - reach, maxX: x + reach, maxY: y + reach };
       isAll = visitWithin(buckets, box, (node) => {
-        const distance = second.read(nodes, node * VECTOR_SIZE).distanceTo(vector);
+        const distance = second.read(nodes, node * VECTOR_SIZE).distanceTo(position);
         if (distance > inner) found.push({ node, distance });
       });
       const ring = isAll ? found : found.filter(({ distance }) => distance <= reach);

@@ -20,14 +20,14 @@ const KNOWN = 1 << HEX_DIRECTIONS;
 const END_REACH = 2;
 
 /** What a thread has found out about the cells of one version of the ground. 0 is not known yet. */
-interface Survey {
+interface Cache {
   readonly costs: Uint8Array;
   readonly moves: Uint8Array;
   /** What a step adds to a packed cell, by `parityOf` and direction. */
   readonly offsets: Int32Array;
 }
 
-const surveys = new RecentCache<number, Survey>(8);
+const caches = new RecentCache<number, Cache>(8);
 const graphSearch = new GraphSearch();
 const centre = new Vector3();
 const other = new Vector3();
@@ -36,7 +36,7 @@ const hit = new RayHit();
 export class HexSteps implements SearchGraph {
   private readonly terrain: Terrain;
   private readonly grid: HexGrid;
-  private readonly survey: Survey;
+  private readonly cache: Cache;
   private readonly target = new Vector3();
   private goal = NO_CELL;
   private heuristic: Tuning['heuristic'];
@@ -44,7 +44,7 @@ export class HexSteps implements SearchGraph {
   constructor(terrain: Terrain, grid: HexGrid, serial: number) {
     this.terrain = terrain;
     this.grid = grid;
-    this.survey = surveys.get(serial, () => startSurvey(grid));
+    this.cache = caches.get(serial, () => createCache(grid));
   }
 
   /** Appends every centre on the way, and returns the cost. */
@@ -60,13 +60,13 @@ export class HexSteps implements SearchGraph {
     if (this.goal === NO_CELL) this.target.copy(to);
     else this.centreOf(this.goal, this.target);
     graphSearch.run(this, start, this.goal, budget, weight);
-    for (const cell of graphSearch.way) out.pushVector(this.centreOf(cell, centre));
+    for (const cell of graphSearch.path) out.pushVector(this.centreOf(cell, centre));
     return graphSearch.cost / 2;
   }
 
   /** A step costs the sum of its two cells, which is twice its true cost and a whole number. */
   expand(cell: number, search: GraphSearch): void {
-    const { moves: known, offsets } = this.survey;
+    const { moves: known, offsets } = this.cache;
     const cost = this.costOf(cell);
     known[this.indexOf(cell)] ||= this.findMoves(cell);
     for (let moves = known[this.indexOf(cell)] - KNOWN; moves !== 0; moves &= moves - 1) {
@@ -87,22 +87,22 @@ export class HexSteps implements SearchGraph {
   }
 
   /** The cell with the nearest centre that a position on the ground sees. */
-  private cellFor(vector: Vector3): number {
-    const [column, row] = hexCellAt(this.grid, vector.x, vector.y);
+  private cellFor(position: Vector3): number {
+    const [column, row] = hexCellAt(this.grid, position.x, position.y);
     const serves = (cell: number): boolean =>
-      this.isOpen(cell) && this.terrain.raycast(vector, this.centreOf(cell, other), 0, hit);
+      this.isOpen(cell) && this.terrain.raycast(position, this.centreOf(cell, other), 0, hit);
     if (serves(packCell(column, row))) return packCell(column, row);
     const around: { cell: number; gap: number }[] = [];
     for (let y = Math.max(0, row - END_REACH); y <= row + END_REACH; y++)
       for (let x = Math.max(0, column - END_REACH); x <= column + END_REACH; x++)
-        around.push({ cell: packCell(x, y), gap: hexCentre(this.grid, x, y, centre).distanceTo(vector) });
+        around.push({ cell: packCell(x, y), gap: hexCentre(this.grid, x, y, centre).distanceTo(position) });
     return around.sort((first, second) => first.gap - second.gap).find(({ cell }) => serves(cell))?.cell ?? NO_CELL;
   }
 
   private findMoves(cell: number): number {
     let moves = KNOWN;
     for (let direction = 0; direction < HEX_DIRECTIONS; direction++) {
-      const next = cell + this.survey.offsets[parityOf(cell) + direction];
+      const next = cell + this.cache.offsets[parityOf(cell) + direction];
       if (this.isOpen(next) && this.terrain.raycast(this.centreOf(cell, centre), this.centreOf(next, other), 0, hit))
         moves |= 1 << direction;
     }
@@ -115,10 +115,10 @@ export class HexSteps implements SearchGraph {
   }
 
   private costOf(cell: number): number {
-    const { terrain, survey } = this;
+    const { terrain, cache } = this;
     const index = this.indexOf(cell);
-    survey.costs[index] ||= terrain.groundBelow(this.centreOf(cell, other), 0, 0, other) ? terrain.costAt(other) : WALL;
-    return survey.costs[index];
+    cache.costs[index] ||= terrain.groundBelow(this.centreOf(cell, other), 0, 0, other) ? terrain.costAt(other) : WALL;
+    return cache.costs[index];
   }
 
   private indexOf(cell: number): number {
@@ -135,7 +135,7 @@ function parityOf(cell: number): number {
   return HEX_DIRECTIONS * ((cellX(cell) & 1) + 2 * (cellY(cell) & 1));
 }
 
-function startSurvey(grid: HexGrid): Survey {
+function createCache(grid: HexGrid): Cache {
   const offsets = Int32Array.from({ length: 4 * HEX_DIRECTIONS }, (_, index) => {
     const parity = Math.floor(index / HEX_DIRECTIONS);
     const [column, row] = [parity & 1, parity >> 1];

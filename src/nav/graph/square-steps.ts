@@ -21,7 +21,7 @@ import type { SearchBudget } from '../search-budget.js';
 import { type Heuristic, spanOf, type Tuning } from './heuristics.js';
 import { GraphSearch, type SearchGraph } from './search.js';
 
-/** A diagonal step's units are a hair under its length, and a straight line must not be dearer than it. */
+/** A diagonal step's units are a hair under its length, and a straight line must not be costlier than it. */
 const EUCLIDEAN_UNITS = DIAGONAL_UNITS / Math.SQRT2;
 
 const graphSearch = new GraphSearch();
@@ -76,9 +76,9 @@ export function walkInSteps(
   out: Polyline,
 ): void {
   graphSearch.run(new SquareSteps(cells, cheapestCost, to, tuning), from, to, budget, tuning.weight);
-  const { way } = graphSearch;
+  const { path } = graphSearch;
   out.count = 0;
   out.push(cellX(from), cellY(from), 0);
-  for (let step = 1; step < way.length; step++)
-    extend(out, cellX(way[step]) - cellX(way[step - 1]), cellY(way[step]) - cellY(way[step - 1]));
+  for (let step = 1; step < path.length; step++)
+    extend(out, cellX(path[step]) - cellX(path[step - 1]), cellY(path[step]) - cellY(path[step - 1]));
 }

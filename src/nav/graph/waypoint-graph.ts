@@ -2,7 +2,7 @@
 import { sharedCopy } from '../../core/arrays.js';
 import { nextSerial } from '../obstacles/versions.js';
 import { VECTOR_SIZE, Vector3 } from '../vector.js';
-import { type Buckets, bucketSpots, type Groups, groupBy } from './buckets.js';
+import { type Buckets, bucketPositions, type Groups, groupBy } from './buckets.js';
 
 /** Nodes and edges, each known by its index. */
 export interface GraphParts {
@@ -50,7 +50,7 @@ export function indexGraph({ nodes, ends, weights, widths, oneWay }: GraphParts)
     widths: sharedCopy(widths),
     oneWay: sharedCopy(oneWay),
     arcs: groupBy(ends.length, nodes.length / VECTOR_SIZE, (arc) => ((arc & oneWay[arc >> 1]) === 1 ? -1 : ends[arc])),
-    buckets: bucketSpots(nodes),
+    buckets: bucketPositions(nodes),
     leastWeight: weights.reduce((least, weight) => Math.min(least, weight), weights[0] ?? 1),
   };
 }

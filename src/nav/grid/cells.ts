@@ -2,7 +2,7 @@ import { lowestBit } from '../../core/bits.js';
 import { WALL } from '../obstacles/obstacle.js';
 import {
   costOf,
-  DEAREST_COST,
+  HIGHEST_COST,
   OPEN_ROWS,
   regionOf,
   SECTOR_MASK,
@@ -82,35 +82,35 @@ export class Cells {
     return true;
   }
 
-  /** The first cell of row `y` from `x` eastward that costs more than `dearest`, or `last + 1` if that comes first. */
-  nextBarrier(x: number, y: number, last: number, dearest: number): number {
+  /** The first cell of row `y` from `x` eastward that costs more than `maxCost`, or `last + 1` if that comes first. */
+  nextBarrier(x: number, y: number, last: number, maxCost: number): number {
     for (let at = x; at <= last; at = (at | SECTOR_MASK) + 1) {
-      const barriers = ~this.passableBits(at, y, dearest) >>> (at & SECTOR_MASK);
+      const barriers = ~this.passableBits(at, y, maxCost) >>> (at & SECTOR_MASK);
       if (barriers !== 0) return Math.min(at + lowestBit(barriers), last + 1);
     }
     return last + 1;
   }
 
   /** The same westward, down to `first - 1`. */
-  previousBarrier(x: number, y: number, first: number, dearest: number): number {
+  previousBarrier(x: number, y: number, first: number, maxCost: number): number {
     for (let at = x; at >= first; at = (at & ~SECTOR_MASK) - 1) {
-      const barriers = ~this.passableBits(at, y, dearest) << (~at & SECTOR_MASK);
+      const barriers = ~this.passableBits(at, y, maxCost) << (~at & SECTOR_MASK);
       if (barriers !== 0) return Math.max(at - Math.clz32(barriers), first - 1);
     }
     return first - 1;
   }
 
-  /** A bit for each cell, in the sector's row that holds (x, y), that costs `dearest` or less. */
-  private passableBits(x: number, y: number, dearest: number): number {
+  /** A bit for each cell, in the sector's row that holds (x, y), that costs `maxCost` or less. */
+  private passableBits(x: number, y: number, maxCost: number): number {
     if (!this.contains(x, y)) return 0;
     const { words } = this;
     const tile = this.table[this.sectorAt(x, y)];
-    if (dearest === ANY_COST || words[tile + DEAREST_COST] <= dearest)
+    if (maxCost === ANY_COST || words[tile + HIGHEST_COST] <= maxCost)
       return words[tile + OPEN_ROWS + (y & SECTOR_MASK)];
     const row = tile + ((y & SECTOR_MASK) << SECTOR_SHIFT);
     let bits = 0;
     for (let column = 0; column < SECTOR_SIDE; column++)
-      bits |= Number(costOf(words[row + column]) <= dearest) << column;
+      bits |= Number(costOf(words[row + column]) <= maxCost) << column;
     return bits;
   }
 }

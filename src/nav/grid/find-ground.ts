@@ -1,12 +1,12 @@
-// Looks for ground in a layer: the nearest, a random piece, and the way out from under an obstacle.
+// Finds ground in a layer: the nearest, a random piece, and the way out from under an obstacle.
 import { clamp, distanceToSquare, lengthOf } from '../../core/geometry.js';
 import type { Random } from '../../core/random.js';
 import type { Confinement } from '../islands.js';
 import { RANDOM_TRIES } from '../terrain.js';
 import { Vector3 } from '../vector.js';
 import type { Cells } from './cells.js';
+import { settleInCell } from './collision.js';
 import { cellX, cellY, FIRST_DIAGONAL, packCell, STEP_X, STEP_Y } from './directions.js';
-import { settleInCell } from './footing.js';
 import { islandOfCell, sectorHasIsland } from './islands.js';
 import { Sweep } from './sweep.js';
 import { REGION_COUNT, SECTOR_MASK } from './tile.js';
@@ -40,12 +40,12 @@ export function nearestGround(
     best = distance;
     out.copy(candidate);
   };
-  const isWorthALook = (x: number, y: number, side: number): boolean =>
+  const mayBeNearer = (x: number, y: number, side: number): boolean =>
     distanceToSquare(point.x, point.y, x, y, side) < best;
   // Windows are centred on the map's cell nearest the point. Whatever lies outside one is further from both.
   const outside = lengthOf(point.x - clamp(point.x, 0, cells.width), point.y - clamp(point.y, 0, cells.height));
   for (let half = 1; ; half *= 2) {
-    visitGround(cells, column, row, half, only, isWorthALook, consider);
+    visitGround(cells, column, row, half, only, mayBeNearer, consider);
     const coversMap = half >= Math.max(cells.width, cells.height);
     if (best <= lengthOf(outside, half) || half >= reach || coversMap) return best < Infinity;
   }
@@ -82,15 +82,15 @@ export function randomGround(
 }
 
 /** Moves a position to the nearest ground. Where it can, it takes ground that it could walk to on `passable`. */
-export function escapeObstacles(cells: Cells, passable: Cells, vector: Vector3, radius: number): boolean {
-  const { x, y } = vector;
+export function escapeObstacles(cells: Cells, passable: Cells, position: Vector3, radius: number): boolean {
+  const { x, y } = position;
   if (cells.isOpen(Math.floor(x), Math.floor(y))) {
-    settleInCell(cells, Math.floor(x), Math.floor(y), radius, vector);
+    settleInCell(cells, Math.floor(x), Math.floor(y), radius, position);
     return true;
   }
   const from = new Vector3(x, y);
-  if (!nearestGround(cells, from, radius, Infinity, undefined, vector)) return false;
-  if (sweep.aim(x, y, vector.x, vector.y, 0).isClear(passable)) return true;
+  if (!nearestGround(cells, from, radius, Infinity, undefined, position)) return false;
+  if (sweep.aim(x, y, position.x, position.y, 0).isClear(passable)) return true;
 
   const seen = new Set([packCell(Math.floor(x), Math.floor(y))]);
   let best = Infinity;
@@ -102,7 +102,7 @@ export function escapeObstacles(cells: Cells, passable: Cells, vector: Vector3, 
     if (cells.isOpen(column, row)) {
       settleInCell(cells, column, row, radius, candidate.set(x, y, 0));
       const distance = lengthOf(candidate.x - x, candidate.y - y);
-      if (distance < best) vector.copy(candidate);
+      if (distance < best) position.copy(candidate);
       best = Math.min(best, distance);
       continue;
     }
@@ -118,14 +118,14 @@ function isGround(cells: Cells, x: number, y: number, only: Confinement | undefi
   return cells.isOpen(x, y) && (only === undefined || islandOfCell(cells, only.islands, x, y) === only.island);
 }
 
-/** Visits the ground up to `half` cells from a cell. Sectors and cells are squares that `isWorthALook` may pass over. */
+/** Visits the ground up to `half` cells from a cell. Sectors and cells are squares that `mayBeNearer` may pass over. */
 function visitGround(
   cells: Cells,
   column: number,
   row: number,
   half: number,
   only: Confinement | undefined,
-  isWorthALook: (x: number, y: number, side: number) => boolean,
+  mayBeNearer: (x: number, y: number, side: number) => boolean,
   visit: (x: number, y: number) => void,
 ): void {
   const [west, east] = [Math.max(0, column - half), Math.min(cells.width - 1, column + half)];
@@ -137,10 +137,10 @@ function visitGround(
         only === undefined
           ? cells.words[cells.table[sector] + REGION_COUNT] > 0
           : sectorHasIsland(only.islands, sector, only.island);
-      if (!hasGround || !isWorthALook(left & ~SECTOR_MASK, top & ~SECTOR_MASK, SECTOR_MASK + 1)) continue;
+      if (!hasGround || !mayBeNearer(left & ~SECTOR_MASK, top & ~SECTOR_MASK, SECTOR_MASK + 1)) continue;
       for (let y = top; y <= Math.min(south, top | SECTOR_MASK); y++) {
         for (let x = left; x <= Math.min(east, left | SECTOR_MASK); x++) {
-          if (isGround(cells, x, y, only) && isWorthALook(x, y, 1)) visit(x, y);
+          if (isGround(cells, x, y, only) && mayBeNearer(x, y, 1)) visit(x, y);
         }
       }
     }

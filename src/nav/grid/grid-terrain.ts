@@ -8,9 +8,9 @@ import { type Algorithm, DEFAULT_SNAP, type RayHit, type Router, type Smoothing,
 import { VECTOR_SIZE, Vector3 } from '../vector.js';
 import type { Walls } from '../walls.js';
 import { Cells } from './cells.js';
+import { SKIN, settleInCell, slideOverCells, wallsOfCell } from './collision.js';
 import { packCell, STRAIGHT_UNITS } from './directions.js';
 import { escapeObstacles, nearestGround, randomGround } from './find-ground.js';
-import { SKIN, settleInCell, slideOverCells, wallsOfCell } from './footing.js';
 import { findIslands, islandOfCell } from './islands.js';
 import { landmarkRowOf } from './landmark-rows.js';
 import type { GridLayer } from './layer.js';
@@ -74,8 +74,8 @@ export class GridTerrain implements Terrain {
     return this.nearest(point, radius, 0, undefined, out) && out.distanceTo(point) <= 2 * SKIN;
   }
 
-  islandAt(vector: Vector3): number {
-    return islandOfCell(this.cells, this.islands(), (vector.x - this.shift) | 0, (vector.y - this.shift) | 0);
+  islandAt(position: Vector3): number {
+    return islandOfCell(this.cells, this.islands(), (position.x - this.shift) | 0, (position.y - this.shift) | 0);
   }
 
   /** Names the region of its sector that a point lies in. It is `NO_PATCH` on a wall and off the map. */
@@ -83,8 +83,8 @@ export class GridTerrain implements Terrain {
     return this.cells.patchAt(Math.floor(x - this.shift) | 0, Math.floor(y - this.shift) | 0);
   }
 
-  costAt(vector: Vector3): number {
-    return this.cells.costAt((vector.x - this.shift) | 0, (vector.y - this.shift) | 0);
+  costAt(position: Vector3): number {
+    return this.cells.costAt((position.x - this.shift) | 0, (position.y - this.shift) | 0);
   }
 
   costAlong(from: Vector3, to: Vector3): number {
@@ -93,11 +93,11 @@ export class GridTerrain implements Terrain {
     return lineCost(this.cells, from.x - this.shift, from.y - this.shift, to.x - this.shift, to.y - this.shift);
   }
 
-  landmarkDistances(vector: Vector3): Float64Array {
+  landmarkDistances(position: Vector3): Float64Array {
     const { count, distances, rowIndex } = this.view.layer.landmarks;
     const row =
       count *
-      landmarkRowOf(rowIndex, this.cells.sectorColumns, (vector.x - this.shift) | 0, (vector.y - this.shift) | 0);
+      landmarkRowOf(rowIndex, this.cells.sectorColumns, (position.x - this.shift) | 0, (position.y - this.shift) | 0);
     return Float64Array.from(distances.subarray(row, row + count), (units) => units / (2 * STRAIGHT_UNITS));
   }
 
@@ -152,24 +152,24 @@ export class GridTerrain implements Terrain {
     return Math.ceil(BASE_MICROS + perCell * Math.min(from.distanceTo(to), this.cells.width + this.cells.height));
   }
 
-  slide(vector: Vector3, offsetX: number, offsetY: number, radius: number): void {
-    const { x, y } = vector;
+  slide(position: Vector3, offsetX: number, offsetY: number, radius: number): void {
+    const { x, y } = position;
     const { shift } = this;
     if (
       sweep
         .aim(x - shift, y - shift, x - shift + offsetX, y - shift + offsetY, this.remainder(radius) + SKIN)
         .isInTheOpen(this.cells)
     ) {
-      vector.set(x + offsetX, y + offsetY, 0);
+      position.set(x + offsetX, y + offsetY, 0);
       return;
     }
-    slideOverCells(this.cells, this.toLayer(vector, vector), offsetX, offsetY, this.remainder(radius));
-    this.toMap(vector, vector);
+    slideOverCells(this.cells, this.toLayer(position, position), offsetX, offsetY, this.remainder(radius));
+    this.toMap(position, position);
   }
 
-  wallsAround(vector: Vector3, walls: Walls): void {
+  wallsAround(position: Vector3, walls: Walls): void {
     walls.radius = this.remainder(walls.radius);
-    wallsOfCell(this.cells, this.toLayer(vector, start), walls);
+    wallsOfCell(this.cells, this.toLayer(position, start), walls);
   }
 
   clearanceAt(): number {
@@ -184,10 +184,10 @@ export class GridTerrain implements Terrain {
     );
   }
 
-  escape(vector: Vector3, radius: number, before: Terrain = this.bare()): boolean {
+  escape(position: Vector3, radius: number, before: Terrain = this.bare()): boolean {
     const passable = (before as GridTerrain).cells;
-    if (!escapeObstacles(this.cells, passable, this.toLayer(vector, start), this.remainder(radius))) return false;
-    this.toMap(start, vector);
+    if (!escapeObstacles(this.cells, passable, this.toLayer(position, start), this.remainder(radius))) return false;
+    this.toMap(start, position);
     return true;
   }
 
@@ -260,8 +260,8 @@ export class GridTerrain implements Terrain {
     return this.knownIslands;
   }
 
-  private confineTo(vector: Vector3 | undefined): Confinement | undefined {
-    return vector && { islands: this.islands(), island: this.islandAt(vector) };
+  private confineTo(position: Vector3 | undefined): Confinement | undefined {
+    return position && { islands: this.islands(), island: this.islandAt(position) };
   }
 
   /** What is left of a radius once the layer's square has taken its share. */
@@ -269,12 +269,12 @@ export class GridTerrain implements Terrain {
     return clamp(radius - this.shift, 0, 0.5);
   }
 
-  private toLayer(vector: Vector3, out: Vector3): Vector3 {
-    return out.set(vector.x - this.shift, vector.y - this.shift, 0);
+  private toLayer(position: Vector3, out: Vector3): Vector3 {
+    return out.set(position.x - this.shift, position.y - this.shift, 0);
   }
 
-  private toMap(vector: Vector3, out: Vector3): void {
-    out.set(vector.x + this.shift, vector.y + this.shift, 0);
+  private toMap(position: Vector3, out: Vector3): void {
+    out.set(position.x + this.shift, position.y + this.shift, 0);
   }
 }
 

@@ -4,7 +4,10 @@ import { sharedArray } from '../../core/arrays.js';
 import { bitCount } from '../../core/bits.js';
 import type { Cells } from './cells.js';
 import { isBesideCorner } from './directions.js';
-import { movesOf, SECTOR_MASK, SECTOR_SHIFT, SECTOR_SIDE } from './tile.js';
+import * as tiles from './tile.js';
+
+// V8 folds a module's own constants into its code, and not imported ones.
+const { movesOf, SECTOR_MASK, SECTOR_SHIFT, SECTOR_SIDE } = tiles;
 
 /** For each line of each sector: a bit for each corner cell and the row of the first, then the same for the other cells. */
 const LINE_WORDS = 4;

@@ -41,12 +41,12 @@ export function buildLandmarks(cells: Cells, islands: Islands, cheapestCost: num
   if (count === 0) return landmarks;
   const openCells = listOpenCells(cells, rowIndex, rowCount);
   const islandOf = openCells.map((cell) => islandOfCell(cells, islands, cellX(cell), cellY(cell)));
-  const wave = new Wave(cells, cheapestCost);
+  const dijkstra = new Dijkstra(cells, cheapestCost);
   const toNearestLandmark = new Int32Array(openCells.length);
 
-  // The first wave starts anywhere, and only serves to find a far end for the first landmark.
+  // The first search starts anywhere, and only serves to find a far end for the first landmark.
   for (let landmark = -1; landmark < count; landmark++) {
-    const distances = wave.spreadFrom(farthestOfEachIsland(openCells, islandOf, islands.count, toNearestLandmark));
+    const distances = dijkstra.spreadFrom(farthestOfEachIsland(openCells, islandOf, islands.count, toNearestLandmark));
     for (let open = 0; open < openCells.length; open++) {
       const index = cellY(openCells[open]) * cells.width + cellX(openCells[open]);
       if (landmark >= 0) table[open * count + landmark] = distances[index];
@@ -67,7 +67,7 @@ function listOpenCells(cells: Cells, rowIndex: Int32Array, rowCount: number): In
 }
 
 /** Dijkstra's search of the whole layer. */
-class Wave {
+class Dijkstra {
   private readonly cells: Cells;
   /** No step is cheaper than a bucket is wide, so the cells in one bucket cannot improve each other. */
   private readonly bucketUnits: number;

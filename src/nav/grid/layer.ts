@@ -27,7 +27,7 @@ export interface BuiltGridLayer {
   readonly kind: 'grid';
   readonly recipe: LayerRecipe;
   readonly layer: GridLayer;
-  /** The bare tiles, then room for worlds' own. */
+  /** The bare tiles, then spare capacity for worlds' own. */
   readonly words: Int32Array;
   readonly usedWords: number;
   readonly islands: number;
@@ -38,7 +38,7 @@ export function buildGridLayer(recipe: LayerRecipe, landmarkCount: number): Buil
   const { width, height } = recipe.source;
   const { words, usedWords, bareTable } = writeBareTiles(recipe);
   const cells = new Cells(width, height, words, bareTable);
-  const { cheapestCost, uniform, openCells } = surveyCosts(cells);
+  const { cheapestCost, uniform, openCells } = measureCosts(cells);
   const islands = findIslands(cells);
   const landmarks = buildLandmarks(cells, islands, cheapestCost, landmarkCount);
   const portals = buildBarePortals(cells);
@@ -49,7 +49,7 @@ export function buildGridLayer(recipe: LayerRecipe, landmarkCount: number): Buil
 function writeBareTiles(recipe: LayerRecipe): { words: Int32Array; usedWords: number; bareTable: Int32Array } {
   const columns = sectorsAcross(recipe.source.width);
   const bareTable = sharedArray(Int32Array, columns * sectorsAcross(recipe.source.height));
-  // The room to spare lets one world cover the whole map before the array must grow.
+  // The spare capacity lets one world cover the whole map before the array must grow.
   const words = sharedArray(Int32Array, (2 * bareTable.length + SECTOR_SIDE) * TILE_WORDS);
   const featurelessTiles = new Map<number, number>();
   let usedWords = 0;
@@ -66,16 +66,16 @@ function writeBareTiles(recipe: LayerRecipe): { words: Int32Array; usedWords: nu
   return { words, usedWords, bareTable };
 }
 
-function surveyCosts(cells: Cells): { cheapestCost: number; uniform: boolean; openCells: number } {
-  let [cheapestCost, dearestCost, openCells] = [WALL, 0, 0];
+function measureCosts(cells: Cells): { cheapestCost: number; uniform: boolean; openCells: number } {
+  let [cheapestCost, highestCost, openCells] = [WALL, 0, 0];
   for (let y = 0; y < cells.height; y++) {
     for (let x = 0; x < cells.width; x++) {
       const cost = cells.costAt(x, y);
       if (cost === WALL) continue;
       cheapestCost = Math.min(cheapestCost, cost);
-      dearestCost = Math.max(dearestCost, cost);
+      highestCost = Math.max(highestCost, cost);
       openCells++;
     }
   }
-  return { cheapestCost, uniform: cheapestCost >= dearestCost, openCells };
+  return { cheapestCost, uniform: cheapestCost >= highestCost, openCells };
 }

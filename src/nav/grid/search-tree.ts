@@ -16,7 +16,7 @@ export class SearchTree {
   cells = new Int32Array(INITIAL_NODES);
   parents = new Int32Array(INITIAL_NODES);
   arrivals = new Uint8Array(INITIAL_NODES);
-  /** From the start. Whole numbers, held as doubles because a long way over dear ground passes 32 bits. */
+  /** From the start. Whole numbers, held as doubles because a long path over costly ground passes 32 bits. */
   costs = new Float64Array(INITIAL_NODES);
   /** A lower bound on what remains to the goal. */
   estimates = new Float64Array(INITIAL_NODES);
@@ -37,7 +37,7 @@ export class SearchTree {
     this.estimator.aim(layer, this.goalX, this.goalY);
   }
 
-  /** Returns a new node, to which no way is known yet. */
+  /** Returns a new node, to which no path is known yet. */
   add(cell: number): number {
     const node = this.count++;
     if (node === this.cells.length) this.grow();
@@ -47,7 +47,7 @@ export class SearchTree {
     return node;
   }
 
-  /** Records a way to a node, unless one as cheap is known. */
+  /** Records a path to a node, unless one as cheap is known. */
   improve(node: number, cost: number, parent: number, arrival: number): boolean {
     if (this.costs[node] <= cost) return false;
     this.costs[node] = cost;
@@ -56,7 +56,7 @@ export class SearchTree {
     return true;
   }
 
-  /** Of the nodes to which a way is known, the one that seems nearest to the goal. */
+  /** Of the nodes to which a path is known, the one that seems nearest to the goal. */
   mostPromising(): number {
     let best = NO_NODE;
     for (let node = 0; node < this.count; node++)

@@ -53,7 +53,7 @@ function readGround(
   }
 }
 
-/** The dearest of overlapping obstacles wins, so the order in which they are painted does not matter. */
+/** The costliest of overlapping obstacles wins, so the order in which they are painted does not matter. */
 function paint(ground: Uint8Array, { shape, cost }: Obstacle, left: number, top: number, side: number): void {
   const bounds = boundsOf(shape);
   const { minY, maxY } = bounds;
@@ -84,7 +84,7 @@ function erode(ground: Uint8Array, size: number, side: number): Uint8Array {
       clearances[x] = ground[y * side + x] === WALL ? 0 : 1 + Math.min(below, diagonal, clearances[x + 1]);
       diagonal = below;
       if (x >= RIMMED_SIDE || y >= RIMMED_SIDE) continue;
-      // A body of even width has its centre on a corner, and pays for the dearest of the four cells there.
+      // A body of even width has its centre on a corner, and pays for the costliest of the four cells there.
       const upper = (y + near) * side + x;
       const lower = (y + far) * side + x;
       const cost = Math.max(ground[upper + near], ground[upper + far], ground[lower + near], ground[lower + far]);

@@ -5,7 +5,7 @@ import { Funnel } from '../funnel.js';
 import { Polyline } from '../polyline.js';
 import { Vector3 } from '../vector.js';
 import { ANY_COST, type Cells } from './cells.js';
-import { SKIN } from './footing.js';
+import { SKIN } from './collision.js';
 import { lineCost } from './line-cost.js';
 import { Sweep } from './sweep.js';
 
@@ -81,7 +81,7 @@ export class WalkSmoother {
     const last = stretch.count - 1;
     const toFirstCentre = lengthOf(stretch.x(0) + 0.5 - stretchStart.x, stretch.y(0) + 0.5 - stretchStart.y);
     const fromLastCentre = lengthOf(stretch.x(last) + 0.5 - end.x, stretch.y(last) + 0.5 - end.y);
-    // The walk may cut the corner of a dearer cell, which the taut line keeps its distance from.
+    // The walk may cut the corner of a costlier cell, which the taut line keeps its distance from.
     if (taut.lengthFrom(first) > toFirstCentre + stretch.lengthFrom(0) + fromLastCentre + ROUNDING) {
       taut.count = first;
       taut.pushVector(stretchStart);
@@ -91,8 +91,8 @@ export class WalkSmoother {
     stretch.count = 0;
   }
 
-  /** Appends the taut line to `taut`, treating cells that cost more than `dearest` as walls. */
-  private pullTaut(cells: Cells, walk: Polyline, dearest: number, from: Vector3, to: Vector3, radius: number): void {
+  /** Appends the taut line to `taut`, treating cells that cost more than `maxCost` as walls. */
+  private pullTaut(cells: Cells, walk: Polyline, maxCost: number, from: Vector3, to: Vector3, radius: number): void {
     const { funnel, taut } = this;
     // A point or a body of a full cell's width would make portals that touch or have no width.
     const margin = clamp(radius, SKIN, 0.5 - SKIN);
@@ -102,7 +102,7 @@ export class WalkSmoother {
       clamp(value, cell + margin + SKIN / 2, cell + 1 - margin - SKIN / 2);
     const [goalX, goalY] = [inside(to.x, walk.x(last)), inside(to.y, walk.y(last))];
     funnel.begin(inside(from.x, walk.x(0)), inside(from.y, walk.y(0)));
-    this.addPortals(cells, walk, dearest, margin);
+    this.addPortals(cells, walk, maxCost, margin);
     funnel.pull(goalX, goalY);
 
     const exact = (value: number): number => (margin === radius ? value : Math.round(2 * value) / 2);
@@ -120,8 +120,8 @@ export class WalkSmoother {
    * The open run of cells that the walk uses in each row is a rectangle, and the overlap of two in turn is a doorway.
    * A doorway is a portal on the near side if the next run is narrower anywhere, and on the far side if this one is.
    */
-  private addPortals(cells: Cells, walk: Polyline, dearest: number, margin: number): void {
-    const end = this.listRuns(cells, walk, dearest);
+  private addPortals(cells: Cells, walk: Polyline, maxCost: number, margin: number): void {
+    const end = this.listRuns(cells, walk, maxCost);
     const { runs } = this;
     for (let run = 0, next = RUN_WORDS; next < end; run = next, next += RUN_WORDS) {
       const west = runs[run + RUN_WEST];
@@ -139,7 +139,7 @@ export class WalkSmoother {
   }
 
   /** Returns where they end in `runs`. */
-  private listRuns(cells: Cells, walk: Polyline, dearest: number): number {
+  private listRuns(cells: Cells, walk: Polyline, maxCost: number): number {
     let x = walk.x(0) | 0;
     let y = walk.y(0) | 0;
     let westmost = x;
@@ -151,8 +151,8 @@ export class WalkSmoother {
     let end = this.enterRun(
       0,
       y,
-      cells.previousBarrier(x, y, westmost - 1, dearest),
-      cells.nextBarrier(x, y, eastmost + 1, dearest),
+      cells.previousBarrier(x, y, westmost - 1, maxCost),
+      cells.nextBarrier(x, y, eastmost + 1, maxCost),
     );
     for (let turn = 1; turn < walk.count; turn++) {
       const stepX = Math.sign(walk.x(turn) - x) | 0;
@@ -160,8 +160,8 @@ export class WalkSmoother {
       for (const lastRow = walk.y(turn) | 0; y !== lastRow; ) {
         x += stepX;
         y += stepY;
-        const west = cells.previousBarrier(x, y, westmost - 1, dearest);
-        end = this.enterRun(end, y, west, cells.nextBarrier(x, y, eastmost + 1, dearest));
+        const west = cells.previousBarrier(x, y, westmost - 1, maxCost);
+        end = this.enterRun(end, y, west, cells.nextBarrier(x, y, eastmost + 1, maxCost));
       }
       x = walk.x(turn) | 0;
     }

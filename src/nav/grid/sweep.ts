@@ -33,9 +33,9 @@ export class Sweep {
     return this;
   }
 
-  /** Whether it meets no wall, and no cell that costs more than `dearest`. */
-  isClear(cells: Cells, dearest = ANY_COST): boolean {
-    return this.run(cells, dearest, true) === 1;
+  /** Whether it meets no wall, and no cell that costs more than `maxCost`. */
+  isClear(cells: Cells, maxCost = ANY_COST): boolean {
+    return this.run(cells, maxCost, true) === 1;
   }
 
   /** The share of the way at which it first meets a wall, or 1. */
@@ -43,7 +43,7 @@ export class Sweep {
     return this.isInTheOpen(cells) ? 1 : this.run(cells, ANY_COST, false);
   }
 
-  /** Most short looks have no wall anywhere near, which is quicker to tell. */
+  /** Most short sweeps have no wall anywhere near, which is quicker to tell. */
   isInTheOpen(cells: Cells): boolean {
     const { x, y, alongX, alongY } = this;
     const reach = this.radius + 8 * TOUCH;
@@ -55,7 +55,7 @@ export class Sweep {
   }
 
   /** Goes row by row, and looks closely only at the walls within the columns that it passes there. */
-  private run(cells: Cells, dearest: number, anyHit: boolean): number {
+  private run(cells: Cells, maxCost: number, anyHit: boolean): number {
     const { x, y, alongX, alongY } = this;
     const reach = this.radius + 8 * TOUCH;
     const rowStep = alongY < 0 ? -1 : 1;
@@ -69,8 +69,8 @@ export class Sweep {
       const leaveX = x + alongX * clamp((toRow + 0.5 + reach) * perRow, 0, first);
       const west = Math.floor(clamp((alongX < 0 ? leaveX : enterX) - reach, -1, cells.width)) | 0;
       const east = Math.floor(clamp((alongX < 0 ? enterX : leaveX) + reach, -1, cells.width)) | 0;
-      for (let wall = cells.nextBarrier(west, row, east, dearest); wall <= east; ) {
-        const entry = this.radius > 10 * TOUCH ? this.bodyEntry(wall, row) : this.pointEntry(cells, wall, row, dearest);
+      for (let wall = cells.nextBarrier(west, row, east, maxCost); wall <= east; ) {
+        const entry = this.radius > 10 * TOUCH ? this.bodyEntry(wall, row) : this.pointEntry(cells, wall, row, maxCost);
         // Meeting a wall at the very end, as a point does in a corner, is arriving.
         if (entry < first && (1 - entry) * (Math.abs(alongX) + Math.abs(alongY)) > 8 * TOUCH) {
           if (anyHit) return entry;
@@ -78,7 +78,7 @@ export class Sweep {
           this.wallX = wall;
           this.wallY = row;
         }
-        wall = cells.nextBarrier(wall + 1, row, east, dearest);
+        wall = cells.nextBarrier(wall + 1, row, east, maxCost);
       }
     }
   }
@@ -95,8 +95,8 @@ export class Sweep {
   }
 
   /** A point may touch a wall, but not run along the seam of two, nor slip between two that meet at a corner. */
-  private pointEntry(cells: Cells, column: number, row: number, dearest: number): number {
-    const growth = (x: number, y: number): number => (cells.costAt(x, y) > dearest ? TOUCH : -TOUCH);
+  private pointEntry(cells: Cells, column: number, row: number, maxCost: number): number {
+    const growth = (x: number, y: number): number => (cells.costAt(x, y) > maxCost ? TOUCH : -TOUCH);
     let entry = this.boxEntry(
       column - growth(column - 1, row),
       row - growth(column, row - 1),

@@ -17,7 +17,7 @@ export const SCAN_LINES = OPEN_ROWS + SECTOR_SIDE;
 export const SCAN_WORDS_PER_DIRECTION = 2 * SECTOR_SIDE;
 /** How many separate pieces of open ground the sector has. */
 export const REGION_COUNT = SCAN_LINES + 4 * SCAN_WORDS_PER_DIRECTION;
-export const DEAREST_COST = REGION_COUNT + 1;
+export const HIGHEST_COST = REGION_COUNT + 1;
 /** A bit for the first cell of each run from which one can step into the next sector. */
 export const EAST_GATES = REGION_COUNT + 2;
 export const SOUTH_GATES = REGION_COUNT + 3;

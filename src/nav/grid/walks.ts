@@ -49,7 +49,7 @@ export function findWalk(
   // Jump point search is faster than the hierarchy as well as exact, so it goes first whatever was asked for.
   if (layer.uniform) {
     tree.traceTo(jumpSearch.run(layer, cells, serial, from, to, budget), out);
-    // Stamps only raise costs, so a shortest way that crosses none is still the cheapest.
+    // Stamps only raise costs, so a shortest path that crosses none is still the cheapest.
     if (!stamped || walkCost(cells, out) < out.lengthFrom(0) * layer.cheapestCost + STAMP_TOLERANCE) return true;
     if (budget.isCapped) return false;
   }

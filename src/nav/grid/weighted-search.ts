@@ -15,11 +15,11 @@ import { costOf, LEVEL, movesOf } from './tile.js';
 const { cellX, cellY, directionToward, FIRST_DIAGONAL, NO_DIRECTION, ONWARD_MOVES, packCell } = directions;
 const { STEP_UNITS, STEP_X, STEP_Y, STRAIGHT_UNITS } = directions;
 
-/** A thirtieth of the cheapest step: few nodes share a bucket, and the dearest step still fits the queue's ring. */
+/** A thirtieth of the cheapest step: few nodes share a bucket, and the costliest step still fits the queue's ring. */
 const BUCKET_UNITS = 64;
 
 /** In whole cells of cost 1. Over one run a node's total rises by at most twice its cost, which must fit the ring too. */
-const DEAREST_RUN = Math.floor((BUCKET_UNITS * (BUCKET_RING - 2)) / (4 * STRAIGHT_UNITS));
+const MAX_RUN_COST = Math.floor((BUCKET_UNITS * (BUCKET_RING - 2)) / (4 * STRAIGHT_UNITS));
 
 export class WeightedSearch {
   private readonly open = new BucketQueue();
@@ -96,6 +96,6 @@ export class WeightedSearch {
       const toGoal = Math.abs(tree.goalX - x + tree.goalY - y);
       if (toGoal <= Math.abs(steps)) steps = toGoal;
     }
-    return steps * cellCost > DEAREST_RUN ? Math.floor(DEAREST_RUN / cellCost) : steps;
+    return steps * cellCost > MAX_RUN_COST ? Math.floor(MAX_RUN_COST / cellCost) : steps;
   }
 }

@@ -4,8 +4,8 @@ import { RIMMED_SIDE } from './sector-costs.js';
 import {
   CHEAPEST_COST,
   costOf,
-  DEAREST_COST,
   EAST_GATES,
+  HIGHEST_COST,
   LEVEL,
   MOVES_SHIFT,
   movesOf,
@@ -62,7 +62,7 @@ function writeCell(tile: Int32Array, costs: Uint8Array, x: number, y: number): v
   tile[y * SECTOR_SIDE + x] = cost | (moves << MOVES_SHIFT) | level;
   tile[OPEN_ROWS + y] |= 1 << x;
   tile[CHEAPEST_COST] = Math.min(tile[CHEAPEST_COST], cost);
-  tile[DEAREST_COST] = Math.max(tile[DEAREST_COST], cost);
+  tile[HIGHEST_COST] = Math.max(tile[HIGHEST_COST], cost);
   if (moves !== ALL_MOVES || level === 0) markScanLines(tile, x, y, moves, level !== 0);
 }
 

@@ -42,9 +42,9 @@ export function hexCellAt(layout: HexLayout, x: number, y: number): HexCell {
   const [along, across] = inLines(layout, x, y);
   const nearestIn = (line: number): { cell: HexCell; squared: number } => {
     const start = hexShift(layout, line) / 2;
-    const place = Math.floor(along - start);
-    const [offAlong, offAcross] = [along - (start + place + 0.5), across - (HEX_SIDE + line * HEX_PITCH)];
-    return { cell: inLines(layout, place, line), squared: offAlong * offAlong + offAcross * offAcross };
+    const index = Math.floor(along - start);
+    const [offAlong, offAcross] = [along - (start + index + 0.5), across - (HEX_SIDE + line * HEX_PITCH)];
+    return { cell: inLines(layout, index, line), squared: offAlong * offAlong + offAcross * offAcross };
   };
   const line = Math.floor((across - HEX_SIDE) / HEX_PITCH);
   const [before, after] = [nearestIn(line), nearestIn(line + 1)];
@@ -53,8 +53,8 @@ export function hexCellAt(layout: HexLayout, x: number, y: number): HexCell {
 
 /** Direction `d` is the opposite of `d + 3`. The cell may lie outside the map. */
 export function hexNeighbour(layout: HexLayout, column: number, row: number, direction: number): HexCell {
-  const [place, line] = inLines(layout, column, row);
-  const halves = 2 * place + hexShift(layout, line) + HALVES_ALONG[direction];
+  const [index, line] = inLines(layout, column, row);
+  const halves = 2 * index + hexShift(layout, line) + HALVES_ALONG[direction];
   return inLines(layout, halves >> 1, line + LINES_ACROSS[direction]);
 }
 
@@ -65,9 +65,9 @@ export function hexDistance(layout: HexLayout, column: number, row: number, toCo
     : stepsBetween(layout, row, column, toRow, toColumn);
 }
 
-function stepsBetween(layout: HexLayout, place: number, line: number, toPlace: number, toLine: number): number {
+function stepsBetween(layout: HexLayout, index: number, line: number, toIndex: number, toLine: number): number {
   const lines = Math.abs(toLine - line);
-  const halves = Math.abs(2 * (toPlace - place) + hexShift(layout, toLine) - hexShift(layout, line));
+  const halves = Math.abs(2 * (toIndex - index) + hexShift(layout, toLine) - hexShift(layout, line));
   return lines + Math.max(0, (halves - lines) >> 1);
 }
 

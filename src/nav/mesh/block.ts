@@ -27,7 +27,7 @@ export const EXIT_INDEX = 4;
 export const EXIT_EDGE = 5;
 export const EXIT_OWNER = 6;
 /** 1 where it leads into ground that has no other way out. */
-export const EXIT_ENTERS_POCKET = 7;
+export const EXIT_ENTERS_DEAD_END = 7;
 /** Its distances to the landmarks, as 16-bit numbers. With them an exit fills one cache line. */
 export const EXIT_LANDMARKS = 8;
 export const MAX_LANDMARKS = 16;

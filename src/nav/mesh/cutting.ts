@@ -6,7 +6,7 @@ import { HEIGHT_ERROR } from '../../core/rounding.js';
 import { boundsOf, type Obstacle, WALL } from '../obstacles/obstacle.js';
 import { type Corner, clip, type HalfPlane, keepSide, sidesOf } from './half-planes.js';
 import { hasRelief, heightAt, reliefRange } from './heights.js';
-import type { MeshFooting } from './layer.js';
+import type { MeshBase } from './layer.js';
 import { outlineOf, type Surface } from './surface.js';
 
 export interface Outline {
@@ -27,7 +27,7 @@ const MAX_CUTTERS = 4;
 const MAX_HALVINGS = 10;
 
 /** The polygon as one piece, or none if the layer's class cannot go there. */
-export function wholePolygon(surface: Surface, { costs }: MeshFooting, polygon: number): Outline[] {
+export function wholePolygon(surface: Surface, { costs }: MeshBase, polygon: number): Outline[] {
   if (costs[polygon] === WALL) return [];
   const { corners } = outlineOf(surface, polygon);
   const count = corners.length / 2;
@@ -42,11 +42,11 @@ export function wholePolygon(surface: Surface, { costs }: MeshFooting, polygon: 
 /** Undefined if no obstacle changes the polygon. */
 export function cutPolygon(
   surface: Surface,
-  footing: MeshFooting,
+  meshBase: MeshBase,
   polygon: number,
   obstacles: Iterable<Obstacle>,
 ): Outline[] | undefined {
-  const [whole] = wholePolygon(surface, footing, polygon);
+  const [whole] = wholePolygon(surface, meshBase, polygon);
   const cutters: Cutter[] = [];
   let lastLine = 0;
   const takeLines = (count: number): number => {
@@ -54,9 +54,9 @@ export function cutPolygon(
     return lastLine + count - 1;
   };
   for (const obstacle of [...obstacles].sort((first, second) => first.id - second.id)) {
-    const sides = sidesOf(obstacle.shape, footing.growth);
+    const sides = sidesOf(obstacle.shape, meshBase.growth);
     const overlap = whole && whole.cost < obstacle.cost && clip(whole.corners, sides);
-    const bounds = overlap && heightBounds(footing, polygon, obstacle, overlap);
+    const bounds = overlap && heightBounds(meshBase, polygon, obstacle, overlap);
     if (bounds)
       cutters.push({
         planes: [...sides, ...bounds],
@@ -102,8 +102,8 @@ function boundsAround(corners: readonly Corner[]): Box {
 }
 
 /** Whether an obstacle overlaps the polygon, seen from above. */
-export function liesOver(surface: Surface, footing: MeshFooting, polygon: number, { shape }: Obstacle): boolean {
-  return wholePolygon(surface, footing, polygon).some(({ corners }) => clip(corners, sidesOf(shape, footing.growth)));
+export function liesOver(surface: Surface, meshBase: MeshBase, polygon: number, { shape }: Obstacle): boolean {
+  return wholePolygon(surface, meshBase, polygon).some(({ corners }) => clip(corners, sidesOf(shape, meshBase.growth)));
 }
 
 /** Takes off what lies outside each plane in turn. What is left is under the obstacle. */
@@ -121,23 +121,23 @@ function carve(piece: Outline, { planes, firstLine, cost }: Cutter): Outline[] {
 
 /** The lines where a slope passes the obstacle's bottom and top. Undefined if the ground there is above or below it. */
 function heightBounds(
-  footing: MeshFooting,
+  meshBase: MeshBase,
   polygon: number,
   obstacle: Obstacle,
   overlap: readonly Corner[],
 ): HalfPlane[] | undefined {
   if (obstacle.heights === undefined) return [];
-  const [bottom, top] = [obstacle.heights[0] - footing.heightError, obstacle.heights[1] + footing.heightError];
-  const grounds = overlap.map(({ x, y }) => heightAt(footing.heights, polygon, x, y));
-  const isUneven = hasRelief(footing.heights, polygon);
-  const [low, high] = isUneven ? reliefRange(footing.heights, polygon, boundsAround(overlap)) : [Infinity, -Infinity];
+  const [bottom, top] = [obstacle.heights[0] - meshBase.heightError, obstacle.heights[1] + meshBase.heightError];
+  const grounds = overlap.map(({ x, y }) => heightAt(meshBase.heights, polygon, x, y));
+  const isUneven = hasRelief(meshBase.heights, polygon);
+  const [low, high] = isUneven ? reliefRange(meshBase.heights, polygon, boundsAround(overlap)) : [Infinity, -Infinity];
   const [lowest, highest] = [Math.min(low, ...grounds), Math.max(high, ...grounds)];
   // Ground at or above its top is the next storey, unless the obstacle is so low that it lies on that ground.
-  const nextStorey = Math.max(obstacle.heights[1] - HEIGHT_ERROR, obstacle.heights[0] + footing.heightError);
+  const nextStorey = Math.max(obstacle.heights[1] - HEIGHT_ERROR, obstacle.heights[0] + meshBase.heightError);
   if (highest < bottom || lowest > nextStorey) return undefined;
   // On stairs and hills no straight line parts the ground within the heights from the rest, so all of it is cut.
   if (isUneven) return [];
-  const [riseX, riseY, base] = footing.heights.planes.subarray(3 * polygon, 3 * polygon + 3);
+  const [riseX, riseY, base] = meshBase.heights.planes.subarray(3 * polygon, 3 * polygon + 3);
   const slope = lengthOf(riseX, riseY);
   const bounds: HalfPlane[] = [];
   if (slope > 0 && highest > top)

@@ -10,7 +10,7 @@ import { Walk } from './walk.js';
 
 /** How far above or below the ground a path may run between two of its points. */
 const HEIGHT_TOLERANCE = 0.05;
-/** How often the height is looked at within a polygon that is not a plane. */
+/** How often the height is sampled within a polygon that is not a plane. */
 const RELIEF_STEP = 1;
 
 /** The ground along one leg. Its x is the distance gone. */
@@ -29,7 +29,7 @@ export function drape(layer: MeshLayer, pieces: Pieces, bends: Bends, weighted: 
     const legStart = out.count - 1;
     let meanCost = layer.cheapestCost;
     if (weighted || !layer.heights.isFlat)
-      meanCost = surveyLeg(layer, pieces, bends.pieces[bend - 1], from, to, profile);
+      meanCost = sampleLeg(layer, pieces, bends.pieces[bend - 1], from, to, profile);
     if (!layer.heights.isFlat) keepCreases(profile, from, to, 0, profile.count - 1, out);
     out.pushVector(to);
     cost += meanCost * out.lengthFrom(legStart);
@@ -38,7 +38,7 @@ export function drape(layer: MeshLayer, pieces: Pieces, bends: Bends, weighted: 
 }
 
 /** Fills `profile`, and returns the mean cost of the ground. */
-function surveyLeg(
+function sampleLeg(
   { heights }: MeshLayer,
   pieces: Pieces,
   firstPiece: number,

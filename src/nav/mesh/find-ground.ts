@@ -1,4 +1,4 @@
-// Looks for ground on a mesh: the nearest, and the way out from under an obstacle.
+// Finds ground on a mesh: the nearest, and the way out from under an obstacle.
 import { distanceToSquare } from '../../core/geometry.js';
 import type { Confinement } from '../islands.js';
 import { Vector3 } from '../vector.js';
@@ -56,8 +56,8 @@ export function nearestGround(
 }
 
 /** Moves a position to the nearest ground. Where it can, it takes ground that it could walk to on `passable`. */
-export function escapeObstacles(layer: MeshLayer, passable: Pieces, pieces: Pieces, vector: Vector3): boolean {
-  const from = new Vector3().copy(vector);
+export function escapeObstacles(layer: MeshLayer, passable: Pieces, pieces: Pieces, position: Vector3): boolean {
+  const from = new Vector3().copy(position);
   const seen = new Set([nearestGround(layer, passable, from, Infinity, undefined, new Vector3())]);
   let least = Infinity;
   for (const reached of seen) {
@@ -69,7 +69,7 @@ export function escapeObstacles(layer: MeshLayer, passable: Pieces, pieces: Piec
     for (const piece of pieces.within([passable.words[reached + PIECE_POLYGON]])) {
       const distance = settleOnPiece(layer, pieces, piece, from.x, from.y, candidate).distanceTo(from);
       if (distance >= least || relationTo(passable, reached, candidate.x, candidate.y) === OUTSIDE) continue;
-      vector.copy(candidate);
+      position.copy(candidate);
       least = distance;
     }
     for (
@@ -80,5 +80,5 @@ export function escapeObstacles(layer: MeshLayer, passable: Pieces, pieces: Piec
       seen.add(passable.across(edge));
     }
   }
-  return least < Infinity || nearestGround(layer, pieces, from, Infinity, undefined, vector) !== NO_PIECE;
+  return least < Infinity || nearestGround(layer, pieces, from, Infinity, undefined, position) !== NO_PIECE;
 }

@@ -28,11 +28,11 @@ const quarterTurns = ([x, y]: number[]): number[][] => [
   [-x, -y],
   [y, -x],
 ];
-const EIGHT_WAYS = [
+const EIGHT_DIRECTIONS = [
   [1, 0],
   [Math.SQRT1_2, Math.SQRT1_2],
 ].flatMap(quarterTurns);
-const TWELVE_WAYS = [
+const TWELVE_DIRECTIONS = [
   [1, 0],
   [HALF_ROOT_3, 0.5],
   [0.5, HALF_ROOT_3],
@@ -41,7 +41,7 @@ const TWELVE_WAYS = [
 /** The planes around a shape grown by a body's radius. Its rounded corners are cut straight, a little further out. */
 export function sidesOf(shape: Shape, radius: number): HalfPlane[] {
   if (shape.kind === 'circle') {
-    return TWELVE_WAYS.map(([normalX, normalY]) => ({
+    return TWELVE_DIRECTIONS.map(([normalX, normalY]) => ({
       normalX,
       normalY,
       limit: shape.x * normalX + shape.y * normalY + shape.radius + radius,
@@ -67,7 +67,7 @@ export function sidesOf(shape: Shape, radius: number): HalfPlane[] {
     const facesOut = reachToward(normalX, normalY) <= corners[at] * normalX + corners[at + 1] * normalY + ON_LINE;
     normals.push(facesOut ? [normalX, normalY] : [-normalX, -normalY]);
   }
-  if (growth > 0) normals.push(...EIGHT_WAYS);
+  if (growth > 0) normals.push(...EIGHT_DIRECTIONS);
   return normals.map(([normalX, normalY]) => ({ normalX, normalY, limit: reachToward(normalX, normalY) + growth }));
 }
 

@@ -23,7 +23,7 @@ export function writeLandmarks(bare: Pieces, islands: Islands, count: number): n
   const islandOf = exits.map((exit) => islandOfPiece(bare, islands, bare.words[exit + EXIT_OWNER]));
   const waves: Float64Array[] = [];
   let toNearest: Float64Array = new Float64Array(exits.length);
-  // The first wave starts anywhere, and only serves to find a far end for the first landmark.
+  // The first search starts anywhere, and only serves to find a far end for the first landmark.
   for (let landmark = -1; landmark < count; landmark++) {
     const wave = spreadFrom(bare, exits, farthestOfEachIsland(exits, islandOf, islands.count, toNearest));
     toNearest = landmark <= 0 ? wave : toNearest.map((distance, exit) => Math.min(distance, wave[exit]));

@@ -15,10 +15,10 @@ import { NO_NEIGHBOUR, outlineOf, type Surface } from './surface.js';
 import { BlockDraft } from './write-block.js';
 
 /** What blocks are written from, besides the surface. */
-export interface MeshFooting {
+export interface MeshBase {
   /** By polygon, for the layer's movement class. */
   readonly costs: Uint8Array;
-  /** By polygon, for those in pockets. */
+  /** By polygon, for those in dead ends. */
   readonly towardMouth: Int32Array;
   readonly heights: Heights;
   /** The radius that the surface was shrunk by, and that obstacles are grown by. */
@@ -30,7 +30,7 @@ export interface MeshFooting {
 }
 
 /** The bare mesh as one movement class and size class finds it, with its search index. All its arrays are shared. */
-export interface MeshLayer extends MeshFooting {
+export interface MeshLayer extends MeshBase {
   readonly index: PolygonIndex;
   readonly bareTable: Int32Array;
   /** By polygon: the walkable area up to and including it, seen from above. */
@@ -46,7 +46,7 @@ export interface BuiltMeshLayer {
   readonly layer: MeshLayer;
   /** Only the main thread needs it, to cut polygons. */
   readonly surface: Surface;
-  /** The bare blocks, then room for worlds' own. */
+  /** The bare blocks, then spare capacity for worlds' own. */
   readonly words: Int32Array;
   readonly usedWords: number;
   readonly islands: number;
@@ -65,7 +65,7 @@ export interface MeshRecipe {
 
 /** A baked floor is off by up to a voxel. A given one is off by what welding moved it. */
 const HEIGHT_ERRORS = { made: 0.25, given: 1e-3 };
-/** Room for the first few hundred obstacles even on a mesh of one polygon. */
+/** Capacity for the first few hundred obstacles even on a mesh of one polygon. */
 const MIN_SPARE_WORDS = 1 << 18;
 /** Closer exits give shorter paths and slower searches. This keeps paths within about half a percent of the shortest. */
 const SPACING_PER_MEAN_PORTAL = 1.6;
@@ -75,7 +75,7 @@ export function buildMeshLayer(
   { typeCosts, radius, landmarkCount, hexes }: MeshRecipe,
 ): BuiltMeshLayer {
   const costs = sharedCopy(surface.costs.map((cost, polygon) => typeCosts[surface.types[polygon]] || cost));
-  const footing: MeshFooting = {
+  const meshBase: MeshBase = {
     costs,
     towardMouth: findDeadEnds(surface, costs),
     heights: measureHeights(surface),
@@ -83,7 +83,7 @@ export function buildMeshLayer(
     heightError: radius === undefined ? HEIGHT_ERRORS.given : HEIGHT_ERRORS.made,
     exitSpacing: SPACING_PER_MEAN_PORTAL * meanPortalLength(surface),
   };
-  const { bare, usedWords } = writeBareBlocks(surface, footing);
+  const { bare, usedWords } = writeBareBlocks(surface, meshBase);
   const islands = findIslands(bare);
   const areasUpTo = sharedArray(Float64Array, costs.length);
   for (const [polygon, cost] of costs.entries()) {
@@ -92,7 +92,7 @@ export function buildMeshLayer(
   }
   const cheapestCost = costs.reduce((least, cost) => Math.min(least, cost), WALL);
   const layer: MeshLayer = {
-    ...footing,
+    ...meshBase,
     index: indexPolygons(surface),
     bareTable: bare.table,
     areasUpTo,
@@ -112,10 +112,13 @@ export function buildMeshLayer(
   };
 }
 
-function writeBareBlocks(surface: Surface, footing: MeshFooting): { bare: Pieces; usedWords: number } {
-  const partitions = Array.from(footing.costs, (_, polygon) => new Partition(wholePolygon(surface, footing, polygon)));
+function writeBareBlocks(surface: Surface, meshBase: MeshBase): { bare: Pieces; usedWords: number } {
+  const partitions = Array.from(
+    meshBase.costs,
+    (_, polygon) => new Partition(wholePolygon(surface, meshBase, polygon)),
+  );
   const drafts = partitions.map(
-    (_, polygon) => new BlockDraft(surface, footing, polygon, (other) => partitions[other]),
+    (_, polygon) => new BlockDraft(surface, meshBase, polygon, (other) => partitions[other]),
   );
   const table = sharedArray(Int32Array, drafts.length);
   let usedWords = 0;

@@ -89,8 +89,8 @@ export function settleOnPiece(
   return out;
 }
 
-function moveToOutline(pieces: Pieces, piece: number, vector: Vector3): void {
-  const { x, y } = vector;
+function moveToOutline(pieces: Pieces, piece: number, position: Vector3): void {
+  const { x, y } = position;
   const end = pieces.words[piece + EDGES_END];
   let least = Infinity;
   for (
@@ -104,22 +104,22 @@ function moveToOutline(pieces: Pieces, piece: number, vector: Vector3): void {
     const distance = lengthOf(fromX + alongX * share - x, fromY + alongY * share - y);
     if (!(distance < least)) continue;
     least = distance;
-    vector.x = fromX + alongX * share;
-    vector.y = fromY + alongY * share;
+    position.x = fromX + alongX * share;
+    position.y = fromY + alongY * share;
   }
 }
 
-function moveInward(pieces: Pieces, piece: number, vector: Vector3): void {
+function moveInward(pieces: Pieces, piece: number, position: Vector3): void {
   let [towardX, towardY, count] = [0, 0, 0];
   for (
     let edge = pieces.words[piece + EDGES_BEGIN];
     edge < pieces.words[piece + EDGES_END];
     edge += EDGE_WORDS, count++
   ) {
-    towardX += pieces.x(edge) - vector.x;
-    towardY += pieces.y(edge) - vector.y;
+    towardX += pieces.x(edge) - position.x;
+    towardY += pieces.y(edge) - position.y;
   }
   const share = Math.min(SKIN / lengthOf(towardX, towardY), 1 / count);
-  vector.x += towardX * share;
-  vector.y += towardY * share;
+  position.x += towardX * share;
+  position.y += towardY * share;
 }

@@ -74,7 +74,7 @@ export class MeshOverlay extends Overlay<MeshTerrain> {
       polygon,
       (each) => this.cuts.get(each) ?? new Partition(wholePolygon(surface, layer, each)),
     );
-    // In powers of two, so that the room that one block gives back fits another.
+    // In powers of two, so that the words that one block frees fit another.
     const words = 1 << (32 - Math.clz32(draft.wordCount - 1));
     table[polygon] = bare.pool.allocate(words);
     this.blockWords.set(polygon, words);

@@ -17,12 +17,12 @@ import {
 import { Vector3 } from '../vector.js';
 import type { Walls } from '../walls.js';
 import { EXIT_OWNER, MAX_LANDMARKS, NO_PIECE, PIECE_POLYGON, Pieces } from './block.js';
+import { levelClearance } from './clearance.js';
 import { escapeObstacles, nearestGround } from './find-ground.js';
 import { heightAt } from './heights.js';
 import { findIslands, islandOfPiece } from './islands.js';
 import { distancesFrom } from './landmarks.js';
 import type { MeshLayer } from './layer.js';
-import { levelRoom } from './level-room.js';
 import { piecesTouching, pieceUnder, SKIN, settleOnPiece } from './locate.js';
 import { randomGround, randomGroundAround } from './random-ground.js';
 import { MeshCorridor } from './search/corridor.js';
@@ -60,7 +60,7 @@ export class MeshTerrain implements Terrain {
   private readonly pieces: Pieces;
   private readonly bare: Pieces;
   /** A path asks about each of its two ends several times. */
-  private readonly lately = [0, 1].map(() => ({ at: new Vector3(Infinity), piece: NO_PIECE }));
+  private readonly recent = [0, 1].map(() => ({ at: new Vector3(Infinity), piece: NO_PIECE }));
   private turn = 0;
   private knownIslands: Islands | undefined;
 
@@ -88,12 +88,12 @@ export class MeshTerrain implements Terrain {
     );
   }
 
-  islandAt(vector: Vector3): number {
-    return this.islandOf(this.pieceAt(vector));
+  islandAt(position: Vector3): number {
+    return this.islandOf(this.pieceAt(position));
   }
 
-  costAt(vector: Vector3): number {
-    return this.pieces.costOf(this.pieceAt(vector));
+  costAt(position: Vector3): number {
+    return this.pieces.costOf(this.pieceAt(position));
   }
 
   costAlong(from: Vector3, to: Vector3): number {
@@ -101,15 +101,15 @@ export class MeshTerrain implements Terrain {
     return walk.distance > 0 ? (walk.cost / walk.distance) * from.distanceTo(to) : 0;
   }
 
-  landmarkDistances(vector: Vector3): Float64Array {
+  landmarkDistances(position: Vector3): Float64Array {
     const { landmarkUnit } = this.layer;
     distancesFrom(
       this.bare,
       landmarkUnit,
-      this.pieces.words[this.pieceAt(vector) + PIECE_POLYGON],
-      vector.x,
-      vector.y,
-      vector.height,
+      this.pieces.words[this.pieceAt(position) + PIECE_POLYGON],
+      position.x,
+      position.y,
+      position.height,
       distances,
     );
     return Float64Array.from(distances, (units) => units * landmarkUnit);
@@ -148,13 +148,13 @@ export class MeshTerrain implements Terrain {
 
   routesTo(goal: Vector3, _radius: number): Router {
     const { layer, bare, pieces } = this;
-    const root: TreeGoal = { layer, bare, pieces, vector: new Vector3().copy(goal), piece: this.pieceAt(goal) };
+    const root: TreeGoal = { layer, bare, pieces, position: new Vector3().copy(goal), piece: this.pieceAt(goal) };
     return (start, out) => {
       // The tree grows from the goal, so the line is drawn from there and then turned round.
-      const ends = { from: root.vector, fromPiece: root.piece, to: start, toPiece: this.pieceAt(start) };
+      const ends = { from: root.position, fromPiece: root.piece, to: start, toPiece: this.pieceAt(start) };
       const first = out.count;
       if (this.islandOf(ends.fromPiece) !== this.islandOf(ends.toPiece)) {
-        this.route(start, root.vector, 0, 'walking', out);
+        this.route(start, root.position, 0, 'walking', out);
         return;
       }
       if (isBestStraight(layer, pieces, ends)) {
@@ -187,12 +187,12 @@ export class MeshTerrain implements Terrain {
     return false;
   }
 
-  slide(vector: Vector3, offsetX: number, offsetY: number, _radius: number): void {
+  slide(position: Vector3, offsetX: number, offsetY: number, _radius: number): void {
     const { layer, pieces } = this;
-    let piece = pieceUnder(layer, pieces, vector, SAME_STOREY);
+    let piece = pieceUnder(layer, pieces, position, SAME_STOREY);
     // Under an obstacle that it cannot get out of, there may be no ground or only that of a lower storey.
-    if (piece === NO_PIECE || vector.height - this.heightOn(piece, vector) > SAME_STOREY) return;
-    let [x, y, toX, toY] = [vector.x, vector.y, vector.x + offsetX, vector.y + offsetY];
+    if (piece === NO_PIECE || position.height - this.heightOn(piece, position) > SAME_STOREY) return;
+    let [x, y, toX, toY] = [position.x, position.y, position.x + offsetX, position.y + offsetY];
     for (let bounce = 0; !walk.run(pieces, piece, x, y, toX, toY) && bounce < MAX_BOUNCES; bounce++) {
       const along = walk.alongWall(pieces, toX - walk.x, toY - walk.y);
       if (!(along > 0) || walk.wallX * offsetX + walk.wallY * offsetY <= 0) break;
@@ -200,19 +200,19 @@ export class MeshTerrain implements Terrain {
       toX = x + along * walk.wallX;
       toY = y + along * walk.wallY;
     }
-    settleOnPiece(layer, pieces, walk.piece, walk.x, walk.y, vector);
+    settleOnPiece(layer, pieces, walk.piece, walk.x, walk.y, position);
   }
 
-  wallsAround(vector: Vector3, walls: Walls): void {
-    const piece = pieceUnder(this.layer, this.pieces, vector, SAME_STOREY);
+  wallsAround(position: Vector3, walls: Walls): void {
+    const piece = pieceUnder(this.layer, this.pieces, position, SAME_STOREY);
     walls.count = 0;
-    walls.clearance = piece === NO_PIECE ? 0 : levelRoom(this.pieces, this.layer.heights, piece, vector);
-    if (piece !== NO_PIECE && walls.clearance < walls.reach) wallsAround(this.pieces, piece, vector, walls);
+    walls.clearance = piece === NO_PIECE ? 0 : levelClearance(this.pieces, this.layer.heights, piece, position);
+    if (piece !== NO_PIECE && walls.clearance < walls.reach) wallsAround(this.pieces, piece, position, walls);
   }
 
-  clearanceAt(vector: Vector3): number {
-    const piece = pieceUnder(this.layer, this.pieces, vector, SAME_STOREY);
-    return piece === NO_PIECE ? 0 : levelRoom(this.pieces, this.layer.heights, piece, vector);
+  clearanceAt(position: Vector3): number {
+    const piece = pieceUnder(this.layer, this.pieces, position, SAME_STOREY);
+    return piece === NO_PIECE ? 0 : levelClearance(this.pieces, this.layer.heights, piece, position);
   }
 
   linkEnd(point: Vector3, out: Vector3): boolean {
@@ -222,10 +222,10 @@ export class MeshTerrain implements Terrain {
     return nearestGround(layer, pieces, given, ON_GROUND, undefined, out) !== NO_PIECE;
   }
 
-  escape(vector: Vector3, _radius: number, before?: Terrain): boolean {
-    const piece = pieceUnder(this.layer, this.pieces, vector, Infinity);
-    if (piece !== NO_PIECE && Math.abs(this.heightOn(piece, vector) - vector.height) < ON_GROUND) return true;
-    return escapeObstacles(this.layer, (before as MeshTerrain | undefined)?.pieces ?? this.bare, this.pieces, vector);
+  escape(position: Vector3, _radius: number, before?: Terrain): boolean {
+    const piece = pieceUnder(this.layer, this.pieces, position, Infinity);
+    if (piece !== NO_PIECE && Math.abs(this.heightOn(piece, position) - position.height) < ON_GROUND) return true;
+    return escapeObstacles(this.layer, (before as MeshTerrain | undefined)?.pieces ?? this.bare, this.pieces, position);
   }
 
   randomPoint(random: Random, _radius: number, around: Vector3 | undefined, within: number, out: Vector3): boolean {
@@ -253,17 +253,18 @@ export class MeshTerrain implements Terrain {
   }
 
   /** The piece of a position that is on the ground, or within rounding of it. */
-  private pieceAt(vector: Vector3): number {
+  private pieceAt(position: Vector3): number {
     const { layer, pieces } = this;
-    for (const known of this.lately)
-      if (known.at.x === vector.x && known.at.y === vector.y && known.at.height === vector.height) return known.piece;
-    let piece = pieceUnder(layer, pieces, vector, Infinity);
-    if (piece === NO_PIECE || Math.abs(this.heightOn(piece, vector) - vector.height) >= ON_GROUND) {
-      piece = nearestGround(layer, pieces, vector, Infinity, undefined, found);
+    for (const known of this.recent)
+      if (known.at.x === position.x && known.at.y === position.y && known.at.height === position.height)
+        return known.piece;
+    let piece = pieceUnder(layer, pieces, position, Infinity);
+    if (piece === NO_PIECE || Math.abs(this.heightOn(piece, position) - position.height) >= ON_GROUND) {
+      piece = nearestGround(layer, pieces, position, Infinity, undefined, found);
     }
-    const oldest = this.lately[this.turn];
+    const oldest = this.recent[this.turn];
     this.turn ^= 1;
-    oldest.at.copy(vector);
+    oldest.at.copy(position);
     oldest.piece = piece;
     return piece;
   }
@@ -273,11 +274,11 @@ export class MeshTerrain implements Terrain {
    * that touches the other's island to be on that. False if neither does.
    */
   private putOnOneIsland(ends: { from: Vector3; fromPiece: number; to: Vector3; toPiece: number }): boolean {
-    const pieceNear = (vector: Vector3, other: number): number =>
+    const pieceNear = (position: Vector3, other: number): number =>
       nearestGround(
         this.layer,
         this.pieces,
-        vector,
+        position,
         ON_GROUND,
         { islands: this.islands(), island: this.islandOf(other) },
         found,
@@ -302,7 +303,7 @@ export class MeshTerrain implements Terrain {
     return this.knownIslands;
   }
 
-  private confineTo(vector: Vector3): Confinement {
-    return { islands: this.islands(), island: this.islandAt(vector) };
+  private confineTo(position: Vector3): Confinement {
+    return { islands: this.islands(), island: this.islandAt(position) };
   }
 }

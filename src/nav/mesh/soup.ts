@@ -12,5 +12,5 @@ export interface Soup {
   /** By face, in a soup of triangles alone: 1 if both of its sides are fronts. */
   readonly doubleSided?: Uint8Array;
   /** Where a face came from, for a message: "line 12", or the part and the face's index in it. */
-  placeOf(face: number): string;
+  locationOf(face: number): string;
 }

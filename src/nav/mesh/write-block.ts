@@ -6,7 +6,7 @@ import {
   EDGES_BEGIN,
   EDGES_END,
   EXIT_EDGE,
-  EXIT_ENTERS_POCKET,
+  EXIT_ENTERS_DEAD_END,
   EXIT_INDEX,
   EXIT_OWNER,
   EXIT_POLYGON,
@@ -23,11 +23,11 @@ import {
 } from './block.js';
 import { heightAt } from './heights.js';
 import { type JoinedEdge, joinPieces, type Partition } from './joining.js';
-import type { MeshFooting } from './layer.js';
+import type { MeshBase } from './layer.js';
 import { NO_NEIGHBOUR, type Surface } from './surface.js';
 
 /**
- * Where along a portal its exits lie, by how many times the layer's spacing it is long. Shortest ways hug corners,
+ * Where along a portal its exits lie, by how many times the layer's spacing it is long. Shortest paths hug corners,
  * so a long portal has exits near its ends. With only its middle, a search picks the wrong side of too many walls.
  */
 const EXIT_SHARES = [
@@ -43,13 +43,13 @@ const SPACING_WHERE_CUT = 0.3;
 /** A polygon's block, worked out and not yet given a place. */
 export class BlockDraft {
   readonly wordCount: number;
-  private readonly footing: MeshFooting;
+  private readonly meshBase: MeshBase;
   private readonly polygon: number;
   private readonly costs: number[];
   private readonly edgesByPiece: JoinedEdge[][];
 
-  constructor(surface: Surface, footing: MeshFooting, polygon: number, partitionOf: (polygon: number) => Partition) {
-    this.footing = footing;
+  constructor(surface: Surface, meshBase: MeshBase, polygon: number, partitionOf: (polygon: number) => Partition) {
+    this.meshBase = meshBase;
     this.polygon = polygon;
     this.costs = partitionOf(polygon).pieces.map(({ cost }) => cost);
     this.edgesByPiece = joinPieces(surface, polygon, partitionOf);
@@ -91,12 +91,12 @@ export class BlockDraft {
       const to = edges[(index + 1) % edges.length];
       for (const share of this.sharesOf(edges, index)) {
         const [x, y] = [from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share];
-        floats.set([x, y, heightAt(this.footing.heights, this.polygon, x, y)], exit);
+        floats.set([x, y, heightAt(this.meshBase.heights, this.polygon, x, y)], exit);
         words[exit + EXIT_POLYGON] = from.polygon;
         words[exit + EXIT_INDEX] = from.index;
         words[exit + EXIT_EDGE] = words[piece + EDGES_BEGIN] + index * EDGE_WORDS;
         words[exit + EXIT_OWNER] = piece;
-        words[exit + EXIT_ENTERS_POCKET] = Number(this.isPocket(from.polygon));
+        words[exit + EXIT_ENTERS_DEAD_END] = Number(this.isDeadEnd(from.polygon));
         exit += EXIT_WORDS;
       }
     }
@@ -107,15 +107,15 @@ export class BlockDraft {
     const [from, to] = [edges[index], edges[(index + 1) % edges.length]];
     const spacings =
       lengthOf(to.x - from.x, to.y - from.y) /
-      (this.footing.exitSpacing * (this.costs.length > 1 ? SPACING_WHERE_CUT : 1));
+      (this.meshBase.exitSpacing * (this.costs.length > 1 ? SPACING_WHERE_CUT : 1));
     return from.polygon === NO_NEIGHBOUR
       ? []
       : (EXIT_SHARES.find(({ longerThan }) => spacings >= longerThan)?.shares ?? []);
   }
 
-  /** Even a pocket may be the way round an obstacle in this polygon, or a cheaper way along it. */
-  private isPocket(neighbour: number): boolean {
-    const { towardMouth, costs } = this.footing;
+  /** Even a dead end may be the way round an obstacle in this polygon, or a cheaper path along it. */
+  private isDeadEnd(neighbour: number): boolean {
+    const { towardMouth, costs } = this.meshBase;
     return towardMouth[neighbour] === this.polygon && this.costs.length === 1 && costs[neighbour] >= this.costs[0];
   }
 }

@@ -6,10 +6,10 @@ import { type Link, packPassages } from './link.js';
 import type { Obstacle } from './obstacle.js';
 import { nextSerial } from './versions.js';
 
-/** The access of every team that no door or link names. */
+/** The filter team of every team that no door or link names. */
 export const COMMON_TEAM = -1;
 
-/** Ways that stay as they are for a job to read, whatever is built meanwhile. */
+/** A linked terrain that stays as it is for a job to read, whatever is built meanwhile. */
 export interface Lease {
   readonly view: LinkedTerrainView;
   release(): void;
@@ -50,7 +50,7 @@ export class DynamicMap {
   private readonly linksById = new Map<number, Link>();
   /** How many doors and links name each team. */
   private readonly mentions = new Map<number, number>();
-  /** By access and then by layer, for those that this world has used. */
+  /** By filter team and then by layer, for those that this world has used. */
   private readonly commonOverlays: (TerrainOverlay | undefined)[] = [];
   private readonly overlays = new Map([[COMMON_TEAM, this.commonOverlays]]);
   private readonly packedLinks = new Map<TerrainOverlay, LinkedTerrainView['links']>();
@@ -97,7 +97,7 @@ export class DynamicMap {
     this.noteEdit(link.teams ?? [], -1);
   }
 
-  /** Teams with the same access find the same ground. */
+  /** Teams with the same filter team share one terrain. */
   filterTeamOf(team: number | undefined): number {
     return this.mentions.size > 0 && team !== undefined && this.mentions.has(team) ? team : COMMON_TEAM;
   }

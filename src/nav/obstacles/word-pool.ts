@@ -1,7 +1,7 @@
 import { sharedArray } from '../../core/arrays.js';
 import { addToList } from '../../core/lists.js';
 
-/** Counts out the room in a layer's shared words to the worlds on it. Only the main thread has one. */
+/** Allocates a layer's shared words to the worlds on it. Only the main thread has one. */
 export class WordPool {
   words: Int32Array;
   private usedWords: number;

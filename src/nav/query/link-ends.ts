@@ -5,7 +5,7 @@ import { nthSmallest } from '../../core/select.js';
 import type { Terrain } from '../terrain.js';
 import type { Vector3 } from '../vector.js';
 
-/** A smoothed way is shorter than the landmarks' by up to a twelfth, and starts up to a cell from where they measure. */
+/** A smoothed path is shorter than the landmarks' by up to a twelfth, and starts up to a cell from where they measure. */
 const BOUND_SHARE = 0.9;
 const BOUND_SLACK = 1.5;
 const LEAF_ENDS = 8;

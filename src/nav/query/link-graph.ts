@@ -11,29 +11,29 @@ import { boundOf, boundToNode, type EndNode, EndTrees, type Passage, type Stop, 
 import { LinkRanking, type Network } from './link-ranking.js';
 
 /** How the walks between links are searched for. */
-interface Manner {
+interface RouteOptions {
   readonly smoothing: Smoothing;
   readonly algorithm: Algorithm;
   readonly budget: SearchBudget;
 }
 
-/** A way from the start to the entry of a passage or, with none, to the goal. */
-interface Way {
-  readonly before: Way | undefined;
+/** A path from the start to the entry of a passage or, with none, to the goal. */
+interface Candidate {
+  readonly before: Candidate | undefined;
   readonly passage: Passage | undefined;
   /** Up to the start of its last walk, and with that walk once it has been searched for. */
   readonly costBefore: number;
   cost: number | undefined;
 }
 
-/** The ways on from one, to each entry under a node. They are listed only if the least that they could cost comes to matter. */
-interface Fan {
-  readonly before: Way | undefined;
+/** The candidates that continue one, to each entry under a node. They are listed only if the least that they could cost comes to matter. */
+interface CandidateGroup {
+  readonly before: Candidate | undefined;
   readonly costBefore: number;
   readonly node: EndNode;
 }
 
-const DIRECT: Way = { before: undefined, passage: undefined, costBefore: 0, cost: undefined };
+const DIRECT: Candidate = { before: undefined, passage: undefined, costBefore: 0, cost: undefined };
 
 const scratch = new Polyline();
 
@@ -46,17 +46,17 @@ export class LinkGraph {
   /** A link is left out if either end has no ground, as under an obstacle or where the body does not fit. */
   constructor(terrain: Terrain, packed: Float64Array) {
     const stopAt = (at: number): Stop | undefined => {
-      const vector = new Vector3().read(packed, at);
-      return terrain.linkEnd(vector, vector) ? stopOf(terrain, vector) : undefined;
+      const position = new Vector3().read(packed, at);
+      return terrain.linkEnd(position, position) ? stopOf(terrain, position) : undefined;
     };
     const passages: Passage[] = [];
     for (let at = 0; at < packed.length; at += PASSAGE.size) {
       const [passage, cost] = [packed[at + PASSAGE.passage], packed[at + PASSAGE.cost]];
       // The way back follows the way there, and has the same ends.
       const there = passages.at(-1);
-      const isWayBack = there !== undefined && linkOfPassage(there.passage) === linkOfPassage(passage);
-      const entry = isWayBack ? there.exit : stopAt(at + PASSAGE.entry);
-      const exit = isWayBack ? there.entry : stopAt(at + PASSAGE.exit);
+      const isReverse = there !== undefined && linkOfPassage(there.passage) === linkOfPassage(passage);
+      const entry = isReverse ? there.exit : stopAt(at + PASSAGE.entry);
+      const exit = isReverse ? there.entry : stopAt(at + PASSAGE.exit);
       if (entry && exit) passages.push({ index: passages.length, passage, cost, entry, exit });
     }
     this.entries = new EndTrees(passages, 'entry');
@@ -78,14 +78,14 @@ export class LinkGraph {
   }
 
   /** Like `Terrain.route`, for a goal that is reachable. Each link is marked in `out`. */
-  route(terrain: Terrain, from: Vector3, to: Vector3, radius: number, manner: Manner, out: Polyline): number {
-    const { smoothing, algorithm, budget } = manner;
+  route(terrain: Terrain, from: Vector3, to: Vector3, radius: number, options: RouteOptions, out: Polyline): number {
+    const { smoothing, algorithm, budget } = options;
     // A walk that was chosen has been counted once already, and is not counted again.
     const walk = (start: Vector3, end: Vector3): number => terrain.route(start, end, radius, smoothing, out, algorithm);
-    const last = this.chooseWay(terrain, stopOf(terrain, from), stopOf(terrain, to), manner);
+    const last = this.choosePath(terrain, stopOf(terrain, from), stopOf(terrain, to), options);
     let [at, cost] = [from, 0];
-    for (const { passage, entry, exit, cost: toll } of passagesOf(last)) {
-      cost += walk(at, entry.at) + toll;
+    for (const { passage, entry, exit, cost: linkCost } of passagesOf(last)) {
+      cost += walk(at, entry.at) + linkCost;
       out.links.push({ point: out.count - 1, passage });
       at = exit.at;
     }
@@ -98,83 +98,83 @@ export class LinkGraph {
   }
 
   /** If the cap on work stops it, it gives the way whose last walk was being searched for, and takes back that search's count. */
-  private chooseWay(terrain: Terrain, start: Stop, goal: Stop, manner: Manner): Way {
+  private choosePath(terrain: Terrain, start: Stop, goal: Stop, options: RouteOptions): Candidate {
     const ranking = new LinkRanking(terrain, this.network, start, goal);
     // Each round starts afresh, but searches and counts no walk twice.
     const walks = new Map<string, number>();
-    const costOfWalk = (way: Way): number => {
-      const key = `${way.before?.passage?.index} ${way.passage?.index}`;
-      const cost = walks.get(key) ?? this.walkCost(terrain, way, start, goal, manner);
+    const costOfWalk = (candidate: Candidate): number => {
+      const key = `${candidate.before?.passage?.index} ${candidate.passage?.index}`;
+      const cost = walks.get(key) ?? this.walkCost(terrain, candidate, start, goal, options);
       walks.set(key, cost);
       return cost;
     };
     while (ranking.horizon < Infinity) {
       ranking.extend();
       if (ranking.horizon === Infinity && ranking.remaining.every((bound) => bound === Infinity)) break;
-      const way = this.searchWithin(ranking, terrain, start, goal, manner.budget, costOfWalk);
-      if (way) return way;
+      const candidate = this.searchWithin(ranking, terrain, start, goal, options.budget, costOfWalk);
+      if (candidate) return candidate;
     }
     // No link leads toward the goal, or hex steps do not lead where the ground does.
     return DIRECT;
   }
 
-  /** The cheapest way, if that is within the ranking's horizon. */
+  /** The cheapest path, if that is within the ranking's horizon. */
   private searchWithin(
     ranking: LinkRanking,
     terrain: Terrain,
     start: Stop,
     goal: Stop,
     budget: SearchBudget,
-    costOfWalk: (way: Way) => number,
-  ): Way | undefined {
+    costOfWalk: (candidate: Candidate) => number,
+  ): Candidate | undefined {
     // A passage that has been reached at its least cost is of no more use, like one that is not ranked.
     const remaining = ranking.remaining.slice();
     const leastRemaining = this.leastByNode(remaining);
-    const ways: (Way | Fan)[] = [];
+    const queued: (Candidate | CandidateGroup)[] = [];
     const open = new Heap();
-    const enqueue = (way: Way | Fan, total: number): void => {
-      if (total < Infinity && total <= ranking.horizon) open.push(ways.push(way) - 1, total);
+    const enqueue = (candidate: Candidate | CandidateGroup, total: number): void => {
+      if (total < Infinity && total <= ranking.horizon) open.push(queued.push(candidate) - 1, total);
     };
-    const offer = (way: Way, walk: number): void =>
-      enqueue(way, way.costBefore + walk + (way.passage ? remaining[way.passage.index] : 0));
-    const offerFan = (before: Way | undefined, costBefore: number, node: EndNode): void => {
+    const offer = (candidate: Candidate, walk: number): void =>
+      enqueue(candidate, candidate.costBefore + walk + (candidate.passage ? remaining[candidate.passage.index] : 0));
+    const offerGroup = (before: Candidate | undefined, costBefore: number, node: EndNode): void => {
       const walk = boundToNode(terrain, before?.passage?.exit ?? start, node);
       enqueue({ before, costBefore, node }, costBefore + walk + leastRemaining[node.index]);
     };
-    const unfold = ({ before, costBefore, node }: Fan): void => {
+    const unfold = ({ before, costBefore, node }: CandidateGroup): void => {
       const from = before?.passage?.exit ?? start;
-      if (node.halves) for (const half of node.halves) offerFan(before, costBefore, half);
+      if (node.halves) for (const half of node.halves) offerGroup(before, costBefore, half);
       else
         for (const passage of node.passages)
           offer({ before, passage, costBefore, cost: undefined }, boundOf(terrain, from, passage.entry));
     };
-    const branch = (before: Way | undefined, costBefore: number): void => {
+    const branch = (before: Candidate | undefined, costBefore: number): void => {
       const from = before?.passage?.exit ?? start;
       offer({ before, passage: undefined, costBefore, cost: undefined }, boundOf(terrain, from, goal));
       const root = this.entries.roots.get(from.island);
-      if (root) offerFan(before, costBefore, root);
+      if (root) offerGroup(before, costBefore, root);
     };
     for (branch(undefined, 0); open.size > 0; ) {
-      const way = ways[open.pop()];
-      if ('node' in way) {
-        unfold(way);
+      const candidate = queued[open.pop()];
+      if ('node' in candidate) {
+        unfold(candidate);
         continue;
       }
-      if (way.passage && remaining[way.passage.index] === Infinity) continue;
-      if (way.cost === undefined) {
+      if (candidate.passage && remaining[candidate.passage.index] === Infinity) continue;
+      if (candidate.cost === undefined) {
         const { expanded } = budget;
-        const walk = costOfWalk(way);
+        const walk = costOfWalk(candidate);
         if (budget.isCapped) {
           budget.expanded = expanded;
-          return way;
+          return candidate;
         }
-        way.cost = way.costBefore + walk;
-        offer(way, way.cost - way.costBefore);
-      } else if (way.passage) {
-        remaining[way.passage.index] = Infinity;
-        branch(way, way.cost + way.passage.cost);
+        candidate.cost = candidate.costBefore + walk;
+        offer(candidate, candidate.cost - candidate.costBefore);
+      } else if (candidate.passage) {
+        remaining[candidate.passage.index] = Infinity;
+        branch(candidate, candidate.cost + candidate.passage.cost);
       } else {
-        return way;
+        return candidate;
       }
     }
     return undefined;
@@ -191,8 +191,14 @@ export class LinkGraph {
   }
 
   /** A walk between two links is measured for the layer's widest body, so that one answer serves every query. */
-  private walkCost(terrain: Terrain, { before, passage }: Way, start: Stop, goal: Stop, manner: Manner): number {
-    const { smoothing, algorithm, budget } = manner;
+  private walkCost(
+    terrain: Terrain,
+    { before, passage }: Candidate,
+    start: Stop,
+    goal: Stop,
+    options: RouteOptions,
+  ): number {
+    const { smoothing, algorithm, budget } = options;
     const key =
       before?.passage &&
       passage &&
@@ -214,8 +220,8 @@ export class LinkGraph {
   }
 }
 
-function passagesOf(last: Way): Passage[] {
+function passagesOf(last: Candidate): Passage[] {
   const passages: Passage[] = [];
-  for (let way = last.before; way?.passage; way = way.before) passages.push(way.passage);
+  for (let candidate = last.before; candidate?.passage; candidate = candidate.before) passages.push(candidate.passage);
   return passages.reverse();
 }

@@ -20,7 +20,7 @@ const OVERSHOOT = 1.15;
 export class LinkRanking {
   /** By passage. It is Infinity for those that are not ranked. */
   readonly remaining: Float64Array;
-  /** The bounds hold for every way that costs no more than this. */
+  /** The bounds hold for every path that costs no more than this. */
   horizon = 0;
   private readonly terrain: Terrain;
   private readonly network: Network;
@@ -29,7 +29,7 @@ export class LinkRanking {
   private readonly beyond: Float64Array;
   private readonly worstBeyond: Float64Array;
   private readonly open = new Heap();
-  /** The least bound so far on a whole way. */
+  /** The least bound so far on a whole path. */
   private best: number;
 
   constructor(terrain: Terrain, network: Network, start: Stop, goal: Stop) {
@@ -43,7 +43,7 @@ export class LinkRanking {
     this.relaxIsland(goal, 0);
   }
 
-  /** Moves the horizon past the best way that it knows, and past where it was. */
+  /** Moves the horizon past the best path that it knows, and past where it was. */
   extend(): void {
     const { open, remaining, beyond, horizon } = this;
     while (open.size > 0) {
@@ -84,12 +84,12 @@ export class LinkRanking {
       return;
     }
     let worst = 0;
-    for (const { index, entry, exit, cost: toll } of node.passages) {
+    for (const { index, entry, exit, cost: linkCost } of node.passages) {
       const enough = beyond[index] - cost;
       const walk = boundOf(terrain, exit, to, enough);
       if (walk < enough) {
         beyond[index] = cost + walk;
-        this.open.push(index, toll + beyond[index] + this.estimateTo(entry));
+        this.open.push(index, linkCost + beyond[index] + this.estimateTo(entry));
       }
       worst = Math.max(worst, beyond[index]);
     }

@@ -3,7 +3,7 @@ import { attachTerrain, type TerrainView } from '../nav-map.js';
 import type { Terrain } from '../terrain.js';
 import { LinkGraph } from './link-graph.js';
 
-/** All the ways that one kind of body has in one version of a world: the ground, and the links if there are any. */
+/** Where one kind of body can go in one version of a world: the terrain, and the links if there are any. */
 export interface LinkedTerrain {
   readonly terrain: Terrain;
   readonly links: LinkGraph | undefined;

@@ -37,9 +37,9 @@ export class PathFinder {
   expanded = 0;
 
   /** Appends the path's points to `out`. */
-  find(ways: LinkedTerrain, from: Vector3, to: Vector3, options: PathOptions, out: Polyline): PathStatus {
+  find(linked: LinkedTerrain, from: Vector3, to: Vector3, options: PathOptions, out: Polyline): PathStatus {
     const { smoothing } = options;
-    let status = this.snapEnds(ways, from, to, options);
+    let status = this.snapEnds(linked, from, to, options);
     this.cost = 0;
     this.expanded = 0;
     if (status === 'offMap' || status === 'unreachable') return status;
@@ -47,8 +47,8 @@ export class PathFinder {
     const budget = new SearchBudget(options.maxExpanded);
     this.cost =
       smoothing === 'spline'
-        ? this.routeInCurves(ways, options, budget, out)
-        : this.route(ways, options, smoothing, budget, out);
+        ? this.routeInCurves(linked, options, budget, out)
+        : this.route(linked, options, smoothing, budget, out);
     this.expanded = budget.expanded;
     const { shortfall } = budget;
     if (shortfall && !options.partial) {
@@ -95,17 +95,17 @@ export class PathFinder {
   }
 
   private route(
-    ways: LinkedTerrain,
+    linked: LinkedTerrain,
     { radius, algorithm = 'exact', along }: PathOptions,
     smoothing: Smoothing,
     budget: SearchBudget,
     out: Polyline,
   ): number {
-    const { terrain, links } = ways;
+    const { terrain, links } = linked;
     if (along)
       return routeAlong(
         along,
-        ways,
+        linked,
         this.start,
         this.goal,
         { radius, algorithm, isWalking: smoothing === 'walking', budget },
@@ -116,14 +116,14 @@ export class PathFinder {
   }
 
   /** Each walk is curved apart, and the links between them stay straight. */
-  private routeInCurves(ways: LinkedTerrain, options: PathOptions, budget: SearchBudget, out: Polyline): number {
+  private routeInCurves(linked: LinkedTerrain, options: PathOptions, budget: SearchBudget, out: Polyline): number {
     taut.clear();
-    let cost = this.route(ways, options, 'funnel', budget, taut);
+    let cost = this.route(linked, options, 'funnel', budget, taut);
     let first = 0;
     for (const { point: last, passage } of [...taut.links, { point: taut.count - 1, passage: undefined }]) {
       for (let point = first; point < last; point++)
-        cost -= ways.terrain.costAlong(taut.read(point, candidate), taut.read(point + 1, new Vector3()));
-      cost += curveThrough(ways.terrain, taut, first, last, options.radius, out);
+        cost -= linked.terrain.costAlong(taut.read(point, candidate), taut.read(point + 1, new Vector3()));
+      cost += curveThrough(linked.terrain, taut, first, last, options.radius, out);
       if (passage !== undefined) out.links.push({ point: out.count - 1, passage });
       first = last + 1;
     }

@@ -2,7 +2,7 @@
 
 import { seededRandom } from '../../core/random.js';
 import { FLOAT32_ERROR } from '../../core/rounding.js';
-import { SKIN } from '../grid/footing.js';
+import { SKIN } from '../grid/collision.js';
 import { Polyline } from '../polyline.js';
 import { RayHit } from '../terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../vector.js';
@@ -58,7 +58,7 @@ const current = { first: new Vector3(), second: new Vector3(), points: new Polyl
 
 /** Writes the query's numbers at `at`, appends its points, and returns its status. */
 type Answerer = (
-  ways: LinkedTerrain,
+  linked: LinkedTerrain,
   job: QueryJob,
   query: typeof current,
   index: number,
@@ -67,17 +67,17 @@ type Answerer = (
 ) => number;
 
 const ANSWERERS: Record<QueryKind, Answerer> = {
-  path(ways, { options }, { first, second, points }, _, answers, at) {
+  path(linked, { options }, { first, second, points }, _, answers, at) {
     const firstPoint = points.count;
-    const status = finder.find(ways, first, second, options, points);
+    const status = finder.find(linked, first, second, options, points);
     answers[at + ANSWER.length] = points.lengthFrom(firstPoint);
     answers[at + ANSWER.cost] = finder.cost;
     answers[at + ANSWER.expanded] = finder.expanded;
     return PATH_STATUSES.indexOf(status);
   },
 
-  reachable: (ways, { options }, { first, second }) =>
-    PATH_STATUSES.indexOf(finder.snapEnds(ways, first, second, options)),
+  reachable: (linked, { options }, { first, second }) =>
+    PATH_STATUSES.indexOf(finder.snapEnds(linked, first, second, options)),
 
   ray({ terrain }, { options }, { first, second, points }, _, answers, at) {
     if (options.radius === 0) {
@@ -124,19 +124,19 @@ const ANSWERERS: Record<QueryKind, Answerer> = {
 };
 
 /** A cell's corner or edge that came as a 32-bit float lies a little inside the wall. */
-function alignToCells(vector: Vector3): void {
+function alignToCells(position: Vector3): void {
   const aligned = (value: number): number => {
     const nearest = Math.round(2 * value) / 2;
     const gap = Math.abs(value - nearest);
     // A position that the grid has moved off a wall must stay on its side of it.
     return gap <= FLOAT32_ERROR * Math.abs(nearest) && Math.abs(gap - SKIN) > SKIN / 1e6 ? nearest : value;
   };
-  vector.set(aligned(vector.x), aligned(vector.y), vector.height);
+  position.set(aligned(position.x), aligned(position.y), position.height);
 }
 
 /** Once `isTimeUp`, it leaves the rest unanswered. It always answers the first. */
 export function answerQueries(job: QueryJob, isTimeUp?: () => boolean): QueryResult {
-  const ways = attachLinkedTerrain(job.view);
+  const linked = attachLinkedTerrain(job.view);
   const answer = ANSWERERS[job.question];
   const count = job.queries.length / QUERY_SIZE;
   let answers = new Float64Array(count * ANSWER.size);
@@ -146,7 +146,7 @@ export function answerQueries(job: QueryJob, isTimeUp?: () => boolean): QueryRes
     first.read(job.queries, index * QUERY_SIZE);
     second.read(job.queries, index * QUERY_SIZE + VECTOR_SIZE);
     const [at, pointsBefore] = [index * ANSWER.size, points.count];
-    answers[at + ANSWER.status] = answer(ways, job, current, index, answers, at);
+    answers[at + ANSWER.status] = answer(linked, job, current, index, answers, at);
     answers[at + ANSWER.pointCount] = points.count - pointsBefore;
     if (!isTimeUp?.()) continue;
     answers = answers.slice(0, at + ANSWER.size);

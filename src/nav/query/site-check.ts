@@ -81,7 +81,7 @@ export interface Body {
 
 /** Those who would have to be moved out from under it. All must be of one layer, and find the same doors open. */
 export function bodiesUnder<Each extends Body>(
-  ground: DynamicMap,
+  dynamicMap: DynamicMap,
   obstacle: Obstacle,
   { layer, team }: Omit<Walker, 'radius'>,
   bodies: readonly Each[],
@@ -91,24 +91,24 @@ export function bodiesUnder<Each extends Body>(
     bodies.map(({ at, radius }) =>
       terrain.nearest(at, radius, 0, undefined, found) ? found.distanceTo(at) : Infinity,
     );
-  const before = shiftsOn(ground.terrain(layer, team));
-  const after = onTrial(ground, obstacle, layer, team, ({ terrain }) => shiftsOn(terrain));
+  const before = shiftsOn(dynamicMap.terrain(layer, team));
+  const after = withObstacle(dynamicMap, obstacle, layer, team, ({ terrain }) => shiftsOn(terrain));
   return bodies.filter((_, index) => after[index] > before[index] + MIN_SHIFT);
 }
 
 /** The pairs of points between which there is a way now, in either direction, that there would not be. */
 export function pairsCutBy(
-  ground: DynamicMap,
+  dynamicMap: DynamicMap,
   obstacle: Obstacle,
   { layer, team, radius }: Walker,
   points: readonly Vector3[],
 ): [number, number][] {
   if (points.length < 2) return [];
   const options = { radius, snap: DEFAULT_SNAP, smoothing: 'none', partial: false } as const;
-  const waysOn = (ways: LinkedTerrain): boolean[][] =>
-    points.map((start) => points.map((end) => finder.snapEnds(ways, start, end, options) === 'complete'));
-  const before = waysOn(attachLinkedTerrain(ground.view(layer, team)));
-  const after = onTrial(ground, obstacle, layer, team, waysOn);
+  const reachabilityOn = (linked: LinkedTerrain): boolean[][] =>
+    points.map((start) => points.map((end) => finder.snapEnds(linked, start, end, options) === 'complete'));
+  const before = reachabilityOn(attachLinkedTerrain(dynamicMap.view(layer, team)));
+  const after = withObstacle(dynamicMap, obstacle, layer, team, reachabilityOn);
   const isLost = (start: number, end: number): boolean => before[start][end] && !after[start][end];
   return points.flatMap((_, first) =>
     points.flatMap((_, second): [number, number][] =>
@@ -117,16 +117,16 @@ export function pairsCutBy(
   );
 }
 
-/** Asks something of the ways as they would be. */
-function onTrial<Answer>(
-  ground: DynamicMap,
+/** Asks something of the linked terrain as it would be with the obstacle. */
+function withObstacle<Answer>(
+  dynamicMap: DynamicMap,
   obstacle: Obstacle,
   layer: number,
   team: number,
-  ask: (ways: LinkedTerrain) => Answer,
+  ask: (linked: LinkedTerrain) => Answer,
 ): Answer {
-  const { links } = ground.view(layer, team);
-  const lease = ground.leaseWith(isForLayer(obstacle, layer) ? [obstacle] : [], layer, team);
+  const { links } = dynamicMap.view(layer, team);
+  const lease = dynamicMap.leaseWith(isForLayer(obstacle, layer) ? [obstacle] : [], layer, team);
   try {
     return ask(
       attachLinkedTerrain({ terrain: lease.view.terrain, links: links && { ...links, serial: nextSerial() } }),

@@ -6,9 +6,9 @@ import { Vector3 } from '../vector.js';
 
 /** A leg is drawn in steps of about this length, within these counts. */
 const STEPS = { length: 0.5, least: 4, most: 16 };
-/** A curve that meets a wall or dearer ground is tried tighter, and at last left straight. */
+/** A curve that meets a wall or costlier ground is tried tighter, and at last left straight. */
 const LOOSENESSES = [1, 0.5, 0.2];
-/** How much dearer than its leg, for each unit of length, the ground of a curve may be. */
+/** How much costlier than its leg, for each unit of length, the ground of a curve may be. */
 const COST_TOLERANCE = 1.01;
 /** A leg whose tangents differ from it by less than this share of its length stays straight. */
 const STRAIGHT_SHARE = 1e-6;

@@ -4,11 +4,11 @@ import { LIMITS } from '../../core/limits.js';
 import type { Soup } from '../mesh/soup.js';
 import { RELIEF_TRIANGLE_SIZE, type Surface } from '../mesh/surface.js';
 import { gatherAreas } from './areas.js';
-import { cleanFaces, convexPieces, type Face, type Workpiece } from './faces.js';
-import { Findings, NOTHING_WALKABLE } from './findings.js';
+import { type DraftMesh, ownersOf, type PolygonStyle, packRings, successorsOf } from './draft-mesh.js';
+import { type BuildContext, cleanFaces, convexPieces, type Face } from './faces.js';
 import { MAX_PORTALS, mergePolygons } from './merge.js';
+import { MeshWarnings, NOTHING_WALKABLE } from './mesh-warnings.js';
 import { packSurface } from './pack.js';
-import { ownersOf, type Patchwork, type PolygonStyle, packRings, successorsOf } from './patchwork.js';
 import { joinSeams } from './seams.js';
 import { mapPointOf } from './shape.js';
 import { fatTriangles, splitPolygons } from './split.js';
@@ -49,11 +49,11 @@ export function buildSurface(soup: Soup, options: SurfaceOptions): BuiltSurface 
   const joined = joinSeams(faces, work, options.climb ?? 0, barriersOf(work, options));
   const pieces = joined.flatMap((face) => convexPieces(face, work));
   if (!options.flat) reportFlipped(minority, pieces, work);
-  const patchwork = gatherAreas(connect(pieces, work, options), (first, second) =>
+  const draft = gatherAreas(connect(pieces, work, options), (first, second) =>
     mayMerge(pieces[first].source, pieces[second].source, work, options),
   );
   const warnings = [...work.findings.toWarnings(), ...(pieces.length === 0 ? [NOTHING_WALKABLE] : [])];
-  return { surface: packSurface(reshape(patchwork, options.polygons)), warnings };
+  return { surface: packSurface(reshape(draft, options.polygons)), warnings };
 }
 
 export function checkCornerCount(count: number): void {
@@ -64,17 +64,17 @@ export function checkCornerCount(count: number): void {
   );
 }
 
-function startWork(soup: Soup, { weld, relief: given }: SurfaceOptions): Workpiece {
+function startWork(soup: Soup, { weld, relief: given }: SurfaceOptions): BuildContext {
   const reliefOf = (face: number): Float64Array | undefined => {
     if (!given || given.firstRelief[face] === given.firstRelief[face + 1]) return undefined;
     const { firstRelief, relief } = given;
     return relief.subarray(RELIEF_TRIANGLE_SIZE * firstRelief[face], RELIEF_TRIANGLE_SIZE * firstRelief[face + 1]);
   };
-  return { soup, weld, welds: weldVertices(soup.vertices, weld), findings: new Findings(), reliefOf };
+  return { soup, weld, welds: weldVertices(soup.vertices, weld), findings: new MeshWarnings(), reliefOf };
 }
 
 /** Over the vertices as they are welded so far. */
-function barriersOf({ soup, welds }: Workpiece, { barriers }: SurfaceOptions): IsBarrier {
+function barriersOf({ soup, welds }: BuildContext, { barriers }: SurfaceOptions): IsBarrier {
   if (!barriers) return () => false;
   const keyOf = (from: number, to: number): number => edgeKey(soup.vertices, Math.min(from, to), Math.max(from, to));
   const keys = new Set<number>();
@@ -84,12 +84,12 @@ function barriersOf({ soup, welds }: Workpiece, { barriers }: SurfaceOptions): I
   return (from, to) => keys.has(keyOf(from, to));
 }
 
-function reportFlipped(minority: readonly Face[], pieces: readonly Face[], { soup, findings }: Workpiece): void {
+function reportFlipped(minority: readonly Face[], pieces: readonly Face[], { soup, findings }: BuildContext): void {
   const kept = new Set(pieces.map(({ source }) => source));
-  for (const { source } of minority) if (kept.has(source)) findings.add('flipped', () => soup.placeOf(source));
+  for (const { source } of minority) if (kept.has(source)) findings.add('flipped', () => soup.locationOf(source));
 }
 
-function connect(pieces: readonly Face[], work: Workpiece, options: SurfaceOptions): Patchwork {
+function connect(pieces: readonly Face[], work: BuildContext, options: SurfaceOptions): DraftMesh {
   const { soup, findings, reliefOf } = work;
   const { costs, types, describe } = options;
   const rings = packRings(pieces.map(({ ring }) => ring));
@@ -99,25 +99,30 @@ function connect(pieces: readonly Face[], work: Workpiece, options: SurfaceOptio
     const { source } = pieces[owners[edge]];
     findings.add(
       'contested',
-      () => `${soup.placeOf(source)} at ${describe(...mapPointOf(soup.vertices, rings.corners[edge]))}`,
+      () => `${soup.locationOf(source)} at ${describe(...mapPointOf(soup.vertices, rings.corners[edge]))}`,
     );
   }
   const areas = pieces.map(({ source }) => ({ cost: costs[source], type: types[source], relief: reliefOf(source) }));
   return { vertices: soup.vertices, ...rings, twins, areas };
 }
 
-function mayMerge(first: number, second: number, { reliefOf }: Workpiece, { costs, types }: SurfaceOptions): boolean {
+function mayMerge(
+  first: number,
+  second: number,
+  { reliefOf }: BuildContext,
+  { costs, types }: SurfaceOptions,
+): boolean {
   if (first === second) return true;
   if (reliefOf(first) || reliefOf(second)) return false;
   return costs[first] === costs[second] && types[first] === types[second];
 }
 
-function reshape(patchwork: Patchwork, polygons: PolygonStyle): Patchwork {
-  if (polygons === 'triangles') return fatTriangles(patchwork);
-  const coarse = mergePolygons(patchwork, 'unbounded');
-  const isTiled = new Set(coarse.corners).size < TILED_SHARE * new Set(patchwork.corners).size;
+function reshape(draft: DraftMesh, polygons: PolygonStyle): DraftMesh {
+  if (polygons === 'triangles') return fatTriangles(draft);
+  const coarse = mergePolygons(draft, 'unbounded');
+  const isTiled = new Set(coarse.corners).size < TILED_SHARE * new Set(draft.corners).size;
   if (isTiled) return mergePolygons(fatTriangles(coarse), 'bounded');
   // Polygons that someone has merged with care are better than merging their triangles again would make them.
-  const isTriangles = patchwork.corners.length === 3 * patchwork.areas.length;
-  return mergePolygons(isTriangles ? fatTriangles(patchwork) : splitPolygons(patchwork, MAX_PORTALS), 'bounded');
+  const isTriangles = draft.corners.length === 3 * draft.areas.length;
+  return mergePolygons(isTriangles ? fatTriangles(draft) : splitPolygons(draft, MAX_PORTALS), 'bounded');
 }

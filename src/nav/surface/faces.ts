@@ -1,8 +1,8 @@
 // From a soup's faces to counter-clockwise rings of welded vertices, and from those to convex, flat pieces.
 import type { DisjointSets } from '../../core/disjoint-sets.js';
 import type { Soup } from '../mesh/soup.js';
-import type { Fault, Findings } from './findings.js';
-import { ringOf } from './patchwork.js';
+import { ringOf } from './draft-mesh.js';
+import type { Fault, MeshWarnings } from './mesh-warnings.js';
 import { splitRing } from './rings.js';
 import { isConvexRing, Plane, STRAIGHT_TOLERANCE, widthOf } from './shape.js';
 import { weldedRing } from './weld.js';
@@ -21,16 +21,16 @@ export interface Face {
 }
 
 /** What the steps of building one surface share. */
-export interface Workpiece {
+export interface BuildContext {
   readonly soup: Soup;
   readonly weld: number;
   readonly welds: DisjointSets;
-  readonly findings: Findings;
+  readonly findings: MeshWarnings;
   reliefOf(source: number): Float64Array | undefined;
 }
 
 /** `minority` lists the faces that were wound against most of the others. */
-export function cleanFaces(work: Workpiece): { faces: Face[]; minority: Face[] } {
+export function cleanFaces(work: BuildContext): { faces: Face[]; minority: Face[] } {
   const { soup, welds, findings } = work;
   const faces: Face[] = [];
   const [clockwise, counterClockwise]: Face[][] = [[], []];
@@ -41,7 +41,7 @@ export function cleanFaces(work: Workpiece): { faces: Face[]; minority: Face[] }
     if (plane.area < 0) face.ring.reverse();
     const fault = faultOf(face, plane, work) ?? (isRepeat(face.ring) ? 'repeated' : undefined);
     if (fault) {
-      findings.add(fault, () => soup.placeOf(source));
+      findings.add(fault, () => soup.locationOf(source));
     } else {
       faces.push(face);
       (plane.area < 0 ? clockwise : counterClockwise).push(face);
@@ -50,7 +50,7 @@ export function cleanFaces(work: Workpiece): { faces: Face[]; minority: Face[] }
   return { faces, minority: clockwise.length <= counterClockwise.length ? clockwise : counterClockwise };
 }
 
-function faultOf({ ring, source }: Face, plane: Plane, { soup, weld, reliefOf }: Workpiece): Fault | undefined {
+function faultOf({ ring, source }: Face, plane: Plane, { soup, weld, reliefOf }: BuildContext): Fault | undefined {
   if (ring.length < 3) return 'degenerate';
   // A face with relief takes its slope from that, whatever its corners say.
   const isSteep = Math.abs(plane.slopeX) > VERTICAL_SLOPE || Math.abs(plane.slopeY) > VERTICAL_SLOPE;
@@ -77,14 +77,14 @@ function isSameRing(ring: readonly number[], other: readonly number[]): boolean 
 }
 
 /** The face itself if it is convex and flat, and otherwise its triangles. */
-export function convexPieces(face: Face, { soup, findings, reliefOf }: Workpiece): Face[] {
+export function convexPieces(face: Face, { soup, findings, reliefOf }: BuildContext): Face[] {
   const { ring, source } = face;
   const { vertices } = soup;
   const isFlat = ring.length === 3 || reliefOf(source) || new Plane(vertices, ring).holds(ring);
   if (isFlat && isConvexRing(vertices, ring)) return [face];
   const triangles = splitRing(vertices, ring);
   if ('tangledAt' in triangles) {
-    findings.add('tangled', () => soup.placeOf(source));
+    findings.add('tangled', () => soup.locationOf(source));
     return [];
   }
   return triangles

@@ -4,8 +4,8 @@ import type { GridSource } from '../grid/grid-source.js';
 import { WALL } from '../obstacles/obstacle.js';
 import { VECTOR_SIZE } from '../vector.js';
 import { type BuiltSurface, checkCornerCount } from './build-surface.js';
+import type { PolygonStyle } from './draft-mesh.js';
 import { LABELS_PER_COST, surfaceWithin } from './labelled-ground.js';
-import type { PolygonStyle } from './patchwork.js';
 import type { Border } from './triangulate.js';
 
 /** A radius is rounded up to this many steps a cell, so that 0.3 / 0.1 leaves no hairline of ground. */
@@ -29,8 +29,8 @@ export function surfaceOfGrid(
   polygons: PolygonStyle,
 ): BuiltSurface {
   const [columns, rows] = [cutIntoStrips(grid.width, radius), cutIntoStrips(grid.height, radius)];
-  const { vectors, borders } = traceBorders(columns.lines, rows.lines, rowLabeller(grid, typeCosts, columns, rows));
-  return surfaceWithin(vectors, borders, polygons, [1, 1]);
+  const { positions, borders } = traceBorders(columns.lines, rows.lines, rowLabeller(grid, typeCosts, columns, rows));
+  return surfaceWithin(positions, borders, polygons, [1, 1]);
 }
 
 /** A radius that is a whole number of half cells but for rounding is exactly that, so that walls grow to meet. */
@@ -89,8 +89,8 @@ function sumWalls({ width, height, costs, types }: GridSource, typeCosts: Uint8A
 }
 
 /** Sweeps the crossings of the lines. One is a vertex where a border between labels bends or branches. */
-function traceBorders(xs: number[], ys: number[], labelRow: LabelRow): { vectors: number[]; borders: Border[] } {
-  const vectors: number[] = [];
+function traceBorders(xs: number[], ys: number[], labelRow: LabelRow): { positions: number[]; borders: Border[] } {
+  const positions: number[] = [];
   const borders: Border[] = [];
   const latestInColumn = new Int32Array(xs.length);
   let [low, high] = [new Int32Array(xs.length + 1), new Int32Array(xs.length + 1)];
@@ -100,14 +100,14 @@ function traceBorders(xs: number[], ys: number[], labelRow: LabelRow): { vectors
     for (let column = 0; column < xs.length; column++) {
       if (low[column] === low[column + 1] && high[column] === high[column + 1]) continue;
       if (low[column] === high[column] && low[column + 1] === high[column + 1]) continue;
-      const to = vectors.push(xs[column], ys[row], 0) / VECTOR_SIZE - 1;
+      const to = positions.push(xs[column], ys[row], 0) / VECTOR_SIZE - 1;
       const [rowStep, columnStep] = [high[column] - low[column], low[column] - low[column + 1]];
       if (rowStep !== 0) borders.push({ from: to - 1, to, step: rowStep });
       if (columnStep !== 0) borders.push({ from: latestInColumn[column], to, step: columnStep });
       latestInColumn[column] = to;
     }
     // There is about a triangle to each vertex.
-    checkCornerCount((3 * vectors.length) / VECTOR_SIZE);
+    checkCornerCount((3 * positions.length) / VECTOR_SIZE);
   }
-  return { vectors, borders };
+  return { positions, borders };
 }

@@ -1,10 +1,10 @@
 // From the borders between the labels of a square or hexagonal grid to a surface.
 import { VECTOR_SIZE } from '../vector.js';
 import type { BuiltSurface } from './build-surface.js';
-import { NOTHING_WALKABLE } from './findings.js';
+import { type Area, type DraftMesh, type PolygonStyle, packRings, regrouped } from './draft-mesh.js';
 import { mergePolygons } from './merge.js';
+import { NOTHING_WALKABLE } from './mesh-warnings.js';
 import { packSurface } from './pack.js';
-import { type Area, type Patchwork, type PolygonStyle, packRings, regrouped } from './patchwork.js';
 import { type Border, type Labelled, triangulate } from './triangulate.js';
 
 /** A label is a cost times this, plus a type. 0 is no ground. */
@@ -12,12 +12,12 @@ export const LABELS_PER_COST = 256;
 
 /** The ground that labelled borders enclose. `units` says how many of the positions' make one of the map's, along x and y. */
 export function surfaceWithin(
-  vectors: readonly number[],
+  positions: readonly number[],
   borders: readonly Border[],
   polygons: PolygonStyle,
   units: readonly [number, number],
 ): BuiltSurface {
-  const labelled = triangulate(vectors, borders);
+  const labelled = triangulate(positions, borders);
   if ('crossing' in labelled) throw new Error("the borders of a grid's areas cross");
   const ground = groundOf(labelled);
   const triangles = { ...ground, vertices: ground.vertices.map((value, at) => value / (units[at % VECTOR_SIZE] ?? 1)) };
@@ -27,7 +27,7 @@ export function surfaceWithin(
   };
 }
 
-function groundOf({ triangulation, labels }: Labelled): Patchwork {
+function groundOf({ triangulation, labels }: Labelled): DraftMesh {
   const areasByLabel = new Map<number, Area>();
   const rings: number[][] = [];
   const areas: Area[] = [];

@@ -1,5 +1,5 @@
 // Hertel and Mehlhorn's merging. The longest edges go first, which leaves fat polygons and short portals.
-import { type Area, NO_TWIN, ownersOf, type Patchwork, packRings, regrouped, successorsOf } from './patchwork.js';
+import { type Area, type DraftMesh, NO_TWIN, ownersOf, packRings, regrouped, successorsOf } from './draft-mesh.js';
 import { distanceBetween, heightOf, PLANE_TOLERANCE, turnAt } from './shape.js';
 
 /** A search crosses a polygon from each portal to each other one, so its cost is quadratic in this. */
@@ -8,8 +8,8 @@ export const MAX_PORTALS = 12;
 const MAX_CORNERS = 32;
 
 /** Merges polygons of one area while they stay convex and, if `bounded`, cheap to search. */
-export function mergePolygons(patchwork: Patchwork, size: 'bounded' | 'unbounded'): Patchwork {
-  const merger = new Merger(patchwork, size === 'bounded');
+export function mergePolygons(draft: DraftMesh, size: 'bounded' | 'unbounded'): DraftMesh {
+  const merger = new Merger(draft, size === 'bounded');
   // A merge can make an earlier one possible, by evening out two polygons or by uniting two portals.
   for (let merged = true; merged; ) {
     merged = false;
@@ -29,16 +29,16 @@ class Merger {
   private readonly areaOf: (edge: number) => Area;
   private readonly bounded: boolean;
 
-  constructor(patchwork: Patchwork, bounded: boolean) {
-    const owners = ownersOf(patchwork);
-    this.vertices = patchwork.vertices;
-    this.corners = patchwork.corners;
-    this.twins = patchwork.twins.slice();
-    this.next = successorsOf(patchwork);
+  constructor(draft: DraftMesh, bounded: boolean) {
+    const owners = ownersOf(draft);
+    this.vertices = draft.vertices;
+    this.corners = draft.corners;
+    this.twins = draft.twins.slice();
+    this.next = successorsOf(draft);
     this.previous = new Int32Array(owners.length);
     for (let edge = 0; edge < owners.length; edge++) this.previous[this.next[edge]] = edge;
     this.removed = new Uint8Array(owners.length);
-    this.areaOf = (edge) => patchwork.areas[owners[edge]];
+    this.areaOf = (edge) => draft.areas[owners[edge]];
     this.bounded = bounded;
   }
 
@@ -72,7 +72,7 @@ class Merger {
     return true;
   }
 
-  toPatchwork(): Patchwork {
+  toPatchwork(): DraftMesh {
     const { vertices, corners, twins, next, removed } = this;
     for (let edge = 0; edge < corners.length; edge++) this.dropIfIdle(edge);
     const taken = removed.slice();

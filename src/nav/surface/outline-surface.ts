@@ -3,7 +3,7 @@ import { difference, EndType, FillRule, inflatePaths, JoinType, type Path64, uni
 import { CallError } from '../../core/errors.js';
 import type { Soup } from '../mesh/soup.js';
 import { type BuiltSurface, buildSurface, type SurfaceOptions } from './build-surface.js';
-import { packRings } from './patchwork.js';
+import { packRings } from './draft-mesh.js';
 import { fillRings } from './rings.js';
 import { mapPointOf, Plane } from './shape.js';
 
@@ -93,8 +93,8 @@ function soupOf({ paths, stepsPerUnit }: FlatGround, describe: Describe, mends =
     if (mends === MAX_MENDS) throw new CallError('badMap', `the outlines tangle ${near(triangles.tangledAt)}`);
     return soupOf({ paths: union(paths, FillRule.Positive), stepsPerUnit }, describe, mends + 1);
   }
-  const placeOf = (face: number): string => near(triangles[face][0]);
-  return { vertices, ...packRings(triangles), groups: new Int32Array(triangles.length), groupNames: [''], placeOf };
+  const locationOf = (face: number): string => near(triangles[face][0]);
+  return { vertices, ...packRings(triangles), groups: new Int32Array(triangles.length), groupNames: [''], locationOf };
 }
 
 function ringsOf(paths: readonly Path64[]): { vertices: Float64Array; rings: number[][] } {

@@ -34,7 +34,7 @@ export function heightOnRelief(relief: Float64Array, x: number, y: number): numb
 export function reliefOver(relief: Float64Array, vertices: Float64Array, ring: readonly number[]): number[] {
   const reachesIn = (triangle: number[], edge: number): boolean =>
     triangle.some(
-      (vector) => depthAt(vertices, ring, edge, xOf(relief, vector), yOf(relief, vector)) > STRAIGHT_TOLERANCE,
+      (position) => depthAt(vertices, ring, edge, xOf(relief, position), yOf(relief, position)) > STRAIGHT_TOLERANCE,
     );
   const kept = trianglesOf(relief).filter((triangle) => ring.every((_, edge) => reachesIn(triangle, edge)));
   if (kept.length === 0) return [...relief];

@@ -12,8 +12,8 @@ export interface Tangle {
 /** The triangles inside counter-clockwise rings and outside clockwise ones. Rings may touch, but not cross. */
 export function fillRings(vertices: Float64Array, rings: readonly (readonly number[])[]): number[][] | Tangle {
   const { used, borders } = bordersOf(vertices, rings);
-  const vectors = used.flatMap((vertex) => [xOf(vertices, vertex), yOf(vertices, vertex), 0]);
-  const result = triangulate(vectors, borders);
+  const positions = used.flatMap((vertex) => [xOf(vertices, vertex), yOf(vertices, vertex), 0]);
+  const result = triangulate(positions, borders);
   if ('crossing' in result) return { tangledAt: used[result.crossing.from] };
   const { corners } = result.triangulation;
   const triangles: number[][] = [];

@@ -1,8 +1,8 @@
 // Faces that meet along part of an edge, as at a T-junction, are given the same vertices there.
 import { cross } from '../../core/geometry.js';
 import { VECTOR_SIZE } from '../vector.js';
-import type { Face, Workpiece } from './faces.js';
-import { NO_TWIN, ownersOf, packRings, ringOf, successorsOf } from './patchwork.js';
+import { NO_TWIN, ownersOf, packRings, ringOf, successorsOf } from './draft-mesh.js';
+import type { BuildContext, Face } from './faces.js';
 import { PointTree } from './point-tree.js';
 import { heightOnRelief } from './relief.js';
 import { distanceBetween, heightOf, mapPointOf, xOf, yOf } from './shape.js';
@@ -57,7 +57,7 @@ class OpenEdge {
 }
 
 /** Edges join across a step of at most `climb`. Their ends that coincide from above are added to the welds. */
-export function joinSeams(faces: readonly Face[], work: Workpiece, climb: number, isBarrier: IsBarrier): Face[] {
+export function joinSeams(faces: readonly Face[], work: BuildContext, climb: number, isBarrier: IsBarrier): Face[] {
   const { vertices } = work.soup;
   const rings = packRings(faces.map(({ ring }) => ring));
   const [successors, owners] = [successorsOf(rings), ownersOf(rings)];
@@ -79,12 +79,12 @@ export function joinSeams(faces: readonly Face[], work: Workpiece, climb: number
 }
 
 /** By corner: the vertices that its edge gains, in order. */
-function findSeamVertices(edges: readonly OpenEdge[], work: Workpiece, climb: number): Map<number, number[]> {
+function findSeamVertices(edges: readonly OpenEdge[], work: BuildContext, climb: number): Map<number, number[]> {
   const { soup, weld } = work;
   const ends = edges.flatMap(({ from, to }) => [from, to]);
-  const vectors = new Float64Array(VECTOR_SIZE * ends.length);
-  for (const [end, vertex] of ends.entries()) vectors.set(mapPointOf(soup.vertices, vertex), VECTOR_SIZE * end);
-  const tree = new PointTree(vectors);
+  const positions = new Float64Array(VECTOR_SIZE * ends.length);
+  for (const [end, vertex] of ends.entries()) positions.set(mapPointOf(soup.vertices, vertex), VECTOR_SIZE * end);
+  const tree = new PointTree(positions);
   const added = new Map<number, number[]>();
   for (const edge of edges) {
     const met: number[] = [];
@@ -100,7 +100,7 @@ function findSeamVertices(edges: readonly OpenEdge[], work: Workpiece, climb: nu
 }
 
 /** Whether two edges run against each other for more than a point. The answer is the same in either order. */
-function formSeam(first: OpenEdge, second: OpenEdge, { weld, reliefOf }: Workpiece, climb: number): boolean {
+function formSeam(first: OpenEdge, second: OpenEdge, { weld, reliefOf }: BuildContext, climb: number): boolean {
   if (first.face === second.face || !first.isParallelTo(second)) return false;
   const isFirstLonger = (first.length - second.length || first.corner - second.corner) > 0;
   const [long, short] = isFirstLonger ? [first, second] : [second, first];
@@ -116,7 +116,7 @@ function formSeam(first: OpenEdge, second: OpenEdge, { weld, reliefOf }: Workpie
 }
 
 /** Orders the vertices met along an edge, and welds those that are not clear of its ends or of each other. */
-function spaceOut(edge: OpenEdge, met: number[], { weld, welds }: Workpiece): number[] {
+function spaceOut(edge: OpenEdge, met: number[], { weld, welds }: BuildContext): number[] {
   const kept: number[] = [];
   for (const vertex of met.sort((first, second) => edge.along(first) - edge.along(second))) {
     const latest = kept.at(-1) ?? edge.from;

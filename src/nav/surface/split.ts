@@ -1,18 +1,18 @@
-import { type Area, NO_TWIN, type Patchwork, packRings, regrouped, ringOf } from './patchwork.js';
+import { type Area, type DraftMesh, NO_TWIN, packRings, regrouped, ringOf } from './draft-mesh.js';
 import { splitRing } from './rings.js';
 import { Triangulation, triangleOf } from './triangulation.js';
 import { edgeKey } from './twins.js';
 
-/** Cuts every polygon with more than `mostCorners` into triangles. */
-export function splitPolygons(patchwork: Patchwork, mostCorners: number): Patchwork {
-  const { vertices, firstCorners } = patchwork;
-  const [corners, twins] = [Array.from(patchwork.corners), Array.from(patchwork.twins)];
+/** Cuts every polygon with more than `maxCorners` into triangles. */
+export function splitPolygons(draft: DraftMesh, maxCorners: number): DraftMesh {
+  const { vertices, firstCorners } = draft;
+  const [corners, twins] = [Array.from(draft.corners), Array.from(draft.twins)];
   const edgeRings: number[][] = [];
   const areas: Area[] = [];
-  patchwork.areas.forEach((area, polygon) => {
-    const ring = ringOf(patchwork, polygon);
+  draft.areas.forEach((area, polygon) => {
+    const ring = ringOf(draft, polygon);
     const sides = ring.map((_, index) => firstCorners[polygon] + index);
-    const triangles = ring.length > mostCorners ? splitRing(vertices, ring) : [];
+    const triangles = ring.length > maxCorners ? splitRing(vertices, ring) : [];
     const isSplit = Array.isArray(triangles) && triangles.length > 0;
     for (const piece of isSplit ? edgesOf(triangles, ring, sides) : [sides]) {
       edgeRings.push(piece);
@@ -41,8 +41,8 @@ export function splitPolygons(patchwork: Patchwork, mostCorners: number): Patchw
 }
 
 /** Cuts each area into triangles that are as fat as its vertices allow. */
-export function fatTriangles(patchwork: Patchwork): Patchwork {
-  const split = splitPolygons(patchwork, 3);
+export function fatTriangles(draft: DraftMesh): DraftMesh {
+  const split = splitPolygons(draft, 3);
   const { vertices, corners, twins, areas } = split;
   if (corners.length !== 3 * areas.length) throw new Error('a convex polygon could not be cut into triangles');
   const triangulation = new Triangulation(vertices, corners, twins);

@@ -2,7 +2,7 @@
 import Delaunator from 'delaunator';
 import { seededRandom } from '../../core/random.js';
 import { VECTOR_SIZE } from '../vector.js';
-import { NO_TWIN } from './patchwork.js';
+import { NO_TWIN } from './draft-mesh.js';
 import { xOf, yOf } from './shape.js';
 import { nextEdge, previousEdge, Triangulation, triangleOf } from './triangulation.js';
 
@@ -14,7 +14,7 @@ export interface Border {
 }
 
 export interface Labelled {
-  /** It covers a transform around the vertices, whose own three vertices come after them. */
+  /** It covers a super-triangle around the vertices, whose own three vertices come after them. */
   readonly triangulation: Triangulation;
   /** By triangle, with 0 outside every border. */
   readonly labels: Int32Array;
@@ -23,8 +23,8 @@ export interface Labelled {
 const NO_EDGE = -1;
 
 /** The vertices must differ as seen from above, and the borders close. It fails with a border that crosses another. */
-export function triangulate(vectors: ArrayLike<number>, borders: readonly Border[]): Labelled | { crossing: Border } {
-  const triangulation = triangulateInFrame(vectors);
+export function triangulate(positions: ArrayLike<number>, borders: readonly Border[]): Labelled | { crossing: Border } {
+  const triangulation = triangulateInSuperTriangle(positions);
   const cutter = new BorderCutter(triangulation);
   const crossing = shuffled(borders).find((border) => !cutter.cut(border));
   if (crossing) return { crossing };
@@ -43,17 +43,17 @@ function shuffled(borders: readonly Border[]): Border[] {
   return order;
 }
 
-/** The transform gives every vertex a full fan of triangles, and keeps collinear vertices off the hull. */
-function triangulateInFrame(vectors: ArrayLike<number>): Triangulation {
-  const [x, y] = [vectors[0] ?? 0, vectors[1] ?? 0];
+/** The super-triangle gives every vertex a full fan of triangles, and keeps collinear vertices off the hull. */
+function triangulateInSuperTriangle(positions: ArrayLike<number>): Triangulation {
+  const [x, y] = [positions[0] ?? 0, positions[1] ?? 0];
   let reach = 0;
-  for (let at = 0; at < vectors.length; at += VECTOR_SIZE) {
-    reach = Math.max(reach, Math.abs(vectors[at] - x), Math.abs(vectors[at + 1] - y));
+  for (let at = 0; at < positions.length; at += VECTOR_SIZE) {
+    reach = Math.max(reach, Math.abs(positions[at] - x), Math.abs(positions[at + 1] - y));
   }
   const far = 4 * reach || 1;
-  const vertices = new Float64Array(vectors.length + 3 * VECTOR_SIZE);
-  vertices.set(vectors);
-  vertices.set([x - far, y - far, 0, x + far, y - far, 0, x, y + far, 0], vectors.length);
+  const vertices = new Float64Array(positions.length + 3 * VECTOR_SIZE);
+  vertices.set(positions);
+  vertices.set([x - far, y - far, 0, x + far, y - far, 0, x, y + far, 0], positions.length);
   const mirrored = new Float64Array((2 * vertices.length) / VECTOR_SIZE);
   for (let vertex = 0; 2 * vertex < mirrored.length; vertex++) {
     mirrored[2 * vertex] = xOf(vertices, vertex);
@@ -147,7 +147,7 @@ class BorderCutter {
     }
   }
 
-  /** It turns round both ends in step, since one of them may have a fan of thousands, or be the transform's. */
+  /** It turns round both ends in step, since one of them may have a fan of thousands, or be the super-triangle's. */
   private edgeBetween(from: number, to: number): number {
     const { corners, twins } = this.mesh;
     const turned = (edge: number): number => (twins[previousEdge(edge)] === NO_TWIN ? edge : twins[previousEdge(edge)]);

@@ -1,5 +1,5 @@
 import { incircle, orient2d } from 'robust-predicates';
-import { NO_TWIN } from './patchwork.js';
+import { NO_TWIN } from './draft-mesh.js';
 import { xOf, yOf } from './shape.js';
 
 export const nextEdge = (edge: number): number => (edge % 3 === 2 ? edge - 2 : edge + 1);

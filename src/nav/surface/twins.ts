@@ -1,6 +1,6 @@
 import { cross } from '../../core/geometry.js';
 import { VECTOR_SIZE } from '../vector.js';
-import { NO_TWIN, ownersOf, type Rings, ringOf, successorsOf } from './patchwork.js';
+import { NO_TWIN, ownersOf, type Rings, ringOf, successorsOf } from './draft-mesh.js';
 import { Plane, xOf, yOf } from './shape.js';
 
 export type IsBarrier = (from: number, to: number) => boolean;
@@ -23,19 +23,19 @@ export function pairEdges(
   const [successors, owners] = [successorsOf(rings), ownersOf(rings)];
   const riseFrom = (edge: number): number =>
     riseLeftOf(vertices, corners[edge], corners[successors[edge]], new Plane(vertices, ringOf(rings, owners[edge])));
-  const claims = new Map<number, number>();
+  const uppermost = new Map<number, number>();
   const outranked: number[] = [];
   corners.forEach((from, edge) => {
     const key = edgeKey(vertices, from, corners[successors[edge]]);
-    const rival = claims.get(key);
+    const rival = uppermost.get(key);
     const wins = rival === undefined || riseFrom(edge) > riseFrom(rival);
-    if (wins) claims.set(key, edge);
+    if (wins) uppermost.set(key, edge);
     if (rival !== undefined) outranked.push(wins ? rival : edge);
   });
   const twins = new Int32Array(corners.length).fill(NO_TWIN);
-  for (const edge of claims.values()) {
+  for (const edge of uppermost.values()) {
     const [from, to] = [corners[edge], corners[successors[edge]]];
-    const twin = from < to ? claims.get(edgeKey(vertices, to, from)) : undefined;
+    const twin = from < to ? uppermost.get(edgeKey(vertices, to, from)) : undefined;
     if (twin === undefined || owners[twin] === owners[edge] || isBarrier(from, to)) continue;
     twins[edge] = twin;
     twins[twin] = edge;

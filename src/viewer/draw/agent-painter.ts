@@ -61,20 +61,20 @@ export class AgentPainter {
     const gl = this.#gl;
     const { motion, isSelected } = crowd.rows;
     const { values, colours } = schemeOf(crowd, colouring);
-    const looks = new Uint32Array(crowd.count);
-    for (let row = 0; row < looks.length; row++)
-      looks[row] = pixelOf(colours[values[row] % colours.length], 255 * isSelected[row]);
+    const styles = new Uint32Array(crowd.count);
+    for (let row = 0; row < styles.length; row++)
+      styles[row] = pixelOf(colours[values[row] % colours.length], 255 * isSelected[row]);
     gl.bindBuffer(gl.ARRAY_BUFFER, this.#resources.motionBuffer);
     gl.bufferData(gl.ARRAY_BUFFER, motion, gl.DYNAMIC_DRAW);
-    gl.bindBuffer(gl.ARRAY_BUFFER, this.#resources.lookBuffer);
-    gl.bufferData(gl.ARRAY_BUFFER, looks, gl.DYNAMIC_DRAW);
+    gl.bindBuffer(gl.ARRAY_BUFFER, this.#resources.styleBuffer);
+    gl.bufferData(gl.ARRAY_BUFFER, styles, gl.DYNAMIC_DRAW);
   }
 }
 
 /** All that goes with a context when it is lost. */
 interface Resources {
   motionBuffer: WebGLBuffer;
-  lookBuffer: WebGLBuffer;
+  styleBuffer: WebGLBuffer;
   uniform(name: string): WebGLUniformLocation | null;
   uploaded: Inputs;
   painted: Inputs;
@@ -82,18 +82,18 @@ interface Resources {
 
 function prepare(gl: WebGL2RenderingContext): Resources {
   const program = link(gl);
-  const [motionBuffer, lookBuffer] = [gl.createBuffer(), gl.createBuffer()];
+  const [motionBuffer, styleBuffer] = [gl.createBuffer(), gl.createBuffer()];
   gl.useProgram(program);
   gl.bindBuffer(gl.ARRAY_BUFFER, motionBuffer);
   gl.vertexAttribPointer(0, 4, gl.FLOAT, false, MOTION_SIZE * FLOAT_BYTES, MOTION.fromX * FLOAT_BYTES);
   gl.vertexAttribPointer(1, 4, gl.FLOAT, false, MOTION_SIZE * FLOAT_BYTES, MOTION.headingX * FLOAT_BYTES);
-  gl.bindBuffer(gl.ARRAY_BUFFER, lookBuffer);
+  gl.bindBuffer(gl.ARRAY_BUFFER, styleBuffer);
   gl.vertexAttribPointer(2, 4, gl.UNSIGNED_BYTE, true, 0, 0);
   for (const attribute of [0, 1, 2]) gl.enableVertexAttribArray(attribute);
   gl.enable(gl.BLEND);
   gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
   const uniform = (name: string): WebGLUniformLocation | null => gl.getUniformLocation(program, name);
-  return { motionBuffer, lookBuffer, uniform, uploaded: new Inputs(), painted: new Inputs() };
+  return { motionBuffer, styleBuffer, uniform, uploaded: new Inputs(), painted: new Inputs() };
 }
 
 function link(gl: WebGL2RenderingContext): WebGLProgram {

@@ -3,7 +3,7 @@
 export const VERTEX_SHADER = `#version 300 es
 layout(location = 0) in vec4 glide;
 layout(location = 1) in vec4 body; // heading, height, radius
-layout(location = 2) in vec4 look; // colour, whether selected
+layout(location = 2) in vec4 style; // colour, whether selected
 uniform vec3 camera; // corner, device pixels to a unit
 uniform vec2 canvasSize;
 uniform vec2 storey;
@@ -17,9 +17,9 @@ flat out float isSelected;
 void main() {
   vec2 pixel = (mix(glide.xy, glide.zw, progress) - camera.xy) * camera.z;
   float radius = max(body.w * camera.z, leastRadius);
-  isSelected = look.a;
+  isSelected = style.a;
   radii = vec2(radius, radius + 0.5 + isSelected * min(radius, 2.5));
-  colour = vec4(look.rgb, body.z >= storey.x && body.z < storey.y ? 1.0 : 0.12);
+  colour = vec4(style.rgb, body.z >= storey.x && body.z < storey.y ? 1.0 : 0.12);
   heading = body.xy;
   gl_PointSize = 2.0 * radii.y;
   gl_Position = vec4((2.0 * pixel / canvasSize - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);

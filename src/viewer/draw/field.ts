@@ -11,12 +11,12 @@ const FLOW_SCALE = 127;
 
 const pictureOf = remembering((field: Field) => {
   const { integration } = field;
-  const dearest = integration.reduce((most, cost) => (cost < Infinity && cost > most ? cost : most), Number.MIN_VALUE);
+  const maxCost = integration.reduce((most, cost) => (cost < Infinity && cost > most ? cost : most), Number.MIN_VALUE);
   const pixels = Uint32Array.from({ length: SHADES + 1 }, (_, shade) =>
     pixelOf(mix(along(FIELD_RAMP, shade / SHADES), INK, 0.07 * (Math.floor((BANDS * shade) / SHADES) % 2))),
   );
   return imageOf(field, (cell) =>
-    integration[cell] < Infinity ? pixels[Math.floor((integration[cell] / dearest) * SHADES)] : 0,
+    integration[cell] < Infinity ? pixels[Math.floor((integration[cell] / maxCost) * SHADES)] : 0,
   );
 });
 

@@ -15,26 +15,26 @@ const DEAR_GROUND = 0xdcd0b4;
 const OUTLINES_FROM_ZOOM = 4;
 const CELL_LINES_FROM_ZOOM = 16;
 
-type CellLook = 'terrain' | 'costs';
+type CellStyle = 'terrain' | 'costs';
 
-const pictureOf = remembering((grid: Grid, look: CellLook) => {
+const pictureOf = remembering((grid: Grid, style: CellStyle) => {
   const pixels = new Uint32Array(grid.typeNames.length * 256);
   for (let index = 0; index < pixels.length; index++)
-    pixels[index] = pixelOf(colourOf(grid.typeNames[index >> 8], index & 255, look));
+    pixels[index] = pixelOf(colourOf(grid.typeNames[index >> 8], index & 255, style));
   return imageOf(grid, (cell) => pixels[(grid.types[cell] << 8) | grid.costs[cell]]);
 });
 
-function colourOf(type: string, cost: number, look: CellLook): number {
+function colourOf(type: string, cost: number, style: CellStyle): number {
   const own = TYPE_COLOURS.get(type);
-  if (look === 'costs') return cost === WALL ? PLAIN_WALL : cost > 1 ? costColour(cost) : GROUND;
+  if (style === 'costs') return cost === WALL ? PLAIN_WALL : cost > 1 ? costColour(cost) : GROUND;
   if (cost === WALL) return type === 'swamp' ? WALL_COLOUR : (own ?? WALL_COLOUR);
   if (own === undefined) return cost > 1 ? DEAR_GROUND : GROUND;
   // Paler where this class can cross what is a wall to others.
   return type === 'swamp' ? own : mix(own, GROUND, 0.55);
 }
 
-export function drawCells(pen: Pen, grid: Grid, look: CellLook): void {
-  pen.cells(pictureOf(grid, look), grid);
+export function drawCells(pen: Pen, grid: Grid, style: CellStyle): void {
+  pen.cells(pictureOf(grid, style), grid);
 }
 
 export function drawCellEdges(pen: Pen, grid: Grid): void {

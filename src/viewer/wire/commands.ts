@@ -9,7 +9,7 @@ import type { Rpc } from './rpc.js';
 const FIRST_OWN_ID = 1_000_000_000;
 /** The server's limit on a batch. */
 const MAX_IN_ORDER = 200_000;
-/** Times the root of their count: a disc in which bodies of the default size have room. */
+/** Times the root of their count: a disc in which bodies of the default size fit. */
 const SPAWN_SPREAD_CELLS = 0.7;
 const SPAWN_RADIUS_CELLS = 0.4;
 const SNAP_CELLS = 2;

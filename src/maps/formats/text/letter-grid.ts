@@ -108,15 +108,15 @@ export function gridFromBytes(grid: GridBytes): GridSource {
       `grid.${key} has ${length} bytes, and ${height} rows of ${width} need ${width * height}`,
     );
   }
-  const placeOf = (cell: number): string => `in row ${Math.floor(cell / width)} at x = ${cell % width}`;
+  const locationOf = (cell: number): string => `in row ${Math.floor(cell / width)} at x = ${cell % width}`;
   const free = grid.costs.indexOf(0);
   if (free >= 0)
-    throw new CallError('badMap', `grid.costs has 0 ${placeOf(free)}; a cell costs 1 to 254, and 255 is wall`);
+    throw new CallError('badMap', `grid.costs has 0 ${locationOf(free)}; a cell costs 1 to 254, and 255 is wall`);
   const unnamed = grid.types?.findIndex((type) => type >= givenNames.length) ?? -1;
   if (unnamed >= 0) {
     throw new CallError(
       'badMap',
-      `grid.types has ${grid.types?.[unnamed]} ${placeOf(unnamed)}, which grid.typeNames does not name`,
+      `grid.types has ${grid.types?.[unnamed]} ${locationOf(unnamed)}, which grid.typeNames does not name`,
     );
   }
 

@@ -4,7 +4,7 @@ import { type CallError, quote } from '../../../core/errors.js';
 import { LIMITS } from '../../../core/limits.js';
 import { decodeText } from '../../../core/text.js';
 import type { Soup } from '../../../nav/mesh/soup.js';
-import { packRings } from '../../../nav/surface/patchwork.js';
+import { packRings } from '../../../nav/surface/draft-mesh.js';
 import { DECIMAL, lineFault, splitLines } from './text.js';
 
 export interface PolyanyaMesh {
@@ -31,8 +31,8 @@ export function readPolyanya(bytes: Uint8Array): PolyanyaMesh {
   const words = new Words(decodeText(bytes));
   const header = readHeader(words);
   // Nothing is sized by the header, so a false count only runs into the end of the file.
-  const vectors: number[] = [];
-  for (let vertex = 0; vertex < header.vertexCount; vertex++) vectors.push(...readVertex(words, header), 0);
+  const positions: number[] = [];
+  for (let vertex = 0; vertex < header.vertexCount; vertex++) positions.push(...readVertex(words, header), 0);
   const faces: FileFace[] = [];
   for (let index = 0; index < header.faceCount; index++) {
     const face = readFace(words, header);
@@ -40,11 +40,11 @@ export function readPolyanya(bytes: Uint8Array): PolyanyaMesh {
   }
   if (words.next() !== undefined) throw words.fault(`there is more than the header's ${header.faceCount} polygons`);
   const soup: Soup = {
-    vertices: Float64Array.from(vectors),
+    vertices: Float64Array.from(positions),
     ...packRings(faces.map(({ ring }) => ring)),
     groups: new Int32Array(faces.length),
     groupNames: [''],
-    placeOf: (face) => `line ${faces[face].line}`,
+    locationOf: (face) => `line ${faces[face].line}`,
   };
   return { soup, barriers: Uint8Array.from(faces.flatMap(({ barriers }) => barriers)) };
 }

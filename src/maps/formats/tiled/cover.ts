@@ -28,7 +28,7 @@ const HEXAGONS = {
 /** In cells. Less of an overlap is rounding. */
 const TOUCH = 1e-6;
 /** Testing an edge against a cell takes about as long as painting this many. */
-const EDGE_CELL_MICROS = 8;
+const EDGE_CELL_WORK = 8;
 
 export class Coverer {
   private readonly hex: HexLayout | undefined;
@@ -84,7 +84,7 @@ export class Coverer {
     const crossings = new Map<number, number[]>();
     for (const [[fromX, fromY], [toX, toY]] of edges) {
       const [first, last] = this.linesBetween(Math.min(fromY, toY), Math.max(fromY, toY), window);
-      this.budget.spend(EDGE_CELL_MICROS * Math.max(1, last - first));
+      this.budget.spend(EDGE_CELL_WORK * Math.max(1, last - first));
       for (let line = first; line <= last; line++) {
         const y = this.middleOf(line);
         if (fromY <= y === toY <= y) continue;
@@ -119,7 +119,7 @@ export class Coverer {
       const [one, other] = [xAt(y - reach, 0) - start, xAt(y + reach, 1) - start];
       const begin = Math.max(window.left, Math.floor(Math.min(one, other) - TOUCH));
       const end = Math.min(window.right, Math.floor(Math.max(one, other) + TOUCH) + 1);
-      this.budget.spend(EDGE_CELL_MICROS * Math.max(1, end - begin));
+      this.budget.spend(EDGE_CELL_WORK * Math.max(1, end - begin));
       for (let place = begin; place < end; place++) {
         if (this.crosses(from[0] - (start + place + 0.5), from[1] - y, runX, runY, isLine)) onCell(place, line);
       }

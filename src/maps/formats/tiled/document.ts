@@ -116,7 +116,7 @@ export class TiledDocument {
     const tile = object.gid ? this.tileOf(object.gid) : undefined;
     if (!object.template) return { ...object, tile };
     const source = pathBeside(path, object.template);
-    const base = within(placeOfObject(object), () => this.templateAt(source));
+    const base = within(describeObject(object), () => this.templateAt(source));
     this.copiedParts += base.properties.length + (base.polygon ?? base.polyline ?? []).length;
     checkPartCount(this.copiedParts);
     const shape = SHAPE_KEYS.some((key) => object[key]) ? object : base;
@@ -179,7 +179,7 @@ export class TiledDocument {
   }
 }
 
-export function placeOfObject({ line, id }: StoredObject): string {
+export function describeObject({ line, id }: StoredObject): string {
   return line ? `line ${line}` : typeof id === 'number' ? `object ${id}` : 'an object';
 }
 

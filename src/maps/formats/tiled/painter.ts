@@ -28,7 +28,7 @@ const STAMP_REACH: CellBox = {
   bottom: LIMITS.gridSide,
 };
 /** Making a stamp takes about as long as painting this many cells. */
-const STAMP_MICROS = 200;
+const STAMP_WORK = 200;
 
 export interface Scene {
   readonly document: TiledDocument;
@@ -112,7 +112,7 @@ export class Painter {
   private stampOf(number: number, [column, row]: Pair, layer: Layer, below: Effect, isFloor: boolean): Stamp {
     const { document, layout, rules } = this.scene;
     const tile = document.tileOf(number);
-    this.scene.budget.spend(STAMP_MICROS * (1 + (tile.stored?.properties.length ?? 0)));
+    this.scene.budget.spend(STAMP_WORK * (1 + (tile.stored?.properties.length ?? 0)));
     const effect = rules.ofTile(tile, below);
     // A layer of walls blocks whole tiles. Elsewhere a tile's shapes say which part of it is the wall.
     const hasShapes = rules.usesShapes && !below.wall && tile.stored?.objectgroup;
@@ -132,9 +132,9 @@ export class Painter {
   private shapesOf(sprite: Sprite, { wall, cost }: Effect, isWanted: boolean): [Shape, Paint][] {
     const { document, rules, budget } = this.scene;
     if (!isWanted || wall === false) return [];
-    budget.spend(STAMP_MICROS * (sprite.tile.stored?.objectgroup?.objects.length ?? 0));
+    budget.spend(STAMP_WORK * (sprite.tile.stored?.objectgroup?.objects.length ?? 0));
     return [...sprite.collisions(document)].flatMap(([object, shape]): [Shape, Paint][] => {
-      budget.spend(shape.points.length + STAMP_MICROS * object.properties.length);
+      budget.spend(shape.points.length + STAMP_WORK * object.properties.length);
       const own = rules.ofShape(object, sprite.tile);
       const paint = this.paintOf({ wall: own.wall, cost: own.cost ?? (own.wall ? cost : undefined) });
       return paint ? [[shape, paint]] : [];

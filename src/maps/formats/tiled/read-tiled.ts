@@ -7,7 +7,7 @@ import { type CellBox, CellBudget, emptyBox, include } from '../canvas.js';
 import { checkPartCount } from '../file-limits.js';
 import type { EditorFile, GridOptions, GridRead } from '../grid-read.js';
 import { checkGridSize } from '../text/letter-grid.js';
-import { type Layer, placeOfObject, propertiesOf, TILE_BITS, TiledDocument } from './document.js';
+import { describeObject, type Layer, propertiesOf, TILE_BITS, TiledDocument } from './document.js';
 import { layoutOf } from './layout.js';
 import { markerOf } from './markers.js';
 import { Painter, type Scene } from './painter.js';
@@ -33,7 +33,7 @@ export async function readTiled(file: EditorFile, options: GridOptions): Promise
     painter.paintTiles(layer, readTiles(layer));
     const [effect, isFloor] = [rules.ofLayer(layer), rules.isFloor(layer)];
     for (const object of objects[index]) {
-      within(placeOfObject(object), () => painter.paintObject(object, layer, effect, isFloor));
+      within(describeObject(object), () => painter.paintObject(object, layer, effect, isFloor));
       if (object.name) markers.push(markerOf(object, layer, scene, fromPixels));
       parts += propertiesOf(object).length + (object.name ? (markers.at(-1)?.points?.length ?? 0) : 0);
       checkPartCount(parts);

@@ -17,9 +17,9 @@ import {
   type TiledDocument,
   type Tileset,
 } from './document.js';
-import { Doubts } from './doubts.js';
 import { classNamesOf, knownNames } from './names.js';
 import type { Properties } from './schema.js';
+import { TiledWarnings } from './warnings.js';
 
 type Part = Pick<UsedPart, 'kind' | 'name'>;
 
@@ -53,7 +53,7 @@ export class Rules {
   private readonly classes: Classes;
   private readonly projectPaths: string[];
   private readonly ofTilesets = new Map<Tileset, Effect>();
-  private readonly doubts = new Doubts();
+  private readonly doubts = new TiledWarnings();
 
   constructor(document: TiledDocument, objects: MapObject[], options: GridOptions) {
     const { blocked, blockedBy, blockedTiles, floor, legend, costProperty } = options;
@@ -243,7 +243,7 @@ export class Rules {
     return effect;
   }
 
-  /** A member named "cost" is as often a estimated time, so it counts only if `costProperty` names it. */
+  /** A member named "cost" is as often a price in gold, so it counts only if `costProperty` names it. */
   private costValues({ own, members }: Resolved): Values {
     const { costProperty } = this.options;
     if (costProperty) return new Map([...members, ...own]);

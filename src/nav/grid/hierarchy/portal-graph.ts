@@ -7,8 +7,8 @@ import { WALL } from '../../obstacles/obstacle.js';
 import type { Cells } from '../cells.js';
 import { FIRST_DIAGONAL, packCell, STEP_X, STEP_Y, STRAIGHT_UNITS } from '../directions.js';
 import { BARE_PORTALS, costOf, regionOf, SECTOR_MASK, SECTOR_SIDE, serialOfTile } from '../tile.js';
-import { CLOSED_BORDER, placePortals } from './portal-places.js';
-import { cellWithinSector, NO_WAY, SectorGauge, unitsBetween } from './within-sector.js';
+import { CLOSED_BORDER, placePortals } from './portal-placement.js';
+import { cellWithinSector, SectorDijkstra, UNREACHABLE, unitsBetween } from './within-sector.js';
 
 // A sector's words: how many portals it has, the words of each, then a row for each with its costs to them all.
 const PORTAL_WORDS = 4;
@@ -23,15 +23,15 @@ const UNMEASURED = -1;
 /** By the tile's serial. About a kilobyte each, and enough for four layers of 1024 by 1024 cells with every sector built on. */
 export const rewrittenPortals = new RecentCache<number, Int32Array>(4096);
 
-const gauge = new SectorGauge();
-const tolls = new Int32Array(SECTOR_SIDE);
+const dijkstra = new SectorDijkstra();
+const crossingCosts = new Int32Array(SECTOR_SIDE);
 
 /** Reads the portals of one sector at a time. A portal is known by its index there. */
 export class SectorPortals {
   count = 0;
-  words: Int32Array = tolls;
+  words: Int32Array = crossingCosts;
   private first = 0;
-  private tileWords: Int32Array = tolls;
+  private tileWords: Int32Array = crossingCosts;
   private tile = 0;
   private corner = 0;
 
@@ -79,8 +79,8 @@ export class SectorPortals {
   /** Writes the cost from a cell to each portal. */
   measureFrom(x: number, y: number, out: Int32Array): void {
     const cell = cellWithinSector(x, y);
-    gauge.standAt(this.tileWords, this.tile, cell);
-    for (let portal = 0; portal < this.count; portal++) out[portal] = this.measureTo(gauge, portal, cell);
+    dijkstra.setSource(this.tileWords, this.tile, cell);
+    for (let portal = 0; portal < this.count; portal++) out[portal] = this.measureTo(dijkstra, portal, cell);
   }
 
   /** The same as if the cell's region were open ground of its cost, which takes no search. */
@@ -90,23 +90,23 @@ export class SectorPortals {
     for (let portal = 0; portal < this.count; portal++)
       out[portal] = this.sharesRegion(portal, cell)
         ? cost * unitsBetween(cell, this.field(portal, PORTAL_CELL))
-        : NO_WAY;
+        : UNREACHABLE;
   }
 
   /** A walk costs the same both ways, so the order in which rows are measured changes no cost. */
   private measureRow(rows: number, from: number): void {
     const { words, count } = this;
     const cell = this.field(from, PORTAL_CELL);
-    gauge.standAt(this.tileWords, this.tile, cell);
+    dijkstra.setSource(this.tileWords, this.tile, cell);
     for (let to = 0; to < count; to++) {
       if (words[rows + from * count + to] !== UNMEASURED) continue;
-      words[rows + from * count + to] = this.measureTo(gauge, to, cell);
+      words[rows + from * count + to] = this.measureTo(dijkstra, to, cell);
       words[rows + to * count + from] = words[rows + from * count + to];
     }
   }
 
-  private measureTo(gauge: SectorGauge, portal: number, from: number): number {
-    return this.sharesRegion(portal, from) ? gauge.costTo(this.field(portal, PORTAL_CELL)) : NO_WAY;
+  private measureTo(dijkstra: SectorDijkstra, portal: number, from: number): number {
+    return this.sharesRegion(portal, from) ? dijkstra.costTo(this.field(portal, PORTAL_CELL)) : UNREACHABLE;
   }
 
   private sharesRegion(portal: number, cell: number): boolean {
@@ -152,13 +152,18 @@ function layOutPortals(cells: Cells, left: number, top: number): Int32Array {
       const y = top + onBorder(stepY, along);
       const inside = cells.costAt(x, y);
       const outside = cells.costAt(x + stepX, y + stepY);
-      tolls[along] = inside === WALL || outside === WALL ? CLOSED_BORDER : inside + outside;
+      crossingCosts[along] = inside === WALL || outside === WALL ? CLOSED_BORDER : inside + outside;
     }
-    for (let places = placePortals(tolls); places !== 0; places &= places - 1) {
+    for (let places = placePortals(crossingCosts); places !== 0; places &= places - 1) {
       const along = lowestBit(places);
       const [x, y] = [onBorder(stepX, along), onBorder(stepY, along)];
       const region = regionOf(cells.wordAt(left + x, top + y));
-      fields.push(cellWithinSector(x, y), region, packCell(x + stepX, y + stepY), STRAIGHT_UNITS * tolls[along]);
+      fields.push(
+        cellWithinSector(x, y),
+        region,
+        packCell(x + stepX, y + stepY),
+        STRAIGHT_UNITS * crossingCosts[along],
+      );
     }
   }
   const count = fields.length / PORTAL_WORDS;

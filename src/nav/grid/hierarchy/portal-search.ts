@@ -9,9 +9,9 @@ import type { GridLayer } from '../layer.js';
 import { CLOSED, NO_NODE, type SearchTree } from '../search-tree.js';
 import { SECTOR_SIDE } from '../tile.js';
 import { SectorPortals } from './portal-graph.js';
-import { NO_WAY } from './within-sector.js';
+import { UNREACHABLE } from './within-sector.js';
 
-/** A way over portals is a few percent dearer than the landmarks say, so leaning on them this much saves a third of the nodes. */
+/** A path over portals is a few percent costlier than the landmarks say, so leaning on them this much saves a third of the nodes. */
 const ROUTE_WEIGHT = 1.05;
 /**
  * At this weight each step that brings the goal nearer still counts against a way, so the nearer corridor wins.
@@ -33,7 +33,7 @@ export class PortalSearch {
     this.tree = tree;
   }
 
-  /** Lists the cells of the cheapest way over the portals, from the goal back to the start. The two are in different patches. */
+  /** Lists the cells of the cheapest path over the portals, from the goal back to the start. The two are in different patches. */
   run(layer: GridLayer, cells: Cells, start: number, goal: number, budget: SearchBudget): number[] {
     const { tree, portals, toGoal } = this;
     const goalSector = cells.sectorAt(cellX(goal), cellY(goal));
@@ -48,7 +48,7 @@ export class PortalSearch {
       const portal = this.expand(layer, cells, node);
       const cell = tree.cells[node];
       // The first way into the goal's sector need not be the best, so the goal waits its turn in the queue.
-      if (cells.sectorAt(cellX(cell), cellY(cell)) === goalSector && toGoal[portal] !== NO_WAY)
+      if (cells.sectorAt(cellX(cell), cellY(cell)) === goalSector && toGoal[portal] !== UNREACHABLE)
         this.offer(goalNode, tree.costs[node] + toGoal[portal], node);
     }
     return this.cellsBackFrom(goalNode);
@@ -83,7 +83,7 @@ export class PortalSearch {
   private nearestCoveredNeighbour(cells: Cells, covered: ReadonlyMap<number, unknown>): number | undefined {
     const { portals, fromStart } = this;
     let nearest: number | undefined;
-    let least = NO_WAY;
+    let least = UNREACHABLE;
     for (let portal = 0; portal < portals.count; portal++) {
       const cell = portals.beyond(portal);
       if (fromStart[portal] >= least || !covered.has(cells.patchAt(cellX(cell), cellY(cell)))) continue;
@@ -127,7 +127,7 @@ export class PortalSearch {
   private leaveSector(node: number, costs: Int32Array, row: number): void {
     const { portals } = this;
     for (let portal = 0; portal < portals.count; portal++) {
-      if (costs[row + portal] === NO_WAY) continue;
+      if (costs[row + portal] === UNREACHABLE) continue;
       const cost = this.tree.costs[node] + costs[row + portal] + portals.stepCost(portal);
       this.offer(this.nodeFor(portals.beyond(portal)), cost, node);
     }
@@ -146,8 +146,8 @@ export class PortalSearch {
 
   private cellsBackFrom(end: number): number[] {
     const { tree } = this;
-    const way: number[] = [];
-    for (let node = end; node !== NO_NODE; node = tree.parents[node]) way.push(tree.cells[node]);
-    return way;
+    const path: number[] = [];
+    for (let node = end; node !== NO_NODE; node = tree.parents[node]) path.push(tree.cells[node]);
+    return path;
   }
 }

@@ -10,7 +10,7 @@ const { directionToward, NO_DIRECTION, ONWARD_MOVES, octileUnits, STEP_UNITS, ST
 const { CHEAPEST_COST, costOf, LEVEL, MOVES_SHIFT, movesOf, SECTOR_MASK, SECTOR_SHIFT, SECTOR_SIDE } = tiles;
 
 /** More than any walk within a sector can cost. */
-export const NO_WAY = 0x3fff_ffff;
+export const UNREACHABLE = 0x3fff_ffff;
 
 const SECTOR_CELLS = SECTOR_SIDE * SECTOR_SIDE;
 const SETTLED = 255;
@@ -29,7 +29,7 @@ export function cellWithinSector(x: number, y: number): number {
 }
 
 /** Measures from one cell to others of its region. It floods the sector only where no clear line gives the answer, and only as far as it must. */
-export class SectorGauge {
+export class SectorDijkstra {
   private readonly open = new BucketQueue();
   private readonly costs = new Int32Array(SECTOR_CELLS);
   private readonly arrivals = new Uint8Array(SECTOR_CELLS);
@@ -38,7 +38,7 @@ export class SectorGauge {
   private source = 0;
   private isFlooding = false;
 
-  standAt(words: Int32Array, tile: number, source: number): void {
+  setSource(words: Int32Array, tile: number, source: number): void {
     this.words = words;
     this.tile = tile;
     this.source = source;
@@ -76,7 +76,7 @@ export class SectorGauge {
   private startFlood(): void {
     const { open, costs, arrivals } = this;
     this.isFlooding = true;
-    costs.fill(NO_WAY);
+    costs.fill(UNREACHABLE);
     arrivals.fill(NO_DIRECTION);
     costs[this.source] = 0;
     open.clear();

@@ -3,8 +3,8 @@ import { WALL } from '../../obstacles/obstacle.js';
 import { NO_NEIGHBOUR, type Surface } from '../surface.js';
 
 /**
- * A pocket is ground with one way in, such as a bay, a closet or a maze's blind alley. No path enters one unless it
- * ends there. This gives each polygon of a pocket the neighbour toward its mouth, and all others `NO_NEIGHBOUR`.
+ * A dead end is ground with one way in, such as a bay, a closet or a maze's blind alley. No path enters one unless it
+ * ends there. This gives each polygon of a dead end the neighbour toward its mouth, and all others `NO_NEIGHBOUR`.
  */
 export function findDeadEnds({ neighbours, firstCorners }: Surface, costs: Uint8Array): Int32Array {
   const towardMouth = sharedArray(Int32Array, costs.length).fill(NO_NEIGHBOUR);

@@ -5,8 +5,8 @@ import { Heap } from '../../../core/heap.js';
 import { Vector3 } from '../../vector.js';
 import * as block from '../block.js';
 import type { MeshLayer } from '../layer.js';
+import { chooseActiveLandmarks, createActiveLandmarks, landmarkBound } from './active-landmarks.js';
 import type { MeshCorridor } from './corridor.js';
-import { chooseGuides, createGuides, guidedBound } from './guides.js';
 import { distanceFromExit } from './search.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
@@ -16,7 +16,7 @@ export interface TreeGoal {
   readonly layer: MeshLayer;
   readonly bare: block.Pieces;
   readonly pieces: block.Pieces;
-  readonly vector: Vector3;
+  readonly position: Vector3;
   readonly piece: number;
 }
 
@@ -37,7 +37,7 @@ const LAST_MARK = 0x3fff_0000;
 export class GoalTree {
   private readonly open = new Heap();
   private readonly here = new Vector3();
-  private readonly guides = createGuides();
+  private readonly activeLandmarks = createActiveLandmarks();
   /** Weak, so that a thread does not keep a map that was unloaded. */
   private goal: WeakRef<TreeGoal> | undefined;
   /** The first start, which every estimate is to. */
@@ -49,18 +49,18 @@ export class GoalTree {
   /** The mark of an open node. A closed one has one more. */
   private mark = 0;
   // A field that starts as a fraction is one that V8 stores as a double from the start.
-  /** The total of the node settled last. No way that is still to be found has a lower one. */
+  /** The total of the node settled last. No path that is still to be found has a lower one. */
   private frontier = 0.5;
   private bestEntry = ROOT;
   private bestCost = 0.5;
 
-  /** Leaves the way from the goal to `start` in `corridor`. */
+  /** Leaves the path from the goal to `start` in `corridor`. */
   findCorridor(goal: TreeGoal, start: Vector3, startPiece: number, corridor: MeshCorridor): void {
     const { pieces } = goal;
-    if (this.goal?.deref() !== goal) this.plant(goal, start, startPiece);
+    if (this.goal?.deref() !== goal) this.restart(goal, start, startPiece);
     const pieceCost = pieces.costOf(startPiece);
     this.bestEntry = ROOT;
-    this.bestCost = startPiece === goal.piece ? pieceCost * goal.vector.distanceTo(start) : Infinity;
+    this.bestCost = startPiece === goal.piece ? pieceCost * goal.position.distanceTo(start) : Infinity;
     for (
       let exit = this.entries.get(startPiece) ?? ROOT;
       exit !== ROOT;
@@ -68,7 +68,7 @@ export class GoalTree {
     )
       this.tryEntry(pieces, exit, pieceCost, start);
 
-    const beyondStart = this.mostEstimateAt(goal, start, startPiece);
+    const beyondStart = this.maxEstimateAt(goal, start, startPiece);
     while (this.open.size > 0 && this.frontier < this.bestCost + beyondStart) {
       const exit = this.open.pop();
       if (this.nodes[nodeOf(exit) + MARK] !== this.mark) continue;
@@ -79,7 +79,7 @@ export class GoalTree {
     for (let exit = this.bestEntry; exit !== ROOT; exit = this.nodes[nodeOf(exit) + PARENT]) corridor.add(exit);
   }
 
-  private plant(goal: TreeGoal, start: Vector3, startPiece: number): void {
+  private restart(goal: TreeGoal, start: Vector3, startPiece: number): void {
     const needed = nodeOf(goal.pieces.words.length) + NODE_WORDS;
     if (this.nodes.length < needed || this.mark > LAST_MARK) {
       this.nodes = new Int32Array(Math.max(needed, this.nodes.length));
@@ -95,8 +95,16 @@ export class GoalTree {
     const { layer, bare, pieces, piece } = goal;
     const firstExit = pieces.words[piece + EXITS_BEGIN];
     if (firstExit < pieces.words[piece + EXITS_END])
-      chooseGuides(layer, bare, pieces, firstExit, start, pieces.words[startPiece + PIECE_POLYGON], this.guides);
-    this.here.copy(goal.vector);
+      chooseActiveLandmarks(
+        layer,
+        bare,
+        pieces,
+        firstExit,
+        start,
+        pieces.words[startPiece + PIECE_POLYGON],
+        this.activeLandmarks,
+      );
+    this.here.copy(goal.position);
     this.cross(goal, goal.piece, ROOT);
   }
 
@@ -108,13 +116,13 @@ export class GoalTree {
   }
 
   /** A position has no landmark distances of its own, but its estimate is no more than that by way of any exit. */
-  private mostEstimateAt(goal: TreeGoal, vector: Vector3, piece: number): number {
+  private maxEstimateAt(goal: TreeGoal, position: Vector3, piece: number): number {
     const { words, floats } = goal.pieces;
     let most = Infinity;
     for (let exit = words[piece + EXITS_BEGIN]; exit < words[piece + EXITS_END]; exit += EXIT_WORDS)
       most = Math.min(
         most,
-        this.estimate(goal, exit) + goal.pieces.costOf(piece) * distanceFromExit(floats, exit, vector),
+        this.estimate(goal, exit) + goal.pieces.costOf(piece) * distanceFromExit(floats, exit, position),
       );
     return most;
   }
@@ -133,7 +141,7 @@ export class GoalTree {
     return piece;
   }
 
-  /** Goes from `here` to each exit of a piece, except those straight back. A later start may lie in any pocket. */
+  /** Goes from `here` to each exit of a piece, except those straight back. A later start may lie in any dead end. */
   private cross(goal: TreeGoal, piece: number, parent: number): void {
     const { nodes, nodeCosts, mark } = this;
     const { pieces } = goal;
@@ -158,7 +166,7 @@ export class GoalTree {
 
   private estimate({ layer, pieces }: TreeGoal, exit: number): number {
     const straight = layer.cheapestCost * distanceFromExit(pieces.floats, exit, this.aim);
-    return Math.max(straight, layer.landmarkUnit * guidedBound(this.guides, pieces.halves, exit));
+    return Math.max(straight, layer.landmarkUnit * landmarkBound(this.activeLandmarks, pieces.halves, exit));
   }
 }
 

@@ -7,18 +7,18 @@ import { Vector3 } from '../../vector.js';
 import * as block from '../block.js';
 import type { MeshLayer } from '../layer.js';
 import { NO_NEIGHBOUR } from '../surface.js';
+import { chooseActiveLandmarks, createActiveLandmarks, landmarkBound } from './active-landmarks.js';
 import { MeshCorridor } from './corridor.js';
-import { chooseGuides, createGuides, guidedBound } from './guides.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
-const { EXIT_ENTERS_POCKET, EXIT_INDEX, EXIT_OWNER, EXIT_POLYGON, EXIT_SHIFT, EXIT_WORDS, EXITS_BEGIN, EXITS_END } =
+const { EXIT_ENTERS_DEAD_END, EXIT_INDEX, EXIT_OWNER, EXIT_POLYGON, EXIT_SHIFT, EXIT_WORDS, EXITS_BEGIN, EXITS_END } =
   block;
 const { PIECE_COST, PIECE_INDEX, PIECE_POLYGON } = block;
 
 /** Leaning on the estimate this much saves many near ties, at a cost in length far below that of the exits' spacing. */
 const ESTIMATE_WEIGHT = 1.016;
 /** Nodes whose totals differ by less than one such part of the way count as tied, and the newest goes first. */
-const BUCKETS_PER_WAY = 150;
+const BUCKETS_PER_PATH = 150;
 const LAST_BUCKET = 0x3fff_ffff;
 
 // A node's words: the search that reached it, the exit before it, its cost from the start and its estimate.
@@ -41,16 +41,16 @@ export class CorridorSearch {
   /** Where the node being expanded is. Numbers passed as arguments would each be boxed. */
   private readonly here = new Vector3();
   private readonly goal = new Vector3();
-  private readonly guides = createGuides();
+  private readonly activeLandmarks = createActiveLandmarks();
   /** The result of the latest search. */
   readonly corridor = new MeshCorridor();
-  /** Where the way ends, if the cap on work stopped the search short of the goal's piece. */
+  /** Where the path ends, if the cap on work stopped the search short of the goal's piece. */
   cappedAt: number | undefined;
   /** A node for each exit's place in the words. Its mark says whether it is of this search, so none is ever cleared. */
   private nodes = new Int32Array(0);
   private nodeCosts = new Float32Array(0);
-  /** By polygon: the search's mark on those between the goal and the mouth of its pocket. */
-  private goalPockets = new Int32Array(0);
+  /** By polygon: the search's mark on those between the goal and the mouth of its dead end. */
+  private goalDeadEnds = new Int32Array(0);
   /** The mark of an open node. A closed one has one more. */
   private mark = 0;
   private goalPiece = 0;
@@ -75,7 +75,7 @@ export class CorridorSearch {
     budget: SearchBudget,
     { heuristic, weight = heuristic ? 1 : ESTIMATE_WEIGHT }: Tuning = AS_TUNED,
   ): boolean {
-    this.makeRoom(layer, pieces);
+    this.ensureCapacity(layer, pieces);
     this.aim(layer, bare, pieces, this.here.copy(from), fromPiece, this.goal.copy(to), toPiece);
     if (heuristic) this.landmarkUnit = 0;
     this.halfWeight = heuristic === 'none' ? 0 : weight / 2;
@@ -97,12 +97,12 @@ export class CorridorSearch {
     return false;
   }
 
-  private makeRoom({ towardMouth }: MeshLayer, { words }: block.Pieces): void {
+  private ensureCapacity({ towardMouth }: MeshLayer, { words }: block.Pieces): void {
     const needed = nodeOf(words.length) + NODE_WORDS;
-    if (this.nodes.length < needed || this.goalPockets.length < towardMouth.length || this.mark > LAST_MARK) {
+    if (this.nodes.length < needed || this.goalDeadEnds.length < towardMouth.length || this.mark > LAST_MARK) {
       this.nodes = new Int32Array(Math.max(needed, this.nodes.length));
       this.nodeCosts = new Float32Array(this.nodes.buffer);
-      this.goalPockets = new Int32Array(Math.max(towardMouth.length, this.goalPockets.length));
+      this.goalDeadEnds = new Int32Array(Math.max(towardMouth.length, this.goalDeadEnds.length));
       this.mark = 0;
     }
     this.mark += 2;
@@ -120,13 +120,13 @@ export class CorridorSearch {
     const { towardMouth, landmarkUnit, cheapestCost, exitSpacing } = layer;
     const goalPolygon = pieces.words[toPiece + PIECE_POLYGON];
     for (let polygon = goalPolygon; polygon !== NO_NEIGHBOUR; polygon = towardMouth[polygon])
-      this.goalPockets[polygon] = this.mark;
+      this.goalDeadEnds[polygon] = this.mark;
     const firstExit = pieces.words[fromPiece + EXITS_BEGIN];
     const hasExit = firstExit < pieces.words[fromPiece + EXITS_END];
     const bound = hasExit
-      ? landmarkUnit * chooseGuides(layer, bare, pieces, firstExit, to, goalPolygon, this.guides)
+      ? landmarkUnit * chooseActiveLandmarks(layer, bare, pieces, firstExit, to, goalPolygon, this.activeLandmarks)
       : 0;
-    this.bucketsPerCost = BUCKETS_PER_WAY / Math.max(bound, cheapestCost * Math.max(exitSpacing, from.distanceTo(to)));
+    this.bucketsPerCost = BUCKETS_PER_PATH / Math.max(bound, cheapestCost * Math.max(exitSpacing, from.distanceTo(to)));
     this.goalPiece = toPiece;
     this.goalCost = Infinity;
     // Cuts add exits that the landmarks were not measured through, so their bound may be over by about one spacing.
@@ -137,7 +137,7 @@ export class CorridorSearch {
 
   /** Goes from `here` across a piece to each of its exits, except those straight back. */
   private cross({ words, floats, halves }: block.Pieces, piece: number, parent: number): void {
-    const { nodes, nodeCosts, mark, open, here, goal, guides } = this;
+    const { nodes, nodeCosts, mark, open, here, goal, activeLandmarks } = this;
     const cost = nodeCosts[nodeOf(parent) + COST];
     const pieceCost = words[piece + PIECE_COST];
     const backPolygon = parent === START ? -1 : words[words[parent + EXIT_OWNER] + PIECE_POLYGON];
@@ -146,16 +146,16 @@ export class CorridorSearch {
     for (let exit = words[piece + EXITS_BEGIN], end = words[piece + EXITS_END]; exit < end; exit += EXIT_WORDS) {
       const polygon = words[exit + EXIT_POLYGON];
       if (polygon === backPolygon && words[exit + EXIT_INDEX] === backIndex) continue;
-      if (words[exit + EXIT_ENTERS_POCKET] === 1 && this.goalPockets[polygon] !== mark) continue;
+      if (words[exit + EXIT_ENTERS_DEAD_END] === 1 && this.goalDeadEnds[polygon] !== mark) continue;
       const node = nodeOf(exit);
       if (nodes[node + MARK] > mark) continue;
       const exitCost = Math.fround(cost + pieceCost * distanceFromExit(floats, exit, here));
       if (nodes[node + MARK] < mark) {
         const straight = this.cheapestCost * distanceFromExit(floats, exit, goal);
-        const guided = this.landmarkUnit * guidedBound(guides, halves, exit) - this.slack;
+        const byLandmarks = this.landmarkUnit * landmarkBound(activeLandmarks, halves, exit) - this.slack;
         nodes[node + MARK] = mark;
         // Twice the greater of the two is their sum plus their difference, which needs no branch.
-        nodeCosts[node + ESTIMATE] = this.halfWeight * (straight + guided + Math.abs(straight - guided));
+        nodeCosts[node + ESTIMATE] = this.halfWeight * (straight + byLandmarks + Math.abs(straight - byLandmarks));
       } else if (exitCost >= nodeCosts[node + COST]) {
         continue;
       }
@@ -177,7 +177,7 @@ export class CorridorSearch {
     this.open.push(GOAL, this.bucketOf(cost));
   }
 
-  /** Ends the way at the goal if any has reached it, and otherwise at the waiting exit that seems nearest to it. */
+  /** Ends the path at the goal if any has reached it, and otherwise at the waiting exit that seems nearest to it. */
   private stopShort(floats: Float32Array, next: number): true {
     if (this.goalCost < Infinity) return this.trace();
     const gapOf = (exit: number): number =>

@@ -14,7 +14,7 @@ import type { MeshCorridor } from './corridor.js';
 /** An end that was moved off a wall can leave a bend of up to this much beside it, which is no real bend. */
 const MIN_BEND = 2 * SKIN;
 /** Of a portal's length, at each end, so that a narrow one stays open. */
-const GREATEST_INSET = 0.25;
+const MAX_INSET = 0.25;
 /** A point this near to a portal lies on it. */
 const ON_PORTAL = 1e-6;
 /** Costs that differ by less are equal. */
@@ -141,7 +141,7 @@ function pullStretch(
       first++;
       continue;
     }
-    const inset = margin > 0 ? Math.min(GREATEST_INSET, margin / lengthOf(alongX, alongY)) : 0;
+    const inset = margin > 0 ? Math.min(MAX_INSET, margin / lengthOf(alongX, alongY)) : 0;
     funnel.addPortal(
       pieces.x(left) - alongX * inset,
       pieces.y(left) - alongY * inset,

@@ -1,17 +1,17 @@
-// Marks the cells of a corridor that lie off a group's lane. Everything here is in the layer's space.
+// Marks the cells of a corridor that lie off the band that a group keeps to, along its leader's path. Everything here is in the layer's space.
 import { clamp, lengthOf } from '../../core/geometry.js';
 import type { Cells } from '../grid/cells.js';
 import { SECTOR_MASK, SECTOR_SIDE } from '../grid/tile.js';
 import type { Polyline } from '../polyline.js';
 import { NO_ENTRY, type SectorList } from './sector-list.js';
 
-/** Keeps a cell that is exactly half a width away on the lane, whatever the rounding. */
-const HAIR = 1e-9;
+/** Keeps a cell that is exactly half a width away on the band, whatever the rounding. */
+const EPSILON = 1e-9;
 const ALL_CELLS = -1;
 /** Stands for 0 as a divisor. */
 const TINY = 1e-30;
 
-export class Lane {
+export class Band {
   private readonly cells: Cells;
   private readonly halfWidth: number;
   private readonly list: SectorList;
@@ -20,7 +20,7 @@ export class Lane {
 
   constructor(cells: Cells, list: SectorList, halfWidth: number) {
     this.cells = cells;
-    this.halfWidth = halfWidth + HAIR;
+    this.halfWidth = halfWidth + EPSILON;
     this.list = list;
     this.off = new Int32Array(list.sectors.length * SECTOR_SIDE).fill(ALL_CELLS);
   }

@@ -11,7 +11,7 @@ export interface Area {
 }
 
 /** Convex, counter-clockwise polygons on their way to a surface. An edge has the index of the corner that it leaves. */
-export interface Patchwork {
+export interface DraftMesh {
   readonly vertices: Float64Array;
   readonly firstCorners: Int32Array;
   readonly corners: Int32Array;
@@ -21,7 +21,7 @@ export interface Patchwork {
   readonly areas: readonly Area[];
 }
 
-export type Rings = Pick<Patchwork, 'firstCorners' | 'corners'>;
+export type Rings = Pick<DraftMesh, 'firstCorners' | 'corners'>;
 
 export function ringOf({ firstCorners, corners }: Rings, polygon: number): number[] {
   const ring: number[] = [];
@@ -57,10 +57,10 @@ export function successorsOf({ firstCorners, corners }: Rings): Int32Array {
 
 /** New polygons from rings of the old edges. An edge whose twin is left out becomes a wall. */
 export function regrouped(
-  { vertices, corners, twins }: Pick<Patchwork, 'vertices' | 'corners' | 'twins'>,
+  { vertices, corners, twins }: Pick<DraftMesh, 'vertices' | 'corners' | 'twins'>,
   { firstCorners, corners: edges }: Rings,
   areas: readonly Area[],
-): Patchwork {
+): DraftMesh {
   const places = new Int32Array(corners.length).fill(NO_TWIN);
   for (let place = 0; place < edges.length; place++) places[edges[place]] = place;
   return {

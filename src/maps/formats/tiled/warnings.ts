@@ -1,7 +1,7 @@
 import { listNames, quote } from '../../../core/errors.js';
 
 /** What in a Tiled map may have been read wrongly, gathered so that each kind gets one warning. */
-export class Doubts {
+export class TiledWarnings {
   readonly tiles = new Set<string>();
   readonly templates = new Set<string>();
   readonly classes = new Set<string>();

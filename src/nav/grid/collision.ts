@@ -10,19 +10,19 @@ import { movesOf } from './tile.js';
 export const SKIN = 1e-6;
 
 /** Short enough that a step crosses one border of each axis at most, and follows a corner's curve. */
-const LONGEST_STEP = 0.4;
+const MAX_STEP = 0.4;
 const ALL_MOVES = 255;
 /** A position that was moved off a corner once must not be moved again for its rounding. */
 const ROUNDING = 1e-12;
 
 /** Moves a position to the nearest place within an open cell where the circle fits. */
-export function settleInCell(cells: Cells, column: number, row: number, radius: number, vector: Vector3): void {
+export function settleInCell(cells: Cells, column: number, row: number, radius: number, position: Vector3): void {
   const moves = movesOf(cells.wordAt(column, row));
   const margin = Math.max(radius, SKIN);
-  const x = keepBetween(vector.x, column, moves & (1 << WEST), moves & (1 << EAST), margin);
-  const y = keepBetween(vector.y, row, moves & (1 << NORTH), moves & (1 << SOUTH), margin);
-  vector.x = x;
-  vector.y = y;
+  const x = keepBetween(position.x, column, moves & (1 << WEST), moves & (1 << EAST), margin);
+  const y = keepBetween(position.y, row, moves & (1 << NORTH), moves & (1 << SOUTH), margin);
+  position.x = x;
+  position.y = y;
 
   const east = x - column > 0.5;
   const south = y - row > 0.5;
@@ -33,8 +33,8 @@ export function settleInCell(cells: Cells, column: number, row: number, radius: 
   const cornerY = row + Number(south);
   const distance = lengthOf(x - cornerX, y - cornerY);
   if (distance >= margin - ROUNDING) return;
-  vector.x = cornerX + margin * (distance > 0 ? (x - cornerX) / distance : Math.SQRT1_2);
-  vector.y = cornerY + margin * (distance > 0 ? (y - cornerY) / distance : Math.SQRT1_2);
+  position.x = cornerX + margin * (distance > 0 ? (x - cornerX) / distance : Math.SQRT1_2);
+  position.y = cornerY + margin * (distance > 0 ? (y - cornerY) / distance : Math.SQRT1_2);
 }
 
 function keepBetween(value: number, low: number, openBelow: number, openAbove: number, margin: number): number {
@@ -43,55 +43,61 @@ function keepBetween(value: number, low: number, openBelow: number, openAbove: n
 }
 
 /** A position that is under an obstacle stays where it is. */
-export function slideOverCells(cells: Cells, vector: Vector3, offsetX: number, offsetY: number, radius: number): void {
-  let column = Math.floor(vector.x) | 0;
-  let row = Math.floor(vector.y) | 0;
+export function slideOverCells(
+  cells: Cells,
+  position: Vector3,
+  offsetX: number,
+  offsetY: number,
+  radius: number,
+): void {
+  let column = Math.floor(position.x) | 0;
+  let row = Math.floor(position.y) | 0;
   const longest = Math.max(Math.abs(offsetX), Math.abs(offsetY));
-  if (longest <= LONGEST_STEP && movesOf(cells.wordAt(column, row)) === ALL_MOVES) {
-    vector.x += offsetX;
-    vector.y += offsetY;
+  if (longest <= MAX_STEP && movesOf(cells.wordAt(column, row)) === ALL_MOVES) {
+    position.x += offsetX;
+    position.y += offsetY;
     return;
   }
   if (!cells.isOpen(column, row)) return;
-  const steps = Math.ceil(longest / LONGEST_STEP);
+  const steps = Math.ceil(longest / MAX_STEP);
   // However far it is sent, it cannot slide on for longer than it takes to go round the map.
-  for (let step = Math.min(steps, (2 * (cells.width + cells.height)) / LONGEST_STEP); step > 0; step--) {
-    vector.x += offsetX / steps;
-    vector.y += offsetY / steps;
+  for (let step = Math.min(steps, (2 * (cells.width + cells.height)) / MAX_STEP); step > 0; step--) {
+    position.x += offsetX / steps;
+    position.y += offsetY / steps;
     // One axis at a time, so that nothing passes between two walls that touch at a corner.
-    const nextColumn = Math.floor(vector.x) | 0;
-    const nextRow = Math.floor(vector.y) | 0;
+    const nextColumn = Math.floor(position.x) | 0;
+    const nextRow = Math.floor(position.y) | 0;
     const crossedColumn = cells.isOpen(nextColumn, row);
     if (crossedColumn) column = nextColumn;
     if (cells.isOpen(column, nextRow)) row = nextRow;
     if (!crossedColumn && cells.isOpen(nextColumn, row)) column = nextColumn;
-    settleInCell(cells, column, row, radius, vector);
+    settleInCell(cells, column, row, radius, position);
   }
 }
 
-/** Lists the walls and corners around a position's own cell. A position under an obstacle has none, and no room. */
-export function wallsOfCell(cells: Cells, vector: Vector3, walls: Walls): void {
+/** Lists the walls and corners around a position's own cell. A position under an obstacle has none, and no clearance. */
+export function wallsOfCell(cells: Cells, position: Vector3, walls: Walls): void {
   const { radius } = walls;
-  const column = vector.x | 0;
-  const row = vector.y | 0;
-  const fromCentreX = vector.x - column - 0.5;
-  const fromCentreY = vector.y - row - 0.5;
+  const column = position.x | 0;
+  const row = position.y | 0;
+  const fromCentreX = position.x - column - 0.5;
+  const fromCentreY = position.y - row - 0.5;
   const moves = movesOf(cells.wordAt(column, row));
-  let room = 1.5 - radius - Math.max(Math.abs(fromCentreX), Math.abs(fromCentreY));
+  let clearance = 1.5 - radius - Math.max(Math.abs(fromCentreX), Math.abs(fromCentreY));
   walls.count = 0;
   for (let side = 0; side < FIRST_DIAGONAL && moves !== ALL_MOVES && moves !== 0; side++) {
     const diagonal = FIRST_DIAGONAL + side;
     if ((moves & (1 << side)) === 0) {
       const gap = 0.5 - radius - fromCentreX * STEP_X[side] - fromCentreY * STEP_Y[side];
       walls.add(-STEP_X[side], -STEP_Y[side], gap);
-      room = Math.min(room, gap);
+      clearance = Math.min(clearance, gap);
     } else if ((moves & (1 << ((side + 1) & 3))) !== 0 && (moves & (1 << diagonal)) === 0) {
       const awayX = fromCentreX - STEP_X[diagonal] / 2;
       const awayY = fromCentreY - STEP_Y[diagonal] / 2;
       const distance = lengthOf(awayX, awayY);
       if (distance > 0) walls.add(awayX / distance, awayY / distance, distance - radius);
-      room = Math.min(room, distance - radius);
+      clearance = Math.min(clearance, distance - radius);
     }
   }
-  walls.clearance = moves === 0 ? 0 : Math.max(0, room - 2 * SKIN);
+  walls.clearance = moves === 0 ? 0 : Math.max(0, clearance - 2 * SKIN);
 }

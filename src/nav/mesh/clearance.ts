@@ -4,18 +4,23 @@ import { EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, PIECE_POLYGON, type Piece
 import { type Heights, isLevelAt } from './heights.js';
 import { SKIN } from './locate.js';
 
-/** Among slivers the search stops here, and the room ends at the portals that it has not passed. */
+/** Among slivers the search stops here, and the clearance ends at the portals that it has not passed. */
 const MAX_PIECES = 8;
-/** Room for some seconds of walking. Looking further costs more than the looks that it saves. */
-const LONGEST_LOOK = 4;
+/** Clearance for some seconds of walking. Searching further costs more than the queries that it saves. */
+const MAX_PORTAL_DISTANCE = 4;
 
 const met = new Int32Array(MAX_PIECES);
 
 /** How far from a position on a piece the ground has no wall and stays at the position's height. */
-export function levelRoom(pieces: Pieces, heights: Heights, firstPiece: number, { x, y, height }: Vector3): number {
+export function levelClearance(
+  pieces: Pieces,
+  heights: Heights,
+  firstPiece: number,
+  { x, y, height }: Vector3,
+): number {
   const { words, doubles } = pieces;
   if (!isLevelAt(heights, words[firstPiece + PIECE_POLYGON], height)) return 0;
-  let squaredRoom = Infinity;
+  let squaredClearance = Infinity;
   met[0] = firstPiece;
   for (let visited = 0, count = 1; visited < count; visited++) {
     const end = words[met[visited] + EDGES_END];
@@ -29,15 +34,15 @@ export function levelRoom(pieces: Pieces, heights: Heights, firstPiece: number, 
       const apartX = fromX - alongX * share;
       const apartY = fromY - alongY * share;
       const squared = apartX * apartX + apartY * apartY;
-      if (squared >= squaredRoom) continue;
+      if (squared >= squaredClearance) continue;
       const beyond = pieces.across(before);
       let index = 0;
       while (index < count && met[index] !== beyond) index++;
       if (index < count) continue;
-      const mayPass = beyond !== NO_PIECE && count < MAX_PIECES && squared < LONGEST_LOOK * LONGEST_LOOK;
+      const mayPass = beyond !== NO_PIECE && count < MAX_PIECES && squared < MAX_PORTAL_DISTANCE * MAX_PORTAL_DISTANCE;
       if (mayPass && isLevelAt(heights, words[beyond + PIECE_POLYGON], height)) met[count++] = beyond;
-      else squaredRoom = squared;
+      else squaredClearance = squared;
     }
   }
-  return Math.max(0, Math.sqrt(squaredRoom) - 2 * SKIN);
+  return Math.max(0, Math.sqrt(squaredClearance) - 2 * SKIN);
 }

@@ -7,54 +7,54 @@ import type { MeshLayer } from '../layer.js';
 const { EXIT_LANDMARKS, MAX_LANDMARKS } = block;
 
 /** Of the landmarks, a search consults this many. The others would save it fewer nodes than they cost. */
-const GUIDE_COUNT = 6;
+const ACTIVE_COUNT = 6;
 
 const LANDMARK_MASK = MAX_LANDMARKS - 1;
 const LANDMARK_BITS = 32 - Math.clz32(LANDMARK_MASK);
 
 const goalDistances = new Int32Array(MAX_LANDMARKS);
-const bounds = new Int32Array(GUIDE_COUNT + 1);
+const bounds = new Int32Array(ACTIVE_COUNT + 1);
 
 /**
  * The active landmarks of one search, best first. Each word is the goal's distance from a landmark, then the landmark.
  * The last word takes what falls off while they are ranked.
  */
-export function createGuides(): Int32Array {
-  return new Int32Array(GUIDE_COUNT + 1);
+export function createActiveLandmarks(): Int32Array {
+  return new Int32Array(ACTIVE_COUNT + 1);
 }
 
 /** Picks the landmarks that say most about the way from an exit to a goal. Returns their bound, in landmark units. */
-export function chooseGuides(
+export function chooseActiveLandmarks(
   layer: MeshLayer,
   bare: block.Pieces,
   { halves }: block.Pieces,
   exit: number,
   goal: Vector3,
   goalPolygon: number,
-  guides: Int32Array,
+  activeLandmarks: Int32Array,
 ): number {
   distancesFrom(bare, layer.landmarkUnit, goalPolygon, goal.x, goal.y, goal.height, goalDistances);
   for (let landmark = 0; landmark < MAX_LANDMARKS; landmark++) {
     const bound = Math.abs(halves[2 * (exit + EXIT_LANDMARKS) + landmark] - goalDistances[landmark]) | 0;
-    let rank = Math.min(landmark, GUIDE_COUNT);
+    let rank = Math.min(landmark, ACTIVE_COUNT);
     for (; rank > 0 && bounds[rank - 1] < bound; rank--) {
       bounds[rank] = bounds[rank - 1];
-      guides[rank] = guides[rank - 1];
+      activeLandmarks[rank] = activeLandmarks[rank - 1];
     }
     bounds[rank] = bound;
-    guides[rank] = (goalDistances[landmark] << LANDMARK_BITS) | landmark;
+    activeLandmarks[rank] = (goalDistances[landmark] << LANDMARK_BITS) | landmark;
   }
   return bounds[0];
 }
 
 /** The active landmarks' bound on the cost from an exit to the goal, in landmark units. */
-export function guidedBound(guides: Int32Array, halves: Uint16Array, exit: number): number {
+export function landmarkBound(activeLandmarks: Int32Array, halves: Uint16Array, exit: number): number {
   const row = 2 * (exit + EXIT_LANDMARKS);
   let bound = 0;
-  for (let rank = 0; rank < GUIDE_COUNT; rank++) {
-    const guide = guides[rank];
+  for (let rank = 0; rank < ACTIVE_COUNT; rank++) {
+    const word = activeLandmarks[rank];
     // The greater of the bound and the absolute difference, without branches: they would be unpredictable.
-    const difference = halves[(row + (guide & LANDMARK_MASK)) | 0] - (guide >> LANDMARK_BITS);
+    const difference = halves[(row + (word & LANDMARK_MASK)) | 0] - (word >> LANDMARK_BITS);
     const gain = ((difference ^ (difference >> 31)) - (difference >> 31) - bound) | 0;
     bound = (bound + (gain & ~(gain >> 31))) | 0;
   }

@@ -1,7 +1,7 @@
-import { type Canvas, GROUND, SWAMP, type Vector3 } from './canvas.js';
+import { type Canvas, GROUND, SWAMP, type Vector2 } from './canvas.js';
 
 /** Turns all ground that cannot be walked to from `start` into `filling`, which leaves one island. */
-export function fillPockets(canvas: Canvas, start: Vector3, filling: number): void {
+export function fillUnreachable(canvas: Canvas, start: Vector2, filling: number): void {
   const reached = flood(canvas, start);
   for (let cell = 0; cell < reached.length; cell++) {
     if (!reached[cell] && isWalkable(canvas.cells[cell])) canvas.cells[cell] = filling;
@@ -9,7 +9,7 @@ export function fillPockets(canvas: Canvas, start: Vector3, filling: number): vo
 }
 
 /** Four neighbours are enough, since a diagonal step needs both side cells open. */
-function flood({ size, cells }: Canvas, start: Vector3): Uint8Array {
+function flood({ size, cells }: Canvas, start: Vector2): Uint8Array {
   const reached = new Uint8Array(cells.length);
   const waiting: number[] = [];
   const visit = (cell: number): void => {

@@ -15,7 +15,7 @@ export const NOTHING_WALKABLE = 'nothing is walkable';
 export type Fault = keyof typeof WORDING;
 
 /** What was wrong with a mesh, as one warning for each kind of fault. */
-export class Findings {
+export class MeshWarnings {
   private readonly found = new Map<Fault, { count: number; places: string[] }>();
 
   add(fault: Fault, place: () => string): void {
