@@ -2,13 +2,14 @@
 import { PassThrough, Writable } from 'node:stream';
 import { type MessagePort, parentPort } from 'node:worker_threads';
 import { expose } from 'comlink';
+import { launchServer } from '../src/cli/launch-server.js';
 import { stderrLog } from '../src/cli/stderr-log.js';
 import { messageOf } from '../src/core/errors.js';
 import type { EmbeddedTasks } from '../src/protocol/local-server.js';
 import { endOfPositions, endPositions } from '../src/protocol/position-buffer.js';
 import { endpointOf, writingTo } from '../src/protocol/remote-thread.js';
 import { loadConfig } from '../src/server/config/config-sources.js';
-import { type RunningServer, startServer } from '../src/server/server.js';
+import type { RunningServer } from '../src/server/server.js';
 
 const input = new PassThrough();
 let server: RunningServer;
@@ -35,7 +36,7 @@ const tasks: EmbeddedTasks = {
     // Node lets no thread set the umask, which keeps a socket to its owner.
     if (config.socket) throw new Error('socket: a thread cannot open a Unix socket; use tcp, http or spawnServer');
     const log = stderrLog(config.logLevel);
-    server = await startServer(config, log, { input, output: new Writable({ writev: writingTo(toGame) }) });
+    server = await launchServer(config, log, { input, output: new Writable({ writev: writingTo(toGame) }) });
     // What these throw ends the thread, and is what the game is told.
     void stopWithConnection();
     void stopWithDisk();

@@ -1,8 +1,8 @@
 import { setFlagsFromString } from 'node:v8';
 import { type Flags, loadConfig } from '../server/config/config-sources.js';
 import type { Addresses, Stdio } from '../server/listeners.js';
-import { startServer } from '../server/server.js';
 import { demoBanner } from './banner.js';
+import { launchServer } from './launch-server.js';
 import { stderrLog } from './stderr-log.js';
 
 /**
@@ -17,7 +17,7 @@ export async function serve(flags: Flags, onReady?: (addresses: Addresses) => vo
   const config = loadConfig(flags, process.env);
   const log = stderrLog(config.logLevel);
   const signalled = nextStopSignal();
-  const server = await startServer(config, log, config.stdio ? claimStdio() : undefined, signalled);
+  const server = await launchServer(config, log, config.stdio ? claimStdio() : undefined, signalled);
   log.info({ addresses: server.addresses, workers: config.workers }, 'ready');
   onReady?.(server.addresses);
   void server.broken.then((error) => {

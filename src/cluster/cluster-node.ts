@@ -4,11 +4,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { messageOf } from '../core/errors.js';
 import { MEBIBYTE } from '../core/limits.js';
-import { Engine } from '../engine/engine.js';
-import type { DepartureEntry } from '../engine/persistence/entries.js';
-import { RELEASE } from '../engine/release.js';
-import type { EngineSettings } from '../engine/settings.js';
-import { Subscriptions } from '../engine/streams/subscriptions.js';
+import {
+  type DepartureEntry,
+  type EngineControls,
+  EnginePort,
+  type EngineSettings,
+  RELEASE,
+  Subscriptions,
+} from '../engine/cluster-port/index.js';
+import type { Checked } from '../protocol/calls.js';
+import type { Backend, NodeCounts } from '../server/backend.js';
+import type { ClusterSettings } from '../server/config/cluster-settings.js';
 import type { AccessSettings } from '../server/config/config.js';
 import type { Service } from '../server/service.js';
 import type { ClusterContext } from './context.js';
@@ -28,7 +34,6 @@ import { NatsRpc } from './routing/nats-rpc.js';
 import { Peers } from './routing/peers.js';
 import { Router } from './routing/router.js';
 import { type NodeParts, operationsOf } from './routing/serve-operations.js';
-import type { ClusterSettings } from './settings.js';
 import { Directory } from './storage/directory.js';
 import type { NodeRecord, NodeVersion } from './storage/records.js';
 import { raiseReplicas } from './storage/replicas.js';
@@ -40,10 +45,11 @@ import { Feeds } from './streams/feeds.js';
 import type { Relay } from './streams/relay.js';
 
 /** One server as a member of a cluster: it puts the parts together, and joins and leaves. */
-export class ClusterNode {
-  readonly engine: Engine;
+export class ClusterNode implements Backend {
+  readonly controls: EngineControls;
   /** The whole cluster, for this node's listeners. */
   readonly service: Service;
+  private readonly engine: EnginePort;
   private readonly cluster: ClusterContext;
   private readonly parts: NodeParts;
   private readonly rpc: NatsRpc;
@@ -57,25 +63,25 @@ export class ClusterNode {
 
   private constructor(
     cluster: ClusterContext,
-    engine: Engine,
+    engine: EnginePort,
     storage: NatsStorage,
     settings: EngineSettings & ClusterSettings,
   ) {
     const { resources, directory, lease } = cluster;
-    const { context } = engine;
-    const peers = new Peers(resources.nats, lease, context.log);
+    const { log } = engine;
+    const peers = new Peers(resources.nats, lease, log);
     const router = new Router(cluster, peers);
     const placer = new Placer(directory);
     const maps = new SharedMaps(cluster, engine, storage);
     this.engine = engine;
+    this.controls = engine.controls;
     this.cluster = cluster;
     this.capacity = settings.capacity;
     this.version = ownVersionOf(settings);
     this.service = new Gateway({ ...cluster, engine, router, placer, maps, relays: this.relays });
-    this.rpc = new NatsRpc(resources.nats, lease, this.service, context.log);
+    this.rpc = new NatsRpc(resources.nats, lease, this.service, log);
     this.parts = {
       engine,
-      context,
       router,
       placer,
       maps,
@@ -89,7 +95,7 @@ export class ClusterNode {
     };
     this.parts.owner.onOpen = (ownership, departure) => this.openWorld(ownership, departure);
     peers.operations = operationsOf(this.parts);
-    const versions = new VersionCheck(cluster, this.version, context.log);
+    const versions = new VersionCheck(cluster, this.version, log);
     this.heartbeat = new Heartbeat(cluster, this.parts, {
       describe: () => this.describe(),
       listen: () => this.listen(),
@@ -97,7 +103,7 @@ export class ClusterNode {
     });
   }
 
-  /** It takes no calls and no worlds before `join`. */
+  /** It takes no calls and no worlds before `start`. */
   static async create(settings: EngineSettings & ClusterSettings & AccessSettings, log: Logger): Promise<ClusterNode> {
     const name =
       settings.nodeName ??
@@ -113,22 +119,25 @@ export class ClusterNode {
       const directory = new Directory(resources);
       const cluster = { resources, directory, lease: new Lease(name, settings.leaseSeconds, nats, directory) };
       const storage = new NatsStorage(cluster);
-      return new ClusterNode(cluster, await Engine.create(settings, log, storage), storage, settings);
+      return new ClusterNode(cluster, await EnginePort.create(settings, log, storage), storage, settings);
     } catch (error) {
       await nats.close();
       throw error;
     }
   }
 
-  get counts(): { leaseHeld: number; adopted: number; lost: number } {
+  get counts(): NodeCounts {
     return { leaseHeld: Number(this.cluster.lease.isHeld()), ...this.parts.owner.counts };
   }
 
-  /** What `prepare` makes is kept only if all of it is made. */
-  async join(prepare?: (service: Service) => Promise<void>): Promise<void> {
+  async start(prepare?: (service: Service) => Promise<void>): Promise<void> {
     await this.engine.open();
     await this.heartbeat.start();
     if (prepare) await new StartupRun(this.cluster, this.service).run(prepare);
+  }
+
+  renewMap(params: Checked<'map.load'>): Promise<void> {
+    return this.parts.maps.renew(params);
   }
 
   whyNotReady(): string | undefined {
@@ -136,11 +145,11 @@ export class ClusterNode {
     return this.cluster.lease.isHeld() ? undefined : 'the node has not renewed its lease';
   }
 
-  /** Moves off what worlds it can in so long. Its listeners still reach them all. */
+  /** The node's listeners still reach the worlds that have moved. */
   async drainWithin(milliseconds: number): Promise<void> {
     if (!this.cluster.lease.isWritten) return;
     const moved = this.drain(true).catch((error) =>
-      this.engine.context.log.warn({ reason: messageOf(error) }, 'worlds wait in NATS for another node'),
+      this.engine.log.warn({ reason: messageOf(error) }, 'worlds wait in NATS for another node'),
     );
     await Promise.race([moved, sleep(milliseconds, undefined, { ref: false })]);
   }
@@ -172,18 +181,18 @@ export class ClusterNode {
   }
 
   private async openWorld(ownership: Ownership, departure: DepartureEntry | undefined): Promise<void> {
-    const { context, router, broadcasts } = this.parts;
-    const coordinator = new TransferCoordinator(ownership, context, router, this.cluster);
+    const { router, broadcasts } = this.parts;
+    const coordinator = new TransferCoordinator(ownership, router, this.cluster);
     this.coordinators.set(ownership, coordinator);
     if (ownership.stored.epoch > 1) await broadcasts.resume(ownership);
     // Nobody waits for this: the transfer's caller has been told that it may or may not have happened.
     if (departure && !ownership.hosted.isStopped)
-      ownership.answer(() => ownership.inLane(() => coordinator.complete(departure))).catch(() => {});
+      ownership.answer(() => ownership.hosted.inQueue(() => coordinator.complete(departure))).catch(() => {});
     this.rpc.openFor(ownership);
   }
 
   private describe(): NodeRecord {
-    const { worlds, memory } = this.engine.context;
+    const { agentCount, isMemoryFull } = this.engine;
     const { name, seconds } = this.cluster.lease;
     const before = this.use;
     this.use = performance.eventLoopUtilization();
@@ -193,10 +202,10 @@ export class ClusterNode {
       version: this.version,
       leaseSeconds: seconds,
       capacity: this.capacity,
-      agents: worlds.all().reduce((sum, { world }) => sum + world.agents.count, 0),
+      agents: agentCount,
       busy: Math.round(100 * performance.eventLoopUtilization(this.use, before).utilization) / 100 || 0,
       memoryMegabytes: Math.round(process.memoryUsage.rss() / MEBIBYTE),
-      state: this.isDraining ? 'draining' : memory?.isFull ? 'full' : 'up',
+      state: this.isDraining ? 'draining' : isMemoryFull ? 'full' : 'up',
     };
   }
 }

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { checkServerIdentity, type PeerCertificate } from 'node:tls';
 import { type ConnectionOptions, credsAuthenticator } from '@nats-io/transport-node';
-import type { NatsSettings } from './settings.js';
+import type { NatsSettings } from '../server/config/cluster-settings.js';
 
 export function urlsOf({ nats = '' }: NatsSettings): URL[] {
   return nats.split(',').map((url) => new URL(url));

@@ -7,11 +7,11 @@ import {
 } from '@nats-io/transport-node';
 import type { Logger } from 'pino';
 import { CallError, messageOf } from '../core/errors.js';
+import type { NatsSettings } from '../server/config/cluster-settings.js';
 import { StartError } from '../server/config/start-error.js';
 import { credentialsOf, urlsOf } from './credentials.js';
 import { unavailable } from './failures.js';
 import { Assembler, headerOf, PART_HEADER, splitInParts } from './routing/parts.js';
-import type { NatsSettings } from './settings.js';
 
 /** Under NATS's default limit, with room for headers, and small enough not to keep a heartbeat waiting. */
 const PART_BYTES = 512 * 1024;

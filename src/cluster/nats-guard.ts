@@ -5,10 +5,10 @@ import { type ConnectionOptions, connect } from '@nats-io/transport-node';
 import type { Logger } from 'pino';
 import { isLoopback } from '../server/address.js';
 import { Tokens } from '../server/auth/tokens.js';
+import type { NatsSettings } from '../server/config/cluster-settings.js';
 import type { AccessSettings } from '../server/config/config.js';
 import { StartError } from '../server/config/start-error.js';
 import { hostOf, tlsOf, urlsOf } from './credentials.js';
-import type { NatsSettings } from './settings.js';
 
 const CONNECT_MILLISECONDS = 10_000;
 

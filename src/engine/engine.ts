@@ -4,8 +4,7 @@ import { CALLS, type Checked, type Method } from '../protocol/calls.js';
 import { checkerFor } from '../protocol/check.js';
 import type { PositionMemory } from '../protocol/position-buffer.js';
 import type { World } from '../sim/world/world.js';
-import type { Context } from './context.js';
-import { closeContext, openContext } from './context.js';
+import { type Context, closeContext, openContext } from './context.js';
 import { inOrder, worldsOf } from './dispatch/call-order.js';
 import type { HandlerResult } from './dispatch/call-queues.js';
 import { type Caller, type RawMessage, THE_SERVER } from './dispatch/caller.js';
@@ -16,10 +15,14 @@ import { HANDLERS } from './handlers/all.js';
 import { type Measures, measuresOf } from './hosting/measures.js';
 import type { TickMeter } from './hosting/tick-meter.js';
 import { recover } from './persistence/recovery.js';
+import { renewMap } from './persistence/renew-map.js';
 import type { Storage } from './persistence/storage.js';
 import type { EngineSettings } from './settings.js';
 
 type Route = (params: unknown, caller: Caller, sent: RawMessage | undefined) => unknown;
+
+/** What a server needs of its engine besides the calls. */
+export type EngineControls = Pick<Engine, 'broken' | 'meter' | 'measures' | 'watch' | 'stopLoads'>;
 
 /** Maps, worlds and the calls on them, with no transport. */
 export class Engine {
@@ -28,7 +31,7 @@ export class Engine {
   /** Resolves if the disk fails in such a way that nothing more may be acknowledged. */
   readonly broken: Promise<unknown>;
   readonly meter: TickMeter;
-  /** For a cluster, which moves worlds in and out. Whatever is done through it goes past the checks and the order of calls. */
+  /** For `cluster-port/` and tests. Whatever is done through it goes past the checks and the order of calls. */
   readonly context: Context;
   private readonly routes: Map<string, Route>;
   private stopping: Promise<void> | undefined;
@@ -97,6 +100,16 @@ export class Engine {
   /** For measuring the parts of a tick. Whatever is changed through it goes past the checks and the order of calls. */
   worldNamed(name: string): World {
     return this.context.worlds.get(name).world;
+  }
+
+  /** For the `prepare` of `open`: loads a stored map anew if its source has changed, and carries its worlds over. */
+  renewMap(params: Checked<'map.load'>): Promise<void> {
+    return renewMap(this.context, params);
+  }
+
+  /** Cancels the loads of maps, and refuses new ones. */
+  stopLoads(): void {
+    this.context.loader.stopLoads();
   }
 
   stop(): Promise<void> {

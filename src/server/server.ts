@@ -1,8 +1,8 @@
 import type { Logger } from 'pino';
 import type { CallError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
-import { Engine } from '../engine/engine.js';
-import { renewMap } from '../engine/persistence/renew-map.js';
+import type { EngineControls } from '../engine/engine.js';
+import type { Backend } from './backend.js';
 import type { ServerConfig } from './config/config.js';
 import { runStartupCalls } from './config/startup.js';
 import { Demo } from './demo/demo.js';
@@ -12,7 +12,7 @@ import { metricsOf } from './metrics/metrics.js';
 import { type Service, STARTING, STOPPING } from './service.js';
 
 export interface RunningServer {
-  readonly engine: Engine;
+  readonly engine: EngineControls;
   readonly addresses: Addresses;
   readonly counters: Readonly<Counters>;
   /** There if stdio is served. Resolves when that connection has ended: with the fault, if bad bytes ended it. */
@@ -28,19 +28,14 @@ export interface RunningServer {
  * `stopAsked` cancels the loads among the config's calls, which fails the start.
  */
 export async function startServer(
+  backend: Backend,
   config: ServerConfig,
   log: Logger,
   stdio?: Stdio,
   stopAsked?: Promise<unknown>,
 ): Promise<RunningServer> {
-  // Loaded here, so that a server alone spends nothing on it.
-  const node =
-    config.nats === undefined
-      ? undefined
-      : await (await import('../cluster/cluster-node.js')).ClusterNode.create(config, log);
-  const engine = node ? node.engine : await Engine.create(config, log);
-  const service = node ? node.service : engine;
-  const demo = config.demo && new Demo(engine, config.demo, config.profiles, log);
+  const { controls: engine, service } = backend;
+  const demo = config.demo && new Demo(service, config.demo, config.profiles, log);
   const counters = newCounters();
   let whyNotReady: string | undefined = STARTING;
   let listeners: Listeners | undefined;
@@ -48,10 +43,10 @@ export async function startServer(
 
   async function start(): Promise<void> {
     const prepare = (through: Service): Promise<void> => {
-      void stopAsked?.then(() => engine.context.loader.stopLoads());
-      return runStartupCalls(through, config.startup, (params) => renewMap(engine.context, params), log);
+      void stopAsked?.then(() => engine.stopLoads());
+      return runStartupCalls(through, config.startup, (params) => backend.renewMap(params), log);
     };
-    await (node ? node.join(config.startup.length > 0 ? prepare : undefined) : engine.open(() => prepare(engine)));
+    await backend.start(config.startup.length > 0 ? prepare : undefined);
     await demo?.start();
     whyNotReady = undefined;
   }
@@ -59,18 +54,18 @@ export async function startServer(
   async function stop(): Promise<void> {
     whyNotReady = STOPPING;
     demo?.stop();
-    engine.context.loader.stopLoads();
-    await node?.drainWithin(config.stopSeconds * 1000);
+    engine.stopLoads();
+    await backend.drainWithin?.(config.stopSeconds * 1000);
     await listeners?.close(config.stopSeconds * 1000);
-    await (node ?? engine).stop();
+    await backend.stop();
   }
 
   const started = start();
   const settled = started.catch(() => {});
   const probes = {
     started,
-    whyNotReady: () => whyNotReady ?? node?.whyNotReady(),
-    metrics: metricsOf(engine, counters, config.memoryMegabytes, node),
+    whyNotReady: () => whyNotReady ?? backend.whyNotReady?.(),
+    metrics: metricsOf(backend, counters, config.memoryMegabytes),
   };
   try {
     listeners = await Listeners.open(config, { service, log, limits: LIMITS, counters, probes }, stdio);

@@ -17,7 +17,7 @@ async function populate(node, world, count = 20, options = {}) {
 }
 
 describeCluster('the calls of a cluster', () => {
-  it('puts each world where there is most room, and reaches it from every node', async () => {
+  it('puts each world on the node with the most free capacity, and reaches it from every node', async () => {
     const { nodes, ownerOf } = await startCluster();
     const [a, b, c] = nodes;
     const worlds = ['one', 'two', 'a.b *> é'];
@@ -41,7 +41,44 @@ describeCluster('the calls of a cluster', () => {
     }
   });
 
-  it('answers as a server alone does, refusals too, with every call sent before the last is answered', async () => {
+  it('restores a snapshot that is uploaded in parts to a node that does not get the world', async () => {
+    const { nodes, ownerOf } = await startCluster({ names: ['a', 'b'] });
+    const [a, b] = nodes;
+    await a.call('cluster.drain', { node: 'a' });
+    await a.call('map.load', YARD);
+    await populate(a, 'zone', 5000);
+    const { data } = await a.call('world.snapshot', { world: 'zone' });
+    // So that it is also split between the nodes.
+    expect(data.length).toBeGreaterThan(512 * 1024);
+    const partBytes = Math.ceil(data.length / 3);
+    const uploads = range(3).map((part) => {
+      const offset = part * partBytes;
+      return a.call('world.upload', { world: 'copy', offset, data: data.subarray(offset, offset + partBytes) });
+    });
+    await a.call('world.restore', { world: 'copy' });
+    expect((await Promise.all(uploads)).at(-1)).toEqual({ bytes: data.length });
+    expect(await ownerOf('copy')).toBe(b);
+    expect(await a.call('world.hash', { world: 'copy' })).toEqual(await a.call('world.hash', { world: 'zone' }));
+    await expect(a.call('world.restore', { world: 'copy' })).rejects.toThrow(/upload a snapshot/);
+  });
+
+  it('keeps the blackboard key __proto__ through a node that does not own the world', async () => {
+    const { nodes, ownerOf } = await startCluster({ names: ['a', 'b'] });
+    const world = 'zone';
+    await nodes[0].call('map.load', YARD);
+    await nodes[0].call('world.create', { world, map: 'yard' });
+    const owner = await ownerOf(world);
+    const other = nodes.find((node) => node !== owner);
+    const entries = [
+      ['__proto__', 1],
+      ['__proto_', 2],
+    ];
+    await other.call('blackboard.set', { world, boards: [{ values: Object.fromEntries(entries) }] });
+    const { boards } = await other.call('blackboard.get', { world, boards: [{}] });
+    expect(new Map(Object.entries(boards[0]))).toEqual(new Map(entries));
+  });
+
+  it('answers as a standalone server does, refusals too, with every call sent before the last is answered', async () => {
     const [{ nodes }, alone] = await Promise.all([startCluster(), startEngine()]);
     const [world, other] = ['zone', 'cave'];
     const script = [
@@ -151,7 +188,7 @@ describeCluster('the calls of a cluster', () => {
     expect(JSON.parse(Buffer.concat(parts)).result.agents.map(({ at }) => at)).toEqual(agents.map(({ at }) => at));
   });
 
-  it('migrates a world under a flood of calls, and none fails, is lost or changes place', async () => {
+  it('migrates a world under a flood of calls, and none fails, is lost or is reordered', async () => {
     const [{ nodes, ownerOf }, alone] = await Promise.all([startCluster(), startEngine()]);
     const world = 'zone';
     for (const node of [nodes[0], alone]) await node.call('map.load', YARD).then(() => populate(node, world));

@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { headers } from '@nats-io/transport-node';
 import { expect, it } from 'vitest';
-import { describeCluster, eventually, Nats, startCluster, surely } from '../support/cluster/cluster.js';
+import { configured, describeCluster, eventually, Nats, startCluster, surely } from '../support/cluster/cluster.js';
 import { openStore } from '../support/cluster/store.js';
 
 const { streams, reads, keyed } = JSON.parse(
@@ -30,7 +30,9 @@ describeCluster('a cluster that release 0.1.0 stored', () => {
     await refill(store);
     const frames = [];
     (await nats.connect()).subscribe('marchfield.frames.all', { callback: (_, frame) => frames.push(frame) });
-    const [node] = (await startCluster({ nats, names: ['a', 'b'] })).nodes;
+    // The map must not count as edited, or its worlds would keep the nodes from starting.
+    const flags = configured({ startup: [{ method: 'map.load', params: keyed[0].params }] });
+    const [node] = (await startCluster({ nats, names: ['a', 'b'], flags })).nodes;
     const expectAsStored = async () => {
       for (const { method, params, result } of [...keyed, ...reads])
         expect(await surely(node, method, params)).toMatchObject(result);

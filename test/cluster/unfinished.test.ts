@@ -99,7 +99,7 @@ describeCluster('a call that is half done', () => {
     const { store } = heir.context;
     const snapshots = [];
     const spy = vi.spyOn(Broadcasts.prototype, 'resume').mockImplementation(async ({ hosted }) => {
-      await store.checkpointers.get(hosted).saveLast();
+      await store.checkpointers.get(heir.hosted(hosted.name)).saveLast();
       snapshots.push(store.snapshotCounts.written);
     });
     onTestFinished(() => spy.mockRestore());

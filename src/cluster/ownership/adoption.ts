@@ -1,12 +1,7 @@
 // Takes a world that the records give to this node: after a failover, or as the second half of a migration.
 
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CallError, messageOf } from '../../core/errors.js';
-import type { Context } from '../../engine/context.js';
-import { TIME_SLICE_MILLISECONDS } from '../../engine/dispatch/time-slicing.js';
-import type { Entry } from '../../engine/persistence/entries.js';
-import { Playback } from '../../engine/persistence/playback.js';
-import { SIMULATION_REVISION } from '../../sim/world/revision.js';
+import type { DepartureEntry, EnginePort, Entry, RestoredWorld } from '../../engine/cluster-port/index.js';
 import type { ClusterContext } from '../context.js';
 import { isUnavailable, unavailable } from '../failures.js';
 import { snapshotsOf } from '../storage/fallbacks.js';
@@ -16,17 +11,17 @@ import type { SnapshotRecord, WorldRecord } from '../storage/records.js';
 import type { Resources } from '../storage/resources.js';
 import type { SharedMaps } from '../storage/shared-maps.js';
 import { StoredWorld } from '../storage/stored-world.js';
-import { freeWorld } from './ownership.js';
 
 export interface Adopted {
   readonly stored: StoredWorld;
-  readonly playback: Playback;
+  /** A transfer that the last owner left open. */
+  readonly departure: DepartureEntry | undefined;
 }
 
 /** Resolves with nothing if the world is not for this node after all. Its clock is not started. */
 export async function adopt(
   cluster: ClusterContext,
-  context: Context,
+  engine: EnginePort,
   maps: SharedMaps,
   name: string,
 ): Promise<Adopted | undefined> {
@@ -42,10 +37,7 @@ export async function adopt(
   const stored = new StoredWorld(cluster, name, { ...record, epoch: record.epoch + 1 });
   try {
     await stored.journal.fence();
-    const playback = await maps.with(record.info.map, record.mapDigest, () =>
-      restore(cluster, context, stored, record),
-    );
-    return { stored, playback };
+    return await maps.with(record.info.map, record.mapDigest, () => restore(cluster, engine, stored, record));
   } catch (error) {
     // A node that is stopping loads no map, which is no fault of the world.
     if (error instanceof CallError && error.code === 'busy') throw unavailable(error.detail);
@@ -56,24 +48,18 @@ export async function adopt(
 
 async function restore(
   { resources, directory }: ClusterContext,
-  context: Context,
+  engine: EnginePort,
   stored: StoredWorld,
   record: WorldRecord,
-): Promise<Playback> {
-  const { playback, entries, snapshot, earlier } = await openNewestUsable(resources, context, stored, record);
+): Promise<Adopted> {
+  const { restored, entries, snapshot, earlier } = await openNewestUsable(resources, engine, stored, record);
   const hasFallenBack = snapshot !== record.snapshot;
-  const { hosted } = playback;
+  const { hosted } = restored;
   stored.hosted = hosted;
   try {
     // Before the next snapshot, which would keep the unusable ones to fall back on.
     if (hasFallenBack) await stored.change((present) => ({ ...present, snapshot, earlier }));
-    await replay(playback, entries);
-    const kept = context.store?.addCheckpointer(hosted, stored);
-    // A snapshot cannot hold an open departure. One falls due when that has ended.
-    if (kept) kept.isSnapshotOwed = playback.openDeparture === undefined && playback.isDirty;
-    await context.store?.addWorld(hosted);
-    // In its lane, or a snapshot would hold half of the step, and cut off the entry that says how it ends.
-    await context.queues.inWorld(stored.name, () => playback.finishOpenStep());
+    const departure = await restored.replay(entries, stored);
     // Its published streams are taken up from the records.
     await directory.catchUp();
     // Other nodes add refusals for as long as the record has a fault.
@@ -83,9 +69,9 @@ async function restore(
       const known = hosted.arrivals.get(refusal.from.id);
       if (!known || known.from.number < refusal.from.number) hosted.arrivals.set(refusal.from.id, refusal);
     }
-    return playback;
+    return { stored, departure };
   } catch (error) {
-    await freeWorld(context, hosted);
+    await hosted.free();
     throw error;
   }
 }
@@ -96,10 +82,10 @@ async function restore(
  */
 async function openNewestUsable(
   resources: Resources,
-  context: Context,
+  engine: EnginePort,
   stored: StoredWorld,
   record: WorldRecord,
-): Promise<{ playback: Playback; entries: Entry[]; snapshot: SnapshotRecord; earlier: SnapshotRecord[] }> {
+): Promise<{ restored: RestoredWorld; entries: Entry[]; snapshot: SnapshotRecord; earlier: SnapshotRecord[] }> {
   const earlier = snapshotsOf(record);
   const faults: unknown[] = [];
   for (let snapshot = earlier.pop(); snapshot; snapshot = earlier.pop()) {
@@ -108,30 +94,17 @@ async function openNewestUsable(
         getObject(resources, snapshot.object),
         readJournal(resources, stored.id, snapshot, stored.journal.sequence),
       ]);
-      // In its lane, so that an earlier tenure has gone.
-      const playback = await context.queues.inWorld(stored.name, () => Playback.from(context, data));
+      const restored = await engine.restoreWorld(stored.name, data);
       if (faults.length > 0)
-        context.log.warn(
+        engine.log.warn(
           { world: stored.name, reason: messageOf(faults[0]) },
           'a world is restored from an earlier snapshot',
         );
-      return { playback, entries, snapshot, earlier };
+      return { restored, entries, snapshot, earlier };
     } catch (error) {
       if (isUnavailable(error)) throw error;
       faults.push(error);
     }
   }
   throw faults[0];
-}
-
-async function replay(playback: Playback, entries: readonly Entry[]): Promise<void> {
-  let turnedAt = performance.now();
-  for (const entry of entries) {
-    await playback.applyOrStop(entry);
-    if (performance.now() - turnedAt < TIME_SLICE_MILLISECONDS) continue;
-    // The lease must be renewed meanwhile.
-    await nextTurn();
-    turnedAt = performance.now();
-  }
-  playback.turnTo(SIMULATION_REVISION);
 }

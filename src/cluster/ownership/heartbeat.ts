@@ -36,7 +36,7 @@ export class Heartbeat {
     this.cluster = cluster;
     this.parts = parts;
     this.member = member;
-    this.failover = new FailoverController(cluster.directory, cluster.lease, parts.placer, parts.context.log);
+    this.failover = new FailoverController(cluster.directory, cluster.lease, parts.placer, parts.engine.log);
     this.janitor = new Janitor(cluster);
   }
 
@@ -96,7 +96,7 @@ export class Heartbeat {
     const { directory, lease } = this.cluster;
     const lost = lease.node;
     if (!(await lease.renew(this.member.describe()))) {
-      this.parts.context.log.warn(
+      this.parts.engine.log.warn(
         { lost, node: lease.node },
         'the lease was lost, so the node drops its worlds and joins again',
       );
@@ -117,7 +117,7 @@ export class Heartbeat {
   /** The others may have been replaced while this node was cut off. */
   private async drainIfIncompatible(error: unknown): Promise<void> {
     if (!(error instanceof StartError)) throw error;
-    this.parts.context.log.error({ reason: error.message }, 'the node differs from the others, and drains itself');
+    this.parts.engine.log.error({ reason: error.message }, 'the node differs from the others, and drains itself');
     await this.parts.drain(true);
   }
 
@@ -160,7 +160,7 @@ export class Heartbeat {
     this.running.add(name);
     work()
       .catch((error) =>
-        this.parts.context.log.debug({ task: name, reason: messageOf(error) }, 'a chore of the cluster failed'),
+        this.parts.engine.log.debug({ task: name, reason: messageOf(error) }, 'a chore of the cluster failed'),
       )
       .finally(() => this.running.delete(name));
   }

@@ -1,6 +1,5 @@
 // Moves live worlds to other nodes. The next owner restores a world just as it would after a failover.
 import { CallError, quote } from '../../core/errors.js';
-import type { Context } from '../../engine/context.js';
 import type { Placement } from '../../protocol/cluster.js';
 import { NotHere } from '../failures.js';
 import type { Router } from '../routing/router.js';
@@ -13,7 +12,6 @@ const MAX_CONCURRENT_MOVES = 4;
 
 /** What it takes to move a world. */
 export interface MigrationParts {
-  readonly context: Context;
   readonly owner: Owner;
   readonly router: Router;
   readonly placer: Placer;
@@ -54,7 +52,7 @@ export async function moveAll(parts: MigrationParts): Promise<void> {
 }
 
 async function moveTo(
-  { context, owner, router, storage }: MigrationParts,
+  { owner, router, storage }: MigrationParts,
   ownership: Ownership,
   node: string,
 ): Promise<Placement> {
@@ -69,8 +67,7 @@ async function moveTo(
   ownership.state = 'leaving';
   try {
     await ownership.callsAnswered();
-    await ownership.inLane(() => hosted.stopClock());
-    await context.store?.checkpointers.get(hosted)?.saveLast();
+    await hosted.saveLast();
     await ownership.commit();
     await ownership.drainRpc();
     await stored.change((record) => ({ ...record, node }));

@@ -1,8 +1,6 @@
 import type { Logger } from 'pino';
 import { messageOf, quote } from '../../core/errors.js';
-import type { Engine } from '../../engine/engine.js';
-import { unknownName } from '../../engine/hosting/registry.js';
-import type { DepartureEntry } from '../../engine/persistence/entries.js';
+import { type DepartureEntry, type EnginePort, unknownName } from '../../engine/cluster-port/index.js';
 import type { ClusterContext } from '../context.js';
 import { isUnavailable, NotHere } from '../failures.js';
 import type { CreateRequest } from '../routing/operations.js';
@@ -26,7 +24,7 @@ export class Owner {
   onOpen: (ownership: Ownership, departure?: DepartureEntry) => Promise<void> = async () => {};
   isClosing = false;
   private readonly cluster: ClusterContext;
-  private readonly engine: Engine;
+  private readonly engine: EnginePort;
   private readonly maps: SharedMaps;
   private readonly storage: NatsStorage;
   private readonly log: Logger;
@@ -35,12 +33,12 @@ export class Owner {
   /** By the id of a world that could not be restored. */
   private readonly retries = new Map<string, { world: string; at: number; wait: number }>();
 
-  constructor(cluster: ClusterContext, engine: Engine, maps: SharedMaps, storage: NatsStorage) {
+  constructor(cluster: ClusterContext, engine: EnginePort, maps: SharedMaps, storage: NatsStorage) {
     this.cluster = cluster;
     this.engine = engine;
     this.maps = maps;
     this.storage = storage;
-    this.log = engine.context.log;
+    this.log = engine.log;
   }
 
   serving(world: string, id?: string | null): Ownership {
@@ -51,14 +49,13 @@ export class Owner {
   }
 
   make({ method, params, map, digest, maker }: CreateRequest): Promise<unknown> {
-    const { worlds, store } = this.engine.context;
     if (this.isClosing || !this.cluster.lease.isHeld()) throw new NotHere('the node takes no worlds now');
     return this.whileOpening(params.world, async () => {
       const make = (): unknown => this.engine.call(method, params);
       const result = await this.storage.withCreatorKey(maker ?? undefined, 'world', params.world, () =>
         this.maps.with(map, digest, make),
       );
-      await this.open(store?.checkpointers.get(worlds.getEvenIfStopped(params.world))?.storage as StoredWorld);
+      await this.open(this.engine.storageOf(params.world) as StoredWorld);
       return result;
     });
   }
@@ -87,14 +84,14 @@ export class Owner {
     return this.whileOpening(world, async () => {
       if (this.ownerships.has(world) || this.isClosing) return;
       const startedAt = performance.now();
-      const adopted = await adopt(this.cluster, this.engine.context, this.maps, world).catch((error) => {
+      const adopted = await adopt(this.cluster, this.engine, this.maps, world).catch((error) => {
         if (!isUnavailable(error)) this.backOff(world);
         this.log.error({ world, reason: messageOf(error) }, 'a world was not restored, and will be tried again');
         throw error;
       });
       if (adopted === undefined) return;
-      const { stored, playback } = adopted;
-      await this.open(stored, playback.openDeparture);
+      const { stored, departure } = adopted;
+      await this.open(stored, departure);
       this.counts.adopted++;
       this.log.info(
         { world, epoch: stored.epoch, milliseconds: Math.round(performance.now() - startedAt) },
@@ -159,10 +156,10 @@ export class Owner {
   }
 
   private async open(stored: StoredWorld, departure?: DepartureEntry): Promise<void> {
-    const ownership = new Ownership(stored, this.engine.context, this.cluster.lease);
+    const ownership = new Ownership(stored, this.cluster.lease);
     await this.onOpen(ownership, departure);
     this.ownerships.set(stored.name, ownership);
     ownership.onEnd.add(() => this.ownerships.delete(stored.name));
-    ownership.hosted.goLive();
+    ownership.hosted.startClock();
   }
 }

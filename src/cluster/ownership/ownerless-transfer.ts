@@ -1,9 +1,13 @@
 // Ends a transfer whose other world cannot answer: it has been destroyed, or it cannot be restored. The agents stay where
 // they are only if it is certain that they did not get in, and never will.
+
 import { CallError, quote } from '../../core/errors.js';
-import { unknownName } from '../../engine/hosting/registry.js';
-import type { Arrival, DepartureEntry } from '../../engine/persistence/entries.js';
-import type { TransferOutcome } from '../../engine/transfer/remote-transfer.js';
+import {
+  type Arrival,
+  type DepartureEntry,
+  type TransferOutcome,
+  unknownName,
+} from '../../engine/cluster-port/index.js';
 import type { ClusterContext } from '../context.js';
 import { readJournalTail } from '../storage/journal-reader.js';
 import { type Answers, readLastAnswers, salvageAnswers, withRefusal } from '../storage/last-answers.js';
@@ -16,7 +20,7 @@ export function refusalTo(from: From, { code, detail }: CallError): Arrival {
   return { from, errors: [], refusal: { code, detail } };
 }
 
-export async function verdictOfDestroyed(cluster: ClusterContext, from: From, to: To): Promise<TransferOutcome> {
+export async function outcomeOfDestroyed(cluster: ClusterContext, from: From, to: To): Promise<TransferOutcome> {
   const answers = await readLastAnswers(cluster.resources, to.id);
   const known = answerTo(from, answers);
   if (known) return known;
@@ -26,7 +30,7 @@ export async function verdictOfDestroyed(cluster: ClusterContext, from: From, to
 }
 
 /** Resolves with nothing if it cannot be told before the world is restored or destroyed, or if its record has moved on. */
-export async function verdictOfFailed(
+export async function outcomeOfFailed(
   cluster: ClusterContext,
   from: From,
   to: To,

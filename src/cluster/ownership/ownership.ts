@@ -1,7 +1,5 @@
 import { quote } from '../../core/errors.js';
-import type { Context } from '../../engine/context.js';
-import type { Caller } from '../../engine/dispatch/caller.js';
-import type { HostedWorld } from '../../engine/hosting/hosted-world.js';
+import type { Caller, WorldPort } from '../../engine/cluster-port/index.js';
 import { NotHere, unavailable } from '../failures.js';
 import type { StoredWorld } from '../storage/stored-world.js';
 import type { Lease } from './lease.js';
@@ -9,14 +7,15 @@ import type { Lease } from './lease.js';
 /** One connection, somewhere in the cluster, as a world knows it. */
 interface RemoteCaller {
   readonly caller: Caller;
-  /** The number of its last call that was let in. */
-  ticket: number;
+  /** The sequence number of its last call that was admitted. */
+  sequence: number;
 }
 
 /** Where a forwarded call stands among those of its connection. */
 export interface CallOrder {
   readonly caller: string;
   readonly isReadOnly: boolean;
+  /** Its sequence number. */
   readonly ticket: number;
   /** The ticket of the call that must have been let in before, or 0. */
   readonly previous: number;
@@ -28,7 +27,7 @@ const CALLERS_PER_GENERATION = 4096;
 /** This node's time as the owner of one world. */
 export class Ownership {
   readonly stored: StoredWorld;
-  readonly hosted: HostedWorld;
+  readonly hosted: WorldPort;
   /** While `leaving` it takes no more calls. What was said before it `left` stands, and after `lost` nothing does. */
   state: 'open' | 'leaving' | 'left' | 'lost' = 'open';
   isDestroyed = false;
@@ -36,16 +35,14 @@ export class Ownership {
   drainRpc: () => Promise<unknown> = async () => {};
   /** What must stop when the world goes. */
   readonly onEnd = new Set<() => void>();
-  private readonly context: Context;
   private readonly lease: Lease;
   private readonly calls = new Set<Promise<unknown>>();
   private callers = new Map<string, RemoteCaller>();
   private olderCallers = new Map<string, RemoteCaller>();
 
-  constructor(stored: StoredWorld, context: Context, lease: Lease) {
+  constructor(stored: StoredWorld, lease: Lease) {
     this.stored = stored;
     this.hosted = stored.hosted;
-    this.context = context;
     this.lease = lease;
   }
 
@@ -59,9 +56,9 @@ export class Ownership {
 
   /** Throws unless the caller's earlier calls have all been let in here. */
   admit({ caller, isReadOnly, ticket, previous }: CallOrder): Caller {
-    const known = this.callers.get(caller) ?? this.olderCallers.get(caller) ?? { caller: { isReadOnly }, ticket: 0 };
-    if (previous !== 0 && known.ticket !== previous) throw new NotHere('an earlier call has not arrived');
-    known.ticket = ticket;
+    const known = this.callers.get(caller) ?? this.olderCallers.get(caller) ?? { caller: { isReadOnly }, sequence: 0 };
+    if (previous !== 0 && known.sequence !== previous) throw new NotHere('an earlier call has not arrived');
+    known.sequence = ticket;
     if (this.callers.set(caller, known).size >= CALLERS_PER_GENERATION)
       [this.olderCallers, this.callers] = [this.callers, new Map()];
     return known.caller;
@@ -88,16 +85,12 @@ export class Ownership {
     if (this.state === 'lost') throw unavailable(`world ${quote(stored.name)} has been taken from node ${stored.node}`);
     // Its journal is closed, and what the stop cut short is for the next owner to finish.
     if (hosted.isDisposed && !this.isDestroyed) throw unavailable(`node ${stored.node} has stopped`);
-    hosted.journal?.write();
+    hosted.flushJournal();
     await stored.journal.sync();
     this.lease.require(stored.node);
   }
 
-  async inLane<Value>(task: () => Value | Promise<Value>): Promise<Value> {
-    return this.context.queues.inWorld(this.stored.name, task);
-  }
-
-  /** For a tenure that is `leaving`, since otherwise more calls keep coming. */
+  /** For an ownership that is `leaving`, since otherwise more calls keep coming. */
   async callsAnswered(): Promise<void> {
     while (this.calls.size > 0) await Promise.allSettled(this.calls);
   }
@@ -109,17 +102,6 @@ export class Ownership {
     if (state === 'lost')
       this.stored.journal.end(unavailable(`world ${quote(this.stored.name)} has been taken from this node`));
     for (const stop of this.onEnd) stop();
-    await freeWorld(this.context, this.hosted);
+    await this.hosted.free();
   }
-}
-
-export async function freeWorld({ worlds, store, queues }: Context, hosted: HostedWorld): Promise<void> {
-  hosted.abandon();
-  const free = async (): Promise<void> => {
-    if (worlds.find(hosted.name) !== hosted) return;
-    worlds.delete(hosted.name);
-    hosted.dispose();
-    await store?.release(hosted);
-  };
-  await queues.inWorld(hosted.name, free);
 }

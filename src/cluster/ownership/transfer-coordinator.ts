@@ -1,81 +1,72 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CallError, quote } from '../../core/errors.js';
-import type { Context } from '../../engine/context.js';
-import type { IdempotencyKey } from '../../engine/dispatch/idempotency.js';
-import type { Arrival, DepartureEntry } from '../../engine/persistence/entries.js';
-import { bodiesOf, originOf, type TransferItem } from '../../engine/transfer/convert-agents.js';
-import {
-  arrive,
-  beginDeparture,
-  endDeparture,
-  type RemoteTransfer,
-  remoteTransferOf,
-  type TransferOutcome,
-} from '../../engine/transfer/remote-transfer.js';
+import type {
+  Arrival,
+  DepartureEntry,
+  IdempotencyKey,
+  RemoteTransfer,
+  TransferItem,
+  TransferOutcome,
+} from '../../engine/cluster-port/index.js';
 import type { BatchResult } from '../../protocol/fields.js';
 import type { ClusterContext } from '../context.js';
 import { RETRY_MILLISECONDS, unavailable } from '../failures.js';
 import type { Router } from '../routing/router.js';
 import { withRefusal } from '../storage/last-answers.js';
-import { refusalTo, verdictOfDestroyed, verdictOfFailed } from './ownerless-transfer.js';
+import { outcomeOfDestroyed, outcomeOfFailed, refusalTo } from './ownerless-transfer.js';
 import type { Ownership } from './ownership.js';
 
 /** Each look at a world that cannot be restored reads its whole journal. */
 const SALVAGE_INTERVAL_MILLISECONDS = 2000;
 
-/** The transfers into and out of one world. `engine/remote-transfer.ts` has what they do to it. */
+/** The transfers into and out of one world. `engine/transfer/remote-transfer.ts` has what they do to it. */
 export class TransferCoordinator {
-  /** A departure holds the world's lane and waits for the other world. */
+  /** A departure holds the world's queue and waits for the other world. */
   isWaiting = false;
   private readonly ownership: Ownership;
-  private readonly context: Context;
   private readonly router: Router;
   private readonly cluster: ClusterContext;
-  /** Arrivals that wait for the lane. A waiting departure lets them in, or two worlds could wait for each other. */
+  /** Arrivals that wait for the queue. A waiting departure lets them in, or two worlds could wait for each other. */
   private readonly pendingArrivals = new Set<() => Promise<void>>();
   private lastArrival: Promise<void> = Promise.resolve();
 
-  constructor(ownership: Ownership, context: Context, router: Router, cluster: ClusterContext) {
+  constructor(ownership: Ownership, router: Router, cluster: ClusterContext) {
     this.ownership = ownership;
-    this.context = context;
     this.router = router;
     this.cluster = cluster;
   }
 
-  async depart(toWorld: string, tickets: TransferItem[], voucher: IdempotencyKey | undefined): Promise<BatchResult> {
-    const { ownership } = this;
-    const { hosted } = ownership;
-    const known = (): BatchResult | undefined =>
-      voucher && (hosted.idempotencyCache.find(voucher) as BatchResult | undefined);
+  async depart(toWorld: string, items: TransferItem[], key: IdempotencyKey | undefined): Promise<BatchResult> {
+    const { hosted } = this.ownership;
+    const known = (): BatchResult | undefined => key && hosted.findTransferResult(key);
     hosted.requireRunning();
     const earlier = known();
     if (earlier) return earlier;
     // While this world still runs, since the other may be failing over, or may have to build a layer.
-    const expected = { world: toWorld, bodies: bodiesOf(hosted, tickets), origin: { ...originOf(hosted), minds: [] } };
-    const id = this.router.askOwner('expect', expected, true);
+    const id = this.router.askOwner('expect', { world: toWorld, ...hosted.describeDeparting(items) }, true);
     await Promise.allSettled([id]);
-    return ownership.inLane(async () => {
+    return hosted.inQueue(async () => {
       hosted.requireRunning();
       // The first sending may have been open until now. Then its result stands, even if the other world has gone since.
       const result = known();
       if (result) return result;
-      const plan = { to: { name: toWorld, id: await id }, tickets, voucher };
-      return this.complete(beginDeparture(this.context, hosted, plan));
+      const plan = { to: { name: toWorld, id: await id }, tickets: items, voucher: key };
+      return this.complete(hosted.beginDeparture(plan));
     });
   }
 
-  /** For one who holds the lane. It ends only with the other world's answer, or with this tenure. */
+  /** For one who holds the queue. It ends only with the other world's answer, or with this ownership. */
   complete(departure: DepartureEntry): Promise<BatchResult> {
     const { hosted } = this.ownership;
     const complete = async (): Promise<BatchResult> => {
-      const transfer = remoteTransferOf(hosted, departure);
+      const transfer = hosted.transferOf(departure);
       this.isWaiting = true;
       for (const enter of this.pendingArrivals) void enter();
       const answer = await this.deliver(departure, transfer).finally(() => {
         this.isWaiting = false;
       });
       await this.lastArrival;
-      return endDeparture(hosted, departure, answer);
+      return hosted.endDeparture(departure, answer);
     };
     const completed = this.orStop(complete());
     hosted.holdClockUntil(completed);
@@ -95,7 +86,7 @@ export class TransferCoordinator {
         return this.lastArrival;
       };
       this.pendingArrivals.add(enter);
-      void (this.isWaiting ? enter() : this.ownership.inLane(enter));
+      void (this.isWaiting ? enter() : hosted.inQueue(enter));
     });
   }
 
@@ -103,7 +94,7 @@ export class TransferCoordinator {
   private async acceptArrival(transfer: RemoteTransfer): Promise<Arrival> {
     const { hosted, stored } = this.ownership;
     try {
-      return await this.orStop(arrive(this.context, hosted, transfer));
+      return await this.orStop(hosted.arrive(transfer));
     } catch (error) {
       if (!(error instanceof CallError && error.code === 'badState')) throw error;
       const refusal = refusalTo(transfer.from, error);
@@ -122,10 +113,10 @@ export class TransferCoordinator {
       } catch (error) {
         if (!(error instanceof CallError)) throw error;
       }
-      const verdict = await this.decideAlone(to, transfer).catch((error) => {
+      const outcome = await this.decideAlone(to, transfer).catch((error) => {
         if (!(error instanceof CallError)) throw error;
       });
-      if (verdict) return verdict;
+      if (outcome) return outcome;
     }
   }
 
@@ -134,10 +125,10 @@ export class TransferCoordinator {
     const { cluster } = this;
     await this.ownership.commit();
     const record = (await cluster.directory.read('world', to.name))?.value;
-    if (record?.id !== to.id) return verdictOfDestroyed(cluster, from, to);
+    if (record?.id !== to.id) return outcomeOfDestroyed(cluster, from, to);
     if (record.fault === undefined) return undefined;
-    const verdict = await verdictOfFailed(cluster, from, to, record);
-    return verdict ?? sleep(SALVAGE_INTERVAL_MILLISECONDS, undefined, { ref: false });
+    const outcome = await outcomeOfFailed(cluster, from, to, record);
+    return outcome ?? sleep(SALVAGE_INTERVAL_MILLISECONDS, undefined, { ref: false });
   }
 
   /** Any error but a refusal may have left a change half made. */

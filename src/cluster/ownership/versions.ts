@@ -1,15 +1,15 @@
 // Nodes must make the same world from the same calls. They may differ only during an upgrade, in which one is plainly newer.
+
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { canonical } from '../../core/canonical.js';
-import type { EngineSettings } from '../../engine/settings.js';
+import { type EngineSettings, FIRST_REVISION, SIMULATION_REVISION } from '../../engine/cluster-port/index.js';
 import { encode } from '../../protocol/codec.js';
+import { type ClusterSettings, FIRST_SETTINGS_VERSION } from '../../server/config/cluster-settings.js';
 import { StartError } from '../../server/config/start-error.js';
-import { FIRST_REVISION, SIMULATION_REVISION } from '../../sim/world/revision.js';
 import type { ClusterContext } from '../context.js';
 import { RETRY_MILLISECONDS } from '../failures.js';
-import { type ClusterSettings, FIRST_SETTINGS_VERSION } from '../settings.js';
 import type { NodeRecord, NodeVersion } from '../storage/records.js';
 
 export function ownVersionOf({

@@ -1,8 +1,7 @@
 // The calls that make, move and end a world. With a key, each acts only on the world that its first try found.
 
 import { CallError } from '../../core/errors.js';
-import { wideInteger } from '../../engine/dispatch/wire.js';
-import { nameTaken, unknownName } from '../../engine/hosting/registry.js';
+import { nameTaken, unknownName, wideInteger } from '../../engine/cluster-port/index.js';
 import type { ClusterContext } from '../context.js';
 import { isUnavailable, NotHere } from '../failures.js';
 import type { GatewayContext } from '../routing/cluster-calls.js';

@@ -1,14 +1,16 @@
 // The calls that no single owner can answer: those that make, end, list or join worlds and maps, and streams.
 
 import { CallError } from '../../core/errors.js';
-import { type HandlerResult, PendingResult } from '../../engine/dispatch/call-queues.js';
-import type { Caller } from '../../engine/dispatch/caller.js';
-import type { Engine } from '../../engine/engine.js';
-import { HANDLERS } from '../../engine/handlers/all.js';
-import { notPulled } from '../../engine/handlers/streams.js';
-import { peekAtMapName, readSnapshot } from '../../engine/persistence/snapshots/snapshot.js';
-import type { Subscriptions } from '../../engine/streams/subscriptions.js';
-import { requireOtherWorld } from '../../engine/transfer/transfer.js';
+import {
+  type Caller,
+  type EnginePort,
+  type HandlerResult,
+  mapNameIn,
+  notPulled,
+  PendingResult,
+  requireOtherWorld,
+  type Subscriptions,
+} from '../../engine/cluster-port/index.js';
 import type { Checked, Method, Result } from '../../protocol/calls.js';
 import type { PlacedWorld } from '../../protocol/cluster.js';
 import { bytesFrom } from '../../protocol/fields.js';
@@ -25,7 +27,7 @@ import type { Router } from './router.js';
 
 /** What the gateway answers calls with. */
 export interface GatewayContext extends ClusterContext {
-  readonly engine: Engine;
+  readonly engine: EnginePort;
   readonly router: Router;
   readonly placer: Placer;
   readonly maps: SharedMaps;
@@ -48,11 +50,11 @@ export const CLUSTER_CALLS: ClusterCalls = {
 
   'world.create': (gateway, params, _, idempotent) =>
     createWorld(gateway, { method: 'world.create', params, map: params.map }, idempotent),
-  'world.upload': ({ engine: { context } }, params, caller) => HANDLERS['world.upload'](context, params, caller),
+  'world.upload': ({ engine }, params, caller) => engine.upload(params, caller),
   async 'world.restore'(gateway, given, _, idempotent) {
-    const { uploads } = gateway.engine.context;
+    const { uploads } = gateway.engine;
     const params = { ...given, data: given.data === undefined ? uploads.get(given.world) : bytesFrom(given.data) };
-    const map = peekAtMapName(params.data) ?? readSnapshot(params.data).label.map;
+    const map = mapNameIn(params.data);
     const made = await createWorld(gateway, { method: 'world.restore', params, map }, idempotent);
     uploads.delete(params.world);
     return made;
@@ -72,7 +74,7 @@ export const CLUSTER_CALLS: ClusterCalls = {
   },
 
   'agents.transfer'({ router }, { world, toWorld, agents }, _, idempotent) {
-    const voucher = idempotent?.voucher;
+    const voucher = idempotent?.key;
     requireOtherWorld(world, toWorld);
     return router.askOwner('transfer', { world, toWorld, tickets: agents, voucher }, voucher !== undefined);
   },

@@ -1,9 +1,15 @@
 import { LIMITS } from '../../core/limits.js';
-import { inOrder, worldsOf } from '../../engine/dispatch/call-order.js';
-import { type HandlerResult, PendingResult } from '../../engine/dispatch/call-queues.js';
-import { type Caller, type RawMessage, THE_SERVER } from '../../engine/dispatch/caller.js';
-import { splitKey } from '../../engine/dispatch/idempotency.js';
-import { messageFor } from '../../engine/persistence/journal.js';
+import {
+  type Caller,
+  type HandlerResult,
+  inOrder,
+  messageFor,
+  PendingResult,
+  type RawMessage,
+  splitKey,
+  THE_SERVER,
+  worldsOf,
+} from '../../engine/cluster-port/index.js';
 import { CALLS, type Checked, isMethod, type Method } from '../../protocol/calls.js';
 import { checkerFor } from '../../protocol/check.js';
 import type { Service } from '../../server/service.js';
@@ -39,7 +45,7 @@ export class Gateway implements Service {
     if (!isName(world)) return engine.call(method, params, caller);
     const forward = (): PendingResult<unknown> =>
       new PendingResult(this.forward(session, world, method, params as object, sent));
-    return session.lanes.inWorld(world, () => this.requireSetUp([world], caller)?.then(forward) ?? forward());
+    return session.queues.inWorld(world, () => this.requireSetUp([world], caller)?.then(forward) ?? forward());
   }
 
   /** The startup's own calls come from the server. */
@@ -68,8 +74,8 @@ export class Gateway implements Service {
 
   private callCluster(session: Session, method: Method, checked: Checked<Method>, caller: Caller): unknown {
     const { gateway } = this;
-    const { params, idempotencyKey: voucher } = splitKey(method, checked);
-    const idempotent = voucher && new IdempotentCall(gateway.resources, voucher);
+    const { params, idempotencyKey } = splitKey(method, checked);
+    const idempotent = idempotencyKey && new IdempotentCall(gateway.resources, idempotencyKey);
     const perform = (): HandlerResult<unknown> =>
       (CLUSTER_CALLS[method] as ClusterCall)(gateway, params, caller, idempotent);
     const run = async (): Promise<unknown> => {
@@ -80,7 +86,7 @@ export class Gateway implements Service {
       if (idempotent === undefined || method === 'agents.transfer') return perform();
       return idempotent.once(perform, () => recoverKey(gateway, method, params));
     };
-    return inOrder(session.lanes, method, params, gateway.relays, run);
+    return inOrder(session.queues, method, params, gateway.relays, run);
   }
 
   private check(method: Method, params: unknown): Checked<Method> {

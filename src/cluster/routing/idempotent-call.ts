@@ -1,9 +1,14 @@
 // The request keys of the calls that belong to no one world. Any node may get the repeat.
 // A node may die between such a call's effect and the storing of its result. So a call first stores its intent: which very
 // map or world it acts on. And what a call makes carries its key, from which the result can be stored later.
+
 import { createHash } from 'node:crypto';
-import { type HandlerResult, PendingResult } from '../../engine/dispatch/call-queues.js';
-import { type IdempotencyKey, requireSameCall } from '../../engine/dispatch/idempotency.js';
+import {
+  type HandlerResult,
+  type IdempotencyKey,
+  PendingResult,
+  requireSameCall,
+} from '../../engine/cluster-port/index.js';
 import { decode, encode } from '../../protocol/codec.js';
 import { isUnavailable, winsCompareAndSet } from '../failures.js';
 import type { CreatorKey } from '../storage/records.js';
@@ -15,15 +20,15 @@ type Stored = [digest: string, value: unknown];
 
 /** One try at a call that has a request key. */
 export class IdempotentCall {
-  readonly voucher: IdempotencyKey;
+  readonly key: IdempotencyKey;
   private readonly resources: Resources;
   private readonly hash: string;
   private hasStoredIntent = false;
 
-  constructor(resources: Resources, voucher: IdempotencyKey) {
+  constructor(resources: Resources, key: IdempotencyKey) {
     this.resources = resources;
-    this.voucher = voucher;
-    this.hash = createHash('sha256').update(voucher.key).digest('hex');
+    this.key = key;
+    this.hash = createHash('sha256').update(key.key).digest('hex');
   }
 
   /** `recover` stores the result of an earlier try, if that has made something. */
@@ -33,7 +38,7 @@ export class IdempotentCall {
     if (known !== undefined) return known;
     const keep = async (result: unknown): Promise<unknown> => {
       // The call has been carried out, and its intent is enough for a repeat.
-      await create(this.resources, this.hash, [this.voucher.digest, result]).catch(() => {});
+      await create(this.resources, this.hash, [this.key.digest, result]).catch(() => {});
       return result;
     };
     const refuse = async (error: unknown): Promise<unknown> => {
@@ -45,8 +50,8 @@ export class IdempotentCall {
       throw error;
     };
     try {
-      const turn = await perform();
-      return turn instanceof PendingResult ? new PendingResult(turn.result.then(keep, refuse)) : keep(turn);
+      const handled = await perform();
+      return handled instanceof PendingResult ? new PendingResult(handled.result.then(keep, refuse)) : keep(handled);
     } catch (error) {
       return refuse(error);
     }
@@ -55,19 +60,19 @@ export class IdempotentCall {
   /** Takes the id of what has the name now, and resolves with the id that the call's first try found. */
   async pinTarget<Id extends string | number>(present: Id | undefined): Promise<Id | undefined> {
     const key = intentOf(this.hash);
-    this.hasStoredIntent = present !== undefined && (await create(this.resources, key, [this.voucher.digest, present]));
+    this.hasStoredIntent = present !== undefined && (await create(this.resources, key, [this.key.digest, present]));
     return this.hasStoredIntent ? present : (((await this.read(key)) as Id | undefined) ?? present);
   }
 
   /** Resolves with what the record of the new map or world is to carry. */
   async beginCreate(name: string): Promise<CreatorKey> {
     await this.pinTarget(name);
-    return { key: this.hash, digest: this.voucher.digest };
+    return { key: this.hash, digest: this.key.digest };
   }
 
   private async read(key: string): Promise<unknown> {
     const stored = await read(this.resources, key);
-    if (stored) requireSameCall(this.voucher, stored[0]);
+    if (stored) requireSameCall(this.key, stored[0]);
     return stored?.[1];
   }
 }

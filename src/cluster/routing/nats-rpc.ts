@@ -1,9 +1,10 @@
 // Calls that come as NATS requests: the method is the end of the subject, and the params are the body.
+
 import type { Msg, Subscription } from '@nats-io/transport-node';
 import type { Logger } from 'pino';
 import { CallError, quote } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import type { Caller } from '../../engine/dispatch/caller.js';
+import type { Caller } from '../../engine/cluster-port/index.js';
 import { decodeParams, type Encoding, JSON_ENCODING, MSGPACK_ENCODING } from '../../server/http/encodings.js';
 import { type Service, toCallError } from '../../server/service.js';
 import { nameOf, tokenOf } from '../name-tokens.js';

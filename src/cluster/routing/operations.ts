@@ -1,9 +1,12 @@
-// What one node asks of another, or of itself. On the wire, nil stands for an absent value.
+// What one node asks of another, or of itself. These names are on the wire, where nil stands for an absent value.
 
-import type { IdempotencyKey } from '../../engine/dispatch/idempotency.js';
-import type { Arrival } from '../../engine/persistence/entries.js';
-import type { Origin, TransferItem } from '../../engine/transfer/convert-agents.js';
-import type { RemoteTransfer } from '../../engine/transfer/remote-transfer.js';
+import type {
+  Arrival,
+  ExpectedAgents,
+  IdempotencyKey,
+  RemoteTransfer,
+  TransferItem,
+} from '../../engine/cluster-port/index.js';
 import type { Checked, Result } from '../../protocol/calls.js';
 import type { Placement } from '../../protocol/cluster.js';
 import type { BatchResult } from '../../protocol/fields.js';
@@ -64,7 +67,7 @@ export interface Operations {
     request: OfWorld & { toWorld: string; tickets: TransferItem[]; voucher?: IdempotencyKey | null },
   ): Promise<BatchResult>;
   /** Resolves with the world's id once it is ready for such bodies. */
-  expect(request: OfWorld & { bodies: RemoteTransfer['bodies']; origin: Origin }): Promise<string>;
+  expect(request: OfWorld & ExpectedAgents): Promise<string>;
   arrive(request: OfWorld & { worldId: string; transfer: RemoteTransfer }): Promise<Arrival>;
 
   openFeed(

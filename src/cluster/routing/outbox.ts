@@ -1,4 +1,4 @@
-import type { Reader } from '../../engine/streams/reader.js';
+import type { Reader } from '../../engine/cluster-port/index.js';
 import { agentsIn, type StreamFrame } from '../../protocol/frames.js';
 
 /** Enough for a frame of every tick of a short step, and about 2 MB. */

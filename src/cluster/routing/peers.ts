@@ -1,9 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import type { Msg, Subscription } from '@nats-io/transport-node';
-import { Unpackr } from 'msgpackr';
 import type { Logger } from 'pino';
 import { CallError, type ErrorCode } from '../../core/errors.js';
-import { decode, encode } from '../../protocol/codec.js';
+import { decode, decodeResult, encode } from '../../protocol/codec.js';
 import { toCallError } from '../../server/service.js';
 import { NotHere, unavailable } from '../failures.js';
 import { type NatsClient, nodeInboxOf } from '../nats-client.js';
@@ -14,9 +13,6 @@ import type { Operations } from './operations.js';
 export const NO_RESPONDERS = 503;
 const NOT_HERE = 'notHere';
 const STILL_WORKING = new Uint8Array(0);
-
-/** An integer past 32 bits stays a bigint, and so goes on to the caller as an integer. */
-const replies = new Unpackr({ useRecords: false });
 
 type Name = keyof Operations;
 export type Request<Each extends Name> = Parameters<Operations[Each]>[0];
@@ -130,7 +126,7 @@ export class Peers {
     pending.silentHeartbeats = 0;
     if (message.headers?.code === NO_RESPONDERS) pending.reject(new NotHere(`node ${pending.node} is not connected`));
     if (bytes.length === 0) return;
-    const [code, value] = replies.unpack(bytes) as [ErrorCode | typeof NOT_HERE | null, never];
+    const [code, value] = decodeResult(bytes) as [ErrorCode | typeof NOT_HERE | null, never];
     if (code === null) pending.resolve(value);
     else pending.reject(code === NOT_HERE ? new NotHere(value) : new CallError(code, value));
   }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { quote } from '../../core/errors.js';
-import { unknownName } from '../../engine/hosting/registry.js';
+import { unknownName } from '../../engine/cluster-port/index.js';
 import type { ClusterContext } from '../context.js';
 import { isUnavailable, NotHere, unavailable } from '../failures.js';
 import type { WorldRecord } from '../storage/records.js';

@@ -1,10 +1,7 @@
 // What a node does when another asks.
 
 import { CallError } from '../../core/errors.js';
-import type { Engine } from '../../engine/engine.js';
-import { describeWorld } from '../../engine/handlers/results/describe-world.js';
-import { unknownName } from '../../engine/hosting/registry.js';
-import { prepareFor } from '../../engine/transfer/convert-agents.js';
+import { type EnginePort, unknownName } from '../../engine/cluster-port/index.js';
 import { checkerFor } from '../../protocol/check.js';
 import { decodeValue, type Incoming, paramsOf, readMessage } from '../../server/rpc/message.js';
 import { type MigrationParts, migrate, placementOf } from '../ownership/migration.js';
@@ -19,7 +16,7 @@ import { bufferOf } from './parts.js';
 const checkSubscribe = checkerFor('subscribe');
 
 export interface NodeParts extends MigrationParts {
-  readonly engine: Engine;
+  readonly engine: EnginePort;
   readonly maps: SharedMaps;
   readonly feeds: Feeds;
   readonly broadcasts: Broadcasts;
@@ -42,7 +39,7 @@ export function operationsOf(parts: NodeParts): Operations {
       return ownership.answer(() => engine.call(message.method, paramsOf(message.args), caller, message));
     },
     worlds: () =>
-      [...owner.ownerships.values()].filter(({ isServing }) => isServing).map(({ hosted }) => describeWorld(hosted)),
+      [...owner.ownerships.values()].filter(({ isServing }) => isServing).map(({ hosted }) => hosted.describe()),
     make: (request) => owner.make(request),
     destroy: ({ world, worldId }) => owner.destroy(owner.serving(world, worldId)),
     drain: ({ draining }) => parts.drain(draining),
@@ -50,7 +47,7 @@ export function operationsOf(parts: NodeParts): Operations {
     migrate: ({ world, worldId, to }) => migrate(parts, owner.serving(world, worldId), to ?? undefined),
     async prepare({ map, digest, layers }) {
       if (parts.isDraining()) throw new CallError('busy', 'the node that was to take the world is draining');
-      engine.context.memory?.check();
+      engine.requireMemory();
       await maps.with(map, digest, (loaded) => loaded.withLayers(layers, () => {}));
     },
     async adopt({ world }) {
@@ -63,9 +60,9 @@ export function operationsOf(parts: NodeParts): Operations {
         const given = tickets.map(({ id, at, newId }) => ({ id, at, newId: newId ?? id }));
         return coordinatorOf(ownership).depart(toWorld, given, voucher ?? undefined);
       }),
-    async expect({ world, bodies, origin }) {
-      const { stored } = owner.serving(world);
-      await prepareFor(engine.context.worlds.get(world), [], bodies, origin)?.ready;
+    async expect({ world, ...agents }) {
+      const { hosted, stored } = owner.serving(world);
+      await hosted.prepareFor(agents);
       return stored.id;
     },
     arrive({ world, worldId, transfer }) {

@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { CallQueues } from '../../engine/dispatch/call-queues.js';
-import type { Caller } from '../../engine/dispatch/caller.js';
+import { type Caller, CallQueues } from '../../engine/cluster-port/index.js';
 import { Channel, type Sender } from './channel.js';
 import type { Router } from './router.js';
 
@@ -8,7 +7,7 @@ import type { Router } from './router.js';
 export class Session implements Sender {
   readonly id = randomBytes(8).toString('hex');
   readonly isReadOnly: boolean;
-  readonly lanes = new CallQueues();
+  readonly queues = new CallQueues();
   private readonly router: Router;
   private readonly channels = new Map<string, Channel>();
 
@@ -24,7 +23,7 @@ export class Session implements Sender {
     return channel;
   }
 
-  /** For one who holds the worlds' lanes, so that no more calls join. */
+  /** For one who holds the worlds' queues, so that no more calls join. */
   async answeredBy(worlds: readonly string[]): Promise<void> {
     for (const world of worlds) await this.channels.get(world)?.emptied;
   }

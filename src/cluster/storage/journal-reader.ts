@@ -1,5 +1,5 @@
 import type { JsMsg } from '@nats-io/jetstream';
-import { type Entry, entry } from '../../engine/persistence/entries.js';
+import { type Entry, entry } from '../../engine/cluster-port/index.js';
 import { decodeEach } from '../../protocol/codec.js';
 import { unavailable } from '../failures.js';
 import { journalSubject, lastMessageOf, type Mark, markOf } from './journal-stream.js';

@@ -1,8 +1,9 @@
 // What a world that has no owner had answered to the departures of others. One of them may not have heard yet, and must
 // not keep agents who got in. A destroyed world leaves its answers in an object, for as long as anyone may ask.
+
 import { z } from 'zod';
 import { quote } from '../../core/errors.js';
-import { type Arrival, arrival } from '../../engine/persistence/entries.js';
+import { type Arrival, arrival } from '../../engine/cluster-port/index.js';
 import { decode, encode } from '../../protocol/codec.js';
 import type { ClusterContext } from '../context.js';
 import { isUnavailable, unavailable } from '../failures.js';

@@ -1,6 +1,5 @@
 // What the key-value store says, as JSON. A key is the kind, a dot, and the name as a token.
-import type { IdempotencyKey } from '../../engine/dispatch/idempotency.js';
-import type { Arrival } from '../../engine/persistence/entries.js';
+import type { Arrival, IdempotencyKey } from '../../engine/cluster-port/index.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { WorldInfo } from '../../protocol/worlds.js';
 

@@ -1,10 +1,14 @@
-import { messageOf, quote } from '../../core/errors.js';
-import { CallQueues } from '../../engine/dispatch/call-queues.js';
-import type { Engine } from '../../engine/engine.js';
-import { cancelLoad, dropMap, requireUnused } from '../../engine/handlers/maps.js';
-import type { LoadedMap } from '../../engine/hosting/loaded-map.js';
-import { nameTaken, unknownName } from '../../engine/hosting/registry.js';
-import { needsMigration, reloadMap, storedMap } from '../../engine/persistence/stored-map.js';
+import { CallError, messageOf, quote, quoteAll } from '../../core/errors.js';
+import {
+  CallQueues,
+  type EnginePort,
+  type MapPort,
+  nameTaken,
+  needsMigration,
+  requireUnused,
+  storedMap,
+  unknownName,
+} from '../../engine/cluster-port/index.js';
 import type { Checked, Result } from '../../protocol/calls.js';
 import { decode, encode } from '../../protocol/codec.js';
 import type { MapInfo } from '../../protocol/maps.js';
@@ -15,17 +19,20 @@ import { getObject, hasWholeObject, putObject } from './objects.js';
 import type { MapRecord } from './records.js';
 import { builtMapObjectOf, type NatsStorage, objectsOfMap } from './storage.js';
 
+/** Enough to act on, in a message of one line. */
+const MAX_NAMED_WORLDS = 20;
+
 /** The cluster's maps. A node fetches and indexes one when it first needs it. */
 export class SharedMaps {
   private readonly cluster: ClusterContext;
-  private readonly engine: Engine;
+  private readonly engine: EnginePort;
   private readonly storage: NatsStorage;
   /** How many calls are between fetching a map and making a world on it. */
   private users = 0;
   /** Apart from the engine's, which the load itself takes. */
   private readonly loads = new CallQueues();
 
-  constructor(cluster: ClusterContext, engine: Engine, storage: NatsStorage) {
+  constructor(cluster: ClusterContext, engine: EnginePort, storage: NatsStorage) {
     this.cluster = cluster;
     this.engine = engine;
     this.storage = storage;
@@ -38,7 +45,7 @@ export class SharedMaps {
     const load = async (): Promise<unknown> => {
       const known = await directory.read('map', name);
       if (known && (await this.storage.hasWholeMap(known.value.digest))) throw nameTaken('map', name);
-      await this.inLane(name, () => this.dropOutdated(name, undefined));
+      await this.engine.inMapQueue(name, () => this.dropOutdated(name, undefined));
       if (known) await directory.replace('map', name, known.revision, undefined);
       const maker = await idempotent?.beginCreate(name);
       const result = await this.storage.withCreatorKey(maker, 'map', name, async () =>
@@ -48,6 +55,30 @@ export class SharedMaps {
       return result;
     };
     return this.loads.inMap(name, () => this.inUse(load));
+  }
+
+  /**
+   * Loads a startup map anew if its file or params were edited, and throws if it has worlds. One compare-and-set puts the
+   * new map in place, so a crash or a failed load leaves the old one.
+   */
+  async renew(params: Checked<'map.load'>): Promise<void> {
+    const { directory } = this.cluster;
+    const { engine } = this;
+    const { name } = params;
+    const known = await directory.read('map', name);
+    if (known === undefined) throw unknownName('map', name);
+    const isEdited = await this.with(name, known.value.digest, () => engine.hasSourceChanged(params)).catch((error) =>
+      this.noteUnreadable(name, error),
+    );
+    if (!isEdited) return;
+    await this.requireNoWorldsOnEdited(name);
+    const digest = await this.storage.uploadMap(await engine.buildMap(params));
+    await this.completeKey(name);
+    // Again, since a bake may take minutes.
+    await this.requireNoWorldsOnEdited(name);
+    if (!(await directory.replace('map', name, known.revision, { digest })))
+      throw new Error(`a client unloaded map ${quote(name)} while it was being loaded anew`);
+    engine.log.warn({ map: name }, "a startup map's source has changed, so it was loaded anew");
   }
 
   /** A map that cannot be read is left out. */
@@ -62,7 +93,7 @@ export class SharedMaps {
   }
 
   async unload(name: string, idempotent: IdempotentCall | undefined): Promise<Result<'map.unload'>> {
-    if (cancelLoad(this.engine.context, name)) return {};
+    if (this.engine.cancelLoad(name)) return {};
     const { directory } = this.cluster;
     // A map's record is written only once, so its revision tells it from a later map of that name.
     const present = (await directory.read('map', name))?.revision;
@@ -88,16 +119,15 @@ export class SharedMaps {
   }
 
   /** Runs `use` with the map loaded on this node. */
-  with<Value>(name: string, digest: string, use: (map: LoadedMap) => Value | Promise<Value>): Promise<Value> {
-    return this.inUse(async () => use(await this.inLane(name, () => this.fetch(name, digest))));
+  with<Value>(name: string, digest: string, use: (map: MapPort) => Value | Promise<Value>): Promise<Value> {
+    return this.inUse(async () => use(await this.engine.inMapQueue(name, () => this.fetch(name, digest))));
   }
 
   /** Frees the maps that have been unloaded from the cluster. */
   prune(): void {
-    const { maps, worlds } = this.engine.context;
-    for (const map of this.users === 0 ? maps.all() : []) {
+    for (const map of this.users === 0 ? this.engine.unusedMaps() : []) {
       const isCurrent = this.cluster.directory.find('map', map.name)?.digest === this.storage.digests.get(map);
-      if (!isCurrent && !worlds.all().some((hosted) => hosted.map === map)) dropMap(this.engine.context, map);
+      if (!isCurrent) this.engine.dropMap(map.name);
     }
   }
 
@@ -105,10 +135,28 @@ export class SharedMaps {
     try {
       return { ...(decode(await getObject(this.cluster.resources, objectsOfMap(digest).info)) as MapInfo), name };
     } catch (error) {
-      if (isUnavailable(error)) throw error;
-      this.engine.context.log.error({ map: name, reason: messageOf(error) }, 'a map cannot be read; load it again');
-      return undefined;
+      return this.noteUnreadable(name, error);
     }
+  }
+
+  private noteUnreadable(name: string, error: unknown): undefined {
+    // A node that is stopping answers `busy`, which is no fault of the map.
+    if (isUnavailable(error) || (error instanceof CallError && error.code === 'busy')) throw error;
+    this.engine.log.error({ map: name, reason: messageOf(error) }, 'a map cannot be read; load it again');
+  }
+
+  /** Its worlds may be running on other nodes, which this one cannot stop and remap as one change. */
+  private async requireNoWorldsOnEdited(name: string): Promise<void> {
+    await this.cluster.directory.catchUp();
+    const worlds = this.worldsOn(name).sort();
+    if (worlds.length === 0) return;
+    const more = worlds.length > MAX_NAMED_WORLDS ? ` and ${worlds.length - MAX_NAMED_WORLDS} more` : '';
+    throw new Error(
+      `the file or params of map ${quote(name)} have changed, and the cluster has worlds on the stored map: ` +
+        `${quoteAll(worlds.slice(0, MAX_NAMED_WORLDS))}${more}. Undo the edit, or give the edited map a new name. ` +
+        'To carry the worlds over, first use a running node to snapshot and destroy them, unload the map, ' +
+        'load the edited one, and restore them with remap: true',
+    );
   }
 
   private async inUse<Value>(use: () => Promise<Value>): Promise<Value> {
@@ -116,34 +164,28 @@ export class SharedMaps {
     return use().finally(() => this.users--);
   }
 
-  private async inLane<Value>(name: string, task: () => Value | Promise<Value>): Promise<Value> {
-    return this.engine.context.queues.inMap(name, task);
-  }
-
-  private async fetch(name: string, digest: string): Promise<LoadedMap> {
-    const { context } = this.engine;
+  private async fetch(name: string, digest: string): Promise<MapPort> {
     this.dropOutdated(name, digest);
-    const known = context.maps.find(name);
+    const known = this.engine.findMap(name);
     if (known) return known;
     const { resources } = this.cluster;
     const built = builtMapObjectOf(digest);
     const object = (await hasWholeObject(resources, built)) ? built : objectsOfMap(digest).source;
     const stored = storedMap.parse(decode(await getObject(resources, object)));
-    const map = await reloadMap(context, { ...stored, params: { ...stored.params, name } });
-    // Beside its files, which older nodes still need. If this fails, the next node builds it again.
-    if (needsMigration(stored)) await putObject(resources, built, encode(map.stored)).catch(() => {});
-    this.storage.digests.set(map, digest);
-    await context.store?.addMap(map);
-    return map;
+    return this.engine.restoreMap({ ...stored, params: { ...stored.params, name } }, async (map) => {
+      // Beside its files, which older nodes still need. If this fails, the next node builds it again.
+      if (needsMigration(stored)) await putObject(resources, built, encode(map.stored)).catch(() => {});
+      this.storage.digests.set(map, digest);
+    });
   }
 
   private dropOutdated(name: string, digest: string | undefined): void {
-    const { context } = this.engine;
-    const map = context.maps.find(name);
+    const { engine } = this;
+    const map = engine.findMap(name);
     if (map === undefined || (digest !== undefined && this.storage.digests.get(map) === digest)) return;
-    if (context.worlds.all().some((hosted) => hosted.map === map))
+    if (!engine.unusedMaps().includes(map))
       throw unavailable(`this node still has a world on an earlier map ${quote(name)}`);
-    dropMap(context, map);
+    engine.dropMap(name);
   }
 
   private worldsOn(map: string): string[] {

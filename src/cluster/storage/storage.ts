@@ -1,10 +1,13 @@
 import { createHash } from 'node:crypto';
 import { canonical } from '../../core/canonical.js';
-import type { HostedWorld } from '../../engine/hosting/hosted-world.js';
-import type { LoadedMap } from '../../engine/hosting/loaded-map.js';
-import { nameTaken, unknownName } from '../../engine/hosting/registry.js';
-import type { Storage } from '../../engine/persistence/storage.js';
-import type { StoredMap } from '../../engine/persistence/stored-map.js';
+import {
+  type ClusterStorage,
+  type MapPort,
+  nameTaken,
+  type StoredMap,
+  unknownName,
+  type WorldPort,
+} from '../../engine/cluster-port/index.js';
 import { encode } from '../../protocol/codec.js';
 import type { ClusterContext } from '../context.js';
 import { keyOf } from './directory.js';
@@ -23,9 +26,9 @@ export function builtMapObjectOf(digest: string): string {
 }
 
 /** What a data folder is to a server alone. */
-export class NatsStorage implements Storage {
+export class NatsStorage implements ClusterStorage {
   /** Of the maps that are stored. */
-  readonly digests = new WeakMap<LoadedMap, string>();
+  readonly digests = new WeakMap<MapPort, string>();
   private readonly cluster: ClusterContext;
   /** By the key of the record that each is about to make. */
   private readonly creatorKeys = new Map<string, CreatorKey>();
@@ -50,8 +53,16 @@ export class NatsStorage implements Storage {
     return !(await Promise.all(objects.map((name) => hasWholeObject(this.cluster.resources, name)))).includes(false);
   }
 
-  async addMap(map: LoadedMap): Promise<void> {
+  async addMap(map: MapPort): Promise<void> {
     if (this.digests.has(map)) return;
+    const digest = await this.uploadMap(map);
+    this.digests.set(map, digest);
+    const madeBy = this.creatorKeys.get(keyOf('map', map.name));
+    if (!(await this.cluster.directory.create('map', map.name, { digest, madeBy }))) throw nameTaken('map', map.name);
+  }
+
+  /** Stores a map's objects, and resolves with its digest. The janitor removes them unless a record comes to name it. */
+  async uploadMap(map: MapPort): Promise<string> {
     const { resources, directory } = this.cluster;
     const stored = map.stored as StoredMap;
     const source = encode({ ...stored, params: canonical({ ...stored.params, name: undefined }) });
@@ -62,16 +73,14 @@ export class NatsStorage implements Storage {
       await putObject(resources, objectsOfMap(digest).source, source);
       await putObject(resources, objectsOfMap(digest).info, encode({ ...map.describe(), name: undefined }));
     }
-    this.digests.set(map, digest);
-    const madeBy = this.creatorKeys.get(keyOf('map', map.name));
-    if (!(await directory.create('map', map.name, { digest, madeBy }))) throw nameTaken('map', map.name);
+    return digest;
   }
 
-  async removeMap({ name }: Pick<LoadedMap, 'name'>): Promise<void> {
+  async removeMap({ name }: MapPort): Promise<void> {
     if (!(await this.cluster.directory.remove('map', name))) throw unknownName('map', name);
   }
 
-  addWorld(hosted: HostedWorld, snapshot: Uint8Array): Promise<StoredWorld> {
+  addWorld(hosted: WorldPort, snapshot: Uint8Array): Promise<StoredWorld> {
     const maker = this.creatorKeys.get(keyOf('world', hosted.name));
     return StoredWorld.create(this.cluster, hosted, this.digests.get(hosted.map) as string, snapshot, maker);
   }

@@ -1,9 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { quote } from '../../core/errors.js';
-import { describeWorld } from '../../engine/handlers/results/describe-world.js';
-import type { HostedWorld } from '../../engine/hosting/hosted-world.js';
-import { nameTaken } from '../../engine/hosting/registry.js';
-import type { Cut, WorldStorage } from '../../engine/persistence/storage.js';
+import { type Cut, nameTaken, type WorldPort, type WorldStorage } from '../../engine/cluster-port/index.js';
 import type { ClusterContext } from '../context.js';
 import { unavailable } from '../failures.js';
 import { fallbacksAmong, snapshotsOf } from './fallbacks.js';
@@ -20,7 +17,7 @@ export class StoredWorld implements WorldStorage {
   readonly epoch: number;
   readonly journal: JournalStream;
   /** There once it is made or restored. */
-  hosted!: HostedWorld;
+  hosted!: WorldPort;
   private readonly cluster: ClusterContext;
 
   constructor(cluster: ClusterContext, name: string, { id, node, epoch }: Pick<WorldRecord, 'id' | 'node' | 'epoch'>) {
@@ -35,7 +32,7 @@ export class StoredWorld implements WorldStorage {
   /** The world exists from the moment that its record does. */
   static async create(
     cluster: ClusterContext,
-    hosted: HostedWorld,
+    hosted: WorldPort,
     mapDigest: string,
     data: Uint8Array,
     maker: CreatorKey | undefined,
@@ -44,8 +41,9 @@ export class StoredWorld implements WorldStorage {
     const stored = Object.assign(new StoredWorld(cluster, hosted.name, ownership), { hosted });
     await stored.journal.fence();
     const snapshot = await stored.upload(data, stored.journal.sequence, hosted.transfers);
-    const madeBy = maker && { ...maker, tick: hosted.world.tick };
-    const record = { ...ownership, mapDigest, snapshot, info: describeWorld(hosted), madeBy };
+    const info = hosted.describe();
+    const madeBy = maker && { ...maker, tick: Number(info.tick) };
+    const record = { ...ownership, mapDigest, snapshot, info, madeBy };
     if (await cluster.directory.create('world', hosted.name, record)) return stored;
     await removeStoredData(cluster.resources, record);
     throw nameTaken('world', hosted.name);
@@ -61,7 +59,7 @@ export class StoredWorld implements WorldStorage {
 
   cut(): Cut {
     const sequenceOnceStored = this.journal.cut();
-    const info = describeWorld(this.hosted);
+    const info = this.hosted.describe();
     const { transfers } = this.hosted;
     const addSnapshot = async (pieces: readonly Uint8Array[]): Promise<void> => {
       const sequence = await sequenceOnceStored();

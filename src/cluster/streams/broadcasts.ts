@@ -1,9 +1,7 @@
 import { randomBytes, randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CallError } from '../../core/errors.js';
-import { wideInteger } from '../../engine/dispatch/wire.js';
-import type { Engine } from '../../engine/engine.js';
-import { DEFAULT_EXPIRE_SECONDS } from '../../engine/handlers/streams.js';
+import { DEFAULT_EXPIRE_SECONDS, type EnginePort, wideInteger } from '../../engine/cluster-port/index.js';
 import type { Checked, Result } from '../../protocol/calls.js';
 import { encode } from '../../protocol/codec.js';
 import type { SubscriptionInfo } from '../../protocol/streams.js';
@@ -31,11 +29,11 @@ interface Broadcast {
 /** The streams that are published to subjects. They are in the records, so each owner of a world takes them up. */
 export class Broadcasts {
   private readonly cluster: ClusterContext;
-  private readonly engine: Engine;
+  private readonly engine: EnginePort;
   private readonly broadcasts = new Map<number, Broadcast>();
   private readonly inbox: string;
 
-  constructor(cluster: ClusterContext, engine: Engine) {
+  constructor(cluster: ClusterContext, engine: EnginePort) {
     const { nats } = cluster.resources;
     this.cluster = cluster;
     this.engine = engine;

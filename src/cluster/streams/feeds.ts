@@ -1,7 +1,5 @@
 import { LIMITS } from '../../core/limits.js';
-import type { Caller } from '../../engine/dispatch/caller.js';
-import type { Engine } from '../../engine/engine.js';
-import { unknownName } from '../../engine/hosting/registry.js';
+import { type Caller, type EnginePort, unknownName } from '../../engine/cluster-port/index.js';
 import type { StreamFrame } from '../../protocol/frames.js';
 import type { SubscriptionInfo } from '../../protocol/streams.js';
 import { NotHere } from '../failures.js';
@@ -22,10 +20,10 @@ interface Feed {
 
 /** The owner's end of the streams that nodes relay to their clients. */
 export class Feeds {
-  private readonly engine: Engine;
+  private readonly engine: EnginePort;
   private readonly feeds = new Map<string, Feed>();
 
-  constructor(engine: Engine) {
+  constructor(engine: EnginePort) {
     this.engine = engine;
   }
 
@@ -37,7 +35,7 @@ export class Feeds {
     if (worldId && worldId !== hosted.id) throw unknownName('world', hosted.name);
     const outbox = new Outbox();
     const caller = { reader: outbox, isReadOnly };
-    const cursor = hosted.world.events.lastSeq;
+    const cursor = hosted.lastEventSeq;
     // NATS may have lost its last messages with its power.
     const after = worldId ? Math.min(params.after ?? cursor, cursor) : params.after;
     return ownership.answer(async () => {

@@ -1,12 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CallError, type ErrorCode } from '../../core/errors.js';
-import type { Caller } from '../../engine/dispatch/caller.js';
-import { wideInteger } from '../../engine/dispatch/wire.js';
-import { deliveryOf, notPulled } from '../../engine/handlers/streams.js';
-import { frameToRepeat } from '../../engine/streams/pulled.js';
-import type { Reader } from '../../engine/streams/reader.js';
-import { NO_AGENTS } from '../../engine/streams/rows.js';
+import {
+  type Caller,
+  deliveryOf,
+  frameToRepeat,
+  NO_AGENTS,
+  notPulled,
+  type Reader,
+  wideInteger,
+} from '../../engine/cluster-port/index.js';
 import type { Checked } from '../../protocol/calls.js';
 import { plainFrame, type StreamEnd, type StreamFrame } from '../../protocol/frames.js';
 import type { SubscriptionInfo } from '../../protocol/streams.js';

@@ -2,11 +2,11 @@
 
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
-import { CLUSTER_DEFAULTS } from '../../cluster/settings.js';
 import { quoteAll } from '../../core/errors.js';
 import { describeIssue } from '../../protocol/check.js';
 import { PLAIN_MESSAGES } from '../../protocol/fields.js';
 import { readTokens, TOKEN_KEYS } from '../auth/token-files.js';
+import { CLUSTER_DEFAULTS } from './cluster-settings.js';
 import { DEFAULT_LISTENERS, listenerSettings, type ServerConfig, serverConfig } from './config.js';
 import { readConfigFile } from './config-file.js';
 import { StartError } from './start-error.js';

@@ -1,12 +1,12 @@
 // All that a server can be told.
 import { z } from 'zod';
-import { clusterSettings } from '../../cluster/settings.js';
 import { quote } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { engineSettings } from '../../engine/settings.js';
 import { isMethod } from '../../protocol/calls.js';
 import { id, name, point } from '../../protocol/fields.js';
 import { hostPort } from '../address.js';
+import { clusterSettings } from './cluster-settings.js';
 
 export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
 export const DEFAULT_LISTENERS = { http: '127.0.0.1:7480', tcp: '127.0.0.1:7481' } as const;

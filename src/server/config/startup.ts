@@ -1,11 +1,11 @@
 import type { Logger } from 'pino';
 import { messageOf } from '../../core/errors.js';
 import { splitKey } from '../../engine/dispatch/idempotency.js';
-import type { LoadParams } from '../../maps/loading/read-map.js';
 import type { Result } from '../../protocol/calls.js';
 import { checkerFor } from '../../protocol/check.js';
 import type { BatchResult } from '../../protocol/fields.js';
 import { requireWellFormed } from '../../protocol/well-formed.js';
+import type { Backend } from '../backend.js';
 import type { Service } from '../service.js';
 import type { StartupCall } from './config.js';
 import { StartError } from './start-error.js';
@@ -14,7 +14,7 @@ import { StartError } from './start-error.js';
 export async function runStartupCalls(
   service: Service,
   calls: StartupCall[],
-  renewMap: (params: LoadParams) => Promise<void>,
+  renewMap: Backend['renewMap'],
   log: Logger,
 ): Promise<void> {
   const isStored = await storedNames(service);

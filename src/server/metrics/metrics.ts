@@ -1,10 +1,10 @@
 // What /metrics shows. All but the tick's histogram is read when it is asked for.
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
-import type { ClusterNode } from '../../cluster/cluster-node.js';
 import { MEBIBYTE } from '../../core/limits.js';
-import type { Engine } from '../../engine/engine.js';
+import type { EngineControls } from '../../engine/engine.js';
 import type { Measures } from '../../engine/hosting/measures.js';
 import type { WorldStats } from '../../protocol/worlds.js';
+import type { Backend, NodeCounts } from '../backend.js';
 import type { Probes } from '../service.js';
 import type { Counters } from './counters.js';
 
@@ -13,9 +13,10 @@ const TICK_BUCKETS_SECONDS = [0.0001, 0.001, 0.0025, 0.005, 0.01, 0.02, 0.035, 0
 const NAMED_WORLDS = 20;
 
 interface Readings extends Measures {
-  readonly meter: Engine['meter'];
+  readonly meter: EngineControls['meter'];
   readonly counters: Counters;
   readonly memoryMegabytes: number;
+  readonly node: NodeCounts | undefined;
 }
 
 type Values = number | [label: string, value: number][];
@@ -142,21 +143,15 @@ const METRICS: MetricDefinition[] = [
   },
 ];
 
-function clusterMetrics(node: ClusterNode): MetricDefinition[] {
-  return [
-    { name: 'lease_held', help: 'Whether this node may serve its worlds', read: () => node.counts.leaseHeld },
-    { name: 'worlds_adopted_total', help: 'Worlds taken over from other nodes', read: () => node.counts.adopted },
-    { name: 'worlds_lost_total', help: 'Worlds taken from this node unasked', read: () => node.counts.lost },
-  ];
-}
+const CLUSTER_METRICS: MetricDefinition[] = [
+  { name: 'lease_held', help: 'Whether this node may serve its worlds', read: ({ node }) => node?.leaseHeld ?? 0 },
+  { name: 'worlds_adopted_total', help: 'Worlds taken over from other nodes', read: ({ node }) => node?.adopted ?? 0 },
+  { name: 'worlds_lost_total', help: 'Worlds taken from this node unasked', read: ({ node }) => node?.lost ?? 0 },
+];
 
-export function metricsOf(
-  engine: Engine,
-  counters: Counters,
-  memoryMegabytes: number,
-  node?: ClusterNode,
-): Probes['metrics'] {
-  const definitions = node ? [...METRICS, ...clusterMetrics(node)] : METRICS;
+export function metricsOf(backend: Backend, counters: Counters, memoryMegabytes: number): Probes['metrics'] {
+  const { controls: engine } = backend;
+  const definitions = backend.counts ? [...METRICS, ...CLUSTER_METRICS] : METRICS;
   const registry = new Registry();
   const registers = [registry];
   const ticks = new Histogram({
@@ -175,7 +170,7 @@ export function metricsOf(
     // They sample the event loop a hundred times a second, which a server that nobody scrapes can do without.
     if (!hasDefaults) collectDefaultMetrics({ register: registry });
     hasDefaults = true;
-    const readings = { ...engine.measures(), meter: engine.meter, counters, memoryMegabytes };
+    const readings = { ...engine.measures(), meter: engine.meter, counters, memoryMegabytes, node: backend.counts };
     for (const [index, { label = '', read }] of definitions.entries()) {
       const [metric, values] = [metrics[index], read(readings)];
       metric.reset();

@@ -8,7 +8,7 @@ export async function joinInside(nats, nodeName, settings = {}) {
   const config = loadConfig({ settings: { nats: nats.url, workers: 0, nodeName, leaseSeconds: 30, ...settings } }, {});
   const node = await ClusterNode.create(config, pino({ level: 'silent' }));
   onTestFinished(() => node.stop());
-  await node.join();
+  await node.start();
   return {
     context: node.engine.context,
     stop: () => node.stop(),
