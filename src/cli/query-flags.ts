@@ -4,7 +4,7 @@ import { queryCalls } from '../protocol/queries.js';
 import { number } from './flag-values.js';
 import { addMapFlags, type MapFlags } from './map-flags.js';
 
-/** Whose ground it is. */
+/** The agent that a query is for. */
 export interface Body {
   radius?: number;
   class?: string;

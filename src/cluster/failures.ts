@@ -1,7 +1,7 @@
 import { JetStreamApiCodes, JetStreamApiError } from '@nats-io/jetstream';
 import { CallError } from '../core/errors.js';
 
-/** Between tries at what must succeed in the end, while NATS or an owner is away. */
+/** The pause between retries while NATS or an owner is unreachable. */
 export const RETRY_MILLISECONDS = 100;
 
 /** A change that gets this may have been made or not. */

@@ -13,11 +13,11 @@ import { credentialsOf, urlsOf } from './credentials.js';
 import { unavailable } from './failures.js';
 import { Assembler, headerOf, PART_HEADER, splitInParts } from './routing/parts.js';
 
-/** Under NATS's default limit, with room for headers, and small enough not to keep a heartbeat waiting. */
+/** Under NATS's default limit, with space for headers, and small enough not to keep a heartbeat waiting. */
 const PART_BYTES = 512 * 1024;
 const HEADER_BYTES = 512;
 
-/** It never gives up, and notices in some seconds a server that has stopped answering. */
+/** The client reconnects for ever, and notices within seconds a server that has stopped answering. */
 const RECONNECT_OPTIONS: ConnectionOptions = {
   maxReconnectAttempts: -1,
   reconnectTimeWait: 250,

@@ -51,7 +51,7 @@ describe('unfinished messages', () => {
     for (let turn = 0; turn < 4; turn++) expect((await ask(http, { json })).status).toBe(200);
   });
 
-  it('give their room back when their sender goes', async () => {
+  it('release their quota when their sender goes', async () => {
     const context = testContext(undefined, { unfinishedBytes: 400_000 });
     const { tcp, http } = await listen(context);
     for (const [address, bytes] of [

@@ -17,7 +17,7 @@ export interface RenderFlags {
   title?: string;
 }
 
-/** In pixels. The most is a picture of 256 MiB in memory. */
+/** In pixels. The maximum is a picture of 256 MiB in memory. */
 const SIZE = { min: 64, default: 1024, max: 8192 };
 
 const NOTES = `

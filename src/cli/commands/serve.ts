@@ -39,7 +39,7 @@ export function serveCommand(): Command {
     .option('--nats-replicas <count>', 'how many NATS servers keep a copy; an existing cluster is raised to it')
     .option('--settings-version <number>', "raise it to change a running cluster's profiles or routeBudget")
     .option('--node-name <name>', "this node's name in a cluster (default: the host's)")
-    .option('--capacity <agents>', 'the agents that this node is meant to hold; it steers placement')
+    .option('--capacity <agents>', 'the agents that this node is meant to hold; it guides placement')
     .option('--lease-seconds <seconds>', 'how long this node may be silent before its worlds go to others')
     .addHelpText('after', SERVE_NOTES)
     .action(async (flags: Flags) => {

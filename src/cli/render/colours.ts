@@ -6,7 +6,7 @@ export type Colour = readonly number[];
 export const WALL_COLOUR: Colour = [43, 48, 59];
 const WATER_COLOUR: Colour = [44, 78, 122];
 const TREES_COLOUR: Colour = [52, 82, 66];
-/** From the cheapest ground to the dearest. */
+/** From the cheapest ground to the most expensive. */
 const COST_RAMP: Colour[] = [
   [241, 238, 228],
   [214, 190, 138],
@@ -39,9 +39,9 @@ export function teamColour(team: number): string {
 }
 
 export function along(ramp: readonly Colour[], share: number): Colour {
-  const place = share * (ramp.length - 1);
-  const step = Math.min(Math.floor(place), ramp.length - 2);
-  return mixed(ramp[step], ramp[step + 1], place - step);
+  const position = share * (ramp.length - 1);
+  const step = Math.min(Math.floor(position), ramp.length - 2);
+  return mixed(ramp[step], ramp[step + 1], position - step);
 }
 
 export function mixed(first: Colour, second: Colour, share: number): Colour {

@@ -30,7 +30,7 @@ export function drawGrid(view: View, { layer, words, recipe }: BuiltGridLayer): 
   };
 }
 
-/** The cheapest and the dearest. */
+/** Shows the lowest and the highest cost. */
 export function costLegend(costs: ReadonlySet<number>): Drawing['legend'] {
   const ends = costs.size > 1 ? [Math.min(...costs), Math.max(...costs)] : [...costs];
   return ends.map((cost) => ({ colour: css(groundColour(cost)), text: `cost ${cost}` }));

@@ -24,11 +24,11 @@ const MIN_WINDOW = 0.1;
 export async function render(path: string, output: string, flags: RenderFlags, query: QueryFlags): Promise<string> {
   checkFlags(path, output, flags, query);
   const { svg, caption } = await withLocalWorld(path, query, async (local) => {
-    const ground = await layerOf(local);
+    const built = await layerOf(local);
     const { transform } = local.world.dynamicMap.staticMap;
-    const { slab, notes } = await chooseHeights(local, ground, flags);
-    const view = new View(boxOf(ground, transform, flags.window), slab, flags.size, transform);
-    const layers = await drawLayers(view, local, ground, flags);
+    const { slab, notes } = await chooseHeights(local, built, flags);
+    const view = new View(boxOf(built, transform, flags.window), slab, flags.size, transform);
+    const layers = await drawLayers(view, local, built, flags);
     if (query.snapshot !== undefined) notes.push(`tick ${local.world.tick}`);
     const title = [flags.title ?? basename(path), ...notes].join(', ');
     const texts = layers.flatMap(({ legend }) => legend.map(({ text }) => text));
@@ -65,7 +65,7 @@ async function layerOf(local: LocalWorld): Promise<BuiltLayer> {
 
 async function chooseHeights(
   local: LocalWorld,
-  ground: BuiltLayer,
+  built: BuiltLayer,
   { storey, between }: RenderFlags,
 ): Promise<{ slab: Slab; notes: string[] }> {
   const { transform } = local.world.dynamicMap.staticMap;
@@ -77,7 +77,7 @@ async function chooseHeights(
       notes: [`heights ${between.join(' to ')}`],
     };
   }
-  const storeys = ground.kind === 'mesh' && transform.up ? await storeysOf(local, ground.surface) : [ALL_HEIGHTS];
+  const storeys = built.kind === 'mesh' && transform.up ? await storeysOf(local, built.surface) : [ALL_HEIGHTS];
   if (storey === undefined)
     return { slab: ALL_HEIGHTS, notes: storeys.length > 1 ? [counted(storeys.length, 'storey')] : [] };
   if (storey >= storeys.length)
@@ -89,9 +89,9 @@ function heightOfOrigin({ origin, up }: MapTransform): number {
   return origin[up === 'y' ? 1 : 2] ?? 0;
 }
 
-function boxOf(ground: BuiltLayer, transform: MapTransform, window: number[] | undefined): Box {
+function boxOf(built: BuiltLayer, transform: MapTransform, window: number[] | undefined): Box {
   const whole = boxAround(
-    ground.kind === 'grid' ? [0, 0, 0, ground.layer.width, ground.layer.height, 0] : ground.surface.vertices,
+    built.kind === 'grid' ? [0, 0, 0, built.layer.width, built.layer.height, 0] : built.surface.vertices,
   );
   if (!(whole.minX < whole.maxX)) throw new Error('the map has no ground for this body');
   if (window === undefined) return whole;
@@ -104,15 +104,15 @@ function boxOf(ground: BuiltLayer, transform: MapTransform, window: number[] | u
   return box;
 }
 
-async function drawLayers(view: View, local: LocalWorld, ground: BuiltLayer, flags: RenderFlags): Promise<Drawing[]> {
+async function drawLayers(view: View, local: LocalWorld, built: BuiltLayer, flags: RenderFlags): Promise<Drawing[]> {
   const { from, to, field = [], arrows, routes = false } = flags;
   const { world } = local;
   const { transform } = world.dynamicMap.staticMap;
   const { body, snap } = local.flags;
   const heightShown = (height: number): number => height * transform.scale + heightOfOrigin(transform);
-  const layers = [ground.kind === 'grid' ? drawGrid(view, ground) : drawMesh(view, ground, heightShown)];
+  const layers = [built.kind === 'grid' ? drawGrid(view, built) : drawMesh(view, built, heightShown)];
   if (field.length > 0) {
-    if (ground.kind !== 'grid') throw new Error('--field needs a grid of squares, and this map is a navmesh');
+    if (built.kind !== 'grid') throw new Error('--field needs a grid of squares, and this map is a navmesh');
     layers.push(drawField(view, await local.call('fields.get', { ...body, snap, goals: field }), arrows));
   }
   layers.push(drawObstacles(view, world), drawAgents(view, world, routes));

@@ -38,10 +38,10 @@ export function cellImage(
     const colour = colourAt(left + (cell % width), top + Math.floor(cell / width));
     if (colour) image.data.writeUInt32BE(colour[0] * 2 ** 24 + (colour[1] << 16) + (colour[2] << 8) + 255, 4 * cell);
   }
-  const place = `x="${view.x(left)}" y="${view.y(top)}" width="${width * view.scale}" height="${height * view.scale}"`;
+  const attributes = `x="${view.x(left)}" y="${view.y(top)}" width="${width * view.scale}" height="${height * view.scale}"`;
   // Enlarged, cells stay sharp. Reduced, they are averaged, or thin walls would come and go.
   const sharp = view.scale >= 1 ? ' image-rendering="optimizeSpeed" class="cells"' : '';
-  return embedded(PNG.sync.write(image, { filterType: 0, deflateStrategy: 0, deflateLevel: 6 }), place + sharp);
+  return embedded(PNG.sync.write(image, { filterType: 0, deflateStrategy: 0, deflateLevel: 6 }), attributes + sharp);
 }
 
 export async function svgOf(view: View, title: string, layers: readonly Drawing[]): Promise<string> {
@@ -78,8 +78,8 @@ function fileOf(size: string, marks: string[]): string {
   return [`<svg xmlns="http://www.w3.org/2000/svg" ${size} ${box}>`, ...marks, '</svg>\n'].join('\n');
 }
 
-function embedded(png: Buffer, place: string): string {
-  return `<image ${place} preserveAspectRatio="none" href="data:image/png;base64,${png.toString('base64')}"/>`;
+function embedded(png: Buffer, attributes: string): string {
+  return `<image ${attributes} preserveAspectRatio="none" href="data:image/png;base64,${png.toString('base64')}"/>`;
 }
 
 function legendOf(

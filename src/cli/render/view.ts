@@ -10,7 +10,7 @@ export interface Slab {
 
 export const ALL_HEIGHTS: Slab = { low: -Infinity, high: Infinity };
 
-/** Its places are in the map's own space, and packed as positions are unless a stride is given. */
+/** Its coordinates are in the map's own space, and packed as positions are unless a stride is given. */
 export class View {
   readonly box: Box;
   readonly slab: Slab;
@@ -40,9 +40,10 @@ export class View {
   }
 
   /** As path data. */
-  line(places: readonly number[], stride = 3): string {
+  line(coordinates: readonly number[], stride = 3): string {
     const points: string[] = [];
-    for (let at = 0; at < places.length; at += stride) points.push(`${this.x(places[at])} ${this.y(places[at + 1])}`);
+    for (let at = 0; at < coordinates.length; at += stride)
+      points.push(`${this.x(coordinates[at])} ${this.y(coordinates[at + 1])}`);
     return points.length > 0 ? `M${points.join(' ')}` : '';
   }
 

@@ -59,8 +59,8 @@ export function drawAgents(view: View, world: World, hasRoutes: boolean): Drawin
     counts.set(team[slot], (counts.get(team[slot]) ?? 0) + 1);
     // A round stroke of no length is a disc, in a fifth of the bytes. The smallest share a mark if they share a pixel.
     const width = Math.max(MIN_AGENT_PIXELS, tenths(2 * reach * view.scale));
-    const place = [view.x(x), view.y(y)].map((pixels) => (width > MIN_AGENT_PIXELS ? pixels : Math.round(pixels)));
-    const disc = `M${place.join(' ')}h0`;
+    const centre = [view.x(x), view.y(y)].map((pixels) => (width > MIN_AGENT_PIXELS ? pixels : Math.round(pixels)));
+    const disc = `M${centre.join(' ')}h0`;
     if (width >= MIN_RIMMED_PIXELS) rims.add(stroke('#111', width), disc);
     bodies.add(stroke(colour, width >= MIN_RIMMED_PIXELS ? tenths(width - 1.5) : width), disc);
   }

@@ -4,7 +4,7 @@ import type { NodeRecord } from '../storage/records.js';
 import type { Lease } from './lease.js';
 import type { Placer } from './placer.js';
 
-/** Ends the leases that have run out, and finds their worlds new nodes. Every write is a compare-and-set, so two do no harm. */
+/** Revokes expired leases and reassigns their worlds. It writes by compare-and-set, so two at once do no harm. */
 export class FailoverController {
   private readonly directory: Directory;
   private readonly lease: Lease;
@@ -20,12 +20,12 @@ export class FailoverController {
     this.log = log;
   }
 
-  /** One node at a time does what needs no hurry. */
+  /** The first node that is not silent places orphans and collects garbage for all. */
   get isLeader(): boolean {
     return this.placer.nodes().find(({ state }) => state !== 'silent')?.node === this.lease.node;
   }
 
-  /** Silence counts only while this node sees its own renewals. So an outage of NATS, or a stall here, condemns nobody. */
+  /** Silence counts only while this node sees its own renewals. So an outage of NATS, or a stall here, revokes no lease. */
   noteOwnRenewal(): void {
     const now = performance.now();
     for (const [node, known] of this.directory.all('node')) {

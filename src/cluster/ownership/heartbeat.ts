@@ -8,18 +8,18 @@ import { FailoverController } from './failover.js';
 
 /** A watch that has shown none of so many of this node's own renewals has stopped. */
 const UNSEEN_RENEWALS = 4;
-/** The janitor takes for litter what is half made in two rounds, so this is longer than any upload. */
+/** The janitor removes what two sweeps find half written, so this is longer than any upload. */
 const SWEEP_INTERVAL_MILLISECONDS = 600_000;
 
 export interface Member {
   describe(): NodeRecord;
-  /** Subscribes under the lease's present id. */
+  /** Subscribes under the node's current id. */
   listen(): void;
   /** Throws if this node may not run beside the others. */
   checkVersions(): Promise<void>;
 }
 
-/** All that a node does unasked. A chore that fails is simply due again on the next beat. */
+/** A node's periodic work. A background task that fails is simply due again on the next heartbeat. */
 export class Heartbeat {
   private readonly cluster: ClusterContext;
   private readonly parts: NodeParts;
@@ -61,7 +61,7 @@ export class Heartbeat {
     this.member.listen();
     await this.renew();
     this.timers = [
-      setInterval(() => this.beat(), lease.heartbeatMilliseconds),
+      setInterval(() => this.onHeartbeat(), lease.heartbeatMilliseconds),
       setInterval(() => this.runInBackground('sweep', () => this.sweep()), SWEEP_INTERVAL_MILLISECONDS),
     ];
     // Again, for a node that was joining at the same moment.
@@ -79,7 +79,7 @@ export class Heartbeat {
     return renewed;
   }
 
-  private beat(): void {
+  private onHeartbeat(): void {
     const { directory, lease } = this.cluster;
     const { owner, router, feeds, maps } = this.parts;
     if (!lease.isHeld()) this.holdClocks();
@@ -87,7 +87,7 @@ export class Heartbeat {
     this.runInBackground('drop', () => owner.dropLost());
     this.placeOrphans();
     owner.adoptDue();
-    router.peers.beat();
+    router.peers.onHeartbeat();
     feeds.prune(directory);
     maps.prune();
   }
@@ -160,7 +160,10 @@ export class Heartbeat {
     this.running.add(name);
     work()
       .catch((error) =>
-        this.parts.engine.log.debug({ task: name, reason: messageOf(error) }, 'a chore of the cluster failed'),
+        this.parts.engine.log.debug(
+          { task: name, reason: messageOf(error) },
+          'a background task of the cluster failed',
+        ),
       )
       .finally(() => this.running.delete(name));
   }

@@ -4,7 +4,7 @@ import type { NatsClient } from '../nats-client.js';
 import type { Directory } from '../storage/directory.js';
 import type { NodeRecord } from '../storage/records.js';
 
-/** A node has so many tries at renewing before its lease runs out. */
+/** A node has this many tries at renewing before its lease runs out. */
 const HEARTBEATS_PER_LEASE = 8;
 
 /**

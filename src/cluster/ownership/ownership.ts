@@ -17,14 +17,14 @@ export interface CallOrder {
   readonly isReadOnly: boolean;
   /** Its sequence number. */
   readonly ticket: number;
-  /** The ticket of the call that must have been let in before, or 0. */
+  /** The sequence number of the call that must have been admitted before, or 0. */
   readonly previous: number;
 }
 
-/** A seat lasts a generation after its last call. One that is forgotten too soon costs its caller a second sending. */
+/** A caller is remembered for a generation after its last call. If it is forgotten too soon, it resends a call. */
 const CALLERS_PER_GENERATION = 4096;
 
-/** This node's time as the owner of one world. */
+/** This node's ownership of one world, for one epoch. */
 export class Ownership {
   readonly stored: StoredWorld;
   readonly hosted: WorldPort;
@@ -54,11 +54,11 @@ export class Ownership {
     return this.state === 'open' && this.lease.isHeld(this.stored.node);
   }
 
-  /** Throws unless the caller's earlier calls have all been let in here. */
-  admit({ caller, isReadOnly, ticket, previous }: CallOrder): Caller {
+  /** Throws unless the caller's earlier calls have all been admitted here. */
+  admit({ caller, isReadOnly, ticket: sequence, previous }: CallOrder): Caller {
     const known = this.callers.get(caller) ?? this.olderCallers.get(caller) ?? { caller: { isReadOnly }, sequence: 0 };
     if (previous !== 0 && known.sequence !== previous) throw new NotHere('an earlier call has not arrived');
-    known.sequence = ticket;
+    known.sequence = sequence;
     if (this.callers.set(caller, known).size >= CALLERS_PER_GENERATION)
       [this.olderCallers, this.callers] = [this.callers, new Map()];
     return known.caller;

@@ -12,7 +12,7 @@ function isBetter(node: NodeInfo, other: NodeInfo): boolean {
   return (compareVersions(node, other) || node.room - other.room) > 0;
 }
 
-/** Which node has the most room. */
+/** Places each world on the node with the most free capacity, which `cluster.status` calls `room`. */
 export class Placer {
   private readonly directory: Directory;
   /** Worlds on their way that the directory does not show yet, so that a burst does not all go one way. */

@@ -10,7 +10,7 @@ import { RETRY_MILLISECONDS, unavailable } from '../failures.js';
 import type { Directory } from '../storage/directory.js';
 import type { StartupRecord } from '../storage/records.js';
 
-/** There is one record, so the nodes run their startups in turn. */
+/** There is one record, which is also a lock: only one node at a time runs its startup calls. */
 const NAME = 'calls';
 const CREATING_METHODS: Partial<Record<string, { kind: 'map' | 'world'; param: string }>> = {
   'map.load': { kind: 'map', param: 'name' },
@@ -59,11 +59,11 @@ export class StartupRun implements Service {
   }
 
   async call(method: string, params: unknown): Promise<unknown> {
-    const maker = CREATING_METHODS[method];
-    const name = maker && (params as Record<string, unknown>)[maker.param];
+    const creates = CREATING_METHODS[method];
+    const name = creates && (params as Record<string, unknown>)[creates.param];
     const before = this.made;
-    const isNew = maker && typeof name === 'string' && !(await this.cluster.directory.read(maker.kind, name));
-    await this.setMade(isNew ? [...before, { kind: maker.kind, name }] : before);
+    const isNew = creates && typeof name === 'string' && !(await this.cluster.directory.read(creates.kind, name));
+    await this.setMade(isNew ? [...before, { kind: creates.kind, name }] : before);
     try {
       return await this.service.call(method, params);
     } catch (error) {

@@ -16,7 +16,7 @@ import { withRefusal } from '../storage/last-answers.js';
 import { outcomeOfDestroyed, outcomeOfFailed, refusalTo } from './ownerless-transfer.js';
 import type { Ownership } from './ownership.js';
 
-/** Each look at a world that cannot be restored reads its whole journal. */
+/** Each poll of a world that cannot be restored reads its whole journal. */
 const SALVAGE_INTERVAL_MILLISECONDS = 2000;
 
 /** The transfers into and out of one world. `engine/transfer/remote-transfer.ts` has what they do to it. */
@@ -55,7 +55,7 @@ export class TransferCoordinator {
     });
   }
 
-  /** For one who holds the queue. It ends only with the other world's answer, or with this ownership. */
+  /** The caller must hold the world's queue. Only the other world's answer or a lost ownership ends it. */
   complete(departure: DepartureEntry): Promise<BatchResult> {
     const { hosted } = this.ownership;
     const complete = async (): Promise<BatchResult> => {

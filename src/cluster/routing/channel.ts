@@ -22,8 +22,8 @@ interface Call {
 let lastSequence = 0;
 
 /**
- * One connection's calls to one world. They go out without waiting for each other, and each names the one before, so an
- * owner that has missed one takes none after it. Those that were not taken are sent again, in order.
+ * One connection's calls to one world. They are pipelined, and each names the sequence number before its own, so an
+ * owner that has missed a call refuses all later ones. Refused calls are sent again, in order.
  */
 export class Channel {
   /** Settles when every call so far has its answer. */
@@ -41,7 +41,7 @@ export class Channel {
   private readonly onEmpty: () => void;
   private noteEmptied!: () => void;
 
-  /** It is of no more use after `onEmpty`. */
+  /** The channel is of no more use after `onEmpty`. */
   constructor(router: Router, sender: Sender, world: string, onEmpty: () => void) {
     this.router = router;
     this.sender = sender;

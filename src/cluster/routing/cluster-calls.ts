@@ -106,7 +106,7 @@ export const CLUSTER_CALLS: ClusterCalls = {
   },
 };
 
-/** For a call that makes a map or a world: stores the result of the keyed call that made the one with that name, if any. */
+/** Stores the result of the idempotent call that created the map or world of that name, if there is one. */
 export async function recoverKey(gateway: GatewayContext, method: Method, params: Checked<Method>): Promise<void> {
   if (method === 'map.load') await gateway.maps.completeKey((params as Checked<typeof method>).name);
   if (method === 'world.create' || method === 'world.restore')

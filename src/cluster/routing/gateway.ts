@@ -19,7 +19,7 @@ import { IdempotentCall } from './idempotent-call.js';
 import { Session } from './session.js';
 
 type ClusterCall = (
-  gateway: GatewayContext,
+  context: GatewayContext,
   params: Checked<Method>,
   caller: Caller,
   idempotent?: IdempotentCall,
@@ -27,16 +27,16 @@ type ClusterCall = (
 
 /** The whole cluster as one service. A call for one world goes to its owner as it came, and is checked there. */
 export class Gateway implements Service {
-  private readonly gateway: GatewayContext;
+  private readonly context: GatewayContext;
   private readonly sessions = new WeakMap<Caller, Session>();
   private readonly checkers = new Map(Object.keys(CALLS).map((method) => [method, checkerFor(method as Method)]));
 
-  constructor(gateway: GatewayContext) {
-    this.gateway = gateway;
+  constructor(context: GatewayContext) {
+    this.context = context;
   }
 
   call(method: string, params: unknown, caller = THE_SERVER, sent?: RawMessage): unknown {
-    const { engine, lease } = this.gateway;
+    const { engine, lease } = this.context;
     if (method === 'hello') return { ...(engine.call(method, params, caller) as object), node: lease.node };
     if (!isMethod(method)) return engine.call(method, params);
     const session = this.sessionOf(caller);
@@ -50,7 +50,7 @@ export class Gateway implements Service {
 
   /** The startup's own calls come from the server. */
   private requireSetUp(worlds: readonly string[], caller: Caller): Promise<void> | undefined {
-    return caller === THE_SERVER ? undefined : requireSetUp(this.gateway.directory, worlds);
+    return caller === THE_SERVER ? undefined : requireSetUp(this.context.directory, worlds);
   }
 
   private forward(
@@ -66,27 +66,27 @@ export class Gateway implements Service {
       .channelTo(world)
       .send({ id: undefined, method, args: [params], bytes, start, end }, isRepeatable)
       .catch((error) => {
-        // A server alone finds a fault in the params first.
+        // A standalone server reports bad params before an unknown world.
         if (error.code === 'unknownWorld') this.check(method, params);
         throw error;
       });
   }
 
   private callCluster(session: Session, method: Method, checked: Checked<Method>, caller: Caller): unknown {
-    const { gateway } = this;
+    const { context } = this;
     const { params, idempotencyKey } = splitKey(method, checked);
-    const idempotent = idempotencyKey && new IdempotentCall(gateway.resources, idempotencyKey);
+    const idempotent = idempotencyKey && new IdempotentCall(context.resources, idempotencyKey);
     const perform = (): HandlerResult<unknown> =>
-      (CLUSTER_CALLS[method] as ClusterCall)(gateway, params, caller, idempotent);
+      (CLUSTER_CALLS[method] as ClusterCall)(context, params, caller, idempotent);
     const run = async (): Promise<unknown> => {
-      const worlds = worldsOf(params, gateway.relays);
+      const worlds = worldsOf(params, context.relays);
       await session.answeredBy(worlds);
       if (method !== 'world.destroy') await this.requireSetUp(worlds, caller);
       // A transfer's key is its world's to keep.
       if (idempotent === undefined || method === 'agents.transfer') return perform();
-      return idempotent.once(perform, () => recoverKey(gateway, method, params));
+      return idempotent.once(perform, () => recoverKey(context, method, params));
     };
-    return inOrder(session.queues, method, params, gateway.relays, run);
+    return inOrder(session.queues, method, params, context.relays, run);
   }
 
   private check(method: Method, params: unknown): Checked<Method> {
@@ -94,7 +94,7 @@ export class Gateway implements Service {
   }
 
   private sessionOf(caller: Caller): Session {
-    const session = this.sessions.get(caller) ?? new Session(this.gateway.router, caller);
+    const session = this.sessions.get(caller) ?? new Session(this.context.router, caller);
     this.sessions.set(caller, session);
     return session;
   }

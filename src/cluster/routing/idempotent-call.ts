@@ -1,4 +1,4 @@
-// The request keys of the calls that belong to no one world. Any node may get the repeat.
+// Idempotency for the calls that belong to no single world. Any node may get the repeat.
 // A node may die between such a call's effect and the storing of its result. So a call first stores its intent: which very
 // map or world it acts on. And what a call makes carries its key, from which the result can be stored later.
 

@@ -18,7 +18,7 @@ const CREATING_METHODS = ['world.create', 'world.restore'];
 /** A client's inbox, under the usual prefix or one of its own, or NATS's stand-in for one in another account. */
 const INBOX = /^(_INBOX[^.]*|_R_)\./;
 const QUEUE = 'marchfield';
-/** NATS cannot slow a sender down, so past this the answer is `busy`. */
+/** NATS has no backpressure, so past this the answer is `busy`. */
 const CALLS_IN_FLIGHT = 16 * LIMITS.callsInFlight;
 
 export class NatsRpc {
@@ -37,7 +37,7 @@ export class NatsRpc {
     this.log = log;
   }
 
-  /** Takes the calls for any node, and those for this one under the lease's present id. */
+  /** Takes the calls for any node, and those for this one under the node's current id. */
   open(): void {
     this.close();
     this.shared = [

@@ -36,6 +36,7 @@ export interface CreateRequest {
   readonly params: OfWorld;
   readonly map: string;
   readonly digest: string;
+  /** Of the idempotent call that asks for the world. */
   readonly maker?: CreatorKey | null;
 }
 

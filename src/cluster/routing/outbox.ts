@@ -4,7 +4,7 @@ import { agentsIn, type StreamFrame } from '../../protocol/frames.js';
 /** Enough for a frame of every tick of a short step, and about 2 MB. */
 const CAPACITY = { frames: 64, agents: 50_000 };
 
-/** Holds one stream's frames until they are taken. While it is full the stream makes none, as for any slow reader. */
+/** Holds one stream's frames until they are taken. A full outbox applies backpressure, as any slow reader does. */
 export class Outbox implements Reader {
   readonly closed: Promise<void>;
   private frames: StreamFrame[] = [];

@@ -25,7 +25,7 @@ interface PendingRequest {
   reject(error: unknown): void;
 }
 
-/** Requests between nodes. One may take any time, since the node at work says so on each beat. */
+/** Requests between nodes. They have no timeout, since the peer sends a keep-alive on each heartbeat. */
 export class Peers {
   /** What this node does for others, and for itself. */
   operations!: Operations;
@@ -34,7 +34,7 @@ export class Peers {
   private readonly log: Logger;
   private readonly inbox: string;
   private readonly pending = new Map<number, PendingRequest>();
-  /** By reply subject, whether it was there at the last beat. */
+  /** The requests in progress by reply subject, and whether each was already there at the last heartbeat. */
   private readonly working = new Map<string, boolean>();
   private lastNumber = 0;
   private subscription: Subscription | undefined;
@@ -51,7 +51,7 @@ export class Peers {
     });
   }
 
-  /** Takes requests under the lease's present id. */
+  /** Subscribes under the node's current id. */
   listen(): void {
     this.subscription?.unsubscribe();
     this.subscription = this.nats.listen(this.subjectOf(this.lease.node), {
@@ -78,8 +78,8 @@ export class Peers {
     return nats.guard(() => new Promise<Answer<Each>>(send)).finally(() => pending.delete(number));
   }
 
-  /** Silence is counted in beats, so that a stall here is not taken for one there. */
-  beat(): void {
+  /** Silence is counted in heartbeats, not wall time, so that a stall of this node is not blamed on a peer. */
+  onHeartbeat(): void {
     const { lease, working } = this;
     for (const [reply, isOld] of working) {
       if (isOld) this.nats.send(reply, STILL_WORKING);

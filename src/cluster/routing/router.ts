@@ -9,7 +9,7 @@ import type { Answer, Peers, Request } from './peers.js';
 
 /** Short, since it adds to the pause of a migration. */
 export const RESEND_MILLISECONDS = 25;
-/** A call waits out a failover, with room for a large map to be loaded. */
+/** A call waits out a failover, and the loading of a large map. */
 const RETRY_WINDOW = { leases: 2, moreSeconds: 22 };
 
 /** Finds a world's owner, and waits while it has none. */

@@ -23,7 +23,7 @@ export class Session implements Sender {
     return channel;
   }
 
-  /** For one who holds the worlds' queues, so that no more calls join. */
+  /** The caller must hold the worlds' queues, so that no more calls join. */
   async answeredBy(worlds: readonly string[]): Promise<void> {
     for (const world of worlds) await this.channels.get(world)?.emptied;
   }

@@ -9,7 +9,7 @@ import { builtMapObjectOf, objectsOfMap } from './storage.js';
 /** What is to be removed, under a name that tells it from anything that may later take its place. */
 type Garbage = Map<string, () => Promise<unknown>>;
 
-/** Removes from NATS what nothing refers to. What is being made looks the same, so it goes only if two rounds find it. */
+/** Collects garbage in NATS. Data that is still being written looks the same, so it goes only if two sweeps find it. */
 export class Janitor {
   private readonly cluster: ClusterContext;
   private suspects = new Set<string>();

@@ -39,7 +39,7 @@ export interface SnapshotRecord {
   readonly storedAt?: number;
 }
 
-/** The keyed call that made a map or a world: the hash of its request key, and the digest of the call. */
+/** The idempotent call that created a map or a world: the hash of its request key, and the digest of the call. */
 export type CreatorKey = IdempotencyKey;
 
 export interface WorldRecord {

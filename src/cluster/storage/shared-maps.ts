@@ -47,8 +47,8 @@ export class SharedMaps {
       if (known && (await this.storage.hasWholeMap(known.value.digest))) throw nameTaken('map', name);
       await this.engine.inMapQueue(name, () => this.dropOutdated(name, undefined));
       if (known) await directory.replace('map', name, known.revision, undefined);
-      const maker = await idempotent?.beginCreate(name);
-      const result = await this.storage.withCreatorKey(maker, 'map', name, async () =>
+      const creatorKey = await idempotent?.beginCreate(name);
+      const result = await this.storage.withCreatorKey(creatorKey, 'map', name, async () =>
         this.engine.call('map.load', params),
       );
       await directory.catchUp();

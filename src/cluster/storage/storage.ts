@@ -20,12 +20,12 @@ export function objectsOfMap(digest: string): { source: string; info: string } {
   return { source: `map-${digest}`, info: `info-${digest}` };
 }
 
-/** The built ground of a map that release 0.1.0 stored as its files. The first node to need it builds it. */
+/** The built form of a map that release 0.1.0 stored as its files. The first node to need it builds it. */
 export function builtMapObjectOf(digest: string): string {
   return `ground-${digest}`;
 }
 
-/** What a data folder is to a server alone. */
+/** The engine's storage in a cluster, in place of a standalone server's data folder. */
 export class NatsStorage implements ClusterStorage {
   /** Of the maps that are stored. */
   readonly digests = new WeakMap<MapPort, string>();
@@ -37,14 +37,14 @@ export class NatsStorage implements ClusterStorage {
     this.cluster = cluster;
   }
 
-  /** The record that `make` stores under that name carries the maker. One call at a time may be making a name. */
+  /** The record that `make` stores under that name carries the creator's key. One call at a time may be making a name. */
   async withCreatorKey<Value>(
-    maker: CreatorKey | undefined,
+    creatorKey: CreatorKey | undefined,
     kind: 'map' | 'world',
     name: string,
     make: () => Promise<Value>,
   ): Promise<Value> {
-    if (maker) this.creatorKeys.set(keyOf(kind, name), maker);
+    if (creatorKey) this.creatorKeys.set(keyOf(kind, name), creatorKey);
     return make().finally(() => this.creatorKeys.delete(keyOf(kind, name)));
   }
 
@@ -81,7 +81,7 @@ export class NatsStorage implements ClusterStorage {
   }
 
   addWorld(hosted: WorldPort, snapshot: Uint8Array): Promise<StoredWorld> {
-    const maker = this.creatorKeys.get(keyOf('world', hosted.name));
-    return StoredWorld.create(this.cluster, hosted, this.digests.get(hosted.map) as string, snapshot, maker);
+    const creatorKey = this.creatorKeys.get(keyOf('world', hosted.name));
+    return StoredWorld.create(this.cluster, hosted, this.digests.get(hosted.map) as string, snapshot, creatorKey);
   }
 }

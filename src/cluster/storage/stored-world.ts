@@ -35,14 +35,14 @@ export class StoredWorld implements WorldStorage {
     hosted: WorldPort,
     mapDigest: string,
     data: Uint8Array,
-    maker: CreatorKey | undefined,
+    creatorKey: CreatorKey | undefined,
   ): Promise<StoredWorld> {
     const ownership = { id: hosted.id, node: cluster.lease.node, epoch: 1 };
     const stored = Object.assign(new StoredWorld(cluster, hosted.name, ownership), { hosted });
     await stored.journal.fence();
     const snapshot = await stored.upload(data, stored.journal.sequence, hosted.transfers);
     const info = hosted.describe();
-    const madeBy = maker && { ...maker, tick: Number(info.tick) };
+    const madeBy = creatorKey && { ...creatorKey, tick: Number(info.tick) };
     const record = { ...ownership, mapDigest, snapshot, info, madeBy };
     if (await cluster.directory.create('world', hosted.name, record)) return stored;
     await removeStoredData(cluster.resources, record);

@@ -78,7 +78,7 @@ export class Relay {
     return pulled;
   }
 
-  /** If the word is lost, so is the feed, and the next one begins with a keyframe or is not opened. */
+  /** If the request is lost, so is the feed, and the next one begins with a keyframe or is not opened. */
   async control(method: StreamControl): Promise<void> {
     if (method === 'unsubscribe' && !this.delivery.push) return this.close();
     if (method === 'unsubscribe' && this.state === 'open') this.state = 'unsubscribed';
@@ -171,8 +171,8 @@ export class Relay {
   /** For a stream that no owner is left to end. It changes nothing. */
   private lastFrame(ended: StreamEnd): StreamFrame {
     const empty = { entered: NO_AGENTS, changed: NO_AGENTS, left: NO_AGENTS.id, events: [], missed: 0 };
-    const place = { subscription: 0, number: 0, tick: this.latest?.tick ?? 0, cursor: wideInteger(this.cursor ?? 0) };
-    const frame = { ...place, keyframe: this.latest === undefined, ...empty, ended };
+    const header = { subscription: 0, number: 0, tick: this.latest?.tick ?? 0, cursor: wideInteger(this.cursor ?? 0) };
+    const frame = { ...header, keyframe: this.latest === undefined, ...empty, ended };
     return this.options.params.format === 'plain' ? plainFrame(frame) : frame;
   }
 }

@@ -1,4 +1,4 @@
-// Who may hold a connection open. One that has shown no token waits apart, and takes no place from those that have.
+// Admission control. A connection that has shown no token waits apart, and does not count against `connections`.
 import type { Server, Socket } from 'node:net';
 import { Server as TlsServer } from 'node:tls';
 import type { Refusal, Transport } from '../metrics/counters.js';
@@ -6,7 +6,7 @@ import { Quota } from '../rpc/quota.js';
 import type { CallContext } from '../service.js';
 import type { Access } from './tokens.js';
 
-/** One connection's standing. */
+/** One connection's share of the limit `connections`, once it is admitted. */
 export interface Permit {
   readonly isAdmitted: boolean;
   /** Gives it one of the `connections`, unless it has one. Throws `busy` if there is none left. */
@@ -26,7 +26,7 @@ export class AdmissionControl {
     this.#connections = new Quota('connections', context.limits.connections, context.counters);
   }
 
-  /** Hands each connection of `server` to `accept`, after any handshake. With `isOpen` it is admitted if there is room. */
+  /** Hands each connection of `server` to `accept`, after any handshake. With `isOpen` it needs no token. */
   watch(server: Server, transport: Transport, isOpen: boolean, accept: (socket: Socket, permit: Permit) => void): void {
     const enter = (socket: Socket, permit: Permit): void => {
       if (isOpen && this.#connections.hasCapacity(1)) permit.admit('full');
@@ -93,7 +93,7 @@ export class AdmissionControl {
     this.#byAddress.set(address, (this.#byAddress.get(address) ?? new Set<Socket>()).add(socket));
   }
 
-  /** The newcomer may be the one with a token, so the oldest of the largest crowd goes. */
+  /** The newcomer may be the one with a token, so the oldest from the address with the most goes. */
   #evictWaiting(): void {
     const [oldest] = [...this.#byAddress.values()].reduce((largest, sockets) =>
       sockets.size > largest.size ? sockets : largest,

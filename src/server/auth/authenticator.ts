@@ -26,7 +26,7 @@ export class Authenticator {
   #refusedCalls = 0;
   #wrongTokens = 0;
 
-  /** With no `tokens`, it waits only for a place. */
+  /** With no `tokens`, it only waits for a free connection. */
   constructor(
     socket: Duplex,
     permit: Permit,
@@ -79,7 +79,7 @@ export class Authenticator {
     return true;
   }
 
-  /** Its size is not what the caller needs to hear of most. */
+  /** The reply names the missing token or the limit on connections, which matter more than the message's size. */
   #refuseLarge(): void {
     const { counters, limits } = this.#context;
     counters.refusals[this.#tokens ? 'token' : 'connections']++;

@@ -5,7 +5,7 @@ import { AdmissionControl } from './admission.js';
 import { readTlsFiles, type TlsFiles } from './tls-files.js';
 import { Tokens } from './tokens.js';
 
-/** The guards that the listeners of one server have in common. */
+/** The checks and limits that the listeners of one server have in common. */
 export interface ListenerGuards {
   readonly tokens: Tokens;
   readonly tls: TlsFiles | undefined;

@@ -4,7 +4,7 @@ export const FIRST_SETTINGS_VERSION = 1;
 
 const path = z.string().min(1);
 /** It stands in subjects, and in the names of streams and buckets. */
-const word = z.string().regex(/^[A-Za-z0-9_-]{1,48}$/, 'expected 1 to 48 letters, digits, - and _');
+const subjectToken = z.string().regex(/^[A-Za-z0-9_-]{1,48}$/, 'expected 1 to 48 letters, digits, - and _');
 
 /** The message never quotes what it was given, which may hold a password. */
 const urls = z
@@ -21,7 +21,7 @@ const natsSettings = z.strictObject({
   natsCert: path.optional(),
   natsKey: path.optional(),
   /** Clusters of different names can share one NATS. */
-  cluster: word.default('marchfield'),
+  cluster: subjectToken.default('marchfield'),
 });
 
 export const clusterSettings = natsSettings.extend({
@@ -30,8 +30,8 @@ export const clusterSettings = natsSettings.extend({
   /** Raised with a change to `profiles` or `routeBudget`, it lets the node join others that still have the old ones. */
   settingsVersion: z.int().min(1).max(1e9).default(FIRST_SETTINGS_VERSION),
   /** By default the host's name. */
-  nodeName: word.optional(),
-  /** The agents that this node is meant to hold. It steers placement, and is no limit. */
+  nodeName: subjectToken.optional(),
+  /** The agents that this node is meant to hold. It guides placement, and is no limit. */
   capacity: z.int().min(1).max(1e9).default(100_000),
   /** How long a node may be silent before its worlds are taken from it. */
   leaseSeconds: z.number().min(1).max(600).default(4),

@@ -91,9 +91,9 @@ export function loadConfig(flags: Flags, environment: Environment): ServerConfig
     ...(merged.nats !== undefined && CLUSTER_DEFAULTS),
   };
   const config = serverConfig.parse({ ...defaults, ...merged });
-  const alone = (['data', 'demo'] as const).find((key) => config[key] !== undefined);
-  if (config.nats !== undefined && alone)
-    throw new StartError(`${alone} cannot be set with nats: a cluster keeps its worlds in NATS`);
+  const standaloneKey = (['data', 'demo'] as const).find((key) => config[key] !== undefined);
+  if (config.nats !== undefined && standaloneKey)
+    throw new StartError(`${standaloneKey} cannot be set with nats: a cluster keeps its worlds in NATS`);
   return { ...config, ...readTokens(config) };
 }
 

@@ -13,7 +13,7 @@ import { type Answer, type Exchange, HttpRoutes, refusalOf } from './http-routes
 
 /** Longer than the 60 s after which proxies and client pools drop an idle connection, so that they close first. */
 const KEEP_ALIVE_MS = 65_000;
-/** Node looks for late requests only now and then. This many times within `stallSeconds` keeps it near the limit. */
+/** Node polls for late requests. This many polls within `stallSeconds` keeps it near the limit. */
 const CHECKS_PER_STALL = 10;
 
 /** The connections of whoever reaches `server`, once that is bound. */

@@ -110,7 +110,11 @@ const METRICS: MetricDefinition[] = [
   { name: 'tile_memory_bytes', help: 'Set aside for flow tiles', read: ({ pool }) => pool.tileMemoryBytes },
   { name: 'memory_limit_bytes', help: 'The setting memoryMegabytes', read: (all) => all.memoryMegabytes * MEBIBYTE },
   { name: 'journal_bytes_total', help: 'Written to journals and recordings', read: ({ journal }) => journal.bytes },
-  { name: 'disk_refusals_total', help: 'Changes and ticks that had no room', read: ({ journal }) => journal.refusals },
+  {
+    name: 'disk_refusals_total',
+    help: 'Changes and ticks that had no disk space',
+    read: ({ journal }) => journal.refusals,
+  },
   {
     name: 'snapshots_total',
     help: 'Snapshots for the data folder',

@@ -183,7 +183,7 @@ export class Connection {
     }
   }
 
-  /** A large message takes memory that all share, so it must find room, and must not take for ever to come. */
+  /** A large message takes memory that all share, so it must fit the quota, and arrive within `messageSeconds`. */
   #reserveInput(): void {
     const reservation = this.#reservation;
     if (reservation === undefined) return;
@@ -274,7 +274,7 @@ export class Connection {
     });
   }
 
-  /** Leaving bytes in the socket is what slows a client. Once no more calls are taken, they are read and dropped. */
+  /** Backpressure: unread bytes slow the client. Once no more calls are taken, bytes are read and dropped. */
   #regulateInput(): void {
     if (this.#state === 'open' && !this.#mayTakeCall()) this.#input.pause();
     else if (this.#input.isPaused()) this.#input.resume();

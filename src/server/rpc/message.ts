@@ -5,7 +5,7 @@ import { decode, NOTIFICATION, REPLY, REQUEST } from '../../protocol/codec.js';
 import { arrayHeaderBytes, INCOMPLETE, NO_LIMITS, ValueScanner } from '../../protocol/framing.js';
 import { isMap } from '../service.js';
 
-/** Room for an array header, a type and an id, each in its longest form. */
+/** Enough for an array header, a type and an id, each in its longest form. */
 export const HEAD_BYTES = 5 + 9 + 9;
 
 export interface Incoming extends RawMessage {

@@ -14,9 +14,9 @@ const FIRST_WINDOW = 2;
 /** The bound that is left when the latest reply was no guide. It still hides a round trip to another node. */
 const MAX_WINDOW = 32;
 
-/** The lane of a call whose params do not show which world or map it is about. It keeps its order with every lane. */
-const EVERY_LANE = '*';
-const ON_EVERY_LANE = ['map.unload', 'world.restore'];
+/** The queue of a call whose params do not show which world or map it is about. It keeps its order with every queue. */
+const EVERY_QUEUE = '*';
+const ON_EVERY_QUEUE = ['map.unload', 'world.restore'];
 
 /**
  * The calls whose replies can be far larger than their params. The pool's queries are left out: `waitingQueries` bounds
@@ -30,17 +30,17 @@ const PACED = new Set(
 
 interface Waiting {
   readonly call: Incoming;
-  readonly lanes: readonly string[];
+  readonly queues: readonly string[];
 }
 
 /** Decides when each call of one connection begins. Calls that name the same world or map keep their order. */
 export class Pacer {
   #waiting: Waiting[] = [];
-  #waitingLanes = new Set<string>();
+  #waitingQueues = new Set<string>();
   readonly #inFlightByWindow = new Map<string, number>();
   readonly #windowByMethod = new Map<string, number>();
-  /** For the latest streams that this connection has opened, their world's lane. */
-  readonly #laneByStream = new Map<number, string>();
+  /** For the latest streams that this connection has opened, their world's queue. */
+  readonly #queueByStream = new Map<number, string>();
 
   get waitingCount(): number {
     return this.#waiting.length;
@@ -49,7 +49,7 @@ export class Pacer {
   /** Returns whether the call may begin now. If not, it is kept for `release`. */
   admit(call: Incoming): boolean {
     if (this.#waiting.length === 0 && this.#inFlightByWindow.size === 0) return true;
-    return this.#admit({ call, lanes: lanesOf(call, this.#laneByStream) }, true);
+    return this.#admit({ call, queues: queuesOf(call, this.#queueByStream) }, true);
   }
 
   /** Begins the waiting calls whose turn has come, for as long as `canBegin` holds. */
@@ -57,13 +57,13 @@ export class Pacer {
     if (this.#waiting.length === 0) return;
     const earlier = this.#waiting;
     this.#waiting = [];
-    this.#waitingLanes = new Set();
+    this.#waitingQueues = new Set();
     for (const waiting of earlier) if (this.#admit(waiting, canBegin())) begin(waiting.call);
   }
 
   /** For a call that was not answered at once. Call what it returns with the size of the reply, or 0 for none. */
   track(call: Incoming): ((replyBytes: number) => void) | undefined {
-    const window = isPaced(call) ? windowOf(call, lanesOf(call, this.#laneByStream)) : undefined;
+    const window = isPaced(call) ? windowOf(call, queuesOf(call, this.#queueByStream)) : undefined;
     if (window === undefined) return undefined;
     const inFlight = this.#inFlightByWindow;
     inFlight.set(window, (inFlight.get(window) ?? 0) + 1);
@@ -79,25 +79,27 @@ export class Pacer {
   /** Learns the world of a new stream, so that calls on the stream need not wait for other worlds. */
   noteResult(call: Incoming, result: unknown): void {
     if (call.method !== 'subscribe' || !isMap(result)) return;
-    const lanes = this.#laneByStream;
-    lanes.set(Number(result.subscription), lanesOf(call, lanes)[0]);
-    if (lanes.size > LIMITS.subscriptions) lanes.delete(lanes.keys().next().value as number);
+    const queues = this.#queueByStream;
+    queues.set(Number(result.subscription), queuesOf(call, queues)[0]);
+    if (queues.size > LIMITS.subscriptions) queues.delete(queues.keys().next().value as number);
   }
 
   #admit(waiting: Waiting, canBegin: boolean): boolean {
     if (canBegin && !this.#isBehindAnother(waiting) && !this.#isWindowFull(waiting)) return true;
     this.#waiting.push(waiting);
-    for (const lane of waiting.lanes) this.#waitingLanes.add(lane);
+    for (const queue of waiting.queues) this.#waitingQueues.add(queue);
     return false;
   }
 
-  #isBehindAnother({ lanes }: Waiting): boolean {
-    const taken = this.#waitingLanes;
-    return taken.size > 0 && lanes.some((lane) => lane === EVERY_LANE || taken.has(lane) || taken.has(EVERY_LANE));
+  #isBehindAnother({ queues }: Waiting): boolean {
+    const taken = this.#waitingQueues;
+    return (
+      taken.size > 0 && queues.some((queue) => queue === EVERY_QUEUE || taken.has(queue) || taken.has(EVERY_QUEUE))
+    );
   }
 
-  #isWindowFull({ call, lanes }: Waiting): boolean {
-    const window = isPaced(call) ? windowOf(call, lanes) : undefined;
+  #isWindowFull({ call, queues }: Waiting): boolean {
+    const window = isPaced(call) ? windowOf(call, queues) : undefined;
     const inFlight = window === undefined ? 0 : (this.#inFlightByWindow.get(window) ?? 0);
     return inFlight >= (this.#windowByMethod.get(call.method) ?? FIRST_WINDOW);
   }
@@ -107,18 +109,19 @@ function isPaced(call: Incoming): boolean {
   return call.id !== undefined && PACED.has(call.method);
 }
 
-/** A call with no lane waits for no other, and has no window. */
-function windowOf({ method }: Incoming, lanes: readonly string[]): string | undefined {
-  return lanes.length === 0 ? undefined : `${method} ${lanes[0]}`;
+/** A call with no queue waits for no other, and has no window. */
+function windowOf({ method }: Incoming, queues: readonly string[]): string | undefined {
+  return queues.length === 0 ? undefined : `${method} ${queues[0]}`;
 }
 
-/** The params are not checked yet. A stream's own lane comes first, so that each stream has a window. */
-function lanesOf({ method, args }: Incoming, laneByStream: ReadonlyMap<number, string>): string[] {
+/** The params are not checked yet. A stream's own queue comes first, so that each stream has a window. */
+function queuesOf({ method, args }: Incoming, queueByStream: ReadonlyMap<number, string>): string[] {
   const params: unknown = Array.isArray(args) ? args[0] : undefined;
   if (!isMap(params)) return [];
   const { world, toWorld, map, name, subscription } = params;
-  if (typeof subscription === 'number') return [`stream ${subscription}`, laneByStream.get(subscription) ?? EVERY_LANE];
-  if (ON_EVERY_LANE.includes(method)) return [EVERY_LANE];
+  if (typeof subscription === 'number')
+    return [`stream ${subscription}`, queueByStream.get(subscription) ?? EVERY_QUEUE];
+  if (ON_EVERY_QUEUE.includes(method)) return [EVERY_QUEUE];
   const worlds = [world, toWorld].filter(isText).map(queueOfWorld);
   return worlds.concat([map, worlds.length === 0 && name].filter(isText).map(queueOfMap));
 }

@@ -59,7 +59,7 @@ export class Pusher implements Reader {
     this.#starts.delete(result);
   }
 
-  /** Serves the streams that wait, for as long as there is room. */
+  /** Serves the streams that wait, for as long as the backlog is under its limit. */
   resume(): void {
     const { output, writer } = this.#target;
     // What is held must not be what they wait for: a write that is done at once raises no 'drain'.

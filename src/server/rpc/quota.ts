@@ -2,10 +2,10 @@ import { CallError } from '../../core/errors.js';
 import { viewersShare } from '../../engine/dispatch/caller.js';
 import type { Counters, Refusal } from '../metrics/counters.js';
 
-/** Messages and replies up to this size are never refused for want of room, so large ones cannot shut them out. */
+/** Messages and replies up to this size are never refused by a quota, so large ones cannot shut them out. */
 export const SMALL_BYTES = 64 * 1024;
 
-/** Something that all connections draw on together. */
+/** A limit that all connections share. */
 export class Quota {
   used = 0;
   readonly limit: number;
@@ -22,7 +22,7 @@ export class Quota {
     return this.used + amount <= (isReadOnly ? viewersShare(this.limit) : this.limit);
   }
 
-  /** Throws `busy` if there is no room. */
+  /** Throws `busy` if the quota is used up. */
   require(amount: number, isReadOnly = false): void {
     if (this.hasCapacity(amount, isReadOnly)) return;
     this.#counters.refusals[this.#name]++;
@@ -51,7 +51,7 @@ export class InputReservation {
     this.#isReadOnly = isReadOnly;
   }
 
-  /** Takes the size so far, or 0 at its end. Throws `busy` if there is no room, and then holds nothing. */
+  /** Takes the size so far, or 0 at its end. Throws `busy` if the quota is used up, and then holds nothing. */
   resize(bytes: number): void {
     this.#quota.release(this.heldBytes);
     this.heldBytes = 0;

@@ -21,7 +21,7 @@ export class RpcConnections {
     this.#tokens = tokens;
   }
 
-  /** A visit may have its place from an earlier HTTP request, which says nothing of what this stream may do. */
+  /** A permit may have been admitted by an earlier HTTP request, which says nothing of what this stream may do. */
   accept(stream: Duplex, permit: Permit, onAuthenticated?: (options: ConnectionOptions) => void): void {
     const serve = (options: ConnectionOptions): void => {
       onAuthenticated?.(options);

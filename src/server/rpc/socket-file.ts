@@ -5,7 +5,7 @@ import { createConnection, type Server } from 'node:net';
 import { dirname } from 'node:path';
 import { StartError, systemReason } from '../config/start-error.js';
 
-/** The room in `sockaddr_un`, less its closing zero. Node would cut a longer path short and bind that. */
+/** The size of the path in `sockaddr_un`, less its closing zero. Node would cut a longer path short and bind that. */
 export const SOCKET_PATH_BYTES = process.platform === 'linux' ? 107 : 103;
 /** Leaves reading and writing to the owner, and nothing to anyone else. */
 const OWNER_ONLY_UMASK = 0o177;

@@ -4,7 +4,7 @@ import type { ListenerGuards } from '../auth/listener-guards.js';
 import type { CallContext, Listener } from '../service.js';
 import { RpcConnections } from './rpc-connections.js';
 
-/** Of silence, before the system asks after a peer. One that has vanished would otherwise keep its place for good. */
+/** The idle time before TCP keep-alive probes. A peer that has vanished would otherwise hold its connection for good. */
 export const KEEP_ALIVE_DELAY_MS = 60_000;
 
 const SOCKET_OPTIONS = {

@@ -119,7 +119,10 @@ class PartialMessageGuard {
       reservation.resize(this.#unfinishedBytes);
       this.#allow('messageSeconds');
     } catch (error) {
-      this.#context.log.warn({ error: messageOf(error) }, 'ending a WebSocket whose message has no room');
+      this.#context.log.warn(
+        { error: messageOf(error) },
+        'ending a WebSocket whose message is over the limit unfinishedBytes',
+      );
       this.#socket.destroy();
     }
   }
