@@ -167,9 +167,15 @@ function radiiOf({ radii, cellSize = 1 }: LoadParams, usual = DEFAULT_RADII): nu
 function digestOf(data: unknown): string {
   const hash = createHash('sha256');
   const outline = JSON.stringify(data, (_, value: unknown) => {
-    if (!ArrayBuffer.isView(value)) return value;
+    if (!ArrayBuffer.isView(value)) return withStoredKeys(value);
     hash.update(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
     return value.byteLength;
   });
   return hash.update(outline).digest('hex');
+}
+
+/** A fingerprint covers keys too, and those in snapshots were taken with a source's `transform` called `frame`. */
+function withStoredKeys(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || !('transform' in value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key === 'transform' ? 'frame' : key, part]));
 }
