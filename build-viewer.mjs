@@ -1,8 +1,8 @@
 // Bundles the viewer's page into dist/viewer. `tsc -p src/viewer` checks its types.
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 
-await build({
+const { metafile } = await build({
   entryPoints: ['viewer.ts', 'viewer.css', 'index.html', 'icon.svg'].map((name) => `src/viewer/${name}`),
   outdir: 'dist/viewer',
   loader: { '.html': 'copy', '.svg': 'copy' },
@@ -14,4 +14,8 @@ await build({
   alias: { msgpackr: 'msgpackr/index-no-eval' },
   banner: { js: `/*! Includes msgpackr.\n\n${readFileSync('node_modules/msgpackr/LICENSE', 'utf8')}*/` },
   logLevel: 'warning',
+  metafile: true,
 });
+
+for (const path of readdirSync('dist/viewer').map((name) => `dist/viewer/${name}`))
+  if (!(path in metafile.outputs)) rmSync(path, { recursive: true });
