@@ -14,13 +14,13 @@ import type { RunningServer } from '../src/server/server.js';
 const input = new PassThrough();
 let server: RunningServer;
 /** The control words of the positions that the game may still be reading. */
-let boards: Int32Array[] = [];
+let watched: Int32Array[] = [];
 
 /** In a thread, this ends only the thread. */
 async function stopWithConnection(): Promise<never> {
   const fault = await server.stdioClosed;
   // Before the stop, which would tell them that their worlds were destroyed.
-  for (const control of boards) endPositions(control, 'disconnected');
+  for (const control of watched) endPositions(control, 'disconnected');
   await server.stop();
   if (fault) throw fault;
   process.exit(0);
@@ -46,7 +46,7 @@ const tasks: EmbeddedTasks = {
   end: () => void input.end(),
   async watch(world) {
     const memory = await server.engine.watch(world);
-    boards = [...boards.filter((control) => endOfPositions(control) === null), memory.control];
+    watched = [...watched.filter((control) => endOfPositions(control) === null), memory.control];
     return memory;
   },
 };

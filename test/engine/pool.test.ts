@@ -47,7 +47,7 @@ it.each([0, 1])('with %i workers, owners take turns, and the least urgent are no
 
 it('a worker takes several small jobs at once, beside its two normal ones', async () => {
   const pool = await startPool(1);
-  const tickets = [2000, 2000, 2000, 50, 50, 50, 50].map((price) => pool.submit({ ...EMPTY_JOB, price }, 0));
+  const tickets = [2000, 2000, 2000, 50, 50, 50, 50].map((micros) => pool.submit({ ...EMPTY_JOB, micros }, 0));
   expect(pool.measures()).toMatchObject({ running: 6, waiting: { high: 1 } });
   expect(await Promise.all(tickets.map(({ settled }) => settled))).not.toContain(undefined);
 });

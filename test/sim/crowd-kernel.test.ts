@@ -6,9 +6,9 @@ import { stepAllPairs } from '../support/all-pairs.js';
 import { distance, range } from '../support/oracle.js';
 
 const STEP_SECONDS = 0.05;
-const { IS_MOVER, IS_PUSHING, TURNS_SLOWLY, IS_SETTLED, IS_ASLEEP, IS_ADRIFT, IS_WEARY } = layout;
+const { IS_MOVER, IS_PUSHING, TURNS_SLOWLY, IS_SETTLED, IS_ASLEEP, WAS_PUSHED, SLEEP_TIMED_OUT } = layout;
 const MOVERS = [0, 0, 0, IS_PUSHING, IS_PUSHING, TURNS_SLOWLY].map((state) => state | IS_MOVER);
-const IDLERS = [0, IS_SETTLED, IS_ADRIFT, IS_WEARY, IS_ASLEEP, IS_ASLEEP | IS_SETTLED];
+const IDLERS = [0, IS_SETTLED, WAS_PUSHED, SLEEP_TIMED_OUT, IS_ASLEEP, IS_ASLEEP | IS_SETTLED];
 
 function randomBody(random, [west, north], side, { radii = [0.4], steps = [0.21], floors = [0] } = {}) {
   const pick = (items) => items[Math.floor(random() * items.length)];
@@ -19,22 +19,22 @@ function randomBody(random, [west, north], side, { radii = [0.4], steps = [0.21]
   const [state, radius, floor] = [pick([...MOVERS, ...IDLERS]), Math.fround(pick(radii)), pick(floors)];
   const step = state & IS_ASLEEP ? 0 : pick(steps);
   const speed = state & IS_MOVER ? step / STEP_SECONDS / 1.4 : 0;
-  const want = vector(speed);
+  const preferred = vector(speed);
   return {
     at: [west + side * random(), north + side * random()].map(Math.fround),
     radius,
     step,
     state,
-    want,
-    drive: state & TURNS_SLOWLY ? vector(speed * random()) : want,
+    preferred,
+    drive: state & TURNS_SLOWLY ? vector(speed * random()) : preferred,
     velocity: vector(speed * random()),
-    agility: pick([0.1, 0.6, 5]),
+    maxVelocityChange: pick([0.1, 0.6, 5]),
     team: pick([0, 0, 1]),
     goalKey: pick([7, -9]),
     waited: Math.fround(6 * random()),
     floor,
     top: floor + pick([2, 2, 5]),
-    lightness: pick([0, 0.02, 1, 1, 1, 4]),
+    inverseMass: pick([0, 0.02, 1, 1, 1, 4]),
     remaining: pick([0.3, 50, 50]),
     walls: range(step > 0 ? pick([0, 0, 0, 1, 2, 4]) : 0).map(() => ({ normal: vector(1), gap: step * random() })),
   };
@@ -43,7 +43,7 @@ function randomBody(random, [west, north], side, { radii = [0.4], steps = [0.21]
 function writeRow({ bodies, bodyWords, walls }, row, body) {
   const at = row * layout.BODY_WORDS;
   bodies.set(body.at, at + layout.BODY_X);
-  bodies.set(body.want, at + layout.BODY_WANT_X);
+  bodies.set(body.preferred, at + layout.BODY_PREFERRED_X);
   bodies.set(body.velocity, at + layout.BODY_VELOCITY_X);
   bodies.set(body.drive, at + layout.BODY_DRIVE_X);
   bodies[at + layout.BODY_RADIUS] = body.radius;
@@ -51,8 +51,8 @@ function writeRow({ bodies, bodyWords, walls }, row, body) {
   bodies[at + layout.BODY_WAITED] = body.waited;
   bodies[at + layout.BODY_FLOOR] = body.floor;
   bodies[at + layout.BODY_TOP] = body.top;
-  bodies[at + layout.BODY_LIGHTNESS] = body.lightness;
-  bodies[at + layout.BODY_AGILITY] = body.agility;
+  bodies[at + layout.BODY_INVERSE_MASS] = body.inverseMass;
+  bodies[at + layout.BODY_MAX_VELOCITY_CHANGE] = body.maxVelocityChange;
   bodies[at + layout.BODY_REMAINING] = body.remaining;
   bodyWords[at + layout.BODY_STATE] = body.state | (body.walls.length << layout.WALL_COUNT_SHIFT);
   bodyWords[at + layout.BODY_TEAM] = body.team;
@@ -65,17 +65,17 @@ function writeRow({ bodies, bodyWords, walls }, row, body) {
 
 function readRow({ results, resultWords, wakeRequests }, row, body) {
   const at = row * layout.RESULT_WORDS;
-  const findings = body.state & IS_ASLEEP ? 0 : resultWords[at + layout.RESULT_FINDINGS];
+  const flags = body.state & IS_ASLEEP ? 0 : resultWords[at + layout.RESULT_FLAGS];
   const pairAt = (word) => [results[at + word], results[at + word + 1]];
   const rest = {
     move: pairAt(layout.RESULT_MOVE_X),
     swerve: pairAt(layout.RESULT_SWERVE_X),
     waited: results[at + layout.RESULT_WAITED],
   };
-  return { findings, stirred: wakeRequests[row] === 1, ...(findings === 0 ? {} : rest) };
+  return { flags, isWakeRequested: wakeRequests[row] === 1, ...(flags === 0 ? {} : rest) };
 }
 
-/** `rangesOf` cuts each phase up, as the threads of a tick would. */
+/** `rangesOf` cuts each kernel's rows up, as the threads of a tick would. */
 function stepKernel(bodies, rangesOf = (count) => [[0, count]]) {
   const kernel = mainResources().resources.crowd;
   kernel.reserve(bodies.length);
@@ -96,11 +96,17 @@ const SCENES = {
   'mixed sizes and speeds, and ghosts': (random) =>
     scatter(random, 302, [-15, -15], 38, { radii: [0, 0.2, 0.4, 0.4, 0.55, 0.9, 1.4], steps: [0.05, 0.21, 0.4] }),
   'three storeys and a ramp': (random) => scatter(random, 303, [0, 0], 16, { floors: [0, 1.5, 4, 8] }),
-  'fast bodies, which look further': (random) => scatter(random, 200, [0, 0], 30, { steps: [1.2] }),
+  'fast bodies, which have a longer lookahead': (random) => scatter(random, 200, [0, 0], 30, { steps: [1.2] }),
   'more contacts than a body keeps': (random) => scatter(random, 150, [0, 0], 5.5),
   'a giant': (random) => [
     ...scatter(random, 300, [0, 0], 30, { radii: [0.2, 0.4] }),
-    { ...randomBody(random, [14, 14], 2, { radii: [9] }), state: IS_MOVER, step: 0.21, want: [3, 0], drive: [3, 0] },
+    {
+      ...randomBody(random, [14, 14], 2, { radii: [9] }),
+      state: IS_MOVER,
+      step: 0.21,
+      preferred: [3, 0],
+      drive: [3, 0],
+    },
   ],
   'far-flung clusters, whose cells repeat': (random) =>
     range(20).flatMap(() => scatter(random, 15, [4000 * random() - 2000, 4000 * random() - 2000], 5)),
@@ -114,8 +120,8 @@ describe.each(Object.keys(SCENES))('%s', (name) => {
     const faults = stepKernel(bodies)
       .map((found, row) => ({ row, found, wanted: { ...expected[row], contacts: expected[row].contacts.length } }))
       .filter(({ found, wanted }) => {
-        if (found.findings !== wanted.findings || found.stirred !== wanted.stirred) return true;
-        if (found.findings === 0) return false;
+        if (found.flags !== wanted.flags || found.isWakeRequested !== wanted.isWakeRequested) return true;
+        if (found.flags === 0) return false;
         const error = Math.max(distance(found.move, wanted.move), distance(found.swerve, wanted.swerve));
         return !(error < 1e-3 && found.waited === wanted.waited);
       });
@@ -133,16 +139,16 @@ describe.each(Object.keys(SCENES))('%s', (name) => {
 
 const idler = () => ({
   ...randomBody(seededRandom(1), [5, 5], 0),
-  ...{ state: 0, step: 0.21, want: [0, 0], drive: [0, 0], velocity: [0, 0], lightness: 1, walls: [] },
+  ...{ state: 0, step: 0.21, preferred: [0, 0], drive: [0, 0], velocity: [0, 0], inverseMass: 1, walls: [] },
 });
 
-it('parts two bodies on one spot in opposite directions', () => {
+it('separates two coincident bodies in opposite directions', () => {
   const [first, second] = stepKernel([idler(), idler()]);
   expect(Math.hypot(...first.move)).toBeCloseTo(0.21);
   expect(distance(first.move, second.move)).toBeCloseTo(0.42);
 });
 
-it('moves each of thousands on one spot, and none further than its step', () => {
+it('moves each of thousands at one position, and none further than its step', () => {
   const steps = stepKernel(range(3000).map(idler)).map(({ move }) => Math.hypot(...move));
   expect(steps.filter((step) => !(step > 0 && step < 0.2101))).toEqual([]);
 });

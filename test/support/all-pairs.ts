@@ -13,28 +13,28 @@ const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
 
 const is = (body, bit) => (body.state & bit) !== 0;
 const moves = (body) => is(body, bits.IS_MOVER);
-const lookOf = ({ radius, step }) => clamp(step, bits.MIN_LOOK * radius, bits.MAX_LOOK * radius);
+const lookaheadOf = ({ radius, step }) => clamp(step, bits.MIN_LOOKAHEAD * radius, bits.MAX_LOOKAHEAD * radius);
 const gapOf = (body, other) => size(minus(other.at, body.at)) - body.radius - other.radius;
 
-/** For each body: its findings, its wait, its move and swerve, and whether it is stirred. Sleepers get only the last. */
+/** For each body: its flags, its wait, its move and swerve, and whether it is asked to wake. Sleepers get only the last. */
 export function stepAllPairs(bodies, stepSeconds) {
   const solid = bodies.filter(({ radius }) => radius > 0);
-  const results = new Map(bodies.map((body) => [body, { findings: 0, stirred: false, move: [0, 0], contacts: [] }]));
+  const results = new Map(
+    bodies.map((body) => [body, { flags: 0, isWakeRequested: false, move: [0, 0], contacts: [] }]),
+  );
   for (const body of solid.filter((each) => !is(each, bits.IS_ASLEEP))) {
     const others = solid.filter((other) => other !== body && other.floor < body.top && body.floor < other.top);
-    const seen = survey(body, others);
+    const seen = avoid(body, others);
     const contacts = contactsOf(body, others);
     const waits = moves(body) ? [] : contacts.map(({ other }) => (moves(other) ? 0 : other.waited));
     const isBesideSettled = contacts.some(({ other }) => is(other, bits.IS_SETTLED) && other.goalKey === body.goalKey);
     Object.assign(results.get(body), decide(body, seen, stepSeconds), {
       contacts,
-      findings:
-        seen.findings |
-        (contacts.length > 0 ? bits.HAS_NEIGHBOURS : 0) |
-        (isBesideSettled ? bits.IS_BESIDE_SETTLED : 0),
+      flags:
+        seen.flags | (contacts.length > 0 ? bits.HAS_NEIGHBOURS : 0) | (isBesideSettled ? bits.IS_BESIDE_SETTLED : 0),
       waited: Math.min(seen.waited, ...waits),
     });
-    for (const { other, stirs } of contacts) results.get(other).stirred ||= stirs;
+    for (const { other, wakes } of contacts) results.get(other).isWakeRequested ||= wakes;
   }
   let trials = new Map(solid.map((body) => [body, allowedMove(body, results.get(body).move)]));
   for (let pass = 0; pass < bits.CONTACT_PASSES; pass++)
@@ -43,20 +43,20 @@ export function stepAllPairs(bodies, stepSeconds) {
   return [...results.values()];
 }
 
-function survey(body, others) {
-  const speed = size(body.want);
-  const seen = { dodge: [0, 0], crowdedLeft: 0, pace: speed, tightest: 1, waited: body.waited, findings: 0 };
-  const forward = times(body.want, 1 / speed);
+function avoid(body, others) {
+  const speed = size(body.preferred);
+  const seen = { dodge: [0, 0], crowdedLeft: 0, pace: speed, tightest: 1, waited: body.waited, flags: 0 };
+  const forward = times(body.preferred, 1 / speed);
   for (const other of speed > 0 ? others : []) {
     const apart = minus(other.at, body.at);
     const [distance, ahead, touching] = [size(apart), dot(apart, forward), body.radius + other.radius];
-    if (ahead <= 0 || distance >= touching + 2 * Math.min(lookOf(body), lookOf(other))) continue;
+    if (ahead <= 0 || distance >= touching + 2 * Math.min(lookaheadOf(body), lookaheadOf(other))) continue;
     const isRightAhead = distance < 1.5 * touching;
     const bars = body.waited >= 2 || other.radius > 0.75 * body.radius;
     const isSettledHere = is(other, bits.IS_SETTLED) && other.goalKey === body.goalKey && bars;
-    seen.findings |= bits.HAS_NEIGHBOURS | (isRightAhead && isSettledHere ? bits.IS_BEHIND_SETTLED : 0);
+    seen.flags |= bits.HAS_NEIGHBOURS | (isRightAhead && isSettledHere ? bits.IS_BEHIND_SETTLED : 0);
     if (isRightAhead && moves(other)) seen.waited = Math.min(seen.waited, other.waited);
-    const makesWay = other.team === body.team && other.lightness > 0 && !moves(other) && !isSettledHere;
+    const makesWay = other.team === body.team && other.inverseMass > 0 && !moves(other) && !isSettledHere;
     if ((is(body, bits.IS_PUSHING) && makesWay) || ahead >= touching + body.remaining) continue;
 
     if (moves(other)) seen.crowdedLeft += cross(forward, apart) / distance;
@@ -64,15 +64,18 @@ function survey(body, others) {
       seen.pace = Math.min(seen.pace, dot(other.velocity, forward) + (distance - 1.06 * touching) / 0.17);
       seen.tightest = Math.min(seen.tightest, distance / touching);
     }
-    seen.dodge = plus(seen.dodge, dodgeOf(apart, minus(body.want, other.want), touching, moves(other) ? 0.875 : 0.5));
-    const closing = minus(body.want, other.want);
+    seen.dodge = plus(
+      seen.dodge,
+      dodgeOf(apart, minus(body.preferred, other.preferred), touching, moves(other) ? 0.875 : 0.5),
+    );
+    const closing = minus(body.preferred, other.preferred);
     const seconds = dot(apart, closing) / dot(closing, closing);
-    const isOncoming = dot(other.want, forward) < -0.5 * size(other.want);
-    const crosses = seconds > 0 && seconds < 1.5 && dot(other.want, apart) < -0.4 * size(other.want) * distance;
-    const goesFirst = dot(other.want, [1, 0.618]) / size(other.want) > dot(forward, [1, 0.618]);
-    if (isOncoming) seen.findings |= bits.HAS_ONCOMING;
-    if ((isOncoming || crosses) && isRightAhead)
-      seen.findings |= goesFirst ? bits.MUST_GIVE_WAY : bits.HAS_RIGHT_OF_WAY;
+    const isOncoming = dot(other.preferred, forward) < -0.5 * size(other.preferred);
+    const crosses =
+      seconds > 0 && seconds < 1.5 && dot(other.preferred, apart) < -0.4 * size(other.preferred) * distance;
+    const goesFirst = dot(other.preferred, [1, 0.618]) / size(other.preferred) > dot(forward, [1, 0.618]);
+    if (isOncoming) seen.flags |= bits.HAS_ONCOMING;
+    if ((isOncoming || crosses) && isRightAhead) seen.flags |= goesFirst ? bits.MUST_GIVE_WAY : bits.HAS_RIGHT_OF_WAY;
   }
   return seen;
 }
@@ -87,25 +90,25 @@ function dodgeOf(apart, closing, touching, clear) {
 }
 
 function decide(body, seen, stepSeconds) {
-  const { want, drive, velocity, agility } = body;
+  const { preferred, drive, velocity, maxVelocityChange } = body;
   const pressing = seen.waited % 4 < 2 ? 0.22 * Math.max(0, 1 - (1 - seen.tightest) / 0.15) : -0.2;
-  const onward = Math.max(seen.pace / size(want) || 0, pressing);
-  const veer = seen.findings & bits.HAS_ONCOMING ? 0.4 : 0.6 * (1 - onward) * clamp(seen.crowdedLeft, -2, 2);
+  const onward = Math.max(seen.pace / size(preferred) || 0, pressing);
+  const veer = seen.flags & bits.HAS_ONCOMING ? 0.4 : 0.6 * (1 - onward) * clamp(seen.crowdedLeft, -2, 2);
   const steered = atMost(
-    [times(want, onward), times(rightOf(want), veer), times(seen.dodge, 0.65)].reduce(plus),
-    size(want),
+    [times(preferred, onward), times(rightOf(preferred), veer), times(seen.dodge, 0.65)].reduce(plus),
+    size(preferred),
   );
   const target = is(body, bits.TURNS_SLOWLY) ? atMost(drive, size(steered)) : steered;
-  const blend = seen.findings === 0 ? 1 : stepSeconds / (stepSeconds + 0.2);
-  const next = plus(velocity, atMost(times(minus(target, velocity), blend), agility));
-  const fastest = Math.max(size(drive), size(velocity) - agility);
-  return { move: times(atMost(next, fastest), stepSeconds), swerve: minus(steered, want) };
+  const blend = seen.flags === 0 ? 1 : stepSeconds / (stepSeconds + 0.2);
+  const next = plus(velocity, atMost(times(minus(target, velocity), blend), maxVelocityChange));
+  const fastest = Math.max(size(drive), size(velocity) - maxVelocityChange);
+  return { move: times(atMost(next, fastest), stepSeconds), swerve: minus(steered, preferred) };
 }
 
 function yieldOf(body, to) {
-  const vigourOf = (each) => (moves(each) ? 2 : Number(is(each, bits.IS_ADRIFT)));
-  if (body.team !== to.team && vigourOf(body) < vigourOf(to)) return 0;
-  return moves(body) ? body.lightness : 2 * body.lightness;
+  const pushPriorityOf = (each) => (moves(each) ? 2 : Number(is(each, bits.WAS_PUSHED)));
+  if (body.team !== to.team && pushPriorityOf(body) < pushPriorityOf(to)) return 0;
+  return moves(body) ? body.inverseMass : 2 * body.inverseMass;
 }
 
 function contactsOf(body, others) {
@@ -119,9 +122,9 @@ function contactsOf(body, others) {
       const lesserRadius = Math.min(body.radius, other.radius);
       const slack = moves(body) || moves(other) ? 0 : 0.05 * lesserRadius;
       const relief = moves(body) ? clamp((-gap / lesserRadius - 0.1) / 0.5, 0, 1) : 0;
-      const reach = is(body, bits.IS_MOVER | bits.IS_ADRIFT) ? body.step : -slack;
-      const stirs = !is(body, bits.IS_WEARY) && !moves(other) && its > 0 && gap < reach;
-      return { other, slack, stirs, share: own > 0 ? Math.max(own / (own + its), relief) : 0 };
+      const reach = is(body, bits.IS_MOVER | bits.WAS_PUSHED) ? body.step : -slack;
+      const wakes = !is(body, bits.SLEEP_TIMED_OUT) && !moves(other) && its > 0 && gap < reach;
+      return { other, slack, wakes, share: own > 0 ? Math.max(own / (own + its), relief) : 0 };
     });
 }
 

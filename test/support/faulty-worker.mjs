@@ -2,7 +2,7 @@
 import { getEnvironmentData } from 'node:worker_threads';
 import { workerData } from 'piscina';
 import { ChunkQueue } from '../../dist/src/engine/jobs/chunk-queue.js';
-import { taskHandler } from '../../dist/src/engine/jobs/work-task.js';
+import { taskHandler } from '../../dist/src/engine/jobs/task-handler.js';
 import { FLOW_TILE_WORDS } from '../../dist/src/nav/flow/tile-layout.js';
 import { slabOf, wordOf } from '../../dist/src/nav/flow/tile-memory.js';
 import { KERNEL_SETS } from '../../dist/src/sim/kernels/registry.js';

@@ -3,9 +3,9 @@ import type { Logger } from 'pino';
 import { type Priority, SLICE_MICROS, type Ticket } from '../../core/jobs.js';
 import { FLOW_TILE_BYTES, TileStore } from '../../nav/flow/tile-store.js';
 import { Backlog } from './backlog.js';
-import { Entry } from './entry.js';
 import { FairQueue } from './fair-queue.js';
 import { Sweeper } from './garbage.js';
+import { JobEntry } from './job-entry.js';
 import { type ParallelOptions, ParallelRunner } from './parallel-runner.js';
 import { type Job, type JobResult, runJob, runLongJob } from './run-job.js';
 import type { Outcome } from './thread.js';
@@ -52,9 +52,9 @@ export class Pool {
   private readonly threads: Threads;
   private readonly log: Logger;
   private readonly queues = {
-    small: new FairQueue<Entry>(),
-    normal: new FairQueue<Entry>(),
-    long: new FairQueue<Entry>(),
+    small: new FairQueue<JobEntry>(),
+    normal: new FairQueue<JobEntry>(),
+    long: new FairQueue<JobEntry>(),
   };
   /** The queues that the main thread is working through. */
   private readonly drainedHere = new Set<JobClass>();
@@ -92,7 +92,7 @@ export class Pool {
 
   /** Within a priority, owners take turns. */
   submit<Given extends Job>(job: Given, priority: Priority, owner?: object): Ticket<JobResult<Given>> {
-    const entry = new Entry(job, this.queues[classOf(job)], priority, owner);
+    const entry = new JobEntry(job, this.queues[classOf(job)], priority, owner);
     this.enqueue(entry);
     return entry as Ticket<JobResult<Given>>;
   }
@@ -100,7 +100,7 @@ export class Pool {
   async hurry(tickets: readonly Ticket<unknown>[]): Promise<unknown> {
     // From the back, since the workers take from the front. Each turn of the event loop hands them more.
     for (const ticket of tickets.toReversed()) {
-      if (!(ticket instanceof Entry)) continue;
+      if (!(ticket instanceof JobEntry)) continue;
       ticket.isHurried = true;
       if (this.takeOver(ticket)) await nextTurn();
     }
@@ -130,7 +130,7 @@ export class Pool {
     await this.threads.stop();
   }
 
-  private enqueue(entry: Entry): void {
+  private enqueue(entry: JobEntry): void {
     if (this.isStopped || entry.isCancelled) {
       entry.finish(undefined);
       return;
@@ -149,7 +149,7 @@ export class Pool {
       while (!queue.isEmpty) {
         const [thread] = threads.withCapacityFor(jobClass);
         if (thread === undefined) break;
-        const entry = queue.shift() as Entry;
+        const entry = queue.shift() as JobEntry;
         this.counts.running++;
         threads.run(thread, jobClass, entry.job as Job, isAtLastAttempt(entry), (outcome) =>
           this.conclude(entry, outcome),
@@ -162,7 +162,7 @@ export class Pool {
     if (this.drainedHere.has(jobClass)) return;
     this.drainedHere.add(jobClass);
     for (await nextTurn(); this.threads.areAbsent && !this.queues[jobClass].isEmpty; await nextTurn()) {
-      const entry = this.queues[jobClass].shift() as Entry;
+      const entry = this.queues[jobClass].shift() as JobEntry;
       if (this.isSafeHere(entry)) await this.runHere(entry);
       else this.giveUp(entry, new Error('it ended a worker, and no other could be started'));
     }
@@ -170,18 +170,18 @@ export class Pool {
   }
 
   /** Runs a job here, unless a thread has it or must have it. Returns whether it did. */
-  private takeOver(entry: Entry): boolean {
+  private takeOver(entry: JobEntry): boolean {
     const isTaken = this.isSafeHere(entry) && entry.leaveQueue();
     if (isTaken) void this.runHere(entry);
     return isTaken;
   }
 
   /** What has ended a worker could end the server. */
-  private isSafeHere({ faults }: Entry): boolean {
+  private isSafeHere({ faults }: JobEntry): boolean {
     return faults === 0 || this.threads.count === 0;
   }
 
-  private async runHere(entry: Entry): Promise<void> {
+  private async runHere(entry: JobEntry): Promise<void> {
     const job = entry.job as Job;
     const pause = (): Promise<boolean> => nextTurn().then(() => !this.isStopped);
     this.counts.running++;
@@ -193,7 +193,7 @@ export class Pool {
     }
   }
 
-  private conclude(entry: Entry, outcome: Outcome): void {
+  private conclude(entry: JobEntry, outcome: Outcome): void {
     this.counts.running--;
     if (outcome === 'recalled' || this.isStopped) {
       this.enqueue(entry);
@@ -207,17 +207,17 @@ export class Pool {
     }
   }
 
-  private redo(entry: Entry): void {
+  private redo(entry: JobEntry): void {
     this.counts.redone++;
     this.enqueue(entry);
   }
 
-  private giveUp(entry: Entry, cause: unknown): void {
+  private giveUp(entry: JobEntry, cause: unknown): void {
     this.noteFailure(entry, cause);
     entry.fail(cause);
   }
 
-  private noteFailure({ job }: Entry, cause: unknown): void {
+  private noteFailure({ job }: JobEntry, cause: unknown): void {
     this.counts.failed++;
     this.log.error({ err: cause, job: job?.kind }, 'a job failed every time, and its call or its orders end');
   }
@@ -228,6 +228,6 @@ function classOf(job: Job): JobClass {
   return job.kind === 'plan' && job.micros <= MAX_SMALL_JOB_MICROS ? 'small' : 'normal';
 }
 
-function isAtLastAttempt({ faults }: Entry): boolean {
+function isAtLastAttempt({ faults }: JobEntry): boolean {
   return faults >= ATTEMPTS - 1;
 }

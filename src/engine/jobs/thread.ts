@@ -2,8 +2,8 @@
 import type { Worker } from 'node:worker_threads';
 import { Piscina } from 'piscina';
 import type { JobResult } from './run-job.js';
+import type { Task, WorkerData } from './task-handler.js';
 import type { SharedResources } from './thread-resources.js';
-import type { Task, WorkerData } from './work-task.js';
 import { WorkerStatus } from './worker-status.js';
 
 const IMPORTER = new URL('../../../workers/importer.cjs', import.meta.url).href;

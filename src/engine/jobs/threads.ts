@@ -3,8 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { SweepJob } from './garbage.js';
 import type { SectionJob, Workers } from './parallel-runner.js';
+import type { Task } from './task-handler.js';
 import { MILLISECONDS_BETWEEN_POLLS, type Outcome, type TaskClass, Thread, type ThreadSettings } from './thread.js';
-import type { Task } from './work-task.js';
 
 /** After a thread that could not start, or the tries would take a whole core. */
 const MILLISECONDS_BETWEEN_STARTS = 1000;

@@ -1,6 +1,6 @@
 import { BODY_WORDS, NOTE_DOUBLES, RESULT_WORDS, WALLS_WORDS } from './layout.js';
 
-/** The functions of kernel/index.ts. */
+/** The functions of simd/index.ts. */
 export interface KernelExports {
   reserve(capacity: number): number;
   inputsAt(): number;
@@ -9,10 +9,10 @@ export interface KernelExports {
   notesAt(): number;
   stirredAt(): number;
   alertsAt(): number;
-  sortIntoCells(rows: number, stepSeconds: number, looksAhead: boolean): number;
+  sortIntoCells(rows: number, stepSeconds: number, hasLookahead: boolean): number;
   arrange(begin: number, end: number): void;
-  steer(seat: number, begin: number, end: number): void;
-  part(seat: number, begin: number, end: number): void;
+  steer(worker: number, begin: number, end: number): void;
+  part(worker: number, begin: number, end: number): void;
   separate(pass: number, begin: number, end: number): void;
 }
 
@@ -62,7 +62,7 @@ export class CrowdKernel {
     this.rows = viewRows(this.code, this.memory.buffer, capacity);
   }
 
-  /** For a worker that joins a tick. */
+  /** For a worker: takes up the layout that the main thread has made. */
   follow(capacity: number): void {
     if (capacity === this.rows.capacity) return;
     // Without this, `buffer` may still have the length from before another thread grew it.

@@ -1,14 +1,14 @@
-// What the kernel and the tick pass each other. Both compilers read this file, so it holds only whole numbers.
+// What the SIMD kernel and the TypeScript around it pass each other. Both compilers read this file, so it holds only whole numbers.
 
-/** The 32-bit words of a body's row, in the order of `Body` in kernel/arena.ts. Lengths are in the map's own space. */
+/** The 32-bit words of a body's row, in the order of `Body` in simd/arena.ts. Lengths are in the map's own space. */
 export const BODY_X = 0;
 export const BODY_Y = 1;
 /** 0 for an agent that is no part of the crowd. */
 export const BODY_RADIUS = 2;
 /** The furthest that it may move in this tick. */
 export const BODY_STEP = 3;
-export const BODY_WANT_X = 4;
-export const BODY_WANT_Y = 5;
+export const BODY_PREFERRED_X = 4;
+export const BODY_PREFERRED_Y = 5;
 export const BODY_VELOCITY_X = 6;
 export const BODY_VELOCITY_Y = 7;
 export const BODY_STATE = 8;
@@ -19,13 +19,13 @@ export const BODY_WAITED = 11;
 export const BODY_FLOOR = 12;
 export const BODY_TOP = 13;
 /** One over its mass, or 0 if nothing moves it. */
-export const BODY_LIGHTNESS = 14;
+export const BODY_INVERSE_MASS = 14;
 // Word 15 is the kernel's own, and no other body reads those after it.
-/** What it wants, less what its heading does not allow. */
+/** Its preferred velocity, less what its heading does not allow. */
 export const BODY_DRIVE_X = 16;
 export const BODY_DRIVE_Y = 17;
 /** The most that its velocity may change in this tick. */
-export const BODY_AGILITY = 18;
+export const BODY_MAX_VELOCITY_CHANGE = 18;
 /** How far it has to go. It does not steer round what lies beyond. */
 export const BODY_REMAINING = 19;
 export const BODY_WORDS = 20;
@@ -39,9 +39,9 @@ export const IS_ASLEEP = 4;
 export const IS_PUSHING = 8;
 export const TURNS_SLOWLY = 16;
 /** It is idle, and yet it moved in the last tick. */
-export const IS_ADRIFT = 32;
-/** It is idle, and has long been jostled to no effect. It wakes nobody, so that a wedged crowd comes to rest. */
-export const IS_WEARY = 64;
+export const WAS_PUSHED = 32;
+/** It is idle, and has been jostled to no effect for longer than the sleep timeout. It wakes nobody, so that a wedged crowd comes to rest. */
+export const SLEEP_TIMED_OUT = 64;
 export const WALL_COUNT_SHIFT = 7;
 
 /** For each of a body's walls: its normal's x and y, and the gap. */
@@ -50,15 +50,15 @@ export const WALLS_WORDS = 12;
 
 export const RESULT_MOVE_X = 0;
 export const RESULT_MOVE_Y = 1;
-/** How its neighbours changed what it wants. */
+/** How its neighbours changed its preferred velocity. */
 export const RESULT_SWERVE_X = 2;
 export const RESULT_SWERVE_Y = 3;
-export const RESULT_FINDINGS = 4;
+export const RESULT_FLAGS = 4;
 /** The least that those it waits on have waited: the movers right ahead of a mover, and all that touch an idle body. */
 export const RESULT_WAITED = 5;
 export const RESULT_WORDS = 6;
 
-// The bits of a result's findings. With none, the rest of the result is not written.
+// The bits of a result's flags. With none, the rest of the result is not written.
 export const HAS_NEIGHBOURS = 1;
 export const IS_BEHIND_SETTLED = 2;
 /** It and a mover are in each other's way, and it is the one of the two that would back off. */
@@ -68,11 +68,12 @@ export const HAS_RIGHT_OF_WAY = 16;
 /** It could touch, on any side, one that has settled at its goal. */
 export const IS_BESIDE_SETTLED = 32;
 
-/** Room for the tick's own notes on each agent, which the kernel does not read. */
+/** The size of an agent's row in movement/notes.ts, which the SIMD kernel does not read. */
 export const NOTE_DOUBLES = 10;
 
-/** A body looks this many radii beyond its own, or further if it is fast, up to the second. */
-export const MIN_LOOK = 2;
-export const MAX_LOOK = 6;
+/** A body's lookahead, in radii beyond its own. Between these bounds it is the body's step. */
+export const MIN_LOOKAHEAD = 2;
+export const MAX_LOOKAHEAD = 6;
 export const CONTACT_PASSES = 4;
-export const MAX_SEATS = 257;
+/** The most workers, and the main thread. */
+export const MAX_THREADS = 257;

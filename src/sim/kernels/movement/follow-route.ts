@@ -17,14 +17,14 @@ export const ON_WAYPOINT = 1e-3;
 const BRAKING_SHARE = 0.8;
 /** How wide of its route even the smallest body may swing at a bend. Others may swing by their radius. */
 const MIN_SWING = 0.25;
-/** Looking past a bend, a body counts as slimmer than it is, since it slides off a corner that it only brushes. */
+/** In a raycast past a bend, a body counts as slimmer than it is, since it slides off a corner that it only brushes. */
 const SIGHT_PER_RADIUS = 0.7;
 /**
- * A crowd cannot all get to one corner. So every few steps, an agent in one looks past its next bend if that is within
+ * A crowd cannot all get to one corner. So every few steps, an agent in one casts a ray past its next bend if that is within
  * so many radii.
  */
 export const CROWDED_SWINGS = 16;
-const STEPS_BETWEEN_LOOKS = 4;
+const STEPS_BETWEEN_RAYCASTS = 4;
 
 const waypoint = new Vector3();
 const hit = new RayHit();
@@ -47,7 +47,7 @@ export function followRoute(step: StepContext, slot: number, position: Vector3, 
     const speed = columns.speed[slot];
     const isNearBend =
       (distance - speed * stepSeconds) * 2 * BRAKING_SHARE * accelerationOf(columns, slot) <= speed * speed;
-    if (isNearBend && speed > 0) slowForRoad(step, slot, intent);
+    if (isNearBend && speed > 0) slowForBends(step, slot, intent);
     headAlong(step, slot, intent);
   }
   intent.remaining = distance + routes.points[at + LENGTH_BEYOND];
@@ -60,7 +60,7 @@ function passWaypoints(step: StepContext, slot: number, position: Vector3): void
   const velocityX = columns.velocity[3 * slot];
   const velocityY = columns.velocity[3 * slot + 1];
   const reach = Math.max(columns.radius[slot], lengthOf(velocityX, velocityY) * stepSeconds);
-  const looksAhead = columns.isCrowded[slot] === 1 && isTurn(step, STEPS_BETWEEN_LOOKS * step.stepTicks, slot);
+  const triesShortcut = columns.isCrowded[slot] === 1 && isTurn(step, STEPS_BETWEEN_RAYCASTS * step.stepTicks, slot);
   for (let at = routes.next[slot]; at + WAYPOINT_SIZE < routes.end[slot]; at += WAYPOINT_SIZE) {
     const towardX = points[at] - position.x;
     const towardY = points[at + 1] - position.y;
@@ -68,7 +68,7 @@ function passWaypoints(step: StepContext, slot: number, position: Vector3): void
     if (distance >= ON_WAYPOINT) {
       const overshot = towardX * velocityX + towardY * velocityY < 0;
       const isClose = distance <= reach + (overshot ? 2 * swingOf(columns, slot) : 0);
-      if (!isClose && !(looksAhead && mayCutBend(step, slot, at, position))) return;
+      if (!isClose && !(triesShortcut && mayCutBend(step, slot, at, position))) return;
       if (!sees(step, slot, position, at + WAYPOINT_SIZE)) {
         if (isClose && overshot && columns.isCrowded[slot] === 0) columns.missedBend[slot] = 1;
         return;
@@ -85,7 +85,7 @@ function mayCutBend(
   at: number,
   position: Vector3,
 ): boolean {
-  // The bends of a detour are round bodies, which a look does not see.
+  // The bends of a detour are round bodies, which a raycast does not hit.
   if (columns.detourState[slot] !== DETOUR.none) return false;
   return lengthOf(position.x - points[at], position.y - points[at + 1]) < CROWDED_SWINGS * swingOf(columns, slot);
 }
@@ -102,7 +102,7 @@ export function sees(
 }
 
 /** Lowers the speed to the highest from which the agent can still take the bends ahead and stop at the end. */
-function slowForRoad({ columns, routes, stepSeconds }: StepContext, slot: number, intent: Intent): void {
+function slowForBends({ columns, routes, stepSeconds }: StepContext, slot: number, intent: Intent): void {
   const { points } = routes;
   const { distance } = intent;
   const braking = BRAKING_SHARE * accelerationOf(columns, slot);

@@ -1,4 +1,4 @@
-// The first phase of a tick: what each awake agent would do if it were alone, and its row for the kernel.
+// The first kernel of a step: what each awake agent would do if it were alone, and its row for the crowd.
 import { lengthOf } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
 import { Walls } from '../../../nav/walls.js';
@@ -15,17 +15,19 @@ import { followDrive, Intent, standStill } from './steering.js';
 import type { StepContext } from './step-context.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
-const { BODY_RADIUS, BODY_STEP, BODY_WANT_X, BODY_WANT_Y, BODY_VELOCITY_X, BODY_VELOCITY_Y, BODY_WAITED } = layout;
-const { BODY_DRIVE_X, BODY_DRIVE_Y, BODY_AGILITY, BODY_REMAINING, BODY_WORDS, NOTE_DOUBLES } = layout;
-const { IS_MOVER, IS_PUSHING, IS_ADRIFT, IS_WEARY, TURNS_SLOWLY, WALL_COUNT_SHIFT, WALL_WORDS, WALLS_WORDS } = layout;
+const { BODY_RADIUS, BODY_STEP, BODY_PREFERRED_X, BODY_PREFERRED_Y, BODY_VELOCITY_X, BODY_VELOCITY_Y, BODY_WAITED } =
+  layout;
+const { BODY_DRIVE_X, BODY_DRIVE_Y, BODY_MAX_VELOCITY_CHANGE, BODY_REMAINING, BODY_WORDS, NOTE_DOUBLES } = layout;
+const { IS_MOVER, IS_PUSHING, WAS_PUSHED, SLEEP_TIMED_OUT, TURNS_SLOWLY, WALL_COUNT_SHIFT, WALL_WORDS, WALLS_WORDS } =
+  layout;
 const NOTE = NOTE_FIELDS;
 
 /** With pushes, a tick's move may be this many times the agent's speed. */
-const GREATEST_STEP = 1.4;
+const MAX_STEP_FACTOR = 1.4;
 /** After this long without progress, an agent pushes idle friends aside and no longer steers round them. */
 const SECONDS_TO_PUSH = 0.5;
 /** Idle agents that have been jostled for this long, with none of them getting anywhere, stay as they are. */
-export const SECONDS_TO_WEARY = 3;
+export const SLEEP_TIMEOUT_SECONDS = 3;
 
 const intent = new Intent();
 const position = new Vector3();
@@ -40,7 +42,7 @@ export function intend(step: StepContext, rows: Rows, begin: number, end: number
       continue;
     }
     position.read(columns.position, 3 * slot);
-    if (step.isReduced) finishStride(step, rows, row, slot);
+    if (step.isReduced) finishReducedStep(step, rows, row, slot);
     if (columns.flow[slot] !== 0) followField(step, slot, position, intent);
     else if (routes.next[slot] < routes.end[slot]) followRoute(step, slot, position, intent);
     else if (columns.isDriven[slot] === 1) followDrive(step, slot, position, intent);
@@ -49,14 +51,15 @@ export function intend(step: StepContext, rows: Rows, begin: number, end: number
   }
 }
 
-function finishStride(step: StepContext, { notes }: Rows, row: number, slot: number): void {
+function finishReducedStep(step: StepContext, { notes }: Rows, row: number, slot: number): void {
   const { columns, tick, tickSeconds, stepSeconds, terrainOf } = step;
   const seconds = (tick - 1 - columns.movedAt[slot]) * tickSeconds;
   const terrain = terrainOf(columns.layer[slot], columns.team[slot]);
   const pace = lengthOf(columns.velocity[3 * slot], columns.velocity[3 * slot + 1]);
-  const room = columns.clearance[slot] - pace * seconds;
+  const clearance = columns.clearance[slot] - pace * seconds;
   strideOn(terrain, columns, slot, seconds, position);
-  notes[row * NOTE_DOUBLES + NOTE.clearance] = room > pace * stepSeconds ? room : terrain.clearanceAt(position);
+  notes[row * NOTE_DOUBLES + NOTE.clearance] =
+    clearance > pace * stepSeconds ? clearance : terrain.clearanceAt(position);
 }
 
 function writeRow(step: StepContext, rows: Rows, row: number, slot: number): void {
@@ -66,11 +69,12 @@ function writeRow(step: StepContext, rows: Rows, row: number, slot: number): voi
   const hasMomentum = isMover || columns.isCoasting[slot] === 1;
   const velocityX = hasMomentum ? columns.velocity[3 * slot] : 0;
   const velocityY = hasMomentum ? columns.velocity[3 * slot + 1] : 0;
-  const agility = accelerationOf(columns, slot) * stepSeconds;
+  const maxVelocityChange = accelerationOf(columns, slot) * stepSeconds;
   const changeX = intent.driveX - velocityX;
   const changeY = intent.driveY - velocityY;
   const squaredChange = changeX * changeX + changeY * changeY;
-  const lacking = squaredChange > agility * agility ? 1 - agility / Math.sqrt(squaredChange) : 0;
+  const lacking =
+    squaredChange > maxVelocityChange * maxVelocityChange ? 1 - maxVelocityChange / Math.sqrt(squaredChange) : 0;
   const note = row * NOTE_DOUBLES;
   position.write(notes, note + NOTE.position);
   notes[note + NOTE.velocityX] = intent.driveX - changeX * lacking;
@@ -80,9 +84,9 @@ function writeRow(step: StepContext, rows: Rows, row: number, slot: number): voi
   notes[note + NOTE.remaining] = intent.remaining;
   notes[note + NOTE.topSpeed] = intent.topSpeed;
 
-  const maxStep = GREATEST_STEP * columns.speed[slot] * stepSeconds;
+  const maxStep = MAX_STEP_FACTOR * columns.speed[slot] * stepSeconds;
   if (!step.isReduced) notes[note + NOTE.clearance] = columns.clearance[slot];
-  const wallCount = step.isReduced || columns.clearance[slot] > maxStep ? 0 : lookForWalls(step, rows, row, slot);
+  const wallCount = step.isReduced || columns.clearance[slot] > maxStep ? 0 : findWalls(step, rows, row, slot);
   const at = row * BODY_WORDS;
   if (columns.hasBody[slot] === 0) {
     bodies[at + BODY_RADIUS] = 0;
@@ -95,19 +99,19 @@ function writeRow(step: StepContext, rows: Rows, row: number, slot: number): voi
     if ((tick - columns.progressTick[slot]) * tickSeconds > SECONDS_TO_PUSH) state |= IS_PUSHING;
     if (columns.turnRate[slot] > 0) state |= TURNS_SLOWLY;
   } else {
-    if (columns.velocity[3 * slot] !== 0 || columns.velocity[3 * slot + 1] !== 0) state |= IS_ADRIFT;
-    if (waited > SECONDS_TO_WEARY) state |= IS_WEARY;
+    if (columns.velocity[3 * slot] !== 0 || columns.velocity[3 * slot + 1] !== 0) state |= WAS_PUSHED;
+    if (waited > SLEEP_TIMEOUT_SECONDS) state |= SLEEP_TIMED_OUT;
   }
   writeBody(rows, row, columns, slot, state);
   bodies[at + BODY_STEP] = maxStep;
-  bodies[at + BODY_WANT_X] = intent.wantX;
-  bodies[at + BODY_WANT_Y] = intent.wantY;
+  bodies[at + BODY_PREFERRED_X] = intent.preferredX;
+  bodies[at + BODY_PREFERRED_Y] = intent.preferredY;
   bodies[at + BODY_VELOCITY_X] = velocityX;
   bodies[at + BODY_VELOCITY_Y] = velocityY;
   bodies[at + BODY_WAITED] = waited;
   bodies[at + BODY_DRIVE_X] = intent.driveX;
   bodies[at + BODY_DRIVE_Y] = intent.driveY;
-  bodies[at + BODY_AGILITY] = agility;
+  bodies[at + BODY_MAX_VELOCITY_CHANGE] = maxVelocityChange;
   bodies[at + BODY_REMAINING] = intent.remaining;
   if (columns.holding[slot] === 1) showInput(columns, bodies, at, slot);
 }
@@ -117,16 +121,17 @@ function showInput({ inputVelocity }: Columns, bodies: Float32Array, at: number,
   if (inputVelocity[2 * slot] === 0 && inputVelocity[2 * slot + 1] === 0) return;
   bodies[at + BODY_STEP] = 0;
   // It can stop dead, or the kernel would have it coast on at that velocity.
-  bodies[at + BODY_AGILITY] = 2 * (Math.abs(inputVelocity[2 * slot]) + Math.abs(inputVelocity[2 * slot + 1]));
-  bodies[at + BODY_WANT_X] = inputVelocity[2 * slot];
-  bodies[at + BODY_WANT_Y] = inputVelocity[2 * slot + 1];
+  bodies[at + BODY_MAX_VELOCITY_CHANGE] =
+    2 * (Math.abs(inputVelocity[2 * slot]) + Math.abs(inputVelocity[2 * slot + 1]));
+  bodies[at + BODY_PREFERRED_X] = inputVelocity[2 * slot];
+  bodies[at + BODY_PREFERRED_Y] = inputVelocity[2 * slot + 1];
   bodies[at + BODY_VELOCITY_X] = inputVelocity[2 * slot];
   bodies[at + BODY_VELOCITY_Y] = inputVelocity[2 * slot + 1];
 }
 
-/** Notes the agent's room, writes the walls within its step, and returns how many there are. */
-function lookForWalls({ columns, stepSeconds, terrainOf }: StepContext, rows: Rows, row: number, slot: number): number {
-  const maxStep = GREATEST_STEP * columns.speed[slot] * stepSeconds;
+/** Notes the agent's clearance, writes the walls within its step, and returns how many there are. */
+function findWalls({ columns, stepSeconds, terrainOf }: StepContext, rows: Rows, row: number, slot: number): number {
+  const maxStep = MAX_STEP_FACTOR * columns.speed[slot] * stepSeconds;
   walls.radius = columns.radius[slot];
   walls.reach = maxStep;
   terrainOf(columns.layer[slot], columns.team[slot]).wallsAround(position, walls);

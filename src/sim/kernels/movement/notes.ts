@@ -1,7 +1,7 @@
-/** What `intend` hands on to `takeSteps`, which reads nothing that it writes itself and so can be run twice. */
+/** What `intend` hands on to `takeSteps`, which reads nothing that it writes itself and so is idempotent. */
 export const NOTE = {
   position: 0,
-  /** The velocity that it has in this tick if nobody is near. Unlike the kernel's, it is exact. */
+  /** The velocity that it has in this tick if nobody is near. Unlike the SIMD kernel's, it is exact. */
   velocityX: 3,
   velocityY: 4,
   headingX: 5,

@@ -1,16 +1,16 @@
-// Keeps each agent's clocks, and says whether it needs the main thread. Doing either twice changes nothing.
+// Tracks each agent's progress, and says whether it needs the main thread. Both are idempotent.
 import { lengthOf } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
 import type { Columns } from '../../state/columns.js';
 import type { Rows } from '../crowd/crowd-kernel.js';
 import * as layout from '../crowd/layout.js';
 import { ON_WAYPOINT, sees } from './follow-route.js';
-import { SECONDS_TO_WEARY } from './intend.js';
+import { SLEEP_TIMEOUT_SECONDS } from './intend.js';
 import { ALERT, NOTE as NOTE_FIELDS, UNKNOWN_REMAINING } from './notes.js';
 import { isTurn, type StepContext } from './step-context.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
-const { RESULT_FINDINGS, RESULT_WAITED, RESULT_WORDS, NOTE_DOUBLES, IS_BEHIND_SETTLED } = layout;
+const { RESULT_FLAGS, RESULT_WAITED, RESULT_WORDS, NOTE_DOUBLES, IS_BEHIND_SETTLED } = layout;
 const { MUST_GIVE_WAY, HAS_RIGHT_OF_WAY, IS_BESIDE_SETTLED } = layout;
 const NOTE = NOTE_FIELDS;
 
@@ -23,19 +23,19 @@ const SECONDS_TO_SETTLE = 0.5;
 /** In a cramped goal, those who hold it up may stand beside it and not ahead. That counts after this long. */
 const SECONDS_WEDGED = 4;
 const SECONDS_TO_BACK_OFF = 1.5;
-const SECONDS_OF_A_SPELL = 6;
-/** After this long without progress of its own it is looked at too, since a crowd that churns passes for a queue that moves. */
+const STANDOFF_PERIOD_SECONDS = 6;
+/** After this long without progress of its own an agent counts as stalled too, since a crowd that churns passes for a queue that moves. */
 const SECONDS_TO_DOUBT_QUEUE = 15;
-/** A stalled agent is looked at this often. */
+/** A stalled agent raises its alert this often. */
 const SECONDS_BETWEEN_RETRIES = 1;
-/** An idler that strides may swing this far between its neighbours, and get nowhere. */
+/** In reduced updates an idler may swing this far between its neighbours, and get nowhere. */
 const SWING_RADII = 3;
 /** Wide enough that a jam seldom lies in two. */
 const DISTRICT_SIDE = 64;
 
 const position = new Vector3();
 
-export function watchMover(step: StepContext, rows: Rows, row: number, slot: number): number {
+export function trackMover(step: StepContext, rows: Rows, row: number, slot: number): number {
   const { columns, tick, tickSeconds, stepSeconds } = step;
   const remaining = rows.notes[row * NOTE_DOUBLES + NOTE.remaining];
   const radius = columns.radius[slot];
@@ -54,7 +54,7 @@ export function watchMover(step: StepContext, rows: Rows, row: number, slot: num
   if ((step.isReduced || columns.clearance[slot] === 0) && scrapesAlongWall(step, rows, row, slot))
     return alerts | ALERT.lost;
   if ((tick - columns.progressTick[slot]) * tickSeconds < SECONDS_TO_SETTLE) return alerts;
-  return alerts | watchWaiter(step, rows, row, slot);
+  return alerts | trackWaiter(step, rows, row, slot);
 }
 
 /** Behaviours have no goal to be stuck short of. */
@@ -64,7 +64,7 @@ function keepDriving({ columns, tick }: StepContext, slot: number): number {
   return 0;
 }
 
-/** One that was pushed behind a wall may creep along it toward its waypoint, which passes for progress. */
+/** An agent that was pushed behind a wall may creep along it toward its waypoint, which passes for progress. */
 function scrapesAlongWall(step: StepContext, { notes }: Rows, row: number, slot: number): boolean {
   const { columns, routes, tick, tickSeconds } = step;
   if (columns.isCrowded[slot] === 1 || columns.flow[slot] !== 0 || columns.progressTick[slot] !== tick) return false;
@@ -81,16 +81,16 @@ function districtOf({ position }: Columns, slot: number): number {
   );
 }
 
-function watchWaiter(step: StepContext, rows: Rows, row: number, slot: number): number {
+function trackWaiter(step: StepContext, rows: Rows, row: number, slot: number): number {
   const { columns, routes, tickSeconds } = step;
-  const findings = rows.resultWords[row * RESULT_WORDS + RESULT_FINDINGS];
+  const flags = rows.resultWords[row * RESULT_WORDS + RESULT_FLAGS];
   const waited = inheritWait(step, rows, row, slot);
   const period = Math.ceil(SECONDS_BETWEEN_RETRIES / tickSeconds);
   const isWedged =
-    findings & IS_BESIDE_SETTLED && (step.tick - columns.progressTick[slot]) * tickSeconds >= SECONDS_WEDGED;
-  let alerts = findings & IS_BEHIND_SETTLED || isWedged ? ALERT.behindSettled : 0;
-  if (findings & MUST_GIVE_WAY && waited >= SECONDS_TO_BACK_OFF) alerts |= ALERT.mustGiveWay;
-  if (findings & HAS_RIGHT_OF_WAY && isOwedTooLong(step, slot)) alerts |= ALERT.mustGiveWay;
+    flags & IS_BESIDE_SETTLED && (step.tick - columns.progressTick[slot]) * tickSeconds >= SECONDS_WEDGED;
+  let alerts = flags & IS_BEHIND_SETTLED || isWedged ? ALERT.behindSettled : 0;
+  if (flags & MUST_GIVE_WAY && waited >= SECONDS_TO_BACK_OFF) alerts |= ALERT.mustGiveWay;
+  if (flags & HAS_RIGHT_OF_WAY && isLongStandoff(step, slot)) alerts |= ALERT.mustGiveWay;
   const hasWaitedLong = (step.tick - columns.progressTick[slot]) * tickSeconds >= SECONDS_TO_DOUBT_QUEUE;
   if ((waited >= SECONDS_BETWEEN_RETRIES || hasWaitedLong) && isTurn(step, period, districtOf(columns, slot)))
     alerts |= ALERT.stalled;
@@ -100,12 +100,12 @@ function watchWaiter(step: StepContext, rows: Rows, row: number, slot: number): 
   return alerts;
 }
 
-/** The other may have its back to a wall. So in every second spell of a long stand-off, this one gives way too. */
-function isOwedTooLong({ columns, tick, tickSeconds }: StepContext, slot: number): boolean {
-  return Math.floor(((tick - columns.progressTick[slot]) * tickSeconds) / SECONDS_OF_A_SPELL) % 2 === 1;
+/** The other may have its back to a wall. So in every second period of a long stand-off, this one gives way too. */
+function isLongStandoff({ columns, tick, tickSeconds }: StepContext, slot: number): boolean {
+  return Math.floor(((tick - columns.progressTick[slot]) * tickSeconds) / STANDOFF_PERIOD_SECONDS) % 2 === 1;
 }
 
-export function watchIdler(step: StepContext, rows: Rows, row: number, slot: number): number {
+export function trackIdler(step: StepContext, rows: Rows, row: number, slot: number): number {
   const { columns, tick } = step;
   const { position, velocity, restPosition, heading, facing } = columns;
   const note = row * NOTE_DOUBLES;
@@ -124,9 +124,9 @@ export function watchIdler(step: StepContext, rows: Rows, row: number, slot: num
     restPosition[2 * slot] = position[3 * slot];
     restPosition[2 * slot + 1] = position[3 * slot + 1];
   }
-  const isWeary = inheritWait(step, rows, row, slot) > SECONDS_TO_WEARY;
+  const hasTimedOut = inheritWait(step, rows, row, slot) > SLEEP_TIMEOUT_SECONDS;
   if (rows.wakeRequests[row] === 1 || columns.isCoasting[slot] === 1 || columns.isFacing[slot] === 1) return 0;
-  return isWeary || (velocity[3 * slot] === 0 && velocity[3 * slot + 1] === 0) ? ALERT.maySleep : 0;
+  return hasTimedOut || (velocity[3 * slot] === 0 && velocity[3 * slot + 1] === 0) ? ALERT.maySleep : 0;
 }
 
 /** Takes over the latest progress of those that the agent waits on, and returns the seconds since. */

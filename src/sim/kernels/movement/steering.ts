@@ -18,8 +18,8 @@ export class Intent {
   topSpeed = 0.5;
   remaining = 0.5;
 
-  wantX = 0.5;
-  wantY = 0.5;
+  preferredX = 0.5;
+  preferredY = 0.5;
   /** The same, as far as its heading allows. */
   driveX = 0.5;
   driveY = 0.5;
@@ -41,14 +41,14 @@ export function findTopSpeed(
   intent.topSpeed *= 1 - columns.slowing[slot];
 }
 
-/** Fills in the want, the drive and the heading, from the direction and the speed. */
+/** Fills in the preferred velocity, the drive and the heading, from the direction and the speed. */
 export function headAlong(step: StepContext, slot: number, intent: Intent): void {
   const { columns } = step;
   const speed = step.tick < columns.backsOffUntil[slot] ? -BACKING_SHARE * intent.topSpeed : intent.speed;
-  intent.wantX = intent.directionX * speed;
-  intent.wantY = intent.directionY * speed;
-  intent.driveX = intent.wantX;
-  intent.driveY = intent.wantY;
+  intent.preferredX = intent.directionX * speed;
+  intent.preferredY = intent.directionY * speed;
+  intent.driveX = intent.preferredX;
+  intent.driveY = intent.preferredY;
   intent.headingX = intent.directionX;
   intent.headingY = intent.directionY;
   if (columns.turnRate[slot] > 0) driveAlongHeading(step, slot, intent);
@@ -57,15 +57,15 @@ export function headAlong(step: StepContext, slot: number, intent: Intent): void
 function driveAlongHeading({ columns, stepSeconds, tick }: StepContext, slot: number, intent: Intent): void {
   // It backs off in reverse, still facing its way.
   const isBacking = tick < columns.backsOffUntil[slot];
-  const swervedX = intent.wantX + columns.swerve[2 * slot];
-  const swervedY = intent.wantY + columns.swerve[2 * slot + 1];
+  const swervedX = intent.preferredX + columns.swerve[2 * slot];
+  const swervedY = intent.preferredY + columns.swerve[2 * slot + 1];
   const swerved = lengthOf(swervedX, swervedY);
   if (columns.isCrowded[slot] === 1 && !isBacking && swerved > 0) {
     intent.headingX = swervedX / swerved;
     intent.headingY = swervedY / swerved;
   }
   const alignment = limitTurn(columns, slot, stepSeconds, intent);
-  let speed = isBacking ? -lengthOf(intent.wantX, intent.wantY) : intent.speed;
+  let speed = isBacking ? -lengthOf(intent.preferredX, intent.preferredY) : intent.speed;
   if (alignment < 1) {
     // Slowly while it faces the wrong way, and never on a circle so wide that it would orbit its waypoint.
     const onCircle = (columns.turnRate[slot] * intent.distance) / (2 * Math.sqrt(1 - alignment * alignment));
@@ -75,7 +75,7 @@ function driveAlongHeading({ columns, stepSeconds, tick }: StepContext, slot: nu
   intent.driveY = intent.headingY * speed;
 }
 
-/** For one whose behaviours have chosen its velocity. */
+/** For an agent whose steering behaviours have chosen its velocity. */
 export function followDrive(step: StepContext, slot: number, position: Vector3, intent: Intent): void {
   const { drive } = step.columns;
   const pace = lengthOf(drive[2 * slot], drive[2 * slot + 1]);
@@ -92,8 +92,8 @@ export function followDrive(step: StepContext, slot: number, position: Vector3, 
 export function standStill({ columns, stepSeconds }: StepContext, slot: number, intent: Intent): void {
   intent.remaining = NO_ROUTE;
   intent.topSpeed = 0;
-  intent.wantX = 0;
-  intent.wantY = 0;
+  intent.preferredX = 0;
+  intent.preferredY = 0;
   intent.driveX = 0;
   intent.driveY = 0;
   const turns = columns.isFacing[slot] === 1;

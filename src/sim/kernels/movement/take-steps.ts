@@ -1,14 +1,14 @@
-// The last phase of a tick: each awake agent makes its move, over the real ground.
+// The last kernel of a step: each awake agent makes its move, over the terrain.
 import { lengthOf } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
 import type { Rows } from '../crowd/crowd-kernel.js';
 import * as layout from '../crowd/layout.js';
 import { NOTE as NOTE_FIELDS } from './notes.js';
-import { watchIdler, watchMover } from './progress.js';
+import { trackIdler, trackMover } from './progress.js';
 import type { StepContext } from './step-context.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
-const { RESULT_MOVE_X, RESULT_MOVE_Y, RESULT_SWERVE_X, RESULT_SWERVE_Y, RESULT_FINDINGS, RESULT_WORDS } = layout;
+const { RESULT_MOVE_X, RESULT_MOVE_Y, RESULT_SWERVE_X, RESULT_SWERVE_Y, RESULT_FLAGS, RESULT_WORDS } = layout;
 const { NOTE_DOUBLES } = layout;
 const NOTE = NOTE_FIELDS;
 
@@ -30,15 +30,15 @@ export function takeSteps(step: StepContext, rows: Rows, begin: number, end: num
       rows.alerts[row] = 0;
       continue;
     }
-    if (step.isReduced) beginStride(step, rows, row, slot);
+    if (step.isReduced) beginReducedStep(step, rows, row, slot);
     else takeStep(step, rows, row, slot);
     const isMover = rows.notes[row * NOTE_DOUBLES + NOTE.remaining] >= 0;
-    rows.alerts[row] = isMover ? watchMover(step, rows, row, slot) : watchIdler(step, rows, row, slot);
+    rows.alerts[row] = isMover ? trackMover(step, rows, row, slot) : trackIdler(step, rows, row, slot);
   }
 }
 
-/** A stride is made when it is over, and until then is read from the position and the velocity. */
-function beginStride(
+/** A reduced step is written when it is over. Until then the position is extrapolated from the velocity. */
+function beginReducedStep(
   { columns, tick, stepSeconds }: StepContext,
   { notes, results, resultWords }: Rows,
   row: number,
@@ -46,7 +46,7 @@ function beginStride(
 ): void {
   const note = row * NOTE_DOUBLES;
   const result = row * RESULT_WORDS;
-  const isPushed = resultWords[result + RESULT_FINDINGS] !== 0;
+  const isPushed = resultWords[result + RESULT_FLAGS] !== 0;
   const pushX = isPushed ? results[result + RESULT_MOVE_X] / stepSeconds : 0;
   const pushY = isPushed ? results[result + RESULT_MOVE_Y] / stepSeconds : 0;
   position.read(notes, note + NOTE.position).write(columns.position, 3 * slot);
@@ -64,15 +64,15 @@ function takeStep(step: StepContext, { notes, results, resultWords }: Rows, row:
   const { columns, stepSeconds } = step;
   const note = row * NOTE_DOUBLES;
   const result = row * RESULT_WORDS;
-  const isCrowded = resultWords[result + RESULT_FINDINGS] !== 0;
+  const isCrowded = resultWords[result + RESULT_FLAGS] !== 0;
   const velocityX = isCrowded ? results[result + RESULT_MOVE_X] / stepSeconds : notes[note + NOTE.velocityX];
   const velocityY = isCrowded ? results[result + RESULT_MOVE_Y] / stepSeconds : notes[note + NOTE.velocityY];
   const pace = Math.sqrt(velocityX * velocityX + velocityY * velocityY);
-  const room = notes[note + NOTE.clearance] - pace * stepSeconds;
+  const clearance = notes[note + NOTE.clearance] - pace * stepSeconds;
   position.read(notes, note + NOTE.position);
   // Adding 0 turns -0 into 0.
   velocity.set(velocityX + 0, velocityY + 0, 0);
-  if (room >= 0) {
+  if (clearance >= 0) {
     position.x += velocityX * stepSeconds;
     position.y += velocityY * stepSeconds;
   } else {
@@ -80,7 +80,7 @@ function takeStep(step: StepContext, { notes, results, resultWords }: Rows, row:
   }
   position.write(columns.position, 3 * slot);
   velocity.write(columns.velocity, 3 * slot);
-  columns.clearance[slot] = Math.max(room, 0);
+  columns.clearance[slot] = Math.max(clearance, 0);
   columns.isCrowded[slot] = isCrowded ? 1 : 0;
 
   let headingX = notes[note + NOTE.headingX];

@@ -1,6 +1,6 @@
 // The kernel's memory. Every thread's instance shares it, so all state is here and none in globals.
-import { MAX_LOOK, MAX_SEATS, MIN_LOOK, NOTE_DOUBLES, RESULT_WORDS, WALLS_WORDS } from '../layout';
-import { larger, smaller } from './lanes';
+import { MAX_LOOKAHEAD, MAX_THREADS, MIN_LOOKAHEAD, NOTE_DOUBLES, RESULT_WORDS, WALLS_WORDS } from '../layout';
+import { larger, smaller } from './vector-math';
 
 /** An agent as the crowd sees it. layout.ts explains the fields. */
 @unmanaged
@@ -9,8 +9,8 @@ export class Body {
   y: f32;
   radius: f32;
   step: f32;
-  wantX: f32;
-  wantY: f32;
+  preferredX: f32;
+  preferredY: f32;
   velocityX: f32;
   velocityY: f32;
   state: i32;
@@ -19,12 +19,12 @@ export class Body {
   waited: f32;
   floor: f32;
   top: f32;
-  lightness: f32;
+  inverseMass: f32;
   /** Its row among the inputs. */
   row: i32;
   driveX: f32;
   driveY: f32;
-  agility: f32;
+  maxVelocityChange: f32;
   remaining: f32;
 }
 
@@ -34,13 +34,13 @@ export class Result {
   moveY: f32;
   swerveX: f32;
   swerveY: f32;
-  findings: i32;
+  flags: i32;
   waited: f32;
 }
 
-/** What a body makes of those ahead of it. */
+/** The result of a body's local avoidance: what it makes of the bodies ahead. */
 @unmanaged
-export class Survey {
+export class Avoidance {
   dodgeX: f32;
   dodgeY: f32;
   /** How much more the movers ahead lie to its left than to its right. */
@@ -50,7 +50,7 @@ export class Survey {
   /** The least distance to one of them, over that at which they touch. 1 at most. */
   tightest: f32;
   waited: f32;
-  findings: i32;
+  flags: i32;
   rank: i32;
 }
 
@@ -63,7 +63,7 @@ export class Wall {
 
 /** All that a contact pass needs of its own body, so that it reads a sixth as much. */
 @unmanaged
-export class Footing {
+export class ContactBody {
   x: f32;
   y: f32;
   step: f32;
@@ -90,9 +90,9 @@ export const LEVEL_BYTES = 64;
 export const MAX_CELLS_PER_BODY = 8;
 export const MIN_CELLS_PER_LEVEL = 64;
 /** For a thread's lists of neighbours. */
-export const LISTS_PER_SEAT = 3;
+export const LISTS_PER_THREAD = 3;
 export const LIST_BYTES = 8192;
-/** A thread surveys this many bodies, and then decides for them all. */
+/** A thread works out avoidance for this many bodies, and then decides for them all. */
 export const BATCH = 32;
 
 /** A body's rank is its place in the order of the cells. The arrays from `bodies` on go by rank. */
@@ -105,13 +105,13 @@ class Arena {
   levels: usize;
   packings: usize;
   lists: usize;
-  surveys: usize;
+  avoidances: usize;
   inputs: usize;
   walls: usize;
   results: usize;
   notes: usize;
-  /** A byte for each row: whether somebody may push it. */
-  stirred: usize;
+  /** A byte for each row: whether to wake it, because another body may push it. */
+  wakeRequests: usize;
   alerts: usize;
   /** By row: its level, and then its cell. */
   cellsByRow: usize;
@@ -120,7 +120,7 @@ class Arena {
   bodies: usize;
   xs: usize;
   ys: usize;
-  footings: usize;
+  contactBodies: usize;
   blocks: usize;
   /** Twice over, for a pass to read one and write the other: where it would end the tick, and its move. */
   trials: usize;
@@ -148,13 +148,13 @@ export function layOut(capacity: usize): usize {
   plan.capacity = capacity;
   plan.levels = take(LEVELS * LEVEL_BYTES);
   plan.packings = take(16 * 16);
-  plan.lists = take(MAX_SEATS * LISTS_PER_SEAT * LIST_BYTES);
-  plan.surveys = take(MAX_SEATS * BATCH * offsetof<Survey>());
+  plan.lists = take(MAX_THREADS * LISTS_PER_THREAD * LIST_BYTES);
+  plan.avoidances = take(MAX_THREADS * BATCH * offsetof<Avoidance>());
   plan.inputs = take(capacity * offsetof<Body>());
   plan.walls = take(capacity * WALLS_WORDS * 4);
   plan.results = take(capacity * RESULT_WORDS * 4);
   plan.notes = take(capacity * NOTE_DOUBLES * 8);
-  plan.stirred = take(capacity);
+  plan.wakeRequests = take(capacity);
   plan.alerts = take(capacity);
   plan.cellsByRow = take(capacity * 4);
   plan.cellStarts = take((capacity * MAX_CELLS_PER_BODY + LEVELS * MIN_CELLS_PER_LEVEL) * 4);
@@ -162,7 +162,7 @@ export function layOut(capacity: usize): usize {
   plan.bodies = take(capacity * offsetof<Body>());
   plan.xs = take(capacity * 4);
   plan.ys = take(capacity * 4);
-  plan.footings = take(capacity * offsetof<Footing>());
+  plan.contactBodies = take(capacity * offsetof<ContactBody>());
   plan.blocks = take(capacity * MAX_BLOCKS * offsetof<ContactBlock>());
   plan.trials = take(capacity * 2 * 16);
   return laidOut;
@@ -180,16 +180,16 @@ export function resultAt(row: i32): Result {
   return changetype<Result>(arena().results + <usize>row * offsetof<Result>());
 }
 
-export function surveyAt(seat: i32, index: i32): Survey {
-  return changetype<Survey>(arena().surveys + <usize>(seat * BATCH + index) * offsetof<Survey>());
+export function avoidanceAt(worker: i32, index: i32): Avoidance {
+  return changetype<Avoidance>(arena().avoidances + <usize>(worker * BATCH + index) * offsetof<Avoidance>());
 }
 
 export function wallAt(row: i32, index: i32): Wall {
   return changetype<Wall>(arena().walls + <usize>row * WALLS_WORDS * 4 + <usize>index * offsetof<Wall>());
 }
 
-export function footingAt(rank: i32): Footing {
-  return changetype<Footing>(arena().footings + <usize>rank * offsetof<Footing>());
+export function contactBodyAt(rank: i32): ContactBody {
+  return changetype<ContactBody>(arena().contactBodies + <usize>rank * offsetof<ContactBody>());
 }
 
 /** Most bodies have one block, so the first blocks of all lie together. */
@@ -202,12 +202,12 @@ export function trialsOf(pass: i32): usize {
   return arena().trials + <usize>(pass & 1) * arena().capacity * 16;
 }
 
-/** Two bodies heed each other within their radii and twice the lesser of their looks. */
-export function lookOf(radius: f32, step: f32): f32 {
-  return larger(<f32>MIN_LOOK * radius, smaller(step, <f32>MAX_LOOK * radius));
+/** Two bodies heed each other within their radii and twice the lesser of their lookaheads. */
+export function lookaheadOf(radius: f32, step: f32): f32 {
+  return larger(<f32>MIN_LOOKAHEAD * radius, smaller(step, <f32>MAX_LOOKAHEAD * radius));
 }
 
-export function looksOf(radii: v128, steps: v128): v128 {
-  const most = f32x4.mul(f32x4.splat(<f32>MAX_LOOK), radii);
-  return f32x4.pmax(f32x4.mul(f32x4.splat(<f32>MIN_LOOK), radii), f32x4.pmin(steps, most));
+export function lookaheadsOf(radii: v128, steps: v128): v128 {
+  const most = f32x4.mul(f32x4.splat(<f32>MAX_LOOKAHEAD), radii);
+  return f32x4.pmax(f32x4.mul(f32x4.splat(<f32>MIN_LOOKAHEAD), radii), f32x4.pmin(steps, most));
 }

@@ -1,4 +1,4 @@
-// What a mover makes of the bodies ahead of it. "Right" is clockwise, with y up.
+// Local avoidance: what a mover makes of the bodies ahead of it. "Right" is clockwise, with y up.
 import {
   HAS_NEIGHBOURS,
   HAS_ONCOMING,
@@ -9,7 +9,7 @@ import {
   IS_SETTLED,
   MUST_GIVE_WAY,
 } from '../layout';
-import { Body, bodyAt, lookOf, looksOf, Survey } from './arena';
+import { Avoidance, Body, bodyAt, lookaheadOf, lookaheadsOf } from './arena';
 import {
   add,
   all,
@@ -28,7 +28,7 @@ import {
   subtract,
   sum,
   unless,
-} from './lanes';
+} from './vector-math';
 
 // Distances between two bodies are given as multiples of the distance at which they touch.
 
@@ -56,11 +56,11 @@ const ONCOMING_COSINE: f32 = 0.5;
 const FACING_COSINE: f32 = 0.4;
 const TINY: f32 = 1e-12;
 
-export function survey(body: Body, list: usize, end: usize, found: Survey): void {
-  const speed = sqrt<f32>(body.wantX * body.wantX + body.wantY * body.wantY) + TINY;
-  const forwardX = all(body.wantX / speed);
-  const forwardY = all(body.wantY / speed);
-  const look = all(lookOf(body.radius, body.step));
+export function avoid(body: Body, list: usize, end: usize, found: Avoidance): void {
+  const speed = sqrt<f32>(body.preferredX * body.preferredX + body.preferredY * body.preferredY) + TINY;
+  const forwardX = all(body.preferredX / speed);
+  const forwardY = all(body.preferredY / speed);
+  const lookahead = all(lookaheadOf(body.radius, body.step));
   const pushes = hasBit(i32x4.splat(body.state), IS_PUSHING);
   const barringRadius = all(body.waited < SECONDS_TO_BE_BARRED ? BARRING_SIZE * body.radius : 0);
   let dodgeX = all(0);
@@ -69,7 +69,7 @@ export function survey(body: Body, list: usize, end: usize, found: Survey): void
   let tightest = all(1);
   let pace = all(speed);
   let waited = all(body.waited);
-  let findings = all(0);
+  let flags = all(0);
 
   for (let at = list; at < end; at += 16) {
     const first = changetype<usize>(bodyAt(load<i32>(at)));
@@ -79,7 +79,10 @@ export function survey(body: Body, list: usize, end: usize, found: Survey): void
     const apartX = subtract(gather(first, second, third, fourth, offsetof<Body>('x')), all(body.x));
     const apartY = subtract(gather(first, second, third, fourth, offsetof<Body>('y')), all(body.y));
     const radius = gather(first, second, third, fourth, offsetof<Body>('radius'));
-    const lesserLook = f32x4.pmin(look, looksOf(radius, gather(first, second, third, fourth, offsetof<Body>('step'))));
+    const lesserLookahead = f32x4.pmin(
+      lookahead,
+      lookaheadsOf(radius, gather(first, second, third, fourth, offsetof<Body>('step'))),
+    );
     const touching = add(radius, all(body.radius));
     const distance = f32x4.sqrt(dot(apartX, apartY, apartX, apartY));
     const ahead = dot(apartX, apartY, forwardX, forwardY);
@@ -89,7 +92,7 @@ export function survey(body: Body, list: usize, end: usize, found: Survey): void
     );
     const isSeen = both(
       isOnStorey,
-      both(less(all(0), ahead), less(distance, add(touching, add(lesserLook, lesserLook)))),
+      both(less(all(0), ahead), less(distance, add(touching, add(lesserLookahead, lesserLookahead)))),
     );
 
     const state = gather(first, second, third, fourth, offsetof<Body>('state'));
@@ -98,14 +101,14 @@ export function survey(body: Body, list: usize, end: usize, found: Survey): void
     const goalKey = gather(first, second, third, fourth, offsetof<Body>('goalKey'));
     const sharesGoal = i32x4.eq(goalKey, i32x4.splat(body.goalKey));
     const isSettledHere = both(both(hasBit(state, IS_SETTLED), sharesGoal), less(barringRadius, radius));
-    const yields = both(isFriend, less(all(0), gather(first, second, third, fourth, offsetof<Body>('lightness'))));
+    const yields = both(isFriend, less(all(0), gather(first, second, third, fourth, offsetof<Body>('inverseMass'))));
     const isPushed = unless(both(pushes, yields), v128.or(isMover, isSettledHere));
     const isHeeded = both(unless(isSeen, isPushed), less(ahead, add(touching, all(body.remaining))));
     const isRightAhead = both(isSeen, less(distance, multiply(touching, all(QUEUEING_DISTANCE))));
     const itsWait = gather(first, second, third, fourth, offsetof<Body>('waited'));
     waited = f32x4.pmin(waited, choose(both(isRightAhead, isMover), itsWait, waited));
-    findings = v128.or(findings, bitWhere(isSeen, HAS_NEIGHBOURS));
-    findings = v128.or(findings, bitWhere(both(isRightAhead, isSettledHere), IS_BEHIND_SETTLED));
+    flags = v128.or(flags, bitWhere(isSeen, HAS_NEIGHBOURS));
+    flags = v128.or(flags, bitWhere(both(isRightAhead, isSettledHere), IS_BEHIND_SETTLED));
 
     const velocityX = gather(first, second, third, fourth, offsetof<Body>('velocityX'));
     const velocityY = gather(first, second, third, fourth, offsetof<Body>('velocityY'));
@@ -118,15 +121,15 @@ export function survey(body: Body, list: usize, end: usize, found: Survey): void
     pace = f32x4.pmin(pace, choose(isInLine, following, pace));
     tightest = f32x4.pmin(tightest, choose(isInLine, divide(distance, touching), tightest));
 
-    // By what the two want rather than by how they move, which in a jam is hardly at all.
-    const wantX = gather(first, second, third, fourth, offsetof<Body>('wantX'));
-    const wantY = gather(first, second, third, fourth, offsetof<Body>('wantY'));
-    const closingX = subtract(all(body.wantX), wantX);
-    const closingY = subtract(all(body.wantY), wantY);
+    // By preferred velocities, since the real ones in a jam are almost zero.
+    const preferredX = gather(first, second, third, fourth, offsetof<Body>('preferredX'));
+    const preferredY = gather(first, second, third, fourth, offsetof<Body>('preferredY'));
+    const closingX = subtract(all(body.preferredX), preferredX);
+    const closingY = subtract(all(body.preferredY), preferredY);
     const squaredClosing = dot(closingX, closingY, closingX, closingY);
     const approach = dot(apartX, apartY, closingX, closingY);
     const isSoon = both(less(all(0), approach), less(approach, multiply(squaredClosing, all(HORIZON_SECONDS))));
-    const itsAdvance = dot(wantX, wantY, forwardX, forwardY);
+    const itsAdvance = dot(preferredX, preferredY, forwardX, forwardY);
     // Those who go one way together need none of the rest.
     if (!v128.any_true(both(isHeeded, v128.or(isSoon, less(itsAdvance, all(0)))))) continue;
 
@@ -147,21 +150,21 @@ export function survey(body: Body, list: usize, end: usize, found: Survey): void
     dodgeX = add(dodgeX, multiply(toRight, closingY));
     dodgeY = subtract(dodgeY, multiply(toRight, closingX));
 
-    const itsSpeed = f32x4.sqrt(dot(wantX, wantY, wantX, wantY));
+    const itsSpeed = f32x4.sqrt(dot(preferredX, preferredY, preferredX, preferredY));
     const isOncoming = both(isHeeded, less(itsAdvance, multiply(itsSpeed, all(-ONCOMING_COSINE))));
     const ownPrecedence = add(forwardX, multiply(forwardY, all(PRECEDENCE_SLOPE)));
-    const goesFirst = less(multiply(ownPrecedence, itsSpeed), add(wantX, multiply(wantY, all(PRECEDENCE_SLOPE))));
-    findings = v128.or(findings, bitWhere(isOncoming, HAS_ONCOMING));
+    const goesFirst = less(
+      multiply(ownPrecedence, itsSpeed),
+      add(preferredX, multiply(preferredY, all(PRECEDENCE_SLOPE))),
+    );
+    flags = v128.or(flags, bitWhere(isOncoming, HAS_ONCOMING));
     // In a passage that zigzags, two may bar each other's way at a right angle.
     const facesIt = less(
-      dot(wantX, wantY, apartX, apartY),
+      dot(preferredX, preferredY, apartX, apartY),
       multiply(multiply(itsSpeed, distance), all(-FACING_COSINE)),
     );
     const isInWay = both(isRightAhead, v128.or(isOncoming, both(both(isHeeded, isSoon), facesIt)));
-    findings = v128.or(
-      findings,
-      both(isInWay, choose(goesFirst, i32x4.splat(MUST_GIVE_WAY), i32x4.splat(HAS_RIGHT_OF_WAY))),
-    );
+    flags = v128.or(flags, both(isInWay, choose(goesFirst, i32x4.splat(MUST_GIVE_WAY), i32x4.splat(HAS_RIGHT_OF_WAY))));
   }
 
   found.dodgeX = sum(dodgeX);
@@ -170,5 +173,5 @@ export function survey(body: Body, list: usize, end: usize, found: Survey): void
   found.pace = least(pace);
   found.tightest = least(tightest);
   found.waited = least(waited);
-  found.findings = anyBits(findings);
+  found.flags = anyBits(flags);
 }

@@ -7,22 +7,22 @@ import {
   inputAt,
   LEVEL_BYTES,
   LEVELS,
-  lookOf,
+  lookaheadOf,
   MAX_CELLS_PER_BODY,
   MIN_CELLS_PER_LEVEL,
   resultAt,
 } from './arena';
-import { add, all, larger, multiply } from './lanes';
+import { add, all, larger, multiply } from './vector-math';
 
 /** Its cells repeat, in both directions, where the bodies are spread too thinly to give each cell a counter. */
 @unmanaged
 export class Level {
   /** The greatest of each: -x, -y, x, y. */
   bounds: v128;
-  /** The greatest radius, step and look. */
+  /** The greatest radius, step and lookahead. */
   radius: f32;
   step: f32;
-  look: f32;
+  lookahead: f32;
   count: i32;
   columnsPerUnit: f32;
   rowsPerUnit: f32;
@@ -56,7 +56,7 @@ export class Level {
 const COLUMNS_PER_ROW: f32 = 2;
 /** Keeps a cell's number within what `wholeOf` can tell, however small the bodies. */
 const MAX_CELLS_ACROSS: f32 = 1e6;
-/** Puts the usual body, of radius 0.4, in the middle of its level. */
+/** Puts the default body, of radius 0.4, in the middle of its level. */
 const LEVEL_SCALE: f32 = 1.2;
 const NO_CELL = -1;
 
@@ -74,14 +74,14 @@ export function startOfCell(cell: i32): i32 {
 }
 
 /** A counting sort, which keeps the order of the rows within a cell. Returns how many bodies there are.
- * Unless they look ahead, only bodies that overlap are neighbours. */
-export function sortIntoCells(rows: i32, stepSeconds: f32, looksAhead: bool): i32 {
+ * Without lookahead, only bodies that overlap are neighbours. */
+export function sortIntoCells(rows: i32, stepSeconds: f32, hasLookahead: bool): i32 {
   const plan = arena();
   const cellsByRow = plan.cellsByRow;
   const starts = plan.cellStarts;
   plan.stepSeconds = stepSeconds;
-  memory.fill(plan.stirred, 0, rows);
-  surveyLevels(rows, looksAhead);
+  memory.fill(plan.wakeRequests, 0, rows);
+  measureLevels(rows, hasLookahead);
   let cells = 0;
   for (let left = plan.levelsInUse; left !== 0; left &= left - 1) cells = divideLevel(levelAt(ctz(left)), cells);
 
@@ -105,18 +105,18 @@ export function sortIntoCells(rows: i32, stepSeconds: f32, looksAhead: bool): i3
   return count;
 }
 
-function surveyLevels(rows: i32, looksAhead: bool): void {
+function measureLevels(rows: i32, hasLookahead: bool): void {
   let inUse: u32 = 0;
   for (let row = 0; row < rows; row++) {
     const body = inputAt(row);
     const at = arena().cellsByRow + (row << 2);
     if (body.radius === 0) {
       store<i32>(at, NO_CELL);
-      resultAt(row).findings = 0;
+      resultAt(row).flags = 0;
       continue;
     }
-    const look = looksAhead ? lookOf(body.radius, body.step) : 0;
-    const index = (reinterpret<i32>((body.radius + look) * LEVEL_SCALE) >> 23) & (LEVELS - 1);
+    const lookahead = hasLookahead ? lookaheadOf(body.radius, body.step) : 0;
+    const index = (reinterpret<i32>((body.radius + lookahead) * LEVEL_SCALE) >> 23) & (LEVELS - 1);
     const level = levelAt(index);
     const bounds = f32x4(-body.x, -body.y, body.x, body.y);
     if ((inUse & (1 << index)) === 0) {
@@ -127,7 +127,7 @@ function surveyLevels(rows: i32, looksAhead: bool): void {
     level.bounds = f32x4.pmax(level.bounds, bounds);
     if (body.radius > level.radius) level.radius = body.radius;
     if (body.step > level.step) level.step = body.step;
-    if (look > level.look) level.look = look;
+    if (lookahead > level.lookahead) level.lookahead = lookahead;
     level.count++;
     store<i32>(at, index);
   }
@@ -138,12 +138,12 @@ function surveyLevels(rows: i32, looksAhead: bool): void {
 function divideLevel(level: Level, firstCell: i32): i32 {
   const width = f32x4.extract_lane(level.bounds, 0) + f32x4.extract_lane(level.bounds, 2);
   const height = f32x4.extract_lane(level.bounds, 1) + f32x4.extract_lane(level.bounds, 3);
-  level.rowsPerUnit = 1 / larger(2 * (level.radius + level.look), larger(width, height) / MAX_CELLS_ACROSS);
+  level.rowsPerUnit = 1 / larger(2 * (level.radius + level.lookahead), larger(width, height) / MAX_CELLS_ACROSS);
   level.columnsPerUnit = COLUMNS_PER_ROW * level.rowsPerUnit;
   let columnShift = 32 - clz(wholeOf(width * level.columnsPerUnit));
   let rowShift = 32 - clz(wholeOf(height * level.rowsPerUnit));
-  const mostShift = 31 - clz(max(level.count * MAX_CELLS_PER_BODY, MIN_CELLS_PER_LEVEL));
-  while (columnShift + rowShift > mostShift) {
+  const maxShift = 31 - clz(max(level.count * MAX_CELLS_PER_BODY, MIN_CELLS_PER_LEVEL));
+  while (columnShift + rowShift > maxShift) {
     if (columnShift > rowShift) columnShift--;
     else rowShift--;
   }

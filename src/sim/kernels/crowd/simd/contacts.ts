@@ -1,5 +1,5 @@
 // Finds whom a body could touch in this tick, and how much of an overlap it must undo itself.
-import { IS_ADRIFT, IS_MOVER, IS_SETTLED, IS_WEARY } from '../layout';
+import { IS_MOVER, IS_SETTLED, SLEEP_TIMED_OUT, WAS_PUSHED } from '../layout';
 import { arena, Body, blockAt, bodyAt, MAX_BLOCKS, resultAt } from './arena';
 import {
   add,
@@ -16,7 +16,7 @@ import {
   multiply,
   subtract,
   unless,
-} from './lanes';
+} from './vector-math';
 
 const MAX_CONTACTS = 4 * MAX_BLOCKS;
 /** An idle body gives way as one of half its mass would. */
@@ -34,13 +34,13 @@ const TINY: f32 = 1e-30;
 /** After `listContacts`: whether any of them has settled at the body's goal. */
 export let touchesSettled = false;
 
-/** Writes the body's contact blocks, and stirs the idle ones that it may push. Returns how many blocks there are. */
+/** Writes the body's contact blocks, and asks to wake the idle ones that it may push. Returns how many blocks there are. */
 export function listContacts(body: Body, rank: i32, list: usize, end: usize, spare: usize): i32 {
   const last = end - list > 4 * MAX_CONTACTS ? keepDeepest(body, list, end, spare) : end;
   const moves = hasBit(i32x4.splat(body.state), IS_MOVER);
-  const ownVigour = vigourOf(i32x4.splat(body.state));
-  const isStill = (body.state & (IS_MOVER | IS_ADRIFT)) === 0;
-  const ownLightness = all(body.state & IS_MOVER ? body.lightness : IDLE_YIELD * body.lightness);
+  const ownPriority = pushPriorityOf(i32x4.splat(body.state));
+  const isStill = (body.state & (IS_MOVER | WAS_PUSHED)) === 0;
+  const ownInverseMass = all(body.state & IS_MOVER ? body.inverseMass : IDLE_YIELD * body.inverseMass);
   let waited = all(body.waited);
   let anySettled = all(0);
   let count = 0;
@@ -64,12 +64,12 @@ export function listContacts(body: Body, rank: i32, list: usize, end: usize, spa
     // An idle body is solid to the movers of other teams and, while it is still, to those that they push along.
     const state = gather(first, second, third, fourth, offsetof<Body>('state'));
     const itMoves = hasBit(state, IS_MOVER);
-    const itsVigour = vigourOf(state);
+    const itsPriority = pushPriorityOf(state);
     const isStranger = i32x4.ne(gather(first, second, third, fourth, offsetof<Body>('team')), i32x4.splat(body.team));
-    const lightness = gather(first, second, third, fourth, offsetof<Body>('lightness'));
-    const itsLightness = choose(itMoves, lightness, multiply(lightness, all(IDLE_YIELD)));
-    const itsYield = unless(itsLightness, both(isStranger, i32x4.lt_s(itsVigour, ownVigour)));
-    const ownYield = unless(ownLightness, both(isStranger, i32x4.lt_s(ownVigour, itsVigour)));
+    const inverseMass = gather(first, second, third, fourth, offsetof<Body>('inverseMass'));
+    const itsInverseMass = choose(itMoves, inverseMass, multiply(inverseMass, all(IDLE_YIELD)));
+    const itsYield = unless(itsInverseMass, both(isStranger, i32x4.lt_s(itsPriority, ownPriority)));
+    const ownYield = unless(ownInverseMass, both(isStranger, i32x4.lt_s(ownPriority, itsPriority)));
     const lesserRadius = f32x4.pmin(radius, all(body.radius));
     const slack = unless(multiply(lesserRadius, all(RESTING_SLACK)), v128.or(moves, itMoves));
     let share = divide(ownYield, add(add(ownYield, itsYield), all(TINY)));
@@ -94,19 +94,19 @@ export function listContacts(body: Body, rank: i32, list: usize, end: usize, spa
     anySettled = v128.or(anySettled, both(both(isContact, sharesGoal), hasBit(state, IS_SETTLED)));
     const itsWait = unless(gather(first, second, third, fourth, offsetof<Body>('waited')), itMoves);
     waited = f32x4.pmin(waited, choose(isContact, itsWait, waited));
-    if (body.state & IS_WEARY) continue;
+    if (body.state & SLEEP_TIMED_OUT) continue;
     const mayPush = both(less(all(0), itsYield), less(gap, isStill ? f32x4.neg(slack) : all(body.step)));
     for (let lanes = i32x4.bitmask(unless(both(isContact, mayPush), itMoves)); lanes !== 0; lanes &= lanes - 1)
-      store<u8>(arena().stirred + bodyAt(load<i32>(at + (ctz(lanes) << 2))).row, 1);
+      store<u8>(arena().wakeRequests + bodyAt(load<i32>(at + (ctz(lanes) << 2))).row, 1);
   }
   if ((body.state & IS_MOVER) === 0) resultAt(body.row).waited = least(waited);
   touchesSettled = v128.any_true(anySettled);
   return count;
 }
 
-/** Least for a still body, more for one that is adrift, and most for a mover. */
-function vigourOf(states: v128): v128 {
-  return v128.or(bitWhere(hasBit(states, IS_MOVER), 2 * IS_ADRIFT), bitWhere(states, IS_ADRIFT));
+/** Least for a still body, more for one that was pushed, and most for a mover. */
+function pushPriorityOf(states: v128): v128 {
+  return v128.or(bitWhere(hasBit(states, IS_MOVER), 2 * WAS_PUSHED), bitWhere(states, WAS_PUSHED));
 }
 
 function gapTo(body: Body, rank: i32): f32 {

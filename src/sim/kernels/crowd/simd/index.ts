@@ -1,14 +1,14 @@
 // The crowd's inner loops, in AssemblyScript. A tick sorts, and then runs `arrange`, `steer` and each pass of
 // `separate` over all ranks, in ranges that any thread may take, or take again.
 import { HAS_NEIGHBOURS, IS_ASLEEP, IS_BESIDE_SETTLED, WALL_COUNT_SHIFT } from '../layout';
-import { arena, BATCH, Body, bodyAt, footingAt, layOut, resultAt, Survey, surveyAt, trialsOf } from './arena';
-import { survey } from './avoidance';
+import { Avoidance, arena, avoidanceAt, BATCH, Body, bodyAt, contactBodyAt, layOut, resultAt, trialsOf } from './arena';
+import { avoid } from './avoidance';
 import { listContacts, touchesSettled } from './contacts';
 import { decide } from './decision';
 import { aheadEnd, aheadListOf, closeEnd, closeListOf, listNeighbours, preparePackings } from './neighbours';
 
 export { arrange, sortIntoCells } from './cells';
-export { part } from './parting';
+export { part } from './push-apart';
 export { separate } from './separation';
 
 /** Returns how many bytes the memory must have for so many bodies. */
@@ -35,54 +35,54 @@ export function notesAt(): f64 {
 }
 
 export function stirredAt(): f64 {
-  return <f64>arena().stirred;
+  return <f64>arena().wakeRequests;
 }
 
 export function alertsAt(): f64 {
   return <f64>arena().alerts;
 }
 
-/** Gives each body its move as it would be with no contact, and lists its contacts. `seat` is the thread's own. */
-export function steer(seat: i32, begin: i32, end: i32): void {
+/** Gives each body its move as it would be with no contact, and lists its contacts. `worker` is the thread's index. */
+export function steer(worker: i32, begin: i32, end: i32): void {
   for (let first = begin; first < end; first += BATCH) {
     let count = 0;
     for (let rank = first; rank < min(first + BATCH, end); rank++) {
       const body = bodyAt(rank);
       if (body.state & IS_ASLEEP) leaveAsleep(body, rank);
-      else lookAround(body, rank, seat, surveyAt(seat, count++));
+      else senseNeighbours(body, rank, worker, avoidanceAt(worker, count++));
     }
     // Deciding twice for the last does no harm.
     for (; count & 3; count++)
       memory.copy(
-        changetype<usize>(surveyAt(seat, count)),
-        changetype<usize>(surveyAt(seat, count - 1)),
-        offsetof<Survey>(),
+        changetype<usize>(avoidanceAt(worker, count)),
+        changetype<usize>(avoidanceAt(worker, count - 1)),
+        offsetof<Avoidance>(),
       );
-    for (let index = 0; index < count; index += 4) decide(seat, index);
+    for (let index = 0; index < count; index += 4) decide(worker, index);
   }
 }
 
 function leaveAsleep(body: Body, rank: i32): void {
-  footingAt(rank).blockCount = 0;
+  contactBodyAt(rank).blockCount = 0;
   v128.store(trialsOf(0) + (rank << 4), f32x4(body.x, body.y, 0, 0));
   v128.store(trialsOf(1) + (rank << 4), f32x4(body.x, body.y, 0, 0));
 }
 
-function lookAround(body: Body, rank: i32, seat: i32, found: Survey): void {
-  const footing = footingAt(rank);
+function senseNeighbours(body: Body, rank: i32, worker: i32, found: Avoidance): void {
+  const contactBody = contactBodyAt(rank);
   const result = resultAt(body.row);
-  footing.x = body.x;
-  footing.y = body.y;
-  footing.step = body.step;
-  footing.row = body.row;
-  footing.wallCount = body.state >> WALL_COUNT_SHIFT;
-  listNeighbours(body, rank, seat);
-  survey(body, aheadListOf(seat), aheadEnd, found);
+  contactBody.x = body.x;
+  contactBody.y = body.y;
+  contactBody.step = body.step;
+  contactBody.row = body.row;
+  contactBody.wallCount = body.state >> WALL_COUNT_SHIFT;
+  listNeighbours(body, rank, worker);
+  avoid(body, aheadListOf(worker), aheadEnd, found);
   found.rank = rank;
   result.waited = found.waited;
-  footing.blockCount = listContacts(body, rank, closeListOf(seat), closeEnd, aheadListOf(seat));
-  result.findings =
-    found.findings |
-    select<i32>(HAS_NEIGHBOURS, 0, footing.blockCount > 0) |
+  contactBody.blockCount = listContacts(body, rank, closeListOf(worker), closeEnd, aheadListOf(worker));
+  result.flags =
+    found.flags |
+    select<i32>(HAS_NEIGHBOURS, 0, contactBody.blockCount > 0) |
     select<i32>(IS_BESIDE_SETTLED, 0, touchesSettled);
 }

@@ -1,26 +1,26 @@
-// Lists the bodies that may matter to one. It goes by position alone, and the rules then look closer.
-import { arena, Body, LIST_BYTES, LISTS_PER_SEAT, lookOf } from './arena';
+// Lists the bodies that may matter to one. It goes by position alone, as a broad phase does.
+import { arena, Body, LIST_BYTES, LISTS_PER_THREAD, lookaheadOf } from './arena';
 import { levelAt, startOfCell } from './cells';
-import { add, all, both, dot, less, multiply, smaller, subtract, unless } from './lanes';
+import { add, all, both, dot, less, multiply, smaller, subtract, unless } from './vector-math';
 
-/** In a heap of thousands on one position each body heeds only so many of a run, or a tick would take minutes. */
-const LONGEST_RUN = 256;
+/** In a heap of thousands at one position each body heeds only so many of a run, or a tick would take minutes. */
+const MAX_RUN = 256;
 const QUAD_BYTES = 8;
 const QUADS_AT_ONCE = 32;
-/** Leaves room for one more scan: so many quads, and then a row of two runs. */
-const FULL_BYTES: usize = LIST_BYTES - 16 * QUADS_AT_ONCE - 8 * LONGEST_RUN - 64;
+/** Leaves space for one more scan: so many quads, and then a row of two runs. */
+const FULL_BYTES: usize = LIST_BYTES - 16 * QUADS_AT_ONCE - 8 * MAX_RUN - 64;
 
 /** One thread's lists of ranks: of those ahead and in sight, and of those that it could touch in this tick. */
-export function aheadListOf(seat: i32): usize {
-  return arena().lists + <usize>seat * LISTS_PER_SEAT * LIST_BYTES;
+export function aheadListOf(worker: i32): usize {
+  return arena().lists + <usize>worker * LISTS_PER_THREAD * LIST_BYTES;
 }
 
-export function closeListOf(seat: i32): usize {
-  return aheadListOf(seat) + LIST_BYTES;
+export function closeListOf(worker: i32): usize {
+  return aheadListOf(worker) + LIST_BYTES;
 }
 
-function quadListOf(seat: i32): usize {
-  return aheadListOf(seat) + 2 * LIST_BYTES;
+function quadListOf(worker: i32): usize {
+  return aheadListOf(worker) + 2 * LIST_BYTES;
 }
 
 /** Where the lists end, after `listNeighbours`. Each instance has its own globals. */
@@ -36,13 +36,13 @@ export function preparePackings(): void {
 }
 
 /** Each list is padded to a whole vector with the body's own rank. */
-export function listNeighbours(body: Body, rank: i32, seat: i32): void {
-  const look = lookOf(body.radius, body.step);
-  aheadEnd = aheadListOf(seat);
-  closeEnd = closeListOf(seat);
+export function listNeighbours(body: Body, rank: i32, worker: i32): void {
+  const lookahead = lookaheadOf(body.radius, body.step);
+  aheadEnd = aheadListOf(worker);
+  closeEnd = closeListOf(worker);
   for (let left = arena().levelsInUse; left !== 0; left &= left - 1) {
     const level = levelAt(ctz(left));
-    const sight = body.radius + level.radius + 2 * smaller(look, level.look);
+    const sight = body.radius + level.radius + 2 * smaller(lookahead, level.lookahead);
     const touch = smaller(sight, body.radius + level.radius + body.step + level.step);
     // The signs are those of `Level.bounds`.
     const mirrored = multiply(v128.load64_splat(changetype<usize>(body)), f32x4(-1, -1, 1, 1));
@@ -54,8 +54,8 @@ export function listNeighbours(body: Body, rank: i32, seat: i32): void {
     const south = min(i32x4.extract_lane(box, 3), north + level.rowMask);
     const beforeWrap = min(columns, level.columnMask + 1 - (west & level.columnMask));
     for (let row = north; row <= south; ) {
-      if (max(aheadEnd - aheadListOf(seat), closeEnd - closeListOf(seat)) > FULL_BYTES) break;
-      const quads = quadListOf(seat);
+      if (max(aheadEnd - aheadListOf(worker), closeEnd - closeListOf(worker)) > FULL_BYTES) break;
+      const quads = quadListOf(worker);
       let end = quads;
       do {
         end = listQuads(rank, level.cellAt(west, row), beforeWrap, end);
@@ -75,9 +75,9 @@ export function listNeighbours(body: Body, rank: i32, seat: i32): void {
 function listQuads(rank: i32, firstCell: i32, cells: i32, list: usize): usize {
   let begin = startOfCell(firstCell);
   let end = startOfCell(firstCell + cells);
-  if (end - begin > LONGEST_RUN) {
-    begin = max(begin, min(rank - LONGEST_RUN / 2, end - LONGEST_RUN));
-    end = begin + LONGEST_RUN;
+  if (end - begin > MAX_RUN) {
+    begin = max(begin, min(rank - MAX_RUN / 2, end - MAX_RUN));
+    end = begin + MAX_RUN;
   }
   const run = i64x2.splat(<i64>begin | ((<i64>end) << 32));
   v128.store(list, i32x4.add(run, i32x4(0, 0, 4, 0)));
@@ -96,8 +96,8 @@ function scanQuads(body: Body, rank: i32, quads: usize, end: usize, sight: f32, 
   const packings = plan.packings;
   const x = v128.load32_splat(changetype<usize>(body), offsetof<Body>('x'));
   const y = v128.load32_splat(changetype<usize>(body), offsetof<Body>('y'));
-  const wantX = v128.load32_splat(changetype<usize>(body), offsetof<Body>('wantX'));
-  const wantY = v128.load32_splat(changetype<usize>(body), offsetof<Body>('wantY'));
+  const preferredX = v128.load32_splat(changetype<usize>(body), offsetof<Body>('preferredX'));
+  const preferredY = v128.load32_splat(changetype<usize>(body), offsetof<Body>('preferredY'));
   let ahead = aheadEnd;
   let close = closeEnd;
   for (let quad = quads; quad < end; quad += QUAD_BYTES) {
@@ -108,7 +108,7 @@ function scanQuads(body: Body, rank: i32, quads: usize, end: usize, sight: f32, 
     const apartX = subtract(v128.load(xs + (first << 2)), x);
     const apartY = subtract(v128.load(ys + (first << 2)), y);
     const squared = dot(apartX, apartY, apartX, apartY);
-    const isAhead = both(less(squared, all(sight * sight)), less(all(0), dot(apartX, apartY, wantX, wantY)));
+    const isAhead = both(less(squared, all(sight * sight)), less(all(0), dot(apartX, apartY, preferredX, preferredY)));
     const aheadLanes = i32x4.bitmask(both(isOther, isAhead));
     const closeLanes = i32x4.bitmask(both(isOther, less(squared, all(touch * touch))));
     // All four are written and only the chosen kept, which costs less than a branch that cannot be predicted.

@@ -1,7 +1,21 @@
 // Pushes bodies apart. A pass reads only what the one before wrote, so the order within it does not matter.
 import { CONTACT_PASSES } from '../layout';
-import { blockAt, Footing, footingAt, resultAt, trialsOf, wallAt } from './arena';
-import { add, all, both, choose, divide, dot, gather, larger, lengths, less, multiply, subtract, sum } from './lanes';
+import { blockAt, ContactBody, contactBodyAt, resultAt, trialsOf, wallAt } from './arena';
+import {
+  add,
+  all,
+  both,
+  choose,
+  divide,
+  dot,
+  gather,
+  larger,
+  lengths,
+  less,
+  multiply,
+  subtract,
+  sum,
+} from './vector-math';
 
 /** Undoing a whole overlap at once makes a body between two others overshoot. */
 const RELAXATION: f32 = 0.9;
@@ -13,13 +27,13 @@ const COINCIDENT: f32 = 1e-4;
 export function separate(pass: i32, begin: i32, end: i32): void {
   const trials = trialsOf(pass);
   for (let rank = begin; rank < end; rank++) {
-    const footing = footingAt(rank);
-    if (footing.blockCount === 0) continue;
+    const contactBody = contactBodyAt(rank);
+    if (contactBody.blockCount === 0) continue;
     const own = trials + (rank << 4);
     let pushX = all(0);
     let pushY = all(0);
     let isPushed = false;
-    for (let index = 0; index < footing.blockCount; index++) {
+    for (let index = 0; index < contactBody.blockCount; index++) {
       const block = blockAt(rank, index);
       const first = trials + (load<i32>(changetype<usize>(block)) << 4);
       const second = trials + (load<i32>(changetype<usize>(block), 4) << 4);
@@ -41,36 +55,36 @@ export function separate(pass: i32, begin: i32, end: i32): void {
         distance = lengths(awayX, awayY);
       }
       // Past the slack they part by more than the overlap, so that they do not creep at its edge.
-      const parting = multiply(add(overlap, add(block.slack, block.slack)), block.share);
-      const apart = both(pushes, divide(parting, distance));
+      const correction = multiply(add(overlap, add(block.slack, block.slack)), block.share);
+      const apart = both(pushes, divide(correction, distance));
       const aside = both(less(all(0), block.slack), multiply(apart, all(SIDEWAYS)));
       pushX = add(pushX, subtract(multiply(awayX, apart), multiply(awayY, aside)));
       pushY = add(pushY, add(multiply(awayY, apart), multiply(awayX, aside)));
     }
     const trial = isPushed
-      ? tryMove(footing, load<f32>(own, 8) + RELAXATION * sum(pushX), load<f32>(own, 12) + RELAXATION * sum(pushY))
+      ? tryMove(contactBody, load<f32>(own, 8) + RELAXATION * sum(pushX), load<f32>(own, 12) + RELAXATION * sum(pushY))
       : v128.load(own);
     v128.store(trialsOf(pass + 1) + (rank << 4), trial);
-    if (pass === CONTACT_PASSES - 1) v128.store64_lane(changetype<usize>(resultAt(footing.row)), trial, 1);
+    if (pass === CONTACT_PASSES - 1) v128.store64_lane(changetype<usize>(resultAt(contactBody.row)), trial, 1);
   }
 }
 
 /** A trial: where a move leads once it is held to the body's step and its walls, and that move. */
-export function tryMove(footing: Footing, wantedX: f32, wantedY: f32): v128 {
+export function tryMove(contactBody: ContactBody, wantedX: f32, wantedY: f32): v128 {
   let moveX = wantedX;
   let moveY = wantedY;
-  if (moveX * moveX + moveY * moveY > footing.step * footing.step) {
-    const scale = footing.step / sqrt<f32>(moveX * moveX + moveY * moveY);
+  if (moveX * moveX + moveY * moveY > contactBody.step * contactBody.step) {
+    const scale = contactBody.step / sqrt<f32>(moveX * moveX + moveY * moveY);
     moveX *= scale;
     moveY *= scale;
   }
-  for (let index = 0; index < footing.wallCount; index++) {
-    const wall = wallAt(footing.row, index);
+  for (let index = 0; index < contactBody.wallCount; index++) {
+    const wall = wallAt(contactBody.row, index);
     const depth = larger(0, -wall.gap - moveX * wall.normalX - moveY * wall.normalY);
     moveX += depth * wall.normalX;
     moveY += depth * wall.normalY;
   }
-  return f32x4(footing.x + moveX, footing.y + moveY, moveX, moveY);
+  return f32x4(contactBody.x + moveX, contactBody.y + moveY, moveX, moveY);
 }
 
 /** An odd number hashed from each pair of ranks. The two of a pair get opposite signs. */

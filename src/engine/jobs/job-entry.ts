@@ -3,7 +3,7 @@ import type { FairQueue } from './fair-queue.js';
 import type { Job, JobResult } from './run-job.js';
 
 /** A job in the pool, with what has become of it. */
-export class Entry implements Ticket<JobResult> {
+export class JobEntry implements Ticket<JobResult> {
   result: JobResult | undefined;
   hasFailed = false;
   readonly settled: Promise<JobResult | undefined>;
@@ -14,13 +14,13 @@ export class Entry implements Ticket<JobResult> {
   /** A tick is waiting for it. */
   isHurried = false;
   isCancelled = false;
-  private readonly queue: FairQueue<Entry>;
+  private readonly queue: FairQueue<JobEntry>;
   private readonly priority: Priority;
   private readonly owner: unknown;
   private resolve!: (result: JobResult | undefined) => void;
   private reject!: (error: unknown) => void;
 
-  constructor(job: Job, queue: FairQueue<Entry>, priority: Priority, owner: unknown) {
+  constructor(job: Job, queue: FairQueue<JobEntry>, priority: Priority, owner: unknown) {
     this.job = job;
     this.queue = queue;
     this.priority = priority;

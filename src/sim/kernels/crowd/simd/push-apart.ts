@@ -1,6 +1,7 @@
-// All that the crowd does for mid agents: each is pushed once out of those that it overlaps.
-import { HAS_NEIGHBOURS, IS_ASLEEP, IS_MOVER, IS_WEARY } from '../layout';
+// All that the crowd does in a reduced update: each is pushed once out of those that it overlaps.
+import { HAS_NEIGHBOURS, IS_ASLEEP, IS_MOVER, SLEEP_TIMED_OUT } from '../layout';
 import { arena, Body, bodyAt, resultAt } from './arena';
+import { closeEnd, closeListOf, listNeighbours } from './neighbours';
 import {
   add,
   all,
@@ -15,34 +16,33 @@ import {
   subtract,
   sum,
   unless,
-} from './lanes';
-import { closeEnd, closeListOf, listNeighbours } from './neighbours';
+} from './vector-math';
 
 /** Of the smaller radius. A lesser overlap is let be, or a crowd would never be still. */
 const SLACK: f32 = 0.1;
-/** A mover is pushed by at most this share of its stride, so that it always gets on. */
+/** A mover is pushed by at most this share of its travel, so that it always gets on. */
 const MAX_FOR_MOVERS: f32 = 0.5;
 /** In radii. Many pushes add up, and would throw a body past those on its other side. */
 const MAX_FOR_IDLERS: f32 = 1.5;
 /** An idler with more pushes than this takes a share of each, or it would swing between its neighbours for ever. */
 const WHOLE_PUSHES: f32 = 1.5;
 /** In steps. It comes to 1.5 times the speed, which is what the spatial hash allows for. */
-const LONGEST_STRIDE: f32 = 1.07;
+const MAX_TRAVEL: f32 = 1.07;
 /** Within so many steps of its end a mover is not pushed, so that it lands. */
 const LANDING_STEPS: f32 = 1.5;
-/** In radii: how far a body is taken to stand from its true position, so that two on one position have a direction between them. */
+/** In radii: how far a body is taken to stand from its true position, so that two coincident bodies can separate. */
 const JITTER: f32 = 1e-2;
 const TINY: f32 = 1e-20;
 
 /** Writes each body's push as its result's move. */
-export function part(seat: i32, begin: i32, end: i32): void {
+export function part(worker: i32, begin: i32, end: i32): void {
   for (let rank = begin; rank < end; rank++) {
     const body = bodyAt(rank);
     if (body.state & IS_ASLEEP) continue;
-    resultAt(body.row).findings = 0;
+    resultAt(body.row).flags = 0;
     if (body.state & IS_MOVER && body.remaining < LANDING_STEPS * body.step) continue;
-    listNeighbours(body, rank, seat);
-    if (closeEnd > closeListOf(seat)) push(body, rank, closeListOf(seat), closeEnd);
+    listNeighbours(body, rank, worker);
+    if (closeEnd > closeListOf(worker)) push(body, rank, closeListOf(worker), closeEnd);
   }
 }
 
@@ -51,7 +51,7 @@ function push(body: Body, rank: i32, list: usize, end: usize): void {
   const jitter = (JITTER * body.radius) / <f32>(1 << 15);
   const jitterX = all(<f32>((hash >> 16) | 1) * jitter);
   const jitterY = all(<f32>((hash * hash) >> 16) * jitter);
-  const stirs = (body.state & (IS_MOVER | IS_WEARY)) === 0;
+  const wakes = (body.state & (IS_MOVER | SLEEP_TIMED_OUT)) === 0;
   let pushX = all(0);
   let pushY = all(0);
   let count = 0;
@@ -71,44 +71,44 @@ function push(body: Body, rank: i32, list: usize, end: usize): void {
       less(all(body.floor), gather(first, second, third, fourth, offsetof<Body>('top'))),
     );
     const pushes = unless(both(isOnStorey, less(slack, overlap)), i32x4.eq(v128.load(at), i32x4.splat(rank)));
-    const lightness = gather(first, second, third, fourth, offsetof<Body>('lightness'));
-    const parting = multiply(add(overlap, slack), all(body.lightness));
+    const inverseMass = gather(first, second, third, fourth, offsetof<Body>('inverseMass'));
+    const correction = multiply(add(overlap, slack), all(body.inverseMass));
     const apart = both(
       pushes,
-      divide(parting, add(multiply(add(lightness, all(body.lightness)), distance), all(TINY))),
+      divide(correction, add(multiply(add(inverseMass, all(body.inverseMass)), distance), all(TINY))),
     );
     pushX = add(pushX, multiply(awayX, apart));
     pushY = add(pushY, multiply(awayY, apart));
     count += popcnt(i32x4.bitmask(pushes));
-    if (!stirs) continue;
+    if (!wakes) continue;
     const isAsleep = hasBit(gather(first, second, third, fourth, offsetof<Body>('state')), IS_ASLEEP);
     for (
-      let lanes = i32x4.bitmask(both(both(pushes, isAsleep), less(all(0), lightness)));
+      let lanes = i32x4.bitmask(both(both(pushes, isAsleep), less(all(0), inverseMass)));
       lanes !== 0;
       lanes &= lanes - 1
     )
-      store<u8>(arena().stirred + bodyAt(load<i32>(at + (ctz(lanes) << 2))).row, 1);
+      store<u8>(arena().wakeRequests + bodyAt(load<i32>(at + (ctz(lanes) << 2))).row, 1);
   }
   const totalX = sum(pushX);
   const totalY = sum(pushY);
-  const stride = arena().stepSeconds * sqrt<f32>(body.driveX * body.driveX + body.driveY * body.driveY);
-  const usual = body.state & IS_MOVER ? MAX_FOR_MOVERS * stride : MAX_FOR_IDLERS * body.radius;
-  const most = smaller(usual, spareOf(body));
+  const travel = arena().stepSeconds * sqrt<f32>(body.driveX * body.driveX + body.driveY * body.driveY);
+  const cap = body.state & IS_MOVER ? MAX_FOR_MOVERS * travel : MAX_FOR_IDLERS * body.radius;
+  const most = smaller(cap, spareOf(body));
   const share = body.state & IS_MOVER ? <f32>1 : smaller(1, WHOLE_PUSHES / <f32>max(count, 1));
   const scale = smaller(share, most / (sqrt<f32>(totalX * totalX + totalY * totalY) + TINY));
   const result = resultAt(body.row);
   v128.store(changetype<usize>(result), f32x4(totalX * scale, totalY * scale, 0, 0));
   result.waited = body.waited;
-  result.findings = select<i32>(HAS_NEIGHBOURS, 0, totalX !== 0 || totalY !== 0);
+  result.flags = select<i32>(HAS_NEIGHBOURS, 0, totalX !== 0 || totalY !== 0);
 }
 
-/** What is left of its longest stride. A body keeps some of its last push, and the next must not build on that. */
+/** What is left of its longest travel. A body keeps some of its last push, and the next must not build on that. */
 function spareOf(body: Body): f32 {
   const changeX = body.driveX - body.velocityX;
   const changeY = body.driveY - body.velocityY;
-  const made = smaller(1, body.agility / (sqrt<f32>(changeX * changeX + changeY * changeY) + TINY));
+  const made = smaller(1, body.maxVelocityChange / (sqrt<f32>(changeX * changeX + changeY * changeY) + TINY));
   const velocityX = body.velocityX + made * changeX;
   const velocityY = body.velocityY + made * changeY;
-  const longest = LONGEST_STRIDE * body.step;
+  const longest = MAX_TRAVEL * body.step;
   return longest - smaller(longest, arena().stepSeconds * sqrt<f32>(velocityX * velocityX + velocityY * velocityY));
 }
