@@ -19,14 +19,14 @@ import { renewMap } from './persistence/renew-map.js';
 import type { Storage } from './persistence/storage.js';
 import type { EngineSettings } from './settings.js';
 
-type Route = (params: unknown, caller: Caller, sent: RawMessage | undefined) => unknown;
+type Route = (params: unknown, caller: Caller, raw: RawMessage | undefined) => unknown;
 
 /** What a server needs of its engine besides the calls. */
 export type EngineControls = Pick<Engine, 'broken' | 'meter' | 'measures' | 'watch' | 'stopLoads'>;
 
 /** Maps, worlds and the calls on them, with no transport. */
 export class Engine {
-  /** There if changes are written down. No reply or frame may leave before it is called, and what it returns has settled. */
+  /** The group commit, if changes are journalled. No reply or frame may leave before it is called, and what it returns has settled. */
   readonly commit: (() => Promise<void> | undefined) | undefined;
   /** Resolves if the disk fails in such a way that nothing more may be acknowledged. */
   readonly broken: Promise<unknown>;
@@ -37,12 +37,12 @@ export class Engine {
   private stopping: Promise<void> | undefined;
 
   private constructor(context: Context) {
-    const ledger = context.store?.groupCommit;
+    const groupCommit = context.store?.groupCommit;
     this.context = context;
     this.meter = context.meter;
     this.routes = new Map(Object.keys(HANDLERS).map((method) => [method, this.routeFor(method as Method)]));
-    this.commit = ledger && (() => ledger.commit());
-    this.broken = ledger?.broken ?? new Promise(() => {});
+    this.commit = groupCommit && (() => groupCommit.commit());
+    this.broken = groupCommit?.broken ?? new Promise(() => {});
   }
 
   static async start(settings: EngineSettings, log: Logger): Promise<Engine> {
@@ -75,11 +75,11 @@ export class Engine {
    * Returns the result at once where it can, and otherwise a promise. It throws or rejects only with a `CallError`.
    * Calls that name the same world or map take effect in the order in which they are made.
    */
-  call(method: string, params: unknown, caller: Caller = THE_SERVER, sent?: RawMessage): unknown {
+  call(method: string, params: unknown, caller: Caller = THE_SERVER, raw?: RawMessage): unknown {
     const route = this.routes.get(method);
     if (route === undefined) throw new CallError('unknownMethod', `there is no call ${quote(method)}`);
     try {
-      const result = route(params, caller, sent);
+      const result = route(params, caller, raw);
       return result instanceof Promise ? result.catch((error) => this.refuse(method, error)) : result;
     } catch (error) {
       return this.refuse(method, error);
@@ -90,7 +90,7 @@ export class Engine {
     return measuresOf(this.context);
   }
 
-  /** Shared memory in which a world's agents stand after each tick. */
+  /** Shared memory that holds a world's positions after each tick. */
   watch(name: string): PositionMemory | Promise<PositionMemory> {
     const { queues, worlds } = this.context;
     const watch = (): PositionMemory => worlds.get(name).publisher.watch();
@@ -120,10 +120,10 @@ export class Engine {
   private routeFor(method: Method): Route {
     const check = checkerFor(method);
     const perform = CALLS[method].changes ? this.changeBy(method) : this.readBy(method);
-    return (unchecked, caller, sent) => {
+    return (unchecked, caller, raw) => {
       const { queues, subscriptions } = this.context;
       const params = check(unchecked);
-      return inOrder(queues, method, params, subscriptions, () => perform(params, caller, sent));
+      return inOrder(queues, method, params, subscriptions, () => perform(params, caller, raw));
     };
   }
 
@@ -136,18 +136,18 @@ export class Engine {
       const expose = (): void => {
         for (const name of worldsOf(params as Checked<Method>, subscriptions)) worlds.find(name)?.journal?.expose();
       };
-      const turn = handle(this.context, params, caller);
+      const returned = handle(this.context, params, caller);
       expose();
-      return turn instanceof Promise ? turn.finally(expose) : turn;
+      return returned instanceof Promise ? returned.finally(expose) : returned;
     };
   }
 
   private changeBy(method: Method): Route {
     const change = changerFor(method);
-    return (checked, caller, sent) => {
+    return (checked, caller, raw) => {
       if (this.stopping) throw new CallError('busy', 'the server is stopping');
       const { params, idempotencyKey } = splitKey(method, checked as Checked<Method>);
-      return change(this.context, { params, caller, sent, idempotencyKey });
+      return change(this.context, { params, caller, raw, idempotencyKey });
     };
   }
 

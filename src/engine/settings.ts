@@ -5,7 +5,7 @@ import { MEBIBYTE } from '../core/limits.js';
 import { profiles } from '../protocol/fields.js';
 import { PACKAGE_ROOT } from './release.js';
 
-/** What is let in just under the limit still needs room, and so does the rest of the machine. */
+/** A call that is accepted just under the limit still needs memory, and so does the rest of the machine. */
 const SHARE_OF_MEMORY = 0.8;
 
 /** The settings that an engine needs. The server's config file holds these and its listeners. */

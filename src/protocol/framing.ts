@@ -63,7 +63,7 @@ export const INCOMPLETE = -1;
 
 /**
  * Finds where a MessagePack value ends, over any number of chunks, and refuses it at the first header that passes a
- * limit. It looks at no byte twice, and at no body at all. Once it has thrown it is of no further use.
+ * limit. It reads no byte twice, and no body at all. Once it has thrown it is of no further use.
  */
 export class ValueScanner {
   readonly #limits: MessageLimits;
@@ -218,7 +218,7 @@ export class MessageReader {
     this.#scanner = new ValueScanner(limits);
   }
 
-  /** Whether bytes have been pushed that `next` has not looked at. */
+  /** Whether bytes have been pushed that `next` has not read. */
   get hasUnread(): boolean {
     return this.#chunks.length > 0;
   }
@@ -249,12 +249,12 @@ export class MessageReader {
     return undefined;
   }
 
-  /** Like `next`, but takes in as many small messages as lie together, up to about `mostBytes`: they decode faster so. */
-  nextRun(mostBytes: number): Buffer | undefined {
+  /** Like `next`, but takes in as many small messages as lie together, up to about `maxBytes`: they decode faster so. */
+  nextRun(maxBytes: number): Buffer | undefined {
     if (this.#chunks.length === 0 || this.#begun.length > 0) return this.next();
     const [chunk, start] = [this.#chunks[0], this.#offset];
     let end = start;
-    while (end - start < mostBytes && end < chunk.length && arrayHeaderBytes(chunk[end]) > 0) {
+    while (end - start < maxBytes && end < chunk.length && arrayHeaderBytes(chunk[end]) > 0) {
       const further = this.#scanner.peek(chunk, end);
       if (further === INCOMPLETE) break;
       end = further;

@@ -8,7 +8,7 @@ import { TIERS } from './frames.js';
 export const tier = z.enum(TIERS);
 export type Tier = z.output<typeof tier>;
 
-/** A mid agent's gait holds the tick of its turn, in a byte. */
+/** The tick of a mid agent's next update is held in a byte. */
 export const LONGEST_MID_PERIOD = 250;
 
 const cap = z

@@ -1,5 +1,5 @@
 /// <reference lib="es2024.sharedmemory" />
-// A world's agents in shared memory, as three pages. The writer owns one and the reader another, and each trades its
+// A world's agents in shared memory, as a triple buffer of three pages. The writer owns one and the reader another, and each trades its
 // own for the spare in one atomic step. So neither waits, and no page is ever written while it is read.
 import type { StreamEnd } from './frames.js';
 
@@ -52,9 +52,9 @@ export class TripleBufferWriter {
   readonly memory: PositionMemory;
   private page = 1;
 
-  /** The pages grow in place, up to `mostAgents`. Until they do, that takes only addresses. */
-  constructor(axes: number, mostAgents: number) {
-    const maxByteLength = HEAD_BYTES + columnsAt(mostAgents, axes).end;
+  /** The pages grow in place, up to `maxAgents`. Until they do, that takes only addresses. */
+  constructor(axes: number, maxAgents: number) {
+    const maxByteLength = HEAD_BYTES + columnsAt(maxAgents, axes).end;
     const pages = Array.from({ length: PAGES }, () => new SharedArrayBuffer(HEAD_BYTES, { maxByteLength }));
     this.memory = { axes, pages, control: new Int32Array(new SharedArrayBuffer(2 * Int32Array.BYTES_PER_ELEMENT)) };
     this.memory.control[SPARE] = 2;

@@ -116,10 +116,10 @@ describe('frames', () => {
       for (const { params, mirror, pull, call, events } of streams) {
         if (round < 119 && random() < 0.3) continue;
         events.push(...(await pull()).events);
-        const eyes = [observer, ...agents.filter(({ team }) => team === params.team)];
+        const centres = [observer, ...agents.filter(({ team }) => team === params.team)];
         for (const { id, at, team, tier } of agents) {
           const distance = params.enter
-            ? Math.min(...eyes.map((eye) => Math.hypot(eye.at[0] - at[0], eye.at[1] - at[1])))
+            ? Math.min(...centres.map((centre) => Math.hypot(centre.at[0] - at[0], centre.at[1] - at[1])))
             : 0;
           const shown = mirror.agents.get(id);
           if (distance <= radii.enter || distance > radii.leave)
@@ -265,7 +265,7 @@ describe('subscribe', () => {
     await expect((await setUp()).subscribe(params)).rejects.toThrow(error);
   });
 
-  it('has a limit, under which unsubscribe makes room', async () => {
+  it('has a limit, under which unsubscribe frees a place', async () => {
     const { subscribe } = await setUp();
     const { call } = await subscribe();
     for (let count = 1; count < LIMITS.subscriptions; count++) await subscribe();

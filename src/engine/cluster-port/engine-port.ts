@@ -173,7 +173,7 @@ export class EnginePort {
       await nextTurn();
       yieldedAt = performance.now();
     }
-    playback.turnTo(SIMULATION_REVISION);
+    playback.setRevision(SIMULATION_REVISION);
     const checkpointer = store?.addCheckpointer(hosted, storage);
     // A snapshot cannot hold an open departure. One falls due when the departure has ended.
     if (checkpointer) checkpointer.isSnapshotOwed = playback.openDeparture === undefined && playback.isDirty;

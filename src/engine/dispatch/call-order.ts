@@ -20,7 +20,7 @@ export function worldsOf(params: Checked<Method>, streams: Streams): string[] {
 
 /** Runs a call's task after the earlier calls that name the same worlds or maps. */
 export function inOrder<Value>(
-  lanes: CallQueues,
+  queues: CallQueues,
   method: Method,
   params: Checked<Method>,
   streams: Streams,
@@ -28,16 +28,16 @@ export function inOrder<Value>(
 ): Value | Promise<Value> {
   const isUnload = method === 'map.unload';
   // It cancels the load that it would otherwise wait for.
-  if (isUnload && lanes.canCancel(queueOfMap((params as Checked<typeof method>).name)))
-    return lanes.run(() => [], task);
+  if (isUnload && queues.canCancel(queueOfMap((params as Checked<typeof method>).name)))
+    return queues.run(() => [], task);
   // Which worlds are on a map is known only once the calls that make and end them have run.
   // Nor is it known before then which map an uploaded snapshot needs.
   const isUploaded = method === 'world.restore' && (params as Checked<typeof method>).data === undefined;
   const barrier = isUploaded ? EVERY_QUEUE : isUnload ? EVERY_WORLD : undefined;
-  return lanes.run(() => lanesOf(method, params, streams), task, barrier);
+  return queues.run(() => queuesOf(method, params, streams), task, barrier);
 }
 
-function lanesOf(method: Method, params: Checked<Method>, streams: Streams): string[] {
+function queuesOf(method: Method, params: Checked<Method>, streams: Streams): string[] {
   const maps = 'map' in params ? [params.map] : 'name' in params && !('world' in params) ? [params.name] : [];
   const snapshot = method === 'world.restore' && (params as Checked<typeof method>).data;
   if (snapshot) maps.push(peekAtMapName(bytesFrom(snapshot)) ?? '');

@@ -1,4 +1,4 @@
-/** The result of a call that has had its effect, and need not hold up the next while it is worked out. */
+/** The result of a call that has had its effect, so the next call in its queue need not wait for it. */
 export class PendingResult<Value> {
   readonly result: Promise<Value>;
 
@@ -7,7 +7,7 @@ export class PendingResult<Value> {
   }
 }
 
-/** The answer of a change that cannot be made yet, and has changed nothing. Its handler is called anew when `ready` settles. */
+/** Returned by a handler that cannot make its change yet, and has changed nothing. It is called again when `ready` settles. */
 export class Retry {
   readonly ready: Promise<unknown>;
 
@@ -24,14 +24,14 @@ export function queueOfMap(name: string): string {
   return `map ${name}`;
 }
 
-/** What a handler gives back. A promise holds up the lane until it settles. */
+/** What a handler gives back. A promise holds up the queue until it settles. */
 export type HandlerResult<Value> = Value | PendingResult<Value> | Promise<Value | PendingResult<Value>>;
 
 /** Keeps the calls that name the same world or map in order, and lets all others overtake. */
 export class CallQueues {
-  /** For each lane in use, what settles when its last call has had its turn. */
+  /** For each queue in use, what settles when its last call has run. */
   private readonly tails = new Map<string, Promise<void>>();
-  /** For each lane in use, how many calls are running or waiting in it. */
+  /** For each queue in use, how many calls are running or waiting in it. */
   private readonly lengths = new Map<string, number>();
   private readonly cancellers = new Map<string, AbortController>();
 
@@ -47,56 +47,59 @@ export class CallQueues {
     return this.run(() => [queueOfMap(name)], task);
   }
 
-  /** For the call whose turn it is in `lane`. Until `work` settles, `cancel` aborts its signal. */
-  async cancellable<Value>(lane: string, work: (signal: AbortSignal) => Promise<Value>): Promise<Value> {
+  /** For the call that is running in `queue`. Until `work` settles, `cancel` aborts its signal. */
+  async cancellable<Value>(queue: string, work: (signal: AbortSignal) => Promise<Value>): Promise<Value> {
     const canceller = new AbortController();
-    this.cancellers.set(lane, canceller);
+    this.cancellers.set(queue, canceller);
     try {
       const value = await work(canceller.signal);
       canceller.signal.throwIfAborted();
       return value;
     } finally {
-      this.cancellers.delete(lane);
+      this.cancellers.delete(queue);
     }
   }
 
   /** Not if calls wait behind it: they were made in the belief that it would have its effect. */
-  canCancel(lane: string): boolean {
-    return this.lengths.get(lane) === 1 && this.cancellers.get(lane)?.signal.aborted === false;
+  canCancel(queue: string): boolean {
+    return this.lengths.get(queue) === 1 && this.cancellers.get(queue)?.signal.aborted === false;
   }
 
   /** Returns whether it could. */
-  cancel(lane: string, reason: Error): boolean {
-    if (!this.canCancel(lane)) return false;
-    this.cancellers.get(lane)?.abort(reason);
+  cancel(queue: string, reason: Error): boolean {
+    if (!this.canCancel(queue)) return false;
+    this.cancellers.get(queue)?.abort(reason);
     return true;
   }
 
-  /** `lanesOf` is asked only when some lane is busy or the task must hold its own, which most calls never meet. */
-  run<Value>(lanesOf: () => string[], task: () => HandlerResult<Value>, barrier?: string): Value | Promise<Value> {
+  /**
+   * `queuesOf` is called only when some queue is busy or the task must hold its own, which is rare.
+   * With `barrier`, the task also waits for every queue whose name begins with that.
+   */
+  run<Value>(queuesOf: () => string[], task: () => HandlerResult<Value>, barrier?: string): Value | Promise<Value> {
     const { tails } = this;
-    const others = barrier === undefined ? [] : [...tails.keys()].filter((lane) => lane.startsWith(barrier));
-    const earlier = tails.size === 0 ? [] : [...lanesOf(), ...others].flatMap((lane) => tails.get(lane) ?? []);
-    const turn = earlier.length === 0 ? task() : Promise.all(earlier).then(task);
-    if (!(turn instanceof Promise)) return resultOf(turn);
-    this.hold(lanesOf(), turn);
-    return turn.then(resultOf);
+    const others = barrier === undefined ? [] : [...tails.keys()].filter((queue) => queue.startsWith(barrier));
+    const earlier = tails.size === 0 ? [] : [...queuesOf(), ...others].flatMap((queue) => tails.get(queue) ?? []);
+    const result = earlier.length === 0 ? task() : Promise.all(earlier).then(task);
+    if (!(result instanceof Promise)) return resultOf(result);
+    this.hold(queuesOf(), result);
+    return result.then(resultOf);
   }
 
-  private hold(lanes: string[], turn: Promise<unknown>): void {
+  private hold(queues: string[], result: Promise<unknown>): void {
     const { tails, lengths } = this;
     const leave = (): void => {
-      for (const lane of lanes) {
-        const length = (lengths.get(lane) ?? 0) - 1;
-        if (length > 0) lengths.set(lane, length);
-        else lengths.delete(lane);
-        if (tails.get(lane) === tail) tails.delete(lane);
+      for (const queue of queues) {
+        const length = (lengths.get(queue) ?? 0) - 1;
+        if (length > 0) lengths.set(queue, length);
+        else lengths.delete(queue);
+        if (tails.get(queue) === tail) tails.delete(queue);
       }
     };
-    const tail = turn.then(leave, leave);
-    for (const lane of lanes) {
-      tails.set(lane, tail);
-      lengths.set(lane, (lengths.get(lane) ?? 0) + 1);
+    const tail = result.then(leave, leave);
+    for (const queue of queues) {
+      tails.set(queue, tail);
+      lengths.set(queue, (lengths.get(queue) ?? 0) + 1);
     }
   }
 }

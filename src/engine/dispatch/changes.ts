@@ -16,7 +16,7 @@ import { mayGrow } from './memory-guard.js';
 export interface Change {
   readonly params: Checked<Method>;
   readonly caller: Caller;
-  readonly sent?: RawMessage;
+  readonly raw?: RawMessage;
   readonly idempotencyKey?: IdempotencyKey;
 }
 
@@ -24,7 +24,7 @@ type Handler = (context: Context, params: Checked<Method>, caller: Caller, idemp
 export type Changer = (context: Context, change: Change) => unknown;
 
 /** They make, move and end maps and worlds, so no world's journal holds them. */
-const OF_THE_SERVER: readonly Method[] = [
+const SERVER_CHANGES: readonly Method[] = [
   'map.load',
   'map.unload',
   'world.create',
@@ -34,11 +34,11 @@ const OF_THE_SERVER: readonly Method[] = [
   'world.migrate',
   'cluster.drain',
 ];
-/** Their handlers write down what came of them. */
+/** Their handlers journal the outcome in place of the call. */
 const NOT_AS_SENT: readonly Method[] = ['world.step', 'agents.transfer'];
 
 export function changerFor(method: Method): Changer {
-  return (OF_THE_SERVER.includes(method) ? serverChanger : worldChanger)(method, HANDLERS[method] as Handler);
+  return (SERVER_CHANGES.includes(method) ? serverChanger : worldChanger)(method, HANDLERS[method] as Handler);
 }
 
 function serverChanger(method: Method, handle: Handler): Changer {
@@ -70,7 +70,7 @@ function serverChanger(method: Method, handle: Handler): Changer {
 
 function worldChanger(method: Method, handle: Handler): Changer {
   const grows = mayGrow(method);
-  const isKeptAsSent = !NOT_AS_SENT.includes(method);
+  const isJournalledAsSent = !NOT_AS_SENT.includes(method);
   const changer: Changer = (context, given) => {
     const hosted = context.worlds.get((given.params as { world: string }).world);
     const { journal, idempotencyCache } = hosted;
@@ -78,19 +78,19 @@ function worldChanger(method: Method, handle: Handler): Changer {
     if (known) return known;
     if (grows) context.memory?.check();
     const change = method === 'minds.define' && journal ? withoutFiles(context, given) : given;
-    const { params, caller, sent, idempotencyKey } = change;
-    const message = journal && isKeptAsSent ? (sent ?? messageFor(method, params)) : undefined;
+    const { params, caller, raw, idempotencyKey } = change;
+    const message = journal && isJournalledAsSent ? (raw ?? messageFor(method, params)) : undefined;
     if (message) journal?.reserve(message.end - message.start);
-    let turn: unknown;
+    let returned: unknown;
     try {
-      turn = handle(context, params, caller, idempotencyKey);
+      returned = handle(context, params, caller, idempotencyKey);
     } catch (error) {
       return fail(context, hosted, change, error);
     }
-    if (turn instanceof Retry) return turn.ready.then(() => changer(context, change));
+    if (returned instanceof Retry) return returned.ready.then(() => changer(context, change));
     if (message) journal?.addCall(message, idempotencyKey);
-    if (!(turn instanceof Promise)) return finish(hosted, change, turn);
-    return turn.then(
+    if (!(returned instanceof Promise)) return finish(hosted, change, returned);
+    return returned.then(
       (result) => finish(hosted, change, result),
       (error) => fail(context, hosted, change, error),
     );
@@ -101,7 +101,7 @@ function worldChanger(method: Method, handle: Handler): Changer {
 /** A file may be changed or gone by the time of a replay. */
 function withoutFiles(context: Context, change: Change): Change {
   const params = change.params as Checked<'minds.define'>;
-  return params.files.length === 0 ? change : { ...change, params: withFilesRead(context, params), sent: undefined };
+  return params.files.length === 0 ? change : { ...change, params: withFilesRead(context, params), raw: undefined };
 }
 
 function finish({ idempotencyCache, journal }: HostedWorld, { idempotencyKey }: Change, result: unknown): unknown {

@@ -1,4 +1,4 @@
-// What lets a caller repeat a call whose reply it never got.
+// Idempotency keys, which let a caller repeat a call whose reply it never got. On the wire one is a `requestKey`.
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { canonical } from '../../core/canonical.js';
@@ -40,11 +40,11 @@ export function requireSameCall({ key, digest }: IdempotencyKey, known: unknown)
 /** The results of the latest calls that had a request key. */
 export class IdempotencyCache {
   private readonly byKey = new Map<string, SavedCache[number]>();
-  private readonly most: number;
+  private readonly capacity: number;
   private bytes = 0;
 
-  constructor(most: number) {
-    this.most = most;
+  constructor(capacity: number) {
+    this.capacity = capacity;
   }
 
   find({ key, digest }: IdempotencyKey): object | undefined {
@@ -67,11 +67,11 @@ export class IdempotencyCache {
     for (const [key, digest, result] of saved) this.insert([key, digest, new Uint8Array(result)]);
   }
 
-  private insert(receipt: SavedCache[number]): void {
+  private insert(cached: SavedCache[number]): void {
     const { byKey } = this;
-    byKey.set(receipt[0], receipt);
-    this.bytes += receipt[2].length;
-    while (byKey.size > this.most || (this.bytes > LIMITS.requestKeyBytes && byKey.size > 1)) {
+    byKey.set(cached[0], cached);
+    this.bytes += cached[2].length;
+    while (byKey.size > this.capacity || (this.bytes > LIMITS.requestKeyBytes && byKey.size > 1)) {
       const [[key, , result]] = byKey.values();
       byKey.delete(key);
       this.bytes -= result.length;

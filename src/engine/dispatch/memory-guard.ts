@@ -5,16 +5,16 @@ import type { Method } from '../../protocol/calls.js';
 import { collectGarbage } from '../jobs/garbage.js';
 
 /** The changes that take no more memory or give some back, so that a full server can still be run and emptied. */
-const SPARING = /\.(remove|destroy|unload|step|pause|resume|answer|input|force)$/;
-/** Node ends the process at its heap's limit, and the largest message needs room to be decoded. */
+const NON_GROWING = /\.(remove|destroy|unload|step|pause|resume|answer|input|force)$/;
+/** Node ends the process at its heap's limit, and the largest message needs memory to be decoded. */
 const HEAP_SHARE = 0.8;
 /** Asking the system costs more than a small call does. */
-const MILLISECONDS_BETWEEN_LOOKS = 100;
+const POLL_MILLISECONDS = 100;
 /** A collection stops the thread. With this much rest after each, a server that is truly full loses a tenth of its time at most. */
 const REST_PER_COLLECTION_TIME = 9;
 
 export function mayGrow(method: Method): boolean {
-  return !SPARING.test(method);
+  return !NON_GROWING.test(method);
 }
 
 /** Refuses changes while the process is over its memory, which is better than being killed with every world. */
@@ -26,8 +26,8 @@ export class MemoryGuard {
 
   constructor(megabytes: number) {
     this.megabytes = megabytes;
-    this.timer = setInterval(() => this.look(), MILLISECONDS_BETWEEN_LOOKS).unref();
-    this.look();
+    this.timer = setInterval(() => this.poll(), POLL_MILLISECONDS).unref();
+    this.poll();
   }
 
   get isFull(): boolean {
@@ -54,10 +54,10 @@ export class MemoryGuard {
     collectGarbage();
     const ended = performance.now();
     this.nextCollectionAt = ended + REST_PER_COLLECTION_TIME * (ended - began);
-    this.look();
+    this.poll();
   }
 
-  private look(): void {
+  private poll(): void {
     const { used_heap_size: heap, heap_size_limit: heapLimit } = getHeapStatistics();
     const resident = Math.ceil(process.memoryUsage.rss() / MEBIBYTE);
     if (resident > this.megabytes)

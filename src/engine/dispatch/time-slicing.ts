@@ -1,10 +1,10 @@
-// Runs work that can be left off: all at once, or while the worlds go on ticking.
+// Runs long work in time slices, so that the worlds go on ticking meanwhile.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ItemError } from '../../core/errors.js';
 import type { Steps } from '../../core/saved.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 
-/** Long work lets other worlds and connections have a turn this often: a tenth of a 20 Hz tick. */
+/** Long work yields to the event loop this often: a tenth of a 20 Hz tick. */
 export const TIME_SLICE_MILLISECONDS = 5;
 
 export function runToEnd<Value>(steps: Steps<Value>): Value {
@@ -15,18 +15,18 @@ export function runToEnd<Value>(steps: Steps<Value>): Value {
 }
 
 export async function runSliced<Value>(steps: Steps<Value>): Promise<Value> {
-  for (let turnedAt = performance.now(); ; ) {
+  for (let yieldedAt = performance.now(); ; ) {
     const step = steps.next();
     if (step.done) return step.value;
-    if (performance.now() - turnedAt < TIME_SLICE_MILLISECONDS) continue;
+    if (performance.now() - yieldedAt < TIME_SLICE_MILLISECONDS) continue;
     await nextTurn();
-    turnedAt = performance.now();
+    yieldedAt = performance.now();
   }
 }
 
 /**
  * Carries out each item of a batch. One that is refused returns its error's text, and the rest go ahead. A long batch
- * goes on in later turns. Its own world waits, so that all of it still falls between two ticks.
+ * goes on in later slices. Its own world waits, so that all of it still falls between two ticks.
  */
 export function inSlices<Item, Result>(
   hosted: HostedWorld,

@@ -1,4 +1,4 @@
-// Between the values of a call and those of the simulation.
+// Checks and conversions between the values of a call and those of the simulation.
 import { CallError, type ItemError, refusal } from '../../core/errors.js';
 import { lengthOf } from '../../core/geometry.js';
 import { LIMITS, type Limits } from '../../core/limits.js';

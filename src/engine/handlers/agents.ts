@@ -120,8 +120,8 @@ function applyChanges(
     });
     return { item, change };
   });
-  const notYet = map.requestLayers(layers);
-  if (notYet) return notYet;
+  const retry = map.requestLayers(layers);
+  if (retry) return retry;
   const vectors =
     orderOf && changes.map(({ change }) => (typeof change === 'string' ? NOWHERE : (change.at as Vector3)));
   const order = (vectors && orderOf(vectors)) ?? [...changes.keys()];

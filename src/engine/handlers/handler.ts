@@ -6,7 +6,7 @@ import type { IdempotencyKey } from '../dispatch/idempotency.js';
 
 /**
  * A change is journalled when its handler returns, and replayed as it was sent. So it must follow from the world and
- * the params alone, change nothing if it is refused, and wait only through `NotYet` or `inSlices`.
+ * the params alone, change nothing if it is refused, and wait only through `Retry` or `inSlices`.
  */
 export type Handlers<Names extends Method = Method> = {
   readonly [Name in Names]: (

@@ -101,10 +101,10 @@ export const mindHandlers: Handlers<keyof typeof mindCalls> = {
     for (const [index, { at }] of items.entries()) checkPoint(map.transform, at, () => `offers[${index}].at`);
     const errors = forEachItem(items, ({ at, reach, ...rest }) => {
       if (offers.byId.has(rest.id)) return refusal('duplicateId', `there is an offer ${rest.id} already`);
-      const place = toMapSpace(map.transform, at, new Vector3()).toTuple();
+      const position = toMapSpace(map.transform, at, new Vector3()).toTuple();
       return (
         overLimit('offers', offers.byId.size + 1) ??
-        void offers.add({ ...rest, at: place, reach: lengthOr(world, reach, DEFAULT_REACH) })
+        void offers.add({ ...rest, at: position, reach: lengthOr(world, reach, DEFAULT_REACH) })
       );
     });
     return { errors };

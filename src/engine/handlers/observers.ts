@@ -91,17 +91,18 @@ function setObserver({ world, map: { transform } }: HostedWorld, item: ObserverP
   const agent = at ? undefined : (item.agent ?? old?.agent);
   const slot = agent === undefined ? undefined : agents.slotOf(agent);
   if (agent !== undefined && slot === undefined) return unknownAgent(agent);
-  const place = at
+  const position = at
     ? toMapSpace(transform, at, vector).toTuple()
     : slot === undefined
       ? old?.at
       : currentPosition(world, slot, vector).toTuple();
-  if (place === undefined) return refusal('unknownObserver', `there is no observer ${id}; give at or agent to add it`);
+  if (position === undefined)
+    return refusal('unknownObserver', `there is no observer ${id}; give at or agent to add it`);
   const refused = old ? undefined : overLimit('observers', observers.size + 1);
   if (refused) return refused;
   observers.set({
     id,
-    at: place,
+    at: position,
     agent,
     near: near === undefined ? old?.near : near / transform.scale,
     far: far === undefined ? old?.far : far / transform.scale,

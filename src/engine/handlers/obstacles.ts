@@ -124,8 +124,8 @@ function tooManyTeams(ground: DynamicMap, teams: readonly number[]): string | un
 
 function linkOf(map: LoadedMap, { id, kind, twoWay, cost, duration, classes, teams, ...ends }: LinkParams): Link {
   const [from, to] = [ends.from, ends.to].map((end) => toMapSpace(map.transform, end, new Vector3()));
-  const usualCost = kind === 'teleporter' ? DEFAULT_TELEPORTER_COST : from.distanceTo(to);
-  const toll = Math.max(MIN_LINK_COST, cost === undefined ? usualCost : cost / map.transform.scale);
+  const defaultCost = kind === 'teleporter' ? DEFAULT_TELEPORTER_COST : from.distanceTo(to);
+  const toll = Math.max(MIN_LINK_COST, cost === undefined ? defaultCost : cost / map.transform.scale);
   return {
     id,
     kind,

@@ -22,7 +22,7 @@ import type { Pool } from '../jobs/pool.js';
 const PROMPT_SLICES = 8;
 /** For the questions that need no search. */
 const MICROS_PER_LOOKUP = 1;
-/** A slice that proves much dearer than its estimated time is cut short after this long, and the rest of it waits for another turn. */
+/** A slice that proves much more expensive than its estimate is cut short after this long, and its rest is submitted again. */
 const MAX_SLICE_MILLISECONDS = 5 * SLICE_MILLISECONDS;
 /** In the pool at once, of one batch: the two that a worker holds, and two for it to go on with. */
 const SLICES_PER_WORKER = 4;
@@ -42,7 +42,7 @@ export interface QueryBatch<Answer, Result> {
   finish(mapVersion: number, answers: Answer[]): Result;
 }
 
-/** Answers for the world as it is at this call's turn, whatever is built while the workers search. */
+/** Answers for the world as it is when this call runs, whatever is built while the workers search. */
 export function askPool<Answer, Result>(
   pool: Pool,
   { world, map }: HostedWorld,
@@ -72,10 +72,10 @@ async function answerAll<Answer>(
   const { question, options, queries, seed = 0 } = batch;
   const answers: Answer[] = new Array(queries.length / QUERY_SIZE);
   const uncut = cutIntoSlices(attachTerrain(view.terrain), question, queries);
-  const mostAtOnce = Math.max(1, pool.workerCount * SLICES_PER_WORKER);
+  const maxInFlight = Math.max(1, pool.workerCount * SLICES_PER_WORKER);
   const slices: Slice[] = [];
   const cutAhead = (): void => {
-    while (slices.length < Math.max(PROMPT_SLICES + 1, mostAtOnce)) {
+    while (slices.length < Math.max(PROMPT_SLICES + 1, maxInFlight)) {
       const { done, value } = uncut.next();
       if (done) return;
       slices.push(value);
@@ -108,7 +108,7 @@ async function answerAll<Answer>(
   }
 
   if (slices.length <= 1) await answerSlices();
-  else await Promise.all(slices.slice(0, mostAtOnce).map(() => answerSlices().catch((error) => errors.push(error))));
+  else await Promise.all(slices.slice(0, maxInFlight).map(() => answerSlices().catch((error) => errors.push(error))));
   if (errors.length > 0) throw errors[0];
   return answers;
 }

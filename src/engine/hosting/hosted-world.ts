@@ -18,7 +18,7 @@ import type { TickMeter } from './tick-meter.js';
 import { TickTimes } from './tick-meter.js';
 
 const MILLISECONDS_BETWEEN_WARNINGS = 10_000;
-const MILLISECONDS_BETWEEN_TRIES_OF_DISK = 250;
+const DISK_RETRY_MILLISECONDS = 250;
 
 export interface Hosting {
   readonly name: string;
@@ -144,11 +144,11 @@ export class HostedWorld {
   }
 
   async step(ticks: number, stopsShort: () => boolean = () => false): Promise<void> {
-    let turnedAt = performance.now();
+    let yieldedAt = performance.now();
     for (let done = 0; done < ticks && !stopsShort(); done++) {
-      if (this.world.parallel.takeYieldRequest() || performance.now() - turnedAt > TIME_SLICE_MILLISECONDS) {
+      if (this.world.parallel.takeYieldRequest() || performance.now() - yieldedAt > TIME_SLICE_MILLISECONDS) {
         await nextTurn();
-        turnedAt = performance.now();
+        yieldedAt = performance.now();
       }
       const startedAt = performance.now();
       for (let pending = this.prepareTick(); pending; pending = this.prepareTick()) await pending;
@@ -170,7 +170,7 @@ export class HostedWorld {
     return result;
   }
 
-  /** For a world whose lane the caller holds. A recording gets it too. */
+  /** For a world whose call queue the caller holds. A recording gets it too. */
   hash(): Promise<{ tick: number; hash: string }> {
     return this.whenSettled(async () => {
       const hash = await runSliced(hashWorld(this));
@@ -197,7 +197,7 @@ export class HostedWorld {
     this.publisher.endAll('worldStopped');
   }
 
-  /** Whatever is under way in it fails at its next turn. */
+  /** Whatever is under way in it fails at its next time slice. */
   abandon(): void {
     this.life = 'disposed';
     this.realtime?.stop();
@@ -215,7 +215,7 @@ export class HostedWorld {
       return this.prepareTick();
     } catch (error) {
       // A tick that cannot be marked would be undone by a restart.
-      if (error instanceof CallError) return sleep(MILLISECONDS_BETWEEN_TRIES_OF_DISK);
+      if (error instanceof CallError) return sleep(DISK_RETRY_MILLISECONDS);
       throw error;
     }
   }

@@ -154,18 +154,18 @@ export class LoadedMap {
     return this.layers.request(layers);
   }
 
-  /** Keeps the layers that it has now for work that goes on in later turns. */
+  /** Keeps the layers that it has now for work that goes on in later time slices. */
   keepLayersUntil(work: Promise<unknown>): void {
     this.layers.keepUntil(work);
   }
 }
 
 function boundsAround(transform: MapTransform, vectors: ArrayLike<number>): MapInfo['bounds'] {
-  const least = [0, 1, 2].map((axis) => vectors[axis] ?? 0);
-  const most = [...least];
+  const min = [0, 1, 2].map((axis) => vectors[axis] ?? 0);
+  const max = [...min];
   for (let at = 0; at < vectors.length; at++) {
-    least[at % VECTOR_SIZE] = Math.min(least[at % VECTOR_SIZE], vectors[at]);
-    most[at % VECTOR_SIZE] = Math.max(most[at % VECTOR_SIZE], vectors[at]);
+    min[at % VECTOR_SIZE] = Math.min(min[at % VECTOR_SIZE], vectors[at]);
+    max[at % VECTOR_SIZE] = Math.max(max[at % VECTOR_SIZE], vectors[at]);
   }
-  return [toGamePoint(transform, least, 0), toGamePoint(transform, most, 0)];
+  return [toGamePoint(transform, min, 0), toGamePoint(transform, max, 0)];
 }

@@ -58,7 +58,7 @@ export class MapLayers {
     return wanted.every((layer) => this.nav.hasLayer(layer)) ? undefined : new Retry(this.provide(wanted));
   }
 
-  /** For work that goes on over several turns, and requests no layer meanwhile. */
+  /** For work that goes on over several time slices, and requests no layer meanwhile. */
   keepUntil(work: Promise<unknown>): void {
     this.pin([...this.entries.keys()], work);
   }

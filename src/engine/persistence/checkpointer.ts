@@ -26,26 +26,26 @@ export interface CheckpointContext {
 
 type Taken = { cut: Cut; steps: Steps<Uint8Array[]>; transfers: number } | undefined;
 
-/** Takes the snapshots of one stored world, and cuts its journal at each. */
+/** Takes the checkpoints of one stored world: each is a snapshot, and a cut in its journal. */
 export class Checkpointer {
   readonly storage: WorldStorage;
   saving: Promise<void> | undefined;
-  /** A snapshot is owed even if the open journal has no news: after a replay, or after one that failed. */
+  /** A snapshot is owed even if the open journal is not dirty: after a replay, or after one that failed. */
   isSnapshotOwed = false;
   private readonly hosted: HostedWorld;
-  private readonly keeping: CheckpointContext;
+  private readonly context: CheckpointContext;
   private triedAt = performance.now();
   private writing: Promise<void> | undefined;
-  /** Of the last snapshot that was written. Full collections are rare, and new rooms would pile up between them. */
-  private spareRoom: WeakRef<ArrayBuffer> | undefined;
+  /** Of the last snapshot that was written. Full collections are rare, and new buffers would pile up between them. */
+  private spareBuffer: WeakRef<ArrayBuffer> | undefined;
   private failedJobs = 0;
   private syncedTransfers = 0;
   private isRemoved = false;
 
-  constructor(hosted: HostedWorld, storage: WorldStorage, keeping: CheckpointContext) {
+  constructor(hosted: HostedWorld, storage: WorldStorage, context: CheckpointContext) {
     this.hosted = hosted;
     this.storage = storage;
-    this.keeping = keeping;
+    this.context = context;
   }
 
   get isDirty(): boolean {
@@ -62,15 +62,15 @@ export class Checkpointer {
 
   /** `betweenCalls` finds the moment to take it. It never fails: the journals still hold everything. */
   save(betweenCalls: (take: () => Promise<Taken>) => Taken | Promise<Taken>): Promise<void> {
-    const { counts, log, groupCommit } = this.keeping;
+    const { counts, log, groupCommit } = this.context;
     const save = async (): Promise<void> => {
-      const room = await runSliced(prepareSnapshot(this.hosted, this.spareRoom?.deref()));
-      this.spareRoom = undefined;
+      const buffer = await runSliced(prepareSnapshot(this.hosted, this.spareBuffer?.deref()));
+      this.spareBuffer = undefined;
       const taken = await betweenCalls(async () =>
-        this.isDirty ? this.hosted.whenSettled(() => this.take(room)) : undefined,
+        this.isDirty ? this.hosted.whenSettled(() => this.take(buffer)) : undefined,
       );
       if (taken === undefined) return;
-      // The copy has had this turn's share.
+      // The copy has had a time slice of its own.
       await nextTurn();
       const pieces = await runSliced(taken.steps);
       // The old journal may hold a transfer that the other world's has yet to be sure of.
@@ -80,7 +80,7 @@ export class Checkpointer {
       // A snapshot is of no use without the journal that follows it.
       this.writing = groupCommit.syncOnly(taken.cut.journal).then(() => taken.cut.addSnapshot(pieces));
       await this.writing;
-      this.spareRoom = new WeakRef(room);
+      this.spareBuffer = new WeakRef(buffer);
       counts.written++;
     };
     this.saving = save()
@@ -113,21 +113,21 @@ export class Checkpointer {
     });
   }
 
-  private take(room: ArrayBuffer): Taken {
-    const { hosted, keeping } = this;
+  private take(buffer: ArrayBuffer): Taken {
+    const { hosted, context } = this;
     const { journal } = hosted;
     const old = journal?.files.durable;
     if (!journal || !old || hosted.isStopped) return undefined;
     const startedAt = performance.now();
     this.failedJobs = hosted.world.failedJobs;
     journal.write();
-    if (keeping.groupCommit.isBroken) return undefined;
-    const cut = this.storage.cut(old, (ended) => keeping.groupCommit.close(ended));
+    if (context.groupCommit.isBroken) return undefined;
+    const cut = this.storage.cut(old, (ended) => context.groupCommit.close(ended));
     journal.files = { ...journal.files, durable: cut.journal };
     journal.isDirty = false;
     this.isSnapshotOwed = false;
-    const steps = takeSnapshot(hosted, room, true);
-    keeping.counts.holdMilliseconds = performance.now() - startedAt;
+    const steps = takeSnapshot(hosted, buffer, true);
+    context.counts.holdMilliseconds = performance.now() - startedAt;
     return { cut, steps, transfers: hosted.transfers };
   }
 }

@@ -30,7 +30,7 @@ export class DataFolder implements Storage {
   private readonly path: string;
   private readonly syncs: boolean;
   private lastNumber: number;
-  private savingReceipts: Promise<unknown> = Promise.resolve();
+  private savingKeys: Promise<unknown> = Promise.resolve();
 
   private constructor(path: string, syncs: boolean, unlock: () => void) {
     this.path = path;
@@ -101,16 +101,16 @@ export class DataFolder implements Storage {
     return folder;
   }
 
-  saveIdempotencyCache(receipts: IdempotencyCache, intents: Iterable<Intent>): Promise<unknown> {
+  saveIdempotencyCache(cache: IdempotencyCache, intents: Iterable<Intent>): Promise<unknown> {
     const save = (): Promise<void> => {
       const keys = fileOf('list of request keys', [
-        { type: 'receipts', receipts: receipts.save(), intents: [...intents] },
+        { type: 'receipts', receipts: cache.save(), intents: [...intents] },
       ]);
-      // It may take the spare room, since a keyed `world.destroy` is how a full disk is emptied.
+      // It may take the spare space, since a keyed `world.destroy` is how a full disk is emptied.
       return writeWhole(this.keysFile, keys, this.syncs, { keepsSpare: false });
     };
-    this.savingReceipts = this.savingReceipts.then(save, save);
-    return this.savingReceipts;
+    this.savingKeys = this.savingKeys.then(save, save);
+    return this.savingKeys;
   }
 
   private async writeMap(map: LoadedMap, path: string): Promise<void> {

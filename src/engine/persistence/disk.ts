@@ -9,9 +9,9 @@ import { MEBIBYTE } from '../../core/limits.js';
 export const UNFINISHED = '.tmp';
 export const OWNER_ONLY = { file: 0o600, folder: 0o700 } as const;
 
-/** A file system that copies on write needs free blocks even to fill room that was set aside. */
+/** A file system that copies on write needs free blocks even to fill preallocated space. */
 const SPARE = { bytes: 32 * MEBIBYTE, shareOfDisk: 0.02 };
-const NO_ROOM = new Set(['ENOSPC', 'EDQUOT', 'EFBIG']);
+const DISK_FULL_CODES = new Set(['ENOSPC', 'EDQUOT', 'EFBIG']);
 const SLUG_LENGTH = 40;
 
 /** A user's name is never trusted as a file's: the number makes it unique, and the rest only helps to find it. */
@@ -27,17 +27,18 @@ export function requireDiskSpace(folder: string, bytes: number): void {
   const { bavail, blocks, bsize } = statfsSync(folder);
   const spare = Math.min(SPARE.bytes, SPARE.shareOfDisk * blocks * bsize);
   // Some network file systems report no size at all.
-  if (blocks > 0 && bavail * bsize < bytes + spare) throw noRoom();
+  if (blocks > 0 && bavail * bsize < bytes + spare) throw diskFull();
 }
 
-function noRoom(): Error {
+function diskFull(): Error {
   return Object.assign(new Error('no space is left on the disk'), { code: 'ENOSPC' });
 }
 
 /** What a caller is told when its change cannot be written, and so is not made. */
 export function diskRefusal(error: unknown): unknown {
   const { code, syscall } = error as NodeJS.ErrnoException;
-  if (NO_ROOM.has(code ?? '')) return new CallError('busy', `the disk is full (${code}); changes wait for room`);
+  if (DISK_FULL_CODES.has(code ?? ''))
+    return new CallError('busy', `the disk is full (${code}); changes wait for room`);
   return syscall === undefined ? error : new CallError('busy', `the disk cannot be written to (${code})`);
 }
 
@@ -55,7 +56,7 @@ export async function writeWhole(
   const file = await open(draft, 'w', OWNER_ONLY.file);
   try {
     // It stops short, with no error, where the disk fills.
-    if ((await file.writev(pieces)).bytesWritten < size) throw noRoom();
+    if ((await file.writev(pieces)).bytesWritten < size) throw diskFull();
     if (syncs) await file.datasync();
   } catch (error) {
     await rm(draft, { force: true });

@@ -29,6 +29,7 @@ const moment = { tick, results: results.optional() };
 /** A world by its lasting id, and how many transfers it has had with this one. */
 const side = z.object({ id: z.string(), transfers: savedCount });
 
+/** The result of a keyed call, for the idempotency cache. */
 const receipt = z.object({ voucher, result: z.unknown() }).nullish();
 
 /** Both worlds' journals get the same entry, so that either can make up for the other's after a crash. */

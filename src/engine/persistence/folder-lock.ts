@@ -6,7 +6,7 @@ import { createConnection, createServer, type Server } from 'node:net';
 import { join } from 'node:path';
 
 const LOCK_NAME = /^lock-[0-9a-f]{8}$/;
-/** The least room that a system has for a socket's path. */
+/** The lowest limit that a system sets on a socket's path. */
 const SOCKET_PATH_BYTES = 103;
 
 /** Returns what gives the folder up again. Throws if another server has it. */

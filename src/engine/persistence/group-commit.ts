@@ -71,7 +71,7 @@ export class GroupCommit {
     return this.nextSync;
   }
 
-  /** The others can wait for their turn. */
+  /** Syncs one file ahead of the rest. */
   async syncOnly(file: RecordSink): Promise<void> {
     if (this.syncs) await file.sync().catch((error) => this.break(error));
     if (this.fault) throw this.fault.error;

@@ -5,12 +5,12 @@ import type { IdempotencyKey } from '../dispatch/idempotency.js';
 import { wideInteger } from '../dispatch/wire.js';
 import type { Intent } from './entries.js';
 
-export function intentOf(context: Context, params: Checked<Method>, voucher: IdempotencyKey): Intent {
+export function intentOf(context: Context, params: Checked<Method>, idempotencyKey: IdempotencyKey): Intent {
   const named: Pick<Intent, 'kind' | 'name'> =
     'world' in params
       ? { kind: 'world', name: params.world }
       : { kind: 'map', name: 'name' in params ? params.name : '' };
-  return { ...named, voucher, before: identityOf(context, named) };
+  return { ...named, voucher: idempotencyKey, before: identityOf(context, named) };
 }
 
 /** Gives its key to each call that had its effect. The others' keys stay free. */

@@ -11,9 +11,9 @@ import type { RecordSink } from './storage.js';
 /** Always kept free: for the records' own heads, a request key, the mark of a tick and the end of a step. */
 const SLACK_BYTES = 4096;
 /** Calls that nobody waits to hear of are written when so much has gathered. */
-const HELD_BYTES = 256 * 1024;
-const HELD_EVENTS = 4096;
-/** The most that one takes in a journal. */
+const MAX_BUFFERED_BYTES = 256 * 1024;
+const MAX_BUFFERED_EVENTS = 4096;
+/** The most that one event takes in a journal. */
 const EVENT_BYTES = 128;
 
 type Journalled = Pick<HostedWorld, 'world' | 'storedSeq'>;
@@ -30,7 +30,7 @@ export function messageFor(method: string, params: unknown): RawMessage {
   return { bytes, start: 0, end: bytes.length };
 }
 
-/** All that happens to one world, in order. Every change asks for room first, and is added as it is made. */
+/** All that happens to one world, in order. Every change reserves disk space first, and is added as it is made. */
 export class Journal {
   files: JournalFiles;
   /** Whether anything has happened since the latest snapshot. */
@@ -38,16 +38,16 @@ export class Journal {
   private readonly groupCommit: GroupCommit;
   private readonly hosted: Journalled;
   private readonly hashTicks: number;
-  /** The latest that has finished. */
+  /** The latest tick that has finished. */
   private tick: number;
-  /** The latest that a written entry tells of. */
+  /** The latest tick that a written entry tells of. */
   private markedTick: number;
   private hashedTick: number;
   /** The latest entry was written for nobody's sake, so it was not sent to be synced. */
   private hasUnsyncedMark = false;
   /** The calls of this tick that are not yet written. Those that came side by side are one piece. */
-  private held: { bytes: Buffer; start: number; end: number }[] = [];
-  private heldBytes = 0;
+  private buffered: { bytes: Buffer; start: number; end: number }[] = [];
+  private bufferedBytes = 0;
 
   constructor(groupCommit: GroupCommit, files: JournalFiles, hosted: Journalled, hashTicks: number) {
     this.groupCommit = groupCommit;
@@ -63,40 +63,40 @@ export class Journal {
     return this.files.recording !== undefined && this.tick - this.hashedTick >= this.hashTicks;
   }
 
-  /** Throws `busy` if the disk has no room for so much more. */
+  /** Throws `busy` if the disk has no space for so much more. */
   reserve(bytes: number): void {
     const { durable, recording } = this.files;
     try {
-      durable?.reserve(this.heldBytes + bytes + SLACK_BYTES + EVENT_BYTES * this.unstoredEvents);
-      recording?.reserve(this.heldBytes + bytes + SLACK_BYTES);
+      durable?.reserve(this.bufferedBytes + bytes + SLACK_BYTES + EVENT_BYTES * this.unstoredEvents);
+      recording?.reserve(this.bufferedBytes + bytes + SLACK_BYTES);
     } catch (error) {
       throw this.groupCommit.refusalFor(error);
     }
   }
 
-  addCall(sent: RawMessage, voucher?: IdempotencyKey): void {
-    if (voucher) {
-      this.addCallNow(sent, voucher);
+  addCall(raw: RawMessage, idempotencyKey?: IdempotencyKey): void {
+    if (idempotencyKey) {
+      this.addCallNow(raw, idempotencyKey);
       return;
     }
-    const { bytes, start, end } = sent;
-    const last = this.held.at(-1);
-    if (last === undefined) this.noteNews();
+    const { bytes, start, end } = raw;
+    const last = this.buffered.at(-1);
+    if (last === undefined) this.markDirty();
     if (last?.bytes === bytes && last.end === start) last.end = end;
-    else this.held.push({ bytes, start, end });
-    this.heldBytes += end - start;
-    if (this.heldBytes >= HELD_BYTES) this.writeCalls();
+    else this.buffered.push({ bytes, start, end });
+    this.bufferedBytes += end - start;
+    if (this.bufferedBytes >= MAX_BUFFERED_BYTES) this.writeCalls();
   }
 
   /** In an entry of its own. */
-  addCallNow({ bytes, start, end }: RawMessage, voucher?: IdempotencyKey): void {
-    this.add({ type: 'calls', tick: this.tick, messages: bytes.subarray(start, end), voucher });
+  addCallNow({ bytes, start, end }: RawMessage, idempotencyKey?: IdempotencyKey): void {
+    this.add({ type: 'calls', tick: this.tick, messages: bytes.subarray(start, end), voucher: idempotencyKey });
   }
 
   /** It is written at once. */
   add(entry: WorldEntry): void {
     this.writeCalls();
-    this.noteNews();
+    this.markDirty();
     this.append(entry);
   }
 
@@ -129,7 +129,7 @@ export class Journal {
 
   /** It must come before the world forgets any. */
   writeIfManyEvents(): void {
-    if (this.unstoredEvents >= HELD_EVENTS) this.write();
+    if (this.unstoredEvents >= MAX_BUFFERED_EVENTS) this.write();
   }
 
   /** One mark stands for all the ticks since the last entry. */
@@ -142,7 +142,7 @@ export class Journal {
 
   /** For ticks that no client knows of. They need not outlast a power loss, and a sync for each of many worlds is slow. */
   mark(): void {
-    if (this.heldBytes === 0 && this.isAhead) this.append({ type: 'tick', tick: this.tick }, false);
+    if (this.bufferedBytes === 0 && this.isAhead) this.append({ type: 'tick', tick: this.tick }, false);
   }
 
   private get isAhead(): boolean {
@@ -153,16 +153,16 @@ export class Journal {
     return this.files.durable ? this.hosted.world.events.countAfter(this.hosted.storedSeq) : 0;
   }
 
-  private noteNews(): void {
+  private markDirty(): void {
     this.isDirty = true;
     this.groupCommit.willWrite(this);
   }
 
   private writeCalls(): void {
-    if (this.heldBytes === 0) return;
-    const pieces = this.held.map(({ bytes, start, end }) => bytes.subarray(start, end));
-    this.held = [];
-    this.heldBytes = 0;
+    if (this.bufferedBytes === 0) return;
+    const pieces = this.buffered.map(({ bytes, start, end }) => bytes.subarray(start, end));
+    this.buffered = [];
+    this.bufferedBytes = 0;
     this.append({ type: 'calls', tick: this.tick, messages: pieces.length === 1 ? pieces[0] : Buffer.concat(pieces) });
   }
 

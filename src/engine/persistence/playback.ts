@@ -1,4 +1,4 @@
-// Does again what a journal or a recording says was done.
+// Replays the entries of a journal or a recording.
 import { CallError, quote } from '../../core/errors.js';
 import { type Checked, isMethod, type Method } from '../../protocol/calls.js';
 import { checkerFor } from '../../protocol/check.js';
@@ -24,13 +24,13 @@ const calls = new Map<Method, { check: (params: unknown) => Checked<Method>; cha
 export class Playback {
   readonly hosted: HostedWorld;
   /** A step with a request key that has begun and not ended. */
-  openStep: { until: number; collect: boolean; voucher: IdempotencyKey } | undefined;
-  /** One that the other world has yet to answer. */
+  openStep: Extract<Entry, { type: 'stepBegun' }> | undefined;
+  /** A departure that the other world has yet to answer. */
   openDeparture: DepartureEntry | undefined;
   /** Whether the world differs from its snapshot. */
   isDirty = false;
   private readonly context: Context;
-  /** That of the journal in hand. */
+  /** That of the journal that is being replayed. */
   private revision: number;
   private reconciler: Reconciler | undefined;
 
@@ -80,7 +80,7 @@ export class Playback {
   }
 
   /** The entries that follow were written by that revision of the simulation. A restart ends with its own. */
-  turnTo(revision: number): void {
+  setRevision(revision: number): void {
     const { reconciler, hosted, context } = this;
     if (reconciler && revision !== SIMULATION_REVISION) reconciler.hasEvents = revision > FIRST_REVISION;
     else if (reconciler && !hosted.isStopped) {
@@ -111,17 +111,17 @@ export class Playback {
         return;
       case 'arrival':
         hosted.arrivals.set(entry.arrival.from.id, entry.arrival);
-        return this.admit(entry.party);
+        return this.applyArrival(entry.party);
       case 'departed':
         this.openDeparture = undefined;
-        return this.dismiss(entry.ids, entry.receipt);
+        return this.applyDeparture(entry.ids, entry.receipt);
     }
   }
 
   /** One world that fails is no reason to keep the others down. */
   async applyOrStop(entry: Entry): Promise<void> {
     const { hosted } = this;
-    if (entry.type === 'head') this.turnTo(entry.revision);
+    if (entry.type === 'head') this.setRevision(entry.revision);
     if (!hosted.isStopped) await this.apply(entry).catch((error) => hosted.stop(error));
     // A later start may bring these agents back, so their source must not be told to keep them.
     if (entry.type === 'arrival') hosted.arrivals.set(entry.arrival.from.id, entry.arrival);
@@ -130,9 +130,9 @@ export class Playback {
   /** For a world that has its journal again. */
   async finishOpenStep(): Promise<void> {
     if (this.openStep === undefined) return;
-    const { until, collect, voucher } = this.openStep;
+    const { until, collect, voucher: idempotencyKey } = this.openStep;
     const ticks = Math.max(0, until - this.hosted.world.tick);
-    await this.call('world.step', { ticks, collect }, voucher)?.catch(() => {});
+    await this.call('world.step', { ticks, collect }, idempotencyKey)?.catch(() => {});
   }
 
   async advanceTo(tick: number): Promise<void> {
@@ -144,12 +144,12 @@ export class Playback {
     }
   }
 
-  private async applyCalls(bytes: Buffer, voucher: IdempotencyKey | undefined): Promise<void> {
+  private async applyCalls(bytes: Buffer, idempotencyKey: IdempotencyKey | undefined): Promise<void> {
     const messages: unknown[][] = [];
     decodeEach(bytes, (message) => void messages.push(message as unknown[]));
     for (const message of messages) {
       const [method, [params = {}]] = message.slice(-2) as [string | Buffer, object[]];
-      const pending = this.call(method.toString(), params, voucher);
+      const pending = this.call(method.toString(), params, idempotencyKey);
       if (pending) await pending;
     }
   }
@@ -159,29 +159,33 @@ export class Playback {
     const isLeaving = from.id === this.hosted.id;
     this.hosted.transfers = (isLeaving ? from : to).transfers;
     if (isLeaving)
-      this.dismiss(
+      this.applyDeparture(
         party.passengers.map(({ id }) => id),
         receipt,
       );
-    else await this.admit(party);
+    else await this.applyArrival(party);
   }
 
-  private dismiss(ids: readonly number[], receipt: TransferEntry['receipt']): void {
+  private applyDeparture(ids: readonly number[], receipt: TransferEntry['receipt']): void {
     for (const id of ids) removeDeparted(this.hosted.world, id);
     if (receipt) this.hosted.idempotencyCache.add(receipt.voucher, receipt.result);
   }
 
-  private async admit({ passengers, minds }: ArrivalBatch): Promise<void> {
+  private async applyArrival({ passengers, minds }: ArrivalBatch): Promise<void> {
     const { world, map, name } = this.hosted;
     await map.requestLayers(passengers.map(({ traits }) => map.layerOf(traits.classIndex, traits.radius)))?.ready;
-    for (const passenger of passengers) {
-      if (world.agents.slotOf(passenger.newId) === undefined && spawnArriving(world, passenger, minds)) continue;
-      this.context.log.warn({ world: name, agent: passenger.newId }, 'an agent could not arrive again');
+    for (const agent of passengers) {
+      if (world.agents.slotOf(agent.newId) === undefined && spawnArriving(world, agent, minds)) continue;
+      this.context.log.warn({ world: name, agent: agent.newId }, 'an agent could not arrive again');
     }
   }
 
   /** Another release may refuse what the first one took. The rest is still worth having. */
-  private call(method: string, params: object, voucher: IdempotencyKey | undefined): Promise<unknown> | undefined {
+  private call(
+    method: string,
+    params: object,
+    idempotencyKey: IdempotencyKey | undefined,
+  ): Promise<unknown> | undefined {
     const { context, hosted } = this;
     const warn = (error: unknown): undefined => {
       if (hosted.isStopped || !(error instanceof CallError)) throw error;
@@ -191,7 +195,7 @@ export class Playback {
       const { check, change } = callNamed(method);
       const checked = check({ ...params, world: hosted.name });
       this.reconciler?.adapt(checked);
-      const result = change(context, { params: checked, caller: THE_SERVER, idempotencyKey: voucher });
+      const result = change(context, { params: checked, caller: THE_SERVER, idempotencyKey });
       return result instanceof Promise ? result.catch(warn) : undefined;
     } catch (error) {
       return warn(error);

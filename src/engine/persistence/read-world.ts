@@ -82,7 +82,7 @@ async function readJournals(
     if (number < last && wasBegunOnDisk(folder, number + 1, last))
       throw new Damage(journal.path, `the record at byte ${journal.end} is damaged, and a later journal follows it`);
     folder.journalNumber = number;
-    playback.turnTo(SIMULATION_REVISION);
+    playback.setRevision(SIMULATION_REVISION);
     return { journal, earlier, revision };
   }
 }

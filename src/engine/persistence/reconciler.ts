@@ -57,7 +57,7 @@ export function eventsIn({ results }: WorldEntry): WorldEvent[] {
 
 /**
  * The world's log gets the journal's events, under their own `seq`, in place of those that the replay raises. An order
- * that the journal ends is ended then. Whatever else differs at the end is raised as news.
+ * that the journal ends is ended then. Whatever else differs at the end is raised as new events.
  */
 export class Reconciler {
   /** The journals of the first revision hold no events, so the replay's own have to stand. */
@@ -68,7 +68,7 @@ export class Reconciler {
   /** By whose and what they are, the requests that minds have made in the replay. */
   private readonly replayedRequests = new Map<string, number>();
   private readonly cancellations: DoneEvent[] = [];
-  /** The agents whose orders the entry in hand has ended ahead of the replay. */
+  /** The agents whose orders the current entry has ended ahead of the replay. */
   private readonly laggards = new Set<number>();
   private journalledSeq: number;
 

@@ -10,17 +10,17 @@ import type { RecordSink } from './storage.js';
 
 const syncData = promisify(fdatasync);
 
-/** A quiet world sets little aside, and a busy one seldom has to ask. */
-const GROWTH = { leastBytes: 8 * 1024, mostBytes: MEBIBYTE / 2 };
-const ZEROS = Buffer.alloc(GROWTH.mostBytes);
+/** A quiet world preallocates little, and a busy one seldom has to ask. */
+const GROWTH = { minBytes: 8 * 1024, maxBytes: MEBIBYTE / 2 };
+const ZEROS = Buffer.alloc(GROWTH.maxBytes);
 
-/** A file of records that is added to. Room is claimed ahead, so a full disk shows before a change is made and not after. */
+/** A file of records that is added to. Space is preallocated, so a full disk shows before a change is made and not after. */
 export class RecordFile implements RecordSink {
   readonly path: string;
   length: number;
-  /** Undefined while it is let go of. */
+  /** Undefined while it is released. */
   private descriptor: number | undefined;
-  private claimed: number;
+  private allocated: number;
   private isNameSynced = false;
   private isClosed = false;
   /** Syncs go one after another, and the close after them. */
@@ -30,16 +30,16 @@ export class RecordFile implements RecordSink {
   constructor(path: string) {
     this.path = path;
     this.length = fstatSync(this.open()).size;
-    this.claimed = this.length;
+    this.allocated = this.length;
   }
 
-  /** Throws the system's error if there cannot be so much room. */
+  /** Throws the system's error if there cannot be so much space. */
   reserve(bytes: number): void {
-    if (this.length + bytes <= this.claimed) return;
-    const goal = this.length + bytes + Math.min(GROWTH.mostBytes, Math.max(GROWTH.leastBytes, this.length));
-    requireDiskSpace(dirname(this.path), goal - this.claimed);
-    while (this.claimed < goal)
-      this.claimed += writeSync(this.open(), ZEROS, 0, Math.min(ZEROS.length, goal - this.claimed), this.claimed);
+    if (this.length + bytes <= this.allocated) return;
+    const goal = this.length + bytes + Math.min(GROWTH.maxBytes, Math.max(GROWTH.minBytes, this.length));
+    requireDiskSpace(dirname(this.path), goal - this.allocated);
+    while (this.allocated < goal)
+      this.allocated += writeSync(this.open(), ZEROS, 0, Math.min(ZEROS.length, goal - this.allocated), this.allocated);
   }
 
   append(encoded: Uint8Array): void {
@@ -47,7 +47,7 @@ export class RecordFile implements RecordSink {
     for (let done = 0; done < record.length; )
       done += writeSync(this.open(), record, done, record.length - done, this.length + done);
     this.length += record.length;
-    this.claimed = Math.max(this.claimed, this.length);
+    this.allocated = Math.max(this.allocated, this.length);
   }
 
   /** So that a journal does not reach the disk ahead of the one before it. */
@@ -56,7 +56,7 @@ export class RecordFile implements RecordSink {
   }
 
   sync(): Promise<void> {
-    if (!this.isClosed) this.latest = this.latest.then(() => this.syncAndSaySo());
+    if (!this.isClosed) this.latest = this.latest.then(() => this.syncAndMark());
     return this.latest;
   }
 
@@ -91,7 +91,7 @@ export class RecordFile implements RecordSink {
   }
 
   /** The note tells a restart which damage a power loss can explain, and which it cannot. */
-  private async syncAndSaySo(): Promise<void> {
+  private async syncAndMark(): Promise<void> {
     const { length: bytes, descriptor } = this;
     if (descriptor === undefined) return;
     await this.syncNow(descriptor);

@@ -123,7 +123,7 @@ export class RecordReader {
     return true;
   }
 
-  /** Zeros are room that was set aside. Anything else is a torn record if no whole one follows, and damage if one does. */
+  /** Zeros are preallocated space. Anything else is a torn record if no whole one follows, and damage if one does. */
   private checkRest(): void {
     for (let offset = this.end; offset < this.size; offset += SEARCH_BYTES) {
       const bytes = this.read(offset, SEARCH_BYTES + MARK.length - 1);
@@ -156,8 +156,8 @@ export class RecordReader {
     }
   }
 
-  private read(offset: number, most: number): Buffer {
-    const bytes = Buffer.allocUnsafe(Math.min(most, this.size - offset));
+  private read(offset: number, maxBytes: number): Buffer {
+    const bytes = Buffer.allocUnsafe(Math.min(maxBytes, this.size - offset));
     return bytes.subarray(0, readSync(this.descriptor, bytes, 0, bytes.length, offset));
   }
 }

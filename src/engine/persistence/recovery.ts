@@ -90,15 +90,15 @@ async function repairFolder({ log }: Context, { setAside }: DataFolder, world: R
 /** Finishes what the crash cut short. */
 async function resume(store: Store, { playback, folder }: ReadWorld, transfers: TransferEntry[]): Promise<void> {
   const { hosted, openStep } = playback;
-  const kept = store.addCheckpointer(hosted, folder);
-  kept.isSnapshotOwed = playback.isDirty;
+  const checkpointer = store.addCheckpointer(hosted, folder);
+  checkpointer.isSnapshotOwed = playback.isDirty;
 
   const isMissed = ({ from, to }: TransferEntry): boolean =>
     [from, to].some(({ id, transfers: count }) => id === hosted.id && count > hosted.transfers);
   if (hosted.isStopped || !(openStep || transfers.some(isMissed))) return;
   const file = folder.openJournal();
   hosted.journal = new Journal(store.groupCommit, { durable: file }, hosted, Infinity);
-  kept.isSnapshotOwed = true;
+  checkpointer.isSnapshotOwed = true;
   await playback.finishOpenStep();
   const countIn = ({ from, to }: TransferEntry): number => (from.id === hosted.id ? from : to).transfers;
   for (const missed of transfers.filter(isMissed).sort((first, second) => countIn(first) - countIn(second))) {

@@ -55,7 +55,7 @@ async function play(
   await reloadMap(context, map);
   const playback = await Playback.from(context, snapshot.data);
   // Its hashes are to show where this revision differs, so nothing is reconciled.
-  playback.turnTo(SIMULATION_REVISION);
+  playback.setRevision(SIMULATION_REVISION);
   const { hosted } = playback;
   const { world } = hosted;
   const firstTick = world.tick;

@@ -11,7 +11,7 @@ export interface Storage {
   addMap(map: LoadedMap): Promise<void>;
   removeMap(map: LoadedMap): Promise<void>;
   addWorld(hosted: HostedWorld, snapshot: Uint8Array): Promise<WorldStorage>;
-  saveIdempotencyCache?(receipts: IdempotencyCache, intents: Iterable<Intent>): Promise<unknown>;
+  saveIdempotencyCache?(cache: IdempotencyCache, intents: Iterable<Intent>): Promise<unknown>;
   listSetAside?(): SetAside[];
   close?(): void;
 }
@@ -33,7 +33,7 @@ export interface Cut {
 export interface RecordSink {
   /** The bytes since the latest cut. */
   readonly length: number;
-  /** Throws if there cannot be so much room. */
+  /** Throws if there cannot be so much space. */
   reserve(bytes: number): void;
   append(encoded: Uint8Array): void;
   /** Resolves when all that was appended will outlast a crash of this machine. */

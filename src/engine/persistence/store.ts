@@ -53,7 +53,7 @@ export class Store {
     this.storage = storage;
   }
 
-  /** `given` stands in for a data folder. The ledger does not sync its journals: whoever gives it must. */
+  /** `given` stands in for a data folder. The group commit does not sync its journals: whoever gives it must. */
   static async open(settings: EngineSettings, log: Logger, given?: Storage): Promise<Store | undefined> {
     const { data, record, sync } = settings;
     if (given === undefined && data === undefined && record === undefined) return undefined;
@@ -68,7 +68,7 @@ export class Store {
     this.context = context;
     for (const map of context.maps.all()) await this.addMap(map);
     for (const hosted of context.worlds.all()) await this.addWorld(hosted);
-    this.timer = setInterval(() => this.doChores(), MILLISECONDS_BETWEEN_ROUNDS).unref();
+    this.timer = setInterval(() => this.runPeriodicWork(), MILLISECONDS_BETWEEN_ROUNDS).unref();
   }
 
   /** Nothing new is stored once the stop has begun, so a call that was still making it must fail. */
@@ -100,7 +100,7 @@ export class Store {
     await this.release(hosted);
   }
 
-  /** Lets go of a world, and leaves what is stored of it. */
+  /** Closes a world's journal, and leaves what is stored of it. */
   async release(hosted: HostedWorld): Promise<void> {
     this.checkpointers.delete(hosted);
     await this.closeJournal(hosted);
@@ -135,11 +135,11 @@ export class Store {
     this.isStopping = true;
     const finishEach = async (left: HostedWorld[]): Promise<void> => {
       for (let hosted = left.pop(); hosted; hosted = left.pop()) {
-        const kept = this.checkpointers.get(hosted);
-        if (kept?.saving) await soonOrNever(kept.saving);
+        const checkpointer = this.checkpointers.get(hosted);
+        if (checkpointer?.saving) await waitBriefly(checkpointer.saving);
         // Half a call is in no snapshot. The journal has it.
         if (context?.queues.isWorldBusy(hosted.name)) continue;
-        await kept?.saveLast();
+        await checkpointer?.saveLast();
         await this.hashForRecording(hosted);
       }
     };
@@ -182,13 +182,13 @@ export class Store {
   }
 
   addCheckpointer(hosted: HostedWorld, storage: WorldStorage): Checkpointer {
-    const kept = new Checkpointer(hosted, storage, {
+    const checkpointer = new Checkpointer(hosted, storage, {
       groupCommit: this.groupCommit,
       log: this.log,
       counts: this.snapshotCounts,
     });
-    this.checkpointers.set(hosted, kept);
-    return kept;
+    this.checkpointers.set(hosted, checkpointer);
+    return checkpointer;
   }
 
   /** It holds the map too, so it can be replayed anywhere. Returns its path. */
@@ -219,15 +219,15 @@ export class Store {
     await Promise.all([durable, recording].map((file) => file && this.groupCommit.close(file)));
   }
 
-  private doChores(): void {
+  private runPeriodicWork(): void {
     const { groupCommit, settings } = this;
-    // A failure reaches the server through the ledger.
+    // A failure reaches the server through the group commit.
     groupCommit.commit()?.catch(() => {});
     groupCommit.sync()?.catch(() => {});
     this.marking ??= runSliced(this.markTicks()).then(() => {
       this.marking = undefined;
     });
-    void this.saveWorlds((kept) => kept.isDue(settings.snapshotSeconds));
+    void this.saveWorlds((checkpointer) => checkpointer.isDue(settings.snapshotSeconds));
   }
 
   private *markTicks(): Steps<void> {
@@ -237,12 +237,12 @@ export class Store {
     }
   }
 
-  private saveWorlds(isDue: (kept: Checkpointer) => boolean): Promise<void> {
+  private saveWorlds(isDue: (checkpointer: Checkpointer) => boolean): Promise<void> {
     const saveEach = async (): Promise<void> => {
-      for (const [{ name }, kept] of this.checkpointers) {
-        const lanes = this.context?.queues;
-        if (lanes && kept.saving === undefined && kept.isDirty && isDue(kept))
-          await soonOrNever(kept.save((take) => lanes.inWorld(name, take)));
+      for (const [{ name }, checkpointer] of this.checkpointers) {
+        const queues = this.context?.queues;
+        if (queues && checkpointer.saving === undefined && checkpointer.isDirty && isDue(checkpointer))
+          await waitBriefly(checkpointer.save((take) => queues.inWorld(name, take)));
       }
     };
     this.round ??= saveEach().finally(() => {
@@ -258,6 +258,6 @@ export class Store {
   }
 }
 
-function soonOrNever(saving: Promise<void>): Promise<void> {
+function waitBriefly(saving: Promise<void>): Promise<void> {
   return Promise.race([saving, sleep(MILLISECONDS_FOR_A_SNAPSHOT, undefined, { ref: false })]);
 }

@@ -19,18 +19,18 @@ const NONE = -1;
 
 const vector = new Vector3();
 
-/** Points that see equally far. Those that stand together share one search, or an army would search itself over and over. */
+/** The circles of one radius around some centres. Centres that lie together share one search, or an army would search itself over and over. */
 export class AreaOfInterest {
-  /** A team that is seen anyway. */
-  private readonly own: number | undefined;
+  /** A team that is in view anyway. */
+  private readonly ownTeam: number | undefined;
   private count = 0;
   private x = new Float64Array(1);
   private y = new Float64Array(1);
-  /** The next of each one's group. */
+  /** For each centre, the next in its group. */
   private next = new Int32Array(1);
 
-  constructor(own?: number) {
-    this.own = own;
+  constructor(ownTeam?: number) {
+    this.ownTeam = ownTeam;
   }
 
   add({ x, y }: Vector3): void {
@@ -40,10 +40,10 @@ export class AreaOfInterest {
     this.next[this.count++] = NONE;
   }
 
-  /** Notes whom they see, and forgets the points. */
-  look(world: World, radii: Radii, scratch: Scratch): void {
-    if (this.count === 1) this.lookFromGroup(0, world, radii, scratch);
-    else for (const first of this.group(radii)) this.lookFromGroup(first, world, radii, scratch);
+  /** Marks the agents within it, and forgets the centres. */
+  query(world: World, radii: Radii, scratch: Scratch): void {
+    if (this.count === 1) this.queryGroup(0, world, radii, scratch);
+    else for (const first of this.group(radii)) this.queryGroup(first, world, radii, scratch);
     this.count = 0;
   }
 
@@ -51,40 +51,40 @@ export class AreaOfInterest {
     const { x, y, next } = this;
     const side = Math.max(enter, MIN_GROUP_SIDE);
     const firsts = new Map<number, number>();
-    for (let eye = 0; eye < this.count; eye++) {
-      const key = ((Math.floor(y[eye] / side) & KEY_MASK) << KEY_BITS) | (Math.floor(x[eye] / side) & KEY_MASK);
-      next[eye] = firsts.get(key) ?? NONE;
-      firsts.set(key, eye);
+    for (let centre = 0; centre < this.count; centre++) {
+      const key = ((Math.floor(y[centre] / side) & KEY_MASK) << KEY_BITS) | (Math.floor(x[centre] / side) & KEY_MASK);
+      next[centre] = firsts.get(key) ?? NONE;
+      firsts.set(key, centre);
     }
     return firsts.values();
   }
 
-  private lookFromGroup(first: number, world: World, { enter, leave }: Radii, scratch: Scratch): void {
+  private queryGroup(first: number, world: World, { enter, leave }: Radii, scratch: Scratch): void {
     const { x, y, next } = this;
     let west = x[first];
     let east = west;
     let north = y[first];
     let south = north;
-    for (let eye = next[first]; eye !== NONE; eye = next[eye]) {
-      west = Math.min(west, x[eye]);
-      east = Math.max(east, x[eye]);
-      north = Math.min(north, y[eye]);
-      south = Math.max(south, y[eye]);
+    for (let centre = next[first]; centre !== NONE; centre = next[centre]) {
+      west = Math.min(west, x[centre]);
+      east = Math.max(east, x[centre]);
+      north = Math.min(north, y[centre]);
+      south = Math.max(south, y[centre]);
     }
-    const count = world.spatialHash.search(west - leave, north - leave, east + leave, south + leave, this.own);
+    const count = world.spatialHash.search(west - leave, north - leave, east + leave, south + leave, this.ownTeam);
     const { found, mostDrift } = world.spatialHash;
     const { position } = world.agents.columns;
     const { sight } = scratch;
     const squaredSure = Math.max(0, enter - mostDrift) * Math.max(0, enter - mostDrift);
-    const squaredMost = (leave + mostDrift) * (leave + mostDrift);
+    const squaredMax = (leave + mostDrift) * (leave + mostDrift);
     for (let index = 0; index < count; index++) {
       const slot = found[index];
       if (sight[slot] === SIGHT.enters) continue;
       vector.read(position, slot * VECTOR_SIZE);
       const outsideX = Math.max(west - vector.x, 0, vector.x - east);
       const outsideY = Math.max(north - vector.y, 0, vector.y - south);
-      if (outsideX * outsideX + outsideY * outsideY > squaredMost) continue;
-      // The present place of a mid or far agent is dear, and matters only near the edge of sight.
+      if (outsideX * outsideX + outsideY * outsideY > squaredMax) continue;
+      // The current position of a mid or far agent is expensive, and matters only near the edge.
       let squared = this.squaredDistance(first, vector, squaredSure);
       if (squared >= squaredSure && mostDrift > 0)
         squared = this.squaredDistance(first, currentPosition(world, slot, vector), enter * enter);
@@ -96,9 +96,9 @@ export class AreaOfInterest {
   private squaredDistance(first: number, to: Vector3, enough: number): number {
     const { x, y, next } = this;
     let least = Infinity;
-    for (let eye = first; eye !== NONE && least >= enough; eye = next[eye]) {
-      const towardX = x[eye] - to.x;
-      const towardY = y[eye] - to.y;
+    for (let centre = first; centre !== NONE && least >= enough; centre = next[centre]) {
+      const towardX = x[centre] - to.x;
+      const towardY = y[centre] - to.y;
       least = Math.min(least, towardX * towardX + towardY * towardY);
     }
     return least;

@@ -10,15 +10,15 @@ export type Delta = Pick<PackedFrame, 'entered' | 'changed' | 'left'>;
 /** What a reader has been told. A frame is its difference from the present, so frames that were never made are merged for free. */
 export class Baseline {
   private readonly world: World;
-  private readonly frame: MapTransform;
+  private readonly transform: MapTransform;
   private readonly scratch: Scratch;
   /** In order of id, as far as `end`. */
   private rows = new Float64Array(0);
   private end = 0;
 
-  constructor(world: World, frame: MapTransform, scratch: Scratch) {
+  constructor(world: World, transform: MapTransform, scratch: Scratch) {
     this.world = world;
-    this.frame = frame;
+    this.transform = transform;
     this.scratch = scratch;
   }
 
@@ -28,14 +28,14 @@ export class Baseline {
 
   /** Takes on the present state of `members`, and returns what it takes to bring the reader there. */
   advance(members: Members): Delta {
-    const { scratch, frame } = this;
-    const size = rowSize(frame);
+    const { scratch, transform } = this;
+    const size = rowSize(transform);
     const end = members.count * size;
     scratch.rows = withCapacity(scratch.rows, end);
     scratch.entered = withCapacity(scratch.entered, members.count);
     scratch.changed = withCapacity(scratch.changed, members.count);
     scratch.left = withCapacity(scratch.left, this.end / size);
-    writeRows(this.world, frame, members, scratch.rows);
+    writeRows(this.world, transform, members, scratch.rows);
     const delta = this.compare(end, size);
     this.rows = withCapacity(this.rows, end);
     this.rows.set(scratch.rows.subarray(0, end));
@@ -44,7 +44,7 @@ export class Baseline {
   }
 
   private compare(end: number, size: number): Delta {
-    const { rows: oldRows, end: oldEnd, frame } = this;
+    const { rows: oldRows, end: oldEnd, transform } = this;
     const { rows, entered, changed, left } = this.scratch;
     let enteredCount = 0;
     let changedCount = 0;
@@ -64,8 +64,8 @@ export class Baseline {
     }
     for (; old < oldEnd; old += size) left[leftCount++] = idIn(oldRows, old);
     return {
-      entered: packRows(frame, rows, entered, enteredCount),
-      changed: packRows(frame, rows, changed, changedCount),
+      entered: packRows(transform, rows, entered, enteredCount),
+      changed: packRows(transform, rows, changed, changedCount),
       left: packIds(left, leftCount),
     };
   }

@@ -11,7 +11,7 @@ export class EventCursor {
   seq: number;
   private readonly feed: EventFeed;
   private readonly filter: EventFilter | undefined;
-  private held: WorldEvent[] = [];
+  private buffered: WorldEvent[] = [];
   private missed = 0;
 
   constructor(feed: EventFeed, filter: EventFilter | undefined) {
@@ -27,24 +27,24 @@ export class EventCursor {
     if (from >= log.lastSeq) return;
     const events = eventsForWire(log.read(from, Infinity));
     const isSeen = this.filter?.makeTest();
-    this.held = isSeen ? events.filter((event) => isSeen(ownerOf(event))) : events;
+    this.buffered = isSeen ? events.filter((event) => isSeen(ownerOf(event))) : events;
   }
 
-  /** Must follow every look, since a slow reader's agents may be out of view again by its next frame. */
-  sift(): void {
-    const { filter, feed, held } = this;
+  /** Must follow every update of the view, since a slow reader's agents may be out of view again by its next frame. */
+  applyFilter(): void {
+    const { filter, feed, buffered } = this;
     filter?.update();
     if (filter === undefined || this.seq === feed.lastSeq) return;
-    // Those in hand go first, so that a gap is always before all the events of its frame.
-    const fresh = held.findIndex(({ seq }) => seq > feed.lastSeq - LIMITS.streamEvents);
-    this.missed += held.splice(0, fresh < 0 ? held.length : fresh).length;
-    feed.pickAfter(this.advance(), filter.makeTest(), held);
+    // The buffered events go first, so that a gap is always before all the events of its frame.
+    const fresh = buffered.findIndex(({ seq }) => seq > feed.lastSeq - LIMITS.streamEvents);
+    this.missed += buffered.splice(0, fresh < 0 ? buffered.length : fresh).length;
+    feed.pickAfter(this.advance(), filter.makeTest(), buffered);
   }
 
   take(): { events: WorldEvent[]; missed: number } {
-    const events = this.filter === undefined ? this.held.concat(this.feed.after(this.advance())) : this.held;
+    const events = this.filter === undefined ? this.buffered.concat(this.feed.after(this.advance())) : this.buffered;
     const { missed } = this;
-    this.held = [];
+    this.buffered = [];
     this.missed = 0;
     return { events, missed };
   }

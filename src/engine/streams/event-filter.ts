@@ -28,7 +28,7 @@ export class EventFilter {
     this.view = view;
   }
 
-  /** Must follow every look of the view. */
+  /** Must follow every update of the view. */
   update(): void {
     this.groupsBefore = this.groupsNow;
     this.groupsNow = this.groupsOf(this.view.now);

@@ -1,4 +1,4 @@
-// Whom each kind of stream sees at this moment.
+// An interest filter marks the agents that one kind of stream has in view at this moment.
 import { Vector3 } from '../../nav/vector.js';
 import { currentPosition } from '../../sim/body/pose.js';
 import type { Observer } from '../../sim/lod/observers.js';
@@ -9,7 +9,7 @@ import { type Scratch, SIGHT } from './scratch.js';
 export type InterestFilter = (scratch: Scratch) => void;
 
 const vector = new Vector3();
-const oneEye = new AreaOfInterest();
+const observerArea = new AreaOfInterest();
 
 export const NOBODY: InterestFilter = () => {};
 
@@ -26,22 +26,23 @@ export function aroundObserver(world: World, id: number, radii: Radii | undefine
   return (scratch) => {
     // The last frame is made when the observer has gone.
     observer = world.observers.get(id) ?? observer;
-    lookFrom(observer, world, radii, scratch);
+    queryObserver(observer, world, radii, scratch);
   };
 }
 
 export function aroundTeam(world: World, team: number, radii: Radii | undefined): InterestFilter {
-  const eyes = new AreaOfInterest(team);
+  const area = new AreaOfInterest(team);
   return (scratch) => {
     const { columns, slotCount } = world.agents;
     const { team: teams, alive } = columns;
     for (let slot = 0; slot < slotCount; slot++) {
       if (teams[slot] !== team || alive[slot] === 0) continue;
       scratch.see(slot, SIGHT.enters);
-      eyes.add(currentPosition(world, slot, vector));
+      area.add(currentPosition(world, slot, vector));
     }
-    eyes.look(world, radii ?? radiiFrom(world), scratch);
-    for (const observer of world.observers.all()) if (observer.team === team) lookFrom(observer, world, radii, scratch);
+    area.query(world, radii ?? radiiFrom(world), scratch);
+    for (const observer of world.observers.all())
+      if (observer.team === team) queryObserver(observer, world, radii, scratch);
   };
 }
 
@@ -50,8 +51,8 @@ export function radiiFrom({ settings: { lod } }: World, enter = lod.near): Radii
   return { enter, leave: enter * (1 + lod.hysteresis) };
 }
 
-function lookFrom({ agent, at, near }: Observer, world: World, radii: Radii | undefined, scratch: Scratch): void {
+function queryObserver({ agent, at, near }: Observer, world: World, radii: Radii | undefined, scratch: Scratch): void {
   const slot = agent === undefined ? undefined : world.agents.slotOf(agent);
-  oneEye.add(slot === undefined ? vector.set(at[0], at[1], at[2]) : currentPosition(world, slot, vector));
-  oneEye.look(world, radii ?? radiiFrom(world, near), scratch);
+  observerArea.add(slot === undefined ? vector.set(at[0], at[1], at[2]) : currentPosition(world, slot, vector));
+  observerArea.query(world, radii ?? radiiFrom(world, near), scratch);
 }

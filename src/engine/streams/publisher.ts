@@ -18,7 +18,7 @@ export class Publisher {
   /** Only while there are streams. */
   private source: Source | undefined;
   /** Only while the world is watched. */
-  private boards: SharedPositions | undefined;
+  private sharedPositions: SharedPositions | undefined;
 
   constructor(world: World, transform: MapTransform) {
     this.world = world;
@@ -47,14 +47,14 @@ export class Publisher {
   }
 
   watch(): PositionMemory {
-    this.boards ??= new SharedPositions(this.world, this.transform);
-    return this.boards.add();
+    this.sharedPositions ??= new SharedPositions(this.world, this.transform);
+    return this.sharedPositions.add();
   }
 
   /** After each tick. */
   publish(): void {
     const { tick } = this.world;
-    if (this.boards?.publish() === false) this.boards = undefined;
+    if (this.sharedPositions?.publish() === false) this.sharedPositions = undefined;
     for (const [subscription, { stream, phase }] of this.entries)
       if (tick % stream.options.period === phase) subscription.due();
     this.keepEvents();
@@ -79,7 +79,7 @@ export class Publisher {
   }
 
   endAll(reason: StreamEnd): void {
-    this.boards?.end(reason);
+    this.sharedPositions?.end(reason);
     for (const subscription of this.entries.keys()) subscription.end(reason);
   }
 }

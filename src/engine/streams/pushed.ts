@@ -2,10 +2,10 @@ import type { StreamEnd } from '../../protocol/frames.js';
 import type { Reader } from './reader.js';
 import { type Opening, Subscription } from './subscription.js';
 
-/** Sends a frame on each of its ticks. For a reader that is behind it makes none, and one when there is room again. */
+/** Sends a frame on each of its ticks. Under backpressure it makes none, and one when the reader is writable again. */
 export class PushedSubscription extends Subscription {
   private readonly reader: Reader;
-  /** For room, or at first for `start`. */
+  /** For the reader to be writable, or at first for `start`. */
   private isWaiting = true;
 
   constructor(opening: Opening, reader: Reader) {

@@ -6,11 +6,11 @@ import { Pose, poseOf } from '../../sim/body/pose.js';
 import type { World } from '../../sim/world/world.js';
 import type { Members } from './view.js';
 
-/** A row begins with these. Its place, velocity and heading follow, each with a number for every axis. */
+/** A row begins with these. Its position, velocity and heading follow, each with a number for every axis. */
 const ID = 0;
 const TEAM = 1;
 const TIER = 2;
-const PLACE = 3;
+const POSITION = 3;
 
 const pose = new Pose();
 const NO_BYTES = Buffer.alloc(0);
@@ -26,38 +26,43 @@ export const NO_AGENTS: AgentColumns = {
 };
 
 export function rowSize({ origin }: MapTransform): number {
-  return PLACE + 3 * origin.length;
+  return POSITION + 3 * origin.length;
 }
 
 export function idIn(rows: Float64Array, row: number): number {
   return rows[row + ID];
 }
 
-export function writeRows(world: World, frame: MapTransform, { count, ids, slots }: Members, rows: Float64Array): void {
-  const { origin, scale, up } = frame;
+export function writeRows(
+  world: World,
+  transform: MapTransform,
+  { count, ids, slots }: Members,
+  rows: Float64Array,
+): void {
+  const { origin, scale, up } = transform;
   const { team, tier } = world.agents.columns;
   const axes = origin.length;
-  const size = rowSize(frame);
+  const size = rowSize(transform);
   const across = up === 'y' ? 2 : 1;
   const upward = up === 'y' ? 1 : 2;
   for (let index = 0; index < count; index++) {
     const slot = slots[index];
     const { at, velocity, headingX, headingY } = poseOf(world, slot, pose);
     const row = index * size;
-    const placeAt = row + PLACE;
-    const velocityAt = placeAt + axes;
+    const positionAt = row + POSITION;
+    const velocityAt = positionAt + axes;
     const headingAt = velocityAt + axes;
     rows[row + ID] = ids[index];
     rows[row + TEAM] = team[slot];
     rows[row + TIER] = tier[slot];
-    rows[placeAt] = at.x * scale + origin[0];
-    rows[placeAt + across] = at.y * scale + origin[across];
+    rows[positionAt] = at.x * scale + origin[0];
+    rows[positionAt + across] = at.y * scale + origin[across];
     rows[velocityAt] = narrowed(velocity.x * scale);
     rows[velocityAt + across] = narrowed(velocity.y * scale);
     rows[headingAt] = narrowed(headingX);
     rows[headingAt + across] = narrowed(headingY);
     if (up === undefined) continue;
-    rows[placeAt + upward] = at.height * scale + origin[upward];
+    rows[positionAt + upward] = at.height * scale + origin[upward];
     rows[velocityAt + upward] = narrowed(velocity.height * scale);
     rows[headingAt + upward] = 0;
   }
@@ -69,11 +74,16 @@ function narrowed(value: number): number {
 }
 
 /** `chosen` holds where in `rows` each of the `count` agents begins. */
-export function packRows(frame: MapTransform, rows: Float64Array, chosen: Uint32Array, count: number): AgentColumns {
+export function packRows(
+  transform: MapTransform,
+  rows: Float64Array,
+  chosen: Uint32Array,
+  count: number,
+): AgentColumns {
   if (count === 0) return NO_AGENTS;
-  const { velocity, heading, id, team, tier, end } = columnsAt(count, frame.origin.length);
+  const { velocity, heading, id, team, tier, end } = columnsAt(count, transform.origin.length);
   const bytes = Buffer.allocUnsafe(end);
-  packRowsInto(bytes, frame, rows, chosen, count);
+  packRowsInto(bytes, transform, rows, chosen, count);
   return {
     count,
     id: bytes.subarray(id, team),
@@ -101,7 +111,7 @@ export function packRowsInto(
     view.setUint32(team + 4 * index, rows[row + TEAM], true);
     bytes[tier + index] = rows[row + TIER];
     for (let axis = 0; axis < axes; axis++) {
-      const from = row + PLACE + axis;
+      const from = row + POSITION + axis;
       const to = index * axes + axis;
       view.setFloat64(8 * to, rows[from], true);
       view.setFloat32(velocity + 4 * to, rows[from + axes], true);

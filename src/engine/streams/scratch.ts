@@ -1,9 +1,9 @@
 /** How well an agent is seen: well enough to come into view, or only to stay there. */
 export const SIGHT = { none: 0, stays: 1, enters: 2 } as const;
 
-/** Working memory that the streams of one world share, since they take turns. */
+/** Working memory that the streams of one world share, since they run one at a time. */
 export class Scratch {
-  /** By slot. All are `none` between two looks. */
+  /** By slot. All are `none` between two updates. */
   sight = new Uint8Array(0);
   /** The slots whose sight is not `none`. */
   sighted = new Int32Array(0);
@@ -15,7 +15,7 @@ export class Scratch {
   changed = new Uint32Array(0);
   left = new Uint32Array(0);
 
-  beginLook(slotCount: number): void {
+  beginUpdate(slotCount: number): void {
     this.sight = withCapacity(this.sight, slotCount);
     this.sighted = withCapacity(this.sighted, slotCount);
     this.sightedCount = 0;

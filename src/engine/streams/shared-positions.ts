@@ -40,7 +40,7 @@ export class SharedPositions {
     const { world, transform, scratch, view } = this;
     this.writers = this.writers.filter(({ memory }) => endOfPositions(memory.control) === null);
     if (this.writers.length === 0) return false;
-    view.look();
+    view.update();
     const { count } = view.now;
     const size = rowSize(transform);
     scratch.rows = withCapacity(scratch.rows, count * size);

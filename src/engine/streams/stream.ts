@@ -42,7 +42,7 @@ export class Stream {
   private readonly view: View;
   private readonly baseline: Baseline;
   private readonly cursor: EventCursor | undefined;
-  /** Who is in view depends on the looks before. */
+  /** Who is in view depends on the updates before. */
   private readonly hasRadii: boolean;
   private frameCount = 0;
   private isKeyframeDue = true;
@@ -53,11 +53,11 @@ export class Stream {
     this.source = source;
     this.options = options;
     this.hasRadii = options.observer !== undefined || options.team !== undefined;
-    this.view = new View(world.agents, scopeFor(world, options), scratch);
+    this.view = new View(world.agents, interestFilterFor(world, options), scratch);
     this.baseline = new Baseline(world, transform, scratch);
     const filter = this.hasRadii && options.events === 'seen' ? new EventFilter(world, this.view) : undefined;
     if (options.events !== 'none') this.cursor = new EventCursor(feed, filter);
-    this.keepWatch();
+    this.skipFrame();
     if (options.after !== undefined) this.cursor?.goBackTo(options.after, world.events);
   }
 
@@ -71,8 +71,8 @@ export class Stream {
   }
 
   /** In place of a frame that is not made, so that how fast a reader is does not decide whom and what it is told of. */
-  keepWatch(): void {
-    if (this.hasRadii) this.look();
+  skipFrame(): void {
+    if (this.hasRadii) this.update();
   }
 
   nextFrame(ended: StreamEnd | null = null): StreamFrame {
@@ -80,7 +80,7 @@ export class Stream {
     const isBlank = ended === 'worldStopped';
     const keyframe = this.isKeyframeDue || isBlank;
     this.isKeyframeDue = false;
-    if (!isBlank) this.look();
+    if (!isBlank) this.update();
     if (keyframe) this.baseline.forget();
     const shown = this.options.agents && !isBlank ? this.view.now : NO_MEMBERS;
     const { entered, changed, left } = this.baseline.advance(shown);
@@ -101,15 +101,15 @@ export class Stream {
     return this.options.format === 'plain' ? plainFrame(frame) : frame;
   }
 
-  private look(): void {
-    this.view.look();
+  private update(): void {
+    this.view.update();
     if (this.cursor === undefined) return;
     this.source.feed.catchUp();
-    this.cursor.sift();
+    this.cursor.applyFilter();
   }
 }
 
-function scopeFor(world: World, { observer, team, radii, agents }: StreamOptions): InterestFilter {
+function interestFilterFor(world: World, { observer, team, radii, agents }: StreamOptions): InterestFilter {
   if (observer !== undefined) return aroundObserver(world, observer, radii);
   if (team !== undefined) return aroundTeam(world, team, radii);
   return agents ? wholeWorld(world) : NOBODY;

@@ -12,7 +12,7 @@ export interface Opening {
 
 /** A stream and the way to its reader. */
 export abstract class Subscription {
-  /** Until it has ended. Both are let go then, so that a reader who stays away does not keep a whole world. */
+  /** Until it has ended. Both are released then, so that a reader who stays away does not keep a whole world. */
   private live: { readonly stream: Stream; readonly publisher: Publisher } | undefined;
   private lastFrame: StreamFrame | undefined;
   private readonly onClose: () => void;
@@ -24,7 +24,7 @@ export abstract class Subscription {
 
   /** Its tick has come. */
   due(): void {
-    this.live?.stream.keepWatch();
+    this.live?.stream.skipFrame();
   }
 
   wantKeyframe(): void {

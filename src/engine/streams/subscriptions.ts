@@ -41,14 +41,14 @@ export class Subscriptions<Subscription extends Closable> {
       );
     const hasSecretId = isReadOnly && reader === undefined;
     const id = hasSecretId ? this.secretId() : ++this.lastId;
-    const fellows = reader && this.ownedBy(reader);
+    const owned = reader && this.ownedBy(reader);
     const onClose = (): void => {
       entries.delete(id);
-      fellows?.delete(subscription);
+      owned?.delete(subscription);
     };
     const subscription = make(id, onClose);
     entries.set(id, { subscription, world, reader, hasSecretId });
-    fellows?.add(subscription);
+    owned?.add(subscription);
     return { id, subscription };
   }
 

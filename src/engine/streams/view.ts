@@ -21,27 +21,27 @@ export class Members {
   }
 }
 
-/** Who is in a stream's view. It goes by id, because a slot may pass to another agent between two looks. */
+/** Who is in a stream's view. It goes by id, because a slot may pass to another agent between two updates. */
 export class View {
   now = new Members();
-  /** At the look before. */
+  /** At the update before. */
   before = new Members();
   private readonly agents: Agents;
-  private readonly scope: InterestFilter;
+  private readonly filter: InterestFilter;
   private readonly scratch: Scratch;
 
-  constructor(agents: Agents, scope: InterestFilter, scratch: Scratch) {
+  constructor(agents: Agents, filter: InterestFilter, scratch: Scratch) {
     this.agents = agents;
-    this.scope = scope;
+    this.filter = filter;
     this.scratch = scratch;
   }
 
-  look(): void {
+  update(): void {
     const { scratch, before: now } = this;
     this.before = this.now;
     this.now = now;
-    scratch.beginLook(this.agents.slotCount);
-    this.scope(scratch);
+    scratch.beginUpdate(this.agents.slotCount);
+    this.filter(scratch);
     now.ids = withCapacity(now.ids, scratch.sightedCount);
     now.slots = withCapacity(now.slots, scratch.sightedCount);
     this.keepThoseStillSeen();
@@ -65,7 +65,7 @@ export class View {
     now.count = count;
   }
 
-  /** Only newcomers need sorting, and after the first look they are few. Returns how many. */
+  /** Only newcomers need sorting, and after the first update they are few. Returns how many. */
   private takeNewcomers(): number {
     const { scratch } = this;
     scratch.newcomers = withCapacity(scratch.newcomers, scratch.sightedCount);

@@ -12,8 +12,8 @@ import { compileOrRefuse } from '../handlers/params/read-minds.js';
 
 const number = z.number();
 
-/** Its lengths, its place and its class are those of the world that it goes to. */
-const passenger = z.object({
+/** Its lengths, its position and its class are those of the world that it goes to. */
+const arrivingAgent = z.object({
   id: savedCount,
   newId: savedCount,
   at: savedVector,
@@ -46,11 +46,11 @@ const passenger = z.object({
 
 /** `minds` are the definitions, by name, that the other world lacked. */
 export const arrivalBatch = z.object({
-  passengers: z.array(passenger),
+  passengers: z.array(arrivingAgent),
   minds: z.array(z.tuple([z.string(), z.unknown()])),
 });
 
-export type ArrivingAgent = z.output<typeof passenger>;
+export type ArrivingAgent = z.output<typeof arrivingAgent>;
 export type ArrivalBatch = z.output<typeof arrivalBatch>;
 
 /** Returns whether there was ground for it. */

@@ -19,7 +19,7 @@ export type TransferItem = Checked<'agents.transfer'>['agents'][number];
 /** Its lengths and its class are still those of the world that it leaves. */
 export type DepartingAgent = Pick<ArrivingAgent, 'traits' | 'team' | 'pin' | 'heading' | 'mind'>;
 
-/** What another world must know of that one to make sense of a traveller. */
+/** What another world must know of that one to convert a departing agent. */
 export interface Origin {
   readonly scale: number;
   readonly classes: readonly string[];
@@ -54,10 +54,10 @@ export function departingAgentOf(from: HostedWorld, id: number): DepartingAgent 
 }
 
 /** The traits of one agent of each class and size among them. */
-export function bodiesOf({ world: { agents } }: HostedWorld, tickets: readonly TransferItem[]): Traits[] {
+export function bodiesOf({ world: { agents } }: HostedWorld, items: readonly TransferItem[]): Traits[] {
   const { layer, radius } = agents.columns;
   const slots = new Map<string, number>();
-  for (const { id } of tickets) {
+  for (const { id } of items) {
     const slot = agents.slotOf(id);
     if (slot !== undefined) slots.set(`${layer[slot]} ${radius[slot]}`, slot);
   }
@@ -67,37 +67,37 @@ export function bodiesOf({ world: { agents } }: HostedWorld, tickets: readonly T
 /** Throws if the call is wrong as a whole, and builds what the map lacks for these bodies. */
 export function prepareFor(
   { map }: HostedWorld,
-  tickets: readonly TransferItem[],
+  items: readonly TransferItem[],
   bodies: readonly Traits[],
   origin: Origin,
 ): Retry | undefined {
-  for (const [index, { at }] of tickets.entries()) checkPoint(map.transform, at, () => `agents[${index}].at`);
+  for (const [index, { at }] of items.entries()) checkPoint(map.transform, at, () => `agents[${index}].at`);
   const fitting = bodies.map((body) => orRefusal(() => traitsOn(map, body, origin)));
   return map.requestLayers(
     fitting.flatMap((each) => (typeof each === 'string' ? [] : map.layerOf(each.classIndex, each.radius))),
   );
 }
 
-/** Puts it in the world and the party, or says why not. */
+/** Puts it in the world and the batch, or says why not. */
 export function receive(
   to: HostedWorld,
   { id, at, newId = id }: TransferItem,
-  traveller: DepartingAgent,
+  departing: DepartingAgent,
   origin: Origin,
-  party: ArrivalBatch,
+  batch: ArrivalBatch,
 ): string | undefined {
   const { agents } = to.world;
   if (agents.slotOf(newId) !== undefined)
     return refusal('duplicateId', `there is an agent ${newId} in ${quote(to.name)} already`);
-  const board = (): ArrivingAgent => {
-    const traits = traitsOn(to.map, traveller.traits, origin);
-    if (traveller.mind) bringMind(traveller.mind.name, origin, to, party);
-    return { ...traveller, id, newId, at: toMapSpace(to.map.transform, at, new Vector3()).toTuple(), traits };
+  const convert = (): ArrivingAgent => {
+    const traits = traitsOn(to.map, departing.traits, origin);
+    if (departing.mind) bringMind(departing.mind.name, origin, to, batch);
+    return { ...departing, id, newId, at: toMapSpace(to.map.transform, at, new Vector3()).toTuple(), traits };
   };
-  const passenger = overLimit('agents', agents.count + 1) ?? orRefusal(board);
-  if (typeof passenger === 'string') return passenger;
-  if (!spawnArriving(to.world, passenger, party.minds)) return offMap(id, at);
-  party.passengers.push(passenger);
+  const arriving = overLimit('agents', agents.count + 1) ?? orRefusal(convert);
+  if (typeof arriving === 'string') return arriving;
+  if (!spawnArriving(to.world, arriving, batch.minds)) return offMap(id, at);
+  batch.passengers.push(arriving);
   return undefined;
 }
 
@@ -109,11 +109,11 @@ function traitsOn(map: LoadedMap, given: Traits, { scale, classes }: Origin): Tr
 }
 
 /** The other world's own of that name serves if it has one. Otherwise it gets a copy, which must fit its map. */
-function bringMind(name: string, origin: Origin, { world: { minds }, map }: HostedWorld, party: ArrivalBatch): void {
+function bringMind(name: string, origin: Origin, { world: { minds }, map }: HostedWorld, batch: ArrivalBatch): void {
   if (minds.numberOf(name) > 0) return;
   requireWithinLimit('minds', minds.list.length + 1);
-  if (party.minds.some(([known]) => known === name)) return;
+  if (batch.minds.some(([known]) => known === name)) return;
   const [, definition] = origin.minds.find(([known]) => known === name) ?? [];
   compileOrRefuse(definition, map.transform, `mind ${quote(name)}`);
-  party.minds.push([name, definition]);
+  batch.minds.push([name, definition]);
 }

@@ -19,19 +19,21 @@ import {
   type TransferItem,
 } from './convert-agents.js';
 
+/** A message between nodes, so its keys are fixed. */
 export interface RemoteTransfer {
   readonly from: Arrival['from'];
   readonly origin: Origin;
+  /** The items of the call. */
   readonly tickets: readonly TransferItem[];
   readonly bodies: ReturnType<typeof bodiesOf>;
-  /** One for each ticket, unless there is no such agent. */
+  /** The departing agent of each item, unless there is no such agent. */
   readonly travellers: readonly (DepartingAgent | null | undefined)[];
 }
 
-/** Who did not get in: some, or with a refusal all. */
+/** The agents that did not arrive: some, or with a refusal all. */
 export type TransferOutcome = Pick<Arrival, 'errors' | 'refusal'>;
 
-/** A server that stops takes its last snapshots outside the lanes, and then closes its journals. */
+/** A server that stops takes its last snapshots outside the call queues, and then closes its journals. */
 function requireOpen({ isOpen }: Context): void {
   if (!isOpen) throw new CallError('unavailable', 'the node is stopping');
 }
@@ -51,7 +53,7 @@ export function beginDeparture(
 export function remoteTransferOf(from: HostedWorld, { number, tickets }: DepartureEntry): RemoteTransfer {
   const travellers = tickets.map(({ id }) => departingAgentOf(from, id));
   const origin = originOf(from);
-  const minds = new Set(travellers.map((traveller) => traveller?.mind?.name));
+  const minds = new Set(travellers.map((departing) => departing?.mind?.name));
   return {
     from: { id: from.id, name: from.name, number },
     origin: { ...origin, minds: origin.minds.filter(([name]) => minds.has(name)) },
@@ -61,19 +63,19 @@ export function remoteTransferOf(from: HostedWorld, { number, tickets }: Departu
   };
 }
 
-/** For a world that no call is changing. A refusal is written down too, if the world can, or a repeat that was held up could still get in. */
+/** For a world that no call is changing. A refusal is journalled too, if the world can, or a repeat that was held up could still get in. */
 export async function arrive(context: Context, to: HostedWorld, transfer: RemoteTransfer): Promise<Arrival> {
   const { from, origin, tickets, bodies, travellers } = transfer;
   const known = to.arrivals.get(from.id);
   if (known && known.from.number >= from.number) return known;
   requireOpen(context);
-  // One that is stopped can write nothing down.
+  // One that is stopped can journal nothing.
   to.requireRunning();
-  const party: ArrivalBatch = { passengers: [], minds: [] };
-  const writeDown = (errors: ItemError[], refusal?: Arrival['refusal']): Arrival => {
+  const batch: ArrivalBatch = { passengers: [], minds: [] };
+  const journalOutcome = (errors: ItemError[], refusal?: Arrival['refusal']): Arrival => {
     const arrival = { from, errors, refusal };
     to.arrivals.set(from.id, arrival);
-    to.journal?.add({ type: 'arrival', tick: to.world.tick, party, arrival });
+    to.journal?.add({ type: 'arrival', tick: to.world.tick, party: batch, arrival });
     return arrival;
   };
   try {
@@ -81,21 +83,21 @@ export async function arrive(context: Context, to: HostedWorld, transfer: Remote
     await prepareFor(to, tickets, bodies, origin)?.ready;
   } catch (error) {
     if (!(error instanceof CallError)) throw error;
-    return writeDown([], { code: error.code, detail: error.detail });
+    return journalOutcome([], { code: error.code, detail: error.detail });
   }
   to.requireRunning();
   const arrived = new Set<number>();
-  const takeIn = (ticket: TransferItem, index: number): string | undefined => {
-    const traveller = travellers[index];
-    if (!traveller || arrived.has(ticket.id)) return unknownAgent(ticket.id);
-    const error = receive(to, ticket, traveller, origin, party);
-    if (error === undefined) arrived.add(ticket.id);
+  const takeIn = (item: TransferItem, index: number): string | undefined => {
+    const departing = travellers[index];
+    if (!departing || arrived.has(item.id)) return unknownAgent(item.id);
+    const error = receive(to, item, departing, origin, batch);
+    if (error === undefined) arrived.add(item.id);
     return error;
   };
-  return inSlices(to, tickets, takeIn, writeDown);
+  return inSlices(to, tickets, takeIn, journalOutcome);
 }
 
-/** Lets go of those who have arrived, and returns the call's result or throws its refusal. */
+/** Removes those who have arrived, and returns the call's result or throws its refusal. */
 export async function endDeparture(
   from: HostedWorld,
   { tickets, voucher }: DepartureEntry,

@@ -142,7 +142,7 @@ describe('world.destroy', () => {
   });
 });
 
-describe('a realtime world that nobody looks at', () => {
+describe('a realtime world that nobody reads', () => {
   it("is neither written nor synced for another's reply, and is both for its own", async () => {
     const server = await zone({ sync: 'always' }, { clock: 'realtime', tickRate: 1000 });
     const { store, worlds } = server.engine.context;
@@ -156,7 +156,7 @@ describe('a realtime world that nobody looks at', () => {
     disk.synced = [];
     await server.call('hello');
     expect([store.groupCommit.counts.bytes, disk.synced]).toEqual([bytes, []]);
-    store.doChores();
+    store.runPeriodicWork();
     await server.call('hello');
     expect([store.groupCommit.counts.bytes > bytes, disk.synced]).toEqual([true, []]);
     for (const [method, params] of [

@@ -4,14 +4,14 @@ import { prepareSnapshot, takeSnapshot } from '../../../src/engine/persistence/s
 import { move, startEngine } from '../../support/engine.js';
 import { range } from '../../support/oracle.js';
 
-describe("a snapshot's room", () => {
+describe("a snapshot's buffer", () => {
   it('serves again until the world outgrows it, and leaves no trace in the bytes', async () => {
     const engine = await startEngine();
     const world = await engine.world({ rows: range(200).map(() => '.'.repeat(200)) });
     const hosted = engine.context.worlds.get(world.name);
     const spawn = (first, count) =>
       world.spawn(...range(count).map((index) => ({ id: first + index, at: [1 + (index % 190), 1 + index / 190] })));
-    const bytesWith = async (room) => Buffer.concat(await runSliced(takeSnapshot(hosted, room, true)));
+    const bytesWith = async (buffer) => Buffer.concat(await runSliced(takeSnapshot(hosted, buffer, true)));
     await spawn(1, 10_000);
     const first = await runSliced(prepareSnapshot(hosted));
     await bytesWith(first);

@@ -25,7 +25,7 @@ describe('a transfer and a stopped world', () => {
     expect([from, to].map(({ world }) => world.agents.slotOf(1) !== undefined)).toEqual([true, false]);
   });
 
-  it('gets no verdict from a stopped world on another node', async () => {
+  it('gets no outcome from a stopped world on another node', async () => {
     const { context, from, to } = await twoWorlds();
     to.stop(new Error('a fault'));
     await expect(arrive(context, to, remoteTransferOf(from, { number: 1, tickets }))).rejects.toThrow('is stopped');
@@ -33,7 +33,7 @@ describe('a transfer and a stopped world', () => {
     expect(to.world.agents.slotOf(1)).toBeUndefined();
   });
 
-  it('gets the verdict in the journal from a world that stopped in its replay', async () => {
+  it('gets the outcome in the journal from a world that stopped in its replay', async () => {
     const { context, dungeon, from, to } = await twoWorlds();
     const { data } = await (await snapshotOf(to, true)).result;
     await dungeon.call('world.destroy');

@@ -19,7 +19,7 @@ export function readBlackboard(world: World, owner: Owner): Record<string, Board
   return found instanceof Map ? Object.fromEntries(savedEntriesOf(found)) : valuesOf(found.mind, found.row);
 }
 
-/** Writes all the values or none. Nil takes a key off a group's or the world's board, and puts an agent's back to its start. */
+/** Writes all the values or none. Nil takes a key off a group's or the world's blackboard, and puts an agent's back to its start. */
 export function writeBlackboard(
   world: World,
   { values, ...owner }: Checked<'blackboard.set'>['boards'][number],

@@ -30,15 +30,15 @@ class Pending {
 }
 
 export class Capture {
-  /** Of the large arrays, which is what the next capture of this world will want as its `room`. */
+  /** Of the large arrays, which is what the next capture of this world will want as its `buffer`. */
   copiedBytes = 0;
-  private readonly room: ArrayBuffer | undefined;
+  private readonly buffer: ArrayBuffer | undefined;
   private readonly pending: Pending[] = [];
   private readonly value: unknown;
 
-  /** With no `room`, arrays are not copied, and the world must stand still until all is encoded. */
-  constructor(saved: unknown, room?: ArrayBuffer) {
-    this.room = room;
+  /** With no `buffer`, arrays are not copied, and the world must stand still until all is encoded. */
+  constructor(saved: unknown, buffer?: ArrayBuffer) {
+    this.buffer = buffer;
     this.value = this.copy(saved);
   }
 
@@ -61,12 +61,12 @@ export class Capture {
   }
 
   private copyArray(array: NumberArray): NumberArray {
-    const { room, copiedBytes: at } = this;
-    if (room === undefined) return array;
+    const { buffer, copiedBytes: at } = this;
+    if (buffer === undefined) return array;
     const Type = (Buffer.isBuffer(array) ? Uint8Array : array.constructor) as Uint8ArrayConstructor;
     if (array.byteLength < LARGE_BYTES) return new Type(array);
     this.copiedBytes += Math.ceil(array.byteLength / ALIGNMENT) * ALIGNMENT;
-    const copy = this.copiedBytes <= room.byteLength ? new Type(room, at, array.length) : new Type(array.length);
+    const copy = this.copiedBytes <= buffer.byteLength ? new Type(buffer, at, array.length) : new Type(array.length);
     // `set` reads shared memory a word at a time, and this is a plain memcpy.
     Buffer.from(copy.buffer, copy.byteOffset, copy.byteLength).fill(bytesOf(array));
     return copy;

@@ -24,7 +24,7 @@ export async function restoreOnMap(
   }
   const world = rebuild(snapshot, map, jobSystem);
   try {
-    return { world, displaced: await setDown(world, map, snapshot, difference !== undefined) };
+    return { world, displaced: await placeAgents(world, map, snapshot, difference !== undefined) };
   } catch (error) {
     world.dispose(); // Or its fields would keep their tiles for good.
     throw error;
@@ -32,7 +32,7 @@ export async function restoreOnMap(
 }
 
 /** If the ground has changed, it returns the ids of the agents that had to move. */
-async function setDown(
+async function placeAgents(
   world: World,
   map: LoadedMap,
   { label, sections }: Snapshot,

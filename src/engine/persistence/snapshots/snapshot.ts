@@ -26,9 +26,9 @@ const LABEL_AT = LABEL_LENGTH_AT + 4;
 /** About a millisecond of hashing. */
 const BYTES_A_STEP = 512 * 1024;
 /** A guess at what a snapshot will copy: a little more than the last one did, or else what agents usually take. */
-const ROOM = { growth: 1.1, bytesAnAgent: 320 };
-/** Pages that are never written to cost nothing, and with them a room can serve a world that has grown. */
-const ROOM_OVER_GUESS = 2;
+const SIZE_GUESS = { growth: 1.1, bytesAnAgent: 320 };
+/** Pages that are never written to cost nothing, and with them a buffer can serve a world that has grown. */
+const CAPACITY_OVER_GUESS = 2;
 
 export const label = z.object({
   revision: z.int().default(FIRST_REVISION),
@@ -77,12 +77,14 @@ export function* hashWorld(hosted: HostedWorld): Steps<string> {
 /** Does the part of a snapshot's work that can come before its moment, and returns the memory to copy the world into. */
 export function* prepareSnapshot({ world, snapshotBytes }: HostedWorld, spare?: ArrayBuffer): Steps<ArrayBuffer> {
   yield* world.flows.prepareToSave();
-  const guess = Math.ceil(Math.max(ROOM.growth * snapshotBytes, ROOM.bytesAnAgent * world.agents.slotCount));
-  const buffer = spare && spare.byteLength >= guess ? spare : new ArrayBuffer(ROOM_OVER_GUESS * guess);
-  const room = new Uint8Array(buffer, 0, guess);
+  const guess = Math.ceil(
+    Math.max(SIZE_GUESS.growth * snapshotBytes, SIZE_GUESS.bytesAnAgent * world.agents.slotCount),
+  );
+  const buffer = spare && spare.byteLength >= guess ? spare : new ArrayBuffer(CAPACITY_OVER_GUESS * guess);
+  const pages = new Uint8Array(buffer, 0, guess);
   // The system finds a page only when it is first written to, which takes longer than the copy.
-  for (let at = 0; at < room.length; at += BYTES_A_STEP) {
-    room.fill(0, at, at + BYTES_A_STEP);
+  for (let at = 0; at < pages.length; at += BYTES_A_STEP) {
+    pages.fill(0, at, at + BYTES_A_STEP);
     yield;
   }
   return buffer;
@@ -91,8 +93,8 @@ export function* prepareSnapshot({ world, snapshotBytes }: HostedWorld, spare?: 
 /** Copies the world now. The steps give the snapshot's bytes, in pieces, whatever happens to the world meanwhile. */
 export function takeSnapshot(
   hosted: HostedWorld,
-  room: ArrayBuffer,
-  isForKeeping: boolean,
+  buffer: ArrayBuffer,
+  isCheckpoint: boolean,
   enclosed?: number[],
 ): Steps<Uint8Array[]> {
   const { name, fingerprint, landmarkCount, transform, nav } = hosted.map;
@@ -107,24 +109,24 @@ export function takeSnapshot(
     paused: hosted.isPaused,
   };
   const capture = new Capture(
-    { ...sectionsOf(hosted), enclosed, keeping: isForKeeping ? keepingOf(hosted) : undefined },
-    room,
+    { ...sectionsOf(hosted), enclosed, keeping: isCheckpoint ? hostStateOf(hosted) : undefined },
+    buffer,
   );
   hosted.snapshotBytes = capture.copiedBytes;
   return encodeSnapshot(packer.pack(about), capture);
 }
 
-/** For a world whose lane the caller holds. Its clock is held only for the copy. */
+/** For a world whose call queue the caller holds. Its clock is held only for the copy. */
 export async function snapshotOf(
   hosted: HostedWorld,
-  isForKeeping: boolean,
-  mayBeRemapped = !isForKeeping,
+  isCheckpoint: boolean,
+  mayBeRemapped = !isCheckpoint,
 ): Promise<PendingResult<{ tick: number; data: Buffer }>> {
   const enclosed = mayBeRemapped ? await runSliced(findEnclosed(hosted.world)) : undefined;
-  const room = await runSliced(prepareSnapshot(hosted));
+  const buffer = await runSliced(prepareSnapshot(hosted));
   return hosted.whenSettled(() => {
     const { tick } = hosted.world;
-    const encoded = runSliced(takeSnapshot(hosted, room, isForKeeping, enclosed));
+    const encoded = runSliced(takeSnapshot(hosted, buffer, isCheckpoint, enclosed));
     return new PendingResult(encoded.then((pieces) => ({ tick, data: Buffer.concat(pieces) })));
   });
 }
@@ -178,7 +180,13 @@ function sectionsOf({ world, profiles }: HostedWorld): ReturnType<typeof saveWor
   return { ...saveWorld(world), profiles: { version: 1, entries: [...profiles] } };
 }
 
-function keepingOf({ name, id, transfers, idempotencyCache, arrivals }: HostedWorld): Deferrable<Sections['keeping']> {
+function hostStateOf({
+  name,
+  id,
+  transfers,
+  idempotencyCache,
+  arrivals,
+}: HostedWorld): Deferrable<Sections['keeping']> {
   const saved = idempotencyCache.save();
   return { version: 1, name, id, transfers, receipts: Deferred.of(() => saved), arrivals: [...arrivals.values()] };
 }
