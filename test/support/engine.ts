@@ -3,10 +3,14 @@ import { onTestFinished } from 'vitest';
 import { Engine } from '../../src/engine/engine.js';
 import { engineSettings } from '../../src/engine/settings.js';
 
-/** An engine for one test. With workers it is the build's, since a thread cannot load TypeScript. */
-export async function startEngine(settings = {}, poolOptions = {}) {
+/**
+ * An engine for one test. With workers it is the build's, since a thread cannot load TypeScript. With options for its
+ * pool it is the build's too, so that a comparison of worker counts warms up only one copy of the code.
+ */
+export async function startEngine(settings = {}, poolOptions = undefined) {
   const checked = engineSettings.parse({ workers: 0, ...settings });
-  const Type = checked.workers === 0 ? Engine : (await import('../../dist/src/engine/engine.js')).Engine;
+  const Type =
+    checked.workers === 0 && !poolOptions ? Engine : (await import('../../dist/src/engine/engine.js')).Engine;
   const engine = await Type.start({ ...checked, ...poolOptions }, pino({ level: 'silent' }));
   onTestFinished(() => engine.stop());
   let count = 0;
