@@ -6,6 +6,21 @@ const SOAK = {
   env: { MARCHFIELD_SOAK: process.env.MARCHFIELD_SOAK ?? '1' },
 };
 
+/** `npm run test:quick`: the most cover that fits in 90 seconds on two cores. It needs no browser and no NATS. */
+const QUICK = {
+  include: [
+    'test/{core,project}/*.test.ts',
+    'test/nav/{flow-tiles,grid-queries,grid-search,hierarchy,plan-corridor,routes-to,search-options}.test.ts',
+    'test/sim/*.test.ts',
+    'test/engine/{calls,streams,transfer}.test.ts',
+    'test/engine/determinism/graphs.test.ts',
+    'test/engine/persistence/{snapshot,stored-names}.test.ts',
+    'test/maps/fingerprints.test.ts',
+  ],
+  // The slowest of their folder. The goldens pass through much of what they cover.
+  exclude: ['test/sim/{crowd,far-agents,flows,formations,orders,steering,zone}.test.ts'],
+};
+
 /** An install from git fetches the tools, and builds. */
 const PACKAGE = { include: ['test/package/*.check.ts'], testTimeout: 180_000, hookTimeout: 900_000 };
 
@@ -17,6 +32,7 @@ export default defineConfig(({ mode }) => ({
     hookTimeout: 60_000,
     // Tests that need worker threads import the build, which Node must load as it is.
     server: { deps: { external: [/\/dist\//] } },
+    ...(mode === 'quick' && QUICK),
     ...(mode === 'soak' && SOAK),
     ...(mode === 'package' && PACKAGE),
   },
