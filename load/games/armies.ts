@@ -1,6 +1,6 @@
 // Who is in which squad, where they are, and who kills whom.
 import type { PackedFrame, Point, WorldEvent } from '../../src/client/index.js';
-import { accepted, type Dice, found, range, type Table, TICK_RATE } from './game.js';
+import { accepted, type Dice, found, type GameContext, range, TICK_RATE } from './game.js';
 
 export const TEAMS = [0, 1, 2, 3];
 const WIDEST = 1.4;
@@ -47,7 +47,7 @@ function profileOf(id: number): keyof typeof PROFILES {
 export class Armies {
   readonly squads: Squad[] = [];
   barracks: Point[] = [];
-  private readonly table: Table;
+  private readonly context: GameContext;
   private readonly world: string;
   private readonly dice: Dice;
   private readonly squadOf: Squad[] = [];
@@ -58,15 +58,15 @@ export class Armies {
   private readonly fallen: number[] = [];
   private positions: Point[] = [];
 
-  constructor(table: Table, world: string, dice: Dice) {
-    this.table = table;
+  constructor(context: GameContext, world: string, dice: Dice) {
+    this.context = context;
     this.world = world;
     this.dice = dice;
   }
 
   /** Each team's squads stand about its own quarter of the map. */
   async muster(): Promise<void> {
-    const { client, agents, size } = this.table;
+    const { client, agents, size } = this.context;
     const { world } = this;
     const middles = TEAMS.map((team) => [team % 2, team >> 1].map((half) => ((1 + 2 * half) * size) / 4) as Point);
     const [base] = found(
@@ -107,7 +107,7 @@ export class Armies {
   }
 
   async fight(tick: number, events: readonly WorldEvent[]): Promise<void> {
-    const { targets, wounds, table } = this;
+    const { targets, wounds, context } = this;
     for (const event of events) {
       if (event.type === 'inRange') targets.set(event.agent, event.target);
       if (event.type === 'outOfRange') targets.delete(event.agent);
@@ -120,16 +120,16 @@ export class Armies {
       if (wound >= SECONDS_TO_KILL * TICK_RATE && this.squadOf[target].living.delete(target)) ids.push(target);
     }
     if (ids.length === 0) return;
-    accepted(await table.client.agents.remove({ world: this.world, ids }));
+    accepted(await context.client.agents.remove({ world: this.world, ids }));
     this.fallen.push(...ids);
-    table.count('deaths', ids.length);
+    context.count('deaths', ids.length);
   }
 
   async reinforce(): Promise<void> {
     const ids = this.fallen.splice(0);
     if (ids.length === 0) return;
     await this.spawn(ids, (id) => [this.barracks[this.squadOf[id].team], 30]);
-    this.table.count('reinforcements', ids.length);
+    this.context.count('reinforcements', ids.length);
   }
 
   private async spawn(ids: number[], groundOf: (id: number) => [Point, number]): Promise<void> {
@@ -139,7 +139,7 @@ export class Armies {
       return { id, at: positions[index], team: this.squadOf[id].team, profile: profileOf(id) };
     });
     // A building may have gone up meanwhile.
-    const reply = await this.table.client.agents.spawn({ world: this.world, agents });
+    const reply = await this.context.client.agents.spawn({ world: this.world, agents });
     accepted(reply, 'offMap');
     for (const [index, id] of ids.entries()) {
       this.wounds.delete(id);
@@ -150,9 +150,9 @@ export class Armies {
 
   private async pointsAround(grounds: [Point, number][]): Promise<Point[]> {
     const queries = grounds.map(([around, within]) => ({ around, within }));
-    const { world, table, dice } = this;
+    const { world, context, dice } = this;
     return found(
-      (await table.client.points.random({ world, queries, radius: WIDEST, snap: 12, seed: dice.seed() })).points,
+      (await context.client.points.random({ world, queries, radius: WIDEST, snap: 12, seed: dice.seed() })).points,
     );
   }
 }

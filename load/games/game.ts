@@ -5,7 +5,7 @@ import { insist } from '../drive/checks.js';
 export const TICK_RATE = 20;
 
 /** What a game is given to play with. */
-export interface Table {
+export interface GameContext {
   readonly client: Client;
   /** The server's maps folder. */
   readonly folder: string;
@@ -30,7 +30,7 @@ export interface Game {
   readonly targets: { medianMs: number; slowMs: number; routeTicks: number; stuckShare: number; megabytes: number };
   settings(folder: string): ServerOptions;
   /** Leaves its world paused. */
-  setUp(table: Table): Promise<Match>;
+  setUp(context: GameContext): Promise<Match>;
 }
 
 /** The same seed gives the same choices, though what they are chosen from depends on timing. */

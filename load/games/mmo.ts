@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Level, makeDungeon, makeRealm } from '../../maps/realm.js';
 import type { StreamFrame, WorldEvent } from '../../src/client/index.js';
-import { Dice, type Game, type Match, range, type Table, TICK_RATE } from './game.js';
+import { Dice, type Game, type GameContext, type Match, range, TICK_RATE } from './game.js';
 import { type Population, Zone } from './zone.js';
 
 const world = 'zone';
@@ -18,20 +18,20 @@ export const mmo: Game = {
   targets: { medianMs: 30, slowMs: 50, routeTicks: 4, stuckShare: 0.001, megabytes: 1500 },
   settings: () => ({}),
 
-  async setUp(table) {
-    const [realm, dungeon] = [makeRealm(table.size, 1), makeDungeon(7)];
-    await bake(table, 'realm', realm);
-    await bake(table, 'dungeon', dungeon);
+  async setUp(context) {
+    const [realm, dungeon] = [makeRealm(context.size, 1), makeDungeon(7)];
+    await bake(context, 'realm', realm);
+    await bake(context, 'dungeon', dungeon);
     const dice = new Dice(1);
-    const population = { npcs: table.agents, avatars: Math.ceil(table.agents / NPCS_AN_AVATAR), doorSeconds: 0.5 };
-    const zone = await Zone.open(table, dice, { world, map: 'realm', level: realm, population });
-    const shard = new Shard(table, dice, zone, dungeon);
-    for (const place of range(Math.ceil(table.agents / NPCS_AN_INSTANCE))) await shard.openInstance(place);
+    const population = { npcs: context.agents, avatars: Math.ceil(context.agents / NPCS_AN_AVATAR), doorSeconds: 0.5 };
+    const zone = await Zone.open(context, dice, { world, map: 'realm', level: realm, population });
+    const shard = new Shard(context, dice, zone, dungeon);
+    for (const place of range(Math.ceil(context.agents / NPCS_AN_INSTANCE))) await shard.openInstance(place);
     return shard;
   },
 };
 
-async function bake({ client, folder }: Table, name: string, { obj }: Level): Promise<void> {
+async function bake({ client, folder }: GameContext, name: string, { obj }: Level): Promise<void> {
   writeFileSync(join(folder, `${name}.obj`), obj);
   const areas = obj.includes('usemtl mud') ? { mud: { type: 'swamp', cost: 2 } } : undefined;
   await client.map.load({ name, file: `${name}.obj`, radii: [0.5], areas, bake: { cellSize: 0.5 } });
@@ -39,7 +39,7 @@ async function bake({ client, folder }: Table, name: string, { obj }: Level): Pr
 
 class Shard implements Match {
   readonly world = world;
-  private readonly table: Table;
+  private readonly context: GameContext;
   private readonly dice: Dice;
   private readonly zone: Zone;
   private readonly dungeon: Level;
@@ -47,8 +47,8 @@ class Shard implements Match {
   private readonly instances: (Zone | undefined)[] = [];
   private opened = 0;
 
-  constructor(table: Table, dice: Dice, zone: Zone, dungeon: Level) {
-    this.table = table;
+  constructor(context: GameContext, dice: Dice, zone: Zone, dungeon: Level) {
+    this.context = context;
     this.dice = dice;
     this.zone = zone;
     this.dungeon = dungeon;
@@ -57,8 +57,8 @@ class Shard implements Match {
   async openInstance(place: number): Promise<void> {
     const name = `instance-${++this.opened}`;
     const plan = { world: name, map: 'dungeon', level: this.dungeon, population: INSTANCE };
-    const instance = await Zone.open(this.table, this.dice, plan);
-    await this.table.client.world.resume({ world: name });
+    const instance = await Zone.open(this.context, this.dice, plan);
+    await this.context.client.world.resume({ world: name });
     this.instances[place] = instance;
   }
 
@@ -83,6 +83,6 @@ class Shard implements Match {
     this.instances[place] = undefined;
     await instance.close();
     await this.openInstance(place);
-    this.table.count('instances reset');
+    this.context.count('instances reset');
   }
 }

@@ -1,6 +1,6 @@
 // Parties of avatars, each of whom walks by its own inputs as a player's client would send them.
 import type { Point } from '../../src/client/index.js';
-import { accepted, type Dice, found, range, type Table, TICK_RATE } from './game.js';
+import { accepted, type Dice, found, type GameContext, range, TICK_RATE } from './game.js';
 
 export const PLAYERS_TEAM = 1;
 export const FIRST_AVATAR = 10_000_000;
@@ -21,22 +21,22 @@ interface Avatar {
 }
 
 export class Players {
-  private readonly table: Table;
+  private readonly context: GameContext;
   private readonly dice: Dice;
   private readonly world: string;
   private readonly parties: Avatar[][] = [];
   /** The parties whose latest inputs are not answered yet. Another would be aimed from where they no longer are. */
   private readonly unanswered = new Set<Avatar[]>();
 
-  constructor(table: Table, dice: Dice, world: string) {
-    this.table = table;
+  constructor(context: GameContext, dice: Dice, world: string) {
+    this.context = context;
     this.dice = dice;
     this.world = world;
   }
 
   async join(count: number, ground: readonly Point[]): Promise<void> {
     const { world } = this;
-    const { client } = this.table;
+    const { client } = this.context;
     for (let first = 0; first < count; first += PARTY_SIZE) {
       const positions = await this.pointsAround(
         this.dice.pick(ground),
@@ -63,7 +63,7 @@ export class Players {
   }
 
   private async sendInputs(tick: number, parties: Avatar[][]): Promise<void> {
-    const { table, unanswered } = this;
+    const { context, unanswered } = this;
     const avatars = parties.flat();
     const inputs = parties.flatMap((party) =>
       party.map((avatar) => ({
@@ -74,30 +74,30 @@ export class Players {
       })),
     );
     for (const party of parties) unanswered.add(party);
-    const { results } = await table.client.avatars.input({ world: this.world, inputs });
+    const { results } = await context.client.avatars.input({ world: this.world, inputs });
     for (const party of parties) unanswered.delete(party);
     for (const [index, at] of found(results.map((result) => result?.at ?? null)).entries()) avatars[index].at = at;
-    table.count('inputs', inputs.length);
+    context.count('inputs', inputs.length);
   }
 
   private async setOut(party: Avatar[]): Promise<void> {
-    const { world, table } = this;
+    const { world, context } = this;
     const [camp] = await this.pointsAround(party[0].at, JOURNEY_METRES, 1);
     const positions = await this.pointsAround(camp, CAMP_METRES, party.length);
     const queries = party.map(({ at }, index) => ({ from: at, to: positions[index] }));
-    const { paths } = await table.client.paths.find({ world, queries, radius: 0.4 });
+    const { paths } = await context.client.paths.find({ world, queries, radius: 0.4 });
     for (const [index, { points }] of paths.entries()) party[index].ahead = points;
-    await table.client.noises.report({
+    await context.client.noises.report({
       world,
       noises: [{ at: party[0].at, radius: NOISE_METRES, team: PLAYERS_TEAM }],
     });
   }
 
   private async pointsAround(around: Point, within: number, count: number): Promise<Point[]> {
-    const { world, table, dice } = this;
+    const { world, context, dice } = this;
     const queries = range(count).map(() => ({ around, within }));
     return found(
-      (await table.client.points.random({ world, queries, radius: 0.4, snap: 4, seed: dice.seed() })).points,
+      (await context.client.points.random({ world, queries, radius: 0.4, snap: 4, seed: dice.seed() })).points,
     );
   }
 }

@@ -1,7 +1,7 @@
 // One world of an MMO: its NPCs, their fights with players, their errands, and its doors.
 import type { Level } from '../../maps/realm.js';
 import type { Point, WorldEvent } from '../../src/client/index.js';
-import { accepted, type Dice, found, range, type Table, TICK_RATE } from './game.js';
+import { accepted, type Dice, found, type GameContext, range, TICK_RATE } from './game.js';
 import { FIRST_AVATAR, PLAYERS_TEAM, Players } from './players.js';
 
 const LOD = { near: 21, far: 58, unobserved: 'far' } as const;
@@ -37,7 +37,7 @@ function kindOf(id: number): { team: number; mind: string } {
 export class Zone {
   /** The players'. */
   readonly streams: number[] = [];
-  private readonly table: Table;
+  private readonly context: GameContext;
   private readonly dice: Dice;
   private readonly plan: Plan;
   private readonly homes: Point[];
@@ -48,18 +48,18 @@ export class Zone {
   private attacks: { agent: number; request: number }[] = [];
   private idleTravellers: number[];
 
-  private constructor(table: Table, dice: Dice, plan: Plan, homes: Point[]) {
-    this.table = table;
+  private constructor(context: GameContext, dice: Dice, plan: Plan, homes: Point[]) {
+    this.context = context;
     this.dice = dice;
     this.plan = plan;
     this.homes = homes;
-    this.players = new Players(table, dice, plan.world);
+    this.players = new Players(context, dice, plan.world);
     this.idleTravellers = range(homes.length).filter((id) => kindOf(id).team === FOLK);
   }
 
   /** Leaves it paused. */
-  static async open(table: Table, dice: Dice, plan: Plan): Promise<Zone> {
-    const { client } = table;
+  static async open(context: GameContext, dice: Dice, plan: Plan): Promise<Zone> {
+    const { client } = context;
     const { world, map, level, population } = plan;
     await client.world.create({ world, map, clock: 'realtime', lod: LOD, seed: dice.seed() });
     await client.world.pause({ world });
@@ -68,7 +68,7 @@ export class Zone {
     await client.teams.set({ world, teams: [...teams, { team: FOLK, hostile: [] }] });
     const queries = range(population.npcs).map(() => ({ around: [...level.entrance] as Point }));
     const homes = found((await client.points.random({ world, queries, radius: 0.4, seed: dice.seed() })).points);
-    const zone = new Zone(table, dice, plan, homes);
+    const zone = new Zone(context, dice, plan, homes);
     await zone.spawn(range(population.npcs));
     const obstacles = level.doorways.map(([least, most], id) => ({
       id,
@@ -105,21 +105,21 @@ export class Zone {
 
   async close(): Promise<void> {
     await Promise.all(this.playing);
-    await this.table.client.world.destroy({ world: this.plan.world });
+    await this.context.client.world.destroy({ world: this.plan.world });
   }
 
   private async settleAttacks(tick: number): Promise<void> {
-    const { table, blows } = this;
+    const { context, blows } = this;
     const { world } = this.plan;
     const attacks = this.attacks.splice(0).filter(({ agent }) => blows.get(agent) !== BLOWS_TO_KILL);
     for (const { agent } of attacks) blows.set(agent, Math.min(BLOWS_TO_KILL, (blows.get(agent) ?? 0) + 1));
     const ids = [...new Set(attacks.map(({ agent }) => agent))].filter((id) => blows.get(id) === BLOWS_TO_KILL);
     this.dead.push(...ids.map((id) => ({ id, tick })));
     const answers = attacks.map(({ request }) => ({ request }));
-    accepted(await table.client.minds.answer({ world, answers }), 'unknownRequest');
-    if (ids.length > 0) accepted(await table.client.agents.remove({ world, ids }));
-    table.count('attacks', attacks.length);
-    table.count('deaths', ids.length);
+    accepted(await context.client.minds.answer({ world, answers }), 'unknownRequest');
+    if (ids.length > 0) accepted(await context.client.agents.remove({ world, ids }));
+    context.count('attacks', attacks.length);
+    context.count('deaths', ids.length);
   }
 
   private async respawn(tick: number): Promise<void> {
@@ -132,25 +132,25 @@ export class Zone {
   private async spawn(ids: number[]): Promise<void> {
     const agents = ids.map((id) => ({ id, at: this.homes[id], ...kindOf(id) }));
     // A door may be shut on a home.
-    accepted(await this.table.client.agents.spawn({ world: this.plan.world, agents }), 'offMap');
+    accepted(await this.context.client.agents.spawn({ world: this.plan.world, agents }), 'offMap');
   }
 
   /** A few at a time, so that they do not all set out in the first tick. */
   private async sendOnErrands(): Promise<void> {
-    const { table, dice } = this;
+    const { context, dice } = this;
     const { world } = this.plan;
     const ids = this.idleTravellers.splice(0, 10);
     const queries = ids.map((id) => ({ around: this.homes[id], within: ERRAND_METRES }));
-    const { points } = await table.client.points.random({ world, queries, radius: 0.4, snap: 4, seed: dice.seed() });
+    const { points } = await context.client.points.random({ world, queries, radius: 0.4, snap: 4, seed: dice.seed() });
     const orders = found(points).map((to, index) => ({ type: 'move' as const, agents: [ids[index]], to }));
-    accepted(await table.client.orders.submit({ world, orders }));
-    table.count('errands', ids.length);
+    accepted(await context.client.orders.submit({ world, orders }));
+    context.count('errands', ids.length);
   }
 
   private async workDoor(): Promise<void> {
     const { world, level } = this.plan;
     const doors = [{ id: this.dice.below(level.doorways.length), open: this.dice.next() < SHARE_OF_DOORS_OPEN }];
-    accepted(await this.table.client.doors.set({ world, doors }));
-    this.table.count('doors worked');
+    accepted(await this.context.client.doors.set({ world, doors }));
+    this.context.count('doors worked');
   }
 }

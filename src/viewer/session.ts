@@ -51,7 +51,7 @@ export class Session {
   }
 
   get mayChange(): boolean {
-    return this.link.standing === 'full' && this.watch?.hasEnded === false;
+    return this.link.state === 'full' && this.watch?.hasEnded === false;
   }
 
   changed(): void {
@@ -77,7 +77,7 @@ export class Session {
   }
 
   command(run: (commands: Commands) => Promise<void>): void {
-    if (this.link.standing === 'readOnly') this.warn('The token is read-only, so nothing can be changed.');
+    if (this.link.state === 'readOnly') this.warn('The token is read-only, so nothing can be changed.');
     else if (this.watch)
       run(new Commands(this.watch.rpc, this.watch.scene))
         .catch((error) => this.warn(error))

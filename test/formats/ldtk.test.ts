@@ -17,7 +17,7 @@ it('joins the levels of a world where they lie, with wall between', async () => 
   const read = await load(ldtkProject([WEST, EAST]));
   expect(read).toMatchObject({
     rows: ['.###', '#...'],
-    frame: { origin: [-2, 0] },
+    transform: { origin: [-2, 0] },
     levels: ['West', 'East'],
     markers: [{ name: 'Player', level: 'East', at: [0.5, 1.5], properties: { life: 3 } }],
     toPixels: [8, 0, 0, 0, 8, 0],
@@ -32,8 +32,8 @@ it.each([
   [{ level: 'West', blocked: ['3'] }, '.. .#'],
   [{ level: 'East', blocked: ['Player'] }, '#.'],
 ])('follows %j', async (options, picture) => {
-  const { rows, frame } = await load(ldtkProject([WEST, EAST]), options);
-  expect([rows.join(' '), frame.origin]).toEqual([picture, [0, 0]]);
+  const { rows, transform } = await load(ldtkProject([WEST, EAST]), options);
+  expect([rows.join(' '), transform.origin]).toEqual([picture, [0, 0]]);
 });
 
 it.each([

@@ -57,10 +57,10 @@ describe.each(KINDS)('%j', (kind) => {
       }),
       { cellSize: 10, origin: [5, 7] },
     );
-  const costAt = ({ grid, frame }, point) => {
+  const costAt = ({ grid, transform }, point) => {
     const [x, y] = cellAt(
       grid.hex,
-      point.map((value, axis) => (value - frame.origin[axis]) / frame.scale),
+      point.map((value, axis) => (value - transform.origin[axis]) / transform.scale),
     );
     return grid.costs[y * grid.width + x];
   };

@@ -91,7 +91,7 @@ describe('an infinite map', () => {
       chunked('Empty'),
     );
     const read = await load(map, { cellSize: 16, origin: [100, 0] });
-    expect([read.rows, read.frame]).toEqual([['#..', '...'], { origin: [68, -16], scale: 16 }]);
+    expect([read.rows, read.transform]).toEqual([['#..', '...'], { origin: [68, -16], scale: 16 }]);
     expect(read.warnings).toEqual([expect.stringContaining('no tile in any layer')]);
     expect((await load(map, { floor: ['Grass'] })).rows).toEqual(['#.#', '##.']);
   });
@@ -192,8 +192,8 @@ describe("tiles' collision shapes", () => {
     [6, '#. ..'],
   ])('follow the flips %i', async (flips, picture) => {
     const map = tmx(1, 1, CORNER + tileLayer('a', [flips * 2 ** 28 + 1]));
-    const { rows, frame } = await load(map, { subdivide: 2 });
-    expect([rows.join(' '), frame.scale]).toEqual([picture, 0.5]);
+    const { rows, transform } = await load(map, { subdivide: 2 });
+    expect([rows.join(' '), transform.scale]).toEqual([picture, 0.5]);
   });
 
   it('block no cell beside their tile for straying over its edge, and can be turned off', async () => {

@@ -22,7 +22,7 @@ const SQUARE: Surface = {
   relief: Float64Array.of(0, 0, 0, 4, 4, 0, 0, 4, 1),
 };
 const BAKED: Baked = {
-  frame: { origin: [10, 0, -20], scale: 2, up: 'y' },
+  transform: { origin: [10, 0, -20], scale: 2, up: 'y' },
   typeNames: ['ground', 'mud'],
   radii: [0, 0.4],
   surfaces: [SQUARE, SQUARE],
@@ -36,7 +36,7 @@ describe('a .mfnav file', () => {
     expect(readBakedFile(readFileSync(new URL('../engine/fixtures/version-1.mfnav', import.meta.url)))).toEqual(BAKED);
   });
 
-  it.each([BAKED, { ...BAKED, frame: { origin: [0, 0], scale: 1 }, radii: undefined, surfaces: [SQUARE] }])(
+  it.each([BAKED, { ...BAKED, transform: { origin: [0, 0], scale: 1 }, radii: undefined, surfaces: [SQUARE] }])(
     'reads back as it was written',
     (baked) => {
       expect(readBakedFile(writeBakedFile(baked))).toEqual(baked);

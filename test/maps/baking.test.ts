@@ -146,14 +146,14 @@ describe('a level that is too large', () => {
   it('is refused for more terrain types in a tile than Recast can keep apart', async () => {
     const types = Array.from({ length: 64 }, (_, type) => type);
     const soup = readObj(Buffer.from(YARD_WITH_Z_UP.repeat(types.length)));
-    const { settings, frame } = levelOf(YARD, {}, 'z');
+    const { settings, transform } = levelOf(YARD, {}, 'z');
     const level = levelFromSoup(
       soup,
       types.map(() => 1),
       types,
       settings,
       'convex',
-      frame,
+      transform,
     );
     await expect(bakeSurface(level, 0)).rejects.toThrow(/^tooLarge: .*64 terrain types/);
   });

@@ -123,7 +123,7 @@ describe('a hex map', () => {
     expect((await world.finish(3, 400)).map(({ outcome }) => outcome)).toEqual(['arrived', 'arrived', 'arrived']);
   });
 
-  it('honours doors, classes and the frame', async () => {
+  it('honours doors, classes and the transform', async () => {
     const world = await worldOn({ rows: GATE, hex, cellSize: 10, origin: [100, 0] });
     const [from, at, to] = [west, gap, east].map(([x, y]) => [100 + 10 * x, 10 * y]);
     await world.add({ id: 1, circle: { at, radius: 6 }, open: [7] });

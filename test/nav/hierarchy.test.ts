@@ -3,7 +3,7 @@ import { seededRandom } from '../../src/core/random.js';
 import { cellX, cellY, STRAIGHT_UNITS } from '../../src/nav/grid/directions.js';
 import { rewrittenPortals, SectorPortals } from '../../src/nav/grid/hierarchy/portal-graph.js';
 import { UNREACHABLE } from '../../src/nav/grid/hierarchy/within-sector.js';
-import { smoothLevelWalk } from '../../src/nav/grid/smoothing.js';
+import { WalkSmoother } from '../../src/nav/grid/smoothing.js';
 import { serialOfTile } from '../../src/nav/grid/tile.js';
 import { Polyline } from '../../src/nav/polyline.js';
 import { worldOn } from '../support/engine.js';
@@ -106,7 +106,7 @@ describe('a hierarchical path', () => {
       [7, 0],
     ])
       walk.push(x, y, 0);
-    smoothLevelWalk(cells, walk, positionAt([0.5, 1.5]), positionAt([7.5, 0.5]), 0, line);
+    new WalkSmoother().smoothLevelWalk(cells, walk, positionAt([0.5, 1.5]), positionAt([7.5, 0.5]), 0, line);
     expect(Math.max(...pointsOf(line).map(([, y]) => y))).toBeLessThanOrEqual(2);
   });
 

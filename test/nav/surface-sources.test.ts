@@ -47,15 +47,15 @@ describe('a mesh in the call', () => {
 
   it('is seen from above along `up`', async () => {
     const mesh = { vertices: lists('0 0 0, 4 0 0, 0 1 3'), polygons: [[0, 1, 2]] };
-    expect(await load({ mesh })).toMatchObject({ area: 6, frame: { origin: [0, 0, 0], scale: 1, up: 'y' } });
+    expect(await load({ mesh })).toMatchObject({ area: 6, transform: { origin: [0, 0, 0], scale: 1, up: 'y' } });
     expect(await load({ mesh, up: 'z' })).toMatchObject({ area: 2 });
   });
 
   it('gets an origin of its own when it lies far out', async () => {
-    const { frame, surface } = await load({
+    const { transform, surface } = await load({
       mesh: { ...SQUARE, vertices: SQUARE.vertices.map(([x, y]) => [x + 1e6, y]) },
     });
-    expect([frame, Math.max(...surface.vertices)]).toEqual([{ origin: [1e6, 0], scale: 1 }, 2]);
+    expect([transform, Math.max(...surface.vertices)]).toEqual([{ origin: [1e6, 0], scale: 1 }, 2]);
   });
 });
 
@@ -130,9 +130,9 @@ describe('a model file', () => {
 });
 
 describe('a load', () => {
-  it("keeps a grid's frame, with size classes in cells", async () => {
+  it("keeps a grid's transform, with size classes in cells", async () => {
     const grid = { rows: ['...'], as: 'mesh', cellSize: 2, origin: [5, 5] };
-    expect(await load(grid)).toMatchObject({ frame: { origin: [5, 5], scale: 2 }, radii: [0, 0.4, 0.9, 1.4, 2.4] });
+    expect(await load(grid)).toMatchObject({ transform: { origin: [5, 5], scale: 2 }, radii: [0, 0.4, 0.9, 1.4, 2.4] });
     expect(await load({ ...grid, radii: [0.5] })).toMatchObject({ radii: [0.25], area: 1.25 });
   });
 

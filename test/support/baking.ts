@@ -13,8 +13,8 @@ export function levelOf(obj: string, settings: Partial<BakeSettings> = {}, up: '
   const vertices = up === 'z' ? soup.vertices : soup.vertices.map((_, at, all) => all[at + [0, 1, -1][at % 3]]);
   const kinds = Array.from(soup.groups, (group) => (soup.groupNames[group] === 'mud' ? MUD : { cost: 1, type: 0 }));
   const [costs, types] = [kinds.map(({ cost }) => cost), kinds.map(({ type }) => type)];
-  const frame = { origin: [0, 0, 0], scale: 1, up };
-  return levelFromSoup({ ...soup, vertices }, costs, types, bakeSettings.parse(settings), 'convex', frame);
+  const transform = { origin: [0, 0, 0], scale: 1, up };
+  return levelFromSoup({ ...soup, vertices }, costs, types, bakeSettings.parse(settings), 'convex', transform);
 }
 
 export async function bake(obj: string, radius = 0, settings: Partial<BakeSettings> = {}): Promise<Survey> {

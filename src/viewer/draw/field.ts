@@ -1,5 +1,5 @@
 import type { Field } from '../model/ground.js';
-import { remembering } from './inputs.js';
+import { memoizeLatest } from './inputs.js';
 import { along, FIELD_RAMP, INK, mix, pixelOf } from './palette.js';
 import { addLine, imageOf, type Pen } from './pen.js';
 
@@ -9,7 +9,7 @@ const SHADES = 256;
 const ARROW_SPACING_PIXELS = 15;
 const FLOW_SCALE = 127;
 
-const pictureOf = remembering((field: Field) => {
+const pictureOf = memoizeLatest((field: Field) => {
   const { integration } = field;
   const maxCost = integration.reduce((most, cost) => (cost < Infinity && cost > most ? cost : most), Number.MIN_VALUE);
   const pixels = Uint32Array.from({ length: SHADES + 1 }, (_, shade) =>

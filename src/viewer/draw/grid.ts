@@ -1,5 +1,5 @@
 import { type Grid, WALL } from '../model/ground.js';
-import { remembering } from './inputs.js';
+import { memoizeLatest } from './inputs.js';
 import { costColour, GROUND, INK, mix, pixelOf, WALL_COLOUR } from './palette.js';
 import { addLine, imageOf, type Pen } from './pen.js';
 
@@ -17,7 +17,7 @@ const CELL_LINES_FROM_ZOOM = 16;
 
 type CellStyle = 'terrain' | 'costs';
 
-const pictureOf = remembering((grid: Grid, style: CellStyle) => {
+const pictureOf = memoizeLatest((grid: Grid, style: CellStyle) => {
   const pixels = new Uint32Array(grid.typeNames.length * 256);
   for (let index = 0; index < pixels.length; index++)
     pixels[index] = pixelOf(colourOf(grid.typeNames[index >> 8], index & 255, style));

@@ -10,7 +10,9 @@ export class Inputs {
 }
 
 /** Keeps the latest result of a costly function. */
-export function remembering<Given extends unknown[], Made>(make: (...given: Given) => Made): (...given: Given) => Made {
+export function memoizeLatest<Given extends unknown[], Made>(
+  make: (...given: Given) => Made,
+): (...given: Given) => Made {
   const inputs = new Inputs();
   let made: Made;
   return (...given) => {

@@ -1,7 +1,7 @@
 import type { Navmesh } from '../model/ground.js';
 import type { Mesh } from '../model/mesh.js';
 import type { Storey } from '../model/storeys.js';
-import { remembering } from './inputs.js';
+import { memoizeLatest } from './inputs.js';
 import { along, costColour, GROUND, HEIGHT_RAMP, INK } from './palette.js';
 import { addLine, type Pen } from './pen.js';
 
@@ -18,7 +18,7 @@ interface Terrace {
 }
 
 /** From the bottom up, so that upper floors hide what is under them. */
-const terracesOf = remembering(({ mesh, costs }: Navmesh, storey: Storey) => {
+const terracesOf = memoizeLatest(({ mesh, costs }: Navmesh, storey: Storey) => {
   const least = mesh.lowest.reduce((low, height) => Math.min(low, height), Infinity);
   const rise = mesh.highest.reduce((high, height) => Math.max(high, height), least) - least;
   const terraces: Terrace[] = Array.from({ length: SHADES + 1 }, (_, shade) => ({

@@ -1,9 +1,9 @@
 // How the page stands with the server, and the form that asks for a token.
 import type { Session } from '../session.js';
-import type { Standing } from '../wire/link.js';
+import type { ConnectionState } from '../wire/link.js';
 import { byId, setText } from './elements.js';
 
-const LABELS: Record<Standing, string> = {
+const LABELS: Record<ConnectionState, string> = {
   connecting: 'Connecting',
   reconnecting: 'Reconnecting',
   needsToken: 'Needs a token',
@@ -26,19 +26,19 @@ export function connection(session: Session): () => void {
   };
 
   return () => {
-    const { standing } = link;
-    document.body.dataset.standing = standing;
-    setText(byId('standing'), LABELS[standing]);
-    byId('change-token').hidden = standing !== 'readOnly';
-    byId('wrong-token').hidden = standing !== 'wrongToken';
-    if ((standing === 'needsToken' || standing === 'wrongToken') && !dialog.open) dialog.showModal();
+    const { state } = link;
+    document.body.dataset.state = state;
+    setText(byId('standing'), LABELS[state]);
+    byId('change-token').hidden = state !== 'readOnly';
+    byId('wrong-token').hidden = state !== 'wrongToken';
+    if ((state === 'needsToken' || state === 'wrongToken') && !dialog.open) dialog.showModal();
     setText(byId('notice'), session.notice ?? '');
     setText(byId('absence'), whyNothingShows(session));
   };
 }
 
 function whyNothingShows({ link, scene, worlds, world }: Session): string {
-  if (link.standing === 'reconnecting') return 'The server does not answer. Trying again…';
+  if (link.state === 'reconnecting') return 'The server does not answer. Trying again…';
   if (scene || worlds === undefined) return '';
   if (world === undefined) return 'This server has no world yet. One will show as soon as it is created.';
   const chosen = worlds.find((each) => each.world === world);

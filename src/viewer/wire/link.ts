@@ -5,10 +5,10 @@ const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4000;
 const TOKEN_KEY = 'marchfield.token';
 
-export type Standing = 'connecting' | 'reconnecting' | 'needsToken' | 'wrongToken' | 'readOnly' | 'full';
+export type ConnectionState = 'connecting' | 'reconnecting' | 'needsToken' | 'wrongToken' | 'readOnly' | 'full';
 
 export class Link {
-  standing: Standing = 'connecting';
+  state: ConnectionState = 'connecting';
   readonly #onChange: (opened?: Rpc) => void;
   #rpc: Rpc | undefined;
   #token = storedToken();
@@ -28,7 +28,7 @@ export class Link {
         isRefused = hasCode(error, 'unauthorized');
         this.#rpc?.close();
       }
-      this.standing = !isRefused ? 'reconnecting' : this.#token === undefined ? 'needsToken' : 'wrongToken';
+      this.state = !isRefused ? 'reconnecting' : this.#token === undefined ? 'needsToken' : 'wrongToken';
       this.#onChange();
       await new Promise<void>((resolve) => {
         this.#tryAgain = resolve;
@@ -40,7 +40,7 @@ export class Link {
 
   useToken(token: string): void {
     this.#token = token;
-    this.standing = 'connecting';
+    this.state = 'connecting';
     this.#rpc?.close();
     this.#tryAgain?.();
   }
@@ -54,7 +54,7 @@ export class Link {
     const ended = new Promise((resolve) => rpc.ended.addEventListener('abort', resolve));
     const { access = 'full' } = await rpc.call('hello', { token: this.#token });
     if (this.#token !== undefined) storeToken(this.#token);
-    this.standing = access;
+    this.state = access;
     this.#onChange(rpc);
     await ended;
   }
