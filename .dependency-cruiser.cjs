@@ -14,6 +14,9 @@ const LAYERS = {
   cli: ['core', 'protocol', 'nav', 'sim', 'maps', 'engine', 'server', 'cluster', 'client'],
 };
 
+/** Each folder of src/sim imports only those before it, types included. */
+const SYSTEMS = ['state', 'body', 'kernels', 'navigation', 'lod', 'perception', 'orders', 'ai', 'world'];
+
 module.exports = {
   forbidden: [
     ...Object.entries(LAYERS).map(([layer, below]) => ({
@@ -28,6 +31,24 @@ module.exports = {
       severity: 'error',
       from: { path: '^src/cluster/' },
       to: { path: '^src/engine/', pathNot: '^src/engine/cluster-port/index\\.ts$' },
+    },
+    ...SYSTEMS.map((system, index) => ({
+      name: `sim-${system}-imports-downward`,
+      severity: 'error',
+      from: { path: `^src/sim/${system}/` },
+      to: { path: '^src/sim/', pathNot: `^src/sim/(${SYSTEMS.slice(0, index + 1).join('|')})/` },
+    })),
+    ...SYSTEMS.slice(1).map((system) => ({
+      name: `only-${system}-writes-its-columns`,
+      severity: 'error',
+      from: { pathNot: `^src/sim/${system}/` },
+      to: { path: `^src/sim/${system}/columns[.]ts$` },
+    })),
+    {
+      name: 'navigation-changes-state-by-transitions',
+      severity: 'error',
+      from: { pathNot: '^src/sim/navigation/(transitions|destination)[.]ts$' },
+      to: { path: '^src/sim/navigation/columns[.]ts$' },
     },
     {
       name: 'client-loads-no-server',

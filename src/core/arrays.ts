@@ -35,3 +35,13 @@ export function sharedCopy<Array extends NumberArray>(array: Array): Array {
   copy.set(array);
   return copy;
 }
+
+/** A typed array that its holder may not write. */
+export type ReadonlyNumbers<Array extends NumberArray = Float64Array> = Pick<
+  Array,
+  'buffer' | 'byteLength' | 'byteOffset' | 'indexOf' | 'length' | typeof Symbol.toStringTag
+> & {
+  readonly [index: number]: number;
+  [Symbol.iterator](): IterableIterator<number>;
+  subarray(begin: number, end: number): ReadonlyNumbers<Array>;
+};

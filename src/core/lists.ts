@@ -16,3 +16,7 @@ export function deleteFromSet<Key, Item>(sets: Map<Key, Set<Item>>, key: Key, it
   const set = sets.get(key);
   if (set?.delete(item) && set.size === 0) sets.delete(key);
 }
+
+export function fillMap<Key, Value>(map: Map<Key, Value>, entries: Iterable<readonly [Key, Value]>): void {
+  for (const [key, value] of entries) map.set(key, value);
+}

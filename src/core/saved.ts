@@ -1,9 +1,9 @@
 // Helpers for the sections of a snapshot, which hold only plain values and bytes.
 import { z } from 'zod';
-import type { ArrayMaker, NumberArray, NumberArrayType } from './arrays.js';
+import type { ArrayMaker, NumberArray, NumberArrayType, ReadonlyNumbers } from './arrays.js';
 
 /** A view of an array's bytes. Every platform that Node supports for this server is little-endian. */
-export function bytesOf(array: NumberArray): Uint8Array {
+export function bytesOf(array: ReadonlyNumbers<NumberArray>): Uint8Array {
   return new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
 }
 

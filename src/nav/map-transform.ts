@@ -1,4 +1,6 @@
-import type { Vector3 } from './vector.js';
+import { CallError } from '../core/errors.js';
+import { lengthOf } from '../core/geometry.js';
+import { Vector3 } from './vector.js';
 
 /** How a game's coordinates lie over a map's own space. */
 export interface MapTransform {
@@ -37,4 +39,26 @@ export function toGameVector({ up }: MapTransform, x: number, y: number, height:
 /** A game's vector as seen from above. */
 export function toMapVector({ up }: MapTransform, vector: readonly number[]): [number, number] {
   return [vector[0], vector[up === 'y' ? 2 : 1]];
+}
+
+/** The schema allows two or three numbers; the map decides which. `key` is asked only for the error. */
+export function checkPoint({ origin }: MapTransform, point: readonly number[] | undefined, key: () => string): void {
+  if (point === undefined || point.length === origin.length) return;
+  throw new CallError('badParams', `${key()}: a point on this map has ${origin.length} numbers, not ${point.length}`);
+}
+
+/** A game's vector as a unit vector seen from above. `key` names it in an error. */
+export function directionOf(transform: MapTransform, vector: readonly number[], key: () => string): [number, number] {
+  checkPoint(transform, vector, key);
+  const [x, y] = toMapVector(transform, vector);
+  const length = lengthOf(x, y);
+  if (length === 0) throw new CallError('badParams', `${key()}: the direction has no length`);
+  return [x / length + 0, y / length + 0];
+}
+
+/** The least and the greatest of a game's heights, in the map's own space. */
+export function levelsOf(transform: MapTransform, heights: readonly number[]): [number, number] {
+  // Given on every axis, so that it is right whichever is up.
+  const levels = heights.map((height) => toMapSpace(transform, [height, height, height], new Vector3()).height);
+  return [Math.min(...levels), Math.max(...levels)];
 }

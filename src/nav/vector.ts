@@ -1,3 +1,4 @@
+import type { ReadonlyNumbers } from '../core/arrays.js';
 /**
  * A position in a map's own space: relative to its origin, seen from above, with the height apart.
  * On a grid the unit is one cell and the height is 0.
@@ -24,7 +25,7 @@ export class Vector3 {
   }
 
   /** Only ever from this one kind of array: a second would slow down every loop that V8 compiles it into. */
-  read(values: Float64Array, at: number): this {
+  read(values: ReadonlyNumbers, at: number): this {
     return this.set(values[at], values[at + 1], values[at + 2]);
   }
 

@@ -1,9 +1,11 @@
-// The orders that an agent carries out by deciding again and again where to go. A world keeps each as it was given.
+// The orders that take an agent somewhere, from the game or from a mind. A world keeps each as it was given.
 
 import { z } from 'zod';
 import type { Integer } from '../core/integer.js';
 import { limit } from '../core/limits.js';
 import { id, length, point, positive, seconds } from './fields.js';
+import { alongGraph } from './graphs.js';
+import { outline } from './obstacles.js';
 import { behaviour } from './steering.js';
 
 const paced = { timeout: seconds.optional(), speed: positive.optional() };
@@ -14,7 +16,23 @@ const points = z
 /** Between the edges of two bodies. */
 const range = length.optional();
 
+export const FORMATIONS = ['line', 'column', 'box', 'wedge', 'keep'] as const;
+
 const taskFields = {
+  move: {
+    ...paced,
+    to: point.optional(),
+    area: z.strictObject(outline).optional(),
+    obstacle: id.optional(),
+    routing: z.enum(['auto', 'path', 'flow']).optional(),
+    ...alongGraph,
+    keepTogether: z.boolean().optional(),
+    formation: z.enum(FORMATIONS).optional(),
+    spacing: positive.optional(),
+    facing: point.optional(),
+    march: z.boolean().optional(),
+    priority: z.enum(['high', 'normal', 'low']).optional(),
+  },
   chase: {
     ...paced,
     target: id,
@@ -60,6 +78,7 @@ function withType<Type extends keyof Fields, More extends z.ZodRawShape>(type: T
 /** A schema for each, with more fields. */
 export function taskSchemas<More extends z.ZodRawShape>(more: More) {
   return [
+    withType('move', more),
     withType('chase', more),
     withType('follow', more),
     withType('attackMove', more),
@@ -72,9 +91,8 @@ export function taskSchemas<More extends z.ZodRawShape>(more: More) {
   ] as const;
 }
 
-/** A mind's own move and hold are tasks too. */
+/** A mind's hold is a task too. */
 export const taskSpec = z.discriminatedUnion('type', [
-  z.strictObject({ type: z.literal('move'), ...paced, to: point }),
   z.strictObject({ type: z.literal('hold'), ...paced }),
   ...taskSchemas({}),
 ]);
@@ -104,6 +122,22 @@ export function faultOfTask(spec: TaskSpec, dimensions: number): string | undefi
   return spec.type === 'wander' && spec.pause && spec.pause[0] > spec.pause[1]
     ? 'pause: the least comes first'
     : undefined;
+}
+
+export function faultOfMove({
+  to,
+  area,
+  obstacle,
+  formation,
+  graph,
+  shortcuts,
+  routing,
+}: TaskOf<'move'>): string | undefined {
+  if (Number(to !== undefined) + Number(area !== undefined) + Number(obstacle !== undefined) !== 1)
+    return 'to: give one of to, area and obstacle';
+  if (formation && !to) return 'formation: a formation stands at a point, so give to';
+  if (shortcuts && graph === undefined) return "shortcuts: they are taken between a graph's nodes, so give graph";
+  return graph !== undefined && routing === 'flow' ? 'routing: a flow field does not keep to a graph' : undefined;
 }
 
 /** The fields that hold one point. */

@@ -190,7 +190,7 @@ it('ignores a late input, also after an order', async () => {
 it.each(['near', 'far'])('a stream shows a %s avatar move, and stop', async (pin) => {
   const world = await play(LANE, { pin });
   const { subscription } = await world.call('subscribe', { format: 'plain', push: false });
-  const pull = () => world.callEngine('frames.pull', { subscription });
+  const pull = () => world.engine.call('frames.pull', { subscription });
   await world.step(40);
   await pull();
   const [{ at }] = await world.send(EAST);

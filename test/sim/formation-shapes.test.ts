@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { seededRandom } from '../../src/core/random.js';
 import { Vector3 } from '../../src/nav/vector.js';
-import { FORMATIONS } from '../../src/protocol/orders.js';
+import { FORMATIONS } from '../../src/protocol/tasks.js';
 import { type Formation, formationOffsets } from '../../src/sim/navigation/formations/formation-shapes.js';
 
 const PITCH = 1.25;

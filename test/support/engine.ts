@@ -2,6 +2,10 @@ import { pino } from 'pino';
 import { onTestFinished } from 'vitest';
 import { Engine } from '../../src/engine/engine.js';
 import { engineSettings } from '../../src/engine/settings.js';
+import { validate } from '../../src/sim/world/world.js';
+
+/** A larger world takes far longer to check than to step. */
+const MAX_AGENTS_VALIDATED = 600;
 
 /**
  * An engine for one test. With workers it is the build's, since a thread cannot load TypeScript. With options for its
@@ -18,14 +22,14 @@ export async function startEngine(settings = {}, poolOptions = undefined) {
   return {
     call,
     context: engine.context,
-    attach: (name) => new TestWorld(call, name),
+    attach: (name) => new TestWorld(engine, name),
     worldNamed: (name) => engine.worldNamed(name),
     /** Loads a map and makes a world of the same name on it. */
     async world(source, options = {}) {
       const name = `w${++count}`;
       const map = await call('map.load', { name, ...source });
       await call('world.create', { world: name, map: name, ...options });
-      return new TestWorld(call, name, map);
+      return new TestWorld(engine, name, map);
     },
   };
 }
@@ -38,12 +42,12 @@ export const move = (agents, to, more = {}) => ({ type: 'move', agents, to, ...m
 
 class TestWorld {
   constructor(
-    private readonly callEngine,
+    private readonly engine,
     readonly name,
     readonly map?,
   ) {}
 
-  call = (method, params = {}) => this.callEngine(method, { world: this.name, ...params });
+  call = async (method, params = {}) => this.engine.call(method, { world: this.name, ...params });
 
   /** A batch in which every item must be accepted. */
   async batch(method, params) {
@@ -57,13 +61,20 @@ class TestWorld {
   order = async (...orders) => (await this.batch('orders.submit', { orders })).ids;
   add = (...obstacles) => this.batch('obstacles.add', { obstacles });
   clear = (...ids) => this.batch('obstacles.remove', { ids });
-  step = async (ticks = 1) => (await this.call('world.step', { ticks })).events;
   agents = async () => (await this.call('agents.get')).agents;
   agent = async (id) => (await this.call('agents.get', { ids: [id], detail: true })).agents[0];
   hash = async () => (await this.call('world.hash')).hash;
   stats = () => this.call('world.stats');
   paths = async (queries, options = {}) => (await this.call('paths.find', { queries, ...options })).paths;
   path = async (from, to, options = {}) => (await this.paths([{ from, to }], options))[0];
+
+  /** Checks the world's invariants afterward. */
+  async step(ticks = 1) {
+    const { events } = await this.call('world.step', { ticks });
+    const { world } = this.engine.context.worlds.get(this.name);
+    if (world.agents.count <= MAX_AGENTS_VALIDATED) validate(world);
+    return events;
+  }
 
   /** Steps until `count` orders have ended, showing the agents to `watch` after each tick. */
   async finish(count, ticks, watch?) {

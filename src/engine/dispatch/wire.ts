@@ -1,8 +1,6 @@
 // Checks and conversions between the values of a call and those of the simulation.
 import { CallError, type ItemError, refusal } from '../../core/errors.js';
-import { lengthOf } from '../../core/geometry.js';
 import { LIMITS, type Limits } from '../../core/limits.js';
-import { type MapTransform, toMapVector } from '../../nav/map-transform.js';
 import type { WorldEvent } from '../../protocol/worlds.js';
 import type { Agents } from '../../sim/state/agents.js';
 import type { World } from '../../sim/world/world.js';
@@ -13,12 +11,6 @@ import type { World } from '../../sim/world/world.js';
  */
 export function wideInteger(count: number): number {
   return count > 0xffff_ffff ? (BigInt(count) as unknown as number) : count;
-}
-
-/** The schema allows two or three numbers; the map decides which. `key` is asked only for the error. */
-export function checkPoint({ origin }: MapTransform, point: readonly number[] | undefined, key: () => string): void {
-  if (point === undefined || point.length === origin.length) return;
-  throw new CallError('badParams', `${key()}: a point on this map has ${origin.length} numbers, not ${point.length}`);
 }
 
 /** Carries out each item. One that is refused returns its error's text, and the rest go ahead. */
@@ -44,15 +36,6 @@ export function orRefusal<Value extends object>(make: () => Value): Value | stri
     if (error instanceof CallError) return error.message;
     throw error;
   }
-}
-
-/** A game's vector as a unit vector seen from above. `key` names it in an error. */
-export function directionOf(transform: MapTransform, vector: readonly number[], key: () => string): [number, number] {
-  checkPoint(transform, vector, key);
-  const [x, y] = toMapVector(transform, vector);
-  const length = lengthOf(x, y);
-  if (length === 0) throw new CallError('badParams', `${key()}: the direction has no length`);
-  return [x / length + 0, y / length + 0];
 }
 
 export function unknownAgent(id: number): string {

@@ -1,15 +1,15 @@
 import { CallError, refusal } from '../../core/errors.js';
-import { toGamePoint, toMapSpace, toMapVector } from '../../nav/map-transform.js';
+import { checkPoint, toGamePoint, toMapSpace, toMapVector } from '../../nav/map-transform.js';
 import { Vector3 } from '../../nav/vector.js';
 import type { actionCalls, Explanation, InputResult } from '../../protocol/actions.js';
 import type { Checked } from '../../protocol/calls.js';
 import { currentPosition } from '../../sim/body/pose.js';
 import { markFight } from '../../sim/lod/tiers.js';
 import { type Input, takeInput } from '../../sim/orders/forces/avatars.js';
-import { knockBack, slow, teleport } from '../../sim/orders/forces/forces.js';
+import { knockBack, slow, teleportWithinIsland } from '../../sim/orders/forces/forces.js';
 import { makeNoise } from '../../sim/perception/hearing.js';
 import { batchInSlices, inSlices } from '../dispatch/time-slicing.js';
-import { checkPoint, forEachItem, overLimit, unknownAgent, wideInteger } from '../dispatch/wire.js';
+import { forEachItem, overLimit, unknownAgent, wideInteger } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import { transferAgents } from '../transfer/transfer.js';
 import type { Handlers } from './handler.js';
@@ -111,7 +111,7 @@ function apply({ world, map: { transform } }: HostedWorld, force: Force): string
   const slot = world.agents.slotOf(force.agent);
   if (slot === undefined) return unknownAgent(force.agent);
   if (force.type === 'teleport') {
-    if (teleport(world, slot, toMapSpace(transform, force.to, vector))) return undefined;
+    if (teleportWithinIsland(world, slot, toMapSpace(transform, force.to, vector))) return undefined;
     return refusal('offMap', `agent ${force.agent} could not walk to any ground near [${force.to.join(', ')}]`);
   }
   if (force.type === 'knockBack') {

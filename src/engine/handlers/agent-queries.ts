@@ -1,6 +1,7 @@
 import { CallError } from '../../core/errors.js';
-import { type MapTransform, toMapSpace } from '../../nav/map-transform.js';
+import { checkPoint, levelsOf, type MapTransform, toMapSpace } from '../../nav/map-transform.js';
 import { boundsOf } from '../../nav/obstacles/obstacle.js';
+import { extentOf } from '../../nav/obstacles/outline.js';
 import { Vector3 } from '../../nav/vector.js';
 import type { agentQueryCalls, FoundAgents } from '../../protocol/agent-queries.js';
 import type { Checked } from '../../protocol/calls.js';
@@ -8,10 +9,9 @@ import { currentPosition } from '../../sim/body/pose.js';
 import { AgentFinder, type AgentSearch } from '../../sim/perception/find-agents.js';
 import { DEFAULT_TRAITS } from '../../sim/state/traits.js';
 import { inSlices } from '../dispatch/time-slicing.js';
-import { checkPoint, overLimit, unknownAgent, wideInteger } from '../dispatch/wire.js';
+import { overLimit, unknownAgent, wideInteger } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { Handlers } from './handler.js';
-import { extentOf, levelsOf } from './params/obstacle-shapes.js';
 
 type Query = Checked<'agents.find'>['queries'][number];
 

@@ -1,5 +1,5 @@
 import { CallError, quote, quoteAll, refusal } from '../../core/errors.js';
-import { toMapSpace } from '../../nav/map-transform.js';
+import { checkPoint, directionOf, toMapSpace } from '../../nav/map-transform.js';
 import { Vector3 } from '../../nav/vector.js';
 import type { AgentInfo, agentCalls } from '../../protocol/agents.js';
 import type { Checked } from '../../protocol/calls.js';
@@ -9,16 +9,7 @@ import { DEFAULT_TRAITS, readTraits, type Traits } from '../../sim/state/traits.
 import { type AgentChange, changeAgent, removeAgent, spawnAgent } from '../../sim/world/lifecycle.js';
 import type { Retry } from '../dispatch/call-queues.js';
 import { batchInSlices, inSlices } from '../dispatch/time-slicing.js';
-import {
-  checkPoint,
-  directionOf,
-  offMap,
-  orRefusal,
-  overLimit,
-  requireSlot,
-  unknownAgent,
-  wideInteger,
-} from '../dispatch/wire.js';
+import { offMap, orRefusal, overLimit, requireSlot, unknownAgent, wideInteger } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { Handlers } from './handler.js';
 import { mindNumberOf } from './params/read-minds.js';

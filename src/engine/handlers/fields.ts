@@ -5,13 +5,12 @@ import { bytesOf } from '../../core/saved.js';
 import type { CellWindow, WholeField } from '../../nav/flow/whole-field.js';
 import { GridTerrain, type GridView } from '../../nav/grid/grid-terrain.js';
 import type { GridLayer } from '../../nav/grid/layer.js';
-import { type MapTransform, toGamePoint, toMapSpace } from '../../nav/map-transform.js';
+import { checkPoint, type MapTransform, toGamePoint, toMapSpace } from '../../nav/map-transform.js';
 import { DEFAULT_SNAP } from '../../nav/terrain.js';
 import { Vector3 } from '../../nav/vector.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { FieldInfo, flowFieldCalls } from '../../protocol/flow-fields.js';
 import { PendingResult } from '../dispatch/call-queues.js';
-import { checkPoint } from '../dispatch/wire.js';
 import { answerOf } from '../jobs/backlog.js';
 import type { Handlers } from './handler.js';
 

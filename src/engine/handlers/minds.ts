@@ -1,19 +1,26 @@
 import { CallError, quote, refusal } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { toMapSpace } from '../../nav/map-transform.js';
+import { checkPoint, toMapSpace } from '../../nav/map-transform.js';
 import { Vector3 } from '../../nav/vector.js';
 import type { Checked, Result } from '../../protocol/calls.js';
 import type { BatchResult } from '../../protocol/fields.js';
 import type { MindInfo, mindCalls } from '../../protocol/minds.js';
 import { requireWellFormed } from '../../protocol/well-formed.js';
-import { defineMind, setGroupMind, setGroupPaused, setMembers, setPaused } from '../../sim/ai/assignment.js';
+import {
+  answerRequest,
+  defineMind,
+  setGroupMind,
+  setGroupPaused,
+  setMembers,
+  setPaused,
+} from '../../sim/ai/assignment.js';
 import type { Mind } from '../../sim/ai/mind.js';
 import { lengthOr } from '../../sim/state/units.js';
 import type { World } from '../../sim/world/world.js';
 import type { Context } from '../context.js';
 import { THE_SERVER } from '../dispatch/caller.js';
 import { batchInSlices, inSlices } from '../dispatch/time-slicing.js';
-import { checkPoint, forEachItem, orRefusal, overLimit, unknownAgent } from '../dispatch/wire.js';
+import { forEachItem, orRefusal, overLimit, unknownAgent } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { Handlers } from './handler.js';
 import { readBlackboard, unknownGroup, writeBlackboard } from './params/blackboards.js';
@@ -43,15 +50,12 @@ export const mindHandlers: Handlers<keyof typeof mindCalls> = {
   'minds.resume': ({ worlds }, params) => pause(worlds.get(params.world), params, false),
 
   'minds.answer'({ worlds }, { world: name, answers }) {
-    const { minds, agents, groups } = worlds.get(name).world;
-    const errors = forEachItem(answers, ({ request, success }) => {
-      const asker = minds.requests.answer(request, success);
-      if (asker === undefined) return refusal('unknownRequest', `no mind waits for an answer to request ${request}`);
-      const group = asker.group === undefined ? undefined : groups.byId.get(asker.group);
-      if (group) group.thinksAt = 0;
-      else agents.columns.thinksAt[agents.slotOf(asker.agent as number) as number] = 0;
-      return undefined;
-    });
+    const { world } = worlds.get(name);
+    const errors = forEachItem(answers, ({ request, success }) =>
+      answerRequest(world, request, success)
+        ? undefined
+        : refusal('unknownRequest', `no mind waits for an answer to request ${request}`),
+    );
     return { errors };
   },
 

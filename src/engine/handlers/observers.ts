@@ -1,5 +1,5 @@
 import { CallError, refusal } from '../../core/errors.js';
-import { type MapTransform, toGamePoint, toMapSpace } from '../../nav/map-transform.js';
+import { checkPoint, type MapTransform, toGamePoint, toMapSpace } from '../../nav/map-transform.js';
 import { Vector3 } from '../../nav/vector.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { observerCalls } from '../../protocol/observers.js';
@@ -7,7 +7,7 @@ import { currentPosition } from '../../sim/body/pose.js';
 import { farOf, nearOf } from '../../sim/lod/observer-grid.js';
 import { defaultLod, type LodSettings } from '../../sim/state/settings.js';
 import { batchInSlices } from '../dispatch/time-slicing.js';
-import { checkPoint, forEachItem, overLimit, unknownAgent } from '../dispatch/wire.js';
+import { forEachItem, overLimit, unknownAgent } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { Handlers } from './handler.js';
 

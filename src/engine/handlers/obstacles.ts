@@ -1,19 +1,21 @@
 import { refusal } from '../../core/errors.js';
-import { toMapSpace } from '../../nav/map-transform.js';
+import { checkPoint, toMapSpace } from '../../nav/map-transform.js';
 import { type DynamicMap, teamsOf } from '../../nav/obstacles/dynamic-map.js';
 import type { Link } from '../../nav/obstacles/link.js';
 import type { Obstacle } from '../../nav/obstacles/obstacle.js';
+import { extentOf } from '../../nav/obstacles/outline.js';
 import { DEFAULT_SNAP } from '../../nav/terrain.js';
 import { Vector3 } from '../../nav/vector.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { BatchResult } from '../../protocol/fields.js';
 import type { obstacleCalls } from '../../protocol/obstacles.js';
+import { addLink, addObstacle, removeLink, removeObstacle } from '../../sim/navigation/replanning/map-edits.js';
 import { inSlices } from '../dispatch/time-slicing.js';
-import { checkPoint, orRefusal, overLimit, unknownObstacle } from '../dispatch/wire.js';
+import { orRefusal, overLimit, unknownObstacle } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { LoadedMap } from '../hosting/loaded-map.js';
 import type { Handlers } from './handler.js';
-import { classesOf, extentOf } from './params/obstacle-shapes.js';
+import { classesOf } from './params/obstacle-shapes.js';
 
 type Edited = { mapVersion: number } & BatchResult;
 type LinkParams = Checked<'links.add'>['links'][number];
@@ -45,7 +47,7 @@ export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obs
       return (
         overLimit('obstacles', dynamicMap.obstacles.size + 1) ??
         tooManyTeams(dynamicMap, teamsOf(obstacle)) ??
-        void world.addObstacle(obstacle)
+        void addObstacle(world, obstacle)
       );
     });
   },
@@ -55,7 +57,7 @@ export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obs
     const { world } = hosted;
     return editEach(hosted, ids, (id) => {
       const obstacle = world.dynamicMap.obstacles.get(id);
-      return obstacle ? void world.removeObstacle(obstacle) : unknownObstacle(id);
+      return obstacle ? void removeObstacle(world, obstacle) : unknownObstacle(id);
     });
   },
 
@@ -66,8 +68,8 @@ export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obs
       const door = world.dynamicMap.obstacles.get(id);
       const refused = door ? tooManyTeams(world.dynamicMap, teamsOf({ open })) : unknownObstacle(id);
       if (!door || refused || door.open === open) return refused;
-      world.removeObstacle(door);
-      return void world.addObstacle({ ...door, open });
+      removeObstacle(world, door);
+      return void addObstacle(world, { ...door, open });
     });
   },
 
@@ -88,7 +90,7 @@ export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obs
           overLimit('links', dynamicMap.links.size + 1) ??
           tooManyTeams(dynamicMap, link.teams ?? []) ??
           endOffMap(map, link) ??
-          void world.addLink(link)
+          void addLink(world, link)
         );
       })
     );
@@ -99,7 +101,7 @@ export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obs
     const { world } = hosted;
     return editEach(hosted, ids, (id) => {
       const link = world.dynamicMap.links.get(id);
-      return link ? void world.removeLink(link) : refusal('unknownLink', `there is no link ${id}`);
+      return link ? void removeLink(world, link) : refusal('unknownLink', `there is no link ${id}`);
     });
   },
 };

@@ -1,29 +1,22 @@
-import { CallError, type ItemError, quote, refusal } from '../../core/errors.js';
-import { PRIORITY } from '../../core/jobs.js';
+import { type ItemError, quote, refusal } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import type { MapTransform } from '../../nav/map-transform.js';
-import { Vector3 } from '../../nav/vector.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { orderCalls } from '../../protocol/orders.js';
-import { faultOfTask } from '../../protocol/tasks.js';
-import { giveOrder, giveTaskOrder } from '../../sim/orders/orders.js';
-import { PLAIN_STYLE } from '../../sim/state/order-book.js';
+import { checkOrder } from '../../sim/orders/moves.js';
+import { giveOrder, type OrderSpec } from '../../sim/orders/orders.js';
 import type { World } from '../../sim/world/world.js';
 import { inSlices } from '../dispatch/time-slicing.js';
 import { unknownAgent, unknownObstacle, wideInteger } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { Handlers } from './handler.js';
-import { checkMove, readMove } from './params/move-orders.js';
 
 type OrderParams = Checked<'orders.submit'>['orders'][number];
-type TaskOrder = Exclude<OrderParams, { type: 'move' | 'stop' | 'hold' }>;
-
-const goal = new Vector3();
 
 export const orderHandlers: Handlers<keyof typeof orderCalls> = {
   'orders.submit'({ worlds }, { world: name, orders }) {
     const hosted = worlds.get(name);
-    for (const [index, order] of orders.entries()) checkOrder(hosted.map.transform, order, index);
+    for (const [index, order] of orders.entries())
+      if (order.type !== 'stop') checkOrder(hosted.map.transform, order, () => `orders[${index}].`);
     hosted.requireEventCapacity();
     const errors: ItemError[] = [];
     const ids: (number | null)[] = [];
@@ -36,13 +29,6 @@ export const orderHandlers: Handlers<keyof typeof orderCalls> = {
   },
 };
 
-/** Throws for what the schema cannot tell, so that a faulty call changes nothing. */
-function checkOrder(transform: MapTransform, order: OrderParams, index: number): void {
-  if (order.type === 'move') checkMove(transform, order, index);
-  const fault = isTask(order) && faultOfTask(order, transform.origin.length);
-  if (fault) throw new CallError('badParams', `orders[${index}].${fault}`);
-}
-
 /** The order's id, or null if its goal is not there, or it names agents and none of them can take it. */
 function submit(hosted: HostedWorld, order: OrderParams, index: number, errors: ItemError[]): number | null {
   const { world } = hosted;
@@ -53,7 +39,7 @@ function submit(hosted: HostedWorld, order: OrderParams, index: number, errors: 
   }
   const slots = slotsFor(world, order, index, errors);
   if (slots.length === 0 && order.agents.length > 0) return null;
-  return wideInteger(give(hosted, order, slots));
+  return wideInteger(giveOrder(world, specOf(order), slots, order.queue ?? false));
 }
 
 /** The refusal of an order that names an obstacle, a graph or a target that the world lacks. */
@@ -68,25 +54,11 @@ function whatIsMissing({ dynamicMap, graphs, agents }: World, order: OrderParams
   return target !== undefined && agents.slotOf(target) === undefined ? unknownAgent(target) : undefined;
 }
 
-/** From here on the order is the simulation's. Returns its id. */
-function give(hosted: HostedWorld, order: OrderParams, slots: number[]): number {
-  const { world } = hosted;
-  const { queue = false } = order;
-  if (isTask(order)) {
-    const { agents: _agents, queue: _queue, ...spec } = order;
-    return giveTaskOrder(world, spec, queue, slots);
-  }
-  const { type } = order;
-  if (type !== 'move') {
-    goal.set(0, 0, 0);
-    return giveOrder(world, { type, queue, goal, priority: PRIORITY.normal, style: PLAIN_STYLE }, slots);
-  }
-  const style = readMove(hosted, order, slots, goal);
-  return giveOrder(world, { type, queue, goal, priority: PRIORITY[order.priority ?? 'normal'], style }, slots);
-}
-
-function isTask(order: OrderParams): order is TaskOrder {
-  return order.type !== 'move' && order.type !== 'stop' && order.type !== 'hold';
+/** A task's spec is kept, and so is copied without its list of agents. A move's is only read. */
+function specOf(order: OrderParams): OrderSpec {
+  if (order.type === 'move') return order;
+  const { agents: _agents, queue: _queue, ...spec } = order;
+  return spec;
 }
 
 /** Most lists of ids ascend, which proves without a set that none is there twice. */

@@ -1,6 +1,6 @@
 import { CallError } from '../../core/errors.js';
 import { hexCellAt } from '../../nav/hex/hex-layout.js';
-import { type MapTransform, toGameVector, toMapSpace } from '../../nav/map-transform.js';
+import { checkPoint, type MapTransform, toGameVector, toMapSpace } from '../../nav/map-transform.js';
 import type { NavMap } from '../../nav/nav-map.js';
 import { PATH_STATUSES, type PathOptions } from '../../nav/query/paths.js';
 import { ANSWER, QUERY_SIZE, RAY_STATUSES } from '../../nav/query/queries.js';
@@ -12,7 +12,6 @@ import type { PathInfo, queryCalls, RayInfo } from '../../protocol/queries.js';
 import type { Context } from '../context.js';
 import type { HandlerResult } from '../dispatch/call-queues.js';
 import type { Caller } from '../dispatch/caller.js';
-import { checkPoint } from '../dispatch/wire.js';
 import type { Handlers } from './handler.js';
 import { searchOptionsOf } from './params/search-options.js';
 import { askPool } from './query-batch.js';

@@ -1,8 +1,9 @@
 import { distanceToBox } from '../../core/geometry.js';
 import { LIMITS } from '../../core/limits.js';
-import { toMapSpace } from '../../nav/map-transform.js';
+import { checkPoint, toMapSpace } from '../../nav/map-transform.js';
 import { sizeClassOfLayer } from '../../nav/nav-map.js';
 import { boundsOf, type Obstacle, WALL } from '../../nav/obstacles/obstacle.js';
+import { extentOf } from '../../nav/obstacles/outline.js';
 import { type Body, bodiesUnder, fitsOn, pairsCutBy } from '../../nav/query/site-check.js';
 import { Vector3 } from '../../nav/vector.js';
 import type { SiteInfo } from '../../protocol/obstacles.js';
@@ -11,9 +12,8 @@ import { DEFAULT_TRAITS } from '../../sim/state/traits.js';
 import { lengthOr } from '../../sim/state/units.js';
 import type { World } from '../../sim/world/world.js';
 import { inSlices } from '../dispatch/time-slicing.js';
-import { checkPoint } from '../dispatch/wire.js';
 import type { Handlers } from './handler.js';
-import { classesOf, extentOf } from './params/obstacle-shapes.js';
+import { classesOf } from './params/obstacle-shapes.js';
 
 /** Above every id that a caller can give. */
 const TRIAL_ID = 0x1_0000_0000;

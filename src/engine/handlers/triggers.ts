@@ -1,10 +1,10 @@
 import { refusal } from '../../core/errors.js';
+import { extentOf } from '../../nav/obstacles/outline.js';
 import type { triggerCalls } from '../../protocol/triggers.js';
 import { addTrigger, removeTrigger } from '../../sim/body/trigger-edits.js';
 import { batchInSlices } from '../dispatch/time-slicing.js';
 import { overLimit } from '../dispatch/wire.js';
 import type { Handlers } from './handler.js';
-import { extentOf } from './params/obstacle-shapes.js';
 
 export const triggerHandlers: Handlers<keyof typeof triggerCalls> = {
   'triggers.add'({ worlds }, { world: name, triggers: items }) {

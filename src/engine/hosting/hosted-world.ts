@@ -160,7 +160,8 @@ export class HostedWorld {
   whenSettled<Value>(read: () => Value | Promise<Value>): Promise<Value> {
     const { world } = this;
     const settle = async (): Promise<Value> => {
-      for (let pending = world.finishJobsBy(Infinity); pending; pending = world.finishJobsBy(Infinity)) await pending;
+      for (let pending = world.planner.finishBy(Infinity); pending; pending = world.planner.finishBy(Infinity))
+        await pending;
       this.requireAlive();
       return read();
     };
@@ -226,7 +227,7 @@ export class HostedWorld {
     this.requireAlive();
     journal?.reserve(0);
     if (journal?.isHashDue) {
-      const pending = world.finishJobsBy(Infinity);
+      const pending = world.planner.finishBy(Infinity);
       if (pending) return pending;
       journal.addHash(runToEnd(hashWorld(this)));
     }

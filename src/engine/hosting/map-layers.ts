@@ -16,13 +16,13 @@ export interface LayerHost {
 }
 
 /** Those that a world may read with no call asking for them first. */
-export function layersNeededBy({ agents, flows }: World): Set<number> {
+export function layersNeededBy({ agents, flows, planner }: World): Set<number> {
   const { alive, layer } = agents.columns;
   const layers = new Set<number>();
   for (let slot = 0; slot < alive.length; slot++) if (alive[slot] === 1) layers.add(layer[slot]);
   for (const id of flows.ids()) layers.add(flows.get(id).layer);
-  for (const { header } of flows.planner.fields) layers.add(header.layer);
-  for (const { header } of flows.planner.corridors) for (const each of header.grounds) layers.add(each.layer);
+  for (const { header } of planner.jobsOf('field')) layers.add(header.layer);
+  for (const { header } of planner.jobsOf('corridor')) for (const each of header.grounds) layers.add(each.layer);
   return layers;
 }
 

@@ -55,7 +55,7 @@ export class Checkpointer {
 
   isDue(seconds: number): boolean {
     // A job that failed with its workers may succeed in a replay.
-    if (this.hosted.world.failedJobs > this.failedJobs) return true;
+    if (this.hosted.world.planner.failedJobs > this.failedJobs) return true;
     const isLong = (this.hosted.journal?.files.durable?.length ?? 0) > LONG_JOURNAL_BYTES;
     return isLong || performance.now() - this.triedAt >= 1000 * seconds;
   }
@@ -119,7 +119,7 @@ export class Checkpointer {
     const old = journal?.files.durable;
     if (!journal || !old || hosted.isStopped) return undefined;
     const startedAt = performance.now();
-    this.failedJobs = hosted.world.failedJobs;
+    this.failedJobs = hosted.world.planner.failedJobs;
     journal.write();
     if (context.groupCommit.isBroken) return undefined;
     const cut = this.storage.cut(old, (ended) => context.groupCommit.close(ended));

@@ -6,9 +6,9 @@ import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import type { Checked, Method } from '../../protocol/calls.js';
 import type { DoneEvent, WorldEvent } from '../../protocol/worlds.js';
 import { currentPosition } from '../../sim/body/pose.js';
-import { endOrder } from '../../sim/orders/end-orders.js';
+import { teleportAndReplan } from '../../sim/navigation/crossings.js';
+import { endOrder } from '../../sim/orders/orders.js';
 import { EventLog } from '../../sim/state/events.js';
-import { relocate } from '../../sim/world/lifecycle.js';
 import type { World } from '../../sim/world/world.js';
 import type { Results, WorldEntry } from './entries.js';
 
@@ -180,7 +180,7 @@ export class Reconciler {
     const slot = world.agents.slotOf(id);
     if (slot === undefined || currentPosition(world, slot, standing).distanceTo(at) < MIN_SHIFT) return;
     if (world.terrainOf(slot).nearest(at, world.agents.columns.radius[slot], DEFAULT_SNAP, undefined, standing))
-      relocate(world, slot, standing);
+      teleportAndReplan(world, slot, standing);
   }
 }
 

@@ -1,13 +1,14 @@
 // An agent as its own world describes it, and how another world takes it in.
+
 import { quote, refusal } from '../../core/errors.js';
-import { toMapSpace } from '../../nav/map-transform.js';
+import { checkPoint, toMapSpace } from '../../nav/map-transform.js';
 import { Vector3 } from '../../nav/vector.js';
 import type { Checked } from '../../protocol/calls.js';
 import { valuesOf } from '../../sim/ai/assignment.js';
 import type { Mind } from '../../sim/ai/mind.js';
 import { readTraits, scaleTraits, type Traits } from '../../sim/state/traits.js';
 import type { Retry } from '../dispatch/call-queues.js';
-import { checkPoint, offMap, orRefusal, overLimit, requireWithinLimit } from '../dispatch/wire.js';
+import { offMap, orRefusal, overLimit, requireWithinLimit } from '../dispatch/wire.js';
 import { compileOrRefuse } from '../handlers/params/read-minds.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { LoadedMap } from '../hosting/loaded-map.js';

@@ -1,15 +1,17 @@
 // The nodes that do something, and end by themselves.
+
 import type { TaskSpec } from '../../protocol/tasks.js';
 import { dropTask, giveTask, outranks } from '../orders/orders.js';
+import { forgetNoise } from '../perception/hearing.js';
 import { forgetEnemy } from '../perception/sight.js';
 import { SOURCE, type Task } from '../state/task-table.js';
 import { ticksIn } from '../state/units.js';
-import type { World } from '../world/world.js';
 import type { Test, Value } from './expressions.js';
 import type { Group } from './groups.js';
 import * as statuses from './node.js';
 import { Node, type RowLayout, type Status, statusOf, type Thinker } from './node.js';
 import type { Subject } from './requests.js';
+import type { AiContext } from './system.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { FAILURE, SUCCESS, RUNNING } = statuses;
@@ -54,7 +56,7 @@ export function forgetting(layout: RowLayout, what: 'enemy' | 'noise'): Node {
   return new Node(layout.take(), (thinker) => {
     for (const slot of doersOf(thinker)) {
       if (what === 'enemy') forgetEnemy(thinker.world, slot);
-      else thinker.world.agents.columns.noiseHeardAt[slot] = 0;
+      else forgetNoise(thinker.world, slot);
     }
     return SUCCESS;
   });
@@ -99,7 +101,7 @@ export function issueTask(thinker: Thinker, spec: TaskSpec): number {
 }
 
 /** Gives the order that a group is carrying out to those who have joined it, or are free again. */
-export function callInAbsent(world: World, group: Group): void {
+export function callInAbsent(world: AiContext, group: Group): void {
   const { tasks } = world;
   const isBusy = (slot: number): boolean => outranks(world, slot, SOURCE.group);
   const isObeying = (slot: number): boolean => tasks.of(slot)?.source === SOURCE.group;

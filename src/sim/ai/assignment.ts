@@ -4,24 +4,25 @@ import type { BoardValue } from '../../protocol/mind-nodes.js';
 import { currentPosition } from '../body/pose.js';
 import { dropTask } from '../orders/orders.js';
 import { SOURCE } from '../state/task-table.js';
-import type { World } from '../world/world.js';
 import { isOfType, readOwn, writeOwn } from './blackboards.js';
+import { mindColumns } from './columns.js';
 import type { Group } from './groups.js';
 import type { Mind } from './mind.js';
+import type { AiContext } from './system.js';
 import { asAgent, asGroup } from './think.js';
 
 const position = new Vector3();
 
 /** Those who had one of that name begin again with the new one, and keep the values that they had changed. */
-export function defineMind(world: World, mind: Mind): void {
-  const { minds, groups, agents } = world;
+export function defineMind(world: AiContext, mind: Mind): void {
+  const { minds, groups } = world;
   const number = minds.numberOf(mind.name);
   if (number === 0) {
     minds.list.push(mind);
     return;
   }
   const old = minds.list[number - 1];
-  const { mind: mindOf, mindRow } = agents.columns;
+  const { mind: mindOf, mindRow } = mindColumns(world);
   const moveRow = (oldRow: number): number => {
     const row = mind.addRow();
     const changed = Object.entries(valuesOf(old, oldRow)).filter(
@@ -43,9 +44,9 @@ export function defineMind(world: World, mind: Mind): void {
 }
 
 /** 0 takes its mind away. Where it stands becomes its home. */
-export function setMind(world: World, slot: number, number: number): void {
+export function setMind(world: AiContext, slot: number, number: number): void {
   const { minds } = world;
-  const { mind, mindRow, thinksAt, isMindPaused, home } = world.agents.columns;
+  const { mind, mindRow, thinksAt, isMindPaused, home } = mindColumns(world);
   if (mind[slot] === number) return;
   if (mind[slot] !== 0) {
     setPaused(world, slot, true);
@@ -61,7 +62,7 @@ export function setMind(world: World, slot: number, number: number): void {
   currentPosition(world, slot, position).write(home, slot * VECTOR_SIZE);
 }
 
-export function setGroupMind(world: World, group: Group, number: number): void {
+export function setGroupMind(world: AiContext, group: Group, number: number): void {
   const { list } = world.minds;
   if (group.mind === number) return;
   if (group.mind !== 0) {
@@ -77,21 +78,21 @@ export function setGroupMind(world: World, group: Group, number: number): void {
   if (group.members.length > 0) group.home = currentPosition(world, group.members[0], position).toTuple();
 }
 
-export function setPaused(world: World, slot: number, isPaused: boolean): void {
-  const { mind, isMindPaused } = world.agents.columns;
+export function setPaused(world: AiContext, slot: number, isPaused: boolean): void {
+  const { mind, isMindPaused } = mindColumns(world);
   if (mind[slot] === 0) return;
   isMindPaused[slot] = Number(isPaused);
   if (isPaused) world.minds.list[mind[slot] - 1].code.root.interrupt(asAgent(world, slot));
 }
 
-export function setGroupPaused(world: World, group: Group, isPaused: boolean): void {
+export function setGroupPaused(world: AiContext, group: Group, isPaused: boolean): void {
   group.isPaused = isPaused;
   if (isPaused && group.mind !== 0) world.minds.list[group.mind - 1].code.root.interrupt(asGroup(world, group));
 }
 
 /** They leave the groups that they were in. */
-export function setMembers(world: World, group: Group, slots: readonly number[]): void {
-  const { group: groupOf } = world.agents.columns;
+export function setMembers(world: AiContext, group: Group, slots: readonly number[]): void {
+  const { group: groupOf } = mindColumns(world);
   const kept = new Set(slots);
   const wasEmpty = group.members.length === 0;
   for (const slot of group.members) if (!kept.has(slot)) release(world, slot);
@@ -106,7 +107,7 @@ export function setMembers(world: World, group: Group, slots: readonly number[])
   if (wasEmpty && kept.size > 0) group.home = currentPosition(world, group.members[0], position).toTuple();
 }
 
-export function leaveGroup(world: World, slot: number): void {
+export function leaveGroup(world: AiContext, slot: number): void {
   const group = world.groups.of(world, slot);
   if (group === undefined) return;
   group.remove(slot);
@@ -123,7 +124,20 @@ export function writeValues(mind: Mind, row: number, values: Readonly<Record<str
     if (Object.hasOwn(values, name) && isOfType(values[name], key)) writeOwn(mind.rowAt(row), key, values[name]);
 }
 
-function release(world: World, slot: number): void {
-  world.agents.columns.group[slot] = 0;
+function release(world: AiContext, slot: number): void {
+  mindColumns(world).group[slot] = 0;
   if (world.tasks.of(slot)?.source === SOURCE.group) dropTask(world, slot);
+}
+
+export function setHome(world: AiContext, slot: number, home: Vector3): void {
+  home.write(mindColumns(world).home, slot * VECTOR_SIZE);
+}
+
+/** Has the mind that waits for this answer think in the next tick. Returns false if none waits for it. */
+export function answerRequest(world: AiContext, request: number, success: boolean): boolean {
+  const asker = world.minds.requests.answer(request, success);
+  const group = asker?.group === undefined ? undefined : world.groups.byId.get(asker.group);
+  if (group) group.thinksAt = 0;
+  else if (asker) mindColumns(world).thinksAt[world.agents.slotOf(asker.agent as number) as number] = 0;
+  return asker !== undefined;
 }

@@ -74,7 +74,7 @@ export const BUILDERS: { [Type in NodeType]: Builder<Type> } = {
   set: ({ layout, expressions }, { key, value }, path) =>
     testing(layout, compileSetting(expressions, key, value, path)),
   order: ({ layout, expressions, transform }, { order }, path) =>
-    ordering(layout, compileOrder(order, [...path, 'order'], expressions, transform.origin.length)),
+    ordering(layout, compileOrder(order, [...path, 'order'], expressions, transform)),
   forget: ({ layout }, { what }) => forgetting(layout, what),
   signal: (compiler, given, path) => signalling(compiler.layout, given.signal, subjectOf(compiler, given, path)),
   ask: (compiler, given, path) => asking(compiler.layout, given.action, subjectOf(compiler, given, path)),

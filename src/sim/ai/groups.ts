@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { savedCount, savedVector } from '../../core/saved.js';
 import { boardValue } from '../../protocol/mind-nodes.js';
-import type { World } from '../world/world.js';
 import { type Board, savedEntriesOf } from './blackboards.js';
+import type { AiContext } from './system.js';
 
 export const savedBoard = z.array(z.tuple([z.string(), boardValue]));
 
@@ -84,7 +84,7 @@ export const savedGroups = z.object({ version: z.literal(1), list: z.array(group
 export class Groups {
   readonly byId = new Map<number, Group>();
 
-  of({ agents }: World, slot: number): Group | undefined {
+  of({ agents }: AiContext, slot: number): Group | undefined {
     const stored = agents.columns.group[slot];
     return stored === 0 ? undefined : this.byId.get(stored - 1);
   }

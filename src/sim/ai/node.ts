@@ -1,6 +1,7 @@
 // What every kind of mind is compiled to. A node holds no state: that is in the row of whoever is thinking.
-import type { World } from '../world/world.js';
+
 import type { Group } from './groups.js';
+import type { AiContext } from './system.js';
 
 export const FAILURE = 0;
 export const SUCCESS = 1;
@@ -9,7 +10,7 @@ export type Status = typeof FAILURE | typeof SUCCESS | typeof RUNNING;
 
 /** An agent or a group, in the middle of a thought. */
 export class Thinker {
-  world!: World;
+  world!: AiContext;
   /** The agent, or the member through whose eyes a group looks. */
   slot = 0;
   /** Set if it is the group's own mind that thinks. */

@@ -1,5 +1,9 @@
 // Compiles the order of an `order` node. Its points and targets may be expressions, which are read when it begins.
-import { faultOfTask, POINT_KEYS, type TaskSpec, taskSpec } from '../../protocol/tasks.js';
+
+import { CallError } from '../../core/errors.js';
+import type { MapTransform } from '../../nav/map-transform.js';
+import { POINT_KEYS, type TaskSpec, taskSpec } from '../../protocol/tasks.js';
+import { checkOrder } from '../orders/moves.js';
 import type { SpecMaker } from './actions.js';
 import type { Expressions } from './expressions.js';
 import { MindFault, type Path, parseAt } from './faults.js';
@@ -14,7 +18,7 @@ interface Blank {
   readonly read: (thinker: Thinker) => unknown;
 }
 
-export function compileOrder(given: Fields, path: Path, expressions: Expressions, dimensions: number): SpecMaker {
+export function compileOrder(given: Fields, path: Path, expressions: Expressions, transform: MapTransform): SpecMaker {
   const blanks: Blank[] = [];
   const withStandIns = (fields: unknown, within: Path, behaviour?: number): unknown => {
     if (typeof fields !== 'object' || fields === null || Array.isArray(fields)) return fields;
@@ -30,7 +34,7 @@ export function compileOrder(given: Fields, path: Path, expressions: Expressions
           ? expressions.gamePoint(value, [...within, key])
           : expressions.agent(value, [...within, key]);
         blanks.push({ behaviour, key, read });
-        return [key, isPoint ? new Array(dimensions).fill(0) : 0];
+        return [key, isPoint ? new Array(transform.origin.length).fill(0) : 0];
       });
     return Object.fromEntries(entries);
   };
@@ -42,8 +46,11 @@ export function compileOrder(given: Fields, path: Path, expressions: Expressions
   // A mind knows where its enemy is only by seeing it.
   if (fields.type === 'chase' && (given.target === 'enemy' || given.target === 'enemyId')) fields.bySight ??= true;
   const spec = parseAt(taskSpec, fields, path);
-  const fault = faultOfTask(spec, dimensions);
-  if (fault) throw new MindFault(path, fault);
+  try {
+    checkOrder(transform, spec, () => '');
+  } catch (error) {
+    throw error instanceof CallError ? new MindFault(path, error.detail) : error;
+  }
   return blanks.length === 0 ? () => spec : (thinker) => fillIn(spec, blanks, thinker);
 }
 

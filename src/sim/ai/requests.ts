@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { savedCount } from '../../core/saved.js';
-import type { World } from '../world/world.js';
 import { RUNNING, type Status, statusOf } from './node.js';
+import type { AiContext } from './system.js';
 
 /** Whose mind an event is from, and what it is about. */
 export interface Subject {
@@ -24,7 +24,7 @@ export class Requests {
   private last = 0;
   private byId = new Map<number, z.output<typeof request>>();
 
-  open({ events, tick }: World, subject: Subject, about: { action: string; offer?: number }): number {
+  open({ events, tick }: AiContext, subject: Subject, about: { action: string; offer?: number }): number {
     this.byId.set(++this.last, { agent: subject.agent, group: subject.group });
     events.raiseWith('action', tick, { ...subject, ...about, request: this.last });
     return this.last;
@@ -53,7 +53,7 @@ export class Requests {
     return statusOf(success);
   }
 
-  cancel({ events, tick }: World, id: number): void {
+  cancel({ events, tick }: AiContext, id: number): void {
     const waiting = this.byId.get(id);
     this.byId.delete(id);
     if (waiting === undefined || waiting.success !== undefined) return;

@@ -1,24 +1,26 @@
 // Runs the minds that are due. One that is paused or overridden is interrupted, and later begins again from its root.
+
 import { outranks } from '../orders/orders.js';
 import { nextThought, perceive, thoughtPeriods } from '../perception/sight.js';
 import { SOURCE } from '../state/task-table.js';
 import { nextTurn } from '../state/units.js';
-import type { World } from '../world/world.js';
 import { callInAbsent } from './actions.js';
+import { mindColumns } from './columns.js';
 import type { Group } from './groups.js';
 import type { Mind } from './mind.js';
 import { Thinker } from './node.js';
+import type { AiContext } from './system.js';
 
 const thinker = new Thinker();
 
-export function think(world: World): void {
-  const { minds, groups, agents, tick } = world;
+export function think(world: AiContext): void {
+  const { minds, groups, tick } = world;
   if (minds.list.length === 0) return;
   const periods = thoughtPeriods(world);
   // Groups first, so that a member does not begin what its group is about to override.
   for (const group of groups.byId.values())
     if (group.mind !== 0 && group.thinksAt <= tick) thinkForGroup(world, group, periods);
-  const { thinksAt, tier } = agents.columns;
+  const { thinksAt, tier } = mindColumns(world);
   const slots = minds.thinkers.list;
   for (let index = 0; index < slots.length; index++) {
     const slot = slots[index];
@@ -28,7 +30,7 @@ export function think(world: World): void {
   }
 }
 
-export function thinkForAgent(world: World, slot: number): void {
+export function thinkForAgent(world: AiContext, slot: number): void {
   const { mind, isMindPaused } = world.agents.columns;
   const { root, needsSight } = world.minds.list[mind[slot] - 1].code;
   if (isMindPaused[slot] === 1 || outranks(world, slot, SOURCE.mind)) {
@@ -40,16 +42,16 @@ export function thinkForAgent(world: World, slot: number): void {
 }
 
 /** Valid until the next is asked for. */
-export function asAgent(world: World, slot: number): Thinker {
+export function asAgent(world: AiContext, slot: number): Thinker {
   const { mind, mindRow } = world.agents.columns;
   return seat(world, world.minds.list[mind[slot] - 1], mindRow[slot], slot, undefined);
 }
 
-export function asGroup(world: World, group: Group): Thinker {
+export function asGroup(world: AiContext, group: Group): Thinker {
   return seat(world, world.minds.list[group.mind - 1], group.mindRow, spokesmanOf(world, group), group);
 }
 
-function thinkForGroup(world: World, group: Group, periods: readonly number[]): void {
+function thinkForGroup(world: AiContext, group: Group, periods: readonly number[]): void {
   const { tier } = world.agents.columns;
   const { root, needsSight } = world.minds.list[group.mind - 1].code;
   const period = periods[group.members.reduce((nearest, slot) => Math.min(nearest, tier[slot]), periods.length - 1)];
@@ -64,7 +66,7 @@ function thinkForGroup(world: World, group: Group, periods: readonly number[]): 
 }
 
 /** The first member that sees an enemy, or else remembers one, or else has heard the latest noise. */
-function spokesmanOf({ agents: { columns } }: World, { members }: Group): number {
+function spokesmanOf({ agents: { columns } }: AiContext, { members }: Group): number {
   const { seesEnemy, enemy, noiseHeardAt } = columns;
   return (
     members.find((slot) => seesEnemy[slot] === 1) ??
@@ -73,7 +75,7 @@ function spokesmanOf({ agents: { columns } }: World, { members }: Group): number
   );
 }
 
-function seat(world: World, mind: Mind, row: number, slot: number, group: Group | undefined): Thinker {
+function seat(world: AiContext, mind: Mind, row: number, slot: number, group: Group | undefined): Thinker {
   thinker.world = world;
   thinker.slot = slot;
   thinker.group = group;

@@ -1,38 +1,55 @@
-// Whatever changes an agent's position says so here, for the sake of the spatial hash and the triggers.
-import { grown } from '../../core/arrays.js';
+// The two ways to move an agent outside a kernel. Each keeps its sleep, its clearance, the spatial hash and the triggers right.
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
-import type { World } from '../world/world.js';
+import { UNKNOWN_REMAINING } from '../state/columns.js';
+import type { Crossing, SimState } from '../state/sim-state.js';
+import { catchUp } from './catch-up.js';
+import { bodyColumns } from './columns.js';
+import { restartProgress, setBestRemaining, setVelocity } from './motion.js';
+import { unsettle, wake } from './sleep.js';
+import { passTriggers, refile } from './tracking.js';
 
 const from = new Vector3();
-const to = new Vector3();
-let starts = new Float64Array(0);
 
-/** It has gone straight from one position to another. */
-export function noteWalk(world: World, slot: number, start: Vector3, end: Vector3): void {
-  if (world.triggers.size > 0) world.triggers.pass(world, slot, start, end);
+/** The agent goes straight to a position on the ground, through whatever triggers lie between. */
+export function moveTo(world: SimState, slot: number, to: Vector3): void {
+  catchUp(world, slot);
+  wake(world, slot);
+  place(world, slot, world.agents.storedPosition(slot, from), to);
 }
 
-/** Its position, speed or update mode has been written. */
-export function noteUpdate({ spatialHash }: World, slot: number): void {
-  if (spatialHash.isKept) spatialHash.file(slot);
+/** The agent appears at a position on the ground, at rest, and off any link. */
+export function teleport(world: SimState, slot: number, to: Vector3): void {
+  catchUp(world, slot);
+  unsettle(world, slot);
+  leaveLink(world, slot);
+  bodyColumns(world).restPosition.set([to.x, to.y], 2 * slot);
+  setVelocity(world, slot, 0, 0, 0);
+  restartProgress(world, slot);
+  setBestRemaining(world, slot, UNKNOWN_REMAINING);
+  place(world, slot, to, to);
 }
 
-/** It has been put where it is, past whatever lay between. */
-export function notePlacing(world: World, slot: number): void {
-  noteWalk(world, slot, world.agents.storedPosition(slot, to), to);
-  noteUpdate(world, slot);
+/** From now until it is teleported, only `moveTo` moves the agent. */
+export function boardLink(world: SimState, slot: number, crossing: Crossing): void {
+  bodyColumns(world).isCrossing[slot] = 1;
+  world.crossings.set(slot, crossing);
+  world.events.raise('linkEntered', world.tick, crossing.order, world.agents.columns.id[slot], crossing.link);
 }
 
-/** Notes the steps that `move` has these agents take. */
-export function notingSteps(world: World, slots: Int32Array, move: () => void): void {
-  const { agents, triggers, spatialHash } = world;
-  if (triggers.size > 0) {
-    if (starts.length < slots.length * VECTOR_SIZE) starts = grown(starts, slots.length * VECTOR_SIZE);
-    for (let row = 0; row < slots.length; row++)
-      agents.storedPosition(slots[row], from).write(starts, row * VECTOR_SIZE);
-  }
-  move();
-  for (let row = 0; row < slots.length && triggers.size > 0; row++)
-    triggers.pass(world, slots[row], from.read(starts, row * VECTOR_SIZE), agents.storedPosition(slots[row], to));
-  for (let row = 0; row < slots.length && spatialHash.isKept; row++) spatialHash.file(slots[row]);
+/** Every `linkEntered` is paired with a `linkLeft`, also for an agent that is removed or teleported on the way. */
+export function leaveLink(world: SimState, slot: number): void {
+  const { isCrossing, id } = bodyColumns(world);
+  if (isCrossing[slot] === 0) return;
+  const { link, order } = world.crossings.get(slot) as Crossing;
+  isCrossing[slot] = 0;
+  world.crossings.delete(slot);
+  world.events.raise('linkLeft', world.tick, order, id[slot], link);
+}
+
+function place(world: SimState, slot: number, start: Vector3, end: Vector3): void {
+  const { position, clearance } = bodyColumns(world);
+  end.write(position, slot * VECTOR_SIZE);
+  clearance[slot] = 0;
+  passTriggers(world, slot, start, end);
+  refile(world, slot);
 }

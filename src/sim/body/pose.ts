@@ -1,12 +1,13 @@
 // Where an agent is now. The columns of a mid or far one hold where it was at its latest update, and the rest follows
 // from that: it has gone on at its velocity, or along its route. Reading it changes nothing.
+
 import { lengthOf } from '../../core/geometry.js';
 import type { Terrain } from '../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import { type Columns, UPDATE_MODE } from '../state/columns.js';
 import { WAYPOINT_SIZE } from '../state/routes.js';
+import type { SimState } from '../state/sim-state.js';
 import { accelerationOf } from '../state/traits.js';
-import type { World } from '../world/world.js';
 
 export class Pose {
   readonly at = new Vector3();
@@ -28,7 +29,7 @@ const STEP_OVER_COSTS = 0.5;
 
 const scratch = new Pose();
 
-export function poseOf(world: World, slot: number, pose: Pose): Pose {
+export function poseOf(world: SimState, slot: number, pose: Pose): Pose {
   const { columns, routes } = world.agents;
   const updateMode = columns.updateMode[slot];
   pose.at.read(columns.position, slot * VECTOR_SIZE);
@@ -46,18 +47,18 @@ export function poseOf(world: World, slot: number, pose: Pose): Pose {
   return pose;
 }
 
-export function currentPosition(world: World, slot: number, out: Vector3): Vector3 {
+export function currentPosition(world: SimState, slot: number, out: Vector3): Vector3 {
   const { updateMode, isAwake, position } = world.agents.columns;
   if (updateMode[slot] === STEERING || isAwake[slot] === 0) return out.read(position, slot * VECTOR_SIZE);
   return out.copy(poseOf(world, slot, scratch).at);
 }
 
-function secondsBehind({ agents, movedTick, settings }: World, slot: number): number {
+function secondsBehind({ agents, movedTick, settings }: SimState, slot: number): number {
   return (movedTick - agents.columns.movedAt[slot]) / settings.tickRate;
 }
 
 /** How far at most an agent is from the position in its columns. */
-export function driftOf(world: World, slot: number): number {
+export function driftOf(world: SimState, slot: number): number {
   const { columns, routes } = world.agents;
   if (columns.updateMode[slot] === STEERING || columns.isCrossing[slot] === 1) return 0;
   const pace =
@@ -93,7 +94,7 @@ export function strideOn(
 }
 
 /** Its route is known to be clear, so only a map with heights has to be asked anything. */
-function walkRoute(world: World, slot: number, pose: Pose): void {
+function walkRoute(world: SimState, slot: number, pose: Pose): void {
   const { columns, routes } = world.agents;
   const { points } = routes;
   const { at } = pose;
@@ -133,7 +134,7 @@ function walkRoute(world: World, slot: number, pose: Pose): void {
   }
 }
 
-function paceOf(world: World, slot: number, at: Vector3): number {
+function paceOf(world: SimState, slot: number, at: Vector3): number {
   const { speed, slowedByCost, marchSpeed, slowing } = world.agents.columns;
   const own = slowedByCost[slot] === 1 ? speed[slot] / world.terrainOf(slot).costAt(at) : speed[slot];
   return (marchSpeed[slot] > 0 && marchSpeed[slot] < own ? marchSpeed[slot] : own) * (1 - slowing[slot]);

@@ -1,7 +1,8 @@
 // Where more agents want a tier than its cap allows, the nearest get it and the rest try for the next.
+
 import { nthSmallest } from '../../core/select.js';
 import { type LodSettings, TIER } from '../state/settings.js';
-import type { World } from '../world/world.js';
+import type { LodContext } from './system.js';
 
 let claims = new Float32Array(0);
 let granted = new Uint8Array(0);
@@ -14,7 +15,7 @@ export function capsOf({ nearCap, midCap }: LodSettings): readonly number[] | un
 }
 
 /** Goes by what the latest sweep noted, and tells `change` of each agent whose tier is to be another. */
-export function tiersUnderCaps(world: World, change: (slot: number, tier: number) => void): void {
+export function tiersUnderCaps(world: LodContext, change: (slot: number, tier: number) => void): void {
   const { columns, slotCount } = world.agents;
   const caps = capsOf(world.settings.lod) as readonly number[];
   if (granted.length < slotCount) {
@@ -27,12 +28,12 @@ export function tiersUnderCaps(world: World, change: (slot: number, tier: number
     if (granted[slot] !== columns.tier[slot] && columns.alive[slot] === 1) change(slot, granted[slot]);
 }
 
-export function isAboveCaps({ agents: { columns }, tick }: World, slot: number): boolean {
+export function isAboveCaps({ agents: { columns }, tick }: LodContext, slot: number): boolean {
   return columns.pin[slot] !== 0 || columns.fightsUntil[slot] > tick;
 }
 
 /** Those who are pinned or in a fight take up room and are never turned away. Of the equally near, the lower slot stays. */
-function turnAway(world: World, tier: number, cap: number): void {
+function turnAway(world: LodContext, tier: number, cap: number): void {
   const { columns, slotCount } = world.agents;
   const { alive, remoteness } = columns;
   let [count, room] = [0, cap];

@@ -1,15 +1,19 @@
 // Gives agents their tiers, a share of them in each tick. A pin wins over a fight, a fight over a cap, and a cap over distance.
 
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
+import type { Tier } from '../../protocol/observers.js';
+import { restartProgress } from '../body/motion.js';
 import { currentPosition } from '../body/pose.js';
-import { fitUpdateMode } from '../body/update-mode.js';
-import { requestRoute, restartProgress } from '../navigation/transitions.js';
+import { wake } from '../body/sleep.js';
+import { requestRoute } from '../navigation/transitions.js';
 import { UPDATE_MODE } from '../state/columns.js';
 import * as settingsOfLod from '../state/settings.js';
 import { ticksIn } from '../state/units.js';
-import type { World } from '../world/world.js';
 import { capsOf, isAboveCaps, tiersUnderCaps } from './caps.js';
+import { lodColumns } from './columns.js';
 import type { ObserverGrid } from './observer-grid.js';
+import type { LodContext } from './system.js';
+import { fitUpdateMode } from './update-policy.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { BLOCK_SLOTS, TIER, sweepTicksAt } = settingsOfLod;
@@ -17,10 +21,10 @@ const { full: STEERING, onRails: JUMPING } = UPDATE_MODE;
 
 const position = new Vector3();
 
-export function assignTiers(world: World): void {
+export function assignTiers(world: LodContext): void {
   const { agents, observers, settings, tick } = world;
   const isCapped = capsOf(settings.lod) !== undefined;
-  const isAllNear = agents.tierCounts[TIER.near] === agents.count && settings.lod.unobserved === 'near';
+  const isAllNear = world.tierCounts[TIER.near] === agents.count && settings.lod.unobserved === 'near';
   if (isAllNear && observers.size === 0 && !isCapped) return;
   moveObservers(world);
   const sweepTicks = sweepTicksAt(settings.tickRate);
@@ -31,9 +35,10 @@ export function assignTiers(world: World): void {
 }
 
 /** For an agent that has just been put somewhere, pinned or let go. A full tier waits for the next sweep to make room. */
-export function assignTier(world: World, slot: number, isNew: boolean): void {
-  const { agents, settings } = world;
-  const { columns, tierCounts } = agents;
+export function assignTier(world: LodContext, slot: number, isNew: boolean): void {
+  const { settings, tierCounts } = world;
+  const { columns } = world.agents;
+  if (isNew) tierCounts[columns.tier[slot]]++;
   const caps = capsOf(settings.lod);
   currentPosition(world, slot, position);
   let tier = wantedTierOf(world, gridOf(world), slot, isNew ? TIER.far : columns.tier[slot], caps !== undefined);
@@ -42,18 +47,18 @@ export function assignTier(world: World, slot: number, isNew: boolean): void {
   setTier(world, slot, tier);
 }
 
-function moveObservers(world: World): void {
+function moveObservers(world: LodContext): void {
   for (const id of world.observers.followedAgents) {
     const { x, y, height } = currentPosition(world, world.agents.slotOf(id) as number, position);
     world.observers.follow(id, x, y, height);
   }
 }
 
-function gridOf({ observers, settings }: World): ObserverGrid | undefined {
+function gridOf({ observers, settings }: LodContext): ObserverGrid | undefined {
   return observers.size > 0 ? observers.gridFor(settings.lod) : undefined;
 }
 
-function sweep(world: World, begin: number, end: number, isCapped: boolean): void {
+function sweep(world: LodContext, begin: number, end: number, isCapped: boolean): void {
   const { alive, tier, updateMode, flow, position: positions } = world.agents.columns;
   const { lod, tickRate } = world.settings;
   const grid = gridOf(world);
@@ -71,20 +76,20 @@ function sweep(world: World, begin: number, end: number, isCapped: boolean): voi
 }
 
 /** Under caps, any other change waits until all claims are known. */
-function mayDropTo({ agents, settings }: World, slot: number, wanted: number): boolean {
-  const hasRoom = wanted === TIER.far || agents.tierCounts[TIER.mid] < (settings.lod.midCap ?? Infinity);
+function mayDropTo({ agents, settings, tierCounts }: LodContext, slot: number, wanted: number): boolean {
+  const hasRoom = wanted === TIER.far || tierCounts[TIER.mid] < (settings.lod.midCap ?? Infinity);
   return wanted > agents.columns.tier[slot] && hasRoom;
 }
 
 /** The tier that an agent at `position` would have but for the caps. For those it notes how strong its claim is. */
 function wantedTierOf(
-  world: World,
+  world: LodContext,
   grid: ObserverGrid | undefined,
   slot: number,
   present: number,
   isCapped: boolean,
 ): number {
-  const { columns } = world.agents;
+  const columns = lodColumns(world);
   const byDistance = grid ? grid.tierAt(position, present, isCapped) : TIER[world.settings.lod.unobserved];
   const unpinned = columns.fightsUntil[slot] > world.tick ? TIER.near : byDistance;
   const wanted = columns.pin[slot] === 0 ? unpinned : columns.pin[slot] - 1;
@@ -97,15 +102,16 @@ function wantedTierOf(
   return wanted;
 }
 
-function setTier(world: World, slot: number, tier: number): void {
-  const { agents } = world;
-  const { columns } = agents;
+function setTier(world: LodContext, slot: number, tier: number): void {
+  const columns = lodColumns(world);
   const old = columns.tier[slot];
-  agents.setTier(slot, tier);
+  world.tierCounts[old]--;
+  world.tierCounts[tier]++;
+  columns.tier[slot] = tier;
   fitUpdateMode(world, slot);
   if (tier >= old) return;
   // It may have come to rest in others, who must not be too weary to part.
-  agents.wake(slot);
+  wake(world, slot);
   if (columns.order[slot] === 0) restartProgress(world, slot);
   if (old === TIER.far && columns.requestPriority[slot] !== 0) requestRoute(world, slot);
 }
@@ -114,8 +120,13 @@ function setTier(world: World, slot: number, tier: number): void {
 const SECONDS_AFTER_FIGHT = 2;
 
 /** Makes an agent near for a while, unless it is pinned. */
-export function markFight(world: World, slot: number, seconds = SECONDS_AFTER_FIGHT): void {
-  const { fightsUntil, tier, wantedTier, pin } = world.agents.columns;
+export function markFight(world: LodContext, slot: number, seconds = SECONDS_AFTER_FIGHT): void {
+  const { fightsUntil, tier, wantedTier, pin } = lodColumns(world);
   fightsUntil[slot] = Math.max(fightsUntil[slot], world.tick + ticksIn(world, seconds));
   if ((tier[slot] !== TIER.near || wantedTier[slot] !== TIER.near) && pin[slot] === 0) assignTier(world, slot, false);
+}
+
+/** `assignTier` must follow. */
+export function setPin(world: LodContext, slot: number, pin: Tier | 'none'): void {
+  lodColumns(world).pin[slot] = pin === 'none' ? 0 : TIER[pin] + 1;
 }

@@ -1,17 +1,19 @@
 // When an agent has come as near to its goal as it will.
-import { lengthOf } from '../../core/geometry.js';
+
+import { cosine, lengthOf } from '../../core/geometry.js';
 import { attachLinkedTerrain } from '../../nav/query/linked-terrain.js';
 import { PathFinder } from '../../nav/query/paths.js';
-import { DEFAULT_SNAP, SAME_STOREY } from '../../nav/terrain.js';
+import { DEFAULT_SNAP, RayHit, SAME_STOREY } from '../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
+import type { Outcome } from '../../protocol/worlds.js';
+import { moveTo } from '../body/move.js';
 import { ON_WAYPOINT } from '../kernels/movement/follow-route.js';
 import { ALERT } from '../kernels/movement/notes.js';
-import { finishOrder } from '../orders/orders.js';
 import { DESTINATION, ROUTE } from '../state/columns.js';
-import type { World } from '../world/world.js';
 import { enterLink } from './crossings.js';
 import { walkingOptions } from './requests/path-groups.js';
-import { planAfresh } from './transitions.js';
+import type { NavigationContext } from './system.js';
+import { clearRoute, markInterim, replan } from './transitions.js';
 
 /** Alone, an agent lands on its place. Among others this share of its radius is near enough, and all of it once it is held up. */
 const CROWDED_SHARE = 0.25;
@@ -27,13 +29,21 @@ const FRINGE_RADII = 4;
 const SECONDS_AT_FULL_GOAL = 1.5;
 /** An agent that is stopped this near to its place, in radii, has somebody standing on it. If we chose the place, that will do. */
 const TAKEN_PLACE_RADII = 3;
+/** The share of the ground that those cover who have come to one goal by separate orders. */
+const PACKING = 0.5;
+const GOLDEN_TURN = (3 - Math.sqrt(5)) / 2;
 
+const aside = new Vector3();
+const hit = new RayHit();
 const finder = new PathFinder();
 const position = new Vector3();
 const end = new Vector3();
 const goal = new Vector3();
 
-export function arriveIfAtEnd(world: World, slot: number): 'notYet' | 'done' | 'misplaced' {
+/** `goesOn` is for an agent that is at the end of its route and not of its move. `misplaced` needs a new destination. */
+type Arrival = 'notYet' | 'goesOn' | 'misplaced' | 'arrived' | 'partial';
+
+export function arriveIfAtEnd(world: NavigationContext, slot: number): Arrival {
   const { agents } = world;
   const { columns, routes } = agents;
   if (routes.countAhead(slot) !== 1) return 'notYet';
@@ -44,40 +54,38 @@ export function arriveIfAtEnd(world: World, slot: number): 'notYet' | 'done' | '
   } else {
     const pace = lengthOf(columns.velocity[slot * VECTOR_SIZE], columns.velocity[slot * VECTOR_SIZE + 1]);
     if (distance >= ON_WAYPOINT || pace > 0) return 'notYet';
-    end.write(columns.position, slot * VECTOR_SIZE);
-    columns.clearance[slot] = 0;
+    moveTo(world, slot, end);
   }
-  routes.clear(slot);
-  return reachEnd(world, slot) ? 'done' : 'misplaced';
+  clearRoute(world, slot);
+  return reachEnd(world, slot, end);
 }
 
-function toleranceInCrowd({ agents: { columns }, orders, tick, settings }: World, slot: number): number {
+function toleranceInCrowd({ agents: { columns }, orders, tick, settings }: NavigationContext, slot: number): number {
   const radius = columns.radius[slot];
   if (columns.nextPassage[slot] !== 0) return Math.min(LINK_RADII * radius, LINK_REACH);
   const isHeldUp = tick - columns.progressTick[slot] >= SECONDS_HELD_UP * settings.tickRate;
   return isHeldUp || orders.queueOf(slot).length > 0 ? radius : CROWDED_SHARE * radius;
 }
 
-/** Returns false if it needs a new place. */
-function reachEnd(world: World, slot: number): boolean {
+function reachEnd(world: NavigationContext, slot: number, last: Vector3): Arrival {
   const { columns } = world.agents;
   const arrives = columns.routeState[slot] === ROUTE.arrives;
   if (columns.nextPassage[slot] !== 0) enterLink(world, slot);
-  else if (columns.routeState[slot] === ROUTE.interim) return true;
-  else if (isStillBest(world, slot, arrives)) finishOrder(world, slot, arrives ? 'arrived' : 'partial');
-  else if (columns.destinationState[slot] === DESTINATION.goal) planAfresh(world, slot);
+  else if (columns.routeState[slot] === ROUTE.interim) return 'goesOn';
+  else if (isStillBest(world, slot, last, arrives)) return arrives ? 'arrived' : 'partial';
+  else if (columns.destinationState[slot] === DESTINATION.goal) replan(world, slot);
   else {
-    columns.routeState[slot] = ROUTE.interim;
-    return false;
+    markInterim(world, slot);
+    return 'misplaced';
   }
-  return true;
+  return 'goesOn';
 }
 
-/** Ends the order of an agent that others at the same goal keep from its place. Returns whether it did. */
-export function arriveIfHemmedIn(world: World, slot: number, alerts: number): boolean {
+/** The outcome of the move of an agent that others at the same goal keep from its destination. */
+export function arriveIfHemmedIn(world: NavigationContext, slot: number, alerts: number): Outcome | undefined {
   const { agents, tick, settings } = world;
   const { columns, routes } = agents;
-  if (columns.routeState[slot] === ROUTE.interim || columns.nextPassage[slot] !== 0) return false;
+  if (columns.routeState[slot] === ROUTE.interim || columns.nextPassage[slot] !== 0) return undefined;
   const radius = columns.radius[slot];
   const remaining = routes.has(slot)
     ? routes.lengthFrom(slot, agents.storedPosition(slot, position))
@@ -94,24 +102,47 @@ export function arriveIfHemmedIn(world: World, slot: number, alerts: number): bo
         : remaining <= 2 * reach && toGoal <= columns.shortfall[slot] + reach;
     isHemmedIn ||= isAtGoal || tick - columns.progressTick[slot] >= SECONDS_AT_FULL_GOAL * settings.tickRate;
   }
-  if (isHemmedIn) finishOrder(world, slot, columns.routeState[slot] === ROUTE.arrives ? 'arrived' : 'partial');
-  return isHemmedIn;
+  if (!isHemmedIn) return undefined;
+  return columns.routeState[slot] === ROUTE.arrives ? 'arrived' : 'partial';
 }
 
 /** Whether the route's end and outcome still hold. Ways may have opened or shut since it was planned. */
-function isStillBest({ agents, dynamicMap, orders }: World, slot: number, arrives: boolean): boolean {
+function isStillBest(
+  { agents, dynamicMap, orders }: NavigationContext,
+  slot: number,
+  last: Vector3,
+  arrives: boolean,
+): boolean {
   const { layer, team, radius, order, destinationState, destinationVersion, shortfall } = agents.columns;
   const isAlone = destinationState[slot] === DESTINATION.goal;
-  const gap = end.distanceTo(goal.read(agents.columns.goal, slot * VECTOR_SIZE));
+  const gap = last.distanceTo(goal.read(agents.columns.goal, slot * VECTOR_SIZE));
   if (isAlone ? gap < ON_WAYPOINT : destinationVersion[slot] === dynamicMap.version + 1) return true;
   const { area, graph } = orders.styles.of(order[slot]);
   // The ground does not say how far a graph leads. A change to either renews a short route, but not a queued place.
   if (graph !== undefined) return isAlone || arrives;
   if (area !== undefined) return true;
   const ways = attachLinkedTerrain(dynamicMap.view(layer[slot], team[slot]));
-  const status = finder.snapEnds(ways, end, goal, walkingOptions(radius[slot]));
+  const status = finder.snapEnds(ways, last, goal, walkingOptions(radius[slot]));
   if (status === 'offMap') return true;
   // A group's places are centred for its widest body, so a slimmer one may get a little nearer.
   const [planned, tolerance] = isAlone ? [gap, ON_WAYPOINT] : [shortfall[slot], DEFAULT_SNAP];
   return (status === 'complete') === arrives && finder.goal.distanceTo(goal) > planned - tolerance;
+}
+
+/** Those who come to one goal by separate orders have no destinations of their own, and nothing else would keep them from being a heap. */
+export function standAside(world: NavigationContext, slot: number): void {
+  const { agents } = world;
+  const { isSettled, destinationState, goalKey, radius, hasBody } = agents.columns;
+  if (isSettled[slot] === 0 || destinationState[slot] !== DESTINATION.goal || hasBody[slot] === 0) return;
+  const count = agents.settledAt(goalKey[slot]);
+  if (count === 1) return;
+  // Like the seeds of a sunflower, which lie evenly however many there are.
+  const angle = (((count * GOLDEN_TURN) % 1) - 0.5) * 2 * Math.PI;
+  const x = cosine(Math.abs(angle));
+  const y = Math.sign(angle) * Math.sqrt(Math.max(0, 1 - x * x));
+  const scale = radius[slot] * Math.sqrt(count / PACKING);
+  agents.storedPosition(slot, position);
+  aside.set(position.x + x * scale, position.y + y * scale, position.height);
+  world.terrainOf(slot).raycast(position, aside, radius[slot], hit);
+  moveTo(world, slot, hit.at);
 }

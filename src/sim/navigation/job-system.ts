@@ -5,6 +5,14 @@ import type { Parallel } from '../kernels/parallel.js';
 import type { CorridorJob, Course } from './flows/corridor-job.js';
 import type { PlanJob, PlanResult } from './requests/plan-job.js';
 
+export type SimJob = PlanJob | CorridorJob | TileJob;
+
+export interface SimJobResults {
+  plan: PlanResult;
+  corridor: Course[];
+  tiles: TileResult;
+}
+
 /**
  * The threads that a world has its work done on, and the memory that they share. Which they are never affects its
  * course: a job is a pure function of frozen input, which any thread may compute, in any order, or twice.
@@ -15,9 +23,7 @@ export interface JobSystem {
   /** Is told of shared memory that is no longer used, which the threads would not give back by themselves. */
   readonly sweeper: { noteDropped(what: 'world', bytes: number): void };
   /** Owners take turns. */
-  submit(job: PlanJob, priority: Priority, owner: object): Ticket<PlanResult>;
-  submit(job: CorridorJob, priority: Priority, owner: object): Ticket<Course[]>;
-  submit(job: TileJob, priority: Priority, owner: object): Ticket<TileResult>;
+  submit<Job extends SimJob>(job: Job, priority: Priority, owner: object): Ticket<SimJobResults[Job['kind']]>;
   /** Waits for jobs to succeed or fail, and meanwhile runs on this thread those that no other has started. */
   hurry(tickets: readonly Ticket<unknown>[]): Promise<unknown>;
 }

@@ -1,14 +1,18 @@
-// The shortest routes of a group all touch the same corners, and nothing parts those who jump. So a member that is on
-// no lane makes one of its own route, by taking each bend wider.
+// When an agent may go on rails: along its route, with no steering and no crowd. The shortest routes of a group all touch
+// the same corners, so a member that is on no lane first makes one of its own route, by taking each bend wider.
 
 import { lengthOf } from '../../core/geometry.js';
 import { seededRandom } from '../../core/random.js';
 import { RayHit, type Terrain } from '../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
+import { catchUp } from '../body/catch-up.js';
+import { changeUpdateMode, leaveRails } from '../body/update-mode.js';
+import { DESTINATION, ROUTE, UPDATE_MODE } from '../state/columns.js';
 import { WAYPOINT_SIZE } from '../state/routes.js';
 import { accelerationOf } from '../state/traits.js';
-import type { World } from '../world/world.js';
 import { isPlainWalk } from './requests/lanes.js';
+import type { NavigationContext } from './system.js';
+import { makeLane } from './transitions.js';
 
 /** Of the radius of the group at rest. A wider bend would lose more time than a near crowd does at it. */
 export const WIDEST_SWING = 1.5;
@@ -20,12 +24,14 @@ const corner = new Vector3();
 const bend = new Vector3();
 const after = new Vector3();
 const wider = new Vector3();
+const position = new Vector3();
+const waypoint = new Vector3();
 const hit = new RayHit();
 
-export function fanOut(world: World, slot: number): void {
+function fanOut(world: NavigationContext, slot: number): void {
   const { agents } = world;
   const { columns, routes } = agents;
-  if (columns.isOnLane[slot] === 1 || columns.arrivalSlots[slot] === 0 || routes.countAhead(slot) < 2) return;
+  if (columns.isOnLane[slot] === 1 || columns.arrivalPool[slot] === 0 || routes.countAhead(slot) < 2) return;
   const terrain = world.terrainOf(slot);
   const radius = columns.radius[slot];
   const share = SHORT_OF_WALL * seededRandom(world.settings.seed, columns.id[slot])();
@@ -38,8 +44,7 @@ export function fanOut(world: World, slot: number): void {
     corner.copy(bend);
     before.read(vectors, at);
   }
-  routes.set(slot, vectors, 0, vectors.length);
-  columns.isOnLane[slot] = 1;
+  makeLane(world, slot, vectors);
 }
 
 /** Puts `wider` that share of the way across the room outside `bend`. Returns whether it serves as well. */
@@ -62,7 +67,7 @@ function widenBend(terrain: Terrain, radius: number, widest: number, share: numb
 const GREATEST_GAIN = 0.05;
 
 /** Whether jumping along the rest of its route would take an agent about as long as walking it. */
-export function keepsTime({ agents: { columns, routes } }: World, slot: number): boolean {
+function keepsTime({ agents: { columns, routes } }: NavigationContext, slot: number): boolean {
   const { acceleration, turnRate, speed, position, heading } = columns;
   if (acceleration[slot] === 0 && turnRate[slot] === 0) return true;
   let [x, y] = [position[slot * VECTOR_SIZE], position[slot * VECTOR_SIZE + 1]];
@@ -80,4 +85,35 @@ export function keepsTime({ agents: { columns, routes } }: World, slot: number):
   const forBraking = ((1 + turning) * speed[slot]) / accelerationOf(columns, slot);
   const forTurning = turnRate[slot] > 0 ? turning / turnRate[slot] : 0;
   return (forBraking + forTurning) * speed[slot] <= GREATEST_GAIN * length;
+}
+
+/** For an agent on rails that has been given a route. It may have walked on since that was asked for. */
+export function railNewRoute(world: NavigationContext, slot: number): void {
+  if (keepsTime(world, slot) && seesWaypoint(world, slot)) fanOut(world, slot);
+  else leaveRails(world, slot);
+}
+
+export function enterRails(world: NavigationContext, slot: number): void {
+  changeUpdateMode(world, slot, UPDATE_MODE.onRails);
+  fanOut(world, slot);
+}
+
+export function mayRideRails(world: NavigationContext, slot: number): boolean {
+  const { columns, routes } = world.agents;
+  if (!routes.has(slot)) return columns.flow[slot] === 0 && columns.isDriven[slot] === 0;
+  // Edits are checked against the routes of those who jump, and of those who are not waiting for another.
+  if (columns.routeState[slot] === ROUTE.interim || columns.destinationState[slot] === DESTINATION.awaited)
+    return false;
+  // One that cannot move has to be found stuck.
+  if (columns.isRouteCut[slot] === 1 || columns.speed[slot] === 0) return false;
+  if (!keepsTime(world, slot)) return false;
+  catchUp(world, slot);
+  return seesWaypoint(world, slot);
+}
+
+function seesWaypoint(world: NavigationContext, slot: number): boolean {
+  const { agents } = world;
+  const { columns, routes } = agents;
+  waypoint.read(routes.points, routes.next[slot]);
+  return world.terrainOf(slot).raycast(agents.storedPosition(slot, position), waypoint, columns.radius[slot], hit);
 }

@@ -1,12 +1,12 @@
 // What an agent does when it gets no further: back off, plan again, and at last give up.
+
 import { lengthOf } from '../../core/geometry.js';
 import { VECTOR_SIZE } from '../../nav/vector.js';
-import { finishOrder } from '../orders/orders.js';
 import { type Columns, DETOUR, ROUTE } from '../state/columns.js';
 import { accelerationOf } from '../state/traits.js';
-import type { World } from '../world/world.js';
 import { dropDetour, isShutOut, requestDetour } from './replanning/detours.js';
-import { requestRoute } from './transitions.js';
+import type { NavigationContext } from './system.js';
+import { backOff, requestRoute } from './transitions.js';
 
 /** Each time it backs off for this much longer than the last, up to the most, so that it gets out of a long passage. */
 const SECONDS_BACKING_OFF = 1;
@@ -24,31 +24,37 @@ const FREE_PACE = 0.8;
 /** About the longest walk of a usual wanderer. One with further to go is on its way home. */
 const STROLL_RADII = 30;
 
-export function giveWay({ agents: { columns }, tick, settings: { tickRate } }: World, slot: number): void {
-  const { backOffs, backsOffUntil } = columns;
+export function giveWay(world: NavigationContext, slot: number): void {
+  const { tick } = world;
+  const { tickRate } = world.settings;
+  const { backOffs, backsOffUntil } = world.agents.columns;
   if (backOffs[slot] > 0 && tick < backsOffUntil[slot] + SECONDS_BETWEEN_BACK_OFFS * tickRate) return;
-  if (tick > backsOffUntil[slot] + SECONDS_OF_A_MEETING * tickRate) backOffs[slot] = 0;
-  if (backOffs[slot] * SECONDS_BACKING_OFF < MAX_SECONDS_BACKING_OFF) backOffs[slot]++;
-  backsOffUntil[slot] = tick + 1 + Math.ceil(backOffs[slot] * SECONDS_BACKING_OFF * tickRate);
+  const before = tick > backsOffUntil[slot] + SECONDS_OF_A_MEETING * tickRate ? 0 : backOffs[slot];
+  const count = before + Number(before * SECONDS_BACKING_OFF < MAX_SECONDS_BACKING_OFF);
+  backOff(world, slot, count, tick + 1 + Math.ceil(count * SECONDS_BACKING_OFF * tickRate));
 }
 
-export function helpStalled(world: World, slot: number): void {
+/** Returns the outcome of the agent's move, if there is no help for it. */
+export function helpStalled(world: NavigationContext, slot: number): 'stuck' | undefined {
   const { columns } = world.agents;
-  // Waiting for a route is no fault of the way.
-  if (columns.routeState[slot] === ROUTE.interim || columns.requestPriority[slot] !== 0) return;
-  if (isStrolling(world, slot) || isStuck(world, slot)) finishOrder(world, slot, 'stuck');
-  else if (columns.isCrowded[slot] === 0) replan(world, slot);
-  else if (!requestDetour(world, slot) && isRegainingGround(columns, slot)) replan(world, slot);
+  // Waiting for a route is no fault of the route.
+  if (columns.routeState[slot] === ROUTE.interim || columns.requestPriority[slot] !== 0) return undefined;
+  if (isStrolling(world, slot) || isStuck(world, slot)) return 'stuck';
+  if (columns.isCrowded[slot] === 0 || (!requestDetour(world, slot) && isRegainingGround(columns, slot))) {
+    dropDetour(world, slot);
+    requestRoute(world, slot);
+  }
+  return undefined;
 }
 
 /** Any other position will do as well for a wanderer that is within sight of this one. */
-function isStrolling({ tasks, agents }: World, slot: number): boolean {
+function isStrolling({ tasks, agents }: NavigationContext, slot: number): boolean {
   const { bestRemaining, radius } = agents.columns;
   const isInSight = agents.routes.countAhead(slot) === 1 && bestRemaining[slot] < STROLL_RADII * radius[slot];
   return isInSight && tasks.of(slot)?.spec.type === 'wander';
 }
 
-function isStuck(world: World, slot: number): boolean {
+function isStuck(world: NavigationContext, slot: number): boolean {
   const { columns } = world.agents;
   const { tickRate, stuckSeconds } = world.settings;
   const ticks = (stuckSeconds + secondsToComeRound(columns, slot)) * tickRate;
@@ -63,13 +69,8 @@ function isRegainingGround({ velocity, speed, marchSpeed, detourState }: Columns
   return detourState[slot] === DETOUR.none && pace >= FREE_PACE * (marchSpeed[slot] || speed[slot]);
 }
 
-export function helpLost(world: World, slot: number): void {
+export function helpLost(world: NavigationContext, slot: number): void {
   if (world.agents.columns.routeState[slot] !== ROUTE.interim) requestRoute(world, slot);
-}
-
-function replan(world: World, slot: number): void {
-  dropDetour(world, slot);
-  requestRoute(world, slot);
 }
 
 /** A heavy agent loses ground while it brakes and turns, through no fault of its route. */

@@ -1,100 +1,323 @@
-// How an agent asks for a route, and gives one up.
+// The state machine of an agent's navigation. Every change to its route, field or request is one of these transitions.
+//
+//                 beginMove             followRoute, followLane, followStraight
+//   any state ---------------> planning ---------------------------------------> onRoute --enterLink--> crossing
+//                                ^   |        followField                         |  ^                     |
+//   any state ----halt---> idle  |   +--------------------------> onField         |  | followDetour        |
+//                           |    |                                   |            |  | or a renewed route  |
+//                     drive v    +-------- replan, markInterim ------+------------+--+---------------------+
+//                        driven
+//
+// An agent that is planning walks on along whatever route or field it had, so that it does not falter.
+
 import { PRIORITY, type Priority } from '../../core/jobs.js';
 import { addToList } from '../../core/lists.js';
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
-import { catchUp } from '../body/catch-up.js';
-import { DESTINATION, DETOUR, ROUTE, UPDATE_MODE } from '../state/columns.js';
+import { catchUpOnRails } from '../body/catch-up.js';
+import { restartProgress, setBestRemaining, setHolding, turnToward } from '../body/motion.js';
+import { unsettle } from '../body/sleep.js';
+import { changeUpdateMode, leaveRails, reducedModeOf } from '../body/update-mode.js';
+import { swingOf } from '../kernels/movement/follow-route.js';
+import {
+  DESTINATION,
+  DETOUR,
+  goalKeyOf,
+  ROUTE,
+  UNKNOWN_REMAINING,
+  UPDATE_MODE,
+  writeIfChanged,
+} from '../state/columns.js';
+import type { Style } from '../state/order-book.js';
 import { TIER } from '../state/settings.js';
-import type { World } from '../world/world.js';
+import type { SimState } from '../state/sim-state.js';
+import { navigationColumns, writableRoutes } from './columns.js';
+import { awaitDestination, leaveArrivalPool, resetDestination, setGoal } from './destination.js';
+import { requestDestinations } from './requests/planner.js';
+import type { NavigationContext } from './system.js';
 
-/** An agent that is ordered again while it waits keeps its turn, so a stream of orders cannot starve it. */
-export function requestRoute(
-  { agents, planner }: World,
-  slot: number,
-  wanted = agents.columns.priority[slot] as Priority,
-): void {
-  const { requestPriority, isCrossing, tier } = agents.columns;
-  const priority = tier[slot] === TIER.far ? PRIORITY.low : wanted;
+export type NavigationState = 'idle' | 'driven' | 'planning' | 'onRoute' | 'onField' | 'crossing';
+
+/** One move for one or more agents: an order of the game, or a leg of a task. */
+export interface Move {
+  readonly id: number;
+  readonly goal: Vector3;
+  readonly goalKey: number;
+  readonly priority: Priority;
+  readonly style: Style;
+  /** How its agents come by their destinations, as in `DESTINATION`. */
+  readonly destinationState: number;
+  readonly byField: boolean;
+}
+
+/** Two routes whose lengths differ by less than so many of the agent's swings at a bend count as the same route. */
+const SAME_ROUTE_SWINGS = 4;
+
+const position = new Vector3();
+
+export function navigationStateOf({ agents: { columns } }: SimState, slot: number): NavigationState {
+  if (columns.isCrossing[slot] === 1) return 'crossing';
+  if (columns.order[slot] === 0) return columns.isDriven[slot] === 1 ? 'driven' : 'idle';
+  if (columns.routeState[slot] === ROUTE.interim) return 'planning';
+  return columns.flow[slot] === 0 ? 'onRoute' : 'onField';
+}
+
+/** The caller then requests its plan. */
+export function beginMove(world: NavigationContext, slot: number, move: Move): void {
+  const columns = navigationColumns(world);
+  catchUpOnRails(world, slot);
+  unsettle(world, slot);
+  setHolding(world, slot, false);
+  turnToward(world, slot, undefined);
+  columns.order[slot] = move.id;
+  columns.priority[slot] = move.priority;
+  setGoal(world, slot, move.goal, move.goalKey);
+  resetDestination(world, slot, move.destinationState);
+  capSpeed(world, slot, move.style.marchSpeed);
+  columns.routeState[slot] = ROUTE.interim;
+  columns.nextPassage[slot] = 0;
+  columns.detourState[slot] = DETOUR.none;
+  columns.detours[slot] = 0;
+  columns.backOffs[slot] = 0;
+  writeIfChanged(columns.backsOffUntil, slot, 0);
+  world.planner.waits.begin(world, slot);
+  restartProgress(world, slot);
+}
+
+/** The agent keeps its route, so `beginMove` or `halt` must follow. */
+export function endMove(world: NavigationContext, slot: number): void {
+  navigationColumns(world).order[slot] = 0;
+  leaveArrivalPool(world, slot);
+}
+
+export function halt(world: NavigationContext, slot: number, isHolding = false): void {
+  setHolding(world, slot, isHolding);
+  cancelRequest(world, slot);
+  dropRoute(world, slot);
+  restartProgress(world, slot);
+}
+
+/** With 0 the agent goes at its own speed. */
+export function capSpeed(world: NavigationContext, slot: number, speed: number): void {
+  writeIfChanged(navigationColumns(world).marchSpeed, slot, speed);
+}
+
+/** Has an agent with no move go at a velocity. */
+export function drive(world: NavigationContext, slot: number, x: number, y: number, isMoving: boolean): void {
+  const columns = navigationColumns(world);
+  columns.drive[2 * slot] = x;
+  columns.drive[2 * slot + 1] = y;
+  columns.isDriven[slot] = Number(isMoving);
+  capSpeed(world, slot, 0);
+  if (!isMoving) return;
+  unsettle(world, slot);
+  if (columns.updateMode[slot] === UPDATE_MODE.onRails) changeUpdateMode(world, slot, reducedModeOf(world, slot));
+}
+
+export function stopDriving(world: NavigationContext, slot: number): void {
+  navigationColumns(world).isDriven[slot] = 0;
+}
+
+/** An agent that is ordered again while it waits keeps its place in the queue, so a stream of orders cannot starve it. */
+export function requestRoute(world: NavigationContext, slot: number, wanted?: Priority): void {
+  const { requestPriority, isCrossing, tier, priority: own } = navigationColumns(world);
+  const priority = tier[slot] === TIER.far ? PRIORITY.low : (wanted ?? (own[slot] as Priority));
   // One that is on a link asks again when it comes off.
   if (isCrossing[slot] === 1 || requestPriority[slot] === priority + 1) return;
   requestPriority[slot] = priority + 1;
-  planner.queue.push(priority, slot);
+  world.planner.queue.push(priority, slot);
 }
 
-export function requestPlaces(
-  { agents, planner }: World,
-  order: number,
-  priority: Priority,
-  goal: Vector3,
-  slots: number[],
-): void {
-  const areAllFar = slots.every((slot) => agents.columns.tier[slot] === TIER.far);
-  planner.queue.push(areAllFar ? PRIORITY.low : priority, { order, goal: goal.toTuple(), slots });
+/** Its entry in the queue is passed over. */
+export function cancelRequest(world: NavigationContext, slot: number): void {
+  navigationColumns(world).requestPriority[slot] = 0;
 }
 
-export function requestFlow(
-  { planner }: World,
-  order: number,
-  priority: Priority,
-  goal: Vector3,
-  slots: number[],
-): void {
-  planner.queue.push(priority, { order, goal: goal.toTuple(), slots, byField: true });
-}
-
-/** Finds new places and routes for agents, order by order. They keep to their routes meanwhile. */
-export function regroup(world: World, slots: readonly number[]): void {
-  const { order, priority, goal, destinationState, requestPriority } = world.agents.columns;
+/** Finds new destinations and routes for agents, order by order. They keep to their routes meanwhile. */
+export function regroup(world: NavigationContext, slots: readonly number[]): void {
+  const { order, priority, goal } = world.agents.columns;
   const byOrder = new Map<number, number[]>();
   for (const slot of slots) {
-    leaveGathering(world, slot);
-    destinationState[slot] = DESTINATION.awaited;
-    requestPriority[slot] = 0;
+    awaitDestination(world, slot);
+    cancelRequest(world, slot);
     addToList(byOrder, order[slot], slot);
   }
-  for (const [id, fellows] of byOrder) {
-    requestPlaces(
+  for (const [id, members] of byOrder)
+    requestDestinations(
       world,
       id,
-      priority[fellows[0]] as Priority,
-      new Vector3().read(goal, fellows[0] * VECTOR_SIZE),
-      fellows,
+      priority[members[0]] as Priority,
+      position.read(goal, members[0] * VECTOR_SIZE),
+      members,
     );
-  }
 }
 
-/** Forgets the agent's route, and any that are being planned for it. */
-export function dropRoute(world: World, slot: number): void {
-  const { agents, planner } = world;
-  if (agents.columns.updateMode[slot] === UPDATE_MODE.onRails) catchUp(world, slot);
-  leaveField(world, slot);
-  agents.columns.isOnLane[slot] = 0;
-  agents.columns.isRouteCut[slot] = 0;
-  agents.columns.detourState[slot] = DETOUR.none;
-  agents.routes.clear(slot);
-  agents.columns.routeState[slot] = ROUTE.interim;
-  agents.columns.nextPassage[slot] = 0;
-  agents.columns.oldestUsefulBatch[slot] = planner.lastBatch + 1;
+/** Whatever the agent follows does not lead to its destination, and so cannot end its move. */
+export function markInterim(world: NavigationContext, slot: number): void {
+  navigationColumns(world).routeState[slot] = ROUTE.interim;
 }
 
-export function planAfresh(world: World, slot: number): void {
+/** What the agent now follows is the plan of its current move. */
+export function markPlanned(world: NavigationContext, slot: number, reachesGoal: boolean): void {
+  const { routeState, destinationState } = navigationColumns(world);
+  routeState[slot] = reachesGoal && destinationState[slot] !== DESTINATION.short ? ROUTE.arrives : ROUTE.short;
+}
+
+/** Plans that are under way for the agent are not to be used. */
+export function outdatePlans(world: NavigationContext, slot: number): void {
+  const columns = navigationColumns(world);
+  columns.detourState[slot] = DETOUR.none;
+  columns.routeState[slot] = ROUTE.interim;
+  columns.oldestUsefulJob[slot] = world.planner.lastSerial + 1;
+}
+
+/** Forgets the agent's route or field, and any that are being planned for it. */
+export function dropRoute(world: NavigationContext, slot: number): void {
+  leaveRoute(world, slot);
+  clearRoute(world, slot);
+  outdatePlans(world, slot);
+  navigationColumns(world).nextPassage[slot] = 0;
+}
+
+export function replan(world: NavigationContext, slot: number): void {
   dropRoute(world, slot);
   if (world.agents.columns.order[slot] !== 0) requestRoute(world, slot);
 }
 
-export function leaveGathering({ agents: { columns }, gatherings }: World, slot: number): void {
-  gatherings.leave(columns.arrivalSlots[slot]);
-  columns.arrivalSlots[slot] = 0;
-  columns.claimsWithin[slot] = 0;
+/** For an agent that has walked all of it. */
+export function clearRoute(world: NavigationContext, slot: number): void {
+  writableRoutes(world).clear(slot);
 }
 
-export function leaveField({ agents: { columns }, flows }: World, slot: number): void {
-  if (columns.flow[slot] !== 0) flows.leave(columns.flow[slot]);
-  columns.flow[slot] = 0;
+export function leaveField(world: NavigationContext, slot: number): void {
+  const { flow } = navigationColumns(world);
+  if (flow[slot] !== 0) world.flows.leave(flow[slot]);
+  flow[slot] = 0;
 }
 
-/** The time that it has gone without progress counts from now. */
-export function restartProgress({ agents: { columns }, tick }: World, slot: number): void {
-  columns.progressTick[slot] = tick;
-  columns.queueTick[slot] = tick;
+/** An obstacle lies on the route. Until the next one comes, the agent must feel for walls. */
+export function cutRoute(world: NavigationContext, slot: number): void {
+  navigationColumns(world).isRouteCut[slot] = 1;
+  leaveRails(world, slot);
+}
+
+/** `takeUpRoute` must follow. */
+export function followRoute(
+  world: NavigationContext,
+  slot: number,
+  points: Float64Array,
+  begin: number,
+  end: number,
+): void {
+  leaveRoute(world, slot);
+  writableRoutes(world).set(slot, points, begin, end);
+}
+
+/** Stores lanes, and returns the transition onto one of them, at one of its waypoints. It holds until any route is set. */
+export function storeLanes(
+  world: NavigationContext,
+  points: Float64Array,
+  ends: Int32Array,
+): (slot: number, lane: number, waypoint: number) => void {
+  const join = writableRoutes(world).store(points, ends);
+  return function followLane(slot, lane, waypoint) {
+    leaveRoute(world, slot);
+    join(slot, lane, waypoint);
+    navigationColumns(world).isOnLane[slot] = 1;
+  };
+}
+
+/** Replaces the agent's waypoints by others for the same route. */
+export function makeLane(world: NavigationContext, slot: number, points: Float64Array): void {
+  writableRoutes(world).set(slot, points, 0, points.length);
+  navigationColumns(world).isOnLane[slot] = 1;
+}
+
+/** Sets the agent off along the waypoints that the job of that serial has given it. */
+export function takeUpRoute(world: NavigationContext, slot: number, serial: number): void {
+  const columns = navigationColumns(world);
+  columns.oldestUsefulJob[slot] = serial;
+  columns.missedBend[slot] = 0;
+  const remaining = world.agents.routes.lengthFrom(slot, world.agents.storedPosition(slot, position));
+  const isFirst = columns.routeState[slot] === ROUTE.interim;
+  if (isFirst) restartProgress(world, slot);
+  // A stalled agent that is given much the same route again must still beat its best, or it would never be stuck.
+  const isSame = Math.abs(remaining - columns.bestRemaining[slot]) < SAME_ROUTE_SWINGS * swingOf(columns, slot);
+  if (isFirst || !isSame || columns.progressTick[slot] >= world.tick - 1) setBestRemaining(world, slot, remaining);
+}
+
+/** For a route that is no detour. `passage` is one more than that of the link at which it ends, or 0. */
+export function endRouteAt(world: NavigationContext, slot: number, passage: number): void {
+  const { nextPassage, detourState } = navigationColumns(world);
+  nextPassage[slot] = passage;
+  if (detourState[slot] === DETOUR.followed) detourState[slot] = DETOUR.none;
+}
+
+/** For an agent that sees its destination, so far off. */
+export function followStraight(world: NavigationContext, slot: number, distance: number): void {
+  dropRoute(world, slot);
+  writableRoutes(world).set(slot, world.agents.columns.destination, slot * VECTOR_SIZE, (slot + 1) * VECTOR_SIZE);
+  cancelRequest(world, slot);
+  markPlanned(world, slot, true);
+  setBestRemaining(world, slot, distance);
+}
+
+/** For an agent that has left any other field. */
+export function followField(world: NavigationContext, slot: number, flow: number, serial: number): void {
+  const columns = navigationColumns(world);
+  clearRoute(world, slot);
+  if (columns.routeState[slot] === ROUTE.interim) restartProgress(world, slot);
+  columns.flow[slot] = flow;
+  columns.oldestUsefulJob[slot] = serial;
+  columns.nextPassage[slot] = 0;
+  columns.detourState[slot] = DETOUR.none;
+  setBestRemaining(world, slot, UNKNOWN_REMAINING);
+}
+
+/** Whether the agent is on a route of its own that ends at its goal. */
+export function hasPlainRoute({ agents: { columns } }: NavigationContext, slot: number): boolean {
+  const { order, routeState, destinationState, nextPassage, isRouteCut, detourState } = columns;
+  const isPlanned =
+    order[slot] !== 0 && routeState[slot] === ROUTE.arrives && destinationState[slot] === DESTINATION.goal;
+  return isPlanned && nextPassage[slot] === 0 && isRouteCut[slot] === 0 && detourState[slot] === DETOUR.none;
+}
+
+/** Gives a plain route another goal, which its last bend or, with none, the agent must see. */
+export function moveGoal(world: NavigationContext, slot: number, goal: Vector3): void {
+  const routes = writableRoutes(world);
+  catchUpOnRails(world, slot);
+  setGoal(world, slot, goal, goalKeyOf(goal));
+  if (routes.countAhead(slot) === 1) {
+    routes.moveOnly(slot, goal);
+  } else {
+    const points = routes.waypointsAhead(slot);
+    goal.write(points, points.length - VECTOR_SIZE);
+    routes.set(slot, points, 0, points.length);
+  }
+  setBestRemaining(world, slot, routes.lengthFrom(slot, world.agents.storedPosition(slot, position)));
+  restartProgress(world, slot);
+}
+
+export function setDetourState(world: NavigationContext, slot: number, state: keyof typeof DETOUR): void {
+  navigationColumns(world).detourState[slot] = DETOUR[state];
+}
+
+/** With a count of 0, the tries count from where the agent is now. */
+export function setDetourTries(world: NavigationContext, slot: number, count: number): void {
+  const { detours, detouredAt, bestRemaining } = navigationColumns(world);
+  detours[slot] = count;
+  if (count === 0) detouredAt[slot] = bestRemaining[slot];
+}
+
+export function backOff(world: NavigationContext, slot: number, count: number, untilTick: number): void {
+  const { backOffs, backsOffUntil } = navigationColumns(world);
+  backOffs[slot] = count;
+  backsOffUntil[slot] = untilTick;
+}
+
+function leaveRoute(world: NavigationContext, slot: number): void {
+  const columns = navigationColumns(world);
+  catchUpOnRails(world, slot);
+  leaveField(world, slot);
+  columns.isOnLane[slot] = 0;
+  columns.isRouteCut[slot] = 0;
 }

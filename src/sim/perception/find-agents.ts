@@ -3,9 +3,9 @@
 import { type Box, boxesTouch } from '../../core/geometry.js';
 import { HEIGHT_ERROR } from '../../core/rounding.js';
 import type { Vector3 } from '../../nav/vector.js';
-import type { World } from '../world/world.js';
 import { type Cluster, distanceToCluster } from './neighbour-tree.js';
 import { type NeighbourQuery, Neighbours } from './neighbours.js';
+import type { PerceptionContext } from './system.js';
 
 /** An agent is found if its centre meets every condition. */
 export interface AgentSearch {
@@ -32,12 +32,12 @@ const FIRST_REACH = 8;
 /** For one batch of searches, during which no agent moves. */
 export class AgentFinder implements NeighbourQuery {
   readonly tiesBy = 'id';
-  private readonly world: World;
+  private readonly world: PerceptionContext;
   private readonly neighbours: Neighbours;
   private search!: AgentSearch;
   private reach = Infinity;
 
-  constructor(world: World) {
+  constructor(world: PerceptionContext) {
     this.world = world;
     this.neighbours = new Neighbours(world);
   }

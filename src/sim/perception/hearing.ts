@@ -2,8 +2,9 @@ import { toGamePoint } from '../../nav/map-transform.js';
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import { KEENEST_HEARING } from '../../protocol/fields.js';
 import { currentPosition } from '../body/pose.js';
-import type { World } from '../world/world.js';
+import { perceptionColumns } from './columns.js';
 import { memoryTicksOf } from './sight.js';
+import type { PerceptionContext } from './system.js';
 
 export interface Noise {
   readonly at: Vector3;
@@ -15,9 +16,9 @@ export interface Noise {
 const position = new Vector3();
 
 /** It is heard through walls, by those who have a mind or a given sight or hearing. Returns how many heard it. */
-export function makeNoise(world: World, { at, radius, team }: Noise): number {
-  const { agents, spatialHash, hostility, events, tick } = world;
-  const { id, team: teams, hearing, sight, mind, group, noiseAt, noiseHeardAt } = agents.columns;
+export function makeNoise(world: PerceptionContext, { at, radius, team }: Noise): number {
+  const { spatialHash, hostility, events, tick } = world;
+  const { id, team: teams, hearing, sight, mind, group, noiseAt, noiseHeardAt } = perceptionColumns(world);
   const reach = KEENEST_HEARING * radius;
   const count = spatialHash.search(at.x - reach, at.y - reach, at.x + reach, at.y + reach);
   const hears = (slot: number): boolean =>
@@ -34,7 +35,11 @@ export function makeNoise(world: World, { at, radius, team }: Noise): number {
   return slots.length;
 }
 
-export function remembersNoise(world: World, slot: number): boolean {
+export function remembersNoise(world: PerceptionContext, slot: number): boolean {
   const heardAt = world.agents.columns.noiseHeardAt[slot];
   return heardAt !== 0 && world.tick - heardAt < memoryTicksOf(world, slot);
+}
+
+export function forgetNoise(world: PerceptionContext, slot: number): void {
+  perceptionColumns(world).noiseHeardAt[slot] = 0;
 }

@@ -1,11 +1,12 @@
 // Finds an agent's nearest neighbours. It goes through what the spatial hash finds, or through a k-d tree where that
 // would be a crowd again and again. Both give the same result, since which one is used depends on the hash's past.
+
 import type { Box } from '../../core/geometry.js';
 import { Vector3 } from '../../nav/vector.js';
 import { currentPosition } from '../body/pose.js';
-import type { World } from '../world/world.js';
 import { type Body, type Cluster, TreeNode } from './neighbour-tree.js';
 import { Shortlist } from './shortlist.js';
+import type { PerceptionContext } from './system.js';
 
 /** Going through fewer agents than this is as quick as a search of a tree. */
 const CROWD = 400;
@@ -41,14 +42,14 @@ const nearest = new Shortlist();
 
 /** It is no part of the simulated state, and must be cleared when agents move. */
 export class Neighbours {
-  private readonly world: World;
+  private readonly world: PerceptionContext;
   /** By their reach, and then by their row and column. */
   private readonly regions = new Map<number, Map<number, Map<number, Region>>>();
   /** Of the latest `around`: its tree if it has one, and the agents in that or in what the spatial hash found. */
   private tree: TreeNode | undefined;
   private count = 0;
 
-  constructor(world: World) {
+  constructor(world: PerceptionContext) {
     this.world = world;
   }
 

@@ -1,13 +1,15 @@
 // What an agent sees. It keeps one enemy in mind: the nearest that it saw, for as long as it sees or remembers it.
+
 import { layerForRays } from '../../nav/nav-map.js';
 import { RayHit } from '../../nav/terrain.js';
 import { scatter, VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import { currentPosition, driftOf } from '../body/pose.js';
 import { markFight } from '../lod/tiers.js';
-import { EnemyQuery } from '../senses/enemy-query.js';
 import { nextTurn, ticksIn } from '../state/units.js';
-import type { World } from '../world/world.js';
+import { perceptionColumns } from './columns.js';
+import { EnemyQuery } from './enemy-query.js';
 import type { Shortlist } from './shortlist.js';
+import type { PerceptionContext } from './system.js';
 
 export const DEFAULT_SIGHT = 10;
 export const DEFAULT_MEMORY_SECONDS = 5;
@@ -29,37 +31,37 @@ const other = new Vector3();
 const hit = new RayHit();
 
 /** By tier, the ticks between two thoughts. */
-export function thoughtPeriods(world: World): number[] {
+export function thoughtPeriods(world: PerceptionContext): number[] {
   return SECONDS_BETWEEN_THOUGHTS.map((seconds) => ticksIn(world, seconds));
 }
 
 /** An agent looks round and thinks in the same tick. */
-export function nextThought(world: World, slot: number, period: number): number {
+export function nextThought(world: PerceptionContext, slot: number, period: number): number {
   return nextTurn(world, period, slot >> SHARED_TURN_BITS);
 }
 
-export function memoryTicksOf(world: World, slot: number): number {
+export function memoryTicksOf(world: PerceptionContext, slot: number): number {
   return ticksIn(world, world.agents.columns.memory[slot] || DEFAULT_MEMORY_SECONDS);
 }
 
 /** The id of the enemy that it saw at its latest look. */
-export function seenEnemyOf({ agents: { columns } }: World, slot: number): number | undefined {
+export function seenEnemyOf({ agents: { columns } }: PerceptionContext, slot: number): number | undefined {
   return columns.seesEnemy[slot] === 1 ? columns.enemy[slot] - 1 : undefined;
 }
 
 /** Has those look round whose sight was given, or who have an enemy in mind. Minds and tasks ask for their own looks. */
-export function watch(world: World): void {
+export function watch(world: PerceptionContext): void {
   const { agents, tick } = world;
-  if (agents.watchers.size === 0) return;
+  if (world.watchers.size === 0) return;
   const { sensesAt } = agents.columns;
-  const slots = agents.watchers.list;
+  const slots = world.watchers.list;
   for (let index = 0; index < slots.length; index++) if (sensesAt[slots[index]] <= tick) perceive(world, slots[index]);
 }
 
 /** Looks round, unless it has lately. */
-export function perceive(world: World, slot: number): void {
+export function perceive(world: PerceptionContext, slot: number): void {
   const { agents, tick, hostility } = world;
-  const { sensesAt, tier, enemy, seesEnemy, enemySeenAt, team } = agents.columns;
+  const { sensesAt, tier, enemy, seesEnemy, enemySeenAt, team } = perceptionColumns(world);
   if (sensesAt[slot] > tick) return;
   const period = ticksIn(world, SECONDS_BETWEEN_THOUGHTS[tier[slot]]);
   sensesAt[slot] = nextThought(world, slot, period);
@@ -75,30 +77,36 @@ export function perceive(world: World, slot: number): void {
 }
 
 /** For one that it has its eye on already, in whatever direction. */
-export function canSee(world: World, slot: number, from: Vector3, to: Vector3, atAnyRange: boolean): boolean {
+export function canSee(
+  world: PerceptionContext,
+  slot: number,
+  from: Vector3,
+  to: Vector3,
+  atAnyRange: boolean,
+): boolean {
   const { sight, layer, team } = world.agents.columns;
   if (!atAnyRange && from.distanceTo(to) > SIGHT_STRETCH * (sight[slot] || DEFAULT_SIGHT)) return false;
   // A wide walker sees through gaps that it cannot pass.
   return world.dynamicMap.terrain(layerForRays(layer[slot]), team[slot]).raycast(from, to, 0, hit);
 }
 
-export function forgetEnemy(world: World, slot: number): void {
-  const { agents, events, tick } = world;
-  const { id, enemy, seesEnemy } = agents.columns;
+export function forgetEnemy(world: PerceptionContext, slot: number): void {
+  const { events, tick } = world;
+  const { id, enemy, seesEnemy } = perceptionColumns(world);
   if (enemy[slot] === 0) return;
   events.raise('forgot', tick, 0, id[slot], enemy[slot] - 1);
   enemy[slot] = 0;
   seesEnemy[slot] = 0;
-  agents.reviewWatcher(slot);
+  reviewWatcher(world, slot);
 }
 
-function notice(world: World, slot: number, seen: number): void {
-  const { agents, events, tick } = world;
-  const { id, enemy, seesEnemy, enemySeenAt, enemyAt } = agents.columns;
+function notice(world: PerceptionContext, slot: number, seen: number): void {
+  const { events, tick } = world;
+  const { id, enemy, seesEnemy, enemySeenAt, enemyAt } = perceptionColumns(world);
   if (enemy[slot] !== id[seen] + 1) {
     forgetEnemy(world, slot);
     enemy[slot] = id[seen] + 1;
-    agents.reviewWatcher(slot);
+    reviewWatcher(world, slot);
     events.raise('noticed', tick, 0, id[slot], id[seen]);
   }
   seesEnemy[slot] = 1;
@@ -108,8 +116,8 @@ function notice(world: World, slot: number, seen: number): void {
 }
 
 /** Of two that are equally near, it takes the lower id. */
-function lookForEnemy(world: World, slot: number, turn: number): number | undefined {
-  const { neighbours } = world.spatialHash;
+function lookForEnemy(world: PerceptionContext, slot: number, turn: number): number | undefined {
+  const { neighbours } = world;
   const { team, sight, position } = world.agents.columns;
   const range = sight[slot] || DEFAULT_SIGHT;
   const reach = range + driftOf(world, slot);
@@ -127,23 +135,34 @@ function lookForEnemy(world: World, slot: number, turn: number): number | undefi
 }
 
 /** Tries the enemy who is nearest to each of a few points, which differ from turn to turn. */
-function sweep(world: World, slot: number, range: number, turn: number): number | undefined {
+function sweep(world: PerceptionContext, slot: number, range: number, turn: number): number | undefined {
   const { x, y, height } = enemies.pose.at;
   for (let ray = turn * FURTHER_RAYS; ray < (turn + 1) * FURTHER_RAYS; ray++) {
     const { x: east, y: south } = scatter(ray, enemies.focus);
     enemies.focus.set(x + east * range, y + south * range, height);
-    const seen = firstInView(world, slot, world.spatialHash.neighbours.select(enemies, 1), 0, 1);
+    const seen = firstInView(world, slot, world.neighbours.select(enemies, 1), 0, 1);
     if (seen !== undefined) return seen;
   }
   return undefined;
 }
 
 /** Casts rays toward `rays` of the list, after the nearest `skipped`. */
-function firstInView(world: World, slot: number, list: Shortlist, skipped: number, rays: number): number | undefined {
+function firstInView(
+  world: PerceptionContext,
+  slot: number,
+  list: Shortlist,
+  skipped: number,
+  rays: number,
+): number | undefined {
   list.sort();
   for (let rank = skipped; rank < Math.min(skipped + rays, list.size); rank++) {
     const each = list.slots[rank];
     if (canSee(world, slot, enemies.pose.at, currentPosition(world, each, other), true)) return each;
   }
   return undefined;
+}
+
+/** To be called after the agent's sight or its enemy has changed. */
+export function reviewWatcher({ agents: { columns }, watchers }: PerceptionContext, slot: number): void {
+  watchers.set(slot, columns.sight[slot] > 0 || columns.enemy[slot] !== 0);
 }

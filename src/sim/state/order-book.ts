@@ -2,14 +2,15 @@ import { z } from 'zod';
 import { addToList } from '../../core/lists.js';
 import { savedCount, savedVector } from '../../core/saved.js';
 import { savedShape } from '../../nav/obstacles/obstacle.js';
-import { FORMATIONS } from '../../protocol/orders.js';
-import { taskSpec } from '../../protocol/tasks.js';
+import { FORMATIONS, taskSpec } from '../../protocol/tasks.js';
+import type { SimState } from './sim-state.js';
+import type { TaskTable } from './task-table.js';
 
 const savedStyle = z.object({
   routing: z.enum(['auto', 'path', 'flow']),
   keepTogether: z.boolean(),
   formation: z.enum(FORMATIONS).optional(),
-  /** Between the centres of neighbouring places. */
+  /** Between the centres of neighbouring destinations. */
   spacing: z.number().optional(),
   /** A unit vector. */
   facing: z.tuple([z.number(), z.number()]).optional(),
@@ -27,7 +28,7 @@ const savedStyle = z.object({
 /** How a move order is to be carried out, in the map's own space. */
 export type Style = z.output<typeof savedStyle>;
 
-export const PLAIN_STYLE: Style = { routing: 'auto', keepTogether: true, marchSpeed: 0 };
+export const DEFAULT_STYLE: Style = { routing: 'auto', keepTogether: true, marchSpeed: 0 };
 
 export const savedStyles = z.array(z.tuple([savedCount, z.object({ style: savedStyle, agents: savedCount })]));
 
@@ -36,11 +37,11 @@ export class Styles {
   byOrder = new Map<number, { style: Style; agents: number }>();
 
   of(order: number): Style {
-    return (this.byOrder.size > 0 && this.byOrder.get(order)?.style) || PLAIN_STYLE;
+    return (this.byOrder.size > 0 && this.byOrder.get(order)?.style) || DEFAULT_STYLE;
   }
 
   keep(order: number, style: Style, agents: number): void {
-    if (style !== PLAIN_STYLE && agents > 0) this.byOrder.set(order, { style, agents });
+    if (style !== DEFAULT_STYLE && agents > 0) this.byOrder.set(order, { style, agents });
   }
 
   /** One agent's order has ended. */
@@ -52,21 +53,40 @@ export class Styles {
 
 const savedPriority = z.literal([0, 1, 2]);
 
-const queuedOrder = z.object({
-  id: savedCount,
-  type: z.enum(['move', 'stop', 'hold', 'task']),
-  task: taskSpec.optional(),
-  priority: savedPriority,
-  goal: savedVector,
-  place: savedVector,
-  placeState: savedCount,
-  shortfall: z.number(),
-  reach: z.number(),
-  gathering: savedCount,
-});
+/** Where an agent is to stand at the end of a move. The fields are those of its columns. */
+export interface Destination {
+  readonly at: [number, number, number];
+  readonly state: number;
+  readonly shortfall: number;
+  readonly radius: number;
+  readonly pool: number;
+}
 
-/** An order that waits behind the one that an agent has in hand. */
+const queuedOrder = z
+  .object({
+    id: savedCount,
+    type: z.enum(['move', 'stop', 'hold', 'task']),
+    task: taskSpec.optional(),
+    priority: savedPriority,
+    goal: savedVector,
+    place: savedVector,
+    placeState: savedCount,
+    shortfall: z.number(),
+    reach: z.number(),
+    gathering: savedCount,
+  })
+  .transform(({ place: at, placeState: state, shortfall, reach: radius, gathering: pool, ...order }) => ({
+    ...order,
+    destination: { at, state, shortfall, radius, pool } as Destination,
+  }));
+
+/** An order that waits behind an agent's current one. */
 export type QueuedOrder = z.output<typeof queuedOrder>;
+
+function saveQueued({ destination, ...order }: QueuedOrder): z.input<typeof queuedOrder> {
+  const { at: place, state: placeState, shortfall, radius: reach, pool: gathering } = destination;
+  return { ...order, place, placeState, shortfall, reach, gathering };
+}
 
 export const savedOrders = z.object({
   version: z.literal(1),
@@ -81,7 +101,7 @@ export const savedOrders = z.object({
 export const FIRST_INTERNAL_ID = 0x4_0000_0000_0000;
 const NO_SLOTS: readonly number[] = [];
 
-/** Numbers a world's orders and keeps those that wait. The order in hand is in the agent's columns. */
+/** Numbers a world's orders and keeps those that wait. The current one is in the agent's columns, or in its task. */
 export class OrderBook {
   lastId = 0;
   readonly styles = new Styles();
@@ -89,7 +109,7 @@ export class OrderBook {
   queues = new Map<number, QueuedOrder[]>();
 
   private lastInternalId = FIRST_INTERNAL_ID;
-  /** By slot: the tick at which what it has in hand times out. */
+  /** By slot: the tick at which its current order times out. */
   private deadlines = new Map<number, number>();
   /** None is sooner. */
   private soonestDeadline = 0;
@@ -101,6 +121,10 @@ export class OrderBook {
   setDeadline(slot: number, tick: number): void {
     this.deadlines.set(slot, tick);
     this.soonestDeadline = Math.min(this.soonestDeadline, tick);
+  }
+
+  hasDeadline(slot: number): boolean {
+    return this.deadlines.has(slot);
   }
 
   clearDeadline(slot: number): void {
@@ -147,7 +171,7 @@ export class OrderBook {
     return {
       version: 1,
       lastId: this.lastId,
-      queues: [...this.queues],
+      queues: Array.from(this.queues, ([slot, queue]) => [slot, queue.map(saveQueued)]),
       styles: [...this.styles.byOrder],
       lastInternalId: this.lastInternalId,
       deadlines: [...this.deadlines],
@@ -161,4 +185,13 @@ export class OrderBook {
     this.queues = new Map(queues);
     this.styles.byOrder = new Map(styles);
   }
+}
+
+/** The id of the game's order that the agent is carrying out, or 0. */
+export function currentOrderOf(
+  { agents, tasks }: SimState & { tasks: Pick<TaskTable, 'serialOf'> },
+  slot: number,
+): number {
+  const id = tasks.serialOf(slot) || agents.columns.order[slot];
+  return id < FIRST_INTERNAL_ID ? id : 0;
 }

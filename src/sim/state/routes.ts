@@ -1,4 +1,4 @@
-import { grown, sharedArray, sharedGrown } from '../../core/arrays.js';
+import { grown, type ReadonlyNumbers, sharedArray, sharedGrown } from '../../core/arrays.js';
 import { type Box, lengthOf, segmentTouchesBox } from '../../core/geometry.js';
 import { VECTOR_SIZE, type Vector3 } from '../../nav/vector.js';
 
@@ -15,6 +15,9 @@ export interface SharedRoutes {
   readonly next: Int32Array;
   readonly end: Int32Array;
 }
+
+/** What all but navigation may do. A body that walks a route only advances `next`. */
+export type ReadonlyRoutes = Omit<Routes, 'clear' | 'set' | 'moveOnly' | 'store'>;
 
 /** The waypoints still ahead of each agent, in one array that is compacted when it fills. Agents may share theirs. */
 export class Routes implements SharedRoutes {
@@ -81,7 +84,7 @@ export class Routes implements SharedRoutes {
   }
 
   /** `vectors` are packed. */
-  set(slot: number, vectors: Float64Array, begin: number, end: number): void {
+  set(slot: number, vectors: ReadonlyNumbers, begin: number, end: number): void {
     this.clear(slot);
     this.makeRoom(end - begin);
     this.next[slot] = this.used;
@@ -127,7 +130,7 @@ export class Routes implements SharedRoutes {
   }
 
   /** Lengths are summed from the far end, so that a restored route has the very same ones. */
-  private write(vectors: Float64Array, begin: number, end: number, bounds: Float64Array, box: number): void {
+  private write(vectors: ReadonlyNumbers, begin: number, end: number, bounds: Float64Array, box: number): void {
     const { points } = this;
     this.used += ((end - begin) / VECTOR_SIZE) * WAYPOINT_SIZE;
     for (let side = 0; side < 4; side++) bounds[box + side] = vectors[begin + (side & 1)];

@@ -4,7 +4,7 @@ import { bytesOf, Deferred, type Steps, savedArray, savedCount } from '../../cor
 import { VECTOR_SIZE } from '../../nav/vector.js';
 import type { Agents } from './agents.js';
 import { COLUMN_NAMES, type ColumnName, isUnused, ONE_AGENT } from './columns.js';
-import { type SharedRoutes, WAYPOINT_SIZE } from './routes.js';
+import { type Routes, type SharedRoutes, WAYPOINT_SIZE } from './routes.js';
 
 const SLOTS_A_STEP = 2048;
 
@@ -48,13 +48,14 @@ export function* packRoutes({ points, next, end }: SharedRoutes): Steps<PackedRo
 
 /** The columns that snapshots know by an earlier name. */
 const STORED_NAMES: Partial<Record<ColumnName, string>> = {
-  arrivalSlots: 'gathering',
+  arrivalPool: 'gathering',
   bestRemaining: 'leastRemaining',
   clearance: 'room',
   destination: 'place',
   destinationState: 'placeState',
   destinationVersion: 'placedAt',
   formationRadius: 'gatherRadius',
+  oldestUsefulJob: 'oldestUsefulBatch',
   requestPriority: 'waitingAs',
   restPosition: 'restingSpot',
   sensesAt: 'looksAt',
@@ -115,7 +116,7 @@ export function restoreAgents(agents: Agents, saved: SavedAgents): void {
 function restoreRoutes({ routes, slotCount }: Agents, saved: SavedAgents): void {
   const { routeLengths, routePoints, routeEnds: ends, routeOfSlot } = saved;
   if ((ends.at(-1) ?? 0) * VECTOR_SIZE !== routePoints.length) throw new Error('the routes are cut short');
-  const join = routes.store(routePoints, ends);
+  const join = (routes as Routes).store(routePoints, ends);
   for (let slot = 0; slot < slotCount; slot++) {
     const route = routeOfSlot[slot] - 1;
     if (routeLengths[slot] > 0) join(slot, route, ends[route] - routeLengths[slot] / VECTOR_SIZE);

@@ -48,3 +48,13 @@ export const BLOCK_SLOTS = 1024;
 function wholeTicksIn(seconds: number, tickRate: number): number {
   return Math.max(1, Math.floor(seconds * tickRate));
 }
+
+/** Everything besides the map and the calls that a world's course depends on. */
+export interface WorldSettings {
+  readonly tickRate: number;
+  readonly seed: number;
+  /** The estimated time of the routes that one tick may start. */
+  readonly routeBudget: number;
+  readonly stuckSeconds: number;
+  readonly lod: LodSettings;
+}

@@ -25,6 +25,11 @@ export class SlotSet {
     return slot >> 5 < this.bits.length && (this.bits[slot >> 5] & (1 << slot)) !== 0;
   }
 
+  set(slot: number, isMember: boolean): void {
+    if (isMember && !this.has(slot)) this.add(slot);
+    else if (!isMember && this.has(slot)) this.delete(slot);
+  }
+
   /** It must not be there yet. */
   add(slot: number): void {
     if (slot >> 5 >= this.bits.length) this.bits = grown(this.bits, (slot >> 5) + 1);

@@ -1,8 +1,8 @@
 import { grown } from '../../core/arrays.js';
 import type { Box } from '../../core/geometry.js';
-import { Neighbours } from '../perception/neighbours.js';
-import type { World } from '../world/world.js';
 import { UPDATE_MODE } from './columns.js';
+import type { Hostility } from './hostility.js';
+import type { SimState } from './sim-state.js';
 import { TeamBits } from './team-bits.js';
 
 const NONE = -1;
@@ -31,9 +31,7 @@ export class SpatialHash {
   found = new Int32Array(0);
   /** How many agents it went through for those. */
   visited = 0;
-  /** For the minds and tasks of one tick. */
-  readonly neighbours: Neighbours;
-  private readonly world: World;
+  private readonly world: SimState;
   /** The first slot of each cell, and last that of the fast agents. The cells repeat in both directions. */
   private heads = new Int32Array(0);
   /** By cell, the bits of the teams in it. One that has left stays until a search for enemies finds that out. */
@@ -49,10 +47,9 @@ export class SpatialHash {
   private drift = 0.5;
   private searchedAt = 0;
 
-  constructor(world: World) {
+  constructor(world: SimState, hostility: Hostility) {
     this.world = world;
-    this.neighbours = new Neighbours(world);
-    this.teamBits = new TeamBits(world.hostility);
+    this.teamBits = new TeamBits(hostility);
   }
 
   /** After a search: how far at most any that it found is from the position in its columns. */
@@ -78,13 +75,14 @@ export class SpatialHash {
     return this.takeBox(minX, minY, maxX, maxY, EVERY_TEAM, most);
   }
 
+  holds(slot: number): boolean {
+    return this.cells[slot] === this.heads.length || this.cells[slot] === this.cellOf(slot) + 1;
+  }
+
   file(slot: number): void {
     const { columns } = this.world.agents;
-    const mask = (1 << this.sideBits) - 1;
-    const column = Math.floor(columns.position[3 * slot] / CELL_SIDE) & mask;
-    const row = Math.floor(columns.position[3 * slot + 1] / CELL_SIDE) & mask;
     const isFast = columns.updateMode[slot] !== STEERING && !this.allowForDrift(slot);
-    const cell = isFast ? this.heads.length - 1 : (row << this.sideBits) | column;
+    const cell = isFast ? this.heads.length - 1 : this.cellOf(slot);
     if (slot >= this.cells.length) this.reserve(slot + 1);
     if (this.cells[slot] === cell + 1) return;
     if (this.cells[slot] === 0) this.bits[slot] = this.teamBits.bitOf(columns.team[slot]);
@@ -110,6 +108,13 @@ export class SpatialHash {
 
   dropIfUnused(): void {
     this.isKept &&= this.world.tick - this.searchedAt <= TICKS_KEPT;
+  }
+
+  private cellOf(slot: number): number {
+    const { position } = this.world.agents.columns;
+    const mask = (1 << this.sideBits) - 1;
+    const row = Math.floor(position[3 * slot + 1] / CELL_SIDE) & mask;
+    return (row << this.sideBits) | (Math.floor(position[3 * slot] / CELL_SIDE) & mask);
   }
 
   private prepare(): void {

@@ -1,7 +1,5 @@
-import { lengthOf } from '../../core/geometry.js';
-import { classOfLayer, type NavMap } from '../../nav/nav-map.js';
-import { VECTOR_SIZE } from '../../nav/vector.js';
-import { type Columns, writeIfChanged } from './columns.js';
+import { classOfLayer } from '../../nav/nav-map.js';
+import type { Columns } from './columns.js';
 
 /** How an agent moves, in the map's own space. */
 export interface Traits {
@@ -39,8 +37,6 @@ export const DEFAULT_TRAITS: Traits = {
   hearing: 0,
   memory: 0,
 };
-
-const MOSTLY_DEFAULT = ['acceleration', 'turnRate', 'mass', 'sight', 'fieldOfView', 'hearing', 'memory'] as const;
 
 /** Quick enough that an order feels answered at once, and slow enough to be seen as a start. */
 const SECONDS_TO_FULL_SPEED = 0.25;
@@ -83,33 +79,4 @@ export function scaleTraits(traits: Traits, scale: number): Traits {
     height: height * scale,
     sight: sight * scale,
   };
-}
-
-/** The crowd works in single precision, which has no room for the squares of sizes and speeds beyond these. */
-const CROWD_RANGE = { least: 1e-6, most: 1e9 };
-
-/** Call it after the traits have been written. */
-export function markBody(columns: Columns, slot: number, { classes }: NavMap): void {
-  const isInRange =
-    columns.radius[slot] >= CROWD_RANGE.least &&
-    Math.max(columns.radius[slot], columns.speed[slot]) <= CROWD_RANGE.most;
-  const { flies } = classes[classOfLayer(columns.layer[slot])];
-  columns.hasBody[slot] = Number(isInRange && !flies && columns.isGhost[slot] === 0);
-}
-
-export function writeTraits(columns: Columns, slot: number, traits: Traits, layer: number): void {
-  columns.radius[slot] = traits.radius + 0;
-  columns.speed[slot] = traits.speed + 0;
-  columns.height[slot] = traits.height;
-  columns.isGhost[slot] = Number(!traits.solid);
-  columns.slowedByCost[slot] = Number(traits.slowedByCost);
-  columns.layer[slot] = layer;
-  for (const name of MOSTLY_DEFAULT) writeIfChanged(columns[name], slot, traits[name]);
-
-  // A lower speed holds at once. Left to the brakes, the agent would be over its limit for many ticks.
-  const { velocity } = columns;
-  const at = slot * VECTOR_SIZE;
-  const pace = lengthOf(velocity[at], velocity[at + 1]);
-  if (pace <= traits.speed) return;
-  for (let axis = at; axis < at + VECTOR_SIZE; axis++) velocity[axis] = (velocity[axis] * traits.speed) / pace + 0;
 }

@@ -4,8 +4,8 @@ import { addToSet, deleteFromSet } from '../../core/lists.js';
 import { savedCount } from '../../core/saved.js';
 import { boundsOf, savedShape } from '../../nav/obstacles/obstacle.js';
 import type { Vector3 } from '../../nav/vector.js';
-import type { World } from '../world/world.js';
 import { clipToVolume, Span } from './clip.js';
+import type { SimState } from './sim-state.js';
 
 const trigger = z.object({
   id: savedCount,
@@ -65,7 +65,7 @@ export class Triggers {
   }
 
   /** An agent enters a new trigger if it stands in it. */
-  admit(world: World, added: Trigger, slot: number, at: Vector3): void {
+  admit(world: SimState, added: Trigger, slot: number, at: Vector3): void {
     if (touches(added, world.agents.columns.team[slot], at, at)) this.enter(world, slot, added.id);
   }
 
@@ -76,12 +76,12 @@ export class Triggers {
     this.size = this.byId.size;
   }
 
-  evict(world: World, id: number): void {
+  evict(world: SimState, id: number): void {
     for (const slot of ascending(this.occupants.get(id))) this.leave(world, slot, id);
   }
 
   /** Raises the events of a straight move, in the order in which they happen along it. */
-  pass(world: World, slot: number, from: Vector3, to: Vector3): void {
+  pass(world: SimState, slot: number, from: Vector3, to: Vector3): void {
     const before = this.inside.get(slot);
     if (candidates.size > 0) candidates.clear();
     if (before !== undefined) for (const id of before) candidates.add(id);
@@ -104,7 +104,7 @@ export class Triggers {
   }
 
   /** For an agent that is about to go. */
-  leaveAll(world: World, slot: number): void {
+  leaveAll(world: SimState, slot: number): void {
     if (this.inside.has(slot)) for (const id of ascending(this.inside.get(slot))) this.leave(world, slot, id);
   }
 
@@ -141,7 +141,7 @@ export class Triggers {
     if (ids !== undefined) for (const id of ids) candidates.add(id);
   }
 
-  private enter({ agents, events, tick }: World, slot: number, id: number): void {
+  private enter({ agents, events, tick }: SimState, slot: number, id: number): void {
     events.raise('triggerEntered', tick, 0, agents.columns.id[slot], id);
     this.putInside(slot, id);
   }
@@ -151,7 +151,7 @@ export class Triggers {
     addToSet(this.occupants, id, slot);
   }
 
-  private leave({ agents, events, tick }: World, slot: number, id: number): void {
+  private leave({ agents, events, tick }: SimState, slot: number, id: number): void {
     events.raise('triggerLeft', tick, 0, agents.columns.id[slot], id);
     deleteFromSet(this.inside, slot, id);
     deleteFromSet(this.occupants, id, slot);

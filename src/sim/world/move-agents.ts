@@ -1,5 +1,6 @@
-import { notingSteps } from '../body/move.js';
-import { reducedModeOf } from '../body/update-mode.js';
+import { wake } from '../body/sleep.js';
+import { trackMoves } from '../body/tracking.js';
+import { changeUpdateMode, followSquare } from '../body/update-mode.js';
 import { addSleepers } from '../kernels/crowd/bodies.js';
 import {
   ARRANGE,
@@ -10,8 +11,8 @@ import {
   STEER,
   TAKE_STEPS,
 } from '../kernels/movement/kernels.js';
-import { type StepContext, shareStep } from '../kernels/movement/step-context.js';
-import { endOrders } from '../orders/end-orders.js';
+import { kernelColumnsOf, type StepContext, shareStep } from '../kernels/movement/step-context.js';
+import { reviewAlerts } from '../orders/end-orders.js';
 import { UPDATE_MODE } from '../state/columns.js';
 import type { World } from './world.js';
 
@@ -22,13 +23,10 @@ export function moveNearAgents(world: World): void {
   moveThoseWith(world, UPDATE_MODE.full);
 }
 
-/** Moves the share of them whose turn it is. An agent that has moved into another square takes that square's turn. */
+/** Moves the share of them whose turn it is. */
 export function moveMidAgents(world: World): void {
-  const { agents } = world;
-  for (const slot of moveThoseWith(world, UPDATE_MODE.reduced + (world.tick % world.settings.lod.midPeriod))) {
-    const updateMode = reducedModeOf(world, slot);
-    if (updateMode !== agents.columns.updateMode[slot]) agents.setUpdateMode(slot, updateMode);
-  }
+  const updateMode = UPDATE_MODE.reduced + (world.tick % world.settings.lod.midPeriod);
+  for (const slot of moveThoseWith(world, updateMode)) followSquare(world, slot);
 }
 
 /** Returns their slots. */
@@ -36,9 +34,21 @@ function moveThoseWith(world: World, updateMode: number): Int32Array {
   const slots = world.agents.awakeIn(updateMode).list;
   if (slots.length === 0) return slots;
   const step = stepContextOf(world, slots, updateMode !== UPDATE_MODE.full);
-  notingSteps(world, slots, () => runKernels(world, step));
-  endOrders(world, step);
+  trackMoves(world, slots, () => runKernels(world, step));
+  wakePushedSleepers(world, step);
+  reviewAlerts(world, slots, world.parallel.resources.crowd.rows.alerts);
   return slots;
+}
+
+/** One that a near agent pushes gets full updates too, whatever its tier, or it would never feel the push. */
+function wakePushedSleepers(world: World, { awake, isReduced }: StepContext): void {
+  const { wakeRequests } = world.parallel.resources.crowd.rows;
+  const { found, foundCount } = world.agents.sleepers;
+  for (let index = 0; index < foundCount; index++) {
+    if (wakeRequests[awake.length + index] === 0) continue;
+    wake(world, found[index]);
+    if (!isReduced) changeUpdateMode(world, found[index], UPDATE_MODE.full);
+  }
 }
 
 function stepContextOf(world: World, awake: Int32Array, isReduced: boolean): StepContext {
@@ -50,7 +60,7 @@ function stepContextOf(world: World, awake: Int32Array, isReduced: boolean): Ste
     isReduced,
     stepTicks,
     stepSeconds: stepTicks / settings.tickRate,
-    columns: agents.columns,
+    columns: kernelColumnsOf(agents),
     routes: agents.routes,
     awake,
     fields: flows.reader,

@@ -1,166 +1,129 @@
-// Carries a restored world over to a map that has changed since its snapshot.
-import { firstVersion, indexGraph, type WaypointGraph, withBlocked } from '../../nav/graph/waypoint-graph.js';
-import { classOfLayer } from '../../nav/nav-map.js';
-import type { Extent, Obstacle, Shape } from '../../nav/obstacles/obstacle.js';
-import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
-import { catchUp } from '../body/catch-up.js';
-import { goalKeyOf, UPDATE_MODE } from '../state/columns.js';
-import type { Style } from '../state/order-book.js';
-import type { Task } from '../state/task-table.js';
-import { markBody } from '../state/traits.js';
-import type { World } from './world.js';
+// Sets a world's agents down on a map that has changed since its snapshot.
 
-/** How the old map's space and classes lie in the new one's. */
-export interface Remapping {
-  /** Moves a position in place. */
-  vector(vector: Vector3): Vector3;
-  /** New lengths for each old one. */
-  readonly scale: number;
-  /** By old index. */
-  readonly classIndexes: readonly number[];
+import { lengthOf } from '../../core/geometry.js';
+import type { Steps } from '../../core/saved.js';
+import { toGamePoint } from '../../nav/map-transform.js';
+import type { TerrainOverlay } from '../../nav/nav-map.js';
+import { EnclosedIslands } from '../../nav/query/enclosed-islands.js';
+import { DEFAULT_SNAP, SAME_STOREY } from '../../nav/terrain.js';
+import { Vector3 } from '../../nav/vector.js';
+import { teleportAndReplan } from '../navigation/crossings.js';
+import { regroup } from '../navigation/transitions.js';
+import { replanQueuedMoves } from '../orders/system.js';
+import { DESTINATION } from '../state/columns.js';
+import type { Remapping } from '../state/remapping.js';
+import { SYSTEMS, type World } from './world.js';
+
+/** A new bake may move a wall by this much where nothing has changed. */
+const UNNOTICED_SHIFT = 0.01;
+/** Far more than rounding takes an agent off the ground. */
+const OFF_GROUND = 1e-3;
+const SLOTS_A_STEP = 1024;
+
+/** The pockets of each layer of a world's bare map. */
+class MapPockets {
+  private readonly world: World;
+  private readonly byLayer = new Map<number, { overlay: TerrainOverlay; pockets: EnclosedIslands }>();
+
+  constructor(world: World) {
+    this.world = world;
+  }
+
+  of(slot: number): EnclosedIslands {
+    const layer = this.world.agents.columns.layer[slot];
+    if (!this.byLayer.has(layer)) {
+      const overlay = this.world.dynamicMap.staticMap.createOverlay(layer);
+      this.byLayer.set(layer, { overlay, pockets: new EnclosedIslands(overlay.terrain()) });
+    }
+    return (this.byLayer.get(layer) as { pockets: EnclosedIslands }).pockets;
+  }
+
+  dispose(): void {
+    for (const { overlay } of this.byLayer.values()) overlay.dispose();
+  }
+}
+
+/** The ids of the agents that are in a pocket by the game's own wish, such as prisoners. The world may tick meanwhile. */
+export function* findEnclosed(world: World): Steps<number[]> {
+  const { agents } = world;
+  const [pockets, vector] = [new MapPockets(world), new Vector3()];
+  const ids: number[] = [];
+  try {
+    for (let slot = 0; slot < agents.slotCount; slot++) {
+      if (slot % SLOTS_A_STEP === 0) yield;
+      const { id, alive, isCrossing } = agents.columns;
+      if (alive[slot] === 1 && isCrossing[slot] === 0 && pockets.of(slot).contains(agents.storedPosition(slot, vector)))
+        ids.push(id[slot]);
+    }
+    return ids;
+  } finally {
+    pockets.dispose();
+  }
 }
 
 /** Converts every length and class. It reads no terrain, so the new layers need not be built yet. */
 export function convertWorld(world: World, remapping: Remapping): void {
-  const { agents, dynamicMap, orders } = world;
-  const { columns } = agents;
-  const vector = new Vector3();
-  for (const slot of agents.liveSlots()) {
-    // The old ground is gone, so only a walk that asks nothing of it can be made up.
-    if (
-      columns.updateMode[slot] === UPDATE_MODE.onRails &&
-      dynamicMap.staticMap.isFlat &&
-      columns.slowedByCost[slot] === 0
-    )
-      catchUp(world, slot);
-    agents.wake(slot);
-    agents.setUpdateMode(slot, UPDATE_MODE.full);
-    agents.setSettled(slot, false);
-    for (const column of [columns.position, columns.goal, columns.home, columns.enemyAt, columns.noiseAt])
-      remapping.vector(vector.read(column, slot * VECTOR_SIZE)).write(column, slot * VECTOR_SIZE);
-    for (const column of [
-      columns.radius,
-      columns.speed,
-      columns.acceleration,
-      columns.height,
-      columns.marchSpeed,
-      columns.sight,
-    ])
-      column[slot] *= remapping.scale;
-    columns.layer[slot] = dynamicMap.staticMap.layerOf(
-      remapping.classIndexes[classOfLayer(columns.layer[slot])],
-      columns.radius[slot],
-    );
-    markBody(columns, slot, dynamicMap.staticMap);
-    columns.goalKey[slot] = goalKeyOf(vector.read(columns.goal, slot * VECTOR_SIZE));
-    for (const queued of orders.queueOf(slot)) queued.goal = remapping.vector(vector.readTuple(queued.goal)).toTuple();
-  }
-  for (const entry of orders.styles.byOrder.values()) entry.style = convertStyle(entry.style, remapping);
-  for (const obstacle of [...dynamicMap.obstacles.values()]) {
-    dynamicMap.remove(obstacle);
-    dynamicMap.add(convertObstacle(obstacle, remapping));
-  }
-  for (const link of [...dynamicMap.links.values()]) {
-    const [from, to] = [link.from, link.to].map((end) => remapping.vector(vector.readTuple(end)).toTuple());
-    dynamicMap.removeLink(link);
-    dynamicMap.addLink({
-      ...link,
-      from,
-      to,
-      cost: link.cost * remapping.scale,
-      classes: convertClasses(link.classes, remapping),
-    });
-  }
-  for (const [name, graph] of world.graphs.byName) world.graphs.byName.set(name, convertGraph(graph, remapping));
-  // One that is on a link is put down at its far end.
-  for (const [slot, { exit }] of world.crossings)
-    remapping.vector(vector.readTuple(exit)).write(columns.position, slot * VECTOR_SIZE);
-  world.edits.recent = [];
-  convertObserversAndTriggers(world, remapping);
-  convertBehaviour(world, remapping);
-}
-
-/** Tasks and minds themselves are kept in the game's units. */
-function convertBehaviour({ tasks, groups, minds, afflictions }: World, remapping: Remapping): void {
-  const { scale } = remapping;
-  const convert = (at: readonly [number, number, number]): [number, number, number] =>
-    remapping.vector(new Vector3(...at)).toTuple();
-  for (const slot of tasks.slots.list) {
-    const task = tasks.of(slot) as Task;
-    for (const key of ['anchor', 'plannedFor', 'lastSeenAt', 'legEnd'] as const) task[key] = convert(task[key]);
-    // No ground has this version: what it could not reach on the old map, it may on the new.
-    task.legVersion = Number.MAX_SAFE_INTEGER;
-    task.patience = undefined;
-  }
-  for (const group of groups.byId.values()) group.home = convert(group.home);
-  for (const offer of minds.offers.byId.values())
-    Object.assign(offer, { at: convert(offer.at), reach: offer.reach * scale });
-  for (const { knock } of afflictions.values())
-    if (knock) Object.assign(knock, { stepX: knock.stepX * scale, stepY: knock.stepY * scale });
-}
-
-function convertObserversAndTriggers(world: World, remapping: Remapping): void {
-  const { settings, observers, triggers } = world;
-  const { scale } = remapping;
-  const { lod } = settings;
-  world.settings = { ...settings, lod: { ...lod, near: lod.near * scale, far: lod.far * scale } };
-  for (const { at, near, far, ...rest } of [...observers.all()])
-    observers.set({
-      ...rest,
-      at: remapping.vector(new Vector3(...at)).toTuple(),
-      near: near && near * scale,
-      far: far && far * scale,
-    });
-  for (const trigger of triggers.all()) {
-    triggers.delete(trigger.id);
-    triggers.add({ ...trigger, ...convertExtent(trigger, remapping) });
-  }
-}
-
-function convertStyle(style: Style, remapping: Remapping): Style {
-  const { spacing, marchSpeed, area } = style;
-  const { scale } = remapping;
-  return {
-    ...style,
-    spacing: spacing && spacing * scale,
-    marchSpeed: marchSpeed * scale,
-    area: area && convertShape(area, remapping),
+  for (const system of SYSTEMS) system.remap(world, remapping);
+  const { lod } = world.settings;
+  world.settings = {
+    ...world.settings,
+    lod: { ...lod, near: lod.near * remapping.scale, far: lod.far * remapping.scale },
   };
 }
 
-function convertGraph(graph: WaypointGraph, remapping: Remapping): WaypointGraph {
-  const nodes = graph.nodes.slice();
-  const vector = new Vector3();
-  for (let at = 0; at < nodes.length; at += VECTOR_SIZE) remapping.vector(vector.read(nodes, at)).write(nodes, at);
-  const widths = graph.widths.map((width) => width * remapping.scale);
-  return withBlocked(firstVersion(indexGraph({ ...graph, nodes, widths })), graph.blocked);
+export function hasLostGround(world: World): boolean {
+  const { agents } = world;
+  const { isCrossing, radius } = agents.columns;
+  const [pockets, at, found] = [new MapPockets(world), new Vector3(), new Vector3()];
+  const isAdrift = (slot: number): boolean =>
+    !pockets.of(slot).terrain.nearest(agents.storedPosition(slot, at), radius[slot], DEFAULT_SNAP, undefined, found) ||
+    found.distanceTo(at) > OFF_GROUND;
+  const isAnyAdrift = agents.liveSlots().some((slot) => isCrossing[slot] === 0 && isAdrift(slot));
+  pockets.dispose();
+  return isAnyAdrift;
 }
 
-function convertClasses(classes: number, { classIndexes }: Remapping): number {
-  return classIndexes.reduce((bits, index, old) => bits | (((classes >> old) & 1) << index), 0);
-}
-
-function convertObstacle(obstacle: Obstacle, remapping: Remapping): Obstacle {
-  return { ...obstacle, ...convertExtent(obstacle, remapping), classes: convertClasses(obstacle.classes, remapping) };
-}
-
-function convertExtent({ shape, heights }: Extent, remapping: Remapping): Extent {
-  const convertHeight = (height: number): number => remapping.vector(new Vector3(0, 0, height)).height;
-  return {
-    shape: convertShape(shape, remapping),
-    heights: heights && [convertHeight(heights[0]), convertHeight(heights[1])],
+/** Puts every agent on ground, and plans every order again. It stops at one that has none, whose id is `homeless`. */
+export function resettleWorld(
+  world: World,
+  enclosed: ReadonlySet<number> | undefined,
+  mayHaveNewRock: boolean,
+): { displaced: number[]; homeless?: number } {
+  const { agents, dynamicMap } = world;
+  const { id, radius, order, destinationState } = agents.columns;
+  const [pockets, before, after] = [new MapPockets(world), new Vector3(), new Vector3()];
+  const displaced: number[] = [];
+  /** A level's new rock is hollow, and has a floor inside. With no list of the enclosed, only its roof tells it from a tower's top. */
+  const mayBeInRock = (slot: number): boolean =>
+    dynamicMap.staticMap.transform.up !== undefined && (enclosed !== undefined || pockets.of(slot).isRoofed(after));
+  const findGround = (slot: number): boolean => {
+    const terrain = world.terrainOf(slot);
+    if (!terrain.nearest(before, radius[slot], Infinity, undefined, after)) return false;
+    if (!mayHaveNewRock || enclosed?.has(id[slot]) || !pockets.of(slot).contains(after)) return true;
+    if (!hasMoved(before, after) && !mayBeInRock(slot)) return true;
+    pockets.of(slot).nearestOutside(before, radius[slot], after);
+    return terrain.nearest(new Vector3().copy(after), radius[slot], Infinity, undefined, after);
   };
+  try {
+    for (const slot of agents.liveSlots()) {
+      agents.storedPosition(slot, before);
+      if (!findGround(slot)) return { displaced, homeless: id[slot] };
+      if (hasMoved(before, after)) {
+        displaced.push(id[slot]);
+        const at = toGamePoint(dynamicMap.staticMap.transform, after.toTuple(), 0);
+        world.events.raiseWith('displaced', world.tick, { agent: id[slot], at });
+      }
+      teleportAndReplan(world, slot, after);
+    }
+  } finally {
+    pockets.dispose();
+  }
+  const grouped = agents.liveSlots().filter((slot) => order[slot] !== 0 && destinationState[slot] !== DESTINATION.goal);
+  regroup(world, grouped);
+  replanQueuedMoves(world);
+  return { displaced };
 }
 
-function convertShape(shape: Shape, remapping: Remapping): Shape {
-  if (shape.kind === 'circle') {
-    const { x, y } = remapping.vector(new Vector3(shape.x, shape.y));
-    return { kind: 'circle', x, y, radius: shape.radius * remapping.scale };
-  }
-  const corners: number[] = [];
-  for (let at = 0; at < shape.corners.length; at += 2) {
-    const { x, y } = remapping.vector(new Vector3(shape.corners[at], shape.corners[at + 1]));
-    corners.push(x, y);
-  }
-  return { kind: 'polygon', corners };
+function hasMoved(from: Vector3, to: Vector3): boolean {
+  return lengthOf(to.x - from.x, to.y - from.y) > UNNOTICED_SHIFT || Math.abs(from.height - to.height) > SAME_STOREY;
 }

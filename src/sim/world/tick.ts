@@ -1,16 +1,16 @@
 import { think } from '../ai/think.js';
-import { moveFarAgents } from '../body/rails.js';
+import { advanceOnRails } from '../body/rails.js';
 import { assignTiers } from '../lod/tiers.js';
 import { advanceCrossings } from '../navigation/crossings.js';
 import { applyDueFlows } from '../navigation/flows/apply-flows.js';
 import { repairFlows } from '../navigation/flows/mend-flows.js';
-import { tradePlaces } from '../navigation/formations/swap-destinations.js';
+import { swapDestinations } from '../navigation/formations/swap-destinations.js';
 import { reactToEdits } from '../navigation/replanning/edits.js';
 import { applyDueRoutes } from '../navigation/requests/apply-routes.js';
 import { handOutRouteJobs } from '../navigation/requests/hand-out.js';
-import { endUnplannedOrders } from '../orders/end-orders.js';
+import { endUnplannedOrders, reviewApproaches } from '../orders/end-orders.js';
 import { restAvatars } from '../orders/forces/avatars.js';
-import { applyKnocks, reviewAfflictions } from '../orders/forces/forces.js';
+import { applyKnocks, updateStatusEffects } from '../orders/forces/forces.js';
 import { runTasks } from '../orders/tasks/run-tasks.js';
 import { watch } from '../perception/sight.js';
 import { UPDATE_MODE } from '../state/columns.js';
@@ -19,7 +19,7 @@ import type { World } from './world.js';
 
 /** What the next tick must wait for, if anything. A slow worker makes a tick late, and never different. */
 export function prepareTick(world: World): Promise<unknown> | undefined {
-  return world.finishJobsBy(world.tick + 1);
+  return world.planner.finishBy(world.tick + 1);
 }
 
 export const TICK_PHASES = ['routes', 'minds', 'tasks', 'movement'] as const;
@@ -46,7 +46,7 @@ export function beginTick(world: World): void {
   applyDueRoutes(world);
   applyDueFlows(world);
   assignTiers(world);
-  reviewAfflictions(world);
+  updateStatusEffects(world);
   restAvatars(world);
 }
 
@@ -58,13 +58,13 @@ export function decide(world: World): void {
 
 /** Sends off the searches that are wanted, and moves everybody. */
 export function finishTick(world: World): void {
-  tradePlaces(world);
+  swapDestinations(world);
   handOutRouteJobs(world); // Before the agents move, so that free workers can search meanwhile.
   moveNearAgents(world);
   moveMidAgents(world);
   advanceCrossings(world); // After the walkers, so that nobody both lands and walks in one tick.
   world.movedTick = world.tick;
   applyKnocks(world);
-  moveFarAgents(world);
+  reviewApproaches(world, advanceOnRails(world));
   world.spatialHash.dropIfUnused();
 }

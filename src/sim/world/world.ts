@@ -1,152 +1,97 @@
-import { type Box, enclose } from '../../core/geometry.js';
-import type { Ticket } from '../../core/jobs.js';
-import { LIMITS } from '../../core/limits.js';
-import { classOfLayer, type NavMap } from '../../nav/nav-map.js';
+import type { NavMap } from '../../nav/nav-map.js';
 import { DynamicMap } from '../../nav/obstacles/dynamic-map.js';
-import type { Link } from '../../nav/obstacles/link.js';
-import { boundsOf, type Obstacle } from '../../nav/obstacles/obstacle.js';
-import { DEFAULT_SNAP, type Terrain } from '../../nav/terrain.js';
+import type { Terrain } from '../../nav/terrain.js';
 import { Groups } from '../ai/groups.js';
 import { MindBook } from '../ai/mind-book.js';
-import { catchUpBeforeEdit } from '../body/catch-up.js';
+import { AI, type AiContext } from '../ai/system.js';
+import { BODY } from '../body/system.js';
 import type { Parallel } from '../kernels/parallel.js';
 import { Observers } from '../lod/observers.js';
-import type { Crossing } from '../navigation/crossings.js';
+import { LOD } from '../lod/system.js';
 import { Flows } from '../navigation/flows/flows.js';
-import { Gatherings } from '../navigation/formations/arrival-slots.js';
+import { ArrivalPools } from '../navigation/formations/arrival-slots.js';
 import type { JobSystem } from '../navigation/job-system.js';
-import { EditLog, NO_OBSTACLE } from '../navigation/replanning/edit-log.js';
+import { EditLog } from '../navigation/replanning/edit-log.js';
 import { Graphs } from '../navigation/replanning/graphs.js';
 import { Planner } from '../navigation/requests/planner.js';
-import type { Affliction, Avatar } from '../orders/forces/saved-forces.js';
+import { NAVIGATION } from '../navigation/system.js';
+import type { Avatar, StatusEffects } from '../orders/forces/effects.js';
+import { ORDERS } from '../orders/system.js';
+import { Neighbours } from '../perception/neighbours.js';
+import { PERCEPTION } from '../perception/system.js';
 import { Agents } from '../state/agents.js';
 import { EventLog } from '../state/events.js';
 import { Hostility } from '../state/hostility.js';
 import { OrderBook } from '../state/order-book.js';
-import type { LodSettings } from '../state/settings.js';
+import type { WorldSettings } from '../state/settings.js';
+import type { Check, Crossing, System } from '../state/sim-state.js';
+import { SlotSet } from '../state/slot-set.js';
 import { SpatialHash } from '../state/spatial-hash.js';
 import { TaskTable } from '../state/task-table.js';
 import { Triggers } from '../state/triggers.js';
+/** From the lowest up. Each imports only those before it. */
+export const SYSTEMS: readonly System<World>[] = [BODY, NAVIGATION, LOD, PERCEPTION, ORDERS, AI];
 
-/** Everything besides the map and the calls that a world's course depends on. */
-export interface WorldSettings {
-  readonly tickRate: number;
-  readonly seed: number;
-  /** The estimated time of the routes that one tick may start. */
-  readonly routeBudget: number;
-  readonly stuckSeconds: number;
-  readonly lod: LodSettings;
-}
-
-export interface PendingJob {
-  readonly header: { readonly dueTick: number; readonly mapVersion: number; readonly slots: readonly number[] };
-  readonly ticket: Ticket<unknown>;
-}
-
-/** All simulated state. The functions that act on it are in the folders beside this one. */
-export class World {
-  /** Between ticks, the count of those finished. Within one, its own number. */
+/** All simulated state. Each system sees the part of it that its own context names. */
+export class World implements AiContext {
   tick = 0;
-  /** The latest tick in which all agents have moved. */
   movedTick = 0;
-  /** How many failed jobs have ended their orders. A replay need not meet the same failures. It is not saved. */
-  failedJobs = 0;
   /** Replaced only when the world is carried over to another map. */
   settings: WorldSettings;
   readonly dynamicMap: DynamicMap;
-  readonly planner: Planner;
-  readonly flows: Flows;
   readonly parallel: Parallel;
   readonly agents = new Agents();
-  readonly orders = new OrderBook();
-  readonly gatherings = new Gatherings();
-  readonly graphs = new Graphs();
   readonly events = new EventLog();
+  readonly hostility = new Hostility();
+  readonly spatialHash: SpatialHash = new SpatialHash(this, this.hostility);
+  readonly triggers = new Triggers();
+  readonly crossings = new Map<number, Crossing>();
+  readonly planner: Planner;
+  readonly flows: Flows;
+  readonly arrivalPools = new ArrivalPools();
+  readonly graphs = new Graphs();
   readonly edits = new EditLog();
   readonly observers = new Observers();
-  readonly triggers = new Triggers();
+  readonly tierCounts = [0, 0, 0];
+  readonly watchers = new SlotSet();
+  readonly neighbours: Neighbours = new Neighbours(this);
+  readonly orders = new OrderBook();
   readonly tasks = new TaskTable();
+  readonly statusEffects = new Map<number, StatusEffects>();
+  readonly avatars = new Map<number, Avatar>();
+  readonly leads = new Map<number, number>();
   readonly minds = new MindBook();
   readonly groups = new Groups();
-  readonly hostility = new Hostility();
-  /** By slot. */
-  readonly afflictions = new Map<number, Affliction>();
-  readonly avatars = new Map<number, Avatar>();
-  /** By slot, the lead of each that an order has taken from its player. Otherwise orders would wipe it out. */
-  readonly leads = new Map<number, number>();
-  readonly spatialHash: SpatialHash = new SpatialHash(this);
-  /** By slot, for the agents that are on a link. */
-  readonly crossings = new Map<number, Crossing>();
-
   private readonly jobSystem: JobSystem;
 
   constructor(map: NavMap, settings: WorldSettings, jobSystem: JobSystem) {
     this.settings = settings;
     this.dynamicMap = new DynamicMap(map);
-    this.planner = new Planner(jobSystem, this);
-    this.flows = new Flows(jobSystem, this);
+    this.planner = new Planner(jobSystem);
+    this.flows = new Flows(jobSystem.tiles);
     this.parallel = jobSystem.parallel;
     this.jobSystem = jobSystem;
   }
 
-  /** In flight, or waiting for their tick. */
-  get jobs(): readonly PendingJob[] {
-    return [...this.planner.batches, ...this.flows.planner.corridors, ...this.flows.planner.fields];
-  }
-
-  /** What to wait for before the jobs due by `tick` can be read, if anything. */
-  finishJobsBy(tick: number): Promise<unknown> | undefined {
-    const due = this.jobs.filter(({ header, ticket }) => header.dueTick <= tick && !ticket.result && !ticket.hasFailed);
-    return due.length === 0 ? undefined : this.jobSystem.hurry(due.map(({ ticket }) => ticket));
-  }
-
-  /** Agents of one filter key have the same class and the same doors, so a slim one can walk where a wide one can. */
-  filterKeyOf(slot: number): number {
-    const { layer, team } = this.agents.columns;
-    return this.dynamicMap.filterTeamOf(team[slot]) * LIMITS.movementClasses + classOfLayer(layer[slot]);
-  }
-
-  /** The ground as an agent finds it. Valid until the next edit. */
   terrainOf(slot: number): Terrain {
     return this.dynamicMap.terrain(this.agents.columns.layer[slot], this.agents.columns.team[slot]);
   }
 
-  addObstacle(obstacle: Obstacle): void {
-    catchUpBeforeEdit(this, boundsOf(obstacle.shape));
-    this.dynamicMap.add(obstacle);
-    if (obstacle.open !== true) this.noteEdit(true, obstacle.classes, boundsOf(obstacle.shape), obstacle.id);
-  }
-
-  removeObstacle(obstacle: Obstacle): void {
-    catchUpBeforeEdit(this, boundsOf(obstacle.shape));
-    this.dynamicMap.remove(obstacle);
-    if (obstacle.open !== true) this.noteEdit(false, obstacle.classes, boundsOf(obstacle.shape));
-  }
-
-  addLink(link: Link): void {
-    this.dynamicMap.addLink(link);
-    this.noteEdit(false, link.classes, enclose([around(link.from), around(link.to)]));
-  }
-
-  /** A route to a link ends at it, so closing the ground at its ends renews just those routes. */
-  removeLink(link: Link): void {
-    this.dynamicMap.removeLink(link);
-    for (const end of [link.from, link.to]) this.noteEdit(true, link.classes, around(end));
-  }
-
   dispose(): void {
-    this.planner.cancelAll();
+    this.planner.cancel();
     this.flows.dispose();
     this.dynamicMap.dispose();
     const { columns, routes } = this.agents;
     this.jobSystem.sweeper.noteDropped('world', columns.id.buffer.byteLength + routes.points.byteLength);
   }
-
-  private noteEdit(closes: boolean, classes: number, box: Box, obstacle = NO_OBSTACLE): void {
-    this.edits.recent.push({ mapVersion: this.dynamicMap.version, closes, classes, box, obstacle });
-  }
 }
 
-function around([x, y]: readonly number[]): Box {
-  return boundsOf({ kind: 'circle', x, y, radius: DEFAULT_SNAP });
+/** Throws at the first broken invariant of any system. It is for tests, between two ticks, and changes no result. */
+export function validate(world: World): void {
+  const check: Check = (holds, invariant, slot) => {
+    if (holds) return;
+    const subject = slot === undefined ? '' : ` for agent ${world.agents.columns.id[slot]}`;
+    throw new Error(`at tick ${world.tick} it is not true${subject} that ${invariant}`);
+  };
+  for (const system of SYSTEMS) system.validate(world, check);
 }

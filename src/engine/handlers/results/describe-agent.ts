@@ -4,9 +4,9 @@ import type { AgentDetail, AgentInfo } from '../../../protocol/agents.js';
 import type { Point } from '../../../protocol/fields.js';
 import { TIERS } from '../../../protocol/frames.js';
 import { Pose, poseOf } from '../../../sim/body/pose.js';
-import { orderInHand } from '../../../sim/orders/orders.js';
+import { navigationStateOf } from '../../../sim/navigation/transitions.js';
 import { DEFAULT_MEMORY_SECONDS, DEFAULT_SIGHT } from '../../../sim/perception/sight.js';
-import { ROUTE } from '../../../sim/state/columns.js';
+import { currentOrderOf } from '../../../sim/state/order-book.js';
 import { accelerationOf, massOf, readTraits } from '../../../sim/state/traits.js';
 import type { World } from '../../../sim/world/world.js';
 import { wideInteger } from '../../dispatch/wire.js';
@@ -40,11 +40,10 @@ export function routeOf({ agents: { routes }, dynamicMap }: World, slot: number)
 
 export const AGENT_STATES: readonly AgentDetail['state'][] = ['idle', 'holding', 'planning', 'moving', 'crossing'];
 
-export function stateOf({ agents: { columns } }: World, slot: number): AgentDetail['state'] {
-  if (columns.isCrossing[slot] === 1) return 'crossing';
-  if (columns.order[slot] !== 0) return columns.routeState[slot] === ROUTE.interim ? 'planning' : 'moving';
-  if (columns.isDriven[slot] === 1) return 'moving';
-  return columns.holding[slot] === 1 ? 'holding' : 'idle';
+export function stateOf(world: World, slot: number): AgentDetail['state'] {
+  const state = navigationStateOf(world, slot);
+  if (state === 'idle') return world.agents.columns.holding[slot] === 1 ? 'holding' : 'idle';
+  return state === 'planning' || state === 'crossing' ? state : 'moving';
 }
 
 export function detailAgent(hosted: HostedWorld, slot: number): AgentInfo & AgentDetail {
@@ -73,7 +72,7 @@ export function detailAgent(hosted: HostedWorld, slot: number): AgentInfo & Agen
     team: columns.team[slot],
     pin: TIERS[columns.pin[slot] - 1] ?? 'none',
     state: stateOf(world, slot),
-    order: wideInteger(orderInHand(world, slot)) || null,
+    order: wideInteger(currentOrderOf(world, slot)) || null,
     queued: orders.queueOf(slot).map(({ id }) => wideInteger(id)),
     onField: columns.flow[slot] !== 0,
     route: routeOf(world, slot),

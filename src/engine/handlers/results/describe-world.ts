@@ -19,9 +19,9 @@ export function describeWorld({ name, map, clock, isPaused, isStopped, world, jo
 }
 
 export function statsOf(hosted: HostedWorld, ticksAfter?: number): WorldStats {
-  const { agents, dynamicMap, planner, flows, events, jobs, observers, triggers } = hosted.world;
-  const [near, mid, far] = agents.tierCounts;
-  const inFlight = jobs.reduce((sum, { header }) => sum + header.slots.length, 0);
+  const { agents, dynamicMap, planner, flows, events, tierCounts, observers, triggers } = hosted.world;
+  const [near, mid, far] = tierCounts;
+  const inFlight = planner.jobs.reduce((sum, { header }) => sum + header.slots.length, 0);
   const { built, reused, evicted } = flows.counts;
   const waits = planner.waits.counts.map((counts) => Array.from(counts, wideInteger));
   return {

@@ -1,4 +1,5 @@
 // Why an agent is doing what it does. It changes nothing.
+
 import { lengthOf } from '../../../core/geometry.js';
 import { LIMITS } from '../../../core/limits.js';
 import { toGamePoint } from '../../../nav/map-transform.js';
@@ -11,8 +12,9 @@ import type { Node, Thinker } from '../../../sim/ai/node.js';
 import { asAgent, asGroup } from '../../../sim/ai/think.js';
 import { currentPosition, Pose, poseOf } from '../../../sim/body/pose.js';
 import { capsOf } from '../../../sim/lod/caps.js';
-import { orderInHand, outranks } from '../../../sim/orders/orders.js';
+import { outranks } from '../../../sim/orders/orders.js';
 import { ROUTE, UPDATE_MODE } from '../../../sim/state/columns.js';
+import { currentOrderOf } from '../../../sim/state/order-book.js';
 import { NOBODY, SOURCE } from '../../../sim/state/task-table.js';
 import type { World } from '../../../sim/world/world.js';
 import { wideInteger } from '../../dispatch/wire.js';
@@ -33,7 +35,7 @@ const hit = new RayHit();
 export function explainAgent(world: World, slot: number): Explanation {
   const { columns } = world.agents;
   const { transform } = world.dynamicMap.staticMap;
-  const affliction = world.afflictions.get(slot);
+  const affliction = world.statusEffects.get(slot);
   const slows = (affliction?.slows ?? []).map(({ share }) => (share === 0 ? ('root' as const) : ('slow' as const)));
   const enemy = {
     id: columns.enemy[slot] - 1,
@@ -74,7 +76,7 @@ function summaryOf({ order, route, isPlanning, blocked, forces, mind }: Omit<Exp
 
 function orderOf(world: World, slot: number): Explanation['order'] {
   const task = world.tasks.of(slot);
-  const id = wideInteger(orderInHand(world, slot)) || null;
+  const id = wideInteger(currentOrderOf(world, slot)) || null;
   if (task) {
     const target = task.target !== NOBODY ? task.target : 'target' in task.spec ? task.spec.target : undefined;
     return { id, type: task.spec.type, from: SOURCES[task.source], target: target ?? null };

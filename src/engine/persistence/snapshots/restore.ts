@@ -1,9 +1,8 @@
 import { CallError, messageOf, quote } from '../../../core/errors.js';
-import { toGamePoint, toMapSpace } from '../../../nav/map-transform.js';
 import { classOfLayer } from '../../../nav/nav-map.js';
 import type { JobSystem } from '../../../sim/navigation/job-system.js';
-import { convertWorld, type Remapping } from '../../../sim/world/remap.js';
-import { hasLostGround, resettleWorld } from '../../../sim/world/resettle.js';
+import { Remapping } from '../../../sim/state/remapping.js';
+import { convertWorld, hasLostGround, resettleWorld } from '../../../sim/world/remap.js';
 import { SIMULATION_REVISION } from '../../../sim/world/revision.js';
 import { restoreWorld } from '../../../sim/world/saved-world.js';
 import type { World } from '../../../sim/world/world.js';
@@ -75,9 +74,9 @@ function remappingOf({ frame: transform, classes }: SnapshotLabel, map: LoadedMa
       `map ${quote(map.name)} has other axes than the one that the world was saved on`,
     );
   }
-  return {
-    vector: (vector) => toMapSpace(map.transform, toGamePoint(transform, vector.toTuple(), 0), vector),
-    scale: transform.scale / map.transform.scale,
-    classIndexes: classes.map((name) => map.classIndexOf(name)),
-  };
+  return new Remapping(
+    transform,
+    map.transform,
+    classes.map((name) => map.classIndexOf(name)),
+  );
 }

@@ -6,7 +6,7 @@ import { CallError, messageOf } from '../../../core/errors.js';
 import { type Deferrable, Deferred, type Steps } from '../../../core/saved.js';
 import { describeIssue } from '../../../protocol/check.js';
 import { profile } from '../../../protocol/fields.js';
-import { findEnclosed } from '../../../sim/world/resettle.js';
+import { findEnclosed } from '../../../sim/world/remap.js';
 import { FIRST_REVISION, SIMULATION_REVISION } from '../../../sim/world/revision.js';
 import { savedWorld, saveWorld } from '../../../sim/world/saved-world.js';
 import { PendingResult } from '../../dispatch/call-queues.js';

@@ -1,6 +1,7 @@
 // From an agent's flow field to the direction and the speed that it wants.
+
 import type { Vector3 } from '../../../nav/vector.js';
-import { UNKNOWN_REMAINING } from './notes.js';
+import { UNKNOWN_REMAINING } from '../../state/columns.js';
 import { findTopSpeed, headAlong, type Intent, standStill } from './steering.js';
 import type { StepContext } from './step-context.js';
 

@@ -13,8 +13,6 @@ export const NOTE = {
 } as const;
 
 export const NO_ROUTE = -1;
-/** As a distance to go, it is more than any real one. An agent has it where its field has no direction. */
-export const UNKNOWN_REMAINING = 1e30;
 
 /** Why an agent needs the main thread after its step. */
 export const ALERT = {

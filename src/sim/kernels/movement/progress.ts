@@ -1,12 +1,13 @@
 // Tracks each agent's progress, and says whether it needs the main thread. Both are idempotent.
+
 import { lengthOf } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
-import type { Columns } from '../../state/columns.js';
+import { type Columns, UNKNOWN_REMAINING } from '../../state/columns.js';
 import type { Rows } from '../crowd/crowd-kernel.js';
 import * as layout from '../crowd/layout.js';
 import { ON_WAYPOINT, sees } from './follow-route.js';
 import { SLEEP_TIMEOUT_SECONDS } from './intend.js';
-import { ALERT, NOTE as NOTE_FIELDS, UNKNOWN_REMAINING } from './notes.js';
+import { ALERT, NOTE as NOTE_FIELDS } from './notes.js';
 import { isTurn, type StepContext } from './step-context.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.

@@ -1,8 +1,9 @@
 // From a direction and a speed to what an agent's heading lets it do.
+
 import { cosine, cross, lengthOf } from '../../../core/geometry.js';
 import type { Vector3 } from '../../../nav/vector.js';
-import type { Columns } from '../../state/columns.js';
-import { NO_ROUTE, UNKNOWN_REMAINING } from './notes.js';
+import { type Columns, UNKNOWN_REMAINING } from '../../state/columns.js';
+import { NO_ROUTE } from './notes.js';
 import type { StepContext } from './step-context.js';
 
 /** The share of its speed at which an agent backs out of a head-on jam. */

@@ -1,10 +1,12 @@
 // What movement's kernels work on in one step, on whichever thread.
+
 import { FieldReader } from '../../../nav/flow/field-reader.js';
 import type { TileView } from '../../../nav/flow/tile-memory.js';
 import { attachTerrain, type TerrainView } from '../../../nav/nav-map.js';
 import { COMMON_TEAM, type DynamicMap } from '../../../nav/obstacles/dynamic-map.js';
 import type { Terrain } from '../../../nav/terrain.js';
-import { attachColumns, type Columns } from '../../state/columns.js';
+import type { Agents } from '../../state/agents.js';
+import { attachColumns, type KernelColumns } from '../../state/columns.js';
 import type { SharedRoutes } from '../../state/routes.js';
 
 export interface Timing {
@@ -18,7 +20,7 @@ export interface Timing {
 }
 
 export interface StepContext extends Timing {
-  readonly columns: Columns;
+  readonly columns: KernelColumns;
   readonly routes: SharedRoutes;
   /** The slot of each row. */
   readonly awake: Int32Array;
@@ -43,6 +45,10 @@ export interface SharedStep extends Timing {
   readonly fields: FieldsView;
   /** By filter team, and then by layer. */
   readonly terrains: ReadonlyMap<number, readonly TerrainView[]>;
+}
+
+export function kernelColumnsOf({ columns }: Agents): KernelColumns {
+  return columns as KernelColumns;
 }
 
 export function shareStep(step: StepContext, dynamicMap: DynamicMap, fields: FieldsView): SharedStep {

@@ -1,15 +1,16 @@
 // Takes the flows that are due a step further: from a corridor to the job for its tiles, and from those to its followers.
+
 import { resultIn } from '../../../core/jobs.js';
 import { WALL } from '../../../nav/obstacles/obstacle.js';
-import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
-import { UNKNOWN_REMAINING } from '../../kernels/movement/notes.js';
-import { DESTINATION, DETOUR, ROUTE } from '../../state/columns.js';
-import type { World } from '../../world/world.js';
+import { Vector3 } from '../../../nav/vector.js';
+import { DESTINATION, ROUTE } from '../../state/columns.js';
+import { claimWithin, guessFormation, moveDestination } from '../destination.js';
 import { APPROACH_RADII } from '../formations/arrival-slots.js';
 import { openRadiusOf, pitchFor } from '../formations/blob.js';
 import { dueTickFor } from '../requests/planner.js';
-import { leaveField, regroup, requestRoute, restartProgress } from '../transitions.js';
-import type { PendingCorridor, PendingField } from './flow-planner.js';
+import type { NavigationContext } from '../system.js';
+import { followField, leaveField, markPlanned, regroup, requestRoute } from '../transitions.js';
+import { type PendingCorridor, type PendingField, submitField } from './flow-jobs.js';
 import type { Flow } from './flows.js';
 import { planTogether, renewFlows, repairFlow } from './mend-flows.js';
 
@@ -22,10 +23,10 @@ const SECONDS_TO_FIND_PLACES = 0.25;
 const anchor = new Vector3();
 const goal = new Vector3();
 
-export function applyDueFlows(world: World): void {
-  const { planner } = world.flows;
-  if (planner.corridors.length + planner.fields.length === 0) return;
-  const { corridors, fields } = planner.takeDue(world.tick);
+export function applyDueFlows(world: NavigationContext): void {
+  const { planner, tick } = world;
+  if (planner.jobs.length === 0) return;
+  const [corridors, fields] = [planner.takeDue('corridor', tick), planner.takeDue('field', tick)];
   const spoilt: Flow[] = [];
   for (const pending of fields) {
     const id = handOver(world, pending);
@@ -36,7 +37,7 @@ export function applyDueFlows(world: World): void {
   for (const pending of corridors) orderFields(world, pending);
 }
 
-function orderFields(world: World, { header, ticket }: PendingCorridor): void {
+function orderFields(world: NavigationContext, { header, ticket }: PendingCorridor): void {
   // The field keeps its corridor's version of the map, so that it is mended for edits that the corridor did not see.
   const { serial, mapVersion, order, goal, grounds, sources } = header;
   const courses = resultIn(ticket);
@@ -64,12 +65,12 @@ function orderFields(world: World, { header, ticket }: PendingCorridor): void {
       team,
       reachesGoal,
     };
-    world.flows.planner.orderField(about, course, world.dynamicMap.lease(layer, team));
+    submitField(world, about, course, world.dynamicMap.lease(layer, team));
   }
   sendByRoutes(world, order, members[courses.length]);
 }
 
-function sendByRoutes(world: World, order: number, slots: readonly number[]): void {
+function sendByRoutes(world: NavigationContext, order: number, slots: readonly number[]): void {
   const { order: orderOf, routeState } = world.agents.columns;
   for (const slot of slots) {
     if (orderOf[slot] === order) leaveField(world, slot);
@@ -83,7 +84,7 @@ function sendByRoutes(world: World, order: number, slots: readonly number[]): vo
 }
 
 /** Returns the id of the new flow, if anybody follows it. */
-function handOver(world: World, pending: PendingField): number | undefined {
+function handOver(world: NavigationContext, pending: PendingField): number | undefined {
   const { agents, flows, dynamicMap, orders } = world;
   const { serial, order, layer, team, reachesGoal } = pending.header;
   const { columns } = agents;
@@ -95,7 +96,7 @@ function handOver(world: World, pending: PendingField): number | undefined {
     const isCurrent = columns.order[slot] === order;
     // An agent that is ordered anew every tick gets only fields that are out of date. They are better than none.
     if (!isCurrent && (columns.order[slot] === 0 || columns.routeState[slot] !== ROUTE.interim)) continue;
-    const isWanted = serial >= columns.oldestUsefulBatch[slot] && columns.isCrossing[slot] === 0;
+    const isWanted = serial >= columns.oldestUsefulJob[slot] && columns.isCrossing[slot] === 0;
     if (isWanted && world.terrainOf(slot) === terrain) slots.push(slot);
     else if (isWanted && isCurrent) parted.push(slot);
     else if (isCurrent && columns.flow[slot] === 0 && !agents.routes.has(slot)) requestRoute(world, slot);
@@ -122,30 +123,17 @@ function handOver(world: World, pending: PendingField): number | undefined {
   const shortfall = anchor.distanceTo(goal.readTuple(pending.header.goal));
   const reach = openRadiusOf(slots.length, pitchFor(columns.radius[slots[0]], orders.styles.of(order).spacing));
   for (const slot of slots) {
-    follow(world, slot, id, serial);
+    followField(world, slot, id, serial);
     if (columns.order[slot] !== order) continue;
     world.planner.waits.end(world, slot);
-    columns.routeState[slot] =
-      reachesGoal && columns.destinationState[slot] !== DESTINATION.short ? ROUTE.arrives : ROUTE.short;
-    if (columns.arrivalSlots[slot] !== 0) continue;
+    markPlanned(world, slot, reachesGoal);
+    if (columns.arrivalPool[slot] !== 0) continue;
     const lead = APPROACH_RADII * columns.radius[slot] + SECONDS_TO_FIND_PLACES * columns.speed[slot];
-    columns.claimsWithin[slot] = cost * (reach + lead);
+    claimWithin(world, slot, cost * (reach + lead));
     if (columns.destinationState[slot] !== DESTINATION.deferred) continue;
-    anchor.write(columns.destination, slot * VECTOR_SIZE);
-    columns.shortfall[slot] = shortfall;
-    columns.formationRadius[slot] = reach;
+    moveDestination(world, slot, anchor);
+    guessFormation(world, slot, shortfall, reach);
   }
   world.planner.plannedCount += slots.length;
   return id;
-}
-
-function follow(world: World, slot: number, id: number, serial: number): void {
-  const { columns, routes } = world.agents;
-  routes.clear(slot);
-  if (columns.routeState[slot] === ROUTE.interim) restartProgress(world, slot);
-  columns.flow[slot] = id;
-  columns.oldestUsefulBatch[slot] = serial;
-  columns.nextPassage[slot] = 0;
-  columns.detourState[slot] = DETOUR.none;
-  columns.bestRemaining[slot] = UNKNOWN_REMAINING;
 }

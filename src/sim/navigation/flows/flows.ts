@@ -7,8 +7,7 @@ import { savedField } from '../../../nav/flow/field-saved.js';
 import type { TileView } from '../../../nav/flow/tile-memory.js';
 import type { TileCounts, TileStore } from '../../../nav/flow/tile-store.js';
 import type { FieldsView } from '../../kernels/movement/step-context.js';
-import type { JobSystem } from '../job-system.js';
-import { FlowPlanner, savedFlowPlanner } from './flow-planner.js';
+import { savedFlowJobs } from './flow-jobs.js';
 
 const flowState = z.object({
   order: savedCount,
@@ -29,22 +28,20 @@ export type Flow = z.output<typeof flowState> & { readonly field: FlowField };
 export const savedFlows = z.object({
   version: z.literal(1),
   flows: z.array(flowState.extend({ id: savedCount.min(1), field: savedField })),
-  planner: savedFlowPlanner,
+  planner: savedFlowJobs,
 });
 
 /** A world's flows. An id is the lowest free one from 1, so that it does not depend on the world's past. */
 export class Flows {
   /** For statistics only, so they are not saved. */
   readonly counts: TileCounts = { built: 0, reused: 0, evicted: 0 };
-  readonly planner: FlowPlanner;
-  private readonly store: TileStore;
+  readonly store: TileStore;
   private readonly byId: (Flow | undefined)[] = [undefined];
   private addresses: Int32Array = sharedArray(Int32Array, 0);
   private latestReader: { tiles: TileView; reader: FieldReader } | undefined;
 
-  constructor(jobSystem: JobSystem, owner: object) {
-    this.store = jobSystem.tiles;
-    this.planner = new FlowPlanner(jobSystem, owner, this.counts);
+  constructor(store: TileStore) {
+    this.store = store;
   }
 
   get view(): FieldsView {
@@ -85,7 +82,6 @@ export class Flows {
   }
 
   dispose(): void {
-    this.planner.cancelAll();
     for (const flow of this.byId.splice(1)) flow?.field.release();
   }
 
@@ -97,18 +93,16 @@ export class Flows {
     }
   }
 
-  save(): Deferrable<z.input<typeof savedFlows>> {
-    const flows = this.ids().map((id) => {
+  save(): Deferrable<z.input<typeof savedFlows>['flows']> {
+    return this.ids().map((id) => {
       const field = this.get(id).field.save();
       return { ...this.get(id), id, field: Deferred.of(() => field) };
     });
-    return { version: 1, flows, planner: this.planner.save() };
   }
 
-  restore({ flows, planner }: z.output<typeof savedFlows>): void {
+  restore(flows: z.output<typeof savedFlows>['flows']): void {
     for (const { id, field, ...state } of flows)
       this.put(id, { ...state, field: restoreField(this.store, field, this.counts) });
-    this.planner.restore(planner);
   }
 
   private put(id: number, flow: Flow): number {

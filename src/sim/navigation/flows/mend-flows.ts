@@ -1,17 +1,19 @@
 // Keeps fields fit for their followers: after an edit, and where one is pushed off the tiles. Both are done here and
 // now, on the main thread, since a tile takes less time than sending a job for it would.
+
 import type { Priority } from '../../../core/jobs.js';
 import { addToList } from '../../../core/lists.js';
 import { NO_PATCH } from '../../../nav/grid/cells.js';
 import type { GridTerrain } from '../../../nav/grid/grid-terrain.js';
 import { isForLayer } from '../../../nav/obstacles/dynamic-map.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
-import { UNKNOWN_REMAINING } from '../../kernels/movement/notes.js';
-import { ROUTE } from '../../state/columns.js';
-import type { World } from '../../world/world.js';
+import { setBestRemaining } from '../../body/motion.js';
+import { ROUTE, UNKNOWN_REMAINING } from '../../state/columns.js';
 import { type Edit, groupEdits } from '../replanning/edit-log.js';
 import { mayHaveShortcut } from '../replanning/edits.js';
-import { dropRoute, leaveField, planAfresh, requestFlow, requestRoute } from '../transitions.js';
+import { requestField } from '../requests/planner.js';
+import type { NavigationContext } from '../system.js';
+import { dropRoute, leaveField, replan, requestRoute } from '../transitions.js';
 import type { Flow } from './flows.js';
 
 /** In one tick. Further fields are planned again on the pool, and further strays wait for the next. */
@@ -22,7 +24,7 @@ const MIN_SPLINTER = 8;
 
 const position = new Vector3();
 
-export function repairFlows(world: World, edits: readonly Edit[]): void {
+export function repairFlows(world: NavigationContext, edits: readonly Edit[]): void {
   const spoilt: Flow[] = [];
   let allowance = MAX_REPAIRS;
   for (const id of world.flows.ids()) {
@@ -35,7 +37,7 @@ export function repairFlows(world: World, edits: readonly Edit[]): void {
 
 /** Says for how many of the edits it was repaired, and whether it should be planned again. */
 export function repairFlow(
-  world: World,
+  world: NavigationContext,
   id: number,
   edits: readonly Edit[],
   allowance = MAX_REPAIRS,
@@ -56,19 +58,21 @@ export function repairFlow(
   flows.publish(id);
   const isSpoilt = isBroken || haveTeamsParted(world, flow) || mayDoBetter(world, id, own);
   // Costs have changed under them, so their best so far means nothing.
-  if (repairs > 0)
-    for (const slot of followersOf(world, id)) world.agents.columns.bestRemaining[slot] = UNKNOWN_REMAINING;
+  if (repairs > 0) for (const slot of followersOf(world, id)) setBestRemaining(world, slot, UNKNOWN_REMAINING);
   return { repairs, isSpoilt };
 }
 
 /** Those who wait for the plan of a newer order are left out. */
-function followersOf({ agents: { columns }, flows }: World, id: number): number[] {
+function followersOf({ agents: { columns }, flows }: NavigationContext, id: number): number[] {
   const { slots, order } = flows.get(id);
   return slots.filter((slot) => columns.flow[slot] === id && columns.order[slot] === order);
 }
 
 /** Teams share a field only until a door or a link names one of them. */
-function haveTeamsParted({ agents: { columns }, dynamicMap }: World, { slots, order, team }: Flow): boolean {
+function haveTeamsParted(
+  { agents: { columns }, dynamicMap }: NavigationContext,
+  { slots, order, team }: Flow,
+): boolean {
   const access = dynamicMap.filterTeamOf(team);
   return slots.some(
     (slot) =>
@@ -79,7 +83,7 @@ function haveTeamsParted({ agents: { columns }, dynamicMap }: World, { slots, or
 }
 
 /** A repair finds only those shortcuts that lie within one tile. */
-function mayDoBetter(world: World, id: number, edits: readonly Edit[]): boolean {
+function mayDoBetter(world: NavigationContext, id: number, edits: readonly Edit[]): boolean {
   if (edits.every(({ closes }) => closes)) return false;
   if (!world.flows.get(id).reachesGoal) return true;
   const groups = groupEdits(edits);
@@ -87,7 +91,7 @@ function mayDoBetter(world: World, id: number, edits: readonly Edit[]): boolean 
 }
 
 /** Their followers keep to them meanwhile. A group that keeps together is planned whole, or its sizes could part ways. */
-export function renewFlows(world: World, spoilt: readonly Flow[]): void {
+export function renewFlows(world: NavigationContext, spoilt: readonly Flow[]): void {
   const { agents, flows, orders } = world;
   for (const { order, goal } of new Map(spoilt.map((flow) => [flow.order, flow])).values()) {
     const { keepTogether } = orders.styles.of(order);
@@ -98,17 +102,17 @@ export function renewFlows(world: World, spoilt: readonly Flow[]): void {
     const slots = ids.flatMap((id) => followersOf(world, id));
     if (slots.length === 0) continue;
     for (const id of ids) flows.get(id).isStale = true;
-    requestFlow(world, order, agents.columns.priority[slots[0]] as Priority, position.readTuple(goal), slots);
+    requestField(world, order, agents.columns.priority[slots[0]] as Priority, position.readTuple(goal), slots);
   }
 }
 
 /** Finds a new way for agents of one order whom a field no longer serves. */
-export function planTogether(world: World, slots: number[]): void {
+export function planTogether(world: NavigationContext, slots: number[]): void {
   const { order, priority, goal } = world.agents.columns;
   for (const slot of slots) dropRoute(world, slot);
   if (slots.length < MIN_SPLINTER) for (const slot of slots) requestRoute(world, slot);
   else
-    requestFlow(
+    requestField(
       world,
       order[slots[0]],
       priority[slots[0]] as Priority,
@@ -118,7 +122,7 @@ export function planTogether(world: World, slots: number[]): void {
 }
 
 /** Those that no tile can be brought to are planned for again. */
-export function extendFlows(world: World, strays: readonly number[]): void {
+export function extendFlows(world: NavigationContext, strays: readonly number[]): void {
   const { agents, flows, dynamicMap } = world;
   const { columns } = agents;
   const cutOffByOrder = new Map<number, number[]>();
@@ -143,7 +147,7 @@ export function extendFlows(world: World, strays: readonly number[]): void {
     // One that waits for the plan of a newer order only stops.
     if (columns.routeState[slot] === ROUTE.interim) leaveField(world, slot);
     // No field would serve one that is buried.
-    else if (patch === NO_PATCH) planAfresh(world, slot);
+    else if (patch === NO_PATCH) replan(world, slot);
     else addToList(cutOffByOrder, columns.order[slot], slot);
   }
   for (const slots of cutOffByOrder.values()) planTogether(world, slots);

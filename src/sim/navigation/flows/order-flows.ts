@@ -1,4 +1,5 @@
 // Whether a move goes by a field, and the start of its planning.
+
 import { LIMITS } from '../../../core/limits.js';
 import type { GridTerrain } from '../../../nav/grid/grid-terrain.js';
 import type { Lease } from '../../../nav/obstacles/dynamic-map.js';
@@ -6,10 +7,10 @@ import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { LONGEST_STEP_ON_FIELD } from '../../body/update-mode.js';
 import type { Style } from '../../state/order-book.js';
 import { TIER } from '../../state/settings.js';
-import type { World } from '../../world/world.js';
 import { MAX_ROUTED } from '../requests/plan-group.js';
-import { dueTickFor } from '../requests/planner.js';
+import { dueTickFor, filterKeyOf } from '../requests/planner.js';
 import type { GroupRequest } from '../requests/route-queue.js';
+import type { NavigationContext } from '../system.js';
 import type { Source } from './corridor-job.js';
 
 /** From this many, a field across a few hundred cells costs less than a route for each. */
@@ -19,7 +20,7 @@ const MICROS_PER_SOURCE = 10;
 const TILE_MICROS_PER_CELL = 2.5;
 
 export function goesByField(
-  { agents, dynamicMap, settings }: World,
+  { agents, dynamicMap, settings }: NavigationContext,
   { routing, formation, graph }: Style,
   slots: readonly number[],
 ): boolean {
@@ -44,8 +45,8 @@ const from = new Vector3();
 const to = new Vector3();
 
 /** Sends off the job for a group's corridor, and returns the estimated time of all its planning. */
-export function orderCorridor(world: World, { order, goal, slots: asked }: GroupRequest): number {
-  const { agents, dynamicMap, flows, planner, orders } = world;
+export function orderCorridor(world: NavigationContext, { order, goal, slots: asked }: GroupRequest): number {
+  const { agents, dynamicMap, planner, orders } = world;
   const slots = asked.filter((slot) => agents.columns.order[slot] === order);
   if (slots.length === 0) return 0;
   const { sources, sourceOfSlot, viewers } = findSources(world, slots);
@@ -54,26 +55,27 @@ export function orderCorridor(world: World, { order, goal, slots: asked }: Group
   agents.storedPosition(slots[0], from);
   const search =
     world.terrainOf(slots[0]).estimateRouteMicros(from, to.readTuple(goal)) + sources.length * MICROS_PER_SOURCE;
-  flows.planner.orderCorridor(
-    {
-      serial: ++planner.lastBatch,
-      dueTick: dueTickFor(world, search),
-      mapVersion: dynamicMap.version,
-      order,
-      goal,
-      slots,
-      sources: sourceOfSlot,
-      grounds: sources.map(({ view }) => grounds[view]),
-    },
+  const header = {
+    serial: ++planner.lastSerial,
+    dueTick: dueTickFor(world, search),
+    mapVersion: dynamicMap.version,
+    order,
+    goal,
+    slots,
+    sources: sourceOfSlot,
+    grounds: sources.map(({ view }) => grounds[view]),
+  };
+  const ticket = planner.submit(
     { kind: 'corridor', views: leases.map(({ view }) => view), sources, goal, style: orders.styles.of(order) },
     leases,
   );
+  planner.jobs.push({ kind: 'corridor', header, ticket });
   return search + Math.ceil(viewers.length * TILE_MICROS_PER_CELL * Math.min(from.distanceTo(to), 2 * LIMITS.gridSide));
 }
 
 /** One source for each layer and patch, where that member stands who is nearest to the middle of the group. */
 function findSources(
-  world: World,
+  world: NavigationContext,
   slots: readonly number[],
 ): { sources: Source[]; sourceOfSlot: number[]; viewers: number[] } {
   const { position, radius } = world.agents.columns;
@@ -100,7 +102,7 @@ function findSources(
     let index = indexesByPatch[view].get(patch);
     if (index === undefined) {
       index =
-        sources.push({ x, y, view, filterKey: world.filterKeyOf(slot), radius: 0, count: 0, offCentre: Infinity }) - 1;
+        sources.push({ x, y, view, filterKey: filterKeyOf(world, slot), radius: 0, count: 0, offCentre: Infinity }) - 1;
       indexesByPatch[view].set(patch, index);
     }
     const source: Gathered = sources[index];

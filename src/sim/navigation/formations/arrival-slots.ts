@@ -14,7 +14,7 @@ const CHOICES = 160;
 /** How much of its own walk to a place counts against the place's depth. More keeps left on the left, and leaves holes. */
 const WALK_WEIGHT = 0.5;
 
-const gatheringPlan = z.object({
+const arrivalPlan = z.object({
   anchor: savedVector,
   reach: z.number(),
   places: savedArray(Float64Array),
@@ -22,10 +22,10 @@ const gatheringPlan = z.object({
   members: savedArray(Int32Array),
 });
 
-export type GatheringPlan = z.output<typeof gatheringPlan>;
-export const savedGatheringPlans = z.array(gatheringPlan);
+export type ArrivalPlan = z.output<typeof arrivalPlan>;
+export const savedArrivalPlans = z.array(arrivalPlan);
 
-export function saveGatheringPlan(plan: GatheringPlan): z.input<typeof gatheringPlan> {
+export function saveArrivalPlan(plan: ArrivalPlan): z.input<typeof arrivalPlan> {
   return { ...plan, places: bytesOf(plan.places), members: bytesOf(plan.members) };
 }
 
@@ -35,7 +35,7 @@ export function claimingStretch(reach: number, radius: number): number {
 }
 
 /** Deepest first. */
-export function packPlaces(places: readonly Vector3[], depths: readonly number[]): GatheringPlan['places'] {
+export function packPlaces(places: readonly Vector3[], depths: readonly number[]): ArrivalPlan['places'] {
   const order = places.map((_, index) => index).sort((first, second) => depths[second] - depths[first]);
   const packed = new Float64Array(places.length * PLACE_SIZE);
   for (const [rank, index] of order.entries()) {
@@ -55,9 +55,9 @@ const gathering = z.object({
   hasBegun: z.boolean(),
 });
 
-type Gathering = z.output<typeof gathering>;
+type SlotPool = z.output<typeof gathering>;
 
-export const savedGatherings = z.object({
+export const savedArrivalPools = z.object({
   version: z.literal(1),
   lastId: savedCount,
   open: z.array(z.tuple([savedCount, gathering])),
@@ -66,13 +66,18 @@ export const savedGatherings = z.object({
 const candidate = new Vector3();
 
 /** A world's gatherings that still have a member on the way, by id. */
-export class Gatherings {
-  private open = new Map<number, Gathering>();
+export class ArrivalPools {
+  private open = new Map<number, SlotPool>();
   private lastId = 0;
 
-  add({ anchor, reach, places }: GatheringPlan, members: number): number {
+  add({ anchor, reach, places }: ArrivalPlan, members: number): number {
     this.open.set(++this.lastId, { anchor, reach, places: places.slice(), members, hasBegun: false });
     return this.lastId;
+  }
+
+  /** By id, how many have yet to claim. */
+  get members(): Map<number, number> {
+    return new Map(Array.from(this.open, ([id, { members }]) => [id, members]));
   }
 
   leave(id: number): void {
@@ -81,17 +86,17 @@ export class Gatherings {
   }
 
   isNear(id: number, position: Vector3, radius: number): boolean {
-    const { anchor, reach } = this.open.get(id) as Gathering;
+    const { anchor, reach } = this.open.get(id) as SlotPool;
     return position.distanceTo(candidate.readTuple(anchor)) <= reach + APPROACH_RADII * radius;
   }
 
   distanceToDeepest(id: number, position: Vector3): number {
-    return position.distanceTo(candidate.read((this.open.get(id) as Gathering).places, 0));
+    return position.distanceTo(candidate.read((this.open.get(id) as SlotPool).places, 0));
   }
 
   /** Takes the best free place for a member, which must then leave. */
   claim(id: number, position: Vector3, out: Vector3): Vector3 {
-    const own = this.open.get(id) as Gathering;
+    const own = this.open.get(id) as SlotPool;
     if (!own.hasBegun) dropSparePlaces(own);
     const { places } = own;
     let [best, bestScore] = [0, -Infinity];
@@ -106,7 +111,7 @@ export class Gatherings {
     return out;
   }
 
-  save(): z.input<typeof savedGatherings> {
+  save(): z.input<typeof savedArrivalPools> {
     const open = [...this.open].map(([id, each]): [number, z.input<typeof gathering>] => [
       id,
       { ...each, places: bytesOf(each.places) },
@@ -114,14 +119,14 @@ export class Gatherings {
     return { version: 1, lastId: this.lastId, open };
   }
 
-  restore({ lastId, open }: z.output<typeof savedGatherings>): void {
+  restore({ lastId, open }: z.output<typeof savedArrivalPools>): void {
     this.lastId = lastId;
     this.open = new Map(open);
   }
 }
 
 /** A group that has lost members on the way gives up its outermost places. */
-function dropSparePlaces(own: Gathering): void {
+function dropSparePlaces(own: SlotPool): void {
   const { places, members } = own;
   own.hasBegun = true;
   if (members * PLACE_SIZE >= places.length) return;

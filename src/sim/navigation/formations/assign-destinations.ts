@@ -5,7 +5,7 @@ import { DEFAULT_SNAP } from '../../../nav/terrain.js';
 import { Vector3 } from '../../../nav/vector.js';
 import type { Style } from '../../state/order-book.js';
 import type { Party } from '../requests/path-groups.js';
-import { APPROACH_RADII, claimingStretch, type GatheringPlan, packPlaces } from './arrival-slots.js';
+import { APPROACH_RADII, type ArrivalPlan, claimingStretch, packPlaces } from './arrival-slots.js';
 import { Lattice, matchPlaces, pitchFor } from './blob.js';
 import { type Formation, formationOffsets } from './formation-shapes.js';
 import { Occupancy } from './occupancy.js';
@@ -16,7 +16,7 @@ export interface Placing {
   /** How far they reach from the anchor. */
   readonly reach: number;
   /** Given where the members should choose among the places again as they come near. */
-  readonly gathering?: GatheringPlan;
+  readonly gathering?: ArrivalPlan;
 }
 
 /** A formation is looser than a huddle, so that its shape shows and a latecomer can get through. */
@@ -136,7 +136,7 @@ function gatheringOf(
   places: readonly Vector3[],
   depths: readonly number[],
   reach: number,
-): GatheringPlan {
+): ArrivalPlan {
   return {
     anchor: trunk.anchor.toTuple(),
     reach,

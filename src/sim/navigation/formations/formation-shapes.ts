@@ -1,7 +1,8 @@
 // Where each member of a formation stands, on open ground.
+
 import { cross } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
-import type { FORMATIONS } from '../../../protocol/orders.js';
+import type { FORMATIONS } from '../../../protocol/tasks.js';
 
 export type Formation = (typeof FORMATIONS)[number];
 

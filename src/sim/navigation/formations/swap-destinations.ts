@@ -3,8 +3,9 @@
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { DESTINATION, ROUTE, UPDATE_MODE } from '../../state/columns.js';
 import { ticksIn } from '../../state/units.js';
-import type { World } from '../../world/world.js';
-import { headForPlace } from './claims.js';
+import { moveDestination } from '../destination.js';
+import type { NavigationContext } from '../system.js';
+import { headForDestination } from './approach.js';
 
 const SECONDS_BETWEEN_TRADES = 0.25;
 /** Every pair is tried, so a larger formation has only its foremost trade. */
@@ -17,7 +18,7 @@ const MIN_GAIN = 0.5;
 const place = new Vector3();
 const otherPlace = new Vector3();
 
-export function tradePlaces(world: World): void {
+export function swapDestinations(world: NavigationContext): void {
   const { byOrder } = world.orders.styles;
   if (byOrder.size === 0 || world.tick % ticksIn(world, SECONDS_BETWEEN_TRADES) !== 0) return;
   const traders = new Map<number, number[]>();
@@ -30,9 +31,9 @@ export function tradePlaces(world: World): void {
     trade(world, slots.sort((first, second) => bestRemaining[first] - bestRemaining[second]).slice(0, MAX_TRADERS));
 }
 
-function isOnLastStretch({ agents: { columns, routes } }: World, slot: number): boolean {
-  const { destinationState, routeState, arrivalSlots, nextPassage, bestRemaining, formationRadius, radius } = columns;
-  if (destinationState[slot] !== DESTINATION.own || routeState[slot] !== ROUTE.arrives || arrivalSlots[slot] !== 0)
+function isOnLastStretch({ agents: { columns, routes } }: NavigationContext, slot: number): boolean {
+  const { destinationState, routeState, arrivalPool, nextPassage, bestRemaining, formationRadius, radius } = columns;
+  if (destinationState[slot] !== DESTINATION.own || routeState[slot] !== ROUTE.arrives || arrivalPool[slot] !== 0)
     return false;
   return (
     nextPassage[slot] === 0 &&
@@ -42,7 +43,7 @@ function isOnLastStretch({ agents: { columns, routes } }: World, slot: number): 
 }
 
 /** A trade lowers the sum of the squares of their ways exactly when their order is not that of their places. */
-function trade(world: World, slots: readonly number[]): void {
+function trade(world: NavigationContext, slots: readonly number[]): void {
   const { position: positions, destination: places, radius, layer } = world.agents.columns;
   const traded = new Set<number>();
   for (const [index, first] of slots.entries()) {
@@ -54,10 +55,10 @@ function trade(world: World, slots: readonly number[]): void {
         (positions[at + 1] - positions[otherAt + 1]) * (places[at + 1] - places[otherAt + 1]);
       if (agreement >= -MIN_GAIN * radius[first] * radius[first] || layer[first] !== layer[second]) continue;
       place.read(places, at);
-      otherPlace.read(places, otherAt).write(places, at);
-      place.write(places, otherAt);
+      moveDestination(world, first, otherPlace.read(places, otherAt));
+      moveDestination(world, second, place);
       traded.add(first).add(second);
     }
   }
-  for (const slot of traded) headForPlace(world, slot);
+  for (const slot of traded) headForDestination(world, slot);
 }

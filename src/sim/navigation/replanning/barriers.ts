@@ -1,9 +1,10 @@
 // Which of those who will not make way are worth planning round. An agent steers round one or two in the open by itself.
+
 import { lengthOf } from '../../../core/geometry.js';
 import { addToList } from '../../../core/lists.js';
 import { RayHit } from '../../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
-import type { World } from '../../world/world.js';
+import type { NavigationContext } from '../system.js';
 
 /** A gap is shut if it is less than this many times the body's width. One that only just fits is hard to find by steering. */
 const TIGHT_WIDTHS = 1.5;
@@ -25,7 +26,7 @@ export interface Barrier {
 }
 
 /** The rows of three or more, and any that all but shut a passage. */
-export function findBarriers(world: World, slot: number, blockers: readonly number[]): Barrier[] {
+export function findBarriers(world: NavigationContext, slot: number, blockers: readonly number[]): Barrier[] {
   const gap = TIGHT_WIDTHS * 2 * world.agents.columns.radius[slot];
   return rowsOf(world, blockers, gap).flatMap((members) => {
     if (members.length >= MIN_MEMBERS.veryLong) return { members, reachesFar: true, shutsWay: true };
@@ -40,7 +41,7 @@ export function findBarriers(world: World, slot: number, blockers: readonly numb
 }
 
 /** Parts them into those that are joined by gaps under `gap`. */
-function rowsOf({ agents: { columns } }: World, blockers: readonly number[], gap: number): number[][] {
+function rowsOf({ agents: { columns } }: NavigationContext, blockers: readonly number[], gap: number): number[][] {
   const { position, radius, height } = columns;
   const side = gap + 2 * blockers.reduce((most, other) => Math.max(most, radius[other]), 0);
   const keyOf = (other: number, right: number, down: number): number =>
@@ -71,7 +72,7 @@ function rowsOf({ agents: { columns } }: World, blockers: readonly number[], gap
 }
 
 /** The directions away from the walls that are within `gap` of a blocker. */
-function wallsBy(world: World, slot: number, other: number, gap: number): number[][] {
+function wallsBy(world: NavigationContext, slot: number, other: number, gap: number): number[][] {
   const { radius } = world.agents.columns;
   const terrain = world.terrainOf(slot);
   const reach = radius[other] + gap - radius[slot];

@@ -1,11 +1,12 @@
 // Ways round the agents who will not make way: those on hold, and idle ones of other teams.
+
 import { lengthOf } from '../../../core/geometry.js';
 import { sizeClassOfLayer } from '../../../nav/nav-map.js';
 import { type Obstacle, WALL } from '../../../nav/obstacles/obstacle.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { type Columns, DETOUR } from '../../state/columns.js';
-import type { World } from '../../world/world.js';
-import { requestRoute } from '../transitions.js';
+import type { NavigationContext } from '../system.js';
+import { requestRoute, setDetourState, setDetourTries } from '../transitions.js';
 import { type Barrier, findBarriers } from './barriers.js';
 
 /** Stalled agents within one square of this side share their view of the blockers. */
@@ -27,21 +28,18 @@ const here = new Vector3();
 const waypoint = new Vector3();
 
 /** Asks for a way round whatever stands near a stalled agent. Returns false if it has tried enough. */
-export function requestDetour(world: World, slot: number): boolean {
-  const { detours, detouredAt, detourState, bestRemaining } = world.agents.columns;
-  if (detours[slot] === 0 || bestRemaining[slot] < detouredAt[slot] - FRESH_START) {
-    detours[slot] = 0;
-    detouredAt[slot] = bestRemaining[slot];
-  }
+export function requestDetour(world: NavigationContext, slot: number): boolean {
+  const { detours, detouredAt, bestRemaining } = world.agents.columns;
+  if (detours[slot] === 0 || bestRemaining[slot] < detouredAt[slot] - FRESH_START) setDetourTries(world, slot, 0);
   if (detours[slot] === MAX_TRIES) return false;
-  detours[slot]++;
-  detourState[slot] = DETOUR.wanted;
+  setDetourTries(world, slot, detours[slot] + 1);
+  setDetourState(world, slot, 'wanted');
   requestRoute(world, slot);
   return true;
 }
 
 /** A detour leads to the end of the agent's route. One along a graph is joined again at its next waypoint. */
-export function findDetourGoal(world: World, slot: number, out: Vector3): void {
+export function findDetourGoal(world: NavigationContext, slot: number, out: Vector3): void {
   const vectors = graphRouteOf(world, slot);
   world.agents.storedPosition(slot, here);
   for (let at = 0; at < vectors.length; at += VECTOR_SIZE)
@@ -50,7 +48,7 @@ export function findDetourGoal(world: World, slot: number, out: Vector3): void {
 }
 
 /** The packed positions of the route that follow a detour's goal. Undefined if the route no longer leads there. */
-export function routeBeyond(world: World, slot: number, goal: Vector3): Float64Array | undefined {
+export function routeBeyond(world: NavigationContext, slot: number, goal: Vector3): Float64Array | undefined {
   const vectors = graphRouteOf(world, slot);
   for (let at = 0; at < vectors.length; at += VECTOR_SIZE)
     if (waypoint.read(vectors, at).distanceTo(goal) === 0) return vectors.subarray(at + VECTOR_SIZE);
@@ -58,19 +56,19 @@ export function routeBeyond(world: World, slot: number, goal: Vector3): Float64A
 }
 
 /** Empty for an order that keeps to no graph. */
-function graphRouteOf({ agents: { columns, routes }, orders }: World, slot: number): Float64Array {
+function graphRouteOf({ agents: { columns, routes }, orders }: NavigationContext, slot: number): Float64Array {
   if (orders.styles.of(columns.order[slot]).graph === undefined) return new Float64Array(0);
   return routes.waypointsAhead(slot);
 }
 
 /** The agent keeps a try, so that having none left and no detour means that the last one failed. */
-export function dropDetour({ agents: { columns } }: World, slot: number): void {
-  columns.detourState[slot] = DETOUR.none;
-  columns.detours[slot] = Math.min(columns.detours[slot], MAX_TRIES - 1);
+export function dropDetour(world: NavigationContext, slot: number): void {
+  setDetourState(world, slot, 'none');
+  if (world.agents.columns.detours[slot] === MAX_TRIES) setDetourTries(world, slot, MAX_TRIES - 1);
 }
 
 /** Whether somebody blocks near the agent, and all its tries at a way round have failed. */
-export function isShutOut({ agents: { columns, sleepers } }: World, slot: number): boolean {
+export function isShutOut({ agents: { columns, sleepers } }: NavigationContext, slot: number): boolean {
   if (columns.detours[slot] < MAX_TRIES || columns.detourState[slot] !== DETOUR.none) return false;
   sleepers.beginSearch();
   sleepers.findAround(columns.position[slot * VECTOR_SIZE], columns.position[slot * VECTOR_SIZE + 1], FIRST_REACH);
@@ -82,13 +80,13 @@ function blocks({ holding, speed, team }: Columns, sleeper: number, slot: number
 }
 
 /** Agents with the same key are given the same blockers. */
-export function surroundingsOf({ agents: { columns } }: World, slot: number): string {
+export function surroundingsOf({ agents: { columns } }: NavigationContext, slot: number): string {
   const { position, layer, team, radius, detours } = columns;
   const [x, y] = [0, 1].map((axis) => Math.floor(position[slot * VECTOR_SIZE + axis] / SQUARE_SIDE));
   return [x, y, layer[slot], team[slot], radius[slot], detours[slot]].join();
 }
 
-export function findBlockers(world: World, slot: number): Obstacle[] {
+export function findBlockers(world: NavigationContext, slot: number): Obstacle[] {
   const { agents, dynamicMap } = world;
   const { position, layer, radius, height, detours } = agents.columns;
   const { sleepers } = agents;

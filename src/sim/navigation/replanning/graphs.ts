@@ -14,7 +14,7 @@ import {
 import { boundsOf } from '../../../nav/obstacles/obstacle.js';
 import { VECTOR_SIZE } from '../../../nav/vector.js';
 import type { Style } from '../../state/order-book.js';
-import type { World } from '../../world/world.js';
+import type { NavigationContext } from '../system.js';
 import { NO_OBSTACLE } from './edit-log.js';
 
 const savedGraph = z
@@ -74,14 +74,14 @@ const MAX_BOXES = 64;
 const EVERYWHERE = boundsOf({ kind: 'circle', x: 0, y: 0, radius: Number.MAX_SAFE_INTEGER });
 
 /** With no graph, it removes the one of that name. */
-export function setGraph(world: World, name: string, graph: WaypointGraph | undefined): void {
+export function setGraph(world: NavigationContext, name: string, graph: WaypointGraph | undefined): void {
   if (graph) world.graphs.byName.set(name, graph);
   else world.graphs.byName.delete(name);
   world.dynamicMap.version++;
   for (const closes of [true, false]) noteEdit(world, name, closes, EVERYWHERE);
 }
 
-export function blockEdges(world: World, name: string, edges: readonly number[], blocks: boolean): void {
+export function blockEdges(world: NavigationContext, name: string, edges: readonly number[], blocks: boolean): void {
   const graph = world.graphs.byName.get(name) as WaypointGraph;
   const blocked = new Set(graph.blocked);
   const changed = edges.filter((edge) => blocked.has(edge) !== blocks);
@@ -103,6 +103,6 @@ function boxAround(graph: WaypointGraph, edge: number): Box {
 }
 
 /** It is for no movement class, since the ground is as it was. */
-function noteEdit({ edits, dynamicMap }: World, graph: string, closes: boolean, box: Box): void {
+function noteEdit({ edits, dynamicMap }: NavigationContext, graph: string, closes: boolean, box: Box): void {
   edits.recent.push({ mapVersion: dynamicMap.version, closes, classes: 0, box, obstacle: NO_OBSTACLE, graph });
 }

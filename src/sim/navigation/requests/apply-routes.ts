@@ -2,34 +2,41 @@
 
 import { RayHit } from '../../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
-import { catchUp } from '../../body/catch-up.js';
+import { catchUpOnRails } from '../../body/catch-up.js';
 import { currentPosition } from '../../body/pose.js';
-import { railNewRoute } from '../../body/update-mode.js';
-import { swingOf } from '../../kernels/movement/follow-route.js';
-import { DESTINATION, DETOUR, ROUTE, UPDATE_MODE } from '../../state/columns.js';
-import type { World } from '../../world/world.js';
-import { givePlaces } from '../formations/apply-destinations.js';
+import { DESTINATION, ROUTE, UPDATE_MODE } from '../../state/columns.js';
+import { giveDestinations } from '../formations/apply-destinations.js';
+import { railNewRoute } from '../rails.js';
 import { routeBeyond } from '../replanning/detours.js';
 import { type EditGroup, groupEdits } from '../replanning/edit-log.js';
-import { distrustRoute, needsNewRoute } from '../replanning/edits.js';
-import { leaveField, regroup, requestRoute, restartProgress } from '../transitions.js';
+import { needsNewRoute } from '../replanning/edits.js';
+import type { NavigationContext } from '../system.js';
+import {
+  cutRoute,
+  endRouteAt,
+  followRoute,
+  markInterim,
+  markPlanned,
+  regroup,
+  requestRoute,
+  setDetourState,
+  storeLanes,
+  takeUpRoute,
+} from '../transitions.js';
 import { hasLane } from './lanes.js';
 import { PLAN } from './plan-job.js';
-import { type Batch, resultOf } from './planner.js';
-
-/** Two routes whose lengths differ by less than so many of the agent's swings at a bend count as the same way. */
-const SAME_WAY_SWINGS = 4;
+import { type PendingRoutes, resultOf } from './planner.js';
 
 const position = new Vector3();
 const start = new Vector3();
 const waypoint = new Vector3();
 const hit = new RayHit();
 
-export function applyDueRoutes(world: World): void {
-  if (world.planner.batches.length === 0) return;
+export function applyDueRoutes(world: NavigationContext): void {
+  if (world.planner.jobs.length === 0) return;
   const cutOff = new Set<number>();
   const editsByVersion = new Map<number, EditGroup[]>();
-  for (const batch of world.planner.takeDue(world.tick)) {
+  for (const batch of world.planner.takeDue('routes', world.tick)) {
     const { detours, mapVersion } = batch.header;
     const editsSince = editsByVersion.get(mapVersion) ?? groupEdits(world.edits.since(mapVersion));
     editsByVersion.set(mapVersion, editsSince);
@@ -40,25 +47,28 @@ export function applyDueRoutes(world: World): void {
   regroup(world, [...cutOff]);
 }
 
-function applyBatch(world: World, batch: Batch, editsSince: readonly EditGroup[], cutOff: Set<number>): void {
+function applyBatch(
+  world: NavigationContext,
+  batch: PendingRoutes,
+  editsSince: readonly EditGroup[],
+  cutOff: Set<number>,
+): void {
   const { agents } = world;
   const { serial, slots, orders, placing } = batch.header;
   const { plans, points, lanes } = resultOf(batch);
-  const { order, oldestUsefulBatch, routeState, isCrossing, flow, isOnLane } = agents.columns;
+  const { order, oldestUsefulJob, routeState, isCrossing, flow } = agents.columns;
   const isUseful = (member: number): boolean =>
-    isCrossing[slots[member]] === 0 && serial >= oldestUsefulBatch[slots[member]];
+    isCrossing[slots[member]] === 0 && serial >= oldestUsefulJob[slots[member]];
   // An agent that is ordered anew every tick gets only routes that are out of date. They are better than none.
   const isWanted = (member: number): boolean =>
     order[slots[member]] === orders[member] ||
     (order[slots[member]] !== 0 && routeState[slots[member]] === ROUTE.interim);
-  givePlaces(world, batch);
-  const joinLane = agents.routes.store(lanes.points, lanes.ends);
+  giveDestinations(world, batch);
+  const followLane = storeLanes(world, lanes.points, lanes.ends);
   // Before any other route is set, which could move the lanes.
   for (const [member, slot] of slots.entries()) {
-    if (!(hasLane(lanes, member) && isWanted(member) && isUseful(member))) continue;
-    leaveRoute(world, slot);
-    joinLane(slot, lanes.entries[2 * member] - 1, lanes.entries[2 * member + 1]);
-    isOnLane[slot] = 1;
+    if (hasLane(lanes, member) && isWanted(member) && isUseful(member))
+      followLane(slot, lanes.entries[2 * member] - 1, lanes.entries[2 * member + 1]);
   }
   let end = 0;
   for (const [member, slot] of slots.entries()) {
@@ -67,7 +77,7 @@ function applyBatch(world: World, batch: Batch, editsSince: readonly EditGroup[]
     if (!isWanted(member)) continue;
     if ((end === begin && !hasLane(lanes, member)) || !isUseful(member)) {
       if (!placing[member] || flow[slot] !== 0) continue;
-      routeState[slot] = ROUTE.interim;
+      markInterim(world, slot);
       requestRoute(world, slot);
       continue;
     }
@@ -77,9 +87,14 @@ function applyBatch(world: World, batch: Batch, editsSince: readonly EditGroup[]
   }
 }
 
-/** Notes where the agent's new route leads, and whether it still serves. Returns false if it needs a new place. */
-function judgeRoute(world: World, batch: Batch, member: number, editsSince: readonly EditGroup[]): boolean {
-  const { order, routeState, destinationState, nextPassage, detourState } = world.agents.columns;
+/** Notes where the agent's new route leads, and whether it still serves. Returns false if it needs a new destination. */
+function judgeRoute(
+  world: NavigationContext,
+  batch: PendingRoutes,
+  member: number,
+  editsSince: readonly EditGroup[],
+): boolean {
+  const { order, destinationState } = world.agents.columns;
   const { plans } = resultOf(batch);
   const slot = batch.header.slots[member];
   const reachesGoal = plans[member * PLAN.size + PLAN.reachesGoal] === 1;
@@ -89,29 +104,28 @@ function judgeRoute(world: World, batch: Batch, member: number, editsSince: read
     isForOrderInHand &&
     !reachesGoal &&
     (destinationState[slot] === DESTINATION.own || destinationState[slot] === DESTINATION.deferred);
-  nextPassage[slot] = plans[member * PLAN.size + PLAN.nextPassage];
-  if (detourState[slot] === DETOUR.followed) detourState[slot] = DETOUR.none;
-  if (!isForOrderInHand || isCutOff) routeState[slot] = ROUTE.interim;
-  else routeState[slot] = reachesGoal && destinationState[slot] !== DESTINATION.short ? ROUTE.arrives : ROUTE.short;
+  endRouteAt(world, slot, plans[member * PLAN.size + PLAN.nextPassage]);
+  if (!isForOrderInHand || isCutOff) markInterim(world, slot);
+  else markPlanned(world, slot, reachesGoal);
   if (isForOrderInHand) world.planner.waits.end(world, slot);
   renewIfOutdated(world, slot, editsSince);
   return !isCutOff;
 }
 
 /** Where there is no way round, the agent keeps its route and goes on pushing. */
-function applyDetours(world: World, batch: Batch, editsSince: readonly EditGroup[]): void {
+function applyDetours(world: NavigationContext, batch: PendingRoutes, editsSince: readonly EditGroup[]): void {
   const { serial, slots, orders } = batch.header;
   const { plans, points } = resultOf(batch);
-  const { order, oldestUsefulBatch, detourState } = world.agents.columns;
+  const { order, oldestUsefulJob } = world.agents.columns;
   let end = 0;
   for (const [member, slot] of slots.entries()) {
     const plan = member * PLAN.size;
     const begin = end;
     end += plans[plan + PLAN.pointCount] * VECTOR_SIZE;
-    if (order[slot] !== orders[member] || serial < oldestUsefulBatch[slot]) continue;
+    if (order[slot] !== orders[member] || serial < oldestUsefulJob[slot]) continue;
     const beyond = routeBeyond(world, slot, waypoint.read(plans, plan + PLAN.place));
     const isFound = beyond && plans[plan + PLAN.reachesGoal] === 1 && plans[plan + PLAN.nextPassage] === 0;
-    detourState[slot] = isFound ? DETOUR.followed : DETOUR.none;
+    setDetourState(world, slot, isFound ? 'followed' : 'none');
     if (!isFound) continue;
     // The search ends beside a blocker that stands on the very end. The agent has not arrived there.
     const isWhole = start.read(points, end - VECTOR_SIZE).distanceTo(waypoint) === 0;
@@ -127,40 +141,30 @@ function applyDetours(world: World, batch: Batch, editsSince: readonly EditGroup
 }
 
 /** For a new route, which knows nothing of the edits that were made while it was being planned. */
-function renewIfOutdated(world: World, slot: number, editsSince: readonly EditGroup[]): void {
+function renewIfOutdated(world: NavigationContext, slot: number, editsSince: readonly EditGroup[]): void {
   if (!needsNewRoute(world, slot, editsSince)) return;
-  distrustRoute(world, slot);
+  cutRoute(world, slot);
   if (world.agents.columns.routeState[slot] !== ROUTE.interim) requestRoute(world, slot);
 }
 
-function leaveRoute(world: World, slot: number): void {
-  const { columns } = world.agents;
-  if (columns.updateMode[slot] === UPDATE_MODE.onRails) catchUp(world, slot);
-  leaveField(world, slot);
-  columns.isOnLane[slot] = 0;
-  columns.isRouteCut[slot] = 0;
+function follow(world: NavigationContext, slot: number, points: Float64Array, begin: number, end: number): void {
+  catchUpOnRails(world, slot);
+  followRoute(world, slot, points, firstWaypoint(world, slot, points, begin, end), end);
 }
 
-function follow(world: World, slot: number, points: Float64Array, begin: number, end: number): void {
-  leaveRoute(world, slot);
-  world.agents.routes.set(slot, points, firstWaypoint(world, slot, points, begin, end), end);
-}
-
-function setOff(world: World, slot: number, serial: number): void {
-  const { columns, routes } = world.agents;
-  columns.oldestUsefulBatch[slot] = serial;
-  columns.missedBend[slot] = 0;
-  if (columns.updateMode[slot] === UPDATE_MODE.onRails) railNewRoute(world, slot);
-  const remaining = routes.lengthFrom(slot, world.agents.storedPosition(slot, position));
-  const isFirst = columns.routeState[slot] === ROUTE.interim;
-  if (isFirst) restartProgress(world, slot);
-  // A stalled agent that is given much the same way again must still beat its best, or it would never be stuck.
-  const isSameWay = Math.abs(remaining - columns.bestRemaining[slot]) < SAME_WAY_SWINGS * swingOf(columns, slot);
-  if (isFirst || !isSameWay || columns.progressTick[slot] >= world.tick - 1) columns.bestRemaining[slot] = remaining;
+function setOff(world: NavigationContext, slot: number, serial: number): void {
+  if (world.agents.columns.updateMode[slot] === UPDATE_MODE.onRails) railNewRoute(world, slot);
+  takeUpRoute(world, slot, serial);
 }
 
 /** The agent may have walked on since the route was asked for: past its first bend, or out of sight of it. */
-function firstWaypoint(world: World, slot: number, points: Float64Array, begin: number, end: number): number {
+function firstWaypoint(
+  world: NavigationContext,
+  slot: number,
+  points: Float64Array,
+  begin: number,
+  end: number,
+): number {
   const { agents } = world;
   const walked = currentPosition(world, slot, position).distanceTo(start.read(points, begin));
   const [second, third] = [begin + VECTOR_SIZE, begin + 2 * VECTOR_SIZE];

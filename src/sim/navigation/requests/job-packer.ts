@@ -7,11 +7,13 @@ import { currentPosition } from '../../body/pose.js';
 import { DESTINATION, DETOUR, ROUTE } from '../../state/columns.js';
 import type { Style } from '../../state/order-book.js';
 import { TIER } from '../../state/settings.js';
-import type { World } from '../../world/world.js';
-import { isAmongPlaces } from '../formations/claims.js';
+import { isInsideFormation } from '../formations/approach.js';
 import { findBlockers, findDetourGoal, MICROS_PER_BLOCKER, surroundingsOf } from '../replanning/detours.js';
+import type { NavigationContext } from '../system.js';
+import { cancelRequest, setDetourState } from '../transitions.js';
 import { MAX_ROUTED } from './plan-group.js';
-import { dueTickFor } from './planner.js';
+import type { PlanJob } from './plan-job.js';
+import { dueTickFor, filterKeyOf } from './planner.js';
 import type { GroupRequest } from './route-queue.js';
 
 // Estimates are guesses at work, in about microseconds.
@@ -55,36 +57,35 @@ class Draft {
 
 /** Gathers one tick's requests into jobs of about one slice each. Its `add` methods return the estimated time. */
 export class JobPacker {
-  private readonly world: World;
+  private readonly world: NavigationContext;
   private draft = new Draft(false);
   /** A door that shuts sends many round by a long way at once, which their estimated time cannot foresee. */
   private renewals = new Draft(true);
   /** By surroundings. Each has one lease, on the ground with its blockers. There is none where nobody blocks. */
   private readonly detourDrafts = new Map<string, Draft | undefined>();
 
-  constructor(world: World) {
+  constructor(world: NavigationContext) {
     this.world = world;
   }
 
   addAgent(slot: number): number {
     const { agents } = this.world;
-    const { requestPriority, order, destination, detourState, routeState, destinationState, flow, tier } =
-      agents.columns;
-    requestPriority[slot] = 0;
+    const { order, destination, detourState, routeState, destinationState, flow, tier } = agents.columns;
+    cancelRequest(this.world, slot);
     to.read(destination, slot * VECTOR_SIZE);
     // A detour only replaces a route, so it would leave one that has none of its own planning for ever.
-    if (routeState[slot] === ROUTE.interim) detourState[slot] = DETOUR.none;
+    if (routeState[slot] === ROUTE.interim) setDetourState(this.world, slot, 'none');
     if (detourState[slot] !== DETOUR.none) {
       const micros = this.addDetour(slot);
       if (micros > 0) return micros;
-      detourState[slot] = DETOUR.none;
+      setDetourState(this.world, slot, 'none');
       // It asked only for a way round others. Its field is as good as a route.
       if (flow[slot] !== 0) return 0;
     }
     const hasRoute = routeState[slot] !== ROUTE.interim && destinationState[slot] !== DESTINATION.awaited;
     const draft = hasRoute && tier[slot] !== TIER.near ? this.renewals : this.draft;
     this.addMember(draft, slot, order[slot], currentPosition(this.world, slot, from), this.viewFor(draft, slot), false);
-    const along = isAmongPlaces(this.world, slot, from) ? undefined : this.graphOf(order[slot]);
+    const along = isInsideFormation(this.world, slot, from) ? undefined : this.graphOf(order[slot]);
     return this.closeRequest(draft, 1, this.world.terrainOf(slot).estimateRouteMicros(from, to), along);
   }
 
@@ -161,26 +162,25 @@ export class JobPacker {
     detours: boolean,
   ): void {
     const { dynamicMap, planner } = this.world;
-    planner.dispatch(
-      {
-        dueTick: dueTickFor(this.world, micros) + (mayWait ? TICKS_OF_GRACE : 0),
-        mapVersion: dynamicMap.version,
-        slots,
-        orders,
-        placing,
-        detours,
-      },
-      {
-        kind: 'plan',
-        micros: micros + linkMicros,
-        views: leases.map(({ view }) => view),
-        requests: new Float64Array(requests),
-        styles,
-        graphs,
-        members: new Float64Array(members),
-      },
-      leases,
-    );
+    const header = {
+      serial: ++planner.lastSerial,
+      dueTick: dueTickFor(this.world, micros) + (mayWait ? TICKS_OF_GRACE : 0),
+      mapVersion: dynamicMap.version,
+      slots,
+      orders,
+      placing,
+      detours,
+    };
+    const job: PlanJob = {
+      kind: 'plan',
+      micros: micros + linkMicros,
+      views: leases.map(({ view }) => view),
+      requests: new Float64Array(requests),
+      styles,
+      graphs,
+      members: new Float64Array(members),
+    };
+    planner.jobs.push({ kind: 'routes', header, ticket: planner.submit(job, leases) });
   }
 
   /** Where the agent is or, if the order is still in its queue, will be. Undefined if it has the order no more. */
@@ -190,7 +190,7 @@ export class JobPacker {
     from.read(agents.columns.destination, slot * VECTOR_SIZE);
     for (const queued of orders.queueOf(slot)) {
       if (queued.id === order) return from;
-      if (queued.type === 'move') from.readTuple(queued.place);
+      if (queued.type === 'move') from.readTuple(queued.destination.at);
     }
     return undefined;
   }
@@ -228,7 +228,7 @@ export class JobPacker {
       columns.radius[slot],
       view,
       Number(wantsRoute),
-      this.world.filterKeyOf(slot),
+      filterKeyOf(this.world, slot),
     );
     draft.slots.push(slot);
     draft.orders.push(order);

@@ -6,7 +6,7 @@ import { PathFinder } from '../../../nav/query/paths.js';
 import { DEFAULT_SNAP } from '../../../nav/terrain.js';
 import { Vector3 } from '../../../nav/vector.js';
 import type { Style } from '../../state/order-book.js';
-import type { GatheringPlan } from '../formations/arrival-slots.js';
+import type { ArrivalPlan } from '../formations/arrival-slots.js';
 import { placeParties } from '../formations/assign-destinations.js';
 import type { LaneDraft } from './lanes.js';
 import { formParties, type Member, type Party, type Trunk, walkingOptions } from './path-groups.js';
@@ -34,7 +34,7 @@ export function planGroup(
   out: Polyline,
   record: (plan: MemberPlan, firstPoint: number) => void,
   lanes: LaneDraft | undefined,
-): GatheringPlan[] {
+): ArrivalPlan[] {
   const parties = formParties(members, goal, style, 'exact');
   const placings = placeParties(parties, style);
   const plans = new Map<Member, MemberPlan & { route: MemberRouter }>();

@@ -6,7 +6,7 @@ import { attachLinkedTerrain, type LinkedTerrain, type LinkedTerrainView } from 
 import { PathFinder } from '../../../nav/query/paths.js';
 import { Vector3 } from '../../../nav/vector.js';
 import type { Style } from '../../state/order-book.js';
-import type { GatheringPlan } from '../formations/arrival-slots.js';
+import type { ArrivalPlan } from '../formations/arrival-slots.js';
 import { LaneDraft, type Lanes } from './lanes.js';
 import { type Member, walkingOptions } from './path-groups.js';
 import { type MemberPlan, planGroup } from './plan-group.js';
@@ -35,7 +35,7 @@ export interface PlanResult {
   readonly points: Float64Array;
   /** For each member: how far its party's places reach. */
   readonly reaches: Float64Array;
-  readonly gatherings: readonly GatheringPlan[];
+  readonly gatherings: readonly ArrivalPlan[];
   readonly lanes: Lanes;
   /** The members that could not be planned for, if any, and the first error. */
   readonly failed?: number[];
@@ -83,7 +83,7 @@ export function planRoutes(
   const allWays = views.map(attachLinkedTerrain);
   const plans = new Float64Array((members.length / MEMBER.size) * PLAN.size);
   const reaches = new Float64Array(members.length / MEMBER.size);
-  const gatherings: GatheringPlan[] = [];
+  const gatherings: ArrivalPlan[] = [];
   const lanes = new LaneDraft(reaches.length);
   const failed: number[] = [];
   let planned = 0;

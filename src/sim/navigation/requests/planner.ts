@@ -1,12 +1,17 @@
 import { z } from 'zod';
-import { finishedTicket, PRIORITY, resultIn, SLICE_MICROS, type Ticket } from '../../../core/jobs.js';
+import { finishedTicket, PRIORITY, type Priority, resultIn, SLICE_MICROS, type Ticket } from '../../../core/jobs.js';
+import { LIMITS } from '../../../core/limits.js';
 import { bytesOf, savedArray, savedCount } from '../../../core/saved.js';
+import { classOfLayer } from '../../../nav/nav-map.js';
 import { type Lease, releaseWhenSettled } from '../../../nav/obstacles/dynamic-map.js';
-import type { World } from '../../world/world.js';
-import { savedGatheringPlans, saveGatheringPlan } from '../formations/arrival-slots.js';
-import type { JobSystem } from '../job-system.js';
+import type { Vector3 } from '../../../nav/vector.js';
+import { TIER } from '../../state/settings.js';
+import type { PendingCorridor, PendingField } from '../flows/flow-jobs.js';
+import { saveArrivalPlan, savedArrivalPlans } from '../formations/arrival-slots.js';
+import type { JobSystem, SimJob, SimJobResults } from '../job-system.js';
+import type { NavigationContext } from '../system.js';
 import { savedLanes, saveLanes } from './lanes.js';
-import { noPlans, type PlanJob, type PlanResult } from './plan-job.js';
+import { noPlans, type PlanResult } from './plan-job.js';
 import { RouteQueue, savedRouteQueue } from './route-queue.js';
 import { RouteWaits } from './route-waits.js';
 
@@ -25,10 +30,18 @@ const batchHeader = z.object({
 
 export type BatchHeader = z.output<typeof batchHeader>;
 
-export interface Batch {
-  readonly header: BatchHeader;
-  readonly ticket: Ticket<PlanResult>;
+/** A job whose result is applied on its due tick, however soon or late it finishes. */
+export interface Pending<Kind extends string, Header, Result> {
+  readonly kind: Kind;
+  readonly header: Header;
+  readonly ticket: Ticket<Result>;
+  /** Frees what it holds, in place of a plain cancel. */
+  discard?(): void;
 }
+
+export type PendingRoutes = Pending<'routes', BatchHeader, PlanResult>;
+type PendingJob = PendingRoutes | PendingCorridor | PendingField;
+type JobOf<Kind> = Extract<PendingJob, { kind: Kind }>;
 
 export const savedPlanner = z.object({
   version: z.literal(1),
@@ -41,81 +54,129 @@ export const savedPlanner = z.object({
       plans: savedArray(Float64Array),
       points: savedArray(Float64Array),
       reaches: savedArray(Float64Array),
-      gatherings: savedGatheringPlans,
+      gatherings: savedArrivalPlans,
       lanes: savedLanes,
       failed: z.array(savedCount).optional(),
     }),
   ),
 });
 
-/** Holds a world's route requests from the queue to their due tick. */
+/** Holds a world's requests from the queue to their due tick. */
 export class Planner {
   readonly queue = new RouteQueue();
   /** In flight or waiting for their tick, oldest first. */
-  batches: Batch[] = [];
-  lastBatch = 0;
+  jobs: PendingJob[] = [];
+  lastSerial = 0;
   /** What earlier ticks spent beyond their budget, which later ones repay. */
-  debt = 0;
-  /** For statistics only, so it is not saved. */
+  overrunMicros = 0;
+  /** For statistics only, so they are not saved. */
   plannedCount = 0;
   readonly waits = new RouteWaits();
+  /** How many failed jobs have ended their orders. A replay need not meet the same failures. */
+  failedJobs = 0;
   private readonly jobSystem: JobSystem;
-  private readonly owner: object;
 
-  constructor(jobSystem: JobSystem, owner: object) {
-    this.owner = owner;
+  constructor(jobSystem: JobSystem) {
     this.jobSystem = jobSystem;
   }
 
-  dispatch(header: Omit<BatchHeader, 'serial'>, job: PlanJob, leases: readonly Lease[]): void {
-    // A tick will wait for this job, so it goes ahead of queries.
-    const ticket = releaseWhenSettled(leases, this.jobSystem.submit(job, PRIORITY.high, this.owner));
-    this.batches.push({ header: { serial: ++this.lastBatch, ...header }, ticket });
+  /** The leases are released once no thread is on the job. A tick will wait for it, so it goes ahead of queries. */
+  submit<Job extends SimJob>(job: Job, leases: readonly Lease[]): Ticket<SimJobResults[Job['kind']]> {
+    return releaseWhenSettled(leases, this.jobSystem.submit(job, PRIORITY.high, this));
   }
 
-  takeDue(tick: number): Batch[] {
-    const due = this.batches.filter(({ header }) => header.dueTick <= tick);
-    this.batches = this.batches.filter(({ header }) => header.dueTick > tick);
+  jobsOf<Kind extends PendingJob['kind']>(kind: Kind): JobOf<Kind>[] {
+    return this.jobs.filter((job): job is JobOf<Kind> => job.kind === kind);
+  }
+
+  takeDue<Kind extends PendingJob['kind']>(kind: Kind, tick: number): JobOf<Kind>[] {
+    const due = this.jobsOf(kind).filter(({ header }) => header.dueTick <= tick);
+    if (due.length > 0) this.jobs = this.jobs.filter((job) => job.kind !== kind || job.header.dueTick > tick);
     return due;
   }
 
-  cancelAll(): void {
-    for (const { ticket } of this.batches) ticket.cancel();
-    this.batches = [];
+  /** What to wait for before the jobs due by `tick` can be read, if anything. */
+  finishBy(tick: number): Promise<unknown> | undefined {
+    const due = this.jobs.filter(({ header, ticket }) => header.dueTick <= tick && !ticket.result && !ticket.hasFailed);
+    return due.length === 0 ? undefined : this.jobSystem.hurry(due.map(({ ticket }) => ticket));
+  }
+
+  /** Drops the due jobs that have failed for good. Returns whom they were for, with those that a job of routes left out. */
+  takeUnplanned(tick: number): { slot: number; order: number }[] {
+    return this.jobs.flatMap((job) => {
+      const { header, ticket } = job;
+      const members = ticket.hasFailed ? [...header.slots.keys()] : job.kind === 'routes' && job.ticket.result?.failed;
+      if (header.dueTick > tick || !members) return [];
+      this.failedJobs++;
+      if (job.kind !== 'routes') this.cancel((other) => other === job);
+      return members.map((member) => ({
+        slot: header.slots[member],
+        order: 'orders' in header ? header.orders[member] : header.order,
+      }));
+    });
+  }
+
+  cancel(isUnwanted: (job: PendingJob) => boolean = () => true): void {
+    for (const job of this.jobs.filter(isUnwanted)) job.discard ? job.discard() : job.ticket.cancel();
+    this.jobs = this.jobs.filter((job) => !isUnwanted(job));
   }
 
   save(): z.input<typeof savedPlanner> {
-    const batches = this.batches.map((batch) => {
+    const batches = this.jobsOf('routes').map((batch) => {
       const { plans, points, reaches, gatherings, lanes, failed } = resultOf(batch);
       return {
         header: batch.header,
         plans: bytesOf(plans),
         points: bytesOf(points),
         reaches: bytesOf(reaches),
-        gatherings: gatherings.map(saveGatheringPlan),
+        gatherings: gatherings.map(saveArrivalPlan),
         lanes: saveLanes(lanes),
         ...(failed && { failed }),
       };
     });
-    return { version: 1, lastBatch: this.lastBatch, debt: this.debt, queue: this.queue.save(), batches };
+    return { version: 1, lastBatch: this.lastSerial, debt: this.overrunMicros, queue: this.queue.save(), batches };
   }
 
   restore({ lastBatch, debt, queue, batches }: z.output<typeof savedPlanner>): void {
-    this.lastBatch = lastBatch;
-    this.debt = debt;
+    this.lastSerial = lastBatch;
+    this.overrunMicros = debt;
     this.queue.restore(queue);
-    this.batches = batches.map(({ header, ...result }) => ({
-      header,
-      ticket: finishedTicket(result),
-    }));
+    for (const { header, ...result } of batches)
+      this.jobs.push({ kind: 'routes', header, ticket: finishedTicket(result) });
   }
 }
 
+export function requestDestinations(
+  { agents, planner }: NavigationContext,
+  order: number,
+  priority: Priority,
+  goal: Vector3,
+  slots: number[],
+): void {
+  const areAllFar = slots.every((slot) => agents.columns.tier[slot] === TIER.far);
+  planner.queue.push(areAllFar ? PRIORITY.low : priority, { order, goal: goal.toTuple(), slots });
+}
+
+export function requestField(
+  { planner }: NavigationContext,
+  order: number,
+  priority: Priority,
+  goal: Vector3,
+  slots: number[],
+): void {
+  planner.queue.push(priority, { order, goal: goal.toTuple(), slots, byField: true });
+}
+
 /** It goes by the estimated time alone, so it is the same on any machine. */
-export function dueTickFor({ tick, settings }: World, micros: number): number {
+export function dueTickFor({ tick, settings }: NavigationContext, micros: number): number {
   return tick + Math.max(1, Math.floor(micros / Math.max(settings.routeBudget, SLICE_MICROS)));
 }
 
-export function resultOf({ header, ticket }: Batch): PlanResult {
+export function resultOf({ header, ticket }: PendingRoutes): PlanResult {
   return ticket.hasFailed ? noPlans(header.slots.length) : resultIn(ticket);
+}
+
+/** Agents with one key have the same class and the same doors, so a slim one can walk where a wide one can. */
+export function filterKeyOf({ agents: { columns }, dynamicMap }: NavigationContext, slot: number): number {
+  return dynamicMap.filterTeamOf(columns.team[slot]) * LIMITS.movementClasses + classOfLayer(columns.layer[slot]);
 }

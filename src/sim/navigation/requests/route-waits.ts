@@ -1,5 +1,5 @@
 import { grown } from '../../../core/arrays.js';
-import type { World } from '../../world/world.js';
+import type { NavigationContext } from '../system.js';
 
 /** The last count is of this many ticks or more. */
 const LONGEST_COUNTED_TICKS = 32;
@@ -11,12 +11,12 @@ export class RouteWaits {
   /** By slot, one more than the tick at which its move began, or 0 once it is under way. */
   private begunAt = new Float64Array();
 
-  begin({ agents, tick }: World, slot: number): void {
+  begin({ agents, tick }: NavigationContext, slot: number): void {
     if (slot >= this.begunAt.length) this.begunAt = grown(this.begunAt, agents.columns.id.length);
     this.begunAt[slot] = tick + 1;
   }
 
-  end({ agents, tick }: World, slot: number): void {
+  end({ agents, tick }: NavigationContext, slot: number): void {
     if (!(this.begunAt[slot] > 0)) return;
     this.counts[agents.columns.tier[slot]][Math.min(tick + 1 - this.begunAt[slot], LONGEST_COUNTED_TICKS)]++;
     this.begunAt[slot] = 0;

@@ -1,13 +1,17 @@
 // Agents that a player moves. An input is carried out at once and by walls alone, so that a client can predict it.
+
 import { lengthOf } from '../../../core/geometry.js';
-import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
+import { Vector3 } from '../../../nav/vector.js';
 import { catchUp } from '../../body/catch-up.js';
-import { noteUpdate, noteWalk } from '../../body/move.js';
-import { restartProgress } from '../../navigation/transitions.js';
+import { restartProgress, setHeading, setVelocity, stopCoasting } from '../../body/motion.js';
+import { moveTo } from '../../body/move.js';
+import { unsettle } from '../../body/sleep.js';
+import { halt } from '../../navigation/transitions.js';
 import { ticksIn } from '../../state/units.js';
-import type { World } from '../../world/world.js';
-import { takeControl } from '../orders.js';
-import type { Avatar } from './saved-forces.js';
+import { orderColumns } from '../columns.js';
+import { cancelOrders } from '../orders.js';
+import type { OrdersContext } from '../system.js';
+import type { Avatar } from './effects.js';
 
 /** Inputs that the network has held up arrive together, so an avatar may get this far ahead of the clock. */
 const SECONDS_AHEAD = 0.5;
@@ -45,7 +49,7 @@ const from = new Vector3();
 const to = new Vector3();
 const before = new Vector3();
 
-export function takeInput(world: World, slot: number, input: Input): InputStatus {
+export function takeInput(world: OrdersContext, slot: number, input: Input): InputStatus {
   const { agents, avatars } = world;
   const known = avatars.get(slot);
   if (known && !comesAfter(input, known)) return 'late';
@@ -56,17 +60,17 @@ export function takeInput(world: World, slot: number, input: Input): InputStatus
   catchUp(world, slot);
   to.copy(agents.storedPosition(slot, from));
   const isAccepted = 'claim' in input ? goToClaim(world, slot, avatar, input) : goOn(world, slot, avatar, input);
-  if (to.x !== from.x || to.y !== from.y) writeStep(world, slot);
+  if (to.x !== from.x || to.y !== from.y) takeStep(world, slot, from, to);
   return isAccepted ? 'accepted' : 'corrected';
 }
 
 /** After the afflictions, since time spent rooted or slowed earns an avatar less. One that has sent nothing stands. */
-export function restAvatars(world: World): void {
+export function restAvatars(world: OrdersContext): void {
   const { agents, avatars, tick, settings } = world;
   for (const [slot, avatar] of avatars) {
     if (avatar.isReleased) continue;
     avatar.lead = Math.max(0, avatar.lead - paceOf(world, slot) / settings.tickRate);
-    if (avatar.movesUntil === tick - 1) agents.columns.inputVelocity.fill(0, 2 * slot, 2 * slot + 2);
+    if (avatar.movesUntil === tick - 1) orderColumns(world).inputVelocity.fill(0, 2 * slot, 2 * slot + 2);
   }
   for (const [slot, lead] of world.leads) {
     // A tick in which an order moves it is spent already.
@@ -81,24 +85,26 @@ function comesAfter(input: Numbered, { session = 0, number }: Avatar): boolean {
   return input.session === session ? input.number > number : input.session > session;
 }
 
-function makeAvatar(world: World, slot: number): Avatar {
-  const { velocity, isCrossing } = world.agents.columns;
+function makeAvatar(world: OrdersContext, slot: number): Avatar {
+  const { isCrossing } = world.agents.columns;
   const avatar = { number: 0, lead: world.leads.get(slot) ?? 0, movesUntil: 0, claimedAt: 0, claimTicks: 0 };
   world.leads.delete(slot);
-  takeControl(world, slot);
+  cancelOrders(world, slot);
+  halt(world, slot, true);
+  stopCoasting(world, slot);
   catchUp(world, slot);
   // A mid agent would be read as going on with its stride.
-  if (isCrossing[slot] === 0) velocity.fill(0, slot * VECTOR_SIZE, (slot + 1) * VECTOR_SIZE);
+  if (isCrossing[slot] === 0) setVelocity(world, slot, 0, 0, 0);
   world.avatars.set(slot, avatar);
   return avatar;
 }
 
-function paceOf({ agents: { columns } }: World, slot: number): number {
+function paceOf({ agents: { columns } }: OrdersContext, slot: number): number {
   return columns.speed[slot] * (1 - columns.slowing[slot]);
 }
 
 /** Returns whether it went all the way. */
-function goOn(world: World, slot: number, avatar: Avatar, { directionX, directionY, seconds }: Push): boolean {
+function goOn(world: OrdersContext, slot: number, avatar: Avatar, { directionX, directionY, seconds }: Push): boolean {
   const length = lengthOf(directionX, directionY);
   const effort = paceOf(world, slot) * seconds * Math.min(length, 1);
   const shortfall = length > 0 ? walk(world, slot, avatar, directionX / length, directionY / length, effort) : 0;
@@ -107,7 +113,7 @@ function goOn(world: World, slot: number, avatar: Avatar, { directionX, directio
 }
 
 /** Returns whether it got there. */
-function goToClaim(world: World, slot: number, avatar: Avatar, { claim }: Claim): boolean {
+function goToClaim(world: OrdersContext, slot: number, avatar: Avatar, { claim }: Claim): boolean {
   let left = lengthOf(claim.x - to.x, claim.y - to.y);
   for (let slide = 0; slide < MAX_SLIDES && left > 0; slide++) {
     const leftBefore = left;
@@ -125,7 +131,7 @@ function goToClaim(world: World, slot: number, avatar: Avatar, { claim }: Claim)
  * distance times the cost that slows it. Returns by how much walls and the lead made it fall short.
  */
 function walk(
-  world: World,
+  world: OrdersContext,
   slot: number,
   avatar: Avatar,
   alongX: number,
@@ -154,7 +160,7 @@ function walk(
 }
 
 /** A claim says nothing of time, so those of one tick are taken together, over the ticks since the one before them. */
-function showClaimedVelocity(world: World, slot: number, avatar: Avatar): void {
+function showClaimedVelocity(world: OrdersContext, slot: number, avatar: Avatar): void {
   const { inputVelocity } = world.agents.columns;
   const ticks = world.tick - avatar.claimedAt;
   const isFurther = ticks === 0 && avatar.claimTicks > 0;
@@ -168,24 +174,17 @@ function showClaimedVelocity(world: World, slot: number, avatar: Avatar): void {
 }
 
 /** For others to see. It is never above the avatar's pace, and lasts a tick longer than the move took. */
-function showVelocity(world: World, slot: number, avatar: Avatar, x: number, y: number, seconds: number): void {
+function showVelocity(world: OrdersContext, slot: number, avatar: Avatar, x: number, y: number, seconds: number): void {
   const length = lengthOf(x, y);
   const scale = length > 0 ? Math.min(1 / seconds, paceOf(world, slot) / length) : 0;
-  world.agents.columns.inputVelocity.set([x * scale + 0, y * scale + 0], 2 * slot);
+  orderColumns(world).inputVelocity.set([x * scale + 0, y * scale + 0], 2 * slot);
   avatar.movesUntil = world.tick + Math.ceil(seconds * world.settings.tickRate) + 1;
 }
 
-/** From `from` to `to`. */
-function writeStep(world: World, slot: number): void {
-  const { agents } = world;
-  const { position, heading, clearance } = agents.columns;
-  const length = lengthOf(to.x - from.x, to.y - from.y);
-  agents.wake(slot);
-  agents.setSettled(slot, false);
-  to.write(position, slot * VECTOR_SIZE);
-  if (length > 0) heading.set([(to.x - from.x) / length + 0, (to.y - from.y) / length + 0], 2 * slot);
-  clearance[slot] = 0;
+function takeStep(world: OrdersContext, slot: number, start: Vector3, end: Vector3): void {
+  const length = lengthOf(end.x - start.x, end.y - start.y);
+  if (length > 0) setHeading(world, slot, [(end.x - start.x) / length + 0, (end.y - start.y) / length + 0]);
+  unsettle(world, slot);
   restartProgress(world, slot);
-  noteWalk(world, slot, from, to);
-  noteUpdate(world, slot);
+  moveTo(world, slot, end);
 }

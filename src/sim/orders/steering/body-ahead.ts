@@ -19,7 +19,7 @@ export class BodyAhead implements NeighbourQuery {
   private edgeSine = 0.5;
 
   find(vehicle: Vehicle, length: number, angle: number): Shortlist {
-    const { neighbours } = vehicle.world.spatialHash;
+    const { neighbours } = vehicle.world;
     this.vehicle = vehicle;
     this.length = length;
     this.edgeCosine = cosine(angle / 2);

@@ -50,7 +50,7 @@ const flock = new FlockQuery();
 
 /** The nearest `most`, of one team or of any. They are in order of slot, so that sums over them are the same on any run. */
 function neighboursOf(vehicle: Vehicle, reach: number, most: number, team?: number): Int32Array {
-  const { neighbours } = vehicle.world.spatialHash;
+  const { neighbours } = vehicle.world;
   flock.vehicle = vehicle;
   flock.reach = reach;
   flock.team = team;

@@ -1,16 +1,17 @@
 // The order that blends behaviours. They spend one budget of force in the order given, so the first are heard first.
+
 import { lengthOf } from '../../../core/geometry.js';
 import type { Behaviour, BehaviourOf } from '../../../protocol/steering.js';
 import type { TaskOf } from '../../../protocol/tasks.js';
 import type { Outcome } from '../../../protocol/worlds.js';
 import { Pose, poseOf } from '../../body/pose.js';
-import { changeUpdateMode, reducedModeOf } from '../../body/update-mode.js';
+import { drive } from '../../navigation/transitions.js';
 import { UPDATE_MODE } from '../../state/columns.js';
 import type { Task } from '../../state/task-table.js';
 import { accelerationOf } from '../../state/traits.js';
 import { lengthOr } from '../../state/units.js';
-import type { World } from '../../world/world.js';
-import type { Verdict } from '../tasks/legs.js';
+import type { OrdersContext } from '../system.js';
+import type { TaskResult } from '../tasks/legs.js';
 import { avoidObstacles, avoidWalls } from './avoiding.js';
 import { alignment, cohesion, separation } from './flocking.js';
 import { followPath } from './path-following.js';
@@ -48,7 +49,7 @@ const pose = new Pose();
 /** What the behaviours were granted. `share` adds up how much of its request each one got. */
 const blend = { forceX: 0.5, forceY: 0.5, share: 0.5, setsPace: false };
 
-export function steer(world: World, slot: number, task: Task<TaskOf<'steer'>>): Verdict {
+export function steer(world: OrdersContext, slot: number, task: Task<TaskOf<'steer'>>): TaskResult {
   const { columns } = world.agents;
   const ticks = ticksToNextStep(world, slot);
   const budget = lengthOr(world, task.spec.maxForce, accelerationOf(columns, slot));
@@ -56,12 +57,12 @@ export function steer(world: World, slot: number, task: Task<TaskOf<'steer'>>): 
   vehicle.agility = Math.min(budget, accelerationOf(columns, slot));
   const outcome = spend(budget, task.spec.behaviours);
   if (outcome) return outcome;
-  drive(world, slot);
+  applyBlend(world, slot);
   return world.tick + ticks;
 }
 
 /** One that strides steers in the ticks in which it chooses a stride, or it would act on where it was before. */
-function ticksToNextStep({ agents, settings, tick }: World, slot: number): number {
+function ticksToNextStep({ agents, settings, tick }: OrdersContext, slot: number): number {
   const updateMode = agents.columns.updateMode[slot];
   const { midPeriod } = settings.lod;
   if (updateMode === UPDATE_MODE.full) return 1;
@@ -96,7 +97,7 @@ function spend(budget: number, behaviours: readonly Behaviour[]): Outcome | unde
   return undefined;
 }
 
-function board(world: World, slot: number, task: Task<TaskOf<'steer'>>, ticks: number): void {
+function board(world: OrdersContext, slot: number, task: Task<TaskOf<'steer'>>, ticks: number): void {
   const { radius, speed } = world.agents.columns;
   const { at, velocity, headingX, headingY } = poseOf(world, slot, pose);
   task.steering ??= [velocity.x, velocity.y, ...task.spec.behaviours.flatMap(() => [0, 0])];
@@ -115,8 +116,7 @@ function board(world: World, slot: number, task: Task<TaskOf<'steer'>>, ticks: n
   vehicle.seconds = ticks / world.settings.tickRate;
 }
 
-function drive(world: World, slot: number): void {
-  const { agents } = world;
+function applyBlend(world: OrdersContext, slot: number): void {
   const { memory, seconds, topSpeed } = vehicle;
   const { forceX, forceY, share, setsPace } = blend;
   const kept = setsPace ? 1 : COASTING_SECONDS / (COASTING_SECONDS + seconds);
@@ -128,13 +128,5 @@ function drive(world: World, slot: number): void {
   const scale = pace === 0 || (isSlowing && pace < MIN_SHARE * topSpeed) ? 0 : Math.min(1, topSpeed / pace);
   memory[0] = velocityX * scale + 0;
   memory[1] = velocityY * scale + 0;
-  agents.columns.drive[2 * slot] = memory[0];
-  agents.columns.drive[2 * slot + 1] = memory[1];
-  agents.columns.isDriven[slot] = scale > 0 ? 1 : 0;
-  agents.columns.marchSpeed[slot] = 0;
-  if (scale === 0) return;
-  agents.wake(slot);
-  agents.setSettled(slot, false);
-  if (agents.columns.updateMode[slot] === UPDATE_MODE.onRails)
-    changeUpdateMode(world, slot, reducedModeOf(world, slot));
+  drive(world, slot, memory[0], memory[1], scale > 0);
 }

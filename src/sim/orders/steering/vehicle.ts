@@ -1,13 +1,13 @@
 import { lengthOf } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
-import type { World } from '../../world/world.js';
+import type { OrdersContext } from '../system.js';
 
 /** A behaviour asks for the force that would give it the velocity it wants in this long. */
 export const RESPONSE_SECONDS = 0.25;
 
 /** An agent as its behaviours see it, and the force that the latest of them asks for. */
 export class Vehicle {
-  world!: World;
+  world!: OrdersContext;
   slot = 0;
   readonly at = new Vector3();
   // Fractions, so that V8 stores the fields as doubles from the start.

@@ -6,10 +6,17 @@ import { markFight } from '../../lod/tiers.js';
 import { canSee, memoryTicksOf, perceive, seenEnemyOf } from '../../perception/sight.js';
 import { NOBODY, orderOfTask, type Task } from '../../state/task-table.js';
 import { lengthOr, mapPointOf } from '../../state/units.js';
-import type { World } from '../../world/world.js';
+import type { OrdersContext } from '../system.js';
 import { move } from './journeys.js';
-import type { Verdict } from './legs.js';
-import { distanceToGoal, isWalking, isWorthRetrying, stopWalking, walkTo, walkTogether } from './legs.js';
+import {
+  distanceToGoal,
+  isWalking,
+  isWorthRetrying,
+  stopWalking,
+  type TaskResult,
+  walkTo,
+  walkTogether,
+} from './legs.js';
 import { closeInOn, headFor, nextLook } from './pursuit.js';
 
 const DEFAULT_RANGE = 0.5;
@@ -28,7 +35,7 @@ const position = new Vector3();
 const quarry = new Vector3();
 const post = new Vector3();
 
-export function chase(world: World, slot: number, task: Task<TaskOf<'chase'>>): Verdict {
+export function chase(world: OrdersContext, slot: number, task: Task<TaskOf<'chase'>>): TaskResult {
   const { target, range, giveUpAt, bySight = false, until } = task.spec;
   if (task.target === NOBODY) aimAt(world, task, target);
   if (!hunt(world, slot, task, lengthOr(world, range, DEFAULT_RANGE), bySight)) return 'targetLost';
@@ -36,23 +43,23 @@ export function chase(world: World, slot: number, task: Task<TaskOf<'chase'>>): 
   return position.distanceTo(quarry) > lengthOr(world, giveUpAt, Infinity) ? 'targetLost' : nextLook(world, target);
 }
 
-export function follow(world: World, slot: number, task: Task<TaskOf<'follow'>>): Verdict {
+export function follow(world: OrdersContext, slot: number, task: Task<TaskOf<'follow'>>): TaskResult {
   const leader = world.agents.slotOf(task.spec.target);
   if (leader === undefined) return 'targetLost';
   closeInOn(leader, slot, task, lengthOr(world, task.spec.range, DEFAULT_FOLLOWING_RANGE), false);
   return nextLook(world, task.spec.target);
 }
 
-export function attackMove(world: World, slot: number, task: Task<TaskOf<'attackMove'>>): Verdict {
+export function attackMove(world: OrdersContext, slot: number, task: Task<TaskOf<'attackMove'>>): TaskResult {
   const range = lengthOr(world, task.spec.range, DEFAULT_RANGE);
   if (task.target !== NOBODY && !fight(world, slot, task, range)) breakOff(world, slot, task);
   if (task.target === NOBODY && engage(world, slot, task)) fight(world, slot, task, range);
   if (task.target !== NOBODY) return nextLook(world, task.target);
-  const verdict = move(world, slot, task);
-  return typeof verdict === 'string' ? verdict : nextLook(world, slot);
+  const result = move(world, slot, task);
+  return typeof result === 'string' ? result : nextLook(world, slot);
 }
 
-export function guard(world: World, slot: number, task: Task<TaskOf<'guard'>>): Verdict {
+export function guard(world: OrdersContext, slot: number, task: Task<TaskOf<'guard'>>): TaskResult {
   const { agents } = world;
   const { at, target } = task.spec;
   const ward = target === undefined ? undefined : agents.slotOf(target);
@@ -80,7 +87,7 @@ export function guard(world: World, slot: number, task: Task<TaskOf<'guard'>>): 
 }
 
 /** Guards of one post stand round it, so one that has come as near as it can stays there. */
-function returnToPost(world: World, slot: number, task: Task, away: number): void {
+function returnToPost(world: OrdersContext, slot: number, task: Task, away: number): void {
   const { radius } = world.agents.columns;
   if (isWalking(world, slot) || away <= POST_RADII * radius[slot]) return;
   if (task.legOutcome && distanceToGoal(world, slot, post) === 0 && !isWorthRetrying(world, slot, task)) return;
@@ -89,7 +96,7 @@ function returnToPost(world: World, slot: number, task: Task, away: number): voi
 }
 
 /** Goes after the enemy that the agent sees, if there is one, and it is within `reach` of `centre`. */
-function engage(world: World, slot: number, task: Task, centre = post, reach = Infinity): boolean {
+function engage(world: OrdersContext, slot: number, task: Task, centre = post, reach = Infinity): boolean {
   perceive(world, slot);
   const enemy = seenEnemyOf(world, slot);
   if (enemy === undefined || !isWithin(world, enemy, centre, reach)) return false;
@@ -99,7 +106,7 @@ function engage(world: World, slot: number, task: Task, centre = post, reach = I
 }
 
 /** Hunts an enemy of its own choosing, for as long as it is one. */
-function fight(world: World, slot: number, task: Task, range: number): boolean {
+function fight(world: OrdersContext, slot: number, task: Task, range: number): boolean {
   const { team } = world.agents.columns;
   const enemy = world.agents.slotOf(task.target);
   return (
@@ -107,13 +114,13 @@ function fight(world: World, slot: number, task: Task, range: number): boolean {
   );
 }
 
-function isWithin(world: World, id: number, centre: Vector3, reach: number): boolean {
+function isWithin(world: OrdersContext, id: number, centre: Vector3, reach: number): boolean {
   const slot = world.agents.slotOf(id);
   return slot !== undefined && currentPosition(world, slot, quarry).distanceTo(centre) <= reach;
 }
 
 /** Whoever gives a target says where it is. `until` is when it was last seen. */
-function aimAt(world: World, task: Task, target: number): void {
+function aimAt(world: OrdersContext, task: Task, target: number): void {
   const slot = world.agents.slotOf(target);
   task.target = target;
   task.until = world.tick;
@@ -122,7 +129,7 @@ function aimAt(world: World, task: Task, target: number): void {
   if (slot !== undefined) currentPosition(world, slot, quarry).writeTuple(task.lastSeenAt);
 }
 
-function breakOff(world: World, slot: number, task: Task): void {
+function breakOff(world: OrdersContext, slot: number, task: Task): void {
   setInRange(world, slot, task, false);
   stopWalking(world, slot);
   task.target = NOBODY;
@@ -130,7 +137,7 @@ function breakOff(world: World, slot: number, task: Task): void {
 }
 
 /** Returns false if the target is gone, or has been out of sight for too long. Leaves the two in `position` and `quarry`. */
-function hunt(world: World, slot: number, task: Task, range: number, bySight: boolean): boolean {
+function hunt(world: OrdersContext, slot: number, task: Task, range: number, bySight: boolean): boolean {
   const { agents, tick } = world;
   const { radius } = agents.columns;
   const target = agents.slotOf(task.target);
@@ -158,7 +165,7 @@ function hunt(world: World, slot: number, task: Task, range: number, bySight: bo
   return true;
 }
 
-function setInRange({ agents, events, tick }: World, slot: number, task: Task, isInRange: boolean): void {
+function setInRange({ agents, events, tick }: OrdersContext, slot: number, task: Task, isInRange: boolean): void {
   if (task.isInRange === isInRange) return;
   task.isInRange = isInRange;
   events.raise(isInRange ? 'inRange' : 'outOfRange', tick, orderOfTask(task), agents.columns.id[slot], task.target);

@@ -3,11 +3,13 @@
 import { RayHit } from '../../../nav/terrain.js';
 import { Vector3 } from '../../../nav/vector.js';
 import type { TaskOf } from '../../../protocol/tasks.js';
+import { setHolding } from '../../body/motion.js';
 import { currentPosition } from '../../body/pose.js';
+import { wake } from '../../body/sleep.js';
 import type { Task } from '../../state/task-table.js';
 import { mapPointOf, ticksIn } from '../../state/units.js';
-import type { World } from '../../world/world.js';
-import { AT_END_OF_LEG, isWalking, type Verdict, walkTo, walkTogether } from './legs.js';
+import type { OrdersContext } from '../system.js';
+import { AT_END_OF_LEG, isWalking, type TaskResult, walkTo, walkTogether } from './legs.js';
 
 /** A point on the way is passed from this many radii off, or from as far as the agent goes in this time if that is more. */
 const PASSING_RADII = 1.5;
@@ -22,19 +24,23 @@ const position = new Vector3();
 const goal = new Vector3();
 const hit = new RayHit();
 
-export function move(world: World, slot: number, task: Task<TaskOf<'move' | 'attackMove'>>): Verdict {
+export function move(world: OrdersContext, slot: number, task: Task<TaskOf<'move' | 'attackMove'>>): TaskResult {
   if (task.legOutcome) return task.legOutcome;
-  if (!isWalking(world, slot)) walkTogether(slot, mapPointOf(world, task.spec.to, goal), task.serial);
+  if (isWalking(world, slot)) return AT_END_OF_LEG;
+  const { spec } = task;
+  if ('obstacle' in spec && spec.obstacle !== undefined && !world.dynamicMap.obstacles.has(spec.obstacle))
+    return 'targetLost';
+  walkTogether(slot, spec.to ? mapPointOf(world, spec.to, goal) : goal, task.serial);
   return AT_END_OF_LEG;
 }
 
-export function hold({ agents }: World, slot: number): Verdict {
-  agents.wake(slot);
-  agents.columns.holding[slot] = 1;
+export function hold(world: OrdersContext, slot: number): TaskResult {
+  wake(world, slot);
+  setHolding(world, slot, true);
   return AT_END_OF_LEG;
 }
 
-export function followPath(world: World, slot: number, task: Task<TaskOf<'path'>>): Verdict {
+export function followPath(world: OrdersContext, slot: number, task: Task<TaskOf<'path'>>): TaskResult {
   const { points } = task.spec;
   if (task.legOutcome && (task.legOutcome === 'stuck' || task.index === points.length - 1)) return task.legOutcome;
   let isOnward = task.phase === PHASE.fresh;
@@ -50,7 +56,7 @@ export function followPath(world: World, slot: number, task: Task<TaskOf<'path'>
 }
 
 /** `index` counts the points that it has been to, over all laps. */
-export function patrol(world: World, slot: number, task: Task<TaskOf<'patrol'>>): Verdict {
+export function patrol(world: OrdersContext, slot: number, task: Task<TaskOf<'patrol'>>): TaskResult {
   const { points, mode, laps = Infinity, pause = 0 } = task.spec;
   const lap = mode === 'backAndForth' ? Math.max(1, 2 * points.length - 2) : points.length;
   const pointAt = (index: number): number[] => points[index % lap < points.length ? index % lap : lap - (index % lap)];
@@ -73,14 +79,14 @@ export function patrol(world: World, slot: number, task: Task<TaskOf<'patrol'>>)
 }
 
 /** Those who begin a task with its last point get places of their own there. */
-function setOff(world: World, slot: number, task: Task, point: readonly number[], isLast: boolean): void {
+function setOff(world: OrdersContext, slot: number, task: Task, point: readonly number[], isLast: boolean): void {
   if (isLast && task.index === 0) walkTogether(slot, mapPointOf(world, point, goal), task.serial);
   else walkTo(world, slot, task, mapPointOf(world, point, goal));
   task.phase = PHASE.walking;
 }
 
 /** At the least. 0 if it is passing now. */
-function ticksUntilPassing(world: World, slot: number, point: readonly number[]): number {
+function ticksUntilPassing(world: OrdersContext, slot: number, point: readonly number[]): number {
   const { radius, speed, isCrowded } = world.agents.columns;
   // Those in a crowd cannot all get as near.
   const reach = Math.max(PASSING_RADII * radius[slot] * (1 + 2 * isCrowded[slot]), PASSING_SECONDS * speed[slot]);

@@ -2,7 +2,7 @@
 import { Vector3 } from '../../../nav/vector.js';
 import type { Task } from '../../state/task-table.js';
 import { ticksIn } from '../../state/units.js';
-import type { World } from '../../world/world.js';
+import type { OrdersContext } from '../system.js';
 import { DISPLACED_RADII } from './legs.js';
 
 /** Time enough to go round to a post on the far side. */
@@ -12,7 +12,7 @@ const before = new Vector3();
 
 /** It starts afresh when it has come nearer or been driven off, the target has moved, or the pack has changed. */
 export function reviewPatience(
-  world: World,
+  world: OrdersContext,
   slot: number,
   task: Task,
   targetAt: Vector3,
@@ -35,10 +35,10 @@ export function reviewPatience(
   pressOn(world, task);
 }
 
-export function pressOn(world: World, { patience }: Task): void {
+export function pressOn(world: OrdersContext, { patience }: Task): void {
   if (patience) patience.until = world.tick + ticksIn(world, SECONDS_OF_PRESSING);
 }
 
-export function isPressing({ tick }: World, { patience }: Task): boolean {
+export function isPressing({ tick }: OrdersContext, { patience }: Task): boolean {
   return patience === undefined || tick <= patience.until;
 }

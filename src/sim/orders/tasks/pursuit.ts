@@ -1,14 +1,16 @@
 // Takes all who are after one agent toward it: from afar as one group, and at the last to posts in rings around it.
+
 import { lengthOf } from '../../../core/geometry.js';
 import { RayHit } from '../../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { currentPosition, Pose, poseOf } from '../../body/pose.js';
-import { isCheapWay } from '../../navigation/formations/claims.js';
-import { hasPlainLeg, LONGEST_LOOK, moveGoal } from '../../navigation/moves.js';
+import { isCheapWay } from '../../navigation/formations/approach.js';
+import { hasPlainRoute, moveGoal } from '../../navigation/transitions.js';
 import { ROUTE } from '../../state/columns.js';
 import type { Task } from '../../state/task-table.js';
 import { nextTurn, ticksIn } from '../../state/units.js';
-import type { World } from '../../world/world.js';
+import { MAX_SHORTCUT } from '../moves.js';
+import type { OrdersContext } from '../system.js';
 import { distanceToGoal, isWalking, isWorthRetrying, stopWalking, walkTo, walkTogether } from './legs.js';
 import { isPressing, pressOn, reviewPatience } from './patience.js';
 import { findPosts, type Post } from './posts.js';
@@ -55,7 +57,7 @@ const bend = new Vector3();
 const hit = new RayHit();
 
 /** All who look at one thing do so in the same tick, so that they can share out the ground round it. */
-export function nextLook(world: World, key: number): number {
+export function nextLook(world: OrdersContext, key: number): number {
   return nextTurn(world, ticksIn(world, SECONDS_BETWEEN_LOOKS), key);
 }
 
@@ -67,7 +69,7 @@ export function closeInOn(target: number, slot: number, task: Task, range: numbe
   else pack.push(hunter);
 }
 
-export function movePacks(world: World): void {
+export function movePacks(world: OrdersContext): void {
   for (const [target, heard] of packs) {
     // One whose task has ended since it was heard may have the next in hand already.
     const pack = heard.filter(({ slot, task }) => world.tasks.of(slot) === task);
@@ -79,7 +81,7 @@ export function forgetPacks(): void {
   if (packs.size > 0) packs.clear();
 }
 
-function movePack(world: World, target: number, pack: readonly Hunter[]): void {
+function movePack(world: OrdersContext, target: number, pack: readonly Hunter[]): void {
   const { radius, id } = world.agents.columns;
   const { at } = poseOf(world, target, pose);
   const spread = Math.sqrt(pack.reduce((sum, { slot }) => sum + radius[slot] * radius[slot], 0) / PACKING);
@@ -106,7 +108,7 @@ function movePack(world: World, target: number, pack: readonly Hunter[]): void {
 }
 
 /** Whether the target in `pose` draws away from a hunter at `position` faster than that can go. It has no use for a post then. */
-function isLeftBehind({ agents }: World, slot: number): boolean {
+function isLeftBehind({ agents }: OrdersContext, slot: number): boolean {
   const { at, velocity } = pose;
   const awayX = at.x - position.x;
   const awayY = at.y - position.y;
@@ -124,7 +126,7 @@ function closerOf(hunter: Hunter, distance: number, radius: number, targetRadius
 }
 
 /** Toward the target in `pose`. Those who need a search share one. */
-function travel(world: World, target: number, hunters: readonly Hunter[]): void {
+function travel(world: OrdersContext, target: number, hunters: readonly Hunter[]): void {
   const { flow } = world.agents.columns;
   const searching: number[] = [];
   const onField: number[] = [];
@@ -137,7 +139,7 @@ function travel(world: World, target: number, hunters: readonly Hunter[]): void 
   }
 }
 
-function surround(world: World, target: number, closers: Closer[]): void {
+function surround(world: OrdersContext, target: number, closers: Closer[]): void {
   const { at, velocity } = pose;
   const radius = world.agents.columns.radius[target];
   world.terrainOf(target).slide(ahead.copy(at), velocity.x * SECONDS_OF_LEAD, velocity.y * SECONDS_OF_LEAD, radius);
@@ -154,7 +156,10 @@ function surround(world: World, target: number, closers: Closer[]): void {
   }
 }
 
-function takePost(world: World, { hunter: { slot, task }, radius, offsetX, offsetY, isTargetLeaving }: Closer): void {
+function takePost(
+  world: OrdersContext,
+  { hunter: { slot, task }, radius, offsetX, offsetY, isTargetLeaving }: Closer,
+): void {
   const terrain = world.terrainOf(slot);
   // A lead on one that comes nearer would send the hunter backward, and two who chase each other across the map.
   if (!terrain.nearest(isTargetLeaving ? ahead : pose.at, radius, radius + 1, undefined, aim)) return;
@@ -167,7 +172,7 @@ function takePost(world: World, { hunter: { slot, task }, radius, offsetX, offse
  * in place of a search of its own. Returns whether anything was changed.
  */
 export function headFor(
-  world: World,
+  world: OrdersContext,
   slot: number,
   task: Task,
   goal: Vector3,
@@ -181,11 +186,11 @@ export function headFor(
   } else if (distance <= radius[slot] / 2 || (isAimed && isAsNearAsItGets(world, slot, task))) {
     return false;
   }
-  const isStraight = distance <= LONGEST_LOOK && world.terrainOf(slot).raycast(position, goal, radius[slot], hit);
+  const isStraight = distance <= MAX_SHORTCUT && world.terrainOf(slot).raycast(position, goal, radius[slot], hit);
   if (
     isStraight &&
     world.agents.routes.countAhead(slot) === 1 &&
-    hasPlainLeg(world, slot) &&
+    hasPlainRoute(world, slot) &&
     isCheapWay(world.terrainOf(slot), position, goal)
   ) {
     moveGoal(world, slot, goal);
@@ -201,7 +206,7 @@ export function headFor(
   return true;
 }
 
-function isAsNearAsItGets(world: World, slot: number, task: Task): boolean {
+function isAsNearAsItGets(world: OrdersContext, slot: number, task: Task): boolean {
   const { legOutcome, serial } = task;
   if (legOutcome === undefined) return false;
   const period = ticksIn(world, SECONDS_BETWEEN_LOOKS);
@@ -211,11 +216,11 @@ function isAsNearAsItGets(world: World, slot: number, task: Task): boolean {
 }
 
 /** Moves only the end of the route, if its last bend sees the new goal. */
-function bendRoute(world: World, slot: number, task: Task, goal: Vector3, distance: number): boolean {
+function bendRoute(world: OrdersContext, slot: number, task: Task, goal: Vector3, distance: number): boolean {
   const { columns, routes } = world.agents;
   const count = routes.countAhead(slot);
   if (
-    !hasPlainLeg(world, slot) ||
+    !hasPlainRoute(world, slot) ||
     count < 2 ||
     bend.readTuple(task.plannedFor).distanceTo(goal) > BENT_SHARE * distance
   )

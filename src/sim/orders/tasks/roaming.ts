@@ -1,14 +1,15 @@
 // The tasks that choose their own goals: wandering and fleeing. Both go by straight legs where they can, which need no search.
+
 import { lengthOf } from '../../../core/geometry.js';
 import { RayHit } from '../../../nav/terrain.js';
 import { Vector3 } from '../../../nav/vector.js';
 import type { TaskOf } from '../../../protocol/tasks.js';
 import { currentPosition } from '../../body/pose.js';
-import { LONGEST_LOOK } from '../../navigation/moves.js';
 import type { Task } from '../../state/task-table.js';
 import { chanceFor, lengthOr, mapPointOf, ticksIn } from '../../state/units.js';
-import type { World } from '../../world/world.js';
-import { AT_END_OF_LEG, distanceToGoal, isWalking, stopWalking, type Verdict, walkTo } from './legs.js';
+import { MAX_SHORTCUT } from '../moves.js';
+import type { OrdersContext } from '../system.js';
+import { AT_END_OF_LEG, distanceToGoal, isWalking, stopWalking, type TaskResult, walkTo } from './legs.js';
 
 const DEFAULT_WANDER_RADIUS = 8;
 const DEFAULT_PAUSE = [1, 4] as const;
@@ -40,7 +41,7 @@ const best = new Vector3();
 const hit = new RayHit();
 
 /** `index` counts its legs. */
-export function wander(world: World, slot: number, task: Task<TaskOf<'wander'>>): Verdict {
+export function wander(world: OrdersContext, slot: number, task: Task<TaskOf<'wander'>>): TaskResult {
   const { home, radius: given, pause: [least, most] = DEFAULT_PAUSE } = task.spec;
   const { id, radius: radii } = world.agents.columns;
   if (isWalking(world, slot)) return AT_END_OF_LEG;
@@ -68,7 +69,7 @@ export function wander(world: World, slot: number, task: Task<TaskOf<'wander'>>)
 }
 
 /** `until` is when it gives up, unless it has got well away from its `anchor` by then. */
-export function flee(world: World, slot: number, task: Task<TaskOf<'flee'>>): Verdict {
+export function flee(world: OrdersContext, slot: number, task: Task<TaskOf<'flee'>>): TaskResult {
   const { agents, tick } = world;
   const { from, target, distance: given } = task.spec;
   const threat = target === undefined ? undefined : agents.slotOf(target);
@@ -84,7 +85,7 @@ export function flee(world: World, slot: number, task: Task<TaskOf<'flee'>>): Ve
   const isLegGood =
     isWalking(world, slot) && distanceToGoal(world, slot, centre) >= Math.min(wanted, distance + speed[slot]);
   if (!isLegGood) {
-    const length = Math.min(wanted - distance + 2 * radius[slot] + 1, LONGEST_LOOK);
+    const length = Math.min(wanted - distance + 2 * radius[slot] + 1, MAX_SHORTCUT);
     if (findFlight(world, slot, length) || findRefuge(world, slot, wanted)) walkTo(world, slot, task, best);
     else stopWalking(world, slot);
   }
@@ -92,7 +93,7 @@ export function flee(world: World, slot: number, task: Task<TaskOf<'flee'>>): Ve
 }
 
 /** One that is being chased gains nothing, and is not stuck for as long as it runs. Nor is one that a force holds back. */
-function isGettingNowhere(world: World, slot: number, task: Task, wanted: number): boolean {
+function isGettingNowhere(world: OrdersContext, slot: number, task: Task, wanted: number): boolean {
   const { speed, slowing } = world.agents.columns;
   const { stuckSeconds } = world.settings;
   const pace = Math.min(speed[slot], lengthOr(world, task.spec.speed, Infinity));
@@ -105,7 +106,7 @@ function isGettingNowhere(world: World, slot: number, task: Task, wanted: number
 }
 
 /** Leaves in `best` the end of the straight run from `position` that gets furthest from `centre`. */
-function findFlight(world: World, slot: number, length: number): boolean {
+function findFlight(world: OrdersContext, slot: number, length: number): boolean {
   const { heading } = world.agents.columns;
   const apart = lengthOf(position.x - centre.x, position.y - centre.y);
   const awayX = apart > 0 ? (position.x - centre.x) / apart : heading[2 * slot];
@@ -123,7 +124,7 @@ function findFlight(world: World, slot: number, length: number): boolean {
 }
 
 /** Leaves in `best` the nearest of a few safe positions that can be walked to or, with none, the safest. */
-function findRefuge(world: World, slot: number, wanted: number): boolean {
+function findRefuge(world: OrdersContext, slot: number, wanted: number): boolean {
   const { id, radius } = world.agents.columns;
   const random = chanceFor(world, id[slot], PURPOSE.flee);
   const worthOf = (vector: Vector3): number =>
@@ -138,7 +139,7 @@ function findRefuge(world: World, slot: number, wanted: number): boolean {
 }
 
 /** Moves a goal back to where the agent can walk straight from `position`. */
-function stopShort(world: World, slot: number, to: Vector3): Vector3 {
+function stopShort(world: OrdersContext, slot: number, to: Vector3): Vector3 {
   const terrain = world.terrainOf(slot);
   const radius = world.agents.columns.radius[slot];
   terrain.raycast(position, to, radius, hit);

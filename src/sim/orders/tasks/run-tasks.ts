@@ -1,18 +1,21 @@
 import type { TaskOf, TaskSpec } from '../../../protocol/tasks.js';
 import type { Task } from '../../state/task-table.js';
-import type { World } from '../../world/world.js';
-import { finishOrder, finishTask } from '../orders.js';
+import { finishMove, finishTask } from '../orders.js';
 import { steer } from '../steering/steer.js';
+import type { OrdersContext } from '../system.js';
 import { attackMove, chase, follow, guard } from './hunting.js';
 import { followPath, hold, move, patrol } from './journeys.js';
-import type { Verdict } from './legs.js';
-import { forgetOutings, setOffTogether } from './legs.js';
+import { forgetOutings, setOffTogether, type TaskResult } from './legs.js';
 import { forgetPacks, movePacks } from './pursuit.js';
 import { flee, wander } from './roaming.js';
 
-type Conduct<Spec extends TaskSpec = TaskSpec> = (world: World, slot: number, task: Task<Spec>) => Verdict;
+type TaskUpdate<Spec extends TaskSpec = TaskSpec> = (
+  world: OrdersContext,
+  slot: number,
+  task: Task<Spec>,
+) => TaskResult;
 
-const CONDUCTS: { [Type in TaskSpec['type']]: Conduct<TaskOf<Type>> } = {
+const TASK_UPDATES: { [Type in TaskSpec['type']]: TaskUpdate<TaskOf<Type>> } = {
   move,
   hold,
   chase,
@@ -26,11 +29,11 @@ const CONDUCTS: { [Type in TaskSpec['type']]: Conduct<TaskOf<Type>> } = {
   steer,
 };
 
-export function runTasks(world: World): void {
+export function runTasks(world: OrdersContext): void {
   const { tasks, orders, tick } = world;
   for (const slot of orders.overdueAt(tick)) {
     if (tasks.of(slot)) finishTask(world, slot, 'timeout');
-    else finishOrder(world, slot, 'timeout');
+    else finishMove(world, slot, 'timeout');
   }
   try {
     if (tasks.slots.size === 0) return;
@@ -42,11 +45,11 @@ export function runTasks(world: World): void {
     forgetPacks();
     forgetOutings();
     // Agents move next.
-    world.spatialHash.neighbours.clear();
+    world.neighbours.clear();
   }
 }
 
-function runDueTasks(world: World): void {
+function runDueTasks(world: OrdersContext): void {
   const { tasks, agents, tick } = world;
   const { isCrossing } = agents.columns;
   const slots = tasks.slots.list;
@@ -54,8 +57,8 @@ function runDueTasks(world: World): void {
     const slot = slots[index];
     if (tasks.dueAt[slot] > tick || isCrossing[slot] === 1) continue;
     const task = tasks.of(slot) as Task;
-    const verdict = (CONDUCTS[task.spec.type] as Conduct)(world, slot, task);
-    if (typeof verdict === 'number') tasks.dueAt[slot] = verdict;
-    else finishTask(world, slot, verdict);
+    const result = (TASK_UPDATES[task.spec.type] as TaskUpdate)(world, slot, task);
+    if (typeof result === 'number') tasks.dueAt[slot] = result;
+    else finishTask(world, slot, result);
   }
 }

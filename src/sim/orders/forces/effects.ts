@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { savedCount } from '../../../core/saved.js';
 
-const affliction = z.object({
+const effects = z.object({
   /** Each leaves the agent a share of its speed, up to and including a tick. */
   slows: z.array(z.object({ share: z.number(), until: savedCount })),
   knock: z.object({ stepX: z.number(), stepY: z.number(), until: savedCount }).optional(),
 });
 
-export type Affliction = z.output<typeof affliction>;
+export type StatusEffects = z.output<typeof effects>;
 
 const avatar = z.object({
   /** That of the latest input handled. */
@@ -29,7 +29,7 @@ export type Avatar = z.output<typeof avatar>;
 
 export const savedForces = z.object({
   version: z.literal(1),
-  afflictions: z.array(z.tuple([savedCount, affliction])),
+  afflictions: z.array(z.tuple([savedCount, effects])),
   avatars: z.array(z.tuple([savedCount, avatar])),
   leads: z.array(z.tuple([savedCount, z.number().min(0)])),
 });

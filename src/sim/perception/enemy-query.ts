@@ -1,9 +1,9 @@
 import { cosine, lengthOf } from '../../core/geometry.js';
 import { Vector3 } from '../../nav/vector.js';
 import { Pose, poseOf } from '../body/pose.js';
-import { type Cluster, distanceToCluster } from '../perception/neighbour-tree.js';
-import type { NeighbourQuery } from '../perception/neighbours.js';
-import type { World } from '../world/world.js';
+import { type Cluster, distanceToCluster } from './neighbour-tree.js';
+import type { NeighbourQuery } from './neighbours.js';
+import type { PerceptionContext } from './system.js';
 
 /** It feels one whose centre is within this many times the distance at which they touch, even from behind. */
 const FEELING_STRETCH = 1.25;
@@ -15,7 +15,7 @@ export class EnemyQuery implements NeighbourQuery {
   readonly pose = new Pose();
   /** They are ranked by their distance from here. It starts as the agent's own position. */
   readonly focus = new Vector3();
-  private world!: World;
+  private world!: PerceptionContext;
   private slot = 0;
   private team = 0;
   private hasBlindSide = false;
@@ -23,7 +23,7 @@ export class EnemyQuery implements NeighbourQuery {
   private range = 0.5;
   private minCosine = 0.5;
 
-  begin(world: World, slot: number, range: number): void {
+  begin(world: PerceptionContext, slot: number, range: number): void {
     const { team, fieldOfView } = world.agents.columns;
     this.world = world;
     this.slot = slot;

@@ -1,0 +1,66 @@
+// Moves bodies out from under new obstacles.
+
+import { type Box, boxesTouch, distanceToBox } from '../../core/geometry.js';
+import { LIMITS } from '../../core/limits.js';
+import { sizeClassOfLayer, type TerrainOverlay } from '../../nav/nav-map.js';
+import { boundsOf, type Obstacle } from '../../nav/obstacles/obstacle.js';
+import { MIN_SHIFT, type Terrain } from '../../nav/terrain.js';
+import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
+import type { SimState } from '../state/sim-state.js';
+import { catchUp } from './catch-up.js';
+import { bodyColumns } from './columns.js';
+import { teleport } from './move.js';
+import { driftOf } from './pose.js';
+
+/** An obstacle blocks whole cells, or has its grown corners cut straight, so it reaches a little beyond its outline. */
+const OVERREACH = 1;
+
+const position = new Vector3();
+const freed = new Vector3();
+
+/** How far from an obstacle an agent may be affected. Obstacles are grown by the size class, where there is one. */
+export function obstacleReachOf({ agents, dynamicMap }: SimState, slot: number): number {
+  const largest = dynamicMap.staticMap.radii[sizeClassOfLayer(agents.columns.layer[slot])];
+  return (largest < Infinity ? largest * Math.SQRT2 : 0) + OVERREACH;
+}
+
+/** Those whom a change within the box may have covered or freed. Whoever's clearance reaches into it has none left. */
+function findBystanders(world: SimState, box: Box): number[] {
+  const { alive, position, radius, layer, clearance, isBuried, isCrossing } = bodyColumns(world);
+  const slots: number[] = [];
+  for (let slot = 0, latestLayer = -1, reach = 0; slot < world.agents.slotCount; slot++) {
+    if (layer[slot] !== latestLayer) reach = obstacleReachOf(world, slot);
+    latestLayer = layer[slot];
+    const gap =
+      distanceToBox(position[slot * VECTOR_SIZE], position[slot * VECTOR_SIZE + 1], box) - reach - driftOf(world, slot);
+    if (gap <= clearance[slot] + radius[slot]) clearance[slot] = 0;
+    if ((gap <= 0 || isBuried[slot] === 1) && alive[slot] === 1 && isCrossing[slot] === 0) slots.push(slot);
+  }
+  return slots;
+}
+
+/** An agent may be moved across the new obstacles, and not across those that stood before, such as a shut door. Returns who was moved. */
+export function freeCovered(world: SimState, box: Box, newIds: ReadonlySet<number>): number[] {
+  const { agents, dynamicMap } = world;
+  const { radius, layer, team, isBuried } = bodyColumns(world);
+  const moved: number[] = [];
+  const stoodNear = ({ id, shape }: Obstacle): boolean =>
+    !newIds.has(id) && boxesTouch(boundsOf(shape), box, LIMITS.bodyCells);
+  const before = new Map<Terrain, TerrainOverlay>();
+  for (const slot of findBystanders(world, box)) {
+    catchUp(world, slot);
+    agents.storedPosition(slot, position);
+    const terrain = world.terrainOf(slot);
+    isBuried[slot] = 0;
+    if (terrain.nearest(position, radius[slot], 0, undefined, freed) && freed.distanceTo(position) < MIN_SHIFT)
+      continue;
+    const overlay = before.get(terrain) ?? dynamicMap.overlayOf(layer[slot], team[slot], stoodNear);
+    before.set(terrain, overlay);
+    isBuried[slot] = Number(!terrain.escape(freed.copy(position), radius[slot], overlay.terrain()));
+    if (isBuried[slot] === 1) continue;
+    teleport(world, slot, freed);
+    moved.push(slot);
+  }
+  for (const overlay of before.values()) overlay.dispose();
+  return moved;
+}

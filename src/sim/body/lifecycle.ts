@@ -1,0 +1,85 @@
+// Bodies coming, changing and going.
+
+import { lengthOf } from '../../core/geometry.js';
+import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
+import { writeIfChanged } from '../state/columns.js';
+import type { SimState } from '../state/sim-state.js';
+import type { Traits } from '../state/traits.js';
+import { bodyColumns } from './columns.js';
+import { setHeading, turnToward } from './motion.js';
+import { setSettled, unlist, wake } from './sleep.js';
+import { passTriggers, refile } from './tracking.js';
+
+export interface BodyChange {
+  readonly traits: Traits;
+  readonly team?: number;
+  /** A unit vector. */
+  readonly heading?: readonly [number, number];
+}
+
+/** The crowd works in single precision, which has no room for the squares of sizes and speeds beyond these. */
+const CROWD_RANGE = { least: 1e-6, most: 1e9 };
+
+const MOSTLY_DEFAULT = ['acceleration', 'turnRate', 'mass', 'sight', 'fieldOfView', 'hearing', 'memory'] as const;
+
+const position = new Vector3();
+
+/** Returns its slot. It is nowhere until it is teleported. */
+export function addBody(world: SimState, id: number): number {
+  const slot = world.agents.allocate();
+  const columns = bodyColumns(world);
+  world.agents.slotsById.add(id, slot);
+  columns.id[slot] = id;
+  columns.alive[slot] = 1;
+  return slot;
+}
+
+export function changeBody(world: SimState, slot: number, layer: number, { traits, team, heading }: BodyChange): void {
+  const columns = bodyColumns(world);
+  wake(world, slot);
+  writeTraits(world, slot, traits, layer);
+  if (team !== undefined && team !== columns.team[slot]) {
+    columns.team[slot] = team;
+    world.spatialHash.remove(slot);
+  }
+  if (heading === undefined) return;
+  setHeading(world, slot, heading);
+  turnToward(world, slot, undefined);
+}
+
+/** For a body that has changed and not moved. It may now be in other triggers, or be filed under another team. */
+export function retrack(world: SimState, slot: number): void {
+  passTriggers(world, slot, world.agents.storedPosition(slot, position), position);
+  refile(world, slot);
+}
+
+export function removeBody(world: SimState, slot: number): void {
+  const { agents } = world;
+  world.triggers.leaveAll(world, slot);
+  world.spatialHash.remove(slot);
+  agents.slotsById.delete(agents.columns.id[slot]);
+  setSettled(world, slot, false);
+  unlist(world, slot);
+  agents.free(slot);
+}
+
+export function writeTraits(world: SimState, slot: number, traits: Traits, layer: number): void {
+  const columns = bodyColumns(world);
+  columns.radius[slot] = traits.radius + 0;
+  columns.speed[slot] = traits.speed + 0;
+  columns.height[slot] = traits.height;
+  columns.isGhost[slot] = Number(!traits.solid);
+  columns.slowedByCost[slot] = Number(traits.slowedByCost);
+  columns.layer[slot] = layer;
+  for (const name of MOSTLY_DEFAULT) writeIfChanged(columns[name], slot, traits[name]);
+  const isInRange = traits.radius >= CROWD_RANGE.least && Math.max(traits.radius, traits.speed) <= CROWD_RANGE.most;
+  const { flies } = world.dynamicMap.staticMap.classes[traits.classIndex];
+  columns.hasBody[slot] = Number(isInRange && !flies && traits.solid);
+
+  // A lower speed holds at once. Left to the brakes, the agent would be over its limit for many ticks.
+  const { velocity } = columns;
+  const at = slot * VECTOR_SIZE;
+  const pace = lengthOf(velocity[at], velocity[at + 1]);
+  if (pace <= traits.speed) return;
+  for (let axis = at; axis < at + VECTOR_SIZE; axis++) velocity[axis] = (velocity[axis] * traits.speed) / pace + 0;
+}

@@ -1,0 +1,58 @@
+// What other systems may ask of a body, apart from moving it.
+
+import { VECTOR_SIZE } from '../../nav/vector.js';
+import type { SimState } from '../state/sim-state.js';
+import { catchUp } from './catch-up.js';
+import { bodyColumns } from './columns.js';
+import { wake } from './sleep.js';
+
+export function setVelocity(world: SimState, slot: number, x: number, y: number, height: number): void {
+  const { velocity } = bodyColumns(world);
+  velocity[slot * VECTOR_SIZE] = x;
+  velocity[slot * VECTOR_SIZE + 1] = y;
+  velocity[slot * VECTOR_SIZE + 2] = height;
+}
+
+/** At once. `direction` is a unit vector. */
+export function setHeading(world: SimState, slot: number, direction: readonly number[]): void {
+  bodyColumns(world).heading.set(direction, 2 * slot);
+}
+
+/** Has an idle agent turn at its own rate, or with no direction stop doing so. */
+export function turnToward(world: SimState, slot: number, direction: readonly number[] | undefined): void {
+  const { facing, isFacing } = bodyColumns(world);
+  if (direction) facing.set(direction, 2 * slot);
+  isFacing[slot] = Number(direction !== undefined);
+}
+
+export function setHolding(world: SimState, slot: number, isHolding: boolean): void {
+  const { holding } = bodyColumns(world);
+  // One that is let off hold may now be pushed by those who lean on it.
+  if (holding[slot] === 1 && !isHolding) wake(world, slot);
+  holding[slot] = Number(isHolding);
+}
+
+export function stopCoasting(world: SimState, slot: number): void {
+  bodyColumns(world).isCoasting[slot] = 0;
+}
+
+/** Leaves the agent that share of its speed. With none it stops dead. */
+export function setSpeedShare(world: SimState, slot: number, share: number): void {
+  const { slowing } = bodyColumns(world);
+  if (slowing[slot] === Math.fround(1 - share)) return;
+  catchUp(world, slot);
+  wake(world, slot);
+  slowing[slot] = 1 - share;
+  if (share === 0) setVelocity(world, slot, 0, 0, 0);
+}
+
+/** The time that the agent has gone without progress counts from now. */
+export function restartProgress(world: SimState, slot: number): void {
+  const { progressTick, queueTick } = bodyColumns(world);
+  progressTick[slot] = world.tick;
+  queueTick[slot] = world.tick;
+}
+
+export function setBestRemaining(world: SimState, slot: number, distance: number): void {
+  bodyColumns(world).bestRemaining[slot] = distance;
+}

@@ -1,0 +1,94 @@
+// A flow that is being planned takes two jobs, with a due tick each: its corridor, and then its tiles.
+import { z } from 'zod';
+import { finishedTicket, resultIn } from '../../../core/jobs.js';
+import { savedCount, savedVector } from '../../../core/saved.js';
+import { type FlowField, restoreField } from '../../../nav/flow/field.js';
+import { FieldOrder } from '../../../nav/flow/field-order.js';
+import { savedField } from '../../../nav/flow/field-saved.js';
+import type { GridView } from '../../../nav/grid/grid-terrain.js';
+import type { Lease } from '../../../nav/obstacles/dynamic-map.js';
+import type { Pending } from '../requests/planner.js';
+import type { NavigationContext } from '../system.js';
+import { type Course, saveCourse, savedCourse } from './corridor-job.js';
+
+const header = z.object({
+  /** From the same count as the batches of routes. */
+  serial: savedCount,
+  dueTick: savedCount,
+  mapVersion: savedCount,
+  order: savedCount,
+  goal: savedVector,
+  slots: z.array(savedCount),
+});
+
+const corridorHeader = header.extend({
+  /** For each slot, the source that stands for it. */
+  sources: z.array(savedCount),
+  /** For each source. */
+  grounds: z.array(z.object({ layer: savedCount, team: savedCount })),
+});
+
+const fieldHeader = header.extend({ layer: savedCount, team: savedCount, reachesGoal: z.boolean() });
+
+export type PendingCorridor = Pending<'corridor', z.output<typeof corridorHeader>, Course[]>;
+
+export interface PendingField extends Pending<'field', z.output<typeof fieldHeader>, unknown> {
+  /** Once the ticket has its result. It gives the same field each time. */
+  field(): FlowField;
+}
+
+/** A job that has failed is saved with its header alone. */
+export const savedFlowJobs = z.object({
+  corridors: z.array(z.object({ header: corridorHeader, courses: z.array(savedCourse).optional() })),
+  fields: z.array(z.object({ header: fieldHeader, field: savedField.optional() })),
+});
+
+export function submitField(
+  { planner, flows }: NavigationContext,
+  header: PendingField['header'],
+  course: Course,
+  lease: Lease,
+): void {
+  const { target, sectors, offLane } = course;
+  const order = new FieldOrder(flows.store, lease.view.terrain as GridView, target, { sectors, offLane });
+  const ticket = planner.submit(order.job, [lease]);
+  let finished: FlowField | undefined;
+  const field = (): FlowField => {
+    finished ??= order.finish(resultIn(ticket), flows.counts);
+    return finished;
+  };
+  const discard = (): void => {
+    const free = (): void => (finished ? finished.release() : order.abandon());
+    ticket.cancel();
+    ticket.settled.then(free, free);
+  };
+  planner.jobs.push({ kind: 'field', header, ticket, field, discard });
+}
+
+export function saveFlowJobs({ planner }: NavigationContext): z.input<typeof savedFlowJobs> {
+  return {
+    corridors: planner
+      .jobsOf('corridor')
+      .map(({ header, ticket }) =>
+        ticket.hasFailed ? { header } : { header, courses: resultIn(ticket).map(saveCourse) },
+      ),
+    fields: planner
+      .jobsOf('field')
+      .map(({ header, ticket, field }) => (ticket.hasFailed ? { header } : { header, field: field().save() })),
+  };
+}
+
+export function restoreFlowJobs({ planner, flows }: NavigationContext, saved: z.output<typeof savedFlowJobs>): void {
+  for (const { header, courses } of saved.corridors)
+    planner.jobs.push({ kind: 'corridor', header, ticket: finishedTicket(courses) });
+  for (const { header, field } of saved.fields) {
+    const ticket = finishedTicket(field && restoreField(flows.store, field, flows.counts));
+    planner.jobs.push({
+      kind: 'field',
+      header,
+      ticket,
+      field: () => resultIn(ticket),
+      discard: () => ticket.result?.release(),
+    });
+  }
+}

@@ -1,0 +1,146 @@
+// One way to start a move, whoever wants it: the game with an order, or a task or a mind with a leg.
+
+import { CallError } from '../../core/errors.js';
+import { PRIORITY } from '../../core/jobs.js';
+import { checkPoint, directionOf, type MapTransform, toMapSpace } from '../../nav/map-transform.js';
+import { boundsOf, type Extent } from '../../nav/obstacles/obstacle.js';
+import { extentOf } from '../../nav/obstacles/outline.js';
+import { Vector3 } from '../../nav/vector.js';
+import { faultOfMove, faultOfTask, type TaskOf, type TaskSpec } from '../../protocol/tasks.js';
+import { catchUp } from '../body/catch-up.js';
+import { currentPosition } from '../body/pose.js';
+import { goesByField } from '../navigation/flows/order-flows.js';
+import { headForDestination } from '../navigation/formations/approach.js';
+import { requestDestinations, requestField } from '../navigation/requests/planner.js';
+import { beginMove, endMove, type Move, requestRoute } from '../navigation/transitions.js';
+import { DESTINATION, goalKeyOf } from '../state/columns.js';
+import { DEFAULT_STYLE, type Style } from '../state/order-book.js';
+import type { OrdersContext } from './system.js';
+
+/** Beyond this, a raycast along the straight line costs about what a search does. */
+export const MAX_SHORTCUT = 48;
+/** On a map with heights, what stands on the ground has that near its foot. */
+const GROUND_ABOVE_FOOT = 1;
+
+export type MoveSpec = TaskOf<'move'>;
+
+const position = new Vector3();
+
+/** `spec` gives the goal, unless that is given, and the style. Its obstacle, if it names one, must be there. */
+export function prepareMove(
+  world: OrdersContext,
+  id: number,
+  slots: readonly number[],
+  spec: MoveSpec | Vector3,
+  beginsNow = true,
+): Move {
+  const { goal, style, priority } =
+    spec instanceof Vector3
+      ? { goal: spec, style: DEFAULT_STYLE, priority: PRIORITY.normal }
+      : readMove(world, spec, slots);
+  // Those with the order in their queue will set off one by one, and gain nothing from a field.
+  const byField = beginsNow && goesByField(world, style, slots);
+  const isSpread = slots.length > 1 || style.area !== undefined;
+  const destinationState = isSpread ? (byField ? DESTINATION.deferred : DESTINATION.awaited) : DESTINATION.goal;
+  world.orders.styles.keep(id, style, slots.length);
+  return { id, goal, goalKey: goalKeyOf(goal), priority, style, destinationState, byField };
+}
+
+/** For agents who have each begun the move or queued it. */
+export function requestPlan(
+  world: OrdersContext,
+  { id, priority, goal, byField, destinationState }: Move,
+  slots: number[],
+): void {
+  if (byField) requestField(world, id, priority, goal, slots);
+  else if (destinationState === DESTINATION.awaited) requestDestinations(world, id, priority, goal, slots);
+  else if (world.agents.columns.order[slots[0]] === id) requestRoute(world, slots[0]);
+}
+
+/** It replaces the legs that they are on. One agent with a short way that is clear sets off at once. */
+export function beginLeg(world: OrdersContext, slots: number[], spec: MoveSpec | Vector3): void {
+  const move = prepareMove(world, world.orders.nextInternalId(), slots, spec);
+  for (const slot of slots) {
+    catchUp(world, slot);
+    leaveMove(world, slot);
+    beginMove(world, slot, move);
+  }
+  const isPlain = move.destinationState === DESTINATION.goal && !move.byField && move.style.graph === undefined;
+  if (isPlain && currentPosition(world, slots[0], position).distanceTo(move.goal) <= MAX_SHORTCUT)
+    headForDestination(world, slots[0]);
+  else requestPlan(world, move, slots);
+}
+
+export function leaveMove(world: OrdersContext, slot: number): void {
+  world.orders.styles.release(world.agents.columns.order[slot]);
+  endMove(world, slot);
+}
+
+/** Throws `badParams` for what the schema cannot tell. `prefix` names the order, up to its keys. */
+export function checkOrder(transform: MapTransform, order: TaskSpec, prefix: () => string): void {
+  const fault = order.type === 'move' ? faultOfMove(order) : faultOfTask(order, transform.origin.length);
+  if (fault) throw new CallError('badParams', prefix() + fault);
+  if (order.type !== 'move') return;
+  if (order.to) checkPoint(transform, order.to, () => `${prefix()}to`);
+  if (order.area) extentOf(transform, order.area, `${prefix()}area`);
+  if (order.facing) directionOf(transform, order.facing, () => `${prefix()}facing`);
+}
+
+function readMove(
+  { agents, dynamicMap }: OrdersContext,
+  spec: MoveSpec,
+  slots: readonly number[],
+): Pick<Move, 'goal' | 'style' | 'priority'> {
+  const { transform } = dynamicMap.staticMap;
+  const {
+    to,
+    area,
+    obstacle,
+    routing = 'auto',
+    keepTogether = true,
+    formation,
+    spacing,
+    facing,
+    march,
+    speed,
+    timeout,
+    graph,
+    shortcuts,
+  } = spec;
+  const extent = area
+    ? extentOf(transform, area, 'area')
+    : to
+      ? undefined
+      : dynamicMap.obstacles.get(obstacle as number);
+  const goal = extent ? middleOf(extent) : toMapSpace(transform, to as number[], new Vector3());
+  const priority = PRIORITY[spec.priority ?? 'normal'];
+  if (
+    routing === 'auto' &&
+    keepTogether &&
+    !(extent || formation || spacing || facing || march || speed || graph) &&
+    timeout === undefined
+  )
+    return { goal, priority, style: DEFAULT_STYLE };
+  let slowest = speed === undefined ? Infinity : speed / transform.scale;
+  // One that cannot move at all would hold the rest back for ever.
+  if (march) for (const slot of slots) slowest = Math.min(slowest, agents.columns.speed[slot] || Infinity);
+  const style: Style = {
+    routing,
+    keepTogether,
+    formation,
+    spacing: spacing && spacing / transform.scale,
+    facing: facing && directionOf(transform, facing, () => 'facing'),
+    marchSpeed: slowest < Infinity ? slowest : 0,
+    area: extent?.shape,
+    timeout,
+    graph,
+    shortcuts,
+  };
+  return { goal, priority, style };
+}
+
+function middleOf({ shape, heights }: Extent): Vector3 {
+  const { minX, minY, maxX, maxY } = boundsOf(shape);
+  const height = heights ? Math.min(heights[0] + GROUND_ABOVE_FOOT, (heights[0] + heights[1]) / 2) : 0;
+  return new Vector3((minX + maxX) / 2 + 0, (minY + maxY) / 2 + 0, height + 0);
+}
