@@ -468,8 +468,8 @@ describe('the tile cache', () => {
 
   it.each([0, 2])('gets all its memory back from worlds destroyed at any tick, on %i workers', async (workers) => {
     const Store = workers === 0 ? TileStore : (await import('../../dist/src/nav/flow/tile-store.js')).TileStore;
-    const take = vi.spyOn(Store.prototype, 'take');
-    onTestFinished(() => take.mockRestore());
+    const allocate = vi.spyOn(Store.prototype, 'allocate');
+    onTestFinished(() => allocate.mockRestore());
     const engine = await startEngine({ workers, tileCacheMegabytes: 0 });
     await engine.call('map.load', { name: 'gates', rows: GATES });
     for (const ticks of range(9)) {
@@ -482,6 +482,6 @@ describe('the tile cache', () => {
       if (ticks === 6) await world.hash();
       await world.call('world.destroy');
     }
-    await expect.poll(() => take.mock.contexts[0].usage).toMatchObject({ pinned: 0, cached: 0, takenBytes: 0 });
+    await expect.poll(() => allocate.mock.contexts[0].usage).toMatchObject({ pinned: 0, cached: 0, takenBytes: 0 });
   });
 });
