@@ -4,7 +4,7 @@ import { Vector3 } from '../../nav/vector.js';
 import type { actionCalls, Explanation, InputResult } from '../../protocol/actions.js';
 import type { Checked } from '../../protocol/calls.js';
 import { currentPosition } from '../../sim/body/pose.js';
-import { markFight } from '../../sim/lod/tiers.js';
+import { markInCombat } from '../../sim/lod/tiers.js';
 import { type Input, takeInput } from '../../sim/orders/forces/avatars.js';
 import { knockBack, slow, teleportWithinIsland } from '../../sim/orders/forces/forces.js';
 import { makeNoise } from '../../sim/perception/hearing.js';
@@ -118,7 +118,7 @@ function apply({ world, map: { transform } }: HostedWorld, force: Force): string
     const [x, y] = toMapVector(transform, force.by);
     knockBack(world, slot, x / transform.scale, y / transform.scale, force.seconds);
   } else if (force.type === 'fight') {
-    markFight(world, slot, force.seconds);
+    markInCombat(world, slot, force.seconds);
   } else {
     slow(world, slot, force.type === 'slow' ? force.factor : 0, force.seconds);
   }

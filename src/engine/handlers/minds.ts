@@ -163,7 +163,7 @@ function pause(
   const ofMind = (name: string) => (): string | undefined => {
     const found = orRefusal(() => ({ number: mindNumberOf(world, name) }));
     if (typeof found === 'string') return found;
-    for (const slot of world.minds.thinkers.list)
+    for (const slot of world.minds.agentSlots.list)
       if (world.agents.columns.mind[slot] === found.number) setPaused(world, slot, isPaused);
     for (const group of world.groups.byId.values())
       if (group.mind === found.number) setGroupPaused(world, group, isPaused);

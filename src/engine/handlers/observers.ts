@@ -4,7 +4,7 @@ import { Vector3 } from '../../nav/vector.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { observerCalls } from '../../protocol/observers.js';
 import { currentPosition } from '../../sim/body/pose.js';
-import { farOf, nearOf } from '../../sim/lod/observer-grid.js';
+import { farRangeOf, nearRangeOf } from '../../sim/lod/observer-grid.js';
 import { defaultLod, type LodSettings } from '../../sim/state/settings.js';
 import { batchInSlices } from '../dispatch/time-slicing.js';
 import { forEachItem, overLimit, unknownAgent } from '../dispatch/wire.js';
@@ -51,8 +51,8 @@ export const observerHandlers: Handlers<keyof typeof observerCalls> = {
         0,
       ),
       agent: agent ?? null,
-      near: nearOf({ at, near, far }, lod) * transform.scale,
-      far: farOf({ at, near, far }, lod) * transform.scale,
+      near: nearRangeOf({ at, near, far }, lod) * transform.scale,
+      far: farRangeOf({ at, near, far }, lod) * transform.scale,
       team: team ?? null,
     }));
     return { observers };

@@ -4,12 +4,12 @@ import type { BoardValue } from '../../protocol/mind-nodes.js';
 import { currentPosition } from '../body/pose.js';
 import { dropTask } from '../orders/orders.js';
 import { SOURCE } from '../state/task-table.js';
-import { isOfType, readOwn, writeOwn } from './blackboards.js';
+import { matchesKeyType, readOwn, writeOwn } from './blackboards.js';
 import { mindColumns } from './columns.js';
 import type { Group } from './groups.js';
 import type { Mind } from './mind.js';
 import type { AiContext } from './system.js';
-import { asAgent, asGroup } from './think.js';
+import { agentContext, groupContext } from './think.js';
 
 const position = new Vector3();
 
@@ -31,13 +31,13 @@ export function defineMind(world: AiContext, mind: Mind): void {
     writeValues(mind, row, Object.fromEntries(changed));
     return row;
   };
-  for (const slot of minds.thinkers.list.filter((each) => mindOf[each] === number)) {
-    old.code.root.interrupt(asAgent(world, slot));
+  for (const slot of minds.agentSlots.list.filter((each) => mindOf[each] === number)) {
+    old.code.root.interrupt(agentContext(world, slot));
     mindRow[slot] = moveRow(mindRow[slot]);
   }
   for (const group of groups.byId.values()) {
     if (group.mind !== number) continue;
-    old.code.root.interrupt(asGroup(world, group));
+    old.code.root.interrupt(groupContext(world, group));
     group.mindRow = moveRow(group.mindRow);
   }
   minds.list[number - 1] = mind;
@@ -51,14 +51,14 @@ export function setMind(world: AiContext, slot: number, number: number): void {
   if (mind[slot] !== 0) {
     setPaused(world, slot, true);
     minds.list[mind[slot] - 1].freeRow(mindRow[slot]);
-    minds.thinkers.delete(slot);
+    minds.agentSlots.delete(slot);
   }
   mind[slot] = number;
   mindRow[slot] = number === 0 ? 0 : minds.list[number - 1].addRow();
   thinksAt[slot] = 0;
   isMindPaused[slot] = 0;
   if (number === 0) return;
-  minds.thinkers.add(slot);
+  minds.agentSlots.add(slot);
   currentPosition(world, slot, position).write(home, slot * VECTOR_SIZE);
 }
 
@@ -82,12 +82,12 @@ export function setPaused(world: AiContext, slot: number, isPaused: boolean): vo
   const { mind, isMindPaused } = mindColumns(world);
   if (mind[slot] === 0) return;
   isMindPaused[slot] = Number(isPaused);
-  if (isPaused) world.minds.list[mind[slot] - 1].code.root.interrupt(asAgent(world, slot));
+  if (isPaused) world.minds.list[mind[slot] - 1].code.root.interrupt(agentContext(world, slot));
 }
 
 export function setGroupPaused(world: AiContext, group: Group, isPaused: boolean): void {
   group.isPaused = isPaused;
-  if (isPaused && group.mind !== 0) world.minds.list[group.mind - 1].code.root.interrupt(asGroup(world, group));
+  if (isPaused && group.mind !== 0) world.minds.list[group.mind - 1].code.root.interrupt(groupContext(world, group));
 }
 
 /** They leave the groups that they were in. */
@@ -121,7 +121,7 @@ export function valuesOf(mind: Mind, row: number): Record<string, BoardValue> {
 /** Those that the mind has no key for, or one of another type, are left out. */
 export function writeValues(mind: Mind, row: number, values: Readonly<Record<string, BoardValue>>): void {
   for (const [name, key] of Object.entries(mind.code.keys))
-    if (Object.hasOwn(values, name) && isOfType(values[name], key)) writeOwn(mind.rowAt(row), key, values[name]);
+    if (Object.hasOwn(values, name) && matchesKeyType(values[name], key)) writeOwn(mind.rowAt(row), key, values[name]);
 }
 
 function release(world: AiContext, slot: number): void {

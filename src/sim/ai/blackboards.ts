@@ -2,10 +2,10 @@
 import { clamp } from '../../core/geometry.js';
 import { LIMITS } from '../../core/limits.js';
 import type { BoardValue } from '../../protocol/mind-nodes.js';
-import type { RowLayout, Thinker } from './node.js';
+import type { RowLayout, ThinkContext } from './nodes/node.js';
 
 /** A group's or the world's. Points are in the game's units, here as in a row. */
-export type Board = Map<string, BoardValue>;
+export type Blackboard = Map<string, BoardValue>;
 
 export interface OwnKey {
   readonly cell: number;
@@ -24,13 +24,16 @@ export function layOutKeys(layout: RowLayout, initials: Readonly<Record<string, 
   );
 }
 
-export function readOwn({ memory, base }: Pick<Thinker, 'memory' | 'base'>, { cell, initial }: OwnKey): BoardValue {
+export function readOwn(
+  { memory, base }: Pick<ThinkContext, 'memory' | 'base'>,
+  { cell, initial }: OwnKey,
+): BoardValue {
   if (Array.isArray(initial)) return initial.map((_, axis) => memory[base + cell + axis]);
   return typeof initial === 'boolean' ? memory[base + cell] !== 0 : memory[base + cell];
 }
 
 export function writeOwn(
-  { memory, base }: Pick<Thinker, 'memory' | 'base'>,
+  { memory, base }: Pick<ThinkContext, 'memory' | 'base'>,
   { cell }: OwnKey,
   value: BoardValue,
 ): void {
@@ -39,19 +42,19 @@ export function writeOwn(
 }
 
 /** Returns false if the board is full. */
-export function writeShared(board: Board, key: string, value: BoardValue): boolean {
+export function writeShared(board: Blackboard, key: string, value: BoardValue): boolean {
   if (board.size >= LIMITS.blackboardKeys && !board.has(key)) return false;
   board.set(key, Array.isArray(value) ? value.map(storable) : typeof value === 'number' ? storable(value) : value);
   return true;
 }
 
-export function isOfType(value: BoardValue, { initial }: OwnKey): boolean {
+export function matchesKeyType(value: BoardValue, { initial }: OwnKey): boolean {
   return Array.isArray(initial)
     ? Array.isArray(value) && value.length === initial.length
     : typeof value === typeof initial;
 }
 
-export function savedEntriesOf(board: Board): [string, BoardValue][] {
+export function sortedEntriesOf(board: Blackboard): [string, BoardValue][] {
   return [...board].sort(([first], [second]) => (first < second ? -1 : 1));
 }
 

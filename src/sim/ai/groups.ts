@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { savedCount, savedVector } from '../../core/saved.js';
 import { boardValue } from '../../protocol/mind-nodes.js';
-import { type Board, savedEntriesOf } from './blackboards.js';
+import { type Blackboard, sortedEntriesOf } from './blackboards.js';
 import type { AiContext } from './system.js';
 
 export const savedBoard = z.array(z.tuple([z.string(), boardValue]));
@@ -23,7 +23,7 @@ const groupState = z.object({
 
 export class Group {
   readonly id: number;
-  readonly board: Board;
+  readonly blackboard: Blackboard;
   home: z.output<typeof savedVector> = [0, 0, 0];
   mind = 0;
   mindRow = 0;
@@ -34,9 +34,9 @@ export class Group {
   /** They are taken out of the lists when those are next used, so that many can leave for the cost of one pass. */
   private leavers: Set<number> | undefined;
 
-  constructor(id: number, board: Board = new Map()) {
+  constructor(id: number, board: Blackboard = new Map()) {
     this.id = id;
-    this.board = board;
+    this.blackboard = board;
   }
 
   get members(): number[] {
@@ -65,8 +65,8 @@ export class Group {
   }
 
   save(): z.input<typeof savedGroups>['list'][number] {
-    const { id, members, absent, home, mind, mindRow, isPaused, thinksAt, board } = this;
-    return { id, members, absent, home, mind, mindRow, isPaused, thinksAt, board: savedEntriesOf(board) };
+    const { id, members, absent, home, mind, mindRow, isPaused, thinksAt, blackboard } = this;
+    return { id, members, absent, home, mind, mindRow, isPaused, thinksAt, board: sortedEntriesOf(blackboard) };
   }
 
   private dropLeavers(): void {

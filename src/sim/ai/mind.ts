@@ -1,7 +1,7 @@
 import { grown } from '../../core/arrays.js';
 import type { MindDefinition } from '../../protocol/mind-nodes.js';
 import { type OwnKey, writeOwn } from './blackboards.js';
-import type { Node } from './node.js';
+import type { Node } from './nodes/node.js';
 
 export interface Compiled {
   readonly definition: MindDefinition;

@@ -1,5 +1,5 @@
 import { Vector3 } from '../../nav/vector.js';
-import { distanceToCluster, TreeNode } from '../perception/neighbour-tree.js';
+import { distanceToBounds, TreeNode } from '../perception/kd-tree.js';
 import type { Offer } from './offers.js';
 
 /** The state of a search for the nearest offer. The older wins a tie. */
@@ -54,14 +54,14 @@ export class OfferTree {
 
   search(search: OfferSearch, node = this.root): void {
     const { offers, fullNodes } = this;
-    if (fullNodes.has(node) || !search.wouldTake(distanceToCluster(search.from, node), node.minId)) return;
+    if (fullNodes.has(node) || !search.wouldTake(distanceToBounds(search.from, node), node.minId)) return;
     const { halves, bodies } = node;
     if (halves === undefined) {
       for (const { slot, at } of bodies) search.consider(offers[slot], at);
       if (bodies.every(({ slot }) => offers[slot].users >= offers[slot].capacity)) fullNodes.add(node);
       return;
     }
-    const first = Number(distanceToCluster(search.from, halves[1]) < distanceToCluster(search.from, halves[0]));
+    const first = Number(distanceToBounds(search.from, halves[1]) < distanceToBounds(search.from, halves[0]));
     this.search(search, halves[first]);
     this.search(search, halves[1 - first]);
     if (fullNodes.has(halves[0]) && fullNodes.has(halves[1])) fullNodes.add(node);

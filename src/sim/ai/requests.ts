@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { savedCount } from '../../core/saved.js';
-import { RUNNING, type Status, statusOf } from './node.js';
+import { RUNNING, type Status, statusOf } from './nodes/node.js';
 import type { AiContext } from './system.js';
 
 /** Whose mind an event is from, and what it is about. */

@@ -2,11 +2,11 @@ import type { OrdersContext } from '../orders/system.js';
 import { type System, section, sectionOf } from '../state/sim-state.js';
 import { leaveGroup, setMind } from './assignment.js';
 import { mindColumns } from './columns.js';
-import { compileMind } from './compiler.js';
+import { compileMind } from './compiler/compiler.js';
 import { type Groups, savedGroups } from './groups.js';
-import { type MindBook, savedMinds } from './mind-book.js';
+import { type MindRegistry, savedMinds } from './mind-registry.js';
 export interface AiContext extends OrdersContext {
-  readonly minds: MindBook;
+  readonly minds: MindRegistry;
   readonly groups: Groups;
 }
 
@@ -17,7 +17,7 @@ export const AI = {
       ({ minds }: AiContext) => minds.save(),
       ({ minds, agents, dynamicMap }, saved) => {
         minds.restore(saved, (definition) => compileMind(definition, dynamicMap.staticMap.transform));
-        for (const slot of agents.slotsWhere((each) => agents.columns.mind[each] !== 0)) minds.thinkers.add(slot);
+        for (const slot of agents.slotsWhere((each) => agents.columns.mind[each] !== 0)) minds.agentSlots.add(slot);
       },
     ),
     groups: sectionOf(savedGroups, ({ groups }: AiContext) => groups),
@@ -40,7 +40,7 @@ export const AI = {
     const { mind, mindRow, group } = agents.columns;
     const rows = new Set<string>();
     for (let slot = 0; slot < agents.slotCount; slot++) {
-      check(minds.thinkers.has(slot) === (mind[slot] !== 0), 'it is listed if it has a mind', slot);
+      check(minds.agentSlots.has(slot) === (mind[slot] !== 0), 'it is listed if it has a mind', slot);
       if (mind[slot] === 0) continue;
       const row = `${mind[slot]} ${mindRow[slot]}`;
       check(

@@ -4,14 +4,14 @@ import { outranks } from '../orders/orders.js';
 import { nextThought, perceive, thoughtPeriods } from '../perception/sight.js';
 import { SOURCE } from '../state/task-table.js';
 import { nextTurn } from '../state/units.js';
-import { callInAbsent } from './actions.js';
 import { mindColumns } from './columns.js';
 import type { Group } from './groups.js';
 import type { Mind } from './mind.js';
-import { Thinker } from './node.js';
+import { callInAbsent } from './nodes/actions.js';
+import { ThinkContext } from './nodes/node.js';
 import type { AiContext } from './system.js';
 
-const thinker = new Thinker();
+const thinker = new ThinkContext();
 
 export function think(world: AiContext): void {
   const { minds, groups, tick } = world;
@@ -21,7 +21,7 @@ export function think(world: AiContext): void {
   for (const group of groups.byId.values())
     if (group.mind !== 0 && group.thinksAt <= tick) thinkForGroup(world, group, periods);
   const { thinksAt, tier } = mindColumns(world);
-  const slots = minds.thinkers.list;
+  const slots = minds.agentSlots.list;
   for (let index = 0; index < slots.length; index++) {
     const slot = slots[index];
     if (thinksAt[slot] > tick) continue;
@@ -34,20 +34,20 @@ export function thinkForAgent(world: AiContext, slot: number): void {
   const { mind, isMindPaused } = world.agents.columns;
   const { root, needsSight } = world.minds.list[mind[slot] - 1].code;
   if (isMindPaused[slot] === 1 || outranks(world, slot, SOURCE.mind)) {
-    root.interrupt(asAgent(world, slot));
+    root.interrupt(agentContext(world, slot));
     return;
   }
   if (needsSight) perceive(world, slot);
-  root.run(asAgent(world, slot));
+  root.run(agentContext(world, slot));
 }
 
 /** Valid until the next is asked for. */
-export function asAgent(world: AiContext, slot: number): Thinker {
+export function agentContext(world: AiContext, slot: number): ThinkContext {
   const { mind, mindRow } = world.agents.columns;
   return seat(world, world.minds.list[mind[slot] - 1], mindRow[slot], slot, undefined);
 }
 
-export function asGroup(world: AiContext, group: Group): Thinker {
+export function groupContext(world: AiContext, group: Group): ThinkContext {
   return seat(world, world.minds.list[group.mind - 1], group.mindRow, spokesmanOf(world, group), group);
 }
 
@@ -57,11 +57,11 @@ function thinkForGroup(world: AiContext, group: Group, periods: readonly number[
   const period = periods[group.members.reduce((nearest, slot) => Math.min(nearest, tier[slot]), periods.length - 1)];
   group.thinksAt = nextTurn(world, period, group.id);
   if (group.isPaused || group.members.length === 0) {
-    root.interrupt(asGroup(world, group));
+    root.interrupt(groupContext(world, group));
     return;
   }
   if (needsSight) for (const slot of group.members) perceive(world, slot);
-  root.run(asGroup(world, group));
+  root.run(groupContext(world, group));
   callInAbsent(world, group);
 }
 
@@ -75,7 +75,7 @@ function spokesmanOf({ agents: { columns } }: AiContext, { members }: Group): nu
   );
 }
 
-function seat(world: AiContext, mind: Mind, row: number, slot: number, group: Group | undefined): Thinker {
+function seat(world: AiContext, mind: Mind, row: number, slot: number, group: Group | undefined): ThinkContext {
   thinker.world = world;
   thinker.slot = slot;
   thinker.group = group;

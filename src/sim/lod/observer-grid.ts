@@ -24,12 +24,12 @@ interface ObserverRange {
 }
 
 /** A distance that an observer takes from the world yields to one of its own. */
-export function nearOf({ near, far = Infinity }: ObserverRange, lod: LodSettings): number {
+export function nearRangeOf({ near, far = Infinity }: ObserverRange, lod: LodSettings): number {
   return near ?? Math.min(lod.near, far);
 }
 
-export function farOf(observer: ObserverRange, lod: LodSettings): number {
-  return Math.max(observer.far ?? lod.far, nearOf(observer, lod));
+export function farRangeOf(observer: ObserverRange, lod: LodSettings): number {
+  return Math.max(observer.far ?? lod.far, nearRangeOf(observer, lod));
 }
 
 export class ObserverGrid {
@@ -51,8 +51,8 @@ export class ObserverGrid {
     if (this.ranges.length < observers.size) this.ranges = grown(this.ranges, observers.size);
     let end = 0;
     for (const each of observers.values()) {
-      const ownNear = nearOf(each, lod);
-      const ownFar = farOf(each, lod);
+      const ownNear = nearRangeOf(each, lod);
+      const ownFar = farRangeOf(each, lod);
       this.ranges[end / RECORD_SIZE] = ownFar;
       for (let axis = 0; axis < 3; axis++) records[end++] = each.at[axis];
       records[end++] = ownNear * ownNear;

@@ -120,7 +120,7 @@ function setTier(world: LodContext, slot: number, tier: number): void {
 const SECONDS_AFTER_FIGHT = 2;
 
 /** Makes an agent near for a while, unless it is pinned. */
-export function markFight(world: LodContext, slot: number, seconds = SECONDS_AFTER_FIGHT): void {
+export function markInCombat(world: LodContext, slot: number, seconds = SECONDS_AFTER_FIGHT): void {
   const { fightsUntil, tier, wantedTier, pin } = lodColumns(world);
   fightsUntil[slot] = Math.max(fightsUntil[slot], world.tick + ticksIn(world, seconds));
   if ((tier[slot] !== TIER.near || wantedTier[slot] !== TIER.near) && pin[slot] === 0) assignTier(world, slot, false);

@@ -1,7 +1,7 @@
 import { cosine, lengthOf } from '../../core/geometry.js';
 import { Vector3 } from '../../nav/vector.js';
 import { Pose, poseOf } from '../body/pose.js';
-import { type Cluster, distanceToCluster } from './neighbour-tree.js';
+import { type Bounds, distanceToBounds } from './kd-tree.js';
 import type { NeighbourQuery } from './neighbours.js';
 import type { PerceptionContext } from './system.js';
 
@@ -34,7 +34,7 @@ export class EnemyQuery implements NeighbourQuery {
     this.focus.copy(poseOf(world, slot, this.pose).at);
   }
 
-  wantsTeam(team: number): boolean {
+  acceptsTeam(team: number): boolean {
     return this.world.hostility.isHostile(this.team, team);
   }
 
@@ -45,16 +45,16 @@ export class EnemyQuery implements NeighbourQuery {
     return isMissed && this.depthInView(at.x, at.y) < 0 ? Infinity : at.distanceTo(this.focus);
   }
 
-  boundTo(cluster: Cluster): number {
+  lowerBound(cluster: Bounds): number {
     const { minX, minY, maxX, maxY, maxRadius } = cluster;
-    const distance = distanceToCluster(this.pose.at, cluster);
+    const distance = distanceToBounds(this.pose.at, cluster);
     if (distance > this.range) return Infinity;
     if (this.hasBlindSide && !this.feels(distance, maxRadius)) {
       // The depth changes by at most twice the way from the middle, which is at most half the diagonal.
       const spread = lengthOf(maxX - minX, maxY - minY) + ROUNDING;
       if (this.depthInView((minX + maxX) / 2, (minY + maxY) / 2) + spread < 0) return Infinity;
     }
-    return distanceToCluster(this.focus, cluster);
+    return distanceToBounds(this.focus, cluster);
   }
 
   private feels(distance: number, radius: number): boolean {

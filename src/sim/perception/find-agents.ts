@@ -3,7 +3,7 @@
 import { type Box, boxesTouch } from '../../core/geometry.js';
 import { HEIGHT_ERROR } from '../../core/rounding.js';
 import type { Vector3 } from '../../nav/vector.js';
-import { type Cluster, distanceToCluster } from './neighbour-tree.js';
+import { type Bounds, distanceToBounds } from './kd-tree.js';
 import { type NeighbourQuery, Neighbours } from './neighbours.js';
 import type { PerceptionContext } from './system.js';
 
@@ -63,7 +63,7 @@ export class AgentFinder implements NeighbourQuery {
     }
   }
 
-  wantsTeam(team: number): boolean {
+  acceptsTeam(team: number): boolean {
     const { teams, exceptTeams } = this.search;
     return teams?.includes(team) !== false && !exceptTeams?.includes(team);
   }
@@ -75,11 +75,11 @@ export class AgentFinder implements NeighbourQuery {
     return isInSpace(search, at, this.world.agents.columns.height[slot]) ? distance : Infinity;
   }
 
-  boundTo(cluster: Cluster): number {
+  lowerBound(cluster: Bounds): number {
     const { centre, box, heights } = this.search;
     if (box && !boxesTouch(box, cluster, 0)) return Infinity;
     if (missesHeights(heights, cluster.minHeight, cluster.maxHeight)) return Infinity;
-    const distance = distanceToCluster(centre, cluster);
+    const distance = distanceToBounds(centre, cluster);
     return distance <= this.reach ? distance : Infinity;
   }
 }

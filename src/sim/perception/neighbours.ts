@@ -4,8 +4,8 @@
 import type { Box } from '../../core/geometry.js';
 import { Vector3 } from '../../nav/vector.js';
 import { currentPosition } from '../body/pose.js';
-import { type Body, type Cluster, TreeNode } from './neighbour-tree.js';
-import { Shortlist } from './shortlist.js';
+import { type Body, type Bounds, TreeNode } from './kd-tree.js';
+import { NearestList } from './nearest-list.js';
 import type { PerceptionContext } from './system.js';
 
 /** Going through fewer agents than this is as quick as a search of a tree. */
@@ -18,11 +18,11 @@ const MIN_REGION_REACH = 8;
 export interface NeighbourQuery {
   /** What decides between the equally near: the lower wins. */
   readonly tiesBy: 'id' | 'slot';
-  wantsTeam(team: number): boolean;
+  acceptsTeam(team: number): boolean;
   /** By any measure. It is Infinity for one that does not match, which must be so for all outside the square of `around`. */
   distanceTo(slot: number, at: Vector3): number;
   /** At most `distanceTo` for any body of the cluster, even after rounding. */
-  boundTo(cluster: Cluster): number;
+  lowerBound(cluster: Bounds): number;
 }
 
 /** A square in which searches of up to some reach have their centres. */
@@ -38,7 +38,7 @@ interface Region {
 const EVERYWHERE: Box = { minX: -Infinity, minY: -Infinity, maxX: Infinity, maxY: Infinity };
 
 const position = new Vector3();
-const nearest = new Shortlist();
+const nearest = new NearestList();
 
 /** It is no part of the simulated state, and must be cleared when agents move. */
 export class Neighbours {
@@ -83,18 +83,18 @@ export class Neighbours {
   }
 
   /** The nearest `most` of those who match, in no order. The list holds until the next call. */
-  select(query: NeighbourQuery, most: number): Shortlist {
+  select(query: NeighbourQuery, most: number): NearestList {
     const { world, tree } = this;
     const { id, team } = world.agents.columns;
     nearest.reset(most);
     if (tree) {
-      const mask = tree.maskOf((each) => query.wantsTeam(each));
+      const mask = tree.maskOf((each) => query.acceptsTeam(each));
       descend(tree, boundOf(tree, query, mask), query, mask);
       return nearest;
     }
     for (let index = 0; index < this.count; index++) {
       const slot = world.spatialHash.found[index];
-      if (!query.wantsTeam(team[slot])) continue;
+      if (!query.acceptsTeam(team[slot])) continue;
       const distance = query.distanceTo(slot, currentPosition(world, slot, position));
       if (distance < Infinity) nearest.offer(slot, distance, query.tiesBy === 'id' ? id[slot] : slot);
     }
@@ -158,8 +158,8 @@ function cellOf(coordinate: number, margin: number): number {
 }
 
 function boundOf(node: TreeNode, query: NeighbourQuery, mask: number): number {
-  const isWanted = node.soleTeam === undefined ? (node.teamMask & mask) !== 0 : query.wantsTeam(node.soleTeam);
-  return isWanted ? query.boundTo(node) : Infinity;
+  const isWanted = node.soleTeam === undefined ? (node.teamMask & mask) !== 0 : query.acceptsTeam(node.soleTeam);
+  return isWanted ? query.lowerBound(node) : Infinity;
 }
 
 function descend(node: TreeNode, bound: number, query: NeighbourQuery, mask: number): void {
@@ -168,7 +168,7 @@ function descend(node: TreeNode, bound: number, query: NeighbourQuery, mask: num
   const { halves } = node;
   if (halves === undefined) {
     for (const { slot, id, team, at } of node.bodies)
-      if (query.wantsTeam(team)) nearest.offer(slot, query.distanceTo(slot, at), isById ? id : slot);
+      if (query.acceptsTeam(team)) nearest.offer(slot, query.distanceTo(slot, at), isById ? id : slot);
     return;
   }
   const low = halves[0];

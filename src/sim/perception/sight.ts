@@ -4,11 +4,11 @@ import { layerForRays } from '../../nav/nav-map.js';
 import { RayHit } from '../../nav/terrain.js';
 import { scatter, VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import { currentPosition, driftOf } from '../body/pose.js';
-import { markFight } from '../lod/tiers.js';
+import { markInCombat } from '../lod/tiers.js';
 import { nextTurn, ticksIn } from '../state/units.js';
 import { perceptionColumns } from './columns.js';
 import { EnemyQuery } from './enemy-query.js';
-import type { Shortlist } from './shortlist.js';
+import type { NearestList } from './nearest-list.js';
 import type { PerceptionContext } from './system.js';
 
 export const DEFAULT_SIGHT = 10;
@@ -50,11 +50,11 @@ export function seenEnemyOf({ agents: { columns } }: PerceptionContext, slot: nu
 }
 
 /** Has those look round whose sight was given, or who have an enemy in mind. Minds and tasks ask for their own looks. */
-export function watch(world: PerceptionContext): void {
+export function updatePerception(world: PerceptionContext): void {
   const { agents, tick } = world;
-  if (world.watchers.size === 0) return;
+  if (world.sensingAgents.size === 0) return;
   const { sensesAt } = agents.columns;
-  const slots = world.watchers.list;
+  const slots = world.sensingAgents.list;
   for (let index = 0; index < slots.length; index++) if (sensesAt[slots[index]] <= tick) perceive(world, slots[index]);
 }
 
@@ -97,7 +97,7 @@ export function forgetEnemy(world: PerceptionContext, slot: number): void {
   events.raise('forgot', tick, 0, id[slot], enemy[slot] - 1);
   enemy[slot] = 0;
   seesEnemy[slot] = 0;
-  reviewWatcher(world, slot);
+  updateSensingSet(world, slot);
 }
 
 function notice(world: PerceptionContext, slot: number, seen: number): void {
@@ -106,13 +106,13 @@ function notice(world: PerceptionContext, slot: number, seen: number): void {
   if (enemy[slot] !== id[seen] + 1) {
     forgetEnemy(world, slot);
     enemy[slot] = id[seen] + 1;
-    reviewWatcher(world, slot);
+    updateSensingSet(world, slot);
     events.raise('noticed', tick, 0, id[slot], id[seen]);
   }
   seesEnemy[slot] = 1;
   enemySeenAt[slot] = tick;
   currentPosition(world, seen, other).write(enemyAt, slot * VECTOR_SIZE);
-  markFight(world, slot);
+  markInCombat(world, slot);
 }
 
 /** Of two that are equally near, it takes the lower id. */
@@ -150,7 +150,7 @@ function sweep(world: PerceptionContext, slot: number, range: number, turn: numb
 function firstInView(
   world: PerceptionContext,
   slot: number,
-  list: Shortlist,
+  list: NearestList,
   skipped: number,
   rays: number,
 ): number | undefined {
@@ -163,6 +163,6 @@ function firstInView(
 }
 
 /** To be called after the agent's sight or its enemy has changed. */
-export function reviewWatcher({ agents: { columns }, watchers }: PerceptionContext, slot: number): void {
-  watchers.set(slot, columns.sight[slot] > 0 || columns.enemy[slot] !== 0);
+export function updateSensingSet({ agents: { columns }, sensingAgents }: PerceptionContext, slot: number): void {
+  sensingAgents.set(slot, columns.sight[slot] > 0 || columns.enemy[slot] !== 0);
 }

@@ -12,7 +12,7 @@ import { currentPosition } from '../body/pose.js';
 import { leaveRails } from '../body/update-mode.js';
 import { assignTier, setPin } from '../lod/tiers.js';
 import { teleportAndReplan } from '../navigation/crossings.js';
-import { reviewWatcher } from '../perception/sight.js';
+import { updateSensingSet } from '../perception/sight.js';
 import { SYSTEMS, type World } from './world.js';
 
 export interface AgentChange extends BodyChange {
@@ -83,6 +83,6 @@ function writeMind(world: World, slot: number, { mind, home }: AgentChange): voi
 
 function writeAgent(world: World, slot: number, layer: number, change: AgentChange): void {
   changeBody(world, slot, layer, change);
-  reviewWatcher(world, slot);
+  updateSensingSet(world, slot);
   if (change.pin !== undefined) setPin(world, slot, change.pin);
 }

@@ -12,7 +12,7 @@ import { endUnplannedOrders, reviewApproaches } from '../orders/end-orders.js';
 import { restAvatars } from '../orders/forces/avatars.js';
 import { applyKnocks, updateStatusEffects } from '../orders/forces/forces.js';
 import { runTasks } from '../orders/tasks/run-tasks.js';
-import { watch } from '../perception/sight.js';
+import { updatePerception } from '../perception/sight.js';
 import { UPDATE_MODE } from '../state/columns.js';
 import { moveMidAgents, moveNearAgents } from './move-agents.js';
 import type { World } from './world.js';
@@ -52,7 +52,7 @@ export function beginTick(world: World): void {
 
 /** Agents look round, and then their minds think. */
 export function decide(world: World): void {
-  watch(world);
+  updatePerception(world);
   think(world);
 }
 

@@ -2,7 +2,7 @@ import type { NavMap } from '../../nav/nav-map.js';
 import { DynamicMap } from '../../nav/obstacles/dynamic-map.js';
 import type { Terrain } from '../../nav/terrain.js';
 import { Groups } from '../ai/groups.js';
-import { MindBook } from '../ai/mind-book.js';
+import { MindRegistry } from '../ai/mind-registry.js';
 import { AI, type AiContext } from '../ai/system.js';
 import { BODY } from '../body/system.js';
 import type { Parallel } from '../kernels/parallel.js';
@@ -53,14 +53,14 @@ export class World implements AiContext {
   readonly edits = new EditLog();
   readonly observers = new Observers();
   readonly tierCounts = [0, 0, 0];
-  readonly watchers = new SlotSet();
+  readonly sensingAgents = new SlotSet();
   readonly neighbours: Neighbours = new Neighbours(this);
   readonly orders = new OrderBook();
   readonly tasks = new TaskTable();
   readonly statusEffects = new Map<number, StatusEffects>();
   readonly avatars = new Map<number, Avatar>();
   readonly leads = new Map<number, number>();
-  readonly minds = new MindBook();
+  readonly minds = new MindRegistry();
   readonly groups = new Groups();
   private readonly jobSystem: JobSystem;
 

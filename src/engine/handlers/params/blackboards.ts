@@ -3,7 +3,7 @@ import { CallError, quote, quoteAll, refusal } from '../../../core/errors.js';
 import type { Checked } from '../../../protocol/calls.js';
 import type { BoardValue } from '../../../protocol/mind-nodes.js';
 import { valuesOf, writeValues } from '../../../sim/ai/assignment.js';
-import { type Board, isOfType, savedEntriesOf, writeShared } from '../../../sim/ai/blackboards.js';
+import { type Blackboard, matchesKeyType, sortedEntriesOf, writeShared } from '../../../sim/ai/blackboards.js';
 import type { Mind } from '../../../sim/ai/mind.js';
 import type { World } from '../../../sim/world/world.js';
 import { orRefusal, overLimit, requireSlot } from '../../dispatch/wire.js';
@@ -16,7 +16,7 @@ export function unknownGroup(id: number): CallError {
 
 export function readBlackboard(world: World, owner: Owner): Record<string, BoardValue> {
   const found = boardOf(world, owner);
-  return found instanceof Map ? Object.fromEntries(savedEntriesOf(found)) : valuesOf(found.mind, found.row);
+  return found instanceof Map ? Object.fromEntries(sortedEntriesOf(found)) : valuesOf(found.mind, found.row);
 }
 
 /** Writes all the values or none. Nil takes a key off a group's or the world's blackboard, and puts an agent's back to its start. */
@@ -43,7 +43,7 @@ export function writeBlackboard(
         'badParams',
         `the mind ${quote(found.mind.name)} has no key ${quote(key)}; it has ${quoteAll(Object.keys(keys).slice(0, 20))}`,
       );
-    if (value !== undefined && !isOfType(value, keys[key]))
+    if (value !== undefined && !matchesKeyType(value, keys[key]))
       return refusal('badParams', `the key ${quote(key)} takes values like ${JSON.stringify(keys[key].initial)}`);
   }
   writeValues(
@@ -54,13 +54,13 @@ export function writeBlackboard(
   return undefined;
 }
 
-function boardOf({ agents, groups, minds }: World, { agent, group }: Owner): Board | { mind: Mind; row: number } {
+function boardOf({ agents, groups, minds }: World, { agent, group }: Owner): Blackboard | { mind: Mind; row: number } {
   if (group !== undefined) {
-    const board = groups.byId.get(group)?.board;
+    const board = groups.byId.get(group)?.blackboard;
     if (board === undefined) throw unknownGroup(group);
     return board;
   }
-  if (agent === undefined) return minds.board;
+  if (agent === undefined) return minds.blackboard;
   const slot = requireSlot(agents, agent);
   const { mind, mindRow } = agents.columns;
   if (mind[slot] === 0) throw new CallError('badState', `agent ${agent} has no mind, and so no blackboard`);

@@ -16,8 +16,8 @@ import { CallError, listNames, messageOf, quote } from '../../../core/errors.js'
 import { decodeText } from '../../../core/text.js';
 import { MIND_FILES, readFileUnder } from '../../../maps/loading/folder-files.js';
 import type { MapTransform } from '../../../nav/map-transform.js';
-import { compileMind } from '../../../sim/ai/compiler.js';
-import { MindFault, type Path } from '../../../sim/ai/faults.js';
+import { compileMind } from '../../../sim/ai/compiler/compiler.js';
+import { MindError, type Path } from '../../../sim/ai/compiler/mind-error.js';
 import type { Mind } from '../../../sim/ai/mind.js';
 import type { World } from '../../../sim/world/world.js';
 
@@ -45,7 +45,7 @@ export function compileOrRefuse(
   try {
     return compileMind(definition, transform);
   } catch (error) {
-    if (!(error instanceof MindFault)) throw error;
+    if (!(error instanceof MindError)) throw error;
     throw new CallError('badMind', `${source}${lineOf ? `, line ${lineOf(error.path)}` : ''}: ${error.message}`);
   }
 }

@@ -8,8 +8,8 @@ import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import type { Explanation } from '../../../protocol/actions.js';
 import { TIERS } from '../../../protocol/frames.js';
 import type { ActiveNode } from '../../../protocol/minds.js';
-import type { Node, Thinker } from '../../../sim/ai/node.js';
-import { asAgent, asGroup } from '../../../sim/ai/think.js';
+import type { Node, ThinkContext } from '../../../sim/ai/nodes/node.js';
+import { agentContext, groupContext } from '../../../sim/ai/think.js';
 import { currentPosition, Pose, poseOf } from '../../../sim/body/pose.js';
 import { capsOf } from '../../../sim/lod/caps.js';
 import { outranks } from '../../../sim/orders/orders.js';
@@ -147,7 +147,7 @@ function mindOf(world: World, slot: number): Explanation['mind'] {
   if (mind[slot] === 0) return null;
   const { name, code } = world.minds.list[mind[slot] - 1];
   const state = isMindPaused[slot] === 1 ? 'paused' : outranks(world, slot, SOURCE.mind) ? 'overridden' : 'running';
-  return { name, state, active: state === 'running' ? activeUnder(code.root, asAgent(world, slot)) : [] };
+  return { name, state, active: state === 'running' ? activeUnder(code.root, agentContext(world, slot)) : [] };
 }
 
 function groupOf(world: World, slot: number): Explanation['group'] {
@@ -157,12 +157,12 @@ function groupOf(world: World, slot: number): Explanation['group'] {
   return {
     id: group.id,
     mind: mind?.name ?? null,
-    active: mind ? activeUnder(mind.code.root, asGroup(world, group)) : [],
+    active: mind ? activeUnder(mind.code.root, groupContext(world, group)) : [],
   };
 }
 
 /** Each before those under it. */
-function activeUnder(node: Node, thinker: Thinker): ActiveNode[] {
+function activeUnder(node: Node, thinker: ThinkContext): ActiveNode[] {
   if (!node.isRunning(thinker)) return [];
   const below = node.children.flatMap((child) => activeUnder(child, thinker));
   return node.label ? [{ ...node.label, name: node.label.name ?? null }, ...below] : below;

@@ -7,7 +7,7 @@ import { restartProgress, setSpeedShare, setVelocity } from '../../body/motion.j
 import { moveTo } from '../../body/move.js';
 import { currentPosition } from '../../body/pose.js';
 import { unsettle } from '../../body/sleep.js';
-import { assignTier, markFight } from '../../lod/tiers.js';
+import { assignTier, markInCombat } from '../../lod/tiers.js';
 import { teleportAndReplan } from '../../navigation/crossings.js';
 import { dropRoute, replan } from '../../navigation/transitions.js';
 import { UPDATE_MODE } from '../../state/columns.js';
@@ -38,7 +38,7 @@ export function teleportWithinIsland(world: OrdersContext, slot: number, point: 
 /** It replaces an earlier one. An agent on a link is not moved by it. */
 export function knockBack(world: OrdersContext, slot: number, offsetX: number, offsetY: number, seconds: number): void {
   const ticks = ticksIn(world, seconds);
-  markFight(world, slot);
+  markInCombat(world, slot);
   dropRoute(world, slot);
   effectsOf(world, slot).knock = {
     stepX: offsetX / ticks + 0,

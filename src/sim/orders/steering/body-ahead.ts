@@ -1,8 +1,8 @@
 import { clamp, cosine, cross, distanceToBox, lengthOf } from '../../../core/geometry.js';
 import type { Vector3 } from '../../../nav/vector.js';
-import { type Cluster, maxAlong } from '../../perception/neighbour-tree.js';
+import { type Bounds, maxAlong } from '../../perception/kd-tree.js';
+import type { NearestList } from '../../perception/nearest-list.js';
 import type { NeighbourQuery } from '../../perception/neighbours.js';
-import type { Shortlist } from '../../perception/shortlist.js';
 import type { Vehicle } from './vehicle.js';
 
 /** It searches this many times the cone's length, for those whose edge is in reach and whose centre is not. */
@@ -18,7 +18,7 @@ export class BodyAhead implements NeighbourQuery {
   private edgeCosine = 0.5;
   private edgeSine = 0.5;
 
-  find(vehicle: Vehicle, length: number, angle: number): Shortlist {
+  find(vehicle: Vehicle, length: number, angle: number): NearestList {
     const { neighbours } = vehicle.world;
     this.vehicle = vehicle;
     this.length = length;
@@ -28,7 +28,7 @@ export class BodyAhead implements NeighbourQuery {
     return neighbours.select(this, 1);
   }
 
-  wantsTeam(): boolean {
+  acceptsTeam(): boolean {
     return true;
   }
 
@@ -44,7 +44,7 @@ export class BodyAhead implements NeighbourQuery {
     return hasBody[slot] === 1 && isInCone && share < 1 ? share : Infinity;
   }
 
-  boundTo(cluster: Cluster): number {
+  lowerBound(cluster: Bounds): number {
     const { at, forwardX, forwardY } = this.vehicle;
     const distance = distanceToBox(at.x, at.y, cluster);
     const mayMatch =
@@ -60,7 +60,7 @@ export class BodyAhead implements NeighbourQuery {
   }
 
   /** Whether a body of the cluster may reach over one edge of the cone. */
-  private reachesInside(cluster: Cluster, side: number): boolean {
+  private reachesInside(cluster: Bounds, side: number): boolean {
     const { at, forwardX, forwardY } = this.vehicle;
     const inwardX = forwardX * this.edgeSine + side * forwardY * this.edgeCosine;
     const inwardY = forwardY * this.edgeSine - side * forwardX * this.edgeCosine;

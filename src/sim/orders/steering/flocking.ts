@@ -3,7 +3,7 @@ import { clamp, distanceToBox, lengthOf } from '../../../core/geometry.js';
 import { scatter, Vector3 } from '../../../nav/vector.js';
 import type { BehaviourOf } from '../../../protocol/steering.js';
 import { currentPosition, Pose, poseOf } from '../../body/pose.js';
-import type { Cluster } from '../../perception/neighbour-tree.js';
+import type { Bounds } from '../../perception/kd-tree.js';
 import type { NeighbourQuery } from '../../perception/neighbours.js';
 import { lengthOr } from '../../state/units.js';
 import type { Vehicle } from './vehicle.js';
@@ -28,7 +28,7 @@ class FlockQuery implements NeighbourQuery {
   reach = 0.5;
   team: number | undefined;
 
-  wantsTeam(team: number): boolean {
+  acceptsTeam(team: number): boolean {
     return this.team === undefined || team === this.team;
   }
 
@@ -38,7 +38,7 @@ class FlockQuery implements NeighbourQuery {
     return slot !== vehicle.slot && distance < this.reach && vehicle.isLevelWith(height) ? distance : Infinity;
   }
 
-  boundTo(cluster: Cluster): number {
+  lowerBound(cluster: Bounds): number {
     const { vehicle } = this;
     const distance = distanceToBox(vehicle.at.x, vehicle.at.y, cluster);
     const height = clamp(vehicle.at.height, cluster.minHeight, cluster.maxHeight);

@@ -2,7 +2,7 @@
 import { Vector3 } from '../../../nav/vector.js';
 import type { TaskOf } from '../../../protocol/tasks.js';
 import { currentPosition } from '../../body/pose.js';
-import { markFight } from '../../lod/tiers.js';
+import { markInCombat } from '../../lod/tiers.js';
 import { canSee, memoryTicksOf, perceive, seenEnemyOf } from '../../perception/sight.js';
 import { NOBODY, orderOfTask, type Task } from '../../state/task-table.js';
 import { lengthOr, mapPointOf } from '../../state/units.js';
@@ -142,8 +142,8 @@ function hunt(world: OrdersContext, slot: number, task: Task, range: number, byS
   const { radius } = agents.columns;
   const target = agents.slotOf(task.target);
   if (target === undefined) return false;
-  markFight(world, slot);
-  markFight(world, target);
+  markInCombat(world, slot);
+  markInCombat(world, target);
   const gap =
     currentPosition(world, slot, position).distanceTo(currentPosition(world, target, quarry)) -
     radius[slot] -

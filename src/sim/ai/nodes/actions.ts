@@ -1,17 +1,17 @@
 // The nodes that do something, and end by themselves.
 
-import type { TaskSpec } from '../../protocol/tasks.js';
-import { dropTask, giveTask, outranks } from '../orders/orders.js';
-import { forgetNoise } from '../perception/hearing.js';
-import { forgetEnemy } from '../perception/sight.js';
-import { SOURCE, type Task } from '../state/task-table.js';
-import { ticksIn } from '../state/units.js';
-import type { Test, Value } from './expressions.js';
-import type { Group } from './groups.js';
+import type { TaskSpec } from '../../../protocol/tasks.js';
+import { dropTask, giveTask, outranks } from '../../orders/orders.js';
+import { forgetNoise } from '../../perception/hearing.js';
+import { forgetEnemy } from '../../perception/sight.js';
+import { SOURCE, type Task } from '../../state/task-table.js';
+import { ticksIn } from '../../state/units.js';
+import type { Test, Value } from '../compiler/expressions.js';
+import type { Group } from '../groups.js';
+import type { Subject } from '../requests.js';
+import type { AiContext } from '../system.js';
 import * as statuses from './node.js';
-import { Node, type RowLayout, type Status, statusOf, type Thinker } from './node.js';
-import type { Subject } from './requests.js';
-import type { AiContext } from './system.js';
+import { Node, type RowLayout, type Status, statusOf, type ThinkContext } from './node.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { FAILURE, SUCCESS, RUNNING } = statuses;
@@ -19,8 +19,8 @@ const { FAILURE, SUCCESS, RUNNING } = statuses;
 const LONGEST_WAIT_SECONDS = 1e11;
 
 /** Each is undefined if something that it names is not there now. */
-export type SpecMaker = (thinker: Thinker) => TaskSpec | undefined;
-export type SubjectMaker = (thinker: Thinker) => Subject | undefined;
+export type SpecMaker = (thinker: ThinkContext) => TaskSpec | undefined;
+export type SubjectMaker = (thinker: ThinkContext) => Subject | undefined;
 
 export function testing(layout: RowLayout, test: Test): Node {
   return new Node(layout.take(), (thinker) => (test(thinker) ? SUCCESS : FAILURE));
@@ -41,7 +41,7 @@ export function waiting(layout: RowLayout, seconds: Value | undefined): Node {
 /** It succeeds if its order arrives: for a group, that of any member, once all have ended. */
 export function ordering(layout: RowLayout, makeSpec: SpecMaker): Node {
   const cell = layout.take(1);
-  const step = (thinker: Thinker): Status => {
+  const step = (thinker: ThinkContext): Status => {
     const at = thinker.base + cell;
     if (thinker.memory[at] === 1) return progressOf(thinker, thinker.memory[at + 1]);
     const spec = makeSpec(thinker);
@@ -73,7 +73,7 @@ export function signalling(layout: RowLayout, signal: string, makeSubject: Subje
 /** Hands an action to the game, and waits for its answer. */
 export function asking(layout: RowLayout, action: string, makeSubject: SubjectMaker): Node {
   const cell = layout.take(1);
-  const step = (thinker: Thinker): Status => {
+  const step = (thinker: ThinkContext): Status => {
     const { world, memory } = thinker;
     const at = thinker.base + cell;
     if (memory[at] === 1) return world.minds.requests.collect(memory[at + 1]);
@@ -87,12 +87,12 @@ export function asking(layout: RowLayout, action: string, makeSubject: SubjectMa
   );
 }
 
-export function ownerOf({ world, slot, group }: Thinker): Subject {
+export function ownerOf({ world, slot, group }: ThinkContext): Subject {
   return group ? { group: group.id } : { agent: world.agents.columns.id[slot] };
 }
 
 /** Returns its serial. A member that has an order from the game keeps that. */
-export function issueTask(thinker: Thinker, spec: TaskSpec): number {
+export function issueTask(thinker: ThinkContext, spec: TaskSpec): number {
   const { world, group } = thinker;
   const source = group ? SOURCE.group : SOURCE.mind;
   const serial = world.orders.nextInternalId();
@@ -113,7 +113,7 @@ export function callInAbsent(world: AiContext, group: Group): void {
   for (const slot of free) giveTask(world, slot, spec, serial, SOURCE.group);
 }
 
-export function progressOf({ world, slot, group }: Thinker, serial: number): Status {
+export function progressOf({ world, slot, group }: ThinkContext, serial: number): Status {
   const { tasks } = world;
   const { fulfilledTask } = world.agents.columns;
   if (group === undefined) return tasks.serialOf(slot) === serial ? RUNNING : statusOf(fulfilledTask[slot] === serial);
@@ -121,10 +121,10 @@ export function progressOf({ world, slot, group }: Thinker, serial: number): Sta
   return statusOf(group.members.some((member) => fulfilledTask[member] === serial));
 }
 
-export function withdrawTask(thinker: Thinker, serial: number): void {
+export function withdrawTask(thinker: ThinkContext, serial: number): void {
   for (const slot of doersOf(thinker)) if (thinker.world.tasks.serialOf(slot) === serial) dropTask(thinker.world, slot);
 }
 
-function doersOf({ slot, group }: Thinker): readonly number[] {
+function doersOf({ slot, group }: ThinkContext): readonly number[] {
   return group?.members ?? [slot];
 }

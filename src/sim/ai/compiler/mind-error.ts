@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { quoteAll } from '../../core/errors.js';
-import { LIMITS } from '../../core/limits.js';
-import { PLAIN_MESSAGES } from '../../protocol/fields.js';
+import { quoteAll } from '../../../core/errors.js';
+import { LIMITS } from '../../../core/limits.js';
+import { PLAIN_MESSAGES } from '../../../protocol/fields.js';
 
 /** Enough to find a misspelling by, and few enough for one message. */
 const NAMES_SHOWN = 40;
@@ -9,7 +9,7 @@ const NAMES_SHOWN = 40;
 export type Path = readonly PropertyKey[];
 
 /** What is wrong with a definition, and where. */
-export class MindFault extends Error {
+export class MindError extends Error {
   readonly path: Path;
   readonly reason: string;
 
@@ -27,14 +27,14 @@ export function parseAt<Schema extends z.ZodType>(schema: Schema, given: unknown
   // A misspelt key is also a missing one, and the spelling is what the writer needs to hear of.
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
   const within = [...path, ...issue.path];
-  if (issue.code === 'unrecognized_keys') throw new MindFault([...within, issue.keys[0]], 'there is no such key here');
+  if (issue.code === 'unrecognized_keys') throw new MindError([...within, issue.keys[0]], 'there is no such key here');
   const isMissing = issue.code === 'invalid_type' && issue.input === undefined;
-  throw new MindFault(within, isMissing ? 'it is missing' : issue.message);
+  throw new MindError(within, isMissing ? 'it is missing' : issue.message);
 }
 
 /** The entry of that name, or a fault that lists those there are. */
 export function lookUp<Entry>(table: Readonly<Record<string, Entry>>, key: unknown, what: string, path: Path): Entry {
   if (typeof key === 'string' && Object.hasOwn(table, key)) return table[key];
   const named = typeof key === 'string' ? `there is no ${what} ${quoteAll([key])}` : `expected the name of a ${what}`;
-  throw new MindFault(path, `${named}; there are ${quoteAll(Object.keys(table).slice(0, NAMES_SHOWN))}`);
+  throw new MindError(path, `${named}; there are ${quoteAll(Object.keys(table).slice(0, NAMES_SHOWN))}`);
 }

@@ -1,7 +1,8 @@
 // The nodes that have several children.
+
+import { drawLot } from '../compiler/built-ins.js';
 import * as statuses from './node.js';
-import { Node, type RowLayout, type Status, type Thinker } from './node.js';
-import { drawLot } from './readings.js';
+import { Node, type RowLayout, type Status, type ThinkContext } from './node.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { FAILURE, SUCCESS, RUNNING } = statuses;
@@ -9,7 +10,7 @@ const { FAILURE, SUCCESS, RUNNING } = statuses;
 /** Goes on to the next child for as long as each ends in `onward`: a sequence for success, and a selector for failure. */
 export function inTurn(layout: RowLayout, children: readonly Node[], onward: Status): Node {
   const cell = layout.take(1);
-  const step = (thinker: Thinker): Status => {
+  const step = (thinker: ThinkContext): Status => {
     const at = thinker.base + cell;
     const { memory } = thinker;
     for (let index = memory[at] === 1 ? memory[at + 1] | 0 : 0; index < children.length; index++) {
@@ -26,7 +27,7 @@ export function inTurn(layout: RowLayout, children: readonly Node[], onward: Sta
 /** Tries its children from the first each time, and interrupts a later one when an earlier does not fail. */
 export function byPriority(layout: RowLayout, children: readonly Node[]): Node {
   const cell = layout.take(1);
-  const step = (thinker: Thinker): Status => {
+  const step = (thinker: ThinkContext): Status => {
     const at = thinker.base + cell;
     const { memory } = thinker;
     for (let index = 0; index < children.length; index++) {
@@ -44,7 +45,7 @@ export function byPriority(layout: RowLayout, children: readonly Node[]): Node {
 /** Runs all that have not ended, until one ends in `decisive` or none is left. */
 export function atOnce(layout: RowLayout, children: readonly Node[], decisive: Status): Node {
   const cell = layout.take();
-  const step = (thinker: Thinker): Status => {
+  const step = (thinker: ThinkContext): Status => {
     const isFresh = thinker.memory[thinker.base + cell] === 0;
     let anyRunning = false;
     for (const child of children) {
@@ -63,7 +64,7 @@ export function atOnce(layout: RowLayout, children: readonly Node[], decisive: S
 export function byLot(layout: RowLayout, children: readonly Node[], weights: readonly number[]): Node {
   const cell = layout.take(1);
   const total = weights.reduce((sum, weight) => sum + weight, 0);
-  const step = (thinker: Thinker): Status => {
+  const step = (thinker: ThinkContext): Status => {
     const at = thinker.base + cell;
     if (thinker.memory[at] === 0) {
       let index = 0;
@@ -77,7 +78,7 @@ export function byLot(layout: RowLayout, children: readonly Node[], weights: rea
 }
 
 export interface Option {
-  readonly score: (thinker: Thinker) => number;
+  readonly score: (thinker: ThinkContext) => number;
   readonly node: Node;
 }
 
@@ -86,7 +87,7 @@ export function byScore(layout: RowLayout, options: readonly Option[], inertia: 
   const children = options.map(({ node }) => node);
   // Only one mind thinks at a time, and no node is its own descendant.
   const scores = new Float64Array(options.length);
-  const step = (thinker: Thinker): Status => {
+  const step = (thinker: ThinkContext): Status => {
     for (let index = 0; index < options.length; index++)
       scores[index] = options[index].score(thinker) * (children[index].isRunning(thinker) ? 1 + inertia : 1);
     let status: Status = FAILURE;

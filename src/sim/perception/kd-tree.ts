@@ -17,13 +17,13 @@ export interface Body {
 }
 
 /** What encloses the centres of some bodies. */
-export interface Cluster extends Box {
+export interface Bounds extends Box {
   readonly minHeight: number;
   readonly maxHeight: number;
   readonly maxRadius: number;
 }
 
-export class TreeNode implements Cluster {
+export class TreeNode implements Bounds {
   minX = Infinity;
   minY = Infinity;
   maxX = -Infinity;
@@ -86,7 +86,7 @@ export class TreeNode implements Cluster {
 }
 
 /** It rounds as the distance to a body does, so it is never more than that. */
-export function distanceToCluster(from: Vector3, { minX, minY, maxX, maxY, minHeight, maxHeight }: Cluster): number {
+export function distanceToBounds(from: Vector3, { minX, minY, maxX, maxY, minHeight, maxHeight }: Bounds): number {
   nearest.set(clamp(from.x, minX, maxX), clamp(from.y, minY, maxY), clamp(from.height, minHeight, maxHeight));
   return nearest.distanceTo(from);
 }

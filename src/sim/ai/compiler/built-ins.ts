@@ -1,10 +1,10 @@
 // What a mind can ask about its agent by name. Lengths are in the game's units.
-import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
-import { currentPosition } from '../body/pose.js';
-import { remembersNoise } from '../perception/hearing.js';
-import { chanceFor } from '../state/units.js';
+import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
+import { currentPosition } from '../../body/pose.js';
+import { remembersNoise } from '../../perception/hearing.js';
+import { chanceFor } from '../../state/units.js';
+import type { ThinkContext } from '../nodes/node.js';
 import type { Locator, Test, Value } from './expressions.js';
-import type { Thinker } from './node.js';
 
 /** The distance to what is not there. */
 const BEYOND_REACH = 1e12;
@@ -57,7 +57,7 @@ export const NEED_SIGHT: ReadonlySet<string> = new Set([
   'enemyDistance',
 ]);
 
-export function distanceBetween(thinker: Thinker, first: Locator, second: Locator): number {
+export function distanceBetween(thinker: ThinkContext, first: Locator, second: Locator): number {
   if (!first(thinker, here)) return BEYOND_REACH;
   // The second may itself measure a distance.
   const { x, y, height } = here;
@@ -67,7 +67,7 @@ export function distanceBetween(thinker: Thinker, first: Locator, second: Locato
 }
 
 /** From 0 up to 1. It depends only on the seed, the thinker, the tick and how many it has drawn in this thought. */
-export function drawLot(thinker: Thinker): number {
+export function drawLot(thinker: ThinkContext): number {
   const { world, slot, group } = thinker;
   const purpose = FIRST_PURPOSE[group ? 'group' : 'agent'] + thinker.draws++;
   return chanceFor(world, group?.id ?? world.agents.columns.id[slot], purpose)();

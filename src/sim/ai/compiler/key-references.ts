@@ -1,22 +1,23 @@
 // The names of blackboard keys in a mind: `self.key`, `group.key` and `world.key`.
-import { quote } from '../../core/errors.js';
-import { name as nameField } from '../../protocol/fields.js';
-import type { BoardValue } from '../../protocol/mind-nodes.js';
-import { type Board, type OwnKey, readOwn, writeOwn, writeShared } from './blackboards.js';
-import { lookUp, MindFault, type Path, parseAt } from './faults.js';
-import type { Thinker } from './node.js';
+import { quote } from '../../../core/errors.js';
+import { name as nameField } from '../../../protocol/fields.js';
+import type { BoardValue } from '../../../protocol/mind-nodes.js';
+import { type Blackboard, type OwnKey, readOwn, writeOwn, writeShared } from '../blackboards.js';
+import type { ThinkContext } from '../nodes/node.js';
+import { lookUp, MindError, type Path, parseAt } from './mind-error.js';
 
 export interface Reference {
   /** Set for a key in the thinker's row, whose type is known beforehand. */
   readonly own?: OwnKey;
-  readonly read: (thinker: Thinker) => BoardValue | undefined;
+  readonly read: (thinker: ThinkContext) => BoardValue | undefined;
   /** Returns false if there is no group, or no room. */
-  readonly write: (thinker: Thinker, value: BoardValue) => boolean;
+  readonly write: (thinker: ThinkContext, value: BoardValue) => boolean;
 }
 
 const BOARDS = {
-  group: ({ world, slot, group }: Thinker): Board | undefined => (group ?? world.groups.of(world, slot))?.board,
-  world: ({ world }: Thinker): Board => world.minds.board,
+  group: ({ world, slot, group }: ThinkContext): Blackboard | undefined =>
+    (group ?? world.groups.of(world, slot))?.blackboard,
+  world: ({ world }: ThinkContext): Blackboard => world.minds.blackboard,
 };
 
 export function isKey(given: unknown): given is string {
@@ -28,7 +29,7 @@ export function referenceTo(keys: Readonly<Record<string, OwnKey>>, name: string
   const key = name.slice(scope.length + 1);
   if (key !== '' && scope === 'self') return ownReference(lookUp(keys, key, 'blackboard key', path));
   if (key === '' || (scope !== 'group' && scope !== 'world'))
-    throw new MindFault(path, `expected a key like "self.key", "group.key" or "world.key", not ${quote(name)}`);
+    throw new MindError(path, `expected a key like "self.key", "group.key" or "world.key", not ${quote(name)}`);
   parseAt(nameField, key, path);
   const boardOf = BOARDS[scope];
   return {

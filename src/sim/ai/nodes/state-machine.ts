@@ -1,7 +1,7 @@
 // A state machine, whose states are nodes: so a state may be a tree, or a machine of its own.
-import { ticksIn } from '../state/units.js';
-import type { Test } from './expressions.js';
-import { Node, type RowLayout, RUNNING, type Status, type Thinker } from './node.js';
+import { ticksIn } from '../../state/units.js';
+import type { Test } from '../compiler/expressions.js';
+import { Node, type RowLayout, RUNNING, type Status, type ThinkContext } from './node.js';
 
 export interface Transition {
   /** A state, or else how the whole machine ends. */
@@ -24,11 +24,11 @@ export function machine(
   transitions: readonly Transition[][],
 ): Node {
   const cell = layout.take(2);
-  const enter = ({ memory, base, world }: Thinker, state: number): void => {
+  const enter = ({ memory, base, world }: ThinkContext, state: number): void => {
     memory[base + cell + STATE] = state;
     memory[base + cell + SINCE] = world.tick;
   };
-  const find = (thinker: Thinker, ended: Status): Transition | undefined => {
+  const find = (thinker: ThinkContext, ended: Status): Transition | undefined => {
     const { memory, base, world } = thinker;
     for (const each of transitions[memory[base + cell + STATE] | 0]) {
       const { on, test, afterSeconds } = each;
@@ -39,7 +39,7 @@ export function machine(
     }
     return undefined;
   };
-  const step = (thinker: Thinker): Status => {
+  const step = (thinker: ThinkContext): Status => {
     const at = thinker.base + cell;
     if (thinker.memory[at] === 0) enter(thinker, initial);
     const before = find(thinker, RUNNING);

@@ -1,24 +1,24 @@
 // Compiles a mind's expressions: a constant, a name, or a list of an operator and its operands. Each is read as a
 // test, a number, a point or an agent, according to where it stands.
-import { quote, quoteAll } from '../../core/errors.js';
-import { type MapTransform, toGamePoint, toMapSpace } from '../../nav/map-transform.js';
-import { Vector3 } from '../../nav/vector.js';
-import { id, point } from '../../protocol/fields.js';
-import type { MindDefinition } from '../../protocol/mind-nodes.js';
-import { currentPosition } from '../body/pose.js';
-import type { OwnKey } from './blackboards.js';
-import { lookUp, MindFault, type Path, parseAt } from './faults.js';
-import type { Thinker } from './node.js';
+import { quote, quoteAll } from '../../../core/errors.js';
+import { type MapTransform, toGamePoint, toMapSpace } from '../../../nav/map-transform.js';
+import { Vector3 } from '../../../nav/vector.js';
+import { id, point } from '../../../protocol/fields.js';
+import type { MindDefinition } from '../../../protocol/mind-nodes.js';
+import { currentPosition } from '../../body/pose.js';
+import type { OwnKey } from '../blackboards.js';
+import type { ThinkContext } from '../nodes/node.js';
+import { distanceBetween, drawLot, NEED_SIGHT, POINTS, TESTS, VALUES } from './built-ins.js';
+import { isKey, type Reference, referenceTo } from './key-references.js';
+import { lookUp, MindError, type Path, parseAt } from './mind-error.js';
 import { ARITHMETIC, COMPARISONS, degreeIn, TESTING, weighRules } from './operators.js';
-import { distanceBetween, drawLot, NEED_SIGHT, POINTS, TESTS, VALUES } from './readings.js';
-import { isKey, type Reference, referenceTo } from './references.js';
 
-export type Test = (thinker: Thinker) => boolean;
-export type Value = (thinker: Thinker) => number;
+export type Test = (thinker: ThinkContext) => boolean;
+export type Value = (thinker: ThinkContext) => number;
 /** Returns false if there is no such point now. */
-export type Locator = (thinker: Thinker, out: Vector3) => boolean;
+export type Locator = (thinker: ThinkContext, out: Vector3) => boolean;
 /** Returns undefined for what is no id. */
-export type AgentReader = (thinker: Thinker) => number | undefined;
+export type AgentReader = (thinker: ThinkContext) => number | undefined;
 
 const OPERATORS = new Set([...Object.keys(ARITHMETIC), ...TESTING, 'if', 'random', 'distance', 'is', 'rules']);
 /** A degree of truth holds as a test from here. */
@@ -61,7 +61,7 @@ export class Expressions {
     }
     if (typeof given === 'string') return this.namedValue(given, path);
     if (!Array.isArray(given) || typeof given[0] !== 'string')
-      throw new MindFault(path, 'expected a number, a name, or a list that begins with an operator');
+      throw new MindError(path, 'expected a number, a name, or a list that begins with an operator');
     const [operator] = given;
     if (Object.hasOwn(ARITHMETIC, operator)) {
       const { least, most, make } = ARITHMETIC[operator];
@@ -94,7 +94,7 @@ export class Expressions {
   }
 
   /** The same as the game's point. */
-  gamePoint(given: unknown, path: Path): (thinker: Thinker) => number[] | undefined {
+  gamePoint(given: unknown, path: Path): (thinker: ThinkContext) => number[] | undefined {
     if (Array.isArray(given) && typeof given[0] === 'number') return this.constantPoint(given, path);
     const locate = this.point(given, path);
     return (thinker) => (locate(thinker, vector) ? toGamePoint(this.transform, vector.toTuple(), 0) : undefined);
@@ -116,7 +116,7 @@ export class Expressions {
 
   ownNumber(key: string, path: Path): OwnKey {
     const own = lookUp(this.keys, key, 'blackboard key', path);
-    if (typeof own.initial !== 'number') throw new MindFault(path, `the blackboard key ${quote(key)} is not a number`);
+    if (typeof own.initial !== 'number') throw new MindError(path, `the blackboard key ${quote(key)} is not a number`);
     return own;
   }
 
@@ -187,13 +187,13 @@ export class Expressions {
         checkOperandCount(given, path, 1, Infinity);
         return weighRules(given.slice(1).map((rule, index) => this.rule(rule, [...path, index + 1])));
       default:
-        throw new MindFault([...path, 0], `there is no operator ${quote(operator)}; there are ${quoteAll(OPERATORS)}`);
+        throw new MindError([...path, 0], `there is no operator ${quote(operator)}; there are ${quoteAll(OPERATORS)}`);
     }
   }
 
   private rule(given: unknown, path: Path): [Value, Value] {
     if (!Array.isArray(given) || given.length !== 2)
-      throw new MindFault(path, 'a rule is a list of a degree and a score');
+      throw new MindError(path, 'a rule is a list of a degree and a score');
     return [this.value(given[0], [...path, 0]), this.value(given[1], [...path, 1])];
   }
 
@@ -211,7 +211,7 @@ export class Expressions {
   private reading<Reading>(table: Readonly<Record<string, Reading>>, name: string, what: string, path: Path): Reading {
     this.needsSight ||= NEED_SIGHT.has(name);
     if (Object.hasOwn(this.keys, name) && !Object.hasOwn(table, name))
-      throw new MindFault(path, `write ${quote(`self.${name}`)} for that blackboard key`);
+      throw new MindError(path, `write ${quote(`self.${name}`)} for that blackboard key`);
     return lookUp(table, name, what, path);
   }
 
@@ -223,7 +223,7 @@ export class Expressions {
   private typedReference(name: string, path: Path, isPoint: boolean): Reference {
     const reference = this.reference(name, path);
     if (reference.own && isPoint !== Array.isArray(reference.own.initial))
-      throw new MindFault(path, `${quote(name)} is ${isPoint ? 'not ' : ''}a point`);
+      throw new MindError(path, `${quote(name)} is ${isPoint ? 'not ' : ''}a point`);
     return reference;
   }
 }
@@ -231,12 +231,12 @@ export class Expressions {
 export function checkedPoint(given: unknown, { origin: { length } }: MapTransform, path: Path): number[] {
   const value = parseAt(point, given, path);
   if (value.length !== length)
-    throw new MindFault(path, `a point on this map has ${length} numbers, not ${value.length}`);
+    throw new MindError(path, `a point on this map has ${length} numbers, not ${value.length}`);
   return value;
 }
 
 function checkOperandCount([operator, ...operands]: readonly unknown[], path: Path, least: number, most: number): void {
   if (operands.length >= least && operands.length <= most) return;
   const wanted = `${least} operand${least === 1 ? '' : 's'}${most > least ? ' or more' : ''}`;
-  throw new MindFault(path, `${quote(String(operator))} takes ${wanted}, and has ${operands.length}`);
+  throw new MindError(path, `${quote(String(operator))} takes ${wanted}, and has ${operands.length}`);
 }

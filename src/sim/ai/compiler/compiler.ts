@@ -1,21 +1,21 @@
 // Checks a definition and turns it into nodes. Nothing in it is ever run as code.
 import { z } from 'zod';
-import { quote } from '../../core/errors.js';
-import { LIMITS } from '../../core/limits.js';
-import type { MapTransform } from '../../nav/map-transform.js';
+import { quote } from '../../../core/errors.js';
+import { LIMITS } from '../../../core/limits.js';
+import type { MapTransform } from '../../../nav/map-transform.js';
 import {
   MIND_NODES,
   type MindDefinition,
   mindDefinition,
   type NodeOf,
   type NodeType,
-} from '../../protocol/mind-nodes.js';
-import { layOutKeys, type OwnKey } from './blackboards.js';
+} from '../../../protocol/mind-nodes.js';
+import { layOutKeys, type OwnKey } from '../blackboards.js';
+import { Mind } from '../mind.js';
+import { type Node, RowLayout } from '../nodes/node.js';
 import { BUILDERS, type Builder } from './builders.js';
 import { checkedPoint, Expressions } from './expressions.js';
-import { lookUp, MindFault, type Path, parseAt } from './faults.js';
-import { Mind } from './mind.js';
-import { type Node, RowLayout } from './node.js';
+import { lookUp, MindError, type Path, parseAt } from './mind-error.js';
 import { plainCopy } from './plain-copy.js';
 
 const anyNode = z.object({ type: z.unknown().optional() });
@@ -52,7 +52,7 @@ export class Compiler {
     this.definition = definition;
     this.transform = transform;
     if (Object.keys(definition.blackboard).length > LIMITS.blackboardKeys)
-      throw new MindFault(['blackboard'], `it is over the limit blackboardKeys of ${LIMITS.blackboardKeys}`);
+      throw new MindError(['blackboard'], `it is over the limit blackboardKeys of ${LIMITS.blackboardKeys}`);
     this.keys = layOutKeys(this.layout, definition.blackboard);
     this.expressions = new Expressions(this.keys, definition.terms, transform, (path) => this.count(path));
   }
@@ -60,7 +60,7 @@ export class Compiler {
   node(given: unknown, path: Path): Node {
     this.count(path);
     if (this.depth === LIMITS.mindDepth)
-      throw new MindFault(path, `it is nested beyond the limit mindDepth of ${LIMITS.mindDepth}`);
+      throw new MindError(path, `it is nested beyond the limit mindDepth of ${LIMITS.mindDepth}`);
     const { type } = parseAt(anyNode, given, path);
     const checked = parseAt(
       lookUp<z.ZodType<NodeOf<NodeType>>>(MIND_NODES, type, 'node type', [...path, 'type']),
@@ -86,12 +86,12 @@ export class Compiler {
   /** Each use is a copy with state of its own. */
   subtree({ use, with: given }: NodeOf<'subtree'>, path: Path): Node {
     const { params, defaults, root } = lookUp(this.definition.subtrees, use, 'subtree', [...path, 'use']);
-    if (this.within.includes(use)) throw new MindFault([...path, 'use'], `the subtree ${quote(use)} uses itself`);
+    if (this.within.includes(use)) throw new MindError([...path, 'use'], `the subtree ${quote(use)} uses itself`);
     const known = Object.fromEntries([...params, ...Object.keys(defaults)].map((name) => [name, name]));
     for (const name of Object.keys(given)) lookUp(known, name, 'parameter', [...path, 'with', name]);
     const values = { ...defaults, ...given };
     const missing = params.find((name) => !Object.hasOwn(values, name));
-    if (missing !== undefined) throw new MindFault([...path, 'with'], `the parameter ${quote(missing)} is missing`);
+    if (missing !== undefined) throw new MindError([...path, 'with'], `the parameter ${quote(missing)} is missing`);
     const rootPath = ['subtrees', use, 'root'];
     this.usedSubtrees.add(use);
     this.within.push(use);
@@ -99,8 +99,8 @@ export class Compiler {
       return this.node(plainCopy(root, rootPath, this.budget, values), rootPath);
     } catch (error) {
       // The fault may lie in a value that was passed in, so the message leads back to the use in the root.
-      if (!(error instanceof MindFault) || path[0] !== 'root') throw error;
-      throw new MindFault(error.path, `${error.reason} (as used at ${z.core.toDotPath(path)})`);
+      if (!(error instanceof MindError) || path[0] !== 'root') throw error;
+      throw new MindError(error.path, `${error.reason} (as used at ${z.core.toDotPath(path)})`);
     } finally {
       this.within.pop();
     }
@@ -108,7 +108,7 @@ export class Compiler {
 
   count(path: Path): void {
     if (++this.partCount > LIMITS.mindNodes)
-      throw new MindFault(path, `the mind has more nodes and operands than the limit mindNodes of ${LIMITS.mindNodes}`);
+      throw new MindError(path, `the mind has more nodes and operands than the limit mindNodes of ${LIMITS.mindNodes}`);
   }
 }
 

@@ -1,13 +1,13 @@
 // Compiles the order of an `order` node. Its points and targets may be expressions, which are read when it begins.
 
-import { CallError } from '../../core/errors.js';
-import type { MapTransform } from '../../nav/map-transform.js';
-import { POINT_KEYS, type TaskSpec, taskSpec } from '../../protocol/tasks.js';
-import { checkOrder } from '../orders/moves.js';
-import type { SpecMaker } from './actions.js';
+import { CallError } from '../../../core/errors.js';
+import type { MapTransform } from '../../../nav/map-transform.js';
+import { POINT_KEYS, type TaskSpec, taskSpec } from '../../../protocol/tasks.js';
+import { checkOrder } from '../../orders/moves.js';
+import type { SpecMaker } from '../nodes/actions.js';
+import type { ThinkContext } from '../nodes/node.js';
 import type { Expressions } from './expressions.js';
-import { MindFault, type Path, parseAt } from './faults.js';
-import type { Thinker } from './node.js';
+import { MindError, type Path, parseAt } from './mind-error.js';
 
 type Fields = Record<string, unknown>;
 
@@ -15,7 +15,7 @@ type Fields = Record<string, unknown>;
 interface Blank {
   readonly behaviour: number | undefined;
   readonly key: string;
-  readonly read: (thinker: Thinker) => unknown;
+  readonly read: (thinker: ThinkContext) => unknown;
 }
 
 export function compileOrder(given: Fields, path: Path, expressions: Expressions, transform: MapTransform): SpecMaker {
@@ -49,12 +49,12 @@ export function compileOrder(given: Fields, path: Path, expressions: Expressions
   try {
     checkOrder(transform, spec, () => '');
   } catch (error) {
-    throw error instanceof CallError ? new MindFault(path, error.detail) : error;
+    throw error instanceof CallError ? new MindError(path, error.detail) : error;
   }
   return blanks.length === 0 ? () => spec : (thinker) => fillIn(spec, blanks, thinker);
 }
 
-function fillIn(spec: TaskSpec, blanks: readonly Blank[], thinker: Thinker): TaskSpec | undefined {
+function fillIn(spec: TaskSpec, blanks: readonly Blank[], thinker: ThinkContext): TaskSpec | undefined {
   const behaviours: Fields[] = spec.type === 'steer' ? spec.behaviours.map((each) => ({ ...each })) : [];
   const filled: Fields = spec.type === 'steer' ? { ...spec, behaviours } : { ...spec };
   for (const { behaviour, key, read } of blanks) {

@@ -1,17 +1,26 @@
 // How each node of a definition becomes one of the few that run.
-import { clamp } from '../../core/geometry.js';
-import type { NodeOf, NodeType } from '../../protocol/mind-nodes.js';
-import { asking, forgetting, ordering, ownerOf, type SubjectMaker, signalling, testing, waiting } from './actions.js';
+import { clamp } from '../../../core/geometry.js';
+import type { NodeOf, NodeType } from '../../../protocol/mind-nodes.js';
+import {
+  asking,
+  forgetting,
+  ordering,
+  ownerOf,
+  type SubjectMaker,
+  signalling,
+  testing,
+  waiting,
+} from '../nodes/actions.js';
+import { atOnce, byLot, byPriority, byScore, inTurn, type Option } from '../nodes/composites.js';
+import { cooled, type Goal, growing, guarded, inverted, repeated, timed } from '../nodes/decorators.js';
+import { FAILURE, Node, type Status, SUCCESS, type ThinkContext } from '../nodes/node.js';
+import { machine, type Transition } from '../nodes/state-machine.js';
+import { using } from '../nodes/use-offer.js';
 import type { Compiler } from './compiler.js';
-import { atOnce, byLot, byPriority, byScore, inTurn, type Option } from './composites.js';
-import { cooled, type Goal, growing, guarded, inverted, repeated, timed } from './decorators.js';
 import type { Test, Value } from './expressions.js';
-import { lookUp, MindFault, type Path } from './faults.js';
-import { machine, type Transition } from './machine.js';
-import { FAILURE, Node, type Status, SUCCESS, type Thinker } from './node.js';
+import { lookUp, MindError, type Path } from './mind-error.js';
 import { compileOrder } from './order-specs.js';
-import { compileSetting } from './setting.js';
-import { using } from './using.js';
+import { compileSetting } from './set-key.js';
 
 export type Builder<Type extends NodeType = NodeType> = (compiler: Compiler, given: NodeOf<Type>, path: Path) => Node;
 
@@ -26,7 +35,7 @@ export const BUILDERS: { [Type in NodeType]: Builder<Type> } = {
   random(compiler, given, path) {
     const { children, weights = children.map(() => 1) } = given;
     if (weights.length !== children.length)
-      throw new MindFault([...path, 'weights'], `there are ${children.length} children`);
+      throw new MindError([...path, 'weights'], `there are ${children.length} children`);
     return byLot(compiler.layout, compiler.children(given, path), weights);
   },
 
@@ -51,7 +60,7 @@ export const BUILDERS: { [Type in NodeType]: Builder<Type> } = {
   decision(compiler, given, path) {
     const test = testOf(compiler, given, path);
     const [yes, no] = (['yes', 'no'] as const).map((key) => compiler.node(given[key], [...path, key]));
-    const step = (thinker: Thinker): Status => {
+    const step = (thinker: ThinkContext): Status => {
       const holds = test(thinker);
       (holds ? no : yes).interrupt(thinker);
       return (holds ? yes : no).run(thinker);
@@ -111,9 +120,9 @@ function buildMachine(compiler: Compiler, given: NodeOf<'machine'>, path: Path):
     const within = [...path, 'transitions', index];
     const { from, end, on, after } = each;
     compiler.count(within);
-    if ((each.to === undefined) === (end === undefined)) throw new MindFault(within, 'give one of to and end');
+    if ((each.to === undefined) === (end === undefined)) throw new MindError(within, 'give one of to and end');
     if (each.if === undefined && on === undefined && after === undefined)
-      throw new MindFault(within, 'give if, on or after');
+      throw new MindError(within, 'give if, on or after');
     const transition: Transition = {
       to: each.to === undefined ? undefined : lookUp(indexes, each.to, 'state', [...within, 'to']),
       end: ENDINGS[end ?? 'success'],

@@ -1,6 +1,6 @@
 // What a mind's operators compute.
-import { clamp } from '../../core/geometry.js';
-import type { MindDefinition } from '../../protocol/mind-nodes.js';
+import { clamp } from '../../../core/geometry.js';
+import type { MindDefinition } from '../../../protocol/mind-nodes.js';
 import type { Test, Value } from './expressions.js';
 
 export const COMPARISONS: Record<string, (first: Value, second: Value) => Test> = {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { bytesOf, savedArray, savedCount } from '../../core/saved.js';
 import { SlotSet } from '../state/slot-set.js';
-import { type Board, savedEntriesOf } from './blackboards.js';
+import { type Blackboard, sortedEntriesOf } from './blackboards.js';
 import { savedBoard } from './groups.js';
 import type { Mind } from './mind.js';
 import { Offers, savedOffers } from './offers.js';
@@ -17,12 +17,12 @@ export const savedMinds = z.object({
 });
 
 /** A world's minds, and what they share. */
-export class MindBook {
+export class MindRegistry {
   /** An agent's column holds one more than its mind's index. */
   readonly list: Mind[] = [];
   /** The agents that have one. */
-  readonly thinkers = new SlotSet();
-  board: Board = new Map();
+  readonly agentSlots = new SlotSet();
+  blackboard: Blackboard = new Map();
   readonly requests = new Requests();
   readonly offers = new Offers();
 
@@ -40,7 +40,7 @@ export class MindBook {
     return {
       version: 1,
       list,
-      board: savedEntriesOf(this.board),
+      board: sortedEntriesOf(this.blackboard),
       requests: this.requests.save(),
       offers: this.offers.save(),
     };
@@ -54,7 +54,7 @@ export class MindBook {
       const mind = compile(definition);
       this.list.push(Object.assign(mind, { memory, freeRows, rowCount: memory.length / mind.code.rowSize }));
     }
-    this.board = new Map(board);
+    this.blackboard = new Map(board);
     this.requests.restore(requests);
     this.offers.restore(offers);
   }

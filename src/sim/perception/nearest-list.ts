@@ -1,7 +1,7 @@
 import { grown } from '../../core/arrays.js';
 
 /** Keeps the nearest so many of the slots that it is offered, and of the equally near those with the lower keys. */
-export class Shortlist {
+export class NearestList {
   size = 0;
   /** Once it is full they are a heap, with the furthest first. */
   slots = new Int32Array(64);

@@ -1,11 +1,11 @@
 // The node that finds an offer, reserves it, walks there and uses it.
-import { toGamePoint } from '../../nav/map-transform.js';
-import { Vector3 } from '../../nav/vector.js';
-import { currentPosition } from '../body/pose.js';
-import { lengthOr, ticksIn } from '../state/units.js';
+import { toGamePoint } from '../../../nav/map-transform.js';
+import { Vector3 } from '../../../nav/vector.js';
+import { currentPosition } from '../../body/pose.js';
+import { lengthOr, ticksIn } from '../../state/units.js';
+import type { Offer } from '../offers.js';
 import { issueTask, ownerOf, progressOf, withdrawTask } from './actions.js';
-import { FAILURE, Node, type RowLayout, RUNNING, type Status, SUCCESS, type Thinker } from './node.js';
-import type { Offer } from './offers.js';
+import { FAILURE, Node, type RowLayout, RUNNING, type Status, SUCCESS, type ThinkContext } from './node.js';
 
 // The node's cells.
 const OFFER = 1;
@@ -20,11 +20,11 @@ const stand = new Vector3();
 
 export function using(layout: RowLayout, action: string, within: number | undefined): Node {
   const cell = layout.take(USE);
-  const offerOf = ({ world, memory, base }: Thinker): Offer | undefined => {
+  const offerOf = ({ world, memory, base }: ThinkContext): Offer | undefined => {
     const offer = world.minds.offers.byId.get(memory[base + cell + OFFER]);
     return offer?.serial === memory[base + cell + OFFER_SERIAL] ? offer : undefined;
   };
-  const release = (thinker: Thinker): void => {
+  const release = (thinker: ThinkContext): void => {
     const { world, memory } = thinker;
     const at = thinker.base + cell;
     const offer = offerOf(thinker);
@@ -32,7 +32,7 @@ export function using(layout: RowLayout, action: string, within: number | undefi
     withdrawTask(thinker, memory[at + WALK]);
     if (memory[at + USE] < 0) world.minds.requests.cancel(world, -memory[at + USE]);
   };
-  const step = (thinker: Thinker): Status => {
+  const step = (thinker: ThinkContext): Status => {
     const at = thinker.base + cell;
     if (thinker.memory[at] === 0) return reserve(thinker, at, action, within);
     const offer = offerOf(thinker);
@@ -43,7 +43,7 @@ export function using(layout: RowLayout, action: string, within: number | undefi
   return new Node(cell, step, [], release);
 }
 
-function reserve(thinker: Thinker, at: number, action: string, within: number | undefined): Status {
+function reserve(thinker: ThinkContext, at: number, action: string, within: number | undefined): Status {
   const { world, slot, memory } = thinker;
   const { team, radius } = world.agents.columns;
   const terrain = world.terrainOf(slot);
@@ -60,7 +60,7 @@ function reserve(thinker: Thinker, at: number, action: string, within: number | 
   return RUNNING;
 }
 
-function goOn(thinker: Thinker, at: number, offer: Offer): Status {
+function goOn(thinker: ThinkContext, at: number, offer: Offer): Status {
   const { world, slot, memory } = thinker;
   const { requests } = world.minds;
   const about = { action: offer.action, offer: offer.id };

@@ -1,7 +1,7 @@
 // What every kind of mind is compiled to. A node holds no state: that is in the row of whoever is thinking.
 
-import type { Group } from './groups.js';
-import type { AiContext } from './system.js';
+import type { Group } from '../groups.js';
+import type { AiContext } from '../system.js';
 
 export const FAILURE = 0;
 export const SUCCESS = 1;
@@ -9,7 +9,7 @@ export const RUNNING = 2;
 export type Status = typeof FAILURE | typeof SUCCESS | typeof RUNNING;
 
 /** An agent or a group, in the middle of a thought. */
-export class Thinker {
+export class ThinkContext {
   world!: AiContext;
   /** The agent, or the member through whose eyes a group looks. */
   slot = 0;
@@ -22,7 +22,7 @@ export class Thinker {
   draws = 0;
 }
 
-export type Step = (thinker: Thinker) => Status;
+export type Step = (thinker: ThinkContext) => Status;
 
 export class Node {
   /** Its first cell in a row, which says whether it is running. */
@@ -30,29 +30,29 @@ export class Node {
   readonly step: Step;
   readonly children: readonly Node[];
   /** Lets go of what it holds, when it is interrupted. */
-  readonly stop: ((thinker: Thinker) => void) | undefined;
+  readonly stop: ((thinker: ThinkContext) => void) | undefined;
   /** Absent for one that the compiler added. */
   label: { readonly path: string; readonly type: string; readonly name: string | undefined } | undefined = undefined;
 
-  constructor(cell: number, step: Step, children: readonly Node[] = [], stop?: (thinker: Thinker) => void) {
+  constructor(cell: number, step: Step, children: readonly Node[] = [], stop?: (thinker: ThinkContext) => void) {
     this.cell = cell;
     this.step = step;
     this.children = children;
     this.stop = stop;
   }
 
-  run(thinker: Thinker): Status {
+  run(thinker: ThinkContext): Status {
     const status = this.step(thinker);
     // 1 for `RUNNING` and 0 for either end, without a branch.
     thinker.memory[thinker.base + this.cell] = status >> 1;
     return status;
   }
 
-  isRunning({ memory, base }: Thinker): boolean {
+  isRunning({ memory, base }: ThinkContext): boolean {
     return memory[base + this.cell] === 1;
   }
 
-  interrupt(thinker: Thinker): void {
+  interrupt(thinker: ThinkContext): void {
     if (!this.isRunning(thinker)) return;
     for (const child of this.children) child.interrupt(thinker);
     this.stop?.(thinker);
