@@ -32,6 +32,18 @@ module.exports = {
       from: { path: '^src/cluster/' },
       to: { path: '^src/engine/', pathNot: '^src/engine/cluster-port/index\\.ts$' },
     },
+    {
+      name: 'sim-is-seen-through-its-face',
+      severity: 'error',
+      from: { pathNot: '^(src/sim|src/engine/jobs|workers)/' },
+      to: { path: '^src/sim/', pathNot: '^src/sim/world/index[.]ts$' },
+    },
+    {
+      name: 'jobs-see-no-world',
+      severity: 'error',
+      from: { path: '^(src/engine/jobs|workers)/' },
+      to: { path: '^src/sim/', pathNot: '^src/sim/world/jobs[.]ts$' },
+    },
     ...SYSTEMS.map((system, index) => ({
       name: `sim-${system}-imports-downward`,
       severity: 'error',

@@ -1,5 +1,5 @@
 import { workerData } from 'piscina';
 import { taskHandler } from '../src/engine/jobs/task-handler.js';
-import { KERNEL_SETS } from '../src/sim/kernels/registry.js';
+import { KERNEL_SETS } from '../src/sim/world/jobs.js';
 
 export default taskHandler(workerData, KERNEL_SETS);

@@ -30,8 +30,9 @@ export class Rig {
     return map;
   }
 
+  /** Writable, so that a benchmark can run one phase of a tick by itself. */
   worldNamed(name: string): World {
-    return this.engine.worldNamed(name);
+    return this.engine.worldNamed(name) as World;
   }
 
   stop(): Promise<void> {

@@ -8,7 +8,7 @@ import { readSnapshot } from '../engine/persistence/snapshots/snapshot.js';
 import type { Method, Params, Result } from '../protocol/calls.js';
 import type { Point } from '../protocol/fields.js';
 import type { PathInfo } from '../protocol/queries.js';
-import type { World } from '../sim/world/world.js';
+import type { WorldView } from '../sim/world/index.js';
 import { withMapFile } from './open-map.js';
 import type { QueryFlags } from './query-flags.js';
 import { readInput } from './read-input.js';
@@ -25,7 +25,7 @@ export class LocalWorld {
     this.flags = flags;
   }
 
-  get world(): World {
+  get world(): WorldView {
     return this.engine.worldNamed(WORLD);
   }
 

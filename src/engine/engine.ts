@@ -3,7 +3,7 @@ import { CallError, quote } from '../core/errors.js';
 import { CALLS, type Checked, type Method } from '../protocol/calls.js';
 import { checkerFor } from '../protocol/check.js';
 import type { PositionMemory } from '../protocol/position-buffer.js';
-import type { World } from '../sim/world/world.js';
+import type { WorldView } from '../sim/world/index.js';
 import { type Context, closeContext, openContext } from './context.js';
 import { inOrder, worldsOf } from './dispatch/call-order.js';
 import type { HandlerResult } from './dispatch/call-queues.js';
@@ -97,8 +97,8 @@ export class Engine {
     return queues.inWorld(name, watch);
   }
 
-  /** For measuring the parts of a tick. Whatever is changed through it goes past the checks and the order of calls. */
-  worldNamed(name: string): World {
+  /** For drawing and measuring. It does not wait for the calls that are queued. */
+  worldNamed(name: string): WorldView {
     return this.context.worlds.get(name).world;
   }
 

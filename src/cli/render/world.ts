@@ -3,8 +3,7 @@
 import { routeOf } from '../../engine/handlers/results/describe-agent.js';
 import { boundsOf, type Obstacle, WALL } from '../../nav/obstacles/obstacle.js';
 import { Vector3 } from '../../nav/vector.js';
-import { currentPosition } from '../../sim/body/pose.js';
-import type { World } from '../../sim/world/world.js';
+import { queries, type WorldView } from '../../sim/world/index.js';
 import { teamColour } from './colours.js';
 import { lineWithinSlab, vectorsOf } from './route.js';
 import { counted, type Drawing, path, stroke } from './svg.js';
@@ -22,7 +21,7 @@ const MIN_AGENT_PIXELS = 3;
 const MIN_RIMMED_PIXELS = 6;
 const TEAMS_IN_LEGEND = 8;
 
-export function drawObstacles(view: View, { dynamicMap }: World): Drawing {
+export function drawObstacles(view: View, { dynamicMap }: WorldView): Drawing {
   const inView = [...dynamicMap.obstacles.values()].filter(({ shape, heights = [-Infinity, Infinity] }) =>
     view.shows(boundsOf(shape), heights[0], heights[1]),
   );
@@ -43,14 +42,14 @@ export function drawObstacles(view: View, { dynamicMap }: World): Drawing {
   return layer;
 }
 
-export function drawAgents(view: View, world: World, hasRoutes: boolean): Drawing {
+export function drawAgents(view: View, world: WorldView, hasRoutes: boolean): Drawing {
   const { team, radius } = world.agents.columns;
   const counts = new Map<number, number>();
   const [routes, bodies] = [new Strokes(), new Strokes()];
   const rims = new Strokes();
   const vector = new Vector3();
   for (const slot of world.agents.liveSlots()) {
-    const { x, y, height } = currentPosition(world, slot, vector);
+    const { x, y, height } = queries.currentPosition(world, slot, vector);
     const [colour, reach] = [teamColour(team[slot]), radius[slot]];
     const ahead = hasRoutes ? vectorsOf(world.dynamicMap.staticMap.transform, routeOf(world, slot)) : [];
     if (ahead.length > 0)

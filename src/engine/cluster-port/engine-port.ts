@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { Checked } from '../../protocol/calls.js';
-import { SIMULATION_REVISION } from '../../sim/world/revision.js';
+import { SIMULATION_REVISION } from '../../sim/world/index.js';
 import type { Context } from '../context.js';
 import type { HandlerResult } from '../dispatch/call-queues.js';
 import type { Caller, RawMessage } from '../dispatch/caller.js';

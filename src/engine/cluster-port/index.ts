@@ -1,7 +1,7 @@
 // All that a cluster may import from the engine. The two ports are its only way to the engine's state. The rest are plain
 // types, pure helpers, and containers that the cluster makes its own instances of.
 
-export { FIRST_REVISION, SIMULATION_REVISION } from '../../sim/world/revision.js';
+export { FIRST_REVISION, SIMULATION_REVISION } from '../../sim/world/index.js';
 export { inOrder, worldsOf } from '../dispatch/call-order.js';
 export { CallQueues, type HandlerResult, PendingResult } from '../dispatch/call-queues.js';
 export { type Caller, type RawMessage, THE_SERVER } from '../dispatch/caller.js';

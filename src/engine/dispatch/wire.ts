@@ -2,8 +2,7 @@
 import { CallError, type ItemError, refusal } from '../../core/errors.js';
 import { LIMITS, type Limits } from '../../core/limits.js';
 import type { WorldEvent } from '../../protocol/worlds.js';
-import type { Agents } from '../../sim/state/agents.js';
-import type { World } from '../../sim/world/world.js';
+import type { AgentsView, WorldView } from '../../sim/world/index.js';
 
 /**
  * Counters pass 32 bits in a world that runs for weeks. MessagePack would carry such a number as a float, and a bigint
@@ -61,13 +60,13 @@ function limitReached(limit: keyof Limits): string {
   return `the limit ${limit} of ${LIMITS[limit]} is reached`;
 }
 
-export function requireSlot(agents: Agents, id: number): number {
+export function requireSlot(agents: AgentsView, id: number): number {
   const slot = agents.slotOf(id);
   if (slot === undefined) throw new CallError('unknownAgent', `there is no agent ${id}`);
   return slot;
 }
 
-export function requireEventWithin({ events: { lastSeq } }: World, after: number | undefined): void {
+export function requireEventWithin({ events: { lastSeq } }: WorldView, after: number | undefined): void {
   if (after !== undefined && after > lastSeq)
     throw new CallError('badParams', `after: ${after} is past this world's latest event, ${lastSeq}`);
 }

@@ -3,11 +3,7 @@ import { checkPoint, toGamePoint, toMapSpace, toMapVector } from '../../nav/map-
 import { Vector3 } from '../../nav/vector.js';
 import type { actionCalls, Explanation, InputResult } from '../../protocol/actions.js';
 import type { Checked } from '../../protocol/calls.js';
-import { currentPosition } from '../../sim/body/pose.js';
-import { markInCombat } from '../../sim/lod/tiers.js';
-import { type Input, takeInput } from '../../sim/orders/forces/avatars.js';
-import { knockBack, slow, teleportWithinIsland } from '../../sim/orders/forces/forces.js';
-import { makeNoise } from '../../sim/perception/hearing.js';
+import { commands, type Input, queries } from '../../sim/world/index.js';
 import { batchInSlices, inSlices } from '../dispatch/time-slicing.js';
 import { forEachItem, overLimit, unknownAgent, wideInteger } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
@@ -44,13 +40,13 @@ export const actionHandlers: Handlers<keyof typeof actionCalls> = {
           results.push(null);
           return unknownAgent(agent);
         }
-        const status = takeInput(world, slot, input);
+        const status = commands.takeInput(world, slot, input);
         const number = wideInteger(world.avatars.get(slot)?.number ?? input.number);
         results.push({
           agent,
           number,
           status,
-          at: toGamePoint(map.transform, currentPosition(world, slot, vector).toTuple(), 0),
+          at: toGamePoint(map.transform, queries.currentPosition(world, slot, vector).toTuple(), 0),
         });
         return undefined;
       },
@@ -59,12 +55,14 @@ export const actionHandlers: Handlers<keyof typeof actionCalls> = {
   },
 
   'teams.set'({ worlds }, { world: name, teams }) {
-    const { hostility } = worlds.get(name).world;
+    const { world } = worlds.get(name);
+    const { hostility } = world;
     const index = teams.findIndex(({ hostile, friendly }) => (hostile === undefined) === (friendly === undefined));
     if (index >= 0) throw new CallError('badParams', `teams[${index}].hostile: give one of hostile and friendly`);
     const errors = forEachItem(teams, ({ team, hostile, friendly }) => {
       const refused = hostility.has(team) ? undefined : overLimit('teamsListed', hostility.size + 1);
-      if (!refused) hostility.set(team, { lists: hostile ? 'hostile' : 'friendly', teams: hostile ?? friendly ?? [] });
+      if (!refused)
+        commands.setStance(world, team, { lists: hostile ? 'hostile' : 'friendly', teams: hostile ?? friendly ?? [] });
       return refused;
     });
     return { errors };
@@ -82,7 +80,7 @@ export const actionHandlers: Handlers<keyof typeof actionCalls> = {
       noises,
       ({ at, radius, team }) =>
         void heard.push(
-          makeNoise(world, { at: toMapSpace(transform, at, vector), radius: radius / transform.scale, team }),
+          commands.makeNoise(world, { at: toMapSpace(transform, at, vector), radius: radius / transform.scale, team }),
         ),
       () => ({ heard }),
     );
@@ -111,16 +109,16 @@ function apply({ world, map: { transform } }: HostedWorld, force: Force): string
   const slot = world.agents.slotOf(force.agent);
   if (slot === undefined) return unknownAgent(force.agent);
   if (force.type === 'teleport') {
-    if (teleportWithinIsland(world, slot, toMapSpace(transform, force.to, vector))) return undefined;
+    if (commands.teleportWithinIsland(world, slot, toMapSpace(transform, force.to, vector))) return undefined;
     return refusal('offMap', `agent ${force.agent} could not walk to any ground near [${force.to.join(', ')}]`);
   }
   if (force.type === 'knockBack') {
     const [x, y] = toMapVector(transform, force.by);
-    knockBack(world, slot, x / transform.scale, y / transform.scale, force.seconds);
+    commands.knockBack(world, slot, x / transform.scale, y / transform.scale, force.seconds);
   } else if (force.type === 'fight') {
-    markInCombat(world, slot, force.seconds);
+    commands.markInCombat(world, slot, force.seconds);
   } else {
-    slow(world, slot, force.type === 'slow' ? force.factor : 0, force.seconds);
+    commands.slow(world, slot, force.type === 'slow' ? force.factor : 0, force.seconds);
   }
   return undefined;
 }

@@ -5,9 +5,7 @@ import { extentOf } from '../../nav/obstacles/outline.js';
 import { Vector3 } from '../../nav/vector.js';
 import type { agentQueryCalls, FoundAgents } from '../../protocol/agent-queries.js';
 import type { Checked } from '../../protocol/calls.js';
-import { currentPosition } from '../../sim/body/pose.js';
-import { AgentFinder, type AgentSearch } from '../../sim/perception/find-agents.js';
-import { DEFAULT_TRAITS } from '../../sim/state/traits.js';
+import { type AgentFinder, type AgentSearch, DEFAULT_TRAITS, queries } from '../../sim/world/index.js';
 import { inSlices } from '../dispatch/time-slicing.js';
 import { overLimit, unknownAgent, wideInteger } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
@@ -16,15 +14,15 @@ import type { Handlers } from './handler.js';
 type Query = Checked<'agents.find'>['queries'][number];
 
 export const agentQueryHandlers: Handlers<keyof typeof agentQueryCalls> = {
-  'agents.find'({ worlds }, { world: name, queries, limit }) {
+  'agents.find'({ worlds }, { world: name, queries: items, limit }) {
     const hosted = worlds.get(name);
-    for (const [index, query] of queries.entries()) checkQuery(hosted.map.transform, query, `queries[${index}]`);
+    for (const [index, query] of items.entries()) checkQuery(hosted.map.transform, query, `queries[${index}]`);
     const results: (FoundAgents | null)[] = [];
-    const finder = new AgentFinder(hosted.world);
+    const finder = queries.createAgentFinder(hosted.world);
     let total = 0;
     return inSlices(
       hosted,
-      queries,
+      items,
       (query) => {
         // A reply grows with queries times agents, so it is held to about the size of one that lists a full world.
         const answer = overLimit('agents', total + 1) ?? answerQuery(hosted, finder, query, limit);
@@ -75,7 +73,9 @@ function searchFor({ world, map: { transform } }: HostedWorld, query: Query, slo
   const bodyHeight = slot === undefined ? DEFAULT_TRAITS.height : world.agents.columns.height[slot];
   return {
     centre:
-      slot === undefined ? toMapSpace(transform, point, new Vector3()) : currentPosition(world, slot, new Vector3()),
+      slot === undefined
+        ? toMapSpace(transform, point, new Vector3())
+        : queries.currentPosition(world, slot, new Vector3()),
     range: radius / transform.scale,
     box: extent && boundsOf(extent.shape),
     heights: extent ? extent.heights : heights && levelsOf(transform, heights),

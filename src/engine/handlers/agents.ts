@@ -4,9 +4,14 @@ import { Vector3 } from '../../nav/vector.js';
 import type { AgentInfo, agentCalls } from '../../protocol/agents.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { BatchResult, Profile } from '../../protocol/fields.js';
-import { seatingOrder } from '../../sim/body/spawn-order.js';
-import { DEFAULT_TRAITS, readTraits, type Traits } from '../../sim/state/traits.js';
-import { type AgentChange, changeAgent, removeAgent, spawnAgent } from '../../sim/world/lifecycle.js';
+import {
+  type AgentChange,
+  commands,
+  DEFAULT_TRAITS,
+  readTraits,
+  seatingOrder,
+  type Traits,
+} from '../../sim/world/index.js';
 import type { Retry } from '../dispatch/call-queues.js';
 import { batchInSlices, inSlices } from '../dispatch/time-slicing.js';
 import { offMap, orRefusal, overLimit, requireSlot, unknownAgent, wideInteger } from '../dispatch/wire.js';
@@ -31,7 +36,7 @@ export const agentHandlers: Handlers<keyof typeof agentCalls> = {
         if (world.agents.slotOf(id) !== undefined) return refusal('duplicateId', `there is an agent ${id} already`);
         const refused = overLimit('agents', world.agents.count + 1);
         if (refused) return refused;
-        return spawnAgent(world, id, change.at as Vector3, change) ? undefined : offMap(id, at);
+        return commands.spawnAgent(world, id, change.at as Vector3, change) ? undefined : offMap(id, at);
       },
       (vectors) => (mayReorder(items, world.agents.count) ? seatingOrder(vectors) : undefined),
     );
@@ -48,7 +53,7 @@ export const agentHandlers: Handlers<keyof typeof agentCalls> = {
       return readTraits(world.agents.columns, slot);
     };
     return applyChanges(hosted, items, traitsNow, ({ id, at }, change) =>
-      changeAgent(world, world.agents.slotOf(id) as number, change) ? undefined : offMap(id, at),
+      commands.changeAgent(world, world.agents.slotOf(id) as number, change) ? undefined : offMap(id, at),
     );
   },
 
@@ -58,7 +63,7 @@ export const agentHandlers: Handlers<keyof typeof agentCalls> = {
     return batchInSlices(hosted, ids, (id) => {
       const slot = world.agents.slotOf(id);
       if (slot === undefined) return unknownAgent(id);
-      removeAgent(world, slot);
+      commands.removeAgent(world, slot);
       return undefined;
     });
   },

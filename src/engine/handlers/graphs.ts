@@ -8,7 +8,7 @@ import { attachLinkedTerrain } from '../../nav/query/linked-terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { EdgeInfo, graphCalls } from '../../protocol/graphs.js';
-import { blockEdges, setGraph } from '../../sim/navigation/replanning/graphs.js';
+import { commands } from '../../sim/world/index.js';
 import { Retry } from '../dispatch/call-queues.js';
 import { requireWithinLimit } from '../dispatch/wire.js';
 import { generatedGraph } from './generated-graphs.js';
@@ -38,7 +38,7 @@ export const graphHandlers: Handlers<keyof typeof graphCalls> = {
     const warnings = generate
       ? []
       : warningsFor(new GraphOnTerrain(graph, attachLinkedTerrain(world.dynamicMap.view(layer)), radius));
-    setGraph(world, name, graph);
+    commands.setGraph(world, name, graph);
     const [nodeCount, edgeCount] = [graph.nodes.length / VECTOR_SIZE, graph.weights.length];
     return { mapVersion: world.dynamicMap.version, nodeCount, edgeCount, bytes: bytesIn(made), warnings };
   },
@@ -72,14 +72,14 @@ export const graphHandlers: Handlers<keyof typeof graphCalls> = {
     const stray = edges.findIndex((edge) => edge >= length);
     if (stray >= 0)
       throw new CallError('badParams', `edges[${stray}]: there is no edge ${edges[stray]}; the graph has ${length}`);
-    blockEdges(world, name, edges, blocked);
+    commands.blockEdges(world, name, edges, blocked);
     return { mapVersion: world.dynamicMap.version };
   },
 
   'graphs.remove'({ worlds }, { world: worldName, graph: name }) {
     const { world } = worlds.get(worldName);
     graphNamed(world, name);
-    setGraph(world, name, undefined);
+    commands.setGraph(world, name, undefined);
     return { mapVersion: world.dynamicMap.version };
   },
 };

@@ -6,17 +6,7 @@ import type { Checked, Result } from '../../protocol/calls.js';
 import type { BatchResult } from '../../protocol/fields.js';
 import type { MindInfo, mindCalls } from '../../protocol/minds.js';
 import { requireWellFormed } from '../../protocol/well-formed.js';
-import {
-  answerRequest,
-  defineMind,
-  setGroupMind,
-  setGroupPaused,
-  setMembers,
-  setPaused,
-} from '../../sim/ai/assignment.js';
-import type { Mind } from '../../sim/ai/mind.js';
-import { lengthOr } from '../../sim/state/units.js';
-import type { World } from '../../sim/world/world.js';
+import { commands, type Mind, queries, type WorldView } from '../../sim/world/index.js';
 import type { Context } from '../context.js';
 import { THE_SERVER } from '../dispatch/caller.js';
 import { batchInSlices, inSlices } from '../dispatch/time-slicing.js';
@@ -40,7 +30,7 @@ export const mindHandlers: Handlers<keyof typeof mindCalls> = {
     if (twice !== undefined) throw new CallError('duplicateId', `the mind ${quote(twice)} is in this call twice`);
     if (world.minds.list.length + names.filter((each) => world.minds.numberOf(each) === 0).length > LIMITS.minds)
       throw new CallError('tooLarge', `the world would have more than the limit minds of ${LIMITS.minds}`);
-    for (const mind of minds) defineMind(world, mind);
+    for (const mind of minds) commands.defineMind(world, mind);
     const described = describeMinds(world);
     return { minds: names.map((each) => described[world.minds.numberOf(each) - 1]) };
   },
@@ -52,7 +42,7 @@ export const mindHandlers: Handlers<keyof typeof mindCalls> = {
   'minds.answer'({ worlds }, { world: name, answers }) {
     const { world } = worlds.get(name);
     const errors = forEachItem(answers, ({ request, success }) =>
-      answerRequest(world, request, success)
+      commands.answerRequest(world, request, success)
         ? undefined
         : refusal('unknownRequest', `no mind waits for an answer to request ${request}`),
     );
@@ -90,13 +80,9 @@ export const mindHandlers: Handlers<keyof typeof mindCalls> = {
   'groups.remove'({ worlds }, { world: name, ids }) {
     const hosted = worlds.get(name);
     const { world } = hosted;
-    return batchInSlices(hosted, ids, (id) => {
-      const group = world.groups.byId.get(id);
-      if (group === undefined) return unknownGroup(id).message;
-      setGroupMind(world, group, 0);
-      setMembers(world, group, []);
-      return void world.groups.byId.delete(id);
-    });
+    return batchInSlices(hosted, ids, (id) =>
+      world.groups.byId.has(id) ? void commands.removeGroup(world, id) : unknownGroup(id).message,
+    );
   },
 
   'offers.add'({ worlds }, { world: name, offers: items }) {
@@ -108,17 +94,17 @@ export const mindHandlers: Handlers<keyof typeof mindCalls> = {
       const position = toMapSpace(map.transform, at, new Vector3()).toTuple();
       return (
         overLimit('offers', offers.byId.size + 1) ??
-        void offers.add({ ...rest, at: position, reach: lengthOr(world, reach, DEFAULT_REACH) })
+        void commands.addOffer(world, { ...rest, at: position, reach: queries.lengthOr(world, reach, DEFAULT_REACH) })
       );
     });
     return { errors };
   },
 
   'offers.remove'({ worlds }, { world: name, ids }) {
-    const { offers } = worlds.get(name).world.minds;
+    const { world } = worlds.get(name);
     return {
       errors: forEachItem(ids, (id) =>
-        offers.delete(id) ? undefined : refusal('unknownOffer', `there is no offer ${id}`),
+        commands.removeOffer(world, id) ? undefined : refusal('unknownOffer', `there is no offer ${id}`),
       ),
     };
   },
@@ -138,7 +124,7 @@ export function withFilesRead(context: Context, params: Checked<'minds.define'>)
   return { ...params, minds: compileAll(context, params).map(({ code }) => code.definition), texts: [], files: [] };
 }
 
-function describeMinds({ minds, groups }: World): MindInfo[] {
+function describeMinds({ minds, groups }: WorldView): MindInfo[] {
   return minds.list.map(({ name, code, rowCount, freeRows }, index) => {
     const groupCount = [...groups.byId.values()].filter(({ mind }) => mind === index + 1).length;
     return { name, nodes: code.nodeCount, agents: rowCount - freeRows.length - groupCount, groups: groupCount };
@@ -154,20 +140,13 @@ function pause(
   const { world } = hosted;
   const ofAgent = (id: number) => (): string | undefined => {
     const slot = world.agents.slotOf(id);
-    return slot === undefined ? unknownAgent(id) : void setPaused(world, slot, isPaused);
+    return slot === undefined ? unknownAgent(id) : void commands.setPaused(world, slot, isPaused);
   };
-  const ofGroup = (id: number) => (): string | undefined => {
-    const group = world.groups.byId.get(id);
-    return group ? void setGroupPaused(world, group, isPaused) : unknownGroup(id).message;
-  };
+  const ofGroup = (id: number) => (): string | undefined =>
+    world.groups.byId.has(id) ? void commands.setGroupPaused(world, id, isPaused) : unknownGroup(id).message;
   const ofMind = (name: string) => (): string | undefined => {
     const found = orRefusal(() => ({ number: mindNumberOf(world, name) }));
-    if (typeof found === 'string') return found;
-    for (const slot of world.minds.agentSlots.list)
-      if (world.agents.columns.mind[slot] === found.number) setPaused(world, slot, isPaused);
-    for (const group of world.groups.byId.values())
-      if (group.mind === found.number) setGroupPaused(world, group, isPaused);
-    return undefined;
+    return typeof found === 'string' ? found : void commands.setMindPaused(world, found.number, isPaused);
   };
   return batchInSlices(hosted, [...agents.map(ofAgent), ...groups.map(ofGroup), ...minds.map(ofMind)], (carryOut) =>
     carryOut(),
@@ -175,7 +154,7 @@ function pause(
 }
 
 function setGroup(
-  world: World,
+  world: WorldView,
   { id, agents: ids, mind }: Checked<'groups.set'>['groups'][number],
 ): string | undefined {
   const { groups, agents } = world;
@@ -184,16 +163,8 @@ function setGroup(
   const found = orRefusal(() => ({ number: mind === undefined ? undefined : mindNumberOf(world, mind) }));
   if (typeof found === 'string') return found;
   const refused = groups.byId.has(id) ? undefined : overLimit('groups', groups.byId.size + 1);
-  if (refused) return refused;
-  const group = groups.byId.get(id) ?? groups.add(id);
-  if (ids)
-    setMembers(
-      world,
-      group,
-      ids.map((each) => agents.slotOf(each) as number),
-    );
-  if (found.number !== undefined) setGroupMind(world, group, found.number);
-  return undefined;
+  const slots = ids?.map((each) => agents.slotOf(each) as number);
+  return refused ?? void commands.setGroup(world, id, slots, found.number);
 }
 
 function checkOwner({ agent, group }: { agent?: number; group?: number }, index: number): void {

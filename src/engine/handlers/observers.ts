@@ -3,9 +3,7 @@ import { checkPoint, type MapTransform, toGamePoint, toMapSpace } from '../../na
 import { Vector3 } from '../../nav/vector.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { observerCalls } from '../../protocol/observers.js';
-import { currentPosition } from '../../sim/body/pose.js';
-import { farRangeOf, nearRangeOf } from '../../sim/lod/observer-grid.js';
-import { defaultLod, type LodSettings } from '../../sim/state/settings.js';
+import { commands, defaultLod, farRangeOf, type LodSettings, nearRangeOf, queries } from '../../sim/world/index.js';
 import { batchInSlices } from '../dispatch/time-slicing.js';
 import { forEachItem, overLimit, unknownAgent } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
@@ -33,7 +31,7 @@ export const observerHandlers: Handlers<keyof typeof observerCalls> = {
 
   'observers.remove'({ worlds }, { world: name, ids }) {
     const { world, publisher } = worlds.get(name);
-    const errors = forEachItem(ids, (id) => (world.observers.delete(id) ? undefined : unknownObserver(id)));
+    const errors = forEachItem(ids, (id) => (commands.removeObserver(world, id) ? undefined : unknownObserver(id)));
     // Not left to the next tick: there may be none, or the id may be in use again by then.
     publisher.endThoseOfLostObservers();
     return { errors };
@@ -43,18 +41,22 @@ export const observerHandlers: Handlers<keyof typeof observerCalls> = {
     const { world, map } = worlds.get(name);
     const { transform } = map;
     const { lod } = world.settings;
-    const observers = world.observers.save().list.map(({ id, at, agent, team, near, far }) => ({
-      id,
-      at: toGamePoint(
-        transform,
-        agent === undefined ? at : currentPosition(world, world.agents.slotOf(agent) as number, vector).toTuple(),
-        0,
-      ),
-      agent: agent ?? null,
-      near: nearRangeOf({ at, near, far }, lod) * transform.scale,
-      far: farRangeOf({ at, near, far }, lod) * transform.scale,
-      team: team ?? null,
-    }));
+    const observers = [...world.observers.all()]
+      .sort((first, second) => first.id - second.id)
+      .map(({ id, at, agent, team, near, far }) => ({
+        id,
+        at: toGamePoint(
+          transform,
+          agent === undefined
+            ? at
+            : queries.currentPosition(world, world.agents.slotOf(agent) as number, vector).toTuple(),
+          0,
+        ),
+        agent: agent ?? null,
+        near: nearRangeOf({ at, near, far }, lod) * transform.scale,
+        far: farRangeOf({ at, near, far }, lod) * transform.scale,
+        team: team ?? null,
+      }));
     return { observers };
   },
 };
@@ -95,14 +97,14 @@ function setObserver({ world, map: { transform } }: HostedWorld, item: ObserverP
     ? toMapSpace(transform, at, vector).toTuple()
     : slot === undefined
       ? old?.at
-      : currentPosition(world, slot, vector).toTuple();
+      : queries.currentPosition(world, slot, vector).toTuple();
   if (position === undefined)
     return refusal('unknownObserver', `there is no observer ${id}; give at or agent to add it`);
   const refused = old ? undefined : overLimit('observers', observers.size + 1);
   if (refused) return refused;
-  observers.set({
+  commands.setObserver(world, {
     id,
-    at: position,
+    at: [...position],
     agent,
     near: near === undefined ? old?.near : near / transform.scale,
     far: far === undefined ? old?.far : far / transform.scale,

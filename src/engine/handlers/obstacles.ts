@@ -1,6 +1,6 @@
 import { refusal } from '../../core/errors.js';
 import { checkPoint, toMapSpace } from '../../nav/map-transform.js';
-import { type DynamicMap, teamsOf } from '../../nav/obstacles/dynamic-map.js';
+import { teamsOf } from '../../nav/obstacles/dynamic-map.js';
 import type { Link } from '../../nav/obstacles/link.js';
 import type { Obstacle } from '../../nav/obstacles/obstacle.js';
 import { extentOf } from '../../nav/obstacles/outline.js';
@@ -9,7 +9,7 @@ import { Vector3 } from '../../nav/vector.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { BatchResult } from '../../protocol/fields.js';
 import type { obstacleCalls } from '../../protocol/obstacles.js';
-import { addLink, addObstacle, removeLink, removeObstacle } from '../../sim/navigation/replanning/map-edits.js';
+import { commands, type DynamicMapView } from '../../sim/world/index.js';
 import { inSlices } from '../dispatch/time-slicing.js';
 import { orRefusal, overLimit, unknownObstacle } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
@@ -47,7 +47,7 @@ export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obs
       return (
         overLimit('obstacles', dynamicMap.obstacles.size + 1) ??
         tooManyTeams(dynamicMap, teamsOf(obstacle)) ??
-        void addObstacle(world, obstacle)
+        void commands.addObstacle(world, obstacle)
       );
     });
   },
@@ -57,7 +57,7 @@ export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obs
     const { world } = hosted;
     return editEach(hosted, ids, (id) => {
       const obstacle = world.dynamicMap.obstacles.get(id);
-      return obstacle ? void removeObstacle(world, obstacle) : unknownObstacle(id);
+      return obstacle ? void commands.removeObstacle(world, obstacle) : unknownObstacle(id);
     });
   },
 
@@ -68,8 +68,7 @@ export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obs
       const door = world.dynamicMap.obstacles.get(id);
       const refused = door ? tooManyTeams(world.dynamicMap, teamsOf({ open })) : unknownObstacle(id);
       if (!door || refused || door.open === open) return refused;
-      removeObstacle(world, door);
-      return void addObstacle(world, { ...door, open });
+      return void commands.setDoor(world, door, open);
     });
   },
 
@@ -90,7 +89,7 @@ export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obs
           overLimit('links', dynamicMap.links.size + 1) ??
           tooManyTeams(dynamicMap, link.teams ?? []) ??
           endOffMap(map, link) ??
-          void addLink(world, link)
+          void commands.addLink(world, link)
         );
       })
     );
@@ -101,7 +100,7 @@ export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obs
     const { world } = hosted;
     return editEach(hosted, ids, (id) => {
       const link = world.dynamicMap.links.get(id);
-      return link ? void removeLink(world, link) : refusal('unknownLink', `there is no link ${id}`);
+      return link ? void commands.removeLink(world, link) : refusal('unknownLink', `there is no link ${id}`);
     });
   },
 };
@@ -120,8 +119,8 @@ function editEach<Item extends object | number>(
   );
 }
 
-function tooManyTeams(ground: DynamicMap, teams: readonly number[]): string | undefined {
-  return teams.length === 0 ? undefined : overLimit('namedTeams', new Set([...ground.namedTeams, ...teams]).size);
+function tooManyTeams({ namedTeams }: DynamicMapView, teams: readonly number[]): string | undefined {
+  return teams.length === 0 ? undefined : overLimit('namedTeams', new Set([...namedTeams, ...teams]).size);
 }
 
 function linkOf(map: LoadedMap, { id, kind, twoWay, cost, duration, classes, teams, ...ends }: LinkParams): Link {

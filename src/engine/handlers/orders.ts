@@ -2,9 +2,7 @@ import { type ItemError, quote, refusal } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { orderCalls } from '../../protocol/orders.js';
-import { checkOrder } from '../../sim/orders/moves.js';
-import { giveOrder, type OrderSpec } from '../../sim/orders/orders.js';
-import type { World } from '../../sim/world/world.js';
+import { checkOrder, commands, type OrderSpec, type WorldView } from '../../sim/world/index.js';
 import { inSlices } from '../dispatch/time-slicing.js';
 import { unknownAgent, unknownObstacle, wideInteger } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
@@ -39,11 +37,11 @@ function submit(hosted: HostedWorld, order: OrderParams, index: number, errors: 
   }
   const slots = slotsFor(world, order, index, errors);
   if (slots.length === 0 && order.agents.length > 0) return null;
-  return wideInteger(giveOrder(world, specOf(order), slots, order.queue ?? false));
+  return wideInteger(commands.giveOrder(world, specOf(order), slots, order.queue ?? false));
 }
 
 /** The refusal of an order that names an obstacle, a graph or a target that the world lacks. */
-function whatIsMissing({ dynamicMap, graphs, agents }: World, order: OrderParams): string | undefined {
+function whatIsMissing({ dynamicMap, graphs, agents }: WorldView, order: OrderParams): string | undefined {
   if (order.type === 'move') {
     const { obstacle, graph } = order;
     if (obstacle !== undefined && !dynamicMap.obstacles.has(obstacle)) return unknownObstacle(obstacle);
@@ -67,7 +65,7 @@ function isAscending(ids: readonly number[]): boolean {
   return true;
 }
 
-function slotsFor(world: World, order: OrderParams, index: number, errors: ItemError[]): number[] {
+function slotsFor(world: WorldView, order: OrderParams, index: number, errors: ItemError[]): number[] {
   const { agents: ids, queue } = order;
   const slots: number[] = [];
   for (const id of isAscending(ids) ? ids : new Set(ids)) {

@@ -7,10 +7,7 @@ import { extentOf } from '../../nav/obstacles/outline.js';
 import { type Body, bodiesUnder, fitsOn, pairsCutBy } from '../../nav/query/site-check.js';
 import { Vector3 } from '../../nav/vector.js';
 import type { SiteInfo } from '../../protocol/obstacles.js';
-import { currentPosition } from '../../sim/body/pose.js';
-import { DEFAULT_TRAITS } from '../../sim/state/traits.js';
-import { lengthOr } from '../../sim/state/units.js';
-import type { World } from '../../sim/world/world.js';
+import { DEFAULT_TRAITS, queries, type WorldView } from '../../sim/world/index.js';
 import { inSlices } from '../dispatch/time-slicing.js';
 import type { Handlers } from './handler.js';
 import { classesOf } from './params/obstacle-shapes.js';
@@ -28,7 +25,7 @@ export const siteHandlers: Handlers<'obstacles.check'> = {
     const { world, map } = hosted;
     const { dynamicMap } = world;
     const classIndex = map.classIndexOf(className);
-    const radius = lengthOr(world, given, DEFAULT_TRAITS.radius);
+    const radius = queries.lengthOr(world, given, DEFAULT_TRAITS.radius);
     const classes = classesOf(map, undefined);
     const sites = items.map((item, index) => ({
       obstacle: { id: TRIAL_ID, ...extentOf(map.transform, item, `sites[${index}]`), cost: WALL, classes },
@@ -53,14 +50,14 @@ export const siteHandlers: Handlers<'obstacles.check'> = {
 };
 
 /** The ids of those whom it would move, ascending. */
-function agentsUnder(world: World, obstacle: Obstacle): number[] {
+function agentsUnder(world: WorldView, obstacle: Obstacle): number[] {
   const { agents, dynamicMap } = world;
   const { id, radius, layer, team } = agents.columns;
   const byGround = new Map<string, (Body & { slot: number })[]>();
   for (const slot of agentsNear(world, obstacle)) {
     const key = `${layer[slot]} ${dynamicMap.filterTeamOf(team[slot])}`;
     const bodies = byGround.get(key) ?? [];
-    bodies.push({ slot, at: currentPosition(world, slot, new Vector3()), radius: radius[slot] });
+    bodies.push({ slot, at: queries.currentPosition(world, slot, new Vector3()), radius: radius[slot] });
     byGround.set(key, bodies);
   }
   const covered = [...byGround.values()].flatMap((bodies) => {
@@ -71,7 +68,7 @@ function agentsUnder(world: World, obstacle: Obstacle): number[] {
 }
 
 /** On a navmesh an obstacle is grown by the size class, and most at its corners. */
-function agentsNear(world: World, { shape }: Obstacle): Int32Array {
+function agentsNear(world: WorldView, { shape }: Obstacle): number[] {
   const { spatialHash, agents, dynamicMap } = world;
   const { radius, layer, isCrossing } = agents.columns;
   const radii = dynamicMap.staticMap.radii.map((each) => (each < Infinity ? each : 0));
@@ -79,8 +76,8 @@ function agentsNear(world: World, { shape }: Obstacle): Int32Array {
   const box = boundsOf(shape);
   const widest = reachOf(Math.max(LIMITS.bodyCells / 2, ...radii));
   const count = spatialHash.search(box.minX - widest, box.minY - widest, box.maxX + widest, box.maxY + widest);
-  return spatialHash.found.subarray(0, count).filter((slot) => {
-    const { x, y } = currentPosition(world, slot, position);
+  return [...spatialHash.found.subarray(0, count)].filter((slot) => {
+    const { x, y } = queries.currentPosition(world, slot, position);
     const reach = reachOf(Math.max(radius[slot], radii[sizeClassOfLayer(layer[slot])]));
     return isCrossing[slot] === 0 && distanceToBox(x, y, box) <= reach;
   });

@@ -1,7 +1,7 @@
 import { refusal } from '../../core/errors.js';
 import { extentOf } from '../../nav/obstacles/outline.js';
 import type { triggerCalls } from '../../protocol/triggers.js';
-import { addTrigger, removeTrigger } from '../../sim/body/trigger-edits.js';
+import { commands } from '../../sim/world/index.js';
 import { batchInSlices } from '../dispatch/time-slicing.js';
 import { overLimit } from '../dispatch/wire.js';
 import type { Handlers } from './handler.js';
@@ -17,7 +17,7 @@ export const triggerHandlers: Handlers<keyof typeof triggerCalls> = {
     }));
     return batchInSlices(hosted, triggers, (trigger) => {
       if (world.triggers.get(trigger.id)) return refusal('duplicateId', `there is a trigger ${trigger.id} already`);
-      return overLimit('triggers', world.triggers.size + 1) ?? void addTrigger(world, trigger);
+      return overLimit('triggers', world.triggers.size + 1) ?? void commands.addTrigger(world, trigger);
     });
   },
 
@@ -25,7 +25,9 @@ export const triggerHandlers: Handlers<keyof typeof triggerCalls> = {
     const hosted = worlds.get(name);
     const { world } = hosted;
     return batchInSlices(hosted, ids, (id) =>
-      world.triggers.get(id) ? void removeTrigger(world, id) : refusal('unknownTrigger', `there is no trigger ${id}`),
+      world.triggers.get(id)
+        ? void commands.removeTrigger(world, id)
+        : refusal('unknownTrigger', `there is no trigger ${id}`),
     );
   },
 };

@@ -3,7 +3,7 @@ import { LIMITS } from '../../core/limits.js';
 import type { Result } from '../../protocol/calls.js';
 import { bytesFrom, type Nothing, type Profile } from '../../protocol/fields.js';
 import type { worldCalls } from '../../protocol/worlds.js';
-import { World } from '../../sim/world/world.js';
+import { commands, createWorld, type WorldView } from '../../sim/world/index.js';
 import type { Context } from '../context.js';
 import { PendingResult } from '../dispatch/call-queues.js';
 import { eventsForWire, requireEventWithin, wideInteger } from '../dispatch/wire.js';
@@ -26,7 +26,7 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
     const map = maps.get(mapName);
     context.worlds.checkCanAdd(name);
     const profiles = collectProfiles({ ...settings.profiles, ...own });
-    const world = new World(
+    const world = createWorld(
       map.nav,
       {
         tickRate,
@@ -80,7 +80,7 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
       isWhole ? idempotencyKey : undefined,
     );
     if (!isWhole) hosted.requireEventCapacity();
-    const delivered = collect ? eventsForWire(events.deliver(LIMITS.stepEvents)) : [];
+    const delivered = collect ? eventsForWire(commands.deliverEvents(world, LIMITS.stepEvents)) : [];
     const isCutShort = collect && events.countAfter(events.deliveredSeq) > 0;
     hosted.trimHistory();
     return { tick: tickOf(hosted), events: delivered, ...(isCutShort && { more: true as const }) };
@@ -139,7 +139,7 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
 };
 
 /** The world is stored before its clock starts. */
-function host(context: Context, world: World, hosting: Hosting): Created | Promise<Created> {
+function host(context: Context, world: WorldView, hosting: Hosting): Created | Promise<Created> {
   const { worlds, store } = context;
   const hosted = new HostedWorld(world, hosting, context);
   const start = (): Created => {

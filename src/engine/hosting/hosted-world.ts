@@ -4,8 +4,7 @@ import type { Logger } from 'pino';
 import { CallError, quote } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Profile } from '../../protocol/fields.js';
-import { prepareTick, runTick } from '../../sim/world/tick.js';
-import type { World } from '../../sim/world/world.js';
+import { commands, type WorldView } from '../../sim/world/index.js';
 import { IdempotencyCache } from '../dispatch/idempotency.js';
 import { runSliced, runToEnd, TIME_SLICE_MILLISECONDS } from '../dispatch/time-slicing.js';
 import type { Arrival } from '../persistence/entries.js';
@@ -39,7 +38,7 @@ export class HostedWorld {
   readonly name: string;
   readonly map: LoadedMap;
   readonly profiles: ReadonlyMap<string, Profile>;
-  readonly world: World;
+  readonly world: WorldView;
   readonly publisher: Publisher;
   readonly realtime: RealtimeClock | undefined;
   readonly tickTimes = new TickTimes();
@@ -63,7 +62,7 @@ export class HostedWorld {
   private life: 'waiting' | 'live' | 'disposed' = 'waiting';
   private warnedAt = -Infinity;
 
-  constructor(world: World, { name, map, profiles, clock, paused }: Hosting, host: Host) {
+  constructor(world: WorldView, { name, map, profiles, clock, paused }: Hosting, host: Host) {
     this.name = name;
     this.map = map;
     this.profiles = profiles;
@@ -146,7 +145,7 @@ export class HostedWorld {
   async step(ticks: number, stopsShort: () => boolean = () => false): Promise<void> {
     let yieldedAt = performance.now();
     for (let done = 0; done < ticks && !stopsShort(); done++) {
-      if (this.world.parallel.takeYieldRequest() || performance.now() - yieldedAt > TIME_SLICE_MILLISECONDS) {
+      if (commands.takeYieldRequest(this.world) || performance.now() - yieldedAt > TIME_SLICE_MILLISECONDS) {
         await nextTurn();
         yieldedAt = performance.now();
       }
@@ -160,8 +159,7 @@ export class HostedWorld {
   whenSettled<Value>(read: () => Value | Promise<Value>): Promise<Value> {
     const { world } = this;
     const settle = async (): Promise<Value> => {
-      for (let pending = world.planner.finishBy(Infinity); pending; pending = world.planner.finishBy(Infinity))
-        await pending;
+      for (let pending = commands.finishJobs(world); pending; pending = commands.finishJobs(world)) await pending;
       this.requireAlive();
       return read();
     };
@@ -186,7 +184,7 @@ export class HostedWorld {
     this.publisher.keepEvents();
     this.journal?.writeIfManyEvents();
     const awaited = this.realtime && !this.isPaused ? 0 : events.countAfter(events.deliveredSeq);
-    events.keepLatest(Math.max(awaited, this.realtime ? LIMITS.eventHistory : 0));
+    commands.keepLatestEvents(this.world, Math.max(awaited, this.realtime ? LIMITS.eventHistory : 0));
   }
 
   /** Its journal ends before the fault, so a restart brings it back as it was last acknowledged. */
@@ -207,7 +205,7 @@ export class HostedWorld {
   dispose(): void {
     this.abandon();
     this.publisher.endAll('worldDestroyed');
-    this.world.dispose();
+    commands.dispose(this.world);
   }
 
   private prepareRealtimeTick(): Promise<unknown> | undefined {
@@ -227,17 +225,17 @@ export class HostedWorld {
     this.requireAlive();
     journal?.reserve(0);
     if (journal?.isHashDue) {
-      const pending = world.planner.finishBy(Infinity);
+      const pending = commands.finishJobs(world);
       if (pending) return pending;
       journal.addHash(runToEnd(hashWorld(this)));
     }
-    return prepareTick(world);
+    return commands.prepareTick(world);
   }
 
   private tick(startedAt: number): void {
     const { world, host } = this;
     host.meter.begin(startedAt);
-    runTick(world, host.meter.lap);
+    commands.runTick(world, host.meter.lap);
     this.journal?.noteTick();
     if (this.publisher.size > 0) this.journal?.expose();
     this.publisher.publish();

@@ -3,27 +3,16 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CallError, quote } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { BuiltLayer, NavMap } from '../../nav/nav-map.js';
-import type { World } from '../../sim/world/world.js';
+import { commands, queries, type WorldView } from '../../sim/world/index.js';
 import { Retry } from '../dispatch/call-queues.js';
 
 export interface LayerHost {
   readonly name: string;
   build(layer: number): Promise<BuiltLayer>;
-  worlds(): World[];
+  worlds(): WorldView[];
   /** Stored worlds come back one at a time, so together they may pass through more layers than they ever had. */
   isRecovering(): boolean;
   noteEvicted(bytes: number): void;
-}
-
-/** Those that a world may read with no call asking for them first. */
-export function layersNeededBy({ agents, flows, planner }: World): Set<number> {
-  const { alive, layer } = agents.columns;
-  const layers = new Set<number>();
-  for (let slot = 0; slot < alive.length; slot++) if (alive[slot] === 1) layers.add(layer[slot]);
-  for (const id of flows.ids()) layers.add(flows.get(id).layer);
-  for (const { header } of planner.jobsOf('field')) layers.add(header.layer);
-  for (const { header } of planner.jobsOf('corridor')) for (const each of header.grounds) layers.add(each.layer);
-  return layers;
 }
 
 /**
@@ -45,7 +34,7 @@ export class MapLayers {
   }
 
   needed(): Set<number> {
-    return new Set([0, ...this.host.worlds().flatMap((world) => [...layersNeededBy(world)])]);
+    return new Set([0, ...this.host.worlds().flatMap((world) => [...queries.layersNeededBy(world)])]);
   }
 
   /** Builds those that are missing, if any is. They all stay for the turn of the event loop in which they are ready. */
@@ -104,7 +93,7 @@ export class MapLayers {
   private evict(layer: number): void {
     const { nav, host } = this;
     const bytesBefore = nav.bytes;
-    for (const { dynamicMap } of host.worlds()) dynamicMap.dropLayer(layer);
+    for (const world of host.worlds()) commands.dropLayer(world, layer);
     nav.dropLayer(layer);
     this.entries.delete(layer);
     host.noteEvicted(bytesBefore - nav.bytes);

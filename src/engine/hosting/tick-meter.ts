@@ -1,5 +1,5 @@
 import type { TimedTick, WorldStats } from '../../protocol/worlds.js';
-import { TICK_PHASES as SIMULATED } from '../../sim/world/tick.js';
+import { TICK_PHASES as SIMULATED } from '../../sim/world/index.js';
 import { wideInteger } from '../dispatch/wire.js';
 
 /** `waiting` is for the routes that are due. */

@@ -1,6 +1,6 @@
 // Runs kernels on the main thread and on whichever workers turn up. It never waits for a worker to join.
 import { threadId } from 'node:worker_threads';
-import type { AnyKernelSet, FrozenView, Kernel, Parallel, ThreadResources } from '../../sim/kernels/parallel.js';
+import type { AnyKernelSet, FrozenView, Kernel, Parallel, ThreadResources } from '../../sim/world/jobs.js';
 import { ChunkQueue, type RunRange } from './chunk-queue.js';
 
 /** Asks a worker to join a parallel section. */

@@ -2,8 +2,15 @@ import { SLICE_MILLISECONDS } from '../../core/jobs.js';
 import { buildTiles, type TileJob, type TileResult } from '../../nav/flow/tile-job.js';
 import { type StrayGoal, type WholeField, type WholeFieldJob, wholeFieldSteps } from '../../nav/flow/whole-field.js';
 import { answerQueries, type QueryJob, type QueryResult } from '../../nav/query/queries.js';
-import { type CorridorJob, type Course, planCourses } from '../../sim/navigation/flows/corridor-job.js';
-import { type PlanJob, type PlanResult, planRoutes, planRoutesWarily } from '../../sim/navigation/requests/plan-job.js';
+import {
+  type CorridorJob,
+  type Course,
+  type PlanJob,
+  type PlanResult,
+  planCourses,
+  planRoutes,
+  planRoutesWarily,
+} from '../../sim/world/jobs.js';
 
 /** An estimated time is only a guess. With `milliseconds`, the job may end after so long with only its first queries answered. */
 export type TimedQueryJob = QueryJob & { readonly milliseconds?: number };

@@ -2,7 +2,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { move, transferableSymbol, valueSymbol } from 'piscina';
 import type { WholeFieldJob } from '../../nav/flow/whole-field.js';
-import type { AnyKernelSet } from '../../sim/kernels/parallel.js';
+import type { AnyKernelSet } from '../../sim/world/jobs.js';
 import { type SweepJob, sweep } from './garbage.js';
 import { joinSection, type SectionJob } from './parallel-runner.js';
 import { type Job, runJob, runLongJob } from './run-job.js';

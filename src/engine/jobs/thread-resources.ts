@@ -1,8 +1,7 @@
 // Loads what kernels need of their thread: an instance of the crowd's WebAssembly.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CrowdKernel, type KernelExports } from '../../sim/kernels/crowd/crowd-kernel.js';
-import type { ThreadResources } from '../../sim/kernels/parallel.js';
+import { CrowdKernel, type KernelExports, type ThreadResources } from '../../sim/world/jobs.js';
 import { PACKAGE_ROOT } from '../release.js';
 
 /** Every worker is given these when it starts. */

@@ -1,10 +1,9 @@
 // What the records of stored files, and the messages of a cluster's journal, say.
 
 import { z } from 'zod';
-import { savedArray, savedCount } from '../../core/saved.js';
+import { savedCount } from '../../core/saved.js';
 import { bytes, point } from '../../protocol/fields.js';
-import { savedEvents } from '../../sim/state/events.js';
-import { FIRST_REVISION, SIMULATION_REVISION } from '../../sim/world/revision.js';
+import { FIRST_REVISION, SIMULATION_REVISION, savedResults } from '../../sim/world/index.js';
 import { savedCache, savedIdempotencyKey } from '../dispatch/idempotency.js';
 import { RELEASE } from '../release.js';
 import { arrivalBatch } from '../transfer/arriving-agents.js';
@@ -15,16 +14,8 @@ const tick = savedCount;
 const voucher = savedIdempotencyKey;
 const party = arrivalBatch;
 
-/** What the simulation has done since the entry before. Only a replay by another revision needs it. */
-const results = z.object({
-  lastOrder: savedCount,
-  events: savedEvents.optional(),
-  /** The id and the present position of each agent whose order has ended. */
-  finishers: savedArray(Float64Array).optional(),
-});
-
 /** Of every entry that happens in a world. */
-const moment = { tick, results: results.optional() };
+const moment = { tick, results: savedResults.optional() };
 
 /** A world by its lasting id, and how many transfers it has had with this one. */
 const side = z.object({ id: z.string(), transfers: savedCount });
@@ -96,7 +87,6 @@ export function headEntry(previousBytes = 0): Entry {
 
 export type Entry = z.output<typeof entry>;
 export type WorldEntry = Extract<Entry, { tick: number }>;
-export type Results = z.input<typeof results>;
 export type Intent = z.output<typeof intent>;
 export type Arrival = z.output<typeof arrival>;
 export type DepartureEntry = z.output<typeof departure>;

@@ -1,10 +1,10 @@
 import { encode, NOTIFICATION } from '../../protocol/codec.js';
+import { queries } from '../../sim/world/index.js';
 import type { RawMessage } from '../dispatch/caller.js';
 import type { IdempotencyKey } from '../dispatch/idempotency.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { Entry, WorldEntry } from './entries.js';
 import type { GroupCommit } from './group-commit.js';
-import { resultsOf } from './reconciler.js';
 import type { RecordFile } from './record-file.js';
 import type { RecordSink } from './storage.js';
 
@@ -170,7 +170,11 @@ export class Journal {
     const { groupCommit, hosted, files } = this;
     const { durable, recording } = files;
     if (durable)
-      groupCommit.append(durable, encode({ ...entry, results: resultsOf(hosted.world, hosted.storedSeq) }), isSynced);
+      groupCommit.append(
+        durable,
+        encode({ ...entry, results: queries.resultsOf(hosted.world, hosted.storedSeq) }),
+        isSynced,
+      );
     if (recording) groupCommit.append(recording, encode(entry), false);
     hosted.storedSeq = hosted.world.events.lastSeq;
     this.markedTick = this.tick;

@@ -3,7 +3,7 @@ import { CallError, quote } from '../../core/errors.js';
 import { type Checked, isMethod, type Method } from '../../protocol/calls.js';
 import { checkerFor } from '../../protocol/check.js';
 import { decodeEach } from '../../protocol/codec.js';
-import { FIRST_REVISION, SIMULATION_REVISION } from '../../sim/world/revision.js';
+import { commands, eventsIn, FIRST_REVISION, type Reconciler, SIMULATION_REVISION } from '../../sim/world/index.js';
 import type { Context } from '../context.js';
 import { THE_SERVER } from '../dispatch/caller.js';
 import { type Changer, changerFor } from '../dispatch/changes.js';
@@ -11,7 +11,6 @@ import type { IdempotencyKey } from '../dispatch/idempotency.js';
 import { HostedWorld } from '../hosting/hosted-world.js';
 import { type ArrivalBatch, removeDeparted, spawnArriving } from '../transfer/arriving-agents.js';
 import type { DepartureEntry, Entry, TransferEntry, WorldEntry } from './entries.js';
-import { eventsIn, Reconciler } from './reconciler.js';
 import { restoreOnMap } from './snapshots/restore.js';
 import { readSnapshot } from './snapshots/snapshot.js';
 
@@ -67,15 +66,16 @@ export class Playback {
     if (!('tick' in entry)) return;
     const { hosted, revision } = this;
     this.isDirty = true;
-    if (revision !== SIMULATION_REVISION) this.reconciler ??= new Reconciler(hosted.world, revision > FIRST_REVISION);
+    if (revision !== SIMULATION_REVISION)
+      this.reconciler ??= commands.beginReconciling(hosted.world, revision > FIRST_REVISION);
     const { reconciler } = this;
-    for (const event of reconciler ? eventsIn(entry) : []) {
+    for (const event of reconciler ? eventsIn(entry.results) : []) {
       if (event.tick > hosted.world.tick) await this.advanceTo(event.tick);
       reconciler?.addJournalled(event);
     }
     await this.advanceTo(entry.tick);
     await this.redo(entry);
-    reconciler?.endEntry(entry);
+    reconciler?.endEntry(entry.results);
     hosted.storedSeq = entry.results?.events?.lastSeq ?? hosted.storedSeq;
   }
 

@@ -1,7 +1,7 @@
 // Reads one world's folder, and changes no file.
 import { existsSync, readFileSync } from 'node:fs';
 import { CallError, messageOf } from '../../core/errors.js';
-import { SIMULATION_REVISION } from '../../sim/world/revision.js';
+import { SIMULATION_REVISION } from '../../sim/world/index.js';
 import type { Context } from '../context.js';
 import { LaterFormat } from '../release.js';
 import type { TransferEntry } from './entries.js';

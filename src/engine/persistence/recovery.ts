@@ -1,7 +1,7 @@
 // Brings back what a data folder holds. Nothing in it is touched until all of it has been read.
 import { existsSync, truncateSync } from 'node:fs';
 import { basename } from 'node:path';
-import { SIMULATION_REVISION } from '../../sim/world/revision.js';
+import { SIMULATION_REVISION } from '../../sim/world/index.js';
 import type { Context } from '../context.js';
 import type { LoadedMap } from '../hosting/loaded-map.js';
 import { DataFolder } from './data-folder.js';

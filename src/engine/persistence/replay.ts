@@ -1,6 +1,6 @@
 // Runs a recording in an engine of its own, and holds it to its hashes.
 import type { Logger } from 'pino';
-import { SIMULATION_REVISION } from '../../sim/world/revision.js';
+import { SIMULATION_REVISION } from '../../sim/world/index.js';
 import type { Context } from '../context.js';
 import { closeContext, openContext } from '../context.js';
 import type { EngineSettings } from '../settings.js';

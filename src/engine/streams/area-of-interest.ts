@@ -1,7 +1,6 @@
 import { grown } from '../../core/arrays.js';
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
-import { currentPosition } from '../../sim/body/pose.js';
-import type { World } from '../../sim/world/world.js';
+import { queries, type WorldView } from '../../sim/world/index.js';
 import { type Scratch, SIGHT } from './scratch.js';
 
 /** In the map's own space, seen from above. */
@@ -41,7 +40,7 @@ export class AreaOfInterest {
   }
 
   /** Marks the agents within it, and forgets the centres. */
-  query(world: World, radii: Radii, scratch: Scratch): void {
+  query(world: WorldView, radii: Radii, scratch: Scratch): void {
     if (this.count === 1) this.queryGroup(0, world, radii, scratch);
     else for (const first of this.group(radii)) this.queryGroup(first, world, radii, scratch);
     this.count = 0;
@@ -59,7 +58,7 @@ export class AreaOfInterest {
     return firsts.values();
   }
 
-  private queryGroup(first: number, world: World, { enter, leave }: Radii, scratch: Scratch): void {
+  private queryGroup(first: number, world: WorldView, { enter, leave }: Radii, scratch: Scratch): void {
     const { x, y, next } = this;
     let west = x[first];
     let east = west;
@@ -87,7 +86,7 @@ export class AreaOfInterest {
       // The current position of a mid or far agent is expensive, and matters only near the edge.
       let squared = this.squaredDistance(first, vector, squaredSure);
       if (squared >= squaredSure && mostDrift > 0)
-        squared = this.squaredDistance(first, currentPosition(world, slot, vector), enter * enter);
+        squared = this.squaredDistance(first, queries.currentPosition(world, slot, vector), enter * enter);
       if (squared <= leave * leave) scratch.see(slot, squared <= enter * enter ? SIGHT.enters : SIGHT.stays);
     }
   }

@@ -1,6 +1,6 @@
 import type { MapTransform } from '../../nav/map-transform.js';
 import type { PackedFrame } from '../../protocol/frames.js';
-import type { World } from '../../sim/world/world.js';
+import type { WorldView } from '../../sim/world/index.js';
 import { idIn, packIds, packRows, rowSize, writeRows } from './rows.js';
 import { type Scratch, withCapacity } from './scratch.js';
 import type { Members } from './view.js';
@@ -9,14 +9,14 @@ export type Delta = Pick<PackedFrame, 'entered' | 'changed' | 'left'>;
 
 /** What a reader has been told. A frame is its difference from the present, so frames that were never made are merged for free. */
 export class Baseline {
-  private readonly world: World;
+  private readonly world: WorldView;
   private readonly transform: MapTransform;
   private readonly scratch: Scratch;
   /** In order of id, as far as `end`. */
   private rows = new Float64Array(0);
   private end = 0;
 
-  constructor(world: World, transform: MapTransform, scratch: Scratch) {
+  constructor(world: WorldView, transform: MapTransform, scratch: Scratch) {
     this.world = world;
     this.transform = transform;
     this.scratch = scratch;

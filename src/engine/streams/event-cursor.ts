@@ -1,6 +1,6 @@
 import { LIMITS } from '../../core/limits.js';
 import type { WorldEvent } from '../../protocol/worlds.js';
-import type { EventLog } from '../../sim/state/events.js';
+import type { EventsView } from '../../sim/world/index.js';
 import { eventsForWire } from '../dispatch/wire.js';
 import type { EventFeed } from './event-feed.js';
 import { type EventFilter, ownerOf } from './event-filter.js';
@@ -21,7 +21,7 @@ export class EventCursor {
   }
 
   /** Before the first frame. Who was in view then is not known, so the present view decides. */
-  goBackTo(seq: number, log: EventLog): void {
+  goBackTo(seq: number, log: EventsView): void {
     const from = Math.max(seq, log.forgottenSeq, log.seqBeforeLatest(LIMITS.streamEvents));
     this.missed = from - seq;
     if (from >= log.lastSeq) return;

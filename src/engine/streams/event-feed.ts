@@ -1,19 +1,19 @@
 import { LIMITS } from '../../core/limits.js';
 import type { WorldEvent } from '../../protocol/worlds.js';
-import type { EventLog } from '../../sim/state/events.js';
+import type { EventsView } from '../../sim/world/index.js';
 import { eventsForWire } from '../dispatch/wire.js';
 import { type Owner, ownerOf } from './event-filter.js';
 
 /** The events that a world's streams have yet to read. It is a copy, because what the world's own log keeps goes into snapshots. */
 export class EventFeed {
   lastSeq: number;
-  private readonly log: EventLog;
+  private readonly log: EventsView;
   private events: WorldEvent[] = [];
   /** The owner of each. Every stream goes through these, and reading the events' own many shapes is slow. */
   private owners: Owner[] = [];
   private begin = 0;
 
-  constructor(log: EventLog) {
+  constructor(log: EventsView) {
     this.log = log;
     this.lastSeq = log.lastSeq;
   }

@@ -1,14 +1,14 @@
 // Which events a view may have. An event belongs to an agent or to a group, and a group is seen through its members.
+
 import type { WorldEvent } from '../../protocol/worlds.js';
-import type { World } from '../../sim/world/world.js';
+import type { WorldView } from '../../sim/world/index.js';
+import { ID_FILTER_SIZE, type Scratch } from './scratch.js';
 import type { Members, View } from './view.js';
 
 /** An agent's id, or `-1 - id` for a group. */
 export type Owner = number;
 
-/** By the low bits of an id, whether it may be in the view at hand. It spares most events the searches. */
-const mayBeSeen = new Uint8Array(4096);
-const ID_MASK = mayBeSeen.length - 1;
+const ID_MASK = ID_FILTER_SIZE - 1;
 const NO_GROUPS: ReadonlySet<number> = new Set();
 
 /** An event that names neither gets an owner that no view has. */
@@ -18,12 +18,14 @@ export function ownerOf(event: WorldEvent): Owner {
 }
 
 export class EventFilter {
-  private readonly world: World;
+  private readonly world: WorldView;
   private readonly view: View;
+  private readonly mayBeSeen: Uint8Array;
   private groupsNow = NO_GROUPS;
   private groupsBefore = NO_GROUPS;
 
-  constructor(world: World, view: View) {
+  constructor(world: WorldView, view: View, { mayBeSeen }: Scratch) {
+    this.mayBeSeen = mayBeSeen;
     this.world = world;
     this.view = view;
   }
@@ -34,12 +36,12 @@ export class EventFilter {
     this.groupsNow = this.groupsOf(this.view.now);
   }
 
-  /** The test holds until the next is made, by any filter. */
+  /** The test holds until the next is made, by any filter of this world. */
   makeTest(): (owner: Owner) => boolean {
     const { before, now } = this.view;
-    mayBeSeen.fill(0);
-    markIds(before);
-    markIds(now);
+    const mayBeSeen = this.mayBeSeen.fill(0);
+    markIds(before, mayBeSeen);
+    markIds(now, mayBeSeen);
     let groupsOfBefore: ReadonlySet<number> | undefined;
     return (owner) => {
       if (owner >= 0) return mayBeSeen[owner & ID_MASK] === 1 && (now.has(owner) || before.has(owner));
@@ -65,6 +67,6 @@ export class EventFilter {
   }
 }
 
-function markIds({ ids, count }: Members): void {
+function markIds({ ids, count }: Members, mayBeSeen: Uint8Array): void {
   for (let index = 0; index < count; index++) mayBeSeen[ids[index] & ID_MASK] = 1;
 }

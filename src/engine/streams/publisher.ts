@@ -1,7 +1,7 @@
 import type { MapTransform } from '../../nav/map-transform.js';
 import type { StreamEnd } from '../../protocol/frames.js';
 import type { PositionMemory } from '../../protocol/position-buffer.js';
-import type { World } from '../../sim/world/world.js';
+import type { WorldView } from '../../sim/world/index.js';
 import { EventFeed } from './event-feed.js';
 import { Scratch } from './scratch.js';
 import { SharedPositions } from './shared-positions.js';
@@ -11,7 +11,7 @@ import type { Subscription } from './subscription.js';
 
 /** The streams of one world. They only read it. */
 export class Publisher {
-  private readonly world: World;
+  private readonly world: WorldView;
   private readonly transform: MapTransform;
   private readonly entries = new Map<Subscription, { readonly stream: Stream; readonly phase: number }>();
   private readonly stagger = new Stagger();
@@ -20,7 +20,7 @@ export class Publisher {
   /** Only while the world is watched. */
   private sharedPositions: SharedPositions | undefined;
 
-  constructor(world: World, transform: MapTransform) {
+  constructor(world: WorldView, transform: MapTransform) {
     this.world = world;
     this.transform = transform;
   }

@@ -2,8 +2,7 @@
 import type { MapTransform } from '../../nav/map-transform.js';
 import type { AgentColumns } from '../../protocol/frames.js';
 import { columnsAt } from '../../protocol/position-buffer.js';
-import { Pose, poseOf } from '../../sim/body/pose.js';
-import type { World } from '../../sim/world/world.js';
+import { Pose, queries, type WorldView } from '../../sim/world/index.js';
 import type { Members } from './view.js';
 
 /** A row begins with these. Its position, velocity and heading follow, each with a number for every axis. */
@@ -34,7 +33,7 @@ export function idIn(rows: Float64Array, row: number): number {
 }
 
 export function writeRows(
-  world: World,
+  world: WorldView,
   transform: MapTransform,
   { count, ids, slots }: Members,
   rows: Float64Array,
@@ -47,7 +46,7 @@ export function writeRows(
   const upward = up === 'y' ? 1 : 2;
   for (let index = 0; index < count; index++) {
     const slot = slots[index];
-    const { at, velocity, headingX, headingY } = poseOf(world, slot, pose);
+    const { at, velocity, headingX, headingY } = queries.poseOf(world, slot, pose);
     const row = index * size;
     const positionAt = row + POSITION;
     const velocityAt = positionAt + axes;

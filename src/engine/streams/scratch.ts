@@ -1,8 +1,12 @@
 /** How well an agent is seen: well enough to come into view, or only to stay there. */
 export const SIGHT = { none: 0, stays: 1, enters: 2 } as const;
 
+export const ID_FILTER_SIZE = 4096;
+
 /** Working memory that the streams of one world share, since they run one at a time. */
 export class Scratch {
+  /** By the low bits of an id, whether it may be in the view at hand. It spares most events the searches. */
+  readonly mayBeSeen = new Uint8Array(ID_FILTER_SIZE);
   /** By slot. All are `none` between two updates. */
   sight = new Uint8Array(0);
   /** The slots whose sight is not `none`. */

@@ -7,7 +7,7 @@ import {
   type PositionMemory,
   TripleBufferWriter,
 } from '../../protocol/position-buffer.js';
-import type { World } from '../../sim/world/world.js';
+import type { WorldView } from '../../sim/world/index.js';
 import { wholeWorld } from './interest-filters.js';
 import { packRowsInto, rowSize, writeRows } from './rows.js';
 import { Scratch, withCapacity } from './scratch.js';
@@ -15,13 +15,13 @@ import { View } from './view.js';
 
 /** Writes a world's agents into shared memory, for the readers in this process. */
 export class SharedPositions {
-  private readonly world: World;
+  private readonly world: WorldView;
   private readonly transform: MapTransform;
   private readonly scratch = new Scratch();
   private readonly view: View;
   private writers: TripleBufferWriter[] = [];
 
-  constructor(world: World, transform: MapTransform) {
+  constructor(world: WorldView, transform: MapTransform) {
     this.world = world;
     this.transform = transform;
     this.view = new View(world.agents, wholeWorld(world), this.scratch);

@@ -1,6 +1,6 @@
 import type { MapTransform } from '../../nav/map-transform.js';
 import { plainFrame, type StreamEnd, type StreamFrame } from '../../protocol/frames.js';
-import type { World } from '../../sim/world/world.js';
+import type { WorldView } from '../../sim/world/index.js';
 import { wideInteger } from '../dispatch/wire.js';
 import type { Radii } from './area-of-interest.js';
 import { Baseline } from './baseline.js';
@@ -26,7 +26,7 @@ export interface StreamOptions {
 
 /** What the streams of one world share. */
 export interface Source {
-  readonly world: World;
+  readonly world: WorldView;
   readonly transform: MapTransform;
   readonly feed: EventFeed;
   readonly scratch: Scratch;
@@ -55,7 +55,7 @@ export class Stream {
     this.hasRadii = options.observer !== undefined || options.team !== undefined;
     this.view = new View(world.agents, interestFilterFor(world, options), scratch);
     this.baseline = new Baseline(world, transform, scratch);
-    const filter = this.hasRadii && options.events === 'seen' ? new EventFilter(world, this.view) : undefined;
+    const filter = this.hasRadii && options.events === 'seen' ? new EventFilter(world, this.view, scratch) : undefined;
     if (options.events !== 'none') this.cursor = new EventCursor(feed, filter);
     this.skipFrame();
     if (options.after !== undefined) this.cursor?.goBackTo(options.after, world.events);
@@ -109,7 +109,7 @@ export class Stream {
   }
 }
 
-function interestFilterFor(world: World, { observer, team, radii, agents }: StreamOptions): InterestFilter {
+function interestFilterFor(world: WorldView, { observer, team, radii, agents }: StreamOptions): InterestFilter {
   if (observer !== undefined) return aroundObserver(world, observer, radii);
   if (team !== undefined) return aroundTeam(world, team, radii);
   return agents ? wholeWorld(world) : NOBODY;

@@ -1,4 +1,4 @@
-import type { Agents } from '../../sim/state/agents.js';
+import type { AgentsView } from '../../sim/world/index.js';
 import type { InterestFilter } from './interest-filters.js';
 import { type Scratch, SIGHT, withCapacity } from './scratch.js';
 
@@ -26,11 +26,11 @@ export class View {
   now = new Members();
   /** At the update before. */
   before = new Members();
-  private readonly agents: Agents;
+  private readonly agents: AgentsView;
   private readonly filter: InterestFilter;
   private readonly scratch: Scratch;
 
-  constructor(agents: Agents, filter: InterestFilter, scratch: Scratch) {
+  constructor(agents: AgentsView, filter: InterestFilter, scratch: Scratch) {
     this.agents = agents;
     this.filter = filter;
     this.scratch = scratch;

@@ -5,9 +5,7 @@ import { savedCount, savedVector } from '../../core/saved.js';
 import { Vector3 } from '../../nav/vector.js';
 import { dictionary } from '../../protocol/dictionary.js';
 import { TIERS } from '../../protocol/frames.js';
-import { defineMind, setMind, setPaused, writeValues } from '../../sim/ai/assignment.js';
-import { removeAgent, spawnAgent } from '../../sim/world/lifecycle.js';
-import type { World } from '../../sim/world/world.js';
+import { commands, type WorldView } from '../../sim/world/index.js';
 import { compileOrRefuse } from '../handlers/params/read-minds.js';
 
 const number = z.number();
@@ -55,24 +53,28 @@ export type ArrivalBatch = z.output<typeof arrivalBatch>;
 
 /** Returns whether there was ground for it. */
 export function spawnArriving(
-  world: World,
+  world: WorldView,
   { newId, at, traits, team, pin, heading, mind }: ArrivingAgent,
   minds: ArrivalBatch['minds'],
 ): boolean {
-  if (!spawnAgent(world, newId, new Vector3(...at), { traits, team, pin: TIERS[pin - 1], heading })) return false;
+  if (!commands.spawnAgent(world, newId, new Vector3(...at), { traits, team, pin: TIERS[pin - 1], heading }))
+    return false;
   if (!mind) return true;
   if (world.minds.numberOf(mind.name) === 0) {
     const [, definition] = minds.find(([name]) => name === mind.name) ?? [];
-    defineMind(world, compileOrRefuse(definition, world.dynamicMap.staticMap.transform, `mind ${quote(mind.name)}`));
+    commands.defineMind(
+      world,
+      compileOrRefuse(definition, world.dynamicMap.staticMap.transform, `mind ${quote(mind.name)}`),
+    );
   }
-  const [slot, number] = [world.agents.slotOf(newId) as number, world.minds.numberOf(mind.name)];
-  setMind(world, slot, number);
-  writeValues(world.minds.list[number - 1], world.agents.columns.mindRow[slot], mind.values);
-  if (mind.isPaused) setPaused(world, slot, true);
+  const slot = world.agents.slotOf(newId) as number;
+  commands.setMind(world, slot, world.minds.numberOf(mind.name));
+  commands.writeAgentValues(world, slot, Object.entries(mind.values));
+  if (mind.isPaused) commands.setPaused(world, slot, true);
   return true;
 }
 
-export function removeDeparted(world: World, id: number): void {
+export function removeDeparted(world: WorldView, id: number): void {
   const slot = world.agents.slotOf(id);
-  if (slot !== undefined) removeAgent(world, slot);
+  if (slot !== undefined) commands.removeAgent(world, slot);
 }

@@ -4,9 +4,7 @@ import { quote, refusal } from '../../core/errors.js';
 import { checkPoint, toMapSpace } from '../../nav/map-transform.js';
 import { Vector3 } from '../../nav/vector.js';
 import type { Checked } from '../../protocol/calls.js';
-import { valuesOf } from '../../sim/ai/assignment.js';
-import type { Mind } from '../../sim/ai/mind.js';
-import { readTraits, scaleTraits, type Traits } from '../../sim/state/traits.js';
+import { type MindView, queries, readTraits, scaleTraits, type Traits } from '../../sim/world/index.js';
 import type { Retry } from '../dispatch/call-queues.js';
 import { offMap, orRefusal, overLimit, requireWithinLimit } from '../dispatch/wire.js';
 import { compileOrRefuse } from '../handlers/params/read-minds.js';
@@ -35,7 +33,7 @@ export function originOf({ map, world }: HostedWorld): Origin {
   };
 }
 
-export function mindOf({ world }: HostedWorld, slot: number): Mind | undefined {
+export function mindOf({ world }: HostedWorld, slot: number): MindView | undefined {
   return world.minds.list[world.agents.columns.mind[slot] - 1];
 }
 
@@ -43,14 +41,18 @@ export function departingAgentOf(from: HostedWorld, id: number): DepartingAgent 
   const { agents } = from.world;
   const slot = agents.slotOf(id);
   if (slot === undefined) return undefined;
-  const { team, pin, heading, mindRow, isMindPaused } = agents.columns;
+  const { team, pin, heading, isMindPaused } = agents.columns;
   const mind = mindOf(from, slot);
   return {
     traits: readTraits(agents.columns, slot),
     team: team[slot],
     pin: pin[slot],
     heading: [heading[2 * slot], heading[2 * slot + 1]],
-    mind: mind && { name: mind.name, values: valuesOf(mind, mindRow[slot]), isPaused: isMindPaused[slot] === 1 },
+    mind: mind && {
+      name: mind.name,
+      values: queries.agentValues(from.world, slot),
+      isPaused: isMindPaused[slot] === 1,
+    },
   };
 }
 

@@ -2,7 +2,7 @@
 import { CallError, quote } from '../../core/errors.js';
 import { encode } from '../../protocol/codec.js';
 import type { BatchResult } from '../../protocol/fields.js';
-import type { Mind } from '../../sim/ai/mind.js';
+import type { MindView } from '../../sim/world/index.js';
 import type { Retry } from '../dispatch/call-queues.js';
 import type { IdempotencyKey } from '../dispatch/idempotency.js';
 import { inSlices } from '../dispatch/time-slicing.js';
@@ -56,7 +56,7 @@ export function transferAgents(
 }
 
 function maxBytesOf(from: HostedWorld, items: readonly TransferItem[]): number {
-  const blackboardBytes = new Map<Mind, number>();
+  const blackboardBytes = new Map<MindView, number>();
   let bytes = items.length * AGENT_BYTES;
   for (const { id } of items) {
     const slot = from.world.agents.slotOf(id);

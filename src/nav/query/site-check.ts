@@ -10,6 +10,8 @@ import { Vector3 } from '../vector.js';
 import { attachLinkedTerrain, type LinkedTerrain } from './linked-terrain.js';
 import { PathFinder } from './paths.js';
 
+type ReadableMap = Pick<DynamicMap, 'terrain' | 'view' | 'leaseWith'>;
+
 /** A navmesh is tried along lines this far apart, or along so many if that is fewer. */
 const LINE_SPACING = 0.2;
 const MAX_LINES = 512;
@@ -81,7 +83,7 @@ export interface Body {
 
 /** Those who would have to be moved out from under it. All must be of one layer, and find the same doors open. */
 export function bodiesUnder<Each extends Body>(
-  dynamicMap: DynamicMap,
+  dynamicMap: ReadableMap,
   obstacle: Obstacle,
   { layer, team }: Omit<Walker, 'radius'>,
   bodies: readonly Each[],
@@ -98,7 +100,7 @@ export function bodiesUnder<Each extends Body>(
 
 /** The pairs of points between which there is a way now, in either direction, that there would not be. */
 export function pairsCutBy(
-  dynamicMap: DynamicMap,
+  dynamicMap: ReadableMap,
   obstacle: Obstacle,
   { layer, team, radius }: Walker,
   points: readonly Vector3[],
@@ -119,7 +121,7 @@ export function pairsCutBy(
 
 /** Asks something of the linked terrain as it would be with the obstacle. */
 function withObstacle<Answer>(
-  dynamicMap: DynamicMap,
+  dynamicMap: ReadableMap,
   obstacle: Obstacle,
   layer: number,
   team: number,

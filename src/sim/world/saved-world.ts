@@ -12,6 +12,7 @@ import { PERCEPTION } from '../perception/system.js';
 import { savedEvents } from '../state/events.js';
 import { savedLod } from '../state/settings.js';
 import { type Section, section, sectionOf } from '../state/sim-state.js';
+import type { WorldView } from './view.js';
 import { World } from './world.js';
 
 const savedSettings = z.object({
@@ -61,7 +62,7 @@ export function saveWorld(world: World): Record<Name, unknown> {
   return Object.fromEntries(ENTRIES.map(([name, { save }]) => [name, save(world)])) as Record<Name, unknown>;
 }
 
-export function restoreWorld(saved: SavedWorld, map: NavMap, jobSystem: JobSystem): World {
+export function restoreWorld(saved: SavedWorld, map: NavMap, jobSystem: JobSystem): WorldView {
   const { version: _, ...settings } = saved.settings;
   const world = new World(map, settings, jobSystem);
   for (const [name, { restore }] of ENTRIES) restore(world, saved[name]);

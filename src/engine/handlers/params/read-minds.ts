@@ -16,10 +16,7 @@ import { CallError, listNames, messageOf, quote } from '../../../core/errors.js'
 import { decodeText } from '../../../core/text.js';
 import { MIND_FILES, readFileUnder } from '../../../maps/loading/folder-files.js';
 import type { MapTransform } from '../../../nav/map-transform.js';
-import { compileMind } from '../../../sim/ai/compiler/compiler.js';
-import { MindError, type Path } from '../../../sim/ai/compiler/mind-error.js';
-import type { Mind } from '../../../sim/ai/mind.js';
-import type { World } from '../../../sim/world/world.js';
+import { compileMind, type Mind, MindError, type Path, type WorldView } from '../../../sim/world/index.js';
 
 interface TextFault {
   readonly offset: number;
@@ -131,7 +128,7 @@ function offsetOf(document: Document, path: Path): number {
 }
 
 /** One more than its index, or 0 for `false`. */
-export function mindNumberOf({ minds }: World, name: string | false): number {
+export function mindNumberOf({ minds }: WorldView, name: string | false): number {
   const number = name === false ? 0 : minds.numberOf(name);
   if (name === false || number > 0) return number;
   const known = listNames(minds.list.map((mind) => mind.name));

@@ -4,12 +4,12 @@ import type { WaypointGraph } from '../../../nav/graph/waypoint-graph.js';
 import type { NavMap } from '../../../nav/nav-map.js';
 import type { PathOptions } from '../../../nav/query/paths.js';
 import type { Checked } from '../../../protocol/calls.js';
-import type { World } from '../../../sim/world/world.js';
+import type { WorldView } from '../../../sim/world/index.js';
 
 type Params = Checked<'paths.find'>;
 
 export function searchOptionsOf(
-  world: World,
+  world: WorldView,
   params: Params,
 ): Pick<PathOptions, 'algorithm' | 'maxExpanded' | 'along'> {
   const { neighbours, heuristic, weight, maxExpanded, graph, shortcuts = false } = params;
@@ -23,7 +23,7 @@ export function searchOptionsOf(
   };
 }
 
-export function graphNamed({ graphs }: World, name: string): WaypointGraph {
+export function graphNamed({ graphs }: WorldView, name: string): WaypointGraph {
   const graph = graphs.byName.get(name);
   if (graph) return graph;
   throw new CallError('unknownGraph', `there is no graph ${quote(name)}; there is ${quoteAll(graphs.byName.keys())}`);

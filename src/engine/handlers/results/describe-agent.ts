@@ -3,12 +3,16 @@ import { VECTOR_SIZE } from '../../../nav/vector.js';
 import type { AgentDetail, AgentInfo } from '../../../protocol/agents.js';
 import type { Point } from '../../../protocol/fields.js';
 import { TIERS } from '../../../protocol/frames.js';
-import { Pose, poseOf } from '../../../sim/body/pose.js';
-import { navigationStateOf } from '../../../sim/navigation/transitions.js';
-import { DEFAULT_MEMORY_SECONDS, DEFAULT_SIGHT } from '../../../sim/perception/sight.js';
-import { currentOrderOf } from '../../../sim/state/order-book.js';
-import { accelerationOf, massOf, readTraits } from '../../../sim/state/traits.js';
-import type { World } from '../../../sim/world/world.js';
+import {
+  accelerationOf,
+  DEFAULT_MEMORY_SECONDS,
+  DEFAULT_SIGHT,
+  massOf,
+  Pose,
+  queries,
+  readTraits,
+  type WorldView,
+} from '../../../sim/world/index.js';
 import { wideInteger } from '../../dispatch/wire.js';
 import type { HostedWorld } from '../../hosting/hosted-world.js';
 
@@ -16,7 +20,7 @@ const pose = new Pose();
 
 export function describeAgent({ world, map: { transform } }: HostedWorld, slot: number): AgentInfo {
   const { id, tier } = world.agents.columns;
-  const { at, velocity, headingX, headingY } = poseOf(world, slot, pose);
+  const { at, velocity, headingX, headingY } = queries.poseOf(world, slot, pose);
   const { scale } = transform;
   const avatar = world.avatars.size > 0 ? world.avatars.get(slot) : undefined;
   const info: AgentInfo = {
@@ -31,7 +35,7 @@ export function describeAgent({ world, map: { transform } }: HostedWorld, slot: 
 }
 
 /** The waypoints still ahead. */
-export function routeOf({ agents: { routes }, dynamicMap }: World, slot: number): Point[] {
+export function routeOf({ agents: { routes }, dynamicMap }: WorldView, slot: number): Point[] {
   const route = routes.waypointsAhead(slot);
   return Array.from({ length: route.length / VECTOR_SIZE }, (_, index) =>
     toGamePoint(dynamicMap.staticMap.transform, route, index * VECTOR_SIZE),
@@ -40,8 +44,8 @@ export function routeOf({ agents: { routes }, dynamicMap }: World, slot: number)
 
 export const AGENT_STATES: readonly AgentDetail['state'][] = ['idle', 'holding', 'planning', 'moving', 'crossing'];
 
-export function stateOf(world: World, slot: number): AgentDetail['state'] {
-  const state = navigationStateOf(world, slot);
+export function stateOf(world: WorldView, slot: number): AgentDetail['state'] {
+  const state = queries.navigationStateOf(world, slot);
   if (state === 'idle') return world.agents.columns.holding[slot] === 1 ? 'holding' : 'idle';
   return state === 'planning' || state === 'crossing' ? state : 'moving';
 }
@@ -68,11 +72,11 @@ export function detailAgent(hosted: HostedWorld, slot: number): AgentInfo & Agen
     hearing: traits.hearing || 1,
     memory: traits.memory || DEFAULT_MEMORY_SECONDS,
     mind: minds.list[columns.mind[slot] - 1]?.name ?? null,
-    group: world.groups.of(world, slot)?.id ?? null,
+    group: queries.groupIdOf(world, slot) ?? null,
     team: columns.team[slot],
     pin: TIERS[columns.pin[slot] - 1] ?? 'none',
     state: stateOf(world, slot),
-    order: wideInteger(currentOrderOf(world, slot)) || null,
+    order: wideInteger(queries.currentOrderOf(world, slot)) || null,
     queued: orders.queueOf(slot).map(({ id }) => wideInteger(id)),
     onField: columns.flow[slot] !== 0,
     route: routeOf(world, slot),

@@ -7,16 +7,7 @@ import { RayHit } from '../../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import type { Explanation } from '../../../protocol/actions.js';
 import { TIERS } from '../../../protocol/frames.js';
-import type { ActiveNode } from '../../../protocol/minds.js';
-import type { Node, ThinkContext } from '../../../sim/ai/nodes/node.js';
-import { agentContext, groupContext } from '../../../sim/ai/think.js';
-import { currentPosition, Pose, poseOf } from '../../../sim/body/pose.js';
-import { capsOf } from '../../../sim/lod/caps.js';
-import { outranks } from '../../../sim/orders/orders.js';
-import { ROUTE, UPDATE_MODE } from '../../../sim/state/columns.js';
-import { currentOrderOf } from '../../../sim/state/order-book.js';
-import { NOBODY, SOURCE } from '../../../sim/state/task-table.js';
-import type { World } from '../../../sim/world/world.js';
+import { capsOf, NOBODY, Pose, queries, ROUTE, SOURCE, UPDATE_MODE, type WorldView } from '../../../sim/world/index.js';
 import { wideInteger } from '../../dispatch/wire.js';
 import { routeOf } from './describe-agent.js';
 
@@ -32,7 +23,7 @@ const pose = new Pose();
 const other = new Vector3();
 const hit = new RayHit();
 
-export function explainAgent(world: World, slot: number): Explanation {
+export function explainAgent(world: WorldView, slot: number): Explanation {
   const { columns } = world.agents;
   const { transform } = world.dynamicMap.staticMap;
   const affliction = world.statusEffects.get(slot);
@@ -74,9 +65,9 @@ function summaryOf({ order, route, isPlanning, blocked, forces, mind }: Omit<Exp
   return `${parts.filter(Boolean).join('. ')}.`;
 }
 
-function orderOf(world: World, slot: number): Explanation['order'] {
+function orderOf(world: WorldView, slot: number): Explanation['order'] {
   const task = world.tasks.of(slot);
-  const id = wideInteger(currentOrderOf(world, slot)) || null;
+  const id = wideInteger(queries.currentOrderOf(world, slot)) || null;
   if (task) {
     const target = task.target !== NOBODY ? task.target : 'target' in task.spec ? task.spec.target : undefined;
     return { id, type: task.spec.type, from: SOURCES[task.source], target: target ?? null };
@@ -92,7 +83,7 @@ function orderOf(world: World, slot: number): Explanation['order'] {
   return type ? { id, type, from: 'game', target: null } : null;
 }
 
-function wayOf(world: World, slot: number): Explanation['route'] {
+function wayOf(world: WorldView, slot: number): Explanation['route'] {
   const { order, isDriven, isCrossing, flow, isOnLane, goal, routeState } = world.agents.columns;
   if (isDriven[slot] === 1) return { by: 'steering', goal: null, reachesGoal: true, points: [] };
   if (order[slot] === 0) return null;
@@ -105,7 +96,7 @@ function wayOf(world: World, slot: number): Explanation['route'] {
 }
 
 function tierReasonOf(
-  { agents: { columns }, observers, settings, tick }: World,
+  { agents: { columns }, observers, settings, tick }: WorldView,
   slot: number,
 ): Explanation['tierReason'] {
   if (columns.pin[slot] !== 0) return 'pin';
@@ -114,7 +105,7 @@ function tierReasonOf(
   return observers.size > 0 ? 'distance' : 'unobserved';
 }
 
-function blockersOf(world: World, slot: number): Explanation['blocked'] {
+function blockersOf(world: WorldView, slot: number): Explanation['blocked'] {
   const { agents, spatialHash, tick, settings } = world;
   const { id, order, updateMode, progressTick, routeState, radius, hasBody, height } = agents.columns;
   const seconds = (tick - progressTick[slot]) / settings.tickRate;
@@ -125,16 +116,16 @@ function blockersOf(world: World, slot: number): Explanation['blocked'] {
     seconds < SECONDS_TO_BLOCKED
   )
     return null;
-  const { at, headingX, headingY } = poseOf(world, slot, pose);
+  const { at, headingX, headingY } = queries.poseOf(world, slot, pose);
   const reach = (1 + BLOCKING_RADII) * radius[slot];
   const range = reach + LARGEST_RADIUS;
   const count = hasBody[slot] === 1 ? spatialHash.search(at.x - range, at.y - range, at.x + range, at.y + range) : 0;
   const isInWay = (each: number): boolean => {
-    const { x, y, height: floor } = currentPosition(world, each, other);
+    const { x, y, height: floor } = queries.currentPosition(world, each, other);
     const isAhead = (x - at.x) * headingX + (y - at.y) * headingY > 0 && Math.abs(floor - at.height) < height[slot];
     return hasBody[each] === 1 && isAhead && lengthOf(x - at.x, y - at.y) < reach + radius[each];
   };
-  const ids = Array.from(spatialHash.found.subarray(0, count).filter(isInWay), (each) => id[each]);
+  const ids = [...spatialHash.found.subarray(0, count)].filter(isInWay).map((each) => id[each]);
   const length = Math.max(BLOCKING_RADII * radius[slot], MIN_RAY_LENGTH);
   world
     .terrainOf(slot)
@@ -142,28 +133,18 @@ function blockersOf(world: World, slot: number): Explanation['blocked'] {
   return { seconds, agents: ids.sort((first, second) => first - second), wall: hit.fraction < 1 };
 }
 
-function mindOf(world: World, slot: number): Explanation['mind'] {
+function mindOf(world: WorldView, slot: number): Explanation['mind'] {
   const { mind, isMindPaused } = world.agents.columns;
   if (mind[slot] === 0) return null;
-  const { name, code } = world.minds.list[mind[slot] - 1];
-  const state = isMindPaused[slot] === 1 ? 'paused' : outranks(world, slot, SOURCE.mind) ? 'overridden' : 'running';
-  return { name, state, active: state === 'running' ? activeUnder(code.root, agentContext(world, slot)) : [] };
+  const { name } = world.minds.list[mind[slot] - 1];
+  const state =
+    isMindPaused[slot] === 1 ? 'paused' : queries.outranks(world, slot, SOURCE.mind) ? 'overridden' : 'running';
+  return { name, state, active: state === 'running' ? queries.activeNodesOfAgent(world, slot) : [] };
 }
 
-function groupOf(world: World, slot: number): Explanation['group'] {
-  const group = world.groups.of(world, slot);
-  if (group === undefined) return null;
-  const mind = group.mind === 0 ? undefined : world.minds.list[group.mind - 1];
-  return {
-    id: group.id,
-    mind: mind?.name ?? null,
-    active: mind ? activeUnder(mind.code.root, groupContext(world, group)) : [],
-  };
-}
-
-/** Each before those under it. */
-function activeUnder(node: Node, thinker: ThinkContext): ActiveNode[] {
-  if (!node.isRunning(thinker)) return [];
-  const below = node.children.flatMap((child) => activeUnder(child, thinker));
-  return node.label ? [{ ...node.label, name: node.label.name ?? null }, ...below] : below;
+function groupOf(world: WorldView, slot: number): Explanation['group'] {
+  const id = queries.groupIdOf(world, slot);
+  if (id === undefined) return null;
+  const mind = world.minds.list[(world.groups.byId.get(id)?.mind ?? 0) - 1];
+  return { id, mind: mind?.name ?? null, active: queries.activeNodesOfGroup(world, id) };
 }

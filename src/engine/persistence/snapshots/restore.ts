@@ -1,13 +1,15 @@
 import { CallError, messageOf, quote } from '../../../core/errors.js';
 import { classOfLayer } from '../../../nav/nav-map.js';
-import type { JobSystem } from '../../../sim/navigation/job-system.js';
-import { Remapping } from '../../../sim/state/remapping.js';
-import { convertWorld, hasLostGround, resettleWorld } from '../../../sim/world/remap.js';
-import { SIMULATION_REVISION } from '../../../sim/world/revision.js';
-import { restoreWorld } from '../../../sim/world/saved-world.js';
-import type { World } from '../../../sim/world/world.js';
+import {
+  commands,
+  type JobSystem,
+  queries,
+  Remapping,
+  restoreWorld,
+  SIMULATION_REVISION,
+  type WorldView,
+} from '../../../sim/world/index.js';
 import type { LoadedMap } from '../../hosting/loaded-map.js';
-import { layersNeededBy } from '../../hosting/map-layers.js';
 import type { Snapshot, SnapshotLabel } from './snapshot.js';
 
 /** Makes the snapshot's world. On the map that it was saved on, it goes on exactly as it would have. */
@@ -16,7 +18,7 @@ export async function restoreOnMap(
   map: LoadedMap,
   remap: boolean,
   jobSystem: JobSystem,
-): Promise<{ world: World; displaced?: number[] }> {
+): Promise<{ world: WorldView; displaced?: number[] }> {
   const difference = differenceOf(snapshot.label, map);
   if (difference !== undefined && !remap) {
     throw new CallError('badSnapshot', `map ${quote(map.name)} ${difference}, or pass remap to carry the world over`);
@@ -25,28 +27,30 @@ export async function restoreOnMap(
   try {
     return { world, displaced: await placeAgents(world, map, snapshot, difference !== undefined) };
   } catch (error) {
-    world.dispose(); // Or its fields would keep their tiles for good.
+    commands.dispose(world); // Or its fields would keep their tiles for good.
     throw error;
   }
 }
 
 /** If the ground has changed, it returns the ids of the agents that had to move. */
 async function placeAgents(
-  world: World,
+  world: WorldView,
   map: LoadedMap,
   { label, sections }: Snapshot,
   isOtherMap: boolean,
 ): Promise<number[] | undefined> {
   if (!isOtherMap) {
-    await map.requestLayers(layersNeededBy(world))?.ready;
+    await map.requestLayers(queries.layersNeededBy(world))?.ready;
     // Another revision may have baked the same level a little differently.
-    if (label.revision === SIMULATION_REVISION || map.nav.isGrid || !hasLostGround(world)) return undefined;
+    if (label.revision === SIMULATION_REVISION || map.nav.isGrid || !queries.hasLostGround(world)) return undefined;
   }
-  convertWorld(world, remappingOf(label, map));
+  commands.convertWorld(world, remappingOf(label, map));
   const { layer, radius } = world.agents.columns;
   const layers = world.agents.liveSlots().map((slot) => map.layerOf(classOfLayer(layer[slot]), radius[slot]));
   const enclosed = sections.enclosed && new Set(sections.enclosed);
-  const { displaced, homeless } = await map.withLayers(layers, () => resettleWorld(world, enclosed, isOtherMap));
+  const { displaced, homeless } = await map.withLayers(layers, () =>
+    commands.resettleWorld(world, enclosed, isOtherMap),
+  );
   if (homeless === undefined) return displaced;
   throw new CallError('badSnapshot', `map ${quote(map.name)} has no ground for agent ${homeless}`);
 }
@@ -59,7 +63,7 @@ function differenceOf({ fingerprint, landmarks }: SnapshotLabel, map: LoadedMap)
   return undefined;
 }
 
-function rebuild({ sections }: Snapshot, map: LoadedMap, jobSystem: JobSystem): World {
+function rebuild({ sections }: Snapshot, map: LoadedMap, jobSystem: JobSystem): WorldView {
   try {
     return restoreWorld(sections, map.nav, jobSystem);
   } catch (error) {

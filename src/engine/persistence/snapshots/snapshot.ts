@@ -6,9 +6,8 @@ import { CallError, messageOf } from '../../../core/errors.js';
 import { type Deferrable, Deferred, type Steps } from '../../../core/saved.js';
 import { describeIssue } from '../../../protocol/check.js';
 import { profile } from '../../../protocol/fields.js';
-import { findEnclosed } from '../../../sim/world/remap.js';
-import { FIRST_REVISION, SIMULATION_REVISION } from '../../../sim/world/revision.js';
-import { savedWorld, saveWorld } from '../../../sim/world/saved-world.js';
+import { commands, FIRST_REVISION, queries, SIMULATION_REVISION, savedWorld } from '../../../sim/world/index.js';
+import type { saveWorld } from '../../../sim/world/saved-world.js';
 import { PendingResult } from '../../dispatch/call-queues.js';
 import { savedCache } from '../../dispatch/idempotency.js';
 import { runSliced } from '../../dispatch/time-slicing.js';
@@ -76,7 +75,7 @@ export function* hashWorld(hosted: HostedWorld): Steps<string> {
 
 /** Does the part of a snapshot's work that can come before its moment, and returns the memory to copy the world into. */
 export function* prepareSnapshot({ world, snapshotBytes }: HostedWorld, spare?: ArrayBuffer): Steps<ArrayBuffer> {
-  yield* world.flows.prepareToSave();
+  yield* commands.prepareToSave(world);
   const guess = Math.ceil(
     Math.max(SIZE_GUESS.growth * snapshotBytes, SIZE_GUESS.bytesAnAgent * world.agents.slotCount),
   );
@@ -122,7 +121,7 @@ export async function snapshotOf(
   isCheckpoint: boolean,
   mayBeRemapped = !isCheckpoint,
 ): Promise<PendingResult<{ tick: number; data: Buffer }>> {
-  const enclosed = mayBeRemapped ? await runSliced(findEnclosed(hosted.world)) : undefined;
+  const enclosed = mayBeRemapped ? await runSliced(queries.findEnclosed(hosted.world)) : undefined;
   const buffer = await runSliced(prepareSnapshot(hosted));
   return hosted.whenSettled(() => {
     const { tick } = hosted.world;
@@ -177,7 +176,7 @@ export function peekAtMapName(data: Uint8Array): string | undefined {
 }
 
 function sectionsOf({ world, profiles }: HostedWorld): ReturnType<typeof saveWorld> & Pick<Sections, 'profiles'> {
-  return { ...saveWorld(world), profiles: { version: 1, entries: [...profiles] } };
+  return { ...queries.saveWorld(world), profiles: { version: 1, entries: [...profiles] } };
 }
 
 function hostStateOf({

@@ -1,16 +1,16 @@
 // Holds a replay by another revision of the simulation to what clients have been told.
 
-import { bytesOf } from '../../core/saved.js';
+import { z } from 'zod';
+import { bytesOf, savedArray, savedCount } from '../../core/saved.js';
 import { DEFAULT_SNAP, MIN_SHIFT } from '../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import type { Checked, Method } from '../../protocol/calls.js';
 import type { DoneEvent, WorldEvent } from '../../protocol/worlds.js';
-import { currentPosition } from '../../sim/body/pose.js';
-import { teleportAndReplan } from '../../sim/navigation/crossings.js';
-import { endOrder } from '../../sim/orders/orders.js';
-import { EventLog } from '../../sim/state/events.js';
-import type { World } from '../../sim/world/world.js';
-import type { Results, WorldEntry } from './entries.js';
+import { currentPosition } from '../body/pose.js';
+import { teleportAndReplan } from '../navigation/crossings.js';
+import { endOrder } from '../orders/orders.js';
+import { EventLog, savedEvents } from '../state/events.js';
+import type { World } from './world.js';
 
 /** More than one journal can have used of either `seq` or the ids of requests. */
 const UNKNOWN_NUMBERS = 2 ** 24;
@@ -25,6 +25,15 @@ const CLOSER_OF: Partial<Record<WorldEvent['type'], WorldEvent['type']>> = {
 };
 const OPENER_OF = Object.fromEntries(Object.entries(CLOSER_OF).map(([opener, closer]) => [closer, opener]));
 
+/** What the simulation has done since a journal's previous entry. Only a replay by another revision needs it. */
+export const savedResults = z.object({
+  lastOrder: savedCount,
+  events: savedEvents.optional(),
+  /** The id and the present position of each agent whose order has ended. */
+  finishers: savedArray(Float64Array).optional(),
+});
+
+type Results = z.output<typeof savedResults> | undefined;
 type Answers = Checked<'minds.answer'>['answers'];
 type Ids = Partial<Record<'agent' | 'group' | 'order' | 'trigger' | 'link' | 'target' | 'request', number>>;
 
@@ -38,7 +47,7 @@ const wanted = new Vector3();
 const standing = new Vector3();
 
 /** What a journal must hold, beside the calls, for a `Reconciler` to work from. */
-export function resultsOf(world: World, storedSeq: number): Results {
+export function resultsOf(world: World, storedSeq: number): z.input<typeof savedResults> {
   const { events, orders, agents } = world;
   if (events.lastSeq === storedSeq) return { lastOrder: orders.lastId };
   const finishers: number[] = [];
@@ -49,7 +58,7 @@ export function resultsOf(world: World, storedSeq: number): Results {
   return { lastOrder: orders.lastId, events: events.save(storedSeq), finishers: bytesOf(new Float64Array(finishers)) };
 }
 
-export function eventsIn({ results }: WorldEntry): WorldEvent[] {
+export function eventsIn(results: Results): WorldEvent[] {
   const log = new EventLog();
   if (results?.events) log.restore(results.events);
   return log.read(0, Infinity);
@@ -104,7 +113,7 @@ export class Reconciler {
     else this.enforce(event);
   }
 
-  endEntry({ results }: WorldEntry): void {
+  endEntry(results: Results): void {
     const { orders } = this.world;
     const { lastOrder = 0, finishers = new Float64Array(0) } = results ?? {};
     orders.lastId = Math.max(orders.lastId, lastOrder);

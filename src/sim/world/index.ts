@@ -1,0 +1,29 @@
+// The face of the simulation: all that code outside src/sim may use. That code holds a `WorldView`, reads it directly
+// or through `queries`, and changes it only through `commands`.
+
+export { compileMind } from '../ai/compiler/compiler.js';
+export { MindError, type Path } from '../ai/compiler/mind-error.js';
+export type { Mind } from '../ai/mind.js';
+export { Pose } from '../body/pose.js';
+export { seatingOrder } from '../body/spawn-order.js';
+export { capsOf } from '../lod/caps.js';
+export { farRangeOf, nearRangeOf } from '../lod/observer-grid.js';
+export type { JobSystem } from '../navigation/job-system.js';
+export type { Input } from '../orders/forces/avatars.js';
+export { checkOrder } from '../orders/moves.js';
+export type { OrderSpec } from '../orders/orders.js';
+export type { AgentFinder, AgentSearch } from '../perception/find-agents.js';
+export { DEFAULT_MEMORY_SECONDS, DEFAULT_SIGHT } from '../perception/sight.js';
+export { ROUTE, UPDATE_MODE } from '../state/columns.js';
+export { Remapping } from '../state/remapping.js';
+export { defaultLod, type LodSettings } from '../state/settings.js';
+export { NOBODY, SOURCE } from '../state/task-table.js';
+export { accelerationOf, DEFAULT_TRAITS, massOf, readTraits, scaleTraits, type Traits } from '../state/traits.js';
+export { commands, createWorld } from './commands.js';
+export type { AgentChange } from './lifecycle.js';
+export { queries } from './queries.js';
+export { eventsIn, type Reconciler, savedResults } from './reconciler.js';
+export { FIRST_REVISION, SIMULATION_REVISION } from './revision.js';
+export { restoreWorld, savedWorld } from './saved-world.js';
+export { TICK_PHASES } from './tick.js';
+export type { AgentsView, DynamicMapView, EventsView, MindView, ObserverView, WorldView } from './view.js';

@@ -1,0 +1,77 @@
+// What code outside the simulation can ask of a world, beyond reading its view. None changes a result.
+
+import type { BoardValue } from '../../protocol/mind-nodes.js';
+import type { ActiveNode } from '../../protocol/minds.js';
+import { valuesOf } from '../ai/assignment.js';
+import { type Blackboard, matchesKeyType, sortedEntriesOf } from '../ai/blackboards.js';
+import type { Group } from '../ai/groups.js';
+import type { Mind } from '../ai/mind.js';
+import type { Node, ThinkContext } from '../ai/nodes/node.js';
+import { agentContext, groupContext } from '../ai/think.js';
+import { currentPosition, poseOf } from '../body/pose.js';
+import { navigationStateOf } from '../navigation/transitions.js';
+import { outranks } from '../orders/orders.js';
+import { AgentFinder } from '../perception/find-agents.js';
+import { currentOrderOf } from '../state/order-book.js';
+import { lengthOr } from '../state/units.js';
+import { resultsOf } from './reconciler.js';
+import { findEnclosed, hasLostGround } from './remap.js';
+import { saveWorld } from './saved-world.js';
+import { onViews } from './view.js';
+import type { World } from './world.js';
+
+export const queries = onViews({
+  currentPosition,
+  poseOf,
+  navigationStateOf,
+  currentOrderOf,
+  outranks,
+  lengthOr,
+  createAgentFinder: (world) => new AgentFinder(world),
+  groupIdOf: (world, slot: number) => world.groups.of(world, slot)?.id,
+  agentValues: (world, slot: number) => valuesOf(mindOf(world, slot), world.agents.columns.mindRow[slot]),
+  matchesKeyType: (world, slot: number, key: string, value: BoardValue) =>
+    matchesKeyType(value, mindOf(world, slot).code.keys[key]),
+  sharedValues: (world, group: number | undefined) =>
+    Object.fromEntries(sortedEntriesOf(sharedBlackboardOf(world, group))),
+  activeNodesOfAgent: (world, slot: number) => activeUnder(mindOf(world, slot).code.root, agentContext(world, slot)),
+  activeNodesOfGroup(world, id: number): ActiveNode[] {
+    const group = groupWithId(world, id);
+    return group.mind === 0 ? [] : activeUnder(world.minds.list[group.mind - 1].code.root, groupContext(world, group));
+  },
+  layersNeededBy,
+  saveWorld,
+  resultsOf,
+  findEnclosed,
+  hasLostGround,
+});
+
+export function mindOf({ agents, minds }: World, slot: number): Mind {
+  return minds.list[agents.columns.mind[slot] - 1];
+}
+
+export function groupWithId({ groups }: World, id: number): Group {
+  return groups.byId.get(id) as Group;
+}
+
+export function sharedBlackboardOf(world: World, group: number | undefined): Blackboard {
+  return (group === undefined ? world.minds : groupWithId(world, group)).blackboard;
+}
+
+/** Each before those under it. */
+function activeUnder(node: Node, context: ThinkContext): ActiveNode[] {
+  if (!node.isRunning(context)) return [];
+  const below = node.children.flatMap((child) => activeUnder(child, context));
+  return node.label ? [{ ...node.label, name: node.label.name ?? null }, ...below] : below;
+}
+
+/** The layers that a world may read with no call asking for them first. */
+function layersNeededBy({ agents, flows, planner }: World): Set<number> {
+  const { alive, layer } = agents.columns;
+  const layers = new Set<number>();
+  for (let slot = 0; slot < alive.length; slot++) if (alive[slot] === 1) layers.add(layer[slot]);
+  for (const id of flows.ids()) layers.add(flows.get(id).layer);
+  for (const { header } of planner.jobsOf('field')) layers.add(header.layer);
+  for (const { header } of planner.jobsOf('corridor')) for (const each of header.grounds) layers.add(each.layer);
+  return layers;
+}
