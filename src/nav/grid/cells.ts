@@ -1,15 +1,9 @@
 import { lowestBit } from '../../core/bits.js';
 import { WALL } from '../obstacles/obstacle.js';
-import {
-  costOf,
-  HIGHEST_COST,
-  OPEN_ROWS,
-  regionOf,
-  SECTOR_MASK,
-  SECTOR_SHIFT,
-  SECTOR_SIDE,
-  sectorsAcross,
-} from './tile.js';
+import * as tiles from './tile.js';
+
+// V8 folds a module's own constants into its code, and not imported ones.
+const { costOf, HIGHEST_COST, OPEN_ROWS, regionOf, SECTOR_MASK, SECTOR_SHIFT, SECTOR_SIDE, sectorsAcross } = tiles;
 
 /** As a limit on cost, lets every open cell through. */
 export const ANY_COST = WALL - 1;

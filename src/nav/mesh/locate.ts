@@ -1,10 +1,14 @@
 // Finds the piece under a point, and the nearest point of a piece.
 import { clamp, cross, lengthOf } from '../../core/geometry.js';
 import type { Vector3 } from '../vector.js';
-import { EDGE_POLYGON, EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, PIECE_POLYGON, type Pieces } from './block.js';
+import type { Pieces } from './block.js';
+import * as block from './block.js';
 import { heightAt } from './heights.js';
 import type { MeshLayer } from './layer.js';
 import { columnAt, rowAt } from './polygon-index.js';
+
+// V8 folds a module's own constants into its code, and not imported ones.
+const { EDGE_POLYGON, EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, PIECE_POLYGON } = block;
 
 /** A point this near to an edge is on it. */
 const ON_EDGE = 1e-7;

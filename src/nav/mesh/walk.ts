@@ -1,6 +1,10 @@
 // Straight lines over a mesh, from piece to piece.
 import { lengthOf } from '../../core/geometry.js';
-import { EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, type Pieces } from './block.js';
+import type { Pieces } from './block.js';
+import * as block from './block.js';
+
+// V8 folds a module's own constants into its code, and not imported ones.
+const { EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE } = block;
 
 /** A corner this close to the line is on it. */
 const ON_LINE = 1e-7;
