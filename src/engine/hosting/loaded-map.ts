@@ -1,8 +1,10 @@
 import { CallError, quote, quoteAll } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import { RecentCache } from '../../core/recent-cache.js';
 import type { LayerBuild } from '../../maps/loading/build-layer.js';
 import type { PackedMap } from '../../maps/loading/packed-map.js';
 import type { LoadParams, LoadSettings, ReadMap } from '../../maps/loading/read-map.js';
+import type { IndexedGraph } from '../../nav/graph/waypoint-graph.js';
 import { type MapTransform, toGamePoint } from '../../nav/map-transform.js';
 import { bytesIn, GRID_RADII, NavMap } from '../../nav/nav-map.js';
 import { VECTOR_SIZE } from '../../nav/vector.js';
@@ -15,6 +17,14 @@ import { MapLayers } from './map-layers.js';
 /** A command that opens a map with no engine has only a loader. */
 export type MapHost = Pick<Context, 'loader'> & Partial<Pick<Context, 'worlds' | 'pool' | 'store' | 'log' | 'isOpen'>>;
 
+/** Enough for the classes and sizes of a busy game. */
+const CACHED_GRAPHS = 32;
+
+export interface GeneratedGraph {
+  readonly done: Promise<void>;
+  graph?: IndexedGraph;
+}
+
 /** A map under its name, with the building of its layers as calls come to need them. */
 export class LoadedMap {
   readonly name: string;
@@ -22,6 +32,8 @@ export class LoadedMap {
   readonly transform: MapTransform;
   readonly fingerprint: string;
   readonly landmarkCount: number;
+  /** By layer and radius. */
+  readonly generatedGraphs = new RecentCache<string, GeneratedGraph>(CACHED_GRAPHS);
   /** What it can be loaded from again, for as long as the store needs that. */
   stored: StoredMap | undefined;
   private readonly read: ReadMap;
