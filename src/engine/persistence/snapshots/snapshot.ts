@@ -7,7 +7,6 @@ import { type Deferrable, Deferred, type Steps } from '../../../core/saved.js';
 import { describeIssue } from '../../../protocol/check.js';
 import { profile } from '../../../protocol/fields.js';
 import { commands, FIRST_REVISION, queries, SIMULATION_REVISION, savedWorld } from '../../../sim/world/index.js';
-import type { saveWorld } from '../../../sim/world/saved-world.js';
 import { PendingResult } from '../../dispatch/call-queues.js';
 import { savedCache } from '../../dispatch/idempotency.js';
 import { runSliced } from '../../dispatch/time-slicing.js';
@@ -175,7 +174,10 @@ export function peekAtMapName(data: Uint8Array): string | undefined {
   }
 }
 
-function sectionsOf({ world, profiles }: HostedWorld): ReturnType<typeof saveWorld> & Pick<Sections, 'profiles'> {
+function sectionsOf({
+  world,
+  profiles,
+}: HostedWorld): ReturnType<typeof queries.saveWorld> & Pick<Sections, 'profiles'> {
   return { ...queries.saveWorld(world), profiles: { version: 1, entries: [...profiles] } };
 }
 
