@@ -13,7 +13,7 @@ const points = z
   .array(point)
   .min(1)
   .max(...limit('orderPoints'));
-/** Between the edges of two bodies. */
+/** The gap between the edges of two bodies. */
 const range = length.optional();
 
 export const FORMATIONS = ['line', 'column', 'box', 'wedge', 'keep'] as const;
@@ -75,7 +75,7 @@ function withType<Type extends keyof Fields, More extends z.ZodRawShape>(type: T
   return z.strictObject({ type: z.literal(type), ...taskFields[type] }).extend(more);
 }
 
-/** A schema for each, with more fields. */
+/** A schema for each type of task, extended with more fields. */
 export function taskSchemas<More extends z.ZodRawShape>(more: More) {
   return [
     withType('move', more),
@@ -110,7 +110,7 @@ export interface RangeEvent {
   target: Integer;
 }
 
-/** What the schema cannot tell: the key of the first fault and what is wrong, if anything is. */
+/** Checks what the schema cannot. Returns the key of the first fault and what is wrong with it, if there is one. */
 export function faultOfTask(spec: TaskSpec, dimensions: number): string | undefined {
   const parts: [string, object][] = [['', spec]];
   if (spec.type === 'steer')

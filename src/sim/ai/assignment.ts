@@ -126,7 +126,7 @@ export function writeValues(mind: Mind, row: number, values: Readonly<Record<str
 
 function release(world: AiContext, slot: number): void {
   mindColumns(world).group[slot] = 0;
-  if (world.tasks.of(slot)?.source === SOURCE.group) dropTask(world, slot);
+  if (world.tasks.sourceOf(slot) === SOURCE.group) dropTask(world, slot);
 }
 
 export function setHome(world: AiContext, slot: number, home: Vector3): void {

@@ -51,7 +51,7 @@ export function helpStalled(world: NavigationContext, slot: number): 'stuck' | u
 function isStrolling({ tasks, agents }: NavigationContext, slot: number): boolean {
   const { bestRemaining, radius } = agents.columns;
   const isInSight = agents.routes.countAhead(slot) === 1 && bestRemaining[slot] < STROLL_RADII * radius[slot];
-  return isInSight && tasks.of(slot)?.spec.type === 'wander';
+  return isInSight && tasks.specOf(slot)?.type === 'wander';
 }
 
 function isStuck(world: NavigationContext, slot: number): boolean {

@@ -7,7 +7,7 @@ import { Review } from '../navigation/review.js';
 import { endOrder, finishMove } from './orders.js';
 import type { OrdersContext } from './system.js';
 
-/** After the kernels have moved these agents, each with the alerts of its row. */
+/** Runs after the kernels have moved these agents. `alerts` has a row for each. */
 export function reviewAlerts(world: OrdersContext, slots: Int32Array, alerts: Uint8Array): void {
   const review = new Review(world);
   for (let row = 0; row < slots.length; row++) {

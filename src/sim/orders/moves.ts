@@ -19,14 +19,14 @@ import type { OrdersContext } from './system.js';
 
 /** Beyond this, a raycast along the straight line costs about what a search does. */
 export const MAX_SHORTCUT = 48;
-/** On a map with heights, what stands on the ground has that near its foot. */
+/** On a map with heights, the ground under an obstacle is taken to be this far above its base. */
 const GROUND_ABOVE_FOOT = 1;
 
 export type MoveSpec = TaskOf<'move'>;
 
 const position = new Vector3();
 
-/** `spec` gives the goal, unless that is given, and the style. Its obstacle, if it names one, must be there. */
+/** A bare goal gets the default style. An obstacle that the spec names must exist. */
 export function prepareMove(
   world: OrdersContext,
   id: number,
@@ -38,7 +38,7 @@ export function prepareMove(
     spec instanceof Vector3
       ? { goal: spec, style: DEFAULT_STYLE, priority: PRIORITY.normal }
       : readMove(world, spec, slots);
-  // Those with the order in their queue will set off one by one, and gain nothing from a field.
+  // Agents that queue the order will set off one by one, and gain nothing from a field.
   const byField = beginsNow && goesByField(world, style, slots);
   const isSpread = slots.length > 1 || style.area !== undefined;
   const destinationState = isSpread ? (byField ? DESTINATION.deferred : DESTINATION.awaited) : DESTINATION.goal;
@@ -46,7 +46,7 @@ export function prepareMove(
   return { id, goal, goalKey: goalKeyOf(goal), priority, style, destinationState, byField };
 }
 
-/** For agents who have each begun the move or queued it. */
+/** Each of the agents must have begun the move or queued it. */
 export function requestPlan(
   world: OrdersContext,
   { id, priority, goal, byField, destinationState }: Move,
@@ -57,7 +57,7 @@ export function requestPlan(
   else if (world.agents.columns.order[slots[0]] === id) requestRoute(world, slots[0]);
 }
 
-/** It replaces the legs that they are on. One agent with a short way that is clear sets off at once. */
+/** Replaces the agents' current legs. A lone agent with a short, clear path sets off at once. */
 export function beginLeg(world: OrdersContext, slots: number[], spec: MoveSpec | Vector3): void {
   const move = prepareMove(world, world.orders.nextInternalId(), slots, spec);
   for (const slot of slots) {
@@ -122,7 +122,7 @@ function readMove(
   )
     return { goal, priority, style: DEFAULT_STYLE };
   let slowest = speed === undefined ? Infinity : speed / transform.scale;
-  // One that cannot move at all would hold the rest back for ever.
+  // An agent that cannot move at all would hold the rest back for ever.
   if (march) for (const slot of slots) slowest = Math.min(slowest, agents.columns.speed[slot] || Infinity);
   const style: Style = {
     routing,

@@ -2,9 +2,9 @@
 // `stop` and `hold` raise none.
 
 import { PRIORITY } from '../../core/jobs.js';
-import { Vector3 } from '../../nav/vector.js';
+import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import type { TaskSpec } from '../../protocol/tasks.js';
-import type { Outcome } from '../../protocol/worlds.js';
+import { OUTCOMES, type Outcome } from '../../protocol/worlds.js';
 import { turnToward } from '../body/motion.js';
 import { currentPosition } from '../body/pose.js';
 import { setSettled } from '../body/sleep.js';
@@ -12,13 +12,13 @@ import { setDestination } from '../navigation/destination.js';
 import { beginMove, halt, type Move, requestRoute, stopDriving } from '../navigation/transitions.js';
 import { DESTINATION, goalKeyOf } from '../state/columns.js';
 import { currentOrderOf, type QueuedOrder } from '../state/order-book.js';
-import { orderOfTask, SOURCE, type Task } from '../state/task-table.js';
+import { SOURCE } from '../state/task-table.js';
 import { ticksIn } from '../state/units.js';
 import { orderColumns } from './columns.js';
 import { leaveMove, prepareMove, requestPlan } from './moves.js';
 import type { OrdersContext } from './system.js';
 
-/** As the game gives it, for agents that exist. */
+/** An order as the game gives it, without its agents. */
 export type OrderSpec = TaskSpec | { readonly type: 'stop' };
 
 const position = new Vector3();
@@ -26,7 +26,7 @@ const position = new Vector3();
 /** Whether the agent is doing something for a higher source than this one. */
 export function outranks({ agents: { columns }, tasks }: OrdersContext, slot: number, source: number): boolean {
   return tasks.serialOf(slot) !== 0
-    ? tasks.sourceOf(slot) < source
+    ? tasks.columns.source[slot] < source
     : columns.order[slot] !== 0 || columns.holding[slot] === 1;
 }
 
@@ -56,7 +56,7 @@ export function giveTask(world: OrdersContext, slot: number, spec: TaskSpec, ser
   beginTask(world, slot, spec, serial, source);
 }
 
-/** For a task that a mind does not want any more. */
+/** Ends a task that its mind has withdrawn. */
 export function dropTask(world: OrdersContext, slot: number): void {
   endTask(world, slot, 'cancelled');
   halt(world, slot);
@@ -81,19 +81,20 @@ export function cancelOrders(world: OrdersContext, slot: number): void {
 export function finishMove(world: OrdersContext, slot: number, outcome: Outcome): void {
   const { agents, orders, tasks } = world;
   const { facing } = orders.styles.of(agents.columns.order[slot]);
-  const task = tasks.of(slot);
+  const hasTask = tasks.serialOf(slot) !== 0;
   const isThere = outcome === 'arrived' || outcome === 'partial';
-  if (task) leaveMove(world, slot);
+  if (hasTask) leaveMove(world, slot);
   else endMoveOrder(world, slot, outcome);
   halt(world, slot);
   if (isThere) setSettled(world, slot, true);
   if (isThere && facing) turnToward(world, slot, facing);
-  if (task === undefined) {
-    beginNext(world, slot);
+  if (hasTask) {
+    const { legOutcome, legEnd, dueAt } = tasks.columns;
+    legOutcome[slot] = OUTCOMES.indexOf(outcome);
+    currentPosition(world, slot, position).write(legEnd, slot * VECTOR_SIZE);
+    dueAt[slot] = Math.min(dueAt[slot], world.tick + 1);
   } else {
-    task.legOutcome = outcome;
-    task.legEnd = currentPosition(world, slot, position).toTuple();
-    tasks.dueAt[slot] = Math.min(tasks.dueAt[slot], world.tick + 1);
+    beginNext(world, slot);
   }
 }
 
@@ -156,21 +157,20 @@ function beginMoveOrder(world: OrdersContext, slot: number, move: Move): void {
   limitTime(world, slot, move.style.timeout);
 }
 
-/** Its first leg follows before the agent next moves, so it does not falter. */
+/** The task's first leg begins before the agent next moves, so the agent does not slow down. */
 function beginTask(world: OrdersContext, slot: number, spec: TaskSpec, serial: number, source: number): void {
   halt(world, slot);
-  world.tasks.begin(slot, spec, serial, source, currentPosition(world, slot, position).toTuple());
+  world.tasks.begin(slot, spec, serial, source, currentPosition(world, slot, position));
   limitTime(world, slot, spec.timeout);
 }
 
 function endTask(world: OrdersContext, slot: number, outcome: Outcome): void {
   const { agents, tasks, orders, events, tick } = world;
-  const task = tasks.of(slot) as Task;
-  const { serial, source, isInRange, target } = task;
-  // One that was told to come into range has done so, and has not left it.
-  if (isInRange && outcome !== 'arrived')
-    events.raise('outOfRange', tick, orderOfTask(task), agents.columns.id[slot], target);
-  if (source === SOURCE.game) events.raise(outcome, tick, serial, agents.columns.id[slot]);
+  const [order, id] = [tasks.orderOf(slot), agents.columns.id[slot]];
+  // A chase that arrives has come into range, and has not left it.
+  if (tasks.isInRange(slot) && outcome !== 'arrived')
+    events.raise('outOfRange', tick, order, id, tasks.columns.target[slot]);
+  if (order !== 0) events.raise(outcome, tick, order, id);
   tasks.delete(slot);
   orders.clearDeadline(slot);
   leaveMove(world, slot);

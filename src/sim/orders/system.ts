@@ -11,18 +11,18 @@ import {
   savedOrders,
 } from '../state/order-book.js';
 import type { Remapping } from '../state/remapping.js';
-import { savedTasks } from '../state/saved-tasks.js';
 import { type Check, type System, section, sectionOf } from '../state/sim-state.js';
-import type { Task, TaskTable } from '../state/task-table.js';
+import { NO_OUTCOME, NOBODY, SOURCE, savedTasks, steeringSizeFor, type TaskTable } from '../state/task-table.js';
 import { type Avatar, type StatusEffects, savedForces } from './forces/effects.js';
 import { cancelOrders } from './orders.js';
+
 export interface OrdersContext extends PerceptionContext {
   readonly orders: OrderBook;
   readonly tasks: TaskTable;
   /** These three are by slot. */
   readonly statusEffects: Map<number, StatusEffects>;
   readonly avatars: Map<number, Avatar>;
-  /** The lead of each that an order has taken from its player. Otherwise orders would wipe it out. */
+  /** The lead of each avatar that an order has taken over, so that an order cannot be used to reset it. */
   readonly leads: Map<number, number>;
 }
 
@@ -53,7 +53,7 @@ export const ORDERS = {
   validate,
 } satisfies System<OrdersContext>;
 
-/** A task's own order is kept in the game's units. */
+/** A task's spec is in the game's units, and needs no conversion. */
 function remap({ orders, tasks, statusEffects }: OrdersContext, remapping: Remapping): void {
   const { scale } = remapping;
   for (const queued of [...orders.queues.values()].flat()) queued.goal = remapping.point(queued.goal);
@@ -66,18 +66,18 @@ function remap({ orders, tasks, statusEffects }: OrdersContext, remapping: Remap
       area: area && remapping.shape(area),
     };
   }
+  const { anchor, plannedFor, lastSeenAt, legEnd, legVersion } = tasks.columns;
+  for (const column of [anchor, plannedFor, lastSeenAt, legEnd]) remapping.positions(column, tasks.slots.list);
   for (const slot of tasks.slots.list) {
-    const task = tasks.of(slot) as Task;
-    for (const key of ['anchor', 'plannedFor', 'lastSeenAt', 'legEnd'] as const) task[key] = remapping.point(task[key]);
-    // No ground has this version: what it could not reach on the old map, it may on the new.
-    task.legVersion = Number.MAX_SAFE_INTEGER;
-    task.patience = undefined;
+    // No map has this version, so a goal that was unreachable on the old map is tried again.
+    legVersion[slot] = Number.MAX_SAFE_INTEGER;
+    tasks.clearProgress(slot);
   }
   for (const { knock } of statusEffects.values())
     if (knock) Object.assign(knock, { stepX: knock.stepX * scale, stepY: knock.stepY * scale });
 }
 
-/** For a world that has been set down on another map. */
+/** Runs after the world has been moved to another map. */
 export function replanQueuedMoves(world: OrdersContext): void {
   const groups = new Map<number, { order: QueuedOrder; slots: number[] }>();
   for (const [slot, queue] of world.orders.queues) {
@@ -103,6 +103,7 @@ function validate(world: OrdersContext, check: Check): void {
   const { agents, orders, tasks, statusEffects, avatars, leads } = world;
   const { order, alive, slowing, isDriven, holding } = agents.columns;
   const holders = new Map<number, number[]>();
+  validateTasks(world, check);
   for (const slot of agents.liveSlots()) {
     const [hasTask, queue, avatar] = [tasks.serialOf(slot) !== 0, orders.queueOf(slot), avatars.get(slot)];
     check(
@@ -110,7 +111,12 @@ function validate(world: OrdersContext, check: Check): void {
       'its move is a leg exactly if it has a task',
       slot,
     );
-    check(hasTask === tasks.slots.has(slot), 'it is listed if it has a task', slot);
+    check(
+      hasTask === tasks.slots.has(slot) && hasTask === (tasks.specOf(slot) !== undefined),
+      'it is listed, with a spec, exactly if it has a task',
+      slot,
+    );
+    check(hasTask || !tasks.steeringSizes[slot], 'only a task has steering state', slot);
     check(hasTask || isDriven[slot] === 0, 'only a task drives it', slot);
     check(queue.length === 0 || currentOrderOf(world, slot) !== 0, 'its queue waits behind an order of the game', slot);
     check(!orders.hasDeadline(slot) || hasTask || order[slot] !== 0, "its deadline is an order's", slot);
@@ -126,4 +132,30 @@ function validate(world: OrdersContext, check: Check): void {
     check(holders.get(id)?.length === count, 'each style counts its agents');
   for (const slots of [orders.queues.keys(), statusEffects.keys(), avatars.keys(), leads.keys(), tasks.slots.list])
     for (const slot of slots) check(alive[slot] === 1, 'nothing is kept for an agent that has gone', slot);
+}
+
+function validateTasks({ agents, tasks }: OrdersContext, check: Check): void {
+  const { source, target, isInRange, legOutcome, hasProgress, pressUntil } = tasks.columns;
+  const columns = Object.values(tasks.columns);
+  for (const slot of tasks.slots.list) {
+    const [spec, steeringSize] = [tasks.specOf(slot), tasks.steeringSizes[slot]];
+    const isSound = columns.every((column) => {
+      const width = column.length / source.length;
+      return column.subarray(slot * width, (slot + 1) * width).every(Number.isFinite);
+    });
+    check(isSound, "its task's row is finite", slot);
+    check(
+      (source[slot] === SOURCE.game) === tasks.serialOf(slot) < FIRST_INTERNAL_ID,
+      "its task has an order's id exactly if the game gave it",
+      slot,
+    );
+    check(isInRange[slot] === 0 || target[slot] !== NOBODY, 'it is in range only of a target', slot);
+    check(legOutcome[slot] === NO_OUTCOME || agents.columns.order[slot] === 0, 'a leg with an outcome is over', slot);
+    check(hasProgress[slot] === 1 || pressUntil[slot] === 0, 'it presses on only from a record of progress', slot);
+    check(
+      steeringSize === 0 || (spec?.type === 'steer' && steeringSize === steeringSizeFor(spec.behaviours.length)),
+      'its steering state fits its behaviours',
+      slot,
+    );
+  }
 }

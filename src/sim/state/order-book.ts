@@ -16,7 +16,7 @@ const savedStyle = z.object({
   facing: z.tuple([z.number(), z.number()]).optional(),
   /** 0 where each goes at its own speed. */
   marchSpeed: z.number(),
-  /** Anywhere in it will do or, where it is built on, anywhere along its edge. */
+  /** The agent may stop anywhere in this shape or, where it is built on, along its edge. */
   area: savedShape.optional(),
   /** In seconds from when an agent begins it. */
   timeout: z.number().optional(),
@@ -111,7 +111,7 @@ export class OrderBook {
   private lastInternalId = FIRST_INTERNAL_ID;
   /** By slot: the tick at which its current order times out. */
   private deadlines = new Map<number, number>();
-  /** None is sooner. */
+  /** A lower bound on the deadlines. */
   private soonestDeadline = 0;
 
   nextInternalId(): number {

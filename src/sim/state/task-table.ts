@@ -1,132 +1,200 @@
-import type { z } from 'zod';
+// The running state of every agent's task, as typed columns by slot. A task is an order that is carried out in legs,
+// which are moves that raise no event.
+
+import { z } from 'zod';
 import { grown } from '../../core/arrays.js';
-import { Deferred, type Steps } from '../../core/saved.js';
-import type { TaskSpec } from '../../protocol/tasks.js';
-import type { Outcome } from '../../protocol/worlds.js';
-import { type savedTasks, TaskCopy, tasksIn } from './saved-tasks.js';
+import { LIMITS } from '../../core/limits.js';
+import { bytesOf, Deferred, type Steps, savedArray, savedCount } from '../../core/saved.js';
+import { VECTOR_SIZE, type Vector3 } from '../../nav/vector.js';
+import { type TaskSpec, taskSpec } from '../../protocol/tasks.js';
+import { OUTCOMES, type Outcome } from '../../protocol/worlds.js';
 import { SlotSet } from './slot-set.js';
 
-/** Who gave a task. One from further up overrides one from further down. */
+/** Who gave a task. A lower number overrides a higher one. */
 export const SOURCE = { game: 0, group: 1, mind: 2 } as const;
 export const NOBODY = -1;
+export const NO_OUTCOME = -1;
 
-type Place = [number, number, number];
+/** A steering task keeps a pair of numbers for its desired velocity, and a pair for each behaviour. */
+export const steeringSizeFor = (behaviours: number): number => 2 + 2 * behaviours;
+export const STEERING_SIZE = steeringSizeFor(LIMITS.behaviours);
 
-/** An order that is carried out in legs: moves that raise no event. A new field needs a place in saved-tasks.ts. */
-export interface Task<Spec extends TaskSpec = TaskSpec> {
-  /** All who were given a task together have the same. For the game's it is the order's id. */
-  serial: number;
-  source: number;
-  /** Where it began. */
-  anchor: Place;
-  /** The goal of its latest search. */
-  plannedFor: Place;
-  lastSeenAt: Place;
-  /** What these three count is up to its kind. */
-  phase: number;
-  index: number;
-  until: number;
-  /** The id of the agent that it is after. */
-  target: number;
-  isInRange: boolean;
-  /** How its latest leg ended, until it starts another. */
-  legOutcome: Outcome | undefined;
-  /** Where that leg ended, and the version of the ground when it began. */
-  legEnd: Place;
-  legVersion: number;
-  /** For a hunter: how things stood when they last changed, and the tick up to which it presses on. */
-  patience: { targetAt: Place; distance: number; packSize: number; until: number } | undefined;
-  /** For steering: the velocity that it means to have, and then two numbers that each behaviour keeps. */
-  steering: number[] | undefined;
-  readonly spec: Spec;
+/** In the order in which a saved row holds them, after its serial and slot. */
+function makeColumns(rows: number) {
+  return {
+    /** The tick of the task's next update. */
+    dueAt: new Float64Array(rows),
+    source: new Uint8Array(rows),
+    /** Where the task began. */
+    anchor: new Float64Array(rows * VECTOR_SIZE),
+    /** The goal of the latest search. */
+    plannedFor: new Float64Array(rows * VECTOR_SIZE),
+    lastSeenAt: new Float64Array(rows * VECTOR_SIZE),
+    /** Each type of task has its own use for these three. */
+    phase: new Uint8Array(rows),
+    index: new Float64Array(rows),
+    until: new Float64Array(rows),
+    /** The id of the agent that is being chased, or NOBODY. */
+    target: new Float64Array(rows),
+    isInRange: new Uint8Array(rows),
+    /** How the latest leg ended, as an index into OUTCOMES. It is NO_OUTCOME once another leg begins. */
+    legOutcome: new Int8Array(rows),
+    legEnd: new Float64Array(rows * VECTOR_SIZE),
+    /** The map's version when that leg began. */
+    legVersion: new Float64Array(rows),
+    /** Whether the next four are set: a chase as it was at its last progress, and the tick up to which the chaser presses on. */
+    hasProgress: new Uint8Array(rows),
+    progressTargetAt: new Float64Array(rows * VECTOR_SIZE),
+    progressDistance: new Float64Array(rows),
+    progressPackSize: new Float64Array(rows),
+    pressUntil: new Float64Array(rows),
+  };
 }
 
-/** The order that its events name: 0 unless the game gave it. */
-export function orderOfTask({ source, serial }: Task): number {
-  return source === SOURCE.game ? serial : 0;
-}
+type TaskColumns = ReturnType<typeof makeColumns>;
 
-/** The task that each agent has in hand, and when each is next looked at. */
+const WIDTHS = Object.values(makeColumns(1)).map(({ length }) => length);
+const ROW_SIZE = WIDTHS.reduce((sum, width) => sum + width, 2);
+const ROWS_PER_STEP = 1024;
+
+export const savedTasks = z.object({
+  version: z.literal(1),
+  specs: z.array(z.tuple([savedCount, taskSpec])),
+  rows: savedArray(Float64Array).refine((numbers) => numbers.length % ROW_SIZE === 0),
+  /** By row. */
+  steering: z.array(z.tuple([savedCount, z.array(z.number()).max(STEERING_SIZE)])),
+});
+
+/** The columns are empty until a task begins, and a row means nothing unless its slot has a task. */
 export class TaskTable {
   readonly slots = new SlotSet();
-  dueAt = new Float64Array(0);
-  /** Copies, by slot, of what every thought asks. Going to the task itself would wait for memory. */
+  /** Replaced when the table grows, which only `begin` and `restore` make it do. */
+  columns = makeColumns(0);
+  /** STEERING_SIZE numbers for each slot. It grows apart from the columns, since most worlds steer nobody. */
+  steering = new Float64Array(0);
+  /** How many of those numbers are in use: 0 until the task first steers. */
+  steeringSizes = new Uint8Array(0);
   private serials = new Float64Array(0);
-  private sources = new Uint8Array(0);
-  private readonly bySlot: (Task | undefined)[] = [];
-  /** For the snapshots that are being made. */
-  private readonly copies: TaskCopy[] = [];
+  private readonly specs: (TaskSpec | undefined)[] = [];
 
-  /** Do not keep it from one tick to the next: a snapshot learns here that it may change. */
-  of(slot: number): Task | undefined {
-    for (let index = 0; index < this.copies.length; index++) this.copies[index].take(slot);
-    return slot < this.bySlot.length ? this.bySlot[slot] : undefined;
-  }
-
-  /** 0 if it has none. */
+  /** Agents that were given a task together share its serial and its spec. The game's order id is the serial. 0 for no task. */
   serialOf(slot: number): number {
     return slot < this.serials.length ? this.serials[slot] : 0;
   }
 
-  /** For an agent that has one. */
-  sourceOf(slot: number): number {
-    return this.sources[slot];
+  specOf(slot: number): TaskSpec | undefined {
+    return slot < this.specs.length ? this.specs[slot] : undefined;
   }
 
-  /** The agent must have none. It is due at once. */
-  begin(slot: number, spec: TaskSpec, serial: number, source: number, at: readonly [number, number, number]): void {
-    this.put(slot, 0, {
-      serial,
-      source,
-      anchor: [...at],
-      plannedFor: [...at],
-      lastSeenAt: [...at],
-      phase: 0,
-      index: 0,
-      until: 0,
-      target: NOBODY,
-      isInRange: false,
-      legOutcome: undefined,
-      legEnd: [...at],
-      legVersion: 0,
-      patience: undefined,
-      steering: undefined,
-      spec,
-    });
+  sourceOf(slot: number): number | undefined {
+    return this.serialOf(slot) === 0 ? undefined : this.columns.source[slot];
+  }
+
+  /** The id of the agent that a task is chasing now. */
+  targetOf(slot: number): number | undefined {
+    return this.columns.target[slot] === NOBODY ? undefined : this.columns.target[slot];
+  }
+
+  isInRange(slot: number): boolean {
+    return this.serialOf(slot) !== 0 && this.columns.isInRange[slot] === 1;
+  }
+
+  /** The order that the task's events name: 0 unless the game gave it. */
+  orderOf(slot: number): number {
+    return this.columns.source[slot] === SOURCE.game ? this.serials[slot] : 0;
+  }
+
+  legOutcomeOf(slot: number): Outcome | undefined {
+    const index = this.columns.legOutcome[slot];
+    return index === NO_OUTCOME ? undefined : OUTCOMES[index];
+  }
+
+  /** The agent must have no task. The new one is due at once. */
+  begin(slot: number, spec: TaskSpec, serial: number, source: number, at: Vector3): void {
+    this.add(slot, spec, serial);
+    const row = this.columns;
+    row.source[slot] = source;
+    row.dueAt[slot] = row.phase[slot] = row.index[slot] = row.until[slot] = 0;
+    row.isInRange[slot] = row.legVersion[slot] = 0;
+    row.target[slot] = NOBODY;
+    row.legOutcome[slot] = NO_OUTCOME;
+    at.write(row.anchor, slot * VECTOR_SIZE);
+    at.write(row.plannedFor, slot * VECTOR_SIZE);
+    at.write(row.lastSeenAt, slot * VECTOR_SIZE);
+    at.write(row.legEnd, slot * VECTOR_SIZE);
+    this.clearProgress(slot);
+  }
+
+  clearProgress(slot: number): void {
+    const row = this.columns;
+    row.hasProgress[slot] = row.progressDistance[slot] = row.progressPackSize[slot] = row.pressUntil[slot] = 0;
+    row.progressTargetAt.fill(0, slot * VECTOR_SIZE, (slot + 1) * VECTOR_SIZE);
+  }
+
+  /** Sets the slot's steering numbers, and zeroes the rest of `size`. */
+  beginSteering(slot: number, numbers: readonly number[], size: number): void {
+    const start = slot * STEERING_SIZE;
+    if (start + STEERING_SIZE > this.steering.length) this.steering = grown(this.steering, start + STEERING_SIZE);
+    this.steering.fill(0, start, start + size).set(numbers, start);
+    this.steeringSizes[slot] = size;
   }
 
   delete(slot: number): void {
-    this.bySlot[slot] = undefined;
-    this.serials[slot] = 0;
+    this.specs[slot] = undefined;
+    this.serials[slot] = this.steeringSizes[slot] = 0;
     this.slots.delete(slot);
   }
 
+  /** Only the arrays are copied between two ticks. The rows are packed from the copies while the world goes on. */
   save(): Deferred<z.input<typeof savedTasks>> {
-    const { copies } = this;
-    const copy = new TaskCopy(this.slots.list, this.bySlot, this.dueAt);
-    copies.push(copy);
+    const slots = this.slots.list.slice();
+    const end = slots.length > 0 ? slots[slots.length - 1] + 1 : 0;
+    const columns = Object.values(this.columns).map((column, index) => column.slice(0, end * WIDTHS[index]));
+    const [serials, specs] = [this.serials.slice(0, end), this.specs.slice(0, end)];
+    const [numbers, sizes] = [this.steering.slice(0, end * STEERING_SIZE), this.steeringSizes.slice(0, end)];
     return new Deferred(undefined, function* (): Steps<z.input<typeof savedTasks>> {
-      const saved = yield* copy.finish();
-      copies.splice(copies.indexOf(copy), 1);
-      return saved;
+      const rows = new Float64Array(slots.length * ROW_SIZE);
+      const bySerial = new Map<number, TaskSpec>();
+      const steering: [number, number[]][] = [];
+      for (let row = 0, at = 0; row < slots.length; row++) {
+        if (row % ROWS_PER_STEP === 0) yield;
+        const slot = slots[row];
+        rows[at++] = serials[slot];
+        rows[at++] = slot;
+        for (let index = 0; index < columns.length; index++)
+          for (let part = 0; part < WIDTHS[index]; part++) rows[at++] = columns[index][slot * WIDTHS[index] + part];
+        if (!bySerial.has(serials[slot])) bySerial.set(serials[slot], specs[slot] as TaskSpec);
+        const start = slot * STEERING_SIZE;
+        if (sizes[slot] > 0) steering.push([row, Array.from(numbers.subarray(start, start + sizes[slot]))]);
+      }
+      return { version: 1, specs: [...bySerial], rows: bytesOf(rows), steering };
     });
   }
 
-  restore(saved: z.output<typeof savedTasks>): void {
-    for (const [slot, dueAt, task] of tasksIn(saved)) this.put(slot, dueAt, task);
+  restore({ rows, specs, steering }: z.output<typeof savedTasks>): void {
+    const bySerial = new Map(specs);
+    for (let at = 0; at < rows.length; ) {
+      const [serial, slot] = [rows[at++], rows[at++]];
+      const spec = bySerial.get(serial);
+      if (spec === undefined) throw new Error(`the task of slot ${slot} has no order`);
+      this.add(slot, spec, serial);
+      for (const [index, column] of Object.values(this.columns).entries())
+        for (let part = 0; part < WIDTHS[index]; part++) column[slot * WIDTHS[index] + part] = rows[at++];
+    }
+    for (const [row, numbers] of steering) this.beginSteering(rows[row * ROW_SIZE + 1], numbers, numbers.length);
   }
 
-  private put(slot: number, dueAt: number, task: Task): void {
-    while (this.bySlot.length <= slot) this.bySlot.push(undefined);
-    if (slot >= this.dueAt.length) {
-      this.dueAt = grown(this.dueAt, slot + 1);
+  private add(slot: number, spec: TaskSpec, serial: number): void {
+    if (slot >= this.serials.length) {
       this.serials = grown(this.serials, slot + 1);
-      this.sources = grown(this.sources, slot + 1);
+      this.steeringSizes = grown(this.steeringSizes, this.serials.length);
+      const columns = makeColumns(this.serials.length);
+      for (const name of Object.keys(columns) as (keyof TaskColumns)[]) columns[name].set(this.columns[name]);
+      this.columns = columns;
     }
-    this.serials[slot] = task.serial;
-    this.sources[slot] = task.source;
-    this.bySlot[slot] = task;
-    this.dueAt[slot] = dueAt;
+    while (this.specs.length <= slot) this.specs.push(undefined);
+    this.specs[slot] = spec;
+    this.serials[slot] = serial;
     this.slots.add(slot);
   }
 }

@@ -52,7 +52,7 @@ export interface WorldView
   readonly graphs: { readonly byName: ReadonlyMap<string, WaypointGraph> };
   readonly observers: Store<'observers', never, 'get' | 'all'>;
   readonly orders: Store<'orders', never, 'queueOf'>;
-  readonly tasks: Store<'tasks', never, 'of'>;
+  readonly tasks: Store<'tasks', never, 'specOf' | 'sourceOf' | 'targetOf'>;
   readonly minds: Store<'minds', 'numberOf'>;
 }
 

@@ -66,11 +66,12 @@ function summaryOf({ order, route, isPlanning, blocked, forces, mind }: Omit<Exp
 }
 
 function orderOf(world: WorldView, slot: number): Explanation['order'] {
-  const task = world.tasks.of(slot);
+  const { tasks } = world;
+  const spec = tasks.specOf(slot);
   const id = wideInteger(queries.currentOrderOf(world, slot)) || null;
-  if (task) {
-    const target = task.target !== NOBODY ? task.target : 'target' in task.spec ? task.spec.target : undefined;
-    return { id, type: task.spec.type, from: SOURCES[task.source], target: target ?? null };
+  if (spec) {
+    const target = tasks.targetOf(slot) ?? ('target' in spec ? spec.target : undefined);
+    return { id, type: spec.type, from: SOURCES[tasks.sourceOf(slot) as number], target: target ?? null };
   }
   const avatar = world.avatars.get(slot);
   const type = id

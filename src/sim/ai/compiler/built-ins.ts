@@ -34,7 +34,7 @@ export const TESTS: Record<string, Test> = {
   remembersEnemy: ({ world, slot }) => world.agents.columns.enemy[slot] !== 0,
   heardNoise: ({ world, slot }) => remembersNoise(world, slot),
   hasOrder: ({ world, slot }) => world.tasks.serialOf(slot) !== 0,
-  inRange: ({ world, slot }) => world.tasks.of(slot)?.isInRange === true,
+  inRange: ({ world, slot }) => world.tasks.isInRange(slot),
 };
 
 export const VALUES: Record<string, Value> = {

@@ -4,7 +4,7 @@ import type { TaskSpec } from '../../../protocol/tasks.js';
 import { dropTask, giveTask, outranks } from '../../orders/orders.js';
 import { forgetNoise } from '../../perception/hearing.js';
 import { forgetEnemy } from '../../perception/sight.js';
-import { SOURCE, type Task } from '../../state/task-table.js';
+import { SOURCE } from '../../state/task-table.js';
 import { ticksIn } from '../../state/units.js';
 import type { Test, Value } from '../compiler/expressions.js';
 import type { Group } from '../groups.js';
@@ -104,12 +104,12 @@ export function issueTask(thinker: ThinkContext, spec: TaskSpec): number {
 export function callInAbsent(world: AiContext, group: Group): void {
   const { tasks } = world;
   const isBusy = (slot: number): boolean => outranks(world, slot, SOURCE.group);
-  const isObeying = (slot: number): boolean => tasks.of(slot)?.source === SOURCE.group;
+  const isObeying = (slot: number): boolean => tasks.sourceOf(slot) === SOURCE.group;
   const free = group.absent.filter((slot) => !isBusy(slot) && !isObeying(slot));
   group.absent = group.members.filter(isBusy);
   const fellow = free.length > 0 ? group.members.find(isObeying) : undefined;
   if (fellow === undefined) return;
-  const { spec, serial } = tasks.of(fellow) as Task;
+  const [spec, serial] = [tasks.specOf(fellow) as TaskSpec, tasks.serialOf(fellow)];
   for (const slot of free) giveTask(world, slot, spec, serial, SOURCE.group);
 }
 

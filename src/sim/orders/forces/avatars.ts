@@ -19,7 +19,7 @@ const SECONDS_AHEAD = 0.5;
 const CLAIM_TOLERANCE = 1e-3;
 /** The straight way to an honest claim may clip a corner that the client went round. Each slide misses it by less. */
 const MAX_SLIDES = 4;
-/** One that is slowed by cost looks at the ground this often, so that no input takes it over a swamp for nothing. */
+/** An avatar that is slowed by cost samples the terrain this often, so that no input takes it over a swamp for nothing. */
 const STEP_OVER_COSTS = 0.25;
 /** Bounds the work of one input, whatever the speed. */
 const MAX_STEPS = 256;
@@ -45,8 +45,13 @@ export type Input = Push | Claim;
 /** `late` is an input that does not come after the latest. It is ignored. */
 export type InputStatus = 'accepted' | 'corrected' | 'late';
 
-const from = new Vector3();
-const to = new Vector3();
+/** Where one input finds the avatar, and where it has taken it so far. */
+interface Step {
+  readonly from: Vector3;
+  readonly to: Vector3;
+}
+
+const inputStep: Step = { from: new Vector3(), to: new Vector3() };
 const before = new Vector3();
 
 export function takeInput(world: OrdersContext, slot: number, input: Input): InputStatus {
@@ -58,13 +63,15 @@ export function takeInput(world: OrdersContext, slot: number, input: Input): Inp
   if (input.session > 0) avatar.session = input.session;
   if (agents.columns.isCrossing[slot] === 1) return 'corrected';
   catchUp(world, slot);
+  const { from, to } = inputStep;
   to.copy(agents.storedPosition(slot, from));
-  const isAccepted = 'claim' in input ? goToClaim(world, slot, avatar, input) : goOn(world, slot, avatar, input);
+  const isAccepted =
+    'claim' in input ? goToClaim(world, slot, avatar, input, inputStep) : goOn(world, slot, avatar, input, inputStep);
   if (to.x !== from.x || to.y !== from.y) takeStep(world, slot, from, to);
   return isAccepted ? 'accepted' : 'corrected';
 }
 
-/** After the afflictions, since time spent rooted or slowed earns an avatar less. One that has sent nothing stands. */
+/** Runs after the status effects, since a rooted or slowed avatar earns less distance. An avatar with no input stands. */
 export function restAvatars(world: OrdersContext): void {
   const { agents, avatars, tick, settings } = world;
   for (const [slot, avatar] of avatars) {
@@ -93,7 +100,7 @@ function makeAvatar(world: OrdersContext, slot: number): Avatar {
   halt(world, slot, true);
   stopCoasting(world, slot);
   catchUp(world, slot);
-  // A mid agent would be read as going on with its stride.
+  // An agent with reduced updates would be extrapolated along its old velocity.
   if (isCrossing[slot] === 0) setVelocity(world, slot, 0, 0, 0);
   world.avatars.set(slot, avatar);
   return avatar;
@@ -104,25 +111,32 @@ function paceOf({ agents: { columns } }: OrdersContext, slot: number): number {
 }
 
 /** Returns whether it went all the way. */
-function goOn(world: OrdersContext, slot: number, avatar: Avatar, { directionX, directionY, seconds }: Push): boolean {
+function goOn(
+  world: OrdersContext,
+  slot: number,
+  avatar: Avatar,
+  { directionX, directionY, seconds }: Push,
+  { from, to }: Step,
+): boolean {
   const length = lengthOf(directionX, directionY);
   const effort = paceOf(world, slot) * seconds * Math.min(length, 1);
-  const shortfall = length > 0 ? walk(world, slot, avatar, directionX / length, directionY / length, effort) : 0;
+  const shortfall = length > 0 ? walk(world, slot, avatar, to, directionX / length, directionY / length, effort) : 0;
   showVelocity(world, slot, avatar, to.x - from.x, to.y - from.y, seconds);
   return shortfall <= CLAIM_TOLERANCE && (length === 0 || paceOf(world, slot) > 0);
 }
 
 /** Returns whether it got there. */
-function goToClaim(world: OrdersContext, slot: number, avatar: Avatar, { claim }: Claim): boolean {
+function goToClaim(world: OrdersContext, slot: number, avatar: Avatar, { claim }: Claim, step: Step): boolean {
+  const { to } = step;
   let left = lengthOf(claim.x - to.x, claim.y - to.y);
   for (let slide = 0; slide < MAX_SLIDES && left > 0; slide++) {
     const leftBefore = left;
-    walk(world, slot, avatar, (claim.x - to.x) / left, (claim.y - to.y) / left, Infinity, left);
+    walk(world, slot, avatar, to, (claim.x - to.x) / left, (claim.y - to.y) / left, Infinity, left);
     left = lengthOf(claim.x - to.x, claim.y - to.y);
     if (left <= CLAIM_TOLERANCE || left > leftBefore - CLAIM_TOLERANCE) break;
   }
-  showClaimedVelocity(world, slot, avatar);
-  // A jump is the client's own affair, and another storey is not.
+  showClaimedVelocity(world, slot, avatar, step);
+  // A jump is up to the client, but another storey is refused.
   return left <= CLAIM_TOLERANCE && Math.abs(claim.height - to.height) < world.agents.columns.height[slot];
 }
 
@@ -134,6 +148,7 @@ function walk(
   world: OrdersContext,
   slot: number,
   avatar: Avatar,
+  to: Vector3,
   alongX: number,
   alongY: number,
   effort: number,
@@ -160,7 +175,7 @@ function walk(
 }
 
 /** A claim says nothing of time, so those of one tick are taken together, over the ticks since the one before them. */
-function showClaimedVelocity(world: OrdersContext, slot: number, avatar: Avatar): void {
+function showClaimedVelocity(world: OrdersContext, slot: number, avatar: Avatar, { from, to }: Step): void {
   const { inputVelocity } = world.agents.columns;
   const ticks = world.tick - avatar.claimedAt;
   const isFurther = ticks === 0 && avatar.claimTicks > 0;
@@ -173,7 +188,7 @@ function showClaimedVelocity(world: OrdersContext, slot: number, avatar: Avatar)
   showVelocity(world, slot, avatar, offsetX, offsetY, seconds);
 }
 
-/** For others to see. It is never above the avatar's pace, and lasts a tick longer than the move took. */
+/** The velocity that others see. It is never above the avatar's pace, and lasts a tick longer than the move took. */
 function showVelocity(world: OrdersContext, slot: number, avatar: Avatar, x: number, y: number, seconds: number): void {
   const length = lengthOf(x, y);
   const scale = length > 0 ? Math.min(1 / seconds, paceOf(world, slot) / length) : 0;

@@ -10,9 +10,9 @@ const effects = z.object({
 export type StatusEffects = z.output<typeof effects>;
 
 const avatar = z.object({
-  /** That of the latest input handled. */
+  /** The number of the latest input handled. */
   number: savedCount,
-  /** That of the same input, unless it is 0. */
+  /** The session of that input, unless it is 0. */
   session: savedCount.optional(),
   /** An order has taken the agent over. The record stays, so that a stale input is still known to be late. */
   isReleased: z.literal(true).optional(),

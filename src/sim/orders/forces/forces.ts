@@ -20,7 +20,7 @@ type Slow = StatusEffects['slows'][number];
 const from = new Vector3();
 const to = new Vector3();
 
-/** It lands on the ground nearest to the point that it could have walked to. False if that is not within a snap of it. */
+/** The agent lands on the nearest ground that it could have walked to. False if that is beyond snapping distance. */
 export function teleportWithinIsland(world: OrdersContext, slot: number, point: Vector3): boolean {
   const { radius, isCrossing } = world.agents.columns;
   const terrain = world.terrainOf(slot);
@@ -35,7 +35,7 @@ export function teleportWithinIsland(world: OrdersContext, slot: number, point: 
   return true;
 }
 
-/** It replaces an earlier one. An agent on a link is not moved by it. */
+/** Replaces an earlier knock-back. An agent on a link is not moved. */
 export function knockBack(world: OrdersContext, slot: number, offsetX: number, offsetY: number, seconds: number): void {
   const ticks = ticksIn(world, seconds);
   markInCombat(world, slot);
@@ -48,7 +48,7 @@ export function knockBack(world: OrdersContext, slot: number, offsetX: number, o
   setSlowing(world, slot);
 }
 
-/** The strongest holds. A share of 0 roots the agent, and a time of 0 lifts all of that kind. */
+/** The strongest slow applies. A share of 0 roots the agent, and a time of 0 lifts all of that kind. */
 export function slow(world: OrdersContext, slot: number, share: number, seconds: number): void {
   const effects = effectsOf(world, slot);
   const added = { share, until: world.tick + ticksIn(world, seconds) };
@@ -74,7 +74,7 @@ export function updateStatusEffects(world: OrdersContext): void {
       replan(world, slot);
     }
     setSlowing(world, slot);
-    // Being held is no fault of the way.
+    // Being held must not count as being stuck.
     if (slowing[slot] === 1) restartProgress(world, slot);
     if (effects.knock === undefined && effects.slows.length === 0) statusEffects.delete(slot);
   }
@@ -91,7 +91,7 @@ export function applyKnocks(world: OrdersContext): void {
     world.terrainOf(slot).slide(to.copy(agents.storedPosition(slot, from)), knock.stepX, knock.stepY, radius[slot]);
     moveTo(world, slot, to);
     const { tickRate } = settings;
-    // Any other would be read as having gone on at that velocity.
+    // An agent in any other update mode would be extrapolated along that velocity.
     if (updateMode[slot] === UPDATE_MODE.full)
       setVelocity(
         world,

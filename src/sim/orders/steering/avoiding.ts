@@ -6,10 +6,9 @@ import { Vector3 } from '../../../nav/vector.js';
 import type { BehaviourOf } from '../../../protocol/steering.js';
 import { currentPosition } from '../../body/pose.js';
 import { lengthOr } from '../../state/units.js';
-import { BodyAhead } from './body-ahead.js';
 import type { Vehicle } from './vehicle.js';
 
-/** By default it looks as far as it will go in this long, so that one that is slowing to a stop by a wall may get there. */
+/** The default lookahead is the distance covered in this long, so that an agent that is slowing to a stop by a wall may get there. */
 const SECONDS_AHEAD = 1;
 /** The whole width of the cone, in radians. */
 const DEFAULT_CONE = Math.PI / 3;
@@ -41,16 +40,16 @@ const PROBES: Record<NonNullable<BehaviourOf<'avoidWalls'>['probe']>, readonly P
 
 const from = new Vector3();
 const to = new Vector3();
-const bodyAhead = new BodyAhead();
 const hit = new RayHit();
 
 /** Its memory points away from the walls that it has met lately. */
 export function avoidWalls(vehicle: Vehicle, { distance, probe = 'whiskers' }: BehaviourOf<'avoidWalls'>): undefined {
-  const length = lengthOr(vehicle.world, distance, usualLength(vehicle));
+  const length = lengthOr(vehicle.world, distance, defaultLookahead(vehicle));
   const { forwardX, forwardY, memory, memoryAt, seconds } = vehicle;
   let [nearest, normalX, normalY] = [1, 0, 0];
   for (const each of PROBES[probe]) {
-    if (cast(vehicle, each, length) < nearest) [nearest, normalX, normalY] = [hit.fraction, hit.normalX, hit.normalY];
+    if (cast(vehicle, each, length, hit) < nearest)
+      [nearest, normalX, normalY] = [hit.fraction, hit.normalX, hit.normalY];
   }
   const renewed = seconds / (SECONDS_REMEMBERED + seconds);
   memory[memoryAt] += (normalX - memory[memoryAt]) * renewed;
@@ -71,16 +70,17 @@ export function avoidObstacles(
   { distance, angle = DEFAULT_CONE }: BehaviourOf<'avoidObstacles'>,
 ): undefined {
   const { world, at, forwardX, forwardY } = vehicle;
-  const length = lengthOr(world, distance, usualLength(vehicle));
+  const length = lengthOr(world, distance, defaultLookahead(vehicle));
   let [nearest, toLeft] = [1, 0];
-  const { size, slots, distances } = bodyAhead.find(vehicle, length, angle);
+  const { size, slots, distances } = vehicle.bodyAhead.find(length, angle);
   if (size > 0) {
     const { x, y } = currentPosition(world, slots[0], to);
     [nearest, toLeft] = [distances[0], cross(forwardX, forwardY, x - at.x, y - at.y)];
   }
   for (const turn of CONE_RAYS) {
     const along = cosine((Math.abs(turn) * angle) / 2);
-    if (cast(vehicle, [0, along, Math.sign(turn) * Math.sqrt(1 - along * along), 1, 0], length) >= nearest) continue;
+    if (cast(vehicle, [0, along, Math.sign(turn) * Math.sqrt(1 - along * along), 1, 0], length, hit) >= nearest)
+      continue;
     [nearest, toLeft] = [hit.fraction, turn || cross(hit.normalX, hit.normalY, forwardX, forwardY)];
   }
   const strength = URGENCY * (1 - nearest) * (toLeft < 0 ? -1 : 1);
@@ -88,12 +88,12 @@ export function avoidObstacles(
   return undefined;
 }
 
-function usualLength({ velocityX, velocityY, radius, seconds }: Vehicle): number {
+function defaultLookahead({ velocityX, velocityY, radius, seconds }: Vehicle): number {
   return lengthOf(velocityX, velocityY) * Math.max(SECONDS_AHEAD, 2 * seconds) + radius;
 }
 
-/** Returns the share of the probe that is clear, and leaves the wall in `hit`. */
-function cast(vehicle: Vehicle, [left, cosine, sine, share, width]: Probe, length: number): number {
+/** Returns the share of the probe that is clear, and leaves the wall in `out`. */
+function cast(vehicle: Vehicle, [left, cosine, sine, share, width]: Probe, length: number, out: RayHit): number {
   const { world, slot, at, forwardX, forwardY, radius } = vehicle;
   const { layer, team } = world.agents.columns;
   if (length === 0) return 1;
@@ -106,7 +106,7 @@ function cast(vehicle: Vehicle, [left, cosine, sine, share, width]: Probe, lengt
     from,
     to.set(from.x + x * share * length, from.y + y * share * length, from.height),
     width * radius,
-    hit,
+    out,
   );
-  return hit.fraction;
+  return out.fraction;
 }

@@ -5,22 +5,26 @@ import type { NearestList } from '../../perception/nearest-list.js';
 import type { NeighbourQuery } from '../../perception/neighbours.js';
 import type { Vehicle } from './vehicle.js';
 
-/** It searches this many times the cone's length, for those whose edge is in reach and whose centre is not. */
+/** The search covers this many times the cone's length, for bodies whose edge is in reach and whose centre is not. */
 const REACH_SHARE = 2;
 const ROUNDING = 1e-6;
 
 /** The nearest solid body in the cone ahead of a vehicle. Its distance is to its edge, as a share of the cone's length. */
 export class BodyAhead implements NeighbourQuery {
   readonly tiesBy = 'slot';
-  private vehicle!: Vehicle;
+  private readonly vehicle: Vehicle;
   // Fractions, so that V8 stores the fields as doubles from the start.
   private length = 0.5;
   private edgeCosine = 0.5;
   private edgeSine = 0.5;
 
-  find(vehicle: Vehicle, length: number, angle: number): NearestList {
-    const { neighbours } = vehicle.world;
+  constructor(vehicle: Vehicle) {
     this.vehicle = vehicle;
+  }
+
+  find(length: number, angle: number): NearestList {
+    const { vehicle } = this;
+    const { neighbours } = vehicle.world;
     this.length = length;
     this.edgeCosine = cosine(angle / 2);
     this.edgeSine = Math.sqrt(1 - this.edgeCosine * this.edgeCosine);

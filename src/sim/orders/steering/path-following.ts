@@ -9,8 +9,12 @@ import { RESPONSE_SECONDS, type Vehicle } from './vehicle.js';
 
 type Path = BehaviourOf<'path'>;
 
-const start = new Vector3();
-const end = new Vector3();
+interface Segment {
+  readonly start: Vector3;
+  readonly end: Vector3;
+}
+
+const segment: Segment = { start: new Vector3(), end: new Vector3() };
 
 export function followPath(vehicle: Vehicle, path: Path): Outcome | undefined {
   const { memory, memoryAt, at } = vehicle;
@@ -21,8 +25,8 @@ export function followPath(vehicle: Vehicle, path: Path): Outcome | undefined {
     index = index >= path.points.length ? 1 : index + 1;
   }
   memory[memoryAt] = index;
-  readLeg(vehicle, path, index);
-  const share = path.lookAhead === undefined ? 1 : shareInView(at, reach);
+  const { start, end } = readSegment(vehicle, path, index, segment);
+  const share = path.lookAhead === undefined ? 1 : shareInView(segment, at, reach);
   const isEnding = isLast(path, index);
   if (isEnding && share === 1) return slowToward(vehicle, end) ? 'arrived' : undefined;
   vehicle.want(
@@ -39,30 +43,31 @@ function isLast({ points, loop }: Path, index: number): boolean {
 
 /** How near to a point it turns for the next. Never less than a step, which could take it past the point unseen. */
 function reachOf({ world, radius, topSpeed, seconds }: Vehicle, { tolerance, lookAhead }: Path): number {
-  const usual = Math.max(2 * radius, topSpeed * RESPONSE_SECONDS);
-  return Math.max(lengthOr(world, lookAhead ?? tolerance, usual), topSpeed * seconds);
+  const byDefault = Math.max(2 * radius, topSpeed * RESPONSE_SECONDS);
+  return Math.max(lengthOr(world, lookAhead ?? tolerance, byDefault), topSpeed * seconds);
 }
 
 function hasPassed(vehicle: Vehicle, path: Path, index: number, reach: number): boolean {
   const { at } = vehicle;
-  readLeg(vehicle, path, index);
+  const { start, end } = readSegment(vehicle, path, index, segment);
   if (!vehicle.isLevelWith(end.height)) return false;
   const isBeyond = (at.x - end.x) * (end.x - start.x) + (at.y - end.y) * (end.y - start.y) > 0;
   return lengthOf(end.x - at.x, end.y - at.y) <= reach || (isBeyond && path.lookAhead !== undefined);
 }
 
-/** Leaves in `start` and `end` the leg that ends at a point. The first has no length. */
-function readLeg({ world }: Vehicle, { points }: Path, index: number): void {
-  mapPointOf(world, points[Math.max(0, index - 1)], start);
-  mapPointOf(world, points[index % points.length], end);
+/** The segment that ends at a point. The first has no length. */
+function readSegment({ world }: Vehicle, { points }: Path, index: number, out: Segment): Segment {
+  mapPointOf(world, points[Math.max(0, index - 1)], out.start);
+  mapPointOf(world, points[index % points.length], out.end);
+  return out;
 }
 
-/** The furthest share of the leg that is within `reach`, or else the nearest. Unlike a length along the path, that never stalls at a hairpin. */
-function shareInView(at: Vector3, reach: number): number {
-  const [legX, legY] = [end.x - start.x, end.y - start.y];
-  const length = lengthOf(legX, legY);
+/** The furthest share of the segment that is within `reach`, or else the nearest. Unlike a length along the path, that never stalls at a hairpin. */
+function shareInView({ start, end }: Segment, at: Vector3, reach: number): number {
+  const [spanX, spanY] = [end.x - start.x, end.y - start.y];
+  const length = lengthOf(spanX, spanY);
   if (length === 0) return 1;
-  const along = ((at.x - start.x) * legX + (at.y - start.y) * legY) / length;
-  const aside = cross(legX, legY, at.x - start.x, at.y - start.y) / length;
+  const along = ((at.x - start.x) * spanX + (at.y - start.y) * spanY) / length;
+  const aside = cross(spanX, spanY, at.x - start.x, at.y - start.y) / length;
   return clamp((along + Math.sqrt(Math.max(0, reach * reach - aside * aside))) / length, 0, 1);
 }

@@ -4,19 +4,20 @@ import { Vector3 } from '../../../nav/vector.js';
 import type { BehaviourOf } from '../../../protocol/steering.js';
 import type { Outcome } from '../../../protocol/worlds.js';
 import { Pose, poseOf } from '../../body/pose.js';
+import { STEERING_SIZE } from '../../state/task-table.js';
 import { chanceFor, lengthOr, mapPointOf } from '../../state/units.js';
 import type { Vehicle } from './vehicle.js';
 
 type Aim = { readonly to?: number[]; readonly target?: number };
 
-const DEFAULT_LOOK_AHEAD_SECONDS = 1;
-/** By default it slows over what it would cover in this long. */
+const DEFAULT_LOOKAHEAD_SECONDS = 1;
+/** By default an agent slows over what it would cover in this long. */
 const SLOWING_SECONDS = 0.75;
-/** It plans to brake with this share of its force, since its velocity lags behind the one that it wants. */
+/** An agent plans to brake with this share of its force, since its velocity lags behind the one that it wants. */
 const BRAKING_SHARE = 0.5;
-/** It takes at least this many of its steps over what is left, so that a long one does not carry it past. */
+/** An agent takes at least this many of its steps over what is left, so that a long one does not carry it past. */
 const STEPS_TO_STOP = 2;
-/** It has arrived within this share of its radius, or of half a unit if that is more. */
+/** An agent has arrived within this share of its radius, or of half a unit if that is more. */
 const ARRIVAL_SHARE = 0.25;
 /** How far the point that a wanderer makes for drifts round its circle, in radii of that and roots of a second. */
 const DEFAULT_JITTER = 2;
@@ -28,7 +29,7 @@ const pose = new Pose();
 const goal = new Vector3();
 
 export function seek(vehicle: Vehicle, aim: BehaviourOf<'seek' | 'pursue'>): Outcome | undefined {
-  if (!locate(vehicle, aim, aim.type === 'pursue' ? (aim.lookAhead ?? DEFAULT_LOOK_AHEAD_SECONDS) : 0))
+  if (!locate(vehicle, aim, goal, aim.type === 'pursue' ? (aim.lookAhead ?? DEFAULT_LOOKAHEAD_SECONDS) : 0))
     return 'targetLost';
   vehicle.want(goal.x - vehicle.at.x, goal.y - vehicle.at.y);
   return undefined;
@@ -36,16 +37,16 @@ export function seek(vehicle: Vehicle, aim: BehaviourOf<'seek' | 'pursue'>): Out
 
 export function flee(vehicle: Vehicle, aim: BehaviourOf<'flee' | 'evade'>): Outcome | undefined {
   const { world, at, forwardX, forwardY } = vehicle;
-  if (!locate(vehicle, aim, 0)) return 'targetLost';
+  if (!locate(vehicle, aim, goal, 0)) return 'targetLost';
   if (goal.distanceTo(at) > lengthOr(world, aim.within, Infinity)) return undefined;
-  if (aim.type === 'evade') locate(vehicle, aim, aim.lookAhead ?? DEFAULT_LOOK_AHEAD_SECONDS);
+  if (aim.type === 'evade') locate(vehicle, aim, goal, aim.lookAhead ?? DEFAULT_LOOKAHEAD_SECONDS);
   if (at.x === goal.x && at.y === goal.y) vehicle.want(forwardX, forwardY);
   else vehicle.want(at.x - goal.x, at.y - goal.y);
   return undefined;
 }
 
 export function arrive(vehicle: Vehicle, aim: BehaviourOf<'arrive'>): Outcome | undefined {
-  if (!locate(vehicle, aim, 0)) return 'targetLost';
+  if (!locate(vehicle, aim, goal, 0)) return 'targetLost';
   const { world, radius } = vehicle;
   const target = aim.target === undefined ? undefined : world.agents.slotOf(aim.target);
   const touching = target === undefined ? 0 : radius + world.agents.columns.radius[target];
@@ -54,7 +55,7 @@ export function arrive(vehicle: Vehicle, aim: BehaviourOf<'arrive'>): Outcome | 
 
 export function wander(vehicle: Vehicle, { jitter = DEFAULT_JITTER }: BehaviourOf<'wander'>): undefined {
   const { world, slot, memory, memoryAt, forwardX, forwardY } = vehicle;
-  const random = chanceFor(world, world.agents.columns.id[slot], PURPOSE_OF_CHANCE + memoryAt);
+  const random = chanceFor(world, world.agents.columns.id[slot], PURPOSE_OF_CHANCE + (memoryAt % STEERING_SIZE));
   const drift = jitter * Math.sqrt(vehicle.seconds);
   const ahead = memory[memoryAt] + drift * (2 * random() - 1);
   const aside = memory[memoryAt + 1] + drift * (2 * random() - 1);
@@ -74,7 +75,7 @@ export function paceToStop(vehicle: Vehicle, distance: number, slowing?: number)
   return topSpeed > 0 ? Math.min(1, distance / over, fastest / topSpeed) : 0;
 }
 
-/** Returns whether it is at the position, or `shortBy` from it. Under or over it, it only stands. */
+/** Returns whether the agent is at the position, or `shortBy` from it. Under or over it, it only stands. */
 export function slowToward(vehicle: Vehicle, vector: Vector3, slowing?: number, shortBy = 0): boolean {
   const { at, radius } = vehicle;
   const distance = Math.max(0, lengthOf(vector.x - at.x, vector.y - at.y) - shortBy);
@@ -83,16 +84,16 @@ export function slowToward(vehicle: Vehicle, vector: Vector3, slowing?: number, 
   return isThere && vehicle.isLevelWith(vector.height);
 }
 
-/** Leaves in `goal` the point, or where the target will be when it could be reached, up to so many seconds on. */
-function locate({ world, at, topSpeed }: Vehicle, { to, target }: Aim, lookAhead: number): boolean {
+/** Leaves in `out` the point, or where the target will be when it could be reached, up to so many seconds on. */
+function locate({ world, at, topSpeed }: Vehicle, { to, target }: Aim, out: Vector3, lookAhead: number): boolean {
   if (to) {
-    mapPointOf(world, to, goal);
+    mapPointOf(world, to, out);
     return true;
   }
   const slot = world.agents.slotOf(target as number);
   if (slot === undefined) return false;
-  const { at: place, velocity } = poseOf(world, slot, pose);
-  const seconds = Math.min(lookAhead, place.distanceTo(at) / (topSpeed || 1));
-  goal.set(place.x + velocity.x * seconds, place.y + velocity.y * seconds, place.height);
+  const { at: targetAt, velocity } = poseOf(world, slot, pose);
+  const seconds = Math.min(lookAhead, targetAt.distanceTo(at) / (topSpeed || 1));
+  out.set(targetAt.x + velocity.x * seconds, targetAt.y + velocity.y * seconds, targetAt.height);
   return true;
 }

@@ -1,17 +1,21 @@
 import { lengthOf } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
 import type { OrdersContext } from '../system.js';
+import { BodyAhead } from './body-ahead.js';
+import { FlockQuery } from './flock-query.js';
 
 /** A behaviour asks for the force that would give it the velocity it wants in this long. */
 export const RESPONSE_SECONDS = 0.25;
 
-/** An agent as its behaviours see it, and the force that the latest of them asks for. */
+/** An agent as its behaviours see it, and the force that the latest of them asks for. One serves each agent in turn. */
 export class Vehicle {
-  world!: OrdersContext;
+  readonly world: OrdersContext;
+  readonly flock = new FlockQuery(this);
+  readonly bodyAhead = new BodyAhead(this);
   slot = 0;
   readonly at = new Vector3();
   // Fractions, so that V8 stores the fields as doubles from the start.
-  /** The velocity that it means to have. Walls and the crowd may give it another. */
+  /** The desired velocity. Walls and the crowd may change the real one. */
   velocityX = 0.5;
   velocityY = 0.5;
   /** A unit vector along that, or its heading if it is still. */
@@ -21,15 +25,20 @@ export class Vehicle {
   topSpeed = 0.5;
   /** The most that it can speed up or brake by in a second. */
   agility = 0.5;
-  /** Until it next steers. */
+  /** The time until the agent next steers. */
   seconds = 0.5;
   forceX = 0.5;
   forceY = 0.5;
   /** Whether that force came from `want`, and so sets a speed. */
   setsPace = false;
-  /** Two numbers for each behaviour, from `memoryAt`. */
-  memory: number[] = [];
+  /** The current behaviour keeps two numbers here from one update to the next, starting at `memoryAt`. */
+  memory: Float64Array;
   memoryAt = 0;
+
+  constructor(world: OrdersContext) {
+    this.world = world;
+    this.memory = world.tasks.steering;
+  }
 
   /** Asks for a velocity along a vector, at a share of the top speed. */
   want(towardX: number, towardY: number, share = 1): void {

@@ -1,0 +1,36 @@
+import { addToList } from '../../../core/lists.js';
+import { Vector3 } from '../../../nav/vector.js';
+import type { Outcome } from '../../../protocol/worlds.js';
+import type { MoveSpec } from '../moves.js';
+
+/** How a task has ended, or else the tick of its next update. The end of a leg brings that update forward. */
+export type TaskResult = Outcome | number;
+
+export const AT_END_OF_LEG = Number.MAX_SAFE_INTEGER;
+
+export interface Chaser {
+  readonly slot: number;
+  /** Of the task that it had when it joined the pack. */
+  readonly serial: number;
+  readonly range: number;
+  /** One that does not surround its target only keeps up with it. */
+  readonly surrounds: boolean;
+}
+
+/** The moves that one tick's task updates ask for. They begin once every update has run, so that groups plan together. */
+export class MoveBatch {
+  /** A pack is all the chasers of one target. By the target's slot. */
+  readonly packs = new Map<number, Chaser[]>();
+  readonly groupMoves = new Map<number, { readonly goal: MoveSpec | Vector3; readonly slots: number[] }>();
+
+  /** Agents with one `key` must have one goal. */
+  joinGroupMove(key: number, slot: number, goal: MoveSpec | Vector3): void {
+    const move = this.groupMoves.get(key);
+    if (move) move.slots.push(slot);
+    else this.groupMoves.set(key, { goal: goal instanceof Vector3 ? new Vector3().copy(goal) : goal, slots: [slot] });
+  }
+
+  joinPack(target: number, chaser: Chaser): void {
+    addToList(this.packs, target, chaser);
+  }
+}

@@ -1,0 +1,180 @@
+// The tasks that go after other agents.
+
+import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
+import type { TaskOf } from '../../../protocol/tasks.js';
+import { currentPosition } from '../../body/pose.js';
+import { markInCombat } from '../../lod/tiers.js';
+import { canSee, memoryTicksOf, perceive, seenEnemyOf } from '../../perception/sight.js';
+import { NO_OUTCOME, NOBODY } from '../../state/task-table.js';
+import { lengthOr, mapPointOf } from '../../state/units.js';
+import type { OrdersContext } from '../system.js';
+import type { MoveBatch, TaskResult } from './batch.js';
+import { move } from './journeys.js';
+import { distanceToGoal, isWalking, isWorthRetrying, stopWalking, walkTo } from './legs.js';
+import { headFor, nextUpdate } from './pursuit.js';
+
+const DEFAULT_RANGE = 0.5;
+const DEFAULT_FOLLOWING_RANGE = 2;
+const DEFAULT_LEASH = 12;
+/** A chaser is in range from this many of its radii beyond it, so that a range of 0 can be met. */
+const ENTERING_RADII = 0.125;
+/** A chaser stays in range until the gap is this many times the range, and so many radii more. */
+const RANGE_STRETCH = 1.2;
+const LEAVING_RADII = 0.25;
+/** A guard counts as at its post within this many radii. */
+const POST_RADII = 3;
+const GUARD = { watching: 0, returning: 1 } as const;
+
+const position = new Vector3();
+const targetAt = new Vector3();
+const post = new Vector3();
+
+export function chase(world: OrdersContext, slot: number, spec: TaskOf<'chase'>, batch: MoveBatch): TaskResult {
+  const { target, range, giveUpAt, bySight = false, until } = spec;
+  const { target: chased, lastSeenAt } = world.tasks.columns;
+  if (chased[slot] === NOBODY) aimAt(world, slot, target);
+  if (!pursue(world, slot, batch, lengthOr(world, range, DEFAULT_RANGE), bySight)) return 'targetLost';
+  if (until && world.tasks.isInRange(slot)) return 'arrived';
+  const distance = currentPosition(world, slot, position).distanceTo(targetAt.read(lastSeenAt, slot * VECTOR_SIZE));
+  return distance > lengthOr(world, giveUpAt, Infinity) ? 'targetLost' : nextUpdate(world, target);
+}
+
+export function follow(
+  world: OrdersContext,
+  slot: number,
+  { target, range }: TaskOf<'follow'>,
+  batch: MoveBatch,
+): TaskResult {
+  const leader = world.agents.slotOf(target);
+  if (leader === undefined) return 'targetLost';
+  const serial = world.tasks.serialOf(slot);
+  batch.joinPack(leader, { slot, serial, range: lengthOr(world, range, DEFAULT_FOLLOWING_RANGE), surrounds: false });
+  return nextUpdate(world, target);
+}
+
+export function attackMove(
+  world: OrdersContext,
+  slot: number,
+  spec: TaskOf<'attackMove'>,
+  batch: MoveBatch,
+): TaskResult {
+  const { target } = world.tasks.columns;
+  const range = lengthOr(world, spec.range, DEFAULT_RANGE);
+  if (target[slot] !== NOBODY && !fight(world, slot, batch, range)) disengage(world, slot);
+  if (target[slot] === NOBODY && engage(world, slot)) fight(world, slot, batch, range);
+  if (target[slot] !== NOBODY) return nextUpdate(world, target[slot]);
+  const result = move(world, slot, spec, batch);
+  return typeof result === 'string' ? result : nextUpdate(world, slot);
+}
+
+export function guard(world: OrdersContext, slot: number, spec: TaskOf<'guard'>, batch: MoveBatch): TaskResult {
+  const { agents, tasks } = world;
+  const { anchor, phase, target } = tasks.columns;
+  const ward = spec.target === undefined ? undefined : agents.slotOf(spec.target);
+  if (spec.target !== undefined && ward === undefined) return 'targetLost';
+  if (ward !== undefined) currentPosition(world, ward, post);
+  else if (spec.at) mapPointOf(world, spec.at, post);
+  else post.read(anchor, slot * VECTOR_SIZE);
+  const leash = lengthOr(world, spec.leash, DEFAULT_LEASH);
+  const away = currentPosition(world, slot, position).distanceTo(post);
+  if (phase[slot] === GUARD.returning && (away < leash / 2 || tasks.legOutcomeOf(slot))) phase[slot] = GUARD.watching;
+  if (target[slot] === NOBODY && phase[slot] === GUARD.watching) engage(world, slot, post, leash);
+  if (target[slot] !== NOBODY) {
+    const range = lengthOr(world, spec.range, DEFAULT_RANGE);
+    if (away <= leash && isWithin(world, target[slot], post, leash + range) && fight(world, slot, batch, range))
+      return nextUpdate(world, target[slot]);
+    disengage(world, slot);
+    phase[slot] = GUARD.returning;
+  }
+  const serial = tasks.serialOf(slot);
+  if (ward !== undefined) {
+    batch.joinPack(ward, { slot, serial, range: DEFAULT_FOLLOWING_RANGE, surrounds: false });
+  } else if (mustReturn(world, slot, post, away)) {
+    if (spec.at) batch.joinGroupMove(serial, slot, post);
+    else walkTo(world, [slot], post);
+  }
+  return nextUpdate(world, spec.target ?? slot);
+}
+
+/** Guards of one post stand round it, so a guard that has come as near as it can stays there. */
+function mustReturn(world: OrdersContext, slot: number, to: Vector3, away: number): boolean {
+  if (isWalking(world, slot) || away <= POST_RADII * world.agents.columns.radius[slot]) return false;
+  return !world.tasks.legOutcomeOf(slot) || distanceToGoal(world, slot, to) !== 0 || isWorthRetrying(world, slot);
+}
+
+/** Targets the enemy that the agent sees, if there is one. Given a `centre`, the enemy must be within `reach` of it. */
+function engage(world: OrdersContext, slot: number, centre?: Vector3, reach = 0): boolean {
+  perceive(world, slot);
+  const enemy = seenEnemyOf(world, slot);
+  if (enemy === undefined || !isWithin(world, enemy, centre, reach)) return false;
+  stopWalking(world, slot);
+  aimAt(world, slot, enemy);
+  return true;
+}
+
+/** Pursues a target that the agent chose itself, for as long as that is hostile. */
+function fight(world: OrdersContext, slot: number, batch: MoveBatch, range: number): boolean {
+  const { team } = world.agents.columns;
+  const enemy = world.agents.slotOf(world.tasks.columns.target[slot]);
+  return (
+    enemy !== undefined && world.hostility.isHostile(team[slot], team[enemy]) && pursue(world, slot, batch, range, true)
+  );
+}
+
+function isWithin(world: OrdersContext, id: number, centre: Vector3 | undefined, reach: number): boolean {
+  const slot = world.agents.slotOf(id);
+  return slot !== undefined && (!centre || currentPosition(world, slot, targetAt).distanceTo(centre) <= reach);
+}
+
+/** A new target counts as seen where it is now. `until` is the tick at which it was last seen. */
+function aimAt(world: OrdersContext, slot: number, id: number): void {
+  const { target, until, legOutcome, lastSeenAt } = world.tasks.columns;
+  const other = world.agents.slotOf(id);
+  target[slot] = id;
+  until[slot] = world.tick;
+  legOutcome[slot] = NO_OUTCOME;
+  world.tasks.clearProgress(slot);
+  if (other !== undefined) currentPosition(world, other, targetAt).write(lastSeenAt, slot * VECTOR_SIZE);
+}
+
+function disengage(world: OrdersContext, slot: number): void {
+  setInRange(world, slot, false);
+  stopWalking(world, slot);
+  world.tasks.columns.target[slot] = NOBODY;
+  world.tasks.columns.legOutcome[slot] = NO_OUTCOME;
+}
+
+/** Returns false if the target is gone, or has been out of sight for too long. */
+function pursue(world: OrdersContext, slot: number, batch: MoveBatch, range: number, bySight: boolean): boolean {
+  const { agents, tasks, tick } = world;
+  const { radius } = agents.columns;
+  const { until, lastSeenAt } = tasks.columns;
+  const target = agents.slotOf(tasks.columns.target[slot]);
+  if (target === undefined) return false;
+  markInCombat(world, slot);
+  markInCombat(world, target);
+  const distance = currentPosition(world, slot, position).distanceTo(currentPosition(world, target, targetAt));
+  const maxGap = tasks.isInRange(slot)
+    ? RANGE_STRETCH * range + LEAVING_RADII * radius[slot]
+    : range + ENTERING_RADII * radius[slot];
+  const isClose = distance - radius[slot] - radius[target] <= maxGap;
+  // Nobody is in range through a wall.
+  const isSeen = (isClose || bySight) && canSee(world, slot, position, targetAt, isClose);
+  setInRange(world, slot, isClose && isSeen);
+  if (!bySight || isSeen) {
+    until[slot] = tick;
+    targetAt.write(lastSeenAt, slot * VECTOR_SIZE);
+    batch.joinPack(target, { slot, serial: tasks.serialOf(slot), range, surrounds: true });
+    return true;
+  }
+  if (tick - until[slot] > memoryTicksOf(world, slot)) return false;
+  headFor(world, slot, targetAt.read(lastSeenAt, slot * VECTOR_SIZE), undefined);
+  return true;
+}
+
+function setInRange({ agents, tasks, events, tick }: OrdersContext, slot: number, isNow: boolean): void {
+  const { isInRange, target } = tasks.columns;
+  if (isInRange[slot] === Number(isNow)) return;
+  isInRange[slot] = Number(isNow);
+  events.raise(isNow ? 'inRange' : 'outOfRange', tick, tasks.orderOf(slot), agents.columns.id[slot], target[slot]);
+}
