@@ -204,7 +204,7 @@ describe('neighbours', () => {
     return world.agents();
   }
 
-  it('separation parts those on one spot, of any team, and then rests', async () => {
+  it('separation parts agents at one position, of any team, and then rests', async () => {
     const [first, second] = await afterFlocking('separation', { at: [20, 20] }, { at: [20, 20], team: 1 });
     expect(distance(first.at, second.at)).toBeGreaterThan(1.9);
     expect(paceOf(first)).toBe(0);

@@ -25,7 +25,7 @@ const BENT_SHARE = 0.5;
 const APPROACH = 8;
 /** Slots lie where the target will be after this long, or a chaser would brake behind it for ever. */
 const SECONDS_OF_LEAD = 0.4;
-/** The share of the ground that a pack covers. */
+/** The share of its area that a pack's bodies cover. */
 const PACKING = 0.6;
 /** Where so many of a pack need a search, those on a field go with them, so that one new field serves all. */
 const MIN_SHARE_FOR_ALL = 0.25;
