@@ -12,13 +12,14 @@ const QUICK = {
     'test/{core,project}/*.test.ts',
     'test/nav/{flow-tiles,grid-queries,grid-search,hierarchy,plan-corridor,routes-to,search-options}.test.ts',
     'test/sim/*.test.ts',
+    'test/sim/orders/*.test.ts',
     'test/engine/{calls,streams,transfer}.test.ts',
     'test/engine/determinism/graphs.test.ts',
     'test/engine/persistence/{snapshot,stored-names}.test.ts',
     'test/maps/fingerprints.test.ts',
   ],
   // The slowest of their folder. The goldens pass through much of what they cover.
-  exclude: ['test/sim/{crowd,far-agents,flows,formations,orders,steering,zone}.test.ts'],
+  exclude: ['test/sim/{crowd,far-agents,flows,formations,zone}.test.ts', 'test/sim/orders/{orders,steering}.test.ts'],
 };
 
 /** An install from git fetches the tools, and builds. */

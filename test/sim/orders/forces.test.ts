@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { move, startEngine, worldOn } from '../support/engine.js';
-import { range } from '../support/oracle.js';
-import { apart, GATE, named, outcomes, placeOf, SETTINGS, YARD, yard } from '../support/scenes.js';
+import { move, startEngine, worldOn } from '../../support/engine.js';
+import { range } from '../../support/oracle.js';
+import { apart, GATE, named, outcomes, placeOf, SETTINGS, YARD, yard } from '../../support/scenes.js';
 
 const force = (world, ...forces) =>
   world.batch('agents.force', { forces: forces.map((each) => ({ agent: 1, ...each })) });

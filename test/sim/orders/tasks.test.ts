@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { seededRandom } from '../../src/core/random.js';
-import { move, startEngine, worldOn } from '../support/engine.js';
-import { range } from '../support/oracle.js';
-import { apart, GATE, GROUNDS, named, outcomes, placeOf, SETTINGS, trailOf, YARD, yard } from '../support/scenes.js';
+import { seededRandom } from '../../../src/core/random.js';
+import { move, startEngine, worldOn } from '../../support/engine.js';
+import { range } from '../../support/oracle.js';
+import { apart, GATE, GROUNDS, named, outcomes, placeOf, SETTINGS, trailOf, YARD, yard } from '../../support/scenes.js';
 
 const PREY = 999;
 const prey = (at, more = {}) => ({ id: PREY, at, team: 1, ...more });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { move, worldOn } from '../support/engine.js';
-import { distance, Oracle, openRows, range, rowsWhere } from '../support/oracle.js';
+import { move, worldOn } from '../../support/engine.js';
+import { distance, Oracle, openRows, range, rowsWhere } from '../../support/oracle.js';
 
 const ends = (events) => events.map(({ order, outcome }) => [order, outcome]);
 const squad = (count, [left, top], more = {}) =>

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { startEngine, worldOn } from '../support/engine.js';
+import { startEngine, worldOn } from '../../support/engine.js';
 
 const SIDE = 40;
 const range = (count) => [...Array(count).keys()];

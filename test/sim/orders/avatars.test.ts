@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { seededRandom } from '../../src/core/random.js';
-import { move, startEngine, worldOn } from '../support/engine.js';
+import { seededRandom } from '../../../src/core/random.js';
+import { move, startEngine, worldOn } from '../../support/engine.js';
 
 const LANE = Array(12).fill('.'.repeat(60));
 const EAST = { direction: [1, 0] };

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { validate } from '../../src/sim/world/world.js';
-import { move, startEngine } from '../support/engine.js';
-import { openRows } from '../support/oracle.js';
+import { validate } from '../../../src/sim/world/world.js';
+import { move, startEngine } from '../../support/engine.js';
+import { openRows } from '../../support/oracle.js';
 
 const WANDER = { type: 'steer', agents: [1], behaviours: [{ type: 'wander' }] };
 

@@ -1,9 +1,9 @@
 // The game and a mind share one `move` schema, so each field must work for both.
 import { describe, expect, it } from 'vitest';
-import { move, startEngine } from '../support/engine.js';
-import { apart, ofType, once, order, signalsIn } from '../support/minds.js';
-import { openRows, range } from '../support/oracle.js';
-import { ring } from '../support/roads.js';
+import { move, startEngine } from '../../support/engine.js';
+import { apart, ofType, once, order, signalsIn } from '../../support/minds.js';
+import { openRows, range } from '../../support/oracle.js';
+import { ring } from '../../support/roads.js';
 
 const ROWS = openRows(50, 30);
 const SQUAD = range(6);

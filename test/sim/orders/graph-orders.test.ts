@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { move } from '../support/engine.js';
-import { distance, range } from '../support/oracle.js';
-import { CORNERS, ring, ringRoad } from '../support/roads.js';
+import { move } from '../../support/engine.js';
+import { distance, range } from '../../support/oracle.js';
+import { CORNERS, ring, ringRoad } from '../../support/roads.js';
 
 const [A, B, C, D] = CORNERS;
 const ON_ROADS = { graph: 'roads' };
