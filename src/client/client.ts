@@ -18,7 +18,7 @@ import {
   type StreamIterator,
 } from './iterators.js';
 import type { GivenOrder } from './order-watch.js';
-import { OrderWatches } from './order-watches.js';
+import { OrderWatches } from './order-watch.js';
 import type { ClientParts, Receiver } from './receiver.js';
 import { needsParts, restoreInParts } from './restore-in-parts.js';
 import { type FrameListener, Subscription } from './subscription.js';

@@ -1,4 +1,4 @@
-import type { Result } from '../protocol/calls.js';
+import type { Method, Result } from '../protocol/calls.js';
 import type { ItemError } from '../protocol/codec.js';
 import type { StreamFrame } from '../protocol/frames.js';
 import type { Order } from '../protocol/orders.js';
@@ -25,7 +25,7 @@ interface OpenOrder {
 }
 
 /** Follows a client's orders in one world on a stream of events, which opens before the first and ends with the last. */
-export class OrderWatch implements Receiver {
+class OrderWatch implements Receiver {
   readonly #client: Client;
   readonly #world: string;
   readonly #onEnd: () => void;
@@ -141,5 +141,40 @@ export class OrderWatch implements Receiver {
   #tell(method: 'unsubscribe' | 'frames.keyframe'): void {
     if (this.#subscription !== undefined)
       this.#client.call(method, { subscription: this.#subscription }).catch(() => {});
+  }
+}
+
+/** The calls that cancel orders between two ticks. */
+const CANCELLING: readonly Method[] = ['orders.submit', 'agents.remove', 'agents.transfer', 'avatars.input'];
+/** After these, the name may stand for another world. */
+const RENAMING: readonly Method[] = ['world.create', 'world.restore', 'world.destroy'];
+
+/** A watch for each world in which a client waits for orders to end. */
+export class OrderWatches {
+  readonly #parts: ClientParts;
+  readonly #byWorld = new Map<string, OrderWatch>();
+
+  constructor(parts: ClientParts) {
+    this.#parts = parts;
+  }
+
+  give(world: string, order: Order): Promise<GivenOrder> {
+    return (this.#byWorld.get(world) ?? this.#watch(world)).give(order);
+  }
+
+  /** Told of every call that the client makes. */
+  noteCall(method: Method, params: unknown): void {
+    if (this.#byWorld.size === 0) return;
+    const world = (params as { world: string } | undefined)?.world as string;
+    if (CANCELLING.includes(method)) this.#byWorld.get(world)?.askForFrame();
+    else if (RENAMING.includes(method)) this.#byWorld.delete(world);
+  }
+
+  #watch(world: string): OrderWatch {
+    const watch: OrderWatch = new OrderWatch(this.#parts, world, () => {
+      if (this.#byWorld.get(world) === watch) this.#byWorld.delete(world);
+    });
+    this.#byWorld.set(world, watch);
+    return watch;
   }
 }

@@ -1,5 +1,5 @@
 import { JetStreamApiCodes, JetStreamApiError } from '@nats-io/jetstream';
-import { CallError } from '../core/errors.js';
+import { CallError, type ErrorCode } from '../core/errors.js';
 
 /** The pause between retries while NATS or an owner is unreachable. */
 export const RETRY_MILLISECONDS = 100;
@@ -9,8 +9,12 @@ export function unavailable(detail: string): CallError {
   return new CallError('unavailable', detail);
 }
 
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is CallError {
+  return error instanceof CallError && codes.includes(error.code);
+}
+
 export function isUnavailable(error: unknown): error is CallError {
-  return error instanceof CallError && error.code === 'unavailable';
+  return hasCode(error, 'unavailable');
 }
 
 /** The node did nothing, so the call can be sent to another. */

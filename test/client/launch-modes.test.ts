@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { MarchfieldError } from '../../dist/src/client/index.js';
 import { CALLS } from '../../src/protocol/calls.js';
 import type { PlainFrame } from '../../src/protocol/frames.js';
-import { openWorld, WAYS } from '../support/servers.js';
+import { LAUNCHERS, openWorld } from '../support/servers.js';
 
 const world = 'w';
 const move = (agents, to = [20, 20]) => ({ world, type: 'move', agents, to });
@@ -19,10 +19,10 @@ async function all(items) {
 it('gives the same world by every way, at any worker count', async () => {
   const hashes = [];
   for (const [start, workers] of [
-    [WAYS.connect, 0],
-    [WAYS.spawnServer, 1],
-    [WAYS.embed, 0],
-    [WAYS.embed, 2],
+    [LAUNCHERS.connect, 0],
+    [LAUNCHERS.spawnServer, 1],
+    [LAUNCHERS.embed, 0],
+    [LAUNCHERS.embed, 2],
   ]) {
     const { game } = await start({ workers });
     expect((await game.hello()).workers).toBe(workers);
@@ -40,7 +40,7 @@ it('gives the same world by every way, at any worker count', async () => {
   expect(hashes).toEqual(Array(4).fill(hashes[0]));
 });
 
-describe.each(Object.entries(WAYS))('a client from %s', (_, start) => {
+describe.each(Object.entries(LAUNCHERS))('a client from %s', (_, start) => {
   it('has every call as a method, and rejects with a code', async () => {
     const { game } = await start();
     for (const name of Object.keys(CALLS).filter((name) => name.includes('.'))) {
@@ -127,7 +127,7 @@ describe.each(Object.entries(WAYS))('a client from %s', (_, start) => {
 
 describe('an order', () => {
   it('ends when it is replaced in a world that stands still', async () => {
-    const { game } = await WAYS.embed();
+    const { game } = await LAUNCHERS.embed();
     await openWorld(game);
     const first = await game.order(move([1, 2]));
     const stop = await game.order({ world, type: 'stop', agents: [1, 2] });
@@ -136,7 +136,7 @@ describe('an order', () => {
   });
 
   it('counts an agent once that is named twice', async () => {
-    const { game } = await WAYS.embed();
+    const { game } = await LAUNCHERS.embed();
     await openWorld(game);
     const given = await game.order(move([1, 1, 2, 99, 99]));
     await game.world.step({ world, ticks: 400 });
@@ -144,7 +144,7 @@ describe('an order', () => {
   });
 
   it('is heard to end in the very write that gave it', async () => {
-    const { game } = await WAYS.embed();
+    const { game } = await LAUNCHERS.embed();
     await openWorld(game);
     const given = [game.order(move([1])), game.order(move([1], [2, 2])), game.order({ ...move([1]), queue: true })];
     await game.world.step({ world, ticks: 400 });
@@ -156,13 +156,13 @@ describe('an order', () => {
   });
 
   it('ends in a realtime world with no further call', async () => {
-    const { game } = await WAYS.embed();
+    const { game } = await LAUNCHERS.embed();
     await openWorld(game, { clock: 'realtime' });
     expect(await outcomes(await game.order(move([1], [0.5, 2])))).toEqual(['1 arrived']);
   });
 
   it('rejects when nobody can take it, and leaves no stream open', async () => {
-    const { game } = await WAYS.embed();
+    const { game } = await LAUNCHERS.embed();
     await openWorld(game);
     await expect(game.order(move([99]))).rejects.toMatchObject({ code: 'unknownAgent' });
     await expect(game.order(move([1], 'there'))).rejects.toMatchObject({ code: 'badParams' });
@@ -171,7 +171,7 @@ describe('an order', () => {
   });
 
   it('fails with its world, and is not taken for one of the next world of that name', async () => {
-    const { game } = await WAYS.embed();
+    const { game } = await LAUNCHERS.embed();
     await openWorld(game);
     const old = await game.order(move([1]));
     void game.world.destroy({ world });
@@ -187,7 +187,7 @@ describe('an order', () => {
 
 describe('a loop over a stream', () => {
   it('unsubscribes at a break, and at a return that comes first or while it waits', async () => {
-    const { game } = await WAYS.embed();
+    const { game } = await LAUNCHERS.embed();
     await openWorld(game);
     for await (const frame of game.frames({ world })) if (frame.keyframe) break;
     await game.frames({ world }).return();
@@ -200,13 +200,13 @@ describe('a loop over a stream', () => {
   });
 
   it('throws the refusal of its stream', async () => {
-    const { game } = await WAYS.embed();
+    const { game } = await LAUNCHERS.embed();
     await expect(all(game.events({ world }))).rejects.toMatchObject({ code: 'unknownWorld' });
     expect(() => game.frames({ world, backlog: -1 })).toThrow(/^badParams: backlog/);
   });
 
   it('gets merged frames when it is behind, which come to the same view and events', async () => {
-    const { game } = await WAYS.embed();
+    const { game } = await LAUNCHERS.embed();
     await openWorld(game, { count: 30 });
     await game.observers.set({ world, observers: [{ id: 1, at: [16, 4] }] });
     const [whole, merged] = [Infinity, 2].map((backlog) => game.frames({ world, observer: 1, enter: 7, backlog }));

@@ -6,12 +6,12 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { connect, embed } from '../../dist/src/client/index.js';
 import { temporaryFolder } from '../support/process.js';
-import { openWorld, runGame, WAYS } from '../support/servers.js';
+import { LAUNCHERS, openWorld, runGame } from '../support/servers.js';
 
 const world = 'w';
 
 describe.each(['spawnServer', 'embed'])('%s', (way) => {
-  const start = WAYS[way];
+  const start = LAUNCHERS[way];
   const opening = `import { ${way} } from 'marchfield'; const game = await ${way}({ workers: 1 });`;
 
   it.each([
@@ -106,7 +106,7 @@ describe('an embedded engine', () => {
   });
 
   it('ticks while the game is blocked', async () => {
-    const { game } = await WAYS.embed();
+    const { game } = await LAUNCHERS.embed();
     await openWorld(game, { clock: 'realtime', tickRate: 100 });
     const positions = await game.positions({ world });
     const { tick } = positions.read();
@@ -116,7 +116,7 @@ describe('an embedded engine', () => {
   });
 
   it('lets the game run in the middle of a step', async () => {
-    const { game } = await WAYS.embed();
+    const { game } = await LAUNCHERS.embed();
     await openWorld(game);
     await game.order({ world, type: 'wander', agents: [1, 2] });
     const positions = await game.positions({ world });

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { TripleBufferReader, TripleBufferWriter } from '../../src/protocol/position-buffer.js';
-import { openWorld, WAYS } from '../support/servers.js';
+import { LAUNCHERS, openWorld } from '../support/servers.js';
 
 const world = 'w';
 
@@ -23,7 +23,7 @@ async function keyframeOf(game) {
 
 describe('positions in shared memory', () => {
   it('are what a stream shows, as agents come, move and go', async () => {
-    const { game } = await WAYS.embed();
+    const { game } = await LAUNCHERS.embed();
     await openWorld(game, { side: 64, count: 0, lod: { near: 10, far: 20 } });
     const positions = await game.positions({ world });
     expect(positions.read()).toMatchObject({ tick: 0, count: 0, axes: 2 });
@@ -49,7 +49,7 @@ describe('positions in shared memory', () => {
   });
 
   it('have three axes on a 3D map', async () => {
-    const { game } = await WAYS.embed();
+    const { game } = await LAUNCHERS.embed();
     const vertices = [
       [100, 5, 0],
       [109, 5, 0],
@@ -63,7 +63,7 @@ describe('positions in shared memory', () => {
   });
 
   it('never show a torn tick, and stay still while the engine runs on', async () => {
-    const { game } = await WAYS.embed();
+    const { game } = await LAUNCHERS.embed();
     await openWorld(game, { side: 64, count: 2000 });
     await game.order({
       world,
@@ -101,7 +101,7 @@ describe('positions in shared memory', () => {
   });
 
   it.each(['dies', 'is closed'])('say why they end, and keep the last tick, in an engine that %s', async (fate) => {
-    const { game, kill } = await WAYS.embed();
+    const { game, kill } = await LAUNCHERS.embed();
     await openWorld(game);
     await openWorld(game, { world: 'other' });
     const [closed, destroyed, orphaned] = await Promise.all(

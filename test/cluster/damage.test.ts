@@ -2,7 +2,7 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { fallbacksAmong, SYNCED_AFTER_MILLISECONDS } from '../../src/cluster/storage/fallbacks.js';
+import { fallbacksAmong, SYNCED_AFTER_MILLISECONDS } from '../../src/cluster/storage/snapshot-retention.js';
 import { configured, describeCluster, eventually, startCluster, surely } from '../support/cluster/cluster.js';
 import { Game } from '../support/cluster/game.js';
 import { joinInside } from '../support/cluster/inside.js';

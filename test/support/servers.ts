@@ -6,7 +6,7 @@ import { connect, embed, spawnServer } from '../../dist/src/client/index.js';
 import { Marchfield, ROOT } from './process.js';
 
 /** Each gives a `game`, and `kill`, which ends its server with no warning. */
-export const WAYS = {
+export const LAUNCHERS = {
   async connect({ workers = 0 } = {}) {
     const server = new Marchfield(['serve', '--tcp', '127.0.0.1:0', '--workers', String(workers)]);
     return { game: owned(await connect((await server.ready()).tcp)), kill: () => server.child.kill('SIGKILL') };

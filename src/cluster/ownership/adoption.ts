@@ -1,15 +1,15 @@
 // Takes a world that the records give to this node: after a failover, or as the second half of a migration.
 
-import { CallError, messageOf } from '../../core/errors.js';
+import { messageOf } from '../../core/errors.js';
 import type { DepartureEntry, EnginePort, Entry, RestoredWorld } from '../../engine/cluster-port/index.js';
 import type { ClusterContext } from '../context.js';
-import { isUnavailable, unavailable } from '../failures.js';
-import { snapshotsOf } from '../storage/fallbacks.js';
+import { hasCode, isUnavailable, unavailable } from '../failures.js';
 import { readJournal } from '../storage/journal-reader.js';
 import { getObject } from '../storage/objects.js';
 import type { SnapshotRecord, WorldRecord } from '../storage/records.js';
 import type { Resources } from '../storage/resources.js';
 import type { SharedMaps } from '../storage/shared-maps.js';
+import { snapshotsOf } from '../storage/snapshot-retention.js';
 import { StoredWorld } from '../storage/stored-world.js';
 
 export interface Adopted {
@@ -40,7 +40,7 @@ export async function adopt(
     return await maps.with(record.info.map, record.mapDigest, () => restore(cluster, engine, stored, record));
   } catch (error) {
     // A node that is stopping loads no map, which is no fault of the world.
-    if (error instanceof CallError && error.code === 'busy') throw unavailable(error.detail);
+    if (hasCode(error, 'busy')) throw unavailable(error.detail);
     if (!isUnavailable(error)) await stored.change((present) => ({ ...present, fault: messageOf(error) }));
     throw error;
   }

@@ -2,11 +2,11 @@
 // they have made so far. Until that record is deleted no client may use those worlds, and a failure removes them again.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CallError, type ErrorCode, messageOf, quote } from '../../core/errors.js';
+import { messageOf, quote } from '../../core/errors.js';
 import { StartError } from '../../server/config/start-error.js';
 import type { Service } from '../../server/service.js';
 import type { ClusterContext } from '../context.js';
-import { RETRY_MILLISECONDS, unavailable } from '../failures.js';
+import { hasCode, RETRY_MILLISECONDS, unavailable } from '../failures.js';
 import type { Directory } from '../storage/directory.js';
 import type { StartupRecord } from '../storage/records.js';
 
@@ -118,8 +118,4 @@ export class StartupRun implements Service {
     if (await this.cluster.directory.change('startup', NAME, isOwn, () => record)) return;
     throw new StartError('the node lost its lease during its startup calls, and another node has taken them over');
   }
-}
-
-function hasCode(error: unknown, ...codes: ErrorCode[]): boolean {
-  return error instanceof CallError && codes.includes(error.code);
 }

@@ -10,7 +10,7 @@ import type {
 } from '../../engine/cluster-port/index.js';
 import type { BatchResult } from '../../protocol/fields.js';
 import type { ClusterContext } from '../context.js';
-import { RETRY_MILLISECONDS, unavailable } from '../failures.js';
+import { hasCode, RETRY_MILLISECONDS, unavailable } from '../failures.js';
 import type { Router } from '../routing/router.js';
 import { withRefusal } from '../storage/last-answers.js';
 import { outcomeOfDestroyed, outcomeOfFailed, refusalTo } from './ownerless-transfer.js';
@@ -96,7 +96,7 @@ export class TransferCoordinator {
     try {
       return await this.orStop(hosted.arrive(transfer));
     } catch (error) {
-      if (!(error instanceof CallError && error.code === 'badState')) throw error;
+      if (!hasCode(error, 'badState')) throw error;
       const refusal = refusalTo(transfer.from, error);
       await stored.change((record) => withRefusal(record, refusal));
       hosted.arrivals.set(refusal.from.id, refusal);

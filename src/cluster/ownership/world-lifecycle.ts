@@ -1,9 +1,8 @@
 // The calls that make, move and end a world. With a key, each acts only on the world that its first try found.
 
-import { CallError } from '../../core/errors.js';
 import { nameTaken, unknownName, wideInteger } from '../../engine/cluster-port/index.js';
 import type { ClusterContext } from '../context.js';
-import { isUnavailable, NotHere } from '../failures.js';
+import { hasCode, NotHere } from '../failures.js';
 import type { GatewayContext } from '../routing/cluster-calls.js';
 import { completeKey, type IdempotentCall } from '../routing/idempotent-call.js';
 import type { CreateRequest } from '../routing/operations.js';
@@ -70,7 +69,7 @@ async function tryToDestroy(gateway: GatewayContext, world: string, worldId: str
     await router.askOwner('destroy', { world, worldId }, true);
     return true;
   } catch (error) {
-    if (!(isUnavailable(error) || (error instanceof CallError && error.code === 'unknownWorld'))) throw error;
+    if (!hasCode(error, 'unavailable', 'unknownWorld')) throw error;
     // It may have gone, failed or been tried again meanwhile.
     const present = (await directory.read('world', world))?.value;
     const isChanged =

@@ -1,9 +1,9 @@
 import type { ClusterContext } from '../context.js';
 import { keyOf } from './directory.js';
-import { snapshotsOf } from './fallbacks.js';
 import { journalSubject } from './journal-stream.js';
 import { holdsAwaitedAnswers } from './last-answers.js';
 import { removeObject } from './objects.js';
+import { snapshotsOf } from './snapshot-retention.js';
 import { builtMapObjectOf, objectsOfMap } from './storage.js';
 
 /** What is to be removed, under a name that tells it from anything that may later take its place. */

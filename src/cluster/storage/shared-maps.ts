@@ -1,4 +1,4 @@
-import { CallError, messageOf, quote, quoteAll } from '../../core/errors.js';
+import { messageOf, quote, quoteAll } from '../../core/errors.js';
 import {
   CallQueues,
   type EnginePort,
@@ -13,7 +13,7 @@ import type { Checked, Result } from '../../protocol/calls.js';
 import { decode, encode } from '../../protocol/codec.js';
 import type { MapInfo } from '../../protocol/maps.js';
 import type { ClusterContext } from '../context.js';
-import { isUnavailable, unavailable } from '../failures.js';
+import { hasCode, unavailable } from '../failures.js';
 import { completeKey, type IdempotentCall } from '../routing/idempotent-call.js';
 import { getObject, hasWholeObject, putObject } from './objects.js';
 import type { MapRecord } from './records.js';
@@ -141,7 +141,7 @@ export class SharedMaps {
 
   private noteUnreadable(name: string, error: unknown): undefined {
     // A node that is stopping answers `busy`, which is no fault of the map.
-    if (isUnavailable(error) || (error instanceof CallError && error.code === 'busy')) throw error;
+    if (hasCode(error, 'unavailable', 'busy')) throw error;
     this.engine.log.error({ map: name, reason: messageOf(error) }, 'a map cannot be read; load it again');
   }
 

@@ -3,11 +3,11 @@ import { quote } from '../../core/errors.js';
 import { type Cut, nameTaken, type WorldPort, type WorldStorage } from '../../engine/cluster-port/index.js';
 import type { ClusterContext } from '../context.js';
 import { unavailable } from '../failures.js';
-import { fallbacksAmong, snapshotsOf } from './fallbacks.js';
 import { JournalStream, journalSubject } from './journal-stream.js';
 import { putObject, removeObject } from './objects.js';
 import type { CreatorKey, SnapshotRecord, WorldRecord } from './records.js';
 import type { Resources } from './resources.js';
+import { fallbacksAmong, snapshotsOf } from './snapshot-retention.js';
 
 /** A world in NATS, as its owner of one epoch writes it. What a crash leaves half done here, the janitor clears. */
 export class StoredWorld implements WorldStorage {

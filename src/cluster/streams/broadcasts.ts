@@ -10,8 +10,8 @@ import { RETRY_MILLISECONDS } from '../failures.js';
 import { nodeInboxOf } from '../nats-client.js';
 import type { Ownership } from '../ownership/ownership.js';
 import type { StreamControl } from '../routing/operations.js';
-import { Outbox } from '../routing/outbox.js';
 import { NO_RESPONDERS } from '../routing/peers.js';
+import { Outbox } from './outbox.js';
 
 /** Above the ids that count up, and below the secret ones. */
 export const BROADCAST_IDS = [2 ** 46, 2 ** 47] as const;

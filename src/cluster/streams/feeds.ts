@@ -5,9 +5,9 @@ import type { SubscriptionInfo } from '../../protocol/streams.js';
 import { NotHere } from '../failures.js';
 import type { Ownership } from '../ownership/ownership.js';
 import type { OpenFeedRequest, StreamControl } from '../routing/operations.js';
-import { Outbox } from '../routing/outbox.js';
 import type { Answer } from '../routing/peers.js';
 import type { Directory } from '../storage/directory.js';
+import { Outbox } from './outbox.js';
 
 interface Feed {
   readonly ownership: Ownership;
