@@ -48,7 +48,7 @@ it('takes a navmesh as it is', () => {
 
 it('makes a navmesh of a grid', () => {
   expect(bake('rooms.map out.mfnav --radii 0 --cell-size 2 --origin 5,-5').stdout).toContain('islands 2, area 24.0');
-  expect(output().frame).toEqual({ origin: [5, -5], scale: 2 });
+  expect(output().transform).toEqual({ origin: [5, -5], scale: 2 });
 });
 
 it.each([
