@@ -33,7 +33,7 @@ describe("a group's mind", () => {
     expect(await world.signals(20)).toEqual(['own']);
   });
 
-  it('calls in one that has finished a direct order, and one that joins late', async () => {
+  it('orders a member that has finished a direct order, and one that joins late', async () => {
     const world = await grouped(once(goTo([30, 6])));
     await world.step(10);
     await world.order(move([1], [6, 2]));
@@ -113,7 +113,7 @@ describe('the shipped squad', () => {
     expect((await world.explain()).order).toBeNull();
   });
 
-  it('falls on what one member sees, returns to its rally, and retreats when few', async () => {
+  it('attacks what one member sees, returns to its rally, and retreats when few', async () => {
     const world = await grouped();
     await world.write({ rally: [12, 6], least: 3 }, { group: 9 });
     await world.step(80);

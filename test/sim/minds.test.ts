@@ -26,7 +26,7 @@ const no = condition(false);
 const [a, b, c] = ['a', 'b', 'c'].map((name) => signal(name));
 const busy = (name) => sequence(signal(name), wait());
 
-describe('a tree', () => {
+describe('a behaviour tree', () => {
   it.each([
     ['a sequence stops at a failure', sequence(a, b, no, c), 'a b failure'],
     ['a sequence goes on from its running child', sequence(a, wait(0.5), b), 'a b success'],
@@ -86,7 +86,7 @@ describe('a tree', () => {
     expect(await world.signals(10)).toEqual(['b']);
   });
 
-  it('draws by weight, the same for one seed', async () => {
+  it('picks a random child by weight, the same for one seed', async () => {
     const draws = async (seed) =>
       (await minded({ type: 'random', children: [a, b], weights: [1, 4] }, {}, { seed })).signals(1200);
     const first = await draws(1);
@@ -95,7 +95,7 @@ describe('a tree', () => {
     expect(await draws(2)).not.toEqual(first);
   });
 
-  it('rests after a success', async () => {
+  it('cools down after a success', async () => {
     const world = await minded({ type: 'cooldown', seconds: 1, child: a });
     expect((await world.step(70)).map(({ tick }) => tick)).toEqual([1, 24, 44, 64]);
   });
@@ -145,7 +145,7 @@ describe('a tree', () => {
   });
 });
 
-describe('a machine', () => {
+describe('a state machine', () => {
   it('takes its own and shared transitions, through a machine within it', async () => {
     const inner = {
       type: 'machine',
@@ -175,7 +175,7 @@ describe('a machine', () => {
   });
 });
 
-describe('a choice by score', () => {
+describe('a utility selector', () => {
   it('keeps to its option within its inertia, and passes over one that fails', async () => {
     const options = [
       { score: 9, do: no },
@@ -191,7 +191,7 @@ describe('a choice by score', () => {
     expect(story).toEqual(['a', '', 'b', '', 'a']);
   });
 
-  it('serves the goal that presses most, as goals grow', async () => {
+  it('serves the most insistent goal, as goals grow', async () => {
     const goals = { hunger: { growth: 1 }, thirst: {} };
     const options = [
       { effects: { hunger: -10 }, if: ['>', 'self.hunger', 1.5], do: signal('eat') },
@@ -263,8 +263,8 @@ describe('expressions', () => {
     await world.spawn({ id: 7, at: [9, 5], team: 1 });
     await world.write({ point: [3, 4] });
     await world.step();
-    const board = await world.read();
-    expect(cases.map(([value], index) => [value, board[index]])).toEqual(cases);
+    const blackboard = await world.read();
+    expect(cases.map(([value], index) => [value, blackboard[index]])).toEqual(cases);
   });
 
   it.each(['random', 'if'])('read a nested %s once at each level', async (operator) => {
@@ -293,7 +293,7 @@ describe('blackboards', () => {
     ]);
   });
 
-  it('let a full board trade one key for another', async () => {
+  it('let a full blackboard trade one key for another', async () => {
     const world = await stage();
     await world.write(Object.fromEntries(Array.from({ length: 256 }, (_, index) => [`k${index}`, 1])));
     await expect(world.write({ more: 1 })).rejects.toThrow('blackboardKeys');
@@ -401,11 +401,11 @@ describe('a mind', () => {
     ['near', 50],
     ['mid', 20],
     ['far', 10],
-  ])('of a %s agent thinks %i times in 10 s', async (pin, thoughts) => {
+  ])('of a %s agent thinks %i times in 10 s', async (pin, thinks) => {
     const world = await minded(a);
     await world.set({ id: 1, pin });
     await world.step();
-    expect(await world.signals(200)).toHaveLength(thoughts);
+    expect(await world.signals(200)).toHaveLength(thinks);
   });
 
   it("works in the game's units", async () => {
@@ -452,7 +452,7 @@ describe('the shipped minds', () => {
     expect(attacks[1].tick - attacks[0].tick).toBeGreaterThanOrEqual(20);
   });
 
-  it('a guard looks into a noise, and turns back at its leash', async () => {
+  it('a guard investigates a noise, and turns back at its leash', async () => {
     const world = await shipped('guard');
     await world.write({ leash: 10 }, { agent: 1 });
     await world.call('noises.report', { noises: [{ at: [35, 5], radius: 40 }] });

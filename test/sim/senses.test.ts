@@ -6,7 +6,7 @@ const range = (count) => [...Array(count).keys()];
 const OPEN = Array(30).fill('.'.repeat(40));
 /** A wall at x = 20, with a slit at y = 15. */
 const WALLED = OPEN.map((row, y) => (y === 15 ? row : `${'.'.repeat(20)}#${'.'.repeat(19)}`));
-const WATCHER = { id: 0, at: [17, 5], sight: 8 };
+const SENTRY = { id: 0, at: [17, 5], sight: 8 };
 const enemyAt = (at, id = 1) => ({ id, at, team: 1 });
 const sensed = (events) => events.filter(({ type }) => type !== 'done').map(({ type, target }) => `${type} ${target}`);
 const enemyOf = async (world) => (await world.call('agents.explain', { ids: [0] })).agents[0].enemy;
@@ -27,9 +27,9 @@ describe.each([
   const unit = form.cellSize ?? 1;
   const rate = options.tickRate ?? 20;
   const point = (x, y) => [x * unit, y * unit];
-  async function start(watcher, enemy) {
+  async function start(sentry, enemy) {
     const world = await worldOn({ rows: WALLED, ...form }, options);
-    await world.spawn({ id: 0, sight: 8 * unit, ...watcher }, enemyAt(enemy));
+    await world.spawn({ id: 0, sight: 8 * unit, ...sentry }, enemyAt(enemy));
     return world;
   }
 
@@ -59,7 +59,7 @@ describe.each([
     expect(sensed(await world.step(rate))).toEqual(['noticed 1']);
   });
 
-  it('remembers the last place seen for a time, and then forgets', async () => {
+  it('remembers the last position seen for a time, and then forgets', async () => {
     const world = await start({ at: point(17, 5), memory: 3 }, point(15, 5));
     await world.step(rate);
     await world.set({ id: 1, at: point(23, 5) });
@@ -83,12 +83,12 @@ describe('sight', () => {
     ['behind it', [14, 5], false],
     ['that touches it from behind', [16.1, 5], true],
   ])('whether it notices one %s', async (_, at, notices) => {
-    const world = await worldWith(OPEN, { ...WATCHER, fieldOfView: Math.PI / 2 }, enemyAt(at));
+    const world = await worldWith(OPEN, { ...SENTRY, fieldOfView: Math.PI / 2 }, enemyAt(at));
     expect(sensed(await world.step(10))).toEqual(notices ? ['noticed 1'] : []);
   });
 
   it('takes the nearest, and the next when that one is removed', async () => {
-    const world = await worldWith(OPEN, WATCHER, enemyAt([22, 5], 1), enemyAt([14, 5], 3), enemyAt([20, 5], 2));
+    const world = await worldWith(OPEN, SENTRY, enemyAt([22, 5], 1), enemyAt([14, 5], 3), enemyAt([20, 5], 2));
     expect(sensed(await world.step(10))).toEqual(['noticed 2']);
     await world.call('agents.remove', { ids: [2] });
     expect(sensed(await world.step(10))).toEqual(['forgot 2', 'noticed 3']);
@@ -96,7 +96,7 @@ describe('sight', () => {
 
   it('is not blinded by a nearer crowd behind a wall', async () => {
     const crowd = range(18).map((index) => enemyAt([21.5 + (index % 3), 2.5 + Math.floor(index / 3)], 2 + index));
-    const world = await worldWith(WALLED, WATCHER, enemyAt([9.5, 5]), ...crowd);
+    const world = await worldWith(WALLED, SENTRY, enemyAt([9.5, 5]), ...crowd);
     expect(sensed(await world.step(20))).toEqual(['noticed 1']);
   });
 
@@ -143,8 +143,8 @@ describe('sight', () => {
 });
 
 describe('teams', () => {
-  it('are hostile one way, as each has said, and a change holds at the next look', async () => {
-    const world = await worldWith(OPEN, WATCHER, { ...enemyAt([20, 5]), sight: 8 }, { id: 2, at: [15, 5] });
+  it('are hostile one way, as each has said, and a change applies when an agent next senses', async () => {
+    const world = await worldWith(OPEN, SENTRY, { ...enemyAt([20, 5]), sight: 8 }, { id: 2, at: [15, 5] });
     const after = async (...teams) => {
       await world.batch('teams.set', { teams });
       return sensed(await world.step(5));

@@ -71,7 +71,7 @@ describe('tiers', () => {
     expect(await tiersAfterASecond(world)).toEqual(['far', 'mid', 'near', 'near', 'far']);
   });
 
-  it('leave the last place under a cap with its holder until another is clearly nearer', async () => {
+  it('leave the last vacancy under a cap with its holder until another is clearly nearer', async () => {
     const world = await worldOn(ROAD, { lod: { nearCap: 1 } });
     await spawnAlong(world, 80, 120);
     const winners = [];
@@ -118,7 +118,7 @@ describe('an observer', () => {
     expect(await observersOf(world)).toMatchObject([{ near: 10, far: 10 }]);
   });
 
-  it('is refused without a place, or with an unknown agent', async () => {
+  it('is refused without a position, or with an unknown agent', async () => {
     const world = await worldOn(ROAD);
     const { errors } = await world.call('observers.set', { observers: [{ id: 1 }, { id: 2, agent: 9 }] });
     expect(errors.map(({ error }) => error.split(':')[0])).toEqual(['unknownObserver', 'unknownAgent']);

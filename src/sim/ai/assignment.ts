@@ -1,10 +1,10 @@
-// Minds being defined, given, paused and taken away, between two ticks. A mind is named by one more than its index.
+// Defines, assigns, pauses and removes minds, between two ticks. A mind's number is its index plus one.
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import type { BoardValue } from '../../protocol/mind-nodes.js';
 import { currentPosition } from '../body/pose.js';
 import { dropTask } from '../orders/orders.js';
 import { SOURCE } from '../state/task-table.js';
-import { matchesKeyType, readOwn, writeOwn } from './blackboards.js';
+import { matchesKeyType, readLocal, writeLocal } from './blackboards.js';
 import { mindColumns } from './columns.js';
 import type { Group } from './groups.js';
 import type { Mind } from './mind.js';
@@ -13,7 +13,7 @@ import { agentContext, groupContext } from './think.js';
 
 const position = new Vector3();
 
-/** Those who had one of that name begin again with the new one, and keep the values that they had changed. */
+/** Agents and groups that had a mind of the same name restart with the new one, and keep the values they had changed. */
 export function defineMind(world: AiContext, mind: Mind): void {
   const { minds, groups } = world;
   const number = minds.numberOf(mind.name);
@@ -21,7 +21,7 @@ export function defineMind(world: AiContext, mind: Mind): void {
     minds.list.push(mind);
     return;
   }
-  const old = minds.list[number - 1];
+  const old = minds.byNumber(number);
   const { mind: mindOf, mindRow } = mindColumns(world);
   const moveRow = (oldRow: number): number => {
     const row = mind.addRow();
@@ -43,18 +43,18 @@ export function defineMind(world: AiContext, mind: Mind): void {
   minds.list[number - 1] = mind;
 }
 
-/** 0 takes its mind away. Where it stands becomes its home. */
+/** Number 0 removes the agent's mind. With a new mind, the agent's current position becomes its home. */
 export function setMind(world: AiContext, slot: number, number: number): void {
   const { minds } = world;
   const { mind, mindRow, thinksAt, isMindPaused, home } = mindColumns(world);
   if (mind[slot] === number) return;
   if (mind[slot] !== 0) {
     setPaused(world, slot, true);
-    minds.list[mind[slot] - 1].freeRow(mindRow[slot]);
+    minds.byNumber(mind[slot]).freeRow(mindRow[slot]);
     minds.agentSlots.delete(slot);
   }
   mind[slot] = number;
-  mindRow[slot] = number === 0 ? 0 : minds.list[number - 1].addRow();
+  mindRow[slot] = number === 0 ? 0 : minds.byNumber(number).addRow();
   thinksAt[slot] = 0;
   isMindPaused[slot] = 0;
   if (number === 0) return;
@@ -63,15 +63,15 @@ export function setMind(world: AiContext, slot: number, number: number): void {
 }
 
 export function setGroupMind(world: AiContext, group: Group, number: number): void {
-  const { list } = world.minds;
+  const { minds } = world;
   if (group.mind === number) return;
   if (group.mind !== 0) {
     setGroupPaused(world, group, true);
-    list[group.mind - 1].freeRow(group.mindRow);
+    minds.byNumber(group.mind).freeRow(group.mindRow);
   }
   Object.assign(group, {
     mind: number,
-    mindRow: number === 0 ? 0 : list[number - 1].addRow(),
+    mindRow: number === 0 ? 0 : minds.byNumber(number).addRow(),
     thinksAt: 0,
     isPaused: false,
   });
@@ -82,15 +82,15 @@ export function setPaused(world: AiContext, slot: number, isPaused: boolean): vo
   const { mind, isMindPaused } = mindColumns(world);
   if (mind[slot] === 0) return;
   isMindPaused[slot] = Number(isPaused);
-  if (isPaused) world.minds.list[mind[slot] - 1].code.root.interrupt(agentContext(world, slot));
+  if (isPaused) world.minds.byNumber(mind[slot]).code.root.interrupt(agentContext(world, slot));
 }
 
 export function setGroupPaused(world: AiContext, group: Group, isPaused: boolean): void {
   group.isPaused = isPaused;
-  if (isPaused && group.mind !== 0) world.minds.list[group.mind - 1].code.root.interrupt(groupContext(world, group));
+  if (isPaused && group.mind !== 0) world.minds.byNumber(group.mind).code.root.interrupt(groupContext(world, group));
 }
 
-/** They leave the groups that they were in. */
+/** New members leave their previous groups. */
 export function setMembers(world: AiContext, group: Group, slots: readonly number[]): void {
   const { group: groupOf } = mindColumns(world);
   const kept = new Set(slots);
@@ -115,13 +115,16 @@ export function leaveGroup(world: AiContext, slot: number): void {
 }
 
 export function valuesOf(mind: Mind, row: number): Record<string, BoardValue> {
-  return Object.fromEntries(Object.entries(mind.code.keys).map(([name, key]) => [name, readOwn(mind.rowAt(row), key)]));
+  return Object.fromEntries(
+    Object.entries(mind.code.keys).map(([name, key]) => [name, readLocal(mind.rowAt(row), key)]),
+  );
 }
 
-/** Those that the mind has no key for, or one of another type, are left out. */
+/** Skips a value if the mind has no such key, or the key has another type. */
 export function writeValues(mind: Mind, row: number, values: Readonly<Record<string, BoardValue>>): void {
   for (const [name, key] of Object.entries(mind.code.keys))
-    if (Object.hasOwn(values, name) && matchesKeyType(values[name], key)) writeOwn(mind.rowAt(row), key, values[name]);
+    if (Object.hasOwn(values, name) && matchesKeyType(values[name], key))
+      writeLocal(mind.rowAt(row), key, values[name]);
 }
 
 function release(world: AiContext, slot: number): void {
@@ -133,7 +136,7 @@ export function setHome(world: AiContext, slot: number, home: Vector3): void {
   home.write(mindColumns(world).home, slot * VECTOR_SIZE);
 }
 
-/** Has the mind that waits for this answer think in the next tick. Returns false if none waits for it. */
+/** Makes the mind that waits for this answer think in the next tick. Returns false if no mind waits for it. */
 export function answerRequest(world: AiContext, request: number, success: boolean): boolean {
   const asker = world.minds.requests.answer(request, success);
   const group = asker?.group === undefined ? undefined : world.groups.byId.get(asker.group);

@@ -1,18 +1,15 @@
 import { z } from 'zod';
 import { savedCount, savedVector } from '../../core/saved.js';
-import { boardValue } from '../../protocol/mind-nodes.js';
-import { type Blackboard, sortedEntriesOf } from './blackboards.js';
+import { type Blackboard, savedBlackboard, sortedEntriesOf } from './blackboards.js';
 import type { AiContext } from './system.js';
-
-export const savedBoard = z.array(z.tuple([z.string(), boardValue]));
 
 const groupState = z.object({
   id: savedCount,
   /** Slots. */
   members: z.array(savedCount),
-  /** Members that are new, or were under the game's orders at its latest thought, and so lack its order. */
+  /** Members that lack the group's order, because they are new or were under the game's orders at the last think. */
   absent: z.array(savedCount),
-  /** Where its first member stood when it got its mind. */
+  /** Where the first member stood when the group got its mind. */
   home: savedVector,
   /** As in an agent's columns. */
   mind: savedCount,
@@ -31,37 +28,37 @@ export class Group {
   thinksAt = 0;
   private memberList: number[] = [];
   private absentList: number[] = [];
-  /** They are taken out of the lists when those are next used, so that many can leave for the cost of one pass. */
-  private leavers: Set<number> | undefined;
+  /** Removed from the lists lazily, so that many members can leave for the cost of one pass. */
+  private removed: Set<number> | undefined;
 
-  constructor(id: number, board: Blackboard = new Map()) {
+  constructor(id: number, blackboard: Blackboard = new Map()) {
     this.id = id;
-    this.blackboard = board;
+    this.blackboard = blackboard;
   }
 
   get members(): number[] {
-    this.dropLeavers();
+    this.flushRemoved();
     return this.memberList;
   }
 
   set members(slots: number[]) {
-    this.dropLeavers();
+    this.flushRemoved();
     this.memberList = slots;
   }
 
   get absent(): number[] {
-    this.dropLeavers();
+    this.flushRemoved();
     return this.absentList;
   }
 
   set absent(slots: number[]) {
-    this.dropLeavers();
+    this.flushRemoved();
     this.absentList = slots;
   }
 
   remove(slot: number): void {
-    this.leavers ??= new Set();
-    this.leavers.add(slot);
+    this.removed ??= new Set();
+    this.removed.add(slot);
   }
 
   save(): z.input<typeof savedGroups>['list'][number] {
@@ -69,18 +66,21 @@ export class Group {
     return { id, members, absent, home, mind, mindRow, isPaused, thinksAt, board: sortedEntriesOf(blackboard) };
   }
 
-  private dropLeavers(): void {
-    const { leavers } = this;
-    if (leavers === undefined) return;
-    this.memberList = this.memberList.filter((slot) => !leavers.has(slot));
-    this.absentList = this.absentList.filter((slot) => !leavers.has(slot));
-    this.leavers = undefined;
+  private flushRemoved(): void {
+    const { removed } = this;
+    if (removed === undefined) return;
+    this.memberList = this.memberList.filter((slot) => !removed.has(slot));
+    this.absentList = this.absentList.filter((slot) => !removed.has(slot));
+    this.removed = undefined;
   }
 }
 
-export const savedGroups = z.object({ version: z.literal(1), list: z.array(groupState.extend({ board: savedBoard })) });
+export const savedGroups = z.object({
+  version: z.literal(1),
+  list: z.array(groupState.extend({ board: savedBlackboard })),
+});
 
-/** A world's groups. An agent is in one at most. */
+/** A world's groups. An agent is in at most one. */
 export class Groups {
   readonly byId = new Map<number, Group>();
 

@@ -1,32 +1,38 @@
 import { z } from 'zod';
 import { bytesOf, savedArray, savedCount } from '../../core/saved.js';
 import { SlotSet } from '../state/slot-set.js';
-import { type Blackboard, sortedEntriesOf } from './blackboards.js';
-import { savedBoard } from './groups.js';
+import { type Blackboard, savedBlackboard, sortedEntriesOf } from './blackboards.js';
 import type { Mind } from './mind.js';
+import { ThinkContext } from './nodes/node.js';
 import { Offers, savedOffers } from './offers.js';
-import { Requests, savedRequests } from './requests.js';
+import { ActionRequests, savedRequests } from './requests.js';
 
 export const savedMinds = z.object({
   version: z.literal(1),
-  /** A row means what this version of the compiler makes of the definition. */
+  /** The layout of a row depends on how this version of the compiler compiles the definition. */
   list: z.array(z.object({ definition: z.unknown(), memory: savedArray(Float64Array), freeRows: z.array(savedCount) })),
-  board: savedBoard,
+  board: savedBlackboard,
   requests: savedRequests,
   offers: savedOffers,
 });
 
 /** A world's minds, and what they share. */
 export class MindRegistry {
-  /** An agent's column holds one more than its mind's index. */
+  /** The `mind` column holds a mind's number: its index here plus one, or 0 for none. */
   readonly list: Mind[] = [];
-  /** The agents that have one. */
+  /** The agents that have a mind. */
   readonly agentSlots = new SlotSet();
   blackboard: Blackboard = new Map();
-  readonly requests = new Requests();
+  readonly requests = new ActionRequests();
   readonly offers = new Offers();
+  /** Reused by every think of this world, so that thinking allocates nothing. */
+  readonly context = new ThinkContext();
 
-  /** One more than its index, or 0. */
+  byNumber(number: number): Mind {
+    return this.list[number - 1];
+  }
+
+  /** Returns 0 if no mind has that name. */
   numberOf(name: string): number {
     return this.list.findIndex((mind) => mind.name === name) + 1;
   }

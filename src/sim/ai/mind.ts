@@ -1,12 +1,12 @@
 import { grown } from '../../core/arrays.js';
 import type { MindDefinition } from '../../protocol/mind-nodes.js';
-import { type OwnKey, writeOwn } from './blackboards.js';
-import type { Node } from './nodes/node.js';
+import { type LocalKey, writeLocal } from './blackboards.js';
+import type { Node, Row } from './nodes/node.js';
 
-export interface Compiled {
+export interface CompiledMind {
   readonly definition: MindDefinition;
   readonly root: Node;
-  readonly keys: Readonly<Record<string, OwnKey>>;
+  readonly keys: Readonly<Record<string, LocalKey>>;
   readonly rowSize: number;
   readonly needsSight: boolean;
   readonly nodeCount: number;
@@ -14,12 +14,12 @@ export interface Compiled {
 
 /** One compiled mind, and a row of numbers for each agent or group that has it. */
 export class Mind {
-  readonly code: Compiled;
+  readonly code: CompiledMind;
   memory: Float64Array = new Float64Array(0);
   rowCount = 0;
   freeRows: number[] = [];
 
-  constructor(code: Compiled) {
+  constructor(code: CompiledMind) {
     this.code = code;
   }
 
@@ -31,7 +31,7 @@ export class Mind {
     const { rowSize, keys } = this.code;
     const row = this.freeRows.pop() ?? this.rowCount++;
     if (this.memory.length < this.rowCount * rowSize) this.memory = grown(this.memory, this.rowCount * rowSize);
-    for (const key of Object.values(keys)) writeOwn(this.rowAt(row), key, key.initial);
+    for (const key of Object.values(keys)) writeLocal(this.rowAt(row), key, key.initial);
     return row;
   }
 
@@ -41,7 +41,7 @@ export class Mind {
   }
 
   /** Valid until a row is added. */
-  rowAt(row: number): { memory: Float64Array; base: number } {
+  rowAt(row: number): Row {
     return { memory: this.memory, base: row * this.code.rowSize };
   }
 }

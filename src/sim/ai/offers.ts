@@ -6,15 +6,15 @@ import { OfferSearch, OfferTree } from './offer-tree.js';
 
 const offer = z.object({
   id: savedCount,
-  /** No other offer ever has it, though one may have the id again. */
+  /** Unique, whereas an id may be used again. */
   serial: savedCount,
   action: z.string(),
   at: savedVector,
-  /** From an agent's edge. */
+  /** Measured from an agent's edge. */
   reach: z.number(),
   capacity: savedCount,
   users: savedCount,
-  /** How long it takes. Without it, the game is asked. */
+  /** How long one use takes. If absent, the game is asked to perform the action. */
   seconds: z.number().optional(),
   teams: z.array(savedCount).optional(),
 });
@@ -24,17 +24,17 @@ export type Offer = z.output<typeof offer>;
 
 export const savedOffers = z.object({ lastSerial: savedCount, list: z.array(offer) });
 
-/** A tree costs about as much as this many searches without one, so offers that keep changing get none. */
-const SEARCHES_PER_TREE = 64;
+/** Building a tree costs about as much as this many linear scans, so offers that keep changing get no tree. */
+const SCANS_PER_TREE = 64;
 
-const place = new Vector3();
+const offerPosition = new Vector3();
 
-/** The actions that points in a world offer. */
+/** Smart objects: points in a world that offer an action. */
 export class Offers {
   readonly byId = new Map<number, Offer>();
   private lastSerial = 0;
   private readonly byAction = new Map<string, Set<Offer>>();
-  /** By action: the searches since its offers last changed, or the tree that those have earned. */
+  /** By action: the count of linear scans since its offers last changed, or the tree that replaced them. */
   private readonly trees = new Map<string, number | OfferTree>();
 
   add(added: Omit<Offer, 'serial' | 'users'>): void {
@@ -49,25 +49,25 @@ export class Offers {
     return this.byId.delete(id);
   }
 
-  /** The nearest with room that `suits`. The older wins a tie. */
-  nearest(action: string, from: Vector3, within: number, suits: (offer: Offer) => boolean): Offer | undefined {
+  /** The nearest offer that has spare capacity and that `accepts` allows. The older offer wins a tie. */
+  nearest(action: string, from: Vector3, within: number, accepts: (offer: Offer) => boolean): Offer | undefined {
     const offers = this.byAction.get(action);
     if (offers === undefined) return undefined;
-    const search = new OfferSearch(from, within, suits);
+    const search = new OfferSearch(from, within, accepts);
     const tree = this.trees.get(action) ?? 0;
     if (typeof tree === 'number') {
-      for (const each of offers) search.consider(each, place.readTuple(each.at));
-      this.trees.set(action, tree < SEARCHES_PER_TREE ? tree + 1 : new OfferTree(offers));
+      for (const each of offers) search.consider(each, offerPosition.readTuple(each.at));
+      this.trees.set(action, tree < SCANS_PER_TREE ? tree + 1 : new OfferTree(offers));
     } else {
       tree.search(search);
     }
     return search.best;
   }
 
-  /** One of its users has done with it. */
+  /** Ends one agent's reservation. */
   release(offer: Offer): void {
     const tree = this.trees.get(offer.action);
-    if (offer.users-- >= offer.capacity && typeof tree === 'object') tree.noteVacancy();
+    if (offer.users-- >= offer.capacity && typeof tree === 'object') tree.invalidateFullNodes();
   }
 
   save(): z.input<typeof savedOffers> {

@@ -3,8 +3,8 @@ import { savedCount } from '../../core/saved.js';
 import { RUNNING, type Status, statusOf } from './nodes/node.js';
 import type { AiContext } from './system.js';
 
-/** Whose mind an event is from, and what it is about. */
-export interface Subject {
+/** The agent or group whose mind raised an event, and what the event is about. */
+export interface EventSubject {
   readonly agent?: number;
   readonly group?: number;
   readonly target?: number;
@@ -20,11 +20,11 @@ const request = z.object({
 export const savedRequests = z.object({ last: savedCount, open: z.array(z.tuple([savedCount, request])) });
 
 /** The actions that minds have handed to the game, until each mind has read its answer. */
-export class Requests {
+export class ActionRequests {
   private last = 0;
   private byId = new Map<number, z.output<typeof request>>();
 
-  open({ events, tick }: AiContext, subject: Subject, about: { action: string; offer?: number }): number {
+  open({ events, tick }: AiContext, subject: EventSubject, about: { action: string; offer?: number }): number {
     this.byId.set(++this.last, { agent: subject.agent, group: subject.group });
     events.raiseWith('action', tick, { ...subject, ...about, request: this.last });
     return this.last;
@@ -35,14 +35,13 @@ export class Requests {
   }
 
   isWaiting(id: number): boolean {
-    return this.byId.has(id) && this.byId.get(id)?.success === undefined;
+    return this.unanswered(id) !== undefined;
   }
 
-  /** Returns whose it is, or undefined if nobody waits for it. */
-  answer(id: number, success: boolean): Subject | undefined {
-    const waiting = this.byId.get(id);
-    if (waiting === undefined || waiting.success !== undefined) return undefined;
-    waiting.success = success;
+  /** Returns the agent or group that asked, or undefined if the request is unknown or already answered. */
+  answer(id: number, success: boolean): EventSubject | undefined {
+    const waiting = this.unanswered(id);
+    if (waiting) waiting.success = success;
     return waiting;
   }
 
@@ -54,9 +53,9 @@ export class Requests {
   }
 
   cancel({ events, tick }: AiContext, id: number): void {
-    const waiting = this.byId.get(id);
+    const waiting = this.unanswered(id);
     this.byId.delete(id);
-    if (waiting === undefined || waiting.success !== undefined) return;
+    if (waiting === undefined) return;
     const owner = waiting.group === undefined ? { agent: waiting.agent } : { group: waiting.group };
     events.raiseWith('actionCancelled', tick, { ...owner, request: id });
   }
@@ -68,5 +67,10 @@ export class Requests {
   restore({ last, open }: z.output<typeof savedRequests>): void {
     this.last = last;
     this.byId = new Map(open);
+  }
+
+  private unanswered(id: number): z.output<typeof request> | undefined {
+    const found = this.byId.get(id);
+    return found?.success === undefined ? found : undefined;
   }
 }

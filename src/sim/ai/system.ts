@@ -5,6 +5,7 @@ import { mindColumns } from './columns.js';
 import { compileMind } from './compiler/compiler.js';
 import { type Groups, savedGroups } from './groups.js';
 import { type MindRegistry, savedMinds } from './mind-registry.js';
+
 export interface AiContext extends OrdersContext {
   readonly minds: MindRegistry;
   readonly groups: Groups;
@@ -40,18 +41,18 @@ export const AI = {
     const { mind, mindRow, group } = agents.columns;
     const rows = new Set<string>();
     for (let slot = 0; slot < agents.slotCount; slot++) {
-      check(minds.agentSlots.has(slot) === (mind[slot] !== 0), 'it is listed if it has a mind', slot);
+      check(minds.agentSlots.has(slot) === (mind[slot] !== 0), 'the registry lists the agents that have a mind', slot);
       if (mind[slot] === 0) continue;
       const row = `${mind[slot]} ${mindRow[slot]}`;
       check(
-        mindRow[slot] < minds.list[mind[slot] - 1].rowCount && !rows.has(row),
-        'it has a row of its own in its mind',
+        mindRow[slot] < minds.byNumber(mind[slot]).rowCount && !rows.has(row),
+        'an agent has its own row in its mind',
         slot,
       );
       rows.add(row);
     }
     const members = [...groups.byId.values()].flatMap(({ id, members: slots }) => slots.map((slot) => ({ id, slot })));
-    for (const { id, slot } of members) check(group[slot] === id + 1, 'it names the group that lists it', slot);
+    for (const { id, slot } of members) check(group[slot] === id + 1, 'a member names the group that lists it', slot);
     check(
       members.length === agents.slotsWhere((slot) => group[slot] !== 0).length,
       'every member is listed by its group',

@@ -1,23 +1,21 @@
-// Runs the minds that are due. One that is paused or overridden is interrupted, and later begins again from its root.
+// Runs the minds that are due. A paused or overridden mind is interrupted, and later restarts from its root.
 
 import { outranks } from '../orders/orders.js';
-import { nextThought, perceive, thoughtPeriods } from '../perception/sight.js';
+import { nextThinkTick, perceive, thinkPeriods } from '../perception/sight.js';
 import { SOURCE } from '../state/task-table.js';
 import { nextTurn } from '../state/units.js';
 import { mindColumns } from './columns.js';
 import type { Group } from './groups.js';
 import type { Mind } from './mind.js';
-import { callInAbsent } from './nodes/actions.js';
-import { ThinkContext } from './nodes/node.js';
+import { orderAbsentMembers } from './nodes/actions.js';
+import type { ThinkContext } from './nodes/node.js';
 import type { AiContext } from './system.js';
-
-const thinker = new ThinkContext();
 
 export function think(world: AiContext): void {
   const { minds, groups, tick } = world;
   if (minds.list.length === 0) return;
-  const periods = thoughtPeriods(world);
-  // Groups first, so that a member does not begin what its group is about to override.
+  const periods = thinkPeriods(world);
+  // Groups first, so that a member does not start an order that its group is about to override.
   for (const group of groups.byId.values())
     if (group.mind !== 0 && group.thinksAt <= tick) thinkForGroup(world, group, periods);
   const { thinksAt, tier } = mindColumns(world);
@@ -26,13 +24,13 @@ export function think(world: AiContext): void {
     const slot = slots[index];
     if (thinksAt[slot] > tick) continue;
     thinkForAgent(world, slot);
-    thinksAt[slot] = nextThought(world, slot, periods[tier[slot]]);
+    thinksAt[slot] = nextThinkTick(world, slot, periods[tier[slot]]);
   }
 }
 
 export function thinkForAgent(world: AiContext, slot: number): void {
   const { mind, isMindPaused } = world.agents.columns;
-  const { root, needsSight } = world.minds.list[mind[slot] - 1].code;
+  const { root, needsSight } = world.minds.byNumber(mind[slot]).code;
   if (isMindPaused[slot] === 1 || outranks(world, slot, SOURCE.mind)) {
     root.interrupt(agentContext(world, slot));
     return;
@@ -41,19 +39,19 @@ export function thinkForAgent(world: AiContext, slot: number): void {
   root.run(agentContext(world, slot));
 }
 
-/** Valid until the next is asked for. */
+/** The context is reused, so it is valid only until the world's next call of this or `groupContext`. */
 export function agentContext(world: AiContext, slot: number): ThinkContext {
   const { mind, mindRow } = world.agents.columns;
-  return seat(world, world.minds.list[mind[slot] - 1], mindRow[slot], slot, undefined);
+  return bindContext(world, world.minds.byNumber(mind[slot]), mindRow[slot], slot, undefined);
 }
 
 export function groupContext(world: AiContext, group: Group): ThinkContext {
-  return seat(world, world.minds.list[group.mind - 1], group.mindRow, spokesmanOf(world, group), group);
+  return bindContext(world, world.minds.byNumber(group.mind), group.mindRow, sensingMemberOf(world, group), group);
 }
 
 function thinkForGroup(world: AiContext, group: Group, periods: readonly number[]): void {
   const { tier } = world.agents.columns;
-  const { root, needsSight } = world.minds.list[group.mind - 1].code;
+  const { root, needsSight } = world.minds.byNumber(group.mind).code;
   const period = periods[group.members.reduce((nearest, slot) => Math.min(nearest, tier[slot]), periods.length - 1)];
   group.thinksAt = nextTurn(world, period, group.id);
   if (group.isPaused || group.members.length === 0) {
@@ -62,11 +60,11 @@ function thinkForGroup(world: AiContext, group: Group, periods: readonly number[
   }
   if (needsSight) for (const slot of group.members) perceive(world, slot);
   root.run(groupContext(world, group));
-  callInAbsent(world, group);
+  orderAbsentMembers(world, group);
 }
 
-/** The first member that sees an enemy, or else remembers one, or else has heard the latest noise. */
-function spokesmanOf({ agents: { columns } }: AiContext, { members }: Group): number {
+/** The first member that sees an enemy, or else the first that remembers one, or else the last to hear a noise. */
+function sensingMemberOf({ agents: { columns } }: AiContext, { members }: Group): number {
   const { seesEnemy, enemy, noiseHeardAt } = columns;
   return (
     members.find((slot) => seesEnemy[slot] === 1) ??
@@ -75,12 +73,13 @@ function spokesmanOf({ agents: { columns } }: AiContext, { members }: Group): nu
   );
 }
 
-function seat(world: AiContext, mind: Mind, row: number, slot: number, group: Group | undefined): ThinkContext {
-  thinker.world = world;
-  thinker.slot = slot;
-  thinker.group = group;
-  thinker.memory = mind.memory;
-  thinker.base = row * mind.code.rowSize;
-  thinker.draws = 0;
-  return thinker;
+function bindContext(world: AiContext, mind: Mind, row: number, slot: number, group: Group | undefined): ThinkContext {
+  const context = world.minds.context;
+  context.world = world;
+  context.slot = slot;
+  context.group = group;
+  context.memory = mind.memory;
+  context.base = row * mind.code.rowSize;
+  context.draws = 0;
+  return context;
 }

@@ -1,18 +1,18 @@
-// Finds the tier that the observers give a position, without going through them all.
+// A uniform grid over the observers, which finds the tier of a position without checking every observer.
 import { grown } from '../../core/arrays.js';
 import { nthSmallest } from '../../core/select.js';
 import type { Vector3 } from '../../nav/vector.js';
 import { type LodSettings, TIER } from '../state/settings.js';
 
-/** The cells repeat in both directions, which only adds observers that turn out to be too far. */
+/** The grid wraps in both directions, which only adds candidates that turn out to be too far away. */
 const SIDE_BITS = 6;
 const SIDE_MASK = (1 << SIDE_BITS) - 1;
 const CELLS = 1 << (2 * SIDE_BITS);
-/** An observer of the usual range is listed in about 30 cells. */
+/** An observer of the typical range is listed in about 30 cells. */
 const CELLS_PER_RANGE = 2;
-/** The usual range is the one that this share of the observers are within. */
-const DEFAULT_SHARE = 0.75;
-/** An observer's numbers: its position, and the squares of its two distances. */
+/** The typical range is this quantile of the observers' ranges. */
+const TYPICAL_QUANTILE = 0.75;
+/** An observer's record: its position, and the squares of its near and far ranges. */
 const RECORD_SIZE = 5;
 // V8 folds a module's own constants into its code, and not imported ones.
 const { near: NEAR, mid: MID, far: FAR } = TIER;
@@ -23,7 +23,7 @@ interface ObserverRange {
   readonly far?: number;
 }
 
-/** A distance that an observer takes from the world yields to one of its own. */
+/** An observer's own range overrides a default of the world that conflicts with it. */
 export function nearRangeOf({ near, far = Infinity }: ObserverRange, lod: LodSettings): number {
   return near ?? Math.min(lod.near, far);
 }
@@ -34,14 +34,14 @@ export function farRangeOf(observer: ObserverRange, lod: LodSettings): number {
 
 export class ObserverGrid {
   // A field that starts as a fraction is one that V8 stores as a double from the start.
-  /** After `tierAt`, if asked for: the square of the distance to the nearest observer in range. */
+  /** Set by `tierAt` with `wantsDistance`: the squared distance to the nearest observer in range. */
   squaredDistance = 0.5;
   private records = new Float64Array(0);
   private ranges = new Float32Array(0);
   private readonly starts = new Int32Array(CELLS + 1);
   private entries = new Int32Array(0);
   private cellsPerUnit = 0.5;
-  private squaredStretch = 0.5;
+  private squaredHysteresis = 0.5;
 
   fill(observers: ReadonlyMap<number, ObserverRange>, lod: LodSettings): void {
     const { starts } = this;
@@ -58,46 +58,49 @@ export class ObserverGrid {
       records[end++] = ownNear * ownNear;
       records[end++] = ownFar * ownFar;
     }
-    // A few that see the whole map must not widen the cells of the rest.
-    const usualRange = nthSmallest(this.ranges.subarray(0, observers.size), Math.floor(DEFAULT_SHARE * observers.size));
-    this.cellsPerUnit = CELLS_PER_RANGE / Math.max(usualRange, 1);
-    this.squaredStretch = (1 + lod.hysteresis) * (1 + lod.hysteresis);
+    // A few observers that see the whole map must not widen the cells for the rest.
+    const typicalRange = nthSmallest(
+      this.ranges.subarray(0, observers.size),
+      Math.floor(TYPICAL_QUANTILE * observers.size),
+    );
+    this.cellsPerUnit = CELLS_PER_RANGE / Math.max(typicalRange, 1);
+    this.squaredHysteresis = (1 + lod.hysteresis) * (1 + lod.hysteresis);
 
     starts.fill(0);
-    for (let at = 0; at < end; at += RECORD_SIZE) this.cover(at, false);
+    for (let at = 0; at < end; at += RECORD_SIZE) this.rasterize(at, false);
     for (let cell = 1; cell <= CELLS; cell++) starts[cell] += starts[cell - 1];
     if (this.entries.length < starts[CELLS]) this.entries = grown(this.entries, starts[CELLS]);
-    for (let at = 0; at < end; at += RECORD_SIZE) this.cover(at, true);
+    for (let at = 0; at < end; at += RECORD_SIZE) this.rasterize(at, true);
   }
 
-  /** An agent keeps its present tier a little further out than it would get it. */
-  tierAt({ x, y, height }: Vector3, present: number, wantsDistance: boolean): number {
+  /** Hysteresis: an agent keeps its current tier a little further out than it would gain it. */
+  tierAt({ x, y, height }: Vector3, currentTier: number, wantsDistance: boolean): number {
     const { records, entries, starts, cellsPerUnit } = this;
     const cell = cellAt(Math.floor(x * cellsPerUnit), Math.floor(y * cellsPerUnit));
-    const nearStretch = present === NEAR ? this.squaredStretch : 1;
-    const farStretch = present === FAR ? 1 : this.squaredStretch;
+    const nearFactor = currentTier === NEAR ? this.squaredHysteresis : 1;
+    const farFactor = currentTier === FAR ? 1 : this.squaredHysteresis;
     let tier: number = FAR;
-    let least = Infinity;
+    let minSquared = Infinity;
     for (let entry = starts[cell]; entry < starts[cell + 1]; entry++) {
       const at = entries[entry];
       const apartX = records[at] - x;
       const apartY = records[at + 1] - y;
       const apartHeight = records[at + 2] - height;
       const squared = apartX * apartX + apartY * apartY + apartHeight * apartHeight;
-      if (squared > records[at + 4] * farStretch) continue;
-      if (squared < least) least = squared;
-      if (squared <= records[at + 3] * nearStretch) tier = NEAR;
+      if (squared > records[at + 4] * farFactor) continue;
+      if (squared < minSquared) minSquared = squared;
+      if (squared <= records[at + 3] * nearFactor) tier = NEAR;
       else if (tier === FAR) tier = MID;
       if (tier === NEAR && !wantsDistance) break;
     }
-    this.squaredDistance = least;
+    this.squaredDistance = minSquared;
     return tier;
   }
 
-  /** Counts an observer in each cell that it reaches or, once the counts are totals, lists it there. */
-  private cover(at: number, lists: boolean): void {
+  /** One pass of a counting sort: counts an observer in each cell that it reaches or, with `inserts`, lists it there. */
+  private rasterize(at: number, inserts: boolean): void {
     const { records, starts, entries, cellsPerUnit } = this;
-    const range = Math.sqrt(records[at + 4] * this.squaredStretch);
+    const range = Math.sqrt(records[at + 4] * this.squaredHysteresis);
     const west = Math.floor((records[at] - range) * cellsPerUnit);
     const north = Math.floor((records[at + 1] - range) * cellsPerUnit);
     // Counted from 0, since a cell's own number may be too large to add 1 to.
@@ -106,7 +109,7 @@ export class ObserverGrid {
     for (let row = 0; row < rows; row++) {
       for (let column = 0; column < columns; column++) {
         const cell = cellAt((west & SIDE_MASK) + column, (north & SIDE_MASK) + row);
-        if (lists) entries[--starts[cell]] = at;
+        if (inserts) entries[--starts[cell]] = at;
         else starts[cell]++;
       }
     }

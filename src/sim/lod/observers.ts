@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { addToSet, deleteFromSet } from '../../core/lists.js';
 import { savedCount, savedVector } from '../../core/saved.js';
 import type { LodSettings } from '../state/settings.js';
 import { ObserverGrid } from './observer-grid.js';
@@ -8,7 +9,7 @@ const observer = z.object({
   at: savedVector,
   /** The id of the agent that it follows. */
   agent: savedCount.optional(),
-  /** Absent where the world's own holds. */
+  /** Absent if the world's default applies. */
   near: z.number().optional(),
   far: z.number().optional(),
   team: savedCount.optional(),
@@ -22,9 +23,9 @@ export const savedObservers = z.object({ version: z.literal(1), list: z.array(ob
 /** The points around which a world is simulated in full. */
 export class Observers {
   private readonly byId = new Map<number, Observer>();
-  /** By the id of the agent that they follow. */
+  /** The observers that follow an agent, by that agent's id. */
   private readonly followers = new Map<number, Set<Observer>>();
-  private watchGrid: ObserverGrid | undefined;
+  private grid: ObserverGrid | undefined;
   private isGridStale = true;
 
   get size(): number {
@@ -47,18 +48,17 @@ export class Observers {
     const { id, agent } = observer;
     this.delete(id);
     this.byId.set(id, observer);
-    if (agent !== undefined) this.followers.set(agent, (this.followers.get(agent) ?? new Set()).add(observer));
+    if (agent !== undefined) addToSet(this.followers, agent, observer);
   }
 
   delete(id: number): boolean {
     const old = this.byId.get(id);
-    const fellows = old?.agent === undefined ? undefined : this.followers.get(old.agent);
-    if (old && fellows?.delete(old) && fellows.size === 0) this.followers.delete(old.agent as number);
+    if (old?.agent !== undefined) deleteFromSet(this.followers, old.agent, old);
     this.isGridStale = true;
     return this.byId.delete(id);
   }
 
-  /** Takes those who follow an agent to where it is. */
+  /** Moves the observers that follow an agent to its position. */
   follow(agent: number, x: number, y: number, height: number): void {
     for (const { at } of this.followers.get(agent) ?? []) {
       this.isGridStale ||= at[0] !== x || at[1] !== y || at[2] !== height;
@@ -68,17 +68,17 @@ export class Observers {
     }
   }
 
-  /** Those who followed an agent stay where they are. */
+  /** The observers that followed the agent stay where they are. */
   stopFollowing(agent: number): void {
     for (const each of this.followers.get(agent) ?? []) each.agent = undefined;
     this.followers.delete(agent);
   }
 
   gridFor(settings: LodSettings): ObserverGrid {
-    this.watchGrid ??= new ObserverGrid();
-    if (this.isGridStale) this.watchGrid.fill(this.byId, settings);
+    this.grid ??= new ObserverGrid();
+    if (this.isGridStale) this.grid.fill(this.byId, settings);
     this.isGridStale = false;
-    return this.watchGrid;
+    return this.grid;
   }
 
   save(): z.input<typeof savedObservers> {

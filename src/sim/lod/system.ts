@@ -4,9 +4,10 @@ import { UPDATE_MODE } from '../state/columns.js';
 import { TIER } from '../state/settings.js';
 import { type System, section } from '../state/sim-state.js';
 import { type Observers, savedObservers } from './observers.js';
+
 export interface LodContext extends NavigationContext {
   readonly observers: Observers;
-  /** By tier. */
+  /** The count of agents in each tier. */
   readonly tierCounts: number[];
 }
 
@@ -30,7 +31,7 @@ export const LOD = {
       observers.set({ ...rest, at: remapping.point(at), near: near && near * scale, far: far && far * scale });
   },
 
-  /** Its observers stay where it last was. */
+  /** The agent's observers stay at its last position. */
   removeAgent({ agents, observers, tierCounts }, slot) {
     const { id, tier } = agents.columns;
     const { x, y, height } = agents.storedPosition(slot, position);
@@ -43,8 +44,8 @@ export const LOD = {
     const { tier, updateMode } = agents.columns;
     const slots = agents.liveSlots();
     for (const slot of slots) {
-      check(tier[slot] !== TIER.near || updateMode[slot] === UPDATE_MODE.full, 'when near it is updated in full', slot);
-      check(tier[slot] === TIER.far || updateMode[slot] !== UPDATE_MODE.onRails, 'it is on rails only when far', slot);
+      check(tier[slot] !== TIER.near || updateMode[slot] === UPDATE_MODE.full, 'a near agent is updated in full', slot);
+      check(tier[slot] === TIER.far || updateMode[slot] !== UPDATE_MODE.onRails, 'only a far agent is on rails', slot);
     }
     check(
       tierCounts.every((count, each) => count === slots.filter((slot) => tier[slot] === each).length),

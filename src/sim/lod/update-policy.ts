@@ -20,13 +20,13 @@ export function fitUpdateMode(world: LodContext, slot: number): void {
   else if (updateMode[slot] < UPDATE_MODE.reduced) changeUpdateMode(world, slot, reducedModeOf(world, slot));
 }
 
-/** A group changes over to lanes as one, so that its places are found together. */
+/** A group switches from its flow field to lanes all at once, so that its arrival slots are assigned together. */
 function leaveFieldSoon(world: LodContext, slot: number): void {
   const { flow, order, destinationState, routeState } = world.agents.columns;
   if (routeState[slot] === ROUTE.interim || destinationState[slot] === DESTINATION.awaited) return;
-  const isFellow = (other: number): boolean =>
+  const isInSameGroup = (other: number): boolean =>
     flow[other] === flow[slot] && order[other] === order[slot] && destinationState[other] === DESTINATION.deferred;
   if (destinationState[slot] === DESTINATION.deferred)
-    regroup(world, world.flows.get(flow[slot]).slots.filter(isFellow));
+    regroup(world, world.flows.get(flow[slot]).slots.filter(isInSameGroup));
   else requestRoute(world, slot);
 }

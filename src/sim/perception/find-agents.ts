@@ -1,4 +1,4 @@
-// Finds agents by where they are now, at any tier. It changes nothing that is simulated.
+// Finds agents by their current positions, at any tier, without changing the simulation.
 
 import { type Box, boxesTouch } from '../../core/geometry.js';
 import { HEIGHT_ERROR } from '../../core/rounding.js';
@@ -9,12 +9,12 @@ import type { PerceptionContext } from './system.js';
 
 /** An agent is found if its centre meets every condition. */
 export interface AgentSearch {
-  /** Distances are from here. */
+  /** Distances are measured from here. */
   readonly centre: Vector3;
   readonly range: number;
   readonly box?: Box;
   readonly heights?: readonly [number, number];
-  /** Only those whose bodies share some height with one of this height that stands at the centre. */
+  /** Matches only agents that overlap vertically with a body of this height standing at the centre. */
   readonly storeyHeight?: number;
   readonly teams?: readonly number[];
   readonly exceptTeams?: readonly number[];
@@ -42,19 +42,19 @@ export class AgentFinder implements NeighbourQuery {
     this.neighbours = new Neighbours(world);
   }
 
-  /** The nearest `most` of those who match, nearest first and then by id. */
-  find(search: AgentSearch, most: number): FoundAgent[] {
+  /** Up to `limit` matching agents, nearest first and then by id. */
+  find(search: AgentSearch, limit: number): FoundAgent[] {
     const { agents } = this.world;
     const { centre, box } = search;
     const range = box ? Math.min(search.range, reachOver(box, centre)) : search.range;
     this.search = search;
-    // It widens only until it has enough, so that a few from a large area cost little.
+    // The search widens only until it has enough, so that a few results from a large area cost little.
     for (let reach = Math.min(FIRST_REACH, range); ; reach = Math.min(2 * reach, range)) {
       const count = this.neighbours.around(centre.x, centre.y, reach, box);
       const hasSeenAll = reach === range || count === agents.count;
       this.reach = hasSeenAll ? search.range : reach;
-      const found = this.neighbours.select(this, most);
-      if (!hasSeenAll && found.size < most) continue;
+      const found = this.neighbours.select(this, limit);
+      if (!hasSeenAll && found.size < limit) continue;
       found.sort();
       return Array.from(found.slots.subarray(0, found.size), (slot, rank) => ({
         id: agents.columns.id[slot],
@@ -75,11 +75,11 @@ export class AgentFinder implements NeighbourQuery {
     return isInSpace(search, at, this.world.agents.columns.height[slot]) ? distance : Infinity;
   }
 
-  lowerBound(cluster: Bounds): number {
+  lowerBound(bounds: Bounds): number {
     const { centre, box, heights } = this.search;
-    if (box && !boxesTouch(box, cluster, 0)) return Infinity;
-    if (missesHeights(heights, cluster.minHeight, cluster.maxHeight)) return Infinity;
-    const distance = distanceToBounds(centre, cluster);
+    if (box && !boxesTouch(box, bounds, 0)) return Infinity;
+    if (missesHeights(heights, bounds.minHeight, bounds.maxHeight)) return Infinity;
+    const distance = distanceToBounds(centre, bounds);
     return distance <= this.reach ? distance : Infinity;
   }
 }
@@ -95,7 +95,7 @@ function missesHeights(heights: AgentSearch['heights'], lowest: number, highest:
   return heights !== undefined && (highest < heights[0] - HEIGHT_ERROR || lowest > heights[1] + HEIGHT_ERROR);
 }
 
-/** Of the least square round a position that covers the box. */
+/** Half the side of the smallest square around a position that covers the box. */
 function reachOver({ minX, minY, maxX, maxY }: Box, { x, y }: Vector3): number {
   return Math.max(x - minX, maxX - x, y - minY, maxY - y);
 }

@@ -9,13 +9,13 @@ import type { PerceptionContext } from './system.js';
 export interface Noise {
   readonly at: Vector3;
   readonly radius: number;
-  /** If given, only those hear it who take this team for an enemy. */
+  /** If given, only agents that are hostile to this team hear the noise. */
   readonly team?: number;
 }
 
 const position = new Vector3();
 
-/** It is heard through walls, by those who have a mind or a given sight or hearing. Returns how many heard it. */
+/** A noise passes through walls, to agents that have a mind, a group, sight or hearing. Returns how many heard it. */
 export function makeNoise(world: PerceptionContext, { at, radius, team }: Noise): number {
   const { spatialHash, hostility, events, tick } = world;
   const { id, team: teams, hearing, sight, mind, group, noiseAt, noiseHeardAt } = perceptionColumns(world);

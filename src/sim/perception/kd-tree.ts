@@ -1,9 +1,9 @@
-// A k-d tree over some agents' present positions, for searches in a dense crowd.
+// A lazily built k-d tree over current positions, for searches in a dense crowd.
 import { type Box, clamp } from '../../core/geometry.js';
 import { Vector3 } from '../../nav/vector.js';
 
 const LEAF_BODIES = 16;
-/** The teams past so many share this bit. It leaves the masks small integers. */
+/** Teams beyond this many share this bit, which keeps the masks small integers for V8. */
 const SHARED_BIT = 29;
 
 const nearest = new Vector3();
@@ -16,14 +16,14 @@ export interface Body {
   readonly at: Vector3;
 }
 
-/** What encloses the centres of some bodies. */
+/** The bounding box of some bodies' centres, and their largest radius. */
 export interface Bounds extends Box {
   readonly minHeight: number;
   readonly maxHeight: number;
   readonly maxRadius: number;
 }
 
-export class TreeNode implements Bounds {
+export class KdNode implements Bounds {
   minX = Infinity;
   minY = Infinity;
   maxX = -Infinity;
@@ -34,13 +34,13 @@ export class TreeNode implements Bounds {
   minId = Infinity;
   minSlot = Infinity;
   teamMask = 0;
-  /** The team of them all, if they are of one. */
+  /** Set if all the bodies are of one team. */
   readonly soleTeam: number | undefined;
   readonly bodies: Body[];
   private readonly bits: Map<number, number>;
-  private split: [TreeNode, TreeNode] | undefined;
+  private split: [KdNode, KdNode] | undefined;
 
-  /** It keeps and reorders the list. `bits` gives each team of the whole tree its bit in the masks. */
+  /** Keeps and reorders `bodies`. `bits` gives each team of the whole tree its bit in the masks. */
   constructor(bodies: Body[], bits = new Map<number, number>()) {
     this.bodies = bodies;
     this.bits = bits;
@@ -60,20 +60,20 @@ export class TreeNode implements Bounds {
     this.soleTeam = bodies.every(({ team }) => team === bodies[0].team) ? bodies[0]?.team : undefined;
   }
 
-  /** A node is split when a search first enters it. A leaf has none. */
-  get halves(): [TreeNode, TreeNode] | undefined {
+  /** A node is split when a search first enters it. A leaf has no children. */
+  get children(): [KdNode, KdNode] | undefined {
     if (this.split === undefined && this.bodies.length > LEAF_BODIES) this.split = this.divide();
     return this.split;
   }
 
-  /** It has the bits of all teams that `wants`, and may have more. */
-  maskOf(wants: (team: number) => boolean): number {
+  /** The mask has the bits of all accepted teams, and may have more. */
+  maskOf(accepts: (team: number) => boolean): number {
     let mask = 1 << SHARED_BIT;
-    for (const [team, bit] of this.bits) if (wants(team)) mask |= 1 << bit;
+    for (const [team, bit] of this.bits) if (accepts(team)) mask |= 1 << bit;
     return mask;
   }
 
-  private divide(): [TreeNode, TreeNode] {
+  private divide(): [KdNode, KdNode] {
     const { bodies, bits } = this;
     const [wide, deep, tall] = [this.maxX - this.minX, this.maxY - this.minY, this.maxHeight - this.minHeight];
     const longest = Math.max(wide, deep, tall);
@@ -81,17 +81,17 @@ export class TreeNode implements Bounds {
     else if (deep === longest) bodies.sort((first, second) => first.at.y - second.at.y);
     else bodies.sort((first, second) => first.at.height - second.at.height);
     const middle = bodies.length >> 1;
-    return [new TreeNode(bodies.slice(0, middle), bits), new TreeNode(bodies.slice(middle), bits)];
+    return [new KdNode(bodies.slice(0, middle), bits), new KdNode(bodies.slice(middle), bits)];
   }
 }
 
-/** It rounds as the distance to a body does, so it is never more than that. */
+/** Rounds as the distance to a body does, so it never exceeds the distance to any body within the bounds. */
 export function distanceToBounds(from: Vector3, { minX, minY, maxX, maxY, minHeight, maxHeight }: Bounds): number {
   nearest.set(clamp(from.x, minX, maxX), clamp(from.y, minY, maxY), clamp(from.height, minHeight, maxHeight));
   return nearest.distanceTo(from);
 }
 
-/** The most that a vector's dot product with the offset from a position to a point of the box can be. */
+/** The maximum, over the box's points, of the dot product of (x, y) with the offset from `from`. */
 export function maxAlong(box: Box, from: Vector3, x: number, y: number): number {
   return ((x > 0 ? box.maxX : box.minX) - from.x) * x + ((y > 0 ? box.maxY : box.minY) - from.y) * y;
 }

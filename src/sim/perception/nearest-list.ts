@@ -1,9 +1,9 @@
 import { grown } from '../../core/arrays.js';
 
-/** Keeps the nearest so many of the slots that it is offered, and of the equally near those with the lower keys. */
+/** Keeps the k nearest of the slots inserted into it. The lower key wins a tie. */
 export class NearestList {
   size = 0;
-  /** Once it is full they are a heap, with the furthest first. */
+  /** Once the list is full, these arrays form a max-heap by distance. */
   slots = new Int32Array(64);
   distances = new Float64Array(64);
   private keys = new Float64Array(64);
@@ -14,16 +14,16 @@ export class NearestList {
     this.capacity = capacity;
   }
 
-  /** It takes none at an infinite distance. */
-  wouldTake(distance: number, key: number): boolean {
+  /** An infinite distance is never accepted. */
+  wouldAccept(distance: number, key: number): boolean {
     if (this.size < this.capacity) return distance < Infinity;
     return distance < this.distances[0] || (distance === this.distances[0] && key < this.keys[0]);
   }
 
-  offer(slot: number, distance: number, key: number): void {
-    if (!this.wouldTake(distance, key)) return;
+  insert(slot: number, distance: number, key: number): void {
+    if (!this.wouldAccept(distance, key)) return;
     if (this.size === this.capacity) {
-      this.sink(0, this.size, slot, distance, key);
+      this.siftDown(0, this.size, slot, distance, key);
       return;
     }
     if (this.size === this.slots.length) this.grow();
@@ -31,7 +31,7 @@ export class NearestList {
     if (this.size === this.capacity) this.makeHeap();
   }
 
-  /** Puts the nearest first. It takes no more offers after that. */
+  /** Puts the nearest first. Nothing may be inserted afterward. */
   sort(): void {
     const { slots, distances, keys, size } = this;
     if (size < this.capacity) this.makeHeap();
@@ -40,28 +40,28 @@ export class NearestList {
       const distance = distances[last];
       const key = keys[last];
       this.put(last, slots[0], distances[0], keys[0]);
-      this.sink(0, last, slot, distance, key);
+      this.siftDown(0, last, slot, distance, key);
     }
   }
 
   private makeHeap(): void {
     const { slots, distances, keys, size } = this;
-    for (let at = (size >> 1) - 1; at >= 0; at--) this.sink(at, size, slots[at], distances[at], keys[at]);
+    for (let at = (size >> 1) - 1; at >= 0; at--) this.siftDown(at, size, slots[at], distances[at], keys[at]);
   }
 
-  private sink(from: number, size: number, slot: number, distance: number, key: number): void {
+  private siftDown(from: number, size: number, slot: number, distance: number, key: number): void {
     const { slots, distances, keys } = this;
     let hole = from;
     for (let child = 2 * hole + 1; child < size; child = 2 * hole + 1) {
-      if (child + 1 < size && this.isBeyond(child + 1, distances[child], keys[child])) child++;
-      if (!this.isBeyond(child, distance, key)) break;
+      if (child + 1 < size && this.isFurther(child + 1, distances[child], keys[child])) child++;
+      if (!this.isFurther(child, distance, key)) break;
       this.put(hole, slots[child], distances[child], keys[child]);
       hole = child;
     }
     this.put(hole, slot, distance, key);
   }
 
-  private isBeyond(at: number, distance: number, key: number): boolean {
+  private isFurther(at: number, distance: number, key: number): boolean {
     return this.distances[at] > distance || (this.distances[at] === distance && this.keys[at] > key);
   }
 

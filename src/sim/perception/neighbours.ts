@@ -1,56 +1,60 @@
-// Finds an agent's nearest neighbours. It goes through what the spatial hash finds, or through a k-d tree where that
-// would be a crowd again and again. Both give the same result, since which one is used depends on the hash's past.
+// Nearest-neighbour searches. They scan the spatial hash's results, or use a k-d tree where a dense crowd is searched
+// repeatedly. Both must give the same result, because the choice between them depends on state that is not saved.
 
 import type { Box } from '../../core/geometry.js';
 import { Vector3 } from '../../nav/vector.js';
 import { currentPosition } from '../body/pose.js';
-import { type Body, type Bounds, TreeNode } from './kd-tree.js';
+import { EnemyQuery } from './enemy-query.js';
+import { type Body, type Bounds, KdNode } from './kd-tree.js';
 import { NearestList } from './nearest-list.js';
 import type { PerceptionContext } from './system.js';
 
-/** Going through fewer agents than this is as quick as a search of a tree. */
-const CROWD = 400;
-/** A tree costs about as much as going through its agents this many times, so a region gets one only after that. */
+/** Scanning fewer agents than this is as quick as searching a tree. */
+const MAX_LINEAR_SCAN = 400;
+/** Building a tree costs about as much as this many scans of its agents, so a region gets one only after that. */
 const VISITS_PER_BODY = 8;
 /** About a cell of the spatial hash. */
 const MIN_REGION_REACH = 8;
 
 export interface NeighbourQuery {
-  /** What decides between the equally near: the lower wins. */
+  /** The key that breaks a tie in distance: the lower key wins. */
   readonly tiesBy: 'id' | 'slot';
   acceptsTeam(team: number): boolean;
-  /** By any measure. It is Infinity for one that does not match, which must be so for all outside the square of `around`. */
+  /** Any metric. Infinity means no match, and must be returned for every agent outside the square of `around`. */
   distanceTo(slot: number, at: Vector3): number;
-  /** At most `distanceTo` for any body of the cluster, even after rounding. */
-  lowerBound(cluster: Bounds): number;
+  /** At most `distanceTo` for any body within the bounds, even after rounding. */
+  lowerBound(bounds: Bounds): number;
 }
 
-/** A square in which searches of up to some reach have their centres. */
+/** A square that holds the centres of searches of up to some reach. */
 interface Region {
-  /** What a search from within it can reach. */
+  /** The area that a search from within the region can reach. */
   readonly box: Box;
-  /** The agents that its crowded searches have gone through, and the count at which it may next be worth a tree. */
+  /** How many agents the region's dense searches have scanned, and the count at which to consider a tree again. */
   visits: number;
-  reviewAt: number;
-  tree: TreeNode | undefined;
+  retryAt: number;
+  tree: KdNode | undefined;
 }
 
 const EVERYWHERE: Box = { minX: -Infinity, minY: -Infinity, maxX: Infinity, maxY: Infinity };
 
 const position = new Vector3();
-const nearest = new NearestList();
 
-/** It is no part of the simulated state, and must be cleared when agents move. */
+/** A cache that is not saved, and that must be cleared when agents move. */
 export class Neighbours {
+  /** Reused by every agent of the world that senses. */
+  readonly enemyQuery: EnemyQuery;
   private readonly world: PerceptionContext;
-  /** By their reach, and then by their row and column. */
+  private readonly nearest = new NearestList();
+  /** Keyed by reach, then row, then column. */
   private readonly regions = new Map<number, Map<number, Map<number, Region>>>();
-  /** Of the latest `around`: its tree if it has one, and the agents in that or in what the spatial hash found. */
-  private tree: TreeNode | undefined;
+  /** From the latest `around`: its tree if it has one, and the count of candidates. */
+  private tree: KdNode | undefined;
   private count = 0;
 
   constructor(world: PerceptionContext) {
     this.world = world;
+    this.enemyQuery = new EnemyQuery(world);
   }
 
   clear(): void {
@@ -59,8 +63,8 @@ export class Neighbours {
   }
 
   /**
-   * Chooses the square for `select`, which holds until the spatial hash is next searched. It may leave out those who
-   * are outside `within`. Returns how many agents are in it at most.
+   * Gathers the candidates for `select`, which are valid until the spatial hash is next searched. Agents outside
+   * `within` may be left out. Returns the count of candidates.
    */
   around(x: number, y: number, reach: number, within = EVERYWHERE): number {
     if (this.useTree(x, y, reach)) return this.count;
@@ -74,7 +78,7 @@ export class Neighbours {
     return this.count;
   }
 
-  /** The same, but it may leave out those who are not the team's enemies. */
+  /** Like `around`, but may leave out agents that are not the team's enemies. */
   enemiesAround(team: number, x: number, y: number, reach: number): number {
     if (this.useTree(x, y, reach)) return this.count;
     this.count = this.world.spatialHash.searchForEnemies(team, x, y, reach);
@@ -82,21 +86,21 @@ export class Neighbours {
     return this.count;
   }
 
-  /** The nearest `most` of those who match, in no order. The list holds until the next call. */
-  select(query: NeighbourQuery, most: number): NearestList {
-    const { world, tree } = this;
+  /** The nearest `limit` matching candidates, unsorted. The list is valid until the next call. */
+  select(query: NeighbourQuery, limit: number): NearestList {
+    const { world, tree, nearest } = this;
     const { id, team } = world.agents.columns;
-    nearest.reset(most);
+    nearest.reset(limit);
     if (tree) {
       const mask = tree.maskOf((each) => query.acceptsTeam(each));
-      descend(tree, boundOf(tree, query, mask), query, mask);
+      descend(tree, boundOf(tree, query, mask), query, mask, nearest);
       return nearest;
     }
     for (let index = 0; index < this.count; index++) {
       const slot = world.spatialHash.found[index];
       if (!query.acceptsTeam(team[slot])) continue;
       const distance = query.distanceTo(slot, currentPosition(world, slot, position));
-      if (distance < Infinity) nearest.offer(slot, distance, query.tiesBy === 'id' ? id[slot] : slot);
+      if (distance < Infinity) nearest.insert(slot, distance, query.tiesBy === 'id' ? id[slot] : slot);
     }
     return nearest;
   }
@@ -105,11 +109,11 @@ export class Neighbours {
     if (this.regions.size === 0) return false;
     const margin = regionReachOf(reach);
     const region = this.regions.get(margin)?.get(cellOf(y, margin))?.get(cellOf(x, margin));
-    if (region && !region.tree && region.visits >= region.reviewAt) {
+    if (region && !region.tree && region.visits >= region.retryAt) {
       const affordable = region.visits / VISITS_PER_BODY;
       const count = this.world.spatialHash.searchUpTo(affordable, region.box);
-      if (count <= affordable) region.tree = new TreeNode(this.bodiesFound(count));
-      region.reviewAt = 2 * region.visits;
+      if (count <= affordable) region.tree = new KdNode(this.bodiesFound(count));
+      region.retryAt = 2 * region.visits;
     }
     this.tree = region?.tree;
     this.count = this.tree?.bodies.length ?? 0;
@@ -118,7 +122,7 @@ export class Neighbours {
 
   private noteVisits(x: number, y: number, reach: number): void {
     const { visited } = this.world.spatialHash;
-    if (visited <= CROWD) return;
+    if (visited <= MAX_LINEAR_SCAN) return;
     const margin = regionReachOf(reach);
     const [column, row] = [cellOf(x, margin), cellOf(y, margin)];
     const rows = this.regions.get(margin) ?? new Map<number, Map<number, Region>>();
@@ -127,7 +131,7 @@ export class Neighbours {
     const region = columns.get(column) ?? {
       box: { minX, minY, maxX: minX + 4 * margin, maxY: minY + 4 * margin },
       visits: 0,
-      reviewAt: VISITS_PER_BODY * visited,
+      retryAt: VISITS_PER_BODY * visited,
       tree: undefined,
     };
     this.regions.set(margin, rows.set(row, columns.set(column, region)));
@@ -157,27 +161,27 @@ function cellOf(coordinate: number, margin: number): number {
   return Math.floor(coordinate / (2 * margin));
 }
 
-function boundOf(node: TreeNode, query: NeighbourQuery, mask: number): number {
+function boundOf(node: KdNode, query: NeighbourQuery, mask: number): number {
   const isWanted = node.soleTeam === undefined ? (node.teamMask & mask) !== 0 : query.acceptsTeam(node.soleTeam);
   return isWanted ? query.lowerBound(node) : Infinity;
 }
 
-function descend(node: TreeNode, bound: number, query: NeighbourQuery, mask: number): void {
+function descend(node: KdNode, bound: number, query: NeighbourQuery, mask: number, nearest: NearestList): void {
   const isById = query.tiesBy === 'id';
-  if (!nearest.wouldTake(bound, isById ? node.minId : node.minSlot)) return;
-  const { halves } = node;
-  if (halves === undefined) {
+  if (!nearest.wouldAccept(bound, isById ? node.minId : node.minSlot)) return;
+  const { children } = node;
+  if (children === undefined) {
     for (const { slot, id, team, at } of node.bodies)
-      if (query.acceptsTeam(team)) nearest.offer(slot, query.distanceTo(slot, at), isById ? id : slot);
+      if (query.acceptsTeam(team)) nearest.insert(slot, query.distanceTo(slot, at), isById ? id : slot);
     return;
   }
-  const low = halves[0];
-  const high = halves[1];
+  const low = children[0];
+  const high = children[1];
   const lowBound = boundOf(low, query, mask);
   const highBound = boundOf(high, query, mask);
   const hasLowerKey = isById ? low.minId < high.minId : low.minSlot < high.minSlot;
   const isLowFirst = lowBound < highBound || (lowBound === highBound && hasLowerKey);
-  if (isLowFirst) descend(low, lowBound, query, mask);
-  descend(high, highBound, query, mask);
-  if (!isLowFirst) descend(low, lowBound, query, mask);
+  if (isLowFirst) descend(low, lowBound, query, mask, nearest);
+  descend(high, highBound, query, mask, nearest);
+  if (!isLowFirst) descend(low, lowBound, query, mask, nearest);
 }

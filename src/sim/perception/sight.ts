@@ -1,4 +1,4 @@
-// What an agent sees. It keeps one enemy in mind: the nearest that it saw, for as long as it sees or remembers it.
+// Sight. An agent tracks one enemy: the nearest that it saw, for as long as it sees or remembers that enemy.
 
 import { layerForRays } from '../../nav/nav-map.js';
 import { RayHit } from '../../nav/terrain.js';
@@ -7,49 +7,48 @@ import { currentPosition, driftOf } from '../body/pose.js';
 import { markInCombat } from '../lod/tiers.js';
 import { nextTurn, ticksIn } from '../state/units.js';
 import { perceptionColumns } from './columns.js';
-import { EnemyQuery } from './enemy-query.js';
+import type { EnemyQuery } from './enemy-query.js';
 import type { NearestList } from './nearest-list.js';
 import type { PerceptionContext } from './system.js';
 
 export const DEFAULT_SIGHT = 10;
 export const DEFAULT_MEMORY_SECONDS = 5;
-/** By tier: how often an agent looks round, and thinks. */
-const SECONDS_BETWEEN_THOUGHTS = [0.2, 0.5, 1] as const;
-/** Sixteen slots in a row have their turn together, since their columns share cache lines. */
-const SHARED_TURN_BITS = 4;
-/** It keeps an enemy in sight this much further out than it would notice one. */
-const SIGHT_STRETCH = 1.2;
-/** A look casts rays toward so many of the nearest, and so many of the rest in turn: a hidden crowd must not blind it. */
+/** By tier: how often an agent senses and thinks. */
+const THINK_SECONDS = [0.2, 0.5, 1] as const;
+/** Sixteen consecutive slots are updated in the same tick, since their columns share cache lines. */
+const SLOT_BATCH_BITS = 4;
+/** Hysteresis: an agent keeps an enemy in sight this much further out than it would notice one. */
+const SIGHT_HYSTERESIS = 1.2;
+/** Sensing casts rays to the nearest enemies, and round-robin to the rest, so that a hidden crowd cannot blind an agent. */
 const NEAREST_RAYS = 4;
-const FURTHER_RAYS = 4;
-/** With more enemies in range, taking each in turn would be too slow. Its further rays sweep its range instead. */
-const MAX_TAKEN_IN_TURN = 64;
+const EXTRA_RAYS = 4;
+/** With more enemies in range, round-robin would be too slow, so the extra rays sample the whole range instead. */
+const MAX_ROUND_ROBIN = 64;
 
-const enemies = new EnemyQuery();
 const own = new Vector3();
 const other = new Vector3();
 const hit = new RayHit();
 
-/** By tier, the ticks between two thoughts. */
-export function thoughtPeriods(world: PerceptionContext): number[] {
-  return SECONDS_BETWEEN_THOUGHTS.map((seconds) => ticksIn(world, seconds));
+/** By tier, the ticks between two thinks. */
+export function thinkPeriods(world: PerceptionContext): number[] {
+  return THINK_SECONDS.map((seconds) => ticksIn(world, seconds));
 }
 
-/** An agent looks round and thinks in the same tick. */
-export function nextThought(world: PerceptionContext, slot: number, period: number): number {
-  return nextTurn(world, period, slot >> SHARED_TURN_BITS);
+/** An agent senses and thinks in the same tick. */
+export function nextThinkTick(world: PerceptionContext, slot: number, period: number): number {
+  return nextTurn(world, period, slot >> SLOT_BATCH_BITS);
 }
 
 export function memoryTicksOf(world: PerceptionContext, slot: number): number {
   return ticksIn(world, world.agents.columns.memory[slot] || DEFAULT_MEMORY_SECONDS);
 }
 
-/** The id of the enemy that it saw at its latest look. */
+/** The id of the enemy that the agent saw when it last sensed. */
 export function seenEnemyOf({ agents: { columns } }: PerceptionContext, slot: number): number | undefined {
   return columns.seesEnemy[slot] === 1 ? columns.enemy[slot] - 1 : undefined;
 }
 
-/** Has those look round whose sight was given, or who have an enemy in mind. Minds and tasks ask for their own looks. */
+/** Updates the agents that were given sight or that track an enemy. Minds and tasks call `perceive` themselves. */
 export function updatePerception(world: PerceptionContext): void {
   const { agents, tick } = world;
   if (world.sensingAgents.size === 0) return;
@@ -58,25 +57,25 @@ export function updatePerception(world: PerceptionContext): void {
   for (let index = 0; index < slots.length; index++) if (sensesAt[slots[index]] <= tick) perceive(world, slots[index]);
 }
 
-/** Looks round, unless it has lately. */
+/** Updates what the agent sees, if that is due. */
 export function perceive(world: PerceptionContext, slot: number): void {
   const { agents, tick, hostility } = world;
   const { sensesAt, tier, enemy, seesEnemy, enemySeenAt, team } = perceptionColumns(world);
   if (sensesAt[slot] > tick) return;
-  const period = ticksIn(world, SECONDS_BETWEEN_THOUGHTS[tier[slot]]);
-  sensesAt[slot] = nextThought(world, slot, period);
+  const period = ticksIn(world, THINK_SECONDS[tier[slot]]);
+  sensesAt[slot] = nextThinkTick(world, slot, period);
   const known = enemy[slot] === 0 ? undefined : agents.slotOf(enemy[slot] - 1);
   const isEnemy = known !== undefined && hostility.isHostile(team[slot], team[known]);
   const seen =
     isEnemy && canSee(world, slot, currentPosition(world, slot, own), currentPosition(world, known, other), false)
       ? known
-      : lookForEnemy(world, slot, Math.floor(tick / period));
+      : findVisibleEnemy(world, slot, Math.floor(tick / period));
   if (seen !== undefined) notice(world, slot, seen);
   else if (isEnemy && tick - enemySeenAt[slot] <= memoryTicksOf(world, slot)) seesEnemy[slot] = 0;
   else forgetEnemy(world, slot);
 }
 
-/** For one that it has its eye on already, in whatever direction. */
+/** Line of sight to a target that is already known, so the field of view does not apply. */
 export function canSee(
   world: PerceptionContext,
   slot: number,
@@ -85,8 +84,8 @@ export function canSee(
   atAnyRange: boolean,
 ): boolean {
   const { sight, layer, team } = world.agents.columns;
-  if (!atAnyRange && from.distanceTo(to) > SIGHT_STRETCH * (sight[slot] || DEFAULT_SIGHT)) return false;
-  // A wide walker sees through gaps that it cannot pass.
+  if (!atAnyRange && from.distanceTo(to) > SIGHT_HYSTERESIS * (sight[slot] || DEFAULT_SIGHT)) return false;
+  // A wide agent sees through gaps that it cannot pass.
   return world.dynamicMap.terrain(layerForRays(layer[slot]), team[slot]).raycast(from, to, 0, hit);
 }
 
@@ -115,41 +114,51 @@ function notice(world: PerceptionContext, slot: number, seen: number): void {
   markInCombat(world, slot);
 }
 
-/** Of two that are equally near, it takes the lower id. */
-function lookForEnemy(world: PerceptionContext, slot: number, turn: number): number | undefined {
+/** The lower id wins a tie in distance. */
+function findVisibleEnemy(world: PerceptionContext, slot: number, round: number): number | undefined {
   const { neighbours } = world;
   const { team, sight, position } = world.agents.columns;
   const range = sight[slot] || DEFAULT_SIGHT;
   const reach = range + driftOf(world, slot);
-  // The present place of a mid or far agent is dear, and most have nobody near.
+  // The current position of a mid or far agent is expensive to compute, and most agents have no enemy near.
   if (neighbours.enemiesAround(team[slot], position[slot * VECTOR_SIZE], position[slot * VECTOR_SIZE + 1], reach) === 0)
     return undefined;
-  enemies.begin(world, slot, range);
+  const enemies = neighbours.enemyQuery;
+  enemies.begin(slot, range);
+  const from = enemies.pose.at;
   const nearest = neighbours.select(enemies, NEAREST_RAYS);
-  const seen = firstInView(world, slot, nearest, 0, NEAREST_RAYS);
+  const seen = firstVisible(world, slot, from, nearest, 0, NEAREST_RAYS);
   if (seen !== undefined || nearest.size < NEAREST_RAYS) return seen;
-  const all = neighbours.select(enemies, MAX_TAKEN_IN_TURN + 1);
-  if (all.size > MAX_TAKEN_IN_TURN) return sweep(world, slot, range, turn);
-  const batches = Math.max(1, Math.ceil((all.size - NEAREST_RAYS) / FURTHER_RAYS));
-  return firstInView(world, slot, all, NEAREST_RAYS + (turn % batches) * FURTHER_RAYS, FURTHER_RAYS);
+  const all = neighbours.select(enemies, MAX_ROUND_ROBIN + 1);
+  if (all.size > MAX_ROUND_ROBIN) return sampleRange(world, slot, enemies, range, round);
+  const batches = Math.max(1, Math.ceil((all.size - NEAREST_RAYS) / EXTRA_RAYS));
+  return firstVisible(world, slot, from, all, NEAREST_RAYS + (round % batches) * EXTRA_RAYS, EXTRA_RAYS);
 }
 
-/** Tries the enemy who is nearest to each of a few points, which differ from turn to turn. */
-function sweep(world: PerceptionContext, slot: number, range: number, turn: number): number | undefined {
-  const { x, y, height } = enemies.pose.at;
-  for (let ray = turn * FURTHER_RAYS; ray < (turn + 1) * FURTHER_RAYS; ray++) {
+/** Tries the enemy nearest to each of a few sample points, which differ from round to round. */
+function sampleRange(
+  world: PerceptionContext,
+  slot: number,
+  enemies: EnemyQuery,
+  range: number,
+  round: number,
+): number | undefined {
+  const from = enemies.pose.at;
+  const { x, y, height } = from;
+  for (let ray = round * EXTRA_RAYS; ray < (round + 1) * EXTRA_RAYS; ray++) {
     const { x: east, y: south } = scatter(ray, enemies.focus);
     enemies.focus.set(x + east * range, y + south * range, height);
-    const seen = firstInView(world, slot, world.neighbours.select(enemies, 1), 0, 1);
+    const seen = firstVisible(world, slot, from, world.neighbours.select(enemies, 1), 0, 1);
     if (seen !== undefined) return seen;
   }
   return undefined;
 }
 
-/** Casts rays toward `rays` of the list, after the nearest `skipped`. */
-function firstInView(
+/** Casts rays to up to `rays` agents of the list, after skipping the nearest `skipped`. */
+function firstVisible(
   world: PerceptionContext,
   slot: number,
+  from: Vector3,
   list: NearestList,
   skipped: number,
   rays: number,
@@ -157,12 +166,12 @@ function firstInView(
   list.sort();
   for (let rank = skipped; rank < Math.min(skipped + rays, list.size); rank++) {
     const each = list.slots[rank];
-    if (canSee(world, slot, enemies.pose.at, currentPosition(world, each, other), true)) return each;
+    if (canSee(world, slot, from, currentPosition(world, each, other), true)) return each;
   }
   return undefined;
 }
 
-/** To be called after the agent's sight or its enemy has changed. */
+/** Must be called after the agent's sight or its enemy has changed. */
 export function updateSensingSet({ agents: { columns }, sensingAgents }: PerceptionContext, slot: number): void {
   sensingAgents.set(slot, columns.sight[slot] > 0 || columns.enemy[slot] !== 0);
 }

@@ -5,11 +5,12 @@ import type { SlotSet } from '../state/slot-set.js';
 import { perceptionColumns } from './columns.js';
 import type { Neighbours } from './neighbours.js';
 import { updateSensingSet } from './sight.js';
+
 export interface PerceptionContext extends LodContext {
   readonly hostility: Hostility;
-  /** The agents that sense unasked: those whose sight was given, and those with an enemy in mind. */
+  /** The agents that sense without a mind or task asking: those that were given sight, and those that track an enemy. */
   readonly sensingAgents: SlotSet;
-  /** For the minds and tasks of one tick, which must not move anybody. */
+  /** Shared by the minds and tasks of one tick, which must not move any agent. */
   readonly neighbours: Neighbours;
 }
 
@@ -37,10 +38,10 @@ export const PERCEPTION = {
     for (let slot = 0; slot < agents.slotCount; slot++) {
       check(
         sensingAgents.has(slot) === (sight[slot] > 0 || enemy[slot] !== 0),
-        'it is listed if it senses unasked',
+        'the sensing set holds the agents with sight or an enemy',
         slot,
       );
-      check(seesEnemy[slot] === 0 || enemy[slot] !== 0, 'it has in mind the enemy that it sees', slot);
+      check(seesEnemy[slot] === 0 || enemy[slot] !== 0, 'an agent that sees an enemy tracks it', slot);
     }
   },
 } satisfies System<PerceptionContext>;

@@ -21,7 +21,7 @@ it.each([
   ['guards of two teams', { type: 'guard' }, (id) => ({ team: id % 2 })],
   ['guards of a team each', { type: 'guard' }, (id) => ({ team: id })],
   ['guards who face away', { type: 'guard' }, (id) => ({ team: id % 2, at: [30, 27 + 6 * (id % 2)], fieldOfView: 1 })],
-])('on one spot, %s take work in step with their number', async (_, order, more) => {
+])('at one position, %s take work in step with their number', async (_, order, more) => {
   const workFor = async (count) => {
     const world = await pile(count, more);
     await world.order({ ...order, agents: range(count) });
@@ -72,7 +72,7 @@ describe('with a large crowd of enemies behind a wall', () => {
     expect(await world.step(20)).toMatchObject([{ type: 'noticed', agent: 1000, target: 1001 }]);
   });
 
-  it('the watchers do not each go through them all', async () => {
+  it('the sensing agents do not each scan them all', async () => {
     const workFor = async (count) => {
       const world = await worldOn(rows);
       await world.spawn(...hidden(count), ...range(count).map((id) => ({ id: count + id, at: [20, 20], sight: 10 })));

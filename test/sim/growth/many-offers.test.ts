@@ -7,7 +7,7 @@ import { distancesMeasured } from '../../support/work.js';
 
 const seat = (id, x, y) => ({ id, action: 'sit', at: [x, y, 0], reach: 1, capacity: 1 });
 
-it('gives the nearest offer with room, and of two the older, as offers fill, empty, come and go', () => {
+it('gives the nearest offer with spare capacity, and of two the older, as offers fill, empty, come and go', () => {
   const random = seededRandom(1);
   const whole = (most) => Math.floor(random() * most);
   const offers = new Offers();
@@ -31,7 +31,7 @@ it('gives the nearest offer with room, and of two the older, as offers fill, emp
   }
 });
 
-it('fills many offers from one spot without going through them all each time', async () => {
+it('fills many offers from one position without scanning them all each time', async () => {
   const offers = new Offers();
   for (const id of range(3000)) offers.add(seat(id, id % 60, Math.floor(id / 60)));
   const measured = await distancesMeasured(() => {

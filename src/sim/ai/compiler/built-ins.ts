@@ -1,25 +1,25 @@
-// What a mind can ask about its agent by name. Lengths are in the game's units.
+// The built-in names that a mind's expressions can read. Lengths are in the game's units.
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { currentPosition } from '../../body/pose.js';
 import { remembersNoise } from '../../perception/hearing.js';
 import { chanceFor } from '../../state/units.js';
 import type { ThinkContext } from '../nodes/node.js';
-import type { Locator, Test, Value } from './expressions.js';
+import type { PointReader, Test, Value } from './expressions.js';
 
-/** The distance to what is not there. */
-const BEYOND_REACH = 1e12;
-/** Keeps a mind's lots apart from those of its tasks, and a group's from those of its members. */
-const FIRST_PURPOSE = { agent: 1 << 20, group: 1 << 21 } as const;
+/** The distance to a point that does not exist. */
+const UNREACHABLE_DISTANCE = 1e12;
+/** Separates a mind's random numbers from those of its tasks, and a group's from those of its members. */
+const FIRST_RANDOM_STREAM = { agent: 1 << 20, group: 1 << 21 } as const;
 
 const here = new Vector3();
 const there = new Vector3();
 
-const enemyAt: Locator = ({ world: { agents }, slot }, out) =>
+const enemyAt: PointReader = ({ world: { agents }, slot }, out) =>
   agents.columns.enemy[slot] !== 0 && Boolean(out.read(agents.columns.enemyAt, slot * VECTOR_SIZE));
 /** -1 for nobody. */
 const enemyId: Value = ({ world, slot }) => world.agents.columns.enemy[slot] - 1;
 
-export const POINTS: Record<string, Locator> = {
+export const POINTS: Record<string, PointReader> = {
   here: ({ world, slot }, out) => Boolean(currentPosition(world, slot, out)),
   home: ({ world, slot, group }, out) =>
     Boolean(group ? out.readTuple(group.home) : out.read(world.agents.columns.home, slot * VECTOR_SIZE)),
@@ -40,15 +40,15 @@ export const TESTS: Record<string, Test> = {
 export const VALUES: Record<string, Value> = {
   enemy: enemyId,
   enemyId,
-  enemyDistance: (thinker) => distanceBetween(thinker, POINTS.enemy, POINTS.here),
-  homeDistance: (thinker) => distanceBetween(thinker, POINTS.here, POINTS.home),
-  noiseDistance: (thinker) => distanceBetween(thinker, POINTS.noise, POINTS.here),
+  enemyDistance: (context) => distanceBetween(context, POINTS.enemy, POINTS.here),
+  homeDistance: (context) => distanceBetween(context, POINTS.here, POINTS.home),
+  noiseDistance: (context) => distanceBetween(context, POINTS.noise, POINTS.here),
   groupSize: ({ world, slot }) => world.groups.of(world, slot)?.members.length ?? 0,
   time: ({ world }) => world.tick / world.settings.tickRate,
 };
 
-/** A mind that reads any of these looks round before it thinks. */
-export const NEED_SIGHT: ReadonlySet<string> = new Set([
+/** An agent whose mind reads any of these senses before it thinks. */
+export const SIGHT_BUILT_INS: ReadonlySet<string> = new Set([
   'seesEnemy',
   'remembersEnemy',
   'enemy',
@@ -57,18 +57,18 @@ export const NEED_SIGHT: ReadonlySet<string> = new Set([
   'enemyDistance',
 ]);
 
-export function distanceBetween(thinker: ThinkContext, first: Locator, second: Locator): number {
-  if (!first(thinker, here)) return BEYOND_REACH;
-  // The second may itself measure a distance.
+export function distanceBetween(context: ThinkContext, first: PointReader, second: PointReader): number {
+  if (!first(context, here)) return UNREACHABLE_DISTANCE;
+  // The second locator may itself measure a distance, and overwrite `here`.
   const { x, y, height } = here;
-  return second(thinker, there)
-    ? here.set(x, y, height).distanceTo(there) * thinker.world.dynamicMap.staticMap.transform.scale
-    : BEYOND_REACH;
+  return second(context, there)
+    ? here.set(x, y, height).distanceTo(there) * context.world.dynamicMap.staticMap.transform.scale
+    : UNREACHABLE_DISTANCE;
 }
 
-/** From 0 up to 1. It depends only on the seed, the thinker, the tick and how many it has drawn in this thought. */
-export function drawLot(thinker: ThinkContext): number {
-  const { world, slot, group } = thinker;
-  const purpose = FIRST_PURPOSE[group ? 'group' : 'agent'] + thinker.draws++;
+/** A number from 0 up to 1 that depends only on the seed, the agent or group, the tick and the count of earlier draws. */
+export function drawRandom(context: ThinkContext): number {
+  const { world, slot, group } = context;
+  const purpose = FIRST_RANDOM_STREAM[group ? 'group' : 'agent'] + context.draws++;
   return chanceFor(world, group?.id ?? world.agents.columns.id[slot], purpose)();
 }

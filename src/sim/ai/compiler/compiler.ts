@@ -1,4 +1,4 @@
-// Checks a definition and turns it into nodes. Nothing in it is ever run as code.
+// Validates a mind's definition and compiles it to nodes. No part of a definition is evaluated as code.
 import { z } from 'zod';
 import { quote } from '../../../core/errors.js';
 import { LIMITS } from '../../../core/limits.js';
@@ -10,7 +10,7 @@ import {
   type NodeOf,
   type NodeType,
 } from '../../../protocol/mind-nodes.js';
-import { layOutKeys, type OwnKey } from '../blackboards.js';
+import { type LocalKey, layOutKeys } from '../blackboards.js';
 import { Mind } from '../mind.js';
 import { type Node, RowLayout } from '../nodes/node.js';
 import { BUILDERS, type Builder } from './builders.js';
@@ -20,10 +20,10 @@ import { plainCopy } from './plain-copy.js';
 
 const anyNode = z.object({ type: z.unknown().optional() });
 
-/** Throws a `MindFault`. */
-export function compileMind(given: unknown, transform: MapTransform): Mind {
-  const definition = parseAt(mindDefinition, plainCopy(given, [], { left: LIMITS.mindBytes }), []);
-  // With its defaults, as a snapshot will hold it, it must still be within the limit.
+/** Throws a `MindError`. */
+export function compileMind(input: unknown, transform: MapTransform): Mind {
+  const definition = parseAt(mindDefinition, plainCopy(input, [], { left: LIMITS.mindBytes }), []);
+  // A snapshot holds the definition with its defaults filled in, so that form must be within the limit too.
   plainCopy(definition, [], { left: LIMITS.mindBytes });
   for (const [key, value] of Object.entries(definition.blackboard))
     if (Array.isArray(value)) checkedPoint(value, transform, ['blackboard', key]);
@@ -36,7 +36,7 @@ export function compileMind(given: unknown, transform: MapTransform): Mind {
 
 export class Compiler {
   readonly layout = new RowLayout();
-  readonly keys: Record<string, OwnKey>;
+  readonly keys: Record<string, LocalKey>;
   readonly expressions: Expressions;
   readonly transform: MapTransform;
   readonly usedSubtrees = new Set<string>();
@@ -45,8 +45,8 @@ export class Compiler {
   private readonly budget = { left: LIMITS.mindBytes };
   private partCount = 0;
   private depth = 0;
-  /** The subtrees that are being filled in, outermost first. */
-  private readonly within: string[] = [];
+  /** The subtrees that are being expanded, outermost first. */
+  private readonly subtreeStack: string[] = [];
 
   constructor(definition: MindDefinition, transform: MapTransform) {
     this.definition = definition;
@@ -57,14 +57,14 @@ export class Compiler {
     this.expressions = new Expressions(this.keys, definition.terms, transform, (path) => this.count(path));
   }
 
-  node(given: unknown, path: Path): Node {
+  node(input: unknown, path: Path): Node {
     this.count(path);
     if (this.depth === LIMITS.mindDepth)
       throw new MindError(path, `it is nested beyond the limit mindDepth of ${LIMITS.mindDepth}`);
-    const { type } = parseAt(anyNode, given, path);
+    const { type } = parseAt(anyNode, input, path);
     const checked = parseAt(
       lookUp<z.ZodType<NodeOf<NodeType>>>(MIND_NODES, type, 'node type', [...path, 'type']),
-      given,
+      input,
       path,
     );
     this.nodeCount++;
@@ -75,34 +75,34 @@ export class Compiler {
     return node;
   }
 
-  child(given: { child?: unknown }, path: Path): Node {
-    return this.node(given.child, [...path, 'child']);
+  child(input: { child?: unknown }, path: Path): Node {
+    return this.node(input.child, [...path, 'child']);
   }
 
-  children(given: { children: readonly unknown[] }, path: Path): Node[] {
-    return given.children.map((child, index) => this.node(child, [...path, 'children', index]));
+  children(input: { children: readonly unknown[] }, path: Path): Node[] {
+    return input.children.map((child, index) => this.node(child, [...path, 'children', index]));
   }
 
-  /** Each use is a copy with state of its own. */
-  subtree({ use, with: given }: NodeOf<'subtree'>, path: Path): Node {
+  /** Each use of a subtree is a copy with its own state. */
+  subtree({ use, with: args }: NodeOf<'subtree'>, path: Path): Node {
     const { params, defaults, root } = lookUp(this.definition.subtrees, use, 'subtree', [...path, 'use']);
-    if (this.within.includes(use)) throw new MindError([...path, 'use'], `the subtree ${quote(use)} uses itself`);
+    if (this.subtreeStack.includes(use)) throw new MindError([...path, 'use'], `the subtree ${quote(use)} uses itself`);
     const known = Object.fromEntries([...params, ...Object.keys(defaults)].map((name) => [name, name]));
-    for (const name of Object.keys(given)) lookUp(known, name, 'parameter', [...path, 'with', name]);
-    const values = { ...defaults, ...given };
+    for (const name of Object.keys(args)) lookUp(known, name, 'parameter', [...path, 'with', name]);
+    const values = { ...defaults, ...args };
     const missing = params.find((name) => !Object.hasOwn(values, name));
     if (missing !== undefined) throw new MindError([...path, 'with'], `the parameter ${quote(missing)} is missing`);
     const rootPath = ['subtrees', use, 'root'];
     this.usedSubtrees.add(use);
-    this.within.push(use);
+    this.subtreeStack.push(use);
     try {
       return this.node(plainCopy(root, rootPath, this.budget, values), rootPath);
     } catch (error) {
-      // The fault may lie in a value that was passed in, so the message leads back to the use in the root.
+      // The error may be in an argument, so the message also names the use in the root.
       if (!(error instanceof MindError) || path[0] !== 'root') throw error;
       throw new MindError(error.path, `${error.reason} (as used at ${z.core.toDotPath(path)})`);
     } finally {
-      this.within.pop();
+      this.subtreeStack.pop();
     }
   }
 
@@ -112,7 +112,7 @@ export class Compiler {
   }
 }
 
-/** A fault would otherwise lie hidden until the subtree is first used. One that needs parameters cannot be judged yet. */
+/** Finds errors before a subtree is first used. A subtree with required parameters cannot be checked yet. */
 function checkUnusedSubtrees(definition: MindDefinition, transform: MapTransform, used: ReadonlySet<string>): void {
   const compiler = new Compiler(definition, transform);
   for (const use of Object.keys(definition.subtrees).sort()) {

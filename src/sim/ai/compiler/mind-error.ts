@@ -8,7 +8,7 @@ const NAMES_SHOWN = 40;
 
 export type Path = readonly PropertyKey[];
 
-/** What is wrong with a definition, and where. */
+/** What is wrong with a mind's definition, and where. */
 export class MindError extends Error {
   readonly path: Path;
   readonly reason: string;
@@ -20,11 +20,11 @@ export class MindError extends Error {
   }
 }
 
-export function parseAt<Schema extends z.ZodType>(schema: Schema, given: unknown, path: Path): z.output<Schema> {
-  const result = schema.safeParse(given, { ...PLAIN_MESSAGES, reportInput: true });
+export function parseAt<Schema extends z.ZodType>(schema: Schema, input: unknown, path: Path): z.output<Schema> {
+  const result = schema.safeParse(input, { ...PLAIN_MESSAGES, reportInput: true });
   if (result.success) return result.data;
   const { issues } = result.error;
-  // A misspelt key is also a missing one, and the spelling is what the writer needs to hear of.
+  // A misspelt key is also a missing one, and the misspelling is the more useful error.
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
   const within = [...path, ...issue.path];
   if (issue.code === 'unrecognized_keys') throw new MindError([...within, issue.keys[0]], 'there is no such key here');
@@ -32,7 +32,7 @@ export function parseAt<Schema extends z.ZodType>(schema: Schema, given: unknown
   throw new MindError(within, isMissing ? 'it is missing' : issue.message);
 }
 
-/** The entry of that name, or a fault that lists those there are. */
+/** Returns the entry with that key, or throws an error that lists the valid keys. */
 export function lookUp<Entry>(table: Readonly<Record<string, Entry>>, key: unknown, what: string, path: Path): Entry {
   if (typeof key === 'string' && Object.hasOwn(table, key)) return table[key];
   const named = typeof key === 'string' ? `there is no ${what} ${quoteAll([key])}` : `expected the name of a ${what}`;

@@ -1,4 +1,4 @@
-// Compiles the order of an `order` node. Its points and targets may be expressions, which are read when it begins.
+// Compiles the order of an `order` node. Its points and targets may be expressions, evaluated when the node starts.
 
 import { CallError } from '../../../core/errors.js';
 import type { MapTransform } from '../../../nav/map-transform.js';
@@ -11,18 +11,18 @@ import { MindError, type Path, parseAt } from './mind-error.js';
 
 type Fields = Record<string, unknown>;
 
-/** A field of the order, or of one of its behaviours, that is filled in later. */
-interface Blank {
+/** A field of the order, or of one of its behaviours, whose value comes from an expression. */
+interface DynamicField {
   readonly behaviour: number | undefined;
   readonly key: string;
-  readonly read: (thinker: ThinkContext) => unknown;
+  readonly read: (context: ThinkContext) => unknown;
 }
 
-export function compileOrder(given: Fields, path: Path, expressions: Expressions, transform: MapTransform): SpecMaker {
-  const blanks: Blank[] = [];
-  const withStandIns = (fields: unknown, within: Path, behaviour?: number): unknown => {
+export function compileOrder(input: Fields, path: Path, expressions: Expressions, transform: MapTransform): SpecMaker {
+  const dynamicFields: DynamicField[] = [];
+  const withPlaceholders = (fields: unknown, within: Path, behaviour?: number): unknown => {
     if (typeof fields !== 'object' || fields === null || Array.isArray(fields)) return fields;
-    // Sorted, since blanks may draw lots, and a snapshot does not keep the order of keys.
+    // Sorted, because expressions may draw random numbers, and a snapshot does not keep the order of keys.
     const entries = Object.keys(fields)
       .sort()
       .map((key) => {
@@ -33,32 +33,32 @@ export function compileOrder(given: Fields, path: Path, expressions: Expressions
         const read = isPoint
           ? expressions.gamePoint(value, [...within, key])
           : expressions.agent(value, [...within, key]);
-        blanks.push({ behaviour, key, read });
+        dynamicFields.push({ behaviour, key, read });
         return [key, isPoint ? new Array(transform.origin.length).fill(0) : 0];
       });
     return Object.fromEntries(entries);
   };
-  const fields = withStandIns(given, path) as Fields;
+  const fields = withPlaceholders(input, path) as Fields;
   if (Array.isArray(fields.behaviours))
     fields.behaviours = fields.behaviours.map((each, index) =>
-      withStandIns(each, [...path, 'behaviours', index], index),
+      withPlaceholders(each, [...path, 'behaviours', index], index),
     );
   // A mind knows where its enemy is only by seeing it.
-  if (fields.type === 'chase' && (given.target === 'enemy' || given.target === 'enemyId')) fields.bySight ??= true;
+  if (fields.type === 'chase' && (input.target === 'enemy' || input.target === 'enemyId')) fields.bySight ??= true;
   const spec = parseAt(taskSpec, fields, path);
   try {
     checkOrder(transform, spec, () => '');
   } catch (error) {
     throw error instanceof CallError ? new MindError(path, error.detail) : error;
   }
-  return blanks.length === 0 ? () => spec : (thinker) => fillIn(spec, blanks, thinker);
+  return dynamicFields.length === 0 ? () => spec : (context) => fillIn(spec, dynamicFields, context);
 }
 
-function fillIn(spec: TaskSpec, blanks: readonly Blank[], thinker: ThinkContext): TaskSpec | undefined {
+function fillIn(spec: TaskSpec, dynamicFields: readonly DynamicField[], context: ThinkContext): TaskSpec | undefined {
   const behaviours: Fields[] = spec.type === 'steer' ? spec.behaviours.map((each) => ({ ...each })) : [];
   const filled: Fields = spec.type === 'steer' ? { ...spec, behaviours } : { ...spec };
-  for (const { behaviour, key, read } of blanks) {
-    const value = read(thinker);
+  for (const { behaviour, key, read } of dynamicFields) {
+    const value = read(context);
     if (value === undefined) return undefined;
     (behaviour === undefined ? filled : behaviours[behaviour])[key] = value;
   }

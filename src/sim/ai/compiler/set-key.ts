@@ -5,34 +5,36 @@ import { POINTS, TESTS } from './built-ins.js';
 import type { Expressions, Test } from './expressions.js';
 import { isKey } from './key-references.js';
 import { MindError, type Path } from './mind-error.js';
-import { TESTING } from './operators.js';
+import { TEST_OPERATORS } from './operators.js';
 
-type Reader = (thinker: ThinkContext) => BoardValue | undefined;
+type Reader = (context: ThinkContext) => BoardValue | undefined;
 
-/** The function returns false if there is no such value now, no group, or no room. */
-export function compileSetting(expressions: Expressions, key: string, given: unknown, path: Path): Test {
-  const { own, write } = expressions.reference(key, [...path, 'key']);
+/** The compiled write returns false if the value does not exist, the agent has no group, or the blackboard is full. */
+export function compileSetKey(expressions: Expressions, key: string, input: unknown, path: Path): Test {
+  const { local, write } = expressions.reference(key, [...path, 'key']);
   const within = [...path, 'value'];
-  const read = own ? readerLike(own.initial, expressions, given, within) : readerByLooks(expressions, given, within);
-  return (thinker) => {
-    const value = read(thinker);
-    return value !== undefined && write(thinker, value);
+  const read = local
+    ? readerOfType(local.initial, expressions, input, within)
+    : inferReader(expressions, input, within);
+  return (context) => {
+    const value = read(context);
+    return value !== undefined && write(context, value);
   };
 }
 
-function readerLike(sample: BoardValue, expressions: Expressions, given: unknown, path: Path): Reader {
-  if (Array.isArray(sample)) return expressions.gamePoint(given, path);
-  return typeof sample === 'boolean' ? expressions.test(given, path) : expressions.value(given, path);
+function readerOfType(sample: BoardValue, expressions: Expressions, input: unknown, path: Path): Reader {
+  if (Array.isArray(sample)) return expressions.gamePoint(input, path);
+  return typeof sample === 'boolean' ? expressions.test(input, path) : expressions.value(input, path);
 }
 
-/** A group's or the world's key has no type of its own, so it takes that of the expression. */
-function readerByLooks(expressions: Expressions, given: unknown, path: Path): Reader {
-  if (isKey(given)) return expressions.reference(given, path).read;
-  if (given === 'enemy') throw new MindError(path, 'this key could hold either: say "enemyId" or "enemyAt"');
-  const head = Array.isArray(given) ? given[0] : given;
-  const isIn = (table: object): boolean => typeof given === 'string' && Object.hasOwn(table, given);
-  if (isIn(POINTS) || (Array.isArray(given) && (typeof head === 'number' || head === 'agent')))
-    return expressions.gamePoint(given, path);
-  const isTest = typeof given === 'boolean' || isIn(TESTS) || TESTING.includes(head);
-  return isTest ? expressions.test(given, path) : expressions.value(given, path);
+/** A group's or the world's key has no declared type, so the type is inferred from the expression. */
+function inferReader(expressions: Expressions, input: unknown, path: Path): Reader {
+  if (isKey(input)) return expressions.reference(input, path).read;
+  if (input === 'enemy') throw new MindError(path, 'this key could hold either: say "enemyId" or "enemyAt"');
+  const head = Array.isArray(input) ? input[0] : input;
+  const isIn = (table: object): boolean => typeof input === 'string' && Object.hasOwn(table, input);
+  if (isIn(POINTS) || (Array.isArray(input) && (typeof head === 'number' || head === 'agent')))
+    return expressions.gamePoint(input, path);
+  const isTest = typeof input === 'boolean' || isIn(TESTS) || TEST_OPERATORS.includes(head);
+  return isTest ? expressions.test(input, path) : expressions.value(input, path);
 }

@@ -1,4 +1,4 @@
-// The nodes that do something, and end by themselves.
+// The leaf nodes of a behaviour tree: conditions and actions.
 
 import type { TaskSpec } from '../../../protocol/tasks.js';
 import { dropTask, giveTask, outranks } from '../../orders/orders.js';
@@ -8,7 +8,7 @@ import { SOURCE } from '../../state/task-table.js';
 import { ticksIn } from '../../state/units.js';
 import type { Test, Value } from '../compiler/expressions.js';
 import type { Group } from '../groups.js';
-import type { Subject } from '../requests.js';
+import type { EventSubject } from '../requests.js';
 import type { AiContext } from '../system.js';
 import * as statuses from './node.js';
 import { Node, type RowLayout, type Status, statusOf, type ThinkContext } from './node.js';
@@ -18,102 +18,102 @@ const { FAILURE, SUCCESS, RUNNING } = statuses;
 /** Longer than any world runs, and short enough to be counted in ticks. */
 const LONGEST_WAIT_SECONDS = 1e11;
 
-/** Each is undefined if something that it names is not there now. */
-export type SpecMaker = (thinker: ThinkContext) => TaskSpec | undefined;
-export type SubjectMaker = (thinker: ThinkContext) => Subject | undefined;
+/** Both return undefined if a point or an agent that they name does not exist now. */
+export type SpecMaker = (context: ThinkContext) => TaskSpec | undefined;
+export type SubjectMaker = (context: ThinkContext) => EventSubject | undefined;
 
-export function testing(layout: RowLayout, test: Test): Node {
-  return new Node(layout.take(), (thinker) => (test(thinker) ? SUCCESS : FAILURE));
+export function conditionNode(layout: RowLayout, test: Test): Node {
+  return new Node(layout.allocate(), (context) => (test(context) ? SUCCESS : FAILURE));
 }
 
-export function waiting(layout: RowLayout, seconds: Value | undefined): Node {
-  const cell = layout.take(1);
-  return new Node(cell, (thinker) => {
+export function waitNode(layout: RowLayout, seconds: Value | undefined): Node {
+  const offset = layout.allocate(1);
+  return new Node(offset, (context) => {
     if (seconds === undefined) return RUNNING;
-    const { memory, world } = thinker;
-    const at = thinker.base + cell;
+    const { memory, world } = context;
+    const at = context.base + offset;
     if (memory[at] === 0)
-      memory[at + 1] = world.tick + ticksIn(world, Math.min(seconds(thinker) || 0, LONGEST_WAIT_SECONDS));
+      memory[at + 1] = world.tick + ticksIn(world, Math.min(seconds(context) || 0, LONGEST_WAIT_SECONDS));
     return world.tick < memory[at + 1] ? RUNNING : SUCCESS;
   });
 }
 
-/** It succeeds if its order arrives: for a group, that of any member, once all have ended. */
-export function ordering(layout: RowLayout, makeSpec: SpecMaker): Node {
-  const cell = layout.take(1);
-  const step = (thinker: ThinkContext): Status => {
-    const at = thinker.base + cell;
-    if (thinker.memory[at] === 1) return progressOf(thinker, thinker.memory[at + 1]);
-    const spec = makeSpec(thinker);
+/** Succeeds if the order is fulfilled. A group waits for all its members, and succeeds if any of them did. */
+export function orderNode(layout: RowLayout, makeSpec: SpecMaker): Node {
+  const offset = layout.allocate(1);
+  const step = (context: ThinkContext): Status => {
+    const at = context.base + offset;
+    if (context.memory[at] === 1) return taskStatusOf(context, context.memory[at + 1]);
+    const spec = makeSpec(context);
     if (spec === undefined) return FAILURE;
-    thinker.memory[at + 1] = issueTask(thinker, spec);
-    return progressOf(thinker, thinker.memory[at + 1]);
+    context.memory[at + 1] = issueTask(context, spec);
+    return taskStatusOf(context, context.memory[at + 1]);
   };
-  return new Node(cell, step, [], (thinker) => withdrawTask(thinker, thinker.memory[thinker.base + cell + 1]));
+  return new Node(offset, step, [], (context) => cancelTask(context, context.memory[context.base + offset + 1]));
 }
 
-export function forgetting(layout: RowLayout, what: 'enemy' | 'noise'): Node {
-  return new Node(layout.take(), (thinker) => {
-    for (const slot of doersOf(thinker)) {
-      if (what === 'enemy') forgetEnemy(thinker.world, slot);
-      else forgetNoise(thinker.world, slot);
+export function forgetNode(layout: RowLayout, what: 'enemy' | 'noise'): Node {
+  return new Node(layout.allocate(), (context) => {
+    for (const slot of actorsOf(context)) {
+      if (what === 'enemy') forgetEnemy(context.world, slot);
+      else forgetNoise(context.world, slot);
     }
     return SUCCESS;
   });
 }
 
-export function signalling(layout: RowLayout, signal: string, makeSubject: SubjectMaker): Node {
-  return new Node(layout.take(), (thinker) => {
-    const subject = makeSubject(thinker);
-    if (subject) thinker.world.events.raiseWith('signal', thinker.world.tick, { ...subject, signal });
+export function signalNode(layout: RowLayout, signal: string, makeSubject: SubjectMaker): Node {
+  return new Node(layout.allocate(), (context) => {
+    const subject = makeSubject(context);
+    if (subject) context.world.events.raiseWith('signal', context.world.tick, { ...subject, signal });
     return statusOf(subject !== undefined);
   });
 }
 
 /** Hands an action to the game, and waits for its answer. */
-export function asking(layout: RowLayout, action: string, makeSubject: SubjectMaker): Node {
-  const cell = layout.take(1);
-  const step = (thinker: ThinkContext): Status => {
-    const { world, memory } = thinker;
-    const at = thinker.base + cell;
+export function askNode(layout: RowLayout, action: string, makeSubject: SubjectMaker): Node {
+  const offset = layout.allocate(1);
+  const step = (context: ThinkContext): Status => {
+    const { world, memory } = context;
+    const at = context.base + offset;
     if (memory[at] === 1) return world.minds.requests.collect(memory[at + 1]);
-    const subject = makeSubject(thinker);
+    const subject = makeSubject(context);
     if (subject === undefined) return FAILURE;
     memory[at + 1] = world.minds.requests.open(world, subject, { action });
     return RUNNING;
   };
-  return new Node(cell, step, [], ({ world, memory, base }) =>
-    world.minds.requests.cancel(world, memory[base + cell + 1]),
+  return new Node(offset, step, [], ({ world, memory, base }) =>
+    world.minds.requests.cancel(world, memory[base + offset + 1]),
   );
 }
 
-export function ownerOf({ world, slot, group }: ThinkContext): Subject {
+export function ownerOf({ world, slot, group }: ThinkContext): EventSubject {
   return group ? { group: group.id } : { agent: world.agents.columns.id[slot] };
 }
 
-/** Returns its serial. A member that has an order from the game keeps that. */
-export function issueTask(thinker: ThinkContext, spec: TaskSpec): number {
-  const { world, group } = thinker;
+/** Returns the task's serial. An agent that has a higher-ranking order keeps that one. */
+export function issueTask(context: ThinkContext, spec: TaskSpec): number {
+  const { world, group } = context;
   const source = group ? SOURCE.group : SOURCE.mind;
   const serial = world.orders.nextInternalId();
-  for (const slot of doersOf(thinker)) if (!outranks(world, slot, source)) giveTask(world, slot, spec, serial, source);
+  for (const slot of actorsOf(context)) if (!outranks(world, slot, source)) giveTask(world, slot, spec, serial, source);
   return serial;
 }
 
-/** Gives the order that a group is carrying out to those who have joined it, or are free again. */
-export function callInAbsent(world: AiContext, group: Group): void {
+/** Gives a group's current order to the members that have just joined, or that the game has released. */
+export function orderAbsentMembers(world: AiContext, group: Group): void {
   const { tasks } = world;
   const isBusy = (slot: number): boolean => outranks(world, slot, SOURCE.group);
   const isObeying = (slot: number): boolean => tasks.sourceOf(slot) === SOURCE.group;
   const free = group.absent.filter((slot) => !isBusy(slot) && !isObeying(slot));
   group.absent = group.members.filter(isBusy);
-  const fellow = free.length > 0 ? group.members.find(isObeying) : undefined;
-  if (fellow === undefined) return;
-  const [spec, serial] = [tasks.specOf(fellow) as TaskSpec, tasks.serialOf(fellow)];
+  const obeying = free.length > 0 ? group.members.find(isObeying) : undefined;
+  if (obeying === undefined) return;
+  const [spec, serial] = [tasks.specOf(obeying) as TaskSpec, tasks.serialOf(obeying)];
   for (const slot of free) giveTask(world, slot, spec, serial, SOURCE.group);
 }
 
-export function progressOf({ world, slot, group }: ThinkContext, serial: number): Status {
+export function taskStatusOf({ world, slot, group }: ThinkContext, serial: number): Status {
   const { tasks } = world;
   const { fulfilledTask } = world.agents.columns;
   if (group === undefined) return tasks.serialOf(slot) === serial ? RUNNING : statusOf(fulfilledTask[slot] === serial);
@@ -121,10 +121,11 @@ export function progressOf({ world, slot, group }: ThinkContext, serial: number)
   return statusOf(group.members.some((member) => fulfilledTask[member] === serial));
 }
 
-export function withdrawTask(thinker: ThinkContext, serial: number): void {
-  for (const slot of doersOf(thinker)) if (thinker.world.tasks.serialOf(slot) === serial) dropTask(thinker.world, slot);
+export function cancelTask(context: ThinkContext, serial: number): void {
+  for (const slot of actorsOf(context))
+    if (context.world.tasks.serialOf(slot) === serial) dropTask(context.world, slot);
 }
 
-function doersOf({ slot, group }: ThinkContext): readonly number[] {
+function actorsOf({ slot, group }: ThinkContext): readonly number[] {
   return group?.members ?? [slot];
 }

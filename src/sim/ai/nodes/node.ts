@@ -1,4 +1,4 @@
-// What every kind of mind is compiled to. A node holds no state: that is in the row of whoever is thinking.
+// Every kind of mind compiles to these nodes. Agents share them: each agent's state is in its own row of numbers.
 
 import type { Group } from '../groups.js';
 import type { AiContext } from '../system.js';
@@ -8,65 +8,70 @@ export const SUCCESS = 1;
 export const RUNNING = 2;
 export type Status = typeof FAILURE | typeof SUCCESS | typeof RUNNING;
 
-/** An agent or a group, in the middle of a thought. */
-export class ThinkContext {
+/** The state of one agent's or group's mind: the numbers of `memory` from `base` on. */
+export interface Row {
+  readonly memory: Float64Array;
+  readonly base: number;
+}
+
+/** The agent or group whose mind is running. */
+export class ThinkContext implements Row {
   world!: AiContext;
-  /** The agent, or the member through whose eyes a group looks. */
+  /** The agent, or the member whose senses a group uses. */
   slot = 0;
-  /** Set if it is the group's own mind that thinks. */
+  /** Set while a group's own mind runs. */
   group: Group | undefined = undefined;
   memory: Float64Array = new Float64Array(0);
-  /** Where its row begins. */
   base = 0;
-  /** How often it has drawn lots in this thought. */
+  /** How many random numbers this think has drawn. */
   draws = 0;
 }
 
-export type Step = (thinker: ThinkContext) => Status;
+export type Step = (context: ThinkContext) => Status;
 
 export class Node {
-  /** Its first cell in a row, which says whether it is running. */
-  readonly cell: number;
+  /** The index in a row of the node's running flag. The node's own state follows the flag. */
+  readonly offset: number;
   readonly step: Step;
   readonly children: readonly Node[];
-  /** Lets go of what it holds, when it is interrupted. */
-  readonly stop: ((thinker: ThinkContext) => void) | undefined;
-  /** Absent for one that the compiler added. */
+  /** Releases what the node holds, when the node is interrupted. */
+  readonly stop: ((context: ThinkContext) => void) | undefined;
+  /** Absent for a node that the compiler added. */
   label: { readonly path: string; readonly type: string; readonly name: string | undefined } | undefined = undefined;
 
-  constructor(cell: number, step: Step, children: readonly Node[] = [], stop?: (thinker: ThinkContext) => void) {
-    this.cell = cell;
+  constructor(offset: number, step: Step, children: readonly Node[] = [], stop?: (context: ThinkContext) => void) {
+    this.offset = offset;
     this.step = step;
     this.children = children;
     this.stop = stop;
   }
 
-  run(thinker: ThinkContext): Status {
-    const status = this.step(thinker);
-    // 1 for `RUNNING` and 0 for either end, without a branch.
-    thinker.memory[thinker.base + this.cell] = status >> 1;
+  run(context: ThinkContext): Status {
+    const status = this.step(context);
+    // 1 for `RUNNING` and 0 for success or failure, without a branch.
+    context.memory[context.base + this.offset] = status >> 1;
     return status;
   }
 
   isRunning({ memory, base }: ThinkContext): boolean {
-    return memory[base + this.cell] === 1;
+    return memory[base + this.offset] === 1;
   }
 
-  interrupt(thinker: ThinkContext): void {
-    if (!this.isRunning(thinker)) return;
-    for (const child of this.children) child.interrupt(thinker);
-    this.stop?.(thinker);
-    thinker.memory[thinker.base + this.cell] = 0;
+  interrupt(context: ThinkContext): void {
+    if (!this.isRunning(context)) return;
+    for (const child of this.children) child.interrupt(context);
+    this.stop?.(context);
+    context.memory[context.base + this.offset] = 0;
   }
 }
 
-/** Hands out the cells of a row. A node's first is for `Node`, and it uses those after it as it likes. */
+/** Allocates the numbers of a row: a running flag, and then `extra` more. */
 export class RowLayout {
   size = 0;
 
-  take(ownCells = 0): number {
-    this.size += 1 + ownCells;
-    return this.size - 1 - ownCells;
+  allocate(extra = 0): number {
+    this.size += 1 + extra;
+    return this.size - 1 - extra;
   }
 }
 

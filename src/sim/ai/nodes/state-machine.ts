@@ -1,13 +1,13 @@
-// A state machine, whose states are nodes: so a state may be a tree, or a machine of its own.
+// A hierarchical state machine. Its states are nodes, so a state may be a behaviour tree or another machine.
 import { ticksIn } from '../../state/units.js';
 import type { Test } from '../compiler/expressions.js';
 import { Node, type RowLayout, RUNNING, type Status, type ThinkContext } from './node.js';
 
 export interface Transition {
-  /** A state, or else how the whole machine ends. */
+  /** The next state. If undefined, the whole machine ends with `end`. */
   readonly to: number | undefined;
   readonly end: Status;
-  /** The ends of the state that it waits for. With none, it is tried before the state runs. */
+  /** The results of the state that trigger this transition. With none, it is tried before the state runs. */
   readonly on: readonly Status[];
   readonly test: Test | undefined;
   readonly afterSeconds: number | undefined;
@@ -16,42 +16,42 @@ export interface Transition {
 const STATE = 1;
 const SINCE = 2;
 
-/** `transitions` has a list for each state, in the order in which they are tried. A state that ends with none to take begins again. */
-export function machine(
+/** `transitions` lists each state's transitions by priority. A state that ends with none to take restarts. */
+export function stateMachineNode(
   layout: RowLayout,
   states: readonly Node[],
   initial: number,
   transitions: readonly Transition[][],
 ): Node {
-  const cell = layout.take(2);
+  const offset = layout.allocate(2);
   const enter = ({ memory, base, world }: ThinkContext, state: number): void => {
-    memory[base + cell + STATE] = state;
-    memory[base + cell + SINCE] = world.tick;
+    memory[base + offset + STATE] = state;
+    memory[base + offset + SINCE] = world.tick;
   };
-  const find = (thinker: ThinkContext, ended: Status): Transition | undefined => {
-    const { memory, base, world } = thinker;
-    for (const each of transitions[memory[base + cell + STATE] | 0]) {
+  const findTransition = (context: ThinkContext, ended: Status): Transition | undefined => {
+    const { memory, base, world } = context;
+    for (const each of transitions[memory[base + offset + STATE] | 0]) {
       const { on, test, afterSeconds } = each;
       if (ended === RUNNING ? on.length > 0 : !on.includes(ended)) continue;
-      if (afterSeconds !== undefined && world.tick - memory[base + cell + SINCE] < ticksIn(world, afterSeconds))
+      if (afterSeconds !== undefined && world.tick - memory[base + offset + SINCE] < ticksIn(world, afterSeconds))
         continue;
-      if (test === undefined || test(thinker)) return each;
+      if (test === undefined || test(context)) return each;
     }
     return undefined;
   };
-  const step = (thinker: ThinkContext): Status => {
-    const at = thinker.base + cell;
-    if (thinker.memory[at] === 0) enter(thinker, initial);
-    const before = find(thinker, RUNNING);
+  const step = (context: ThinkContext): Status => {
+    const at = context.base + offset;
+    if (context.memory[at] === 0) enter(context, initial);
+    const before = findTransition(context, RUNNING);
     if (before) {
-      states[thinker.memory[at + STATE] | 0].interrupt(thinker);
+      states[context.memory[at + STATE] | 0].interrupt(context);
       if (before.to === undefined) return before.end;
-      enter(thinker, before.to);
+      enter(context, before.to);
     }
-    const status = states[thinker.memory[at + STATE] | 0].run(thinker);
-    const after = status === RUNNING ? undefined : find(thinker, status);
-    if (after?.to !== undefined) enter(thinker, after.to);
+    const status = states[context.memory[at + STATE] | 0].run(context);
+    const after = status === RUNNING ? undefined : findTransition(context, status);
+    if (after?.to !== undefined) enter(context, after.to);
     return after && after.to === undefined ? after.end : RUNNING;
   };
-  return new Node(cell, step, states);
+  return new Node(offset, step, states);
 }
