@@ -50,7 +50,7 @@ export function catchUpAround(world: SimState, box: Box, margin = 0): Int32Array
   return slots;
 }
 
-/** A stride is read over the present ground, so a door that shuts behind an agent would take it back. */
+/** A reduced update's step is read over the present ground, so a door that shuts behind an agent would take it back. */
 export function catchUpBeforeEdit(world: SimState, box: Box): void {
   const { agents } = world;
   if (agents.awakeCount > agents.awakeIn(UPDATE_MODE.full).size) catchUpAround(world, box, LIMITS.bodyCells);

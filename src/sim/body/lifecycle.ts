@@ -17,7 +17,7 @@ export interface BodyChange {
   readonly heading?: readonly [number, number];
 }
 
-/** The crowd works in single precision, which has no room for the squares of sizes and speeds beyond these. */
+/** The crowd works in single precision, which cannot hold the squares of sizes and speeds beyond these. */
 const CROWD_RANGE = { least: 1e-6, most: 1e9 };
 
 const MOSTLY_DEFAULT = ['acceleration', 'turnRate', 'mass', 'sight', 'fieldOfView', 'hearing', 'memory'] as const;

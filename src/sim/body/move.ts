@@ -14,7 +14,7 @@ const from = new Vector3();
 export function moveTo(world: SimState, slot: number, to: Vector3): void {
   catchUp(world, slot);
   wake(world, slot);
-  place(world, slot, world.agents.storedPosition(slot, from), to);
+  setPosition(world, slot, world.agents.storedPosition(slot, from), to);
 }
 
 /** The agent appears at a position on the ground, at rest, and off any link. */
@@ -26,7 +26,7 @@ export function teleport(world: SimState, slot: number, to: Vector3): void {
   setVelocity(world, slot, 0, 0, 0);
   restartProgress(world, slot);
   setBestRemaining(world, slot, UNKNOWN_REMAINING);
-  place(world, slot, to, to);
+  setPosition(world, slot, to, to);
 }
 
 /** From now until it is teleported, only `moveTo` moves the agent. */
@@ -46,7 +46,7 @@ export function leaveLink(world: SimState, slot: number): void {
   world.events.raise('linkLeft', world.tick, order, id[slot], link);
 }
 
-function place(world: SimState, slot: number, start: Vector3, end: Vector3): void {
+function setPosition(world: SimState, slot: number, start: Vector3, end: Vector3): void {
   const { position, clearance } = bodyColumns(world);
   end.write(position, slot * VECTOR_SIZE);
   clearance[slot] = 0;

@@ -15,16 +15,16 @@ export class Pose {
   // Fractions, so that V8 stores the fields as doubles from the start.
   headingX = 0.5;
   headingY = 0.5;
-  /** For one that jumps: where its next waypoint is in the routes' points. */
+  /** For one on rails: where its next waypoint is in the routes' points. */
   next = 0;
 }
 
 // V8 folds a module's own constants into its code, and not imported ones.
-const { full: STEERING, onRails: JUMPING } = UPDATE_MODE;
-/** Along a wall a stride is made in pieces, since two long slides that differ a little may end far apart. */
+const { full: FULL, onRails: ON_RAILS } = UPDATE_MODE;
+/** Along a wall a step is made in pieces, since two long slides that differ a little may end far apart. */
 const SLIDE_SECONDS = 0.05;
 const ROUNDING = 1e-6;
-/** One that is slowed by cost looks at the ground this often, so that no jump takes it over a swamp. */
+/** One that is slowed by cost reads the cost of the ground this often, so that no step takes it over a swamp. */
 const STEP_OVER_COSTS = 0.5;
 
 const scratch = new Pose();
@@ -41,15 +41,15 @@ export function poseOf(world: SimState, slot: number, pose: Pose): Pose {
     (columns.inputVelocity[2 * slot] !== 0 || columns.inputVelocity[2 * slot + 1] !== 0)
   )
     pose.velocity.set(columns.inputVelocity[2 * slot], columns.inputVelocity[2 * slot + 1], 0);
-  if (updateMode === STEERING || columns.isAwake[slot] === 0 || columns.isCrossing[slot] === 1) return pose;
-  if (updateMode !== JUMPING) strideOn(world.terrainOf(slot), columns, slot, secondsBehind(world, slot), pose.at);
+  if (updateMode === FULL || columns.isAwake[slot] === 0 || columns.isCrossing[slot] === 1) return pose;
+  if (updateMode !== ON_RAILS) extrapolate(world.terrainOf(slot), columns, slot, secondsBehind(world, slot), pose.at);
   else if (routes.has(slot)) walkRoute(world, slot, pose);
   return pose;
 }
 
 export function currentPosition(world: SimState, slot: number, out: Vector3): Vector3 {
   const { updateMode, isAwake, position } = world.agents.columns;
-  if (updateMode[slot] === STEERING || isAwake[slot] === 0) return out.read(position, slot * VECTOR_SIZE);
+  if (updateMode[slot] === FULL || isAwake[slot] === 0) return out.read(position, slot * VECTOR_SIZE);
   return out.copy(poseOf(world, slot, scratch).at);
 }
 
@@ -60,16 +60,16 @@ function secondsBehind({ agents, movedTick, settings }: SimState, slot: number):
 /** How far at most an agent is from the position in its columns. */
 export function driftOf(world: SimState, slot: number): number {
   const { columns, routes } = world.agents;
-  if (columns.updateMode[slot] === STEERING || columns.isCrossing[slot] === 1) return 0;
+  if (columns.updateMode[slot] === FULL || columns.isCrossing[slot] === 1) return 0;
   const pace =
-    routes.has(slot) && columns.updateMode[slot] === JUMPING
+    routes.has(slot) && columns.updateMode[slot] === ON_RAILS
       ? columns.speed[slot]
       : lengthOf(columns.velocity[slot * VECTOR_SIZE], columns.velocity[slot * VECTOR_SIZE + 1]);
   return pace * secondsBehind(world, slot);
 }
 
 /** Moves a position on from an agent's position at its velocity, along the walls. */
-export function strideOn(
+export function extrapolate(
   terrain: Terrain,
   { velocity, radius, clearance }: Columns,
   slot: number,
@@ -101,9 +101,9 @@ function walkRoute(world: SimState, slot: number, pose: Pose): void {
   const longestStep = columns.slowedByCost[slot] === 1 ? STEP_OVER_COSTS : Infinity;
   let seconds = secondsBehind(world, slot);
   let [pace, step] = [0, 0];
-  let room = world.dynamicMap.staticMap.isFlat ? Infinity : columns.clearance[slot];
+  let clearance = world.dynamicMap.staticMap.isFlat ? Infinity : columns.clearance[slot];
   for (pose.next = routes.next[slot]; ; ) {
-    // A near agent takes some way to brake for dear ground, and gains much by that.
+    // A near agent takes some way to brake for costly ground, and gains much by that.
     const squaredBraked = pace * pace - 2 * accelerationOf(columns, slot) * step;
     pace = paceOf(world, slot, at);
     if (longestStep < Infinity && squaredBraked > pace * pace) pace = Math.sqrt(squaredBraked);
@@ -115,7 +115,7 @@ function walkRoute(world: SimState, slot: number, pose: Pose): void {
       pose.headingY = towardY / distance + 0;
     }
     step = Math.min(pace * seconds, longestStep, distance);
-    room -= step;
+    clearance -= step;
     if (step === distance) {
       if (distance > 0) seconds = Math.max(0, seconds - distance / pace);
       at.read(points, pose.next);
@@ -124,7 +124,7 @@ function walkRoute(world: SimState, slot: number, pose: Pose): void {
       continue;
     }
     const { headingX, headingY } = pose;
-    if (room > 0) at.set(at.x + headingX * step, at.y + headingY * step, at.height);
+    if (clearance > 0) at.set(at.x + headingX * step, at.y + headingY * step, at.height);
     else world.terrainOf(slot).slide(at, headingX * step, headingY * step, columns.radius[slot]);
     if (step < longestStep) {
       pose.velocity.set(headingX * pace + 0, headingY * pace + 0, 0);

@@ -9,7 +9,7 @@ const SQUARE_BITS = 15;
 const APART = 4 * SQUARE_SIDE;
 
 /** The indexes of the positions, square by square. Undefined if the caller's order is as good, as that of squads is. */
-export function seatingOrder(vectors: readonly Vector3[]): number[] | undefined {
+export function spawnOrder(vectors: readonly Vector3[]): number[] | undefined {
   if (vectors.length < MIN_SORTED) return undefined;
   const scattered = vectors.filter(
     (vector, index) => index > 0 && vector.distanceTo(vectors[index - 1]) > APART,

@@ -15,7 +15,7 @@ import { walkingOptions } from './requests/path-groups.js';
 import type { NavigationContext } from './system.js';
 import { clearRoute, markInterim, replan } from './transitions.js';
 
-/** Alone, an agent lands on its place. Among others this share of its radius is near enough, and all of it once it is held up. */
+/** Alone, an agent lands on its destination. Among others this share of its radius is near enough, and all of it once it is held up. */
 const CROWDED_SHARE = 0.25;
 const SECONDS_HELD_UP = 0.25;
 /** A crowd at a link would circle its end for ever if each had to stand on it. The reach is a little under what a link allows. */
@@ -23,11 +23,11 @@ const LINK_RADII = 2;
 const LINK_REACH = 0.9 * DEFAULT_SNAP;
 /** A crowd round one goal covers at least this much of the ground that it takes up. */
 const LOOSEST_PACKING = 0.4;
-/** How far beyond a crowd's places, in radii, an agent may settle behind its fellows. */
+/** How far beyond a crowd's destinations, in radii, an agent may settle behind its peers. */
 const FRINGE_RADII = 4;
-/** Further out it does so only after this long, as it must where walls leave the crowd less room. */
+/** Further out it does so only after this long, as it must where walls leave the crowd less space. */
 const SECONDS_AT_FULL_GOAL = 1.5;
-/** An agent that is stopped this near to its place, in radii, has somebody standing on it. If we chose the place, that will do. */
+/** An agent that is stopped this near to its destination, in radii, has somebody standing on it. If we chose the destination, that will do. */
 const TAKEN_PLACE_RADII = 3;
 /** The share of the ground that those cover who have come to one goal by separate orders. */
 const PACKING = 0.5;
@@ -118,13 +118,13 @@ function isStillBest(
   const gap = last.distanceTo(goal.read(agents.columns.goal, slot * VECTOR_SIZE));
   if (isAlone ? gap < ON_WAYPOINT : destinationVersion[slot] === dynamicMap.version + 1) return true;
   const { area, graph } = orders.styles.of(order[slot]);
-  // The ground does not say how far a graph leads. A change to either renews a short route, but not a queued place.
+  // The ground does not say how far a graph leads. A change to either renews a short route, but not a queued destination.
   if (graph !== undefined) return isAlone || arrives;
   if (area !== undefined) return true;
-  const ways = attachLinkedTerrain(dynamicMap.view(layer[slot], team[slot]));
-  const status = finder.snapEnds(ways, last, goal, walkingOptions(radius[slot]));
+  const linked = attachLinkedTerrain(dynamicMap.view(layer[slot], team[slot]));
+  const status = finder.snapEnds(linked, last, goal, walkingOptions(radius[slot]));
   if (status === 'offMap') return true;
-  // A group's places are centred for its widest body, so a slimmer one may get a little nearer.
+  // A group's destinations are centred for its widest body, so a slimmer one may get a little nearer.
   const [planned, tolerance] = isAlone ? [gap, ON_WAYPOINT] : [shortfall[slot], DEFAULT_SNAP];
   return (status === 'complete') === arrives && finder.goal.distanceTo(goal) > planned - tolerance;
 }

@@ -47,7 +47,7 @@ function fanOut(world: NavigationContext, slot: number): void {
   makeLane(world, slot, vectors);
 }
 
-/** Puts `wider` that share of the way across the room outside `bend`. Returns whether it serves as well. */
+/** Puts `wider` that share of the way across the clearance outside `bend`. Returns whether it serves as well. */
 function widenBend(terrain: Terrain, radius: number, widest: number, share: number): boolean {
   const [inLength, outLength] = [corner.distanceTo(bend) || 1, bend.distanceTo(after) || 1];
   const outwardX = (bend.x - corner.x) / inLength - (after.x - bend.x) / outLength;

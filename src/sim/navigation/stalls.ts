@@ -21,7 +21,7 @@ const PATIENCE_WHEN_SHUT_OUT = 2;
 const PATIENCE_IN_ANY_QUEUE = 30;
 /** At this share of its speed, an agent is not held up. */
 const FREE_PACE = 0.8;
-/** About the longest walk of a usual wanderer. One with further to go is on its way home. */
+/** About the longest walk of a typical wanderer. One with further to go is on its way home. */
 const STROLL_RADII = 30;
 
 export function giveWay(world: NavigationContext, slot: number): void {

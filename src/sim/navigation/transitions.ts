@@ -1,8 +1,8 @@
 // The state machine of an agent's navigation. Every change to its route, field or request is one of these transitions.
 //
-//                 beginMove             followRoute, followLane, followStraight
+//                 beginMove             setRoute, followLane, followStraight
 //   any state ---------------> planning ---------------------------------------> onRoute --enterLink--> crossing
-//                                ^   |        followField                         |  ^                     |
+//                                ^   |        setField                         |  ^                     |
 //   any state ----halt---> idle  |   +--------------------------> onField         |  | followDetour        |
 //                           |    |                                   |            |  | or a renewed route  |
 //                     drive v    +-------- replan, markInterim ------+------------+--+---------------------+
@@ -201,7 +201,7 @@ export function cutRoute(world: NavigationContext, slot: number): void {
 }
 
 /** `takeUpRoute` must follow. */
-export function followRoute(
+export function setRoute(
   world: NavigationContext,
   slot: number,
   points: Float64Array,
@@ -262,7 +262,7 @@ export function followStraight(world: NavigationContext, slot: number, distance:
 }
 
 /** For an agent that has left any other field. */
-export function followField(world: NavigationContext, slot: number, flow: number, serial: number): void {
+export function setField(world: NavigationContext, slot: number, flow: number, serial: number): void {
   const columns = navigationColumns(world);
   clearRoute(world, slot);
   if (columns.routeState[slot] === ROUTE.interim) restartProgress(world, slot);

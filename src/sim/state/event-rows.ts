@@ -1,7 +1,7 @@
 // An event as numbers. A world may hold millions, which as objects would fill the heap.
 import { OUTCOMES, type WorldEvent } from '../../protocol/worlds.js';
 
-/** Snapshots and journals store an event's kind by its place here, so new ones go at the end. */
+/** Snapshots and journals store an event's kind by its index here, so new ones go at the end. */
 export const KINDS = [
   'arrived',
   'partial',

@@ -86,7 +86,7 @@ export class Routes implements SharedRoutes {
   /** `vectors` are packed. */
   set(slot: number, vectors: ReadonlyNumbers, begin: number, end: number): void {
     this.clear(slot);
-    this.makeRoom(end - begin);
+    this.ensureCapacity(end - begin);
     this.next[slot] = this.used;
     this.write(vectors, begin, end, this.bounds, 4 * slot);
     this.end[slot] = this.used;
@@ -107,7 +107,7 @@ export class Routes implements SharedRoutes {
    * an agent on one, at one of those positions. It holds until a route is next set or stored.
    */
   store(vectors: Float64Array, ends: Int32Array): (slot: number, route: number, vector: number) => void {
-    this.makeRoom(vectors.length);
+    this.ensureCapacity(vectors.length);
     const first = this.used;
     const bounds = new Float64Array(4 * ends.length);
     for (let route = 0; route < ends.length; route++)
@@ -151,8 +151,8 @@ export class Routes implements SharedRoutes {
     }
   }
 
-  private makeRoom(spotNumbers: number): void {
-    const numbers = (spotNumbers / VECTOR_SIZE) * WAYPOINT_SIZE;
+  private ensureCapacity(count: number): void {
+    const numbers = (count / VECTOR_SIZE) * WAYPOINT_SIZE;
     if (this.used + numbers > this.points.length) this.compact(numbers);
   }
 
@@ -168,7 +168,7 @@ export class Routes implements SharedRoutes {
       old[end[slot] - 1] += lacking;
       needed += lacking;
     }
-    // Room in step with the slots as well, since each compaction goes through them all.
+    // It grows with the slots as well, since each compaction goes through them all.
     const wanted = 2 * needed + next.length;
     if (wanted > this.points.length) this.points = sharedArray(Float64Array, Math.max(wanted, 2 * this.points.length));
     const { points } = this;

@@ -36,7 +36,7 @@ export function defaultLod(tickRate: number): LodSettings {
   };
 }
 
-/** Every agent's tier is looked at once in so many ticks. */
+/** Every agent's tier is reviewed once in so many ticks. */
 export function sweepTicksAt(tickRate: number): number {
   return wholeTicksIn(SWEEP_SECONDS, tickRate);
 }

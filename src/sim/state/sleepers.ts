@@ -6,9 +6,9 @@ const NONE = -1;
 const LEVELS = 16;
 /** A block of the lowest level holds bodies up to this radius. Each level doubles it. */
 const SMALLEST_RADIUS = 0.5;
-/** Small enough that a passer-by brings few bystanders into the tick, and large enough that it looks in few blocks. */
+/** Small enough that a passer-by brings few bystanders into the tick, and large enough that it searches few blocks. */
 const SIDE_PER_RADIUS = 16;
-/** A search that would look in more blocks than this, besides one for each sleeper, takes the whole level. */
+/** A search that would cover more blocks than this, besides one for each sleeper, takes the whole level. */
 const MAX_EMPTY_BLOCKS = 10_000;
 /** Of a block, so many are each tried for their distance. A fuller one is taken whole, and then costs later searches nothing. */
 const MAX_TRIED = 6;

@@ -6,18 +6,18 @@ export class SlotSet {
   size = 0;
   /** A bit for each slot. */
   bits = new Int32Array(0);
-  private room: Int32Array = sharedArray(Int32Array, 0);
+  private buffer: Int32Array = sharedArray(Int32Array, 0);
   private listed: Int32Array | undefined;
 
   /** In shared memory. It holds until it is next asked for after a change. */
   get list(): Int32Array {
     if (this.listed !== undefined) return this.listed;
-    if (this.size > this.room.length) this.room = sharedGrown(this.room, this.size);
-    const { bits, room, size } = this;
+    if (this.size > this.buffer.length) this.buffer = sharedGrown(this.buffer, this.size);
+    const { bits, buffer, size } = this;
     for (let word = 0, count = 0; count < size; word++) {
-      for (let left = bits[word]; left !== 0; left &= left - 1) room[count++] = 32 * word + lowestBit(left);
+      for (let left = bits[word]; left !== 0; left &= left - 1) buffer[count++] = 32 * word + lowestBit(left);
     }
-    this.listed = room.subarray(0, size);
+    this.listed = buffer.subarray(0, size);
     return this.listed;
   }
 

@@ -18,10 +18,10 @@ const GREATEST_DRIFT = 4 * CELL_SIDE;
 const TICKS_KEPT = 200;
 // V8 folds a module's own constants into its code, and not imported ones.
 const EVERY_TEAM = -1;
-const STEERING = UPDATE_MODE.full;
+const FULL = UPDATE_MODE.full;
 
 /**
- * Where all agents are, roughly: each is filed under the place of its latest update. It is no part of the simulated
+ * Where all agents are, roughly: each is filed under the position of its latest update. It is no part of the simulated
  * state, and the order in which it finds agents depends on its past, so whoever uses that must sort.
  */
 export class SpatialHash {
@@ -53,7 +53,7 @@ export class SpatialHash {
   }
 
   /** After a search: how far at most any that it found is from the position in its columns. */
-  get mostDrift(): number {
+  get maxDrift(): number {
     return this.heads[this.heads.length - 1] === NONE ? this.drift : Infinity;
   }
 
@@ -81,7 +81,7 @@ export class SpatialHash {
 
   file(slot: number): void {
     const { columns } = this.world.agents;
-    const isFast = columns.updateMode[slot] !== STEERING && !this.allowForDrift(slot);
+    const isFast = columns.updateMode[slot] !== FULL && !this.allowForDrift(slot);
     const cell = isFast ? this.heads.length - 1 : this.cellOf(slot);
     if (slot >= this.cells.length) this.reserve(slot + 1);
     if (this.cells[slot] === cell + 1) return;

@@ -45,7 +45,7 @@ export function accelerationOf({ acceleration, speed }: Columns, slot: number): 
   return acceleration[slot] > 0 ? acceleration[slot] : speed[slot] / SECONDS_TO_FULL_SPEED;
 }
 
-/** By default it goes by the ground that the body covers, and the usual body has 1. */
+/** By default it goes by the ground that the body covers, and the default body has 1. */
 export function massOf({ mass, radius }: Columns, slot: number): number {
   return mass[slot] > 0 ? mass[slot] : (radius[slot] * radius[slot]) / (DEFAULT_TRAITS.radius * DEFAULT_TRAITS.radius);
 }

@@ -2,7 +2,7 @@
 import { lengthOf } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
 import { Walls } from '../../../nav/walls.js';
-import { strideOn } from '../../body/pose.js';
+import { extrapolate } from '../../body/pose.js';
 import type { Columns } from '../../state/columns.js';
 import { accelerationOf } from '../../state/traits.js';
 import { writeBody } from '../crowd/bodies.js';
@@ -57,7 +57,7 @@ function finishReducedStep(step: StepContext, { notes }: Rows, row: number, slot
   const terrain = terrainOf(columns.layer[slot], columns.team[slot]);
   const pace = lengthOf(columns.velocity[3 * slot], columns.velocity[3 * slot + 1]);
   const clearance = columns.clearance[slot] - pace * seconds;
-  strideOn(terrain, columns, slot, seconds, position);
+  extrapolate(terrain, columns, slot, seconds, position);
   notes[row * NOTE_DOUBLES + NOTE.clearance] =
     clearance > pace * stepSeconds ? clearance : terrain.clearanceAt(position);
 }

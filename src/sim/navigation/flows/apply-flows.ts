@@ -9,15 +9,15 @@ import { APPROACH_RADII } from '../formations/arrival-slots.js';
 import { openRadiusOf, pitchFor } from '../formations/blob.js';
 import { dueTickFor } from '../requests/planner.js';
 import type { NavigationContext } from '../system.js';
-import { followField, leaveField, markPlanned, regroup, requestRoute } from '../transitions.js';
+import { leaveField, markPlanned, regroup, requestRoute, setField } from '../transitions.js';
 import { type PendingCorridor, type PendingField, submitField } from './flow-jobs.js';
 import type { Flow } from './flows.js';
 import { planTogether, renewFlows, repairFlow } from './mend-flows.js';
 
 const MICROS_PER_TILE = 50;
 /** The target may have been built over since the tiles were ordered. */
-const DEAREST_GROUND = WALL - 1;
-/** Places are asked for this long before the first member needs one. */
+const MAX_GROUND_COST = WALL - 1;
+/** Destinations are asked for this long before the first member needs one. */
 const SECONDS_TO_FIND_PLACES = 0.25;
 
 const anchor = new Vector3();
@@ -119,11 +119,11 @@ function handOver(world: NavigationContext, pending: PendingField): number | und
     isStale: false,
     field,
   });
-  const cost = Math.min(terrain.costAt(anchor.set(field.target.x, field.target.y, 0)), DEAREST_GROUND);
+  const cost = Math.min(terrain.costAt(anchor.set(field.target.x, field.target.y, 0)), MAX_GROUND_COST);
   const shortfall = anchor.distanceTo(goal.readTuple(pending.header.goal));
   const reach = openRadiusOf(slots.length, pitchFor(columns.radius[slots[0]], orders.styles.of(order).spacing));
   for (const slot of slots) {
-    followField(world, slot, id, serial);
+    setField(world, slot, id, serial);
     if (columns.order[slot] !== order) continue;
     world.planner.waits.end(world, slot);
     markPlanned(world, slot, reachesGoal);

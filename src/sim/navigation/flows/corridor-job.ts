@@ -10,7 +10,7 @@ import { Vector3 } from '../../../nav/vector.js';
 import type { Style } from '../../state/order-book.js';
 import { openRadiusOf, pitchFor } from '../formations/blob.js';
 import { distanceToShape } from '../formations/goal-areas.js';
-import { formParties, type Member, type Party, type Trunk } from '../requests/path-groups.js';
+import { formPathGroups, type LeaderPath, type Member, type PathGroup } from '../requests/path-groups.js';
 
 /** One stands for all the members of one layer on one patch of ground. */
 export interface Source {
@@ -40,7 +40,7 @@ export const savedCourse = z.object({
   offLane: savedArray(Int32Array),
 });
 
-/** The way of one party. */
+/** The way of one path group. */
 export type Course = Omit<z.output<typeof savedCourse>, 'sectors' | 'offLane'> & {
   sectors: Int32Array;
   offLane: Int32Array;
@@ -57,21 +57,21 @@ const LANE_STEP = 4;
 const EDGE_TOLERANCE = 0.5;
 
 export function planCourses({ views, sources, goal, style }: CorridorJob): Course[] {
-  const allWays = views.map(attachLinkedTerrain);
+  const terrains = views.map(attachLinkedTerrain);
   const members = sources.map(({ x, y, view, filterKey, radius, count }, index): Member => {
-    const [ways, from] = [allWays[view], new Vector3(x, y)];
-    const grounded = ways.terrain.nearest(from, radius, Infinity, undefined, from);
-    return { index, ways, filterKey, radius, from, grounded, wantsRoute: false, count };
+    const [linked, from] = [terrains[view], new Vector3(x, y)];
+    const grounded = linked.terrain.nearest(from, radius, Infinity, undefined, from);
+    return { index, linked, filterKey, radius, from, grounded, wantsRoute: false, count };
   });
-  const parties = formParties(members, new Vector3(...goal), style, 'hierarchical');
-  return parties.map((party) => {
-    const isEscort = parties.find(({ trunk }) => trunk.line === party.trunk.line) !== party;
-    return courseOf(party, style, isEscort);
+  const pathGroups = formPathGroups(members, new Vector3(...goal), style, 'hierarchical');
+  return pathGroups.map((pathGroup) => {
+    const isEscort = pathGroups.find(({ leaderPath }) => leaderPath.line === pathGroup.leaderPath.line) !== pathGroup;
+    return courseOf(pathGroup, style, isEscort);
   });
 }
 
-/** An escort takes the way of a wider party. */
-function targetOf({ line, anchor, reachesGoal }: Trunk, { area }: Style, isEscort: boolean): FlowTarget {
+/** An escort takes the way of a wider path group. */
+function targetOf({ line, anchor, reachesGoal }: LeaderPath, { area }: Style, isEscort: boolean): FlowTarget {
   const point = { x: anchor.x + 0, y: anchor.y + 0 };
   if (area && reachesGoal)
     return { ...point, area: { shape: area, reach: distanceToShape(area, anchor) + EDGE_TOLERANCE } };
@@ -81,10 +81,10 @@ function targetOf({ line, anchor, reachesGoal }: Trunk, { area }: Style, isEscor
   return point;
 }
 
-function courseOf({ members, ways, radius, trunk }: Party, style: Style, isEscort: boolean): Course {
+function courseOf({ members, linked, radius, leaderPath }: PathGroup, style: Style, isEscort: boolean): Course {
   const { keepTogether, spacing } = style;
-  const { line, leader, reachesGoal } = trunk;
-  const target = targetOf(trunk, style, isEscort);
+  const { line, leader, reachesGoal } = leaderPath;
+  const target = targetOf(leaderPath, style, isEscort);
   const about = { sources: members.map(({ index }) => index), reachesGoal, target };
   if (line.links.length > 0) return { ...about, sectors: new Int32Array(), offLane: new Int32Array() };
 
@@ -95,5 +95,5 @@ function courseOf({ members, ways, radius, trunk }: Party, style: Style, isEscor
     .map(({ from }) => from)
     .sort((first, second) => first.distanceTo(leader) - second.distanceTo(leader));
   const starts = Float64Array.from(nearestFirst.flatMap(({ x, y }) => [x, y]));
-  return { ...about, ...planCorridor(ways.terrain as GridTerrain, line, starts, { keepTogether, laneHalfWidth }) };
+  return { ...about, ...planCorridor(linked.terrain as GridTerrain, line, starts, { keepTogether, laneHalfWidth }) };
 }

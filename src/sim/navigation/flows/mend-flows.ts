@@ -73,12 +73,12 @@ function haveTeamsParted(
   { agents: { columns }, dynamicMap }: NavigationContext,
   { slots, order, team }: Flow,
 ): boolean {
-  const access = dynamicMap.filterTeamOf(team);
+  const filterTeam = dynamicMap.filterTeamOf(team);
   return slots.some(
     (slot) =>
       columns.team[slot] !== team &&
       columns.order[slot] === order &&
-      dynamicMap.filterTeamOf(columns.team[slot]) !== access,
+      dynamicMap.filterTeamOf(columns.team[slot]) !== filterTeam,
   );
 }
 

@@ -14,7 +14,7 @@ const position = new Vector3();
 
 export function giveDestinations(world: NavigationContext, job: PendingRoutes): void {
   const { mapVersion, slots, orders, placing } = job.header;
-  const { plans, reaches, gatherings: arrivalPlans, lanes } = resultOf(job);
+  const { plans, reaches, arrivalPlans, lanes } = resultOf(job);
   const { order, flow } = world.agents.columns;
   const queuedOf = (member: number): QueuedOrder | undefined =>
     world.orders.queueOf(slots[member]).find(({ id }) => id === orders[member]);
@@ -30,7 +30,7 @@ export function giveDestinations(world: NavigationContext, job: PendingRoutes): 
     if (!placing[member]) continue;
     const plan = member * PLAN.size;
     const found: Destination = {
-      at: position.read(plans, plan + PLAN.place).toTuple(),
+      at: position.read(plans, plan + PLAN.destination).toTuple(),
       state: plans[plan + PLAN.reachesGoal] === 1 ? DESTINATION.own : DESTINATION.short,
       shortfall: plans[plan + PLAN.shortfall],
       radius: reaches[member] ?? 0,

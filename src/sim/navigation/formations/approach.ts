@@ -1,4 +1,4 @@
-// Members of a gathering who have come near take their places from it.
+// Members of a group who have come near their goal claim their destinations from its arrival slots.
 
 import { RayHit, type Terrain } from '../../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
@@ -9,19 +9,19 @@ import { followStraight, outdatePlans, regroup, requestRoute } from '../transiti
 import { APPROACH_RADII, claimingStretch } from './arrival-slots.js';
 
 /** The straight way to a destination is taken if it costs no more than this many times the ground at its ends. */
-const DEAREST_SHORTCUT = 1.05;
+const MAX_SHORTCUT_COST_RATIO = 1.05;
 
 const position = new Vector3();
 const destination = new Vector3();
 const hit = new RayHit();
 
-/** Has places found for all of an agent's order who have gone without so far. */
+/** Has destinations found for all of an agent's order who have gone without so far. */
 export function requestDeferredDestinations(world: NavigationContext, slot: number): void {
   const { order, destinationState } = world.agents.columns;
-  const fellows: number[] = [];
+  const peers: number[] = [];
   for (let other = order.indexOf(order[slot]); other >= 0; other = order.indexOf(order[slot], other + 1))
-    if (destinationState[other] === DESTINATION.deferred) fellows.push(other);
-  regroup(world, fellows);
+    if (destinationState[other] === DESTINATION.deferred) peers.push(other);
+  regroup(world, peers);
 }
 
 export function mayClaim({ agents, arrivalPools }: NavigationContext, slot: number): boolean {
@@ -32,7 +32,7 @@ export function mayClaim({ agents, arrivalPools }: NavigationContext, slot: numb
   return arrivalPools.isNear(arrivalPool[slot], agents.storedPosition(slot, position), radius[slot]);
 }
 
-/** Whether a member of a group has come so near to its own destination that only its fellows' places lie between. */
+/** Whether a member of a group has come so near to its own destination that only its peers' destinations lie between. */
 export function isInsideFormation({ agents: { columns } }: NavigationContext, slot: number, at: Vector3): boolean {
   const { formationRadius, radius, destinationState } = columns;
   if (destinationState[slot] !== DESTINATION.own && destinationState[slot] !== DESTINATION.short) return false;
@@ -68,7 +68,10 @@ export function headForDestination(world: NavigationContext, slot: number): void
   world.agents.storedPosition(slot, position);
   destination.read(columns.destination, slot * VECTOR_SIZE);
   claimWithin(world, slot, 0);
-  if (terrain.raycast(position, destination, columns.radius[slot], hit) && isCheapWay(terrain, position, destination)) {
+  if (
+    terrain.raycast(position, destination, columns.radius[slot], hit) &&
+    isCheapWalk(terrain, position, destination)
+  ) {
     followStraight(world, slot, position.distanceTo(destination));
     world.planner.waits.end(world, slot);
   } else {
@@ -78,8 +81,8 @@ export function headForDestination(world: NavigationContext, slot: number): void
 }
 
 /** For a straight way that is clear. */
-export function isCheapWay(terrain: Terrain, from: Vector3, to: Vector3): boolean {
-  const cost = terrain.costAlong(from, to) / DEAREST_SHORTCUT;
+export function isCheapWalk(terrain: Terrain, from: Vector3, to: Vector3): boolean {
+  const cost = terrain.costAlong(from, to) / MAX_SHORTCUT_COST_RATIO;
   const distance = from.distanceTo(to);
   return (
     cost <= distance * terrain.cheapestCost || cost <= distance * Math.max(terrain.costAt(from), terrain.costAt(to))

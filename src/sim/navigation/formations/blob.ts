@@ -14,16 +14,16 @@ interface LatticePoint {
   readonly steps: number;
 }
 
-/** Half a radius of room between neighbours. */
+/** Half a radius of space between neighbours. */
 const PITCH_PER_RADIUS = 2.5;
-/** Points too get places of their own. */
+/** Points too get destinations of their own. */
 const MIN_PITCH = 0.25;
 const ROW_PER_PITCH = Math.sqrt(3) / 2;
 /** How far a wall may hold a lattice point off, in pitches. Enough to get along a corridor that lies between two rows. */
 const GREATEST_OFFSET = 0.6;
-/** A place outside an area counts as this many times as far, so that a group fills an area and rings a building. */
+/** A destination outside an area counts as this many times as far, so that a group fills an area and rings a building. */
 const OUTSIDE_WEIGHT = 12;
-/** Depths are measured from this many times the reach of the places back along the way in. */
+/** Depths are measured from this many times the reach of the destinations back along the way in. */
 const FAR_BACK = 8;
 const NEIGHBOURS = [
   [1, 0],
@@ -40,14 +40,14 @@ export function pitchFor(radius: number, spacing = 0): number {
   return Math.max(spacing > 0 ? Math.max(spacing, 2 * radius) : PITCH_PER_RADIUS * radius, MIN_PITCH);
 }
 
-/** How far the places of so many reach on open ground. */
+/** How far the destinations of so many reach on open ground. */
 export function openRadiusOf(count: number, pitch: number): number {
   return pitch * Math.sqrt(((count - 1) * ROW_PER_PITCH) / Math.PI);
 }
 
 /** The points of a hexagonal lattice that can be walked to from an anchor, nearest first. */
 export class Lattice {
-  /** How far the places that have been found reach, by walking. */
+  /** How far the destinations that have been found reach, by walking. */
   reach = 0;
   private readonly terrain: Terrain;
   private readonly anchor: Vector3;
@@ -67,16 +67,16 @@ export class Lattice {
     this.open.push(0, 0);
   }
 
-  /** The `count` nearest that are free, which it takes. If the ground runs out, places are shared. */
-  findPlaces(count: number, occupancy: Occupancy, area?: Shape): Vector3[] {
+  /** The `count` nearest that are free, which it takes. If the ground runs out, destinations are shared. */
+  findDestinations(count: number, occupancy: Occupancy, area?: Shape): Vector3[] {
     const { reached, chosen } = this;
-    while (chosen.length < count && this.findPlace(occupancy, Infinity, area));
+    while (chosen.length < count && this.findDestination(occupancy, Infinity, area));
     if (chosen.length === 0) chosen.push(0);
     return Array.from({ length: count }, (_, index) => reached[chosen[index % chosen.length]].at);
   }
 
   /** Takes the next that is free, unless `tries` points are not, or the ground runs out. */
-  findPlace(occupancy: Occupancy, tries: number, area?: Shape): Vector3 | undefined {
+  findDestination(occupancy: Occupancy, tries: number, area?: Shape): Vector3 | undefined {
     const { reached, open } = this;
     for (let tried = 0; tried < tries && open.size > 0; tried++) {
       const index = open.pop();
@@ -96,7 +96,7 @@ export class Lattice {
   }
 
   /**
-   * For each of the places found, the walk from where the group comes in. That is at the first of the positions along its
+   * For each of the destinations found, the walk from where the group comes in. That is at the first of the positions along its
    * way that the lattice reaches, and the walk is measured from the very first.
    */
   depthsFrom(way: readonly Vector3[], count: number): number[] {
@@ -111,7 +111,7 @@ export class Lattice {
     }
     const { anchor, reach } = this;
     const entry = reached[door].at;
-    // From far back, so that places of one depth lie on a line across the way and not on a ring round the entry.
+    // From far back, so that destinations of one depth lie on a line across the way and not on a ring round the entry.
     const back = (FAR_BACK * reach) / (anchor.distanceTo(way[0]) || 1);
     const origin = new Vector3(
       way[0].x + (way[0].x - anchor.x) * back,
@@ -154,10 +154,10 @@ export class Lattice {
   }
 }
 
-/** Gives each start a place, so that front stays front and left stays left on the way from `from` to `to`. */
-export function matchPlaces(
+/** Gives each start a destination, so that front stays front and left stays left on the way from `from` to `to`. */
+export function matchDestinations(
   starts: readonly Vector3[],
-  places: readonly Vector3[],
+  destinations: readonly Vector3[],
   from: Vector3,
   to: Vector3,
 ): Vector3[] {
@@ -170,8 +170,8 @@ export function matchPlaces(
       .map(({ index, aside }, order) => ({ index, aside, rank: Math.floor(order / perRank) }))
       .sort((first, second) => first.rank - second.rank || first.aside - second.aside)
       .map(({ index }) => index);
-  const placeOrder = inRanks(places);
-  const matched = [...places];
-  for (const [order, start] of inRanks(starts).entries()) matched[start] = places[placeOrder[order]];
+  const destinationOrder = inRanks(destinations);
+  const matched = [...destinations];
+  for (const [order, start] of inRanks(starts).entries()) matched[start] = destinations[destinationOrder[order]];
   return matched;
 }

@@ -57,35 +57,35 @@ function rankLengths(shape: Exclude<Formation, 'keep'>, count: number): number[]
   return lengths;
 }
 
-/** A place for each start, facing along x. The foremost take the front rank, and keep their order from side to side. */
+/** A destination for each start, facing along x. The foremost take the front rank, and keep their order from side to side. */
 function fillRanks(starts: readonly Vector3[], lengths: readonly number[], pitch: number): Vector3[] {
   // Sorting is stable, so ties go by index on every machine.
   const frontFirst = [...starts.keys()].sort((first, second) => starts[second].x - starts[first].x);
-  const places = [...starts];
+  const destinations = [...starts];
   let filled = 0;
   for (const [rank, length] of lengths.entries()) {
     const members = frontFirst
       .slice(filled, filled + length)
       .sort((first, second) => starts[first].y - starts[second].y);
     for (const [file, member] of members.entries()) {
-      places[member] = new Vector3(-rank * pitch, (file - (length - 1) / 2) * pitch);
+      destinations[member] = new Vector3(-rank * pitch, (file - (length - 1) / 2) * pitch);
     }
     filled += length;
   }
-  return places;
+  return destinations;
 }
 
-/** Swaps places wherever that lowers the sum of squared walks, which does not depend on where the goal is. */
-function untangle(starts: readonly Vector3[], places: Vector3[], leastGain: number): void {
+/** Swaps destinations wherever that lowers the sum of squared walks, which does not depend on where the goal is. */
+function untangle(starts: readonly Vector3[], destinations: Vector3[], minGain: number): void {
   for (let pass = 0, swapped = true; swapped && pass < MAX_UNTANGLING_PASSES; pass++) {
     swapped = false;
     for (let first = 0; first < starts.length; first++) {
       for (let second = 0; second < first; second++) {
         const gain =
-          (starts[first].x - starts[second].x) * (places[second].x - places[first].x) +
-          (starts[first].y - starts[second].y) * (places[second].y - places[first].y);
-        if (gain <= leastGain) continue;
-        [places[first], places[second]] = [places[second], places[first]];
+          (starts[first].x - starts[second].x) * (destinations[second].x - destinations[first].x) +
+          (starts[first].y - starts[second].y) * (destinations[second].y - destinations[first].y);
+        if (gain <= minGain) continue;
+        [destinations[first], destinations[second]] = [destinations[second], destinations[first]];
         swapped = true;
       }
     }

@@ -6,26 +6,27 @@ const KEY_STRIDE = 1 << 22;
 /** Of the distance at which two touch. Rounding must not make neighbours of a tight formation overlap. */
 const OVERLAP_SHARE = 0.999;
 
-interface TakenPlace {
+interface Taken {
   readonly at: Vector3;
   readonly radius: number;
 }
 
-/** The places that the agents of one order have taken. */
+/** The destinations that the agents of one order have taken. */
 export class Occupancy {
   private readonly side: number;
-  /** Each place is listed in every square that it covers. */
-  private readonly squares = new Map<number, TakenPlace[]>();
+  /** Each destination is listed in every square that it covers. */
+  private readonly squares = new Map<number, Taken[]>();
 
   /** `side` should be no less than the widest body. */
   constructor(side: number) {
     this.side = side;
   }
 
-  /** Takes a place, unless a body there would overlap one that is taken. */
+  /** Takes a destination, unless a body there would overlap one that is taken. */
   claim(at: Vector3, radius: number): boolean {
     const keys = this.squaresUnder(at, radius);
-    const overlaps = (place: TakenPlace): boolean => place.at.distanceTo(at) < OVERLAP_SHARE * (place.radius + radius);
+    const overlaps = (destination: Taken): boolean =>
+      destination.at.distanceTo(at) < OVERLAP_SHARE * (destination.radius + radius);
     if (keys.some((key) => this.squares.get(key)?.some(overlaps))) return false;
     for (const key of keys) addToList(this.squares, key, { at, radius });
     return true;

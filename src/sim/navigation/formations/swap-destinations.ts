@@ -1,4 +1,4 @@
-// Members of a formation overtake each other on the way. So those on their last stretch trade places wherever that
+// Members of a formation overtake each other on the way. So those on their last stretch trade destinations wherever that
 // untangles them, and nobody has to get past one who has settled.
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { DESTINATION, ROUTE, UPDATE_MODE } from '../../state/columns.js';
@@ -15,8 +15,8 @@ const STRETCH_RADII = 16;
 /** In squares of the radius. Two for whom it hardly matters must not trade back and forth. */
 const MIN_GAIN = 0.5;
 
-const place = new Vector3();
-const otherPlace = new Vector3();
+const destination = new Vector3();
+const otherDestination = new Vector3();
 
 export function swapDestinations(world: NavigationContext): void {
   const { byOrder } = world.orders.styles;
@@ -42,21 +42,21 @@ function isOnLastStretch({ agents: { columns, routes } }: NavigationContext, slo
   );
 }
 
-/** A trade lowers the sum of the squares of their ways exactly when their order is not that of their places. */
+/** A trade lowers the sum of the squares of their ways exactly when their order is not that of their destinations. */
 function trade(world: NavigationContext, slots: readonly number[]): void {
-  const { position: positions, destination: places, radius, layer } = world.agents.columns;
+  const { position: positions, destination: destinations, radius, layer } = world.agents.columns;
   const traded = new Set<number>();
   for (const [index, first] of slots.entries()) {
     for (let other = index + 1; other < slots.length; other++) {
       const second = slots[other];
       const [at, otherAt] = [first * VECTOR_SIZE, second * VECTOR_SIZE];
       const agreement =
-        (positions[at] - positions[otherAt]) * (places[at] - places[otherAt]) +
-        (positions[at + 1] - positions[otherAt + 1]) * (places[at + 1] - places[otherAt + 1]);
+        (positions[at] - positions[otherAt]) * (destinations[at] - destinations[otherAt]) +
+        (positions[at + 1] - positions[otherAt + 1]) * (destinations[at + 1] - destinations[otherAt + 1]);
       if (agreement >= -MIN_GAIN * radius[first] * radius[first] || layer[first] !== layer[second]) continue;
-      place.read(places, at);
-      moveDestination(world, first, otherPlace.read(places, otherAt));
-      moveDestination(world, second, place);
+      destination.read(destinations, at);
+      moveDestination(world, first, otherDestination.read(destinations, otherAt));
+      moveDestination(world, second, destination);
       traded.add(first).add(second);
     }
   }

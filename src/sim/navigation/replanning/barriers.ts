@@ -33,8 +33,8 @@ export function findBarriers(world: NavigationContext, slot: number, blockers: r
     const isRow = members.length >= MIN_MEMBERS.inTheOpen;
     const walls = members.flatMap((other) => wallsBy(world, slot, other, gap));
     // A row can close off a corner. One or two need walls that face each other.
-    const mostCosine = isRow ? 1 / 2 : -1 / 2;
-    const shutsWay = walls.some(([x, y]) => walls.some(([otherX, otherY]) => x * otherX + y * otherY < mostCosine));
+    const maxCosine = isRow ? 1 / 2 : -1 / 2;
+    const shutsWay = walls.some(([x, y]) => walls.some(([otherX, otherY]) => x * otherX + y * otherY < maxCosine));
     const reachesFar = members.length >= MIN_MEMBERS.long || walls.length > 0;
     return isRow || shutsWay ? { members, reachesFar, shutsWay } : [];
   });

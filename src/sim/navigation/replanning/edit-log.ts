@@ -5,7 +5,7 @@ import { savedCount } from '../../../core/saved.js';
 
 const edit = z.object({
   mapVersion: savedCount,
-  /** Whether it closes ground or makes it dearer, as opposed to opening a way. */
+  /** Whether it closes ground or makes it costlier, as opposed to opening a way. */
   closes: z.boolean(),
   /** The id of the obstacle that it adds, or `NO_OBSTACLE`. */
   obstacle: z.int(),

@@ -79,12 +79,12 @@ function renewRoutes(world: NavigationContext, edits: readonly EditGroup[]): voi
       continue;
     const isAffected = needsNewRoute(world, slot, edits);
     if (isAffected && flow[slot] === 0) cutRoute(world, slot);
-    const hasFellows = isOnLane[slot] === 1 && arrivalPool[slot] !== 0;
+    const hasPeers = isOnLane[slot] === 1 && arrivalPool[slot] !== 0;
     const mayGetNearer =
       isAffected && anyOpened && routeState[slot] === ROUTE.short && destinationState[slot] !== DESTINATION.goal;
     if (
       mayGetNearer ||
-      (isAffected && hasFellows) ||
+      (isAffected && hasPeers) ||
       (destinationState[slot] === DESTINATION.own && isPartedFromGoal(world, slot, edits))
     )
       regrouped.push(slot);
@@ -92,14 +92,14 @@ function renewRoutes(world: NavigationContext, edits: readonly EditGroup[]): voi
     else if (isAffected) requestRoute(world, slot);
     // Its route still serves, so the search for a better one can wait.
     else if (anyOpened && requestPriority[slot] === 0 && mayHaveShortcut(world, slot, edits)) {
-      if (hasFellows) regrouped.push(slot);
+      if (hasPeers) regrouped.push(slot);
       else requestRoute(world, slot, PRIORITY.low);
     }
   }
   // The arrival slots of a pool are anybody's, so all who have yet to claim one need new ones.
   const spoilt = new Set(regrouped.map((slot) => arrivalPool[slot]).filter((id) => id !== 0));
-  const fellows = spoilt.size > 0 ? agents.slotsWhere((slot) => spoilt.has(arrivalPool[slot])) : [];
-  regroup(world, [...new Set([...regrouped, ...fellows])]);
+  const peers = spoilt.size > 0 ? agents.slotsWhere((slot) => spoilt.has(arrivalPool[slot])) : [];
+  regroup(world, [...new Set([...regrouped, ...peers])]);
 }
 
 /** Whether a new obstacle lies between the agent's own destination and the goal that it is to stand by. */

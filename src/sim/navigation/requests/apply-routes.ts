@@ -14,12 +14,12 @@ import type { NavigationContext } from '../system.js';
 import {
   cutRoute,
   endRouteAt,
-  followRoute,
   markInterim,
   markPlanned,
   regroup,
   requestRoute,
   setDetourState,
+  setRoute,
   storeLanes,
   takeUpRoute,
 } from '../transitions.js';
@@ -123,7 +123,7 @@ function applyDetours(world: NavigationContext, batch: PendingRoutes, editsSince
     const begin = end;
     end += plans[plan + PLAN.pointCount] * VECTOR_SIZE;
     if (order[slot] !== orders[member] || serial < oldestUsefulJob[slot]) continue;
-    const beyond = routeBeyond(world, slot, waypoint.read(plans, plan + PLAN.place));
+    const beyond = routeBeyond(world, slot, waypoint.read(plans, plan + PLAN.destination));
     const isFound = beyond && plans[plan + PLAN.reachesGoal] === 1 && plans[plan + PLAN.nextPassage] === 0;
     setDetourState(world, slot, isFound ? 'followed' : 'none');
     if (!isFound) continue;
@@ -149,7 +149,7 @@ function renewIfOutdated(world: NavigationContext, slot: number, editsSince: rea
 
 function follow(world: NavigationContext, slot: number, points: Float64Array, begin: number, end: number): void {
   catchUpOnRails(world, slot);
-  followRoute(world, slot, points, firstWaypoint(world, slot, points, begin, end), end);
+  setRoute(world, slot, points, firstWaypoint(world, slot, points, begin, end), end);
 }
 
 function setOff(world: NavigationContext, slot: number, serial: number): void {

@@ -1,5 +1,5 @@
-// The coarse routes of a party with far members: a few lanes side by side along its trunk, each shared by a file of
-// them. That costs a search for the party and a look for each member, and keeps them from being a heap on the way.
+// The coarse routes of a path group with far members: a few lanes side by side along its leader's path, each shared by a file of
+// them. That costs a search for the path group and a raycast for each member, and keeps them from being a heap on the way.
 import { z } from 'zod';
 import { clamp, cross, lengthOf } from '../../../core/geometry.js';
 import { bytesOf, savedArray } from '../../../core/saved.js';
@@ -7,7 +7,7 @@ import { Polyline } from '../../../nav/polyline.js';
 import { DEFAULT_SNAP, RayHit, type Terrain } from '../../../nav/terrain.js';
 import { Vector3 } from '../../../nav/vector.js';
 import { pitchFor } from '../formations/blob.js';
-import type { Member, Party } from './path-groups.js';
+import type { Member, PathGroup } from './path-groups.js';
 
 export const savedLanes = z.object({
   /** Packed positions, lane after lane. */
@@ -32,25 +32,25 @@ export function saveLanes({ points, ends, entries }: Lanes): z.input<typeof save
   return { points: bytesOf(points), ends: bytesOf(ends), entries: bytesOf(entries) };
 }
 
-/** The fewest lanes for each root of the head count. A shallow party needs more, and a wide front is slow to turn. */
+/** The fewest lanes for each root of the head count. A shallow path group needs more, and a wide front is slow to turn. */
 const LANES_PER_ROOT = 0.7;
 const MAX_LANES = 48;
-/** The trunk is cut into legs no longer than this, so that the lanes spread again soon after a gap. */
+/** The leader's path is cut into legs no longer than this, so that the lanes spread again soon after a gap. */
 const LONGEST_LEG = 48;
-/** A straight leg is taken unless it costs this many times as much for its length as the trunk's. */
-const DEAREST_LEG = 1.25;
+/** A straight leg is taken unless it costs this many times as much for its length as the leader's path. */
+const MAX_LEG_COST_RATIO = 1.25;
 /** A lane stops this share of the way to a wall. */
 const SHORT_OF_WALL = 0.9;
 /** Those who cannot see their lane try the ways onto it of the latest few others. */
-const WAYS_TRIED = 3;
+const ENTRIES_TRIED = 3;
 /**
- * In a party that reaches further than this, in pitches for each root of the head count, few of one lane are near each
- * other. They try the ways of those in their square, onto any lane. That would make a heap of a close party.
+ * In a path group that reaches further than this, in pitches for each root of the head count, few of one lane are near each
+ * other. They try the ways of those in their square, onto any lane. That would make a heap of a close path group.
  */
 const LOOSE_SPREAD = 2;
 const SQUARE_SIDE = 16;
 
-/** A place on the trunk, and the ground to each side of it. */
+/** A point on the leader's path, and the ground to each side of it. */
 interface Station {
   readonly at: Vector3;
   /** A unit vector to the left. */
@@ -89,34 +89,34 @@ export class LaneDraft {
     };
   }
 
-  /** The lanes end within `reach` of the anchor, where the members claim their places. */
-  add(party: Party, reach: number): void {
-    const { terrain } = party.ways;
-    const members = party.members.filter(({ wantsRoute }) => wantsRoute);
-    const { leader, line } = party.trunk;
-    const vectors = cutTrunk(terrain, party.radius, line, leader);
+  /** The lanes end within `reach` of the anchor, where the members claim their destinations. */
+  add(pathGroup: PathGroup, reach: number): void {
+    const { terrain } = pathGroup.linked;
+    const members = pathGroup.members.filter(({ wantsRoute }) => wantsRoute);
+    const { leader, line } = pathGroup.leaderPath;
+    const vectors = cutIntoLegs(terrain, pathGroup.radius, line, leader);
     const spread = members.reduce((most, { from }) => Math.max(most, from.distanceTo(leader)), 0);
     // A station among the members would draw some backward.
     const beyond = vectors.findIndex((at) => at.distanceTo(leader) > spread);
     const first = beyond < 0 ? vectors.length - 1 : beyond;
-    const ranks = ranksOf(members, party, vectors[first]);
+    const ranks = ranksOf(members, pathGroup, vectors[first]);
     const laneCount = ranks[0].length;
-    const ahead = stationsOf(party, vectors, (laneCount - 1) * pitchFor(party.radius), reach).slice(first);
+    const ahead = stationsOf(pathGroup, vectors, (laneCount - 1) * pitchFor(pathGroup.radius), reach).slice(first);
 
     const lanes = Array.from({ length: laneCount }, (_, index) =>
-      this.draw(terrain, party.radius, ahead, laneCount > 1 ? index / (laneCount - 1) : 0.5),
+      this.draw(terrain, pathGroup.radius, ahead, laneCount > 1 ? index / (laneCount - 1) : 0.5),
     );
-    const isLoose = spread > LOOSE_SPREAD * pitchFor(party.radius) * Math.sqrt(members.length);
-    const waysByKey = new Map<number, Entry[]>();
+    const isLoose = spread > LOOSE_SPREAD * pitchFor(pathGroup.radius) * Math.sqrt(members.length);
+    const entriesByKey = new Map<number, Entry[]>();
     for (const [index, member] of ranks.flat().entries()) {
       const square = Math.floor(member.from.y / SQUARE_SIDE) * 0x1_0000 + Math.floor(member.from.x / SQUARE_SIDE);
       const key = isLoose ? square : index % laneCount;
-      const ways = waysByKey.get(key) ?? [];
+      const entries = entriesByKey.get(key) ?? [];
       const own = lanes[index % laneCount];
-      let entry = [own, ...ways].find(({ point }) => this.sees(terrain, member, point));
+      let entry = [own, ...entries].find(({ point }) => this.sees(terrain, member, point));
       if (entry === undefined) {
-        entry = this.join(terrain, party.radius, member, own);
-        waysByKey.set(key, [entry, ...ways.slice(0, WAYS_TRIED - 1)]);
+        entry = this.join(terrain, pathGroup.radius, member, own);
+        entriesByKey.set(key, [entry, ...entries.slice(0, ENTRIES_TRIED - 1)]);
       }
       this.entries.set([entry.lane + 1, entry.point], 2 * member.index);
     }
@@ -158,11 +158,11 @@ export class LaneDraft {
   }
 }
 
-/** Whether a straight walk is clear, and not much dearer for its length than `usualCost`. */
-export function isPlainWalk(terrain: Terrain, from: Vector3, to: Vector3, radius: number, usualCost: number): boolean {
+/** Whether a straight walk is clear, and not much costlier for its length than `baseCost`. */
+export function isPlainWalk(terrain: Terrain, from: Vector3, to: Vector3, radius: number, baseCost: number): boolean {
   return (
     terrain.raycast(from, to, radius, hit) &&
-    terrain.costAlong(from, to) <= DEAREST_LEG * usualCost * from.distanceTo(to)
+    terrain.costAlong(from, to) <= MAX_LEG_COST_RATIO * baseCost * from.distanceTo(to)
   );
 }
 
@@ -170,7 +170,11 @@ export function isPlainWalk(terrain: Terrain, from: Vector3, to: Vector3, radius
  * Front to back, each with a member for every lane. Those on one lane keep their gaps all the way, so they must be
  * those who are unequally far from where it starts.
  */
-function ranksOf(members: readonly Member[], { radius, trunk: { leader } }: Party, start: Vector3): Member[][] {
+function ranksOf(
+  members: readonly Member[],
+  { radius, leaderPath: { leader } }: PathGroup,
+  start: Vector3,
+): Member[][] {
   const [towardX, towardY] = [start.x - leader.x, start.y - leader.y];
   const queue = members
     .map((member) => ({
@@ -180,9 +184,9 @@ function ranksOf(members: readonly Member[], { radius, trunk: { leader } }: Part
     }))
     .sort((first, second) => first.behind - second.behind);
   const depth = queue[queue.length - 1].behind - queue[0].behind;
-  const mostRanks = 1 + depth / pitchFor(radius);
+  const maxRanks = 1 + depth / pitchFor(radius);
   const width = Math.min(
-    Math.ceil(Math.max(LANES_PER_ROOT * Math.sqrt(queue.length), queue.length / mostRanks)),
+    Math.ceil(Math.max(LANES_PER_ROOT * Math.sqrt(queue.length), queue.length / maxRanks)),
     MAX_LANES,
   );
   return Array.from({ length: Math.ceil(queue.length / width) }, (_, rank) =>
@@ -194,7 +198,7 @@ function ranksOf(members: readonly Member[], { radius, trunk: { leader } }: Part
 }
 
 function stationsOf(
-  { ways: { terrain }, radius }: Party,
+  { linked: { terrain }, radius }: PathGroup,
   vectors: readonly Vector3[],
   width: number,
   reach: number,
@@ -219,7 +223,7 @@ function stationsOf(
 }
 
 /** Its bends, and points between them, all well on the ground. */
-function cutTrunk(terrain: Terrain, radius: number, line: Polyline, leader: Vector3): Vector3[] {
+function cutIntoLegs(terrain: Terrain, radius: number, line: Polyline, leader: Vector3): Vector3[] {
   const vectors: Vector3[] = [];
   const bend = new Vector3();
   for (let index = 0; index < line.count; index++) {

@@ -1,4 +1,4 @@
-// Splits the agents of one order into those that can go the same way, and finds each such party its one route.
+// Splits the agents of one order into those that can go the same way, and finds each such path group its one route.
 
 import { addToList } from '../../../core/lists.js';
 import type { GraphChoice } from '../../../nav/graph/waypoint-graph.js';
@@ -12,9 +12,9 @@ import { pitchFor } from '../formations/blob.js';
 import { cutAtArea, entryOf } from '../formations/goal-areas.js';
 
 export interface Member {
-  /** Its place among the job's members. */
+  /** Its index among the job's members. */
   readonly index: number;
-  readonly ways: LinkedTerrain;
+  readonly linked: LinkedTerrain;
   readonly filterKey: number;
   readonly radius: number;
   readonly from: Vector3;
@@ -27,8 +27,8 @@ export interface Member {
   readonly along?: GraphChoice;
 }
 
-/** The way of one party, or of several that keep together. */
-export interface Trunk {
+/** The way of one path group, or of several that keep together. */
+export interface LeaderPath {
   readonly line: Polyline;
   readonly leader: Vector3;
   readonly anchor: Vector3;
@@ -38,14 +38,14 @@ export interface Trunk {
 }
 
 /** The members of one layer and one island. */
-export interface Party {
+export interface PathGroup {
   readonly members: readonly Member[];
-  readonly ways: LinkedTerrain;
+  readonly linked: LinkedTerrain;
   readonly radius: number;
-  readonly trunk: Trunk;
+  readonly leaderPath: LeaderPath;
 }
 
-/** In pitches for each root of the head count. It takes in a party that stands twice as loosely as its places will. */
+/** In pitches for each root of the head count. It takes in a path group that stands twice as loosely as its destinations will. */
 const RANGE_PER_ROOT = 1.1;
 const MIN_RANGE = 6;
 
@@ -59,31 +59,41 @@ function rangeOf(count: number, radius: number): number {
   return MIN_RANGE + RANGE_PER_ROOT * pitchFor(radius) * Math.sqrt(count);
 }
 
-/** The widest come first: they choose the way, and get their places before the small ones fill the ground. */
-export function formParties(members: readonly Member[], goal: Vector3, style: Style, algorithm: Algorithm): Party[] {
-  const parties: Party[] = [];
-  for (const fellows of splitByGround(members)) {
-    const { ways, filterKey, along } = fellows[0];
-    const radius = fellows.reduce((largest, member) => Math.max(largest, member.radius), 0);
-    const leader = mostCentral(fellows);
+/** The widest come first: they choose the way, and get their destinations before the small ones fill the ground. */
+export function formPathGroups(
+  members: readonly Member[],
+  goal: Vector3,
+  style: Style,
+  algorithm: Algorithm,
+): PathGroup[] {
+  const pathGroups: PathGroup[] = [];
+  for (const peers of splitByGround(members)) {
+    const { linked, filterKey, along } = peers[0];
+    const radius = peers.reduce((largest, member) => Math.max(largest, member.radius), 0);
+    const leader = mostCentral(peers);
     const range = rangeOf(
-      fellows.reduce((sum, { count }) => sum + count, 0),
+      peers.reduce((sum, { count }) => sum + count, 0),
       radius,
     );
-    const wider = parties.find(
-      (party) => party.members[0].filterKey === filterKey && canShare(party.trunk, ways, leader, range),
+    const wider = pathGroups.find(
+      (pathGroup) =>
+        pathGroup.members[0].filterKey === filterKey && canShare(pathGroup.leaderPath, linked, leader, range),
     );
-    const trunk =
+    const leaderPath =
       wider && style.keepTogether
-        ? { ...wider.trunk, leader, range }
-        : { ...findWay(ways, leader, goal, { ...walkingOptions(radius, along), algorithm }, style), leader, range };
-    parties.push({ members: fellows, ways, radius, trunk });
+        ? { ...wider.leaderPath, leader, range }
+        : {
+            ...findLeaderPath(linked, leader, goal, { ...walkingOptions(radius, along), algorithm }, style),
+            leader,
+            range,
+          };
+    pathGroups.push({ members: peers, linked, radius, leaderPath });
   }
-  return parties;
+  return pathGroups;
 }
 
 function canShare(
-  { line, leader, reachesGoal, range }: Trunk,
+  { line, leader, reachesGoal, range }: LeaderPath,
   { terrain }: LinkedTerrain,
   from: Vector3,
   ownRange: number,
@@ -92,34 +102,34 @@ function canShare(
   return terrain.islandAt(leader) === terrain.islandAt(from);
 }
 
-function findWay(
-  ways: LinkedTerrain,
+function findLeaderPath(
+  linked: LinkedTerrain,
   leader: Vector3,
   goal: Vector3,
   options: PathOptions,
   { area }: Style,
-): Omit<Trunk, 'leader' | 'range'> {
+): Omit<LeaderPath, 'leader' | 'range'> {
   const { radius } = options;
   const line = new Polyline();
-  const target = area ? entryOf(ways.terrain, area, goal.height, leader, radius) : goal;
-  const reachesGoal = finder.find(ways, leader, target, options, line) === 'complete';
+  const target = area ? entryOf(linked.terrain, area, goal.height, leader, radius) : goal;
+  const reachesGoal = finder.find(linked, leader, target, options, line) === 'complete';
   if (area && reachesGoal) cutAtArea(line, area);
   const anchor = line.read(line.count - 1, new Vector3());
   // A bend may lie on the ground's very edge.
-  ways.terrain.nearest(anchor, radius, DEFAULT_SNAP, undefined, anchor);
+  linked.terrain.nearest(anchor, radius, DEFAULT_SNAP, undefined, anchor);
   return { line, anchor, reachesGoal };
 }
 
 function splitByGround(members: readonly Member[]): Member[][] {
-  const byWays = new Map<LinkedTerrain, Map<number, Member[]>>();
+  const byTerrain = new Map<LinkedTerrain, Map<number, Member[]>>();
   for (const member of members) {
     if (!member.grounded) continue;
-    const byIsland = byWays.get(member.ways) ?? new Map<number, Member[]>();
-    addToList(byIsland, member.ways.terrain.islandAt(member.from), member);
-    byWays.set(member.ways, byIsland);
+    const byIsland = byTerrain.get(member.linked) ?? new Map<number, Member[]>();
+    addToList(byIsland, member.linked.terrain.islandAt(member.from), member);
+    byTerrain.set(member.linked, byIsland);
   }
-  const parties = [...byWays.values()].flatMap((byIsland) => [...byIsland.values()]);
-  return parties.sort((first, second) => second[0].radius - first[0].radius);
+  const pathGroups = [...byTerrain.values()].flatMap((byIsland) => [...byIsland.values()]);
+  return pathGroups.sort((first, second) => second[0].radius - first[0].radius);
 }
 
 function mostCentral(members: readonly Member[]): Vector3 {

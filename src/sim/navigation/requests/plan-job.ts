@@ -13,10 +13,10 @@ import { type MemberPlan, planGroup } from './plan-group.js';
 
 /** A request's numbers. Its members follow those of the request before it. */
 const REQUEST = { goal: 0, memberCount: 3, byLanes: 4, size: 5 } as const;
-/** `view` indexes the job's views. A member whose order is still queued, or that follows a field, wants a place and no route. */
+/** `view` indexes the job's views. A member whose order is still queued, or that follows a field, wants a destination and no route. */
 const MEMBER = { from: 0, radius: 3, view: 4, wantsRoute: 5, filterKey: 6, size: 7 } as const;
 /** A member's answer. With no points and no lane, it is left to ask for its route alone. */
-export const PLAN = { place: 0, reachesGoal: 3, pointCount: 4, nextPassage: 5, shortfall: 6, size: 7 } as const;
+export const PLAN = { destination: 0, reachesGoal: 3, pointCount: 4, nextPassage: 5, shortfall: 6, size: 7 } as const;
 
 export interface PlanJob {
   readonly kind: 'plan';
@@ -33,21 +33,23 @@ export interface PlanJob {
 export interface PlanResult {
   readonly plans: Float64Array;
   readonly points: Float64Array;
-  /** For each member: how far its party's places reach. */
+  /** For each member: how far its path group's destinations reach. */
   readonly reaches: Float64Array;
-  readonly gatherings: readonly ArrivalPlan[];
+  readonly arrivalPlans: readonly ArrivalPlan[];
   readonly lanes: Lanes;
   /** The members that could not be planned for, if any, and the first error. */
   readonly failed?: number[];
   readonly cause?: unknown;
 }
 
+interface Attempt {
+  readonly skipped: ReadonlyMap<number, unknown>;
+  /** Where the request that is being planned starts, or was when it threw. */
+  request: number;
+}
+
 const finder = new PathFinder();
 const points = new Polyline();
-const goal = new Vector3();
-
-/** Where the request that is being planned starts, or was when it threw. */
-let latestRequest = -1;
 
 /** The result of a job that has failed as a whole. */
 export function noPlans(count: number): PlanResult {
@@ -55,43 +57,41 @@ export function noPlans(count: number): PlanResult {
     plans: new Float64Array(count * PLAN.size),
     points: new Float64Array(),
     reaches: new Float64Array(count),
-    gatherings: [],
+    arrivalPlans: [],
     lanes: new LaneDraft(count).finish(),
     failed: Array.from({ length: count }, (_, member) => member),
   };
 }
 
 /** Leaves out each request that throws. It starts afresh after one, so the others get just what they would have got. */
-export function planRoutesWarily(job: PlanJob): PlanResult {
+export function planRoutesSkippingFaults(job: PlanJob): PlanResult {
   const causes = new Map<number, unknown>();
   for (;;) {
-    latestRequest = -1;
+    const attempt: Attempt = { skipped: causes, request: -1 };
     try {
-      const result = planRoutes(job, causes);
+      const result = planRoutes(job, attempt);
       return causes.size === 0 ? result : { ...result, cause: causes.values().next().value };
     } catch (error) {
-      if (latestRequest < 0 || causes.has(latestRequest)) throw error;
-      causes.set(latestRequest, error);
+      if (attempt.request < 0 || causes.has(attempt.request)) throw error;
+      causes.set(attempt.request, error);
     }
   }
 }
 
-export function planRoutes(
-  { views, requests, styles, graphs, members }: PlanJob,
-  skipped?: ReadonlyMap<number, unknown>,
-): PlanResult {
-  const allWays = views.map(attachLinkedTerrain);
+export function planRoutes({ views, requests, styles, graphs, members }: PlanJob, attempt?: Attempt): PlanResult {
+  const goal = new Vector3();
+  const terrains = views.map(attachLinkedTerrain);
   const plans = new Float64Array((members.length / MEMBER.size) * PLAN.size);
   const reaches = new Float64Array(members.length / MEMBER.size);
-  const gatherings: ArrivalPlan[] = [];
+  const arrivalPlans: ArrivalPlan[] = [];
   const lanes = new LaneDraft(reaches.length);
   const failed: number[] = [];
   let planned = 0;
   points.clear();
-  const record = ({ place, reachesGoal, shortfall, reach }: MemberPlan, firstPoint: number): void => {
+  const record = ({ destination, reachesGoal, shortfall, reach }: MemberPlan, firstPoint: number): void => {
     reaches[planned] = reach;
     const at = planned++ * PLAN.size;
-    place.write(plans, at + PLAN.place);
+    destination.write(plans, at + PLAN.destination);
     plans[at + PLAN.shortfall] = shortfall;
     plans[at + PLAN.reachesGoal] = Number(reachesGoal);
     // A route is given as far as its first link.
@@ -101,24 +101,24 @@ export function planRoutes(
     plans[at + PLAN.pointCount] = points.count - firstPoint;
   };
   for (let request = 0; request < requests.length; request += REQUEST.size) {
-    latestRequest = request;
-    if (skipped?.has(request)) {
+    if (attempt) attempt.request = request;
+    if (attempt?.skipped.has(request)) {
       for (let left = requests[request + REQUEST.memberCount]; left > 0; left--) failed.push(planned++);
       continue;
     }
     goal.read(requests, request + REQUEST.goal);
     const group: Member[] = [];
     while (group.length < requests[request + REQUEST.memberCount]) {
-      group.push(readMember(members, planned + group.length, allWays, graphs[request / REQUEST.size]));
+      group.push(readMember(members, planned + group.length, terrains, graphs[request / REQUEST.size]));
     }
     const style = styles[request / REQUEST.size];
     if (style === undefined) {
       const firstPoint = points.count;
-      const reachesGoal = planAlone(group[0]);
+      const reachesGoal = planAlone(group[0], goal, points);
       const shortfall = group[0].grounded ? finder.goal.distanceTo(goal) : 0;
-      record({ place: goal, reachesGoal, shortfall, reach: 0 }, firstPoint);
+      record({ destination: goal, reachesGoal, shortfall, reach: 0 }, firstPoint);
     } else {
-      gatherings.push(
+      arrivalPlans.push(
         ...planGroup(group, goal, style, points, record, requests[request + REQUEST.byLanes] === 1 ? lanes : undefined),
       );
     }
@@ -127,7 +127,7 @@ export function planRoutes(
     plans,
     points: points.toArray(),
     reaches,
-    gatherings,
+    arrivalPlans,
     lanes: lanes.finish(),
     ...(failed.length > 0 && { failed }),
   };
@@ -136,18 +136,18 @@ export function planRoutes(
 function readMember(
   members: Float64Array,
   index: number,
-  allWays: readonly LinkedTerrain[],
+  terrains: readonly LinkedTerrain[],
   along?: GraphChoice,
 ): Member {
   const at = index * MEMBER.size;
-  const ways = allWays[members[at + MEMBER.view]];
+  const linked = terrains[members[at + MEMBER.view]];
   const radius = members[at + MEMBER.radius];
   const from = new Vector3().read(members, at + MEMBER.from);
   // A queued order starts from the goal before it, which may lie anywhere.
-  const grounded = ways.terrain.nearest(from, radius, Infinity, undefined, from);
+  const grounded = linked.terrain.nearest(from, radius, Infinity, undefined, from);
   return {
     index,
-    ways,
+    linked,
     filterKey: members[at + MEMBER.filterKey],
     radius,
     from,
@@ -158,10 +158,10 @@ function readMember(
   };
 }
 
-function planAlone({ ways, from, radius, grounded, along }: Member): boolean {
+function planAlone({ linked, from, radius, grounded, along }: Member, goal: Vector3, out: Polyline): boolean {
   if (!grounded) {
-    points.pushVector(from);
+    out.pushVector(from);
     return false;
   }
-  return finder.find(ways, from, goal, walkingOptions(radius, along), points) === 'complete';
+  return finder.find(linked, from, goal, walkingOptions(radius, along), out) === 'complete';
 }

@@ -22,7 +22,7 @@ const batchHeader = z.object({
   mapVersion: savedCount,
   slots: z.array(savedCount),
   orders: z.array(savedCount),
-  /** Whether the plan brings a place as well as a route. */
+  /** Whether the plan brings a destination as well as a route. */
   placing: z.array(z.boolean()),
   /** Whether these are ways round other agents. */
   detours: z.boolean(),
@@ -123,13 +123,13 @@ export class Planner {
 
   save(): z.input<typeof savedPlanner> {
     const batches = this.jobsOf('routes').map((batch) => {
-      const { plans, points, reaches, gatherings, lanes, failed } = resultOf(batch);
+      const { plans, points, reaches, arrivalPlans, lanes, failed } = resultOf(batch);
       return {
         header: batch.header,
         plans: bytesOf(plans),
         points: bytesOf(points),
         reaches: bytesOf(reaches),
-        gatherings: gatherings.map(saveArrivalPlan),
+        gatherings: arrivalPlans.map(saveArrivalPlan),
         lanes: saveLanes(lanes),
         ...(failed && { failed }),
       };
@@ -141,8 +141,8 @@ export class Planner {
     this.lastSerial = lastBatch;
     this.overrunMicros = debt;
     this.queue.restore(queue);
-    for (const { header, ...result } of batches)
-      this.jobs.push({ kind: 'routes', header, ticket: finishedTicket(result) });
+    for (const { header, gatherings: arrivalPlans, ...result } of batches)
+      this.jobs.push({ kind: 'routes', header, ticket: finishedTicket({ ...result, arrivalPlans }) });
   }
 }
 

@@ -9,7 +9,7 @@ const groupRequest = z.object({
   byField: z.boolean().optional(),
 });
 
-/** The agents of one order, who want a place and a route each, or else one field. */
+/** The agents of one order, who want a destination and a route each, or else one field. */
 export type GroupRequest = z.output<typeof groupRequest>;
 /** A slot wants a route for whatever order it has when its turn comes. */
 export type Request = number | GroupRequest;

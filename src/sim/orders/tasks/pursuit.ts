@@ -4,7 +4,7 @@ import { lengthOf } from '../../../core/geometry.js';
 import { RayHit } from '../../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { currentPosition, Pose, poseOf } from '../../body/pose.js';
-import { isCheapWay } from '../../navigation/formations/approach.js';
+import { isCheapWalk } from '../../navigation/formations/approach.js';
 import { hasPlainRoute, moveGoal } from '../../navigation/transitions.js';
 import { ROUTE } from '../../state/columns.js';
 import { nextTurn, ticksIn } from '../../state/units.js';
@@ -166,7 +166,7 @@ export function headFor(world: OrdersContext, slot: number, goal: Vector3, searc
     isStraight &&
     world.agents.routes.countAhead(slot) === 1 &&
     hasPlainRoute(world, slot) &&
-    isCheapWay(world.terrainOf(slot), position, goal)
+    isCheapWalk(world.terrainOf(slot), position, goal)
   ) {
     moveGoal(world, slot, goal);
     return true;
