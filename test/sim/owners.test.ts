@@ -1,0 +1,42 @@
+import { globSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { validate } from '../../src/sim/world/world.js';
+import { move, startEngine } from '../support/engine.js';
+import { ROOT } from '../support/process.js';
+
+it('columns are made writable only by their owners', () => {
+  const casts = globSync('src/**/*.ts', { cwd: ROOT }).flatMap((file) =>
+    [...readFileSync(join(ROOT, file), 'utf8').matchAll(/\bas (ColumnsOf<[^>]*>|KernelColumns)/g)].map(
+      ([, type]) => `${file.replaceAll('\\', '/')} ${type}`,
+    ),
+  );
+  expect(casts.sort()).toEqual([
+    "src/sim/ai/columns.ts ColumnsOf<'ai'>",
+    "src/sim/body/columns.ts ColumnsOf<'body'>",
+    'src/sim/kernels/movement/step-context.ts KernelColumns',
+    "src/sim/lod/columns.ts ColumnsOf<'lod'>",
+    "src/sim/navigation/columns.ts ColumnsOf<'navigation'>",
+    "src/sim/orders/columns.ts ColumnsOf<'orders'>",
+    "src/sim/perception/columns.ts ColumnsOf<'perception'>",
+  ]);
+});
+
+it.each([
+  ['position', Number.NaN, 'its position and velocity are finite'],
+  ['isCrossing', 1, 'it has a crossing if it is on a link'],
+  ['requestPriority', 1, 'its request is in the queue'],
+  ['tier', 2, 'each tier is counted'],
+  ['seesEnemy', 1, 'it has in mind the enemy that it sees'],
+  ['slowing', 0.5, 'only a status effect slows it'],
+  ['mind', 1, 'it is listed if it has a mind'],
+])('validate notices a stray write to %s', async (column, value, invariant) => {
+  const engine = await startEngine();
+  const world = await engine.world({ rows: ['.'.repeat(40)] });
+  await world.spawn({ id: 7, at: [0.5, 0.5], radius: 0.3 });
+  await world.order(move([7], [39.5, 0.5]));
+  await world.step(10);
+  const state = engine.context.worlds.get(world.name).world;
+  state.agents.columns[column][0] = value;
+  expect(() => validate(state)).toThrow(invariant);
+});
