@@ -1,4 +1,4 @@
-import { globSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { validate } from '../../src/sim/world/world.js';
@@ -6,19 +6,20 @@ import { move, startEngine } from '../support/engine.js';
 import { ROOT } from '../support/process.js';
 
 it('columns are made writable only by their owners', () => {
-  const casts = globSync('src/**/*.ts', { cwd: ROOT }).flatMap((file) =>
-    [...readFileSync(join(ROOT, file), 'utf8').matchAll(/\bas (ColumnsOf<[^>]*>|KernelColumns)/g)].map(
+  const files = readdirSync(join(ROOT, 'src'), { recursive: true }).filter((file) => file.endsWith('.ts'));
+  const casts = files.flatMap((file) =>
+    [...readFileSync(join(ROOT, 'src', file), 'utf8').matchAll(/\bas (ColumnsOf<[^>]*>|KernelColumns)/g)].map(
       ([, type]) => `${file.replaceAll('\\', '/')} ${type}`,
     ),
   );
   expect(casts.sort()).toEqual([
-    "src/sim/ai/columns.ts ColumnsOf<'ai'>",
-    "src/sim/body/columns.ts ColumnsOf<'body'>",
-    'src/sim/kernels/movement/step-context.ts KernelColumns',
-    "src/sim/lod/columns.ts ColumnsOf<'lod'>",
-    "src/sim/navigation/columns.ts ColumnsOf<'navigation'>",
-    "src/sim/orders/columns.ts ColumnsOf<'orders'>",
-    "src/sim/perception/columns.ts ColumnsOf<'perception'>",
+    "sim/ai/columns.ts ColumnsOf<'ai'>",
+    "sim/body/columns.ts ColumnsOf<'body'>",
+    'sim/kernels/movement/step-context.ts KernelColumns',
+    "sim/lod/columns.ts ColumnsOf<'lod'>",
+    "sim/navigation/columns.ts ColumnsOf<'navigation'>",
+    "sim/orders/columns.ts ColumnsOf<'orders'>",
+    "sim/perception/columns.ts ColumnsOf<'perception'>",
   ]);
 });
 
