@@ -6,7 +6,7 @@ import { boxObstacle, gridGround, pick, pointsOf, positionAt } from '../support/
 import { between, brokenGround, distance, openRows, range, rowsWhere } from '../support/oracle.js';
 
 const SEEDS = range(Number(process.env.TEST_SEEDS ?? 3));
-const TOGETHER = { keepTogether: true, laneHalfWidth: 0 };
+const TOGETHER = { keepTogether: true, bandHalfWidth: 0 };
 const SIDES = [
   [1, 0],
   [0, 1],
@@ -90,7 +90,7 @@ describe('a corridor', () => {
         const sources = onIslandOf(terrain, goal).slice(0, pick(random, [3, 20, 300]));
         const reaches = flood(
           terrain,
-          sectorsOf(terrain, leaderPath, sources, { keepTogether, laneHalfWidth: 0 }),
+          sectorsOf(terrain, leaderPath, sources, { keepTogether, bandHalfWidth: 0 }),
           goal,
         );
         expect([...onLeaderPath, ...sources].filter((point) => !reaches(point))).toEqual([]);
@@ -131,7 +131,7 @@ describe('a corridor', () => {
     const leaderPath = new Polyline();
     findLeaderPath(terrain, positionAt([10, 90]), positionAt([310, 96]), 0.4, leaderPath);
     const southOfLake = (keepTogether) =>
-      sectorsOf(terrain, leaderPath, [[10, 116]], { keepTogether, laneHalfWidth: 0 }).includes(45);
+      sectorsOf(terrain, leaderPath, [[10, 116]], { keepTogether, bandHalfWidth: 0 }).includes(45);
     expect([southOfLake(true), southOfLake(false)]).toEqual([false, true]);
   });
 });
@@ -147,7 +147,7 @@ describe('a lane', () => {
     });
   }
 
-  it.each([0.8, 4, 20])('holds the cells within %d of the leader path', (laneHalfWidth) => {
+  it.each([0.8, 4, 20])('holds the cells within %d of the leader path', (bandHalfWidth) => {
     const points = [
       [3, 2.5],
       [70, 2.5],
@@ -157,10 +157,10 @@ describe('a lane', () => {
     ];
     const corridor = planCorridor(terrain, lineThrough(...points), new Float64Array(), {
       keepTogether: true,
-      laneHalfWidth,
+      bandHalfWidth,
     });
     const isOff = (centre) =>
-      points.slice(1).every((to, leg) => distanceToLeg(centre, points[leg], to) > laneHalfWidth + 1e-9);
+      points.slice(1).every((to, leg) => distanceToLeg(centre, points[leg], to) > bandHalfWidth + 1e-9);
     expect(offLaneCells(corridor).filter((cell) => cell.isOff !== isOff(cell.centre))).toEqual([]);
   });
 
@@ -168,7 +168,7 @@ describe('a lane', () => {
     const sources = Float64Array.of(10.5, 35.5, 150.5, 120.5);
     const corridor = planCorridor(terrain, lineThrough([10, 20], [150, 20]), sources, {
       keepTogether: true,
-      laneHalfWidth: 4,
+      bandHalfWidth: 4,
     });
     const isOff = (point) => offLaneCells(corridor).find(({ centre }) => distance(centre, point) === 0).isOff;
     expect([isOff([10.5, 35.5]), isOff([150.5, 120.5])]).toEqual([true, false]);
@@ -178,10 +178,10 @@ describe('a lane', () => {
     [false, 4],
     [true, 0],
     [true, 32],
-  ])('is left out with keepTogether %s and a half width of %d', (keepTogether, laneHalfWidth) => {
+  ])('is left out with keepTogether %s and a half width of %d', (keepTogether, bandHalfWidth) => {
     const corridor = planCorridor(terrain, lineThrough([1, 1], [99, 9]), new Float64Array(), {
       keepTogether,
-      laneHalfWidth,
+      bandHalfWidth,
     });
     expect(corridor.offLane).toHaveLength(0);
   });

@@ -9,7 +9,7 @@ import {
   commands,
   DEFAULT_TRAITS,
   readTraits,
-  seatingOrder,
+  spawnOrder,
   type Traits,
 } from '../../sim/world/index.js';
 import type { Retry } from '../dispatch/call-queues.js';
@@ -38,7 +38,7 @@ export const agentHandlers: Handlers<keyof typeof agentCalls> = {
         if (refused) return refused;
         return commands.spawnAgent(world, id, change.at as Vector3, change) ? undefined : offMap(id, at);
       },
-      (vectors) => (mayReorder(items, world.agents.count) ? seatingOrder(vectors) : undefined),
+      (vectors) => (mayReorder(items, world.agents.count) ? spawnOrder(vectors) : undefined),
     );
   },
 

@@ -9,7 +9,7 @@ import {
   type PlanResult,
   planCourses,
   planRoutes,
-  planRoutesWarily,
+  planRoutesSkippingFaults,
 } from '../../sim/world/jobs.js';
 
 /** An estimated time is only a guess. With `milliseconds`, the job may end after so long with only its first queries answered. */
@@ -35,7 +35,7 @@ export function runJob(job: ShortJob, isLastAttempt: boolean): JobResult {
     case 'query':
       return answerQueries(job, job.milliseconds === undefined ? undefined : alarmIn(job.milliseconds));
     case 'plan':
-      return isLastAttempt ? planRoutesWarily(job) : planRoutes(job);
+      return isLastAttempt ? planRoutesSkippingFaults(job) : planRoutes(job);
     case 'corridor':
       return planCourses(job);
     case 'tiles':

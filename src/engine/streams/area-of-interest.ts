@@ -71,11 +71,11 @@ export class AreaOfInterest {
       south = Math.max(south, y[centre]);
     }
     const count = world.spatialHash.search(west - leave, north - leave, east + leave, south + leave, this.ownTeam);
-    const { found, mostDrift } = world.spatialHash;
+    const { found, maxDrift } = world.spatialHash;
     const { position } = world.agents.columns;
     const { sight } = scratch;
-    const squaredSure = Math.max(0, enter - mostDrift) * Math.max(0, enter - mostDrift);
-    const squaredMax = (leave + mostDrift) * (leave + mostDrift);
+    const squaredSure = Math.max(0, enter - maxDrift) * Math.max(0, enter - maxDrift);
+    const squaredMax = (leave + maxDrift) * (leave + maxDrift);
     for (let index = 0; index < count; index++) {
       const slot = found[index];
       if (sight[slot] === SIGHT.enters) continue;
@@ -85,7 +85,7 @@ export class AreaOfInterest {
       if (outsideX * outsideX + outsideY * outsideY > squaredMax) continue;
       // The current position of a mid or far agent is expensive, and matters only near the edge.
       let squared = this.squaredDistance(first, vector, squaredSure);
-      if (squared >= squaredSure && mostDrift > 0)
+      if (squared >= squaredSure && maxDrift > 0)
         squared = this.squaredDistance(first, queries.currentPosition(world, slot, vector), enter * enter);
       if (squared <= leave * leave) scratch.see(slot, squared <= enter * enter ? SIGHT.enters : SIGHT.stays);
     }

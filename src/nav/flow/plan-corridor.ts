@@ -16,7 +16,7 @@ import { SectorList } from './sector-list.js';
 export interface CorridorOptions {
   readonly keepTogether: boolean;
   /** In cells. A group that keeps together has a band if this is above 0 and under a sector's side. */
-  readonly laneHalfWidth: number;
+  readonly bandHalfWidth: number;
 }
 
 /** A branch takes its own way by a whole search to the goal. Once those have reached this many nodes, the rest join early. */
@@ -37,7 +37,7 @@ export function planCorridor(
   terrain: GridTerrain,
   leaderPath: Polyline,
   sources: Float64Array,
-  { keepTogether, laneHalfWidth }: CorridorOptions,
+  { keepTogether, bandHalfWidth }: CorridorOptions,
 ): Corridor {
   line.clear();
   for (let point = 0; point < leaderPath.count; point++)
@@ -45,10 +45,10 @@ export function planCorridor(
   const list = new SectorList(terrain.cells);
   list.addLeaderPath(line);
   const branches = addBranches(line, terrain, list, sources, keepTogether);
-  const hasBand = keepTogether && laneHalfWidth > 0 && laneHalfWidth < SECTOR_SIDE;
+  const hasBand = keepTogether && bandHalfWidth > 0 && bandHalfWidth < SECTOR_SIDE;
   return {
     sectors: Int32Array.from(list.sectors),
-    offLane: hasBand ? markOffBand(line, terrain, list, branches, laneHalfWidth) : new Int32Array(0),
+    offLane: hasBand ? markOffBand(line, terrain, list, branches, bandHalfWidth) : new Int32Array(0),
   };
 }
 

@@ -5,7 +5,7 @@ export { compileMind } from '../ai/compiler/compiler.js';
 export { MindError, type Path } from '../ai/compiler/mind-error.js';
 export type { Mind } from '../ai/mind.js';
 export { Pose } from '../body/pose.js';
-export { seatingOrder } from '../body/spawn-order.js';
+export { spawnOrder } from '../body/spawn-order.js';
 export { capsOf } from '../lod/caps.js';
 export { farRangeOf, nearRangeOf } from '../lod/observer-grid.js';
 export type { JobSystem } from '../navigation/job-system.js';

@@ -90,10 +90,10 @@ function courseOf({ members, linked, radius, leaderPath }: PathGroup, style: Sty
 
   const count = members.reduce((sum, member) => sum + member.count, 0);
   const halfWidth = openRadiusOf(count, pitchFor(radius, spacing)) + LANE_MARGIN;
-  const laneHalfWidth = count > 1 || isEscort ? LANE_STEP * Math.ceil(halfWidth / LANE_STEP) : 0;
+  const bandHalfWidth = count > 1 || isEscort ? LANE_STEP * Math.ceil(halfWidth / LANE_STEP) : 0;
   const nearestFirst = members
     .map(({ from }) => from)
     .sort((first, second) => first.distanceTo(leader) - second.distanceTo(leader));
   const starts = Float64Array.from(nearestFirst.flatMap(({ x, y }) => [x, y]));
-  return { ...about, ...planCorridor(linked.terrain as GridTerrain, line, starts, { keepTogether, laneHalfWidth }) };
+  return { ...about, ...planCorridor(linked.terrain as GridTerrain, line, starts, { keepTogether, bandHalfWidth }) };
 }
