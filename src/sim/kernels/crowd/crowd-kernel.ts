@@ -7,12 +7,12 @@ export interface KernelExports {
   wallsAt(): number;
   resultsAt(): number;
   notesAt(): number;
-  stirredAt(): number;
+  wakeRequestsAt(): number;
   alertsAt(): number;
   sortIntoCells(rows: number, stepSeconds: number, hasLookahead: boolean): number;
   arrange(begin: number, end: number): void;
   steer(worker: number, begin: number, end: number): void;
-  part(worker: number, begin: number, end: number): void;
+  pushApart(worker: number, begin: number, end: number): void;
   separate(pass: number, begin: number, end: number): void;
 }
 
@@ -34,7 +34,7 @@ function viewRows(code: KernelExports, buffer: ArrayBufferLike, capacity: number
     results: new Float32Array(buffer, code.resultsAt(), capacity * RESULT_WORDS),
     resultWords: new Int32Array(buffer, code.resultsAt(), capacity * RESULT_WORDS),
     notes: new Float64Array(buffer, code.notesAt(), capacity * NOTE_DOUBLES),
-    wakeRequests: new Uint8Array(buffer, code.stirredAt(), capacity),
+    wakeRequests: new Uint8Array(buffer, code.wakeRequestsAt(), capacity),
     alerts: new Uint8Array(buffer, code.alertsAt(), capacity),
   };
 }

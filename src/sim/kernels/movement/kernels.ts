@@ -34,7 +34,8 @@ export const SEPARATION_PASSES: readonly MovementKernel[] = Array.from(
   (_, pass) => (input, begin, end) => crowdOf(input).code.separate(pass, begin, end),
 );
 /** A reduced update runs this in place of steering and separation. */
-export const PUSH_APART: MovementKernel = (input, begin, end, worker) => crowdOf(input).code.part(worker, begin, end);
+export const PUSH_APART: MovementKernel = (input, begin, end, worker) =>
+  crowdOf(input).code.pushApart(worker, begin, end);
 export const TAKE_STEPS: MovementKernel = (input, begin, end) => takeSteps(input.step, crowdOf(input).rows, begin, end);
 
 export const MOVEMENT: KernelSet<MovementInput, SharedMovement> = {

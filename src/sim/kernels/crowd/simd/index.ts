@@ -8,7 +8,7 @@ import { decide } from './decision';
 import { aheadEnd, aheadListOf, closeEnd, closeListOf, listNeighbours, preparePackings } from './neighbours';
 
 export { arrange, sortIntoCells } from './cells';
-export { part } from './push-apart';
+export { pushApart } from './push-apart';
 export { separate } from './separation';
 
 /** Returns how many bytes the memory must have for so many bodies. */
@@ -34,7 +34,7 @@ export function notesAt(): f64 {
   return <f64>arena().notes;
 }
 
-export function stirredAt(): f64 {
+export function wakeRequestsAt(): f64 {
   return <f64>arena().wakeRequests;
 }
 

@@ -35,7 +35,7 @@ const JITTER: f32 = 1e-2;
 const TINY: f32 = 1e-20;
 
 /** Writes each body's push as its result's move. */
-export function part(worker: i32, begin: i32, end: i32): void {
+export function pushApart(worker: i32, begin: i32, end: i32): void {
   for (let rank = begin; rank < end; rank++) {
     const body = bodyAt(rank);
     if (body.state & IS_ASLEEP) continue;
