@@ -22,7 +22,7 @@ const breakInvariant = () => {
 describe('a broken invariant', () => {
   it.each([
     ['a tick', (world) => vi.spyOn(world.spatialHash, 'dropIfUnused'), 'world.step', {}],
-    ['a call', (world) => vi.spyOn(world.agents, 'wake'), 'agents.spawn', { agents: [{ id: 2, at: [5, 5] }] }],
+    ['a call', (world) => vi.spyOn(world.agents, 'awakeIn'), 'agents.spawn', { agents: [{ id: 2, at: [5, 5] }] }],
   ])('in %s stops that world alone, and a restart has it as it was before', async (_, spyOn, method, params) => {
     const server = await twoWorlds();
     const world = 'sick';
@@ -70,13 +70,14 @@ describe('a large batch', () => {
     const server = await twoWorlds({}, { clock: 'realtime', tickRate: 1000 });
     const [own, other] = ['sick', 'well'].map((name) => server.engine.worldNamed(name));
     const [ownTicks, otherTicks] = [new Set(), new Set()];
-    const { addObstacle } = own;
-    own.addObstacle = (obstacle) => {
+    const { dynamicMap } = own;
+    const { add } = dynamicMap;
+    dynamicMap.add = (obstacle) => {
       ownTicks.add(own.tick);
       otherTicks.add(other.tick);
       // However fast the machine, the batch lasts many slices.
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
-      addObstacle.call(own, obstacle);
+      add.call(dynamicMap, obstacle);
     };
     const obstacles = range(200).map((id) => ({ id: id % 199, circle: { at: [id, 100], radius: 0.4 } }));
     const [{ errors }, stats] = await Promise.all([

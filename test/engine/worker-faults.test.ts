@@ -118,7 +118,7 @@ describe('a job that fails every time', () => {
       expect(outcomes).toEqual({ stuck: ids.length, arrived: ids.length });
     }
     expect(await twin.hash()).toBe(await world.hash());
-    expect([world, twin].map(({ name }) => engine.worldNamed(name).failedJobs)).toEqual([1, 1]);
+    expect([world, twin].map(({ name }) => engine.worldNamed(name).planner.failedJobs)).toEqual([1, 1]);
     expect(errors.map(({ err }) => err.message)).toEqual(['the planned fault']);
     expect(pool.tiles.usage.takenBytes).toBe(0);
   });

@@ -4,4 +4,9 @@ export { CrowdKernel, type KernelExports } from '../kernels/crowd/crowd-kernel.j
 export type { AnyKernelSet, FrozenView, Kernel, Parallel, ThreadResources } from '../kernels/parallel.js';
 export { KERNEL_SETS } from '../kernels/registry.js';
 export { type CorridorJob, type Course, planCourses } from '../navigation/flows/corridor-job.js';
-export { type PlanJob, type PlanResult, planRoutes, planRoutesSkippingFaults } from '../navigation/requests/plan-job.js';
+export {
+  type PlanJob,
+  type PlanResult,
+  planRoutes,
+  planRoutesSkippingFaults,
+} from '../navigation/requests/plan-job.js';

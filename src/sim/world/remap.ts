@@ -75,12 +75,12 @@ export function hasLostGround(world: World): boolean {
   const { agents } = world;
   const { isCrossing, radius } = agents.columns;
   const [pockets, at, found] = [new MapPockets(world), new Vector3(), new Vector3()];
-  const isAdrift = (slot: number): boolean =>
+  const isOffGround = (slot: number): boolean =>
     !pockets.of(slot).terrain.nearest(agents.storedPosition(slot, at), radius[slot], DEFAULT_SNAP, undefined, found) ||
     found.distanceTo(at) > OFF_GROUND;
-  const isAnyAdrift = agents.liveSlots().some((slot) => isCrossing[slot] === 0 && isAdrift(slot));
+  const isAnyOffGround = agents.liveSlots().some((slot) => isCrossing[slot] === 0 && isOffGround(slot));
   pockets.dispose();
-  return isAnyAdrift;
+  return isAnyOffGround;
 }
 
 /** Puts every agent on ground, and plans every order again. It stops at one that has none, whose id is `homeless`. */
