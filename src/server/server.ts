@@ -43,7 +43,7 @@ export async function startServer(
 
   async function start(): Promise<void> {
     const prepare = (through: Service): Promise<void> => {
-      void stopAsked?.then(() => engine.stopLoads());
+      void stopAsked?.then(() => whyNotReady === STARTING && engine.stopLoads());
       return runStartupCalls(through, config.startup, (params) => backend.renewMap(params), log);
     };
     await backend.start(config.startup.length > 0 ? prepare : undefined);
@@ -54,9 +54,11 @@ export async function startServer(
   async function stop(): Promise<void> {
     whyNotReady = STOPPING;
     demo?.stop();
-    engine.stopLoads();
+    const timer = setTimeout(() => engine.stopLoads(), LOADING_SHARE * config.stopSeconds * 1000);
     await backend.drainWithin?.(config.stopSeconds * 1000);
     await listeners?.close(config.stopSeconds * 1000);
+    clearTimeout(timer);
+    engine.stopLoads();
     await backend.stop();
   }
 

@@ -76,12 +76,10 @@ describe('a server on a socket', () => {
     const { server, socket, addresses } = await serveOnSocket(['--workers', '1']);
     expect(addresses).toEqual({ socket });
     const client = await connect({ socket });
-    await client.call('map.load', { name: 'plain', rows: Array(256).fill('.'.repeat(256)) });
-    await client.call('world.create', { world: 'w', map: 'plain' });
-    const found = client.call('paths.find', { world: 'w', radius: 2, queries: [{ from: [10, 10], to: [110, 10] }] });
-    await client.call('hello'); // It overtakes the query, whose layer is built on a thread of its own.
+    const loaded = client.call('map.load', { name: 'plain', rows: Array(256).fill('.'.repeat(256)) });
+    await client.call('hello'); // It overtakes the load, which is on a thread of its own.
     server.child.kill(signal);
-    expect((await found).paths).toMatchObject([{ status: 'complete', length: 100 }]);
+    expect((await loaded).area).toBe(256 * 256);
     expect(await server.exited).toBe(0);
     expect(existsSync(socket)).toBe(false);
   });

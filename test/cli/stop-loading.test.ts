@@ -20,8 +20,8 @@ async function stopInBake(server) {
   return server.exited;
 }
 
-it("a stop cancels a caller's load, and tells the caller", async () => {
-  const server = serve({});
+it("a stop cancels a caller's load that outlasts stopSeconds, and tells the caller", async () => {
+  const server = serve({ stopSeconds: 4 });
   const client = await connect((await server.ready()).tcp);
   const load = client.call('map.load', LOAD).catch((error) => error.message);
   expect(await stopInBake(server)).toBe(0);
