@@ -23,6 +23,9 @@ export interface RunningServer {
   stop(): Promise<void>;
 }
 
+/** A load is cancelled after this share of `stopSeconds`, so that its caller is told before the connection closes. */
+const LOADING_SHARE = 0.9;
+
 /**
  * No call is taken until the stored worlds and those of the config are there. If it rejects, nothing is left running.
  * `stopAsked` cancels the loads among the config's calls, which fails the start.
