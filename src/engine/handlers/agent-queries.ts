@@ -16,7 +16,7 @@ type Query = Checked<'agents.find'>['queries'][number];
 export const agentQueryHandlers: Handlers<keyof typeof agentQueryCalls> = {
   'agents.find'({ worlds }, { world: name, queries: items, limit }) {
     const hosted = worlds.get(name);
-    for (const [index, query] of items.entries()) checkQuery(hosted.map.transform, query, `queries[${index}]`);
+    for (const [index, query] of items.entries()) checkQuery(hosted.map.transform, query, () => `queries[${index}]`);
     const results: (FoundAgents | null)[] = [];
     const finder = queries.createAgentFinder(hosted.world);
     let total = 0;
@@ -39,16 +39,16 @@ export const agentQueryHandlers: Handlers<keyof typeof agentQueryCalls> = {
 function checkQuery(
   transform: MapTransform,
   { at, agent, box, radius, nearest, heights, sameStorey }: Query,
-  key: string,
+  key: () => string,
 ): void {
   if ([at, agent, box].filter((given) => given !== undefined).length !== 1)
-    throw new CallError('badParams', `${key}: give one of at, agent and box`);
+    throw new CallError('badParams', `${key()}: give one of at, agent and box`);
   if (box === undefined && radius === undefined && nearest === undefined)
-    throw new CallError('badParams', `${key}: give radius, nearest or both`);
-  if (box && sameStorey) throw new CallError('badParams', `${key}.sameStorey: a box has its own heights`);
-  if (heights && transform.up === undefined) throw new CallError('badParams', `${key}.heights: this map is flat`);
-  checkPoint(transform, at, () => `${key}.at`);
-  for (const corner of box ?? []) checkPoint(transform, corner, () => `${key}.box`);
+    throw new CallError('badParams', `${key()}: give radius, nearest or both`);
+  if (box && sameStorey) throw new CallError('badParams', `${key()}.sameStorey: a box has its own heights`);
+  if (heights && transform.up === undefined) throw new CallError('badParams', `${key()}.heights: this map is flat`);
+  checkPoint(transform, at, () => `${key()}.at`);
+  for (const corner of box ?? []) checkPoint(transform, corner, () => `${key()}.box`);
 }
 
 /** Or the text of a refusal. */
@@ -58,12 +58,13 @@ function answerQuery(hosted: HostedWorld, finder: AgentFinder, query: Query, lim
   if (query.agent !== undefined && slot === undefined) return unknownAgent(query.agent);
   // One more than the limit tells whether it cuts.
   const found = finder.find(searchFor(hosted, query, slot), Math.min(query.nearest ?? Infinity, limit + 1));
-  const kept = found.slice(0, limit);
-  return {
-    ids: kept.map(({ id }) => id),
-    distances: kept.map(({ distance }) => distance * map.transform.scale),
-    truncated: found.length > limit,
-  };
+  const count = Math.min(found.size, limit);
+  const [ids, distances] = [new Array<number>(count), new Array<number>(count)];
+  for (let rank = 0; rank < count; rank++) {
+    ids[rank] = found.keys[rank];
+    distances[rank] = found.distances[rank] * map.transform.scale;
+  }
+  return { ids, distances, truncated: found.size > limit };
 }
 
 function searchFor({ world, map: { transform } }: HostedWorld, query: Query, slot: number | undefined): AgentSearch {

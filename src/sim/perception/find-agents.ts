@@ -21,9 +21,11 @@ export interface AgentSearch {
   readonly exceptSlot?: number;
 }
 
-export interface FoundAgent {
-  readonly id: number;
-  readonly distance: number;
+/** The first `size` entries, which are valid until the next search. The keys are the agents' ids. */
+export interface Matches {
+  readonly size: number;
+  readonly keys: ArrayLike<number>;
+  readonly distances: ArrayLike<number>;
 }
 
 /** About a cell of the spatial hash, below which a smaller search is no cheaper. */
@@ -43,23 +45,20 @@ export class AgentFinder implements NeighbourQuery {
   }
 
   /** Up to `limit` matching agents, nearest first and then by id. */
-  find(search: AgentSearch, limit: number): FoundAgent[] {
+  find(search: AgentSearch, limit: number): Matches {
     const { agents } = this.world;
     const { centre, box } = search;
     const range = box ? Math.min(search.range, reachOver(box, centre)) : search.range;
     this.search = search;
     // The search widens only until it has enough, so that a few results from a large area cost little.
-    for (let reach = Math.min(FIRST_REACH, range); ; reach = Math.min(2 * reach, range)) {
+    for (let reach = range <= 2 * FIRST_REACH ? range : FIRST_REACH; ; reach = Math.min(2 * reach, range)) {
       const count = this.neighbours.around(centre.x, centre.y, reach, box);
       const hasSeenAll = reach === range || count === agents.count;
       this.reach = hasSeenAll ? search.range : reach;
       const found = this.neighbours.select(this, limit);
       if (!hasSeenAll && found.size < limit) continue;
       found.sort();
-      return Array.from(found.slots.subarray(0, found.size), (slot, rank) => ({
-        id: agents.columns.id[slot],
-        distance: found.distances[rank],
-      }));
+      return found;
     }
   }
 

@@ -6,7 +6,7 @@ export class NearestList {
   /** Once the list is full, these arrays form a max-heap by distance. */
   slots = new Int32Array(64);
   distances = new Float64Array(64);
-  private keys = new Float64Array(64);
+  keys = new Float64Array(64);
   private capacity = 0;
 
   reset(capacity: number): void {
