@@ -148,10 +148,12 @@ function optionsOf({ scale }: MapTransform, { radius, snap }: { radius: number; 
 
 function packJourneys(transform: MapTransform, journeys: readonly { from: Point; to: Point }[]): Float64Array {
   const queries = new Float64Array(journeys.length * QUERY_SIZE);
-  journeys.forEach(({ from, to }, index) => {
-    packPoint(transform, from, queries, index * QUERY_SIZE, () => `queries[${index}].from`);
-    packPoint(transform, to, queries, index * QUERY_SIZE + VECTOR_SIZE, () => `queries[${index}].to`);
-  });
+  let index = 0;
+  const [fromKey, toKey] = ['from', 'to'].map((end) => () => `queries[${index}].${end}`);
+  for (; index < journeys.length; index++) {
+    packPoint(transform, journeys[index].from, queries, index * QUERY_SIZE, fromKey);
+    packPoint(transform, journeys[index].to, queries, index * QUERY_SIZE + VECTOR_SIZE, toKey);
+  }
   return queries;
 }
 

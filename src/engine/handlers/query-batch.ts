@@ -99,7 +99,7 @@ async function answerAll<Answer>(
           milliseconds: MAX_SLICE_MILLISECONDS,
         } as const;
         const result = await answerOf(pool.submit(job, priority, caller));
-        for (const answer of readAnswers(transform, result, batch)) answers[first++] = answer;
+        first = readAnswers(transform, result, batch, answers, first);
       }
       cutAhead();
       // Results that come as fast as they are read would otherwise keep the event loop from turning.
@@ -128,13 +128,15 @@ function* cutIntoSlices(terrain: Terrain, question: QueryKind, queries: Float64A
   }
 }
 
+/** Writes them to `out` from index `start` on, and returns the index after the last. */
 function readAnswers<Answer>(
   transform: MapTransform,
   { answers, points, links }: QueryResult,
   batch: QueryBatch<Answer, unknown>,
-): Answer[] {
-  const read: Answer[] = [];
-  let [next, nextLink] = [0, 0];
+  out: Answer[],
+  start: number,
+): number {
+  let [index, next, nextLink] = [start, 0, 0];
   for (let at = 0; at < answers.length; at += ANSWER.size) {
     const own: Point[] = new Array(answers[at + ANSWER.pointCount]);
     const first = next / VECTOR_SIZE;
@@ -145,7 +147,7 @@ function readAnswers<Answer>(
       taken ??= [];
       taken.push({ link: linkOfPassage(links[nextLink].passage), point: links[nextLink].point - first });
     }
-    read.push(batch.readAnswer(own, answers, at, taken));
+    out[index++] = batch.readAnswer(own, answers, at, taken);
   }
-  return read;
+  return index;
 }
