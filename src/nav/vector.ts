@@ -39,12 +39,6 @@ export class Vector3 {
     return this.set(tuple[0], tuple[1], tuple[2]);
   }
 
-  writeTuple(tuple: number[]): void {
-    tuple[0] = this.x;
-    tuple[1] = this.y;
-    tuple[2] = this.height;
-  }
-
   toTuple(): [number, number, number] {
     return [this.x, this.y, this.height];
   }

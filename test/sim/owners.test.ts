@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
@@ -23,14 +24,29 @@ it('columns are made writable only by their owners', () => {
   ]);
 });
 
+it("the type checker refuses a write to another's data", () => {
+  const flags = '--ignoreConfig --noEmit --strict --skipLibCheck --target es2023 --module nodenext --types node'.split(
+    ' ',
+  );
+  const tsc = spawnSync(
+    process.execPath,
+    ['node_modules/typescript/bin/tsc', ...flags, 'test/sim/forbidden-writes.ts'],
+    {
+      cwd: ROOT,
+      encoding: 'utf8',
+    },
+  );
+  expect(tsc).toMatchObject({ stdout: '', status: 0 });
+});
+
 it.each([
   ['position', Number.NaN, 'its position and velocity are finite'],
   ['isCrossing', 1, 'it has a crossing if it is on a link'],
   ['requestPriority', 1, 'its request is in the queue'],
   ['tier', 2, 'each tier is counted'],
-  ['seesEnemy', 1, 'it has in mind the enemy that it sees'],
+  ['seesEnemy', 1, 'an agent that sees an enemy tracks it'],
   ['slowing', 0.5, 'only a status effect slows it'],
-  ['mind', 1, 'it is listed if it has a mind'],
+  ['mind', 1, 'the registry lists the agents that have a mind'],
 ])('validate notices a stray write to %s', async (column, value, invariant) => {
   const engine = await startEngine();
   const world = await engine.world({ rows: ['.'.repeat(40)] });

@@ -36,7 +36,7 @@ describe("the viewer's crowd", () => {
       await pull(0);
       const { agents } = await world.call('agents.get');
       const shown = Array.from(crowd.rows.id, (id, row) => [id, crowd.rows.team[row], crowd.shownAt(id, Infinity)?.x]);
-      expect(shown).toEqual(agents.map(({ id, at }) => [id, id % 3, plane.placeOf(at).x]));
+      expect(shown).toEqual(agents.map(({ id, at }) => [id, id % 3, plane.project(at).x]));
       expect(crowd.selectedIds()).toEqual(selected.filter((id) => agents.some((agent) => agent.id === id)));
       expect(crowd.selectedCount).toBe(crowd.selectedIds().length);
     });

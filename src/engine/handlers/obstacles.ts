@@ -15,7 +15,7 @@ import { orRefusal, overLimit, unknownObstacle } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { LoadedMap } from '../hosting/loaded-map.js';
 import type { Handlers } from './handler.js';
-import { classesOf } from './params/obstacle-shapes.js';
+import { classesOf } from './params/movement-classes.js';
 
 type Edited = { mapVersion: number } & BatchResult;
 type LinkParams = Checked<'links.add'>['links'][number];

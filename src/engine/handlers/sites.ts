@@ -10,7 +10,7 @@ import type { SiteInfo } from '../../protocol/obstacles.js';
 import { DEFAULT_TRAITS, queries, type WorldView } from '../../sim/world/index.js';
 import { inSlices } from '../dispatch/time-slicing.js';
 import type { Handlers } from './handler.js';
-import { classesOf } from './params/obstacle-shapes.js';
+import { classesOf } from './params/movement-classes.js';
 
 /** Above every id that a caller can give. */
 const TRIAL_ID = 0x1_0000_0000;

@@ -50,7 +50,7 @@ export function beginTick(world: World): void {
   restAvatars(world);
 }
 
-/** Agents look round, and then their minds think. */
+/** Agents sense, and then their minds think. */
 export function decide(world: World): void {
   updatePerception(world);
   think(world);

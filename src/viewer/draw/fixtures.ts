@@ -35,7 +35,7 @@ export function drawObstacles(pen: Pen, scene: Scene): void {
 export function drawLinks(pen: Pen, { links, ground, storey }: Scene): void {
   const [lines, entrances] = [new Path2D(), new Path2D()];
   for (const link of links) {
-    const ends = [link.from, link.to].map((point) => ground.plane.placeOf(point));
+    const ends = [link.from, link.to].map((point) => ground.plane.project(point));
     if (!ends.some(({ height }) => holds(storey, height))) continue;
     addPolyline(lines, ends);
     for (const end of link.twoWay ? ends : [ends[0]]) addCircle(entrances, end, 4 / pen.zoom);
@@ -45,7 +45,7 @@ export function drawLinks(pen: Pen, { links, ground, storey }: Scene): void {
 }
 
 function outlineOf({ circle, polygon = [] }: ObstacleInfo, plane: Plane): Path2D {
-  if (circle) return addCircle(new Path2D(), plane.placeOf(circle.at), circle.radius / plane.unit);
-  const corners = polygon.map((point) => plane.placeOf(point));
+  if (circle) return addCircle(new Path2D(), plane.project(circle.at), circle.radius / plane.unit);
+  const corners = polygon.map((point) => plane.project(point));
   return addPolyline(new Path2D(), [...corners, corners[0]]);
 }

@@ -48,7 +48,7 @@ function drawObservers(pen: Pen, { observers, ground, crowd }: Scene, sketch: Se
   const [nearRings, farRings, handles, pupils] = Array.from({ length: 4 }, () => new Path2D());
   for (const { id, at, agent, near, far } of observers) {
     const dragged = sketch?.kind === 'observer' && sketch.id === id ? sketch.at : undefined;
-    const centre = dragged ?? (agent === null ? undefined : crowd.shownAt(agent, now)) ?? plane.placeOf(at);
+    const centre = dragged ?? (agent === null ? undefined : crowd.shownAt(agent, now)) ?? plane.project(at);
     addCircle(nearRings, centre, near / plane.unit);
     addCircle(farRings, centre, far / plane.unit);
     addCircle(handles, centre, HANDLE_PIXELS / pen.zoom);

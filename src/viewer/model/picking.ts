@@ -4,7 +4,7 @@ import type { Plane, Position } from './plane.js';
 import type { Scene } from './scene.js';
 
 export function observerAt({ observers, ground }: Scene, position: Position, reach: number): number | undefined {
-  return observers.findLast(({ at }) => distance(ground.plane.placeOf(at), position) <= reach)?.id;
+  return observers.findLast(({ at }) => distance(ground.plane.project(at), position) <= reach)?.id;
 }
 
 export function obstacleAt(scene: Scene, position: Position): number | undefined {
@@ -18,8 +18,8 @@ export function obstaclesInSight({ obstacles, storey, ground: { plane } }: Scene
 }
 
 function covers({ circle, polygon = [] }: ObstacleInfo, plane: Plane, position: Position): boolean {
-  if (circle) return distance(plane.placeOf(circle.at), position) <= circle.radius / plane.unit;
-  const corners = polygon.map((point) => plane.placeOf(point));
+  if (circle) return distance(plane.project(circle.at), position) <= circle.radius / plane.unit;
+  const corners = polygon.map((point) => plane.project(point));
   const sides = corners.map((from, index) => {
     const to = corners[(index + 1) % corners.length];
     return (to.x - from.x) * (position.y - from.y) - (to.y - from.y) * (position.x - from.x);

@@ -43,10 +43,10 @@ export class Plane {
     this.downAxis = up === 'y' ? 2 : 1;
     this.#upAxis = up === null ? undefined : 3 - this.downAxis;
     this.#least = least;
-    this.extent = this.placeOf(most);
+    this.extent = this.project(most);
   }
 
-  placeOf(point: Point): Place {
+  project(point: Point): Place {
     const [x, y, height] = this.placeAll(point);
     return { x, y, height };
   }

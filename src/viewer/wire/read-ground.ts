@@ -24,7 +24,7 @@ export async function readGround(rpc: Rpc, body: Body): Promise<Ground> {
   if (shape.kind === 'grid') {
     const { width, height, typeNames } = shape;
     const types = new Uint8Array(joined(pages as GridShape[], 'types'));
-    return { ...common, kind: 'grid', corner: plane.placeOf(shape.origin), width, height, types, typeNames };
+    return { ...common, kind: 'grid', corner: plane.project(shape.origin), width, height, types, typeNames };
   }
   const parts = pages as MeshShape[];
   const corners = plane.placeAll(new Float64Array(joined(parts, 'corners')));
@@ -50,7 +50,7 @@ export async function readField(rpc: Rpc, body: Body, { plane }: Grid, goal: Pla
     window: [shifted(-FIELD_REACH_CELLS), shifted(FIELD_REACH_CELLS)],
   });
   const { width, height } = field;
-  const corner = plane.placeOf(field.origin);
+  const corner = plane.project(field.origin);
   const integration = new Float32Array(aligned(field.integration));
   const cheapest = integration.reduce((best, cost, cell) => (cost < integration[best] ? cell : best), 0);
   const reached = { x: corner.x + (cheapest % width) + 0.5, y: corner.y + Math.floor(cheapest / width) + 0.5 };

@@ -26,8 +26,8 @@ const hit = new RayHit();
 export function explainAgent(world: WorldView, slot: number): Explanation {
   const { columns } = world.agents;
   const { transform } = world.dynamicMap.staticMap;
-  const affliction = world.statusEffects.get(slot);
-  const slows = (affliction?.slows ?? []).map(({ share }) => (share === 0 ? ('root' as const) : ('slow' as const)));
+  const effects = world.statusEffects.get(slot);
+  const slows = (effects?.slows ?? []).map(({ share }) => (share === 0 ? ('root' as const) : ('slow' as const)));
   const enemy = {
     id: columns.enemy[slot] - 1,
     at: toGamePoint(transform, columns.enemyAt, slot * VECTOR_SIZE),
@@ -42,7 +42,7 @@ export function explainAgent(world: WorldView, slot: number): Explanation {
     tier: TIERS[columns.tier[slot]],
     tierReason: tierReasonOf(world, slot),
     blocked: blockersOf(world, slot),
-    forces: [...new Set(slows), ...(affliction?.knock ? (['knockBack'] as const) : [])],
+    forces: [...new Set(slows), ...(effects?.knock ? (['knockBack'] as const) : [])],
     enemy: enemy.id === NOBODY ? null : enemy,
     mind: mindOf(world, slot),
     group: groupOf(world, slot),

@@ -25,7 +25,7 @@ export function readLdtk(file: EditorFile, options: GridOptions): GridRead {
       if (layer.__type === 'IntGrid') painter.paintLayer(level, layer, meanings);
       else if (layer.__type !== 'Entities') painter.paintTiles(level, layer, meanings);
       for (const entity of layer.entityInstances) {
-        const place = placeOf(level, layer, entity);
+        const place = rectangleOf(level, layer, entity);
         const meaning = meanings.ofEntity(entity.__identifier);
         if (meaning) painter.fill(place, painter.canvas.paintOf(meaning.ground, meaning.isWall));
         markers.push(markerOf(level, layer, entity, (point) => apply(fromPixels, point)));
@@ -140,13 +140,13 @@ class Painter {
   }
 }
 
-function placeOf(level: Level, layer: Layer, { px, __pivot: pivot, width, height }: Entity): Rectangle {
+function rectangleOf(level: Level, layer: Layer, { px, __pivot: pivot, width, height }: Entity): Rectangle {
   const [x, y] = [level.x + layer.__pxTotalOffsetX + px[0], level.y + layer.__pxTotalOffsetY + px[1]];
   return [x - pivot[0] * width, y - pivot[1] * height, width, height];
 }
 
 function markerOf(level: Level, layer: Layer, entity: Entity, toMap: (pixel: Pair) => Pair): Marker {
-  const [x, y, width, height] = placeOf(level, layer, entity);
+  const [x, y, width, height] = rectangleOf(level, layer, entity);
   const [right, bottom] = [x + width, y + height];
   return {
     name: entity.__identifier,

@@ -1,7 +1,4 @@
-import type { Checked } from '../../../protocol/calls.js';
 import type { LoadedMap } from '../../hosting/loaded-map.js';
-
-export type ObstacleParams = Checked<'obstacles.add'>['obstacles'][number];
 
 /** A bit for each class that an obstacle affects. With no names, those that do not fly. */
 export function classesOf(map: LoadedMap, names: readonly string[] | undefined): number {
