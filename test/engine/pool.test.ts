@@ -99,6 +99,22 @@ it.each([0, 1, 2])(
   },
 );
 
+it.each([
+  [512, true],
+  [513, false],
+])('with %i links, whether a waiting tick plans routes itself is %s', async (count, isPlannedHere) => {
+  const engine = await startEngine({ workers: 1 });
+  const world = await engine.world({ rows: ground(200, 200) });
+  const links = range(count).map((id) => ({ id, from: [1 + (id % 190), 1 + id / 190], to: [1 + (id % 190), 9] }));
+  await world.batch('links.add', { links });
+  await world.spawn(...range(60).map((id) => ({ id, at: [2 + 3 * id, 20] })));
+  await world.order(...range(60).map((id) => move([id], [190 - 3 * id, 190])));
+  const runHere = vi.spyOn(engine.context.pool, 'runHere');
+  await world.step(20);
+  expect(runHere.mock.calls.length > 0).toBe(isPlannedHere);
+  expect((await world.agent(59)).state).toBe('moving');
+});
+
 it('a slice that runs out of time is finished later, with the same answers', async () => {
   const world = await (await startEngine()).world({ rows: ground(64, 16, [30, 0, 31, 12]) });
   const ask = () => world.call('points.random', { queries: range(50).map(() => ({})), seed: 7 });

@@ -171,6 +171,7 @@ export class Pool {
 
   /** Runs a job here, unless a thread has it or must have it. Returns whether it did. */
   private takeOver(entry: JobEntry): boolean {
+    if (entry.job?.kind === 'plan' && entry.job.prefersWorker && !this.threads.areAbsent) return false;
     const isTaken = this.isSafeHere(entry) && entry.leaveQueue();
     if (isTaken) void this.runHere(entry);
     return isTaken;

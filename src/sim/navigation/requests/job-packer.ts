@@ -26,6 +26,8 @@ const SEARCHES_PER_GROUP = 3;
 /** What each link adds to a search, beyond the few that add next to nothing. */
 const MICROS_PER_LINK = 2;
 const FREE_LINKS = 64;
+/** A thread indexes the links before its first search. For more than these, that would hold up every other caller. */
+const MAX_LINKS_ON_MAIN_THREAD = 512;
 
 /** Given to a job that may wait, so that no tick has to wait for it. */
 const TICKS_OF_GRACE = 2;
@@ -174,6 +176,7 @@ export class JobPacker {
     const job: PlanJob = {
       kind: 'plan',
       micros: micros + linkMicros,
+      prefersWorker: dynamicMap.links.size > MAX_LINKS_ON_MAIN_THREAD,
       views: leases.map(({ view }) => view),
       requests: new Float64Array(requests),
       styles,

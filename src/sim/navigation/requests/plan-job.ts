@@ -21,6 +21,8 @@ export const PLAN = { destination: 0, reachesGoal: 3, pointCount: 4, nextPassage
 export interface PlanJob {
   readonly kind: 'plan';
   readonly micros: number;
+  /** A tick that waits for it does not run it on the main thread, unless there is no worker. */
+  readonly prefersWorker?: boolean;
   readonly views: readonly LinkedTerrainView[];
   readonly requests: Float64Array;
   /** For each request that is a group's. */
