@@ -9,7 +9,6 @@ import { NO_OUTCOME, NOBODY } from '../../state/task-table.js';
 import { lengthOr, mapPointOf } from '../../state/units.js';
 import type { OrdersContext } from '../system.js';
 import type { MoveBatch, TaskResult } from './batch.js';
-import { move } from './journeys.js';
 import { distanceToGoal, isWalking, isWorthRetrying, stopWalking, walkTo } from './legs.js';
 import { headFor, nextUpdate } from './pursuit.js';
 
@@ -52,19 +51,18 @@ export function follow(
   return nextUpdate(world, target);
 }
 
-export function attackMove(
+/** For a task that fights whomever it meets. Returns the tick of its next update, or nothing if it has no enemy. */
+export function fightOnTheWay(
   world: OrdersContext,
   slot: number,
-  spec: TaskOf<'attackMove'>,
+  givenRange: number | undefined,
   batch: MoveBatch,
-): TaskResult {
+): number | undefined {
   const { target } = world.tasks.columns;
-  const range = lengthOr(world, spec.range, DEFAULT_RANGE);
+  const range = lengthOr(world, givenRange, DEFAULT_RANGE);
   if (target[slot] !== NOBODY && !fight(world, slot, batch, range)) disengage(world, slot);
   if (target[slot] === NOBODY && engage(world, slot)) fight(world, slot, batch, range);
-  if (target[slot] !== NOBODY) return nextUpdate(world, target[slot]);
-  const result = move(world, slot, spec, batch);
-  return typeof result === 'string' ? result : nextUpdate(world, slot);
+  return target[slot] === NOBODY ? undefined : nextUpdate(world, target[slot]);
 }
 
 export function guard(world: OrdersContext, slot: number, spec: TaskOf<'guard'>, batch: MoveBatch): TaskResult {

@@ -4,11 +4,13 @@ import { steer } from '../steering/steer.js';
 import { Vehicle } from '../steering/vehicle.js';
 import type { OrdersContext } from '../system.js';
 import { MoveBatch, type TaskResult } from './batch.js';
-import { attackMove, chase, follow, guard } from './chasing.js';
-import { followPath, hold, move, patrol } from './journeys.js';
+import { chase, follow, guard } from './chasing.js';
+import { flee } from './fleeing.js';
+import { attackMove, hold, move } from './journeys.js';
 import { walkTo } from './legs.js';
+import { followPath, patrol } from './patrols.js';
 import { movePacks } from './pursuit.js';
-import { flee, wander } from './roaming.js';
+import { wander } from './roaming.js';
 
 type TaskUpdate<Spec extends TaskSpec = TaskSpec> = (
   world: OrdersContext,
