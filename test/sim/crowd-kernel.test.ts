@@ -36,6 +36,7 @@ function randomBody(random, [west, north], side, { radii = [0.4], steps = [0.21]
     top: floor + pick([2, 2, 5]),
     inverseMass: pick([0, 0.02, 1, 1, 1, 4]),
     remaining: pick([0.3, 50, 50]),
+    queuePlace: state & IS_MOVER ? pick([0, 20, 20.125, 20.25, 22]) : 0,
     walls: range(step > 0 ? pick([0, 0, 0, 1, 2, 4]) : 0).map(() => ({ normal: vector(1), gap: step * random() })),
   };
 }
@@ -54,6 +55,7 @@ function writeRow({ bodies, bodyWords, walls }, row, body) {
   bodies[at + layout.BODY_INVERSE_MASS] = body.inverseMass;
   bodies[at + layout.BODY_MAX_VELOCITY_CHANGE] = body.maxVelocityChange;
   bodies[at + layout.BODY_REMAINING] = body.remaining;
+  bodies[at + layout.BODY_QUEUE_PLACE] = body.queuePlace;
   bodyWords[at + layout.BODY_STATE] = body.state | (body.walls.length << layout.WALL_COUNT_SHIFT);
   bodyWords[at + layout.BODY_TEAM] = body.team;
   bodyWords[at + layout.BODY_GOAL_KEY] = body.goalKey;
@@ -139,7 +141,16 @@ describe.each(Object.keys(SCENES))('%s', (name) => {
 
 const idler = () => ({
   ...randomBody(seededRandom(1), [5, 5], 0),
-  ...{ state: 0, step: 0.21, preferred: [0, 0], drive: [0, 0], velocity: [0, 0], inverseMass: 1, walls: [] },
+  ...{
+    state: 0,
+    step: 0.21,
+    preferred: [0, 0],
+    drive: [0, 0],
+    velocity: [0, 0],
+    inverseMass: 1,
+    queuePlace: 0,
+    walls: [],
+  },
 });
 
 it('separates two coincident bodies in opposite directions', () => {

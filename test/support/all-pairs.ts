@@ -14,6 +14,10 @@ const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
 const is = (body, bit) => (body.state & bit) !== 0;
 const moves = (body) => is(body, bits.IS_MOVER);
 const lookaheadOf = ({ radius, step }) => clamp(step, bits.MIN_LOOKAHEAD * radius, bits.MAX_LOOKAHEAD * radius);
+const areFellows = (body, other) =>
+  body.team === other.team && body.goalKey === other.goalKey && body.queuePlace > 0 && other.queuePlace > 0;
+/** How far the body is behind the other in their queue. */
+const lagOf = (body, other) => (areFellows(body, other) ? body.queuePlace - other.queuePlace : 0);
 const gapOf = (body, other) => size(minus(other.at, body.at)) - body.radius - other.radius;
 
 /** For each body: its flags, its wait, its move and swerve, and whether it is asked to wake. Sleepers get only the last. */
@@ -58,11 +62,13 @@ function avoid(body, others) {
     if (isRightAhead && moves(other)) seen.waited = Math.min(seen.waited, other.waited);
     const makesWay = other.team === body.team && other.inverseMass > 0 && !moves(other) && !isSettledHere;
     if ((is(body, bits.IS_PUSHING) && makesWay) || ahead >= touching + body.remaining) continue;
+    if (lagOf(body, other) < 0) continue;
+    const itLeads = lagOf(body, other) > 0;
 
     if (moves(other)) seen.crowdedLeft += cross(forward, apart) / distance;
     if (Math.abs(cross(forward, apart)) < 0.875 * touching) {
       seen.pace = Math.min(seen.pace, dot(other.velocity, forward) + (distance - 1.06 * touching) / 0.17);
-      seen.tightest = Math.min(seen.tightest, distance / touching);
+      seen.tightest = Math.min(seen.tightest, itLeads ? 0 : distance / touching);
     }
     seen.dodge = plus(
       seen.dodge,
@@ -73,7 +79,7 @@ function avoid(body, others) {
     const isOncoming = dot(other.preferred, forward) < -0.5 * size(other.preferred);
     const crosses =
       seconds > 0 && seconds < 1.5 && dot(other.preferred, apart) < -0.4 * size(other.preferred) * distance;
-    const goesFirst = dot(other.preferred, [1, 0.618]) / size(other.preferred) > dot(forward, [1, 0.618]);
+    const goesFirst = itLeads || dot(other.preferred, [1, 0.618]) / size(other.preferred) > dot(forward, [1, 0.618]);
     if (isOncoming) seen.flags |= bits.HAS_ONCOMING;
     if ((isOncoming || crosses) && isRightAhead) seen.flags |= goesFirst ? bits.MUST_GIVE_WAY : bits.HAS_RIGHT_OF_WAY;
   }
@@ -124,7 +130,9 @@ function contactsOf(body, others) {
       const relief = moves(body) ? clamp((-gap / lesserRadius - 0.1) / 0.5, 0, 1) : 0;
       const reach = is(body, bits.IS_MOVER | bits.WAS_PUSHED) ? body.step : -slack;
       const wakes = !is(body, bits.SLEEP_TIMED_OUT) && !moves(other) && its > 0 && gap < reach;
-      return { other, slack, wakes, share: own > 0 ? Math.max(own / (own + its), relief) : 0 };
+      const bias = clamp(lagOf(body, other) / (body.radius + other.radius), -0.35, 0.35);
+      const share = areFellows(body, other) && its > 0 ? 0.5 + bias : own / (own + its);
+      return { other, slack, wakes, share: own > 0 ? Math.max(share, relief) : 0 };
     });
 }
 

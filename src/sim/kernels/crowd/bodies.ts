@@ -8,7 +8,7 @@ import * as layout from './layout.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { BODY_X, BODY_Y, BODY_RADIUS, BODY_STEP, BODY_PREFERRED_X, BODY_VELOCITY_Y, BODY_STATE, BODY_TEAM } = layout;
-const { BODY_GOAL_KEY, BODY_WAITED, BODY_FLOOR, BODY_TOP, BODY_INVERSE_MASS, BODY_WORDS } = layout;
+const { BODY_GOAL_KEY, BODY_WAITED, BODY_FLOOR, BODY_TOP, BODY_INVERSE_MASS, BODY_QUEUE_PLACE, BODY_WORDS } = layout;
 const { IS_ASLEEP, IS_MOVER, IS_SETTLED, MIN_LOOKAHEAD, MAX_LOOKAHEAD } = layout;
 
 /** A sleeper's wait must not pass for anybody's progress. */
@@ -65,5 +65,6 @@ export function addSleepers({ sleepers, columns }: Agents, rows: Rows, { awake, 
     bodies[at + BODY_STEP] = 0;
     for (let word = BODY_PREFERRED_X; word <= BODY_VELOCITY_Y; word++) bodies[at + word] = 0;
     bodies[at + BODY_WAITED] = FOR_EVER;
+    bodies[at + BODY_QUEUE_PLACE] = 0;
   }
 }

@@ -20,7 +20,12 @@ export const BODY_FLOOR = 12;
 export const BODY_TOP = 13;
 /** One over its mass, or 0 if nothing moves it. */
 export const BODY_INVERSE_MASS = 14;
-// Word 15 is the kernel's own, and no other body reads those after it.
+/**
+ * Its place among its fellows, the movers of its team that have its goal and a place too. The lesser place has right
+ * of way. It is a distance to go, and 0 for an agent in no queue.
+ */
+export const BODY_QUEUE_PLACE = 15;
+// No other body reads the words from here on.
 /** Its preferred velocity, less what its heading does not allow. */
 export const BODY_DRIVE_X = 16;
 export const BODY_DRIVE_Y = 17;

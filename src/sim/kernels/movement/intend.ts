@@ -1,11 +1,7 @@
 // The first kernel of a step: what each awake agent would do if it were alone, and its row for the crowd.
 import { lengthOf } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
-import { Walls } from '../../../nav/walls.js';
 import { extrapolate } from '../../body/pose.js';
-import type { Columns } from '../../state/columns.js';
-import { accelerationOf } from '../../state/traits.js';
-import { writeBody } from '../crowd/bodies.js';
 import type { Rows } from '../crowd/crowd-kernel.js';
 import * as layout from '../crowd/layout.js';
 import { followField } from './follow-field.js';
@@ -13,25 +9,14 @@ import { followRoute } from './follow-route.js';
 import { NOTE as NOTE_FIELDS } from './notes.js';
 import { followDrive, Intent, standStill } from './steering.js';
 import type { StepContext } from './step-context.js';
+import { writeRow } from './write-row.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
-const { BODY_RADIUS, BODY_STEP, BODY_PREFERRED_X, BODY_PREFERRED_Y, BODY_VELOCITY_X, BODY_VELOCITY_Y, BODY_WAITED } =
-  layout;
-const { BODY_DRIVE_X, BODY_DRIVE_Y, BODY_MAX_VELOCITY_CHANGE, BODY_REMAINING, BODY_WORDS, NOTE_DOUBLES } = layout;
-const { IS_MOVER, IS_PUSHING, WAS_PUSHED, SLEEP_TIMED_OUT, TURNS_SLOWLY, WALL_COUNT_SHIFT, WALL_WORDS, WALLS_WORDS } =
-  layout;
+const { BODY_RADIUS, BODY_WORDS, NOTE_DOUBLES } = layout;
 const NOTE = NOTE_FIELDS;
-
-/** With pushes, a tick's move may be this many times the agent's speed. */
-const MAX_STEP_FACTOR = 1.4;
-/** After this long without progress, an agent pushes idle friends aside and no longer steers round them. */
-const SECONDS_TO_PUSH = 0.5;
-/** Idle agents that have been jostled for this long, with none of them getting anywhere, stay as they are. */
-export const SLEEP_TIMEOUT_SECONDS = 3;
 
 const intent = new Intent();
 const position = new Vector3();
-const walls = new Walls();
 
 export function intend(step: StepContext, rows: Rows, begin: number, end: number): void {
   const { columns, routes, awake } = step;
@@ -43,11 +28,12 @@ export function intend(step: StepContext, rows: Rows, begin: number, end: number
     }
     position.read(columns.position, 3 * slot);
     if (step.isReduced) finishReducedStep(step, rows, row, slot);
+    intent.queuePlace = 0;
     if (columns.flow[slot] !== 0) followField(step, slot, position, intent);
     else if (routes.next[slot] < routes.end[slot]) followRoute(step, slot, position, intent);
     else if (columns.isDriven[slot] === 1) followDrive(step, slot, position, intent);
     else standStill(step, slot, intent);
-    writeRow(step, rows, row, slot);
+    writeRow(step, rows, row, slot, position, intent);
   }
 }
 
@@ -60,89 +46,4 @@ function finishReducedStep(step: StepContext, { notes }: Rows, row: number, slot
   extrapolate(terrain, columns, slot, seconds, position);
   notes[row * NOTE_DOUBLES + NOTE.clearance] =
     clearance > pace * stepSeconds ? clearance : terrain.clearanceAt(position);
-}
-
-function writeRow(step: StepContext, rows: Rows, row: number, slot: number): void {
-  const { columns, tick, tickSeconds, stepSeconds } = step;
-  const { bodies, notes } = rows;
-  const isMover = intent.remaining >= 0;
-  const hasMomentum = isMover || columns.isCoasting[slot] === 1;
-  const velocityX = hasMomentum ? columns.velocity[3 * slot] : 0;
-  const velocityY = hasMomentum ? columns.velocity[3 * slot + 1] : 0;
-  const maxVelocityChange = accelerationOf(columns, slot) * stepSeconds;
-  const changeX = intent.driveX - velocityX;
-  const changeY = intent.driveY - velocityY;
-  const squaredChange = changeX * changeX + changeY * changeY;
-  const lacking =
-    squaredChange > maxVelocityChange * maxVelocityChange ? 1 - maxVelocityChange / Math.sqrt(squaredChange) : 0;
-  const note = row * NOTE_DOUBLES;
-  position.write(notes, note + NOTE.position);
-  notes[note + NOTE.velocityX] = intent.driveX - changeX * lacking;
-  notes[note + NOTE.velocityY] = intent.driveY - changeY * lacking;
-  notes[note + NOTE.headingX] = intent.headingX;
-  notes[note + NOTE.headingY] = intent.headingY;
-  notes[note + NOTE.remaining] = intent.remaining;
-  notes[note + NOTE.topSpeed] = intent.topSpeed;
-
-  const maxStep = MAX_STEP_FACTOR * columns.speed[slot] * stepSeconds;
-  if (!step.isReduced) notes[note + NOTE.clearance] = columns.clearance[slot];
-  const wallCount = step.isReduced || columns.clearance[slot] > maxStep ? 0 : findWalls(step, rows, row, slot);
-  const at = row * BODY_WORDS;
-  if (columns.hasBody[slot] === 0) {
-    bodies[at + BODY_RADIUS] = 0;
-    return;
-  }
-  const waited = (tick - columns.queueTick[slot]) * tickSeconds;
-  let state = wallCount << WALL_COUNT_SHIFT;
-  if (isMover) {
-    state |= IS_MOVER;
-    if ((tick - columns.progressTick[slot]) * tickSeconds > SECONDS_TO_PUSH) state |= IS_PUSHING;
-    if (columns.turnRate[slot] > 0) state |= TURNS_SLOWLY;
-  } else {
-    if (columns.velocity[3 * slot] !== 0 || columns.velocity[3 * slot + 1] !== 0) state |= WAS_PUSHED;
-    if (waited > SLEEP_TIMEOUT_SECONDS) state |= SLEEP_TIMED_OUT;
-  }
-  writeBody(rows, row, columns, slot, state);
-  bodies[at + BODY_STEP] = maxStep;
-  bodies[at + BODY_PREFERRED_X] = intent.preferredX;
-  bodies[at + BODY_PREFERRED_Y] = intent.preferredY;
-  bodies[at + BODY_VELOCITY_X] = velocityX;
-  bodies[at + BODY_VELOCITY_Y] = velocityY;
-  bodies[at + BODY_WAITED] = waited;
-  bodies[at + BODY_DRIVE_X] = intent.driveX;
-  bodies[at + BODY_DRIVE_Y] = intent.driveY;
-  bodies[at + BODY_MAX_VELOCITY_CHANGE] = maxVelocityChange;
-  bodies[at + BODY_REMAINING] = intent.remaining;
-  if (columns.holding[slot] === 1) showInput(columns, bodies, at, slot);
-}
-
-/** Others see an avatar coming, though no step of the tick moves it. */
-function showInput({ inputVelocity }: Columns, bodies: Float32Array, at: number, slot: number): void {
-  if (inputVelocity[2 * slot] === 0 && inputVelocity[2 * slot + 1] === 0) return;
-  bodies[at + BODY_STEP] = 0;
-  // It can stop dead, or the kernel would have it coast on at that velocity.
-  bodies[at + BODY_MAX_VELOCITY_CHANGE] =
-    2 * (Math.abs(inputVelocity[2 * slot]) + Math.abs(inputVelocity[2 * slot + 1]));
-  bodies[at + BODY_PREFERRED_X] = inputVelocity[2 * slot];
-  bodies[at + BODY_PREFERRED_Y] = inputVelocity[2 * slot + 1];
-  bodies[at + BODY_VELOCITY_X] = inputVelocity[2 * slot];
-  bodies[at + BODY_VELOCITY_Y] = inputVelocity[2 * slot + 1];
-}
-
-/** Notes the agent's clearance, writes the walls within its step, and returns how many there are. */
-function findWalls({ columns, stepSeconds, terrainOf }: StepContext, rows: Rows, row: number, slot: number): number {
-  const maxStep = MAX_STEP_FACTOR * columns.speed[slot] * stepSeconds;
-  walls.radius = columns.radius[slot];
-  walls.reach = maxStep;
-  terrainOf(columns.layer[slot], columns.team[slot]).wallsAround(position, walls);
-  rows.notes[row * NOTE_DOUBLES + NOTE.clearance] = walls.clearance;
-  let count = 0;
-  for (let wall = 0; wall < walls.count; wall++) {
-    if (walls.gap[wall] > maxStep) continue;
-    const at = row * WALLS_WORDS + count++ * WALL_WORDS;
-    rows.walls[at] = walls.normalX[wall];
-    rows.walls[at + 1] = walls.normalY[wall];
-    rows.walls[at + 2] = walls.gap[wall];
-  }
-  return count;
 }

@@ -6,9 +6,9 @@ import { type Columns, UNKNOWN_REMAINING } from '../../state/columns.js';
 import type { Rows } from '../crowd/crowd-kernel.js';
 import * as layout from '../crowd/layout.js';
 import { ON_WAYPOINT, sees } from './follow-route.js';
-import { SLEEP_TIMEOUT_SECONDS } from './intend.js';
 import { ALERT, NOTE as NOTE_FIELDS } from './notes.js';
 import { isTurn, type StepContext } from './step-context.js';
+import { SLEEP_TIMEOUT_SECONDS } from './write-row.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { RESULT_FLAGS, RESULT_WAITED, RESULT_WORDS, NOTE_DOUBLES, IS_BEHIND_SETTLED } = layout;

@@ -18,6 +18,8 @@ export class Intent {
   speed = 0.5;
   topSpeed = 0.5;
   remaining = 0.5;
+  /** Its place among those with its goal, as a distance to go, or 0. The lesser has right of way. */
+  queuePlace = 0.5;
 
   preferredX = 0.5;
   preferredY = 0.5;

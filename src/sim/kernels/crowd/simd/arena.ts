@@ -20,8 +20,7 @@ export class Body {
   floor: f32;
   top: f32;
   inverseMass: f32;
-  /** Its row among the inputs. */
-  row: i32;
+  queuePlace: f32;
   driveX: f32;
   driveY: f32;
   maxVelocityChange: f32;
@@ -174,6 +173,11 @@ export function inputAt(row: i32): Body {
 
 export function bodyAt(rank: i32): Body {
   return changetype<Body>(arena().bodies + <usize>rank * offsetof<Body>());
+}
+
+/** A body's row among the inputs. */
+export function rowAt(rank: i32): i32 {
+  return load<i32>(arena().rowsByRank + (rank << 2));
 }
 
 export function resultAt(row: i32): Result {

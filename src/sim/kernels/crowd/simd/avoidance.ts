@@ -103,7 +103,11 @@ export function avoid(body: Body, list: usize, end: usize, found: Avoidance): vo
     const isSettledHere = both(both(hasBit(state, IS_SETTLED), sharesGoal), less(barringRadius, radius));
     const yields = both(isFriend, less(all(0), gather(first, second, third, fourth, offsetof<Body>('inverseMass'))));
     const isPushed = unless(both(pushes, yields), v128.or(isMover, isSettledHere));
-    const isHeeded = both(unless(isSeen, isPushed), less(ahead, add(touching, all(body.remaining))));
+    const itsPlace = gather(first, second, third, fourth, offsetof<Body>('queuePlace'));
+    const isFellow = both(both(isFriend, sharesGoal), less(all(0), f32x4.pmin(itsPlace, all(body.queuePlace))));
+    const itLeads = both(isFellow, less(itsPlace, all(body.queuePlace)));
+    const itTrails = both(isFellow, less(all(body.queuePlace), itsPlace));
+    const isHeeded = both(unless(isSeen, v128.or(isPushed, itTrails)), less(ahead, add(touching, all(body.remaining))));
     const isRightAhead = both(isSeen, less(distance, multiply(touching, all(QUEUEING_DISTANCE))));
     const itsWait = gather(first, second, third, fourth, offsetof<Body>('waited'));
     waited = f32x4.pmin(waited, choose(both(isRightAhead, isMover), itsWait, waited));
@@ -119,7 +123,7 @@ export function avoid(body: Body, list: usize, end: usize, found: Avoidance): vo
     const following = add(dot(velocityX, velocityY, forwardX, forwardY), multiply(spare, all(1 / FOLLOWING_SECONDS)));
     crowdedLeft = add(crowdedLeft, both(both(isHeeded, isMover), divide(toLeft, distance)));
     pace = f32x4.pmin(pace, choose(isInLine, following, pace));
-    tightest = f32x4.pmin(tightest, choose(isInLine, divide(distance, touching), tightest));
+    tightest = f32x4.pmin(tightest, choose(isInLine, unless(divide(distance, touching), itLeads), tightest));
 
     // By preferred velocities, since the real ones in a jam are almost zero.
     const preferredX = gather(first, second, third, fourth, offsetof<Body>('preferredX'));
@@ -164,7 +168,10 @@ export function avoid(body: Body, list: usize, end: usize, found: Avoidance): vo
       multiply(multiply(itsSpeed, distance), all(-FACING_COSINE)),
     );
     const isInWay = both(isRightAhead, v128.or(isOncoming, both(both(isHeeded, isSoon), facesIt)));
-    flags = v128.or(flags, both(isInWay, choose(goesFirst, i32x4.splat(MUST_GIVE_WAY), i32x4.splat(HAS_RIGHT_OF_WAY))));
+    flags = v128.or(
+      flags,
+      both(isInWay, choose(v128.or(goesFirst, itLeads), i32x4.splat(MUST_GIVE_WAY), i32x4.splat(HAS_RIGHT_OF_WAY))),
+    );
   }
 
   found.dodgeX = sum(dodgeX);

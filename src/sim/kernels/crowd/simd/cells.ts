@@ -11,6 +11,7 @@ import {
   MAX_CELLS_PER_BODY,
   MIN_CELLS_PER_LEVEL,
   resultAt,
+  rowAt,
 } from './arena';
 import { add, all, larger, multiply } from './vector-math';
 
@@ -172,12 +173,10 @@ function accumulate(counts: usize, length: i32): i32 {
 export function arrange(begin: i32, end: i32): void {
   const plan = arena();
   for (let rank = begin; rank < end; rank++) {
-    const row = load<i32>(plan.rowsByRank + (rank << 2));
-    const from = inputAt(row);
+    const from = inputAt(rowAt(rank));
     const body = bodyAt(rank);
     for (let at: usize = 0; at < offsetof<Body>(); at += 16)
       v128.store(changetype<usize>(body) + at, v128.load(changetype<usize>(from) + at));
-    body.row = row;
     store<f32>(plan.xs + (rank << 2), from.x);
     store<f32>(plan.ys + (rank << 2), from.y);
   }

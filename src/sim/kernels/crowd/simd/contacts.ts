@@ -1,6 +1,6 @@
 // Finds whom a body could touch in this tick, and how much of an overlap it must undo itself.
 import { IS_MOVER, IS_SETTLED, SLEEP_TIMED_OUT, WAS_PUSHED } from '../layout';
-import { arena, Body, blockAt, bodyAt, MAX_BLOCKS, resultAt } from './arena';
+import { arena, Body, blockAt, bodyAt, MAX_BLOCKS, resultAt, rowAt } from './arena';
 import {
   add,
   all,
@@ -29,6 +29,8 @@ const RESTING_SLACK: f32 = 0.05;
  */
 const CRUSH_BEGINS: f32 = 0.1;
 const CRUSH_ENDS: f32 = 0.6;
+/** Of two fellows, the one behind undoes up to so much more than half of an overlap, whatever their masses. */
+const QUEUE_BIAS: f32 = 0.35;
 const TINY: f32 = 1e-30;
 
 /** After `listContacts`: whether any of them has settled at the body's goal. */
@@ -73,6 +75,15 @@ export function listContacts(body: Body, rank: i32, list: usize, end: usize, spa
     const lesserRadius = f32x4.pmin(radius, all(body.radius));
     const slack = unless(multiply(lesserRadius, all(RESTING_SLACK)), v128.or(moves, itMoves));
     let share = divide(ownYield, add(add(ownYield, itsYield), all(TINY)));
+    const sharesGoal = i32x4.eq(
+      gather(first, second, third, fourth, offsetof<Body>('goalKey')),
+      i32x4.splat(body.goalKey),
+    );
+    const itsPlace = gather(first, second, third, fourth, offsetof<Body>('queuePlace'));
+    const queues = less(all(0), f32x4.pmin(f32x4.pmin(itsPlace, all(body.queuePlace)), f32x4.pmin(ownYield, itsYield)));
+    const lag = divide(subtract(all(body.queuePlace), itsPlace), touching);
+    const bias = f32x4.pmax(all(-QUEUE_BIAS), f32x4.pmin(lag, all(QUEUE_BIAS)));
+    share = choose(both(unless(sharesGoal, isStranger), queues), add(all(0.5), bias), share);
     const crush = subtract(multiply(lesserRadius, all(-CRUSH_BEGINS)), gap);
     const isCrushing = both(both(isContact, moves), both(less(all(0), crush), less(all(0), ownYield)));
     if (v128.any_true(isCrushing)) {
@@ -87,19 +98,15 @@ export function listContacts(body: Body, rank: i32, list: usize, end: usize, spa
     block.slack = slack;
     count += <i32>v128.any_true(isContact);
 
-    const sharesGoal = i32x4.eq(
-      gather(first, second, third, fourth, offsetof<Body>('goalKey')),
-      i32x4.splat(body.goalKey),
-    );
     anySettled = v128.or(anySettled, both(both(isContact, sharesGoal), hasBit(state, IS_SETTLED)));
     const itsWait = unless(gather(first, second, third, fourth, offsetof<Body>('waited')), itMoves);
     waited = f32x4.pmin(waited, choose(isContact, itsWait, waited));
     if (body.state & SLEEP_TIMED_OUT) continue;
     const mayPush = both(less(all(0), itsYield), less(gap, isStill ? f32x4.neg(slack) : all(body.step)));
     for (let lanes = i32x4.bitmask(unless(both(isContact, mayPush), itMoves)); lanes !== 0; lanes &= lanes - 1)
-      store<u8>(arena().wakeRequests + bodyAt(load<i32>(at + (ctz(lanes) << 2))).row, 1);
+      store<u8>(arena().wakeRequests + rowAt(load<i32>(at + (ctz(lanes) << 2))), 1);
   }
-  if ((body.state & IS_MOVER) === 0) resultAt(body.row).waited = least(waited);
+  if ((body.state & IS_MOVER) === 0) resultAt(rowAt(rank)).waited = least(waited);
   touchesSettled = v128.any_true(anySettled);
   return count;
 }

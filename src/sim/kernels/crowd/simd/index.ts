@@ -1,7 +1,19 @@
 // The crowd's inner loops, in AssemblyScript. A tick sorts, and then runs `arrange`, `steer` and each pass of
 // `separate` over all ranks, in ranges that any thread may take, or take again.
 import { HAS_NEIGHBOURS, IS_ASLEEP, IS_BESIDE_SETTLED, WALL_COUNT_SHIFT } from '../layout';
-import { Avoidance, arena, avoidanceAt, BATCH, Body, bodyAt, contactBodyAt, layOut, resultAt, trialsOf } from './arena';
+import {
+  Avoidance,
+  arena,
+  avoidanceAt,
+  BATCH,
+  Body,
+  bodyAt,
+  contactBodyAt,
+  layOut,
+  resultAt,
+  rowAt,
+  trialsOf,
+} from './arena';
 import { avoid } from './avoidance';
 import { listContacts, touchesSettled } from './contacts';
 import { decide } from './decision';
@@ -70,11 +82,11 @@ function leaveAsleep(body: Body, rank: i32): void {
 
 function senseNeighbours(body: Body, rank: i32, worker: i32, found: Avoidance): void {
   const contactBody = contactBodyAt(rank);
-  const result = resultAt(body.row);
+  const result = resultAt(rowAt(rank));
   contactBody.x = body.x;
   contactBody.y = body.y;
   contactBody.step = body.step;
-  contactBody.row = body.row;
+  contactBody.row = rowAt(rank);
   contactBody.wallCount = body.state >> WALL_COUNT_SHIFT;
   listNeighbours(body, rank, worker);
   avoid(body, aheadListOf(worker), aheadEnd, found);

@@ -1,6 +1,6 @@
 // All that the crowd does in a reduced update: each is pushed once out of those that it overlaps.
 import { HAS_NEIGHBOURS, IS_ASLEEP, IS_MOVER, SLEEP_TIMED_OUT } from '../layout';
-import { arena, Body, bodyAt, resultAt } from './arena';
+import { arena, Body, bodyAt, resultAt, rowAt } from './arena';
 import { closeEnd, closeListOf, listNeighbours } from './neighbours';
 import {
   add,
@@ -39,7 +39,7 @@ export function pushApart(worker: i32, begin: i32, end: i32): void {
   for (let rank = begin; rank < end; rank++) {
     const body = bodyAt(rank);
     if (body.state & IS_ASLEEP) continue;
-    resultAt(body.row).flags = 0;
+    resultAt(rowAt(rank)).flags = 0;
     if (body.state & IS_MOVER && body.remaining < LANDING_STEPS * body.step) continue;
     listNeighbours(body, rank, worker);
     if (closeEnd > closeListOf(worker)) push(body, rank, closeListOf(worker), closeEnd);
@@ -87,7 +87,7 @@ function push(body: Body, rank: i32, list: usize, end: usize): void {
       lanes !== 0;
       lanes &= lanes - 1
     )
-      store<u8>(arena().wakeRequests + bodyAt(load<i32>(at + (ctz(lanes) << 2))).row, 1);
+      store<u8>(arena().wakeRequests + rowAt(load<i32>(at + (ctz(lanes) << 2))), 1);
   }
   const totalX = sum(pushX);
   const totalY = sum(pushY);
@@ -96,7 +96,7 @@ function push(body: Body, rank: i32, list: usize, end: usize): void {
   const most = smaller(cap, spareOf(body));
   const share = body.state & IS_MOVER ? <f32>1 : smaller(1, WHOLE_PUSHES / <f32>max(count, 1));
   const scale = smaller(share, most / (sqrt<f32>(totalX * totalX + totalY * totalY) + TINY));
-  const result = resultAt(body.row);
+  const result = resultAt(rowAt(rank));
   v128.store(changetype<usize>(result), f32x4(totalX * scale, totalY * scale, 0, 0));
   result.waited = body.waited;
   result.flags = select<i32>(HAS_NEIGHBOURS, 0, totalX !== 0 || totalY !== 0);
