@@ -3,18 +3,20 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { MEBIBYTE } from '../core/limits.js';
 import { profiles } from '../protocol/fields.js';
+import { MAX_THREADS } from '../sim/world/jobs.js';
 import { PACKAGE_ROOT } from './release.js';
 
 /** A call that is accepted just under the limit still needs memory, and so does the rest of the machine. */
 const SHARE_OF_MEMORY = 0.8;
+const MAX_WORKERS = MAX_THREADS - 1;
 
 /** The settings that an engine needs. The server's config file holds these and its listeners. */
 export const engineSettings = z.strictObject({
   workers: z
     .int()
     .min(0)
-    .max(256)
-    .default(() => Math.min(8, Math.max(1, availableParallelism() - 1))),
+    .max(MAX_WORKERS)
+    .default(() => Math.min(MAX_WORKERS, Math.max(1, availableParallelism() - 1))),
   /** The only folder that `map.load` may read. With none, it reads no file. */
   maps: z.string().min(1).optional(),
   /** The only folder that `minds.define` may read. By default it is that of the examples. */

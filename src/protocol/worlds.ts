@@ -87,6 +87,12 @@ export interface TimedTick {
   ms: number;
   /** Of `waiting` for due routes, `routes`, `minds`, `tasks`, `movement` and `streams`. */
   phaseMs: Record<string, number>;
+  /** The part of `ms` that only the main thread can do. */
+  serialMs: number;
+  /** The rest, which more threads shorten: kernels that are long enough to share, and waits for due routes. */
+  parallelMs: number;
+  /** How many were called in for the kernels, the main one included. */
+  threads: Integer;
 }
 
 export interface WorldStats extends WorldInfo {
@@ -106,8 +112,8 @@ export interface WorldStats extends WorldInfo {
   /** Since the world was made or restored. `evicted` counts those that this world's tiles pushed out of the cache. */
   flowTiles: { built: Integer; reused: Integer; evicted: Integer };
   events: { kept: Integer; lastSeq: Integer };
-  /** Over the latest ticks, waits for due routes included. */
-  tickMs: { samples: Integer; median: number; p99: number; max: number };
+  /** Over the latest ticks, waits for due routes included. `serial` and `parallel` are the means of those parts. */
+  tickMs: { samples: Integer; median: number; p99: number; max: number; serial: number; parallel: number };
   /** With `ticksAfter`, those of the latest 128 that came after it. */
   ticks?: TimedTick[];
   /** Realtime ticks that began a whole step or more after their time. */

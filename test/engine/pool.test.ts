@@ -1,6 +1,7 @@
 import { pino } from 'pino';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { Pool } from '../../dist/src/engine/jobs/pool.js';
+import { TickLoad } from '../../dist/src/engine/jobs/tick-load.js';
 import { LIMITS } from '../../src/core/limits.js';
 import { Pool as SourcePool } from '../../src/engine/jobs/pool.js';
 import { ground } from '../support/armies.js';
@@ -53,12 +54,15 @@ it('a worker takes several small jobs at once, beside its two normal ones', asyn
 });
 
 it.each([
-  [100, 0],
-  [10_000, 1],
-])('while %i agents move, %i job is held until they have', async (agentCount, held) => {
+  [0.01, 0],
+  [10, 1],
+])('in a tick with %f ms of kernels, %i job is held until its end', async (work, held) => {
   const pool = await startPool(1);
   const tickets = [];
-  pool.parallel.reserveWorkers(agentCount, () => {
+  const load = new TickLoad();
+  load.noteKernel({}, 1000, 1000, work, 0);
+  load.endTick();
+  pool.parallel.section(load, () => {
     tickets.push(pool.submit(EMPTY_JOB, 0));
     expect(pool.measures().waiting.high).toBe(held);
   });

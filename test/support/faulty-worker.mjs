@@ -44,7 +44,7 @@ const TRAPS = {
   tiles: 'spares',
   query: 'queries',
   wholeField: 'scale',
-  section: 'shared',
+  section: 'queue',
 };
 
 function withTrap(job) {

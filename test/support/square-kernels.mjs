@@ -13,7 +13,7 @@ export function subtractNext({ squares, differences }, begin, end) {
 
 export const SQUARES = { name: 'squares', kernels: [square, subtractNext], attach: (shared) => shared };
 
-export function squaresView(count, cost) {
+export function squaresView(count) {
   const input = { squares: sharedNumbers(count), differences: sharedNumbers(count - 1), ranBy: sharedNumbers(count) };
-  return { set: SQUARES, input, cost, share: () => input };
+  return { set: SQUARES, input, share: () => input };
 }

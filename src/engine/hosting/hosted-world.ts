@@ -7,6 +7,8 @@ import type { Profile } from '../../protocol/fields.js';
 import { commands, type WorldView } from '../../sim/world/index.js';
 import { IdempotencyCache } from '../dispatch/idempotency.js';
 import { runSliced, runToEnd, TIME_SLICE_MILLISECONDS } from '../dispatch/time-slicing.js';
+import type { ParallelRunner } from '../jobs/parallel-runner.js';
+import { TickLoad } from '../jobs/tick-load.js';
 import type { Arrival } from '../persistence/entries.js';
 import type { Journal } from '../persistence/journal.js';
 import { hashWorld } from '../persistence/snapshots/snapshot.js';
@@ -31,6 +33,7 @@ export interface Host {
   readonly settings: { readonly catchUpTicks: number };
   readonly log: Logger;
   readonly meter: TickMeter;
+  readonly pool: { readonly parallel: ParallelRunner };
 }
 
 /** A world under its name, with what the simulation may not know: the clock, the journal, and how long things take. */
@@ -58,6 +61,7 @@ export class HostedWorld {
   /** Something failed half way, so its state cannot be trusted. */
   isStopped = false;
   private readonly host: Host;
+  private readonly load = new TickLoad();
   private readonly holds = new Set<Promise<unknown>>();
   private life: 'waiting' | 'live' | 'disposed' = 'waiting';
   private warnedAt = -Infinity;
@@ -145,7 +149,7 @@ export class HostedWorld {
   async step(ticks: number, stopsShort: () => boolean = () => false): Promise<void> {
     let yieldedAt = performance.now();
     for (let done = 0; done < ticks && !stopsShort(); done++) {
-      if (commands.takeYieldRequest(this.world) || performance.now() - yieldedAt > TIME_SLICE_MILLISECONDS) {
+      if (this.host.pool.parallel.wantsWorkers(this.load) || performance.now() - yieldedAt > TIME_SLICE_MILLISECONDS) {
         await nextTurn();
         yieldedAt = performance.now();
       }
@@ -235,11 +239,13 @@ export class HostedWorld {
   private tick(startedAt: number): void {
     const { world, host } = this;
     host.meter.begin(startedAt);
-    commands.runTick(world, host.meter.lap);
-    this.journal?.noteTick();
-    if (this.publisher.size > 0) this.journal?.expose();
-    this.publisher.publish();
-    this.tickTimes.record(host.meter.end(world.settings.tickRate), host.meter.latest);
+    host.pool.parallel.section(this.load, () => {
+      commands.runTick(world, host.meter.lap);
+      this.journal?.noteTick();
+      if (this.publisher.size > 0) this.journal?.expose();
+      this.publisher.publish();
+    });
+    this.tickTimes.record(host.meter.end(world.settings.tickRate, this.load));
   }
 
   private noteLateness(skipped: number): void {

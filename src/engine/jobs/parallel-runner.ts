@@ -1,17 +1,8 @@
 // Runs kernels on the main thread and on whichever workers turn up. It never waits for a worker to join.
-import { threadId } from 'node:worker_threads';
-import type { AnyKernelSet, FrozenView, Kernel, Parallel, ThreadResources } from '../../sim/world/jobs.js';
+import type { FrozenView, Kernel, Parallel, ThreadResources } from '../../sim/world/jobs.js';
 import { ChunkQueue, type RunRange } from './chunk-queue.js';
-
-/** Asks a worker to join a parallel section. */
-export interface SectionJob {
-  readonly kind: 'section';
-  readonly queue: Int32Array;
-  readonly section: number;
-  readonly workerIndex: number;
-  readonly setName: string;
-  readonly shared: unknown;
-}
+import type { SectionJob } from './join-section.js';
+import { TickLoad } from './tick-load.js';
 
 export interface SectionWorker {
   readonly id: number;
@@ -22,110 +13,122 @@ export interface SectionWorker {
 
 export interface Workers {
   readonly count: number;
-  /** How many could join a section now. */
-  available(): number;
-  callIn(job: Omit<SectionJob, 'workerIndex'>, count: number): SectionWorker[];
+  /** Those of the first `count` that can join now. They are given no job until they are released. */
+  callIn(job: Omit<SectionJob, 'range'>, count: number): SectionWorker[];
+  /** To the first `count`. Returns the view's number. */
+  sendView(setName: string, shared: unknown, count: number): number;
+  release(): void;
 }
 
 export interface ParallelOptions {
-  /** A worker is called in for each so much of a view's cost. */
-  readonly costPerWorker?: number;
+  /** For tests of small worlds: every worker takes part in every kernel, whatever it gains. */
+  readonly isEager?: boolean;
   readonly chunkRows?: number;
 }
 
-/** For less, sending a worker the view takes longer than the worker saves. */
-const DEFAULT_COST_PER_WORKER = 2500;
-/** Few enough that the threads end a kernel together, and enough that claiming them costs nothing. */
-const DEFAULT_CHUNK_ROWS = 128;
+interface Section {
+  readonly load: TickLoad;
+  readonly wanted: number;
+  readonly calledIn: readonly SectionWorker[];
+  /** The view that the workers have. */
+  sent?: { readonly view: object; readonly number: number };
+  /** A worker failed, so the main thread does the rest alone. */
+  isAbandoned?: boolean;
+}
+
 const MILLISECONDS_PER_WAIT = 20;
-/** A chunk takes about a tenth of a millisecond. A worker that has been on one for 2 s hangs. */
+/** A chunk takes some milliseconds at most. A worker that has been on one for 2 s hangs. */
 const WAITS_FOR_CHUNK = 100;
 /** A terminated thread stops within microseconds once the system lets it run. */
 const WAITS_FOR_STOP = 500;
 
 export class ParallelRunner implements Parallel {
   readonly resources: ThreadResources;
-  /** While it is true, no job is to be started. */
-  areWorkersReserved = false;
-  private wantsYield = false;
   private readonly workers: Workers;
-  private readonly onRelease: () => void;
-  private readonly costPerWorker: number;
-  private readonly chunkRows: number;
+  private readonly options: ParallelOptions;
   private queue = new ChunkQueue();
-  private open: { readonly view: object; readonly calledIn: readonly SectionWorker[] } | undefined;
+  /** Kernels that are run between ticks have no workers. */
+  private readonly closed: Section = { load: new TickLoad(), wanted: 0, calledIn: [] };
+  private open = this.closed;
 
-  constructor(resources: ThreadResources, workers: Workers, options: ParallelOptions, onRelease: () => void) {
+  constructor(resources: ThreadResources, workers: Workers, options: ParallelOptions) {
     this.resources = resources;
     this.workers = workers;
-    this.onRelease = onRelease;
-    this.costPerWorker = options.costPerWorker ?? DEFAULT_COST_PER_WORKER;
-    this.chunkRows = options.chunkRows ?? DEFAULT_CHUNK_ROWS;
+    this.options = options;
+  }
+
+  /** A worker is seen to be free again only after a turn of the event loop, which must therefore come between such sections. */
+  wantsWorkers(load: TickLoad): boolean {
+    return this.workersFor(load) > 0;
+  }
+
+  /** A parallel section, which is one tick: workers are called in once, and stay for each `parallelFor` that `body` makes. */
+  section(load: TickLoad, body: () => void): void {
+    if (this.open !== this.closed) throw new Error('parallel sections cannot be nested');
+    const { queue, workers } = this;
+    const startedAt = performance.now();
+    const wanted = this.workersFor(load);
+    const calledIn =
+      wanted > 0 ? workers.callIn({ kind: 'section', queue: queue.words, section: queue.nextSection() }, wanted) : [];
+    this.open = { load, wanted, calledIn };
+    load.beginTick(calledIn.length + 1);
+    load.noteOverhead(performance.now() - startedAt);
+    try {
+      body();
+    } finally {
+      this.open = this.closed;
+      load.endTick();
+      if (calledIn.length > 0) {
+        queue.nextSection();
+        workers.release();
+      }
+    }
   }
 
   parallelFor<Input, Shared>(kernel: Kernel<Input>, view: FrozenView<Input, Shared>, count: number): void {
-    const { open, queue, chunkRows } = this;
+    const { load, calledIn, isAbandoned } = this.open;
     const { set, input } = view;
     const index = set.kernels.indexOf(kernel);
     if (index < 0) throw new Error(`the kernel is not in the set ${set.name}`);
-    if (open?.view !== view) {
-      this.section(view, () => this.parallelFor(kernel, view, count));
-    } else if (open.calledIn.length === 0) {
-      for (let begin = 0; begin < count; begin += chunkRows)
-        kernel(input, begin, Math.min(begin + chunkRows, count), 0);
-    } else {
-      const run: RunRange = (_, begin, end) => kernel(input, begin, end, 0);
-      queue.post(index, count, chunkRows);
-      queue.drain(run);
-      if (!queue.awaitChunks(MILLISECONDS_PER_WAIT)) this.awaitStragglers(open.calledIn);
-      queue.redoUnfinished(run);
+    if (count === 0) return;
+    const chunkRows = this.options.chunkRows ?? load.chunkRows(kernel);
+    if (calledIn.length > 0 && !isAbandoned && (this.options.isEager || load.isWorthSharing(kernel, count))) {
+      this.queue.post({ view: this.send(view), kernel: index, count, chunkRows, threads: calledIn.length + 1 });
+      this.takePart(kernel, input, count);
+      return;
     }
+    const startedAt = performance.now();
+    for (let begin = 0; begin < count; begin += chunkRows) kernel(input, begin, Math.min(begin + chunkRows, count), 0);
+    load.noteKernel(kernel, count, count, performance.now() - startedAt, 0);
   }
 
-  section<Input, Shared>(view: FrozenView<Input, Shared>, body: () => void): void {
-    if (this.open !== undefined) throw new Error('parallel sections cannot be nested');
-    const calledIn = this.callIn(view);
-    this.open = { view, calledIn };
-    try {
-      body();
-    } finally {
-      this.open = undefined;
-      if (calledIn.length > 0) this.queue.nextSection();
+  private workersFor(load: TickLoad): number {
+    return this.options.isEager ? this.workers.count : load.usefulWorkers(this.workers.count);
+  }
+
+  private send<Input, Shared>(view: FrozenView<Input, Shared>): number {
+    const { open } = this;
+    if (open.sent?.view !== view) {
+      const startedAt = performance.now();
+      open.sent = { view, number: this.workers.sendView(view.set.name, view.share(), open.wanted) };
+      open.load.noteOverhead(performance.now() - startedAt);
     }
+    return open.sent.number;
   }
 
-  reserveWorkers(cost: number, body: () => void): void {
-    this.areWorkersReserved = cost >= this.workers.count * this.costPerWorker;
-    try {
-      body();
-    } finally {
-      this.areWorkersReserved = false;
-      this.onRelease();
-    }
-  }
-
-  takeYieldRequest(): boolean {
-    const { wantsYield } = this;
-    this.wantsYield = false;
-    return wantsYield;
-  }
-
-  private callIn<Input, Shared>(view: FrozenView<Input, Shared>): SectionWorker[] {
-    const { queue, workers } = this;
-    const useful = Math.floor(view.cost / this.costPerWorker);
-    const wanted = Math.min(workers.available(), useful);
-    this.wantsYield ||= useful > 0 && workers.count > 0;
-    if (wanted === 0) return [];
-    return workers.callIn(
-      {
-        kind: 'section',
-        queue: queue.words,
-        section: queue.nextSection(),
-        setName: view.set.name,
-        shared: view.share(),
-      },
-      wanted,
-    );
+  private takePart<Input>(kernel: Kernel<Input>, input: Input, count: number): void {
+    const { queue, open } = this;
+    let ownRows = 0;
+    const run: RunRange = (_, begin, end) => {
+      ownRows += end - begin;
+      kernel(input, begin, end, 0);
+    };
+    const startedAt = performance.now();
+    queue.drain(run);
+    const drainedAt = performance.now();
+    if (!queue.awaitChunks(MILLISECONDS_PER_WAIT)) this.awaitStragglers(open.calledIn);
+    open.load.noteKernel(kernel, count, ownRows, drainedAt - startedAt, performance.now() - drainedAt);
+    queue.redoUnfinished(run);
   }
 
   /**
@@ -144,17 +147,6 @@ export class ParallelRunner implements Parallel {
     // A worker that has finished its chunk and not yet counted it must not count it toward a later kernel.
     queue.nextSection();
     this.queue = new ChunkQueue();
+    this.open.isAbandoned = true;
   }
-}
-
-/** A worker's side of a section. Returns when the section is over. */
-export function joinSection(job: SectionJob, sets: readonly AnyKernelSet[], resources: ThreadResources): void {
-  const { queue, section, workerIndex, setName, shared } = job;
-  const set = sets.find(({ name }) => name === setName);
-  if (set === undefined) throw new Error(`the kernel set ${setName} is not registered`);
-  // The types were checked where the view was made.
-  const input = set.attach(shared as never, resources) as never;
-  new ChunkQueue(queue).serve(section, threadId, (index, begin, end) =>
-    set.kernels[index](input, begin, end, workerIndex),
-  );
 }

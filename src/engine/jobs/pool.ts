@@ -72,7 +72,7 @@ export class Pool {
       log,
       () => this.startJobs(),
     );
-    this.parallel = new ParallelRunner(resources, this.threads, options, () => this.startJobs());
+    this.parallel = new ParallelRunner(resources, this.threads, options);
   }
 
   static async start(workers: number, log: Logger, tileCacheBytes = 0, options: PoolOptions = {}): Promise<Pool> {
@@ -142,7 +142,6 @@ export class Pool {
 
   private startJobs(): void {
     const { threads } = this;
-    if (this.parallel.areWorkersReserved) return;
     for (const jobClass of JOB_CLASSES) {
       const queue = this.queues[jobClass];
       if (threads.areAbsent && !queue.isEmpty) void this.drainHere(jobClass);

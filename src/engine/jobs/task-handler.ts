@@ -4,15 +4,19 @@ import { move, transferableSymbol, valueSymbol } from 'piscina';
 import type { WholeFieldJob } from '../../nav/flow/whole-field.js';
 import type { AnyKernelSet } from '../../sim/world/jobs.js';
 import { type SweepJob, sweep } from './garbage.js';
-import { joinSection, type SectionJob } from './parallel-runner.js';
+import { joinSection, type SectionJob } from './join-section.js';
 import { type Job, runJob, runLongJob } from './run-job.js';
 import { instantiateResources, type SharedResources } from './thread-resources.js';
+import { ViewReceiver } from './view-channel.js';
 import { WorkerStatus } from './worker-status.js';
 
 export interface WorkerData {
   /** The thread's entry, as a URL. */
   readonly file: string;
   readonly resources: SharedResources;
+  readonly workerIndex: number;
+  /** The name of the one on which it is sent views. */
+  readonly channel: string;
   readonly status: Int32Array;
 }
 
@@ -28,6 +32,8 @@ export function taskHandler(
   kernelSets: readonly AnyKernelSet[],
 ): (task: Task | undefined) => Promise<unknown> {
   const resources = instantiateResources(data.resources);
+  const views = new ViewReceiver(data.channel);
+  const member = { workerIndex: data.workerIndex, sets: kernelSets, resources, views };
   const status = new WorkerStatus(data.status);
   // A throw may have left this thread's scratch and caches half written, so it does no more work.
   let fault: { error: unknown } | undefined;
@@ -51,7 +57,8 @@ export function taskHandler(
     const { slot, job, isLastAttempt } = task;
     try {
       let result: unknown;
-      if (job.kind === 'section') joinSection(job, kernelSets, resources);
+      if (job.kind === 'sweep') views.clear();
+      if (job.kind === 'section') joinSection(job, member);
       else if (job.kind === 'sweep') sweep(job);
       else result = job.kind === 'wholeField' ? await workLong(job, slot) : runJob(job, isLastAttempt);
       status.mark(slot, 'done');

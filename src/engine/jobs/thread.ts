@@ -20,7 +20,7 @@ export interface ThreadSettings {
 
 /**
  * How many tasks of each kind a worker may hold. With two normal jobs it is not idle while the main thread is busy, and
- * small ones need more for that. A tick opens two parallel sections. A long job takes much memory.
+ * small ones need more for that. The section of the tick before may not have been answered yet. A long job takes much memory.
  */
 const CAPACITY = { small: 6, normal: 2, section: 2, long: 1, sweep: 1 } as const;
 const SLOTS = Object.values(CAPACITY).reduce((sum: number, capacity) => sum + capacity, 0);
@@ -69,12 +69,17 @@ export class Thread {
   private latestHeartbeat = 0;
   private silentPolls = 0;
 
-  constructor({ file, resources, heapMegabytes, hangSeconds }: ThreadSettings, onCapacity: () => void) {
+  constructor(
+    { file, resources, heapMegabytes, hangSeconds }: ThreadSettings,
+    workerIndex: number,
+    channel: string,
+    onCapacity: () => void,
+  ) {
     this.hangSeconds = hangSeconds;
     this.onCapacity = onCapacity;
     this.piscina = new Piscina({
       filename: IMPORTER,
-      workerData: { file, resources, status: this.status.words } satisfies WorkerData,
+      workerData: { file, resources, workerIndex, channel, status: this.status.words } satisfies WorkerData,
       resourceLimits: { maxOldGenerationSizeMb: heapMegabytes, maxYoungGenerationSizeMb: YOUNG_MEGABYTES },
       // So that it starts no second thread when this one ends.
       minThreads: 0,

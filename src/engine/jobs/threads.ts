@@ -1,10 +1,14 @@
 // Keeps so many workers alive: watches them, and replaces each that ends.
+
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { SweepJob } from './garbage.js';
-import type { SectionJob, Workers } from './parallel-runner.js';
+import type { SectionJob } from './join-section.js';
+import type { Workers } from './parallel-runner.js';
 import type { Task } from './task-handler.js';
 import { MILLISECONDS_BETWEEN_POLLS, type Outcome, type TaskClass, Thread, type ThreadSettings } from './thread.js';
+import { channelName, ViewSender } from './view-channel.js';
 
 /** After a thread that could not start, or the tries would take a whole core. */
 const MILLISECONDS_BETWEEN_STARTS = 1000;
@@ -18,6 +22,10 @@ export class Threads implements Workers {
   private readonly settings: ThreadSettings;
   private readonly log: Logger;
   private readonly onCapacity: () => void;
+  /** Channels are the whole process's, which may have other pools. */
+  private readonly name = randomUUID();
+  private readonly views: ViewSender;
+  private calledIn: Thread[] = [];
   private watchdog: NodeJS.Timeout | undefined;
   private isStopped = false;
 
@@ -27,6 +35,7 @@ export class Threads implements Workers {
     this.settings = settings;
     this.log = log;
     this.onCapacity = onCapacity;
+    this.views = new ViewSender(this.name, count);
     for (let index = 0; index < count; index++) void this.keepAlive(index);
   }
 
@@ -40,10 +49,11 @@ export class Threads implements Workers {
     for (const { started, ended } of [...this.all]) if (!(await started)) throw await ended;
   }
 
-  /** The least busy first. */
+  /** The least busy first, and of those the last, since a section calls in the first. */
   withCapacityFor(taskClass: TaskClass): Thread[] {
     return this.all
-      .filter((each) => each.hasCapacityFor(taskClass))
+      .filter((each) => each.hasCapacityFor(taskClass) && !this.calledIn.includes(each))
+      .reverse()
       .sort((first, second) => first.taskCount - second.taskCount);
   }
 
@@ -58,16 +68,21 @@ export class Threads implements Workers {
     this.watch();
   }
 
-  available(): number {
-    return this.all.reduce((sum, thread) => sum + Number(thread.hasCapacityFor('section')), 0);
+  /** The section goes on without a worker that fails, so there is nothing to run again. */
+  callIn(job: Omit<SectionJob, 'range'>, count: number): Thread[] {
+    this.calledIn = this.all.slice(0, count).filter((thread) => thread.hasCapacityFor('section'));
+    for (const [index, thread] of this.calledIn.entries())
+      this.run(thread, 'section', { ...job, range: index + 1 }, false, () => {});
+    return this.calledIn;
   }
 
-  /** The section goes on without a worker that fails, so there is nothing to run again. */
-  callIn(job: Omit<SectionJob, 'workerIndex'>, count: number): Thread[] {
-    const threads = this.withCapacityFor('section').slice(0, count);
-    for (const [index, thread] of threads.entries())
-      this.run(thread, 'section', { ...job, workerIndex: index + 1 }, false, () => {});
-    return threads;
+  sendView(setName: string, shared: unknown, count: number): number {
+    return this.views.send(setName, shared, count);
+  }
+
+  release(): void {
+    this.calledIn = [];
+    this.onCapacity();
   }
 
   /** A stalled thread is left out, and gets the next sweep. */
@@ -78,13 +93,14 @@ export class Threads implements Workers {
   async stop(): Promise<void> {
     this.isStopped = true;
     clearInterval(this.watchdog);
+    this.views.close();
     for (const thread of this.all) thread.terminate(new Error('the server is stopping'));
     await Promise.all(this.all.map(({ ended }) => ended));
   }
 
   private async keepAlive(index: number): Promise<void> {
     while (!this.isStopped) {
-      const thread = new Thread(this.settings, this.onCapacity);
+      const thread = new Thread(this.settings, index + 1, channelName(this.name, index + 1), this.onCapacity);
       this.all[index] = thread;
       this.watch();
       if (await thread.started) this.failedToStart.delete(index);

@@ -55,6 +55,12 @@ const METRICS: MetricDefinition[] = [
     label: 'phase',
     read: ({ meter }) => Object.entries(meter.milliseconds).map(([phase, time]) => [phase, time / 1000]),
   },
+  {
+    name: 'tick_part_seconds_total',
+    help: 'Time in ticks, by whether only the main thread can do the work or more threads shorten it',
+    label: 'part',
+    read: ({ meter }) => Object.entries(meter.millisecondsByKind).map(([part, time]) => [part, time / 1000]),
+  },
   { name: 'tick_overruns_total', help: 'Ticks that took longer than their step', read: ({ meter }) => meter.overruns },
   { name: 'ticks_skipped_total', help: 'Realtime ticks given up', read: ({ meter }) => meter.skipped },
   { name: 'worlds', help: 'Worlds', read: ({ worlds }) => worlds.length },

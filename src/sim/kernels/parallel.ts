@@ -3,7 +3,7 @@ import type { CrowdKernel } from './crowd/crowd-kernel.js';
 
 /**
  * Writes only the rows of its range, from input that no range changes. It must be idempotent: a range is run again,
- * from its start, if its worker dies. No two threads of a section have the same `workerIndex`, and the main one has 0.
+ * from its start, if its worker dies. No two threads have the same `workerIndex`, and the main one has 0.
  */
 export type Kernel<Input> = (input: Input, begin: number, end: number, workerIndex: number) => void;
 
@@ -16,7 +16,7 @@ export interface ThreadResources {
 export interface KernelSet<Input, Shared> {
   readonly name: string;
   readonly kernels: readonly Kernel<Input>[];
-  /** Makes a worker's input from what `FrozenView.share` gave. The section may be over, so it reads no shared memory. */
+  /** Makes a worker's input from what `FrozenView.share` gave. The kernel may be over, so it reads no shared memory. */
   attach(shared: Shared, resources: ThreadResources): Input;
 }
 
@@ -27,20 +27,18 @@ export interface FrozenView<Input, Shared> {
   readonly set: KernelSet<Input, Shared>;
   /** The main thread's own. */
   readonly input: Input;
-  /** The work of the whole section, in full updates of one agent. It decides how many workers are called in. */
-  readonly cost: number;
-  /** The same input as plain data over shared memory. It is asked for only if a worker is called in. */
+  /**
+   * The same input as plain data over shared memory. It is asked for only if workers are to take part, and once
+   * for all the kernels that are run over this view in a row.
+   */
   share(): Shared;
 }
 
 export interface Parallel {
   readonly resources: ThreadResources;
-  /** Returns when the kernel has been run for every row below `count`. With no free worker, it runs inline. */
+  /**
+   * Returns when the kernel has been run for every row below `count`. The runner times each kernel, and by that decides
+   * how many rows make a chunk and whether workers take part, so a row may be any amount of work.
+   */
   parallelFor<Input, Shared>(kernel: Kernel<Input>, view: FrozenView<Input, Shared>, count: number): void;
-  /** A parallel section: workers get the view once, and stay for each `parallelFor` over it that `body` makes. */
-  section<Input, Shared>(view: FrozenView<Input, Shared>, body: () => void): void;
-  /** If sections of this cost need every worker, jobs that are submitted during `body` start only after it. */
-  reserveWorkers(cost: number, body: () => void): void;
-  /** Whether a section has wanted workers since this was last asked. They are seen to be free again only after a turn of the event loop. */
-  takeYieldRequest(): boolean;
 }

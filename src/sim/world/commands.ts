@@ -43,7 +43,6 @@ export const commands = onViews({
   runTick,
   /** What to wait for before asking again, until no route job is unfinished. */
   finishJobs: ({ planner }) => planner.finishBy(Infinity),
-  takeYieldRequest: ({ parallel }) => parallel.takeYieldRequest(),
   deliverEvents: ({ events }, limit: number) => events.deliver(limit),
   keepLatestEvents: ({ events }, count: number) => events.keepLatest(count),
   prepareToSave: ({ flows }) => flows.prepareToSave(),

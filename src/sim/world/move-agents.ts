@@ -16,9 +16,6 @@ import { reviewAlerts } from '../orders/end-orders.js';
 import { UPDATE_MODE } from '../state/columns.js';
 import type { World } from './world.js';
 
-/** In full updates. Mid agents lie scattered through the columns, and query the terrain more. */
-const REDUCED_UPDATE_COST = 3;
-
 export function moveNearAgents(world: World): void {
   moveThoseWith(world, UPDATE_MODE.full);
 }
@@ -79,16 +76,13 @@ function runKernels({ agents, parallel, dynamicMap, flows }: World, step: StepCo
   const view = {
     set: MOVEMENT,
     input: { step, crowd, capacity },
-    cost: awakeCount * (isReduced ? REDUCED_UPDATE_COST : 1),
     share: () => ({ step: shareStep(step, dynamicMap, flows.view), capacity }),
   };
-  parallel.section(view, () => {
-    parallel.parallelFor(INTEND, view, awakeCount);
-    addSleepers(agents, crowd.rows, step);
-    const bodyCount = crowd.code.sortIntoCells(awakeCount + agents.sleepers.foundCount, step.stepSeconds, !isReduced);
-    parallel.parallelFor(ARRANGE, view, bodyCount);
-    for (const kernel of isReduced ? [PUSH_APART] : [STEER, ...SEPARATION_PASSES])
-      parallel.parallelFor(kernel, view, bodyCount);
-    parallel.parallelFor(TAKE_STEPS, view, awakeCount);
-  });
+  parallel.parallelFor(INTEND, view, awakeCount);
+  addSleepers(agents, crowd.rows, step);
+  const bodyCount = crowd.code.sortIntoCells(awakeCount + agents.sleepers.foundCount, step.stepSeconds, !isReduced);
+  parallel.parallelFor(ARRANGE, view, bodyCount);
+  for (const kernel of isReduced ? [PUSH_APART] : [STEER, ...SEPARATION_PASSES])
+    parallel.parallelFor(kernel, view, bodyCount);
+  parallel.parallelFor(TAKE_STEPS, view, awakeCount);
 }

@@ -13,7 +13,6 @@ import { restAvatars } from '../orders/forces/avatars.js';
 import { applyKnocks, updateStatusEffects } from '../orders/forces/forces.js';
 import { runTasks } from '../orders/tasks/run-tasks.js';
 import { updatePerception } from '../perception/sight.js';
-import { UPDATE_MODE } from '../state/columns.js';
 import { moveMidAgents, moveNearAgents } from './move-agents.js';
 import type { World } from './world.js';
 
@@ -25,15 +24,13 @@ export function prepareTick(world: World): Promise<unknown> | undefined {
 export const TICK_PHASES = ['routes', 'minds', 'tasks', 'movement'] as const;
 
 export function runTick(world: World, ended: (phase: (typeof TICK_PHASES)[number]) => void): void {
-  world.parallel.reserveWorkers(world.agents.awakeIn(UPDATE_MODE.full).size, () => {
-    beginTick(world);
-    ended('routes');
-    decide(world);
-    ended('minds');
-    runTasks(world); // After the minds, so that what they decide is begun in this tick.
-    ended('tasks');
-    finishTick(world);
-  });
+  beginTick(world);
+  ended('routes');
+  decide(world);
+  ended('minds');
+  runTasks(world); // After the minds, so that what they decide is begun in this tick.
+  ended('tasks');
+  finishTick(world);
   ended('movement');
 }
 

@@ -25,6 +25,8 @@ export function tickChart(session: Session): () => void {
     );
     setChildren(byId('phases'), phases.reverse());
     const facts = scene && {
+      Serial: inMilliseconds(scene.stats.tickMs.serial),
+      Parallel: inMilliseconds(scene.stats.tickMs.parallel),
       Budget: inMilliseconds(1000 / scene.stats.tickRate, 3),
       'Late ticks': whole(scene.stats.lateTicks),
       'Agents awake': whole(scene.stats.awakeAgents),

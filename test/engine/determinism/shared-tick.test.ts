@@ -8,9 +8,11 @@ import { range, rowsWhere } from '../../support/oracle.js';
 const TICKS = 12;
 const { post, run } = ChunkQueue.prototype;
 
+const startEager = (settings) => startEngine(settings, { isEager: true });
+
 afterEach(() => vi.restoreAllMocks());
 
-/** Two armies of 3,900 that meet at once among pillars and bystanders: enough to call in three workers. */
+/** Two armies of 3,900 that meet at once among pillars and bystanders. */
 async function battle(engine, ground = 'grid') {
   const rows = rowsWhere(160, 90, (x, y) => (x % 16 === 0 && y % 16 === 8 ? '#' : '.'));
   const world = await engine.world({ rows, ...GROUNDS[ground] }, { routeBudget: 1e9 });
@@ -43,12 +45,12 @@ it.each([
   [3, 'grid'],
   [3, 'navmesh'],
 ])('%i workers on a %s take chunks of the tick, and the hash is that of none', async (workers, ground) => {
-  const world = await battle(await startEngine({ workers }), ground);
+  const world = await battle(await startEager({ workers }), ground);
   const rows = { posted: 0, runHere: 0 };
   let kernels = 0;
-  vi.spyOn(ChunkQueue.prototype, 'post').mockImplementation(function (kernel, count, chunkRows) {
-    rows.posted += count;
-    post.call(this, kernel, count, chunkRows);
+  vi.spyOn(ChunkQueue.prototype, 'post').mockImplementation(function (loop) {
+    rows.posted += loop.count;
+    post.call(this, loop);
   });
   vi.spyOn(ChunkQueue.prototype, 'run').mockImplementation(function (chunk, work) {
     run.call(this, chunk, (kernel, begin, end) => {
@@ -69,7 +71,10 @@ it.each([
   ['hangs', [['hangs', 'chunk', 2]]],
   ['fails before it has a chunk', ['exits', 'hangs'].map((kind) => [kind, 'section'])],
 ])('a worker that %s in a tick is replaced, and changes nothing', async (name, plan) => {
-  const { faults, pool, ...engine } = await startFaultyEngine({ workerHangSeconds: name.startsWith('fails') ? 1 : 30 });
+  const { faults, pool, ...engine } = await startFaultyEngine(
+    { workerHangSeconds: name.startsWith('fails') ? 1 : 30 },
+    startEager,
+  );
   const world = await battle(engine);
   const waits = vi.spyOn(ChunkQueue.prototype, 'stragglers');
   for (const fault of plan) {
