@@ -1,3 +1,5 @@
+import { sharedArray } from './arrays.js';
+
 const INITIAL_BITS = 5;
 const EMPTY = 0;
 
@@ -8,8 +10,14 @@ const EMPTY = 0;
 export class IdTable {
   size = 0;
   /** Pairs of an id and its slot plus one, probed in a line. It is at most half full. */
-  private entries = new Int32Array(2 << INITIAL_BITS);
-  private shift = 32 - INITIAL_BITS;
+  entries: Int32Array;
+  private shift: number;
+
+  /** Given another table's entries, it is only for look-ups. */
+  constructor(entries: Int32Array = sharedArray(Int32Array, 2 << INITIAL_BITS)) {
+    this.entries = entries;
+    this.shift = Math.clz32(entries.length) + 2;
+  }
 
   get(id: number): number | undefined {
     const stored = this.entries[this.find(id | 0) + 1];
@@ -61,7 +69,7 @@ export class IdTable {
 
   private grow(): void {
     const old = this.entries;
-    this.entries = new Int32Array(2 * old.length);
+    this.entries = sharedArray(Int32Array, 2 * old.length);
     this.shift--;
     for (let at = 0; at < old.length; at += 2) if (old[at + 1] !== EMPTY) this.store(old[at], old[at + 1]);
   }

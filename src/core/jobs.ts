@@ -26,3 +26,6 @@ export function resultIn<Result>({ result }: Ticket<Result>): Result {
   if (result === undefined) throw new Error('the result of a job was read before it was finished');
   return result;
 }
+
+/** A kernel on a worker needs something that only the main thread can make, so that thread runs the chunk again. */
+export class NotShared extends Error {}

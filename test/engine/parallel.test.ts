@@ -1,6 +1,7 @@
-import { afterEach, expect, it, vi } from 'vitest';
+import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
 import { ChunkQueue } from '../../dist/src/engine/jobs/chunk-queue.js';
 import { TickLoad } from '../../dist/src/engine/jobs/tick-load.js';
+import { channelName, ViewReceiver, ViewSender } from '../../dist/src/engine/jobs/view-channel.js';
 import { startEngine } from '../support/engine.js';
 import { leaveChunksToWorkers, startFaultyEngine } from '../support/faults.js';
 import { range } from '../support/oracle.js';
@@ -95,6 +96,20 @@ it('a chunk is one row where a row is much work, and many where it is little', (
   expect([load.chunkRows(square), load.chunkRows(subtractNext)]).toEqual([1, 256]);
   expect([load.isWorthSharing(square, 4), load.isWorthSharing(subtractNext, 300)]).toEqual([true, false]);
   expect(load.parallelMilliseconds).toBe(15);
+});
+
+it('a part of a view is sent once in a section, and a worker that has missed it takes no part', () => {
+  const [sender, receiver] = [new ViewSender('test', 1), new ViewReceiver(channelName('test', 1))];
+  onTestFinished(() => [sender, receiver.channel].map((each) => each.close()));
+  const large = { rows: [1, 2] };
+  const first = receiver.take(sender.send('a', { large, small: 1 }, 1)).shared;
+  const second = receiver.take(sender.send('b', { large, small: 2 }, 1)).shared;
+  expect(second).toEqual({ large, small: 2 });
+  expect(second.large).toBe(first.large);
+  receiver.clear();
+  expect(receiver.take(sender.send('c', { large }, 1))).toBeUndefined();
+  sender.forget();
+  expect(receiver.take(sender.send('d', { large }, 1))).toEqual({ setName: 'd', shared: { large } });
 });
 
 it('a chunk is run again after its worker has died half way through it', async () => {

@@ -1,6 +1,7 @@
 // How the threads of a parallel section share out each kernel's rows: through a few words of shared memory, and no
 // messages. Each thread has a range of chunks, which it works through from the front. Then it steals from the others' backs.
 import { sharedArray } from '../../core/arrays.js';
+import { NotShared } from '../../core/jobs.js';
 import { MAX_THREADS } from '../../sim/world/jobs.js';
 
 /** It must fit in half a word. More rows than this make the chunks larger. */
@@ -147,7 +148,8 @@ export class ChunkQueue {
       const runRange = runner();
       if (runRange) this.run(chunk, runRange);
     } catch (error) {
-      if (threadId !== 0) throw error; // `redoUnfinished` runs the main thread's again, and throws, once no worker is on a chunk.
+      // `redoUnfinished` runs the main thread's again, and throws, once no worker is on a chunk.
+      if (threadId !== 0 && !(error instanceof NotShared)) throw error;
     } finally {
       if (words[OWNERS + chunk] !== FINISHED) words[OWNERS + chunk] = DROPPED;
       if (Atomics.add(words, DONE, 1) + 1 === chunkCount) Atomics.notify(words, DONE);

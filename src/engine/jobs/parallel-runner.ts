@@ -16,7 +16,7 @@ export interface Workers {
   /** Those of the first `count` that can join now. They are given no job until they are released. */
   callIn(job: Omit<SectionJob, 'range'>, count: number): SectionWorker[];
   /** To the first `count`. Returns the view's number. */
-  sendView(setName: string, shared: unknown, count: number): number;
+  sendView(setName: string, shared: object, count: number): number;
   release(): void;
 }
 
@@ -85,7 +85,11 @@ export class ParallelRunner implements Parallel {
     }
   }
 
-  parallelFor<Input, Shared>(kernel: Kernel<Input>, view: FrozenView<Input, Shared>, count: number): void {
+  parallelFor<Input, Shared extends object>(
+    kernel: Kernel<Input>,
+    view: FrozenView<Input, Shared>,
+    count: number,
+  ): void {
     const { load, calledIn, isAbandoned } = this.open;
     const { set, input } = view;
     const index = set.kernels.indexOf(kernel);
@@ -106,7 +110,7 @@ export class ParallelRunner implements Parallel {
     return this.options.isEager ? this.workers.count : load.usefulWorkers(this.workers.count);
   }
 
-  private send<Input, Shared>(view: FrozenView<Input, Shared>): number {
+  private send<Input, Shared extends object>(view: FrozenView<Input, Shared>): number {
     const { open } = this;
     if (open.sent?.view !== view) {
       const startedAt = performance.now();

@@ -76,12 +76,13 @@ export class Threads implements Workers {
     return this.calledIn;
   }
 
-  sendView(setName: string, shared: unknown, count: number): number {
+  sendView(setName: string, shared: object, count: number): number {
     return this.views.send(setName, shared, count);
   }
 
   release(): void {
     this.calledIn = [];
+    this.views.forget();
     this.onCapacity();
   }
 

@@ -1,5 +1,5 @@
 import type { Ticket } from '../../core/jobs.js';
-import { classOfLayer, type NavMap, type TerrainOverlay } from '../nav-map.js';
+import { classOfLayer, type NavMap, type TerrainOverlay, type TerrainView } from '../nav-map.js';
 import type { LinkedTerrainView } from '../query/linked-terrain.js';
 import type { Terrain } from '../terrain.js';
 import { type Link, packPassages } from './link.js';
@@ -8,6 +8,9 @@ import { nextSerial } from './versions.js';
 
 /** The filter team of every team that no door or link names. */
 export const COMMON_TEAM = -1;
+
+/** By filter team, each of which is there, and then by layer. */
+export type TerrainViews = ReadonlyMap<number, readonly (TerrainView | undefined)[]>;
 
 /** A linked terrain that stays as it is for a job to read, whatever is built meanwhile. */
 export interface Lease {
@@ -54,6 +57,7 @@ export class DynamicMap {
   private readonly commonOverlays: (TerrainOverlay | undefined)[] = [];
   private readonly overlays = new Map([[COMMON_TEAM, this.commonOverlays]]);
   private readonly packedLinks = new Map<TerrainOverlay, LinkedTerrainView['links']>();
+  private views: TerrainViews | undefined;
 
   constructor(staticMap: NavMap) {
     this.staticMap = staticMap;
@@ -123,6 +127,17 @@ export class DynamicMap {
     return { terrain: overlay.terrain().view, links: this.packedLinks.get(overlay) };
   }
 
+  /** Of the terrains that have been asked for so far. It is the same object for as long as it is valid. */
+  viewsInUse(): TerrainViews {
+    this.views ??= new Map(
+      [COMMON_TEAM, ...this.mentions.keys()].map((filterTeam) => [
+        filterTeam,
+        this.overlays.get(filterTeam)?.map((overlay) => overlay?.terrain().view) ?? [],
+      ]),
+    );
+    return this.views;
+  }
+
   /** An overlay of only some of the obstacles, which the caller must dispose of. */
   overlayOf(layer: number, team: number, isWanted: (obstacle: Obstacle) => boolean): TerrainOverlay {
     const overlay = this.staticMap.createOverlay(layer);
@@ -145,11 +160,13 @@ export class DynamicMap {
     for (const obstacle of extras) overlay.remove(obstacle);
     // The ground is the same again, but in other memory than what is known of the links was worked out on.
     this.packedLinks.delete(overlay);
+    this.views = undefined;
     return lease;
   }
 
   /** For a layer that the map gives up. Its words go with it, so none is given back, and a lease stays readable. */
   dropLayer(layer: number): void {
+    this.views = undefined;
     for (const byLayer of this.overlays.values()) {
       const overlay = byLayer[layer];
       if (overlay) this.packedLinks.delete(overlay);
@@ -163,6 +180,7 @@ export class DynamicMap {
 
   private noteEdit(teams: readonly number[], change: number): void {
     this.version++;
+    this.views = undefined;
     this.packedLinks.clear();
     for (const team of teams) {
       const count = (this.mentions.get(team) ?? 0) + change;
@@ -190,6 +208,7 @@ export class DynamicMap {
     const overlay = this.overlayOf(layer, filterTeam, () => true);
     const byLayer = this.overlays.get(filterTeam) ?? [];
     byLayer[layer] = overlay;
+    this.views = undefined;
     this.overlays.set(filterTeam, byLayer);
     return overlay;
   }

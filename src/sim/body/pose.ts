@@ -5,8 +5,8 @@ import { lengthOf } from '../../core/geometry.js';
 import type { Terrain } from '../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import { type Columns, UPDATE_MODE } from '../state/columns.js';
+import type { FrozenWorld } from '../state/frozen-world.js';
 import { WAYPOINT_SIZE } from '../state/routes.js';
-import type { SimState } from '../state/sim-state.js';
 import { accelerationOf } from '../state/traits.js';
 
 export class Pose {
@@ -29,7 +29,7 @@ const STEP_OVER_COSTS = 0.5;
 
 const scratch = new Pose();
 
-export function poseOf(world: SimState, slot: number, pose: Pose): Pose {
+export function poseOf(world: FrozenWorld, slot: number, pose: Pose): Pose {
   const { columns, routes } = world.agents;
   const updateMode = columns.updateMode[slot];
   pose.at.read(columns.position, slot * VECTOR_SIZE);
@@ -47,18 +47,18 @@ export function poseOf(world: SimState, slot: number, pose: Pose): Pose {
   return pose;
 }
 
-export function currentPosition(world: SimState, slot: number, out: Vector3): Vector3 {
+export function currentPosition(world: FrozenWorld, slot: number, out: Vector3): Vector3 {
   const { updateMode, isAwake, position } = world.agents.columns;
   if (updateMode[slot] === FULL || isAwake[slot] === 0) return out.read(position, slot * VECTOR_SIZE);
   return out.copy(poseOf(world, slot, scratch).at);
 }
 
-function secondsBehind({ agents, movedTick, settings }: SimState, slot: number): number {
+function secondsBehind({ agents, movedTick, settings }: FrozenWorld, slot: number): number {
   return (movedTick - agents.columns.movedAt[slot]) / settings.tickRate;
 }
 
 /** How far at most an agent is from the position in its columns. */
-export function driftOf(world: SimState, slot: number): number {
+export function driftOf(world: FrozenWorld, slot: number): number {
   const { columns, routes } = world.agents;
   if (columns.updateMode[slot] === FULL || columns.isCrossing[slot] === 1) return 0;
   const pace =
@@ -94,7 +94,7 @@ export function extrapolate(
 }
 
 /** Its route is known to be clear, so only a map with heights has to be asked anything. */
-function walkRoute(world: SimState, slot: number, pose: Pose): void {
+function walkRoute(world: FrozenWorld, slot: number, pose: Pose): void {
   const { columns, routes } = world.agents;
   const { points } = routes;
   const { at } = pose;
@@ -134,7 +134,7 @@ function walkRoute(world: SimState, slot: number, pose: Pose): void {
   }
 }
 
-function paceOf(world: SimState, slot: number, at: Vector3): number {
+function paceOf(world: FrozenWorld, slot: number, at: Vector3): number {
   const { speed, slowedByCost, marchSpeed, slowing } = world.agents.columns;
   const own = slowedByCost[slot] === 1 ? speed[slot] / world.terrainOf(slot).costAt(at) : speed[slot];
   return (marchSpeed[slot] > 0 && marchSpeed[slot] < own ? marchSpeed[slot] : own) * (1 - slowing[slot]);

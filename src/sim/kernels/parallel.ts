@@ -23,13 +23,14 @@ export interface KernelSet<Input, Shared> {
 export type AnyKernelSet = Omit<KernelSet<unknown, never>, 'kernels'> & { readonly kernels: readonly Kernel<never>[] };
 
 /** Input that the main thread does not change while a kernel runs. */
-export interface FrozenView<Input, Shared> {
+export interface FrozenView<Input, Shared extends object> {
   readonly set: KernelSet<Input, Shared>;
   /** The main thread's own. */
   readonly input: Input;
   /**
    * The same input as plain data over shared memory. It is asked for only if workers are to take part, and once
-   * for all the kernels that are run over this view in a row.
+   * for all the kernels that are run over this view in a row. A part that is the very object which was last sent under its
+   * key in this tick is not sent again, so an object that is not in shared memory must be replaced and not changed.
    */
   share(): Shared;
 }
@@ -40,5 +41,9 @@ export interface Parallel {
    * Returns when the kernel has been run for every row below `count`. The runner times each kernel, and by that decides
    * how many rows make a chunk and whether workers take part, so a row may be any amount of work.
    */
-  parallelFor<Input, Shared>(kernel: Kernel<Input>, view: FrozenView<Input, Shared>, count: number): void;
+  parallelFor<Input, Shared extends object>(
+    kernel: Kernel<Input>,
+    view: FrozenView<Input, Shared>,
+    count: number,
+  ): void;
 }

@@ -19,20 +19,16 @@ export interface SharedRoutes {
 /** What all but navigation may do. A body that walks a route only advances `next`. */
 export type ReadonlyRoutes = Omit<Routes, 'clear' | 'set' | 'moveOnly' | 'store'>;
 
-/** The waypoints still ahead of each agent, in one array that is compacted when it fills. Agents may share theirs. */
-export class Routes implements SharedRoutes {
-  points: Float64Array = sharedArray(Float64Array, INITIAL_NUMBERS);
-  next: Int32Array = sharedArray(Int32Array, 0);
-  end: Int32Array = sharedArray(Int32Array, 0);
-  /** By slot: the least x and y and then the greatest, of its route as it was given. */
-  private bounds = new Float64Array(0);
-  private used = 0;
+/** Reads the waypoints still ahead of each agent, on any thread. */
+export class RouteReader implements SharedRoutes {
+  points: Float64Array;
+  next: Int32Array;
+  end: Int32Array;
 
-  reserve(slots: number): void {
-    if (slots <= this.next.length) return;
-    this.next = sharedGrown(this.next, slots);
-    this.end = sharedGrown(this.end, slots);
-    this.bounds = grown(this.bounds, 4 * this.end.length);
+  constructor({ points, next, end }: SharedRoutes) {
+    this.points = points;
+    this.next = next;
+    this.end = end;
   }
 
   has(slot: number): boolean {
@@ -59,6 +55,29 @@ export class Routes implements SharedRoutes {
   lengthFrom(slot: number, { x, y }: Vector3): number {
     const at = this.next[slot];
     return lengthOf(this.points[at] - x, this.points[at + 1] - y) + this.points[at + LENGTH_BEYOND];
+  }
+}
+
+/** The waypoints of all agents, in one array that is compacted when it fills. Agents may share theirs. */
+export class Routes extends RouteReader {
+  /** By slot: the least x and y and then the greatest, of its route as it was given. */
+  private bounds = new Float64Array(0);
+  private used = 0;
+
+  constructor() {
+    const [next, end] = [sharedArray(Int32Array, 0), sharedArray(Int32Array, 0)];
+    super({ points: sharedArray(Float64Array, INITIAL_NUMBERS), next, end });
+  }
+
+  get shared(): SharedRoutes {
+    return { points: this.points, next: this.next, end: this.end };
+  }
+
+  reserve(slots: number): void {
+    if (slots <= this.next.length) return;
+    this.next = sharedGrown(this.next, slots);
+    this.end = sharedGrown(this.end, slots);
+    this.bounds = grown(this.bounds, 4 * this.end.length);
   }
 
   /** Whether the way from (x, y) along the waypoints ahead touches a box grown by `margin`. */

@@ -2,11 +2,10 @@
 import { z } from 'zod';
 import { type Deferrable, savedCount, savedVector } from '../../core/saved.js';
 import type { DynamicMap } from '../../nav/obstacles/dynamic-map.js';
-import type { Terrain } from '../../nav/terrain.js';
 import type { Agents } from './agents.js';
 import type { EventLog } from './events.js';
+import type { FrozenWorld } from './frozen-world.js';
 import type { Remapping } from './remapping.js';
-import type { WorldSettings } from './settings.js';
 import type { SpatialHash } from './spatial-hash.js';
 import type { Triggers } from './triggers.js';
 /** An agent's passage over a link. */
@@ -22,12 +21,7 @@ export const savedCrossing = z.object({
 export type Crossing = z.output<typeof savedCrossing>;
 
 /** The lowest context. Each system's own extends the one below it. */
-export interface SimState {
-  /** Between ticks, the count of those finished. Within one, its own number. */
-  readonly tick: number;
-  /** The latest tick in which all agents have moved. */
-  readonly movedTick: number;
-  readonly settings: WorldSettings;
+export interface SimState extends FrozenWorld {
   readonly dynamicMap: DynamicMap;
   readonly agents: Agents;
   readonly events: EventLog;
@@ -35,8 +29,6 @@ export interface SimState {
   readonly triggers: Triggers;
   /** By slot. */
   readonly crossings: Map<number, Crossing>;
-  /** The ground as an agent finds it. Valid until the next edit. */
-  terrainOf(slot: number): Terrain;
 }
 
 /** One named part of a snapshot. `save` may share memory with the world, and runs only when every job has finished. */

@@ -1,8 +1,9 @@
-// All that the job system and its workers may use of the simulation. None of it sees a world.
+// All that the job system and its workers may use of the simulation. None of it can change a world.
 
+export { driftOf, Pose, poseOf } from '../body/pose.js';
 export { CrowdKernel, type KernelExports } from '../kernels/crowd/crowd-kernel.js';
 export { MAX_THREADS } from '../kernels/crowd/layout.js';
-export type { AnyKernelSet, FrozenView, Kernel, Parallel, ThreadResources } from '../kernels/parallel.js';
+export type { AnyKernelSet, FrozenView, Kernel, KernelSet, Parallel, ThreadResources } from '../kernels/parallel.js';
 export { KERNEL_SETS } from '../kernels/registry.js';
 export { type CorridorJob, type Course, planCourses } from '../navigation/flows/corridor-job.js';
 export {
@@ -11,3 +12,4 @@ export {
   planRoutes,
   planRoutesSkippingFaults,
 } from '../navigation/requests/plan-job.js';
+export { AttachedWorld, type FrozenWorld, type SharedWorld } from '../state/frozen-world.js';

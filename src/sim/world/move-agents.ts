@@ -67,7 +67,8 @@ function stepContextOf(world: World, awake: Int32Array, isReduced: boolean): Ste
 }
 
 /** Leaves in the crowd's rows which agents need the main thread's attention, and which sleepers are to wake. */
-function runKernels({ agents, parallel, dynamicMap, flows }: World, step: StepContext): void {
+function runKernels(world: World, step: StepContext): void {
+  const { agents, parallel, flows } = world;
   const { crowd } = parallel.resources;
   const { isReduced } = step;
   const awakeCount = step.awake.length;
@@ -76,7 +77,7 @@ function runKernels({ agents, parallel, dynamicMap, flows }: World, step: StepCo
   const view = {
     set: MOVEMENT,
     input: { step, crowd, capacity },
-    share: () => ({ step: shareStep(step, dynamicMap, flows.view), capacity }),
+    share: () => ({ ...shareStep(world, step, flows.view), capacity }),
   };
   parallel.parallelFor(INTEND, view, awakeCount);
   addSleepers(agents, crowd.rows, step);

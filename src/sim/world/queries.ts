@@ -12,6 +12,7 @@ import { currentPosition, poseOf } from '../body/pose.js';
 import { navigationStateOf } from '../navigation/transitions.js';
 import { outranks } from '../orders/orders.js';
 import { AgentFinder } from '../perception/find-agents.js';
+import { type FrozenWorld, shareWorld } from '../state/frozen-world.js';
 import { currentOrderOf } from '../state/order-book.js';
 import { lengthOr } from '../state/units.js';
 import { resultsOf } from './reconciler.js';
@@ -23,6 +24,9 @@ import type { World } from './world.js';
 export const queries = onViews({
   currentPosition,
   poseOf,
+  /** What a kernel on the main thread takes. */
+  frozen: (world): FrozenWorld => world,
+  shareWorld,
   navigationStateOf,
   currentOrderOf,
   outranks,

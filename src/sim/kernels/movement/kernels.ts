@@ -13,8 +13,7 @@ export interface MovementInput {
   readonly capacity: number;
 }
 
-export interface SharedMovement {
-  readonly step: SharedStep;
+export interface SharedMovement extends SharedStep {
   readonly capacity: number;
 }
 
@@ -41,5 +40,5 @@ export const TAKE_STEPS: MovementKernel = (input, begin, end) => takeSteps(input
 export const MOVEMENT: KernelSet<MovementInput, SharedMovement> = {
   name: 'movement',
   kernels: [INTEND, ARRANGE, STEER, ...SEPARATION_PASSES, PUSH_APART, TAKE_STEPS],
-  attach: ({ step, capacity }, { crowd }) => ({ step: attachStep(step), crowd, capacity }),
+  attach: (shared, { crowd }) => ({ step: attachStep(shared), crowd, capacity: shared.capacity }),
 };

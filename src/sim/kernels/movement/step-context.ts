@@ -2,12 +2,11 @@
 
 import { FieldReader } from '../../../nav/flow/field-reader.js';
 import type { TileView } from '../../../nav/flow/tile-memory.js';
-import { attachTerrain, type TerrainView } from '../../../nav/nav-map.js';
-import { COMMON_TEAM, type DynamicMap } from '../../../nav/obstacles/dynamic-map.js';
 import type { Terrain } from '../../../nav/terrain.js';
-import type { Agents } from '../../state/agents.js';
-import { attachColumns, type KernelColumns } from '../../state/columns.js';
+import type { KernelColumns } from '../../state/columns.js';
+import { AttachedWorld, type FrozenWorld, type SharedWorld, shareWorld } from '../../state/frozen-world.js';
 import type { SharedRoutes } from '../../state/routes.js';
+import type { SimState } from '../../state/sim-state.js';
 
 export interface Timing {
   readonly tick: number;
@@ -37,69 +36,36 @@ export interface FieldsView {
 }
 
 /** A step context as plain data over shared memory. */
-export interface SharedStep extends Timing {
-  readonly columns: ArrayBufferLike;
-  readonly capacity: number;
-  readonly routes: SharedRoutes;
+export interface SharedStep extends SharedWorld {
+  readonly timing: Timing;
   readonly awake: Int32Array;
   readonly fields: FieldsView;
-  /** By filter team, and then by layer. */
-  readonly terrains: ReadonlyMap<number, readonly TerrainView[]>;
 }
 
-export function kernelColumnsOf({ columns }: Agents): KernelColumns {
+export function kernelColumnsOf({ columns }: FrozenWorld['agents']): KernelColumns {
   return columns as KernelColumns;
 }
 
-export function shareStep(step: StepContext, dynamicMap: DynamicMap, fields: FieldsView): SharedStep {
-  const { columns, routes, awake } = step;
-  const terrains = new Map<number, TerrainView[]>();
-  const { layer, team } = columns;
-  const hasNamedTeams = dynamicMap.hasNamedTeams;
-  // By layer: the team that it was last looked up for.
-  const teamsSeen: number[] = [];
-  for (let row = 0; row < awake.length; row++) {
-    const slot = awake[row];
-    const namedTeam = hasNamedTeams ? team[slot] : 0;
-    if (teamsSeen[layer[slot]] === namedTeam) continue;
-    teamsSeen[layer[slot]] = namedTeam;
-    const filterTeam = dynamicMap.filterTeamOf(team[slot]);
-    if (!terrains.has(filterTeam)) terrains.set(filterTeam, []);
-    (terrains.get(filterTeam) as TerrainView[])[layer[slot]] ??= dynamicMap.view(layer[slot], filterTeam).terrain;
-  }
-  const { points, next, end } = routes;
-  return {
-    ...timingOf(step),
-    columns: columns.id.buffer,
-    capacity: columns.id.length,
-    routes: { points, next, end },
-    awake,
-    fields,
-    terrains,
-  };
+export function shareStep(world: SimState, step: StepContext, fields: FieldsView): SharedStep {
+  return { ...shareWorld(world), timing: timingOf(step), awake: step.awake, fields };
 }
 
-export function attachStep(view: SharedStep): StepContext {
-  const { tick, tickSeconds, isReduced, stepTicks, stepSeconds, columns, capacity, routes, awake, fields, terrains } =
-    view;
-  const attached = new Map([...terrains].map(([filterTeam, views]) => [filterTeam, views.map(attachTerrain)]));
-  const common = attached.get(COMMON_TEAM);
-  const isAllCommon = common !== undefined && attached.size === 1;
-  const terrainOf = (layer: number, team: number): Terrain =>
-    ((isAllCommon ? common : (attached.get(team) ?? common)) as Terrain[])[layer];
-  const { points, next, end } = routes;
+export function attachStep(shared: SharedStep): StepContext {
+  const { timing, awake, fields } = shared;
+  const { tick, tickSeconds, isReduced, stepTicks, stepSeconds } = timing;
+  const { agents, dynamicMap } = new AttachedWorld(shared);
   return {
     tick,
     tickSeconds,
     isReduced,
     stepTicks,
     stepSeconds,
-    columns: attachColumns(columns, capacity),
-    routes: { points, next, end },
+    columns: kernelColumnsOf(agents),
+    routes: agents.routes,
     awake,
     fields: new FieldReader(fields.tiles),
     fieldAddresses: fields.addresses,
-    terrainOf,
+    terrainOf: (layer, team) => dynamicMap.terrain(layer, team),
   };
 }
 
