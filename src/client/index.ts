@@ -27,7 +27,7 @@ export type { PositionColumns } from '../protocol/position-buffer.js';
 export type { PathInfo, RayInfo } from '../protocol/queries.js';
 export type { Behaviour } from '../protocol/steering.js';
 export type { SubscriptionInfo } from '../protocol/streams.js';
-export type { RangeEvent } from '../protocol/tasks.js';
+export type { PatrolEvent, RangeEvent } from '../protocol/tasks.js';
 export type { TriggerEvent } from '../protocol/triggers.js';
 export type {
   DoneEvent,

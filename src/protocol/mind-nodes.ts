@@ -65,7 +65,11 @@ export const MIND_NODES = {
 export type NodeType = keyof typeof MIND_NODES;
 export type NodeOf<Type extends NodeType> = z.output<(typeof MIND_NODES)[Type]>;
 
-export const boardValue = z.union([coordinate, z.boolean(), point], 'expected a number, true, false or a point');
+export const pointList = z.array(point).max(...limit('orderPoints'));
+export const boardValue = z.union(
+  [coordinate, z.boolean(), point, pointList],
+  'expected a number, true, false, a point or a list of points',
+);
 export type BoardValue = z.output<typeof boardValue>;
 
 const slope = z.tuple([coordinate, coordinate]).refine(([from, to]) => from <= to, 'the lesser comes first');

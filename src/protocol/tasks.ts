@@ -18,47 +18,55 @@ const range = length.optional();
 
 export const FORMATIONS = ['line', 'column', 'box', 'wedge', 'keep'] as const;
 
+/** How to get there. Every order that goes somewhere takes these. */
+const travel = {
+  ...paced,
+  routing: z.enum(['auto', 'path', 'flow']).optional(),
+  ...alongGraph,
+  keepTogether: z.boolean().optional(),
+  formation: z.enum(FORMATIONS).optional(),
+  spacing: positive.optional(),
+  facing: point.optional(),
+  march: z.boolean().optional(),
+  priority: z.enum(['high', 'normal', 'low']).optional(),
+};
+/** An order with a goal has exactly one of these. */
+const goal = { to: point.optional(), area: z.strictObject(outline).optional(), obstacle: id.optional() };
+
+export type TravelKeys = z.output<z.ZodObject<typeof travel>>;
+export type GoalKeys = z.output<z.ZodObject<typeof goal>>;
+
 const taskFields = {
-  move: {
-    ...paced,
-    to: point.optional(),
-    area: z.strictObject(outline).optional(),
-    obstacle: id.optional(),
-    routing: z.enum(['auto', 'path', 'flow']).optional(),
-    ...alongGraph,
-    keepTogether: z.boolean().optional(),
-    formation: z.enum(FORMATIONS).optional(),
-    spacing: positive.optional(),
-    facing: point.optional(),
-    march: z.boolean().optional(),
-    priority: z.enum(['high', 'normal', 'low']).optional(),
-  },
+  move: { ...goal, ...travel },
   chase: {
-    ...paced,
     target: id,
     range,
     giveUpAt: positive.optional(),
     bySight: z.boolean().optional(),
     until: z.literal('inRange').optional(),
+    ...travel,
   },
-  follow: { ...paced, target: id, range },
-  attackMove: { ...paced, to: point, range },
+  follow: { target: id, range, ...travel },
+  attackMove: { ...goal, range, ...travel },
   patrol: {
-    ...paced,
     points,
     mode: z.enum(['loop', 'backAndForth']).optional(),
     laps: z.int().min(1).optional(),
+    start: id.optional(),
     pause: seconds.optional(),
+    fight: z.boolean().optional(),
+    range,
+    ...travel,
   },
-  guard: { ...paced, at: point.optional(), target: id.optional(), leash: positive.optional(), range },
-  flee: { ...paced, from: point.optional(), target: id.optional(), distance: positive.optional() },
+  guard: { at: point.optional(), target: id.optional(), leash: positive.optional(), range, ...travel },
+  flee: { from: point.optional(), target: id.optional(), distance: positive.optional(), ...travel },
   wander: {
-    ...paced,
     home: point.optional(),
     radius: positive.optional(),
     pause: z.tuple([seconds, seconds]).optional(),
+    ...travel,
   },
-  path: { ...paced, points },
+  path: { points, ...travel },
   steer: {
     ...paced,
     behaviours: z
@@ -110,8 +118,16 @@ export interface RangeEvent {
   target: Integer;
 }
 
+/** A patrol has come to one of its points. */
+export interface PatrolEvent extends Omit<RangeEvent, 'type' | 'target'> {
+  type: 'pointReached';
+  /** Its index in the order's `points`. */
+  point: Integer;
+}
+
 /** Checks what the schema cannot. Returns the key of the first fault and what is wrong with it, if there is one. */
 export function faultOfTask(spec: TaskSpec, dimensions: number): string | undefined {
+  if (spec.type === 'move' || spec.type === 'attackMove') return faultOfGoal(spec) ?? faultOfRouting(spec);
   const parts: [string, object][] = [['', spec]];
   if (spec.type === 'steer')
     parts.push(...spec.behaviours.map((each, index): [string, object] => [`behaviours[${index}].`, each]));
@@ -119,25 +135,41 @@ export function faultOfTask(spec: TaskSpec, dimensions: number): string | undefi
     const fault = faultOfPoints(part, dimensions) ?? faultOfAim(part as Record<string, unknown>, part === spec);
     if (fault) return prefix + fault;
   }
-  return spec.type === 'wander' && spec.pause && spec.pause[0] > spec.pause[1]
-    ? 'pause: the least comes first'
+  if (spec.type === 'steer' || spec.type === 'hold') return undefined;
+  if (spec.type === 'wander' && spec.pause && spec.pause[0] > spec.pause[1]) return 'pause: the least comes first';
+  return (spec.type === 'patrol' ? faultOfPatrol(spec) : faultOfShape(spec)) ?? faultOfRouting(spec);
+}
+
+/** How many legs a patrol has in one lap. */
+export function legsInLap({ points, mode }: TaskOf<'patrol'>): number {
+  return mode === 'backAndForth' ? Math.max(1, 2 * points.length - 2) : points.length;
+}
+
+function faultOfGoal({ to, area, obstacle, formation }: GoalKeys & TravelKeys): string | undefined {
+  if (Number(to !== undefined) + Number(area !== undefined) + Number(obstacle !== undefined) !== 1)
+    return 'to: give one of to, area and obstacle';
+  return formation && !to ? 'formation: a formation stands at a point, so give to' : undefined;
+}
+
+function faultOfRouting({ graph, shortcuts, routing }: TravelKeys): string | undefined {
+  if (shortcuts && graph === undefined) return "shortcuts: they are taken between a graph's nodes, so give graph";
+  return graph !== undefined && routing === 'flow' ? 'routing: a flow field does not keep to a graph' : undefined;
+}
+
+function faultOfShape(spec: Exclude<TaskSpec, { type: 'steer' | 'hold' }>): string | undefined {
+  const key = spec.formation ? 'formation' : spec.spacing && 'spacing';
+  if (!key) return undefined;
+  if (spec.type === 'guard' && spec.at === undefined && spec.target === undefined)
+    return `${key}: these guards stay where they stand, so give at or target`;
+  return spec.type === 'chase' || spec.type === 'flee' || spec.type === 'wander'
+    ? `${key}: in a ${spec.type} each agent finds its own place`
     : undefined;
 }
 
-export function faultOfMove({
-  to,
-  area,
-  obstacle,
-  formation,
-  graph,
-  shortcuts,
-  routing,
-}: TaskOf<'move'>): string | undefined {
-  if (Number(to !== undefined) + Number(area !== undefined) + Number(obstacle !== undefined) !== 1)
-    return 'to: give one of to, area and obstacle';
-  if (formation && !to) return 'formation: a formation stands at a point, so give to';
-  if (shortcuts && graph === undefined) return "shortcuts: they are taken between a graph's nodes, so give graph";
-  return graph !== undefined && routing === 'flow' ? 'routing: a flow field does not keep to a graph' : undefined;
+function faultOfPatrol(spec: TaskOf<'patrol'>): string | undefined {
+  const { start = 0, laps = Infinity, range, fight } = spec;
+  if (range !== undefined && !fight) return 'range: it is for a patrol that fights, so give fight';
+  return start > laps * legsInLap(spec) ? 'start: it is beyond the end of the last lap' : undefined;
 }
 
 /** The fields that hold one point. */

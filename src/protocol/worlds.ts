@@ -6,7 +6,7 @@ import { type Call, returns } from './call.js';
 import { binary, inWorld, type Nothing, name, type Point, profiles } from './fields.js';
 import type { MindEvent } from './minds.js';
 import { lod, type Tier } from './observers.js';
-import type { RangeEvent } from './tasks.js';
+import type { PatrolEvent, RangeEvent } from './tasks.js';
 import type { TriggerEvent } from './triggers.js';
 
 /** A snapshot stores a leg's outcome by its place here, so new ones go at the end. */
@@ -53,6 +53,7 @@ export type WorldEvent =
   | LinkEvent
   | TriggerEvent
   | RangeEvent
+  | PatrolEvent
   | SenseEvent
   | NoiseEvent
   | MindEvent

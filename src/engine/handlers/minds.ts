@@ -6,7 +6,7 @@ import type { Checked, Result } from '../../protocol/calls.js';
 import type { BatchResult } from '../../protocol/fields.js';
 import type { MindInfo, mindCalls } from '../../protocol/minds.js';
 import { requireWellFormed } from '../../protocol/well-formed.js';
-import { commands, type Mind, queries, type WorldView } from '../../sim/world/index.js';
+import { commands, type Mind, pointsIn, queries, type WorldView } from '../../sim/world/index.js';
 import type { Context } from '../context.js';
 import { THE_SERVER } from '../dispatch/caller.js';
 import { batchInSlices, inSlices } from '../dispatch/time-slicing.js';
@@ -55,7 +55,8 @@ export const mindHandlers: Handlers<keyof typeof mindCalls> = {
     for (const [index, board] of boards.entries()) {
       checkOwner(board, index);
       for (const [key, value] of Object.entries(board.values))
-        if (Array.isArray(value)) checkPoint(map.transform, value, () => `boards[${index}].values[${quote(key)}]`);
+        for (const point of pointsIn(value))
+          checkPoint(map.transform, point, () => `boards[${index}].values[${quote(key)}]`);
     }
     return batchInSlices(hosted, boards, (board) => writeBlackboard(world, board));
   },

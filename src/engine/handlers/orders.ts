@@ -2,6 +2,7 @@ import { type ItemError, quote, refusal } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { orderCalls } from '../../protocol/orders.js';
+import type { GoalKeys, TravelKeys } from '../../protocol/tasks.js';
 import { checkOrder, commands, type OrderSpec, type WorldView } from '../../sim/world/index.js';
 import { inSlices } from '../dispatch/time-slicing.js';
 import { unknownAgent, unknownObstacle, wideInteger } from '../dispatch/wire.js';
@@ -42,12 +43,10 @@ function submit(hosted: HostedWorld, order: OrderParams, index: number, errors: 
 
 /** The refusal of an order that names an obstacle, a graph or a target that the world lacks. */
 function whatIsMissing({ dynamicMap, graphs, agents }: WorldView, order: OrderParams): string | undefined {
-  if (order.type === 'move') {
-    const { obstacle, graph } = order;
-    if (obstacle !== undefined && !dynamicMap.obstacles.has(obstacle)) return unknownObstacle(obstacle);
-    if (graph !== undefined && !graphs.byName.has(graph))
-      return refusal('unknownGraph', `there is no graph ${quote(graph)}`);
-  }
+  const { obstacle, graph } = order as GoalKeys & TravelKeys;
+  if (obstacle !== undefined && !dynamicMap.obstacles.has(obstacle)) return unknownObstacle(obstacle);
+  if (graph !== undefined && !graphs.byName.has(graph))
+    return refusal('unknownGraph', `there is no graph ${quote(graph)}`);
   const target = 'target' in order ? order.target : undefined;
   return target !== undefined && agents.slotOf(target) === undefined ? unknownAgent(target) : undefined;
 }

@@ -36,7 +36,7 @@ const arrivingAgent = z.object({
   mind: z
     .object({
       name: z.string(),
-      values: dictionary(z.string(), z.union([number, z.boolean(), z.array(number)])),
+      values: dictionary(z.string(), z.union([number, z.boolean(), z.array(number), z.array(z.array(number))])),
       isPaused: z.boolean(),
     })
     .nullish(),

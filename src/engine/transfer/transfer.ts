@@ -2,7 +2,7 @@
 import { CallError, quote } from '../../core/errors.js';
 import { encode } from '../../protocol/codec.js';
 import type { BatchResult } from '../../protocol/fields.js';
-import type { MindView } from '../../sim/world/index.js';
+import { type MindView, queries } from '../../sim/world/index.js';
 import type { Retry } from '../dispatch/call-queues.js';
 import type { IdempotencyKey } from '../dispatch/idempotency.js';
 import { inSlices } from '../dispatch/time-slicing.js';
@@ -63,11 +63,12 @@ function maxBytesOf(from: HostedWorld, items: readonly TransferItem[]): number {
     const mind = slot === undefined ? undefined : mindOf(from, slot);
     if (mind === undefined) continue;
     if (!blackboardBytes.has(mind)) {
-      // A key's description in a mind is longer than any value of it.
+      // A key's description in a mind is longer than any value of it but a list.
       blackboardBytes.set(mind, encode([mind.name, mind.code.keys]).length);
       bytes += encode(mind.code.definition).length;
     }
     bytes += blackboardBytes.get(mind) as number;
+    if (mind.pointLists.size > 0) bytes += encode(queries.agentValues(from.world, slot as number)).length;
   }
   return bytes;
 }

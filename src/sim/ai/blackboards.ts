@@ -25,32 +25,50 @@ export function layOutKeys(
       .sort()
       .map((key) => {
         const initial = initials[key];
-        return [key, { offset: layout.allocate(Array.isArray(initial) ? initial.length - 1 : 0), initial }];
+        return [key, { offset: layout.allocate(isPoint(initial) ? initial.length - 1 : 0), initial }];
       }),
   );
 }
 
-export function readLocal({ memory, base }: Row, { offset, initial }: LocalKey): BoardValue {
-  if (Array.isArray(initial)) return initial.map((_, axis) => memory[base + offset + axis]);
-  return typeof initial === 'boolean' ? memory[base + offset] !== 0 : memory[base + offset];
+export function isPoint(value: unknown): value is number[] {
+  return Array.isArray(value) && typeof value[0] === 'number';
 }
 
-export function writeLocal({ memory, base }: Row, { offset }: LocalKey, value: BoardValue): void {
-  if (Array.isArray(value)) memory.set(value.map(storable), base + offset);
-  else memory[base + offset] = storable(Number(value));
+export function isPointList(value: unknown): value is number[][] {
+  return Array.isArray(value) && !isPoint(value);
+}
+
+/** None for a number or a test. */
+export function pointsIn(value: BoardValue | undefined): readonly number[][] {
+  return isPoint(value) ? [value] : isPointList(value) ? value : [];
+}
+
+export function readLocal({ memory, base, pointLists }: Row, { offset, initial }: LocalKey): BoardValue {
+  if (typeof initial === 'number') return memory[base + offset];
+  if (typeof initial === 'boolean') return memory[base + offset] !== 0;
+  if (isPoint(initial)) return initial.map((_, axis) => memory[base + offset + axis]);
+  return pointLists.get(base + offset) ?? initial;
+}
+
+export function writeLocal({ memory, base, pointLists }: Row, { offset, initial }: LocalKey, value: BoardValue): void {
+  if (!Array.isArray(value)) memory[base + offset] = storable(Number(value));
+  else if (isPoint(value)) memory.set(value.map(storable), base + offset);
+  else if (isSameList(value, initial as number[][])) pointLists.delete(base + offset);
+  else pointLists.set(base + offset, storableList(value));
 }
 
 /** Returns false if the blackboard is full. */
 export function writeShared(blackboard: Blackboard, key: string, value: BoardValue): boolean {
   if (blackboard.size >= LIMITS.blackboardKeys && !blackboard.has(key)) return false;
-  blackboard.set(key, Array.isArray(value) ? value.map(storable) : typeof value === 'number' ? storable(value) : value);
+  if (typeof value === 'boolean') blackboard.set(key, value);
+  else if (typeof value === 'number') blackboard.set(key, storable(value));
+  else blackboard.set(key, isPoint(value) ? value.map(storable) : storableList(value));
   return true;
 }
 
 export function matchesKeyType(value: BoardValue, { initial }: LocalKey): boolean {
-  return Array.isArray(initial)
-    ? Array.isArray(value) && value.length === initial.length
-    : typeof value === typeof initial;
+  if (isPoint(initial)) return isPoint(value) && value.length === initial.length;
+  return isPointList(initial) ? isPointList(value) : typeof value === typeof initial;
 }
 
 export function sortedEntriesOf(blackboard: Blackboard): [string, BoardValue][] {
@@ -60,4 +78,13 @@ export function sortedEntriesOf(blackboard: Blackboard): [string, BoardValue][] 
 /** A snapshot holds no NaN, no infinity and no -0. */
 function storable(value: number): number {
   return clamp(value, -LIMITS.coordinate, LIMITS.coordinate) + 0 || 0;
+}
+
+function storableList(points: readonly number[][]): number[][] {
+  return points.map((point) => point.map(storable));
+}
+
+/** By value, since a restored world must store just what the first one does. */
+function isSameList(first: readonly number[][], second: readonly number[][]): boolean {
+  return first === second || (first.length === second.length && String(first) === String(second));
 }

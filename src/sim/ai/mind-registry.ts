@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { bytesOf, savedArray, savedCount } from '../../core/saved.js';
+import { pointList } from '../../protocol/mind-nodes.js';
 import { SlotSet } from '../state/slot-set.js';
 import { type Blackboard, savedBlackboard, sortedEntriesOf } from './blackboards.js';
 import type { Mind } from './mind.js';
@@ -10,7 +11,14 @@ import { ActionRequests, savedRequests } from './requests.js';
 export const savedMinds = z.object({
   version: z.literal(1),
   /** The layout of a row depends on how this version of the compiler compiles the definition. */
-  list: z.array(z.object({ definition: z.unknown(), memory: savedArray(Float64Array), freeRows: z.array(savedCount) })),
+  list: z.array(
+    z.object({
+      definition: z.unknown(),
+      memory: savedArray(Float64Array),
+      freeRows: z.array(savedCount),
+      pointLists: z.array(z.tuple([savedCount, pointList])).optional(),
+    }),
+  ),
   board: savedBlackboard,
   requests: savedRequests,
   offers: savedOffers,
@@ -38,10 +46,11 @@ export class MindRegistry {
   }
 
   save(): z.input<typeof savedMinds> {
-    const list = this.list.map(({ code, memory, rowCount, freeRows }) => ({
+    const list = this.list.map(({ code, memory, rowCount, freeRows, pointLists }) => ({
       definition: code.definition,
       memory: bytesOf(memory.subarray(0, rowCount * code.rowSize)),
       freeRows,
+      ...(pointLists.size > 0 && { pointLists: [...pointLists].sort(([first], [second]) => first - second) }),
     }));
     return {
       version: 1,
@@ -56,8 +65,9 @@ export class MindRegistry {
     { list, board, requests, offers }: z.output<typeof savedMinds>,
     compile: (definition: unknown) => Mind,
   ): void {
-    for (const { definition, memory, freeRows } of list) {
+    for (const { definition, memory, freeRows, pointLists } of list) {
       const mind = compile(definition);
+      mind.pointLists = new Map(pointLists);
       this.list.push(Object.assign(mind, { memory, freeRows, rowCount: memory.length / mind.code.rowSize }));
     }
     this.blackboard = new Map(board);

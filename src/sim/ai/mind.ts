@@ -16,6 +16,7 @@ export interface CompiledMind {
 export class Mind {
   readonly code: CompiledMind;
   memory: Float64Array = new Float64Array(0);
+  pointLists = new Map<number, number[][]>();
   rowCount = 0;
   freeRows: number[] = [];
 
@@ -37,11 +38,12 @@ export class Mind {
 
   freeRow(row: number): void {
     this.memory.fill(0, row * this.code.rowSize, (row + 1) * this.code.rowSize);
+    for (const { offset } of Object.values(this.code.keys)) this.pointLists.delete(row * this.code.rowSize + offset);
     this.freeRows.push(row);
   }
 
   /** Valid until a row is added. */
   rowAt(row: number): Row {
-    return { memory: this.memory, base: row * this.code.rowSize };
+    return { memory: this.memory, base: row * this.code.rowSize, pointLists: this.pointLists };
   }
 }

@@ -79,6 +79,7 @@ function bindContext(world: AiContext, mind: Mind, row: number, slot: number, gr
   context.slot = slot;
   context.group = group;
   context.memory = mind.memory;
+  context.pointLists = mind.pointLists;
   context.base = row * mind.code.rowSize;
   context.draws = 0;
   return context;

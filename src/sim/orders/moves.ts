@@ -6,7 +6,7 @@ import { checkPoint, directionOf, type MapTransform, toMapSpace } from '../../na
 import { boundsOf, type Extent } from '../../nav/obstacles/obstacle.js';
 import { extentOf } from '../../nav/obstacles/outline.js';
 import { Vector3 } from '../../nav/vector.js';
-import { faultOfMove, faultOfTask, type TaskOf, type TaskSpec } from '../../protocol/tasks.js';
+import { faultOfTask, type GoalKeys, type TaskSpec, type TravelKeys } from '../../protocol/tasks.js';
 import { catchUp } from '../body/catch-up.js';
 import { currentPosition } from '../body/pose.js';
 import { goesByField } from '../navigation/flows/order-flows.js';
@@ -22,7 +22,8 @@ export const MAX_SHORTCUT = 48;
 /** On a map with heights, the ground under an obstacle is taken to be this far above its base. */
 const GROUND_ABOVE_FOOT = 1;
 
-export type MoveSpec = TaskOf<'move'>;
+/** In the game's units. `goal` is a point of the map that a task has chosen, in place of the game's goal. */
+export type MoveSpec = TravelKeys & GoalKeys & { readonly goal?: Vector3 };
 
 const position = new Vector3();
 
@@ -78,19 +79,25 @@ export function leaveMove(world: OrdersContext, slot: number): void {
 
 /** Throws `badParams` for what the schema cannot tell. `prefix` names the order, up to its keys. */
 export function checkOrder(transform: MapTransform, order: TaskSpec, prefix: () => string): void {
-  const fault = order.type === 'move' ? faultOfMove(order) : faultOfTask(order, transform.origin.length);
+  const fault = faultOfTask(order, transform.origin.length);
   if (fault) throw new CallError('badParams', prefix() + fault);
-  if (order.type !== 'move') return;
-  if (order.to) checkPoint(transform, order.to, () => `${prefix()}to`);
-  if (order.area) extentOf(transform, order.area, `${prefix()}area`);
-  if (order.facing) directionOf(transform, order.facing, () => `${prefix()}facing`);
+  const { to, area, facing } = order as MoveSpec;
+  if (to) checkPoint(transform, to, () => `${prefix()}to`);
+  if (area) extentOf(transform, area, `${prefix()}area`);
+  if (facing) directionOf(transform, facing, () => `${prefix()}facing`);
+}
+
+/** An agent that cannot move at all would hold the rest back for ever, so it does not count. */
+export function slowestOf({ agents }: OrdersContext, slots: readonly number[]): number {
+  return slots.reduce((slowest, slot) => Math.min(slowest, agents.columns.speed[slot] || Infinity), Infinity);
 }
 
 function readMove(
-  { agents, dynamicMap }: OrdersContext,
+  world: OrdersContext,
   spec: MoveSpec,
   slots: readonly number[],
 ): Pick<Move, 'goal' | 'style' | 'priority'> {
+  const { dynamicMap } = world;
   const { transform } = dynamicMap.staticMap;
   const {
     to,
@@ -107,12 +114,9 @@ function readMove(
     graph,
     shortcuts,
   } = spec;
-  const extent = area
-    ? extentOf(transform, area, 'area')
-    : to
-      ? undefined
-      : dynamicMap.obstacles.get(obstacle as number);
-  const goal = extent ? middleOf(extent) : toMapSpace(transform, to as number[], new Vector3());
+  const built = obstacle === undefined ? undefined : dynamicMap.obstacles.get(obstacle);
+  const extent = area ? extentOf(transform, area, 'area') : built;
+  const goal = spec.goal ?? (extent ? middleOf(extent) : toMapSpace(transform, to as number[], new Vector3()));
   const priority = PRIORITY[spec.priority ?? 'normal'];
   if (
     routing === 'auto' &&
@@ -121,9 +125,8 @@ function readMove(
     timeout === undefined
   )
     return { goal, priority, style: DEFAULT_STYLE };
-  let slowest = speed === undefined ? Infinity : speed / transform.scale;
-  // An agent that cannot move at all would hold the rest back for ever.
-  if (march) for (const slot of slots) slowest = Math.min(slowest, agents.columns.speed[slot] || Infinity);
+  const limit = speed === undefined ? Infinity : speed / transform.scale;
+  const slowest = march ? Math.min(limit, slowestOf(world, slots)) : limit;
   const style: Style = {
     routing,
     keepTogether,

@@ -17,6 +17,8 @@ import { ticksIn } from '../state/units.js';
 import { orderColumns } from './columns.js';
 import { leaveMove, prepareMove, requestPlan } from './moves.js';
 import type { OrdersContext } from './system.js';
+import { bookmarkPatrol } from './tasks/itinerary.js';
+import { takeFacing, withMarchSpeed } from './tasks/travel.js';
 
 /** An order as the game gives it, without its agents. */
 export type OrderSpec = TaskSpec | { readonly type: 'stop' };
@@ -36,15 +38,16 @@ export function giveOrder(world: OrdersContext, spec: OrderSpec, slots: number[]
   const id = ++orders.lastId;
   const isQueued = (slot: number): boolean => queue && currentOrderOf(world, slot) !== 0;
   const move = spec.type === 'move' ? prepareMove(world, id, slots, spec, !slots.some(isQueued)) : undefined;
+  const task = move || spec.type === 'stop' ? spec : withMarchSpeed(world, spec, slots);
   for (const slot of slots) {
     if (isQueued(slot)) {
-      orders.append(slot, queuedOrder(id, spec, move));
+      orders.append(slot, queuedOrder(id, task, move));
       continue;
     }
     cancelOrders(world, slot);
     if (move) beginMoveOrder(world, slot, move);
-    else if (spec.type === 'stop' || spec.type === 'hold') halt(world, slot, spec.type === 'hold');
-    else beginTask(world, slot, spec, id, SOURCE.game);
+    else if (task.type === 'stop' || task.type === 'hold') halt(world, slot, task.type === 'hold');
+    else beginTask(world, slot, task, id, SOURCE.game);
   }
   if (move) requestPlan(world, move, slots);
   return id;
@@ -99,7 +102,10 @@ export function finishMove(world: OrdersContext, slot: number, outcome: Outcome)
 }
 
 export function finishTask(world: OrdersContext, slot: number, outcome: Outcome): void {
-  if (outcome === 'arrived') orderColumns(world).fulfilledTask[slot] = world.tasks.serialOf(slot);
+  if (outcome === 'arrived') {
+    orderColumns(world).fulfilledTask[slot] = world.tasks.serialOf(slot);
+    takeFacing(world, slot);
+  }
   endTask(world, slot, outcome);
   halt(world, slot);
   beginNext(world, slot);
@@ -171,6 +177,7 @@ function endTask(world: OrdersContext, slot: number, outcome: Outcome): void {
   if (tasks.isInRange(slot) && outcome !== 'arrived')
     events.raise('outOfRange', tick, order, id, tasks.columns.target[slot]);
   if (order !== 0) events.raise(outcome, tick, order, id);
+  else bookmarkPatrol(world, slot, outcome);
   tasks.delete(slot);
   orders.clearDeadline(slot);
   leaveMove(world, slot);

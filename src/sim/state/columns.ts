@@ -171,6 +171,9 @@ function layOut(declare: Declare) {
     inputVelocity: orders(Float32Array, 2),
     /** The serial of its latest task that arrived. */
     fulfilledTask: orders(Float64Array),
+    /** The serial of the latest patrol of a mind that was cut short, and a bookmark of how far it had come. */
+    brokenPatrol: orders(Float64Array),
+    patrolBookmark: orders(Float64Array),
 
     /** One more than its mind's index, or 0. */
     mind: ai(Uint16Array),

@@ -24,6 +24,7 @@ export const KINDS = [
   'offerUsed',
   'recomputed',
   'displaced',
+  'pointReached',
 ] as const;
 export type Kind = (typeof KINDS)[number];
 
@@ -104,6 +105,8 @@ export function plainEvent(
     case 'inRange':
     case 'outOfRange':
       return { type, seq, tick, order, agent, target: subject };
+    case 'pointReached':
+      return { type, seq, tick, order, agent, point: subject };
     case 'noticed':
     case 'forgot':
       return { type, seq, tick, agent, target: subject };
@@ -117,6 +120,6 @@ export function plainEvent(
 /** The reverse of `plainEvent`: its order, agent and subject. */
 export function numbersOf(event: WorldEvent): [order: number, agent: number, subject: number] {
   if (event.type === 'recomputed') return [Number(event.exactEvents), 0, event.since];
-  const { order = 0, agent = 0, link, trigger, target } = event as Partial<Record<string, number>> & WorldEvent;
-  return [order, agent, link ?? trigger ?? target ?? 0];
+  const { order = 0, agent = 0, link, trigger, target, point } = event as Partial<Record<string, number>> & WorldEvent;
+  return [order, agent, link ?? trigger ?? target ?? point ?? 0];
 }

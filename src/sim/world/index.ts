@@ -1,6 +1,7 @@
 // The face of the simulation: all that code outside src/sim may use. That code holds a `WorldView`, reads it directly
 // or through `queries`, and changes it only through `commands`.
 
+export { pointsIn } from '../ai/blackboards.js';
 export { compileMind } from '../ai/compiler/compiler.js';
 export { MindError, type Path } from '../ai/compiler/mind-error.js';
 export type { Mind } from '../ai/mind.js';

@@ -17,11 +17,18 @@ export const SCENES = {
 
 async function populate(world, points) {
   const texts = readdirSync('config/minds').map((file) => readFileSync(`config/minds/${file}`, 'utf8'));
-  await world.call('minds.define', { texts });
+  const patrol = {
+    type: 'timeout',
+    seconds: 1,
+    child: { type: 'order', order: { type: 'patrol', points: 'self.beat' } },
+  };
+  await world.call('minds.define', { texts, minds: [{ name: 'sentry', blackboard: { beat: [] }, root: patrol }] });
   const mindOf = (id) => (id >= ORDERED && id < AVATAR ? { mind: MINDS[id % 3] } : {});
   await world.spawn(
     ...range(COUNT).map((id) => ({ id, at: points[id], speed: 7, team: Number(id % 7 === 0), ...mindOf(id) })),
   );
+  await world.set({ id: 61, mind: 'sentry' });
+  await world.batch('blackboard.set', { boards: [{ agent: 61, values: { beat: points.slice(61, 64) } }] });
   await world.batch('groups.set', { groups: [{ id: 1, agents: [60, 66, 69, 72], mind: 'squad' }] });
   const offers = range(12).map((id) => ({
     id,
@@ -50,10 +57,10 @@ export async function command(world, round, earlier) {
   const orders = [
     { type: 'chase', target },
     { type: 'chase', target: 63, range: 3, bySight: true },
-    { type: 'follow', target },
-    { type: 'attackMove', to: place() },
-    { type: 'patrol', points: [place(), place()], pause: 0.2 },
-    { type: 'guard', at: place() },
+    { type: 'follow', target, ...(round % 2 === 0 && { formation: 'wedge' }) },
+    { type: 'attackMove', to: place(), ...(round % 2 === 0 && { formation: 'box', march: true }) },
+    { type: 'patrol', points: [place(), place()], pause: 0.2, fight: round > 0, keepTogether: round > 1 },
+    { type: 'guard', at: place(), ...(round === 2 && { formation: 'line', facing: vector(1) }) },
     { type: 'flee', target },
     { type: 'wander', pause: [0, 0.5], timeout: 1 },
     { type: 'path', points: [place(), place()] },

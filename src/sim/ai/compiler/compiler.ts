@@ -10,7 +10,7 @@ import {
   type NodeOf,
   type NodeType,
 } from '../../../protocol/mind-nodes.js';
-import { type LocalKey, layOutKeys } from '../blackboards.js';
+import { type LocalKey, layOutKeys, pointsIn } from '../blackboards.js';
 import { Mind } from '../mind.js';
 import { type Node, RowLayout } from '../nodes/node.js';
 import { BUILDERS, type Builder } from './builders.js';
@@ -26,7 +26,7 @@ export function compileMind(input: unknown, transform: MapTransform): Mind {
   // A snapshot holds the definition with its defaults filled in, so that form must be within the limit too.
   plainCopy(definition, [], { left: LIMITS.mindBytes });
   for (const [key, value] of Object.entries(definition.blackboard))
-    if (Array.isArray(value)) checkedPoint(value, transform, ['blackboard', key]);
+    for (const point of pointsIn(value)) checkedPoint(point, transform, ['blackboard', key]);
   const compiler = new Compiler(definition, transform);
   const root = compiler.node(definition.root, ['root']);
   checkUnusedSubtrees(definition, transform, compiler.usedSubtrees);

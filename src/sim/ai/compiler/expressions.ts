@@ -1,12 +1,13 @@
 // Compiles a mind's expressions: a constant, a name, or a list of an operator and its operands. Each is read as a
 // test, a number, a point or an agent, according to where it stands.
 import { quote, quoteAll } from '../../../core/errors.js';
+import { LIMITS } from '../../../core/limits.js';
 import { type MapTransform, toGamePoint, toMapSpace } from '../../../nav/map-transform.js';
 import { Vector3 } from '../../../nav/vector.js';
 import { id, point } from '../../../protocol/fields.js';
 import type { MindDefinition } from '../../../protocol/mind-nodes.js';
 import { currentPosition } from '../../body/pose.js';
-import type { LocalKey } from '../blackboards.js';
+import { isPoint, isPointList, type LocalKey } from '../blackboards.js';
 import type { ThinkContext } from '../nodes/node.js';
 import { distanceBetween, drawRandom, POINTS, SIGHT_BUILT_INS, TESTS, VALUES } from './built-ins.js';
 import { isKey, type Reference, referenceTo } from './key-references.js';
@@ -19,6 +20,8 @@ export type Value = (context: ThinkContext) => number;
 export type PointReader = (context: ThinkContext, out: Vector3) => boolean;
 /** Returns undefined if the value is not a valid agent id. */
 export type AgentReader = (context: ThinkContext) => number | undefined;
+/** True and false count as numbers. */
+type KeyType = 'a number' | 'a point' | 'a list of points';
 
 const OPERATORS = new Set([...Object.keys(ARITHMETIC), ...TEST_OPERATORS, 'if', 'random', 'distance', 'is', 'rules']);
 /** The least fuzzy degree of truth at which a test holds. */
@@ -84,12 +87,10 @@ export class Expressions {
         return slot !== undefined && Boolean(currentPosition(context.world, slot, out));
       };
     }
-    const read = isKey(input) ? this.typedReference(input, path, true).read : this.constantPoint(input, path);
+    const read = isKey(input) ? this.typedReference(input, path, 'a point').read : this.constantPoint(input, path);
     return (context, out) => {
       const value = read(context);
-      return (
-        Array.isArray(value) && value.length === transform.origin.length && Boolean(toMapSpace(transform, value, out))
-      );
+      return isPoint(value) && value.length === transform.origin.length && Boolean(toMapSpace(transform, value, out));
     };
   }
 
@@ -100,10 +101,29 @@ export class Expressions {
     return (context) => (locate(context, vector) ? toGamePoint(this.transform, vector.toTuple(), 0) : undefined);
   }
 
+  /** A key that holds a list of points, or a list of expressions. Undefined if any is not a point of this map now. */
+  gamePoints(input: unknown, path: Path): (context: ThinkContext) => number[][] | undefined {
+    if (isKey(input)) {
+      const { read } = this.typedReference(input, path, 'a list of points');
+      const fits = (each: number[]): boolean => each.length === this.transform.origin.length;
+      return (context) => {
+        const value = read(context);
+        return isPointList(value) && value.every(fits) ? value : undefined;
+      };
+    }
+    if (!Array.isArray(input) || input.length > LIMITS.orderPoints)
+      throw new MindError(path, `expected a list of up to ${LIMITS.orderPoints} points, or a key that holds one`);
+    const readers = input.map((each, index) => this.gamePoint(each, [...path, index]));
+    return (context) => {
+      const points = readers.map((read) => read(context));
+      return points.every((each) => each !== undefined) ? points : undefined;
+    };
+  }
+
   agent(input: unknown, path: Path): AgentReader {
     if (typeof input !== 'string' && !Array.isArray(input)) parseAt(id, input, path);
     // As a number, a key that is not set would be agent 0.
-    const read = isKey(input) ? this.typedReference(input, path, false).read : this.value(input, path);
+    const read = isKey(input) ? this.typedReference(input, path, 'a number').read : this.value(input, path);
     return (context) => {
       const value = read(context);
       return typeof value === 'number' && value === value >>> 0 ? value + 0 : undefined;
@@ -125,7 +145,7 @@ export class Expressions {
     this.count(path);
     // Only boolean built-ins are tests: as a number, `enemy` is truthy for nobody (-1) and falsy for agent 0.
     if (!isKey(name)) return this.builtIn(TESTS, name, 'test', path);
-    const { read } = this.typedReference(name, path, false);
+    const { read } = this.typedReference(name, path, 'a number');
     return (context) => Boolean(read(context));
   }
 
@@ -154,7 +174,7 @@ export class Expressions {
       const read = this.builtIn<Value | Test>({ ...VALUES, ...TESTS }, name, 'reading', path);
       return Object.hasOwn(VALUES, name) ? (read as Value) : (context) => Number(read(context));
     }
-    const { local, read } = this.typedReference(name, path, false);
+    const { local, read } = this.typedReference(name, path, 'a number');
     if (local === undefined) return (context) => Number(read(context)) || 0;
     const { offset } = local;
     return ({ memory, base }) => memory[base + offset];
@@ -221,12 +241,17 @@ export class Expressions {
     return () => value;
   }
 
-  private typedReference(name: string, path: Path, isPoint: boolean): Reference {
+  private typedReference(name: string, path: Path, wanted: KeyType): Reference {
     const reference = this.reference(name, path);
-    if (reference.local && isPoint !== Array.isArray(reference.local.initial))
-      throw new MindError(path, `${quote(name)} is ${isPoint ? 'not ' : ''}a point`);
+    const type = reference.local ? typeOfKey(reference.local) : wanted;
+    if (type !== wanted)
+      throw new MindError(path, `${quote(name)} is ${wanted === 'a number' ? type : `not ${wanted}`}`);
     return reference;
   }
+}
+
+function typeOfKey({ initial }: LocalKey): KeyType {
+  return isPoint(initial) ? 'a point' : isPointList(initial) ? 'a list of points' : 'a number';
 }
 
 export function checkedPoint(input: unknown, { origin: { length } }: MapTransform, path: Path): number[] {

@@ -1,6 +1,7 @@
 // Compiles the order of an `order` node. Its points and targets may be expressions, evaluated when the node starts.
 
 import { CallError } from '../../../core/errors.js';
+import { LIMITS } from '../../../core/limits.js';
 import type { MapTransform } from '../../../nav/map-transform.js';
 import { POINT_KEYS, type TaskSpec, taskSpec } from '../../../protocol/tasks.js';
 import { checkOrder } from '../../orders/moves.js';
@@ -27,14 +28,9 @@ export function compileOrder(input: Fields, path: Path, expressions: Expressions
       .sort()
       .map((key) => {
         const value = (fields as Fields)[key];
-        const isPoint = POINT_KEYS.includes(key);
-        if (!(isPoint || key === 'target') || typeof (Array.isArray(value) ? value[0] : value) !== 'string')
-          return [key, value];
-        const read = isPoint
-          ? expressions.gamePoint(value, [...within, key])
-          : expressions.agent(value, [...within, key]);
-        dynamicFields.push({ behaviour, key, read });
-        return [key, isPoint ? new Array(transform.origin.length).fill(0) : 0];
+        const field = dynamicFieldOf(key, value, [...within, key], expressions, transform);
+        if (field) dynamicFields.push({ behaviour, key, read: field.read });
+        return [key, field ? field.placeholder : value];
       });
     return Object.fromEntries(entries);
   };
@@ -52,6 +48,32 @@ export function compileOrder(input: Fields, path: Path, expressions: Expressions
     throw error instanceof CallError ? new MindError(path, error.detail) : error;
   }
   return dynamicFields.length === 0 ? () => spec : (context) => fillIn(spec, dynamicFields, context);
+}
+
+/** The placeholder stands for the value while the order is checked. Undefined for a field that is constant. */
+function dynamicFieldOf(
+  key: string,
+  value: unknown,
+  path: Path,
+  expressions: Expressions,
+  { origin }: MapTransform,
+): { read: DynamicField['read']; placeholder: unknown } | undefined {
+  const anyPoint = origin.map(() => 0);
+  if (key === 'points' && (typeof value === 'string' || (Array.isArray(value) && value.some(isExpression)))) {
+    const readPoints = expressions.gamePoints(value, path);
+    const read = (context: ThinkContext): unknown => {
+      const points = readPoints(context);
+      return points?.length ? points : undefined;
+    };
+    return { read, placeholder: new Array(Array.isArray(value) ? value.length : LIMITS.orderPoints).fill(anyPoint) };
+  }
+  if (!isExpression(value)) return undefined;
+  if (key === 'target') return { read: expressions.agent(value, path), placeholder: 0 };
+  return POINT_KEYS.includes(key) ? { read: expressions.gamePoint(value, path), placeholder: anyPoint } : undefined;
+}
+
+function isExpression(value: unknown): boolean {
+  return typeof (Array.isArray(value) ? value[0] : value) === 'string';
 }
 
 function fillIn(spec: TaskSpec, dynamicFields: readonly DynamicField[], context: ThinkContext): TaskSpec | undefined {

@@ -1,5 +1,6 @@
 // Compiles the write of a `set` node.
 import type { BoardValue } from '../../../protocol/mind-nodes.js';
+import { isPointList } from '../blackboards.js';
 import type { ThinkContext } from '../nodes/node.js';
 import { POINTS, TESTS } from './built-ins.js';
 import type { Expressions, Test } from './expressions.js';
@@ -23,6 +24,7 @@ export function compileSetKey(expressions: Expressions, key: string, input: unkn
 }
 
 function readerOfType(sample: BoardValue, expressions: Expressions, input: unknown, path: Path): Reader {
+  if (isPointList(sample)) return expressions.gamePoints(input, path);
   if (Array.isArray(sample)) return expressions.gamePoint(input, path);
   return typeof sample === 'boolean' ? expressions.test(input, path) : expressions.value(input, path);
 }
@@ -32,6 +34,8 @@ function inferReader(expressions: Expressions, input: unknown, path: Path): Read
   if (isKey(input)) return expressions.reference(input, path).read;
   if (input === 'enemy') throw new MindError(path, 'this key could hold either: say "enemyId" or "enemyAt"');
   const head = Array.isArray(input) ? input[0] : input;
+  if (Array.isArray(head) || (Array.isArray(input) && (isKey(head) || Object.hasOwn(POINTS, head))))
+    return expressions.gamePoints(input, path);
   const isIn = (table: object): boolean => typeof input === 'string' && Object.hasOwn(table, input);
   if (isIn(POINTS) || (Array.isArray(input) && (typeof head === 'number' || head === 'agent')))
     return expressions.gamePoint(input, path);

@@ -2,6 +2,8 @@
 
 import type { TaskSpec } from '../../../protocol/tasks.js';
 import { dropTask, giveTask, outranks } from '../../orders/orders.js';
+import { bookmarkOf, resumeFrom } from '../../orders/tasks/itinerary.js';
+import { canBegin, withMarchSpeed } from '../../orders/tasks/travel.js';
 import { forgetNoise } from '../../perception/hearing.js';
 import { forgetEnemy } from '../../perception/sight.js';
 import { SOURCE } from '../../state/task-table.js';
@@ -38,18 +40,33 @@ export function waitNode(layout: RowLayout, seconds: Value | undefined): Node {
   });
 }
 
-/** Succeeds if the order is fulfilled. A group waits for all its members, and succeeds if any of them did. */
+/**
+ * Succeeds if the order is fulfilled. A group waits for all its members, and succeeds if any of them did. The node keeps
+ * its task's serial while it runs, and afterward, negated, the bookmark of a patrol that was cut short.
+ */
 export function orderNode(layout: RowLayout, makeSpec: SpecMaker): Node {
   const offset = layout.allocate(1);
-  const step = (context: ThinkContext): Status => {
-    const at = context.base + offset;
-    if (context.memory[at] === 1) return taskStatusOf(context, context.memory[at + 1]);
-    const spec = makeSpec(context);
-    if (spec === undefined) return FAILURE;
-    context.memory[at + 1] = issueTask(context, spec);
-    return taskStatusOf(context, context.memory[at + 1]);
+  const stop = (context: ThinkContext): void => {
+    const at = context.base + offset + 1;
+    cancelTask(context, context.memory[at]);
+    context.memory[at] = 0 - bookmarkOf(context.world, actorsOf(context), context.memory[at]);
   };
-  return new Node(offset, step, [], (context) => cancelTask(context, context.memory[context.base + offset + 1]));
+  const step = (context: ThinkContext): Status => {
+    const { memory } = context;
+    const at = context.base + offset;
+    if (memory[at] === 1) {
+      const status = taskStatusOf(context, memory[at + 1]);
+      if (status === FAILURE) stop(context);
+      return status;
+    }
+    const spec = makeSpec(context);
+    if (spec === undefined || !canBegin(context.world, spec)) return FAILURE;
+    const serial = issueTask(context, memory[at + 1] < 0 ? resumeFrom(spec, -memory[at + 1]) : spec);
+    const status = taskStatusOf(context, serial);
+    if (status === RUNNING) memory[at + 1] = serial;
+    return status;
+  };
+  return new Node(offset, step, [], stop);
 }
 
 export function forgetNode(layout: RowLayout, what: 'enemy' | 'noise'): Node {
@@ -96,7 +113,9 @@ export function issueTask(context: ThinkContext, spec: TaskSpec): number {
   const { world, group } = context;
   const source = group ? SOURCE.group : SOURCE.mind;
   const serial = world.orders.nextInternalId();
-  for (const slot of actorsOf(context)) if (!outranks(world, slot, source)) giveTask(world, slot, spec, serial, source);
+  const slots = actorsOf(context).filter((slot) => !outranks(world, slot, source));
+  const task = withMarchSpeed(world, spec, slots);
+  for (const slot of slots) giveTask(world, slot, task, serial, source);
   return serial;
 }
 

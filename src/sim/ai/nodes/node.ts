@@ -12,6 +12,8 @@ export type Status = typeof FAILURE | typeof SUCCESS | typeof RUNNING;
 export interface Row {
   readonly memory: Float64Array;
   readonly base: number;
+  /** The blackboard's lists of points that have been set, which do not fit in a row, by their keys' indexes in `memory`. */
+  readonly pointLists: Map<number, number[][]>;
 }
 
 /** The agent or group whose mind is running. */
@@ -23,6 +25,7 @@ export class ThinkContext implements Row {
   group: Group | undefined = undefined;
   memory: Float64Array = new Float64Array(0);
   base = 0;
+  pointLists = new Map<number, number[][]>();
   /** How many random numbers this think has drawn. */
   draws = 0;
 }

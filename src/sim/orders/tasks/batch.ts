@@ -21,10 +21,13 @@ export interface Chaser {
 export class MoveBatch {
   /** A pack is all the chasers of one target. By the target's slot. */
   readonly packs = new Map<number, Chaser[]>();
-  readonly groupMoves = new Map<number | string, { readonly goal: MoveSpec | Vector3; readonly slots: number[] }>();
+  /** The followers of one leader, by its slot, and the members of one squad, by its task's serial. */
+  readonly escorts = new Map<number, Chaser[]>();
+  readonly squads = new Map<number, number[]>();
+  readonly groupMoves = new Map<number, { readonly goal: MoveSpec | Vector3; readonly slots: number[] }>();
 
   /** Agents with one `key` must have one goal. */
-  joinGroupMove(key: number | string, slot: number, goal: MoveSpec | Vector3): void {
+  joinGroupMove(key: number, slot: number, goal: MoveSpec | Vector3): void {
     const move = this.groupMoves.get(key);
     if (move) move.slots.push(slot);
     else this.groupMoves.set(key, { goal: goal instanceof Vector3 ? new Vector3().copy(goal) : goal, slots: [slot] });

@@ -9,11 +9,13 @@ import { NO_OUTCOME, NOBODY } from '../../state/task-table.js';
 import { lengthOr, mapPointOf } from '../../state/units.js';
 import type { OrdersContext } from '../system.js';
 import type { MoveBatch, TaskResult } from './batch.js';
+import { joinEscort } from './following.js';
 import { distanceToGoal, isWalking, isWorthRetrying, stopWalking, walkTo } from './legs.js';
 import { headFor, nextUpdate } from './pursuit.js';
+import { joinSquad } from './squads.js';
+import { isSquad, takeFacing } from './travel.js';
 
 const DEFAULT_RANGE = 0.5;
-const DEFAULT_FOLLOWING_RANGE = 2;
 const DEFAULT_LEASH = 12;
 /** A chaser is in range from this many of its radii beyond it, so that a range of 0 can be met. */
 const ENTERING_RADII = 0.125;
@@ -36,19 +38,6 @@ export function chase(world: OrdersContext, slot: number, spec: TaskOf<'chase'>,
   if (until && world.tasks.isInRange(slot)) return 'arrived';
   const distance = currentPosition(world, slot, position).distanceTo(targetAt.read(lastSeenAt, slot * VECTOR_SIZE));
   return distance > lengthOr(world, giveUpAt, Infinity) ? 'targetLost' : nextUpdate(world, target);
-}
-
-export function follow(
-  world: OrdersContext,
-  slot: number,
-  { target, range }: TaskOf<'follow'>,
-  batch: MoveBatch,
-): TaskResult {
-  const leader = world.agents.slotOf(target);
-  if (leader === undefined) return 'targetLost';
-  const serial = world.tasks.serialOf(slot);
-  batch.joinPack(leader, { slot, serial, range: lengthOr(world, range, DEFAULT_FOLLOWING_RANGE), surrounds: false });
-  return nextUpdate(world, target);
 }
 
 /** For a task that fights whomever it meets. Returns the tick of its next update, or nothing if it has no enemy. */
@@ -84,14 +73,15 @@ export function guard(world: OrdersContext, slot: number, spec: TaskOf<'guard'>,
     disengage(world, slot);
     phase[slot] = GUARD.returning;
   }
-  const serial = tasks.serialOf(slot);
-  if (ward !== undefined) {
-    batch.joinPack(ward, { slot, serial, range: DEFAULT_FOLLOWING_RANGE, surrounds: false });
-  } else if (mustReturn(world, slot, post, away)) {
-    if (spec.at) batch.joinGroupMove(serial, slot, post);
+  if (ward !== undefined) return joinEscort(world, slot, ward, undefined, batch);
+  if (isSquad(spec)) return joinSquad(world, slot, batch);
+  if (mustReturn(world, slot, post, away)) {
+    if (spec.at) batch.joinGroupMove(tasks.serialOf(slot), slot, post);
     else walkTo(world, [slot], post);
+  } else if (!isWalking(world, slot)) {
+    takeFacing(world, slot);
   }
-  return nextUpdate(world, spec.target ?? slot);
+  return nextUpdate(world, slot);
 }
 
 /** Guards of one post stand round it, so a guard that has come as near as it can stays there. */

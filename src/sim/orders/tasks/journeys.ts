@@ -1,17 +1,15 @@
-// The tasks that lead to one fixed point.
+// The tasks that lead to one fixed goal.
 
-import { Vector3 } from '../../../nav/vector.js';
 import type { TaskOf } from '../../../protocol/tasks.js';
 import { setHolding } from '../../body/motion.js';
 import { wake } from '../../body/sleep.js';
-import { mapPointOf } from '../../state/units.js';
 import type { OrdersContext } from '../system.js';
 import { AT_END_OF_LEG, type MoveBatch, type TaskResult } from './batch.js';
 import { fightOnTheWay } from './chasing.js';
 import { isWalking } from './legs.js';
 import { nextUpdate } from './pursuit.js';
-
-const goal = new Vector3();
+import { joinSquad } from './squads.js';
+import { isSquad } from './travel.js';
 
 export function move(
   world: OrdersContext,
@@ -20,9 +18,12 @@ export function move(
   batch: MoveBatch,
 ): TaskResult {
   const outcome = world.tasks.legOutcomeOf(slot);
-  if (outcome || isWalking(world, slot)) return outcome ?? AT_END_OF_LEG;
-  if (spec.type === 'move' && !canBegin(world, spec)) return 'targetLost';
-  batch.joinGroupMove(world.tasks.serialOf(slot), slot, spec.type === 'move' ? spec : mapPointOf(world, spec.to, goal));
+  if (outcome) return outcome;
+  const isObstacleGone = spec.obstacle !== undefined && !world.dynamicMap.obstacles.has(spec.obstacle);
+  // A leg keeps the outline that it began with. A new one has none to go to.
+  if (isObstacleGone) return isWalking(world, slot) ? AT_END_OF_LEG : 'targetLost';
+  if (isSquad(spec)) return joinSquad(world, slot, batch);
+  if (!isWalking(world, slot)) batch.joinGroupMove(world.tasks.serialOf(slot), slot, spec);
   return AT_END_OF_LEG;
 }
 
@@ -32,17 +33,8 @@ export function attackMove(
   spec: TaskOf<'attackMove'>,
   batch: MoveBatch,
 ): TaskResult {
-  const fighting = fightOnTheWay(world, slot, spec.range, batch);
-  if (fighting !== undefined) return fighting;
-  const result = move(world, slot, spec, batch);
-  return typeof result === 'string' ? result : nextUpdate(world, slot);
-}
-
-/** A mind is defined long before its order begins, so the obstacle or graph that it names may not exist. */
-function canBegin({ dynamicMap, graphs }: OrdersContext, { obstacle, graph }: TaskOf<'move'>): boolean {
-  return (
-    (obstacle === undefined || dynamicMap.obstacles.has(obstacle)) && (graph === undefined || graphs.byName.has(graph))
-  );
+  const result = fightOnTheWay(world, slot, spec.range, batch) ?? move(world, slot, spec, batch);
+  return result === AT_END_OF_LEG ? nextUpdate(world, slot) : result;
 }
 
 export function hold(world: OrdersContext, slot: number): TaskResult {

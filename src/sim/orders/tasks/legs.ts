@@ -1,12 +1,15 @@
 // How a task has its agent walk.
 
+import { addToList } from '../../../core/lists.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
+import { catchUpOnRails } from '../../body/catch-up.js';
 import { currentPosition } from '../../body/pose.js';
 import { capSpeed, halt } from '../../navigation/transitions.js';
 import { NO_OUTCOME } from '../../state/task-table.js';
 import { lengthOr } from '../../state/units.js';
 import { beginLeg, leaveMove, type MoveSpec } from '../moves.js';
 import type { OrdersContext } from '../system.js';
+import { keysOfLeg } from './travel.js';
 
 /** An agent that is moved this many radii has been displaced, and not just jostled. */
 export const DISPLACED_RADII = 4;
@@ -14,15 +17,37 @@ export const DISPLACED_RADII = 4;
 const stored = new Vector3();
 const position = new Vector3();
 
+/** A bare goal takes its keys from each agent's task. */
 export function walkTo(world: OrdersContext, slots: number[], goal: MoveSpec | Vector3): void {
   const { tasks } = world;
-  beginLeg(world, slots, goal);
+  if (goal instanceof Vector3) beginLegsByTask(world, slots, goal);
+  else beginLeg(world, slots, goal);
   for (const slot of slots) {
     tasks.columns.legOutcome[slot] = NO_OUTCOME;
     tasks.columns.legVersion[slot] = world.dynamicMap.version;
     // A move's spec has its speed in the leg's style already.
-    if (goal instanceof Vector3) capSpeed(world, slot, lengthOr(world, tasks.specOf(slot)?.speed, 0));
+    if (goal instanceof Vector3) paceLeg(world, slot);
   }
+}
+
+/** Holds the agent to its task's `speed`, and to `pace` if that is less. */
+export function paceLeg(world: OrdersContext, slot: number, pace = Infinity): void {
+  const limit = Math.min(pace, lengthOr(world, world.tasks.specOf(slot)?.speed, Infinity));
+  const cap = limit < Infinity ? limit : 0;
+  if (world.agents.columns.marchSpeed[slot] === cap) return;
+  catchUpOnRails(world, slot);
+  capSpeed(world, slot, cap);
+}
+
+/** The chasers of one target may have come by different orders. All who have no keys of their own share one leg. */
+function beginLegsByTask(world: OrdersContext, slots: number[], goal: Vector3): void {
+  if (slots.every((slot) => keysOfLeg(world, slot, goal) === undefined)) {
+    beginLeg(world, slots, goal);
+    return;
+  }
+  const byKeys = new Map<string, number[]>();
+  for (const slot of slots) addToList(byKeys, JSON.stringify(keysOfLeg(world, slot, goal) ?? {}), slot);
+  for (const group of byKeys.values()) beginLeg(world, group, { ...keysOfLeg(world, group[0], goal), goal });
 }
 
 export function isWalking({ agents }: OrdersContext, slot: number): boolean {

@@ -15,7 +15,7 @@ import { isPressing, pressOn, reviewProgress } from './chase-progress.js';
 import { distanceToGoal, isWalking, isWorthRetrying, stopWalking, walkTo } from './legs.js';
 import { assignSurroundSlots, type SurroundSlot } from './surround-slots.js';
 
-const SECONDS_BETWEEN_UPDATES = 0.2;
+export const SECONDS_BETWEEN_UPDATES = 0.2;
 const UPDATES_BETWEEN_RETRIES = 10;
 /** A leg stands until its goal is off by this share of the way that is left, or half the agent's radius. */
 const TOLERATED_SHARE = 0.2;
@@ -59,10 +59,15 @@ export function movePacks(world: OrdersContext, batch: MoveBatch): void {
   }
 }
 
+/** The radius of the ground that a pack takes up. */
+export function spreadOf({ agents: { columns } }: OrdersContext, pack: readonly Chaser[]): number {
+  return Math.sqrt(pack.reduce((sum, { slot }) => sum + columns.radius[slot] * columns.radius[slot], 0) / PACKING);
+}
+
 function movePack(world: OrdersContext, batch: MoveBatch, target: number, pack: readonly Chaser[]): void {
   const { radius, id } = world.agents.columns;
   const { at } = poseOf(world, target, pose);
-  const spread = Math.sqrt(pack.reduce((sum, { slot }) => sum + radius[slot] * radius[slot], 0) / PACKING);
+  const spread = spreadOf(world, pack);
   // Between the pack's shared updates, only some of its chasers have joined.
   const isWholePack = nextUpdate(world, id[target]) - world.tick === ticksIn(world, SECONDS_BETWEEN_UPDATES);
   const nearby: NearChaser[] = [];

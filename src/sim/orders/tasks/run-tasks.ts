@@ -4,12 +4,12 @@ import { steer } from '../steering/steer.js';
 import { Vehicle } from '../steering/vehicle.js';
 import type { OrdersContext } from '../system.js';
 import { MoveBatch, type TaskResult } from './batch.js';
-import { chase, follow, guard } from './chasing.js';
+import { chase, guard } from './chasing.js';
 import { flee } from './fleeing.js';
+import { follow } from './following.js';
+import { beginGroupMoves } from './group-moves.js';
 import { attackMove, hold, move } from './journeys.js';
-import { walkTo } from './legs.js';
-import { followPath, patrol } from './patrols.js';
-import { movePacks } from './pursuit.js';
+import { followPoints, patrol } from './patrols.js';
 import { wander } from './roaming.js';
 
 type TaskUpdate<Spec extends TaskSpec = TaskSpec> = (
@@ -29,7 +29,7 @@ const TASK_UPDATES: { [Type in Exclude<TaskSpec['type'], 'steer'>]: TaskUpdate<T
   guard,
   flee,
   wander,
-  path: followPath,
+  path: followPoints,
 };
 
 export function runTasks(world: OrdersContext): void {
@@ -41,8 +41,7 @@ export function runTasks(world: OrdersContext): void {
   if (tasks.slots.size > 0) {
     const batch = new MoveBatch();
     runDueTasks(world, batch);
-    movePacks(world, batch);
-    for (const { slots, goal } of batch.groupMoves.values()) walkTo(world, slots, goal);
+    beginGroupMoves(world, batch);
   }
   // Agents move next.
   world.neighbours.clear();

@@ -1,0 +1,160 @@
+// Followers, and the guards of a ward. Close behind a leader that moves they match its pace, and in a formation each
+// keeps to its own place. From afar, and round a leader that stands, they are a pack as chasers are.
+
+import { lengthOf } from '../../../core/geometry.js';
+import { addToList } from '../../../core/lists.js';
+import { directionOf } from '../../../nav/map-transform.js';
+import { RayHit } from '../../../nav/terrain.js';
+import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
+import type { TaskOf, TravelKeys } from '../../../protocol/tasks.js';
+import { currentPosition, Pose, poseOf } from '../../body/pose.js';
+import { formationOffsets } from '../../navigation/formations/formation-shapes.js';
+import { lengthOr, ticksIn } from '../../state/units.js';
+import { MAX_SHORTCUT } from '../moves.js';
+import type { OrdersContext } from '../system.js';
+import type { Chaser, MoveBatch, TaskResult } from './batch.js';
+import { isWalking, paceLeg, stopWalking } from './legs.js';
+import { headFor, nextUpdate, SECONDS_BETWEEN_UPDATES, spreadOf } from './pursuit.js';
+import { takeFacing } from './travel.js';
+
+const DEFAULT_RANGE = 2;
+/** A follower makes up a lag over so many updates. With fewer it would swing about its place. */
+const UPDATES_TO_CLOSE_UP = 3;
+/** It heads for where it is to be so many updates on, or it would brake before each. */
+const UPDATES_OF_LEAD = 3;
+/** Between these shares of its range, it goes at just the leader's pace. */
+const GAP_SHARES = { least: 0.75, most: 0.9 } as const;
+/** Below this share of the follower's own speed, a leader counts as standing, and a pace is not worth walking at. */
+const MIN_PACE_SHARE = 0.02;
+/** Between the places of a formation, as in a move's. */
+const SPACING_RADII = 3;
+
+const leader = new Pose();
+const position = new Vector3();
+const place = new Vector3();
+const hit = new RayHit();
+
+export function follow(world: OrdersContext, slot: number, spec: TaskOf<'follow'>, batch: MoveBatch): TaskResult {
+  const leaderSlot = world.agents.slotOf(spec.target);
+  return leaderSlot === undefined ? 'targetLost' : joinEscort(world, slot, leaderSlot, spec.range, batch);
+}
+
+/** Returns the tick of the follower's next update. */
+export function joinEscort(
+  world: OrdersContext,
+  slot: number,
+  leaderSlot: number,
+  range: number | undefined,
+  batch: MoveBatch,
+): number {
+  const { tasks, tick } = world;
+  const next = nextUpdate(world, world.agents.columns.id[leaderSlot]);
+  if (!isWalking(world, slot)) takeFacing(world, slot);
+  // The places of a formation are shared out only when all its members update.
+  const isWhole = tasks.columns.dueAt[slot] === 0 || next - tick === ticksIn(world, SECONDS_BETWEEN_UPDATES);
+  const follower = {
+    slot,
+    serial: tasks.serialOf(slot),
+    range: lengthOr(world, range, DEFAULT_RANGE),
+    surrounds: false,
+  };
+  if (isWhole || !isFormed(world, slot)) addToList(batch.escorts, leaderSlot, follower);
+  return next;
+}
+
+/** Must come before the packs move, since it adds to them. */
+export function moveEscorts(world: OrdersContext, batch: MoveBatch): void {
+  for (const [leaderSlot, followers] of batch.escorts) {
+    poseOf(world, leaderSlot, leader);
+    const spread = spreadOf(world, followers);
+    const formations = new Map<number, Chaser[]>();
+    const rest: Chaser[] = [];
+    for (const follower of followers) {
+      if (isFormed(world, follower.slot)) addToList(formations, follower.serial, follower);
+      else if (!keepPace(world, leaderSlot, follower, spread)) rest.push(follower);
+    }
+    for (const members of formations.values()) {
+      const offsets = placesBehind(world, leaderSlot, members);
+      for (const [index, member] of members.entries())
+        if (!keepPlace(world, member.slot, offsets[index])) rest.push(member);
+    }
+    for (const follower of rest) {
+      if (isWalking(world, follower.slot)) paceLeg(world, follower.slot);
+      batch.joinPack(leaderSlot, follower);
+    }
+  }
+}
+
+function isFormed({ tasks }: OrdersContext, slot: number): boolean {
+  const { formation, spacing } = tasks.specOf(slot) as TravelKeys;
+  return formation !== undefined || spacing !== undefined;
+}
+
+/** Returns false unless the follower is close behind a leader that draws away. */
+function keepPace(world: OrdersContext, leaderSlot: number, { slot, range }: Chaser, spread: number): boolean {
+  const { radius, speed } = world.agents.columns;
+  const { at, velocity } = leader;
+  const distance = currentPosition(world, slot, position).distanceTo(at);
+  const leaving = (velocity.x * (at.x - position.x) + velocity.y * (at.y - position.y)) / distance;
+  if (!(leaving > MIN_PACE_SHARE * speed[slot])) return false;
+  const gap = distance - radius[slot] - radius[leaderSlot];
+  const most = GAP_SHARES.most * range + 2 * (spread - radius[slot]);
+  const lag = gap > most ? gap - most : Math.min(0, gap - GAP_SHARES.least * range);
+  const pace = leaving + lag / secondsOf(world, UPDATES_TO_CLOSE_UP);
+  if (lag > 0 && pace > speed[slot]) return false;
+  if (pace > MIN_PACE_SHARE * speed[slot]) return goWithLeader(world, slot, place.copy(at), pace);
+  stopWalking(world, slot);
+  return true;
+}
+
+/** Each member's offset from the leader. The front rank is the followers' range behind it. */
+function placesBehind(world: OrdersContext, leaderSlot: number, members: readonly Chaser[]): Vector3[] {
+  const { radius } = world.agents.columns;
+  const { formation = 'box', spacing, facing } = world.tasks.specOf(members[0].slot) as TravelKeys;
+  const { transform } = world.dynamicMap.staticMap;
+  const [x, y] = facing ? directionOf(transform, facing, () => 'facing') : [leader.headingX, leader.headingY];
+  const widest = members.reduce((most, { slot }) => Math.max(most, radius[slot]), 0);
+  // A shape that was kept from each update to the next would drift.
+  const starts = members.map(({ slot }) =>
+    formation === 'keep'
+      ? new Vector3().read(world.tasks.columns.anchor, slot * VECTOR_SIZE)
+      : currentPosition(world, slot, new Vector3()),
+  );
+  const pitch = Math.max(lengthOr(world, spacing, SPACING_RADII * widest), 2 * widest);
+  const offsets = formationOffsets(formation, starts, pitch, x, y);
+  const front = offsets.reduce((most, offset) => Math.max(most, offset.x * x + offset.y * y), 0);
+  const behind = front + widest + members[0].range + radius[leaderSlot];
+  return offsets.map((offset) => offset.set(offset.x - behind * x, offset.y - behind * y, 0));
+}
+
+/** Returns false if the follower has no straight way to its place. Walls press a place in toward the leader. */
+function keepPlace(world: OrdersContext, slot: number, offset: Vector3): boolean {
+  const { radius, speed } = world.agents.columns;
+  const { at, velocity } = leader;
+  const terrain = world.terrainOf(slot);
+  if (!terrain.nearest(at, radius[slot], radius[slot] + 1, undefined, place)) return false;
+  terrain.slide(place, offset.x, offset.y, radius[slot]);
+  currentPosition(world, slot, position);
+  const seconds = secondsOf(world, UPDATES_TO_CLOSE_UP);
+  const pace = lengthOf(velocity.x + (place.x - position.x) / seconds, velocity.y + (place.y - position.y) / seconds);
+  const isStanding = lengthOf(velocity.x, velocity.y) <= MIN_PACE_SHARE * speed[slot];
+  return goWithLeader(world, slot, place, isStanding ? Infinity : Math.max(pace, MIN_PACE_SHARE * speed[slot]));
+}
+
+/** Heads for where a point that moves with the leader will be, and leaves that in `point`. False if the way is not clear. */
+function goWithLeader(world: OrdersContext, slot: number, point: Vector3, pace: number): boolean {
+  const terrain = world.terrainOf(slot);
+  const radius = world.agents.columns.radius[slot];
+  currentPosition(world, slot, position);
+  if (position.distanceTo(point) > MAX_SHORTCUT || !terrain.raycast(position, point, 0, hit)) return false;
+  if (!terrain.nearest(hit.at, radius, radius + 1, undefined, point)) return false;
+  const seconds = secondsOf(world, UPDATES_OF_LEAD);
+  terrain.slide(point, leader.velocity.x * seconds, leader.velocity.y * seconds, radius);
+  headFor(world, slot, point, undefined);
+  if (isWalking(world, slot)) paceLeg(world, slot, pace);
+  return true;
+}
+
+function secondsOf(world: OrdersContext, updates: number): number {
+  return (updates * ticksIn(world, SECONDS_BETWEEN_UPDATES)) / world.settings.tickRate;
+}

@@ -1,0 +1,32 @@
+// Begins the moves that a tick's task updates have asked for, group by group.
+
+import type { TaskOf } from '../../../protocol/tasks.js';
+import { NO_OUTCOME } from '../../state/task-table.js';
+import type { OrdersContext } from '../system.js';
+import type { MoveBatch } from './batch.js';
+import { moveEscorts } from './following.js';
+import { isWorthRetrying, walkTo } from './legs.js';
+import { moveSquadAlong } from './patrols.js';
+import { movePacks } from './pursuit.js';
+import { keepFormed } from './squads.js';
+
+export function beginGroupMoves(world: OrdersContext, batch: MoveBatch): void {
+  for (const members of batch.squads.values()) moveSquad(world, members);
+  moveEscorts(world, batch);
+  movePacks(world, batch);
+  for (const { slots, goal } of batch.groupMoves.values()) walkTo(world, slots, goal);
+}
+
+function moveSquad(world: OrdersContext, members: number[]): void {
+  const { tasks } = world;
+  const spec = tasks.specOf(members[0]) as TaskOf<'attackMove' | 'guard' | 'patrol' | 'path'>;
+  if (spec.type === 'attackMove') {
+    keepFormed(world, members, spec);
+  } else if (spec.type === 'guard') {
+    for (const slot of members)
+      if (tasks.legOutcomeOf(slot) && isWorthRetrying(world, slot)) tasks.columns.legOutcome[slot] = NO_OUTCOME;
+    keepFormed(world, members, { ...spec, to: spec.at });
+  } else {
+    moveSquadAlong(world, members, spec);
+  }
+}
