@@ -7,3 +7,8 @@ export function bitCount(bits: number): number {
   const nibbles = (pairs & 0x3333_3333) + ((pairs >>> 2) & 0x3333_3333);
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f_0f0f, 0x0101_0101) >>> 24;
 }
+
+/** The least power of two that is `count` or more. */
+export function powerOfTwoFrom(count: number): number {
+  return 1 << (32 - Math.clz32(count - 1));
+}

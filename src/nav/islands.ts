@@ -1,9 +1,9 @@
 import { RecentCache } from '../core/recent-cache.js';
 
-/** Which island each connected region belongs to. Regions are counted by sector on a grid, and by polygon on a mesh. */
+/** Which island each connected region belongs to. Regions are counted by sector on a grid, and by part on a mesh. */
 export interface Islands {
   readonly count: number;
-  /** Where each sector's or polygon's regions start in `labels` and, after the last, where they end. */
+  /** Where each sector's or part's regions start in `labels` and, after the last, where they end. */
   readonly firstRegions: Int32Array;
   readonly labels: Int32Array;
 }

@@ -1,15 +1,19 @@
 import { LIMITS } from '../core/limits.js';
 import { isAtMost } from '../core/rounding.js';
 import { GridOverlay } from './grid/grid-overlay.js';
+import { gridPatchWords, patchGrid } from './grid/grid-patch.js';
 import { GridTerrain, type GridView } from './grid/grid-terrain.js';
 import type { BuiltGridLayer } from './grid/layer.js';
 import type { HexGrid } from './hex/hex-layout.js';
 import type { MapTransform } from './map-transform.js';
 import type { BuiltMeshLayer } from './mesh/layer.js';
 import { MeshOverlay } from './mesh/mesh-overlay.js';
+import { meshPatchWords, patchMesh } from './mesh/mesh-patch.js';
 import { MeshTerrain, type MeshView } from './mesh/mesh-terrain.js';
 import type { MovementClass } from './movement-class.js';
+import type { Obstacle } from './obstacles/obstacle.js';
 import type { BareLayer, Overlay } from './obstacles/overlay.js';
+import type { Patch } from './obstacles/patch.js';
 import { nextSerial } from './obstacles/versions.js';
 import { WordPool } from './obstacles/word-pool.js';
 import type { Terrain } from './terrain.js';
@@ -21,6 +25,15 @@ export type TerrainOverlay = Overlay<Terrain & { readonly view: TerrainView }>;
 
 export function attachTerrain(view: TerrainView): Terrain {
   return view.kind === 'grid' ? new GridTerrain(view) : new MeshTerrain(view);
+}
+
+/** How many words must be set aside for a patch of these walls. */
+export function patchWordsFor(view: TerrainView, walls: readonly Obstacle[]): number {
+  return view.kind === 'grid' ? gridPatchWords(view.layer, walls) : meshPatchWords(walls);
+}
+
+export function applyPatch(view: TerrainView, patch: Patch): TerrainView {
+  return view.kind === 'grid' ? patchGrid(view, patch) : patchMesh(view, patch);
 }
 
 /** A grid's size classes are the widths of bodies in whole cells. */
@@ -106,6 +119,10 @@ export class NavMap {
 
   builtLayer(layer: number): BuiltLayer {
     return this.readyLayer(layer).built;
+  }
+
+  poolOf(layer: number): WordPool {
+    return this.readyLayer(layer).bare.pool;
   }
 
   createOverlay(layer: number): TerrainOverlay {

@@ -1,9 +1,9 @@
-import { boundsOf, type Obstacle } from '../obstacles/obstacle.js';
-import { type BareLayer, type Freed, Overlay, type Version } from '../obstacles/overlay.js';
+import type { Obstacle } from '../obstacles/obstacle.js';
+import { type BareLayer, Overlay, type Version } from '../obstacles/overlay.js';
 import { nextSerial } from '../obstacles/versions.js';
 import { GridTerrain } from './grid-terrain.js';
 import type { BuiltGridLayer, GridLayer } from './layer.js';
-import { type LayerRecipe, sectorCosts, sectorsUnder } from './sector-costs.js';
+import { type LayerRecipe, sectorCosts, sectorsReachedBy } from './sector-costs.js';
 import { sectorsAcross, setSerialOfTile, TILE_WORDS } from './tile.js';
 import { writeTile } from './write-tile.js';
 
@@ -11,6 +11,7 @@ import { writeTile } from './write-tile.js';
 export class GridOverlay extends Overlay<GridTerrain> {
   private readonly recipe: LayerRecipe;
   private readonly layer: GridLayer;
+  private readonly obstaclesBySector = new Map<number, Set<Obstacle>>();
 
   constructor({ recipe, layer }: BuiltGridLayer, bare: BareLayer) {
     super(bare);
@@ -18,30 +19,46 @@ export class GridOverlay extends Overlay<GridTerrain> {
     this.layer = layer;
   }
 
-  protected override *partsUnder({ shape }: Obstacle): Generator<number> {
-    const { firstColumn, endColumn, firstRow, endRow } = sectorsUnder(this.layer, boundsOf(shape));
-    const columns = sectorsAcross(this.layer.width);
-    for (let row = firstRow; row < endRow; row++) {
-      for (let column = firstColumn; column < endColumn; column++) yield row * columns + column;
-    }
+  protected override get isBare(): boolean {
+    return this.obstaclesBySector.size === 0;
   }
 
-  protected override rewrite(stale: ReadonlyMap<number, Iterable<Obstacle> | undefined>, table: Int32Array): Freed[] {
-    const { pool, table: bareTable } = this.bare;
-    const columns = sectorsAcross(this.layer.width);
-    const freed: Freed[] = [];
-    for (const [sector, obstacles] of stale) {
-      if (table[sector] !== bareTable[sector]) freed.push({ at: table[sector], words: TILE_WORDS });
-      table[sector] = obstacles === undefined ? bareTable[sector] : pool.allocate(TILE_WORDS);
-      if (obstacles === undefined) continue;
-      writeTile(
-        sectorCosts(this.recipe, sector % columns, Math.floor(sector / columns), obstacles),
-        pool.words,
-        table[sector],
-      );
-      setSerialOfTile(pool.words, table[sector], nextSerial());
+  protected override rewrite(added: readonly Obstacle[], removed: readonly Obstacle[]): void {
+    const { obstaclesBySector, layer } = this;
+    const stale = new Set<number>();
+    for (const obstacle of added) {
+      for (const sector of sectorsReachedBy(layer, obstacle)) {
+        obstaclesBySector.set(sector, (obstaclesBySector.get(sector) ?? new Set()).add(obstacle));
+        stale.add(sector);
+      }
     }
-    return freed;
+    for (const obstacle of removed) {
+      for (const sector of sectorsReachedBy(layer, obstacle)) {
+        const obstacles = obstaclesBySector.get(sector);
+        obstacles?.delete(obstacle);
+        if (obstacles?.size === 0) obstaclesBySector.delete(sector);
+        stale.add(sector);
+      }
+    }
+    for (const sector of stale) this.writeSector(sector);
+  }
+
+  private writeSector(sector: number): void {
+    const {
+      table,
+      bare: { pool, table: bareTable },
+    } = this;
+    const columns = sectorsAcross(this.layer.width);
+    const obstacles = this.obstaclesBySector.get(sector);
+    if (table[sector] !== bareTable[sector]) this.free(table[sector], TILE_WORDS);
+    table[sector] = obstacles === undefined ? bareTable[sector] : pool.allocate(TILE_WORDS);
+    if (obstacles === undefined) return;
+    writeTile(
+      sectorCosts(this.recipe, sector % columns, Math.floor(sector / columns), obstacles),
+      pool.words,
+      table[sector],
+    );
+    setSerialOfTile(pool.words, table[sector], nextSerial());
   }
 
   protected override attach(version: Version): GridTerrain {

@@ -1,6 +1,7 @@
 import type { Box } from '../../core/geometry.js';
 import { LIMITS } from '../../core/limits.js';
 import { boundsOf, cellInset, type Obstacle, spanBetween, WALL } from '../obstacles/obstacle.js';
+import type { Cells } from './cells.js';
 import type { GridSource } from './grid-source.js';
 import { SECTOR_SIDE, sectorsAcross } from './tile.js';
 
@@ -15,6 +16,8 @@ export interface LayerRecipe {
   /** The body's width in cells. */
   readonly size: number;
 }
+
+type LayerSize = { readonly width: number; readonly height: number; readonly size: number };
 
 const WIDEST_WINDOW = RIMMED_SIDE + LIMITS.bodyCells;
 const ground = new Uint8Array(WIDEST_WINDOW * WIDEST_WINDOW);
@@ -34,6 +37,26 @@ export function sectorCosts(
   readGround(ground, recipe, left, top, side);
   for (const obstacle of obstacles) paint(ground, obstacle, left, top, side);
   return erode(ground, recipe.size, side);
+}
+
+/** The same from a version of the layer in place of the map, with more walls. */
+export function sectorCostsWith(
+  cells: Cells,
+  size: number,
+  column: number,
+  row: number,
+  walls: Iterable<Obstacle>,
+): Uint8Array {
+  const left = column * SECTOR_SIDE - 1;
+  const top = row * SECTOR_SIDE - 1;
+  const side = RIMMED_SIDE + size - 1;
+  ground.fill(1, 0, side * side);
+  for (const wall of walls) paint(ground, wall, left, top, side);
+  const costs = erode(ground, size, side);
+  for (let y = 0, at = 0; y < RIMMED_SIDE; y++) {
+    for (let x = 0; x < RIMMED_SIDE; x++, at++) if (costs[at] !== WALL) costs[at] = cells.costAt(left + x, top + y);
+  }
+  return costs;
 }
 
 function readGround(
@@ -99,7 +122,7 @@ function erode(ground: Uint8Array, size: number, side: number): Uint8Array {
  * to a body's width before it, and changes the moves of their neighbours.
  */
 export function sectorsUnder(
-  { width, height, size }: { readonly width: number; readonly height: number; readonly size: number },
+  { width, height, size }: LayerSize,
   box: Box,
 ): { firstColumn: number; endColumn: number; firstRow: number; endRow: number } {
   const first = (least: number): number => Math.max(0, Math.floor((least - size) / SECTOR_SIDE));
@@ -111,4 +134,14 @@ export function sectorsUnder(
     firstRow: first(box.minY),
     endRow: end(box.maxY, height),
   };
+}
+
+export function sectorsReachedBy(layer: LayerSize, { shape }: Obstacle): number[] {
+  const { firstColumn, endColumn, firstRow, endRow } = sectorsUnder(layer, boundsOf(shape));
+  const sectors: number[] = [];
+  for (let row = firstRow; row < endRow; row++) {
+    for (let column = firstColumn; column < endColumn; column++)
+      sectors.push(row * sectorsAcross(layer.width) + column);
+  }
+  return sectors;
 }

@@ -53,7 +53,7 @@ export function serialOfTile(words: Int32Array, tile: number): number {
 
 export function setSerialOfTile(words: Int32Array, tile: number, serial: number): void {
   words[tile + SERIAL] = serial % SERIAL_RADIX;
-  words[tile + SERIAL + 1] = Math.floor(serial / SERIAL_RADIX);
+  words[tile + SERIAL + 1] = Math.trunc(serial / SERIAL_RADIX);
 }
 
 export function sectorsAcross(cells: number): number {

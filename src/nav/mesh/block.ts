@@ -1,9 +1,27 @@
-// A block is everything that searches need to know about one polygon: its convex pieces, their edges and their exits.
-// A polygon is one piece until an obstacle cuts it. Blocks are runs of words in one shared array, and a table says
-// which block each polygon has, so a piece refers to another by its polygon and its index there.
+// A block is everything that searches need to know about one part of the mesh: its convex pieces, their edges and their
+// exits. A polygon is one part of one piece until an obstacle cuts it, and is halved into more parts where obstacles
+// crowd. Blocks are runs of words in one shared array, and a table says which block each part has, so a piece refers to
+// another by its part and its index there. The table starts with the polygons.
 
 export const PIECE_COUNT = 0;
+/** Where the lines of its edges are listed, as in `Corner`, or one of the two values below. */
+export const EDGE_LINES = 1;
+/** A bare block's edges are its polygon's, in order. */
+export const BARE = 0;
+/** The part has no pieces, and its block says how it is halved. */
+export const HALVED = -1;
 export const FIRST_PIECE = 2;
+
+/** 0 where the halves are parted at a value of x, and 1 for y. */
+export const HALVES_AXIS = 2;
+/** The part that has the lesser values. The other half is the next part. */
+export const FIRST_HALF = 3;
+/** A double. */
+export const HALVES_MIDDLE = 4;
+export const HALVES_WORDS = 8;
+
+/** In the table, for a part that is not in use. */
+export const NO_BLOCK = -1;
 
 export const PIECE_WORDS = 8;
 export const PIECE_POLYGON = 0;
@@ -13,20 +31,21 @@ export const EDGES_BEGIN = 3;
 export const EDGES_END = 4;
 export const EXITS_BEGIN = 5;
 export const EXITS_END = 6;
+export const PIECE_PART = 7;
 
 /** An edge starts with its first corner, as two doubles, and runs counter-clockwise to the next edge's. */
 export const EDGE_WORDS = 6;
-export const EDGE_POLYGON = 4;
+export const EDGE_PART = 4;
 export const EDGE_INDEX = 5;
 
 /** An exit is a point on an edge through which a search may leave. It starts with its position, as three floats. */
 export const EXIT_SHIFT = 4;
 export const EXIT_WORDS = 1 << EXIT_SHIFT;
-export const EXIT_POLYGON = 3;
+export const EXIT_PART = 3;
 export const EXIT_INDEX = 4;
 export const EXIT_EDGE = 5;
 export const EXIT_OWNER = 6;
-/** 1 where it leads into ground that has no other way out. */
+/** 1 where it leads into a polygon that has no other way out. */
 export const EXIT_ENTERS_DEAD_END = 7;
 /** Its distances to the landmarks, as 16-bit numbers. With them an exit fills one cache line. */
 export const EXIT_LANDMARKS = 8;
@@ -41,7 +60,7 @@ export class Pieces {
   readonly doubles: Float64Array;
   readonly floats: Float32Array;
   readonly halves: Uint16Array;
-  /** Where each polygon's block starts. */
+  /** Where each part's block starts. */
   readonly table: Int32Array;
 
   constructor(words: Int32Array, table: Int32Array) {
@@ -52,18 +71,25 @@ export class Pieces {
     this.table = table;
   }
 
-  countIn(polygon: number): number {
-    return this.words[this.table[polygon] + PIECE_COUNT];
+  countIn(part: number): number {
+    return this.words[this.table[part] + PIECE_COUNT];
   }
 
-  pieceOf(polygon: number, index: number): number {
-    return this.table[polygon] + FIRST_PIECE + index * PIECE_WORDS;
+  pieceOf(part: number, index: number): number {
+    return this.table[part] + FIRST_PIECE + index * PIECE_WORDS;
   }
 
-  within(polygons: Iterable<number>): number[] {
-    const all: number[] = [];
-    for (const polygon of polygons)
-      for (let index = 0; index < this.countIn(polygon); index++) all.push(this.pieceOf(polygon, index));
+  isHalved(part: number): boolean {
+    return this.words[this.table[part] + EDGE_LINES] === HALVED;
+  }
+
+  /** With those of their halves. */
+  within(parts: Iterable<number>, all: number[] = []): number[] {
+    for (const part of parts) {
+      const first = this.words[this.table[part] + FIRST_HALF];
+      if (this.isHalved(part)) this.within([first, first + 1], all);
+      for (let index = 0; index < this.countIn(part); index++) all.push(this.pieceOf(part, index));
+    }
     return all;
   }
 
@@ -85,12 +111,12 @@ export class Pieces {
 
   /** The piece across an edge, or `NO_PIECE` for a wall. */
   across(edge: number): number {
-    const polygon = this.words[edge + EDGE_POLYGON];
-    return polygon < 0 ? NO_PIECE : this.pieceOf(polygon, this.words[edge + EDGE_INDEX]);
+    const part = this.words[edge + EDGE_PART];
+    return part < 0 ? NO_PIECE : this.pieceOf(part, this.words[edge + EDGE_INDEX]);
   }
 
   beyond(exit: number): number {
-    return this.pieceOf(this.words[exit + EXIT_POLYGON], this.words[exit + EXIT_INDEX]);
+    return this.pieceOf(this.words[exit + EXIT_PART], this.words[exit + EXIT_INDEX]);
   }
 
   distanceToExit(exit: number, x: number, y: number, height: number): number {

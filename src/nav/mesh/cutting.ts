@@ -1,122 +1,142 @@
-// Cuts a polygon into convex pieces around obstacles. It always starts from the whole polygon and takes the obstacles
-// in order of id, so the pieces depend on which obstacles there are and not on how they came.
+// Cuts an outline into convex pieces around obstacles. It takes them in order of id, so the pieces depend on which
+// obstacles there are and not on how they came.
 
-import { type Box, lengthOf } from '../../core/geometry.js';
+import { type Box, lengthOf, signedAreaOf } from '../../core/geometry.js';
 import { HEIGHT_ERROR } from '../../core/rounding.js';
-import { boundsOf, type Obstacle, WALL } from '../obstacles/obstacle.js';
+import { type Obstacle, WALL } from '../obstacles/obstacle.js';
+import type { Pieces } from './block.js';
 import { type Corner, clip, type HalfPlane, keepSide, sidesOf } from './half-planes.js';
 import { hasRelief, heightAt, reliefRange } from './heights.js';
-import type { MeshBase } from './layer.js';
-import { outlineOf, type Surface } from './surface.js';
+import type { MeshBase, MeshLayer } from './layer.js';
+import { type Outline, readOutlines } from './outlines.js';
+import { boundsOfCorners } from './parts.js';
+import { polygonsNear } from './polygon-index.js';
 
-export interface Outline {
-  readonly corners: readonly Corner[];
-  readonly cost: number;
-}
-
-/** An obstacle as the planes around it. They are the lines from `firstLine` downward. */
-interface Cutter {
+/** An obstacle on one polygon, as the planes around it. */
+export interface Cutter {
+  readonly id: number;
+  readonly polygon: number;
   readonly planes: readonly HalfPlane[];
-  readonly firstLine: number;
   readonly cost: number;
+  /** Of what it covers of the polygon. */
+  readonly box: Box;
+  /** The side of a square of that area. */
+  readonly size: number;
 }
 
-/** A piece under more obstacles than this is halved before it is cut. */
+/** Where an outline is parted in two. */
+export interface Halving {
+  readonly axis: 0 | 1;
+  readonly middle: number;
+}
+
+/** A grown corner is cut straight, which reaches further than the radius. */
+const REACH_PER_GROWTH = 1.1;
+const MIN_REACH = 0.01;
+/** Each cut runs right across the piece that it is in. Halving one under more obstacles than this keeps cuts short and pieces fat. */
 const MAX_CUTTERS = 4;
-/** Obstacles that lie on top of each other never come apart, however small the halves. */
-const MAX_HALVINGS = 10;
+/** Obstacles that lie on top of each other never come apart, so one counts only in an outline longer than this share of its size. */
+const MIN_SIZE_SHARE = 0.5;
+/** A shorter outline is never halved. */
+const MIN_HALVED_LENGTH = 0.5;
 
-/** The polygon as one piece, or none if the layer's class cannot go there. */
-export function wholePolygon(surface: Surface, { costs }: MeshBase, polygon: number): Outline[] {
-  if (costs[polygon] === WALL) return [];
-  const { corners } = outlineOf(surface, polygon);
-  const count = corners.length / 2;
-  return [
-    {
-      corners: Array.from({ length: count }, (_, line) => ({ x: corners[2 * line], y: corners[2 * line + 1], line })),
-      cost: costs[polygon],
-    },
-  ];
-}
-
-/** Undefined if no obstacle changes the polygon. */
-export function cutPolygon(
-  surface: Surface,
-  meshBase: MeshBase,
-  polygon: number,
-  obstacles: Iterable<Obstacle>,
-): Outline[] | undefined {
-  const [whole] = wholePolygon(surface, meshBase, polygon);
+/** One for each polygon that the obstacle changes. */
+export function cuttersOf(layer: MeshLayer, bare: Pieces, obstacle: Obstacle): Cutter[] {
+  const { id, shape, cost } = obstacle;
+  const sides = sidesOf(shape, layer.growth);
   const cutters: Cutter[] = [];
-  let lastLine = 0;
-  const takeLines = (count: number): number => {
-    lastLine -= count;
-    return lastLine + count - 1;
-  };
-  for (const obstacle of [...obstacles].sort((first, second) => first.id - second.id)) {
-    const sides = sidesOf(obstacle.shape, meshBase.growth);
-    const overlap = whole && whole.cost < obstacle.cost && clip(whole.corners, sides);
-    const bounds = overlap && heightBounds(meshBase, polygon, obstacle, overlap);
-    if (bounds)
-      cutters.push({
-        planes: [...sides, ...bounds],
-        firstLine: takeLines(sides.length + bounds.length),
-        cost: obstacle.cost,
-      });
+  for (const polygon of polygonsNear(layer.index, shape, REACH_PER_GROWTH * layer.growth + MIN_REACH)) {
+    const overlap = layer.costs[polygon] < cost && clip(readOutlines(bare, polygon)[0].corners, sides);
+    const bounds = overlap && heightBounds(layer, polygon, obstacle, overlap);
+    const covered = bounds && clip(overlap, bounds);
+    if (!covered) continue;
+    const size = Math.sqrt(Math.abs(signedAreaOf(covered.flatMap(({ x, y }) => [x, y]))));
+    cutters.push({ id, polygon, planes: [...sides, ...bounds], cost, box: boundsOfCorners(covered), size });
   }
-  return cutters.length === 0 ? undefined : cutInHalves(whole, cutters, takeLines, MAX_HALVINGS);
+  return cutters;
 }
 
-/** Each cut runs right across the piece that it is in. Halving a crowded piece first keeps cuts short and pieces fat. */
-function cutInHalves(
-  whole: Outline,
+/** Undefined for an outline that is cut as it is. */
+export function halvingOf(corners: readonly Corner[], cutters: Iterable<Cutter>): Halving | undefined {
+  const { minX, minY, maxX, maxY } = boundsOfCorners(corners);
+  const length = Math.max(maxX - minX, maxY - minY);
+  if (length < MIN_HALVED_LENGTH) return undefined;
+  let count = 0;
+  for (const { size } of cutters) {
+    if (length > MIN_SIZE_SHARE * size && ++count > MAX_CUTTERS)
+      return maxX - minX > maxY - minY
+        ? { axis: 0, middle: (minX + maxX) / 2 }
+        : { axis: 1, middle: (minY + maxY) / 2 };
+  }
+  return undefined;
+}
+
+/** The half with the lesser values is 0. Its new edge lies on `line`. */
+export function halfOf(
+  corners: readonly Corner[],
+  { axis, middle }: Halving,
+  half: number,
+  line: number,
+): readonly Corner[] {
+  return keepSide(corners, { normalX: 1 - axis, normalY: axis, limit: middle }, 2 * half - 1, line) as Corner[];
+}
+
+/** Of the cutters on an outline, those that are on one of its halves, whose corners are given. */
+export function cuttersOnHalf(
   cutters: readonly Cutter[],
-  takeLines: (count: number) => number,
-  halvings: number,
-): Outline[] {
-  const near = cutters.filter(({ planes }) => clip(whole.corners, planes));
-  if (near.length > MAX_CUTTERS && halvings > 0) {
-    const { minX, minY, maxX, maxY } = boundsAround(whole.corners);
-    const middle =
-      maxX - minX > maxY - minY
-        ? { normalX: 1, normalY: 0, limit: (minX + maxX) / 2 }
-        : { normalX: 0, normalY: 1, limit: (minY + maxY) / 2 };
-    const line = takeLines(1);
-    const halves = [1, -1]
-      .flatMap((sign) => [keepSide(whole.corners, middle, sign, line) ?? []])
-      .filter((half) => half.length > 0);
-    if (halves.length === 2)
-      return halves.flatMap((corners) => cutInHalves({ ...whole, corners }, near, takeLines, halvings - 1));
+  { axis, middle }: Halving,
+  half: number,
+  corners: readonly Corner[],
+): Cutter[] {
+  return cutters.filter(({ box, planes }) => {
+    if ((axis === 0 ? box.maxX : box.maxY) < middle) return half === 0;
+    if ((axis === 0 ? box.minX : box.minY) > middle) return half === 1;
+    return clip(corners, planes) !== undefined;
+  });
+}
+
+/** Cuts the pieces of one part. It numbers the lines of its cuts downward. */
+export class Knife {
+  private nextLine: number;
+
+  constructor(firstLine: number) {
+    this.nextLine = firstLine;
   }
-  return near.reduce(
-    (pieces, cutter) =>
-      pieces.flatMap((piece) =>
-        piece.cost < cutter.cost && clip(piece.corners, cutter.planes) ? carve(piece, cutter) : [piece],
-      ),
-    [whole],
-  );
-}
 
-function boundsAround(corners: readonly Corner[]): Box {
-  return boundsOf({ kind: 'polygon', corners: corners.flatMap(({ x, y }) => [x, y]) });
-}
-
-/** Whether an obstacle overlaps the polygon, seen from above. */
-export function liesOver(surface: Surface, meshBase: MeshBase, polygon: number, { shape }: Obstacle): boolean {
-  return wholePolygon(surface, meshBase, polygon).some(({ corners }) => clip(corners, sidesOf(shape, meshBase.growth)));
-}
-
-/** Takes off what lies outside each plane in turn. What is left is under the obstacle. */
-function carve(piece: Outline, { planes, firstLine, cost }: Cutter): Outline[] {
-  const pieces: Outline[] = [];
-  let rest = piece.corners;
-  for (const [index, plane] of planes.entries()) {
-    const outside = keepSide(rest, plane, 1, firstLine - index);
-    if (outside === undefined) continue;
-    pieces.push({ corners: outside, cost: piece.cost });
-    rest = keepSide(rest, plane, -1, firstLine - index) as Corner[];
+  /** Appends what is left of the outline to `out`. The cutters must all be on it. */
+  cut(whole: Outline, cutters: readonly Cutter[], out: Outline[]): void {
+    const halving = halvingOf(whole.corners, cutters);
+    if (halving) {
+      const line = this.nextLine--;
+      for (const half of [0, 1]) {
+        const corners = halfOf(whole.corners, halving, half, line);
+        this.cut({ corners, cost: whole.cost }, cuttersOnHalf(cutters, halving, half, corners), out);
+      }
+      return;
+    }
+    let pieces = [whole];
+    for (const cutter of cutters.toSorted((first, second) => first.id - second.id)) {
+      const left: Outline[] = [];
+      for (const piece of pieces) {
+        if (piece.cost < cutter.cost && clip(piece.corners, cutter.planes)) this.carve(piece, cutter, left);
+        else left.push(piece);
+      }
+      pieces = left;
+    }
+    for (const piece of pieces) out.push(piece);
   }
-  return cost === WALL ? pieces : [...pieces, { corners: rest, cost }];
+
+  /** Takes off what lies outside each plane in turn. What is left is under the obstacle. */
+  private carve(piece: Outline, { planes, cost }: Cutter, out: Outline[]): void {
+    let rest = piece.corners;
+    for (const plane of planes) {
+      const outside = keepSide(rest, plane, 1, this.nextLine);
+      if (outside === undefined) continue;
+      out.push({ corners: outside, cost: piece.cost });
+      rest = keepSide(rest, plane, -1, this.nextLine--) as Corner[];
+    }
+    if (cost !== WALL) out.push({ corners: rest, cost });
+  }
 }
 
 /** The lines where a slope passes the obstacle's bottom and top. Undefined if the ground there is above or below it. */
@@ -130,7 +150,9 @@ function heightBounds(
   const [bottom, top] = [obstacle.heights[0] - meshBase.heightError, obstacle.heights[1] + meshBase.heightError];
   const grounds = overlap.map(({ x, y }) => heightAt(meshBase.heights, polygon, x, y));
   const isUneven = hasRelief(meshBase.heights, polygon);
-  const [low, high] = isUneven ? reliefRange(meshBase.heights, polygon, boundsAround(overlap)) : [Infinity, -Infinity];
+  const [low, high] = isUneven
+    ? reliefRange(meshBase.heights, polygon, boundsOfCorners(overlap))
+    : [Infinity, -Infinity];
   const [lowest, highest] = [Math.min(low, ...grounds), Math.max(high, ...grounds)];
   // Ground at or above its top is the next storey, unless the obstacle is so low that it lies on that ground.
   const nextStorey = Math.max(obstacle.heights[1] - HEIGHT_ERROR, obstacle.heights[0] + meshBase.heightError);

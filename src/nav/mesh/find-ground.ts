@@ -1,11 +1,12 @@
 // Finds ground on a mesh: the nearest, and the way out from under an obstacle.
-import { distanceToSquare } from '../../core/geometry.js';
+import { type Box, distanceToBox, distanceToSquare } from '../../core/geometry.js';
 import type { Confinement } from '../islands.js';
 import { Vector3 } from '../vector.js';
 import { EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, PIECE_POLYGON, type Pieces } from './block.js';
 import { isAllowed } from './islands.js';
 import type { MeshLayer } from './layer.js';
 import { OUTSIDE, pieceUnder, relationTo, SKIN, settleOnPiece } from './locate.js';
+import { boundsOfCorners, type PartVisitor, visitParts } from './parts.js';
 import { columnAt, rowAt } from './polygon-index.js';
 
 const candidate = new Vector3();
@@ -32,15 +33,20 @@ export function nearestGround(
   consider(pieceUnder(layer, pieces, point, Infinity));
   if (best !== NO_PIECE && least <= 2 * SKIN) return best;
 
+  const nearer: PartVisitor = {
+    from: point,
+    wants: (box) => distanceToBox(point.x, point.y, box) < least,
+    visit: (part) => {
+      for (let nth = 0; nth < pieces.countIn(part); nth++) consider(pieces.pieceOf(part, nth));
+    },
+  };
   const considerBucket = (column: number, row: number): void => {
     if (column < 0 || row < 0 || column >= index.columns || row >= index.rows) return;
     const [left, top] = [index.minX + column * index.side, index.minY + row * index.side];
     if (distanceToSquare(point.x, point.y, left, top, index.side) >= least) return;
     const bucket = row * index.columns + column;
-    for (let entry = index.firstEntries[bucket]; entry < index.firstEntries[bucket + 1]; entry++) {
-      for (let part = 0; part < pieces.countIn(index.polygons[entry]); part++)
-        consider(pieces.pieceOf(index.polygons[entry], part));
-    }
+    for (let entry = index.firstEntries[bucket]; entry < index.firstEntries[bucket + 1]; entry++)
+      visitParts(pieces, index.polygons[entry], index, nearer);
   };
   const [column, row] = [columnAt(index, point.x), rowAt(index, point.y)];
   considerBucket(column, row);
@@ -66,12 +72,18 @@ export function escapeObstacles(layer: MeshLayer, passable: Pieces, pieces: Piec
       settleOnPiece(layer, passable, reached, from.x, from.y, candidate).distanceTo(from) >= least
     )
       continue;
-    for (const piece of pieces.within([passable.words[reached + PIECE_POLYGON]])) {
-      const distance = settleOnPiece(layer, pieces, piece, from.x, from.y, candidate).distanceTo(from);
-      if (distance >= least || relationTo(passable, reached, candidate.x, candidate.y) === OUTSIDE) continue;
-      position.copy(candidate);
-      least = distance;
-    }
+    visitParts(pieces, passable.words[reached + PIECE_POLYGON], boundsOfPiece(passable, reached), {
+      from,
+      wants: (box) => distanceToBox(from.x, from.y, box) < least,
+      visit: (part) => {
+        for (const piece of pieces.within([part])) {
+          const distance = settleOnPiece(layer, pieces, piece, from.x, from.y, candidate).distanceTo(from);
+          if (distance >= least || relationTo(passable, reached, candidate.x, candidate.y) === OUTSIDE) continue;
+          position.copy(candidate);
+          least = distance;
+        }
+      },
+    });
     for (
       let edge = passable.words[reached + EDGES_BEGIN];
       edge < passable.words[reached + EDGES_END];
@@ -81,4 +93,11 @@ export function escapeObstacles(layer: MeshLayer, passable: Pieces, pieces: Piec
     }
   }
   return least < Infinity || nearestGround(layer, pieces, from, Infinity, undefined, position) !== NO_PIECE;
+}
+
+function boundsOfPiece(pieces: Pieces, piece: number): Box {
+  const corners: { x: number; y: number }[] = [];
+  for (let edge = pieces.words[piece + EDGES_BEGIN]; edge < pieces.words[piece + EDGES_END]; edge += EDGE_WORDS)
+    corners.push({ x: pieces.x(edge), y: pieces.y(edge) });
+  return boundsOfCorners(corners);
 }

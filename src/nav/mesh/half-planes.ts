@@ -5,7 +5,7 @@ import { isConvex, type Shape } from '../obstacles/obstacle.js';
 export interface Corner {
   readonly x: number;
   readonly y: number;
-  /** The line that the edge to the next corner lies on: one of the polygon's edges from 0 up, or a cut from -1 down. */
+  /** The line that the edge to the next corner lies on: one of the polygon's edges from 0 up, or else as in `outlines.ts`. */
   readonly line: number;
 }
 

@@ -4,10 +4,9 @@ import type { HexGrid } from '../hex/hex-layout.js';
 import { WALL } from '../obstacles/obstacle.js';
 import { VECTOR_SIZE } from '../vector.js';
 import { Pieces } from './block.js';
-import { wholePolygon } from './cutting.js';
 import { type Heights, measureHeights } from './heights.js';
 import { findIslands } from './islands.js';
-import { Partition } from './joining.js';
+import { type JoinedEdge, NARROWEST_PORTAL } from './joining.js';
 import { writeLandmarks } from './landmarks.js';
 import { indexPolygons, type PolygonIndex } from './polygon-index.js';
 import { findDeadEnds } from './search/dead-ends.js';
@@ -44,7 +43,7 @@ export interface MeshLayer extends MeshBase {
 export interface BuiltMeshLayer {
   readonly kind: 'mesh';
   readonly layer: MeshLayer;
-  /** Only the main thread needs it, to cut polygons. */
+  /** Only the main thread has it. */
   readonly surface: Surface;
   /** The bare blocks, then spare capacity for worlds' own. */
   readonly words: Int32Array;
@@ -113,13 +112,10 @@ export function buildMeshLayer(
 }
 
 function writeBareBlocks(surface: Surface, meshBase: MeshBase): { bare: Pieces; usedWords: number } {
-  const partitions = Array.from(
-    meshBase.costs,
-    (_, polygon) => new Partition(wholePolygon(surface, meshBase, polygon)),
-  );
-  const drafts = partitions.map(
-    (_, polygon) => new BlockDraft(surface, meshBase, polygon, (other) => partitions[other]),
-  );
+  const drafts = Array.from(meshBase.costs, (cost, polygon) => {
+    const [costs, edgesByPiece] = cost === WALL ? [[], []] : [[cost], [bareEdges(surface, meshBase, polygon)]];
+    return new BlockDraft(meshBase, { polygon, part: polygon, costs, edgesByPiece }, true);
+  });
   const table = sharedArray(Int32Array, drafts.length);
   let usedWords = 0;
   for (const [polygon, { wordCount }] of drafts.entries()) {
@@ -129,6 +125,16 @@ function writeBareBlocks(surface: Surface, meshBase: MeshBase): { bare: Pieces; 
   const bare = new Pieces(sharedArray(Int32Array, 2 * usedWords + MIN_SPARE_WORDS), table);
   for (const [polygon, draft] of drafts.entries()) draft.write(bare, table[polygon]);
   return { bare, usedWords };
+}
+
+function bareEdges(surface: Surface, { costs }: MeshBase, polygon: number): JoinedEdge[] {
+  const { corners } = outlineOf(surface, polygon);
+  return Array.from({ length: corners.length / 2 }, (_, line) => {
+    const [x, y, next] = [corners[2 * line], corners[2 * line + 1], (2 * line + 2) % corners.length];
+    const neighbour = surface.neighbours[surface.firstCorners[polygon] + line];
+    const isPortal = costs[neighbour] !== WALL && lengthOf(corners[next] - x, corners[next + 1] - y) > NARROWEST_PORTAL;
+    return { x, y, line, part: isPortal ? neighbour : NO_NEIGHBOUR, index: 0 };
+  });
 }
 
 /** With no portal, it goes by the walls. */

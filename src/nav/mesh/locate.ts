@@ -5,10 +5,11 @@ import type { Pieces } from './block.js';
 import * as block from './block.js';
 import { heightAt } from './heights.js';
 import type { MeshLayer } from './layer.js';
+import { findPartsAt, partsFound } from './parts.js';
 import { columnAt, rowAt } from './polygon-index.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
-const { EDGE_POLYGON, EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, PIECE_POLYGON } = block;
+const { EDGE_PART, EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, PIECE_POLYGON } = block;
 
 /** A point this near to an edge is on it. */
 const ON_EDGE = 1e-7;
@@ -41,38 +42,51 @@ export function relationTo({ words, doubles }: Pieces, piece: number, x: number,
     // A cut can leave an edge so short that its direction means little. It counts only well beyond rounding.
     if (tolerance < ON_EDGE * SHORT_EDGE && depth >= -SHORT_EDGE_ERROR) continue;
     if (depth < -tolerance) return OUTSIDE;
-    touches += words[before + EDGE_POLYGON] < 0 ? 2 : 1;
+    touches += words[before + EDGE_PART] < 0 ? 2 : 1;
   }
   return touches > 1 ? ON_WALL : INSIDE;
 }
 
 /** Of the pieces that hold a point, seen from above, the nearest in height that is at most `above` over it. */
-export function pieceUnder(layer: MeshLayer, pieces: Pieces, { x, y, height }: Vector3, above: number): number {
+export function pieceUnder(layer: MeshLayer, pieces: Pieces, point: Vector3, above: number): number {
   const { index, heights } = layer;
+  const { x, y, height } = point;
   const bucket = rowAt(index, y) * index.columns + columnAt(index, x);
   let [best, leastGap] = [NO_PIECE, Infinity];
   for (let entry = index.firstEntries[bucket]; entry < index.firstEntries[bucket + 1]; entry++) {
     const polygon = index.polygons[entry];
-    for (let part = 0, count = pieces.countIn(polygon); part < count; part++) {
-      const piece = pieces.pieceOf(polygon, part);
-      const relation = relationTo(pieces, piece, x, y);
-      if (relation === OUTSIDE) continue;
-      const rise = heightAt(heights, polygon, x, y) - height;
-      if (rise > above) continue;
-      if (relation === INSIDE && (heights.isFlat || Math.abs(rise) < SAME_HEIGHT)) return piece;
-      if (Math.abs(rise) >= leastGap) continue;
-      best = piece;
-      leastGap = Math.abs(rise);
+    const isHalved = pieces.isHalved(polygon);
+    for (let found = isHalved ? findPartsAt(pieces, polygon, point) : 1; found > 0; found--) {
+      const part = isHalved ? partsFound[found - 1] : polygon;
+      for (let nth = 0, count = pieces.countIn(part); nth < count; nth++) {
+        const piece = pieces.pieceOf(part, nth);
+        const relation = relationTo(pieces, piece, x, y);
+        if (relation === OUTSIDE) continue;
+        const rise = heightAt(heights, polygon, x, y) - height;
+        if (rise > above) continue;
+        if (relation === INSIDE && (heights.isFlat || Math.abs(rise) < SAME_HEIGHT)) return piece;
+        if (Math.abs(rise) >= leastGap) continue;
+        best = piece;
+        leastGap = Math.abs(rise);
+      }
     }
   }
   return best;
 }
 
+/** The pieces of a polygon that may hold a point. */
+export function piecesAbout(pieces: Pieces, polygon: number, point: Vector3): number[] {
+  return pieces.within(partsFound.subarray(0, findPartsAt(pieces, polygon, point)));
+}
+
 /** The pieces, on any storey, that have a point on their walls or corners. */
-export function piecesTouching({ index }: MeshLayer, pieces: Pieces, { x, y }: Vector3): number[] {
+export function piecesTouching({ index }: MeshLayer, pieces: Pieces, point: Vector3): number[] {
+  const { x, y } = point;
   const bucket = rowAt(index, y) * index.columns + columnAt(index, x);
   const polygons = index.polygons.subarray(index.firstEntries[bucket], index.firstEntries[bucket + 1]);
-  return pieces.within(polygons).filter((piece) => relationTo(pieces, piece, x, y) === ON_WALL);
+  return [...polygons]
+    .flatMap((polygon) => piecesAbout(pieces, polygon, point))
+    .filter((piece) => relationTo(pieces, piece, x, y) === ON_WALL);
 }
 
 /** The point of a piece that is nearest to (x, y) seen from above, at the ground's height and clear of its walls. */

@@ -1,96 +1,150 @@
+import { powerOfTwoFrom } from '../../core/bits.js';
+import { addToList } from '../../core/lists.js';
 import type { Obstacle } from '../obstacles/obstacle.js';
-import { type BareLayer, type Freed, Overlay, type Version } from '../obstacles/overlay.js';
-import { EXIT_LANDMARKS, MAX_LANDMARKS, Pieces } from './block.js';
-import { cutPolygon, liesOver, wholePolygon } from './cutting.js';
-import { Partition } from './joining.js';
-import { distancesFrom, exitsOfPolygon } from './landmarks.js';
+import { type BareLayer, Overlay, type Version } from '../obstacles/overlay.js';
+import {
+  EDGE_LINES,
+  EDGE_PART,
+  EDGE_WORDS,
+  EDGES_BEGIN,
+  EDGES_END,
+  FIRST_HALF,
+  HALVED,
+  HALVES_AXIS,
+  HALVES_MIDDLE,
+  HALVES_WORDS,
+  NO_BLOCK,
+  PIECE_COUNT,
+  Pieces,
+} from './block.js';
+import { type Cutter, cuttersOf, type Halving, Knife } from './cutting.js';
 import type { BuiltMeshLayer, MeshLayer } from './layer.js';
 import { MeshTerrain } from './mesh-terrain.js';
-import { polygonsNear } from './polygon-index.js';
-import { NO_NEIGHBOUR, type Surface } from './surface.js';
-import { BlockDraft } from './write-block.js';
+import { FIRST_CUT_LINE, type Outline, readOutlines } from './outlines.js';
+import { type PartChanges, PartTree } from './part-tree.js';
+import { Rewrite, writeBlocks } from './rewrite-blocks.js';
+import type { BlockDraft } from './write-block.js';
 
-/** A grown corner is cut straight, which reaches further than the radius. */
-const REACH_PER_GROWTH = 1.1;
-const MIN_REACH = 0.01;
+const MIN_SPARE_PARTS = 64;
 
-const distances = new Int32Array(MAX_LANDMARKS);
-
-/** A polygon under an obstacle is cut afresh. It and its neighbours, whose portals to it change, get blocks of their own. */
+/** A part under an obstacle is cut afresh. It and its neighbours get blocks of their own. */
 export class MeshOverlay extends Overlay<MeshTerrain> {
-  private readonly surface: Surface;
   private readonly layer: MeshLayer;
-  private readonly cuts = new Map<number, Partition>();
-  /** By polygon, for those whose block is this overlay's. */
+  private readonly cuttersByObstacle = new Map<Obstacle, Cutter[]>();
+  /** By polygon, for those that an obstacle changes. */
+  private readonly trees = new Map<number, PartTree>();
+  /** By part, for those whose block is this overlay's. */
   private readonly blockWords = new Map<number, number>();
+  /** The first of each pair of parts that is not in use. */
+  private readonly spareHalves: number[] = [];
 
-  constructor({ surface, layer }: BuiltMeshLayer, bare: BareLayer) {
+  constructor({ layer }: BuiltMeshLayer, bare: BareLayer) {
     super(bare);
-    this.surface = surface;
     this.layer = layer;
   }
 
-  protected override partsUnder(obstacle: Obstacle): number[] {
-    const { surface, layer } = this;
-    const near = polygonsNear(layer.index, obstacle.shape, REACH_PER_GROWTH * layer.growth + MIN_REACH);
-    return [...near].filter((polygon) => liesOver(surface, layer, polygon, obstacle));
+  protected override get isBare(): boolean {
+    return this.trees.size === 0;
   }
 
-  protected override rewrite(stale: ReadonlyMap<number, Iterable<Obstacle> | undefined>, table: Int32Array): Freed[] {
-    const affected = new Set<number>();
-    for (const [polygon, obstacles] of stale) {
-      const pieces = obstacles && cutPolygon(this.surface, this.layer, polygon, obstacles);
-      if (pieces === undefined && !this.cuts.delete(polygon)) continue;
-      if (pieces !== undefined) this.cuts.set(polygon, new Partition(pieces));
-      for (const each of this.withNeighbours(polygon)) affected.add(each);
+  protected override rewrite(added: readonly Obstacle[], removed: readonly Obstacle[]): void {
+    const { layer, trees } = this;
+    const { pool } = this.bare;
+    const bare = new Pieces(pool.words, layer.bareTable);
+    const [come, gone] = this.cuttersByPolygon(bare, added, removed);
+    const rewrite = new Rewrite();
+    const changes = this.changesFor(rewrite);
+    for (const polygon of new Set([...come.keys(), ...gone.keys()])) {
+      const tree = trees.get(polygon) ?? new PartTree(polygon, polygon, readOutlines(bare, polygon)[0].corners);
+      tree.edit(come.get(polygon) ?? [], gone.get(polygon) ?? [], changes);
+      if (tree.cutters.size > 0) trees.set(polygon, tree);
+      else trees.delete(polygon);
     }
-    const freed: Freed[] = [];
-    for (const polygon of affected) {
-      const words = this.blockWords.get(polygon);
-      if (words !== undefined) freed.push({ at: table[polygon], words });
-      this.blockWords.delete(polygon);
-      table[polygon] = this.layer.bareTable[polygon];
-      if (this.withNeighbours(polygon).some((each) => this.cuts.has(each))) this.writeBlock(polygon, table);
-    }
-    return freed;
+    const drafts = rewrite.draft(layer, pool.words, this.table);
+    for (const { joined } of drafts) this.setBlock(joined.part, layer.bareTable[joined.polygon]);
+    const own = drafts.filter(({ joined }) => this.isByObstacles(bare, joined.polygon));
+    // In powers of two, so that the words that one block frees fit another.
+    const sizeOf = ({ wordCount }: BlockDraft): number => powerOfTwoFrom(wordCount);
+    writeBlocks(layer, own, pool, this.table, sizeOf);
+    for (const draft of own) this.blockWords.set(draft.joined.part, sizeOf(draft));
   }
 
   protected override attach(version: Version): MeshTerrain {
     return new MeshTerrain({ kind: 'mesh', layer: this.layer, ...version });
   }
 
-  private withNeighbours(polygon: number): number[] {
-    const { neighbours, firstCorners } = this.surface;
-    return [polygon, ...neighbours.subarray(firstCorners[polygon], firstCorners[polygon + 1])].filter(
-      (each) => each !== NO_NEIGHBOUR,
-    );
+  private cuttersByPolygon(
+    bare: Pieces,
+    added: readonly Obstacle[],
+    removed: readonly Obstacle[],
+  ): Map<number, Cutter[]>[] {
+    const { cuttersByObstacle } = this;
+    for (const obstacle of added) cuttersByObstacle.set(obstacle, cuttersOf(this.layer, bare, obstacle));
+    const lists = [added, removed].map((obstacles) => {
+      const byPolygon = new Map<number, Cutter[]>();
+      for (const obstacle of obstacles)
+        for (const cutter of cuttersByObstacle.get(obstacle) as Cutter[]) addToList(byPolygon, cutter.polygon, cutter);
+      return byPolygon;
+    });
+    for (const obstacle of removed) cuttersByObstacle.delete(obstacle);
+    return lists;
   }
 
-  private writeBlock(polygon: number, table: Int32Array): void {
-    const { surface, layer, bare } = this;
-    const draft = new BlockDraft(
-      surface,
-      layer,
-      polygon,
-      (each) => this.cuts.get(each) ?? new Partition(wholePolygon(surface, layer, each)),
-    );
-    // In powers of two, so that the words that one block frees fit another.
-    const words = 1 << (32 - Math.clz32(draft.wordCount - 1));
-    table[polygon] = bare.pool.allocate(words);
-    this.blockWords.set(polygon, words);
-    const [pieces, whole] = [new Pieces(bare.pool.words, table), new Pieces(bare.pool.words, layer.bareTable)];
-    draft.write(pieces, table[polygon]);
-    for (const exit of exitsOfPolygon(pieces, polygon)) {
-      distancesFrom(
-        whole,
-        layer.landmarkUnit,
-        polygon,
-        pieces.floats[exit],
-        pieces.floats[exit + 1],
-        pieces.floats[exit + 2],
-        distances,
-      );
-      pieces.halves.set(distances, 2 * (exit + EXIT_LANDMARKS));
-    }
+  private changesFor(rewrite: Rewrite): PartChanges {
+    const { bareTable, costs } = this.layer;
+    return {
+      halve: ({ part }, halving) => this.writeHalves(part, halving),
+      unite: (_, firstHalf) => {
+        for (const half of [0, 1]) this.setBlock(firstHalf + half, NO_BLOCK);
+        this.spareHalves.push(firstHalf);
+      },
+      recut: ({ polygon, part, corners, cutters }) => {
+        const outlines: Outline[] = [];
+        new Knife(FIRST_CUT_LINE).cut({ corners, cost: costs[polygon] }, [...cutters], outlines);
+        // Until it has its new block, any will do that is not halved.
+        this.setBlock(part, bareTable[polygon]);
+        rewrite.setPieces(polygon, part, outlines);
+        rewrite.rejoinAround(polygon, corners);
+      },
+    };
+  }
+
+  private writeHalves(part: number, { axis, middle }: Halving): number {
+    const { pool } = this.bare;
+    if (this.spareHalves.length === 0) this.lengthenTable();
+    const [first, block] = [this.spareHalves.pop() as number, pool.allocate(HALVES_WORDS)];
+    const { words, doubles } = new Pieces(pool.words, this.table);
+    words[block + PIECE_COUNT] = 0;
+    words[block + EDGE_LINES] = HALVED;
+    words[block + HALVES_AXIS] = axis;
+    words[block + FIRST_HALF] = first;
+    doubles[(block + HALVES_MIDDLE) >> 1] = middle;
+    this.setBlock(part, block);
+    this.blockWords.set(part, HALVES_WORDS);
+    return first;
+  }
+
+  /** It doubles the parts that follow the polygons. */
+  private lengthenTable(): void {
+    const { table: shorter, layer } = this;
+    this.table = new Int32Array(shorter.length + Math.max(MIN_SPARE_PARTS, shorter.length - layer.bareTable.length));
+    this.table.fill(NO_BLOCK).set(shorter);
+    for (let first = this.table.length - 2; first >= shorter.length; first -= 2) this.spareHalves.push(first);
+  }
+
+  private setBlock(part: number, block: number): void {
+    const words = this.blockWords.get(part);
+    if (words !== undefined) this.free(this.table[part], words);
+    this.blockWords.delete(part);
+    this.table[part] = block;
+  }
+
+  /** Whether an obstacle changes the polygon or one of its neighbours. */
+  private isByObstacles(bare: Pieces, polygon: number): boolean {
+    if (this.trees.has(polygon)) return true;
+    const [{ words }, piece] = [bare, bare.pieceOf(polygon, 0)];
+    for (let edge = words[piece + EDGES_BEGIN]; edge < words[piece + EDGES_END]; edge += EDGE_WORDS)
+      if (this.trees.has(words[edge + EDGE_PART])) return true;
+    return false;
   }
 }

@@ -2,12 +2,14 @@
 import { cross, lengthOf } from '../../core/geometry.js';
 import type { Random } from '../../core/random.js';
 import type { Confinement } from '../islands.js';
+import { boundsOf } from '../obstacles/obstacle.js';
 import { RANDOM_TRIES } from '../terrain.js';
 import { Vector3 } from '../vector.js';
 import { EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, type Pieces } from './block.js';
 import { isAllowed } from './islands.js';
 import type { MeshLayer } from './layer.js';
-import { OUTSIDE, pieceUnder, relationTo, settleOnPiece } from './locate.js';
+import { OUTSIDE, piecesAbout, pieceUnder, relationTo, settleOnPiece } from './locate.js';
+import { partsIn } from './parts.js';
 import { polygonsNear } from './polygon-index.js';
 
 const candidate = new Vector3();
@@ -35,9 +37,9 @@ function drawFromWholeMap(
   for (let tries = 0; tries < RANDOM_TRIES && areasUpTo[areasUpTo.length - 1] > 0; tries++) {
     const polygon = firstAbove(areasUpTo, random() * areasUpTo[areasUpTo.length - 1]);
     pickFromPieces(bare, [bare.pieceOf(polygon, 0)], random, candidate);
-    const piece = pieces
-      .within([polygon])
-      .find((each) => relationTo(pieces, each, candidate.x, candidate.y) !== OUTSIDE);
+    const piece = piecesAbout(pieces, polygon, candidate).find(
+      (each) => relationTo(pieces, each, candidate.x, candidate.y) !== OUTSIDE,
+    );
     if (piece === undefined) continue;
     settleOnPiece(layer, pieces, piece, candidate.x, candidate.y, out);
     if (suits(piece)) return true;
@@ -61,8 +63,12 @@ export function randomGroundAround(
   const isWide = Math.PI * radius * radius > WIDE_SHARE * (index.maxX - index.minX) * (index.maxY - index.minY);
   const suits = (piece: number): boolean => out.distanceTo(centre) <= within && isAllowed(pieces, piece, only);
   if (isWide && drawFromWholeMap(layer, bare, pieces, random, suits, out)) return true;
-  const polygons = polygonsNear(index, { kind: 'circle', x: centre.x, y: centre.y, radius }, 0);
-  const near = pieces.within(polygons).filter((piece) => isAllowed(pieces, piece, only));
+  const circle = { kind: 'circle', x: centre.x, y: centre.y, radius } as const;
+  const box = boundsOf(circle);
+  const parts = [...polygonsNear(index, circle, 0)].flatMap((polygon) =>
+    pieces.isHalved(polygon) ? partsIn(pieces, polygon, box) : polygon,
+  );
+  const near = pieces.within(parts).filter((piece) => isAllowed(pieces, piece, only));
   // Points are drawn from the pieces or from the square around the circle, whichever is smaller and so misses less.
   const drawsFromSquare = 4 * radius * radius < near.reduce((sum, piece) => sum + areaOfPiece(pieces, piece), 0);
   for (let tries = 0; tries < RANDOM_TRIES; tries++) {

@@ -1,7 +1,9 @@
 import { lengthOf } from '../../core/geometry.js';
 import {
+  BARE,
   EDGE_INDEX,
-  EDGE_POLYGON,
+  EDGE_LINES,
+  EDGE_PART,
   EDGE_WORDS,
   EDGES_BEGIN,
   EDGES_END,
@@ -9,7 +11,7 @@ import {
   EXIT_ENTERS_DEAD_END,
   EXIT_INDEX,
   EXIT_OWNER,
-  EXIT_POLYGON,
+  EXIT_PART,
   EXIT_WORDS,
   EXITS_BEGIN,
   EXITS_END,
@@ -17,14 +19,15 @@ import {
   PIECE_COST,
   PIECE_COUNT,
   PIECE_INDEX,
+  PIECE_PART,
   PIECE_POLYGON,
   PIECE_WORDS,
   type Pieces,
 } from './block.js';
 import { heightAt } from './heights.js';
-import { type JoinedEdge, joinPieces, type Partition } from './joining.js';
+import type { JoinedEdge } from './joining.js';
 import type { MeshBase } from './layer.js';
-import { NO_NEIGHBOUR, type Surface } from './surface.js';
+import { NO_NEIGHBOUR } from './surface.js';
 
 /**
  * Where along a portal its exits lie, by how many times the layer's spacing it is long. Shortest paths hug corners,
@@ -40,63 +43,90 @@ const EXIT_SHARES = [
 /** Cutting leaves thin pieces, across which exits that lie far apart would make a way look much longer than it is. */
 const SPACING_WHERE_CUT = 0.3;
 
-/** A polygon's block, worked out and not yet given a place. */
+const NO_SHARES: readonly number[] = [];
+
+/** A part's pieces: the cost and the edges of each. */
+export interface JoinedPart {
+  readonly polygon: number;
+  readonly part: number;
+  readonly costs: readonly number[];
+  readonly edgesByPiece: readonly (readonly JoinedEdge[])[];
+}
+
+/** A part's block, worked out and not yet given a place. */
 export class BlockDraft {
+  readonly joined: JoinedPart;
   readonly wordCount: number;
   private readonly meshBase: MeshBase;
-  private readonly polygon: number;
-  private readonly costs: number[];
-  private readonly edgesByPiece: JoinedEdge[][];
+  /** Whether it is all of its polygon, in one piece. */
+  private readonly isWhole: boolean;
+  /** Its edges' lines come last in the block. A bare one needs none. */
+  private readonly lineCount: number;
 
-  constructor(surface: Surface, meshBase: MeshBase, polygon: number, partitionOf: (polygon: number) => Partition) {
+  constructor(meshBase: MeshBase, joined: JoinedPart, isBare: boolean) {
     this.meshBase = meshBase;
-    this.polygon = polygon;
-    this.costs = partitionOf(polygon).pieces.map(({ cost }) => cost);
-    this.edgesByPiece = joinPieces(surface, polygon, partitionOf);
-    this.wordCount = FIRST_PIECE;
-    for (const edges of this.edgesByPiece) {
-      const exitCount = edges.reduce((sum, _, edge) => sum + this.sharesOf(edges, edge).length, 0);
-      this.wordCount += PIECE_WORDS + edges.length * EDGE_WORDS + exitCount * EXIT_WORDS;
+    this.joined = joined;
+    this.isWhole = joined.part === joined.polygon && joined.costs.length === 1;
+    let [edgeCount, exitCount] = [0, 0];
+    for (const edges of joined.edgesByPiece) {
+      edgeCount += edges.length;
+      for (let edge = 0; edge < edges.length; edge++) exitCount += this.sharesOf(edges, edge).length;
     }
+    this.lineCount = isBare ? 0 : edgeCount;
+    this.wordCount =
+      FIRST_PIECE +
+      joined.costs.length * PIECE_WORDS +
+      edgeCount * EDGE_WORDS +
+      exitCount * EXIT_WORDS +
+      this.lineCount;
   }
 
   /** Writes all but the exits' distances to the landmarks. */
   write(pieces: Pieces, block: number): void {
     const { words, doubles } = pieces;
-    words[block + PIECE_COUNT] = this.costs.length;
-    let at = block + FIRST_PIECE + this.costs.length * PIECE_WORDS;
-    for (const [index, edges] of this.edgesByPiece.entries()) {
+    const { polygon, part, costs, edgesByPiece } = this.joined;
+    let line = block + this.wordCount - this.lineCount;
+    words[block + PIECE_COUNT] = costs.length;
+    words[block + EDGE_LINES] = this.lineCount > 0 ? line : BARE;
+    let at = block + FIRST_PIECE + costs.length * PIECE_WORDS;
+    for (let index = 0; index < costs.length; index++) {
       const piece = block + FIRST_PIECE + index * PIECE_WORDS;
-      words[piece + PIECE_POLYGON] = this.polygon;
+      words[piece + PIECE_POLYGON] = polygon;
+      words[piece + PIECE_PART] = part;
       words[piece + PIECE_INDEX] = index;
-      words[piece + PIECE_COST] = this.costs[index];
+      words[piece + PIECE_COST] = costs[index];
       words[piece + EDGES_BEGIN] = at;
-      for (const edge of edges) {
+      for (const edge of edgesByPiece[index]) {
         doubles[at >> 1] = edge.x;
         doubles[(at >> 1) + 1] = edge.y;
-        words[at + EDGE_POLYGON] = edge.polygon;
+        words[at + EDGE_PART] = edge.part;
         words[at + EDGE_INDEX] = edge.index;
+        if (this.lineCount > 0) words[line++] = edge.line;
         at += EDGE_WORDS;
       }
       words[piece + EDGES_END] = at;
       words[piece + EXITS_BEGIN] = at;
-      at = this.writeExits(pieces, piece, edges, at);
+      at = this.writeExits(pieces, piece, edgesByPiece[index], at);
       words[piece + EXITS_END] = at;
     }
   }
 
   private writeExits({ words, floats }: Pieces, piece: number, edges: readonly JoinedEdge[], first: number): number {
     let exit = first;
-    for (const [index, from] of edges.entries()) {
+    for (let index = 0; index < edges.length; index++) {
+      const from = edges[index];
       const to = edges[(index + 1) % edges.length];
       for (const share of this.sharesOf(edges, index)) {
-        const [x, y] = [from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share];
-        floats.set([x, y, heightAt(this.meshBase.heights, this.polygon, x, y)], exit);
-        words[exit + EXIT_POLYGON] = from.polygon;
+        const x = from.x + (to.x - from.x) * share;
+        const y = from.y + (to.y - from.y) * share;
+        floats[exit] = x;
+        floats[exit + 1] = y;
+        floats[exit + 2] = heightAt(this.meshBase.heights, this.joined.polygon, x, y);
+        words[exit + EXIT_PART] = from.part;
         words[exit + EXIT_INDEX] = from.index;
         words[exit + EXIT_EDGE] = words[piece + EDGES_BEGIN] + index * EDGE_WORDS;
         words[exit + EXIT_OWNER] = piece;
-        words[exit + EXIT_ENTERS_DEAD_END] = Number(this.isDeadEnd(from.polygon));
+        words[exit + EXIT_ENTERS_DEAD_END] = Number(this.isDeadEnd(from.part));
         exit += EXIT_WORDS;
       }
     }
@@ -104,18 +134,22 @@ export class BlockDraft {
   }
 
   private sharesOf(edges: readonly JoinedEdge[], index: number): readonly number[] {
-    const [from, to] = [edges[index], edges[(index + 1) % edges.length]];
-    const spacings =
-      lengthOf(to.x - from.x, to.y - from.y) /
-      (this.meshBase.exitSpacing * (this.costs.length > 1 ? SPACING_WHERE_CUT : 1));
-    return from.polygon === NO_NEIGHBOUR
-      ? []
-      : (EXIT_SHARES.find(({ longerThan }) => spacings >= longerThan)?.shares ?? []);
+    const from = edges[index];
+    const to = edges[(index + 1) % edges.length];
+    if (from.part === NO_NEIGHBOUR) return NO_SHARES;
+    const spacing = this.meshBase.exitSpacing * (this.isWhole ? 1 : SPACING_WHERE_CUT);
+    const spacings = lengthOf(to.x - from.x, to.y - from.y) / spacing;
+    for (const { longerThan, shares } of EXIT_SHARES) if (spacings >= longerThan) return shares;
+    return NO_SHARES;
   }
 
-  /** Even a dead end may be the way round an obstacle in this polygon, or a cheaper path along it. */
+  /**
+   * Even a dead end may be the way round an obstacle in this polygon, or a cheaper path along it. One that is halved is
+   * searched like any other ground.
+   */
   private isDeadEnd(neighbour: number): boolean {
     const { towardMouth, costs } = this.meshBase;
-    return towardMouth[neighbour] === this.polygon && this.costs.length === 1 && costs[neighbour] >= this.costs[0];
+    if (!this.isWhole || neighbour >= costs.length) return false;
+    return towardMouth[neighbour] === this.joined.polygon && costs[neighbour] >= this.joined.costs[0];
   }
 }

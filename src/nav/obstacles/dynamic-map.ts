@@ -1,5 +1,7 @@
 import type { Ticket } from '../../core/jobs.js';
-import { classOfLayer, type NavMap, type TerrainOverlay, type TerrainView } from '../nav-map.js';
+
+import { classOfLayer, type NavMap, patchWordsFor, type TerrainOverlay, type TerrainView } from '../nav-map.js';
+
 import type { LinkedTerrainView } from '../query/linked-terrain.js';
 import type { Terrain } from '../terrain.js';
 import { type Link, packPassages } from './link.js';
@@ -151,17 +153,21 @@ export class DynamicMap {
     return { view: this.view(layer, team), release: this.overlay(layer, this.filterTeamOf(team)).hold() };
   }
 
-  /** The same with more obstacles, which the world itself never has. */
-  leaseWith(extras: readonly Obstacle[], layer: number, team: number): Lease {
+  /**
+   * The same with more walls, which the world itself never has, and with no links: what is known of the walks between
+   * those holds for one version of the ground. It is for one job, whose thread writes the walls.
+   */
+  leaseWith(walls: readonly Obstacle[], layer: number, team: number): Lease {
     const overlay = this.overlay(layer, this.filterTeamOf(team));
-    for (const obstacle of extras) overlay.add(obstacle);
-    // With no links: what is known of the walks between them holds for one version of the ground.
-    const lease = { view: { terrain: overlay.terrain().view }, release: overlay.hold() };
-    for (const obstacle of extras) overlay.remove(obstacle);
-    // The ground is the same again, but in other memory than what is known of the links was worked out on.
-    this.packedLinks.delete(overlay);
-    this.views = undefined;
-    return lease;
+    const [{ view }, pool] = [overlay.terrain(), this.staticMap.poolOf(layer)];
+    const spareWords = patchWordsFor(view, walls);
+    const patch = { walls, spareAt: pool.allocate(spareWords), spareWords };
+    const letGo = overlay.hold();
+    const release = (): void => {
+      pool.free(patch.spareAt, spareWords);
+      letGo();
+    };
+    return { view: { terrain: { ...view, words: pool.words }, patch }, release };
   }
 
   /** For a layer that the map gives up. Its words go with it, so none is given back, and a lease stays readable. */

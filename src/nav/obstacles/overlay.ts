@@ -5,13 +5,13 @@ import type { WordPool } from './word-pool.js';
 /** What all the worlds on one layer share. */
 export interface BareLayer {
   readonly pool: WordPool;
-  /** Where the words of each part start: of each sector on a grid, and of each polygon on a mesh. */
+  /** Where the words of each part start: of each sector on a grid, and at first of each polygon on a mesh. */
   readonly table: Int32Array;
   /** Worlds with no obstacles share it, and so share what the threads remember of the layer. */
   readonly serial: number;
 }
 
-export interface Freed {
+interface Freed {
   readonly at: number;
   readonly words: number;
 }
@@ -32,11 +32,15 @@ export interface Version {
  */
 export abstract class Overlay<Attached> {
   protected readonly bare: BareLayer;
+  /** The present version's, or the next one's during `rewrite`. */
+  protected table: Int32Array;
   private readonly versions: Versions<Freed>;
-  private readonly obstaclesByPart = new Map<number, Set<Obstacle>>();
-  private readonly stale = new Map<number, Set<Obstacle> | undefined>();
+  private readonly written = new Set<Obstacle>();
+  /** The edits since the present version. */
+  private readonly added = new Set<Obstacle>();
+  private readonly removed = new Set<Obstacle>();
+  private freed: Freed[] = [];
   private stampCount = 0;
-  private table: Int32Array;
   private current: Attached | undefined;
 
   constructor(bare: BareLayer) {
@@ -45,30 +49,22 @@ export abstract class Overlay<Attached> {
     this.versions = new Versions(({ at, words }) => bare.pool.free(at, words));
   }
 
-  protected abstract partsUnder(obstacle: Obstacle): Iterable<number>;
-  /** Writes the given parts for the obstacles on each, and points `table` at them. Returns the words that they had. */
-  protected abstract rewrite(stale: ReadonlyMap<number, Iterable<Obstacle> | undefined>, table: Int32Array): Freed[];
+  /** Whether no obstacle changes the ground. */
+  protected abstract get isBare(): boolean;
+  /** Writes the parts under these obstacles anew, points `table` at them, and frees the words that they had. */
+  protected abstract rewrite(added: readonly Obstacle[], removed: readonly Obstacle[]): void;
   protected abstract attach(version: Version): Attached;
 
   add(obstacle: Obstacle): void {
     if (obstacle.cost !== WALL) this.stampCount++;
     this.current = undefined;
-    for (const part of this.partsUnder(obstacle)) {
-      const obstacles = (this.obstaclesByPart.get(part) ?? new Set()).add(obstacle);
-      this.obstaclesByPart.set(part, obstacles);
-      this.stale.set(part, obstacles);
-    }
+    if (!this.removed.delete(obstacle)) this.added.add(obstacle);
   }
 
   remove(obstacle: Obstacle): void {
     if (obstacle.cost !== WALL) this.stampCount--;
     this.current = undefined;
-    for (const part of this.partsUnder(obstacle)) {
-      const obstacles = this.obstaclesByPart.get(part);
-      obstacles?.delete(obstacle);
-      if (obstacles?.size === 0) this.obstaclesByPart.delete(part);
-      this.stale.set(part, this.obstaclesByPart.get(part));
-    }
+    if (!this.added.delete(obstacle) && this.written.has(obstacle)) this.removed.add(obstacle);
   }
 
   /** Valid until the next edit. */
@@ -83,20 +79,29 @@ export abstract class Overlay<Attached> {
   }
 
   dispose(): void {
-    for (const part of this.obstaclesByPart.keys()) this.stale.set(part, undefined);
-    this.obstaclesByPart.clear();
+    this.added.clear();
+    for (const obstacle of this.written) this.removed.add(obstacle);
     this.current = this.refresh();
   }
 
+  /** They are used again once no job reads an older version. */
+  protected free(at: number, words: number): void {
+    this.freed.push({ at, words });
+  }
+
   private refresh(): Attached {
-    const { bare, stale } = this;
-    if (stale.size > 0) {
+    const { bare, added, removed, written } = this;
+    if (added.size + removed.size > 0) {
       this.table = new Int32Array(this.table);
-      this.versions.advance(this.rewrite(stale, this.table));
-      stale.clear();
+      this.rewrite([...added], [...removed]);
+      this.versions.advance(this.freed);
+      this.freed = [];
+      for (const obstacle of added) written.add(obstacle);
+      for (const obstacle of removed) written.delete(obstacle);
+      added.clear();
+      removed.clear();
     }
-    const isBare = this.obstaclesByPart.size === 0;
-    const [serial, table] = isBare ? [bare.serial, bare.table] : [nextSerial(), this.table];
+    const [serial, table] = this.isBare ? [bare.serial, bare.table] : [nextSerial(), this.table];
     return this.attach({ serial, table, words: bare.pool.words, stamped: this.stampCount > 0 });
   }
 }

@@ -5,10 +5,16 @@ interface Generation<Piece> {
 }
 
 let lastSerial = 0;
+let lastPrivateSerial = 0;
 
 /** Names a version of a terrain, as a key for caches. It never affects a result. */
 export function nextSerial(): number {
   return ++lastSerial;
+}
+
+/** The same on any thread, for a version that no other thread sees. */
+export function nextPrivateSerial(): number {
+  return --lastPrivateSerial;
 }
 
 /** Frees the shared pieces of old versions once no job reads them. */

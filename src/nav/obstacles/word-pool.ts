@@ -1,8 +1,15 @@
 import { sharedArray } from '../../core/arrays.js';
 import { addToList } from '../../core/lists.js';
 
+/** Where parts are written. */
+export interface Words {
+  readonly words: Int32Array;
+  /** Returns where a run may be written. It may replace `words`; jobs in flight keep reading the old array. */
+  allocate(count: number): number;
+}
+
 /** Allocates a layer's shared words to the worlds on it. Only the main thread has one. */
-export class WordPool {
+export class WordPool implements Words {
   words: Int32Array;
   private usedWords: number;
   /** Runs that were given back, by their length. */
@@ -17,7 +24,6 @@ export class WordPool {
     return this.usedWords * Int32Array.BYTES_PER_ELEMENT;
   }
 
-  /** Returns where a run may be written. It may replace `words`; jobs in flight keep reading the old array. */
   allocate(count: number): number {
     const reused = this.spare.get(count)?.pop();
     if (reused !== undefined) return reused;

@@ -130,9 +130,7 @@ function withObstacle<Answer>(
   const { links } = dynamicMap.view(layer, team);
   const lease = dynamicMap.leaseWith(isForLayer(obstacle, layer) ? [obstacle] : [], layer, team);
   try {
-    return ask(
-      attachLinkedTerrain({ terrain: lease.view.terrain, links: links && { ...links, serial: nextSerial() } }),
-    );
+    return ask(attachLinkedTerrain({ ...lease.view, links: links && { ...links, serial: nextSerial() } }));
   } finally {
     lease.release();
   }

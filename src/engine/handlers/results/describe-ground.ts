@@ -91,24 +91,27 @@ function visitPieces(
   first: number,
   visit: (points: Point[], neighbours: Neighbour[], cost: number) => void,
 ): number | null {
-  requireWithin(first, table.length);
+  const { length } = layer.bareTable;
+  requireWithin(first, length);
   const pieces = new Pieces(words, table);
   let polygon = first;
-  for (let corners = 0; polygon < table.length && corners < LIMITS.pageCorners; polygon++) {
+  for (let corners = 0; polygon < length && corners < LIMITS.pageCorners; polygon++) {
+    const visited = new Set<number>();
     for (const piece of pieces.within([polygon])) {
+      visited.add(piece);
       const points: Point[] = [];
       const neighbours: Neighbour[] = [];
       for (let edge = words[piece + EDGES_BEGIN]; edge < words[piece + EDGES_END]; edge += EDGE_WORDS) {
         const [x, y, across] = [pieces.x(edge), pieces.y(edge), pieces.across(edge)];
         points.push(toGamePoint(transform, [x, y, heightAt(layer.heights, polygon, x, y)], 0));
         if (across === NO_PIECE) neighbours.push('wall');
-        else neighbours.push((words[across + PIECE_POLYGON] - polygon || across - piece) > 0 ? 'later' : 'earlier');
+        else neighbours.push(words[across + PIECE_POLYGON] < polygon || visited.has(across) ? 'earlier' : 'later');
       }
       corners += points.length;
       visit(points, neighbours, pieces.costOf(piece));
     }
   }
-  return polygon < table.length ? polygon : null;
+  return polygon < length ? polygon : null;
 }
 
 function pageOf(first: number, size: number, total: number): { end: number; next: number | null } {

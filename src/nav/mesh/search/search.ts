@@ -11,9 +11,9 @@ import { chooseActiveLandmarks, createActiveLandmarks, landmarkBound } from './a
 import { MeshCorridor } from './corridor.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
-const { EXIT_ENTERS_DEAD_END, EXIT_INDEX, EXIT_OWNER, EXIT_POLYGON, EXIT_SHIFT, EXIT_WORDS, EXITS_BEGIN, EXITS_END } =
+const { EXIT_ENTERS_DEAD_END, EXIT_INDEX, EXIT_OWNER, EXIT_PART, EXIT_SHIFT, EXIT_WORDS, EXITS_BEGIN, EXITS_END } =
   block;
-const { PIECE_COST, PIECE_INDEX, PIECE_POLYGON } = block;
+const { PIECE_COST, PIECE_INDEX, PIECE_PART, PIECE_POLYGON } = block;
 
 /** Leaning on the estimate this much saves many near ties, at a cost in length far below that of the exits' spacing. */
 const ESTIMATE_WEIGHT = 1.016;
@@ -140,13 +140,13 @@ export class CorridorSearch {
     const { nodes, nodeCosts, mark, open, here, goal, activeLandmarks } = this;
     const cost = nodeCosts[nodeOf(parent) + COST];
     const pieceCost = words[piece + PIECE_COST];
-    const backPolygon = parent === START ? -1 : words[words[parent + EXIT_OWNER] + PIECE_POLYGON];
+    const backPart = parent === START ? -1 : words[words[parent + EXIT_OWNER] + PIECE_PART];
     const backIndex = parent === START ? -1 : words[words[parent + EXIT_OWNER] + PIECE_INDEX];
     if (piece === this.goalPiece) this.offerGoal(parent, cost + pieceCost * here.distanceTo(goal));
     for (let exit = words[piece + EXITS_BEGIN], end = words[piece + EXITS_END]; exit < end; exit += EXIT_WORDS) {
-      const polygon = words[exit + EXIT_POLYGON];
-      if (polygon === backPolygon && words[exit + EXIT_INDEX] === backIndex) continue;
-      if (words[exit + EXIT_ENTERS_DEAD_END] === 1 && this.goalDeadEnds[polygon] !== mark) continue;
+      const part = words[exit + EXIT_PART];
+      if (part === backPart && words[exit + EXIT_INDEX] === backIndex) continue;
+      if (words[exit + EXIT_ENTERS_DEAD_END] === 1 && this.goalDeadEnds[part] !== mark) continue;
       const node = nodeOf(exit);
       if (nodes[node + MARK] > mark) continue;
       const exitCost = Math.fround(cost + pieceCost * distanceFromExit(floats, exit, here));

@@ -16,7 +16,7 @@ const FIRST_REACH = 24;
 const MAX_TRIES = 5;
 /** Getting this much nearer than where it was last held up, an agent has its tries again. */
 const FRESH_START = 16;
-/** The nearest so many. Each is cut into the ground and out again, on the main thread. */
+/** The nearest so many. Each is a wall for the detour's job. */
 const MAX_BLOCKERS = 400;
 /** Above every id that a caller can give. */
 const FIRST_BLOCKER_ID = 0x1_0000_0000;
