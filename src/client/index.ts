@@ -25,6 +25,7 @@ export type { SiteInfo } from '../protocol/obstacles.js';
 export type { Order } from '../protocol/orders.js';
 export type { PositionColumns } from '../protocol/position-buffer.js';
 export type { PathInfo, RayInfo } from '../protocol/queries.js';
+export type { RideEvent, RideInfo } from '../protocol/riding.js';
 export type { Behaviour } from '../protocol/steering.js';
 export type { SubscriptionInfo } from '../protocol/streams.js';
 export type { PatrolEvent, RangeEvent } from '../protocol/tasks.js';

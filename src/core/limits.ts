@@ -63,6 +63,9 @@ export const LIMITS = {
   profiles: 1024,
   agents: 2_000_000,
   queuedOrders: 256,
+  /** That one carrier has itself, and the carriers under one rider. */
+  riders: 256,
+  rideDepth: 8,
   obstacles: 100_000,
   polygonVertices: 64,
   links: 2048,

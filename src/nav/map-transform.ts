@@ -21,6 +21,11 @@ export function toMapSpace({ origin, scale, up }: MapTransform, point: readonly 
   return up === 'y' ? out.set(first, third, second) : out.set(first, second, third);
 }
 
+/** The map's vector for the difference between two of the game's points. */
+export function toMapOffset(transform: MapTransform, offset: readonly number[]): Vector3 {
+  return toMapSpace({ ...transform, origin: [0, 0, 0] }, offset, new Vector3());
+}
+
 /** The game's point for the packed position at `at`. */
 export function toGamePoint(transform: MapTransform, values: ArrayLike<number>, at: number): number[] {
   const { origin, scale } = transform;

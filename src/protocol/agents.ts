@@ -3,6 +3,7 @@ import type { Integer } from '../core/integer.js';
 import { type Call, returns } from './call.js';
 import { type BatchResult, batch, id, ids, inWorld, name, type Point, point, traits } from './fields.js';
 import { type Tier, tier } from './observers.js';
+import type { RideInfo } from './riding.js';
 
 export interface AgentDetail {
   radius: number;
@@ -23,13 +24,17 @@ export interface AgentDetail {
   group: Integer | null;
   team: Integer;
   pin: Tier | 'none';
-  state: 'idle' | 'holding' | 'planning' | 'moving' | 'crossing';
+  state: 'idle' | 'holding' | 'planning' | 'moving' | 'crossing' | 'riding';
   order: Integer | null;
   queued: Integer[];
   /** Whether it follows a flow field. It then has no waypoints. */
   onField: boolean;
   /** The waypoints still ahead. */
   route: Point[];
+  /** Nil unless it rides. */
+  ride: RideInfo | null;
+  /** Those that it carries itself. */
+  riders: Integer[];
 }
 
 export interface AgentInfo extends Partial<AgentDetail> {

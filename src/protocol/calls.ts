@@ -15,6 +15,7 @@ import { observerCalls } from './observers.js';
 import { obstacleCalls } from './obstacles.js';
 import { orderCalls } from './orders.js';
 import { queryCalls } from './queries.js';
+import { ridingCalls } from './riding.js';
 import { streamCalls } from './streams.js';
 import { surveyCalls } from './survey.js';
 import { triggerCalls } from './triggers.js';
@@ -45,6 +46,7 @@ export const CALLS = {
   ...agentQueryCalls,
   ...orderCalls,
   ...actionCalls,
+  ...ridingCalls,
   ...mindCalls,
   ...obstacleCalls,
   ...observerCalls,

@@ -6,6 +6,7 @@ import { type Call, returns } from './call.js';
 import { binary, inWorld, type Nothing, name, type Point, profiles } from './fields.js';
 import type { MindEvent } from './minds.js';
 import { lod, type Tier } from './observers.js';
+import type { RideEvent } from './riding.js';
 import type { PatrolEvent, RangeEvent } from './tasks.js';
 import type { TriggerEvent } from './triggers.js';
 
@@ -54,6 +55,7 @@ export type WorldEvent =
   | TriggerEvent
   | RangeEvent
   | PatrolEvent
+  | RideEvent
   | SenseEvent
   | NoiseEvent
   | MindEvent

@@ -10,6 +10,7 @@ import type { HostedWorld } from '../hosting/hosted-world.js';
 import { transferAgents } from '../transfer/transfer.js';
 import type { Handlers } from './handler.js';
 import { explainAgent } from './results/explain-agent.js';
+import { refuseRider } from './riding.js';
 
 type Force = Checked<'agents.force'>['forces'][number];
 type InputParams = Checked<'avatars.input'>['inputs'][number];
@@ -108,6 +109,8 @@ export const actionHandlers: Handlers<keyof typeof actionCalls> = {
 function apply({ world, map: { transform } }: HostedWorld, force: Force): string | undefined {
   const slot = world.agents.slotOf(force.agent);
   if (slot === undefined) return unknownAgent(force.agent);
+  const refused = force.type === 'teleport' || force.type === 'knockBack' ? refuseRider(world, slot) : undefined;
+  if (refused) return refused;
   if (force.type === 'teleport') {
     if (commands.teleportWithinIsland(world, slot, toMapSpace(transform, force.to, vector))) return undefined;
     return refusal('offMap', `agent ${force.agent} could not walk to any ground near [${force.to.join(', ')}]`);

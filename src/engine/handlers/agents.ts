@@ -19,6 +19,7 @@ import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { Handlers } from './handler.js';
 import { mindNumberOf } from './params/read-minds.js';
 import { describeAgent, detailAgent } from './results/describe-agent.js';
+import { refuseRider } from './riding.js';
 
 type AgentParams = Checked<'agents.set'>['agents'][number];
 
@@ -52,9 +53,12 @@ export const agentHandlers: Handlers<keyof typeof agentCalls> = {
       seen.add(id);
       return readTraits(world.agents.columns, slot);
     };
-    return applyChanges(hosted, items, traitsNow, ({ id, at }, change) =>
-      commands.changeAgent(world, world.agents.slotOf(id) as number, change) ? undefined : offMap(id, at),
-    );
+    return applyChanges(hosted, items, traitsNow, ({ id, at }, change) => {
+      const slot = world.agents.slotOf(id) as number;
+      return (
+        (at && refuseRider(world, slot)) ?? (commands.changeAgent(world, slot, change) ? undefined : offMap(id, at))
+      );
+    });
   },
 
   'agents.remove'({ worlds }, { world: name, ids }) {

@@ -14,6 +14,7 @@ import { observerHandlers } from './observers.js';
 import { obstacleHandlers } from './obstacles.js';
 import { orderHandlers } from './orders.js';
 import { queryHandlers } from './queries.js';
+import { ridingHandlers } from './riding.js';
 import { siteHandlers } from './sites.js';
 import { streamHandlers } from './streams.js';
 import { surveyHandlers } from './survey.js';
@@ -28,6 +29,7 @@ export const HANDLERS: Handlers = {
   ...agentQueryHandlers,
   ...orderHandlers,
   ...actionHandlers,
+  ...ridingHandlers,
   ...mindHandlers,
   ...siteHandlers,
   ...obstacleHandlers,

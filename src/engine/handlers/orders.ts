@@ -3,11 +3,12 @@ import { LIMITS } from '../../core/limits.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { orderCalls } from '../../protocol/orders.js';
 import type { GoalKeys, TravelKeys } from '../../protocol/tasks.js';
-import { checkOrder, commands, type OrderSpec, type WorldView } from '../../sim/world/index.js';
+import { checkOrder, commands, type OrderSpec, RIDING, type WorldView } from '../../sim/world/index.js';
 import { inSlices } from '../dispatch/time-slicing.js';
 import { unknownAgent, unknownObstacle, wideInteger } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { Handlers } from './handler.js';
+import { refuseRider } from './riding.js';
 
 type OrderParams = Checked<'orders.submit'>['orders'][number];
 
@@ -73,6 +74,8 @@ function slotsFor(world: WorldView, order: OrderParams, index: number, errors: I
       errors.push({ index, error: unknownAgent(id) });
     } else if ('target' in order && order.target === id) {
       errors.push({ index, error: refusal('badParams', `agent ${id} cannot be its own target`) });
+    } else if (world.agents.columns.riding[slot] !== RIDING.no && order.type !== 'stop' && order.type !== 'hold') {
+      errors.push({ index, error: refuseRider(world, slot) as string });
     } else if (queue && world.orders.queueOf(slot).length >= LIMITS.queuedOrders) {
       errors.push({
         index,

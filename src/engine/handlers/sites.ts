@@ -70,7 +70,7 @@ function agentsUnder(world: WorldView, obstacle: Obstacle): number[] {
 /** On a navmesh an obstacle is grown by the size class, and most at its corners. */
 function agentsNear(world: WorldView, { shape }: Obstacle): number[] {
   const { spatialHash, agents, dynamicMap } = world;
-  const { radius, layer, isCrossing } = agents.columns;
+  const { radius, layer } = agents.columns;
   const radii = dynamicMap.staticMap.radii.map((each) => (each < Infinity ? each : 0));
   const reachOf = (width: number): number => Math.SQRT2 * width + OVERREACH;
   const box = boundsOf(shape);
@@ -79,6 +79,6 @@ function agentsNear(world: WorldView, { shape }: Obstacle): number[] {
   return [...spatialHash.found.subarray(0, count)].filter((slot) => {
     const { x, y } = queries.currentPosition(world, slot, position);
     const reach = reachOf(Math.max(radius[slot], radii[sizeClassOfLayer(layer[slot])]));
-    return isCrossing[slot] === 0 && distanceToBox(x, y, box) <= reach;
+    return queries.isOnGround(world, slot) && distanceToBox(x, y, box) <= reach;
   });
 }

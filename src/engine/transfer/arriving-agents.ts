@@ -40,6 +40,8 @@ const arrivingAgent = z.object({
       isPaused: z.boolean(),
     })
     .nullish(),
+  /** Set if it stays aboard a carrier that has arrived before it. */
+  seat: z.object({ carrier: savedCount, offset: savedVector, isInside: z.boolean() }).nullish(),
 });
 
 /** `minds` are the definitions, by name, that the other world lacked. */
@@ -51,14 +53,19 @@ export const arrivalBatch = z.object({
 export type ArrivingAgent = z.output<typeof arrivingAgent>;
 export type ArrivalBatch = z.output<typeof arrivalBatch>;
 
-/** Returns whether there was ground for it. */
+/** Returns whether there was ground or a seat for it. */
 export function spawnArriving(
   world: WorldView,
-  { newId, at, traits, team, pin, heading, mind }: ArrivingAgent,
+  { newId, at, traits, team, pin, heading, mind, seat }: ArrivingAgent,
   minds: ArrivalBatch['minds'],
 ): boolean {
-  if (!commands.spawnAgent(world, newId, new Vector3(...at), { traits, team, pin: TIERS[pin - 1], heading }))
-    return false;
+  const change = { traits, team, pin: TIERS[pin - 1], heading };
+  const carrier = seat ? world.agents.slotOf(seat.carrier) : undefined;
+  const hasArrived =
+    seat && carrier !== undefined
+      ? commands.spawnRider(world, newId, { ...seat, carrier, offset: new Vector3(...seat.offset) }, change)
+      : commands.spawnAgent(world, newId, new Vector3(...at), change);
+  if (!hasArrived) return false;
   if (!mind) return true;
   if (world.minds.numberOf(mind.name) === 0) {
     const [, definition] = minds.find(([name]) => name === mind.name) ?? [];

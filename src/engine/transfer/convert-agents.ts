@@ -15,8 +15,8 @@ import { type ArrivalBatch, type ArrivingAgent, spawnArriving } from './arriving
 /** One item of `agents.transfer`. */
 export type TransferItem = Checked<'agents.transfer'>['agents'][number];
 
-/** Its lengths and its class are still those of the world that it leaves. */
-export type DepartingAgent = Pick<ArrivingAgent, 'traits' | 'team' | 'pin' | 'heading' | 'mind'>;
+/** Its lengths, its class and its carrier's id are still those of the world that it leaves. */
+export type DepartingAgent = Pick<ArrivingAgent, 'traits' | 'team' | 'pin' | 'heading' | 'mind' | 'seat'>;
 
 /** What another world must know of that one to convert a departing agent. */
 export interface Origin {
@@ -53,7 +53,14 @@ export function departingAgentOf(from: HostedWorld, id: number): DepartingAgent 
       values: queries.agentValues(from.world, slot),
       isPaused: isMindPaused[slot] === 1,
     },
+    seat: departingSeatOf(from, id),
   };
+}
+
+export function departingSeatOf({ world }: HostedWorld, id: number): DepartingAgent['seat'] {
+  const slot = world.agents.slotOf(id);
+  const seat = slot === undefined ? undefined : queries.seatOf(world, slot);
+  return seat && { ...seat, carrier: world.agents.columns.id[seat.carrier], offset: seat.offset.toTuple() };
 }
 
 /** The traits of one agent of each class and size among them. */
@@ -81,13 +88,14 @@ export function prepareFor(
   );
 }
 
-/** Puts it in the world and the batch, or says why not. */
+/** Puts it in the world and the batch, or says why not. `newIds` has those who have arrived, by their old ids. */
 export function receive(
   to: HostedWorld,
   { id, at, newId = id }: TransferItem,
   departing: DepartingAgent,
   origin: Origin,
   batch: ArrivalBatch,
+  newIds: Map<number, number>,
 ): string | undefined {
   const { agents } = to.world;
   if (agents.slotOf(newId) !== undefined)
@@ -95,13 +103,27 @@ export function receive(
   const convert = (): ArrivingAgent => {
     const traits = traitsOn(to.map, departing.traits, origin);
     if (departing.mind) bringMind(departing.mind.name, origin, to, batch);
-    return { ...departing, id, newId, at: toMapSpace(to.map.transform, at, new Vector3()).toTuple(), traits };
+    const seat = seatOn(to.map, departing, origin, newIds);
+    return { ...departing, seat, id, newId, at: toMapSpace(to.map.transform, at, new Vector3()).toTuple(), traits };
   };
   const arriving = overLimit('agents', agents.count + 1) ?? orRefusal(convert);
   if (typeof arriving === 'string') return arriving;
   if (!spawnArriving(to.world, arriving, batch.minds)) return offMap(id, at);
   batch.passengers.push(arriving);
+  newIds.set(id, newId);
   return undefined;
+}
+
+function seatOn(
+  map: LoadedMap,
+  { seat }: DepartingAgent,
+  { scale }: Origin,
+  newIds: ReadonlyMap<number, number>,
+): ArrivingAgent['seat'] {
+  const carrier = seat ? newIds.get(seat.carrier) : undefined;
+  if (!seat || carrier === undefined) return undefined;
+  const [x, y, height] = seat.offset.map((value) => (value * scale) / map.transform.scale);
+  return { carrier, offset: [x, y, map.transform.up === undefined ? 0 : height], isInside: seat.isInside };
 }
 
 function traitsOn(map: LoadedMap, given: Traits, { scale, classes }: Origin): Traits {

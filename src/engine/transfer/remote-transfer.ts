@@ -86,13 +86,12 @@ export async function arrive(context: Context, to: HostedWorld, transfer: Remote
     return journalOutcome([], { code: error.code, detail: error.detail });
   }
   to.requireRunning();
-  const arrived = new Set<number>();
+  const newIds = new Map<number, number>();
   const takeIn = (item: TransferItem, index: number): string | undefined => {
     const departing = travellers[index];
-    if (!departing || arrived.has(item.id)) return unknownAgent(item.id);
-    const error = receive(to, item, departing, origin, batch);
-    if (error === undefined) arrived.add(item.id);
-    return error;
+    return departing && !newIds.has(item.id)
+      ? receive(to, item, departing, origin, batch, newIds)
+      : unknownAgent(item.id);
   };
   return inSlices(to, tickets, takeIn, journalOutcome);
 }

@@ -12,6 +12,7 @@ import { type ArrivalBatch, removeDeparted } from './arriving-agents.js';
 import {
   bodiesOf,
   departingAgentOf,
+  departingSeatOf,
   mindOf,
   originOf,
   prepareFor,
@@ -39,9 +40,14 @@ export function transferAgents(
   const bytes = from.journal || to.journal ? maxBytesOf(from, items) : 0;
   for (const { journal } of [from, to]) journal?.reserve(bytes);
   const batch: ArrivalBatch = { passengers: [], minds: [] };
-  const transfer = (item: TransferItem): string | undefined => {
+  const newIds = new Map<number, number>();
+  // A carrier's riders lose their seats as it leaves.
+  const seats = from.world.agents.carriers.size > 0 ? items.map(({ id }) => departingSeatOf(from, id)) : [];
+  const transfer = (item: TransferItem, index: number): string | undefined => {
     const departing = departingAgentOf(from, item.id);
-    const error = departing ? receive(to, item, departing, origin, batch) : unknownAgent(item.id);
+    const error = departing
+      ? receive(to, item, { ...departing, seat: seats[index] }, origin, batch, newIds)
+      : unknownAgent(item.id);
     if (error === undefined) removeDeparted(from.world, item.id);
     return error;
   };

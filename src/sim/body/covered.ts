@@ -6,6 +6,7 @@ import { sizeClassOfLayer, type TerrainOverlay } from '../../nav/nav-map.js';
 import { boundsOf, type Obstacle } from '../../nav/obstacles/obstacle.js';
 import { MIN_SHIFT, type Terrain } from '../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
+import { RIDING } from '../state/columns.js';
 import type { SimState } from '../state/sim-state.js';
 import { catchUp } from './catch-up.js';
 import { bodyColumns } from './columns.js';
@@ -24,9 +25,19 @@ export function obstacleReachOf({ agents, dynamicMap }: SimState, slot: number):
   return (largest < Infinity ? largest * Math.SQRT2 : 0) + OVERREACH;
 }
 
+/** One that is on a link or rides is not, and no obstacle moves it. */
+export function isOnGround({ agents: { columns } }: SimState, slot: number): boolean {
+  return columns.isCrossing[slot] === 0 && columns.riding[slot] === RIDING.no;
+}
+
+/** For an agent that has no ground. The next edit of the map tries to free it. */
+export function bury(world: SimState, slot: number): void {
+  bodyColumns(world).isBuried[slot] = 1;
+}
+
 /** Those whom a change within the box may have covered or freed. Whoever's clearance reaches into it has none left. */
 function findBystanders(world: SimState, box: Box): number[] {
-  const { alive, position, radius, layer, clearance, isBuried, isCrossing } = bodyColumns(world);
+  const { alive, position, radius, layer, clearance, isBuried } = bodyColumns(world);
   const slots: number[] = [];
   for (let slot = 0, latestLayer = -1, reach = 0; slot < world.agents.slotCount; slot++) {
     if (layer[slot] !== latestLayer) reach = obstacleReachOf(world, slot);
@@ -34,7 +45,7 @@ function findBystanders(world: SimState, box: Box): number[] {
     const gap =
       distanceToBox(position[slot * VECTOR_SIZE], position[slot * VECTOR_SIZE + 1], box) - reach - driftOf(world, slot);
     if (gap <= clearance[slot] + radius[slot]) clearance[slot] = 0;
-    if ((gap <= 0 || isBuried[slot] === 1) && alive[slot] === 1 && isCrossing[slot] === 0) slots.push(slot);
+    if ((gap <= 0 || isBuried[slot] === 1) && alive[slot] === 1 && isOnGround(world, slot)) slots.push(slot);
   }
   return slots;
 }

@@ -2,9 +2,10 @@
 
 import { lengthOf } from '../../core/geometry.js';
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
-import { writeIfChanged } from '../state/columns.js';
+import { RIDING, writeIfChanged } from '../state/columns.js';
 import type { SimState } from '../state/sim-state.js';
 import type { Traits } from '../state/traits.js';
+import { carryRiders, reseat } from './carry.js';
 import { bodyColumns } from './columns.js';
 import { setHeading, turnToward } from './motion.js';
 import { setSettled, unlist, wake } from './sleep.js';
@@ -49,8 +50,13 @@ export function changeBody(world: SimState, slot: number, layer: number, { trait
 
 /** For a body that has changed and not moved. It may now be in other triggers, or be filed under another team. */
 export function retrack(world: SimState, slot: number): void {
+  if (world.agents.columns.riding[slot] !== RIDING.no) {
+    reseat(world, slot);
+    return;
+  }
   passTriggers(world, slot, world.agents.storedPosition(slot, position), position);
   refile(world, slot);
+  carryRiders(world, slot, true);
 }
 
 export function removeBody(world: SimState, slot: number): void {
@@ -74,7 +80,7 @@ export function writeTraits(world: SimState, slot: number, traits: Traits, layer
   for (const name of MOSTLY_DEFAULT) writeIfChanged(columns[name], slot, traits[name]);
   const isInRange = traits.radius >= CROWD_RANGE.least && Math.max(traits.radius, traits.speed) <= CROWD_RANGE.most;
   const { flies } = world.dynamicMap.staticMap.classes[traits.classIndex];
-  columns.hasBody[slot] = Number(isInRange && !flies && traits.solid);
+  columns.hasBody[slot] = Number(isInRange && !flies && traits.solid && columns.riding[slot] === RIDING.no);
 
   // A lower speed holds at once. Left to the brakes, the agent would be over its limit for many ticks.
   const { velocity } = columns;

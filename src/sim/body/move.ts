@@ -2,6 +2,7 @@
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import { UNKNOWN_REMAINING } from '../state/columns.js';
 import type { Crossing, SimState } from '../state/sim-state.js';
+import { carryRiders } from './carry.js';
 import { catchUp } from './catch-up.js';
 import { bodyColumns } from './columns.js';
 import { restartProgress, setBestRemaining, setVelocity } from './motion.js';
@@ -52,4 +53,5 @@ function setPosition(world: SimState, slot: number, start: Vector3, end: Vector3
   clearance[slot] = 0;
   passTriggers(world, slot, start, end);
   refile(world, slot);
+  carryRiders(world, slot, start === end);
 }

@@ -1,12 +1,13 @@
 // An agent that sleeps is not visited by a tick. One that has settled at a goal is one that others may stop behind.
 
 import { VECTOR_SIZE } from '../../nav/vector.js';
-import { UPDATE_MODE } from '../state/columns.js';
+import { RIDING, UPDATE_MODE } from '../state/columns.js';
 import type { SimState } from '../state/sim-state.js';
 import { bodyColumns } from './columns.js';
 
-/** An agent must be awake before its body or its position changes. */
+/** An agent must be awake before its body or its position changes. A rider stays asleep, since its carrier moves it. */
 export function wake(world: SimState, slot: number): void {
+  if (world.agents.columns.riding[slot] !== RIDING.no) return;
   world.agents.sleepers.delete(slot);
   setAwake(world, slot, 1);
 }

@@ -3,7 +3,7 @@ import { lengthOf } from '../../core/geometry.js';
 import { addToList, fillMap } from '../../core/lists.js';
 import { savedCount } from '../../core/saved.js';
 import { VECTOR_SIZE } from '../../nav/vector.js';
-import { UPDATE_MODE } from '../state/columns.js';
+import { RIDING, UPDATE_MODE } from '../state/columns.js';
 import type { Remapping } from '../state/remapping.js';
 import { restoreAgents, saveAgents, savedAgents } from '../state/saved-agents.js';
 import { type Check, type SimState, type System, savedCrossing, section, sectionOf } from '../state/sim-state.js';
@@ -12,6 +12,7 @@ import { savedTriggers } from '../state/triggers.js';
 import { catchUpOnRails } from './catch-up.js';
 import { bodyColumns } from './columns.js';
 import { removeBody, writeTraits } from './lifecycle.js';
+import { listRider, validateSeats } from './seats.js';
 import { putToSleep, setSettled, unlist, unsettle, wake } from './sleep.js';
 
 const savedCrossings = z.object({ version: z.literal(1), bySlot: z.array(z.tuple([savedCount, savedCrossing])) });
@@ -34,7 +35,7 @@ export const BODY = {
 function restoreBodies(world: SimState, saved: z.output<typeof savedAgents>): void {
   const { agents } = world;
   restoreAgents(agents, saved);
-  const { id, isAwake, isSettled } = bodyColumns(world);
+  const { id, isAwake, isSettled, riding } = bodyColumns(world);
   // Backward, so that each sleeper goes to the front of its block.
   for (const slot of agents.liveSlots().reverse()) {
     const [wasAwake, wasSettled] = [isAwake[slot] === 1, isSettled[slot] === 1];
@@ -42,7 +43,8 @@ function restoreBodies(world: SimState, saved: z.output<typeof savedAgents>): vo
     isSettled[slot] = 0;
     agents.slotsById.add(id[slot], slot);
     setSettled(world, slot, wasSettled);
-    if (wasAwake) wake(world, slot);
+    if (riding[slot] !== RIDING.no) listRider(world, slot);
+    else if (wasAwake) wake(world, slot);
     else putToSleep(world, slot);
   }
 }
@@ -60,6 +62,8 @@ function remap(world: SimState, remapping: Remapping): void {
     const old = scaleTraits(readTraits(columns, slot), remapping.scale);
     const traits = { ...old, classIndex: remapping.classIndexes[old.classIndex] };
     writeTraits(world, slot, traits, dynamicMap.staticMap.layerOf(traits.classIndex, traits.radius));
+    for (let at = slot * VECTOR_SIZE; columns.riding[slot] !== RIDING.no && at < (slot + 1) * VECTOR_SIZE; at++)
+      columns.seatOffset[at] *= remapping.scale;
   }
   // One that is on a link is put down at its far end.
   for (const [slot, { exit }] of world.crossings) columns.position.set(exit, slot * VECTOR_SIZE);
@@ -73,7 +77,7 @@ function remap(world: SimState, remapping: Remapping): void {
 function validate(world: SimState, check: Check): void {
   const { agents, crossings, movedTick } = world;
   const { id, position, velocity, heading, clearance, isAwake, isSettled, isCrossing, goalKey } = agents.columns;
-  const { updateMode, movedAt, hasBody } = agents.columns;
+  const { updateMode, movedAt, hasBody, riding } = agents.columns;
   const slots = agents.liveSlots();
   const settled = new Map<number, number[]>();
   for (const slot of slots) {
@@ -92,9 +96,14 @@ function validate(world: SimState, check: Check): void {
     check(agents.awakeIn(updateMode[slot]).has(slot) === (isAwake[slot] === 1), 'it is listed if it is awake', slot);
     check(crossings.has(slot) === (isCrossing[slot] === 1), 'it has a crossing if it is on a link', slot);
     check(isAwake[slot] === 1 || isCrossing[slot] === 0, 'it is awake on a link', slot);
-    check(!world.spatialHash.isKept || world.spatialHash.holds(slot), 'the spatial hash has it where it is', slot);
+    check(
+      !world.spatialHash.isKept || riding[slot] === RIDING.inside || world.spatialHash.holds(slot),
+      'the spatial hash has it where it is',
+      slot,
+    );
     if (isSettled[slot] === 1) addToList(settled, goalKey[slot], slot);
   }
+  validateSeats(world, check);
   const sleepers = slots.filter((slot) => !isAwake[slot] && hasBody[slot] && updateMode[slot] !== UPDATE_MODE.onRails);
   check(
     agents.count === slots.length && slots.length + agents.freeSlots.length === agents.slotCount,

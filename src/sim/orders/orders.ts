@@ -10,7 +10,7 @@ import { currentPosition } from '../body/pose.js';
 import { setSettled } from '../body/sleep.js';
 import { setDestination } from '../navigation/destination.js';
 import { beginMove, halt, type Move, requestRoute, stopDriving } from '../navigation/transitions.js';
-import { DESTINATION, goalKeyOf } from '../state/columns.js';
+import { DESTINATION, goalKeyOf, RIDING } from '../state/columns.js';
 import { currentOrderOf, type QueuedOrder } from '../state/order-book.js';
 import { SOURCE } from '../state/task-table.js';
 import { ticksIn } from '../state/units.js';
@@ -30,6 +30,11 @@ export function outranks({ agents: { columns }, tasks }: OrdersContext, slot: nu
   return tasks.serialOf(slot) !== 0
     ? tasks.columns.source[slot] < source
     : columns.order[slot] !== 0 || columns.holding[slot] === 1;
+}
+
+/** Whether a mind or a group cannot give the agent an order now. */
+export function isUnavailable(world: OrdersContext, slot: number, source: number): boolean {
+  return outranks(world, slot, source) || world.agents.columns.riding[slot] !== RIDING.no;
 }
 
 /** Gives one order of the game to distinct agents, and returns its id. A move, which is one leg, needs no task. */

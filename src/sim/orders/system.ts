@@ -2,7 +2,7 @@ import { addToList, fillMap } from '../../core/lists.js';
 import { Vector3 } from '../../nav/vector.js';
 import { requestDestinations } from '../navigation/requests/planner.js';
 import type { PerceptionContext } from '../perception/system.js';
-import { DESTINATION } from '../state/columns.js';
+import { DESTINATION, RIDING } from '../state/columns.js';
 import {
   currentOrderOf,
   FIRST_INTERNAL_ID,
@@ -14,6 +14,7 @@ import type { Remapping } from '../state/remapping.js';
 import { type Check, type System, section, sectionOf } from '../state/sim-state.js';
 import { NO_OUTCOME, NOBODY, SOURCE, savedTasks, steeringSizeFor, type TaskTable } from '../state/task-table.js';
 import { type Avatar, type StatusEffects, savedForces } from './forces/effects.js';
+import { releaseRides } from './forces/riding.js';
 import { cancelOrders } from './orders.js';
 
 export interface OrdersContext extends PerceptionContext {
@@ -48,6 +49,7 @@ export const ORDERS = {
   remap,
   removeAgent(world, slot) {
     cancelOrders(world, slot);
+    releaseRides(world, slot);
     for (const bySlot of [world.statusEffects, world.avatars, world.leads]) bySlot.delete(slot);
   },
   validate,
@@ -117,6 +119,7 @@ function validate(world: OrdersContext, check: Check): void {
       slot,
     );
     check(hasTask || !tasks.steeringSizes[slot], 'only a task has steering state', slot);
+    check(!hasTask || agents.columns.riding[slot] === RIDING.no, 'as a rider it has no task', slot);
     check(hasTask || isDriven[slot] === 0, 'only a task drives it', slot);
     check(queue.length === 0 || currentOrderOf(world, slot) !== 0, 'its queue waits behind an order of the game', slot);
     check(!orders.hasDeadline(slot) || hasTask || order[slot] !== 0, "its deadline is an order's", slot);

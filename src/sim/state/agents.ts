@@ -20,6 +20,9 @@ export class Agents {
   awakeCount = 0;
   /** How many have settled at each goal, by its key. A `Map` with this much turnover would stop the tick to rehash. */
   readonly settledCounts = new IdTable();
+  /** The agents that carry others, and by each one's slot its riders, ascending. */
+  readonly carriers = new SlotSet();
+  readonly ridersOf = new Map<number, number[]>();
   private readonly awakeByMode: SlotSet[] = [];
 
   get count(): number {

@@ -33,6 +33,9 @@ export const UPDATE_MODE = {
   reduced: 2,
 } as const;
 
+/** `inside` is also for one that rides on a carrier that is inside another. */
+export const RIDING = { no: 0, on: 1, inside: 2 } as const;
+
 /** The folders of the systems that write columns. */
 type Owner = 'body' | 'navigation' | 'lod' | 'perception' | 'orders' | 'ai';
 type Declare<Mark = unknown> = <Array extends NumberArray>(Type: ArrayMaker<Array>, width?: number) => Array & Mark;
@@ -85,6 +88,12 @@ function layOut(declare: Declare) {
     /** Its last move ended at the goal that `goalKey` stands for. */
     isSettled: body(Uint8Array),
     isCrossing: body(Uint8Array),
+    /** As in `RIDING`. A rider sleeps and has no body, and its stored position is always its present one. */
+    riding: body(Uint8Array),
+    /** For a rider: its carrier's slot, its offset while that heads along x, and whether its own seat is inside. */
+    carrier: body(Int32Array),
+    seatOffset: body(Float64Array, VECTOR_SIZE),
+    isSeatInside: body(Uint8Array),
     /** Under an obstacle, with no ground left to move it to. */
     isBuried: body(Uint8Array),
     /** It had neighbours in the last tick. */

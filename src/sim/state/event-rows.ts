@@ -25,6 +25,8 @@ export const KINDS = [
   'recomputed',
   'displaced',
   'pointReached',
+  'mounted',
+  'dismounted',
 ] as const;
 export type Kind = (typeof KINDS)[number];
 
@@ -107,6 +109,9 @@ export function plainEvent(
       return { type, seq, tick, order, agent, target: subject };
     case 'pointReached':
       return { type, seq, tick, order, agent, point: subject };
+    case 'mounted':
+    case 'dismounted':
+      return { type, seq, tick, agent, carrier: subject };
     case 'noticed':
     case 'forgot':
       return { type, seq, tick, agent, target: subject };
@@ -120,6 +125,14 @@ export function plainEvent(
 /** The reverse of `plainEvent`: its order, agent and subject. */
 export function numbersOf(event: WorldEvent): [order: number, agent: number, subject: number] {
   if (event.type === 'recomputed') return [Number(event.exactEvents), 0, event.since];
-  const { order = 0, agent = 0, link, trigger, target, point } = event as Partial<Record<string, number>> & WorldEvent;
-  return [order, agent, link ?? trigger ?? target ?? point ?? 0];
+  const {
+    order = 0,
+    agent = 0,
+    link,
+    trigger,
+    target,
+    point,
+    carrier,
+  } = event as Partial<Record<string, number>> & WorldEvent;
+  return [order, agent, link ?? trigger ?? target ?? point ?? carrier ?? 0];
 }

@@ -22,11 +22,12 @@ import { blockEdges, setGraph } from '../navigation/replanning/graphs.js';
 import { addLink, addObstacle, removeLink, removeObstacle } from '../navigation/replanning/map-edits.js';
 import { takeInput } from '../orders/forces/avatars.js';
 import { knockBack, slow, teleportWithinIsland } from '../orders/forces/forces.js';
+import { dismount, mount } from '../orders/forces/riding.js';
 import { giveOrder } from '../orders/orders.js';
 import { makeNoise } from '../perception/hearing.js';
 import type { Stance } from '../state/hostility.js';
 import type { WorldSettings } from '../state/settings.js';
-import { changeAgent, removeAgent, spawnAgent } from './lifecycle.js';
+import { changeAgent, removeAgent, spawnAgent, spawnRider } from './lifecycle.js';
 import { groupWithId, mindOf, sharedBlackboardOf } from './queries.js';
 import { Reconciler } from './reconciler.js';
 import { convertWorld, resettleWorld } from './remap.js';
@@ -53,10 +54,13 @@ export const commands = onViews({
   dispose: (world) => world.dispose(),
 
   spawnAgent,
+  spawnRider,
   changeAgent,
   removeAgent,
   giveOrder,
   takeInput,
+  mount,
+  dismount,
   knockBack,
   slow,
   teleportWithinIsland,

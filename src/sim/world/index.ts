@@ -15,7 +15,7 @@ export { checkOrder } from '../orders/moves.js';
 export type { OrderSpec } from '../orders/orders.js';
 export type { AgentFinder, AgentSearch } from '../perception/find-agents.js';
 export { DEFAULT_MEMORY_SECONDS, DEFAULT_SIGHT } from '../perception/sight.js';
-export { ROUTE, UPDATE_MODE } from '../state/columns.js';
+export { RIDING, ROUTE, UPDATE_MODE } from '../state/columns.js';
 export { Remapping } from '../state/remapping.js';
 export { defaultLod, type LodSettings } from '../state/settings.js';
 export { NOBODY, SOURCE } from '../state/task-table.js';

@@ -5,10 +5,12 @@ import { Vector3 } from '../../nav/vector.js';
 import type { Tier } from '../../protocol/observers.js';
 import { setHome, setMind } from '../ai/assignment.js';
 import { catchUp } from '../body/catch-up.js';
+import { isOnGround } from '../body/covered.js';
 import { addBody, type BodyChange, changeBody, retrack } from '../body/lifecycle.js';
 import { restartProgress } from '../body/motion.js';
 import { leaveLink } from '../body/move.js';
 import { currentPosition } from '../body/pose.js';
+import { faultOfSeat, type Seat, takeSeat } from '../body/seats.js';
 import { leaveRails } from '../body/update-mode.js';
 import { assignTier, setPin } from '../lod/tiers.js';
 import { teleportAndReplan } from '../navigation/crossings.js';
@@ -41,6 +43,17 @@ export function spawnAgent(world: World, id: number, at: Vector3, change: AgentC
   return true;
 }
 
+/** A rider needs no ground. Returns false, and changes nothing, if it cannot have the seat. */
+export function spawnRider(world: World, id: number, seat: Seat, { traits, team, pin }: AgentChange): boolean {
+  if (faultOfSeat(world, undefined, seat.carrier)) return false;
+  const slot = addBody(world, id);
+  const layer = world.dynamicMap.staticMap.layerOf(traits.classIndex, traits.radius);
+  writeAgent(world, slot, layer, { traits, team, pin, heading: EASTWARD });
+  takeSeat(world, slot, seat);
+  assignTier(world, slot, true);
+  return true;
+}
+
 /** Returns false, and changes nothing, if there is no ground for the changed body where it is to stand. */
 export function changeAgent(world: World, slot: number, change: AgentChange): boolean {
   const { agents, dynamicMap } = world;
@@ -50,8 +63,8 @@ export function changeAgent(world: World, slot: number, change: AgentChange): bo
   const team = change.team ?? columns.team[slot];
   const isSameBody = layer === columns.layer[slot] && traits.radius === columns.radius[slot];
   const hasSameWays = isSameBody && dynamicMap.filterTeamOf(team) === dynamicMap.filterTeamOf(columns.team[slot]);
-  // One that is on a link finds its footing when it comes off.
-  const keepsFooting = at === undefined && (hasSameWays || columns.isCrossing[slot] === 1);
+  // One that is on a link or rides finds its footing when it comes off.
+  const keepsFooting = at === undefined && (hasSameWays || !isOnGround(world, slot));
   const point = at ?? currentPosition(world, slot, wanted);
   if (
     !keepsFooting &&

@@ -8,7 +8,9 @@ import type { Group } from '../ai/groups.js';
 import type { Mind } from '../ai/mind.js';
 import type { Node, ThinkContext } from '../ai/nodes/node.js';
 import { agentContext, groupContext } from '../ai/think.js';
+import { isOnGround } from '../body/covered.js';
 import { currentPosition, poseOf } from '../body/pose.js';
+import { faultOfSeat, ridersOf, seatOf } from '../body/seats.js';
 import { navigationStateOf } from '../navigation/transitions.js';
 import { outranks } from '../orders/orders.js';
 import { AgentFinder } from '../perception/find-agents.js';
@@ -24,6 +26,10 @@ import type { World } from './world.js';
 export const queries = onViews({
   currentPosition,
   poseOf,
+  isOnGround,
+  seatOf,
+  ridersOf,
+  faultOfSeat,
   /** What a kernel on the main thread takes. */
   frozen: (world): FrozenWorld => world,
   shareWorld,

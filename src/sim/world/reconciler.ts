@@ -9,6 +9,7 @@ import type { DoneEvent, WorldEvent } from '../../protocol/worlds.js';
 import { currentPosition } from '../body/pose.js';
 import { teleportAndReplan } from '../navigation/crossings.js';
 import { endOrder } from '../orders/orders.js';
+import { RIDING } from '../state/columns.js';
 import { EventLog, savedEvents } from '../state/events.js';
 import type { World } from './world.js';
 
@@ -187,7 +188,8 @@ export class Reconciler {
   private putBack(id: number, at: Vector3): void {
     const { world } = this;
     const slot = world.agents.slotOf(id);
-    if (slot === undefined || currentPosition(world, slot, standing).distanceTo(at) < MIN_SHIFT) return;
+    if (slot === undefined || world.agents.columns.riding[slot] !== RIDING.no) return;
+    if (currentPosition(world, slot, standing).distanceTo(at) < MIN_SHIFT) return;
     if (world.terrainOf(slot).nearest(at, world.agents.columns.radius[slot], DEFAULT_SNAP, undefined, standing))
       teleportAndReplan(world, slot, standing);
   }

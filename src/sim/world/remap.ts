@@ -7,10 +7,11 @@ import type { TerrainOverlay } from '../../nav/nav-map.js';
 import { EnclosedIslands } from '../../nav/query/enclosed-islands.js';
 import { DEFAULT_SNAP, SAME_STOREY } from '../../nav/terrain.js';
 import { Vector3 } from '../../nav/vector.js';
+import { isOnGround } from '../body/covered.js';
 import { teleportAndReplan } from '../navigation/crossings.js';
 import { regroup } from '../navigation/transitions.js';
 import { replanQueuedMoves } from '../orders/system.js';
-import { DESTINATION } from '../state/columns.js';
+import { DESTINATION, RIDING } from '../state/columns.js';
 import type { Remapping } from '../state/remapping.js';
 import { SYSTEMS, type World } from './world.js';
 
@@ -51,8 +52,12 @@ export function* findEnclosed(world: World): Steps<number[]> {
   try {
     for (let slot = 0; slot < agents.slotCount; slot++) {
       if (slot % SLOTS_A_STEP === 0) yield;
-      const { id, alive, isCrossing } = agents.columns;
-      if (alive[slot] === 1 && isCrossing[slot] === 0 && pockets.of(slot).contains(agents.storedPosition(slot, vector)))
+      const { id, alive } = agents.columns;
+      if (
+        alive[slot] === 1 &&
+        isOnGround(world, slot) &&
+        pockets.of(slot).contains(agents.storedPosition(slot, vector))
+      )
         ids.push(id[slot]);
     }
     return ids;
@@ -73,12 +78,12 @@ export function convertWorld(world: World, remapping: Remapping): void {
 
 export function hasLostGround(world: World): boolean {
   const { agents } = world;
-  const { isCrossing, radius } = agents.columns;
+  const { radius } = agents.columns;
   const [pockets, at, found] = [new MapPockets(world), new Vector3(), new Vector3()];
   const isOffGround = (slot: number): boolean =>
     !pockets.of(slot).terrain.nearest(agents.storedPosition(slot, at), radius[slot], DEFAULT_SNAP, undefined, found) ||
     found.distanceTo(at) > OFF_GROUND;
-  const isAnyOffGround = agents.liveSlots().some((slot) => isCrossing[slot] === 0 && isOffGround(slot));
+  const isAnyOffGround = agents.liveSlots().some((slot) => isOnGround(world, slot) && isOffGround(slot));
   pockets.dispose();
   return isAnyOffGround;
 }
@@ -106,6 +111,7 @@ export function resettleWorld(
   };
   try {
     for (const slot of agents.liveSlots()) {
+      if (agents.columns.riding[slot] !== RIDING.no) continue;
       agents.storedPosition(slot, before);
       if (!findGround(slot)) return { displaced, homeless: id[slot] };
       if (hasMoved(before, after)) {

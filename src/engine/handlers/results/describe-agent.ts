@@ -10,6 +10,7 @@ import {
   massOf,
   Pose,
   queries,
+  RIDING,
   readTraits,
   type WorldView,
 } from '../../../sim/world/index.js';
@@ -42,9 +43,17 @@ export function routeOf({ agents: { routes }, dynamicMap }: WorldView, slot: num
   );
 }
 
-export const AGENT_STATES: readonly AgentDetail['state'][] = ['idle', 'holding', 'planning', 'moving', 'crossing'];
+export const AGENT_STATES: readonly AgentDetail['state'][] = [
+  'idle',
+  'holding',
+  'planning',
+  'moving',
+  'crossing',
+  'riding',
+];
 
 export function stateOf(world: WorldView, slot: number): AgentDetail['state'] {
+  if (world.agents.columns.riding[slot] !== RIDING.no) return 'riding';
   const state = queries.navigationStateOf(world, slot);
   if (state === 'idle') return world.agents.columns.holding[slot] === 1 ? 'holding' : 'idle';
   return state === 'planning' || state === 'crossing' ? state : 'moving';
@@ -80,5 +89,17 @@ export function detailAgent(hosted: HostedWorld, slot: number): AgentInfo & Agen
     queued: orders.queueOf(slot).map(({ id }) => wideInteger(id)),
     onField: columns.flow[slot] !== 0,
     route: routeOf(world, slot),
+    ride: rideOf(hosted, slot),
+    riders: queries
+      .ridersOf(world, slot)
+      .map((rider) => columns.id[rider])
+      .sort((first, second) => first - second),
   };
+}
+
+function rideOf({ world, map: { transform } }: HostedWorld, slot: number): AgentDetail['ride'] {
+  const seat = queries.seatOf(world, slot);
+  if (!seat) return null;
+  const offset = toGameVector(transform, ...seat.offset.toTuple()).map((value) => value * transform.scale);
+  return { carrier: world.agents.columns.id[seat.carrier], offset, inside: seat.isInside };
 }

@@ -47,7 +47,9 @@ export function explainAgent(world: WorldView, slot: number): Explanation {
     mind: mindOf(world, slot),
     group: groupOf(world, slot),
   };
-  return { ...facts, summary: summaryOf(facts) };
+  const seat = queries.seatOf(world, slot);
+  const ride = seat ? `It rides ${seat.isInside ? 'inside' : 'on'} agent ${columns.id[seat.carrier]}. ` : '';
+  return { ...facts, summary: `${ride}${summaryOf(facts)}` };
 }
 
 function summaryOf({ order, route, isPlanning, blocked, forces, mind }: Omit<Explanation, 'summary'>): string {

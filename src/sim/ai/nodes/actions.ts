@@ -1,7 +1,7 @@
 // The leaf nodes of a behaviour tree: conditions and actions.
 
 import type { TaskSpec } from '../../../protocol/tasks.js';
-import { dropTask, giveTask, outranks } from '../../orders/orders.js';
+import { dropTask, giveTask, isUnavailable } from '../../orders/orders.js';
 import { bookmarkOf, resumeFrom } from '../../orders/tasks/itinerary.js';
 import { canBegin, withMarchSpeed } from '../../orders/tasks/travel.js';
 import { forgetNoise } from '../../perception/hearing.js';
@@ -113,7 +113,7 @@ export function issueTask(context: ThinkContext, spec: TaskSpec): number {
   const { world, group } = context;
   const source = group ? SOURCE.group : SOURCE.mind;
   const serial = world.orders.nextInternalId();
-  const slots = actorsOf(context).filter((slot) => !outranks(world, slot, source));
+  const slots = actorsOf(context).filter((slot) => !isUnavailable(world, slot, source));
   const task = withMarchSpeed(world, spec, slots);
   for (const slot of slots) giveTask(world, slot, task, serial, source);
   return serial;
@@ -122,7 +122,7 @@ export function issueTask(context: ThinkContext, spec: TaskSpec): number {
 /** Gives a group's current order to the members that have just joined, or that the game has released. */
 export function orderAbsentMembers(world: AiContext, group: Group): void {
   const { tasks } = world;
-  const isBusy = (slot: number): boolean => outranks(world, slot, SOURCE.group);
+  const isBusy = (slot: number): boolean => isUnavailable(world, slot, SOURCE.group);
   const isObeying = (slot: number): boolean => tasks.sourceOf(slot) === SOURCE.group;
   const free = group.absent.filter((slot) => !isBusy(slot) && !isObeying(slot));
   group.absent = group.members.filter(isBusy);

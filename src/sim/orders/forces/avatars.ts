@@ -3,6 +3,7 @@
 import { lengthOf } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
 import { catchUp } from '../../body/catch-up.js';
+import { isOnGround } from '../../body/covered.js';
 import { restartProgress, setHeading, setVelocity, stopCoasting } from '../../body/motion.js';
 import { moveTo } from '../../body/move.js';
 import { unsettle } from '../../body/sleep.js';
@@ -61,7 +62,7 @@ export function takeInput(world: OrdersContext, slot: number, input: Input): Inp
   const avatar = known && !known.isReleased ? known : makeAvatar(world, slot);
   avatar.number = input.number;
   if (input.session > 0) avatar.session = input.session;
-  if (agents.columns.isCrossing[slot] === 1) return 'corrected';
+  if (!isOnGround(world, slot)) return 'corrected';
   catchUp(world, slot);
   const { from, to } = inputStep;
   to.copy(agents.storedPosition(slot, from));
@@ -93,7 +94,6 @@ function comesAfter(input: Numbered, { session = 0, number }: Avatar): boolean {
 }
 
 function makeAvatar(world: OrdersContext, slot: number): Avatar {
-  const { isCrossing } = world.agents.columns;
   const avatar = { number: 0, lead: world.leads.get(slot) ?? 0, movesUntil: 0, claimedAt: 0, claimTicks: 0 };
   world.leads.delete(slot);
   cancelOrders(world, slot);
@@ -101,7 +101,7 @@ function makeAvatar(world: OrdersContext, slot: number): Avatar {
   stopCoasting(world, slot);
   catchUp(world, slot);
   // An agent with reduced updates would be extrapolated along its old velocity.
-  if (isCrossing[slot] === 0) setVelocity(world, slot, 0, 0, 0);
+  if (isOnGround(world, slot)) setVelocity(world, slot, 0, 0, 0);
   world.avatars.set(slot, avatar);
   return avatar;
 }

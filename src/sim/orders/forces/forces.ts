@@ -28,11 +28,15 @@ export function teleportWithinIsland(world: OrdersContext, slot: number, point: 
   else currentPosition(world, slot, from);
   if (!terrain.nearest(from, radius[slot], Infinity, undefined, from)) return false;
   if (!terrain.nearest(point, radius[slot], DEFAULT_SNAP, from, to)) return false;
-  const effects = world.statusEffects.get(slot);
-  if (effects) effects.knock = undefined;
+  endKnock(world, slot);
   teleportAndReplan(world, slot, to);
   assignTier(world, slot, false);
   return true;
+}
+
+export function endKnock({ statusEffects }: OrdersContext, slot: number): void {
+  const effects = statusEffects.get(slot);
+  if (effects) effects.knock = undefined;
 }
 
 /** Replaces an earlier knock-back. An agent on a link is not moved. */

@@ -26,6 +26,8 @@ const UPDATES_OF_LEAD = 3;
 const GAP_SHARES = { least: 0.75, most: 0.9 } as const;
 /** Below this share of the follower's own speed, a leader counts as standing, and a pace is not worth walking at. */
 const MIN_PACE_SHARE = 0.02;
+/** A pack of one spreads over less than this, and a pack of two over more. */
+const LONE_SPREAD_RADII = 1.5;
 /** Between the places of a formation, as in a move's. */
 const SPACING_RADII = 3;
 
@@ -102,9 +104,15 @@ function keepPace(world: OrdersContext, leaderSlot: number, { slot, range }: Cha
   const lag = gap > most ? gap - most : Math.min(0, gap - GAP_SHARES.least * range);
   const pace = leaving + lag / secondsOf(world, UPDATES_TO_CLOSE_UP);
   if (lag > 0 && pace > speed[slot]) return false;
-  if (pace > MIN_PACE_SHARE * speed[slot]) return goWithLeader(world, slot, place.copy(at), pace);
-  stopWalking(world, slot);
-  return true;
+  if (pace <= MIN_PACE_SHARE * speed[slot]) {
+    stopWalking(world, slot);
+    return true;
+  }
+  // Several that all headed for the leader would squeeze each other, so those who are near enough go alongside.
+  const isAlongside = spread > LONE_SPREAD_RADII * radius[slot] && lag <= 0;
+  if (!isAlongside) return goWithLeader(world, slot, place.copy(at), pace);
+  if (!world.terrainOf(slot).raycast(position, at, 0, hit)) return false;
+  return goWithLeader(world, slot, place.copy(position), (pace / leaving) * lengthOf(velocity.x, velocity.y));
 }
 
 /** Each member's offset from the leader. The front rank is the followers' range behind it. */
