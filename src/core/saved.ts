@@ -48,3 +48,10 @@ export class Deferred<Value, Input = unknown> {
 
 /** A saved value of which any part may be deferred. */
 export type Deferrable<Value> = Value | Deferred<Value> | { [Key in keyof Value]: Deferrable<Value[Key]> };
+
+export function runToEnd<Value>(steps: Steps<Value>): Value {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}

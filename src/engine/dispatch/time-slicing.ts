@@ -7,13 +7,6 @@ import type { HostedWorld } from '../hosting/hosted-world.js';
 /** Long work yields to the event loop this often: a tenth of a 20 Hz tick. */
 export const TIME_SLICE_MILLISECONDS = 5;
 
-export function runToEnd<Value>(steps: Steps<Value>): Value {
-  for (;;) {
-    const step = steps.next();
-    if (step.done) return step.value;
-  }
-}
-
 export async function runSliced<Value>(steps: Steps<Value>): Promise<Value> {
   for (let yieldedAt = performance.now(); ; ) {
     const step = steps.next();

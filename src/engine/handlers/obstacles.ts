@@ -10,7 +10,7 @@ import type { Checked } from '../../protocol/calls.js';
 import type { BatchResult } from '../../protocol/fields.js';
 import type { obstacleCalls } from '../../protocol/obstacles.js';
 import { commands, type DynamicMapView } from '../../sim/world/index.js';
-import { inSlices } from '../dispatch/time-slicing.js';
+import { inSlices, runSliced } from '../dispatch/time-slicing.js';
 import { orRefusal, overLimit, unknownObstacle } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { LoadedMap } from '../hosting/loaded-map.js';
@@ -23,6 +23,9 @@ type LinkParams = Checked<'links.add'>['links'][number];
 /** A free link could be taken there and back for ever at no cost. */
 const MIN_LINK_COST = 0.01;
 const DEFAULT_TELEPORTER_COST = 1;
+
+/** So many are written into the ground by whoever next needs it. More would hold up every other caller. */
+const MAX_EDITS_AT_ONE_GO = 32;
 
 export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obstacles.check'>> = {
   'obstacles.add'({ worlds }, { world: name, obstacles: items }) {
@@ -111,12 +114,21 @@ function editEach<Item extends object | number>(
   items: readonly (Item | string)[],
   carryOut: (item: Item) => string | undefined,
 ): Edited | Promise<Edited> {
-  return inSlices(
+  const edited = inSlices(
     hosted,
     items,
     (item) => (typeof item === 'string' ? item : carryOut(item)),
     (errors) => ({ mapVersion: hosted.world.dynamicMap.version, errors }),
   );
+  if (items.length <= MAX_EDITS_AT_ONE_GO) return edited;
+  const prepared = Promise.resolve(edited).then(async (result) => {
+    hosted.requireAlive();
+    await runSliced(hosted.world.dynamicMap.prepare());
+    return result;
+  });
+  hosted.holdClockUntil(prepared);
+  hosted.map.keepLayersUntil(prepared);
+  return prepared;
 }
 
 function tooManyTeams({ namedTeams }: DynamicMapView, teams: readonly number[]): string | undefined {

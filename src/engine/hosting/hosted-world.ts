@@ -3,10 +3,11 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import type { Logger } from 'pino';
 import { CallError, quote } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import { runToEnd } from '../../core/saved.js';
 import type { Profile } from '../../protocol/fields.js';
 import { commands, type WorldView } from '../../sim/world/index.js';
 import { IdempotencyCache } from '../dispatch/idempotency.js';
-import { runSliced, runToEnd, TIME_SLICE_MILLISECONDS } from '../dispatch/time-slicing.js';
+import { runSliced, TIME_SLICE_MILLISECONDS } from '../dispatch/time-slicing.js';
 import type { ParallelRunner } from '../jobs/parallel-runner.js';
 import { TickLoad } from '../jobs/tick-load.js';
 import type { Arrival } from '../persistence/entries.js';

@@ -1,3 +1,4 @@
+import type { Steps } from '../../core/saved.js';
 import type { Obstacle } from '../obstacles/obstacle.js';
 import { type BareLayer, Overlay, type Version } from '../obstacles/overlay.js';
 import { nextSerial } from '../obstacles/versions.js';
@@ -23,7 +24,7 @@ export class GridOverlay extends Overlay<GridTerrain> {
     return this.obstaclesBySector.size === 0;
   }
 
-  protected override rewrite(added: readonly Obstacle[], removed: readonly Obstacle[]): void {
+  protected override *rewrite(added: readonly Obstacle[], removed: readonly Obstacle[]): Steps<void> {
     const { obstaclesBySector, layer } = this;
     const stale = new Set<number>();
     for (const obstacle of added) {
@@ -40,7 +41,10 @@ export class GridOverlay extends Overlay<GridTerrain> {
         stale.add(sector);
       }
     }
-    for (const sector of stale) this.writeSector(sector);
+    for (const sector of stale) {
+      this.writeSector(sector);
+      yield;
+    }
   }
 
   private writeSector(sector: number): void {

@@ -10,14 +10,24 @@ export const EDGE_LINES = 1;
 export const BARE = 0;
 /** The part has no pieces, and its block says how it is halved. */
 export const HALVED = -1;
-export const FIRST_PIECE = 2;
+/** A region is some pieces that are joined within the part. */
+export const REGION_COUNT = 2;
+/** Where its gates are: their count, and then their words. */
+export const GATES = 3;
+export const FIRST_PIECE = 4;
+
+/** A gate is a portal to another part, listed by one of the two so that islands are found without reading edges. */
+export const GATE_WORDS = 3;
+export const GATE_REGION = 0;
+export const GATE_PART = 1;
+export const GATE_INDEX = 2;
 
 /** 0 where the halves are parted at a value of x, and 1 for y. */
-export const HALVES_AXIS = 2;
+export const HALVES_AXIS = 4;
 /** The part that has the lesser values. The other half is the next part. */
-export const FIRST_HALF = 3;
+export const FIRST_HALF = 5;
 /** A double. */
-export const HALVES_MIDDLE = 4;
+export const HALVES_MIDDLE = 6;
 export const HALVES_WORDS = 8;
 
 /** In the table, for a part that is not in use. */
@@ -29,8 +39,9 @@ export const PIECE_INDEX = 1;
 export const PIECE_COST = 2;
 export const EDGES_BEGIN = 3;
 export const EDGES_END = 4;
-export const EXITS_BEGIN = 5;
-export const EXITS_END = 6;
+export const EXITS_BEGIN = EDGES_END;
+export const EXITS_END = 5;
+export const PIECE_REGION = 6;
 export const PIECE_PART = 7;
 
 /** An edge starts with its first corner, as two doubles, and runs counter-clockwise to the next edge's. */

@@ -19,7 +19,7 @@ const MIN_SPAN = 1e-9;
 
 /** Writes the distances into the exits, and returns the cost that one of their units stands for. */
 export function writeLandmarks(bare: Pieces, islands: Islands, count: number): number {
-  const exits = Int32Array.from(Array.from(bare.table.keys()).flatMap((polygon) => exitsOfPart(bare, polygon)));
+  const exits = Int32Array.from(Array.from(bare.table.keys()).flatMap((polygon) => exitsOfPolygon(bare, polygon)));
   const islandOf = exits.map((exit) => islandOfPiece(bare, islands, bare.words[exit + EXIT_OWNER]));
   const waves: Float64Array[] = [];
   let toNearest: Float64Array = new Float64Array(exits.length);
@@ -60,9 +60,9 @@ export function distancesFrom(
   }
 }
 
-export function exitsOfPart(pieces: Pieces, part: number): number[] {
+function exitsOfPolygon(pieces: Pieces, polygon: number): number[] {
   const exits: number[] = [];
-  for (const piece of pieces.within([part])) {
+  for (const piece of pieces.within([polygon])) {
     for (let exit = pieces.words[piece + EXITS_BEGIN]; exit < pieces.words[piece + EXITS_END]; exit += EXIT_WORDS)
       exits.push(exit);
   }

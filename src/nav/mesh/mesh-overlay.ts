@@ -1,5 +1,6 @@
 import { powerOfTwoFrom } from '../../core/bits.js';
 import { addToList } from '../../core/lists.js';
+import type { Steps } from '../../core/saved.js';
 import type { Obstacle } from '../obstacles/obstacle.js';
 import { type BareLayer, Overlay, type Version } from '../obstacles/overlay.js';
 import {
@@ -14,7 +15,6 @@ import {
   HALVES_MIDDLE,
   HALVES_WORDS,
   NO_BLOCK,
-  PIECE_COUNT,
   Pieces,
 } from './block.js';
 import { type Cutter, cuttersOf, type Halving, Knife } from './cutting.js';
@@ -22,8 +22,7 @@ import type { BuiltMeshLayer, MeshLayer } from './layer.js';
 import { MeshTerrain } from './mesh-terrain.js';
 import { FIRST_CUT_LINE, type Outline, readOutlines } from './outlines.js';
 import { type PartChanges, PartTree } from './part-tree.js';
-import { Rewrite, writeBlocks } from './rewrite-blocks.js';
-import type { BlockDraft } from './write-block.js';
+import { Rewrite } from './rewrite-blocks.js';
 
 const MIN_SPARE_PARTS = 64;
 
@@ -47,39 +46,50 @@ export class MeshOverlay extends Overlay<MeshTerrain> {
     return this.trees.size === 0;
   }
 
-  protected override rewrite(added: readonly Obstacle[], removed: readonly Obstacle[]): void {
+  protected override *rewrite(added: readonly Obstacle[], removed: readonly Obstacle[]): Steps<void> {
     const { layer, trees } = this;
     const { pool } = this.bare;
     const bare = new Pieces(pool.words, layer.bareTable);
-    const [come, gone] = this.cuttersByPolygon(bare, added, removed);
-    const rewrite = new Rewrite();
-    const changes = this.changesFor(rewrite);
+    const [come, gone] = yield* this.cuttersByPolygon(bare, added, removed);
+    const leaves: PartTree[] = [];
+    const changes = this.changesInto(leaves);
     for (const polygon of new Set([...come.keys(), ...gone.keys()])) {
       const tree = trees.get(polygon) ?? new PartTree(polygon, polygon, readOutlines(bare, polygon)[0].corners);
       tree.edit(come.get(polygon) ?? [], gone.get(polygon) ?? [], changes);
       if (tree.cutters.size > 0) trees.set(polygon, tree);
       else trees.delete(polygon);
+      yield;
     }
-    const drafts = rewrite.draft(layer, pool.words, this.table);
-    for (const { joined } of drafts) this.setBlock(joined.part, layer.bareTable[joined.polygon]);
-    const own = drafts.filter(({ joined }) => this.isByObstacles(bare, joined.polygon));
+    const rewrite = new Rewrite();
+    for (const { polygon, part, corners, cutters } of leaves) {
+      const outlines: Outline[] = [];
+      new Knife(FIRST_CUT_LINE).cut({ corners, cost: layer.costs[polygon] }, [...cutters], outlines);
+      // Until it has its new block, any will do that is not halved.
+      this.setBlock(part, layer.bareTable[polygon]);
+      rewrite.setPieces(polygon, part, outlines);
+      rewrite.rejoinAround(polygon, corners);
+      yield;
+    }
+    const isBare = (polygon: number): boolean => !this.isByObstacles(bare, polygon);
     // In powers of two, so that the words that one block frees fit another.
-    const sizeOf = ({ wordCount }: BlockDraft): number => powerOfTwoFrom(wordCount);
-    writeBlocks(layer, own, pool, this.table, sizeOf);
-    for (const draft of own) this.blockWords.set(draft.joined.part, sizeOf(draft));
+    for (const { part, block, size } of yield* rewrite.write(layer, pool, this.table, powerOfTwoFrom, isBare))
+      this.setBlock(part, block, size);
   }
 
   protected override attach(version: Version): MeshTerrain {
     return new MeshTerrain({ kind: 'mesh', layer: this.layer, ...version });
   }
 
-  private cuttersByPolygon(
+  private *cuttersByPolygon(
     bare: Pieces,
     added: readonly Obstacle[],
     removed: readonly Obstacle[],
-  ): Map<number, Cutter[]>[] {
+  ): Steps<Map<number, Cutter[]>[]> {
     const { cuttersByObstacle } = this;
-    for (const obstacle of added) cuttersByObstacle.set(obstacle, cuttersOf(this.layer, bare, obstacle));
+    for (const obstacle of added) {
+      cuttersByObstacle.set(obstacle, cuttersOf(this.layer, bare, obstacle));
+      yield;
+    }
     const lists = [added, removed].map((obstacles) => {
       const byPolygon = new Map<number, Cutter[]>();
       for (const obstacle of obstacles)
@@ -90,22 +100,14 @@ export class MeshOverlay extends Overlay<MeshTerrain> {
     return lists;
   }
 
-  private changesFor(rewrite: Rewrite): PartChanges {
-    const { bareTable, costs } = this.layer;
+  private changesInto(leaves: PartTree[]): PartChanges {
     return {
       halve: ({ part }, halving) => this.writeHalves(part, halving),
       unite: (_, firstHalf) => {
         for (const half of [0, 1]) this.setBlock(firstHalf + half, NO_BLOCK);
         this.spareHalves.push(firstHalf);
       },
-      recut: ({ polygon, part, corners, cutters }) => {
-        const outlines: Outline[] = [];
-        new Knife(FIRST_CUT_LINE).cut({ corners, cost: costs[polygon] }, [...cutters], outlines);
-        // Until it has its new block, any will do that is not halved.
-        this.setBlock(part, bareTable[polygon]);
-        rewrite.setPieces(polygon, part, outlines);
-        rewrite.rejoinAround(polygon, corners);
-      },
+      recut: (leaf) => leaves.push(leaf),
     };
   }
 
@@ -114,13 +116,12 @@ export class MeshOverlay extends Overlay<MeshTerrain> {
     if (this.spareHalves.length === 0) this.lengthenTable();
     const [first, block] = [this.spareHalves.pop() as number, pool.allocate(HALVES_WORDS)];
     const { words, doubles } = new Pieces(pool.words, this.table);
-    words[block + PIECE_COUNT] = 0;
+    words.fill(0, block, block + HALVES_WORDS);
     words[block + EDGE_LINES] = HALVED;
     words[block + HALVES_AXIS] = axis;
     words[block + FIRST_HALF] = first;
     doubles[(block + HALVES_MIDDLE) >> 1] = middle;
-    this.setBlock(part, block);
-    this.blockWords.set(part, HALVES_WORDS);
+    this.setBlock(part, block, HALVES_WORDS);
     return first;
   }
 
@@ -132,10 +133,12 @@ export class MeshOverlay extends Overlay<MeshTerrain> {
     for (let first = this.table.length - 2; first >= shorter.length; first -= 2) this.spareHalves.push(first);
   }
 
-  private setBlock(part: number, block: number): void {
+  /** It has a size only if it is this overlay's own. */
+  private setBlock(part: number, block: number, size = 0): void {
     const words = this.blockWords.get(part);
     if (words !== undefined) this.free(this.table[part], words);
-    this.blockWords.delete(part);
+    if (size > 0) this.blockWords.set(part, size);
+    else this.blockWords.delete(part);
     this.table[part] = block;
   }
 

@@ -1,6 +1,7 @@
 import { powerOfTwoFrom } from '../../core/bits.js';
 import { boxesTouch } from '../../core/geometry.js';
 import { addToList } from '../../core/lists.js';
+import { runToEnd } from '../../core/saved.js';
 import type { Obstacle } from '../obstacles/obstacle.js';
 import { type Patch, SpareWords } from '../obstacles/patch.js';
 import { nextPrivateSerial } from '../obstacles/versions.js';
@@ -10,7 +11,7 @@ import { clip } from './half-planes.js';
 import type { MeshView } from './mesh-terrain.js';
 import { FIRST_CUT_LINE, type Outline, readOutlines } from './outlines.js';
 import { boundsOfCorners, partsIn } from './parts.js';
-import { Rewrite, writeBlocks } from './rewrite-blocks.js';
+import { Rewrite } from './rewrite-blocks.js';
 
 /** Enough for the neighbours of a few parts that are full of obstacles, and for the pieces round each wall. */
 const BASE_WORDS = 1 << 15;
@@ -35,7 +36,7 @@ export function patchMesh(view: MeshView, patch: Patch): MeshView {
     for (const { corners } of before) rewrite.rejoinAround(polygon, corners);
   }
   const [memory, table] = [new SpareWords(words, patch), new Int32Array(view.table)];
-  writeBlocks(layer, rewrite.draft(layer, words, table), memory, table, ({ wordCount }) => wordCount + (wordCount & 1));
+  for (const { part, block } of runToEnd(rewrite.write(layer, memory, table))) table[part] = block;
   return { ...view, serial: nextPrivateSerial(), table, words: memory.words };
 }
 

@@ -1,3 +1,4 @@
+import { DisjointSets } from '../../core/disjoint-sets.js';
 import { lengthOf } from '../../core/geometry.js';
 import {
   BARE,
@@ -13,20 +14,24 @@ import {
   EXIT_OWNER,
   EXIT_PART,
   EXIT_WORDS,
-  EXITS_BEGIN,
   EXITS_END,
   FIRST_PIECE,
+  GATE_WORDS,
+  GATES,
   PIECE_COST,
   PIECE_COUNT,
   PIECE_INDEX,
   PIECE_PART,
   PIECE_POLYGON,
+  PIECE_REGION,
   PIECE_WORDS,
   type Pieces,
+  REGION_COUNT,
 } from './block.js';
 import { heightAt } from './heights.js';
 import type { JoinedEdge } from './joining.js';
 import type { MeshBase } from './layer.js';
+import { facingLineOf } from './outlines.js';
 import { NO_NEIGHBOUR } from './surface.js';
 
 /**
@@ -56,29 +61,40 @@ export interface JoinedPart {
 /** A part's block, worked out and not yet given a place. */
 export class BlockDraft {
   readonly joined: JoinedPart;
+  /** It is even, so that the next block's doubles are aligned. */
   readonly wordCount: number;
   private readonly meshBase: MeshBase;
   /** Whether it is all of its polygon, in one piece. */
   private readonly isWhole: boolean;
   /** Its edges' lines come last in the block. A bare one needs none. */
   private readonly lineCount: number;
+  private readonly regions: { labels: Int32Array; count: number };
+  private readonly gates: number[] = [];
 
   constructor(meshBase: MeshBase, joined: JoinedPart, isBare: boolean) {
     this.meshBase = meshBase;
     this.joined = joined;
     this.isWhole = joined.part === joined.polygon && joined.costs.length === 1;
+    const { polygon, part, edgesByPiece } = joined;
+    const regions = new DisjointSets(edgesByPiece.length);
     let [edgeCount, exitCount] = [0, 0];
-    for (const edges of joined.edgesByPiece) {
+    for (let index = 0; index < edgesByPiece.length; index++) {
+      const edges = edgesByPiece[index];
       edgeCount += edges.length;
-      for (let edge = 0; edge < edges.length; edge++) exitCount += this.sharesOf(edges, edge).length;
+      for (let edge = 0; edge < edges.length; edge++) {
+        const across = edges[edge];
+        exitCount += this.sharesOf(edges, edge).length;
+        if (across.part === part) regions.join(index, across.index);
+        else if (isGate(polygon, across)) this.gates.push(index, across.part, across.index);
+      }
     }
+    this.regions = regions.label();
+    for (let gate = 0; gate < this.gates.length; gate += GATE_WORDS)
+      this.gates[gate] = this.regions.labels[this.gates[gate]];
     this.lineCount = isBare ? 0 : edgeCount;
-    this.wordCount =
-      FIRST_PIECE +
-      joined.costs.length * PIECE_WORDS +
-      edgeCount * EDGE_WORDS +
-      exitCount * EXIT_WORDS +
-      this.lineCount;
+    const pieceWords = edgesByPiece.length * PIECE_WORDS + edgeCount * EDGE_WORDS + exitCount * EXIT_WORDS;
+    const words = FIRST_PIECE + pieceWords + 1 + this.gates.length + this.lineCount;
+    this.wordCount = words + (words & 1);
   }
 
   /** Writes all but the exits' distances to the landmarks. */
@@ -94,6 +110,7 @@ export class BlockDraft {
       words[piece + PIECE_POLYGON] = polygon;
       words[piece + PIECE_PART] = part;
       words[piece + PIECE_INDEX] = index;
+      words[piece + PIECE_REGION] = this.regions.labels[index];
       words[piece + PIECE_COST] = costs[index];
       words[piece + EDGES_BEGIN] = at;
       for (const edge of edgesByPiece[index]) {
@@ -105,10 +122,13 @@ export class BlockDraft {
         at += EDGE_WORDS;
       }
       words[piece + EDGES_END] = at;
-      words[piece + EXITS_BEGIN] = at;
       at = this.writeExits(pieces, piece, edgesByPiece[index], at);
       words[piece + EXITS_END] = at;
     }
+    words[block + REGION_COUNT] = this.regions.count;
+    words[block + GATES] = at;
+    words[at] = this.gates.length / GATE_WORDS;
+    words.set(this.gates, at + 1);
   }
 
   private writeExits({ words, floats }: Pieces, piece: number, edges: readonly JoinedEdge[], first: number): number {
@@ -152,4 +172,9 @@ export class BlockDraft {
     if (!this.isWhole || neighbour >= costs.length) return false;
     return towardMouth[neighbour] === this.joined.polygon && costs[neighbour] >= this.joined.costs[0];
   }
+}
+
+/** Of the two parts at a portal, the one with the lower polygon lists it, or the one with the lesser values. */
+function isGate(polygon: number, { line, part }: JoinedEdge): boolean {
+  return part !== NO_NEIGHBOUR && (line >= 0 ? part > polygon : line > facingLineOf(line));
 }

@@ -1,5 +1,6 @@
 import type { Ticket } from '../../core/jobs.js';
 
+import type { Steps } from '../../core/saved.js';
 import { classOfLayer, type NavMap, patchWordsFor, type TerrainOverlay, type TerrainView } from '../nav-map.js';
 
 import type { LinkedTerrainView } from '../query/linked-terrain.js';
@@ -168,6 +169,12 @@ export class DynamicMap {
       letGo();
     };
     return { view: { terrain: { ...view, words: pool.words }, patch }, release };
+  }
+
+  /** Writes the edits so far into the layers in use, and the first, which is what asking for a terrain would do at one go. */
+  *prepare(): Steps<void> {
+    this.overlay(0, COMMON_TEAM);
+    for (const overlay of [...this.overlays.values()].flat()) if (overlay) yield* overlay.prepare();
   }
 
   /** For a layer that the map gives up. Its words go with it, so none is given back, and a lease stays readable. */

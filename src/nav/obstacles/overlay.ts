@@ -1,3 +1,4 @@
+import { runToEnd, type Steps } from '../../core/saved.js';
 import { type Obstacle, WALL } from './obstacle.js';
 import { nextSerial, Versions } from './versions.js';
 import type { WordPool } from './word-pool.js';
@@ -39,6 +40,8 @@ export abstract class Overlay<Attached> {
   /** The edits since the present version. */
   private readonly added = new Set<Obstacle>();
   private readonly removed = new Set<Obstacle>();
+  /** The writing of the next version, if that is under way. */
+  private writing: Steps<void> | undefined;
   private freed: Freed[] = [];
   private stampCount = 0;
   private current: Attached | undefined;
@@ -52,7 +55,7 @@ export abstract class Overlay<Attached> {
   /** Whether no obstacle changes the ground. */
   protected abstract get isBare(): boolean;
   /** Writes the parts under these obstacles anew, points `table` at them, and frees the words that they had. */
-  protected abstract rewrite(added: readonly Obstacle[], removed: readonly Obstacle[]): void;
+  protected abstract rewrite(added: readonly Obstacle[], removed: readonly Obstacle[]): Steps<void>;
   protected abstract attach(version: Version): Attached;
 
   add(obstacle: Obstacle): void {
@@ -73,6 +76,15 @@ export abstract class Overlay<Attached> {
     return this.current;
   }
 
+  /** Does ahead of time what the next call of `terrain` would, and that may come between any two steps. */
+  *prepare(): Steps<void> {
+    while (this.writing || this.added.size + this.removed.size > 0) {
+      this.writing ??= this.writeVersion();
+      if (this.writing.next().done) this.writing = undefined;
+      yield;
+    }
+  }
+
   /** Keeps the version that `terrain` last gave whole, until the returned function is called. */
   hold(): () => void {
     return this.versions.hold();
@@ -89,18 +101,21 @@ export abstract class Overlay<Attached> {
     this.freed.push({ at, words });
   }
 
+  private *writeVersion(): Steps<void> {
+    const [added, removed] = [[...this.added], [...this.removed]];
+    for (const obstacle of added) this.written.add(obstacle);
+    for (const obstacle of removed) this.written.delete(obstacle);
+    this.added.clear();
+    this.removed.clear();
+    this.table = new Int32Array(this.table);
+    yield* this.rewrite(added, removed);
+    this.versions.advance(this.freed);
+    this.freed = [];
+  }
+
   private refresh(): Attached {
-    const { bare, added, removed, written } = this;
-    if (added.size + removed.size > 0) {
-      this.table = new Int32Array(this.table);
-      this.rewrite([...added], [...removed]);
-      this.versions.advance(this.freed);
-      this.freed = [];
-      for (const obstacle of added) written.add(obstacle);
-      for (const obstacle of removed) written.delete(obstacle);
-      added.clear();
-      removed.clear();
-    }
+    const { bare } = this;
+    runToEnd(this.prepare());
     const [serial, table] = this.isBare ? [bare.serial, bare.table] : [nextSerial(), this.table];
     return this.attach({ serial, table, words: bare.pool.words, stamped: this.stampCount > 0 });
   }
