@@ -1,4 +1,4 @@
-import { type Box, enclose } from './geometry.js';
+import { type Box, distanceToBox, enclose } from './geometry.js';
 
 const LEAF_BOXES = 8;
 /** A node's bounds are this much wider than its boxes, so that rounding never hides a box that a test would pass. */
@@ -6,8 +6,8 @@ const PADDING = 1e-6;
 
 /** A bounding volume hierarchy. A node is split when a search first enters it, so boxes far from every search cost little. */
 export class BoxTree {
+  readonly bounds: Box;
   private readonly boxes: Box[];
-  private readonly bounds: Box;
   private halves: [BoxTree, BoxTree] | undefined;
 
   /** It keeps and reorders the list, which must not be empty. */
@@ -23,6 +23,15 @@ export class BoxTree {
     if (this.boxes.length <= LEAF_BOXES) return this.boxes.some(test);
     this.halves ??= this.split();
     return this.halves[0].some(test) || this.halves[1].some(test);
+  }
+
+  isWithin(x: number, y: number, distance: number): boolean {
+    return distanceToBox(x, y, this.bounds) <= distance && this.hasBoxWithin(x, y, distance);
+  }
+
+  /** Apart from `isWithin`, so that the many points that are far from all the boxes make no closure. */
+  private hasBoxWithin(x: number, y: number, distance: number): boolean {
+    return this.some((box) => distanceToBox(x, y, box) <= distance);
   }
 
   private split(): [BoxTree, BoxTree] {

@@ -123,7 +123,7 @@ function editEach<Item extends object | number>(
   if (items.length <= MAX_EDITS_AT_ONE_GO) return edited;
   const prepared = Promise.resolve(edited).then(async (result) => {
     hosted.requireAlive();
-    await runSliced(hosted.world.dynamicMap.prepare());
+    await runSliced(commands.prepareGround(hosted.world));
     return result;
   });
   hosted.holdClockUntil(prepared);

@@ -3,7 +3,6 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import type { Logger } from 'pino';
 import { CallError, quote } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { runToEnd } from '../../core/saved.js';
 import type { Profile } from '../../protocol/fields.js';
 import { commands, type WorldView } from '../../sim/world/index.js';
 import { IdempotencyCache } from '../dispatch/idempotency.js';
@@ -12,7 +11,7 @@ import type { ParallelRunner } from '../jobs/parallel-runner.js';
 import { TickLoad } from '../jobs/tick-load.js';
 import type { Arrival } from '../persistence/entries.js';
 import type { Journal } from '../persistence/journal.js';
-import { hashWorld } from '../persistence/snapshots/snapshot.js';
+import { hashCopyOfWorld, hashWorld } from '../persistence/snapshots/snapshot.js';
 import { Publisher } from '../streams/publisher.js';
 import type { LoadedMap } from './loaded-map.js';
 import { RealtimeClock } from './realtime-clock.js';
@@ -232,7 +231,7 @@ export class HostedWorld {
     if (journal?.isHashDue) {
       const pending = commands.finishJobs(world);
       if (pending) return pending;
-      journal.addHash(runToEnd(hashWorld(this)));
+      journal.beginHash(hashCopyOfWorld(this));
     }
     return commands.prepareTick(world);
   }

@@ -1,11 +1,14 @@
+import { runToEnd, type Steps } from '../../core/saved.js';
 import { encode, NOTIFICATION } from '../../protocol/codec.js';
 import { queries } from '../../sim/world/index.js';
 import type { RawMessage } from '../dispatch/caller.js';
 import type { IdempotencyKey } from '../dispatch/idempotency.js';
+import { runSliced } from '../dispatch/time-slicing.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { Entry, WorldEntry } from './entries.js';
 import type { GroupCommit } from './group-commit.js';
 import type { RecordFile } from './record-file.js';
+import { ENTRY_AT } from './records.js';
 import type { RecordSink } from './storage.js';
 
 /** Always kept free: for the records' own heads, a request key, the mark of a tick and the end of a step. */
@@ -48,6 +51,8 @@ export class Journal {
   /** The calls of this tick that are not yet written. Those that came side by side are one piece. */
   private buffered: { bytes: Buffer; start: number; end: number }[] = [];
   private bufferedBytes = 0;
+  /** A hash that is being worked out, and the recording's entries that must follow it. */
+  private hashing: { steps: Steps<void>; later: Uint8Array[]; laterBytes: number } | undefined;
 
   constructor(groupCommit: GroupCommit, files: JournalFiles, hosted: Journalled, hashTicks: number) {
     this.groupCommit = groupCommit;
@@ -68,7 +73,7 @@ export class Journal {
     const { durable, recording } = this.files;
     try {
       durable?.reserve(this.bufferedBytes + bytes + SLACK_BYTES + EVENT_BYTES * this.unstoredEvents);
-      recording?.reserve(this.bufferedBytes + bytes + SLACK_BYTES);
+      recording?.reserve((this.hashing?.laterBytes ?? 0) + this.bufferedBytes + bytes + SLACK_BYTES);
     } catch (error) {
       throw this.groupCommit.refusalFor(error);
     }
@@ -111,7 +116,22 @@ export class Journal {
     }
     this.writeCalls();
     this.hashedTick = this.tick;
-    this.groupCommit.append(recording, encode({ type: 'hash', tick: this.tick, hash } satisfies Entry), false);
+    this.finishHash();
+    this.record({ type: 'hash', tick: this.tick, hash });
+  }
+
+  /** Adds the hash that the steps give, as of now. They run in time slices, since a large world's take several ticks. */
+  beginHash(hashSteps: Steps<string>): void {
+    this.finishHash();
+    this.writeCalls();
+    this.hashedTick = this.tick;
+    this.hashing = { steps: this.recordHash(hashSteps, this.tick), later: [], laterBytes: 0 };
+    void runSliced(this.hashing.steps);
+  }
+
+  /** The recording is whole once this returns. */
+  finishHash(): void {
+    if (this.hashing) runToEnd(this.hashing.steps);
   }
 
   /** Its mark is left for `mark`, unless a client comes to hear of the tick. */
@@ -153,6 +173,26 @@ export class Journal {
     return this.files.durable ? this.hosted.world.events.countAfter(this.hosted.storedSeq) : 0;
   }
 
+  private *recordHash(hashSteps: Steps<string>, tick: number): Steps<void> {
+    const hash = yield* hashSteps;
+    const later = this.hashing?.later ?? [];
+    this.hashing = undefined;
+    this.record({ type: 'hash', tick, hash });
+    for (const encoded of later) this.groupCommit.append(this.files.recording as RecordFile, encoded, false);
+  }
+
+  private record(entry: Entry): void {
+    const { files, hashing } = this;
+    if (files.recording === undefined) return;
+    const encoded = encode(entry);
+    if (hashing === undefined) {
+      this.groupCommit.append(files.recording, encoded, false);
+      return;
+    }
+    hashing.later.push(encoded);
+    hashing.laterBytes += encoded.length + ENTRY_AT;
+  }
+
   private markDirty(): void {
     this.isDirty = true;
     this.groupCommit.willWrite(this);
@@ -168,14 +208,14 @@ export class Journal {
 
   private append(entry: WorldEntry, isSynced = true): void {
     const { groupCommit, hosted, files } = this;
-    const { durable, recording } = files;
+    const { durable } = files;
     if (durable)
       groupCommit.append(
         durable,
         encode({ ...entry, results: queries.resultsOf(hosted.world, hosted.storedSeq) }),
         isSynced,
       );
-    if (recording) groupCommit.append(recording, encode(entry), false);
+    this.record(entry);
     hosted.storedSeq = hosted.world.events.lastSeq;
     this.markedTick = this.tick;
     this.hasUnsyncedMark = !isSynced;

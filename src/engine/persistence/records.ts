@@ -20,7 +20,7 @@ const MARK = Buffer.from([0xc1, 0x52]);
 const LENGTH_AT = 2;
 const CHECKSUM_AT = 6;
 const CHECKSUM_BYTES = 8;
-const ENTRY_AT = 14;
+export const ENTRY_AT = 14;
 const SEARCH_BYTES = 1024 * 1024;
 
 /** A stored file that cannot be read as it is. */

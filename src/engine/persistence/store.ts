@@ -214,6 +214,7 @@ export class Store {
     if (journal === undefined) return;
     const { durable, recording } = journal.files;
     journal.write();
+    journal.finishHash();
     hosted.journal = undefined;
     this.journalled.delete(hosted);
     await Promise.all([durable, recording].map((file) => file && this.groupCommit.close(file)));

@@ -33,9 +33,15 @@ export function boundsOf(shape: Shape): Box {
     const { x, y, radius } = shape;
     return { minX: x - radius, minY: y - radius, maxX: x + radius, maxY: y + radius };
   }
-  const xs = shape.corners.filter((_, index) => index % 2 === 0);
-  const ys = shape.corners.filter((_, index) => index % 2 === 1);
-  return { minX: Math.min(...xs), minY: Math.min(...ys), maxX: Math.max(...xs), maxY: Math.max(...ys) };
+  const { corners } = shape;
+  const box = { minX: corners[0], minY: corners[1], maxX: corners[0], maxY: corners[1] };
+  for (let at = 2; at < corners.length; at += 2) {
+    box.minX = Math.min(box.minX, corners[at]);
+    box.minY = Math.min(box.minY, corners[at + 1]);
+    box.maxX = Math.max(box.maxX, corners[at]);
+    box.maxY = Math.max(box.maxY, corners[at + 1]);
+  }
+  return box;
 }
 
 /** How far a shape may reach into a cell by rounding alone, and not take it. A thin shape still takes its cells. */

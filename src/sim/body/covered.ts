@@ -1,6 +1,7 @@
 // Moves bodies out from under new obstacles.
 
-import { type Box, boxesTouch, distanceToBox } from '../../core/geometry.js';
+import type { BoxTree } from '../../core/box-tree.js';
+import { boxesTouch } from '../../core/geometry.js';
 import { LIMITS } from '../../core/limits.js';
 import { sizeClassOfLayer, type TerrainOverlay } from '../../nav/nav-map.js';
 import { boundsOf, type Obstacle } from '../../nav/obstacles/obstacle.js';
@@ -21,7 +22,11 @@ const freed = new Vector3();
 
 /** How far from an obstacle an agent may be affected. Obstacles are grown by the size class, where there is one. */
 export function obstacleReachOf({ agents, dynamicMap }: SimState, slot: number): number {
-  const largest = dynamicMap.staticMap.radii[sizeClassOfLayer(agents.columns.layer[slot])];
+  return obstacleReachFor(dynamicMap.staticMap.radii[sizeClassOfLayer(agents.columns.layer[slot])]);
+}
+
+/** By the largest radius of the size class. */
+export function obstacleReachFor(largest: number): number {
   return (largest < Infinity ? largest * Math.SQRT2 : 0) + OVERREACH;
 }
 
@@ -35,30 +40,35 @@ export function bury(world: SimState, slot: number): void {
   bodyColumns(world).isBuried[slot] = 1;
 }
 
-/** Those whom a change within the box may have covered or freed. Whoever's clearance reaches into it has none left. */
-function findBystanders(world: SimState, box: Box): number[] {
+/** Those whom changes within the boxes may have covered or freed. Whoever's clearance reaches into one has none left. */
+function findBystanders(world: SimState, boxes: BoxTree): number[] {
   const { alive, position, radius, layer, clearance, isBuried } = bodyColumns(world);
   const slots: number[] = [];
   for (let slot = 0, latestLayer = -1, reach = 0; slot < world.agents.slotCount; slot++) {
     if (layer[slot] !== latestLayer) reach = obstacleReachOf(world, slot);
     latestLayer = layer[slot];
-    const gap =
-      distanceToBox(position[slot * VECTOR_SIZE], position[slot * VECTOR_SIZE + 1], box) - reach - driftOf(world, slot);
-    if (gap <= clearance[slot] + radius[slot]) clearance[slot] = 0;
-    if ((gap <= 0 || isBuried[slot] === 1) && alive[slot] === 1 && isOnGround(world, slot)) slots.push(slot);
+    const x = position[slot * VECTOR_SIZE];
+    const y = position[slot * VECTOR_SIZE + 1];
+    const margin = reach + driftOf(world, slot);
+    const isNear = boxes.isWithin(x, y, margin + clearance[slot] + radius[slot]);
+    if (isNear) clearance[slot] = 0;
+    const mayBeMoved = (isNear && boxes.isWithin(x, y, margin)) || isBuried[slot] === 1;
+    if (mayBeMoved && alive[slot] === 1 && isOnGround(world, slot)) slots.push(slot);
   }
   return slots;
 }
 
 /** An agent may be moved across the new obstacles, and not across those that stood before, such as a shut door. Returns who was moved. */
-export function freeCovered(world: SimState, box: Box, newIds: ReadonlySet<number>): number[] {
+export function freeCovered(world: SimState, boxes: BoxTree, newIds: ReadonlySet<number>): number[] {
   const { agents, dynamicMap } = world;
   const { radius, layer, team, isBuried } = bodyColumns(world);
   const moved: number[] = [];
-  const stoodNear = ({ id, shape }: Obstacle): boolean =>
-    !newIds.has(id) && boxesTouch(boundsOf(shape), box, LIMITS.bodyCells);
+  const stoodNear = ({ id, shape }: Obstacle): boolean => {
+    const bounds = boundsOf(shape);
+    return !newIds.has(id) && boxes.some((box) => boxesTouch(bounds, box, LIMITS.bodyCells));
+  };
   const before = new Map<Terrain, TerrainOverlay>();
-  for (const slot of findBystanders(world, box)) {
+  for (const slot of findBystanders(world, boxes)) {
     catchUp(world, slot);
     agents.storedPosition(slot, position);
     const terrain = world.terrainOf(slot);

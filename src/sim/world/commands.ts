@@ -47,6 +47,7 @@ export const commands = onViews({
   deliverEvents: ({ events }, limit: number) => events.deliver(limit),
   keepLatestEvents: ({ events }, count: number) => events.keepLatest(count),
   prepareToSave: ({ flows }) => flows.prepareToSave(),
+  prepareGround: ({ dynamicMap }) => dynamicMap.prepare(),
   convertWorld,
   resettleWorld,
   beginReconciling: (world, hasEvents: boolean) => new Reconciler(world, hasEvents),

@@ -34,16 +34,7 @@ export type AgentsView = Store<'agents', 'columns' | 'slotOf' | 'liveSlots'> & {
 };
 export type DynamicMapView = Store<
   'dynamicMap',
-  | 'staticMap'
-  | 'obstacles'
-  | 'links'
-  | 'namedTeams'
-  | 'filterTeamOf'
-  | 'terrain'
-  | 'view'
-  | 'lease'
-  | 'leaseWith'
-  | 'prepare'
+  'staticMap' | 'obstacles' | 'links' | 'namedTeams' | 'filterTeamOf' | 'terrain' | 'view' | 'lease' | 'leaseWith'
 >;
 export type EventsView = Store<'events', 'read' | 'countAfter' | 'seqBeforeLatest'>;
 

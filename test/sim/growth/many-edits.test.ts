@@ -1,7 +1,10 @@
-import { expect, it } from 'vitest';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { BoxTree } from '../../../src/core/box-tree.js';
 import { segmentTouchesBox } from '../../../src/core/geometry.js';
 import { seededRandom } from '../../../src/core/random.js';
+import { GridTerrain } from '../../../src/nav/grid/grid-terrain.js';
+import { BlockDraft } from '../../../src/nav/mesh/write-block.js';
 import { Routes } from '../../../src/sim/state/routes.js';
 import { move, worldOn } from '../../support/engine.js';
 import { openRows, range } from '../../support/oracle.js';
@@ -53,4 +56,29 @@ it('a tree of boxes finds one exactly when a search of them all does', () => {
     return (box) => segmentTouchesBox(x, y, x + east, y + south, box, 1);
   });
   expect(tests.map((test) => tree.some(test))).toEqual(tests.map((test) => boxes.some(test)));
+});
+
+it('edits at both ends of the map in one tick cost nothing for the agents between them', async () => {
+  const world = await walkers();
+  await world.add(post(1, 0, 150), post(2, 190, 0));
+  expect(await callsOf(GridTerrain.prototype, 'nearest', () => world.step())).toBe(0);
+});
+
+it('a large batch is in the ground by the time of its reply, and other callers are served meanwhile', async () => {
+  const world = await worldOn({ rows: openRows(200, 200), as: 'mesh' });
+  // Every step of work seems to use up its time slice.
+  let now = performance.now();
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => {
+    now += 10;
+    return now;
+  });
+  onTestFinished(() => clock.mockRestore());
+  let [most, isDone] = [0, false];
+  const adding = world.add(...farPosts).then(() => {
+    isDone = true;
+  });
+  while (!isDone) most = Math.max(most, await callsOf(BlockDraft.prototype, 'write', () => nextTurn()));
+  await adding;
+  expect(most).toBe(1);
+  expect(await callsOf(BlockDraft.prototype, 'write', () => world.paths([{ from: [1, 1], to: [9, 9] }]))).toBe(0);
 });

@@ -66,10 +66,22 @@ export type Snapshot = { label: SnapshotLabel; sections: z.output<typeof section
 
 /** Over all that the world's course depends on. Its name, its clock and which events have been read are left out. */
 export function* hashWorld(hosted: HostedWorld): Steps<string> {
+  return yield* hashOf(hashedPartOf(hosted));
+}
+
+/** The same from a copy that is made now, so the world may go on meanwhile. */
+export function hashCopyOfWorld(hosted: HostedWorld): Steps<string> {
+  return hashOf(hashedPartOf(hosted, new ArrayBuffer(0)));
+}
+
+function hashedPartOf(hosted: HostedWorld, buffer?: ArrayBuffer): Capture {
   const { events: _, ...simulated } = sectionsOf(hosted);
   const { fingerprint, landmarkCount } = hosted.map;
-  const pieces = yield* new Capture([fingerprint, landmarkCount, hosted.world.events.lastSeq, simulated]).encode();
-  return (yield* digestOf(pieces)).toString('hex');
+  return new Capture([fingerprint, landmarkCount, hosted.world.events.lastSeq, simulated], buffer);
+}
+
+function* hashOf(capture: Capture): Steps<string> {
+  return (yield* digestOf(yield* capture.encode())).toString('hex');
 }
 
 /** Does the part of a snapshot's work that can come before its moment, and returns the memory to copy the world into. */

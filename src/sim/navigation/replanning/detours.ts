@@ -101,8 +101,13 @@ export function findBlockers(world: NavigationContext, slot: number): Obstacle[]
     const blockers = sleepers.found
       .subarray(0, sleepers.foundCount)
       .filter((other) => blocks(agents.columns, other, slot));
-    const nearest = [...blockers].sort((first, second) => distanceOf(first) - distanceOf(second));
-    return findBarriers(world, slot, nearest.slice(0, MAX_BLOCKERS));
+    const distances = Float64Array.from(blockers, distanceOf);
+    const nearest = [...blockers.keys()].sort((first, second) => distances[first] - distances[second]);
+    return findBarriers(
+      world,
+      slot,
+      nearest.slice(0, MAX_BLOCKERS).map((nth) => blockers[nth]),
+    );
   };
   const near = barringWithin(FIRST_REACH);
   const barring = new Set(near.flatMap(({ members }) => members));

@@ -1,8 +1,9 @@
+import { BoxTree } from '../../../core/box-tree.js';
 import { type Box, distanceToBox, enclose, segmentTouchesBox } from '../../../core/geometry.js';
 import { PRIORITY } from '../../../core/jobs.js';
 import { isForLayer } from '../../../nav/obstacles/dynamic-map.js';
 import { VECTOR_SIZE } from '../../../nav/vector.js';
-import { freeCovered, obstacleReachOf } from '../../body/covered.js';
+import { freeCovered, obstacleReachFor, obstacleReachOf } from '../../body/covered.js';
 import { CROWDED_SWINGS, swingOf } from '../../kernels/movement/follow-route.js';
 import { DESTINATION, ROUTE, UPDATE_MODE } from '../../state/columns.js';
 import { WIDEST_SWING } from '../rails.js';
@@ -56,18 +57,16 @@ function strayingOf({ agents: { columns } }: NavigationContext, slot: number): n
 function moveCoveredAgents(world: NavigationContext, edits: readonly Edit[]): void {
   const newIds = new Set(edits.map(({ obstacle }) => obstacle));
   // A field serves wherever its follower stands.
-  for (const slot of freeCovered(world, enclose(edits.map(({ box }) => box)), newIds))
+  for (const slot of freeCovered(world, new BoxTree(edits.map(({ box }) => box)), newIds))
     if (world.agents.columns.flow[slot] === 0) replan(world, slot);
 }
 
 function renewRoutes(world: NavigationContext, edits: readonly EditGroup[]): void {
   const { agents } = world;
-  const { isAwake, updateMode, routeState, destinationState, requestPriority, arrivalPool, flow, isOnLane } =
-    agents.columns;
+  const { updateMode, routeState, destinationState, requestPriority, arrivalPool, flow, isOnLane } = agents.columns;
   const anyOpened = edits.some(({ closes }) => !closes);
   const regrouped: number[] = [];
-  for (let slot = 0; slot < agents.slotCount; slot++) {
-    if (isAwake[slot] === 0) continue;
+  for (const slot of findConcerned(world, edits, anyOpened)) {
     if (routeState[slot] === ROUTE.interim || destinationState[slot] === DESTINATION.awaited) {
       if (updateMode[slot] === UPDATE_MODE.onRails && needsNewRoute(world, slot, edits)) cutRoute(world, slot);
       continue;
@@ -100,6 +99,25 @@ function renewRoutes(world: NavigationContext, edits: readonly EditGroup[]): voi
   const spoilt = new Set(regrouped.map((slot) => arrivalPool[slot]).filter((id) => id !== 0));
   const peers = spoilt.size > 0 ? agents.slotsWhere((slot) => spoilt.has(arrivalPool[slot])) : [];
   regroup(world, [...new Set([...regrouped, ...peers])]);
+}
+
+/** The awake agents, less those who plainly have nothing to do with the edits. In a zone that is nearly all. */
+function findConcerned(world: NavigationContext, edits: readonly EditGroup[], anyOpened: boolean): number[] {
+  const { agents, dynamicMap } = world;
+  const { isAwake, position, routeState, destinationState, bestRemaining } = agents.columns;
+  if (edits.some(({ graph }) => graph !== undefined)) return agents.slotsWhere((slot) => isAwake[slot] === 1);
+  const box = enclose(edits.map(({ boxes }) => boxes.bounds));
+  const reach = Math.max(...dynamicMap.staticMap.radii.map(obstacleReachFor));
+  const slots: number[] = [];
+  for (let slot = 0; slot < agents.slotCount; slot++) {
+    if (isAwake[slot] === 0) continue;
+    const x = position[slot * VECTOR_SIZE];
+    const y = position[slot * VECTOR_SIZE + 1];
+    const mayGain = routeState[slot] === ROUTE.short || distanceToBox(x, y, box) < SHORTCUT_SHARE * bestRemaining[slot];
+    const mayLose = destinationState[slot] === DESTINATION.own || agents.routes.touches(slot, x, y, box, reach);
+    if (mayLose || (mayGain && anyOpened)) slots.push(slot);
+  }
+  return slots;
 }
 
 /** Whether a new obstacle lies between the agent's own destination and the goal that it is to stand by. */
