@@ -1,6 +1,8 @@
 import { gridFromRows } from '../../src/maps/formats/text/letter-grid.js';
 import { FieldOrder } from '../../src/nav/flow/field-order.js';
 import { FieldReader } from '../../src/nav/flow/field-reader.js';
+import { repairFields } from '../../src/nav/flow/repair-job.js';
+import { RepairOrder } from '../../src/nav/flow/repair-order.js';
 import { buildTiles } from '../../src/nav/flow/tile-job.js';
 import { TileStore } from '../../src/nav/flow/tile-store.js';
 import { GridOverlay } from '../../src/nav/grid/grid-overlay.js';
@@ -86,7 +88,13 @@ export class FlowRig {
   }
 
   repair(field, box) {
-    return field.repair(this.terrain, box, this.counts);
+    const wanted = field.repairFor(this.terrain, [box]);
+    if (wanted === undefined) return 'untouched';
+    const order = new RepairOrder(this.store, [wanted]);
+    const [repair] = order.finish(repairFields(order.job), this.counts);
+    field.takeRepair(repair, this.counts);
+    if (repair.isBroken) return 'broken';
+    return repair.rebuilt.size > 0 ? 'repaired' : 'untouched';
   }
 
   extend(field, [x, y]) {

@@ -1,4 +1,5 @@
 import { SLICE_MILLISECONDS } from '../../core/jobs.js';
+import { type Repair, type RepairJob, repairFields } from '../../nav/flow/repair-job.js';
 import { buildTiles, type TileJob, type TileResult } from '../../nav/flow/tile-job.js';
 import { type StrayGoal, type WholeField, type WholeFieldJob, wholeFieldSteps } from '../../nav/flow/whole-field.js';
 import { answerQueries, type QueryJob, type QueryResult } from '../../nav/query/queries.js';
@@ -16,7 +17,7 @@ import {
 export type TimedQueryJob = QueryJob & { readonly milliseconds?: number };
 
 /** Of about one slice. */
-export type ShortJob = TimedQueryJob | PlanJob | CorridorJob | TileJob;
+export type ShortJob = TimedQueryJob | PlanJob | CorridorJob | TileJob | RepairJob;
 export type Job = ShortJob | WholeFieldJob;
 
 interface ResultsByKind {
@@ -24,6 +25,7 @@ interface ResultsByKind {
   plan: PlanResult;
   corridor: Course[];
   tiles: TileResult;
+  repair: Repair[];
   wholeField: WholeField | StrayGoal;
 }
 
@@ -40,6 +42,8 @@ export function runJob(job: ShortJob, isLastAttempt: boolean): JobResult {
       return planCourses(job);
     case 'tiles':
       return buildTiles(job);
+    case 'repair':
+      return repairFields(job);
   }
 }
 

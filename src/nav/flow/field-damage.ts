@@ -12,8 +12,33 @@ import type { Placement, Placements } from './tile-recipe.js';
 /** In cells of the cheapest ground. The way round a building is shorter; after a longer one another route may be better. */
 const MAX_DETOUR = 10;
 
+/** What some edits may have changed in a field. */
+export interface Damage {
+  /** The keys of the sectors whose ground may differ. */
+  readonly touched: readonly number[];
+  /** Whether the target may be seen from other cells than before. */
+  readonly isShaded: boolean;
+}
+
+/** Undefined if the field is untouched by whatever has come or gone within the boxes. */
+export function findDamage(
+  view: TileView,
+  spec: FieldSpec,
+  placements: Placements,
+  terrain: GridTerrain,
+  boxes: readonly Box[],
+): Damage | undefined {
+  const touched = [...new Set(boxes.flatMap((box) => sectorKeysUnder(terrain, box, placements)))];
+  const isShaded = boxes.some((box) => mayShade(view, spec, box, placements));
+  return touched.length > 0 || isShaded ? { touched, isShaded } : undefined;
+}
+
+export function seesTarget(view: TileView, tile: number): boolean {
+  return slabOf(view, tile)[wordOf(tile) + RECIPE + HAS_SIGHT] !== 0;
+}
+
 /** The keys of the field's sectors whose cells or rim an obstacle within `box` can change. */
-export function sectorKeysUnder({ view: { layer } }: GridTerrain, box: Box, placements: Placements): number[] {
+function sectorKeysUnder({ view: { layer } }: GridTerrain, box: Box, placements: Placements): number[] {
   const { firstColumn, endColumn, firstRow, endRow } = sectorsUnder(layer, box);
   const sectorKeys: number[] = [];
   for (let row = firstRow; row < endRow; row++) {
@@ -25,7 +50,7 @@ export function sectorKeysUnder({ view: { layer } }: GridTerrain, box: Box, plac
 }
 
 /** Whether `box` is near the lines from the target to any tile that sees it. */
-export function mayShade(view: TileView, { target, shift }: FieldSpec, box: Box, placements: Placements): boolean {
+function mayShade(view: TileView, { target, shift }: FieldSpec, box: Box, placements: Placements): boolean {
   // Half a sector, half a body, and a cell to spare for an obstacle that blocks one by a hair.
   const margin = SECTOR_SIDE / 2 + shift + 2;
   for (const [sectorKey, { tile }] of placements) {
@@ -33,7 +58,7 @@ export function mayShade(view: TileView, { target, shift }: FieldSpec, box: Box,
     const y = (cellY(sectorKey) + 0.5) * SECTOR_SIDE + shift;
     // The line comes first, since reading the tile waits for memory.
     if (!segmentTouchesBox(target.x, target.y, x, y, box, margin)) continue;
-    if (slabOf(view, tile)[wordOf(tile) + RECIPE + HAS_SIGHT] !== 0) return true;
+    if (seesTarget(view, tile)) return true;
   }
   return false;
 }

@@ -3,11 +3,13 @@ import { cellX, cellY } from '../grid/directions.js';
 import type { GridTerrain } from '../grid/grid-terrain.js';
 import { SECTOR_MASK } from '../grid/tile.js';
 import type { FlowTarget } from './corridor.js';
-import { hasWorsened, mayShade, sectorKeysUnder } from './field-damage.js';
+import { findDamage, seesTarget } from './field-damage.js';
 import { Directory, type FieldSpec } from './field-directory.js';
 import { levelFrom } from './field-levels.js';
 import { type SavedField, saveField, unpackTiles } from './field-saved.js';
 import { cellUnder, Sources, sectorKeyOfCell } from './field-sources.js';
+import { packPlacements, type Repair } from './repair-job.js';
+import type { WantedRepair } from './repair-order.js';
 import { NO_VALUE, rimmedCell } from './tile-layout.js';
 import { valueAt } from './tile-memory.js';
 import { type Placement, type Placements, Recipe } from './tile-recipe.js';
@@ -15,16 +17,16 @@ import type { TileCounts, TileStore } from './tile-store.js';
 
 const recipe = new Recipe();
 
-/** A `broken` field is still safe to sample, but may no longer lead to its target. */
-export type Repair = 'untouched' | 'repaired' | 'broken';
+/** A repair may change the tiles that are touched, those that saw the target, and so many that come to see it. */
+const MAX_NEWLY_SEEING = 4;
 
 /**
  * The tiles that lead to one target. Only the main thread has one, and changes it only while no thread samples it.
  * A tile leads only into tiles that were there before it, or downhill, so following them never loops.
  */
 export class FlowField {
+  readonly spec: FieldSpec;
   private readonly store: TileStore;
-  private readonly spec: FieldSpec;
   private readonly placements: Placements;
   private directory: Directory | undefined;
   private saved: SavedField | undefined;
@@ -75,43 +77,30 @@ export class FlowField {
     return isReached;
   }
 
-  /** Whether `repair` might have anything to do. */
-  mayBeTouched(terrain: GridTerrain, box: Box): boolean {
+  /** What a job needs to follow the obstacles that have come or gone within the boxes. Undefined if they leave it untouched. */
+  repairFor(terrain: GridTerrain, boxes: readonly Box[]): WantedRepair | undefined {
     const { store, spec, placements } = this;
-    return sectorKeysUnder(terrain, box, placements).length > 0 || mayShade(store.view, spec, box, placements);
+    const damage = findDamage(store.view, spec, placements, terrain, boxes);
+    if (damage === undefined) return undefined;
+    let maxTiles = damage.touched.length;
+    if (damage.isShaded) {
+      maxTiles += MAX_NEWLY_SEEING;
+      for (const { tile } of placements.values()) maxTiles += Number(seesTarget(store.view, tile));
+    }
+    maxTiles = Math.min(maxTiles, placements.size);
+    return { ...damage, view: terrain.view, spec, placements: packPlacements(placements), maxTiles };
   }
 
-  /** Follows an obstacle's coming or going within `box`. Tiles keep their seeds, so no others are built again. */
-  repair(terrain: GridTerrain, box: Box, counts: TileCounts): Repair {
-    const { store, placements, target } = this;
-    const touched = sectorKeysUnder(terrain, box, placements);
-    const isShaded = mayShade(store.view, this.spec, box, placements);
-    if (touched.length === 0 && !isShaded) return 'untouched';
-    const goal = cellUnder(terrain, target.x, target.y);
-    if (!terrain.cells.isOpen(cellX(goal), cellY(goal))) return 'broken';
-
-    // Sight is renewed everywhere or nowhere, or a tile that sees could lead into one that leads back to it.
-    const sectorKeys = isShaded ? [...placements.keys()] : touched;
-    const sight = isShaded ? new Sources(terrain, target, sectorKeys) : undefined;
-    const rebuilt: number[] = [];
-    for (const [index, sectorKey] of sectorKeys.entries()) {
-      const old = placements.get(sectorKey) as Placement;
-      recipe.load(store.view, old);
-      if (!touched.includes(sectorKey) && sight?.areThoseOf(recipe, index)) continue;
-      recipe.readGround(terrain.cells, sectorKey);
-      recipe.dropSeedsUnderWalls();
-      sight?.writeTo(recipe, index);
-      if (recipe.isThatOf(store.view, old.tile)) continue;
-      const before = { ...old, offset: recipe.offset };
-      const fresh = this.obtainTile(recipe, old.isCircular, counts);
-      const isBroken = old.isCircular || hasWorsened(store.view, before, fresh, terrain.cheapestCost);
-      this.put(sectorKey, fresh, counts);
-      if (isBroken) return 'broken';
-      rebuilt.push(sectorKey);
+  /** It takes over the pins. The field must not have changed since `repairFor`. */
+  takeRepair({ rebuilt, levelled }: Repair, counts: TileCounts): void {
+    for (const [sectorKey, placement] of rebuilt) this.put(sectorKey, placement, counts);
+    for (const [sectorKey, offset] of levelled) {
+      const old = this.placements.get(sectorKey);
+      if (old === undefined) continue;
+      this.saved = undefined;
+      this.placements.set(sectorKey, { ...old, offset });
+      this.directory?.set(sectorKey, { ...old, offset });
     }
-    if (rebuilt.length === 0) return 'untouched';
-    this.level(rebuilt);
-    return 'repaired';
   }
 
   /** Evictions that it causes are added to `counts`. */
@@ -161,10 +150,15 @@ export function restoreField(
   saved: SavedField,
   counts: TileCounts = { built: 0, reused: 0, evicted: 0 },
 ): FlowField {
+  const { target, shift, cheapestCost } = saved;
+  return new FlowField(store, { target, shift, cheapestCost }, restorePlacements(store, saved, counts));
+}
+
+/** With a pin on each tile. */
+export function restorePlacements(store: TileStore, saved: SavedField, counts: TileCounts): Placements {
   const placements: Placements = new Map();
   for (const { place: sectorKey, offset, isCircular } of unpackTiles(saved, recipe)) {
     placements.set(sectorKey, { tile: store.obtain(recipe, counts), offset, isCircular });
   }
-  const { target, shift, cheapestCost } = saved;
-  return new FlowField(store, { target, shift, cheapestCost }, placements);
+  return placements;
 }

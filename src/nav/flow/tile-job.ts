@@ -27,6 +27,13 @@ export interface TileResult {
 
 const recipe = new Recipe();
 
+/** For a sealed recipe. Returns the spare if it had to be built. */
+export function findOrBuildTile(recipe: Recipe, store: TileView, spare: number): number {
+  const found = findTile(store, recipe.keyLow, recipe.keyHigh);
+  if (found === NO_ADDRESS) buildTile(recipe, store, spare);
+  return found === NO_ADDRESS ? spare : found;
+}
+
 export function sectorKeysOf({ view, corridor }: TileJob): Int32Array {
   const columns = sectorsAcross(view.layer.width);
   return corridor.sectors.map((sector) => packCell(sector % columns, Math.floor(sector / columns)));
@@ -48,9 +55,7 @@ export function buildTiles(job: TileJob): TileResult {
     sources.writeTo(recipe, entry);
     if (corridor.offLane.length > 0) takeBand(recipe, corridor, entry, placements.has(sectorKey));
     recipe.seal();
-    const found = findTile(store, recipe.keyLow, recipe.keyHigh);
-    if (found === NO_ADDRESS) buildTile(recipe, store, spares[entry]);
-    tiles[entry] = found === NO_ADDRESS ? spares[entry] : found;
+    tiles[entry] = findOrBuildTile(recipe, store, spares[entry]);
     offsets[entry] = recipe.offset;
     placements.set(sectorKey, { tile: tiles[entry], offset: recipe.offset, isCircular: false });
   }

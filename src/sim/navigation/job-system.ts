@@ -1,16 +1,18 @@
 import type { Priority, Ticket } from '../../core/jobs.js';
+import type { Repair, RepairJob } from '../../nav/flow/repair-job.js';
 import type { TileJob, TileResult } from '../../nav/flow/tile-job.js';
 import type { TileStore } from '../../nav/flow/tile-store.js';
 import type { Parallel } from '../kernels/parallel.js';
 import type { CorridorJob, Course } from './flows/corridor-job.js';
 import type { PlanJob, PlanResult } from './requests/plan-job.js';
 
-export type SimJob = PlanJob | CorridorJob | TileJob;
+export type SimJob = PlanJob | CorridorJob | TileJob | RepairJob;
 
 export interface SimJobResults {
   plan: PlanResult;
   corridor: Course[];
   tiles: TileResult;
+  repair: Repair[];
 }
 
 /**

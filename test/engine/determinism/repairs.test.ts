@@ -1,4 +1,4 @@
-// Detours are jobs, so they must not depend on who runs them, nor on a snapshot or a death while they are in flight.
+// Detours and the repairs of fields are jobs, so they must not depend on who runs them, nor on a snapshot or a death while they are in flight.
 import { describe, expect, it } from 'vitest';
 import { readSnapshot } from '../../../src/engine/persistence/snapshots/snapshot.js';
 import { block, idsOf } from '../../support/crowd.js';
@@ -58,4 +58,43 @@ describe.each([
     await restored.call('world.restore', { data });
     expect(await finish(restored)).toEqual(expected);
   });
+});
+
+it('the repair of a field is the same after a snapshot, after a worker dies in it, and with an edit in every tick', async () => {
+  const army = block(0, 48, 8, [3, 18]);
+  const house = (tick) => ({ id: tick, circle: { at: [20 + 6 * tick, 20 + (tick % 3)], radius: 1.5 } });
+  async function play(world, first, before = async (_tick) => {}) {
+    for (let tick = first; tick < 5; tick++) {
+      await before(tick);
+      await world.add(house(tick));
+      await world.step();
+    }
+    return { events: await world.step(600), hash: await world.hash() };
+  }
+  async function march(engine) {
+    const world = await engine.world({ rows });
+    await world.spawn(...army);
+    await world.order(move(idsOf(army), [58, 22], { routing: 'flow' }));
+    await world.step(5);
+    return world;
+  }
+  const alone = await march(await startEngine());
+  const snapshots = [];
+  const expected = await play(alone, 0, async () => void snapshots.push((await alone.call('world.snapshot')).data));
+  expect(expected.events.filter(({ outcome }) => outcome === 'arrived')).toHaveLength(army.length);
+  const [{ repairs }] = readSnapshot(snapshots[1]).sections.flows.planner.repairs;
+  expect(repairs[0].rebuilt.tiles.length).toBeGreaterThan(0);
+
+  const { faults, pool, ...engine } = await startFaultyEngine();
+  const faulty = await march(engine);
+  faults.arm('exits', 'betweenJobs');
+  expect(await play(faulty, 0, () => faults.recovered())).toEqual(expected);
+  expect([faults.count(), pool.measures().failed]).toEqual([1, 0]);
+  expect(pool.measures().redone).toBeGreaterThan(0);
+
+  for (const tick of [1, 3]) {
+    const restored = engine.attach(`restored${tick}`);
+    await restored.call('world.restore', { data: snapshots[tick] });
+    expect(await play(restored, tick)).toEqual(expected);
+  }
 });

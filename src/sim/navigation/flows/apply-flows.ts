@@ -7,12 +7,12 @@ import { DESTINATION, ROUTE } from '../../state/columns.js';
 import { claimWithin, guessFormation, moveDestination } from '../destination.js';
 import { APPROACH_RADII } from '../formations/arrival-slots.js';
 import { openRadiusOf, pitchFor } from '../formations/blob.js';
+import type { Edit } from '../replanning/edit-log.js';
 import { dueTickFor } from '../requests/planner.js';
 import type { NavigationContext } from '../system.js';
 import { leaveField, markPlanned, regroup, requestRoute, setField } from '../transitions.js';
 import { type PendingCorridor, type PendingField, submitField } from './flow-jobs.js';
-import type { Flow } from './flows.js';
-import { planTogether, renewFlows, repairFlow } from './mend-flows.js';
+import { applyDueRepairs, orderRepairs, planTogether } from './mend-flows.js';
 
 const MICROS_PER_TILE = 50;
 /** The target may have been built over since the tiles were ordered. */
@@ -26,14 +26,18 @@ const goal = new Vector3();
 export function applyDueFlows(world: NavigationContext): void {
   const { planner, tick } = world;
   if (planner.jobs.length === 0) return;
+  applyDueRepairs(world);
   const [corridors, fields] = [planner.takeDue('corridor', tick), planner.takeDue('field', tick)];
-  const spoilt: Flow[] = [];
+  const handedOver = new Map<number, readonly Edit[]>();
   for (const pending of fields) {
     const id = handOver(world, pending);
-    if (id !== undefined && repairFlow(world, id, world.edits.since(pending.header.mapVersion)).isSpoilt)
-      spoilt.push(world.flows.get(id));
+    if (id !== undefined) handedOver.set(id, world.edits.since(pending.header.mapVersion));
   }
-  renewFlows(world, spoilt);
+  // A later field may have taken all the followers of an earlier one.
+  orderRepairs(
+    world,
+    [...handedOver].flatMap(([id, edits]) => (world.flows.get(id) ? { id, edits } : [])),
+  );
   for (const pending of corridors) orderFields(world, pending);
 }
 

@@ -10,6 +10,7 @@ import type { Lease } from '../../../nav/obstacles/dynamic-map.js';
 import type { Pending } from '../requests/planner.js';
 import type { NavigationContext } from '../system.js';
 import { type Course, saveCourse, savedCourse } from './corridor-job.js';
+import { restoreRepairs, savedRepairs, saveRepairs } from './repair-jobs.js';
 
 const header = z.object({
   /** From the same count as the batches of routes. */
@@ -41,6 +42,7 @@ export interface PendingField extends Pending<'field', z.output<typeof fieldHead
 export const savedFlowJobs = z.object({
   corridors: z.array(z.object({ header: corridorHeader, courses: z.array(savedCourse).optional() })),
   fields: z.array(z.object({ header: fieldHeader, field: savedField.optional() })),
+  repairs: savedRepairs.optional(),
 });
 
 export function submitField(
@@ -65,8 +67,11 @@ export function submitField(
   planner.jobs.push({ kind: 'field', header, ticket, field, discard });
 }
 
-export function saveFlowJobs({ planner }: NavigationContext): z.input<typeof savedFlowJobs> {
+export function saveFlowJobs(world: NavigationContext): z.input<typeof savedFlowJobs> {
+  const { planner } = world;
+  const repairs = saveRepairs(world);
   return {
+    ...(repairs.length > 0 && { repairs }),
     corridors: planner
       .jobsOf('corridor')
       .map(({ header, ticket }) =>
@@ -78,7 +83,9 @@ export function saveFlowJobs({ planner }: NavigationContext): z.input<typeof sav
   };
 }
 
-export function restoreFlowJobs({ planner, flows }: NavigationContext, saved: z.output<typeof savedFlowJobs>): void {
+export function restoreFlowJobs(world: NavigationContext, saved: z.output<typeof savedFlowJobs>): void {
+  const { planner, flows } = world;
+  restoreRepairs(world, saved.repairs ?? []);
   for (const { header, courses } of saved.corridors)
     planner.jobs.push({ kind: 'corridor', header, ticket: finishedTicket(courses) });
   for (const { header, field } of saved.fields) {

@@ -1,8 +1,9 @@
-// Keeps fields fit for their followers: after an edit, and where one is pushed off the tiles. Both are done here and
-// now, on the main thread, since a tile takes less time than sending a job for it would.
+// Keeps fields fit for their followers. After an edit a job repairs them. Where one is pushed off the tiles another is
+// built here and now, since a tile takes less time than sending a job for it would.
 
 import type { Priority } from '../../../core/jobs.js';
 import { addToList } from '../../../core/lists.js';
+import { dropRepair } from '../../../nav/flow/repair-order.js';
 import { NO_PATCH } from '../../../nav/grid/cells.js';
 import type { GridTerrain } from '../../../nav/grid/grid-terrain.js';
 import { isForLayer } from '../../../nav/obstacles/dynamic-map.js';
@@ -15,51 +16,81 @@ import { requestField } from '../requests/planner.js';
 import type { NavigationContext } from '../system.js';
 import { dropRoute, leaveField, replan, requestRoute } from '../transitions.js';
 import type { Flow } from './flows.js';
+import { estimateRepairMicros, type FlowRepair, submitRepairs } from './repair-jobs.js';
 
-/** In one tick. Further fields are planned again on the pool, and further strays wait for the next. */
-const MAX_REPAIRS = 32;
+/** The estimated time of one tick's repairs, which the next waits for. Further fields are planned again, under the budget. */
+const MAX_REPAIR_MICROS = 16_000;
+/** In one tick. Further strays wait for the next. */
 const MAX_EXTENSIONS = 32;
 /** Fewer than this cost less with a route each than with a field of their own. */
 const MIN_SPLINTER = 8;
 
 const position = new Vector3();
 
+/** Sends off the repairs for this tick's edits. They start from the fields as the tick before's repairs leave them. */
 export function repairFlows(world: NavigationContext, edits: readonly Edit[]): void {
+  applyDueRepairs(world);
+  orderRepairs(
+    world,
+    world.flows.ids().map((id) => ({ id, edits })),
+  );
+}
+
+/** For flows, each with the edits that its field knows nothing of. Those that no repair will do for are planned again. */
+export function orderRepairs(
+  world: NavigationContext,
+  edited: readonly { id: number; edits: readonly Edit[] }[],
+): void {
+  const { flows, dynamicMap } = world;
+  const repairs: FlowRepair[] = [];
   const spoilt: Flow[] = [];
-  let allowance = MAX_REPAIRS;
-  for (const id of world.flows.ids()) {
-    const { repairs, isSpoilt } = repairFlow(world, id, edits, allowance);
-    allowance -= repairs;
-    if (isSpoilt) spoilt.push(world.flows.get(id));
+  let micros = 0;
+  for (const { id, edits } of edited) {
+    const flow = flows.get(id);
+    const own = edits.filter((edit) => isForLayer(edit, flow.layer));
+    if (flow.isStale || own.length === 0) continue;
+    const terrain = dynamicMap.terrain(flow.layer, flow.team) as GridTerrain;
+    const wanted = flow.field.repairFor(
+      terrain,
+      own.map(({ box }) => box),
+    );
+    const isTooMuch = wanted !== undefined && micros >= MAX_REPAIR_MICROS;
+    if (wanted && !isTooMuch) {
+      repairs.push({ id, wanted });
+      micros += estimateRepairMicros(wanted);
+    }
+    if (isTooMuch || haveTeamsParted(world, flow) || mayDoBetter(world, id, own)) spoilt.push(flow);
   }
+  submitRepairs(world, repairs);
   renewFlows(world, spoilt);
 }
 
-/** Says for how many of the edits it was repaired, and whether it should be planned again. */
-export function repairFlow(
-  world: NavigationContext,
-  id: number,
-  edits: readonly Edit[],
-  allowance = MAX_REPAIRS,
-): { repairs: number; isSpoilt: boolean } {
-  const { flows, dynamicMap } = world;
-  const flow = flows.get(id);
-  const own = edits.filter((edit) => isForLayer(edit, flow.layer));
-  if (flow.isStale || own.length === 0) return { repairs: 0, isSpoilt: false };
-  const terrain = dynamicMap.terrain(flow.layer, flow.team) as GridTerrain;
-  let [repairs, isBroken] = [0, false];
-  for (const { box } of own) {
-    const isTooMany = repairs >= allowance && flow.field.mayBeTouched(terrain, box);
-    const outcome = isTooMany ? 'broken' : flow.field.repair(terrain, box, flows.counts);
-    if (outcome !== 'untouched') repairs++;
-    isBroken = outcome === 'broken';
-    if (isBroken) break;
+export function applyDueRepairs(world: NavigationContext): void {
+  const { flows, planner, agents } = world;
+  const due = planner.takeDue('repairs', world.tick);
+  if (due.length === 0) return;
+  const broken: Flow[] = [];
+  for (const pending of due) {
+    if (pending.ticket.hasFailed) planner.failedJobs++;
+    for (const [index, repair] of pending.repairs().entries()) {
+      const { id, flow } = pending.flows[index];
+      if (flows.get(id) !== flow) {
+        dropRepair(flows.store, repair);
+        continue;
+      }
+      flow.field.takeRepair(repair, flows.counts);
+      flows.publish(id);
+      if (repair.isBroken && !flow.isStale) broken.push(flow);
+      // Costs have changed under them, so their best so far means nothing.
+      if (repair.isBroken || repair.rebuilt.size > 0)
+        for (const slot of followersOf(world, id)) setBestRemaining(world, slot, UNKNOWN_REMAINING);
+    }
   }
-  flows.publish(id);
-  const isSpoilt = isBroken || haveTeamsParted(world, flow) || mayDoBetter(world, id, own);
-  // Costs have changed under them, so their best so far means nothing.
-  if (repairs > 0) for (const slot of followersOf(world, id)) setBestRemaining(world, slot, UNKNOWN_REMAINING);
-  return { repairs, isSpoilt };
+  renewFlows(world, broken);
+  extendFlows(
+    world,
+    due.flatMap(({ header }) => header.slots).filter((slot) => agents.columns.flow[slot] !== 0),
+  );
 }
 
 /** Those who wait for the plan of a newer order are left out. */
@@ -91,7 +122,7 @@ function mayDoBetter(world: NavigationContext, id: number, edits: readonly Edit[
 }
 
 /** Their followers keep to them meanwhile. A group that keeps together is planned whole, or its sizes could part ways. */
-export function renewFlows(world: NavigationContext, spoilt: readonly Flow[]): void {
+function renewFlows(world: NavigationContext, spoilt: readonly Flow[]): void {
   const { agents, flows, orders } = world;
   for (const { order, goal } of new Map(spoilt.map((flow) => [flow.order, flow])).values()) {
     const { keepTogether } = orders.styles.of(order);
@@ -127,12 +158,16 @@ export function extendFlows(world: NavigationContext, strays: readonly number[])
   const { columns } = agents;
   const cutOffByOrder = new Map<number, number[]>();
   const hopelessPatches = new Set<string>();
+  const repairing = world.planner.jobsOf('repairs');
   let extensions = 0;
   for (const slot of strays) {
     const id = columns.flow[slot];
     const { field, layer, team, isStale } = flows.get(id);
     // Most strays are in a sector that the one before them has just got a tile for.
     if (flows.reader.sample(field.address, agents.storedPosition(slot, position)) || isStale) continue;
+    const pending = repairing.find((each) => each.flows.some(({ flow }) => flow.field === field));
+    pending?.header.slots.push(slot);
+    if (pending) continue;
     const { x, y } = position;
     const terrain = dynamicMap.terrain(layer, team) as GridTerrain;
     const patch = terrain.patchAt(x, y);

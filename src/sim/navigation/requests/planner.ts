@@ -7,6 +7,7 @@ import { type Lease, releaseWhenSettled } from '../../../nav/obstacles/dynamic-m
 import type { Vector3 } from '../../../nav/vector.js';
 import { TIER } from '../../state/settings.js';
 import type { PendingCorridor, PendingField } from '../flows/flow-jobs.js';
+import type { PendingRepairs } from '../flows/repair-jobs.js';
 import { saveArrivalPlan, savedArrivalPlans } from '../formations/arrival-slots.js';
 import type { JobSystem, SimJob, SimJobResults } from '../job-system.js';
 import type { NavigationContext } from '../system.js';
@@ -40,7 +41,7 @@ export interface Pending<Kind extends string, Header, Result> {
 }
 
 export type PendingRoutes = Pending<'routes', BatchHeader, PlanResult>;
-type PendingJob = PendingRoutes | PendingCorridor | PendingField;
+type PendingJob = PendingRoutes | PendingCorridor | PendingField | PendingRepairs;
 type JobOf<Kind> = Extract<PendingJob, { kind: Kind }>;
 
 export const savedPlanner = z.object({
@@ -104,6 +105,8 @@ export class Planner {
   /** Drops the due jobs that have failed for good. Returns whom they were for, with those that a job of routes left out. */
   takeUnplanned(tick: number): { slot: number; order: number }[] {
     return this.jobs.flatMap((job) => {
+      // A field whose repair has failed is planned again.
+      if (job.kind === 'repairs') return [];
       const { header, ticket } = job;
       const members = ticket.hasFailed ? [...header.slots.keys()] : job.kind === 'routes' && job.ticket.result?.failed;
       if (header.dueTick > tick || !members) return [];
