@@ -13,6 +13,7 @@ import { DESTINATION, ROUTE } from '../state/columns.js';
 import { enterLink } from './crossings.js';
 import { walkingOptions } from './requests/path-groups.js';
 import type { NavigationContext } from './system.js';
+import { isBesideTakenEnd, joinCrowd, PACKING } from './taken-goals.js';
 import { clearRoute, markInterim, replan } from './transitions.js';
 
 /** Alone, an agent lands on its destination. Among others this share of its radius is near enough, and all of it once it is held up. */
@@ -29,8 +30,6 @@ const FRINGE_RADII = 4;
 const SECONDS_AT_FULL_GOAL = 1.5;
 /** An agent that is stopped this near to its destination, in radii, has somebody standing on it. If we chose the destination, that will do. */
 const TAKEN_PLACE_RADII = 3;
-/** The share of the ground that those cover who have come to one goal by separate orders. */
-const PACKING = 0.5;
 const GOLDEN_TURN = (3 - Math.sqrt(5)) / 2;
 
 const aside = new Vector3();
@@ -47,10 +46,11 @@ export function arriveIfAtEnd(world: NavigationContext, slot: number): Arrival {
   const { agents } = world;
   const { columns, routes } = agents;
   if (routes.countAhead(slot) !== 1) return 'notYet';
+  if (joinCrowd(world, slot)) return 'goesOn';
   const distance = routes.lengthFrom(slot, agents.storedPosition(slot, position));
   if (Math.abs(routes.lastOf(slot, end).height - position.height) >= SAME_STOREY + distance) return 'notYet';
   if (columns.isCrowded[slot] === 1) {
-    if (distance > toleranceInCrowd(world, slot)) return 'notYet';
+    if (distance > toleranceInCrowd(world, slot) && !isStoppedBeside(world, slot)) return 'notYet';
   } else {
     const pace = lengthOf(columns.velocity[slot * VECTOR_SIZE], columns.velocity[slot * VECTOR_SIZE + 1]);
     if (distance >= ON_WAYPOINT || pace > 0) return 'notYet';
@@ -60,11 +60,22 @@ export function arriveIfAtEnd(world: NavigationContext, slot: number): Arrival {
   return reachEnd(world, slot, end);
 }
 
-function toleranceInCrowd({ agents: { columns }, orders, tick, settings }: NavigationContext, slot: number): number {
+function toleranceInCrowd(world: NavigationContext, slot: number): number {
+  const { columns } = world.agents;
   const radius = columns.radius[slot];
   if (columns.nextPassage[slot] !== 0) return Math.min(LINK_RADII * radius, LINK_REACH);
-  const isHeldUp = tick - columns.progressTick[slot] >= SECONDS_HELD_UP * settings.tickRate;
-  return isHeldUp || orders.queueOf(slot).length > 0 ? radius : CROWDED_SHARE * radius;
+  return isHeldUp(world, slot) || world.orders.queueOf(slot).length > 0 ? radius : CROWDED_SHARE * radius;
+}
+
+function isHeldUp({ agents, tick, settings }: NavigationContext, slot: number): boolean {
+  return tick - agents.columns.progressTick[slot] >= SECONDS_HELD_UP * settings.tickRate;
+}
+
+/** The members of a group wait until they are stalled, since there are many and most are held up by each other. */
+function isStoppedBeside(world: NavigationContext, slot: number): boolean {
+  const { destinationState, nextPassage } = world.agents.columns;
+  const isAlone = destinationState[slot] === DESTINATION.goal && nextPassage[slot] === 0;
+  return isAlone && isHeldUp(world, slot) && isBesideTakenEnd(world, slot, false);
 }
 
 function reachEnd(world: NavigationContext, slot: number, last: Vector3): Arrival {
@@ -102,6 +113,7 @@ export function arriveIfHemmedIn(world: NavigationContext, slot: number, alerts:
         : remaining <= 2 * reach && toGoal <= columns.shortfall[slot] + reach;
     isHemmedIn ||= isAtGoal || tick - columns.progressTick[slot] >= SECONDS_AT_FULL_GOAL * settings.tickRate;
   }
+  isHemmedIn ||= (alerts & ALERT.stalled) !== 0 && isBesideTakenEnd(world, slot, true);
   if (!isHemmedIn) return undefined;
   return columns.routeState[slot] === ROUTE.arrives ? 'arrived' : 'partial';
 }

@@ -23,7 +23,7 @@ export interface NavigationContext extends SimState {
   readonly edits: EditLog;
   /** Of a queued move, navigation writes only the destination. */
   readonly orders: Pick<OrderBook, 'queueOf' | 'styles'>;
-  readonly tasks: Pick<TaskTable, 'specOf' | 'serialOf'>;
+  readonly tasks: Pick<TaskTable, 'specOf' | 'serialOf' | 'targetOf'>;
 }
 
 export const NAVIGATION = {

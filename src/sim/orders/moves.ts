@@ -12,6 +12,7 @@ import { currentPosition } from '../body/pose.js';
 import { goesByField } from '../navigation/flows/order-flows.js';
 import { headForDestination } from '../navigation/formations/approach.js';
 import { requestDestinations, requestField } from '../navigation/requests/planner.js';
+import { watchForCrowd } from '../navigation/taken-goals.js';
 import { beginMove, endMove, type Move, requestRoute } from '../navigation/transitions.js';
 import { DESTINATION, goalKeyOf } from '../state/columns.js';
 import { DEFAULT_STYLE, type Style } from '../state/order-book.js';
@@ -19,6 +20,8 @@ import type { OrdersContext } from './system.js';
 
 /** Beyond this, a raycast along the straight line costs about what a search does. */
 export const MAX_SHORTCUT = 48;
+/** A larger group gains more from planning together than it loses by stopping on its own side of a crowd. */
+const MAX_JOINING = 8;
 /** On a map with heights, the ground under an obstacle is taken to be this far above its base. */
 const GROUND_ABOVE_FOOT = 1;
 
@@ -41,10 +44,12 @@ export function prepareMove(
       : readMove(world, spec, slots);
   // Agents that queue the order will set off one by one, and gain nothing from a field.
   const byField = beginsNow && goesByField(world, style, slots);
-  const isSpread = slots.length > 1 || style.area !== undefined;
+  const goalKey = goalKeyOf(goal);
+  const isSpread =
+    style.area !== undefined || (slots.length > 1 && (byField || !joinsRally(world, goalKey, style, slots)));
   const destinationState = isSpread ? (byField ? DESTINATION.deferred : DESTINATION.awaited) : DESTINATION.goal;
   world.orders.styles.keep(id, style, slots.length);
-  return { id, goal, goalKey: goalKeyOf(goal), priority, style, destinationState, byField };
+  return { id, goal, goalKey, priority, style, destinationState, byField };
 }
 
 /** Each of the agents must have begun the move or queued it. */
@@ -55,7 +60,20 @@ export function requestPlan(
 ): void {
   if (byField) requestField(world, id, priority, goal, slots);
   else if (destinationState === DESTINATION.awaited) requestDestinations(world, id, priority, goal, slots);
-  else if (world.agents.columns.order[slots[0]] === id) requestRoute(world, slots[0]);
+  else for (const slot of slots) if (world.agents.columns.order[slot] === id) planAlone(world, slot, false);
+}
+
+function planAlone(world: OrdersContext, slot: number, mayGoStraight: boolean): void {
+  if (mayGoStraight) headForDestination(world, slot);
+  else requestRoute(world, slot);
+  watchForCrowd(world, slot);
+}
+
+/** A few who are sent to where others have settled each find a place among those. Arrival slots would lie under them. */
+function joinsRally({ agents }: OrdersContext, key: number, style: Style, slots: readonly number[]): boolean {
+  const { isSettled, goalKey } = agents.columns;
+  if (slots.length > MAX_JOINING || style.formation || style.spacing || agents.settledAt(key) === 0) return false;
+  return !slots.some((slot) => isSettled[slot] === 1 && goalKey[slot] === key);
 }
 
 /** Replaces the agents' current legs. A lone agent with a short, clear path sets off at once. */
@@ -66,9 +84,10 @@ export function beginLeg(world: OrdersContext, slots: number[], spec: MoveSpec |
     leaveMove(world, slot);
     beginMove(world, slot, move);
   }
-  const isPlain = move.destinationState === DESTINATION.goal && !move.byField && move.style.graph === undefined;
+  const isPlain =
+    slots.length === 1 && move.destinationState === DESTINATION.goal && !move.byField && move.style.graph === undefined;
   if (isPlain && currentPosition(world, slots[0], position).distanceTo(move.goal) <= MAX_SHORTCUT)
-    headForDestination(world, slots[0]);
+    planAlone(world, slots[0], true);
   else requestPlan(world, move, slots);
 }
 

@@ -9,6 +9,7 @@ import { turnToward } from '../body/motion.js';
 import { currentPosition } from '../body/pose.js';
 import { setSettled } from '../body/sleep.js';
 import { setDestination } from '../navigation/destination.js';
+import { announceCrowd, watchForCrowd } from '../navigation/taken-goals.js';
 import { beginMove, halt, type Move, requestRoute, stopDriving } from '../navigation/transitions.js';
 import { DESTINATION, goalKeyOf, RIDING } from '../state/columns.js';
 import { currentOrderOf, type QueuedOrder } from '../state/order-book.js';
@@ -95,6 +96,7 @@ export function finishMove(world: OrdersContext, slot: number, outcome: Outcome)
   else endMoveOrder(world, slot, outcome);
   halt(world, slot);
   if (isThere) setSettled(world, slot, true);
+  if (isThere) announceCrowd(world, slot);
   if (isThere && facing) turnToward(world, slot, facing);
   if (hasTask) {
     const { legOutcome, legEnd, dueAt } = tasks.columns;
@@ -161,6 +163,7 @@ function beginQueuedMove(
   });
   setDestination(world, slot, destination);
   if (destination.state !== DESTINATION.awaited) requestRoute(world, slot);
+  watchForCrowd(world, slot);
 }
 
 function beginMoveOrder(world: OrdersContext, slot: number, move: Move): void {
