@@ -25,7 +25,10 @@ const SIGHT_PER_RADIUS = 0.7;
  */
 export const CROWDED_SWINGS = 16;
 const STEPS_BETWEEN_RAYCASTS = 4;
+/** A way past a bend may cost this many times the way round it. */
+const MAX_CUT_COST_RATIO = 1.2;
 
+const bend = new Vector3();
 const waypoint = new Vector3();
 const hit = new RayHit();
 
@@ -73,6 +76,7 @@ function passWaypoints(step: StepContext, slot: number, position: Vector3): void
         if (isClose && overshot && columns.isCrowded[slot] === 0) columns.missedBend[slot] = 1;
         return;
       }
+      if (!isClose && !isCheapCut(step, slot, at, position)) return;
     }
     columns.missedBend[slot] = 0;
     routes.next[slot] = at + WAYPOINT_SIZE;
@@ -88,6 +92,15 @@ function mayCutBend(
   // The bends of a detour are round bodies, which a raycast does not hit.
   if (columns.detourState[slot] !== DETOUR.none) return false;
   return lengthOf(position.x - points[at], position.y - points[at + 1]) < CROWDED_SWINGS * swingOf(columns, slot);
+}
+
+/** A bend may be round costly ground, which a raycast does not hit. The way to the waypoint after it must be clear. */
+function isCheapCut({ columns, routes, terrainOf }: StepContext, slot: number, at: number, position: Vector3): boolean {
+  const terrain = terrainOf(columns.layer[slot], columns.team[slot]);
+  const cost = terrain.costAlong(position, waypoint.read(routes.points, at + WAYPOINT_SIZE)) / MAX_CUT_COST_RATIO;
+  if (cost <= position.distanceTo(waypoint) * terrain.cheapestCost) return true;
+  bend.read(routes.points, at);
+  return cost <= position.distanceTo(bend) * terrain.costAt(position) + terrain.costAlong(bend, waypoint);
 }
 
 /** Whether there is no wall between the agent and the waypoint at `at`. */

@@ -106,7 +106,7 @@ function findFlight(
   return furthest > least;
 }
 
-/** Leaves in `out` the nearest of a few safe positions that can be walked to or, with none, the safest. */
+/** Leaves in `out` the nearest of a few safe positions that can be walked to or, with none, the safest. Costly ground counts as further. */
 function findRefuge(
   world: OrdersContext,
   slot: number,
@@ -117,12 +117,15 @@ function findRefuge(
 ): boolean {
   const { id, radius } = world.agents.columns;
   const random = chanceFor(world, id[slot], PURPOSE.flee);
+  const terrain = world.terrainOf(slot);
+  const ownCost = terrain.costAt(from);
+  const walkOf = (vector: Vector3): number => vector.distanceTo(from) * Math.max(1, terrain.costAt(vector) / ownCost);
   const worthOf = (vector: Vector3): number =>
-    Math.min(vector.distanceTo(threat), wanted + 1) - vector.distanceTo(from) / (4 * wanted);
+    Math.min(vector.distanceTo(threat), wanted + 1) - walkOf(vector) / (4 * wanted);
   const least = worthOf(from) + 1;
   let most = least;
   for (let tries = 0; tries < REFUGES_TRIED; tries++) {
-    if (world.terrainOf(slot).randomPoint(random, radius[slot], from, 2 * wanted, goal) && worthOf(goal) > most)
+    if (terrain.randomPoint(random, radius[slot], from, 2 * wanted, goal) && worthOf(goal) > most)
       most = worthOf(out.copy(goal));
   }
   return most > least;

@@ -12,6 +12,7 @@ import { MAX_SHORTCUT } from '../moves.js';
 import type { OrdersContext } from '../system.js';
 import type { Chaser, MoveBatch } from './batch.js';
 import { isPressing, pressOn, reviewProgress } from './chase-progress.js';
+import { costsFarMore, isCostly, slideToCheapPlace } from './costly-ground.js';
 import { distanceToGoal, isWalking, isWorthRetrying, stopWalking, walkTo } from './legs.js';
 import { assignSurroundSlots, type SurroundSlot } from './surround-slots.js';
 
@@ -136,21 +137,25 @@ function surround(world: OrdersContext, target: number, { at, velocity }: Pose, 
     const { slot } = near.chaser;
     if (isFrontThin && near.isInFront && !world.tasks.isInRange(slot)) pressOn(world, slot);
     const isDone = near.isPlaced && (!near.isInFront || (world.tasks.isInRange(slot) && !near.isTargetLeaving));
-    if (isDone || !isPressing(world, slot)) stopWalking(world, slot);
     // A lead on a target that comes nearer would send the chaser backward, and two that chase each other across the map.
-    else takeSlot(world, near, near.isTargetLeaving ? ahead : at);
+    const centre = near.isTargetLeaving ? ahead : at;
+    if (!isPressing(world, slot) || !takeSlot(world, near, centre, isDone)) stopWalking(world, slot);
   }
 }
 
-function takeSlot(
-  world: OrdersContext,
-  { chaser: { slot }, radius, offsetX, offsetY }: NearChaser,
-  centre: Vector3,
-): void {
+/** Returns false if the chaser does better to stay. One that `isDone` moves only to get off costly ground. */
+function takeSlot(world: OrdersContext, near: NearChaser, centre: Vector3, isDone: boolean): boolean {
+  const { radius } = near;
+  const { slot } = near.chaser;
   const terrain = world.terrainOf(slot);
-  if (!terrain.nearest(centre, radius, radius + 1, undefined, aim)) return;
-  terrain.slide(aim, offsetX, offsetY, radius);
+  currentPosition(world, slot, position);
+  if (isDone && !isCostly(terrain, position)) return false;
+  if (!terrain.nearest(centre, radius, radius + 1, undefined, aim)) return !isDone;
+  // All whose slots are turned would crowd at the edge of the costly ground.
+  const isContent = slideToCheapPlace(terrain, position, aim, near) && world.tasks.isInRange(slot);
+  if ((isDone || isContent) && !costsFarMore(terrain, position, aim)) return false;
   headFor(world, slot, aim, undefined);
+  return true;
 }
 
 /**
