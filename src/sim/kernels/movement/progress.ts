@@ -2,7 +2,7 @@
 
 import { lengthOf } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
-import { type Columns, UNKNOWN_REMAINING } from '../../state/columns.js';
+import { type Columns, DESTINATION, UNKNOWN_REMAINING } from '../../state/columns.js';
 import type { Rows } from '../crowd/crowd-kernel.js';
 import * as layout from '../crowd/layout.js';
 import { ON_WAYPOINT, sees } from './follow-route.js';
@@ -44,7 +44,7 @@ export function trackMover(step: StepContext, rows: Rows, row: number, slot: num
   const gain = columns.isCrowded[slot] === 0 ? MIN_PROGRESS : paced < radius ? paced + MIN_PROGRESS : radius;
   const isNearEnd =
     remaining <= columns.claimsWithin[slot] + 2 * (radius + columns.speed[slot] * stepSeconds + ON_WAYPOINT);
-  const alerts = isNearEnd ? ALERT.nearEnd : remaining === UNKNOWN_REMAINING ? ALERT.lost : 0;
+  const alerts = isNearEnd ? alertNearEnd(columns, slot) : remaining === UNKNOWN_REMAINING ? ALERT.lost : 0;
   columns.isCoasting[slot] = 1;
   if (alerts === ALERT.lost && columns.isDriven[slot] === 1) return keepDriving(step, slot);
   if (remaining < columns.bestRemaining[slot] - gain) {
@@ -56,6 +56,14 @@ export function trackMover(step: StepContext, rows: Rows, row: number, slot: num
     return alerts | ALERT.lost;
   if ((tick - columns.progressTick[slot]) * tickSeconds < SECONDS_TO_SETTLE) return alerts;
   return alerts | trackWaiter(step, rows, row, slot);
+}
+
+/** One that walks freely to an end of its own needs nothing until it has stopped there. In a zone most are such. */
+function alertNearEnd(columns: Columns, slot: number): number {
+  const { claimsWithin, flow, arrivalPool, destinationState, isCrowded, velocity } = columns;
+  const hasOwnEnd = claimsWithin[slot] === 0 && flow[slot] === 0 && arrivalPool[slot] === 0;
+  if (!hasOwnEnd || destinationState[slot] === DESTINATION.deferred || isCrowded[slot] === 1) return ALERT.nearEnd;
+  return lengthOf(velocity[3 * slot], velocity[3 * slot + 1]) > 0 ? 0 : ALERT.nearEnd;
 }
 
 /** Behaviours have no goal to be stuck short of. */
