@@ -4,7 +4,7 @@ import { readdirSync, statSync } from 'node:fs';
 const FOLDER = 'src/sim/kernels/crowd/simd';
 const OUTPUT = 'dist/crowd.wasm';
 /** In Binaryen's own measure. Takes in every helper: a call in these loops spills all the vector registers. */
-const INLINED_SIZE = 400;
+const INLINED_SIZE = 1000;
 
 const modifiedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 const sources = [

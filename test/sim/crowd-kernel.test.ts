@@ -2,15 +2,36 @@ import { describe, expect, it } from 'vitest';
 import { seededRandom } from '../../src/core/random.js';
 import { mainResources } from '../../src/engine/jobs/thread-resources.js';
 import * as layout from '../../src/sim/kernels/crowd/layout.js';
+import { stanceTableOf } from '../../src/sim/kernels/crowd/stances.js';
+import { Hostility } from '../../src/sim/state/hostility.js';
 import { stepAllPairs } from '../support/all-pairs.js';
 import { distance, range } from '../support/oracle.js';
 
 const STEP_SECONDS = 0.05;
 const { IS_MOVER, IS_PUSHING, TURNS_SLOWLY, IS_SETTLED, IS_ASLEEP, WAS_PUSHED, SLEEP_TIMED_OUT } = layout;
-const MOVERS = [0, 0, 0, IS_PUSHING, IS_PUSHING, TURNS_SLOWLY].map((state) => state | IS_MOVER);
+const { IS_SETTING_OFF, KEEPS_STEERING, IS_FLYER, LAYER_SHIFT, IGNORED_LAYERS_SHIFT, WHOLE_SHARE } = layout;
+const MOVERS = [0, 0, IS_SETTING_OFF, KEEPS_STEERING, IS_PUSHING, TURNS_SLOWLY, TURNS_SLOWLY | IS_SETTING_OFF].map(
+  (state) => state | IS_MOVER,
+);
 const IDLERS = [0, IS_SETTLED, WAS_PUSHED, SLEEP_TIMED_OUT, IS_ASLEEP, IS_ASLEEP | IS_SETTLED];
 
-function randomBody(random, [west, north], side, { radii = [0.4], steps = [0.21], floors = [0] } = {}) {
+const inLayer = (layer, ignored = 0) => (1 << (LAYER_SHIFT + layer)) | (ignored << IGNORED_LAYERS_SHIFT);
+
+/** Team 2 is friendly to team 1 too, but that is not returned. */
+const ALLIES = { 0: [2], 1: [], 2: [0, 4e9], 4e9: [2] };
+const hostility = new Hostility();
+hostility.set(0, { lists: 'friendly', teams: [2] });
+hostility.set(2, { lists: 'hostile', teams: [] });
+hostility.set(4e9, { lists: 'hostile', teams: [1] });
+
+function randomBody(random, [west, north], side, kinds = {}) {
+  const {
+    radii = [0.4],
+    steps = [0.21],
+    floors = [0],
+    layers = [inLayer(0)],
+    teams = [0, 0, 1],
+  }: Record<string, number[]> = kinds;
   const pick = (items) => items[Math.floor(random() * items.length)];
   const vector = (length) => {
     const angle = 2 * Math.PI * random();
@@ -19,17 +40,26 @@ function randomBody(random, [west, north], side, { radii = [0.4], steps = [0.21]
   const [state, radius, floor] = [pick([...MOVERS, ...IDLERS]), Math.fround(pick(radii)), pick(floors)];
   const step = state & IS_ASLEEP ? 0 : pick(steps);
   const speed = state & IS_MOVER ? step / STEP_SECONDS / 1.4 : 0;
-  const preferred = vector(speed);
+  const [preferred, team] = [vector(speed), pick(teams)];
   return {
     at: [west + side * random(), north + side * random()].map(Math.fround),
     radius,
     step,
-    state,
+    state: state | pick(layers),
     preferred,
     drive: state & TURNS_SLOWLY ? vector(speed * random()) : preferred,
     velocity: vector(speed * random()),
     maxVelocityChange: pick([0.1, 0.6, 5]),
-    team: pick([0, 0, 1]),
+    team,
+    allies: ALLIES[team],
+    last: {
+      flags: layout.SEES_OTHERS,
+      steering: pick([
+        [1, 0],
+        [0.5, -0.25],
+        [-0.125, 0.75],
+      ]),
+    },
     goalKey: pick([7, -9]),
     waited: Math.fround(6 * random()),
     floor,
@@ -57,6 +87,13 @@ function writeRow({ bodies, bodyWords, walls }, row, body) {
   bodies[at + layout.BODY_REMAINING] = body.remaining;
   bodies[at + layout.BODY_QUEUE_PLACE] = body.queuePlace;
   bodyWords[at + layout.BODY_STATE] = body.state | (body.walls.length << layout.WALL_COUNT_SHIFT);
+  const [ahead, right] = body.last.steering.map((share) => share * WHOLE_SHARE);
+  const last =
+    body.last.flags |
+    layout.HAS_CONTACTS |
+    ((WHOLE_SHARE - ahead) << layout.HOLD_SHIFT) |
+    (right << layout.RIGHT_SHIFT);
+  bodyWords[at + layout.BODY_STEERING] = body.state & IS_MOVER ? last : 0;
   bodyWords[at + layout.BODY_TEAM] = body.team;
   bodyWords[at + layout.BODY_GOAL_KEY] = body.goalKey;
   walls.set(
@@ -67,11 +104,14 @@ function writeRow({ bodies, bodyWords, walls }, row, body) {
 
 function readRow({ results, resultWords, wakeRequests }, row, body) {
   const at = row * layout.RESULT_WORDS;
-  const flags = body.state & IS_ASLEEP ? 0 : resultWords[at + layout.RESULT_FLAGS];
-  const pairAt = (word) => [results[at + word], results[at + word + 1]];
+  const word = body.state & IS_ASLEEP ? 0 : resultWords[at + layout.RESULT_FLAGS];
+  const flags = word & layout.FLAGS_MASK;
   const rest = {
-    move: pairAt(layout.RESULT_MOVE_X),
-    swerve: pairAt(layout.RESULT_SWERVE_X),
+    move: [results[at + layout.RESULT_MOVE_X], results[at + layout.RESULT_MOVE_Y]],
+    steering: [
+      1 - ((word >> layout.HOLD_SHIFT) & layout.SHARE_MASK) / WHOLE_SHARE,
+      (word >> layout.RIGHT_SHIFT) / WHOLE_SHARE,
+    ],
     waited: results[at + layout.RESULT_WAITED],
   };
   return { flags, isWakeRequested: wakeRequests[row] === 1, ...(flags === 0 ? {} : rest) };
@@ -80,7 +120,7 @@ function readRow({ results, resultWords, wakeRequests }, row, body) {
 /** `rangesOf` cuts each kernel's rows up, as the threads of a tick would. */
 function stepKernel(bodies, rangesOf = (count) => [[0, count]]) {
   const kernel = mainResources().resources.crowd;
-  kernel.reserve(bodies.length);
+  kernel.reserve(bodies.length, stanceTableOf(hostility));
   const { code, rows } = kernel;
   for (const [row, body] of bodies.entries()) writeRow(rows, row, body);
   const ranges = rangesOf(code.sortIntoCells(bodies.length, STEP_SECONDS, true));
@@ -98,13 +138,25 @@ const SCENES = {
   'mixed sizes and speeds, and ghosts': (random) =>
     scatter(random, 302, [-15, -15], 38, { radii: [0, 0.2, 0.4, 0.4, 0.55, 0.9, 1.4], steps: [0.05, 0.21, 0.4] }),
   'three storeys and a ramp': (random) => scatter(random, 303, [0, 0], 16, { floors: [0, 1.5, 4, 8] }),
+  'collision layers and flyers': (random) =>
+    scatter(random, 303, [0, 0], 14, {
+      layers: [
+        inLayer(0),
+        inLayer(1, 2),
+        inLayer(7, 1),
+        inLayer(2, 128),
+        inLayer(0) | IS_FLYER,
+        inLayer(1, 1) | IS_FLYER,
+      ],
+    }),
+  allies: (random) => scatter(random, 300, [0, 0], 20, { teams: [0, 1, 2, 4e9] }),
   'fast bodies, which have a longer lookahead': (random) => scatter(random, 200, [0, 0], 30, { steps: [1.2] }),
   'more contacts than a body keeps': (random) => scatter(random, 150, [0, 0], 5.5),
   'a giant': (random) => [
     ...scatter(random, 300, [0, 0], 30, { radii: [0.2, 0.4] }),
     {
       ...randomBody(random, [14, 14], 2, { radii: [9] }),
-      state: IS_MOVER,
+      state: IS_MOVER | inLayer(0),
       step: 0.21,
       preferred: [3, 0],
       drive: [3, 0],
@@ -124,7 +176,7 @@ describe.each(Object.keys(SCENES))('%s', (name) => {
       .filter(({ found, wanted }) => {
         if (found.flags !== wanted.flags || found.isWakeRequested !== wanted.isWakeRequested) return true;
         if (found.flags === 0) return false;
-        const error = Math.max(distance(found.move, wanted.move), distance(found.swerve, wanted.swerve));
+        const error = Math.max(distance(found.move, wanted.move), distance(found.steering, wanted.steering) / 2);
         return !(error < 1e-3 && found.waited === wanted.waited);
       });
     expect(faults.slice(0, 2)).toEqual([]);

@@ -14,74 +14,154 @@ const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
 const is = (body, bit) => (body.state & bit) !== 0;
 const moves = (body) => is(body, bits.IS_MOVER);
 const lookaheadOf = ({ radius, step }) => clamp(step, bits.MIN_LOOKAHEAD * radius, bits.MAX_LOOKAHEAD * radius);
+const stepOf = (body) => Math.min(body.step, lookaheadOf(body));
+const layerBitOf = ({ state }) => (state >> bits.LAYER_SHIFT) & 0xff;
+const ignores = (body, other) => ((body.state >>> bits.IGNORED_LAYERS_SHIFT) & layerBitOf(other)) !== 0;
+const meet = (body, other) =>
+  other.floor < body.top &&
+  body.floor < other.top &&
+  is(body, bits.IS_FLYER) === is(other, bits.IS_FLYER) &&
+  !ignores(body, other) &&
+  !ignores(other, body);
+const sees = (body, other) => gapOf(body, other) < 2 * Math.min(lookaheadOf(body), lookaheadOf(other));
+const areFriends = (body, other) => body.team === other.team || body.allies.includes(other.team);
+/** Whether an idle body ends a mover's way. */
+const bars = (idler, mover) =>
+  is(idler, bits.IS_SETTLED) &&
+  idler.goalKey === mover.goalKey &&
+  (mover.waited >= 2 || idler.radius > 0.75 * mover.radius);
+const yieldsTo = (idler, mover) =>
+  !moves(idler) && idler.inverseMass > 0 && areFriends(idler, mover) && !bars(idler, mover);
 const areFellows = (body, other) =>
-  body.team === other.team && body.goalKey === other.goalKey && body.queuePlace > 0 && other.queuePlace > 0;
+  body.team === other.team &&
+  body.goalKey === other.goalKey &&
+  body.queuePlace > 0 &&
+  other.queuePlace > 0 &&
+  Math.min(body.waited, other.waited) > 0.5;
 /** How far the body is behind the other in their queue. */
 const lagOf = (body, other) => (areFellows(body, other) ? body.queuePlace - other.queuePlace : 0);
+function headsFor(body, other) {
+  const apart = minus(other.at, body.at);
+  return dot(body.preferred, apart) > 0.4 * size(body.preferred) * size(apart);
+}
+const hasRightOfWay = (body, other) => lagOf(body, other) < 0 && headsFor(body, other);
 const gapOf = (body, other) => size(minus(other.at, body.at)) - body.radius - other.radius;
 
-/** For each body: its flags, its wait, its move and swerve, and whether it is asked to wake. Sleepers get only the last. */
+/**
+ * For each body: its flags, its wait, its steering and move, and whether it is asked to wake. Sleepers get only the last.
+ * A steering is how much of its preferred velocity it goes ahead, and how much to the right.
+ */
 export function stepAllPairs(bodies, stepSeconds) {
   const solid = bodies.filter(({ radius }) => radius > 0);
   const results = new Map(
     bodies.map((body) => [body, { flags: 0, isWakeRequested: false, move: [0, 0], contacts: [] }]),
   );
   for (const body of solid.filter((each) => !is(each, bits.IS_ASLEEP))) {
-    const others = solid.filter((other) => other !== body && other.floor < body.top && body.floor < other.top);
-    const seen = avoid(body, others);
+    const others = solid.filter((other) => other !== body && meet(body, other));
+    const seen = lookAhead(
+      body,
+      others.filter((other) => sees(body, other)),
+      stepSeconds,
+    );
     const contacts = contactsOf(body, others);
-    const waits = moves(body) ? [] : contacts.map(({ other }) => (moves(other) ? 0 : other.waited));
+    const waitedOn = contacts
+      .map(({ other }) => other)
+      .filter((other) => !moves(body) || (moves(other) && isRightAhead(body, other)));
+    const waits = waitedOn.map((other) => (moves(other) && !moves(body) ? 0 : other.waited));
     const isBesideSettled = contacts.some(({ other }) => is(other, bits.IS_SETTLED) && other.goalKey === body.goalKey);
-    Object.assign(results.get(body), decide(body, seen, stepSeconds), {
+    Object.assign(results.get(body), {
       contacts,
+      steering: seen.steering,
+      move: decide(body, seen, stepSeconds),
       flags:
-        seen.flags | (contacts.length > 0 ? bits.HAS_NEIGHBOURS : 0) | (isBesideSettled ? bits.IS_BESIDE_SETTLED : 0),
+        seen.flags | (contacts.length > 0 ? bits.HAS_CONTACTS : 0) | (isBesideSettled ? bits.IS_BESIDE_SETTLED : 0),
       waited: Math.min(seen.waited, ...waits),
     });
     for (const { other, wakes } of contacts) results.get(other).isWakeRequested ||= wakes;
+    for (const other of seen.inPath) results.get(other).isWakeRequested = true;
   }
   let trials = new Map(solid.map((body) => [body, allowedMove(body, results.get(body).move)]));
   for (let pass = 0; pass < bits.CONTACT_PASSES; pass++)
     trials = new Map(solid.map((body) => [body, separate(body, results.get(body).contacts, trials)]));
-  for (const [body, result] of results) if (result.contacts.length > 0) result.move = trials.get(body);
+  for (const body of solid) results.get(body).move = trials.get(body);
   return [...results.values()];
+}
+
+function isRightAhead(body, other) {
+  const apart = minus(other.at, body.at);
+  return dot(apart, body.preferred) > 0 && size(apart) < 1.5 * (body.radius + other.radius);
+}
+
+function lookAhead(body, others, stepSeconds) {
+  if (is(body, bits.KEEPS_STEERING)) return { ...body.last, waited: body.waited, inPath: [] };
+  if (!moves(body)) return { ...makeWay(body, others, stepSeconds), waited: body.waited, inPath: [] };
+  const seen = avoid(body, others);
+  return { ...seen, steering: steer(body, seen) };
+}
+
+/** How far ahead of the mover the other is, and how far to its left. Nothing if it is behind, or beyond the mover's goal. */
+function onWayOf(mover, other) {
+  const [apart, forward] = [minus(other.at, mover.at), times(mover.preferred, 1 / size(mover.preferred))];
+  const ahead = dot(apart, forward);
+  if (ahead > 0 && ahead < mover.radius + other.radius + mover.remaining) return [ahead, cross(forward, apart)];
+}
+
+function makeWay(body, others, stepSeconds) {
+  let move = [0, 0];
+  for (const mover of others.filter((other) => moves(other) && yieldsTo(body, other) && onWayOf(other, body))) {
+    const [[ahead, toLeft], touching, speed] = [
+      onWayOf(mover, body),
+      body.radius + mover.radius,
+      size(mover.preferred),
+    ];
+    const lacking = Math.max(0, 1.05 * touching - Math.abs(toLeft));
+    const steps = Math.max(1, (ahead - touching) / speed / 2 / stepSeconds);
+    move = plus(move, times(rightOf(mover.preferred), (-Math.sign(toLeft) * lacking) / steps / speed));
+  }
+  if (size(move) === 0) return { flags: 0, steering: [1, 0] };
+  return { flags: bits.MAKES_WAY, steering: rounded(times(move, 1 / (0.7 * body.step))) };
 }
 
 function avoid(body, others) {
   const speed = size(body.preferred);
-  const seen = { dodge: [0, 0], crowdedLeft: 0, pace: speed, tightest: 1, waited: body.waited, flags: 0 };
+  const seen = {
+    dodge: [0, 0],
+    crowdedLeft: 0,
+    pace: speed,
+    tightest: 1,
+    waited: body.waited,
+    flags: 0,
+    inPath: [] as unknown[],
+  };
   const forward = times(body.preferred, 1 / speed);
-  for (const other of speed > 0 ? others : []) {
+  for (const other of others) {
     const apart = minus(other.at, body.at);
-    const [distance, ahead, touching] = [size(apart), dot(apart, forward), body.radius + other.radius];
-    if (ahead <= 0 || distance >= touching + 2 * Math.min(lookaheadOf(body), lookaheadOf(other))) continue;
-    const isRightAhead = distance < 1.5 * touching;
-    const bars = body.waited >= 2 || other.radius > 0.75 * body.radius;
-    const isSettledHere = is(other, bits.IS_SETTLED) && other.goalKey === body.goalKey && bars;
-    seen.flags |= bits.HAS_NEIGHBOURS | (isRightAhead && isSettledHere ? bits.IS_BEHIND_SETTLED : 0);
-    if (isRightAhead && moves(other)) seen.waited = Math.min(seen.waited, other.waited);
-    const makesWay = other.team === body.team && other.inverseMass > 0 && !moves(other) && !isSettledHere;
-    if ((is(body, bits.IS_PUSHING) && makesWay) || ahead >= touching + body.remaining) continue;
-    if (lagOf(body, other) < 0) continue;
-    const itLeads = lagOf(body, other) > 0;
+    const [distance, toLeft, touching] = [size(apart), cross(forward, apart), body.radius + other.radius];
+    if (dot(apart, forward) <= 0) continue;
+    const isClose = isRightAhead(body, other);
+    seen.flags |= bits.SEES_OTHERS | (isClose && bars(other, body) ? bits.IS_BEHIND_SETTLED : 0);
+    if (isClose && moves(other)) seen.waited = Math.min(seen.waited, other.waited);
+    if (!onWayOf(body, other)) continue;
 
-    if (moves(other)) seen.crowdedLeft += cross(forward, apart) / distance;
-    if (Math.abs(cross(forward, apart)) < 0.875 * touching) {
-      seen.pace = Math.min(seen.pace, dot(other.velocity, forward) + (distance - 1.06 * touching) / 0.17);
-      seen.tightest = Math.min(seen.tightest, itLeads ? 0 : distance / touching);
+    const [makesWay, itLeads] = [yieldsTo(other, body), lagOf(body, other) > 0];
+    if (makesWay && Math.abs(toLeft) < 1.05 * touching) seen.inPath.push(other);
+    if (!makesWay && Math.abs(toLeft) < 0.875 * touching) {
+      const isTrusted = is(other, bits.IS_SETTING_OFF) && !is(other, bits.TURNS_SLOWLY);
+      const itsPace = dot(isTrusted ? other.preferred : other.velocity, forward);
+      seen.pace = Math.min(seen.pace, itsPace + (distance - 1.06 * touching) / 0.17);
+      seen.tightest = Math.min(seen.tightest, hasRightOfWay(other, body) ? 0 : distance / touching);
     }
-    seen.dodge = plus(
-      seen.dodge,
-      dodgeOf(apart, minus(body.preferred, other.preferred), touching, moves(other) ? 0.875 : 0.5),
-    );
+    if (lagOf(body, other) < 0 || (makesWay && is(body, bits.IS_PUSHING))) continue;
+
+    if (moves(other)) seen.crowdedLeft += toLeft / distance;
     const closing = minus(body.preferred, other.preferred);
+    seen.dodge = plus(seen.dodge, dodgeOf(apart, closing, touching, moves(other) ? 0.875 : makesWay ? 0 : 0.5));
     const seconds = dot(apart, closing) / dot(closing, closing);
     const isOncoming = dot(other.preferred, forward) < -0.5 * size(other.preferred);
-    const crosses =
-      seconds > 0 && seconds < 1.5 && dot(other.preferred, apart) < -0.4 * size(other.preferred) * distance;
+    const crosses = seconds > 0 && seconds < 1.5 && headsFor(other, body);
     const goesFirst = itLeads || dot(other.preferred, [1, 0.618]) / size(other.preferred) > dot(forward, [1, 0.618]);
     if (isOncoming) seen.flags |= bits.HAS_ONCOMING;
-    if ((isOncoming || crosses) && isRightAhead) seen.flags |= goesFirst ? bits.MUST_GIVE_WAY : bits.HAS_RIGHT_OF_WAY;
+    if ((isOncoming || crosses) && isClose) seen.flags |= goesFirst ? bits.MUST_GIVE_WAY : bits.HAS_RIGHT_OF_WAY;
   }
   return seen;
 }
@@ -95,34 +175,44 @@ function dodgeOf(apart, closing, touching, clear) {
   return times(rightOf(closing), (side * lacking) / (seconds + 0.25) / size(closing));
 }
 
-function decide(body, seen, stepSeconds) {
-  const { preferred, drive, velocity, maxVelocityChange } = body;
+function rounded(steering) {
+  return atMost(steering, 1).map((share) => Math.round(share * bits.WHOLE_SHARE) / bits.WHOLE_SHARE);
+}
+
+function steer({ preferred }, seen) {
+  const speed = size(preferred);
   const pressing = seen.waited % 4 < 2 ? 0.22 * Math.max(0, 1 - (1 - seen.tightest) / 0.15) : -0.2;
-  const onward = Math.max(seen.pace / size(preferred) || 0, pressing);
+  const onward = Math.max(seen.pace / speed, pressing);
   const veer = seen.flags & bits.HAS_ONCOMING ? 0.4 : 0.6 * (1 - onward) * clamp(seen.crowdedLeft, -2, 2);
-  const steered = atMost(
-    [times(preferred, onward), times(rightOf(preferred), veer), times(seen.dodge, 0.65)].reduce(plus),
-    size(preferred),
-  );
-  const target = is(body, bits.TURNS_SLOWLY) ? atMost(drive, size(steered)) : steered;
-  const blend = seen.flags === 0 ? 1 : stepSeconds / (stepSeconds + 0.2);
+  const dodge = [dot(seen.dodge, preferred), dot(seen.dodge, rightOf(preferred))];
+  return rounded(plus([onward, veer], times(dodge, 0.65 / speed / speed)));
+}
+
+function decide(body, { flags, steering }, stepSeconds) {
+  if (flags & bits.MAKES_WAY) return times(steering, 0.7 * body.step);
+  const { preferred, drive, velocity, maxVelocityChange } = body;
+  const [ahead, right] = steering;
+  const steered = plus(times(preferred, ahead), times(rightOf(preferred), right));
+  const alongHeading = ahead < 0 ? times(drive, ahead) : atMost(drive, size(steered));
+  const target = is(body, bits.TURNS_SLOWLY) ? alongHeading : steered;
+  const blend = flags === 0 || is(body, bits.IS_SETTING_OFF) ? 1 : stepSeconds / (stepSeconds + 0.2);
   const next = plus(velocity, atMost(times(minus(target, velocity), blend), maxVelocityChange));
   const fastest = Math.max(size(drive), size(velocity) - maxVelocityChange);
-  return { move: times(atMost(next, fastest), stepSeconds), swerve: minus(steered, preferred) };
+  return times(atMost(next, fastest), stepSeconds);
 }
 
 function yieldOf(body, to) {
   const pushPriorityOf = (each) => (moves(each) ? 2 : Number(is(each, bits.WAS_PUSHED)));
-  if (body.team !== to.team && pushPriorityOf(body) < pushPriorityOf(to)) return 0;
+  if (!areFriends(body, to) && pushPriorityOf(body) < pushPriorityOf(to)) return 0;
   return moves(body) ? body.inverseMass : 2 * body.inverseMass;
 }
 
 function contactsOf(body, others) {
   return others
     .map((other) => ({ other, gap: gapOf(body, other) }))
+    .filter(({ other, gap }) => gap < stepOf(body) + stepOf(other))
     .sort((first, second) => first.gap - second.gap)
     .slice(0, 12)
-    .filter(({ other, gap }) => gap < body.step + other.step)
     .map(({ other, gap }) => {
       const [own, its] = [yieldOf(body, other), yieldOf(other, body)];
       const lesserRadius = Math.min(body.radius, other.radius);
@@ -130,8 +220,8 @@ function contactsOf(body, others) {
       const relief = moves(body) ? clamp((-gap / lesserRadius - 0.1) / 0.5, 0, 1) : 0;
       const reach = is(body, bits.IS_MOVER | bits.WAS_PUSHED) ? body.step : -slack;
       const wakes = !is(body, bits.SLEEP_TIMED_OUT) && !moves(other) && its > 0 && gap < reach;
-      const bias = clamp(lagOf(body, other) / (body.radius + other.radius), -0.35, 0.35);
-      const share = areFellows(body, other) && its > 0 ? 0.5 + bias : own / (own + its);
+      const inQueue = hasRightOfWay(body, other) ? 0.15 : hasRightOfWay(other, body) ? 0.85 : undefined;
+      const share = inQueue && its > 0 ? inQueue : own / (own + its);
       return { other, slack, wakes, share: own > 0 ? Math.max(share, relief) : 0 };
     });
 }
@@ -143,8 +233,8 @@ function separate(body, contacts, trials) {
   for (const { other, share, slack } of contacts) {
     const away = minus(endOf(body), endOf(other));
     const overlap = body.radius + other.radius - size(away);
-    isPushed ||= overlap > 0 && share > 0;
-    if (overlap <= slack) continue;
+    if (overlap <= slack || share === 0) continue;
+    isPushed = true;
     const apart = times(away, ((overlap + 2 * slack) * share) / size(away));
     push = plus(push, plus(apart, times(rightOf(apart), slack > 0 ? -0.1 : 0)));
   }

@@ -74,6 +74,8 @@ function layOut(declare: Declare) {
     isGhost: body(Uint8Array),
     /** It is part of the crowd: it is no ghost, it has a size, and it does not fly. */
     hasBody: body(Uint8Array),
+    /** Whom it meets, as the bits of its state in the crowd. Zero stands for layer 0, on the ground. */
+    collisionBits: body(Int32Array),
     slowedByCost: body(Uint8Array),
     layer: body(Uint16Array),
     sight: body(Float64Array),
@@ -98,8 +100,10 @@ function layOut(declare: Declare) {
     isBuried: body(Uint8Array),
     /** It had neighbours in the last tick. */
     isCrowded: body(Uint8Array),
-    /** For one that turns slowly: how its neighbours changed what it wanted. */
-    swerve: body(Float32Array, 2),
+    /** For a mover: what avoidance last made of its preferred velocity, as kernels/crowd/layout.ts packs it. */
+    steering: body(Int32Array),
+    /** It has just started or turned about, and so is setting off until this tick. */
+    setsOffUntil: body(Float64Array),
     /** It has arrived, and is turning to the facing of its order. */
     isFacing: body(Uint8Array),
     facing: body(Float64Array, 2),

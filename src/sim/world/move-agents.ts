@@ -2,6 +2,7 @@ import { wake } from '../body/sleep.js';
 import { trackMoves } from '../body/tracking.js';
 import { changeUpdateMode, followSquare } from '../body/update-mode.js';
 import { addSleepers } from '../kernels/crowd/bodies.js';
+import { stanceTableOf } from '../kernels/crowd/stances.js';
 import {
   ARRANGE,
   INTEND,
@@ -72,7 +73,7 @@ function runKernels(world: World, step: StepContext): void {
   const { crowd } = parallel.resources;
   const { isReduced } = step;
   const awakeCount = step.awake.length;
-  crowd.reserve(awakeCount + agents.sleepers.count);
+  crowd.reserve(awakeCount + agents.sleepers.count, stanceTableOf(world.hostility));
   const { capacity } = crowd.rows;
   const view = {
     set: MOVEMENT,

@@ -11,6 +11,7 @@ const { BODY_X, BODY_Y, BODY_RADIUS, BODY_STEP, BODY_PREFERRED_X, BODY_VELOCITY_
 const { BODY_GOAL_KEY, BODY_WAITED, BODY_FLOOR, BODY_TOP, BODY_INVERSE_MASS, BODY_QUEUE_PLACE, BODY_WORDS } = layout;
 const { IS_ASLEEP, IS_MOVER, IS_SETTLED, MIN_LOOKAHEAD, MAX_LOOKAHEAD } = layout;
 
+const DEFAULT_LAYER_BIT = 1 << layout.LAYER_SHIFT;
 /** A sleeper's wait must not pass for anybody's progress. */
 const FOR_EVER = 1e9;
 
@@ -33,7 +34,8 @@ export function writeBody(
     columns.holding[slot] === 1 || columns.speed[slot] === 0 || columns.slowing[slot] === 1
       ? 0
       : 1 / massOf(columns, slot);
-  bodyWords[at + BODY_STATE] = state | (columns.isSettled[slot] * IS_SETTLED);
+  bodyWords[at + BODY_STATE] =
+    state | (columns.isSettled[slot] * IS_SETTLED) | (columns.collisionBits[slot] ^ DEFAULT_LAYER_BIT);
   bodyWords[at + BODY_TEAM] = columns.team[slot];
   bodyWords[at + BODY_GOAL_KEY] = columns.goalKey[slot];
 }
@@ -65,6 +67,6 @@ export function addSleepers({ sleepers, columns }: Agents, rows: Rows, { awake, 
     bodies[at + BODY_STEP] = 0;
     for (let word = BODY_PREFERRED_X; word <= BODY_VELOCITY_Y; word++) bodies[at + word] = 0;
     bodies[at + BODY_WAITED] = FOR_EVER;
-    bodies[at + BODY_QUEUE_PLACE] = 0;
+    for (let word = BODY_QUEUE_PLACE; word < BODY_WORDS; word++) bodyWords[at + word] = 0;
   }
 }

@@ -46,6 +46,7 @@ export class CrowdKernel {
   readonly code: KernelExports;
   rows: Rows;
   private readonly memory: KernelMemory;
+  private stances: Uint32Array | undefined;
 
   constructor(code: KernelExports, memory: KernelMemory) {
     this.code = code;
@@ -53,13 +54,16 @@ export class CrowdKernel {
     this.rows = viewRows(code, memory.buffer, 0);
   }
 
-  /** For the main thread, before a tick. */
-  reserve(count: number): void {
-    if (count <= this.rows.capacity) return;
-    const capacity = Math.max(MIN_CAPACITY, Math.ceil(1.25 * count));
-    const lacking = this.code.reserve(capacity) - this.memory.buffer.byteLength;
-    this.memory.grow(Math.max(0, Math.ceil(lacking / PAGE_BYTES)));
-    this.rows = viewRows(this.code, this.memory.buffer, capacity);
+  /** For the main thread, before a tick. `stances` is a table from stances.ts. */
+  reserve(count: number, stances: Uint32Array): void {
+    if (count <= this.rows.capacity && stances === this.stances) return;
+    const capacity = count <= this.rows.capacity ? this.rows.capacity : Math.max(MIN_CAPACITY, Math.ceil(1.25 * count));
+    const stancesAt = this.code.reserve(capacity);
+    const lacking = stancesAt + stances.byteLength - this.memory.buffer.byteLength;
+    if (lacking > 0) this.memory.grow(Math.ceil(lacking / PAGE_BYTES));
+    new Uint32Array(this.memory.buffer, stancesAt).set(stances);
+    this.stances = stances;
+    if (capacity !== this.rows.capacity) this.rows = viewRows(this.code, this.memory.buffer, capacity);
   }
 
   /** For a worker: takes up the layout that the main thread has made. */

@@ -33,7 +33,9 @@ export const BODY_DRIVE_Y = 17;
 export const BODY_MAX_VELOCITY_CHANGE = 18;
 /** How far it has to go. It does not steer round what lies beyond. */
 export const BODY_REMAINING = 19;
-export const BODY_WORDS = 20;
+/** Its steering of the last tick, or 0 if it had none. */
+export const BODY_STEERING = 20;
+export const BODY_WORDS = 21;
 
 // The bits of a body's state.
 export const IS_MOVER = 1;
@@ -47,24 +49,32 @@ export const TURNS_SLOWLY = 16;
 export const WAS_PUSHED = 32;
 /** It is idle, and has been jostled to no effect for longer than the sleep timeout. It wakes nobody, so that a wedged crowd comes to rest. */
 export const SLEEP_TIMED_OUT = 64;
-export const WALL_COUNT_SHIFT = 7;
+/** It has just started or turned about. It does not ease into its velocity, and those behind trust it to go. */
+export const IS_SETTING_OFF = 128;
+/** It is not its turn for avoidance, and it steers as it did in the last tick. */
+export const KEEPS_STEERING = 256;
+export const WALL_COUNT_SHIFT = 9;
+export const WALL_COUNT_MASK = 7;
+/** It meets only those that fly too. */
+export const IS_FLYER = 4096;
+/** A byte has the bit of its collision layer, and the top byte those of the layers that it passes through. */
+export const LAYER_SHIFT = 16;
+export const IGNORED_LAYERS_SHIFT = 24;
 
 /** For each of a body's walls: its normal's x and y, and the gap. */
 export const WALL_WORDS = 3;
-export const WALLS_WORDS = 12;
+export const WALLS_WORDS = 18;
 
 export const RESULT_MOVE_X = 0;
 export const RESULT_MOVE_Y = 1;
-/** How its neighbours changed its preferred velocity. */
-export const RESULT_SWERVE_X = 2;
-export const RESULT_SWERVE_Y = 3;
-export const RESULT_FLAGS = 4;
+/** Its flags, in the bits of `FLAGS_MASK`, and above them its steering. */
+export const RESULT_FLAGS = 2;
 /** The least that those it waits on have waited: the movers right ahead of a mover, and all that touch an idle body. */
-export const RESULT_WAITED = 5;
-export const RESULT_WORDS = 6;
+export const RESULT_WAITED = 3;
+export const RESULT_WORDS = 4;
 
-// The bits of a result's flags. With none, the rest of the result is not written.
-export const HAS_NEIGHBOURS = 1;
+// The bits of a result's flags. With none, the whole word is 0, and the rest of the result is not to be used.
+export const SEES_OTHERS = 1;
 export const IS_BEHIND_SETTLED = 2;
 /** It and a mover are in each other's way, and it is the one of the two that would back off. */
 export const MUST_GIVE_WAY = 4;
@@ -72,6 +82,27 @@ export const HAS_ONCOMING = 8;
 export const HAS_RIGHT_OF_WAY = 16;
 /** It could touch, on any side, one that has settled at its goal. */
 export const IS_BESIDE_SETTLED = 32;
+export const HAS_CONTACTS = 64;
+/** It is idle, and steps out of a friend's way. */
+export const MAKES_WAY = 128;
+export const FLAGS_MASK = 255;
+
+/**
+ * A steering is what avoidance makes of a preferred velocity, as two shares of it: how much the body holds back, and how
+ * much it goes to the right. Each has 12 bits, so that one word with the flags carries it from tick to tick.
+ */
+export const HOLD_SHIFT = 8;
+export const RIGHT_SHIFT = 20;
+export const SHARE_MASK = 4095;
+export const WHOLE_SHARE = 1024;
+
+/** The table of stances has their number, then a row for each in the order of the teams, and then the sorted lists. */
+export const STANCE_TEAM = 0;
+export const STANCE_LISTS_FRIENDS = 1;
+/** The words of the table at which its list begins and ends. */
+export const STANCE_BEGIN = 2;
+export const STANCE_END = 3;
+export const STANCE_WORDS = 4;
 
 /** The size of an agent's row in movement/notes.ts, which the SIMD kernel does not read. */
 export const NOTE_DOUBLES = 10;

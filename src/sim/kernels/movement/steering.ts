@@ -3,11 +3,14 @@
 import { cosine, cross, lengthOf } from '../../../core/geometry.js';
 import type { Vector3 } from '../../../nav/vector.js';
 import { type Columns, UNKNOWN_REMAINING } from '../../state/columns.js';
+import { HOLD_SHIFT, RIGHT_SHIFT, SHARE_MASK, WHOLE_SHARE } from '../crowd/layout.js';
 import { NO_ROUTE } from './notes.js';
 import type { StepContext } from './step-context.js';
 
 /** The share of its speed at which an agent backs out of a head-on jam. */
 const BACKING_SHARE = 0.5;
+/** One that turns slowly and is held up still faces ahead by this share, or every small dodge would spin it round. */
+const MIN_AHEAD = 0.5;
 
 /** What an agent means to do in this tick. Its fields are fractions, so that V8 keeps them as doubles. */
 export class Intent {
@@ -60,13 +63,7 @@ export function headAlong(step: StepContext, slot: number, intent: Intent): void
 function driveAlongHeading({ columns, stepSeconds, tick }: StepContext, slot: number, intent: Intent): void {
   // It backs off in reverse, still facing its way.
   const isBacking = tick < columns.backsOffUntil[slot];
-  const swervedX = intent.preferredX + columns.swerve[2 * slot];
-  const swervedY = intent.preferredY + columns.swerve[2 * slot + 1];
-  const swerved = lengthOf(swervedX, swervedY);
-  if (columns.isCrowded[slot] === 1 && !isBacking && swerved > 0) {
-    intent.headingX = swervedX / swerved;
-    intent.headingY = swervedY / swerved;
-  }
+  if (!isBacking) swerve(columns.steering[slot], intent);
   const alignment = limitTurn(columns, slot, stepSeconds, intent);
   let speed = isBacking ? -lengthOf(intent.preferredX, intent.preferredY) : intent.speed;
   if (alignment < 1) {
@@ -76,6 +73,16 @@ function driveAlongHeading({ columns, stepSeconds, tick }: StepContext, slot: nu
   }
   intent.driveX = intent.headingX * speed;
   intent.driveY = intent.headingY * speed;
+}
+
+/** Turns the intent's heading as avoidance last asked. */
+function swerve(steering: number, intent: Intent): void {
+  const right = steering >> RIGHT_SHIFT;
+  if (right === 0) return;
+  const ahead = Math.max(WHOLE_SHARE - ((steering >> HOLD_SHIFT) & SHARE_MASK), MIN_AHEAD * WHOLE_SHARE);
+  const scale = 1 / lengthOf(ahead, right);
+  intent.headingX = (intent.directionX * ahead + intent.directionY * right) * scale;
+  intent.headingY = (intent.directionY * ahead - intent.directionX * right) * scale;
 }
 
 /** For an agent whose steering behaviours have chosen its velocity. */

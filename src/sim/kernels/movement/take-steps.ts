@@ -8,7 +8,7 @@ import { trackIdler, trackMover } from './progress.js';
 import type { StepContext } from './step-context.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
-const { RESULT_MOVE_X, RESULT_MOVE_Y, RESULT_SWERVE_X, RESULT_SWERVE_Y, RESULT_FLAGS, RESULT_WORDS } = layout;
+const { RESULT_MOVE_X, RESULT_MOVE_Y, RESULT_FLAGS, RESULT_WORDS } = layout;
 const { NOTE_DOUBLES } = layout;
 const NOTE = NOTE_FIELDS;
 
@@ -56,6 +56,7 @@ function beginReducedStep(
   columns.clearance[slot] = notes[note + NOTE.clearance];
   columns.movedAt[slot] = tick - 1;
   columns.isCrowded[slot] = isPushed ? 1 : 0;
+  columns.steering[slot] = 0;
   columns.heading[2 * slot] = notes[note + NOTE.headingX] + 0;
   columns.heading[2 * slot + 1] = notes[note + NOTE.headingY] + 0;
 }
@@ -85,10 +86,8 @@ function takeStep(step: StepContext, { notes, results, resultWords }: Rows, row:
 
   let headingX = notes[note + NOTE.headingX];
   let headingY = notes[note + NOTE.headingY];
-  if (isCrowded && columns.turnRate[slot] > 0) {
-    columns.swerve[2 * slot] = results[result + RESULT_SWERVE_X] + 0;
-    columns.swerve[2 * slot + 1] = results[result + RESULT_SWERVE_Y] + 0;
-  } else if (isCrowded && notes[note + NOTE.topSpeed] > 0) {
+  columns.steering[slot] = notes[note + NOTE.remaining] >= 0 ? resultWords[result + RESULT_FLAGS] : 0;
+  if (isCrowded && columns.turnRate[slot] === 0 && notes[note + NOTE.topSpeed] > 0) {
     if (velocityX * headingX + velocityY * headingY > FACING_SHARE * notes[note + NOTE.topSpeed]) {
       headingX = velocityX / pace;
       headingY = velocityY / pace;

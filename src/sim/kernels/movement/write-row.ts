@@ -10,27 +10,23 @@ import type { Intent } from './steering.js';
 import type { StepContext } from './step-context.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
-const { BODY_RADIUS, BODY_STEP, BODY_PREFERRED_X, BODY_PREFERRED_Y, BODY_VELOCITY_X, BODY_VELOCITY_Y, BODY_WAITED } =
-  layout;
-const {
-  BODY_DRIVE_X,
-  BODY_DRIVE_Y,
-  BODY_MAX_VELOCITY_CHANGE,
-  BODY_REMAINING,
-  BODY_QUEUE_PLACE,
-  BODY_WORDS,
-  NOTE_DOUBLES,
-} = layout;
-const { IS_MOVER, IS_PUSHING, WAS_PUSHED, SLEEP_TIMED_OUT, TURNS_SLOWLY, WALL_COUNT_SHIFT, WALL_WORDS, WALLS_WORDS } =
-  layout;
+const { BODY_RADIUS, BODY_STEP, BODY_PREFERRED_X, BODY_PREFERRED_Y, BODY_VELOCITY_X, BODY_VELOCITY_Y } = layout;
+const { BODY_WAITED, BODY_DRIVE_X, BODY_DRIVE_Y, BODY_MAX_VELOCITY_CHANGE, BODY_REMAINING, BODY_QUEUE_PLACE } = layout;
+const { BODY_STEERING, BODY_WORDS, NOTE_DOUBLES, WALL_COUNT_SHIFT, WALL_WORDS, WALLS_WORDS } = layout;
+const { IS_MOVER, IS_PUSHING, IS_SETTING_OFF, KEEPS_STEERING, WAS_PUSHED, SLEEP_TIMED_OUT, TURNS_SLOWLY } = layout;
 const NOTE = NOTE_FIELDS;
 
 /** With pushes, a tick's move may be this many times the agent's speed. */
 const MAX_STEP_FACTOR = 1.4;
-/** After this long without progress, an agent pushes idle friends aside and no longer steers round them. */
+/** After this long without progress, an agent leaves it to idle friends to make way, and no longer steers round them. */
 const SECONDS_TO_PUSH = 0.5;
 /** Idle agents that have been jostled for this long, with none of them getting anywhere, stay as they are. */
 export const SLEEP_TIMEOUT_SECONDS = 3;
+
+/** About what the default agent needs to reach its speed. */
+const SECONDS_TO_SET_OFF = 0.3;
+/** Agents take turns at avoidance, each at least this often. It is well below the time in which they take up a new velocity. */
+const SECONDS_BETWEEN_AVOIDANCES = 0.1;
 
 const walls = new Walls();
 
@@ -78,6 +74,13 @@ export function writeRow(
     state |= IS_MOVER;
     if ((tick - columns.progressTick[slot]) * tickSeconds > SECONDS_TO_PUSH) state |= IS_PUSHING;
     if (columns.turnRate[slot] > 0) state |= TURNS_SLOWLY;
+    // Its velocity is against its way by more than a jostle would make it.
+    const turnsAbout =
+      -2 * (velocityX * intent.preferredX + velocityY * intent.preferredY) > intent.topSpeed * intent.topSpeed;
+    if (turnsAbout || columns.isCoasting[slot] === 0)
+      columns.setsOffUntil[slot] = tick + SECONDS_TO_SET_OFF / tickSeconds;
+    if (tick < columns.setsOffUntil[slot]) state |= IS_SETTING_OFF;
+    if (keepsSteering(step, slot, maxStep)) state |= KEEPS_STEERING;
   } else {
     if (columns.velocity[3 * slot] !== 0 || columns.velocity[3 * slot + 1] !== 0) state |= WAS_PUSHED;
     if (waited > SLEEP_TIMEOUT_SECONDS) state |= SLEEP_TIMED_OUT;
@@ -94,7 +97,15 @@ export function writeRow(
   bodies[at + BODY_MAX_VELOCITY_CHANGE] = maxVelocityChange;
   bodies[at + BODY_REMAINING] = intent.remaining;
   bodies[at + BODY_QUEUE_PLACE] = isMover ? intent.queuePlace : 0;
+  rows.bodyWords[at + BODY_STEERING] = isMover ? columns.steering[slot] : 0;
   if (columns.holding[slot] === 1) showInput(columns, bodies, at, slot);
+}
+
+/** One that covers more than its own radius in a step looks ahead in every step. */
+function keepsSteering({ columns, tick, stepSeconds }: StepContext, slot: number, maxStep: number): boolean {
+  const turns =
+    4 * stepSeconds <= SECONDS_BETWEEN_AVOIDANCES ? 4 : 2 * stepSeconds <= SECONDS_BETWEEN_AVOIDANCES ? 2 : 1;
+  return ((tick + slot) & (turns - 1)) !== 0 && maxStep < columns.radius[slot];
 }
 
 /** Others see an avatar coming, though no step of the tick moves it. */

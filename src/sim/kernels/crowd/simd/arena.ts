@@ -1,98 +1,21 @@
 // The kernel's memory. Every thread's instance shares it, so all state is here and none in globals.
-import { MAX_LOOKAHEAD, MAX_THREADS, MIN_LOOKAHEAD, NOTE_DOUBLES, RESULT_WORDS, WALLS_WORDS } from '../layout';
-import { larger, smaller } from './vector-math';
+import { MAX_THREADS, NOTE_DOUBLES, WALL_WORDS, WALLS_WORDS } from '../layout';
+import { Body, Contact, Input, Lanes, Quad, Result } from './records';
 
-/** An agent as the crowd sees it. layout.ts explains the fields. */
-@unmanaged
-export class Body {
-  x: f32;
-  y: f32;
-  radius: f32;
-  step: f32;
-  preferredX: f32;
-  preferredY: f32;
-  velocityX: f32;
-  velocityY: f32;
-  state: i32;
-  team: i32;
-  goalKey: i32;
-  waited: f32;
-  floor: f32;
-  top: f32;
-  inverseMass: f32;
-  queuePlace: f32;
-  driveX: f32;
-  driveY: f32;
-  maxVelocityChange: f32;
-  remaining: f32;
-}
-
-@unmanaged
-export class Result {
-  moveX: f32;
-  moveY: f32;
-  swerveX: f32;
-  swerveY: f32;
-  flags: i32;
-  waited: f32;
-}
-
-/** The result of a body's local avoidance: what it makes of the bodies ahead. */
-@unmanaged
-export class Avoidance {
-  dodgeX: f32;
-  dodgeY: f32;
-  /** How much more the movers ahead lie to its left than to its right. */
-  crowdedLeft: f32;
-  /** The speed at which it can follow those in its line. */
-  pace: f32;
-  /** The least distance to one of them, over that at which they touch. 1 at most. */
-  tightest: f32;
-  waited: f32;
-  flags: i32;
-  rank: i32;
-}
-
-@unmanaged
-export class Wall {
-  normalX: f32;
-  normalY: f32;
-  gap: f32;
-}
-
-/** All that a contact pass needs of its own body, so that it reads a sixth as much. */
-@unmanaged
-export class ContactBody {
-  x: f32;
-  y: f32;
-  step: f32;
-  row: i32;
-  blockCount: i32;
-  wallCount: i32;
-}
-
-/** A body's contacts, four to a block. */
-@unmanaged
-export class ContactBlock {
-  ranks: v128;
-  touching: v128;
-  /** The part of an overlap that this body undoes. 0 in an unused lane. */
-  share: v128;
-  /** The overlap that is let be. */
-  slack: v128;
-}
-
-export const MAX_BLOCKS = 3;
-/** Bodies share a level of the grid if their reach is within a factor of 2. */
+export const MAX_CONTACTS = 12;
+/** Bodies of one level of the grid have a reach within a factor of 2, until levels are merged. */
 export const LEVELS = 32;
 export const LEVEL_BYTES = 64;
 export const MAX_CELLS_PER_BODY = 8;
 export const MIN_CELLS_PER_LEVEL = 64;
-/** For a thread's lists of neighbours. */
-export const LISTS_PER_THREAD = 3;
-export const LIST_BYTES = 8192;
+/** A search tries at most so many spans of four ranks. */
+export const MAX_SPANS = 640;
+export const SPAN_BYTES = 8;
+/** The odd cache lines hold padding, and keep the four lanes' lists out of the same sets of the cache. */
+export const LIST_BYTES = 16 * MAX_SPANS + 192;
+export const SPAN_LIST_BYTES = SPAN_BYTES * MAX_SPANS + 64;
 /** A thread works out avoidance for this many bodies, and then decides for them all. */
-export const BATCH = 32;
+export const BATCH = 64;
 
 /** A body's rank is its place in the order of the cells. The arrays from `bodies` on go by rank. */
 @unmanaged
@@ -100,16 +23,21 @@ class Arena {
   stepSeconds: f32;
   /** A bit for each level that has a body. */
   levelsInUse: u32;
+  /** Without it, only bodies that overlap are neighbours. */
+  hasLookahead: bool;
+  /** Whether any two bodies differ in their storeys or collision layers so that they could miss each other. */
+  hasFilters: bool;
   capacity: usize;
   levels: usize;
+  /** For each level, the one that it is merged into. */
+  mergers: usize;
   packings: usize;
-  lists: usize;
-  avoidances: usize;
+  scratches: usize;
   inputs: usize;
   walls: usize;
   results: usize;
   notes: usize;
-  /** A byte for each row: whether to wake it, because another body may push it. */
+  /** A byte for each row: whether to wake it, because another body may push it or wants to pass. */
   wakeRequests: usize;
   alerts: usize;
   /** By row: its level, and then its cell. */
@@ -119,13 +47,35 @@ class Arena {
   bodies: usize;
   xs: usize;
   ys: usize;
-  contactBodies: usize;
-  blocks: usize;
-  /** Twice over, for a pass to read one and write the other: where it would end the tick, and its move. */
+  radii: usize;
+  lookaheads: usize;
+  /** Its radius and its step. */
+  reaches: usize;
+  steerings: usize;
+  waits: usize;
+  quads: usize;
+  constraints: usize;
+  /** Twice over, for a pass to read one and write the other: the x and y at which it would end the tick. */
   trials: usize;
+  /** It comes last, because its size is not the capacity's. */
+  stances: usize;
 }
 
 const ARENA_AT: usize = 1024;
+/** The last quad is filled up with a body that takes no part, and a search reads a whole span. */
+const SPARE_ROWS: usize = 8;
+
+// A thread's scratch.
+const OWN_AT: usize = 0;
+const OTHER_AT: usize = offsetof<Lanes>();
+const ENDS_AT: usize = 2 * offsetof<Lanes>();
+const TURNS_AT: usize = ENDS_AT + 32;
+const SPANS_AT: usize = TURNS_AT + 4 * BATCH + 32;
+const LISTS_AT: usize = SPANS_AT + 4 * SPAN_LIST_BYTES;
+const SCRATCH_BYTES: usize = (LISTS_AT + 5 * LIST_BYTES + 63) & ~63;
+
+/** The most that the walls and the contacts of a quad take. */
+export const CONSTRAINT_BYTES: usize = 16 * WALLS_WORDS + MAX_CONTACTS * offsetof<Contact>();
 
 export function arena(): Arena {
   return changetype<Arena>(ARENA_AT);
@@ -140,18 +90,19 @@ function take(bytes: usize): usize {
   return at;
 }
 
-/** Divides the memory for so many bodies, and returns how many bytes that takes. */
-export function layOut(capacity: usize): usize {
+/** Divides the memory for so many bodies, and returns where the stances begin. */
+export function layOut(bodies: usize): usize {
   const plan = arena();
+  const capacity = (bodies + SPARE_ROWS) & ~3;
   laidOut = ARENA_AT + 256;
   plan.capacity = capacity;
   plan.levels = take(LEVELS * LEVEL_BYTES);
+  plan.mergers = take(LEVELS);
   plan.packings = take(16 * 16);
-  plan.lists = take(MAX_THREADS * LISTS_PER_THREAD * LIST_BYTES);
-  plan.avoidances = take(MAX_THREADS * BATCH * offsetof<Avoidance>());
-  plan.inputs = take(capacity * offsetof<Body>());
+  plan.scratches = take(SCRATCH_BYTES * <usize>MAX_THREADS);
+  plan.inputs = take(capacity * offsetof<Input>());
   plan.walls = take(capacity * WALLS_WORDS * 4);
-  plan.results = take(capacity * RESULT_WORDS * 4);
+  plan.results = take(capacity * offsetof<Result>());
   plan.notes = take(capacity * NOTE_DOUBLES * 8);
   plan.wakeRequests = take(capacity);
   plan.alerts = take(capacity);
@@ -161,14 +112,20 @@ export function layOut(capacity: usize): usize {
   plan.bodies = take(capacity * offsetof<Body>());
   plan.xs = take(capacity * 4);
   plan.ys = take(capacity * 4);
-  plan.contactBodies = take(capacity * offsetof<ContactBody>());
-  plan.blocks = take(capacity * MAX_BLOCKS * offsetof<ContactBlock>());
-  plan.trials = take(capacity * 2 * 16);
+  plan.radii = take(capacity * 4);
+  plan.lookaheads = take(capacity * 4);
+  plan.reaches = take(capacity * 4);
+  plan.steerings = take(capacity * 4);
+  plan.waits = take(capacity * 4);
+  plan.quads = take((capacity >> 2) * offsetof<Quad>());
+  plan.constraints = take((capacity >> 2) * CONSTRAINT_BYTES);
+  plan.trials = take(capacity * 2 * 8);
+  plan.stances = laidOut;
   return laidOut;
 }
 
-export function inputAt(row: i32): Body {
-  return changetype<Body>(arena().inputs + <usize>row * offsetof<Body>());
+export function inputAt(row: i32): Input {
+  return changetype<Input>(arena().inputs + <usize>row * offsetof<Input>());
 }
 
 export function bodyAt(rank: i32): Body {
@@ -184,34 +141,62 @@ export function resultAt(row: i32): Result {
   return changetype<Result>(arena().results + <usize>row * offsetof<Result>());
 }
 
-export function avoidanceAt(worker: i32, index: i32): Avoidance {
-  return changetype<Avoidance>(arena().avoidances + <usize>(worker * BATCH + index) * offsetof<Avoidance>());
+export function wallAt(row: i32, index: i32): usize {
+  return arena().walls + <usize>(row * WALLS_WORDS + index * WALL_WORDS) * 4;
 }
 
-export function wallAt(row: i32, index: i32): Wall {
-  return changetype<Wall>(arena().walls + <usize>row * WALLS_WORDS * 4 + <usize>index * offsetof<Wall>());
-}
-
-export function contactBodyAt(rank: i32): ContactBody {
-  return changetype<ContactBody>(arena().contactBodies + <usize>rank * offsetof<ContactBody>());
-}
-
-/** Most bodies have one block, so the first blocks of all lie together. */
-export function blockAt(rank: i32, block: i32): ContactBlock {
-  const index = <usize>block * arena().capacity + <usize>rank;
-  return changetype<ContactBlock>(arena().blocks + index * offsetof<ContactBlock>());
+/** The quad that begins at this rank. */
+export function quadAt(rank: i32): Quad {
+  return changetype<Quad>(arena().quads + <usize>(rank >> 2) * offsetof<Quad>());
 }
 
 export function trialsOf(pass: i32): usize {
-  return arena().trials + <usize>(pass & 1) * arena().capacity * 16;
+  return arena().trials + <usize>(pass & 1) * arena().capacity * 8;
 }
 
-/** Two bodies heed each other within their radii and twice the lesser of their lookaheads. */
-export function lookaheadOf(radius: f32, step: f32): f32 {
-  return larger(<f32>MIN_LOOKAHEAD * radius, smaller(step, <f32>MAX_LOOKAHEAD * radius));
+/** Asks to wake the bodies of those lanes that are set in `mask`. */
+export function requestWakes(lanes: Lanes, mask: v128): void {
+  for (let left = i32x4.bitmask(mask); left !== 0; left &= left - 1)
+    store<u8>(arena().wakeRequests + rowAt(lanes.rankIn(ctz(left))), 1);
 }
 
-export function lookaheadsOf(radii: v128, steps: v128): v128 {
-  const most = f32x4.mul(f32x4.splat(<f32>MAX_LOOKAHEAD), radii);
-  return f32x4.pmax(f32x4.mul(f32x4.splat(<f32>MIN_LOOKAHEAD), radii), f32x4.pmin(steps, most));
+/** One thread's own memory. */
+@unmanaged
+export class Scratch {
+  /** The four bodies that it works on. */
+  @inline get own(): Lanes {
+    return changetype<Lanes>(changetype<usize>(this) + OWN_AT);
+  }
+
+  /** One neighbour of each. */
+  @inline get other(): Lanes {
+    return changetype<Lanes>(changetype<usize>(this) + OTHER_AT);
+  }
+
+  /** The ranks of a batch whose turn it is for avoidance. */
+  @inline get turns(): usize {
+    return changetype<usize>(this) + TURNS_AT;
+  }
+
+  @inline spansOf(lane: i32): usize {
+    return changetype<usize>(this) + SPANS_AT + lane * SPAN_LIST_BYTES;
+  }
+
+  /** The ranks of a lane's neighbours. A fifth list is spare. */
+  @inline listOf(lane: i32): usize {
+    return changetype<usize>(this) + LISTS_AT + lane * LIST_BYTES;
+  }
+
+  /** Where a lane's spans end and, once they are searched, its list. */
+  @inline endOf(lane: i32): usize {
+    return load<usize>(changetype<usize>(this) + (lane << 2), ENDS_AT);
+  }
+
+  @inline setEnd(lane: i32, end: usize): void {
+    store<usize>(changetype<usize>(this) + (lane << 2), end, ENDS_AT);
+  }
+}
+
+export function scratchOf(worker: i32): Scratch {
+  return changetype<Scratch>(arena().scratches + <usize>worker * SCRATCH_BYTES);
 }

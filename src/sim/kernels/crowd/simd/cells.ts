@@ -1,36 +1,38 @@
 // Sorts the bodies into cells, so that a few runs of ranks hold all of a body's neighbours.
-// Each size of body has a level of its own, so that a giant does not widen the cells of the rest.
+// Bodies of very different sizes have levels of their own, so that a giant does not widen the searches of the rest.
+import { HAS_CONTACTS, IGNORED_LAYERS_SHIFT, IS_ASLEEP, IS_BESIDE_SETTLED, IS_FLYER } from '../layout';
 import {
   arena,
-  Body,
   bodyAt,
   inputAt,
   LEVEL_BYTES,
   LEVELS,
-  lookaheadOf,
   MAX_CELLS_PER_BODY,
   MIN_CELLS_PER_LEVEL,
   resultAt,
   rowAt,
 } from './arena';
-import { add, all, larger, multiply } from './vector-math';
+import { Body, Input, lookaheadOf } from './records';
+import { add, all, larger, multiply, smaller } from './vector-math';
 
 /** Its cells repeat, in both directions, where the bodies are spread too thinly to give each cell a counter. */
 @unmanaged
 export class Level {
   /** The greatest of each: -x, -y, x, y. */
   bounds: v128;
-  /** The greatest radius, step and lookahead. */
+  /** The greatest of each. A reach is a radius and a step. */
   radius: f32;
-  step: f32;
+  reach: f32;
   lookahead: f32;
-  count: i32;
+  /** The radius and the lookahead of its commonest bodies, by which its cells are sized. */
+  grain: f32;
   columnsPerUnit: f32;
   rowsPerUnit: f32;
   columnShift: i32;
   columnMask: i32;
   rowMask: i32;
   firstCell: i32;
+  count: i32;
 
   @inline columnOf(x: f32): i32 {
     return wholeOf((x + f32x4.extract_lane(this.bounds, 0)) * this.columnsPerUnit);
@@ -59,6 +61,12 @@ const COLUMNS_PER_ROW: f32 = 2;
 const MAX_CELLS_ACROSS: f32 = 1e6;
 /** Puts the default body, of radius 0.4, in the middle of its level. */
 const LEVEL_SCALE: f32 = 1.2;
+/** The exponent, with its bias, of the lowest level. Smaller bodies are in it too. */
+const LOWEST_EXPONENT = 116;
+/** A level is merged into one at most so many below it, since a wider search costs less than a second one. */
+const MAX_MERGED = 2;
+/** But not if it has fewer than one in so many of that level's bodies, which mostly need not search it at all. */
+const MERGED_RARITY = 64;
 const NO_CELL = -1;
 
 /** Rounds a number from 0 to 2^22. Adding 2^23 leaves the whole part in the low bits, and is faster than a conversion. */
@@ -74,15 +82,19 @@ export function startOfCell(cell: i32): i32 {
   return load<i32>(arena().cellStarts + ((<usize>cell) << 2));
 }
 
-/** A counting sort, which keeps the order of the rows within a cell. Returns how many bodies there are.
- * Without lookahead, only bodies that overlap are neighbours. */
+/**
+ * A counting sort, which keeps the order of the rows within a cell. Returns how many ranks there are, which is a whole
+ * number of quads. Without lookahead, only bodies that overlap are neighbours.
+ */
 export function sortIntoCells(rows: i32, stepSeconds: f32, hasLookahead: bool): i32 {
   const plan = arena();
   const cellsByRow = plan.cellsByRow;
   const starts = plan.cellStarts;
   plan.stepSeconds = stepSeconds;
   memory.fill(plan.wakeRequests, 0, rows);
+  plan.hasLookahead = hasLookahead;
   measureLevels(rows, hasLookahead);
+  mergeLevels();
   let cells = 0;
   for (let left = plan.levelsInUse; left !== 0; left &= left - 1) cells = divideLevel(levelAt(ctz(left)), cells);
 
@@ -90,7 +102,7 @@ export function sortIntoCells(rows: i32, stepSeconds: f32, hasLookahead: bool): 
   for (let row = 0; row < rows; row++) {
     const index = load<i32>(cellsByRow + (row << 2));
     if (index === NO_CELL) continue;
-    const level = levelAt(index);
+    const level = levelAt(load<u8>(plan.mergers + index));
     const cell = level.cellAt(level.columnOf(inputAt(row).x), level.rowOf(inputAt(row).y));
     store<i32>(cellsByRow + (row << 2), cell);
     store<i32>(starts + (cell << 2), load<i32>(starts + (cell << 2)) + 1);
@@ -103,11 +115,28 @@ export function sortIntoCells(rows: i32, stepSeconds: f32, hasLookahead: bool): 
     store<i32>(starts + (cell << 2), rank);
     store<i32>(plan.rowsByRank + (rank << 2), row);
   }
-  return count;
+  return fillLastQuad(count, rows);
+}
+
+/** The spare ranks are in no cell, and share a row past the last. */
+function fillLastQuad(count: i32, spareRow: i32): i32 {
+  memory.fill(changetype<usize>(inputAt(spareRow)), 0, offsetof<Input>());
+  inputAt(spareRow).state = IS_ASLEEP;
+  let rank = count;
+  for (; rank & 3; rank++) store<i32>(arena().rowsByRank + (rank << 2), spareRow);
+  return rank;
+}
+
+/** A very fast body would pass through others anyway, so its step counts only as far as it looks ahead. */
+function reachOf(body: Body, lookahead: f32): f32 {
+  return body.radius + smaller(body.step, lookahead);
 }
 
 function measureLevels(rows: i32, hasLookahead: bool): void {
   let inUse: u32 = 0;
+  let anyState = 0;
+  // The highest floor, and less the lowest top.
+  let storeys = all(-Infinity);
   for (let row = 0; row < rows; row++) {
     const body = inputAt(row);
     const at = arena().cellsByRow + (row << 2);
@@ -117,29 +146,60 @@ function measureLevels(rows: i32, hasLookahead: bool): void {
       continue;
     }
     const lookahead = hasLookahead ? lookaheadOf(body.radius, body.step) : 0;
-    const index = (reinterpret<i32>((body.radius + lookahead) * LEVEL_SCALE) >> 23) & (LEVELS - 1);
+    const grain = body.radius + lookahead;
+    const index = max(0, min((reinterpret<i32>(grain * LEVEL_SCALE) >> 23) - LOWEST_EXPONENT, LEVELS - 1));
     const level = levelAt(index);
-    const bounds = f32x4(-body.x, -body.y, body.x, body.y);
+    const bounds = multiply(v128.load64_splat(changetype<usize>(body)), f32x4(-1, -1, 1, 1));
     if ((inUse & (1 << index)) === 0) {
       inUse |= 1 << index;
       memory.fill(changetype<usize>(level), 0, LEVEL_BYTES);
       level.bounds = bounds;
     }
-    level.bounds = f32x4.pmax(level.bounds, bounds);
-    if (body.radius > level.radius) level.radius = body.radius;
-    if (body.step > level.step) level.step = body.step;
-    if (lookahead > level.lookahead) level.lookahead = lookahead;
+    widen(level, bounds, f32x4(body.radius, reachOf(body, lookahead), lookahead, grain));
     level.count++;
+    anyState |= body.state;
+    const heights = v128.load64_splat(changetype<usize>(body), offsetof<Body>('floor'));
+    storeys = f32x4.pmax(storeys, multiply(heights, f32x4(1, -1, 1, -1)));
     store<i32>(at, index);
   }
   arena().levelsInUse = inUse;
+  const hasStoreys = f32x4.extract_lane(storeys, 0) >= -f32x4.extract_lane(storeys, 1);
+  arena().hasFilters = hasStoreys || (anyState & IS_FLYER) !== 0 || anyState >>> IGNORED_LAYERS_SHIFT !== 0;
+}
+
+function sizesOf(level: Level): v128 {
+  return v128.load(changetype<usize>(level), offsetof<Level>('radius'));
+}
+
+function widen(level: Level, bounds: v128, sizes: v128): void {
+  level.bounds = f32x4.pmax(level.bounds, bounds);
+  v128.store(changetype<usize>(level), f32x4.pmax(sizesOf(level), sizes), offsetof<Level>('radius'));
+}
+
+function mergeLevels(): void {
+  const plan = arena();
+  let base = -LEVELS;
+  for (let left = plan.levelsInUse; left !== 0; left &= left - 1) {
+    const index = <i32>ctz(left);
+    const level = levelAt(index);
+    if (index - base <= MAX_MERGED && level.count >= levelAt(base).count / MERGED_RARITY) {
+      const lower = levelAt(base);
+      const grain = level.count > lower.count ? level.grain : lower.grain;
+      widen(lower, level.bounds, f32x4.replace_lane(sizesOf(level), 3, grain));
+      lower.count += level.count;
+      plan.levelsInUse &= ~(1 << index);
+    } else {
+      base = index;
+    }
+    store<u8>(plan.mergers + index, base);
+  }
 }
 
 /** Returns the first cell after the level's own. */
 function divideLevel(level: Level, firstCell: i32): i32 {
   const width = f32x4.extract_lane(level.bounds, 0) + f32x4.extract_lane(level.bounds, 2);
   const height = f32x4.extract_lane(level.bounds, 1) + f32x4.extract_lane(level.bounds, 3);
-  level.rowsPerUnit = 1 / larger(2 * (level.radius + level.lookahead), larger(width, height) / MAX_CELLS_ACROSS);
+  level.rowsPerUnit = 1 / larger(2 * level.grain, larger(width, height) / MAX_CELLS_ACROSS);
   level.columnsPerUnit = COLUMNS_PER_ROW * level.rowsPerUnit;
   let columnShift = 32 - clz(wholeOf(width * level.columnsPerUnit));
   let rowShift = 32 - clz(wholeOf(height * level.rowsPerUnit));
@@ -179,5 +239,11 @@ export function arrange(begin: i32, end: i32): void {
       v128.store(changetype<usize>(body) + at, v128.load(changetype<usize>(from) + at));
     store<f32>(plan.xs + (rank << 2), from.x);
     store<f32>(plan.ys + (rank << 2), from.y);
+    const lookahead = plan.hasLookahead ? lookaheadOf(from.radius, from.step) : 0;
+    store<f32>(plan.radii + (rank << 2), from.radius);
+    store<f32>(plan.lookaheads + (rank << 2), lookahead);
+    store<f32>(plan.reaches + (rank << 2), reachOf(from, lookahead));
+    store<i32>(plan.steerings + (rank << 2), from.steering & ~(HAS_CONTACTS | IS_BESIDE_SETTLED));
+    store<f32>(plan.waits + (rank << 2), from.waited);
   }
 }

@@ -1,6 +1,18 @@
-// Finds whom a body could touch in this tick, and how much of an overlap it must undo itself.
-import { IS_MOVER, IS_SETTLED, SLEEP_TIMED_OUT, WAS_PUSHED } from '../layout';
-import { arena, Body, blockAt, bodyAt, MAX_BLOCKS, resultAt, rowAt } from './arena';
+// Finds whom the bodies of a quad could touch in this tick, and how much of an overlap each must undo itself.
+import {
+  HAS_CONTACTS,
+  IS_ASLEEP,
+  IS_BESIDE_SETTLED,
+  IS_MOVER,
+  IS_SETTLED,
+  SLEEP_TIMED_OUT,
+  WAS_PUSHED,
+} from '../layout';
+import { bodyAt, MAX_CONTACTS, requestWakes, Scratch } from './arena';
+import { QUEUEING_DISTANCE } from './avoidance';
+import { friendly, headsFor, loadOthers, meeting, meets, queueing } from './lanes';
+import { listForLanes, longestList, padLists, TOUCH } from './neighbours';
+import { Body, Contact, Quad } from './records';
 import {
   add,
   all,
@@ -9,16 +21,14 @@ import {
   choose,
   divide,
   dot,
-  gather,
   hasBit,
-  least,
+  lengths,
   less,
   multiply,
   subtract,
   unless,
 } from './vector-math';
 
-const MAX_CONTACTS = 4 * MAX_BLOCKS;
 /** An idle body gives way as one of half its mass would. */
 const IDLE_YIELD: f32 = 2;
 /** Two bodies at rest let an overlap of this much of the smaller radius be, or a crowd would never be still. */
@@ -29,86 +39,102 @@ const RESTING_SLACK: f32 = 0.05;
  */
 const CRUSH_BEGINS: f32 = 0.1;
 const CRUSH_ENDS: f32 = 0.6;
-/** Of two fellows, the one behind undoes up to so much more than half of an overlap, whatever their masses. */
-const QUEUE_BIAS: f32 = 0.35;
+/** One that a fellow with a later place stands in the way of undoes this share of their overlap, whatever their masses. */
+const LEADER_SHARE: f32 = 0.15;
 const TINY: f32 = 1e-30;
 
-/** After `listContacts`: whether any of them has settled at the body's goal. */
-export let touchesSettled = false;
+/** Writes the quad's contacts, and asks to wake the idle ones that they may push. Lowers the own lanes' waits, and returns their flags. */
+export function listContacts(scratch: Scratch, quad: Quad): v128 {
+  const own = scratch.own;
+  const other = scratch.other;
+  const bytes = listClosest(scratch);
+  const moves = hasBit(own.state, IS_MOVER);
+  let flags = all(0);
+  let waited = own.waited;
+  let contactAt = quad.contacts;
+  for (let at = scratch.listOf(0); at < scratch.listOf(0) + bytes; at += 4) {
+    loadOthers(other, at);
+    const apartX = subtract(other.x, own.x);
+    const apartY = subtract(other.y, own.y);
+    const touching = add(other.radius, own.radius);
+    const distance = lengths(apartX, apartY);
+    const gap = subtract(distance, touching);
+    const lesserRadius = f32x4.pmin(other.radius, own.radius);
+    const isContact = meeting(i32x4.ne(other.ranks, own.ranks), own, other);
+    const itMoves = hasBit(other.state, IS_MOVER);
+    let ownYield = own.inverseMass;
+    let itsYield = other.inverseMass;
+    let slack = all(0);
 
-/** Writes the body's contact blocks, and asks to wake the idle ones that it may push. Returns how many blocks there are. */
-export function listContacts(body: Body, rank: i32, list: usize, end: usize, spare: usize): i32 {
-  const last = end - list > 4 * MAX_CONTACTS ? keepDeepest(body, list, end, spare) : end;
-  const moves = hasBit(i32x4.splat(body.state), IS_MOVER);
-  const ownPriority = pushPriorityOf(i32x4.splat(body.state));
-  const isStill = (body.state & (IS_MOVER | WAS_PUSHED)) === 0;
-  const ownInverseMass = all(body.state & IS_MOVER ? body.inverseMass : IDLE_YIELD * body.inverseMass);
-  let waited = all(body.waited);
-  let anySettled = all(0);
-  let count = 0;
-  for (let at = list; at < last; at += 16) {
-    const first = changetype<usize>(bodyAt(load<i32>(at)));
-    const second = changetype<usize>(bodyAt(load<i32>(at, 4)));
-    const third = changetype<usize>(bodyAt(load<i32>(at, 8)));
-    const fourth = changetype<usize>(bodyAt(load<i32>(at, 12)));
-    const apartX = subtract(gather(first, second, third, fourth, offsetof<Body>('x')), all(body.x));
-    const apartY = subtract(gather(first, second, third, fourth, offsetof<Body>('y')), all(body.y));
-    const radius = gather(first, second, third, fourth, offsetof<Body>('radius'));
-    const touching = add(radius, all(body.radius));
-    const gap = subtract(f32x4.sqrt(dot(apartX, apartY, apartX, apartY)), touching);
-    const isOnStorey = both(
-      less(gather(first, second, third, fourth, offsetof<Body>('floor')), all(body.top)),
-      less(all(body.floor), gather(first, second, third, fourth, offsetof<Body>('top'))),
-    );
-    const steps = add(gather(first, second, third, fourth, offsetof<Body>('step')), all(body.step));
-    const isContact = unless(both(isOnStorey, less(gap, steps)), i32x4.eq(v128.load(at), i32x4.splat(rank)));
-
-    // An idle body is solid to the movers of other teams and, while it is still, to those that they push along.
-    const state = gather(first, second, third, fourth, offsetof<Body>('state'));
-    const itMoves = hasBit(state, IS_MOVER);
-    const itsPriority = pushPriorityOf(state);
-    const isStranger = i32x4.ne(gather(first, second, third, fourth, offsetof<Body>('team')), i32x4.splat(body.team));
-    const inverseMass = gather(first, second, third, fourth, offsetof<Body>('inverseMass'));
-    const itsInverseMass = choose(itMoves, inverseMass, multiply(inverseMass, all(IDLE_YIELD)));
-    const itsYield = unless(itsInverseMass, both(isStranger, i32x4.lt_s(itsPriority, ownPriority)));
-    const ownYield = unless(ownInverseMass, both(isStranger, i32x4.lt_s(ownPriority, itsPriority)));
-    const lesserRadius = f32x4.pmin(radius, all(body.radius));
-    const slack = unless(multiply(lesserRadius, all(RESTING_SLACK)), v128.or(moves, itMoves));
-    let share = divide(ownYield, add(add(ownYield, itsYield), all(TINY)));
-    const sharesGoal = i32x4.eq(
-      gather(first, second, third, fourth, offsetof<Body>('goalKey')),
-      i32x4.splat(body.goalKey),
-    );
-    const itsPlace = gather(first, second, third, fourth, offsetof<Body>('queuePlace'));
-    const queues = less(all(0), f32x4.pmin(f32x4.pmin(itsPlace, all(body.queuePlace)), f32x4.pmin(ownYield, itsYield)));
-    const lag = divide(subtract(all(body.queuePlace), itsPlace), touching);
-    const bias = f32x4.pmax(all(-QUEUE_BIAS), f32x4.pmin(lag, all(QUEUE_BIAS)));
-    share = choose(both(unless(sharesGoal, isStranger), queues), add(all(0.5), bias), share);
-    const crush = subtract(multiply(lesserRadius, all(-CRUSH_BEGINS)), gap);
-    const isCrushing = both(both(isContact, moves), both(less(all(0), crush), less(all(0), ownYield)));
-    if (v128.any_true(isCrushing)) {
-      const relief = f32x4.pmin(all(1), divide(crush, multiply(lesserRadius, all(CRUSH_ENDS - CRUSH_BEGINS))));
-      share = f32x4.pmax(share, both(isCrushing, relief));
+    const hasIdler = unless(isContact, both(moves, itMoves));
+    if (v128.any_true(hasIdler)) {
+      // An idle body is solid to the movers of strangers and, while it is still, to those that they push along.
+      const isFriend = friendly(own, other, hasIdler);
+      const ownPriority = pushPriorityOf(own.state);
+      const itsPriority = pushPriorityOf(other.state);
+      ownYield = unless(yieldOf(ownYield, moves), unless(i32x4.lt_s(ownPriority, itsPriority), isFriend));
+      itsYield = unless(yieldOf(itsYield, itMoves), unless(i32x4.lt_s(itsPriority, ownPriority), isFriend));
+      slack = unless(multiply(lesserRadius, all(RESTING_SLACK)), v128.or(moves, itMoves));
+      const isSettledHere = both(hasBit(other.state, IS_SETTLED), i32x4.eq(other.goalKey, own.goalKey));
+      flags = v128.or(flags, bitWhere(both(hasIdler, isSettledHere), IS_BESIDE_SETTLED));
+      waited = f32x4.pmin(waited, choose(unless(isContact, moves), unless(other.waited, itMoves), waited));
+      const reach = choose(i32x4.eq(ownPriority, i32x4.splat(0)), f32x4.neg(slack), own.step);
+      const mayPush = unless(both(less(all(0), itsYield), less(gap, reach)), hasBit(own.state, SLEEP_TIMED_OUT));
+      requestWakes(other, unless(both(isContact, mayPush), itMoves));
     }
 
-    const block = blockAt(rank, count);
-    block.ranks = v128.load(at);
-    block.touching = touching;
-    block.share = both(isContact, share);
-    block.slack = slack;
-    count += <i32>v128.any_true(isContact);
+    // Progress passes down a queue in every tick, and not only in those with avoidance.
+    const isAhead = less(all(0), dot(apartX, apartY, own.preferredX, own.preferredY));
+    const isRightAhead = both(isAhead, less(distance, multiply(touching, all(QUEUEING_DISTANCE))));
+    waited = f32x4.pmin(waited, choose(both(both(isContact, itMoves), isRightAhead), other.waited, waited));
 
-    anySettled = v128.or(anySettled, both(both(isContact, sharesGoal), hasBit(state, IS_SETTLED)));
-    const itsWait = unless(gather(first, second, third, fourth, offsetof<Body>('waited')), itMoves);
-    waited = f32x4.pmin(waited, choose(isContact, itsWait, waited));
-    if (body.state & SLEEP_TIMED_OUT) continue;
-    const mayPush = both(less(all(0), itsYield), less(gap, isStill ? f32x4.neg(slack) : all(body.step)));
-    for (let lanes = i32x4.bitmask(unless(both(isContact, mayPush), itMoves)); lanes !== 0; lanes &= lanes - 1)
-      store<u8>(arena().wakeRequests + rowAt(load<i32>(at + (ctz(lanes) << 2))), 1);
+    let share = divide(ownYield, add(add(ownYield, itsYield), all(TINY)));
+    const isFellow = both(queueing(own, other), less(all(0), itsYield));
+    if (v128.any_true(isFellow)) {
+      // Shares that differ from the masses' drive a current through a crowd, so they hold only where a leader is barred.
+      const leads = both(less(own.queuePlace, other.queuePlace), headsFor(own, apartX, apartY, distance));
+      const isBarring = headsFor(other, f32x4.neg(apartX), f32x4.neg(apartY), distance);
+      const trails = both(less(other.queuePlace, own.queuePlace), isBarring);
+      share = choose(
+        both(isFellow, leads),
+        all(LEADER_SHARE),
+        choose(both(isFellow, trails), all(1 - LEADER_SHARE), share),
+      );
+    }
+    const crush = subtract(multiply(lesserRadius, all(-CRUSH_BEGINS)), gap);
+    const relief = f32x4.pmin(all(1), divide(crush, multiply(lesserRadius, all(CRUSH_ENDS - CRUSH_BEGINS))));
+
+    const contact = changetype<Contact>(contactAt);
+    contact.ranks = other.ranks;
+    contact.touching = touching;
+    contact.share = both(both(isContact, less(all(0), ownYield)), f32x4.pmax(share, both(moves, relief)));
+    contact.slack = slack;
+    contactAt += offsetof<Contact>();
+    flags = v128.or(flags, bitWhere(isContact, HAS_CONTACTS));
   }
-  if ((body.state & IS_MOVER) === 0) resultAt(rowAt(rank)).waited = least(waited);
-  touchesSettled = v128.any_true(anySettled);
-  return count;
+  quad.walls = contactAt;
+  own.waited = waited;
+  return flags;
+}
+
+/** Fills the lists of the lanes that are awake, and returns the bytes to which they are padded. */
+function listClosest(scratch: Scratch): usize {
+  listForLanes(scratch, ~i32x4.bitmask(hasBit(scratch.own.state, IS_ASLEEP)), TOUCH);
+  const bytes = longestList(scratch);
+  if (bytes <= 4 * MAX_CONTACTS) {
+    padLists(scratch, bytes);
+    return bytes;
+  }
+  for (let lane = 0; lane < 4; lane++) {
+    if (scratch.endOf(lane) - scratch.listOf(lane) <= 4 * MAX_CONTACTS) continue;
+    keepDeepest(bodyAt(scratch.own.rankIn(lane)), scratch.listOf(lane), scratch.endOf(lane), scratch.listOf(4));
+  }
+  padLists(scratch, 4 * MAX_CONTACTS);
+  return 4 * MAX_CONTACTS;
+}
+
+function yieldOf(inverseMass: v128, moves: v128): v128 {
+  return choose(moves, inverseMass, multiply(inverseMass, all(IDLE_YIELD)));
 }
 
 /** Least for a still body, more for one that was pushed, and most for a mover. */
@@ -120,12 +146,12 @@ function gapTo(body: Body, rank: i32): f32 {
   const other = bodyAt(rank);
   const apartX = other.x - body.x;
   const apartY = other.y - body.y;
-  if (other.floor >= body.top || body.floor >= other.top) return f32.MAX_VALUE;
+  if (!meets(body, other)) return f32.MAX_VALUE;
   return sqrt<f32>(apartX * apartX + apartY * apartY) - other.radius;
 }
 
-/** Moves the nearest to the front of the list, by insertion. The earlier wins a tie. Returns where they end. */
-function keepDeepest(body: Body, list: usize, end: usize, gaps: usize): usize {
+/** Moves the nearest to the front of the list, by insertion. The earlier wins a tie. */
+function keepDeepest(body: Body, list: usize, end: usize, gaps: usize): void {
   const kept = list + 4 * MAX_CONTACTS;
   const toGap = gaps - list;
   for (let at = list; at < end; at += 4) {
@@ -140,5 +166,4 @@ function keepDeepest(body: Body, list: usize, end: usize, gaps: usize): usize {
     store<i32>(hole, rank);
     store<f32>(hole + toGap, gap);
   }
-  return kept;
 }

@@ -1,29 +1,22 @@
 // The crowd's inner loops, in AssemblyScript. A tick sorts, and then runs `arrange`, `steer` and each pass of
-// `separate` over all ranks, in ranges that any thread may take, or take again.
-import { HAS_NEIGHBOURS, IS_ASLEEP, IS_BESIDE_SETTLED, WALL_COUNT_SHIFT } from '../layout';
-import {
-  Avoidance,
-  arena,
-  avoidanceAt,
-  BATCH,
-  Body,
-  bodyAt,
-  contactBodyAt,
-  layOut,
-  resultAt,
-  rowAt,
-  trialsOf,
-} from './arena';
+// `separate` over all ranks, in ranges that any thread may take, or take again. Four bodies are worked on at once, one
+// in each lane. A quad is four of successive ranks, and belongs to the range that has its first.
+import { IS_ASLEEP, IS_MOVER, KEEPS_STEERING } from '../layout';
+import { arena, BATCH, bodyAt, CONSTRAINT_BYTES, layOut, quadAt, resultAt, rowAt, Scratch, scratchOf } from './arena';
 import { avoid } from './avoidance';
-import { listContacts, touchesSettled } from './contacts';
+import { listContacts } from './contacts';
 import { decide } from './decision';
-import { aheadEnd, aheadListOf, closeEnd, closeListOf, listNeighbours, preparePackings } from './neighbours';
+import { loadOwn } from './lanes';
+import { makeWay } from './making-way';
+import { preparePackings } from './neighbours';
+import { Quad } from './records';
+import { beginSeparation } from './separation';
 
 export { arrange, sortIntoCells } from './cells';
 export { pushApart } from './push-apart';
 export { separate } from './separation';
 
-/** Returns how many bytes the memory must have for so many bodies. */
+/** Lays the memory out for so many bodies. Returns where the table of stances, which ends it, begins. */
 export function reserve(capacity: i32): f64 {
   const bytes = layOut(capacity);
   preparePackings();
@@ -56,45 +49,66 @@ export function alertsAt(): f64 {
 
 /** Gives each body its move as it would be with no contact, and lists its contacts. `worker` is the thread's index. */
 export function steer(worker: i32, begin: i32, end: i32): void {
-  for (let first = begin; first < end; first += BATCH) {
-    let count = 0;
-    for (let rank = first; rank < min(first + BATCH, end); rank++) {
-      const body = bodyAt(rank);
-      if (body.state & IS_ASLEEP) leaveAsleep(body, rank);
-      else senseNeighbours(body, rank, worker, avoidanceAt(worker, count++));
+  const scratch = scratchOf(worker);
+  const first = (begin + 3) & ~3;
+  const last = (end + 3) & ~3;
+  // A range packs its contacts and walls tightly, from where those of its first quad would lie if all were full.
+  let constraints = arena().constraints + <usize>(first >> 2) * CONSTRAINT_BYTES;
+  for (let batch = first; batch < last; batch += BATCH) {
+    const batchEnd = min(batch + BATCH, last);
+    lookAhead(scratch, batch, batchEnd);
+    for (let rank = batch; rank < batchEnd; rank += 4) {
+      const quad = quadAt(rank);
+      quad.contacts = constraints;
+      prepareQuad(scratch, rank, quad);
+      constraints = quad.end;
     }
-    // Deciding twice for the last does no harm.
-    for (; count & 3; count++)
-      memory.copy(
-        changetype<usize>(avoidanceAt(worker, count)),
-        changetype<usize>(avoidanceAt(worker, count - 1)),
-        offsetof<Avoidance>(),
-      );
-    for (let index = 0; index < count; index += 4) decide(worker, index);
   }
 }
 
-function leaveAsleep(body: Body, rank: i32): void {
-  contactBodyAt(rank).blockCount = 0;
-  v128.store(trialsOf(0) + (rank << 4), f32x4(body.x, body.y, 0, 0));
-  v128.store(trialsOf(1) + (rank << 4), f32x4(body.x, body.y, 0, 0));
+/** Writes the steerings of the movers whose turn it is, and of the idle bodies that are awake. */
+function lookAhead(scratch: Scratch, begin: i32, end: i32): void {
+  let turnsEnd = scratch.turns;
+  for (let rank = begin; rank < end; rank++) {
+    const state = bodyAt(rank).state;
+    if ((state & (IS_MOVER | IS_ASLEEP)) === 0) makeWay(scratch, rank);
+    store<i32>(turnsEnd, rank);
+    turnsEnd += (<usize>((state & (IS_MOVER | KEEPS_STEERING)) === IS_MOVER)) << 2;
+  }
+  // Avoiding twice for the last does no harm.
+  v128.store(turnsEnd, v128.load32_splat(turnsEnd - 4));
+  for (let at = scratch.turns; at < turnsEnd; at += 16) {
+    loadOwn(scratch.own, load<i32>(at), load<i32>(at, 4), load<i32>(at, 8), load<i32>(at, 12));
+    avoid(scratch);
+  }
 }
 
-function senseNeighbours(body: Body, rank: i32, worker: i32, found: Avoidance): void {
-  const contactBody = contactBodyAt(rank);
-  const result = resultAt(rowAt(rank));
-  contactBody.x = body.x;
-  contactBody.y = body.y;
-  contactBody.step = body.step;
-  contactBody.row = rowAt(rank);
-  contactBody.wallCount = body.state >> WALL_COUNT_SHIFT;
-  listNeighbours(body, rank, worker);
-  avoid(body, aheadListOf(worker), aheadEnd, found);
-  found.rank = rank;
-  result.waited = found.waited;
-  contactBody.blockCount = listContacts(body, rank, closeListOf(worker), closeEnd, aheadListOf(worker));
-  result.flags =
-    found.flags |
-    select<i32>(HAS_NEIGHBOURS, 0, contactBody.blockCount > 0) |
-    select<i32>(IS_BESIDE_SETTLED, 0, touchesSettled);
+function prepareQuad(scratch: Scratch, rank: i32, quad: Quad): void {
+  const own = scratch.own;
+  const steering = v128.load(arena().steerings + (rank << 2));
+  loadOwn(own, rank, rank + 1, rank + 2, rank + 3);
+  quad.x = own.x;
+  quad.y = own.y;
+  quad.step = own.step;
+  decide(own, steering, quad);
+  const flags = v128.or(steering, listContacts(scratch, quad));
+  beginSeparation(scratch, rank, quad);
+  writeResults(
+    rank,
+    quad.evenMoveX,
+    quad.evenMoveY,
+    flags,
+    f32x4.pmin(own.waited, v128.load(arena().waits + (rank << 2))),
+  );
+}
+
+function writeResults(rank: i32, moveX: v128, moveY: v128, flags: v128, waited: v128): void {
+  const frontMoves = v128.shuffle<f32>(moveX, moveY, 0, 4, 1, 5);
+  const backMoves = v128.shuffle<f32>(moveX, moveY, 2, 6, 3, 7);
+  const frontRest = v128.shuffle<f32>(flags, waited, 0, 4, 1, 5);
+  const backRest = v128.shuffle<f32>(flags, waited, 2, 6, 3, 7);
+  v128.store(changetype<usize>(resultAt(rowAt(rank))), v128.shuffle<f64>(frontMoves, frontRest, 0, 2));
+  v128.store(changetype<usize>(resultAt(rowAt(rank + 1))), v128.shuffle<f64>(frontMoves, frontRest, 1, 3));
+  v128.store(changetype<usize>(resultAt(rowAt(rank + 2))), v128.shuffle<f64>(backMoves, backRest, 0, 2));
+  v128.store(changetype<usize>(resultAt(rowAt(rank + 3))), v128.shuffle<f64>(backMoves, backRest, 1, 3));
 }

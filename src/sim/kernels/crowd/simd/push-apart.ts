@@ -1,22 +1,10 @@
 // All that the crowd does in a reduced update: each is pushed once out of those that it overlaps.
-import { HAS_NEIGHBOURS, IS_ASLEEP, IS_MOVER, SLEEP_TIMED_OUT } from '../layout';
-import { arena, Body, bodyAt, resultAt, rowAt } from './arena';
-import { closeEnd, closeListOf, listNeighbours } from './neighbours';
-import {
-  add,
-  all,
-  both,
-  divide,
-  gather,
-  hasBit,
-  lengths,
-  less,
-  multiply,
-  smaller,
-  subtract,
-  sum,
-  unless,
-} from './vector-math';
+import { HAS_CONTACTS, IS_ASLEEP, IS_MOVER, SLEEP_TIMED_OUT } from '../layout';
+import { arena, bodyAt, inputAt, resultAt, rowAt, scratchOf } from './arena';
+import { meets } from './lanes';
+import { listNeighbours, TOUCH } from './neighbours';
+import { Input } from './records';
+import { smaller } from './vector-math';
 
 /** Of the smaller radius. A lesser overlap is let be, or a crowd would never be still. */
 const SLACK: f32 = 0.1;
@@ -36,74 +24,55 @@ const TINY: f32 = 1e-20;
 
 /** Writes each body's push as its result's move. */
 export function pushApart(worker: i32, begin: i32, end: i32): void {
+  const scratch = scratchOf(worker);
   for (let rank = begin; rank < end; rank++) {
-    const body = bodyAt(rank);
-    if (body.state & IS_ASLEEP) continue;
+    if (bodyAt(rank).state & IS_ASLEEP) continue;
+    const body = inputAt(rowAt(rank));
     resultAt(rowAt(rank)).flags = 0;
     if (body.state & IS_MOVER && body.remaining < LANDING_STEPS * body.step) continue;
-    listNeighbours(body, rank, worker);
-    if (closeEnd > closeListOf(worker)) push(body, rank, closeListOf(worker), closeEnd);
+    const listEnd = listNeighbours(scratch, rank, TOUCH);
+    if (listEnd > scratch.listOf(0)) push(body, rank, scratch.listOf(0), listEnd);
   }
 }
 
-function push(body: Body, rank: i32, list: usize, end: usize): void {
+function push(body: Input, rank: i32, list: usize, end: usize): void {
   const hash = (rank + 1) * 0x61c88647;
   const jitter = (JITTER * body.radius) / <f32>(1 << 15);
-  const jitterX = all(<f32>((hash >> 16) | 1) * jitter);
-  const jitterY = all(<f32>((hash * hash) >> 16) * jitter);
+  const jitterX = <f32>((hash >> 16) | 1) * jitter;
+  const jitterY = <f32>((hash * hash) >> 16) * jitter;
   const wakes = (body.state & (IS_MOVER | SLEEP_TIMED_OUT)) === 0;
-  let pushX = all(0);
-  let pushY = all(0);
+  let totalX: f32 = 0;
+  let totalY: f32 = 0;
   let count = 0;
-  for (let at = list; at < end; at += 16) {
-    const first = changetype<usize>(bodyAt(load<i32>(at)));
-    const second = changetype<usize>(bodyAt(load<i32>(at, 4)));
-    const third = changetype<usize>(bodyAt(load<i32>(at, 8)));
-    const fourth = changetype<usize>(bodyAt(load<i32>(at, 12)));
-    const awayX = add(subtract(all(body.x), gather(first, second, third, fourth, offsetof<Body>('x'))), jitterX);
-    const awayY = add(subtract(all(body.y), gather(first, second, third, fourth, offsetof<Body>('y'))), jitterY);
-    const radius = gather(first, second, third, fourth, offsetof<Body>('radius'));
-    const distance = lengths(awayX, awayY);
-    const overlap = subtract(add(radius, all(body.radius)), distance);
-    const slack = multiply(f32x4.pmin(radius, all(body.radius)), all(SLACK));
-    const isOnStorey = both(
-      less(gather(first, second, third, fourth, offsetof<Body>('floor')), all(body.top)),
-      less(all(body.floor), gather(first, second, third, fourth, offsetof<Body>('top'))),
-    );
-    const pushes = unless(both(isOnStorey, less(slack, overlap)), i32x4.eq(v128.load(at), i32x4.splat(rank)));
-    const inverseMass = gather(first, second, third, fourth, offsetof<Body>('inverseMass'));
-    const correction = multiply(add(overlap, slack), all(body.inverseMass));
-    const apart = both(
-      pushes,
-      divide(correction, add(multiply(add(inverseMass, all(body.inverseMass)), distance), all(TINY))),
-    );
-    pushX = add(pushX, multiply(awayX, apart));
-    pushY = add(pushY, multiply(awayY, apart));
-    count += popcnt(i32x4.bitmask(pushes));
-    if (!wakes) continue;
-    const isAsleep = hasBit(gather(first, second, third, fourth, offsetof<Body>('state')), IS_ASLEEP);
-    for (
-      let lanes = i32x4.bitmask(both(both(pushes, isAsleep), less(all(0), inverseMass)));
-      lanes !== 0;
-      lanes &= lanes - 1
-    )
-      store<u8>(arena().wakeRequests + rowAt(load<i32>(at + (ctz(lanes) << 2))), 1);
+  for (let at = list; at < end; at += 4) {
+    const other = bodyAt(load<i32>(at));
+    const awayX = body.x - other.x + jitterX;
+    const awayY = body.y - other.y + jitterY;
+    const distance = sqrt<f32>(awayX * awayX + awayY * awayY);
+    const overlap = other.radius + body.radius - distance;
+    const slack = smaller(other.radius, body.radius) * SLACK;
+    if (overlap <= slack || !meets(body, other)) continue;
+    const apart = ((overlap + slack) * body.inverseMass) / ((other.inverseMass + body.inverseMass) * distance + TINY);
+    totalX += awayX * apart;
+    totalY += awayY * apart;
+    count++;
+    if (wakes && other.state & IS_ASLEEP && other.inverseMass > 0)
+      store<u8>(arena().wakeRequests + rowAt(load<i32>(at)), 1);
   }
-  const totalX = sum(pushX);
-  const totalY = sum(pushY);
   const travel = arena().stepSeconds * sqrt<f32>(body.driveX * body.driveX + body.driveY * body.driveY);
   const cap = body.state & IS_MOVER ? MAX_FOR_MOVERS * travel : MAX_FOR_IDLERS * body.radius;
   const most = smaller(cap, spareOf(body));
   const share = body.state & IS_MOVER ? <f32>1 : smaller(1, WHOLE_PUSHES / <f32>max(count, 1));
   const scale = smaller(share, most / (sqrt<f32>(totalX * totalX + totalY * totalY) + TINY));
   const result = resultAt(rowAt(rank));
-  v128.store(changetype<usize>(result), f32x4(totalX * scale, totalY * scale, 0, 0));
+  result.moveX = totalX * scale;
+  result.moveY = totalY * scale;
   result.waited = body.waited;
-  result.flags = select<i32>(HAS_NEIGHBOURS, 0, totalX !== 0 || totalY !== 0);
+  result.flags = select<i32>(HAS_CONTACTS, 0, totalX !== 0 || totalY !== 0);
 }
 
 /** What is left of its longest travel. A body keeps some of its last push, and the next must not build on that. */
-function spareOf(body: Body): f32 {
+function spareOf(body: Input): f32 {
   const changeX = body.driveX - body.velocityX;
   const changeY = body.driveY - body.velocityY;
   const made = smaller(1, body.maxVelocityChange / (sqrt<f32>(changeX * changeX + changeY * changeY) + TINY));

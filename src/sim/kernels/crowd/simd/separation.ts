@@ -1,20 +1,21 @@
 // Pushes bodies apart. A pass reads only what the one before wrote, so the order within it does not matter.
-import { CONTACT_PASSES } from '../layout';
-import { blockAt, ContactBody, contactBodyAt, resultAt, trialsOf, wallAt } from './arena';
+import { CONTACT_PASSES, WALL_COUNT_MASK, WALL_COUNT_SHIFT } from '../layout';
+import { quadAt, resultAt, rowAt, Scratch, trialsOf, wallAt } from './arena';
+import { transpose } from './lanes';
+import { Contact, Quad, Wall } from './records';
 import {
   add,
   all,
+  bitWhere,
   both,
   choose,
   divide,
   dot,
-  gather,
-  larger,
   lengths,
   less,
   multiply,
+  shrinkings,
   subtract,
-  sum,
 } from './vector-math';
 
 /** Undoing a whole overlap at once makes a body between two others overshoot. */
@@ -26,70 +27,120 @@ const COINCIDENT: f32 = 1e-4;
 
 export function separate(pass: i32, begin: i32, end: i32): void {
   const trials = trialsOf(pass);
-  for (let rank = begin; rank < end; rank++) {
-    const contactBody = contactBodyAt(rank);
-    if (contactBody.blockCount === 0) continue;
-    const own = trials + (rank << 4);
+  const nextTrials = trialsOf(pass + 1);
+  for (let rank = (begin + 3) & ~3; rank < end; rank += 4) {
+    const quad = quadAt(rank);
+    const contactsEnd = quad.walls;
+    if (quad.contacts === contactsEnd) continue;
+    let moveX = v128.load(movesOf(quad, pass));
+    let moveY = v128.load(movesOf(quad, pass), 16);
+    const x = add(quad.x, moveX);
+    const y = add(quad.y, moveY);
     let pushX = all(0);
     let pushY = all(0);
-    let isPushed = false;
-    for (let index = 0; index < contactBody.blockCount; index++) {
-      const block = blockAt(rank, index);
-      const first = trials + (load<i32>(changetype<usize>(block)) << 4);
-      const second = trials + (load<i32>(changetype<usize>(block), 4) << 4);
-      const third = trials + (load<i32>(changetype<usize>(block), 8) << 4);
-      const fourth = trials + (load<i32>(changetype<usize>(block), 12) << 4);
-      let awayX = subtract(v128.load32_splat(own), gather(first, second, third, fourth, 0));
-      let awayY = subtract(v128.load32_splat(own, 4), gather(first, second, third, fourth, 4));
-      const squared = dot(awayX, awayY, awayX, awayY);
-      if (!v128.any_true(both(less(squared, multiply(block.touching, block.touching)), less(all(0), block.share))))
-        continue;
-      isPushed = true;
-      let distance = f32x4.sqrt(squared);
-      const overlap = subtract(block.touching, distance);
-      const pushes = both(less(block.slack, overlap), less(all(0), block.share));
-      const isCoincident = both(pushes, less(distance, multiply(block.touching, all(COINCIDENT))));
+    let isPushed = all(0);
+    for (let at = quad.contacts; at < contactsEnd; at += offsetof<Contact>()) {
+      const contact = changetype<Contact>(at);
+      const front = pairAt(trials + (load<i32>(at) << 3), trials + (load<i32>(at, 4) << 3));
+      const back = pairAt(trials + (load<i32>(at, 8) << 3), trials + (load<i32>(at, 12) << 3));
+      let awayX = subtract(x, v128.shuffle<f64>(front, back, 0, 2));
+      let awayY = subtract(y, v128.shuffle<f64>(front, back, 1, 3));
+      let distance = lengths(awayX, awayY);
+      const touching = contact.touching;
+      const share = contact.share;
+      const slack = contact.slack;
+      const overlap = subtract(touching, distance);
+      const pushes = both(less(slack, overlap), less(all(0), share));
+      const isCoincident = both(pushes, less(distance, multiply(touching, all(COINCIDENT))));
       if (v128.any_true(isCoincident)) {
-        awayX = choose(isCoincident, scatter(rank, block.ranks, 0x2c1b3c6d), awayX);
-        awayY = choose(isCoincident, scatter(rank, block.ranks, 0x297a2d39), awayY);
+        awayX = choose(isCoincident, hashPairs(rank, contact.ranks, 0x2c1b3c6d), awayX);
+        awayY = choose(isCoincident, hashPairs(rank, contact.ranks, 0x297a2d39), awayY);
         distance = lengths(awayX, awayY);
       }
       // Past the slack they part by more than the overlap, so that they do not creep at its edge.
-      const correction = multiply(add(overlap, add(block.slack, block.slack)), block.share);
-      const apart = both(pushes, divide(correction, distance));
-      const aside = both(less(all(0), block.slack), multiply(apart, all(SIDEWAYS)));
+      const apart = both(pushes, divide(multiply(add(overlap, add(slack, slack)), share), distance));
+      const aside = both(less(all(0), slack), multiply(apart, all(SIDEWAYS)));
       pushX = add(pushX, subtract(multiply(awayX, apart), multiply(awayY, aside)));
       pushY = add(pushY, add(multiply(awayY, apart), multiply(awayX, aside)));
+      isPushed = v128.or(isPushed, pushes);
     }
-    const trial = isPushed
-      ? tryMove(contactBody, load<f32>(own, 8) + RELAXATION * sum(pushX), load<f32>(own, 12) + RELAXATION * sum(pushY))
-      : v128.load(own);
-    v128.store(trialsOf(pass + 1) + (rank << 4), trial);
-    if (pass === CONTACT_PASSES - 1) v128.store64_lane(changetype<usize>(resultAt(contactBody.row)), trial, 1);
+    const next = movesOf(quad, pass + 1);
+    if (v128.any_true(isPushed)) {
+      constrain(quad, add(moveX, multiply(all(RELAXATION), pushX)), add(moveY, multiply(all(RELAXATION), pushY)), next);
+      moveX = choose(isPushed, v128.load(next), moveX);
+      moveY = choose(isPushed, v128.load(next, 16), moveY);
+    }
+    if (pass === CONTACT_PASSES - 1) {
+      writeMoves(rank, moveX, moveY);
+    } else {
+      v128.store(next, moveX);
+      v128.store(next, moveY, 16);
+      writeTrials(nextTrials, rank, add(quad.x, moveX), add(quad.y, moveY));
+    }
   }
 }
 
-/** A trial: where a move leads once it is held to the body's step and its walls, and that move. */
-export function tryMove(contactBody: ContactBody, wantedX: f32, wantedY: f32): v128 {
-  let moveX = wantedX;
-  let moveY = wantedY;
-  if (moveX * moveX + moveY * moveY > contactBody.step * contactBody.step) {
-    const scale = contactBody.step / sqrt<f32>(moveX * moveX + moveY * moveY);
-    moveX *= scale;
-    moveY *= scale;
+/** Takes in the walls of the quad's bodies, holds their even moves to those, and writes the trials of the first pass. */
+export function beginSeparation(scratch: Scratch, rank: i32, quad: Quad): void {
+  const lanes = changetype<usize>(scratch.other);
+  const counts = bitWhere(i32x4.shr_u(scratch.own.state, WALL_COUNT_SHIFT), WALL_COUNT_MASK);
+  let end = quad.walls;
+  for (let index = 0; v128.any_true(i32x4.gt_s(counts, i32x4.splat(index))); index++, end += offsetof<Wall>()) {
+    const first = wallAt(rowAt(rank), index);
+    const second = wallAt(rowAt(rank + 1), index);
+    transpose(lanes, first, second, wallAt(rowAt(rank + 2), index), wallAt(rowAt(rank + 3), index), 0);
+    const isWall = i32x4.gt_s(counts, i32x4.splat(index));
+    for (let at: usize = 0; at < offsetof<Wall>(); at += 16) v128.store(end + at, both(isWall, v128.load(lanes + at)));
   }
-  for (let index = 0; index < contactBody.wallCount; index++) {
-    const wall = wallAt(contactBody.row, index);
-    const depth = larger(0, -wall.gap - moveX * wall.normalX - moveY * wall.normalY);
-    moveX += depth * wall.normalX;
-    moveY += depth * wall.normalY;
+  quad.end = end;
+  constrain(quad, quad.evenMoveX, quad.evenMoveY, movesOf(quad, 0));
+  const x = add(quad.x, quad.evenMoveX);
+  const y = add(quad.y, quad.evenMoveY);
+  writeTrials(trialsOf(0), rank, x, y);
+  writeTrials(trialsOf(1), rank, x, y);
+}
+
+function movesOf(quad: Quad, pass: i32): usize {
+  return changetype<usize>(quad) + offsetof<Quad>('evenMoveX') + ((pass & 1) << 5);
+}
+
+/** The two xs, and then the two ys. */
+function pairAt(first: usize, second: usize): v128 {
+  return v128.shuffle<f32>(v128.load64_zero(first), v128.load64_zero(second), 0, 4, 1, 5);
+}
+
+/** Holds moves to the bodies' steps and their walls, and writes them at `to`. */
+function constrain(quad: Quad, wantedX: v128, wantedY: v128, to: usize): void {
+  const scale = shrinkings(lengths(wantedX, wantedY), quad.step);
+  let moveX = multiply(wantedX, scale);
+  let moveY = multiply(wantedY, scale);
+  for (let at = quad.walls; at < quad.end; at += offsetof<Wall>()) {
+    const wall = changetype<Wall>(at);
+    const depth = f32x4.pmin(all(0), add(wall.gap, dot(moveX, moveY, wall.normalX, wall.normalY)));
+    moveX = subtract(moveX, multiply(depth, wall.normalX));
+    moveY = subtract(moveY, multiply(depth, wall.normalY));
   }
-  return f32x4(contactBody.x + moveX, contactBody.y + moveY, moveX, moveY);
+  v128.store(to, moveX);
+  v128.store(to, moveY, 16);
+}
+
+function writeTrials(trials: usize, rank: i32, x: v128, y: v128): void {
+  v128.store(trials + (rank << 3), v128.shuffle<f32>(x, y, 0, 4, 1, 5));
+  v128.store(trials + (rank << 3), v128.shuffle<f32>(x, y, 2, 6, 3, 7), 16);
+}
+
+function writeMoves(rank: i32, moveX: v128, moveY: v128): void {
+  const front = v128.shuffle<f32>(moveX, moveY, 0, 4, 1, 5);
+  const back = v128.shuffle<f32>(moveX, moveY, 2, 6, 3, 7);
+  v128.store64_lane(changetype<usize>(resultAt(rowAt(rank))), front, 0);
+  v128.store64_lane(changetype<usize>(resultAt(rowAt(rank + 1))), front, 1);
+  v128.store64_lane(changetype<usize>(resultAt(rowAt(rank + 2))), back, 0);
+  v128.store64_lane(changetype<usize>(resultAt(rowAt(rank + 3))), back, 1);
 }
 
 /** An odd number hashed from each pair of ranks. The two of a pair get opposite signs. */
-function scatter(rank: i32, others: v128, salt: i32): v128 {
-  const own = i32x4.splat(rank);
+function hashPairs(rank: i32, others: v128, salt: i32): v128 {
+  const own = i32x4.add(i32x4.splat(rank), i32x4(0, 1, 2, 3));
   let hash = i32x4.add(i32x4.mul(i32x4.min_s(own, others), i32x4.splat(0x61c88647)), i32x4.max_s(own, others));
   hash = i32x4.mul(hash, i32x4.splat(salt));
   hash = i32x4.mul(v128.xor(hash, i32x4.shr_u(hash, 15)), i32x4.splat(salt));
