@@ -5,7 +5,7 @@ import { ChunkQueue } from '../../dist/src/engine/jobs/chunk-queue.js';
 import { taskHandler } from '../../dist/src/engine/jobs/task-handler.js';
 import { FLOW_TILE_WORDS } from '../../dist/src/nav/flow/tile-layout.js';
 import { slabOf, wordOf } from '../../dist/src/nav/flow/tile-memory.js';
-import { KERNEL_SETS } from '../../dist/src/sim/kernels/registry.js';
+import { KERNEL_SETS } from '../../dist/src/sim/world/jobs.js';
 import { SQUARES } from './square-kernels.mjs';
 
 const { armed, struck, kinds, places } = getEnvironmentData('faults');

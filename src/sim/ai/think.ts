@@ -1,7 +1,8 @@
 // Runs the minds that are due. A paused or overridden mind is interrupted, and later restarts from its root.
 
 import { outranks } from '../orders/orders.js';
-import { nextThinkTick, perceive, thinkPeriods } from '../perception/sight.js';
+import { nextThinkTick, thinkPeriods } from '../perception/sensing.js';
+import { perceive } from '../perception/sight.js';
 import { SOURCE } from '../state/task-table.js';
 import { nextTurn } from '../state/units.js';
 import { mindColumns } from './columns.js';

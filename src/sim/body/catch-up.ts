@@ -8,17 +8,22 @@ import { bodyColumns } from './columns.js';
 import { driftOf, Pose, poseOf } from './pose.js';
 import { passTriggers, refile } from './tracking.js';
 
-const pose = new Pose();
+const scratch = new Pose();
 const from = new Vector3();
 const bend = new Vector3();
 
 /** Stores an agent's current position. It must come before a change to whatever that position follows from. */
 export function catchUp(world: SimState, slot: number): void {
+  const { updateMode, movedAt } = world.agents.columns;
+  if (updateMode[slot] !== UPDATE_MODE.full && movedAt[slot] !== world.movedTick)
+    catchUpTo(world, slot, poseOf(world, slot, scratch));
+}
+
+/** For an agent that is behind, and whose present pose is known. */
+export function catchUpTo(world: SimState, slot: number, pose: Pose): void {
   const { agents, movedTick } = world;
   const { routes } = agents;
   const columns = bodyColumns(world);
-  if (columns.updateMode[slot] === UPDATE_MODE.full || columns.movedAt[slot] === movedTick) return;
-  poseOf(world, slot, pose);
   columns.movedAt[slot] = movedTick;
   if (columns.isAwake[slot] === 0) return;
   agents.storedPosition(slot, from);

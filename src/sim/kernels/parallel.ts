@@ -12,7 +12,7 @@ export interface ThreadResources {
   readonly crowd: CrowdKernel;
 }
 
-/** The kernels that take one kind of input. A worker finds the set by its name, so it must be listed in registry.ts. */
+/** The kernels that take one kind of input. A worker finds the set by its name, so it must be listed in kernel-registry.ts. */
 export interface KernelSet<Input, Shared> {
   readonly name: string;
   readonly kernels: readonly Kernel<Input>[];

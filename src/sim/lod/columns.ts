@@ -1,6 +1,6 @@
 import type { ColumnsOf } from '../state/columns.js';
-import type { SimState } from '../state/sim-state.js';
+import type { FrozenWorld } from '../state/frozen-world.js';
 
-export function lodColumns({ agents }: SimState): ColumnsOf<'lod'> {
+export function lodColumns({ agents }: FrozenWorld): ColumnsOf<'lod'> {
   return agents.columns as ColumnsOf<'lod'>;
 }

@@ -1,5 +1,5 @@
 // A uniform grid over the observers, which finds the tier of a position without checking every observer.
-import { grown } from '../../core/arrays.js';
+import { grown, sharedArray, sharedGrown } from '../../core/arrays.js';
 import { nthSmallest } from '../../core/select.js';
 import type { Vector3 } from '../../nav/vector.js';
 import { type LodSettings, TIER } from '../state/settings.js';
@@ -32,21 +32,43 @@ export function farRangeOf(observer: ObserverRange, lod: LodSettings): number {
   return Math.max(observer.far ?? lod.far, nearRangeOf(observer, lod));
 }
 
+export interface SharedObserverGrid {
+  readonly records: Float64Array;
+  readonly starts: Int32Array;
+  readonly entries: Int32Array;
+  readonly cellsPerUnit: number;
+  readonly squaredHysteresis: number;
+}
+
 export class ObserverGrid {
   // A field that starts as a fraction is one that V8 stores as a double from the start.
   /** Set by `tierAt` with `wantsDistance`: the squared distance to the nearest observer in range. */
   squaredDistance = 0.5;
-  private records = new Float64Array(0);
+  private records: Float64Array;
   private ranges = new Float32Array(0);
-  private readonly starts = new Int32Array(CELLS + 1);
-  private entries = new Int32Array(0);
+  private readonly starts: Int32Array;
+  private entries: Int32Array;
   private cellsPerUnit = 0.5;
   private squaredHysteresis = 0.5;
+
+  /** Given another's, it is only for look-ups. */
+  constructor(shared?: SharedObserverGrid) {
+    this.records = shared?.records ?? new Float64Array(0);
+    this.starts = shared?.starts ?? sharedArray(Int32Array, CELLS + 1);
+    this.entries = shared?.entries ?? new Int32Array(0);
+    this.cellsPerUnit = shared?.cellsPerUnit ?? 0;
+    this.squaredHysteresis = shared?.squaredHysteresis ?? 0;
+  }
+
+  share(): SharedObserverGrid {
+    const { records, starts, entries, cellsPerUnit, squaredHysteresis } = this;
+    return { records, starts, entries, cellsPerUnit, squaredHysteresis };
+  }
 
   fill(observers: ReadonlyMap<number, ObserverRange>, lod: LodSettings): void {
     const { starts } = this;
     if (this.records.length < observers.size * RECORD_SIZE)
-      this.records = grown(this.records, observers.size * RECORD_SIZE);
+      this.records = sharedGrown(this.records, observers.size * RECORD_SIZE);
     const { records } = this;
     if (this.ranges.length < observers.size) this.ranges = grown(this.ranges, observers.size);
     let end = 0;
@@ -69,7 +91,7 @@ export class ObserverGrid {
     starts.fill(0);
     for (let at = 0; at < end; at += RECORD_SIZE) this.rasterize(at, false);
     for (let cell = 1; cell <= CELLS; cell++) starts[cell] += starts[cell - 1];
-    if (this.entries.length < starts[CELLS]) this.entries = grown(this.entries, starts[CELLS]);
+    if (this.entries.length < starts[CELLS]) this.entries = sharedGrown(this.entries, starts[CELLS]);
     for (let at = 0; at < end; at += RECORD_SIZE) this.rasterize(at, true);
   }
 

@@ -1,4 +1,5 @@
 import { Vector3 } from '../../nav/vector.js';
+import type { Parallel } from '../kernels/parallel.js';
 import type { NavigationContext } from '../navigation/system.js';
 import { UPDATE_MODE } from '../state/columns.js';
 import { TIER } from '../state/settings.js';
@@ -6,6 +7,7 @@ import { type System, section } from '../state/sim-state.js';
 import { type Observers, savedObservers } from './observers.js';
 
 export interface LodContext extends NavigationContext {
+  readonly parallel: Parallel;
   readonly observers: Observers;
   /** The count of agents in each tier. */
   readonly tierCounts: number[];

@@ -1,12 +1,13 @@
 // Assigns level-of-detail tiers, to a share of the agents in each tick. Precedence: pin, combat, cap, distance.
 
-import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
+import { Vector3 } from '../../nav/vector.js';
 import type { Tier } from '../../protocol/observers.js';
 import { restartProgress } from '../body/motion.js';
 import { currentPosition } from '../body/pose.js';
 import { wake } from '../body/sleep.js';
+import { SlotRows } from '../kernels/rows.js';
 import { requestRoute } from '../navigation/transitions.js';
-import { UPDATE_MODE } from '../state/columns.js';
+import { shareWorld } from '../state/frozen-world.js';
 import * as settingsOfLod from '../state/settings.js';
 import { ticksIn } from '../state/units.js';
 import { applyCaps, capsOf, isExemptFromCaps } from './caps.js';
@@ -14,12 +15,13 @@ import { lodColumns } from './columns.js';
 import type { ObserverGrid } from './observer-grid.js';
 import type { LodContext } from './system.js';
 import { fitUpdateMode } from './update-policy.js';
+import { AS_IT_IS, findWantedTiers, mayNeedOtherMode, TIER_SWEEP, wantedTierOf } from './wanted-tiers.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { BLOCK_SLOTS, TIER, sweepTicksAt } = settingsOfLod;
-const { full: FULL, onRails: ON_RAILS } = UPDATE_MODE;
 
 const position = new Vector3();
+const swept = new SlotRows(0);
 
 export function assignTiers(world: LodContext): void {
   const { agents, observers, settings, tick } = world;
@@ -28,8 +30,7 @@ export function assignTiers(world: LodContext): void {
   if (isAllNear && observers.size === 0 && !isCapped) return;
   moveObservers(world);
   const sweepTicks = sweepTicksAt(settings.tickRate);
-  for (let begin = (tick % sweepTicks) * BLOCK_SLOTS; begin < agents.slotCount; begin += sweepTicks * BLOCK_SLOTS)
-    sweep(world, begin, Math.min(begin + BLOCK_SLOTS, agents.slotCount), isCapped);
+  sweep(world, sweepTicks, isCapped);
   if (isCapped && tick % sweepTicks === sweepTicks - 1) applyCaps(world, (slot, tier) => setTier(world, slot, tier));
 }
 
@@ -64,20 +65,21 @@ function gridOf({ observers, settings }: LodContext): ObserverGrid | undefined {
   return observers.size > 0 ? observers.gridFor(settings.lod) : undefined;
 }
 
-function sweep(world: LodContext, begin: number, end: number, isCapped: boolean): void {
-  const { alive, tier, updateMode, flow, position: positions } = world.agents.columns;
-  const { lod, tickRate } = world.settings;
-  const grid = gridOf(world);
-  // With the default periods, the position stored at an agent's last update is recent enough.
-  const needsCurrentPosition = Math.max(lod.farPeriod, lod.midPeriod) > sweepTicksAt(tickRate);
-  for (let slot = begin; slot < end; slot++) {
-    if (alive[slot] === 0) continue;
-    if (needsCurrentPosition) currentPosition(world, slot, position);
-    else position.read(positions, slot * VECTOR_SIZE);
-    const wanted = wantedTierOf(world, grid, slot, position, tier[slot], isCapped);
-    const tierOfMode = updateMode[slot] === ON_RAILS ? TIER.far : updateMode[slot] === FULL ? TIER.near : TIER.mid;
-    if (wanted !== tier[slot] && (!isCapped || mayDemoteTo(world, slot, wanted))) setTier(world, slot, wanted);
-    else if (tierOfMode !== tier[slot] || (tierOfMode === TIER.mid && flow[slot] !== 0)) fitUpdateMode(world, slot);
+function sweep(world: LodContext, sweepTicks: number, isCapped: boolean): void {
+  const { columns, slotCount } = world.agents;
+  swept.clear();
+  for (let begin = (world.tick % sweepTicks) * BLOCK_SLOTS; begin < slotCount; begin += sweepTicks * BLOCK_SLOTS)
+    for (let slot = begin; slot < Math.min(begin + BLOCK_SLOTS, slotCount); slot++)
+      if (columns.alive[slot] === 1) swept.add(slot);
+  const [rows, grid] = [swept.arrays, gridOf(world)];
+  const share = () => ({ ...shareWorld(world), rows, observerGrid: grid?.share() });
+  world.parallel.parallelFor(findWantedTiers, { set: TIER_SWEEP, input: { world, rows, grid }, share }, swept.count);
+  for (let row = 0; row < swept.count; row++) {
+    const wanted = rows.outcomes[row];
+    if (wanted === AS_IT_IS) continue;
+    const slot = rows.slots[row];
+    if (wanted !== columns.tier[slot] && (!isCapped || mayDemoteTo(world, slot, wanted))) setTier(world, slot, wanted);
+    else if (mayNeedOtherMode(columns, slot)) fitUpdateMode(world, slot);
   }
 }
 
@@ -85,29 +87,6 @@ function sweep(world: LodContext, begin: number, end: number, isCapped: boolean)
 function mayDemoteTo({ agents, settings, tierCounts }: LodContext, slot: number, wanted: number): boolean {
   const hasCapacity = wanted === TIER.far || tierCounts[TIER.mid] < (settings.lod.midCap ?? Infinity);
   return wanted > agents.columns.tier[slot] && hasCapacity;
-}
-
-/** The tier that an agent would have without caps. Under caps, also records that tier and the agent's distance. */
-function wantedTierOf(
-  world: LodContext,
-  grid: ObserverGrid | undefined,
-  slot: number,
-  at: Vector3,
-  currentTier: number,
-  isCapped: boolean,
-): number {
-  const columns = lodColumns(world);
-  const byDistance = grid ? grid.tierAt(at, currentTier, isCapped) : TIER[world.settings.lod.unobserved];
-  const unpinned = columns.fightsUntil[slot] > world.tick ? TIER.near : byDistance;
-  const wanted = columns.pin[slot] === 0 ? unpinned : columns.pin[slot] - 1;
-  if (!isCapped) return wanted;
-  columns.wantedTier[slot] = wanted;
-  // A tier's holders count as a little nearer, or two agents at its edge would swap for ever and never sleep.
-  const hysteresisFactor = 1 + world.settings.lod.hysteresis;
-  const holderBias =
-    currentTier === TIER.near ? hysteresisFactor * hysteresisFactor : currentTier === TIER.mid ? hysteresisFactor : 1;
-  columns.remoteness[slot] = grid && byDistance !== TIER.far ? Math.sqrt(grid.squaredDistance) / holderBias : 0;
-  return wanted;
 }
 
 function setTier(world: LodContext, slot: number, tier: number): void {

@@ -1,6 +1,6 @@
 import type { ColumnsOf } from '../state/columns.js';
-import type { SimState } from '../state/sim-state.js';
+import type { FrozenWorld } from '../state/frozen-world.js';
 
-export function perceptionColumns({ agents }: SimState): ColumnsOf<'perception'> {
+export function perceptionColumns({ agents }: FrozenWorld): ColumnsOf<'perception'> {
   return agents.columns as ColumnsOf<'perception'>;
 }

@@ -3,7 +3,7 @@ import { Vector3 } from '../../nav/vector.js';
 import { Pose, poseOf } from '../body/pose.js';
 import { type Bounds, distanceToBounds } from './kd-tree.js';
 import type { NeighbourQuery } from './neighbours.js';
-import type { PerceptionContext } from './system.js';
+import type { Surroundings } from './surroundings.js';
 
 /** An agent senses an enemy even from behind, within this multiple of the distance at which they touch. */
 const PROXIMITY_FACTOR = 1.25;
@@ -15,7 +15,7 @@ export class EnemyQuery implements NeighbourQuery {
   readonly pose = new Pose();
   /** Enemies are ranked by their distance from this point, which starts as the agent's own position. */
   readonly focus = new Vector3();
-  private readonly world: PerceptionContext;
+  private readonly world: Surroundings;
   private slot = 0;
   private team = 0;
   private hasFieldOfView = false;
@@ -23,7 +23,7 @@ export class EnemyQuery implements NeighbourQuery {
   private range = 0.5;
   private minCosine = 0.5;
 
-  constructor(world: PerceptionContext) {
+  constructor(world: Surroundings) {
     this.world = world;
   }
 

@@ -3,7 +3,7 @@ import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import { KEENEST_HEARING } from '../../protocol/fields.js';
 import { currentPosition } from '../body/pose.js';
 import { perceptionColumns } from './columns.js';
-import { memoryTicksOf } from './sight.js';
+import { memoryTicksOf } from './sensing.js';
 import type { PerceptionContext } from './system.js';
 
 export interface Noise {

@@ -7,7 +7,7 @@ import { currentPosition } from '../body/pose.js';
 import { EnemyQuery } from './enemy-query.js';
 import { type Body, type Bounds, KdNode } from './kd-tree.js';
 import { NearestList } from './nearest-list.js';
-import type { PerceptionContext } from './system.js';
+import type { Surroundings } from './surroundings.js';
 
 /** Scanning fewer agents than this is as quick as searching a tree. */
 const MAX_LINEAR_SCAN = 400;
@@ -44,7 +44,7 @@ const position = new Vector3();
 export class Neighbours {
   /** Reused by every agent of the world that senses. */
   readonly enemyQuery: EnemyQuery;
-  private readonly world: PerceptionContext;
+  private readonly world: Surroundings;
   private readonly nearest = new NearestList();
   /** Keyed by reach, then row, then column. */
   private readonly regions = new Map<number, Map<number, Map<number, Region>>>();
@@ -52,7 +52,7 @@ export class Neighbours {
   private tree: KdNode | undefined;
   private count = 0;
 
-  constructor(world: PerceptionContext) {
+  constructor(world: Surroundings) {
     this.world = world;
     this.enemyQuery = new EnemyQuery(world);
   }

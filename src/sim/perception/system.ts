@@ -1,17 +1,14 @@
 import type { LodContext } from '../lod/system.js';
-import { type Hostility, savedHostility } from '../state/hostility.js';
+import { savedHostility } from '../state/hostility.js';
 import { type System, section } from '../state/sim-state.js';
 import type { SlotSet } from '../state/slot-set.js';
 import { perceptionColumns } from './columns.js';
-import type { Neighbours } from './neighbours.js';
 import { updateSensingSet } from './sight.js';
+import type { Surroundings } from './surroundings.js';
 
-export interface PerceptionContext extends LodContext {
-  readonly hostility: Hostility;
+export interface PerceptionContext extends LodContext, Pick<Surroundings, 'hostility' | 'neighbours'> {
   /** The agents that sense without a mind or task asking: those that were given sight, and those that track an enemy. */
   readonly sensingAgents: SlotSet;
-  /** Shared by the minds and tasks of one tick, which must not move any agent. */
-  readonly neighbours: Neighbours;
 }
 
 export const PERCEPTION = {

@@ -9,13 +9,20 @@ const stance = z.object({
 
 export type Stance = z.output<typeof stance>;
 
+/** By team. */
+export type Stances = Map<number, Stance & { readonly listed: ReadonlySet<number> }>;
+
 export const savedHostility = z.object({ version: z.literal(1), stances: z.array(z.tuple([savedCount, stance])) });
 
 /** Whom each team takes for an enemy. One that has not said takes every other. */
 export class Hostility {
   /** Counts the changes. It is for caches, so it is not saved. */
   revision = 0;
-  private readonly stances = new Map<number, Stance & { readonly listed: ReadonlySet<number> }>();
+  readonly stances: Stances;
+
+  constructor(stances: Stances = new Map()) {
+    this.stances = stances;
+  }
 
   get size(): number {
     return this.stances.size;

@@ -5,12 +5,13 @@ const SHARED_BIT = 29;
 
 /** Gives each team a bit as it turns up, so that a set of teams is one number. It is no part of the simulated state. */
 export class TeamBits {
+  readonly bits: Map<number, number>;
   private readonly hostility: Hostility;
-  private readonly bits = new Map<number, number>();
   private readonly enemyMasks = new Map<number, number>();
   private revision = 0;
 
-  constructor(hostility: Hostility) {
+  constructor(hostility: Hostility, bits: ReadonlyMap<number, number>) {
+    this.bits = new Map(bits);
     this.hostility = hostility;
   }
 

@@ -4,7 +4,6 @@ export { driftOf, Pose, poseOf } from '../body/pose.js';
 export { CrowdKernel, type KernelExports } from '../kernels/crowd/crowd-kernel.js';
 export { MAX_THREADS } from '../kernels/crowd/layout.js';
 export type { AnyKernelSet, FrozenView, Kernel, KernelSet, Parallel, ThreadResources } from '../kernels/parallel.js';
-export { KERNEL_SETS } from '../kernels/registry.js';
 export { type CorridorJob, type Course, planCourses } from '../navigation/flows/corridor-job.js';
 export {
   type PlanJob,
@@ -13,3 +12,4 @@ export {
   planRoutesSkippingFaults,
 } from '../navigation/requests/plan-job.js';
 export { AttachedWorld, type FrozenWorld, type SharedWorld } from '../state/frozen-world.js';
+export { KERNEL_SETS } from './kernel-registry.js';

@@ -1,5 +1,5 @@
 import { think } from '../ai/think.js';
-import { advanceOnRails } from '../body/rails.js';
+import { carryAllRiders } from '../body/carry.js';
 import { assignTiers } from '../lod/tiers.js';
 import { advanceCrossings } from '../navigation/crossings.js';
 import { applyDueFlows } from '../navigation/flows/apply-flows.js';
@@ -8,12 +8,13 @@ import { swapDestinations } from '../navigation/formations/swap-destinations.js'
 import { reactToEdits } from '../navigation/replanning/edits.js';
 import { applyDueRoutes } from '../navigation/requests/apply-routes.js';
 import { handOutRouteJobs } from '../navigation/requests/hand-out.js';
-import { endUnplannedOrders, reviewApproaches } from '../orders/end-orders.js';
+import { endUnplannedOrders } from '../orders/end-orders.js';
 import { restAvatars } from '../orders/forces/avatars.js';
 import { applyKnocks, updateStatusEffects } from '../orders/forces/forces.js';
 import { runTasks } from '../orders/tasks/run-tasks.js';
 import { updatePerception } from '../perception/sight.js';
 import { moveMidAgents, moveNearAgents } from './move-agents.js';
+import { moveFarAgents } from './move-far-agents.js';
 import type { World } from './world.js';
 
 /** What the next tick must wait for, if anything. A slow worker makes a tick late, and never different. */
@@ -62,6 +63,7 @@ export function finishTick(world: World): void {
   advanceCrossings(world); // After the walkers, so that nobody both lands and walks in one tick.
   world.movedTick = world.tick;
   applyKnocks(world);
-  reviewApproaches(world, advanceOnRails(world));
+  moveFarAgents(world);
+  carryAllRiders(world);
   world.spatialHash.dropIfUnused();
 }

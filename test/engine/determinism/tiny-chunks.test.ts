@@ -2,7 +2,7 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { ChunkQueue } from '../../../dist/src/engine/jobs/chunk-queue.js';
 import { ParallelRunner } from '../../../dist/src/engine/jobs/parallel-runner.js';
-import { KERNEL_SETS } from '../../../dist/src/sim/kernels/registry.js';
+import { KERNEL_SETS } from '../../../dist/src/sim/world/jobs.js';
 import { startEngine } from '../../support/engine.js';
 import { leaveChunksToWorkers } from '../../support/faults.js';
 import { GAMES, playGame } from '../../support/games/all.js';

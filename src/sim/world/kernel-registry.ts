@@ -1,0 +1,8 @@
+import { MOVEMENT } from '../kernels/movement/kernels.js';
+import type { AnyKernelSet } from '../kernels/parallel.js';
+import { RAILS } from '../kernels/rails.js';
+import { TIER_SWEEP } from '../lod/wanted-tiers.js';
+import { SENSING } from '../perception/sensing.js';
+
+/** Every kernel that a worker can run. */
+export const KERNEL_SETS: readonly AnyKernelSet[] = [MOVEMENT, RAILS, TIER_SWEEP, SENSING];
