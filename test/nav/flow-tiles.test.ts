@@ -61,16 +61,6 @@ describe('a flow field', () => {
     expect(rig.sample(rig.field([0.5, 0.5], corridorOf([0])), [2.5, 2.5])).toBeUndefined();
   });
 
-  it('keeps to the side that its lane is on', () => {
-    const rig = new FlowRig(rowsWhere(31, 31, (x, y) => (x === 15 && y > 5 && y < 25 ? '#' : '.')));
-    const headingY = (isOffLane) => {
-      const offLane = range(32).map((y) => (isOffLane(y) ? -1 : 0));
-      return rig.sample(rig.field([28.5, 15.5], corridorOf([0], offLane)), [2.5, 15.5]).direction[1];
-    };
-    expect(headingY((y) => y > 15)).toBeLessThan(0);
-    expect(headingY((y) => y < 15)).toBeGreaterThan(0);
-  });
-
   it('ends at the edge of an area, and has no direction inside it', () => {
     const rig = new FlowRig(openRows(70, 40));
     rig.build(28, 10, 36, 20);
@@ -113,7 +103,7 @@ describe('a flow field', () => {
     const size = seed % 3 === 2 ? 2 : 1;
     const ground = scene(seed, { size });
     const { rig, rows, from, to } = ground;
-    const field = rig.field(to, rig.corridor(from, to, seed % 4 < 2 ? undefined : 3));
+    const field = rig.field(to, rig.corridor(from, to));
     expect(rig.walk(field, from).length).toBeLessThan(1.05 * new Oracle(rows).costsFrom(to, size)(from) + 2);
     walkFromAnywhere(ground, field, 60);
   });
@@ -163,7 +153,7 @@ describe('a field after an edit', () => {
   it.each([...SEEDS, 10])('still leads to the target unless it says that it is broken (seed %i)', (seed) => {
     const ground = scene(seed);
     const { rig, random, from, to } = ground;
-    const field = rig.field(to, rig.corridor(from, to, seed % 2 ? 4 : undefined));
+    const field = rig.field(to, rig.corridor(from, to));
     const standing = [];
     for (let edit = 0; edit < 12; edit++) {
       const [x, y] = [97 * random(), 67 * random()];
@@ -179,7 +169,7 @@ describe('a field after an edit', () => {
   it.each(SEEDS)('is the same restored as kept, and with any cache (seed %i)', (seed) => {
     const lives = [0, 2 * FLOW_TILE_BYTES, 1 << 22].map((cacheBytes, index) => {
       const { rig, from, to, anywhere } = scene(seed, { cacheBytes });
-      const corridor = rig.corridor(from, to, 4);
+      const corridor = rig.corridor(from, to);
       rig.field(to, corridor).release();
       let field = rig.field(to, corridor);
       const life = range(8).map((step) => {

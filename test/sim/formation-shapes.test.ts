@@ -4,6 +4,17 @@ import { Vector3 } from '../../src/nav/vector.js';
 import { FORMATIONS } from '../../src/protocol/tasks.js';
 import { type Formation, formationOffsets } from '../../src/sim/navigation/formations/formation-shapes.js';
 
+/** For members of one size. */
+const evenOffsets = (shape, starts, pitch, facingX, facingY, turn?) =>
+  formationOffsets(
+    shape,
+    starts,
+    starts.map(() => pitch),
+    facingX,
+    facingY,
+    turn,
+  );
+
 const PITCH = 1.25;
 const [FACING_X, FACING_Y] = [0.6, -0.8];
 
@@ -14,7 +25,7 @@ function scattered(count: number): Vector3[] {
 
 /** The formation facing up the page, with two characters to a pitch. */
 function picture(shape: Formation, count: number): string[] {
-  const offsets = formationOffsets(shape, scattered(count), 1, 0, -1);
+  const offsets = evenOffsets(shape, scattered(count), 1, 0, -1);
   const [left, top] = [Math.min(...offsets.map(({ x }) => x)), Math.min(...offsets.map(({ y }) => y))];
   const rows: string[][] = [];
   for (const { x, y } of offsets) {
@@ -50,14 +61,13 @@ describe('a formation', () => {
   });
 
   it.each(FORMATIONS)('may be a %s of nobody, or of one', (shape) => {
-    expect(formationOffsets(shape, [], PITCH, 1, 0)).toEqual([]);
-    expectSame(formationOffsets(shape, scattered(1), PITCH, 1, 0), [new Vector3()]);
+    expect(evenOffsets(shape, [], PITCH, 1, 0)).toEqual([]);
+    expectSame(evenOffsets(shape, scattered(1), PITCH, 1, 0), [new Vector3()]);
   });
 });
 
 describe.each(['line', 'column', 'box', 'wedge'] as const)('a %s', (shape) => {
-  const offsetsOf = (starts: readonly Vector3[]): Vector3[] =>
-    formationOffsets(shape, starts, PITCH, FACING_X, FACING_Y);
+  const offsetsOf = (starts: readonly Vector3[]): Vector3[] => evenOffsets(shape, starts, PITCH, FACING_X, FACING_Y);
 
   it.each([2, 7, 37, 65, 200])('of %i is centred, and leaves a pitch between members', (count) => {
     for (const starts of [scattered(count), scattered(count).fill(new Vector3(4, 4))]) {
@@ -90,15 +100,11 @@ describe('keeping the shape', () => {
   const starts = [new Vector3(12, 5), new Vector3(9, 6), new Vector3(9, 4)];
 
   it('ignores the pitch and the facing', () => {
-    expectSame(formationOffsets('keep', starts, 10, 0, 1), [
-      new Vector3(2, 0),
-      new Vector3(-1, 1),
-      new Vector3(-1, -1),
-    ]);
+    expectSame(evenOffsets('keep', starts, 10, 0, 1), [new Vector3(2, 0), new Vector3(-1, 1), new Vector3(-1, -1)]);
   });
 
   it('turns it when told where it faces now', () => {
-    const offsets = formationOffsets('keep', starts, 10, 0, 1, { fromX: 1, fromY: 0 });
+    const offsets = evenOffsets('keep', starts, 10, 0, 1, { fromX: 1, fromY: 0 });
     expectSame(offsets, [new Vector3(0, 2), new Vector3(-1, -1), new Vector3(1, -1)]);
   });
 });

@@ -11,14 +11,10 @@ import { nextSerial } from '../../src/nav/obstacles/versions.js';
 import { WordPool } from '../../src/nav/obstacles/word-pool.js';
 import { Polyline } from '../../src/nav/polyline.js';
 import { Vector3 } from '../../src/nav/vector.js';
-import { range } from './oracle.js';
 
 const STRIDE = 0.3;
 
-export const corridorOf = (sectors, offLane = []) => ({
-  sectors: Int32Array.from(sectors),
-  offLane: Int32Array.from(offLane),
-});
+export const corridorOf = (sectors) => Int32Array.from(sectors);
 
 /** One layer of a grid with a store of tiles, and no world around them. */
 export class FlowRig {
@@ -39,8 +35,8 @@ export class FlowRig {
     return this.overlay.terrain();
   }
 
-  /** The sectors under the route, from its end back, with a lane `bandWidth` to each side of it if that is given. */
-  corridor(from, to, bandWidth?) {
+  /** The sectors under the route, from its end back. */
+  corridor(from, to) {
     const { cells, shift } = this.terrain;
     const line = new Polyline();
     this.terrain.route(new Vector3(...to), new Vector3(...from), this.radius, 'none', line);
@@ -59,15 +55,7 @@ export class FlowRig {
         visit();
       }
     }
-    const offLaneRow = (onRoute, row) =>
-      onRoute
-        .filter(([, y]) => Math.abs((y & 31) - row) <= bandWidth)
-        .flatMap(([x]) => range(32).filter((column) => Math.abs((x & 31) - column) <= bandWidth))
-        .reduce((bits, column) => bits & ~(1 << column), -1);
-    return corridorOf(
-      visits.map(({ sector }) => sector),
-      bandWidth === undefined ? [] : visits.flatMap((each) => range(32).map((row) => offLaneRow(each.cells, row))),
-    );
+    return corridorOf(visits.map(({ sector }) => sector));
   }
 
   order([x, y], corridor, area?) {

@@ -10,6 +10,8 @@ export interface RenderFlags {
   field?: Point[];
   arrows: boolean;
   routes?: boolean;
+  trails?: number;
+  every?: number;
   storey?: number;
   between?: number[];
   window?: number[];
@@ -19,6 +21,8 @@ export interface RenderFlags {
 
 /** In pixels. The maximum is a picture of 256 MiB in memory. */
 const SIZE = { min: 64, default: 1024, max: 8192 };
+/** Of trails. */
+const SECONDS = { min: 0.01, max: 3600 };
 
 const NOTES = `
 Examples:
@@ -42,6 +46,16 @@ export function renderCommand(): Command {
     ])
     .option('--no-arrows', "draw a field's costs alone")
     .option('--routes', "draw the routes of a snapshot's agents")
+    .option(
+      '--trails <seconds>',
+      "run a snapshot's world for so long, and draw where its agents go",
+      numberWithin(SECONDS.min, SECONDS.max, false),
+    )
+    .option(
+      '--every <seconds>',
+      'draw the agents on their trails this often',
+      numberWithin(SECONDS.min, SECONDS.max, false),
+    )
     .option('--storey <n>', 'only this storey of a 3D map, from 0 at the bottom', numberWithin(0, 1000, true))
     .addOption(
       new Option('--between <low,high>', 'only what is between these heights').argParser(list(2)).conflicts('storey'),
@@ -52,8 +66,21 @@ export function renderCommand(): Command {
   return addQueryFlags(command)
     .addHelpText('after', NOTES)
     .action(async (path: string, output: string, flags: MapFlags) => {
-      const { from, to, field, arrows, routes, storey, between, window, size, title, ...rest } = flags;
-      const own = { from, to, field, arrows, routes, storey, between, window, size, title } as RenderFlags;
+      const { from, to, field, arrows, routes, trails, every, storey, between, window, size, title, ...rest } = flags;
+      const own = {
+        from,
+        to,
+        field,
+        arrows,
+        routes,
+        trails,
+        every,
+        storey,
+        between,
+        window,
+        size,
+        title,
+      } as RenderFlags;
       // Loaded here, so that --help does not wait for the engine.
       const { render } = await import('../render/render.js');
       process.stdout.write(`${await render(path, output, own, queryFlagsOf(rest))}\n`);

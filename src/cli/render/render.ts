@@ -14,11 +14,14 @@ import { drawMesh } from './mesh.js';
 import { drawGoals, drawPath } from './route.js';
 import { storeysOf } from './storeys.js';
 import { counted, type Drawing, pngOf, svgOf } from './svg.js';
+import { drawTrails } from './trails.js';
 import { ALL_HEIGHTS, boxAround, type Slab, View } from './view.js';
 import { drawAgents, drawObstacles } from './world.js';
 
 /** A smaller window, in cells or the like, would put the map's far corners beyond what a renderer's numbers hold. */
 const MIN_WINDOW = 0.1;
+/** More would only cover the trails, in a file that grows with each. */
+const MAX_STILLS = 100;
 
 /** Writes the picture, and returns its legend as a line of text. */
 export async function render(path: string, output: string, flags: RenderFlags, query: QueryFlags): Promise<string> {
@@ -43,13 +46,22 @@ export async function render(path: string, output: string, flags: RenderFlags, q
   return `${output}: ${caption}`;
 }
 
-function checkFlags(path: string, output: string, { from, to, routes }: RenderFlags, { snapshot }: QueryFlags): void {
+function checkFlags(
+  path: string,
+  output: string,
+  { from, to, routes, trails, every }: RenderFlags,
+  { snapshot }: QueryFlags,
+): void {
   if (!/\.(svg|png)$/i.test(output)) throw new Error(`the output ${quote(output)} must end in .svg or .png`);
   const [source, target] = [path, output].map((file) => existsSync(file) && statSync(file, { bigint: true }));
   if (source && target && source.ino === target.ino && source.dev === target.dev)
     throw new Error('the output is the map itself');
   if ((from === undefined) !== (to === undefined)) throw new Error('a path needs both --from and --to');
   if (routes && snapshot === undefined) throw new Error('--routes needs --snapshot');
+  if (trails !== undefined && snapshot === undefined) throw new Error('--trails needs --snapshot');
+  if (every !== undefined && trails === undefined) throw new Error('--every needs --trails');
+  if (every !== undefined && (trails as number) / every > MAX_STILLS)
+    throw new Error(`--every: it would draw the agents more than ${MAX_STILLS} times`);
 }
 
 /** The bare map for the body's class. A navmesh is also shrunk for its size, and a grid keeps its true cells. */
@@ -105,7 +117,7 @@ function boxOf(built: BuiltLayer, transform: MapTransform, window: number[] | un
 }
 
 async function drawLayers(view: View, local: LocalWorld, built: BuiltLayer, flags: RenderFlags): Promise<Drawing[]> {
-  const { from, to, field = [], arrows, routes = false } = flags;
+  const { from, to, field = [], arrows, routes = false, trails, every } = flags;
   const { world } = local;
   const { transform } = world.dynamicMap.staticMap;
   const { body, snap } = local.flags;
@@ -115,7 +127,8 @@ async function drawLayers(view: View, local: LocalWorld, built: BuiltLayer, flag
     if (built.kind !== 'grid') throw new Error('--field needs a grid of squares, and this map is a navmesh');
     layers.push(drawField(view, await local.call('fields.get', { ...body, snap, goals: field }), arrows));
   }
-  layers.push(drawObstacles(view, world), drawAgents(view, world, routes));
+  if (trails !== undefined) layers.push(await drawTrails(view, local, trails, every));
+  layers.push(drawObstacles(view, world), drawAgents(view, world, routes ? 'routes' : 'rims'));
   if (from && to) layers.push(drawPath(view, transform, await local.findPath(from, to), from));
   const goals = to ? [...field, to] : field;
   return goals.length > 0 ? [...layers, drawGoals(view, transform, goals)] : layers;

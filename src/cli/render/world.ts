@@ -42,7 +42,7 @@ export function drawObstacles(view: View, { dynamicMap }: WorldView): Drawing {
   return layer;
 }
 
-export function drawAgents(view: View, world: WorldView, hasRoutes: boolean): Drawing {
+export function drawAgents(view: View, world: WorldView, detail: 'bodies' | 'rims' | 'routes'): Drawing {
   const { team, radius } = world.agents.columns;
   const counts = new Map<number, number>();
   const [routes, bodies] = [new Strokes(), new Strokes()];
@@ -51,7 +51,7 @@ export function drawAgents(view: View, world: WorldView, hasRoutes: boolean): Dr
   for (const slot of world.agents.liveSlots()) {
     const { x, y, height } = queries.currentPosition(world, slot, vector);
     const [colour, reach] = [teamColour(team[slot]), radius[slot]];
-    const ahead = hasRoutes ? vectorsOf(world.dynamicMap.staticMap.transform, routeOf(world, slot)) : [];
+    const ahead = detail === 'routes' ? vectorsOf(world.dynamicMap.staticMap.transform, routeOf(world, slot)) : [];
     if (ahead.length > 0)
       routes.add(`${stroke(colour, 1)} stroke-opacity="0.5"`, lineWithinSlab(view, [x, y, height, ...ahead]));
     if (!view.shows({ minX: x - reach, minY: y - reach, maxX: x + reach, maxY: y + reach }, height)) continue;
@@ -60,7 +60,7 @@ export function drawAgents(view: View, world: WorldView, hasRoutes: boolean): Dr
     const width = Math.max(MIN_AGENT_PIXELS, tenths(2 * reach * view.scale));
     const centre = [view.x(x), view.y(y)].map((pixels) => (width > MIN_AGENT_PIXELS ? pixels : Math.round(pixels)));
     const disc = `M${centre.join(' ')}h0`;
-    if (width >= MIN_RIMMED_PIXELS) rims.add(stroke('#111', width), disc);
+    if (width >= MIN_RIMMED_PIXELS && detail !== 'bodies') rims.add(stroke('#111', width), disc);
     bodies.add(stroke(colour, width >= MIN_RIMMED_PIXELS ? tenths(width - 1.5) : width), disc);
   }
   const teams = [...counts].sort(([first], [second]) => first - second);
@@ -73,7 +73,7 @@ export function drawAgents(view: View, world: WorldView, hasRoutes: boolean): Dr
 }
 
 /** Path data, gathered by style. */
-class Strokes {
+export class Strokes {
   private readonly byStyle = new Map<string, Set<string>>();
 
   add(style: string, data: string): void {

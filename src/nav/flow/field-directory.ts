@@ -1,5 +1,5 @@
 // A directory is a field as other threads see it: a header, then a hash table from a sector's key to its tile.
-import type { FlowTarget } from './corridor.js';
+import type { FlowTarget } from './flow-target.js';
 import { VALUE_PARTS } from './tile-layout.js';
 import { NO_ADDRESS, slabOf, wordOf } from './tile-memory.js';
 import type { Placement } from './tile-recipe.js';

@@ -1,6 +1,6 @@
 import { GridTerrain, type GridView } from '../grid/grid-terrain.js';
-import type { Corridor, FlowTarget } from './corridor.js';
 import { FlowField } from './field.js';
+import type { FlowTarget } from './flow-target.js';
 import { sectorKeysOf, type TileJob, type TileResult } from './tile-job.js';
 import { FLOW_TILE_WORDS } from './tile-layout.js';
 import type { Placements } from './tile-recipe.js';
@@ -13,11 +13,11 @@ export class FieldOrder {
   private releaseHold: (() => void) | undefined;
 
   /** The caller keeps `view` leased until the job has ended. */
-  constructor(store: TileStore, view: GridView, target: FlowTarget, corridor: Corridor) {
-    const spares = corridor.sectors.map(() => store.allocate(FLOW_TILE_WORDS));
+  constructor(store: TileStore, view: GridView, target: FlowTarget, sectors: Int32Array) {
+    const spares = sectors.map(() => store.allocate(FLOW_TILE_WORDS));
     this.store = store;
     this.releaseHold = store.hold();
-    this.job = { kind: 'tiles', view, store: store.view, target, corridor, spares };
+    this.job = { kind: 'tiles', view, store: store.view, target, sectors, spares };
   }
 
   finish({ tiles, offsets }: TileResult, counts: TileCounts): FlowField {

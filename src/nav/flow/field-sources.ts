@@ -4,7 +4,7 @@ import { cellX, cellY, packCell } from '../grid/directions.js';
 import type { GridTerrain } from '../grid/grid-terrain.js';
 import { SECTOR_MASK, SECTOR_SHIFT, SECTOR_SIDE } from '../grid/tile.js';
 import { boundsOf, type Shape } from '../obstacles/obstacle.js';
-import type { FlowTarget } from './corridor.js';
+import type { FlowTarget } from './flow-target.js';
 import { castSight } from './sight.js';
 import type { Recipe } from './tile-recipe.js';
 

@@ -1,4 +1,4 @@
-// Lists the sectors of a corridor in the order in which their tiles are built. Everything here is in the layer's space.
+// Lists the sectors of a field in the order in which their tiles are built. Everything here is in the layer's space.
 import type { Cells } from '../grid/cells.js';
 import { cellX, cellY } from '../grid/directions.js';
 import type { Polyline } from '../polyline.js';

@@ -2,7 +2,6 @@
 import { lowestBit } from '../../core/bits.js';
 import { lengthOf } from '../../core/geometry.js';
 import { SECTOR_SIDE } from '../grid/tile.js';
-import { OFF_BAND_COST } from './corridor.js';
 import { FastMarcher, STEP_PARTS } from './eikonal.js';
 import { headingAlong, headingDownhill } from './eikonal-heading.js';
 import * as layout from './tile-layout.js';
@@ -13,8 +12,6 @@ import type { Recipe } from './tile-recipe.js';
 const { BEYOND, BORDER_CELLS, MAX_VALUE, IN_SIGHT, IS_WALL, NO_VALUE, OPEN } = layout;
 const { RIMMED, RIMMED_CELLS, STEP_SHIFT, VALUE_PARTS, rimmedCell } = layout;
 const SIDE = SECTOR_SIDE;
-const ON_BAND_STEP = STEP_PARTS;
-const OFF_BAND_STEP = Math.round(STEP_PARTS * OFF_BAND_COST);
 
 const marcher = new FastMarcher(RIMMED, RIMMED);
 
@@ -36,20 +33,18 @@ export function buildTile(recipe: Recipe, view: TileView, tile: number): void {
   writeCells(marcher, recipe, slab, start + layout.CELLS);
 }
 
-function layGround(marcher: FastMarcher, { words, costs, offBand }: Recipe): void {
+function layGround(marcher: FastMarcher, { words, costs }: Recipe): void {
   const { steps } = marcher;
   const cheapestCost = words[layout.CHEAPEST_COST];
   for (let y = 0; y < SIDE; y++) {
     const open = words[OPEN + y + 1];
-    const outside = offBand[y];
     for (let x = 0, cell = rimmedCell(0, y); x < SIDE; x++, cell++) {
-      const step = ON_BAND_STEP + ((outside >> x) & 1) * (OFF_BAND_STEP - ON_BAND_STEP);
-      steps[cell] = ((open >> x) & 1) * step * (costs[y * SIDE + x] || cheapestCost);
+      steps[cell] = ((open >> x) & 1) * STEP_PARTS * (costs[y * SIDE + x] || cheapestCost);
     }
   }
 }
 
-/** A cell in sight has its straight distance, whatever the band, and a goal has nothing to go. */
+/** A cell in sight has its straight distance, and a goal has nothing to go. */
 function settleSources(marcher: FastMarcher, { words, sources }: Recipe): void {
   const { steps, values } = marcher;
   const perLength = words[layout.HAS_SIGHT] === 0 ? 0 : words[layout.CHEAPEST_COST];

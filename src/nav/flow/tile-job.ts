@@ -1,9 +1,9 @@
-// Builds the tiles of a corridor on any thread, straight into the store's shared memory.
+// Builds the tiles of a field on any thread, straight into the store's shared memory.
 import { packCell } from '../grid/directions.js';
 import { GridTerrain, type GridView } from '../grid/grid-terrain.js';
-import { SECTOR_SIDE, sectorsAcross } from '../grid/tile.js';
-import type { Corridor, FlowTarget } from './corridor.js';
+import { sectorsAcross } from '../grid/tile.js';
 import { Sources } from './field-sources.js';
+import type { FlowTarget } from './flow-target.js';
 import { buildTile } from './tile-build.js';
 import { findTile, NO_ADDRESS, type TileView } from './tile-memory.js';
 import { type Placements, Recipe } from './tile-recipe.js';
@@ -13,12 +13,13 @@ export interface TileJob {
   readonly view: GridView;
   readonly store: TileView;
   readonly target: FlowTarget;
-  readonly corridor: Corridor;
-  /** For each entry of the corridor, the only memory that the job may write. */
+  /** In the order in which their tiles are built. */
+  readonly sectors: Int32Array;
+  /** For each of the sectors, the only memory that the job may write. */
   readonly spares: Int32Array;
 }
 
-/** For each entry of the corridor. */
+/** For each of the sectors. */
 export interface TileResult {
   /** Its spare if that was built, and otherwise the tile that was found. */
   readonly tiles: Int32Array;
@@ -34,13 +35,13 @@ export function findOrBuildTile(recipe: Recipe, store: TileView, spare: number):
   return found === NO_ADDRESS ? spare : found;
 }
 
-export function sectorKeysOf({ view, corridor }: TileJob): Int32Array {
+export function sectorKeysOf({ view, sectors }: TileJob): Int32Array {
   const columns = sectorsAcross(view.layer.width);
-  return corridor.sectors.map((sector) => packCell(sector % columns, Math.floor(sector / columns)));
+  return sectors.map((sector) => packCell(sector % columns, Math.floor(sector / columns)));
 }
 
 export function buildTiles(job: TileJob): TileResult {
-  const { store, spares, corridor } = job;
+  const { store, spares } = job;
   const terrain = new GridTerrain(job.view);
   const sectorKeys = sectorKeysOf(job);
   const sources = new Sources(terrain, job.target, sectorKeys);
@@ -53,20 +54,10 @@ export function buildTiles(job: TileJob): TileResult {
     recipe.readGround(terrain.cells, sectorKey);
     recipe.takeSeeds(store, placements, sectorKey);
     sources.writeTo(recipe, entry);
-    if (corridor.offLane.length > 0) takeBand(recipe, corridor, entry, placements.has(sectorKey));
     recipe.seal();
     tiles[entry] = findOrBuildTile(recipe, store, spares[entry]);
     offsets[entry] = recipe.offset;
     placements.set(sectorKey, { tile: tiles[entry], offset: recipe.offset, isCircular: false });
   }
   return { tiles, offsets };
-}
-
-/** A sector that is listed again keeps its earlier bands. Were a cell to get costlier, the tiles that it seeded could lead back to it. */
-function takeBand(recipe: Recipe, { sectors, offLane }: Corridor, entry: number, isRepeat: boolean): void {
-  recipe.offBand.fill(-1);
-  for (let each = isRepeat ? 0 : entry; each <= entry; each++) {
-    if (sectors[each] !== sectors[entry]) continue;
-    for (let y = 0; y < SECTOR_SIDE; y++) recipe.offBand[y] &= offLane[each * SECTOR_SIDE + y];
-  }
 }

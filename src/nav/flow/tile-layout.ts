@@ -20,8 +20,8 @@ export const OPEN_ENDS = OPEN + RIMMED;
 export const SEEDS = OPEN_ENDS + RIMMED;
 /** A word for each row, with a bit for each cell that is in sight of the target, or inside its area. */
 export const SOURCES = SEEDS + BORDER_CELLS;
-export const OFF_BAND = SOURCES + SECTOR_SIDE;
-export const CHEAPEST_COST = OFF_BAND + SECTOR_SIDE;
+/** The words before it are unused. Snapshots hold recipes as they are laid out here. */
+export const CHEAPEST_COST = SOURCES + 2 * SECTOR_SIDE;
 /** 1 if the sources are cells in sight. The target's cell, counted from the sector's corner, then follows. */
 export const HAS_SIGHT = CHEAPEST_COST + 1;
 export const EYE_X = HAS_SIGHT + 1;

@@ -31,7 +31,6 @@ export class Recipe {
   readonly costs = new Uint8Array(this.words.buffer, 4 * layout.COSTS, SIDE * SIDE);
   readonly seeds = this.words.subarray(layout.SEEDS, layout.SEEDS + BORDER_CELLS);
   readonly sources = this.words.subarray(layout.SOURCES, layout.SOURCES + SIDE);
-  readonly offBand = this.words.subarray(layout.OFF_BAND, layout.OFF_BAND + SIDE);
   // A field that starts as a fraction is one that V8 stores as a double from the start.
   /** What `seal` took off the seeds, or `load` put back. */
   offset = 0.5;
@@ -42,7 +41,7 @@ export class Recipe {
   private readonly offeredAt = new Int32Array(BORDER_CELLS);
 
   clear(cheapestCost: number): void {
-    this.offBand.fill(0);
+    this.words.fill(0, layout.SOURCES + SIDE, layout.CHEAPEST_COST);
     this.fieldSeeds.fill(Infinity);
     this.words[layout.CHEAPEST_COST] = cheapestCost;
   }

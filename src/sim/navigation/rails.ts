@@ -1,65 +1,18 @@
-// When an agent may go on rails: along its route, with no steering and no crowd. The shortest routes of a group all touch
-// the same corners, so a member that is on no lane first makes one of its own route, by taking each bend wider.
+// When an agent may go on rails: along its route, with no steering and no crowd.
 
 import { lengthOf } from '../../core/geometry.js';
-import { seededRandom } from '../../core/random.js';
-import { RayHit, type Terrain } from '../../nav/terrain.js';
+import { RayHit } from '../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import { catchUp } from '../body/catch-up.js';
 import { changeUpdateMode, leaveRails } from '../body/update-mode.js';
 import { DESTINATION, ROUTE, UPDATE_MODE } from '../state/columns.js';
 import { WAYPOINT_SIZE } from '../state/routes.js';
 import { accelerationOf } from '../state/traits.js';
-import { isPlainWalk } from './requests/lanes.js';
 import type { NavigationContext } from './system.js';
-import { makeLane } from './transitions.js';
 
-/** Of the radius of the group at rest. A wider bend would lose more time than a near crowd does at it. */
-export const WIDEST_SWING = 1.5;
-/** A bend stops this share of the way to a wall. */
-const SHORT_OF_WALL = 0.9;
-
-const before = new Vector3();
-const corner = new Vector3();
-const bend = new Vector3();
-const after = new Vector3();
-const wider = new Vector3();
 const position = new Vector3();
 const waypoint = new Vector3();
 const hit = new RayHit();
-
-function fanOut(world: NavigationContext, slot: number): void {
-  const { agents } = world;
-  const { columns, routes } = agents;
-  if (columns.isOnLane[slot] === 1 || columns.arrivalPool[slot] === 0 || routes.countAhead(slot) < 2) return;
-  const terrain = world.terrainOf(slot);
-  const radius = columns.radius[slot];
-  const share = SHORT_OF_WALL * seededRandom(world.settings.seed, columns.id[slot])();
-  const vectors = routes.waypointsAhead(slot);
-  corner.copy(agents.storedPosition(slot, before));
-  for (let at = 0; at + VECTOR_SIZE < vectors.length; at += VECTOR_SIZE) {
-    bend.read(vectors, at);
-    after.read(vectors, at + VECTOR_SIZE);
-    if (widenBend(terrain, radius, WIDEST_SWING * columns.formationRadius[slot], share)) wider.write(vectors, at);
-    corner.copy(bend);
-    before.read(vectors, at);
-  }
-  makeLane(world, slot, vectors);
-}
-
-/** Puts `wider` that share of the way across the clearance outside `bend`. Returns whether it serves as well. */
-function widenBend(terrain: Terrain, radius: number, widest: number, share: number): boolean {
-  const [inLength, outLength] = [corner.distanceTo(bend) || 1, bend.distanceTo(after) || 1];
-  const outwardX = (bend.x - corner.x) / inLength - (after.x - bend.x) / outLength;
-  const outwardY = (bend.y - corner.y) / inLength - (after.y - bend.y) / outLength;
-  const scale = widest / (lengthOf(outwardX, outwardY) || 1);
-  terrain.raycast(bend, wider.set(bend.x + outwardX * scale, bend.y + outwardY * scale, bend.height), radius, hit);
-  const offset = scale * share * hit.fraction;
-  terrain.raycast(bend, wider.set(bend.x + outwardX * offset, bend.y + outwardY * offset, bend.height), radius, hit);
-  wider.copy(hit.at);
-  const cost = Math.max(terrain.costAlong(bend, after) / outLength, terrain.cheapestCost);
-  return isPlainWalk(terrain, before, wider, radius, cost) && isPlainWalk(terrain, wider, after, radius, cost);
-}
 
 // A jump is at full speed and turns at once, which would bring a heavy vehicle to its goal too soon.
 
@@ -89,18 +42,17 @@ function keepsTime({ agents: { columns, routes } }: NavigationContext, slot: num
 
 /** For an agent on rails that has been given a route. It may have walked on since that was asked for. */
 export function railNewRoute(world: NavigationContext, slot: number): void {
-  if (keepsTime(world, slot) && seesWaypoint(world, slot)) fanOut(world, slot);
-  else leaveRails(world, slot);
+  if (!keepsTime(world, slot) || !seesWaypoint(world, slot)) leaveRails(world, slot);
 }
 
 export function enterRails(world: NavigationContext, slot: number): void {
   changeUpdateMode(world, slot, UPDATE_MODE.onRails);
-  fanOut(world, slot);
 }
 
 export function mayRideRails(world: NavigationContext, slot: number): boolean {
   const { columns, routes } = world.agents;
-  if (!routes.has(slot)) return columns.flow[slot] === 0 && columns.isDriven[slot] === 0;
+  if (columns.flow[slot] !== 0) return false;
+  if (!routes.has(slot)) return columns.isDriven[slot] === 0;
   // Edits are checked against the routes of those who jump, and of those who are not waiting for another.
   if (columns.routeState[slot] === ROUTE.interim || columns.destinationState[slot] === DESTINATION.awaited)
     return false;

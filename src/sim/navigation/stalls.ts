@@ -6,7 +6,7 @@ import { type Columns, DETOUR, ROUTE } from '../state/columns.js';
 import { accelerationOf } from '../state/traits.js';
 import { dropDetour, isShutOut, requestDetour } from './replanning/detours.js';
 import type { NavigationContext } from './system.js';
-import { backOff, requestRoute } from './transitions.js';
+import { backOff, leaveLane, requestRoute } from './transitions.js';
 
 /** Each time it backs off for this much longer than the last, up to the most, so that it gets out of a long passage. */
 const SECONDS_BACKING_OFF = 1;
@@ -42,7 +42,8 @@ export function helpStalled(world: NavigationContext, slot: number): 'stuck' | u
   if (isStrolling(world, slot) || isStuck(world, slot)) return 'stuck';
   if (columns.isCrowded[slot] === 0 || (!requestDetour(world, slot) && isRegainingGround(columns, slot))) {
     dropDetour(world, slot);
-    requestRoute(world, slot);
+    if (columns.flow[slot] !== 0 && columns.isOnLane[slot] === 1) leaveLane(world, slot);
+    else requestRoute(world, slot);
   }
   return undefined;
 }

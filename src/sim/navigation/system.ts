@@ -96,7 +96,10 @@ function validate(world: NavigationContext, check: Check): void {
       planning: hasRequest || planned.has(slot) || agents.columns.slowing[slot] === 1,
       // One that has walked all of its route may be waiting for a new destination.
       onRoute: hasRoute || planned.has(slot),
-      onField: !hasRoute && nextPassage[slot] === 0 && updateMode[slot] !== UPDATE_MODE.onRails,
+      onField:
+        (!hasRoute || agents.columns.isOnLane[slot] === 1) &&
+        nextPassage[slot] === 0 &&
+        updateMode[slot] !== UPDATE_MODE.onRails,
       crossing: !hasRoute && !hasField && !hasRequest,
     };
     check(holds[state], `its route, field and request fit the state ${state}`, slot);

@@ -31,7 +31,8 @@ import type { Style } from '../state/order-book.js';
 import { TIER } from '../state/settings.js';
 import type { SimState } from '../state/sim-state.js';
 import { navigationColumns, writableRoutes } from './columns.js';
-import { awaitDestination, leaveArrivalPool, resetDestination, setGoal } from './destination.js';
+import type { Lanes } from './corridors/lanes.js';
+import { awaitDestination, leaveArrivalPool, moveDestination, resetDestination, setGoal } from './destination.js';
 import { requestDestinations } from './requests/planner.js';
 import type { NavigationContext } from './system.js';
 
@@ -212,24 +213,41 @@ export function setRoute(
   writableRoutes(world).set(slot, points, begin, end);
 }
 
-/** Stores lanes, and returns the transition onto one of them, at one of its waypoints. It holds until any route is set. */
+/**
+ * Stores lanes, and returns the transition of one of their members onto its own. It holds until any route is set.
+ * An agent may keep its field, which then leads it whenever it cannot see its lane.
+ */
 export function storeLanes(
   world: NavigationContext,
-  points: Float64Array,
-  ends: Int32Array,
-): (slot: number, lane: number, waypoint: number) => void {
-  const join = writableRoutes(world).store(points, ends);
-  return function followLane(slot, lane, waypoint) {
-    leaveRoute(world, slot);
-    join(slot, lane, waypoint);
+  { points, ends, beyond, places, entries }: Lanes,
+): (slot: number, member: number, keepsField?: boolean) => void {
+  const join = writableRoutes(world).store(points, ends, beyond);
+  return function followLane(slot, member, keepsField = false) {
+    if (!keepsField) leaveRoute(world, slot);
+    join(slot, entries[2 * member] - 1, entries[2 * member + 1]);
+    setPlace(world, slot, places?.[2 * member], places?.[2 * member + 1]);
     navigationColumns(world).isOnLane[slot] = 1;
   };
 }
 
-/** Replaces the agent's waypoints by others for the same route. */
-export function makeLane(world: NavigationContext, slot: number, points: Float64Array): void {
-  writableRoutes(world).set(slot, points, 0, points.length);
-  navigationColumns(world).isOnLane[slot] = 1;
+/** Two members of a formation, of one size and not on rails, take each other's lanes, places and destinations. */
+export function tradeLanes(world: NavigationContext, first: number, second: number): void {
+  const { placeAhead, placeLeft, destination } = world.agents.columns;
+  const [ahead, left] = [placeAhead[first], placeLeft[first]];
+  setPlace(world, first, placeAhead[second], placeLeft[second]);
+  setPlace(world, second, ahead, left);
+  position.read(destination, first * VECTOR_SIZE);
+  moveDestination(world, first, new Vector3().read(destination, second * VECTOR_SIZE));
+  moveDestination(world, second, position);
+  writableRoutes(world).swap(first, second);
+  for (const slot of [first, second]) setBestRemaining(world, slot, UNKNOWN_REMAINING);
+}
+
+/** For an agent that has a field to go on by. */
+export function leaveLane(world: NavigationContext, slot: number): void {
+  clearRoute(world, slot);
+  forgetLane(world, slot);
+  setBestRemaining(world, slot, UNKNOWN_REMAINING);
 }
 
 /** Sets the agent off along the waypoints that the job of that serial has given it. */
@@ -264,13 +282,12 @@ export function followStraight(world: NavigationContext, slot: number, distance:
 /** For an agent that has left any other field. */
 export function setField(world: NavigationContext, slot: number, flow: number, serial: number): void {
   const columns = navigationColumns(world);
-  clearRoute(world, slot);
+  leaveLane(world, slot);
   if (columns.routeState[slot] === ROUTE.interim) restartProgress(world, slot);
   columns.flow[slot] = flow;
   columns.oldestUsefulJob[slot] = serial;
   columns.nextPassage[slot] = 0;
   columns.detourState[slot] = DETOUR.none;
-  setBestRemaining(world, slot, UNKNOWN_REMAINING);
 }
 
 /** Whether the agent is on a route of its own that ends at its goal. */
@@ -315,9 +332,21 @@ export function backOff(world: NavigationContext, slot: number, count: number, u
 }
 
 function leaveRoute(world: NavigationContext, slot: number): void {
-  const columns = navigationColumns(world);
   catchUpOnRails(world, slot);
   leaveField(world, slot);
+  forgetLane(world, slot);
+}
+
+function forgetLane(world: NavigationContext, slot: number): void {
+  const columns = navigationColumns(world);
   columns.isOnLane[slot] = 0;
+  columns.isOffLane[slot] = 0;
+  setPlace(world, slot);
   columns.isRouteCut[slot] = 0;
+}
+
+function setPlace(world: NavigationContext, slot: number, ahead = 0, left = 0): void {
+  const { placeAhead, placeLeft } = navigationColumns(world);
+  writeIfChanged(placeAhead, slot, ahead + 0);
+  writeIfChanged(placeLeft, slot, left + 0);
 }

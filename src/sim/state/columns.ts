@@ -137,7 +137,7 @@ function layOut(declare: Declare) {
     /** With less than this to go, it may be near enough to claim one. */
     claimsWithin: navigation(Float32Array),
     routeState: navigation(Uint8Array),
-    /** The flow whose field it follows in place of waypoints, or 0. */
+    /** The flow whose field it follows when it has no lane in sight, or 0. */
     flow: navigation(Int32Array),
     /** One more than the priority at which it waits for a route, or 0. */
     requestPriority: navigation(Uint8Array),
@@ -145,8 +145,13 @@ function layOut(declare: Declare) {
     oldestUsefulJob: navigation(Float64Array),
     /** One more than the passage of the link at which its route ends, or 0. The rest is planned from the far side. */
     nextPassage: navigation(Float64Array),
-    /** It shares its waypoints with others of its order. */
+    /** Its route is a lane of its group's corridor. */
     isOnLane: navigation(Uint8Array),
+    /** Its place in a formation is this far ahead of the centre, whose distance to go its lane counts, and to the left. */
+    placeAhead: navigation(Float64Array),
+    placeLeft: navigation(Float64Array),
+    /** It has been pushed to where it cannot see its lane's next waypoint. */
+    isOffLane: navigation(Uint8Array),
     /** An obstacle lies on its route, and the next has yet to come. */
     isRouteCut: navigation(Uint8Array),
     missedBend: navigation(Uint8Array),
@@ -210,7 +215,7 @@ export type ColumnsOf<Name extends Owner> = {
 };
 
 /** A kernel moves the bodies of its own rows, and takes them along their routes. */
-export type KernelColumns = ColumnsOf<'body'> & Pick<Layout, 'missedBend'>;
+export type KernelColumns = ColumnsOf<'body'> & Pick<Layout, 'missedBend' | 'isOffLane'>;
 
 /** Each agent has a slot, which indexes every column. */
 export type Columns = ColumnsOf<never>;

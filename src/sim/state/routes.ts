@@ -2,7 +2,7 @@ import { grown, type ReadonlyNumbers, sharedArray, sharedGrown } from '../../cor
 import { type Box, lengthOf, segmentTouchesBox } from '../../core/geometry.js';
 import { VECTOR_SIZE, type Vector3 } from '../../nav/vector.js';
 
-/** A waypoint is a position, and then the length of the route beyond it. */
+/** A waypoint is a position, and then the length of the route beyond it. A lane has that of its corridor. */
 export const WAYPOINT_SIZE = 4;
 export const LENGTH_BEYOND = 3;
 
@@ -17,7 +17,7 @@ export interface SharedRoutes {
 }
 
 /** What all but navigation may do. A body that walks a route only advances `next`. */
-export type ReadonlyRoutes = Omit<Routes, 'clear' | 'set' | 'moveOnly' | 'store'>;
+export type ReadonlyRoutes = Omit<Routes, 'clear' | 'set' | 'moveOnly' | 'store' | 'swap'>;
 
 /** Reads the waypoints still ahead of each agent, on any thread. */
 export class RouteReader implements SharedRoutes {
@@ -111,6 +111,13 @@ export class Routes extends RouteReader {
     this.end[slot] = this.used;
   }
 
+  swap(first: number, second: number): void {
+    const { next, end, bounds } = this;
+    [next[first], next[second], end[first], end[second]] = [next[second], next[first], end[second], end[first]];
+    const box = bounds.slice(4 * first, 4 * first + 4);
+    bounds.copyWithin(4 * first, 4 * second, 4 * second + 4).set(box, 4 * second);
+  }
+
   /** For a route of one waypoint that is the agent's own. */
   moveOnly(slot: number, to: Vector3): void {
     const { bounds } = this;
@@ -123,14 +130,21 @@ export class Routes extends RouteReader {
 
   /**
    * Stores routes that several agents may follow, each up to its count of positions in `ends`. The function returned puts
-   * an agent on one, at one of those positions. It holds until a route is next set or stored.
+   * an agent on one, at one of those positions. It holds until a route is next set or stored. `beyond` says for each position
+   * what is left to go, if that is not the route's own length. It must be 0 at each end.
    */
-  store(vectors: Float64Array, ends: Int32Array): (slot: number, route: number, vector: number) => void {
+  store(
+    vectors: Float64Array,
+    ends: Int32Array,
+    beyond?: Float64Array,
+  ): (slot: number, route: number, vector: number) => void {
     this.ensureCapacity(vectors.length);
     const first = this.used;
     const bounds = new Float64Array(4 * ends.length);
     for (let route = 0; route < ends.length; route++)
       this.write(vectors, (ends[route - 1] ?? 0) * VECTOR_SIZE, ends[route] * VECTOR_SIZE, bounds, 4 * route);
+    for (let vector = 0; beyond && vector < beyond.length; vector++)
+      this.points[first + vector * WAYPOINT_SIZE + LENGTH_BEYOND] = beyond[vector];
     return (slot, route, vector) => {
       this.next[slot] = first + vector * WAYPOINT_SIZE;
       this.end[slot] = first + ends[route] * WAYPOINT_SIZE;

@@ -4,12 +4,13 @@ import { bytesOf, Deferred, type Steps, savedArray, savedCount } from '../../cor
 import { VECTOR_SIZE } from '../../nav/vector.js';
 import type { Agents } from './agents.js';
 import { COLUMN_NAMES, type ColumnName, isUnused, ONE_AGENT } from './columns.js';
-import { type Routes, type SharedRoutes, WAYPOINT_SIZE } from './routes.js';
+import { LENGTH_BEYOND, type Routes, type SharedRoutes, WAYPOINT_SIZE } from './routes.js';
 
 const SLOTS_A_STEP = 2048;
 
 export interface PackedRoutes {
   readonly vectors: Float64Array;
+  readonly beyond: Float64Array;
   readonly ends: Int32Array;
   /** One more than its route, or 0. */
   readonly routeOfSlot: Int32Array;
@@ -34,14 +35,17 @@ export function* packRoutes({ points, next, end }: SharedRoutes): Steps<PackedRo
     lengths[slot] = ((end[slot] - next[slot]) / WAYPOINT_SIZE) * VECTOR_SIZE;
   }
   const vectors = new Float64Array(leaders.reduce((sum, slot) => sum + lengths[slot], 0));
+  const beyond = new Float64Array(vectors.length / VECTOR_SIZE);
   const ends = new Int32Array(leaders.length);
   for (let route = 0, to = 0; route < leaders.length; route++) {
     if (route % SLOTS_A_STEP === 0) yield;
-    for (let from = next[leaders[route]]; from < end[leaders[route]]; from += WAYPOINT_SIZE)
+    for (let from = next[leaders[route]]; from < end[leaders[route]]; from += WAYPOINT_SIZE) {
+      beyond[to / VECTOR_SIZE] = points[from + LENGTH_BEYOND];
       for (let axis = 0; axis < VECTOR_SIZE; axis++) vectors[to++] = points[from + axis];
+    }
     ends[route] = to / VECTOR_SIZE;
   }
-  return { vectors, ends, routeOfSlot, lengths };
+  return { vectors, beyond, ends, routeOfSlot, lengths };
 }
 
 // The agents' section of a snapshot.
@@ -75,6 +79,8 @@ export const savedAgents = z.object({
   freeSlots: z.array(savedCount),
   routeLengths: savedArray(Uint32Array),
   routePoints: savedArray(Float64Array),
+  /** Where it is absent, each route counts its own length. */
+  routeBeyond: savedArray(Float64Array).optional(),
   routeEnds: savedArray(Int32Array),
   routeOfSlot: savedArray(Int32Array),
 });
@@ -88,11 +94,12 @@ export function saveAgents({ slotCount, columns, freeSlots, routes }: Agents): D
   });
   const plain = { version: 2 as const, slotCount, columns: Object.fromEntries(used), freeSlots };
   return new Deferred({ plain, routes: routes.viewOf(slotCount) }, function* (copy) {
-    const { vectors, ends, routeOfSlot, lengths } = yield* packRoutes(copy.routes);
+    const { vectors, beyond, ends, routeOfSlot, lengths } = yield* packRoutes(copy.routes);
     return {
       ...copy.plain,
       routeLengths: bytesOf(lengths),
       routePoints: bytesOf(vectors),
+      routeBeyond: bytesOf(beyond),
       routeEnds: bytesOf(ends),
       routeOfSlot: bytesOf(routeOfSlot),
     };
@@ -114,9 +121,10 @@ export function restoreAgents(agents: Agents, saved: SavedAgents): void {
 }
 
 function restoreRoutes({ routes, slotCount }: Agents, saved: SavedAgents): void {
-  const { routeLengths, routePoints, routeEnds: ends, routeOfSlot } = saved;
+  const { routeLengths, routePoints, routeBeyond, routeEnds: ends, routeOfSlot } = saved;
   if ((ends.at(-1) ?? 0) * VECTOR_SIZE !== routePoints.length) throw new Error('the routes are cut short');
-  const join = (routes as Routes).store(routePoints, ends);
+  if (routeBeyond && routeBeyond.length !== (ends.at(-1) ?? 0)) throw new Error("the routes' lengths are cut short");
+  const join = (routes as Routes).store(routePoints, ends, routeBeyond);
   for (let slot = 0; slot < slotCount; slot++) {
     const route = routeOfSlot[slot] - 1;
     if (routeLengths[slot] > 0) join(slot, route, ends[route] - routeLengths[slot] / VECTOR_SIZE);

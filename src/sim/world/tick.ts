@@ -4,7 +4,7 @@ import { assignTiers } from '../lod/tiers.js';
 import { advanceCrossings } from '../navigation/crossings.js';
 import { applyDueFlows } from '../navigation/flows/apply-flows.js';
 import { repairFlows } from '../navigation/flows/mend-flows.js';
-import { swapDestinations } from '../navigation/formations/swap-destinations.js';
+import { tendFormations } from '../navigation/formations/tend-formations.js';
 import { reactToEdits } from '../navigation/replanning/edits.js';
 import { applyDueRoutes } from '../navigation/requests/apply-routes.js';
 import { handOutRouteJobs } from '../navigation/requests/hand-out.js';
@@ -56,7 +56,7 @@ export function decide(world: World): void {
 
 /** Sends off the searches that are wanted, and moves everybody. */
 export function finishTick(world: World): void {
-  swapDestinations(world);
+  tendFormations(world);
   handOutRouteJobs(world); // Before the agents move, so that free workers can search meanwhile.
   moveNearAgents(world);
   moveMidAgents(world);

@@ -87,11 +87,18 @@ function orderOf(world: WorldView, slot: number): Explanation['order'] {
 }
 
 function wayOf(world: WorldView, slot: number): Explanation['route'] {
-  const { order, isDriven, isCrossing, flow, isOnLane, goal, routeState } = world.agents.columns;
+  const { order, isDriven, isCrossing, flow, isOnLane, isOffLane, goal, routeState } = world.agents.columns;
   if (isDriven[slot] === 1) return { by: 'steering', goal: null, reachesGoal: true, points: [] };
   if (order[slot] === 0) return null;
   return {
-    by: isCrossing[slot] === 1 ? 'link' : flow[slot] !== 0 ? 'field' : isOnLane[slot] === 1 ? 'lane' : 'waypoints',
+    by:
+      isCrossing[slot] === 1
+        ? 'link'
+        : flow[slot] !== 0 && (isOnLane[slot] === 0 || isOffLane[slot] === 1)
+          ? 'field'
+          : isOnLane[slot] === 1
+            ? 'lane'
+            : 'waypoints',
     goal: toGamePoint(world.dynamicMap.staticMap.transform, goal, slot * VECTOR_SIZE),
     reachesGoal: routeState[slot] !== ROUTE.short,
     points: routeOf(world, slot),

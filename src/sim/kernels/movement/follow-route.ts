@@ -33,8 +33,12 @@ const waypoint = new Vector3();
 const hit = new RayHit();
 
 export function followRoute(step: StepContext, slot: number, position: Vector3, intent: Intent): void {
+  if (step.routes.next[slot] + WAYPOINT_SIZE < step.routes.end[slot]) passWaypoints(step, slot, position);
+  headForWaypoint(step, slot, position, intent);
+}
+
+export function headForWaypoint(step: StepContext, slot: number, position: Vector3, intent: Intent): void {
   const { columns, routes, stepSeconds } = step;
-  if (routes.next[slot] + WAYPOINT_SIZE < routes.end[slot]) passWaypoints(step, slot, position);
   const at = routes.next[slot];
   const towardX = routes.points[at] - position.x;
   const towardY = routes.points[at + 1] - position.y;
@@ -95,7 +99,12 @@ function mayCutBend(
 }
 
 /** A bend may be round costly ground, which a raycast does not hit. The way to the waypoint after it must be clear. */
-function isCheapCut({ columns, routes, terrainOf }: StepContext, slot: number, at: number, position: Vector3): boolean {
+export function isCheapCut(
+  { columns, routes, terrainOf }: StepContext,
+  slot: number,
+  at: number,
+  position: Vector3,
+): boolean {
   const terrain = terrainOf(columns.layer[slot], columns.team[slot]);
   const cost = terrain.costAlong(position, waypoint.read(routes.points, at + WAYPOINT_SIZE)) / MAX_CUT_COST_RATIO;
   if (cost <= position.distanceTo(waypoint) * terrain.cheapestCost) return true;

@@ -76,6 +76,8 @@ function keepDriving({ columns, tick }: StepContext, slot: number): number {
 /** An agent that was pushed behind a wall may creep along it toward its waypoint, which passes for progress. */
 function scrapesAlongWall(step: StepContext, { notes }: Rows, row: number, slot: number): boolean {
   const { columns, routes, tick, tickSeconds } = step;
+  if (columns.isOffLane[slot] === 1 && columns.flow[slot] === 0)
+    return isTurn(step, Math.ceil(SECONDS_TO_SETTLE / tickSeconds), slot);
   if (columns.isCrowded[slot] === 1 || columns.flow[slot] !== 0 || columns.progressTick[slot] !== tick) return false;
   if (!isTurn(step, Math.ceil(SECONDS_BETWEEN_RETRIES / tickSeconds), slot)) return false;
   const pace = lengthOf(columns.velocity[3 * slot], columns.velocity[3 * slot + 1]);

@@ -4,13 +4,14 @@ import { resultIn } from '../../../core/jobs.js';
 import { WALL } from '../../../nav/obstacles/obstacle.js';
 import { Vector3 } from '../../../nav/vector.js';
 import { DESTINATION, ROUTE } from '../../state/columns.js';
+import { hasLane, type Lanes, lanesOfMembers } from '../corridors/lanes.js';
 import { claimWithin, guessFormation, moveDestination } from '../destination.js';
 import { APPROACH_RADII } from '../formations/arrival-slots.js';
 import { openRadiusOf, pitchFor } from '../formations/blob.js';
 import type { Edit } from '../replanning/edit-log.js';
 import { dueTickFor } from '../requests/planner.js';
 import type { NavigationContext } from '../system.js';
-import { leaveField, markPlanned, regroup, requestRoute, setField } from '../transitions.js';
+import { leaveField, markPlanned, regroup, requestRoute, setField, storeLanes } from '../transitions.js';
 import { type PendingCorridor, type PendingField, submitField } from './flow-jobs.js';
 import { applyDueRepairs, orderRepairs, planTogether } from './mend-flows.js';
 
@@ -49,10 +50,11 @@ function orderFields(world: NavigationContext, { header, ticket }: PendingCorrid
   for (const [index, course] of courses.entries()) for (const source of course.sources) courseOfSource[source] = index;
   // The last list is of those who have no ground, or whose way takes a link.
   const members: number[][] = [...courses.map(() => []), []];
-  header.slots.forEach((slot, member) => {
+  for (const member of header.slots.keys()) {
     const index = courseOfSource[sources[member]];
-    members[courses[index]?.sectors.length > 0 ? index : courses.length].push(slot);
-  });
+    members[courses[index]?.sectors.length > 0 ? index : courses.length].push(member);
+  }
+  const slotsOf = (index: number): number[] => members[index].map((member) => header.slots[member]);
   for (const [index, course] of courses.entries()) {
     if (members[index].length === 0) continue;
     const { layer, team } = grounds[course.sources[0]];
@@ -64,14 +66,15 @@ function orderFields(world: NavigationContext, { header, ticket }: PendingCorrid
       mapVersion,
       order,
       goal,
-      slots: members[index],
+      slots: slotsOf(index),
       layer,
       team,
       reachesGoal,
     };
-    submitField(world, about, course, world.dynamicMap.lease(layer, team));
+    const lanes = course.lanes && lanesOfMembers(course.lanes, members[index]);
+    submitField(world, about, { ...course, lanes }, world.dynamicMap.lease(layer, team));
   }
-  sendByRoutes(world, order, members[courses.length]);
+  sendByRoutes(world, order, slotsOf(courses.length));
 }
 
 function sendByRoutes(world: NavigationContext, order: number, slots: readonly number[]): void {
@@ -138,6 +141,14 @@ function handOver(world: NavigationContext, pending: PendingField): number | und
     moveDestination(world, slot, anchor);
     guessFormation(world, slot, shortfall, reach);
   }
+  if (pending.lanes) takeLanes(world, pending.header.slots, pending.lanes, id);
   world.planner.plannedCount += slots.length;
   return id;
+}
+
+function takeLanes(world: NavigationContext, slots: readonly number[], lanes: Lanes, id: number): void {
+  const followLane = storeLanes(world, lanes);
+  for (const [member, slot] of slots.entries()) {
+    if (hasLane(lanes, member) && world.agents.columns.flow[slot] === id) followLane(slot, member, true);
+  }
 }

@@ -1,16 +1,23 @@
-// The first of a flow's two jobs: the way that a group takes, and the sectors along it. It is pure, and runs on any thread.
+// The first of a flow's two jobs: the way that a group takes, its lanes, and the sectors along it. It is pure, and runs on any thread.
 import { z } from 'zod';
 import { bytesOf, savedArray, savedCount } from '../../../core/saved.js';
-import type { FlowTarget } from '../../../nav/flow/corridor.js';
 import { savedTarget } from '../../../nav/flow/field-saved.js';
-import { planCorridor } from '../../../nav/flow/plan-corridor.js';
+import type { FlowTarget } from '../../../nav/flow/flow-target.js';
+import { sectorsAlong } from '../../../nav/flow/plan-sectors.js';
 import type { GridTerrain } from '../../../nav/grid/grid-terrain.js';
 import { attachLinkedTerrain, type LinkedTerrainView } from '../../../nav/query/linked-terrain.js';
 import { Vector3 } from '../../../nav/vector.js';
 import type { Style } from '../../state/order-book.js';
-import { openRadiusOf, pitchFor } from '../formations/blob.js';
+import { drawCrowdLanes } from '../corridors/crowd-lanes.js';
+import { LaneDraft, type Lanes, savedLanes, saveLanes } from '../corridors/lanes.js';
 import { distanceToShape } from '../formations/goal-areas.js';
-import { formPathGroups, type LeaderPath, type Member, type PathGroup } from '../requests/path-groups.js';
+import {
+  formPathGroups,
+  type LeaderPath,
+  type Member,
+  marchingTogether,
+  type PathGroup,
+} from '../requests/path-groups.js';
 
 /** One stands for all the members of one layer on one patch of ground. */
 export interface Source {
@@ -26,6 +33,8 @@ export interface CorridorJob {
   readonly kind: 'corridor';
   readonly views: readonly LinkedTerrainView[];
   readonly sources: readonly Source[];
+  /** For each member: its x, its y, its radius and its source. */
+  readonly members: Float64Array;
   readonly goal: readonly [number, number, number];
   readonly style: Style;
 }
@@ -37,26 +46,26 @@ export const savedCourse = z.object({
   target: savedTarget,
   /** Empty if the way takes a link, which a field cannot. */
   sectors: savedArray(Int32Array),
-  offLane: savedArray(Int32Array),
+  lanes: savedLanes.optional(),
 });
 
 /** The way of one path group. */
-export type Course = Omit<z.output<typeof savedCourse>, 'sectors' | 'offLane'> & {
+export type Course = Omit<z.output<typeof savedCourse>, 'sectors' | 'lanes'> & {
   sectors: Int32Array;
-  offLane: Int32Array;
+  /** The same for all the courses of one job. */
+  lanes?: Lanes;
 };
 
 export function saveCourse(course: Course): z.input<typeof savedCourse> {
-  return { ...course, sectors: bytesOf(course.sectors), offLane: bytesOf(course.offLane) };
+  return { ...course, sectors: bytesOf(course.sectors), lanes: course.lanes && saveLanes(course.lanes) };
 }
 
-/** A lane is this much wider than the group when it stands packed. Its width goes in steps, so that like groups share tiles. */
-const LANE_MARGIN = 2;
-const LANE_STEP = 4;
+const MEMBER_SIZE = 4;
 /** Takes in the cells all along a building's edge, when the anchor is in one of them. */
 const EDGE_TOLERANCE = 0.5;
 
-export function planCourses({ views, sources, goal, style }: CorridorJob): Course[] {
+export function planCourses(job: CorridorJob): Course[] {
+  const { views, sources, goal, style } = job;
   const terrains = views.map(attachLinkedTerrain);
   const members = sources.map(({ x, y, view, filterKey, radius, count }, index): Member => {
     const [linked, from] = [terrains[view], new Vector3(x, y)];
@@ -64,10 +73,30 @@ export function planCourses({ views, sources, goal, style }: CorridorJob): Cours
     return { index, linked, filterKey, radius, from, grounded, wantsRoute: false, count };
   });
   const pathGroups = formPathGroups(members, new Vector3(...goal), style, 'hierarchical');
+  const lanes = style.keepTogether ? drawLanes(job, pathGroups) : undefined;
   return pathGroups.map((pathGroup) => {
     const isEscort = pathGroups.find(({ leaderPath }) => leaderPath.line === pathGroup.leaderPath.line) !== pathGroup;
-    return courseOf(pathGroup, style, isEscort);
+    return { ...courseOf(pathGroup, style, isEscort), lanes };
   });
+}
+
+/** The members of the path groups are sources, each of which stands for several of the job's own. */
+function drawLanes({ members }: CorridorJob, pathGroups: readonly PathGroup[]): Lanes {
+  const draft = new LaneDraft(members.length / MEMBER_SIZE);
+  const whole = pathGroups.map((pathGroup) => {
+    const sources = new Map(pathGroup.members.map((source) => [source.index, source]));
+    const own: Member[] = [];
+    for (let at = 0; at < members.length; at += MEMBER_SIZE) {
+      const source = sources.get(members[at + 3]);
+      const from = source && new Vector3(members[at], members[at + 1]);
+      if (source && from)
+        own.push({ ...source, index: at / MEMBER_SIZE, from, radius: members[at + 2], count: 1, wantsRoute: true });
+    }
+    return { ...pathGroup, members: own };
+  });
+  for (const party of marchingTogether(whole))
+    drawCrowdLanes(draft, party, { hasField: true, takesAll: false, endOf: () => undefined });
+  return draft.finish();
 }
 
 /** An escort takes the way of a wider path group. */
@@ -81,19 +110,15 @@ function targetOf({ line, anchor, reachesGoal }: LeaderPath, { area }: Style, is
   return point;
 }
 
-function courseOf({ members, linked, radius, leaderPath }: PathGroup, style: Style, isEscort: boolean): Course {
-  const { keepTogether, spacing } = style;
+function courseOf({ members, linked, leaderPath }: PathGroup, style: Style, isEscort: boolean): Course {
   const { line, leader, reachesGoal } = leaderPath;
   const target = targetOf(leaderPath, style, isEscort);
   const about = { sources: members.map(({ index }) => index), reachesGoal, target };
-  if (line.links.length > 0) return { ...about, sectors: new Int32Array(), offLane: new Int32Array() };
+  if (line.links.length > 0) return { ...about, sectors: new Int32Array() };
 
-  const count = members.reduce((sum, member) => sum + member.count, 0);
-  const halfWidth = openRadiusOf(count, pitchFor(radius, spacing)) + LANE_MARGIN;
-  const bandHalfWidth = count > 1 || isEscort ? LANE_STEP * Math.ceil(halfWidth / LANE_STEP) : 0;
   const nearestFirst = members
     .map(({ from }) => from)
     .sort((first, second) => first.distanceTo(leader) - second.distanceTo(leader));
   const starts = Float64Array.from(nearestFirst.flatMap(({ x, y }) => [x, y]));
-  return { ...about, ...planCorridor(linked.terrain as GridTerrain, line, starts, { keepTogether, bandHalfWidth }) };
+  return { ...about, sectors: sectorsAlong(linked.terrain as GridTerrain, line, starts, style.keepTogether) };
 }

@@ -7,6 +7,7 @@ import { FieldOrder } from '../../../nav/flow/field-order.js';
 import { savedField } from '../../../nav/flow/field-saved.js';
 import type { GridView } from '../../../nav/grid/grid-terrain.js';
 import type { Lease } from '../../../nav/obstacles/dynamic-map.js';
+import { type Lanes, savedLanes, saveLanes } from '../corridors/lanes.js';
 import type { Pending } from '../requests/planner.js';
 import type { NavigationContext } from '../system.js';
 import { type Course, saveCourse, savedCourse } from './corridor-job.js';
@@ -36,12 +37,14 @@ export type PendingCorridor = Pending<'corridor', z.output<typeof corridorHeader
 export interface PendingField extends Pending<'field', z.output<typeof fieldHeader>, unknown> {
   /** Once the ticket has its result. It gives the same field each time. */
   field(): FlowField;
+  /** With entries for the slots of its header. */
+  readonly lanes?: Lanes;
 }
 
 /** A job that has failed is saved with its header alone. */
 export const savedFlowJobs = z.object({
   corridors: z.array(z.object({ header: corridorHeader, courses: z.array(savedCourse).optional() })),
-  fields: z.array(z.object({ header: fieldHeader, field: savedField.optional() })),
+  fields: z.array(z.object({ header: fieldHeader, field: savedField.optional(), lanes: savedLanes.optional() })),
   repairs: savedRepairs.optional(),
 });
 
@@ -51,8 +54,8 @@ export function submitField(
   course: Course,
   lease: Lease,
 ): void {
-  const { target, sectors, offLane } = course;
-  const order = new FieldOrder(flows.store, lease.view.terrain as GridView, target, { sectors, offLane });
+  const { target, sectors } = course;
+  const order = new FieldOrder(flows.store, lease.view.terrain as GridView, target, sectors);
   const ticket = planner.submit(order.job, [lease]);
   let finished: FlowField | undefined;
   const field = (): FlowField => {
@@ -64,7 +67,7 @@ export function submitField(
     ticket.cancel();
     ticket.settled.then(free, free);
   };
-  planner.jobs.push({ kind: 'field', header, ticket, field, discard });
+  planner.jobs.push({ kind: 'field', header, ticket, field, discard, lanes: course.lanes });
 }
 
 export function saveFlowJobs(world: NavigationContext): z.input<typeof savedFlowJobs> {
@@ -79,7 +82,9 @@ export function saveFlowJobs(world: NavigationContext): z.input<typeof savedFlow
       ),
     fields: planner
       .jobsOf('field')
-      .map(({ header, ticket, field }) => (ticket.hasFailed ? { header } : { header, field: field().save() })),
+      .map(({ header, ticket, field, lanes }) =>
+        ticket.hasFailed ? { header } : { header, field: field().save(), lanes: lanes && saveLanes(lanes) },
+      ),
   };
 }
 
@@ -88,12 +93,13 @@ export function restoreFlowJobs(world: NavigationContext, saved: z.output<typeof
   restoreRepairs(world, saved.repairs ?? []);
   for (const { header, courses } of saved.corridors)
     planner.jobs.push({ kind: 'corridor', header, ticket: finishedTicket(courses) });
-  for (const { header, field } of saved.fields) {
+  for (const { header, field, lanes } of saved.fields) {
     const ticket = finishedTicket(field && restoreField(flows.store, field, flows.counts));
     planner.jobs.push({
       kind: 'field',
       header,
       ticket,
+      lanes,
       field: () => resultIn(ticket),
       discard: () => ticket.result?.release(),
     });

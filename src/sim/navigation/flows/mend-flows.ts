@@ -11,10 +11,10 @@ import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { setBestRemaining } from '../../body/motion.js';
 import { ROUTE, UNKNOWN_REMAINING } from '../../state/columns.js';
 import { type Edit, groupEdits } from '../replanning/edit-log.js';
-import { mayHaveShortcut } from '../replanning/edits.js';
+import { mayHaveShortcut, needsNewRoute } from '../replanning/edits.js';
 import { requestField } from '../requests/planner.js';
 import type { NavigationContext } from '../system.js';
-import { dropRoute, leaveField, replan, requestRoute } from '../transitions.js';
+import { cutRoute, dropRoute, leaveField, replan, requestRoute } from '../transitions.js';
 import type { Flow } from './flows.js';
 import { estimateRepairMicros, type FlowRepair, submitRepairs } from './repair-jobs.js';
 
@@ -48,6 +48,7 @@ export function orderRepairs(
   for (const { id, edits } of edited) {
     const flow = flows.get(id);
     const own = edits.filter((edit) => isForLayer(edit, flow.layer));
+    if (own.length > 0) cutLanes(world, id, own);
     if (flow.isStale || own.length === 0) continue;
     const terrain = dynamicMap.terrain(flow.layer, flow.team) as GridTerrain;
     const wanted = flow.field.repairFor(
@@ -91,6 +92,16 @@ export function applyDueRepairs(world: NavigationContext): void {
     world,
     due.flatMap(({ header }) => header.slots).filter((slot) => agents.columns.flow[slot] !== 0),
   );
+}
+
+/** A lane that has been built on is kept. Its members go round that stretch by the field. */
+function cutLanes(world: NavigationContext, id: number, edits: readonly Edit[]): void {
+  const { flow, isOnLane, isRouteCut } = world.agents.columns;
+  const closing = groupEdits(edits.filter(({ closes }) => closes));
+  for (const slot of world.flows.get(id).slots) {
+    const isWhole = flow[slot] === id && isOnLane[slot] === 1 && isRouteCut[slot] === 0;
+    if (isWhole && needsNewRoute(world, slot, closing)) cutRoute(world, slot);
+  }
 }
 
 /** Those who wait for the plan of a newer order are left out. */

@@ -16,6 +16,8 @@ import type { Source } from './corridor-job.js';
 /** From this many, a field across a few hundred cells costs less than a route for each. */
 const MIN_GROUP = 40;
 const MICROS_PER_SOURCE = 10;
+/** Its share of the lanes, and a raycast to its own. */
+const MICROS_PER_MEMBER = 2;
 /** For each cell of the distance: a tile costs about 50, and a route needs one for every 20 or so. */
 const TILE_MICROS_PER_CELL = 2.5;
 
@@ -24,8 +26,8 @@ export function goesByField(
   { routing, formation, graph }: Style,
   slots: readonly number[],
 ): boolean {
-  // A formation keeps its ranks best on routes of their own.
-  const least = routing === 'flow' ? 1 : formation ? MAX_ROUTED : MIN_GROUP;
+  // A formation holds its ranks in lanes that end at its members' own destinations.
+  const least = routing === 'flow' ? 1 : formation ? MAX_ROUTED + 1 : MIN_GROUP;
   if (routing === 'path' || graph || formation === 'keep' || slots.length < least || !dynamicMap.staticMap.isGrid)
     return false;
   const { speed, tier } = agents.columns;
@@ -54,7 +56,9 @@ export function orderCorridor(world: NavigationContext, { order, goal, slots: as
   const leases = grounds.map(({ layer, team }): Lease => dynamicMap.lease(layer, team));
   agents.storedPosition(slots[0], from);
   const search =
-    world.terrainOf(slots[0]).estimateRouteMicros(from, to.readTuple(goal)) + sources.length * MICROS_PER_SOURCE;
+    world.terrainOf(slots[0]).estimateRouteMicros(from, to.readTuple(goal)) +
+    sources.length * MICROS_PER_SOURCE +
+    slots.length * MICROS_PER_MEMBER;
   const header = {
     serial: ++planner.lastSerial,
     dueTick: dueTickFor(world, search),
@@ -65,8 +69,17 @@ export function orderCorridor(world: NavigationContext, { order, goal, slots: as
     sources: sourceOfSlot,
     grounds: sources.map(({ view }) => grounds[view]),
   };
+  const { position, radius } = agents.columns;
+  const members = Float64Array.from(
+    slots.flatMap((slot, member) => [
+      position[slot * VECTOR_SIZE],
+      position[slot * VECTOR_SIZE + 1],
+      radius[slot],
+      sourceOfSlot[member],
+    ]),
+  );
   const ticket = planner.submit(
-    { kind: 'corridor', views: leases.map(({ view }) => view), sources, goal, style: orders.styles.of(order) },
+    { kind: 'corridor', views: leases.map(({ view }) => view), sources, members, goal, style: orders.styles.of(order) },
     leases,
   );
   planner.jobs.push({ kind: 'corridor', header, ticket });

@@ -2,8 +2,8 @@
 import { Vector3 } from '../../../nav/vector.js';
 import { DESTINATION } from '../../state/columns.js';
 import type { Destination, QueuedOrder } from '../../state/order-book.js';
+import { hasLane } from '../corridors/lanes.js';
 import { claimWithin, setDestination } from '../destination.js';
-import { hasLane } from '../requests/lanes.js';
 import { PLAN } from '../requests/plan-job.js';
 import { type PendingRoutes, resultOf } from '../requests/planner.js';
 import type { NavigationContext } from '../system.js';

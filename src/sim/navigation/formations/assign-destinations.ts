@@ -4,10 +4,10 @@ import type { Polyline } from '../../../nav/polyline.js';
 import { DEFAULT_SNAP } from '../../../nav/terrain.js';
 import { Vector3 } from '../../../nav/vector.js';
 import type { Style } from '../../state/order-book.js';
-import type { PathGroup } from '../requests/path-groups.js';
+import type { Member, PathGroup } from '../requests/path-groups.js';
 import { APPROACH_RADII, type ArrivalPlan, claimingStretch, packSlots } from './arrival-slots.js';
 import { Lattice, matchDestinations, pitchFor } from './blob.js';
-import { type Formation, formationOffsets } from './formation-shapes.js';
+import { type Formation, formationOffsets, formationPitchFor, turned } from './formation-shapes.js';
 import { Occupancy } from './occupancy.js';
 
 export interface Assignment {
@@ -19,9 +19,6 @@ export interface Assignment {
   readonly arrivalPlan?: ArrivalPlan;
 }
 
-/** A formation is looser than a blob, so that its shape shows and a latecomer can get through. */
-const FORMATION_PITCH_PER_RADIUS = 3;
-
 /** The mean of the directions from which the members come has this length if they are spread over half a circle. */
 const MIN_ONE_SIDEDNESS = 0.63;
 /** In pitches. A destination in a formation that walls hold further off than this counts as walled off. */
@@ -29,7 +26,12 @@ const MAX_MISS = 0.25;
 /** Two rings of a lattice. With no limit, each of those whom one wall holds off would search past all the others. */
 const POINTS_BESIDE = 19;
 
-export function assignDestinations(pathGroups: readonly PathGroup[], style: Style): Assignment[] {
+/** `marchPlaces` has the offsets of those who come in formation. */
+export function assignDestinations(
+  pathGroups: readonly PathGroup[],
+  style: Style,
+  marchPlaces: ReadonlyMap<Member, Vector3>,
+): Assignment[] {
   const occupancy = new Occupancy(2 * pitchFor(pathGroups.reduce((widest, { radius }) => Math.max(widest, radius), 0)));
   const { formation } = style;
   if (formation === undefined) return pathGroups.map((pathGroup) => formBlob(pathGroup, style, occupancy));
@@ -40,7 +42,7 @@ export function assignDestinations(pathGroups: readonly PathGroup[], style: Styl
     const joins = ({ leaderPath }: PathGroup): boolean =>
       leaderPath.anchor.distanceTo(pathGroup.leaderPath.anchor) <= pathGroup.radius + DEFAULT_SNAP;
     const together = pathGroups.filter((other) => !assignments.has(other) && joins(other));
-    for (const [index, assignment] of formUp(together, formation, style, occupancy).entries())
+    for (const [index, assignment] of formUp(together, formation, style, occupancy, marchPlaces).entries())
       assignments.set(together[index], assignment);
   }
   return pathGroups.map((pathGroup) => assignments.get(pathGroup) as Assignment);
@@ -70,14 +72,24 @@ function formUp(
   shape: Formation,
   { facing, spacing }: Style,
   occupancy: Occupancy,
+  marchPlaces: ReadonlyMap<Member, Vector3>,
 ): Assignment[] {
   const { radius: widest, leaderPath } = pathGroups[0];
-  const starts = pathGroups.flatMap(({ members }) => members.map(({ from }) => from));
-  const pitch = pitchFor(widest, spacing ?? FORMATION_PITCH_PER_RADIUS * widest);
+  const members = pathGroups.flatMap((pathGroup) => pathGroup.members);
+  const pitches = members.map(({ radius }) => formationPitchFor(radius, spacing));
+  const pitch = formationPitchFor(widest, spacing);
   const [comesFrom] = lastStretchOf(leaderPath.line, leaderPath.range, pitch);
   const [fromX, fromY] = directionBetween(comesFrom, leaderPath.anchor);
   const [facingX, facingY] = facing ?? [fromX, fromY];
-  const offsets = formationOffsets(shape, starts, pitch, facingX, facingY, facing && { fromX, fromY });
+  const wheels = shape !== 'keep' && members.every((member) => marchPlaces.has(member));
+  const starts = wheels
+    ? turned(
+        members.map((member) => marchPlaces.get(member) as Vector3),
+        fromX,
+        fromY,
+      )
+    : members.map(({ from }) => from);
+  const offsets = formationOffsets(shape, starts, pitches, facingX, facingY, facing && { fromX, fromY });
   const destinations = pathGroups
     .flatMap((pathGroup) => pathGroup.members.map(() => pathGroup))
     .map((pathGroup, index) => {
@@ -92,7 +104,7 @@ function formUp(
         destination,
         isFree:
           lengthOf(destination.x - anchor.x - offsets[index].x, destination.y - anchor.y - offsets[index].y) <
-            MAX_MISS * pitch && occupancy.claim(destination, pathGroup.members[0].radius),
+            MAX_MISS * pitches[index] && occupancy.claim(destination, pathGroup.members[0].radius),
       };
     });
   let first = 0;
@@ -115,8 +127,12 @@ function formUp(
           destination),
     );
     const reach = found.reduce((furthest, destination) => Math.max(furthest, destination.distanceTo(anchor)), 0);
-    // A bend on the way shuffles the ranks.
-    if (shape === 'keep' || (line.count <= 2 && pathGroup.members[0].wantsRoute)) return { destinations: found, reach };
+    const [member] = pathGroup.members;
+    // Walls at the goal shuffle the ranks, and where those are not held, so does a bend on the way.
+    const keepsRanks = marchPlaces.has(member)
+      ? own.every(({ isFree }) => isFree)
+      : line.count <= 2 && member.wantsRoute;
+    if (shape === 'keep' || keepsRanks) return { destinations: found, reach };
     const [entry] = lastStretchOf(line, claimingStretch(reach, radius), pitch);
     const depths = found.map((destination) => destination.distanceTo(entry));
     return { destinations: found, reach, arrivalPlan: arrivalPlanOf(pathGroup, found, depths, reach) };

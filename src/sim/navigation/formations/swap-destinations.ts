@@ -2,12 +2,10 @@
 // untangles them, and nobody has to get past one who has settled.
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { DESTINATION, ROUTE, UPDATE_MODE } from '../../state/columns.js';
-import { ticksIn } from '../../state/units.js';
 import { moveDestination } from '../destination.js';
 import type { NavigationContext } from '../system.js';
 import { headForDestination } from './approach.js';
 
-const SECONDS_BETWEEN_TRADES = 0.25;
 /** Every pair is tried, so a larger formation has only its foremost trade. */
 const MAX_TRADERS = 128;
 /** The last stretch is this many radii longer than the formation is wide. */
@@ -18,17 +16,11 @@ const MIN_GAIN = 0.5;
 const destination = new Vector3();
 const otherDestination = new Vector3();
 
-export function swapDestinations(world: NavigationContext): void {
-  const { byOrder } = world.orders.styles;
-  if (byOrder.size === 0 || world.tick % ticksIn(world, SECONDS_BETWEEN_TRADES) !== 0) return;
-  const traders = new Map<number, number[]>();
-  for (const [order, { style }] of byOrder) if (style.formation && style.formation !== 'keep') traders.set(order, []);
-  if (traders.size === 0) return;
-  const { order, bestRemaining } = world.agents.columns;
-  for (const slot of world.agents.awakeIn(UPDATE_MODE.full).list)
-    if (isOnLastStretch(world, slot)) traders.get(order[slot])?.push(slot);
-  for (const slots of traders.values())
-    trade(world, slots.sort((first, second) => bestRemaining[first] - bestRemaining[second]).slice(0, MAX_TRADERS));
+/** `slots` are the members of one move in formation. */
+export function swapDestinations(world: NavigationContext, slots: readonly number[]): void {
+  const { updateMode, bestRemaining } = world.agents.columns;
+  const traders = slots.filter((slot) => updateMode[slot] === UPDATE_MODE.full && isOnLastStretch(world, slot));
+  trade(world, traders.sort((first, second) => bestRemaining[first] - bestRemaining[second]).slice(0, MAX_TRADERS));
 }
 
 function isOnLastStretch({ agents: { columns, routes } }: NavigationContext, slot: number): boolean {

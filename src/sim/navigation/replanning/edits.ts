@@ -6,13 +6,14 @@ import { VECTOR_SIZE } from '../../../nav/vector.js';
 import { freeCovered, obstacleReachFor, obstacleReachOf } from '../../body/covered.js';
 import { CROWDED_SWINGS, swingOf } from '../../kernels/movement/follow-route.js';
 import { DESTINATION, ROUTE, UPDATE_MODE } from '../../state/columns.js';
-import { WIDEST_SWING } from '../rails.js';
 import type { NavigationContext } from '../system.js';
 import { cutRoute, regroup, replan, requestRoute } from '../transitions.js';
 import { type Edit, type EditGroup, groupEdits } from './edit-log.js';
 
 /** A way through an opening is looked for if, at best, it would be less than this share of the present one. */
 const SHORTCUT_SHARE = 0.7;
+/** Of the radius of a group at rest: how far its outer lane may lie from its leader's path. */
+const WIDEST_SWING = 2.5;
 
 /** Returns the edits to the ground that this tick is the first to see. */
 export function reactToEdits(world: NavigationContext): readonly Edit[] {
@@ -49,7 +50,7 @@ function concerns({ agents: { columns }, orders }: NavigationContext, slot: numb
   return each.graph === orders.styles.of(columns.order[slot]).graph;
 }
 
-/** How far a route may lie from its edge: by a bend that was cut in a crowd, or taken wide by one of a far group. */
+/** How far a route may lie from its edge: by a bend that was cut in a crowd, or taken wide by a lane. */
 function strayingOf({ agents: { columns } }: NavigationContext, slot: number): number {
   return Math.max(CROWDED_SWINGS * swingOf(columns, slot), WIDEST_SWING * columns.formationRadius[slot]);
 }
@@ -78,7 +79,8 @@ function renewRoutes(world: NavigationContext, edits: readonly EditGroup[]): voi
       continue;
     const isAffected = needsNewRoute(world, slot, edits);
     if (isAffected && flow[slot] === 0) cutRoute(world, slot);
-    const hasPeers = isOnLane[slot] === 1 && arrivalPool[slot] !== 0;
+    const hasPeers =
+      isOnLane[slot] === 1 && flow[slot] === 0 && (arrivalPool[slot] !== 0 || agents.routes.countAhead(slot) > 1);
     const mayGetNearer =
       isAffected && anyOpened && routeState[slot] === ROUTE.short && destinationState[slot] !== DESTINATION.goal;
     if (
@@ -97,7 +99,11 @@ function renewRoutes(world: NavigationContext, edits: readonly EditGroup[]): voi
   }
   // The arrival slots of a pool are anybody's, so all who have yet to claim one need new ones.
   const spoilt = new Set(regrouped.map((slot) => arrivalPool[slot]).filter((id) => id !== 0));
-  const peers = spoilt.size > 0 ? agents.slotsWhere((slot) => spoilt.has(arrivalPool[slot])) : [];
+  // And those who share a corridor get a new one together.
+  const { order } = agents.columns;
+  const marches = new Set(regrouped.filter((slot) => isOnLane[slot] === 1).map((slot) => order[slot]));
+  const isPeer = (slot: number): boolean => spoilt.has(arrivalPool[slot]) || marches.has(order[slot]);
+  const peers = spoilt.size + marches.size > 0 ? agents.slotsWhere(isPeer) : [];
   regroup(world, [...new Set([...regrouped, ...peers])]);
 }
 

@@ -5,6 +5,8 @@ import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { catchUpOnRails } from '../../body/catch-up.js';
 import { currentPosition } from '../../body/pose.js';
 import { DESTINATION, ROUTE, UPDATE_MODE } from '../../state/columns.js';
+import { hasLane } from '../corridors/lanes.js';
+import { hasSoundLane, rejoinLane } from '../corridors/rejoin.js';
 import { giveDestinations } from '../formations/apply-destinations.js';
 import { railNewRoute } from '../rails.js';
 import { routeBeyond } from '../replanning/detours.js';
@@ -23,7 +25,6 @@ import {
   storeLanes,
   takeUpRoute,
 } from '../transitions.js';
-import { hasLane } from './lanes.js';
 import { PLAN } from './plan-job.js';
 import { type PendingRoutes, resultOf } from './planner.js';
 
@@ -64,17 +65,21 @@ function applyBatch(
     order[slots[member]] === orders[member] ||
     (order[slots[member]] !== 0 && routeState[slots[member]] === ROUTE.interim);
   giveDestinations(world, batch);
-  const followLane = storeLanes(world, lanes.points, lanes.ends);
+  const followLane = storeLanes(world, lanes);
   // Before any other route is set, which could move the lanes.
   for (const [member, slot] of slots.entries()) {
-    if (hasLane(lanes, member) && isWanted(member) && isUseful(member))
-      followLane(slot, lanes.entries[2 * member] - 1, lanes.entries[2 * member + 1]);
+    if (hasLane(lanes, member) && isWanted(member) && isUseful(member)) followLane(slot, member);
   }
+  const rejoining = new Set(batch.header.rejoining);
   let end = 0;
   for (const [member, slot] of slots.entries()) {
     const begin = end;
     end += plans[member * PLAN.size + PLAN.pointCount] * VECTOR_SIZE;
     if (!isWanted(member)) continue;
+    if (rejoining.has(member)) {
+      if (isUseful(member)) applyWayBack(world, batch, member, points.subarray(begin, end), editsSince);
+      continue;
+    }
     if ((end === begin && !hasLane(lanes, member)) || !isUseful(member)) {
       if (!placing[member] || flow[slot] !== 0) continue;
       markInterim(world, slot);
@@ -85,6 +90,29 @@ function applyBatch(
     setOff(world, slot, serial);
     if (!judgeRoute(world, batch, member, editsSince)) cutOff.add(slot);
   }
+}
+
+/** Where there is no way back to its lane, the agent goes on alone. */
+function applyWayBack(
+  world: NavigationContext,
+  batch: PendingRoutes,
+  member: number,
+  way: Float64Array,
+  editsSince: readonly EditGroup[],
+): void {
+  const { plans } = resultOf(batch);
+  const [slot, plan] = [batch.header.slots[member], member * PLAN.size];
+  if (!hasSoundLane(world, slot)) return;
+  if (plans[plan + PLAN.reachesGoal] === 0 || plans[plan + PLAN.nextPassage] !== 0) {
+    cutRoute(world, slot);
+    requestRoute(world, slot);
+    return;
+  }
+  catchUpOnRails(world, slot);
+  const ahead = way.subarray(firstWaypoint(world, slot, way, 0, way.length));
+  if (!rejoinLane(world, slot, ahead, waypoint.read(plans, plan + PLAN.destination))) return;
+  setOff(world, slot, batch.header.serial);
+  renewIfOutdated(world, slot, editsSince);
 }
 
 /** Notes where the agent's new route leads, and whether it still serves. Returns false if it needs a new destination. */

@@ -7,6 +7,7 @@ import { currentPosition } from '../../body/pose.js';
 import { DESTINATION, DETOUR, ROUTE } from '../../state/columns.js';
 import type { Style } from '../../state/order-book.js';
 import { TIER } from '../../state/settings.js';
+import { hasSoundLane } from '../corridors/rejoin.js';
 import { isInsideFormation } from '../formations/approach.js';
 import { findBlockers, findDetourGoal, MICROS_PER_BLOCKER, surroundingsOf } from '../replanning/detours.js';
 import type { NavigationContext } from '../system.js';
@@ -18,7 +19,7 @@ import type { GroupRequest } from './route-queue.js';
 
 // Estimates are guesses at work, in about microseconds.
 const MICROS_PER_PLACE = 8;
-/** Two short searches, onto the group's route and off it. */
+/** Its share of the lanes, and the way onto its own. */
 const MICROS_PER_MEMBER = 15;
 /** The shared route, and about as much again for the members who cannot see where it starts or ends. */
 const SEARCHES_PER_GROUP = 3;
@@ -51,6 +52,7 @@ class Draft {
   readonly slots: number[] = [];
   readonly orders: number[] = [];
   readonly placing: boolean[] = [];
+  readonly rejoining: number[] = [];
 
   constructor(mayWait: boolean) {
     this.mayWait = mayWait;
@@ -81,13 +83,18 @@ export class JobPacker {
       const micros = this.addDetour(slot);
       if (micros > 0) return micros;
       setDetourState(this.world, slot, 'none');
-      // It asked only for a way round others. Its field is as good as a route.
-      if (flow[slot] !== 0) return 0;
+      // It asked only for a way round others. Its field or its lane is as good as a route.
+      if (flow[slot] !== 0 || hasSoundLane(this.world, slot)) return 0;
     }
     const hasRoute = routeState[slot] !== ROUTE.interim && destinationState[slot] !== DESTINATION.awaited;
     const draft = hasRoute && tier[slot] !== TIER.near ? this.renewals : this.draft;
+    const rejoins = hasSoundLane(this.world, slot);
+    if (rejoins) {
+      draft.rejoining.push(draft.slots.length);
+      to.read(agents.routes.points, agents.routes.next[slot]);
+    }
     this.addMember(draft, slot, order[slot], currentPosition(this.world, slot, from), this.viewFor(draft, slot), false);
-    const along = isInsideFormation(this.world, slot, from) ? undefined : this.graphOf(order[slot]);
+    const along = rejoins || isInsideFormation(this.world, slot, from) ? undefined : this.graphOf(order[slot]);
     return this.closeRequest(draft, 1, this.world.terrainOf(slot).estimateRouteMicros(from, to), along);
   }
 
@@ -99,7 +106,7 @@ export class JobPacker {
     if (members.length * MICROS_PER_MEMBER > SLICE_MICROS) this.flush(this.draft);
     const { draft } = this;
     const along = this.graphOf(order);
-    const byLanes = along === undefined && members.some((slot) => tier[slot] === TIER.far);
+    const hasFarMembers = members.some((slot) => tier[slot] === TIER.far);
     for (const slot of members)
       this.addMember(
         draft,
@@ -108,15 +115,18 @@ export class JobPacker {
         this.startOf(slot, order) as Vector3,
         this.viewFor(draft, slot),
         true,
-        byLanes,
+        hasFarMembers,
       );
-    const routed = Math.min(byLanes ? members.length : members.filter((slot) => flow[slot] === 0).length, MAX_ROUTED);
+    const routed = Math.min(
+      hasFarMembers ? members.length : members.filter((slot) => flow[slot] === 0).length,
+      MAX_ROUTED,
+    );
     draft.mayWait =
       members.length * MICROS_PER_MEMBER > SLICE_MICROS && members.every((slot) => tier[slot] !== TIER.near);
     const search = this.world.terrainOf(members[members.length - 1]).estimateRouteMicros(from, to.readTuple(goal));
     const perMember = MICROS_PER_MEMBER + (along ? search : 0);
     const micros = SEARCHES_PER_GROUP * search + members.length * MICROS_PER_PLACE + routed * perMember;
-    return this.closeRequest(draft, members.length, micros, along, this.world.orders.styles.of(order), byLanes);
+    return this.closeRequest(draft, members.length, micros, along, this.world.orders.styles.of(order), hasFarMembers);
   }
 
   finish(): void {
@@ -160,7 +170,20 @@ export class JobPacker {
   }
 
   private dispatch(
-    { micros, linkMicros, mayWait, leases, requests, styles, graphs, members, slots, orders, placing }: Draft,
+    {
+      micros,
+      linkMicros,
+      mayWait,
+      leases,
+      requests,
+      styles,
+      graphs,
+      members,
+      slots,
+      orders,
+      placing,
+      rejoining,
+    }: Draft,
     detours: boolean,
   ): void {
     const { dynamicMap, planner } = this.world;
@@ -171,6 +194,7 @@ export class JobPacker {
       slots,
       orders,
       placing,
+      ...(rejoining.length > 0 && { rejoining }),
       detours,
     };
     const job: PlanJob = {
@@ -220,10 +244,10 @@ export class JobPacker {
     start: Vector3,
     view: number,
     placing: boolean,
-    byLanes = false,
+    hasFarMembers = false,
   ): void {
     const { columns } = this.world.agents;
-    const wantsRoute = columns.order[slot] === order && (byLanes || !placing || columns.flow[slot] === 0);
+    const wantsRoute = columns.order[slot] === order && (hasFarMembers || !placing || columns.flow[slot] === 0);
     draft.members.push(
       start.x,
       start.y,
@@ -245,9 +269,9 @@ export class JobPacker {
     micros: number,
     along?: GraphChoice,
     style?: Style,
-    byLanes = false,
+    hasFarMembers = false,
   ): number {
-    draft.requests.push(to.x, to.y, to.height, memberCount, Number(byLanes));
+    draft.requests.push(to.x, to.y, to.height, memberCount, Number(hasFarMembers));
     draft.styles.push(style);
     draft.graphs.push(along);
     draft.micros += micros;

@@ -92,6 +92,17 @@ export function formPathGroups(
   return pathGroups;
 }
 
+/** The parties that get a corridor, each of the path groups that share a leader's path. The rest have too short a way, or a link on it. */
+export function marchingTogether(pathGroups: readonly PathGroup[]): PathGroup[][] {
+  const byLine = new Map<Polyline, PathGroup[]>();
+  for (const pathGroup of pathGroups) addToList(byLine, pathGroup.leaderPath.line, pathGroup);
+  return [...byLine.values()].filter((party) => {
+    const { line, range } = party[0].leaderPath;
+    const walkers = party.flatMap(({ members }) => members.filter(({ wantsRoute }) => wantsRoute));
+    return walkers.length > 1 && line.links.length === 0 && line.lengthFrom(0) > range;
+  });
+}
+
 function canShare(
   { line, leader, reachesGoal, range }: LeaderPath,
   { terrain }: LinkedTerrain,

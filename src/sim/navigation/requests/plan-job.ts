@@ -6,13 +6,13 @@ import { attachLinkedTerrain, type LinkedTerrain, type LinkedTerrainView } from 
 import { PathFinder } from '../../../nav/query/paths.js';
 import { Vector3 } from '../../../nav/vector.js';
 import type { Style } from '../../state/order-book.js';
+import { LaneDraft, type Lanes } from '../corridors/lanes.js';
 import type { ArrivalPlan } from '../formations/arrival-slots.js';
-import { LaneDraft, type Lanes } from './lanes.js';
 import { type Member, walkingOptions } from './path-groups.js';
 import { type MemberPlan, planGroup } from './plan-group.js';
 
 /** A request's numbers. Its members follow those of the request before it. */
-const REQUEST = { goal: 0, memberCount: 3, byLanes: 4, size: 5 } as const;
+const REQUEST = { goal: 0, memberCount: 3, hasFarMembers: 4, size: 5 } as const;
 /** `view` indexes the job's views. A member whose order is still queued, or that follows a field, wants a destination and no route. */
 const MEMBER = { from: 0, radius: 3, view: 4, wantsRoute: 5, filterKey: 6, size: 7 } as const;
 /** A member's answer. With no points and no lane, it is left to ask for its route alone. */
@@ -121,7 +121,7 @@ export function planRoutes({ views, requests, styles, graphs, members }: PlanJob
       record({ destination: goal, reachesGoal, shortfall, reach: 0 }, firstPoint);
     } else {
       arrivalPlans.push(
-        ...planGroup(group, goal, style, points, record, requests[request + REQUEST.byLanes] === 1 ? lanes : undefined),
+        ...planGroup(group, goal, style, points, record, lanes, requests[request + REQUEST.hasFarMembers] === 1),
       );
     }
   }

@@ -6,12 +6,12 @@ import { classOfLayer } from '../../../nav/nav-map.js';
 import { type Lease, releaseWhenSettled } from '../../../nav/obstacles/dynamic-map.js';
 import type { Vector3 } from '../../../nav/vector.js';
 import { TIER } from '../../state/settings.js';
+import { savedLanes, saveLanes } from '../corridors/lanes.js';
 import type { PendingCorridor, PendingField } from '../flows/flow-jobs.js';
 import type { PendingRepairs } from '../flows/repair-jobs.js';
 import { saveArrivalPlan, savedArrivalPlans } from '../formations/arrival-slots.js';
 import type { JobSystem, SimJob, SimJobResults } from '../job-system.js';
 import type { NavigationContext } from '../system.js';
-import { savedLanes, saveLanes } from './lanes.js';
 import { noPlans, type PlanResult } from './plan-job.js';
 import { RouteQueue, savedRouteQueue } from './route-queue.js';
 import { RouteWaits } from './route-waits.js';
@@ -25,6 +25,8 @@ const batchHeader = z.object({
   orders: z.array(savedCount),
   /** Whether the plan brings a destination as well as a route. */
   placing: z.array(z.boolean()),
+  /** The members whose plan is a way back to their lane. */
+  rejoining: z.array(savedCount).optional(),
   /** Whether these are ways round other agents. */
   detours: z.boolean(),
 });

@@ -8,6 +8,7 @@ import { RayHit } from '../../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import type { TaskOf, TravelKeys } from '../../../protocol/tasks.js';
 import { currentPosition, Pose, poseOf } from '../../body/pose.js';
+import { pitchFor } from '../../navigation/formations/blob.js';
 import { formationOffsets } from '../../navigation/formations/formation-shapes.js';
 import { lengthOr, ticksIn } from '../../state/units.js';
 import { MAX_SHORTCUT } from '../moves.js';
@@ -128,8 +129,10 @@ function placesBehind(world: OrdersContext, leaderSlot: number, members: readonl
       ? new Vector3().read(world.tasks.columns.anchor, slot * VECTOR_SIZE)
       : currentPosition(world, slot, new Vector3()),
   );
-  const pitch = Math.max(lengthOr(world, spacing, SPACING_RADII * widest), 2 * widest);
-  const offsets = formationOffsets(formation, starts, pitch, x, y);
+  const pitches = members.map(({ slot }) =>
+    pitchFor(radius[slot], lengthOr(world, spacing, SPACING_RADII * radius[slot])),
+  );
+  const offsets = formationOffsets(formation, starts, pitches, x, y);
   const front = offsets.reduce((most, offset) => Math.max(most, offset.x * x + offset.y * y), 0);
   const behind = front + widest + members[0].range + radius[leaderSlot];
   return offsets.map((offset) => offset.set(offset.x - behind * x, offset.y - behind * y, 0));

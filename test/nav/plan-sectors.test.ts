@@ -1,12 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { seededRandom } from '../../src/core/random.js';
-import { planCorridor } from '../../src/nav/flow/plan-corridor.js';
+import { sectorsAlong } from '../../src/nav/flow/plan-sectors.js';
 import { Polyline } from '../../src/nav/polyline.js';
 import { boxObstacle, gridGround, pick, pointsOf, positionAt } from '../support/grid-ground.js';
-import { between, brokenGround, distance, openRows, range, rowsWhere } from '../support/oracle.js';
+import { between, brokenGround, openRows, range, rowsWhere } from '../support/oracle.js';
 
 const SEEDS = range(Number(process.env.TEST_SEEDS ?? 3));
-const TOGETHER = { keepTogether: true, bandHalfWidth: 0 };
 const SIDES = [
   [1, 0],
   [0, 1],
@@ -20,8 +19,8 @@ function lineThrough(...points) {
   return line;
 }
 
-const sectorsOf = (terrain, leaderPath, sources = [], options = TOGETHER) => [
-  ...planCorridor(terrain, leaderPath, Float64Array.from(sources.flat()), options).sectors,
+const sectorsOf = (terrain, leaderPath, sources = [], keepTogether = true) => [
+  ...sectorsAlong(terrain, leaderPath, Float64Array.from(sources.flat()), keepTogether),
 ];
 
 /** Floods each sector in turn from the goal and from the cells reached before it. Says whether a point was reached. */
@@ -45,15 +44,10 @@ function flood({ cells, shift }, sectors, goal) {
   return (point) => reached.has(indexOf(point));
 }
 
-function distanceToLeg(point, from, to) {
-  const along = (point[0] - from[0]) * (to[0] - from[0]) + (point[1] - from[1]) * (to[1] - from[1]);
-  return distance(point, between(from, to, Math.min(1, Math.max(0, along / distance(from, to) ** 2))));
-}
-
 const findLeaderPath = (terrain, from, to, radius, out) =>
   terrain.route(from, to, radius, 'walking', out, 'hierarchical');
 
-describe('a corridor', () => {
+describe("a field's sectors", () => {
   it.each(SEEDS)('leads the field to the leader path and to every source (seed %i)', (seed) => {
     const random = seededRandom(seed, 9);
     const [width, height] = [130, 97];
@@ -88,11 +82,7 @@ describe('a corridor', () => {
           .slice(1)
           .flatMap((to, leg) => range(50).map((step) => between(points[leg], to, step / 50)));
         const sources = onIslandOf(terrain, goal).slice(0, pick(random, [3, 20, 300]));
-        const reaches = flood(
-          terrain,
-          sectorsOf(terrain, leaderPath, sources, { keepTogether, bandHalfWidth: 0 }),
-          goal,
-        );
+        const reaches = flood(terrain, sectorsOf(terrain, leaderPath, sources, keepTogether), goal);
         expect([...onLeaderPath, ...sources].filter((point) => !reaches(point))).toEqual([]);
       }
     }
@@ -130,60 +120,8 @@ describe('a corridor', () => {
     const terrain = gridGround(rows).terrainFor();
     const leaderPath = new Polyline();
     findLeaderPath(terrain, positionAt([10, 90]), positionAt([310, 96]), 0.4, leaderPath);
-    const southOfLake = (keepTogether) =>
-      sectorsOf(terrain, leaderPath, [[10, 116]], { keepTogether, bandHalfWidth: 0 }).includes(45);
+    const southOfLake = (keepTogether) => sectorsOf(terrain, leaderPath, [[10, 116]], keepTogether).includes(45);
     expect([southOfLake(true), southOfLake(false)]).toEqual([false, true]);
-  });
-});
-
-describe('a lane', () => {
-  const terrain = gridGround(openRows(160, 128)).terrainFor();
-
-  function offLaneCells({ sectors, offLane }) {
-    return range(sectors.length * 1024).map((index) => {
-      const [sector, x, y] = [sectors[index >> 10], index & 31, (index >> 5) & 31];
-      const centre = [32 * (sector % 5) + x + 0.5, 32 * Math.floor(sector / 5) + y + 0.5];
-      return { centre, isOff: ((offLane[index >> 5] >> x) & 1) === 1 };
-    });
-  }
-
-  it.each([0.8, 4, 20])('holds the cells within %d of the leader path', (bandHalfWidth) => {
-    const points = [
-      [3, 2.5],
-      [70, 2.5],
-      [41.3, 100],
-      [41.3, 60],
-      [158, 126.2],
-    ];
-    const corridor = planCorridor(terrain, lineThrough(...points), new Float64Array(), {
-      keepTogether: true,
-      bandHalfWidth,
-    });
-    const isOff = (centre) =>
-      points.slice(1).every((to, leg) => distanceToLeg(centre, points[leg], to) > bandHalfWidth + 1e-9);
-    expect(offLaneCells(corridor).filter((cell) => cell.isOff !== isOff(cell.centre))).toEqual([]);
-  });
-
-  it('follows the branch of a far source, and not that of a near one', () => {
-    const sources = Float64Array.of(10.5, 35.5, 150.5, 120.5);
-    const corridor = planCorridor(terrain, lineThrough([10, 20], [150, 20]), sources, {
-      keepTogether: true,
-      bandHalfWidth: 4,
-    });
-    const isOff = (point) => offLaneCells(corridor).find(({ centre }) => distance(centre, point) === 0).isOff;
-    expect([isOff([10.5, 35.5]), isOff([150.5, 120.5])]).toEqual([true, false]);
-  });
-
-  it.each([
-    [false, 4],
-    [true, 0],
-    [true, 32],
-  ])('is left out with keepTogether %s and a half width of %d', (keepTogether, bandHalfWidth) => {
-    const corridor = planCorridor(terrain, lineThrough([1, 1], [99, 9]), new Float64Array(), {
-      keepTogether,
-      bandHalfWidth,
-    });
-    expect(corridor.offLane).toHaveLength(0);
   });
 });
 

@@ -1,0 +1,106 @@
+// The lanes of a group in no formation. Its members are ranked from left to right, and each keeps its share of the width.
+import { clamp } from '../../../core/geometry.js';
+import { Vector3 } from '../../../nav/vector.js';
+import { pitchFor } from '../formations/blob.js';
+import type { Member, PathGroup } from '../requests/path-groups.js';
+import { type Corridor, corridorAlong, corridorOn, lengthsBeyond, pointOn } from './corridor.js';
+import { drawLane } from './draw-lane.js';
+import { Entrance, type Footing, footingsOf, mergingLength } from './entries.js';
+import type { Entry, LaneDraft } from './lanes.js';
+
+export interface LaneOptions {
+  /** Those who cannot see their lane have a field that leads them to it. */
+  readonly hasField: boolean;
+  /** Some of the members are far. A route of their own would cost them more than the way round by the corridor. */
+  readonly takesAll: boolean;
+  /** Where a member's lane must end, if it has no arrival slot to claim near the anchor. */
+  endOf(member: Member): Vector3 | undefined;
+}
+
+/** Beyond this many, lanes lie more than a pitch apart. */
+const MAX_LANES = 48;
+/** In pitches. */
+const LONGEST_LEG = 24;
+/** A member joins the corridor from beyond its path group's range by up to this share of what is left of it. */
+const MAX_WAY_TO_JOIN = 0.25;
+
+/** The side of the square that they fill when they stand a pitch apart. */
+export function packedWidthOf(members: readonly Member[]): number {
+  return Math.sqrt(members.reduce((area, { radius, count }) => area + count * pitchFor(radius) * pitchFor(radius), 0));
+}
+
+/** The path groups share one leader's path, and the widest is first. */
+export function drawCrowdLanes(draft: LaneDraft, pathGroups: readonly PathGroup[], options: LaneOptions): void {
+  const [widest] = pathGroups;
+  const halfWidth = halfWidthOf(pathGroups);
+  const first = corridorAlong(widest.linked.terrain, widest.radius, widest.leaderPath.line, halfWidth);
+  const beyond = lengthsBeyond(first);
+  const footings = pathGroups.map((pathGroup) =>
+    footingsOf(first, pathGroup).filter((footing) => options.takesAll || isWithGroup(footing, pathGroup, beyond)),
+  );
+  const shares = sharesOf(footings.flat());
+  for (const [index, { linked, radius, leaderPath }] of pathGroups.entries()) {
+    const corridor = index === 0 ? first : corridorOn(linked.terrain, radius, first.stations, halfWidth);
+    const gaps = clamp(Math.round((2 * halfWidth) / pitchFor(radius)), 1, MAX_LANES - 1);
+    const entrance = new Entrance(draft, corridor);
+    const lanes = new Map<number, Entry>();
+    for (const footing of footings[index]) {
+      const { member, station, ahead } = footing;
+      const file = Math.min(Math.floor((shares.get(footing) as number) * (gaps + 1)), gaps);
+      const share = (2 * file) / gaps - 1;
+      const end = options.endOf(member);
+      const lane =
+        (!end && lanes.get(file)) || drawAt(draft, corridor, beyond, share, end ?? leaderPath.anchor, halfWidth);
+      if (!end) lanes.set(file, lane);
+      const merging = mergingLength(footing, share * corridor.halfWidths[station]);
+      const [entry, isSeen] = entrance.pointFor(member, lane, beyond[station] - ahead, merging);
+      if (isSeen || options.hasField) draft.enter(member.index, entry);
+      else draft.enter(member.index, end ? entrance.join(member, entry) : entrance.shareJoin(member, entry));
+    }
+  }
+}
+
+/** Between the centres of the outer files. */
+function halfWidthOf(pathGroups: readonly PathGroup[]): number {
+  const members = pathGroups.flatMap((pathGroup) => pathGroup.members);
+  return (packedWidthOf(members) - pitchFor(pathGroups[pathGroups.length - 1].radius) / 2) / 2;
+}
+
+/** One that stands well to the side of the corridor, or beyond its end, does better by a way of its own. */
+function isWithGroup({ station, ahead, left }: Footing, { leaderPath }: PathGroup, beyond: readonly number[]): boolean {
+  const range = leaderPath.range + MAX_WAY_TO_JOIN * beyond[station];
+  return ahead <= range && Math.abs(left) <= range + Math.max(0, -ahead);
+}
+
+/** From 0 on the right to 1 on the left, by the ground that those to its right take up. */
+function sharesOf(footings: readonly Footing[]): Map<Footing, number> {
+  const areaOf = ({ member: { radius } }: Footing): number => pitchFor(radius) * pitchFor(radius);
+  const total = footings.reduce((sum, footing) => sum + areaOf(footing), 0);
+  let toRight = 0;
+  return new Map(
+    footings
+      .toSorted((first, second) => first.left - second.left)
+      .map((footing) => {
+        toRight += areaOf(footing);
+        return [footing, (toRight - areaOf(footing) / 2) / total];
+      }),
+  );
+}
+
+/** The lanes stay apart until they are `halfWidth` from their end, by when their members have claimed arrival slots. */
+function drawAt(
+  draft: LaneDraft,
+  corridor: Corridor,
+  beyond: readonly number[],
+  share: number,
+  end: Vector3,
+  halfWidth: number,
+): Entry {
+  const short = halfWidth + end.distanceTo(corridor.stations[beyond.length - 1].at);
+  const marks = corridor.stations.flatMap((station, index) =>
+    beyond[index] > short
+      ? [{ station, at: pointOn(corridor, index, share, new Vector3()), beyond: beyond[index] }]
+      : [],
+  );
+  return drawLane(draft, corridor, marks, end, LONGEST_LEG);
+}

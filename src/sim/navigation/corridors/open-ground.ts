@@ -1,0 +1,99 @@
+// How much ground a group can use to each side of a station.
+import { RayHit, type Terrain } from '../../../nav/terrain.js';
+import { Vector3 } from '../../../nav/vector.js';
+import { pitchFor } from '../formations/blob.js';
+import { pointBeside, type Station } from './stations.js';
+
+/** A straight leg is taken unless it costs this many times as much for its length as the leader's path. */
+const MAX_COST_RATIO = 1.25;
+/** In pitches. A group flows round both sides of an obstacle that ends within this, such as a tree, and does not narrow for it. */
+const SMALL_OBSTACLE = 2;
+/** So many of them are looked past, on one side of one station. */
+const MAX_SMALL_OBSTACLES = 6;
+/** In pitches. A way round one starts this far short of it. */
+const STAND_OFF = 0.25;
+
+const hit = new RayHit();
+const from = new Vector3();
+const to = new Vector3();
+const aside = new Vector3();
+const beyond = new Vector3();
+
+/** Whether a straight walk is clear, and not much costlier for its length than `baseCost`. */
+export function isPlainWalk(terrain: Terrain, start: Vector3, end: Vector3, radius: number, baseCost: number): boolean {
+  return terrain.raycast(start, end, radius, hit) && isNoCostlier(terrain, start, end, baseCost);
+}
+
+function isNoCostlier(terrain: Terrain, start: Vector3, end: Vector3, baseCost: number): boolean {
+  return terrain.costAlong(start, end) <= MAX_COST_RATIO * baseCost * start.distanceTo(end);
+}
+
+/** How far a body can stand to the left of a station, or with a `side` of -1 to the right, up to `reach`. */
+export function openGroundBeside(
+  terrain: Terrain,
+  radius: number,
+  station: Station,
+  side: 1 | -1,
+  reach: number,
+): number {
+  const pitch = pitchFor(radius);
+  let open = 0;
+  from.copy(station.at);
+  for (let passed = 0; ; passed++) {
+    pointBeside(station, side * reach, to).height = from.height;
+    terrain.raycast(from, to, radius, hit);
+    const length = hit.fraction * (reach - open);
+    const isWalled = hit.fraction < 1;
+    const cheap = cheapShareOf(terrain, from, to.copy(hit.at), terrain.costAt(station.at), pitch);
+    open += cheap * length;
+    if (cheap < 1 || !isWalled || passed === MAX_SMALL_OBSTACLES) return open;
+    const back = Math.min(length, STAND_OFF * pitch);
+    const across = SMALL_OBSTACLE * pitch + back;
+    if (open + across - back > reach) return open;
+    pointBeside(station, side * (open - back), from).height = to.height;
+    if (
+      !(
+        passesRound(terrain, radius, station, side * across, 1) ||
+        passesRound(terrain, radius, station, side * across, -1)
+      )
+    )
+      return open;
+    open += across - back;
+    from.copy(beyond);
+  }
+}
+
+/** The share of a clear walk that comes before ground that costs much more than `baseCost`. */
+function cheapShareOf(terrain: Terrain, start: Vector3, end: Vector3, baseCost: number, pitch: number): number {
+  const length = start.distanceTo(end);
+  if (terrain.costAlong(start, end) <= (baseCost + Number.EPSILON * length) * length) return 1;
+  const steps = Math.ceil((2 * length) / pitch);
+  aside.copy(start);
+  for (let step = 0; step < steps; step++) {
+    terrain.slide(aside, (end.x - start.x) / steps, (end.y - start.y) / steps, 0);
+    if (terrain.costAt(aside) > MAX_COST_RATIO * baseCost) return step / steps;
+  }
+  return 1;
+}
+
+/** Walks from `from` round three sides of a small square, forward or backward, and leaves in `beyond` where that ends. */
+function passesRound(
+  terrain: Terrain,
+  radius: number,
+  { leftX, leftY }: Station,
+  across: number,
+  way: number,
+): boolean {
+  const forward = way * SMALL_OBSTACLE * pitchFor(radius);
+  const walks = (x: number, y: number): boolean => {
+    terrain.raycast(beyond, aside.set(beyond.x + x, beyond.y + y, beyond.height), radius, hit);
+    beyond.copy(hit.at);
+    return hit.fraction === 1;
+  };
+  beyond.copy(from);
+  return (
+    walks(leftY * forward, -leftX * forward) &&
+    walks(leftX * across, leftY * across) &&
+    walks(-leftY * forward, leftX * forward)
+  );
+}
