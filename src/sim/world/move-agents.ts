@@ -1,7 +1,7 @@
 import { wake } from '../body/sleep.js';
 import { trackMoves } from '../body/tracking.js';
 import { changeUpdateMode, followSquare } from '../body/update-mode.js';
-import { addSleepers } from '../kernels/crowd/bodies.js';
+import { findSleepers } from '../kernels/crowd/bodies.js';
 import { stanceTableOf } from '../kernels/crowd/stances.js';
 import {
   ARRANGE,
@@ -11,6 +11,7 @@ import {
   SEPARATION_PASSES,
   STEER,
   TAKE_STEPS,
+  WRITE_SLEEPERS,
 } from '../kernels/movement/kernels.js';
 import { kernelColumnsOf, type StepContext, shareStep } from '../kernels/movement/step-context.js';
 import { reviewAlerts } from '../orders/end-orders.js';
@@ -81,7 +82,8 @@ function runKernels(world: World, step: StepContext): void {
     share: () => ({ ...shareStep(world, step, flows.view), capacity }),
   };
   parallel.parallelFor(INTEND, view, awakeCount);
-  addSleepers(agents, crowd.rows, step);
+  findSleepers(agents, crowd.rows, step);
+  parallel.parallelFor(WRITE_SLEEPERS, view, agents.sleepers.foundCount);
   const bodyCount = crowd.code.sortIntoCells(awakeCount + agents.sleepers.foundCount, step.stepSeconds, !isReduced);
   parallel.parallelFor(ARRANGE, view, bodyCount);
   for (const kernel of isReduced ? [PUSH_APART] : [STEER, ...SEPARATION_PASSES])

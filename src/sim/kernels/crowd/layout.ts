@@ -63,7 +63,7 @@ export const IGNORED_LAYERS_SHIFT = 24;
 
 /** For each of a body's walls: its normal's x and y, and the gap. */
 export const WALL_WORDS = 3;
-export const WALLS_WORDS = 18;
+export const WALLS_WORDS = 12;
 
 export const RESULT_MOVE_X = 0;
 export const RESULT_MOVE_Y = 1;

@@ -1,10 +1,13 @@
 // Movement's kernels, in the order in which a step runs them.
+
+import { writeSleepers } from '../crowd/bodies.js';
 import type { CrowdKernel } from '../crowd/crowd-kernel.js';
 import { CONTACT_PASSES } from '../crowd/layout.js';
 import type { Kernel, KernelSet } from '../parallel.js';
 import { intend } from './intend.js';
 import { attachStep, type SharedStep, type StepContext } from './step-context.js';
 import { takeSteps } from './take-steps.js';
+import { completeRows } from './write-row.js';
 
 export interface MovementInput {
   readonly step: StepContext;
@@ -25,7 +28,20 @@ function crowdOf({ crowd, capacity }: MovementInput): CrowdKernel {
   return crowd;
 }
 
-export const INTEND: MovementKernel = (input, begin, end) => intend(input.step, crowdOf(input).rows, begin, end);
+/** Several short loops go over so many rows in turn, which stay in the nearest cache meanwhile. */
+const BLOCK_ROWS = 128;
+
+export const INTEND: MovementKernel = (input, begin, end) => {
+  const { rows } = crowdOf(input);
+  for (let first = begin; first < end; first += BLOCK_ROWS) {
+    intend(input.step, rows, first, Math.min(first + BLOCK_ROWS, end));
+    completeRows(input.step, rows, first, Math.min(first + BLOCK_ROWS, end));
+  }
+};
+export const WRITE_SLEEPERS: MovementKernel = (input, begin, end) => {
+  const { columns, awake } = input.step;
+  writeSleepers(crowdOf(input).rows, columns, awake.length + begin, awake.length + end);
+};
 export const ARRANGE: MovementKernel = (input, begin, end) => crowdOf(input).code.arrange(begin, end);
 export const STEER: MovementKernel = (input, begin, end, worker) => crowdOf(input).code.steer(worker, begin, end);
 export const SEPARATION_PASSES: readonly MovementKernel[] = Array.from(
@@ -35,10 +51,14 @@ export const SEPARATION_PASSES: readonly MovementKernel[] = Array.from(
 /** A reduced update runs this in place of steering and separation. */
 export const PUSH_APART: MovementKernel = (input, begin, end, worker) =>
   crowdOf(input).code.pushApart(worker, begin, end);
-export const TAKE_STEPS: MovementKernel = (input, begin, end) => takeSteps(input.step, crowdOf(input).rows, begin, end);
+export const TAKE_STEPS: MovementKernel = (input, begin, end) => {
+  const { rows } = crowdOf(input);
+  for (let first = begin; first < end; first += BLOCK_ROWS)
+    takeSteps(input.step, rows, first, Math.min(first + BLOCK_ROWS, end));
+};
 
 export const MOVEMENT: KernelSet<MovementInput, SharedMovement> = {
   name: 'movement',
-  kernels: [INTEND, ARRANGE, STEER, ...SEPARATION_PASSES, PUSH_APART, TAKE_STEPS],
+  kernels: [INTEND, WRITE_SLEEPERS, ARRANGE, STEER, ...SEPARATION_PASSES, PUSH_APART, TAKE_STEPS],
   attach: (shared, { crowd }) => ({ step: attachStep(shared), crowd, capacity: shared.capacity }),
 };

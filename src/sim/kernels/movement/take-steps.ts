@@ -19,19 +19,23 @@ const MIN_STEP_SHARE = 0.25;
 /** In a crowd an agent faces the way that it moves, if it gets along at this share of its speed. */
 const FACING_SHARE = 0.4;
 
+/** It stands in a row's alerts between the two loops of `takeSteps`. */
+const NEEDS_TERRAIN = 1;
+
 const position = new Vector3();
 const velocity = new Vector3();
 
 export function takeSteps(step: StepContext, rows: Rows, begin: number, end: number): void {
-  const { columns, awake } = step;
+  const { columns, awake, isReduced } = step;
+  if (!isReduced) takeFreeSteps(step, rows, begin, end);
   for (let row = begin; row < end; row++) {
     const slot = awake[row];
     if (columns.isCrossing[slot] === 1) {
       rows.alerts[row] = 0;
       continue;
     }
-    if (step.isReduced) beginReducedStep(step, rows, row, slot);
-    else takeStep(step, rows, row, slot);
+    if (isReduced) beginReducedStep(step, rows, row, slot);
+    else if (rows.alerts[row] === NEEDS_TERRAIN) slide(step, rows, row, slot);
     const isMover = rows.notes[row * NOTE_DOUBLES + NOTE.remaining] >= 0;
     rows.alerts[row] = isMover ? trackMover(step, rows, row, slot) : trackIdler(step, rows, row, slot);
   }
@@ -61,44 +65,45 @@ function beginReducedStep(
   columns.heading[2 * slot + 1] = notes[note + NOTE.headingY] + 0;
 }
 
-function takeStep(step: StepContext, { notes, results, resultWords }: Rows, row: number, slot: number): void {
-  const { columns, stepSeconds } = step;
-  const note = row * NOTE_DOUBLES;
-  const result = row * RESULT_WORDS;
-  const isCrowded = resultWords[result + RESULT_FLAGS] !== 0;
-  const velocityX = isCrowded ? results[result + RESULT_MOVE_X] / stepSeconds : notes[note + NOTE.velocityX];
-  const velocityY = isCrowded ? results[result + RESULT_MOVE_Y] / stepSeconds : notes[note + NOTE.velocityY];
-  const pace = Math.sqrt(velocityX * velocityX + velocityY * velocityY);
-  const clearance = notes[note + NOTE.clearance] - pace * stepSeconds;
-  position.read(notes, note + NOTE.position);
-  // Adding 0 turns -0 into 0.
-  velocity.set(velocityX + 0, velocityY + 0, 0);
-  if (clearance >= 0) {
-    position.x += velocityX * stepSeconds;
-    position.y += velocityY * stepSeconds;
-  } else {
-    slide(step, slot);
-  }
-  position.write(columns.position, 3 * slot);
-  velocity.write(columns.velocity, 3 * slot);
-  columns.clearance[slot] = Math.max(clearance, 0);
-  columns.isCrowded[slot] = isCrowded ? 1 : 0;
+/** Moves the agents as if there were no terrain, and marks those for which that will not do. It is a short loop with no call, for speed. */
+function takeFreeSteps({ columns, awake, stepSeconds }: StepContext, rows: Rows, begin: number, end: number): void {
+  const { notes, results, resultWords, alerts } = rows;
+  const { position, velocity, heading, clearance, isCrossing, isCrowded, steering, turnRate } = columns;
+  for (let row = begin; row < end; row++) {
+    const slot = awake[row];
+    if (isCrossing[slot] === 1) continue;
+    const note = row * NOTE_DOUBLES;
+    const result = row * RESULT_WORDS;
+    const flags = resultWords[result + RESULT_FLAGS];
+    const velocityX = flags !== 0 ? results[result + RESULT_MOVE_X] / stepSeconds : notes[note + NOTE.velocityX];
+    const velocityY = flags !== 0 ? results[result + RESULT_MOVE_Y] / stepSeconds : notes[note + NOTE.velocityY];
+    const pace = Math.sqrt(velocityX * velocityX + velocityY * velocityY);
+    const left = notes[note + NOTE.clearance] - pace * stepSeconds;
+    position[3 * slot] = notes[note + NOTE.position] + velocityX * stepSeconds;
+    position[3 * slot + 1] = notes[note + NOTE.position + 1] + velocityY * stepSeconds;
+    // Adding 0 turns -0 into 0.
+    velocity[3 * slot] = velocityX + 0;
+    velocity[3 * slot + 1] = velocityY + 0;
+    velocity[3 * slot + 2] = 0;
+    clearance[slot] = Math.max(left, 0);
+    alerts[row] = left >= 0 ? 0 : NEEDS_TERRAIN;
+    isCrowded[slot] = flags !== 0 ? 1 : 0;
+    steering[slot] = notes[note + NOTE.remaining] >= 0 ? flags : 0;
 
-  let headingX = notes[note + NOTE.headingX];
-  let headingY = notes[note + NOTE.headingY];
-  columns.steering[slot] = notes[note + NOTE.remaining] >= 0 ? resultWords[result + RESULT_FLAGS] : 0;
-  if (isCrowded && columns.turnRate[slot] === 0 && notes[note + NOTE.topSpeed] > 0) {
-    if (velocityX * headingX + velocityY * headingY > FACING_SHARE * notes[note + NOTE.topSpeed]) {
-      headingX = velocityX / pace;
-      headingY = velocityY / pace;
-    }
+    const headingX = notes[note + NOTE.headingX];
+    const headingY = notes[note + NOTE.headingY];
+    const topSpeed = notes[note + NOTE.topSpeed];
+    const getsAlong = topSpeed > 0 && velocityX * headingX + velocityY * headingY > FACING_SHARE * topSpeed;
+    const facesMove = flags !== 0 && getsAlong && turnRate[slot] === 0;
+    heading[2 * slot] = (facesMove ? velocityX / pace : headingX) + 0;
+    heading[2 * slot + 1] = (facesMove ? velocityY / pace : headingY) + 0;
   }
-  columns.heading[2 * slot] = headingX + 0;
-  columns.heading[2 * slot + 1] = headingY + 0;
 }
 
-/** Moves `position` by `velocity` along the walls and over the heights, and leaves in `velocity` what came of it. */
-function slide({ columns, stepSeconds, terrainOf }: StepContext, slot: number): void {
+/** Makes the agent's step again, along the walls and over the heights, and leaves as its velocity what came of it. */
+function slide({ columns, stepSeconds, terrainOf }: StepContext, { notes }: Rows, row: number, slot: number): void {
+  position.read(notes, row * NOTE_DOUBLES + NOTE.position);
+  velocity.read(columns.velocity, 3 * slot);
   const terrain = terrainOf(columns.layer[slot], columns.team[slot]);
   const { x, y, height } = position;
   const pace = lengthOf(velocity.x, velocity.y);
@@ -112,4 +117,6 @@ function slide({ columns, stepSeconds, terrainOf }: StepContext, slot: number): 
   // A wall takes away the part of the velocity that ran into it, and never adds any.
   const perSecond = 1 / Math.max(stepSeconds, lengthOf(position.x - x, position.y - y) / pace);
   velocity.set((position.x - x) * perSecond, (position.y - y) * perSecond, (position.height - height) * perSecond);
+  position.write(columns.position, 3 * slot);
+  velocity.write(columns.velocity, 3 * slot);
 }

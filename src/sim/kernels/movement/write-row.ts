@@ -2,7 +2,7 @@ import type { Vector3 } from '../../../nav/vector.js';
 import { Walls } from '../../../nav/walls.js';
 import type { Columns } from '../../state/columns.js';
 import { accelerationOf } from '../../state/traits.js';
-import { writeBody } from '../crowd/bodies.js';
+import { writeBodies } from '../crowd/bodies.js';
 import type { Rows } from '../crowd/crowd-kernel.js';
 import * as layout from '../crowd/layout.js';
 import { NOTE as NOTE_FIELDS } from './notes.js';
@@ -12,7 +12,7 @@ import type { StepContext } from './step-context.js';
 // V8 folds a module's own constants into its code, and not imported ones.
 const { BODY_RADIUS, BODY_STEP, BODY_PREFERRED_X, BODY_PREFERRED_Y, BODY_VELOCITY_X, BODY_VELOCITY_Y } = layout;
 const { BODY_WAITED, BODY_DRIVE_X, BODY_DRIVE_Y, BODY_MAX_VELOCITY_CHANGE, BODY_REMAINING, BODY_QUEUE_PLACE } = layout;
-const { BODY_STEERING, BODY_WORDS, NOTE_DOUBLES, WALL_COUNT_SHIFT, WALL_WORDS, WALLS_WORDS } = layout;
+const { BODY_STATE, BODY_STEERING, BODY_WORDS, NOTE_DOUBLES, WALL_COUNT_SHIFT, WALL_WORDS, WALLS_WORDS } = layout;
 const { IS_MOVER, IS_PUSHING, IS_SETTING_OFF, KEEPS_STEERING, WAS_PUSHED, SLEEP_TIMED_OUT, TURNS_SLOWLY } = layout;
 const NOTE = NOTE_FIELDS;
 
@@ -25,11 +25,14 @@ export const SLEEP_TIMEOUT_SECONDS = 3;
 
 /** About what the default agent needs to reach its speed. */
 const SECONDS_TO_SET_OFF = 0.3;
+/** In squares of its longest step, which makes it about half its speed. */
+const TURNABOUT = 0.25;
 /** Agents take turns at avoidance, each at least this often. It is well below the time in which they take up a new velocity. */
 const SECONDS_BETWEEN_AVOIDANCES = 0.1;
 
 const walls = new Walls();
 
+/** The part of a row that comes from the intent and the terrain. `completeRows` must follow. */
 export function writeRow(
   step: StepContext,
   rows: Rows,
@@ -38,74 +41,102 @@ export function writeRow(
   position: Vector3,
   intent: Intent,
 ): void {
-  const { columns, tick, tickSeconds, stepSeconds } = step;
+  const { columns, isReduced, stepSeconds } = step;
   const { bodies, notes } = rows;
-  const isMover = intent.remaining >= 0;
-  const hasMomentum = isMover || columns.isCoasting[slot] === 1;
-  const velocityX = hasMomentum ? columns.velocity[3 * slot] : 0;
-  const velocityY = hasMomentum ? columns.velocity[3 * slot + 1] : 0;
-  const maxVelocityChange = accelerationOf(columns, slot) * stepSeconds;
-  const changeX = intent.driveX - velocityX;
-  const changeY = intent.driveY - velocityY;
-  const squaredChange = changeX * changeX + changeY * changeY;
-  const lacking =
-    squaredChange > maxVelocityChange * maxVelocityChange ? 1 - maxVelocityChange / Math.sqrt(squaredChange) : 0;
   const note = row * NOTE_DOUBLES;
+  const at = row * BODY_WORDS;
   position.write(notes, note + NOTE.position);
-  notes[note + NOTE.velocityX] = intent.driveX - changeX * lacking;
-  notes[note + NOTE.velocityY] = intent.driveY - changeY * lacking;
+  notes[note + NOTE.velocityX] = intent.driveX;
+  notes[note + NOTE.velocityY] = intent.driveY;
   notes[note + NOTE.headingX] = intent.headingX;
   notes[note + NOTE.headingY] = intent.headingY;
   notes[note + NOTE.remaining] = intent.remaining;
   notes[note + NOTE.topSpeed] = intent.topSpeed;
-
-  const maxStep = MAX_STEP_FACTOR * columns.speed[slot] * stepSeconds;
-  if (!step.isReduced) notes[note + NOTE.clearance] = columns.clearance[slot];
-  const wallCount =
-    step.isReduced || columns.clearance[slot] > maxStep ? 0 : findWalls(step, rows, row, slot, position);
-  const at = row * BODY_WORDS;
-  if (columns.hasBody[slot] === 0) {
-    bodies[at + BODY_RADIUS] = 0;
-    return;
-  }
-  const waited = (tick - columns.queueTick[slot]) * tickSeconds;
-  let state = wallCount << WALL_COUNT_SHIFT;
-  if (isMover) {
-    state |= IS_MOVER;
-    if ((tick - columns.progressTick[slot]) * tickSeconds > SECONDS_TO_PUSH) state |= IS_PUSHING;
-    if (columns.turnRate[slot] > 0) state |= TURNS_SLOWLY;
-    // Its velocity is against its way by more than a jostle would make it.
-    const turnsAbout =
-      -2 * (velocityX * intent.preferredX + velocityY * intent.preferredY) > intent.topSpeed * intent.topSpeed;
-    if (turnsAbout || columns.isCoasting[slot] === 0)
-      columns.setsOffUntil[slot] = tick + SECONDS_TO_SET_OFF / tickSeconds;
-    if (tick < columns.setsOffUntil[slot]) state |= IS_SETTING_OFF;
-    if (keepsSteering(step, slot, maxStep)) state |= KEEPS_STEERING;
-  } else {
-    if (columns.velocity[3 * slot] !== 0 || columns.velocity[3 * slot + 1] !== 0) state |= WAS_PUSHED;
-    if (waited > SLEEP_TIMEOUT_SECONDS) state |= SLEEP_TIMED_OUT;
-  }
-  writeBody(rows, row, columns, slot, state);
-  bodies[at + BODY_STEP] = maxStep;
   bodies[at + BODY_PREFERRED_X] = intent.preferredX;
   bodies[at + BODY_PREFERRED_Y] = intent.preferredY;
-  bodies[at + BODY_VELOCITY_X] = velocityX;
-  bodies[at + BODY_VELOCITY_Y] = velocityY;
-  bodies[at + BODY_WAITED] = waited;
-  bodies[at + BODY_DRIVE_X] = intent.driveX;
-  bodies[at + BODY_DRIVE_Y] = intent.driveY;
-  bodies[at + BODY_MAX_VELOCITY_CHANGE] = maxVelocityChange;
-  bodies[at + BODY_REMAINING] = intent.remaining;
-  bodies[at + BODY_QUEUE_PLACE] = isMover ? intent.queuePlace : 0;
-  rows.bodyWords[at + BODY_STEERING] = isMover ? columns.steering[slot] : 0;
-  if (columns.holding[slot] === 1) showInput(columns, bodies, at, slot);
+  bodies[at + BODY_QUEUE_PLACE] = intent.remaining >= 0 ? intent.queuePlace : 0;
+  const clearance = columns.clearance[slot];
+  if (!isReduced) notes[note + NOTE.clearance] = clearance;
+  const isClear = isReduced || clearance > MAX_STEP_FACTOR * columns.speed[slot] * stepSeconds;
+  rows.bodyWords[at + BODY_STATE] = isClear ? 0 : findWalls(step, rows, row, slot, position) << WALL_COUNT_SHIFT;
 }
 
-/** One that covers more than its own radius in a step looks ahead in every step. */
-function keepsSteering({ columns, tick, stepSeconds }: StepContext, slot: number, maxStep: number): boolean {
+/** The rest of the rows. V8 looks an array up once for a whole loop only if the loop is short and makes no call. */
+export function completeRows(step: StepContext, rows: Rows, begin: number, end: number): void {
+  writeBodies(rows, step.columns, step.awake, begin, end);
+  writeMotions(step, rows, begin, end);
+  writeStates(step, rows, begin, end);
+}
+
+/** Also turns the drive in the notes into the velocity that the agent reaches. */
+function writeMotions({ columns, awake, stepSeconds }: StepContext, rows: Rows, begin: number, end: number): void {
+  const { bodies, notes } = rows;
+  const { velocity, isCoasting, speed } = columns;
+  for (let row = begin; row < end; row++) {
+    const slot = awake[row];
+    const note = row * NOTE_DOUBLES;
+    const at = row * BODY_WORDS;
+    const remaining = notes[note + NOTE.remaining];
+    const hasMomentum = remaining >= 0 || isCoasting[slot] === 1;
+    const velocityX = hasMomentum ? velocity[3 * slot] : 0;
+    const velocityY = hasMomentum ? velocity[3 * slot + 1] : 0;
+    const driveX = notes[note + NOTE.velocityX];
+    const driveY = notes[note + NOTE.velocityY];
+    const maxVelocityChange = accelerationOf(columns, slot) * stepSeconds;
+    const changeX = driveX - velocityX;
+    const changeY = driveY - velocityY;
+    const squaredChange = changeX * changeX + changeY * changeY;
+    const lacking =
+      squaredChange > maxVelocityChange * maxVelocityChange ? 1 - maxVelocityChange / Math.sqrt(squaredChange) : 0;
+    notes[note + NOTE.velocityX] = driveX - changeX * lacking;
+    notes[note + NOTE.velocityY] = driveY - changeY * lacking;
+    bodies[at + BODY_STEP] = MAX_STEP_FACTOR * speed[slot] * stepSeconds;
+    bodies[at + BODY_VELOCITY_X] = velocityX;
+    bodies[at + BODY_VELOCITY_Y] = velocityY;
+    bodies[at + BODY_DRIVE_X] = driveX;
+    bodies[at + BODY_DRIVE_Y] = driveY;
+    bodies[at + BODY_MAX_VELOCITY_CHANGE] = maxVelocityChange;
+    bodies[at + BODY_REMAINING] = remaining;
+  }
+}
+
+function writeStates(step: StepContext, { bodies, bodyWords }: Rows, begin: number, end: number): void {
+  const { columns, awake, tick, tickSeconds, stepSeconds } = step;
+  const { queueTick, progressTick, turnRate, isCoasting, setsOffUntil, steering, velocity, holding } = columns;
   const turns =
     4 * stepSeconds <= SECONDS_BETWEEN_AVOIDANCES ? 4 : 2 * stepSeconds <= SECONDS_BETWEEN_AVOIDANCES ? 2 : 1;
-  return ((tick + slot) & (turns - 1)) !== 0 && maxStep < columns.radius[slot];
+  const turn = tick % turns;
+  for (let row = begin; row < end; row++) {
+    const slot = awake[row];
+    const at = row * BODY_WORDS;
+    const radius = bodies[at + BODY_RADIUS];
+    if (radius === 0) continue;
+    const waited = (tick - queueTick[slot]) * tickSeconds;
+    bodies[at + BODY_WAITED] = waited;
+    let state = bodyWords[at + BODY_STATE];
+    if (bodies[at + BODY_REMAINING] >= 0) {
+      const preferredX = bodies[at + BODY_PREFERRED_X];
+      const preferredY = bodies[at + BODY_PREFERRED_Y];
+      const maxStep = bodies[at + BODY_STEP];
+      // Its velocity is against its way by more than a jostle would make it.
+      const against = -(velocity[3 * slot] * preferredX + velocity[3 * slot + 1] * preferredY);
+      if (against * stepSeconds * stepSeconds > TURNABOUT * maxStep * maxStep || isCoasting[slot] === 0)
+        setsOffUntil[slot] = tick + SECONDS_TO_SET_OFF / tickSeconds;
+      state |= IS_MOVER;
+      if ((tick - progressTick[slot]) * tickSeconds > SECONDS_TO_PUSH) state |= IS_PUSHING;
+      if (turnRate[slot] > 0) state |= TURNS_SLOWLY;
+      if (tick < setsOffUntil[slot]) state |= IS_SETTING_OFF;
+      // One that covers more than its own radius in a step looks ahead in every step.
+      if (((turn + slot) & (turns - 1)) !== 0 && maxStep < radius) state |= KEEPS_STEERING;
+      bodyWords[at + BODY_STEERING] = steering[slot];
+    } else {
+      if (velocity[3 * slot] !== 0 || velocity[3 * slot + 1] !== 0) state |= WAS_PUSHED;
+      if (waited > SLEEP_TIMEOUT_SECONDS) state |= SLEEP_TIMED_OUT;
+      bodyWords[at + BODY_STEERING] = 0;
+      if (holding[slot] === 1) showInput(columns, bodies, at, slot);
+    }
+    bodyWords[at + BODY_STATE] = state;
+  }
 }
 
 /** Others see an avatar coming, though no step of the tick moves it. */

@@ -40,6 +40,7 @@ class Arena {
   /** A byte for each row: whether to wake it, because another body may push it or wants to pass. */
   wakeRequests: usize;
   alerts: usize;
+  sleeperSlots: usize;
   /** By row: its level, and then its cell. */
   cellsByRow: usize;
   cellStarts: usize;
@@ -106,6 +107,7 @@ export function layOut(bodies: usize): usize {
   plan.notes = take(capacity * NOTE_DOUBLES * 8);
   plan.wakeRequests = take(capacity);
   plan.alerts = take(capacity);
+  plan.sleeperSlots = take(capacity * 4);
   plan.cellsByRow = take(capacity * 4);
   plan.cellStarts = take((capacity * MAX_CELLS_PER_BODY + LEVELS * MIN_CELLS_PER_LEVEL) * 4);
   plan.rowsByRank = take(capacity * 4);

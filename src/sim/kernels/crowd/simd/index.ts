@@ -47,6 +47,10 @@ export function alertsAt(): f64 {
   return <f64>arena().alerts;
 }
 
+export function sleeperSlotsAt(): f64 {
+  return <f64>arena().sleeperSlots;
+}
+
 /** Gives each body its move as it would be with no contact, and lists its contacts. `worker` is the thread's index. */
 export function steer(worker: i32, begin: i32, end: i32): void {
   const scratch = scratchOf(worker);
