@@ -35,13 +35,13 @@ module.exports = {
     {
       name: 'sim-is-seen-through-its-face',
       severity: 'error',
-      from: { pathNot: '^(src/sim|src/engine/jobs|workers)/' },
+      from: { pathNot: '^(src/sim|src/engine/jobs|src/engine/streams/kernels|workers)/' },
       to: { path: '^src/sim/', pathNot: '^src/sim/world/index[.]ts$' },
     },
     {
       name: 'jobs-see-no-world',
       severity: 'error',
-      from: { path: '^(src/engine/jobs|workers)/' },
+      from: { path: '^(src/engine/jobs|src/engine/streams/kernels|workers)/' },
       to: { path: '^src/sim/', pathNot: '^src/sim/world/jobs[.]ts$' },
     },
     ...SYSTEMS.map((system, index) => ({

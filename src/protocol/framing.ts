@@ -298,9 +298,14 @@ export class MessageWriter {
   add(message: unknown[], screen?: (bytes: Buffer) => void): number {
     const bytes = encode(message);
     screen?.(bytes);
+    this.addEncoded(bytes);
+    return bytes.length;
+  }
+
+  /** Takes whole messages, which must never be written to again. */
+  addEncoded(bytes: Buffer): void {
     this.#messages.push(bytes);
     this.#heldBytes += bytes.length;
-    return bytes.length;
   }
 
   flush(): void {

@@ -47,7 +47,8 @@ class TestWorld {
     readonly map?,
   ) {}
 
-  call = async (method, params = {}) => this.engine.call(method, { world: this.name, ...params });
+  call = async (method, params = {}, caller = undefined) =>
+    this.engine.call(method, { world: this.name, ...params }, caller);
 
   /** A batch in which every item must be accepted. */
   async batch(method, params) {

@@ -3,6 +3,7 @@ import { getEnvironmentData } from 'node:worker_threads';
 import { workerData } from 'piscina';
 import { ChunkQueue } from '../../dist/src/engine/jobs/chunk-queue.js';
 import { taskHandler } from '../../dist/src/engine/jobs/task-handler.js';
+import { STREAMS } from '../../dist/src/engine/streams/kernels/kernels.js';
 import { FLOW_TILE_WORDS } from '../../dist/src/nav/flow/tile-layout.js';
 import { slabOf, wordOf } from '../../dist/src/nav/flow/tile-memory.js';
 import { KERNEL_SETS } from '../../dist/src/sim/world/jobs.js';
@@ -66,7 +67,7 @@ ChunkQueue.prototype.run = function (chunk, work) {
 };
 
 strike('start');
-const handle = taskHandler(workerData, [...KERNEL_SETS, SQUARES]);
+const handle = taskHandler(workerData, [...KERNEL_SETS, STREAMS, SQUARES]);
 
 export default (task) => {
   if (task) strike('betweenJobs');

@@ -23,6 +23,9 @@ export class Outbox implements Reader {
     return this.frames.length < CAPACITY.frames && this.agents < CAPACITY.agents;
   }
 
+  /** It counts frames and agents, not bytes, and its one stream asks only while it is writable. */
+  readonly freeBytes = Infinity;
+
   push(frame: StreamFrame): void {
     this.frames.push(frame);
     this.agents += agentsIn(frame);

@@ -7,6 +7,7 @@ import type { Profile } from '../../protocol/fields.js';
 import { commands, type WorldView } from '../../sim/world/index.js';
 import { IdempotencyCache } from '../dispatch/idempotency.js';
 import { runSliced, TIME_SLICE_MILLISECONDS } from '../dispatch/time-slicing.js';
+import type { Sweeper } from '../jobs/garbage.js';
 import type { ParallelRunner } from '../jobs/parallel-runner.js';
 import { TickLoad } from '../jobs/tick-load.js';
 import type { Arrival } from '../persistence/entries.js';
@@ -33,7 +34,7 @@ export interface Host {
   readonly settings: { readonly catchUpTicks: number };
   readonly log: Logger;
   readonly meter: TickMeter;
-  readonly pool: { readonly parallel: ParallelRunner };
+  readonly pool: { readonly parallel: ParallelRunner; readonly sweeper: Sweeper };
 }
 
 /** A world under its name, with what the simulation may not know: the clock, the journal, and how long things take. */
@@ -209,6 +210,7 @@ export class HostedWorld {
   dispose(): void {
     this.abandon();
     this.publisher.endAll('worldDestroyed');
+    this.host.pool.sweeper.noteDropped('world', this.publisher.sharedBytes);
     commands.dispose(this.world);
   }
 
@@ -238,7 +240,7 @@ export class HostedWorld {
 
   private tick(startedAt: number): void {
     const { world, host } = this;
-    host.meter.begin(startedAt);
+    host.meter.begin(startedAt, this.publisher.takeDeferredMilliseconds());
     host.pool.parallel.section(this.load, () => {
       commands.runTick(world, host.meter.lap);
       this.journal?.noteTick();

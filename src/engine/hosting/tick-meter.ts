@@ -26,8 +26,11 @@ export class TickMeter {
   private latest = noPhaseTimes();
   private startedAt = 0;
   private lappedAt = 0;
+  private deferredMilliseconds = 0;
 
-  begin(startedAt: number): void {
+  /** Frames that had waited for their readers were made since the world's tick before, and count in this one. */
+  begin(startedAt: number, deferredMilliseconds: number): void {
+    this.deferredMilliseconds = deferredMilliseconds;
     this.latest = { ...this.latest };
     this.startedAt = startedAt;
     this.lappedAt = startedAt;
@@ -43,7 +46,9 @@ export class TickMeter {
 
   end(tickRate: number, { parallelMilliseconds, threads }: TickLoad): MeasuredTick {
     this.lap('streams');
-    const ms = this.lappedAt - this.startedAt;
+    this.latest.streams += this.deferredMilliseconds;
+    this.milliseconds.streams += this.deferredMilliseconds;
+    const ms = this.lappedAt - this.startedAt + this.deferredMilliseconds;
     if (ms * tickRate > 1000) this.overruns++;
     this.onTick?.(ms);
     // The jobs that a tick waits for are the pool's work too.

@@ -57,6 +57,10 @@ export class ParallelRunner implements Parallel {
     this.options = options;
   }
 
+  get threads(): number {
+    return this.open.calledIn.length + 1;
+  }
+
   /** A worker is seen to be free again only after a turn of the event loop, which must therefore come between such sections. */
   wantsWorkers(load: TickLoad): boolean {
     return this.workersFor(load) > 0;

@@ -3,7 +3,8 @@ import type { WorldEvent } from '../../protocol/worlds.js';
 import type { EventsView } from '../../sim/world/index.js';
 import { eventsForWire } from '../dispatch/wire.js';
 import type { EventFeed } from './event-feed.js';
-import { type EventFilter, ownerOf } from './event-filter.js';
+import type { EventFilter } from './event-filter.js';
+import type { EventIndex } from './event-index.js';
 
 /** One stream's place in the feed. With a filter it takes only the events of agents and groups in view. */
 export class EventCursor {
@@ -20,25 +21,27 @@ export class EventCursor {
     this.seq = feed.lastSeq;
   }
 
+  get isFiltered(): boolean {
+    return this.filter !== undefined;
+  }
+
   /** Before the first frame. Who was in view then is not known, so the present view decides. */
   goBackTo(seq: number, log: EventsView): void {
     const from = Math.max(seq, log.forgottenSeq, log.seqBeforeLatest(LIMITS.streamEvents));
     this.missed = from - seq;
     if (from >= log.lastSeq) return;
     const events = eventsForWire(log.read(from, Infinity));
-    const isSeen = this.filter?.makeTest();
-    this.buffered = isSeen ? events.filter((event) => isSeen(ownerOf(event))) : events;
+    this.buffered = this.filter?.keepSeen(events) ?? events;
   }
 
   /** Must follow every update of the view, since a slow reader's agents may be out of view again by its next frame. */
-  applyFilter(): void {
+  applyFilter(index: EventIndex): void {
     const { filter, feed, buffered } = this;
-    filter?.update();
     if (filter === undefined || this.seq === feed.lastSeq) return;
     // The buffered events go first, so that a gap is always before all the events of its frame.
     const fresh = buffered.findIndex(({ seq }) => seq > feed.lastSeq - LIMITS.streamEvents);
     this.missed += buffered.splice(0, fresh < 0 ? buffered.length : fresh).length;
-    feed.pickAfter(this.advance(), filter.makeTest(), buffered);
+    filter.pick(index, Math.max(0, index.events.length - (feed.lastSeq - this.advance())), buffered);
   }
 
   take(): { events: WorldEvent[]; missed: number } {

@@ -2,14 +2,14 @@ import { LIMITS } from '../../core/limits.js';
 import type { WorldEvent } from '../../protocol/worlds.js';
 import type { EventsView } from '../../sim/world/index.js';
 import { eventsForWire } from '../dispatch/wire.js';
-import { type Owner, ownerOf } from './event-filter.js';
+import { EventIndex, type Owner, ownerOf } from './event-index.js';
 
 /** The events that a world's streams have yet to read. It is a copy, because what the world's own log keeps goes into snapshots. */
 export class EventFeed {
   lastSeq: number;
   private readonly log: EventsView;
   private events: WorldEvent[] = [];
-  /** The owner of each. Every stream goes through these, and reading the events' own many shapes is slow. */
+  /** The owner of each. Rounds go through these again and again, and reading the events' own many shapes is slow. */
   private owners: Owner[] = [];
   private begin = 0;
 
@@ -39,11 +39,8 @@ export class EventFeed {
     return this.events.slice(this.indexAfter(seq));
   }
 
-  /** Adds to `out` those after `seq` whose owner is wanted. */
-  pickAfter(seq: number, isWanted: (owner: Owner) => boolean, out: WorldEvent[]): void {
-    const { owners, events } = this;
-    for (let index = this.indexAfter(seq); index < owners.length; index++)
-      if (isWanted(owners[index])) out.push(events[index]);
+  indexOfThoseAfter(seq: number): EventIndex {
+    return new EventIndex(this.after(seq), this.owners.slice(this.indexAfter(seq)));
   }
 
   /** Past `lastSeq`, it also skips those that it has not copied yet. */

@@ -2,71 +2,80 @@
 
 import type { WorldEvent } from '../../protocol/worlds.js';
 import type { WorldView } from '../../sim/world/index.js';
-import { ID_FILTER_SIZE, type Scratch } from './scratch.js';
+import { type EventIndex, type Owner, ownerOf } from './event-index.js';
+import { MEMBER } from './kernels/layout.js';
 import type { Members, View } from './view.js';
-
-/** An agent's id, or `-1 - id` for a group. */
-export type Owner = number;
-
-const ID_MASK = ID_FILTER_SIZE - 1;
-const NO_GROUPS: ReadonlySet<number> = new Set();
-
-/** An event that names neither gets an owner that no view has. */
-export function ownerOf(event: WorldEvent): Owner {
-  const { agent, group = Infinity } = event as { agent?: number; group?: number };
-  return agent ?? -1 - group;
-}
 
 export class EventFilter {
   private readonly world: WorldView;
   private readonly view: View;
-  private readonly mayBeSeen: Uint8Array;
-  private groupsNow = NO_GROUPS;
-  private groupsBefore = NO_GROUPS;
 
-  constructor(world: WorldView, view: View, { mayBeSeen }: Scratch) {
-    this.mayBeSeen = mayBeSeen;
+  constructor(world: WorldView, view: View) {
     this.world = world;
     this.view = view;
   }
 
-  /** Must follow every update of the view. */
-  update(): void {
-    this.groupsBefore = this.groupsNow;
-    this.groupsNow = this.groupsOf(this.view.now);
+  /** Just after the update of the view that had this index. Adds to `out` those that it sees, from `first` on. */
+  pick(index: EventIndex, first: number, out: WorldEvent[]): void {
+    const {
+      memory: { words },
+      notedOffset,
+      notedCount,
+    } = this.view;
+    const picked: number[] = [];
+    for (let at = notedOffset; at < notedOffset + notedCount; at++) index.findOfAgent(words[at], first, picked);
+    if ((index.ofGroups.at(-1) ?? -1) >= first) {
+      const isSeen = this.makeGroupTest();
+      for (const each of index.ofGroups) if (each >= first && isSeen(index.owners[each])) picked.push(each);
+    }
+    if (picked.length > 1) picked.sort((one, other) => one - other);
+    for (const each of picked) out.push(index.events[each]);
   }
 
-  /** The test holds until the next is made, by any filter of this world. */
-  makeTest(): (owner: Owner) => boolean {
-    const { before, now } = this.view;
-    const mayBeSeen = this.mayBeSeen.fill(0);
-    markIds(before, mayBeSeen);
-    markIds(now, mayBeSeen);
+  /** After the view's first update: those that it would see if they were raised now. */
+  keepSeen(events: WorldEvent[]): WorldEvent[] {
+    const isGroupSeen = this.makeGroupTest();
+    return events.filter((event) => {
+      const owner = ownerOf(event);
+      return owner >= 0 ? this.view.has(owner) : isGroupSeen(owner);
+    });
+  }
+
+  private makeGroupTest(): (owner: Owner) => boolean {
+    const { now, before } = this.view;
+    const groupsNow = this.recordedGroupsOf(now);
+    let groupsThen: ReadonlySet<number> | undefined;
     let groupsOfBefore: ReadonlySet<number> | undefined;
     return (owner) => {
-      if (owner >= 0) return mayBeSeen[owner & ID_MASK] === 1 && (now.has(owner) || before.has(owner));
       const group = -1 - owner;
-      if (this.groupsNow.has(group)) return true;
+      if (groupsNow.has(group)) return true;
       // Its last members decide only while it has none, since its id may have passed to agents who are hidden.
-      if (!this.world.groups.byId.get(group)?.members.length) return this.groupsBefore.has(group);
-      groupsOfBefore ??= this.groupsOf(before);
+      if (!this.world.groups.byId.get(group)?.members.length) {
+        groupsThen ??= this.recordedGroupsOf(before);
+        return groupsThen.has(group);
+      }
+      groupsOfBefore ??= this.presentGroupsOf(before);
       return groupsOfBefore.has(group);
     };
   }
 
-  /** The groups that these agents are in at present. */
-  private groupsOf({ ids, slots, count }: Members): ReadonlySet<number> {
-    if (this.world.groups.byId.size === 0) return NO_GROUPS;
+  /** The groups that these agents were in at their update. */
+  private recordedGroupsOf({ groups: offset, count }: Members): ReadonlySet<number> {
+    const { doubles } = this.view.memory;
+    const groups = new Set<number>();
+    if (offset === undefined) return groups;
+    for (let at = offset / 2; at < offset / 2 + count; at++) if (doubles[at] !== 0) groups.add(doubles[at] - 1);
+    return groups;
+  }
+
+  private presentGroupsOf({ offset, count }: Members): ReadonlySet<number> {
+    const { words } = this.view.memory;
     const { id, group } = this.world.agents.columns;
     const groups = new Set<number>();
-    for (let index = 0; index < count; index++) {
-      const slot = slots[index];
-      if (group[slot] !== 0 && id[slot] === ids[index]) groups.add(group[slot] - 1);
+    for (let at = offset; at < offset + count * MEMBER.size; at += MEMBER.size) {
+      const slot = words[at + MEMBER.slot];
+      if (group[slot] !== 0 && id[slot] === words[at + MEMBER.id]) groups.add(group[slot] - 1);
     }
     return groups;
   }
-}
-
-function markIds({ ids, count }: Members, mayBeSeen: Uint8Array): void {
-  for (let index = 0; index < count; index++) mayBeSeen[ids[index] & ID_MASK] = 1;
 }

@@ -1,46 +1,49 @@
-// An interest filter marks the agents that one kind of stream has in view at this moment.
+// An interest filter says what one kind of stream has in view at this moment.
 import { Vector3 } from '../../nav/vector.js';
 import { type ObserverView, queries, type WorldView } from '../../sim/world/index.js';
-import { AreaOfInterest, type Radii } from './area-of-interest.js';
-import { type Scratch, SIGHT } from './scratch.js';
+import { EVERY_TEAM, NO_TEAM } from './kernels/layout.js';
 
-export type InterestFilter = (scratch: Scratch) => void;
+/** In the map's own space, seen from above. */
+export interface Radii {
+  readonly enter: number;
+  readonly leave: number;
+}
+
+export interface Circle extends Radii {
+  readonly x: number;
+  readonly y: number;
+}
+
+/** A team's agents, whoever is within the radii of one of them, and whoever is in the circles. */
+export interface Interest extends Radii {
+  /** Or `NO_TEAM` or `EVERY_TEAM`. */
+  readonly team: number;
+  readonly circles: readonly Circle[];
+}
+
+export type InterestFilter = () => Interest;
 
 const vector = new Vector3();
-const observerArea = new AreaOfInterest();
 
-export const NOBODY: InterestFilter = () => {};
-
-export function wholeWorld({ agents }: WorldView): InterestFilter {
-  return (scratch) => {
-    const { alive } = agents.columns;
-    for (let slot = 0; slot < agents.slotCount; slot++) if (alive[slot] === 1) scratch.see(slot, SIGHT.enters);
-  };
-}
+export const WHOLE_WORLD: InterestFilter = () => ({ team: EVERY_TEAM, enter: 0, leave: 0, circles: [] });
 
 /** Without `radii` it sees as far as it keeps agents near. The observer must be there at first. */
 export function aroundObserver(world: WorldView, id: number, radii: Radii | undefined): InterestFilter {
   let observer = world.observers.get(id) as ObserverView;
-  return (scratch) => {
+  return () => {
     // The last frame is made when the observer has gone.
     observer = world.observers.get(id) ?? observer;
-    queryObserver(observer, world, radii, scratch);
+    return { team: NO_TEAM, enter: 0, leave: 0, circles: [circleOf(observer, world, radii)] };
   };
 }
 
 export function aroundTeam(world: WorldView, team: number, radii: Radii | undefined): InterestFilter {
-  const area = new AreaOfInterest(team);
-  return (scratch) => {
-    const { columns, slotCount } = world.agents;
-    const { team: teams, alive } = columns;
-    for (let slot = 0; slot < slotCount; slot++) {
-      if (teams[slot] !== team || alive[slot] === 0) continue;
-      scratch.see(slot, SIGHT.enters);
-      area.add(queries.currentPosition(world, slot, vector));
-    }
-    area.query(world, radii ?? radiiFrom(world), scratch);
+  return () => {
+    const { enter, leave } = radii ?? radiiFrom(world);
+    const circles: Circle[] = [];
     for (const observer of world.observers.all())
-      if (observer.team === team) queryObserver(observer, world, radii, scratch);
+      if (observer.team === team) circles.push(circleOf(observer, world, radii));
+    return { team, enter, leave, circles };
   };
 }
 
@@ -49,13 +52,9 @@ export function radiiFrom({ settings: { lod } }: WorldView, enter = lod.near): R
   return { enter, leave: enter * (1 + lod.hysteresis) };
 }
 
-function queryObserver(
-  { agent, at, near }: ObserverView,
-  world: WorldView,
-  radii: Radii | undefined,
-  scratch: Scratch,
-): void {
+function circleOf({ agent, at, near }: ObserverView, world: WorldView, radii: Radii | undefined): Circle {
   const slot = agent === undefined ? undefined : world.agents.slotOf(agent);
-  observerArea.add(slot === undefined ? vector.set(at[0], at[1], at[2]) : queries.currentPosition(world, slot, vector));
-  observerArea.query(world, radii ?? radiiFrom(world, near), scratch);
+  const { x, y } = slot === undefined ? vector.readTuple(at) : queries.currentPosition(world, slot, vector);
+  const { enter, leave } = radii ?? radiiFrom(world, near);
+  return { x, y, enter, leave };
 }

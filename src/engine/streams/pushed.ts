@@ -2,11 +2,10 @@ import type { StreamEnd } from '../../protocol/frames.js';
 import type { Reader } from './reader.js';
 import { type Opening, Subscription } from './subscription.js';
 
-/** Sends a frame on each of its ticks. Under backpressure it makes none, and one when the reader is writable again. */
+/** Its publisher sends its frames, all but the last, which may outlive the world. */
 export class PushedSubscription extends Subscription {
   private readonly reader: Reader;
-  /** For the reader to be writable, or at first for `start`. */
-  private isWaiting = true;
+  private isStarted = false;
 
   constructor(opening: Opening, reader: Reader) {
     super(opening);
@@ -14,41 +13,32 @@ export class PushedSubscription extends Subscription {
   }
 
   start(): void {
-    this.isWaiting = false;
-    this.offer();
-  }
-
-  override due(): void {
-    if (!this.offer()) super.due();
+    this.isStarted = true;
+    if (this.live === undefined) this.sendLastFrame();
+    else this.live.publisher.startPushing(this, this.reader);
   }
 
   override wantKeyframe(): void {
     super.wantKeyframe();
-    this.offer();
+    this.live?.publisher.pushNow(this);
   }
 
   override end(reason: StreamEnd): void {
+    if (this.live === undefined) return;
     super.end(reason);
-    this.offer();
+    if (this.isStarted) this.sendLastFrame();
   }
 
   unsubscribe(): void {
     this.end('unsubscribed');
   }
 
-  /** Returns whether the frame could go at once. */
-  private offer(): boolean {
-    if (this.isWaiting) return false;
-    const { isWritable } = this.reader;
-    this.isWaiting = !isWritable;
-    if (isWritable) this.send();
-    else this.reader.whenWritable(() => this.send());
-    return isWritable;
-  }
-
-  private send(): void {
-    this.isWaiting = false;
-    const frame = this.nextFrame();
-    if (frame !== undefined) this.reader.push(frame);
+  private sendLastFrame(): void {
+    const send = (): void => {
+      const frame = this.nextFrame();
+      if (frame !== undefined) this.reader.push(frame);
+    };
+    if (this.reader.isWritable) send();
+    else this.reader.whenWritable(send);
   }
 }

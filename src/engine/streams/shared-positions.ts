@@ -1,5 +1,4 @@
 import { LIMITS } from '../../core/limits.js';
-import type { MapTransform } from '../../nav/map-transform.js';
 import type { StreamEnd } from '../../protocol/frames.js';
 import {
   endOfPositions,
@@ -7,50 +6,37 @@ import {
   type PositionMemory,
   TripleBufferWriter,
 } from '../../protocol/position-buffer.js';
-import type { WorldView } from '../../sim/world/index.js';
-import { wholeWorld } from './interest-filters.js';
-import { packRowsInto, rowSize, writeRows } from './rows.js';
-import { Scratch, withCapacity } from './scratch.js';
+import { WHOLE_WORLD } from './interest-filters.js';
+import type { Scene } from './scene.js';
 import { View } from './view.js';
 
 /** Writes a world's agents into shared memory, for the readers in this process. */
 export class SharedPositions {
-  private readonly world: WorldView;
-  private readonly transform: MapTransform;
-  private readonly scratch = new Scratch();
-  private readonly view: View;
+  readonly view: View;
+  private readonly scene: Scene;
   private writers: TripleBufferWriter[] = [];
 
-  constructor(world: WorldView, transform: MapTransform) {
-    this.world = world;
-    this.transform = transform;
-    this.view = new View(world.agents, wholeWorld(world), this.scratch);
+  constructor(scene: Scene) {
+    this.scene = scene;
+    this.view = new View(WHOLE_WORLD, scene.arena, scene.transform.origin.length);
   }
 
-  /** It shows the present at once. */
   add(): PositionMemory {
-    const writer = new TripleBufferWriter(this.transform.origin.length, LIMITS.agents);
+    const writer = new TripleBufferWriter(this.scene.transform.origin.length, LIMITS.agents);
     this.writers.push(writer);
-    this.publish();
     return writer.memory;
   }
 
-  /** Returns whether any is still read. */
-  publish(): boolean {
-    const { world, transform, scratch, view } = this;
+  /** Returns whether any reader is left. */
+  dropEnded(): boolean {
     this.writers = this.writers.filter(({ memory }) => endOfPositions(memory.control) === null);
-    if (this.writers.length === 0) return false;
-    view.update();
-    const { count } = view.now;
-    const size = rowSize(transform);
-    scratch.rows = withCapacity(scratch.rows, count * size);
-    scratch.entered = withCapacity(scratch.entered, count);
-    const { rows, entered: chosen } = scratch;
-    writeRows(world, transform, view.now, rows);
-    for (let index = 0; index < count; index++) chosen[index] = index * size;
+    return this.writers.length > 0;
+  }
+
+  /** Takes the view's agents, as `columnsAt` lays them out. */
+  write(columns: Uint8Array): void {
     for (const writer of this.writers)
-      writer.write(world.tick, count, (bytes) => packRowsInto(bytes, transform, rows, chosen, count));
-    return true;
+      writer.write(this.scene.world.tick, this.view.count, (page) => page.set(columns));
   }
 
   end(reason: StreamEnd): void {

@@ -1,15 +1,14 @@
-import type { MapTransform } from '../../nav/map-transform.js';
 import { plainFrame, type StreamEnd, type StreamFrame } from '../../protocol/frames.js';
 import type { WorldView } from '../../sim/world/index.js';
 import { wideInteger } from '../dispatch/wire.js';
-import type { Radii } from './area-of-interest.js';
-import { Baseline } from './baseline.js';
 import { EventCursor } from './event-cursor.js';
 import type { EventFeed } from './event-feed.js';
 import { EventFilter } from './event-filter.js';
-import { aroundObserver, aroundTeam, type InterestFilter, NOBODY, wholeWorld } from './interest-filters.js';
-import type { Scratch } from './scratch.js';
-import { Members, View } from './view.js';
+import { aroundObserver, aroundTeam, type InterestFilter, type Radii, WHOLE_WORLD } from './interest-filters.js';
+import { type FrameHeader, NO_AGENTS } from './output.js';
+import { frameOf, updateStreams } from './round.js';
+import type { Scene } from './scene.js';
+import { View } from './view.js';
 
 export interface StreamOptions {
   readonly observer: number | undefined;
@@ -25,39 +24,45 @@ export interface StreamOptions {
 }
 
 /** What the streams of one world share. */
-export interface Source {
-  readonly world: WorldView;
-  readonly transform: MapTransform;
+export interface Source extends Scene {
   readonly feed: EventFeed;
-  readonly scratch: Scratch;
+  /** Spent since the latest tick on frames that had waited for their readers. */
+  deferredMilliseconds: number;
 }
 
-const NO_MEMBERS = new Members();
-
-/** Makes the frames of one subscription, whenever it is asked. */
+/** The state of one subscription, from which a round makes its frames. */
 export class Stream {
   readonly options: StreamOptions;
+  readonly source: Source;
+  /** A stream of the whole world's events has none. */
+  readonly view: View | undefined;
+  /** The view, if frames carry its agents. */
+  readonly shown: View | undefined;
+  readonly cursor: EventCursor | undefined;
+  /**
+   * Who is in view depends on the updates before. So it is updated also for a frame that is not made, and how fast
+   * a reader is does not decide whom and what it is told of.
+   */
+  readonly hasRadii: boolean;
+  isKeyframeDue = true;
+  /** About how large a pushed frame is without its events, going by the latest round. */
+  expectedBytes = 0;
   private readonly id: number;
-  private readonly source: Source;
-  private readonly view: View;
-  private readonly baseline: Baseline;
-  private readonly cursor: EventCursor | undefined;
-  /** Who is in view depends on the updates before. */
-  private readonly hasRadii: boolean;
   private frameCount = 0;
-  private isKeyframeDue = true;
 
   constructor(id: number, source: Source, options: StreamOptions) {
-    const { world, transform, feed, scratch } = source;
+    const { world, transform, arena, feed } = source;
+    const interest = interestFilterFor(world, options);
+    const view = interest && new View(interest, arena, transform.origin.length);
     this.id = id;
     this.source = source;
     this.options = options;
     this.hasRadii = options.observer !== undefined || options.team !== undefined;
-    this.view = new View(world.agents, interestFilterFor(world, options), scratch);
-    this.baseline = new Baseline(world, transform, scratch);
-    const filter = this.hasRadii && options.events === 'seen' ? new EventFilter(world, this.view, scratch) : undefined;
+    this.view = view;
+    this.shown = options.agents ? view : undefined;
+    const filter = view && this.hasRadii && options.events === 'seen' ? new EventFilter(world, view) : undefined;
     if (options.events !== 'none') this.cursor = new EventCursor(feed, filter);
-    this.skipFrame();
+    if (this.hasRadii) updateStreams(source, [this]);
     if (options.after !== undefined) this.cursor?.goBackTo(options.after, world.events);
   }
 
@@ -66,51 +71,41 @@ export class Stream {
     return this.cursor?.seq ?? Infinity;
   }
 
-  wantKeyframe(): void {
-    this.isKeyframeDue = true;
-  }
-
-  /** In place of a frame that is not made, so that how fast a reader is does not decide whom and what it is told of. */
-  skipFrame(): void {
-    if (this.hasRadii) this.update();
-  }
-
   nextFrame(ended: StreamEnd | null = null): StreamFrame {
+    if (ended !== 'worldStopped') return frameOf(this, ended);
     // A stopped world is in the middle of something that a restart undoes, so its last frame shows nothing.
-    const isBlank = ended === 'worldStopped';
-    const keyframe = this.isKeyframeDue || isBlank;
-    this.isKeyframeDue = false;
-    if (!isBlank) this.update();
-    if (keyframe) this.baseline.forget();
-    const shown = this.options.agents && !isBlank ? this.view.now : NO_MEMBERS;
-    const { entered, changed, left } = this.baseline.advance(shown);
-    const { events, missed } = this.cursor && !isBlank ? this.cursor.take() : { events: [], missed: 0 };
-    const frame = {
-      subscription: wideInteger(this.id),
-      number: wideInteger(++this.frameCount),
-      tick: wideInteger(this.source.world.tick),
-      keyframe,
-      entered,
-      changed,
-      left,
-      events,
-      missed: wideInteger(missed),
-      cursor: wideInteger(this.source.world.events.lastSeq),
-      ended,
-    };
+    const header = this.headerWith({ events: [], missed: 0 }, ended);
+    const frame = { ...header, keyframe: true, entered: NO_AGENTS, changed: NO_AGENTS, left: NO_AGENTS.id };
     return this.options.format === 'plain' ? plainFrame(frame) : frame;
   }
 
-  private update(): void {
-    this.view.update();
-    if (this.cursor === undefined) return;
-    this.source.feed.catchUp();
-    this.cursor.applyFilter();
+  /** All of its next frame but the agents. That frame must then be sent. */
+  takeHeader(ended: StreamEnd | null): FrameHeader {
+    const header = this.headerWith(this.cursor?.take() ?? { events: [], missed: 0 }, ended);
+    this.isKeyframeDue = false;
+    return header;
+  }
+
+  private headerWith({ events, missed }: Pick<FrameHeader, 'events' | 'missed'>, ended: StreamEnd | null): FrameHeader {
+    const { world } = this.source;
+    return {
+      subscription: wideInteger(this.id),
+      number: wideInteger(++this.frameCount),
+      tick: wideInteger(world.tick),
+      keyframe: this.isKeyframeDue,
+      events,
+      missed: wideInteger(missed),
+      cursor: wideInteger(world.events.lastSeq),
+      ended,
+    };
   }
 }
 
-function interestFilterFor(world: WorldView, { observer, team, radii, agents }: StreamOptions): InterestFilter {
+function interestFilterFor(
+  world: WorldView,
+  { observer, team, radii, agents }: StreamOptions,
+): InterestFilter | undefined {
   if (observer !== undefined) return aroundObserver(world, observer, radii);
   if (team !== undefined) return aroundTeam(world, team, radii);
-  return agents ? wholeWorld(world) : NOBODY;
+  return agents ? WHOLE_WORLD : undefined;
 }

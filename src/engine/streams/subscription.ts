@@ -13,7 +13,7 @@ export interface Opening {
 /** A stream and the way to its reader. */
 export abstract class Subscription {
   /** Until it has ended. Both are released then, so that a reader who stays away does not keep a whole world. */
-  private live: { readonly stream: Stream; readonly publisher: Publisher } | undefined;
+  protected live: { readonly stream: Stream; readonly publisher: Publisher } | undefined;
   private lastFrame: StreamFrame | undefined;
   private readonly onClose: () => void;
 
@@ -22,13 +22,8 @@ export abstract class Subscription {
     this.onClose = onClose;
   }
 
-  /** Its tick has come. */
-  due(): void {
-    this.live?.stream.skipFrame();
-  }
-
   wantKeyframe(): void {
-    this.live?.stream.wantKeyframe();
+    if (this.live !== undefined) this.live.stream.isKeyframeDue = true;
   }
 
   /** Makes the last frame while the world is still there, and keeps it for the reader. */

@@ -1,10 +1,10 @@
 import type { Writable } from 'node:stream';
 import type { Reader } from '../../engine/streams/reader.js';
-import { NOTIFICATION } from '../../protocol/codec.js';
+import { encode, NOTIFICATION } from '../../protocol/codec.js';
 import { FRAME_METHOD, type StreamFrame } from '../../protocol/frames.js';
 import type { MessageWriter } from '../../protocol/framing.js';
 
-/** Sent early, frames are read by the peer while the rest of the tick's are made. */
+/** So much is written at once. Less waits for the connection's turn, to share a system call with other worlds' frames. */
 const EARLY_WRITE_BYTES = 64 * 1024;
 
 export interface PushTarget {
@@ -33,12 +33,21 @@ export class Pusher implements Reader {
 
   /** Nobody passes those who wait, or the first streams of a slow connection would take all of it. */
   get isWritable(): boolean {
-    return this.#waiting.size === 0 && this.#isBelowLimit;
+    return this.#waiting.size === 0 && this.freeBytes > 0;
+  }
+
+  get freeBytes(): number {
+    const { output, writer, backlogBytes } = this.#target;
+    return output.writable ? backlogBytes - output.writableLength - writer.heldBytes : 0;
   }
 
   push(frame: StreamFrame): void {
+    this.pushEncoded(encode([NOTIFICATION, FRAME_METHOD, [frame]]));
+  }
+
+  pushEncoded(messages: Buffer): void {
     const { output, writer } = this.#target;
-    writer.add([NOTIFICATION, FRAME_METHOD, [frame]]);
+    writer.addEncoded(messages);
     if (writer.heldBytes >= EARLY_WRITE_BYTES) writer.flush();
     this.allowanceBytes = output.writableLength + writer.heldBytes;
     this.#target.wake();
@@ -66,14 +75,9 @@ export class Pusher implements Reader {
     if (this.#waiting.size > 0) writer.flush();
     if (output.writableLength === 0) this.allowanceBytes = 0;
     for (const resume of this.#waiting) {
-      if (!this.#isBelowLimit) return;
+      if (this.freeBytes <= 0) return;
       this.#waiting.delete(resume);
       resume();
     }
-  }
-
-  get #isBelowLimit(): boolean {
-    const { output, writer, backlogBytes } = this.#target;
-    return output.writable && output.writableLength + writer.heldBytes < backlogBytes;
   }
 }

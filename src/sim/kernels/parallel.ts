@@ -37,6 +37,8 @@ export interface FrozenView<Input, Shared extends object> {
 
 export interface Parallel {
   readonly resources: ThreadResources;
+  /** How many may take part in a kernel now. It is for cutting work into rows, and no result may depend on it. */
+  readonly threads: number;
   /**
    * Returns when the kernel has been run for every row below `count`. The runner times each kernel, and by that decides
    * how many rows make a chunk and whether workers take part, so a row may be any amount of work.

@@ -11,5 +11,6 @@ export {
   planRoutes,
   planRoutesSkippingFaults,
 } from '../navigation/requests/plan-job.js';
+export { RIDING } from '../state/columns.js';
 export { AttachedWorld, type FrozenWorld, type SharedWorld } from '../state/frozen-world.js';
 export { KERNEL_SETS } from './kernel-registry.js';

@@ -41,7 +41,7 @@ export type EventsView = Store<'events', 'read' | 'countAfter' | 'seqBeforeLates
 /** A method that is not named here is hidden, so a new one cannot open a way to write by accident. */
 export interface WorldView
   extends Data<Pick<World, 'tick' | 'settings' | 'tierCounts' | 'statusEffects' | 'avatars' | 'planner' | 'groups'>>,
-    Readonly<Pick<World, 'terrainOf'>> {
+    Readonly<Pick<World, 'terrainOf' | 'parallel'>> {
   readonly agents: AgentsView;
   readonly events: EventsView;
   readonly dynamicMap: DynamicMapView;

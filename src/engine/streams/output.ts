@@ -1,0 +1,137 @@
+// Lays frames out in the workspace, with a gap for each body, which the kernel packs.
+import { NOTIFICATION } from '../../protocol/codec.js';
+import { type AgentColumns, FRAME_METHOD, type PackedFrame } from '../../protocol/frames.js';
+import type { WorldEvent } from '../../protocol/worlds.js';
+import {
+  bareBody,
+  bareBytes,
+  type Counts,
+  messageBytes,
+  NO_COUNTS,
+  type Offsets,
+  writeMessageBody,
+} from './kernels/frame-body.js';
+import { InPlaceWriter } from './kernels/in-place-writer.js';
+import { reserve } from './workspace.js';
+
+export type Delta = Pick<PackedFrame, 'entered' | 'changed' | 'left'>;
+export type FrameHeader = Omit<PackedFrame, keyof Delta>;
+
+const NO_BYTES = Buffer.alloc(0);
+
+export const NO_AGENTS: AgentColumns = {
+  count: 0,
+  id: NO_BYTES,
+  at: NO_BYTES,
+  velocity: NO_BYTES,
+  heading: NO_BYTES,
+  team: NO_BYTES,
+  tier: NO_BYTES,
+};
+
+const FRAME_KEYS = 11;
+/** For fewer, a call of `encode` costs more than it saves. */
+const MIN_EVENTS_ENCODED = 8;
+/** Node copies out of shared memory a word at a time from such an offset, and otherwise a byte at a time. */
+const ALIGNMENT = 8;
+
+/** The delta in the bytes of a bare body. */
+export function deltaIn(bytes: Buffer, counts: Counts, axes: number): Delta {
+  const { entered, changed, left } = bareBody(counts, axes, 0);
+  return {
+    entered: columnsIn(bytes, entered, counts.entered),
+    changed: columnsIn(bytes, changed, counts.changed),
+    left: bytes.subarray(left),
+  };
+}
+
+function columnsIn(bytes: Buffer, { at, velocity, heading, id, team, tier }: Offsets, count: number): AgentColumns {
+  if (count === 0) return NO_AGENTS;
+  return {
+    count,
+    id: bytes.subarray(id, team),
+    at: bytes.subarray(at, velocity),
+    velocity: bytes.subarray(velocity, heading),
+    heading: bytes.subarray(heading, id),
+    team: bytes.subarray(team, tier),
+    tier: bytes.subarray(tier, tier + count),
+  };
+}
+
+/** The bytes of one round. They last until the next. */
+export class Output {
+  private readonly axes: number;
+  private readonly writer = new InPlaceWriter();
+
+  constructor(axes: number) {
+    this.axes = axes;
+    this.writer.bytes = reserve('output', 0);
+  }
+
+  get end(): number {
+    return this.writer.end;
+  }
+
+  /** Begins what will be copied out in one piece, and returns its offset. */
+  beginRun(): number {
+    this.writer.end = ALIGNMENT * Math.ceil(this.end / ALIGNMENT);
+    return this.end;
+  }
+
+  borrow(begin: number, end: number): Uint8Array {
+    return this.writer.bytes.subarray(begin, end);
+  }
+
+  copy(begin: number, end: number): Buffer {
+    const bytes = Buffer.allocUnsafe(end - begin);
+    bytes.set(this.borrow(begin, end));
+    return bytes;
+  }
+
+  addBareBody(counts: Counts): void {
+    this.writer.end += bareBytes(counts, this.axes);
+    this.writer.bytes = reserve('output', this.end);
+  }
+
+  /** The notification that pushes a packed frame. Returns where its body goes. Without counts, it writes an empty one itself. */
+  addMessage(header: FrameHeader, counts: Counts | undefined): number {
+    const { writer, end: begin } = this;
+    const bodyAt = this.writeMessage(header, counts);
+    if (writer.end <= writer.bytes.length) return bodyAt;
+    writer.bytes = reserve('output', writer.end);
+    writer.end = begin;
+    return this.writeMessage(header, counts);
+  }
+
+  private writeMessage(header: FrameHeader, counts: Counts | undefined): number {
+    const { writer, axes } = this;
+    writer.beginArray(3);
+    writer.bytes[writer.end++] = NOTIFICATION;
+    writer.writeText(FRAME_METHOD);
+    writer.beginArray(1);
+    writer.beginMap(FRAME_KEYS);
+    writer.writePair('subscription', header.subscription);
+    writer.writePair('number', header.number);
+    writer.writePair('tick', header.tick);
+    writer.writePair('keyframe', header.keyframe);
+    const bodyAt = writer.end;
+    if (counts === undefined) writeMessageBody(NO_COUNTS, axes, writer.bytes, bodyAt);
+    writer.end += messageBytes(counts ?? NO_COUNTS, axes);
+    writer.writeText('events');
+    this.writeEvents(header.events);
+    writer.writePair('missed', header.missed);
+    writer.writePair('cursor', header.cursor);
+    writer.writePair('ended', header.ended);
+    return bodyAt;
+  }
+
+  private writeEvents(events: readonly WorldEvent[]): void {
+    const { writer } = this;
+    if (events.length >= MIN_EVENTS_ENCODED) {
+      writer.writeEncoded(events);
+      return;
+    }
+    writer.beginArray(events.length);
+    for (const event of events) writer.writeRecord(event);
+  }
+}

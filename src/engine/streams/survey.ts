@@ -1,0 +1,167 @@
+// Chooses how a round finds the agents that need a pose. Each way finds all who are in view, so no frame depends on it.
+import { grown } from '../../core/arrays.js';
+import type { Box } from '../../core/geometry.js';
+import { Vector3 } from '../../nav/vector.js';
+import { queries, RIDING, type WorldView } from '../../sim/world/index.js';
+import type { Interest } from './interest-filters.js';
+import { Centres } from './kernels/centres.js';
+import { cellCountOf, type Grid, strideOf } from './kernels/grid.js';
+import type { Bins, Survey } from './kernels/input.js';
+import { EVERY_TEAM, NO_TEAM } from './kernels/layout.js';
+import { watch } from './watched.js';
+import { reserve } from './workspace.js';
+
+/** A view's interest, and how many it had in view at its latest update. */
+export interface Demand {
+  readonly interest: Interest;
+  readonly count: number;
+}
+
+/** Whoever is within `leave` of the box. */
+interface Area {
+  readonly box: Box;
+  readonly leave: number;
+}
+
+/** Finding an agent through the spatial hash, out of the order of memory, costs as much as passing over so many slots. */
+const SLOTS_PER_SEARCHED_AGENT = 16;
+/** A search costs as much as so many agents that it finds. */
+const AGENTS_PER_SEARCH = 8;
+/** Once teams see this share of a world, finding out whom to pose costs more than posing all. */
+const TEAM_SHARE_FOR_ALL = 0.25;
+/** Each view searches each part, so there are only as many as keep the threads busy. */
+const PARTS_PER_THREAD = 2;
+const MIN_PARTS = 4;
+const AGENTS_PER_PART = 1024;
+/** In the map's units. Between these, a cell's side follows the views' radius. */
+const [MIN_CELL_SIDE, MAX_CELL_SIDE] = [2, 64];
+const WATCHED_CELLS_PER_RADIUS = 4;
+/** Those who are listed lie close together, in areas that would overlap in fewer cells. */
+const WATCHED_CELLS_PER_LISTED = 8;
+const BINS_PER_RADIUS = 2;
+/** Fewer bins are quicker to clear and sum, and more of them keep distant agents out of a search. */
+const AGENTS_PER_BIN = 2;
+
+const vector = new Vector3();
+const centres = new Centres();
+let isFound = new Uint8Array(0);
+
+export function planSurvey(world: WorldView, demands: readonly Demand[]): Survey {
+  const { slotCount } = world.agents;
+  const radius = leastRadiusOf(demands);
+  const ownRiders: number[] = [];
+  const areas = wantsAll(world, demands) ? undefined : areasOf(world, demands, ownRiders);
+  const isListed = areas !== undefined && isSearchCheaper(world, demands, areas);
+  const count = isListed ? search(world, areas, ownRiders) : slotCount;
+  const maxParts = Math.max(MIN_PARTS, PARTS_PER_THREAD * world.parallel.threads);
+  const partSize = Math.ceil(count / Math.min(maxParts, Math.ceil(count / AGENTS_PER_PART))) || 1;
+  return {
+    isListed,
+    count,
+    partSize,
+    watched:
+      areas &&
+      watchedBy(
+        world,
+        areas,
+        gridOf(isListed ? WATCHED_CELLS_PER_LISTED * count : count, radius / WATCHED_CELLS_PER_RADIUS),
+      ),
+    bins: binsFor(count, partSize, radius),
+    isSearched: demands.some(({ interest }) => interest.team !== EVERY_TEAM),
+  };
+}
+
+/** It is infinite if all views are of the whole world. */
+function leastRadiusOf(demands: readonly Demand[]): number {
+  let radius = Infinity;
+  for (const { interest } of demands) {
+    if (interest.team >= 0) radius = Math.min(radius, interest.leave);
+    for (const { leave } of interest.circles) radius = Math.min(radius, leave);
+  }
+  return radius;
+}
+
+function wantsAll({ agents }: WorldView, demands: readonly Demand[]): boolean {
+  let seenByTeams = 0;
+  for (const { interest, count } of demands) {
+    if (interest.team === EVERY_TEAM) return true;
+    if (interest.team !== NO_TEAM) seenByTeams += count;
+  }
+  return seenByTeams > TEAM_SHARE_FOR_ALL * agents.count;
+}
+
+/** It also lists the teams' own agents that are inside a carrier, since the spatial hash does not have them. */
+function areasOf(world: WorldView, demands: readonly Demand[], ownRiders: number[]): Area[] {
+  const areas: Area[] = [];
+  const leaveByTeam = new Map<number, number>();
+  for (const { interest } of demands) {
+    const { team, leave, circles } = interest;
+    for (const { x, y, leave } of circles) areas.push({ box: { minX: x, minY: y, maxX: x, maxY: y }, leave });
+    if (team !== NO_TEAM) leaveByTeam.set(team, Math.max(leave, leaveByTeam.get(team) ?? 0));
+  }
+  for (const [team, leave] of leaveByTeam) addAreasOfTeam(world, team, leave, areas, ownRiders);
+  return areas;
+}
+
+function addAreasOfTeam(world: WorldView, team: number, leave: number, areas: Area[], ownRiders: number[]): void {
+  const { columns, slotCount } = world.agents;
+  const { team: teams, alive, riding } = columns;
+  centres.clear();
+  for (let slot = 0; slot < slotCount; slot++) {
+    if (teams[slot] !== team || alive[slot] === 0) continue;
+    const { x, y } = queries.currentPosition(world, slot, vector);
+    centres.add(x, y);
+    if (riding[slot] === RIDING.inside) ownRiders.push(slot);
+  }
+  for (const first of centres.group(leave)) areas.push({ box: centres.boxOf(first), leave });
+}
+
+function isSearchCheaper({ agents }: WorldView, demands: readonly Demand[], areas: readonly Area[]): boolean {
+  let expected = AGENTS_PER_SEARCH * areas.length;
+  for (const { count } of demands) expected += count;
+  return SLOTS_PER_SEARCHED_AGENT * expected < agents.slotCount;
+}
+
+/** Lists the riders, and the slots that the spatial hash has in or near the areas, each once. Returns how many. */
+function search({ agents, spatialHash }: WorldView, areas: readonly Area[], ownRiders: readonly number[]): number {
+  if (isFound.length < agents.slotCount) isFound = grown(isFound, agents.slotCount);
+  const marks = isFound;
+  const listed = reserve('listed', agents.slotCount);
+  listed.set(ownRiders);
+  let count = ownRiders.length;
+  for (const { box, leave } of areas) {
+    const foundCount = spatialHash.search(box.minX - leave, box.minY - leave, box.maxX + leave, box.maxY + leave);
+    const { found } = spatialHash;
+    for (let index = 0; index < foundCount; index++) {
+      if (marks[found[index]] === 0) listed[count++] = found[index];
+      marks[found[index]] = 1;
+    }
+  }
+  for (let index = 0; index < count; index++) marks[listed[index]] = 0;
+  return count;
+}
+
+/** It has between half and twice as many cells as asked for. */
+function gridOf(cells: number, cellSide: number): Grid {
+  const side = Math.min(Math.max(cellSide, MIN_CELL_SIDE), MAX_CELL_SIDE);
+  return { sideBits: (32 - Math.clz32(cells)) >> 1, cellsPerUnit: 1 / side };
+}
+
+function watchedBy({ spatialHash }: WorldView, areas: readonly Area[], grid: Grid): Grid | undefined {
+  // The hash knows how far agents may be from their stored positions, but only once it has been searched.
+  spatialHash.search(0, 0, 0, 0);
+  const { maxDrift } = spatialHash;
+  if (maxDrift === Infinity) return undefined;
+  const cells = reserve('watched', cellCountOf(grid)).fill(0, 0, cellCountOf(grid));
+  for (const { box, leave } of areas) watch(cells, grid, box, leave + maxDrift);
+  return grid;
+}
+
+function binsFor(count: number, partSize: number, radius: number): Bins {
+  const grid = gridOf(partSize / AGENTS_PER_BIN, radius / BINS_PER_RADIUS);
+  const partCount = Math.ceil(count / partSize);
+  reserve('binStarts', partCount * strideOf(grid));
+  reserve('binSlots', count);
+  reserve('binPoints', 2 * count);
+  return { sideBits: grid.sideBits, cellsPerUnit: grid.cellsPerUnit, partCount };
+}
