@@ -1,3 +1,4 @@
+import { powerOfTwoFrom } from '../../core/bits.js';
 import { runToEnd, type Steps } from '../../core/saved.js';
 import { type Obstacle, WALL } from './obstacle.js';
 import { nextSerial, Versions } from './versions.js';
@@ -33,8 +34,10 @@ export interface Version {
  */
 export abstract class Overlay<Attached> {
   protected readonly bare: BareLayer;
-  /** The present version's, or the next one's during `rewrite`. */
+  /** For `rewrite` to change. Each version has a copy. */
   protected table: Int32Array;
+  /** The present version's table, unless that is the bare one. It is in the layer's words, so that a job is sent no copy. */
+  private published: (Freed & { readonly table: Int32Array }) | undefined;
   private readonly versions: Versions<Freed>;
   private readonly written = new Set<Obstacle>();
   /** The edits since the present version. */
@@ -107,16 +110,28 @@ export abstract class Overlay<Attached> {
     for (const obstacle of removed) this.written.delete(obstacle);
     this.added.clear();
     this.removed.clear();
-    this.table = new Int32Array(this.table);
+    if (this.table === this.bare.table) this.table = new Int32Array(this.table);
     yield* this.rewrite(added, removed);
+    this.publishTable();
     this.versions.advance(this.freed);
     this.freed = [];
+  }
+
+  private publishTable(): void {
+    const { pool } = this.bare;
+    if (this.published) this.free(this.published.at, this.published.words);
+    this.published = undefined;
+    if (this.isBare) return;
+    const words = powerOfTwoFrom(this.table.length + 1);
+    const at = pool.allocate(words);
+    pool.words.set(this.table, at);
+    this.published = { at, words, table: pool.words.subarray(at, at + this.table.length) };
   }
 
   private refresh(): Attached {
     const { bare } = this;
     runToEnd(this.prepare());
-    const [serial, table] = this.isBare ? [bare.serial, bare.table] : [nextSerial(), this.table];
+    const [serial, table] = this.published ? [nextSerial(), this.published.table] : [bare.serial, bare.table];
     return this.attach({ serial, table, words: bare.pool.words, stamped: this.stampCount > 0 });
   }
 }
