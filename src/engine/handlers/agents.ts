@@ -1,5 +1,6 @@
 import { CallError, quote, quoteAll, refusal } from '../../core/errors.js';
 import { checkPoint, directionOf, toMapSpace } from '../../nav/map-transform.js';
+import type { LayerAndTeam } from '../../nav/obstacles/dynamic-map.js';
 import { Vector3 } from '../../nav/vector.js';
 import type { AgentInfo, agentCalls } from '../../protocol/agents.js';
 import type { Checked } from '../../protocol/calls.js';
@@ -16,6 +17,8 @@ import type { Retry } from '../dispatch/call-queues.js';
 import { batchInSlices, inSlices } from '../dispatch/time-slicing.js';
 import { offMap, orRefusal, overLimit, requireSlot, unknownAgent, wideInteger } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
+import type { LoadedMap } from '../hosting/loaded-map.js';
+import { requestGround } from '../hosting/prepare-ground.js';
 import type { Handlers } from './handler.js';
 import { mindNumberOf } from './params/read-minds.js';
 import { describeAgent, detailAgent } from './results/describe-agent.js';
@@ -89,6 +92,13 @@ export const agentHandlers: Handlers<keyof typeof agentCalls> = {
   },
 };
 
+function* walkersIn(map: LoadedMap, changes: readonly { change: AgentChange | string }[]): Generator<LayerAndTeam> {
+  for (const { change } of changes) {
+    if (typeof change !== 'string')
+      yield { layer: map.layerOf(change.traits.classIndex, change.traits.radius), team: change.team ?? 0 };
+  }
+}
+
 /** Checks the whole batch, waits for the layers that its bodies need, and then carries out each item. */
 function applyChanges(
   hosted: HostedWorld,
@@ -120,7 +130,7 @@ function applyChanges(
     });
     return { item, change };
   });
-  const retry = map.requestLayers(layers);
+  const retry = map.requestLayers(layers) ?? requestGround(hosted, walkersIn(map, changes));
   if (retry) return retry;
   const vectors =
     orderOf && changes.map(({ change }) => (typeof change === 'string' ? NOWHERE : (change.at as Vector3)));

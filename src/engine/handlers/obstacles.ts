@@ -1,4 +1,4 @@
-import { refusal } from '../../core/errors.js';
+import { type ItemError, refusal } from '../../core/errors.js';
 import { checkPoint, toMapSpace } from '../../nav/map-transform.js';
 import { teamsOf } from '../../nav/obstacles/dynamic-map.js';
 import type { Link } from '../../nav/obstacles/link.js';
@@ -10,10 +10,11 @@ import type { Checked } from '../../protocol/calls.js';
 import type { BatchResult } from '../../protocol/fields.js';
 import type { obstacleCalls } from '../../protocol/obstacles.js';
 import { commands, type DynamicMapView } from '../../sim/world/index.js';
-import { inSlices, runSliced } from '../dispatch/time-slicing.js';
+import { inSlices } from '../dispatch/time-slicing.js';
 import { orRefusal, overLimit, unknownObstacle } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { LoadedMap } from '../hosting/loaded-map.js';
+import { requestGround, walkersOf } from '../hosting/prepare-ground.js';
 import type { Handlers } from './handler.js';
 import { classesOf } from './params/movement-classes.js';
 
@@ -23,9 +24,6 @@ type LinkParams = Checked<'links.add'>['links'][number];
 /** A free link could be taken there and back for ever at no cost. */
 const MIN_LINK_COST = 0.01;
 const DEFAULT_TELEPORTER_COST = 1;
-
-/** So many are written into the ground by whoever next needs it. More would hold up every other caller. */
-const MAX_EDITS_AT_ONE_GO = 32;
 
 export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obstacles.check'>> = {
   'obstacles.add'({ worlds }, { world: name, obstacles: items }) {
@@ -114,21 +112,17 @@ function editEach<Item extends object | number>(
   items: readonly (Item | string)[],
   carryOut: (item: Item) => string | undefined,
 ): Edited | Promise<Edited> {
-  const edited = inSlices(
-    hosted,
-    items,
-    (item) => (typeof item === 'string' ? item : carryOut(item)),
-    (errors) => ({ mapVersion: hosted.world.dynamicMap.version, errors }),
-  );
-  if (items.length <= MAX_EDITS_AT_ONE_GO) return edited;
-  const prepared = Promise.resolve(edited).then(async (result) => {
-    hosted.requireAlive();
-    await runSliced(commands.prepareGround(hosted.world));
-    return result;
-  });
-  hosted.holdClockUntil(prepared);
-  hosted.map.keepLayersUntil(prepared);
-  return prepared;
+  const { world } = hosted;
+  const named = new Set(world.dynamicMap.namedTeams);
+  const finish = (errors: ItemError[]): Edited | Promise<Edited> => {
+    const edited = { mapVersion: world.dynamicMap.version, errors };
+    // A team that a door or a link names for the first time gets terrains of its own.
+    const namesTeam = [...world.dynamicMap.namedTeams].some((team) => !named.has(team));
+    return requestGround(hosted, namesTeam ? walkersOf(world) : [])?.ready.then(() => edited) ?? edited;
+  };
+  return inSlices(hosted, items, (item) => (typeof item === 'string' ? item : carryOut(item)), finish) as
+    | Edited
+    | Promise<Edited>;
 }
 
 function tooManyTeams({ namedTeams }: DynamicMapView, teams: readonly number[]): string | undefined {

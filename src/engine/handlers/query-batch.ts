@@ -15,6 +15,7 @@ import type { PathInfo } from '../../protocol/queries.js';
 import { type HandlerResult, PendingResult } from '../dispatch/call-queues.js';
 import type { Caller } from '../dispatch/caller.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
+import { requestGround } from '../hosting/prepare-ground.js';
 import { answerOf } from '../jobs/backlog.js';
 import type { Pool } from '../jobs/pool.js';
 
@@ -45,20 +46,22 @@ export interface QueryBatch<Answer, Result> {
 /** Answers for the world as it is when this call runs, whatever is built while the workers search. */
 export function askPool<Answer, Result>(
   pool: Pool,
-  { world, map }: HostedWorld,
+  hosted: HostedWorld,
   caller: Caller,
   batch: QueryBatch<Answer, Result>,
 ): HandlerResult<Result> {
+  const { world, map } = hosted;
   const { body, options, queries } = batch;
   const layer = map.layerOf(map.classIndexOf(body.class), options.radius);
-  return map.withLayers([layer], () => {
+  const ask = (): PendingResult<Result> => {
     const mapVersion = world.dynamicMap.version;
     const answers = pool.backlog.admit(caller, queries.length / QUERY_SIZE, () => {
       const { view, release } = world.dynamicMap.lease(layer, body.team);
       return answerAll(pool, caller, view, map.transform, batch).finally(release);
     });
     return new PendingResult(answers.then((all) => batch.finish(mapVersion, all)));
-  });
+  };
+  return map.withLayers([layer], () => requestGround(hosted, [{ layer, team: body.team }])?.ready.then(ask) ?? ask());
 }
 
 /** Slices are cut only as the workers get to them. It settles once none of them is in the pool any more. */

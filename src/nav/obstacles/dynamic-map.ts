@@ -15,6 +15,15 @@ export const COMMON_TEAM = -1;
 /** By filter team, each of which is there, and then by layer. */
 export type TerrainViews = ReadonlyMap<number, readonly (TerrainView | undefined)[]>;
 
+/** An edit of a crowded navmesh takes up to a millisecond. More than these at one go would hold up every other caller. */
+const MAX_EDITS_AT_ONE_GO = 32;
+
+/** What picks a terrain. */
+export interface LayerAndTeam {
+  readonly layer: number;
+  readonly team?: number;
+}
+
 /** A linked terrain that stays as it is for a job to read, whatever is built meanwhile. */
 export interface Lease {
   readonly view: LinkedTerrainView;
@@ -45,6 +54,10 @@ export function mayUse(link: Link, layer: number, team: number): boolean {
 
 export function teamsOf({ open }: Pick<Obstacle, 'open'>): readonly number[] {
   return typeof open === 'object' ? open : [];
+}
+
+function* prepareEach(overlays: readonly TerrainOverlay[]): Steps<void> {
+  for (const overlay of overlays) yield* overlay.prepare();
 }
 
 /** A shared map with one world's obstacles and links on it. */
@@ -171,10 +184,17 @@ export class DynamicMap {
     return { view: { terrain: { ...view, words: pool.words }, patch }, release };
   }
 
-  /** Writes the edits so far into the layers in use, and the first, which is what asking for a terrain would do at one go. */
-  *prepare(): Steps<void> {
-    this.overlay(0, COMMON_TEAM);
-    for (const overlay of [...this.overlays.values()].flat()) if (overlay) yield* overlay.prepare();
+  /**
+   * The steps that write the edits so far into the terrains in use, and into those of these walkers. Undefined if they
+   * are so few that whoever next asks for a terrain may as well.
+   */
+  prepare(walkers: Iterable<LayerAndTeam>): Steps<void> | undefined {
+    if (this.obstaclesById.size > MAX_EDITS_AT_ONE_GO)
+      for (const { layer, team } of walkers) this.overlay(layer, this.filterTeamOf(team));
+    const behind: TerrainOverlay[] = [];
+    for (const byLayer of this.overlays.values())
+      for (const overlay of byLayer) if (overlay && overlay.backlog > MAX_EDITS_AT_ONE_GO) behind.push(overlay);
+    return behind.length > 0 ? prepareEach(behind) : undefined;
   }
 
   /** For a layer that the map gives up. Its words go with it, so none is given back, and a lease stays readable. */

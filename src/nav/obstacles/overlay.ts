@@ -79,9 +79,14 @@ export abstract class Overlay<Attached> {
     return this.current;
   }
 
+  /** How many edits the next call of `terrain` would have to write. */
+  get backlog(): number {
+    return this.writing ? Infinity : this.added.size + this.removed.size;
+  }
+
   /** Does ahead of time what the next call of `terrain` would, and that may come between any two steps. */
   *prepare(): Steps<void> {
-    while (this.writing || this.added.size + this.removed.size > 0) {
+    while (this.backlog > 0) {
       this.writing ??= this.writeVersion();
       if (this.writing.next().done) this.writing = undefined;
       yield;

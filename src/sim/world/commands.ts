@@ -1,5 +1,7 @@
 // Every way in which code outside the simulation can change a world. The caller has checked ids and limits.
+
 import type { NavMap } from '../../nav/nav-map.js';
+import type { LayerAndTeam } from '../../nav/obstacles/dynamic-map.js';
 import type { Obstacle } from '../../nav/obstacles/obstacle.js';
 import type { BoardValue } from '../../protocol/mind-nodes.js';
 import {
@@ -47,7 +49,7 @@ export const commands = onViews({
   deliverEvents: ({ events }, limit: number) => events.deliver(limit),
   keepLatestEvents: ({ events }, count: number) => events.keepLatest(count),
   prepareToSave: ({ flows }) => flows.prepareToSave(),
-  prepareGround: ({ dynamicMap }) => dynamicMap.prepare(),
+  prepareGround: ({ dynamicMap }, walkers: Iterable<LayerAndTeam>) => dynamicMap.prepare(walkers),
   convertWorld,
   resettleWorld,
   beginReconciling: (world, hasEvents: boolean) => new Reconciler(world, hasEvents),

@@ -64,8 +64,9 @@ it('edits at both ends of the map in one tick cost nothing for the agents betwee
   expect(await callsOf(GridTerrain.prototype, 'nearest', () => world.step())).toBe(0);
 });
 
-it('a large batch is in the ground by the time of its reply, and other callers are served meanwhile', async () => {
-  const world = await worldOn({ rows: openRows(200, 200), as: 'mesh' });
+it('many obstacles are written in time slices, whichever call first needs them', async () => {
+  const world = await worldOn({ rows: openRows(200, 200), as: 'mesh', radii: [0.5, 1] });
+  await world.spawn({ id: 1, at: [5, 5], team: 1 });
   // Every step of work seems to use up its time slice.
   let now = performance.now();
   const clock = vi.spyOn(performance, 'now').mockImplementation(() => {
@@ -73,12 +74,19 @@ it('a large batch is in the ground by the time of its reply, and other callers a
     return now;
   });
   onTestFinished(() => clock.mockRestore());
-  let [most, isDone] = [0, false];
-  const adding = world.add(...farPosts).then(() => {
-    isDone = true;
-  });
-  while (!isDone) most = Math.max(most, await callsOf(BlockDraft.prototype, 'write', () => nextTurn()));
-  await adding;
-  expect(most).toBe(1);
-  expect(await callsOf(BlockDraft.prototype, 'write', () => world.paths([{ from: [1, 1], to: [9, 9] }]))).toBe(0);
+  const blocksIn = (work) => callsOf(BlockDraft.prototype, 'write', work);
+  for (const call of [
+    () => world.add(...farPosts.slice(0, 100)),
+    () => world.call('doors.set', { doors: [{ id: 0, open: [1] }] }),
+    () => world.spawn({ id: 2, at: [9, 9], radius: 1 }),
+    () => world.call('paths.find', { queries: [{ from: [2, 2], to: [9, 9] }], radius: 1, team: 1 }),
+  ]) {
+    let [most, isDone] = [0, false];
+    const calling = call().then(() => {
+      isDone = true;
+    });
+    while (!isDone) most = Math.max(most, await blocksIn(() => nextTurn()));
+    await calling;
+    expect([most, await blocksIn(() => world.step())]).toEqual([1, 0]);
+  }
 });

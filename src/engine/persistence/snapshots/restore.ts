@@ -9,7 +9,9 @@ import {
   SIMULATION_REVISION,
   type WorldView,
 } from '../../../sim/world/index.js';
+import { runSliced } from '../../dispatch/time-slicing.js';
 import type { LoadedMap } from '../../hosting/loaded-map.js';
+import { walkersOf } from '../../hosting/prepare-ground.js';
 import type { Snapshot, SnapshotLabel } from './snapshot.js';
 
 /** Makes the snapshot's world. On the map that it was saved on, it goes on exactly as it would have. */
@@ -41,6 +43,7 @@ async function placeAgents(
 ): Promise<number[] | undefined> {
   if (!isOtherMap) {
     await map.requestLayers(queries.layersNeededBy(world))?.ready;
+    await writeObstacles(world, map);
     // Another revision may have baked the same level a little differently.
     if (label.revision === SIMULATION_REVISION || map.nav.isGrid || !queries.hasLostGround(world)) return undefined;
   }
@@ -53,6 +56,15 @@ async function placeAgents(
   );
   if (homeless === undefined) return displaced;
   throw new CallError('badSnapshot', `map ${quote(map.name)} has no ground for agent ${homeless}`);
+}
+
+/** Or the first tick would, at one go. */
+async function writeObstacles(world: WorldView, map: LoadedMap): Promise<void> {
+  const steps = commands.prepareGround(world, walkersOf(world));
+  if (steps === undefined) return;
+  const written = runSliced(steps);
+  map.keepLayersUntil(written);
+  await written;
 }
 
 function differenceOf({ fingerprint, landmarks }: SnapshotLabel, map: LoadedMap): string | undefined {
