@@ -96,7 +96,7 @@ export function listRider(world: SimState, slot: number): void {
     carrier,
     [...ridersOf(world, carrier), slot].sort((first, second) => first - second),
   );
-  agents.carriers.add(carrier);
+  agents.carriers.set(carrier, true);
 }
 
 export function validateSeats(world: SimState, check: Check): void {
