@@ -78,6 +78,24 @@ export async function command(world, round, earlier) {
   await world.call('minds.answer', {
     answers: earlier.filter(({ type }) => type === 'action').map(({ request }) => ({ request })),
   });
+  const riders = range(4).map((index) => 75 + index);
+  if (round % 2 === 0) {
+    const seats = riders.map((agent, index) => ({
+      agent,
+      carrier: index === 3 ? 75 : 20 + index,
+      inside: index === 1,
+    }));
+    await world.batch('agents.mount', { riders: seats.map((seat) => ({ ...seat, offset: vector(0.5) })) });
+  } else {
+    await world.call('agents.dismount', { riders: riders.slice(0, 3).map((agent) => ({ agent })) });
+  }
+  // One more comes to a rally point in each round.
+  await world.set({ id: 81 + (round % 4), at: points[81] });
+  await world.order({
+    type: 'move',
+    agents: [81 + (round % 4)],
+    to: points[81].map((value, axis) => value + vector(2)[axis]),
+  });
   await world.step(3);
   await world.call('noises.report', { noises: [{ at: place(), radius: 20 }] });
   await world.call('avatars.input', {
