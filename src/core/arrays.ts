@@ -1,4 +1,4 @@
-export type NumberArray = Float64Array | Float32Array | Int32Array | Uint32Array | Uint16Array | Uint8Array;
+export type NumberArray = Float64Array | Float32Array | Int32Array | Uint32Array | Uint16Array | Uint8Array | Int8Array;
 
 /** The constructor of a typed array, in the one form from which the compiler can infer the array's type. */
 export interface ArrayMaker<Array extends NumberArray> {

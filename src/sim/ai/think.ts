@@ -2,7 +2,7 @@
 
 import { outranks } from '../orders/orders.js';
 import { nextThinkTick, thinkPeriods } from '../perception/sensing.js';
-import { perceive } from '../perception/sight.js';
+import { perceive, perceiveAll } from '../perception/sight.js';
 import { SOURCE } from '../state/task-table.js';
 import { nextTurn } from '../state/units.js';
 import { mindColumns } from './columns.js';
@@ -17,22 +17,39 @@ export function think(world: AiContext): void {
   if (minds.list.length === 0) return;
   const periods = thinkPeriods(world);
   // Groups first, so that a member does not start an order that its group is about to override.
-  for (const group of groups.byId.values())
-    if (group.mind !== 0 && group.thinksAt <= tick) thinkForGroup(world, group, periods);
+  const dueGroups = [...groups.byId.values()].filter((group) => group.mind !== 0 && group.thinksAt <= tick);
+  const members = dueGroups.flatMap((group) => (!group.isPaused && needsSight(world, group.mind) ? group.members : []));
+  perceiveAll(world, members, members.length);
+  for (const group of dueGroups) thinkForGroup(world, group, periods);
   const { thinksAt, tier } = mindColumns(world);
-  const slots = minds.agentSlots.list;
-  for (let index = 0; index < slots.length; index++) {
-    const slot = slots[index];
-    if (thinksAt[slot] > tick) continue;
+  const due = listDue(world);
+  const looking = due.filter((slot) => needsSight(world, world.agents.columns.mind[slot]) && !isHeldBack(world, slot));
+  perceiveAll(world, looking, looking.length);
+  for (const slot of due) {
     thinkForAgent(world, slot);
     thinksAt[slot] = nextThinkTick(world, slot, periods[tier[slot]]);
   }
 }
 
+function listDue({ minds, agents, tick }: AiContext): number[] {
+  const { thinksAt } = agents.columns;
+  const slots = minds.agentSlots.list;
+  const due: number[] = [];
+  for (let index = 0; index < slots.length; index++) if (thinksAt[slots[index]] <= tick) due.push(slots[index]);
+  return due;
+}
+
+function needsSight({ minds }: AiContext, mind: number): boolean {
+  return minds.byNumber(mind).code.needsSight;
+}
+
+function isHeldBack(world: AiContext, slot: number): boolean {
+  return world.agents.columns.isMindPaused[slot] === 1 || outranks(world, slot, SOURCE.mind);
+}
+
 export function thinkForAgent(world: AiContext, slot: number): void {
-  const { mind, isMindPaused } = world.agents.columns;
-  const { root, needsSight } = world.minds.byNumber(mind[slot]).code;
-  if (isMindPaused[slot] === 1 || outranks(world, slot, SOURCE.mind)) {
+  const { root, needsSight } = world.minds.byNumber(world.agents.columns.mind[slot]).code;
+  if (isHeldBack(world, slot)) {
     root.interrupt(agentContext(world, slot));
     return;
   }
@@ -52,14 +69,13 @@ export function groupContext(world: AiContext, group: Group): ThinkContext {
 
 function thinkForGroup(world: AiContext, group: Group, periods: readonly number[]): void {
   const { tier } = world.agents.columns;
-  const { root, needsSight } = world.minds.byNumber(group.mind).code;
+  const { root } = world.minds.byNumber(group.mind).code;
   const period = periods[group.members.reduce((nearest, slot) => Math.min(nearest, tier[slot]), periods.length - 1)];
   group.thinksAt = nextTurn(world, period, group.id);
   if (group.isPaused || group.members.length === 0) {
     root.interrupt(groupContext(world, group));
     return;
   }
-  if (needsSight) for (const slot of group.members) perceive(world, slot);
   root.run(groupContext(world, group));
   orderAbsentMembers(world, group);
 }

@@ -27,6 +27,7 @@ import {
   UPDATE_MODE,
   writeIfChanged,
 } from '../state/columns.js';
+import type { FrozenWorld } from '../state/frozen-world.js';
 import type { Style } from '../state/order-book.js';
 import { TIER } from '../state/settings.js';
 import type { SimState } from '../state/sim-state.js';
@@ -291,7 +292,7 @@ export function setField(world: NavigationContext, slot: number, flow: number, s
 }
 
 /** Whether the agent is on a route of its own that ends at its goal. */
-export function hasPlainRoute({ agents: { columns } }: NavigationContext, slot: number): boolean {
+export function hasPlainRoute({ agents: { columns } }: FrozenWorld, slot: number): boolean {
   const { order, routeState, destinationState, nextPassage, isRouteCut, detourState } = columns;
   const isPlanned =
     order[slot] !== 0 && routeState[slot] === ROUTE.arrives && destinationState[slot] === DESTINATION.goal;

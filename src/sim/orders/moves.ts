@@ -60,12 +60,11 @@ export function requestPlan(
 ): void {
   if (byField) requestField(world, id, priority, goal, slots);
   else if (destinationState === DESTINATION.awaited) requestDestinations(world, id, priority, goal, slots);
-  else for (const slot of slots) if (world.agents.columns.order[slot] === id) planAlone(world, slot, false);
+  else for (const slot of slots) if (world.agents.columns.order[slot] === id) planAlone(world, slot);
 }
 
-function planAlone(world: OrdersContext, slot: number, mayGoStraight: boolean): void {
-  if (mayGoStraight) headForDestination(world, slot);
-  else requestRoute(world, slot);
+function planAlone(world: OrdersContext, slot: number): void {
+  requestRoute(world, slot);
   watchForCrowd(world, slot);
 }
 
@@ -76,8 +75,8 @@ function joinsRally({ agents }: OrdersContext, key: number, style: Style, slots:
   return !slots.some((slot) => isSettled[slot] === 1 && goalKey[slot] === key);
 }
 
-/** Replaces the agents' current legs. A lone agent with a short, clear path sets off at once. */
-export function beginLeg(world: OrdersContext, slots: number[], spec: MoveSpec | Vector3): void {
+/** Replaces the agents' current legs. A lone agent with a short, clear path sets off at once. `isStraight` says that it has one. */
+export function beginLeg(world: OrdersContext, slots: number[], spec: MoveSpec | Vector3, isStraight = false): void {
   const move = prepareMove(world, world.orders.nextInternalId(), slots, spec);
   for (const slot of slots) {
     catchUp(world, slot);
@@ -86,9 +85,12 @@ export function beginLeg(world: OrdersContext, slots: number[], spec: MoveSpec |
   }
   const isPlain =
     slots.length === 1 && move.destinationState === DESTINATION.goal && !move.byField && move.style.graph === undefined;
-  if (isPlain && currentPosition(world, slots[0], position).distanceTo(move.goal) <= MAX_SHORTCUT)
-    planAlone(world, slots[0], true);
-  else requestPlan(world, move, slots);
+  if (isPlain && currentPosition(world, slots[0], position).distanceTo(move.goal) <= MAX_SHORTCUT) {
+    headForDestination(world, slots[0], isStraight);
+    watchForCrowd(world, slots[0]);
+  } else {
+    requestPlan(world, move, slots);
+  }
 }
 
 export function leaveMove(world: OrdersContext, slot: number): void {

@@ -2,7 +2,7 @@
 // which are moves that raise no event.
 
 import { z } from 'zod';
-import { grown } from '../../core/arrays.js';
+import { grown, sharedArray, sharedGrown } from '../../core/arrays.js';
 import { LIMITS } from '../../core/limits.js';
 import { bytesOf, Deferred, type Steps, savedArray, savedCount } from '../../core/saved.js';
 import { VECTOR_SIZE, type Vector3 } from '../../nav/vector.js';
@@ -23,36 +23,37 @@ export const STEERING_SIZE = steeringSizeFor(LIMITS.behaviours);
 function makeColumns(rows: number) {
   return {
     /** The tick of the task's next update. */
-    dueAt: new Float64Array(rows),
-    source: new Uint8Array(rows),
+    dueAt: sharedArray(Float64Array, rows),
+    source: sharedArray(Uint8Array, rows),
     /** Where the task began. */
-    anchor: new Float64Array(rows * VECTOR_SIZE),
+    anchor: sharedArray(Float64Array, rows * VECTOR_SIZE),
     /** The goal of the latest search. */
-    plannedFor: new Float64Array(rows * VECTOR_SIZE),
-    lastSeenAt: new Float64Array(rows * VECTOR_SIZE),
+    plannedFor: sharedArray(Float64Array, rows * VECTOR_SIZE),
+    lastSeenAt: sharedArray(Float64Array, rows * VECTOR_SIZE),
     /** Each type of task has its own use for these three. */
-    phase: new Uint8Array(rows),
-    index: new Float64Array(rows),
-    until: new Float64Array(rows),
+    phase: sharedArray(Uint8Array, rows),
+    index: sharedArray(Float64Array, rows),
+    until: sharedArray(Float64Array, rows),
     /** The id of the agent that is being chased, or NOBODY. */
-    target: new Float64Array(rows),
-    isInRange: new Uint8Array(rows),
+    target: sharedArray(Float64Array, rows),
+    isInRange: sharedArray(Uint8Array, rows),
     /** How the latest leg ended, as an index into OUTCOMES. It is NO_OUTCOME once another leg begins. */
-    legOutcome: new Int8Array(rows),
-    legEnd: new Float64Array(rows * VECTOR_SIZE),
+    legOutcome: sharedArray(Int8Array, rows),
+    legEnd: sharedArray(Float64Array, rows * VECTOR_SIZE),
     /** The map's version when that leg began. */
-    legVersion: new Float64Array(rows),
+    legVersion: sharedArray(Float64Array, rows),
     /** Whether the next four are set: a chase as it was at its last progress, and the tick up to which the chaser presses on. */
-    hasProgress: new Uint8Array(rows),
-    progressTargetAt: new Float64Array(rows * VECTOR_SIZE),
-    progressDistance: new Float64Array(rows),
-    progressPackSize: new Float64Array(rows),
-    pressUntil: new Float64Array(rows),
+    hasProgress: sharedArray(Uint8Array, rows),
+    progressTargetAt: sharedArray(Float64Array, rows * VECTOR_SIZE),
+    progressDistance: sharedArray(Float64Array, rows),
+    progressPackSize: sharedArray(Float64Array, rows),
+    pressUntil: sharedArray(Float64Array, rows),
   };
 }
 
-type TaskColumns = ReturnType<typeof makeColumns>;
+export type TaskColumns = ReturnType<typeof makeColumns>;
 
+const NO_COLUMNS = makeColumns(0);
 const WIDTHS = Object.values(makeColumns(1)).map(({ length }) => length);
 const ROW_SIZE = WIDTHS.reduce((sum, width) => sum + width, 2);
 const ROWS_PER_STEP = 1024;
@@ -65,21 +66,43 @@ export const savedTasks = z.object({
   steering: z.array(z.tuple([savedCount, z.array(z.number()).max(STEERING_SIZE)])),
 });
 
-/** The columns are empty until a task begins, and a row means nothing unless its slot has a task. */
-export class TaskTable {
-  readonly slots = new SlotSet();
-  /** Replaced when the table grows, which only `begin` and `restore` make it do. */
-  columns = makeColumns(0);
-  /** STEERING_SIZE numbers for each slot. It grows apart from the columns, since most worlds steer nobody. */
-  steering = new Float64Array(0);
-  /** How many of those numbers are in use: 0 until the task first steers. */
-  steeringSizes = new Uint8Array(0);
-  private serials = new Float64Array(0);
-  private readonly specs: (TaskSpec | undefined)[] = [];
+/** The rows of the tasks, on any thread. A row means nothing unless its slot has a task. */
+export class TaskRows {
+  /** Both are replaced when the table grows, which only `begin` and `restore` make it do. */
+  columns: TaskColumns;
+  serials: Float64Array;
+
+  constructor(columns: TaskColumns, serials: Float64Array) {
+    this.columns = columns;
+    this.serials = serials;
+  }
 
   /** Agents that were given a task together share its serial and its spec. The game's order id is the serial. 0 for no task. */
   serialOf(slot: number): number {
     return slot < this.serials.length ? this.serials[slot] : 0;
+  }
+
+  isInRange(slot: number): boolean {
+    return this.serialOf(slot) !== 0 && this.columns.isInRange[slot] === 1;
+  }
+
+  legOutcomeOf(slot: number): Outcome | undefined {
+    const index = this.columns.legOutcome[slot];
+    return index === NO_OUTCOME ? undefined : OUTCOMES[index];
+  }
+}
+
+/** The columns are empty until a task begins. */
+export class TaskTable extends TaskRows {
+  readonly slots = new SlotSet();
+  /** STEERING_SIZE numbers for each slot. It grows apart from the columns, since most worlds steer nobody. */
+  steering = new Float64Array(0);
+  /** How many of those numbers are in use: 0 until the task first steers. */
+  steeringSizes = new Uint8Array(0);
+  private readonly specs: (TaskSpec | undefined)[] = [];
+
+  constructor() {
+    super(NO_COLUMNS, new Float64Array(0));
   }
 
   specOf(slot: number): TaskSpec | undefined {
@@ -95,18 +118,9 @@ export class TaskTable {
     return this.columns.target[slot] === NOBODY ? undefined : this.columns.target[slot];
   }
 
-  isInRange(slot: number): boolean {
-    return this.serialOf(slot) !== 0 && this.columns.isInRange[slot] === 1;
-  }
-
   /** The order that the task's events name: 0 unless the game gave it. */
   orderOf(slot: number): number {
     return this.columns.source[slot] === SOURCE.game ? this.serials[slot] : 0;
-  }
-
-  legOutcomeOf(slot: number): Outcome | undefined {
-    const index = this.columns.legOutcome[slot];
-    return index === NO_OUTCOME ? undefined : OUTCOMES[index];
   }
 
   /** The agent must have no task. The new one is due at once. */
@@ -134,7 +148,7 @@ export class TaskTable {
   /** Sets the slot's steering numbers, and zeroes the rest of `size`. */
   beginSteering(slot: number, numbers: readonly number[], size: number): void {
     const start = slot * STEERING_SIZE;
-    if (start + STEERING_SIZE > this.steering.length) this.steering = grown(this.steering, start + STEERING_SIZE);
+    if (start + STEERING_SIZE > this.steering.length) this.steering = sharedGrown(this.steering, start + STEERING_SIZE);
     this.steering.fill(0, start, start + size).set(numbers, start);
     this.steeringSizes[slot] = size;
   }
@@ -186,7 +200,7 @@ export class TaskTable {
 
   private add(slot: number, spec: TaskSpec, serial: number): void {
     if (slot >= this.serials.length) {
-      this.serials = grown(this.serials, slot + 1);
+      this.serials = sharedGrown(this.serials, slot + 1);
       this.steeringSizes = grown(this.steeringSizes, this.serials.length);
       const columns = makeColumns(this.serials.length);
       for (const name of Object.keys(columns) as (keyof TaskColumns)[]) columns[name].set(this.columns[name]);

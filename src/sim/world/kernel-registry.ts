@@ -2,7 +2,20 @@ import { MOVEMENT } from '../kernels/movement/kernels.js';
 import type { AnyKernelSet } from '../kernels/parallel.js';
 import { RAILS } from '../kernels/rails.js';
 import { TIER_SWEEP } from '../lod/wanted-tiers.js';
+import { STEERING } from '../orders/steering/steer-all.js';
+import { PACKS } from '../orders/tasks/pack-kernels.js';
+import { WANDERING } from '../orders/tasks/roaming.js';
+import { SIGHTINGS } from '../orders/tasks/sightings.js';
 import { SENSING } from '../perception/sensing.js';
 
 /** Every kernel that a worker can run. */
-export const KERNEL_SETS: readonly AnyKernelSet[] = [MOVEMENT, RAILS, TIER_SWEEP, SENSING];
+export const KERNEL_SETS: readonly AnyKernelSet[] = [
+  MOVEMENT,
+  RAILS,
+  TIER_SWEEP,
+  SENSING,
+  STEERING,
+  SIGHTINGS,
+  WANDERING,
+  PACKS,
+];

@@ -61,16 +61,16 @@ export function claimSlots(world: NavigationContext, slots: readonly number[]): 
   }
 }
 
-/** The agent goes straight there if it can. If not, it keeps on as it was until its route comes. */
-export function headForDestination(world: NavigationContext, slot: number): void {
+/** The agent goes straight there if it can. If not, it keeps on as it was until its route comes. `isStraight` spares the rays. */
+export function headForDestination(world: NavigationContext, slot: number, isStraight = false): void {
   const { columns } = world.agents;
   const terrain = world.terrainOf(slot);
   world.agents.storedPosition(slot, position);
   destination.read(columns.destination, slot * VECTOR_SIZE);
   claimWithin(world, slot, 0);
   if (
-    terrain.raycast(position, destination, columns.radius[slot], hit) &&
-    isCheapWalk(terrain, position, destination)
+    isStraight ||
+    (terrain.raycast(position, destination, columns.radius[slot], hit) && isCheapWalk(terrain, position, destination))
   ) {
     followStraight(world, slot, position.distanceTo(destination));
     world.planner.waits.end(world, slot);

@@ -5,13 +5,11 @@ import type { Behaviour, BehaviourOf } from '../../../protocol/steering.js';
 import type { TaskOf } from '../../../protocol/tasks.js';
 import type { Outcome } from '../../../protocol/worlds.js';
 import { Pose, poseOf } from '../../body/pose.js';
-import { drive } from '../../navigation/transitions.js';
 import { UPDATE_MODE } from '../../state/columns.js';
-import { STEERING_SIZE, steeringSizeFor } from '../../state/task-table.js';
+import type { FrozenWorld } from '../../state/frozen-world.js';
+import { steeringSizeFor } from '../../state/task-table.js';
 import { accelerationOf } from '../../state/traits.js';
 import { lengthOr } from '../../state/units.js';
-import type { OrdersContext } from '../system.js';
-import type { TaskResult } from '../tasks/batch.js';
 import { avoidObstacles, avoidWalls } from './avoiding.js';
 import { alignment, cohesion, separation } from './flocking.js';
 import { followPath } from './path-following.js';
@@ -42,18 +40,18 @@ const MIN_SHARE = 0.01;
 
 const pose = new Pose();
 
-export function steer(vehicle: Vehicle, slot: number, spec: TaskOf<'steer'>): TaskResult {
+/** Changes only the vehicle's memory, which starts with the desired velocity. Returns the outcome if the order has ended. */
+export function steer(vehicle: Vehicle, slot: number, spec: TaskOf<'steer'>): Outcome | undefined {
   const { world } = vehicle;
   const { columns } = world.agents;
-  const ticks = ticksToNextStep(world, slot);
   const budget = lengthOr(world, spec.maxForce, accelerationOf(columns, slot));
-  loadVehicle(vehicle, slot, spec, ticks);
+  loadVehicle(vehicle, slot, spec, ticksToNextStep(world, slot));
   vehicle.agility = Math.min(budget, accelerationOf(columns, slot));
-  return blend(vehicle, budget, spec.behaviours) ?? world.tick + ticks;
+  return blend(vehicle, budget, spec.behaviours);
 }
 
 /** An agent with reduced updates steers in the ticks in which it is moved, or it would act on a stale position. */
-function ticksToNextStep({ agents, settings, tick }: OrdersContext, slot: number): number {
+export function ticksToNextStep({ agents, settings, tick }: FrozenWorld, slot: number): number {
   const updateMode = agents.columns.updateMode[slot];
   const { midPeriod } = settings.lod;
   if (updateMode === UPDATE_MODE.full) return 1;
@@ -72,7 +70,7 @@ function blend(vehicle: Vehicle, budget: number, behaviours: readonly Behaviour[
   let setsPace = false;
   for (let index = 0; index < behaviours.length; index++) {
     const behaviour = behaviours[index];
-    vehicle.memoryAt = vehicle.slot * STEERING_SIZE + steeringSizeFor(index);
+    vehicle.memoryAt = vehicle.start + steeringSizeFor(index);
     vehicle.push(0, 0);
     const outcome = (BEHAVIOURS[behaviour.type] as BehaviourUpdate)(vehicle, behaviour);
     if (outcome) return outcome;
@@ -91,17 +89,13 @@ function blend(vehicle: Vehicle, budget: number, behaviours: readonly Behaviour[
 }
 
 function loadVehicle(vehicle: Vehicle, slot: number, spec: TaskOf<'steer'>, ticks: number): void {
-  const { world } = vehicle;
-  const { tasks } = world;
+  const { world, memory, start } = vehicle;
   const { radius, speed } = world.agents.columns;
-  const { at, velocity, headingX, headingY } = poseOf(world, slot, pose);
-  if (tasks.steeringSizes[slot] === 0)
-    tasks.beginSteering(slot, [velocity.x, velocity.y], steeringSizeFor(spec.behaviours.length));
-  const velocityX = tasks.steering[slot * STEERING_SIZE];
-  const velocityY = tasks.steering[slot * STEERING_SIZE + 1];
+  const { at, headingX, headingY } = poseOf(world, slot, pose);
+  const velocityX = memory[start];
+  const velocityY = memory[start + 1];
   const pace = lengthOf(velocityX, velocityY);
   vehicle.slot = slot;
-  vehicle.memory = tasks.steering;
   vehicle.at.copy(at);
   vehicle.velocityX = velocityX;
   vehicle.velocityY = velocityY;
@@ -113,8 +107,7 @@ function loadVehicle(vehicle: Vehicle, slot: number, spec: TaskOf<'steer'>, tick
 }
 
 function applyForce(vehicle: Vehicle, forceX: number, forceY: number, share: number, setsPace: boolean): void {
-  const { world, slot, memory, seconds, topSpeed } = vehicle;
-  const start = slot * STEERING_SIZE;
+  const { memory, start, seconds, topSpeed } = vehicle;
   const kept = setsPace ? 1 : COASTING_SECONDS / (COASTING_SECONDS + seconds);
   // Any longer, and a long step or a heavy weight would carry the velocity past what the behaviours want.
   const over = Math.min(seconds, RESPONSE_SECONDS / share);
@@ -124,5 +117,4 @@ function applyForce(vehicle: Vehicle, forceX: number, forceY: number, share: num
   const scale = pace === 0 || (isSlowing && pace < MIN_SHARE * topSpeed) ? 0 : Math.min(1, topSpeed / pace);
   memory[start] = velocityX * scale + 0;
   memory[start + 1] = velocityY * scale + 0;
-  drive(world, slot, memory[start], memory[start + 1], scale > 0);
 }

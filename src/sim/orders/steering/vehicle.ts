@@ -1,6 +1,6 @@
 import { lengthOf } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
-import type { OrdersContext } from '../system.js';
+import type { Surroundings } from '../../perception/surroundings.js';
 import { BodyAhead } from './body-ahead.js';
 import { FlockQuery } from './flock-query.js';
 
@@ -9,10 +9,12 @@ export const RESPONSE_SECONDS = 0.25;
 
 /** An agent as its behaviours see it, and the force that the latest of them asks for. One serves each agent in turn. */
 export class Vehicle {
-  readonly world: OrdersContext;
+  readonly world: Surroundings;
   readonly flock = new FlockQuery(this);
   readonly bodyAhead = new BodyAhead(this);
   slot = 0;
+  /** Where the agent's own numbers start in `memory`. */
+  start = 0;
   readonly at = new Vector3();
   // Fractions, so that V8 stores the fields as doubles from the start.
   /** The desired velocity. Walls and the crowd may change the real one. */
@@ -32,12 +34,12 @@ export class Vehicle {
   /** Whether that force came from `want`, and so sets a speed. */
   setsPace = false;
   /** The current behaviour keeps two numbers here from one update to the next, starting at `memoryAt`. */
-  memory: Float64Array;
+  readonly memory: Float64Array;
   memoryAt = 0;
 
-  constructor(world: OrdersContext) {
+  constructor(world: Surroundings, memory: Float64Array) {
     this.world = world;
-    this.memory = world.tasks.steering;
+    this.memory = memory;
   }
 
   /** Asks for a velocity along a vector, at a share of the top speed. */

@@ -2,6 +2,7 @@ import { addToList } from '../../../core/lists.js';
 import { Vector3 } from '../../../nav/vector.js';
 import type { Outcome } from '../../../protocol/worlds.js';
 import type { MoveSpec } from '../moves.js';
+import { Sightings } from './sightings.js';
 
 /** How a task has ended, or else the tick of its next update. The end of a leg brings that update forward. */
 export type TaskResult = Outcome | number;
@@ -19,6 +20,9 @@ export interface Chaser {
 
 /** The moves that one tick's task updates ask for. They begin once every update has run, so that groups plan together. */
 export class MoveBatch {
+  readonly sightings = new Sightings();
+  /** Those who are to set off on a new leg of wandering. */
+  readonly wanderers: number[] = [];
   /** A pack is all the chasers of one target. By the target's slot. */
   readonly packs = new Map<number, Chaser[]>();
   /** The followers of one leader, by its slot, and the members of one squad, by its task's serial. */

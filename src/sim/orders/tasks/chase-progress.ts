@@ -2,8 +2,8 @@
 
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { ticksIn } from '../../state/units.js';
-import type { OrdersContext } from '../system.js';
 import { DISPLACED_RADII } from './legs.js';
+import type { FrozenTasks } from './task-view.js';
 
 /** Time enough to go round to a slot on the far side. */
 const SECONDS_OF_PRESSING = 5;
@@ -12,7 +12,7 @@ const before = new Vector3();
 
 /** The time restarts when the chaser has come nearer or been displaced, the target has moved, or the pack has changed. */
 export function reviewProgress(
-  world: OrdersContext,
+  world: FrozenTasks,
   slot: number,
   targetAt: Vector3,
   distance: number,
@@ -26,18 +26,20 @@ export function reviewProgress(
     distance <= progressDistance[slot] + DISPLACED_RADII * radius &&
     before.read(progressTargetAt, slot * VECTOR_SIZE).distanceTo(targetAt) <= radius / 2;
   if (isAsBefore) return;
+  // No pack is empty, so a chunk that ends half way through this does it all when it is run again.
+  progressPackSize[slot] = 0;
   hasProgress[slot] = 1;
   targetAt.write(progressTargetAt, slot * VECTOR_SIZE);
   progressDistance[slot] = distance;
-  progressPackSize[slot] = packSize;
   pressOn(world, slot);
+  progressPackSize[slot] = packSize;
 }
 
-export function pressOn(world: OrdersContext, slot: number): void {
+export function pressOn(world: FrozenTasks, slot: number): void {
   const { hasProgress, pressUntil } = world.tasks.columns;
   if (hasProgress[slot] === 1) pressUntil[slot] = world.tick + ticksIn(world, SECONDS_OF_PRESSING);
 }
 
-export function isPressing({ tick, tasks: { columns } }: OrdersContext, slot: number): boolean {
+export function isPressing({ tick, tasks: { columns } }: FrozenTasks, slot: number): boolean {
   return columns.hasProgress[slot] === 0 || tick <= columns.pressUntil[slot];
 }

@@ -1,11 +1,11 @@
 // The tasks that go after other agents.
 
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
-import type { TaskOf } from '../../../protocol/tasks.js';
+import type { TaskOf, TaskSpec } from '../../../protocol/tasks.js';
 import { currentPosition } from '../../body/pose.js';
 import { markInCombat } from '../../lod/tiers.js';
-import { canSee, memoryTicksOf } from '../../perception/sensing.js';
-import { perceive, seenEnemyOf } from '../../perception/sight.js';
+import { memoryTicksOf } from '../../perception/sensing.js';
+import { perceive, perceiveAll, seenEnemyOf } from '../../perception/sight.js';
 import { RIDING } from '../../state/columns.js';
 import { NO_OUTCOME, NOBODY } from '../../state/task-table.js';
 import { lengthOr, mapPointOf } from '../../state/units.js';
@@ -13,17 +13,13 @@ import type { OrdersContext } from '../system.js';
 import type { MoveBatch, TaskResult } from './batch.js';
 import { joinEscort } from './following.js';
 import { distanceToGoal, isWalking, isWorthRetrying, stopWalking, walkTo } from './legs.js';
-import { headFor, nextUpdate } from './pursuit.js';
+import { headFor, nextUpdate } from './moving-goal.js';
+import { SIGHTING } from './sightings.js';
 import { joinSquad } from './squads.js';
 import { isSquad, takeFacing } from './travel.js';
 
 const DEFAULT_RANGE = 0.5;
 const DEFAULT_LEASH = 12;
-/** A chaser is in range from this many of its radii beyond it, so that a range of 0 can be met. */
-const ENTERING_RADII = 0.125;
-/** A chaser stays in range until the gap is this many times the range, and so many radii more. */
-const RANGE_STRETCH = 1.2;
-const LEAVING_RADII = 0.25;
 /** A guard counts as at its post within this many radii. */
 const POST_RADII = 3;
 const GUARD = { watching: 0, returning: 1 } as const;
@@ -32,12 +28,34 @@ const position = new Vector3();
 const targetAt = new Vector3();
 const post = new Vector3();
 
+/** Has the rays that the due tasks will need for their targets cast together, and lets those who look for one look. */
+export function prepareFights(world: OrdersContext, due: readonly number[], { sightings }: MoveBatch): void {
+  const { agents, tasks } = world;
+  const { target: targets, phase } = tasks.columns;
+  const watching: number[] = [];
+  for (const slot of due) {
+    const spec = tasks.specOf(slot) as TaskSpec;
+    const { type } = spec;
+    if (type !== 'chase' && type !== 'guard' && type !== 'attackMove' && !(type === 'patrol' && spec.fight)) continue;
+    if (targets[slot] === NOBODY && type !== 'chase') {
+      if (type !== 'guard' || phase[slot] === GUARD.watching) watching.push(slot);
+      continue;
+    }
+    const target = agents.slotOf(type === 'chase' ? spec.target : targets[slot]);
+    const bySight = type !== 'chase' || spec.bySight === true;
+    if (target !== undefined) sightings.expect(slot, target, lengthOr(world, spec.range, DEFAULT_RANGE), bySight);
+  }
+  perceiveAll(world, watching, watching.length);
+  sightings.findAll(world);
+}
+
 export function chase(world: OrdersContext, slot: number, spec: TaskOf<'chase'>, batch: MoveBatch): TaskResult {
   const { target, range, giveUpAt, bySight = false, until } = spec;
   const { target: chased, lastSeenAt } = world.tasks.columns;
   if (chased[slot] === NOBODY) aimAt(world, slot, target);
   if (!pursue(world, slot, batch, lengthOr(world, range, DEFAULT_RANGE), bySight)) return 'targetLost';
   if (until && world.tasks.isInRange(slot)) return 'arrived';
+  if (giveUpAt === undefined) return nextUpdate(world, target);
   const distance = currentPosition(world, slot, position).distanceTo(targetAt.read(lastSeenAt, slot * VECTOR_SIZE));
   return distance > lengthOr(world, giveUpAt, Infinity) ? 'targetLost' : nextUpdate(world, target);
 }
@@ -137,28 +155,21 @@ function disengage(world: OrdersContext, slot: number): void {
 /** Returns false if the target is gone, or has been out of sight for too long. */
 function pursue(world: OrdersContext, slot: number, batch: MoveBatch, range: number, bySight: boolean): boolean {
   const { agents, tasks, tick } = world;
-  const { radius } = agents.columns;
   const { until, lastSeenAt } = tasks.columns;
   const target = agents.slotOf(tasks.columns.target[slot]);
   if (target === undefined || agents.columns.riding[target] === RIDING.inside) return false;
   markInCombat(world, slot);
   markInCombat(world, target);
-  const distance = currentPosition(world, slot, position).distanceTo(currentPosition(world, target, targetAt));
-  const maxGap = tasks.isInRange(slot)
-    ? RANGE_STRETCH * range + LEAVING_RADII * radius[slot]
-    : range + ENTERING_RADII * radius[slot];
-  const isClose = distance - radius[slot] - radius[target] <= maxGap;
-  // Nobody is in range through a wall.
-  const isSeen = (isClose || bySight) && canSee(world, slot, position, targetAt, isClose);
-  setInRange(world, slot, isClose && isSeen);
-  if (!bySight || isSeen) {
+  const sighting = batch.sightings.of(world, slot, target, range, bySight);
+  setInRange(world, slot, sighting === SIGHTING.inRange);
+  if (sighting !== SIGHTING.hidden) {
     until[slot] = tick;
-    targetAt.write(lastSeenAt, slot * VECTOR_SIZE);
+    currentPosition(world, target, targetAt).write(lastSeenAt, slot * VECTOR_SIZE);
     batch.joinPack(target, { slot, serial: tasks.serialOf(slot), range, surrounds: true });
     return true;
   }
   if (tick - until[slot] > memoryTicksOf(world, slot)) return false;
-  headFor(world, slot, targetAt.read(lastSeenAt, slot * VECTOR_SIZE), undefined);
+  headFor(world, slot, targetAt.read(lastSeenAt, slot * VECTOR_SIZE));
   return true;
 }
 

@@ -15,7 +15,8 @@ import { MAX_SHORTCUT } from '../moves.js';
 import type { OrdersContext } from '../system.js';
 import type { Chaser, MoveBatch, TaskResult } from './batch.js';
 import { isWalking, paceLeg, stopWalking } from './legs.js';
-import { headFor, nextUpdate, SECONDS_BETWEEN_UPDATES, spreadOf } from './pursuit.js';
+import { headFor, nextUpdate, SECONDS_BETWEEN_UPDATES } from './moving-goal.js';
+import { spreadOf } from './pursuit.js';
 import { takeFacing } from './travel.js';
 
 const DEFAULT_RANGE = 2;
@@ -161,7 +162,7 @@ function goWithLeader(world: OrdersContext, slot: number, point: Vector3, pace: 
   if (!terrain.nearest(hit.at, radius, radius + 1, undefined, point)) return false;
   const seconds = secondsOf(world, UPDATES_OF_LEAD);
   terrain.slide(point, leader.velocity.x * seconds, leader.velocity.y * seconds, radius);
-  headFor(world, slot, point, undefined);
+  headFor(world, slot, point);
   if (isWalking(world, slot)) paceLeg(world, slot, pace);
   return true;
 }

@@ -8,10 +8,12 @@ import { moveEscorts } from './following.js';
 import { isWorthRetrying, walkTo } from './legs.js';
 import { moveSquadAlong } from './patrols.js';
 import { movePacks } from './pursuit.js';
+import { moveWanderers } from './roaming.js';
 import { keepFormed } from './squads.js';
 
 export function beginGroupMoves(world: OrdersContext, batch: MoveBatch): void {
   for (const members of batch.squads.values()) moveSquad(world, members);
+  moveWanderers(world, batch);
   moveEscorts(world, batch);
   movePacks(world, batch);
   for (const { slots, goal } of batch.groupMoves.values()) walkTo(world, slots, goal);

@@ -7,7 +7,7 @@ import type { OrdersContext } from '../system.js';
 import { AT_END_OF_LEG, type MoveBatch, type TaskResult } from './batch.js';
 import { fightOnTheWay } from './chasing.js';
 import { isWalking } from './legs.js';
-import { nextUpdate } from './pursuit.js';
+import { nextUpdate } from './moving-goal.js';
 import { joinSquad } from './squads.js';
 import { isSquad } from './travel.js';
 

@@ -9,6 +9,7 @@ import { NO_OUTCOME } from '../../state/task-table.js';
 import { lengthOr } from '../../state/units.js';
 import { beginLeg, leaveMove, type MoveSpec } from '../moves.js';
 import type { OrdersContext } from '../system.js';
+import type { FrozenTasks } from './task-view.js';
 import { keysOfLeg } from './travel.js';
 
 /** An agent that is moved this many radii has been displaced, and not just jostled. */
@@ -17,10 +18,10 @@ export const DISPLACED_RADII = 4;
 const stored = new Vector3();
 const position = new Vector3();
 
-/** A bare goal takes its keys from each agent's task. */
-export function walkTo(world: OrdersContext, slots: number[], goal: MoveSpec | Vector3): void {
+/** A bare goal takes its keys from each agent's task. `isStraight` says that a lone agent's straight walk there is clear and cheap. */
+export function walkTo(world: OrdersContext, slots: number[], goal: MoveSpec | Vector3, isStraight = false): void {
   const { tasks } = world;
-  if (goal instanceof Vector3) beginLegsByTask(world, slots, goal);
+  if (goal instanceof Vector3) beginLegsByTask(world, slots, goal, isStraight);
   else beginLeg(world, slots, goal);
   for (const slot of slots) {
     tasks.columns.legOutcome[slot] = NO_OUTCOME;
@@ -40,9 +41,9 @@ export function paceLeg(world: OrdersContext, slot: number, pace = Infinity): vo
 }
 
 /** The chasers of one target may have come by different orders. All who have no keys of their own share one leg. */
-function beginLegsByTask(world: OrdersContext, slots: number[], goal: Vector3): void {
+function beginLegsByTask(world: OrdersContext, slots: number[], goal: Vector3, isStraight: boolean): void {
   if (slots.every((slot) => keysOfLeg(world, slot, goal) === undefined)) {
-    beginLeg(world, slots, goal);
+    beginLeg(world, slots, goal, isStraight);
     return;
   }
   const byKeys = new Map<string, number[]>();
@@ -50,7 +51,7 @@ function beginLegsByTask(world: OrdersContext, slots: number[], goal: Vector3): 
   for (const group of byKeys.values()) beginLeg(world, group, { ...keysOfLeg(world, group[0], goal), goal });
 }
 
-export function isWalking({ agents }: OrdersContext, slot: number): boolean {
+export function isWalking({ agents }: FrozenTasks, slot: number): boolean {
   return agents.columns.order[slot] !== 0;
 }
 
@@ -61,12 +62,12 @@ export function stopWalking(world: OrdersContext, slot: number): void {
 }
 
 /** From a position to the goal of the agent's latest leg. */
-export function distanceToGoal({ agents }: OrdersContext, slot: number, from: Vector3): number {
+export function distanceToGoal({ agents }: FrozenTasks, slot: number, from: Vector3): number {
   return stored.read(agents.columns.goal, slot * VECTOR_SIZE).distanceTo(from);
 }
 
 /** Whether a new leg to the goal of the one that has ended could take the agent any nearer. */
-export function isWorthRetrying(world: OrdersContext, slot: number): boolean {
+export function isWorthRetrying(world: FrozenTasks, slot: number): boolean {
   const { legEnd, legVersion } = world.tasks.columns;
   const outcome = world.tasks.legOutcomeOf(slot);
   if (outcome === 'stuck' || (outcome === 'partial' && legVersion[slot] !== world.dynamicMap.version)) return true;

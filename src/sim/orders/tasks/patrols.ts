@@ -13,7 +13,7 @@ import { AT_END_OF_LEG, type MoveBatch, type TaskResult } from './batch.js';
 import { fightOnTheWay } from './chasing.js';
 import { announcePoint, type Itinerary, isLastPoint, pauseOf, pointAt, stopsAt } from './itinerary.js';
 import { isWalking, stopWalking, walkTo } from './legs.js';
-import { nextUpdate } from './pursuit.js';
+import { nextUpdate } from './moving-goal.js';
 import { joinSquad, keepFormed } from './squads.js';
 import { isSquad } from './travel.js';
 

@@ -5,47 +5,86 @@ import { RayHit } from '../../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import type { TaskOf } from '../../../protocol/tasks.js';
 import { currentPosition } from '../../body/pose.js';
+import { SlotRows } from '../../kernels/rows.js';
+import { isCheapWalk } from '../../navigation/formations/approach.js';
 import { NO_OUTCOME } from '../../state/task-table.js';
 import { chanceFor, lengthOr, mapPointOf, ticksIn } from '../../state/units.js';
 import type { OrdersContext } from '../system.js';
-import { AT_END_OF_LEG, type TaskResult } from './batch.js';
+import { AT_END_OF_LEG, type MoveBatch, type TaskResult } from './batch.js';
 import { isWalking, walkTo } from './legs.js';
 import { PURPOSE, stopShort } from './straight-legs.js';
+import { type FrozenTasks, kernelsOver, type TaskKernel, taskKernelSet } from './task-view.js';
 
 const DEFAULT_WANDER_RADIUS = 8;
 const DEFAULT_PAUSE = [1, 4] as const;
 
+// A row's numbers, after the centre.
+const RADIUS = 3;
+const GOAL = 4;
+const WIDTH = 7;
+
+const legs = new SlotRows(WIDTH);
 const position = new Vector3();
 const centre = new Vector3();
 const goal = new Vector3();
 const hit = new RayHit();
 
 /** `index` counts its legs. */
-export function wander(world: OrdersContext, slot: number, spec: TaskOf<'wander'>): TaskResult {
-  const { home, radius: given, pause: [least, most] = DEFAULT_PAUSE } = spec;
-  const { id, radius: radii } = world.agents.columns;
-  const { anchor, index, legOutcome } = world.tasks.columns;
+export function wander(world: OrdersContext, slot: number, spec: TaskOf<'wander'>, batch: MoveBatch): TaskResult {
+  const { legOutcome } = world.tasks.columns;
   if (isWalking(world, slot)) return AT_END_OF_LEG;
-  const random = chanceFor(world, id[slot], PURPOSE.wander);
-  if (legOutcome[slot] !== NO_OUTCOME) {
-    legOutcome[slot] = NO_OUTCOME;
-    return world.tick + ticksIn(world, least + (most - least) * random());
+  if (legOutcome[slot] === NO_OUTCOME) {
+    batch.wanderers.push(slot);
+    return AT_END_OF_LEG;
   }
-  const radius = lengthOr(world, given, DEFAULT_WANDER_RADIUS);
-  if (home) mapPointOf(world, home, centre);
-  else centre.read(anchor, slot * VECTOR_SIZE);
+  legOutcome[slot] = NO_OUTCOME;
+  const pause = spec.pause ?? DEFAULT_PAUSE;
+  const share = chanceFor(world, world.agents.columns.id[slot], PURPOSE.wander)();
+  return world.tick + ticksIn(world, pause[0] + (pause[1] - pause[0]) * share);
+}
+
+export function moveWanderers(world: OrdersContext, { wanderers }: MoveBatch): void {
+  const { anchor, index } = world.tasks.columns;
+  legs.clear();
+  for (const slot of wanderers) {
+    const { home, radius } = world.tasks.specOf(slot) as TaskOf<'wander'>;
+    const at = legs.add(slot) * WIDTH;
+    (home ? mapPointOf(world, home, centre) : centre.read(anchor, slot * VECTOR_SIZE)).write(legs.arrays.numbers, at);
+    legs.arrays.numbers[at + RADIUS] = lengthOr(world, radius, DEFAULT_WANDER_RADIUS);
+  }
+  kernelsOver(world, WANDERING, legs)(chooseGoals, legs.count);
+  const { slots, outcomes, numbers } = legs.arrays;
+  for (let row = 0; row < legs.count; row++) {
+    index[slots[row]]++;
+    walkTo(world, [slots[row]], goal.read(numbers, row * WIDTH + GOAL), outcomes[row] === 1);
+  }
+}
+
+/** The outcome is 1 if the straight walk to the goal is clear and cheap. */
+const chooseGoals: TaskKernel = ({ world, rows: { slots, outcomes, numbers } }, begin, end) => {
+  for (let row = begin; row < end; row++) {
+    centre.read(numbers, row * WIDTH);
+    outcomes[row] = Number(chooseGoal(world, slots[row], numbers[row * WIDTH + RADIUS]));
+    goal.write(numbers, row * WIDTH + GOAL);
+  }
+};
+
+export const WANDERING = taskKernelSet('wandering', [chooseGoals]);
+
+function chooseGoal(world: FrozenTasks, slot: number, radius: number): boolean {
+  const { id, radius: radii } = world.agents.columns;
+  const terrain = world.terrainOf(slot);
   currentPosition(world, slot, position);
   const isOutside = lengthOf(position.x - centre.x, position.y - centre.y) > radius + radii[slot];
   // At first, a home that is near may still be behind a wall or on another storey.
-  const isApart = index[slot]++ === 0 && !world.terrainOf(slot).raycast(position, centre, 0, hit);
-  if (isOutside || isApart) {
-    walkTo(world, [slot], centre);
-    return AT_END_OF_LEG;
+  if (isOutside || (world.tasks.columns.index[slot] === 0 && !terrain.raycast(position, centre, 0, hit))) {
+    goal.copy(centre);
+    return false;
   }
+  const random = chanceFor(world, id[slot], PURPOSE.wander);
   let [x, y] = [1, 1];
   while (x * x + y * y > 1) [x, y] = [2 * random() - 1, 2 * random() - 1];
   goal.set(centre.x + x * radius, centre.y + y * radius, position.height);
-  stopShort(world, slot, position, goal);
-  walkTo(world, [slot], goal);
-  return AT_END_OF_LEG;
+  const isClear = stopShort(world, slot, position, goal) || terrain.raycast(position, goal, radii[slot], hit);
+  return isClear && isCheapWalk(terrain, position, goal);
 }
