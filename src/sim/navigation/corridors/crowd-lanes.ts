@@ -1,7 +1,7 @@
 // The lanes of a group in no formation. Its members are ranked from left to right, and each keeps its share of the width.
 import { clamp } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
-import { pitchFor } from '../formations/blob.js';
+import { packedWidthOf, pitchFor } from '../formations/blob.js';
 import type { Member, PathGroup } from '../requests/path-groups.js';
 import { type Corridor, corridorAlong, corridorOn, lengthsBeyond, pointOn } from './corridor.js';
 import { drawLane } from './draw-lane.js';
@@ -11,7 +11,7 @@ import type { Entry, LaneDraft } from './lanes.js';
 export interface LaneOptions {
   /** Those who cannot see their lane have a field that leads them to it. */
   readonly hasField: boolean;
-  /** Some of the members are far. A route of their own would cost them more than the way round by the corridor. */
+  /** Even a member that stands far from the corridor joins it. */
   readonly takesAll: boolean;
   /** Where a member's lane must end, if it has no arrival slot to claim near the anchor. */
   endOf(member: Member): Vector3 | undefined;
@@ -23,11 +23,6 @@ const MAX_LANES = 48;
 const LONGEST_LEG = 24;
 /** A member joins the corridor from beyond its path group's range by up to this share of what is left of it. */
 const MAX_WAY_TO_JOIN = 0.25;
-
-/** The side of the square that they fill when they stand a pitch apart. */
-export function packedWidthOf(members: readonly Member[]): number {
-  return Math.sqrt(members.reduce((area, { radius, count }) => area + count * pitchFor(radius) * pitchFor(radius), 0));
-}
 
 /** The path groups share one leader's path, and the widest is first. */
 export function drawCrowdLanes(draft: LaneDraft, pathGroups: readonly PathGroup[], options: LaneOptions): void {

@@ -32,6 +32,8 @@ export interface Source {
 export interface CorridorJob {
   readonly kind: 'corridor';
   readonly views: readonly LinkedTerrainView[];
+  /** For some of the views: the same ground, on which a large group may try walls. */
+  readonly spares?: readonly (LinkedTerrainView | undefined)[];
   readonly sources: readonly Source[];
   /** For each member: its x, its y, its radius and its source. */
   readonly members: Float64Array;
@@ -65,12 +67,12 @@ const MEMBER_SIZE = 4;
 const EDGE_TOLERANCE = 0.5;
 
 export function planCourses(job: CorridorJob): Course[] {
-  const { views, sources, goal, style } = job;
+  const { views, spares, sources, goal, style } = job;
   const terrains = views.map(attachLinkedTerrain);
   const members = sources.map(({ x, y, view, filterKey, radius, count }, index): Member => {
     const [linked, from] = [terrains[view], new Vector3(x, y)];
     const grounded = linked.terrain.nearest(from, radius, Infinity, undefined, from);
-    return { index, linked, filterKey, radius, from, grounded, wantsRoute: false, count };
+    return { index, linked, spare: spares?.[view], filterKey, radius, from, grounded, wantsRoute: false, count };
   });
   const pathGroups = formPathGroups(members, new Vector3(...goal), style, 'hierarchical');
   const lanes = style.keepTogether ? drawLanes(job, pathGroups) : undefined;

@@ -7,6 +7,7 @@ import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { LONGEST_STEP_ON_FIELD } from '../../body/update-mode.js';
 import type { Style } from '../../state/order-book.js';
 import { TIER } from '../../state/settings.js';
+import { MIN_WEIGHING_GROUP } from '../corridors/wider-way.js';
 import { MAX_ROUTED } from '../requests/plan-group.js';
 import { dueTickFor, filterKeyOf } from '../requests/planner.js';
 import type { GroupRequest } from '../requests/route-queue.js';
@@ -54,6 +55,12 @@ export function orderCorridor(world: NavigationContext, { order, goal, slots: as
   const { sources, sourceOfSlot, viewers } = findSources(world, slots);
   const grounds = viewers.map((slot) => ({ layer: agents.columns.layer[slot], team: agents.columns.team[slot] }));
   const leases = grounds.map(({ layer, team }): Lease => dynamicMap.lease(layer, team));
+  const widest = sources.reduce((most, source) => (source.radius > most.radius ? source : most)).view;
+  const spare =
+    slots.length >= MIN_WEIGHING_GROUP
+      ? dynamicMap.leaseWith([], grounds[widest].layer, grounds[widest].team)
+      : undefined;
+  const spares = grounds.map((_, view) => (view === widest ? spare?.view : undefined));
   agents.storedPosition(slots[0], from);
   const search =
     world.terrainOf(slots[0]).estimateRouteMicros(from, to.readTuple(goal)) +
@@ -79,8 +86,16 @@ export function orderCorridor(world: NavigationContext, { order, goal, slots: as
     ]),
   );
   const ticket = planner.submit(
-    { kind: 'corridor', views: leases.map(({ view }) => view), sources, members, goal, style: orders.styles.of(order) },
-    leases,
+    {
+      kind: 'corridor',
+      views: leases.map(({ view }) => view),
+      spares,
+      sources,
+      members,
+      goal,
+      style: orders.styles.of(order),
+    },
+    spare ? [...leases, spare] : leases,
   );
   planner.jobs.push({ kind: 'corridor', header, ticket });
   return search + Math.ceil(viewers.length * TILE_MICROS_PER_CELL * Math.min(from.distanceTo(to), 2 * LIMITS.gridSide));

@@ -40,6 +40,11 @@ export function pitchFor(radius: number, spacing = 0): number {
   return Math.max(spacing > 0 ? Math.max(spacing, 2 * radius) : PITCH_PER_RADIUS * radius, MIN_PITCH);
 }
 
+/** The side of the square that they fill when they stand a pitch apart. */
+export function packedWidthOf(members: readonly { radius: number; count: number }[]): number {
+  return Math.sqrt(members.reduce((area, { radius, count }) => area + count * pitchFor(radius) * pitchFor(radius), 0));
+}
+
 /** How far the destinations of so many reach on open ground. */
 export function openRadiusOf(count: number, pitch: number): number {
   return pitch * Math.sqrt(((count - 1) * ROW_PER_PITCH) / Math.PI);

@@ -6,6 +6,7 @@ import { catchUpOnRails } from '../../body/catch-up.js';
 import { currentPosition } from '../../body/pose.js';
 import { DESTINATION, ROUTE, UPDATE_MODE } from '../../state/columns.js';
 import { hasLane } from '../corridors/lanes.js';
+import { tellGroupOfPlug } from '../corridors/plugs.js';
 import { hasSoundLane, rejoinLane } from '../corridors/rejoin.js';
 import { giveDestinations } from '../formations/apply-destinations.js';
 import { railNewRoute } from '../rails.js';
@@ -162,10 +163,18 @@ function applyDetours(world: NavigationContext, batch: PendingRoutes, editsSince
       ...(isWhole ? [] : waypoint.toTuple()),
       ...beyond,
     ]);
+    tellGroupOfPlug(world, slot, lengthThrough(route));
     follow(world, slot, route, 0, route.length);
     setOff(world, slot, serial);
     renewIfOutdated(world, slot, editsSince);
   }
+}
+
+function lengthThrough(vectors: Float64Array): number {
+  let length = 0;
+  for (let at = VECTOR_SIZE; at < vectors.length; at += VECTOR_SIZE)
+    length += start.read(vectors, at - VECTOR_SIZE).distanceTo(waypoint.read(vectors, at));
+  return length;
 }
 
 /** For a new route, which knows nothing of the edits that were made while it was being planned. */

@@ -1,6 +1,7 @@
 import { SLICE_MICROS } from '../../../core/jobs.js';
 import type { GraphChoice } from '../../../nav/graph/waypoint-graph.js';
 import type { Lease } from '../../../nav/obstacles/dynamic-map.js';
+import type { Obstacle } from '../../../nav/obstacles/obstacle.js';
 import type { Terrain } from '../../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { currentPosition } from '../../body/pose.js';
@@ -8,6 +9,7 @@ import { DESTINATION, DETOUR, ROUTE } from '../../state/columns.js';
 import type { Style } from '../../state/order-book.js';
 import { TIER } from '../../state/settings.js';
 import { hasSoundLane } from '../corridors/rejoin.js';
+import { MIN_WEIGHING_GROUP } from '../corridors/wider-way.js';
 import { isInsideFormation } from '../formations/approach.js';
 import { findBlockers, findDetourGoal, MICROS_PER_BLOCKER, surroundingsOf } from '../replanning/detours.js';
 import type { NavigationContext } from '../system.js';
@@ -44,6 +46,10 @@ class Draft {
   /** Nobody in it is near. It is for a large group, or for those who have a route to go on with. */
   mayWait: boolean;
   readonly leases: Lease[] = [];
+  /** For some of those: the same ground, on which walls may be tried. */
+  readonly spares = new Map<number, Lease>();
+  /** Agents who count as walls. */
+  blockers: readonly Obstacle[] = [];
   readonly viewsByTerrain = new Map<Terrain, number>();
   readonly requests: number[] = [];
   readonly styles: (Style | undefined)[] = [];
@@ -98,15 +104,18 @@ export class JobPacker {
     return this.closeRequest(draft, 1, this.world.terrainOf(slot).estimateRouteMicros(from, to), along);
   }
 
-  addGroup({ order, goal, slots }: GroupRequest): number {
+  addGroup({ order, goal, slots, blocked }: GroupRequest): number {
     const { flow, tier } = this.world.agents.columns;
     const members = slots.filter((slot) => this.startOf(slot, order) !== undefined);
     if (members.length === 0) return 0;
     // A large group may be due later than the next tick, and must not hold up the requests before it.
-    if (members.length * MICROS_PER_MEMBER > SLICE_MICROS) this.flush(this.draft);
+    const blockers = blocked !== undefined && members.includes(blocked) ? findBlockers(this.world, blocked) : [];
+    if (members.length * MICROS_PER_MEMBER > SLICE_MICROS || blockers.length > 0) this.flush(this.draft);
     const { draft } = this;
+    draft.blockers = blockers;
     const along = this.graphOf(order);
-    const hasFarMembers = members.some((slot) => tier[slot] === TIER.far);
+    // A field is of no use to a far member, and knows nothing of blockers.
+    const allTakeLanes = blockers.length > 0 || members.some((slot) => tier[slot] === TIER.far);
     for (const slot of members)
       this.addMember(
         draft,
@@ -115,18 +124,35 @@ export class JobPacker {
         this.startOf(slot, order) as Vector3,
         this.viewFor(draft, slot),
         true,
-        hasFarMembers,
+        allTakeLanes,
       );
     const routed = Math.min(
-      hasFarMembers ? members.length : members.filter((slot) => flow[slot] === 0).length,
+      allTakeLanes ? members.length : members.filter((slot) => flow[slot] === 0).length,
       MAX_ROUTED,
     );
+    const weighs = routed >= MIN_WEIGHING_GROUP && along === undefined;
+    if (weighs) this.addSpare(draft, members);
     draft.mayWait =
       members.length * MICROS_PER_MEMBER > SLICE_MICROS && members.every((slot) => tier[slot] !== TIER.near);
     const search = this.world.terrainOf(members[members.length - 1]).estimateRouteMicros(from, to.readTuple(goal));
     const perMember = MICROS_PER_MEMBER + (along ? search : 0);
-    const micros = SEARCHES_PER_GROUP * search + members.length * MICROS_PER_PLACE + routed * perMember;
-    return this.closeRequest(draft, members.length, micros, along, this.world.orders.styles.of(order), hasFarMembers);
+    const micros =
+      SEARCHES_PER_GROUP * search +
+      members.length * MICROS_PER_PLACE +
+      routed * perMember +
+      blockers.length * MICROS_PER_BLOCKER;
+    this.closeRequest(draft, members.length, micros, along, this.world.orders.styles.of(order), allTakeLanes);
+    if (blockers.length > 0) this.flush(this.draft);
+    return micros;
+  }
+
+  /** For the widest member, which chooses the way. */
+  private addSpare(draft: Draft, members: readonly number[]): void {
+    const { radius, layer, team } = this.world.agents.columns;
+    const widest = members.reduce((most, slot) => (radius[slot] > radius[most] ? slot : most));
+    const view = this.viewFor(draft, widest);
+    if (!draft.spares.has(view))
+      draft.spares.set(view, this.world.dynamicMap.leaseWith(draft.blockers, layer[widest], team[widest]));
   }
 
   finish(): void {
@@ -175,6 +201,7 @@ export class JobPacker {
       linkMicros,
       mayWait,
       leases,
+      spares,
       requests,
       styles,
       graphs,
@@ -202,12 +229,13 @@ export class JobPacker {
       micros: micros + linkMicros,
       prefersWorker: dynamicMap.links.size > MAX_LINKS_ON_MAIN_THREAD,
       views: leases.map(({ view }) => view),
+      spares: leases.map((_, view) => spares.get(view)?.view),
       requests: new Float64Array(requests),
       styles,
       graphs,
       members: new Float64Array(members),
     };
-    planner.jobs.push({ kind: 'routes', header, ticket: planner.submit(job, leases) });
+    planner.jobs.push({ kind: 'routes', header, ticket: planner.submit(job, [...leases, ...spares.values()]) });
   }
 
   /** Where the agent is or, if the order is still in its queue, will be. Undefined if it has the order no more. */
@@ -226,14 +254,14 @@ export class JobPacker {
     return this.world.graphs.choiceFor(this.world.orders.styles.of(order));
   }
 
-  private viewFor({ leases, viewsByTerrain }: Draft, slot: number): number {
+  private viewFor({ leases, viewsByTerrain, blockers }: Draft, slot: number): number {
     const { agents, dynamicMap } = this.world;
     const terrain = this.world.terrainOf(slot);
-    if (!viewsByTerrain.has(terrain))
-      viewsByTerrain.set(
-        terrain,
-        leases.push(dynamicMap.lease(agents.columns.layer[slot], agents.columns.team[slot])) - 1,
-      );
+    if (!viewsByTerrain.has(terrain)) {
+      const [layer, team] = [agents.columns.layer[slot], agents.columns.team[slot]];
+      const lease = blockers.length > 0 ? dynamicMap.leaseWith(blockers, layer, team) : dynamicMap.lease(layer, team);
+      viewsByTerrain.set(terrain, leases.push(lease) - 1);
+    }
     return viewsByTerrain.get(terrain) as number;
   }
 
@@ -244,10 +272,10 @@ export class JobPacker {
     start: Vector3,
     view: number,
     placing: boolean,
-    hasFarMembers = false,
+    allTakeLanes = false,
   ): void {
     const { columns } = this.world.agents;
-    const wantsRoute = columns.order[slot] === order && (hasFarMembers || !placing || columns.flow[slot] === 0);
+    const wantsRoute = columns.order[slot] === order && (allTakeLanes || !placing || columns.flow[slot] === 0);
     draft.members.push(
       start.x,
       start.y,
@@ -269,9 +297,9 @@ export class JobPacker {
     micros: number,
     along?: GraphChoice,
     style?: Style,
-    hasFarMembers = false,
+    allTakeLanes = false,
   ): number {
-    draft.requests.push(to.x, to.y, to.height, memberCount, Number(hasFarMembers));
+    draft.requests.push(to.x, to.y, to.height, memberCount, Number(allTakeLanes));
     draft.styles.push(style);
     draft.graphs.push(along);
     draft.micros += micros;

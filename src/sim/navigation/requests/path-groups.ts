@@ -3,18 +3,21 @@
 import { addToList } from '../../../core/lists.js';
 import type { GraphChoice } from '../../../nav/graph/waypoint-graph.js';
 import { Polyline } from '../../../nav/polyline.js';
-import type { LinkedTerrain } from '../../../nav/query/linked-terrain.js';
+import type { LinkedTerrain, LinkedTerrainView } from '../../../nav/query/linked-terrain.js';
 import { PathFinder, type PathOptions } from '../../../nav/query/paths.js';
 import { type Algorithm, DEFAULT_SNAP } from '../../../nav/terrain.js';
 import { Vector3 } from '../../../nav/vector.js';
 import type { Style } from '../../state/order-book.js';
-import { pitchFor } from '../formations/blob.js';
+import { MIN_WEIGHING_GROUP, quickestWay } from '../corridors/wider-way.js';
+import { packedWidthOf, pitchFor } from '../formations/blob.js';
 import { cutAtArea, entryOf } from '../formations/goal-areas.js';
 
 export interface Member {
   /** Its index among the job's members. */
   readonly index: number;
   readonly linked: LinkedTerrain;
+  /** The same ground, if walls may be tried on it. */
+  readonly spare?: LinkedTerrainView;
   readonly filterKey: number;
   readonly radius: number;
   readonly from: Vector3;
@@ -68,7 +71,7 @@ export function formPathGroups(
 ): PathGroup[] {
   const pathGroups: PathGroup[] = [];
   for (const peers of splitByGround(members)) {
-    const { linked, filterKey, along } = peers[0];
+    const { linked, spare, filterKey, along } = peers[0];
     const radius = peers.reduce((largest, member) => Math.max(largest, member.radius), 0);
     const leader = mostCentral(peers);
     const range = rangeOf(
@@ -79,14 +82,18 @@ export function formPathGroups(
       (pathGroup) =>
         pathGroup.members[0].filterKey === filterKey && canShare(pathGroup.leaderPath, linked, leader, range),
     );
-    const leaderPath =
-      wider && style.keepTogether
-        ? { ...wider.leaderPath, leader, range }
-        : {
-            ...findLeaderPath(linked, leader, goal, { ...walkingOptions(radius, along), algorithm }, style),
-            leader,
-            range,
-          };
+    const findOwn = (): Omit<LeaderPath, 'leader' | 'range'> => {
+      const found = findLeaderPath(linked, leader, goal, { ...walkingOptions(radius, along), algorithm }, style);
+      const { line } = found;
+      if (!spare || along || !style.keepTogether || line.links.length > 0 || line.lengthFrom(0) <= range) return found;
+      const party = members.filter((member) => member.filterKey === filterKey && member.radius <= radius);
+      if (party.reduce((sum, { count }) => sum + count, 0) < MIN_WEIGHING_GROUP) return found;
+      return {
+        ...found,
+        line: quickestWay(linked.terrain, spare, line, { radius, width: packedWidthOf(party), algorithm }),
+      };
+    };
+    const leaderPath = { ...(wider && style.keepTogether ? wider.leaderPath : findOwn()), leader, range };
     pathGroups.push({ members: peers, linked, radius, leaderPath });
   }
   return pathGroups;

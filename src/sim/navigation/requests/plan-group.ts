@@ -34,10 +34,10 @@ export function planGroup(
   out: Polyline,
   record: (plan: MemberPlan, firstPoint: number) => void,
   lanes: LaneDraft,
-  hasFarMembers: boolean,
+  allTakeLanes: boolean,
 ): ArrivalPlan[] {
   const pathGroups = formPathGroups(members, goal, style, 'exact');
-  const parties = style.keepTogether || style.formation || hasFarMembers ? marchingTogether(pathGroups) : [];
+  const parties = style.keepTogether || style.formation || allTakeLanes ? marchingTogether(pathGroups) : [];
   const offsets = members.length <= MAX_ROUTED ? placesOnTheMarch(parties, style) : new Map<Member, Vector3>();
   const assignments = assignDestinations(pathGroups, style, offsets);
   const plans = new Map<Member, MemberPlan & { route: MemberRouter; claims: boolean }>();
@@ -64,7 +64,7 @@ export function planGroup(
   for (const party of parties) {
     if (offsets.has(party[0].members[0])) drawFormationLanes(lanes, party, placeOf, style.formation !== 'keep');
     else if (style.formation !== 'keep')
-      drawCrowdLanes(lanes, party, { hasField: false, takesAll: hasFarMembers, endOf });
+      drawCrowdLanes(lanes, party, { hasField: false, takesAll: allTakeLanes, endOf });
   }
   for (const [order, member] of members.entries()) {
     const firstPoint = out.count;

@@ -12,7 +12,7 @@ import { type Member, walkingOptions } from './path-groups.js';
 import { type MemberPlan, planGroup } from './plan-group.js';
 
 /** A request's numbers. Its members follow those of the request before it. */
-const REQUEST = { goal: 0, memberCount: 3, hasFarMembers: 4, size: 5 } as const;
+const REQUEST = { goal: 0, memberCount: 3, allTakeLanes: 4, size: 5 } as const;
 /** `view` indexes the job's views. A member whose order is still queued, or that follows a field, wants a destination and no route. */
 const MEMBER = { from: 0, radius: 3, view: 4, wantsRoute: 5, filterKey: 6, size: 7 } as const;
 /** A member's answer. With no points and no lane, it is left to ask for its route alone. */
@@ -24,6 +24,8 @@ export interface PlanJob {
   /** A tick that waits for it does not run it on the main thread, unless there is no worker. */
   readonly prefersWorker?: boolean;
   readonly views: readonly LinkedTerrainView[];
+  /** For some of the views: the same ground, on which a large group may try walls. */
+  readonly spares?: readonly (LinkedTerrainView | undefined)[];
   readonly requests: Float64Array;
   /** For each request that is a group's. */
   readonly styles: readonly (Style | undefined)[];
@@ -80,7 +82,10 @@ export function planRoutesSkippingFaults(job: PlanJob): PlanResult {
   }
 }
 
-export function planRoutes({ views, requests, styles, graphs, members }: PlanJob, attempt?: Attempt): PlanResult {
+export function planRoutes(
+  { views, spares, requests, styles, graphs, members }: PlanJob,
+  attempt?: Attempt,
+): PlanResult {
   const goal = new Vector3();
   const terrains = views.map(attachLinkedTerrain);
   const plans = new Float64Array((members.length / MEMBER.size) * PLAN.size);
@@ -111,7 +116,7 @@ export function planRoutes({ views, requests, styles, graphs, members }: PlanJob
     goal.read(requests, request + REQUEST.goal);
     const group: Member[] = [];
     while (group.length < requests[request + REQUEST.memberCount]) {
-      group.push(readMember(members, planned + group.length, terrains, graphs[request / REQUEST.size]));
+      group.push(readMember(members, planned + group.length, terrains, spares, graphs[request / REQUEST.size]));
     }
     const style = styles[request / REQUEST.size];
     if (style === undefined) {
@@ -121,7 +126,7 @@ export function planRoutes({ views, requests, styles, graphs, members }: PlanJob
       record({ destination: goal, reachesGoal, shortfall, reach: 0 }, firstPoint);
     } else {
       arrivalPlans.push(
-        ...planGroup(group, goal, style, points, record, lanes, requests[request + REQUEST.hasFarMembers] === 1),
+        ...planGroup(group, goal, style, points, record, lanes, requests[request + REQUEST.allTakeLanes] === 1),
       );
     }
   }
@@ -139,6 +144,7 @@ function readMember(
   members: Float64Array,
   index: number,
   terrains: readonly LinkedTerrain[],
+  spares: PlanJob['spares'],
   along?: GraphChoice,
 ): Member {
   const at = index * MEMBER.size;
@@ -150,6 +156,7 @@ function readMember(
   return {
     index,
     linked,
+    spare: spares?.[members[at + MEMBER.view]],
     filterKey: members[at + MEMBER.filterKey],
     radius,
     from,

@@ -7,6 +7,8 @@ const groupRequest = z.object({
   goal: savedVector,
   slots: z.array(savedCount),
   byField: z.boolean().optional(),
+  /** The slot of a member that others hold up. The group goes round those. */
+  blocked: savedCount.optional(),
 });
 
 /** The agents of one order, who want a destination and a route each, or else one field. */
