@@ -48,7 +48,7 @@ let isFound = new Uint8Array(0);
 
 export function planSurvey(world: WorldView, demands: readonly Demand[]): Survey {
   const { slotCount } = world.agents;
-  const radius = leastRadiusOf(demands);
+  const radius = typicalRadiusOf(demands);
   const ownRiders: number[] = [];
   const areas = wantsAll(world, demands) ? undefined : areasOf(world, demands, ownRiders);
   const isListed = areas !== undefined && isSearchCheaper(world, demands, areas);
@@ -71,14 +71,18 @@ export function planSurvey(world: WorldView, demands: readonly Demand[]): Survey
   };
 }
 
-/** It is infinite if all views are of the whole world. */
-function leastRadiusOf(demands: readonly Demand[]): number {
-  let radius = Infinity;
+/** A mean, so that one odd view does not give all the others cells of the wrong size. */
+function typicalRadiusOf(demands: readonly Demand[]): number {
+  let [sum, count] = [0, 0];
+  const add = (leave: number): void => {
+    sum += Math.min(leave, WATCHED_CELLS_PER_RADIUS * MAX_CELL_SIDE);
+    count++;
+  };
   for (const { interest } of demands) {
-    if (interest.team >= 0) radius = Math.min(radius, interest.leave);
-    for (const { leave } of interest.circles) radius = Math.min(radius, leave);
+    if (interest.team >= 0) add(interest.leave);
+    for (const { leave } of interest.circles) add(leave);
   }
-  return radius;
+  return sum / Math.max(count, 1);
 }
 
 function wantsAll({ agents }: WorldView, demands: readonly Demand[]): boolean {
