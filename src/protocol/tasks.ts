@@ -137,7 +137,8 @@ export function faultOfTask(spec: TaskSpec, dimensions: number): string | undefi
   }
   if (spec.type === 'steer' || spec.type === 'hold') return undefined;
   if (spec.type === 'wander' && spec.pause && spec.pause[0] > spec.pause[1]) return 'pause: the least comes first';
-  return (spec.type === 'patrol' ? faultOfPatrol(spec) : faultOfShape(spec)) ?? faultOfRouting(spec);
+  const fault = spec.type === 'patrol' ? faultOfPatrol(spec) : spec.type === 'guard' ? faultOfGuard(spec) : undefined;
+  return fault ?? faultOfRouting(spec);
 }
 
 /** How many legs a patrol has in one lap. */
@@ -156,13 +157,10 @@ function faultOfRouting({ graph, shortcuts, routing }: TravelKeys): string | und
   return graph !== undefined && routing === 'flow' ? 'routing: a flow field does not keep to a graph' : undefined;
 }
 
-function faultOfShape(spec: Exclude<TaskSpec, { type: 'steer' | 'hold' }>): string | undefined {
-  const key = spec.formation ? 'formation' : spec.spacing && 'spacing';
-  if (!key) return undefined;
-  if (spec.type === 'guard' && spec.at === undefined && spec.target === undefined)
-    return `${key}: these guards stay where they stand, so give at or target`;
-  return spec.type === 'chase' || spec.type === 'flee' || spec.type === 'wander'
-    ? `${key}: in a ${spec.type} each agent finds its own place`
+function faultOfGuard({ formation, spacing, at, target }: TaskOf<'guard'>): string | undefined {
+  const key = formation ? 'formation' : spacing && 'spacing';
+  return key && !at && target === undefined
+    ? `${key}: these guards stay where they stand, so give at or target`
     : undefined;
 }
 

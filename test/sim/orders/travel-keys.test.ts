@@ -33,7 +33,7 @@ const TO_THE_GOAL = [
   { type: 'guard', at: GOAL },
   { type: 'follow', target: 9 },
 ];
-const WITHOUT_A_SHAPE = [
+const TO_NO_FIXED_GOAL = [
   { type: 'chase', target: 9 },
   { type: 'flee', from: [0, 25], distance: 60 },
   { type: 'wander', home: GOAL, radius: 1, pause: [60, 60] },
@@ -50,7 +50,7 @@ describe.each(['the game', 'a mind'])('from %s', (by) => {
     for (const { heading } of agents) expect(heading).toEqual([0, 1]);
   });
 
-  it.each([...TO_THE_GOAL, ...WITHOUT_A_SHAPE])('a $type marches at the pace of the slowest', async (order) => {
+  it.each([...TO_THE_GOAL, ...TO_NO_FIXED_GOAL])('a $type marches at the pace of the slowest', async (order) => {
     const world = await squad();
     await give(world, { ...order, march: true }, by);
     await world.step(80);
@@ -58,13 +58,26 @@ describe.each(['the game', 'a mind'])('from %s', (by) => {
   });
 });
 
-it.each([...TO_THE_GOAL, WITHOUT_A_SHAPE[0], WITHOUT_A_SHAPE[2]])('a $type keeps to a graph', async (order) => {
+it.each([...TO_THE_GOAL, TO_NO_FIXED_GOAL[0], TO_NO_FIXED_GOAL[2]])('a $type keeps to a graph', async (order) => {
   const world = await squad();
   const nodes = [[10, 25], [20, 45], [30, 25], [45, 45], GOAL];
   await world.call('graphs.define', { graph: 'road', nodes, edges: range(4).map((from) => ({ from, to: from + 1 })) });
   await world.order({ ...order, agents: [3], graph: 'road' });
   const trail = await trailOf(world, 3, 150, 2);
   for (const node of nodes.slice(1)) expect(Math.min(...trail.map((at) => apart(at, node)))).toBeLessThan(3.2);
+});
+
+it.each([
+  [{ type: 'chase', target: 9 }, 110],
+  [{ type: 'flee', from: [0, 25], distance: 40 }, 200],
+  [{ type: 'wander', home: GOAL, radius: 1, pause: [60, 60] }, 300],
+])('a $0.type goes in its formation', async (order, ticks) => {
+  const world = await squad();
+  await world.order({ ...order, agents: SIX, formation: 'line', spacing: 2, march: true });
+  const events = await world.step(ticks);
+  expect(extent(await six(world), 1)).toBeCloseTo(10, 0);
+  expect(extent(await six(world), 0)).toBeLessThan(1.5);
+  expect(outcomes(events)).toEqual(order.type === 'flee' ? SIX.map(() => 'arrived') : []);
 });
 
 it('forms an attack-move again after some of it have fought', async () => {
@@ -91,7 +104,6 @@ it('has an attack-move go to an area or an obstacle', async () => {
 });
 
 it.each([
-  [{ type: 'chase', target: 9, formation: 'box' }, 'formation: in a chase each agent finds its own place'],
   [{ type: 'guard', spacing: 2 }, 'spacing: these guards stay where they stand'],
   [{ type: 'patrol', points: [GOAL], shortcuts: true }, 'so give graph'],
   [{ type: 'patrol', points: [GOAL], graph: 'none' }, 'unknownGraph'],

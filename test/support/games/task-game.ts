@@ -55,14 +55,14 @@ export async function command(world, round, earlier) {
   if (round === 0) await populate(world, points);
   const target = AVATAR - round;
   const orders = [
-    { type: 'chase', target },
+    { type: 'chase', target, ...(round === 2 && { formation: 'column' }) },
     { type: 'chase', target: 63, range: 3, bySight: true },
     { type: 'follow', target, ...(round % 2 === 0 && { formation: 'wedge' }) },
     { type: 'attackMove', to: place(), ...(round % 2 === 0 && { formation: 'box', march: true }) },
     { type: 'patrol', points: [place(), place()], pause: 0.2, fight: round > 0, keepTogether: round > 1 },
     { type: 'guard', at: place(), ...(round === 2 && { formation: 'line', facing: vector(1) }) },
-    { type: 'flee', target },
-    { type: 'wander', pause: [0, 0.5], timeout: 1 },
+    { type: 'flee', target, ...(round === 2 && { spacing: 1.5 }) },
+    { type: 'wander', pause: [0, 0.5], timeout: 1, ...(round === 2 && { formation: 'box' }) },
     { type: 'path', points: [place(), place()] },
     { type: 'steer', behaviours: [{ type: 'avoidWalls' }, { type: 'separation' }, { type: 'wander' }] },
   ];

@@ -7,9 +7,11 @@ import { currentPosition } from '../../body/pose.js';
 import { chanceFor, lengthOr, mapPointOf, ticksIn } from '../../state/units.js';
 import { MAX_SHORTCUT } from '../moves.js';
 import type { OrdersContext } from '../system.js';
-import type { TaskResult } from './batch.js';
+import type { MoveBatch, TaskResult } from './batch.js';
 import { distanceToGoal, isWalking, stopWalking, walkTo } from './legs.js';
+import { joinSquad, middleMemberOf } from './squads.js';
 import { PURPOSE, stopShort } from './straight-legs.js';
+import { isSquad } from './travel.js';
 
 const DEFAULT_FLIGHT = 15;
 const SECONDS_BETWEEN_FLEE_UPDATES = 0.5;
@@ -35,30 +37,56 @@ const goal = new Vector3();
 const best = new Vector3();
 
 /** `until` is when it gives up, unless it has got well away from its `anchor` by then. */
-export function flee(world: OrdersContext, slot: number, spec: TaskOf<'flee'>): TaskResult {
-  const { agents, tick } = world;
-  const { from, target, distance: given } = spec;
-  const threat = target === undefined ? undefined : agents.slotOf(target);
-  if (target !== undefined && threat === undefined) return 'targetLost';
-  if (threat === undefined) mapPointOf(world, from as number[], centre);
-  else currentPosition(world, threat, centre);
-  const wanted = lengthOr(world, given, DEFAULT_FLIGHT);
-  const distance = currentPosition(world, slot, position).distanceTo(centre);
-  if (distance >= wanted) return 'arrived';
-  if (isGettingNowhere(world, slot, spec, position, wanted)) return 'stuck';
-  const { radius, speed } = agents.columns;
-  // Short of safety, a leg stands while it has a second's run to gain.
-  const isLegGood =
-    isWalking(world, slot) && distanceToGoal(world, slot, centre) >= Math.min(wanted, distance + speed[slot]);
-  if (!isLegGood) {
-    const length = Math.min(wanted - distance + 2 * radius[slot] + 1, MAX_SHORTCUT);
-    const isFound =
-      findFlight(world, slot, position, centre, length, best) ||
-      findRefuge(world, slot, position, centre, wanted, best);
-    if (isFound) walkTo(world, [slot], best);
+export function flee(world: OrdersContext, slot: number, spec: TaskOf<'flee'>, batch: MoveBatch): TaskResult {
+  if (!findThreat(world, spec)) return 'targetLost';
+  const wanted = lengthOr(world, spec.distance, DEFAULT_FLIGHT);
+  const isInSquad = isSquad(spec);
+  const isSafe = currentPosition(world, slot, position).distanceTo(centre) >= wanted;
+  // A member of a squad goes on to its place.
+  if (isSafe && !(isInSquad && isWalking(world, slot))) return 'arrived';
+  if (!isSafe && isGettingNowhere(world, slot, spec, position, wanted)) return 'stuck';
+  if (isInSquad) return joinSquad(world, slot, batch);
+  if (!isLegGood(world, slot, wanted)) {
+    if (findSafety(world, slot, wanted)) walkTo(world, [slot], best);
     else stopWalking(world, slot);
   }
-  return tick + ticksIn(world, SECONDS_BETWEEN_FLEE_UPDATES);
+  return world.tick + ticksIn(world, SECONDS_BETWEEN_FLEE_UPDATES);
+}
+
+/** The squad's middle goes so much further that its rear is safe too. */
+export function fleeAsSquad(world: OrdersContext, members: number[], spec: TaskOf<'flee'>): void {
+  findThreat(world, spec);
+  const middle = middleMemberOf(world, members);
+  const wanted = lengthOr(world, spec.distance, DEFAULT_FLIGHT);
+  const distanceOf = (slot: number): number => currentPosition(world, slot, position).distanceTo(centre);
+  const nearest = members.reduce((least, slot) => Math.min(least, distanceOf(slot)), Infinity);
+  const depth = distanceOf(middle) - nearest;
+  if (nearest >= wanted || members.some((slot) => isLegGood(world, slot, wanted))) return;
+  if (findSafety(world, middle, wanted + depth)) walkTo(world, members, { ...spec, goal: best });
+  else for (const slot of members) stopWalking(world, slot);
+}
+
+/** Leaves its position in `centre`, unless it is gone. */
+function findThreat(world: OrdersContext, { from, target }: TaskOf<'flee'>): boolean {
+  const threat = target === undefined ? undefined : world.agents.slotOf(target);
+  if (threat !== undefined) currentPosition(world, threat, centre);
+  else if (from) mapPointOf(world, from, centre);
+  return threat !== undefined || from !== undefined;
+}
+
+/** Short of safety, a leg stands while it has a second's run to gain. */
+function isLegGood(world: OrdersContext, slot: number, wanted: number): boolean {
+  const reach = currentPosition(world, slot, position).distanceTo(centre) + world.agents.columns.speed[slot];
+  return isWalking(world, slot) && distanceToGoal(world, slot, centre) >= Math.min(wanted, reach);
+}
+
+/** Leaves the goal of the next leg in `best`, unless the agent is cornered. */
+function findSafety(world: OrdersContext, slot: number, wanted: number): boolean {
+  const distance = currentPosition(world, slot, position).distanceTo(centre);
+  const length = Math.min(wanted - distance + 2 * world.agents.columns.radius[slot] + 1, MAX_SHORTCUT);
+  return (
+    findFlight(world, slot, position, centre, length, best) || findRefuge(world, slot, position, centre, wanted, best)
+  );
 }
 
 /** An agent that is being chased gains no distance, and is not stuck while it runs. Nor is one that a force holds back. */

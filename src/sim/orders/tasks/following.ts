@@ -6,18 +6,19 @@ import { addToList } from '../../../core/lists.js';
 import { directionOf } from '../../../nav/map-transform.js';
 import { RayHit } from '../../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
-import type { TaskOf, TravelKeys } from '../../../protocol/tasks.js';
+import type { TaskOf, TaskSpec, TravelKeys } from '../../../protocol/tasks.js';
 import { currentPosition, Pose, poseOf } from '../../body/pose.js';
 import { pitchFor } from '../../navigation/formations/blob.js';
 import { formationOffsets } from '../../navigation/formations/formation-shapes.js';
+import { DESTINATION } from '../../state/columns.js';
 import { lengthOr, ticksIn } from '../../state/units.js';
 import { MAX_SHORTCUT } from '../moves.js';
 import type { OrdersContext } from '../system.js';
 import type { Chaser, MoveBatch, TaskResult } from './batch.js';
-import { isWalking, paceLeg, stopWalking } from './legs.js';
-import { headFor, nextUpdate, SECONDS_BETWEEN_UPDATES } from './moving-goal.js';
+import { distanceToGoal, isWalking, isWorthRetrying, paceLeg, stopWalking, walkTo } from './legs.js';
+import { headFor, nextUpdate, SECONDS_BETWEEN_UPDATES, TOLERATED_SHARE } from './moving-goal.js';
 import { spreadOf } from './pursuit.js';
-import { takeFacing } from './travel.js';
+import { CLOSING_DISTANCE, isFormed, takeFacing } from './travel.js';
 
 const DEFAULT_RANGE = 2;
 /** A follower makes up a lag over so many updates. With fewer it would swing about its place. */
@@ -62,19 +63,20 @@ export function joinEscort(
     range: lengthOr(world, range, DEFAULT_RANGE),
     surrounds: false,
   };
-  if (isWhole || !isFormed(world, slot)) addToList(batch.escorts, leaderSlot, follower);
+  if (isWhole || !keepsRank(world, slot)) addToList(batch.escorts, leaderSlot, follower);
   return next;
 }
 
 /** Must come before the packs move, since it adds to them. */
 export function moveEscorts(world: OrdersContext, batch: MoveBatch): void {
+  const { destinationState } = world.agents.columns;
   for (const [leaderSlot, followers] of batch.escorts) {
     poseOf(world, leaderSlot, leader);
     const spread = spreadOf(world, followers);
     const formations = new Map<number, Chaser[]>();
     const rest: Chaser[] = [];
     for (const follower of followers) {
-      if (isFormed(world, follower.slot)) addToList(formations, follower.serial, follower);
+      if (keepsRank(world, follower.slot)) addToList(formations, follower.serial, follower);
       else if (!keepPace(world, leaderSlot, follower, spread)) rest.push(follower);
     }
     for (const members of formations.values()) {
@@ -83,15 +85,49 @@ export function moveEscorts(world: OrdersContext, batch: MoveBatch): void {
         if (!keepPlace(world, member.slot, offsets[index])) rest.push(member);
     }
     for (const follower of rest) {
-      if (isWalking(world, follower.slot)) paceLeg(world, follower.slot);
+      // Only a leg of its own has had its pace matched.
+      if (isWalking(world, follower.slot) && destinationState[follower.slot] === DESTINATION.goal)
+        paceLeg(world, follower.slot);
       batch.joinPack(leaderSlot, follower);
     }
   }
 }
 
-function isFormed({ tasks }: OrdersContext, slot: number): boolean {
-  const { formation, spacing } = tasks.specOf(slot) as TravelKeys;
-  return formation !== undefined || spacing !== undefined;
+/** Takes out of each pack the formations that are still far from its target, and sends each there as one group. */
+export function marchFormedPacks(world: OrdersContext, { packs }: MoveBatch): void {
+  const { tasks } = world;
+  // One that has left its squad to fight is in a pack too.
+  const isInRanks = (slot: number): boolean =>
+    keepsRank(world, slot) && (tasks.specOf(slot)?.type === 'chase' || tasks.targetOf(slot) === undefined);
+  for (const [target, pack] of packs) {
+    const formations = new Map<number, number[]>();
+    for (const { slot, serial } of pack)
+      if (tasks.serialOf(slot) === serial && isInRanks(slot)) addToList(formations, serial, slot);
+    if (formations.size === 0) continue;
+    currentPosition(world, target, place);
+    for (const [serial, members] of formations) if (!marchTo(world, members, place)) formations.delete(serial);
+    packs.set(
+      target,
+      pack.filter(({ serial }) => !formations.has(serial)),
+    );
+  }
+}
+
+/** Returns false if any of them is near enough to close in. */
+function marchTo(world: OrdersContext, members: number[], goal: Vector3): boolean {
+  const { tasks } = world;
+  const distanceOf = (slot: number): number => currentPosition(world, slot, position).distanceTo(goal);
+  const distance = members.reduce((least, slot) => Math.min(least, distanceOf(slot)), Infinity);
+  if (distance < CLOSING_DISTANCE) return false;
+  const hasLeg = (slot: number): boolean =>
+    (isWalking(world, slot) || (tasks.legOutcomeOf(slot) !== undefined && !isWorthRetrying(world, slot))) &&
+    distanceToGoal(world, slot, goal) <= TOLERATED_SHARE * distance;
+  if (!members.every(hasLeg)) walkTo(world, members, { ...tasks.specOf(members[0]), goal });
+  return true;
+}
+
+function keepsRank({ tasks }: OrdersContext, slot: number): boolean {
+  return isFormed(tasks.specOf(slot) as TaskSpec);
 }
 
 /** Returns false unless the follower is close behind a leader that draws away. */

@@ -18,7 +18,7 @@ import type { FrozenTasks } from './task-view.js';
 export const SECONDS_BETWEEN_UPDATES = 0.2;
 const UPDATES_BETWEEN_RETRIES = 10;
 /** A leg stands until its goal is off by this share of the way that is left, or half the agent's radius. */
-const TOLERATED_SHARE = 0.2;
+export const TOLERATED_SHARE = 0.2;
 /** A route is bent toward a goal that has moved until that is this share of the way from where it was searched for. */
 const BENT_SHARE = 0.5;
 

@@ -12,8 +12,10 @@ import { chanceFor, lengthOr, mapPointOf, ticksIn } from '../../state/units.js';
 import type { OrdersContext } from '../system.js';
 import { AT_END_OF_LEG, type MoveBatch, type TaskResult } from './batch.js';
 import { isWalking, walkTo } from './legs.js';
+import { joinSquad, middleMemberOf } from './squads.js';
 import { PURPOSE, stopShort } from './straight-legs.js';
 import { type FrozenTasks, kernelsOver, type TaskKernel, taskKernelSet } from './task-view.js';
+import { isSquad } from './travel.js';
 
 const DEFAULT_WANDER_RADIUS = 8;
 const DEFAULT_PAUSE = [1, 4] as const;
@@ -32,25 +34,52 @@ const hit = new RayHit();
 /** `index` counts its legs. */
 export function wander(world: OrdersContext, slot: number, spec: TaskOf<'wander'>, batch: MoveBatch): TaskResult {
   const { legOutcome } = world.tasks.columns;
+  if (isSquad(spec)) return joinSquad(world, slot, batch);
   if (isWalking(world, slot)) return AT_END_OF_LEG;
   if (legOutcome[slot] === NO_OUTCOME) {
     batch.wanderers.push(slot);
     return AT_END_OF_LEG;
   }
   legOutcome[slot] = NO_OUTCOME;
+  return endOfPause(world, slot, spec);
+}
+
+/** A herd pauses once all of it has stopped, until the tick in `until`. */
+export function wanderAsSquad(world: OrdersContext, members: number[], spec: TaskOf<'wander'>): void {
+  const { legOutcome, until, index } = world.tasks.columns;
+  if (members.some((slot) => isWalking(world, slot) || world.tick < until[slot])) return;
+  const chooser = middleMemberOf(world, members);
+  if (members.some((slot) => legOutcome[slot] !== NO_OUTCOME)) {
+    for (const slot of members) legOutcome[slot] = NO_OUTCOME;
+    const end = endOfPause(world, chooser, spec);
+    for (const slot of members) until[slot] = end;
+    return;
+  }
+  findHome(world, members[0], spec);
+  chooseGoal(world, chooser, lengthOr(world, spec.radius, DEFAULT_WANDER_RADIUS));
+  for (const slot of members) index[slot]++;
+  walkTo(world, members, { ...spec, goal });
+}
+
+/** Leaves it in `centre`. */
+function findHome(world: OrdersContext, slot: number, { home }: TaskOf<'wander'>): Vector3 {
+  return home ? mapPointOf(world, home, centre) : centre.read(world.tasks.columns.anchor, slot * VECTOR_SIZE);
+}
+
+function endOfPause(world: OrdersContext, slot: number, spec: TaskOf<'wander'>): number {
   const pause = spec.pause ?? DEFAULT_PAUSE;
   const share = chanceFor(world, world.agents.columns.id[slot], PURPOSE.wander)();
   return world.tick + ticksIn(world, pause[0] + (pause[1] - pause[0]) * share);
 }
 
 export function moveWanderers(world: OrdersContext, { wanderers }: MoveBatch): void {
-  const { anchor, index } = world.tasks.columns;
+  const { index } = world.tasks.columns;
   legs.clear();
   for (const slot of wanderers) {
-    const { home, radius } = world.tasks.specOf(slot) as TaskOf<'wander'>;
+    const spec = world.tasks.specOf(slot) as TaskOf<'wander'>;
     const at = legs.add(slot) * WIDTH;
-    (home ? mapPointOf(world, home, centre) : centre.read(anchor, slot * VECTOR_SIZE)).write(legs.arrays.numbers, at);
-    legs.arrays.numbers[at + RADIUS] = lengthOr(world, radius, DEFAULT_WANDER_RADIUS);
+    findHome(world, slot, spec).write(legs.arrays.numbers, at);
+    legs.arrays.numbers[at + RADIUS] = lengthOr(world, spec.radius, DEFAULT_WANDER_RADIUS);
   }
   kernelsOver(world, WANDERING, legs)(chooseGoals, legs.count);
   const { slots, outcomes, numbers } = legs.arrays;

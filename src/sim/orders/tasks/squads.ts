@@ -2,13 +2,15 @@
 // Its members update in the same tick. One that is in a fight is away, and the rest go on without it.
 
 import { addToList } from '../../../core/lists.js';
+import { Vector3 } from '../../../nav/vector.js';
+import { currentPosition } from '../../body/pose.js';
 import { nextTurn, ticksIn } from '../../state/units.js';
 import type { MoveSpec } from '../moves.js';
 import type { OrdersContext } from '../system.js';
 import type { MoveBatch } from './batch.js';
 import { isWalking, walkTo } from './legs.js';
+import { SECONDS_BETWEEN_UPDATES } from './moving-goal.js';
 
-const SECONDS_BETWEEN_UPDATES = 0.2;
 /** In a battle members come back one by one, and each forming costs a plan for all. */
 const UPDATES_BETWEEN_FORMINGS = 5;
 
@@ -30,6 +32,16 @@ export function keepFormed(world: OrdersContext, members: number[], leg: MoveSpe
     if (!members.some(needsLeg) && walkers.every((slot) => order[slot] === order[walkers[0]])) return;
   }
   walkTo(world, members, leg);
+}
+
+/** The member that is nearest to the middle of the squad, and so chooses its goal. */
+export function middleMemberOf(world: OrdersContext, members: readonly number[]): number {
+  const points = members.map((slot) => currentPosition(world, slot, new Vector3()));
+  const middle = new Vector3(0, 0, 0);
+  for (const { x, y, height } of points)
+    middle.set(middle.x + x / points.length, middle.y + y / points.length, middle.height + height / points.length);
+  const distances = points.map((point) => point.distanceTo(middle));
+  return members[distances.reduce((best, distance, index) => (distance < distances[best] ? index : best), 0)];
 }
 
 function isTurn(world: OrdersContext, serial: number, updates: number): boolean {

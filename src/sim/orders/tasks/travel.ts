@@ -9,16 +9,22 @@ import { wake } from '../../body/sleep.js';
 import { type MoveSpec, slowestOf } from '../moves.js';
 import type { OrdersContext } from '../system.js';
 
-/** Nearer than this to the agent that it is after, a pursuer leaves its graph or its field, as it must to reach that one. */
-const CLOSING_DISTANCE = 16;
+/** Nearer than this to the agent that it is after, a pursuer leaves its graph, field or ranks, as it must to reach that one. */
+export const CLOSING_DISTANCE = 16;
 
 const position = new Vector3();
 
-/** Whether the agents of an order with fixed points walk each leg as one group. */
+export function isFormed(spec: TaskSpec): boolean {
+  const { formation, spacing } = spec as TravelKeys;
+  return formation !== undefined || spacing !== undefined;
+}
+
+/** Whether the agents of a task walk each leg as one group. Those who go after another agent are a pack instead. */
 export function isSquad(spec: TaskSpec): boolean {
   const { type } = spec;
+  if (type === 'flee' || type === 'wander') return isFormed(spec);
   if (type !== 'attackMove' && type !== 'patrol' && type !== 'path' && !(type === 'guard' && spec.at)) return false;
-  return Boolean(spec.formation || spec.spacing || spec.march || spec.keepTogether || spec.routing === 'flow');
+  return isFormed(spec) || Boolean(spec.march || spec.keepTogether || spec.routing === 'flow');
 }
 
 /** Agents that walk their legs one by one have no group to take the slowest of, so `march` becomes a `speed` at the start. */
