@@ -5,7 +5,7 @@ import { currentPosition } from '../body/pose.js';
 import { dropTask } from '../orders/orders.js';
 import { SOURCE } from '../state/task-table.js';
 import { matchesKeyType, readLocal, writeLocal } from './blackboards.js';
-import { mindColumns } from './columns.js';
+import { mindColumns, NOT_STARTED } from './columns.js';
 import type { Group } from './groups.js';
 import type { Mind } from './mind.js';
 import type { AiContext } from './system.js';
@@ -55,7 +55,7 @@ export function setMind(world: AiContext, slot: number, number: number): void {
   }
   mind[slot] = number;
   mindRow[slot] = number === 0 ? 0 : minds.byNumber(number).addRow();
-  thinksAt[slot] = 0;
+  thinksAt[slot] = number === 0 ? 0 : NOT_STARTED;
   isMindPaused[slot] = 0;
   if (number === 0) return;
   minds.agentSlots.add(slot);

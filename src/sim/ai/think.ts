@@ -5,12 +5,15 @@ import { nextThinkTick, thinkPeriods } from '../perception/sensing.js';
 import { perceive, perceiveAll } from '../perception/sight.js';
 import { SOURCE } from '../state/task-table.js';
 import { nextTurn } from '../state/units.js';
-import { mindColumns } from './columns.js';
+import { mindColumns, NOT_STARTED } from './columns.js';
 import type { Group } from './groups.js';
 import type { Mind } from './mind.js';
 import { orderAbsentMembers } from './nodes/actions.js';
 import type { ThinkContext } from './nodes/node.js';
 import type { AiContext } from './system.js';
+
+/** New minds start at the greater of these rates. A whole zone's first thoughts, and the orders that they give, would be one very long tick. */
+const STARTS = { perTick: 1000, perSecond: 20_000 };
 
 export function think(world: AiContext): void {
   const { minds, groups, tick } = world;
@@ -31,11 +34,15 @@ export function think(world: AiContext): void {
   }
 }
 
-function listDue({ minds, agents, tick }: AiContext): number[] {
+function listDue({ minds, agents, tick, settings }: AiContext): number[] {
   const { thinksAt } = agents.columns;
   const slots = minds.agentSlots.list;
   const due: number[] = [];
-  for (let index = 0; index < slots.length; index++) if (thinksAt[slots[index]] <= tick) due.push(slots[index]);
+  let starts = Math.max(STARTS.perTick, STARTS.perSecond / settings.tickRate);
+  for (let index = 0; index < slots.length; index++) {
+    const at = thinksAt[slots[index]];
+    if (at <= tick && (at !== NOT_STARTED || starts-- > 0)) due.push(slots[index]);
+  }
   return due;
 }
 
