@@ -191,31 +191,44 @@ export class Routes extends RouteReader {
 
   /** The shared array is kept if it can be, since it is freed only when every worker that saw it has collected garbage. */
   private compact(extra: number): void {
-    const { next, end } = this;
-    const old = this.points.slice(0, this.used);
-    // A route ends in a 0. In the copy, that becomes how much of it is still needed, and then minus its new end.
-    let needed = extra;
-    for (let slot = 0; slot < next.length; slot++) {
-      const lacking = this.has(slot) ? end[slot] - next[slot] - old[end[slot] - 1] : 0;
-      if (lacking <= 0) continue;
-      old[end[slot] - 1] += lacking;
-      needed += lacking;
-    }
+    const [heads, links] = [new Int32Array(this.used / WAYPOINT_SIZE + 1), new Int32Array(this.next.length)];
+    this.listFollowers(heads, links);
+    this.slideDown(heads, links);
     // It grows with the slots as well, since each compaction goes through them all.
-    const wanted = 2 * needed + next.length;
-    if (wanted > this.points.length) this.points = sharedArray(Float64Array, Math.max(wanted, 2 * this.points.length));
-    const { points } = this;
-    let used = 0;
+    const wanted = 2 * (this.used + extra) + WAYPOINT_SIZE * this.next.length;
+    if (wanted <= this.points.length) return;
+    const longer = sharedArray(Float64Array, Math.max(wanted, 2 * this.points.length));
+    for (let at = 0; at < this.used; at++) longer[at] = this.points[at];
+    this.points = longer;
+  }
+
+  /** Lists each route's followers, as one more than their slots: `heads` by the count of waypoints up to its end, and `links` by slot. */
+  private listFollowers(heads: Int32Array, links: Int32Array): void {
+    const { next, end } = this;
     for (let slot = 0; slot < next.length; slot++) {
-      const [last, ahead] = [end[slot] - 1, end[slot] - next[slot]];
-      if (ahead > 0 && old[last] > 0) {
-        for (let at = last + 1 - old[last]; at < last; at++) points[used++] = old[at];
-        points[used++] = 0;
-        old[last] = -used;
+      if (!this.has(slot)) {
+        this.clear(slot);
+        continue;
       }
-      end[slot] = ahead > 0 ? -old[last] : 0;
-      next[slot] = end[slot] - ahead;
+      links[slot] = heads[end[slot] / WAYPOINT_SIZE];
+      heads[end[slot] / WAYPOINT_SIZE] = slot + 1;
     }
-    this.used = used;
+  }
+
+  /** Keeps as much of each route as its last follower has ahead. */
+  private slideDown(heads: Int32Array, links: Int32Array): void {
+    const { points, next, end } = this;
+    let kept = 0;
+    for (let count = 1; count < heads.length; count++) {
+      if (heads[count] === 0) continue;
+      let begin = count * WAYPOINT_SIZE;
+      for (let link = heads[count]; link !== 0; link = links[link - 1]) begin = Math.min(begin, next[link - 1]);
+      for (let link = heads[count]; link !== 0; link = links[link - 1]) {
+        next[link - 1] -= begin - kept;
+        end[link - 1] -= begin - kept;
+      }
+      for (let at = begin; at < count * WAYPOINT_SIZE; at++) points[kept++] = points[at];
+    }
+    this.used = kept;
   }
 }
