@@ -20,3 +20,18 @@ export function deleteFromSet<Key, Item>(sets: Map<Key, Set<Item>>, key: Key, it
 export function fillMap<Key, Value>(map: Map<Key, Value>, entries: Iterable<readonly [Key, Value]>): void {
   for (const [key, value] of entries) map.set(key, value);
 }
+
+/** For fewer, calling the built-in sort takes longer than sorting by insertion. */
+const MIN_FOR_BUILT_IN_SORT = 40;
+
+/** A stable sort in place, for lists that are mostly short. */
+export function sortShort<Item>(items: Item[], compare: (first: Item, second: Item) => number): Item[] {
+  if (items.length >= MIN_FOR_BUILT_IN_SORT) return items.sort(compare);
+  for (let next = 1; next < items.length; next++) {
+    const item = items[next];
+    let at = next;
+    for (; at > 0 && compare(items[at - 1], item) > 0; at--) items[at] = items[at - 1];
+    items[at] = item;
+  }
+  return items;
+}

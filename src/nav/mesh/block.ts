@@ -90,6 +90,10 @@ export class Pieces {
     return this.table[part] + FIRST_PIECE + index * PIECE_WORDS;
   }
 
+  isBare(part: number): boolean {
+    return this.words[this.table[part] + EDGE_LINES] === BARE;
+  }
+
   isHalved(part: number): boolean {
     return this.words[this.table[part] + EDGE_LINES] === HALVED;
   }

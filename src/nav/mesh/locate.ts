@@ -6,10 +6,12 @@ import * as block from './block.js';
 import { heightAt } from './heights.js';
 import type { MeshLayer } from './layer.js';
 import { findPartsAt, partsFound } from './parts.js';
-import { columnAt, rowAt } from './polygon-index.js';
+import * as polygonIndex from './polygon-index.js';
+import { columnAt, rowAt, squareAt } from './polygon-index.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { EDGE_PART, EDGE_WORDS, EDGES_BEGIN, EDGES_END, NO_PIECE, PIECE_POLYGON } = block;
+const { COVERS_SHIFT } = polygonIndex;
 
 /** A point this near to an edge is on it. */
 const ON_EDGE = 1e-7;
@@ -51,16 +53,22 @@ export function relationTo({ words, doubles }: Pieces, piece: number, x: number,
 export function pieceUnder(layer: MeshLayer, pieces: Pieces, point: Vector3, above: number): number {
   const { index, heights } = layer;
   const { x, y, height } = point;
-  const bucket = rowAt(index, y) * index.columns + columnAt(index, x);
-  let [best, leastGap] = [NO_PIECE, Infinity];
+  const column = columnAt(index, x);
+  const row = rowAt(index, y);
+  const bucket = row * index.columns + column;
+  const square = squareAt(index, column, row, x, y);
+  let best = NO_PIECE;
+  let leastGap = Infinity;
   for (let entry = index.firstEntries[bucket]; entry < index.firstEntries[bucket + 1]; entry++) {
+    if ((index.coverage[entry] & square) === 0) continue;
     const polygon = index.polygons[entry];
+    const isInside = (index.coverage[entry] & (square << COVERS_SHIFT)) !== 0 && pieces.isBare(polygon);
     const isHalved = pieces.isHalved(polygon);
     for (let found = isHalved ? findPartsAt(pieces, polygon, point) : 1; found > 0; found--) {
       const part = isHalved ? partsFound[found - 1] : polygon;
       for (let nth = 0, count = pieces.countIn(part); nth < count; nth++) {
         const piece = pieces.pieceOf(part, nth);
-        const relation = relationTo(pieces, piece, x, y);
+        const relation = isInside ? INSIDE : relationTo(pieces, piece, x, y);
         if (relation === OUTSIDE) continue;
         const rise = heightAt(heights, polygon, x, y) - height;
         if (rise > above) continue;

@@ -235,11 +235,14 @@ export class MeshTerrain implements Terrain {
 
   /** A position where two pieces only touch, as a path's bend may be, lies on both. The walk takes one that it can start on. */
   private walkFrom(walk: Walk, from: Vector3, to: Vector3): boolean {
-    const { layer, pieces } = this;
     const first = this.pieceAt(from);
+    if (walk.run(this.pieces, first, from.x, from.y, to.x, to.y)) return true;
+    return walk.distance <= SKIN && this.walkFromOtherPiece(walk, first, from, to);
+  }
+
+  private walkFromOtherPiece(walk: Walk, first: number, from: Vector3, to: Vector3): boolean {
+    const { layer, pieces } = this;
     const walksFrom = (piece: number): boolean => walk.run(pieces, piece, from.x, from.y, to.x, to.y);
-    if (walksFrom(first)) return true;
-    if (walk.distance > SKIN) return false;
     const isOnStorey = (piece: number): boolean => Math.abs(this.heightOn(piece, from) - from.height) < ON_GROUND;
     const other = piecesTouching(layer, pieces, from).find(
       (piece) => isOnStorey(piece) && (walksFrom(piece) || walk.distance > SKIN),

@@ -68,6 +68,18 @@ export function driftOf(world: FrozenWorld, slot: number): number {
   return pace * secondsBehind(world, slot);
 }
 
+/** Whether the straight way from an agent's current position is known to be clear, without asking the terrain. */
+export function isWithinClearance(
+  { agents: { columns } }: FrozenWorld,
+  slot: number,
+  from: Vector3,
+  to: Vector3,
+): boolean {
+  return (
+    columns.updateMode[slot] === FULL && from.height === to.height && from.distanceTo(to) < columns.clearance[slot]
+  );
+}
+
 /** Moves a position on from an agent's position at its velocity, along the walls. */
 export function extrapolate(
   terrain: Terrain,

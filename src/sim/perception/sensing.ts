@@ -3,7 +3,7 @@
 import { layerForRays } from '../../nav/nav-map.js';
 import { RayHit } from '../../nav/terrain.js';
 import { scatter, VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
-import { currentPosition, driftOf } from '../body/pose.js';
+import { currentPosition, driftOf, isWithinClearance } from '../body/pose.js';
 import type { Kernel, KernelSet } from '../kernels/parallel.js';
 import type { RowArrays } from '../kernels/rows.js';
 import { RIDING } from '../state/columns.js';
@@ -93,6 +93,7 @@ export function sense(world: Surroundings, slot: number): number {
 export function canSee(world: FrozenWorld, slot: number, from: Vector3, to: Vector3, atAnyRange: boolean): boolean {
   const { sight, layer, team } = world.agents.columns;
   if (!atAnyRange && from.distanceTo(to) > SIGHT_HYSTERESIS * (sight[slot] || DEFAULT_SIGHT)) return false;
+  if (isWithinClearance(world, slot, from, to)) return true;
   // A wide agent sees through gaps that it cannot pass.
   return world.dynamicMap.terrain(layerForRays(layer[slot]), team[slot]).raycast(from, to, 0, hit);
 }

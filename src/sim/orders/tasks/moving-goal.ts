@@ -2,7 +2,7 @@
 
 import { RayHit } from '../../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
-import { currentPosition } from '../../body/pose.js';
+import { currentPosition, isWithinClearance } from '../../body/pose.js';
 import { isCheapWalk } from '../../navigation/formations/approach.js';
 import { hasPlainRoute, moveGoal } from '../../navigation/transitions.js';
 import { ROUTE } from '../../state/columns.js';
@@ -59,8 +59,10 @@ export function chooseCourse(world: FrozenTasks, slot: number, goal: Vector3): n
     return COURSE.keep;
   }
   const terrain = world.terrainOf(slot);
-  if (distance > MAX_SHORTCUT || !terrain.raycast(position, goal, radius[slot], hit))
-    return mayBendRoute(world, slot, goal, distance) ? COURSE.moveGoal : COURSE.search;
+  const isClear =
+    isWithinClearance(world, slot, position, goal) ||
+    (distance <= MAX_SHORTCUT && terrain.raycast(position, goal, radius[slot], hit));
+  if (!isClear) return mayBendRoute(world, slot, goal, distance) ? COURSE.moveGoal : COURSE.search;
   if (!isCheapWalk(terrain, position, goal)) return COURSE.planAlone;
   return world.agents.routes.countAhead(slot) === 1 && hasPlainRoute(world, slot)
     ? COURSE.moveGoal

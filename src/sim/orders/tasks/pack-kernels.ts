@@ -1,9 +1,10 @@
 // The kernels that find each chaser's course: toward its target from afar, and at the last to a slot in a ring round it.
 
 import { lengthOf } from '../../../core/geometry.js';
+import { layerForRays } from '../../../nav/nav-map.js';
 import { RayHit } from '../../../nav/terrain.js';
 import { Vector3 } from '../../../nav/vector.js';
-import { currentPosition, Pose, poseOf } from '../../body/pose.js';
+import { currentPosition, isWithinClearance, Pose, poseOf } from '../../body/pose.js';
 import { ticksIn } from '../../state/units.js';
 import { isPressing, pressOn, reviewProgress } from './chase-progress.js';
 import { costsFarMore, isCostly, slideToCheapPlace } from './costly-ground.js';
@@ -88,7 +89,7 @@ function roleOf({ world, rows: { slots, numbers }, groups }: TaskInput, row: num
   const isNear = gap <= range + spread + (surrounds ? APPROACH : -radius[slot]);
   const isOutrun = gap > range && isLeftBehind(world, slot, position, pose);
   if (isWholePack && !isOutrun) reviewProgress(world, slot, at, distance, groups.numbers[pack * PACK_WIDTH + SIZE]);
-  if (isOutrun || !isNear || !world.terrainOf(slot).raycast(position, at, 0, hit)) {
+  if (isOutrun || !isNear || !hasStraightWay(world, slot, position, at)) {
     if (isWalking(world, slot)) pressOn(world, slot);
     return ROLE.travels;
   }
@@ -100,6 +101,13 @@ function roleOf({ world, rows: { slots, numbers }, groups }: TaskInput, row: num
   numbers[own + OFFSET + 1] = position.y - at.y;
   numbers[own + IS_LEAVING] = Number(velocity.x * (position.x - at.x) + velocity.y * (position.y - at.y) < 0);
   return ROLE.surrounds;
+}
+
+function hasStraightWay(world: FrozenTasks, slot: number, from: Vector3, to: Vector3): boolean {
+  const layer = world.agents.columns.layer[slot];
+  // One that is in range has just cast this very ray.
+  if (world.tasks.isInRange(slot) && layer === layerForRays(layer)) return true;
+  return isWithinClearance(world, slot, from, to) || world.terrainOf(slot).raycast(from, to, 0, hit);
 }
 
 /** Whether the target draws away faster than the chaser can go. A slot in a ring is of no use then. */

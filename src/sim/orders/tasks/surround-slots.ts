@@ -1,5 +1,6 @@
 // Assigns slots in rings round a target: the nearest chasers get the innermost ring, and keep their order round it.
 import { clamp, cosine, lengthOf } from '../../../core/geometry.js';
+import { sortShort } from '../../../core/lists.js';
 
 export interface SurroundSlot {
   /** Of the chaser's body. */
@@ -67,7 +68,7 @@ function pitchOf({ radius }: SurroundSlot): number {
 function bandsOf(chasers: SurroundSlot[]): SurroundSlot[][] {
   const bands: SurroundSlot[][] = [];
   let outer = -1;
-  for (const chaser of chasers.sort((first, second) => first.ownRing - second.ownRing)) {
+  for (const chaser of sortShort(chasers, (first, second) => first.ownRing - second.ownRing)) {
     if (chaser.ownRing > outer) {
       outer = chaser.ownRing + pitchOf(chaser);
       bands.push([]);
@@ -75,7 +76,7 @@ function bandsOf(chasers: SurroundSlot[]): SurroundSlot[][] {
     bands[bands.length - 1].push(chaser);
   }
   const behind = (chaser: SurroundSlot): number => chaser.distance - chaser.ownRing;
-  return bands.map((band) => band.sort((first, second) => behind(first) - behind(second)));
+  return bands.map((band) => sortShort(band, (first, second) => behind(first) - behind(second)));
 }
 
 /** A ring takes one at least. */
@@ -112,7 +113,7 @@ function spreadRound(ring: readonly SurroundSlot[], ringOf: (chaser: SurroundSlo
 /** In order round the ring, with bearings that rise. */
 function fromWidestGap(ring: readonly SurroundSlot[]): { chaser: SurroundSlot; bearing: number }[] {
   const ordered = ring.map((chaser) => ({ chaser, bearing: bearingOf(chaser) }));
-  ordered.sort((first, second) => first.bearing - second.bearing);
+  sortShort(ordered, (first, second) => first.bearing - second.bearing);
   let first = 0;
   let widest = ordered[0].bearing + FULL_TURN - ordered[ordered.length - 1].bearing;
   for (let index = 1; index < ordered.length; index++) {
@@ -120,7 +121,7 @@ function fromWidestGap(ring: readonly SurroundSlot[]): { chaser: SurroundSlot; b
     if (gap > widest) [first, widest] = [index, gap];
   }
   for (let index = 0; index < first; index++) ordered[index].bearing += FULL_TURN;
-  return [...ordered.slice(first), ...ordered.slice(0, first)];
+  return first === 0 ? ordered : ordered.slice(first).concat(ordered.slice(0, first));
 }
 
 /** Isotonic regression, which gives the nearest values that never fall: each run that does is replaced by its mean. */
