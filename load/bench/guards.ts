@@ -2,13 +2,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { seededRandom } from '../../src/core/random.js';
 import type { WorldEvent } from '../../src/protocol/worlds.js';
-import { runTasks } from '../../src/sim/orders/tasks/run-tasks.js';
-import { beginTick, decide, finishTick, prepareTick } from '../../src/sim/world/tick.js';
 import { percentiles } from '../drive/sample.js';
 import { table } from '../table.js';
 import { checkAccepted } from './crowds/crowd-contender.js';
 import { centreOf, Rig } from './engine-rig.js';
-import { figure, milliseconds, millisecondsUntil } from './measure.js';
+import { figure } from './measure.js';
 import { type GridCase, randomOpenCells } from './paths/grid-cases.js';
 
 const GUARDS = 50_000;
@@ -23,22 +21,16 @@ export async function benchGuards(game: GridCase): Promise<string> {
   const rig = await Rig.start(1);
   const { name } = game;
   await populate(rig, game);
-  const world = rig.worldNamed(name);
   const movePlayers = playersOf(rig, name);
   const times: Record<string, number[]> = { 'perception and minds': [], 'their orders': [], 'the whole tick': [] };
   const counts = new Map<string, number>();
   for (let tick = 0; tick < LEAD_IN_TICKS + TIMED_TICKS; tick++) {
     await movePlayers();
-    // The tick's own parts, in its own order, with the clock read between them.
-    const whole = await millisecondsUntil(async () => {
-      await prepareTick(world);
-      beginTick(world);
-      times['perception and minds'].push(milliseconds(() => decide(world)));
-      times['their orders'].push(milliseconds(() => runTasks(world)));
-      finishTick(world);
-    });
-    times['the whole tick'].push(whole);
-    const { events } = await rig.call('world.step', { world: name, ticks: 0 });
+    const { events } = await rig.call('world.step', { world: name });
+    const { ticks = [] } = await rig.call('world.stats', { world: name, ticksAfter: tick });
+    times['perception and minds'].push(ticks[0].phaseMs.minds);
+    times['their orders'].push(ticks[0].phaseMs.tasks);
+    times['the whole tick'].push(ticks[0].ms);
     for (const { type } of events) counts.set(type, (counts.get(type) ?? 0) + 1);
     await rig.call('minds.answer', { world: name, answers: events.flatMap(answerTo) });
     await nextTurn();

@@ -2,6 +2,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { messageOf } from '../../src/core/errors.js';
+import { benchSmallWorlds, benchZone } from './cores.js';
 import { gameCase } from './crowds/armies.js';
 import { benchChasers } from './crowds/chasers.js';
 import { benchCrowdQuality } from './crowds/crowd-quality.js';
@@ -50,6 +51,8 @@ const PARTS = {
   guards: ({ maps, names }) => benchGuards(gameCase(maps, names)),
   chasers: ({ maps, names }) => benchChasers(gameCase(maps, names)),
   snapshots: ({ maps, names }) => benchSnapshots(gameCase(maps, names)),
+  zone: ({ maps, names }) => benchZone(gameCase(maps, names)),
+  instances: ({ maps, names }) => benchSmallWorlds(gameCase(maps, names)),
   loading: benchLoading,
   million: benchMillion,
   largest: () => benchGridWorlds([generatedCase('battlefield', 4096)]),

@@ -71,6 +71,14 @@ function phaseRows(score: Score): string[][] {
       ),
     ),
     row(
+      'serial part',
+      score.ticks.map(({ serialMs }) => serialMs),
+    ),
+    row(
+      'parallel part',
+      score.ticks.map(({ parallelMs }) => parallelMs),
+    ),
+    row(
       'whole',
       score.ticks.map(({ ms }) => ms),
     ),

@@ -36,7 +36,7 @@ export function runTick(world: World, ended: (phase: (typeof TICK_PHASES)[number
 }
 
 /** Takes in what has happened since the tick before. */
-export function beginTick(world: World): void {
+function beginTick(world: World): void {
   world.tick++;
   const edits = reactToEdits(world); // First, so that nobody plans or walks from inside a new building.
   if (edits.length > 0) repairFlows(world, edits);
@@ -49,13 +49,13 @@ export function beginTick(world: World): void {
 }
 
 /** Agents sense, and then their minds think. */
-export function decide(world: World): void {
+function decide(world: World): void {
   updatePerception(world);
   think(world);
 }
 
 /** Sends off the searches that are wanted, and moves everybody. */
-export function finishTick(world: World): void {
+function finishTick(world: World): void {
   tendFormations(world);
   handOutRouteJobs(world); // Before the agents move, so that free workers can search meanwhile.
   moveNearAgents(world);
