@@ -42,6 +42,11 @@ export class Heap {
     items[hole] = item;
   }
 
+  /** For a search whose keys do fall, after each `pop`: the items that it pushes next are all sorted. */
+  forgetLatest(): void {
+    this.latestKey = -Infinity;
+  }
+
   pop(): number {
     if (this.tieCount > 0) return this.ties[--this.tieCount];
     const { keys, items } = this;

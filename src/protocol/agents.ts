@@ -11,9 +11,14 @@ export interface AgentDetail {
   acceleration: number;
   /** Nil where turning is not limited. */
   turnRate: number | null;
+  /** 0 for one that turns on the spot. */
+  turnRadius: number;
+  reverseSpeed: number;
   mass: number;
   height: number;
   solid: boolean;
+  collisionLayer: Integer;
+  ignoredLayers: Integer[];
   class: string;
   slowedByCost: boolean;
   sight: number;

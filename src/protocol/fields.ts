@@ -51,15 +51,25 @@ export function batch<Item extends z.ZodType>(item: Item): z.ZodArray<Item> {
 export const ids = batch(id);
 export const inWorld = { world: name };
 
+export const COLLISION_LAYERS = 8;
+const collisionLayer = z
+  .int()
+  .min(0)
+  .max(COLLISION_LAYERS - 1);
+
 /** How an agent moves. A profile is a named set of these. */
 export const traits = {
   radius: length.optional(),
   speed: length.optional(),
   acceleration: positive.optional(),
   turnRate: positive.optional(),
+  turnRadius: length.optional(),
+  reverseSpeed: length.optional(),
   mass: z.number().min(1e-6).max(1e9).optional(),
   height: positive.optional(),
   solid: z.boolean().optional(),
+  collisionLayer: collisionLayer.optional(),
+  ignoredLayers: z.array(collisionLayer).max(COLLISION_LAYERS).optional(),
   class: name.optional(),
   slowedByCost: z.boolean().optional(),
   sight: positive.optional(),

@@ -3,6 +3,7 @@
 import { lengthOf } from '../../core/geometry.js';
 import { LIMITS } from '../../core/limits.js';
 import { Vector3 } from '../../nav/vector.js';
+import { collidesWith } from '../state/collisions.js';
 import type { SimState } from '../state/sim-state.js';
 import { currentPosition } from './pose.js';
 
@@ -29,12 +30,12 @@ export interface Neighbour {
 /** The bodies that the agent could touch within `range` of `centre`, in no order. */
 export function bodiesAround(world: SimState, slot: number, centre: Vector3, range: number): Neighbour[] {
   const { spatialHash, agents } = world;
-  const { radius, hasBody } = agents.columns;
+  const { radius } = agents.columns;
   const side = range + radius[slot] + LIMITS.bodyCells / 2;
   const count = spatialHash.search(centre.x - side, centre.y - side, centre.x + side, centre.y + side);
   const bodies: Neighbour[] = [];
   for (const other of spatialHash.found.subarray(0, count)) {
-    if (other === slot || hasBody[other] === 0) continue;
+    if (other === slot || !collidesWith(agents.columns, slot, other)) continue;
     const body = {
       slot: other,
       at: currentPosition(world, other, new Vector3()),

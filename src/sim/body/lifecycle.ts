@@ -2,6 +2,7 @@
 
 import { lengthOf } from '../../core/geometry.js';
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
+import { collisionBitsOf } from '../state/collisions.js';
 import { RIDING, writeIfChanged } from '../state/columns.js';
 import type { SimState } from '../state/sim-state.js';
 import type { Traits } from '../state/traits.js';
@@ -21,7 +22,17 @@ export interface BodyChange {
 /** The crowd works in single precision, which cannot hold the squares of sizes and speeds beyond these. */
 const CROWD_RANGE = { least: 1e-6, most: 1e9 };
 
-const MOSTLY_DEFAULT = ['acceleration', 'turnRate', 'mass', 'sight', 'fieldOfView', 'hearing', 'memory'] as const;
+const MOSTLY_DEFAULT = [
+  'acceleration',
+  'turnRate',
+  'turnRadius',
+  'reverseSpeed',
+  'mass',
+  'sight',
+  'fieldOfView',
+  'hearing',
+  'memory',
+] as const;
 
 const position = new Vector3();
 
@@ -80,7 +91,9 @@ export function writeTraits(world: SimState, slot: number, traits: Traits, layer
   for (const name of MOSTLY_DEFAULT) writeIfChanged(columns[name], slot, traits[name]);
   const isInRange = traits.radius >= CROWD_RANGE.least && Math.max(traits.radius, traits.speed) <= CROWD_RANGE.most;
   const { flies } = world.dynamicMap.staticMap.classes[traits.classIndex];
-  columns.hasBody[slot] = Number(isInRange && !flies && traits.solid && columns.riding[slot] === RIDING.no);
+  columns.collisionBits[slot] = collisionBitsOf(traits.collisionLayer, traits.ignoredLayers, flies);
+  if (traits.turnRadius > 0) columns.isFacing[slot] = 0;
+  columns.hasBody[slot] = Number(isInRange && traits.solid && columns.riding[slot] === RIDING.no);
 
   // A lower speed holds at once. Left to the brakes, the agent would be over its limit for many ticks.
   const { velocity } = columns;

@@ -18,11 +18,11 @@ export function setHeading(world: SimState, slot: number, direction: readonly nu
   bodyColumns(world).heading.set(direction, 2 * slot);
 }
 
-/** Has an idle agent turn at its own rate, or with no direction stop doing so. */
+/** Has an idle agent turn at its own rate, or with no direction stop doing so. A vehicle cannot turn on the spot. */
 export function turnToward(world: SimState, slot: number, direction: readonly number[] | undefined): void {
   const { facing, isFacing } = bodyColumns(world);
   if (direction) facing.set(direction, 2 * slot);
-  isFacing[slot] = Number(direction !== undefined);
+  isFacing[slot] = Number(direction !== undefined && world.agents.columns.turnRadius[slot] === 0);
 }
 
 export function setHolding(world: SimState, slot: number, isHolding: boolean): void {

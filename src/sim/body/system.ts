@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { lengthOf } from '../../core/geometry.js';
 import { addToList, fillMap } from '../../core/lists.js';
 import { savedCount } from '../../core/saved.js';
+import { classOfLayer } from '../../nav/nav-map.js';
 import { VECTOR_SIZE } from '../../nav/vector.js';
 import { RIDING, UPDATE_MODE } from '../state/columns.js';
 import type { Remapping } from '../state/remapping.js';
@@ -35,13 +36,16 @@ export const BODY = {
 function restoreBodies(world: SimState, saved: z.output<typeof savedAgents>): void {
   const { agents } = world;
   restoreAgents(agents, saved);
-  const { id, isAwake, isSettled, riding } = bodyColumns(world);
+  const { id, isAwake, isSettled, riding, hasBody, layer } = bodyColumns(world);
   // Backward, so that each sleeper goes to the front of its block.
   for (const slot of agents.liveSlots().reverse()) {
     const [wasAwake, wasSettled] = [isAwake[slot] === 1, isSettled[slot] === 1];
     isAwake[slot] = 0;
     isSettled[slot] = 0;
     agents.slotsById.add(id[slot], slot);
+    // In a snapshot from before flyers had bodies, they have none.
+    if (hasBody[slot] === 0 && world.dynamicMap.staticMap.classes[classOfLayer(layer[slot])]?.flies)
+      writeTraits(world, slot, readTraits(agents.columns, slot), layer[slot]);
     setSettled(world, slot, wasSettled);
     if (riding[slot] !== RIDING.no) listRider(world, slot);
     else if (wasAwake) wake(world, slot);

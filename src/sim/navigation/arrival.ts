@@ -9,6 +9,7 @@ import type { Outcome } from '../../protocol/worlds.js';
 import { moveTo } from '../body/move.js';
 import { ON_WAYPOINT } from '../kernels/movement/follow-route.js';
 import { ALERT } from '../kernels/movement/notes.js';
+import { arrivalReachOf } from '../kernels/movement/vehicles.js';
 import { DESTINATION, ROUTE } from '../state/columns.js';
 import { enterLink } from './crossings.js';
 import { walkingOptions } from './requests/path-groups.js';
@@ -49,7 +50,7 @@ export function arriveIfAtEnd(world: NavigationContext, slot: number): Arrival {
   if (joinCrowd(world, slot)) return 'goesOn';
   const distance = routes.lengthFrom(slot, agents.storedPosition(slot, position));
   if (Math.abs(routes.lastOf(slot, end).height - position.height) >= SAME_STOREY + distance) return 'notYet';
-  if (columns.isCrowded[slot] === 1) {
+  if (columns.isCrowded[slot] === 1 || columns.turnRadius[slot] > 0) {
     if (distance > toleranceInCrowd(world, slot) && !isStoppedBeside(world, slot)) return 'notYet';
   } else {
     const pace = lengthOf(columns.velocity[slot * VECTOR_SIZE], columns.velocity[slot * VECTOR_SIZE + 1]);
@@ -64,7 +65,8 @@ function toleranceInCrowd(world: NavigationContext, slot: number): number {
   const { columns } = world.agents;
   const radius = columns.radius[slot];
   if (columns.nextPassage[slot] !== 0) return Math.min(LINK_RADII * radius, LINK_REACH);
-  return isHeldUp(world, slot) || world.orders.queueOf(slot).length > 0 ? radius : CROWDED_SHARE * radius;
+  const share = isHeldUp(world, slot) || world.orders.queueOf(slot).length > 0 ? 1 : CROWDED_SHARE;
+  return Math.max(share * radius, columns.turnRadius[slot] > 0 ? arrivalReachOf(columns, slot) : 0);
 }
 
 function isHeldUp({ agents, tick, settings }: NavigationContext, slot: number): boolean {

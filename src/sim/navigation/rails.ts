@@ -22,6 +22,7 @@ const GREATEST_GAIN = 0.05;
 /** Whether jumping along the rest of its route would take an agent about as long as walking it. */
 function keepsTime({ agents: { columns, routes } }: NavigationContext, slot: number): boolean {
   const { acceleration, turnRate, speed, position, heading } = columns;
+  if (columns.turnRadius[slot] > 0) return false;
   if (acceleration[slot] === 0 && turnRate[slot] === 0) return true;
   let [x, y] = [position[slot * VECTOR_SIZE], position[slot * VECTOR_SIZE + 1]];
   let [inX, inY] = [heading[2 * slot], heading[2 * slot + 1]];

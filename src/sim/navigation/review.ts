@@ -7,12 +7,14 @@ import { claimSlots, headForDestination, mayClaim, requestDeferredDestinations }
 import { giveWay, helpLost, helpStalled } from './stalls.js';
 import type { NavigationContext } from './system.js';
 import { regroup } from './transitions.js';
+import { fitTurns } from './turns.js';
 /** Deals with the agents that raised an alert in their step. It says which moves are over, and the caller ends those. */
 export class Review {
   private readonly world: NavigationContext;
   // Those who are dealt with together, in `finish`.
   private readonly claimants: number[] = [];
   private readonly misplaced: number[] = [];
+  private readonly vehicles: number[] = [];
   private readonly strays: number[] = [];
 
   constructor(world: NavigationContext) {
@@ -22,6 +24,7 @@ export class Review {
   /** Returns the outcome of the agent's move, if that is over. */
   of(slot: number, alerts: number): Outcome | undefined {
     const { world } = this;
+    if (alerts & ALERT.needsTurns) this.vehicles.push(slot);
     const approach = alerts & ALERT.nearEnd ? this.approach(slot) : 'notYet';
     if (approach !== 'notYet') return approach === 'goesOn' ? undefined : approach;
     const outcome = alerts & (ALERT.behindSettled | ALERT.stalled) ? arriveIfHemmedIn(world, slot, alerts) : undefined;
@@ -38,6 +41,7 @@ export class Review {
     if (strays.length > 0) extendFlows(world, strays);
     if (claimants.length > 0) claimSlots(world, claimants);
     if (misplaced.length > 0) regroup(world, misplaced);
+    fitTurns(world, this.vehicles);
   }
 
   /** For an agent that is near the end of its route or its field. */

@@ -77,5 +77,7 @@ export function helpLost(world: NavigationContext, slot: number): void {
 /** A heavy agent loses ground while it brakes and turns, through no fault of its route. */
 function secondsToComeRound(columns: Columns, slot: number): number {
   const turning = columns.turnRate[slot] > 0 ? (2 * Math.PI) / columns.turnRate[slot] : 0;
-  return turning + (columns.speed[slot] > 0 ? (2 * columns.speed[slot]) / accelerationOf(columns, slot) : 0);
+  const speed = columns.speed[slot];
+  if (speed === 0) return turning;
+  return turning + (2 * Math.PI * columns.turnRadius[slot]) / speed + (2 * speed) / accelerationOf(columns, slot);
 }

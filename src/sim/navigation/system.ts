@@ -2,6 +2,7 @@ import { addToList } from '../../core/lists.js';
 import { firstVersion, indexGraph, withBlocked } from '../../nav/graph/waypoint-graph.js';
 import { VECTOR_SIZE } from '../../nav/vector.js';
 import { DESTINATION, UPDATE_MODE } from '../state/columns.js';
+import type { Hostility } from '../state/hostility.js';
 import type { OrderBook } from '../state/order-book.js';
 import type { Remapping } from '../state/remapping.js';
 import { type Check, type SimState, type System, section, sectionOf } from '../state/sim-state.js';
@@ -21,6 +22,7 @@ export interface NavigationContext extends SimState {
   readonly arrivalPools: ArrivalPools;
   readonly graphs: Graphs;
   readonly edits: EditLog;
+  readonly hostility: Hostility;
   /** Of a queued move, navigation writes only the destination. */
   readonly orders: Pick<OrderBook, 'queueOf' | 'styles'>;
   readonly tasks: Pick<TaskTable, 'specOf' | 'serialOf' | 'targetOf'>;

@@ -23,6 +23,7 @@ import {
   DETOUR,
   goalKeyOf,
   ROUTE,
+  TURNS,
   UNKNOWN_REMAINING,
   UPDATE_MODE,
   writeIfChanged,
@@ -342,6 +343,7 @@ function forgetLane(world: NavigationContext, slot: number): void {
   const columns = navigationColumns(world);
   columns.isOnLane[slot] = 0;
   columns.isOffLane[slot] = 0;
+  columns.turns[slot] = TURNS.unfitted;
   setPlace(world, slot);
   columns.isRouteCut[slot] = 0;
 }

@@ -25,6 +25,9 @@ export const ROUTE = {
 /** Whether an agent goes round others who will not make way. */
 export const DETOUR = { none: 0, wanted: 1, followed: 2 } as const;
 
+/** What has been made of a vehicle's route. */
+export const TURNS = { unfitted: 0, fitted: 1, asPlanned: 2 } as const;
+
 /** How an agent is moved: in every tick among the others, along its route and through them, or in every few ticks. */
 export const UPDATE_MODE = {
   full: 0,
@@ -69,10 +72,12 @@ function layOut(declare: Declare) {
     speed: body(Float64Array),
     acceleration: body(Float64Array),
     turnRate: body(Float64Array),
+    turnRadius: body(Float64Array),
+    reverseSpeed: body(Float64Array),
     mass: body(Float64Array),
     height: body(Float64Array),
     isGhost: body(Uint8Array),
-    /** It is part of the crowd: it is no ghost, it has a size, and it does not fly. */
+    /** It is part of the crowd: it is no ghost, and it has a size. */
     hasBody: body(Uint8Array),
     /** Whom it meets, as the bits of its state in the crowd. Zero stands for layer 0, on the ground. */
     collisionBits: body(Int32Array),
@@ -154,6 +159,7 @@ function layOut(declare: Declare) {
     isOffLane: navigation(Uint8Array),
     /** An obstacle lies on its route, and the next has yet to come. */
     isRouteCut: navigation(Uint8Array),
+    turns: navigation(Uint8Array),
     missedBend: navigation(Uint8Array),
     detourState: navigation(Uint8Array),
     /** How often it has sought a way round other agents since its distance to go was `detouredAt`. */

@@ -44,6 +44,11 @@ export class Hostility {
     return own.lists === 'hostile' ? own.listed.has(other) : team !== other && !own.listed.has(other);
   }
 
+  /** Whether they are one team, or allies: both friendly to each other. */
+  areFriends(team: number, other: number): boolean {
+    return team === other || !(this.isHostile(team, other) || this.isHostile(other, team));
+  }
+
   save(): z.input<typeof savedHostility> {
     const stances = [...this.stances].map(([team, { lists, teams }]): [number, Stance] => [team, { lists, teams }]);
     return { version: 1, stances: stances.sort(([first], [second]) => first - second) };

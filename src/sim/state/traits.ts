@@ -1,4 +1,6 @@
+import { lowestBit } from '../../core/bits.js';
 import { classOfLayer } from '../../nav/nav-map.js';
+import { IGNORED_LAYERS_SHIFT, layerBitOf } from './collisions.js';
 import type { Columns } from './columns.js';
 
 /** How an agent moves, in the map's own space. */
@@ -9,10 +11,17 @@ export interface Traits {
   readonly acceleration: number;
   /** In radians a second; 0 for no limit. */
   readonly turnRate: number;
+  /** 0 for one that turns on the spot, and any other is a vehicle. */
+  readonly turnRadius: number;
+  /** 0 for a vehicle that cannot reverse. */
+  readonly reverseSpeed: number;
   /** 0 for the default, which follows the radius. */
   readonly mass: number;
   readonly height: number;
   readonly solid: boolean;
+  readonly collisionLayer: number;
+  /** A bit for each collision layer that it passes through. */
+  readonly ignoredLayers: number;
   readonly classIndex: number;
   readonly slowedByCost: boolean;
   /** These four are 0 for their defaults. */
@@ -27,9 +36,13 @@ export const DEFAULT_TRAITS: Traits = {
   speed: 3,
   acceleration: 0,
   turnRate: 0,
+  turnRadius: 0,
+  reverseSpeed: 0,
   mass: 0,
   height: 2,
   solid: true,
+  collisionLayer: 0,
+  ignoredLayers: 0,
   classIndex: 0,
   slowedByCost: false,
   sight: 0,
@@ -56,9 +69,13 @@ export function readTraits(columns: Columns, slot: number): Traits {
     speed: columns.speed[slot],
     acceleration: columns.acceleration[slot],
     turnRate: columns.turnRate[slot],
+    turnRadius: columns.turnRadius[slot],
+    reverseSpeed: columns.reverseSpeed[slot],
     mass: columns.mass[slot],
     height: columns.height[slot],
     solid: columns.isGhost[slot] === 0,
+    collisionLayer: lowestBit(layerBitOf(columns.collisionBits[slot])),
+    ignoredLayers: columns.collisionBits[slot] >>> IGNORED_LAYERS_SHIFT,
     classIndex: classOfLayer(columns.layer[slot]),
     slowedByCost: columns.slowedByCost[slot] === 1,
     sight: columns.sight[slot],
@@ -70,12 +87,14 @@ export function readTraits(columns: Columns, slot: number): Traits {
 
 /** For a map on which each of its lengths is so many. */
 export function scaleTraits(traits: Traits, scale: number): Traits {
-  const { radius, speed, acceleration, height, sight } = traits;
+  const { radius, speed, acceleration, turnRadius, reverseSpeed, height, sight } = traits;
   return {
     ...traits,
     radius: radius * scale,
     speed: speed * scale,
     acceleration: acceleration * scale,
+    turnRadius: turnRadius * scale,
+    reverseSpeed: reverseSpeed * scale,
     height: height * scale,
     sight: sight * scale,
   };

@@ -15,6 +15,7 @@ export { checkOrder } from '../orders/moves.js';
 export type { OrderSpec } from '../orders/orders.js';
 export type { AgentFinder, AgentSearch } from '../perception/find-agents.js';
 export { DEFAULT_MEMORY_SECONDS, DEFAULT_SIGHT } from '../perception/sensing.js';
+export { collidesWith } from '../state/collisions.js';
 export { RIDING, ROUTE, UPDATE_MODE } from '../state/columns.js';
 export { Remapping } from '../state/remapping.js';
 export { defaultLod, type LodSettings } from '../state/settings.js';

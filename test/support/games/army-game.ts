@@ -8,6 +8,7 @@ export const ROUNDS = 12;
 const ARMY = 160;
 /** Enough to go by a field unasked. */
 const HOST = 48;
+const CAR = { turnRadius: 0.6, reverseSpeed: 4 };
 const FORMATIONS = ['line', 'column', 'box', 'wedge', 'keep'];
 export const OPTIONS = {
   routeBudget: 600,
@@ -39,13 +40,26 @@ export async function command(world, round) {
     queries: range(ARMY).map(() => ({})),
   });
   const place = () => points[anyone()];
-  const builds = [{}, { profile: 'tank' }, { class: 'scout', radius: 0.2 }, { team: 1 }, { mass: 6 }, { solid: false }];
+  const builds = [
+    {},
+    { profile: 'tank' },
+    { class: 'scout', radius: 0.2 },
+    { team: 1 },
+    { mass: 6, collisionLayer: 1, ignoredLayers: [1] },
+    { solid: false },
+  ];
   const host = range(HOST).map((index) => ARMY + index);
   const squad = (first) => range(10).map((index) => first + index);
   const facing = points[0].map((_, axis) => (axis === 0 ? 1 - 2 * (round % 2) : 0));
   if (round === 0) {
     await world.spawn(
-      ...points.map((at, id) => ({ id, at: id < 60 ? points[0] : at, speed: 8, ...builds[id % 6] })),
+      ...points.map((at, id) => ({
+        id,
+        at: id < 60 ? points[0] : at,
+        speed: 8,
+        ...builds[id % 6],
+        ...(id % 24 === 0 ? CAR : {}),
+      })),
       ...host.map((id) => ({ id, at: points[1], speed: 7 + (id % 3), ...builds[id % 6] })),
     );
   }

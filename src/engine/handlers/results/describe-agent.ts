@@ -2,6 +2,7 @@ import { toGamePoint, toGameVector } from '../../../nav/map-transform.js';
 import { VECTOR_SIZE } from '../../../nav/vector.js';
 import type { AgentDetail, AgentInfo } from '../../../protocol/agents.js';
 import type { Point } from '../../../protocol/fields.js';
+import { COLLISION_LAYERS } from '../../../protocol/fields.js';
 import { TIERS } from '../../../protocol/frames.js';
 import {
   accelerationOf,
@@ -71,9 +72,13 @@ export function detailAgent(hosted: HostedWorld, slot: number): AgentInfo & Agen
     speed: traits.speed * transform.scale,
     acceleration: accelerationOf(columns, slot) * transform.scale,
     turnRate: traits.turnRate || null,
+    turnRadius: traits.turnRadius * transform.scale,
+    reverseSpeed: traits.reverseSpeed * transform.scale,
     mass: massOf(columns, slot),
     height: traits.height * transform.scale,
     solid: traits.solid,
+    collisionLayer: traits.collisionLayer,
+    ignoredLayers: [...Array(COLLISION_LAYERS).keys()].filter((layer) => traits.ignoredLayers & (1 << layer)),
     class: nav.classes[traits.classIndex].name,
     slowedByCost: traits.slowedByCost,
     sight: (traits.sight || DEFAULT_SIGHT) * transform.scale,

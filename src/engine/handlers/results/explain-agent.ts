@@ -7,7 +7,17 @@ import { RayHit } from '../../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import type { Explanation } from '../../../protocol/actions.js';
 import { TIERS } from '../../../protocol/frames.js';
-import { capsOf, NOBODY, Pose, queries, ROUTE, SOURCE, UPDATE_MODE, type WorldView } from '../../../sim/world/index.js';
+import {
+  capsOf,
+  collidesWith,
+  NOBODY,
+  Pose,
+  queries,
+  ROUTE,
+  SOURCE,
+  UPDATE_MODE,
+  type WorldView,
+} from '../../../sim/world/index.js';
 import { wideInteger } from '../../dispatch/wire.js';
 import { routeOf } from './describe-agent.js';
 
@@ -133,7 +143,7 @@ function blockersOf(world: WorldView, slot: number): Explanation['blocked'] {
   const isInWay = (each: number): boolean => {
     const { x, y, height: floor } = queries.currentPosition(world, each, other);
     const isAhead = (x - at.x) * headingX + (y - at.y) * headingY > 0 && Math.abs(floor - at.height) < height[slot];
-    return hasBody[each] === 1 && isAhead && lengthOf(x - at.x, y - at.y) < reach + radius[each];
+    return collidesWith(agents.columns, slot, each) && isAhead && lengthOf(x - at.x, y - at.y) < reach + radius[each];
   };
   const ids = [...spatialHash.found.subarray(0, count)].filter(isInWay).map((each) => id[each]);
   const length = Math.max(BLOCKING_RADII * radius[slot], MIN_RAY_LENGTH);

@@ -1,5 +1,6 @@
 // Writes the rows from which the SIMD kernel works.
 import type { Agents } from '../../state/agents.js';
+import * as collisions from '../../state/collisions.js';
 import type { Columns } from '../../state/columns.js';
 import { massOf } from '../../state/traits.js';
 import type { StepContext } from '../movement/step-context.js';
@@ -11,7 +12,7 @@ const { BODY_X, BODY_Y, BODY_RADIUS, BODY_STEP, BODY_STATE, BODY_TEAM } = layout
 const { BODY_GOAL_KEY, BODY_WAITED, BODY_FLOOR, BODY_TOP, BODY_INVERSE_MASS, BODY_WORDS } = layout;
 const { IS_ASLEEP, IS_MOVER, IS_SETTLED, MIN_LOOKAHEAD, MAX_LOOKAHEAD } = layout;
 
-const DEFAULT_LAYER_BIT = 1 << layout.LAYER_SHIFT;
+const DEFAULT_LAYER_BIT = collisions.DEFAULT_LAYER_BIT;
 /** A sleeper's wait must not pass for anybody's progress. */
 const FOR_EVER = 1e9;
 

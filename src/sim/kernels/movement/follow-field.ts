@@ -2,7 +2,8 @@
 
 import type { Vector3 } from '../../../nav/vector.js';
 import { UNKNOWN_REMAINING } from '../../state/columns.js';
-import { findTopSpeed, headAlong, type Intent, standStill } from './steering.js';
+import type { Intent } from './intent.js';
+import { findTopSpeed, headAlong, standStill } from './steering.js';
 import type { StepContext } from './step-context.js';
 
 export function followField(step: StepContext, slot: number, position: Vector3, intent: Intent): void {

@@ -5,7 +5,7 @@ import { UNKNOWN_REMAINING } from '../../state/columns.js';
 import * as routeLayout from '../../state/routes.js';
 import { followField } from './follow-field.js';
 import { CROWDED_SWINGS, followRoute, headForWaypoint, isCheapCut, sees, swingOf } from './follow-route.js';
-import type { Intent } from './steering.js';
+import type { Intent } from './intent.js';
 import { isTurn, type StepContext } from './step-context.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.

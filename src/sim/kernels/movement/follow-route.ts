@@ -5,7 +5,8 @@ import { Vector3 } from '../../../nav/vector.js';
 import { type Columns, DETOUR } from '../../state/columns.js';
 import * as routeLayout from '../../state/routes.js';
 import { accelerationOf } from '../../state/traits.js';
-import { findTopSpeed, headAlong, type Intent, standStill } from './steering.js';
+import type { Intent } from './intent.js';
+import { findTopSpeed, headAlong, standStill } from './steering.js';
 import { isTurn, type StepContext } from './step-context.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
@@ -14,7 +15,7 @@ const { WAYPOINT_SIZE, LENGTH_BEYOND } = routeLayout;
 /** Nearer than this, an agent is on its waypoint. */
 export const ON_WAYPOINT = 1e-3;
 /** Braking is planned with this share of the acceleration. The rest is left for steering meanwhile. */
-const BRAKING_SHARE = 0.8;
+export const BRAKING_SHARE = 0.8;
 /** How wide of its route even the smallest body may swing at a bend. Others may swing by their radius. */
 const MIN_SWING = 0.25;
 /** In a raycast past a bend, a body counts as slimmer than it is, since it slides off a corner that it only brushes. */
@@ -161,7 +162,7 @@ function slowForBends({ columns, routes, stepSeconds }: StepContext, slot: numbe
 }
 
 /** Speed falls by a whole step each tick, which makes this a little less than the textbook's. */
-function speedToSlowFrom(finalSpeed: number, distance: number, braking: number, stepSeconds: number): number {
+export function speedToSlowFrom(finalSpeed: number, distance: number, braking: number, stepSeconds: number): number {
   const halfStep = (braking * stepSeconds) / 2;
   const squared = finalSpeed * finalSpeed + 2 * braking * distance;
   return squared === Infinity ? squared : squared / (Math.sqrt(squared + halfStep * halfStep) + halfStep);

@@ -2,13 +2,16 @@
 import { lengthOf } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
 import { extrapolate } from '../../body/pose.js';
+import { TURNS } from '../../state/columns.js';
 import type { Rows } from '../crowd/crowd-kernel.js';
 import * as layout from '../crowd/layout.js';
+import { followArcs } from './follow-arcs.js';
 import { followField } from './follow-field.js';
 import { followLane } from './follow-lane.js';
 import { followRoute } from './follow-route.js';
+import { Intent } from './intent.js';
 import { NOTE as NOTE_FIELDS } from './notes.js';
-import { followDrive, Intent, standStill } from './steering.js';
+import { followDrive, standStill } from './steering.js';
 import type { StepContext } from './step-context.js';
 import { writeRow } from './write-row.js';
 
@@ -33,6 +36,7 @@ export function intend(step: StepContext, rows: Rows, begin: number, end: number
     const hasRoute = routes.next[slot] < routes.end[slot];
     if (hasRoute && columns.isOnLane[slot] === 1) followLane(step, slot, position, intent);
     else if (columns.flow[slot] !== 0) followField(step, slot, position, intent);
+    else if (hasRoute && columns.turns[slot] === TURNS.fitted) followArcs(step, slot, position, intent);
     else if (hasRoute) followRoute(step, slot, position, intent);
     else if (columns.isDriven[slot] === 1) followDrive(step, slot, position, intent);
     else standStill(step, slot, intent);

@@ -10,6 +10,8 @@ export const NOTE = {
   remaining: 7,
   topSpeed: 8,
   clearance: 9,
+  /** Only for a vehicle: its heading before the step. */
+  oldHeading: 10,
 } as const;
 
 export const NO_ROUTE = -1;
@@ -24,4 +26,6 @@ export const ALERT = {
   stalled: 8,
   behindSettled: 16,
   mustGiveWay: 32,
+  /** It is a vehicle, and its route has yet to be fitted to its turns. */
+  needsTurns: 64,
 } as const;

@@ -63,6 +63,7 @@ function alertNearEnd(columns: Columns, slot: number): number {
   const { claimsWithin, flow, arrivalPool, destinationState, isCrowded, velocity } = columns;
   const hasOwnEnd = claimsWithin[slot] === 0 && flow[slot] === 0 && arrivalPool[slot] === 0;
   if (!hasOwnEnd || destinationState[slot] === DESTINATION.deferred || isCrowded[slot] === 1) return ALERT.nearEnd;
+  if (columns.turnRadius[slot] > 0) return ALERT.nearEnd;
   return lengthOf(velocity[3 * slot], velocity[3 * slot + 1]) > 0 ? 0 : ALERT.nearEnd;
 }
 

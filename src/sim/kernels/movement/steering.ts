@@ -1,37 +1,18 @@
 // From a direction and a speed to what an agent's heading lets it do.
 
-import { cosine, cross, lengthOf } from '../../../core/geometry.js';
-import type { Vector3 } from '../../../nav/vector.js';
+import { lengthOf } from '../../../core/geometry.js';
+import { Vector3 } from '../../../nav/vector.js';
 import { type Columns, UNKNOWN_REMAINING } from '../../state/columns.js';
 import { HOLD_SHIFT, RIGHT_SHIFT, SHARE_MASK, WHOLE_SHARE } from '../crowd/layout.js';
+import type { Intent } from './intent.js';
 import { NO_ROUTE } from './notes.js';
 import type { StepContext } from './step-context.js';
+import { steerVehicle, turnHeading } from './vehicles.js';
 
 /** The share of its speed at which an agent backs out of a head-on jam. */
 const BACKING_SHARE = 0.5;
 /** One that turns slowly and is held up still faces ahead by this share, or every small dodge would spin it round. */
 const MIN_AHEAD = 0.5;
-
-/** What an agent means to do in this tick. Its fields are fractions, so that V8 keeps them as doubles. */
-export class Intent {
-  /** A unit vector along its way, the distance to where that next bends, and the speed that the way allows. */
-  directionX = 0.5;
-  directionY = 0.5;
-  distance = 0.5;
-  speed = 0.5;
-  topSpeed = 0.5;
-  remaining = 0.5;
-  /** Its place among those with its goal, as a distance to go, or 0. The lesser has right of way. */
-  queuePlace = 0.5;
-
-  preferredX = 0.5;
-  preferredY = 0.5;
-  /** The same, as far as its heading allows. */
-  driveX = 0.5;
-  driveY = 0.5;
-  headingX = 0.5;
-  headingY = 0.5;
-}
 
 export function findTopSpeed(
   { columns, terrainOf }: StepContext,
@@ -57,13 +38,17 @@ export function headAlong(step: StepContext, slot: number, intent: Intent): void
   intent.driveY = intent.preferredY;
   intent.headingX = intent.directionX;
   intent.headingY = intent.directionY;
-  if (columns.turnRate[slot] > 0) driveAlongHeading(step, slot, intent);
+  if (columns.turnRate[slot] > 0 || columns.turnRadius[slot] > 0) driveAlongHeading(step, slot, intent);
 }
 
 function driveAlongHeading({ columns, stepSeconds, tick }: StepContext, slot: number, intent: Intent): void {
   // It backs off in reverse, still facing its way.
   const isBacking = tick < columns.backsOffUntil[slot];
   if (!isBacking) swerve(columns.steering[slot], intent);
+  if (columns.turnRadius[slot] > 0) {
+    steerVehicle(columns, slot, intent, isBacking);
+    return;
+  }
   const alignment = limitTurn(columns, slot, stepSeconds, intent);
   let speed = isBacking ? -lengthOf(intent.preferredX, intent.preferredY) : intent.speed;
   if (alignment < 1) {
@@ -112,25 +97,14 @@ export function standStill({ columns, stepSeconds }: StepContext, slot: number, 
   if (turns && columns.turnRate[slot] > 0) limitTurn(columns, slot, stepSeconds, intent);
 }
 
-/** The series for a cosine is slow, and agents of one kind mostly come in a row. */
-const latestTurn = { radians: 0.5, cosine: cosine(0.5) };
+const turned = new Vector3();
+const wanted = new Vector3();
 
 /** Holds the intent's heading to what the agent can turn to in a tick. Returns the cosine of the angle that is left. */
 function limitTurn({ heading, turnRate }: Columns, slot: number, stepSeconds: number, intent: Intent): number {
-  const x = heading[2 * slot];
-  const y = heading[2 * slot + 1];
-  const { headingX: wantedX, headingY: wantedY } = intent;
-  const radians = turnRate[slot] * stepSeconds;
-  if (radians >= Math.PI) return 1;
-  if (radians !== latestTurn.radians) {
-    latestTurn.radians = radians;
-    latestTurn.cosine = cosine(radians);
-  }
-  const keep = latestTurn.cosine;
-  if (x * wantedX + y * wantedY >= keep) return 1;
-  const aside = Math.sqrt(1 - keep * keep) * (cross(x, y, wantedX, wantedY) < 0 ? -1 : 1);
-  const scale = 1 / lengthOf(x, y);
-  intent.headingX = (x * keep - y * aside) * scale;
-  intent.headingY = (y * keep + x * aside) * scale;
-  return intent.headingX * wantedX + intent.headingY * wantedY;
+  turned.set(heading[2 * slot], heading[2 * slot + 1], 0);
+  turnHeading(turned, wanted.set(intent.headingX, intent.headingY, 0), turnRate[slot] * stepSeconds);
+  intent.headingX = turned.x;
+  intent.headingY = turned.y;
+  return turned.x === wanted.x && turned.y === wanted.y ? 1 : turned.x * wanted.x + turned.y * wanted.y;
 }

@@ -1,15 +1,17 @@
 // The last kernel of a step: each awake agent makes its move, over the terrain.
-import { lengthOf } from '../../../core/geometry.js';
+import { cross, lengthOf } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
+import { TURNS } from '../../state/columns.js';
 import type { Rows } from '../crowd/crowd-kernel.js';
 import * as layout from '../crowd/layout.js';
-import { NOTE as NOTE_FIELDS } from './notes.js';
+import { ALERT, NOTE as NOTE_FIELDS } from './notes.js';
 import { trackIdler, trackMover } from './progress.js';
 import type { StepContext } from './step-context.js';
+import { turnHeading } from './vehicles.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { RESULT_MOVE_X, RESULT_MOVE_Y, RESULT_FLAGS, RESULT_WORDS } = layout;
-const { NOTE_DOUBLES } = layout;
+const { HAS_CONTACTS, NOTE_DOUBLES } = layout;
 const NOTE = NOTE_FIELDS;
 
 /** Speed is measured from above. On a slope of more than 45 degrees the step is shortened, to this many times the speed. */
@@ -19,11 +21,15 @@ const MIN_STEP_SHARE = 0.25;
 /** In a crowd an agent faces the way that it moves, if it gets along at this share of its speed. */
 const FACING_SHARE = 0.4;
 
+/** A vehicle that gets so much of its way along a wall keeps its speed, or the loss would add up from tick to tick. */
+const GRAZING_SHARE = 0.8;
 /** It stands in a row's alerts between the two loops of `takeSteps`. */
 const NEEDS_TERRAIN = 1;
 
 const position = new Vector3();
 const velocity = new Vector3();
+const turned = new Vector3();
+const wanted = new Vector3();
 
 export function takeSteps(step: StepContext, rows: Rows, begin: number, end: number): void {
   const { columns, awake, isReduced } = step;
@@ -35,9 +41,13 @@ export function takeSteps(step: StepContext, rows: Rows, begin: number, end: num
       continue;
     }
     if (isReduced) beginReducedStep(step, rows, row, slot);
-    else if (rows.alerts[row] === NEEDS_TERRAIN) slide(step, rows, row, slot);
+    const isVehicle = columns.turnRadius[slot] > 0;
+    if (isVehicle) driveVehicle(step, rows, row, slot);
+    else if (!isReduced && rows.alerts[row] === NEEDS_TERRAIN) slide(step, rows, row, slot);
     const isMover = rows.notes[row * NOTE_DOUBLES + NOTE.remaining] >= 0;
     rows.alerts[row] = isMover ? trackMover(step, rows, row, slot) : trackIdler(step, rows, row, slot);
+    if (isVehicle && columns.turns[slot] === TURNS.unfitted && step.routes.next[slot] < step.routes.end[slot])
+      rows.alerts[row] |= ALERT.needsTurns;
   }
 }
 
@@ -100,6 +110,35 @@ function takeFreeSteps({ columns, awake, stepSeconds }: StepContext, rows: Rows,
   }
 }
 
+/** Makes a vehicle's step again, along the heading to which that much travel lets it turn. */
+function driveVehicle(step: StepContext, rows: Rows, row: number, slot: number): void {
+  const { columns, stepSeconds, isReduced } = step;
+  const { notes, resultWords } = rows;
+  const note = row * NOTE_DOUBLES;
+  const [x, y] = [notes[note + NOTE.oldHeading], notes[note + NOTE.oldHeading + 1]];
+  velocity.read(columns.velocity, 3 * slot);
+  const speed = velocity.x * x + velocity.y * y;
+  // Only a push moves it sideways, or two could never part.
+  const shoved =
+    resultWords[row * RESULT_WORDS + RESULT_FLAGS] & HAS_CONTACTS ? cross(x, y, velocity.x, velocity.y) : 0;
+  const turnBy = (pace: number): void => {
+    const radians = Math.min(pace / columns.turnRadius[slot], columns.turnRate[slot] || Infinity) * stepSeconds;
+    turnHeading(turned.set(x, y, 0), wanted.set(notes[note + NOTE.headingX], notes[note + NOTE.headingY], 0), radians);
+  };
+  turnBy(Math.abs(speed));
+  velocity.set(turned.x * speed - turned.y * shoved + 0, turned.y * speed + turned.x * shoved + 0, 0);
+  velocity.write(columns.velocity, 3 * slot);
+  if (!isReduced) {
+    slide(step, rows, row, slot);
+    const pace = Math.min(lengthOf(velocity.x, velocity.y), Math.abs(speed));
+    turnBy(pace);
+    const along = pace > GRAZING_SHARE * Math.abs(speed) ? speed : Math.sign(speed) * pace;
+    velocity.set(turned.x * along + 0, turned.y * along + 0, velocity.height).write(columns.velocity, 3 * slot);
+  }
+  columns.heading[2 * slot] = turned.x + 0;
+  columns.heading[2 * slot + 1] = turned.y + 0;
+}
+
 /** Makes the agent's step again, along the walls and over the heights, and leaves as its velocity what came of it. */
 function slide({ columns, stepSeconds, terrainOf }: StepContext, { notes }: Rows, row: number, slot: number): void {
   position.read(notes, row * NOTE_DOUBLES + NOTE.position);
@@ -115,7 +154,7 @@ function slide({ columns, stepSeconds, terrainOf }: StepContext, { notes }: Rows
     terrain.slide(position.set(x, y, height), velocity.x * seconds, velocity.y * seconds, columns.radius[slot]);
   }
   // A wall takes away the part of the velocity that ran into it, and never adds any.
-  const perSecond = 1 / Math.max(stepSeconds, lengthOf(position.x - x, position.y - y) / pace);
+  const perSecond = 1 / Math.max(stepSeconds, lengthOf(position.x - x, position.y - y) / (pace || 1));
   velocity.set((position.x - x) * perSecond, (position.y - y) * perSecond, (position.height - height) * perSecond);
   position.write(columns.position, 3 * slot);
   velocity.write(columns.velocity, 3 * slot);

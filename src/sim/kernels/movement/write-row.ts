@@ -5,8 +5,8 @@ import { accelerationOf } from '../../state/traits.js';
 import { writeBodies } from '../crowd/bodies.js';
 import type { Rows } from '../crowd/crowd-kernel.js';
 import * as layout from '../crowd/layout.js';
+import type { Intent } from './intent.js';
 import { NOTE as NOTE_FIELDS } from './notes.js';
-import type { Intent } from './steering.js';
 import type { StepContext } from './step-context.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
@@ -55,6 +55,7 @@ export function writeRow(
   bodies[at + BODY_PREFERRED_X] = intent.preferredX;
   bodies[at + BODY_PREFERRED_Y] = intent.preferredY;
   bodies[at + BODY_QUEUE_PLACE] = intent.remaining >= 0 ? intent.queuePlace : 0;
+  if (columns.turnRadius[slot] > 0) notes.set(columns.heading.subarray(2 * slot, 2 * slot + 2), note + NOTE.oldHeading);
   const clearance = columns.clearance[slot];
   if (!isReduced) notes[note + NOTE.clearance] = clearance;
   const isClear = isReduced || clearance > MAX_STEP_FACTOR * columns.speed[slot] * stepSeconds;
@@ -102,7 +103,8 @@ function writeMotions({ columns, awake, stepSeconds }: StepContext, rows: Rows, 
 
 function writeStates(step: StepContext, { bodies, bodyWords }: Rows, begin: number, end: number): void {
   const { columns, awake, tick, tickSeconds, stepSeconds } = step;
-  const { queueTick, progressTick, turnRate, isCoasting, setsOffUntil, steering, velocity, holding } = columns;
+  const { queueTick, progressTick, turnRate, turnRadius, isCoasting, setsOffUntil, steering, velocity, holding } =
+    columns;
   const turns =
     4 * stepSeconds <= SECONDS_BETWEEN_AVOIDANCES ? 4 : 2 * stepSeconds <= SECONDS_BETWEEN_AVOIDANCES ? 2 : 1;
   const turn = tick % turns;
@@ -124,7 +126,7 @@ function writeStates(step: StepContext, { bodies, bodyWords }: Rows, begin: numb
         setsOffUntil[slot] = tick + SECONDS_TO_SET_OFF / tickSeconds;
       state |= IS_MOVER;
       if ((tick - progressTick[slot]) * tickSeconds > SECONDS_TO_PUSH) state |= IS_PUSHING;
-      if (turnRate[slot] > 0) state |= TURNS_SLOWLY;
+      if (turnRate[slot] > 0 || turnRadius[slot] > 0) state |= TURNS_SLOWLY;
       if (tick < setsOffUntil[slot]) state |= IS_SETTING_OFF;
       // One that covers more than its own radius in a step looks ahead in every step.
       if (((turn + slot) & (turns - 1)) !== 0 && maxStep < radius) state |= KEEPS_STEERING;

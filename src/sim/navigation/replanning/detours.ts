@@ -4,7 +4,8 @@ import { lengthOf } from '../../../core/geometry.js';
 import { sizeClassOfLayer } from '../../../nav/nav-map.js';
 import { type Obstacle, WALL } from '../../../nav/obstacles/obstacle.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
-import { type Columns, DETOUR } from '../../state/columns.js';
+import { collidesWith } from '../../state/collisions.js';
+import { DETOUR } from '../../state/columns.js';
 import type { NavigationContext } from '../system.js';
 import { requestRoute, setDetourState, setDetourTries } from '../transitions.js';
 import { type Barrier, findBarriers } from './barriers.js';
@@ -68,22 +69,25 @@ export function dropDetour(world: NavigationContext, slot: number): void {
 }
 
 /** Whether somebody blocks near the agent, and all its tries at a way round have failed. */
-export function isShutOut({ agents: { columns, sleepers } }: NavigationContext, slot: number): boolean {
+export function isShutOut(world: NavigationContext, slot: number): boolean {
+  const { columns, sleepers } = world.agents;
   if (columns.detours[slot] < MAX_TRIES || columns.detourState[slot] !== DETOUR.none) return false;
   sleepers.beginSearch();
   sleepers.findAround(columns.position[slot * VECTOR_SIZE], columns.position[slot * VECTOR_SIZE + 1], FIRST_REACH);
-  return sleepers.found.subarray(0, sleepers.foundCount).some((other) => blocks(columns, other, slot));
+  return sleepers.found.subarray(0, sleepers.foundCount).some((other) => blocks(world, other, slot));
 }
 
-function blocks({ holding, speed, team }: Columns, sleeper: number, slot: number): boolean {
-  return holding[sleeper] === 1 || speed[sleeper] === 0 || team[sleeper] !== team[slot];
+function blocks({ agents: { columns }, hostility }: NavigationContext, sleeper: number, slot: number): boolean {
+  const { holding, speed, team } = columns;
+  const makesWay = holding[sleeper] === 0 && speed[sleeper] > 0 && hostility.areFriends(team[sleeper], team[slot]);
+  return !makesWay && collidesWith(columns, slot, sleeper);
 }
 
 /** Agents with the same key are given the same blockers. */
 export function surroundingsOf({ agents: { columns } }: NavigationContext, slot: number): string {
-  const { position, layer, team, radius, detours } = columns;
+  const { position, layer, team, radius, detours, collisionBits } = columns;
   const [x, y] = [0, 1].map((axis) => Math.floor(position[slot * VECTOR_SIZE + axis] / SQUARE_SIDE));
-  return [x, y, layer[slot], team[slot], radius[slot], detours[slot]].join();
+  return [x, y, layer[slot], team[slot], radius[slot], detours[slot], collisionBits[slot]].join();
 }
 
 export function findBlockers(world: NavigationContext, slot: number): Obstacle[] {
@@ -98,9 +102,7 @@ export function findBlockers(world: NavigationContext, slot: number): Obstacle[]
   const barringWithin = (reach: number): Barrier[] => {
     sleepers.beginSearch();
     sleepers.findAround(x, y, SQUARE_SIDE / 2 + reach);
-    const blockers = sleepers.found
-      .subarray(0, sleepers.foundCount)
-      .filter((other) => blocks(agents.columns, other, slot));
+    const blockers = sleepers.found.subarray(0, sleepers.foundCount).filter((other) => blocks(world, other, slot));
     const distances = Float64Array.from(blockers, distanceOf);
     const nearest = [...blockers.keys()].sort((first, second) => distances[first] - distances[second]);
     return findBarriers(

@@ -3,6 +3,7 @@ import type { Vector3 } from '../../../nav/vector.js';
 import { type Bounds, maxAlong } from '../../perception/kd-tree.js';
 import type { NearestList } from '../../perception/nearest-list.js';
 import type { NeighbourQuery } from '../../perception/neighbours.js';
+import { collidesWith } from '../../state/collisions.js';
 import type { Vehicle } from './vehicle.js';
 
 /** The search covers this many times the cone's length, for bodies whose edge is in reach and whose centre is not. */
@@ -39,13 +40,13 @@ export class BodyAhead implements NeighbourQuery {
   distanceTo(slot: number, { x, y, height }: Vector3): number {
     const { vehicle, length } = this;
     const { at, forwardX, forwardY } = vehicle;
-    const { radius, hasBody } = vehicle.world.agents.columns;
+    const { radius } = vehicle.world.agents.columns;
     if (slot === vehicle.slot || !this.reaches(lengthOf(x - at.x, y - at.y), height)) return Infinity;
     const ahead = (x - at.x) * forwardX + (y - at.y) * forwardY;
     const aside = cross(forwardX, forwardY, x - at.x, y - at.y);
     const share = Math.max(0, lengthOf(ahead, aside) - radius[slot]) / length;
     const isInCone = ahead > 0 && Math.abs(aside) * this.edgeCosine - ahead * this.edgeSine < radius[slot];
-    return hasBody[slot] === 1 && isInCone && share < 1 ? share : Infinity;
+    return collidesWith(vehicle.world.agents.columns, vehicle.slot, slot) && isInCone && share < 1 ? share : Infinity;
   }
 
   lowerBound(cluster: Bounds): number {
