@@ -43,7 +43,7 @@ class Draft {
   micros = 0;
   /** Of choosing among many links. It keeps a job short, and is not charged to the budget, so no route comes later. */
   linkMicros = 0;
-  /** Nobody in it is near. It is for a large group, or for those who have a route to go on with. */
+  /** It is for lone agents' detours or, if nobody in it is near, for a large group or those who have a route to go on with. */
   mayWait: boolean;
   readonly leases: Lease[] = [];
   /** For some of those: the same ground, on which walls may be tried. */
@@ -170,6 +170,8 @@ export class JobPacker {
     if (isFirst) detourDrafts.set(key, this.draftAroundBlockers(slot));
     const draft = detourDrafts.get(key);
     if (draft === undefined) return 0;
+    // A group's members press on each other meanwhile.
+    if (agents.columns.destinationState[slot] !== DESTINATION.goal) draft.mayWait = false;
     if (agents.routes.has(slot)) findDetourGoal(world, slot, to);
     this.addMember(draft, slot, agents.columns.order[slot], agents.storedPosition(slot, from), 0, false);
     const micros = world.terrainOf(slot).estimateRouteMicros(from, to);
@@ -181,7 +183,8 @@ export class JobPacker {
   private draftAroundBlockers(slot: number): Draft | undefined {
     const blockers = findBlockers(this.world, slot);
     if (blockers.length === 0) return undefined;
-    const draft = new Draft(false);
+    // They have been held up for a second already, and a search that finds no way takes far longer than its estimate.
+    const draft = new Draft(true);
     const { layer, team } = this.world.agents.columns;
     draft.leases.push(this.world.dynamicMap.leaseWith(blockers, layer[slot], team[slot]));
     draft.micros = blockers.length * MICROS_PER_BLOCKER;
