@@ -141,17 +141,26 @@ function surround({ world, rows: { slots, numbers }, groups }: TaskInput, pack: 
   world.terrainOf(target).slide(at, velocity.x * SECONDS_OF_LEAD, velocity.y * SECONDS_OF_LEAD, radius[target]);
   at.write(groups.numbers, pack * PACK_WIDTH + LEAD);
   assignSurroundSlots(nearby);
-  // With few in range it is not the pack that bars the way, and whoever does may go at any time.
-  let balance = 0;
-  for (const { row, isInFront } of nearby) if (isInFront) balance += world.tasks.isInRange(slots[row]) ? 1 : -1;
+  const front = nearby.filter(({ isInFront }) => isInFront);
+  const inRange = front.filter(({ row }) => world.tasks.isInRange(slots[row])).length;
+  // With few in range it is not the pack that bars the way, and whoever does may go at any time. A wall will not.
+  const isThin = 2 * inRange < front.length && 2 * inRange < front.filter((each) => isOpen(world, target, each)).length;
   for (const { row, offsetX, offsetY, isInFront, isPlaced } of nearby) {
     const own = row * WIDTH;
     const isInRange = world.tasks.isInRange(slots[row]);
-    if (balance < 0 && isInFront && !isInRange) pressOn(world, slots[row]);
+    if (isThin && isInFront && !isInRange) pressOn(world, slots[row]);
     numbers[own + SLOT_OFFSET] = offsetX;
     numbers[own + SLOT_OFFSET + 1] = offsetY;
     numbers[own + IS_DONE] = Number(isPlaced && (!isInFront || (isInRange && numbers[own + IS_LEAVING] === 0)));
   }
+}
+
+/** Whether no wall lies between a target, which is at `pose`, and a slot round it. */
+function isOpen(world: FrozenTasks, target: number, { offsetX, offsetY }: SurroundSlot): boolean {
+  const { at } = pose;
+  const terrain = world.terrainOf(target);
+  terrain.raycast(at, aim.set(at.x + offsetX, at.y + offsetY, at.height), world.agents.columns.radius[target], hit);
+  return hit.fraction === 1;
 }
 
 /** Leaves its goal in `aim`. */
