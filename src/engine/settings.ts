@@ -3,12 +3,11 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { MEBIBYTE } from '../core/limits.js';
 import { profiles } from '../protocol/fields.js';
-import { MAX_THREADS } from '../sim/world/jobs.js';
+import { MAX_WORKERS } from './jobs/chunk-queue.js';
 import { PACKAGE_ROOT } from './release.js';
 
 /** A call that is accepted just under the limit still needs memory, and so does the rest of the machine. */
 const SHARE_OF_MEMORY = 0.8;
-const MAX_WORKERS = MAX_THREADS - 1;
 
 /** The settings that an engine needs. The server's config file holds these and its listeners. */
 export const engineSettings = z.strictObject({

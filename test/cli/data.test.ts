@@ -189,6 +189,7 @@ it('/metrics counts ticks by phase, tiers, queues and memory, and keeps names as
         'marchfield_jobs_waiting{priority="high"} 0',
         'marchfield_connections{transport="tcp"} 1',
         'marchfield_world_agents{world="a\\"} 1\\nfake_metric\\\\"} 0',
+        expect.stringMatching(/^marchfield_tick_part_seconds_total{part="serial"} 0\.\d*[1-9]/),
         expect.stringMatching(/^marchfield_tick_phase_seconds_total{phase="movement"} 0\.\d*[1-9]/),
         expect.stringMatching(/^process_resident_memory_bytes \d{8}/),
       ]),

@@ -2,7 +2,7 @@ import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
 import { ChunkQueue } from '../../dist/src/engine/jobs/chunk-queue.js';
 import { TickLoad } from '../../dist/src/engine/jobs/tick-load.js';
 import { channelName, ViewReceiver, ViewSender } from '../../dist/src/engine/jobs/view-channel.js';
-import { startEngine } from '../support/engine.js';
+import { move, startEngine } from '../support/engine.js';
 import { leaveChunksToWorkers, startFaultyEngine } from '../support/faults.js';
 import { range } from '../support/oracle.js';
 import { square, squaresView, subtractNext } from '../support/square-kernels.mjs';
@@ -146,4 +146,44 @@ it('refuses a kernel of another set and a nested section, and can be used afterw
   expect(() => parallel.section(new TickLoad(), () => runBoth(parallel, other))).toThrow('nested');
   parallel.parallelFor(square, other, COUNT);
   expect([...other.input.squares]).toEqual(SQUARES);
+});
+
+it('a worker that lacks a terrain leaves its chunk to the main thread, and is not replaced', async () => {
+  const engine = await startEngine({ workers: 1 }, { isEager: true, chunkRows: 2 });
+  const world = await engine.world({ rows: range(16).map(() => '.'.repeat(32)) });
+  // No call has asked for the ground as this team finds it.
+  await world.spawn(...range(8).map((id) => ({ id, at: [4 + 2 * id, 8], team: 1 + (id % 2), sight: 10 })));
+  await world.add({
+    id: 1,
+    box: [
+      [28, 0],
+      [29, 2],
+    ],
+    open: [1, 2],
+  });
+  const redone = vi.spyOn(ChunkQueue.prototype, 'run');
+  leaveChunksToWorkers(() => true);
+  const events = await world.step(5);
+  expect(events.filter(({ type }) => type === 'noticed')).toHaveLength(8);
+  expect(redone).toHaveBeenCalled();
+  expect(engine.context.pool.measures().workersReplaced).toBe(0);
+});
+
+it('world.stats and the meter split each tick into serial and parallel time', async () => {
+  const engine = await startEngine({ workers: 1 }, { isEager: true, chunkRows: 2 });
+  const world = await engine.world({ rows: range(16).map(() => '.'.repeat(32)) });
+  await world.spawn(...range(8).map((id) => ({ id, at: [4 + 2 * id, 8] })));
+  await world.order(move(range(8), [30, 2]));
+  leaveChunksToWorkers(() => true);
+  await world.step(4);
+  const { ticks, tickMs } = await world.call('world.stats', { ticksAfter: 0 });
+  for (const { ms, serialMs, parallelMs, phaseMs } of ticks) {
+    expect(serialMs + parallelMs).toBeCloseTo(ms, 6);
+    expect(serialMs).toBeGreaterThan(0);
+    expect(parallelMs).toBeGreaterThanOrEqual(phaseMs.waiting);
+  }
+  expect(ticks[0].threads).toBe(2);
+  expect(ticks[0].parallelMs).toBeGreaterThan(ticks[0].phaseMs.waiting);
+  const { serial, parallel } = engine.context.meter.millisecondsByKind;
+  expect([serial / 4, parallel / 4]).toEqual([expect.closeTo(tickMs.serial, 6), expect.closeTo(tickMs.parallel, 6)]);
 });

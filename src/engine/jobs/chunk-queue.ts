@@ -4,6 +4,7 @@ import { sharedArray } from '../../core/arrays.js';
 import { NotShared } from '../../core/jobs.js';
 import { MAX_THREADS } from '../../sim/world/jobs.js';
 
+export const MAX_WORKERS = MAX_THREADS - 1;
 /** It must fit in half a word. More rows than this make the chunks larger. */
 const MAX_CHUNKS = 1 << 14;
 /** About as long as the main thread's own steps between two kernels take at 10,000 agents. Waking a parked thread costs as much. */

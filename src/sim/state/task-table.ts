@@ -2,7 +2,7 @@
 // which are moves that raise no event.
 
 import { z } from 'zod';
-import { grown, sharedArray, sharedGrown } from '../../core/arrays.js';
+import { grown, type NumberArray, sharedArray, sharedGrown } from '../../core/arrays.js';
 import { LIMITS } from '../../core/limits.js';
 import { bytesOf, Deferred, type Steps, savedArray, savedCount } from '../../core/saved.js';
 import { VECTOR_SIZE, type Vector3 } from '../../nav/vector.js';
@@ -12,6 +12,8 @@ import { SlotSet } from './slot-set.js';
 
 /** Who gave a task. A lower number overrides a higher one. */
 export const SOURCE = { game: 0, group: 1, mind: 2 } as const;
+/** What a kernel must know of a task's spec. `fights` goes after whatever enemy it sees, and a guard only at times. */
+export const TASK_KIND = { other: 0, steers: 1, chases: 2, chasesBySight: 3, fights: 4, guards: 5 } as const;
 export const NOBODY = -1;
 export const NO_OUTCOME = -1;
 
@@ -51,9 +53,32 @@ function makeColumns(rows: number) {
   };
 }
 
+/** These follow from the specs, and are not saved as columns. */
+function makeSummaries(rows: number) {
+  return {
+    serial: sharedArray(Float64Array, rows),
+    kind: sharedArray(Uint8Array, rows),
+    /** In the game's units, or NaN for the default. */
+    range: sharedArray(Float64Array, rows),
+  };
+}
+
+function kindOf(spec: TaskSpec): number {
+  if (spec.type === 'chase') return spec.bySight ? TASK_KIND.chasesBySight : TASK_KIND.chases;
+  if (spec.type === 'attackMove' || (spec.type === 'patrol' && spec.fight)) return TASK_KIND.fights;
+  return spec.type === 'guard' ? TASK_KIND.guards : spec.type === 'steer' ? TASK_KIND.steers : TASK_KIND.other;
+}
+
+function copyInto<Arrays extends Record<string, NumberArray>>(longer: Arrays, from: Arrays): Arrays {
+  for (const name of Object.keys(longer)) longer[name].set(from[name]);
+  return longer;
+}
+
+export type TaskSummaries = ReturnType<typeof makeSummaries>;
 export type TaskColumns = ReturnType<typeof makeColumns>;
 
 const NO_COLUMNS = makeColumns(0);
+const NO_SUMMARIES = makeSummaries(0);
 const WIDTHS = Object.values(makeColumns(1)).map(({ length }) => length);
 const ROW_SIZE = WIDTHS.reduce((sum, width) => sum + width, 2);
 const ROWS_PER_STEP = 1024;
@@ -70,16 +95,16 @@ export const savedTasks = z.object({
 export class TaskRows {
   /** Both are replaced when the table grows, which only `begin` and `restore` make it do. */
   columns: TaskColumns;
-  serials: Float64Array;
+  summaries: TaskSummaries;
 
-  constructor(columns: TaskColumns, serials: Float64Array) {
+  constructor(columns: TaskColumns, summaries: TaskSummaries) {
     this.columns = columns;
-    this.serials = serials;
+    this.summaries = summaries;
   }
 
   /** Agents that were given a task together share its serial and its spec. The game's order id is the serial. 0 for no task. */
   serialOf(slot: number): number {
-    return slot < this.serials.length ? this.serials[slot] : 0;
+    return slot < this.summaries.serial.length ? this.summaries.serial[slot] : 0;
   }
 
   isInRange(slot: number): boolean {
@@ -102,7 +127,7 @@ export class TaskTable extends TaskRows {
   private readonly specs: (TaskSpec | undefined)[] = [];
 
   constructor() {
-    super(NO_COLUMNS, new Float64Array(0));
+    super(NO_COLUMNS, NO_SUMMARIES);
   }
 
   specOf(slot: number): TaskSpec | undefined {
@@ -120,7 +145,7 @@ export class TaskTable extends TaskRows {
 
   /** The order that the task's events name: 0 unless the game gave it. */
   orderOf(slot: number): number {
-    return this.columns.source[slot] === SOURCE.game ? this.serials[slot] : 0;
+    return this.columns.source[slot] === SOURCE.game ? this.summaries.serial[slot] : 0;
   }
 
   /** The agent must have no task. The new one is due at once. */
@@ -155,7 +180,7 @@ export class TaskTable extends TaskRows {
 
   delete(slot: number): void {
     this.specs[slot] = undefined;
-    this.serials[slot] = this.steeringSizes[slot] = 0;
+    this.summaries.serial[slot] = this.steeringSizes[slot] = 0;
     this.slots.delete(slot);
   }
 
@@ -164,7 +189,7 @@ export class TaskTable extends TaskRows {
     const slots = this.slots.list.slice();
     const end = slots.length > 0 ? slots[slots.length - 1] + 1 : 0;
     const columns = Object.values(this.columns).map((column, index) => column.slice(0, end * WIDTHS[index]));
-    const [serials, specs] = [this.serials.slice(0, end), this.specs.slice(0, end)];
+    const [serials, specs] = [this.summaries.serial.slice(0, end), this.specs.slice(0, end)];
     const [numbers, sizes] = [this.steering.slice(0, end * STEERING_SIZE), this.steeringSizes.slice(0, end)];
     return new Deferred(undefined, function* (): Steps<z.input<typeof savedTasks>> {
       const rows = new Float64Array(slots.length * ROW_SIZE);
@@ -199,16 +224,17 @@ export class TaskTable extends TaskRows {
   }
 
   private add(slot: number, spec: TaskSpec, serial: number): void {
-    if (slot >= this.serials.length) {
-      this.serials = sharedGrown(this.serials, slot + 1);
-      this.steeringSizes = grown(this.steeringSizes, this.serials.length);
-      const columns = makeColumns(this.serials.length);
-      for (const name of Object.keys(columns) as (keyof TaskColumns)[]) columns[name].set(this.columns[name]);
-      this.columns = columns;
+    if (slot >= this.summaries.serial.length) {
+      const rows = Math.max(2 * this.summaries.serial.length, slot + 1);
+      this.summaries = copyInto(makeSummaries(rows), this.summaries);
+      this.columns = copyInto(makeColumns(rows), this.columns);
+      this.steeringSizes = grown(this.steeringSizes, rows);
     }
     while (this.specs.length <= slot) this.specs.push(undefined);
     this.specs[slot] = spec;
-    this.serials[slot] = serial;
+    this.summaries.serial[slot] = serial;
+    this.summaries.kind[slot] = kindOf(spec);
+    this.summaries.range[slot] = ('range' in spec ? spec.range : undefined) ?? Number.NaN;
     this.slots.add(slot);
   }
 }

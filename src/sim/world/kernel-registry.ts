@@ -3,9 +3,9 @@ import type { AnyKernelSet } from '../kernels/parallel.js';
 import { RAILS } from '../kernels/rails.js';
 import { TIER_SWEEP } from '../lod/wanted-tiers.js';
 import { STEERING } from '../orders/steering/steer-all.js';
+import { DUE_TASKS } from '../orders/tasks/due-tasks.js';
 import { PACKS } from '../orders/tasks/pack-kernels.js';
 import { WANDERING } from '../orders/tasks/roaming.js';
-import { SIGHTINGS } from '../orders/tasks/sightings.js';
 import { SENSING } from '../perception/sensing.js';
 
 /** Every kernel that a worker can run. */
@@ -15,7 +15,7 @@ export const KERNEL_SETS: readonly AnyKernelSet[] = [
   TIER_SWEEP,
   SENSING,
   STEERING,
-  SIGHTINGS,
+  DUE_TASKS,
   WANDERING,
   PACKS,
 ];

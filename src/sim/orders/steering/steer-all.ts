@@ -22,6 +22,7 @@ import { Vehicle } from './vehicle.js';
 
 /** Sending an order to the workers takes about as long as steering so many agents. */
 const MIN_AGENTS_PER_SPEC = 8;
+const SPECS_ALWAYS_SENT = 32;
 const GOES_ON = -1;
 
 interface SteeringInput {
@@ -66,7 +67,7 @@ export function steerAll(world: OrdersContext, slots: readonly number[]): void {
   if (slots.length === 0) return;
   const specs = listRows(world, slots);
   const own = { rows: steering.arrays, memory: world.tasks.steering, specIndices, specs };
-  const isWorthSending = (specs.length - 1) * MIN_AGENTS_PER_SPEC <= slots.length;
+  const isWorthSending = (specs.length - SPECS_ALWAYS_SENT) * MIN_AGENTS_PER_SPEC <= slots.length;
   const share = () => ({ ...shareSurroundings(world), ...own, specs: isWorthSending ? specs : [] });
   world.parallel.parallelFor(steerRows, { set: STEERING, input: { world, ...own }, share }, slots.length);
   for (let row = 0; row < slots.length; row++) applyRow(world, row);

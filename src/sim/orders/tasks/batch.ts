@@ -1,8 +1,8 @@
 import { addToList } from '../../../core/lists.js';
 import { Vector3 } from '../../../nav/vector.js';
 import type { Outcome } from '../../../protocol/worlds.js';
+import { NOBODY } from '../../state/task-table.js';
 import type { MoveSpec } from '../moves.js';
-import { Sightings } from './sightings.js';
 
 /** How a task has ended, or else the tick of its next update. The end of a leg brings that update forward. */
 export type TaskResult = Outcome | number;
@@ -20,7 +20,9 @@ export interface Chaser {
 
 /** The moves that one tick's task updates ask for. They begin once every update has run, so that groups plan together. */
 export class MoveBatch {
-  readonly sightings = new Sightings();
+  /** For the task that is being updated: the slot of the target that a kernel has looked for, if any, and what it found. */
+  sightedTarget = NOBODY;
+  sighting = 0;
   /** Those who are to set off on a new leg of wandering. */
   readonly wanderers: number[] = [];
   /** A pack is all the chasers of one target. By the target's slot. */

@@ -1,53 +1,31 @@
 // The tasks that go after other agents.
 
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
-import type { TaskOf, TaskSpec } from '../../../protocol/tasks.js';
+import type { TaskOf } from '../../../protocol/tasks.js';
 import { currentPosition } from '../../body/pose.js';
 import { markInCombat } from '../../lod/tiers.js';
 import { memoryTicksOf } from '../../perception/sensing.js';
-import { perceive, perceiveAll, seenEnemyOf } from '../../perception/sight.js';
+import { perceive, seenEnemyOf } from '../../perception/sight.js';
 import { RIDING } from '../../state/columns.js';
 import { NO_OUTCOME, NOBODY } from '../../state/task-table.js';
 import { lengthOr, mapPointOf } from '../../state/units.js';
 import type { OrdersContext } from '../system.js';
 import type { MoveBatch, TaskResult } from './batch.js';
+import { GUARD } from './due-tasks.js';
 import { joinEscort } from './following.js';
 import { distanceToGoal, isWalking, isWorthRetrying, stopWalking, walkTo } from './legs.js';
 import { headFor, nextUpdate } from './moving-goal.js';
-import { SIGHTING } from './sightings.js';
+import { DEFAULT_RANGE, SIGHTING, sight } from './sightings.js';
 import { joinSquad } from './squads.js';
 import { isSquad, takeFacing } from './travel.js';
 
-const DEFAULT_RANGE = 0.5;
 const DEFAULT_LEASH = 12;
 /** A guard counts as at its post within this many radii. */
 const POST_RADII = 3;
-const GUARD = { watching: 0, returning: 1 } as const;
 
 const position = new Vector3();
 const targetAt = new Vector3();
 const post = new Vector3();
-
-/** Has the rays that the due tasks will need for their targets cast together, and lets those who look for one look. */
-export function prepareFights(world: OrdersContext, due: readonly number[], { sightings }: MoveBatch): void {
-  const { agents, tasks } = world;
-  const { target: targets, phase } = tasks.columns;
-  const watching: number[] = [];
-  for (const slot of due) {
-    const spec = tasks.specOf(slot) as TaskSpec;
-    const { type } = spec;
-    if (type !== 'chase' && type !== 'guard' && type !== 'attackMove' && !(type === 'patrol' && spec.fight)) continue;
-    if (targets[slot] === NOBODY && type !== 'chase') {
-      if (type !== 'guard' || phase[slot] === GUARD.watching) watching.push(slot);
-      continue;
-    }
-    const target = agents.slotOf(type === 'chase' ? spec.target : targets[slot]);
-    const bySight = type !== 'chase' || spec.bySight === true;
-    if (target !== undefined) sightings.expect(slot, target, lengthOr(world, spec.range, DEFAULT_RANGE), bySight);
-  }
-  perceiveAll(world, watching, watching.length);
-  sightings.findAll(world);
-}
 
 export function chase(world: OrdersContext, slot: number, spec: TaskOf<'chase'>, batch: MoveBatch): TaskResult {
   const { target, range, giveUpAt, bySight = false, until } = spec;
@@ -160,7 +138,7 @@ function pursue(world: OrdersContext, slot: number, batch: MoveBatch, range: num
   if (target === undefined || agents.columns.riding[target] === RIDING.inside) return false;
   markInCombat(world, slot);
   markInCombat(world, target);
-  const sighting = batch.sightings.of(world, slot, target, range, bySight);
+  const sighting = batch.sightedTarget === target ? batch.sighting : sight(world, slot, target, range, bySight);
   setInRange(world, slot, sighting === SIGHTING.inRange);
   if (sighting !== SIGHTING.hidden) {
     until[slot] = tick;

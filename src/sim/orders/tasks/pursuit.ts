@@ -24,7 +24,7 @@ export function movePacks(world: OrdersContext, batch: MoveBatch): void {
   // A chaser whose task has ended since it joined may have begun its next one already.
   const isStillOn = ({ slot, serial }: Chaser): boolean => world.tasks.serialOf(slot) === serial;
   for (const [target, joined] of batch.packs) addPack(world, target, joined.filter(isStillOn));
-  const run = kernelsOver(world, PACKS, chasers, packs.arrays);
+  const run = kernelsOver(world, PACKS, chasers.arrays, packs.arrays);
   run(findRoles, chasers.count);
   run(shareOutSlots, packs.count);
   run(chooseCourses, chasers.count);

@@ -81,7 +81,7 @@ export function moveWanderers(world: OrdersContext, { wanderers }: MoveBatch): v
     findHome(world, slot, spec).write(legs.arrays.numbers, at);
     legs.arrays.numbers[at + RADIUS] = lengthOr(world, spec.radius, DEFAULT_WANDER_RADIUS);
   }
-  kernelsOver(world, WANDERING, legs)(chooseGoals, legs.count);
+  kernelsOver(world, WANDERING, legs.arrays)(chooseGoals, legs.count);
   const { slots, outcomes, numbers } = legs.arrays;
   for (let row = 0; row < legs.count; row++) {
     index[slots[row]]++;

@@ -1,9 +1,11 @@
 import type { TaskOf, TaskSpec } from '../../../protocol/tasks.js';
+import { perceiveAll } from '../../perception/sight.js';
 import { finishMove, finishTask } from '../orders.js';
 import { steerAll } from '../steering/steer-all.js';
 import type { OrdersContext } from '../system.js';
 import { MoveBatch, type TaskResult } from './batch.js';
-import { chase, guard, prepareFights } from './chasing.js';
+import { chase, guard } from './chasing.js';
+import { findDueTasks, sightingIn, targetSightedIn } from './due-tasks.js';
 import { flee } from './fleeing.js';
 import { follow } from './following.js';
 import { beginGroupMoves } from './group-moves.js';
@@ -48,26 +50,16 @@ export function runTasks(world: OrdersContext): void {
 
 function runDueTasks(world: OrdersContext, batch: MoveBatch): void {
   const { tasks } = world;
-  const [steered, due] = listDue(world);
+  const { steered, watching, slots, outcomes } = findDueTasks(world);
   steerAll(world, steered);
-  prepareFights(world, due, batch);
-  for (const slot of due) {
+  perceiveAll(world, watching, watching.length);
+  for (let index = 0; index < slots.length; index++) {
+    const slot = slots[index];
+    batch.sightedTarget = targetSightedIn(outcomes[index]);
+    batch.sighting = sightingIn(outcomes[index]);
     const spec = tasks.specOf(slot) as Exclude<TaskSpec, { type: 'steer' }>;
     const result = (TASK_UPDATES[spec.type] as TaskUpdate)(world, slot, spec, batch);
     if (typeof result === 'number') tasks.columns.dueAt[slot] = result;
     else finishTask(world, slot, result);
   }
-}
-
-function listDue({ tasks, agents, tick }: OrdersContext): [steered: number[], others: number[]] {
-  const { isCrossing } = agents.columns;
-  const { dueAt } = tasks.columns;
-  const slots = tasks.slots.list;
-  const [steered, others]: number[][] = [[], []];
-  for (let index = 0; index < slots.length; index++) {
-    const slot = slots[index];
-    if (dueAt[slot] <= tick && isCrossing[slot] === 0)
-      (tasks.specOf(slot)?.type === 'steer' ? steered : others).push(slot);
-  }
-  return [steered, others];
 }

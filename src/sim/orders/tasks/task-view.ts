@@ -1,8 +1,8 @@
 // What the kernels of tasks read. They decide, and cast the rays for that. The main thread then acts, in order of row.
 import type { Kernel, KernelSet } from '../../kernels/parallel.js';
-import type { RowArrays, SlotRows } from '../../kernels/rows.js';
+import type { RowArrays } from '../../kernels/rows.js';
 import { AttachedWorld, type FrozenWorld, type SharedWorld, shareWorld } from '../../state/frozen-world.js';
-import { type TaskColumns, TaskRows } from '../../state/task-table.js';
+import { type TaskColumns, TaskRows, type TaskSummaries } from '../../state/task-table.js';
 import type { OrdersContext } from '../system.js';
 
 export interface FrozenTasks extends FrozenWorld {
@@ -18,7 +18,7 @@ export interface TaskInput {
 
 interface SharedTasks extends SharedWorld, Omit<TaskInput, 'world'> {
   readonly taskColumns: TaskColumns;
-  readonly taskSerials: Float64Array;
+  readonly taskSummaries: TaskSummaries;
 }
 
 export type TaskKernel = Kernel<TaskInput>;
@@ -29,7 +29,7 @@ class AttachedTasks extends AttachedWorld implements FrozenTasks {
 
   constructor(shared: SharedTasks) {
     super(shared);
-    this.tasks = new TaskRows(shared.taskColumns, shared.taskSerials);
+    this.tasks = new TaskRows(shared.taskColumns, shared.taskSummaries);
   }
 }
 
@@ -45,11 +45,11 @@ export function taskKernelSet(name: string, kernels: readonly TaskKernel[]): Tas
 export function kernelsOver(
   world: OrdersContext,
   set: TaskKernelSet,
-  { arrays: rows }: SlotRows,
+  rows: RowArrays,
   groups = rows,
 ): (kernel: TaskKernel, count: number) => void {
-  const { columns: taskColumns, serials: taskSerials } = world.tasks;
-  const share = (): SharedTasks => ({ ...shareWorld(world), taskColumns, taskSerials, rows, groups });
+  const { columns: taskColumns, summaries: taskSummaries } = world.tasks;
+  const share = (): SharedTasks => ({ ...shareWorld(world), taskColumns, taskSummaries, rows, groups });
   const view = { set, input: { world, rows, groups }, share };
   return (kernel, count) => world.parallel.parallelFor(kernel, view, count);
 }
