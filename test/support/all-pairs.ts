@@ -31,7 +31,11 @@ const bars = (idler, mover) =>
   idler.goalKey === mover.goalKey &&
   (mover.waited >= 2 || idler.radius > 0.75 * mover.radius);
 const yieldsTo = (idler, mover) =>
-  !moves(idler) && idler.inverseMass > 0 && areFriends(idler, mover) && !bars(idler, mover);
+  !moves(idler) &&
+  idler.inverseMass > 0 &&
+  !is(idler, bits.STANDS_FIRM) &&
+  areFriends(idler, mover) &&
+  !bars(idler, mover);
 const areFellows = (body, other) =>
   body.team === other.team &&
   body.goalKey === other.goalKey &&

@@ -29,6 +29,8 @@ const LOOSEST_PACKING = 0.4;
 const FRINGE_RADII = 4;
 /** Further out it does so only after this long, as it must where walls leave the crowd less space. */
 const SECONDS_AT_FULL_GOAL = 1.5;
+/** A way round takes some ticks to find, however long each is. */
+const MIN_TICKS_AT_FULL_GOAL = 8;
 /** An agent that is stopped this near to its destination, in radii, has somebody standing on it. If we chose the destination, that will do. */
 const TAKEN_PLACE_RADII = 3;
 const GOLDEN_TURN = (3 - Math.sqrt(5)) / 2;
@@ -113,7 +115,8 @@ export function arriveIfHemmedIn(world: NavigationContext, slot: number, alerts:
       columns.destinationState[slot] === DESTINATION.goal
         ? remaining <= reach
         : remaining <= 2 * reach && toGoal <= columns.shortfall[slot] + reach;
-    isHemmedIn ||= isAtGoal || tick - columns.progressTick[slot] >= SECONDS_AT_FULL_GOAL * settings.tickRate;
+    const patience = Math.max(SECONDS_AT_FULL_GOAL * settings.tickRate, MIN_TICKS_AT_FULL_GOAL);
+    isHemmedIn ||= isAtGoal || tick - columns.progressTick[slot] >= patience;
   }
   isHemmedIn ||= (alerts & ALERT.stalled) !== 0 && isBesideTakenEnd(world, slot, true);
   if (!isHemmedIn) return undefined;

@@ -15,7 +15,7 @@ import { DESTINATION, goalKeyOf, RIDING } from '../state/columns.js';
 import { currentOrderOf, type QueuedOrder } from '../state/order-book.js';
 import { SOURCE } from '../state/task-table.js';
 import { ticksIn } from '../state/units.js';
-import { orderColumns } from './columns.js';
+import { orderColumns, setStandsFirm } from './columns.js';
 import { leaveMove, prepareMove, requestPlan } from './moves.js';
 import type { OrdersContext } from './system.js';
 import { bookmarkPatrol } from './tasks/itinerary.js';
@@ -187,6 +187,7 @@ function endTask(world: OrdersContext, slot: number, outcome: Outcome): void {
   if (order !== 0) events.raise(outcome, tick, order, id);
   else bookmarkPatrol(world, slot, outcome);
   tasks.delete(slot);
+  setStandsFirm(world, slot, false);
   orders.clearDeadline(slot);
   leaveMove(world, slot);
   stopDriving(world, slot);

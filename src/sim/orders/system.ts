@@ -120,6 +120,7 @@ function validate(world: OrdersContext, check: Check): void {
     );
     check(hasTask || !tasks.steeringSizes[slot], 'only a task has steering state', slot);
     check(!hasTask || agents.columns.riding[slot] === RIDING.no, 'as a rider it has no task', slot);
+    check(hasTask || agents.columns.standsFirm[slot] === 0, 'only a task has it stand firm', slot);
     check(hasTask || isDriven[slot] === 0, 'only a task drives it', slot);
     check(queue.length === 0 || currentOrderOf(world, slot) !== 0, 'its queue waits behind an order of the game', slot);
     check(!orders.hasDeadline(slot) || hasTask || order[slot] !== 0, "its deadline is an order's", slot);

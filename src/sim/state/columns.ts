@@ -193,6 +193,8 @@ function layOut(declare: Declare) {
 
     /** How an avatar moves by its inputs. It is for others to see, and does not move it. */
     inputVelocity: orders(Float32Array, 2),
+    /** It has a place round a target, and does not step aside for friends. */
+    standsFirm: orders(Uint8Array),
     /** The serial of its latest task that arrived. */
     fulfilledTask: orders(Float64Array),
     /** The serial of the latest patrol of a mind that was cut short, and a bookmark of how far it had come. */

@@ -57,6 +57,8 @@ export const WALL_COUNT_SHIFT = 9;
 export const WALL_COUNT_MASK = 7;
 /** It meets only those that fly too. */
 export const IS_FLYER = 4096;
+/** While idle, it does not make way. It can still be pushed. */
+export const STANDS_FIRM = 8192;
 /** A byte has the bit of its collision layer, and the top byte those of the layers that it passes through. */
 export const LAYER_SHIFT = 16;
 export const IGNORED_LAYERS_SHIFT = 24;

@@ -7,6 +7,7 @@ import { currentPosition } from '../../body/pose.js';
 import { capSpeed, halt } from '../../navigation/transitions.js';
 import { NO_OUTCOME } from '../../state/task-table.js';
 import { lengthOr } from '../../state/units.js';
+import { setStandsFirm } from '../columns.js';
 import { beginLeg, leaveMove, type MoveSpec } from '../moves.js';
 import type { OrdersContext } from '../system.js';
 import type { FrozenTasks } from './task-view.js';
@@ -56,6 +57,7 @@ export function isWalking({ agents }: FrozenTasks, slot: number): boolean {
 }
 
 export function stopWalking(world: OrdersContext, slot: number): void {
+  setStandsFirm(world, slot, false);
   if (!isWalking(world, slot)) return;
   leaveMove(world, slot);
   halt(world, slot);

@@ -3,6 +3,7 @@
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { currentPosition } from '../../body/pose.js';
 import { SlotRows } from '../../kernels/rows.js';
+import { setStandsFirm } from '../columns.js';
 import type { OrdersContext } from '../system.js';
 import type { Chaser, MoveBatch } from './batch.js';
 import { COURSE, takeCourse } from './moving-goal.js';
@@ -58,7 +59,8 @@ function takeCourses(world: OrdersContext, batch: MoveBatch, pack: number): void
   const onField: number[] = [];
   for (let row = first; row < end; row++) {
     const slot = slots[row];
-    const travels = numbers[row * CHASER.width + CHASER.role] === ROLE.travels;
+    const role = numbers[row * CHASER.width + CHASER.role];
+    const travels = role === ROLE.travels;
     if (outcomes[row] === COURSE.keep) {
       if (travels && world.agents.columns.flow[slot] !== 0) onField.push(slot);
     } else if (travels && outcomes[row] === COURSE.search) {
@@ -66,6 +68,7 @@ function takeCourses(world: OrdersContext, batch: MoveBatch, pack: number): void
     } else {
       takeCourse(world, slot, outcomes[row], goal.read(numbers, row * CHASER.width + CHASER.goal));
     }
+    setStandsFirm(world, slot, role === ROLE.surrounds || role === ROLE.waits);
   }
   if (searching.length === 0) return;
   const target = packs.arrays.slots[pack];

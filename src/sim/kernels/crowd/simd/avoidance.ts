@@ -9,6 +9,7 @@ import {
   IS_SETTLED,
   MUST_GIVE_WAY,
   SEES_OTHERS,
+  STANDS_FIRM,
   TURNS_SLOWLY,
 } from '../layout';
 import { arena, requestWakes, Scratch } from './arena';
@@ -100,7 +101,8 @@ export function avoid(scratch: Scratch): void {
       const barringRadius = both(less(own.waited, all(SECONDS_TO_BE_BARRED)), multiply(own.radius, all(BARRING_SIZE)));
       const isSettled = both(hasBit(other.state, IS_SETTLED), i32x4.eq(other.goalKey, own.goalKey));
       const bars = both(isSettled, less(barringRadius, other.radius));
-      const makesWay = both(both(unless(isIdle, bars), less(all(0), other.inverseMass)), friendly(own, other, isIdle));
+      const stays = v128.or(bars, hasBit(other.state, STANDS_FIRM));
+      const makesWay = both(both(unless(isIdle, stays), less(all(0), other.inverseMass)), friendly(own, other, isIdle));
       const isInPath = both(isOnWay, less(f32x4.abs(toLeft), multiply(touching, all(PASSING_DISTANCE))));
       requestWakes(other, both(makesWay, isInPath));
       flags = v128.or(flags, bitWhere(both(isRightAhead, bars), IS_BEHIND_SETTLED));

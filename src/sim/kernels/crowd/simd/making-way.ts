@@ -1,5 +1,5 @@
 // An idle body steps out of the path of a friend who comes toward it.
-import { IS_MOVER, IS_SETTLED, MAKES_WAY } from '../layout';
+import { IS_MOVER, IS_SETTLED, MAKES_WAY, STANDS_FIRM } from '../layout';
 import { areAllies } from './allies';
 import { arena, bodyAt, inputAt, rowAt, Scratch } from './arena';
 import { meets } from './lanes';
@@ -23,7 +23,7 @@ const TINY: f32 = 1e-12;
 /** Writes its steering, which here is a share of its sidestep along x and along y. */
 export function makeWay(scratch: Scratch, rank: i32): void {
   const body = bodyAt(rank);
-  if (body.inverseMass === 0) return;
+  if (body.inverseMass === 0 || body.state & STANDS_FIRM) return;
   const stepSeconds = arena().stepSeconds;
   const end = listNeighbours(scratch, rank, AROUND);
   let moveX: f32 = 0;
