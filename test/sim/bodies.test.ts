@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { block, doorRows, GROUNDS, outcomes, worstOverlap } from '../support/crowd.js';
+import { block, doorRows, GROUNDS, idsOf, outcomes, worstOverlap } from '../support/crowd.js';
 import { move, worldOn } from '../support/engine.js';
 import { distance, openRows, rowsWhere } from '../support/oracle.js';
 
@@ -66,6 +66,22 @@ describe('collision layers', () => {
     await world.step(100);
     expect(worstOverlap(await world.agents())).toBeLessThan(0.1);
   });
+});
+
+it.each([
+  ['mid', 100],
+  ['far', 290],
+])('stops %s agents at a line of enemies on hold', async (tier, observerX) => {
+  const rows = rowsWhere(300, 20, (x, y) => (x === 20 && y !== 10 && y !== 11 ? '#' : '.'));
+  const [movers, line] = [block(0, 30, 6, [4, 8]), block(50, 2, 1, [20.5, 10.5], 1, { team: 2, radius: 0.5 })];
+  const world = await worldWith({ rows }, [...movers, ...line]);
+  await world.call('observers.set', { observers: [{ id: 1, at: [observerX, 10] }] });
+  await world.order({ type: 'hold', agents: idsOf(line) });
+  await world.step(20);
+  expect((await world.agent(0)).tier).toBe(tier);
+  await world.order(move(idsOf(movers), [30, 10]));
+  await world.step(300);
+  expect(Math.max(...(await world.agents()).map(({ at }) => at[0]))).toBe(20.5);
 });
 
 const CAR = { radius: 0.8, speed: 6, turnRadius: 3 };

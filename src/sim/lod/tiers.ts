@@ -10,6 +10,7 @@ import { requestRoute } from '../navigation/transitions.js';
 import { shareWorld } from '../state/frozen-world.js';
 import * as settingsOfLod from '../state/settings.js';
 import { ticksIn } from '../state/units.js';
+import { enemiesApproaching } from './blockades.js';
 import { applyCaps, capsOf, isExemptFromCaps } from './caps.js';
 import { lodColumns } from './columns.js';
 import type { ObserverGrid } from './observer-grid.js';
@@ -81,6 +82,14 @@ function sweep(world: LodContext, sweepTicks: number, isCapped: boolean): void {
     if (wanted !== columns.tier[slot] && (!isCapped || mayDemoteTo(world, slot, wanted))) setTier(world, slot, wanted);
     else if (mayNeedOtherMode(columns, slot)) fitUpdateMode(world, slot);
   }
+  if (world.tierCounts[TIER.near] === world.agents.count) return;
+  for (let row = 0; row < swept.count; row++)
+    if (columns.holding[rows.slots[row]] === 1) holdGround(world, rows.slots[row]);
+}
+
+function holdGround(world: LodContext, holder: number): void {
+  const enemies = enemiesApproaching(world, holder);
+  if (enemies.length > 0) for (const slot of [holder, ...enemies]) markInCombat(world, slot);
 }
 
 /** Under caps, only a demotion is applied at once. Other changes wait until every wanted tier is known. */
