@@ -4,6 +4,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { messageOf } from '../../src/core/errors.js';
 import { benchSmallWorlds, benchZone } from './cores.js';
 import { gameCase } from './crowds/armies.js';
+import { benchArmySpeed } from './crowds/army-speed.js';
 import { benchChasers } from './crowds/chasers.js';
 import { benchCrowdQuality } from './crowds/crowd-quality.js';
 import { benchCrowdScale } from './crowds/crowd-scale.js';
@@ -39,6 +40,7 @@ const PARTS = {
   workers: (options) => benchGridWorkers(gridCases(options)),
   mesh: async ({ meshes, names }) =>
     benchMeshSearch(meshes === undefined ? generatedMeshCases() : await meshCasesIn(meshes, names)),
+  armies: ({ maps, names }) => benchArmySpeed(gameCase(maps, names)),
   crowd: benchCrowdSpeed,
   scale: ({ maps, names }) => benchCrowdScale(gameCase(maps, names)),
   scenes: benchCrowdQuality,
@@ -82,6 +84,7 @@ const options = new Command('npm run bench --')
         'worlds',
         'workers',
         'mesh',
+        'armies',
         'crowd',
         'scale',
         'scenes',

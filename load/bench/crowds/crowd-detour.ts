@@ -17,9 +17,13 @@ const TUNINGS = {
   lean: { sight: 0.8, avoidance: { velBias: 0.5, adaptiveDivs: 5, adaptiveRings: 2, adaptiveDepth: 2 } },
 };
 const TARGET_VALID = 2;
-const VOXEL = 0.2;
-/** At the default, a door comes out wider than it is. */
-const EDGE_ERROR_VOXELS = 0.5;
+/** The side of a voxel, and how many an edge may be off by. */
+const BAKES = {
+  // At the default error, a door comes out wider than it is.
+  fine: { voxel: 0.2, edgeError: 0.5 },
+  // The demo's error, which gives Detour fewer polygons to walk.
+  coarse: { voxel: 0.5, edgeError: 1.3 },
+};
 /** Keeps a floor's edge out of the next voxel. */
 const FLOOR_INSET = 0.001;
 
@@ -31,12 +35,17 @@ export const DETOUR_SETUP = [
 
 export const detourCrowd: Contender = (scene) => openDetour(scene, 'default');
 export const leanDetourCrowd: Contender = (scene) => openDetour(scene, 'lean');
+export const leanDetourOnLargeMap: Contender = (scene) => openDetour(scene, 'lean', BAKES.coarse);
 
 /** Detour has no arrival. An agent counts as arrived once it has been within the goal radius, and keeps its target. */
-async function openDetour({ rows, agents, orders, goalRadius }: Scene, tuning: keyof typeof TUNINGS): Promise<Crowd> {
+async function openDetour(
+  { rows, agents, orders, goalRadius }: Scene,
+  tuning: keyof typeof TUNINGS,
+  bake = BAKES.fine,
+): Promise<Crowd> {
   const { sight, avoidance } = TUNINGS[tuning];
   await loadRecast();
-  const mesh = bakeGround(rows);
+  const mesh = bakeGround(rows, bake);
   const maxAgentRadius = agents.reduce((most, { radius }) => Math.max(most, radius), 0);
   const crowd = new recast.Crowd(mesh, { maxAgents: agents.length, maxAgentRadius });
   Object.assign(crowd.raw.getObstacleAvoidanceParams(0), avoidance);
@@ -88,7 +97,7 @@ function upright([x, y]: Point): recast.Vector3 {
 }
 
 /** With no limit on an edge's length, open ground is one polygon, which is the cheapest for Detour. */
-function bakeGround(rows: readonly string[]): recast.NavMesh {
+function bakeGround(rows: readonly string[], { voxel, edgeError }: typeof BAKES.fine): recast.NavMesh {
   const corners = rows.flatMap((row, y) =>
     [...row.matchAll(/[^#]+/g)].flatMap(({ 0: run, index: x }) => {
       const [left, right] = [x + FLOOR_INSET, x + run.length - 2 * FLOOR_INSET];
@@ -98,8 +107,8 @@ function bakeGround(rows: readonly string[]): recast.NavMesh {
   );
   const indexes = Array.from({ length: corners.length / 3 }, (_, index) => index);
   // Recast drops the outermost voxel of a floor as a ledge, before it erodes.
-  const walkableRadius = Math.round(RADIUS / VOXEL) - 1;
-  const settings = { cs: VOXEL, ch: VOXEL, walkableRadius, maxEdgeLen: 0, maxSimplificationError: EDGE_ERROR_VOXELS };
+  const walkableRadius = Math.round(RADIUS / voxel) - 1;
+  const settings = { cs: voxel, ch: voxel, walkableRadius, maxEdgeLen: 0, maxSimplificationError: edgeError };
   const baked = generateSoloNavMesh(corners, indexes, settings);
   if (!baked.success) throw new Error(`Recast could not bake the scene: ${baked.error}`);
   return baked.navMesh;

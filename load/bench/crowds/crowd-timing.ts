@@ -7,7 +7,7 @@ import type { Scene } from './crowd-scenes.js';
 
 /** Long enough for planning, and for everyone to reach full speed. */
 const LEAD_IN_TICKS = 20;
-const TICKS_PER_RUN = 10;
+export const TICKS_PER_RUN = 10;
 /** With the lead-in and the run that warms up, 9 s: before anyone on March can arrive, or on Clash give up. */
 const RUNS = 15;
 /** Plans every route at once, so that the same ticks are timed at every head count. */
@@ -49,7 +49,7 @@ export function nanosecondsEach(tickMilliseconds: number, agents: number): numbe
   return (1e6 * tickMilliseconds) / agents;
 }
 
-async function timeRun(crowd: Crowd): Promise<number> {
+export async function timeRun(crowd: Crowd): Promise<number> {
   const total = await millisecondsUntil(async () => {
     for (let tick = 0; tick < TICKS_PER_RUN; tick++) await crowd.step(1);
   });
