@@ -89,11 +89,11 @@ it('workers that cost more than they gained are called in again once the machine
   expect(loadAfter(4, 0.05, 1, load).usefulWorkers(1)).toBe(1);
 });
 
-it('a chunk is one row where a row is much work, and many where it is little', () => {
+it('a chunk is few rows where a row is much work, and many where it is little', () => {
   const load = new TickLoad();
   load.noteKernel(square, 300, 300, 15, 0);
   load.noteKernel(subtractNext, 300, 300, 0.01, 0);
-  expect([load.chunkRows(square), load.chunkRows(subtractNext)]).toEqual([1, 256]);
+  expect([load.chunkRows(square), load.chunkRows(subtractNext)]).toEqual([2, 512]);
   expect([load.isWorthSharing(square, 4), load.isWorthSharing(subtractNext, 300)]).toEqual([true, false]);
   expect(load.parallelMilliseconds).toBe(15);
 });

@@ -8,7 +8,7 @@ export const MAX_WORKERS = MAX_THREADS - 1;
 /** It must fit in half a word. More rows than this make the chunks larger. */
 const MAX_CHUNKS = 1 << 14;
 /** About as long as the main thread's own steps between two kernels take at 10,000 agents. Waking a parked thread costs as much. */
-const SPINS_BEFORE_PARKING = 20_000;
+const SPINS_BEFORE_PARKING = 50_000;
 
 // Each of the contended words has a cache line to itself.
 const LINE = 16;

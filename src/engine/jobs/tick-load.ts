@@ -1,11 +1,11 @@
 // What one world's kernels have been measured to cost, and so how to share them out. No result depends on it.
 
 /** Short enough that the threads end a kernel together, and long enough that claiming a chunk costs nothing. */
-const CHUNK_MILLISECONDS = 0.03;
+const CHUNK_MILLISECONDS = 0.06;
 /** A kernel that is called often is compiled sooner than one that stays in a long loop. */
-const MAX_CHUNK_ROWS = 256;
+const MAX_CHUNK_ROWS = 512;
 /** For less, a parked worker wakes too late to help. */
-const MIN_SHARED_MILLISECONDS = 0.08;
+const MIN_SHARED_MILLISECONDS = 0.1;
 /** Until they are measured: an agent's row, and what a worker costs the main thread in a tick. */
 const DEFAULT_ROW_MILLISECONDS = 0.0005;
 const DEFAULT_WORKER_MILLISECONDS = 0.15;
