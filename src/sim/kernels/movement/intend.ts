@@ -21,9 +21,11 @@ const NOTE = NOTE_FIELDS;
 
 const intent = new Intent();
 const position = new Vector3();
+const prefetched = new Float64Array(1);
 
 export function intend(step: StepContext, rows: Rows, begin: number, end: number): void {
   const { columns, routes, awake } = step;
+  prefetchWaypoints(step, begin, end);
   for (let row = begin; row < end; row++) {
     const slot = awake[row];
     if (columns.isCrossing[slot] === 1) {
@@ -42,6 +44,13 @@ export function intend(step: StepContext, rows: Rows, begin: number, end: number
     else standStill(step, slot, intent);
     writeRow(step, rows, row, slot, position, intent);
   }
+}
+
+/** Routes lie scattered in memory. In a loop this short the processor fetches many at once. The sum keeps V8 from dropping it. */
+function prefetchWaypoints({ routes: { points, next }, awake }: StepContext, begin: number, end: number): void {
+  let sum = 0;
+  for (let row = begin; row < end; row++) sum += points[next[awake[row]]];
+  prefetched[0] = sum;
 }
 
 function finishReducedStep(step: StepContext, { notes }: Rows, row: number, slot: number): void {
