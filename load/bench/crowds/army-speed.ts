@@ -24,7 +24,7 @@ const LEG_LENGTH = (2 * SPEED * LAST_TICK) / TICK_RATE;
 
 const SETUP = [
   'One in 20 has a radius of 1.25, three in 20 have 0.875, and the rest 0.4. Each group is sent to the furthest camp.',
-  `DetourCrowd's path queue would take minutes over whole routes, so it is sent to the point ${LEG_LENGTH} along each.`,
+  `DetourCrowd's path queue is slow with whole routes, so it is sent only to the point ${LEG_LENGTH} along each.`,
   'It has one navmesh, for the smallest body. The mean speeds show that both crowds are under way.',
 ].join('\n');
 

@@ -27,8 +27,10 @@ export const SLEEP_TIMEOUT_SECONDS = 3;
 const SECONDS_TO_SET_OFF = 0.3;
 /** In squares of its longest step, which makes it about half its speed. */
 const TURNABOUT = 0.25;
-/** Agents take turns at avoidance, each at least this often. It is well below the time in which they take up a new velocity. */
-const SECONDS_BETWEEN_AVOIDANCES = 0.1;
+/** Agents take turns at avoidance, each at least this often. It is below the time in which they take up a new velocity. */
+const SECONDS_BETWEEN_AVOIDANCES = 0.16;
+/** A fast one looks ahead before its longest steps add up to this. Two who meet head on then still see each other in time. */
+const BLIND_RADII = 1.75;
 
 const walls = new Walls();
 
@@ -105,9 +107,7 @@ function writeStates(step: StepContext, { bodies, bodyWords }: Rows, begin: numb
   const { columns, awake, tick, tickSeconds, stepSeconds } = step;
   const { queueTick, progressTick, turnRate, turnRadius, isCoasting, setsOffUntil, steering, velocity, holding } =
     columns;
-  const turns =
-    4 * stepSeconds <= SECONDS_BETWEEN_AVOIDANCES ? 4 : 2 * stepSeconds <= SECONDS_BETWEEN_AVOIDANCES ? 2 : 1;
-  const turn = tick % turns;
+  const maxTurns = Math.floor(SECONDS_BETWEEN_AVOIDANCES / stepSeconds) | 0;
   for (let row = begin; row < end; row++) {
     const slot = awake[row];
     const at = row * BODY_WORDS;
@@ -128,8 +128,8 @@ function writeStates(step: StepContext, { bodies, bodyWords }: Rows, begin: numb
       if ((tick - progressTick[slot]) * tickSeconds > SECONDS_TO_PUSH) state |= IS_PUSHING;
       if (turnRate[slot] > 0 || turnRadius[slot] > 0) state |= TURNS_SLOWLY;
       if (tick < setsOffUntil[slot]) state |= IS_SETTING_OFF;
-      // One that covers more than its own radius in a step looks ahead in every step.
-      if (((turn + slot) & (turns - 1)) !== 0 && maxStep < radius) state |= KEEPS_STEERING;
+      const turns = maxTurns * maxStep > BLIND_RADII * radius ? ((BLIND_RADII * radius) / maxStep) | 0 : maxTurns;
+      if (turns > 1 && (tick + slot) % turns !== 0) state |= KEEPS_STEERING;
       bodyWords[at + BODY_STEERING] = steering[slot];
     } else {
       if (velocity[3 * slot] !== 0 || velocity[3 * slot + 1] !== 0) state |= WAS_PUSHED;
