@@ -139,6 +139,13 @@ describe('marchfield render', () => {
     }
   });
 
+  it('runs a snapshot on to draw trails', async () => {
+    const saved = fileWith('saved', (await snapshotWithGate()).data);
+    const { caption } = await picture(gridFile(), '--snapshot', saved, '--trails', '2', '--every', '1');
+    expect(caption).toContain('trails of 2 s');
+    await expect(picture(gridFile(), '--trails', '2')).rejects.toThrow('--trails needs --snapshot');
+  });
+
   it('keeps names as text in SVG', async () => {
     const output = join(temporaryFolder(), 'out.svg');
     await printedBy(renderCommand(), [gridFile(), output, '--title', '</text><script>"&\u0001\uffff']);

@@ -108,3 +108,20 @@ describe('keeping the shape', () => {
     expectSame(offsets, [new Vector3(0, 2), new Vector3(-1, -1), new Vector3(1, -1)]);
   });
 });
+
+describe('mixed sizes', () => {
+  it.each(['line', 'column', 'box', 'wedge'] as const)(
+    'keep their own distances in a %s, and need less ground than the largest',
+    (shape) => {
+      const starts = scattered(50);
+      const pitches = starts.map((_, index) => (index % 5 === 0 ? 2.6 : 1.1));
+      const offsets = formationOffsets(shape, starts, pitches, 1, 0);
+      for (const [first, at] of offsets.entries()) {
+        for (let second = 0; second < first; second++)
+          expect(at.distanceTo(offsets[second])).toBeGreaterThan(0.99 * ((pitches[first] + pitches[second]) / 2));
+      }
+      const reach = (vectors) => Math.max(...vectors.map(({ x, y }) => Math.hypot(x, y)));
+      expect(reach(offsets)).toBeLessThan(0.85 * reach(evenOffsets(shape, starts, 2.6, 1, 0)));
+    },
+  );
+});

@@ -2,7 +2,7 @@
 
 import { lengthOf } from '../../core/geometry.js';
 import { VECTOR_SIZE } from '../../nav/vector.js';
-import { type Columns, DETOUR, ROUTE } from '../state/columns.js';
+import { type Columns, DESTINATION, DETOUR, ROUTE } from '../state/columns.js';
 import { accelerationOf } from '../state/traits.js';
 import { dropDetour, isShutOut, requestDetour } from './replanning/detours.js';
 import type { NavigationContext } from './system.js';
@@ -25,6 +25,8 @@ const MIN_TICKS_A_SECOND = 2;
 const FREE_PACE = 0.8;
 /** About the longest walk of a typical wanderer. One with further to go is on its way home. */
 const STROLL_RADII = 30;
+/** A fellow within so many radii waits at the same choke. */
+const QUEUE_RADII = 48;
 
 export function giveWay(world: NavigationContext, slot: number): void {
   const { tick } = world;
@@ -41,7 +43,7 @@ export function helpStalled(world: NavigationContext, slot: number): 'stuck' | u
   const { columns } = world.agents;
   // Waiting for a route is no fault of the route.
   if (columns.routeState[slot] === ROUTE.interim || columns.requestPriority[slot] !== 0) return undefined;
-  if (isStrolling(world, slot) || isStuck(world, slot)) return 'stuck';
+  if (isStrolling(world, slot) || (isStuck(world, slot) && !isInMovingQueue(world, slot))) return 'stuck';
   if (columns.isCrowded[slot] === 0 || (!requestDetour(world, slot) && isRegainingGround(columns, slot))) {
     dropDetour(world, slot);
     if (columns.flow[slot] !== 0 && columns.isOnLane[slot] === 1) leaveLane(world, slot);
@@ -64,6 +66,19 @@ function isStuck(world: NavigationContext, slot: number): boolean {
   if (world.tick - columns.queueTick[slot] >= ticks) return true;
   const patience = (world.tick - columns.progressTick[slot]) / ticks;
   return patience >= PATIENCE_IN_ANY_QUEUE || (patience >= PATIENCE_WHEN_SHUT_OUT && isShutOut(world, slot));
+}
+
+/** At the fringe of a large crowd a member may wait for minutes. Its turn will come, as long as fellows near it get on. */
+function isInMovingQueue({ agents, tick, settings }: NavigationContext, slot: number): boolean {
+  const { order, isCrowded, progressTick, position, radius, destinationState } = agents.columns;
+  if (isCrowded[slot] === 0 || destinationState[slot] === DESTINATION.goal) return false;
+  const since = tick - (settings.stuckSeconds * settings.tickRate) / 2;
+  const apart = (other: number, axis: number): number =>
+    position[other * VECTOR_SIZE + axis] - position[slot * VECTOR_SIZE + axis];
+  for (let other = order.indexOf(order[slot]); other >= 0; other = order.indexOf(order[slot], other + 1))
+    if (progressTick[other] > since && lengthOf(apart(other, 0), apart(other, 1)) < QUEUE_RADII * radius[slot])
+      return true;
+  return false;
 }
 
 /** A new route sets a new best to beat. One that was driven back needs that, and one that is jostled would never give up. */

@@ -234,7 +234,7 @@ export function storeLanes(
 
 /** Two members of a formation, of one size and not on rails, take each other's lanes, places and destinations. */
 export function tradeLanes(world: NavigationContext, first: number, second: number): void {
-  const { placeAhead, placeLeft, destination } = world.agents.columns;
+  const { placeAhead, placeLeft, destination, bestRemaining } = world.agents.columns;
   const [ahead, left] = [placeAhead[first], placeLeft[first]];
   setPlace(world, first, placeAhead[second], placeLeft[second]);
   setPlace(world, second, ahead, left);
@@ -242,7 +242,14 @@ export function tradeLanes(world: NavigationContext, first: number, second: numb
   moveDestination(world, first, new Vector3().read(destination, second * VECTOR_SIZE));
   moveDestination(world, second, position);
   writableRoutes(world).swap(first, second);
-  for (const slot of [first, second]) setBestRemaining(world, slot, UNKNOWN_REMAINING);
+  setBestRemaining(world, first, bestRemaining[first] + placeAhead[first] - ahead);
+  setBestRemaining(world, second, bestRemaining[second] + ahead - placeAhead[first]);
+}
+
+/** A member that is not on rails goes over to a fellow's lane, whose next waypoint it sees. */
+export function shareLane(world: NavigationContext, slot: number, fellow: number): void {
+  writableRoutes(world).share(slot, fellow);
+  navigationColumns(world).isOffLane[slot] = 0;
 }
 
 /** For an agent that has a field to go on by. */

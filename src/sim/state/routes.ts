@@ -17,7 +17,7 @@ export interface SharedRoutes {
 }
 
 /** What all but navigation may do. A body that walks a route only advances `next`. */
-export type ReadonlyRoutes = Omit<Routes, 'clear' | 'set' | 'moveOnly' | 'store' | 'swap'>;
+export type ReadonlyRoutes = Omit<Routes, 'clear' | 'set' | 'moveOnly' | 'store' | 'swap' | 'share'>;
 
 /** Reads the waypoints still ahead of each agent, on any thread. */
 export class RouteReader implements SharedRoutes {
@@ -109,6 +109,12 @@ export class Routes extends RouteReader {
     this.next[slot] = this.used;
     this.write(vectors, begin, end, this.bounds, 4 * slot);
     this.end[slot] = this.used;
+  }
+
+  share(slot: number, fellow: number): void {
+    this.next[slot] = this.next[fellow];
+    this.end[slot] = this.end[fellow];
+    this.bounds.copyWithin(4 * slot, 4 * fellow, 4 * fellow + 4);
   }
 
   swap(first: number, second: number): void {

@@ -1,6 +1,7 @@
 import { think } from '../ai/think.js';
 import { carryAllRiders } from '../body/carry.js';
 import { assignTiers } from '../lod/tiers.js';
+import { changeLanes } from '../navigation/corridors/change-lanes.js';
 import { advanceCrossings } from '../navigation/crossings.js';
 import { applyDueFlows } from '../navigation/flows/apply-flows.js';
 import { repairFlows } from '../navigation/flows/mend-flows.js';
@@ -57,6 +58,7 @@ function decide(world: World): void {
 /** Sends off the searches that are wanted, and moves everybody. */
 function finishTick(world: World): void {
   tendFormations(world);
+  changeLanes(world);
   handOutRouteJobs(world); // Before the agents move, so that free workers can search meanwhile.
   moveNearAgents(world);
   moveMidAgents(world);

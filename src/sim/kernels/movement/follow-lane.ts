@@ -1,7 +1,7 @@
 // From a member's lane to the direction and the speed that it wants. A lane is a guide: nobody has to touch its waypoints.
 import { cross, lengthOf } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
-import { UNKNOWN_REMAINING } from '../../state/columns.js';
+import { DETOUR, UNKNOWN_REMAINING } from '../../state/columns.js';
 import * as routeLayout from '../../state/routes.js';
 import { followField } from './follow-field.js';
 import { CROWDED_SWINGS, followRoute, headForWaypoint, isCheapCut, sees, swingOf } from './follow-route.js';
@@ -83,6 +83,8 @@ function isAbreast({ columns, routes: { points } }: StepContext, slot: number, p
   const distance = lengthOf(towardX, towardY);
   const swing = swingOf(columns, slot);
   if (distance < LOOKAHEAD_SWINGS * swing) return true;
+  // The bends of a detour are round bodies, which a raycast does not hit.
+  if (columns.detourState[slot] === DETOUR.followed) return false;
   const legX = points[at + WAYPOINT_SIZE] - points[at];
   const legY = points[at + WAYPOINT_SIZE + 1] - points[at + 1];
   const ahead = towardX * legX + towardY * legY;

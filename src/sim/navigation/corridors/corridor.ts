@@ -26,7 +26,7 @@ interface Span {
 }
 
 /** Each side closes in by at most this for each unit of length, so that a group narrows before it is at a choke. */
-const FUNNEL_SLOPE = 0.4;
+const FUNNEL_SLOPE = 0.35;
 /** Stations are at least this many pitches apart, and in a wide corridor this share of its half-width. */
 const MIN_SPACING = 2.5;
 const SPACING_PER_HALF_WIDTH = 0.5;

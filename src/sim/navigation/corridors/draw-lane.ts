@@ -20,6 +20,8 @@ const MAX_STRAY = 0.3;
 const MAX_MISCOUNT = 0.75;
 /** A way round what stands between two marks may be this many pitches longer than the straight line. Further, the lane gives way. */
 const MAX_WAY_ROUND = 6;
+/** It leads at least so many marks further. */
+const MARKS_ROUND_OBSTACLE = 3;
 
 const hit = new RayHit();
 
@@ -40,14 +42,15 @@ export function drawLane(
   if (marks.length === 0) return draft.close();
   for (let from = 0; from < marks.length - 1; ) {
     let to = furthestStraight(marks, from, pitch, longestLeg * pitch);
-    for (; ; to = (from + to) >> 1) {
-      const there = onGround(corridor, marks[to]);
-      const isPlain = isPlainWalk(terrain, here, there, radius, baseCostOf(corridor, marks[from], marks[to]));
-      if (!isPlain && to > from + 1) continue;
-      if (isPlain) draft.line.pushVector(there);
-      here = isPlain ? there : goRound(draft, corridor, here, there, marks[to]);
-      break;
+    let there = onGround(corridor, marks[to]);
+    if (isPlainWalk(terrain, here, there, radius, baseCostOf(corridor, marks[from], marks[to]))) {
+      draft.line.pushVector(there);
+    } else {
+      // A way to a mark just behind an obstacle would hook round it, across the other lanes.
+      to = Math.min(Math.max(to, from + MARKS_ROUND_OBSTACLE), marks.length - 1);
+      there = goRound(draft, corridor, here, onGround(corridor, marks[to]), marks[to]);
     }
+    here = there;
     draft.measure(marks[to].beyond);
     from = to;
   }

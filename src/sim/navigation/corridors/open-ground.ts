@@ -1,13 +1,15 @@
 // How much ground a group can use to each side of a station.
-import { RayHit, type Terrain } from '../../../nav/terrain.js';
+import { lengthOf } from '../../../core/geometry.js';
+import { MIN_SHIFT, RayHit, type Terrain } from '../../../nav/terrain.js';
 import { Vector3 } from '../../../nav/vector.js';
 import { pitchFor } from '../formations/blob.js';
 import { pointBeside, type Station } from './stations.js';
 
 /** A straight leg is taken unless it costs this many times as much for its length as the leader's path. */
 const MAX_COST_RATIO = 1.25;
-/** In pitches. A group flows round both sides of an obstacle that ends within this, such as a tree, and does not narrow for it. */
-const SMALL_OBSTACLE = 2;
+/** In pitches. A group flows round both sides of an obstacle that ends within these, such as a tree, and does not narrow for it. */
+const SMALL_OBSTACLE_DEPTHS = [1.5, 3, 6];
+const SMALL_OBSTACLE_LENGTHS = [1, 2.5, 5];
 /** So many of them are looked past, on one side of one station. */
 const MAX_SMALL_OBSTACLES = 6;
 /** In pitches. A way round one starts this far short of it. */
@@ -48,17 +50,13 @@ export function openGroundBeside(
     open += cheap * length;
     if (cheap < 1 || !isWalled || passed === MAX_SMALL_OBSTACLES) return open;
     const back = Math.min(length, STAND_OFF * pitch);
-    const across = SMALL_OBSTACLE * pitch + back;
-    if (open + across - back > reach) return open;
     pointBeside(station, side * (open - back), from).height = to.height;
-    if (
-      !(
-        passesRound(terrain, radius, station, side * across, 1) ||
-        passesRound(terrain, radius, station, side * across, -1)
-      )
-    )
-      return open;
-    open += across - back;
+    const depth = SMALL_OBSTACLE_DEPTHS.find(
+      (pitches) =>
+        open + pitches * pitch <= reach && isIsland(terrain, radius, station, side * (pitches * pitch + back)),
+    );
+    if (depth === undefined) return open;
+    open += depth * pitch;
     from.copy(beyond);
   }
 }
@@ -76,15 +74,26 @@ function cheapShareOf(terrain: Terrain, start: Vector3, end: Vector3, baseCost: 
   return 1;
 }
 
-/** Walks from `from` round three sides of a small square, forward or backward, and leaves in `beyond` where that ends. */
+/** Whether what lies just beyond `from` can be passed both before and behind, to the point so far `across`. That is left in `beyond`. */
+function isIsland(terrain: Terrain, radius: number, station: Station, across: number): boolean {
+  aside.set(from.x + station.leftX * across, from.y + station.leftY * across, from.height);
+  if (!terrain.nearest(aside, radius, pitchFor(radius), undefined, beyond)) return false;
+  if (lengthOf(beyond.x - aside.x, beyond.y - aside.y) > MIN_SHIFT) return false;
+  return [1, -1].every((way) =>
+    SMALL_OBSTACLE_LENGTHS.some((pitches) =>
+      passesRound(terrain, radius, station, across, way * pitches * pitchFor(radius)),
+    ),
+  );
+}
+
+/** Walks from `from` round three sides of a rectangle. */
 function passesRound(
   terrain: Terrain,
   radius: number,
   { leftX, leftY }: Station,
   across: number,
-  way: number,
+  forward: number,
 ): boolean {
-  const forward = way * SMALL_OBSTACLE * pitchFor(radius);
   const walks = (x: number, y: number): boolean => {
     terrain.raycast(beyond, aside.set(beyond.x + x, beyond.y + y, beyond.height), radius, hit);
     beyond.copy(hit.at);

@@ -10,6 +10,9 @@ import { cancelRequest, setDetourState, setDetourTries } from '../transitions.js
 /** A way round that is longer by less than so many swings only passes a few who stand in the open. */
 const MIN_EXTRA_SWINGS = 12;
 
+/** The others count so many of the finder's tries as their own. They keep the rest, for when they are pushed behind a blocker. */
+const MAX_SHARED_TRIES = 2;
+
 /** For an agent that is about to take a detour of that length. */
 export function tellGroupOfPlug(world: NavigationContext, finder: number, length: number): void {
   const { agents, orders, planner } = world;
@@ -19,14 +22,14 @@ export function tellGroupOfPlug(world: NavigationContext, finder: number, length
   if (isOnLane[finder] === 0 || destinationState[finder] === DESTINATION.awaited) return;
   if (!isLong || !keepTogether || graph !== undefined) return;
   const slots = agents.slotsWhere((slot) => order[slot] === order[finder]);
-  const tries = detours[finder];
+  const tries = Math.min(detours[finder], MAX_SHARED_TRIES);
   for (const slot of slots) {
     awaitDestination(world, slot);
     cancelRequest(world, slot);
     setDetourState(world, slot, 'none');
     // The next to be held up searches wider, so that the group does not try two gaps in turn for ever.
     if (detours[slot] === 0) setDetourTries(world, slot, 0);
-    setDetourTries(world, slot, tries);
+    setDetourTries(world, slot, Math.max(detours[slot], tries));
   }
   planner.queue.push(priority[finder] as Priority, {
     order: order[finder],

@@ -11,9 +11,9 @@ import { pointBeside, type Station } from './stations.js';
 /** A smaller group is through any gap before it could walk to another. */
 export const MIN_WEIGHING_GROUP = 24;
 /** A queue passes a choke as a column this many times as long as it would be at that width, packed. */
-const QUEUE_SLACK = 1.5;
+const QUEUE_SLACK = 2;
 /** Another way must save this share of the time. The estimate is rough, and a player expects the short one. */
-const MIN_SAVING = 0.1;
+const MIN_SAVING = 0.04;
 /** So many times the chokes are walled off and another way is sought. */
 const MAX_TRIES = 3;
 /** Gaps of up to this many times the narrowest are walled off with it, since they would hold the group up nearly as long. */

@@ -38,6 +38,7 @@ export function applyDueFlows(world: NavigationContext): void {
   orderRepairs(
     world,
     [...handedOver].flatMap(([id, edits]) => (world.flows.get(id) ? { id, edits } : [])),
+    true,
   );
   for (const pending of corridors) orderFields(world, pending);
 }

@@ -40,6 +40,7 @@ export function repairFlows(world: NavigationContext, edits: readonly Edit[]): v
 export function orderRepairs(
   world: NavigationContext,
   edited: readonly { id: number; edits: readonly Edit[] }[],
+  areNew = false,
 ): void {
   const { flows, dynamicMap } = world;
   const repairs: FlowRepair[] = [];
@@ -48,7 +49,8 @@ export function orderRepairs(
   for (const { id, edits } of edited) {
     const flow = flows.get(id);
     const own = edits.filter((edit) => isForLayer(edit, flow.layer));
-    if (own.length > 0) cutLanes(world, id, own);
+    // The tiles of a new field are of the ground after these edits, so a repair would not notice a way that they have shut.
+    const isMisled = own.length > 0 && cutLanes(world, id, own) && areNew;
     if (flow.isStale || own.length === 0) continue;
     const terrain = dynamicMap.terrain(flow.layer, flow.team) as GridTerrain;
     const wanted = flow.field.repairFor(
@@ -60,7 +62,7 @@ export function orderRepairs(
       repairs.push({ id, wanted });
       micros += estimateRepairMicros(wanted);
     }
-    if (isTooMuch || haveTeamsParted(world, flow) || mayDoBetter(world, id, own)) spoilt.push(flow);
+    if (isTooMuch || isMisled || haveTeamsParted(world, flow) || mayDoBetter(world, id, own)) spoilt.push(flow);
   }
   submitRepairs(world, repairs);
   renewFlows(world, spoilt);
@@ -94,14 +96,14 @@ export function applyDueRepairs(world: NavigationContext): void {
   );
 }
 
-/** A lane that has been built on is kept. Its members go round that stretch by the field. */
-function cutLanes(world: NavigationContext, id: number, edits: readonly Edit[]): void {
+/** A lane that has been built on is kept, and its members go round that stretch by the field. Returns whether there were any. */
+function cutLanes(world: NavigationContext, id: number, edits: readonly Edit[]): boolean {
   const { flow, isOnLane, isRouteCut } = world.agents.columns;
   const closing = groupEdits(edits.filter(({ closes }) => closes));
-  for (const slot of world.flows.get(id).slots) {
-    const isWhole = flow[slot] === id && isOnLane[slot] === 1 && isRouteCut[slot] === 0;
-    if (isWhole && needsNewRoute(world, slot, closing)) cutRoute(world, slot);
-  }
+  const isWhole = (slot: number): boolean => flow[slot] === id && isOnLane[slot] === 1 && isRouteCut[slot] === 0;
+  const cut = world.flows.get(id).slots.filter((slot) => isWhole(slot) && needsNewRoute(world, slot, closing));
+  for (const slot of cut) cutRoute(world, slot);
+  return cut.length > 0;
 }
 
 /** Those who wait for the plan of a newer order are left out. */

@@ -90,6 +90,7 @@ function applyBatch(
     if (end > begin) follow(world, slot, points, begin, end);
     setOff(world, slot, serial);
     if (!judgeRoute(world, batch, member, editsSince)) cutOff.add(slot);
+    if (batch.header.blocked) setDetourState(world, slot, 'followed');
   }
 }
 

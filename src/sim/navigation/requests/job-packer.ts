@@ -213,6 +213,7 @@ export class JobPacker {
       orders,
       placing,
       rejoining,
+      blockers,
     }: Draft,
     detours: boolean,
   ): void {
@@ -224,6 +225,7 @@ export class JobPacker {
       slots,
       orders,
       placing,
+      ...(blockers.length > 0 && { blocked: true as const }),
       ...(rejoining.length > 0 && { rejoining }),
       detours,
     };

@@ -27,6 +27,8 @@ const batchHeader = z.object({
   placing: z.array(z.boolean()),
   /** The members whose plan is a way back to their lane. */
   rejoining: z.array(savedCount).optional(),
+  /** Set if they are a group's, round agents who block it. */
+  blocked: z.literal(true).optional(),
   /** Whether these are ways round other agents. */
   detours: z.boolean(),
 });

@@ -1,0 +1,76 @@
+import { describe, expect, it } from 'vitest';
+import { ground, march, muster } from '../support/armies.js';
+import { move, startEngine } from '../support/engine.js';
+
+const WALL_END = ground(110, 70, [45, 30, 50, 70]);
+const DOOR = ground(130, 40, [40, 0, 42, 40], [40, 19, 42, 22, '.']);
+const SLOW = { speed: 5 };
+
+const extent = (values) => Math.max(...values) - Math.min(...values);
+const spanOf = (agents) =>
+  Math.max(...agents.flatMap(({ at }) => agents.map((other) => Math.hypot(at[0] - other.at[0], at[1] - other.at[1]))));
+
+describe.each([
+  ['a grid', undefined],
+  ['a navmesh', 'mesh'],
+])('a group on %s', (_, as) => {
+  const worldOn = async (rows, options = {}) => (await startEngine()).world({ rows, as, landmarks: 1 }, options);
+
+  it.each(['near', 'mid', 'far'])('keeps its breadth round a corner at the %s tier', async (unobserved) => {
+    const world = await worldOn(WALL_END, { lod: { unobserved } });
+    await world.order(move(await muster(world, 49, [12, 45], SLOW), [100, 50]));
+    const { outcomes, crossings } = await march(world, 47);
+    expect(outcomes).toEqual({ arrived: 49 });
+    expect(extent(crossings.map(({ y }) => y))).toBeGreaterThan(5);
+  });
+
+  it('opens out again after a door', async () => {
+    const world = await worldOn(DOOR);
+    await world.order(move(await muster(world, 49, [12, 17], SLOW), [120, 20]));
+    const { outcomes, crossings } = await march(world, 70);
+    expect(outcomes).toEqual({ arrived: 49 });
+    expect(extent(crossings.map(({ y }) => y))).toBeGreaterThan(5);
+  });
+
+  it.each([
+    [4, true],
+    [100, false],
+  ])('of %i takes a narrow gap rather than a wide one further off: %s', async (count, isNarrow) => {
+    const world = await worldOn(ground(100, 60, [48, 0, 52, 60], [48, 40, 52, 42, '.'], [48, 14, 52, 26, '.']));
+    await world.order(move(await muster(world, count, [12, 38]), [88, 41]));
+    const { outcomes, crossings } = await march(world, 48);
+    expect(outcomes).toEqual({ arrived: count });
+    expect(crossings.filter(({ y }) => y > 33 === isNarrow)).toHaveLength(count);
+  });
+
+  it('turns round as one when a member finds the gap plugged', async () => {
+    const world = await worldOn(ground(90, 50, [44, 0, 48, 50], [44, 30, 48, 31, '.'], [44, 5, 48, 9, '.']));
+    const ids = await muster(world, 16, [25, 28], SLOW);
+    await world.spawn({ id: 99, team: 1, at: [44.6, 30.5] });
+    await world.order({ type: 'hold', agents: [99] });
+    await world.order(move(ids, [65, 30]));
+    const done = await world.finish(16, 700);
+    expect(done.every(({ outcome }) => outcome === 'arrived')).toBe(true);
+    expect(extent(done.map(({ tick }) => tick))).toBeLessThan(100);
+  });
+
+  it('holds a box round a corner', async () => {
+    const world = await worldOn(WALL_END);
+    const ids = await muster(world, 25, [12, 45], SLOW, { pitch: 1.2 });
+    const first = spanOf(await world.agents());
+    await world.order(move(ids, [100, 50], { formation: 'box' }));
+    for (let look = 0; look < 20; look++) {
+      await world.step(20);
+      expect(spanOf(await world.agents())).toBeLessThan(1.45 * first);
+    }
+  });
+
+  it('forms its box again after a door', async () => {
+    const world = await worldOn(DOOR);
+    await world.order(move(await muster(world, 36, [12, 17], SLOW, { pitch: 1.2 }), [125, 20.5], { formation: 'box' }));
+    await world.step(420);
+    const agents = await world.agents();
+    expect(Math.min(...agents.map(({ at }) => at[0]))).toBeGreaterThan(60);
+    for (const axis of [0, 1]) expect(extent(agents.map(({ at }) => at[axis]))).toBeCloseTo(6, -0.6);
+  });
+});
