@@ -100,7 +100,7 @@ function lookAhead(body, others, stepSeconds) {
   if (is(body, bits.KEEPS_STEERING)) return { ...body.last, waited: body.waited, inPath: [] };
   if (!moves(body)) return { ...makeWay(body, others, stepSeconds), waited: body.waited, inPath: [] };
   const seen = avoid(body, others);
-  return { ...seen, steering: steer(body, seen) };
+  return { ...seen, steering: steer(body, seen, stepSeconds) };
 }
 
 /** How far ahead of the mover the other is, and how far to its left. Nothing if it is behind, or beyond the mover's goal. */
@@ -183,13 +183,15 @@ function rounded(steering) {
   return atMost(steering, 1).map((share) => Math.round(share * bits.WHOLE_SHARE) / bits.WHOLE_SHARE);
 }
 
-function steer({ preferred }, seen) {
+function steer({ preferred, radius }, seen, stepSeconds) {
   const speed = size(preferred);
   const pressing = seen.waited % 4 < 2 ? 0.22 * Math.max(0, 1 - (1 - seen.tightest) / 0.15) : -0.2;
   const onward = Math.max(seen.pace / speed, pressing);
   const veer = seen.flags & bits.HAS_ONCOMING ? 0.4 : 0.6 * (1 - onward) * clamp(seen.crowdedLeft, -2, 2);
   const dodge = [dot(seen.dodge, preferred), dot(seen.dodge, rightOf(preferred))];
-  return rounded(plus([onward, veer], times(dodge, 0.65 / speed / speed)));
+  const [ahead, right] = plus([onward, veer], times(dodge, 0.65 / speed / speed));
+  const widest = radius / speed / stepSeconds;
+  return rounded([ahead, clamp(right, -widest, widest)]);
 }
 
 function decide(body, { flags, steering }, stepSeconds) {

@@ -70,7 +70,8 @@ const SPARE_ROWS: usize = 8;
 const OWN_AT: usize = 0;
 const OTHER_AT: usize = offsetof<Lanes>();
 const ENDS_AT: usize = 2 * offsetof<Lanes>();
-const TURNS_AT: usize = ENDS_AT + 32;
+const BOXES_AT: usize = ENDS_AT + 32;
+const TURNS_AT: usize = BOXES_AT + 64;
 const SPANS_AT: usize = TURNS_AT + 4 * BATCH + 32;
 const LISTS_AT: usize = SPANS_AT + 4 * SPAN_LIST_BYTES;
 const SCRATCH_BYTES: usize = (LISTS_AT + 5 * LIST_BYTES + 63) & ~63;
@@ -173,6 +174,11 @@ export class Scratch {
   /** One neighbour of each. */
   @inline get other(): Lanes {
     return changetype<Lanes>(changetype<usize>(this) + OTHER_AT);
+  }
+
+  /** The cells that the own lanes search in one level. */
+  @inline get boxes(): usize {
+    return changetype<usize>(this) + BOXES_AT;
   }
 
   /** The ranks of a batch whose turn it is for avoidance. */

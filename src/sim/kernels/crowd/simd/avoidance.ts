@@ -157,7 +157,17 @@ export function avoid(scratch: Scratch): void {
 
   const dodgeAhead = divide(dot(dodgeX, dodgeY, forwardX, forwardY), speed);
   const dodgeRight = divide(cross(dodgeX, dodgeY, forwardX, forwardY), speed);
-  const steering = chooseSteering(divide(pace, speed), tightest, waited, crowdedLeft, dodgeAhead, dodgeRight, flags);
+  const radiiPerStep = divide(multiply(speed, all(arena().stepSeconds)), own.radius);
+  const steering = chooseSteering(
+    divide(pace, speed),
+    tightest,
+    waited,
+    crowdedLeft,
+    dodgeAhead,
+    dodgeRight,
+    flags,
+    radiiPerStep,
+  );
   scatter(arena().steerings, own.ranks, steering);
   scatter(arena().waits, own.ranks, waited);
 }

@@ -42,12 +42,26 @@ export class Level {
     return wholeOf((y + f32x4.extract_lane(this.bounds, 1)) * this.rowsPerUnit);
   }
 
-  /** The west, north, east and south cell of the part of a box that has bodies. It is given as `bounds` is. */
-  @inline cellsUnder(box: v128): v128 {
-    const corners = multiply(f32x4.pmin(box, this.bounds), f32x4(-1, -1, 1, 1));
-    const fromCorner = add(corners, v128.load64_splat(changetype<usize>(this)));
-    const cells = multiply(fromCorner, v128.load64_splat(changetype<usize>(this), offsetof<Level>('columnsPerUnit')));
-    return v128.and(add(f32x4.pmax(cells, all(0)), all(<f32>(1 << 23))), i32x4.splat((1 << 23) - 1));
+  /**
+   * For four boxes, writes four vectors at `to`: the first column, the first row, the count of columns and the last row
+   * of the part that has bodies. Returns the lanes that have such a part.
+   */
+  @inline cellsUnder(west: v128, north: v128, east: v128, south: v128, to: usize): i32 {
+    const at = changetype<usize>(this);
+    const fromWest = add(west, v128.load32_splat(at));
+    const fromNorth = add(north, v128.load32_splat(at, 4));
+    const toEast = add(f32x4.pmin(east, v128.load32_splat(at, 8)), v128.load32_splat(at));
+    const toSouth = add(f32x4.pmin(south, v128.load32_splat(at, 12)), v128.load32_splat(at, 4));
+    const firstColumn = wholesOf(multiply(fromWest, all(this.columnsPerUnit)));
+    const firstRow = wholesOf(multiply(fromNorth, all(this.rowsPerUnit)));
+    const columns = i32x4.sub(wholesOf(multiply(toEast, all(this.columnsPerUnit))), firstColumn);
+    const lastRow = wholesOf(multiply(toSouth, all(this.rowsPerUnit)));
+    v128.store(to, v128.and(firstColumn, i32x4.splat(this.columnMask)));
+    v128.store(to, firstRow, 16);
+    v128.store(to, i32x4.add(i32x4.min_s(columns, i32x4.splat(this.columnMask)), i32x4.splat(1)), 32);
+    v128.store(to, i32x4.min_s(lastRow, i32x4.add(firstRow, i32x4.splat(this.rowMask))), 48);
+    const isAcross = f32x4.le(f32x4.pmax(fromWest, all(0)), toEast);
+    return i32x4.bitmask(v128.and(isAcross, f32x4.le(f32x4.pmax(fromNorth, all(0)), toSouth)));
   }
 
   @inline cellAt(column: i32, row: i32): i32 {
@@ -72,6 +86,10 @@ const NO_CELL = -1;
 /** Rounds a number from 0 to 2^22. Adding 2^23 leaves the whole part in the low bits, and is faster than a conversion. */
 function wholeOf(value: f32): i32 {
   return reinterpret<i32>(larger(value, 0) + <f32>(1 << 23)) & ((1 << 23) - 1);
+}
+
+function wholesOf(values: v128): v128 {
+  return v128.and(add(f32x4.pmax(values, all(0)), all(<f32>(1 << 23))), i32x4.splat((1 << 23) - 1));
 }
 
 export function levelAt(index: i32): Level {

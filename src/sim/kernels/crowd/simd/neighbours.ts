@@ -1,7 +1,9 @@
 // The broad phase: lists the bodies that may matter to one, by their positions and sizes alone.
 import { arena, bodyAt, MAX_SPANS, Scratch, SPAN_BYTES } from './arena';
 import { Level, levelAt, startOfCell } from './cells';
-import { add, all, both, choose, divide, dot, less, multiply, smaller, subtract, unless } from './vector-math';
+import { loadOwn } from './lanes';
+import { lookaheadsOf } from './records';
+import { add, all, both, choose, divide, dot, lengths, less, multiply, subtract, unless } from './vector-math';
 
 /** Those that it could touch in this tick. */
 export const TOUCH = 0;
@@ -26,16 +28,15 @@ export function preparePackings(): void {
 
 /** Fills the first lane's list, and returns where it ends. It is padded to a whole vector with the body's own rank. */
 export function listNeighbours(scratch: Scratch, rank: i32, range: i32): usize {
-  return searchSpans(rank, scratch.spansOf(0), listSpans(rank, scratch.spansOf(0), range), scratch.listOf(0), range);
+  loadOwn(scratch.own, rank, rank, rank, rank);
+  listSpans(scratch, 1, range);
+  return searchSpans(rank, scratch.spansOf(0), scratch.endOf(0), scratch.listOf(0), range);
 }
 
 /** Fills the list of each of the own lanes that is set in `mask`, and empties the others. */
 export function listForLanes(scratch: Scratch, mask: i32, range: i32): void {
   // All four bodies' spans come first, so that the waits for their cells overlap.
-  for (let lane = 0; lane < 4; lane++) {
-    const spans = scratch.spansOf(lane);
-    scratch.setEnd(lane, mask & (1 << lane) ? listSpans(scratch.own.rankIn(lane), spans, range) : spans);
-  }
+  listSpans(scratch, mask, range);
   for (let lane = 0; lane < 4; lane++) {
     const rank = scratch.own.rankIn(lane);
     scratch.setEnd(lane, searchSpans(rank, scratch.spansOf(lane), scratch.endOf(lane), scratch.listOf(lane), range));
@@ -60,46 +61,54 @@ export function padLists(scratch: Scratch, bytes: usize): void {
 /** A search pads its list by this much, which is mostly enough. */
 const PADDED_BYTES: usize = 48;
 
-/** Returns where the spans end. The largest bodies come first, so that a full list lacks only small ones. */
-function listSpans(rank: i32, spans: usize, range: i32): usize {
-  const plan = arena();
-  const body = bodyAt(rank);
-  // The signs are those of `Level.bounds`.
-  const mirrored = multiply(v128.load64_splat(changetype<usize>(body)), f32x4(-1, -1, 1, 1));
-  const extents = range === AHEAD ? halfDisc(v128.load64_splat(changetype<usize>(body), 16)) : all(1);
-  let end = spans;
-  for (let left = plan.levelsInUse; left !== 0; left &= ~(1 << (31 - clz(left)))) {
+/** For the own lanes that are set in `mask`. The largest bodies come first, so that a full list lacks only small ones. */
+function listSpans(scratch: Scratch, mask: i32, range: i32): void {
+  const own = scratch.own;
+  const lookahead = arena().hasLookahead ? lookaheadsOf(own.radius, own.step) : all(0);
+  // How far the half of a unit disc that lies ahead reaches back along each axis.
+  const speed = add(lengths(own.preferredX, own.preferredY), all(TINY));
+  const backX = divide(f32x4.abs(own.preferredY), speed);
+  const backY = divide(f32x4.abs(own.preferredX), speed);
+  for (let lane = 0; lane < 4; lane++) scratch.setEnd(lane, scratch.spansOf(lane));
+  for (let left = arena().levelsInUse; left !== 0; left &= ~(1 << (31 - clz(left)))) {
     const level = levelAt(31 - clz(left));
+    const lesser = f32x4.pmin(lookahead, all(level.lookahead));
     const distance =
       range === TOUCH
-        ? load<f32>(plan.reaches + (rank << 2)) + level.reach
-        : body.radius + level.radius + 2 * smaller(load<f32>(plan.lookaheads + (rank << 2)), level.lookahead);
-    if (v128.any_true(less(all(distance), subtract(mirrored, level.bounds)))) continue;
-    const box = add(mirrored, range === AHEAD ? multiply(extents, all(distance)) : all(distance));
-    end = listRows(rank, level, level.cellsUnder(box), end, spans + FULL_BYTES);
+        ? add(add(own.radius, f32x4.pmin(own.step, lookahead)), all(level.reach))
+        : add(add(own.radius, all(level.radius)), add(lesser, lesser));
+    const west = subtract(own.x, extent(distance, less(all(0), own.preferredX), backX, range));
+    const east = add(own.x, extent(distance, less(own.preferredX, all(0)), backX, range));
+    const north = subtract(own.y, extent(distance, less(all(0), own.preferredY), backY, range));
+    const south = add(own.y, extent(distance, less(own.preferredY, all(0)), backY, range));
+    const boxes = scratch.boxes;
+    for (let lanes = mask & level.cellsUnder(west, north, east, south, boxes); lanes !== 0; lanes &= lanes - 1)
+      listRows(scratch, ctz(lanes), level, boxes + (ctz(lanes) << 2));
   }
-  return end;
 }
 
-/** How far the half of a unit disc that lies ahead reaches to the west, north, east and south. */
-function halfDisc(preferred: v128): v128 {
-  const across = v128.shuffle<f32>(preferred, preferred, 1, 0, 3, 2);
-  const speed = f32x4.sqrt(add(dot(preferred, across, preferred, across), all(TINY)));
-  return choose(less(multiply(preferred, f32x4(-1, -1, 1, 1)), all(0)), divide(f32x4.abs(across), speed), all(1));
+function extent(distance: v128, isBehind: v128, share: v128, range: i32): v128 {
+  return range === AHEAD ? choose(isBehind, multiply(distance, share), distance) : distance;
 }
 
-function listRows(rank: i32, level: Level, cells: v128, spans: usize, full: usize): usize {
-  const west = i32x4.extract_lane(cells, 0);
-  const north = i32x4.extract_lane(cells, 1);
-  const columns = min(i32x4.extract_lane(cells, 2) - west, level.columnMask) + 1;
-  const south = min(i32x4.extract_lane(cells, 3), north + level.rowMask);
-  const beforeWrap = min(columns, level.columnMask + 1 - (west & level.columnMask));
-  let end = spans;
-  for (let row = north; row <= south && end <= full; row++) {
-    end = listRun(rank, level.cellAt(west, row), beforeWrap, end);
-    if (beforeWrap < columns) end = listRun(rank, level.cellAt(0, row), columns - beforeWrap, end);
+/** `box` is the lane's entry in the first of the vectors that `cellsUnder` writes. */
+function listRows(scratch: Scratch, lane: i32, level: Level, box: usize): void {
+  const rank = scratch.own.rankIn(lane);
+  const west = load<i32>(box);
+  const south = load<i32>(box, 48);
+  const columns = load<i32>(box, 32);
+  const rowMask = level.rowMask;
+  const columnShift = level.columnShift;
+  const firstCell = level.firstCell;
+  const wrapped = west + columns - level.columnMask - 1;
+  const full = scratch.spansOf(lane) + FULL_BYTES;
+  let end = scratch.endOf(lane);
+  for (let row = load<i32>(box, 16); row <= south && end <= full; row++) {
+    const rowStart = firstCell + ((row & rowMask) << columnShift);
+    end = listRun(rank, rowStart + west, columns - max(wrapped, 0), end);
+    if (wrapped > 0) end = listRun(rank, rowStart, wrapped, end);
   }
-  return end;
+  scratch.setEnd(lane, end);
 }
 
 /**

@@ -117,3 +117,8 @@ export class Wall {
 export function lookaheadOf(radius: f32, step: f32): f32 {
   return larger(<f32>MIN_LOOKAHEAD * radius, smaller(step, <f32>MAX_LOOKAHEAD * radius));
 }
+
+export function lookaheadsOf(radii: v128, steps: v128): v128 {
+  const most = f32x4.mul(f32x4.splat(<f32>MAX_LOOKAHEAD), radii);
+  return f32x4.pmax(f32x4.mul(f32x4.splat(<f32>MIN_LOOKAHEAD), radii), f32x4.pmin(steps, most));
+}

@@ -1,6 +1,18 @@
 // From what four movers have seen to the steering of each, as layout.ts describes it.
 import { HAS_ONCOMING, HOLD_SHIFT, RIGHT_SHIFT, SHARE_MASK, WHOLE_SHARE } from '../layout';
-import { add, all, bitWhere, choose, hasBit, lengths, less, multiply, shrinkings, subtract } from './vector-math';
+import {
+  add,
+  all,
+  bitWhere,
+  choose,
+  divide,
+  hasBit,
+  lengths,
+  less,
+  multiply,
+  shrinkings,
+  subtract,
+} from './vector-math';
 
 const DODGE_GAIN: f32 = 0.65;
 /** A queue keeps pressing on with this share of its speed. With none, an arch across a door would stand for ever. */
@@ -19,6 +31,8 @@ const VEER: f32 = 0.4;
 const SPREAD: f32 = 0.6;
 /** Each mover ahead counts by how far to the side it is, 1 at most, and all together for no more than this. */
 const MAX_CROWDING: f32 = 2;
+/** In radii a step. At a low tick rate a wider sidestep would carry a body past all that it has seen, and burst a group. */
+const MAX_SIDESTEP: f32 = 1;
 /** Adding 1.5 * 2^23 to a small number leaves it rounded in the low bits, in two's complement. */
 const ROUNDER: f32 = 12_582_912;
 
@@ -34,6 +48,7 @@ export function chooseSteering(
   dodgeAhead: v128,
   dodgeRight: v128,
   flags: v128,
+  radiiPerStep: v128,
 ): v128 {
   const sunk = multiply(subtract(all(1), tightest), all(1 / CRUSH));
   const pressing = multiply(all(MIN_PACE), f32x4.pmax(all(0), subtract(all(1), sunk)));
@@ -44,7 +59,8 @@ export function chooseSteering(
   const spread = multiply(multiply(all(SPREAD), subtract(all(1), onward)), crowding);
   const ahead = add(onward, multiply(all(DODGE_GAIN), dodgeAhead));
   const right = add(choose(hasBit(flags, HAS_ONCOMING), all(VEER), spread), multiply(all(DODGE_GAIN), dodgeRight));
-  return v128.or(flags, packSteering(ahead, right));
+  const widest = divide(all(MAX_SIDESTEP), radiiPerStep);
+  return v128.or(flags, packSteering(ahead, f32x4.pmax(f32x4.neg(widest), f32x4.pmin(right, widest))));
 }
 
 /** The two shares are first held to a length of 1. */
