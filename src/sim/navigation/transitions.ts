@@ -272,6 +272,15 @@ export function takeUpRoute(world: NavigationContext, slot: number, serial: numb
   if (isFirst || !isSame || columns.progressTick[slot] >= world.tick - 1) setBestRemaining(world, slot, remaining);
 }
 
+/** Replaces a vehicle's waypoints by arcs along the same route or, with none, lets it keep them. */
+export function takeUpTurns(world: NavigationContext, slot: number, arcs: Float64Array | undefined): void {
+  if (arcs) {
+    setRoute(world, slot, arcs, 0, arcs.length);
+    setBestRemaining(world, slot, world.agents.routes.lengthFrom(slot, world.agents.storedPosition(slot, position)));
+  }
+  navigationColumns(world).turns[slot] = arcs ? TURNS.fitted : TURNS.asPlanned;
+}
+
 /** For a route that is no detour. `passage` is one more than that of the link at which it ends, or 0. */
 export function endRouteAt(world: NavigationContext, slot: number, passage: number): void {
   const { nextPassage, detourState } = navigationColumns(world);

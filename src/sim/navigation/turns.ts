@@ -4,12 +4,10 @@ import { cosine, cross, lengthOf } from '../../core/geometry.js';
 import { Heap } from '../../core/heap.js';
 import { RayHit, type Terrain } from '../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
-import { setBestRemaining } from '../body/motion.js';
 import { DETOUR, TURNS } from '../state/columns.js';
 import { LENGTH_BEYOND, WAYPOINT_SIZE } from '../state/routes.js';
-import { navigationColumns } from './columns.js';
 import type { NavigationContext } from './system.js';
-import { setRoute } from './transitions.js';
+import { takeUpTurns } from './transitions.js';
 
 /** Arcs are planned this much wider than the vehicle can turn, so that it can steer back onto them. */
 const SPARE_TURN = 1.15;
@@ -68,11 +66,7 @@ export function fitTurns(world: NavigationContext, slots: readonly number[]): vo
     const search = columns.detourState[slot] === DETOUR.followed ? undefined : new TurnSearch(world, slot);
     const points = search?.run();
     expansions += search?.expansions ?? 0;
-    if (points) {
-      setRoute(world, slot, points, 0, points.length);
-      setBestRemaining(world, slot, routes.lengthFrom(slot, world.agents.storedPosition(slot, aim)));
-    }
-    navigationColumns(world).turns[slot] = points ? TURNS.fitted : TURNS.asPlanned;
+    takeUpTurns(world, slot, points);
   }
 }
 
