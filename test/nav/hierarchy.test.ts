@@ -3,7 +3,7 @@ import { seededRandom } from '../../src/core/random.js';
 import { cellX, cellY, STRAIGHT_UNITS } from '../../src/nav/grid/directions.js';
 import { rewrittenPortals, SectorPortals } from '../../src/nav/grid/hierarchy/portal-graph.js';
 import { UNREACHABLE } from '../../src/nav/grid/hierarchy/within-sector.js';
-import { WalkSmoother } from '../../src/nav/grid/smoothing.js';
+import { WalkSmoother } from '../../src/nav/grid/search/smoothing.js';
 import { serialOfTile } from '../../src/nav/grid/tile.js';
 import { Polyline } from '../../src/nav/polyline.js';
 import { worldOn } from '../support/engine.js';

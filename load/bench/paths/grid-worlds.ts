@@ -1,6 +1,6 @@
 // What a map costs to load and to build on, and what a flood of orders does to a world's ticks.
 
-import { jumpGraphs } from '../../../src/nav/grid/jump-search.js';
+import { jumpGraphs } from '../../../src/nav/grid/search/jump-search.js';
 import { searchBytes } from '../../../src/nav/grid/walks.js';
 import { percentiles } from '../../drive/sample.js';
 import { table } from '../../table.js';

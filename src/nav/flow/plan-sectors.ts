@@ -4,7 +4,7 @@ import { NO_PATCH } from '../grid/cells.js';
 import { packCell } from '../grid/directions.js';
 import type { GridTerrain } from '../grid/grid-terrain.js';
 import { PortalSearch } from '../grid/hierarchy/portal-search.js';
-import { SearchTree } from '../grid/search-tree.js';
+import { SearchTree } from '../grid/search/search-tree.js';
 import { Polyline } from '../polyline.js';
 import { SearchBudget } from '../search-budget.js';
 import { SectorList } from './sector-list.js';

@@ -14,7 +14,7 @@ import {
   STEP_Y,
   STRAIGHT_UNITS,
 } from '../grid/directions.js';
-import { extend } from '../grid/search-tree.js';
+import { extend } from '../grid/search/search-tree.js';
 import { costOf, movesOf } from '../grid/tile.js';
 import type { Polyline } from '../polyline.js';
 import type { SearchBudget } from '../search-budget.js';

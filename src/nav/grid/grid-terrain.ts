@@ -15,7 +15,7 @@ import { findIslands, islandOfCell } from './islands.js';
 import { landmarkRowOf } from './landmark-rows.js';
 import type { GridLayer } from './layer.js';
 import { lineCost } from './line-cost.js';
-import { WalkSmoother } from './smoothing.js';
+import { WalkSmoother } from './search/smoothing.js';
 import { Sweep } from './sweep.js';
 import { findWalk, walkCost } from './walks.js';
 

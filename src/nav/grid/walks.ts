@@ -8,12 +8,12 @@ import type { Algorithm } from '../terrain.js';
 import type { Cells } from './cells.js';
 import { cellX, cellY, packCell } from './directions.js';
 import { PortalSearch } from './hierarchy/portal-search.js';
-import { JumpSearch } from './jump-search.js';
 import type { GridLayer } from './layer.js';
 import { lineCost } from './line-cost.js';
-import { extend, SearchTree } from './search-tree.js';
+import { JumpSearch } from './search/jump-search.js';
+import { extend, SearchTree } from './search/search-tree.js';
+import { WeightedSearch } from './search/weighted-search.js';
 import { SECTOR_SIDE } from './tile.js';
-import { WeightedSearch } from './weighted-search.js';
 
 type LayerVersion = Version & { readonly layer: GridLayer };
 

@@ -28,10 +28,10 @@ import {
   type Pieces,
   REGION_COUNT,
 } from './block.js';
+import type { JoinedEdge } from './edits/joining.js';
+import { facingLineOf } from './edits/outlines.js';
 import { heightAt } from './heights.js';
-import type { JoinedEdge } from './joining.js';
 import type { MeshBase } from './layer.js';
-import { facingLineOf } from './outlines.js';
 import { NO_NEIGHBOUR } from './surface.js';
 
 /**

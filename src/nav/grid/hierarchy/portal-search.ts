@@ -6,7 +6,7 @@ import { CellTable } from '../cell-table.js';
 import type { Cells } from '../cells.js';
 import { cellX, cellY, NO_DIRECTION } from '../directions.js';
 import type { GridLayer } from '../layer.js';
-import { CLOSED, NO_NODE, type SearchTree } from '../search-tree.js';
+import { CLOSED, NO_NODE, type SearchTree } from '../search/search-tree.js';
 import { SECTOR_SIDE } from '../tile.js';
 import { SectorPortals } from './portal-graph.js';
 import { UNREACHABLE } from './within-sector.js';

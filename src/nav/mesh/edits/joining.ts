@@ -1,11 +1,11 @@
 // Finds what lies across each edge of a part's pieces, and splits an edge where that changes.
-import { type Box, lengthOf, segmentTouchesBox } from '../../core/geometry.js';
-import { addToList } from '../../core/lists.js';
-import { EDGE_PART, EDGE_WORDS, EDGES_BEGIN, EDGES_END, type Pieces } from './block.js';
+import { type Box, lengthOf, segmentTouchesBox } from '../../../core/geometry.js';
+import { addToList } from '../../../core/lists.js';
+import { EDGE_PART, EDGE_WORDS, EDGES_BEGIN, EDGES_END, type Pieces } from '../block.js';
+import { boundsOfCorners, HALVES_OVERLAP, partsIn } from '../parts.js';
+import { NO_NEIGHBOUR } from '../surface.js';
 import type { Corner } from './half-planes.js';
 import { FIRST_CUT_LINE, facingLineOf, type Outline, readOutlines } from './outlines.js';
-import { boundsOfCorners, HALVES_OVERLAP, partsIn } from './parts.js';
-import { NO_NEIGHBOUR } from './surface.js';
 
 export interface JoinedEdge extends Corner {
   /** The piece across the edge to the next corner. Its part is `NO_NEIGHBOUR` for a wall. */

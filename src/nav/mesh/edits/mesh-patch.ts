@@ -1,16 +1,16 @@
-import { powerOfTwoFrom } from '../../core/bits.js';
-import { boxesTouch } from '../../core/geometry.js';
-import { addToList } from '../../core/lists.js';
-import { runToEnd } from '../../core/saved.js';
-import type { Obstacle } from '../obstacles/obstacle.js';
-import { type Patch, SpareWords } from '../obstacles/patch.js';
-import { nextPrivateSerial } from '../obstacles/versions.js';
-import { Pieces } from './block.js';
+import { powerOfTwoFrom } from '../../../core/bits.js';
+import { boxesTouch } from '../../../core/geometry.js';
+import { addToList } from '../../../core/lists.js';
+import { runToEnd } from '../../../core/saved.js';
+import type { Obstacle } from '../../obstacles/obstacle.js';
+import { type Patch, SpareWords } from '../../obstacles/patch.js';
+import { nextPrivateSerial } from '../../obstacles/versions.js';
+import { Pieces } from '../block.js';
+import type { MeshView } from '../mesh-terrain.js';
+import { boundsOfCorners, partsIn } from '../parts.js';
 import { type Cutter, cuttersOf, Knife } from './cutting.js';
 import { clip } from './half-planes.js';
-import type { MeshView } from './mesh-terrain.js';
 import { FIRST_CUT_LINE, type Outline, readOutlines } from './outlines.js';
-import { boundsOfCorners, partsIn } from './parts.js';
 import { Rewrite } from './rewrite-blocks.js';
 
 /** Enough for the neighbours of a few parts that are full of obstacles, and for the pieces round each wall. */

@@ -1,17 +1,17 @@
 // Jump point search, for ground of one cost. It queues only the cells where a wall's corner opens a new way.
 
-import { grown } from '../../core/arrays.js';
-import { Heap } from '../../core/heap.js';
-import { RecentCache } from '../../core/recent-cache.js';
-import type { SearchBudget } from '../search-budget.js';
-import type { Cells } from './cells.js';
-import { cellX, cellY, directionToward, FIRST_DIAGONAL, NO_DIRECTION, octileUnits } from './directions.js';
+import { grown } from '../../../core/arrays.js';
+import { Heap } from '../../../core/heap.js';
+import { RecentCache } from '../../../core/recent-cache.js';
+import type { SearchBudget } from '../../search-budget.js';
+import type { Cells } from '../cells.js';
+import { cellX, cellY, directionToward, FIRST_DIAGONAL, NO_DIRECTION, octileUnits } from '../directions.js';
+import type { GridLayer } from '../layer.js';
+import { movesOf } from '../tile.js';
 import * as jumps from './jump-graph.js';
 import { JumpGraph } from './jump-graph.js';
-import type { GridLayer } from './layer.js';
 import { jumpStraight } from './scan.js';
 import { CLOSED, NO_NODE, type SearchTree } from './search-tree.js';
-import { movesOf } from './tile.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { JUMP_WORDS, LIST_END, LIST_JUMPS, LIST_MOVES, LIST_REACH, VERTEX_CELL, VERTEX_NODE } = jumps;

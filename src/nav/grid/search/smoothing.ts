@@ -1,13 +1,13 @@
 // Turns a walk through cell centres into the shortest line that keeps to the same side of every wall.
-import { grown } from '../../core/arrays.js';
-import { clamp, lengthOf } from '../../core/geometry.js';
-import { Funnel } from '../funnel.js';
-import { Polyline } from '../polyline.js';
-import { Vector3 } from '../vector.js';
-import { ANY_COST, type Cells } from './cells.js';
-import { SKIN } from './collision.js';
-import { lineCost } from './line-cost.js';
-import { Sweep } from './sweep.js';
+import { grown } from '../../../core/arrays.js';
+import { clamp, lengthOf } from '../../../core/geometry.js';
+import { Funnel } from '../../funnel.js';
+import { Polyline } from '../../polyline.js';
+import { Vector3 } from '../../vector.js';
+import { ANY_COST, type Cells } from '../cells.js';
+import { SKIN } from '../collision.js';
+import { lineCost } from '../line-cost.js';
+import { Sweep } from '../sweep.js';
 
 // A run's words: its row, and the barriers at its two ends.
 const RUN_WORDS = 3;

@@ -1,6 +1,6 @@
 // Gives parts whose pieces have changed new blocks, and so their neighbours, whose portals lead to those pieces.
-import type { Steps } from '../../core/saved.js';
-import type { Words } from '../obstacles/word-pool.js';
+import type { Steps } from '../../../core/saved.js';
+import type { Words } from '../../obstacles/word-pool.js';
 import {
   EXIT_LANDMARKS,
   EXIT_WORDS,
@@ -11,13 +11,13 @@ import {
   PIECE_COUNT,
   PIECE_WORDS,
   Pieces,
-} from './block.js';
+} from '../block.js';
+import { distancesFrom } from '../landmarks.js';
+import type { MeshLayer } from '../layer.js';
+import { BlockDraft } from '../write-block.js';
 import type { Corner } from './half-planes.js';
 import { Joiner } from './joining.js';
-import { distancesFrom } from './landmarks.js';
-import type { MeshLayer } from './layer.js';
 import { FIRST_CUT_LINE, type Outline } from './outlines.js';
-import { BlockDraft } from './write-block.js';
 
 interface Written {
   readonly part: number;

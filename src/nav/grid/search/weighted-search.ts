@@ -1,15 +1,15 @@
 // A* for ground of many costs. It steps from cell to cell, but runs straight across level ground in one go.
 
-import { lowestBit } from '../../core/bits.js';
-import { BUCKET_RING, BucketQueue } from '../../core/bucket-queue.js';
-import type { SearchBudget } from '../search-budget.js';
-import { CellTable } from './cell-table.js';
-import type { Cells } from './cells.js';
-import * as directions from './directions.js';
-import type { GridLayer } from './layer.js';
+import { lowestBit } from '../../../core/bits.js';
+import { BUCKET_RING, BucketQueue } from '../../../core/bucket-queue.js';
+import type { SearchBudget } from '../../search-budget.js';
+import { CellTable } from '../cell-table.js';
+import type { Cells } from '../cells.js';
+import * as directions from '../directions.js';
+import type { GridLayer } from '../layer.js';
+import { costOf, LEVEL, movesOf } from '../tile.js';
 import { jumpStraight } from './scan.js';
 import { CLOSED, NO_NODE, type SearchTree } from './search-tree.js';
-import { costOf, LEVEL, movesOf } from './tile.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { cellX, cellY, directionToward, FIRST_DIAGONAL, NO_DIRECTION, ONWARD_MOVES, packCell } = directions;

@@ -1,8 +1,8 @@
-import { grown } from '../../core/arrays.js';
-import type { Polyline } from '../polyline.js';
-import { cellX, cellY } from './directions.js';
+import { grown } from '../../../core/arrays.js';
+import type { Polyline } from '../../polyline.js';
+import { cellX, cellY } from '../directions.js';
+import type { GridLayer } from '../layer.js';
 import { Estimator } from './estimator.js';
-import type { GridLayer } from './layer.js';
 
 export const NO_NODE = -1;
 /** Stands in a node's arrival once it has been expanded. */

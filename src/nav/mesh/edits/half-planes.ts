@@ -1,6 +1,6 @@
 // A convex shape as the half-planes around it, and what those leave of a convex outline.
-import { lengthOf } from '../../core/geometry.js';
-import { isConvex, type Shape } from '../obstacles/obstacle.js';
+import { lengthOf } from '../../../core/geometry.js';
+import { isConvex, type Shape } from '../../obstacles/obstacle.js';
 
 export interface Corner {
   readonly x: number;

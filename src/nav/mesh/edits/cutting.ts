@@ -1,16 +1,16 @@
 // Cuts an outline into convex pieces around obstacles. It takes them in order of id, so the pieces depend on which
 // obstacles there are and not on how they came.
 
-import { type Box, lengthOf, signedAreaOf } from '../../core/geometry.js';
-import { HEIGHT_ERROR } from '../../core/rounding.js';
-import { type Obstacle, WALL } from '../obstacles/obstacle.js';
-import type { Pieces } from './block.js';
+import { type Box, lengthOf, signedAreaOf } from '../../../core/geometry.js';
+import { HEIGHT_ERROR } from '../../../core/rounding.js';
+import { type Obstacle, WALL } from '../../obstacles/obstacle.js';
+import type { Pieces } from '../block.js';
+import { hasRelief, heightAt, reliefRange } from '../heights.js';
+import type { MeshBase, MeshLayer } from '../layer.js';
+import { boundsOfCorners } from '../parts.js';
+import { polygonsNear } from '../polygon-index.js';
 import { type Corner, clip, type HalfPlane, keepSide, sidesOf } from './half-planes.js';
-import { hasRelief, heightAt, reliefRange } from './heights.js';
-import type { MeshBase, MeshLayer } from './layer.js';
 import { type Outline, readOutlines } from './outlines.js';
-import { boundsOfCorners } from './parts.js';
-import { polygonsNear } from './polygon-index.js';
 
 /** An obstacle on one polygon, as the planes around it. */
 export interface Cutter {

@@ -1,8 +1,8 @@
-import { powerOfTwoFrom } from '../../core/bits.js';
-import { addToList } from '../../core/lists.js';
-import type { Steps } from '../../core/saved.js';
-import type { Obstacle } from '../obstacles/obstacle.js';
-import { type BareLayer, Overlay, type Version } from '../obstacles/overlay.js';
+import { powerOfTwoFrom } from '../../../core/bits.js';
+import { addToList } from '../../../core/lists.js';
+import type { Steps } from '../../../core/saved.js';
+import type { Obstacle } from '../../obstacles/obstacle.js';
+import { type BareLayer, Overlay, type Version } from '../../obstacles/overlay.js';
 import {
   EDGE_LINES,
   EDGE_PART,
@@ -16,10 +16,10 @@ import {
   HALVES_WORDS,
   NO_BLOCK,
   Pieces,
-} from './block.js';
+} from '../block.js';
+import type { BuiltMeshLayer, MeshLayer } from '../layer.js';
+import { MeshTerrain } from '../mesh-terrain.js';
 import { type Cutter, cuttersOf, type Halving, Knife } from './cutting.js';
-import type { BuiltMeshLayer, MeshLayer } from './layer.js';
-import { MeshTerrain } from './mesh-terrain.js';
 import { FIRST_CUT_LINE, type Outline, readOutlines } from './outlines.js';
 import { type PartChanges, PartTree } from './part-tree.js';
 import { Rewrite } from './rewrite-blocks.js';

@@ -1,5 +1,5 @@
 // A part's pieces as plain outlines, which is how they are cut and joined.
-import { BARE, EDGE_LINES, EDGE_WORDS, EDGES_BEGIN, EDGES_END, type Pieces } from './block.js';
+import { BARE, EDGE_LINES, EDGE_WORDS, EDGES_BEGIN, EDGES_END, type Pieces } from '../block.js';
 import type { Corner } from './half-planes.js';
 
 export interface Outline {

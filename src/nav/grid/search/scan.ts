@@ -1,7 +1,7 @@
 // Runs along a row or a column 32 cells at a time, to the next jump point: a cell where a wall's corner opens a new
 // way, or where the cost changes.
-import type { Cells } from './cells.js';
-import { SCAN_LINES, SCAN_WORDS_PER_DIRECTION, SECTOR_MASK, SECTOR_SIDE } from './tile.js';
+import type { Cells } from '../cells.js';
+import { SCAN_LINES, SCAN_WORDS_PER_DIRECTION, SECTOR_MASK, SECTOR_SIDE } from '../tile.js';
 
 /** The steps to the next jump point or, negated, to the last cell before a wall. From a wall it is 0. */
 export function jumpStraight(cells: Cells, x: number, y: number, direction: number): number {

@@ -1,9 +1,9 @@
-import { LIMITS } from '../../core/limits.js';
-import { octileUnits } from './directions.js';
-import { landmarkRowOf } from './landmark-rows.js';
-import type { Landmarks } from './landmarks.js';
-import type { GridLayer } from './layer.js';
-import { sectorsAcross } from './tile.js';
+import { LIMITS } from '../../../core/limits.js';
+import { octileUnits } from '../directions.js';
+import { landmarkRowOf } from '../landmark-rows.js';
+import type { Landmarks } from '../landmarks.js';
+import type { GridLayer } from '../layer.js';
+import { sectorsAcross } from '../tile.js';
 
 /** Gives a lower bound on the cost from a cell to the goal: the best of the open-ground distance and each landmark's. */
 export class Estimator {

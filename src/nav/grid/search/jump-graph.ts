@@ -1,7 +1,7 @@
-import { grown } from '../../core/arrays.js';
-import { lowestBit } from '../../core/bits.js';
-import { CellTable } from './cell-table.js';
-import type { Cells } from './cells.js';
+import { grown } from '../../../core/arrays.js';
+import { lowestBit } from '../../../core/bits.js';
+import { CellTable } from '../cell-table.js';
+import type { Cells } from '../cells.js';
 import {
   cellX,
   cellY,
@@ -17,9 +17,9 @@ import {
   STEP_Y,
   STRAIGHT_UNITS,
   WEST,
-} from './directions.js';
+} from '../directions.js';
+import { movesOf } from '../tile.js';
 import { jumpAlongColumn, jumpAlongRow, jumpStraight } from './scan.js';
-import { movesOf } from './tile.js';
 
 // A vertex's words: its cell, a word for the search's own use, then where its list starts for each straight arrival.
 const VERTEX_WORDS = 6;
