@@ -1,6 +1,6 @@
 // The middle of a crowd is first through a choke, and its edges would follow in two files beside the empty lanes. So a member
 // that is held up changes to the lane of a fellow who is a little ahead and going freely.
-import { lengthOf } from '../../../core/geometry.js';
+import { cross, lengthOf } from '../../../core/geometry.js';
 import { addToList } from '../../../core/lists.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { type Columns, DETOUR, UPDATE_MODE } from '../../state/columns.js';
@@ -14,6 +14,11 @@ const SECONDS_BETWEEN_CHANGES = 1;
 /** As shares of the speed that a member may go at. */
 const HELD_PACE = 0.7;
 const FREE_PACE = 0.9;
+const WAITING_PACE = 0.4;
+/** Unless this share of a group is waiting it is at no choke, and a change of lanes would only cross others. */
+const MIN_WAITING = 0.05;
+/** The fellow is at most so many radii to the side of the member's own way. */
+const MAX_SIDE_RADII = 7;
 /** The fellow is at most so many of the member's radii ahead. */
 const MAX_LEAD_RADII = 24;
 /** So many are tried, which bounds the work in a great crowd. */
@@ -42,6 +47,8 @@ export function changeLanes(world: NavigationContext): void {
 function changeTo(world: NavigationContext, held: readonly number[], free: readonly number[]): void {
   const { columns, routes } = world.agents;
   const { bestRemaining, radius, layer } = columns;
+  const waiting = held.filter((slot) => paceOf(columns, slot) < WAITING_PACE).length;
+  if (waiting < MIN_WAITING * (held.length + free.length)) return;
   const front = held.reduce(
     (least, slot) => Math.min(least, bestRemaining[slot] - MAX_LEAD_RADII * radius[slot]),
     Infinity,
@@ -56,6 +63,10 @@ function changeTo(world: NavigationContext, held: readonly number[], free: reado
     const fellow = ahead[slot % ahead.length];
     const terrain = world.terrainOf(slot);
     world.agents.storedPosition(slot, position);
+    const { x, y } = world.agents.storedPosition(fellow, waypoint);
+    waypoint.read(routes.points, routes.next[slot]);
+    const aside = cross(waypoint.x - position.x, waypoint.y - position.y, x - position.x, y - position.y);
+    if (Math.abs(aside) > MAX_SIDE_RADII * radius[slot] * position.distanceTo(waypoint)) continue;
     waypoint.read(routes.points, routes.next[fellow]);
     if (isPlainWalk(terrain, position, waypoint, radius[slot], terrain.costAt(position)))
       shareLane(world, slot, fellow);
