@@ -10,13 +10,17 @@ async function worldWith(source, agents, options = {}) {
 }
 
 describe('response', () => {
-  it('sets a packed group off as fast as one agent', async () => {
+  it.each(['from rest', 'from the other way'])('sets a packed group off as fast as one agent, %s', async (start) => {
     const advanceOf = async (count) => {
       const agents = block(0, count, 7, [40, 12], 0.9, { acceleration: 1000 });
       const world = await worldWith({ rows: openRows(60, 30) }, agents);
-      await world.order(...agents.map(({ id, at }) => move([id], [at[0] - 30, at[1]])));
+      const sendBy = (x) => world.order(...agents.map(({ id, at }) => move([id], [at[0] + x, at[1]])));
+      if (start !== 'from rest') await sendBy(10);
+      await world.step(20);
+      const before = await world.agents();
+      await sendBy(-30);
       await world.step(10);
-      return Math.min(...(await world.agents()).map(({ at }, id) => agents[id].at[0] - at[0]));
+      return Math.min(...(await world.agents()).map(({ at }, id) => before[id].at[0] - at[0]));
     };
     expect(await advanceOf(49)).toBeGreaterThan(0.9 * (await advanceOf(1)));
   });

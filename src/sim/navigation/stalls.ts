@@ -43,8 +43,8 @@ export function helpStalled(world: NavigationContext, slot: number): 'stuck' | u
   const { columns } = world.agents;
   // Waiting for a route is no fault of the route.
   if (columns.routeState[slot] === ROUTE.interim || columns.requestPriority[slot] !== 0) return undefined;
-  if (isStrolling(world, slot) || (isStuck(world, slot) && !isInMovingQueue(world, slot))) return 'stuck';
-  if (columns.isCrowded[slot] === 0 || (!requestDetour(world, slot) && isRegainingGround(columns, slot))) {
+  if (isStrolling(world, slot) || isStuck(world, slot)) return 'stuck';
+  if (columns.isCrowded[slot] === 0 || (!requestDetour(world, slot) && isRegainingGround(world, slot))) {
     dropDetour(world, slot);
     if (columns.flow[slot] !== 0 && columns.isOnLane[slot] === 1) leaveLane(world, slot);
     else requestRoute(world, slot);
@@ -63,9 +63,10 @@ function isStuck(world: NavigationContext, slot: number): boolean {
   const { columns } = world.agents;
   const { tickRate, stuckSeconds } = world.settings;
   const ticks = (stuckSeconds + secondsToComeRound(columns, slot)) * Math.max(tickRate, MIN_TICKS_A_SECOND);
-  if (world.tick - columns.queueTick[slot] >= ticks) return true;
   const patience = (world.tick - columns.progressTick[slot]) / ticks;
-  return patience >= PATIENCE_IN_ANY_QUEUE || (patience >= PATIENCE_WHEN_SHUT_OUT && isShutOut(world, slot));
+  if (patience >= PATIENCE_WHEN_SHUT_OUT && isShutOut(world, slot)) return true;
+  const hasWaited = world.tick - columns.queueTick[slot] >= ticks || patience >= PATIENCE_IN_ANY_QUEUE;
+  return hasWaited && !isInMovingQueue(world, slot);
 }
 
 /** At the fringe of a large crowd a member may wait for minutes. Its turn will come, as long as fellows near it get on. */
@@ -82,9 +83,11 @@ function isInMovingQueue({ agents, tick, settings }: NavigationContext, slot: nu
 }
 
 /** A new route sets a new best to beat. One that was driven back needs that, and one that is jostled would never give up. */
-function isRegainingGround({ velocity, speed, marchSpeed, detourState }: Columns, slot: number): boolean {
+function isRegainingGround(world: NavigationContext, slot: number): boolean {
+  const { velocity, speed, marchSpeed, detourState } = world.agents.columns;
   const pace = lengthOf(velocity[slot * VECTOR_SIZE], velocity[slot * VECTOR_SIZE + 1]);
-  return detourState[slot] === DETOUR.none && pace >= FREE_PACE * (marchSpeed[slot] || speed[slot]);
+  const isFree = detourState[slot] === DETOUR.none && pace >= FREE_PACE * (marchSpeed[slot] || speed[slot]);
+  return isFree && !isShutOut(world, slot);
 }
 
 export function helpLost(world: NavigationContext, slot: number): void {

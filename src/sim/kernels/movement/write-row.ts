@@ -25,7 +25,7 @@ export const SLEEP_TIMEOUT_SECONDS = 3;
 
 /** About what the default agent needs to reach its speed. */
 const SECONDS_TO_SET_OFF = 0.3;
-/** In squares of its longest step, which makes it about half its speed. */
+/** A velocity this far against its way is a turnabout. In squares of its longest step, which makes it about half its speed. */
 const TURNABOUT = 0.25;
 /** Agents take turns at avoidance, each at least this often. It is below the time in which they take up a new velocity. */
 const SECONDS_BETWEEN_AVOIDANCES = 0.16;
@@ -120,10 +120,11 @@ function writeStates(step: StepContext, { bodies, bodyWords }: Rows, begin: numb
       const preferredX = bodies[at + BODY_PREFERRED_X];
       const preferredY = bodies[at + BODY_PREFERRED_Y];
       const maxStep = bodies[at + BODY_STEP];
-      // Its velocity is against its way by more than a jostle would make it.
+      // A new route restarts its progress, which being thrown back by a heavier body does not.
       const against = -(velocity[3 * slot] * preferredX + velocity[3 * slot + 1] * preferredY);
-      if (against * stepSeconds * stepSeconds > TURNABOUT * maxStep * maxStep || isCoasting[slot] === 0)
-        setsOffUntil[slot] = tick + SECONDS_TO_SET_OFF / tickSeconds;
+      const turnsAbout =
+        against * stepSeconds * stepSeconds > TURNABOUT * maxStep * maxStep && progressTick[slot] >= tick - 1;
+      if (turnsAbout || isCoasting[slot] === 0) setsOffUntil[slot] = tick + SECONDS_TO_SET_OFF / tickSeconds;
       state |= IS_MOVER;
       if ((tick - progressTick[slot]) * tickSeconds > SECONDS_TO_PUSH) state |= IS_PUSHING;
       if (turnRate[slot] > 0 || turnRadius[slot] > 0) state |= TURNS_SLOWLY;
