@@ -110,10 +110,10 @@ class OrderLedger {
 
 const agentsOf = async (server, world) => (await server.call('agents.get', { world, detail: true })).agents;
 
-/** One that obstacles have left no ground at all has nowhere to be moved to. */
+/** One that obstacles have left no ground at all has nowhere to be moved to. A rider's seat may overhang a wall. */
 async function expectNobodyInWalls(server, world) {
   for (const agent of (await agentsOf(server, world)).slice(0, 2 * ARMY)) {
-    if (agent.state === 'crossing') continue;
+    if (agent.state === 'crossing' || agent.state === 'riding') continue;
     const body = { world, class: agent.class, team: agent.team };
     const nearest = async (radius) =>
       (await server.call('points.nearest', { ...body, radius, points: [agent.at] })).points[0];
