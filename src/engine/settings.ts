@@ -8,6 +8,16 @@ import { PACKAGE_ROOT } from './release.js';
 
 /** A call that is accepted just under the limit still needs memory, and so does the rest of the machine. */
 const SHARE_OF_MEMORY = 0.8;
+/** So that the workers leave most of it to the worlds. A small container may see all the cores of a large host. */
+const MEGABYTES_PER_WORKER = 256;
+
+function machineMegabytes(): number {
+  return Math.min(totalmem(), process.constrainedMemory() || Infinity) / MEBIBYTE;
+}
+
+export function defaultWorkers(cores: number, megabytes: number): number {
+  return Math.max(1, Math.min(cores - 1, Math.floor(megabytes / MEGABYTES_PER_WORKER), MAX_WORKERS));
+}
 
 /** The settings that an engine needs. The server's config file holds these and its listeners. */
 export const engineSettings = z.strictObject({
@@ -15,7 +25,7 @@ export const engineSettings = z.strictObject({
     .int()
     .min(0)
     .max(MAX_WORKERS)
-    .default(() => Math.min(MAX_WORKERS, Math.max(1, availableParallelism() - 1))),
+    .default(() => defaultWorkers(availableParallelism(), machineMegabytes())),
   /** The only folder that `map.load` may read. With none, it reads no file. */
   maps: z.string().min(1).optional(),
   /** The only folder that `minds.define` may read. By default it is that of the examples. */
@@ -37,9 +47,7 @@ export const engineSettings = z.strictObject({
   memoryMegabytes: z
     .int()
     .min(1)
-    .default(() =>
-      Math.floor((SHARE_OF_MEMORY * Math.min(totalmem(), process.constrainedMemory() || Infinity)) / MEBIBYTE),
-    ),
+    .default(() => Math.floor(SHARE_OF_MEMORY * machineMegabytes())),
   /** The most that one movement class and body size of one map may spend on landmarks. */
   landmarkMegabytes: z.int().min(0).max(2047).default(256),
   /** For the flow tiles that no order is using, of all worlds together. It affects only how long planning takes. */

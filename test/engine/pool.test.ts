@@ -4,6 +4,7 @@ import { Pool } from '../../dist/src/engine/jobs/pool.js';
 import { TickLoad } from '../../dist/src/engine/jobs/tick-load.js';
 import { LIMITS } from '../../src/core/limits.js';
 import { Pool as SourcePool } from '../../src/engine/jobs/pool.js';
+import { defaultWorkers } from '../../src/engine/settings.js';
 import { ground } from '../support/armies.js';
 import { move, startEngine } from '../support/engine.js';
 import { range } from '../support/oracle.js';
@@ -129,4 +130,13 @@ it('a slice that runs out of time is finished later, with the same answers', asy
   const submitting = vi.spyOn(SourcePool.prototype, 'submit');
   expect(await ask()).toEqual(atOnce);
   expect(submitting.mock.calls.length).toBeGreaterThan(10);
+});
+
+it.each([
+  [1, 4096, 1],
+  [16, 65_536, 15],
+  [96, 1024, 4],
+  [512, 1e6, 256],
+])('%i cores and %i MiB have %i workers by default', (cores, megabytes, workers) => {
+  expect(defaultWorkers(cores, megabytes)).toBe(workers);
 });
