@@ -151,7 +151,7 @@ it('a pool whose workers cannot load says why', async () => {
 it('a worker may be ended at any point of its start', async () => {
   const pool = await Pool.start(1, pino({ level: 'silent' }));
   onTestFinished(() => pool.stop());
-  const start = () => new Thread(pool.threads.settings, () => {});
+  const start = () => new Thread(pool.threads.settings, 1, 'unused', () => {});
   const [began, first] = [performance.now(), start()];
   await first.started;
   const milliseconds = performance.now() - began;
