@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import { seededRandom } from '../../src/core/random.js';
 import { ground, march, muster } from '../support/armies.js';
 import { move, startEngine } from '../support/engine.js';
+import { rowsWhere } from '../support/oracle.js';
 
 const WALL_END = ground(110, 70, [45, 30, 50, 70]);
 const DOOR = ground(130, 40, [40, 0, 42, 40], [40, 19, 42, 22, '.']);
@@ -52,6 +54,15 @@ describe.each([
     const done = await world.finish(16, 700);
     expect(done.every(({ outcome }) => outcome === 'arrived')).toBe(true);
     expect(extent(done.map(({ tick }) => tick))).toBeLessThan(100);
+  });
+
+  it('is not funnelled into one file among scattered rocks', async () => {
+    const random = seededRandom(5);
+    const world = await worldOn(rowsWhere(130, 50, (x) => (x > 20 && x < 110 && random() < 0.13 ? '#' : '.')));
+    await world.order(move(await muster(world, 81, [6, 20], SLOW), [120, 25]));
+    const done = await world.finish(81, 1500);
+    expect(done.filter(({ outcome }) => outcome === 'arrived')).toHaveLength(81);
+    expect(extent(done.map(({ tick }) => tick))).toBeLessThan(500);
   });
 
   it('holds a box round a corner', async () => {

@@ -23,12 +23,16 @@ const MAX_LANES = 48;
 const LONGEST_LEG = 24;
 /** A member joins the corridor from beyond its path group's range by up to this share of what is left of it. */
 const MAX_WAY_TO_JOIN = 0.25;
+/** A corridor is little more than a file if its mean half-width is under so many pitches, and this share of what the group wants. */
+const FILE = { pitches: 2, share: 0.4 };
 
 /** The path groups share one leader's path, and the widest is first. */
 export function drawCrowdLanes(draft: LaneDraft, pathGroups: readonly PathGroup[], options: LaneOptions): void {
   const [widest] = pathGroups;
   const halfWidth = halfWidthOf(pathGroups);
   const first = corridorAlong(widest.linked.terrain, widest.radius, widest.leaderPath.line, halfWidth);
+  // Mixed sizes need the right of way that comes with lanes.
+  if (!options.takesAll && pathGroups.length === 1 && isMostlyFile(first, halfWidth)) return;
   const beyond = lengthsBeyond(first);
   const footings = pathGroups.map((pathGroup) =>
     footingsOf(first, pathGroup).filter((footing) => options.takesAll || isWithGroup(footing, pathGroup, beyond)),
@@ -53,6 +57,15 @@ export function drawCrowdLanes(draft: LaneDraft, pathGroups: readonly PathGroup[
       else draft.enter(member.index, end ? entrance.join(member, entry) : entrance.shareJoin(member, entry));
     }
   }
+}
+
+/** Among scattered obstacles, lanes would send all through the same gaps. Each member does better by the gap that is nearest. */
+function isMostlyFile({ stations, halfWidths, radius }: Corridor, wanted: number): boolean {
+  const limit = Math.min(FILE.pitches * pitchFor(radius), FILE.share * wanted);
+  let excess = 0;
+  for (let index = 1; index < stations.length; index++)
+    excess += (halfWidths[index] - limit) * (stations[index].along - stations[index - 1].along);
+  return excess < 0;
 }
 
 /** Between the centres of the outer files. */
