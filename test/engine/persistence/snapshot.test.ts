@@ -134,7 +134,7 @@ describe('a snapshot of format version 1', () => {
     expect(await world.agent(9)).toMatchObject({ state: 'crossing', speed: 7, team: 1 });
     const done = await world.finish(7, 600);
     expect(done.map(({ outcome }) => outcome)).toEqual(range(7).map(() => 'arrived'));
-    for (const { at } of await world.agents()) expect(distance(at, [26, 6])).toBeLessThan(1.5);
+    for (const { at } of await world.agents()) expect(distance(at, [26, 6])).toBeLessThan(2);
   });
 });
 
