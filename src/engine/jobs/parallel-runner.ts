@@ -75,7 +75,7 @@ export class ParallelRunner implements Parallel {
     const calledIn =
       wanted > 0 ? workers.callIn({ kind: 'section', queue: queue.words, section: queue.nextSection() }, wanted) : [];
     this.open = { load, wanted, calledIn };
-    load.beginTick(calledIn.length + 1);
+    load.beginTick(this.threads);
     load.noteOverhead(performance.now() - startedAt);
     try {
       body();
@@ -101,7 +101,7 @@ export class ParallelRunner implements Parallel {
     if (count === 0) return;
     const chunkRows = this.options.chunkRows ?? load.chunkRows(kernel);
     if (calledIn.length > 0 && !isAbandoned && (this.options.isEager || load.isWorthSharing(kernel, count))) {
-      this.queue.post({ view: this.send(view), kernel: index, count, chunkRows, threads: calledIn.length + 1 });
+      this.queue.post({ view: this.send(view), kernel: index, count, chunkRows, threads: this.threads });
       this.takePart(kernel, input, count);
       return;
     }

@@ -17,10 +17,6 @@ export class SectorList {
     this.latestEntries = new Int32Array(cells.table.length).fill(NO_ENTRY);
   }
 
-  latestEntryOf(sector: number): number {
-    return this.latestEntries[sector];
-  }
-
   /** Lists each sector that a line enters, from its end backward. */
   addLeaderPath(line: Polyline): void {
     const last = line.count - 1;

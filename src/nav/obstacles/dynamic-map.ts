@@ -91,10 +91,6 @@ export class DynamicMap {
     return this.mentions.keys();
   }
 
-  get hasNamedTeams(): boolean {
-    return this.mentions.size > 0;
-  }
-
   add(obstacle: Obstacle): void {
     this.obstaclesById.set(obstacle.id, obstacle);
     this.noteEdit(teamsOf(obstacle), 1);

@@ -22,12 +22,12 @@ export function think(world: AiContext): void {
   // Groups first, so that a member does not start an order that its group is about to override.
   const dueGroups = [...groups.byId.values()].filter((group) => group.mind !== 0 && group.thinksAt <= tick);
   const members = dueGroups.flatMap((group) => (!group.isPaused && needsSight(world, group.mind) ? group.members : []));
-  perceiveAll(world, members, members.length);
+  perceiveAll(world, members);
   for (const group of dueGroups) thinkForGroup(world, group, periods);
   const { thinksAt, tier } = mindColumns(world);
   const due = listDue(world);
   const looking = due.filter((slot) => needsSight(world, world.agents.columns.mind[slot]) && !isHeldBack(world, slot));
-  perceiveAll(world, looking, looking.length);
+  perceiveAll(world, looking);
   for (const slot of due) {
     thinkForAgent(world, slot);
     thinksAt[slot] = nextThinkTick(world, slot, periods[tier[slot]]);

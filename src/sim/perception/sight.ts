@@ -16,16 +16,15 @@ export function seenEnemyOf({ agents: { columns } }: PerceptionContext, slot: nu
 
 /** Updates the agents that were given sight or that track an enemy. Minds and tasks ask for the others. */
 export function updatePerception(world: PerceptionContext): void {
-  const slots = world.sensingAgents.list;
-  perceiveAll(world, slots, slots.length);
+  perceiveAll(world, world.sensingAgents.list);
 }
 
-/** Updates what each of the first `count` sees, if that is due. They all look before any is told what it saw. */
-export function perceiveAll(world: PerceptionContext, slots: ArrayLike<number>, count: number): void {
+/** Updates what each sees, if that is due. They all look before any is told what it saw. */
+export function perceiveAll(world: PerceptionContext, slots: ArrayLike<number>): void {
   const { sensesAt } = world.agents.columns;
   const { tick } = world;
   due.clear();
-  for (let index = 0; index < count; index++) if (sensesAt[slots[index]] <= tick) due.add(slots[index]);
+  for (let index = 0; index < slots.length; index++) if (sensesAt[slots[index]] <= tick) due.add(slots[index]);
   if (due.count === 0) return;
   const rows = due.arrays;
   const view = { set: SENSING, input: { world, rows }, share: () => ({ ...shareSurroundings(world), rows }) };

@@ -52,7 +52,7 @@ function runDueTasks(world: OrdersContext, batch: MoveBatch): void {
   const { tasks } = world;
   const { steered, watching, slots, outcomes } = findDueTasks(world);
   steerAll(world, steered);
-  perceiveAll(world, watching, watching.length);
+  perceiveAll(world, watching);
   for (let index = 0; index < slots.length; index++) {
     const slot = slots[index];
     batch.sightedTarget = targetSightedIn(outcomes[index]);
