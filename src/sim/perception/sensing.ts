@@ -1,9 +1,7 @@
 // The kernel of sight: whom an agent sees now. It writes only that agent's own columns, and raises no event.
 
-import { layerForRays } from '../../nav/nav-map.js';
-import { RayHit } from '../../nav/terrain.js';
 import { scatter, VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
-import { currentPosition, driftOf, isWithinClearance } from '../body/pose.js';
+import { currentPosition, driftOf } from '../body/pose.js';
 import type { Kernel, KernelSet } from '../kernels/parallel.js';
 import type { RowArrays } from '../kernels/rows.js';
 import { RIDING } from '../state/columns.js';
@@ -11,6 +9,7 @@ import type { FrozenWorld } from '../state/frozen-world.js';
 import { nextTurn, ticksIn } from '../state/units.js';
 import { perceptionColumns } from './columns.js';
 import type { EnemyQuery } from './enemy-query.js';
+import { hasLineOfSight } from './line-of-sight.js';
 import type { NearestList } from './nearest-list.js';
 import { AttachedSurroundings, type SharedSurroundings, type Surroundings } from './surroundings.js';
 
@@ -33,7 +32,6 @@ const MAX_ROUND_ROBIN = 64;
 
 const own = new Vector3();
 const other = new Vector3();
-const hit = new RayHit();
 
 interface SensingInput {
   readonly world: Surroundings;
@@ -75,7 +73,7 @@ export function sense(world: Surroundings, slot: number): number {
   const seen =
     isEnemy &&
     riding[known] !== RIDING.inside &&
-    canSee(world, slot, currentPosition(world, slot, own), currentPosition(world, known, other), false)
+    canSee(world, slot, currentPosition(world, slot, own), known, currentPosition(world, known, other))
       ? known
       : findVisibleEnemy(world, slot, Math.floor(tick / period));
   if (seen !== undefined) {
@@ -89,13 +87,10 @@ export function sense(world: Surroundings, slot: number): number {
   return isEnemy && tick - enemySeenAt[slot] <= memoryTicksOf(world, slot) ? SENSED.nothingNew : SENSED.lostEnemy;
 }
 
-/** Line of sight to a target that is already known, so the field of view does not apply. */
-export function canSee(world: FrozenWorld, slot: number, from: Vector3, to: Vector3, atAnyRange: boolean): boolean {
-  const { sight, layer, team } = world.agents.columns;
-  if (!atAnyRange && from.distanceTo(to) > SIGHT_HYSTERESIS * (sight[slot] || DEFAULT_SIGHT)) return false;
-  if (isWithinClearance(world, slot, from, to)) return true;
-  // A wide agent sees through gaps that it cannot pass.
-  return world.dynamicMap.terrain(layerForRays(layer[slot]), team[slot]).raycast(from, to, 0, hit);
+/** For a target that is already known, so the field of view does not apply. */
+export function canSee(world: FrozenWorld, slot: number, from: Vector3, target: number, to: Vector3): boolean {
+  const range = SIGHT_HYSTERESIS * (world.agents.columns.sight[slot] || DEFAULT_SIGHT);
+  return from.distanceTo(to) <= range && hasLineOfSight(world, slot, from, target, to);
 }
 
 /** The lower id wins a tie in distance. */
@@ -150,7 +145,7 @@ function firstVisible(
   list.sort();
   for (let rank = skipped; rank < Math.min(skipped + rays, list.size); rank++) {
     const each = list.slots[rank];
-    if (canSee(world, slot, from, currentPosition(world, each, other), true)) return each;
+    if (hasLineOfSight(world, slot, from, each, currentPosition(world, each, other))) return each;
   }
   return undefined;
 }

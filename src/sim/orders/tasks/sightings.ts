@@ -2,6 +2,7 @@
 
 import { Vector3 } from '../../../nav/vector.js';
 import { currentPosition } from '../../body/pose.js';
+import { hasLineOfSight } from '../../perception/line-of-sight.js';
 import { canSee } from '../../perception/sensing.js';
 import type { FrozenTasks } from './task-view.js';
 
@@ -26,7 +27,9 @@ export function sight(world: FrozenTasks, slot: number, target: number, range: n
     : range + ENTERING_RADII * radius[slot];
   const isClose = distance - radius[slot] - radius[target] <= maxGap;
   // Nobody is in range through a wall.
-  const isSeen = (isClose || bySight) && canSee(world, slot, position, targetAt, isClose);
+  const isSeen = isClose
+    ? hasLineOfSight(world, slot, position, target, targetAt)
+    : bySight && canSee(world, slot, position, target, targetAt);
   if (isClose && isSeen) return SIGHTING.inRange;
   return !bySight || isSeen ? SIGHTING.known : SIGHTING.hidden;
 }
