@@ -15,7 +15,7 @@ const LAYERS = {
 };
 
 /** Each folder of src/sim imports only those before it, types included. */
-const SYSTEMS = ['state', 'body', 'kernels', 'navigation', 'lod', 'perception', 'orders', 'ai', 'world'];
+const SYSTEMS = ['state', 'body', 'kernels', 'navigation', 'lod', 'perception', 'orders', 'ai', 'fog', 'world'];
 
 module.exports = {
   forbidden: [

@@ -1,7 +1,7 @@
 // An interest filter says what one kind of stream has in view at this moment.
 import { Vector3 } from '../../nav/vector.js';
 import { type ObserverView, queries, type WorldView } from '../../sim/world/index.js';
-import { EVERY_TEAM, NO_TEAM } from './kernels/layout.js';
+import { EVERY_TEAM, NO_TEAM, OWN_SIGHT } from './kernels/layout.js';
 
 /** In the map's own space, seen from above. */
 export interface Radii {
@@ -14,7 +14,7 @@ export interface Circle extends Radii {
   readonly y: number;
 }
 
-/** A team's agents, whoever is within the radii of one of them, and whoever is in the circles. */
+/** A team's and its allies' agents, whoever one of them sees within the radii, and whoever is in the circles. */
 export interface Interest extends Radii {
   /** Or `NO_TEAM` or `EVERY_TEAM`. */
   readonly team: number;
@@ -37,12 +37,14 @@ export function aroundObserver(world: WorldView, id: number, radii: Radii | unde
   };
 }
 
+/** Without `radii` each agent goes by its own sight. */
 export function aroundTeam(world: WorldView, team: number, radii: Radii | undefined): InterestFilter {
   return () => {
-    const { enter, leave } = radii ?? radiiFrom(world);
+    const { enter, leave } = radii ?? { enter: OWN_SIGHT, leave: OWN_SIGHT };
     const circles: Circle[] = [];
     for (const observer of world.observers.all())
-      if (observer.team === team) circles.push(circleOf(observer, world, radii));
+      if (observer.team !== undefined && world.hostility.areFriends(team, observer.team))
+        circles.push(circleOf(observer, world, radii));
     return { team, enter, leave, circles };
   };
 }

@@ -4,7 +4,7 @@ import type { StreamEnd } from '../../protocol/frames.js';
 import type { PositionMemory } from '../../protocol/position-buffer.js';
 import type { WorldView } from '../../sim/world/index.js';
 import { Arena } from './arena.js';
-import { EventFeed } from './event-feed.js';
+import { EventFeed } from './events/event-feed.js';
 import { Outlet } from './outlet.js';
 import type { Reader } from './reader.js';
 import { Round } from './round.js';

@@ -1,7 +1,7 @@
 // A round makes the frames of any number of a world's streams together, so that they share the poses and the workers.
 import { plainFrame, type StreamEnd, type StreamFrame } from '../../protocol/frames.js';
 import { Deltas } from './deltas.js';
-import type { EventFeed } from './event-feed.js';
+import type { EventFeed } from './events/event-feed.js';
 import { bareBytes, type Counts, NO_COUNTS } from './kernels/frame-body.js';
 import { FORM } from './kernels/layout.js';
 import { deltaIn, type FrameHeader, Output } from './output.js';

@@ -1,9 +1,9 @@
 import { plainFrame, type StreamEnd, type StreamFrame } from '../../protocol/frames.js';
 import type { WorldView } from '../../sim/world/index.js';
 import { wideInteger } from '../dispatch/wire.js';
-import { EventCursor } from './event-cursor.js';
-import type { EventFeed } from './event-feed.js';
-import { EventFilter } from './event-filter.js';
+import { EventCursor } from './events/event-cursor.js';
+import type { EventFeed } from './events/event-feed.js';
+import { EventFilter } from './events/event-filter.js';
 import { aroundObserver, aroundTeam, type InterestFilter, type Radii, WHOLE_WORLD } from './interest-filters.js';
 import { type FrameHeader, NO_AGENTS } from './output.js';
 import { frameOf, updateStreams } from './round.js';
@@ -60,7 +60,8 @@ export class Stream {
     this.hasRadii = options.observer !== undefined || options.team !== undefined;
     this.view = view;
     this.shown = options.agents ? view : undefined;
-    const filter = view && this.hasRadii && options.events === 'seen' ? new EventFilter(world, view) : undefined;
+    const filter =
+      view && this.hasRadii && options.events === 'seen' ? new EventFilter(world, view, options.team) : undefined;
     if (options.events !== 'none') this.cursor = new EventCursor(feed, filter);
     if (this.hasRadii) updateStreams(source, [this]);
     if (options.after !== undefined) this.cursor?.goBackTo(options.after, world.events);

@@ -1,13 +1,12 @@
 // Chooses how a round finds the agents that need a pose. Each way finds all who are in view, so no frame depends on it.
 import { grown } from '../../core/arrays.js';
-import type { Box } from '../../core/geometry.js';
 import { Vector3 } from '../../nav/vector.js';
-import { queries, RIDING, type WorldView } from '../../sim/world/index.js';
+import { Alliance, DEFAULT_SIGHT, queries, RIDING, sightOf, type WorldView } from '../../sim/world/index.js';
 import type { Interest } from './interest-filters.js';
-import { Centres } from './kernels/centres.js';
+import { type Area, Centres } from './kernels/centres.js';
 import { cellCountOf, type Grid, strideOf } from './kernels/grid.js';
 import type { Bins, Survey } from './kernels/input.js';
-import { EVERY_TEAM, NO_TEAM } from './kernels/layout.js';
+import { EVERY_TEAM, NO_TEAM, OWN_SIGHT } from './kernels/layout.js';
 import { watch } from './watched.js';
 import { reserve } from './workspace.js';
 
@@ -15,12 +14,6 @@ import { reserve } from './workspace.js';
 export interface Demand {
   readonly interest: Interest;
   readonly count: number;
-}
-
-/** Whoever is within `leave` of the box. */
-interface Area {
-  readonly box: Box;
-  readonly leave: number;
 }
 
 /** Finding an agent through the spatial hash, out of the order of memory, costs as much as passing over so many slots. */
@@ -44,12 +37,13 @@ const AGENTS_PER_BIN = 2;
 
 const vector = new Vector3();
 const centres = new Centres();
+const alliance = new Alliance();
 let isFound = new Uint8Array(0);
 
 export function planSurvey(world: WorldView, demands: readonly Demand[]): Survey {
   const { slotCount } = world.agents;
   const radius = typicalRadiusOf(demands);
-  const ownRiders: number[] = [];
+  const ownRiders = new Set<number>();
   const areas = wantsAll(world, demands) ? undefined : areasOf(world, demands, ownRiders);
   const isListed = areas !== undefined && isSearchCheaper(world, demands, areas);
   const count = isListed ? search(world, areas, ownRiders) : slotCount;
@@ -79,7 +73,7 @@ function typicalRadiusOf(demands: readonly Demand[]): number {
     count++;
   };
   for (const { interest } of demands) {
-    if (interest.team >= 0) add(interest.leave);
+    if (interest.team >= 0) add(interest.leave === OWN_SIGHT ? DEFAULT_SIGHT : interest.leave);
     for (const { leave } of interest.circles) add(leave);
   }
   return sum / Math.max(count, 1);
@@ -94,30 +88,32 @@ function wantsAll({ agents }: WorldView, demands: readonly Demand[]): boolean {
   return seenByTeams > TEAM_SHARE_FOR_ALL * agents.count;
 }
 
-/** It also lists the teams' own agents that are inside a carrier, since the spatial hash does not have them. */
-function areasOf(world: WorldView, demands: readonly Demand[], ownRiders: number[]): Area[] {
+/** It also lists the teams' and their allies' agents that are inside a carrier, since the spatial hash does not have them. */
+function areasOf(world: WorldView, demands: readonly Demand[], ownRiders: Set<number>): Area[] {
   const areas: Area[] = [];
-  const leaveByTeam = new Map<number, number>();
+  const teams = new Map<string, Interest>();
   for (const { interest } of demands) {
     const { team, leave, circles } = interest;
     for (const { x, y, leave } of circles) areas.push({ box: { minX: x, minY: y, maxX: x, maxY: y }, leave });
-    if (team !== NO_TEAM) leaveByTeam.set(team, Math.max(leave, leaveByTeam.get(team) ?? 0));
+    if (team !== NO_TEAM) teams.set(`${team} ${leave}`, interest);
   }
-  for (const [team, leave] of leaveByTeam) addAreasOfTeam(world, team, leave, areas, ownRiders);
+  for (const interest of teams.values()) addAreasOfTeam(world, interest, areas, ownRiders);
   return areas;
 }
 
-function addAreasOfTeam(world: WorldView, team: number, leave: number, areas: Area[], ownRiders: number[]): void {
+function addAreasOfTeam(world: WorldView, { team, leave }: Interest, areas: Area[], ownRiders: Set<number>): void {
   const { columns, slotCount } = world.agents;
   const { team: teams, alive, riding } = columns;
+  const widening = 1 + world.settings.lod.hysteresis;
+  alliance.begin(world.hostility, team);
   centres.clear();
   for (let slot = 0; slot < slotCount; slot++) {
-    if (teams[slot] !== team || alive[slot] === 0) continue;
+    if (alive[slot] === 0 || !alliance.has(teams[slot])) continue;
     const { x, y } = queries.currentPosition(world, slot, vector);
-    centres.add(x, y);
-    if (riding[slot] === RIDING.inside) ownRiders.push(slot);
+    centres.add(x, y, leave === OWN_SIGHT ? sightOf(columns, slot) * widening : leave);
+    if (riding[slot] === RIDING.inside) ownRiders.add(slot);
   }
-  for (const first of centres.group(leave)) areas.push({ box: centres.boxOf(first), leave });
+  for (const first of centres.group()) areas.push(centres.areaOf(first));
 }
 
 function isSearchCheaper({ agents }: WorldView, demands: readonly Demand[], areas: readonly Area[]): boolean {
@@ -127,12 +123,12 @@ function isSearchCheaper({ agents }: WorldView, demands: readonly Demand[], area
 }
 
 /** Lists the riders, and the slots that the spatial hash has in or near the areas, each once. Returns how many. */
-function search({ agents, spatialHash }: WorldView, areas: readonly Area[], ownRiders: readonly number[]): number {
+function search({ agents, spatialHash }: WorldView, areas: readonly Area[], ownRiders: ReadonlySet<number>): number {
   if (isFound.length < agents.slotCount) isFound = grown(isFound, agents.slotCount);
   const marks = isFound;
   const listed = reserve('listed', agents.slotCount);
-  listed.set(ownRiders);
-  let count = ownRiders.length;
+  listed.set([...ownRiders]);
+  let count = ownRiders.size;
   for (const { box, leave } of areas) {
     const foundCount = spatialHash.search(box.minX - leave, box.minY - leave, box.maxX + leave, box.maxY + leave);
     const { found } = spatialHash;

@@ -8,6 +8,8 @@ export interface Members {
   readonly count: number;
   /** The offset of each one's `group` column at that update, as float64. It is absent if the world had no groups. */
   readonly groups: number | undefined;
+  /** In a team's view, the offset of each one's team at that update. */
+  readonly teams: number;
 }
 
 /** So that a view whose count wavers is not moved again and again. */
@@ -16,9 +18,9 @@ const SPARE_MEMBERS = 16;
 
 /**
  * Where each list begins in a view's region, in words for each member of its capacity. There are two each of `members`,
- * `groups` and `baselines`, which take turns, so that no kernel writes what it reads. The others last for one round.
+ * `groups`, `teams` and `baselines`, which take turns, so that no kernel writes what it reads. The others last for one round.
  */
-const LIST = { members: 0, groups: 4, entered: 8, changed: 9, left: 10, noted: 11, baselines: 14 } as const;
+const LIST = { members: 0, groups: 4, entered: 8, changed: 9, left: 10, noted: 11, teams: 14, baselines: 16 } as const;
 const GROUP_WORDS = 2;
 
 /** Who is in a stream's view, who was at the update before, and what its reader has been told. */
@@ -73,6 +75,7 @@ export class View {
     records[at + VIEW.beforeCount] = this.count;
     records[at + VIEW.now] = this.membersAt(1 - this.membersTurn);
     records[at + VIEW.groups] = this.groupsAt(1 - this.membersTurn);
+    records[at + VIEW.teams] = this.teamsAt(1 - this.membersTurn);
     records[at + VIEW.capacity] = this.capacity;
     records[at + VIEW.noted] = this.notedOffset;
   }
@@ -111,6 +114,7 @@ export class View {
     const keptLists = (): number[] => [
       this.membersAt(membersTurn),
       this.groupsAt(membersTurn),
+      this.teamsAt(membersTurn),
       this.baselineAt(baselineTurn),
     ];
     const capacity = Math.ceil(count * (1 + SPARE_SHARE)) + SPARE_MEMBERS;
@@ -118,7 +122,7 @@ export class View {
     const from = keptLists();
     [this.region, this.capacity] = [region, capacity];
     if (old === undefined) return;
-    const lengths = [this.count * MEMBER.size, this.count * GROUP_WORDS, this.baselineCount * rowWords];
+    const lengths = [this.count * MEMBER.size, this.count * GROUP_WORDS, this.count, this.baselineCount * rowWords];
     for (const [list, to] of keptLists().entries())
       arena.memory.words.copyWithin(to, from[list], from[list] + lengths[list]);
     arena.free(old);
@@ -129,7 +133,12 @@ export class View {
   }
 
   private membersOf(turn: number, count: number, hasGroups: boolean): Members {
-    return { offset: this.membersAt(turn), count, groups: hasGroups ? this.groupsAt(turn) : undefined };
+    return {
+      offset: this.membersAt(turn),
+      count,
+      groups: hasGroups ? this.groupsAt(turn) : undefined,
+      teams: this.teamsAt(turn),
+    };
   }
 
   private membersAt(turn: number): number {
@@ -138,6 +147,10 @@ export class View {
 
   private groupsAt(turn: number): number {
     return this.offsetOf(LIST.groups + turn * GROUP_WORDS);
+  }
+
+  private teamsAt(turn: number): number {
+    return this.offsetOf(LIST.teams + turn);
   }
 
   private baselineAt(turn: number): number {

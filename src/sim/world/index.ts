@@ -7,6 +7,8 @@ export { MindError, type Path } from '../ai/compiler/mind-error.js';
 export type { Mind } from '../ai/mind.js';
 export { Pose } from '../body/pose.js';
 export { spawnOrder } from '../body/spawn-order.js';
+export { Alliance } from '../fog/alliance.js';
+export { sightOf } from '../fog/vision.js';
 export { capsOf } from '../lod/caps.js';
 export { farRangeOf, nearRangeOf } from '../lod/observer-grid.js';
 export type { JobSystem } from '../navigation/job-system.js';

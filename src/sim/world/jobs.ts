@@ -1,6 +1,8 @@
 // All that the job system and its workers may use of the simulation. None of it can change a world.
 
-export { driftOf, Pose, poseOf } from '../body/pose.js';
+export { currentPosition, driftOf, Pose, poseOf } from '../body/pose.js';
+export { Alliance } from '../fog/alliance.js';
+export { hasInView, isLookingOut, sightOf, visibleWithinOf } from '../fog/vision.js';
 export { CrowdKernel, type KernelExports } from '../kernels/crowd/crowd-kernel.js';
 export { MAX_THREADS } from '../kernels/crowd/layout.js';
 export type { AnyKernelSet, FrozenView, Kernel, KernelSet, Parallel, ThreadResources } from '../kernels/parallel.js';
@@ -13,4 +15,5 @@ export {
 } from '../navigation/requests/plan-job.js';
 export { RIDING } from '../state/columns.js';
 export { AttachedWorld, type FrozenWorld, type SharedWorld } from '../state/frozen-world.js';
+export { Hostility, type Stances } from '../state/hostility.js';
 export { KERNEL_SETS } from './kernel-registry.js';

@@ -46,7 +46,7 @@ export interface WorldView
   readonly events: EventsView;
   readonly dynamicMap: DynamicMapView;
   readonly spatialHash: Store<'spatialHash', 'search'>;
-  readonly hostility: Store<'hostility', 'has'>;
+  readonly hostility: Store<'hostility', 'has' | 'areFriends' | 'stances'>;
   readonly triggers: Store<'triggers', never, 'get'>;
   readonly flows: Pick<Store<'flows', 'ids'>, 'ids' | 'counts'>;
   readonly graphs: { readonly byName: ReadonlyMap<string, WaypointGraph> };

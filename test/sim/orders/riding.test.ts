@@ -135,10 +135,7 @@ describe('one that is inside', () => {
       const { subscription } = await world.call('subscribe', { ...scope, format: 'plain', push: false });
       return (await world.engine.call('frames.pull', { subscription })).entered.map(({ id }) => id);
     };
-    expect([await idsIn({}), await idsIn({ team: 1 })]).toEqual([
-      [CART, RIDER],
-      [CART, RIDER],
-    ]);
+    expect([await idsIn({}), await idsIn({ team: 1 })]).toEqual([[CART, RIDER], [RIDER]]);
     expect([await idsIn({ team: 0 }), await idsIn({ observer: 1 })]).toEqual([[CART], [CART]]);
   });
 });

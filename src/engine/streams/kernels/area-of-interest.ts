@@ -1,6 +1,4 @@
 import { grown } from '../../../core/arrays.js';
-import type { Box } from '../../../core/geometry.js';
-import { Centres } from './centres.js';
 import { lineOf, linesBetween, strideOf } from './grid.js';
 import type { RoundInput } from './input.js';
 
@@ -16,12 +14,8 @@ export class AreaOfInterest {
   /** The slots that have been seen, as far as `count`. */
   seen = new Int32Array(0);
   count = 0;
-  private readonly centres = new Centres();
   /** Pairs of a first and an end entry of the bins. */
-  private ranges = new Int32Array(0);
-  /** The entries that are not of the team at hand, and for each entry how many of those come before it. */
-  private strangers = new Int32Array(0);
-  private strangersBefore = new Int32Array(0);
+  ranges = new Int32Array(0);
 
   clear(slotCount: number): void {
     const { sight, seen } = this;
@@ -60,69 +54,14 @@ export class AreaOfInterest {
     this.count = count;
   }
 
-  /** A team's own agents, and a circle around each. */
-  addTeam(input: RoundInput, team: number, enter: number, leave: number): void {
-    const { centres } = this;
-    const { bins } = input.plan;
-    const { binStarts: starts, binSlots: slots, binPoints: points } = input.workspace;
-    const { team: teams } = input.world.agents.columns;
-    const stride = strideOf(bins);
-    if (this.strangers.length <= input.plan.count) {
-      this.strangers = grown(this.strangers, input.plan.count + 1);
-      this.strangersBefore = new Int32Array(this.strangers.length);
-    }
-    const { strangers, strangersBefore } = this;
-    let strangerCount = 0;
-    centres.clear();
-    for (let base = 0; base < bins.partCount * stride; base += stride) {
-      const end = starts[base + stride - 1];
-      for (let entry = starts[base]; entry < end; entry++) {
-        strangersBefore[entry] = strangerCount;
-        if (teams[slots[entry]] !== team) {
-          strangers[strangerCount++] = entry;
-          continue;
-        }
-        this.see(slots[entry], ENTERS);
-        centres.add(points[2 * entry], points[2 * entry + 1]);
-      }
-      strangersBefore[end] = strangerCount;
-    }
-    for (const first of centres.group(enter)) this.addGroup(input, first, centres.boxOf(first), enter, leave);
-  }
-
-  private addGroup(
-    input: RoundInput,
-    first: number,
-    { minX, minY, maxX, maxY }: Box,
-    enter: number,
-    leave: number,
-  ): void {
-    const rangesEnd = this.findRanges(input, minX - leave, minY - leave, maxX + leave, maxY + leave);
-    const { ranges, sight, centres, strangers, strangersBefore } = this;
-    const { binSlots: slots, binPoints: points } = input.workspace;
-    for (let range = 0; range < rangesEnd; range += 2) {
-      for (let each = strangersBefore[ranges[range]], end = strangersBefore[ranges[range + 1]]; each < end; each++) {
-        const entry = strangers[each];
-        if (sight[slots[entry]] === ENTERS) continue;
-        const x = points[2 * entry];
-        const y = points[2 * entry + 1];
-        const outsideX = Math.max(minX - x, 0, x - maxX);
-        const outsideY = Math.max(minY - y, 0, y - maxY);
-        if (outsideX * outsideX + outsideY * outsideY > leave * leave) continue;
-        const squared = centres.squaredDistance(first, x, y, enter * enter);
-        if (squared <= leave * leave) this.see(slots[entry], squared <= enter * enter ? ENTERS : STAYS);
-      }
-    }
-  }
-
-  private see(slot: number, level: number): void {
+  see(slot: number, level: number): void {
     const { sight } = this;
     if (sight[slot] === NONE) this.seen[this.count++] = slot;
     sight[slot] |= level;
   }
 
   /** Lists the entries of the cells that a box touches, and returns the end of the list. */
-  private findRanges(input: RoundInput, west: number, north: number, east: number, south: number): number {
+  findRanges(input: RoundInput, west: number, north: number, east: number, south: number): number {
     const { bins } = input.plan;
     const { binStarts: starts } = input.workspace;
     const { sideBits, partCount } = bins;

@@ -1,5 +1,5 @@
 // What the streams' kernels work on in one round, on whichever thread.
-import type { FrozenWorld } from '../../../sim/world/jobs.js';
+import type { FrozenWorld, Hostility } from '../../../sim/world/jobs.js';
 import type { Grid } from './grid.js';
 import { type Memory, memoryOver } from './layout.js';
 
@@ -50,6 +50,7 @@ export interface Plan extends Survey {
 
 export interface RoundInput {
   readonly world: FrozenWorld;
+  readonly hostility: Pick<Hostility, 'areFriends'>;
   readonly axes: number;
   readonly plan: Plan;
   readonly workspace: Workspace;
@@ -57,7 +58,13 @@ export interface RoundInput {
   readonly arena: Memory;
 }
 
-export function inputOf(world: FrozenWorld, plan: Plan, workspace: Workspace, arena: Uint32Array): RoundInput {
+export function inputOf(
+  world: FrozenWorld,
+  hostility: RoundInput['hostility'],
+  plan: Plan,
+  workspace: Workspace,
+  arena: Uint32Array,
+): RoundInput {
   const axes = world.dynamicMap.staticMap.transform.origin.length;
-  return { world, axes, plan, workspace, rows: memoryOver(workspace.rows), arena: memoryOver(arena) };
+  return { world, hostility, axes, plan, workspace, rows: memoryOver(workspace.rows), arena: memoryOver(arena) };
 }

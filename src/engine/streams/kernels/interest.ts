@@ -2,6 +2,7 @@
 import { AreaOfInterest, SIGHT } from './area-of-interest.js';
 import type { RoundInput } from './input.js';
 import { CIRCLE, EVERY_TEAM, hasMember, MEMBER, NO_TEAM, VIEW } from './layout.js';
+import { addTeamSight } from './team-sight.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { id: ID, slot: SLOT, size: SIZE } = MEMBER;
@@ -28,6 +29,7 @@ export function updateView(input: RoundInput, index: number): void {
     count = listMembers(input, before, beforeCount, now);
   }
   if (input.plan.hasGroups) recordGroups(input, now, count, views[view + VIEW.groups] >> 1);
+  if (views[view + VIEW.team] >= 0) recordTeams(input, now, count, views[view + VIEW.teams] | 0);
   views[view + VIEW.count] = count;
   views[view + VIEW.notedCount] = noteOwners(input, view, count);
 }
@@ -52,11 +54,15 @@ function listMembers(input: RoundInput, before: number, beforeCount: number, now
 }
 
 function findInSight(input: RoundInput, view: number): void {
-  const { views, circles } = input.workspace;
+  const { views } = input.workspace;
   area.clear(input.world.agents.slotCount);
   if (views[view + VIEW.team] === EVERY_TEAM) area.addAll(input);
-  else if (views[view + VIEW.team] !== NO_TEAM)
-    area.addTeam(input, views[view + VIEW.team], views[view + VIEW.enter], views[view + VIEW.leave]);
+  else if (views[view + VIEW.team] === NO_TEAM) addCircles(input, view);
+  else addTeamSight(input, view, area);
+}
+
+function addCircles(input: RoundInput, view: number): void {
+  const { views, circles } = input.workspace;
   for (let at = views[view + VIEW.firstCircle] | 0; at < views[view + VIEW.endCircle]; at += CIRCLE.size) {
     const enter = circles[at + CIRCLE.enter];
     area.addCircle(input, circles[at + CIRCLE.x], circles[at + CIRCLE.y], enter, circles[at + CIRCLE.leave]);
@@ -145,6 +151,11 @@ function recordGroups(
 ): void {
   const { group } = world.agents.columns;
   for (let place = 0; place < count; place++) doubles[groups + place] = group[words[now + place * SIZE + SLOT]];
+}
+
+function recordTeams({ arena: { words }, world }: RoundInput, now: number, count: number, teams: number): void {
+  const { team } = world.agents.columns;
+  for (let place = 0; place < count; place++) words[teams + place] = team[words[now + place * SIZE + SLOT]];
 }
 
 /** Lists once each id that may have an event, and is in view now or was before. Returns how many. */

@@ -2,9 +2,11 @@
 import {
   AttachedWorld,
   type FrozenView,
+  Hostility,
   type Kernel,
   type KernelSet,
   type SharedWorld,
+  type Stances,
 } from '../../../sim/world/jobs.js';
 import { comparePiece, packPiece } from './delta.js';
 import { inputOf, type Plan, type RoundInput, type Workspace } from './input.js';
@@ -12,6 +14,7 @@ import { updateView } from './interest.js';
 import { posePart } from './poses.js';
 
 interface SharedRound extends SharedWorld {
+  readonly stances: Stances;
   readonly plan: Plan;
   readonly workspace: Workspace;
   readonly arena: Uint32Array;
@@ -34,5 +37,6 @@ export const PACK = forEachRow(packPiece);
 export const STREAMS: KernelSet<RoundInput, SharedRound> = {
   name: 'streams',
   kernels: [POSE, FIND_INTEREST, COMPARE, PACK],
-  attach: (shared) => inputOf(new AttachedWorld(shared), shared.plan, shared.workspace, shared.arena),
+  attach: (shared) =>
+    inputOf(new AttachedWorld(shared), new Hostility(shared.stances), shared.plan, shared.workspace, shared.arena),
 };

@@ -45,8 +45,10 @@ export const CIRCLE = { x: 0, y: 1, enter: 2, leave: 3, size: 4 } as const;
 /** What `VIEW.team` holds for a view that is no team's. */
 export const NO_TEAM = -1;
 export const EVERY_TEAM = -2;
+/** What `VIEW.enter` and `VIEW.leave` hold if each of a team's agents goes by its own sight. */
+export const OWN_SIGHT = -1;
 
-/** One update of a view. `before`, `now`, `groups` and `noted` are offsets in the arena. The kernel writes the two last fields. */
+/** One update of a view. `before`, `now`, `groups`, `teams` and `noted` are offsets in the arena. The kernel writes the two last fields. */
 export const VIEW = {
   team: 0,
   enter: 1,
@@ -59,8 +61,9 @@ export const VIEW = {
   capacity: 8,
   noted: 9,
   groups: 10,
-  count: 11,
-  notedCount: 12,
+  teams: 11,
+  count: 12,
+  notedCount: 13,
   size: 16,
 } as const;
 
@@ -104,7 +107,12 @@ export function firstFrom(id: number, words: Uint32Array, offset: number, size: 
   return low;
 }
 
-export function hasMember(id: number, arena: Uint32Array, members: number, count: number): boolean {
+/** Its index among the members, or -1. */
+export function placeOfMember(id: number, arena: Uint32Array, members: number, count: number): number {
   const index = firstFrom(id, arena, members, MEMBER.size, count);
-  return index < count && arena[members + index * MEMBER.size] === id;
+  return index < count && arena[members + index * MEMBER.size] === id ? index : -1;
+}
+
+export function hasMember(id: number, arena: Uint32Array, members: number, count: number): boolean {
+  return placeOfMember(id, arena, members, count) >= 0;
 }

@@ -1,7 +1,7 @@
-import { LIMITS } from '../../core/limits.js';
-import type { WorldEvent } from '../../protocol/worlds.js';
-import type { EventsView } from '../../sim/world/index.js';
-import { eventsForWire } from '../dispatch/wire.js';
+import { LIMITS } from '../../../core/limits.js';
+import type { WorldEvent } from '../../../protocol/worlds.js';
+import type { EventsView } from '../../../sim/world/index.js';
+import { eventsForWire } from '../../dispatch/wire.js';
 import type { EventFeed } from './event-feed.js';
 import type { EventFilter } from './event-filter.js';
 import type { EventIndex } from './event-index.js';

@@ -1,7 +1,7 @@
-import { LIMITS } from '../../core/limits.js';
-import type { WorldEvent } from '../../protocol/worlds.js';
-import type { EventsView } from '../../sim/world/index.js';
-import { eventsForWire } from '../dispatch/wire.js';
+import { LIMITS } from '../../../core/limits.js';
+import type { WorldEvent } from '../../../protocol/worlds.js';
+import type { EventsView } from '../../../sim/world/index.js';
+import { eventsForWire } from '../../dispatch/wire.js';
 import { EventIndex, type Owner, ownerOf } from './event-index.js';
 
 /** The events that a world's streams have yet to read. It is a copy, because what the world's own log keeps goes into snapshots. */

@@ -1,6 +1,6 @@
-import { IdTable } from '../../core/id-table.js';
-import type { WorldEvent } from '../../protocol/worlds.js';
-import { reserve } from './workspace.js';
+import { IdTable } from '../../../core/id-table.js';
+import type { WorldEvent } from '../../../protocol/worlds.js';
+import { reserve } from '../workspace.js';
 
 /** An agent's id, or `-1 - id` for a group. */
 export type Owner = number;

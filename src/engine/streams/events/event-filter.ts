@@ -1,16 +1,22 @@
 // Which events a view may have. An event belongs to an agent or to a group, and a group is seen through its members.
+// A team sees a group only through members of its own.
 
-import type { WorldEvent } from '../../protocol/worlds.js';
-import type { WorldView } from '../../sim/world/index.js';
+import type { WorldEvent } from '../../../protocol/worlds.js';
+import type { WorldView } from '../../../sim/world/index.js';
+import { MEMBER } from '../kernels/layout.js';
+import type { Members, View } from '../view.js';
 import { type EventIndex, type Owner, ownerOf } from './event-index.js';
-import { MEMBER } from './kernels/layout.js';
-import type { Members, View } from './view.js';
+import { TeamEvents } from './team-events.js';
 
 export class EventFilter {
   private readonly world: WorldView;
   private readonly view: View;
+  private readonly team: number | undefined;
+  private readonly teamEvents: TeamEvents | undefined;
 
-  constructor(world: WorldView, view: View) {
+  constructor(world: WorldView, view: View, team: number | undefined) {
+    this.team = team;
+    this.teamEvents = team === undefined ? undefined : new TeamEvents(world, view, team);
     this.world = world;
     this.view = view;
   }
@@ -29,16 +35,23 @@ export class EventFilter {
       for (const each of index.ofGroups) if (each >= first && isSeen(index.owners[each])) picked.push(each);
     }
     if (picked.length > 1) picked.sort((one, other) => one - other);
-    for (const each of picked) out.push(index.events[each]);
+    for (const each of picked) this.add(index.events[each], out);
   }
 
   /** After the view's first update: those that it would see if they were raised now. */
   keepSeen(events: WorldEvent[]): WorldEvent[] {
     const isGroupSeen = this.makeGroupTest();
-    return events.filter((event) => {
+    const kept: WorldEvent[] = [];
+    for (const event of events) {
       const owner = ownerOf(event);
-      return owner >= 0 ? this.view.has(owner) : isGroupSeen(owner);
-    });
+      if (owner >= 0 ? this.view.has(owner) : isGroupSeen(owner)) this.add(event, kept);
+    }
+    return kept;
+  }
+
+  private add(event: WorldEvent, out: WorldEvent[]): void {
+    const shown = this.teamEvents === undefined ? event : this.teamEvents.censor(event);
+    if (shown !== undefined) out.push(shown);
   }
 
   private makeGroupTest(): (owner: Owner) => boolean {
@@ -59,22 +72,30 @@ export class EventFilter {
     };
   }
 
+  private isHeeded(team: number): boolean {
+    return this.team === undefined || this.team === team;
+  }
+
   /** The groups that these agents were in at their update. */
-  private recordedGroupsOf({ groups: offset, count }: Members): ReadonlySet<number> {
-    const { doubles } = this.view.memory;
+  private recordedGroupsOf({ groups: offset, teams, count }: Members): ReadonlySet<number> {
+    const { doubles, words } = this.view.memory;
     const groups = new Set<number>();
     if (offset === undefined) return groups;
-    for (let at = offset / 2; at < offset / 2 + count; at++) if (doubles[at] !== 0) groups.add(doubles[at] - 1);
+    for (let place = 0; place < count; place++) {
+      const group = doubles[offset / 2 + place];
+      if (group !== 0 && this.isHeeded(words[teams + place])) groups.add(group - 1);
+    }
     return groups;
   }
 
   private presentGroupsOf({ offset, count }: Members): ReadonlySet<number> {
     const { words } = this.view.memory;
-    const { id, group } = this.world.agents.columns;
+    const { id, group, team } = this.world.agents.columns;
     const groups = new Set<number>();
     for (let at = offset; at < offset + count * MEMBER.size; at += MEMBER.size) {
       const slot = words[at + MEMBER.slot];
-      if (group[slot] !== 0 && id[slot] === words[at + MEMBER.id]) groups.add(group[slot] - 1);
+      if (group[slot] !== 0 && id[slot] === words[at + MEMBER.id] && this.isHeeded(team[slot]))
+        groups.add(group[slot] - 1);
     }
     return groups;
   }

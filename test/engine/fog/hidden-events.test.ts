@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { startEngine } from '../support/engine.js';
+import { startEngine } from '../../support/engine.js';
 
 const FIELD = Array(100).fill('.'.repeat(100));
 const MINDS = [
@@ -37,7 +37,7 @@ async function twoTeams(options = {}) {
 }
 
 it.each([{}, { rate: 1 }, { agents: false }])(
-  "shows a group's events only to those who see a member: %j",
+  "shows a group's events only to its team, and to observers who see a member: %j",
   async (options) => {
     const { world, whoGot, group } = await twoTeams(options);
     await group([2], 'ambush');
@@ -45,7 +45,7 @@ it.each([{}, { rate: 1 }, { agents: false }])(
     expect(await whoGot('signal')).toEqual(['second', 'whole']);
     await world.batch('agents.force', { forces: [{ type: 'teleport', agent: 2, to: [10, 5] }] });
     await world.step(20);
-    expect(await whoGot('signal')).toEqual(['first', 'observer', 'second', 'whole']);
+    expect(await whoGot('signal')).toEqual(['observer', 'second', 'whole']);
   },
 );
 
