@@ -65,7 +65,7 @@ function withSettings(params: LoadParams, given: MapFlags): LoadParams {
 
 async function bakeClasses(read: ReadMap): Promise<Baked> {
   if (read.source.kind !== 'mesh') throw new Error('a grid was read for baking without as: "mesh"');
-  const { transform, typeNames } = read;
+  const { transform, typeNames, occluders, opaque } = read;
   const { mesh: source, radii } = read.source;
   const typeCosts = typeCostsOf(BUILT_IN_CLASSES[0], typeNames);
   const surfaces: Surface[] = [];
@@ -78,7 +78,7 @@ async function bakeClasses(read: ReadMap): Promise<Baked> {
     for (const warning of built.warnings) warnings.add(warning);
     if (surfaces[0].costs.length === 0) throw new CallError('badMap', [...warnings].join('; '));
   }
-  return { transform, typeNames, radii, surfaces, warnings: [...warnings] };
+  return { transform, typeNames, radii, surfaces, occluders, opaque, warnings: [...warnings] };
 }
 
 function nameClass({ radii, transform }: Pick<Baked, 'radii' | 'transform'>, sizeClass: number): string {

@@ -38,6 +38,8 @@ export function addMeshFlags(command: Command): Command {
     .option('--radii <list>', 'the size classes (default: 0,0.4,0.9,1.4,2.4)', numbers)
     .addOption(new Option('--polygons <kind>', 'their shape (default: convex)').choices(['convex', 'triangles']))
     .option('--area <material=type:cost>', "a material's terrain type and cost; may be repeated", addTerrainType)
+    .option('--opaque <name>', 'a terrain type or material that blocks sight; may be repeated', addName)
+    .option('--see-through <name>', 'one that does not; may be repeated', addName)
     .option('--no-bake', 'the OBJ or glTF file is a navmesh already')
     .option('--weld <distance>', "joins a navmesh's vertices this near (default: 0.001)", number);
 }
@@ -54,12 +56,15 @@ export function addMapFlags(command: Command): Command {
 
 /** The params of `map.load` that the flags stand for. A command takes its own flags out first. */
 export function loadParamsOf(flags: MapFlags): Record<string, unknown> {
-  const { area: areas, bake, level, heights: range, maxSlope, slopeCost, waterLevel, options, ...same } = flags;
+  const { area: areas, bake, level, heights: range, maxSlope, slopeCost, waterLevel, options, ...rest } = flags;
+  const { opaque = [], seeThrough = [], ...same } = rest as MapFlags & { opaque?: string[]; seeThrough?: string[] };
+  const opacities = [...opaque.map((name) => [name, true]), ...seeThrough.map((name) => [name, false])];
   const heights = { range, maxSlope, slopeCost, waterLevel };
   return {
     ...same,
     areas,
     level: Array.isArray(level) && level.length === 1 ? level[0] : level,
+    ...(opacities.length > 0 && { opaque: Object.fromEntries(opacities) }),
     ...(bake === false && { bake }),
     ...(Object.values(heights).some((value) => value !== undefined) && { heights }),
     ...(options as object),

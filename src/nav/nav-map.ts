@@ -16,6 +16,7 @@ import type { BareLayer, Overlay } from './obstacles/overlay.js';
 import type { Patch } from './obstacles/patch.js';
 import { nextSerial } from './obstacles/versions.js';
 import { WordPool } from './obstacles/word-pool.js';
+import { NO_SCENERY, type Scenery } from './sight/scenery.js';
 import type { Terrain } from './terrain.js';
 
 /** A terrain as plain data over shared memory. */
@@ -63,13 +64,16 @@ export class NavMap {
   /** The largest radius of each size class, ascending. */
   readonly radii: readonly number[];
   readonly transform: MapTransform;
+  readonly scenery: Scenery;
   private readonly ready = new Map<number, { built: BuiltLayer; bare: BareLayer }>();
 
   constructor(
     classes: readonly MovementClass[],
     radii: readonly number[],
     transform: MapTransform = { origin: [0, 0], scale: 1 },
+    scenery = NO_SCENERY,
   ) {
+    this.scenery = scenery;
     this.transform = transform;
     this.classes = classes;
     this.radii = radii;
@@ -137,10 +141,13 @@ export class NavMap {
   }
 }
 
-/** The bytes of all the typed arrays within a value. */
-export function bytesIn(value: unknown): number {
-  if (ArrayBuffer.isView(value)) return value.byteLength;
+/** The bytes of all the typed arrays within a value. Two views of the same bytes count once. */
+export function bytesIn(value: unknown, counted = new Set<ArrayBufferLike>()): number {
+  if (ArrayBuffer.isView(value)) {
+    if (value.byteLength < value.buffer.byteLength) return value.byteLength;
+    return counted.size < counted.add(value.buffer).size ? value.byteLength : 0;
+  }
   return typeof value === 'object' && value !== null
-    ? Object.values(value).reduce((sum: number, part) => sum + bytesIn(part), 0)
+    ? Object.values(value).reduce((sum: number, part) => sum + bytesIn(part, counted), 0)
     : 0;
 }

@@ -55,6 +55,8 @@ export interface MapInfo extends FileInfo {
   bounds: [Point, Point];
   classes: string[];
   landmarks: Integer;
+  /** What sight goes by: a grid's cells, a level's triangles, or for want of those a navmesh's ground. */
+  sight: 'cells' | 'triangles' | 'ground';
   /** Shared memory held for the map and its search indexes. */
   bytes: Integer;
   warnings: string[];
@@ -139,6 +141,7 @@ export const mapLoadParams = z.strictObject({
   level: z.union([name, partNames.min(1)], 'expected a name, or a list of names').optional(),
   walls: z.enum(['black', 'white']).optional(),
   heights: heights.optional(),
+  opaque: dictionary(z.string().max(...limit('nameLength')), z.boolean()).optional(),
   classes: dictionary(name, movementClass).optional(),
   cellSize: z.number().min(1e-6).max(1e6).optional(),
   origin: z.array(coordinate).length(2).optional(),

@@ -27,6 +27,8 @@ const obstacle = z.strictObject({
   ...outline,
   cost: z.int().min(1).max(255).default(255),
   heights: z.tuple([coordinate, coordinate]).optional(),
+  opaque: z.boolean().optional(),
+  height: positive.optional(),
   classes,
   open: open.default(false),
 });

@@ -57,6 +57,9 @@ export interface ObstacleInfo {
   circle?: { at: Point; radius: number };
   polygon?: Point[];
   heights?: [number, number];
+  /** These two are there only if they were given. */
+  opaque?: boolean;
+  height?: number;
   cost: Integer;
   classes: string[];
   open: boolean | Integer[];

@@ -51,7 +51,7 @@ describe('a .mfnav file', () => {
   });
 
   it('of a newer version is refused by its number', () => {
-    expect(() => readBakedFile(bytes.with(8, 2))).toThrow('format version 2');
+    expect(() => readBakedFile(bytes.with(8, 3))).toThrow('format version 3');
   });
 
   it('is refused if its header claims more than it holds', () => {

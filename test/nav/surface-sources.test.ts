@@ -6,6 +6,7 @@ import { writeBakedFile } from '../../src/maps/baking/baked-file.js';
 import { gridFromRows } from '../../src/maps/formats/text/letter-grid.js';
 import { checkSourceOptions, isMeshLoad } from '../../src/maps/loading/load-options.js';
 import { readMesh, surfaceFor } from '../../src/maps/loading/read-mesh.js';
+import { SIGHT_BY_GROUND } from '../../src/maps/loading/read-scenery.js';
 import { checkerFor } from '../../src/protocol/check.js';
 import { checkSurface } from '../support/surface.js';
 
@@ -74,7 +75,7 @@ describe('a Polyanya file', () => {
     ['with a thin wall in version 3', VERSION_3.replace('3 2 0 0', '3 -2 0 0').replace('0 1 0', '0 -1 0'), 4, 2],
     ['with a face that is not walkable', VERSION_3.replace('1 3 1 3', '0 3 1 3'), 2, 1],
   ])('loads %s', async (_, content, area, islands) => {
-    expect(await loadFile('yard.MESH', content)).toMatchObject({ area, islands, warnings: [] });
+    expect(await loadFile('yard.MESH', content)).toMatchObject({ area, islands, warnings: [SIGHT_BY_GROUND] });
   });
 
   it.each([

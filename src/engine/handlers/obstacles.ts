@@ -1,4 +1,4 @@
-import { type ItemError, refusal } from '../../core/errors.js';
+import { CallError, type ItemError, refusal } from '../../core/errors.js';
 import { checkPoint, toMapSpace } from '../../nav/map-transform.js';
 import { teamsOf } from '../../nav/obstacles/dynamic-map.js';
 import type { Link } from '../../nav/obstacles/link.js';
@@ -32,12 +32,17 @@ export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obs
     const { dynamicMap } = world;
     const obstacles = items.map((item, index) => {
       const extent = extentOf(map.transform, item, `obstacles[${index}]`);
+      const { opaque, height } = item;
+      if (height !== undefined && map.transform.up !== undefined)
+        throw new CallError('badParams', `obstacles[${index}].height: it is for flat maps; give heights on this one`);
       return orRefusal(
         (): Obstacle => ({
           id: item.id,
           ...extent,
           cost: item.cost,
           classes: classesOf(map, item.classes),
+          ...(opaque !== undefined && { opaque }),
+          ...(height !== undefined && { height: height / map.transform.scale }),
           open: item.open,
         }),
       );

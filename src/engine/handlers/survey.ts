@@ -100,7 +100,8 @@ function withTerrain<Page extends object>(
   }));
 }
 
-function describeObstacle(map: LoadedMap, { id, shape, heights, cost, classes, open = false }: Obstacle): ObstacleInfo {
+function describeObstacle(map: LoadedMap, obstacle: Obstacle): ObstacleInfo {
+  const { id, shape, heights, opaque, height, cost, classes, open = false } = obstacle;
   const { transform } = map;
   const pointAt = (x: number, y: number, height = heights?.[0] ?? 0): Point =>
     toGamePoint(transform, [x, y, height], 0);
@@ -113,6 +114,8 @@ function describeObstacle(map: LoadedMap, { id, shape, heights, cost, classes, o
     id,
     ...outline,
     ...(heights && { heights: [levelOf(heights[0]), levelOf(heights[1])] }),
+    ...(opaque !== undefined && { opaque }),
+    ...(height !== undefined && { height: height * map.transform.scale }),
     cost,
     classes: classNames(map, classes),
     open: typeof open === 'boolean' ? open : [...open],

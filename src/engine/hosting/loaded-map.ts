@@ -48,6 +48,7 @@ export class LoadedMap {
       read.classes,
       read.source.kind === 'grid' ? GRID_RADII : (read.source.radii ?? [Infinity]),
       read.transform,
+      first.scenery,
     );
     this.nav.addLayer(0, first);
     this.transform = read.transform;
@@ -120,7 +121,8 @@ export class LoadedMap {
       bounds: boundsAround(transform, corners),
       classes: nav.classes.map(({ name }) => name),
       landmarks: this.landmarkCount,
-      bytes: nav.bytes + bytesIn(source),
+      sight: nav.scenery.occluders.kind,
+      bytes: nav.bytes + bytesIn([source, nav.scenery.occluders]),
       warnings: allWarnings,
       ...(first.kind === 'grid'
         ? { width: first.layer.width, height: first.layer.height, cellSize: transform.scale }

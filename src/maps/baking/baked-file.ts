@@ -1,14 +1,16 @@
 // The .mfnav file, which docs/baking.md lays out.
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
-import { sharedArray } from '../../core/arrays.js';
+import { type NumberArray, sharedArray } from '../../core/arrays.js';
 import { CallError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { MapTransform } from '../../nav/map-transform.js';
 import type { Surface } from '../../nav/mesh/surface.js';
 import { RELIEF_TRIANGLE_SIZE } from '../../nav/mesh/surface.js';
+import type { Occluders, OpaqueTypes } from '../../nav/sight/scenery.js';
 import { VECTOR_SIZE } from '../../nav/vector.js';
 import { coordinate, length, positive } from '../../protocol/fields.js';
+import { occluderArrays, occluderBytes, occluderSizes, readOccluders, sizesOf } from './stored-occluders.js';
 import { findFlaw } from './surface-flaws.js';
 
 export interface Baked {
@@ -18,11 +20,15 @@ export interface Baked {
   readonly radii: readonly number[] | undefined;
   /** One a size class. */
   readonly surfaces: readonly Surface[];
+  /** What blocks sight. A navmesh that was given as such has none, and nor has a file of version 1. */
+  readonly occluders?: Occluders;
+  readonly opaque?: OpaqueTypes;
   readonly warnings: readonly string[];
 }
 
 export const BAKED_EXTENSION = '.mfnav';
-const BAKED_VERSION = 1;
+/** Version 1 is the same without `occluders` and `opaque`. */
+const BAKED_VERSION = 2;
 
 /** The line end and the end-of-file mark do not survive a transfer as text, so that such damage shows at once. */
 const SIGNATURE = Buffer.from('MFNAV\r\n\x1a', 'latin1');
@@ -46,35 +52,59 @@ const header = z
       .refine((radii) => radii.every((radius, at) => at === 0 || radius > radii[at - 1]), 'they do not ascend')
       .optional(),
     surfaces: z.array(counts).min(1).max(LIMITS.layers),
+    occluders: occluderSizes.optional(),
+    opaque: z.array(z.tuple([z.string(), z.boolean()])).optional(),
     warnings: z.array(z.string()),
   })
   .refine(({ radii, surfaces }) => surfaces.length === (radii?.length ?? 1), 'there is not one surface a size class');
 
-export function writeBakedFile({ transform: frame, typeNames, radii, surfaces, warnings }: Baked): Uint8Array {
-  const text = Buffer.from(JSON.stringify({ frame, typeNames, radii, surfaces: surfaces.map(countsOf), warnings }));
+export function writeBakedFile(baked: Baked): Uint8Array {
+  const { transform: frame, typeNames, radii, surfaces, occluders, opaque, warnings } = baked;
+  const sight = { occluders: occluders && sizesOf(occluders), opaque: opaque && Object.entries(opaque) };
+  const text = Buffer.from(
+    JSON.stringify({ frame, typeNames, radii, surfaces: surfaces.map(countsOf), ...sight, warnings }),
+  );
   const start = Buffer.alloc(HEADER_AT);
   SIGNATURE.copy(start);
   start.writeUInt32LE(BAKED_VERSION, VERSION_AT);
   start.writeUInt32LE(text.length, HEADER_LENGTH_AT);
-  const body = Buffer.concat([start, text, ...surfaces.flatMap(bytesOf)]);
+  const arrays = [...surfaces.flatMap(arraysOf), ...(occluders ? occluderArrays(occluders) : [])];
+  const body = Buffer.concat([start, text, ...arrays.map(bytesOf)]);
   return Buffer.concat([body, checksumOf(body)]);
 }
 
-/** The surfaces come back in shared memory. */
+/** The surfaces and the occluders come back in shared memory. */
 export function readBakedFile(bytes: Uint8Array): Baked {
   const body = checkedBody(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
   let at = HEADER_AT + body.readUInt32LE(HEADER_LENGTH_AT);
-  const { frame, typeNames, radii, surfaces: sizes, warnings } = readHeader(body.toString('utf8', HEADER_AT, at));
-  const expected = sizes.reduce((sum, size) => sum + byteCount(size), at);
+  const {
+    frame,
+    typeNames,
+    radii,
+    surfaces: sizes,
+    warnings,
+    ...sight
+  } = readHeader(body.toString('utf8', HEADER_AT, at));
+  const expected = sizes.reduce(
+    (sum, size) => sum + byteCount(size),
+    at + (sight.occluders ? occluderBytes(sight.occluders) : 0),
+  );
   if (expected !== body.length) throw fault(`its header accounts for ${expected} bytes, and it has ${body.length}`);
+  const fill = <Array extends NumberArray>(array: Array): Array => {
+    at += body.copy(bytesOf(array), 0, at, at + array.byteLength);
+    return array;
+  };
   const surfaces = sizes.map((size, index) => {
     const surface = emptySurface(size);
-    for (const array of bytesOf(surface)) at += body.copy(array, 0, at, at + array.length);
+    for (const array of arraysOf(surface)) fill(array);
     const flaw = findFlaw(surface, typeNames.length);
     if (flaw) throw fault(`surface ${index}: ${flaw}`);
     return surface;
   });
-  return { transform: frame, typeNames, radii, surfaces, warnings };
+  const occluders = sight.occluders && readOccluders(sight.occluders, typeNames.length, fill);
+  if (typeof occluders === 'string') throw fault(`occluders: ${occluders}`);
+  const opaque = sight.opaque && Object.fromEntries(sight.opaque);
+  return { transform: frame, typeNames, radii, surfaces, occluders, opaque, warnings };
 }
 
 /** The version is judged before the checksum, which a later version may place or compute in another way. */
@@ -84,9 +114,9 @@ function checkedBody(file: Buffer): Buffer {
   }
   if (file.length < HEADER_AT + CHECKSUM_BYTES) throw fault('it is cut short');
   const version = file.readUInt32LE(VERSION_AT);
-  if (version !== BAKED_VERSION) {
+  if (version < 1 || version > BAKED_VERSION) {
     throw fault(
-      `it has format version ${version}, and this marchfield reads ${BAKED_VERSION}; upgrade, or bake it again`,
+      `it has format version ${version}, and this marchfield reads 1 to ${BAKED_VERSION}; upgrade, or bake it again`,
     );
   }
   const body = file.subarray(0, -CHECKSUM_BYTES);
@@ -132,20 +162,14 @@ function emptySurface({ vertices, polygons, corners, reliefTriangles }: Counts):
   };
 }
 
-/** Views of a surface's arrays, in the file's order. */
-function bytesOf({
-  vertices,
-  firstCorners,
-  corners,
-  neighbours,
-  costs,
-  types,
-  firstRelief,
-  relief,
-}: Surface): Uint8Array[] {
-  return [vertices, firstCorners, corners, neighbours, costs, types, firstRelief, relief].map(
-    (array) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength),
-  );
+/** In the file's order. */
+function arraysOf(surface: Surface): NumberArray[] {
+  const { vertices, firstCorners, corners, neighbours, costs, types, firstRelief, relief } = surface;
+  return [vertices, firstCorners, corners, neighbours, costs, types, firstRelief, relief];
+}
+
+export function bytesOf({ buffer, byteOffset, byteLength }: NumberArray): Uint8Array {
+  return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
 function checksumOf(bytes: Uint8Array): Buffer {

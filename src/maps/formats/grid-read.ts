@@ -17,6 +17,8 @@ export interface EditorFile {
 
 export interface GridRead {
   grid: GridSource;
+  /** Of a height map: the ground's height at each cell, in cells. */
+  elevation?: Float32Array;
   /** Of the grid's first cell and of its cells, where those are not the ones that the call means. */
   origin?: number[];
   cellSize?: number;

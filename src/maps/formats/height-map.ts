@@ -1,5 +1,6 @@
 // An image whose greys are heights. Steep cells are cliffs, and gentler ones cost more than the flat.
 
+import { sharedArray } from '../../core/arrays.js';
 import { CallError } from '../../core/errors.js';
 import { FLOAT32_ERROR, isAtMost } from '../../core/rounding.js';
 import { HEX_DIRECTIONS, type HexLayout, hexNeighbour } from '../../nav/hex/hex-layout.js';
@@ -42,7 +43,21 @@ export function readHeightMap(bytes: Uint8Array, heights: Heights, options: Grid
   const isCoarse = steepestRise * SLOPE_TOLERANCE < 1;
   const coarse =
     'one step of grey is steeper than maxSlope, so every slope is a cliff; check range and cellSize, or save 16 bits';
-  return { grid: canvas.finish(), warnings: isCoarse ? [coarse] : [] };
+  const elevation = elevationOf(levels, width, range / full / options.cellSize, waterLevel / options.cellSize);
+  return { grid: canvas.finish(), elevation, warnings: isCoarse ? [coarse] : [] };
+}
+
+/** Water lies level. A hole is as high as the ground beside it, so that the ground does not slope away toward it. */
+function elevationOf(levels: Int32Array, width: number, cellsPerLevel: number, water: number): Float32Array {
+  const elevation = sharedArray(Float32Array, levels.length);
+  for (let cell = 0; cell < levels.length; cell++) {
+    let level = levels[cell];
+    const [left, right] = [cell % width > 0 ? -1 : 0, cell % width < width - 1 ? 1 : 0];
+    for (let row = cell - width; levels[cell] === HOLE && row <= cell + width; row += width)
+      level = Math.max(level, levels[row + left] ?? HOLE, levels[row] ?? HOLE, levels[row + right] ?? HOLE);
+    elevation[cell] = Math.max(level * cellsPerLevel, water);
+  }
+  return elevation;
 }
 
 function levelsOf(picture: Picture): Int32Array {

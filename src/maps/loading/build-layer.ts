@@ -2,14 +2,23 @@ import { buildGridLayer } from '../../nav/grid/layer.js';
 import { buildMeshLayer } from '../../nav/mesh/layer.js';
 import { typeCostsOf } from '../../nav/movement-class.js';
 import { type BuiltLayer, classOfLayer, sizeClassOfLayer } from '../../nav/nav-map.js';
+import type { Scenery } from '../../nav/sight/scenery.js';
 import type { OnProgress } from '../baking/bake.js';
 import type { ReadMap } from './read-map.js';
 import { surfaceFor } from './read-mesh.js';
+import { buildScenery } from './read-scenery.js';
 
-export type LayerBuild = BuiltLayer & { readonly warnings: readonly string[] };
+/** Layer 0 brings the map's scenery, which may be made from its surface. */
+export type LayerBuild = BuiltLayer & { readonly warnings: readonly string[]; readonly scenery?: Scenery };
 
 /** Builds one layer of a map, which for a level means baking it. It runs on the loading thread. */
-export async function buildLayer(
+export async function buildLayer(read: ReadMap, layer: number, onProgress?: OnProgress): Promise<LayerBuild> {
+  const built = await buildGround(read, layer, onProgress);
+  if (layer !== 0) return built;
+  return { ...built, scenery: buildScenery(read, built.kind === 'mesh' ? built.surface : undefined) };
+}
+
+async function buildGround(
   { source, typeNames, classes, landmarkCount }: ReadMap,
   layer: number,
   onProgress?: OnProgress,

@@ -1,16 +1,18 @@
 // A map's built ground as bytes, which come back the same whatever later readers and bakers do.
 import { deflateSync, inflateSync } from 'node:zlib';
 import { z } from 'zod';
-import { sharedCopy } from '../../core/arrays.js';
+import { sharedArray, sharedCopy } from '../../core/arrays.js';
 import { CallError, type ErrorCode } from '../../core/errors.js';
 import type { GridSource } from '../../nav/grid/grid-source.js';
 import { bytes } from '../../protocol/fields.js';
 import type { FileInfo } from '../../protocol/maps.js';
 import type { OnProgress } from '../baking/bake.js';
-import { readBakedFile, writeBakedFile } from '../baking/baked-file.js';
+import { bytesOf, readBakedFile, writeBakedFile } from '../baking/baked-file.js';
+import { storedHex } from '../baking/stored-occluders.js';
 import { mapInputs } from './map-inputs.js';
 import type { MapSource, ReadMap } from './read-map.js';
 import { type MeshSource, type StoredSurface, surfaceFor } from './read-mesh.js';
+import { cellOccluders } from './read-scenery.js';
 
 export const PACKED_VERSION = 1;
 /** Cells shrink many times over even at the quickest level. */
@@ -22,17 +24,17 @@ export type PackedMap = z.output<typeof packedMap>;
 
 const radii = z.array(z.number()).readonly();
 
-/** Its two parts are the costs and the terrain types, a byte a cell and row by row. */
+/** Its parts are the costs and the terrain types, a byte a cell and row by row, and then any elevation, as 32-bit floats. */
 const cells = z.object({
   kind: z.literal('cells'),
   width: z.int(),
   height: z.int(),
-  hex: z.object({ orientation: z.enum(['pointy', 'flat']), shifted: z.enum(['odd', 'even']) }).optional(),
+  hex: storedHex.optional(),
   /** For cells that are searched as a navmesh. Its polygons follow their edges exactly, and differ for each class. */
   asMesh: z.object({ radii, polygons: z.enum(['convex', 'triangles']) }).optional(),
 });
 
-/** Each size class has a part that is a .mfnav file of one surface, or else the refusal that building it met. */
+/** Each size class has a part that is a .mfnav file of one surface, or else the refusal that building it met. The first has any occluders. */
 const surfaces = z.object({
   kind: z.literal('surfaces'),
   radii: radii.optional(),
@@ -53,6 +55,7 @@ const header = z.object({
       flies: z.boolean(),
     }),
   ),
+  opaque: z.array(z.tuple([z.string(), z.boolean()])).default([]),
   landmarks: z.int(),
   warnings: z.array(z.string()).readonly(),
   /** As `map.load` returns it. */
@@ -62,6 +65,7 @@ const header = z.object({
 });
 
 type Header = z.output<typeof header>;
+type UnpackedGround = Pick<ReadMap, 'source' | 'occluders'>;
 type PackedGround = { ground: Header['ground']; parts: Uint8Array[] };
 
 /** Builds the surface of every size class, which for a level means baking them all. */
@@ -69,7 +73,8 @@ export async function packMap(read: ReadMap, onProgress?: OnProgress): Promise<P
   const { fingerprint, transform: frame, typeNames, landmarkCount: landmarks, warnings, info, inputs } = read;
   const { ground, parts } = await packGround(read, onProgress);
   const classes = read.classes.map((each) => ({ ...each, costs: Object.entries(each.costs) }));
-  const written: Header = { fingerprint, frame, typeNames, classes, landmarks, warnings, info, inputs, ground };
+  const opaque = Object.entries(read.opaque);
+  const written: Header = { fingerprint, frame, typeNames, classes, opaque, landmarks, warnings, info, inputs, ground };
   return {
     version: PACKED_VERSION,
     header: JSON.stringify(written),
@@ -78,12 +83,13 @@ export async function packMap(read: ReadMap, onProgress?: OnProgress): Promise<P
 }
 
 export function unpackMap(packed: PackedMap): ReadMap {
-  const { ground, classes, landmarks, frame, ...rest } = header.parse(JSON.parse(packed.header));
+  const { ground, classes, opaque, landmarks, frame, ...rest } = header.parse(JSON.parse(packed.header));
   const parts = packed.parts.map((part) => inflateSync(part));
   return {
     ...rest,
     transform: frame,
-    source: ground.kind === 'cells' ? unpackCells(ground, parts, rest.typeNames) : unpackSurfaces(ground, parts),
+    ...(ground.kind === 'cells' ? unpackCells(ground, parts, rest.typeNames) : unpackSurfaces(ground, parts)),
+    opaque: Object.fromEntries(opaque),
     classes: classes.map((each) => ({ ...each, costs: Object.fromEntries(each.costs) })),
     landmarkCount: landmarks,
   };
@@ -91,30 +97,38 @@ export function unpackMap(packed: PackedMap): ReadMap {
 
 async function packGround(read: ReadMap, onProgress?: OnProgress): Promise<PackedGround> {
   const { source } = read;
-  if (source.kind === 'grid') return packCells(source.grid);
+  if (source.kind === 'grid') return packCells(read, source.grid);
   const { mesh } = source;
-  if (mesh.kind === 'grid') return packCells(mesh.grid, { radii: mesh.radii, polygons: mesh.polygons });
+  if (mesh.kind === 'grid') return packCells(read, mesh.grid, { radii: mesh.radii, polygons: mesh.polygons });
   return packSurfaces(read, mesh, source.radii, onProgress);
 }
 
-function packCells(grid: GridSource, asMesh?: z.output<typeof cells>['asMesh']): PackedGround {
+function packCells({ occluders }: ReadMap, grid: GridSource, asMesh?: z.output<typeof cells>['asMesh']): PackedGround {
   const { width, height, hex, costs, types } = grid;
-  return { ground: { kind: 'cells', width, height, hex, asMesh }, parts: [costs, types] };
+  const elevation = occluders?.kind === 'cells' && occluders.elevation ? [bytesOf(occluders.elevation)] : [];
+  return { ground: { kind: 'cells', width, height, hex, asMesh }, parts: [costs, types, ...elevation] };
 }
 
-function unpackCells(ground: z.output<typeof cells>, parts: Uint8Array[], typeNames: readonly string[]): MapSource {
+function unpackCells(
+  ground: z.output<typeof cells>,
+  parts: Uint8Array[],
+  typeNames: readonly string[],
+): UnpackedGround {
   const { width, height, hex, asMesh } = ground;
-  const [costs, types] = parts.map(({ buffer, byteOffset, length }) =>
-    sharedCopy(new Uint8Array(buffer, byteOffset, length)),
-  );
+  const [costs, types] = parts
+    .slice(0, 2)
+    .map(({ buffer, byteOffset, length }) => sharedCopy(new Uint8Array(buffer, byteOffset, length)));
   const grid = { width, height, costs, types, typeNames, hex };
-  return asMesh
+  const elevation = parts[2] && sharedArray(Float32Array, width * height);
+  if (elevation) bytesOf(elevation).set(parts[2]);
+  const source: MapSource = asMesh
     ? { kind: 'mesh', mesh: { kind: 'grid', grid, ...asMesh }, radii: asMesh.radii }
     : { kind: 'grid', grid };
+  return { source, occluders: cellOccluders(grid, elevation) };
 }
 
 async function packSurfaces(
-  { transform, typeNames }: ReadMap,
+  { transform, typeNames, occluders }: ReadMap,
   mesh: MeshSource,
   radii: readonly number[] | undefined,
   onProgress?: OnProgress,
@@ -126,7 +140,8 @@ async function packSurfaces(
     try {
       const { surface, warnings } = await surfaceFor(mesh, sizeClass, ownCosts, onProgress);
       sizeClasses.push({ part: parts.length });
-      parts.push(writeBakedFile({ transform, typeNames, radii: undefined, surfaces: [surface], warnings }));
+      const file = { transform, typeNames, radii: undefined, surfaces: [surface], warnings };
+      parts.push(writeBakedFile(sizeClass === 0 ? { ...file, occluders } : file));
     } catch (error) {
       // As on a server that stores nothing, only a call that needs this size is refused.
       if (sizeClass === 0 || !(error instanceof CallError)) throw error;
@@ -136,11 +151,13 @@ async function packSurfaces(
   return { ground: { kind: 'surfaces', radii, sizeClasses }, parts };
 }
 
-function unpackSurfaces(ground: z.output<typeof surfaces>, parts: Uint8Array[]): MapSource {
+function unpackSurfaces(ground: z.output<typeof surfaces>, parts: Uint8Array[]): UnpackedGround {
+  const files = parts.map(readBakedFile);
   const sizeClasses = ground.sizeClasses.map((each): StoredSurface => {
     if ('code' in each) return each;
-    const { surfaces, warnings } = readBakedFile(parts[each.part]);
+    const { surfaces, warnings } = files[each.part];
     return { surface: surfaces[0], warnings: [...warnings] };
   });
-  return { kind: 'mesh', mesh: { kind: 'stored', sizeClasses }, radii: ground.radii };
+  const source: MapSource = { kind: 'mesh', mesh: { kind: 'stored', sizeClasses }, radii: ground.radii };
+  return { source, occluders: files[0].occluders };
 }

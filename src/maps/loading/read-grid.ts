@@ -10,7 +10,10 @@ import { findFiles, referredFiles, sourceBytes, sourceName } from './map-file.js
 import type { LoadParams } from './read-map.js';
 
 /** `params` have their `format`, if their source is a file. */
-export async function readGrid(params: LoadParams, settings: MapFiles): Promise<Required<GridRead>> {
+export async function readGrid(
+  params: LoadParams,
+  settings: MapFiles,
+): Promise<GridRead & Required<Omit<GridRead, 'elevation'>>> {
   const { origin = [0, 0], cellSize = 1 } = params;
   const entries = Object.entries(params.legend ?? {});
   const legend = Object.fromEntries(

@@ -1,5 +1,6 @@
 // From the params of `map.load` to a map's source. It runs on the loading thread.
 import { createHash } from 'node:crypto';
+import { canonical } from '../../core/canonical.js';
 import { CallError, quote, quoteAll } from '../../core/errors.js';
 import { LIMITS, MEBIBYTE } from '../../core/limits.js';
 import type { GridSource } from '../../nav/grid/grid-source.js';
@@ -7,6 +8,7 @@ import { LANDMARK_BYTES_PER_CELL } from '../../nav/grid/landmarks.js';
 import type { MapTransform } from '../../nav/map-transform.js';
 import { MAX_LANDMARKS } from '../../nav/mesh/block.js';
 import { BUILT_IN_CLASSES, type MovementClass } from '../../nav/movement-class.js';
+import type { Occluders, OpaqueTypes } from '../../nav/sight/scenery.js';
 import type { Checked } from '../../protocol/calls.js';
 import type { FileInfo } from '../../protocol/maps.js';
 import type { MapFiles } from './folder-files.js';
@@ -14,7 +16,8 @@ import { checkFormatOptions, checkOneSource, checkSourceOptions, isGridSource, i
 import { withFormat } from './map-format.js';
 import type { MapInputs } from './map-inputs.js';
 import { readGrid } from './read-grid.js';
-import { type MeshSource, readMesh } from './read-mesh.js';
+import { type MeshSource, type ReadMesh, readMesh } from './read-mesh.js';
+import { cellOccluders, opaqueTypesOf } from './read-scenery.js';
 
 export type LoadParams = Checked<'map.load'>;
 export type LoadSettings = { readonly landmarkMegabytes: number } & MapFiles;
@@ -28,10 +31,13 @@ export interface ReadMap {
   readonly transform: MapTransform;
   readonly typeNames: readonly string[];
   readonly classes: readonly MovementClass[];
+  /** What blocks sight. A navmesh that came without its level has none. */
+  readonly occluders?: Occluders;
+  readonly opaque: OpaqueTypes;
   readonly landmarkCount: number;
   readonly warnings: readonly string[];
   readonly info?: FileInfo;
-  /** Over the source, the transform and the classes. Maps with the same one give the same worlds. */
+  /** Over the source, the transform, the classes and the option `opaque`. Maps with the same one give the same worlds. */
   readonly fingerprint: string;
   /** Only of a map that is to be stored. */
   readonly inputs?: MapInputs;
@@ -44,27 +50,32 @@ export async function readMap(given: LoadParams, settings: LoadSettings): Promis
   checkOneSource(given);
   const params = withFormat(given, settings);
   checkFormatOptions(params);
-  const { digest, ...read } = await (isGridSource(params) ? readCells(params, settings) : readAsMesh(params, settings));
+  const { digest, materials, ...read } = await (isGridSource(params)
+    ? readCells(params, settings)
+    : readAsMesh(params, settings));
   const classes = readClasses(params, read.typeNames);
   return {
     ...read,
     ...(params.format && { info: { format: params.format, ...read.info } }),
     classes,
+    opaque: { ...read.opaque, ...opaqueTypesOf(params.opaque ?? {}, read.typeNames, materials) },
     fingerprint: createHash('sha256')
-      .update(JSON.stringify([digest, classes]))
+      .update(JSON.stringify([digest, classes, ...(params.opaque ? [canonical(params.opaque)] : [])]))
       .digest('hex'),
   };
 }
 
-type Unclassed = Omit<ReadMap, 'classes' | 'fingerprint'> & { digest: string };
+type Unclassed = Omit<ReadMap, 'classes' | 'fingerprint' | 'opaque'> &
+  Pick<ReadMesh, 'digest' | 'opaque' | 'materials'>;
 
 async function readCells(given: LoadParams, settings: LoadSettings): Promise<Unclassed> {
-  const { grid, origin, cellSize, warnings, info } = await readGrid(given, settings);
+  const { grid, elevation, origin, cellSize, warnings, info } = await readGrid(given, settings);
   // Only now is it known where the cells lie, and whether they are hexagons.
   const params = { ...given, origin, cellSize, hex: grid.hex ?? given.hex };
   checkSourceOptions(params);
   const read = isMeshLoad(params) ? await readAsMesh(params, settings, grid) : asGrid(params, settings, grid);
-  return { ...read, info, warnings: [...warnings, ...read.warnings] };
+  const occluders = cellOccluders({ ...grid, hex: params.hex }, elevation);
+  return { ...read, occluders, info, warnings: [...warnings, ...read.warnings] };
 }
 
 function asGrid(params: LoadParams, settings: LoadSettings, grid: GridSource): Unclassed {

@@ -6,6 +6,7 @@ import type { GridSource } from '../../nav/grid/grid-source.js';
 import { ONE_CELL_RADIUS, surfaceOfHexes } from '../../nav/hex/hex-surface.js';
 import type { MapTransform } from '../../nav/map-transform.js';
 import type { Surface } from '../../nav/mesh/surface.js';
+import type { Occluders, OpaqueTypes } from '../../nav/sight/scenery.js';
 import { type BuiltSurface, buildSurface } from '../../nav/surface/build-surface.js';
 import type { PolygonStyle } from '../../nav/surface/draft-mesh.js';
 import { surfaceOfGrid } from '../../nav/surface/grid-surface.js';
@@ -18,6 +19,7 @@ import { sourceBytes } from './map-file.js';
 import { inlineFaces, type MeshFaces, modelFaces, polyanyaFaces, recastFaces } from './mesh-faces.js';
 import { describerFor, packPoints, transformAround } from './mesh-transform.js';
 import type { LoadParams, LoadSettings } from './read-map.js';
+import { levelOccluders, SIGHT_BY_GROUND } from './read-scenery.js';
 
 /** A size class of a stored map, or the refusal that building it met. */
 export type StoredSurface = BuiltSurface | { code: ErrorCode; detail: string };
@@ -44,6 +46,11 @@ export interface ReadMesh {
   typeNames: readonly string[];
   /** The size classes in the map's space, ascending. A navmesh that was given as such has none. */
   radii: readonly number[] | undefined;
+  occluders?: Occluders;
+  /** As a baked file has it. */
+  opaque?: OpaqueTypes;
+  /** Of a level. */
+  materials?: readonly string[];
   /** Over all that shapes the surfaces, and no file's name. */
   digest: string;
   warnings: string[];
@@ -61,7 +68,9 @@ const DEFAULT_WELD = 0.001;
 export async function readMesh(params: LoadParams, settings: LoadSettings, grid?: GridSource): Promise<ReadMesh> {
   checkSourceOptions(params);
   const read = grid ? fromGrid(grid, params) : await readSource(params, settings);
-  return { ...read, digest: digestOf([read.source, read.transform, read.typeNames, read.radii]) };
+  // Those of any other source follow from it.
+  const ownOccluders = read.source.kind === 'finished' && read.occluders ? [read.occluders, read.opaque] : [];
+  return { ...read, digest: digestOf([read.source, read.transform, read.typeNames, read.radii, ...ownOccluders]) };
 }
 
 /** `typeCosts` are a movement class's, and decide which of a grid's cells are ground. Only baking tells of progress. */
@@ -116,7 +125,13 @@ function fromNavmesh(faces: MeshFaces, { weld = DEFAULT_WELD, polygons = 'convex
   const options = { ...faces, weld, polygons, flat: transform.up === undefined, describe: describerFor(transform) };
   const { surface, warnings } = buildSurface(soup, options);
   const source: MeshSource = { kind: 'finished', surfaces: [surface] };
-  return { source, transform, typeNames, radii: undefined, warnings: [...faces.warnings, ...warnings] };
+  return {
+    source,
+    transform,
+    typeNames,
+    radii: undefined,
+    warnings: [...faces.warnings, ...warnings, SIGHT_BY_GROUND],
+  };
 }
 
 function fromGrid(read: GridSource, params: LoadParams): Undigested {
@@ -151,13 +166,16 @@ async function fromLevel(faces: MeshFaces, params: LoadParams): Promise<Undigest
   const level = levelFromSoup(soup, costs, types, settings, params.polygons ?? 'convex', transform);
   if (soup.doubleSided) (await import('../baking/patches.js')).turnFloorsUp(level, soup.doubleSided);
   const radii = radiiOf(params);
-  return { source: { kind: 'level', level, radii }, transform, typeNames, radii, warnings };
+  const sight = { occluders: levelOccluders(level, soup, params.opaque), materials: soup.groupNames };
+  return { source: { kind: 'level', level, radii }, transform, typeNames, radii, ...sight, warnings };
 }
 
 async function fromBakedFile(bytes: Uint8Array): Promise<Undigested> {
   const { readBakedFile } = await import('../baking/baked-file.js');
-  const { surfaces, transform, typeNames, radii, warnings } = readBakedFile(bytes);
-  return { source: { kind: 'finished', surfaces }, transform, typeNames, radii, warnings: [...warnings] };
+  const { surfaces, warnings, ...baked } = readBakedFile(bytes);
+  const isOld = baked.occluders === undefined && !warnings.includes(SIGHT_BY_GROUND);
+  const fallback = baked.radii ? `${SIGHT_BY_GROUND}; bake it again to keep its geometry` : SIGHT_BY_GROUND;
+  return { ...baked, source: { kind: 'finished', surfaces }, warnings: [...warnings, ...(isOld ? [fallback] : [])] };
 }
 
 function radiiOf({ radii, cellSize = 1 }: LoadParams, usual = DEFAULT_RADII): number[] {

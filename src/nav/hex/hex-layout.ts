@@ -23,8 +23,8 @@ export const HEX_PITCH = 1.5 * HEX_SIDE;
 export const HEX_DIRECTIONS = 6;
 
 /** By direction, in turn round a cell: half cells along its line, and lines across. */
-const HALVES_ALONG = [2, 1, -1, -2, -1, 1];
-const LINES_ACROSS = [0, 1, 1, 0, -1, -1];
+export const HALVES_ALONG = [2, 1, -1, -2, -1, 1];
+export const LINES_ACROSS = [0, 1, 1, 0, -1, -1];
 
 /** 1 for a line of cells that is shifted, and otherwise 0. */
 export function hexShift({ shifted }: HexLayout, line: number): number {

@@ -1,9 +1,12 @@
+import type { Box } from '../../core/geometry.js';
 import type { Ticket } from '../../core/jobs.js';
 
 import type { Steps } from '../../core/saved.js';
 import { classOfLayer, type NavMap, patchWordsFor, type TerrainOverlay, type TerrainView } from '../nav-map.js';
 
 import type { LinkedTerrainView } from '../query/linked-terrain.js';
+import type { Sight, SightView } from '../sight/sight.js';
+import { WorldSight } from '../sight/world-sight.js';
 import type { Terrain } from '../terrain.js';
 import { type Link, packPassages } from './link.js';
 import type { Obstacle } from './obstacle.js';
@@ -74,9 +77,11 @@ export class DynamicMap {
   private readonly overlays = new Map([[COMMON_TEAM, this.commonOverlays]]);
   private readonly packedLinks = new Map<TerrainOverlay, LinkedTerrainView['links']>();
   private views: TerrainViews | undefined;
+  private readonly worldSight: WorldSight;
 
   constructor(staticMap: NavMap) {
     this.staticMap = staticMap;
+    this.worldSight = new WorldSight(staticMap.scenery);
   }
 
   get obstacles(): ReadonlyMap<number, Obstacle> {
@@ -94,12 +99,14 @@ export class DynamicMap {
   add(obstacle: Obstacle): void {
     this.obstaclesById.set(obstacle.id, obstacle);
     this.noteEdit(teamsOf(obstacle), 1);
+    this.worldSight.add(obstacle);
     for (const overlay of this.overlaysBlockedBy(obstacle)) overlay.add(obstacle);
   }
 
   remove(obstacle: Obstacle): void {
     this.obstaclesById.delete(obstacle.id);
     this.noteEdit(teamsOf(obstacle), -1);
+    this.worldSight.remove(obstacle);
     for (const overlay of this.overlaysBlockedBy(obstacle)) overlay.remove(obstacle);
   }
 
@@ -137,6 +144,26 @@ export class DynamicMap {
       );
     }
     return { terrain: overlay.terrain().view, links: this.packedLinks.get(overlay) };
+  }
+
+  /** As the world is now. It stays so, and any thread may be given its view. */
+  sight(): Sight {
+    return this.worldSight.current();
+  }
+
+  /** Undefined until sight has been asked for. */
+  sightInUse(): SightView | undefined {
+    return this.worldSight.currentIfUsed()?.view;
+  }
+
+  /** Counts the edits that bear on sight. It is for caches, and is not saved. */
+  get sightVersion(): number {
+    return this.worldSight.version;
+  }
+
+  /** The bounds of each. Undefined if that version is too long ago. */
+  sightEditsSince(version: number): readonly Box[] | undefined {
+    return this.worldSight.editsSince(version);
   }
 
   /** Of the terrains that have been asked for so far. It is the same object for as long as it is valid. */

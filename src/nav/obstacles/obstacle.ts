@@ -21,6 +21,10 @@ export interface Obstacle {
   readonly classes: number;
   /** Its bottom and its top. Without them it reaches every storey. */
   readonly heights?: readonly [number, number];
+  /** Whether it blocks sight. By default it does if it blocks the ground. */
+  readonly opaque?: boolean;
+  /** On a flat map: how far above the ground it blocks sight. Without it, nobody sees over it. */
+  readonly height?: number;
   /** A door is an obstacle that stands open: for all, or for the teams listed. */
   readonly open?: boolean | readonly number[];
 }

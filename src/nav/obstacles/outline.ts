@@ -15,7 +15,7 @@ export interface Outline {
 }
 
 /** A circle or a polygon that is given no heights stands on the ground at its points, and is a body tall. */
-const DEFAULT_HEIGHTS = { below: 1, above: 2 };
+export const DEFAULT_HEIGHTS = { below: 1, above: 2 };
 
 /** The space that an obstacle fills, in the map's own units. `key` names it in an error. */
 export function extentOf(transform: MapTransform, item: Outline, key: string): Extent {

@@ -3,6 +3,7 @@ import { IdTable } from '../../core/id-table.js';
 import { NotShared } from '../../core/jobs.js';
 import { attachTerrain, type NavMap, type TerrainView } from '../../nav/nav-map.js';
 import { COMMON_TEAM, type TerrainViews } from '../../nav/obstacles/dynamic-map.js';
+import { Sight, type SightView } from '../../nav/sight/sight.js';
 import type { Terrain } from '../../nav/terrain.js';
 import type { Agents } from './agents.js';
 import { attachColumns, type Columns } from './columns.js';
@@ -23,6 +24,7 @@ export interface FrozenWorld {
     readonly version: number;
     readonly staticMap: MapFacts;
     terrain(layer: number, team?: number): Terrain;
+    sight(): Sight;
   };
   /** The ground as an agent finds it. Valid until the next edit. */
   terrainOf(slot: number): Terrain;
@@ -43,6 +45,7 @@ export interface SharedWorld {
   readonly ids: Int32Array;
   readonly routes: SharedRoutes;
   readonly terrains: TerrainViews;
+  readonly sight: SightView | undefined;
 }
 
 export function shareWorld({ tick, movedTick, settings, agents, dynamicMap }: SimState): SharedWorld {
@@ -57,6 +60,7 @@ export function shareWorld({ tick, movedTick, settings, agents, dynamicMap }: Si
     ids: agents.slotsById.entries,
     routes: agents.routes.shared,
     terrains: dynamicMap.viewsInUse(),
+    sight: dynamicMap.sightInUse(),
   };
 }
 
@@ -110,11 +114,20 @@ class AttachedMap {
   /** As in `views`, for those that have been asked for. */
   private readonly common: (Terrain | undefined)[] = [];
   private readonly named = new Map<number, (Terrain | undefined)[]>();
+  private readonly sightView: SightView | undefined;
+  private attachedSight: Sight | undefined;
 
-  constructor({ counts, transform, terrains }: SharedWorld) {
+  constructor({ counts, transform, terrains, sight }: SharedWorld) {
     this.version = counts.mapVersion;
     this.staticMap = { isFlat: counts.isFlat, transform };
     this.views = terrains;
+    this.sightView = sight;
+  }
+
+  sight(): Sight {
+    if (this.sightView === undefined) throw new NotShared();
+    this.attachedSight ??= new Sight(this.sightView);
+    return this.attachedSight;
   }
 
   terrain(layer: number, team = COMMON_TEAM): Terrain {

@@ -72,6 +72,8 @@ const savedMap = z.object({
       cost: z.int().min(1).max(WALL),
       classes: savedCount,
       heights: z.tuple([z.number(), z.number()]).readonly().optional(),
+      opaque: z.boolean().optional(),
+      height: z.number().min(0).optional(),
       open: z.union([z.boolean(), savedTeams]).optional(),
     }),
   ),
@@ -99,7 +101,12 @@ export const MAP_SECTION = section(
 export function remapObstaclesAndLinks({ dynamicMap, edits }: NavigationContext, remapping: Remapping): void {
   for (const obstacle of [...dynamicMap.obstacles.values()]) {
     dynamicMap.remove(obstacle);
-    dynamicMap.add({ ...obstacle, ...remapping.extent(obstacle), classes: remapping.classes(obstacle.classes) });
+    dynamicMap.add({
+      ...obstacle,
+      ...remapping.extent(obstacle),
+      ...(obstacle.height !== undefined && { height: obstacle.height * remapping.scale }),
+      classes: remapping.classes(obstacle.classes),
+    });
   }
   for (const link of [...dynamicMap.links.values()]) {
     const [from, to] = [remapping.point(link.from), remapping.point(link.to)];

@@ -1,0 +1,120 @@
+// Chooses a BVH's shape by the surface area heuristic, from the top down and over bins.
+import { BOX_SIZE, type BvhShape, emptyBox, growBox, MAX_DEPTH, MAX_LEAF_ITEMS } from './bvh.js';
+
+/** More find splits that are hardly better. */
+const BINS = 12;
+/** What a ray pays for a fork, where an item costs 1. */
+const FORK_COST = 1.2;
+/** From here down every split is in halves, which reach a leaf within `MAX_DEPTH` for any count. */
+const MAX_FREE_DEPTH = MAX_DEPTH - 32;
+
+export interface BvhPlan {
+  /** The index of each box, in the order of the leaves. */
+  readonly order: Int32Array;
+  readonly shape: BvhShape;
+}
+
+const binBoxes = new Float64Array(BINS * BOX_SIZE);
+const binCounts = new Int32Array(BINS);
+/** By bin: the cost of it and all after it as one child. */
+const costsFrom = new Float64Array(BINS);
+const swept = new Float64Array(BOX_SIZE);
+/** Round the centres of a node's boxes, doubled. */
+const centres = new Float64Array(BOX_SIZE);
+
+/** The same boxes give the same plan on any machine. */
+export function planBvh(boxes: Float64Array): BvhPlan {
+  const order = new Int32Array(boxes.length / BOX_SIZE).map((_, item) => item);
+  const shape = new Uint8Array(2 * order.length);
+  let nodes = 0;
+  const plan = (first: number, end: number, depth: number): void => {
+    let middle = end - first > 1 && depth < MAX_FREE_DEPTH ? split(boxes, order, first, end) : undefined;
+    if (end - first > MAX_LEAF_ITEMS) middle ??= (first + end) >> 1;
+    shape[nodes++] = middle === undefined ? end - first : 0;
+    if (middle === undefined) return;
+    plan(first, middle, depth + 1);
+    plan(middle, end, depth + 1);
+  };
+  if (order.length > 0) plan(0, order.length, 0);
+  return { order, shape: shape.slice(0, nodes) };
+}
+
+/** Reorders the items into two runs, and returns where the second starts. Undefined if a leaf is better. */
+function split(boxes: Float64Array, order: Int32Array, first: number, end: number): number | undefined {
+  measureCentres(boxes, order, first, end);
+  let [leastCost, bestAxis, bestBin, area] = [Infinity, -1, 0, 0];
+  for (let axis = 0; axis < 3; axis++) {
+    if (!(binsPerUnit(axis) < Infinity)) continue;
+    fillBins(boxes, order, first, end, axis);
+    emptyBox(swept, 0);
+    for (let bin = BINS - 1, count = 0; bin >= 0; bin--) {
+      growBox(swept, 0, binBoxes, bin * BOX_SIZE);
+      count += binCounts[bin];
+      costsFrom[bin] = count * sweptArea();
+    }
+    area = sweptArea();
+    emptyBox(swept, 0);
+    for (let bin = 0, count = 0; bin < BINS - 1; bin++) {
+      if (binCounts[bin] === 0) continue;
+      growBox(swept, 0, binBoxes, bin * BOX_SIZE);
+      count += binCounts[bin];
+      const cost = count * sweptArea() + costsFrom[bin + 1];
+      if (cost < leastCost) [leastCost, bestAxis, bestBin] = [cost, axis, bin];
+    }
+  }
+  const isLeafBetter = end - first <= MAX_LEAF_ITEMS && (end - first) * area <= leastCost + FORK_COST * area;
+  if (bestAxis < 0 || isLeafBetter) return undefined;
+  const perUnit = binsPerUnit(bestAxis);
+  let middle = first;
+  for (let at = first; at < end; at++) {
+    const item = order[at];
+    if (binOf(boxes, item, bestAxis, perUnit) > bestBin) continue;
+    order[at] = order[middle];
+    order[middle++] = item;
+  }
+  return middle;
+}
+
+function measureCentres(boxes: Float64Array, order: Int32Array, first: number, end: number): void {
+  emptyBox(centres, 0);
+  for (let at = first; at < end; at++) {
+    for (let axis = 0; axis < 3; axis++) {
+      const centre = centreOf(boxes, order[at], axis);
+      if (centre < centres[axis]) centres[axis] = centre;
+      if (centre > centres[3 + axis]) centres[3 + axis] = centre;
+    }
+  }
+}
+
+function fillBins(boxes: Float64Array, order: Int32Array, first: number, end: number, axis: number): void {
+  for (let bin = 0; bin < BINS; bin++) {
+    binCounts[bin] = 0;
+    emptyBox(binBoxes, bin * BOX_SIZE);
+  }
+  const perUnit = binsPerUnit(axis);
+  for (let at = first; at < end; at++) {
+    const bin = binOf(boxes, order[at], axis, perUnit);
+    binCounts[bin]++;
+    growBox(binBoxes, bin * BOX_SIZE, boxes, order[at] * BOX_SIZE);
+  }
+}
+
+function centreOf(boxes: Float64Array, item: number, axis: number): number {
+  return boxes[item * BOX_SIZE + axis] + boxes[item * BOX_SIZE + 3 + axis];
+}
+
+/** The least centre falls in the first bin and the greatest in the last, so neither child is ever empty. */
+function binsPerUnit(axis: number): number {
+  return (BINS - 0.5) / (centres[3 + axis] - centres[axis]);
+}
+
+function binOf(boxes: Float64Array, item: number, axis: number, perUnit: number): number {
+  return ((centreOf(boxes, item, axis) - centres[axis]) * perUnit) | 0;
+}
+
+/** Half of it. */
+function sweptArea(): number {
+  const width = swept[3] - swept[0];
+  const depth = swept[4] - swept[1];
+  return width * depth + (width + depth) * (swept[5] - swept[2]);
+}

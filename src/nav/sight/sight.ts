@@ -1,0 +1,140 @@
+// The one test of sight: whether anything lies on the straight line between two points in the air.
+import type { Box } from '../../core/geometry.js';
+import { Vector3 } from '../vector.js';
+import { BlockerCaster, type BlockersView, NO_OBSTACLE, type Prism } from './blockers.js';
+import { CellCaster, NO_CELL } from './cell-caster.js';
+import { Ray } from './ray.js';
+import { hidesFrom, OPACITY, type Scenery, TYPE_MASK } from './scenery.js';
+import { NO_TRIANGLE, type TagFilter, TriangleCaster } from './triangle-bvh.js';
+
+/** As shares of a body's height: where it sees from, and where it is seen. */
+export const EYE_SHARE = 0.9;
+export const CHEST_SHARE = 0.75;
+
+/** A world's sight at one version, as plain data over shared memory. */
+export interface SightView {
+  readonly scenery: Scenery;
+  readonly blockers: BlockersView;
+}
+
+export const NO_TYPE = -1;
+
+export class SightHit {
+  readonly at = new Vector3();
+  /** A unit vector away from the surface, or zero if the line starts within what it hit. */
+  readonly normal = new Vector3();
+  // A field that starts as a fraction is one that V8 stores as a double from the start.
+  /** The share of the way that was covered. */
+  fraction = 0.5;
+  /** What was hit is one of these two: an obstacle by its id, or the map itself by its terrain type there. */
+  obstacle = NO_OBSTACLE;
+  type = NO_TYPE;
+}
+
+const ray = new Ray();
+const [lowPoint, highPoint] = [new Vector3(), new Vector3()];
+
+/**
+ * It never changes. `team` is the viewer's, which sees through the doors that are open for it. `classes` has a bit for
+ * the movement class at each end, and a thing blocks only if it hides from both.
+ */
+export class Sight implements TagFilter {
+  readonly view: SightView;
+  readonly scenery: Scenery;
+  private readonly cells: CellCaster | undefined;
+  private readonly triangles: TriangleCaster | undefined;
+  private readonly blockers: BlockerCaster | undefined;
+  private classes = 0;
+
+  constructor(view: SightView) {
+    const { scenery, blockers } = view;
+    const { occluders } = scenery;
+    this.view = view;
+    this.scenery = scenery;
+    this.cells = occluders.kind === 'cells' ? new CellCaster(occluders, scenery) : undefined;
+    this.triangles = occluders.kind === 'cells' ? undefined : new TriangleCaster(occluders.bvh, this);
+    this.blockers = blockers.trees.length === 0 ? undefined : new BlockerCaster(blockers);
+  }
+
+  /** What a body stands in does not hide it or blind it: its own cell, or an obstacle that can be entered. */
+  sees(from: Vector3, to: Vector3, team: number, classes: number): boolean {
+    if (!ray.aim(from, to, true)) return true;
+    if (this.castAtMap(classes, true) !== NO_TYPE) return false;
+    return this.blockers === undefined || this.blockers.castRay(ray, team, classes, true) === NO_OBSTACLE;
+  }
+
+  /** The part of `sees` that obstacles have. */
+  seesPastObstacles(from: Vector3, to: Vector3, team: number, classes: number): boolean {
+    if (this.blockers === undefined || !ray.aim(from, to, true)) return true;
+    return this.blockers.castRay(ray, team, classes, true) === NO_OBSTACLE;
+  }
+
+  /** Returns whether the line is clear. `hit` says where it stopped, and at what. */
+  trace(from: Vector3, to: Vector3, team: number, classes: number, hit: SightHit): boolean {
+    const hasLength = ray.aim(from, to, false);
+    const type = hasLength ? this.castAtMap(classes, false) : NO_TYPE;
+    hit.obstacle = hasLength && this.blockers ? this.blockers.castRay(ray, team, classes, false) : NO_OBSTACLE;
+    hit.type = hit.obstacle === NO_OBSTACLE ? type : NO_TYPE;
+    if (hit.obstacle === NO_OBSTACLE && type === NO_TYPE) {
+      hit.at.copy(to);
+      hit.normal.set(0, 0, 0);
+      hit.fraction = 1;
+      return true;
+    }
+    const { normalX, normalY, normalUp } = ray;
+    const length = Math.sqrt(normalX * normalX + normalY * normalY + normalUp * normalUp) || 1;
+    hit.fraction = ray.far <= ray.near ? 0 : ray.far;
+    ray.pointAt(hit.fraction, hit.at);
+    hit.normal.set(normalX / length + 0, normalY / length + 0, normalUp / length + 0);
+    return false;
+  }
+
+  /** A position's own height, or on a height map that of the ground there. */
+  groundUnder(position: Vector3): number {
+    return this.cells === undefined ? position.height : this.cells.groundAt(position.x, position.y);
+  }
+
+  /** The point so far above where a body stands. One that is too tall for a ceiling ducks under it. */
+  above(feet: Vector3, rise: number, out: Vector3): Vector3 {
+    const { occluders } = this.scenery;
+    const ground = this.groundUnder(feet);
+    if (occluders.kind === 'cells' || rise <= occluders.headroom) return out.set(feet.x, feet.y, ground + rise);
+    if (occluders.kind === 'ground') return out.set(feet.x, feet.y, ground + occluders.headroom);
+    return out.set(feet.x, feet.y, this.highestFree(feet, occluders.headroom, rise));
+  }
+
+  /** It may also say so for one that is merely near the box. */
+  hasObstaclesIn(box: Box): boolean {
+    return this.blockers?.hasAnyNear(box) ?? false;
+  }
+
+  /** Those that block, and whose bounds touch the box, in the order of their ids. */
+  obstaclesIn(box: Box, team: number, classes: number): Prism[] {
+    const found: Prism[] = [];
+    this.blockers?.someIn(box, team, classes, (prism) => found.push(prism) < 0);
+    return found.sort((first, second) => first.id - second.id);
+  }
+
+  accepts(tag: number): boolean {
+    return tag >= OPACITY.opaque ? tag < OPACITY.seeThrough : hidesFrom(this.scenery.hides[tag], this.classes);
+  }
+
+  /** Returns the terrain type at which it stopped the ray. */
+  private castAtMap(classes: number, sparesEnds: boolean): number {
+    const { occluders } = this.scenery;
+    if (occluders.kind === 'cells') {
+      const cell = (this.cells as CellCaster).castRay(ray, classes, sparesEnds);
+      return cell === NO_CELL ? NO_TYPE : occluders.types[cell];
+    }
+    this.classes = classes;
+    const triangle = (this.triangles as TriangleCaster).castRay(ray);
+    return triangle === NO_TRIANGLE ? NO_TYPE : occluders.bvh.tags[triangle] & TYPE_MASK;
+  }
+
+  private highestFree({ x, y, height }: Vector3, headroom: number, rise: number): number {
+    const free = height + headroom * CHEST_SHARE;
+    ray.aim(lowPoint.set(x, y, free), highPoint.set(x, y, height + rise), false);
+    if (this.castAtMap(1, false) === NO_TYPE) return height + rise;
+    return free + ray.rise * ray.far * EYE_SHARE;
+  }
+}
