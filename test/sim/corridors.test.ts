@@ -45,6 +45,16 @@ describe.each([
     expect(crossings.filter(({ y }) => y > 33 === isNarrow)).toHaveLength(count);
   });
 
+  it('sets off for a goal that lies in or just past the gap which it weighs', async () => {
+    const rows = ground(70, 40, [48, 0, 50, 40], [48, 30, 50, 33, '.'], [48, 4, 50, 14, '.']);
+    const world = await worldOn(rows);
+    const ids = await muster(world, 30, [4, 24], { radius: 0.9 }, { pitch: 2 });
+    for (let x = 49; x < 54; x += 0.25) {
+      await world.order(move(ids, [x, 31.5]));
+      expect((await world.step(3)).filter(({ outcome }) => outcome === 'stuck')).toEqual([]);
+    }
+  });
+
   it('turns round as one when a member finds the gap plugged', async () => {
     const world = await worldOn(ground(90, 50, [44, 0, 48, 50], [44, 30, 48, 31, '.'], [44, 5, 48, 9, '.']));
     const ids = await muster(world, 16, [25, 28], SLOW);

@@ -2,7 +2,7 @@
 import { type Obstacle, WALL } from '../../../nav/obstacles/obstacle.js';
 import { Polyline } from '../../../nav/polyline.js';
 import { attachWithWalls, type LinkedTerrainView } from '../../../nav/query/linked-terrain.js';
-import type { Algorithm, Terrain } from '../../../nav/terrain.js';
+import { type Algorithm, SAME_STOREY, type Terrain } from '../../../nav/terrain.js';
 import { Vector3 } from '../../../nav/vector.js';
 import { type Corridor, corridorAlong } from './corridor.js';
 import { openGroundBeside } from './open-ground.js';
@@ -44,14 +44,14 @@ export function quickestWay(terrain: Terrain, spare: LinkedTerrainView, line: Po
   const { radius, algorithm } = bulk;
   const first = weigh(terrain, line, bulk);
   const { stations } = first.corridor;
-  const [from, to] = [stations[0].at, stations[stations.length - 1].at];
+  const [from, to] = [stations[0], stations[stations.length - 1]].map(({ at }) => new Vector3().copy(at));
   const walls: Obstacle[] = [];
   let [best, latest, toBeat] = [line, first, (1 - MIN_SAVING) * (first.walk + first.wait)];
   for (let tries = 0; tries < MAX_TRIES && latest.walk < toBeat && latest.wait > 0; tries++) {
     for (const station of chokesOf(latest))
       walls.push(wallAcross(terrain, station, bulk, FIRST_WALL_ID + walls.length));
     const walled = attachWithWalls(spare, walls).terrain;
-    const isOnGround = (end: Vector3): boolean => walled.nearest(end, radius, 0, undefined, new Vector3());
+    const isOnGround = (end: Vector3): boolean => walled.groundBelow(new Vector3().copy(end), radius, SAME_STOREY, end);
     if (!isOnGround(from) || !isOnGround(to) || walled.islandAt(from) !== walled.islandAt(to)) break;
     const other = new Polyline();
     walled.route(from, to, radius, 'walking', other, algorithm);
