@@ -10,9 +10,16 @@ import { distance, range } from '../support/oracle.js';
 const STEP_SECONDS = 0.05;
 const { IS_MOVER, IS_PUSHING, TURNS_SLOWLY, IS_SETTLED, IS_ASLEEP, WAS_PUSHED, SLEEP_TIMED_OUT } = layout;
 const { IS_SETTING_OFF, KEEPS_STEERING, IS_FLYER, LAYER_SHIFT, IGNORED_LAYERS_SHIFT, WHOLE_SHARE } = layout;
-const MOVERS = [0, 0, IS_SETTING_OFF, KEEPS_STEERING, IS_PUSHING, TURNS_SLOWLY, TURNS_SLOWLY | IS_SETTING_OFF].map(
-  (state) => state | IS_MOVER,
-);
+const MOVERS = [
+  0,
+  0,
+  IS_SETTING_OFF,
+  KEEPS_STEERING,
+  IS_PUSHING,
+  layout.BREAKS_OUT,
+  TURNS_SLOWLY,
+  TURNS_SLOWLY | IS_SETTING_OFF,
+].map((state) => state | IS_MOVER);
 const IDLERS = [0, IS_SETTLED, layout.STANDS_FIRM, WAS_PUSHED, SLEEP_TIMED_OUT, IS_ASLEEP, IS_ASLEEP | IS_SETTLED];
 
 const inLayer = (layer, ignored = 0) => (1 << (LAYER_SHIFT + layer)) | (ignored << IGNORED_LAYERS_SHIFT);

@@ -92,6 +92,31 @@ describe.each(Object.keys(GROUNDS))('on a %s', (ground) => {
     it('is routed round by all of a crowd', () => sendPast(100, 1, 'stop'));
   });
 
+  it.each([
+    ['stay there', 'arrived'],
+    ['hold', 'stuck'],
+  ])('an agent that strangers have settled round, who then %s, ends as %s', async (stance, outcome) => {
+    const strangers = block(1, 81, 9, [16, 16], 0.9, { team: 1 });
+    const [caught] = strangers.splice(40, 1);
+    const world = await worldWith(openRows(40, 40), [...strangers, { id: 0, at: caught.at }]);
+    await world.order(...strangers.map(({ id, at }) => move([id], at)));
+    await world.finish(80, 20);
+    if (stance === 'hold') await world.order(hold(idsOf(strangers)));
+    await world.order(move([0], [35, 20]));
+    expect(await outcomes(world, 1, 40)).toEqual({ [outcome]: 1 });
+  });
+
+  it('strangers who have settled across a passage are not pushed through', async () => {
+    const strangers = block(1, 20, 4, [20, 8.6], 0.95, { team: 1 });
+    const rows = rowsWhere(40, 20, (_, y) => (y >= 8 && y < 13 ? '.' : '#'));
+    const crowd = block(100, 20, 4, [8, 8.6], 0.95);
+    const world = await worldWith(rows, [...strangers, ...crowd], { stuckSeconds: 5 });
+    await world.order(...strangers.map(({ id, at }) => move([id], at)));
+    await world.finish(20, 20);
+    await world.order(move(idsOf(crowd), BEYOND_DOOR));
+    expect(await outcomes(world, 20, 200)).toEqual({ stuck: 20 });
+  });
+
   it('nobody in a moving queue is stuck, though the last wait many times the set time', async () => {
     const crowd = block(0, 60, 10, [6, 7]);
     const world = await worldWith(doorRows(1), crowd, { stuckSeconds: 5 });

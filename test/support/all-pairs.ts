@@ -24,7 +24,11 @@ const meet = (body, other) =>
   !ignores(body, other) &&
   !ignores(other, body);
 const sees = (body, other) => gapOf(body, other) < 2 * Math.min(lookaheadOf(body), lookaheadOf(other));
-const areFriends = (body, other) => body.team === other.team || body.allies.includes(other.team);
+const areFriends = (body, other) =>
+  body.team === other.team ||
+  body.allies.includes(other.team) ||
+  is(body, bits.BREAKS_OUT) ||
+  is(other, bits.BREAKS_OUT);
 /** Whether an idle body ends a mover's way. */
 const bars = (idler, mover) =>
   is(idler, bits.IS_SETTLED) &&

@@ -4,9 +4,11 @@ import { lengthOf } from '../../core/geometry.js';
 import { VECTOR_SIZE } from '../../nav/vector.js';
 import { type Columns, DESTINATION, DETOUR, ROUTE } from '../state/columns.js';
 import { accelerationOf } from '../state/traits.js';
+import { ticksIn } from '../state/units.js';
 import { dropDetour, isShutOut, requestDetour } from './replanning/detours.js';
+import { isEngulfed } from './replanning/nooks.js';
 import type { NavigationContext } from './system.js';
-import { backOff, leaveLane, requestRoute } from './transitions.js';
+import { backOff, breakOut, leaveLane, requestRoute } from './transitions.js';
 
 /** Each time it backs off for this much longer than the last, up to the most, so that it gets out of a long passage. */
 const SECONDS_BACKING_OFF = 1;
@@ -15,6 +17,8 @@ const MAX_SECONDS_BACKING_OFF = 4;
 const SECONDS_BETWEEN_BACK_OFFS = 1.5;
 /** After this long it is a new meeting, and the first back-off is short again. */
 const SECONDS_OF_A_MEETING = 5;
+/** Long enough to get through the rim of a crowd, where it no longer counts as engulfed. */
+const SECONDS_BREAKING_OUT = 5;
 /** A crowd at a shut door churns, which each member takes for a queue that moves. So its own clock counts too, this much slower. */
 const PATIENCE_WHEN_SHUT_OUT = 2;
 /** So does one that has wedged itself, and no order may go on for ever. */
@@ -44,6 +48,8 @@ export function helpStalled(world: NavigationContext, slot: number): 'stuck' | u
   // Waiting for a route is no fault of the route.
   if (columns.routeState[slot] === ROUTE.interim || columns.requestPriority[slot] !== 0) return undefined;
   if (isStrolling(world, slot) || isStuck(world, slot)) return 'stuck';
+  if (columns.detours[slot] > 0 && columns.isCrowded[slot] === 1 && isEngulfed(world, slot))
+    breakOut(world, slot, world.tick + ticksIn(world, SECONDS_BREAKING_OUT));
   if (columns.isCrowded[slot] === 0 || (!requestDetour(world, slot) && isRegainingGround(world, slot))) {
     dropDetour(world, slot);
     if (columns.flow[slot] !== 0 && columns.isOnLane[slot] === 1) leaveLane(world, slot);

@@ -349,6 +349,10 @@ export function backOff(world: NavigationContext, slot: number, count: number, u
   backsOffUntil[slot] = untilTick;
 }
 
+export function breakOut(world: NavigationContext, slot: number, untilTick: number): void {
+  navigationColumns(world).breaksOutUntil[slot] = untilTick;
+}
+
 function leaveRoute(world: NavigationContext, slot: number): void {
   catchUpOnRails(world, slot);
   leaveField(world, slot);

@@ -167,6 +167,8 @@ function layOut(declare: Declare) {
     detouredAt: navigation(Float64Array),
     backsOffUntil: navigation(Float64Array),
     backOffs: navigation(Uint8Array),
+    /** Until this tick it may push the idle strangers who have settled round it. */
+    breaksOutUntil: navigation(Float64Array),
     /** It wants the velocity in `drive`, and has no route. */
     isDriven: navigation(Uint8Array),
     drive: navigation(Float32Array, 2),

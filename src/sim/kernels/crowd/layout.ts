@@ -59,6 +59,8 @@ export const WALL_COUNT_MASK = 7;
 export const IS_FLYER = 4096;
 /** While idle, it does not make way. It can still be pushed. */
 export const STANDS_FIRM = 8192;
+/** Strangers have settled all round it, and it pushes them aside as it would friends. */
+export const BREAKS_OUT = 16384;
 /** A byte has the bit of its collision layer, and the top byte those of the layers that it passes through. */
 export const LAYER_SHIFT = 16;
 export const IGNORED_LAYERS_SHIFT = 24;

@@ -14,6 +14,7 @@ const { BODY_RADIUS, BODY_STEP, BODY_PREFERRED_X, BODY_PREFERRED_Y, BODY_VELOCIT
 const { BODY_WAITED, BODY_DRIVE_X, BODY_DRIVE_Y, BODY_MAX_VELOCITY_CHANGE, BODY_REMAINING, BODY_QUEUE_PLACE } = layout;
 const { BODY_STATE, BODY_STEERING, BODY_WORDS, NOTE_DOUBLES, WALL_COUNT_SHIFT, WALL_WORDS, WALLS_WORDS } = layout;
 const { IS_MOVER, IS_PUSHING, IS_SETTING_OFF, KEEPS_STEERING, WAS_PUSHED, SLEEP_TIMED_OUT, TURNS_SLOWLY } = layout;
+const { BREAKS_OUT } = layout;
 const NOTE = NOTE_FIELDS;
 
 /** With pushes, a tick's move may be this many times the agent's speed. */
@@ -126,7 +127,8 @@ function writeStates(step: StepContext, { bodies, bodyWords }: Rows, begin: numb
         against * stepSeconds * stepSeconds > TURNABOUT * maxStep * maxStep && progressTick[slot] >= tick - 1;
       if (turnsAbout || isCoasting[slot] === 0) setsOffUntil[slot] = tick + SECONDS_TO_SET_OFF / tickSeconds;
       state |= IS_MOVER;
-      if ((tick - progressTick[slot]) * tickSeconds > SECONDS_TO_PUSH) state |= IS_PUSHING;
+      if ((tick - progressTick[slot]) * tickSeconds > SECONDS_TO_PUSH)
+        state |= tick < columns.breaksOutUntil[slot] ? IS_PUSHING | BREAKS_OUT : IS_PUSHING;
       if (turnRate[slot] > 0 || turnRadius[slot] > 0) state |= TURNS_SLOWLY;
       if (tick < setsOffUntil[slot]) state |= IS_SETTING_OFF;
       const turns = maxTurns * maxStep > BLIND_RADII * radius ? ((BLIND_RADII * radius) / maxStep) | 0 : maxTurns;

@@ -77,7 +77,7 @@ export function isShutOut(world: NavigationContext, slot: number): boolean {
   return sleepers.found.subarray(0, sleepers.foundCount).some((other) => blocks(world, other, slot));
 }
 
-function blocks({ agents: { columns }, hostility }: NavigationContext, sleeper: number, slot: number): boolean {
+export function blocks({ agents: { columns }, hostility }: NavigationContext, sleeper: number, slot: number): boolean {
   const { holding, speed, team } = columns;
   const makesWay = holding[sleeper] === 0 && speed[sleeper] > 0 && hostility.areFriends(team[sleeper], team[slot]);
   return !makesWay && collidesWith(columns, slot, sleeper);

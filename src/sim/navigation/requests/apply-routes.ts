@@ -13,6 +13,7 @@ import { railNewRoute } from '../rails.js';
 import { routeBeyond } from '../replanning/detours.js';
 import { type EditGroup, groupEdits } from '../replanning/edit-log.js';
 import { needsNewRoute } from '../replanning/edits.js';
+import { wayToDetour } from '../replanning/nooks.js';
 import type { NavigationContext } from '../system.js';
 import {
   cutRoute,
@@ -159,13 +160,16 @@ function applyDetours(world: NavigationContext, batch: PendingRoutes, editsSince
     if (!isFound) continue;
     // The search ends beside a blocker that stands on the very end. The agent has not arrived there.
     const isWhole = start.read(points, end - VECTOR_SIZE).distanceTo(waypoint) === 0;
+    const wayOut = wayToDetour(world, slot, start.read(points, begin));
     const route = Float64Array.from([
+      ...wayOut,
       ...points.subarray(begin, end),
       ...(isWhole ? [] : waypoint.toTuple()),
       ...beyond,
     ]);
     tellGroupOfPlug(world, slot, lengthThrough(route));
-    follow(world, slot, route, 0, route.length);
+    if (wayOut.length > 0) setRoute(world, slot, route, 0, route.length);
+    else follow(world, slot, route, 0, route.length);
     setOff(world, slot, serial);
     renewIfOutdated(world, slot, editsSince);
   }

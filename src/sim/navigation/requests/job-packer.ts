@@ -12,6 +12,7 @@ import { hasSoundLane } from '../corridors/rejoin.js';
 import { MIN_WEIGHING_GROUP } from '../corridors/wider-way.js';
 import { isInsideFormation } from '../formations/approach.js';
 import { findBlockers, findDetourGoal, MICROS_PER_BLOCKER, surroundingsOf } from '../replanning/detours.js';
+import { findDetourStart } from '../replanning/nooks.js';
 import type { NavigationContext } from '../system.js';
 import { cancelRequest, setDetourState } from '../transitions.js';
 import { MAX_ROUTED } from './plan-group.js';
@@ -173,7 +174,7 @@ export class JobPacker {
     // A group's members press on each other meanwhile.
     if (agents.columns.destinationState[slot] !== DESTINATION.goal) draft.mayWait = false;
     if (agents.routes.has(slot)) findDetourGoal(world, slot, to);
-    this.addMember(draft, slot, agents.columns.order[slot], agents.storedPosition(slot, from), 0, false);
+    this.addMember(draft, slot, agents.columns.order[slot], from.copy(findDetourStart(world, slot)), 0, false);
     const micros = world.terrainOf(slot).estimateRouteMicros(from, to);
     draft.requests.push(to.x, to.y, to.height, 1, 0);
     draft.micros += micros;

@@ -1,9 +1,9 @@
 // Brings bodies into lanes, and says how those of two sets of lanes stand to each other.
-import { IGNORED_LAYERS_SHIFT, IS_FLYER, LAYER_SHIFT } from '../layout';
+import { BREAKS_OUT, IGNORED_LAYERS_SHIFT, IS_FLYER, LAYER_SHIFT } from '../layout';
 import { areAllies, hasStances } from './allies';
 import { arena, inputAt, LIST_BYTES, rowAt } from './arena';
 import { Body, Input, Lanes } from './records';
-import { all, both, dot, lengths, less, multiply } from './vector-math';
+import { all, both, dot, hasBit, lengths, less, multiply } from './vector-math';
 
 /** One heads for a body if that lies within the angle of this cosine. */
 const FACING_COSINE: f32 = 0.4;
@@ -77,9 +77,9 @@ export function meets(body: Body, other: Body): bool {
   return (((body.state << shift) & other.state) | ((other.state << shift) & body.state)) >>> IGNORED_LAYERS_SHIFT === 0;
 }
 
-/** The lanes whose bodies are of one team, and those in `asked` whose teams are allies. */
+/** The lanes whose bodies are of one team or of which one breaks out, and those in `asked` whose teams are allies. */
 export function friendly(own: Lanes, other: Lanes, asked: v128): v128 {
-  const isTeammate = i32x4.eq(own.team, other.team);
+  const isTeammate = v128.or(i32x4.eq(own.team, other.team), hasBit(v128.or(own.state, other.state), BREAKS_OUT));
   if (!hasStances()) return isTeammate;
   let allied = 0;
   for (let left = i32x4.bitmask(v128.andnot(asked, isTeammate)); left !== 0; left &= left - 1)

@@ -1,5 +1,5 @@
 // An idle body steps out of the path of a friend who comes toward it.
-import { IS_MOVER, IS_SETTLED, MAKES_WAY, STANDS_FIRM } from '../layout';
+import { BREAKS_OUT, IS_MOVER, IS_SETTLED, MAKES_WAY, STANDS_FIRM } from '../layout';
 import { areAllies } from './allies';
 import { arena, bodyAt, inputAt, rowAt, Scratch } from './arena';
 import { meets } from './lanes';
@@ -54,5 +54,8 @@ export function makeWay(scratch: Scratch, rank: i32): void {
 function yieldsTo(body: Body, mover: Body): bool {
   const isLarge = mover.waited >= SECONDS_TO_BE_BARRED || body.radius > BARRING_SIZE * mover.radius;
   if (body.state & IS_SETTLED && body.goalKey === mover.goalKey && isLarge) return false;
-  return meets(body, mover) && (body.team === mover.team || areAllies(body.team, mover.team));
+  return (
+    meets(body, mover) &&
+    (body.team === mover.team || (mover.state & BREAKS_OUT) !== 0 || areAllies(body.team, mover.team))
+  );
 }
