@@ -27,6 +27,19 @@ export interface RayInfo {
   normal: Point | null;
 }
 
+export interface TraceInfo {
+  status: 'clear' | 'hit';
+  /** Where the line ends, or first meets something. */
+  at: Point;
+  /** The share of the way that was covered. */
+  fraction: number;
+  /** Points away from the surface that was hit. It is zero if the line starts within what it hit. */
+  normal: Point | null;
+  /** What was hit is one of these two: an obstacle, or else the map itself, by its terrain type there. */
+  obstacle: Integer | null;
+  type: string | null;
+}
+
 /** Whose ground a query is about. */
 export const forBody = { ...inWorld, radius: length.default(0), class: name.optional(), team: id.optional() };
 const journeys = { queries: batch(z.strictObject({ from: point, to: point })), snap: length.optional() };
@@ -60,6 +73,18 @@ export const queryCalls = {
     params: z.strictObject({ ...forBody, ...journeys }),
     changes: false,
     result: returns<{ mapVersion: Integer; rays: RayInfo[] }>(),
+  },
+  'rays.trace': {
+    summary: 'Follow straight lines through the air until they meet something that blocks sight.',
+    params: z.strictObject({
+      ...inWorld,
+      queries: journeys.queries,
+      class: forBody.class,
+      team: forBody.team,
+      aboveGround: z.tuple([length, length]).optional(),
+    }),
+    changes: false,
+    result: returns<{ mapVersion: Integer; rays: TraceInfo[] }>(),
   },
   'points.nearest': {
     summary: 'Find the nearest points where a body fits.',

@@ -12,9 +12,10 @@ import type { PathInfo, queryCalls, RayInfo } from '../../protocol/queries.js';
 import type { Context } from '../context.js';
 import type { HandlerResult } from '../dispatch/call-queues.js';
 import type { Caller } from '../dispatch/caller.js';
+import { askPool } from './batches/query-batch.js';
+import { askToTrace } from './batches/trace-batch.js';
 import type { Handlers } from './handler.js';
 import { searchOptionsOf } from './params/search-options.js';
-import { askPool } from './query-batch.js';
 
 const vector = new Vector3();
 
@@ -80,6 +81,11 @@ export const queryHandlers: Handlers<keyof typeof queryCalls> = {
       },
       finish: (mapVersion, rays) => ({ mapVersion, rays }),
     });
+  },
+
+  'rays.trace'({ pool, worlds }, params, caller) {
+    const hosted = worlds.get(params.world);
+    return askToTrace(pool, hosted, caller, params, packJourneys(hosted.map.transform, params.queries));
   },
 
   'points.nearest': (context, params, caller) => askAboutPoints('nearest', context, params, caller),

@@ -30,6 +30,7 @@ export class LoadedMap {
   readonly name: string;
   readonly nav: NavMap;
   readonly transform: MapTransform;
+  readonly typeNames: readonly string[];
   readonly fingerprint: string;
   readonly landmarkCount: number;
   /** By layer and radius. */
@@ -52,6 +53,7 @@ export class LoadedMap {
     );
     this.nav.addLayer(0, first);
     this.transform = read.transform;
+    this.typeNames = read.typeNames;
     this.fingerprint = read.fingerprint;
     this.landmarkCount = read.landmarkCount;
     this.read = read;

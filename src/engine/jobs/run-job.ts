@@ -3,6 +3,7 @@ import { type Repair, type RepairJob, repairFields } from '../../nav/flow/repair
 import { buildTiles, type TileJob, type TileResult } from '../../nav/flow/tile-job.js';
 import { type StrayGoal, type WholeField, type WholeFieldJob, wholeFieldSteps } from '../../nav/flow/whole-field.js';
 import { answerQueries, type QueryJob, type QueryResult } from '../../nav/query/queries.js';
+import { type TraceJob, traceRays } from '../../nav/sight/trace-job.js';
 import {
   type CorridorJob,
   type Course,
@@ -14,7 +15,7 @@ import {
 } from '../../sim/world/jobs.js';
 
 /** An estimated time is only a guess. With `milliseconds`, the job may end after so long with only its first queries answered. */
-export type TimedQueryJob = QueryJob & { readonly milliseconds?: number };
+export type TimedQueryJob = (QueryJob | TraceJob) & { readonly milliseconds?: number };
 
 /** Of about one slice. */
 export type ShortJob = TimedQueryJob | PlanJob | CorridorJob | TileJob | RepairJob;
@@ -22,6 +23,7 @@ export type Job = ShortJob | WholeFieldJob;
 
 interface ResultsByKind {
   query: QueryResult;
+  trace: Float64Array;
   plan: PlanResult;
   corridor: Course[];
   tiles: TileResult;
@@ -35,7 +37,9 @@ export type JobResult<Given extends Job = Job> = ResultsByKind[Given['kind']];
 export function runJob(job: ShortJob, isLastAttempt: boolean): JobResult {
   switch (job.kind) {
     case 'query':
-      return answerQueries(job, job.milliseconds === undefined ? undefined : alarmIn(job.milliseconds));
+      return answerQueries(job, alarmOf(job));
+    case 'trace':
+      return traceRays(job, alarmOf(job));
     case 'plan':
       return isLastAttempt ? planRoutesSkippingFaults(job) : planRoutes(job);
     case 'corridor':
@@ -58,6 +62,10 @@ export async function runLongJob(job: WholeFieldJob, pause: () => Promise<boolea
     }
   } while (await pause());
   return undefined;
+}
+
+function alarmOf({ milliseconds }: TimedQueryJob): (() => boolean) | undefined {
+  return milliseconds === undefined ? undefined : alarmIn(milliseconds);
 }
 
 function alarmIn(milliseconds: number): () => boolean {

@@ -34,7 +34,16 @@ export type AgentsView = Store<'agents', 'columns' | 'slotOf' | 'liveSlots'> & {
 };
 export type DynamicMapView = Store<
   'dynamicMap',
-  'staticMap' | 'obstacles' | 'links' | 'namedTeams' | 'filterTeamOf' | 'terrain' | 'view' | 'lease' | 'leaseWith'
+  | 'staticMap'
+  | 'obstacles'
+  | 'links'
+  | 'namedTeams'
+  | 'filterTeamOf'
+  | 'terrain'
+  | 'view'
+  | 'lease'
+  | 'leaseWith'
+  | 'sight'
 >;
 export type EventsView = Store<'events', 'read' | 'countAfter' | 'seqBeforeLatest'>;
 
