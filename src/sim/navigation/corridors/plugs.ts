@@ -4,6 +4,7 @@ import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { swingOf } from '../../kernels/movement/follow-route.js';
 import { DESTINATION } from '../../state/columns.js';
 import { awaitDestination } from '../destination.js';
+import { MAX_TRIES } from '../replanning/detours.js';
 import type { NavigationContext } from '../system.js';
 import { cancelRequest, setDetourState, setDetourTries } from '../transitions.js';
 
@@ -12,6 +13,9 @@ const MIN_EXTRA_SWINGS = 12;
 
 /** The others count so many of the finder's tries as their own. They keep the rest, for when they are pushed behind a blocker. */
 const MAX_SHARED_TRIES = 2;
+
+/** With less of the group still to come that way, the finder is a straggler, and those ahead are better left alone. */
+const MIN_SHARE_BEHIND = 0.25;
 
 /** For an agent that is about to take a detour of that length. */
 export function tellGroupOfPlug(world: NavigationContext, finder: number, length: number): void {
@@ -22,6 +26,9 @@ export function tellGroupOfPlug(world: NavigationContext, finder: number, length
   if (isOnLane[finder] === 0 || destinationState[finder] === DESTINATION.awaited) return;
   if (!isLong || !keepTogether || graph !== undefined) return;
   const slots = agents.slotsWhere((slot) => order[slot] === order[finder]);
+  const past = bestRemaining[finder] - MIN_EXTRA_SWINGS * swingOf(agents.columns, finder);
+  const behind = slots.filter((slot) => slot !== finder && bestRemaining[slot] > past).length;
+  if (behind < MIN_SHARE_BEHIND * slots.length || detours[finder] === MAX_TRIES) return;
   const tries = Math.min(detours[finder], MAX_SHARED_TRIES);
   for (const slot of slots) {
     awaitDestination(world, slot);

@@ -14,7 +14,7 @@ import { type Barrier, findBarriers } from './barriers.js';
 const SQUARE_SIDE = 16;
 /** Blockers count within this of the square, and twice as far at each further try, so that no two gates are tried in turn for ever. */
 const FIRST_REACH = 24;
-const MAX_TRIES = 5;
+export const MAX_TRIES = 5;
 /** Getting this much nearer than where it was last held up, an agent has its tries again. */
 const FRESH_START = 16;
 /** The nearest so many. Each is a wall for the detour's job. */

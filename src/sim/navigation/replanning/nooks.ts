@@ -9,7 +9,7 @@ import { blocks } from './detours.js';
 
 /** In the agent's radii: the step of the search, and how far it goes, which is across any hollow in a crowd. */
 const STEP_RADII = 0.5;
-const REACH_RADII = 12;
+const REACH_RADII = 20;
 const SIDE = (2 * REACH_RADII) / STEP_RADII + 3;
 /** Of the distance at which two touch. A gap that only just fits is hard to find by steering. */
 const BERTH = 1.1;

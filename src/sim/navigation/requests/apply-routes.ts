@@ -91,7 +91,12 @@ function applyBatch(
     if (end > begin) follow(world, slot, points, begin, end);
     setOff(world, slot, serial);
     if (!judgeRoute(world, batch, member, editsSince)) cutOff.add(slot);
-    if (batch.header.blocked) setDetourState(world, slot, 'followed');
+    if (!batch.header.blocked) continue;
+    // Blockers are no reason to stop short of the goal. Whoever they shut in is planned for without them.
+    if (routeState[slot] === ROUTE.short) {
+      markInterim(world, slot);
+      cutOff.add(slot);
+    } else setDetourState(world, slot, 'followed');
   }
 }
 
