@@ -12,3 +12,15 @@ export function bitCount(bits: number): number {
 export function powerOfTwoFrom(count: number): number {
   return 1 << (32 - Math.clz32(count - 1));
 }
+
+/** A word with the bits at these indexes set. */
+export function bitsOf(indexes: readonly number[]): number {
+  return indexes.reduce((bits, index) => bits | (1 << index), 0);
+}
+
+/** The reverse of `bitsOf`, ascending. */
+export function indexesOf(bits: number): number[] {
+  const indexes: number[] = [];
+  for (let left = bits; left !== 0; left &= left - 1) indexes.push(lowestBit(left));
+  return indexes;
+}

@@ -1,7 +1,18 @@
 import { z } from 'zod';
 import type { Integer } from '../core/integer.js';
 import { type Call, returns } from './call.js';
-import { type BatchResult, batch, id, ids, inWorld, name, type Point, point, traits } from './fields.js';
+import {
+  type BatchResult,
+  batch,
+  id,
+  ids,
+  inWorld,
+  name,
+  type Point,
+  point,
+  type TARGET_FILTERS,
+  traits,
+} from './fields.js';
 import { type Tier, tier } from './observers.js';
 import type { RideInfo } from './riding.js';
 
@@ -25,6 +36,17 @@ export interface AgentDetail {
   fieldOfView: number;
   hearing: number;
   memory: number;
+  /** 0 for no limit. */
+  visibleWithin: number;
+  /** Nil for one that has no range of its own. */
+  range: number | null;
+  minRange: number;
+  kind: Integer;
+  targetPriority: Integer;
+  targets: (typeof TARGET_FILTERS)[number];
+  /** Nil for all. */
+  targetKinds: Integer[] | null;
+  preferredKinds: Integer[];
   mind: string | null;
   group: Integer | null;
   team: Integer;

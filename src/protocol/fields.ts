@@ -57,7 +57,17 @@ const collisionLayer = z
   .min(0)
   .max(COLLISION_LAYERS - 1);
 
-/** How an agent moves. A profile is a named set of these. */
+export const AGENT_KINDS = 32;
+export const MAX_TARGET_PRIORITY = 255;
+/** The game's own categories, such as infantry, armour and workers. */
+export const kind = z
+  .int()
+  .min(0)
+  .max(AGENT_KINDS - 1);
+/** By their index: a bit for sparing the ground, and one for the air. */
+export const TARGET_FILTERS = ['both', 'air', 'ground', 'none'] as const;
+
+/** How an agent moves, senses and fights. A profile is a named set of these. */
 export const traits = {
   radius: length.optional(),
   speed: length.optional(),
@@ -76,6 +86,14 @@ export const traits = {
   fieldOfView: z.number().positive().max(6.284).optional(),
   hearing: z.number().positive().max(KEENEST_HEARING).optional(),
   memory: seconds.positive().optional(),
+  visibleWithin: length.optional(),
+  range: positive.optional(),
+  minRange: length.optional(),
+  kind: kind.optional(),
+  targetPriority: z.int().min(0).max(MAX_TARGET_PRIORITY).optional(),
+  targets: z.enum(TARGET_FILTERS).optional(),
+  targetKinds: z.array(kind).max(AGENT_KINDS).optional(),
+  preferredKinds: z.array(kind).max(AGENT_KINDS).optional(),
   mind: z.union([name, z.literal(false)]).optional(),
 };
 

@@ -109,17 +109,19 @@ export type TaskSpec = z.output<typeof taskSpec>;
 export type TaskOf<Type extends TaskSpec['type']> = Extract<TaskSpec, { type: Type }>;
 
 export interface RangeEvent {
-  type: 'inRange' | 'outOfRange';
+  type: 'inRange' | 'outOfRange' | 'targetUnreachable';
   seq: Integer;
   tick: Integer;
   /** 0 for what a mind does. */
   order: Integer;
   agent: Integer;
   target: Integer;
+  /** Present if `target` is an obstacle's id, and not an agent's. */
+  isObstacle?: true;
 }
 
 /** A patrol has come to one of its points. */
-export interface PatrolEvent extends Omit<RangeEvent, 'type' | 'target'> {
+export interface PatrolEvent extends Omit<RangeEvent, 'type' | 'target' | 'isObstacle'> {
   type: 'pointReached';
   /** Its index in the order's `points`. */
   point: Integer;

@@ -20,7 +20,16 @@ const MOVERS = [
   TURNS_SLOWLY,
   TURNS_SLOWLY | IS_SETTING_OFF,
 ].map((state) => state | IS_MOVER);
-const IDLERS = [0, IS_SETTLED, layout.STANDS_FIRM, WAS_PUSHED, SLEEP_TIMED_OUT, IS_ASLEEP, IS_ASLEEP | IS_SETTLED];
+const IDLERS = [
+  0,
+  IS_SETTLED,
+  layout.STANDS_FIRM,
+  layout.STANDS_FIRM | layout.IS_PLANTED,
+  WAS_PUSHED,
+  SLEEP_TIMED_OUT,
+  IS_ASLEEP,
+  IS_ASLEEP | IS_SETTLED,
+];
 
 const inLayer = (layer, ignored = 0) => (1 << (LAYER_SHIFT + layer)) | (ignored << IGNORED_LAYERS_SHIFT);
 

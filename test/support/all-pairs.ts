@@ -214,6 +214,9 @@ function decide(body, { flags, steering }, stepSeconds) {
 function yieldOf(body, to) {
   const pushPriorityOf = (each) => (moves(each) ? 2 : Number(is(each, bits.WAS_PUSHED)));
   if (!areFriends(body, to) && pushPriorityOf(body) < pushPriorityOf(to)) return 0;
+  const isImmovable = (each) => is(each, bits.IS_PLANTED) || each.inverseMass === 0;
+  const mustPart = isImmovable(to) && gapOf(body, to) < -0.25 * Math.min(body.radius, to.radius);
+  if (is(body, bits.IS_PLANTED) && !mustPart) return 0;
   return moves(body) ? body.inverseMass : 2 * body.inverseMass;
 }
 

@@ -1,10 +1,11 @@
+import { bitsOf } from '../../core/bits.js';
 import { CallError, quote, quoteAll, refusal } from '../../core/errors.js';
 import { checkPoint, directionOf, toMapSpace } from '../../nav/map-transform.js';
 import type { LayerAndTeam } from '../../nav/obstacles/dynamic-map.js';
 import { Vector3 } from '../../nav/vector.js';
 import type { AgentInfo, agentCalls } from '../../protocol/agents.js';
 import type { Checked } from '../../protocol/calls.js';
-import type { BatchResult, Profile } from '../../protocol/fields.js';
+import { type BatchResult, type Profile, TARGET_FILTERS } from '../../protocol/fields.js';
 import {
   type AgentChange,
   commands,
@@ -116,6 +117,8 @@ function applyChanges(
     const change = orRefusal((): AgentChange => {
       const profile = profileOf(hosted, item);
       const traits = overlayTraits(hosted, overlayTraits(hosted, traitsBefore(item), profile), item);
+      if (traits.range > 0 && traits.minRange >= traits.range)
+        throw new CallError('badParams', `the minRange of agent ${item.id} must be less than its range`);
       const mind = item.mind ?? profile.mind;
       layers.add(map.layerOf(traits.classIndex, traits.radius));
       return {
@@ -178,12 +181,20 @@ function overlayTraits({ map }: HostedWorld, below: Traits, given: Profile): Tra
     height: inMapSpace(given.height, below.height),
     solid: given.solid ?? below.solid,
     collisionLayer: given.collisionLayer ?? below.collisionLayer,
-    ignoredLayers: given.ignoredLayers?.reduce((bits, layer) => bits | (1 << layer), 0) ?? below.ignoredLayers,
+    ignoredLayers: given.ignoredLayers ? bitsOf(given.ignoredLayers) : below.ignoredLayers,
     classIndex: given.class === undefined ? below.classIndex : map.classIndexOf(given.class),
     slowedByCost: given.slowedByCost ?? below.slowedByCost,
     sight: inMapSpace(given.sight, below.sight),
     fieldOfView: given.fieldOfView ?? below.fieldOfView,
     hearing: given.hearing ?? below.hearing,
     memory: given.memory ?? below.memory,
+    visibleWithin: inMapSpace(given.visibleWithin, below.visibleWithin),
+    range: inMapSpace(given.range, below.range),
+    minRange: inMapSpace(given.minRange, below.minRange),
+    kind: given.kind ?? below.kind,
+    targetPriority: given.targetPriority ?? below.targetPriority,
+    sparedDomains: given.targets ? TARGET_FILTERS.indexOf(given.targets) : below.sparedDomains,
+    sparedKinds: given.targetKinds ? ~bitsOf(given.targetKinds) : below.sparedKinds,
+    preferredKinds: given.preferredKinds ? bitsOf(given.preferredKinds) : below.preferredKinds,
   };
 }

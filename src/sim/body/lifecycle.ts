@@ -32,6 +32,14 @@ const MOSTLY_DEFAULT = [
   'fieldOfView',
   'hearing',
   'memory',
+  'visibleWithin',
+  'range',
+  'minRange',
+  'kind',
+  'targetPriority',
+  'sparedDomains',
+  'sparedKinds',
+  'preferredKinds',
 ] as const;
 
 const position = new Vector3();

@@ -15,6 +15,13 @@ export function collisionBitsOf(layer: number, ignoredLayers: number, flies: boo
   );
 }
 
+/** Where an agent is, for those who choose targets. */
+export const DOMAIN = { ground: 1, air: 2 } as const;
+
+export function domainOf({ collisionBits }: Columns, slot: number): number {
+  return collisionBits[slot] & IS_FLYER ? DOMAIN.air : DOMAIN.ground;
+}
+
 export function layerBitOf(bits: number): number {
   return ((bits ^ DEFAULT_LAYER_BIT) >> LAYER_SHIFT) & 0xff;
 }

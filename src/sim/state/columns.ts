@@ -67,7 +67,7 @@ function layOut(declare: Declare) {
     movedAt: body(Float64Array),
     isAwake: body(Uint8Array),
 
-    // The traits. Zero stands for the default of the acceleration, the turn rate, the mass and the four senses.
+    // The traits. Zero stands for the default of the acceleration, the turn rate, the mass, the four senses and the range.
     radius: body(Float64Array),
     speed: body(Float64Array),
     acceleration: body(Float64Array),
@@ -87,6 +87,14 @@ function layOut(declare: Declare) {
     fieldOfView: body(Float64Array),
     hearing: body(Float64Array),
     memory: body(Float64Array),
+    visibleWithin: body(Float64Array),
+    range: body(Float64Array),
+    minRange: body(Float64Array),
+    kind: body(Uint8Array),
+    targetPriority: body(Uint8Array),
+    sparedDomains: body(Uint8Array),
+    sparedKinds: body(Int32Array),
+    preferredKinds: body(Int32Array),
 
     /** Nobody can push it. */
     holding: body(Uint8Array),
@@ -197,6 +205,8 @@ function layOut(declare: Declare) {
     inputVelocity: orders(Float32Array, 2),
     /** It has a place round a target, and does not step aside for friends. */
     standsFirm: orders(Uint8Array),
+    /** It stands in range of its target. Once it has stopped, nobody pushes it. */
+    isPlanted: orders(Uint8Array),
     /** The serial of its latest task that arrived. */
     fulfilledTask: orders(Float64Array),
     /** The serial of the latest patrol of a mind that was cut short, and a bookmark of how far it had come. */
@@ -254,7 +264,7 @@ export function attachColumns(buffer: ArrayBufferLike, capacity: number): Layout
 type ViewType<Array> = new (buffer: ArrayBufferLike, byteOffset: number, length: number) => Array;
 
 /** For a column that mostly stays zero. Pages that are never written take no memory, and are always in the cache. */
-export function writeIfChanged(column: Float64Array, slot: number, value: number): void {
+export function writeIfChanged(column: NumberArray, slot: number, value: number): void {
   if (column[slot] !== value) column[slot] = value;
 }
 

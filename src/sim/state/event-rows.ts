@@ -1,5 +1,6 @@
 // An event as numbers. A world may hold millions, which as objects would fill the heap.
 import { OUTCOMES, type WorldEvent } from '../../protocol/worlds.js';
+import { FIRST_OBSTACLE_TARGET } from './task-table.js';
 
 /** Snapshots and journals store an event's kind by its index here, so new ones go at the end. */
 export const KINDS = [
@@ -27,6 +28,7 @@ export const KINDS = [
   'pointReached',
   'mounted',
   'dismounted',
+  'targetUnreachable',
 ] as const;
 export type Kind = (typeof KINDS)[number];
 
@@ -106,7 +108,10 @@ export function plainEvent(
       return { type, seq, tick, agent, trigger: subject };
     case 'inRange':
     case 'outOfRange':
-      return { type, seq, tick, order, agent, target: subject };
+    case 'targetUnreachable':
+      return subject < FIRST_OBSTACLE_TARGET
+        ? { type, seq, tick, order, agent, target: subject }
+        : { type, seq, tick, order, agent, target: subject - FIRST_OBSTACLE_TARGET, isObstacle: true };
     case 'pointReached':
       return { type, seq, tick, order, agent, point: subject };
     case 'mounted':
@@ -134,5 +139,6 @@ export function numbersOf(event: WorldEvent): [order: number, agent: number, sub
     point,
     carrier,
   } = event as Partial<Record<string, number>> & WorldEvent;
+  if ('isObstacle' in event) return [order, agent, FIRST_OBSTACLE_TARGET + event.target];
   return [order, agent, link ?? trigger ?? target ?? point ?? carrier ?? 0];
 }

@@ -15,6 +15,8 @@ export const SOURCE = { game: 0, group: 1, mind: 2 } as const;
 /** What a kernel must know of a task's spec. `fights` goes after whatever enemy it sees, and a guard only at times. */
 export const TASK_KIND = { other: 0, steers: 1, chases: 2, chasesBySight: 3, fights: 4, guards: 5 } as const;
 export const NOBODY = -1;
+/** A target is an agent's id, or this much more than an obstacle's. */
+export const FIRST_OBSTACLE_TARGET = 0x1_0000_0000;
 export const NO_OUTCOME = -1;
 
 /** A steering task keeps a pair of numbers for its desired velocity, and a pair for each behaviour. */

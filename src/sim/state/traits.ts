@@ -3,7 +3,7 @@ import { classOfLayer } from '../../nav/nav-map.js';
 import { IGNORED_LAYERS_SHIFT, layerBitOf } from './collisions.js';
 import type { Columns } from './columns.js';
 
-/** How an agent moves, in the map's own space. */
+/** How an agent moves, senses and fights, in the map's own space. */
 export interface Traits {
   readonly radius: number;
   readonly speed: number;
@@ -29,6 +29,18 @@ export interface Traits {
   readonly fieldOfView: number;
   readonly hearing: number;
   readonly memory: number;
+  /** 0 for no limit. */
+  readonly visibleWithin: number;
+  /** 0 for one that has no range of its own. */
+  readonly range: number;
+  readonly minRange: number;
+  readonly kind: number;
+  readonly targetPriority: number;
+  /** As in `DOMAIN`, a bit for each that it never chooses a target from. */
+  readonly sparedDomains: number;
+  /** These two have a bit for each kind. */
+  readonly sparedKinds: number;
+  readonly preferredKinds: number;
 }
 
 export const DEFAULT_TRAITS: Traits = {
@@ -49,6 +61,14 @@ export const DEFAULT_TRAITS: Traits = {
   fieldOfView: 0,
   hearing: 0,
   memory: 0,
+  visibleWithin: 0,
+  range: 0,
+  minRange: 0,
+  kind: 0,
+  targetPriority: 0,
+  sparedDomains: 0,
+  sparedKinds: 0,
+  preferredKinds: 0,
 };
 
 /** Quick enough that an order feels answered at once, and slow enough to be seen as a start. */
@@ -82,12 +102,21 @@ export function readTraits(columns: Columns, slot: number): Traits {
     fieldOfView: columns.fieldOfView[slot],
     hearing: columns.hearing[slot],
     memory: columns.memory[slot],
+    visibleWithin: columns.visibleWithin[slot],
+    range: columns.range[slot],
+    minRange: columns.minRange[slot],
+    kind: columns.kind[slot],
+    targetPriority: columns.targetPriority[slot],
+    sparedDomains: columns.sparedDomains[slot],
+    sparedKinds: columns.sparedKinds[slot],
+    preferredKinds: columns.preferredKinds[slot],
   };
 }
 
 /** For a map on which each of its lengths is so many. */
 export function scaleTraits(traits: Traits, scale: number): Traits {
-  const { radius, speed, acceleration, turnRadius, reverseSpeed, height, sight } = traits;
+  const { radius, speed, acceleration, turnRadius, reverseSpeed, height, sight, visibleWithin, range, minRange } =
+    traits;
   return {
     ...traits,
     radius: radius * scale,
@@ -97,5 +126,8 @@ export function scaleTraits(traits: Traits, scale: number): Traits {
     reverseSpeed: reverseSpeed * scale,
     height: height * scale,
     sight: sight * scale,
+    visibleWithin: visibleWithin * scale,
+    range: range * scale,
+    minRange: minRange * scale,
   };
 }

@@ -198,7 +198,7 @@ export class Reconciler {
 function keyOf(opener: WorldEvent): string {
   const { agent, order, trigger, link, target, request } = opener as Ids;
   if (request !== undefined) return requestKey(request);
-  return `${opener.type} ${agent} ${trigger ?? link ?? target ?? order}`;
+  return `${opener.type} ${agent} ${trigger ?? link ?? target ?? order} ${'isObstacle' in opener}`;
 }
 
 function requestKey(request: number): string {

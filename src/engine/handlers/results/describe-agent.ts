@@ -1,8 +1,9 @@
+import { indexesOf } from '../../../core/bits.js';
 import { toGamePoint, toGameVector } from '../../../nav/map-transform.js';
 import { VECTOR_SIZE } from '../../../nav/vector.js';
 import type { AgentDetail, AgentInfo } from '../../../protocol/agents.js';
 import type { Point } from '../../../protocol/fields.js';
-import { COLLISION_LAYERS } from '../../../protocol/fields.js';
+import { TARGET_FILTERS } from '../../../protocol/fields.js';
 import { TIERS } from '../../../protocol/frames.js';
 import {
   accelerationOf,
@@ -78,13 +79,21 @@ export function detailAgent(hosted: HostedWorld, slot: number): AgentInfo & Agen
     height: traits.height * transform.scale,
     solid: traits.solid,
     collisionLayer: traits.collisionLayer,
-    ignoredLayers: [...Array(COLLISION_LAYERS).keys()].filter((layer) => traits.ignoredLayers & (1 << layer)),
+    ignoredLayers: indexesOf(traits.ignoredLayers),
     class: nav.classes[traits.classIndex].name,
     slowedByCost: traits.slowedByCost,
     sight: (traits.sight || DEFAULT_SIGHT) * transform.scale,
     fieldOfView: traits.fieldOfView || 2 * Math.PI,
     hearing: traits.hearing || 1,
     memory: traits.memory || DEFAULT_MEMORY_SECONDS,
+    visibleWithin: traits.visibleWithin * transform.scale,
+    range: traits.range * transform.scale || null,
+    minRange: traits.minRange * transform.scale,
+    kind: traits.kind,
+    targetPriority: traits.targetPriority,
+    targets: TARGET_FILTERS[traits.sparedDomains],
+    targetKinds: traits.sparedKinds === 0 ? null : indexesOf(~traits.sparedKinds),
+    preferredKinds: indexesOf(traits.preferredKinds),
     mind: minds.list[columns.mind[slot] - 1]?.name ?? null,
     group: queries.groupIdOf(world, slot) ?? null,
     team: columns.team[slot],

@@ -10,7 +10,7 @@ import * as layout from './layout.js';
 // V8 folds a module's own constants into its code, and not imported ones.
 const { BODY_X, BODY_Y, BODY_RADIUS, BODY_STEP, BODY_STATE, BODY_TEAM } = layout;
 const { BODY_GOAL_KEY, BODY_WAITED, BODY_FLOOR, BODY_TOP, BODY_INVERSE_MASS, BODY_WORDS } = layout;
-const { IS_ASLEEP, IS_MOVER, IS_SETTLED, STANDS_FIRM, MIN_LOOKAHEAD, MAX_LOOKAHEAD } = layout;
+const { IS_ASLEEP, IS_MOVER, IS_PLANTED, IS_SETTLED, STANDS_FIRM, MIN_LOOKAHEAD, MAX_LOOKAHEAD } = layout;
 
 const DEFAULT_LAYER_BIT = collisions.DEFAULT_LAYER_BIT;
 /** A sleeper's wait must not pass for anybody's progress. */
@@ -25,7 +25,7 @@ export function writeBodies(
   end: number,
 ): void {
   const { position, radius, height, hasBody, isCrossing, holding, speed, slowing } = columns;
-  const { isSettled, standsFirm, collisionBits, team, goalKey } = columns;
+  const { isSettled, standsFirm, isPlanted, isCoasting, collisionBits, team, goalKey } = columns;
   for (let row = begin; row < end; row++) {
     const slot = slots[row];
     const at = row * BODY_WORDS;
@@ -39,6 +39,7 @@ export function writeBodies(
     bodies[at + BODY_INVERSE_MASS] = isFixed ? 0 : 1 / massOf(columns, slot);
     bodyWords[at + BODY_STATE] |=
       (isSettled[slot] * IS_SETTLED) | (standsFirm[slot] * STANDS_FIRM) | (collisionBits[slot] ^ DEFAULT_LAYER_BIT);
+    if (isPlanted[slot] === 1 && isCoasting[slot] === 0) bodyWords[at + BODY_STATE] |= IS_PLANTED;
     bodyWords[at + BODY_TEAM] = team[slot];
     bodyWords[at + BODY_GOAL_KEY] = goalKey[slot];
   }

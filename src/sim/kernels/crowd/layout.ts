@@ -61,6 +61,8 @@ export const IS_FLYER = 4096;
 export const STANDS_FIRM = 8192;
 /** Strangers have settled all round it, and it pushes them aside as it would friends. */
 export const BREAKS_OUT = 16384;
+/** It is idle and stands firm, and yields only to a body that is as immovable and has sunk deep into it. */
+export const IS_PLANTED = 32768;
 /** A byte has the bit of its collision layer, and the top byte those of the layers that it passes through. */
 export const LAYER_SHIFT = 16;
 export const IGNORED_LAYERS_SHIFT = 24;

@@ -1,4 +1,4 @@
-// Ways round the agents who will not make way: those on hold, and idle ones of other teams.
+// Ways round the agents who will not make way: those on hold or planted in a fight, and idle ones of other teams.
 
 import { lengthOf } from '../../../core/geometry.js';
 import { sizeClassOfLayer } from '../../../nav/nav-map.js';
@@ -78,8 +78,9 @@ export function isShutOut(world: NavigationContext, slot: number): boolean {
 }
 
 export function blocks({ agents: { columns }, hostility }: NavigationContext, sleeper: number, slot: number): boolean {
-  const { holding, speed, team } = columns;
-  const makesWay = holding[sleeper] === 0 && speed[sleeper] > 0 && hostility.areFriends(team[sleeper], team[slot]);
+  const { holding, isPlanted, speed, team } = columns;
+  const isMovable = holding[sleeper] === 0 && isPlanted[sleeper] === 0 && speed[sleeper] > 0;
+  const makesWay = isMovable && hostility.areFriends(team[sleeper], team[slot]);
   return !makesWay && collidesWith(columns, slot, sleeper);
 }
 

@@ -4,6 +4,7 @@ import {
   IS_ASLEEP,
   IS_BESIDE_SETTLED,
   IS_MOVER,
+  IS_PLANTED,
   IS_SETTLED,
   SLEEP_TIMED_OUT,
   WAS_PUSHED,
@@ -12,7 +13,7 @@ import { bodyAt, MAX_CONTACTS, requestWakes, Scratch } from './arena';
 import { QUEUEING_DISTANCE } from './avoidance';
 import { friendly, headsFor, loadOthers, meeting, meets, queueing } from './lanes';
 import { listForLanes, longestList, padLists, TOUCH } from './neighbours';
-import { Body, Contact, Quad } from './records';
+import { Body, Contact, Lanes, Quad } from './records';
 import {
   add,
   all,
@@ -41,6 +42,8 @@ const CRUSH_BEGINS: f32 = 0.1;
 const CRUSH_ENDS: f32 = 0.6;
 /** One that a fellow with a later place stands in the way of undoes this share of their overlap, whatever their masses. */
 const LEADER_SHARE: f32 = 0.15;
+/** Of the smaller radius. Only a deeper overlap parts two that nothing else would move, as when they were spawned in a heap. */
+const PLANTED_SLACK: f32 = 0.25;
 const TINY: f32 = 1e-30;
 
 /** Writes the quad's contacts, and asks to wake the idle ones that they may push. Lowers the own lanes' waits, and returns their flags. */
@@ -74,6 +77,12 @@ export function listContacts(scratch: Scratch, quad: Quad): v128 {
       const itsPriority = pushPriorityOf(other.state);
       ownYield = unless(yieldOf(ownYield, moves), unless(i32x4.lt_s(ownPriority, itsPriority), isFriend));
       itsYield = unless(yieldOf(itsYield, itMoves), unless(i32x4.lt_s(itsPriority, ownPriority), isFriend));
+      if (v128.any_true(hasBit(v128.or(own.state, other.state), IS_PLANTED))) {
+        const isDeep = less(gap, multiply(lesserRadius, all(-PLANTED_SLACK)));
+        const mustPart = both(isDeep, both(isImmovable(own), isImmovable(other)));
+        ownYield = unless(ownYield, unless(hasBit(own.state, IS_PLANTED), mustPart));
+        itsYield = unless(itsYield, unless(hasBit(other.state, IS_PLANTED), mustPart));
+      }
       slack = unless(multiply(lesserRadius, all(RESTING_SLACK)), v128.or(moves, itMoves));
       const isSettledHere = both(hasBit(other.state, IS_SETTLED), i32x4.eq(other.goalKey, own.goalKey));
       flags = v128.or(flags, bitWhere(both(hasIdler, isSettledHere), IS_BESIDE_SETTLED));
@@ -131,6 +140,10 @@ function listClosest(scratch: Scratch): usize {
   }
   padLists(scratch, 4 * MAX_CONTACTS);
   return 4 * MAX_CONTACTS;
+}
+
+function isImmovable(bodies: Lanes): v128 {
+  return v128.or(hasBit(bodies.state, IS_PLANTED), f32x4.eq(bodies.inverseMass, all(0)));
 }
 
 function yieldOf(inverseMass: v128, moves: v128): v128 {
