@@ -29,6 +29,7 @@ const PAGES: [RegExp, string][] = [
   [/^(avatars|teams|noises)\./, 'players.md'],
   [/^(obstacles|doors|links)\./, 'protocol.md#obstacles-doors-and-links'],
   [/^(paths|rays|points)\./, 'protocol.md#queries'],
+  [/^fog\./, 'fog-of-war.md#cells'],
   [/^graphs\./, 'waypoint-graphs.md'],
   [/^fields\./, 'protocol.md#fields'],
   [/^(frames\.|(un)?subscribe$)/, 'streams.md'],

@@ -10,6 +10,7 @@ import { benchCrowdQuality } from './crowds/crowd-quality.js';
 import { benchCrowdScale } from './crowds/crowd-scale.js';
 import { benchCrowdSpeed } from './crowds/crowd-speed.js';
 import { benchFlowOrders } from './flow-orders.js';
+import { benchFog } from './fog.js';
 import { benchGuards } from './guards.js';
 import { benchLoading } from './loading.js';
 import { benchMillion } from './million.js';
@@ -49,6 +50,7 @@ const PARTS = {
   hierarchy: (options) => benchHierarchy(gridCases(options)),
   tiers: ({ maps, names }) => benchTiers(gameCase(maps, names)),
   streams: benchStreams,
+  fog: ({ maps, names }) => benchFog(gameCase(maps, names)),
   thoughts: benchThoughts,
   guards: ({ maps, names }) => benchGuards(gameCase(maps, names)),
   chasers: ({ maps, names }) => benchChasers(gameCase(maps, names)),
@@ -93,6 +95,7 @@ const options = new Command('npm run bench --')
         'hierarchy',
         'tiers',
         'streams',
+        'fog',
         'thoughts',
         'guards',
         'chasers',

@@ -37,6 +37,7 @@ export abstract class CallGroups {
   readonly points: CallGroup<'points'> = this.group('points', {});
   readonly graphs: CallGroup<'graphs'> = this.group('graphs', {});
   readonly fields: CallGroup<'fields'> = this.group('fields', {});
+  readonly fog: CallGroup<'fog'> = this.group('fog', {});
   readonly cluster: CallGroup<'cluster'> = this.group('cluster', {});
 
   abstract call<Name extends Method>(method: Name, ...params: ParamsArgument<Name>): Promise<Result<Name>>;

@@ -1,4 +1,4 @@
-import type { PlainFrame, StreamedAgent } from '../protocol/frames.js';
+import type { PlainFog, PlainFrame, StreamedAgent } from '../protocol/frames.js';
 import type { WorldEvent } from '../protocol/worlds.js';
 
 /** As many as the server keeps for a slow reader. */
@@ -11,6 +11,9 @@ export class FrameMerger {
   readonly #changed = new Map<number, StreamedAgent>();
   readonly #left = new Set<number>();
   readonly #events: WorldEvent[] = [];
+  /** By word. */
+  readonly #fogWords = new Map<number, [explored: number, visible: number]>();
+  #fog: PlainFog | undefined;
   #missed = 0;
   #keyframe = false;
   #latest: PlainFrame | undefined;
@@ -29,6 +32,7 @@ export class FrameMerger {
     for (const event of frame.events) events.push(event);
     // Dropped in bulk, since each drop moves the rest.
     if (events.length > 2 * KEPT_EVENTS) this.#missed += events.splice(0, events.length - KEPT_EVENTS).length;
+    this.#addFog(frame);
     this.#keyframe ||= frame.keyframe;
     this.#latest = frame;
   }
@@ -44,6 +48,25 @@ export class FrameMerger {
       left: [...this.#left].sort((first, second) => first - second),
       events: this.#events,
       missed: this.#missed,
+      ...(this.#fog && { fog: this.#mergedFog(this.#fog) }),
+    };
+  }
+
+  #addFog({ keyframe, fog }: PlainFrame): void {
+    if (keyframe) this.#fogWords.clear();
+    if (keyframe || fog) this.#fog = fog;
+    for (let index = 0; fog && index < fog.word.length; index++)
+      this.#fogWords.set(fog.word[index], [fog.explored[index], fog.visible[index]]);
+  }
+
+  #mergedFog({ width, height }: PlainFog): PlainFog {
+    const words = [...this.#fogWords].sort(([first], [second]) => first - second);
+    return {
+      width,
+      height,
+      word: words.map(([word]) => word),
+      explored: words.map(([, [explored]]) => explored),
+      visible: words.map(([, [, visible]]) => visible),
     };
   }
 }

@@ -1,11 +1,11 @@
-import { agentsIn, type PlainFrame, plainFrame, type StreamFrame } from '../protocol/frames.js';
+import { agentsIn, fogWordsIn, type PlainFrame, plainFrame, type StreamFrame } from '../protocol/frames.js';
 import type { SubscriptionInfo } from '../protocol/streams.js';
 import type { Client } from './client.js';
 import type { MarchfieldError } from './errors.js';
 import { FrameMerger } from './frame-merger.js';
 import type { Receiver } from './receiver.js';
 
-/** Agents and events in the frames that wait unmerged: some tens of megabytes at most. */
+/** Agents, events and words of fog in the frames that wait unmerged: some tens of megabytes at most. */
 const BACKLOG_ROWS = 262_144;
 
 /** Holds a stream's frames until they are asked for. Not reading the connection would hold up the consumer's own calls. */
@@ -95,5 +95,5 @@ export class FrameQueue implements Receiver {
 }
 
 function rowsIn(frame: StreamFrame): number {
-  return agentsIn(frame) + frame.events.length;
+  return agentsIn(frame) + frame.events.length + fogWordsIn(frame);
 }

@@ -7,10 +7,13 @@ export type { AgentDetail, AgentInfo } from '../protocol/agents.js';
 export type { Method, Params, Result } from '../protocol/calls.js';
 export type { ErrorCode, ItemError, Limits } from '../protocol/codec.js';
 export type { BatchResult, Point } from '../protocol/fields.js';
+export type { FogBitmaps } from '../protocol/fog.js';
 export {
   type AgentColumns,
   isPlain,
+  type PackedFog,
   type PackedFrame,
+  type PlainFog,
   type PlainFrame,
   plainFrame,
   type StreamEnd,
@@ -44,6 +47,7 @@ export { Client } from './client.js';
 export { type Address, type ConnectOptions, connect } from './connect.js';
 export { type EmbeddedServer, type EmbedOptions, embed } from './embed.js';
 export { type ClientErrorCode, MarchfieldError } from './errors.js';
+export { type CellState, FogCells } from './fog-cells.js';
 export type { EventsParams, FrameIterator, FramesParams, MissedEvents, StreamIterator } from './iterators.js';
 export { BUNDLED_MAPS, type ServerOptions } from './local.js';
 export { Mirror } from './mirror.js';

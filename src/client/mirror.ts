@@ -5,11 +5,14 @@ import {
   type StreamedAgent,
   type StreamFrame,
 } from '../protocol/frames.js';
+import { FogCells } from './fog-cells.js';
 
 /** What a stream shows, kept up from its frames. They may be packed or plain, and come by any way. */
 export class Mirror {
   /** By id. An agent that changes gets a new object, so the old one can be kept to interpolate from. */
   readonly agents = new Map<number, StreamedAgent>();
+  /** In a stream with `fog`. It is changed in place, and replaced by each keyframe. */
+  fog: FogCells | undefined;
   tick = 0;
   /** Of the latest frame. */
   number = 0;
@@ -27,6 +30,8 @@ export class Mirror {
     for (const id of frame.left) agents.delete(id);
     for (const agent of frame.entered) agents.set(agent.id, agent);
     for (const agent of frame.changed) agents.set(agent.id, agent);
+    if (frame.keyframe) this.fog = frame.fog && new FogCells(frame.fog.width, frame.fog.height);
+    if (frame.fog) this.fog?.apply(frame.fog);
     this.tick = frame.tick;
     this.number = frame.number;
     this.missed += frame.missed;

@@ -16,6 +16,7 @@ export type ErrorCode =
   | 'unknownGraph'
   | 'unknownObserver'
   | 'unknownTrigger'
+  | 'unknownFog'
   | 'unknownSubscription'
   | 'unknownMind'
   | 'unknownGroup'

@@ -92,6 +92,7 @@ export const LIMITS = {
   /** In the `teams` of a query, a trigger or an offer. */
   filterTeams: 256,
   /** Of one `obstacles.check`, which runs on the main thread, and the points of each. */
+  fogTeams: 32,
   sites: 256,
   sitePoints: 32,
   /** Teams that the doors and links of one world name. Each has its own view of the ground. */

@@ -8,6 +8,7 @@ import { type Call, returns } from './call.js';
 import { clusterCalls } from './cluster.js';
 import { name } from './fields.js';
 import { flowFieldCalls } from './flow-fields.js';
+import { fogCalls } from './fog.js';
 import { graphCalls } from './graphs.js';
 import { mapCalls } from './maps.js';
 import { mindCalls } from './minds.js';
@@ -55,6 +56,7 @@ export const CALLS = {
   ...surveyCalls,
   ...graphCalls,
   ...flowFieldCalls,
+  ...fogCalls,
   ...streamCalls,
   ...clusterCalls,
 } satisfies Record<string, Call>;

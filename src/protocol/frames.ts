@@ -30,9 +30,23 @@ export interface AgentColumns {
   tier: Uint8Array;
 }
 
-export type StreamEnd = 'unsubscribed' | 'worldDestroyed' | 'worldStopped' | 'observerRemoved';
+export type StreamEnd = 'unsubscribed' | 'worldDestroyed' | 'worldStopped' | 'observerRemoved' | 'fogRemoved';
 
-interface FrameOf<Agents, Ids> {
+/** Some words of a team's two bitmaps. Cell `x, y` is bit `x % 32` of word `y * ceil(width / 32) + floor(x / 32)`. */
+interface FogOf<Numbers> {
+  width: Integer;
+  height: Integer;
+  /** Which words, in rising order. */
+  word: Numbers;
+  explored: Numbers;
+  visible: Numbers;
+}
+
+/** Each bin has a little-endian uint32 for each word. */
+export type PackedFog = FogOf<Uint8Array>;
+export type PlainFog = FogOf<Integer[]>;
+
+interface FrameOf<Agents, Ids, Fog> {
   subscription: Integer;
   /** Counts the frames of one subscription, from 1. */
   number: Integer;
@@ -49,10 +63,12 @@ interface FrameOf<Agents, Ids> {
   cursor: Integer;
   /** Why this frame is the last, if it is. */
   ended: StreamEnd | null;
+  /** In a stream with `fog`: the words that have changed if any has, and in a keyframe all that are not 0. */
+  fog?: Fog;
 }
 
-export type PackedFrame = FrameOf<AgentColumns, Uint8Array>;
-export type PlainFrame = FrameOf<StreamedAgent[], Integer[]>;
+export type PackedFrame = FrameOf<AgentColumns, Uint8Array, PackedFog>;
+export type PlainFrame = FrameOf<StreamedAgent[], Integer[], PlainFog>;
 export type StreamFrame = PackedFrame | PlainFrame;
 
 export function isPlain(frame: StreamFrame): frame is PlainFrame {
@@ -62,13 +78,26 @@ export function isPlain(frame: StreamFrame): frame is PlainFrame {
 /** The same frame with an object for each agent. */
 export function plainFrame(frame: StreamFrame): PlainFrame {
   if (isPlain(frame)) return frame;
-  const left = viewOf(frame.left);
-  return {
-    ...frame,
+  const { fog, ...rest } = frame;
+  const plain: PlainFrame = {
+    ...rest,
     entered: unpackAgents(frame.entered),
     changed: unpackAgents(frame.changed),
-    left: Array.from({ length: left.byteLength / 4 }, (_, index) => left.getUint32(4 * index, true)),
+    left: unpackWords(frame.left),
   };
+  if (fog !== undefined)
+    plain.fog = {
+      ...fog,
+      word: unpackWords(fog.word),
+      explored: unpackWords(fog.explored),
+      visible: unpackWords(fog.visible),
+    };
+  return plain;
+}
+
+function unpackWords(bytes: Uint8Array): number[] {
+  const view = viewOf(bytes);
+  return Array.from({ length: bytes.length / 4 }, (_, index) => view.getUint32(4 * index, true));
 }
 
 function unpackAgents(columns: AgentColumns): StreamedAgent[] {
@@ -114,4 +143,8 @@ function viewOf(bytes: Uint8Array): DataView {
 
 export function agentsIn(frame: StreamFrame): number {
   return isPlain(frame) ? frame.entered.length + frame.changed.length : frame.entered.count + frame.changed.count;
+}
+
+export function fogWordsIn({ fog }: Pick<StreamFrame, 'fog'>): number {
+  return fog === undefined ? 0 : Array.isArray(fog.word) ? fog.word.length : fog.word.length / 4;
 }

@@ -10,7 +10,15 @@ const PAGES = 3;
 const SPARE = 0;
 const ENDED = 1;
 const FRESH = 4;
-const ENDS = [null, 'unsubscribed', 'worldDestroyed', 'worldStopped', 'observerRemoved', 'disconnected'] as const;
+const ENDS = [
+  null,
+  'unsubscribed',
+  'worldDestroyed',
+  'worldStopped',
+  'observerRemoved',
+  'fogRemoved',
+  'disconnected',
+] as const;
 /** The tick and the count, as float64. */
 const HEAD_BYTES = 16;
 

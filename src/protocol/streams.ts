@@ -26,6 +26,7 @@ export const streamCalls = {
       observer: id.optional(),
       team: id.optional(),
       agents: z.boolean().default(true),
+      fog: z.boolean().optional(),
       events: z.enum(['all', 'seen', 'none']).optional(),
       after: z.int().min(0).optional(),
       enter: length.optional(),

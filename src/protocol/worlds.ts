@@ -88,7 +88,7 @@ export interface WorldInfo {
 export interface TimedTick {
   tick: Integer;
   ms: number;
-  /** Of `waiting` for due routes, `routes`, `minds`, `tasks`, `movement` and `streams`. */
+  /** Of `waiting` for due routes, `routes`, `minds`, `tasks`, `movement`, `fog` and `streams`. */
   phaseMs: Record<string, number>;
   /** The part of `ms` that only the main thread can do. */
   serialMs: number;
@@ -104,6 +104,8 @@ export interface WorldStats extends WorldInfo {
   observers: Integer;
   triggers: Integer;
   subscriptions: Integer;
+  /** Those that `fog.set` has listed. */
+  fogTeams: Integer[];
   obstacles: Integer;
   links: Integer;
   mapVersion: Integer;

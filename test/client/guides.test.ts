@@ -2,8 +2,11 @@ import { expect, it } from 'vitest';
 import { programIn } from '../support/pages.js';
 import { runGame } from '../support/servers.js';
 
-it.each(['client.md', 'rts-guide.md', 'mmo-guide.md'])('%s runs, prints what it says, and ends', async (page) => {
-  const { code, output } = programIn(page);
-  expect(output).not.toBe('');
-  expect(await runGame(code).ended).toEqual({ status: 0, stdout: output, stderr: '' });
-});
+it.each(['client.md', 'rts-guide.md', 'mmo-guide.md', 'fog-of-war.md'])(
+  '%s runs, prints what it says, and ends',
+  async (page) => {
+    const { code, output } = programIn(page);
+    expect(output).not.toBe('');
+    expect(await runGame(code).ended).toEqual({ status: 0, stdout: output, stderr: '' });
+  },
+);

@@ -44,6 +44,29 @@ async function listen(nats, subject) {
 }
 
 describeCluster('the streams of a cluster', () => {
+  it("keep a team's fog, and an enemy's events from it, across a migration", async () => {
+    const [, , c] = (await zoneOnA()).nodes;
+    const agents = [
+      { id: 20, team: 1, at: [9, 2], sight: 7 },
+      { id: 21, team: 1, at: [25, 25], sight: 2 },
+    ];
+    await c.call('agents.spawn', { world, agents });
+    await c.call('fog.set', { world, teams: [1] });
+    const frames = [];
+    const view = await c.client.subscribe({ world, team: 1, fog: true }, (frame) => frames.push(frame));
+    await march(c);
+    await surely(c, 'world.migrate', { world, node: 'b' });
+    await surely(c, 'agents.set', { world, agents: [{ id: 21, at: [25, 15] }] });
+    await march(c);
+    const { explored, visible } = await c.call('fog.get', { world, team: 1 });
+    await eventually(() => expect(view.tick).toBe(80));
+    expect([view.fog.explored, view.fog.visible].map(({ buffer }) => Buffer.from(buffer))).toEqual([explored, visible]);
+    expect([view.fog.stateAt(25, 25), view.agents.has(0), view.agents.has(9)]).toEqual(['explored', true, false]);
+    expect(new Set(frames.flatMap(({ events }) => events.map(({ agent }) => agent)))).toEqual(new Set([20]));
+    await c.call('fog.set', { world, teams: [] });
+    expect(await view.closed).toBe('fogRemoved');
+  });
+
   it('go on with a keyframe after a migration and a failover, and lose no event', async () => {
     const { nats, nodes } = await zoneOnA({ leaseSeconds: 2 });
     const [, b, c] = nodes;

@@ -102,6 +102,25 @@ describeInBrowser('the viewer', () => {
     await viewer.shows('#readout', /ground · cost 1 · (5|4\.9\d|5\.0\d) to the goal/);
   });
 
+  it("draws a chosen team's fog, and follows it", async () => {
+    const { viewer, client } = await viewField();
+    const [DIM, DARK] = [/^9[9ab]9[9ab]9[89a]$/, /^4[678]4[abc]5[456]$/];
+    const shades = (point: [number, number], colour: RegExp) =>
+      expect.poll(() => viewer.colourAt(point), PATIENCE).toMatch(colour);
+    expect(await viewer.page.getByLabel('Fog of').isVisible()).toBe(false);
+    await client.call('fog.set', { world, teams: [1, 2] });
+    await viewer.page.getByLabel('Fog of').selectOption('team 1');
+    await shades([10.5, 25.5], DARK);
+    await viewer.paints([15.5, 5.5], GROUND);
+    await client.call('agents.set', { world, agents: [{ id: 2, at: [25, 5] }] });
+    await client.call('world.step', { world, ticks: 5 });
+    await shades([15.5, 5.5], DIM);
+    await viewer.page.getByLabel('Fog of').selectOption('team 2');
+    await viewer.paints([10.5, 25.5], GROUND);
+    await client.call('fog.set', { world, teams: [] });
+    await viewer.paints([25.5, 15.5], GROUND);
+  });
+
   it('moves a box of agents with a right click, and steps', async () => {
     const { viewer, client } = await viewField();
     await viewer.click([30, 25], 'right');

@@ -22,6 +22,7 @@ import type { Router } from '../routing/router.js';
 const ENDS: Partial<Record<ErrorCode, StreamEnd>> = {
   unknownWorld: 'worldDestroyed',
   unknownObserver: 'observerRemoved',
+  unknownFog: 'fogRemoved',
   badState: 'worldStopped',
 };
 

@@ -6,6 +6,7 @@ import { agentQueryHandlers } from './agent-queries.js';
 import { agentHandlers } from './agents.js';
 import { clusterHandlers } from './cluster.js';
 import { fieldHandlers } from './fields.js';
+import { fogHandlers } from './fog.js';
 import { graphHandlers } from './graphs.js';
 import type { Handlers } from './handler.js';
 import { mapHandlers } from './maps.js';
@@ -39,6 +40,7 @@ export const HANDLERS: Handlers = {
   ...surveyHandlers,
   ...graphHandlers,
   ...fieldHandlers,
+  ...fogHandlers,
   ...streamHandlers,
   ...clusterHandlers,
 };

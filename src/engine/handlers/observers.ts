@@ -33,7 +33,7 @@ export const observerHandlers: Handlers<keyof typeof observerCalls> = {
     const { world, publisher } = worlds.get(name);
     const errors = forEachItem(ids, (id) => (commands.removeObserver(world, id) ? undefined : unknownObserver(id)));
     // Not left to the next tick: there may be none, or the id may be in use again by then.
-    publisher.endThoseOfLostObservers();
+    publisher.endThoseOfLostSubjects();
     return { errors };
   },
 

@@ -9,6 +9,7 @@ import { PulledSubscription } from '../streams/pulled.js';
 import { PushedSubscription } from '../streams/pushed.js';
 import type { StreamOptions } from '../streams/stream.js';
 import { needsCluster } from './cluster.js';
+import { cellsOfTeam, periodFor } from './fog.js';
 import type { Handlers } from './handler.js';
 
 type SubscribeParams = Checked<'subscribe'>;
@@ -65,15 +66,18 @@ export function notPulled(id: number): CallError {
 
 function optionsFrom(hosted: HostedWorld, params: SubscribeParams): StreamOptions {
   const { observer, team, agents, events = 'seen', after, format, rate } = params;
-  const { observers, settings } = hosted.world;
+  const { observers } = hosted.world;
   if (observer !== undefined && team !== undefined) throw badParams('team: give observer or team, not both');
-  if (!agents && events === 'none') throw badParams('events: a stream with no agents and no events carries nothing');
+  if (params.fog && team === undefined) throw badParams('fog: give the team whose fog it is');
+  if (!agents && events === 'none' && !params.fog)
+    throw badParams('events: a stream with no agents and no events carries nothing');
   requireEventWithin(hosted.world, after);
   const radii = radiiOf(hosted, params);
   if (observer !== undefined && !observers.get(observer))
     throw new CallError('unknownObserver', `there is no observer ${observer}`);
-  const period = rate === undefined ? 1 : Math.max(1, Math.round(settings.tickRate / rate));
-  return { observer, team, radii, agents, events, after, format, period };
+  const period = rate === undefined ? 1 : periodFor(hosted, rate);
+  const fog = params.fog && team !== undefined ? cellsOfTeam(hosted, team) : undefined;
+  return { observer, team, radii, agents, fog, events, after, format, period };
 }
 
 function radiiOf({ world, map }: HostedWorld, { observer, team, enter, leave }: SubscribeParams): Radii | undefined {

@@ -109,7 +109,7 @@ export class Output {
     writer.bytes[writer.end++] = NOTIFICATION;
     writer.writeText(FRAME_METHOD);
     writer.beginArray(1);
-    writer.beginMap(FRAME_KEYS);
+    writer.beginMap(header.fog === undefined ? FRAME_KEYS : FRAME_KEYS + 1);
     writer.writePair('subscription', header.subscription);
     writer.writePair('number', header.number);
     writer.writePair('tick', header.tick);
@@ -122,6 +122,7 @@ export class Output {
     writer.writePair('missed', header.missed);
     writer.writePair('cursor', header.cursor);
     writer.writePair('ended', header.ended);
+    if (header.fog !== undefined) writer.writePair('fog', header.fog);
     return bodyAt;
   }
 

@@ -128,10 +128,12 @@ export class Publisher {
     feed.catchUp();
   }
 
-  endThoseOfLostObservers(): void {
+  /** Those whose observer, or whose team's fog, is gone. */
+  endThoseOfLostSubjects(): void {
     for (const [subscription, { stream }] of this.entries) {
-      const { observer } = stream.options;
+      const { observer, fog } = stream.options;
       if (observer !== undefined && !this.world.observers.get(observer)) subscription.end('observerRemoved');
+      if (fog !== undefined && this.world.fog.get(fog.team) !== fog) subscription.end('fogRemoved');
     }
   }
 

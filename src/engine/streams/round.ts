@@ -1,5 +1,5 @@
 // A round makes the frames of any number of a world's streams together, so that they share the poses and the workers.
-import { plainFrame, type StreamEnd, type StreamFrame } from '../../protocol/frames.js';
+import { fogWordsIn, type PackedFrame, plainFrame, type StreamEnd, type StreamFrame } from '../../protocol/frames.js';
 import { Deltas } from './deltas.js';
 import type { EventFeed } from './events/event-feed.js';
 import { bareBytes, type Counts, NO_COUNTS } from './kernels/frame-body.js';
@@ -18,7 +18,7 @@ export type Parcel = StreamFrame | Buffer;
 export type Pending<Value> = () => Value;
 
 /** For backpressure, where a frame is encoded later and its size can only be guessed. */
-const [PLAIN_BYTES_PER_PACKED, BYTES_PER_EVENT, BYTES_PER_FRAME] = [3, 64, 200];
+const [PLAIN_BYTES_PER_PACKED, BYTES_PER_EVENT, BYTES_PER_FRAME, BYTES_PER_FOG_WORD] = [3, 64, 200, 15];
 
 export class Round {
   private readonly axes: number;
@@ -58,7 +58,8 @@ export class Round {
       if (reader.pushEncoded === undefined || stream.options.format === 'plain') {
         run = undefined;
         parcels.push(this.addObject(stream, header));
-        freeBytes -= stream.expectedBytes + BYTES_PER_EVENT * header.events.length;
+        freeBytes -=
+          stream.expectedBytes + BYTES_PER_EVENT * header.events.length + BYTES_PER_FOG_WORD * fogWordsIn(header);
         continue;
       }
       if (run === undefined) {
@@ -97,9 +98,22 @@ export class Round {
     if (stream.shown !== undefined) this.deltas.place(stream.shown, FORM.bare, begin);
     const { end } = output;
     return () => {
-      const { subscription, number, tick, keyframe, events, missed, cursor, ended } = header;
+      const { subscription, number, tick, keyframe, events, missed, cursor, ended, fog } = header;
       const { entered, changed, left } = deltaIn(output.copy(begin, end), counts, axes);
-      const frame = { subscription, number, tick, keyframe, entered, changed, left, events, missed, cursor, ended };
+      const frame: PackedFrame = {
+        subscription,
+        number,
+        tick,
+        keyframe,
+        entered,
+        changed,
+        left,
+        events,
+        missed,
+        cursor,
+        ended,
+      };
+      if (fog !== undefined) frame.fog = fog;
       return stream.options.format === 'plain' ? plainFrame(frame) : frame;
     };
   }

@@ -1,9 +1,10 @@
 import { plainFrame, type StreamEnd, type StreamFrame } from '../../protocol/frames.js';
-import type { WorldView } from '../../sim/world/index.js';
+import type { TeamCellsView, WorldView } from '../../sim/world/index.js';
 import { wideInteger } from '../dispatch/wire.js';
 import { EventCursor } from './events/event-cursor.js';
 import type { EventFeed } from './events/event-feed.js';
 import { EventFilter } from './events/event-filter.js';
+import { fogChangesOf } from './fog-changes.js';
 import { aroundObserver, aroundTeam, type InterestFilter, type Radii, WHOLE_WORLD } from './interest-filters.js';
 import { type FrameHeader, NO_AGENTS } from './output.js';
 import { frameOf, updateStreams } from './round.js';
@@ -15,6 +16,8 @@ export interface StreamOptions {
   readonly team: number | undefined;
   readonly radii: Radii | undefined;
   readonly agents: boolean;
+  /** The team's cells, if frames carry them. */
+  readonly fog: TeamCellsView | undefined;
   readonly events: 'all' | 'seen' | 'none';
   /** The events since this one come first, as far as the world still has them. */
   readonly after: number | undefined;
@@ -34,7 +37,7 @@ export interface Source extends Scene {
 export class Stream {
   readonly options: StreamOptions;
   readonly source: Source;
-  /** A stream of the whole world's events has none. */
+  /** A stream with no agents has none, unless it decides which events are seen. */
   readonly view: View | undefined;
   /** The view, if frames carry its agents. */
   readonly shown: View | undefined;
@@ -49,6 +52,8 @@ export class Stream {
   expectedBytes = 0;
   private readonly id: number;
   private frameCount = 0;
+  /** Of the team's cells, as the reader has been told them. */
+  private fogRevision = 0;
 
   constructor(id: number, source: Source, options: StreamOptions) {
     const { world, transform, arena, feed } = source;
@@ -57,7 +62,7 @@ export class Stream {
     this.id = id;
     this.source = source;
     this.options = options;
-    this.hasRadii = options.observer !== undefined || options.team !== undefined;
+    this.hasRadii = view !== undefined && (options.observer !== undefined || options.team !== undefined);
     this.view = view;
     this.shown = options.agents ? view : undefined;
     const filter =
@@ -83,8 +88,11 @@ export class Stream {
   /** All of its next frame but the agents. That frame must then be sent. */
   takeHeader(ended: StreamEnd | null): FrameHeader {
     const header = this.headerWith(this.cursor?.take() ?? { events: [], missed: 0 }, ended);
+    const { fog: cells } = this.options;
+    const fog = cells && fogChangesOf(cells, this.isKeyframeDue ? undefined : this.fogRevision);
+    this.fogRevision = cells?.revision ?? 0;
     this.isKeyframeDue = false;
-    return header;
+    return fog === undefined ? header : { ...header, fog };
   }
 
   private headerWith({ events, missed }: Pick<FrameHeader, 'events' | 'missed'>, ended: StreamEnd | null): FrameHeader {
@@ -104,8 +112,9 @@ export class Stream {
 
 function interestFilterFor(
   world: WorldView,
-  { observer, team, radii, agents }: StreamOptions,
+  { observer, team, radii, agents, events }: StreamOptions,
 ): InterestFilter | undefined {
+  if (!agents && events !== 'seen') return undefined;
   if (observer !== undefined) return aroundObserver(world, observer, radii);
   if (team !== undefined) return aroundTeam(world, team, radii);
   return agents ? WHOLE_WORLD : undefined;

@@ -34,6 +34,8 @@ const WATCHED_CELLS_PER_LISTED = 8;
 const BINS_PER_RADIUS = 2;
 /** Fewer bins are quicker to clear and sum, and more of them keep distant agents out of a search. */
 const AGENTS_PER_BIN = 2;
+/** A team makes up to a search for each member, so it pays to have more and wider bins, which repeat less often. */
+const BINS_PER_TEAM_MEMBER = 4;
 
 const vector = new Vector3();
 const centres = new Centres();
@@ -60,7 +62,7 @@ export function planSurvey(world: WorldView, demands: readonly Demand[]): Survey
         areas,
         gridOf(isListed ? WATCHED_CELLS_PER_LISTED * count : count, radius / WATCHED_CELLS_PER_RADIUS),
       ),
-    bins: binsFor(count, partSize, radius),
+    bins: binsFor(count, partSize, radius, seenByTeamsOf(demands)),
     isSearched: demands.some(({ interest }) => interest.team !== EVERY_TEAM),
   };
 }
@@ -79,13 +81,13 @@ function typicalRadiusOf(demands: readonly Demand[]): number {
   return sum / Math.max(count, 1);
 }
 
+function seenByTeamsOf(demands: readonly Demand[]): number {
+  return demands.reduce((sum, { interest, count }) => (interest.team >= 0 ? sum + count : sum), 0);
+}
+
 function wantsAll({ agents }: WorldView, demands: readonly Demand[]): boolean {
-  let seenByTeams = 0;
-  for (const { interest, count } of demands) {
-    if (interest.team === EVERY_TEAM) return true;
-    if (interest.team !== NO_TEAM) seenByTeams += count;
-  }
-  return seenByTeams > TEAM_SHARE_FOR_ALL * agents.count;
+  if (demands.some(({ interest }) => interest.team === EVERY_TEAM)) return true;
+  return seenByTeamsOf(demands) > TEAM_SHARE_FOR_ALL * agents.count;
 }
 
 /** It also lists the teams' and their allies' agents that are inside a carrier, since the spatial hash does not have them. */
@@ -157,8 +159,12 @@ function watchedBy({ spatialHash }: WorldView, areas: readonly Area[], grid: Gri
   return grid;
 }
 
-function binsFor(count: number, partSize: number, radius: number): Bins {
-  const grid = gridOf(partSize / AGENTS_PER_BIN, radius / BINS_PER_RADIUS);
+function binsFor(count: number, partSize: number, radius: number, seenByTeams: number): Bins {
+  const forTeams = BINS_PER_TEAM_MEMBER * Math.min(seenByTeams, partSize);
+  const grid =
+    forTeams > partSize / AGENTS_PER_BIN
+      ? gridOf(forTeams, radius)
+      : gridOf(partSize / AGENTS_PER_BIN, radius / BINS_PER_RADIUS);
   const partCount = Math.ceil(count / partSize);
   reserve('binStarts', partCount * strideOf(grid));
   reserve('binSlots', count);

@@ -18,6 +18,7 @@ const STATUS: Record<ErrorCode, number> = {
   unknownGraph: 404,
   unknownObserver: 404,
   unknownTrigger: 404,
+  unknownFog: 404,
   unknownSubscription: 404,
   unknownMind: 404,
   unknownGroup: 404,

@@ -19,17 +19,21 @@ export function sightOf({ sight }: Columns, slot: number): number {
 }
 
 /** How near a viewer must be to see this agent, however far it sees. */
-export function visibleWithinOf(_columns: Columns, _slot: number): number {
-  return Infinity;
+export function visibleWithinOf({ visibleWithin }: Columns, slot: number): number {
+  return visibleWithin[slot] || Infinity;
+}
+
+/** Whether an offset from the agent lies in its field of view. Undefined if it sees all round. */
+export function fieldOfViewOf(world: FrozenWorld, slot: number): ((x: number, y: number) => boolean) | undefined {
+  const angle = world.agents.columns.fieldOfView[slot];
+  if (angle === 0) return undefined;
+  const { headingX, headingY } = poseOf(world, slot, pose);
+  const minCosine = cosine(Math.min(angle / 2, Math.PI));
+  return (x, y) => x * headingX + y * headingY >= minCosine * lengthOf(x, y);
 }
 
 /** Whether a viewer sees a target that is near enough. `from` and `to` are where the two stand. */
 export function hasInView(world: FrozenWorld, viewer: number, from: Vector3, target: number, to: Vector3): boolean {
-  const { fieldOfView } = world.agents.columns;
-  if (fieldOfView[viewer] > 0) {
-    const { headingX, headingY } = poseOf(world, viewer, pose);
-    const [x, y] = [to.x - from.x, to.y - from.y];
-    if (x * headingX + y * headingY < cosine(Math.min(fieldOfView[viewer] / 2, Math.PI)) * lengthOf(x, y)) return false;
-  }
+  if (fieldOfViewOf(world, viewer)?.(to.x - from.x, to.y - from.y) === false) return false;
   return hasLineOfSight(world, viewer, from, target, to);
 }

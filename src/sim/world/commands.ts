@@ -17,6 +17,7 @@ import {
 import { writeShared } from '../ai/blackboards.js';
 import type { Offer } from '../ai/offers.js';
 import { addTrigger, removeTrigger } from '../body/trigger-edits.js';
+import { setFog } from '../fog/update-fog.js';
 import type { Observer } from '../lod/observers.js';
 import { markInCombat } from '../lod/tiers.js';
 import type { JobSystem } from '../navigation/job-system.js';
@@ -70,6 +71,7 @@ export const commands = onViews({
   markInCombat,
   makeNoise,
   setStance: ({ hostility }, team: number, stance: Stance) => hostility.set(team, stance),
+  setFog,
   setObserver: ({ observers }, observer: Observer) => observers.set(observer),
   removeObserver: ({ observers }, id: number) => observers.delete(id),
 

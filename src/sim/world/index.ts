@@ -30,4 +30,12 @@ export { eventsIn, type Reconciler, savedResults } from './reconciler.js';
 export { FIRST_REVISION, SIMULATION_REVISION } from './revision.js';
 export { restoreWorld, savedWorld } from './saved-world.js';
 export { TICK_PHASES } from './tick.js';
-export type { AgentsView, DynamicMapView, EventsView, MindView, ObserverView, WorldView } from './view.js';
+export type {
+  AgentsView,
+  DynamicMapView,
+  EventsView,
+  MindView,
+  ObserverView,
+  TeamCellsView,
+  WorldView,
+} from './view.js';

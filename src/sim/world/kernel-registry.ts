@@ -1,3 +1,4 @@
+import { FOG_KERNELS } from '../fog/fog-kernels.js';
 import { MOVEMENT } from '../kernels/movement/kernels.js';
 import type { AnyKernelSet } from '../kernels/parallel.js';
 import { RAILS } from '../kernels/rails.js';
@@ -18,4 +19,5 @@ export const KERNEL_SETS: readonly AnyKernelSet[] = [
   DUE_TASKS,
   WANDERING,
   PACKS,
+  FOG_KERNELS,
 ];

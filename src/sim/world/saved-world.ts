@@ -4,6 +4,7 @@ import { savedCount } from '../../core/saved.js';
 import type { NavMap } from '../../nav/nav-map.js';
 import { AI } from '../ai/system.js';
 import { BODY } from '../body/system.js';
+import { FOG } from '../fog/system.js';
 import { LOD } from '../lod/system.js';
 import type { JobSystem } from '../navigation/job-system.js';
 import { NAVIGATION } from '../navigation/system.js';
@@ -44,6 +45,7 @@ const SECTIONS = {
   ...PERCEPTION.sections,
   ...ORDERS.sections,
   ...AI.sections,
+  ...FOG.sections,
 };
 
 type Name = keyof typeof SECTIONS;

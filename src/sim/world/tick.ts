@@ -1,5 +1,6 @@
 import { think } from '../ai/think.js';
 import { carryAllRiders } from '../body/carry.js';
+import { updateFog } from '../fog/update-fog.js';
 import { assignTiers } from '../lod/tiers.js';
 import { changeLanes } from '../navigation/corridors/change-lanes.js';
 import { advanceCrossings } from '../navigation/crossings.js';
@@ -23,7 +24,7 @@ export function prepareTick(world: World): Promise<unknown> | undefined {
   return world.planner.finishBy(world.tick + 1);
 }
 
-export const TICK_PHASES = ['routes', 'minds', 'tasks', 'movement'] as const;
+export const TICK_PHASES = ['routes', 'minds', 'tasks', 'movement', 'fog'] as const;
 
 export function runTick(world: World, ended: (phase: (typeof TICK_PHASES)[number]) => void): void {
   beginTick(world);
@@ -34,6 +35,8 @@ export function runTick(world: World, ended: (phase: (typeof TICK_PHASES)[number
   ended('tasks');
   finishTick(world);
   ended('movement');
+  updateFog(world);
+  ended('fog');
 }
 
 /** Takes in what has happened since the tick before. */

@@ -56,6 +56,7 @@ export interface WorldView
   readonly dynamicMap: DynamicMapView;
   readonly spatialHash: Store<'spatialHash', 'search'>;
   readonly hostility: Store<'hostility', 'has' | 'areFriends' | 'stances'>;
+  readonly fog: Store<'fog', never, 'get'>;
   readonly triggers: Store<'triggers', never, 'get'>;
   readonly flows: Pick<Store<'flows', 'ids'>, 'ids' | 'counts'>;
   readonly graphs: { readonly byName: ReadonlyMap<string, WaypointGraph> };
@@ -66,6 +67,7 @@ export interface WorldView
 }
 
 export type MindView = WorldView['minds']['list'][number];
+export type TeamCellsView = WorldView['fog']['teams'][number];
 export type ObserverView = Data<Observer>;
 
 type OnViews<Functions> = {

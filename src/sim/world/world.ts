@@ -5,6 +5,8 @@ import { Groups } from '../ai/groups.js';
 import { MindRegistry } from '../ai/mind-registry.js';
 import { AI, type AiContext } from '../ai/system.js';
 import { BODY } from '../body/system.js';
+import { Fog } from '../fog/fog.js';
+import { FOG, type FogContext } from '../fog/system.js';
 import type { Parallel } from '../kernels/parallel.js';
 import { Observers } from '../lod/observers.js';
 import { LOD } from '../lod/system.js';
@@ -30,10 +32,10 @@ import { SpatialHash } from '../state/spatial-hash.js';
 import { TaskTable } from '../state/task-table.js';
 import { Triggers } from '../state/triggers.js';
 /** From the lowest up. Each imports only those before it. */
-export const SYSTEMS: readonly System<World>[] = [BODY, NAVIGATION, LOD, PERCEPTION, ORDERS, AI];
+export const SYSTEMS: readonly System<World>[] = [BODY, NAVIGATION, LOD, PERCEPTION, ORDERS, AI, FOG];
 
 /** All simulated state. Each system sees the part of it that its own context names. */
-export class World implements AiContext {
+export class World implements AiContext, FogContext {
   tick = 0;
   movedTick = 0;
   /** Replaced only when the world is carried over to another map. */
@@ -62,6 +64,7 @@ export class World implements AiContext {
   readonly leads = new Map<number, number>();
   readonly minds = new MindRegistry();
   readonly groups = new Groups();
+  readonly fog = new Fog();
   private readonly jobSystem: JobSystem;
 
   constructor(map: NavMap, settings: WorldSettings, jobSystem: JobSystem) {

@@ -1,8 +1,9 @@
-// The three canvases, one over the other.
+// The four canvases, one over the other.
 import { byId } from '../panels/elements.js';
 import type { Session } from '../session.js';
 import { AgentPainter } from './agent-painter.js';
 import { Backdrop } from './backdrop.js';
+import { drawFog, inputsOfFog } from './fog.js';
 import { Inputs } from './inputs.js';
 import { drawMarks, inputsOfMarks } from './marks.js';
 
@@ -12,7 +13,7 @@ export function stage(session: Session): (now: number) => void {
   const backdrop = new Backdrop(byId('backdrop'));
   const agents = AgentPainter.on(byId('agents'));
   const marks = byId<HTMLCanvasElement>('marks');
-  const marked = new Inputs();
+  const [fogged, marked] = [new Inputs(), new Inputs()];
   byId('no-webgl').hidden = agents !== undefined;
   new ResizeObserver(([{ contentRect }]) => {
     camera.resize(contentRect.width, contentRect.height);
@@ -23,6 +24,7 @@ export function stage(session: Session): (now: number) => void {
     const { scene } = session;
     backdrop.paint(session, now);
     agents?.paint(scene, camera, session.colouring, now);
+    if (fogged.differFrom(...inputsOfFog(session))) drawFog(byId('fog'), session);
     if (marked.differFrom(...inputsOfMarks(session, now))) drawMarks(marks, session, now);
   };
 }

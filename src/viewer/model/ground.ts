@@ -46,6 +46,13 @@ export interface Field extends Cells {
   flow: Int8Array;
 }
 
+/** One team's. Each bitmap has so many bytes for a row, and the lowest bit first. */
+export interface Fog extends Cells {
+  rowBytes: number;
+  explored: Uint8Array;
+  visible: Uint8Array;
+}
+
 /** The index of the cell that holds a position. */
 export function cellAt({ corner, width, height }: Cells, { x, y }: Position): number | undefined {
   const [column, row] = [Math.floor(x - corner.x), Math.floor(y - corner.y)];

@@ -4,7 +4,7 @@ import type { ObserverInfo } from '../../protocol/observers.js';
 import type { LinkInfo, ObstacleInfo } from '../../protocol/survey.js';
 import type { WorldStats } from '../../protocol/worlds.js';
 import { Crowd } from './crowd.js';
-import type { Field, Ground, Portals } from './ground.js';
+import type { Field, Fog, Ground, Portals } from './ground.js';
 import type { Place, Position } from './plane.js';
 import { ALL_STOREYS, type Storey, storeysOf } from './storeys.js';
 import { TickHistory } from './tick-history.js';
@@ -27,6 +27,7 @@ export class Scene {
   ground: Ground;
   portals: Portals | undefined;
   field: Field | undefined;
+  fog: Fog | undefined;
   obstacles: ObstacleInfo[] = [];
   links: LinkInfo[] = [];
   observers: ObserverInfo[] = [];
@@ -34,6 +35,8 @@ export class Scene {
 
   storey = ALL_STOREYS;
   movementClass: string | undefined;
+  /** Whose fog is drawn. */
+  fogTeam: number | undefined;
   /** Where the field leads. */
   goal: Place;
   inspected: number | undefined;
@@ -73,6 +76,7 @@ export class Scene {
     if (earlier.world !== this.world || extent.x !== earlierExtent.x || extent.y !== earlierExtent.y) return false;
     this.storey = this.storeys[earlier.storeys.indexOf(earlier.storey)] ?? ALL_STOREYS;
     this.movementClass = this.ground.classes.find((name) => name === earlier.movementClass);
+    this.fogTeam = earlier.fogTeam;
     this.goal = earlier.goal;
     this.inspected = earlier.inspected;
     return true;

@@ -1,11 +1,13 @@
-// The choice of world, storey and class, and the world's clock.
+// The choice of world, storey, class and fog, and the world's clock.
 import { Inputs } from '../draw/inputs.js';
 import { ALL_STOREYS } from '../model/storeys.js';
 import type { Session } from '../session.js';
 import { byId, rounded, setOptions, setText, whole } from './elements.js';
 
 export function header(session: Session): () => void {
-  const [world, storey, movementClass] = ['world', 'storey', 'class'].map((id) => byId<HTMLSelectElement>(id));
+  const [world, storey, movementClass, fogTeam] = ['world', 'storey', 'class', 'fog-team'].map((id) =>
+    byId<HTMLSelectElement>(id),
+  );
   const [pause, step] = ['pause', 'step'].map((id) => byId<HTMLButtonElement>(id));
   const listed = new Inputs();
   let names: string[] = [];
@@ -18,6 +20,10 @@ export function header(session: Session): () => void {
     if (session.scene) session.scene.movementClass = session.scene.ground.classes[movementClass.selectedIndex];
     session.chosen();
   };
+  fogTeam.onchange = () => {
+    if (session.scene) session.scene.fogTeam = session.scene.stats.fogTeams[fogTeam.selectedIndex - 1];
+    session.chosen();
+  };
   pause.onclick = () => session.command((commands) => commands.togglePause());
   step.onclick = () => session.command((commands) => commands.step());
 
@@ -28,12 +34,15 @@ export function header(session: Session): () => void {
       setOptions(world, names, names.indexOf(session.world ?? ''));
     }
     byId('storey-choice').hidden = scene === undefined || scene.storeys.length < 2;
+    byId('fog-choice').hidden = !scene?.stats.fogTeams.length;
     byId('clock').hidden = scene === undefined;
     if (scene === undefined) return;
     const { storeys, ground, stats, crowd } = scene;
     const labels = storeys.map(({ level }, index) => `${index + 1}, at ${rounded(level * ground.plane.unit)}`);
     setOptions(storey, ['All', ...labels], storeys.indexOf(scene.storey) + 1);
     setOptions(movementClass, ground.classes, ground.classes.indexOf(scene.movementClass ?? ground.classes[0]));
+    const teams = stats.fogTeams.map((team) => `team ${team}`);
+    setOptions(fogTeam, ['nobody', ...teams], teams.indexOf(`team ${scene.fogTeam}`) + 1);
     setText(pause, stats.clock === 'manual' ? 'Manual clock' : stats.paused ? 'Resume' : 'Pause');
     pause.disabled = !mayChange || stats.clock === 'manual';
     step.disabled = !mayChange;

@@ -5,7 +5,7 @@ import { HISTORY_SAMPLES } from '../model/tick-history.js';
 import type { Session } from '../session.js';
 import { byId, row, setChildren, setText, whole } from './elements.js';
 
-const PHASE_COLOURS = [0x7b8494, 0xf2b447, 0xb88cf0, 0xf0788a, 0x5aa2f5, 0x4fd0a8];
+const PHASE_COLOURS = [0x7b8494, 0xf2b447, 0xb88cf0, 0xf0788a, 0x5aa2f5, 0xc9cfda, 0x4fd0a8];
 
 type Sample = Record<string, number>;
 

@@ -1,6 +1,6 @@
-// Reads a world's ground, portals and fields, and puts them on the plane.
+// Reads a world's ground, portals, fields and fog, and puts them on the plane.
 import type { GridShape, MeshShape } from '../../protocol/survey.js';
-import type { Field, Grid, Ground, Portals } from '../model/ground.js';
+import type { Field, Fog, Grid, Ground, Portals } from '../model/ground.js';
 import { Mesh } from '../model/mesh.js';
 import { type Place, Plane } from '../model/plane.js';
 import { aligned, allPages, joined } from './pages.js';
@@ -55,4 +55,9 @@ export async function readField(rpc: Rpc, body: Body, { plane }: Grid, goal: Pla
   const cheapest = integration.reduce((best, cost, cell) => (cost < integration[best] ? cell : best), 0);
   const reached = { x: corner.x + (cheapest % width) + 0.5, y: corner.y + Math.floor(cheapest / width) + 0.5 };
   return { corner, width, height, goal: reached, integration, flow: new Int8Array(aligned(field.flow)) };
+}
+
+export async function readFog(rpc: Rpc, world: string, team: number, plane: Plane): Promise<Fog> {
+  const { origin, width, height, rowBytes, explored, visible } = await rpc.call('fog.get', { world, team });
+  return { corner: plane.project(origin), width, height, rowBytes, explored, visible };
 }

@@ -4,7 +4,7 @@ import { Scene } from '../model/scene.js';
 import type { Session } from '../session.js';
 import { allPages } from './pages.js';
 import { Poll } from './poll.js';
-import { readField, readGround, readPortals } from './read-ground.js';
+import { readField, readFog, readGround, readPortals } from './read-ground.js';
 import { readRoutes } from './read-routes.js';
 import { hasCode, type Rpc } from './rpc.js';
 
@@ -13,6 +13,8 @@ const SHORTEST_FRAME_MS = 50;
 const AGENTS_A_MILLISECOND = 500;
 /** A survey sorts all ids on the server's main thread. */
 const SURVEYED_A_MILLISECOND = 50;
+/** About 4 MB a second. */
+const FOG_CELLS_A_MILLISECOND = 16_000;
 const DETAIL_MS = 250;
 /** A pulled frame is of the present whatever the rate, and the least rate costs the world's ticks the least. */
 const MIN_RATE = 0.01;
@@ -45,6 +47,7 @@ export class Watch {
     this.#polls = [
       this.#poll(this.#pullFrame, () => Math.max(SHORTEST_FRAME_MS, crowd.count / AGENTS_A_MILLISECOND)),
       this.#poll(this.#survey, () => Math.max(DETAIL_MS, crowd.count / SURVEYED_A_MILLISECOND)),
+      this.#poll(this.#readFog, () => Math.max(DETAIL_MS, scene.ground.costs.length / FOG_CELLS_A_MILLISECOND)),
       ...[this.#readStats, this.#readMap, this.#readLayers, this.#explain].map((work) => this.#poll(work)),
     ];
   }
@@ -122,6 +125,15 @@ export class Watch {
           throw error;
         });
       });
+  }
+
+  async #readFog(scene: Scene): Promise<void> {
+    const { world, stats, ground } = scene;
+    if (!stats.fogTeams.some((team) => team === scene.fogTeam)) scene.fogTeam = undefined;
+    const { fogTeam } = scene;
+    await this.#whenChanged('fog', [fogTeam, stats.tick], async () => {
+      scene.fog = fogTeam === undefined ? undefined : await readFog(this.rpc, world, fogTeam, ground.plane);
+    });
   }
 
   async #explain(scene: Scene): Promise<void> {

@@ -60,6 +60,20 @@ describe("a team's view", () => {
     expect(await seen()).toEqual([0, 1, 10]);
   });
 
+  it('has one that is hard to see only from near, with no hysteresis, unless it is an ally', async () => {
+    const { world, open } = await setUp([
+      { id: 0, team: 1, at: [10, 10] },
+      { id: 1, team: 3, at: [70, 10], visibleWithin: 1 },
+      { id: 10, team: 2, at: [12.9, 10], visibleWithin: 3 },
+      { id: 11, team: 2, at: [10, 14], visibleWithin: 3 },
+    ]);
+    await world.batch('observers.set', { observers: [{ id: 1, team: 1, at: [10, 20], near: 10 }] });
+    const { pull } = await open();
+    expect(idsOf((await pull()).entered)).toEqual([0, 1, 10]);
+    await world.set({ id: 10, at: [13.1, 10] });
+    expect((await pull()).left).toEqual([10]);
+  });
+
   it('loses an enemy when a building goes up, and tells only its id', async () => {
     const { world, open } = await setUp([
       { id: 0, team: 1, at: [10, 10] },

@@ -1,5 +1,6 @@
 // Scripted games, which between them use every feature that changes a world.
 import * as army from './army-game.js';
+import * as fog from './fog-game.js';
 import * as graph from './graph-game.js';
 import * as jam from './jam-game.js';
 import * as task from './task-game.js';
@@ -20,10 +21,11 @@ export const GAMES = Object.fromEntries([
   ...each('tasks', task.SCENES, (source) => game(task, 120, source, { lod: { near: 8, far: 20 } })),
   ...each('tiers', tier.SCENES, ({ source, lod }) => game(tier, 60, source, { lod })),
   ...each('graphs', graph.SCENES, (source) => game(graph, 80, source, { lod: { near: 10, far: 20 } })),
+  ...each('fog', fog.SCENES, (source) => game(fog, 20, source, fog.OPTIONS)),
   ...each('jams', jam.SCENES, (source) => game(jam, 400, source, { stuckSeconds: 4 })),
 ]);
 
-/** Plays a game to its end, and returns the events of each round and where its agents then stood. */
+/** Plays a game to its end, and returns the events of each round, where its agents then stood and what its teams saw. */
 export async function playGame(engine, { command, rounds, ticks, source, options }, afterTick = (_world) => {}) {
   const world = await engine.world(source, options);
   const played = [];
@@ -34,7 +36,8 @@ export async function playGame(engine, { command, rounds, ticks, source, options
       events.push(...(await world.step()));
       await afterTick(world);
     }
-    played.push({ events, agents: await world.agents() });
+    const fog = await Promise.all((await world.stats()).fogTeams.map((team) => world.call('fog.get', { team })));
+    played.push({ events, agents: await world.agents(), ...(fog.length > 0 && { fog }) });
   }
   return played;
 }
