@@ -1,4 +1,5 @@
 // Keeps a circle, at most one cell wide, clear of the walls of its layer.
+import { lowestBit } from '../../core/bits.js';
 import { clamp, lengthOf } from '../../core/geometry.js';
 import type { Vector3 } from '../vector.js';
 import type { Walls } from '../walls.js';
@@ -12,6 +13,9 @@ export const SKIN = 1e-6;
 /** Short enough that a step crosses one border of each axis at most, and follows a corner's curve. */
 const MAX_STEP = 0.4;
 const ALL_MOVES = 255;
+const STRAIGHT_MOVES = 15;
+/** With so many open cells on every side, a body has clearance for most of a second. The rows' bits tell that quickly. */
+const OPEN_CELLS = 3;
 /** A position that was moved off a corner once must not be moved again for its rounding. */
 const ROUNDING = 1e-12;
 
@@ -82,22 +86,25 @@ export function wallsOfCell(cells: Cells, position: Vector3, walls: Walls): void
   const row = position.y | 0;
   const fromCentreX = position.x - column - 0.5;
   const fromCentreY = position.y - row - 0.5;
-  const moves = movesOf(cells.wordAt(column, row));
-  let clearance = 1.5 - radius - Math.max(Math.abs(fromCentreX), Math.abs(fromCentreY));
+  const beyondCentre = radius + Math.max(Math.abs(fromCentreX), Math.abs(fromCentreY));
   walls.count = 0;
-  for (let side = 0; side < FIRST_DIAGONAL && moves !== ALL_MOVES && moves !== 0; side++) {
-    const diagonal = FIRST_DIAGONAL + side;
-    if ((moves & (1 << side)) === 0) {
-      const gap = 0.5 - radius - fromCentreX * STEP_X[side] - fromCentreY * STEP_Y[side];
-      walls.add(-STEP_X[side], -STEP_Y[side], gap);
-      clearance = Math.min(clearance, gap);
-    } else if ((moves & (1 << ((side + 1) & 3))) !== 0 && (moves & (1 << diagonal)) === 0) {
-      const awayX = fromCentreX - STEP_X[diagonal] / 2;
-      const awayY = fromCentreY - STEP_Y[diagonal] / 2;
-      const distance = lengthOf(awayX, awayY);
-      if (distance > 0) walls.add(awayX / distance, awayY / distance, distance - radius);
-      clearance = Math.min(clearance, distance - radius);
-    }
+  if (cells.isSmallBoxOpen(column - OPEN_CELLS, row - OPEN_CELLS, column + OPEN_CELLS, row + OPEN_CELLS)) {
+    walls.clearance = OPEN_CELLS + 0.5 - beyondCentre - 2 * SKIN;
+    return;
+  }
+  const moves = movesOf(cells.wordAt(column, row));
+  const nextSides = ((moves & STRAIGHT_MOVES) >> 1) | (moves << (FIRST_DIAGONAL - 1));
+  // A diagonal that is shut between two open sides has a corner. Elsewhere a side's wall hides it.
+  const shut = moves === 0 ? 0 : ~moves & (STRAIGHT_MOVES | ((moves & nextSides & STRAIGHT_MOVES) << FIRST_DIAGONAL));
+  let clearance = 1.5 - beyondCentre;
+  for (let left = shut; left !== 0; left &= left - 1) {
+    const move = lowestBit(left);
+    const awayX = move < FIRST_DIAGONAL ? -STEP_X[move] : fromCentreX - STEP_X[move] / 2;
+    const awayY = move < FIRST_DIAGONAL ? -STEP_Y[move] : fromCentreY - STEP_Y[move] / 2;
+    const length = lengthOf(awayX, awayY);
+    const gap = (move < FIRST_DIAGONAL ? 0.5 + fromCentreX * awayX + fromCentreY * awayY : length) - radius;
+    if (length > 0 && gap <= walls.reach) walls.add(awayX / length, awayY / length, gap);
+    clearance = Math.min(clearance, gap);
   }
   walls.clearance = moves === 0 ? 0 : Math.max(0, clearance - 2 * SKIN);
 }
