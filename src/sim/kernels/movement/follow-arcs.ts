@@ -4,9 +4,9 @@ import { lengthOf } from '../../../core/geometry.js';
 import type { Vector3 } from '../../../nav/vector.js';
 import { LENGTH_BEYOND, WAYPOINT_SIZE } from '../../state/routes.js';
 import { accelerationOf } from '../../state/traits.js';
-import { BRAKING_SHARE, ON_WAYPOINT, sees, speedToSlowFrom } from './follow-route.js';
+import { aimAtWaypoint, BRAKING_SHARE, sees, speedToSlowFrom } from './follow-route.js';
 import type { Intent } from './intent.js';
-import { findTopSpeed, headAlong, standStill } from './steering.js';
+import { headAlong } from './steering.js';
 import type { StepContext } from './step-context.js';
 
 // Lengths are in turning radii.
@@ -20,29 +20,13 @@ const CUSP_REACH = 0.02;
 /** For a route that has been fitted to its turns. A waypoint behind it is one to reverse to. */
 export function followArcs(step: StepContext, slot: number, position: Vector3, intent: Intent): void {
   const { columns, routes, stepSeconds } = step;
-  const { points } = routes;
   while (routes.next[slot] + WAYPOINT_SIZE < routes.end[slot] && hasReached(step, slot, position))
     routes.next[slot] += WAYPOINT_SIZE;
-  const at = routes.next[slot];
-  const [towardX, towardY] = [points[at] - position.x, points[at + 1] - position.y];
-  const distance = lengthOf(towardX, towardY);
-  if (distance < ON_WAYPOINT) {
-    standStill(step, slot, intent);
-  } else {
-    findTopSpeed(step, slot, position, intent);
-    intent.directionX = towardX / distance;
-    intent.directionY = towardY / distance;
-    intent.distance = distance;
-    const braking = BRAKING_SHARE * accelerationOf(columns, slot);
-    const toStop = distanceToStop(step, slot, intent, (intent.topSpeed * intent.topSpeed) / braking);
-    intent.speed = Math.min(
-      intent.topSpeed,
-      toStop / stepSeconds,
-      speedToSlowFrom(0, toStop, braking, stepSeconds) || 0,
-    );
-    headAlong(step, slot, intent);
-  }
-  intent.remaining = distance + points[at + LENGTH_BEYOND];
+  if (!aimAtWaypoint(step, slot, position, intent)) return;
+  const braking = BRAKING_SHARE * accelerationOf(columns, slot);
+  const toStop = distanceToStop(step, slot, intent, (intent.topSpeed * intent.topSpeed) / braking);
+  intent.speed = Math.min(intent.speed, toStop / stepSeconds, speedToSlowFrom(0, toStop, braking, stepSeconds) || 0);
+  headAlong(step, slot, intent);
 }
 
 function hasReached(step: StepContext, slot: number, position: Vector3): boolean {

@@ -39,10 +39,21 @@ export function followRoute(step: StepContext, slot: number, position: Vector3, 
 }
 
 export function headForWaypoint(step: StepContext, slot: number, position: Vector3, intent: Intent): void {
-  const { columns, routes, stepSeconds } = step;
-  const at = routes.next[slot];
-  const towardX = routes.points[at] - position.x;
-  const towardY = routes.points[at + 1] - position.y;
+  if (!aimAtWaypoint(step, slot, position, intent)) return;
+  const { columns, stepSeconds } = step;
+  const speed = columns.speed[slot];
+  const isNearBend =
+    (intent.distance - speed * stepSeconds) * 2 * BRAKING_SHARE * accelerationOf(columns, slot) <= speed * speed;
+  if (isNearBend && speed > 0) slowForBends(step, slot, intent);
+  headAlong(step, slot, intent);
+}
+
+/** Points the intent at the next waypoint, at the top speed. Returns false if the agent is on that, and so stands still. */
+export function aimAtWaypoint(step: StepContext, slot: number, position: Vector3, intent: Intent): boolean {
+  const { points, next } = step.routes;
+  const at = next[slot];
+  const towardX = points[at] - position.x;
+  const towardY = points[at + 1] - position.y;
   const distance = Math.sqrt(towardX * towardX + towardY * towardY);
   if (distance < ON_WAYPOINT) {
     standStill(step, slot, intent);
@@ -52,13 +63,9 @@ export function headForWaypoint(step: StepContext, slot: number, position: Vecto
     intent.directionY = towardY / distance;
     intent.distance = distance;
     intent.speed = intent.topSpeed;
-    const speed = columns.speed[slot];
-    const isNearBend =
-      (distance - speed * stepSeconds) * 2 * BRAKING_SHARE * accelerationOf(columns, slot) <= speed * speed;
-    if (isNearBend && speed > 0) slowForBends(step, slot, intent);
-    headAlong(step, slot, intent);
   }
-  intent.remaining = distance + routes.points[at + LENGTH_BEYOND];
+  intent.remaining = distance + points[at + LENGTH_BEYOND];
+  return distance >= ON_WAYPOINT;
 }
 
 /** A bend is left behind once the agent is on it, or is close to it and sees the next waypoint. */
