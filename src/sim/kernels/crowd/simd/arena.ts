@@ -1,6 +1,6 @@
 // The kernel's memory. Every thread's instance shares it, so all state is here and none in globals.
 import { MAX_THREADS, NOTE_DOUBLES, WALL_WORDS, WALLS_WORDS } from '../layout';
-import { Body, Contact, Input, Lanes, Quad, Result } from './records';
+import { Body, CellBoxes, Contact, Input, Lanes, Quad, Result } from './records';
 
 export const MAX_CONTACTS = 12;
 /** Bodies of one level of the grid have a reach within a factor of 2, until levels are merged. */
@@ -71,7 +71,7 @@ const OWN_AT: usize = 0;
 const OTHER_AT: usize = offsetof<Lanes>();
 const ENDS_AT: usize = 2 * offsetof<Lanes>();
 const BOXES_AT: usize = ENDS_AT + 32;
-const TURNS_AT: usize = BOXES_AT + 64;
+const TURNS_AT: usize = BOXES_AT + offsetof<CellBoxes>();
 const SPANS_AT: usize = TURNS_AT + 4 * BATCH + 32;
 const LISTS_AT: usize = SPANS_AT + 4 * SPAN_LIST_BYTES;
 const SCRATCH_BYTES: usize = (LISTS_AT + 5 * LIST_BYTES + 63) & ~63;
@@ -177,8 +177,8 @@ export class Scratch {
   }
 
   /** The cells that the own lanes search in one level. */
-  @inline get boxes(): usize {
-    return changetype<usize>(this) + BOXES_AT;
+  @inline get boxes(): CellBoxes {
+    return changetype<CellBoxes>(changetype<usize>(this) + BOXES_AT);
   }
 
   /** The ranks of a batch whose turn it is for avoidance. */
@@ -198,6 +198,15 @@ export class Scratch {
   /** Where a lane's spans end and, once they are searched, its list. */
   @inline endOf(lane: i32): usize {
     return load<usize>(changetype<usize>(this) + (lane << 2), ENDS_AT);
+  }
+
+  /** The same for all four. */
+  @inline get ends(): v128 {
+    return v128.load(changetype<usize>(this), ENDS_AT);
+  }
+
+  @inline set ends(ends: v128) {
+    v128.store(changetype<usize>(this), ends, ENDS_AT);
   }
 
   @inline setEnd(lane: i32, end: usize): void {

@@ -12,8 +12,8 @@ import {
   resultAt,
   rowAt,
 } from './arena';
-import { Body, Input, lookaheadOf } from './records';
-import { add, all, larger, multiply, smaller } from './vector-math';
+import { Body, CellBoxes, Input, lookaheadOf } from './records';
+import { add, all, bitWhere, larger, multiply, smaller } from './vector-math';
 
 /** Its cells repeat, in both directions, where the bodies are spread too thinly to give each cell a counter. */
 @unmanaged
@@ -42,11 +42,8 @@ export class Level {
     return wholeOf((y + f32x4.extract_lane(this.bounds, 1)) * this.rowsPerUnit);
   }
 
-  /**
-   * For four boxes, writes four vectors at `to`: the first column, the first row, the count of columns and the last row
-   * of the part that has bodies. Returns the lanes that have such a part.
-   */
-  @inline cellsUnder(west: v128, north: v128, east: v128, south: v128, to: usize): i32 {
+  /** For four boxes, finds the cells of the part that has bodies. Returns the lanes that have such a part. */
+  @inline cellsUnder(west: v128, north: v128, east: v128, south: v128, out: CellBoxes): v128 {
     const at = changetype<usize>(this);
     const fromWest = add(west, v128.load32_splat(at));
     const fromNorth = add(north, v128.load32_splat(at, 4));
@@ -56,12 +53,18 @@ export class Level {
     const firstRow = wholesOf(multiply(fromNorth, all(this.rowsPerUnit)));
     const columns = i32x4.sub(wholesOf(multiply(toEast, all(this.columnsPerUnit))), firstColumn);
     const lastRow = wholesOf(multiply(toSouth, all(this.rowsPerUnit)));
-    v128.store(to, v128.and(firstColumn, i32x4.splat(this.columnMask)));
-    v128.store(to, firstRow, 16);
-    v128.store(to, i32x4.add(i32x4.min_s(columns, i32x4.splat(this.columnMask)), i32x4.splat(1)), 32);
-    v128.store(to, i32x4.min_s(lastRow, i32x4.add(firstRow, i32x4.splat(this.rowMask))), 48);
+    const columnMask = i32x4.splat(this.columnMask);
+    const wrappedFirst = v128.and(firstColumn, columnMask);
+    out.firstColumn = wrappedFirst;
+    out.endColumn = i32x4.add(wrappedFirst, i32x4.add(i32x4.min_s(columns, columnMask), i32x4.splat(1)));
+    out.firstRow = firstRow;
+    out.lastRow = i32x4.min_s(lastRow, i32x4.add(firstRow, i32x4.splat(this.rowMask)));
     const isAcross = f32x4.le(f32x4.pmax(fromWest, all(0)), toEast);
-    return i32x4.bitmask(v128.and(isAcross, f32x4.le(f32x4.pmax(fromNorth, all(0)), toSouth)));
+    return v128.and(isAcross, f32x4.le(f32x4.pmax(fromNorth, all(0)), toSouth));
+  }
+
+  @inline firstCellsOf(rows: v128): v128 {
+    return i32x4.add(i32x4.splat(this.firstCell), i32x4.shl(bitWhere(rows, this.rowMask), this.columnShift));
   }
 
   @inline cellAt(column: i32, row: i32): i32 {
@@ -94,10 +97,6 @@ function wholesOf(values: v128): v128 {
 
 export function levelAt(index: i32): Level {
   return changetype<Level>(arena().levels + <usize>index * LEVEL_BYTES);
-}
-
-export function startOfCell(cell: i32): i32 {
-  return load<i32>(arena().cellStarts + ((<usize>cell) << 2));
 }
 
 /**

@@ -1,9 +1,23 @@
 // The broad phase: lists the bodies that may matter to one, by their positions and sizes alone.
 import { arena, bodyAt, MAX_SPANS, Scratch, SPAN_BYTES } from './arena';
-import { Level, levelAt, startOfCell } from './cells';
+import { Level, levelAt } from './cells';
 import { loadOwn } from './lanes';
 import { lookaheadsOf } from './records';
-import { add, all, both, choose, divide, dot, lengths, less, multiply, subtract, unless } from './vector-math';
+import {
+  add,
+  all,
+  both,
+  choose,
+  divide,
+  dot,
+  gather,
+  lanesIn,
+  lengths,
+  less,
+  multiply,
+  subtract,
+  unless,
+} from './vector-math';
 
 /** Those that it could touch in this tick. */
 export const TOUCH = 0;
@@ -15,7 +29,7 @@ export const AROUND = 2;
 /** In a heap of thousands at one position each body heeds only so many of a run, or a tick would take minutes. */
 const MAX_RUN = 256;
 /** Leaves space for one more row, which may be two runs. */
-const FULL_BYTES: usize = SPAN_BYTES * (MAX_SPANS - MAX_RUN / 2);
+const FULL_BYTES = SPAN_BYTES * (MAX_SPANS - MAX_RUN / 2);
 const TINY: f32 = 1e-30;
 
 /** For each mask of four lanes, the numbers of those that are set, packed to the front. */
@@ -69,7 +83,14 @@ function listSpans(scratch: Scratch, mask: i32, range: i32): void {
   const speed = add(lengths(own.preferredX, own.preferredY), all(TINY));
   const backX = divide(f32x4.abs(own.preferredY), speed);
   const backY = divide(f32x4.abs(own.preferredX), speed);
-  for (let lane = 0; lane < 4; lane++) scratch.setEnd(lane, scratch.spansOf(lane));
+  const isAsked = lanesIn(mask);
+  const spans = i32x4(
+    <i32>scratch.spansOf(0),
+    <i32>scratch.spansOf(1),
+    <i32>scratch.spansOf(2),
+    <i32>scratch.spansOf(3),
+  );
+  scratch.ends = spans;
   for (let left = arena().levelsInUse; left !== 0; left &= ~(1 << (31 - clz(left)))) {
     const level = levelAt(31 - clz(left));
     const lesser = f32x4.pmin(lookahead, all(level.lookahead));
@@ -81,9 +102,7 @@ function listSpans(scratch: Scratch, mask: i32, range: i32): void {
     const east = add(own.x, extent(distance, less(own.preferredX, all(0)), backX, range));
     const north = subtract(own.y, extent(distance, less(all(0), own.preferredY), backY, range));
     const south = add(own.y, extent(distance, less(own.preferredY, all(0)), backY, range));
-    const boxes = scratch.boxes;
-    for (let lanes = mask & level.cellsUnder(west, north, east, south, boxes); lanes !== 0; lanes &= lanes - 1)
-      listRows(scratch, ctz(lanes), level, boxes + (ctz(lanes) << 2));
+    listRows(scratch, level, both(isAsked, level.cellsUnder(west, north, east, south, scratch.boxes)), spans);
   }
 }
 
@@ -91,45 +110,59 @@ function extent(distance: v128, isBehind: v128, share: v128, range: i32): v128 {
   return range === AHEAD ? choose(isBehind, multiply(distance, share), distance) : distance;
 }
 
-/** `box` is the lane's entry in the first of the vectors that `cellsUnder` writes. */
-function listRows(scratch: Scratch, lane: i32, level: Level, box: usize): void {
-  const rank = scratch.own.rankIn(lane);
-  const west = load<i32>(box);
-  const south = load<i32>(box, 48);
-  const columns = load<i32>(box, 32);
-  const rowMask = level.rowMask;
-  const columnShift = level.columnShift;
-  const firstCell = level.firstCell;
-  const wrapped = west + columns - level.columnMask - 1;
-  const full = scratch.spansOf(lane) + FULL_BYTES;
-  let end = scratch.endOf(lane);
-  for (let row = load<i32>(box, 16); row <= south && end <= full; row++) {
-    const rowStart = firstCell + ((row & rowMask) << columnShift);
-    end = listRun(rank, rowStart + west, columns - max(wrapped, 0), end);
-    if (wrapped > 0) end = listRun(rank, rowStart, wrapped, end);
+/** Goes down the scratch's boxes in the lanes of `mask`, a row of cells at a time. */
+function listRows(scratch: Scratch, level: Level, mask: v128, spans: v128): void {
+  const boxes = scratch.boxes;
+  const columns = i32x4.splat(level.columnMask + 1);
+  const east = i32x4.min_s(boxes.endColumn, columns);
+  const wrapped = i32x4.sub(boxes.endColumn, east);
+  for (let row = boxes.firstRow; ; row = i32x4.add(row, i32x4.splat(1))) {
+    const isFull = i32x4.gt_s(i32x4.sub(scratch.ends, spans), i32x4.splat(FULL_BYTES));
+    const isListed = unless(mask, v128.or(isFull, i32x4.gt_s(row, boxes.lastRow)));
+    if (!v128.any_true(isListed)) return;
+    const rowStart = level.firstCellsOf(row);
+    listRuns(
+      scratch,
+      both(isListed, i32x4.add(rowStart, boxes.firstColumn)),
+      both(isListed, i32x4.add(rowStart, east)),
+    );
+    if (v128.any_true(both(isListed, wrapped)))
+      listRuns(scratch, rowStart, i32x4.add(rowStart, both(isListed, wrapped)));
   }
-  scratch.setEnd(lane, end);
 }
 
 /**
- * Cuts a run of cells into spans: four ranks in a row, given by the first and the end of the run. One loop over them
- * all is mispredicted once, where a loop for each run would be mispredicted for each.
+ * Cuts each lane's run of cells into spans: four ranks in a row, given by the first and the end of the run. One loop
+ * over them all is mispredicted once, where a loop for each run would be mispredicted for each.
  */
-function listRun(rank: i32, firstCell: i32, cells: i32, list: usize): usize {
-  let begin = startOfCell(firstCell);
-  let end = startOfCell(firstCell + cells);
-  if (end - begin > 16) {
-    begin = max(begin, min(rank - MAX_RUN / 2, end - MAX_RUN));
-    end = min(end, begin + MAX_RUN);
-    for (let first = begin + 16, at = list + 4 * SPAN_BYTES; first < end; first += 4, at += SPAN_BYTES) {
-      store<i32>(at, first);
-      store<i32>(at, end, 4);
-    }
-  }
-  const run = i64x2.splat(<i64>begin | ((<i64>end) << 32));
-  v128.store(list, i32x4.add(run, i32x4(0, 0, 4, 0)));
-  v128.store(list, i32x4.add(run, i32x4(8, 0, 12, 0)), 16);
-  return list + ((end - begin + 3) >> 2) * SPAN_BYTES;
+function listRuns(scratch: Scratch, firstCells: v128, endCells: v128): void {
+  let ends = gather(arena().cellStarts, endCells);
+  const latest = i32x4.min_s(
+    i32x4.sub(scratch.own.ranks, i32x4.splat(MAX_RUN / 2)),
+    i32x4.sub(ends, i32x4.splat(MAX_RUN)),
+  );
+  let begins = i32x4.max_s(gather(arena().cellStarts, firstCells), latest);
+  ends = i32x4.min_s(ends, i32x4.add(begins, i32x4.splat(MAX_RUN)));
+  do {
+    const front = v128.shuffle<i32>(begins, ends, 0, 4, 1, 5);
+    const back = v128.shuffle<i32>(begins, ends, 2, 6, 3, 7);
+    writeSpans(scratch.endOf(0), v128.shuffle<i64>(front, front, 0, 0));
+    writeSpans(scratch.endOf(1), v128.shuffle<i64>(front, front, 1, 1));
+    writeSpans(scratch.endOf(2), v128.shuffle<i64>(back, back, 0, 0));
+    writeSpans(scratch.endOf(3), v128.shuffle<i64>(back, back, 1, 1));
+    const ranks = i32x4.min_s(i32x4.sub(ends, begins), i32x4.splat(16));
+    scratch.ends = i32x4.add(
+      scratch.ends,
+      i32x4.shl(i32x4.shr_u(i32x4.add(ranks, i32x4.splat(3)), 2), ctz(SPAN_BYTES)),
+    );
+    begins = i32x4.add(begins, ranks);
+  } while (v128.any_true(i32x4.sub(ends, begins)));
+}
+
+/** Writes four, of which only those within the run are kept. `run` has its first rank and its end, twice over. */
+function writeSpans(at: usize, run: v128): void {
+  v128.store(at, i32x4.add(run, i32x4(0, 0, 4, 0)));
+  v128.store(at, i32x4.add(run, i32x4(8, 0, 12, 0)), 16);
 }
 
 /** Returns where the list ends. */

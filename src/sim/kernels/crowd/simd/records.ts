@@ -68,6 +68,15 @@ export class Lanes {
   }
 }
 
+/** The cells that four searches cover. Past the end of a row, a box goes on at its start. */
+@unmanaged
+export class CellBoxes {
+  firstColumn: v128;
+  endColumn: v128;
+  firstRow: v128;
+  lastRow: v128;
+}
+
 @unmanaged
 export class Result {
   moveX: f32;

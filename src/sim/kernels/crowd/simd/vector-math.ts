@@ -44,6 +44,11 @@ export function bitWhere(mask: v128, bit: i32): v128 {
   return v128.and(mask, i32x4.splat(bit));
 }
 
+/** The mask of the lanes whose bits are set. */
+export function lanesIn(bits: i32): v128 {
+  return i32x4.gt_s(v128.and(i32x4.splat(bits), i32x4(1, 2, 4, 8)), i32x4.splat(0));
+}
+
 export function dot(firstX: v128, firstY: v128, secondX: v128, secondY: v128): v128 {
   return f32x4.add(f32x4.mul(firstX, secondX), f32x4.mul(firstY, secondY));
 }
@@ -69,6 +74,15 @@ export function lengths(x: v128, y: v128): v128 {
 /** What vectors of these lengths must be multiplied by to be no longer than their limits. */
 export function shrinkings(length: v128, limit: v128): v128 {
   return f32x4.pmin(all(1), divide(limit, add(length, all(1e-20))));
+}
+
+/** Reads into each lane the 32-bit entry of an array that the same lane of `indexes` gives. */
+export function gather(array: usize, indexes: v128): v128 {
+  const at = i32x4.add(i32x4.splat(<i32>array), i32x4.shl(indexes, 2));
+  let values = v128.load32_zero(<usize>i32x4.extract_lane(at, 0));
+  values = v128.load32_lane(<usize>i32x4.extract_lane(at, 1), values, 1);
+  values = v128.load32_lane(<usize>i32x4.extract_lane(at, 2), values, 2);
+  return v128.load32_lane(<usize>i32x4.extract_lane(at, 3), values, 3);
 }
 
 /** Writes each lane of `values` to the 32-bit entry of an array that the same lane of `indexes` gives. */
