@@ -8,18 +8,11 @@ import { stepAllPairs } from '../support/all-pairs.js';
 import { distance, range } from '../support/oracle.js';
 
 const STEP_SECONDS = 0.05;
-const { IS_MOVER, IS_PUSHING, TURNS_SLOWLY, IS_SETTLED, IS_ASLEEP, WAS_PUSHED, SLEEP_TIMED_OUT } = layout;
+const { IS_MOVER, IS_PUSHING, TURNS_SLOWLY, IS_SETTLED, IS_PASSIVE, WAS_PUSHED, SLEEP_TIMED_OUT } = layout;
 const { IS_SETTING_OFF, KEEPS_STEERING, IS_FLYER, LAYER_SHIFT, IGNORED_LAYERS_SHIFT, WHOLE_SHARE } = layout;
-const MOVERS = [
-  0,
-  0,
-  IS_SETTING_OFF,
-  KEEPS_STEERING,
-  IS_PUSHING,
-  layout.BREAKS_OUT,
-  TURNS_SLOWLY,
-  TURNS_SLOWLY | IS_SETTING_OFF,
-].map((state) => state | IS_MOVER);
+const MOVERS = [0, 0, 0, IS_PASSIVE, IS_SETTING_OFF, KEEPS_STEERING, IS_PUSHING, layout.BREAKS_OUT, TURNS_SLOWLY, TURNS_SLOWLY | IS_SETTING_OFF].map(
+  (state) => state | IS_MOVER,
+);
 const IDLERS = [
   0,
   IS_SETTLED,
@@ -27,8 +20,8 @@ const IDLERS = [
   layout.STANDS_FIRM | layout.IS_PLANTED,
   WAS_PUSHED,
   SLEEP_TIMED_OUT,
-  IS_ASLEEP,
-  IS_ASLEEP | IS_SETTLED,
+  IS_PASSIVE,
+  IS_PASSIVE | IS_SETTLED,
 ];
 
 const inLayer = (layer, ignored = 0) => (1 << (LAYER_SHIFT + layer)) | (ignored << IGNORED_LAYERS_SHIFT);
@@ -54,7 +47,7 @@ function randomBody(random, [west, north], side, kinds = {}) {
     return [length * Math.cos(angle), length * Math.sin(angle)].map(Math.fround);
   };
   const [state, radius, floor] = [pick([...MOVERS, ...IDLERS]), Math.fround(pick(radii)), pick(floors)];
-  const step = state & IS_ASLEEP ? 0 : pick(steps);
+  const step = (state & (IS_PASSIVE | IS_MOVER)) === IS_PASSIVE ? 0 : pick(steps);
   const speed = state & IS_MOVER ? step / STEP_SECONDS / 1.4 : 0;
   const [preferred, team] = [vector(speed), pick(teams)];
   return {
@@ -64,7 +57,7 @@ function randomBody(random, [west, north], side, kinds = {}) {
     state: state | pick(layers),
     preferred,
     drive: state & TURNS_SLOWLY ? vector(speed * random()) : preferred,
-    velocity: vector(speed * random()),
+    velocity: pick([vector(speed * random()), preferred.map((part) => Math.fround(0.95 * part))]),
     maxVelocityChange: pick([0.1, 0.6, 5]),
     team,
     allies: ALLIES[team],
@@ -120,20 +113,20 @@ function writeRow({ bodies, bodyWords, walls }, row, body) {
 
 function readRow({ results, resultWords, wakeRequests }, row, body) {
   const at = row * layout.RESULT_WORDS;
-  const word = body.state & IS_ASLEEP ? 0 : resultWords[at + layout.RESULT_FLAGS];
+  const word = body.state & IS_PASSIVE ? 0 : resultWords[at + layout.RESULT_FLAGS];
   const flags = word & layout.FLAGS_MASK;
   const rest = {
     move: [results[at + layout.RESULT_MOVE_X], results[at + layout.RESULT_MOVE_Y]],
     steering: [
-      1 - ((word >> layout.HOLD_SHIFT) & layout.SHARE_MASK) / WHOLE_SHARE,
+      1 - ((word >> layout.HOLD_SHIFT) & layout.HOLD_MASK) / WHOLE_SHARE,
       (word >> layout.RIGHT_SHIFT) / WHOLE_SHARE,
     ],
     waited: results[at + layout.RESULT_WAITED],
   };
-  return { flags, isWakeRequested: wakeRequests[row] === 1, ...(flags === 0 ? {} : rest) };
+  return { flags, isSteady: (word & layout.IS_STEADY) !== 0, isWakeRequested: wakeRequests[row] === 1, ...(flags === 0 ? {} : rest) };
 }
 
-/** `rangesOf` cuts each kernel's rows up, as the threads of a tick would. */
+/** `rangesOf` cuts each kernel's batches up, as the threads of a tick would. */
 function stepKernel(bodies, rangesOf = (count) => [[0, count]]) {
   const kernel = mainResources().resources.crowd;
   kernel.reserve(bodies.length, stanceTableOf(hostility));
@@ -153,6 +146,7 @@ const SCENES = {
   'one size': (random) => scatter(random, 301, [10, 10], 22),
   'mixed sizes and speeds, and ghosts': (random) =>
     scatter(random, 302, [-15, -15], 38, { radii: [0, 0.2, 0.4, 0.4, 0.55, 0.9, 1.4], steps: [0.05, 0.21, 0.4] }),
+  'a loose crowd, in which some are steady': (random) => scatter(random, 400, [0, 0], 45).concat(scatter(random, 200, [50, 0], 12)),
   'three storeys and a ramp': (random) => scatter(random, 303, [0, 0], 16, { floors: [0, 1.5, 4, 8] }),
   'collision layers and flyers': (random) =>
     scatter(random, 303, [0, 0], 14, {
@@ -190,7 +184,7 @@ describe.each(Object.keys(SCENES))('%s', (name) => {
     const faults = stepKernel(bodies)
       .map((found, row) => ({ row, found, wanted: { ...expected[row], contacts: expected[row].contacts.length } }))
       .filter(({ found, wanted }) => {
-        if (found.flags !== wanted.flags || found.isWakeRequested !== wanted.isWakeRequested) return true;
+        if (['flags', 'isSteady', 'isWakeRequested'].some((key) => found[key] !== wanted[key])) return true;
         if (found.flags === 0) return false;
         const error = Math.max(distance(found.move, wanted.move), distance(found.steering, wanted.steering) / 2);
         return !(error < 1e-3 && found.waited === wanted.waited);
@@ -201,8 +195,7 @@ describe.each(Object.keys(SCENES))('%s', (name) => {
 
   it('gives the same bits in ranges of any size and order, some of them run twice', () => {
     const bodies = SCENES[name](seededRandom(4));
-    const inPieces = (count) =>
-      [...range(Math.ceil(count / 37)).reverse(), 1].map((piece) => [37 * piece, Math.min(37 * piece + 37, count)]);
+    const inPieces = (count) => [...range(count).reverse(), 1].map((batch) => [batch, batch + 1]);
     expect(stepKernel(bodies, inPieces)).toEqual(stepKernel(bodies));
   });
 });

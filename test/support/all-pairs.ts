@@ -13,6 +13,7 @@ const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
 
 const is = (body, bit) => (body.state & bit) !== 0;
 const moves = (body) => is(body, bits.IS_MOVER);
+const cruises = (body) => moves(body) && is(body, bits.IS_PASSIVE);
 const lookaheadOf = ({ radius, step }) => clamp(step, bits.MIN_LOOKAHEAD * radius, bits.MAX_LOOKAHEAD * radius);
 const stepOf = (body) => Math.min(body.step, lookaheadOf(body));
 const layerBitOf = ({ state }) => (state >> bits.LAYER_SHIFT) & 0xff;
@@ -56,15 +57,15 @@ const hasRightOfWay = (body, other) => lagOf(body, other) < 0 && headsFor(body, 
 const gapOf = (body, other) => size(minus(other.at, body.at)) - body.radius - other.radius;
 
 /**
- * For each body: its flags, its wait, its steering and move, and whether it is asked to wake. Sleepers get only the last.
+ * For each body: its flags, its wait, its steering and move, and whether it is steady or asked to wake. Passive ones get only the last.
  * A steering is how much of its preferred velocity it goes ahead, and how much to the right.
  */
 export function stepAllPairs(bodies, stepSeconds) {
   const solid = bodies.filter(({ radius }) => radius > 0);
   const results = new Map(
-    bodies.map((body) => [body, { flags: 0, isWakeRequested: false, move: [0, 0], contacts: [] }]),
+    bodies.map((body) => [body, { flags: 0, isSteady: false, isWakeRequested: false, contacts: [] }]),
   );
-  for (const body of solid.filter((each) => !is(each, bits.IS_ASLEEP))) {
+  for (const body of solid.filter((each) => !is(each, bits.IS_PASSIVE))) {
     const others = solid.filter((other) => other !== body && meet(body, other));
     const seen = lookAhead(
       body,
@@ -77,18 +78,23 @@ export function stepAllPairs(bodies, stepSeconds) {
       .filter((other) => !moves(body) || (moves(other) && isRightAhead(body, other)));
     const waits = waitedOn.map((other) => (moves(other) && !moves(body) ? 0 : other.waited));
     const isBesideSettled = contacts.some(({ other }) => is(other, bits.IS_SETTLED) && other.goalKey === body.goalKey);
+    const { move, isSteady } = decide(body, seen, stepSeconds);
+    const closedOn = contacts.map(({ other }) => other).filter((other) => closesIn(body, times(move, 1 / stepSeconds), other));
     Object.assign(results.get(body), {
       contacts,
+      isSteady: isSteady && closedOn.length === 0,
       steering: seen.steering,
-      move: decide(body, seen, stepSeconds),
+      move,
       flags:
         seen.flags | (contacts.length > 0 ? bits.HAS_CONTACTS : 0) | (isBesideSettled ? bits.IS_BESIDE_SETTLED : 0),
       waited: Math.min(seen.waited, ...waits),
     });
     for (const { other, wakes } of contacts) results.get(other).isWakeRequested ||= wakes;
-    for (const other of seen.inPath) results.get(other).isWakeRequested = true;
+    for (const other of [...seen.inPath, ...closedOn.filter(cruises)]) results.get(other).isWakeRequested = true;
   }
-  let trials = new Map(solid.map((body) => [body, allowedMove(body, results.get(body).move)]));
+  const firstMoveOf = (body) =>
+    is(body, bits.IS_PASSIVE) ? times(body.velocity, stepSeconds) : allowedMove(body, results.get(body).move);
+  let trials = new Map(solid.map((body) => [body, firstMoveOf(body)]));
   for (let pass = 0; pass < bits.CONTACT_PASSES; pass++)
     trials = new Map(solid.map((body) => [body, separate(body, results.get(body).contacts, trials)]));
   for (const body of solid) results.get(body).move = trials.get(body);
@@ -98,6 +104,11 @@ export function stepAllPairs(bodies, stepSeconds) {
 function isRightAhead(body, other) {
   const apart = minus(other.at, body.at);
   return dot(apart, body.preferred) > 0 && size(apart) < 1.5 * (body.radius + other.radius);
+}
+
+function closesIn(body, velocity, other) {
+  const apart = minus(other.at, body.at);
+  return gapOf(body, other) < (0.16 * Math.max(0, dot(apart, minus(velocity, other.velocity)))) / size(apart);
 }
 
 function lookAhead(body, others, stepSeconds) {
@@ -139,6 +150,7 @@ function avoid(body, others) {
     tightest: 1,
     waited: body.waited,
     flags: 0,
+    isClear: true,
     inPath: [] as unknown[],
   };
   const forward = times(body.preferred, 1 / speed);
@@ -147,6 +159,7 @@ function avoid(body, others) {
     const [distance, toLeft, touching] = [size(apart), cross(forward, apart), body.radius + other.radius];
     if (dot(apart, forward) <= 0) continue;
     const isClose = isRightAhead(body, other);
+    if (closesIn(body, body.velocity, other)) seen.isClear = false;
     seen.flags |= bits.SEES_OTHERS | (isClose && bars(other, body) ? bits.IS_BEHIND_SETTLED : 0);
     if (isClose && moves(other)) seen.waited = Math.min(seen.waited, other.waited);
     if (!onWayOf(body, other)) continue;
@@ -198,17 +211,20 @@ function steer({ preferred, radius }, seen, stepSeconds) {
   return rounded([ahead, clamp(right, -widest, widest)]);
 }
 
-function decide(body, { flags, steering }, stepSeconds) {
-  if (flags & bits.MAKES_WAY) return times(steering, 0.7 * body.step);
+function decide(body, { flags, steering, isClear = false }, stepSeconds) {
+  if (flags & bits.MAKES_WAY) return { move: times(steering, 0.7 * body.step), isSteady: false };
   const { preferred, drive, velocity, maxVelocityChange } = body;
   const [ahead, right] = steering;
   const steered = plus(times(preferred, ahead), times(rightOf(preferred), right));
   const alongHeading = ahead < 0 ? times(drive, ahead) : atMost(drive, size(steered));
   const target = is(body, bits.TURNS_SLOWLY) ? alongHeading : steered;
-  const blend = flags === 0 || is(body, bits.IS_SETTING_OFF) ? 1 : stepSeconds / (stepSeconds + 0.2);
+  const blendOver = (seconds) => (flags === 0 || is(body, bits.IS_SETTING_OFF) ? 1 : seconds / (seconds + 0.2));
+  const isSlight = size(minus(steered, velocity)) * blendOver(0.16) < Math.min(0.1 * size(drive), maxVelocityChange);
+  const isSteady = isClear && isSlight && dot(velocity, drive) > 0.5 * dot(drive, drive);
+  const blend = blendOver(isSteady ? 0.16 : stepSeconds);
   const next = plus(velocity, atMost(times(minus(target, velocity), blend), maxVelocityChange));
   const fastest = Math.max(size(drive), size(velocity) - maxVelocityChange);
-  return times(atMost(next, fastest), stepSeconds);
+  return { move: times(atMost(next, fastest), stepSeconds), isSteady };
 }
 
 function yieldOf(body, to) {

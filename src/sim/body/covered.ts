@@ -12,6 +12,7 @@ import type { SimState } from '../state/sim-state.js';
 import { catchUp } from './catch-up.js';
 import { bodyColumns } from './columns.js';
 import { teleport } from './move.js';
+import { endCruise } from './sleep.js';
 import { driftOf } from './pose.js';
 
 /** An obstacle blocks whole cells, or has its grown corners cut straight, so it reaches a little beyond its outline. */
@@ -51,7 +52,10 @@ function findBystanders(world: SimState, boxes: BoxTree): number[] {
     const y = position[slot * VECTOR_SIZE + 1];
     const margin = reach + driftOf(world, slot);
     const isNear = boxes.isWithin(x, y, margin + clearance[slot] + radius[slot]);
-    if (isNear) clearance[slot] = 0;
+    if (isNear) {
+      clearance[slot] = 0;
+      endCruise(world, slot);
+    }
     const mayBeMoved = (isNear && boxes.isWithin(x, y, margin)) || isBuried[slot] === 1;
     if (mayBeMoved && alive[slot] === 1 && isOnGround(world, slot)) slots.push(slot);
   }

@@ -4,13 +4,14 @@ import { VECTOR_SIZE } from '../../nav/vector.js';
 import type { SimState } from '../state/sim-state.js';
 import { catchUp } from './catch-up.js';
 import { bodyColumns } from './columns.js';
-import { wake } from './sleep.js';
+import { endCruise, wake } from './sleep.js';
 
 export function setVelocity(world: SimState, slot: number, x: number, y: number, height: number): void {
   const { velocity } = bodyColumns(world);
   velocity[slot * VECTOR_SIZE] = x;
   velocity[slot * VECTOR_SIZE + 1] = y;
   velocity[slot * VECTOR_SIZE + 2] = height;
+  endCruise(world, slot);
 }
 
 /** At once. `direction` is a unit vector. */
@@ -51,8 +52,10 @@ export function restartProgress(world: SimState, slot: number): void {
   const { progressTick, queueTick } = bodyColumns(world);
   progressTick[slot] = world.tick;
   queueTick[slot] = world.tick;
+  endCruise(world, slot);
 }
 
 export function setBestRemaining(world: SimState, slot: number, distance: number): void {
   bodyColumns(world).bestRemaining[slot] = distance;
+  endCruise(world, slot);
 }

@@ -1,7 +1,7 @@
 // An agent that sleeps is not visited by a tick. One that has settled at a goal is one that others may stop behind.
 
 import { VECTOR_SIZE } from '../../nav/vector.js';
-import { RIDING, UPDATE_MODE } from '../state/columns.js';
+import { RIDING, UPDATE_MODE, writeIfChanged } from '../state/columns.js';
 import type { SimState } from '../state/sim-state.js';
 import { bodyColumns } from './columns.js';
 
@@ -10,6 +10,12 @@ export function wake(world: SimState, slot: number): void {
   if (world.agents.columns.riding[slot] !== RIDING.no) return;
   world.agents.sleepers.delete(slot);
   setAwake(world, slot, 1);
+  endCruise(world, slot);
+}
+
+/** Whatever changes an agent's way, body or ground calls this, so that the agent heeds it in the next tick. */
+export function endCruise(world: SimState, slot: number): void {
+  writeIfChanged(bodyColumns(world).cruisesUntil, slot, 0);
 }
 
 export function putToSleep(world: SimState, slot: number): void {
@@ -44,7 +50,7 @@ export function setSettled(world: SimState, slot: number, settled: boolean): voi
   else agents.settledCounts.replace(goalKey[slot], count);
 }
 
-function setAwake(world: SimState, slot: number, state: number): void {
+export function setAwake(world: SimState, slot: number, state: number): void {
   const { agents } = world;
   const { isAwake, updateMode } = bodyColumns(world);
   if (isAwake[slot] === state) return;

@@ -14,7 +14,7 @@ import { catchUpOnRails } from './catch-up.js';
 import { bodyColumns } from './columns.js';
 import { removeBody, writeTraits } from './lifecycle.js';
 import { listRider, validateSeats } from './seats.js';
-import { putToSleep, setSettled, unlist, unsettle, wake } from './sleep.js';
+import { putToSleep, setAwake, setSettled, unlist, unsettle } from './sleep.js';
 
 const savedCrossings = z.object({ version: z.literal(1), bySlot: z.array(z.tuple([savedCount, savedCrossing])) });
 
@@ -48,7 +48,7 @@ function restoreBodies(world: SimState, saved: z.output<typeof savedAgents>): vo
       writeTraits(world, slot, readTraits(agents.columns, slot), layer[slot]);
     setSettled(world, slot, wasSettled);
     if (riding[slot] !== RIDING.no) listRider(world, slot);
-    else if (wasAwake) wake(world, slot);
+    else if (wasAwake) setAwake(world, slot, 1);
     else putToSleep(world, slot);
   }
 }
@@ -81,7 +81,7 @@ function remap(world: SimState, remapping: Remapping): void {
 function validate(world: SimState, check: Check): void {
   const { agents, crossings, movedTick } = world;
   const { id, position, velocity, heading, clearance, isAwake, isSettled, isCrossing, goalKey } = agents.columns;
-  const { updateMode, movedAt, hasBody, riding } = agents.columns;
+  const { updateMode, movedAt, hasBody, riding, cruisesUntil } = agents.columns;
   const slots = agents.liveSlots();
   const settled = new Map<number, number[]>();
   for (const slot of slots) {
@@ -96,6 +96,11 @@ function validate(world: SimState, check: Check): void {
       slot,
     );
     check(clearance[slot] >= 0, 'its clearance is not negative', slot);
+    check(
+      cruisesUntil[slot] <= movedTick || (isAwake[slot] === 1 && updateMode[slot] === UPDATE_MODE.full && !isCrossing[slot]),
+      'it cruises only while it walks with full updates',
+      slot,
+    );
     check(movedAt[slot] <= movedTick, 'its latest update is not in the future', slot);
     check(agents.awakeIn(updateMode[slot]).has(slot) === (isAwake[slot] === 1), 'it is listed if it is awake', slot);
     check(crossings.has(slot) === (isCrossing[slot] === 1), 'it has a crossing if it is on a link', slot);

@@ -3,14 +3,17 @@ import { trackMoves } from '../body/tracking.js';
 import { changeUpdateMode, followSquare } from '../body/update-mode.js';
 import { findSleepers } from '../kernels/crowd/bodies.js';
 import { stanceTableOf } from '../kernels/crowd/stances.js';
+import { assignRows } from '../kernels/movement/cruising.js';
 import {
   ARRANGE,
+  CRUISE,
   INTEND,
   MOVEMENT,
   PUSH_APART,
   SEPARATION_PASSES,
   STEER,
   TAKE_STEPS,
+  WRITE_CRUISERS,
   WRITE_SLEEPERS,
 } from '../kernels/movement/kernels.js';
 import { kernelColumnsOf, type StepContext, shareStep } from '../kernels/movement/step-context.js';
@@ -32,26 +35,29 @@ export function moveMidAgents(world: World): void {
 function moveThoseWith(world: World, updateMode: number): Int32Array {
   const slots = world.agents.awakeIn(updateMode).list;
   if (slots.length === 0) return slots;
+  const { agents, parallel, hostility } = world;
+  const { crowd } = parallel.resources;
+  crowd.reserve(slots.length + agents.sleepers.count, stanceTableOf(hostility));
   const step = stepContextOf(world, slots, updateMode !== UPDATE_MODE.full);
   trackMoves(world, slots, () => runKernels(world, step));
   wakePushedSleepers(world, step);
-  reviewAlerts(world, slots, world.parallel.resources.crowd.rows.alerts);
+  reviewAlerts(world, crowd.rows.slots.subarray(0, step.steppingCount), crowd.rows.alerts);
   return slots;
 }
 
 /** One that a near agent pushes gets full updates too, whatever its tier, or it would never feel the push. */
-function wakePushedSleepers(world: World, { awake, isReduced }: StepContext): void {
+function wakePushedSleepers(world: World, { awakeCount, isReduced }: StepContext): void {
   const { wakeRequests } = world.parallel.resources.crowd.rows;
   const { found, foundCount } = world.agents.sleepers;
   for (let index = 0; index < foundCount; index++) {
-    if (wakeRequests[awake.length + index] === 0) continue;
+    if (wakeRequests[awakeCount + index] === 0) continue;
     wake(world, found[index]);
     if (!isReduced) changeUpdateMode(world, found[index], UPDATE_MODE.full);
   }
 }
 
 function stepContextOf(world: World, awake: Int32Array, isReduced: boolean): StepContext {
-  const { tick, settings, agents, dynamicMap, flows } = world;
+  const { tick, settings, agents, dynamicMap, flows, parallel } = world;
   const stepTicks = isReduced ? settings.lod.midPeriod : 1;
   return {
     tick,
@@ -61,7 +67,8 @@ function stepContextOf(world: World, awake: Int32Array, isReduced: boolean): Ste
     stepSeconds: stepTicks / settings.tickRate,
     columns: kernelColumnsOf(agents),
     routes: agents.routes,
-    awake,
+    steppingCount: assignRows(parallel.resources.crowd.rows, agents.columns, awake, tick),
+    awakeCount: awake.length,
     fields: flows.reader,
     fieldAddresses: flows.view.addresses,
     terrainOf: (layer, team) => dynamicMap.terrain(layer, team),
@@ -72,21 +79,21 @@ function stepContextOf(world: World, awake: Int32Array, isReduced: boolean): Ste
 function runKernels(world: World, step: StepContext): void {
   const { agents, parallel, flows } = world;
   const { crowd } = parallel.resources;
-  const { isReduced } = step;
-  const awakeCount = step.awake.length;
-  crowd.reserve(awakeCount + agents.sleepers.count, stanceTableOf(world.hostility));
+  const { isReduced, steppingCount, awakeCount } = step;
   const { capacity } = crowd.rows;
   const view = {
     set: MOVEMENT,
     input: { step, crowd, capacity },
     share: () => ({ ...shareStep(world, step, flows.view), capacity }),
   };
-  parallel.parallelFor(INTEND, view, awakeCount);
+  parallel.parallelFor(INTEND, view, steppingCount);
+  parallel.parallelFor(WRITE_CRUISERS, view, awakeCount - steppingCount);
   findSleepers(agents, crowd.rows, step);
   parallel.parallelFor(WRITE_SLEEPERS, view, agents.sleepers.foundCount);
-  const bodyCount = crowd.code.sortIntoCells(awakeCount + agents.sleepers.foundCount, step.stepSeconds, !isReduced);
-  parallel.parallelFor(ARRANGE, view, bodyCount);
+  const batches = crowd.code.sortIntoCells(awakeCount + agents.sleepers.foundCount, step.stepSeconds, !isReduced);
+  parallel.parallelFor(ARRANGE, view, batches);
   for (const kernel of isReduced ? [PUSH_APART] : [STEER, ...SEPARATION_PASSES])
-    parallel.parallelFor(kernel, view, bodyCount);
-  parallel.parallelFor(TAKE_STEPS, view, awakeCount);
+    parallel.parallelFor(kernel, view, batches);
+  parallel.parallelFor(TAKE_STEPS, view, steppingCount);
+  parallel.parallelFor(CRUISE, view, awakeCount - steppingCount);
 }

@@ -10,65 +10,69 @@ import * as layout from './layout.js';
 // V8 folds a module's own constants into its code, and not imported ones.
 const { BODY_X, BODY_Y, BODY_RADIUS, BODY_STEP, BODY_STATE, BODY_TEAM } = layout;
 const { BODY_GOAL_KEY, BODY_WAITED, BODY_FLOOR, BODY_TOP, BODY_INVERSE_MASS, BODY_WORDS } = layout;
-const { IS_ASLEEP, IS_MOVER, IS_PLANTED, IS_SETTLED, STANDS_FIRM, MIN_LOOKAHEAD, MAX_LOOKAHEAD } = layout;
+const { IS_PASSIVE, IS_MOVER, IS_PLANTED, IS_SETTLED, STANDS_FIRM, MIN_LOOKAHEAD, MAX_LOOKAHEAD } = layout;
 
 const DEFAULT_LAYER_BIT = collisions.DEFAULT_LAYER_BIT;
 /** A sleeper's wait must not pass for anybody's progress. */
 const FOR_EVER = 1e9;
 
-/** The part of the rows that is the same whether the agents are awake or not. `slots` has the slot of each row. */
-export function writeBodies(
-  { bodies, bodyWords }: Rows,
-  columns: Columns,
-  slots: Int32Array,
-  begin: number,
-  end: number,
-): void {
-  const { position, radius, height, hasBody, isCrossing, holding, speed, slowing } = columns;
-  const { isSettled, standsFirm, isPlanted, isCoasting, collisionBits, team, goalKey } = columns;
+/** The part of the rows that is the same whether the agents take a step, cruise or sleep. */
+export function writeBodies({ bodies, bodyWords, slots }: Rows, columns: Columns, begin: number, end: number): void {
+  const { position, radius, height, collisionBits, team, goalKey } = columns;
   for (let row = begin; row < end; row++) {
     const slot = slots[row];
     const at = row * BODY_WORDS;
     const floor = position[3 * slot + 2];
     bodies[at + BODY_X] = position[3 * slot];
     bodies[at + BODY_Y] = position[3 * slot + 1];
-    bodies[at + BODY_RADIUS] = (hasBody[slot] & ~isCrossing[slot]) * radius[slot];
+    bodies[at + BODY_RADIUS] = radius[slot];
     bodies[at + BODY_FLOOR] = floor;
     bodies[at + BODY_TOP] = floor + height[slot];
-    const isFixed = holding[slot] === 1 || speed[slot] === 0 || slowing[slot] === 1;
-    bodies[at + BODY_INVERSE_MASS] = isFixed ? 0 : 1 / massOf(columns, slot);
-    bodyWords[at + BODY_STATE] |=
-      (isSettled[slot] * IS_SETTLED) | (standsFirm[slot] * STANDS_FIRM) | (collisionBits[slot] ^ DEFAULT_LAYER_BIT);
-    if (isPlanted[slot] === 1 && isCoasting[slot] === 0) bodyWords[at + BODY_STATE] |= IS_PLANTED;
+    bodies[at + BODY_INVERSE_MASS] = 1 / massOf(columns, slot);
+    bodyWords[at + BODY_STATE] |= collisionBits[slot] ^ DEFAULT_LAYER_BIT;
     bodyWords[at + BODY_TEAM] = team[slot];
     bodyWords[at + BODY_GOAL_KEY] = goalKey[slot];
   }
 }
 
+/** Marks the bodies that are no part of the crowd, and those that keep their ground. One that cruises is neither. */
+export function markBodies({ bodies, bodyWords, slots }: Rows, columns: Columns, begin: number, end: number): void {
+  const { hasBody, isCrossing, holding, speed, slowing, isSettled, standsFirm, isPlanted, isCoasting } = columns;
+  for (let row = begin; row < end; row++) {
+    const slot = slots[row];
+    const at = row * BODY_WORDS;
+    if (hasBody[slot] === 0 || isCrossing[slot] === 1) bodies[at + BODY_RADIUS] = 0;
+    if (holding[slot] === 1 || speed[slot] === 0 || slowing[slot] === 1) bodies[at + BODY_INVERSE_MASS] = 0;
+    const planted = isPlanted[slot] === 1 && isCoasting[slot] === 0 ? IS_PLANTED : 0;
+    const state = (isSettled[slot] * IS_SETTLED) | (standsFirm[slot] * STANDS_FIRM) | planted;
+    if (state !== 0) bodyWords[at + BODY_STATE] |= state;
+  }
+}
+
 /** Writes rows that `findSleepers` has given out. */
 export function writeSleepers(rows: Rows, columns: Columns, begin: number, end: number): void {
-  const { bodies, bodyWords, sleeperSlots } = rows;
+  const { bodies, bodyWords } = rows;
   bodyWords.fill(0, begin * BODY_WORDS, end * BODY_WORDS);
   for (let at = begin * BODY_WORDS; at < end * BODY_WORDS; at += BODY_WORDS) {
-    bodyWords[at + BODY_STATE] = IS_ASLEEP;
+    bodyWords[at + BODY_STATE] = IS_PASSIVE;
     bodies[at + BODY_WAITED] = FOR_EVER;
   }
-  writeBodies(rows, columns, sleeperSlots, begin, end);
+  writeBodies(rows, columns, begin, end);
+  markBodies(rows, columns, begin, end);
 }
 
 /**
- * Gives rows, after those of the awake, to the sleepers that any of them could see. They are `sleepers.found`.
+ * Gives rows, after those of the awake, to the sleepers that any who takes a step could see. They are `sleepers.found`.
  * In a reduced update an agent passes through sleepers, and sees them only once it is idle.
  */
-export function findSleepers({ sleepers }: Agents, rows: Rows, { awake, isReduced }: StepContext): void {
+export function findSleepers({ sleepers }: Agents, rows: Rows, { steppingCount, awakeCount, isReduced }: StepContext): void {
   const { bodies, bodyWords } = rows;
-  const awakeCount = awake.length;
   sleepers.beginSearch();
   // A sleeper's row costs about what a search around an awake agent does.
-  if (!isReduced && sleepers.count <= awakeCount) {
+  if (!isReduced && sleepers.count <= steppingCount) {
     sleepers.findAll();
   } else if (sleepers.count > 0) {
-    for (let at = 0; at < awakeCount * BODY_WORDS; at += BODY_WORDS) {
+    for (let at = 0; at < steppingCount * BODY_WORDS; at += BODY_WORDS) {
       if (isReduced && bodyWords[at + BODY_STATE] & IS_MOVER) continue;
       const radius = bodies[at + BODY_RADIUS];
       const lookahead = isReduced
@@ -77,5 +81,5 @@ export function findSleepers({ sleepers }: Agents, rows: Rows, { awake, isReduce
       if (radius > 0) sleepers.findAround(bodies[at + BODY_X], bodies[at + BODY_Y], radius + 2 * lookahead);
     }
   }
-  rows.sleeperSlots.set(sleepers.found.subarray(0, sleepers.foundCount), awakeCount);
+  rows.slots.set(sleepers.found.subarray(0, sleepers.foundCount), awakeCount);
 }

@@ -9,7 +9,8 @@ export interface KernelExports {
   notesAt(): number;
   wakeRequestsAt(): number;
   alertsAt(): number;
-  sleeperSlotsAt(): number;
+  slotsAt(): number;
+  /** Returns how many batches the ranks make. The functions below take ranges of those. */
   sortIntoCells(rows: number, stepSeconds: number, hasLookahead: boolean): number;
   arrange(begin: number, end: number): void;
   steer(worker: number, begin: number, end: number): void;
@@ -36,8 +37,7 @@ function viewRows(code: KernelExports, buffer: ArrayBufferLike, capacity: number
     resultWords: new Int32Array(buffer, code.resultsAt(), capacity * RESULT_WORDS),
     notes: new Float64Array(buffer, code.notesAt(), capacity * NOTE_DOUBLES),
     wakeRequests: new Uint8Array(buffer, code.wakeRequestsAt(), capacity),
-    /** For the rows after those of the awake. */
-    sleeperSlots: new Int32Array(buffer, code.sleeperSlotsAt(), capacity),
+    slots: new Int32Array(buffer, code.slotsAt(), capacity),
     alerts: new Uint8Array(buffer, code.alertsAt(), capacity),
   };
 }

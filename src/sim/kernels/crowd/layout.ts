@@ -41,7 +41,8 @@ export const BODY_WORDS = 21;
 export const IS_MOVER = 1;
 /** It has arrived at the goal that its key stands for. */
 export const IS_SETTLED = 2;
-export const IS_ASLEEP = 4;
+/** It is there for others to meet, and gets no result. It sleeps or, if it is a mover, cruises. */
+export const IS_PASSIVE = 4;
 /** It has stopped steering round idle friends. */
 export const IS_PUSHING = 8;
 export const TURNS_SLOWLY = 16;
@@ -79,7 +80,7 @@ export const RESULT_FLAGS = 2;
 export const RESULT_WAITED = 3;
 export const RESULT_WORDS = 4;
 
-// The bits of a result's flags. With none, the whole word is 0, and the rest of the result is not to be used.
+// The bits of a result's flags. With none, the rest of the result is not to be used.
 export const SEES_OTHERS = 1;
 export const IS_BEHIND_SETTLED = 2;
 /** It and a mover are in each other's way, and it is the one of the two that would back off. */
@@ -92,15 +93,17 @@ export const HAS_CONTACTS = 64;
 /** It is idle, and steps out of a friend's way. */
 export const MAKES_WAY = 128;
 export const FLAGS_MASK = 255;
+/** It is a mover that may keep its velocity until its next avoidance. This bit is set whatever the flags are. */
+export const IS_STEADY = 256;
 
 /**
  * A steering is what avoidance makes of a preferred velocity, as two shares of it: how much the body holds back, and how
- * much it goes to the right. Each has 12 bits, so that one word with the flags carries it from tick to tick.
+ * much it goes to the right. They are so coarse that one word with the flags carries them from tick to tick.
  */
-export const HOLD_SHIFT = 8;
+export const HOLD_SHIFT = 9;
 export const RIGHT_SHIFT = 20;
-export const SHARE_MASK = 4095;
-export const WHOLE_SHARE = 1024;
+export const HOLD_MASK = 2047;
+export const WHOLE_SHARE = 1000;
 
 /** The table of stances has their number, then a row for each in the order of the teams, and then the sorted lists. */
 export const STANCE_TEAM = 0;
@@ -111,11 +114,13 @@ export const STANCE_END = 3;
 export const STANCE_WORDS = 4;
 
 /** The size of an agent's row in movement/notes.ts, which the SIMD kernel does not read. */
-export const NOTE_DOUBLES = 12;
+export const NOTE_DOUBLES = 13;
 
 /** A body's lookahead, in radii beyond its own. Between these bounds it is the body's step. */
 export const MIN_LOOKAHEAD = 2;
 export const MAX_LOOKAHEAD = 6;
+/** Movers take turns at avoidance, each at least this often. It is below the time in which they take up a new velocity. */
+export const MILLISECONDS_BETWEEN_AVOIDANCES = 160;
 export const CONTACT_PASSES = 4;
 /** The most workers, and the main thread. */
 export const MAX_THREADS = 257;

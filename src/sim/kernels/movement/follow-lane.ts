@@ -6,7 +6,8 @@ import * as routeLayout from '../../state/routes.js';
 import { followField } from './follow-field.js';
 import { CROWDED_SWINGS, followRoute, headForWaypoint, isCheapCut, sees, swingOf } from './follow-route.js';
 import type { Intent } from './intent.js';
-import { isTurn, type StepContext } from './step-context.js';
+import type { StepContext } from './step-context.js';
+import { isDue } from './taking-turns.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { WAYPOINT_SIZE, LENGTH_BEYOND } = routeLayout;
@@ -25,7 +26,7 @@ const waypoint = new Vector3();
 
 export function followLane(step: StepContext, slot: number, position: Vector3, intent: Intent): void {
   const { columns, routes } = step;
-  if (isTurn(step, STEPS_BETWEEN_REVIEWS * step.stepTicks, slot)) review(step, slot, position);
+  if (isDue(step, slot, STEPS_BETWEEN_REVIEWS)) review(step, slot, position);
   const at = routes.next[slot];
   const towardX = routes.points[at] - position.x;
   const towardY = routes.points[at + 1] - position.y;

@@ -7,7 +7,8 @@ import * as routeLayout from '../../state/routes.js';
 import { accelerationOf } from '../../state/traits.js';
 import type { Intent } from './intent.js';
 import { findTopSpeed, headAlong, standStill } from './steering.js';
-import { isTurn, type StepContext } from './step-context.js';
+import type { StepContext } from './step-context.js';
+import { isDue } from './taking-turns.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { WAYPOINT_SIZE, LENGTH_BEYOND } = routeLayout;
@@ -40,12 +41,14 @@ export function followRoute(step: StepContext, slot: number, position: Vector3, 
 
 export function headForWaypoint(step: StepContext, slot: number, position: Vector3, intent: Intent): void {
   if (!aimAtWaypoint(step, slot, position, intent)) return;
-  const { columns, stepSeconds } = step;
-  const speed = columns.speed[slot];
-  const isNearBend =
-    (intent.distance - speed * stepSeconds) * 2 * BRAKING_SHARE * accelerationOf(columns, slot) <= speed * speed;
-  if (isNearBend && speed > 0) slowForBends(step, slot, intent);
+  if (isNearBend(step, slot, intent.distance)) slowForBends(step, slot, intent);
   headAlong(step, slot, intent);
+}
+
+/** Whether the agent may have to brake in this step for a bend that is so far off. */
+export function isNearBend({ columns, stepSeconds }: StepContext, slot: number, distance: number): boolean {
+  const speed = columns.speed[slot];
+  return speed > 0 && (distance - speed * stepSeconds) * 2 * BRAKING_SHARE * accelerationOf(columns, slot) <= speed * speed;
 }
 
 /** Points the intent at the next waypoint, at the top speed. Returns false if the agent is on that, and so stands still. */
@@ -75,7 +78,7 @@ function passWaypoints(step: StepContext, slot: number, position: Vector3): void
   const velocityX = columns.velocity[3 * slot];
   const velocityY = columns.velocity[3 * slot + 1];
   const reach = Math.max(columns.radius[slot], lengthOf(velocityX, velocityY) * stepSeconds);
-  const triesShortcut = columns.isCrowded[slot] === 1 && isTurn(step, STEPS_BETWEEN_RAYCASTS * step.stepTicks, slot);
+  const triesShortcut = columns.isCrowded[slot] === 1 && isDue(step, slot, STEPS_BETWEEN_RAYCASTS);
   for (let at = routes.next[slot]; at + WAYPOINT_SIZE < routes.end[slot]; at += WAYPOINT_SIZE) {
     const towardX = points[at] - position.x;
     const towardY = points[at + 1] - position.y;

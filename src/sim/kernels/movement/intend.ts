@@ -1,4 +1,4 @@
-// The first kernel of a step: what each awake agent would do if it were alone, and its row for the crowd.
+// The first kernel of a step: what each agent that takes a step would do if it were alone, and its row for the crowd.
 import { lengthOf } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
 import { extrapolate } from '../../body/pose.js';
@@ -24,10 +24,11 @@ const position = new Vector3();
 const prefetched = new Float64Array(1);
 
 export function intend(step: StepContext, rows: Rows, begin: number, end: number): void {
-  const { columns, routes, awake } = step;
-  prefetchWaypoints(step, begin, end);
+  const { columns, routes } = step;
+  const { slots } = rows;
+  prefetchWaypoints(step, rows, begin, end);
   for (let row = begin; row < end; row++) {
-    const slot = awake[row];
+    const slot = slots[row];
     if (columns.isCrossing[slot] === 1) {
       rows.bodies[row * BODY_WORDS + BODY_RADIUS] = 0;
       continue;
@@ -47,9 +48,9 @@ export function intend(step: StepContext, rows: Rows, begin: number, end: number
 }
 
 /** Routes lie scattered in memory. In a loop this short the processor fetches many at once. The sum keeps V8 from dropping it. */
-function prefetchWaypoints({ routes: { points, next }, awake }: StepContext, begin: number, end: number): void {
+function prefetchWaypoints({ routes: { points, next } }: StepContext, { slots }: Rows, begin: number, end: number): void {
   let sum = 0;
-  for (let row = begin; row < end; row++) sum += points[next[awake[row]]];
+  for (let row = begin; row < end; row++) sum += points[next[slots[row]]];
   prefetched[0] = sum;
 }
 

@@ -4,6 +4,7 @@ import { writeSleepers } from '../crowd/bodies.js';
 import type { CrowdKernel } from '../crowd/crowd-kernel.js';
 import { CONTACT_PASSES } from '../crowd/layout.js';
 import type { Kernel, KernelSet } from '../parallel.js';
+import { cruise, writeCruisers } from './cruising.js';
 import { intend } from './intend.js';
 import { attachStep, type SharedStep, type StepContext } from './step-context.js';
 import { takeSteps } from './take-steps.js';
@@ -38,9 +39,15 @@ export const INTEND: MovementKernel = (input, begin, end) => {
     completeRows(input.step, rows, first, Math.min(first + BLOCK_ROWS, end));
   }
 };
+export const WRITE_CRUISERS: MovementKernel = (input, begin, end) => {
+  const { rows } = crowdOf(input);
+  const { steppingCount } = input.step;
+  for (let first = begin; first < end; first += BLOCK_ROWS)
+    writeCruisers(input.step, rows, steppingCount + first, steppingCount + Math.min(first + BLOCK_ROWS, end));
+};
 export const WRITE_SLEEPERS: MovementKernel = (input, begin, end) => {
-  const { columns, awake } = input.step;
-  writeSleepers(crowdOf(input).rows, columns, awake.length + begin, awake.length + end);
+  const { columns, awakeCount } = input.step;
+  writeSleepers(crowdOf(input).rows, columns, awakeCount + begin, awakeCount + end);
 };
 export const ARRANGE: MovementKernel = (input, begin, end) => crowdOf(input).code.arrange(begin, end);
 export const STEER: MovementKernel = (input, begin, end, worker) => crowdOf(input).code.steer(worker, begin, end);
@@ -56,9 +63,11 @@ export const TAKE_STEPS: MovementKernel = (input, begin, end) => {
   for (let first = begin; first < end; first += BLOCK_ROWS)
     takeSteps(input.step, rows, first, Math.min(first + BLOCK_ROWS, end));
 };
+export const CRUISE: MovementKernel = (input, begin, end) =>
+  cruise(input.step, crowdOf(input).rows, input.step.steppingCount + begin, input.step.steppingCount + end);
 
 export const MOVEMENT: KernelSet<MovementInput, SharedMovement> = {
   name: 'movement',
-  kernels: [INTEND, WRITE_SLEEPERS, ARRANGE, STEER, ...SEPARATION_PASSES, PUSH_APART, TAKE_STEPS],
+  kernels: [INTEND, WRITE_CRUISERS, WRITE_SLEEPERS, ARRANGE, STEER, ...SEPARATION_PASSES, PUSH_APART, TAKE_STEPS, CRUISE],
   attach: (shared, { crowd }) => ({ step: attachStep(shared), crowd, capacity: shared.capacity }),
 };

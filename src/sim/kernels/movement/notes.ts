@@ -1,17 +1,19 @@
 /** What `intend` hands on to `takeSteps`, which reads nothing that it writes itself and so is idempotent. */
 export const NOTE = {
   position: 0,
+  clearance: 3,
   /** The velocity that it has in this tick if nobody is near. Unlike the SIMD kernel's, it is exact. */
-  velocityX: 3,
-  velocityY: 4,
-  headingX: 5,
-  headingY: 6,
+  velocityX: 4,
+  velocityY: 5,
+  headingX: 6,
+  headingY: 7,
   /** How far it has to go, or one of the two values below. */
-  remaining: 7,
-  topSpeed: 8,
-  clearance: 9,
+  remaining: 8,
+  topSpeed: 9,
+  /** How far it is to where its way next bends. */
+  distance: 10,
   /** Only for a vehicle: its heading before the step. */
-  oldHeading: 10,
+  oldHeading: 11,
 } as const;
 
 export const NO_ROUTE = -1;

@@ -7,7 +7,8 @@ import type { Rows } from '../crowd/crowd-kernel.js';
 import * as layout from '../crowd/layout.js';
 import { ON_WAYPOINT, sees } from './follow-route.js';
 import { ALERT, NOTE as NOTE_FIELDS } from './notes.js';
-import { isTurn, type StepContext } from './step-context.js';
+import type { StepContext } from './step-context.js';
+import { isTurn } from './taking-turns.js';
 import { SLEEP_TIMEOUT_SECONDS } from './write-row.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
@@ -20,7 +21,7 @@ const MIN_PROGRESS = 1e-4;
 /** In a crowd, progress is beating one's best by a radius or, for a slow agent, by what it walks in this time. */
 const SECONDS_OF_PROGRESS = 0.14;
 /** After this long without progress of its own, an agent may have come as near to its goal as it can. */
-const SECONDS_TO_SETTLE = 0.5;
+export const SECONDS_TO_SETTLE = 0.5;
 /** In a cramped goal, those who hold it up may stand beside it and not ahead. That counts after this long. */
 const SECONDS_WEDGED = 4;
 const SECONDS_TO_BACK_OFF = 1.5;

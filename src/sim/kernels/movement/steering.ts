@@ -3,7 +3,7 @@
 import { lengthOf } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
 import { type Columns, UNKNOWN_REMAINING } from '../../state/columns.js';
-import { HOLD_SHIFT, RIGHT_SHIFT, SHARE_MASK, WHOLE_SHARE } from '../crowd/layout.js';
+import { HOLD_SHIFT, RIGHT_SHIFT, HOLD_MASK, WHOLE_SHARE } from '../crowd/layout.js';
 import type { Intent } from './intent.js';
 import { NO_ROUTE } from './notes.js';
 import type { StepContext } from './step-context.js';
@@ -64,7 +64,7 @@ function driveAlongHeading({ columns, stepSeconds, tick }: StepContext, slot: nu
 function swerve(steering: number, intent: Intent): void {
   const right = steering >> RIGHT_SHIFT;
   if (right === 0) return;
-  const ahead = Math.max(WHOLE_SHARE - ((steering >> HOLD_SHIFT) & SHARE_MASK), MIN_AHEAD * WHOLE_SHARE);
+  const ahead = Math.max(WHOLE_SHARE - ((steering >> HOLD_SHIFT) & HOLD_MASK), MIN_AHEAD * WHOLE_SHARE);
   const scale = 1 / lengthOf(ahead, right);
   intent.headingX = (intent.directionX * ahead + intent.directionY * right) * scale;
   intent.headingY = (intent.directionY * ahead - intent.directionX * right) * scale;

@@ -18,11 +18,15 @@ export interface Timing {
   readonly stepSeconds: number;
 }
 
-export interface StepContext extends Timing {
+/** The rows of those who take a step come first, then those of the cruising, and after all the awake those of the sleepers. */
+export interface RowCounts {
+  readonly steppingCount: number;
+  readonly awakeCount: number;
+}
+
+export interface StepContext extends Timing, RowCounts {
   readonly columns: KernelColumns;
   readonly routes: SharedRoutes;
-  /** The slot of each row. */
-  readonly awake: Int32Array;
   readonly fields: FieldReader;
   readonly fieldAddresses: Int32Array;
   readonly terrainOf: (layer: number, team: number) => Terrain;
@@ -36,9 +40,8 @@ export interface FieldsView {
 }
 
 /** A step context as plain data over shared memory. */
-export interface SharedStep extends SharedWorld {
+export interface SharedStep extends SharedWorld, RowCounts {
   readonly timing: Timing;
-  readonly awake: Int32Array;
   readonly fields: FieldsView;
 }
 
@@ -47,11 +50,12 @@ export function kernelColumnsOf({ columns }: FrozenWorld['agents']): KernelColum
 }
 
 export function shareStep(world: SimState, step: StepContext, fields: FieldsView): SharedStep {
-  return { ...shareWorld(world), timing: timingOf(step), awake: step.awake, fields };
+  const { steppingCount, awakeCount } = step;
+  return { ...shareWorld(world), timing: timingOf(step), steppingCount, awakeCount, fields };
 }
 
 export function attachStep(shared: SharedStep): StepContext {
-  const { timing, awake, fields } = shared;
+  const { timing, steppingCount, awakeCount, fields } = shared;
   const { tick, tickSeconds, isReduced, stepTicks, stepSeconds } = timing;
   const { agents, dynamicMap } = new AttachedWorld(shared);
   return {
@@ -62,16 +66,12 @@ export function attachStep(shared: SharedStep): StepContext {
     stepSeconds,
     columns: kernelColumnsOf(agents),
     routes: agents.routes,
-    awake,
+    steppingCount,
+    awakeCount,
     fields: new FieldReader(fields.tiles),
     fieldAddresses: fields.addresses,
     terrainOf: (layer, team) => dynamicMap.terrain(layer, team),
   };
-}
-
-/** Whether something that comes round every so many ticks, `offset` later than for others, falls in this step. */
-export function isTurn({ tick, stepTicks }: Timing, period: number, offset: number): boolean {
-  return (tick + offset) % period < stepTicks;
 }
 
 function timingOf({ tick, tickSeconds, isReduced, stepTicks, stepSeconds }: Timing): Timing {

@@ -1,9 +1,10 @@
-// The last kernel of a step: each awake agent makes its move, over the terrain.
+// The last kernel of a step: each agent makes its move, over the terrain.
 import { cross, lengthOf } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
 import { TURNS } from '../../state/columns.js';
 import type { Rows } from '../crowd/crowd-kernel.js';
 import * as layout from '../crowd/layout.js';
+import { beginCruise } from './cruising.js';
 import { ALERT, NOTE as NOTE_FIELDS } from './notes.js';
 import { trackIdler, trackMover } from './progress.js';
 import type { StepContext } from './step-context.js';
@@ -11,7 +12,7 @@ import { turnHeading } from './vehicles.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { RESULT_MOVE_X, RESULT_MOVE_Y, RESULT_FLAGS, RESULT_WORDS } = layout;
-const { HAS_CONTACTS, NOTE_DOUBLES } = layout;
+const { HAS_CONTACTS, IS_STEADY, NOTE_DOUBLES } = layout;
 const NOTE = NOTE_FIELDS;
 
 /** Speed is measured from above. On a slope of more than 45 degrees the step is shortened, to this many times the speed. */
@@ -32,10 +33,11 @@ const turned = new Vector3();
 const wanted = new Vector3();
 
 export function takeSteps(step: StepContext, rows: Rows, begin: number, end: number): void {
-  const { columns, awake, isReduced } = step;
+  const { columns, isReduced } = step;
+  const { slots } = rows;
   if (!isReduced) takeFreeSteps(step, rows, begin, end);
   for (let row = begin; row < end; row++) {
-    const slot = awake[row];
+    const slot = slots[row];
     if (columns.isCrossing[slot] === 1) {
       rows.alerts[row] = 0;
       continue;
@@ -48,6 +50,7 @@ export function takeSteps(step: StepContext, rows: Rows, begin: number, end: num
     rows.alerts[row] = isMover ? trackMover(step, rows, row, slot) : trackIdler(step, rows, row, slot);
     if (isVehicle && columns.turns[slot] === TURNS.unfitted && step.routes.next[slot] < step.routes.end[slot])
       rows.alerts[row] |= ALERT.needsTurns;
+    if (!isVehicle && rows.resultWords[row * RESULT_WORDS + RESULT_FLAGS] & IS_STEADY) beginCruise(step, rows, row, slot);
   }
 }
 
@@ -76,15 +79,15 @@ function beginReducedStep(
 }
 
 /** Moves the agents as if there were no terrain, and marks those for which that will not do. It is a short loop with no call, for speed. */
-function takeFreeSteps({ columns, awake, stepSeconds }: StepContext, rows: Rows, begin: number, end: number): void {
-  const { notes, results, resultWords, alerts } = rows;
+function takeFreeSteps({ columns, stepSeconds }: StepContext, rows: Rows, begin: number, end: number): void {
+  const { notes, results, resultWords, alerts, slots } = rows;
   const { position, velocity, heading, clearance, isCrossing, isCrowded, steering, turnRate } = columns;
   for (let row = begin; row < end; row++) {
-    const slot = awake[row];
+    const slot = slots[row];
     if (isCrossing[slot] === 1) continue;
     const note = row * NOTE_DOUBLES;
     const result = row * RESULT_WORDS;
-    const flags = resultWords[result + RESULT_FLAGS];
+    const flags = resultWords[result + RESULT_FLAGS] & ~IS_STEADY;
     const velocityX = flags !== 0 ? results[result + RESULT_MOVE_X] / stepSeconds : notes[note + NOTE.velocityX];
     const velocityY = flags !== 0 ? results[result + RESULT_MOVE_Y] / stepSeconds : notes[note + NOTE.velocityY];
     const pace = Math.sqrt(velocityX * velocityX + velocityY * velocityY);

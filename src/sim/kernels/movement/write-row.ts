@@ -2,9 +2,10 @@ import type { Vector3 } from '../../../nav/vector.js';
 import { Walls } from '../../../nav/walls.js';
 import type { Columns } from '../../state/columns.js';
 import { accelerationOf } from '../../state/traits.js';
-import { writeBodies } from '../crowd/bodies.js';
+import { markBodies, writeBodies } from '../crowd/bodies.js';
 import type { Rows } from '../crowd/crowd-kernel.js';
 import * as layout from '../crowd/layout.js';
+import { avoidancePeriodOf, longestPeriodOf, ticksSinceStep } from './taking-turns.js';
 import type { Intent } from './intent.js';
 import { NOTE as NOTE_FIELDS } from './notes.js';
 import type { StepContext } from './step-context.js';
@@ -28,10 +29,6 @@ export const SLEEP_TIMEOUT_SECONDS = 3;
 const SECONDS_TO_SET_OFF = 0.3;
 /** A velocity this far against its way is a turnabout. In squares of its longest step, which makes it about half its speed. */
 const TURNABOUT = 0.25;
-/** Agents take turns at avoidance, each at least this often. It is below the time in which they take up a new velocity. */
-const SECONDS_BETWEEN_AVOIDANCES = 0.16;
-/** A fast one looks ahead before its longest steps add up to this. Two who meet head on then still see each other in time. */
-const BLIND_RADII = 1.75;
 
 const walls = new Walls();
 
@@ -44,7 +41,7 @@ export function writeRow(
   position: Vector3,
   intent: Intent,
 ): void {
-  const { columns, isReduced, stepSeconds } = step;
+  const { columns, isReduced, tickSeconds } = step;
   const { bodies, notes } = rows;
   const note = row * NOTE_DOUBLES;
   const at = row * BODY_WORDS;
@@ -55,29 +52,33 @@ export function writeRow(
   notes[note + NOTE.headingY] = intent.headingY;
   notes[note + NOTE.remaining] = intent.remaining;
   notes[note + NOTE.topSpeed] = intent.topSpeed;
+  notes[note + NOTE.distance] = intent.distance;
   bodies[at + BODY_PREFERRED_X] = intent.preferredX;
   bodies[at + BODY_PREFERRED_Y] = intent.preferredY;
   bodies[at + BODY_QUEUE_PLACE] = intent.remaining >= 0 ? intent.queuePlace : 0;
   if (columns.turnRadius[slot] > 0) notes.set(columns.heading.subarray(2 * slot, 2 * slot + 2), note + NOTE.oldHeading);
   const clearance = columns.clearance[slot];
   if (!isReduced) notes[note + NOTE.clearance] = clearance;
-  const isClear = isReduced || clearance > MAX_STEP_FACTOR * columns.speed[slot] * stepSeconds;
+  // One that has cruised looks for walls in time to do so again.
+  const seconds = ticksSinceStep(step, slot) * tickSeconds;
+  const isClear = isReduced || clearance > MAX_STEP_FACTOR * columns.speed[slot] * seconds;
   rows.bodyWords[at + BODY_STATE] = isClear ? 0 : findWalls(step, rows, row, slot, position) << WALL_COUNT_SHIFT;
 }
 
 /** The rest of the rows. V8 looks an array up once for a whole loop only if the loop is short and makes no call. */
 export function completeRows(step: StepContext, rows: Rows, begin: number, end: number): void {
-  writeBodies(rows, step.columns, step.awake, begin, end);
+  writeBodies(rows, step.columns, begin, end);
+  markBodies(rows, step.columns, begin, end);
   writeMotions(step, rows, begin, end);
   writeStates(step, rows, begin, end);
 }
 
 /** Also turns the drive in the notes into the velocity that the agent reaches. */
-function writeMotions({ columns, awake, stepSeconds }: StepContext, rows: Rows, begin: number, end: number): void {
-  const { bodies, notes } = rows;
+function writeMotions({ columns, stepSeconds }: StepContext, rows: Rows, begin: number, end: number): void {
+  const { bodies, notes, slots } = rows;
   const { velocity, isCoasting, speed } = columns;
   for (let row = begin; row < end; row++) {
-    const slot = awake[row];
+    const slot = slots[row];
     const note = row * NOTE_DOUBLES;
     const at = row * BODY_WORDS;
     const remaining = notes[note + NOTE.remaining];
@@ -104,13 +105,13 @@ function writeMotions({ columns, awake, stepSeconds }: StepContext, rows: Rows, 
   }
 }
 
-function writeStates(step: StepContext, { bodies, bodyWords }: Rows, begin: number, end: number): void {
-  const { columns, awake, tick, tickSeconds, stepSeconds } = step;
+function writeStates(step: StepContext, { bodies, bodyWords, slots }: Rows, begin: number, end: number): void {
+  const { columns, tick, tickSeconds, stepSeconds } = step;
   const { queueTick, progressTick, turnRate, turnRadius, isCoasting, setsOffUntil, steering, velocity, holding } =
     columns;
-  const maxTurns = Math.floor(SECONDS_BETWEEN_AVOIDANCES / stepSeconds) | 0;
+  const longestPeriod = longestPeriodOf(step);
   for (let row = begin; row < end; row++) {
-    const slot = awake[row];
+    const slot = slots[row];
     const at = row * BODY_WORDS;
     const radius = bodies[at + BODY_RADIUS];
     if (radius === 0) continue;
@@ -131,8 +132,7 @@ function writeStates(step: StepContext, { bodies, bodyWords }: Rows, begin: numb
         state |= tick < columns.breaksOutUntil[slot] ? IS_PUSHING | BREAKS_OUT : IS_PUSHING;
       if (turnRate[slot] > 0 || turnRadius[slot] > 0) state |= TURNS_SLOWLY;
       if (tick < setsOffUntil[slot]) state |= IS_SETTING_OFF;
-      const turns = maxTurns * maxStep > BLIND_RADII * radius ? ((BLIND_RADII * radius) / maxStep) | 0 : maxTurns;
-      if (turns > 1 && (tick + slot) % turns !== 0) state |= KEEPS_STEERING;
+      if ((tick + slot) % avoidancePeriodOf(radius, maxStep, longestPeriod) !== 0) state |= KEEPS_STEERING;
       bodyWords[at + BODY_STEERING] = steering[slot];
     } else {
       if (velocity[3 * slot] !== 0 || velocity[3 * slot + 1] !== 0) state |= WAS_PUSHED;

@@ -14,8 +14,8 @@ export const SPAN_BYTES = 8;
 /** The odd cache lines hold padding, and keep the four lanes' lists out of the same sets of the cache. */
 export const LIST_BYTES = 16 * MAX_SPANS + 192;
 export const SPAN_LIST_BYTES = SPAN_BYTES * MAX_SPANS + 64;
-/** A thread works out avoidance for this many bodies, and then decides for them all. */
-export const BATCH = 64;
+/** A thread takes so many successive ranks at a time. They stay in the nearest cache while several loops go over them. */
+export const BATCH = 128;
 
 /** A body's rank is its place in the order of the cells. The arrays from `bodies` on go by rank. */
 @unmanaged
@@ -27,6 +27,7 @@ class Arena {
   hasLookahead: bool;
   /** Whether any two bodies differ in their storeys or collision layers so that they could miss each other. */
   hasFilters: bool;
+  rankCount: i32;
   capacity: usize;
   levels: usize;
   /** For each level, the one that it is merged into. */
@@ -40,7 +41,7 @@ class Arena {
   /** A byte for each row: whether to wake it, because another body may push it or wants to pass. */
   wakeRequests: usize;
   alerts: usize;
-  sleeperSlots: usize;
+  slots: usize;
   /** By row: its level, and then its cell. */
   cellsByRow: usize;
   cellStarts: usize;
@@ -52,9 +53,12 @@ class Arena {
   lookaheads: usize;
   /** Its radius and its step. */
   reaches: usize;
+  states: usize;
   steerings: usize;
   waits: usize;
   quads: usize;
+  /** For each batch, where its quads end. */
+  quadEnds: usize;
   constraints: usize;
   /** Twice over, for a pass to read one and write the other: the x and y at which it would end the tick. */
   trials: usize;
@@ -63,7 +67,7 @@ class Arena {
 }
 
 const ARENA_AT: usize = 1024;
-/** The last quad is filled up with a body that takes no part, and a search reads a whole span. */
+/** Four ranks are read at once, also at the end. */
 const SPARE_ROWS: usize = 8;
 
 // A thread's scratch.
@@ -71,8 +75,8 @@ const OWN_AT: usize = 0;
 const OTHER_AT: usize = offsetof<Lanes>();
 const ENDS_AT: usize = 2 * offsetof<Lanes>();
 const BOXES_AT: usize = ENDS_AT + 32;
-const TURNS_AT: usize = BOXES_AT + offsetof<CellBoxes>();
-const SPANS_AT: usize = TURNS_AT + 4 * BATCH + 32;
+const CHOSEN_AT: usize = BOXES_AT + offsetof<CellBoxes>();
+const SPANS_AT: usize = CHOSEN_AT + 4 * BATCH + 32;
 const LISTS_AT: usize = SPANS_AT + 4 * SPAN_LIST_BYTES;
 const SCRATCH_BYTES: usize = (LISTS_AT + 5 * LIST_BYTES + 63) & ~63;
 
@@ -108,7 +112,7 @@ export function layOut(bodies: usize): usize {
   plan.notes = take(capacity * NOTE_DOUBLES * 8);
   plan.wakeRequests = take(capacity);
   plan.alerts = take(capacity);
-  plan.sleeperSlots = take(capacity * 4);
+  plan.slots = take(capacity * 4);
   plan.cellsByRow = take(capacity * 4);
   plan.cellStarts = take((capacity * MAX_CELLS_PER_BODY + LEVELS * MIN_CELLS_PER_LEVEL) * 4);
   plan.rowsByRank = take(capacity * 4);
@@ -118,9 +122,11 @@ export function layOut(bodies: usize): usize {
   plan.radii = take(capacity * 4);
   plan.lookaheads = take(capacity * 4);
   plan.reaches = take(capacity * 4);
+  plan.states = take(capacity * 4);
   plan.steerings = take(capacity * 4);
   plan.waits = take(capacity * 4);
   plan.quads = take((capacity >> 2) * offsetof<Quad>());
+  plan.quadEnds = take((capacity / BATCH + 1) * 4);
   plan.constraints = take((capacity >> 2) * CONSTRAINT_BYTES);
   plan.trials = take(capacity * 2 * 8);
   plan.stances = laidOut;
@@ -148,9 +154,8 @@ export function wallAt(row: i32, index: i32): usize {
   return arena().walls + <usize>(row * WALLS_WORDS + index * WALL_WORDS) * 4;
 }
 
-/** The quad that begins at this rank. */
-export function quadAt(rank: i32): Quad {
-  return changetype<Quad>(arena().quads + <usize>(rank >> 2) * offsetof<Quad>());
+export function firstQuadOf(batch: i32): usize {
+  return arena().quads + <usize>batch * (BATCH / 4) * offsetof<Quad>();
 }
 
 export function trialsOf(pass: i32): usize {
@@ -181,9 +186,9 @@ export class Scratch {
     return changetype<CellBoxes>(changetype<usize>(this) + BOXES_AT);
   }
 
-  /** The ranks of a batch whose turn it is for avoidance. */
-  @inline get turns(): usize {
-    return changetype<usize>(this) + TURNS_AT;
+  /** The ranks of a batch that `chooseRanks` has listed. */
+  @inline get chosen(): usize {
+    return changetype<usize>(this) + CHOSEN_AT;
   }
 
   @inline spansOf(lane: i32): usize {

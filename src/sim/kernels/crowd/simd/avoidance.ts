@@ -7,33 +7,19 @@ import {
   IS_PUSHING,
   IS_SETTING_OFF,
   IS_SETTLED,
+  IS_STEADY,
   MUST_GIVE_WAY,
   SEES_OTHERS,
   STANDS_FIRM,
   TURNS_SLOWLY,
 } from '../layout';
 import { arena, requestWakes, Scratch } from './arena';
-import { friendly, headsFor, loadOthers, meeting, queueing } from './lanes';
+import { closesIn, friendly, headsFor, loadOthers, meeting, queueing } from './lanes';
 import { BARRING_SIZE, PASSING_DISTANCE, SECONDS_TO_BE_BARRED } from './making-way';
-import { AHEAD, listForLanes, longestList, padLists } from './neighbours';
+import { AHEAD, listNeighbours, longestList, padLists } from './neighbours';
 import { chooseSteering } from './steering';
-import {
-  add,
-  all,
-  bitWhere,
-  both,
-  choose,
-  cross,
-  divide,
-  dot,
-  hasBit,
-  lengths,
-  less,
-  multiply,
-  scatter,
-  subtract,
-  unless,
-} from './vector-math';
+import { bitWhere, both, choose, hasBit, less, unless } from './masks';
+import { add, all, cross, divide, dot, lengths, multiply, scatter, subtract } from './vector-math';
 
 // Distances between two bodies are given as multiples of the distance at which they touch.
 
@@ -59,7 +45,7 @@ const TINY: f32 = 1e-12;
 export function avoid(scratch: Scratch): void {
   const own = scratch.own;
   const other = scratch.other;
-  listForLanes(scratch, 15, AHEAD);
+  listNeighbours(scratch, AHEAD);
   const bytes = longestList(scratch);
   padLists(scratch, bytes);
   const speed = add(lengths(own.preferredX, own.preferredY), all(TINY));
@@ -71,14 +57,14 @@ export function avoid(scratch: Scratch): void {
   let tightest = all(1);
   let pace = speed;
   let waited = own.waited;
-  let flags = all(0);
+  let flags = i32x4.splat(IS_STEADY);
 
   for (let at = scratch.listOf(0); at < scratch.listOf(0) + bytes; at += 4) {
-    loadOthers(other, at);
-    const apartX = subtract(other.x, own.x);
-    const apartY = subtract(other.y, own.y);
-    const touching = add(other.radius, own.radius);
-    const distance = lengths(apartX, apartY);
+    loadOthers(own, other, at);
+    const apartX = other.apartX;
+    const apartY = other.apartY;
+    const touching = other.touching;
+    const distance = other.distance;
     const ahead = dot(apartX, apartY, forwardX, forwardY);
     const toLeft = cross(forwardX, forwardY, apartX, apartY);
     const isSeen = meeting(less(all(0), ahead), own, other);
@@ -95,6 +81,7 @@ export function avoid(scratch: Scratch): void {
     let keptSide = clearMiss;
     waited = f32x4.pmin(waited, choose(both(isRightAhead, isMover), other.waited, waited));
     flags = v128.or(flags, bitWhere(isSeen, SEES_OTHERS));
+    flags = unless(flags, bitWhere(both(isSeen, closesIn(other, own.velocityX, own.velocityY)), IS_STEADY));
 
     const isIdle = unless(isSeen, isMover);
     if (v128.any_true(isIdle)) {

@@ -1,8 +1,9 @@
 // Sorts the bodies into cells, so that a few runs of ranks hold all of a body's neighbours.
 // Bodies of very different sizes have levels of their own, so that a giant does not widen the searches of the rest.
-import { HAS_CONTACTS, IGNORED_LAYERS_SHIFT, IS_ASLEEP, IS_BESIDE_SETTLED, IS_FLYER } from '../layout';
+import { HAS_CONTACTS, IGNORED_LAYERS_SHIFT, IS_BESIDE_SETTLED, IS_FLYER, IS_PASSIVE } from '../layout';
 import {
   arena,
+  BATCH,
   bodyAt,
   inputAt,
   LEVEL_BYTES,
@@ -11,9 +12,11 @@ import {
   MIN_CELLS_PER_LEVEL,
   resultAt,
   rowAt,
+  trialsOf,
 } from './arena';
-import { Body, CellBoxes, Input, lookaheadOf } from './records';
-import { add, all, bitWhere, larger, multiply, smaller } from './vector-math';
+import { Body, CellBoxes, lookaheadOf } from './records';
+import { bitWhere } from './masks';
+import { add, all, larger, multiply, smaller } from './vector-math';
 
 /** Its cells repeat, in both directions, where the bodies are spread too thinly to give each cell a counter. */
 @unmanaged
@@ -100,8 +103,8 @@ export function levelAt(index: i32): Level {
 }
 
 /**
- * A counting sort, which keeps the order of the rows within a cell. Returns how many ranks there are, which is a whole
- * number of quads. Without lookahead, only bodies that overlap are neighbours.
+ * A counting sort, which keeps the order of the rows within a cell. Returns how many batches the ranks make.
+ * Without lookahead, only bodies that overlap are neighbours.
  */
 export function sortIntoCells(rows: i32, stepSeconds: f32, hasLookahead: bool): i32 {
   const plan = arena();
@@ -132,16 +135,9 @@ export function sortIntoCells(rows: i32, stepSeconds: f32, hasLookahead: bool): 
     store<i32>(starts + (cell << 2), rank);
     store<i32>(plan.rowsByRank + (rank << 2), row);
   }
-  return fillLastQuad(count, rows);
-}
-
-/** The spare ranks are in no cell, and share a row past the last. */
-function fillLastQuad(count: i32, spareRow: i32): i32 {
-  memory.fill(changetype<usize>(inputAt(spareRow)), 0, offsetof<Input>());
-  inputAt(spareRow).state = IS_ASLEEP;
-  let rank = count;
-  for (; rank & 3; rank++) store<i32>(arena().rowsByRank + (rank << 2), spareRow);
-  return rank;
+  plan.rankCount = count;
+  v128.store(plan.states + (count << 2), i32x4.splat(IS_PASSIVE));
+  return (count + BATCH - 1) / BATCH;
 }
 
 /** A very fast body would pass through others anyway, so its step counts only as far as it looks ahead. */
@@ -249,7 +245,8 @@ function accumulate(counts: usize, length: i32): i32 {
 /** Copies bodies into the order of the cells, so that neighbours lie together in memory. */
 export function arrange(begin: i32, end: i32): void {
   const plan = arena();
-  for (let rank = begin; rank < end; rank++) {
+  const ranksEnd = min(end * BATCH, plan.rankCount);
+  for (let rank = begin * BATCH; rank < ranksEnd; rank++) {
     const from = inputAt(rowAt(rank));
     const body = bodyAt(rank);
     for (let at: usize = 0; at < offsetof<Body>(); at += 16)
@@ -260,7 +257,13 @@ export function arrange(begin: i32, end: i32): void {
     store<f32>(plan.radii + (rank << 2), from.radius);
     store<f32>(plan.lookaheads + (rank << 2), lookahead);
     store<f32>(plan.reaches + (rank << 2), reachOf(from, lookahead));
+    store<i32>(plan.states + (rank << 2), from.state);
     store<i32>(plan.steerings + (rank << 2), from.steering & ~(HAS_CONTACTS | IS_BESIDE_SETTLED));
     store<f32>(plan.waits + (rank << 2), from.waited);
+    // Only those of passive bodies stay as they are.
+    const velocity = v128.load64_zero(changetype<usize>(from), offsetof<Body>('velocityX'));
+    const trial = add(v128.load64_zero(changetype<usize>(from)), multiply(velocity, all(plan.stepSeconds)));
+    v128.store64_lane(trialsOf(0) + (rank << 3), trial, 0);
+    v128.store64_lane(trialsOf(1) + (rank << 3), trial, 0);
   }
 }

@@ -1,34 +1,22 @@
 // Finds whom the bodies of a quad could touch in this tick, and how much of an overlap each must undo itself.
 import {
   HAS_CONTACTS,
-  IS_ASLEEP,
   IS_BESIDE_SETTLED,
   IS_MOVER,
+  IS_PASSIVE,
   IS_PLANTED,
   IS_SETTLED,
+  IS_STEADY,
   SLEEP_TIMED_OUT,
   WAS_PUSHED,
 } from '../layout';
-import { bodyAt, MAX_CONTACTS, requestWakes, Scratch } from './arena';
+import { arena, bodyAt, MAX_CONTACTS, requestWakes, Scratch } from './arena';
 import { QUEUEING_DISTANCE } from './avoidance';
-import { friendly, headsFor, loadOthers, meeting, meets, queueing } from './lanes';
-import { listForLanes, longestList, padLists, TOUCH } from './neighbours';
+import { closesIn, friendly, headsFor, loadOthers, meeting, meets, queueing } from './lanes';
+import { listNeighbours, longestList, padLists, TOUCH } from './neighbours';
 import { Body, Contact, Lanes, Quad } from './records';
-import {
-  add,
-  all,
-  bitWhere,
-  both,
-  choose,
-  divide,
-  dot,
-  hasBit,
-  lengths,
-  less,
-  multiply,
-  subtract,
-  unless,
-} from './vector-math';
+import { bitWhere, both, choose, hasBit, less, unless } from './masks';
+import { add, all, divide, dot, multiply, subtract } from './vector-math';
 
 /** An idle body gives way as one of half its mass would. */
 const IDLE_YIELD: f32 = 2;
@@ -46,22 +34,23 @@ const LEADER_SHARE: f32 = 0.15;
 const PLANTED_SLACK: f32 = 0.25;
 const TINY: f32 = 1e-30;
 
-/** Writes the quad's contacts, and asks to wake the idle ones that they may push. Lowers the own lanes' waits, and returns their flags. */
-export function listContacts(scratch: Scratch, quad: Quad): v128 {
+/**
+ * Writes the quad's contacts, and asks to wake the idle bodies that they may push and the cruising ones that they close
+ * in on. Lowers the own lanes' waits, and returns their steerings with the flags that come of the contacts.
+ */
+export function listContacts(scratch: Scratch, steering: v128, quad: Quad): v128 {
   const own = scratch.own;
   const other = scratch.other;
   const bytes = listClosest(scratch);
   const moves = hasBit(own.state, IS_MOVER);
-  let flags = all(0);
+  const velocityX = divide(quad.evenMoveX, all(arena().stepSeconds));
+  const velocityY = divide(quad.evenMoveY, all(arena().stepSeconds));
+  let flags = steering;
   let waited = own.waited;
   let contactAt = quad.contacts;
   for (let at = scratch.listOf(0); at < scratch.listOf(0) + bytes; at += 4) {
-    loadOthers(other, at);
-    const apartX = subtract(other.x, own.x);
-    const apartY = subtract(other.y, own.y);
-    const touching = add(other.radius, own.radius);
-    const distance = lengths(apartX, apartY);
-    const gap = subtract(distance, touching);
+    loadOthers(own, other, at);
+    const gap = subtract(other.distance, other.touching);
     const lesserRadius = f32x4.pmin(other.radius, own.radius);
     const isContact = meeting(i32x4.ne(other.ranks, own.ranks), own, other);
     const itMoves = hasBit(other.state, IS_MOVER);
@@ -92,17 +81,21 @@ export function listContacts(scratch: Scratch, quad: Quad): v128 {
       requestWakes(other, unless(both(isContact, mayPush), itMoves));
     }
 
+    const isClosing = both(isContact, closesIn(other, velocityX, velocityY));
+    requestWakes(other, both(isClosing, hasBit(other.state, IS_MOVER | IS_PASSIVE)));
+    flags = unless(flags, bitWhere(isClosing, IS_STEADY));
+
     // Progress passes down a queue in every tick, and not only in those with avoidance.
-    const isAhead = less(all(0), dot(apartX, apartY, own.preferredX, own.preferredY));
-    const isRightAhead = both(isAhead, less(distance, multiply(touching, all(QUEUEING_DISTANCE))));
+    const isAhead = less(all(0), dot(other.apartX, other.apartY, own.preferredX, own.preferredY));
+    const isRightAhead = both(isAhead, less(other.distance, multiply(other.touching, all(QUEUEING_DISTANCE))));
     waited = f32x4.pmin(waited, choose(both(both(isContact, itMoves), isRightAhead), other.waited, waited));
 
     let share = divide(ownYield, add(add(ownYield, itsYield), all(TINY)));
     const isFellow = both(queueing(own, other), less(all(0), itsYield));
     if (v128.any_true(isFellow)) {
       // Shares that differ from the masses' drive a current through a crowd, so they hold only where a leader is barred.
-      const leads = both(less(own.queuePlace, other.queuePlace), headsFor(own, apartX, apartY, distance));
-      const isBarring = headsFor(other, f32x4.neg(apartX), f32x4.neg(apartY), distance);
+      const leads = both(less(own.queuePlace, other.queuePlace), headsFor(own, other.apartX, other.apartY, other.distance));
+      const isBarring = headsFor(other, f32x4.neg(other.apartX), f32x4.neg(other.apartY), other.distance);
       const trails = both(less(other.queuePlace, own.queuePlace), isBarring);
       share = choose(
         both(isFellow, leads),
@@ -115,7 +108,7 @@ export function listContacts(scratch: Scratch, quad: Quad): v128 {
 
     const contact = changetype<Contact>(contactAt);
     contact.ranks = other.ranks;
-    contact.touching = touching;
+    contact.touching = other.touching;
     contact.share = both(both(isContact, less(all(0), ownYield)), f32x4.pmax(share, both(moves, relief)));
     contact.slack = slack;
     contactAt += offsetof<Contact>();
@@ -126,9 +119,9 @@ export function listContacts(scratch: Scratch, quad: Quad): v128 {
   return flags;
 }
 
-/** Fills the lists of the lanes that are awake, and returns the bytes to which they are padded. */
+/** Fills the lanes' lists, and returns the bytes to which they are padded. */
 function listClosest(scratch: Scratch): usize {
-  listForLanes(scratch, ~i32x4.bitmask(hasBit(scratch.own.state, IS_ASLEEP)), TOUCH);
+  listNeighbours(scratch, TOUCH);
   const bytes = longestList(scratch);
   if (bytes <= 4 * MAX_CONTACTS) {
     padLists(scratch, bytes);

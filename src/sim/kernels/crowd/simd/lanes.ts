@@ -1,14 +1,16 @@
 // Brings bodies into lanes, and says how those of two sets of lanes stand to each other.
-import { BREAKS_OUT, IGNORED_LAYERS_SHIFT, IS_FLYER, LAYER_SHIFT } from '../layout';
+import { BREAKS_OUT, IGNORED_LAYERS_SHIFT, IS_FLYER, LAYER_SHIFT, MILLISECONDS_BETWEEN_AVOIDANCES } from '../layout';
 import { areAllies, hasStances } from './allies';
 import { arena, inputAt, LIST_BYTES, rowAt } from './arena';
 import { Body, Input, Lanes } from './records';
-import { all, both, dot, hasBit, lengths, less, multiply } from './vector-math';
+import { both, hasBit, less } from './masks';
+import { add, all, dot, lengths, multiply, subtract } from './vector-math';
 
 /** One heads for a body if that lies within the angle of this cosine. */
 const FACING_COSINE: f32 = 0.4;
 /** Longer than word of progress takes to pass down a queue that moves. */
 const SECONDS_TO_QUEUE: f32 = 0.5;
+export const SECONDS_BETWEEN_AVOIDANCES: f32 = <f32>MILLISECONDS_BETWEEN_AVOIDANCES / 1000;
 
 /** Turns the four fields from `offset` on, of four records, into four vectors. */
 export function transpose(to: usize, first: usize, second: usize, third: usize, fourth: usize, offset: usize): void {
@@ -26,7 +28,12 @@ export function transpose(to: usize, first: usize, second: usize, third: usize, 
   v128.store(to + 4 * offset, v128.shuffle<f64>(highFront, highBack, 1, 3), 48);
 }
 
-function fill(lanes: Lanes, first: i32, second: i32, third: i32, fourth: i32): void {
+/** Takes the rank at `at`, and three more that lie `stride` apart. */
+function fill(lanes: Lanes, at: usize, stride: usize): void {
+  const first = load<i32>(at);
+  const second = load<i32>(at + stride);
+  const third = load<i32>(at + 2 * stride);
+  const fourth = load<i32>(at + 3 * stride);
   const to = changetype<usize>(lanes);
   const bodies = arena().bodies;
   const one = bodies + <usize>first * offsetof<Body>();
@@ -40,15 +47,15 @@ function fill(lanes: Lanes, first: i32, second: i32, third: i32, fourth: i32): v
   lanes.ranks = i32x4(first, second, third, fourth);
 }
 
-/** With the fields that only a body itself reads. */
-export function loadOwn(own: Lanes, first: i32, second: i32, third: i32, fourth: i32): void {
-  fill(own, first, second, third, fourth);
+/** Takes the four ranks at `at`, with the fields that only a body itself reads. */
+export function loadOwn(own: Lanes, at: usize): void {
+  fill(own, at, 4);
   transpose(
     changetype<usize>(own),
-    changetype<usize>(inputAt(rowAt(first))),
-    changetype<usize>(inputAt(rowAt(second))),
-    changetype<usize>(inputAt(rowAt(third))),
-    changetype<usize>(inputAt(rowAt(fourth))),
+    changetype<usize>(inputAt(rowAt(load<i32>(at)))),
+    changetype<usize>(inputAt(rowAt(load<i32>(at, 4)))),
+    changetype<usize>(inputAt(rowAt(load<i32>(at, 8)))),
+    changetype<usize>(inputAt(rowAt(load<i32>(at, 12)))),
     offsetof<Input>('driveX'),
   );
   const layer = i32x4.shl(i32x4.shr_u(own.state, LAYER_SHIFT), IGNORED_LAYERS_SHIFT);
@@ -57,9 +64,21 @@ export function loadOwn(own: Lanes, first: i32, second: i32, third: i32, fourth:
 }
 
 /** Takes the entry at `at` of the first lane's list, and the same entry of the other three. */
-export function loadOthers(other: Lanes, at: usize): void {
-  const second = load<i32>(at, LIST_BYTES);
-  fill(other, load<i32>(at), second, load<i32>(at, 2 * LIST_BYTES), load<i32>(at, 3 * LIST_BYTES));
+export function loadOthers(own: Lanes, other: Lanes, at: usize): void {
+  fill(other, at, LIST_BYTES);
+  const apartX = subtract(other.x, own.x);
+  const apartY = subtract(other.y, own.y);
+  other.apartX = apartX;
+  other.apartY = apartY;
+  other.distance = lengths(apartX, apartY);
+  other.touching = add(other.radius, own.radius);
+}
+
+/** The lanes whose neighbours a body overlaps, or at this velocity will before its next avoidance. */
+export function closesIn(other: Lanes, velocityX: v128, velocityY: v128): v128 {
+  const closing = dot(other.apartX, other.apartY, subtract(velocityX, other.velocityX), subtract(velocityY, other.velocityY));
+  const closed = multiply(f32x4.pmax(closing, all(0)), all(SECONDS_BETWEEN_AVOIDANCES));
+  return less(multiply(subtract(other.distance, other.touching), other.distance), closed);
 }
 
 /** Of the lanes in `mask`, those whose bodies share a storey, and neither of which passes through the other's layer. */

@@ -1,5 +1,5 @@
 // An idle body steps out of the path of a friend who comes toward it.
-import { BREAKS_OUT, IS_MOVER, IS_SETTLED, MAKES_WAY, STANDS_FIRM } from '../layout';
+import { BREAKS_OUT, IS_MOVER, IS_SETTLED, MAKES_WAY } from '../layout';
 import { areAllies } from './allies';
 import { arena, bodyAt, inputAt, rowAt, Scratch } from './arena';
 import { meets } from './lanes';
@@ -20,15 +20,19 @@ export const SECONDS_TO_BE_BARRED: f32 = 2;
 const HASTE: f32 = 0.5;
 const TINY: f32 = 1e-12;
 
-/** Writes its steering, which here is a share of its sidestep along x and along y. */
-export function makeWay(scratch: Scratch, rank: i32): void {
+/** Writes the steering of each of the scratch's own bodies, which here is a share of its sidestep along x and along y. */
+export function makeWay(scratch: Scratch): void {
+  listNeighbours(scratch, AROUND);
+  for (let lane = 0; lane < 4; lane++) stepAside(scratch.own.rankIn(lane), scratch.listOf(lane), scratch.endOf(lane));
+}
+
+function stepAside(rank: i32, list: usize, end: usize): void {
   const body = bodyAt(rank);
-  if (body.inverseMass === 0 || body.state & STANDS_FIRM) return;
+  if (body.inverseMass === 0) return;
   const stepSeconds = arena().stepSeconds;
-  const end = listNeighbours(scratch, rank, AROUND);
   let moveX: f32 = 0;
   let moveY: f32 = 0;
-  for (let at = scratch.listOf(0); at < end; at += 4) {
+  for (let at = list; at < end; at += 4) {
     const mover = bodyAt(load<i32>(at));
     if ((mover.state & IS_MOVER) === 0) continue;
     const speed = sqrt<f32>(mover.preferredX * mover.preferredX + mover.preferredY * mover.preferredY) + TINY;

@@ -1,23 +1,9 @@
 // The broad phase: lists the bodies that may matter to one, by their positions and sizes alone.
-import { arena, bodyAt, MAX_SPANS, Scratch, SPAN_BYTES } from './arena';
+import { arena, BATCH, bodyAt, MAX_SPANS, Scratch, SPAN_BYTES } from './arena';
 import { Level, levelAt } from './cells';
-import { loadOwn } from './lanes';
 import { lookaheadsOf } from './records';
-import {
-  add,
-  all,
-  both,
-  choose,
-  divide,
-  dot,
-  gather,
-  lanesIn,
-  lengths,
-  less,
-  multiply,
-  subtract,
-  unless,
-} from './vector-math';
+import { bitWhere, both, choose, less, unless } from './masks';
+import { add, all, divide, dot, gather, lengths, multiply, subtract } from './vector-math';
 
 /** Those that it could touch in this tick. */
 export const TOUCH = 0;
@@ -40,17 +26,37 @@ export function preparePackings(): void {
   }
 }
 
-/** Fills the first lane's list, and returns where it ends. It is padded to a whole vector with the body's own rank. */
-export function listNeighbours(scratch: Scratch, rank: i32, range: i32): usize {
-  loadOwn(scratch.own, rank, rank, rank, rank);
-  listSpans(scratch, 1, range);
-  return searchSpans(rank, scratch.spansOf(0), scratch.endOf(0), scratch.listOf(0), range);
+/**
+ * Lists in the scratch the ranks of a batch whose states have the `wanted` bits of `mask`, and returns where they end. The
+ * last is repeated to fill a quad, since working on a body twice does no harm.
+ */
+export function chooseRanks(scratch: Scratch, batch: i32, mask: i32, wanted: i32): usize {
+  const states = arena().states;
+  const packings = arena().packings;
+  const ranksEnd = min((batch + 1) * BATCH, arena().rankCount);
+  let end = scratch.chosen;
+  for (let rank = batch * BATCH; rank < ranksEnd; rank += 4) {
+    const isChosen = i32x4.eq(bitWhere(v128.load(states + (rank << 2)), mask), i32x4.splat(wanted));
+    end = append(end, i32x4.splat(rank), isChosen, packings);
+  }
+  v128.store(end, v128.load32_splat(end - 4));
+  return end;
 }
 
-/** Fills the list of each of the own lanes that is set in `mask`, and empties the others. */
-export function listForLanes(scratch: Scratch, mask: i32, range: i32): void {
+/**
+ * Adds to a list the ranks from `first` on whose lanes are in `mask`. All four are written and only those kept, which
+ * costs less than a branch that cannot be predicted.
+ */
+function append(end: usize, first: v128, mask: v128, packings: usize): usize {
+  const lanes = i32x4.bitmask(mask);
+  v128.store(end, i32x4.add(first, v128.load(packings + (lanes << 4))));
+  return end + (popcnt(lanes) << 2);
+}
+
+/** Fills the list of each of the own lanes. */
+export function listNeighbours(scratch: Scratch, range: i32): void {
   // All four bodies' spans come first, so that the waits for their cells overlap.
-  listSpans(scratch, mask, range);
+  listSpans(scratch, range);
   for (let lane = 0; lane < 4; lane++) {
     const rank = scratch.own.rankIn(lane);
     scratch.setEnd(lane, searchSpans(rank, scratch.spansOf(lane), scratch.endOf(lane), scratch.listOf(lane), range));
@@ -75,15 +81,14 @@ export function padLists(scratch: Scratch, bytes: usize): void {
 /** A search pads its list by this much, which is mostly enough. */
 const PADDED_BYTES: usize = 48;
 
-/** For the own lanes that are set in `mask`. The largest bodies come first, so that a full list lacks only small ones. */
-function listSpans(scratch: Scratch, mask: i32, range: i32): void {
+/** The largest bodies come first, so that a full list lacks only small ones. */
+function listSpans(scratch: Scratch, range: i32): void {
   const own = scratch.own;
   const lookahead = arena().hasLookahead ? lookaheadsOf(own.radius, own.step) : all(0);
   // How far the half of a unit disc that lies ahead reaches back along each axis.
   const speed = add(lengths(own.preferredX, own.preferredY), all(TINY));
   const backX = divide(f32x4.abs(own.preferredY), speed);
   const backY = divide(f32x4.abs(own.preferredX), speed);
-  const isAsked = lanesIn(mask);
   const spans = i32x4(
     <i32>scratch.spansOf(0),
     <i32>scratch.spansOf(1),
@@ -102,7 +107,7 @@ function listSpans(scratch: Scratch, mask: i32, range: i32): void {
     const east = add(own.x, extent(distance, less(own.preferredX, all(0)), backX, range));
     const north = subtract(own.y, extent(distance, less(all(0), own.preferredY), backY, range));
     const south = add(own.y, extent(distance, less(own.preferredY, all(0)), backY, range));
-    listRows(scratch, level, both(isAsked, level.cellsUnder(west, north, east, south, scratch.boxes)), spans);
+    listRows(scratch, level, level.cellsUnder(west, north, east, south, scratch.boxes), spans);
   }
 }
 
@@ -197,14 +202,11 @@ function searchSpans(rank: i32, spans: usize, spansEnd: usize, list: usize, rang
       less(dot(apartX, apartY, apartX, apartY), multiply(limit, limit)),
       i32x4.lt_s(ranks, v128.load32_splat(span, 4)),
     );
-    const lanes = i32x4.bitmask(
+    const isListed =
       range === AHEAD
         ? both(isNear, less(all(0), dot(apartX, apartY, preferredX, preferredY)))
-        : unless(isNear, i32x4.eq(ranks, own)),
-    );
-    // All four are written and only the chosen kept, which costs less than a branch that cannot be predicted.
-    v128.store(end, i32x4.add(firsts, v128.load(packings + (lanes << 4))));
-    end += popcnt(lanes) << 2;
+        : unless(isNear, i32x4.eq(ranks, own));
+    end = append(end, firsts, isListed, packings);
   }
   v128.store(end, own);
   v128.store(end, own, 16);

@@ -1,8 +1,8 @@
 // All that the crowd does in a reduced update: each is pushed once out of those that it overlaps.
-import { HAS_CONTACTS, IS_ASLEEP, IS_MOVER, SLEEP_TIMED_OUT } from '../layout';
+import { HAS_CONTACTS, IS_MOVER, IS_PASSIVE, SLEEP_TIMED_OUT } from '../layout';
 import { arena, bodyAt, inputAt, resultAt, rowAt, scratchOf } from './arena';
-import { meets } from './lanes';
-import { listNeighbours, TOUCH } from './neighbours';
+import { loadOwn, meets } from './lanes';
+import { chooseRanks, listNeighbours, TOUCH } from './neighbours';
 import { Input } from './records';
 import { smaller } from './vector-math';
 
@@ -25,17 +25,21 @@ const TINY: f32 = 1e-20;
 /** Writes each body's push as its result's move. */
 export function pushApart(worker: i32, begin: i32, end: i32): void {
   const scratch = scratchOf(worker);
-  for (let rank = begin; rank < end; rank++) {
-    if (bodyAt(rank).state & IS_ASLEEP) continue;
-    const body = inputAt(rowAt(rank));
-    resultAt(rowAt(rank)).flags = 0;
-    if (body.state & IS_MOVER && body.remaining < LANDING_STEPS * body.step) continue;
-    const listEnd = listNeighbours(scratch, rank, TOUCH);
-    if (listEnd > scratch.listOf(0)) push(body, rank, scratch.listOf(0), listEnd);
+  for (let batch = begin; batch < end; batch++) {
+    const chosenEnd = chooseRanks(scratch, batch, IS_PASSIVE, 0);
+    for (let at = scratch.chosen; at < chosenEnd; at += 16) {
+      loadOwn(scratch.own, at);
+      listNeighbours(scratch, TOUCH);
+      for (let lane = 0; lane < 4; lane++) push(scratch.own.rankIn(lane), scratch.listOf(lane), scratch.endOf(lane));
+    }
   }
 }
 
-function push(body: Input, rank: i32, list: usize, end: usize): void {
+function push(rank: i32, list: usize, end: usize): void {
+  const body = inputAt(rowAt(rank));
+  const result = resultAt(rowAt(rank));
+  result.flags = 0;
+  if (end === list || (body.state & IS_MOVER && body.remaining < LANDING_STEPS * body.step)) return;
   const hash = (rank + 1) * 0x61c88647;
   const jitter = (JITTER * body.radius) / <f32>(1 << 15);
   const jitterX = <f32>((hash >> 16) | 1) * jitter;
@@ -56,7 +60,7 @@ function push(body: Input, rank: i32, list: usize, end: usize): void {
     totalX += awayX * apart;
     totalY += awayY * apart;
     count++;
-    if (wakes && other.state & IS_ASLEEP && other.inverseMass > 0)
+    if (wakes && other.state & IS_PASSIVE && other.inverseMass > 0)
       store<u8>(arena().wakeRequests + rowAt(load<i32>(at)), 1);
   }
   const travel = arena().stepSeconds * sqrt<f32>(body.driveX * body.driveX + body.driveY * body.driveY);
@@ -64,7 +68,6 @@ function push(body: Input, rank: i32, list: usize, end: usize): void {
   const most = smaller(cap, spareOf(body));
   const share = body.state & IS_MOVER ? <f32>1 : smaller(1, WHOLE_PUSHES / <f32>max(count, 1));
   const scale = smaller(share, most / (sqrt<f32>(totalX * totalX + totalY * totalY) + TINY));
-  const result = resultAt(rowAt(rank));
   result.moveX = totalX * scale;
   result.moveY = totalY * scale;
   result.waited = body.waited;

@@ -58,6 +58,11 @@ export class Lanes {
   ranks: v128;
   /** The bits of a state that keep another body from meeting it. */
   filter: v128;
+  /** For neighbours: how they lie from the own lanes' bodies, and the distance at which the two touch. */
+  apartX: v128;
+  apartY: v128;
+  distance: v128;
+  touching: v128;
 
   @inline rankIn(lane: i32): i32 {
     return load<i32>(changetype<usize>(this) + (lane << 2), offsetof<Lanes>('ranks'));
@@ -85,9 +90,10 @@ export class Result {
   waited: f32;
 }
 
-/** All that a contact pass needs of four bodies of successive ranks. */
+/** All that a contact pass needs of four bodies. */
 @unmanaged
 export class Quad {
+  ranks: v128;
   x: v128;
   y: v128;
   step: v128;
@@ -101,6 +107,10 @@ export class Quad {
   walls: usize;
   end: usize;
   padding: i32;
+
+  @inline rankIn(lane: i32): i32 {
+    return load<i32>(changetype<usize>(this) + (lane << 2), offsetof<Quad>('ranks'));
+  }
 }
 
 /** One contact of each body of a quad. */

@@ -1,22 +1,10 @@
 // Pushes bodies apart. A pass reads only what the one before wrote, so the order within it does not matter.
 import { CONTACT_PASSES, WALL_COUNT_MASK, WALL_COUNT_SHIFT } from '../layout';
-import { quadAt, resultAt, rowAt, Scratch, trialsOf, wallAt } from './arena';
+import { arena, firstQuadOf, resultAt, rowAt, Scratch, trialsOf, wallAt } from './arena';
 import { transpose } from './lanes';
 import { Contact, Quad, Wall } from './records';
-import {
-  add,
-  all,
-  bitWhere,
-  both,
-  choose,
-  divide,
-  dot,
-  lengths,
-  less,
-  multiply,
-  shrinkings,
-  subtract,
-} from './vector-math';
+import { bitWhere, both, choose, less } from './masks';
+import { add, all, divide, dot, lengths, multiply, shrinkings, subtract } from './vector-math';
 
 /** Undoing a whole overlap at once makes a body between two others overshoot. */
 const RELAXATION: f32 = 0.9;
@@ -26,10 +14,14 @@ const SIDEWAYS: f32 = 0.1;
 const COINCIDENT: f32 = 1e-4;
 
 export function separate(pass: i32, begin: i32, end: i32): void {
+  for (let batch = begin; batch < end; batch++) separateQuads(pass, firstQuadOf(batch), load<usize>(arena().quadEnds + (batch << 2)));
+}
+
+function separateQuads(pass: i32, begin: usize, end: usize): void {
   const trials = trialsOf(pass);
   const nextTrials = trialsOf(pass + 1);
-  for (let rank = (begin + 3) & ~3; rank < end; rank += 4) {
-    const quad = quadAt(rank);
+  for (let quadAt = begin; quadAt < end; quadAt += offsetof<Quad>()) {
+    const quad = changetype<Quad>(quadAt);
     const contactsEnd = quad.walls;
     if (quad.contacts === contactsEnd) continue;
     let moveX = v128.load(movesOf(quad, pass));
@@ -53,8 +45,8 @@ export function separate(pass: i32, begin: i32, end: i32): void {
       const pushes = both(less(slack, overlap), less(all(0), share));
       const isCoincident = both(pushes, less(distance, multiply(touching, all(COINCIDENT))));
       if (v128.any_true(isCoincident)) {
-        awayX = choose(isCoincident, hashPairs(rank, contact.ranks, 0x2c1b3c6d), awayX);
-        awayY = choose(isCoincident, hashPairs(rank, contact.ranks, 0x297a2d39), awayY);
+        awayX = choose(isCoincident, hashPairs(quad.ranks, contact.ranks, 0x2c1b3c6d), awayX);
+        awayY = choose(isCoincident, hashPairs(quad.ranks, contact.ranks, 0x297a2d39), awayY);
         distance = lengths(awayX, awayY);
       }
       // Past the slack they part by more than the overlap, so that they do not creep at its edge.
@@ -71,24 +63,24 @@ export function separate(pass: i32, begin: i32, end: i32): void {
       moveY = choose(isPushed, v128.load(next, 16), moveY);
     }
     if (pass === CONTACT_PASSES - 1) {
-      writeMoves(rank, moveX, moveY);
+      writeMoves(quad, moveX, moveY);
     } else {
       v128.store(next, moveX);
       v128.store(next, moveY, 16);
-      writeTrials(nextTrials, rank, add(quad.x, moveX), add(quad.y, moveY));
+      writeTrials(nextTrials, quad, add(quad.x, moveX), add(quad.y, moveY));
     }
   }
 }
 
 /** Takes in the walls of the quad's bodies, holds their even moves to those, and writes the trials of the first pass. */
-export function beginSeparation(scratch: Scratch, rank: i32, quad: Quad): void {
+export function beginSeparation(scratch: Scratch, quad: Quad): void {
   const lanes = changetype<usize>(scratch.other);
   const counts = bitWhere(i32x4.shr_u(scratch.own.state, WALL_COUNT_SHIFT), WALL_COUNT_MASK);
   let end = quad.walls;
   for (let index = 0; v128.any_true(i32x4.gt_s(counts, i32x4.splat(index))); index++, end += offsetof<Wall>()) {
-    const first = wallAt(rowAt(rank), index);
-    const second = wallAt(rowAt(rank + 1), index);
-    transpose(lanes, first, second, wallAt(rowAt(rank + 2), index), wallAt(rowAt(rank + 3), index), 0);
+    const first = wallAt(rowAt(quad.rankIn(0)), index);
+    const second = wallAt(rowAt(quad.rankIn(1)), index);
+    transpose(lanes, first, second, wallAt(rowAt(quad.rankIn(2)), index), wallAt(rowAt(quad.rankIn(3)), index), 0);
     const isWall = i32x4.gt_s(counts, i32x4.splat(index));
     for (let at: usize = 0; at < offsetof<Wall>(); at += 16) v128.store(end + at, both(isWall, v128.load(lanes + at)));
   }
@@ -96,8 +88,8 @@ export function beginSeparation(scratch: Scratch, rank: i32, quad: Quad): void {
   constrain(quad, quad.evenMoveX, quad.evenMoveY, movesOf(quad, 0));
   const x = add(quad.x, quad.evenMoveX);
   const y = add(quad.y, quad.evenMoveY);
-  writeTrials(trialsOf(0), rank, x, y);
-  writeTrials(trialsOf(1), rank, x, y);
+  writeTrials(trialsOf(0), quad, x, y);
+  writeTrials(trialsOf(1), quad, x, y);
 }
 
 function movesOf(quad: Quad, pass: i32): usize {
@@ -124,23 +116,26 @@ function constrain(quad: Quad, wantedX: v128, wantedY: v128, to: usize): void {
   v128.store(to, moveY, 16);
 }
 
-function writeTrials(trials: usize, rank: i32, x: v128, y: v128): void {
-  v128.store(trials + (rank << 3), v128.shuffle<f32>(x, y, 0, 4, 1, 5));
-  v128.store(trials + (rank << 3), v128.shuffle<f32>(x, y, 2, 6, 3, 7), 16);
+function writeTrials(trials: usize, quad: Quad, x: v128, y: v128): void {
+  const front = v128.shuffle<f32>(x, y, 0, 4, 1, 5);
+  const back = v128.shuffle<f32>(x, y, 2, 6, 3, 7);
+  v128.store64_lane(trials + (quad.rankIn(0) << 3), front, 0);
+  v128.store64_lane(trials + (quad.rankIn(1) << 3), front, 1);
+  v128.store64_lane(trials + (quad.rankIn(2) << 3), back, 0);
+  v128.store64_lane(trials + (quad.rankIn(3) << 3), back, 1);
 }
 
-function writeMoves(rank: i32, moveX: v128, moveY: v128): void {
+function writeMoves(quad: Quad, moveX: v128, moveY: v128): void {
   const front = v128.shuffle<f32>(moveX, moveY, 0, 4, 1, 5);
   const back = v128.shuffle<f32>(moveX, moveY, 2, 6, 3, 7);
-  v128.store64_lane(changetype<usize>(resultAt(rowAt(rank))), front, 0);
-  v128.store64_lane(changetype<usize>(resultAt(rowAt(rank + 1))), front, 1);
-  v128.store64_lane(changetype<usize>(resultAt(rowAt(rank + 2))), back, 0);
-  v128.store64_lane(changetype<usize>(resultAt(rowAt(rank + 3))), back, 1);
+  v128.store64_lane(changetype<usize>(resultAt(rowAt(quad.rankIn(0)))), front, 0);
+  v128.store64_lane(changetype<usize>(resultAt(rowAt(quad.rankIn(1)))), front, 1);
+  v128.store64_lane(changetype<usize>(resultAt(rowAt(quad.rankIn(2)))), back, 0);
+  v128.store64_lane(changetype<usize>(resultAt(rowAt(quad.rankIn(3)))), back, 1);
 }
 
 /** An odd number hashed from each pair of ranks. The two of a pair get opposite signs. */
-function hashPairs(rank: i32, others: v128, salt: i32): v128 {
-  const own = i32x4.add(i32x4.splat(rank), i32x4(0, 1, 2, 3));
+function hashPairs(own: v128, others: v128, salt: i32): v128 {
   let hash = i32x4.add(i32x4.mul(i32x4.min_s(own, others), i32x4.splat(0x61c88647)), i32x4.max_s(own, others));
   hash = i32x4.mul(hash, i32x4.splat(salt));
   hash = i32x4.mul(v128.xor(hash, i32x4.shr_u(hash, 15)), i32x4.splat(salt));

@@ -1,18 +1,7 @@
 // From what four movers have seen to the steering of each, as layout.ts describes it.
-import { HAS_ONCOMING, HOLD_SHIFT, RIGHT_SHIFT, SHARE_MASK, WHOLE_SHARE } from '../layout';
-import {
-  add,
-  all,
-  bitWhere,
-  choose,
-  divide,
-  hasBit,
-  lengths,
-  less,
-  multiply,
-  shrinkings,
-  subtract,
-} from './vector-math';
+import { HAS_ONCOMING, HOLD_SHIFT, RIGHT_SHIFT, HOLD_MASK, WHOLE_SHARE } from '../layout';
+import { bitWhere, choose, hasBit, less } from './masks';
+import { add, all, divide, lengths, multiply, shrinkings, subtract } from './vector-math';
 
 const DODGE_GAIN: f32 = 0.65;
 /** A queue keeps pressing on with this share of its speed. With none, an arch across a door would stand for ever. */
@@ -68,11 +57,11 @@ export function packSteering(ahead: v128, right: v128): v128 {
   const scale = multiply(shrinkings(lengths(ahead, right), all(1)), all(<f32>WHOLE_SHARE));
   const hold = add(subtract(all(<f32>WHOLE_SHARE), multiply(ahead, scale)), all(ROUNDER));
   const aside = add(multiply(right, scale), all(ROUNDER));
-  return v128.or(i32x4.shl(bitWhere(hold, SHARE_MASK), HOLD_SHIFT), i32x4.shl(aside, RIGHT_SHIFT));
+  return v128.or(i32x4.shl(bitWhere(hold, HOLD_MASK), HOLD_SHIFT), i32x4.shl(aside, RIGHT_SHIFT));
 }
 
 export function aheadOf(steering: v128): v128 {
-  const hold = f32x4.convert_i32x4_s(bitWhere(i32x4.shr_u(steering, HOLD_SHIFT), SHARE_MASK));
+  const hold = f32x4.convert_i32x4_s(bitWhere(i32x4.shr_u(steering, HOLD_SHIFT), HOLD_MASK));
   return subtract(all(1), multiply(hold, all(1 / <f32>WHOLE_SHARE)));
 }
 

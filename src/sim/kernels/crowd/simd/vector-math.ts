@@ -1,4 +1,4 @@
-// Arithmetic on four numbers at once. A comparison gives a mask: all bits set in the lanes where it holds.
+// Arithmetic on four numbers at once.
 
 export function all(value: f32): v128 {
   return f32x4.splat(value);
@@ -18,35 +18,6 @@ export function multiply(first: v128, second: v128): v128 {
 
 export function divide(first: v128, second: v128): v128 {
   return f32x4.div(first, second);
-}
-
-export function less(first: v128, second: v128): v128 {
-  return f32x4.lt(first, second);
-}
-
-export function both(first: v128, second: v128): v128 {
-  return v128.and(first, second);
-}
-
-export function unless(value: v128, mask: v128): v128 {
-  return v128.andnot(value, mask);
-}
-
-export function choose(mask: v128, where: v128, otherwise: v128): v128 {
-  return v128.bitselect(where, otherwise, mask);
-}
-
-export function hasBit(words: v128, bit: i32): v128 {
-  return i32x4.eq(v128.and(words, i32x4.splat(bit)), i32x4.splat(bit));
-}
-
-export function bitWhere(mask: v128, bit: i32): v128 {
-  return v128.and(mask, i32x4.splat(bit));
-}
-
-/** The mask of the lanes whose bits are set. */
-export function lanesIn(bits: i32): v128 {
-  return i32x4.gt_s(v128.and(i32x4.splat(bits), i32x4(1, 2, 4, 8)), i32x4.splat(0));
 }
 
 export function dot(firstX: v128, firstY: v128, secondX: v128, secondY: v128): v128 {
