@@ -123,7 +123,8 @@ function readRow({ results, resultWords, wakeRequests }, row, body) {
     ],
     waited: results[at + layout.RESULT_WAITED],
   };
-  return { flags, isSteady: (word & layout.IS_STEADY) !== 0, isWakeRequested: wakeRequests[row] === 1, ...(flags === 0 ? {} : rest) };
+  const [isSteady, isInStream] = [layout.IS_STEADY, layout.IS_IN_STREAM].map((bit) => (word & bit) !== 0);
+  return { flags, isSteady, isInStream, isWakeRequested: wakeRequests[row] === 1, ...(flags === 0 ? {} : rest) };
 }
 
 /** `rangesOf` cuts each kernel's batches up, as the threads of a tick would. */
@@ -146,7 +147,12 @@ const SCENES = {
   'one size': (random) => scatter(random, 301, [10, 10], 22),
   'mixed sizes and speeds, and ghosts': (random) =>
     scatter(random, 302, [-15, -15], 38, { radii: [0, 0.2, 0.4, 0.4, 0.55, 0.9, 1.4], steps: [0.05, 0.21, 0.4] }),
-  'a loose crowd, in which some are steady': (random) => scatter(random, 400, [0, 0], 45).concat(scatter(random, 200, [50, 0], 12)),
+  'a stream, in which some are steady': (random) =>
+    scatter(random, 400, [0, 0], 26).map((body) => {
+      if (!(body.state & IS_MOVER)) return { ...body, radius: 0 };
+      const velocity = [2.5 + 0.5 * random(), 0.8 * random() - 0.4].map(Math.fround);
+      return { ...body, preferred: [3, 0], drive: [3, 0], velocity };
+    }),
   'three storeys and a ramp': (random) => scatter(random, 303, [0, 0], 16, { floors: [0, 1.5, 4, 8] }),
   'collision layers and flyers': (random) =>
     scatter(random, 303, [0, 0], 14, {
@@ -184,7 +190,7 @@ describe.each(Object.keys(SCENES))('%s', (name) => {
     const faults = stepKernel(bodies)
       .map((found, row) => ({ row, found, wanted: { ...expected[row], contacts: expected[row].contacts.length } }))
       .filter(({ found, wanted }) => {
-        if (['flags', 'isSteady', 'isWakeRequested'].some((key) => found[key] !== wanted[key])) return true;
+        if (['flags', 'isSteady', 'isInStream', 'isWakeRequested'].some((key) => found[key] !== wanted[key])) return true;
         if (found.flags === 0) return false;
         const error = Math.max(distance(found.move, wanted.move), distance(found.steering, wanted.steering) / 2);
         return !(error < 1e-3 && found.waited === wanted.waited);

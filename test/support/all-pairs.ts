@@ -63,7 +63,7 @@ const gapOf = (body, other) => size(minus(other.at, body.at)) - body.radius - ot
 export function stepAllPairs(bodies, stepSeconds) {
   const solid = bodies.filter(({ radius }) => radius > 0);
   const results = new Map(
-    bodies.map((body) => [body, { flags: 0, isSteady: false, isWakeRequested: false, contacts: [] }]),
+    bodies.map((body) => [body, { flags: 0, isSteady: false, isInStream: false, isWakeRequested: false, contacts: [] }]),
   );
   for (const body of solid.filter((each) => !is(each, bits.IS_PASSIVE))) {
     const others = solid.filter((other) => other !== body && meet(body, other));
@@ -82,6 +82,7 @@ export function stepAllPairs(bodies, stepSeconds) {
     const closedOn = contacts.map(({ other }) => other).filter((other) => closesIn(body, times(move, 1 / stepSeconds), other));
     Object.assign(results.get(body), {
       contacts,
+      isInStream: Boolean(seen.hasEscort) && seen.spread < 0.25 * size(body.preferred),
       isSteady: isSteady && closedOn.length === 0,
       steering: seen.steering,
       move,
@@ -108,7 +109,7 @@ function isRightAhead(body, other) {
 
 function closesIn(body, velocity, other) {
   const apart = minus(other.at, body.at);
-  return gapOf(body, other) < (0.16 * Math.max(0, dot(apart, minus(velocity, other.velocity)))) / size(apart);
+  return gapOf(body, other) + 0.01 * (body.radius + other.radius) < (0.16 * Math.max(0, dot(apart, minus(velocity, other.velocity)))) / size(apart);
 }
 
 function lookAhead(body, others, stepSeconds) {
@@ -151,6 +152,8 @@ function avoid(body, others) {
     waited: body.waited,
     flags: 0,
     isClear: true,
+    hasEscort: false,
+    spread: 0,
     inPath: [] as unknown[],
   };
   const forward = times(body.preferred, 1 / speed);
@@ -160,6 +163,8 @@ function avoid(body, others) {
     if (dot(apart, forward) <= 0) continue;
     const isClose = isRightAhead(body, other);
     if (closesIn(body, body.velocity, other)) seen.isClear = false;
+    if (Math.abs(toLeft) < 2 * touching) seen.hasEscort = true;
+    seen.spread = Math.max(seen.spread, size(minus(other.velocity, body.velocity)));
     seen.flags |= bits.SEES_OTHERS | (isClose && bars(other, body) ? bits.IS_BEHIND_SETTLED : 0);
     if (isClose && moves(other)) seen.waited = Math.min(seen.waited, other.waited);
     if (!onWayOf(body, other)) continue;

@@ -117,8 +117,9 @@ function layOut(declare: Declare) {
     steering: body(Int32Array),
     /** It has just started or turned about, and so is setting off until this tick. */
     setsOffUntil: body(Float64Array),
-    /** Up to this tick it cruises: it keeps its velocity, and others steer by the preferred velocity that it last had. */
+    /** Up to this tick, and for so many in all, it cruises: it keeps its velocity, and shows others this preferred one. */
     cruisesUntil: body(Float64Array),
+    cruiseTicks: body(Uint16Array),
     preferred: body(Float32Array, 2),
     /** It has arrived, and is turning to the facing of its order. */
     isFacing: body(Uint8Array),

@@ -93,15 +93,18 @@ export const HAS_CONTACTS = 64;
 /** It is idle, and steps out of a friend's way. */
 export const MAKES_WAY = 128;
 export const FLAGS_MASK = 255;
-/** It is a mover that may keep its velocity until its next avoidance. This bit is set whatever the flags are. */
+// Two more bits say how long a mover may cruise. They are set whatever the flags are.
+/** It may keep its velocity until its next avoidance. */
 export const IS_STEADY = 256;
+/** All that it sees go as it does, and one goes ahead of it and will meet any trouble first. Its avoidance can wait. */
+export const IS_IN_STREAM = 512;
 
 /**
  * A steering is what avoidance makes of a preferred velocity, as two shares of it: how much the body holds back, and how
  * much it goes to the right. They are so coarse that one word with the flags carries them from tick to tick.
  */
-export const HOLD_SHIFT = 9;
-export const RIGHT_SHIFT = 20;
+export const HOLD_SHIFT = 10;
+export const RIGHT_SHIFT = 21;
 export const HOLD_MASK = 2047;
 export const WHOLE_SHARE = 1000;
 

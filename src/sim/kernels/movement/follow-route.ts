@@ -41,14 +41,14 @@ export function followRoute(step: StepContext, slot: number, position: Vector3, 
 
 export function headForWaypoint(step: StepContext, slot: number, position: Vector3, intent: Intent): void {
   if (!aimAtWaypoint(step, slot, position, intent)) return;
-  if (isNearBend(step, slot, intent.distance)) slowForBends(step, slot, intent);
+  if (intent.distance <= brakingDistanceOf(step, slot)) slowForBends(step, slot, intent);
   headAlong(step, slot, intent);
 }
 
-/** Whether the agent may have to brake in this step for a bend that is so far off. */
-export function isNearBend({ columns, stepSeconds }: StepContext, slot: number, distance: number): boolean {
+/** Within this distance of a bend, the agent may have to brake for it in this step. */
+export function brakingDistanceOf({ columns, stepSeconds }: StepContext, slot: number): number {
   const speed = columns.speed[slot];
-  return speed > 0 && (distance - speed * stepSeconds) * 2 * BRAKING_SHARE * accelerationOf(columns, slot) <= speed * speed;
+  return speed > 0 ? (speed * speed) / (2 * BRAKING_SHARE * accelerationOf(columns, slot)) + speed * stepSeconds : 0;
 }
 
 /** Points the intent at the next waypoint, at the top speed. Returns false if the agent is on that, and so stands still. */
@@ -135,12 +135,12 @@ export function sees(
 }
 
 /** Lowers the speed to the highest from which the agent can still take the bends ahead and stop at the end. */
-function slowForBends({ columns, routes, stepSeconds }: StepContext, slot: number, intent: Intent): void {
+function slowForBends(step: StepContext, slot: number, intent: Intent): void {
+  const { columns, routes, stepSeconds } = step;
   const { points } = routes;
   const { distance } = intent;
   const braking = BRAKING_SHARE * accelerationOf(columns, slot);
-  const topSpeed = columns.speed[slot];
-  const horizon = (topSpeed * topSpeed) / (2 * braking) + topSpeed * stepSeconds;
+  const horizon = brakingDistanceOf(step, slot);
 
   // A bend may be overshot a little. On the end, and on a bend that it has missed once, the agent lands.
   if (routes.next[slot] + WAYPOINT_SIZE === routes.end[slot] || columns.missedBend[slot] === 1) {

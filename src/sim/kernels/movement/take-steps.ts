@@ -12,7 +12,7 @@ import { turnHeading } from './vehicles.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { RESULT_MOVE_X, RESULT_MOVE_Y, RESULT_FLAGS, RESULT_WORDS } = layout;
-const { HAS_CONTACTS, IS_STEADY, NOTE_DOUBLES } = layout;
+const { HAS_CONTACTS, IS_IN_STREAM, IS_STEADY, NOTE_DOUBLES } = layout;
 const NOTE = NOTE_FIELDS;
 
 /** Speed is measured from above. On a slope of more than 45 degrees the step is shortened, to this many times the speed. */
@@ -87,7 +87,7 @@ function takeFreeSteps({ columns, stepSeconds }: StepContext, rows: Rows, begin:
     if (isCrossing[slot] === 1) continue;
     const note = row * NOTE_DOUBLES;
     const result = row * RESULT_WORDS;
-    const flags = resultWords[result + RESULT_FLAGS] & ~IS_STEADY;
+    const flags = resultWords[result + RESULT_FLAGS] & ~(IS_STEADY | IS_IN_STREAM);
     const velocityX = flags !== 0 ? results[result + RESULT_MOVE_X] / stepSeconds : notes[note + NOTE.velocityX];
     const velocityY = flags !== 0 ? results[result + RESULT_MOVE_Y] / stepSeconds : notes[note + NOTE.velocityY];
     const pace = Math.sqrt(velocityX * velocityX + velocityY * velocityY);

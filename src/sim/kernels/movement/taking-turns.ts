@@ -16,9 +16,9 @@ export function avoidancePeriodOf(radius: number, maxStep: number, longestPeriod
   return Math.max(1, ((BLIND_RADII * radius) / maxStep) | 0);
 }
 
-/** At the most, for one that has cruised in between. */
-export function ticksSinceStep(step: StepContext, slot: number): number {
-  return step.columns.cruisesUntil[slot] === step.tick - 1 ? longestPeriodOf(step) : step.stepTicks;
+/** More than a step's if it has just cruised. For a cruise that was cut short, it is the length that was meant. */
+export function ticksSinceStep({ columns, tick, stepTicks }: StepContext, slot: number): number {
+  return columns.cruisesUntil[slot] === tick - 1 ? columns.cruiseTicks[slot] + stepTicks : stepTicks;
 }
 
 /** Whether something that an agent does once in so many steps has come due since its last. */

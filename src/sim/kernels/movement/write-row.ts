@@ -109,6 +109,7 @@ function writeStates(step: StepContext, { bodies, bodyWords, slots }: Rows, begi
   const { columns, tick, tickSeconds, stepSeconds } = step;
   const { queueTick, progressTick, turnRate, turnRadius, isCoasting, setsOffUntil, steering, velocity, holding } =
     columns;
+  const { cruisesUntil } = columns;
   const longestPeriod = longestPeriodOf(step);
   for (let row = begin; row < end; row++) {
     const slot = slots[row];
@@ -132,7 +133,8 @@ function writeStates(step: StepContext, { bodies, bodyWords, slots }: Rows, begi
         state |= tick < columns.breaksOutUntil[slot] ? IS_PUSHING | BREAKS_OUT : IS_PUSHING;
       if (turnRate[slot] > 0 || turnRadius[slot] > 0) state |= TURNS_SLOWLY;
       if (tick < setsOffUntil[slot]) state |= IS_SETTING_OFF;
-      if ((tick + slot) % avoidancePeriodOf(radius, maxStep, longestPeriod) !== 0) state |= KEEPS_STEERING;
+      const hasTurn = (tick + slot) % avoidancePeriodOf(radius, maxStep, longestPeriod) === 0;
+      if (!hasTurn && cruisesUntil[slot] !== tick - 1) state |= KEEPS_STEERING;
       bodyWords[at + BODY_STEERING] = steering[slot];
     } else {
       if (velocity[3 * slot] !== 0 || velocity[3 * slot + 1] !== 0) state |= WAS_PUSHED;

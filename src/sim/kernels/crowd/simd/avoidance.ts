@@ -3,6 +3,7 @@ import {
   HAS_ONCOMING,
   HAS_RIGHT_OF_WAY,
   IS_BEHIND_SETTLED,
+  IS_IN_STREAM,
   IS_MOVER,
   IS_PUSHING,
   IS_SETTING_OFF,
@@ -39,6 +40,9 @@ export const QUEUEING_DISTANCE: f32 = 1.5;
 const PRECEDENCE_SLOPE: f32 = 0.618;
 /** One is oncoming if it heads within 60 degrees of straight back along the way. */
 const ONCOMING_COSINE: f32 = 0.5;
+/** In a stream, one goes ahead within this far to the side, and no velocity differs by more than this share of the speed. */
+const ESCORT_MISS: f32 = 2;
+const STREAM_SPREAD: f32 = 0.25;
 const TINY: f32 = 1e-12;
 
 /** Writes the steering and the wait of each of the scratch's own bodies. */
@@ -58,6 +62,8 @@ export function avoid(scratch: Scratch): void {
   let pace = speed;
   let waited = own.waited;
   let flags = i32x4.splat(IS_STEADY);
+  let hasEscort = all(0);
+  let squaredSpread = all(0);
 
   for (let at = scratch.listOf(0); at < scratch.listOf(0) + bytes; at += 4) {
     loadOthers(own, other, at);
@@ -82,6 +88,10 @@ export function avoid(scratch: Scratch): void {
     waited = f32x4.pmin(waited, choose(both(isRightAhead, isMover), other.waited, waited));
     flags = v128.or(flags, bitWhere(isSeen, SEES_OTHERS));
     flags = unless(flags, bitWhere(both(isSeen, closesIn(other, own.velocityX, own.velocityY)), IS_STEADY));
+    const fasterX = subtract(other.velocityX, own.velocityX);
+    const fasterY = subtract(other.velocityY, own.velocityY);
+    squaredSpread = f32x4.pmax(squaredSpread, both(isSeen, dot(fasterX, fasterY, fasterX, fasterY)));
+    hasEscort = v128.or(hasEscort, both(isSeen, less(f32x4.abs(toLeft), multiply(touching, all(ESCORT_MISS)))));
 
     const isIdle = unless(isSeen, isMover);
     if (v128.any_true(isIdle)) {
@@ -142,6 +152,8 @@ export function avoid(scratch: Scratch): void {
     flags = v128.or(flags, both(isInWay, choose(goesFirst, i32x4.splat(MUST_GIVE_WAY), i32x4.splat(HAS_RIGHT_OF_WAY))));
   }
 
+  const isEven = less(squaredSpread, multiply(multiply(speed, speed), all(STREAM_SPREAD * STREAM_SPREAD)));
+  flags = v128.or(flags, bitWhere(both(hasEscort, isEven), IS_IN_STREAM));
   const dodgeAhead = divide(dot(dodgeX, dodgeY, forwardX, forwardY), speed);
   const dodgeRight = divide(cross(dodgeX, dodgeY, forwardX, forwardY), speed);
   const radiiPerStep = divide(multiply(speed, all(arena().stepSeconds)), own.radius);

@@ -10,6 +10,8 @@ import { add, all, dot, lengths, multiply, subtract } from './vector-math';
 const FACING_COSINE: f32 = 0.4;
 /** Longer than word of progress takes to pass down a queue that moves. */
 const SECONDS_TO_QUEUE: f32 = 0.5;
+/** As a share of the distance at which they touch. Two who walk shoulder to shoulder stay about this far apart. */
+const GRAZING_DISTANCE: f32 = 0.99;
 export const SECONDS_BETWEEN_AVOIDANCES: f32 = <f32>MILLISECONDS_BETWEEN_AVOIDANCES / 1000;
 
 /** Turns the four fields from `offset` on, of four records, into four vectors. */
@@ -78,7 +80,7 @@ export function loadOthers(own: Lanes, other: Lanes, at: usize): void {
 export function closesIn(other: Lanes, velocityX: v128, velocityY: v128): v128 {
   const closing = dot(other.apartX, other.apartY, subtract(velocityX, other.velocityX), subtract(velocityY, other.velocityY));
   const closed = multiply(f32x4.pmax(closing, all(0)), all(SECONDS_BETWEEN_AVOIDANCES));
-  return less(multiply(subtract(other.distance, other.touching), other.distance), closed);
+  return less(multiply(subtract(other.distance, multiply(other.touching, all(GRAZING_DISTANCE))), other.distance), closed);
 }
 
 /** Of the lanes in `mask`, those whose bodies share a storey, and neither of which passes through the other's layer. */
