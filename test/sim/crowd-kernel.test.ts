@@ -10,9 +10,18 @@ import { distance, range } from '../support/oracle.js';
 const STEP_SECONDS = 0.05;
 const { IS_MOVER, IS_PUSHING, TURNS_SLOWLY, IS_SETTLED, IS_PASSIVE, WAS_PUSHED, SLEEP_TIMED_OUT } = layout;
 const { IS_SETTING_OFF, KEEPS_STEERING, IS_FLYER, LAYER_SHIFT, IGNORED_LAYERS_SHIFT, WHOLE_SHARE } = layout;
-const MOVERS = [0, 0, 0, IS_PASSIVE, IS_SETTING_OFF, KEEPS_STEERING, IS_PUSHING, layout.BREAKS_OUT, TURNS_SLOWLY, TURNS_SLOWLY | IS_SETTING_OFF].map(
-  (state) => state | IS_MOVER,
-);
+const MOVERS = [
+  0,
+  0,
+  0,
+  IS_PASSIVE,
+  IS_SETTING_OFF,
+  KEEPS_STEERING,
+  IS_PUSHING,
+  layout.BREAKS_OUT,
+  TURNS_SLOWLY,
+  TURNS_SLOWLY | IS_SETTING_OFF,
+].map((state) => state | IS_MOVER);
 const IDLERS = [
   0,
   IS_SETTLED,
@@ -190,7 +199,8 @@ describe.each(Object.keys(SCENES))('%s', (name) => {
     const faults = stepKernel(bodies)
       .map((found, row) => ({ row, found, wanted: { ...expected[row], contacts: expected[row].contacts.length } }))
       .filter(({ found, wanted }) => {
-        if (['flags', 'isSteady', 'isInStream', 'isWakeRequested'].some((key) => found[key] !== wanted[key])) return true;
+        if (['flags', 'isSteady', 'isInStream', 'isWakeRequested'].some((key) => found[key] !== wanted[key]))
+          return true;
         if (found.flags === 0) return false;
         const error = Math.max(distance(found.move, wanted.move), distance(found.steering, wanted.steering) / 2);
         return !(error < 1e-3 && found.waited === wanted.waited);

@@ -34,7 +34,10 @@ describe.each([21, 22])('an agent that cruises after tick %i', (ticks) => {
     ['a stop', (world) => world.order({ type: 'stop', agents: [0] })],
     ['a route back', (world) => world.order(move([0], [2, 15.5])).then(() => world.step())],
     ['a lower speed', (world) => world.set({ id: 0, speed: 1 })],
-    ['a slow', (world) => world.batch('agents.force', { forces: [{ type: 'slow', agent: 0, factor: 0.5, seconds: 5 }] })],
+    [
+      'a slow',
+      (world) => world.batch('agents.force', { forces: [{ type: 'slow', agent: 0, factor: 0.5, seconds: 5 }] }),
+    ],
   ])('heeds %s in the next tick', async (_, change) => {
     const world = await cruiser();
     await change(world);
@@ -45,7 +48,13 @@ describe.each([21, 22])('an agent that cruises after tick %i', (ticks) => {
   it('does not walk into a building that goes up just ahead', async () => {
     const world = await cruiser();
     const wall = Math.ceil((await world.agent(0)).at[0] + 0.4);
-    await world.add({ id: 1, box: [[wall, 0], [wall + 1, 30]] });
+    await world.add({
+      id: 1,
+      box: [
+        [wall, 0],
+        [wall + 1, 30],
+      ],
+    });
     for (const _ of range(8)) {
       await world.step();
       expect((await world.agent(0)).at[0]).toBeLessThanOrEqual(wall - 0.4 + 1e-9);

@@ -63,7 +63,10 @@ const gapOf = (body, other) => size(minus(other.at, body.at)) - body.radius - ot
 export function stepAllPairs(bodies, stepSeconds) {
   const solid = bodies.filter(({ radius }) => radius > 0);
   const results = new Map(
-    bodies.map((body) => [body, { flags: 0, isSteady: false, isInStream: false, isWakeRequested: false, contacts: [] }]),
+    bodies.map((body) => [
+      body,
+      { flags: 0, isSteady: false, isInStream: false, isWakeRequested: false, contacts: [] },
+    ]),
   );
   for (const body of solid.filter((each) => !is(each, bits.IS_PASSIVE))) {
     const others = solid.filter((other) => other !== body && meet(body, other));
@@ -79,7 +82,9 @@ export function stepAllPairs(bodies, stepSeconds) {
     const waits = waitedOn.map((other) => (moves(other) && !moves(body) ? 0 : other.waited));
     const isBesideSettled = contacts.some(({ other }) => is(other, bits.IS_SETTLED) && other.goalKey === body.goalKey);
     const { move, isSteady } = decide(body, seen, stepSeconds);
-    const closedOn = contacts.map(({ other }) => other).filter((other) => closesIn(body, times(move, 1 / stepSeconds), other));
+    const closedOn = contacts
+      .map(({ other }) => other)
+      .filter((other) => closesIn(body, times(move, 1 / stepSeconds), other));
     Object.assign(results.get(body), {
       contacts,
       isInStream: Boolean(seen.hasEscort) && seen.spread < 0.25 * size(body.preferred),
@@ -109,7 +114,10 @@ function isRightAhead(body, other) {
 
 function closesIn(body, velocity, other) {
   const apart = minus(other.at, body.at);
-  return gapOf(body, other) + 0.01 * (body.radius + other.radius) < (0.16 * Math.max(0, dot(apart, minus(velocity, other.velocity)))) / size(apart);
+  return (
+    gapOf(body, other) + 0.01 * (body.radius + other.radius) <
+    (0.16 * Math.max(0, dot(apart, minus(velocity, other.velocity)))) / size(apart)
+  );
 }
 
 function lookAhead(body, others, stepSeconds) {

@@ -12,8 +12,8 @@ import type { SimState } from '../state/sim-state.js';
 import { catchUp } from './catch-up.js';
 import { bodyColumns } from './columns.js';
 import { teleport } from './move.js';
-import { endCruise } from './sleep.js';
 import { driftOf } from './pose.js';
+import { endCruise } from './sleep.js';
 
 /** An obstacle blocks whole cells, or has its grown corners cut straight, so it reaches a little beyond its outline. */
 const OVERREACH = 1;

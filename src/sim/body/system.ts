@@ -97,7 +97,8 @@ function validate(world: SimState, check: Check): void {
     );
     check(clearance[slot] >= 0, 'its clearance is not negative', slot);
     check(
-      cruisesUntil[slot] <= movedTick || (isAwake[slot] === 1 && updateMode[slot] === UPDATE_MODE.full && !isCrossing[slot]),
+      cruisesUntil[slot] <= movedTick ||
+        (isAwake[slot] === 1 && updateMode[slot] === UPDATE_MODE.full && !isCrossing[slot]),
       'it cruises only while it walks with full updates',
       slot,
     );

@@ -15,7 +15,7 @@ import { addToList } from '../../core/lists.js';
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import { catchUpOnRails } from '../body/catch-up.js';
 import { restartProgress, setBestRemaining, setHolding, turnToward } from '../body/motion.js';
-import { unsettle } from '../body/sleep.js';
+import { endCruise, unsettle } from '../body/sleep.js';
 import { changeUpdateMode, leaveRails, reducedModeOf } from '../body/update-mode.js';
 import { swingOf } from '../kernels/movement/follow-route.js';
 import {
@@ -101,7 +101,10 @@ export function halt(world: NavigationContext, slot: number, isHolding = false):
 
 /** With 0 the agent goes at its own speed. */
 export function capSpeed(world: NavigationContext, slot: number, speed: number): void {
-  writeIfChanged(navigationColumns(world).marchSpeed, slot, speed);
+  const { marchSpeed } = navigationColumns(world);
+  if (marchSpeed[slot] === speed) return;
+  marchSpeed[slot] = speed;
+  endCruise(world, slot);
 }
 
 /** Has an agent with no move go at a velocity. */
@@ -355,6 +358,7 @@ export function breakOut(world: NavigationContext, slot: number, untilTick: numb
 
 function leaveRoute(world: NavigationContext, slot: number): void {
   catchUpOnRails(world, slot);
+  endCruise(world, slot);
   leaveField(world, slot);
   forgetLane(world, slot);
 }

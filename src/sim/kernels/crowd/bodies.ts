@@ -65,7 +65,11 @@ export function writeSleepers(rows: Rows, columns: Columns, begin: number, end: 
  * Gives rows, after those of the awake, to the sleepers that any who takes a step could see. They are `sleepers.found`.
  * In a reduced update an agent passes through sleepers, and sees them only once it is idle.
  */
-export function findSleepers({ sleepers }: Agents, rows: Rows, { steppingCount, awakeCount, isReduced }: StepContext): void {
+export function findSleepers(
+  { sleepers }: Agents,
+  rows: Rows,
+  { steppingCount, awakeCount, isReduced }: StepContext,
+): void {
   const { bodies, bodyWords } = rows;
   sleepers.beginSearch();
   // A sleeper's row costs about what a search around an awake agent does.

@@ -44,7 +44,10 @@ export function beginCruise(step: StepContext, rows: Rows, row: number, slot: nu
   const at = row * BODY_WORDS;
   if (!goesFreely(step, rows, row, slot)) return;
   const period = avoidancePeriodOf(bodies[at + BODY_RADIUS], bodies[at + BODY_STEP], longestPeriodOf(step));
-  const ticks = Math.min(Math.floor(clearTicksOf(step, rows, row, slot)), period * periodsOf(columns, rows, row, slot) - 1);
+  const ticks = Math.min(
+    Math.floor(clearTicksOf(step, rows, row, slot)),
+    period * periodsOf(columns, rows, row, slot) - 1,
+  );
   // A shorter cruise would only bring its next avoidance forward.
   if (period === 1 || ticks < period - 1) return;
   columns.cruiseTicks[slot] = ticks;
@@ -56,7 +59,8 @@ export function beginCruise(step: StepContext, rows: Rows, row: number, slot: nu
 function goesFreely({ columns }: StepContext, { bodies, notes, alerts }: Rows, row: number, slot: number): boolean {
   const at = row * BODY_WORDS;
   const note = row * NOTE_DOUBLES;
-  if (alerts[row] !== 0 || notes[note + NOTE.remaining] === UNKNOWN_REMAINING || columns.slowedByCost[slot] === 1) return false;
+  if (alerts[row] !== 0 || notes[note + NOTE.remaining] === UNKNOWN_REMAINING || columns.slowedByCost[slot] === 1)
+    return false;
   return lengthOf(bodies[at + BODY_DRIVE_X], bodies[at + BODY_DRIVE_Y]) >= FULL_DRIVE * notes[note + NOTE.topSpeed];
 }
 
@@ -72,7 +76,10 @@ function clearTicksOf(step: StepContext, { notes }: Rows, row: number, slot: num
 function periodsOf({ velocity }: Columns, { bodies, notes, resultWords }: Rows, row: number, slot: number): number {
   if ((resultWords[row * RESULT_WORDS + RESULT_FLAGS] & IS_IN_STREAM) === 0) return 1;
   const at = row * BODY_WORDS;
-  const change = lengthOf(velocity[3 * slot] - bodies[at + BODY_VELOCITY_X], velocity[3 * slot + 1] - bodies[at + BODY_VELOCITY_Y]);
+  const change = lengthOf(
+    velocity[3 * slot] - bodies[at + BODY_VELOCITY_X],
+    velocity[3 * slot + 1] - bodies[at + BODY_VELOCITY_Y],
+  );
   return change < STREAM_CHANGE * notes[row * NOTE_DOUBLES + NOTE.topSpeed] ? STREAM_PERIODS : 1;
 }
 

@@ -48,7 +48,12 @@ export function intend(step: StepContext, rows: Rows, begin: number, end: number
 }
 
 /** Routes lie scattered in memory. In a loop this short the processor fetches many at once. The sum keeps V8 from dropping it. */
-function prefetchWaypoints({ routes: { points, next } }: StepContext, { slots }: Rows, begin: number, end: number): void {
+function prefetchWaypoints(
+  { routes: { points, next } }: StepContext,
+  { slots }: Rows,
+  begin: number,
+  end: number,
+): void {
   let sum = 0;
   for (let row = begin; row < end; row++) sum += points[next[slots[row]]];
   prefetched[0] = sum;

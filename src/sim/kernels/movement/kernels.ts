@@ -68,6 +68,16 @@ export const CRUISE: MovementKernel = (input, begin, end) =>
 
 export const MOVEMENT: KernelSet<MovementInput, SharedMovement> = {
   name: 'movement',
-  kernels: [INTEND, WRITE_CRUISERS, WRITE_SLEEPERS, ARRANGE, STEER, ...SEPARATION_PASSES, PUSH_APART, TAKE_STEPS, CRUISE],
+  kernels: [
+    INTEND,
+    WRITE_CRUISERS,
+    WRITE_SLEEPERS,
+    ARRANGE,
+    STEER,
+    ...SEPARATION_PASSES,
+    PUSH_APART,
+    TAKE_STEPS,
+    CRUISE,
+  ],
   attach: (shared, { crowd }) => ({ step: attachStep(shared), crowd, capacity: shared.capacity }),
 };

@@ -3,7 +3,7 @@
 import { lengthOf } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
 import { type Columns, UNKNOWN_REMAINING } from '../../state/columns.js';
-import { HOLD_SHIFT, RIGHT_SHIFT, HOLD_MASK, WHOLE_SHARE } from '../crowd/layout.js';
+import { HOLD_MASK, HOLD_SHIFT, RIGHT_SHIFT, WHOLE_SHARE } from '../crowd/layout.js';
 import type { Intent } from './intent.js';
 import { NO_ROUTE } from './notes.js';
 import type { StepContext } from './step-context.js';

@@ -50,7 +50,8 @@ export function takeSteps(step: StepContext, rows: Rows, begin: number, end: num
     rows.alerts[row] = isMover ? trackMover(step, rows, row, slot) : trackIdler(step, rows, row, slot);
     if (isVehicle && columns.turns[slot] === TURNS.unfitted && step.routes.next[slot] < step.routes.end[slot])
       rows.alerts[row] |= ALERT.needsTurns;
-    if (!isVehicle && rows.resultWords[row * RESULT_WORDS + RESULT_FLAGS] & IS_STEADY) beginCruise(step, rows, row, slot);
+    if (!isVehicle && rows.resultWords[row * RESULT_WORDS + RESULT_FLAGS] & IS_STEADY)
+      beginCruise(step, rows, row, slot);
   }
 }
 

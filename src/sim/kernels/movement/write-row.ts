@@ -5,10 +5,10 @@ import { accelerationOf } from '../../state/traits.js';
 import { markBodies, writeBodies } from '../crowd/bodies.js';
 import type { Rows } from '../crowd/crowd-kernel.js';
 import * as layout from '../crowd/layout.js';
-import { avoidancePeriodOf, longestPeriodOf, ticksSinceStep } from './taking-turns.js';
 import type { Intent } from './intent.js';
 import { NOTE as NOTE_FIELDS } from './notes.js';
 import type { StepContext } from './step-context.js';
+import { avoidancePeriodOf, longestPeriodOf, ticksSinceStep } from './taking-turns.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { BODY_RADIUS, BODY_STEP, BODY_PREFERRED_X, BODY_PREFERRED_Y, BODY_VELOCITY_X, BODY_VELOCITY_Y } = layout;

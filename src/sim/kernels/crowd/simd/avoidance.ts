@@ -17,9 +17,9 @@ import {
 import { arena, requestWakes, Scratch } from './arena';
 import { closesIn, friendly, headsFor, loadOthers, meeting, queueing } from './lanes';
 import { BARRING_SIZE, PASSING_DISTANCE, SECONDS_TO_BE_BARRED } from './making-way';
+import { bitWhere, both, choose, hasBit, less, unless } from './masks';
 import { AHEAD, listNeighbours, longestList, padLists } from './neighbours';
 import { chooseSteering } from './steering';
-import { bitWhere, both, choose, hasBit, less, unless } from './masks';
 import { add, all, cross, divide, dot, lengths, multiply, scatter, subtract } from './vector-math';
 
 // Distances between two bodies are given as multiples of the distance at which they touch.

@@ -14,8 +14,8 @@ import {
   rowAt,
   trialsOf,
 } from './arena';
-import { Body, CellBoxes, lookaheadOf } from './records';
 import { bitWhere } from './masks';
+import { Body, CellBoxes, lookaheadOf } from './records';
 import { add, all, larger, multiply, smaller } from './vector-math';
 
 /** Its cells repeat, in both directions, where the bodies are spread too thinly to give each cell a counter. */

@@ -13,9 +13,9 @@ import {
 import { arena, bodyAt, MAX_CONTACTS, requestWakes, Scratch } from './arena';
 import { QUEUEING_DISTANCE } from './avoidance';
 import { closesIn, friendly, headsFor, loadOthers, meeting, meets, queueing } from './lanes';
+import { bitWhere, both, choose, hasBit, less, unless } from './masks';
 import { listNeighbours, longestList, padLists, TOUCH } from './neighbours';
 import { Body, Contact, Lanes, Quad } from './records';
-import { bitWhere, both, choose, hasBit, less, unless } from './masks';
 import { add, all, divide, dot, multiply, subtract } from './vector-math';
 
 /** An idle body gives way as one of half its mass would. */
@@ -94,7 +94,10 @@ export function listContacts(scratch: Scratch, steering: v128, quad: Quad): v128
     const isFellow = both(queueing(own, other), less(all(0), itsYield));
     if (v128.any_true(isFellow)) {
       // Shares that differ from the masses' drive a current through a crowd, so they hold only where a leader is barred.
-      const leads = both(less(own.queuePlace, other.queuePlace), headsFor(own, other.apartX, other.apartY, other.distance));
+      const leads = both(
+        less(own.queuePlace, other.queuePlace),
+        headsFor(own, other.apartX, other.apartY, other.distance),
+      );
       const isBarring = headsFor(other, f32x4.neg(other.apartX), f32x4.neg(other.apartY), other.distance);
       const trails = both(less(other.queuePlace, own.queuePlace), isBarring);
       share = choose(

@@ -3,9 +3,9 @@ import { FLAGS_MASK, IS_SETTING_OFF, IS_STEADY, MAKES_WAY, TURNS_SLOWLY } from '
 import { arena } from './arena';
 import { SECONDS_BETWEEN_AVOIDANCES } from './lanes';
 import { SIDESTEP_SHARE } from './making-way';
+import { bitWhere, both, choose, hasBit, less, unless } from './masks';
 import { Lanes, Quad } from './records';
 import { aheadOf, rightOf } from './steering';
-import { bitWhere, both, choose, hasBit, less, unless } from './masks';
 import { add, all, dot, larger, lengths, multiply, shrinkings, subtract } from './vector-math';
 
 /** Among others a mover takes up a new velocity over about this long, or it would tremble. */
@@ -35,7 +35,10 @@ export function decide(own: Lanes, steering: v128, quad: Quad): v128 {
   // A steady one makes at once the change of all the ticks in which it will cruise.
   const steadyBlend = blendOver(larger(stepSeconds, SECONDS_BETWEEN_AVOIDANCES), isPrompt);
   const lacking = lengths(subtract(steeredX, own.velocityX), subtract(steeredY, own.velocityY));
-  const isSlight = less(multiply(lacking, steadyBlend), f32x4.pmin(multiply(drive, all(STEADY_CHANGE)), own.maxVelocityChange));
+  const isSlight = less(
+    multiply(lacking, steadyBlend),
+    f32x4.pmin(multiply(drive, all(STEADY_CHANGE)), own.maxVelocityChange),
+  );
   const advance = dot(own.velocityX, own.velocityY, own.driveX, own.driveY);
   const getsAlong = less(multiply(multiply(drive, drive), all(STEADY_PACE)), advance);
   const isSteady = both(hasBit(steering, IS_STEADY), both(isSlight, getsAlong));

@@ -2,8 +2,8 @@
 import { BREAKS_OUT, IGNORED_LAYERS_SHIFT, IS_FLYER, LAYER_SHIFT, MILLISECONDS_BETWEEN_AVOIDANCES } from '../layout';
 import { areAllies, hasStances } from './allies';
 import { arena, inputAt, LIST_BYTES, rowAt } from './arena';
-import { Body, Input, Lanes } from './records';
 import { both, hasBit, less } from './masks';
+import { Body, Input, Lanes } from './records';
 import { add, all, dot, lengths, multiply, subtract } from './vector-math';
 
 /** One heads for a body if that lies within the angle of this cosine. */
@@ -78,9 +78,17 @@ export function loadOthers(own: Lanes, other: Lanes, at: usize): void {
 
 /** The lanes whose neighbours a body overlaps, or at this velocity will before its next avoidance. */
 export function closesIn(other: Lanes, velocityX: v128, velocityY: v128): v128 {
-  const closing = dot(other.apartX, other.apartY, subtract(velocityX, other.velocityX), subtract(velocityY, other.velocityY));
+  const closing = dot(
+    other.apartX,
+    other.apartY,
+    subtract(velocityX, other.velocityX),
+    subtract(velocityY, other.velocityY),
+  );
   const closed = multiply(f32x4.pmax(closing, all(0)), all(SECONDS_BETWEEN_AVOIDANCES));
-  return less(multiply(subtract(other.distance, multiply(other.touching, all(GRAZING_DISTANCE))), other.distance), closed);
+  return less(
+    multiply(subtract(other.distance, multiply(other.touching, all(GRAZING_DISTANCE))), other.distance),
+    closed,
+  );
 }
 
 /** Of the lanes in `mask`, those whose bodies share a storey, and neither of which passes through the other's layer. */

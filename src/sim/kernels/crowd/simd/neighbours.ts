@@ -1,8 +1,8 @@
 // The broad phase: lists the bodies that may matter to one, by their positions and sizes alone.
 import { arena, BATCH, bodyAt, MAX_SPANS, Scratch, SPAN_BYTES } from './arena';
 import { Level, levelAt } from './cells';
-import { lookaheadsOf } from './records';
 import { bitWhere, both, choose, less, unless } from './masks';
+import { lookaheadsOf } from './records';
 import { add, all, divide, dot, gather, lengths, multiply, subtract } from './vector-math';
 
 /** Those that it could touch in this tick. */

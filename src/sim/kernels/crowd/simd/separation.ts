@@ -2,8 +2,8 @@
 import { CONTACT_PASSES, WALL_COUNT_MASK, WALL_COUNT_SHIFT } from '../layout';
 import { arena, firstQuadOf, resultAt, rowAt, Scratch, trialsOf, wallAt } from './arena';
 import { transpose } from './lanes';
-import { Contact, Quad, Wall } from './records';
 import { bitWhere, both, choose, less } from './masks';
+import { Contact, Quad, Wall } from './records';
 import { add, all, divide, dot, lengths, multiply, shrinkings, subtract } from './vector-math';
 
 /** Undoing a whole overlap at once makes a body between two others overshoot. */
@@ -14,7 +14,8 @@ const SIDEWAYS: f32 = 0.1;
 const COINCIDENT: f32 = 1e-4;
 
 export function separate(pass: i32, begin: i32, end: i32): void {
-  for (let batch = begin; batch < end; batch++) separateQuads(pass, firstQuadOf(batch), load<usize>(arena().quadEnds + (batch << 2)));
+  for (let batch = begin; batch < end; batch++)
+    separateQuads(pass, firstQuadOf(batch), load<usize>(arena().quadEnds + (batch << 2)));
 }
 
 function separateQuads(pass: i32, begin: usize, end: usize): void {

@@ -1,5 +1,5 @@
 // From what four movers have seen to the steering of each, as layout.ts describes it.
-import { HAS_ONCOMING, HOLD_SHIFT, RIGHT_SHIFT, HOLD_MASK, WHOLE_SHARE } from '../layout';
+import { HAS_ONCOMING, HOLD_MASK, HOLD_SHIFT, RIGHT_SHIFT, WHOLE_SHARE } from '../layout';
 import { bitWhere, choose, hasBit, less } from './masks';
 import { add, all, divide, lengths, multiply, shrinkings, subtract } from './vector-math';
 
