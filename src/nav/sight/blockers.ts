@@ -19,6 +19,10 @@ export interface Prism {
   readonly top: number;
 }
 
+export interface BoundedPrism extends Prism {
+  readonly bounds: Box;
+}
+
 export interface Blocker extends Prism {
   readonly obstacle: Obstacle;
 }
@@ -82,12 +86,19 @@ function writeRecord({ id, shape, bottom, top, obstacle: { classes, cost, open }
   }
 }
 
+/**
+ * Which obstacles do not block a ray. `entered` are those that it starts or ends in and that a body can stand in, such as
+ * smoke or a team's gate. `target` are those too, and any that it ends in.
+ */
+export const SPARES = { none: 0, entered: 1, target: 2 } as const;
+export type Spares = (typeof SPARES)[keyof typeof SPARES];
+
 export class BlockerCaster implements Leaves {
   private readonly view: BlockersView;
   private tree: BlockerTree;
   private team = 0;
   private classes = 0;
-  private sparesEnds = false;
+  private spares: Spares = SPARES.none;
   private found = NO_OBSTACLE;
   // Fractions, so that V8 stores the fields as doubles from the start.
   /** Where the ray's whole line is within the prism at hand, and the normal where it enters. */
@@ -102,15 +113,12 @@ export class BlockerCaster implements Leaves {
     this.tree = view.trees[0];
   }
 
-  /**
-   * Returns the obstacle at which it stopped the ray, or `NO_OBSTACLE`. With `sparesEnds`, one that a body can stand
-   * in, such as smoke or a team's gate, does not block a ray that starts or ends in it.
-   */
-  castRay(ray: Ray, team: number, classes: number, sparesEnds: boolean): number {
+  /** Returns the obstacle at which it stopped the ray, or `NO_OBSTACLE`. */
+  castRay(ray: Ray, team: number, classes: number, spares: Spares): number {
     const { trees } = this.view;
     this.team = team;
     this.classes = classes;
-    this.sparesEnds = sparesEnds;
+    this.spares = spares;
     this.found = NO_OBSTACLE;
     for (let index = 0; index < trees.length; index++) {
       this.tree = trees[index];
@@ -120,20 +128,15 @@ export class BlockerCaster implements Leaves {
   }
 
   /** Whether `test` passes any of those that block this team and these classes, and whose bounds touch a box. */
-  someIn(box: Box, team: number, classes: number, test: (prism: Prism) => boolean): boolean {
+  someIn(box: Box, team: number, classes: number, test: (prism: BoundedPrism) => boolean): boolean {
     this.team = team;
     this.classes = classes;
     return this.view.trees.some((tree) =>
       someItemNear(tree.bvh, box, (item) => {
         const prism = this.blocks(tree, item) ? readPrism(tree, item) : undefined;
-        return prism !== undefined && boxesTouch(boundsOf(prism.shape), box, 0) && test(prism);
+        return prism !== undefined && boxesTouch(prism.bounds, box, 0) && test(prism);
       }),
     );
-  }
-
-  /** It may also say so for one that is merely near, or has been removed. */
-  hasAnyNear(box: Box): boolean {
-    return this.view.trees.some(({ bvh }) => someItemNear(bvh, box, () => true));
   }
 
   cast(ray: Ray, first: number, end: number): boolean {
@@ -145,7 +148,8 @@ export class BlockerCaster implements Leaves {
       this.clipToPrism(ray, records, at);
       const { enters, exits } = this;
       if (enters > exits || exits < ray.near || enters > ray.far) continue;
-      if (this.sparesEnds && records[at + CAN_BE_ENTERED] === 1 && (enters <= 0 || exits >= 1)) continue;
+      if (this.spares === SPARES.target && exits >= 1) continue;
+      if (this.spares !== SPARES.none && records[at + CAN_BE_ENTERED] === 1 && (enters <= 0 || exits >= 1)) continue;
       const fraction = Math.max(enters, ray.near);
       // The lowest id wins a tie, since the trees depend on the order of edits, which a snapshot does not keep.
       if (fraction === ray.far && this.found !== NO_OBSTACLE && this.found < records[at + ID]) continue;
@@ -215,12 +219,14 @@ export class BlockerCaster implements Leaves {
   }
 }
 
-function readPrism({ entries, records }: BlockerTree, item: number): Prism {
+function readPrism({ entries, records }: BlockerTree, item: number): BoundedPrism {
   const at = entries[2 * item];
-  const first = at + TEAMS + records[at + TEAM_COUNT];
+  const first = (at + TEAMS + records[at + TEAM_COUNT]) | 0;
+  const corners: number[] = [];
+  for (let index = 0; index < 2 * records[at + CORNER_COUNT]; index++) corners.push(records[first + index]);
   const shape: Shape =
-    records[at + CORNER_COUNT] === 0
+    corners.length === 0
       ? { kind: 'circle', x: records[first], y: records[first + 1], radius: records[first + 2] }
-      : { kind: 'polygon', corners: [...records.subarray(first, first + 2 * records[at + CORNER_COUNT])] };
-  return { id: records[at + ID], shape, bottom: records[at + BOTTOM], top: records[at + TOP] };
+      : { kind: 'polygon', corners };
+  return { id: records[at + ID], shape, bottom: records[at + BOTTOM], top: records[at + TOP], bounds: boundsOf(shape) };
 }

@@ -1,7 +1,7 @@
 // The one test of sight: whether anything lies on the straight line between two points in the air.
 import type { Box } from '../../core/geometry.js';
 import { Vector3 } from '../vector.js';
-import { BlockerCaster, type BlockersView, NO_OBSTACLE, type Prism } from './blockers.js';
+import { BlockerCaster, type BlockersView, type BoundedPrism, NO_OBSTACLE, SPARES, type Spares } from './blockers.js';
 import { CellCaster, NO_CELL } from './cell-caster.js';
 import { Ray } from './ray.js';
 import { hidesFrom, OPACITY, type Scenery, TYPE_MASK } from './scenery.js';
@@ -58,22 +58,19 @@ export class Sight implements TagFilter {
 
   /** What a body stands in does not hide it or blind it: its own cell, or an obstacle that can be entered. */
   sees(from: Vector3, to: Vector3, team: number, classes: number): boolean {
-    if (!ray.aim(from, to, true)) return true;
-    if (this.castAtMap(classes, true) !== NO_TYPE) return false;
-    return this.blockers === undefined || this.blockers.castRay(ray, team, classes, true) === NO_OBSTACLE;
+    return this.isClear(from, to, team, classes, SPARES.entered);
   }
 
-  /** The part of `sees` that obstacles have. */
-  seesPastObstacles(from: Vector3, to: Vector3, team: number, classes: number): boolean {
-    if (this.blockers === undefined || !ray.aim(from, to, true)) return true;
-    return this.blockers.castRay(ray, team, classes, true) === NO_OBSTACLE;
+  /** The same for a place that may lie within an obstacle, which is then what is seen there. */
+  seesPlace(from: Vector3, to: Vector3, team: number, classes: number): boolean {
+    return this.isClear(from, to, team, classes, SPARES.target);
   }
 
   /** Returns whether the line is clear. `hit` says where it stopped, and at what. */
   trace(from: Vector3, to: Vector3, team: number, classes: number, hit: SightHit): boolean {
     const hasLength = ray.aim(from, to, false);
     const type = hasLength ? this.castAtMap(classes, false) : NO_TYPE;
-    hit.obstacle = hasLength && this.blockers ? this.blockers.castRay(ray, team, classes, false) : NO_OBSTACLE;
+    hit.obstacle = hasLength && this.blockers ? this.blockers.castRay(ray, team, classes, SPARES.none) : NO_OBSTACLE;
     hit.type = hit.obstacle === NO_OBSTACLE ? type : NO_TYPE;
     if (hit.obstacle === NO_OBSTACLE && type === NO_TYPE) {
       hit.at.copy(to);
@@ -103,20 +100,21 @@ export class Sight implements TagFilter {
     return out.set(feet.x, feet.y, this.highestFree(feet, occluders.headroom, rise));
   }
 
-  /** It may also say so for one that is merely near the box. */
-  hasObstaclesIn(box: Box): boolean {
-    return this.blockers?.hasAnyNear(box) ?? false;
-  }
-
   /** Those that block, and whose bounds touch the box, in the order of their ids. */
-  obstaclesIn(box: Box, team: number, classes: number): Prism[] {
-    const found: Prism[] = [];
+  obstaclesIn(box: Box, team: number, classes: number): BoundedPrism[] {
+    const found: BoundedPrism[] = [];
     this.blockers?.someIn(box, team, classes, (prism) => found.push(prism) < 0);
     return found.sort((first, second) => first.id - second.id);
   }
 
   accepts(tag: number): boolean {
     return tag >= OPACITY.opaque ? tag < OPACITY.seeThrough : hidesFrom(this.scenery.hides[tag], this.classes);
+  }
+
+  private isClear(from: Vector3, to: Vector3, team: number, classes: number, spares: Spares): boolean {
+    if (!ray.aim(from, to, true)) return true;
+    if (this.castAtMap(classes, true) !== NO_TYPE) return false;
+    return this.blockers === undefined || this.blockers.castRay(ray, team, classes, spares) === NO_OBSTACLE;
   }
 
   /** Returns the terrain type at which it stopped the ray. */

@@ -1,3 +1,4 @@
+import type { Box } from '../../core/geometry.js';
 import { bitsFrom, type GridSize, rowWordsOf, setSpan } from './bit-rows.js';
 
 /**
@@ -35,6 +36,13 @@ export class Footprint {
   /** How far the disc reaches to each side, so many rows from its middle. */
   halfWidthAt(rowsAway: number): number {
     return Math.sqrt(this.squaredRadius - rowsAway * rowsAway) | 0;
+  }
+
+  /** Whether a box comes within half a cell of the disc of its centres. */
+  touches({ minX, minY, maxX, maxY }: Box): boolean {
+    const gapX = Math.max(minX - this.column - 1, this.column - maxX, 0);
+    const gapY = Math.max(minY - this.row - 1, this.row - maxY, 0);
+    return gapX * gapX + gapY * gapY <= this.squaredRadius;
   }
 
   /** Sets its cells of the grid's row `y` in a row of bits whose cell 0 is the grid's column `left`. */

@@ -3,7 +3,6 @@ import { sharedArray } from '../../core/arrays.js';
 import { type Box, clamp } from '../../core/geometry.js';
 import type { NavMap } from '../../nav/nav-map.js';
 import { COMMON_TEAM } from '../../nav/obstacles/dynamic-map.js';
-import { boundsOf, type Shape, spanBetween } from '../../nav/obstacles/obstacle.js';
 import { type CellOccluders, hidesFrom } from '../../nav/sight/scenery.js';
 import type { Sight } from '../../nav/sight/sight.js';
 import { emptyBits, type GridSize, rowWordsOf, setSpan } from './bit-rows.js';
@@ -21,13 +20,20 @@ export interface Occlusion extends GridSize {
   readonly opaque: readonly Int32Array[];
   /** Those that block any class's. */
   readonly walls: Int32Array;
-  /** The cells that an obstacle which blocks anybody's sight touches. */
+  /**
+   * On a height map, by cell: a squared radius under which no hill hides a cell from a body of the default height or more.
+   * Any thread of any world writes what it has found out. Each value is true, so it does not matter whose is kept.
+   */
+  readonly clearOfHills: Uint16Array;
+  /** The cells within the bounds of an obstacle that blocks anybody's sight. */
   readonly touched: Int32Array;
   /** For each stripe of rows, a count that rises whenever an obstacle in it changes. */
   readonly edits: Int32Array;
 }
 
-const byMap = new WeakMap<NavMap, Pick<Occlusion, 'opaque' | 'walls'>>();
+type MapOcclusion = Pick<Occlusion, 'opaque' | 'walls' | 'clearOfHills'>;
+
+const byMap = new WeakMap<NavMap, MapOcclusion>();
 
 export function cellsOf({ scenery }: NavMap): CellOccluders {
   return scenery.occluders as CellOccluders;
@@ -43,7 +49,7 @@ export function occlusionOf(map: NavMap): Occlusion {
 }
 
 /** Classes to which the same types are opaque share their bits. */
-function opaqueCellsOf(map: NavMap): Pick<Occlusion, 'opaque' | 'walls'> {
+function opaqueCellsOf(map: NavMap): MapOcclusion {
   const made = new Map<string, Int32Array>();
   const where = (isOpaque: (hidden: number) => boolean): Int32Array => {
     const byType = Uint8Array.from(map.scenery.hides, (hidden) => +isOpaque(hidden));
@@ -54,6 +60,7 @@ function opaqueCellsOf(map: NavMap): Pick<Occlusion, 'opaque' | 'walls'> {
   return {
     opaque: map.classes.map((_, index) => where((hidden) => hidesFrom(hidden, 1 << index))),
     walls: where((hidden) => hidden !== 0),
+    clearOfHills: sharedArray(Uint16Array, cellsOf(map).elevation?.length ?? 0),
   };
 }
 
@@ -75,7 +82,8 @@ export function markObstacles(occlusion: Occlusion, sight: Sight, box: Box): voi
   for (let y = top; y <= bottom; y++) touched.fill(0, y * rowWords + first, y * rowWords + last + 1);
   for (let stripe = top >> STRIPE_BITS; stripe <= bottom >> STRIPE_BITS; stripe++) occlusion.edits[stripe]++;
   const cleared = { minX: 32 * first - 1, minY: top - 1, maxX: 32 * last + 33, maxY: bottom + 2 };
-  for (const { shape } of sight.obstaclesIn(cleared, COMMON_TEAM, ANY_CLASS)) markShape(occlusion, shape, top, bottom);
+  for (const { bounds } of sight.obstaclesIn(cleared, COMMON_TEAM, ANY_CLASS))
+    markBounds(occlusion, bounds, top, bottom);
 }
 
 /** It differs after each edit that a line within these rows could meet. */
@@ -85,12 +93,11 @@ export function editsIn({ edits }: Occlusion, top: number, bottom: number): numb
   return count;
 }
 
-function markShape(occlusion: Occlusion, shape: Shape, top: number, bottom: number): void {
-  const { width, touched } = occlusion;
-  const { minY, maxY } = boundsOf(shape);
-  for (let y = Math.max(top, Math.floor(minY - TOUCH)); y <= Math.min(bottom, maxY + TOUCH); y++) {
-    const [least, most] = spanBetween(shape, y - TOUCH, y + 1 + TOUCH);
-    const [first, last] = [Math.max(Math.floor(least - TOUCH), 0), Math.min(Math.floor(most + TOUCH), width - 1)];
-    setSpan(touched, y * rowWordsOf(occlusion), first, last);
-  }
+function markBounds(occlusion: Occlusion, { minX, minY, maxX, maxY }: Box, top: number, bottom: number): void {
+  const [first, last] = [
+    Math.max(Math.floor(minX - TOUCH), 0),
+    Math.min(Math.floor(maxX + TOUCH), occlusion.width - 1),
+  ];
+  for (let y = Math.max(top, Math.floor(minY - TOUCH)); y <= Math.min(bottom, maxY + TOUCH); y++)
+    setSpan(occlusion.touched, y * rowWordsOf(occlusion), first, last);
 }

@@ -1,36 +1,38 @@
-// The cells that one viewer sees. Shadowcasting settles what walls hide. A cell that an obstacle or a hill may hide is left
-// in doubt, and gets a ray of the test of sight only if nobody else is found to see it.
+// The cells that one viewer sees. Shadows settle nearly all. A cell that a hill or a low obstacle may hide, or that lies on
+// a shadow's edge, is left in doubt, and gets a ray of the test of sight only if nobody else is found to see it.
 import { grown } from '../../core/arrays.js';
 import { lowestBit } from '../../core/bits.js';
-import { NO_OBSTACLE } from '../../nav/sight/blockers.js';
+import { HEIGHT_ERROR } from '../../core/rounding.js';
+import { ENDLESS } from '../../nav/sight/blockers.js';
 import { type CellOccluders, hidesFrom } from '../../nav/sight/scenery.js';
-import { CHEST_SHARE, Sight, SightHit } from '../../nav/sight/sight.js';
+import { CHEST_SHARE, EYE_SHARE, type Sight } from '../../nav/sight/sight.js';
 import { Vector3 } from '../../nav/vector.js';
 import { DEFAULT_TRAITS } from '../state/traits.js';
-import { bitsFrom, hasBit, rowWordsOf } from './bit-rows.js';
+import { bitsFrom } from './bit-rows.js';
 import { Footprint } from './footprint.js';
 import { markBehindHills } from './horizon.js';
+import { NearbyObstacles } from './nearby-obstacles.js';
+import { markOutlineAndShadow, markShadow } from './obstacle-shadow.js';
 import { editsIn, type Occlusion } from './occlusion.js';
 import { castShadows } from './shadowcast.js';
 
 /** A cell is seen if a body of the default height would be seen at its centre. */
 const TARGET_HEIGHT = CHEST_SHARE * DEFAULT_TRAITS.height;
+const DEFAULT_EYE = EYE_SHARE * DEFAULT_TRAITS.height;
+const MAX_UINT16 = 0xffff;
 
 /**
- * A viewshed's words: what it is a function of, with the eye's height as a float64, then the causes of its doubts, its
+ * A viewshed's words: what it is a function of, with the eye's height as a float64, then whether it has doubts, its
  * bounds, a patch of the cells that are seen, and a patch of those in doubt.
  */
 const [EYE, COLUMN, ROW, SQUARED_RADIUS, TEAM, CLASS, EDITS] = [0, 2, 3, 4, 5, 6, 7];
-const [CAUSES, LEFT, TOP, HEIGHT, ROW_WORDS, SEEN] = [8, 9, 10, 11, 12, 13];
-const [BY_OBSTACLES, BY_HILLS] = [1, 2];
+const [HAS_DOUBTS, LEFT, TOP, HEIGHT, ROW_WORDS, SEEN] = [8, 9, 10, 11, 12, 13];
 /** In place of a column. */
 const FORGOTTEN = -1;
 
 const [eyePoint, targetPoint] = [new Vector3(), new Vector3()];
-const hit = new SightHit();
-/** Patches: the cells that block, those that obstacles touch, and those that more than a wall may hide. */
-let opaque = new Int32Array(0);
-let touched = new Int32Array(0);
+/** Patches of the viewshed at hand. */
+let hidden = new Int32Array(0);
 let doubtful = new Int32Array(0);
 
 /** It is even, for the float64. */
@@ -48,8 +50,8 @@ export class Viewsheds {
   private readonly doubles: Float64Array;
   private readonly occlusion: Occlusion;
   private readonly sight: Sight;
-  /** The same with no obstacles. */
-  private readonly bareSight: Sight;
+  private readonly elevation: Float32Array | undefined;
+  private readonly obstacles: NearbyObstacles;
   private readonly disc = new Footprint();
 
   constructor(words: Int32Array, occlusion: Occlusion, sight: Sight) {
@@ -57,11 +59,12 @@ export class Viewsheds {
     this.doubles = new Float64Array(words.buffer);
     this.occlusion = occlusion;
     this.sight = sight;
-    this.bareSight = new Sight({ scenery: sight.scenery, blockers: { version: 0, trees: [] } });
+    this.obstacles = new NearbyObstacles(sight);
+    this.elevation = (sight.scenery.occluders as CellOccluders).elevation;
   }
 
   hasDoubts(at: number): boolean {
-    return this.words[at + CAUSES] !== 0;
+    return this.words[at + HAS_DOUBTS] !== 0;
   }
 
   /** Works it out, unless it is of the same viewer in the same place. `eye` is the height above the ground. */
@@ -89,7 +92,7 @@ export class Viewsheds {
     words[at + TOP] = disc.top;
     words[at + HEIGHT] = disc.height;
     words[at + ROW_WORDS] = disc.rowWords;
-    words[at + CAUSES] = this.compute(at, disc);
+    words[at + HAS_DOUBTS] = +this.compute(at, disc);
     words[at + COLUMN] = disc.column;
   }
 
@@ -104,8 +107,9 @@ export class Viewsheds {
     for (let word = 0; word < rowWords; word++) {
       let from = at + SEEN + (first - top) * rowWords + word;
       for (let to = first * stride + (left >> 5) + word; to < end; to += stride, from += rowWords) {
-        seen[to] |= words[from] << left;
-        seen[to + 1] |= (words[from] >>> ~left) >>> 1;
+        const cells = words[from];
+        seen[to] |= cells << left;
+        seen[to + 1] |= (cells >>> 1) >>> ~left;
       }
     }
   }
@@ -144,63 +148,72 @@ export class Viewsheds {
     }
   }
 
-  /** Writes its patches, and returns the causes of its doubts. */
-  private compute(at: number, disc: Footprint): number {
+  /** Writes its patches, and returns whether any cell is in doubt. */
+  private compute(at: number, disc: Footprint): boolean {
     const { words, occlusion } = this;
     const size = disc.words;
-    if (opaque.length < size)
-      [opaque, touched, doubtful] = [opaque, touched, doubtful].map((each) => grown(each, size));
-    const hasWalls = disc.cutOut(occlusion.opaque[words[at + CLASS]], occlusion, opaque);
-    castShadows(disc, hasWalls ? opaque : undefined, words, at + SEEN);
-    const causes = this.markDoubtful(at, disc);
-    if (causes === 0) return 0;
+    if (hidden.length < size) [hidden, doubtful] = [grown(hidden, size), grown(doubtful, size)];
+    const hasWalls = disc.cutOut(occlusion.opaque[words[at + CLASS]], occlusion, hidden);
+    castShadows(disc, hasWalls ? hidden : undefined, words, at + SEEN);
+    const hasObstacles = this.sight.view.blockers.trees.length > 0 && disc.cutOut(occlusion.touched, occlusion, hidden);
+    const hasHills = this.mayHillsHide(at, disc);
+    if (!hasObstacles && !hasHills) return false;
+    for (let word = 0; word < size; word++) hidden[word] = doubtful[word] = 0;
+    if (hasObstacles) this.markObstacles(at, disc);
+    if (hasHills) this.markHills(at, disc);
     let anyDoubt = 0;
     for (let word = 0; word < size; word++) {
-      const doubts = words[at + SEEN + word] & doubtful[word];
-      words[at + SEEN + word] ^= doubts;
-      words[at + SEEN + size + word] = doubts;
-      anyDoubt |= doubts;
+      const possible = words[at + SEEN + word] & ~hidden[word];
+      words[at + SEEN + word] = possible & ~doubtful[word];
+      words[at + SEEN + size + word] = possible & doubtful[word];
+      anyDoubt |= possible & doubtful[word];
     }
-    return anyDoubt === 0 ? 0 : causes;
+    return anyDoubt !== 0;
   }
 
-  private markDoubtful(at: number, disc: Footprint): number {
-    const { occlusion, sight } = this;
-    const { occluders, hillsHide } = sight.scenery;
-    const { elevation } = occluders as CellOccluders;
-    const hasHills = elevation !== undefined && hidesFrom(hillsHide, 1 << this.words[at + CLASS]);
-    const hasObstacles = sight.view.blockers.trees.length > 0 && disc.cutOut(occlusion.touched, occlusion, touched);
-    if (!hasObstacles && !hasHills) return 0;
-    if (!hasObstacles || hasBit(touched, (disc.row - disc.top) * disc.rowWords, disc.column - disc.left))
-      doubtful.fill(hasObstacles ? -1 : 0, 0, disc.words);
-    else {
-      for (let word = 0; word < disc.words; word++) touched[word] |= opaque[word];
-      castShadows(disc, touched, doubtful, 0);
-      for (let word = 0; word < disc.words; word++) doubtful[word] = ~doubtful[word];
+  private markObstacles(at: number, disc: Footprint): void {
+    const { words } = this;
+    const eye = this.eyeOf(at);
+    // No line runs lower or higher than these.
+    const lowest = this.elevation === undefined ? Math.min(eye, TARGET_HEIGHT) - HEIGHT_ERROR : -ENDLESS;
+    const highest = this.elevation === undefined ? Math.max(eye, TARGET_HEIGHT) + HEIGHT_ERROR : ENDLESS;
+    for (const prism of this.obstacles.around(disc, words[at + TEAM] >>> 0, words[at + CLASS])) {
+      if (!disc.touches(prism.bounds)) continue;
+      if (prism.bottom <= lowest && prism.top >= highest) markShadow(disc, prism, hidden, doubtful);
+      else if (prism.bottom <= highest && prism.top >= lowest) markOutlineAndShadow(disc, prism, doubtful);
     }
-    if (hasHills)
-      markBehindHills(disc, elevation, occlusion.width, this.doubles[(at + EYE) >> 1], TARGET_HEIGHT, doubtful);
-    return (hasObstacles ? BY_OBSTACLES : 0) | (hasHills ? BY_HILLS : 0);
   }
 
-  /** A cell under an obstacle is seen if that obstacle is the first in the way, or no building would ever be. */
-  private castRay(at: number, x: number, y: number): boolean {
-    const { sight, disc, words, occlusion } = this;
-    if (x === disc.column && y === disc.row) return true;
-    const team = words[at + TEAM] >>> 0;
-    const classes = 1 << words[at + CLASS];
-    const causes = words[at + CAUSES];
-    const eye = sight.above(
-      eyePoint.set(disc.column + 0.5, disc.row + 0.5, 0),
-      this.doubles[(at + EYE) >> 1],
-      eyePoint,
+  private mayHillsHide(at: number, { column, row, squaredRadius }: Footprint): boolean {
+    const { width, clearOfHills } = this.occlusion;
+    if (this.elevation === undefined || !hidesFrom(this.sight.scenery.hillsHide, 1 << this.words[at + CLASS]))
+      return false;
+    return this.eyeOf(at) < DEFAULT_EYE || squaredRadius >= clearOfHills[row * width + column];
+  }
+
+  private markHills(at: number, disc: Footprint): void {
+    const { width, clearOfHills } = this.occlusion;
+    const nearest = markBehindHills(
+      disc,
+      this.elevation as Float32Array,
+      width,
+      this.eyeOf(at),
+      TARGET_HEIGHT,
+      doubtful,
     );
+    if (this.eyeOf(at) <= DEFAULT_EYE)
+      clearOfHills[disc.row * width + disc.column] = Math.min(nearest, disc.squaredRadius + 1, MAX_UINT16);
+  }
+
+  private eyeOf(at: number): number {
+    return this.doubles[(at + EYE) >> 1];
+  }
+
+  private castRay(at: number, x: number, y: number): boolean {
+    const { sight, disc, words } = this;
+    if (x === disc.column && y === disc.row) return true;
+    const eye = sight.above(eyePoint.set(disc.column + 0.5, disc.row + 0.5, 0), this.eyeOf(at), eyePoint);
     const target = sight.above(targetPoint.set(x + 0.5, y + 0.5, 0), TARGET_HEIGHT, targetPoint);
-    if ((causes & BY_HILLS) !== 0 && !this.bareSight.sees(eye, target, team, classes)) return false;
-    if ((causes & BY_OBSTACLES) === 0 || sight.seesPastObstacles(eye, target, team, classes)) return true;
-    if (!hasBit(occlusion.touched, y * rowWordsOf(occlusion), x)) return false;
-    sight.trace(target, eye, team, classes, hit);
-    const cover = hit.fraction === 0 ? hit.obstacle : NO_OBSTACLE;
-    return cover !== NO_OBSTACLE && !sight.trace(eye, target, team, classes, hit) && hit.obstacle === cover;
+    return sight.seesPlace(eye, target, words[at + TEAM] >>> 0, 1 << words[at + CLASS]);
   }
 }

@@ -4,7 +4,7 @@ import { FrameMerger } from '../../../src/client/frame-merger.js';
 import { Mirror } from '../../../src/client/mirror.js';
 import { seededRandom } from '../../../src/core/random.js';
 import { classOfLayer } from '../../../src/nav/nav-map.js';
-import { CHEST_SHARE, EYE_SHARE, Sight, SightHit } from '../../../src/nav/sight/sight.js';
+import { CHEST_SHARE, EYE_SHARE } from '../../../src/nav/sight/sight.js';
 import { Vector3 } from '../../../src/nav/vector.js';
 import { plainFrame } from '../../../src/protocol/frames.js';
 import { runs } from '../../support/arbitrary-calls.js';
@@ -196,19 +196,15 @@ function visibleByRays({ agents, dynamicMap }, ownTeam) {
   const { hides, occluders } = sight.scenery;
   const { width, height, types } = occluders;
   const pointOver = (x, y, rise) => sight.above(new Vector3().set(x + 0.5, y + 0.5, 0), rise, new Vector3());
-  const bare = new Sight({ scenery: sight.scenery, blockers: { version: 0, trees: [] } });
-  const [hit, cover] = [new SightHit(), new SightHit()];
   const sees = (slot, x, y) => {
     const [column, row] = [Math.floor(position[3 * slot]), Math.floor(position[3 * slot + 1])];
     const classes = 1 << classOfLayer(layer[slot]);
     if (x === column && y === row) return true;
     if ((x - column) ** 2 + (y - row) ** 2 > sights[slot] ** 2 || hides[types[y * width + x]] & classes) return false;
     const [eye, chest] = [pointOver(column, row, EYE_SHARE * heights[slot]), pointOver(x, y, CHEST_SHARE * 2)];
-    if (sight.sees(eye, chest, ownTeam, classes)) return true;
-    if (!bare.sees(eye, chest, ownTeam, classes)) return false;
-    sight.trace(eye, chest, ownTeam, classes, hit);
-    sight.trace(chest, eye, ownTeam, classes, cover);
-    return cover.fraction === 0 && cover.obstacle >= 0 && hit.obstacle === cover.obstacle;
+    const centre = { minX: chest.x, minY: chest.y, maxX: chest.x, maxY: chest.y };
+    const mayBeCovered = sight.obstaclesIn(centre, ownTeam, classes).length > 0;
+    return sight[mayBeCovered ? 'seesPlace' : 'sees'](eye, chest, ownTeam, classes);
   };
   const viewers = agents.liveSlots().filter((slot) => team[slot] === ownTeam);
   const seen = rowsWhere(width, height, (x, y) => (viewers.some((slot) => sees(slot, x, y)) ? 'o' : ' '));
@@ -263,6 +259,7 @@ it.each(range(numRuns))('the cells are those that the test of sight gives, as th
     {},
     {},
     { height: 1.6 },
+    { height: 3 },
     { opaque: false },
     { open: [1] },
     { cost: 2, opaque: true },
