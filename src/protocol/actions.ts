@@ -37,7 +37,13 @@ export interface Explanation {
   /** All of it in a line of English, which may change between releases. */
   summary: string;
   /** `id` is nil for what a mind has it do. */
-  order: { id: Integer | null; type: string; from: 'game' | 'group' | 'mind'; target: Integer | null } | null;
+  order: {
+    id: Integer | null;
+    type: string;
+    from: 'game' | 'group' | 'mind';
+    target: Integer | null;
+    isObstacle?: true;
+  } | null;
   route: {
     by: 'waypoints' | 'lane' | 'field' | 'link' | 'steering';
     goal: Point | null;

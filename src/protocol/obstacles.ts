@@ -2,7 +2,19 @@ import { z } from 'zod';
 import type { Integer } from '../core/integer.js';
 import { limit } from '../core/limits.js';
 import { type Call, returns } from './call.js';
-import { type BatchResult, batch, coordinate, id, ids, inWorld, length, name, point, positive } from './fields.js';
+import {
+  type BatchResult,
+  batch,
+  coordinate,
+  id,
+  ids,
+  inWorld,
+  kind,
+  length,
+  name,
+  point,
+  positive,
+} from './fields.js';
 
 const classes = z
   .array(name)
@@ -29,6 +41,8 @@ const obstacle = z.strictObject({
   heights: z.tuple([coordinate, coordinate]).optional(),
   opaque: z.boolean().optional(),
   height: positive.optional(),
+  team: id.optional(),
+  kind: kind.optional(),
   classes,
   open: open.default(false),
 });

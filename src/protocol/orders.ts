@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Integer } from '../core/integer.js';
 import { type Call, returns } from './call.js';
 import { type BatchResult, batch, ids, inWorld } from './fields.js';
-import { taskSchemas } from './tasks.js';
+import { ranges, taskSchemas } from './tasks.js';
 
 // The handler supplies the defaults: zod's own cost a call each, and this is the hottest schema.
 const common = { agents: ids, queue: z.boolean().optional() };
@@ -10,7 +10,7 @@ const common = { agents: ids, queue: z.boolean().optional() };
 const order = z.discriminatedUnion('type', [
   ...taskSchemas(common),
   z.strictObject({ type: z.literal('stop'), ...common }),
-  z.strictObject({ type: z.literal('hold'), ...common }),
+  z.strictObject({ type: z.literal('hold'), ...ranges, ...common }),
 ]);
 
 export type Order = z.input<typeof order>;

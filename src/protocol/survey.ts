@@ -57,9 +57,11 @@ export interface ObstacleInfo {
   circle?: { at: Point; radius: number };
   polygon?: Point[];
   heights?: [number, number];
-  /** These two are there only if they were given. */
+  /** These four are there only if they were given. */
   opaque?: boolean;
   height?: number;
+  team?: Integer;
+  kind?: Integer;
   cost: Integer;
   classes: string[];
   open: boolean | Integer[];

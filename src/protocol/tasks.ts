@@ -15,6 +15,9 @@ const points = z
   .max(...limit('orderPoints'));
 /** The gap between the edges of two bodies. */
 const range = length.optional();
+/** For an order that fights. Each stands in for the agent's own trait. */
+export const ranges = { range, minRange: range };
+const leash = positive.optional();
 
 export const FORMATIONS = ['line', 'column', 'box', 'wedge', 'keep'] as const;
 
@@ -39,15 +42,16 @@ export type GoalKeys = z.output<z.ZodObject<typeof goal>>;
 const taskFields = {
   move: { ...goal, ...travel },
   chase: {
-    target: id,
-    range,
+    target: id.optional(),
+    obstacle: id.optional(),
+    ...ranges,
     giveUpAt: positive.optional(),
     bySight: z.boolean().optional(),
     until: z.literal('inRange').optional(),
     ...travel,
   },
   follow: { target: id, range, ...travel },
-  attackMove: { ...goal, range, ...travel },
+  attackMove: { ...goal, ...ranges, leash, ...travel },
   patrol: {
     points,
     mode: z.enum(['loop', 'backAndForth']).optional(),
@@ -55,10 +59,11 @@ const taskFields = {
     start: id.optional(),
     pause: seconds.optional(),
     fight: z.boolean().optional(),
-    range,
+    ...ranges,
+    leash,
     ...travel,
   },
-  guard: { at: point.optional(), target: id.optional(), leash: positive.optional(), range, ...travel },
+  guard: { at: point.optional(), target: id.optional(), leash, ...ranges, ...travel },
   flee: { from: point.optional(), target: id.optional(), distance: positive.optional(), ...travel },
   wander: {
     home: point.optional(),
@@ -99,9 +104,9 @@ export function taskSchemas<More extends z.ZodRawShape>(more: More) {
   ] as const;
 }
 
-/** A mind's hold is a task too. */
+/** A hold is a task too, if it is a mind's or if it fights. */
 export const taskSpec = z.discriminatedUnion('type', [
-  z.strictObject({ type: z.literal('hold'), ...paced }),
+  z.strictObject({ type: z.literal('hold'), ...paced, ...ranges }),
   ...taskSchemas({}),
 ]);
 
@@ -129,6 +134,8 @@ export interface PatrolEvent extends Omit<RangeEvent, 'type' | 'target' | 'isObs
 
 /** Checks what the schema cannot. Returns the key of the first fault and what is wrong with it, if there is one. */
 export function faultOfTask(spec: TaskSpec, dimensions: number): string | undefined {
+  const { range = Infinity, minRange = 0 } = spec as TaskOf<'chase'>;
+  if (minRange > 0 && minRange >= range) return 'minRange: it must be less than range';
   if (spec.type === 'move' || spec.type === 'attackMove') return faultOfGoal(spec) ?? faultOfRouting(spec);
   const parts: [string, object][] = [['', spec]];
   if (spec.type === 'steer')
@@ -167,8 +174,9 @@ function faultOfGuard({ formation, spacing, at, target }: TaskOf<'guard'>): stri
 }
 
 function faultOfPatrol(spec: TaskOf<'patrol'>): string | undefined {
-  const { start = 0, laps = Infinity, range, fight } = spec;
-  if (range !== undefined && !fight) return 'range: it is for a patrol that fights, so give fight';
+  const { start = 0, laps = Infinity, fight } = spec;
+  const key = (['range', 'minRange', 'leash'] as const).find((each) => spec[each] !== undefined);
+  if (key && !fight) return `${key}: it is for a patrol that fights, so give fight`;
   return start > laps * legsInLap(spec) ? 'start: it is beyond the end of the last lap' : undefined;
 }
 
@@ -184,7 +192,12 @@ function faultOfPoints(part: object, dimensions: number): string | undefined {
   return undefined;
 }
 
-function faultOfAim({ type, to, at, from, target }: Record<string, unknown>, isOrder: boolean): string | undefined {
+function faultOfAim(
+  { type, to, at, from, target, obstacle }: Record<string, unknown>,
+  isOrder: boolean,
+): string | undefined {
+  if (type === 'chase')
+    return (target === undefined) === (obstacle === undefined) ? 'target: give one of target and obstacle' : undefined;
   if (type === 'guard') return at !== undefined && target !== undefined ? 'at: give at or target, not both' : undefined;
   const key = isOrder ? 'from' : 'to';
   const needsAim = type === 'flee' || type === 'seek' || type === 'arrive';

@@ -32,7 +32,7 @@ export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obs
     const { dynamicMap } = world;
     const obstacles = items.map((item, index) => {
       const extent = extentOf(map.transform, item, `obstacles[${index}]`);
-      const { opaque, height } = item;
+      const { opaque, height, team, kind } = item;
       if (height !== undefined && map.transform.up !== undefined)
         throw new CallError('badParams', `obstacles[${index}].height: it is for flat maps; give heights on this one`);
       return orRefusal(
@@ -42,6 +42,8 @@ export const obstacleHandlers: Handlers<Exclude<keyof typeof obstacleCalls, 'obs
           cost: item.cost,
           classes: classesOf(map, item.classes),
           ...(opaque !== undefined && { opaque }),
+          ...(team !== undefined && { team }),
+          ...(kind !== undefined && { kind }),
           ...(height !== undefined && { height: height / map.transform.scale }),
           open: item.open,
         }),

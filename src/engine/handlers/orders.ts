@@ -65,6 +65,10 @@ function isAscending(ids: readonly number[]): boolean {
   return true;
 }
 
+function isForRiders(order: OrderParams): boolean {
+  return order.type === 'stop' || (order.type === 'hold' && order.range === undefined);
+}
+
 function slotsFor(world: WorldView, order: OrderParams, index: number, errors: ItemError[]): number[] {
   const { agents: ids, queue } = order;
   const slots: number[] = [];
@@ -74,7 +78,7 @@ function slotsFor(world: WorldView, order: OrderParams, index: number, errors: I
       errors.push({ index, error: unknownAgent(id) });
     } else if ('target' in order && order.target === id) {
       errors.push({ index, error: refusal('badParams', `agent ${id} cannot be its own target`) });
-    } else if (world.agents.columns.riding[slot] !== RIDING.no && order.type !== 'stop' && order.type !== 'hold') {
+    } else if (world.agents.columns.riding[slot] !== RIDING.no && !isForRiders(order)) {
       errors.push({ index, error: refuseRider(world, slot) as string });
     } else if (queue && world.orders.queueOf(slot).length >= LIMITS.queuedOrders) {
       errors.push({

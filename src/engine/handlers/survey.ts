@@ -101,7 +101,7 @@ function withTerrain<Page extends object>(
 }
 
 function describeObstacle(map: LoadedMap, obstacle: Obstacle): ObstacleInfo {
-  const { id, shape, heights, opaque, height, cost, classes, open = false } = obstacle;
+  const { id, shape, heights, opaque, height, team, kind, cost, classes, open = false } = obstacle;
   const { transform } = map;
   const pointAt = (x: number, y: number, height = heights?.[0] ?? 0): Point =>
     toGamePoint(transform, [x, y, height], 0);
@@ -115,6 +115,8 @@ function describeObstacle(map: LoadedMap, obstacle: Obstacle): ObstacleInfo {
     ...outline,
     ...(heights && { heights: [levelOf(heights[0]), levelOf(heights[1])] }),
     ...(opaque !== undefined && { opaque }),
+    ...(team !== undefined && { team }),
+    ...(kind !== undefined && { kind }),
     ...(height !== undefined && { height: height * map.transform.scale }),
     cost,
     classes: classNames(map, classes),

@@ -1,3 +1,4 @@
+import { BoxGrid } from '../../core/box-grid.js';
 import type { Box } from '../../core/geometry.js';
 import type { Ticket } from '../../core/jobs.js';
 
@@ -9,7 +10,7 @@ import type { Sight, SightView } from '../sight/sight.js';
 import { WorldSight } from '../sight/world-sight.js';
 import type { Terrain } from '../terrain.js';
 import { type Link, packPassages } from './link.js';
-import type { Obstacle } from './obstacle.js';
+import { boundsOf, type Obstacle } from './obstacle.js';
 import { nextSerial } from './versions.js';
 
 /** The filter team of every team that no door or link names. */
@@ -68,6 +69,8 @@ export class DynamicMap {
   readonly staticMap: NavMap;
   /** Counts the edits. */
   version = 0;
+  /** The obstacles that belong to a team. */
+  readonly buildings = new BoxGrid();
   private readonly obstaclesById = new Map<number, Obstacle>();
   private readonly linksById = new Map<number, Link>();
   /** How many doors and links name each team. */
@@ -100,6 +103,7 @@ export class DynamicMap {
     this.obstaclesById.set(obstacle.id, obstacle);
     this.noteEdit(teamsOf(obstacle), 1);
     this.worldSight.add(obstacle);
+    if (obstacle.team !== undefined) this.buildings.add(obstacle.id, boundsOf(obstacle.shape));
     for (const overlay of this.overlaysBlockedBy(obstacle)) overlay.add(obstacle);
   }
 
@@ -107,6 +111,7 @@ export class DynamicMap {
     this.obstaclesById.delete(obstacle.id);
     this.noteEdit(teamsOf(obstacle), -1);
     this.worldSight.remove(obstacle);
+    if (obstacle.team !== undefined) this.buildings.delete(obstacle.id, boundsOf(obstacle.shape));
     for (const overlay of this.overlaysBlockedBy(obstacle)) overlay.remove(obstacle);
   }
 

@@ -25,6 +25,9 @@ export interface Obstacle {
   readonly opaque?: boolean;
   /** On a flat map: how far above the ground it blocks sight. Without it, nobody sees over it. */
   readonly height?: number;
+  /** With a team it is a building, which that team's enemies attack if their filters allow its kind. */
+  readonly team?: number;
+  readonly kind?: number;
   /** A door is an obstacle that stands open: for all, or for the teams listed. */
   readonly open?: boolean | readonly number[];
 }

@@ -3,7 +3,7 @@
 import { lengthOf } from '../../core/geometry.js';
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import { collisionBitsOf } from '../state/collisions.js';
-import { RIDING, writeIfChanged } from '../state/columns.js';
+import { RIDING } from '../state/columns.js';
 import type { SimState } from '../state/sim-state.js';
 import type { Traits } from '../state/traits.js';
 import { carryRiders, reseat } from './carry.js';
@@ -96,7 +96,7 @@ export function writeTraits(world: SimState, slot: number, traits: Traits, layer
   columns.isGhost[slot] = Number(!traits.solid);
   columns.slowedByCost[slot] = Number(traits.slowedByCost);
   columns.layer[slot] = layer;
-  for (const name of MOSTLY_DEFAULT) writeIfChanged(columns[name], slot, traits[name]);
+  for (const name of MOSTLY_DEFAULT) if (columns[name][slot] !== traits[name]) columns[name][slot] = traits[name];
   const isInRange = traits.radius >= CROWD_RANGE.least && Math.max(traits.radius, traits.speed) <= CROWD_RANGE.most;
   const { flies } = world.dynamicMap.staticMap.classes[traits.classIndex];
   columns.collisionBits[slot] = collisionBitsOf(traits.collisionLayer, traits.ignoredLayers, flies);

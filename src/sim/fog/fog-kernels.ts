@@ -7,13 +7,14 @@ import { EYE_SHARE } from '../../nav/sight/sight.js';
 import { Vector3 } from '../../nav/vector.js';
 import { currentPosition } from '../body/pose.js';
 import type { Kernel, KernelSet } from '../kernels/parallel.js';
+import { sightOf } from '../perception/sensing.js';
 import { AttachedWorld, type FrozenWorld, type SharedWorld } from '../state/frozen-world.js';
 import { type GridSize, rowWordsOf } from './bit-rows.js';
 import { Footprint } from './footprint.js';
 import type { Occlusion } from './occlusion.js';
 import type { TeamCells } from './team-cells.js';
 import { Viewsheds } from './viewshed.js';
-import { fieldOfViewOf, sightOf } from './vision.js';
+import { fieldOfViewOf } from './vision.js';
 
 /** Each band looks through all the viewers for its own. With more rows, a map would have too few bands to share out. */
 const BAND_ROWS = 64;

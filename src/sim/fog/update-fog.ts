@@ -3,6 +3,7 @@ import { sharedArray, sharedGrown } from '../../core/arrays.js';
 import { Vector3 } from '../../nav/vector.js';
 import { currentPosition } from '../body/pose.js';
 import { nearRangeOf } from '../lod/observer-grid.js';
+import { sightOf } from '../perception/sensing.js';
 import { shareWorld } from '../state/frozen-world.js';
 import { Alliance } from './alliance.js';
 import type { GridSize } from './bit-rows.js';
@@ -24,7 +25,7 @@ import { cellsOf, markObstacles, occlusionOf } from './occlusion.js';
 import type { FogContext } from './system.js';
 import { type TeamCells, unexploredCells } from './team-cells.js';
 import { NO_SPACE, ViewshedStore } from './viewshed-store.js';
-import { isLookingOut, sightOf } from './vision.js';
+import { isLookingOut } from './vision.js';
 
 const alliance = new Alliance();
 const position = new Vector3();

@@ -3,7 +3,6 @@ import { cosine, lengthOf } from '../../core/geometry.js';
 import type { Vector3 } from '../../nav/vector.js';
 import { Pose, poseOf } from '../body/pose.js';
 import { hasLineOfSight } from '../perception/line-of-sight.js';
-import { DEFAULT_SIGHT } from '../perception/sensing.js';
 import { type Columns, RIDING } from '../state/columns.js';
 import type { FrozenWorld } from '../state/frozen-world.js';
 
@@ -12,15 +11,6 @@ const pose = new Pose();
 /** One that is inside a carrier sees nothing. */
 export function isLookingOut({ riding }: Columns, slot: number): boolean {
   return riding[slot] !== RIDING.inside;
-}
-
-export function sightOf({ sight }: Columns, slot: number): number {
-  return sight[slot] || DEFAULT_SIGHT;
-}
-
-/** How near a viewer must be to see this agent, however far it sees. */
-export function visibleWithinOf({ visibleWithin }: Columns, slot: number): number {
-  return visibleWithin[slot] || Infinity;
 }
 
 /** Whether an offset from the agent lies in its field of view. Undefined if it sees all round. */

@@ -163,8 +163,12 @@ function readMove(
   return { goal, priority, style };
 }
 
-function middleOf({ shape, heights }: Extent): Vector3 {
-  const { minX, minY, maxX, maxY } = boundsOf(shape);
-  const height = heights ? Math.min(heights[0] + GROUND_ABOVE_FOOT, (heights[0] + heights[1]) / 2) : 0;
-  return new Vector3((minX + maxX) / 2 + 0, (minY + maxY) / 2 + 0, height + 0);
+/** About the height of the ground that something stands on. */
+export function footOf({ heights }: Extent): number {
+  return heights ? Math.min(heights[0] + GROUND_ABOVE_FOOT, (heights[0] + heights[1]) / 2) : 0;
+}
+
+function middleOf(extent: Extent): Vector3 {
+  const { minX, minY, maxX, maxY } = boundsOf(extent.shape);
+  return new Vector3((minX + maxX) / 2, (minY + maxY) / 2, footOf(extent));
 }

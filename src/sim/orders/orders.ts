@@ -1,9 +1,9 @@
 // The life of an order: given, perhaps queued, begun, and ended with exactly one event for each agent.
-// `stop` and `hold` raise none.
+// `stop` and `hold` raise no `done`.
 
 import { PRIORITY } from '../../core/jobs.js';
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
-import type { TaskSpec } from '../../protocol/tasks.js';
+import type { TaskOf, TaskSpec } from '../../protocol/tasks.js';
 import { OUTCOMES, type Outcome } from '../../protocol/worlds.js';
 import { turnToward } from '../body/motion.js';
 import { currentPosition } from '../body/pose.js';
@@ -15,7 +15,7 @@ import { DESTINATION, goalKeyOf, RIDING } from '../state/columns.js';
 import { currentOrderOf, type QueuedOrder } from '../state/order-book.js';
 import { SOURCE } from '../state/task-table.js';
 import { ticksIn } from '../state/units.js';
-import { orderColumns, setStandsFirm } from './columns.js';
+import { orderColumns, setFooting } from './columns.js';
 import { leaveMove, prepareMove, requestPlan } from './moves.js';
 import type { OrdersContext } from './system.js';
 import { bookmarkPatrol } from './tasks/itinerary.js';
@@ -52,7 +52,8 @@ export function giveOrder(world: OrdersContext, spec: OrderSpec, slots: number[]
     }
     cancelOrders(world, slot);
     if (move) beginMoveOrder(world, slot, move);
-    else if (task.type === 'stop' || task.type === 'hold') halt(world, slot, task.type === 'hold');
+    else if (task.type === 'stop') halt(world, slot);
+    else if (task.type === 'hold') beginHold(world, slot, task, id);
     else beginTask(world, slot, task, id, SOURCE.game);
   }
   if (move) requestPlan(world, move, slots);
@@ -131,18 +132,27 @@ function queuedOrder(id: number, spec: OrderSpec, move: Move | undefined): Queue
   const destination = { at: goal, state: move?.destinationState ?? DESTINATION.goal, shortfall: 0, radius: 0, pool: 0 };
   const common = { id, goal, destination, priority: move?.priority ?? PRIORITY.normal };
   const { type } = spec;
-  return type === 'move' || type === 'stop' || type === 'hold'
-    ? { ...common, type }
-    : { ...common, type: 'task', task: spec };
+  if (type === 'hold') return { ...common, type, task: spec };
+  return type === 'move' || type === 'stop' ? { ...common, type } : { ...common, type: 'task', task: spec };
 }
 
 function beginNext(world: OrdersContext, slot: number): void {
   const { orders } = world;
   let next = orders.takeNext(slot);
-  for (; next?.type === 'stop' || next?.type === 'hold'; next = orders.takeNext(slot))
-    halt(world, slot, next.type === 'hold');
-  if (next?.task) beginTask(world, slot, next.task, next.id, SOURCE.game);
+  while ((next?.type === 'stop' || next?.type === 'hold') && orders.queueOf(slot).length > 0)
+    next = orders.takeNext(slot);
+  if (next?.type === 'stop') halt(world, slot);
+  else if (next?.type === 'hold') beginHold(world, slot, { ...(next.task as TaskOf<'hold'>), type: 'hold' }, next.id);
+  else if (next?.task) beginTask(world, slot, next.task, next.id, SOURCE.game);
   else if (next) beginQueuedMove(world, slot, next);
+}
+
+/** Only a hold that fights needs a task. */
+function beginHold(world: OrdersContext, slot: number, spec: TaskOf<'hold'>, id: number): void {
+  const { range, riding } = world.agents.columns;
+  if ((spec.range !== undefined || range[slot] > 0) && riding[slot] === RIDING.no)
+    beginTask(world, slot, spec, id, SOURCE.game);
+  halt(world, slot, true);
 }
 
 function beginQueuedMove(
@@ -184,10 +194,10 @@ function endTask(world: OrdersContext, slot: number, outcome: Outcome): void {
   // A chase that arrives has come into range, and has not left it.
   if (tasks.isInRange(slot) && outcome !== 'arrived')
     events.raise('outOfRange', tick, order, id, tasks.columns.target[slot]);
-  if (order !== 0) events.raise(outcome, tick, order, id);
-  else bookmarkPatrol(world, slot, outcome);
+  if (order === 0) bookmarkPatrol(world, slot, outcome);
+  else if (tasks.specOf(slot)?.type !== 'hold') events.raise(outcome, tick, order, id);
   tasks.delete(slot);
-  setStandsFirm(world, slot, false);
+  setFooting(world, slot, 'loose');
   orders.clearDeadline(slot);
   leaveMove(world, slot);
   stopDriving(world, slot);

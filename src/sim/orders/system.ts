@@ -68,8 +68,9 @@ function remap({ orders, tasks, statusEffects }: OrdersContext, remapping: Remap
       area: area && remapping.shape(area),
     };
   }
-  const { anchor, plannedFor, lastSeenAt, legEnd, legVersion } = tasks.columns;
-  for (const column of [anchor, plannedFor, lastSeenAt, legEnd]) remapping.positions(column, tasks.slots.list);
+  const { anchor, plannedFor, lastSeenAt, legEnd, legVersion, leashFrom } = tasks.columns;
+  for (const column of [anchor, plannedFor, lastSeenAt, legEnd, leashFrom])
+    remapping.positions(column, tasks.slots.list);
   for (const slot of tasks.slots.list) {
     // No map has this version, so a goal that was unreachable on the old map is tried again.
     legVersion[slot] = Number.MAX_SAFE_INTEGER;
@@ -121,6 +122,11 @@ function validate(world: OrdersContext, check: Check): void {
     check(hasTask || !tasks.steeringSizes[slot], 'only a task has steering state', slot);
     check(!hasTask || agents.columns.riding[slot] === RIDING.no, 'as a rider it has no task', slot);
     check(hasTask || agents.columns.standsFirm[slot] === 0, 'only a task has it stand firm', slot);
+    check(
+      agents.columns.isPlanted[slot] === 0 || (tasks.isInRange(slot) && order[slot] === 0),
+      'it is planted only while it stands in range',
+      slot,
+    );
     check(hasTask || isDriven[slot] === 0, 'only a task drives it', slot);
     check(queue.length === 0 || currentOrderOf(world, slot) !== 0, 'its queue waits behind an order of the game', slot);
     check(!orders.hasDeadline(slot) || hasTask || order[slot] !== 0, "its deadline is an order's", slot);
@@ -139,7 +145,7 @@ function validate(world: OrdersContext, check: Check): void {
 }
 
 function validateTasks({ agents, tasks }: OrdersContext, check: Check): void {
-  const { source, target, isInRange, legOutcome, hasProgress, pressUntil } = tasks.columns;
+  const { source, target, isInRange, isTargetUnreachable, legOutcome, hasProgress, pressUntil } = tasks.columns;
   const columns = Object.values(tasks.columns);
   for (const slot of tasks.slots.list) {
     const [spec, steeringSize] = [tasks.specOf(slot), tasks.steeringSizes[slot]];
@@ -154,6 +160,7 @@ function validateTasks({ agents, tasks }: OrdersContext, check: Check): void {
       slot,
     );
     check(isInRange[slot] === 0 || target[slot] !== NOBODY, 'it is in range only of a target', slot);
+    check(isTargetUnreachable[slot] === 0 || isInRange[slot] === 0, 'a target in range is not unreachable', slot);
     check(legOutcome[slot] === NO_OUTCOME || agents.columns.order[slot] === 0, 'a leg with an outcome is over', slot);
     check(hasProgress[slot] === 1 || pressUntil[slot] === 0, 'it presses on only from a record of progress', slot);
     check(

@@ -14,13 +14,24 @@ export interface Body {
   readonly team: number;
   readonly radius: number;
   readonly at: Vector3;
+  /** Only agents have these. */
+  readonly domain?: number;
+  readonly kind?: number;
+  readonly priority?: number;
+  readonly visibility?: number;
+  readonly stands?: boolean;
 }
 
-/** The bounding box of some bodies' centres, and their largest radius. */
+/** The bounding box of some bodies' centres, the bits of their domains and kinds, and the most of their other traits. */
 export interface Bounds extends Box {
   readonly minHeight: number;
   readonly maxHeight: number;
   readonly maxRadius: number;
+  readonly domains: number;
+  readonly kinds: number;
+  readonly maxPriority: number;
+  readonly maxVisibility: number;
+  readonly hasStanding: boolean;
 }
 
 export class KdNode implements Bounds {
@@ -31,6 +42,11 @@ export class KdNode implements Bounds {
   minHeight = Infinity;
   maxHeight = -Infinity;
   maxRadius = 0;
+  domains = 0;
+  kinds = 0;
+  maxPriority = 0;
+  maxVisibility = -Infinity;
+  hasStanding = false;
   minId = Infinity;
   minSlot = Infinity;
   teamMask = 0;
@@ -44,7 +60,18 @@ export class KdNode implements Bounds {
   constructor(bodies: Body[], bits = new Map<number, number>()) {
     this.bodies = bodies;
     this.bits = bits;
-    for (const { slot, id, team, radius, at } of bodies) {
+    for (const {
+      slot,
+      id,
+      team,
+      radius,
+      at,
+      domain = 0,
+      kind = 0,
+      priority = 0,
+      visibility = Infinity,
+      stands,
+    } of bodies) {
       this.minX = Math.min(this.minX, at.x);
       this.minY = Math.min(this.minY, at.y);
       this.maxX = Math.max(this.maxX, at.x);
@@ -52,6 +79,11 @@ export class KdNode implements Bounds {
       this.minHeight = Math.min(this.minHeight, at.height);
       this.maxHeight = Math.max(this.maxHeight, at.height);
       this.maxRadius = Math.max(this.maxRadius, radius);
+      this.hasStanding ||= stands === true;
+      this.domains |= domain;
+      this.kinds |= 1 << kind;
+      this.maxPriority = Math.max(this.maxPriority, priority);
+      this.maxVisibility = Math.max(this.maxVisibility, visibility);
       this.minId = Math.min(this.minId, id);
       this.minSlot = Math.min(this.minSlot, slot);
       if (bits.size < SHARED_BIT && !bits.has(team)) bits.set(team, bits.size);

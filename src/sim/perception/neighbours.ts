@@ -4,7 +4,9 @@
 import type { Box } from '../../core/geometry.js';
 import { Vector3 } from '../../nav/vector.js';
 import { currentPosition } from '../body/pose.js';
+import { domainOf } from '../state/collisions.js';
 import { EnemyQuery } from './enemy-query.js';
+import { visibilityOf } from './enemy-ranks.js';
 import { type Body, type Bounds, KdNode } from './kd-tree.js';
 import { NearestList } from './nearest-list.js';
 import type { Surroundings } from './surroundings.js';
@@ -40,7 +42,7 @@ const EVERYWHERE: Box = { minX: -Infinity, minY: -Infinity, maxX: Infinity, maxY
 
 const position = new Vector3();
 
-/** A cache that is not saved, and that must be cleared when agents move. */
+/** A cache that is not saved, and that must be cleared when agents move, and before a search for those who stand. */
 export class Neighbours {
   /** Reused by every agent of the world that senses. */
   readonly enemyQuery: EnemyQuery;
@@ -140,13 +142,19 @@ export class Neighbours {
 
   private bodiesFound(count: number): Body[] {
     const { world } = this;
-    const { id, team, radius } = world.agents.columns;
+    const { columns } = world.agents;
+    const { id, team, radius, kind, targetPriority } = columns;
     return Array.from(world.spatialHash.found.subarray(0, count), (slot) => ({
       slot,
       id: id[slot],
       team: team[slot],
       radius: radius[slot],
       at: currentPosition(world, slot, new Vector3()),
+      domain: domainOf(columns, slot),
+      kind: kind[slot],
+      priority: targetPriority[slot],
+      stands: columns.order[slot] === 0,
+      visibility: visibilityOf(columns, slot),
     }));
   }
 }

@@ -1,16 +1,16 @@
 // The kernel of sight: whom an agent sees now. It writes only that agent's own columns, and raises no event.
 
-import { scatter, VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
-import { currentPosition, driftOf } from '../body/pose.js';
+import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
+import { currentPosition } from '../body/pose.js';
 import type { Kernel, KernelSet } from '../kernels/parallel.js';
 import type { RowArrays } from '../kernels/rows.js';
-import { RIDING } from '../state/columns.js';
+import { type Columns, RIDING } from '../state/columns.js';
 import type { FrozenWorld } from '../state/frozen-world.js';
 import { nextTurn, ticksIn } from '../state/units.js';
 import { perceptionColumns } from './columns.js';
-import type { EnemyQuery } from './enemy-query.js';
+import { rankOf, SPARED, visibilityOf } from './enemy-ranks.js';
+import { findVisible, gatherEnemies } from './find-visible.js';
 import { hasLineOfSight } from './line-of-sight.js';
-import type { NearestList } from './nearest-list.js';
 import { AttachedSurroundings, type SharedSurroundings, type Surroundings } from './surroundings.js';
 
 /** What `sense` gives in place of the slot of an enemy in sight. */
@@ -24,11 +24,10 @@ const THINK_SECONDS = [0.2, 0.5, 1] as const;
 const SLOT_BATCH_BITS = 4;
 /** Hysteresis: an agent keeps an enemy in sight this much further out than it would notice one. */
 const SIGHT_HYSTERESIS = 1.2;
-/** Sensing casts rays to the nearest enemies, and round-robin to the rest, so that a hidden crowd cannot blind an agent. */
-const NEAREST_RAYS = 4;
-const EXTRA_RAYS = 4;
-/** With more enemies in range, round-robin would be too slow, so the extra rays sample the whole range instead. */
-const MAX_ROUND_ROBIN = 64;
+/** An enemy of the same rank takes another's place only from this share of its distance, so that two do not take turns. */
+export const RIVAL_SHARE = 0.75;
+/** An agent that is content with its enemy still looks for a higher rank, once in so many times. */
+export const ROUNDS_BETWEEN_REVIEWS = 5;
 
 const own = new Vector3();
 const other = new Vector3();
@@ -70,12 +69,14 @@ export function sense(world: Surroundings, slot: number): number {
   if (riding[slot] === RIDING.inside) return SENSED.lostEnemy;
   const known = enemy[slot] === 0 ? undefined : agents.slotOf(enemy[slot] - 1);
   const isEnemy = known !== undefined && hostility.isHostile(team[slot], team[known]);
-  const seen =
+  const round = Math.floor(tick / period);
+  const isSeen =
     isEnemy &&
     riding[known] !== RIDING.inside &&
-    canSee(world, slot, currentPosition(world, slot, own), known, currentPosition(world, known, other))
-      ? known
-      : findVisibleEnemy(world, slot, Math.floor(tick / period));
+    canSee(world, slot, currentPosition(world, slot, own), known, currentPosition(world, known, other));
+  const seen = isSeen
+    ? (findRival(world, slot, known, round) ?? known)
+    : findEnemy(world, slot, round, SPARED, Infinity);
   if (seen !== undefined) {
     seesEnemy[slot] = 1;
     enemySeenAt[slot] = tick;
@@ -87,65 +88,45 @@ export function sense(world: Surroundings, slot: number): number {
   return isEnemy && tick - enemySeenAt[slot] <= memoryTicksOf(world, slot) ? SENSED.nothingNew : SENSED.lostEnemy;
 }
 
+export function sightOf({ sight }: Columns, slot: number): number {
+  return sight[slot] || DEFAULT_SIGHT;
+}
+
 /** For a target that is already known, so the field of view does not apply. */
-export function canSee(world: FrozenWorld, slot: number, from: Vector3, target: number, to: Vector3): boolean {
-  const range = SIGHT_HYSTERESIS * (world.agents.columns.sight[slot] || DEFAULT_SIGHT);
+export function canSee(
+  world: FrozenWorld,
+  slot: number,
+  from: Vector3,
+  target: number,
+  to: Vector3,
+  sight = sightOf(world.agents.columns, slot),
+): boolean {
+  const range = SIGHT_HYSTERESIS * Math.min(sight, visibilityOf(world.agents.columns, target));
   return from.distanceTo(to) <= range && hasLineOfSight(world, slot, from, target, to);
 }
 
-/** The lower id wins a tie in distance. */
-function findVisibleEnemy(world: Surroundings, slot: number, round: number): number | undefined {
-  const { neighbours } = world;
-  const { team, sight, position } = world.agents.columns;
-  const range = sight[slot] || DEFAULT_SIGHT;
-  const reach = range + driftOf(world, slot);
-  // The current position of a mid or far agent is expensive to compute, and most agents have no enemy near.
-  if (neighbours.enemiesAround(team[slot], position[slot * VECTOR_SIZE], position[slot * VECTOR_SIZE + 1], reach) === 0)
-    return undefined;
-  const enemies = neighbours.enemyQuery;
-  enemies.begin(slot, range);
-  const from = enemies.pose.at;
-  const nearest = neighbours.select(enemies, NEAREST_RAYS);
-  const seen = firstVisible(world, slot, from, nearest, 0, NEAREST_RAYS);
-  if (seen !== undefined || nearest.size < NEAREST_RAYS) return seen;
-  const all = neighbours.select(enemies, MAX_ROUND_ROBIN + 1);
-  if (all.size > MAX_ROUND_ROBIN) return sampleRange(world, slot, enemies, range, round);
-  const batches = Math.max(1, Math.ceil((all.size - NEAREST_RAYS) / EXTRA_RAYS));
-  return firstVisible(world, slot, from, all, NEAREST_RAYS + (round % batches) * EXTRA_RAYS, EXTRA_RAYS);
+/** For an agent that sees the enemy that it tracks, at `other`: a higher rank, or a far nearer one if that enemy retreats. */
+function findRival(world: Surroundings, slot: number, known: number, round: number): number | undefined {
+  const { columns } = world.agents;
+  const { velocity } = columns;
+  const at = known * VECTOR_SIZE;
+  const isRetreating = velocity[at] * (other.x - own.x) + velocity[at + 1] * (other.y - own.y) > 0;
+  if (!isRetreating && round % ROUNDS_BETWEEN_REVIEWS !== 0) return undefined;
+  const distance = isRetreating ? RIVAL_SHARE * own.distanceTo(other) : -1;
+  return findEnemy(world, slot, round, rankOf(columns, slot, known), distance);
 }
 
-/** Tries the enemy nearest to each of a few sample points, which differ from round to round. */
-function sampleRange(
+function findEnemy(
   world: Surroundings,
   slot: number,
-  enemies: EnemyQuery,
-  range: number,
   round: number,
+  rank: number,
+  distance: number,
 ): number | undefined {
-  const from = enemies.pose.at;
-  const { x, y, height } = from;
-  for (let ray = round * EXTRA_RAYS; ray < (round + 1) * EXTRA_RAYS; ray++) {
-    const { x: east, y: south } = scatter(ray, enemies.focus);
-    enemies.focus.set(x + east * range, y + south * range, height);
-    const seen = firstVisible(world, slot, from, world.neighbours.select(enemies, 1), 0, 1);
-    if (seen !== undefined) return seen;
-  }
-  return undefined;
-}
-
-/** Casts rays to up to `rays` agents of the list, after skipping the nearest `skipped`. */
-function firstVisible(
-  world: Surroundings,
-  slot: number,
-  from: Vector3,
-  list: NearestList,
-  skipped: number,
-  rays: number,
-): number | undefined {
-  list.sort();
-  for (let rank = skipped; rank < Math.min(skipped + rays, list.size); rank++) {
-    const each = list.slots[rank];
-    if (hasLineOfSight(world, slot, from, each, currentPosition(world, each, other))) return each;
-  }
-  return undefined;
+  const range = sightOf(world.agents.columns, slot);
+  if (!gatherEnemies(world, slot, range)) return undefined;
+  const enemies = world.neighbours.enemyQuery;
+  enemies.begin(slot, range);
+  enemies.mustBeat(rank, distance);
+  return findVisible(world, slot, enemies, range, round);
 }

@@ -1,4 +1,4 @@
-// Sight. An agent tracks one enemy: the nearest that it saw, for as long as it sees or remembers that enemy.
+// Sight. An agent tracks one enemy: the best that it saw, until it forgets that one or sees a better.
 
 import { SlotRows } from '../kernels/rows.js';
 import { markInCombat } from '../lod/tiers.js';

@@ -268,7 +268,7 @@ export function attachColumns(buffer: ArrayBufferLike, capacity: number): Layout
 type ViewType<Array> = new (buffer: ArrayBufferLike, byteOffset: number, length: number) => Array;
 
 /** For a column that mostly stays zero. Pages that are never written take no memory, and are always in the cache. */
-export function writeIfChanged(column: NumberArray, slot: number, value: number): void {
+export function writeIfChanged(column: Float64Array, slot: number, value: number): void {
   if (column[slot] !== value) column[slot] = value;
 }
 

@@ -187,11 +187,11 @@ export class OrderBook {
   }
 }
 
-/** The id of the game's order that the agent is carrying out, or 0. */
+/** The id of the game's order that the agent is carrying out, or 0. A hold never ends by itself, so it does not count. */
 export function currentOrderOf(
-  { agents, tasks }: SimState & { tasks: Pick<TaskTable, 'serialOf'> },
+  { agents, tasks }: SimState & { tasks: Pick<TaskTable, 'serialOf' | 'specOf'> },
   slot: number,
 ): number {
   const id = tasks.serialOf(slot) || agents.columns.order[slot];
-  return id < FIRST_INTERNAL_ID ? id : 0;
+  return id < FIRST_INTERNAL_ID && tasks.specOf(slot)?.type !== 'hold' ? id : 0;
 }

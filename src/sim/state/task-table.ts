@@ -6,18 +6,24 @@ import { grown, type NumberArray, sharedArray, sharedGrown } from '../../core/ar
 import { LIMITS } from '../../core/limits.js';
 import { bytesOf, Deferred, type Steps, savedArray, savedCount } from '../../core/saved.js';
 import { VECTOR_SIZE, type Vector3 } from '../../nav/vector.js';
-import { type TaskSpec, taskSpec } from '../../protocol/tasks.js';
+import { type TaskOf, type TaskSpec, taskSpec } from '../../protocol/tasks.js';
 import { OUTCOMES, type Outcome } from '../../protocol/worlds.js';
 import { SlotSet } from './slot-set.js';
 
 /** Who gave a task. A lower number overrides a higher one. */
 export const SOURCE = { game: 0, group: 1, mind: 2 } as const;
-/** What a kernel must know of a task's spec. `fights` goes after whatever enemy it sees, and a guard only at times. */
-export const TASK_KIND = { other: 0, steers: 1, chases: 2, chasesBySight: 3, fights: 4, guards: 5 } as const;
+/** What a kernel must know of a task's spec. From `fights` on they choose their own targets, a guard only at times. */
+export const TASK_KIND = { other: 0, steers: 1, chases: 2, chasesBySight: 3, fights: 4, guards: 5, holds: 6 } as const;
 export const NOBODY = -1;
 /** A target is an agent's id, or this much more than an obstacle's. */
 export const FIRST_OBSTACLE_TARGET = 0x1_0000_0000;
 export const NO_OUTCOME = -1;
+/** What a fighter's present leg is for, other than to go straight at its target. */
+export const MANOEUVRE = { none: 0, flanksLeft: 1, flanksRight: 2, stepsUp: 3, takesPlace: 4 } as const;
+export const isFlank = (manoeuvre: number): boolean =>
+  manoeuvre === MANOEUVRE.flanksLeft || manoeuvre === MANOEUVRE.flanksRight;
+/** Which targets it may choose: any, those that it can walk straight into range of, or those in range. */
+export const RESTRAINT = { none: 0, straightWay: 1, inRange: 2 } as const;
 
 /** A steering task keeps a pair of numbers for its desired velocity, and a pair for each behaviour. */
 export const steeringSizeFor = (behaviours: number): number => 2 + 2 * behaviours;
@@ -38,7 +44,7 @@ function makeColumns(rows: number) {
     phase: sharedArray(Uint8Array, rows),
     index: sharedArray(Float64Array, rows),
     until: sharedArray(Float64Array, rows),
-    /** The id of the agent that is being chased, or NOBODY. */
+    /** What is being chased or fought, or NOBODY. */
     target: sharedArray(Float64Array, rows),
     isInRange: sharedArray(Uint8Array, rows),
     /** How the latest leg ended, as an index into OUTCOMES. It is NO_OUTCOME once another leg begins. */
@@ -52,6 +58,16 @@ function makeColumns(rows: number) {
     progressDistance: sharedArray(Float64Array, rows),
     progressPackSize: sharedArray(Float64Array, rows),
     pressUntil: sharedArray(Float64Array, rows),
+    /** With `lastSeenAt`, the circle that range is measured to. */
+    targetRadius: sharedArray(Float64Array, rows),
+    /** As in `MANOEUVRE`. */
+    manoeuvre: sharedArray(Uint8Array, rows),
+    isTargetUnreachable: sharedArray(Uint8Array, rows),
+    /** Where the leash is tied. */
+    leashFrom: sharedArray(Float64Array, rows * VECTOR_SIZE),
+    /** As in `RESTRAINT`, up to that tick. */
+    restraint: sharedArray(Uint8Array, rows),
+    restraintUntil: sharedArray(Float64Array, rows),
   };
 }
 
@@ -60,14 +76,17 @@ function makeSummaries(rows: number) {
   return {
     serial: sharedArray(Float64Array, rows),
     kind: sharedArray(Uint8Array, rows),
-    /** In the game's units, or NaN for the default. */
+    /** These three are in the game's units, or NaN where the spec has none. */
     range: sharedArray(Float64Array, rows),
+    minRange: sharedArray(Float64Array, rows),
+    leash: sharedArray(Float64Array, rows),
   };
 }
 
 function kindOf(spec: TaskSpec): number {
   if (spec.type === 'chase') return spec.bySight ? TASK_KIND.chasesBySight : TASK_KIND.chases;
   if (spec.type === 'attackMove' || (spec.type === 'patrol' && spec.fight)) return TASK_KIND.fights;
+  if (spec.type === 'hold') return TASK_KIND.holds;
   return spec.type === 'guard' ? TASK_KIND.guards : spec.type === 'steer' ? TASK_KIND.steers : TASK_KIND.other;
 }
 
@@ -82,13 +101,17 @@ export type TaskColumns = ReturnType<typeof makeColumns>;
 const NO_COLUMNS = makeColumns(0);
 const NO_SUMMARIES = makeSummaries(0);
 const WIDTHS = Object.values(makeColumns(1)).map(({ length }) => length);
-const ROW_SIZE = WIDTHS.reduce((sum, width) => sum + width, 2);
+/** By the section's version, how many of the columns a saved row holds. */
+const SAVED_COLUMNS = { 1: Object.keys(NO_COLUMNS).indexOf('targetRadius'), 2: WIDTHS.length } as const;
+const rowSizeIn = (version: 1 | 2): number =>
+  WIDTHS.slice(0, SAVED_COLUMNS[version]).reduce((sum, width) => sum + width, 2);
+const ROW_SIZE = rowSizeIn(2);
 const ROWS_PER_STEP = 1024;
 
 export const savedTasks = z.object({
-  version: z.literal(1),
+  version: z.literal([1, 2]),
   specs: z.array(z.tuple([savedCount, taskSpec])),
-  rows: savedArray(Float64Array).refine((numbers) => numbers.length % ROW_SIZE === 0),
+  rows: savedArray(Float64Array),
   /** By row. */
   steering: z.array(z.tuple([savedCount, z.array(z.number()).max(STEERING_SIZE)])),
 });
@@ -111,6 +134,10 @@ export class TaskRows {
 
   isInRange(slot: number): boolean {
     return this.serialOf(slot) !== 0 && this.columns.isInRange[slot] === 1;
+  }
+
+  choosesTargets(slot: number): boolean {
+    return this.summaries.kind[slot] >= TASK_KIND.fights;
   }
 
   legOutcomeOf(slot: number): Outcome | undefined {
@@ -140,7 +167,7 @@ export class TaskTable extends TaskRows {
     return this.serialOf(slot) === 0 ? undefined : this.columns.source[slot];
   }
 
-  /** The id of the agent that a task is chasing now. */
+  /** What a task is chasing or fighting now. */
   targetOf(slot: number): number | undefined {
     return this.columns.target[slot] === NOBODY ? undefined : this.columns.target[slot];
   }
@@ -157,12 +184,15 @@ export class TaskTable extends TaskRows {
     row.source[slot] = source;
     row.dueAt[slot] = row.phase[slot] = row.index[slot] = row.until[slot] = 0;
     row.isInRange[slot] = row.legVersion[slot] = 0;
+    row.targetRadius[slot] = row.manoeuvre[slot] = row.isTargetUnreachable[slot] = 0;
+    row.restraint[slot] = row.restraintUntil[slot] = 0;
     row.target[slot] = NOBODY;
     row.legOutcome[slot] = NO_OUTCOME;
     at.write(row.anchor, slot * VECTOR_SIZE);
     at.write(row.plannedFor, slot * VECTOR_SIZE);
     at.write(row.lastSeenAt, slot * VECTOR_SIZE);
     at.write(row.legEnd, slot * VECTOR_SIZE);
+    at.write(row.leashFrom, slot * VECTOR_SIZE);
     this.clearProgress(slot);
   }
 
@@ -208,21 +238,24 @@ export class TaskTable extends TaskRows {
         const start = slot * STEERING_SIZE;
         if (sizes[slot] > 0) steering.push([row, Array.from(numbers.subarray(start, start + sizes[slot]))]);
       }
-      return { version: 1, specs: [...bySerial], rows: bytesOf(rows), steering };
+      return { version: 2, specs: [...bySerial], rows: bytesOf(rows), steering };
     });
   }
 
-  restore({ rows, specs, steering }: z.output<typeof savedTasks>): void {
+  restore({ version, rows, specs, steering }: z.output<typeof savedTasks>): void {
+    const rowSize = rowSizeIn(version);
+    if (rows.length % rowSize !== 0) throw new Error('the tasks are cut short');
     const bySerial = new Map(specs);
     for (let at = 0; at < rows.length; ) {
       const [serial, slot] = [rows[at++], rows[at++]];
       const spec = bySerial.get(serial);
       if (spec === undefined) throw new Error(`the task of slot ${slot} has no order`);
       this.add(slot, spec, serial);
-      for (const [index, column] of Object.values(this.columns).entries())
+      for (const [index, column] of Object.values(this.columns).slice(0, SAVED_COLUMNS[version]).entries())
         for (let part = 0; part < WIDTHS[index]; part++) column[slot * WIDTHS[index] + part] = rows[at++];
     }
-    for (const [row, numbers] of steering) this.beginSteering(rows[row * ROW_SIZE + 1], numbers, numbers.length);
+    if (version === 1) this.columns.leashFrom.set(this.columns.lastSeenAt);
+    for (const [row, numbers] of steering) this.beginSteering(rows[row * rowSize + 1], numbers, numbers.length);
   }
 
   private add(slot: number, spec: TaskSpec, serial: number): void {
@@ -236,7 +269,10 @@ export class TaskTable extends TaskRows {
     this.specs[slot] = spec;
     this.summaries.serial[slot] = serial;
     this.summaries.kind[slot] = kindOf(spec);
-    this.summaries.range[slot] = ('range' in spec ? spec.range : undefined) ?? Number.NaN;
+    const { range = Number.NaN, minRange = Number.NaN, leash = Number.NaN } = spec as TaskOf<'guard'>;
+    this.summaries.range[slot] = range;
+    this.summaries.minRange[slot] = minRange;
+    this.summaries.leash[slot] = leash;
     this.slots.add(slot);
   }
 }

@@ -1,5 +1,6 @@
 // Areas that raise an event when an agent's centre enters or leaves them.
 import { z } from 'zod';
+import { BoxGrid } from '../../core/box-grid.js';
 import { addToSet, deleteFromSet } from '../../core/lists.js';
 import { savedCount } from '../../core/saved.js';
 import { boundsOf, savedShape } from '../../nav/obstacles/obstacle.js';
@@ -24,13 +25,6 @@ export const savedTriggers = z.object({
   inside: z.array(z.tuple([savedCount, z.array(savedCount)])),
 });
 
-const CELL_SIDE = 16;
-const COORDINATE_BITS = 14;
-const COORDINATE_MASK = (1 << COORDINATE_BITS) - 1;
-/** A trigger over more cells than this is tried for every move, and so is every trigger for so long a move. */
-const MAX_CELLS = 1024;
-const EVERYWHERE = -1;
-
 /** An entry into a trigger or an exit from it, at a share of a move. */
 interface Transit {
   readonly share: number;
@@ -44,8 +38,7 @@ const candidates = new Set<number>();
 export class Triggers {
   size = 0;
   private readonly byId = new Map<number, Trigger>();
-  /** The ids of those that reach into each cell. */
-  private readonly cells = new Map<number, Set<number>>();
+  private readonly grid = new BoxGrid();
   /** The triggers that each slot is in, and the slots that are in each trigger. Their order is no part of the state. */
   private readonly inside = new Map<number, Set<number>>();
   private readonly occupants = new Map<number, Set<number>>();
@@ -61,7 +54,7 @@ export class Triggers {
   /** Nobody is in it until they have been admitted or have passed through it. */
   add(added: Trigger): void {
     this.size = this.byId.set(added.id, added).size;
-    for (const cell of cellsOf(added)) addToSet(this.cells, cell, added.id);
+    this.grid.add(added.id, boundsOf(added.shape));
   }
 
   /** An agent enters a new trigger if it stands in it. */
@@ -71,7 +64,7 @@ export class Triggers {
 
   /** Those who are in it stay so until they are evicted or next passed. */
   delete(id: number): void {
-    for (const cell of cellsOf(this.byId.get(id) as Trigger)) deleteFromSet(this.cells, cell, id);
+    this.grid.delete(id, boundsOf((this.byId.get(id) as Trigger).shape));
     this.byId.delete(id);
     this.size = this.byId.size;
   }
@@ -85,7 +78,13 @@ export class Triggers {
     const before = this.inside.get(slot);
     if (candidates.size > 0) candidates.clear();
     if (before !== undefined) for (const id of before) candidates.add(id);
-    this.gatherAlong(from, to);
+    this.grid.gather(
+      Math.min(from.x, to.x),
+      Math.min(from.y, to.y),
+      Math.max(from.x, to.x),
+      Math.max(from.y, to.y),
+      candidates,
+    );
     if (candidates.size === 0) return;
     const team = world.agents.columns.team[slot];
     const transits: Transit[] = [];
@@ -121,26 +120,6 @@ export class Triggers {
     for (const [slot, ids] of inside) for (const id of ids) this.putInside(slot, id);
   }
 
-  private gatherAlong(from: Vector3, to: Vector3): void {
-    const west = Math.floor(Math.min(from.x, to.x) / CELL_SIDE);
-    const north = Math.floor(Math.min(from.y, to.y) / CELL_SIDE);
-    const east = Math.floor(Math.max(from.x, to.x) / CELL_SIDE);
-    const south = Math.floor(Math.max(from.y, to.y) / CELL_SIDE);
-    if ((east - west + 1) * (south - north + 1) > MAX_CELLS) {
-      for (const id of this.byId.keys()) candidates.add(id);
-      return;
-    }
-    this.gatherIn(EVERYWHERE);
-    for (let row = north; row <= south; row++) {
-      for (let column = west; column <= east; column++) this.gatherIn(keyOf(column, row));
-    }
-  }
-
-  private gatherIn(cell: number): void {
-    const ids = this.cells.get(cell);
-    if (ids !== undefined) for (const id of ids) candidates.add(id);
-  }
-
   private enter({ agents, events, tick }: SimState, slot: number, id: number): void {
     events.raise('triggerEntered', tick, 0, agents.columns.id[slot], id);
     this.putInside(slot, id);
@@ -165,20 +144,4 @@ function touches(area: Trigger, team: number, from: Vector3, to: Vector3): boole
 
 function ascending(numbers: Iterable<number> = []): number[] {
   return [...numbers].sort((first, second) => first - second);
-}
-
-function cellsOf({ shape }: Trigger): number[] {
-  const { minX, minY, maxX, maxY } = boundsOf(shape);
-  const [west, north, east, south] = [minX, minY, maxX, maxY].map((edge) => Math.floor(edge / CELL_SIDE));
-  if ((east - west + 1) * (south - north + 1) > MAX_CELLS) return [EVERYWHERE];
-  const cells: number[] = [];
-  // Counted from 0, since a cell's own number may be too large to add 1 to.
-  for (let row = 0; row <= south - north; row++)
-    for (let column = 0; column <= east - west; column++) cells.push(keyOf(west + column, north + row));
-  return cells;
-}
-
-/** Cells that lie very far apart may share a key, which costs only time. */
-function keyOf(column: number, row: number): number {
-  return ((row & COORDINATE_MASK) << COORDINATE_BITS) | (column & COORDINATE_MASK);
 }

@@ -2,7 +2,7 @@
 
 export { currentPosition, driftOf, Pose, poseOf } from '../body/pose.js';
 export { Alliance } from '../fog/alliance.js';
-export { hasInView, isLookingOut, sightOf, visibleWithinOf } from '../fog/vision.js';
+export { hasInView, isLookingOut } from '../fog/vision.js';
 export { CrowdKernel, type KernelExports } from '../kernels/crowd/crowd-kernel.js';
 export { MAX_THREADS } from '../kernels/crowd/layout.js';
 export type { AnyKernelSet, FrozenView, Kernel, KernelSet, Parallel, ThreadResources } from '../kernels/parallel.js';
@@ -13,6 +13,8 @@ export {
   planRoutes,
   planRoutesSkippingFaults,
 } from '../navigation/requests/plan-job.js';
+export { visibilityOf } from '../perception/enemy-ranks.js';
+export { sightOf } from '../perception/sensing.js';
 export { RIDING } from '../state/columns.js';
 export { AttachedWorld, type FrozenWorld, type SharedWorld } from '../state/frozen-world.js';
 export { Hostility, type Stances } from '../state/hostility.js';

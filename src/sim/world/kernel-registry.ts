@@ -3,9 +3,11 @@ import { MOVEMENT } from '../kernels/movement/kernels.js';
 import type { AnyKernelSet } from '../kernels/parallel.js';
 import { RAILS } from '../kernels/rails.js';
 import { TIER_SWEEP } from '../lod/wanted-tiers.js';
+import { FLANKING } from '../orders/fights/flanking.js';
+import { PACKS } from '../orders/fights/pack-kernels.js';
+import { TARGET_CHOICE } from '../orders/fights/target-choice.js';
 import { STEERING } from '../orders/steering/steer-all.js';
 import { DUE_TASKS } from '../orders/tasks/due-tasks.js';
-import { PACKS } from '../orders/tasks/pack-kernels.js';
 import { WANDERING } from '../orders/tasks/roaming.js';
 import { SENSING } from '../perception/sensing.js';
 
@@ -20,4 +22,6 @@ export const KERNEL_SETS: readonly AnyKernelSet[] = [
   WANDERING,
   PACKS,
   FOG_KERNELS,
+  TARGET_CHOICE,
+  FLANKING,
 ];

@@ -176,7 +176,7 @@ describe('a chase', () => {
     const world = await start([21.5, 12]);
     await world.add(GATE);
     await world.order(chase({ range: 3 }));
-    expect(await world.step(600)).toEqual([]);
+    expect(named(await world.step(600))).toEqual(['targetUnreachable']);
     expect(await searches(world)).toBe(1);
     await world.batch('doors.set', { doors: [{ id: GATE.id, open: true }] });
     expect(named(await world.step(250))).toEqual(['inRange']);

@@ -1,5 +1,6 @@
 // Scripted games, which between them use every feature that changes a world.
 import * as army from './army-game.js';
+import * as fight from './fight-game.js';
 import * as fog from './fog-game.js';
 import * as graph from './graph-game.js';
 import * as jam from './jam-game.js';
@@ -19,6 +20,7 @@ const each = (title, scenes, make) =>
 export const GAMES = Object.fromEntries([
   ...each('armies', army.SCENES, ({ source }) => game(army, 40, source, army.OPTIONS)),
   ...each('tasks', task.SCENES, (source) => game(task, 120, source, { lod: { near: 8, far: 20 } })),
+  ...each('fights', fight.SCENES, (source) => game(fight, 40, source)),
   ...each('tiers', tier.SCENES, ({ source, lod }) => game(tier, 60, source, { lod })),
   ...each('graphs', graph.SCENES, (source) => game(graph, 80, source, { lod: { near: 10, far: 20 } })),
   ...each('fog', fog.SCENES, (source) => game(fog, 20, source, fog.OPTIONS)),

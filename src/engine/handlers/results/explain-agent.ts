@@ -10,6 +10,7 @@ import { TIERS } from '../../../protocol/frames.js';
 import {
   capsOf,
   collidesWith,
+  FIRST_OBSTACLE_TARGET,
   NOBODY,
   Pose,
   queries,
@@ -83,7 +84,10 @@ function orderOf(world: WorldView, slot: number): Explanation['order'] {
   const id = wideInteger(queries.currentOrderOf(world, slot)) || null;
   if (spec) {
     const target = tasks.targetOf(slot) ?? ('target' in spec ? spec.target : undefined);
-    return { id, type: spec.type, from: SOURCES[tasks.sourceOf(slot) as number], target: target ?? null };
+    const order = { id, type: spec.type, from: SOURCES[tasks.sourceOf(slot) as number] };
+    return target !== undefined && target >= FIRST_OBSTACLE_TARGET
+      ? { ...order, target: target - FIRST_OBSTACLE_TARGET, isObstacle: true }
+      : { ...order, target: target ?? null };
   }
   const avatar = world.avatars.get(slot);
   const type = id

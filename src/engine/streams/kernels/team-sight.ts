@@ -8,7 +8,7 @@ import {
   hasInView,
   isLookingOut,
   sightOf,
-  visibleWithinOf,
+  visibilityOf,
 } from '../../../sim/world/jobs.js';
 import { type AreaOfInterest, SIGHT } from './area-of-interest.js';
 import { Centres, NO_CENTRE } from './centres.js';
@@ -106,7 +106,7 @@ function addSeenByGroup(input: RoundInput, first: number, area: AreaOfInterest):
 /** How well a stranger is seen, given how well it is already. A ray is cast only where it could better that. */
 function levelSeenByGroup(world: FrozenWorld, first: number, target: number, at: Vector3, known: number): number {
   const { x, y, radius: leaves, next } = centres;
-  const within = visibleWithinOf(world.agents.columns, target);
+  const within = visibilityOf(world.agents.columns, target);
   let level = known;
   for (let centre = first; centre !== NO_CENTRE; centre = next[centre]) {
     const reach = Math.min(level === NONE ? leaves[centre] : enters[centre], within);

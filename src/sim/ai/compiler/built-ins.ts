@@ -1,6 +1,7 @@
 // The built-in names that a mind's expressions can read. Lengths are in the game's units.
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { currentPosition } from '../../body/pose.js';
+import { rankOf, SPARED } from '../../perception/enemy-ranks.js';
 import { remembersNoise } from '../../perception/hearing.js';
 import { chanceFor } from '../../state/units.js';
 import type { ThinkContext } from '../nodes/node.js';
@@ -35,6 +36,12 @@ export const TESTS: Record<string, Test> = {
   heardNoise: ({ world, slot }) => remembersNoise(world, slot),
   hasOrder: ({ world, slot }) => world.tasks.serialOf(slot) !== 0,
   inRange: ({ world, slot }) => world.tasks.isInRange(slot),
+  targetUnreachable: ({ world: { tasks }, slot }) =>
+    tasks.serialOf(slot) !== 0 && tasks.columns.isTargetUnreachable[slot] === 1,
+  canTargetEnemy: ({ world: { agents }, slot }) => {
+    const enemy = agents.columns.enemy[slot] === 0 ? undefined : agents.slotOf(agents.columns.enemy[slot] - 1);
+    return enemy !== undefined && rankOf(agents.columns, slot, enemy) !== SPARED;
+  },
 };
 
 export const VALUES: Record<string, Value> = {
@@ -51,6 +58,7 @@ export const VALUES: Record<string, Value> = {
 export const SIGHT_BUILT_INS: ReadonlySet<string> = new Set([
   'seesEnemy',
   'remembersEnemy',
+  'canTargetEnemy',
   'enemy',
   'enemyAt',
   'enemyId',

@@ -9,12 +9,12 @@ import { Vector3 } from '../../../nav/vector.js';
 const SAMPLES_PER_SIDE = 12;
 
 /** A building blocks whole cells, or is grown with square corners, so a body at its edge may stand this far from it. */
-function reachOfEdge(radius: number): number {
+export function reachOfEdge(radius: number): number {
   return Math.SQRT2 * radius + DEFAULT_SNAP;
 }
 
 /** Moves a position to the nearest point of a shape, which is itself if it lies within. */
-function moveIntoShape(shape: Shape, vector: Vector3): Vector3 {
+export function moveIntoShape(shape: Shape, vector: Vector3): Vector3 {
   const { x, y, height } = vector;
   if (shape.kind === 'circle') {
     const share = Math.min(1, shape.radius / (lengthOf(x - shape.x, y - shape.y) || 1));

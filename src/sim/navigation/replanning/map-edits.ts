@@ -74,6 +74,8 @@ const savedMap = z.object({
       heights: z.tuple([z.number(), z.number()]).readonly().optional(),
       opaque: z.boolean().optional(),
       height: z.number().min(0).optional(),
+      team: savedCount.optional(),
+      kind: savedCount.optional(),
       open: z.union([z.boolean(), savedTeams]).optional(),
     }),
   ),

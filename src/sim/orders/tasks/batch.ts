@@ -23,9 +23,11 @@ export class MoveBatch {
   /** For the task that is being updated: the slot of the target that a kernel has looked for, if any, and what it found. */
   sightedTarget = NOBODY;
   sighting = 0;
+  /** The slot of a better target that a kernel has chosen for it, if any. */
+  chosenTarget = NOBODY;
   /** Those who are to set off on a new leg of wandering. */
   readonly wanderers: number[] = [];
-  /** A pack is all the chasers of one target. By the target's slot. */
+  /** A pack is all the chasers of one target. By the target's slot or, for an obstacle, by the task's `target`. */
   readonly packs = new Map<number, Chaser[]>();
   /** The followers of one leader, by its slot, and the members of one squad, by its task's serial. */
   readonly escorts = new Map<number, Chaser[]>();

@@ -1,22 +1,29 @@
 // The kernel that goes through all tasks, finds those that are due, and casts the rays to their targets.
 
 import { sharedArray, sharedGrown } from '../../../core/arrays.js';
+import { Vector3 } from '../../../nav/vector.js';
+import { currentPosition } from '../../body/pose.js';
 import type { RowArrays } from '../../kernels/rows.js';
+import { ROUNDS_BETWEEN_REVIEWS } from '../../perception/sensing.js';
 import { NOBODY, TASK_KIND } from '../../state/task-table.js';
-import { lengthOr } from '../../state/units.js';
+import { hasRange, targetSlotOf } from '../fights/aim.js';
+import { mustTurn } from '../fights/facing.js';
+import { SIGHTING, sight } from '../fights/sightings.js';
 import type { OrdersContext } from '../system.js';
-import { DEFAULT_RANGE, sight } from './sightings.js';
+import { isEveryNthUpdate } from './moving-goal.js';
 import { type FrozenTasks, kernelsOver, type TaskKernel, taskKernelSet } from './task-view.js';
 
 /** A guard's `phase`. */
 export const GUARD = { watching: 0, returning: 1 } as const;
 
 /** A row's outcome, unless it is a sighting. Then its target's slot is in the bits above. */
-const DUE = { no: 0, plainly: -1, toSteer: -2, toWatch: -3 } as const;
+const DUE = { no: 0, plainly: -1, toSteer: -2, toWatch: -3, toFace: -4 } as const;
 const SIGHTING_BITS = 2;
 
 export interface DueTasks {
   readonly steered: number[];
+  /** Those who are not due, and stand in range of a target that has moved. */
+  readonly turning: number[];
   /** Those of `slots` that look for an enemy. */
   readonly watching: number[];
   /** All but the steered, and for each its outcome. */
@@ -24,6 +31,7 @@ export interface DueTasks {
   readonly outcomes: number[];
 }
 
+const targetAt = new Vector3();
 let outcomes = sharedArray(Int32Array, 0);
 const NO_NUMBERS = sharedArray(Float64Array, 0);
 
@@ -31,8 +39,14 @@ const findDue: TaskKernel = ({ world, rows }, begin, end) => {
   const { slots, outcomes } = rows;
   const { tick } = world;
   const { dueAt } = world.tasks.columns;
+  const { isPlanted } = world.agents.columns;
   for (let row = begin; row < end; row++)
-    outcomes[row] = dueAt[slots[row]] <= tick ? survey(world, slots[row]) : DUE.no;
+    outcomes[row] =
+      dueAt[slots[row]] <= tick
+        ? survey(world, slots[row])
+        : isPlanted[slots[row]] === 1
+          ? checkAim(world, slots[row])
+          : DUE.no;
 };
 
 export const DUE_TASKS = taskKernelSet('due tasks', [findDue]);
@@ -50,34 +64,40 @@ export function targetSightedIn(outcome: number): number {
 }
 
 export function sightingIn(outcome: number): number {
-  return outcome & ((1 << SIGHTING_BITS) - 1);
+  return outcome > 0 ? outcome & ((1 << SIGHTING_BITS) - 1) : 0;
+}
+
+/** Whether a task that is due with this outcome looks for a target, or for a better one. */
+export function looksForTarget(world: FrozenTasks, slot: number, outcome: number): boolean {
+  if (outcome < 0) return outcome === DUE.toWatch;
+  const isContent = sightingIn(outcome) === SIGHTING.inRange && !isEveryNthUpdate(world, slot, ROUNDS_BETWEEN_REVIEWS);
+  return !isContent && world.tasks.choosesTargets(slot);
 }
 
 function survey(world: FrozenTasks, slot: number): number {
   const { agents, tasks } = world;
   if (agents.columns.isCrossing[slot] === 1) return DUE.no;
   const kind = tasks.summaries.kind[slot];
-  if (kind === TASK_KIND.other) return DUE.plainly;
+  if (kind === TASK_KIND.other || (kind === TASK_KIND.holds && !hasRange(world, slot))) return DUE.plainly;
   if (kind === TASK_KIND.steers) return DUE.toSteer;
-  if (tasks.columns.target[slot] === NOBODY) {
-    const watches =
-      kind === TASK_KIND.fights || (kind === TASK_KIND.guards && tasks.columns.phase[slot] === GUARD.watching);
-    return watches ? DUE.toWatch : DUE.plainly;
-  }
-  const target = agents.slotOf(tasks.columns.target[slot]);
-  if (target === undefined) return DUE.plainly;
-  const given = tasks.summaries.range[slot];
-  const range = lengthOr(world, Number.isNaN(given) ? undefined : given, DEFAULT_RANGE);
-  return (target << SIGHTING_BITS) | sight(world, slot, target, range, kind !== TASK_KIND.chases);
+  const target = targetSlotOf(world, slot);
+  if (target !== undefined) return (target << SIGHTING_BITS) | sight(world, slot, target, kind !== TASK_KIND.chases);
+  const isReturning = kind === TASK_KIND.guards && tasks.columns.phase[slot] === GUARD.returning;
+  return tasks.choosesTargets(slot) && !isReturning ? DUE.toWatch : DUE.plainly;
+}
+
+function checkAim(world: FrozenTasks, slot: number): number {
+  const target = targetSlotOf(world, slot);
+  return target !== undefined && mustTurn(world, slot, currentPosition(world, target, targetAt)) ? DUE.toFace : DUE.no;
 }
 
 function listDue({ slots, outcomes }: RowArrays): DueTasks {
-  const due: DueTasks = { steered: [], watching: [], slots: [], outcomes: [] };
+  const due: DueTasks = { steered: [], turning: [], watching: [], slots: [], outcomes: [] };
   for (let row = 0; row < slots.length; row++) {
     const outcome = outcomes[row];
     if (outcome === DUE.no) continue;
-    if (outcome === DUE.toSteer) {
-      due.steered.push(slots[row]);
+    if (outcome === DUE.toSteer || outcome === DUE.toFace) {
+      (outcome === DUE.toSteer ? due.steered : due.turning).push(slots[row]);
       continue;
     }
     if (outcome === DUE.toWatch) due.watching.push(slots[row]);

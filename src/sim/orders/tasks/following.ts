@@ -12,12 +12,12 @@ import { pitchFor } from '../../navigation/formations/blob.js';
 import { formationOffsets } from '../../navigation/formations/formation-shapes.js';
 import { DESTINATION } from '../../state/columns.js';
 import { lengthOr, ticksIn } from '../../state/units.js';
+import { findPackGoal, spreadOf } from '../fights/pursuit.js';
 import { MAX_SHORTCUT } from '../moves.js';
 import type { OrdersContext } from '../system.js';
 import type { Chaser, MoveBatch, TaskResult } from './batch.js';
 import { distanceToGoal, isWalking, isWorthRetrying, paceLeg, stopWalking, walkTo } from './legs.js';
 import { headFor, nextUpdate, SECONDS_BETWEEN_UPDATES, TOLERATED_SHARE } from './moving-goal.js';
-import { spreadOf } from './pursuit.js';
 import { CLOSING_DISTANCE, isFormed, takeFacing } from './travel.js';
 
 const DEFAULT_RANGE = 2;
@@ -104,7 +104,7 @@ export function marchFormedPacks(world: OrdersContext, { packs }: MoveBatch): vo
     for (const { slot, serial } of pack)
       if (tasks.serialOf(slot) === serial && isInRanks(slot)) addToList(formations, serial, slot);
     if (formations.size === 0) continue;
-    currentPosition(world, target, place);
+    findPackGoal(world, target, pack[0].slot, place);
     for (const [serial, members] of formations) if (!marchTo(world, members, place)) formations.delete(serial);
     packs.set(
       target,

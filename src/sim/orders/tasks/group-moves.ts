@@ -2,13 +2,13 @@
 
 import type { TaskOf } from '../../../protocol/tasks.js';
 import { NO_OUTCOME } from '../../state/task-table.js';
+import { movePacks } from '../fights/pursuit.js';
 import type { OrdersContext } from '../system.js';
 import type { MoveBatch } from './batch.js';
 import { fleeAsSquad } from './fleeing.js';
 import { marchFormedPacks, moveEscorts } from './following.js';
 import { isWorthRetrying, walkTo } from './legs.js';
 import { moveSquadAlong } from './patrols.js';
-import { movePacks } from './pursuit.js';
 import { moveWanderers, wanderAsSquad } from './roaming.js';
 import { keepFormed } from './squads.js';
 

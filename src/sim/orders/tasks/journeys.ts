@@ -3,9 +3,10 @@
 import type { TaskOf } from '../../../protocol/tasks.js';
 import { setHolding } from '../../body/motion.js';
 import { wake } from '../../body/sleep.js';
+import { hasRange } from '../fights/aim.js';
+import { fight } from '../fights/engaging.js';
 import type { OrdersContext } from '../system.js';
 import { AT_END_OF_LEG, type MoveBatch, type TaskResult } from './batch.js';
-import { fightOnTheWay } from './chasing.js';
 import { isWalking } from './legs.js';
 import { nextUpdate } from './moving-goal.js';
 import { joinSquad } from './squads.js';
@@ -33,12 +34,12 @@ export function attackMove(
   spec: TaskOf<'attackMove'>,
   batch: MoveBatch,
 ): TaskResult {
-  const result = fightOnTheWay(world, slot, spec.range, batch) ?? move(world, slot, spec, batch);
+  const result = fight(world, slot, batch) ?? move(world, slot, spec, batch);
   return result === AT_END_OF_LEG ? nextUpdate(world, slot) : result;
 }
 
-export function hold(world: OrdersContext, slot: number): TaskResult {
-  wake(world, slot);
+export function hold(world: OrdersContext, slot: number, _spec: TaskOf<'hold'>, batch: MoveBatch): TaskResult {
+  if (world.agents.columns.holding[slot] === 0) wake(world, slot);
   setHolding(world, slot, true);
-  return AT_END_OF_LEG;
+  return hasRange(world, slot) ? (fight(world, slot, batch) ?? nextUpdate(world, slot)) : AT_END_OF_LEG;
 }

@@ -7,7 +7,7 @@ import { currentPosition } from '../../body/pose.js';
 import { capSpeed, halt } from '../../navigation/transitions.js';
 import { NO_OUTCOME } from '../../state/task-table.js';
 import { lengthOr } from '../../state/units.js';
-import { setStandsFirm } from '../columns.js';
+import { setFooting } from '../columns.js';
 import { beginLeg, leaveMove, type MoveSpec } from '../moves.js';
 import type { OrdersContext } from '../system.js';
 import type { FrozenTasks } from './task-view.js';
@@ -25,6 +25,7 @@ export function walkTo(world: OrdersContext, slots: number[], goal: MoveSpec | V
   if (goal instanceof Vector3) beginLegsByTask(world, slots, goal, isStraight);
   else beginLeg(world, slots, goal);
   for (const slot of slots) {
+    if (world.agents.columns.isPlanted[slot] === 1) setFooting(world, slot, 'firm');
     tasks.columns.legOutcome[slot] = NO_OUTCOME;
     tasks.columns.legVersion[slot] = world.dynamicMap.version;
     // A move's spec has its speed in the leg's style already.
@@ -57,7 +58,6 @@ export function isWalking({ agents }: FrozenTasks, slot: number): boolean {
 }
 
 export function stopWalking(world: OrdersContext, slot: number): void {
-  setStandsFirm(world, slot, false);
   if (!isWalking(world, slot)) return;
   leaveMove(world, slot);
   halt(world, slot);

@@ -9,9 +9,9 @@ import { ROUTE } from '../../state/columns.js';
 import type { FrozenWorld } from '../../state/frozen-world.js';
 import { WAYPOINT_SIZE } from '../../state/routes.js';
 import { nextTurn, ticksIn } from '../../state/units.js';
+import { isPressing } from '../fights/chase-progress.js';
 import { MAX_SHORTCUT } from '../moves.js';
 import type { OrdersContext } from '../system.js';
-import { isPressing } from './chase-progress.js';
 import { distanceToGoal, isWalking, isWorthRetrying, stopWalking, walkTo } from './legs.js';
 import type { FrozenTasks } from './task-view.js';
 
@@ -42,6 +42,16 @@ const hit = new RayHit();
 /** All tasks with one key update in the same tick, so that a pack can share out the slots round its target. */
 export function nextUpdate(world: FrozenWorld, key: number): number {
   return nextTurn(world, ticksIn(world, SECONDS_BETWEEN_UPDATES), key);
+}
+
+/** Counts the updates of a task that is updated regularly. */
+export function roundOf(world: FrozenWorld): number {
+  return Math.floor(world.tick / ticksIn(world, SECONDS_BETWEEN_UPDATES));
+}
+
+/** Agents with the same key have their turn together. */
+export function isEveryNthUpdate(world: FrozenWorld, key: number, updates: number): boolean {
+  return (roundOf(world) + key) % updates === 0;
 }
 
 export function headFor(world: OrdersContext, slot: number, goal: Vector3): void {
@@ -83,8 +93,7 @@ export function takeCourse(world: OrdersContext, slot: number, course: number, g
 function isAsNearAsItGets(world: FrozenTasks, slot: number): boolean {
   const legOutcome = world.tasks.legOutcomeOf(slot);
   if (legOutcome === undefined) return false;
-  const period = ticksIn(world, SECONDS_BETWEEN_UPDATES);
-  if ((Math.floor(world.tick / period) + world.tasks.serialOf(slot)) % UPDATES_BETWEEN_RETRIES !== 0) return true;
+  if (!isEveryNthUpdate(world, world.tasks.serialOf(slot), UPDATES_BETWEEN_RETRIES)) return true;
   // A chaser that stopped behind others may find that they have moved.
   return !isWorthRetrying(world, slot) && !(legOutcome === 'arrived' && isPressing(world, slot));
 }

@@ -8,9 +8,9 @@ import { currentPosition } from '../../body/pose.js';
 import { ROUTE } from '../../state/columns.js';
 import { NO_OUTCOME } from '../../state/task-table.js';
 import { mapPointOf, ticksIn } from '../../state/units.js';
+import { fight } from '../fights/engaging.js';
 import type { OrdersContext } from '../system.js';
 import { AT_END_OF_LEG, type MoveBatch, type TaskResult } from './batch.js';
-import { fightOnTheWay } from './chasing.js';
 import { announcePoint, type Itinerary, isLastPoint, pauseOf, pointAt, stopsAt } from './itinerary.js';
 import { isWalking, stopWalking, walkTo } from './legs.js';
 import { nextUpdate } from './moving-goal.js';
@@ -35,7 +35,7 @@ const hit = new RayHit();
 
 export function patrol(world: OrdersContext, slot: number, spec: TaskOf<'patrol'>, batch: MoveBatch): TaskResult {
   if (!spec.fight) return followPoints(world, slot, spec, batch);
-  const fighting = fightOnTheWay(world, slot, spec.range, batch);
+  const fighting = fight(world, slot, batch);
   if (fighting !== undefined) return fighting;
   const result = followPoints(world, slot, spec, batch);
   return typeof result === 'string' || isSquad(spec) ? result : Math.min(result, nextUpdate(world, slot));

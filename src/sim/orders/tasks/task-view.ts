@@ -16,10 +16,13 @@ export interface TaskInput {
   readonly groups: RowArrays;
 }
 
-interface SharedTasks extends SharedWorld, Omit<TaskInput, 'world'> {
+export interface SharedTaskRows {
   readonly taskColumns: TaskColumns;
   readonly taskSummaries: TaskSummaries;
+  readonly rows: RowArrays;
 }
+
+type SharedTasks = SharedWorld & SharedTaskRows & Pick<TaskInput, 'groups'>;
 
 export type TaskKernel = Kernel<TaskInput>;
 export type TaskKernelSet = KernelSet<TaskInput, SharedTasks>;

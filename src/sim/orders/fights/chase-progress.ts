@@ -1,12 +1,17 @@
 // A chaser presses toward its target only while it makes progress, so that a pack round a standing target comes to rest.
 
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
+import { isFlank } from '../../state/task-table.js';
 import { ticksIn } from '../../state/units.js';
-import { DISPLACED_RADII } from './legs.js';
-import type { FrozenTasks } from './task-view.js';
+import { DISPLACED_RADII } from '../tasks/legs.js';
+import type { FrozenTasks } from '../tasks/task-view.js';
+import { rangeOf, takesSlot } from './aim.js';
 
-/** Time enough to go round to a slot on the far side. */
+/** Time enough to go round to a slot on the far side. One that takes no slot also has the time for a circle at its range. */
 const SECONDS_OF_PRESSING = 5;
+const MAX_SECONDS_ROUND_ARC = 20;
+/** About that of a building. */
+const ARC_BEYOND_RANGE = 3;
 
 const before = new Vector3();
 
@@ -19,11 +24,11 @@ export function reviewProgress(
   packSize: number,
 ): void {
   const radius = world.agents.columns.radius[slot];
-  const { hasProgress, progressTargetAt, progressDistance, progressPackSize } = world.tasks.columns;
+  const { hasProgress, progressTargetAt, progressDistance, progressPackSize, manoeuvre } = world.tasks.columns;
   const isAsBefore =
     progressPackSize[slot] === packSize &&
     distance >= progressDistance[slot] - radius &&
-    distance <= progressDistance[slot] + DISPLACED_RADII * radius &&
+    (distance <= progressDistance[slot] + DISPLACED_RADII * radius || isFlank(manoeuvre[slot])) &&
     before.read(progressTargetAt, slot * VECTOR_SIZE).distanceTo(targetAt) <= radius / 2;
   if (isAsBefore) return;
   // No pack is empty, so a chunk that ends half way through this does it all when it is run again.
@@ -37,7 +42,12 @@ export function reviewProgress(
 
 export function pressOn(world: FrozenTasks, slot: number): void {
   const { hasProgress, pressUntil } = world.tasks.columns;
-  if (hasProgress[slot] === 1) pressUntil[slot] = world.tick + ticksIn(world, SECONDS_OF_PRESSING);
+  if (hasProgress[slot] === 0) return;
+  const range = rangeOf(world, slot);
+  const roundArc = takesSlot(world, slot, range)
+    ? 0
+    : (2 * Math.PI * (range + ARC_BEYOND_RANGE)) / world.agents.columns.speed[slot];
+  pressUntil[slot] = world.tick + ticksIn(world, SECONDS_OF_PRESSING + Math.min(roundArc, MAX_SECONDS_ROUND_ARC));
 }
 
 export function isPressing({ tick, tasks: { columns } }: FrozenTasks, slot: number): boolean {
