@@ -16,7 +16,9 @@ export const bakeSettings = z.strictObject({
   maxEdgeLength: sizeOrZero.default(0).describe('longer edges along walls are split; 0 splits none'),
   maxEdgeError: sizeOrZero.optional().describe('how far an edge may stray from its wall (default: 1.3 cells)'),
   detailSpacing: sizeOrZero.optional().describe('the gap between height samples; 0 takes none (default: 6 cells)'),
-  detailError: sizeOrZero.optional().describe('how far heights may stray from the voxels (default: 1 cell height)'),
+  detailError: sizeOrZero
+    .optional()
+    .describe('how far heights may stray from the floors (default: half a cell height)'),
   tileCells: z.int().min(16).max(1024).default(128).describe('the side of a tile that is baked at once, in cells'),
 });
 

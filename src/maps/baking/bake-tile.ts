@@ -6,6 +6,7 @@ import { roundDown, roundUp } from '../../core/rounding.js';
 import { LABELS_PER_COST } from '../../nav/surface/labelled-ground.js';
 import type { BakeSettings } from '../../protocol/bake.js';
 import type { Triple } from './face-geometry.js';
+import { fitRelief } from './fit-relief.js';
 import { cornersOf, type Level } from './level.js';
 import { MAX_AREAS, MAX_LAYERS, MAX_RADIUS_CELLS, runRecast, type VoxelSettings } from './recast-tile.js';
 import { Steps } from './steps.js';
@@ -77,12 +78,15 @@ export function bakeTile(
   const toPosition = ([column, height, row]: Triple): Triple =>
     heights.positionUnder(column, row, base + height * level.settings.cellSize);
   return {
-    polygons: polygons.map(({ area, corners, detail }) => ({
-      corners: corners.map(toPosition),
-      detail: detail.map(toPosition),
-      cost: Math.floor(kinds[area - 1] / LABELS_PER_COST),
-      type: kinds[area - 1] % LABELS_PER_COST,
-    })),
+    polygons: polygons.map(({ area, corners, detail }) => {
+      const positions = corners.map(toPosition);
+      return {
+        corners: positions,
+        detail: fitRelief(heights, level.settings, positions, detail.map(toPosition)),
+        cost: Math.floor(kinds[area - 1] / LABELS_PER_COST),
+        type: kinds[area - 1] % LABELS_PER_COST,
+      };
+    }),
     faults,
   };
 }

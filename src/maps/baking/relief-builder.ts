@@ -33,7 +33,7 @@ export class ReliefBuilder {
   }
 }
 
-function isPlane(corners: readonly Triple[], detail: readonly Triple[]): boolean {
+export function isPlane(corners: readonly Triple[], detail: readonly Triple[]): boolean {
   const normal = normalOf(corners);
   const level = dot(normal, corners[0]);
   const tolerance = PLANE_TOLERANCE * Math.sqrt(dot(normal, normal));

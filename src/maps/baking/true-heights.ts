@@ -1,12 +1,15 @@
 import { cross } from '../../core/geometry.js';
+import { VECTOR_SIZE } from '../../nav/vector.js';
 import type { Triple } from './face-geometry.js';
-import { cornersOf, type Level, risePerCell } from './level.js';
+import { type Level, risePerCell } from './level.js';
 import { cellsUnder, type Tile } from './tiles.js';
 
 /** Few enough buckets to fill quickly, and few enough triangles in each to search them all. */
 const BUCKET_CELLS = 8;
 /** As a share of a triangle. A point on the edge between two must not fall between them. */
 const EDGE_TOLERANCE = 1e-7;
+
+export const NO_FLOOR = -1;
 
 /** In cells from a tile's corner. With no floor there, the height is -Infinity. */
 export interface FloorPoint {
@@ -22,6 +25,8 @@ export class TrueHeights {
   private readonly tile: Tile;
   private readonly side: number;
   private readonly buckets: number[][];
+  /** After `heightOfPlane`: the least of the point's shares in the triangle's corners, which is negative beside it. */
+  private depth = 0.5;
 
   constructor(level: Level, tile: Tile, floors: readonly number[]) {
     this.level = level;
@@ -52,24 +57,49 @@ export class TrueHeights {
   floorUnder(column: number, row: number, ceiling: number): FloorPoint {
     const { cellSize } = this.level.settings;
     const [x, y] = [(this.tile.column + column) * cellSize, (this.tile.row + row) * cellSize];
-    let [highest, triangle] = [-Infinity, -1];
-    for (const floor of this.buckets[this.bucketAt(row) * this.side + this.bucketAt(column)]) {
-      const height = heightOn(cornersOf(this.level, floor), x, y);
-      if (height > highest && height <= ceiling) [highest, triangle] = [height, floor];
+    const triangle = this.highestIn(this.bucketAt(row) * this.side + this.bucketAt(column), x, y, ceiling);
+    return { column, row, height: triangle === NO_FLOOR ? -Infinity : this.heightOfPlane(triangle, x, y), triangle };
+  }
+
+  /** The same for a position in the map's space. Returns its triangle. */
+  highestFloor(x: number, y: number, ceiling: number): number {
+    const { cellSize } = this.level.settings;
+    const bucket =
+      this.bucketAt(y / cellSize - this.tile.row) * this.side + this.bucketAt(x / cellSize - this.tile.column);
+    return this.highestIn(bucket, x, y, ceiling);
+  }
+
+  /** The point may lie beside the triangle. */
+  heightOfPlane(triangle: number, x: number, y: number): number {
+    const { vertices, triangles } = this.level;
+    const first = VECTOR_SIZE * triangles[3 * triangle];
+    const second = VECTOR_SIZE * triangles[3 * triangle + 1];
+    const third = VECTOR_SIZE * triangles[3 * triangle + 2];
+    const x1 = vertices[second] - vertices[first];
+    const y1 = vertices[second + 1] - vertices[first + 1];
+    const x2 = vertices[third] - vertices[first];
+    const y2 = vertices[third + 1] - vertices[first + 1];
+    const whole = cross(x1, y1, x2, y2);
+    const share1 = cross(x - vertices[first], y - vertices[first + 1], x2, y2) / whole;
+    const share2 = cross(x1, y1, x - vertices[first], y - vertices[first + 1]) / whole;
+    this.depth = Math.min(share1, share2, 1 - share1 - share2);
+    const base = vertices[first + 2];
+    return base + share1 * (vertices[second + 2] - base) + share2 * (vertices[third + 2] - base);
+  }
+
+  private highestIn(bucket: number, x: number, y: number, ceiling: number): number {
+    let highest = -Infinity;
+    let triangle = NO_FLOOR;
+    for (const floor of this.buckets[bucket]) {
+      const height = this.heightOfPlane(floor, x, y);
+      if (this.depth < -EDGE_TOLERANCE || !(height > highest && height <= ceiling)) continue;
+      highest = height;
+      triangle = floor;
     }
-    return { column, row, height: highest, triangle };
+    return triangle;
   }
 
   private bucketAt(cell: number): number {
     return Math.min(Math.max(Math.floor(cell / BUCKET_CELLS), 0), this.side - 1);
   }
-}
-
-/** -Infinity beside the triangle. */
-function heightOn([[x0, y0, height0], [x1, y1, height1], [x2, y2, height2]]: Triple[], x: number, y: number): number {
-  const whole = cross(x1 - x0, y1 - y0, x2 - x0, y2 - y0);
-  const share1 = cross(x - x0, y - y0, x2 - x0, y2 - y0) / whole;
-  const share2 = cross(x1 - x0, y1 - y0, x - x0, y - y0) / whole;
-  if (Math.min(share1, share2, 1 - share1 - share2) < -EDGE_TOLERANCE) return -Infinity;
-  return height0 + share1 * (height1 - height0) + share2 * (height2 - height0);
 }

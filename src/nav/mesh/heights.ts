@@ -1,6 +1,7 @@
 import { sharedArray, sharedCopy } from '../../core/arrays.js';
-import { type Box, cross } from '../../core/geometry.js';
+import { type Box, boxesTouch, cross } from '../../core/geometry.js';
 import { VECTOR_SIZE } from '../vector.js';
+import { boundsOfTriangle, bucketAt, indexRelief, NO_BUCKET, type ReliefIndex } from './relief-index.js';
 import { RELIEF_TRIANGLE_SIZE, type Surface } from './surface.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
@@ -16,6 +17,7 @@ export interface Heights {
   readonly planes: Float64Array;
   readonly firstRelief: Int32Array;
   readonly relief: Float64Array;
+  readonly reliefIndex: ReliefIndex;
 }
 
 export function measureHeights(surface: Surface): Heights {
@@ -25,7 +27,14 @@ export function measureHeights(surface: Surface): Heights {
     planes.set(fitPlane(vertices, corners.subarray(firstCorners[polygon], firstCorners[polygon + 1])), 3 * polygon);
   }
   const isFlat = relief.length === 0 && planes.every((value, at) => value === (at % 3 === 2 ? planes[2] : 0));
-  return { isFlat, planes, firstRelief: sharedCopy(surface.firstRelief), relief: sharedCopy(relief) };
+  const shared = relief.buffer instanceof SharedArrayBuffer ? relief : sharedCopy(relief);
+  return {
+    isFlat,
+    planes,
+    firstRelief: sharedCopy(surface.firstRelief),
+    relief: shared,
+    reliefIndex: indexRelief(surface),
+  };
 }
 
 export function hasRelief({ firstRelief }: Heights, polygon: number): boolean {
@@ -47,21 +56,11 @@ export function heightAt(heights: Heights, polygon: number, x: number, y: number
 /** The least and greatest height of the triangles of a polygon's relief that reach into a box. */
 export function reliefRange({ firstRelief, relief }: Heights, polygon: number, box: Box): [number, number] {
   let [lowest, highest] = [Infinity, -Infinity];
-  for (
-    let at = firstRelief[polygon] * TRIANGLE_SIZE;
-    at < firstRelief[polygon + 1] * TRIANGLE_SIZE;
-    at += TRIANGLE_SIZE
-  ) {
-    const [xs, ys, ups] = [0, 1, 2].map((axis) => [relief[at + axis], relief[at + 3 + axis], relief[at + 6 + axis]]);
-    if (
-      Math.max(...xs) < box.minX ||
-      Math.min(...xs) > box.maxX ||
-      Math.max(...ys) < box.minY ||
-      Math.min(...ys) > box.maxY
-    )
-      continue;
-    lowest = Math.min(lowest, ...ups);
-    highest = Math.max(highest, ...ups);
+  for (let triangle = firstRelief[polygon]; triangle < firstRelief[polygon + 1]; triangle++) {
+    if (!boxesTouch(boundsOfTriangle(relief, triangle), box, 0)) continue;
+    const at = triangle * TRIANGLE_SIZE;
+    lowest = Math.min(lowest, relief[at + 2], relief[at + 5], relief[at + 8]);
+    highest = Math.max(highest, relief[at + 2], relief[at + 5], relief[at + 8]);
   }
   return [lowest, highest];
 }
@@ -84,14 +83,19 @@ function fitPlane(vertices: Float64Array, corners: Int32Array): number[] {
 }
 
 /** Takes the triangle that the point is deepest in, so that one on a seam or a hair outside still gets a height. */
-function heightOfRelief({ firstRelief, relief, planes }: Heights, polygon: number, x: number, y: number): number {
+function heightOfRelief(heights: Heights, polygon: number, x: number, y: number): number {
+  const { firstRelief, relief, planes, reliefIndex } = heights;
+  const bucket = bucketAt(reliefIndex, polygon, x, y);
+  const isListed = bucket !== NO_BUCKET && reliefIndex.firstEntries[bucket] < reliefIndex.firstEntries[bucket + 1];
+  const end = isListed ? reliefIndex.firstEntries[bucket + 1] : firstRelief[polygon + 1];
   let deepest = -Infinity;
   let height = planes[3 * polygon] * x + planes[3 * polygon + 1] * y + planes[3 * polygon + 2];
   for (
-    let at = firstRelief[polygon] * TRIANGLE_SIZE;
-    at < firstRelief[polygon + 1] * TRIANGLE_SIZE && deepest < 0;
-    at += TRIANGLE_SIZE
+    let next = isListed ? reliefIndex.firstEntries[bucket] : firstRelief[polygon];
+    next < end && deepest < 0;
+    next++
   ) {
+    const at = (isListed ? reliefIndex.triangles[next] : next) * TRIANGLE_SIZE;
     const first = cross(relief[at + 3] - x, relief[at + 4] - y, relief[at + 6] - x, relief[at + 7] - y);
     const second = cross(relief[at + 6] - x, relief[at + 7] - y, relief[at] - x, relief[at + 1] - y);
     const third = cross(relief[at] - x, relief[at + 1] - y, relief[at + 3] - x, relief[at + 4] - y);

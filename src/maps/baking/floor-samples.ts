@@ -1,0 +1,135 @@
+// The level's own floor under one baked polygon, on a lattice. It is followed from the polygon's corners, sample by
+// sample, so that it keeps to the polygon's storey however far the polygon strays from it.
+import { cross, lengthOf } from '../../core/geometry.js';
+import type { BakeSettings } from '../../protocol/bake.js';
+import type { Triple } from './face-geometry.js';
+import { risePerCell } from './level.js';
+import { NO_FLOOR, type TrueHeights } from './true-heights.js';
+
+/** Recast knows nothing finer than a cell, and closer samples would cost more than the rest of the bake. */
+const SPACING_CELLS = 2;
+/** In samples. The ground may stray by a step's height this near to the step, so that stairs stay a ramp. */
+const STEP_REACH = 2;
+/** As a share of the headroom. A floor further than this from where the last one leads is another storey. */
+const MAX_JUMP_SHARE = 0.75;
+
+export class FloorSamples {
+  readonly spacing: number;
+  /** The position of the first sample. */
+  readonly left: number;
+  readonly top: number;
+  readonly columns: number;
+  readonly rows: number;
+  /** These are by sample, row by row. A height is NaN where the floor was not found. */
+  readonly heights: Float64Array;
+  /** The height of the greatest step nearby. */
+  readonly steps: Float64Array;
+  /** How far inside the polygon it is. */
+  readonly depths: Float64Array;
+  private readonly triangles: Int32Array;
+  private readonly floors: TrueHeights;
+  private readonly maxJump: number;
+
+  /** `corners` are counter-clockwise, and each of `seeds` is a position on the floor. */
+  constructor(floors: TrueHeights, settings: BakeSettings, corners: readonly Triple[], seeds: readonly Triple[]) {
+    const { cellSize, cellHeight, climb, bodyHeight } = settings;
+    const [xs, ys] = [0, 1].map((axis) => corners.map((corner) => corner[axis]));
+    this.spacing = SPACING_CELLS * cellSize;
+    // Half a cell off the corners, which lie on the cells' edges.
+    this.left = Math.min(...xs) - cellSize / 2;
+    this.top = Math.min(...ys) - cellSize / 2;
+    this.columns = Math.ceil((Math.max(...xs) - this.left) / this.spacing) + 1;
+    this.rows = Math.ceil((Math.max(...ys) - this.top) / this.spacing) + 1;
+    this.heights = new Float64Array(this.columns * this.rows).fill(Number.NaN);
+    this.steps = new Float64Array(this.heights.length);
+    this.depths = new Float64Array(this.heights.length).fill(Infinity);
+    this.triangles = new Int32Array(this.heights.length).fill(NO_FLOOR);
+    this.floors = floors;
+    this.maxJump = Math.min(Math.max(climb, risePerCell(settings)) + cellHeight, MAX_JUMP_SHARE * bodyHeight);
+    this.measureDepths(corners);
+    for (const [x, y, height] of seeds) this.flood(this.nearestTo(x, y), height);
+  }
+
+  xOf(sample: number): number {
+    return this.left + (sample % this.columns) * this.spacing;
+  }
+
+  yOf(sample: number): number {
+    return this.top + Math.floor(sample / this.columns) * this.spacing;
+  }
+
+  nearestTo(x: number, y: number): number {
+    return Math.round((y - this.top) / this.spacing) * this.columns + Math.round((x - this.left) / this.spacing);
+  }
+
+  /** Of any point of the polygon. NaN where the floor is not known. */
+  heightAt(x: number, y: number): number {
+    const beside = this.triangles[this.nearestTo(x, y)];
+    const triangle = beside === NO_FLOOR ? NO_FLOOR : this.floorNear(x, y, this.floors.heightOfPlane(beside, x, y));
+    return triangle === NO_FLOOR ? Number.NaN : this.floors.heightOfPlane(triangle, x, y);
+  }
+
+  private floorNear(x: number, y: number, height: number): number {
+    const triangle = this.floors.highestFloor(x, y, height + this.maxJump);
+    return triangle !== NO_FLOOR && this.floors.heightOfPlane(triangle, x, y) >= height - this.maxJump
+      ? triangle
+      : NO_FLOOR;
+  }
+
+  private measureDepths(corners: readonly Triple[]): void {
+    const { depths } = this;
+    for (const [index, [fromX, fromY]] of corners.entries()) {
+      const [toX, toY] = corners[(index + 1) % corners.length];
+      const length = lengthOf(toX - fromX, toY - fromY);
+      for (let sample = 0; length > 0 && sample < depths.length; sample++) {
+        const depth = cross(toX - fromX, toY - fromY, this.xOf(sample) - fromX, this.yOf(sample) - fromY) / length;
+        if (depth < depths[sample]) depths[sample] = depth;
+      }
+    }
+  }
+
+  /** It goes one sample beyond the polygon, so that each point of an edge has a sample near it. */
+  private flood(seed: number, height: number): void {
+    const { columns, triangles, depths, floors } = this;
+    if (triangles[seed] !== NO_FLOOR || !this.settle(seed, height)) return;
+    const reached = [seed];
+    const spread = (from: number, to: number): void => {
+      if (!(depths[to] > -this.spacing)) return;
+      if (
+        triangles[to] === NO_FLOOR &&
+        this.settle(to, floors.heightOfPlane(triangles[from], this.xOf(to), this.yOf(to)))
+      )
+        reached.push(to);
+      if (from < to && triangles[to] !== NO_FLOOR && triangles[to] !== triangles[from]) this.noteStep(from, to);
+    };
+    for (const sample of reached) {
+      if (sample % columns > 0) spread(sample, sample - 1);
+      if (sample % columns < columns - 1) spread(sample, sample + 1);
+      spread(sample, sample - columns);
+      spread(sample, sample + columns);
+    }
+  }
+
+  private settle(sample: number, expected: number): boolean {
+    const [x, y] = [this.xOf(sample), this.yOf(sample)];
+    const triangle = this.floorNear(x, y, expected);
+    if (triangle === NO_FLOOR) return false;
+    this.triangles[sample] = triangle;
+    this.heights[sample] = this.floors.heightOfPlane(triangle, x, y);
+    return true;
+  }
+
+  /** The planes of two floors that meet in a crease cross between the samples. Those of a step do not. */
+  private noteStep(first: number, second: number): void {
+    const { floors, triangles, heights, steps, columns } = this;
+    const atFirst = floors.heightOfPlane(triangles[second], this.xOf(first), this.yOf(first)) - heights[first];
+    const atSecond = heights[second] - floors.heightOfPlane(triangles[first], this.xOf(second), this.yOf(second));
+    if (atFirst * atSecond <= 0) return;
+    const step = Math.min(Math.abs(atFirst), Math.abs(atSecond));
+    const [left, top] = [(second % columns) - STEP_REACH, Math.floor(second / columns) - STEP_REACH];
+    for (let row = Math.max(top, 0); row < Math.min(top + 2 * STEP_REACH, this.rows); row++) {
+      for (let column = Math.max(left, 0); column < Math.min(left + 2 * STEP_REACH, columns); column++)
+        steps[row * columns + column] = Math.max(steps[row * columns + column], step);
+    }
+  }
+}
