@@ -2,7 +2,7 @@ import { accessSync, constants, renameSync, rmSync, statSync, writeFileSync } fr
 import { dirname, extname } from 'node:path';
 import { CallError, quote } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
-import { BAKED_EXTENSION, type Baked, writeBakedFile } from '../maps/baking/baked-file.js';
+import { BAKED_EXTENSION, type Baked, writeBakedFile } from '../maps/baking/file/baked-file.js';
 import { measureIslands } from '../maps/baking/small-islands.js';
 import { checkUnits } from '../maps/loading/level-units.js';
 import { isGridSource } from '../maps/loading/load-options.js';

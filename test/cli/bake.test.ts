@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, it } from 'vitest';
 import { Progress } from '../../src/cli/progress.js';
-import { type Baked, readBakedFile } from '../../src/maps/baking/baked-file.js';
+import { type Baked, readBakedFile } from '../../src/maps/baking/file/baked-file.js';
 import { floor, Survey } from '../support/baking.js';
 import { BIN, temporaryFolder } from '../support/process.js';
 

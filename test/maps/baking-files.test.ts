@@ -3,11 +3,12 @@ import { readFileSync } from 'node:fs';
 import { exportNavMesh, exportTileCache } from 'recast-navigation';
 import { generateSoloNavMesh, generateTileCache, generateTiledNavMesh } from 'recast-navigation/generators';
 import { describe, expect, it } from 'vitest';
-import { type Baked, readBakedFile, writeBakedFile } from '../../src/maps/baking/baked-file.js';
 import { normalOf } from '../../src/maps/baking/face-geometry.js';
+import { type Baked, readBakedFile, writeBakedFile } from '../../src/maps/baking/file/baked-file.js';
 import { readRecastExport } from '../../src/maps/baking/recast-export.js';
 import { loadRecast } from '../../src/maps/baking/recast-tile.js';
 import type { Surface } from '../../src/nav/mesh/surface.js';
+import { buildTriangleBvh } from '../../src/nav/sight/triangle-bvh.js';
 import { facesOf } from '../support/baking.js';
 
 /** A square of two triangles, the second of them mud and with relief. */
@@ -76,6 +77,24 @@ describe('a .mfnav file', () => {
   ])('with a sound checksum is still checked: %s', (flaw, changes) => {
     const flawed = writeBakedFile({ ...BAKED, surfaces: [SQUARE, { ...SQUARE, ...changes }] });
     expect(() => readBakedFile(flawed)).toThrow(new RegExp(`^badMap: .*surface 1: .*${flaw}`));
+  });
+
+  const bvh = buildTriangleBvh({ vertices: SQUARE.vertices, corners: SQUARE.corners, tags: Uint16Array.of(0, 1) });
+  const level = (changes) => ({ kind: 'triangles', headroom: 2, bvh: { ...bvh, ...changes } });
+  const cells = (changes) => ({ kind: 'cells', width: 2, height: 1, types: Uint8Array.of(0, 1), ...changes });
+
+  it.each([
+    ['a vertex that does not exist', level({ corners: bvh.corners.with(0, 4) })],
+    ['out of range', level({ vertices: bvh.vertices.with(0, Number.NaN) })],
+    ['a terrain type or an opacity', level({ tags: Uint16Array.of(0, 2) })],
+    ['a terrain type or an opacity', level({ tags: Uint16Array.of(0, 0x300) })],
+    ['not a tree', level({ shape: Uint8Array.of(0, 2) })],
+    ['not a tree', level({ shape: Uint8Array.of(1, 1) })],
+    ['not a tree', level({ shape: Uint8Array.of(0, 1, 2) })],
+    ['a cell has a terrain type', cells({ types: Uint8Array.of(0, 2) })],
+    ['not finite', cells({ elevation: Float32Array.of(0, Infinity) })],
+  ])('has what blocks sight checked too: %s', (flaw, occluders) => {
+    expect(() => readBakedFile(writeBakedFile({ ...BAKED, occluders }))).toThrow(new RegExp(`^badMap: .*occluders: .*${flaw}`));
   });
 });
 

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
-import { writeBakedFile } from '../../src/maps/baking/baked-file.js';
+import { writeBakedFile } from '../../src/maps/baking/file/baked-file.js';
 import { gridFromRows } from '../../src/maps/formats/text/letter-grid.js';
 import { checkSourceOptions, isMeshLoad } from '../../src/maps/loading/load-options.js';
 import { readMesh, surfaceFor } from '../../src/maps/loading/read-mesh.js';

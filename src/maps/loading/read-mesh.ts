@@ -171,7 +171,7 @@ async function fromLevel(faces: MeshFaces, params: LoadParams): Promise<Undigest
 }
 
 async function fromBakedFile(bytes: Uint8Array): Promise<Undigested> {
-  const { readBakedFile } = await import('../baking/baked-file.js');
+  const { readBakedFile } = await import('../baking/file/baked-file.js');
   const { surfaces, warnings, ...baked } = readBakedFile(bytes);
   const isOld = baked.occluders === undefined && !warnings.includes(SIGHT_BY_GROUND);
   const fallback = baked.radii ? `${SIGHT_BY_GROUND}; bake it again to keep its geometry` : SIGHT_BY_GROUND;

@@ -1,5 +1,5 @@
 // Chooses a BVH's shape by the surface area heuristic, from the top down and over bins.
-import { BOX_SIZE, type BvhShape, emptyBox, growBox, MAX_DEPTH, MAX_LEAF_ITEMS } from './bvh.js';
+import { BOX_SIZE, type BvhShape, emptyBox, growBox, halfArea, MAX_DEPTH, MAX_LEAF_ITEMS } from './bvh.js';
 
 /** More find splits that are hardly better. */
 const BINS = 12;
@@ -50,15 +50,15 @@ function split(boxes: Float64Array, order: Int32Array, first: number, end: numbe
     for (let bin = BINS - 1, count = 0; bin >= 0; bin--) {
       growBox(swept, 0, binBoxes, bin * BOX_SIZE);
       count += binCounts[bin];
-      costsFrom[bin] = count * sweptArea();
+      costsFrom[bin] = count * halfArea(swept, 0);
     }
-    area = sweptArea();
+    area = halfArea(swept, 0);
     emptyBox(swept, 0);
     for (let bin = 0, count = 0; bin < BINS - 1; bin++) {
       if (binCounts[bin] === 0) continue;
       growBox(swept, 0, binBoxes, bin * BOX_SIZE);
       count += binCounts[bin];
-      const cost = count * sweptArea() + costsFrom[bin + 1];
+      const cost = count * halfArea(swept, 0) + costsFrom[bin + 1];
       if (cost < leastCost) [leastCost, bestAxis, bestBin] = [cost, axis, bin];
     }
   }
@@ -110,11 +110,4 @@ function binsPerUnit(axis: number): number {
 
 function binOf(boxes: Float64Array, item: number, axis: number, perUnit: number): number {
   return ((centreOf(boxes, item, axis) - centres[axis]) * perUnit) | 0;
-}
-
-/** Half of it. */
-function sweptArea(): number {
-  const width = swept[3] - swept[0];
-  const depth = swept[4] - swept[1];
-  return width * depth + (width + depth) * (swept[5] - swept[2]);
 }

@@ -1,4 +1,5 @@
 // A bounding volume hierarchy over any items that have boxes, as one shared buffer that never changes.
+import { sharedCopy } from '../../core/arrays.js';
 import type { Box } from '../../core/geometry.js';
 import type { Ray } from './ray.js';
 
@@ -8,18 +9,18 @@ export const BOX_SIZE = 6;
 export const MAX_LEAF_ITEMS = 15;
 export const MAX_DEPTH = 96;
 
-// V8 folds a module's own constants into its code, and not exported ones.
-const BOX = 6;
-/** A node has the boxes of its two children, and then a link to each. With two spare words it is one cache line. */
-const NODE_WORDS = 16;
-const LINKS = 2 * BOX;
+/** A wider node has fewer branches to mispredict, and more boxes to test. This is the quickest on real levels. */
+const MAX_CHILDREN = 4;
+/** A node is a run of children. Each has its box's centre and half its size, its link, and the end of the run. */
+const CHILD_WORDS = 8;
+const HALF_SIZE = 3;
+const LINK = 6;
+const END = 7;
 /** A link is a node's first word or, inverted, a leaf's first item above these bits of its count. */
 const COUNT_BITS = 4;
 const COUNT_MASK = (1 << COUNT_BITS) - 1;
 /** A box grows by this share of each number, which is more than 32 bits round off, and by as much again outright. */
-const PADDING = 2 ** -22;
-/** In place of a direction of 0, whose inverse would make NaN of a box's face that the ray lies in. */
-const HAIR = 1e-200;
+const PADDING = 2 ** -21;
 
 /** Items are numbered in the order of the leaves. */
 export interface Bvh {
@@ -28,7 +29,7 @@ export interface Bvh {
   readonly links: Int32Array;
 }
 
-/** A tree without its boxes: each node before its children, as the count of a leaf's items or as 0 for a fork. */
+/** A binary tree without its boxes: each node before its children, as the count of a leaf's items or as 0 for a fork. */
 export type BvhShape = Uint8Array;
 
 export interface Leaves {
@@ -36,7 +37,7 @@ export interface Leaves {
   cast(ray: Ray, first: number, end: number): boolean;
 }
 
-const stack = new Int32Array(MAX_DEPTH + 1);
+const stack = new Int32Array(MAX_CHILDREN * (MAX_DEPTH + 1));
 
 /** Whether a shape is that of a whole tree of so many items. */
 export function isWholeShape(shape: BvhShape, itemCount: number): boolean {
@@ -51,42 +52,72 @@ export function isWholeShape(shape: BvhShape, itemCount: number): boolean {
   return openDepths.length === 0 && items === itemCount;
 }
 
-/** `growBy` makes the box at `at` enclose an item. */
-export function fitBvh(shape: BvhShape, growBy: (item: number, box: Float64Array, at: number) => void): Bvh {
-  const buffer = new SharedArrayBuffer(Math.max(1, shape.length >> 1) * NODE_WORDS * Int32Array.BYTES_PER_ELEMENT);
-  const [bounds, links] = [new Float32Array(buffer), new Int32Array(buffer)];
-  const boxesByDepth = new Float64Array((MAX_DEPTH + 2) * BOX);
-  let [next, nextItem, nextNode] = [0, 0, 0];
+/** Makes the box at `at` enclose an item. */
+export type GrowBy = (item: number, box: Float64Array, at: number) => void;
 
-  function fitFork(at: number): number {
-    const node = NODE_WORDS * nextNode++;
-    for (let child = 0; child < 2; child++) {
-      const own = at + BOX;
-      emptyBox(boxesByDepth, own);
-      links[node + LINKS + child] = next < shape.length ? fitChild(own) : ~0;
+/** Gives a shape its boxes, and draws its forks together into wide nodes. */
+export function fitBvh(shape: BvhShape, growBy: GrowBy): Bvh {
+  const { boxes, pointers } = fitBinaryTree(shape, growBy);
+  const bounds = new Float32Array(Math.max(1, shape.length) * CHILD_WORDS);
+  const links = new Int32Array(bounds.buffer);
+  const areaIfFork = (node: number): number => (shape[node] === 0 ? halfArea(boxes, node * BOX_SIZE) : -1);
+  let used = 0;
+
+  function write(top: number): number {
+    const children = [top];
+    while (children.length < MAX_CHILDREN) {
+      const widest = children.reduce((best, child) => (areaIfFork(child) > areaIfFork(best) ? child : best));
+      if (shape[widest] > 0) break;
+      children.splice(children.indexOf(widest), 1, widest + 1, pointers[widest]);
+    }
+    const [first, end] = [used, used + children.length * CHILD_WORDS];
+    used = end;
+    for (let index = 0, at = first; at < end; index++, at += CHILD_WORDS) {
+      const child = children[index];
       for (let axis = 0; axis < 3; axis++) {
-        const [least, most] = [boxesByDepth[own + axis], boxesByDepth[own + 3 + axis]];
-        const padding = least <= most ? PADDING * (1 + Math.max(-least, most)) : 0;
-        bounds[node + child * BOX + axis] = least - padding;
-        bounds[node + child * BOX + 3 + axis] = most + padding;
+        const [least, most] = [boxes[child * BOX_SIZE + axis], boxes[child * BOX_SIZE + 3 + axis]];
+        bounds[at + axis] = (least + most) / 2;
+        bounds[at + HALF_SIZE + axis] = (most - least) / 2 + PADDING * (1 + Math.max(-least, most));
       }
-      growBox(boxesByDepth, at, boxesByDepth, own);
+      links[at + LINK] = shape[child] === 0 ? write(child) : ~((pointers[child] << COUNT_BITS) | shape[child]);
+      links[at + END] = end;
+    }
+    return first;
+  }
+
+  if (shape.length > 0) write(0);
+  // With no items, the root is a run of no children.
+  const shared = sharedCopy(links.subarray(0, Math.max(used, CHILD_WORDS)));
+  return { bounds: new Float32Array(shared.buffer), links: shared };
+}
+
+/** By node of the shape: its box, and a fork's second child or a leaf's first item. */
+function fitBinaryTree(shape: BvhShape, growBy: GrowBy): { boxes: Float64Array; pointers: Int32Array } {
+  const [boxes, pointers] = [new Float64Array(shape.length * BOX_SIZE), new Int32Array(shape.length)];
+  let [next, nextItem] = [0, 0];
+  const fit = (): number => {
+    const node = next++;
+    const at = node * BOX_SIZE;
+    emptyBox(boxes, at);
+    if (shape[node] === 0) {
+      growBox(boxes, at, boxes, fit() * BOX_SIZE);
+      pointers[node] = fit();
+      growBox(boxes, at, boxes, pointers[node] * BOX_SIZE);
+    } else {
+      pointers[node] = nextItem;
+      while (nextItem < pointers[node] + shape[node]) growBy(nextItem++, boxes, at);
     }
     return node;
-  }
+  };
+  if (shape.length > 0) fit();
+  return { boxes, pointers };
+}
 
-  function fitChild(at: number): number {
-    const count = shape[next++];
-    if (count === 0) return fitFork(at);
-    for (let item = nextItem; item < nextItem + count; item++) growBy(item, boxesByDepth, at);
-    nextItem += count;
-    return ~(((nextItem - count) << COUNT_BITS) | count);
-  }
-
-  // The root is a fork even over one leaf or none. A child that it lacks has an empty box.
-  if (shape[0] === 0) next++;
-  fitFork(0);
-  return { bounds, links };
+/** Of a box's surface, by which a ray is likely to meet it. */
+export function halfArea(boxes: Float64Array, at: number): number {
+  const width = boxes[at + 3] - boxes[at];
+  const depth = boxes[at + 4] - boxes[at + 1];
+  return width * depth + (width + depth) * (boxes[at + 5] - boxes[at + 2]);
 }
 
 export function emptyBox(boxes: Float64Array, at: number): void {
@@ -101,70 +132,52 @@ export function growBox(boxes: Float64Array, at: number, others: Float64Array, o
   }
 }
 
-/** Offers `leaves` those that the ray passes through, the nearer first. Returns whether any was hit. */
+/**
+ * Offers `leaves` those that the ray passes through, and returns whether any was hit. A box is tested by separating
+ * axes, and is stacked with no branch: a processor cannot foresee the outcome, and a slab test takes over twice as long.
+ */
 export function castThrough({ bounds, links }: Bvh, ray: Ray, leaves: Leaves): boolean {
-  const { x, y, height, near } = ray;
-  const perX = 1 / (ray.alongX === 0 ? HAIR : ray.alongX);
-  const perY = 1 / (ray.alongY === 0 ? HAIR : ray.alongY);
-  const perUp = 1 / (ray.rise === 0 ? HAIR : ray.rise);
-  // Which of a box's two faces the ray meets first on each axis, and which last.
-  const inX = perX > 0 ? 0 : 3;
-  const inY = perY > 0 ? 1 : 4;
-  const inUp = perUp > 0 ? 2 : 5;
-  const outX = 3 - inX;
-  const outY = 5 - inY;
-  const outUp = 7 - inUp;
-  let { far } = ray;
   let isHit = false;
-  let depth = 0;
-  for (let link = 0; ; ) {
-    if (link >= 0) {
-      const other = link + BOX;
-      const enters = later(
-        later((bounds[link + inX] - x) * perX, (bounds[link + inY] - y) * perY),
-        later((bounds[link + inUp] - height) * perUp, near),
-      );
-      const exits = sooner(
-        sooner((bounds[link + outX] - x) * perX, (bounds[link + outY] - y) * perY),
-        sooner((bounds[link + outUp] - height) * perUp, far),
-      );
-      const entersOther = later(
-        later((bounds[other + inX] - x) * perX, (bounds[other + inY] - y) * perY),
-        later((bounds[other + inUp] - height) * perUp, near),
-      );
-      const exitsOther = sooner(
-        sooner((bounds[other + outX] - x) * perX, (bounds[other + outY] - y) * perY),
-        sooner((bounds[other + outUp] - height) * perUp, far),
-      );
-      if (entersOther <= exitsOther) {
-        const first = enters <= exits && enters <= entersOther ? 0 : 1;
-        if (enters <= exits) stack[depth++] = links[link + LINKS + 1 - first];
-        link = links[link + LINKS + first];
+  let depth = 1;
+  stack[0] = 0;
+  // Once more after each hit, for what is left of the ray.
+  for (;;) {
+    const halfX = (ray.alongX * ray.far) / 2;
+    const halfY = (ray.alongY * ray.far) / 2;
+    const halfUp = (ray.rise * ray.far) / 2;
+    const middleX = ray.x + halfX;
+    const middleY = ray.y + halfY;
+    const middleUp = ray.height + halfUp;
+    const reachX = Math.abs(halfX);
+    const reachY = Math.abs(halfY);
+    const reachUp = Math.abs(halfUp);
+    for (;;) {
+      if (depth === 0) return isHit;
+      const link = stack[--depth];
+      if (link < 0) {
+        if (leaves.cast(ray, ~link >> COUNT_BITS, (~link >> COUNT_BITS) + (~link & COUNT_MASK))) break;
         continue;
       }
-      if (enters <= exits) {
-        link = links[link + LINKS];
-        continue;
+      for (let at = link, end = links[link + END]; at < end; at += CHILD_WORDS) {
+        const x = bounds[at] - middleX;
+        const y = bounds[at + 1] - middleY;
+        const up = bounds[at + 2] - middleUp;
+        const sizeX = bounds[at + HALF_SIZE];
+        const sizeY = bounds[at + HALF_SIZE + 1];
+        const sizeUp = bounds[at + HALF_SIZE + 2];
+        stack[depth] = links[at + LINK];
+        depth +=
+          +(Math.abs(x) <= sizeX + reachX) &
+          +(Math.abs(y) <= sizeY + reachY) &
+          +(Math.abs(up) <= sizeUp + reachUp) &
+          +(Math.abs(y * halfUp - up * halfY) <= sizeY * reachUp + sizeUp * reachY) &
+          +(Math.abs(up * halfX - x * halfUp) <= sizeUp * reachX + sizeX * reachUp) &
+          +(Math.abs(x * halfY - y * halfX) <= sizeX * reachY + sizeY * reachX);
       }
-    } else if (leaves.cast(ray, ~link >> COUNT_BITS, (~link >> COUNT_BITS) + (~link & COUNT_MASK))) {
-      if (ray.stopsAtAny) return true;
-      isHit = true;
-      far = ray.far;
     }
-    if (depth === 0) return isHit;
-    link = stack[--depth];
+    if (ray.stopsAtAny) return true;
+    isHit = true;
   }
-}
-
-/** Quicker than `Math.max`, which must mind NaN and -0. */
-function later(first: number, second: number): number {
-  // biome-ignore lint/complexity/useMathMinMax: see above
-  return first > second ? first : second;
-}
-
-function sooner(first: number, second: number): number {
-  // biome-ignore lint/complexity/useMathMinMax: see above
-  return first < second ? first : second;
 }
 
 /** Whether `test` passes any item of the leaves that touch a box, seen from above. */
@@ -175,10 +188,10 @@ export function someItemNear(bvh: Bvh, box: Box, test: (item: number) => boolean
     for (let item = first; item < first + (~link & COUNT_MASK); item++) if (test(item)) return true;
     return false;
   }
-  for (let child = 0, at = link; child < 2; child++, at += BOX) {
-    const touches =
-      bounds[at] <= box.maxX && bounds[at + 1] <= box.maxY && bounds[at + 3] >= box.minX && bounds[at + 4] >= box.minY;
-    if (touches && someItemNear(bvh, box, test, links[link + LINKS + child])) return true;
+  for (let at = link; at < links[link + END]; at += CHILD_WORDS) {
+    const apartX = Math.max(box.minX - bounds[at], bounds[at] - box.maxX) - bounds[at + HALF_SIZE];
+    const apartY = Math.max(box.minY - bounds[at + 1], bounds[at + 1] - box.maxY) - bounds[at + HALF_SIZE + 1];
+    if (apartX <= 0 && apartY <= 0 && someItemNear(bvh, box, test, links[at + LINK])) return true;
   }
   return false;
 }

@@ -11,6 +11,9 @@ import { NO_TRIANGLE, type TagFilter, TriangleCaster } from './triangle-bvh.js';
 export const EYE_SHARE = 0.9;
 export const CHEST_SHARE = 0.75;
 
+/** Of a level's headroom. The navmesh may lie this far under the floor, and the smallest body must still see. */
+const MIN_RISE_SHARE = 0.125;
+
 /** A world's sight at one version, as plain data over shared memory. */
 export interface SightView {
   readonly scenery: Scenery;
@@ -95,9 +98,11 @@ export class Sight implements TagFilter {
   above(feet: Vector3, rise: number, out: Vector3): Vector3 {
     const { occluders } = this.scenery;
     const ground = this.groundUnder(feet);
-    if (occluders.kind === 'cells' || rise <= occluders.headroom) return out.set(feet.x, feet.y, ground + rise);
-    if (occluders.kind === 'ground') return out.set(feet.x, feet.y, ground + occluders.headroom);
-    return out.set(feet.x, feet.y, this.highestFree(feet, occluders.headroom, rise));
+    if (occluders.kind === 'cells') return out.set(feet.x, feet.y, ground + rise);
+    const { kind, headroom } = occluders;
+    if (kind === 'ground') return out.set(feet.x, feet.y, ground + Math.min(rise, headroom));
+    if (rise > headroom) return out.set(feet.x, feet.y, this.highestFree(feet, headroom, rise));
+    return out.set(feet.x, feet.y, ground + Math.max(rise, MIN_RISE_SHARE * headroom));
   }
 
   /** Those that block, and whose bounds touch the box, in the order of their ids. */

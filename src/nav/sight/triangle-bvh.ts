@@ -1,5 +1,5 @@
 // Triangles in a BVH, and the nearest of them along a ray. It knows nothing of sight.
-import { sharedArray } from '../../core/arrays.js';
+import { sharedArray, sharedCopy } from '../../core/arrays.js';
 import { VECTOR_SIZE } from '../vector.js';
 import { BOX_SIZE, type Bvh, type BvhShape, castThrough, emptyBox, fitBvh, type Leaves } from './bvh.js';
 import { planBvh } from './bvh-plan.js';
@@ -39,9 +39,7 @@ export function buildTriangleBvh(given: Triangles): TriangleBvh {
     for (let corner = 0; corner < 3; corner++) corners[3 * at + corner] = given.corners[3 * order[at] + corner];
     tags[at] = given.tags[order[at]];
   }
-  const sharedShape = sharedArray(Uint8Array, shape.length);
-  sharedShape.set(shape);
-  return fitTriangleBvh({ vertices: given.vertices, corners, tags }, sharedShape);
+  return fitTriangleBvh({ vertices: given.vertices, corners, tags }, sharedCopy(shape));
 }
 
 /** For triangles that are already in the order of the shape's leaves. */

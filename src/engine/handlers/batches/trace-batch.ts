@@ -1,5 +1,6 @@
 // Puts a batch of lines of sight to the pool, and gathers the answers in order.
 import { CallError } from '../../../core/errors.js';
+import { LIMITS } from '../../../core/limits.js';
 import { toGamePoint, toGameVector } from '../../../nav/map-transform.js';
 import { COMMON_TEAM } from '../../../nav/obstacles/dynamic-map.js';
 import { QUERY_SIZE } from '../../../nav/query/queries.js';
@@ -26,6 +27,7 @@ export function askToTrace(
 ): PendingResult<Result<'rays.trace'>> {
   const viewer = { team: params.team ?? COMMON_TEAM, classes: 1 << map.classIndexOf(params.class) };
   const aboveGround = endHeightsOf(map, params.aboveGround);
+  checkReach(queries);
   const mapVersion = dynamicMap.version;
   const rays: TraceInfo[] = new Array(queries.length / QUERY_SIZE);
   const traced = pool.backlog.admit(caller, rays.length, () => {
@@ -40,6 +42,14 @@ export function askToTrace(
     });
   });
   return new PendingResult(traced.then(() => ({ mapVersion, rays })));
+}
+
+/** With tiny cells a legal point may be so many of them away that a step of one is lost in rounding. */
+function checkReach(queries: Float64Array): void {
+  const far = queries.findIndex((value) => Math.abs(value) > 2 * LIMITS.coordinate);
+  if (far < 0) return;
+  const limit = `the limit coordinate of ${LIMITS.coordinate}`;
+  throw new CallError('tooLarge', `queries[${Math.floor(far / QUERY_SIZE)}]: an end is more cells away than ${limit}`);
 }
 
 /** By default a line on a flat map is that of one default body's sight of another. */

@@ -1,16 +1,17 @@
 // The .mfnav file, which docs/baking.md lays out.
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
-import { type NumberArray, sharedArray } from '../../core/arrays.js';
-import { CallError } from '../../core/errors.js';
-import { LIMITS } from '../../core/limits.js';
-import type { MapTransform } from '../../nav/map-transform.js';
-import type { Surface } from '../../nav/mesh/surface.js';
-import { RELIEF_TRIANGLE_SIZE } from '../../nav/mesh/surface.js';
-import type { Occluders, OpaqueTypes } from '../../nav/sight/scenery.js';
-import { VECTOR_SIZE } from '../../nav/vector.js';
-import { coordinate, length, positive } from '../../protocol/fields.js';
-import { occluderArrays, occluderBytes, occluderSizes, readOccluders, sizesOf } from './stored-occluders.js';
+import { type NumberArray, sharedArray } from '../../../core/arrays.js';
+import { CallError } from '../../../core/errors.js';
+import { LIMITS } from '../../../core/limits.js';
+import type { MapTransform } from '../../../nav/map-transform.js';
+import type { Surface } from '../../../nav/mesh/surface.js';
+import { RELIEF_TRIANGLE_SIZE } from '../../../nav/mesh/surface.js';
+import type { Occluders, OpaqueTypes } from '../../../nav/sight/scenery.js';
+import { VECTOR_SIZE } from '../../../nav/vector.js';
+import { coordinate, length, positive } from '../../../protocol/fields.js';
+import { type Fill, occluderArrays, occluderBytes, occluderSizes, readOccluders, sizesOf } from './stored-occluders.js';
+import { indexedRelief, unindexedRelief } from './stored-relief.js';
 import { findFlaw } from './surface-flaws.js';
 
 export interface Baked {
@@ -27,7 +28,7 @@ export interface Baked {
 }
 
 export const BAKED_EXTENSION = '.mfnav';
-/** Version 1 is the same without `occluders` and `opaque`. */
+/** Version 1 is the same without `occluders`, `opaque` and `reliefVertices`. */
 const BAKED_VERSION = 2;
 
 /** The line end and the end-of-file mark do not survive a transfer as text, so that such damage shows at once. */
@@ -38,7 +39,14 @@ const HEADER_AT = 16;
 const CHECKSUM_BYTES = 32;
 
 const count = z.int().min(0);
-const counts = z.object({ vertices: count, polygons: count, corners: count, reliefTriangles: count });
+const counts = z.object({
+  vertices: count,
+  polygons: count,
+  corners: count,
+  reliefTriangles: count,
+  /** Without it, the relief has three positions a triangle. */
+  reliefVertices: count.optional(),
+});
 type Counts = z.output<typeof counts>;
 
 const header = z
@@ -60,15 +68,16 @@ const header = z
 
 export function writeBakedFile(baked: Baked): Uint8Array {
   const { transform: frame, typeNames, radii, surfaces, occluders, opaque, warnings } = baked;
+  const stored = surfaces.map(storedSurface);
   const sight = { occluders: occluders && sizesOf(occluders), opaque: opaque && Object.entries(opaque) };
   const text = Buffer.from(
-    JSON.stringify({ frame, typeNames, radii, surfaces: surfaces.map(countsOf), ...sight, warnings }),
+    JSON.stringify({ frame, typeNames, radii, surfaces: stored.map(({ sizes }) => sizes), ...sight, warnings }),
   );
   const start = Buffer.alloc(HEADER_AT);
   SIGNATURE.copy(start);
   start.writeUInt32LE(BAKED_VERSION, VERSION_AT);
   start.writeUInt32LE(text.length, HEADER_LENGTH_AT);
-  const arrays = [...surfaces.flatMap(arraysOf), ...(occluders ? occluderArrays(occluders) : [])];
+  const arrays = [...stored.flatMap(({ arrays }) => arrays), ...(occluders ? occluderArrays(occluders) : [])];
   const body = Buffer.concat([start, text, ...arrays.map(bytesOf)]);
   return Buffer.concat([body, checksumOf(body)]);
 }
@@ -90,13 +99,12 @@ export function readBakedFile(bytes: Uint8Array): Baked {
     at + (sight.occluders ? occluderBytes(sight.occluders) : 0),
   );
   if (expected !== body.length) throw fault(`its header accounts for ${expected} bytes, and it has ${body.length}`);
-  const fill = <Array extends NumberArray>(array: Array): Array => {
+  const fill: Fill = (array) => {
     at += body.copy(bytesOf(array), 0, at, at + array.byteLength);
     return array;
   };
   const surfaces = sizes.map((size, index) => {
-    const surface = emptySurface(size);
-    for (const array of arraysOf(surface)) fill(array);
+    const surface = readSurface(size, fill);
     const flaw = findFlaw(surface, typeNames.length);
     if (flaw) throw fault(`surface ${index}: ${flaw}`);
     return surface;
@@ -134,38 +142,45 @@ function readHeader(text: string): z.output<typeof header> {
   }
 }
 
-function countsOf({ vertices, costs, corners, relief }: Surface): Counts {
+/** The arrays are in the file's order. */
+function storedSurface(surface: Surface): { sizes: Counts; arrays: NumberArray[] } {
+  const { vertices, firstCorners, corners, neighbours, costs, types, firstRelief } = surface;
+  const relief = indexedRelief(surface.relief, firstRelief);
   return {
-    vertices: vertices.length / VECTOR_SIZE,
-    polygons: costs.length,
-    corners: corners.length,
-    reliefTriangles: relief.length / RELIEF_TRIANGLE_SIZE,
+    sizes: {
+      vertices: vertices.length / VECTOR_SIZE,
+      polygons: costs.length,
+      corners: corners.length,
+      reliefTriangles: relief.corners.length / 3,
+      reliefVertices: relief.vertices.length / VECTOR_SIZE,
+    },
+    arrays: [vertices, firstCorners, corners, neighbours, costs, types, firstRelief, relief.vertices, relief.corners],
   };
 }
 
-function byteCount({ vertices, polygons, corners, reliefTriangles }: Counts): number {
-  const floats = VECTOR_SIZE * (vertices + 3 * reliefTriangles);
-  const integers = 2 * (polygons + 1) + 2 * corners;
+function byteCount({ vertices, polygons, corners, reliefTriangles, reliefVertices }: Counts): number {
+  const floats = VECTOR_SIZE * (vertices + (reliefVertices ?? 3 * reliefTriangles));
+  const integers = 2 * (polygons + 1) + 2 * corners + (reliefVertices === undefined ? 0 : 3 * reliefTriangles);
   return floats * Float64Array.BYTES_PER_ELEMENT + integers * Int32Array.BYTES_PER_ELEMENT + 2 * polygons;
 }
 
-function emptySurface({ vertices, polygons, corners, reliefTriangles }: Counts): Surface {
+function readSurface({ vertices, polygons, corners, reliefTriangles, reliefVertices }: Counts, fill: Fill): Surface {
   return {
-    vertices: sharedArray(Float64Array, VECTOR_SIZE * vertices),
-    firstCorners: sharedArray(Int32Array, polygons + 1),
-    corners: sharedArray(Int32Array, corners),
-    neighbours: sharedArray(Int32Array, corners),
-    costs: sharedArray(Uint8Array, polygons),
-    types: sharedArray(Uint8Array, polygons),
-    firstRelief: sharedArray(Int32Array, polygons + 1),
-    relief: sharedArray(Float64Array, RELIEF_TRIANGLE_SIZE * reliefTriangles),
+    vertices: fill(sharedArray(Float64Array, VECTOR_SIZE * vertices)),
+    firstCorners: fill(sharedArray(Int32Array, polygons + 1)),
+    corners: fill(sharedArray(Int32Array, corners)),
+    neighbours: fill(sharedArray(Int32Array, corners)),
+    costs: fill(sharedArray(Uint8Array, polygons)),
+    types: fill(sharedArray(Uint8Array, polygons)),
+    firstRelief: fill(sharedArray(Int32Array, polygons + 1)),
+    relief:
+      reliefVertices === undefined
+        ? fill(sharedArray(Float64Array, RELIEF_TRIANGLE_SIZE * reliefTriangles))
+        : unindexedRelief({
+            vertices: fill(new Float64Array(VECTOR_SIZE * reliefVertices)),
+            corners: fill(new Int32Array(3 * reliefTriangles)),
+          }),
   };
-}
-
-/** In the file's order. */
-function arraysOf(surface: Surface): NumberArray[] {
-  const { vertices, firstCorners, corners, neighbours, costs, types, firstRelief, relief } = surface;
-  return [vertices, firstCorners, corners, neighbours, costs, types, firstRelief, relief];
 }
 
 export function bytesOf({ buffer, byteOffset, byteLength }: NumberArray): Uint8Array {

@@ -1,12 +1,12 @@
 // What blocks sight, as a .mfnav file holds it. A BVH's boxes are left out, and fitted again in one pass.
 import { z } from 'zod';
-import { type NumberArray, sharedArray } from '../../core/arrays.js';
-import { LIMITS } from '../../core/limits.js';
-import { isWholeShape } from '../../nav/sight/bvh.js';
-import { type CellOccluders, type Occluders, OPACITY, TYPE_MASK } from '../../nav/sight/scenery.js';
-import { fitTriangleBvh, type TriangleBvh } from '../../nav/sight/triangle-bvh.js';
-import { VECTOR_SIZE } from '../../nav/vector.js';
-import { positive } from '../../protocol/fields.js';
+import { type NumberArray, sharedArray } from '../../../core/arrays.js';
+import { LIMITS } from '../../../core/limits.js';
+import { isWholeShape } from '../../../nav/sight/bvh.js';
+import { type CellOccluders, type Occluders, OPACITY, TYPE_MASK } from '../../../nav/sight/scenery.js';
+import { fitTriangleBvh, type TriangleBvh } from '../../../nav/sight/triangle-bvh.js';
+import { VECTOR_SIZE } from '../../../nav/vector.js';
+import { positive } from '../../../protocol/fields.js';
 
 const count = z.int().min(0);
 const side = z.int().min(1).max(LIMITS.gridSide);
@@ -50,12 +50,11 @@ export function occluderArrays(occluders: Occluders): NumberArray[] {
   return [vertices, corners, tags, shape];
 }
 
-/** `fill` reads the file's next bytes into an array. Text is the first flaw that would lead a ray out of its arrays. */
-export function readOccluders(
-  sizes: OccluderSizes,
-  typeCount: number,
-  fill: <Array extends NumberArray>(array: Array) => Array,
-): Occluders | string {
+/** Reads the file's next bytes into an array. */
+export type Fill = <Array extends NumberArray>(array: Array) => Array;
+
+/** Text is the first flaw that would lead a ray out of its arrays. */
+export function readOccluders(sizes: OccluderSizes, typeCount: number, fill: Fill): Occluders | string {
   if (sizes.kind === 'cells') {
     const { width, height, hasElevation, hex } = sizes;
     const types = fill(sharedArray(Uint8Array, width * height));

@@ -1,5 +1,5 @@
-import { NO_NEIGHBOUR, RELIEF_TRIANGLE_SIZE, type Surface } from '../../nav/mesh/surface.js';
-import { VECTOR_SIZE } from '../../nav/vector.js';
+import { NO_NEIGHBOUR, RELIEF_TRIANGLE_SIZE, type Surface } from '../../../nav/mesh/surface.js';
+import { VECTOR_SIZE } from '../../../nav/vector.js';
 
 /** The first thing in a surface that would lead a search out of its arrays, if there is any. */
 export function findFlaw(surface: Surface, typeCount: number): string | undefined {

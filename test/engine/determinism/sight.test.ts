@@ -1,0 +1,32 @@
+import { describe, expect, it } from 'vitest';
+import { startEngine } from '../../support/engine.js';
+import { command, ROUNDS, SCENES } from '../../support/games/sight-game.js';
+
+async function playRound(world, round) {
+  const points = await command(world, round);
+  const lifted = points.map((point) => (point.length === 2 ? point : point.with(1, point[1] + 1.5)));
+  const queries = lifted.flatMap((from) => lifted.map((to) => ({ from, to })));
+  const { rays } = await world.call('rays.trace', { queries, team: 1 });
+  return { rays, events: await world.step(20), hash: await world.hash() };
+}
+
+describe.each(Object.entries(SCENES))('sight on %s', (_, source) => {
+  it('is the same on 2 workers, and after a snapshot', async () => {
+    const start = async (workers) => (await startEngine({ workers, maps: 'maps' })).world(source);
+    const [alone, shared] = [await start(0), await start(2)];
+    const rounds = [];
+    for (let round = 0; round < ROUNDS; round++) {
+      if (round > 0) {
+        await shared.call('world.destroy');
+        await shared.call('world.restore', { data: (await alone.call('world.snapshot')).data });
+      }
+      rounds.push(await playRound(alone, round));
+      expect(await playRound(shared, round)).toEqual(rounds[round]);
+    }
+    const hit = rounds.flatMap(({ rays }) => rays.map(({ status, type }) => (type === null ? status : 'map')));
+    expect(new Set(hit)).toEqual(new Set(['clear', 'hit', 'map']));
+    expect(rounds.flatMap(({ events }) => events.map(({ type }) => type))).toEqual(
+      expect.arrayContaining(['noticed', 'forgot']),
+    );
+  });
+});
