@@ -94,7 +94,9 @@ describe('a .mfnav file', () => {
     ['a cell has a terrain type', cells({ types: Uint8Array.of(0, 2) })],
     ['not finite', cells({ elevation: Float32Array.of(0, Infinity) })],
   ])('has what blocks sight checked too: %s', (flaw, occluders) => {
-    expect(() => readBakedFile(writeBakedFile({ ...BAKED, occluders }))).toThrow(new RegExp(`^badMap: .*occluders: .*${flaw}`));
+    expect(() => readBakedFile(writeBakedFile({ ...BAKED, occluders }))).toThrow(
+      new RegExp(`^badMap: .*occluders: .*${flaw}`),
+    );
   });
 });
 

@@ -6,14 +6,14 @@ import type { BakeSettings } from '../../protocol/bake.js';
 import type { Triple } from './face-geometry.js';
 import { FloorSamples } from './floor-samples.js';
 import { isPlane } from './relief-builder.js';
-import type { TrueHeights } from './true-heights.js';
+import { NO_FLOOR, type TrueHeights } from './true-heights.js';
 
 /** In cell heights. */
 const DEFAULT_ERROR = 0.5;
-/** An edge is held to this share of the error, since the polygon across it may stray the other way. */
-const EDGE_ERROR_SHARE = 0.5;
-/** In samples. A point nearer to an edge than this would make slivers, and the edge has points of its own. */
-const MIN_DEPTH = 0.2;
+/** Recast knows nothing finer than a cell, and closer samples would cost more than the rest of the bake. */
+const SPACING_CELLS = 2;
+/** In samples. Recast's points along an edge are 32-bit floats, and lie off it by less. */
+const ON_EDGE = 1e-3;
 /** In squared samples. Points along an edge make triangles that have no area but for rounding. */
 const MIN_AREA = 1e-6;
 /** A point on the side of a triangle must not fall between it and the next. */
@@ -21,6 +21,17 @@ const SIDE_TOLERANCE = -1e-9;
 
 /** A round adds only the points that are off by this share of the worst, since those mend many of the others. */
 const ROUND_SHARE = 0.5;
+
+/** In map units. Of two gaps that differ by less, both sides of an edge take the first, however they round. */
+const TIE = 1e-4;
+
+interface Fit {
+  readonly floors: TrueHeights;
+  /** Between samples. */
+  readonly spacing: number;
+  /** How far the relief may be from the floor. */
+  readonly error: number;
+}
 
 interface Stray {
   readonly sample: number;
@@ -34,14 +45,83 @@ export function fitRelief(
   corners: readonly Triple[],
   detail: Triple[],
 ): Triple[] {
-  if (settings.detailSpacing === 0 || isPlane(corners, detail)) return detail;
+  if (settings.detailSpacing === 0) return detail;
   const { detailError: error = DEFAULT_ERROR * settings.cellHeight } = settings;
-  const samples = new FloorSamples(floors, settings, corners, [...corners, ...detail]);
-  if (findStrays(samples, detail, error).length === 0) return detail;
-  const points = corners.flatMap((from, index) => [
-    from,
-    ...fitEdge(samples, from, corners[(index + 1) % corners.length], EDGE_ERROR_SHARE * error),
-  ]);
+  const fit: Fit = { floors, spacing: SPACING_CELLS * settings.cellSize, error };
+  const { outline, inner } = sortPoints(corners, detail, fit.spacing);
+  const added = outline.flatMap((from, index) => fitEdge(fit, from, outline[(index + 1) % outline.length]));
+  if (added.length === 0 && isPlane(corners, detail)) return detail;
+  const samples = new FloorSamples(floors, fit.spacing, corners, [...outline, ...inner]);
+  if (added.length === 0 && findStrays(samples, detail, error).length === 0) return detail;
+  return fitInside(samples, [...outline, ...added, ...inner], error);
+}
+
+/** Recast's points: those round the outline in order, put right on it, and the others. */
+function sortPoints(
+  corners: readonly Triple[],
+  detail: readonly Triple[],
+  spacing: number,
+): { outline: Triple[]; inner: Triple[] } {
+  const inner = new Map(detail.map((point) => [`${point[0]} ${point[1]}`, point]));
+  const outline = corners.flatMap((from, index) => {
+    const to = corners[(index + 1) % corners.length];
+    const length = lengthOf(to[0] - from[0], to[1] - from[1]);
+    const [unitX, unitY] = [(to[0] - from[0]) / length, (to[1] - from[1]) / length];
+    const onEdge: [along: number, height: number][] = [];
+    for (const [key, point] of inner) {
+      const along = (point[0] - from[0]) * unitX + (point[1] - from[1]) * unitY;
+      const isOnLine = doubleAreaOf(from, to, point) / length < ON_EDGE * spacing;
+      if (!isOnLine || along < -ON_EDGE * spacing || along > length + ON_EDGE * spacing) continue;
+      inner.delete(key);
+      if (Math.min(along, length - along) > ON_EDGE * spacing) onEdge.push([along, point[2]]);
+    }
+    onEdge.sort(([first], [second]) => first - second);
+    return [
+      from,
+      ...onEdge.map(([along, height]): Triple => [from[0] + unitX * along, from[1] + unitY * along, height]),
+    ];
+  });
+  return { outline, inner: [...inner.values()] };
+}
+
+/**
+ * The points between two that keep an edge near the floor, by Douglas and Peucker's method. They depend on the two
+ * alone, in either order, so the polygon across the edge gets the same and no crack opens.
+ */
+function fitEdge(fit: Fit, from: Triple, to: Triple): Triple[] {
+  const isForward = Math.abs(to[0] - from[0]) > ON_EDGE * fit.spacing ? from[0] < to[0] : from[1] < to[1];
+  const { points, step } = isForward ? followFloor(fit, from, to) : followFloor(fit, to, from);
+  const between = (first: number, last: number): Triple[] => {
+    let [worst, greatest] = [first, fit.error + step];
+    for (let at = first + 1; at < last; at++) {
+      const chord = points[first][2] + ((points[last][2] - points[first][2]) * (at - first)) / (last - first);
+      const gap = Math.abs(points[at][2] - chord);
+      if (gap > greatest + TIE) [worst, greatest] = [at, gap];
+    }
+    return worst === first ? [] : [...between(first, worst), points[worst], ...between(worst, last)];
+  };
+  return between(0, points.length - 1);
+}
+
+/** Evenly spaced points from one to another, with a height of NaN where there is no floor, and the greatest step. */
+function followFloor({ floors, spacing }: Fit, from: Triple, to: Triple): { points: Triple[]; step: number } {
+  const count = Math.ceil(lengthOf(to[0] - from[0], to[1] - from[1]) / spacing - ON_EDGE);
+  const points = [from];
+  let [last, lastFloor, step] = [from, floors.floorNear(...from), 0];
+  for (let at = 1; at <= count; at++) {
+    const [x, y, chord] = [0, 1, 2].map((axis) => from[axis] + ((to[axis] - from[axis]) * at) / count);
+    const isFollowed = lastFloor !== NO_FLOOR;
+    const floor = floors.floorNear(x, y, isFollowed ? floors.heightOfPlane(lastFloor, x, y) : chord);
+    if (isFollowed && floor !== NO_FLOOR)
+      step = Math.max(step, floors.stepBetween(lastFloor, last[0], last[1], floor, x, y));
+    [last, lastFloor] = [[x, y, floor === NO_FLOOR ? Number.NaN : floors.heightOfPlane(floor, x, y)], floor];
+    points.push(at === count ? to : last);
+  }
+  return { points, step };
+}
+
+/** Adds to `points` until their triangles are near the floor. */
+function fitInside(samples: FloorSamples, points: Triple[], error: number): Triple[] {
   const used = new Set<number>();
   for (;;) {
     const relief = triangulate(points, MIN_AREA * samples.spacing * samples.spacing);
@@ -54,27 +134,6 @@ export function fitRelief(
       points.push([samples.xOf(sample), samples.yOf(sample), samples.heights[sample]]);
     }
   }
-}
-
-/** The points between two corners that keep the edge near the floor, by Douglas and Peucker's method. */
-function fitEdge(samples: FloorSamples, from: Triple, to: Triple, error: number): Triple[] {
-  const count = Math.ceil(lengthOf(to[0] - from[0], to[1] - from[1]) / samples.spacing);
-  const points = Array.from({ length: count + 1 }, (_, at): Triple => {
-    if (at === 0 || at === count) return at === 0 ? from : to;
-    const [x, y] = [0, 1].map((axis) => from[axis] + ((to[axis] - from[axis]) * at) / count);
-    return [x, y, samples.heightAt(x, y)];
-  });
-  const between = (first: number, last: number): Triple[] => {
-    let [worst, greatest] = [first, error];
-    for (let at = first + 1; at < last; at++) {
-      const [x, y, height] = points[at];
-      const chord = points[first][2] + ((points[last][2] - points[first][2]) * (at - first)) / (last - first);
-      const gap = Math.abs(height - chord) - samples.steps[samples.nearestTo(x, y)];
-      if (gap > greatest) [worst, greatest] = [at, gap];
-    }
-    return worst === first ? [] : [...between(first, worst), points[worst], ...between(worst, last)];
-  };
-  return between(0, count);
 }
 
 /** Three points a triangle, counter-clockwise. */
@@ -107,7 +166,8 @@ function findStrays(samples: FloorSamples, relief: readonly Triple[], error: num
         if (!(Math.min(share1, share2, 1 - share1 - share2) >= SIDE_TOLERANCE)) continue;
         const height = height0 + share1 * (height1 - height0) + share2 * (height2 - height0);
         const gap = Math.abs(heights[sample] - height) - steps[sample];
-        if (gap > greatest && depths[sample] > MIN_DEPTH * spacing) [worst, greatest] = [sample, gap];
+        // A point that is further off than it is from the outline would make a cliff there.
+        if (gap > greatest && gap < depths[sample]) [worst, greatest] = [sample, gap];
       }
     }
     if (worst >= 0) strays.push({ sample: worst, gap: greatest });

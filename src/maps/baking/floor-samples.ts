@@ -1,17 +1,11 @@
 // The level's own floor under one baked polygon, on a lattice. It is followed from the polygon's corners, sample by
 // sample, so that it keeps to the polygon's storey however far the polygon strays from it.
 import { cross, lengthOf } from '../../core/geometry.js';
-import type { BakeSettings } from '../../protocol/bake.js';
 import type { Triple } from './face-geometry.js';
-import { risePerCell } from './level.js';
 import { NO_FLOOR, type TrueHeights } from './true-heights.js';
 
-/** Recast knows nothing finer than a cell, and closer samples would cost more than the rest of the bake. */
-const SPACING_CELLS = 2;
 /** In samples. The ground may stray by a step's height this near to the step, so that stairs stay a ramp. */
 const STEP_REACH = 2;
-/** As a share of the headroom. A floor further than this from where the last one leads is another storey. */
-const MAX_JUMP_SHARE = 0.75;
 
 export class FloorSamples {
   readonly spacing: number;
@@ -28,16 +22,14 @@ export class FloorSamples {
   readonly depths: Float64Array;
   private readonly triangles: Int32Array;
   private readonly floors: TrueHeights;
-  private readonly maxJump: number;
 
   /** `corners` are counter-clockwise, and each of `seeds` is a position on the floor. */
-  constructor(floors: TrueHeights, settings: BakeSettings, corners: readonly Triple[], seeds: readonly Triple[]) {
-    const { cellSize, cellHeight, climb, bodyHeight } = settings;
+  constructor(floors: TrueHeights, spacing: number, corners: readonly Triple[], seeds: readonly Triple[]) {
     const [xs, ys] = [0, 1].map((axis) => corners.map((corner) => corner[axis]));
-    this.spacing = SPACING_CELLS * cellSize;
-    // Half a cell off the corners, which lie on the cells' edges.
-    this.left = Math.min(...xs) - cellSize / 2;
-    this.top = Math.min(...ys) - cellSize / 2;
+    this.spacing = spacing;
+    // Off the corners, since those often lie right on the level's own edges.
+    this.left = Math.min(...xs) - spacing / 4;
+    this.top = Math.min(...ys) - spacing / 4;
     this.columns = Math.ceil((Math.max(...xs) - this.left) / this.spacing) + 1;
     this.rows = Math.ceil((Math.max(...ys) - this.top) / this.spacing) + 1;
     this.heights = new Float64Array(this.columns * this.rows).fill(Number.NaN);
@@ -45,7 +37,6 @@ export class FloorSamples {
     this.depths = new Float64Array(this.heights.length).fill(Infinity);
     this.triangles = new Int32Array(this.heights.length).fill(NO_FLOOR);
     this.floors = floors;
-    this.maxJump = Math.min(Math.max(climb, risePerCell(settings)) + cellHeight, MAX_JUMP_SHARE * bodyHeight);
     this.measureDepths(corners);
     for (const [x, y, height] of seeds) this.flood(this.nearestTo(x, y), height);
   }
@@ -62,20 +53,6 @@ export class FloorSamples {
     return Math.round((y - this.top) / this.spacing) * this.columns + Math.round((x - this.left) / this.spacing);
   }
 
-  /** Of any point of the polygon. NaN where the floor is not known. */
-  heightAt(x: number, y: number): number {
-    const beside = this.triangles[this.nearestTo(x, y)];
-    const triangle = beside === NO_FLOOR ? NO_FLOOR : this.floorNear(x, y, this.floors.heightOfPlane(beside, x, y));
-    return triangle === NO_FLOOR ? Number.NaN : this.floors.heightOfPlane(triangle, x, y);
-  }
-
-  private floorNear(x: number, y: number, height: number): number {
-    const triangle = this.floors.highestFloor(x, y, height + this.maxJump);
-    return triangle !== NO_FLOOR && this.floors.heightOfPlane(triangle, x, y) >= height - this.maxJump
-      ? triangle
-      : NO_FLOOR;
-  }
-
   private measureDepths(corners: readonly Triple[]): void {
     const { depths } = this;
     for (const [index, [fromX, fromY]] of corners.entries()) {
@@ -88,7 +65,7 @@ export class FloorSamples {
     }
   }
 
-  /** It goes one sample beyond the polygon, so that each point of an edge has a sample near it. */
+  /** It goes one sample beyond the polygon, to find the steps along its edges. */
   private flood(seed: number, height: number): void {
     const { columns, triangles, depths, floors } = this;
     if (triangles[seed] !== NO_FLOOR || !this.settle(seed, height)) return;
@@ -112,20 +89,24 @@ export class FloorSamples {
 
   private settle(sample: number, expected: number): boolean {
     const [x, y] = [this.xOf(sample), this.yOf(sample)];
-    const triangle = this.floorNear(x, y, expected);
+    const triangle = this.floors.floorNear(x, y, expected);
     if (triangle === NO_FLOOR) return false;
     this.triangles[sample] = triangle;
     this.heights[sample] = this.floors.heightOfPlane(triangle, x, y);
     return true;
   }
 
-  /** The planes of two floors that meet in a crease cross between the samples. Those of a step do not. */
   private noteStep(first: number, second: number): void {
-    const { floors, triangles, heights, steps, columns } = this;
-    const atFirst = floors.heightOfPlane(triangles[second], this.xOf(first), this.yOf(first)) - heights[first];
-    const atSecond = heights[second] - floors.heightOfPlane(triangles[first], this.xOf(second), this.yOf(second));
-    if (atFirst * atSecond <= 0) return;
-    const step = Math.min(Math.abs(atFirst), Math.abs(atSecond));
+    const { floors, triangles, steps, columns } = this;
+    const step = floors.stepBetween(
+      triangles[first],
+      this.xOf(first),
+      this.yOf(first),
+      triangles[second],
+      this.xOf(second),
+      this.yOf(second),
+    );
+    if (step === 0) return;
     const [left, top] = [(second % columns) - STEP_REACH, Math.floor(second / columns) - STEP_REACH];
     for (let row = Math.max(top, 0); row < Math.min(top + 2 * STEP_REACH, this.rows); row++) {
       for (let column = Math.max(left, 0); column < Math.min(left + 2 * STEP_REACH, columns); column++)

@@ -9,6 +9,9 @@ const BUCKET_CELLS = 8;
 /** As a share of a triangle. A point on the edge between two must not fall between them. */
 const EDGE_TOLERANCE = 1e-7;
 
+/** As a share of the headroom. A floor further than this from where the last one leads is another storey. */
+const MAX_JUMP_SHARE = 0.75;
+
 export const NO_FLOOR = -1;
 
 /** In cells from a tile's corner. With no floor there, the height is -Infinity. */
@@ -24,6 +27,7 @@ export class TrueHeights {
   private readonly level: Level;
   private readonly tile: Tile;
   private readonly side: number;
+  private readonly maxJump: number;
   private readonly buckets: number[][];
   /** After `heightOfPlane`: the least of the point's shares in the triangle's corners, which is negative beside it. */
   private depth = 0.5;
@@ -31,6 +35,8 @@ export class TrueHeights {
   constructor(level: Level, tile: Tile, floors: readonly number[]) {
     this.level = level;
     this.tile = tile;
+    const { climb, cellHeight, bodyHeight } = level.settings;
+    this.maxJump = Math.min(Math.max(climb, risePerCell(level.settings)) + cellHeight, MAX_JUMP_SHARE * bodyHeight);
     this.side = Math.ceil(level.settings.tileCells / BUCKET_CELLS);
     this.buckets = Array.from({ length: this.side * this.side }, () => []);
     for (const floor of floors) {
@@ -61,12 +67,21 @@ export class TrueHeights {
     return { column, row, height: triangle === NO_FLOOR ? -Infinity : this.heightOfPlane(triangle, x, y), triangle };
   }
 
-  /** The same for a position in the map's space. Returns its triangle. */
-  highestFloor(x: number, y: number, ceiling: number): number {
+  /** The triangle of the floor that a body goes on to at a position in the map's space, if it expects this height there. */
+  floorNear(x: number, y: number, height: number): number {
+    const { maxJump } = this;
     const { cellSize } = this.level.settings;
-    const bucket =
-      this.bucketAt(y / cellSize - this.tile.row) * this.side + this.bucketAt(x / cellSize - this.tile.column);
-    return this.highestIn(bucket, x, y, ceiling);
+    const [column, row] = [this.bucketAt(x / cellSize - this.tile.column), this.bucketAt(y / cellSize - this.tile.row)];
+    const triangle = this.highestIn(row * this.side + column, x, y, height + maxJump);
+    return triangle !== NO_FLOOR && this.heightOfPlane(triangle, x, y) >= height - maxJump ? triangle : NO_FLOOR;
+  }
+
+  /** The height of the step between two floors at two nearby points. It is 0 for a crease, whose planes cross between them. */
+  stepBetween(from: number, fromX: number, fromY: number, to: number, toX: number, toY: number): number {
+    if (from === to) return 0;
+    const before = this.heightOfPlane(to, fromX, fromY) - this.heightOfPlane(from, fromX, fromY);
+    const after = this.heightOfPlane(to, toX, toY) - this.heightOfPlane(from, toX, toY);
+    return before * after > 0 ? Math.min(Math.abs(before), Math.abs(after)) : 0;
   }
 
   /** The point may lie beside the triangle. */
