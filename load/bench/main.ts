@@ -22,6 +22,7 @@ import { benchHierarchy } from './paths/hierarchy.js';
 import { generatedMeshCases, meshCasesIn } from './paths/mesh-cases.js';
 import { benchMeshSearch } from './paths/mesh-search.js';
 import { benchWholeField } from './paths/whole-field.js';
+import { benchSight, generatedLevels, levelsIn } from './sight.js';
 import { benchSnapshots } from './snapshots.js';
 import { benchStreams } from './streams.js';
 import { benchThoughts } from './thoughts.js';
@@ -30,6 +31,7 @@ import { benchTiers } from './tiers.js';
 interface Options {
   readonly maps?: string;
   readonly meshes?: string;
+  readonly levels?: string;
   readonly names?: string[];
   readonly only: Part[];
   readonly peerSample: number;
@@ -41,6 +43,7 @@ const PARTS = {
   workers: (options) => benchGridWorkers(gridCases(options)),
   mesh: async ({ meshes, names }) =>
     benchMeshSearch(meshes === undefined ? generatedMeshCases() : await meshCasesIn(meshes, names)),
+  sight: ({ levels, names }) => benchSight(levels === undefined ? generatedLevels() : levelsIn(levels, names)),
   armies: ({ maps, names }) => benchArmySpeed(gameCase(maps, names)),
   crowd: benchCrowdSpeed,
   scale: ({ maps, names }) => benchCrowdScale(gameCase(maps, names)),
@@ -77,6 +80,7 @@ const options = new Command('npm run bench --')
   .description('Times marchfield and its peers in one process, checks their answers, and prints the ratios.')
   .option('--maps <folder>', 'a folder of Moving AI .map and .map.scen files, in place of generated maps')
   .option('--meshes <folder>', 'a folder of Polyanya .mesh and .scen files, in place of generated meshes')
+  .option('--levels <folder>', 'a folder of .obj and .glb levels, in place of generated levels')
   .option('--names <names...>', 'only those of these files that each folder has, without the extension')
   .addOption(
     new Option('--only <parts...>', 'the parts to run')
@@ -86,6 +90,7 @@ const options = new Command('npm run bench --')
         'worlds',
         'workers',
         'mesh',
+        'sight',
         'armies',
         'crowd',
         'scale',

@@ -4,6 +4,7 @@ import * as fight from './fight-game.js';
 import * as fog from './fog-game.js';
 import * as graph from './graph-game.js';
 import * as jam from './jam-game.js';
+import * as sight from './sight-game.js';
 import * as task from './task-game.js';
 import * as tier from './tier-game.js';
 
@@ -24,6 +25,7 @@ export const GAMES = Object.fromEntries([
   ...each('tiers', tier.SCENES, ({ source, lod }) => game(tier, 60, source, { lod })),
   ...each('graphs', graph.SCENES, (source) => game(graph, 80, source, { lod: { near: 10, far: 20 } })),
   ...each('fog', fog.SCENES, (source) => game(fog, 20, source, fog.OPTIONS)),
+  ...each('sight', sight.SCENES, (source) => game(sight, 20, source)),
   ...each('jams', jam.SCENES, (source) => game(jam, 400, source, { stuckSeconds: 4 })),
 ]);
 
