@@ -26,6 +26,8 @@ export function perceiveAll(world: PerceptionContext, slots: ArrayLike<number>):
   due.clear();
   for (let index = 0; index < slots.length; index++) if (sensesAt[slots[index]] <= tick) due.add(slots[index]);
   if (due.count === 0) return;
+  // A world's sight is shared only once it has been asked for, and until then workers could not help.
+  world.dynamicMap.sight();
   const rows = due.arrays;
   const view = { set: SENSING, input: { world, rows }, share: () => ({ ...shareSurroundings(world), rows }) };
   world.parallel.parallelFor(senseRows, view, due.count);
