@@ -71,7 +71,15 @@ export class GridTerrain implements Terrain {
   }
 
   groundBelow(point: Vector3, radius: number, _reach: number, out: Vector3): boolean {
-    return this.nearest(point, radius, 0, undefined, out) && out.distanceTo(point) <= 2 * SKIN;
+    const { cells } = this;
+    const { x, y } = this.toLayer(point, start);
+    const [west, east] = [Math.floor(x - 2 * SKIN), Math.floor(x + 2 * SKIN)];
+    const [north, south] = [Math.floor(y - 2 * SKIN), Math.floor(y + 2 * SKIN)];
+    // Most points that are not on the ground lie well inside a wall, and need no search.
+    if (west === east && north === south && !cells.isOpen(west, north)) return false;
+    if (!nearestGround(cells, start, this.remainder(radius), 0, undefined, end)) return false;
+    this.toMap(end, out);
+    return lengthOf(end.x - x, end.y - y) <= 2 * SKIN;
   }
 
   islandAt(position: Vector3): number {

@@ -50,12 +50,20 @@ export function corridorAlong(terrain: Terrain, radius: number, line: Polyline, 
     line.lengthFrom(0) / MAX_STATIONS,
   );
   const stations = stationsAlong(terrain, radius, line, spacing, Math.max(halfWidth, spacing));
-  const first = corridorOn(terrain, radius, stations, halfWidth);
+  const spans = new Map(stations.map((station) => [station, spanAt(terrain, radius, station, halfWidth)]));
+  const through = (all: readonly Station[]): Corridor =>
+    corridorWithin(
+      terrain,
+      radius,
+      halfWidth,
+      all.map((station) => spans.get(station) ?? spanAt(terrain, radius, station, halfWidth)),
+    );
+  const first = through(stations);
   const all = stations.flatMap((station, index) => {
     const share = index + 1 < stations.length ? clearShareOfLeg(first, index) + INTO_WALL : 1;
     return share < 1 ? [station, stationBetween(terrain, radius, station, stations[index + 1], share)] : [station];
   });
-  return all.length > stations.length ? corridorOn(terrain, radius, all, halfWidth) : first;
+  return all.length > stations.length ? through(all) : first;
 }
 
 /** The stations may be those of a wider body's corridor. */
@@ -65,15 +73,25 @@ export function corridorOn(
   stations: readonly Station[],
   halfWidth: number,
 ): Corridor {
-  const reach = 2 * halfWidth + WALL_MARGIN * radius;
-  const usable = (open: number): number => open - Math.min(WALL_MARGIN * radius, MAX_MARGIN_SHARE * open);
-  const spans = stations.map(
-    (station): Span => ({
-      station,
-      left: usable(openGroundBeside(terrain, radius, station, 1, reach)),
-      right: usable(openGroundBeside(terrain, radius, station, -1, reach)),
-    }),
+  return corridorWithin(
+    terrain,
+    radius,
+    halfWidth,
+    stations.map((station) => spanAt(terrain, radius, station, halfWidth)),
   );
+}
+
+function spanAt(terrain: Terrain, radius: number, station: Station, halfWidth: number): Span {
+  const usableOn = (side: 1 | -1): number => {
+    const open = openGroundBeside(terrain, radius, station, side, 2 * halfWidth + WALL_MARGIN * radius);
+    return open - Math.min(WALL_MARGIN * radius, MAX_MARGIN_SHARE * open);
+  };
+  return { station, left: usableOn(1), right: usableOn(-1) };
+}
+
+/** It narrows the spans into funnels. */
+function corridorWithin(terrain: Terrain, radius: number, halfWidth: number, spans: readonly Span[]): Corridor {
+  const stations = spans.map(({ station }) => station);
   for (let index = 1; index < spans.length; index++) funnel(spans[index], spans[index - 1]);
   for (let index = spans.length - 2; index >= 0; index--) funnel(spans[index], spans[index + 1]);
   const halfWidths = spans.map(({ left, right }) => Math.min(halfWidth, (left + right) / 2));

@@ -4,7 +4,7 @@ import { Vector3 } from '../../../nav/vector.js';
 import { packedWidthOf, pitchFor } from '../formations/blob.js';
 import type { Member, PathGroup } from '../requests/path-groups.js';
 import { type Corridor, corridorAlong, corridorOn, lengthsBeyond, pointOn } from './corridor.js';
-import { drawLane } from './draw-lane.js';
+import { drawLane, type Mark } from './draw-lane.js';
 import { Entrance, type Footing, footingsOf, mergingLength } from './entries.js';
 import type { Entry, LaneDraft } from './lanes.js';
 
@@ -17,6 +17,10 @@ export interface LaneOptions {
   endOf(member: Member): Vector3 | undefined;
 }
 
+/** For each lane, with its share of the corridor and of the weighing of other ways. */
+const MICROS_PER_PITCH = 1.5;
+/** A longer corridor has no more stations. */
+const MAX_ESTIMATED_PITCHES = 2500;
 /** Beyond this many, lanes lie more than a pitch apart. */
 const MAX_LANES = 48;
 /** In pitches. */
@@ -25,6 +29,12 @@ const LONGEST_LEG = 24;
 const MAX_WAY_TO_JOIN = 0.25;
 /** A corridor is little more than a file if its mean half-width is under so many pitches, and this share of what the group wants. */
 const FILE = { pitches: 2, share: 0.4 };
+
+/** A guess at the work of a group's corridor and its lanes, for a goal so far off. The lanes grow as the root of the count. */
+export function estimateLaneMicros(count: number, radius: number, distance: number): number {
+  const pitches = Math.min(distance / pitchFor(radius), MAX_ESTIMATED_PITCHES);
+  return Math.ceil(MICROS_PER_PITCH * pitches * Math.min(Math.sqrt(count), MAX_LANES));
+}
 
 /** The path groups share one leader's path, and the widest is first. */
 export function drawCrowdLanes(draft: LaneDraft, pathGroups: readonly PathGroup[], options: LaneOptions): void {
@@ -105,10 +115,12 @@ function drawAt(
   halfWidth: number,
 ): Entry {
   const short = halfWidth + end.distanceTo(corridor.stations[beyond.length - 1].at);
-  const marks = corridor.stations.flatMap((station, index) =>
-    beyond[index] > short
-      ? [{ station, at: pointOn(corridor, index, share, new Vector3()), beyond: beyond[index] }]
-      : [],
-  );
+  const marks: Mark[] = [];
+  for (let index = 0; beyond[index] > short; index++)
+    marks.push({
+      station: corridor.stations[index],
+      at: pointOn(corridor, index, share, new Vector3()),
+      beyond: beyond[index],
+    });
   return drawLane(draft, corridor, marks, end, LONGEST_LEG);
 }

@@ -23,7 +23,14 @@ const MAX_WAY_ROUND = 6;
 /** It leads at least so many marks further. */
 const MARKS_ROUND_OBSTACLE = 3;
 
+/** In pitches, ahead and to the left of where a leg meets an obstacle. The nearest come first. */
+const BENDS = [0.5, 1, 2, 3.5].flatMap((aside) => [
+  [aside, aside],
+  [aside, -aside],
+]);
+
 const hit = new RayHit();
+const bend = new Vector3();
 
 /** Draws a lane through the marks, with legs of at most so many pitches, and then to `end`. */
 export function drawLane(
@@ -111,6 +118,7 @@ function onGround(corridor: Corridor, mark: Mark): Vector3 {
 function goRound(draft: LaneDraft, corridor: Corridor, from: Vector3, to: Vector3, mark: Mark): Vector3 {
   const { line } = draft;
   const count = line.count;
+  if (bendRound(draft, corridor, from, to, corridor.terrain.costAt(mark.station.at))) return to;
   for (const end of [to, inSightOfStation(corridor, mark)]) {
     appendRoute(draft, corridor, from, end);
     if (line.lengthFrom(count - 1) <= from.distanceTo(end) + MAX_WAY_ROUND * pitchFor(corridor.radius)) return end;
@@ -118,6 +126,36 @@ function goRound(draft: LaneDraft, corridor: Corridor, from: Vector3, to: Vector
   }
   appendRoute(draft, corridor, from, mark.station.at);
   return mark.station.at;
+}
+
+/** Most obstacles between two marks are small, and a few rays find a bend past one for far less than a search. */
+function bendRound(
+  { line }: LaneDraft,
+  { terrain, radius }: Corridor,
+  from: Vector3,
+  to: Vector3,
+  baseCost: number,
+): boolean {
+  if (terrain.raycast(from, to, radius, hit)) {
+    if (!isPlainWalk(terrain, from, to, radius, baseCost)) return false;
+    line.pushVector(to);
+    return true;
+  }
+  const obstacle = new Vector3().copy(hit.at);
+  const scale = pitchFor(radius) / (from.distanceTo(to) || 1);
+  const [aheadX, aheadY] = [(to.x - from.x) * scale, (to.y - from.y) * scale];
+  for (const [ahead, left] of BENDS) {
+    bend.set(obstacle.x + ahead * aheadX - left * aheadY, obstacle.y + ahead * aheadY + left * aheadX, obstacle.height);
+    terrain.raycast(from, bend, radius, hit);
+    if (hit.fraction < 1) continue;
+    bend.copy(hit.at);
+    if (!isPlainWalk(terrain, bend, to, radius, baseCost) || !isPlainWalk(terrain, from, bend, radius, baseCost))
+      continue;
+    line.pushVector(bend);
+    line.pushVector(to);
+    return true;
+  }
+  return false;
 }
 
 /** The latest point must be at `from`. */

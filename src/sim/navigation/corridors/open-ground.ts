@@ -1,6 +1,4 @@
-// How much ground a group can use to each side of a station.
-import { lengthOf } from '../../../core/geometry.js';
-import { MIN_SHIFT, RayHit, type Terrain } from '../../../nav/terrain.js';
+import { RayHit, type Terrain } from '../../../nav/terrain.js';
 import { Vector3 } from '../../../nav/vector.js';
 import { pitchFor } from '../formations/blob.js';
 import { pointBeside, type Station } from './stations.js';
@@ -76,9 +74,9 @@ function cheapShareOf(terrain: Terrain, start: Vector3, end: Vector3, baseCost: 
 
 /** Whether what lies just beyond `from` can be passed both before and behind, to the point so far `across`. That is left in `beyond`. */
 function isIsland(terrain: Terrain, radius: number, station: Station, across: number): boolean {
-  aside.set(from.x + station.leftX * across, from.y + station.leftY * across, from.height);
-  if (!terrain.nearest(aside, radius, pitchFor(radius), undefined, beyond)) return false;
-  if (lengthOf(beyond.x - aside.x, beyond.y - aside.y) > MIN_SHIFT) return false;
+  const pitch = pitchFor(radius);
+  aside.set(from.x + station.leftX * across, from.y + station.leftY * across, from.height + pitch);
+  if (!terrain.groundBelow(aside, radius, 2 * pitch, beyond)) return false;
   return [1, -1].every((way) =>
     SMALL_OBSTACLE_LENGTHS.some((pitches) =>
       passesRound(terrain, radius, station, across, way * pitches * pitchFor(radius)),

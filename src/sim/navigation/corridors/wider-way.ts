@@ -11,11 +11,13 @@ import { pointBeside, type Station } from './stations.js';
 /** A smaller group is through any gap before it could walk to another. */
 export const MIN_WEIGHING_GROUP = 24;
 /** A queue passes a choke as a column this many times as long as it would be at that width, packed. */
-const QUEUE_SLACK = 2;
+const QUEUE_SLACK = 1.5;
 /** Another way must save this share of the time. The estimate is rough, and a player expects the short one. */
 const MIN_SAVING = 0.04;
+/** Of the walk. Another way is seldom so little longer that it would save a shorter wait, and to look is costly. */
+const MIN_WAIT_SHARE = 0.12;
 /** So many times the chokes are walled off and another way is sought. */
-const MAX_TRIES = 3;
+const MAX_TRIES = 2;
 /** Gaps of up to this many times the narrowest are walled off with it, since they would hold the group up nearly as long. */
 const SIMILAR_WIDTH = 1.25;
 /** Above those of the agents who block a way. */
@@ -47,7 +49,11 @@ export function quickestWay(terrain: Terrain, spare: LinkedTerrainView, line: Po
   const [from, to] = [stations[0], stations[stations.length - 1]].map(({ at }) => new Vector3().copy(at));
   const walls: Obstacle[] = [];
   let [best, latest, toBeat] = [line, first, (1 - MIN_SAVING) * (first.walk + first.wait)];
-  for (let tries = 0; tries < MAX_TRIES && latest.walk < toBeat && latest.wait > 0; tries++) {
+  for (
+    let tries = 0;
+    tries < MAX_TRIES && latest.walk < toBeat && latest.wait > MIN_WAIT_SHARE * latest.walk;
+    tries++
+  ) {
     for (const station of chokesOf(latest))
       walls.push(wallAcross(terrain, station, bulk, FIRST_WALL_ID + walls.length));
     const walled = attachWithWalls(spare, walls).terrain;

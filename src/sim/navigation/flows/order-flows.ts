@@ -7,6 +7,7 @@ import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { LONGEST_STEP_ON_FIELD } from '../../body/update-mode.js';
 import type { Style } from '../../state/order-book.js';
 import { TIER } from '../../state/settings.js';
+import { estimateLaneMicros } from '../corridors/crowd-lanes.js';
 import { MIN_WEIGHING_GROUP } from '../corridors/wider-way.js';
 import { MAX_ROUTED } from '../requests/plan-group.js';
 import { dueTickFor, filterKeyOf } from '../requests/planner.js';
@@ -17,7 +18,7 @@ import type { Source } from './corridor-job.js';
 /** From this many, a field across a few hundred cells costs less than a route for each. */
 const MIN_GROUP = 40;
 const MICROS_PER_SOURCE = 10;
-/** Its share of the lanes, and a raycast to its own. */
+/** Its way onto its lane. */
 const MICROS_PER_MEMBER = 2;
 /** For each cell of the distance: a tile costs about 50, and a route needs one for every 20 or so. */
 const TILE_MICROS_PER_CELL = 2.5;
@@ -65,7 +66,10 @@ export function orderCorridor(world: NavigationContext, { order, goal, slots: as
   const search =
     world.terrainOf(slots[0]).estimateRouteMicros(from, to.readTuple(goal)) +
     sources.length * MICROS_PER_SOURCE +
-    slots.length * MICROS_PER_MEMBER;
+    slots.length * MICROS_PER_MEMBER +
+    (orders.styles.of(order).keepTogether
+      ? estimateLaneMicros(slots.length, agents.columns.radius[slots[0]], from.distanceTo(to))
+      : 0);
   const header = {
     serial: ++planner.lastSerial,
     dueTick: dueTickFor(world, search),

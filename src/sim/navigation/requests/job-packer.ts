@@ -8,6 +8,7 @@ import { currentPosition } from '../../body/pose.js';
 import { DESTINATION, DETOUR, ROUTE } from '../../state/columns.js';
 import type { Style } from '../../state/order-book.js';
 import { TIER } from '../../state/settings.js';
+import { estimateLaneMicros } from '../corridors/crowd-lanes.js';
 import { hasSoundLane } from '../corridors/rejoin.js';
 import { MIN_WEIGHING_GROUP } from '../corridors/wider-way.js';
 import { isInsideFormation } from '../formations/approach.js';
@@ -21,7 +22,7 @@ import { dueTickFor, filterKeyOf } from './planner.js';
 import type { GroupRequest } from './route-queue.js';
 
 // Estimates are guesses at work, in about microseconds.
-const MICROS_PER_PLACE = 8;
+const MICROS_PER_PLACE = 12;
 /** Its share of the lanes, and the way onto its own. */
 const MICROS_PER_MEMBER = 15;
 /** The shared route, and about as much again for the members who cannot see where it starts or ends. */
@@ -106,7 +107,7 @@ export class JobPacker {
   }
 
   addGroup({ order, goal, slots, blocked }: GroupRequest): number {
-    const { flow, tier } = this.world.agents.columns;
+    const { flow, tier, radius } = this.world.agents.columns;
     const members = slots.filter((slot) => this.startOf(slot, order) !== undefined);
     if (members.length === 0) return 0;
     // A large group may be due later than the next tick, and must not hold up the requests before it.
@@ -141,6 +142,7 @@ export class JobPacker {
       SEARCHES_PER_GROUP * search +
       members.length * MICROS_PER_PLACE +
       routed * perMember +
+      estimateLaneMicros(routed, radius[members[0]], from.distanceTo(to)) +
       blockers.length * MICROS_PER_BLOCKER;
     this.closeRequest(draft, members.length, micros, along, this.world.orders.styles.of(order), allTakeLanes);
     if (blockers.length > 0) this.flush(this.draft);
