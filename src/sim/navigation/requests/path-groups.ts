@@ -51,6 +51,8 @@ export interface PathGroup {
 /** In pitches for each root of the head count. It takes in a path group that stands twice as loosely as its destinations will. */
 const RANGE_PER_ROOT = 1.1;
 const MIN_RANGE = 6;
+/** Of a group, by distance from its goal. */
+const FRONT_SHARE = 0.04;
 
 const finder = new PathFinder();
 
@@ -68,12 +70,13 @@ export function formPathGroups(
   goal: Vector3,
   style: Style,
   algorithm: Algorithm,
+  leaderOf = mostCentral,
 ): PathGroup[] {
   const pathGroups: PathGroup[] = [];
   for (const peers of splitByGround(members)) {
     const { linked, spare, filterKey, along } = peers[0];
     const radius = peers.reduce((largest, member) => Math.max(largest, member.radius), 0);
-    const leader = mostCentral(peers);
+    const leader = leaderOf(peers);
     const range = rangeOf(
       peers.reduce((sum, { count }) => sum + count, 0),
       radius,
@@ -148,6 +151,12 @@ function splitByGround(members: readonly Member[]): Member[][] {
   }
   const pathGroups = [...byTerrain.values()].flatMap((byIsland) => [...byIsland.values()]);
   return pathGroups.sort((first, second) => second[0].radius - first[0].radius);
+}
+
+/** One near the front. The very first may have stood at the goal from the start. */
+export function foremostOf(members: readonly Member[], goal: Vector3): Vector3 {
+  const nearestFirst = members.toSorted((first, second) => first.from.distanceTo(goal) - second.from.distanceTo(goal));
+  return nearestFirst[Math.floor(FRONT_SHARE * members.length)].from;
 }
 
 function mostCentral(members: readonly Member[]): Vector3 {

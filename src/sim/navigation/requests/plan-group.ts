@@ -11,7 +11,14 @@ import type { LaneDraft } from '../corridors/lanes.js';
 import type { ArrivalPlan } from '../formations/arrival-slots.js';
 import { assignDestinations } from '../formations/assign-destinations.js';
 import { placesOnTheMarch } from '../formations/march-places.js';
-import { formPathGroups, type Member, marchingTogether, type PathGroup, walkingOptions } from './path-groups.js';
+import {
+  foremostOf,
+  formPathGroups,
+  type Member,
+  marchingTogether,
+  type PathGroup,
+  walkingOptions,
+} from './path-groups.js';
 
 /** What a member is told, besides its route. */
 export interface MemberPlan {
@@ -36,7 +43,15 @@ export function planGroup(
   lanes: LaneDraft,
   allTakeLanes: boolean,
 ): ArrivalPlan[] {
-  const pathGroups = formPathGroups(members, goal, style, 'exact');
+  // A group that wants only destinations has its way already, which need not be the shortest. Its front shows where that comes in.
+  const hasWay = style.formation === undefined && members.every(({ wantsRoute }) => !wantsRoute);
+  const pathGroups = formPathGroups(
+    members,
+    goal,
+    style,
+    'exact',
+    hasWay ? (peers) => foremostOf(peers, goal) : undefined,
+  );
   const parties = style.keepTogether || style.formation || allTakeLanes ? marchingTogether(pathGroups) : [];
   const offsets = members.length <= MAX_ROUTED ? placesOnTheMarch(parties, style) : new Map<Member, Vector3>();
   const assignments = assignDestinations(pathGroups, style, offsets);
