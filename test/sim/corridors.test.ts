@@ -45,6 +45,18 @@ describe.each([
     expect(crossings.filter(({ y }) => y > 33 === isNarrow)).toHaveLength(count);
   });
 
+  it('goes through a door three wide at over seven a second', async () => {
+    const world = await worldOn(DOOR);
+    await world.order(move(await muster(world, 100, [24, 15], { speed: 3.15, radius: 0.375 }), [120, 20]));
+    const passedAt = new Map();
+    for (let tick = 0; passedAt.size < 100 && tick < 600; tick += 5) {
+      await world.step(5);
+      for (const { id, at } of await world.agents()) if (at[0] > 42 && !passedAt.has(id)) passedAt.set(id, tick);
+    }
+    expect(passedAt.size).toBe(100);
+    expect(extent([...passedAt.values()]) / 20).toBeLessThan(100 / 7);
+  });
+
   it('sets off for a goal that lies in or just past the gap which it weighs', async () => {
     const rows = ground(70, 40, [48, 0, 50, 40], [48, 30, 50, 33, '.'], [48, 4, 50, 14, '.']);
     const world = await worldOn(rows);

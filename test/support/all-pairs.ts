@@ -42,13 +42,10 @@ const yieldsTo = (idler, mover) =>
   areFriends(idler, mover) &&
   !bars(idler, mover);
 const areFellows = (body, other) =>
-  body.team === other.team &&
-  body.goalKey === other.goalKey &&
-  body.queuePlace > 0 &&
-  other.queuePlace > 0 &&
-  Math.min(body.waited, other.waited) > 0.5;
+  body.team === other.team && body.goalKey === other.goalKey && body.queuePlace > 0 && other.queuePlace > 0;
 /** How far the body is behind the other in their queue. */
-const lagOf = (body, other) => (areFellows(body, other) ? body.queuePlace - other.queuePlace : 0);
+const lagOf = (body, other) =>
+  areFellows(body, other) && Math.min(body.waited, other.waited) > 0.5 ? body.queuePlace - other.queuePlace : 0;
 function headsFor(body, other) {
   const apart = minus(other.at, body.at);
   return dot(body.preferred, apart) > 0.4 * size(body.preferred) * size(apart);
@@ -161,6 +158,7 @@ function avoid(body, others) {
     flags: 0,
     isClear: true,
     hasEscort: false,
+    isAmongFellows: body.queuePlace > 0,
     spread: 0,
     inPath: [] as unknown[],
   };
@@ -179,7 +177,9 @@ function avoid(body, others) {
 
     const [makesWay, itLeads] = [yieldsTo(other, body), lagOf(body, other) > 0];
     if (makesWay && Math.abs(toLeft) < 1.05 * touching) seen.inPath.push(other);
-    if (!makesWay && Math.abs(toLeft) < 0.875 * touching) {
+    const isFellow = areFellows(body, other);
+    if (!makesWay && !(isFellow && body.queuePlace < other.queuePlace) && Math.abs(toLeft) < 0.875 * touching) {
+      seen.isAmongFellows &&= isFellow;
       const isTrusted = is(other, bits.IS_SETTING_OFF) && !is(other, bits.TURNS_SLOWLY);
       const itsPace = dot(isTrusted ? other.preferred : other.velocity, forward);
       seen.pace = Math.min(seen.pace, itsPace + (distance - 1.06 * touching) / 0.17);
@@ -188,6 +188,7 @@ function avoid(body, others) {
     if (lagOf(body, other) < 0 || (makesWay && is(body, bits.IS_PUSHING))) continue;
 
     if (moves(other)) seen.crowdedLeft += toLeft / distance;
+    if (isFellow && dot(other.preferred, forward) > 0.5 * speed) continue;
     const closing = minus(body.preferred, other.preferred);
     seen.dodge = plus(seen.dodge, dodgeOf(apart, closing, touching, moves(other) ? 0.875 : makesWay ? 0 : 0.5));
     const seconds = dot(apart, closing) / dot(closing, closing);
@@ -213,9 +214,11 @@ function rounded(steering) {
   return atMost(steering, 1).map((share) => Math.round(share * bits.WHOLE_SHARE) / bits.WHOLE_SHARE);
 }
 
-function steer({ preferred, radius }, seen, stepSeconds) {
+function steer({ preferred, velocity, radius }, seen, stepSeconds) {
   const speed = size(preferred);
-  const pressing = seen.waited % 4 < 2 ? 0.22 * Math.max(0, 1 - (1 - seen.tightest) / 0.15) : -0.2;
+  const going = Math.max(0, Math.min(dot(velocity, preferred) / speed / speed, seen.pace / speed + 0.2));
+  const [kept, crush] = seen.isAmongFellows ? [Math.min(1, 0.22 + going), 0.06] : [0.22, 0.15];
+  const pressing = seen.waited % 4 < 2 ? kept * Math.max(0, 1 - (1 - seen.tightest) / crush) : -0.2;
   const onward = Math.max(seen.pace / speed, pressing);
   const veer = seen.flags & bits.HAS_ONCOMING ? 0.4 : 0.6 * (1 - onward) * clamp(seen.crowdedLeft, -2, 2);
   const dodge = [dot(seen.dodge, preferred), dot(seen.dodge, rightOf(preferred))];
@@ -262,8 +265,8 @@ function contactsOf(body, others) {
       const relief = moves(body) ? clamp((-gap / lesserRadius - 0.1) / 0.5, 0, 1) : 0;
       const reach = is(body, bits.IS_MOVER | bits.WAS_PUSHED) ? body.step : -slack;
       const wakes = !is(body, bits.SLEEP_TIMED_OUT) && !moves(other) && its > 0 && gap < reach;
-      const inQueue = hasRightOfWay(body, other) ? 0.15 : hasRightOfWay(other, body) ? 0.85 : undefined;
-      const share = inQueue && its > 0 ? inQueue : own / (own + its);
+      const inQueue = hasRightOfWay(body, other) ? 0.15 : hasRightOfWay(other, body) ? 0.85 : 0.5;
+      const share = areFellows(body, other) && its > 0 ? inQueue : own / (own + its);
       return { other, slack, wakes, share: own > 0 ? Math.max(share, relief) : 0 };
     });
 }

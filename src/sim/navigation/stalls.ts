@@ -1,6 +1,7 @@
 // What an agent does when it gets no further: back off, plan again, and at last give up.
 
 import { lengthOf } from '../../core/geometry.js';
+import { seededRandom } from '../../core/random.js';
 import { VECTOR_SIZE } from '../../nav/vector.js';
 import { type Columns, DESTINATION, DETOUR, ROUTE } from '../state/columns.js';
 import { accelerationOf } from '../state/traits.js';
@@ -17,6 +18,9 @@ const MAX_SECONDS_BACKING_OFF = 4;
 const SECONDS_BETWEEN_BACK_OFFS = 1.5;
 /** After this long it is a new meeting, and the first back-off is short again. */
 const SECONDS_OF_A_MEETING = 5;
+/** After this long with no progress in its queue, so many of those off their lanes back off in each second. */
+const SECONDS_WEDGED = 2;
+const LOOSENING_SHARE = 0.3;
 /** Long enough to get through the rim of a crowd, where it no longer counts as engulfed. */
 const SECONDS_BREAKING_OUT = 5;
 /** A crowd at a shut door churns, which each member takes for a queue that moves. So its own clock counts too, this much slower. */
@@ -50,12 +54,21 @@ export function helpStalled(world: NavigationContext, slot: number): 'stuck' | u
   if (isStrolling(world, slot) || isStuck(world, slot)) return 'stuck';
   if (columns.detours[slot] > 0 && columns.isCrowded[slot] === 1 && isEngulfed(world, slot))
     breakOut(world, slot, world.tick + ticksIn(world, SECONDS_BREAKING_OUT));
+  if (isTurnToLoosen(world, slot)) giveWay(world, slot);
   if (columns.isCrowded[slot] === 0 || (!requestDetour(world, slot) && isRegainingGround(world, slot))) {
     dropDetour(world, slot);
     if (columns.flow[slot] !== 0 && columns.isOnLane[slot] === 1) leaveLane(world, slot);
     else requestRoute(world, slot);
   }
   return undefined;
+}
+
+/** Members may wedge each other in a notch of a wall so that only the one ahead can undo it. So each backs off by lot. */
+function isTurnToLoosen(world: NavigationContext, slot: number): boolean {
+  const { isOffLane, isOnLane, flow, isCrowded, queueTick } = world.agents.columns;
+  const isStray = isOnLane[slot] === 1 ? isOffLane[slot] === 1 : flow[slot] !== 0;
+  if (!isStray || isCrowded[slot] === 0 || world.tick - queueTick[slot] < ticksIn(world, SECONDS_WEDGED)) return false;
+  return seededRandom(world.tick, slot)() < LOOSENING_SHARE;
 }
 
 /** Any other position will do as well for a wanderer that is within sight of this one. */

@@ -17,6 +17,9 @@ const { BODY_STATE, BODY_WAITED, BODY_QUEUE_PLACE, BODY_DRIVE_X, BODY_DRIVE_Y, B
 const { IS_IN_STREAM, IS_MOVER, IS_PASSIVE, RESULT_FLAGS, RESULT_WORDS, NOTE_DOUBLES } = layout;
 const NOTE = NOTE_FIELDS;
 
+/** Nothing holds a cruiser up, so any fellow that comes on it follows it. */
+const FIRST_PLACE = 1e-3;
+
 /** One that drives at less than this share of its top speed is braking, turning or backing off. */
 const FULL_DRIVE = 0.9999;
 /** In a stream, one whose velocity has changed by less than this share of its speed cruises for so many periods of avoidance. */
@@ -101,7 +104,7 @@ export function writeCruisers({ columns, tickSeconds }: StepContext, rows: Rows,
     bodies[at + BODY_VELOCITY_Y] = velocityY;
     bodyWords[at + BODY_STATE] = IS_MOVER | IS_PASSIVE;
     bodies[at + BODY_WAITED] = 0;
-    bodies[at + BODY_QUEUE_PLACE] = 0;
+    bodies[at + BODY_QUEUE_PLACE] = FIRST_PLACE;
     bodies[at + BODY_REMAINING] = bestRemaining[slot];
     notes[note + NOTE.position] = position[3 * slot] + velocityX * tickSeconds;
     notes[note + NOTE.position + 1] = position[3 * slot + 1] + velocityY * tickSeconds;

@@ -43,6 +43,8 @@ export function intend(step: StepContext, rows: Rows, begin: number, end: number
     else if (hasRoute) followRoute(step, slot, position, intent);
     else if (columns.isDriven[slot] === 1) followDrive(step, slot, position, intent);
     else standStill(step, slot, intent);
+    // One that has only its group's field queues by that.
+    if (intent.queuePlace === 0 && columns.flow[slot] !== 0) intent.queuePlace = intent.remaining;
     writeRow(step, rows, row, slot, position, intent);
   }
 }

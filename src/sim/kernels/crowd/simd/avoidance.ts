@@ -15,7 +15,7 @@ import {
   TURNS_SLOWLY,
 } from '../layout';
 import { arena, requestWakes, Scratch } from './arena';
-import { closesIn, friendly, headsFor, loadOthers, meeting, queueing } from './lanes';
+import { closesIn, fellows, friendly, headsFor, loadOthers, meeting, queueing } from './lanes';
 import { BARRING_SIZE, PASSING_DISTANCE, SECONDS_TO_BE_BARRED } from './making-way';
 import { bitWhere, both, choose, hasBit, less, unless } from './masks';
 import { AHEAD, listNeighbours, longestList, padLists } from './neighbours';
@@ -40,6 +40,8 @@ export const QUEUEING_DISTANCE: f32 = 1.5;
 const PRECEDENCE_SLOPE: f32 = 0.618;
 /** One is oncoming if it heads within 60 degrees of straight back along the way. */
 const ONCOMING_COSINE: f32 = 0.5;
+/** A fellow goes alongside if it means to advance at over this share of the body's speed. A slower one is overtaken. */
+const ALONGSIDE_SHARE: f32 = 0.5;
 /** In a stream, one goes ahead within this far to the side, and no velocity differs by more than this share of the speed. */
 const ESCORT_MISS: f32 = 2;
 const STREAM_SPREAD: f32 = 0.25;
@@ -62,6 +64,7 @@ export function avoid(scratch: Scratch): void {
   let pace = speed;
   let waited = own.waited;
   let flags = i32x4.splat(IS_STEADY);
+  let followsOutsider = all(0);
   let hasEscort = all(0);
   let squaredSpread = all(0);
 
@@ -76,14 +79,15 @@ export function avoid(scratch: Scratch): void {
     const isSeen = meeting(less(all(0), ahead), own, other);
     const isRightAhead = both(isSeen, less(distance, multiply(touching, all(QUEUEING_DISTANCE))));
     const isMover = hasBit(other.state, IS_MOVER);
-    const isFellow = queueing(own, other);
-    const itLeads = both(isFellow, less(other.queuePlace, own.queuePlace));
+    const isFellow = fellows(own, other);
+    const isQueueing = queueing(isFellow, own, other);
+    const itLeads = both(isQueueing, less(other.queuePlace, own.queuePlace));
     const isInItsWay = both(itLeads, headsFor(other, f32x4.neg(apartX), f32x4.neg(apartY), distance));
     const itTrails = both(isFellow, less(own.queuePlace, other.queuePlace));
     const clearMiss = multiply(touching, all(CLEAR_MISS));
     const isOnWay = both(isSeen, less(ahead, add(touching, own.remaining)));
-    let isFollowed = isOnWay;
-    let isDodged = unless(isOnWay, itTrails);
+    let isFollowed = unless(isOnWay, itTrails);
+    let isDodged = unless(isOnWay, both(isQueueing, itTrails));
     let keptSide = clearMiss;
     waited = f32x4.pmin(waited, choose(both(isRightAhead, isMover), other.waited, waited));
     flags = v128.or(flags, bitWhere(isSeen, SEES_OTHERS));
@@ -113,9 +117,13 @@ export function avoid(scratch: Scratch): void {
     const itsPace = choose(isTrusted, itsAdvance, dot(other.velocityX, other.velocityY, forwardX, forwardY));
     const isInLine = both(isFollowed, less(f32x4.abs(toLeft), clearMiss));
     const spare = subtract(distance, multiply(touching, all(FOLLOWING_DISTANCE)));
+    followsOutsider = v128.or(followsOutsider, unless(isInLine, isFellow));
     crowdedLeft = add(crowdedLeft, both(both(isDodged, isMover), divide(toLeft, distance)));
     pace = f32x4.pmin(pace, choose(isInLine, add(itsPace, multiply(spare, all(1 / FOLLOWING_SECONDS))), pace));
     tightest = f32x4.pmin(tightest, choose(isInLine, unless(divide(distance, touching), isInItsWay), tightest));
+
+    // Fellows who swerved for each other as their lanes close in would brake the whole group, so they rub shoulders.
+    isDodged = unless(isDodged, both(isFellow, less(multiply(speed, all(ALONGSIDE_SHARE)), itsAdvance)));
 
     // By preferred velocities, since the real ones in a jam are almost zero.
     const closingX = subtract(own.preferredX, other.preferredX);
@@ -166,6 +174,8 @@ export function avoid(scratch: Scratch): void {
     dodgeRight,
     flags,
     radiiPerStep,
+    unless(less(all(0), own.queuePlace), followsOutsider),
+    divide(dot(own.velocityX, own.velocityY, forwardX, forwardY), speed),
   );
   scatter(arena().steerings, own.ranks, steering);
   scatter(arena().waits, own.ranks, waited);

@@ -12,7 +12,7 @@ import {
 } from '../layout';
 import { arena, bodyAt, MAX_CONTACTS, requestWakes, Scratch } from './arena';
 import { QUEUEING_DISTANCE } from './avoidance';
-import { closesIn, friendly, headsFor, loadOthers, meeting, meets, queueing } from './lanes';
+import { closesIn, fellows, friendly, headsFor, loadOthers, meeting, meets, queueing } from './lanes';
 import { bitWhere, both, choose, hasBit, less, unless } from './masks';
 import { listNeighbours, longestList, padLists, TOUCH } from './neighbours';
 import { Body, Contact, Lanes, Quad } from './records';
@@ -91,9 +91,12 @@ export function listContacts(scratch: Scratch, steering: v128, quad: Quad): v128
     waited = f32x4.pmin(waited, choose(both(both(isContact, itMoves), isRightAhead), other.waited, waited));
 
     let share = divide(ownYield, add(add(ownYield, itsYield), all(TINY)));
-    const isFellow = both(queueing(own, other), less(all(0), itsYield));
-    if (v128.any_true(isFellow)) {
-      // Shares that differ from the masses' drive a current through a crowd, so they hold only where a leader is barred.
+    const isFellow = both(fellows(own, other), less(all(0), itsYield));
+    // Or the heavy ones of a group would shoulder the light ones into every nook of a choke.
+    share = choose(isFellow, all(0.5), share);
+    const isQueueing = queueing(isFellow, own, other);
+    if (v128.any_true(isQueueing)) {
+      // Uneven shares drive a current through a crowd, so they hold only where a leader is barred.
       const leads = both(
         less(own.queuePlace, other.queuePlace),
         headsFor(own, other.apartX, other.apartY, other.distance),
@@ -101,9 +104,9 @@ export function listContacts(scratch: Scratch, steering: v128, quad: Quad): v128
       const isBarring = headsFor(other, f32x4.neg(other.apartX), f32x4.neg(other.apartY), other.distance);
       const trails = both(less(other.queuePlace, own.queuePlace), isBarring);
       share = choose(
-        both(isFellow, leads),
+        both(isQueueing, leads),
         all(LEADER_SHARE),
-        choose(both(isFellow, trails), all(1 - LEADER_SHARE), share),
+        choose(both(isQueueing, trails), all(1 - LEADER_SHARE), share),
       );
     }
     const crush = subtract(multiply(lesserRadius, all(-CRUSH_BEGINS)), gap);

@@ -116,13 +116,15 @@ export function friendly(own: Lanes, other: Lanes, asked: v128): v128 {
   return v128.or(isTeammate, i32x4.gt_s(both(i32x4.splat(allied), i32x4(1, 2, 4, 8)), i32x4.splat(0)));
 }
 
-/**
- * The lanes whose bodies stand in one queue, and are both held up. While a queue moves, right of way would only slow it.
- */
-export function queueing(own: Lanes, other: Lanes): v128 {
-  const isFellow = both(i32x4.eq(own.team, other.team), i32x4.eq(own.goalKey, other.goalKey));
-  const isHeldUp = less(all(SECONDS_TO_QUEUE), f32x4.pmin(own.waited, other.waited));
-  return both(both(isFellow, isHeldUp), less(all(0), f32x4.pmin(own.queuePlace, other.queuePlace)));
+/** The lanes whose bodies march in one group. */
+export function fellows(own: Lanes, other: Lanes): v128 {
+  const hasSameGoal = both(i32x4.eq(own.team, other.team), i32x4.eq(own.goalKey, other.goalKey));
+  return both(hasSameGoal, less(all(0), f32x4.pmin(own.queuePlace, other.queuePlace)));
+}
+
+/** Of the lanes of fellows, those whose bodies are both held up. While a queue moves, right of way would only slow it. */
+export function queueing(isFellow: v128, own: Lanes, other: Lanes): v128 {
+  return both(isFellow, less(all(SECONDS_TO_QUEUE), f32x4.pmin(own.waited, other.waited)));
 }
 
 /** The lanes whose bodies head for what lies so far off. */

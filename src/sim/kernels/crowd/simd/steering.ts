@@ -1,6 +1,6 @@
 // From what four movers have seen to the steering of each, as layout.ts describes it.
 import { HAS_ONCOMING, HOLD_MASK, HOLD_SHIFT, RIGHT_SHIFT, WHOLE_SHARE } from '../layout';
-import { bitWhere, choose, hasBit, less } from './masks';
+import { bitWhere, both, choose, hasBit, less } from './masks';
 import { add, all, divide, lengths, multiply, shrinkings, subtract } from './vector-math';
 
 const DODGE_GAIN: f32 = 0.65;
@@ -18,6 +18,12 @@ const DRAWING_BACK: f32 = 0.2;
 const VEER: f32 = 0.4;
 /** One that is held up steps toward the emptier side, so that a crowd takes a corner abreast and not in single file. */
 const SPREAD: f32 = 0.6;
+/**
+ * Behind its fellows a mover hardly brakes: it adds the least pace to what it has, which is what fills a choke. It keeps no
+ * more than this share of its speed over the pace that would be safe, and eases off sooner as it sinks in.
+ */
+const MAX_EXCESS: f32 = 0.2;
+const CRUSH_OF_FELLOWS: f32 = 0.06;
 /** Each mover ahead counts by how far to the side it is, 1 at most, and all together for no more than this. */
 const MAX_CROWDING: f32 = 2;
 /** In radii a step. At a low tick rate a wider sidestep would carry a body past all that it has seen, and burst a group. */
@@ -26,7 +32,7 @@ const MAX_SIDESTEP: f32 = 1;
 const ROUNDER: f32 = 12_582_912;
 
 /**
- * `pace` and the dodges are shares of its speed. `tightest` is the least distance to one in its line, over that at
+ * `pace`, the dodges and `going`, its present advance, are shares of its speed. `tightest` is the least distance to one in its line, over that at
  * which they touch, and `crowdedLeft` is how much more the movers ahead lie to its left than to its right.
  */
 export function chooseSteering(
@@ -38,9 +44,13 @@ export function chooseSteering(
   dodgeRight: v128,
   flags: v128,
   radiiPerStep: v128,
+  isAmongFellows: v128,
+  going: v128,
 ): v128 {
-  const sunk = multiply(subtract(all(1), tightest), all(1 / CRUSH));
-  const pressing = multiply(all(MIN_PACE), f32x4.pmax(all(0), subtract(all(1), sunk)));
+  const sunk = multiply(subtract(all(1), tightest), choose(isAmongFellows, all(1 / CRUSH_OF_FELLOWS), all(1 / CRUSH)));
+  const momentum = f32x4.pmax(all(0), f32x4.pmin(going, add(pace, all(MAX_EXCESS))));
+  const keptPace = f32x4.pmin(all(1), add(all(MIN_PACE), both(isAmongFellows, momentum)));
+  const pressing = multiply(keptPace, f32x4.pmax(all(0), subtract(all(1), sunk)));
   const rounds = multiply(waited, all(0.5 / SECONDS_OF_A_TURN));
   const leastOnward = choose(less(subtract(rounds, f32x4.floor(rounds)), all(0.5)), pressing, all(-DRAWING_BACK));
   const onward = f32x4.pmax(pace, leastOnward);
