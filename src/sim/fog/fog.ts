@@ -1,3 +1,4 @@
+import { bytesIn } from '../../nav/nav-map.js';
 import type { Occlusion } from './occlusion.js';
 import type { TeamCells } from './team-cells.js';
 import type { ViewshedStore } from './viewshed-store.js';
@@ -19,6 +20,11 @@ export class Fog {
   /** The ticks from one update of a team to its next. */
   period = 1;
   caches: FogCaches | undefined;
+
+  /** The shared memory that goes with it. */
+  get bytes(): number {
+    return bytesIn([this.teams, this.caches?.store.words, this.caches?.seen]);
+  }
 
   get(team: number): TeamCells | undefined {
     return this.teams.find((cells) => cells.team === team);

@@ -40,8 +40,12 @@ export function castNarrow(disc: Footprint, blocked: Int32Array | undefined, out
     for (let step = -1; step <= 1; step += 2) {
       waiting[0] = SLOPES[first - column + RADIUS];
       waiting[1] = SLOPES[end - column + RADIUS];
-      waiting[2] = 1;
-      followBeams(blocked, out, at, column, row, step, step < 0 ? row : height - 1 - row, all);
+      const rows = step < 0 ? row : height - 1 - row;
+      let away = 1;
+      if (blocked[row] === 0)
+        for (; away <= rows && blocked[row + step * away] === 0; away++) out[at + row + step * away] = all;
+      waiting[2] = away;
+      followBeams(blocked, out, at, column, row, step, rows, all);
     }
   }
   const discRows = 16 * disc.squaredRadius;

@@ -26,7 +26,7 @@ const MAX_UINT16 = 0xffff;
  * bounds, a patch of the cells that are seen, and a patch of those in doubt.
  */
 const [EYE, COLUMN, ROW, SQUARED_RADIUS, TEAM, CLASS, EDITS] = [0, 2, 3, 4, 5, 6, 7];
-const [HAS_DOUBTS, LEFT, TOP, HEIGHT, ROW_WORDS, SEEN] = [8, 9, 10, 11, 12, 13];
+const [HAS_DOUBTS, LEFT, TOP, HEIGHT, WIDTH, SEEN] = [8, 9, 10, 11, 12, 13];
 /** In place of a column. */
 const FORGOTTEN = -1;
 
@@ -91,7 +91,7 @@ export class Viewsheds {
     words[at + LEFT] = disc.left;
     words[at + TOP] = disc.top;
     words[at + HEIGHT] = disc.height;
-    words[at + ROW_WORDS] = disc.rowWords;
+    words[at + WIDTH] = disc.width;
     words[at + HAS_DOUBTS] = +this.compute(at, disc);
     words[at + COLUMN] = disc.column;
   }
@@ -101,7 +101,8 @@ export class Viewsheds {
     const { words } = this;
     const left = words[at + LEFT];
     const top = words[at + TOP];
-    const rowWords = words[at + ROW_WORDS];
+    const rowWords = (words[at + WIDTH] + 31) >> 5;
+    const straddles = (left & 31) > 0 && (left & 31) + words[at + WIDTH] > 32;
     const first = Math.max(top, firstRow);
     const end = Math.min(top + words[at + HEIGHT], endRow) * stride;
     for (let word = 0; word < rowWords; word++) {
@@ -109,7 +110,7 @@ export class Viewsheds {
       for (let to = first * stride + (left >> 5) + word; to < end; to += stride, from += rowWords) {
         const cells = words[from];
         seen[to] |= cells << left;
-        seen[to + 1] |= (cells >>> 1) >>> ~left;
+        if (straddles) seen[to + 1] |= cells >>> -left;
       }
     }
   }

@@ -85,7 +85,10 @@ export class World implements AiContext, FogContext {
     this.flows.dispose();
     this.dynamicMap.dispose();
     const { columns, routes } = this.agents;
-    this.jobSystem.sweeper.noteDropped('world', columns.id.buffer.byteLength + routes.points.byteLength);
+    this.jobSystem.sweeper.noteDropped(
+      'world',
+      columns.id.buffer.byteLength + routes.points.byteLength + this.fog.bytes,
+    );
   }
 }
 
