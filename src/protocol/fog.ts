@@ -20,6 +20,9 @@ export interface FogBitmaps {
   visible: Uint8Array;
 }
 
+/** Updates a second. At the default speed that is about one for each cell walked. */
+const DEFAULT_RATE = 3;
+
 export const fogCalls = {
   'fog.set': {
     summary: 'Say which teams keep track of the cells of a grid that they see and have seen.',
@@ -30,7 +33,7 @@ export const fogCalls = {
         .number()
         .min(0.01)
         .max(...limit('tickRate'))
-        .default(4),
+        .default(DEFAULT_RATE),
     }),
     changes: true,
     result: returns<{

@@ -113,7 +113,7 @@ describeInBrowser('the viewer', () => {
     await shades([10.5, 25.5], DARK);
     await viewer.paints([15.5, 5.5], GROUND);
     await client.call('agents.set', { world, agents: [{ id: 2, at: [25, 5] }] });
-    await client.call('world.step', { world, ticks: 5 });
+    await client.call('world.step', { world, ticks: 7 });
     await shades([15.5, 5.5], DIM);
     await viewer.page.getByLabel('Fog of').selectOption('team 2');
     await viewer.paints([10.5, 25.5], GROUND);

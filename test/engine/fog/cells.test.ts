@@ -94,7 +94,7 @@ describe("a team's cells", () => {
 
   it('are updated at their rate, the teams in turn', async () => {
     const world = await worldOn(open(9, 9));
-    expect(await world.call('fog.set', { teams: [7, 3, 7] })).toEqual({ period: 5, rate: 4 });
+    expect(await world.call('fog.set', { teams: [7, 3, 7], rate: 4 })).toEqual({ period: 5, rate: 4 });
     await world.step(12);
     const ticks = await Promise.all([3, 7].map(async (team) => (await world.call('fog.get', { team })).tick));
     expect([ticks, (await world.stats()).fogTeams]).toEqual([
