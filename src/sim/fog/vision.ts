@@ -2,6 +2,7 @@
 import { cosine, lengthOf } from '../../core/geometry.js';
 import type { Vector3 } from '../../nav/vector.js';
 import { Pose, poseOf } from '../body/pose.js';
+import { isInProximity } from '../perception/enemy-query.js';
 import { hasLineOfSight } from '../perception/line-of-sight.js';
 import { type Columns, RIDING } from '../state/columns.js';
 import type { FrozenWorld } from '../state/frozen-world.js';
@@ -24,6 +25,8 @@ export function fieldOfViewOf(world: FrozenWorld, slot: number): ((x: number, y:
 
 /** Whether a viewer sees a target that is near enough. `from` and `to` are where the two stand. */
 export function hasInView(world: FrozenWorld, viewer: number, from: Vector3, target: number, to: Vector3): boolean {
-  if (fieldOfViewOf(world, viewer)?.(to.x - from.x, to.y - from.y) === false) return false;
+  const { radius } = world.agents.columns;
+  const isBehind = fieldOfViewOf(world, viewer)?.(to.x - from.x, to.y - from.y) === false;
+  if (isBehind && !isInProximity(from.distanceTo(to), radius[viewer] + radius[target])) return false;
   return hasLineOfSight(world, viewer, from, target, to);
 }

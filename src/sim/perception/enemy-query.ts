@@ -65,7 +65,8 @@ export class EnemyQuery implements NeighbourQuery {
     const { columns } = this.world.agents;
     const rank = rankOf(columns, this.slot, slot);
     if (distance > visibilityOf(columns, slot) || !this.beats(rank, distance)) return Infinity;
-    const mustBeInView = this.hasFieldOfView && !this.isInProximity(distance, columns.radius[slot]);
+    const mustBeInView =
+      this.hasFieldOfView && !isInProximity(distance, columns.radius[this.slot] + columns.radius[slot]);
     if (mustBeInView && this.depthInView(at.x, at.y) < 0) return Infinity;
     return at.distanceTo(this.focus) - rank * RANGES_PER_RANK * this.range;
   }
@@ -76,7 +77,7 @@ export class EnemyQuery implements NeighbourQuery {
     if (distance > this.range || distance > bounds.maxVisibility) return Infinity;
     const rank = rankAmong(this.world.agents.columns, this.slot, bounds.domains, bounds.kinds, bounds.maxPriority);
     if (!this.beats(rank, distance)) return Infinity;
-    if (this.hasFieldOfView && !this.isInProximity(distance, maxRadius)) {
+    if (this.hasFieldOfView && !isInProximity(distance, this.world.agents.columns.radius[this.slot] + maxRadius)) {
       // The depth changes by at most twice the distance from the centre, which is at most half the diagonal.
       const spread = lengthOf(maxX - minX, maxY - minY) + ROUNDING;
       if (this.depthInView((minX + maxX) / 2, (minY + maxY) / 2) + spread < 0) return Infinity;
@@ -88,13 +89,14 @@ export class EnemyQuery implements NeighbourQuery {
     return rank > this.minRank || (rank === this.minRank && distance <= this.maxDistanceAtMinRank);
   }
 
-  private isInProximity(distance: number, radius: number): boolean {
-    return distance <= PROXIMITY_FACTOR * (this.world.agents.columns.radius[this.slot] + radius);
-  }
-
   /** Negative outside the field of view. */
   private depthInView(x: number, y: number): number {
     const { at, headingX, headingY } = this.pose;
     return (x - at.x) * headingX + (y - at.y) * headingY - this.minCosine * lengthOf(x - at.x, y - at.y);
   }
+}
+
+/** Whether two whose radii come to so much are too near for a field of view to matter. */
+export function isInProximity(distance: number, radii: number): boolean {
+  return distance <= PROXIMITY_FACTOR * radii;
 }

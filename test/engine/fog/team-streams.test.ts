@@ -48,16 +48,17 @@ describe("a team's view", () => {
     expect(await seen()).toEqual([0, 1, 11]);
   });
 
-  it('heeds a field of view, and has nothing from one inside a carrier', async () => {
+  it('heeds a field of view but for one at its back, and has nothing from one inside a carrier', async () => {
     const { world, seen } = await setUp([
       { id: 0, team: 1, at: [10, 10], heading: [1, 0], fieldOfView: 2 },
       { id: 1, team: 3, at: [10, 12], sight: 20 },
       { id: 10, team: 2, at: [15, 11] },
       { id: 11, team: 2, at: [5, 10] },
+      { id: 12, team: 2, at: [9.1, 10] },
     ]);
-    expect(await seen()).toEqual([0, 1, 10, 11]);
+    expect(await seen()).toEqual([0, 1, 10, 11, 12]);
     await world.batch('agents.mount', { riders: [{ agent: 1, carrier: 0, inside: true }] });
-    expect(await seen()).toEqual([0, 1, 10]);
+    expect(await seen()).toEqual([0, 1, 10, 12]);
   });
 
   it('has one that is hard to see only from near, with no hysteresis, unless it is an ally', async () => {
