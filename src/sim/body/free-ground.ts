@@ -4,7 +4,6 @@ import { lengthOf } from '../../core/geometry.js';
 import { LIMITS } from '../../core/limits.js';
 import { Vector3 } from '../../nav/vector.js';
 import { collidesWith } from '../state/collisions.js';
-import type { FrozenWorld } from '../state/frozen-world.js';
 import type { SimState } from '../state/sim-state.js';
 import { currentPosition } from './pose.js';
 
@@ -48,7 +47,7 @@ export function bodiesAround(world: SimState, slot: number, centre: Vector3, ran
 }
 
 /** Whether the agent would overlap that body if it stood at a position. */
-export function overlaps({ agents }: FrozenWorld, slot: number, at: Vector3, body: Neighbour): boolean {
+export function overlaps({ agents }: SimState, slot: number, at: Vector3, body: Neighbour): boolean {
   const { height } = agents.columns;
   const above = body.at.height - at.height;
   const isLevel = above < height[slot] && -above < height[body.slot];

@@ -5,6 +5,7 @@ import type { Box } from '../../core/geometry.js';
 import { Vector3 } from '../../nav/vector.js';
 import { currentPosition } from '../body/pose.js';
 import { domainOf } from '../state/collisions.js';
+import { UPDATE_MODE } from '../state/columns.js';
 import { EnemyQuery } from './enemy-query.js';
 import { visibilityOf } from './enemy-ranks.js';
 import { type Body, type Bounds, KdNode } from './kd-tree.js';
@@ -17,6 +18,9 @@ const MAX_LINEAR_SCAN = 400;
 const VISITS_PER_BODY = 8;
 /** About a cell of the spatial hash. */
 const MIN_REGION_REACH = 8;
+const ROUNDING = 1e-9;
+// V8 folds a module's own constants into its code, and not imported ones.
+const FULL = UPDATE_MODE.full;
 
 export interface NeighbourQuery {
   /** The key that breaks a tie in distance: the lower key wins. */
@@ -77,7 +81,7 @@ export class Neighbours {
       Math.min(y + reach, within.maxY),
     );
     this.noteVisits(x, y, reach);
-    return this.count;
+    return this.keepWithin(x, y, reach);
   }
 
   /** Like `around`, but may leave out agents that are not the team's enemies. */
@@ -85,7 +89,7 @@ export class Neighbours {
     if (this.useTree(x, y, reach)) return this.count;
     this.count = this.world.spatialHash.searchForEnemies(team, x, y, reach);
     this.noteVisits(x, y, reach);
-    return this.count;
+    return this.keepWithin(x, y, reach);
   }
 
   /** The nearest `limit` matching candidates, unsorted. The list is valid until the next call. */
@@ -105,6 +109,22 @@ export class Neighbours {
       if (distance < Infinity) nearest.insert(slot, distance, query.tiesBy === 'id' ? id[slot] : slot);
     }
     return nearest;
+  }
+
+  /** The hash's cells are far larger than most searches. This loop is many times as quick as a query's test of each agent. */
+  private keepWithin(x: number, y: number, reach: number): number {
+    const { found } = this.world.spatialHash;
+    const { position, updateMode } = this.world.agents.columns;
+    const limit = reach * (1 + ROUNDING) + ROUNDING;
+    let kept = 0;
+    for (let index = 0; index < this.count; index++) {
+      const slot = found[index];
+      const off = Math.max(Math.abs(position[3 * slot] - x), Math.abs(position[3 * slot + 1] - y));
+      found[kept] = slot;
+      kept += +(off <= limit) | +(updateMode[slot] !== FULL);
+    }
+    this.count = kept;
+    return kept;
   }
 
   private useTree(x: number, y: number, reach: number): boolean {

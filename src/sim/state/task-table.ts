@@ -18,10 +18,8 @@ export const NOBODY = -1;
 /** A target is an agent's id, or this much more than an obstacle's. */
 export const FIRST_OBSTACLE_TARGET = 0x1_0000_0000;
 export const NO_OUTCOME = -1;
-/** What a fighter's present leg is for, other than to go straight at its target. */
-export const MANOEUVRE = { none: 0, flanksLeft: 1, flanksRight: 2, stepsUp: 3, takesPlace: 4 } as const;
-export const isFlank = (manoeuvre: number): boolean =>
-  manoeuvre === MANOEUVRE.flanksLeft || manoeuvre === MANOEUVRE.flanksRight;
+/** What a fighter is about, other than going straight at its target. One that `waits` has found every way barred. */
+export const MANOEUVRE = { none: 0, flanksLeft: 1, flanksRight: 2, stepsUp: 3, takesPlace: 4, waits: 5 } as const;
 /** Which targets it may choose: any, those that it can walk straight into range of, or those in range. */
 export const RESTRAINT = { none: 0, straightWay: 1, inRange: 2 } as const;
 

@@ -1,9 +1,10 @@
 // A chaser presses toward its target only while it makes progress, so that a pack round a standing target comes to rest.
 
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
-import { isFlank } from '../../state/task-table.js';
+import { MANOEUVRE } from '../../state/task-table.js';
 import { ticksIn } from '../../state/units.js';
 import { DISPLACED_RADII } from '../tasks/legs.js';
+import { isEveryNthUpdate } from '../tasks/moving-goal.js';
 import type { FrozenTasks } from '../tasks/task-view.js';
 import { rangeOf, takesSlot } from './aim.js';
 
@@ -12,6 +13,8 @@ const SECONDS_OF_PRESSING = 5;
 const MAX_SECONDS_ROUND_ARC = 20;
 /** About that of a building. */
 const ARC_BEYOND_RANGE = 3;
+/** Most of a large army waits, and the searches for a way are most of what a battle costs. */
+const UPDATES_OF_WAITING = 4;
 
 const before = new Vector3();
 
@@ -28,7 +31,7 @@ export function reviewProgress(
   const isAsBefore =
     progressPackSize[slot] === packSize &&
     distance >= progressDistance[slot] - radius &&
-    (distance <= progressDistance[slot] + DISPLACED_RADII * radius || isFlank(manoeuvre[slot])) &&
+    (distance <= progressDistance[slot] + DISPLACED_RADII * radius || manoeuvre[slot] !== MANOEUVRE.none) &&
     before.read(progressTargetAt, slot * VECTOR_SIZE).distanceTo(targetAt) <= radius / 2;
   if (isAsBefore) return;
   // No pack is empty, so a chunk that ends half way through this does it all when it is run again.
@@ -48,6 +51,11 @@ export function pressOn(world: FrozenTasks, slot: number): void {
     ? 0
     : (2 * Math.PI * (range + ARC_BEYOND_RANGE)) / world.agents.columns.speed[slot];
   pressUntil[slot] = world.tick + ticksIn(world, SECONDS_OF_PRESSING + Math.min(roundArc, MAX_SECONDS_ROUND_ARC));
+}
+
+/** Whether it is barred, and this update is not one in which it looks again. */
+export function isWaiting(world: FrozenTasks, slot: number): boolean {
+  return world.tasks.columns.manoeuvre[slot] === MANOEUVRE.waits && !isEveryNthUpdate(world, slot, UPDATES_OF_WAITING);
 }
 
 export function isPressing({ tick, tasks: { columns } }: FrozenTasks, slot: number): boolean {

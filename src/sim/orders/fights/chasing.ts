@@ -45,11 +45,12 @@ export function lastSeenOf({ tasks }: OrdersContext, slot: number): Vector3 {
 
 /** A new target counts as seen where it is now. `until` is the tick at which it was last seen. */
 export function setTarget(world: OrdersContext, slot: number, id: number): void {
-  const { target, until, legOutcome, lastSeenAt, isTargetUnreachable } = world.tasks.columns;
+  const { target, until, legOutcome, lastSeenAt, isTargetUnreachable, manoeuvre } = world.tasks.columns;
   setInRange(world, slot, false);
   target[slot] = id;
   legOutcome[slot] = NO_OUTCOME;
   isTargetUnreachable[slot] = 0;
+  if (manoeuvre[slot] === MANOEUVRE.waits) manoeuvre[slot] = MANOEUVRE.none;
   world.tasks.clearProgress(slot);
   if (id === NOBODY) return;
   until[slot] = world.tick;

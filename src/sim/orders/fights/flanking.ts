@@ -1,13 +1,10 @@
 // A chaser whose way is barred by others who stand goes along their backs to the end of the line, which forms an arc.
 // Where the line is wide, a friend in it steps nearer to let the chaser into range.
 
-import { clamp, cross, lengthOf } from '../../../core/geometry.js';
 import { RayHit } from '../../../nav/terrain.js';
 import { Vector3 } from '../../../nav/vector.js';
-import { type Neighbour, overlaps } from '../../body/free-ground.js';
 import { currentPosition } from '../../body/pose.js';
-import { collidesWith } from '../../state/collisions.js';
-import { isFlank, MANOEUVRE, NOBODY } from '../../state/task-table.js';
+import { MANOEUVRE, NOBODY } from '../../state/task-table.js';
 import { costsFarMore } from '../tasks/costly-ground.js';
 import { isWalking } from '../tasks/legs.js';
 import { COURSE, chooseCourse, SECONDS_BETWEEN_UPDATES } from '../tasks/moving-goal.js';
@@ -19,14 +16,8 @@ import { Nearby } from './nearby.js';
 
 /** A way is probed for so many radii, beyond what the chaser walks until its next update. */
 const PROBE_RADII = 6;
-/** The nearest so many who stand are heeded, which is all that touch the probes unless they are packed all round. */
-const MAX_NEIGHBOURS = 32;
-/** The centres of neighbours are sought this much further than the probes, to take in large bodies. */
-const SEARCH_MARGIN = 1.5;
-/** A probe may graze a body by this share of their contact, since those in a crowd touch already. */
-const GRAZING = 0.1;
-/** In bearings: a turn that is no detour yet, one that still brings a chaser nearer, and the widest along a line. */
-const TURN = { slight: 2, forward: 3, widest: 5 } as const;
+/** In bearings: a turn that is no detour yet, and the widest along a line. */
+const TURN = { slight: 2, widest: 5 } as const;
 /** A friend steps nearer by this many of the chaser's radii, and keeps this share of its range from every enemy. */
 const STEP_RADII = 2.1;
 const KEPT_SHARE = 0.67;
@@ -34,10 +25,11 @@ const KEPT_SHARE = 0.67;
 const MAX_RANKS = 3;
 /** The end of a line is sought up to so many bodies to each side. */
 const MAX_LINE_CONTACTS = 48;
+const LINE_SAMPLE_RATIO = 1.6;
 
 const position = new Vector3();
 const probe = new Vector3();
-const level = new Vector3();
+const friendAt = new Vector3();
 const hit = new RayHit();
 const ownAim = new Aim();
 const friendsAim = new Aim();
@@ -66,6 +58,9 @@ class Flanking {
   readonly step = new Vector3();
   private readonly world: FrozenFight;
   private readonly nearby: Nearby;
+  // A field that starts as a fraction is one that V8 stores as a double from the start.
+  private reach = 0.5;
+  private isBacking = false;
 
   constructor(world: FrozenFight) {
     this.world = world;
@@ -74,59 +69,65 @@ class Flanking {
 
   /** For a chaser that is out of range, and bound for `goal`. It may change that, and sets the manoeuvre. */
   courseOf(aim: Aim): number {
-    const { world, goal } = this;
+    const { world, goal, nearby } = this;
     const { slot, radius } = aim;
-    const reach = PROBE_RADII * radius + SECONDS_BETWEEN_UPDATES * world.agents.columns.speed[slot];
-    const distance = currentPosition(world, slot, position).distanceTo(goal);
-    const isBacking = aim.gapFrom(position) < aim.minRange && aim.minRange > 0;
-    const standing = this.standingAround(slot, aim.target, position, reach);
-    const blocker = firstInWay(standing, position, alongBearing(position, goal, 0, Math.min(reach, distance), probe));
-    this.stepper = NOBODY;
     const before = world.tasks.columns.manoeuvre[slot];
-    const isFlanking = isFlank(before);
-    this.manoeuvre = isFlanking ? before : MANOEUVRE.none;
-    if (!blocker && (!isBacking || this.isOpen(slot, position, goal))) return chooseCourse(world, slot, goal);
+    const kept = before === MANOEUVRE.flanksLeft ? 1 : before === MANOEUVRE.flanksRight ? -1 : 0;
+    const distance = currentPosition(world, slot, position).distanceTo(goal);
+    this.reach = PROBE_RADII * radius + SECONDS_BETWEEN_UPDATES * world.agents.columns.speed[slot];
+    this.isBacking = aim.minRange > 0 && aim.gapFrom(position) < aim.minRange;
+    this.stepper = NOBODY;
+    this.manoeuvre = kept === 0 ? MANOEUVRE.none : before;
+    nearby.findStanding(slot, aim.target, position, this.reach);
+    const blocker = nearby.firstInWay(position, alongBearing(position, goal, 0, Math.min(this.reach, distance), probe));
+    if (blocker === NOBODY && (!this.isBacking || this.isOpen(slot, position, goal)))
+      return chooseCourse(world, slot, goal);
 
-    const side = isFlanking ? (before === MANOEUVRE.flanksLeft ? 1 : -1) : this.shorterSide(slot, standing, blocker);
-    const widest = isPressing(world, slot) ? TURN.widest : TURN.forward - 1;
-    const isFree = (steps: number): boolean =>
-      !firstInWay(standing, position, alongBearing(position, goal, steps, reach, probe)) &&
-      this.isOpen(slot, position, probe) &&
-      (isBacking ? probe.distanceTo(aim.at) > position.distanceTo(aim.at) : this.isOpen(slot, probe, goal));
-    let turn = 0;
-    for (let steps = 1; steps <= widest && turn === 0; steps++) {
-      const mayAsk = steps === TURN.slight + 1 && blocker !== undefined && !isBacking;
-      if (mayAsk && distance <= reach + STEP_RADII * radius && this.askToStep(blocker.slot, slot)) return COURSE.stop;
-      if (isFree(side * steps)) turn = side;
-      else if ((isBacking || (!isFlanking && steps <= TURN.slight)) && isFree(-side * steps)) turn = -side;
-    }
-    for (let steps = TURN.slight + 1; steps <= widest && turn === 0 && !isFlanking; steps++)
-      if (isFree(-side * steps)) turn = -side;
-    if (turn === 0) {
-      // From rest it may try the other side.
-      if (!isWalking(world, slot) && isPressing(world, slot)) this.manoeuvre = MANOEUVRE.none;
+    const left = kept < 0 && !this.isBacking ? Infinity : this.leastTurn(aim, 1);
+    const right = kept > 0 && !this.isBacking ? Infinity : this.leastTurn(aim, -1);
+    const isSlight = Math.min(left, right) <= TURN.slight;
+    const mayAsk = !isSlight && !this.isBacking && distance <= this.reach + STEP_RADII * radius;
+    if (mayAsk && this.askToStep(blocker, slot)) return COURSE.stop;
+    if (left === Infinity && right === Infinity) {
+      if (!isWalking(world, slot)) this.manoeuvre = MANOEUVRE.waits;
       return COURSE.stop;
     }
-    this.manoeuvre = turn > 0 ? MANOEUVRE.flanksLeft : MANOEUVRE.flanksRight;
+    const isOpenQuestion = !this.isBacking && (isSlight ? left === right : Math.max(left, right) < Infinity);
+    const goesLeft = isOpenQuestion ? this.endsSoonerOnLeft(slot, blocker) : left <= right;
+    this.manoeuvre = goesLeft ? MANOEUVRE.flanksLeft : MANOEUVRE.flanksRight;
+    this.isOpen(slot, position, alongBearing(position, goal, goesLeft ? left : -right, this.reach, probe));
     return chooseCourse(world, slot, goal.copy(probe));
   }
 
-  /** 1 for the left. It goes by where the line ends sooner, so that those who flank do not cross. */
-  private shorterSide(slot: number, standing: readonly Neighbour[], blocker: Neighbour | undefined): number {
-    const { world, goal } = this;
-    for (let contacts = 2; blocker && contacts <= MAX_LINE_CONTACTS; contacts *= Math.SQRT2) {
-      const [left, right] = [1, -1].map((side) => {
-        alongBearing(position, goal, (side * HALF_TURN) / 2, contacts * blocker.contact, probe);
-        probe.set(probe.x + blocker.at.x - position.x, probe.y + blocker.at.y - position.y, blocker.at.height);
-        return this.standingAround(slot, undefined, probe, 0).length > 0;
-      });
-      if (left !== right) return left ? -1 : 1;
-      if (!left) break;
+  /** In bearings to the side, which is 1 for the left. Infinity if none is free. */
+  private leastTurn({ slot, at }: Aim, side: number): number {
+    const { goal } = this;
+    const widest = isPressing(this.world, slot) ? TURN.widest : TURN.slight;
+    for (let steps = 1; steps <= widest; steps++) {
+      alongBearing(position, goal, side * steps, this.reach, probe);
+      if (this.nearby.firstInWay(position, probe) !== NOBODY || !this.isOpen(slot, position, probe)) continue;
+      if (this.isBacking ? probe.distanceTo(at) > position.distanceTo(at) : this.isOpen(slot, probe, goal))
+        return steps;
     }
-    let toLeft = 0;
-    for (const { at } of standing)
-      toLeft += cross(goal.x - position.x, goal.y - position.y, at.x - position.x, at.y - position.y);
-    return Math.sign(-toLeft) || (world.agents.columns.id[slot] % 2 === 0 ? 1 : -1);
+    return Infinity;
+  }
+
+  /** Those who flank make for the nearer end of the line, so that they do not cross. */
+  private endsSoonerOnLeft(slot: number, blocker: number): boolean {
+    const { world } = this;
+    const { radius, id } = world.agents.columns;
+    const contact = radius[slot] + radius[blocker];
+    const { x, y, height } = currentPosition(world, blocker, probe);
+    const goesOn = (side: number, length: number): boolean => {
+      alongBearing(position, this.goal, (side * HALF_TURN) / 2, length, probe);
+      return this.nearby.hasStanding(probe.set(probe.x + x - position.x, probe.y + y - position.y, height), contact);
+    };
+    for (let contacts = 2; contacts <= MAX_LINE_CONTACTS; contacts *= LINE_SAMPLE_RATIO) {
+      const onLeft = goesOn(1, contacts * contact);
+      if (onLeft !== goesOn(-1, contacts * contact)) return !onLeft;
+      if (!onLeft) break;
+    }
+    return id[slot] % 2 === 0;
   }
 
   /** Whether the walk is clear, and keeps off costly ground. It puts `to` on the ground. */
@@ -136,67 +137,27 @@ class Flanking {
     return hit.fraction === 1 && !costsFarMore(terrain, to.copy(hit.at), from);
   }
 
-  /** The bodies that will not make way, nearest first. */
-  private standingAround(slot: number, target: number | undefined, at: Vector3, reach: number): Neighbour[] {
-    const { world, nearby } = this;
-    const { columns } = world.agents;
-    const { radius, standsFirm, holding, speed, team } = columns;
-    const nearest = nearby.standing(at, reach + radius[slot] + Math.max(SEARCH_MARGIN, radius[slot]), MAX_NEIGHBOURS);
-    const standing: Neighbour[] = [];
-    for (let index = 0; index < nearest.size; index++) {
-      const other = nearest.slots[index];
-      if (other === slot || other === target || !collidesWith(columns, slot, other)) continue;
-      const stays = standsFirm[other] === 1 || holding[other] === 1 || speed[other] === 0;
-      if (!stays && world.hostility.areFriends(team[slot], team[other])) continue;
-      const body = {
-        slot: other,
-        at: currentPosition(world, other, new Vector3()),
-        contact: radius[slot] + radius[other],
-      };
-      if (overlaps(world, slot, level.set(body.at.x, body.at.y, at.height), body)) standing.push(body);
-    }
-    return standing;
-  }
-
   /** Finds the friend who can step nearer: the one in the chaser's way, or else one who is in that one's way. */
   private askToStep(blocker: number, chaser: number): boolean {
-    const { world, step } = this;
+    const { world, step, nearby } = this;
     const { isPlanted, holding, speed, slowing, turnRadius, team, radius } = world.agents.columns;
     const length = STEP_RADII * radius[chaser];
-    const from = new Vector3();
-    let friend: number | undefined = blocker;
-    for (let rank = 0; rank < MAX_RANKS; rank++) {
+    for (let rank = 0, friend = blocker; rank < MAX_RANKS; rank++) {
       const isMobile = holding[friend] === 0 && speed[friend] > 0 && slowing[friend] < 1 && turnRadius[friend] === 0;
       if (isPlanted[friend] === 0 || !isMobile || !world.hostility.areFriends(team[chaser], team[friend])) return false;
       const aim = friendsAim.recall(world, friend);
       const kept = Math.max(KEPT_SHARE * aim.range, aim.minRange);
-      alongBearing(currentPosition(world, friend, from), aim.at, 0, length, step);
-      if (isMelee(world, friend, aim.range) || aim.gapFrom(from) - length < kept) return false;
-      const ahead: Neighbour | undefined = firstInWay(
-        this.standingAround(friend, aim.target, from, length),
-        from,
-        step,
-      );
-      if (ahead === undefined) {
-        if (!this.isOpen(friend, from, step) || !aim.isInRangeFrom(world, step)) return false;
-        if (this.nearby.hasEnemy(team[friend], step, kept + aim.contact)) return false;
-        this.stepper = friend;
-        return true;
+      alongBearing(currentPosition(world, friend, friendAt), aim.at, 0, length, step);
+      if (isMelee(world, friend, aim.range) || aim.gapFrom(friendAt) - length < kept) return false;
+      if (nearby.hasEnemy(team[friend], step, kept + aim.contact)) return false;
+      nearby.findStanding(friend, aim.target, friendAt, length);
+      const ahead = nearby.firstInWay(friendAt, step);
+      if (ahead === NOBODY) {
+        if (this.isOpen(friend, friendAt, step) && aim.isInRangeFrom(world, step)) this.stepper = friend;
+        break;
       }
-      friend = ahead.slot;
+      friend = ahead;
     }
-    return false;
+    return this.stepper !== NOBODY;
   }
-}
-
-function firstInWay(bodies: readonly Neighbour[], from: Vector3, to: Vector3): Neighbour | undefined {
-  const [alongX, alongY] = [to.x - from.x, to.y - from.y];
-  const squared = alongX * alongX + alongY * alongY;
-  for (const body of bodies) {
-    const [apartX, apartY] = [body.at.x - from.x, body.at.y - from.y];
-    const share = clamp((apartX * alongX + apartY * alongY) / squared, 0, 1);
-    if (share > 0 && lengthOf(apartX - share * alongX, apartY - share * alongY) < (1 - GRAZING) * body.contact)
-      return body;
-  }
-  return undefined;
 }

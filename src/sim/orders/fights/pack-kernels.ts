@@ -12,7 +12,7 @@ import { isWalking } from '../tasks/legs.js';
 import { COURSE, chooseCourse, nextUpdate, SECONDS_BETWEEN_UPDATES } from '../tasks/moving-goal.js';
 import { type FrozenTasks, type TaskInput, type TaskKernel, taskKernelSet } from '../tasks/task-view.js';
 import { Aim, takesSlot } from './aim.js';
-import { isPressing, pressOn, reviewProgress } from './chase-progress.js';
+import { isPressing, isWaiting, pressOn, reviewProgress } from './chase-progress.js';
 import { closeIn, Decision, headForTarget, WAY } from './closing.js';
 import { assignSurroundSlots, type SurroundSlot } from './surround-slots.js';
 
@@ -208,12 +208,12 @@ function courseOf(input: TaskInput, row: number): number {
   const slot = slots[row];
   const own = row * WIDTH;
   const role = numbers[own + HAS_ROLE];
-  if (role === ROLE.closes) return closeIn(world, aim.recall(world, slot), decision);
   if (role === ROLE.stops) return COURSE.stop;
-  if (role === ROLE.waits) {
+  if (role === ROLE.waits || isWaiting(world, slot)) {
     decision.manoeuvre = world.tasks.columns.manoeuvre[slot];
     return COURSE.keep;
   }
+  if (role === ROLE.closes) return closeIn(world, aim.recall(world, slot), decision);
   if (role === ROLE.travels) {
     if (numbers[own + SURROUNDS] === 1) return headForTarget(world, aim.recall(world, slot), decision);
     decision.isAtTarget = true;

@@ -5,10 +5,11 @@ import { currentPosition } from '../../body/pose.js';
 import { EnemyQuery } from '../../perception/enemy-query.js';
 import { rankOf, SPARED } from '../../perception/enemy-ranks.js';
 import { findVisible, gatherEnemies } from '../../perception/find-visible.js';
-import { canSee, RIVAL_SHARE, sightOf } from '../../perception/sensing.js';
+import { canSee, RIVAL_SHARE, ROUNDS_BETWEEN_REVIEWS, sightOf } from '../../perception/sensing.js';
 import { type Columns, RIDING } from '../../state/columns.js';
 import { NOBODY, RESTRAINT } from '../../state/task-table.js';
-import { roundOf } from '../tasks/moving-goal.js';
+import { isWalking } from '../tasks/legs.js';
+import { isEveryNthUpdate, roundOf } from '../tasks/moving-goal.js';
 import type { FrozenTasks } from '../tasks/task-view.js';
 import { Aim, minRangeOf, rangeOf, targetSlotOf } from './aim.js';
 import { isPressing } from './chase-progress.js';
@@ -56,8 +57,18 @@ export function isWithinLeash(world: FrozenTasks, { slot, at, range }: Aim, rang
 }
 
 class TargetQuery extends EnemyQuery {
-  isInRangeOnly = false;
+  private isInRangeOnly = false;
   declare protected readonly world: FrozenFight;
+
+  /** The best within `reach` that has a higher rank, or has that rank and is within `distance`. */
+  find(slot: number, reach: number, rank: number, distance: number, isInRangeOnly: boolean): number | undefined {
+    const { world } = this;
+    this.isInRangeOnly = isInRangeOnly || restraintOf(world, slot) === RESTRAINT.inRange;
+    this.begin(slot, reach);
+    this.mustBeat(rank, distance);
+    const found = gatherEnemies(world, slot, reach) ? findVisible(world, slot, this, reach, roundOf(world)) : undefined;
+    return found === targetSlotOf(world, slot) ? undefined : found;
+  }
 
   override distanceTo(enemy: number, at: Vector3): number {
     const distance = super.distanceTo(enemy, at);
@@ -78,29 +89,27 @@ class TargetQuery extends EnemyQuery {
 function chooseTarget(world: FrozenFight, query: TargetQuery, slot: number, sighting: number): number | undefined {
   const { columns } = world.agents;
   const range = rangeOf(world, slot);
-  const [sight, radius] = [sightOf(world.agents.columns, slot), columns.radius[slot]];
-  const outrangesSight = range + 2 * radius + SIGHT_TO_SPARE > sight;
-  const reach = outrangesSight ? Math.max(sight, range + radius + LARGE_RADIUS) : sight;
-  if ((columns.seesEnemy[slot] === 0 && !outrangesSight) || !gatherEnemies(world, slot, reach)) return undefined;
-  const isRestrained = restraintOf(world, slot) === RESTRAINT.inRange;
-  const search = (rank: number, distance: number, isInRangeOnly: boolean): number | undefined => {
-    query.begin(slot, reach);
-    query.mustBeat(rank, distance);
-    query.isInRangeOnly = isInRangeOnly || isRestrained;
-    return findVisible(world, slot, query, reach, roundOf(world));
-  };
+  const sight = sightOf(columns, slot);
+  const outrangesSight = range + 2 * columns.radius[slot] + SIGHT_TO_SPARE > sight;
+  if (columns.seesEnemy[slot] === 0 && !outrangesSight) return undefined;
+  const reach = outrangesSight ? Math.max(sight, range + columns.radius[slot] + LARGE_RADIUS) : sight;
+  const hasMinRange = minRangeOf(world, slot, range) > 0;
   const current = targetSlotOf(world, slot);
   if (current === undefined || sighting === SIGHTING.hidden || !mayTarget(world, slot, current)) {
-    const inRange = minRangeOf(world, slot, range) > 0 ? search(0, Infinity, true) : undefined;
-    return inRange ?? search(0, Infinity, false) ?? trackedEnemyOf(world, query, slot);
+    const inRange = hasMinRange ? query.find(slot, reach, 0, Infinity, true) : undefined;
+    return inRange ?? query.find(slot, reach, 0, Infinity, false) ?? trackedEnemyOf(world, query, slot);
   }
   const rank = rankOf(columns, slot, current);
-  if (sighting === SIGHTING.inRange) return search(rank, -1, false);
+  if (sighting === SIGHTING.inRange) return query.find(slot, reach, rank, -1, false);
   // One that is walled off from its target by others makes do with whomever it has in range.
-  const inRange = search(isPressing(world, slot) ? rank : 0, Infinity, true);
+  const minRank = isPressing(world, slot) ? rank : 0;
+  const inRange = hasMinRange || minRank < rank ? query.find(slot, reach, minRank, Infinity, true) : undefined;
+  if (inRange !== undefined) return inRange;
   const distance = currentPosition(world, slot, position).distanceTo(currentPosition(world, current, other));
-  const better = inRange ?? search(rank, RIVAL_SHARE * distance, false);
-  return better === current ? undefined : better;
+  const ownReach = range + columns.radius[slot] + columns.radius[current];
+  const nearer = Math.max(RIVAL_SHARE * distance, distance > ownReach ? ownReach : 0);
+  const isReview = isEveryNthUpdate(world, slot, ROUNDS_BETWEEN_REVIEWS) || !isWalking(world, slot);
+  return query.find(slot, isReview ? reach : Math.min(reach, nearer), rank, nearer, false);
 }
 
 /** The enemy that it tracks is seen all round and somewhat further, which no search allows for. */

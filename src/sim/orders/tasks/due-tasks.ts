@@ -7,6 +7,7 @@ import type { RowArrays } from '../../kernels/rows.js';
 import { ROUNDS_BETWEEN_REVIEWS } from '../../perception/sensing.js';
 import { NOBODY, TASK_KIND } from '../../state/task-table.js';
 import { hasRange, targetSlotOf } from '../fights/aim.js';
+import { isWaiting } from '../fights/chase-progress.js';
 import { mustTurn } from '../fights/facing.js';
 import { SIGHTING, sight } from '../fights/sightings.js';
 import type { OrdersContext } from '../system.js';
@@ -70,8 +71,9 @@ export function sightingIn(outcome: number): number {
 /** Whether a task that is due with this outcome looks for a target, or for a better one. */
 export function looksForTarget(world: FrozenTasks, slot: number, outcome: number): boolean {
   if (outcome < 0) return outcome === DUE.toWatch;
-  const isContent = sightingIn(outcome) === SIGHTING.inRange && !isEveryNthUpdate(world, slot, ROUNDS_BETWEEN_REVIEWS);
-  return !isContent && world.tasks.choosesTargets(slot);
+  if (!world.tasks.choosesTargets(slot)) return false;
+  if (sightingIn(outcome) === SIGHTING.inRange) return isEveryNthUpdate(world, slot, ROUNDS_BETWEEN_REVIEWS);
+  return !isWaiting(world, slot);
 }
 
 function survey(world: FrozenTasks, slot: number): number {
