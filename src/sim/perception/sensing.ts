@@ -76,7 +76,7 @@ export function sense(world: Surroundings, slot: number): number {
     canSee(world, slot, currentPosition(world, slot, own), known, currentPosition(world, known, other));
   const seen = isSeen
     ? (findRival(world, slot, known, round) ?? known)
-    : findEnemy(world, slot, round, SPARED, Infinity);
+    : findEnemy(world, slot, round, sightOf(agents.columns, slot), SPARED, Infinity);
   if (seen !== undefined) {
     seesEnemy[slot] = 1;
     enemySeenAt[slot] = tick;
@@ -111,19 +111,21 @@ function findRival(world: Surroundings, slot: number, known: number, round: numb
   const { velocity } = columns;
   const at = known * VECTOR_SIZE;
   const isRetreating = velocity[at] * (other.x - own.x) + velocity[at + 1] * (other.y - own.y) > 0;
-  if (!isRetreating && round % ROUNDS_BETWEEN_REVIEWS !== 0) return undefined;
+  const isReview = round % ROUNDS_BETWEEN_REVIEWS === 0;
+  if (!isRetreating && !isReview) return undefined;
   const distance = isRetreating ? RIVAL_SHARE * own.distanceTo(other) : -1;
-  return findEnemy(world, slot, round, rankOf(columns, slot, known), distance);
+  const range = Math.min(sightOf(columns, slot), isReview ? Infinity : distance);
+  return findEnemy(world, slot, round, range, rankOf(columns, slot, known), distance);
 }
 
 function findEnemy(
   world: Surroundings,
   slot: number,
   round: number,
+  range: number,
   rank: number,
   distance: number,
 ): number | undefined {
-  const range = sightOf(world.agents.columns, slot);
   if (!gatherEnemies(world, slot, range)) return undefined;
   const enemies = world.neighbours.enemyQuery;
   enemies.begin(slot, range);

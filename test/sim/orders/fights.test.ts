@@ -173,6 +173,18 @@ describe('a fighter', () => {
     }
   });
 
+  it('holds in one that it surrounds, which searches for no way round', async () => {
+    const pack = block(8, [28, 15], 4);
+    const world = await start(...pack, enemy([30, 20]));
+    await world.order(chase({}, idsOf(pack)));
+    await world.step(200);
+    await world.order(move([ENEMY], [60, 20]));
+    await world.step(20);
+    const { planned } = (await world.stats()).routes;
+    expect(outcomes(await world.step(300))).toEqual(['stuck']);
+    expect((await world.stats()).routes.planned).toBe(planned);
+  });
+
   it('parts from others that it was spawned on', async () => {
     const world = await start(...range(4).map((id) => ({ id, at: [30, 20], range: 9 })), enemy([35, 20]));
     await world.order(chase({}, range(4)));

@@ -24,6 +24,9 @@ const FIRST_BLOCKER_ID = 0x1_0000_0000;
 export const MICROS_PER_BLOCKER = 20;
 /** A waypoint nearer than this may lie among the blockers. */
 const MIN_DETOUR = 4;
+/** Melee stands within so many of its target's radii of that one's centre. */
+const SURROUNDING_RADII = 4;
+const OPPOSITE_COSINE = -0.5;
 
 const here = new Vector3();
 const waypoint = new Vector3();
@@ -31,12 +34,31 @@ const waypoint = new Vector3();
 /** Asks for a way round whatever stands near a stalled agent. Returns false if it has tried enough. */
 export function requestDetour(world: NavigationContext, slot: number): boolean {
   const { detours, detouredAt, bestRemaining } = world.agents.columns;
+  if (isSurrounded(world, slot)) return true;
   if (detours[slot] === 0 || bestRemaining[slot] < detouredAt[slot] - FRESH_START) setDetourTries(world, slot, 0);
   if (detours[slot] === MAX_TRIES) return false;
   setDetourTries(world, slot, detours[slot] + 1);
   setDetourState(world, slot, 'wanted');
   requestRoute(world, slot);
   return true;
+}
+
+/** Whether enemies who fight stand close on opposite sides of the agent. No way leads round those, and they would move with it. */
+function isSurrounded({ agents, hostility }: NavigationContext, slot: number): boolean {
+  const { isPlanted, team, radius } = agents.columns;
+  const { x, y } = agents.storedPosition(slot, here);
+  const sides: [number, number][] = [];
+  agents.sleepers.beginSearch();
+  agents.sleepers.findAround(x, y, SURROUNDING_RADII * radius[slot]);
+  for (const other of agents.sleepers.found.subarray(0, agents.sleepers.foundCount)) {
+    if (isPlanted[other] === 0 || !hostility.isHostile(team[other], team[slot])) continue;
+    const distance = agents.storedPosition(other, waypoint).distanceTo(here);
+    if (distance - radius[other] <= SURROUNDING_RADII * radius[slot])
+      sides.push([(waypoint.x - x) / distance, (waypoint.y - y) / distance]);
+  }
+  return sides.some(([firstX, firstY]) =>
+    sides.some(([secondX, secondY]) => firstX * secondX + firstY * secondY < OPPOSITE_COSINE),
+  );
 }
 
 /** A detour leads to the end of the agent's route. One along a graph is joined again at its next waypoint. */
@@ -77,18 +99,33 @@ export function isShutOut(world: NavigationContext, slot: number): boolean {
   return sleepers.found.subarray(0, sleepers.foundCount).some((other) => blocks(world, other, slot));
 }
 
-export function blocks({ agents: { columns }, hostility }: NavigationContext, sleeper: number, slot: number): boolean {
+export function blocks(world: NavigationContext, sleeper: number, slot: number): boolean {
+  const { columns } = world.agents;
   const { holding, isPlanted, speed, team } = columns;
-  const isMovable = holding[sleeper] === 0 && isPlanted[sleeper] === 0 && speed[sleeper] > 0;
-  const makesWay = isMovable && hostility.areFriends(team[sleeper], team[slot]);
-  return !makesWay && collidesWith(columns, slot, sleeper);
+  // A fighter finds its own way round friends who are planted, with no search.
+  const isInWay =
+    holding[sleeper] === 1 || speed[sleeper] === 0 || (isPlanted[sleeper] === 1 && !isFighting(world, slot));
+  return (isInWay || !world.hostility.areFriends(team[sleeper], team[slot])) && collidesWith(columns, slot, sleeper);
+}
+
+function isFighting({ tasks }: NavigationContext, slot: number): boolean {
+  return tasks.serialOf(slot) !== 0 && tasks.targetOf(slot) !== undefined;
 }
 
 /** Agents with the same key are given the same blockers. */
-export function surroundingsOf({ agents: { columns } }: NavigationContext, slot: number): string {
-  const { position, layer, team, radius, detours, collisionBits } = columns;
+export function surroundingsOf(world: NavigationContext, slot: number): string {
+  const { position, layer, team, radius, detours, collisionBits } = world.agents.columns;
   const [x, y] = [0, 1].map((axis) => Math.floor(position[slot * VECTOR_SIZE + axis] / SQUARE_SIDE));
-  return [x, y, layer[slot], team[slot], radius[slot], detours[slot], collisionBits[slot]].join();
+  return [
+    x,
+    y,
+    isFighting(world, slot),
+    layer[slot],
+    team[slot],
+    radius[slot],
+    detours[slot],
+    collisionBits[slot],
+  ].join();
 }
 
 export function findBlockers(world: NavigationContext, slot: number): Obstacle[] {
