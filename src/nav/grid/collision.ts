@@ -14,7 +14,7 @@ export const SKIN = 1e-6;
 const MAX_STEP = 0.4;
 const ALL_MOVES = 255;
 const STRAIGHT_MOVES = 15;
-/** With so many open cells on every side, a body has clearance for most of a second. The rows' bits tell that quickly. */
+/** With so many open cells on every side, a body has clearance for most of a second. */
 const OPEN_CELLS = 3;
 /** A position that was moved off a corner once must not be moved again for its rounding. */
 const ROUNDING = 1e-12;
@@ -87,12 +87,15 @@ export function wallsOfCell(cells: Cells, position: Vector3, walls: Walls): void
   const fromCentreX = position.x - column - 0.5;
   const fromCentreY = position.y - row - 0.5;
   const beyondCentre = radius + Math.max(Math.abs(fromCentreX), Math.abs(fromCentreY));
+  const moves = movesOf(cells.wordAt(column, row));
   walls.count = 0;
-  if (cells.isSmallBoxOpen(column - OPEN_CELLS, row - OPEN_CELLS, column + OPEN_CELLS, row + OPEN_CELLS)) {
+  if (
+    moves === ALL_MOVES &&
+    cells.isSmallBoxOpen(column - OPEN_CELLS, row - OPEN_CELLS, column + OPEN_CELLS, row + OPEN_CELLS)
+  ) {
     walls.clearance = OPEN_CELLS + 0.5 - beyondCentre - 2 * SKIN;
     return;
   }
-  const moves = movesOf(cells.wordAt(column, row));
   const nextSides = ((moves & STRAIGHT_MOVES) >> 1) | (moves << (FIRST_DIAGONAL - 1));
   // A diagonal that is shut between two open sides has a corner. Elsewhere a side's wall hides it.
   const shut = moves === 0 ? 0 : ~moves & (STRAIGHT_MOVES | ((moves & nextSides & STRAIGHT_MOVES) << FIRST_DIAGONAL));

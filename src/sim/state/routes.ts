@@ -171,7 +171,8 @@ export class Routes extends RouteReader {
   /** Lengths are summed from the far end, so that a restored route has the very same ones. */
   private write(vectors: ReadonlyNumbers, begin: number, end: number, bounds: Float64Array, box: number): void {
     const { points } = this;
-    this.used += ((end - begin) / VECTOR_SIZE) * WAYPOINT_SIZE;
+    // A quotient would make V8 keep the field as a double, and compile all of movement again.
+    this.used = (this.used + ((end - begin) / VECTOR_SIZE) * WAYPOINT_SIZE) | 0;
     for (let side = 0; side < 4; side++) bounds[box + side] = vectors[begin + (side & 1)];
     let beyond = 0;
     for (let from = end - VECTOR_SIZE, to = this.used - WAYPOINT_SIZE; from >= begin; from -= VECTOR_SIZE) {

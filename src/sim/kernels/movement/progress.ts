@@ -6,7 +6,7 @@ import { type Columns, DESTINATION, UNKNOWN_REMAINING } from '../../state/column
 import type { Rows } from '../crowd/crowd-kernel.js';
 import * as layout from '../crowd/layout.js';
 import { ON_WAYPOINT, sees } from './follow-route.js';
-import { ALERT, NOTE as NOTE_FIELDS } from './notes.js';
+import { ALERT as ALERT_BITS, NOTE as NOTE_FIELDS } from './notes.js';
 import type { StepContext } from './step-context.js';
 import { isTurn } from './taking-turns.js';
 import { SLEEP_TIMEOUT_SECONDS } from './write-row.js';
@@ -15,6 +15,7 @@ import { SLEEP_TIMEOUT_SECONDS } from './write-row.js';
 const { RESULT_FLAGS, RESULT_WAITED, RESULT_WORDS, NOTE_DOUBLES, IS_BEHIND_SETTLED } = layout;
 const { MUST_GIVE_WAY, HAS_RIGHT_OF_WAY, IS_BESIDE_SETTLED } = layout;
 const NOTE = NOTE_FIELDS;
+const ALERT = ALERT_BITS;
 
 /** For an agent on its own. Less than this is rounding, or creeping along a wall. */
 const MIN_PROGRESS = 1e-4;
@@ -95,18 +96,18 @@ function districtOf({ position }: Columns, slot: number): number {
 }
 
 function trackWaiter(step: StepContext, rows: Rows, row: number, slot: number): number {
-  const { columns, routes, tickSeconds } = step;
+  const { columns, routes, tick, tickSeconds } = step;
   const flags = rows.resultWords[row * RESULT_WORDS + RESULT_FLAGS];
   const waited = inheritWait(step, rows, row, slot);
-  const period = Math.ceil(SECONDS_BETWEEN_RETRIES / tickSeconds);
-  const isWedged =
-    flags & IS_BESIDE_SETTLED && (step.tick - columns.progressTick[slot]) * tickSeconds >= SECONDS_WEDGED;
+  const stalledFor = (tick - columns.progressTick[slot]) * tickSeconds;
+  const period = Math.ceil(SECONDS_BETWEEN_RETRIES / tickSeconds) | 0;
+  // The times are tested first, because the processor predicts them better than the flags.
+  const isWedged = stalledFor >= SECONDS_WEDGED && flags & IS_BESIDE_SETTLED;
   let alerts = flags & IS_BEHIND_SETTLED || isWedged ? ALERT.behindSettled : 0;
-  if (flags & MUST_GIVE_WAY && waited >= SECONDS_TO_BACK_OFF) alerts |= ALERT.mustGiveWay;
-  if (flags & HAS_RIGHT_OF_WAY && isLongStandoff(step, slot)) alerts |= ALERT.mustGiveWay;
-  const hasWaitedLong = (step.tick - columns.progressTick[slot]) * tickSeconds >= SECONDS_TO_DOUBT_QUEUE;
-  if ((waited >= SECONDS_BETWEEN_RETRIES || hasWaitedLong) && isTurn(step, period, districtOf(columns, slot)))
-    alerts |= ALERT.stalled;
+  if (waited >= SECONDS_TO_BACK_OFF && flags & MUST_GIVE_WAY) alerts |= ALERT.mustGiveWay;
+  if (isLongStandoff(stalledFor) && flags & HAS_RIGHT_OF_WAY) alerts |= ALERT.mustGiveWay;
+  const isStalled = waited >= SECONDS_BETWEEN_RETRIES || stalledFor >= SECONDS_TO_DOUBT_QUEUE;
+  if (isStalled && isTurn(step, period, districtOf(columns, slot))) alerts |= ALERT.stalled;
   if (columns.flow[slot] === 0 && columns.isCrowded[slot] === 1 && isTurn(step, period, slot)) {
     if (!sees(step, slot, position.read(columns.position, 3 * slot), routes.next[slot])) alerts |= ALERT.lost;
   }
@@ -114,8 +115,8 @@ function trackWaiter(step: StepContext, rows: Rows, row: number, slot: number): 
 }
 
 /** The other may have its back to a wall. So in every second period of a long stand-off, this one gives way too. */
-function isLongStandoff({ columns, tick, tickSeconds }: StepContext, slot: number): boolean {
-  return Math.floor(((tick - columns.progressTick[slot]) * tickSeconds) / STANDOFF_PERIOD_SECONDS) % 2 === 1;
+function isLongStandoff(seconds: number): boolean {
+  return ((seconds / STANDOFF_PERIOD_SECONDS) & 1) === 1;
 }
 
 export function trackIdler(step: StepContext, rows: Rows, row: number, slot: number): number {
@@ -132,26 +133,25 @@ export function trackIdler(step: StepContext, rows: Rows, row: number, slot: num
     position[3 * slot] - restPosition[2 * slot],
     position[3 * slot + 1] - restPosition[2 * slot + 1],
   );
-  if (drift > (step.isReduced ? SWING_RADII : 1) * columns.radius[slot]) {
+  const hasDrifted = drift > (step.isReduced ? SWING_RADII : 1) * columns.radius[slot];
+  if (hasDrifted) {
     columns.queueTick[slot] = tick;
     restPosition[2 * slot] = position[3 * slot];
     restPosition[2 * slot + 1] = position[3 * slot + 1];
   }
-  const hasTimedOut = inheritWait(step, rows, row, slot) > SLEEP_TIMEOUT_SECONDS;
+  const hasTimedOut = !hasDrifted && inheritWait(step, rows, row, slot) > SLEEP_TIMEOUT_SECONDS;
   if (rows.wakeRequests[row] === 1 || columns.isCoasting[slot] === 1 || columns.isFacing[slot] === 1) return 0;
   return hasTimedOut || (velocity[3 * slot] === 0 && velocity[3 * slot + 1] === 0) ? ALERT.maySleep : 0;
 }
 
-/** Takes over the latest progress of those that the agent waits on, and returns the seconds since. */
+/** Takes over the latest progress of itself and those that it waits on, as the crowd has found it. Returns the seconds since. */
 function inheritWait(
   { columns, tick, tickSeconds }: StepContext,
   { results }: Rows,
   row: number,
   slot: number,
 ): number {
-  if (columns.isCrowded[slot] === 1) {
-    const theirs = tick - Math.round(results[row * RESULT_WORDS + RESULT_WAITED] / tickSeconds);
-    if (theirs > columns.queueTick[slot]) columns.queueTick[slot] = theirs;
-  }
+  if (columns.isCrowded[slot] === 1)
+    columns.queueTick[slot] = tick - Math.floor(results[row * RESULT_WORDS + RESULT_WAITED] / tickSeconds + 0.5);
   return (tick - columns.queueTick[slot]) * tickSeconds;
 }

@@ -107,10 +107,12 @@ function takeFreeSteps({ columns, stepSeconds }: StepContext, rows: Rows, begin:
     const headingX = notes[note + NOTE.headingX];
     const headingY = notes[note + NOTE.headingY];
     const topSpeed = notes[note + NOTE.topSpeed];
-    const getsAlong = topSpeed > 0 && velocityX * headingX + velocityY * headingY > FACING_SHARE * topSpeed;
-    const facesMove = flags !== 0 && getsAlong && turnRate[slot] === 0;
-    heading[2 * slot] = (facesMove ? velocityX / pace : headingX) + 0;
-    heading[2 * slot + 1] = (facesMove ? velocityY / pace : headingY) + 0;
+    // Who gets along cannot be predicted, so there is no branch for it.
+    const getsAlong = Number(velocityX * headingX + velocityY * headingY > FACING_SHARE * topSpeed);
+    const facesMove = flags !== 0 && topSpeed > 0 && turnRate[slot] === 0 ? getsAlong : 0;
+    const perPace = facesMove / (pace + (1 - facesMove));
+    heading[2 * slot] = velocityX * perPace + headingX * (1 - facesMove) + 0;
+    heading[2 * slot + 1] = velocityY * perPace + headingY * (1 - facesMove) + 0;
   }
 }
 

@@ -60,8 +60,8 @@ export function writeRow(
   const clearance = columns.clearance[slot];
   if (!isReduced) notes[note + NOTE.clearance] = clearance;
   // One that has cruised looks for walls in time to do so again.
-  const seconds = ticksSinceStep(step, slot) * tickSeconds;
-  const isClear = isReduced || clearance > MAX_STEP_FACTOR * columns.speed[slot] * seconds;
+  const steps = MAX_STEP_FACTOR + ticksSinceStep(step, slot) - 1;
+  const isClear = isReduced || clearance > steps * columns.speed[slot] * tickSeconds;
   rows.bodyWords[at + BODY_STATE] = isClear ? 0 : findWalls(step, rows, row, slot, position) << WALL_COUNT_SHIFT;
 }
 
@@ -109,7 +109,7 @@ function writeStates(step: StepContext, { bodies, bodyWords, slots }: Rows, begi
   const { columns, tick, tickSeconds, stepSeconds } = step;
   const { queueTick, progressTick, turnRate, turnRadius, isCoasting, setsOffUntil, steering, velocity, holding } =
     columns;
-  const { cruisesUntil } = columns;
+  const { cruisesUntil, breaksOutUntil } = columns;
   const longestPeriod = longestPeriodOf(step);
   for (let row = begin; row < end; row++) {
     const slot = slots[row];
@@ -129,12 +129,13 @@ function writeStates(step: StepContext, { bodies, bodyWords, slots }: Rows, begi
         against * stepSeconds * stepSeconds > TURNABOUT * maxStep * maxStep && progressTick[slot] >= tick - 1;
       if (turnsAbout || isCoasting[slot] === 0) setsOffUntil[slot] = tick + SECONDS_TO_SET_OFF / tickSeconds;
       state |= IS_MOVER;
-      if ((tick - progressTick[slot]) * tickSeconds > SECONDS_TO_PUSH)
-        state |= tick < columns.breaksOutUntil[slot] ? IS_PUSHING | BREAKS_OUT : IS_PUSHING;
+      // Who pushes and whose turn it is cannot be predicted, so there is no branch for them.
+      const pushes = Number((tick - progressTick[slot]) * tickSeconds > SECONDS_TO_PUSH);
+      state |= pushes * (tick < breaksOutUntil[slot] ? IS_PUSHING | BREAKS_OUT : IS_PUSHING);
       if (turnRate[slot] > 0 || turnRadius[slot] > 0) state |= TURNS_SLOWLY;
       if (tick < setsOffUntil[slot]) state |= IS_SETTING_OFF;
-      const hasTurn = (tick + slot) % avoidancePeriodOf(radius, maxStep, longestPeriod) === 0;
-      if (!hasTurn && cruisesUntil[slot] !== tick - 1) state |= KEEPS_STEERING;
+      const isOffTurn = Number((tick + slot) % avoidancePeriodOf(radius, maxStep, longestPeriod) !== 0);
+      state |= (isOffTurn & Number(cruisesUntil[slot] !== tick - 1)) * KEEPS_STEERING;
       bodyWords[at + BODY_STEERING] = steering[slot];
     } else {
       if (velocity[3 * slot] !== 0 || velocity[3 * slot + 1] !== 0) state |= WAS_PUSHED;
