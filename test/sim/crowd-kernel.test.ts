@@ -160,7 +160,7 @@ const SCENES = {
     scatter(random, 400, [0, 0], 26).map((body) => {
       if (!(body.state & IS_MOVER)) return { ...body, radius: 0 };
       const velocity = [2.5 + 0.5 * random(), 0.8 * random() - 0.4].map(Math.fround);
-      return { ...body, preferred: [3, 0], drive: [3, 0], velocity };
+      return { ...body, preferred: [3, 0], drive: [3, 0], velocity, walls: [] };
     }),
   'three storeys and a ramp': (random) => scatter(random, 303, [0, 0], 16, { floors: [0, 1.5, 4, 8] }),
   'collision layers and flyers': (random) =>
@@ -214,6 +214,13 @@ describe.each(Object.keys(SCENES))('%s', (name) => {
     const inPieces = (count) => [...range(count).reverse(), 1].map((batch) => [batch, batch + 1]);
     expect(stepKernel(bodies, inPieces)).toEqual(stepKernel(bodies));
   });
+});
+
+it('finds some of a stream steady, and some of those in the stream', () => {
+  const steady = stepKernel(SCENES['a stream, in which some are steady'](seededRandom(1))).filter(
+    ({ isSteady }) => isSteady,
+  );
+  expect(new Set(steady.map(({ isInStream }) => isInStream))).toEqual(new Set([true, false]));
 });
 
 const idler = () => ({

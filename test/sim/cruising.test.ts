@@ -71,3 +71,20 @@ it.each([0, 1, 2])('a cruising agent is not run into by a faster one, whose turn
     expect(worstOverlap(await world.agents())).toBeLessThan(0.05);
   }
 });
+
+it.each([30, 30.25, 30.5, 30.75])(
+  'a fast giant does not cruise into a tiny stranger who sleeps at x = %d',
+  async (x) => {
+    const agents = [
+      { id: 0, at: [5, 15], radius: 2, speed: 15 },
+      { id: 1, at: [x, 15], radius: 0.15, team: 1 },
+    ];
+    const { world } = await marching(agents.slice(0, 1), 1);
+    await world.spawn(agents[1]);
+    await world.order({ type: 'hold', agents: [1] });
+    for (const _ of range(50)) {
+      await world.step();
+      expect(worstOverlap(await world.agents(), agents)).toBeLessThan(0.5);
+    }
+  },
+);

@@ -24,7 +24,8 @@ const meet = (body, other) =>
   is(body, bits.IS_FLYER) === is(other, bits.IS_FLYER) &&
   !ignores(body, other) &&
   !ignores(other, body);
-const sees = (body, other) => gapOf(body, other) < 2 * Math.min(lookaheadOf(body), lookaheadOf(other));
+const sees = (body, other) =>
+  gapOf(body, other) < 2 * Math.min(lookaheadOf(body), Math.max(lookaheadOf(other), 0.24 * size(body.preferred)));
 const areFriends = (body, other) =>
   body.team === other.team ||
   body.allies.includes(other.team) ||
@@ -81,7 +82,9 @@ export function stepAllPairs(bodies, stepSeconds) {
     const { move, isSteady } = decide(body, seen, stepSeconds);
     const closedOn = contacts
       .map(({ other }) => other)
-      .filter((other) => closesIn(body, times(move, 1 / stepSeconds), other));
+      .filter(
+        (other) => body.walls.length + other.walls.length > 0 || closesIn(body, times(move, 1 / stepSeconds), other),
+      );
     Object.assign(results.get(body), {
       contacts,
       isInStream: Boolean(seen.hasEscort) && seen.spread < 0.25 * size(body.preferred),
@@ -93,7 +96,7 @@ export function stepAllPairs(bodies, stepSeconds) {
       waited: Math.min(seen.waited, ...waits),
     });
     for (const { other, wakes } of contacts) results.get(other).isWakeRequested ||= wakes;
-    for (const other of [...seen.inPath, ...closedOn.filter(cruises)]) results.get(other).isWakeRequested = true;
+    for (const other of [...seen.woken, ...closedOn.filter(cruises)]) results.get(other).isWakeRequested = true;
   }
   const firstMoveOf = (body) =>
     is(body, bits.IS_PASSIVE) ? times(body.velocity, stepSeconds) : allowedMove(body, results.get(body).move);
@@ -118,8 +121,8 @@ function closesIn(body, velocity, other) {
 }
 
 function lookAhead(body, others, stepSeconds) {
-  if (is(body, bits.KEEPS_STEERING)) return { ...body.last, waited: body.waited, inPath: [] };
-  if (!moves(body)) return { ...makeWay(body, others, stepSeconds), waited: body.waited, inPath: [] };
+  if (is(body, bits.KEEPS_STEERING)) return { ...body.last, waited: body.waited, woken: [] };
+  if (!moves(body)) return { ...makeWay(body, others, stepSeconds), waited: body.waited, woken: [] };
   const seen = avoid(body, others);
   return { ...seen, steering: steer(body, seen, stepSeconds) };
 }
@@ -160,7 +163,7 @@ function avoid(body, others) {
     hasEscort: false,
     isAmongFellows: body.queuePlace > 0,
     spread: 0,
-    inPath: [] as unknown[],
+    woken: [] as unknown[],
   };
   const forward = times(body.preferred, 1 / speed);
   for (const other of others) {
@@ -169,14 +172,14 @@ function avoid(body, others) {
     if (dot(apart, forward) <= 0) continue;
     const isClose = isRightAhead(body, other);
     if (closesIn(body, body.velocity, other)) seen.isClear = false;
-    if (Math.abs(toLeft) < 2 * touching) seen.hasEscort = true;
+    if (Math.abs(toLeft) < touching) seen.hasEscort = true;
     seen.spread = Math.max(seen.spread, size(minus(other.velocity, body.velocity)));
     seen.flags |= bits.SEES_OTHERS | (isClose && bars(other, body) ? bits.IS_BEHIND_SETTLED : 0);
     if (isClose && moves(other)) seen.waited = Math.min(seen.waited, other.waited);
     if (!onWayOf(body, other)) continue;
 
     const [makesWay, itLeads] = [yieldsTo(other, body), lagOf(body, other) > 0];
-    if (makesWay && Math.abs(toLeft) < 1.05 * touching) seen.inPath.push(other);
+    if (makesWay && Math.abs(toLeft) < 1.05 * touching) seen.woken.push(other);
     const isFellow = areFellows(body, other);
     if (!makesWay && !(isFellow && body.queuePlace < other.queuePlace) && Math.abs(toLeft) < 0.875 * touching) {
       seen.isAmongFellows &&= isFellow;
@@ -196,6 +199,7 @@ function avoid(body, others) {
     const crosses = seconds > 0 && seconds < 1.5 && headsFor(other, body);
     const goesFirst = itLeads || dot(other.preferred, [1, 0.618]) / size(other.preferred) > dot(forward, [1, 0.618]);
     if (isOncoming) seen.flags |= bits.HAS_ONCOMING;
+    if (isOncoming && cruises(other)) seen.woken.push(other);
     if ((isOncoming || crosses) && isClose) seen.flags |= goesFirst ? bits.MUST_GIVE_WAY : bits.HAS_RIGHT_OF_WAY;
   }
   return seen;

@@ -96,7 +96,7 @@ export const FLAGS_MASK = 255;
 // Two more bits say how long a mover may cruise. They are set whatever the flags are.
 /** It may keep its velocity until its next avoidance. */
 export const IS_STEADY = 256;
-/** All that it sees go as it does, and one goes ahead of it and will meet any trouble first. Its avoidance can wait. */
+/** All that it sees go as it does, and one goes right ahead of it and will meet any trouble first. Its avoidance can wait. */
 export const IS_IN_STREAM = 512;
 
 /**
@@ -124,6 +124,8 @@ export const MIN_LOOKAHEAD = 2;
 export const MAX_LOOKAHEAD = 6;
 /** Movers take turns at avoidance, each at least this often. It is below the time in which they take up a new velocity. */
 export const MILLISECONDS_BETWEEN_AVOIDANCES = 160;
+/** One in a stream cruises for so many periods of avoidance. */
+export const STREAM_PERIODS = 3;
 export const CONTACT_PASSES = 4;
 /** The most workers, and the main thread. */
 export const MAX_THREADS = 257;

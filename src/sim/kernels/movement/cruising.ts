@@ -14,7 +14,7 @@ import { avoidancePeriodOf, longestPeriodOf } from './taking-turns.js';
 // V8 folds a module's own constants into its code, and not imported ones.
 const { BODY_RADIUS, BODY_STEP, BODY_PREFERRED_X, BODY_PREFERRED_Y, BODY_VELOCITY_X, BODY_VELOCITY_Y } = layout;
 const { BODY_STATE, BODY_WAITED, BODY_QUEUE_PLACE, BODY_DRIVE_X, BODY_DRIVE_Y, BODY_REMAINING, BODY_WORDS } = layout;
-const { IS_IN_STREAM, IS_MOVER, IS_PASSIVE, RESULT_FLAGS, RESULT_WORDS, NOTE_DOUBLES } = layout;
+const { IS_IN_STREAM, IS_MOVER, IS_PASSIVE, RESULT_FLAGS, RESULT_WORDS, NOTE_DOUBLES, STREAM_PERIODS } = layout;
 const NOTE = NOTE_FIELDS;
 
 /** Nothing holds a cruiser up, so any fellow that comes on it follows it. */
@@ -22,9 +22,8 @@ const FIRST_PLACE = 1e-3;
 
 /** One that drives at less than this share of its top speed is braking, turning or backing off. */
 const FULL_DRIVE = 0.9999;
-/** In a stream, one whose velocity has changed by less than this share of its speed cruises for so many periods of avoidance. */
+/** In a stream, one whose velocity has changed by less than this share of its speed cruises for longer. */
 const STREAM_CHANGE = 0.02;
-const STREAM_PERIODS = 2;
 
 /** Gives each awake agent a row, those who take a step before those who cruise. Returns how many take a step. */
 export function assignRows({ slots }: Rows, { cruisesUntil }: Columns, awake: Int32Array, tick: number): number {

@@ -15,7 +15,7 @@ import {
   TURNS_SLOWLY,
 } from '../layout';
 import { arena, requestWakes, Scratch } from './arena';
-import { closesIn, fellows, friendly, headsFor, loadOthers, meeting, queueing } from './lanes';
+import { closesIn, endCruises, fellows, friendly, headsFor, loadOthers, meeting, queueing } from './lanes';
 import { BARRING_SIZE, PASSING_DISTANCE, SECONDS_TO_BE_BARRED } from './making-way';
 import { bitWhere, both, choose, hasBit, less, unless } from './masks';
 import { AHEAD, listNeighbours, longestList, padLists } from './neighbours';
@@ -42,8 +42,7 @@ const PRECEDENCE_SLOPE: f32 = 0.618;
 const ONCOMING_COSINE: f32 = 0.5;
 /** A fellow goes alongside if it means to advance at over this share of the body's speed. A slower one is overtaken. */
 const ALONGSIDE_SHARE: f32 = 0.5;
-/** In a stream, one goes ahead within this far to the side, and no velocity differs by more than this share of the speed. */
-const ESCORT_MISS: f32 = 2;
+/** In a stream, no velocity in sight differs from the body's own by more than this share of its speed. */
 const STREAM_SPREAD: f32 = 0.25;
 const TINY: f32 = 1e-12;
 
@@ -95,7 +94,7 @@ export function avoid(scratch: Scratch): void {
     const fasterX = subtract(other.velocityX, own.velocityX);
     const fasterY = subtract(other.velocityY, own.velocityY);
     squaredSpread = f32x4.pmax(squaredSpread, both(isSeen, dot(fasterX, fasterY, fasterX, fasterY)));
-    hasEscort = v128.or(hasEscort, both(isSeen, less(f32x4.abs(toLeft), multiply(touching, all(ESCORT_MISS)))));
+    hasEscort = v128.or(hasEscort, both(isSeen, less(f32x4.abs(toLeft), touching)));
 
     const isIdle = unless(isSeen, isMover);
     if (v128.any_true(isIdle)) {
@@ -154,6 +153,8 @@ export function avoid(scratch: Scratch): void {
     const itsPrecedence = add(other.preferredX, multiply(other.preferredY, all(PRECEDENCE_SLOPE)));
     const goesFirst = v128.or(itLeads, less(multiply(ownPrecedence, itsSpeed), itsPrecedence));
     flags = v128.or(flags, bitWhere(isOncoming, HAS_ONCOMING));
+    // In a stream it might not look ahead in time.
+    endCruises(other, isOncoming);
     // In a passage that zigzags, two may bar each other's way at a right angle.
     const facesIt = headsFor(other, f32x4.neg(apartX), f32x4.neg(apartY), distance);
     const isInWay = both(isRightAhead, v128.or(isOncoming, both(both(isDodged, isSoon), facesIt)));

@@ -3,16 +3,17 @@ import {
   HAS_CONTACTS,
   IS_BESIDE_SETTLED,
   IS_MOVER,
-  IS_PASSIVE,
   IS_PLANTED,
   IS_SETTLED,
   IS_STEADY,
   SLEEP_TIMED_OUT,
+  WALL_COUNT_MASK,
+  WALL_COUNT_SHIFT,
   WAS_PUSHED,
 } from '../layout';
 import { arena, bodyAt, MAX_CONTACTS, requestWakes, Scratch } from './arena';
 import { QUEUEING_DISTANCE } from './avoidance';
-import { closesIn, fellows, friendly, headsFor, loadOthers, meeting, meets, queueing } from './lanes';
+import { closesIn, endCruises, fellows, friendly, headsFor, loadOthers, meeting, meets, queueing } from './lanes';
 import { bitWhere, both, choose, hasBit, less, unless } from './masks';
 import { listNeighbours, longestList, padLists, TOUCH } from './neighbours';
 import { Body, Contact, Lanes, Quad } from './records';
@@ -81,8 +82,10 @@ export function listContacts(scratch: Scratch, steering: v128, quad: Quad): v128
       requestWakes(other, unless(both(isContact, mayPush), itMoves));
     }
 
-    const isClosing = both(isContact, closesIn(other, velocityX, velocityY));
-    requestWakes(other, both(isClosing, hasBit(other.state, IS_MOVER | IS_PASSIVE)));
+    // A wall may stop either of them dead.
+    const walls = bitWhere(v128.or(own.state, other.state), WALL_COUNT_MASK << WALL_COUNT_SHIFT);
+    const isClosing = both(isContact, v128.or(i32x4.ne(walls, i32x4.splat(0)), closesIn(other, velocityX, velocityY)));
+    endCruises(other, isClosing);
     flags = unless(flags, bitWhere(isClosing, IS_STEADY));
 
     // Progress passes down a queue in every tick, and not only in those with avoidance.

@@ -1,7 +1,15 @@
 // Brings bodies into lanes, and says how those of two sets of lanes stand to each other.
-import { BREAKS_OUT, IGNORED_LAYERS_SHIFT, IS_FLYER, LAYER_SHIFT, MILLISECONDS_BETWEEN_AVOIDANCES } from '../layout';
+import {
+  BREAKS_OUT,
+  IGNORED_LAYERS_SHIFT,
+  IS_FLYER,
+  IS_MOVER,
+  IS_PASSIVE,
+  LAYER_SHIFT,
+  MILLISECONDS_BETWEEN_AVOIDANCES,
+} from '../layout';
 import { areAllies, hasStances } from './allies';
-import { arena, inputAt, LIST_BYTES, rowAt } from './arena';
+import { arena, inputAt, LIST_BYTES, requestWakes, rowAt } from './arena';
 import { both, hasBit, less } from './masks';
 import { Body, Input, Lanes } from './records';
 import { add, all, dot, lengths, multiply, subtract } from './vector-math';
@@ -89,6 +97,11 @@ export function closesIn(other: Lanes, velocityX: v128, velocityY: v128): v128 {
     multiply(subtract(other.distance, multiply(other.touching, all(GRAZING_DISTANCE))), other.distance),
     closed,
   );
+}
+
+/** Of the lanes in `mask`, those whose bodies cruise take a step in the next tick. */
+export function endCruises(lanes: Lanes, mask: v128): void {
+  requestWakes(lanes, both(mask, hasBit(lanes.state, IS_MOVER | IS_PASSIVE)));
 }
 
 /** Of the lanes in `mask`, those whose bodies share a storey, and neither of which passes through the other's layer. */

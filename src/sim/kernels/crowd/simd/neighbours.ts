@@ -1,6 +1,8 @@
 // The broad phase: lists the bodies that may matter to one, by their positions and sizes alone.
+import { STREAM_PERIODS } from '../layout';
 import { arena, BATCH, bodyAt, MAX_SPANS, Scratch, SPAN_BYTES } from './arena';
 import { Level, levelAt } from './cells';
+import { SECONDS_BETWEEN_AVOIDANCES } from './lanes';
 import { bitWhere, both, choose, less, unless } from './masks';
 import { lookaheadsOf } from './records';
 import { add, all, divide, dot, gather, lengths, multiply, subtract } from './vector-math';
@@ -98,7 +100,7 @@ function listSpans(scratch: Scratch, range: i32): void {
   scratch.ends = spans;
   for (let left = arena().levelsInUse; left !== 0; left &= ~(1 << (31 - clz(left)))) {
     const level = levelAt(31 - clz(left));
-    const lesser = f32x4.pmin(lookahead, all(level.lookahead));
+    const lesser = f32x4.pmin(lookahead, f32x4.pmax(all(level.lookahead), leastLookaheads(speed, range)));
     const distance =
       range === TOUCH
         ? add(add(own.radius, f32x4.pmin(own.step, lookahead)), all(level.reach))
@@ -109,6 +111,11 @@ function listSpans(scratch: Scratch, range: i32): void {
     const south = add(own.y, extent(distance, less(own.preferredY, all(0)), backY, range));
     listRows(scratch, level, level.cellsUnder(west, north, east, south, scratch.boxes), spans);
   }
+}
+
+/** However small the others are, a mover sees as far ahead as it may cruise. */
+function leastLookaheads(speeds: v128, range: i32): v128 {
+  return range === AHEAD ? multiply(speeds, all((<f32>STREAM_PERIODS * SECONDS_BETWEEN_AVOIDANCES) / 2)) : all(0);
 }
 
 function extent(distance: v128, isBehind: v128, share: v128, range: i32): v128 {
@@ -185,6 +192,7 @@ function searchSpans(rank: i32, spans: usize, spansEnd: usize, list: usize, rang
   const preferredY = v128.load32_splat(body, 20);
   const size = v128.load32_splat(sizes + (rank << 2));
   const lookahead = v128.load32_splat(lookaheads + (rank << 2));
+  const least = leastLookaheads(lengths(preferredX, preferredY), range);
   const own = i32x4.splat(rank);
   let end = list;
   for (let span = spans; span < spansEnd; span += SPAN_BYTES) {
@@ -195,7 +203,7 @@ function searchSpans(rank: i32, spans: usize, spansEnd: usize, list: usize, rang
     const apartY = subtract(v128.load(ys + first), y);
     let limit = add(size, v128.load(sizes + first));
     if (range !== TOUCH) {
-      const lesser = f32x4.pmin(lookahead, v128.load(lookaheads + first));
+      const lesser = f32x4.pmin(lookahead, f32x4.pmax(v128.load(lookaheads + first), least));
       limit = add(limit, add(lesser, lesser));
     }
     const isNear = both(
