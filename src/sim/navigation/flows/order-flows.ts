@@ -17,6 +17,8 @@ import type { Source } from './corridor-job.js';
 
 /** From this many, a field across a few hundred cells costs less than a route for each. */
 const MIN_GROUP = 40;
+/** A longer job gets a tick more. It cannot be split, and on a busy core it takes several times its estimate. */
+const LONG_JOB_MICROS = 5000;
 const MICROS_PER_SOURCE = 10;
 /** Its way onto its lane. */
 const MICROS_PER_MEMBER = 2;
@@ -72,7 +74,7 @@ export function orderCorridor(world: NavigationContext, { order, goal, slots: as
       : 0);
   const header = {
     serial: ++planner.lastSerial,
-    dueTick: dueTickFor(world, search),
+    dueTick: dueTickFor(world, search) + Number(search > LONG_JOB_MICROS),
     mapVersion: dynamicMap.version,
     order,
     goal,
