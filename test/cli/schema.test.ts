@@ -138,7 +138,7 @@ describe('the schema', () => {
     ['agents.spawn', { params: { world: 'w', agents: [{ id: 1, at: [0] }] } }],
     ['agents.spawn', { params: { agents: [] } }],
     ['orders.submit', { params: { world: 'w', orders: [{ type: 'dance', agents: [1] }] } }],
-    ['orders.submit', { params: { world: 'w', orders: [{ type: 'chase', agents: [1] }] } }],
+    ['orders.submit', { params: { world: 'w', orders: [{ type: 'follow', agents: [1] }] } }],
     ['world.restore', { params: { world: 'w', data: 'not base64' } }],
     ['world.step', { result: { tick: 0.5, events: [] } }],
     [

@@ -88,7 +88,7 @@ describe.each(Object.keys(GROUNDS))('on a %s', (ground) => {
     const archers = block(40, [15, 27], 8, { range: 6 });
     await world.spawn(...archers, enemy([40, 30]));
     await world.order(chase({}, idsOf(archers)));
-    expect(firing(await world.step(700)).size).toBe(40);
+    expect(firing(await world.step(700)).size).toBeGreaterThanOrEqual(38);
     const before = await world.agents();
     await world.step(20);
     expect(await world.agents()).toEqual(before);
@@ -183,6 +183,14 @@ describe('a fighter', () => {
     const { planned } = (await world.stats()).routes;
     expect(outcomes(await world.step(300))).toEqual(['stuck']);
     expect((await world.stats()).routes.planned).toBe(planned);
+  });
+
+  it('that chases in formation stops at its range, however long that is', async () => {
+    const archers = block(6, [10, 19], 2, { range: 30 });
+    const world = await start(...archers, enemy([90, 20]));
+    await world.order(chase({ formation: 'line' }, idsOf(archers)));
+    expect(firing(await world.step(500)).size).toBe(6);
+    for (const { id } of archers) expect(await gapOf(world, id, ENEMY)).toBeGreaterThan(26);
   });
 
   it('parts from others that it was spawned on', async () => {

@@ -28,7 +28,12 @@ export async function command(world, round, earlier) {
   await world.call('agents.spawn', {
     agents: range(COUNT).map((id) => ({ id, at: points[id] ?? places[0], team: id % 2, ...TYPES[id % 5] })),
   });
-  await world.add({ id: round, circle: { at: places[round], radius: 1.2 }, team: round % 2, kind: 2 });
+  await world.add({
+    id: round,
+    circle: { at: points[2 * round + 1] ?? places[0], radius: 1.2 },
+    team: round % 2,
+    kind: 2,
+  });
   if (round === 3) await world.clear(2);
   const side = (team, from, to) => range(COUNT).filter((id) => id % 2 === team && id >= from && id < to);
   const orders = [0, 1].flatMap((team) => [

@@ -12,6 +12,7 @@ import { pitchFor } from '../../navigation/formations/blob.js';
 import { formationOffsets } from '../../navigation/formations/formation-shapes.js';
 import { DESTINATION } from '../../state/columns.js';
 import { lengthOr, ticksIn } from '../../state/units.js';
+import { rangeOf } from '../fights/aim.js';
 import { findPackGoal, spreadOf } from '../fights/pursuit.js';
 import { MAX_SHORTCUT } from '../moves.js';
 import type { OrdersContext } from '../system.js';
@@ -118,7 +119,8 @@ function marchTo(world: OrdersContext, members: number[], goal: Vector3): boolea
   const { tasks } = world;
   const distanceOf = (slot: number): number => currentPosition(world, slot, position).distanceTo(goal);
   const distance = members.reduce((least, slot) => Math.min(least, distanceOf(slot)), Infinity);
-  if (distance < CLOSING_DISTANCE) return false;
+  const isChase = tasks.specOf(members[0])?.type === 'chase';
+  if (members.some((slot) => distanceOf(slot) < CLOSING_DISTANCE + (isChase ? rangeOf(world, slot) : 0))) return false;
   const hasLeg = (slot: number): boolean =>
     (isWalking(world, slot) || (tasks.legOutcomeOf(slot) !== undefined && !isWorthRetrying(world, slot))) &&
     distanceToGoal(world, slot, goal) <= TOLERATED_SHARE * distance;
