@@ -87,7 +87,7 @@ export function stepAllPairs(bodies, stepSeconds) {
       );
     Object.assign(results.get(body), {
       contacts,
-      isInStream: Boolean(seen.hasEscort) && seen.spread < 0.25 * size(body.preferred),
+      isInStream: Boolean(seen.hasEscort) && !seen.converges && seen.spread < 0.25 * size(body.preferred),
       isSteady: isSteady && closedOn.length === 0,
       steering: seen.steering,
       move,
@@ -112,11 +112,11 @@ function isRightAhead(body, other) {
   return dot(apart, body.preferred) > 0 && size(apart) < 1.5 * (body.radius + other.radius);
 }
 
-function closesIn(body, velocity, other) {
+function closesIn(body, velocity, other, seconds = 0.16) {
   const apart = minus(other.at, body.at);
   return (
     gapOf(body, other) + 0.01 * (body.radius + other.radius) <
-    (0.16 * Math.max(0, dot(apart, minus(velocity, other.velocity)))) / size(apart)
+    (seconds * Math.max(0, dot(apart, minus(velocity, other.velocity)))) / size(apart)
   );
 }
 
@@ -161,6 +161,7 @@ function avoid(body, others) {
     flags: 0,
     isClear: true,
     hasEscort: false,
+    converges: false,
     isAmongFellows: body.queuePlace > 0,
     spread: 0,
     woken: [] as unknown[],
@@ -172,6 +173,7 @@ function avoid(body, others) {
     if (dot(apart, forward) <= 0) continue;
     const isClose = isRightAhead(body, other);
     if (closesIn(body, body.velocity, other)) seen.isClear = false;
+    if (closesIn(body, body.velocity, other, 0.48)) seen.converges = true;
     if (Math.abs(toLeft) < touching) seen.hasEscort = true;
     seen.spread = Math.max(seen.spread, size(minus(other.velocity, body.velocity)));
     seen.flags |= bits.SEES_OTHERS | (isClose && bars(other, body) ? bits.IS_BEHIND_SETTLED : 0);

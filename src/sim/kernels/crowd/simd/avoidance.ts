@@ -15,7 +15,18 @@ import {
   TURNS_SLOWLY,
 } from '../layout';
 import { arena, requestWakes, Scratch } from './arena';
-import { closesIn, endCruises, fellows, friendly, headsFor, loadOthers, meeting, queueing } from './lanes';
+import {
+  closesIn,
+  endCruises,
+  fellows,
+  friendly,
+  headsFor,
+  loadOthers,
+  meeting,
+  queueing,
+  SECONDS_BETWEEN_AVOIDANCES,
+  SECONDS_IN_STREAM,
+} from './lanes';
 import { BARRING_SIZE, PASSING_DISTANCE, SECONDS_TO_BE_BARRED } from './making-way';
 import { bitWhere, both, choose, hasBit, less, unless } from './masks';
 import { AHEAD, listNeighbours, longestList, padLists } from './neighbours';
@@ -65,6 +76,7 @@ export function avoid(scratch: Scratch): void {
   let flags = i32x4.splat(IS_STEADY);
   let followsOutsider = all(0);
   let hasEscort = all(0);
+  let converges = all(0);
   let squaredSpread = all(0);
 
   for (let at = scratch.listOf(0); at < scratch.listOf(0) + bytes; at += 4) {
@@ -90,7 +102,9 @@ export function avoid(scratch: Scratch): void {
     let keptSide = clearMiss;
     waited = f32x4.pmin(waited, choose(both(isRightAhead, isMover), other.waited, waited));
     flags = v128.or(flags, bitWhere(isSeen, SEES_OTHERS));
-    flags = unless(flags, bitWhere(both(isSeen, closesIn(other, own.velocityX, own.velocityY)), IS_STEADY));
+    const meetsSoon = closesIn(other, own.velocityX, own.velocityY, SECONDS_BETWEEN_AVOIDANCES);
+    flags = unless(flags, bitWhere(both(isSeen, meetsSoon), IS_STEADY));
+    converges = v128.or(converges, both(isSeen, closesIn(other, own.velocityX, own.velocityY, SECONDS_IN_STREAM)));
     const fasterX = subtract(other.velocityX, own.velocityX);
     const fasterY = subtract(other.velocityY, own.velocityY);
     squaredSpread = f32x4.pmax(squaredSpread, both(isSeen, dot(fasterX, fasterY, fasterX, fasterY)));
@@ -162,7 +176,7 @@ export function avoid(scratch: Scratch): void {
   }
 
   const isEven = less(squaredSpread, multiply(multiply(speed, speed), all(STREAM_SPREAD * STREAM_SPREAD)));
-  flags = v128.or(flags, bitWhere(both(hasEscort, isEven), IS_IN_STREAM));
+  flags = v128.or(flags, bitWhere(unless(both(hasEscort, isEven), converges), IS_IN_STREAM));
   const dodgeAhead = divide(dot(dodgeX, dodgeY, forwardX, forwardY), speed);
   const dodgeRight = divide(cross(dodgeX, dodgeY, forwardX, forwardY), speed);
   const radiiPerStep = divide(multiply(speed, all(arena().stepSeconds)), own.radius);

@@ -13,7 +13,18 @@ import {
 } from '../layout';
 import { arena, bodyAt, MAX_CONTACTS, requestWakes, Scratch } from './arena';
 import { QUEUEING_DISTANCE } from './avoidance';
-import { closesIn, endCruises, fellows, friendly, headsFor, loadOthers, meeting, meets, queueing } from './lanes';
+import {
+  closesIn,
+  endCruises,
+  fellows,
+  friendly,
+  headsFor,
+  loadOthers,
+  meeting,
+  meets,
+  queueing,
+  SECONDS_BETWEEN_AVOIDANCES,
+} from './lanes';
 import { bitWhere, both, choose, hasBit, less, unless } from './masks';
 import { listNeighbours, longestList, padLists, TOUCH } from './neighbours';
 import { Body, Contact, Lanes, Quad } from './records';
@@ -84,7 +95,10 @@ export function listContacts(scratch: Scratch, steering: v128, quad: Quad): v128
 
     // A wall may stop either of them dead.
     const walls = bitWhere(v128.or(own.state, other.state), WALL_COUNT_MASK << WALL_COUNT_SHIFT);
-    const isClosing = both(isContact, v128.or(i32x4.ne(walls, i32x4.splat(0)), closesIn(other, velocityX, velocityY)));
+    const isClosing = both(
+      isContact,
+      v128.or(i32x4.ne(walls, i32x4.splat(0)), closesIn(other, velocityX, velocityY, SECONDS_BETWEEN_AVOIDANCES)),
+    );
     endCruises(other, isClosing);
     flags = unless(flags, bitWhere(isClosing, IS_STEADY));
 

@@ -7,6 +7,7 @@ import {
   IS_PASSIVE,
   LAYER_SHIFT,
   MILLISECONDS_BETWEEN_AVOIDANCES,
+  STREAM_PERIODS,
 } from '../layout';
 import { areAllies, hasStances } from './allies';
 import { arena, inputAt, LIST_BYTES, requestWakes, rowAt } from './arena';
@@ -21,6 +22,7 @@ const SECONDS_TO_QUEUE: f32 = 0.5;
 /** As a share of the distance at which they touch. Two who walk shoulder to shoulder stay about this far apart. */
 const GRAZING_DISTANCE: f32 = 0.99;
 export const SECONDS_BETWEEN_AVOIDANCES: f32 = <f32>MILLISECONDS_BETWEEN_AVOIDANCES / 1000;
+export const SECONDS_IN_STREAM: f32 = <f32>(STREAM_PERIODS * MILLISECONDS_BETWEEN_AVOIDANCES) / 1000;
 
 /** Turns the four fields from `offset` on, of four records, into four vectors. */
 export function transpose(to: usize, first: usize, second: usize, third: usize, fourth: usize, offset: usize): void {
@@ -84,15 +86,15 @@ export function loadOthers(own: Lanes, other: Lanes, at: usize): void {
   other.touching = add(other.radius, own.radius);
 }
 
-/** The lanes whose neighbours a body overlaps, or at this velocity will before its next avoidance. */
-export function closesIn(other: Lanes, velocityX: v128, velocityY: v128): v128 {
+/** The lanes whose neighbours a body overlaps, or at this velocity will within so long. */
+export function closesIn(other: Lanes, velocityX: v128, velocityY: v128, seconds: f32): v128 {
   const closing = dot(
     other.apartX,
     other.apartY,
     subtract(velocityX, other.velocityX),
     subtract(velocityY, other.velocityY),
   );
-  const closed = multiply(f32x4.pmax(closing, all(0)), all(SECONDS_BETWEEN_AVOIDANCES));
+  const closed = multiply(f32x4.pmax(closing, all(0)), all(seconds));
   return less(
     multiply(subtract(other.distance, multiply(other.touching, all(GRAZING_DISTANCE))), other.distance),
     closed,

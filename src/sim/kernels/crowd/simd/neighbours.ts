@@ -1,8 +1,7 @@
 // The broad phase: lists the bodies that may matter to one, by their positions and sizes alone.
-import { STREAM_PERIODS } from '../layout';
 import { arena, BATCH, bodyAt, MAX_SPANS, Scratch, SPAN_BYTES } from './arena';
 import { Level, levelAt } from './cells';
-import { SECONDS_BETWEEN_AVOIDANCES } from './lanes';
+import { SECONDS_IN_STREAM } from './lanes';
 import { bitWhere, both, choose, less, unless } from './masks';
 import { lookaheadsOf } from './records';
 import { add, all, divide, dot, gather, lengths, multiply, subtract } from './vector-math';
@@ -115,7 +114,7 @@ function listSpans(scratch: Scratch, range: i32): void {
 
 /** However small the others are, a mover sees as far ahead as it may cruise. */
 function leastLookaheads(speeds: v128, range: i32): v128 {
-  return range === AHEAD ? multiply(speeds, all((<f32>STREAM_PERIODS * SECONDS_BETWEEN_AVOIDANCES) / 2)) : all(0);
+  return range === AHEAD ? multiply(speeds, all(SECONDS_IN_STREAM / 2)) : all(0);
 }
 
 function extent(distance: v128, isBehind: v128, share: v128, range: i32): v128 {
