@@ -222,7 +222,7 @@ function rounded(steering) {
 
 function steer({ preferred, velocity, radius }, seen, stepSeconds) {
   const speed = size(preferred);
-  const going = Math.max(0, Math.min(dot(velocity, preferred) / speed / speed, seen.pace / speed + 0.2));
+  const going = Math.max(0, Math.min(dot(velocity, preferred) / speed / speed, seen.pace / speed + 0.15));
   const [kept, crush] = seen.isAmongFellows ? [Math.min(1, 0.22 + going), 0.06] : [0.22, 0.15];
   const pressing = seen.waited % 4 < 2 ? kept * Math.max(0, 1 - (1 - seen.tightest) / crush) : -0.2;
   const onward = Math.max(seen.pace / speed, pressing);

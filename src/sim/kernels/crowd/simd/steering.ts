@@ -22,7 +22,7 @@ const SPREAD: f32 = 0.6;
  * Behind its fellows a mover hardly brakes: it adds the least pace to what it has, which is what fills a choke. It keeps no
  * more than this share of its speed over the pace that would be safe, and eases off sooner as it sinks in.
  */
-const MAX_EXCESS: f32 = 0.2;
+const MAX_EXCESS: f32 = 0.15;
 const CRUSH_OF_FELLOWS: f32 = 0.06;
 /** Each mover ahead counts by how far to the side it is, 1 at most, and all together for no more than this. */
 const MAX_CROWDING: f32 = 2;
