@@ -9,7 +9,7 @@ import { hasLineOfSight } from '../../perception/line-of-sight.js';
 import { sightOf } from '../../perception/sensing.js';
 import { DOMAIN } from '../../state/collisions.js';
 import type { OrdersContext } from '../system.js';
-import { roundOf } from '../tasks/moving-goal.js';
+import { roundOf } from '../tasks/update-times.js';
 import { Aim, rangeOf } from './aim.js';
 import { aimAtOutline } from './obstacle-targets.js';
 import { canGetAt } from './target-choice.js';

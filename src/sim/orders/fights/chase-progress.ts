@@ -4,8 +4,8 @@ import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { MANOEUVRE } from '../../state/task-table.js';
 import { ticksIn } from '../../state/units.js';
 import { DISPLACED_RADII } from '../tasks/legs.js';
-import { isEveryNthUpdate } from '../tasks/moving-goal.js';
 import type { FrozenTasks } from '../tasks/task-view.js';
+import { isEveryNthUpdate } from '../tasks/update-times.js';
 import { rangeOf, takesSlot } from './aim.js';
 
 /** Time enough to go round to a slot on the far side. One that takes no slot also has the time for a circle at its range. */

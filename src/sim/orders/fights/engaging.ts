@@ -9,7 +9,7 @@ import { setFooting } from '../columns.js';
 import type { OrdersContext } from '../system.js';
 import type { MoveBatch } from '../tasks/batch.js';
 import { isWalking, stopWalking } from '../tasks/legs.js';
-import { nextUpdate } from '../tasks/moving-goal.js';
+import { nextUpdate } from '../tasks/update-times.js';
 import { Aim, targetSlotOf } from './aim.js';
 import { chooseBuilding, rankOfBuilding } from './buildings.js';
 import { isPressing } from './chase-progress.js';

@@ -10,9 +10,9 @@ import type { MoveBatch, TaskResult } from '../tasks/batch.js';
 import { GUARD } from '../tasks/due-tasks.js';
 import { joinEscort } from '../tasks/following.js';
 import { distanceToGoal, isWalking, isWorthRetrying, walkTo } from '../tasks/legs.js';
-import { nextUpdate } from '../tasks/moving-goal.js';
 import { joinSquad } from '../tasks/squads.js';
 import { isSquad, takeFacing } from '../tasks/travel.js';
+import { nextUpdate } from '../tasks/update-times.js';
 import { fight } from './engaging.js';
 import { leashOf } from './leash.js';
 

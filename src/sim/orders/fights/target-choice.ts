@@ -9,8 +9,8 @@ import { canSee, RIVAL_SHARE, ROUNDS_BETWEEN_REVIEWS, sightOf } from '../../perc
 import { type Columns, RIDING } from '../../state/columns.js';
 import { NOBODY, RESTRAINT } from '../../state/task-table.js';
 import { isWalking } from '../tasks/legs.js';
-import { isEveryNthUpdate, roundOf } from '../tasks/moving-goal.js';
 import type { FrozenTasks } from '../tasks/task-view.js';
+import { isEveryNthUpdate, roundOf } from '../tasks/update-times.js';
 import { Aim, minRangeOf, rangeOf, targetSlotOf } from './aim.js';
 import { isPressing } from './chase-progress.js';
 import { type FrozenFight, fightKernelSet } from './fight-view.js';

@@ -11,8 +11,8 @@ import { isWaiting } from '../fights/chase-progress.js';
 import { mustTurn } from '../fights/facing.js';
 import { SIGHTING, sight } from '../fights/sightings.js';
 import type { OrdersContext } from '../system.js';
-import { isEveryNthUpdate } from './moving-goal.js';
 import { type FrozenTasks, kernelsOver, type TaskKernel, taskKernelSet } from './task-view.js';
+import { isEveryNthUpdate } from './update-times.js';
 
 /** A guard's `phase`. */
 export const GUARD = { watching: 0, returning: 1 } as const;

@@ -18,8 +18,9 @@ import { MAX_SHORTCUT } from '../moves.js';
 import type { OrdersContext } from '../system.js';
 import type { Chaser, MoveBatch, TaskResult } from './batch.js';
 import { distanceToGoal, isWalking, isWorthRetrying, paceLeg, stopWalking, walkTo } from './legs.js';
-import { headFor, nextUpdate, SECONDS_BETWEEN_UPDATES, TOLERATED_SHARE } from './moving-goal.js';
+import { headFor, TOLERATED_SHARE } from './moving-goal.js';
 import { CLOSING_DISTANCE, isFormed, takeFacing } from './travel.js';
+import { nextUpdate, SECONDS_BETWEEN_UPDATES } from './update-times.js';
 
 const DEFAULT_RANGE = 2;
 /** A follower makes up a lag over so many updates. With fewer it would swing about its place. */

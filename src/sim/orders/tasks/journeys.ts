@@ -8,9 +8,9 @@ import { fight } from '../fights/engaging.js';
 import type { OrdersContext } from '../system.js';
 import { AT_END_OF_LEG, type MoveBatch, type TaskResult } from './batch.js';
 import { isWalking } from './legs.js';
-import { nextUpdate } from './moving-goal.js';
 import { joinSquad } from './squads.js';
 import { isSquad } from './travel.js';
+import { nextUpdate } from './update-times.js';
 
 export function move(
   world: OrdersContext,

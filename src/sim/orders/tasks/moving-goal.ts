@@ -6,16 +6,14 @@ import { currentPosition, isWithinClearance } from '../../body/pose.js';
 import { isCheapWalk } from '../../navigation/formations/approach.js';
 import { hasPlainRoute, moveGoal } from '../../navigation/transitions.js';
 import { ROUTE } from '../../state/columns.js';
-import type { FrozenWorld } from '../../state/frozen-world.js';
 import { WAYPOINT_SIZE } from '../../state/routes.js';
-import { nextTurn, ticksIn } from '../../state/units.js';
 import { isPressing } from '../fights/chase-progress.js';
 import { MAX_SHORTCUT } from '../moves.js';
 import type { OrdersContext } from '../system.js';
 import { distanceToGoal, isWalking, isWorthRetrying, stopWalking, walkTo } from './legs.js';
 import type { FrozenTasks } from './task-view.js';
+import { isEveryNthUpdate } from './update-times.js';
 
-export const SECONDS_BETWEEN_UPDATES = 0.2;
 const UPDATES_BETWEEN_RETRIES = 10;
 /** A leg stands until its goal is off by this share of the way that is left, or half the agent's radius. */
 export const TOLERATED_SHARE = 0.2;
@@ -38,21 +36,6 @@ const position = new Vector3();
 const bend = new Vector3();
 const aim = new Vector3();
 const hit = new RayHit();
-
-/** All tasks with one key update in the same tick, so that a pack can share out the slots round its target. */
-export function nextUpdate(world: FrozenWorld, key: number): number {
-  return nextTurn(world, ticksIn(world, SECONDS_BETWEEN_UPDATES), key);
-}
-
-/** Counts the updates of a task that is updated regularly. */
-export function roundOf(world: FrozenWorld): number {
-  return Math.floor(world.tick / ticksIn(world, SECONDS_BETWEEN_UPDATES));
-}
-
-/** Agents with the same key have their turn together. */
-export function isEveryNthUpdate(world: FrozenWorld, key: number, updates: number): boolean {
-  return (roundOf(world) + key) % updates === 0;
-}
 
 export function headFor(world: OrdersContext, slot: number, goal: Vector3): void {
   takeCourse(world, slot, chooseCourse(world, slot, aim.copy(goal)), aim);

@@ -13,9 +13,9 @@ import type { OrdersContext } from '../system.js';
 import { AT_END_OF_LEG, type MoveBatch, type TaskResult } from './batch.js';
 import { announcePoint, type Itinerary, isLastPoint, pauseOf, pointAt, stopsAt } from './itinerary.js';
 import { isWalking, stopWalking, walkTo } from './legs.js';
-import { nextUpdate } from './moving-goal.js';
 import { joinSquad, keepFormed } from './squads.js';
 import { isSquad } from './travel.js';
+import { nextUpdate } from './update-times.js';
 
 /** A point on the way is passed from this many radii off, or from as far as the agent goes in this time if that is more. */
 const PASSING_RADII = 1.5;

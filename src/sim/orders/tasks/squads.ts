@@ -9,7 +9,7 @@ import type { MoveSpec } from '../moves.js';
 import type { OrdersContext } from '../system.js';
 import type { MoveBatch } from './batch.js';
 import { isWalking, walkTo } from './legs.js';
-import { SECONDS_BETWEEN_UPDATES } from './moving-goal.js';
+import { SECONDS_BETWEEN_UPDATES } from './update-times.js';
 
 /** In a battle members come back one by one, and each forming costs a plan for all. */
 const UPDATES_BETWEEN_FORMINGS = 5;
