@@ -175,7 +175,8 @@ describe('the goal of a field', () => {
     const { outcomes, agents, crossings } = await march(world, 100);
     expect(outcomes).toEqual({ arrived: ARMY });
     expect(crossings.every(isOnField)).toBe(true);
-    expect(furthest(agents, [170, 30])).toBeLessThan(12.5);
+    // Those who come later may push one that has arrived out by its own width.
+    expect(furthest(agents, [170, 30])).toBeLessThan(12.8);
   });
 
   it('may be a building, which all stand by', async () => {

@@ -108,7 +108,7 @@ export class LoadedMap {
 
   describe(): MapInfo {
     const { transform, nav, first } = this;
-    const { source, warnings, info } = this.read;
+    const { source, occluders = nav.scenery.occluders, warnings, info } = this.read;
     const allWarnings = [...warnings, ...first.warnings];
     if (first.area === 0 && allWarnings.length === 0) allWarnings.push('nothing is walkable for the class "ground"');
     const corners =
@@ -124,7 +124,7 @@ export class LoadedMap {
       classes: nav.classes.map(({ name }) => name),
       landmarks: this.landmarkCount,
       sight: nav.scenery.occluders.kind,
-      bytes: nav.bytes + bytesIn([source, nav.scenery.occluders]),
+      bytes: nav.bytes + bytesIn([source, occluders]),
       warnings: allWarnings,
       ...(first.kind === 'grid'
         ? { width: first.layer.width, height: first.layer.height, cellSize: transform.scale }

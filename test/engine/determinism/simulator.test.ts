@@ -119,7 +119,7 @@ async function expectNobodyInWalls(server, world) {
       (await server.call('points.nearest', { ...body, radius, points: [agent.at] })).points[0];
     if ((await nearest(agent.radius)) === null) continue;
     const [x, y] = await nearest(0);
-    expect(Math.hypot(x - agent.at[0], y - agent.at[1]), JSON.stringify(agent)).toBeLessThan(1e-3);
+    expect(Math.hypot(x - agent.at[0], y - agent.at[1]), `agent ${agent.id} at ${agent.at}`).toBeLessThan(1e-3);
   }
 }
 
@@ -136,7 +136,9 @@ async function playCalmly(game) {
   const [results, hashes, orders] = [[], [], new OrderLedger()];
   const play = async (method, params) => {
     const isOrder = method === 'orders.submit' && WORLDS.includes(params?.world);
-    const present = isOrder ? new Set((await agentsOf(server, params.world)).map(({ id }) => id)) : undefined;
+    // A rider refuses orders.
+    const onFoot = isOrder ? (await agentsOf(server, params.world)).filter(({ state }) => state !== 'riding') : [];
+    const present = new Set(onFoot.map(({ id }) => id));
     const result = await make(server, method, params);
     if (result.message === undefined) orders.note(method, params, result, present);
     return result;

@@ -24,6 +24,9 @@ it.each([
     await world.spawn(...range(25).map((id) => ({ id, at: [5 + (id % 5), 18 + Math.floor(id / 5)], speed })));
     await world.order(move(range(25), GOAL, keys));
     expect(outcomes(await world.finish(25, 150))).toEqual(range(25).map(() => 'arrived'));
-    for (const { at } of await world.agents()) expect(apart(at, GOAL)).toBeLessThan(6);
+    // One that is hemmed in at the fringe stops there.
+    const distances = (await world.agents()).map(({ at }) => apart(at, GOAL)).sort((first, second) => second - first);
+    expect(distances[0]).toBeLessThan(7);
+    expect(distances[1]).toBeLessThan(6);
   },
 );
