@@ -6,7 +6,7 @@ import type { Score } from './score.js';
 import { headlineOf, phasesOf, tablesOf } from './tables.js';
 
 const PLOT = { width: 860, height: 180, left: 48, top: 10, bottom: 24, lines: 4 };
-const COLOURS = ['#2a6fdb', '#e07b12', '#1f9d63', '#b5409c', '#7a5c2e', '#5d6b7a'];
+const COLOURS = ['#2a6fdb', '#e07b12', '#1f9d63', '#b5409c', '#7a5c2e', '#5d6b7a', '#c93030'];
 const STYLE = `
 body { font: 15px system-ui, sans-serif; color: #1c2430; max-width: 920px; margin: 2em auto; padding: 0 1em }
 h1 { font-size: 1.25em } h2 { font-size: 1em; margin: 1.8em 0 0.3em } h2 span { font-weight: normal; margin-left: 1em }

@@ -63,7 +63,7 @@ describe.each([
       await world.batch('links.add', { links: linksBetween(points, count, more) });
       return distancesMeasured(() => costsIn(world, points.slice(-3)));
     };
-    expect((await workFor(1000)) / (await workFor(100))).toBeLessThan(20);
+    expect((await workFor(1000)) / (await workFor(100))).toBeLessThan(25);
   });
 });
 

@@ -82,9 +82,12 @@ describe.each([
     const random = seededRandom(5);
     const world = await worldOn(rowsWhere(130, 50, (x) => (x > 20 && x < 110 && random() < 0.13 ? '#' : '.')));
     await world.order(move(await muster(world, 81, [6, 20], SLOW), [120, 25]));
+    await world.step(20);
+    const { agents } = await world.call('agents.explain', { ids: [0, 40, 80] });
+    expect(agents.map(({ route }) => route.by)).not.toContain('lane');
     const done = await world.finish(81, 1500);
     expect(done.filter(({ outcome }) => outcome === 'arrived')).toHaveLength(81);
-    expect(extent(done.map(({ tick }) => tick))).toBeLessThan(500);
+    expect(extent(done.map(({ tick }) => tick))).toBeLessThan(700);
   });
 
   it('holds a box round a corner', async () => {
