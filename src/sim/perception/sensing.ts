@@ -67,7 +67,7 @@ export function sense(world: Surroundings, slot: number): number {
   const period = ticksIn(world, THINK_SECONDS[tier[slot]]);
   sensesAt[slot] = nextThinkTick(world, slot, period);
   if (riding[slot] === RIDING.inside) return SENSED.lostEnemy;
-  const known = enemy[slot] === 0 ? undefined : agents.slotOf(enemy[slot] - 1);
+  const known = enemySlotOf(world, slot);
   const isEnemy = known !== undefined && hostility.isHostile(team[slot], team[known]);
   const round = Math.floor(tick / period);
   const isSeen =
@@ -86,6 +86,12 @@ export function sense(world: Surroundings, slot: number): number {
   if (enemy[slot] === 0) return SENSED.nothingNew;
   seesEnemy[slot] = 0;
   return isEnemy && tick - enemySeenAt[slot] <= memoryTicksOf(world, slot) ? SENSED.nothingNew : SENSED.lostEnemy;
+}
+
+/** The slot of the enemy that the agent tracks, if that still exists. */
+export function enemySlotOf({ agents }: FrozenWorld, slot: number): number | undefined {
+  const enemy = agents.columns.enemy[slot];
+  return enemy === 0 ? undefined : agents.slotOf(enemy - 1);
 }
 
 export function sightOf({ sight }: Columns, slot: number): number {

@@ -8,12 +8,12 @@ import { TIERS } from '../../../protocol/frames.js';
 import {
   accelerationOf,
   DEFAULT_MEMORY_SECONDS,
-  DEFAULT_SIGHT,
   massOf,
   Pose,
   queries,
   RIDING,
   readTraits,
+  sightOf,
   type WorldView,
 } from '../../../sim/world/index.js';
 import { wideInteger } from '../../dispatch/wire.js';
@@ -82,7 +82,7 @@ export function detailAgent(hosted: HostedWorld, slot: number): AgentInfo & Agen
     ignoredLayers: indexesOf(traits.ignoredLayers),
     class: nav.classes[traits.classIndex].name,
     slowedByCost: traits.slowedByCost,
-    sight: (traits.sight || DEFAULT_SIGHT) * transform.scale,
+    sight: sightOf(columns, slot) * transform.scale,
     fieldOfView: traits.fieldOfView || 2 * Math.PI,
     hearing: traits.hearing || 1,
     memory: traits.memory || DEFAULT_MEMORY_SECONDS,

@@ -3,6 +3,7 @@ import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { currentPosition } from '../../body/pose.js';
 import { rankOf, SPARED } from '../../perception/enemy-ranks.js';
 import { remembersNoise } from '../../perception/hearing.js';
+import { enemySlotOf } from '../../perception/sensing.js';
 import { chanceFor } from '../../state/units.js';
 import type { ThinkContext } from '../nodes/node.js';
 import type { PointReader, Test, Value } from './expressions.js';
@@ -38,9 +39,9 @@ export const TESTS: Record<string, Test> = {
   inRange: ({ world, slot }) => world.tasks.isInRange(slot),
   targetUnreachable: ({ world: { tasks }, slot }) =>
     tasks.serialOf(slot) !== 0 && tasks.columns.isTargetUnreachable[slot] === 1,
-  canTargetEnemy: ({ world: { agents }, slot }) => {
-    const enemy = agents.columns.enemy[slot] === 0 ? undefined : agents.slotOf(agents.columns.enemy[slot] - 1);
-    return enemy !== undefined && rankOf(agents.columns, slot, enemy) !== SPARED;
+  canTargetEnemy: ({ world, slot }) => {
+    const enemy = enemySlotOf(world, slot);
+    return enemy !== undefined && rankOf(world.agents.columns, slot, enemy) !== SPARED;
   },
 };
 

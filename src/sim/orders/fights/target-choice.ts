@@ -5,8 +5,8 @@ import { currentPosition } from '../../body/pose.js';
 import { EnemyQuery } from '../../perception/enemy-query.js';
 import { rankOf, SPARED } from '../../perception/enemy-ranks.js';
 import { findVisible, gatherEnemies } from '../../perception/find-visible.js';
-import { canSee, RIVAL_SHARE, ROUNDS_BETWEEN_REVIEWS, sightOf } from '../../perception/sensing.js';
-import { type Columns, RIDING } from '../../state/columns.js';
+import { canSee, enemySlotOf, RIVAL_SHARE, ROUNDS_BETWEEN_REVIEWS, sightOf } from '../../perception/sensing.js';
+import { RIDING } from '../../state/columns.js';
 import { NOBODY, RESTRAINT } from '../../state/task-table.js';
 import { isWalking } from '../tasks/legs.js';
 import type { FrozenTasks } from '../tasks/task-view.js';
@@ -39,7 +39,7 @@ export const TARGET_CHOICE = fightKernelSet('target choice', ({ world, rows }, b
 });
 
 export function mayTarget(world: FrozenFight, slot: number, enemy: number): boolean {
-  const columns: Columns = world.agents.columns;
+  const { columns } = world.agents;
   const isHostile = world.hostility.isHostile(columns.team[slot], columns.team[enemy]);
   return isHostile && columns.riding[enemy] !== RIDING.inside && rankOf(columns, slot, enemy) !== SPARED;
 }
@@ -116,8 +116,8 @@ function chooseTarget(world: FrozenFight, query: TargetQuery, slot: number, sigh
 
 /** The enemy that it has sensed in this tick, if that is in range. Sensing goes by the same ranks, so that spares a search. */
 function justSeenInRange(world: FrozenFight, slot: number): number | undefined {
-  const { enemy, enemySeenAt, radius } = world.agents.columns;
-  const seen = enemy[slot] !== 0 && enemySeenAt[slot] === world.tick ? world.agents.slotOf(enemy[slot] - 1) : undefined;
+  const { enemySeenAt, radius } = world.agents.columns;
+  const seen = enemySeenAt[slot] === world.tick ? enemySlotOf(world, slot) : undefined;
   if (seen === undefined || !mayTarget(world, slot, seen)) return undefined;
   aim.set(world, slot, seen, currentPosition(world, seen, other), radius[seen]);
   return aim.reachesFrom(currentPosition(world, slot, position)) ? seen : undefined;
@@ -125,8 +125,7 @@ function justSeenInRange(world: FrozenFight, slot: number): number | undefined {
 
 /** The enemy that it tracks is seen all round and somewhat further, which no search allows for. */
 function trackedEnemyOf(world: FrozenFight, query: TargetQuery, slot: number): number | undefined {
-  const { seesEnemy, enemy } = world.agents.columns;
-  const tracked = seesEnemy[slot] === 1 ? world.agents.slotOf(enemy[slot] - 1) : undefined;
+  const tracked = world.agents.columns.seesEnemy[slot] === 1 ? enemySlotOf(world, slot) : undefined;
   if (tracked === undefined || tracked === targetSlotOf(world, slot) || !mayTarget(world, slot, tracked))
     return undefined;
   currentPosition(world, tracked, other);
