@@ -1,4 +1,4 @@
-// docs/reference.md, from the call table by way of its JSON Schema.
+// docs/reference/calls.md, from the call table by way of its JSON Schema.
 
 import { wholeSchema } from '../src/cli/schema/document.js';
 import { definitionsUsedBy, type JsonSchema, nameIn, refTo, typeName } from '../src/cli/schema/json-schema.js';

@@ -1,4 +1,4 @@
 import { writeFileSync } from 'node:fs';
 import { reference } from './reference.js';
 
-writeFileSync('docs/reference.md', reference());
+writeFileSync('docs/reference/calls.md', reference());

@@ -1,6 +1,6 @@
 export const MEBIBYTE = 1024 * 1024;
 
-/** Every fixed limit of the server. `hello` reports them and docs/protocol.md explains them. */
+/** Every fixed limit of the server. `hello` reports them and docs/reference/protocol.md explains them. */
 export const LIMITS = {
   messageBytes: 256 * MEBIBYTE,
   messageDepth: 32,

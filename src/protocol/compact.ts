@@ -1,4 +1,4 @@
-// The bytes of a compact frame's `agents`, as docs/compact-frames.md lays them out, and how to read them.
+// The bytes of a compact frame's `agents`, as docs/reference/compact-frames.md lays them out, and how to read them.
 import type { Point } from './fields.js';
 import { type CompactFrame, type StreamedAgent, TIERS } from './frames.js';
 import { followTrack, nearestWhole, Track, TrackPose, VELOCITY_PARTS, WAYPOINT_NUMBERS } from './track.js';

@@ -1,5 +1,5 @@
 // Dead reckoning for compact frames. The server and its readers follow a track by this one function, so the server knows
-// just where a reader has each agent. docs/compact-frames.md gives its arithmetic, which must stay as it is there.
+// just where a reader has each agent. docs/reference/compact-frames.md gives its arithmetic, which must stay as it is there.
 
 /** Velocities are in this part of a step a second, so that their rounding takes most of a minute to show. */
 export const VELOCITY_PARTS = 16;

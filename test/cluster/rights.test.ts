@@ -41,7 +41,7 @@ describeCluster('a NATS that asks for no credentials', () => {
 
 /** Two nodes and a world, on a NATS with the very rights that the manual gives. */
 async function begin() {
-  const [rights] = /^authorization \{.*?^\}/ms.exec(readFileSync(join(ROOT, 'docs/cluster.md'), 'utf8'));
+  const [rights] = /^authorization \{.*?^\}/ms.exec(readFileSync(join(ROOT, 'docs/operations/cluster.md'), 'utf8'));
   const nats = await new Nats(`NODE_PASSWORD: secret\nGAME_PASSWORD: secret\n${rights}`).start();
   const nodes = await Promise.all(['a', 'b'].map((name) => startNode(urlOf(nats, 'node'), name)));
   const [game, insider] = await Promise.all(['game', 'node'].map((user) => nats.connect({ user, pass: 'secret' })));

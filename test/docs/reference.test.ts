@@ -7,7 +7,7 @@ import { ROOT } from '../support/process.js';
 const read = (path) => readFileSync(join(ROOT, path), 'utf8').replaceAll('\r\n', '\n');
 
 it('has the reference that the call table gives', () => {
-  expect(read('docs/reference.md'), 'it is stale; run `npm run reference`').toBe(reference());
+  expect(read('docs/reference/calls.md'), 'it is stale; run `npm run reference`').toBe(reference());
 });
 
 /** As GitHub makes them: one that is taken gets a number. */
@@ -37,7 +37,7 @@ it.each(['README.md', 'CHANGELOG.md', ...PAGES.map((name) => `docs/${name}`)])('
 
 it('explains every error code', () => {
   const codes = read('src/core/errors.ts').match(/(?<=^ {2}\| ')\w+/gm);
-  const [, table] = /^## Errors$(.*?)^## /ms.exec(read('docs/protocol.md'));
+  const [, table] = /^## Errors$(.*?)^## /ms.exec(read('docs/reference/protocol.md'));
   expect(codes).toContain('badParams');
   expect(codes.filter((code) => !table.includes(`\`${code}\``))).toEqual([]);
 });

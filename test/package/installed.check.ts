@@ -109,7 +109,7 @@ describe.each([
     expect(printed).toBe('200 text/html\n200 text/javascript\n200 text/css\n');
   });
 
-  it.each(['client.md', 'rts-guide.md', 'mmo-guide.md'])('runs %s', async (page) => {
+  it.each(['reference/node-client.md', 'guides/rts-match.md', 'guides/mmo-zone.md'])('runs %s', async (page) => {
     const { code, output } = programIn(page);
     expect(await node(code)).toBe(output);
   });

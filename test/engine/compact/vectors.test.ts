@@ -7,7 +7,7 @@ import { decode } from '../../../src/protocol/codec.js';
 import { frameIn } from '../../../src/protocol/frames.js';
 import { ROOT } from '../../support/process.js';
 
-const STREAMS = JSON.parse(readFileSync(join(ROOT, 'docs/compact-frames.json'), 'utf8'));
+const STREAMS = JSON.parse(readFileSync(join(ROOT, 'docs/reference/compact-frames.json'), 'utf8'));
 
 it.each(STREAMS)('a mirror reads the vectors of: $name', ({ frames }) => {
   const mirror = new Mirror();

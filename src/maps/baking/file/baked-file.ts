@@ -1,4 +1,4 @@
-// The .mfnav file, which docs/baking.md lays out.
+// The .mfnav file, which docs/concepts/ground/baking.md lays out.
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { type NumberArray, sharedArray } from '../../../core/arrays.js';

@@ -1,4 +1,4 @@
-// The .mfscene file, which docs/large-zones.md explains: height maps and models, and where each stands.
+// The .mfscene file, which docs/concepts/ground/large-zones.md explains: height maps and models, and where each stands.
 import { extname } from 'node:path';
 import { z } from 'zod';
 import { decodeText } from '../../../core/text.js';
