@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import { reference } from '../../dist/scripts/reference.js';
+import { PAGES } from '../support/pages.js';
 import { ROOT } from '../support/process.js';
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8').replaceAll('\r\n', '\n');
@@ -23,8 +24,6 @@ function anchorsOf(text) {
     return earlier > 0 ? `${anchor}-${earlier}` : anchor;
   });
 }
-
-const PAGES = readdirSync(join(ROOT, 'docs'), { recursive: true }).filter((name) => name.endsWith('.md'));
 
 it.each(['README.md', 'CHANGELOG.md', ...PAGES.map((name) => `docs/${name}`)])('has no broken link in %s', (page) => {
   const broken = [...new Set(read(page).match(/(?<=\]\()[^):]+(?=\))/g))].filter((link) => {
