@@ -24,14 +24,18 @@ interface FromMind {
   tick: Integer;
   agent?: Integer;
   group?: Integer;
+}
+
+/** What a `signal` or an `ask` node may name. */
+interface Subject {
   target?: Integer;
   at?: Point;
 }
 
 export type MindEvent = FromMind &
   (
-    | { type: 'signal'; signal: string }
-    | { type: 'action'; request: Integer; action: string; offer?: Integer }
+    | ({ type: 'signal'; signal: string } & Subject)
+    | ({ type: 'action'; request: Integer; action: string; offer?: Integer } & Subject)
     | { type: 'actionCancelled'; request: Integer }
     | { type: 'offerUsed'; action: string; offer: Integer }
   );

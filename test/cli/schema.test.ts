@@ -133,6 +133,18 @@ describe('the schema', () => {
     await call('map.unload', { name: 'file' });
   });
 
+  it('lists no key that a streamed agent lacks', async () => {
+    const { call, world } = await busyWorld();
+    const { definitions } = partialSchema('frame');
+    const entered = async (format) => {
+      const { subscription } = await call('subscribe', { world, format });
+      return (await call('frames.pull', { subscription })).entered;
+    };
+    const keysOf = (map) => Object.keys(map).sort();
+    expect(keysOf(definitions.StreamedAgent.properties)).toEqual(keysOf((await entered('plain'))[0]));
+    expect(keysOf(definitions.AgentColumns.properties)).toEqual(keysOf(await entered('packed')));
+  });
+
   it.each([
     ['agents.spawn', { params: { world: 'w', agents: [{ id: 1.5, at: [0, 0] }] } }],
     ['agents.spawn', { params: { world: 'w', agents: [{ id: 1, at: [0] }] } }],
