@@ -1,13 +1,17 @@
 // Who may do what through NATS.
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { headers as newHeaders } from '@nats-io/transport-node';
 import { expect, it } from 'vitest';
+import { findNats } from '../../load/drive/servers.js';
 import { encode } from '../../src/protocol/codec.js';
+import { pageFolder } from '../docs/page-folder.js';
 import { describeCluster, eventually, launchNode, Nats, refusalOf, startNode } from '../support/cluster/cluster.js';
 import { openRows } from '../support/oracle.js';
-import { ROOT, runCommand } from '../support/process.js';
+import { blocksOf } from '../support/pages.js';
+import { runCommand } from '../support/process.js';
 
+const [FIRST_CLUSTER, RIGHTS] = blocksOf('operations/cluster.md');
 const TOKEN = { MARCHFIELD_TOKEN: 'sesame' };
 /** The server listens on loopback, and tells its clients what one that listens on every address does. */
 const EVERY_ADDRESS = 'client_advertise: "0.0.0.0:4222"';
@@ -39,10 +43,28 @@ describeCluster('a NATS that asks for no credentials', () => {
   });
 });
 
+describeCluster('the commands in the manual', () => {
+  it('start a cluster of two nodes', async () => {
+    const probe = createServer().listen(0, '127.0.0.1');
+    await once(probe, 'listening');
+    const { port } = probe.address();
+    await once(probe.close(), 'close');
+    const script = FIRST_CLUSTER.code.replace('nats-server', findNats()).replaceAll('4222', port);
+    await (await pageFolder()).serve(`${script.replace('7483', '0')}wait`);
+    await eventually(async () => {
+      const { stdout } = await runCommand(['cluster', '--nats', `nats://127.0.0.1:${port}`, '--json']);
+      expect(
+        JSON.parse(stdout)
+          .nodes.map(({ node }) => node.split('-')[0])
+          .sort(),
+      ).toEqual(['east', 'west']);
+    });
+  });
+});
+
 /** Two nodes and a world, on a NATS with the very rights that the manual gives. */
 async function begin() {
-  const [rights] = /^authorization \{.*?^\}/ms.exec(readFileSync(join(ROOT, 'docs/operations/cluster.md'), 'utf8'));
-  const nats = await new Nats(`NODE_PASSWORD: secret\nGAME_PASSWORD: secret\n${rights}`).start();
+  const nats = await new Nats(`NODE_PASSWORD: secret\nGAME_PASSWORD: secret\n${RIGHTS.code}`).start();
   const nodes = await Promise.all(['a', 'b'].map((name) => startNode(urlOf(nats, 'node'), name)));
   const [game, insider] = await Promise.all(['game', 'node'].map((user) => nats.connect({ user, pass: 'secret' })));
   const ask = async (subject, params = {}) =>

@@ -134,6 +134,7 @@ function subjectOf({ expressions }: Compiler, input: { target?: unknown; at?: un
 
 /** A transition with no `from` is shared by all the other states. */
 function buildMachine(compiler: Compiler, input: NodeOf<'machine'>, path: Path): Node {
+  // A restore compiles the definition again, and a snapshot does not keep the order of keys, so rows are laid out by name.
   const names = Object.keys(input.states).sort();
   const indexes = Object.fromEntries(names.map((name, index) => [name, index]));
   const states = names.map((name) => compiler.node(input.states[name], [...path, 'states', name]));
