@@ -1,19 +1,40 @@
-// Compiles the crowd's kernel from AssemblyScript to dist/crowd.wasm, if any of its source is newer.
-import { readdirSync, statSync } from 'node:fs';
+// Compiles each kernel from AssemblyScript to WebAssembly, if any of its source is newer.
+import { readdirSync, statSync, writeFileSync } from 'node:fs';
 
-const FOLDER = 'src/sim/kernels/crowd/simd';
-const OUTPUT = 'dist/crowd.wasm';
+const KERNELS = [
+  {
+    folder: 'src/sim/kernels/crowd/simd',
+    layout: 'src/sim/kernels/crowd/layout.ts',
+    flags: ['--enable', 'simd,threads', '--sharedMemory'],
+    output: 'dist/crowd.wasm',
+    contentOf: (bytes) => bytes,
+  },
+  {
+    folder: 'src/nav/flow/simd',
+    layout: 'src/nav/flow/eikonal-layout.ts',
+    flags: ['--enable', 'simd'],
+    // The layer that runs it reads no files, so it imports the bytes.
+    output: 'dist/marching.js',
+    contentOf: (bytes) => `export default new Uint8Array([${bytes.join()}]);\n`,
+  },
+];
+const COMMON_FLAGS = [
+  ['--outFile', 'kernel.wasm', '--optimizeLevel', '3', '--shrinkLevel', '0', '--noAssert', '--runtime', 'stub'],
+  ['--importMemory', '--maximumMemory', '65536', '--noExportMemory'],
+  // It warns of vectors that cross into JavaScript, and none do.
+  ['--disableWarning', '112'],
+].flat();
 /** In Binaryen's own measure. Takes in every helper: a call in these loops spills all the vector registers. */
 const INLINED_SIZE = 1000;
 
 const modifiedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-const sources = [
-  'build-kernel.mjs',
-  `${FOLDER}/../layout.ts`,
-  ...readdirSync(FOLDER).map((name) => `${FOLDER}/${name}`),
-];
 
-if (sources.some((path) => modifiedAt(path) >= modifiedAt(OUTPUT))) {
+function isStale({ folder, layout, output }) {
+  const sources = ['build-kernel.mjs', layout, ...readdirSync(folder).map((name) => `${folder}/${name}`)];
+  return sources.some((path) => modifiedAt(path) >= modifiedAt(output));
+}
+
+async function compile({ folder, flags, output, contentOf }) {
   const { default: compiler } = await import('assemblyscript/asc');
   const { default: binaryen } = await import('assemblyscript/binaryen');
   class InlineHelpers {
@@ -23,15 +44,12 @@ if (sources.some((path) => modifiedAt(path) >= modifiedAt(OUTPUT))) {
       module.runPasses(['inlining-optimizing']);
     }
   }
-  const flags = [
-    ['--outFile', OUTPUT, '--optimizeLevel', '3', '--shrinkLevel', '0', '--noAssert', '--runtime', 'stub'],
-    ['--enable', 'simd,threads', '--importMemory', '--sharedMemory', '--maximumMemory', '65536', '--noExportMemory'],
-    // It warns of vectors that cross into JavaScript, and none do.
-    ['--disableWarning', '112'],
-  ];
-  const { error } = await compiler.main([`${FOLDER}/index.ts`, ...flags.flat()], {
+  const { error } = await compiler.main([`${folder}/index.ts`, ...COMMON_FLAGS, ...flags], {
     stderr: process.stderr,
     transforms: [InlineHelpers],
+    writeFile: (_, bytes) => writeFileSync(output, contentOf(bytes)),
   });
   if (error) process.exitCode = 1;
 }
+
+for (const kernel of KERNELS.filter(isStale)) await compile(kernel);

@@ -1,5 +1,5 @@
 // Fast marching as Sethian gave it, on typed arrays: a binary heap in which a cell moves up when its value falls.
-import { headingDownhill } from '../../../src/nav/flow/eikonal-heading.js';
+import { HEADING_LENGTH, headingAlong } from '../../../src/nav/flow/eikonal-heading.js';
 import type { WholeField } from '../../../src/nav/flow/whole-field.js';
 import type { GridSource } from '../../../src/nav/grid/grid-source.js';
 import { WALL } from '../../../src/nav/obstacles/obstacle.js';
@@ -93,4 +93,17 @@ function march(costs: Uint8Array, stride: number, goal: number): Float32Array {
     }
   }
   return values;
+}
+
+/** The rule of src/nav/flow/simd/headings.ts, for one cell. */
+export function headingDownhill(values: Float32Array, cell: number, stride: number): number {
+  const value = values[cell];
+  const sideX = values[cell - 1] < values[cell + 1] ? -1 : 1;
+  const sideY = values[cell - stride] < values[cell + stride] ? -1 : 1;
+  const dropX = value - values[cell + sideX];
+  const dropY = value - values[cell + sideY * stride];
+  if (dropX > 0 && dropY > 0 && values[cell + sideX + sideY * stride] < value)
+    return headingAlong(sideX * dropX, sideY * dropY);
+  if (dropX >= dropY) return dropX > 0 ? (sideX * HEADING_LENGTH) & 255 : 0;
+  return dropY > 0 ? ((sideY * HEADING_LENGTH) & 255) << 8 : 0;
 }

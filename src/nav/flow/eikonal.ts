@@ -1,66 +1,108 @@
 // The cost to go from every cell of a grid, at any angle: a first-order solution of the Eikonal equation.
+import kernelBytes from '#marching-kernel';
 import { grown } from '../../core/arrays.js';
-import { lowestBit } from '../../core/bits.js';
+import { CHUNK_BYTES, RING, WAITING } from './eikonal-layout.js';
 
-/** A cell's step is the cost of crossing it, in these parts of one. */
-export const STEP_PARTS = 8;
-
-/** Cells in one bucket come out newest first, which adds under 1% to a cost. */
+/** The cells of one bucket are solved together, which adds under 1% to a cost. */
 const BUCKETS_PER_CELL = 8;
-/** More than the costliest step spans, so that the front never laps itself. */
-const RING = 4096;
-const RING_MASK = RING - 1;
-const PER_PART = 1 / STEP_PARTS;
-const NONE = 0;
+/** The most cells that one `read` takes. They stay in the processor's cache until they are copied. */
+export const MAX_READ_CELLS = 16_384;
+/** The kernel reads and writes whole vectors, and so up to this many cells past a run. */
+const SPARE_CELLS = 4;
+const PAGE_BYTES = 65_536;
+const WORD_BYTES = Int32Array.BYTES_PER_ELEMENT;
+
+// The kernel's memory. Its own data is in the first page. The cells follow these, and then the buckets' chunks.
+const COSTS = PAGE_BYTES;
+const HEADINGS = COSTS + WORD_BYTES * (MAX_READ_CELLS + SPARE_CELLS);
+const MARGIN = HEADINGS + Uint16Array.BYTES_PER_ELEMENT * (MAX_READ_CELLS + SPARE_CELLS);
+
+/** The exports of simd/index.ts. */
+interface Kernel {
+  placeCells(address: number, stride: number): void;
+  layRun(cell: number, open: number, cost: number): void;
+  beginFront(chunks: number, bucketsPerCost: number): void;
+  addSource(cell: number, bucket: number): void;
+  march(endBucket: number, count: number): number;
+  isEmpty(): number;
+  readRun(cell: number, count: number, scale: number, costs: number, headings: number): void;
+}
+
+let kernelModule: WebAssembly.Module | undefined;
 
 /**
  * Fast marching with buckets, which solves and queues each cell once: when its lowest neighbour comes out of the queue.
  * Over ground of one cost its other upwind neighbour has a value by then, since that one's lowest came out earlier.
- * The grid's outermost cells must have no step. Nothing passes a corner, since only the four sides are consulted.
+ * The grid's outermost cells must not be open. Nothing passes a corner, since only the four sides are consulted.
+ *
+ * Each marcher has a WebAssembly memory of its own, which is freed with it.
  */
 export class FastMarcher {
   readonly stride: number;
-  /** Infinity until the cell is settled. */
+  readonly rows: number;
+  /** Infinity for a wall, and NaN for open ground that the front has yet to reach. */
   readonly values: Float32Array;
-  /** Zero where the front may not enter, and negated once the cell is settled. */
-  readonly steps: Int16Array;
-  /** From a cell to its neighbour in each straight direction. */
-  private readonly sides: Int32Array;
-  /** The cell after each in its bucket. */
-  private readonly links: Int32Array;
-  private readonly heads = new Int32Array(RING);
+  /** What `read` gave, row by row. A cell with no value has Infinity and no heading. */
+  readonly costs: Float32Array;
+  readonly headings: Uint16Array;
+  private readonly words: Int32Array;
+  private readonly kernel: Kernel;
+  private readonly chunks: number;
   /** Each is a bucket times the number of cells, plus a cell, so that they sort by both. */
   private sources = new Float64Array(256);
   private sourceCount = 0;
   private nextSource = 0;
-  // Fractions, so that V8 stores these fields as doubles from the start.
+  // A fraction, so that V8 stores this field as a double from the start.
   private bucketsPerCost = 0.5;
-  private bucket = 0.5;
-  /** The present bucket's place in the ring. */
-  private slot = 0;
-  private queued = 0;
 
   constructor(stride: number, rows: number) {
+    const cellCount = stride * rows;
+    // A source may be one of the outermost cells, so there is a row of nothing before them and after them.
+    const marginBytes = WORD_BYTES * (stride + SPARE_CELLS);
+    const firstCell = MARGIN + marginBytes;
+    this.chunks = CHUNK_BYTES * Math.ceil((firstCell + WORD_BYTES * cellCount + marginBytes) / CHUNK_BYTES);
+    // Enough for every cell to be in the front. Only the chunks that are used take memory.
+    const chunkCount = RING + Math.ceil(cellCount / (CHUNK_BYTES / WORD_BYTES - 1));
+    const pages = Math.ceil((this.chunks + CHUNK_BYTES * chunkCount) / PAGE_BYTES);
+    const memory = new WebAssembly.Memory({ initial: pages, maximum: pages, shared: false });
+    kernelModule ??= new WebAssembly.Module(kernelBytes);
+    this.kernel = new WebAssembly.Instance(kernelModule, { env: { memory } }).exports as Kernel;
+    this.kernel.placeCells(firstCell, stride);
     this.stride = stride;
-    this.sides = Int32Array.of(1, stride, -1, -stride);
-    this.values = new Float32Array(stride * rows);
-    this.steps = new Int16Array(stride * rows);
-    this.links = new Int32Array(stride * rows);
+    this.rows = rows;
+    this.values = new Float32Array(memory.buffer, firstCell, cellCount);
+    this.words = new Int32Array(memory.buffer, firstCell, cellCount);
+    this.costs = new Float32Array(memory.buffer, COSTS, MAX_READ_CELLS);
+    this.headings = new Uint16Array(memory.buffer, HEADINGS, MAX_READ_CELLS);
   }
 
   get isSpent(): boolean {
-    return this.queued === 0 && this.nextSource === this.sourceCount;
+    return this.kernel.isEmpty() !== 0 && this.nextSource === this.sourceCount;
   }
 
-  /** Forgets the last front, which must be spent. The caller then writes the steps, and the values that it knows. */
+  /** Forgets the last front. The caller then writes every cell: the ground, and the values that it knows. */
   reset(cheapestCost: number): void {
-    this.values.fill(Infinity);
     this.bucketsPerCost = BUCKETS_PER_CELL / cheapestCost;
+    this.kernel.beginFront(this.chunks, this.bucketsPerCost);
     this.sourceCount = 0;
     this.nextSource = 0;
   }
 
-  /** The front will spread from a cell that was given a value and has no step. */
+  /** Of 32 cells from `cell` on, those whose bit is set in `open` have this cost, and the rest are walls. */
+  layRun(cell: number, open: number, cost: number): void {
+    this.kernel.layRun(cell, open, cost);
+  }
+
+  layCell(cell: number, cost: number): void {
+    this.words[cell] = WAITING | cost;
+  }
+
+  /** Whether it is open, and has no value yet. */
+  isWaiting(cell: number): boolean {
+    return this.words[cell] < 0;
+  }
+
+  /** The front will spread from a cell that was given a value. */
   addSource(cell: number): void {
     const { values } = this;
     if (this.sourceCount === this.sources.length) this.sources = grown(this.sources);
@@ -73,66 +115,22 @@ export class FastMarcher {
 
   /** Spreads from at least `count` cells, or all that are left. Where it pauses has no effect on the values. */
   advance(count: number): void {
-    const { sources, values } = this;
-    for (let left = count; left > 0 && !this.isSpent; ) {
-      const source = this.nextSource < this.sourceCount ? sources[this.nextSource] : Infinity;
-      const due = Math.floor(source / values.length);
-      if (this.queued === 0) this.bucket = due;
-      for (; this.bucket < due && this.queued > 0 && left > 0; this.bucket++) left -= this.emptyBucket();
-      if (this.bucket < due) continue;
-      this.nextSource++;
-      this.spreadFromSource((source - due * values.length) | 0);
+    const { kernel, sources, values } = this;
+    let left = count;
+    for (; this.nextSource < this.sourceCount; this.nextSource++) {
+      const due = Math.floor(sources[this.nextSource] / values.length);
+      left = kernel.march(due, left);
+      if (left <= 0) return;
+      kernel.addSource(sources[this.nextSource] - due * values.length, due);
+    }
+    kernel.march(Infinity, left);
+  }
+
+  /** Puts a box of cells, with its least corner at `cell`, in `costs` and `headings`. Values are multiplied by `scale`. */
+  read(cell: number, width: number, height: number, scale: number): void {
+    for (let y = 0, at = 0; y < height; y++, at += width) {
+      const headings = HEADINGS + Uint16Array.BYTES_PER_ELEMENT * at;
+      this.kernel.readRun(cell + y * this.stride, width, scale, COSTS + WORD_BYTES * at, headings);
     }
   }
-
-  /** A source may be one of the outermost cells. */
-  private spreadFromSource(cell: number): void {
-    const { stride, steps } = this;
-    if (cell >= stride && steps[cell - stride] > 0) this.settle(cell - stride);
-    if (cell + stride < steps.length && steps[cell + stride] > 0) this.settle(cell + stride);
-    if (steps[cell - 1] > 0) this.settle(cell - 1);
-    if (steps[cell + 1] > 0) this.settle(cell + 1);
-  }
-
-  /** Returns how many cells it held. */
-  private emptyBucket(): number {
-    const { steps, links, heads, stride, slot } = this;
-    let count = 0;
-    for (let cell = heads[slot]; cell !== NONE; cell = heads[slot]) {
-      heads[slot] = links[cell];
-      count++;
-      // Which sides are waiting cannot be predicted, so they are gathered without a branch.
-      let waiting = isPositive(steps[cell + 1]) | (isPositive(steps[cell + stride]) << 1);
-      waiting |= (isPositive(steps[cell - 1]) << 2) | (isPositive(steps[cell - stride]) << 3);
-      for (; waiting !== 0; waiting &= waiting - 1) this.settle(cell + this.sides[lowestBit(waiting)]);
-    }
-    this.queued -= count;
-    this.slot = (slot + 1) & RING_MASK;
-    return count;
-  }
-
-  private settle(cell: number): void {
-    const { values, steps, heads, stride } = this;
-    const across = Math.min(values[cell - 1], values[cell + 1]);
-    const down = Math.min(values[cell - stride], values[cell + stride]);
-    const value = solve(across, down, steps[cell] * PER_PART);
-    const slot = (this.slot + Math.max((value * this.bucketsPerCost - this.bucket) | 0, 0)) & RING_MASK;
-    values[cell] = value;
-    steps[cell] = -steps[cell];
-    this.links[cell] = heads[slot];
-    heads[slot] = cell;
-    this.queued++;
-  }
-}
-
-/** As 1 or 0. */
-function isPositive(step: number): number {
-  return (0 - step) >>> 31;
-}
-
-/** The value of a cell, from the least of its neighbours' along each axis. */
-function solve(across: number, down: number, cost: number): number {
-  const gap = across - down;
-  if (Math.abs(gap) >= cost) return Math.min(across, down) + cost;
-  return (across + down + Math.sqrt(2 * cost * cost - gap * gap)) / 2;
 }

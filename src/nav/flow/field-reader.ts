@@ -1,7 +1,6 @@
 import { lengthOf } from '../../core/geometry.js';
 import { SECTOR_MASK, SECTOR_SHIFT } from '../grid/tile.js';
 import type { Vector3 } from '../vector.js';
-import { STEP_PARTS } from './eikonal.js';
 import * as heading from './eikonal-heading.js';
 import * as directory from './field-directory.js';
 import * as layout from './tile-layout.js';
@@ -11,7 +10,7 @@ import * as memory from './tile-memory.js';
 const { HEADING_LENGTH, headingX, headingY } = heading;
 const { COST_IN_SIGHT, HEADER_WORDS, SHIFT, SLOT_MASK, TARGET_X, TARGET_Y } = directory;
 const { SLOT_OFFSET, SLOT_KEY, SLOT_TILE, SLOT_WORDS, slotOfKey } = directory;
-const { CELLS, IN_SIGHT, IS_WALL, NO_VALUE, RIMMED, STEP_SHIFT } = layout;
+const { CELLS, IN_SIGHT, IS_WALL, NO_VALUE, RIMMED, STEP_PARTS, STEP_SHIFT } = layout;
 const { NO_ADDRESS, SLAB_SHIFT } = memory;
 const WORD_MASK = memory.SLAB_WORDS - 1;
 const CELL_MASK = SECTOR_MASK;

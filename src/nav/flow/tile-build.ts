@@ -2,18 +2,19 @@
 import { lowestBit } from '../../core/bits.js';
 import { lengthOf } from '../../core/geometry.js';
 import { SECTOR_SIDE } from '../grid/tile.js';
-import { FastMarcher, STEP_PARTS } from './eikonal.js';
-import { headingAlong, headingDownhill } from './eikonal-heading.js';
+import { FastMarcher } from './eikonal.js';
+import { headingAlong } from './eikonal-heading.js';
 import * as layout from './tile-layout.js';
 import { slabOf, type TileView, wordOf } from './tile-memory.js';
 import type { Recipe } from './tile-recipe.js';
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const { BEYOND, BORDER_CELLS, MAX_VALUE, IN_SIGHT, IS_WALL, NO_VALUE, OPEN } = layout;
-const { RIMMED, RIMMED_CELLS, STEP_SHIFT, VALUE_PARTS, rimmedCell } = layout;
+const { RIMMED, RIMMED_CELLS, STEP_PARTS, STEP_SHIFT, VALUE_PARTS, rimmedCell } = layout;
 const SIDE = SECTOR_SIDE;
 
-const marcher = new FastMarcher(RIMMED, RIMMED);
+/** Made when a thread builds its first tile. */
+let threadMarcher: FastMarcher | undefined;
 
 export function buildTile(recipe: Recipe, view: TileView, tile: number): void {
   const slab = slabOf(view, tile);
@@ -22,6 +23,8 @@ export function buildTile(recipe: Recipe, view: TileView, tile: number): void {
   slab[start + layout.KEY_HIGH] = recipe.keyHigh;
   slab.set(recipe.words, start + layout.RECIPE);
 
+  threadMarcher ??= new FastMarcher(RIMMED, RIMMED);
+  const marcher = threadMarcher;
   marcher.reset(recipe.words[layout.CHEAPEST_COST]);
   layGround(marcher, recipe);
   settleSources(marcher, recipe);
@@ -34,19 +37,21 @@ export function buildTile(recipe: Recipe, view: TileView, tile: number): void {
 }
 
 function layGround(marcher: FastMarcher, { words, costs }: Recipe): void {
-  const { steps } = marcher;
-  const cheapestCost = words[layout.CHEAPEST_COST];
+  marcher.values.fill(Infinity);
   for (let y = 0; y < SIDE; y++) {
     const open = words[OPEN + y + 1];
-    for (let x = 0, cell = rimmedCell(0, y); x < SIDE; x++, cell++) {
-      steps[cell] = ((open >> x) & 1) * STEP_PARTS * (costs[y * SIDE + x] || cheapestCost);
+    marcher.layRun(rimmedCell(0, y), open, words[layout.CHEAPEST_COST]);
+    if (words[layout.HAS_COSTS] === 0) continue;
+    for (let bits = open; bits !== 0; bits &= bits - 1) {
+      const x = lowestBit(bits);
+      if (costs[y * SIDE + x] !== 0) marcher.layCell(rimmedCell(x, y), costs[y * SIDE + x]);
     }
   }
 }
 
 /** A cell in sight has its straight distance, and a goal has nothing to go. */
 function settleSources(marcher: FastMarcher, { words, sources }: Recipe): void {
-  const { steps, values } = marcher;
+  const { values } = marcher;
   const perLength = words[layout.HAS_SIGHT] === 0 ? 0 : words[layout.CHEAPEST_COST];
   const eyeX = words[layout.EYE_X];
   const eyeY = words[layout.EYE_Y];
@@ -54,8 +59,7 @@ function settleSources(marcher: FastMarcher, { words, sources }: Recipe): void {
     for (let bits = sources[y]; bits !== 0; bits &= bits - 1) {
       const x = lowestBit(bits);
       const cell = rimmedCell(x, y);
-      if (steps[cell] !== 0) values[cell] = perLength * lengthOf(eyeX - x, eyeY - y);
-      steps[cell] = 0;
+      if (marcher.isWaiting(cell)) values[cell] = perLength * lengthOf(eyeX - x, eyeY - y);
     }
   }
 }
@@ -93,24 +97,25 @@ function writeRim(recipe: Recipe, slab: Int32Array, cells: number): void {
   }
 }
 
-function writeCells(marcher: FastMarcher, { words, sources }: Recipe, slab: Int32Array, cells: number): void {
-  const { values, steps } = marcher;
+function writeCells(marcher: FastMarcher, { words, sources, costs }: Recipe, slab: Int32Array, cells: number): void {
+  const { costs: values, headings } = marcher;
+  marcher.read(rimmedCell(0, 0), SIDE, SIDE, VALUE_PARTS);
+  const cheapestCost = words[layout.CHEAPEST_COST];
   const hasSight = words[layout.HAS_SIGHT] !== 0;
   const eyeX = words[layout.EYE_X];
   const eyeY = words[layout.EYE_Y];
   for (let y = 0; y < SIDE; y++) {
     const open = words[OPEN + y + 1];
     const sourceBits = sources[y];
-    for (let x = 0, cell = rimmedCell(0, y); x < SIDE; x++, cell++) {
-      const at = cells + 2 * cell;
+    for (let x = 0, cell = y * SIDE, at = cells + 2 * rimmedCell(0, y); x < SIDE; x++, cell++, at += 2) {
       if (values[cell] === Infinity) {
         slab[at] = NO_VALUE;
         slab[at + 1] = (open >> x) & 1 ? 0 : IS_WALL;
         continue;
       }
-      slab[at] = Math.min(values[cell] * VALUE_PARTS + 0.5, MAX_VALUE);
+      slab[at] = Math.min(values[cell] + 0.5, MAX_VALUE);
       if (((sourceBits >> x) & 1) === 0)
-        slab[at + 1] = headingDownhill(values, cell, RIMMED) | (-steps[cell] << STEP_SHIFT);
+        slab[at + 1] = headings[cell] | ((STEP_PARTS * (costs[cell] || cheapestCost)) << STEP_SHIFT);
       else slab[at + 1] = hasSight ? headingAlong(eyeX - x, eyeY - y) | IN_SIGHT : 0;
     }
   }

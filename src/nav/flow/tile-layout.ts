@@ -43,6 +43,8 @@ export const FLOW_TILE_WORDS = CELLS + 2 * RIMMED_CELLS;
 export const IS_WALL = 1 << 16;
 export const IN_SIGHT = 1 << 17;
 export const STEP_SHIFT = 18;
+/** A cell's step is the cost of crossing it, in these parts of one. */
+export const STEP_PARTS = 8;
 
 /** The place of one of the sector's own cells among the rimmed ones. */
 export function rimmedCell(x: number, y: number): number {

@@ -1,11 +1,11 @@
 // The cost to go and the way down for every cell of a map, or of a window on it, for a game's own use.
 import { lengthOf } from '../../core/geometry.js';
 import { GridTerrain, type GridView } from '../grid/grid-terrain.js';
-import { costOf, SECTOR_MASK, SECTOR_SHIFT, SECTOR_SIDE } from '../grid/tile.js';
+import * as tiles from '../grid/tile.js';
 import { WALL } from '../obstacles/obstacle.js';
 import { Vector3 } from '../vector.js';
-import { FastMarcher, STEP_PARTS } from './eikonal.js';
-import { headingAlong, headingDownhill } from './eikonal-heading.js';
+import { FastMarcher, MAX_READ_CELLS } from './eikonal.js';
+import { headingAlong } from './eikonal-heading.js';
 
 /** In cells of the map, and within it. */
 export interface CellWindow {
@@ -40,13 +40,18 @@ export interface StrayGoal {
 }
 
 /** About 0.2 ms of work between two checks of whether the window is settled. */
-const CELLS_PER_CHECK = 4096;
+const CELLS_PER_CHECK = 32_768;
+/** A thread keeps the marcher of its last field, up to a map of about 1024 by 1024, since fresh memory is slow to touch. */
+const MAX_KEPT_CELLS = 1_200_000;
 
 // V8 folds a module's own constants into its code, and not imported ones.
 const WALL_COST = WALL;
-const PARTS = STEP_PARTS;
+const { CHEAPEST_COST, costOf, HIGHEST_COST, OPEN_ROWS, SECTOR_SIDE, sectorsAcross } = tiles;
 
-/** It keeps no scratch of the thread's between two steps, so other jobs may run there. */
+/** No job is using it. */
+let spareMarcher: FastMarcher | undefined;
+
+/** It shares no scratch with the thread between two steps, so other jobs may run there. */
 export function* wholeFieldSteps(job: WholeFieldJob): Generator<void, WholeField | StrayGoal> {
   const terrain = new GridTerrain(job.view);
   const goals: Vector3[] = [];
@@ -61,7 +66,16 @@ export function* wholeFieldSteps(job: WholeFieldJob): Generator<void, WholeField
   yield* flood.layGround();
   flood.settleGoals();
   yield* flood.settleWindow();
-  return yield* flood.read();
+  const field = yield* flood.read();
+  if (flood.marcher.values.length <= MAX_KEPT_CELLS) spareMarcher = flood.marcher;
+  return field;
+}
+
+function takeMarcher(stride: number, rows: number): FastMarcher {
+  const spare = spareMarcher;
+  if (spare?.stride !== stride || spare.rows !== rows) return new FastMarcher(stride, rows);
+  spareMarcher = undefined;
+  return spare;
 }
 
 /** A front over the map's cells and a rim. Each stands for the layer's cell that a body centred there is in. */
@@ -69,7 +83,7 @@ class Flood {
   private readonly job: WholeFieldJob;
   private readonly terrain: GridTerrain;
   private readonly goals: readonly Vector3[];
-  private readonly marcher: FastMarcher;
+  readonly marcher: FastMarcher;
   /** How many cells further on, along each axis, a cell of the layer is in the map. */
   private readonly inset: number;
   /** The way from each goal's cell to the goal itself. */
@@ -80,13 +94,25 @@ class Flood {
     this.job = job;
     this.terrain = terrain;
     this.goals = goals;
-    this.marcher = new FastMarcher(width + 2, height + 2);
     this.inset = Math.floor(terrain.shift);
+    const sideFor = (cells: number): number => SECTOR_SIDE * sectorsAcross(cells) + this.inset + 2;
+    this.marcher = takeMarcher(sideFor(width), sideFor(height));
     this.marcher.reset(terrain.cheapestCost);
   }
 
   *layGround(): Generator<void> {
-    for (let y = 0; y < this.terrain.cells.height - this.inset; y++) yield this.layRow(y);
+    const { marcher, inset } = this;
+    const { values, stride } = marcher;
+    const { cells } = this.terrain;
+    values.fill(Infinity, 0, this.cellAt(inset, inset));
+    for (let top = 0; top < cells.height; top += SECTOR_SIDE) {
+      const first = this.cellAt(inset, top + inset);
+      values.fill(Infinity, first, first + SECTOR_SIDE * stride);
+      for (let left = 0; left < cells.width; left += SECTOR_SIDE)
+        this.laySector(cells.table[cells.sectorAt(left, top)], first + left);
+      yield;
+    }
+    values.fill(Infinity, values.length - stride);
   }
 
   /** Of several goals in one cell the nearest to its centre counts, and of equals the first. */
@@ -101,7 +127,6 @@ class Flood {
       const value = Math.fround(lengthOf(awayX, awayY) * terrain.cells.costAt(x | 0, y | 0));
       if (value >= marcher.values[cell]) continue;
       marcher.values[cell] = value;
-      marcher.steps[cell] = 0;
       lastHeadings.set(cell, headingAlong(awayX, awayY));
     }
     for (const cell of lastHeadings.keys()) marcher.addSource(cell);
@@ -112,7 +137,9 @@ class Flood {
   *settleWindow(): Generator<void> {
     const { marcher } = this;
     const { left, top, width, height } = this.job.window;
-    const isReachable = this.coversMap() ? () => true : this.reachability();
+    while (this.coversMap() && !marcher.isSpent) yield marcher.advance(CELLS_PER_CHECK);
+    if (marcher.isSpent) return;
+    const isReachable = this.reachability();
     for (let y = top - 1; y <= top + height && !marcher.isSpent; y++) {
       for (let x = left - 1; !marcher.isSpent; ) {
         x = this.nextUnsettled(x, y, isReachable);
@@ -124,46 +151,50 @@ class Flood {
   }
 
   *read(): Generator<void, WholeField> {
-    const { width, height } = this.job.window;
+    const { left, top, width, height } = this.job.window;
     const field = { integration: new Float32Array(width * height), flow: new Uint16Array(width * height) };
-    for (let y = 0; y < height; y++) yield this.readRow(y, field);
+    const rowsPerRead = Math.floor(MAX_READ_CELLS / width);
+    for (let y = 0; y < height; y += rowsPerRead) yield this.readRows(y, Math.min(rowsPerRead, height - y), field);
+    for (const [cell, heading] of this.lastHeadings) {
+      const x = (cell % this.marcher.stride) - 1 - left;
+      const y = Math.floor(cell / this.marcher.stride) - 1 - top;
+      if (x >= 0 && x < width && y >= 0 && y < height) field.flow[y * width + x] = heading;
+    }
     return field;
   }
 
-  private layRow(y: number): void {
-    const { cells } = this.terrain;
-    const { words, table } = cells;
-    const { steps } = this.marcher;
-    const width = cells.width - this.inset;
-    for (let left = 0; left < width; left += SECTOR_SIDE) {
-      const from = table[cells.sectorAt(left, y)] + ((y & SECTOR_MASK) << SECTOR_SHIFT);
-      const to = this.cellAt(left + this.inset, y + this.inset);
-      const count = Math.min(SECTOR_SIDE, width - left);
-      for (let x = 0; x < count; x++) {
-        const cost = costOf(words[from + x]);
-        steps[to + x] = cost === WALL_COST ? 0 : cost * PARTS;
+  private laySector(tile: number, firstCell: number): void {
+    const { marcher } = this;
+    const { words } = this.terrain.cells;
+    const cheapestCost = words[tile + CHEAPEST_COST];
+    for (let y = 0, cell = firstCell; y < SECTOR_SIDE; y++, cell += marcher.stride) {
+      const open = words[tile + OPEN_ROWS + y];
+      if (open === 0) continue;
+      if (words[tile + HIGHEST_COST] === cheapestCost) {
+        marcher.layRun(cell, open, cheapestCost);
+        continue;
+      }
+      for (let x = 0, at = tile + y * SECTOR_SIDE; x < SECTOR_SIDE; x++, at++) {
+        const cost = costOf(words[at]);
+        if (cost !== WALL_COST) marcher.layCell(cell + x, cost);
       }
     }
   }
 
   /** The first cell of a row, from `x` on, that the front has yet to reach. Past the window's rim if there is none. */
   private nextUnsettled(x: number, y: number, isReachable: (x: number, y: number) => boolean): number {
-    const { steps, values } = this.marcher;
     const { left, width } = this.job.window;
     for (let cell = this.cellAt(x, y); x <= left + width; x++, cell++)
-      if (steps[cell] !== 0 && values[cell] === Infinity && isReachable(x, y)) break;
+      if (this.marcher.isWaiting(cell) && isReachable(x, y)) break;
     return x;
   }
 
-  private readRow(y: number, { integration, flow }: WholeField): void {
-    const { values, steps, stride } = this.marcher;
-    const { window, scale } = this.job;
-    const { left, top, width } = window;
-    for (let x = 0, at = y * width, cell = this.cellAt(left, top + y); x < width; x++, cell++, at++) {
-      integration[at] = values[cell] * scale;
-      if (values[cell] === Infinity) continue;
-      flow[at] = steps[cell] === 0 ? (this.lastHeadings.get(cell) ?? 0) : headingDownhill(values, cell, stride);
-    }
+  private readRows(y: number, count: number, { integration, flow }: WholeField): void {
+    const { marcher } = this;
+    const { left, top, width } = this.job.window;
+    marcher.read(this.cellAt(left, top + y), width, count, this.job.scale);
+    integration.set(marcher.costs.subarray(0, count * width), y * width);
+    flow.set(marcher.headings.subarray(0, count * width), y * width);
   }
 
   private coversMap(): boolean {
