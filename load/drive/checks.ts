@@ -50,7 +50,7 @@ export function checkEcho(request: Moves, result: unknown): void {
   insist(agents[0] === sent.agents[0] && to[0] === sent.to[0] && to[1] === sent.to[1], 'the echo differs');
 }
 
-export function checkPaths(rows: string[], { queries }: Params<'paths.find'>, result: unknown): void {
+export function checkPaths(rows: string[], { queries = [] }: Params<'paths.find'>, result: unknown): void {
   const { paths } = result as Result<'paths.find'>;
   insist(paths.length === queries.length, 'there is not one path for each query');
   for (const [index, { from, to }] of queries.entries()) {

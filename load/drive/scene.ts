@@ -43,7 +43,7 @@ export class Scene {
     return { world: WORLD, orders: Array.from({ length: count }, () => this.#move(this.#squad(largestSquad))) };
   }
 
-  journeys(count: number): Params<'paths.find'> {
+  journeys(count: number): Params<'paths.find'> & Required<Pick<Params<'paths.find'>, 'queries'>> {
     return { world: WORLD, queries: Array.from({ length: count }, () => ({ from: this.#place(), to: this.#place() })) };
   }
 

@@ -6,6 +6,7 @@ export type { FoundAgents } from '../protocol/agent-queries.js';
 export type { AgentDetail, AgentInfo } from '../protocol/agents.js';
 export type { Method, Params, Result } from '../protocol/calls.js';
 export type { ErrorCode, ItemError, Limits } from '../protocol/codec.js';
+export { PATH_STATUS_NAMES, RAY_STATUS_NAMES, type Unpacked } from '../protocol/columns.js';
 export type { BatchResult, Point } from '../protocol/fields.js';
 export type { FogBitmaps } from '../protocol/fog.js';
 export {
@@ -47,6 +48,7 @@ export type {
 } from '../protocol/worlds.js';
 export type { CallGroup, ParamsArgument } from './call-groups.js';
 export { Client } from './client.js';
+export { packColumns, unpackColumns } from './columns.js';
 export { type Address, type ConnectOptions, connect } from './connect.js';
 export { type EmbeddedServer, type EmbedOptions, embed } from './embed.js';
 export { type ClientErrorCode, MarchfieldError } from './errors.js';

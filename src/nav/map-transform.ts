@@ -12,12 +12,17 @@ export interface MapTransform {
   readonly up?: 'y' | 'z';
 }
 
-/** Adding 0 turns -0 into 0, which a snapshot would not keep apart. */
-export function toMapSpace({ origin, scale, up }: MapTransform, point: readonly number[], out: Vector3): Vector3 {
-  const first = (point[0] - origin[0]) / scale + 0;
-  const second = (point[1] - origin[1]) / scale + 0;
+/** The point's numbers start at `at`. Adding 0 turns -0 into 0, which a snapshot would not keep apart. */
+export function toMapSpace(
+  { origin, scale, up }: MapTransform,
+  point: ArrayLike<number>,
+  out: Vector3,
+  at = 0,
+): Vector3 {
+  const first = (point[at] - origin[0]) / scale + 0;
+  const second = (point[at + 1] - origin[1]) / scale + 0;
   if (up === undefined) return out.set(first, second, 0);
-  const third = (point[2] - origin[2]) / scale + 0;
+  const third = (point[at + 2] - origin[2]) / scale + 0;
   return up === 'y' ? out.set(first, third, second) : out.set(first, second, third);
 }
 
@@ -39,6 +44,33 @@ export function toGamePoint(transform: MapTransform, values: ArrayLike<number>, 
 export function toGameVector({ up }: MapTransform, x: number, y: number, height: number): number[] {
   if (up === undefined) return [x, y];
   return up === 'y' ? [x, height, y] : [x, y, height];
+}
+
+/** Like `toGamePoint`, into a column from `start` on. */
+export function writeGamePoint(
+  transform: MapTransform,
+  values: Float64Array,
+  at: number,
+  column: Float64Array,
+  start: number,
+): void {
+  const { origin, scale } = transform;
+  writeGameVector(transform, values[at], values[at + 1], values[at + 2], column, start);
+  for (let axis = 0; axis < origin.length; axis++) column[start + axis] = column[start + axis] * scale + origin[axis];
+}
+
+/** Like `toGameVector`. The plain form has no -0, so neither has a column. */
+export function writeGameVector(
+  { up }: MapTransform,
+  x: number,
+  y: number,
+  height: number,
+  column: Float64Array,
+  start: number,
+): void {
+  column[start] = x + 0;
+  column[start + 1] = (up === 'y' ? height : y) + 0;
+  if (up !== undefined) column[start + 2] = (up === 'y' ? y : height) + 0;
 }
 
 /** A game's vector as seen from above. */

@@ -5,6 +5,7 @@ import {
   atTick,
   type BatchResult,
   batch,
+  binary,
   id,
   ids,
   inWorld,
@@ -78,6 +79,21 @@ export interface AgentInfo extends Partial<AgentDetail> {
   input?: Integer;
 }
 
+export interface PoseColumns {
+  /** uint32 */
+  id: Uint8Array;
+  /** float64 */
+  at: Uint8Array;
+  /** float64 */
+  velocity: Uint8Array;
+  /** float64 */
+  heading: Uint8Array;
+  /** uint8 */
+  tier: Uint8Array;
+  /** float64 */
+  input: Uint8Array;
+}
+
 const settable = {
   id,
   profile: name.optional(),
@@ -109,8 +125,14 @@ export const agentCalls = {
   },
   'agents.get': {
     summary: 'Read agents: those named, or all in order of id.',
-    params: z.strictObject({ ...inWorld, ids: ids.optional(), detail: z.boolean().default(false), atTick }),
+    params: z.strictObject({
+      ...inWorld,
+      ids: ids.optional(),
+      columns: z.strictObject({ ids: binary.optional() }).optional(),
+      detail: z.boolean().default(false),
+      atTick,
+    }),
     changes: false,
-    result: returns<{ tick: Integer; agents: AgentInfo[] } & BatchResult>(),
+    result: returns<{ tick: Integer; agents: AgentInfo[]; columns?: PoseColumns } & BatchResult>(),
   },
 } satisfies Record<string, Call>;

@@ -1,6 +1,7 @@
 // Between a stream of bytes and whole messages. There is no length prefix, so ends are found from the headers.
 import { CallError } from '../core/errors.js';
 import { encode } from './codec.js';
+import { Encoded } from './encoded.js';
 
 export interface MessageLimits {
   readonly messageBytes: number;
@@ -294,8 +295,10 @@ export class MessageWriter {
     return this.#heldBytes;
   }
 
-  /** Returns its size. If `screen` throws, the message is left out. */
+  /** Returns its size. Its last item may be `Encoded`. If `screen` throws, the message is left out. */
   add(message: unknown[], screen?: (bytes: Buffer) => void): number {
+    const last = message.at(-1);
+    if (last instanceof Encoded) return this.#addPieces(encode(message.with(-1, null)).subarray(0, -1), last);
     const bytes = encode(message);
     screen?.(bytes);
     this.addEncoded(bytes);
@@ -306,6 +309,13 @@ export class MessageWriter {
   addEncoded(bytes: Buffer): void {
     this.#messages.push(bytes);
     this.#heldBytes += bytes.length;
+  }
+
+  #addPieces(head: Buffer, { encodedPieces }: Encoded): number {
+    const size = encodedPieces.reduce((sum, piece) => sum + piece.length, head.length);
+    this.#messages.push(head, ...(encodedPieces as Buffer[]));
+    this.#heldBytes += size;
+    return size;
   }
 
   flush(): void {

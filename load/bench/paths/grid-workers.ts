@@ -1,9 +1,11 @@
 // A large batch of paths on one worker and on two: in the pool alone, and as a whole `paths.find`.
 import { pino } from 'pino';
 import { Pool } from '../../../src/engine/jobs/pool.js';
+import type { Listed } from '../../../src/engine/jobs/run-job.js';
+import { PATHS } from '../../../src/engine/lists/shapes.js';
 import { buildGridLayer } from '../../../src/nav/grid/layer.js';
 import { nextSerial } from '../../../src/nav/obstacles/versions.js';
-import { ANSWER, type QueryJob } from '../../../src/nav/query/queries.js';
+import type { QueryJob } from '../../../src/nav/query/queries.js';
 import { table } from '../../table.js';
 import { centreOf, Rig } from '../engine-rig.js';
 import { checkClose, figure, millisecondsUntil, race } from '../measure.js';
@@ -65,7 +67,7 @@ export async function benchGridWorkers(cases: readonly GridCase[]): Promise<stri
   return table(rows);
 }
 
-function jobsFor({ source }: GridCase, queries: readonly { from: number[]; to: number[] }[]): QueryJob[] {
+function jobsFor({ source }: GridCase, queries: readonly { from: number[]; to: number[] }[]): Listed<QueryJob>[] {
   const { layer, words } = buildGridLayer(
     { source, typeCosts: new Uint8Array(source.typeNames.length), size: 1 },
     LANDMARKS,
@@ -74,17 +76,26 @@ function jobsFor({ source }: GridCase, queries: readonly { from: number[]; to: n
     terrain: { kind: 'grid', layer, words, table: layer.bareTable, serial: nextSerial(), stamped: false },
   } as const;
   const options = { radius: RADIUS, snap: 1, smoothing: 'funnel', partial: true } as const;
+  const style = { form: 'columns', transform: { origin: [0, 0], scale: 1 } } as const;
   return Array.from({ length: queries.length / PATHS_PER_JOB }, (_, job) => {
     const ends = queries
       .slice(job * PATHS_PER_JOB, (job + 1) * PATHS_PER_JOB)
       .flatMap(({ from, to }) => [...from, 0, ...to, 0]);
-    return { kind: 'query', question: 'path', view, options, queries: Float64Array.from(ends), seed: 0, firstIndex: 0 };
+    return {
+      kind: 'query',
+      question: 'path',
+      view,
+      options,
+      queries: Float64Array.from(ends),
+      seed: 0,
+      firstIndex: 0,
+      style,
+    };
   });
 }
 
-async function runJobs(pool: Pool, jobs: readonly QueryJob[]): Promise<number> {
+async function runJobs(pool: Pool, jobs: readonly Listed<QueryJob>[]): Promise<number> {
   const results = await Promise.all(jobs.map((job) => pool.submit(job, 1).settled));
-  const sumOf = (answers: Float64Array): number =>
-    answers.reduce((sum, value, at) => sum + (at % ANSWER.size === ANSWER.length ? value : 0), 0);
-  return results.reduce((sum, result) => sum + (result ? sumOf(result.answers) : 0), 0);
+  const lengths = results.flatMap((slice) => [...(slice?.parts[PATHS.bins.indexOf('length')] ?? [])]);
+  return lengths.reduce((sum, length) => sum + length, 0);
 }

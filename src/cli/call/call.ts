@@ -3,7 +3,7 @@ import { MarchfieldError } from '../../client/errors.js';
 import { type ItemError, messageOf } from '../../core/errors.js';
 import { decodeText } from '../../core/text.js';
 import type { Params } from '../../protocol/calls.js';
-import { toJsonValue } from '../../server/http/json.js';
+import { toJsonValue } from '../../protocol/json.js';
 import { printJson } from '../print-json.js';
 import { readInput } from '../read-input.js';
 import { callOverHttp } from './over-http.js';

@@ -15,6 +15,7 @@ interface RemoteCaller {
 export interface CallOrder {
   readonly caller: string;
   readonly isReadOnly: boolean;
+  readonly encoding?: Caller['encoding'] | null;
   /** Its sequence number. */
   readonly ticket: number;
   /** The sequence number of the call that must have been admitted before, or 0. */
@@ -55,8 +56,9 @@ export class Ownership {
   }
 
   /** Throws unless the caller's earlier calls have all been admitted here. */
-  admit({ caller, isReadOnly, ticket: sequence, previous }: CallOrder): Caller {
-    const known = this.callers.get(caller) ?? this.olderCallers.get(caller) ?? { caller: { isReadOnly }, sequence: 0 };
+  admit({ caller, isReadOnly, encoding, ticket: sequence, previous }: CallOrder): Caller {
+    const known = this.callers.get(caller) ??
+      this.olderCallers.get(caller) ?? { caller: { isReadOnly, encoding: encoding ?? undefined }, sequence: 0 };
     if (previous !== 0 && known.sequence !== previous) throw new NotHere('an earlier call has not arrived');
     known.sequence = sequence;
     if (this.callers.set(caller, known).size >= CALLERS_PER_GENERATION)

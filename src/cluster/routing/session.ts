@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Caller, CallQueues } from '../../engine/cluster-port/index.js';
+import { Encoded, type EncodingName } from '../../protocol/encoded.js';
 import type { Incoming } from '../../server/rpc/message.js';
 import { isUnavailable } from '../failures.js';
 import { RESEND_MILLISECONDS, type Router } from './router.js';
@@ -71,13 +72,14 @@ class Channel {
         world,
         caller: session.id,
         isReadOnly: session.isReadOnly,
+        encoding: session.encoding,
         ticket: sequence,
         previous,
         message,
       })
       .then(
         (result) => {
-          call.resolve(result);
+          call.resolve(Encoded.revive(result));
           this.noteAnswer();
         },
         (error) => {
@@ -124,14 +126,16 @@ export class Session {
   /** The same for all of one connection's calls, and for no other's in the cluster. */
   readonly id = randomBytes(8).toString('hex');
   readonly isReadOnly: boolean;
+  readonly encoding: EncodingName | undefined;
   readonly queues = new CallQueues();
   lastSequence = 0;
   private readonly router: Router;
   private readonly channels = new Map<string, Channel>();
 
-  constructor(router: Router, { isReadOnly = false }: Caller) {
+  constructor(router: Router, { isReadOnly = false, encoding }: Caller) {
     this.router = router;
     this.isReadOnly = isReadOnly;
+    this.encoding = encoding;
   }
 
   channelTo(world: string): Channel {

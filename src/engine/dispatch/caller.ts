@@ -1,3 +1,4 @@
+import type { EncodingName } from '../../protocol/encoded.js';
 import type { Reader } from '../streams/reader.js';
 
 /** Who makes a call. There is one for each connection, so that the workers can be shared fairly between them. */
@@ -6,6 +7,8 @@ export interface Caller {
   readonly reader?: Reader;
   /** It has shown only the read-only token. */
   readonly isReadOnly?: boolean;
+  /** That of its replies, if it can send a result that is `Encoded` already. */
+  readonly encoding?: EncodingName;
 }
 
 /** The caller of what the server does on its own account. */

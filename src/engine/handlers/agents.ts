@@ -3,8 +3,8 @@ import { CallError, quote, quoteAll, refusal } from '../../core/errors.js';
 import { checkPoint, directionOf, toMapSpace } from '../../nav/map-transform.js';
 import type { LayerAndTeam } from '../../nav/obstacles/dynamic-map.js';
 import { Vector3 } from '../../nav/vector.js';
-import type { AgentInfo, agentCalls } from '../../protocol/agents.js';
-import type { Checked, Result } from '../../protocol/calls.js';
+import type { agentCalls } from '../../protocol/agents.js';
+import type { Checked } from '../../protocol/calls.js';
 import { type BatchResult, type Profile, TARGET_FILTERS } from '../../protocol/fields.js';
 import {
   type AgentChange,
@@ -16,14 +16,13 @@ import {
 } from '../../sim/world/index.js';
 import type { Retry } from '../dispatch/call-queues.js';
 import { batchInSlices, inSlices } from '../dispatch/time-slicing.js';
-import { offMap, orRefusal, overLimit, requireSlot, unknownAgent, wideInteger } from '../dispatch/wire.js';
+import { offMap, orRefusal, overLimit, requireSlot, unknownAgent } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { LoadedMap } from '../hosting/loaded-map.js';
 import { requestGround } from '../hosting/prepare-ground.js';
+import { getAgents } from './batches/get-agents.js';
 import type { Handlers } from './handler.js';
-import { requirePast } from './params/at-tick.js';
 import { mindNumberOf } from './params/read-minds.js';
-import { describeAgent, describePast, detailAgent } from './results/describe-agent.js';
 import { refuseRider } from './riding.js';
 
 type AgentParams = Checked<'agents.set'>['agents'][number];
@@ -77,43 +76,8 @@ export const agentHandlers: Handlers<keyof typeof agentCalls> = {
     });
   },
 
-  'agents.get'({ worlds }, { world: name, ids, detail, atTick }) {
-    const hosted = worlds.get(name);
-    if (atTick !== undefined && detail)
-      throw new CallError('badParams', 'detail: the history has only poses, so leave out atTick');
-    if (atTick !== undefined) return getPast(hosted, ids, atTick);
-    const { agents, tick } = hosted.world;
-    const describe = detail ? detailAgent : describeAgent;
-    const found: AgentInfo[] = [];
-    return inSlices(
-      hosted,
-      ids ?? Uint32Array.from(agents.liveSlots(), (slot) => agents.columns.id[slot]).sort(),
-      (id) => {
-        const slot = agents.slotOf(id);
-        return slot === undefined ? unknownAgent(id) : void found.push(describe(hosted, slot));
-      },
-      (errors) => ({ tick: wideInteger(tick), agents: found, errors }),
-    );
-  },
+  'agents.get': ({ worlds }, params, caller) => getAgents(worlds.get(params.world), params, caller),
 };
-
-function getPast(
-  hosted: HostedWorld,
-  ids: readonly number[] | undefined,
-  atTick: number,
-): Result<'agents.get'> | Promise<Result<'agents.get'>> {
-  const past = requirePast(hosted.world, atTick);
-  const found: AgentInfo[] = [];
-  return inSlices(
-    hosted,
-    ids ?? past.ids(),
-    (id) => {
-      const body = past.bodyOf(id);
-      return body === undefined ? unknownAgent(id) : void found.push(describePast(hosted, id, body.pose));
-    },
-    (errors) => ({ tick: wideInteger(atTick), agents: found, errors }),
-  );
-}
 
 function* walkersIn(map: LoadedMap, changes: readonly { change: AgentChange | string }[]): Generator<LayerAndTeam> {
   for (const { change } of changes) {

@@ -6,7 +6,7 @@ import { type StrayGoal, type WholeField, type WholeFieldJob, wholeFieldSteps } 
 import type { RebakedTile, RebakeJob } from '../../nav/geometry/geometry-plan.js';
 import { type BuiltPieceTrees, type PieceTreesJob, pieceTreeSteps } from '../../nav/geometry/piece-trees.js';
 import { type LandmarkJob, type LandmarkResult, landmarkSteps } from '../../nav/grid/edits/landmark-job.js';
-import { answerQueries, type QueryJob, type QueryResult } from '../../nav/query/queries.js';
+import { answerQueries, type QueryJob } from '../../nav/query/queries.js';
 import { type TraceJob, traceRays } from '../../nav/sight/trace-job.js';
 import {
   answerPositionQueries,
@@ -20,9 +20,14 @@ import {
   planRoutes,
   planRoutesSkippingFaults,
 } from '../../sim/world/jobs.js';
+import { type ListStyle, sliceOfAnswers, sliceOfTraces } from '../lists/query-lists.js';
+import type { ListSlice } from '../lists/slices.js';
+
+/** Its answers come back as a slice of its call's list. */
+export type Listed<Given extends QueryJob | TraceJob> = Given & { readonly style: ListStyle };
 
 /** An estimated time is only a guess. With `milliseconds`, the job may end after so long with only its first queries answered. */
-export type TimedQueryJob = (QueryJob | TraceJob | PositionJob) & { readonly milliseconds?: number };
+export type TimedQueryJob = (Listed<QueryJob> | Listed<TraceJob> | PositionJob) & { readonly milliseconds?: number };
 
 /** Of about one slice. */
 export type ShortJob = TimedQueryJob | PlanJob | CorridorJob | TileJob | RepairJob;
@@ -30,8 +35,8 @@ export type LongJob = WholeFieldJob | LandmarkJob | RebakeJob | PieceTreesJob;
 export type Job = ShortJob | LongJob;
 
 interface ResultsByKind {
-  query: QueryResult;
-  trace: Float64Array;
+  query: ListSlice;
+  trace: ListSlice;
   positions: PositionAnswer[];
   plan: PlanResult;
   corridor: Course[];
@@ -49,9 +54,9 @@ export type JobResult<Given extends Job = Job> = ResultsByKind[Given['kind']];
 export function runJob(job: ShortJob, isLastAttempt: boolean): JobResult {
   switch (job.kind) {
     case 'query':
-      return answerQueries(job, alarmOf(job));
+      return sliceOfAnswers(job.question, answerQueries(job, alarmOf(job)), job.style);
     case 'trace':
-      return traceRays(job, alarmOf(job));
+      return sliceOfTraces(traceRays(job, alarmOf(job)), job.style);
     case 'positions':
       return answerPositionQueries(job, alarmOf(job));
     case 'plan':

@@ -1,6 +1,7 @@
 // Params and results as JSON or MessagePack, for HTTP and for NATS requests.
 import { CallError } from '../../core/errors.js';
 import { encode } from '../../protocol/codec.js';
+import { Encoded, type EncodingName } from '../../protocol/encoded.js';
 import { INCOMPLETE, type MessageLimits, ValueScanner } from '../../protocol/framing.js';
 import { requireUtf8, requireWellFormed } from '../../protocol/well-formed.js';
 import { decodeValue } from '../rpc/message.js';
@@ -14,12 +15,14 @@ export interface BodyDecoder {
 }
 
 export interface Encoding {
+  readonly name: EncodingName;
   readonly contentType: string;
   encode(value: unknown): Buffer;
   decoder(limits: MessageLimits): BodyDecoder;
 }
 
 export const JSON_ENCODING: Encoding = {
+  name: 'json',
   contentType: 'application/json',
   encode: encodeJson,
   decoder(limits) {
@@ -29,8 +32,9 @@ export const JSON_ENCODING: Encoding = {
 };
 
 export const MSGPACK_ENCODING: Encoding = {
+  name: 'msgpack',
   contentType: 'application/msgpack',
-  encode,
+  encode: (value) => (value instanceof Encoded ? Buffer.concat(value.encodedPieces) : encode(value)),
   decoder(limits) {
     const scanner = new ValueScanner(limits);
     let end = INCOMPLETE;

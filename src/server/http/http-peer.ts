@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import type { Caller } from '../../engine/dispatch/caller.js';
+import type { EncodingName } from '../../protocol/encoded.js';
 import type { Permit } from '../auth/admission.js';
 import type { Access } from '../auth/tokens.js';
 import type { Quota } from '../rpc/quota.js';
@@ -11,8 +12,11 @@ import type { Quota } from '../rpc/quota.js';
 export class HttpPeer {
   readonly socket: Socket;
   readonly permit: Permit;
-  /** A proxy may send both tokens over one connection. */
-  readonly callers: Record<Access, Caller> = { full: {}, readOnly: { isReadOnly: true } };
+  /** A proxy may send both tokens, and both encodings, over one connection. */
+  readonly callers: Record<Access, Record<EncodingName, Caller>> = {
+    full: { json: { encoding: 'json' }, msgpack: { encoding: 'msgpack' } },
+    readOnly: { json: { isReadOnly: true, encoding: 'json' }, msgpack: { isReadOnly: true, encoding: 'msgpack' } },
+  };
   /** The silence is the server's, not the client's. */
   isAwaitingResult = false;
   /** It has become a WebSocket, and been let in. */

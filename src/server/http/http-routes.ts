@@ -1,6 +1,7 @@
 // What each HTTP request is answered with.
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { CallError, quote } from '../../core/errors.js';
+import type { Caller } from '../../engine/dispatch/caller.js';
 import { CALLS, isMethod } from '../../protocol/calls.js';
 import { overLimit } from '../../protocol/framing.js';
 import { guardedService } from '../auth/guarded-service.js';
@@ -170,20 +171,20 @@ export class HttpRoutes {
       limits,
       new InputReservation(this.#guards.inputQuota, isReadOnly),
     );
-    const body = encoding.encode(await this.#run(method, params, peer, access));
+    const body = encoding.encode(await this.#run(method, params, peer, peer.callers[access][encoding.name]));
     if (body.length > SMALL_BYTES && this.output.used > 0 && isRepeatable(method))
       this.output.require(body.length, isReadOnly);
     return { status: 200, headers: { 'content-type': encoding.contentType }, body };
   }
 
   /** It counts as in flight until it has ended, though its client may have gone. */
-  async #run(method: string, params: object, peer: HttpPeer, access: Access): Promise<unknown> {
-    this.#calls.take(1, access === 'readOnly');
+  async #run(method: string, params: object, peer: HttpPeer, caller: Caller): Promise<unknown> {
+    this.#calls.take(1, caller.isReadOnly === true);
     peer.isAwaitingResult = true;
     try {
       if (!this.#hasStarted) await this.#startEnded;
       if (!this.#hasStarted) throw new CallError('busy', STOPPING);
-      const result = await this.#service.call(method, params, peer.callers[access]);
+      const result = await this.#service.call(method, params, caller);
       await this.#service.commit?.();
       return result;
     } finally {

@@ -2,8 +2,11 @@
 
 import { CallError, messageOf } from '../../core/errors.js';
 import { decodeText } from '../../core/text.js';
+import { Encoded } from '../../protocol/encoded.js';
 import { type MessageLimits, overLimit } from '../../protocol/framing.js';
+import { jsonOf } from '../../protocol/json.js';
 
+const NEWLINE = Buffer.from('\n');
 const [QUOTE, BACKSLASH, COMMA, COLON, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,:[]{}');
 
 /** Measures depth and values as a text arrives, before `JSON.parse` spends memory on them. It checks no syntax. */
@@ -53,16 +56,7 @@ export function decodeJson(bytes: Buffer): unknown {
 }
 
 export function encodeJson(value: unknown): Buffer {
-  return Buffer.from(`${JSON.stringify(toJsonValue(value ?? null))}\n`);
-}
-
-/** A replacer would come too late: by then a Buffer has turned itself into an array of numbers. */
-export function toJsonValue(value: unknown): unknown {
-  if (typeof value === 'bigint') return Number(value);
-  if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return value.map(toJsonValue);
-  if (value instanceof Uint8Array) return Buffer.from(value.buffer, value.byteOffset, value.length).toString('base64');
-  const copy: Record<string, unknown> = { ...value };
-  for (const key in copy) copy[key] = toJsonValue(copy[key]);
-  return copy;
+  return value instanceof Encoded
+    ? Buffer.concat([...value.encodedPieces, NEWLINE])
+    : Buffer.from(`${jsonOf(value)}\n`);
 }

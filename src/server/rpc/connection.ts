@@ -80,7 +80,7 @@ export class Connection {
       closed: this.closed,
       wake: () => this.#scheduleTurn(),
     });
-    this.#caller = { reader: this.#pusher, isReadOnly };
+    this.#caller = { reader: this.#pusher, isReadOnly, encoding: 'msgpack' };
     this.#reservation = inputQuota && new InputReservation(inputQuota, isReadOnly);
     input.on('data', (chunk: Buffer) => this.#receive(chunk));
     input.on('end', () => this.#advance());

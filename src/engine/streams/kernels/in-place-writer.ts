@@ -2,7 +2,9 @@ import { encode } from '../../../protocol/codec.js';
 
 /** MessagePack's first bytes. Each wider form of a number or a bin has the next one. */
 const [FIXMAP, FIXARRAY, FIXSTR, NIL, FALSE, TRUE, BIN_8, UINT_8] = [0x80, 0x90, 0xa0, 0xc0, 0xc2, 0xc3, 0xc4, 0xcc];
+const INT_8 = 0xd0;
 const FIRST_WIDE_INTEGER = 0x80;
+const LAST_SHORT_NEGATIVE = -0x20;
 const FIRST_WIDE_CHARACTER = 0x80;
 const MAX_FIXSTR_LENGTH = 31;
 
@@ -34,7 +36,7 @@ export class InPlaceWriter {
 
   /** Returns where its body goes. */
   skipBin(length: number): number {
-    this.writeSized(BIN_8, length);
+    this.writeSized(BIN_8, length, length);
     this.end += length;
     return this.end - length;
   }
@@ -66,8 +68,14 @@ export class InPlaceWriter {
     else if (typeof value === 'boolean') this.bytes[this.end++] = value ? TRUE : FALSE;
     else if (value === null) this.bytes[this.end++] = NIL;
     else if (typeof value !== 'number' || value >>> 0 !== value) this.writeEncoded(value);
-    else if (value < FIRST_WIDE_INTEGER) this.bytes[this.end++] = value;
-    else this.writeSized(UINT_8, value);
+    else this.writeInteger(value);
+  }
+
+  /** Of at most 32 bits, signed or not. */
+  writeInteger(value: number): void {
+    if (value >= FIRST_WIDE_INTEGER) this.writeSized(UINT_8, value, value);
+    else if (value >= LAST_SHORT_NEGATIVE) this.bytes[this.end++] = value;
+    else this.writeSized(INT_8, value, -2 * value - 1);
   }
 
   /** An object of at most 15 keys. */
@@ -87,10 +95,10 @@ export class InPlaceWriter {
     this.end += encoded.length;
   }
 
-  /** In 1, 2 or 4 bytes, big-endian. */
-  private writeSized(firstTag: number, value: number): void {
+  /** Big-endian, in the 1, 2 or 4 bytes that `magnitude` needs. */
+  private writeSized(firstTag: number, value: number, magnitude: number): void {
     const { bytes } = this;
-    const length = sizedBytes(value) - 1;
+    const length = sizedBytes(magnitude) - 1;
     bytes[this.end++] = firstTag + (length >> 1);
     for (let shift = 8 * length - 8; shift >= 0; shift -= 8) bytes[this.end++] = value >>> shift;
   }
