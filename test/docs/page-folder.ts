@@ -28,6 +28,7 @@ export async function pageFolder() {
   write('config/default.json', readFileSync(join(ROOT, 'config/default.json'), 'utf8'));
   write('node_modules/.bin/marchfield', `#!/bin/sh\nexec "${process.execPath}" "${BIN}" "$@"\n`, 0o755);
   symlinkSync(ROOT, join(path, 'node_modules/marchfield'));
+  symlinkSync(join(ROOT, 'node_modules/recast-navigation'), join(path, 'node_modules/recast-navigation'));
 
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('MARCHFIELD_'))),

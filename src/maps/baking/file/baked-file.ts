@@ -1,4 +1,9 @@
-// The .mfnav file, which docs/concepts/ground/baking.md lays out.
+// The .mfnav file. Numbers are little-endian, and nothing is padded. In order, it has:
+// - the signature, then the format version and the length of the header as uint32, and the header in JSON;
+// - each surface's arrays, as `storeSurface` lists them and `Surface` explains them, in the space of the header's `frame`;
+// - the occluders' arrays, if there are any, as `occluderArrays` lists them;
+// - the SHA-256 of all that comes before.
+// Search indexes are not stored, and are built at load.
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { type NumberArray, sharedArray } from '../../../core/arrays.js';
