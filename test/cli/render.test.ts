@@ -173,6 +173,13 @@ describe('marchfield render', () => {
     await expect(picture(gridFile(), '--trails', '2')).rejects.toThrow('--trails needs --snapshot');
   });
 
+  it('draws the trails of a few agents solid', async () => {
+    const saved = fileWith('saved', (await snapshotWithGate()).data);
+    const output = join(temporaryFolder(), 'out.svg');
+    await printedBy(renderCommand(), [gridFile(), output, '--snapshot', saved, '--trails', '2']);
+    expect(readFileSync(output, 'utf8')).toContain('stroke-opacity="1"');
+  });
+
   it('keeps names as text in SVG', async () => {
     const output = join(temporaryFolder(), 'out.svg');
     await printedBy(renderCommand(), [gridFile(), output, '--title', '</text><script>"&\u0001\uffff']);

@@ -13,7 +13,10 @@ const SECONDS_BETWEEN_POINTS = 0.2;
 const MIN_LEG = 2;
 /** A move of more than this many times what an agent walks in the time is a teleport, which leaves a gap. */
 const MAX_LEG_RATIO = 4;
-const TRAIL_OPACITY = 0.3;
+/** A crowd's trails are faint, so that they show where most of it went. A few alone would then be hard to see. */
+const MIN_TRAIL_OPACITY = 0.3;
+/** Up to this many agents get solid trails, and more get fainter ones in proportion. */
+const SOLID_TRAILS = 6;
 const EARLIER_OPACITY = 0.4;
 
 /** Runs the world on. The agents are also drawn as they stand at the start, and each `every` seconds after it. */
@@ -44,9 +47,10 @@ export async function drawTrails(view: View, local: LocalWorld, seconds: number,
     tick += ticks;
   }
   const strokes = new Strokes();
+  const opacity = shown(Math.max(MIN_TRAIL_OPACITY, Math.min(1, SOLID_TRAILS / latestById.size)));
   for (const { team, points } of trails) {
     if (points.length > VECTOR_SIZE)
-      strokes.add(`${stroke(teamColour(team), 1)} stroke-opacity="${TRAIL_OPACITY}"`, lineWithinSlab(view, points));
+      strokes.add(`${stroke(teamColour(team), 1)} stroke-opacity="${opacity}"`, lineWithinSlab(view, points));
   }
   return {
     marks: [...strokes.marks(), `<g stroke-opacity="${EARLIER_OPACITY}">`, ...earlier, '</g>'],
