@@ -163,6 +163,15 @@ describe('a fighter', () => {
   const attackMove = (more = {}) => ({ type: 'attackMove', agents: [1], to: [110, 20], ...more });
   const targetOf = async (world) => (await world.call('agents.explain', { ids: [1] })).agents[0].order.target;
 
+  it.each(range(4))('chooses the nearest enemy over one that it noticed earlier, %i ticks later', async (delay) => {
+    const world = await start({ id: 1, at: [5, 10], sight: 12, range: 10 }, enemy([13, 10]));
+    await world.step(10);
+    await world.spawn(enemy([5, 13], { id: 2 }));
+    await world.step(10 + delay);
+    await world.order({ type: 'guard', agents: [1] });
+    expect(firing(await world.step(20)).get(1)).toBe(2);
+  });
+
   it('is not pushed by a crowd of enemies, or of friends', async () => {
     for (const team of [0, 1]) {
       const crowd = block(30, [20, 18], 6, { team, mass: 5, targetKinds: [] }, 10);

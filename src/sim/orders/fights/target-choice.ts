@@ -96,8 +96,6 @@ function chooseTarget(world: FrozenFight, query: TargetQuery, slot: number, sigh
   const hasMinRange = minRangeOf(world, slot, range) > 0;
   const current = targetSlotOf(world, slot);
   if (current === undefined || sighting === SIGHTING.hidden || !mayTarget(world, slot, current)) {
-    const justSeen = justSeenInRange(world, slot);
-    if (justSeen !== undefined) return justSeen;
     const inRange = hasMinRange ? query.find(slot, reach, 0, Infinity, true) : undefined;
     return inRange ?? query.find(slot, reach, 0, Infinity, false) ?? trackedEnemyOf(world, query, slot);
   }
@@ -112,15 +110,6 @@ function chooseTarget(world: FrozenFight, query: TargetQuery, slot: number, sigh
   const nearer = Math.max(RIVAL_SHARE * distance, distance > ownReach ? ownReach : 0);
   const isReview = isEveryNthUpdate(world, slot, ROUNDS_BETWEEN_REVIEWS) || !isWalking(world, slot);
   return query.find(slot, isReview ? reach : Math.min(reach, nearer), rank, nearer, false);
-}
-
-/** The enemy that it has sensed in this tick, if that is in range. Sensing goes by the same ranks, so that spares a search. */
-function justSeenInRange(world: FrozenFight, slot: number): number | undefined {
-  const { enemySeenAt, radius } = world.agents.columns;
-  const seen = enemySeenAt[slot] === world.tick ? enemySlotOf(world, slot) : undefined;
-  if (seen === undefined || !mayTarget(world, slot, seen)) return undefined;
-  aim.set(world, slot, seen, currentPosition(world, seen, other), radius[seen]);
-  return aim.reachesFrom(currentPosition(world, slot, position)) ? seen : undefined;
 }
 
 /** The enemy that it tracks is seen all round and somewhat further, which no search allows for. */
