@@ -1,5 +1,8 @@
 // Compiles each kernel from AssemblyScript to WebAssembly, if any of its source is newer.
-import { readdirSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+
+/** For a kernel that a layer imports as `#kernels/NAME`, because it reads no files. */
+const asModule = (bytes) => `export default new Uint8Array([${bytes.join()}]);\n`;
 
 const KERNELS = [
   {
@@ -13,9 +16,15 @@ const KERNELS = [
     folder: 'src/nav/flow/simd',
     layout: 'src/nav/flow/eikonal-layout.ts',
     flags: ['--enable', 'simd'],
-    // The layer that runs it reads no files, so it imports the bytes.
-    output: 'dist/marching.js',
-    contentOf: (bytes) => `export default new Uint8Array([${bytes.join()}]);\n`,
+    output: 'dist/kernels/marching.js',
+    contentOf: asModule,
+  },
+  {
+    folder: 'src/nav/grid/search/simd',
+    layout: 'src/nav/grid/search/jump-layout.ts',
+    flags: ['--enable', 'simd'],
+    output: 'dist/kernels/jump-search.js',
+    contentOf: asModule,
   },
 ];
 const COMMON_FLAGS = [
@@ -52,4 +61,5 @@ async function compile({ folder, flags, output, contentOf }) {
   if (error) process.exitCode = 1;
 }
 
+mkdirSync('dist/kernels', { recursive: true });
 for (const kernel of KERNELS.filter(isStale)) await compile(kernel);

@@ -2,14 +2,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 
 /** What the compiler keeps for itself, and what the build's later steps write. */
-const KEPT = [
-  '.tsbuildinfo',
-  '.viewer.tsbuildinfo',
-  'crowd.wasm',
-  'marching.js',
-  'viewer',
-  'src/cli/schema/results.json',
-];
+const KEPT = ['.tsbuildinfo', '.viewer.tsbuildinfo', 'crowd.wasm', 'kernels', 'viewer', 'src/cli/schema/results.json'];
 const COMPILED = /\.(?:([cm]?)js(?:\.map)?|d\.([cm]?)ts)$/;
 
 const hasSource = (path) => COMPILED.test(path) && existsSync(path.replace(COMPILED, '.$1$2ts'));

@@ -17,6 +17,11 @@ export class SearchBudget {
     return this.shortfall === 'capped';
   }
 
+  /** How many more expansions `spend` allows. It is negative if it will refuse none. */
+  get left(): number {
+    return this.cap - this.expanded;
+  }
+
   /** Asked before each expansion. A search that is refused ends its route at the best node that it has reached. */
   spend(): boolean {
     if (this.expanded === this.cap) {
@@ -25,6 +30,13 @@ export class SearchBudget {
     }
     this.expanded++;
     return true;
+  }
+
+  /** For a kernel that keeps to `left` by itself: as if `spend` had been asked so many times. */
+  spendMany(count: number): void {
+    const isRefused = this.left >= 0 && count > this.left;
+    this.expanded += isRefused ? this.left : count;
+    if (isRefused) this.shortfall = 'capped';
   }
 
   /** For a search whose result was cached, so that a count never depends on a cache. */

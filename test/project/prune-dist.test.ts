@@ -14,7 +14,7 @@ it('deletes the output of sources that are gone, and keeps the rest', () => {
     ...outputsOf('src/new/a'),
     ...outputsOf('workers/b', 'c'),
     'dist/crowd.wasm',
-    'dist/marching.js',
+    'dist/kernels/marching.js',
     'dist/.tsbuildinfo',
     'dist/viewer/viewer.js',
     'dist/src/cli/schema/results.json',

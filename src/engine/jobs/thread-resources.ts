@@ -1,6 +1,7 @@
 // Loads what kernels need of their thread: an instance of the crowd's WebAssembly.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { MAX_PAGES } from '../../core/kernels.js';
 import { CrowdKernel, type KernelExports, type ThreadResources } from '../../sim/world/jobs.js';
 import { PACKAGE_ROOT } from '../release.js';
 
@@ -9,9 +10,6 @@ export interface SharedResources {
   readonly module: WebAssembly.Module;
   readonly memory: WebAssembly.Memory;
 }
-
-/** All that 32-bit addresses reach. Only the pages that are written take memory. */
-const MAX_PAGES = 65_536;
 
 let main: { shared: SharedResources; resources: ThreadResources } | undefined;
 

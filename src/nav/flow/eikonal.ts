@@ -1,6 +1,7 @@
 // The cost to go from every cell of a grid, at any angle: a first-order solution of the Eikonal equation.
-import kernelBytes from '#marching-kernel';
+import kernelBytes from '#kernels/marching';
 import { grown } from '../../core/arrays.js';
+import { compiledKernel, PAGE_BYTES } from '../../core/kernels.js';
 import { CHUNK_BYTES, RING, WAITING } from './eikonal-layout.js';
 
 /** The cells of one bucket are solved together, which adds under 1% to a cost. */
@@ -9,7 +10,6 @@ const BUCKETS_PER_CELL = 8;
 export const MAX_READ_CELLS = 16_384;
 /** The kernel reads and writes whole vectors, and so up to this many cells past a run. */
 const SPARE_CELLS = 4;
-const PAGE_BYTES = 65_536;
 const WORD_BYTES = Int32Array.BYTES_PER_ELEMENT;
 
 // The kernel's memory. Its own data is in the first page. The cells follow these, and then the buckets' chunks.
@@ -27,8 +27,6 @@ interface Kernel {
   isEmpty(): number;
   readRun(cell: number, count: number, scale: number, costs: number, headings: number): void;
 }
-
-let kernelModule: WebAssembly.Module | undefined;
 
 /**
  * Fast marching with buckets, which solves and queues each cell once: when its lowest neighbour comes out of the queue.
@@ -65,8 +63,7 @@ export class FastMarcher {
     const chunkCount = RING + Math.ceil(cellCount / (CHUNK_BYTES / WORD_BYTES - 1));
     const pages = Math.ceil((this.chunks + CHUNK_BYTES * chunkCount) / PAGE_BYTES);
     const memory = new WebAssembly.Memory({ initial: pages, maximum: pages, shared: false });
-    kernelModule ??= new WebAssembly.Module(kernelBytes);
-    this.kernel = new WebAssembly.Instance(kernelModule, { env: { memory } }).exports as Kernel;
+    this.kernel = new WebAssembly.Instance(compiledKernel(kernelBytes), { env: { memory } }).exports as Kernel;
     this.kernel.placeCells(firstCell, stride);
     this.stride = stride;
     this.rows = rows;

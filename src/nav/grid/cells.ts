@@ -1,4 +1,3 @@
-import { lowestBit } from '../../core/bits.js';
 import { WALL } from '../obstacles/obstacle.js';
 import * as tiles from './tile.js';
 
@@ -7,6 +6,7 @@ const { costOf, HIGHEST_COST, OPEN_ROWS, regionOf, SECTOR_MASK, SECTOR_SHIFT, SE
 
 /** As a limit on cost, lets every open cell through. */
 export const ANY_COST = WALL - 1;
+const ANY = ANY_COST;
 
 export const NO_PATCH = -1;
 
@@ -78,29 +78,44 @@ export class Cells {
 
   /** The first cell of row `y` from `x` eastward that costs more than `maxCost`, or `last + 1` if that comes first. */
   nextBarrier(x: number, y: number, last: number, maxCost: number): number {
-    for (let at = x; at <= last; at = (at | SECTOR_MASK) + 1) {
-      const barriers = ~this.passableBits(at, y, maxCost) >>> (at & SECTOR_MASK);
-      if (barriers !== 0) return Math.min(at + lowestBit(barriers), last + 1);
+    if (x > last) return last + 1;
+    if (!this.contains(x, y)) return x;
+    let sector = this.sectorAt(x, y);
+    let left = x & ~SECTOR_MASK;
+    let barriers = ~this.passableBits(sector, y, maxCost) & (-1 << x);
+    while (barriers === 0) {
+      left += SECTOR_SIDE;
+      if (left > last || left >= this.width) return Math.min(left, last + 1);
+      barriers = ~this.passableBits(++sector, y, maxCost);
     }
-    return last + 1;
+    return Math.min(left + 31 - Math.clz32(barriers & -barriers), last + 1);
   }
 
   /** The same westward, down to `first - 1`. */
   previousBarrier(x: number, y: number, first: number, maxCost: number): number {
-    for (let at = x; at >= first; at = (at & ~SECTOR_MASK) - 1) {
-      const barriers = ~this.passableBits(at, y, maxCost) << (~at & SECTOR_MASK);
-      if (barriers !== 0) return Math.max(at - Math.clz32(barriers), first - 1);
+    if (x < first) return first - 1;
+    if (!this.contains(x, y)) return x;
+    let sector = this.sectorAt(x, y);
+    let right = x | SECTOR_MASK;
+    let barriers = ~this.passableBits(sector, y, maxCost) & (-1 >>> ~x);
+    while (barriers === 0) {
+      right -= SECTOR_SIDE;
+      if (right < first || right < 0) return Math.max(right, first - 1);
+      barriers = ~this.passableBits(--sector, y, maxCost);
     }
-    return first - 1;
+    return Math.max(right - Math.clz32(barriers), first - 1);
   }
 
-  /** A bit for each cell, in the sector's row that holds (x, y), that costs `maxCost` or less. */
-  private passableBits(x: number, y: number, maxCost: number): number {
-    if (!this.contains(x, y)) return 0;
+  /** A bit for each cell, in a sector's part of row `y`, that costs `maxCost` or less. */
+  private passableBits(sector: number, y: number, maxCost: number): number {
+    const tile = this.table[sector];
+    if (maxCost === ANY || this.words[tile + HIGHEST_COST] <= maxCost)
+      return this.words[tile + OPEN_ROWS + (y & SECTOR_MASK)];
+    return this.cheapBits(tile, y, maxCost);
+  }
+
+  private cheapBits(tile: number, y: number, maxCost: number): number {
     const { words } = this;
-    const tile = this.table[this.sectorAt(x, y)];
-    if (maxCost === ANY_COST || words[tile + HIGHEST_COST] <= maxCost)
-      return words[tile + OPEN_ROWS + (y & SECTOR_MASK)];
     const row = tile + ((y & SECTOR_MASK) << SECTOR_SHIFT);
     let bits = 0;
     for (let column = 0; column < SECTOR_SIDE; column++)

@@ -31,6 +31,8 @@ const CELLS_A_STEP = 16_384;
 
 export interface Landmarks {
   readonly count: number;
+  /** A hash of the distances, as a key for caches. */
+  readonly digest: number;
   /** A row for each open cell, with its distances side by side so that they share a cache line. */
   readonly distances: Int32Array;
   readonly rowIndex: Int32Array;
@@ -40,7 +42,7 @@ export interface Landmarks {
 export function* buildLandmarks(cells: Cells, islands: Islands, cheapestCost: number, count: number): Steps<Landmarks> {
   const { rowIndex, rowCount } = indexLandmarkRows(cells);
   const table = sharedArray(Int32Array, rowCount * count);
-  const landmarks = { count, distances: table, rowIndex };
+  const landmarks = { count, digest: 0, distances: table, rowIndex };
   if (count === 0) return landmarks;
   yield;
   const openCells = listOpenCells(cells, rowIndex, rowCount);
@@ -50,11 +52,14 @@ export function* buildLandmarks(cells: Cells, islands: Islands, cheapestCost: nu
   const toNearestLandmark = new Int32Array(openCells.length);
 
   const noteDistances = (landmark: number, distances: Int32Array): void => {
+    let { digest } = landmarks;
     for (let open = 0; open < openCells.length; open++) {
       const index = cellY(openCells[open]) * cells.width + cellX(openCells[open]);
+      digest = (Math.imul(digest ^ (digest >>> 15), 0x9e37_79b1) + distances[index] + index) | 0;
       if (landmark >= 0) table[open * count + landmark] = distances[index];
       if (landmark <= 0 || distances[index] < toNearestLandmark[open]) toNearestLandmark[open] = distances[index];
     }
+    landmarks.digest = digest;
   };
 
   // The first search starts anywhere, and only serves to find a far end for the first landmark.

@@ -9,6 +9,8 @@ const TOUCH = 1e-7;
 const CORNER_REACH = 4 * TOUCH;
 /** As a share of the way, it is past the end. */
 const MISS = 2;
+/** The wall that a path bends round is as likely to be met this many rows before the bend as after it. */
+const ROWS_BEFORE_POINT = 1;
 /** Stands for 0 as a divisor. */
 const TINY = 1e-30;
 
@@ -35,12 +37,23 @@ export class Sweep {
 
   /** Whether it meets no wall, and no cell that costs more than `maxCost`. */
   isClear(cells: Cells, maxCost = ANY_COST): boolean {
-    return this.run(cells, maxCost, true) === 1;
+    return this.run(cells, maxCost, true, this.firstRow()) === 1;
+  }
+
+  /** The same as `isClear`, but it looks first beside a point, such as a bend that it would cut off. */
+  isClearPast(cells: Cells, pointX: number, pointY: number): boolean {
+    const { x, y, alongX, alongY } = this;
+    const share = ((pointX - x) * alongX + (pointY - y) * alongY) / (alongX * alongX + alongY * alongY + TINY);
+    const rowStep = alongY < 0 ? -1 : 1;
+    const firstRow = this.firstRow();
+    const rowsSkipped = (Math.abs(alongY) * clamp(share, 0, 1) - ROWS_BEFORE_POINT) | 0;
+    if (rowsSkipped > 0 && this.run(cells, ANY_COST, true, firstRow + rowStep * rowsSkipped) < 1) return false;
+    return this.run(cells, ANY_COST, true, firstRow) === 1;
   }
 
   /** The share of the way at which it first meets a wall, or 1. */
   firstHit(cells: Cells): number {
-    return this.isInTheOpen(cells) ? 1 : this.run(cells, ANY_COST, false);
+    return this.isInTheOpen(cells) ? 1 : this.run(cells, ANY_COST, false, this.firstRow());
   }
 
   /** Most short sweeps have no wall anywhere near, which is quicker to tell. */
@@ -54,14 +67,19 @@ export class Sweep {
     return cells.isSmallBoxOpen(west, north, east, Math.floor(y + Math.max(alongY, 0) + reach) | 0);
   }
 
+  private firstRow(): number {
+    const reach = this.radius + 8 * TOUCH;
+    return Math.floor(this.alongY < 0 ? this.y + reach : this.y - reach) | 0;
+  }
+
   /** Goes row by row, and looks closely only at the walls within the columns that it passes there. */
-  private run(cells: Cells, maxCost: number, anyHit: boolean): number {
+  private run(cells: Cells, maxCost: number, anyHit: boolean, firstRow: number): number {
     const { x, y, alongX, alongY } = this;
     const reach = this.radius + 8 * TOUCH;
     const rowStep = alongY < 0 ? -1 : 1;
     const perRow = 1 / Math.max(Math.abs(alongY), TINY);
     let first = 1;
-    for (let row = Math.floor(y - rowStep * reach) | 0; ; row += rowStep) {
+    for (let row = firstRow; ; row += rowStep) {
       const toRow = (row + 0.5 - y) * rowStep;
       const enter = (toRow - 0.5 - reach) * perRow;
       if (enter > first) return first;

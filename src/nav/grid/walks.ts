@@ -10,7 +10,7 @@ import { cellX, cellY, packCell } from './directions.js';
 import { PortalSearch } from './hierarchy/portal-search.js';
 import type { GridLayer } from './layer.js';
 import { lineCost } from './line-cost.js';
-import { JumpSearch } from './search/jump-search.js';
+import { jumpSearch } from './search/jump-search.js';
 import { extend, SearchTree } from './search/search-tree.js';
 import { WeightedSearch } from './search/weighted-search.js';
 import { SECTOR_SIDE } from './tile.js';
@@ -27,7 +27,6 @@ const OVERLAP_STEPS = 12;
 const STAMP_TOLERANCE = 0.25;
 
 const tree = new SearchTree();
-const jumpSearch = new JumpSearch(tree);
 const weightedSearch = new WeightedSearch(tree);
 const portalSearch = new PortalSearch(tree);
 const leg = new Polyline();
@@ -48,7 +47,7 @@ export function findWalk(
   }
   // Jump point search is faster than the hierarchy as well as exact, so it goes first whatever was asked for.
   if (layer.uniform) {
-    tree.traceTo(jumpSearch.run(layer, cells, serial, from, to, budget), out);
+    jumpSearch(layer, cells, serial, from, to, budget, out);
     // Stamps only raise costs, so a shortest path that crosses none is still the cheapest.
     if (!stamped || walkCost(cells, out) < out.lengthFrom(0) * layer.cheapestCost + STAMP_TOLERANCE) return true;
     if (budget.isCapped) return false;

@@ -8,7 +8,7 @@ import { sectorsAcross } from '../tile.js';
 /** Gives a lower bound on the cost from a cell to the goal: the best of the open-ground distance and each landmark's. */
 export class Estimator {
   private readonly goalDistances = new Int32Array(LIMITS.landmarks);
-  private landmarks: Landmarks = { count: 0, distances: this.goalDistances, rowIndex: this.goalDistances };
+  private landmarks: Landmarks = { count: 0, digest: 0, distances: this.goalDistances, rowIndex: this.goalDistances };
   private sectorColumns = 0;
   private cheapestCost = 1;
   private goalX = 0;

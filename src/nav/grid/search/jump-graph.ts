@@ -1,124 +1,179 @@
+import kernelBytes from '#kernels/jump-search';
 import { grown } from '../../../core/arrays.js';
-import { lowestBit } from '../../../core/bits.js';
+import { compiledKernel, MAX_PAGES, PAGE_BYTES } from '../../../core/kernels.js';
+import { LIMITS } from '../../../core/limits.js';
+import type { Polyline } from '../../polyline.js';
+import type { SearchBudget } from '../../search-budget.js';
 import { CellTable } from '../cell-table.js';
 import type { Cells } from '../cells.js';
-import {
-  cellX,
-  cellY,
-  DIAGONAL_UNITS,
-  EAST,
-  FIRST_DIAGONAL,
-  NO_DIRECTION,
-  NORTH,
-  ONWARD_MOVES,
-  packCell,
-  SOUTH,
-  STEP_X,
-  STEP_Y,
-  STRAIGHT_UNITS,
-  WEST,
-} from '../directions.js';
-import { movesOf } from '../tile.js';
-import { jumpAlongColumn, jumpAlongRow, jumpStraight } from './scan.js';
+import { cellX, cellY, DIAGONAL_UNITS, NO_DIRECTION, STRAIGHT_UNITS } from '../directions.js';
+import { landmarkRowOf } from '../landmark-rows.js';
+import type { Landmarks } from '../landmarks.js';
+import type { GridLayer } from '../layer.js';
+import * as layout from './jump-layout.js';
+import { JumpScanner, jumpsTo, mayBeJumpPoint } from './jump-scanner.js';
+import { extendByLink, noWayFound } from './search-tree.js';
 
-// A vertex's words: its cell, a word for the search's own use, then where its list starts for each straight arrival.
-const VERTEX_WORDS = 6;
-export const VERTEX_CELL = 0;
-export const VERTEX_NODE = 1;
-const VERTEX_LISTS = 2;
+// V8 folds a module's own constants into its code, and not imported ones.
+const { LIST_END, LIST_JUMPS, LIST_MOVES, LIST_REACH, NO_PARENT, NODE_PARENT, NODE_VERTEX, SETTING_OUT } = layout;
+const { VERTEX_CELL, VERTEX_DISTANCES, VERTEX_LISTS } = layout;
 
-// A list's words: where it ends, how many steps its longest scan went, the moves that it covers, then its jumps.
-export const LIST_END = 0;
-export const LIST_REACH = 1;
-export const LIST_MOVES = 2;
-export const LIST_JUMPS = 3;
-/** A jump is four times its target plus the direction of its last step, then its length in search units. */
-export const JUMP_WORDS = 2;
+const VECTOR_BYTES = 16;
+/** Half a cache line, so that a vertex with 16 landmarks lies in two. */
+const ALIGNMENT = 32;
+const MAX_VERTEX_BYTES = VERTEX_DISTANCES + 4 * LIMITS.landmarks;
+/** The four diagonals through a cell cross the map twice, and each of their cells may have two jumps. */
+const MAX_LIST_BYTES = LIST_JUMPS + 4 * (4 * LIMITS.gridSide + 4);
 
-/** Past this it starts afresh, which bounds a thread's memory on a map that is all corners. */
-const MAX_BYTES = 24e6;
-const INITIAL_WORDS = 4096;
-const UNKNOWN = 0;
+// The kernel's memory. What belongs to one search comes first: ends that are no jump points, and the start's list.
+const OWN_START = 1024;
+const OWN_GOAL = OWN_START + MAX_VERTEX_BYTES;
+const START_LIST = OWN_GOAL + MAX_VERTEX_BYTES;
+const ARENA = START_LIST + MAX_LIST_BYTES;
+const INITIAL_PAGES = 2 * Math.ceil(ARENA / PAGE_BYTES);
+
+/** The exports of simd/index.ts. */
+interface Kernel {
+  setGround(distanceBytes: number, straightCost: number, diagonalCost: number): void;
+  forgetMemory(): void;
+  search(start: number, goal: number, maxExpanded: number): number;
+  firstNode(): number;
+  expandedCount(): number;
+}
+
+const scanner = new JumpScanner();
 
 /**
- * The jumps between the corners of one version of a layer, scanned for when a search first needs them and then
+ * The jumps between the corners of one version of a layer and its landmarks, scanned for when a search first needs them and then
  * remembered. They depend on the cells alone, so remembering saves time and changes nothing else.
+ * They lie in a WebAssembly memory of the graph's own, where its kernel searches them.
  */
 export class JumpGraph {
-  vertices = new Int32Array(INITIAL_WORDS);
-  lists = new Int32Array(INITIAL_WORDS);
+  private readonly memory = new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum: MAX_PAGES, shared: false });
+  private words = new Int32Array(this.memory.buffer);
+  private used = ARENA;
+  private readonly kernel: Kernel;
   private readonly table = new CellTable();
-  private used = UNKNOWN + 1;
-  private reach = 0;
+  /** The address of each cell of the table. */
+  private vertices = new Uint32Array(1024);
+  private landmarks: Landmarks;
+  private distanceBytes = 0;
+  // Of the search in hand.
+  private cells: Cells;
+  private goal = 0;
 
+  constructor(layer: GridLayer, cells: Cells) {
+    const host = {
+      allocate: (bytes: number): number => this.allocate(bytes >>> 0, ALIGNMENT),
+      scanList: (vertex: number, arrival: number): number => this.scanList(vertex >>> 0, arrival),
+      jumpsToGoal: (cell: number, moves: number): boolean => jumpsTo(this.cells, cell, this.goal, moves),
+    };
+    const imports = { env: { memory: this.memory }, host };
+    this.kernel = new WebAssembly.Instance(compiledKernel(kernelBytes), imports).exports as Kernel;
+    this.landmarks = layer.landmarks;
+    this.cells = cells;
+  }
+
+  /** What it has in use. */
   get bytes(): number {
-    return this.vertices.byteLength + this.lists.byteLength + this.table.bytes;
+    return this.used + this.vertices.byteLength + this.table.bytes;
   }
 
-  get isFull(): boolean {
-    return this.bytes > MAX_BYTES;
+  get capacityBytes(): number {
+    return this.words.byteLength;
   }
 
-  /** Where the cell's words start in `vertices`. */
-  vertexAt(cell: number): number {
-    const vertex = this.table.numberOf(cell) * VERTEX_WORDS;
-    if (vertex + VERTEX_WORDS > this.vertices.length) this.vertices = grown(this.vertices);
-    this.vertices[vertex + VERTEX_CELL] = cell;
+  /** Forgets all, so that it can serve another version. */
+  clear(): void {
+    this.used = ARENA;
+    this.table.clear();
+    this.kernel.forgetMemory();
+  }
+
+  /** Writes the cells at which the walk turns. Every open cell is taken to have the layer's cheapest cost. */
+  search(layer: GridLayer, cells: Cells, start: number, goal: number, budget: SearchBudget, out: Polyline): void {
+    const { kernel } = this;
+    const { landmarks, cheapestCost } = layer;
+    this.landmarks = landmarks;
+    this.distanceBytes = (4 * landmarks.count + VECTOR_BYTES - 1) & -VECTOR_BYTES;
+    this.cells = cells;
+    this.goal = goal;
+    kernel.setGround(this.distanceBytes, 2 * cheapestCost * STRAIGHT_UNITS, 2 * cheapestCost * DIAGONAL_UNITS);
+    const goalVertex = this.endAt(goal, OWN_GOAL);
+    const end = kernel.search(start === goal ? goalVertex : this.endAt(start, OWN_START), goalVertex, budget.left);
+    budget.spendMany(kernel.expandedCount());
+    if (end === NO_PARENT) throw noWayFound();
+    this.traceTo(end, out);
+  }
+
+  private endAt(cell: number, ownVertex: number): number {
+    return mayBeJumpPoint(this.cells, cell) ? this.vertexAt(cell) : this.writeVertex(ownVertex, cell);
+  }
+
+  private vertexAt(cell: number): number {
+    const known = this.table.count;
+    const number = this.table.numberOf(cell);
+    if (number === this.vertices.length) this.vertices = grown(this.vertices);
+    if (number === known)
+      this.vertices[number] = this.writeVertex(this.allocate(VERTEX_DISTANCES + this.distanceBytes, ALIGNMENT), cell);
+    return this.vertices[number];
+  }
+
+  private writeVertex(vertex: number, cell: number): number {
+    const { words } = this;
+    const { count, distances, rowIndex } = this.landmarks;
+    const first = (vertex + VERTEX_DISTANCES) >>> 2;
+    for (let at = vertex >>> 2; at < first; at++) words[at] = 0;
+    words[(vertex + VERTEX_CELL) >>> 2] = cell;
+    const row = count * landmarkRowOf(rowIndex, this.cells.sectorColumns, cellX(cell), cellY(cell));
+    for (let landmark = 0; landmark < count; landmark++) words[first + landmark] = distances[row + landmark];
+    for (let spare = count; spare < this.distanceBytes >> 2; spare++) words[first + spare] = 0;
     return vertex;
   }
 
-  /** Where the list of jumps from a vertex starts in `lists`. That of a search's start lasts only until the next call. */
-  listFrom(cells: Cells, vertex: number, arrival: number): number {
-    const known = arrival === NO_DIRECTION ? UNKNOWN : this.vertices[vertex + VERTEX_LISTS + arrival];
-    if (known !== UNKNOWN) return known;
-    const list = this.scanFrom(cells, this.vertices[vertex + VERTEX_CELL], arrival);
-    if (arrival === NO_DIRECTION) this.used = list;
-    else this.vertices[vertex + VERTEX_LISTS + arrival] = list;
+  private scanList(vertex: number, arrival: number): number {
+    const isStart = arrival === SETTING_OUT;
+    scanner.scan(this.cells, this.words[(vertex + VERTEX_CELL) >>> 2], isStart ? NO_DIRECTION : arrival);
+    const { jumps, count } = scanner;
+    const bytes = LIST_JUMPS + 4 * count;
+    const list = isStart ? START_LIST : this.allocate(bytes, 4);
+    for (let jump = 0; jump < count; jump++) {
+      const target = this.vertexAt(jumps[jump] >> 2);
+      this.words[((list + LIST_JUMPS) >>> 2) + jump] = target | (jumps[jump] & 3);
+    }
+    const { words } = this;
+    words[(list + LIST_END) >>> 2] = list + bytes;
+    words[(list + LIST_REACH) >>> 2] = scanner.reach;
+    words[(list + LIST_MOVES) >>> 2] = scanner.moves;
+    if (!isStart) words[((vertex + VERTEX_LISTS) >>> 2) + arrival] = list;
     return list;
   }
 
-  private scanFrom(cells: Cells, cell: number, arrival: number): number {
-    const x = cellX(cell);
-    const y = cellY(cell);
-    const onward = ONWARD_MOVES[256 * arrival + movesOf(cells.wordAt(x, y))];
-    const list = this.take(LIST_JUMPS);
-    this.reach = 0;
-    for (let moves = onward; moves !== 0; moves &= moves - 1) {
-      const direction = lowestBit(moves);
-      if (direction < FIRST_DIAGONAL) this.note(x, y, 0, direction, jumpStraight(cells, x, y, direction));
-      else this.scanDiagonal(cells, x, y, STEP_X[direction], STEP_Y[direction]);
+  /** It may replace `words`. */
+  private allocate(bytes: number, alignment: number): number {
+    const address = ((this.used + alignment - 1) & -alignment) >>> 0;
+    this.used = address + bytes;
+    if (this.used > 4 * this.words.length) {
+      const pages = this.words.byteLength / PAGE_BYTES;
+      this.memory.grow(Math.max(Math.ceil(this.used / PAGE_BYTES), Math.min(2 * pages, MAX_PAGES)) - pages);
+      this.words = new Int32Array(this.memory.buffer);
     }
-    this.lists[list + LIST_END] = this.used;
-    this.lists[list + LIST_REACH] = this.reach;
-    this.lists[list + LIST_MOVES] = onward;
-    return list;
+    return address;
   }
 
-  /** The cells of the diagonal are not vertices: a jump runs along it and then straight on. */
-  private scanDiagonal(cells: Cells, fromX: number, fromY: number, stepX: number, stepY: number): void {
-    const rowDirection = stepX > 0 ? EAST : WEST;
-    const columnDirection = stepY > 0 ? SOUTH : NORTH;
-    for (let diagonals = 1, x = fromX + stepX, y = fromY + stepY; ; diagonals++, x += stepX, y += stepY) {
-      const alongRow = jumpAlongRow(cells, x, y, rowDirection);
-      const alongColumn = jumpAlongColumn(cells, x, y, columnDirection);
-      this.note(x, y, diagonals, rowDirection, alongRow);
-      this.note(x, y, diagonals, columnDirection, alongColumn);
-      if (alongRow === 0 || alongColumn === 0) return;
+  private traceTo(end: number, out: Polyline): void {
+    const { words } = this;
+    const nodes = this.kernel.firstNode() >>> 0;
+    // The search is over, so the links can be turned round in place.
+    let first = NO_PARENT;
+    for (let node = end; node !== NO_PARENT; ) {
+      const parent = words[(nodes + node + NODE_PARENT) >>> 2];
+      words[(nodes + node + NODE_PARENT) >>> 2] = first;
+      first = node;
+      node = parent;
     }
-  }
-
-  private note(x: number, y: number, diagonals: number, direction: number, steps: number): void {
-    this.reach = Math.max(this.reach, diagonals + Math.abs(steps));
-    if (steps <= 0) return;
-    const target = this.vertexAt(packCell(x + steps * STEP_X[direction], y + steps * STEP_Y[direction]));
-    const jump = this.take(JUMP_WORDS);
-    this.lists[jump] = 4 * target + direction;
-    this.lists[jump + 1] = diagonals * DIAGONAL_UNITS + steps * STRAIGHT_UNITS;
-  }
-
-  private take(words: number): number {
-    this.used += words;
-    if (this.used > this.lists.length) this.lists = grown(this.lists);
-    return this.used - words;
+    out.count = 0;
+    for (let node = first; node !== NO_PARENT; node = words[(nodes + node + NODE_PARENT) >>> 2])
+      extendByLink(out, words[(words[(nodes + node + NODE_VERTEX) >>> 2] + VERTEX_CELL) >>> 2]);
   }
 }

@@ -64,9 +64,9 @@ export class SearchTree {
     return best;
   }
 
-  /** Writes the cells at which the way to `end` turns, from the start. Each link is diagonal first, then straight. */
+  /** Writes the cells at which the way to `end` turns, from the start. */
   traceTo(end: number, out: Polyline): void {
-    if (end === NO_NODE) throw new Error('a search found no way between two cells of one island');
+    if (end === NO_NODE) throw noWayFound();
     const { cells, parents } = this;
     // The search is over, so the links can be turned round in place.
     let first = NO_NODE;
@@ -77,16 +77,7 @@ export class SearchTree {
       node = parent;
     }
     out.count = 0;
-    out.push(cellX(cells[first]), cellY(cells[first]), 0);
-    for (let node = first; parents[node] !== NO_NODE; node = parents[node]) {
-      const acrossX = cellX(cells[parents[node]]) - cellX(cells[node]);
-      const acrossY = cellY(cells[parents[node]]) - cellY(cells[node]);
-      const diagonal = Math.min(Math.abs(acrossX), Math.abs(acrossY));
-      const diagonalX = diagonal * Math.sign(acrossX);
-      const diagonalY = diagonal * Math.sign(acrossY);
-      extend(out, diagonalX, diagonalY);
-      extend(out, acrossX - diagonalX, acrossY - diagonalY);
-    }
+    for (let node = first; node !== NO_NODE; node = parents[node]) extendByLink(out, cells[node]);
   }
 
   private grow(): void {
@@ -96,6 +87,25 @@ export class SearchTree {
     this.costs = grown(this.costs);
     this.estimates = grown(this.estimates);
   }
+}
+
+export function noWayFound(): Error {
+  return new Error('a search found no way between two cells of one island');
+}
+
+/** Takes a path on to a cell, diagonally first and then straight. An empty one starts there. */
+export function extendByLink(path: Polyline, cell: number): void {
+  if (path.count === 0) {
+    path.push(cellX(cell), cellY(cell), 0);
+    return;
+  }
+  const acrossX = cellX(cell) - path.x(path.count - 1);
+  const acrossY = cellY(cell) - path.y(path.count - 1);
+  const diagonal = Math.min(Math.abs(acrossX), Math.abs(acrossY));
+  const diagonalX = diagonal * Math.sign(acrossX);
+  const diagonalY = diagonal * Math.sign(acrossY);
+  extend(path, diagonalX, diagonalY);
+  extend(path, acrossX - diagonalX, acrossY - diagonalY);
 }
 
 /** Adds a run to the end of a path, or changes the length of the last one if it lies along that. */

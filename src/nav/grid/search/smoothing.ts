@@ -148,20 +148,14 @@ export class WalkSmoother {
       westmost = Math.min(westmost, walk.x(turn) | 0);
       eastmost = Math.max(eastmost, walk.x(turn) | 0);
     }
-    let end = this.enterRun(
-      0,
-      y,
-      cells.previousBarrier(x, y, westmost - 1, maxCost),
-      cells.nextBarrier(x, y, eastmost + 1, maxCost),
-    );
+    let end = this.enterRun(cells, 0, x, y, westmost - 1, eastmost + 1, maxCost);
     for (let turn = 1; turn < walk.count; turn++) {
       const stepX = Math.sign(walk.x(turn) - x) | 0;
       const stepY = Math.sign(walk.y(turn) - y) | 0;
       for (const lastRow = walk.y(turn) | 0; y !== lastRow; ) {
         x += stepX;
         y += stepY;
-        const west = cells.previousBarrier(x, y, westmost - 1, maxCost);
-        end = this.enterRun(end, y, west, cells.nextBarrier(x, y, eastmost + 1, maxCost));
+        end = this.enterRun(cells, end, x, y, westmost - 1, eastmost + 1, maxCost);
       }
       x = walk.x(turn) | 0;
     }
@@ -169,14 +163,23 @@ export class WalkSmoother {
   }
 
   /** A walk that is not the cheapest may come back to the run that it just left. A funnel cannot turn round, so that visit is dropped. */
-  private enterRun(end: number, row: number, west: number, east: number): number {
+  private enterRun(
+    cells: Cells,
+    end: number,
+    x: number,
+    row: number,
+    first: number,
+    last: number,
+    maxCost: number,
+  ): number {
+    const west = cells.previousBarrier(x, row, first, maxCost);
     const before = end - 2 * RUN_WORDS;
     if (before >= 0 && this.runs[before + RUN_ROW] === row && this.runs[before + RUN_WEST] === west)
       return end - RUN_WORDS;
     if (end === this.runs.length) this.runs = grown(this.runs);
     this.runs[end + RUN_ROW] = row;
     this.runs[end + RUN_WEST] = west;
-    this.runs[end + RUN_EAST] = east;
+    this.runs[end + RUN_EAST] = cells.nextBarrier(x, row, last, maxCost);
     return end + RUN_WORDS;
   }
 
@@ -200,7 +203,8 @@ export class WalkSmoother {
 
 function canSkipLast(cells: Cells, line: Polyline, x: number, y: number, radius: number, weighted: boolean): boolean {
   const bend = line.count - 1;
-  if (!sweep.aim(line.x(bend - 1), line.y(bend - 1), x, y, radius).isClear(cells)) return false;
+  sweep.aim(line.x(bend - 1), line.y(bend - 1), x, y, radius);
+  if (!sweep.isClearPast(cells, line.x(bend), line.y(bend))) return false;
   if (!weighted) return true;
   const byBend = legCost(cells, line, bend - 1, line.x(bend), line.y(bend)) + legCost(cells, line, bend, x, y);
   return legCost(cells, line, bend - 1, x, y) <= byBend + ROUNDING;

@@ -1,0 +1,150 @@
+// A* over a `JumpGraph`, in AssemblyScript. A node is named by its offset among the nodes, which move as they grow.
+import {
+  LIST_END,
+  LIST_JUMPS,
+  LIST_MOVES,
+  LIST_REACH,
+  NO_PARENT,
+  NODE_ARRIVAL,
+  NODE_BYTES,
+  NODE_COST,
+  NODE_ESTIMATE,
+  NODE_PARENT,
+  NODE_VERTEX,
+  SETTING_OUT,
+  VERTEX_CELL,
+  VERTEX_LISTS,
+  VERTEX_NODE,
+} from '../jump-layout';
+import { columnsApart, estimate, openCost, rowsApart, touch } from './estimate';
+import { allocate, jumpsToGoal, scanList } from './host';
+import { clearOpenList, hasOpen, moveOpenList, OPEN_BYTES, pop, push } from './open-list';
+
+export { setGround } from './estimate';
+
+const INITIAL_CAPACITY: usize = 256;
+const UNREACHED = i64.MAX_VALUE;
+/** Stands in a node's arrival once it has been expanded. */
+const CLOSED = -1;
+const GOAL_NODE: usize = 0;
+
+let nodes: usize = 0;
+let nodesEnd: usize = 0;
+/** How many nodes, and items of the open list, there is room for, and how many offers have been made. */
+let capacity: usize = 0;
+let offers: usize = 0;
+let expanded = 0;
+let goal: usize = 0;
+/** Where `touchTargets` leaves what it read, so that the reading is not compiled away. */
+export let touched = 0;
+
+/** The memory that `allocate` gave has been taken back. */
+export function forgetMemory(): void {
+  capacity = 0;
+}
+
+export function firstNode(): usize {
+  return nodes;
+}
+
+export function expandedCount(): i32 {
+  return expanded;
+}
+
+/** Returns the goal's node, or the most promising one after `maxExpanded`, or `NO_PARENT` if there is no way. */
+export function search(start: usize, goalVertex: usize, maxExpanded: i32): i32 {
+  goal = goalVertex;
+  nodesEnd = 0;
+  offers = 0;
+  expanded = 0;
+  clearOpenList();
+  reserve(2);
+  nodeFor(goal);
+  offer(nodeFor(start), 0, NO_PARENT, SETTING_OUT);
+  while (hasOpen()) {
+    const node = pop();
+    if (node === GOAL_NODE) return <i32>node;
+    if (load<i32>(nodes + node, NODE_ARRIVAL) === CLOSED) continue;
+    if (expanded++ === maxExpanded) return mostPromising();
+    expand(node);
+  }
+  return NO_PARENT;
+}
+
+function expand(node: usize): void {
+  const vertex = load<usize>(nodes + node, NODE_VERTEX);
+  const arrival = load<i32>(nodes + node, NODE_ARRIVAL);
+  const cost = load<i64>(nodes + node, NODE_COST);
+  const cell = load<i32>(vertex, VERTEX_CELL);
+  store<i32>(nodes + node, CLOSED, NODE_ARRIVAL);
+  let list = load<usize>(vertex + 4 * arrival, VERTEX_LISTS);
+  if (list === 0) list = scanList(vertex, arrival);
+  const end = load<usize>(list, LIST_END);
+  reserve((end - list) >> 2);
+  touchTargets(list + LIST_JUMPS, end);
+  for (let at = list + LIST_JUMPS; at < end; at += 4) {
+    const jump = load<u32>(at);
+    const target = <usize>(jump & ~3);
+    offer(nodeFor(target), cost + openCost(cell, load<i32>(target, VERTEX_CELL)), <i32>node, jump & 3);
+  }
+
+  // The lists serve every goal, so this one is looked for apart, and only from where their scans come near it.
+  const goalCell = load<i32>(goal, VERTEX_CELL);
+  if (max(columnsApart(cell, goalCell), rowsApart(cell, goalCell)) > load<i32>(list, LIST_REACH)) return;
+  if (jumpsToGoal(cell, load<i32>(list, LIST_MOVES)))
+    offer(GOAL_NODE, cost + openCost(cell, goalCell), <i32>node, SETTING_OUT);
+}
+
+/** A loop with no branch to mispredict has the processor fetch them all at once. */
+function touchTargets(first: usize, end: usize): void {
+  let read = 0;
+  for (let at = first; at < end; at += 4) read |= touch(load<u32>(at) & ~3);
+  touched = read;
+}
+
+/** A vertex's note of its node counts only if that node is of this search and has the same vertex. */
+function nodeFor(vertex: usize): usize {
+  const noted = load<usize>(vertex, VERTEX_NODE);
+  const node = nodesEnd;
+  // One test for both, since the first alone cannot be predicted.
+  if (load<usize>(nodes + min(noted, node), NODE_VERTEX) === vertex && noted < node) return noted;
+  nodesEnd = node + NODE_BYTES;
+  store<i64>(nodes + node, UNREACHED, NODE_COST);
+  store<i64>(nodes + node, estimate(vertex, goal), NODE_ESTIMATE);
+  store<usize>(nodes + node, vertex, NODE_VERTEX);
+  store<usize>(vertex, node, VERTEX_NODE);
+  return node;
+}
+
+function offer(node: usize, cost: i64, parent: i32, arrival: i32): void {
+  const at = nodes + node;
+  if (load<i64>(at, NODE_COST) <= cost) return;
+  store<i64>(at, cost, NODE_COST);
+  store<i32>(at, parent, NODE_PARENT);
+  store<i32>(at, arrival, NODE_ARRIVAL);
+  push(node, cost + load<i64>(at, NODE_ESTIMATE));
+  offers++;
+}
+
+/** Makes room for `count` more offers. Every node but the goal's has had one. */
+function reserve(count: usize): void {
+  if (offers + count + 2 <= capacity) return;
+  capacity = max(INITIAL_CAPACITY, 2 * (offers + count + 2));
+  const moved = allocate(capacity * (OPEN_BYTES + NODE_BYTES));
+  memory.copy(moved, nodes, nodesEnd);
+  nodes = moved;
+  moveOpenList(moved + capacity * NODE_BYTES, capacity);
+}
+
+/** Of the nodes to which a path is known, the one that seems nearest to the goal. */
+function mostPromising(): i32 {
+  let best = NO_PARENT;
+  let least = UNREACHED;
+  for (let node: usize = 0; node < nodesEnd; node += NODE_BYTES) {
+    const rest = load<i64>(nodes + node, NODE_ESTIMATE);
+    if (load<i64>(nodes + node, NODE_COST) === UNREACHED || rest >= least) continue;
+    best = <i32>node;
+    least = rest;
+  }
+  return best;
+}
