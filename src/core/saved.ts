@@ -12,7 +12,14 @@ export function savedArray<Array extends NumberArray>(Type: ArrayMaker<Array>): 
   return z
     .custom<Uint8Array>((value) => value instanceof Uint8Array && value.length % Type.BYTES_PER_ELEMENT === 0)
     .transform((bytes) => new (Type as NumberArrayType<Array>)(new Uint8Array(bytes).buffer))
-    .refine((array) => array.every(Number.isFinite), 'expected finite numbers');
+    .refine(areFinite, 'expected finite numbers');
+}
+
+/** `every` takes ten times as long over the columns of a large world. */
+function areFinite(array: NumberArray): boolean {
+  if (array instanceof Float64Array || array instanceof Float32Array)
+    for (let index = 0; index < array.length; index++) if (!Number.isFinite(array[index])) return false;
+  return true;
 }
 
 export const savedCount = z.int().min(0);

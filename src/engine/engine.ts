@@ -1,16 +1,20 @@
 import type { Logger } from 'pino';
 import { CallError, quote } from '../core/errors.js';
+import type { Steps } from '../core/saved.js';
 import { CALLS, type Checked, type Method } from '../protocol/calls.js';
-import { checkerFor } from '../protocol/check.js';
+import { checkerFor, checkInParts } from '../protocol/check.js';
+import { Encoded } from '../protocol/encoded.js';
+import { encodeWholeInSteps, isLong } from '../protocol/long-values.js';
 import type { PositionMemory } from '../protocol/position-buffer.js';
 import type { WorldView } from '../sim/world/index.js';
 import { type Context, closeContext, openContext } from './context.js';
 import { inOrder, worldsOf } from './dispatch/call-order.js';
 import type { HandlerResult } from './dispatch/call-queues.js';
 import { type Caller, type RawMessage, THE_SERVER } from './dispatch/caller.js';
-import { changerFor } from './dispatch/changes.js';
+import { type Change, changerFor, longChange } from './dispatch/changes.js';
 import { splitKey } from './dispatch/idempotency.js';
 import { MemoryGuard } from './dispatch/memory-guard.js';
+import { runSliced } from './dispatch/time-slicing.js';
 import { HANDLERS } from './handlers/all.js';
 import { type Measures, measuresOf } from './hosting/measures.js';
 import type { TickMeter } from './hosting/tick-meter.js';
@@ -80,7 +84,11 @@ export class Engine {
     if (route === undefined) throw new CallError('unknownMethod', `there is no call ${quote(method)}`);
     try {
       const result = route(params, caller, raw);
-      return result instanceof Promise ? result.catch((error) => this.refuse(method, error)) : result;
+      if (!(result instanceof Promise)) return resultFor(caller, result);
+      return result.then(
+        (value) => resultFor(caller, value),
+        (error) => this.refuse(method, error),
+      );
     } catch (error) {
       return this.refuse(method, error);
     }
@@ -120,8 +128,17 @@ export class Engine {
   private routeFor(method: Method): Route {
     const check = checkerFor(method);
     const perform = CALLS[method].changes ? this.changeBy(method) : this.readBy(method);
+    const performLong = async (
+      rest: Steps<Checked<Method>>,
+      caller: Caller,
+      raw: RawMessage | undefined,
+    ): Promise<unknown> => perform(await runSliced(rest), caller, raw);
     return (unchecked, caller, raw) => {
       const { queues, subscriptions } = this.context;
+      if (isLong(unchecked)) {
+        const { head, rest } = checkInParts(method, unchecked);
+        return inOrder(queues, method, head, subscriptions, () => performLong(rest, caller, raw));
+      }
       const params = check(unchecked);
       return inOrder(queues, method, params, subscriptions, () => perform(params, caller, raw));
     };
@@ -144,10 +161,15 @@ export class Engine {
 
   private changeBy(method: Method): Route {
     const change = changerFor(method);
-    return (checked, caller, raw) => {
+    const make = (given: Change): unknown => {
       if (this.stopping) throw new CallError('busy', 'the server is stopping');
+      return change(this.context, given);
+    };
+    return (checked, caller, raw) => {
+      if (isLong(checked))
+        return runSliced(longChange(this.context, method, checked as Checked<Method>, caller, raw)).then(make);
       const { params, idempotencyKey } = splitKey(method, checked as Checked<Method>);
-      return change(this.context, { params, caller, raw, idempotencyKey });
+      return make({ params, caller, raw, idempotencyKey });
     };
   }
 
@@ -156,4 +178,10 @@ export class Engine {
     this.context.log.error({ err: error, method }, 'a call failed');
     throw new CallError('internal', "the call failed; the server's log says why");
   }
+}
+
+/** A transport would encode a long result in one go. */
+function resultFor({ encoding }: Caller, result: unknown): unknown {
+  if (encoding !== 'msgpack' || result instanceof Encoded || !isLong(result)) return result;
+  return runSliced(encodeWholeInSteps(result)).then((bytes) => new Encoded([bytes]));
 }

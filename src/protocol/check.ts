@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { CallError, quoteAll } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
+import type { Steps } from '../core/saved.js';
 import { type Checked, type Method, schemaOf } from './calls.js';
 import { PLAIN_MESSAGES } from './fields.js';
+import { parseInParts } from './long-lists.js';
 
 /** A function that checks a call's params against its schema, and throws an error that names the first key at fault. */
 export function checkerFor<Name extends Method>(method: Name): (params: unknown) => Checked<Name> {
@@ -18,10 +20,27 @@ export function checkerFor<Name extends Method>(method: Name): (params: unknown)
       result = schema.safeParse(params, PLAIN_MESSAGES);
     }
     if (result.success) return result.data as Checked<Name>;
-    const [issue] = result.error.issues;
-    const overLimit = issue.code === 'too_big' && issue.origin === 'array' && issue.maximum === LIMITS.batchItems;
-    throw new CallError(overLimit ? 'tooLarge' : 'badParams', describeIssue(issue, 'params'));
+    throw refusalOf(result.error.issues[0]);
   };
+}
+
+/** The same check for params that may hold long lists. */
+export function checkInParts<Name extends Method>(
+  method: Name,
+  params: unknown,
+): { head: Checked<Name>; rest: Steps<Checked<Name>> } {
+  return parseInParts(schemaOf(method) as z.ZodType<Checked<Name>>, params, (schema, value, locate) => {
+    let result = schema.safeParse(value, PLAIN_MESSAGES);
+    if (!result.success && clearNils(value, 0)) result = schema.safeParse(value, PLAIN_MESSAGES);
+    if (result.success) return result.data;
+    const [issue] = result.error.issues;
+    throw refusalOf({ ...issue, path: locate(issue.path) });
+  });
+}
+
+function refusalOf(issue: z.core.$ZodIssue): CallError {
+  const overLimit = issue.code === 'too_big' && issue.origin === 'array' && issue.maximum === LIMITS.batchItems;
+  return new CallError(overLimit ? 'tooLarge' : 'badParams', describeIssue(issue, 'params'));
 }
 
 /** As in `agents[3].at[0]: expected number, received NaN`. `root` names the value as a whole. */

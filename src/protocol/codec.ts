@@ -48,12 +48,13 @@ function decoderFor(int64AsType: 'number' | 'bigint'): { one: typeof decode; eac
 function withObjects(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withObjects);
   if (!(value instanceof Map)) return value;
-  return Object.fromEntries(
-    Array.from(value, ([key, item]) => {
-      if (typeof key === 'object' && key !== null) throw new Error('a key of a map is neither text nor a number');
-      return [String(key), withObjects(item)];
-    }),
-  );
+  return objectOf(Array.from(value, ([key, item]) => [key, withObjects(item)]));
+}
+
+export function objectOf(pairs: unknown[][]): object {
+  if (pairs.some(([key]) => typeof key === 'object' && key !== null))
+    throw new Error('a key of a map is neither text nor a number');
+  return Object.fromEntries(pairs);
 }
 
 const withNumbers = decoderFor('number');

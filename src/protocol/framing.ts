@@ -203,6 +203,16 @@ export class Gatherer {
   }
 }
 
+/** What the value at `start` holds, how many of those, and where they begin. A scanner must have passed it. */
+export function headerAt(
+  bytes: Buffer,
+  start: number,
+): { holds: 'bytes' | 'items' | 'pairs'; size: number; body: number } {
+  const tag = bytes[start];
+  const size = SIZE_BYTES[tag] > 0 ? bytes.readUIntBE(start + 1, SIZE_BYTES[tag]) : SIZE[tag];
+  return { holds: (['bytes', 'items', 'pairs'] as const)[UNIT[tag]], size, body: start + 1 + SIZE_BYTES[tag] };
+}
+
 /** The length of the array header that begins with this byte, or 0 if no array does. */
 export function arrayHeaderBytes(tag: number): number {
   return UNIT[tag] === ITEMS ? 1 + SIZE_BYTES[tag] : 0;
@@ -257,7 +267,7 @@ export class MessageReader {
     let end = start;
     while (end - start < maxBytes && end < chunk.length && arrayHeaderBytes(chunk[end]) > 0) {
       const further = this.#scanner.peek(chunk, end);
-      if (further === INCOMPLETE) break;
+      if (further === INCOMPLETE || further - end > maxBytes) break;
       end = further;
     }
     return end > start ? this.#consume(chunk, end) : this.next();

@@ -51,7 +51,3 @@ export function toCallError(error: unknown, log: Logger): CallError {
   log.error({ err: error }, 'a call failed unexpectedly');
   return new CallError('internal', "the call failed; the server's log says why");
 }
-
-export function isMap(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
-}

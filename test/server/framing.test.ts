@@ -57,7 +57,7 @@ describe('the message reader', () => {
     const outcome = (chunks: Buffer[]): unknown => {
       const calls: unknown[] = [];
       try {
-        const reader = new CallReader(LIMITS);
+        const reader = new CallReader(LIMITS, () => {});
         for (const chunk of chunks) {
           reader.push(chunk);
           for (let call = reader.next(); call; call = reader.next())

@@ -1,17 +1,21 @@
 // What every call that changes something goes through: its request key, the memory limit and the journal.
 import { CallError } from '../../core/errors.js';
+import type { Steps } from '../../core/saved.js';
+import { isSteps } from '../../core/steps.js';
 import type { Checked, Method } from '../../protocol/calls.js';
+import { isLong } from '../../protocol/long-values.js';
 import type { Context } from '../context.js';
 import { HANDLERS } from '../handlers/all.js';
 import { cancelLoad } from '../handlers/maps.js';
 import { withFilesRead } from '../handlers/minds.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import { intentOf } from '../persistence/intents.js';
-import { messageFor } from '../persistence/journal.js';
+import { messageFor, messageInSteps } from '../persistence/journal.js';
 import { Retry } from './call-queues.js';
 import type { Caller, RawMessage } from './caller.js';
-import type { IdempotencyKey } from './idempotency.js';
+import { type IdempotencyKey, splitKeyInSteps } from './idempotency.js';
 import { mayGrow } from './memory-guard.js';
+import { betweenTicks, runSliced } from './time-slicing.js';
 
 export interface Change {
   readonly params: Checked<Method>;
@@ -39,6 +43,25 @@ const NOT_AS_SENT: readonly Method[] = ['world.step', 'agents.transfer'];
 
 export function changerFor(method: Method): Changer {
   return (SERVER_CHANGES.includes(method) ? serverChanger : worldChanger)(method, HANDLERS[method] as Handler);
+}
+
+/** Works out in steps what a call with long lists would otherwise hold the thread for: its digest, and its message. */
+export function* longChange(
+  { worlds }: Context,
+  method: Method,
+  keyed: Checked<Method>,
+  caller: Caller,
+  raw: RawMessage | undefined,
+): Steps<Change> {
+  const { params, idempotencyKey } = yield* splitKeyInSteps(method, keyed);
+  const isAsSent = !SERVER_CHANGES.includes(method) && !NOT_AS_SENT.includes(method);
+  const isJournalled = isAsSent && 'world' in params && worlds.find(params.world)?.journal !== undefined;
+  return {
+    params,
+    caller,
+    idempotencyKey,
+    raw: raw ?? (isJournalled ? yield* messageInSteps(method, params) : undefined),
+  };
 }
 
 function serverChanger(method: Method, handle: Handler): Changer {
@@ -81,21 +104,43 @@ function worldChanger(method: Method, handle: Handler): Changer {
     const { params, caller, raw, idempotencyKey } = change;
     const message = journal && isJournalledAsSent ? (raw ?? messageFor(method, params)) : undefined;
     if (message) journal?.reserve(message.end - message.start);
+    const conclude = (returned: unknown): unknown => {
+      if (returned instanceof Retry) return returned.ready.then(() => changer(context, change));
+      if (message) journal?.addCall(message, idempotencyKey);
+      if (!(returned instanceof Promise)) return finish(hosted, change, returned);
+      return returned.then(
+        (result) => finish(hosted, change, result),
+        (error) => fail(context, hosted, change, error),
+      );
+    };
     let returned: unknown;
     try {
       returned = handle(context, params, caller, idempotencyKey);
     } catch (error) {
       return fail(context, hosted, change, error);
     }
-    if (returned instanceof Retry) return returned.ready.then(() => changer(context, change));
-    if (message) journal?.addCall(message, idempotencyKey);
-    if (!(returned instanceof Promise)) return finish(hosted, change, returned);
-    return returned.then(
-      (result) => finish(hosted, change, result),
-      (error) => fail(context, hosted, change, error),
+    if (!isSteps(returned)) return conclude(returned);
+    return betweenTicks(
+      hosted,
+      prepare(returned, conclude, (error) => fail(context, hosted, change, error)),
     );
   };
   return changer;
+}
+
+/** The call is journalled in the step in which its handler returns, which is the one that makes its first change. */
+function* prepare(
+  steps: Steps<unknown>,
+  conclude: (returned: unknown) => unknown,
+  refuse: (error: unknown) => never,
+): Steps<unknown> {
+  let returned: unknown;
+  try {
+    returned = yield* steps;
+  } catch (error) {
+    refuse(error);
+  }
+  return conclude(returned);
 }
 
 /** A file may be changed or gone by the time of a replay. */
@@ -107,7 +152,9 @@ function withoutFiles(context: Context, change: Change): Change {
 function finish({ idempotencyCache, journal }: HostedWorld, { idempotencyKey }: Change, result: unknown): unknown {
   // A long batch raises events after its own entry is written.
   journal?.expose();
-  if (idempotencyKey) idempotencyCache.add(idempotencyKey, result);
+  if (idempotencyKey === undefined) return result;
+  if (isLong(result)) return runSliced(idempotencyCache.addInSteps(idempotencyKey, result)).then(() => result);
+  idempotencyCache.add(idempotencyKey, result);
   return result;
 }
 

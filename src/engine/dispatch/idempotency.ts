@@ -1,11 +1,13 @@
 // Idempotency keys, which let a caller repeat a call whose reply it never got. On the wire one is a `requestKey`.
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
-import { canonical } from '../../core/canonical.js';
+import { canonical, canonicalInSteps } from '../../core/canonical.js';
 import { CallError, quote } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import type { Steps } from '../../core/saved.js';
 import { decodeResult, encode } from '../../protocol/codec.js';
 import { bytes } from '../../protocol/fields.js';
+import { digestOf, encodeInSteps, encodeWholeInSteps } from '../../protocol/long-values.js';
 
 /** A request key, and a digest of the call that it came with. */
 export const savedIdempotencyKey = z.object({ key: z.string(), digest: z.string() });
@@ -27,10 +29,29 @@ export function splitKey<Params extends object>(
   return { params: params as Params, idempotencyKey: idempotencyKeyFor(requestKey, method, params) };
 }
 
+/** The same for params with long lists. */
+export function* splitKeyInSteps<Params extends object>(
+  method: string,
+  keyed: Params & { requestKey?: string },
+): Steps<{ params: Params; idempotencyKey?: IdempotencyKey }> {
+  if (keyed.requestKey === undefined) return { params: keyed };
+  const { requestKey, ...params } = keyed;
+  const digest = yield* digestOf(yield* encodeInSteps([method, yield* canonicalInSteps(params)]));
+  return { params: params as Params, idempotencyKey: keyWith(requestKey, digest) };
+}
+
 /** Some encoders write a map's keys in another order each time. */
 function idempotencyKeyFor(key: string, method: string, params: unknown): IdempotencyKey {
-  const hash = createHash('sha256').update(encode([method, canonical(params)]));
-  return { key, digest: hash.digest('base64').slice(0, DIGEST_LENGTH) };
+  return keyWith(
+    key,
+    createHash('sha256')
+      .update(encode([method, canonical(params)]))
+      .digest(),
+  );
+}
+
+function keyWith(key: string, digest: Buffer): IdempotencyKey {
+  return { key, digest: digest.toString('base64').slice(0, DIGEST_LENGTH) };
 }
 
 export function requireSameCall({ key, digest }: IdempotencyKey, known: unknown): void {
@@ -57,6 +78,10 @@ export class IdempotencyCache {
   add({ key, digest }: IdempotencyKey, result: unknown): void {
     // A copy, or it would hold on to the encoder's whole buffer.
     this.insert([key, digest, new Uint8Array(encode(result))]);
+  }
+
+  *addInSteps({ key, digest }: IdempotencyKey, result: unknown): Steps<void> {
+    this.insert([key, digest, yield* encodeWholeInSteps(result)]);
   }
 
   save(): SavedCache {

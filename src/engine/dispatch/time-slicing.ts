@@ -11,39 +11,38 @@ export async function runSliced<Value>(
   steps: Steps<Value>,
   sliceMilliseconds = TIME_SLICE_MILLISECONDS,
 ): Promise<Value> {
-  for (let yieldedAt = performance.now(); ; ) {
-    const step = steps.next();
+  for (; ; await nextTurn()) {
+    const step = runSlice(steps, sliceMilliseconds);
     if (step.done) return step.value;
-    if (performance.now() - yieldedAt < sliceMilliseconds) continue;
-    await nextTurn();
-    yieldedAt = performance.now();
   }
 }
 
-/**
- * Carries out each item of a batch. One that is refused returns its error's text, and the rest go ahead. A long batch
- * goes on in later slices. Its own world waits, so that all of it still falls between two ticks.
- */
+/** Gives the value at once if one slice is enough. Otherwise the world waits, so that all the steps fall between two ticks. */
+export function betweenTicks<Value>(hosted: HostedWorld, steps: Steps<Value>): Value | Promise<Awaited<Value>> {
+  let step = runSlice(steps, TIME_SLICE_MILLISECONDS);
+  if (step.done) return step.value;
+  const rest = async (): Promise<Value> => {
+    while (!step.done) {
+      await nextTurn();
+      hosted.requireAlive();
+      step = runSlice(steps, TIME_SLICE_MILLISECONDS);
+    }
+    return step.value;
+  };
+  const result = rest() as Promise<Awaited<Value>>;
+  hosted.holdClockUntil(result);
+  hosted.map.keepLayersUntil(result);
+  return result;
+}
+
+/** Carries out each item of a batch, between two ticks. One that is refused returns its error's text, and the rest go ahead. */
 export function inSlices<Item, Result>(
   hosted: HostedWorld,
   items: ArrayLike<Item>,
   carryOut: (item: Item, index: number) => string | undefined,
   finish: (errors: ItemError[]) => Result,
 ): Result | Promise<Result> {
-  const errors: ItemError[] = [];
-  const next = runSlice(items, 0, carryOut, errors);
-  if (next === items.length) return finish(errors);
-  const rest = async (): Promise<Result> => {
-    for (let first = next; first < items.length; first = runSlice(items, first, carryOut, errors)) {
-      await nextTurn();
-      hosted.requireAlive();
-    }
-    return finish(errors);
-  };
-  const result = rest();
-  hosted.holdClockUntil(result);
-  hosted.map.keepLayersUntil(result);
-  return result;
+  return betweenTicks(hosted, batchInSteps(items, carryOut, finish));
 }
 
 /** For the batches that answer with their errors alone. */
@@ -55,18 +54,25 @@ export function batchInSlices<Item>(
   return inSlices(hosted, items, carryOut, (errors) => ({ errors }));
 }
 
-/** Returns the index at which it stopped. */
-function runSlice<Item>(
+/** An item may be a search, so each is a step of its own. */
+export function* batchInSteps<Item, Result>(
   items: ArrayLike<Item>,
-  first: number,
   carryOut: (item: Item, index: number) => string | undefined,
-  errors: ItemError[],
-): number {
-  const endsAt = items.length > 1 ? performance.now() + TIME_SLICE_MILLISECONDS : Infinity;
-  for (let index = first; index < items.length; index++) {
-    if (index > first && performance.now() > endsAt) return index;
+  finish: (errors: ItemError[]) => Result,
+): Steps<Result> {
+  const errors: ItemError[] = [];
+  for (let index = 0; index < items.length; index++) {
+    if (index > 0) yield;
     const error = carryOut(items[index], index);
     if (error !== undefined) errors.push({ index, error });
   }
-  return items.length;
+  return finish(errors);
+}
+
+/** Most work is one step, and never reads the clock. */
+function runSlice<Value>(steps: Steps<Value>, milliseconds: number): IteratorResult<void, Value> {
+  let step = steps.next();
+  if (step.done) return step;
+  for (const endsAt = performance.now() + milliseconds; !step.done && performance.now() < endsAt; ) step = steps.next();
+  return step;
 }

@@ -1,4 +1,5 @@
 import { CallError, refusal } from '../../core/errors.js';
+import { eachInSteps, mapInSteps } from '../../core/steps.js';
 import { checkPoint, directionOf, toGamePoint, toMapOffset, toMapSpace } from '../../nav/map-transform.js';
 import { Vector3 } from '../../nav/vector.js';
 import type { actionCalls, Explanation, InputResult } from '../../protocol/actions.js';
@@ -18,19 +19,22 @@ type InputParams = Checked<'avatars.input'>['inputs'][number];
 const vector = new Vector3();
 
 export const actionHandlers: Handlers<keyof typeof actionCalls> = {
-  'agents.force'({ worlds }, { world: name, forces }) {
+  *'agents.force'({ worlds }, { world: name, forces }) {
     const hosted = worlds.get(name);
-    forces.forEach((force, index) => {
+    yield* eachInSteps(forces, (force, index) => {
       if (force.type === 'teleport') checkPoint(hosted.map.transform, force.to, () => `forces[${index}].to`);
       if (force.type === 'knockBack') checkPoint(hosted.map.transform, force.by, () => `forces[${index}].by`);
     });
     return batchInSlices(hosted, forces, (force) => apply(hosted, force));
   },
 
-  'avatars.input'({ worlds }, { world: name, inputs: items }) {
+  *'avatars.input'({ worlds }, { world: name, inputs: items }) {
     const hosted = worlds.get(name);
     const { world, map } = hosted;
-    const inputs = items.map((item, index) => ({ agent: item.agent, input: readInput(hosted, item, index) }));
+    const inputs = yield* mapInSteps(items, (item, index) => ({
+      agent: item.agent,
+      input: readInput(hosted, item, index),
+    }));
     const results: (InputResult | null)[] = [];
     return inSlices(
       hosted,
@@ -71,11 +75,11 @@ export const actionHandlers: Handlers<keyof typeof actionCalls> = {
     return { errors };
   },
 
-  'noises.report'({ worlds }, { world: name, noises }) {
+  *'noises.report'({ worlds }, { world: name, noises }) {
     const hosted = worlds.get(name);
     const { world } = hosted;
     const { transform } = hosted.map;
-    for (const [index, { at }] of noises.entries()) checkPoint(transform, at, () => `noises[${index}].at`);
+    yield* eachInSteps(noises, ({ at }, index) => checkPoint(transform, at, () => `noises[${index}].at`));
     hosted.requireEventCapacity();
     const heard: number[] = [];
     return inSlices(

@@ -1,5 +1,7 @@
 import { bitsOf } from '../../core/bits.js';
 import { CallError, quote, quoteAll, refusal } from '../../core/errors.js';
+import type { Steps } from '../../core/saved.js';
+import { mapInSteps } from '../../core/steps.js';
 import { checkPoint, directionOf, toMapSpace } from '../../nav/map-transform.js';
 import type { LayerAndTeam } from '../../nav/obstacles/dynamic-map.js';
 import { Vector3 } from '../../nav/vector.js';
@@ -14,14 +16,13 @@ import {
   spawnOrder,
   type Traits,
 } from '../../sim/world/index.js';
-import type { Retry } from '../dispatch/call-queues.js';
 import { batchInSlices, inSlices } from '../dispatch/time-slicing.js';
 import { offMap, orRefusal, overLimit, requireSlot, unknownAgent } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { LoadedMap } from '../hosting/loaded-map.js';
 import { requestGround } from '../hosting/prepare-ground.js';
 import { getAgents } from './batches/get-agents.js';
-import type { Handlers } from './handler.js';
+import type { Handlers, Prepared } from './handler.js';
 import { mindNumberOf } from './params/read-minds.js';
 import { refuseRider } from './riding.js';
 
@@ -43,7 +44,9 @@ export const agentHandlers: Handlers<keyof typeof agentCalls> = {
         if (refused) return refused;
         return commands.spawnAgent(world, id, change.at as Vector3, change) ? undefined : offMap(id, at);
       },
-      (vectors) => (mayReorder(items, world.agents.count) ? spawnOrder(vectors) : undefined),
+      function* (vectors) {
+        return mayReorder(items, world.agents.count) ? yield* spawnOrder(vectors) : undefined;
+      },
     );
   },
 
@@ -87,16 +90,16 @@ function* walkersIn(map: LoadedMap, changes: readonly { change: AgentChange | st
 }
 
 /** Checks the whole batch, waits for the layers that its bodies need, and then carries out each item. */
-function applyChanges(
+function* applyChanges(
   hosted: HostedWorld,
   items: readonly AgentParams[],
   traitsBefore: (item: AgentParams) => Traits,
   carryOut: (item: AgentParams, change: AgentChange) => string | undefined,
-  orderOf?: (vectors: Vector3[]) => number[] | undefined,
-): BatchResult | Promise<BatchResult> | Retry {
+  orderOf?: (vectors: Vector3[]) => Steps<number[] | undefined>,
+): Prepared<BatchResult> {
   const { map } = hosted;
   const layers = new Set<number>();
-  const changes = items.map((item, index) => {
+  const changes = yield* mapInSteps(items, (item, index) => {
     checkPoint(map.transform, item.at, () => `agents[${index}].at`);
     checkPoint(map.transform, item.home, () => `agents[${index}].home`);
     const heading = item.heading && directionOf(map.transform, item.heading, () => `agents[${index}].heading`);
@@ -121,9 +124,10 @@ function applyChanges(
   });
   const retry = map.requestLayers(layers) ?? requestGround(hosted, walkersIn(map, changes));
   if (retry) return retry;
+  yield;
   const vectors =
     orderOf && changes.map(({ change }) => (typeof change === 'string' ? NOWHERE : (change.at as Vector3)));
-  const order = (vectors && orderOf(vectors)) ?? [...changes.keys()];
+  const order = (vectors && (yield* orderOf(vectors))) ?? [...changes.keys()];
   return inSlices(
     hosted,
     order,

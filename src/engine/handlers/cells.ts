@@ -1,6 +1,7 @@
 import { CallError, type ItemError, listNames, quote, refusal } from '../../core/errors.js';
 import type { Box } from '../../core/geometry.js';
 import { LIMITS } from '../../core/limits.js';
+import { eachInSteps } from '../../core/steps.js';
 import { builtInGround, groundOfCost } from '../../maps/formats/text/letter-grid.js';
 import type { CellPatch } from '../../nav/grid/edits/cell-edits.js';
 import type { GridSource } from '../../nav/grid/grid-source.js';
@@ -21,15 +22,16 @@ type PatchParams = Checked<'cells.set'>['patches'][number];
 const leastCosts = new WeakMap<GridSource, Uint8Array>();
 
 export const cellHandlers: Handlers<'cells.set'> = {
-  'cells.set'({ worlds }, { world: name, patches: items }) {
+  *'cells.set'({ worlds }, { world: name, patches: items }) {
     const hosted = worlds.get(name);
     const { world, map } = hosted;
     const source = gridOf(map);
     const errors: ItemError[] = [];
-    const patches = items.flatMap((item, index) => {
+    const patches: CellPatch[] = [];
+    yield* eachInSteps(items, (item, index) => {
       const patch = patchOf(map, source, item, `patches[${index}]`);
       if (typeof patch === 'string') errors.push({ index, error: patch });
-      return typeof patch === 'string' ? [] : [patch];
+      else patches.push(patch);
     });
     const count = patches.reduce((sum, { box }) => sum + (box.maxX - box.minX) * (box.maxY - box.minY), 0);
     if (count > LIMITS.patchCells)
@@ -37,13 +39,15 @@ export const cellHandlers: Handlers<'cells.set'> = {
         'tooLarge',
         `patches: they cover ${count} cells, over the limit patchCells of ${LIMITS.patchCells}`,
       );
+    const bands: CellPatch[] = [];
+    yield* eachInSteps(patches, (patch) => bands.push(...inBands(patch)));
     // The first edit has every terrain made anew.
     const isFirst = world.dynamicMap.cells === undefined;
     const finish = (): Result<'cells.set'> | Promise<Result<'cells.set'>> => {
       const result = { mapVersion: world.dynamicMap.version, errors };
       return requestGround(hosted, isFirst ? walkersOf(world) : [])?.ready.then(() => result) ?? result;
     };
-    const done = inSlices(hosted, patches.flatMap(inBands), (patch) => void commands.setCells(world, patch), finish);
+    const done = inSlices(hosted, bands, (patch) => void commands.setCells(world, patch), finish);
     return done as ReturnType<typeof finish>;
   },
 };

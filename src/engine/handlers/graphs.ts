@@ -1,5 +1,7 @@
 import { CallError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import type { Steps } from '../../core/saved.js';
+import { eachInSteps } from '../../core/steps.js';
 import { GraphOnTerrain } from '../../nav/graph/graph-on-terrain.js';
 import { ANY_WIDTH, firstVersion, type IndexedGraph, indexGraph, withBlocked } from '../../nav/graph/waypoint-graph.js';
 import { checkPoint, type MapTransform, toGamePoint, toMapSpace } from '../../nav/map-transform.js';
@@ -11,6 +13,7 @@ import type { EdgeInfo, graphCalls } from '../../protocol/graphs.js';
 import { commands } from '../../sim/world/index.js';
 import { Retry } from '../dispatch/call-queues.js';
 import { requireWithinLimit } from '../dispatch/wire.js';
+import { requestGround } from '../hosting/prepare-ground.js';
 import { generatedGraph } from './generated-graphs.js';
 import type { Handlers } from './handler.js';
 import { graphNamed } from './params/search-options.js';
@@ -22,7 +25,7 @@ const MAX_TRIED_EDGES = 10_000;
 const MAX_NAMED = 10;
 
 export const graphHandlers: Handlers<keyof typeof graphCalls> = {
-  'graphs.define'({ worlds, loader }, params) {
+  *'graphs.define'({ worlds, loader }, params) {
     const hosted = worlds.get(params.world);
     const { world, map } = hosted;
     const { graph: name, generate, edges = [] } = params;
@@ -37,10 +40,12 @@ export const graphHandlers: Handlers<keyof typeof graphCalls> = {
       );
     const made =
       map.requestLayers([layer]) ??
-      (generate ? generatedGraph(loader, hosted, layer, radius) : byHand(map.transform, params));
+      requestGround(hosted, generate ? [] : [{ layer, team: 0 }]) ??
+      (generate ? generatedGraph(loader, hosted, layer, radius) : yield* byHand(map.transform, params));
     if (made instanceof Retry) return made;
     const blocked = edges.flatMap((edge, index) => (edge.blocked ? [index] : []));
     const graph = withBlocked(firstVersion(made), blocked);
+    yield;
     const warnings = generate
       ? []
       : warningsFor(new GraphOnTerrain(graph, attachLinkedTerrain(world.dynamicMap.view(layer)), radius));
@@ -102,14 +107,20 @@ function checkDefinition(transform: MapTransform, { nodes, edges, generate }: De
   }
 }
 
-function byHand(transform: MapTransform, { nodes = [], edges = [] }: Definition): IndexedGraph {
-  return indexGraph({
-    nodes: Float64Array.from(nodes.flatMap((node) => toMapSpace(transform, node, new Vector3()).toTuple())),
-    ends: Int32Array.from(edges.flatMap(({ from, to }) => [from, to])),
+function* byHand(transform: MapTransform, { nodes = [], edges = [] }: Definition): Steps<IndexedGraph> {
+  const [points, ends] = [new Float64Array(nodes.length * VECTOR_SIZE), new Int32Array(2 * edges.length)];
+  const vector = new Vector3();
+  yield* eachInSteps(nodes, (node, index) => toMapSpace(transform, node, vector).write(points, index * VECTOR_SIZE));
+  yield* eachInSteps(edges, ({ from, to }, index) => ends.set([from, to], 2 * index));
+  const graph = {
+    nodes: points,
+    ends,
     weights: Float64Array.from(edges, ({ weight }) => weight),
     widths: Float64Array.from(edges, ({ width }) => (width === undefined ? ANY_WIDTH : width / transform.scale)),
     oneWay: Uint8Array.from(edges, ({ oneWay }) => Number(oneWay)),
-  });
+  };
+  yield;
+  return indexGraph(graph);
 }
 
 function warningsFor(ground: GraphOnTerrain): string[] {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { CallError, quote, refusal } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import { eachInSteps } from '../../core/steps.js';
 import { checkPoint, toMapSpace } from '../../nav/map-transform.js';
 import { Vector3 } from '../../nav/vector.js';
 import type { Checked, Result } from '../../protocol/calls.js';
@@ -11,7 +12,7 @@ import { commands, type Mind, pointsIn, queries, type WorldView } from '../../si
 import type { Context } from '../context.js';
 import { THE_SERVER } from '../dispatch/caller.js';
 import { batchInSlices, inSlices } from '../dispatch/time-slicing.js';
-import { forEachItem, orRefusal, overLimit, unknownAgent } from '../dispatch/wire.js';
+import { orRefusal, overLimit, unknownAgent } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { Handlers } from './handler.js';
 import { readBlackboard, unknownGroup, writeBlackboard } from './params/blackboards.js';
@@ -53,24 +54,24 @@ export const mindHandlers: Handlers<keyof typeof mindCalls> = {
   'minds.resume': ({ worlds }, params) => pause(worlds.get(params.world), params, false),
 
   'minds.answer'({ worlds }, { world: name, answers }) {
-    const { world } = worlds.get(name);
-    const errors = forEachItem(answers, ({ request, success }) =>
+    const hosted = worlds.get(name);
+    const { world } = hosted;
+    return batchInSlices(hosted, answers, ({ request, success }) =>
       commands.answerRequest(world, request, success)
         ? undefined
         : refusal('unknownRequest', `no mind waits for an answer to request ${request}`),
     );
-    return { errors };
   },
 
-  'blackboard.set'({ worlds }, { world: name, boards }) {
+  *'blackboard.set'({ worlds }, { world: name, boards }) {
     const hosted = worlds.get(name);
     const { world, map } = hosted;
-    for (const [index, board] of boards.entries()) {
+    yield* eachInSteps(boards, (board, index) => {
       checkOwner(board, index);
       for (const [key, value] of Object.entries(board.values))
         for (const point of pointsIn(value))
           checkPoint(map.transform, point, () => `boards[${index}].values[${quote(key)}]`);
-    }
+    });
     return batchInSlices(hosted, boards, (board) => writeBlackboard(world, board));
   },
 
@@ -99,11 +100,12 @@ export const mindHandlers: Handlers<keyof typeof mindCalls> = {
     );
   },
 
-  'offers.add'({ worlds }, { world: name, offers: items }) {
-    const { world, map } = worlds.get(name);
+  *'offers.add'({ worlds }, { world: name, offers: items }) {
+    const hosted = worlds.get(name);
+    const { world, map } = hosted;
     const { offers } = world.minds;
-    for (const [index, { at }] of items.entries()) checkPoint(map.transform, at, () => `offers[${index}].at`);
-    const errors = forEachItem(items, ({ at, reach, ...rest }) => {
+    yield* eachInSteps(items, ({ at }, index) => checkPoint(map.transform, at, () => `offers[${index}].at`));
+    return batchInSlices(hosted, items, ({ at, reach, ...rest }) => {
       if (offers.byId.has(rest.id)) return refusal('duplicateId', `there is an offer ${rest.id} already`);
       const position = toMapSpace(map.transform, at, new Vector3()).toTuple();
       return (
@@ -111,16 +113,13 @@ export const mindHandlers: Handlers<keyof typeof mindCalls> = {
         void commands.addOffer(world, { ...rest, at: position, reach: queries.lengthOr(world, reach, DEFAULT_REACH) })
       );
     });
-    return { errors };
   },
 
   'offers.remove'({ worlds }, { world: name, ids }) {
-    const { world } = worlds.get(name);
-    return {
-      errors: forEachItem(ids, (id) =>
-        commands.removeOffer(world, id) ? undefined : refusal('unknownOffer', `there is no offer ${id}`),
-      ),
-    };
+    const hosted = worlds.get(name);
+    return batchInSlices(hosted, ids, (id) =>
+      commands.removeOffer(hosted.world, id) ? undefined : refusal('unknownOffer', `there is no offer ${id}`),
+    );
   },
 };
 

@@ -1,4 +1,5 @@
 import { CallError, refusal } from '../../core/errors.js';
+import { eachInSteps } from '../../core/steps.js';
 import { checkPoint, type MapTransform, toGamePoint, toMapSpace } from '../../nav/map-transform.js';
 import { Vector3 } from '../../nav/vector.js';
 import type { Checked } from '../../protocol/calls.js';
@@ -18,9 +19,9 @@ function unknownObserver(id: number): string {
 }
 
 export const observerHandlers: Handlers<keyof typeof observerCalls> = {
-  'observers.set'({ worlds }, { world: name, observers: items }) {
+  *'observers.set'({ worlds }, { world: name, observers: items }) {
     const hosted = worlds.get(name);
-    items.forEach(({ at, agent, near, far }, index) => {
+    yield* eachInSteps(items, ({ at, agent, near, far }, index) => {
       checkPoint(hosted.map.transform, at, () => `observers[${index}].at`);
       if (at && agent !== undefined)
         throw new CallError('badParams', `observers[${index}].at: give at or agent, not both`);

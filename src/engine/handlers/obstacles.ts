@@ -1,4 +1,5 @@
 import { CallError, type ItemError, refusal } from '../../core/errors.js';
+import { mapInSteps } from '../../core/steps.js';
 import { checkPoint, toMapSpace } from '../../nav/map-transform.js';
 import { teamsOf } from '../../nav/obstacles/dynamic-map.js';
 import type { Link } from '../../nav/obstacles/link.js';
@@ -28,11 +29,11 @@ const DEFAULT_TELEPORTER_COST = 1;
 export const obstacleHandlers: Handlers<
   Exclude<keyof typeof obstacleCalls, 'obstacles.check' | 'cells.set' | `geometry.${string}`>
 > = {
-  'obstacles.add'({ worlds }, { world: name, obstacles: items }) {
+  *'obstacles.add'({ worlds }, { world: name, obstacles: items }) {
     const hosted = worlds.get(name);
     const { world, map } = hosted;
     const { dynamicMap } = world;
-    const obstacles = items.map((item, index) => {
+    const obstacles = yield* mapInSteps(items, (item, index) => {
       const extent = extentOf(map.transform, item, `obstacles[${index}]`);
       const { opaque, height, team, kind } = item;
       if (height !== undefined && map.transform.up !== undefined)
@@ -82,11 +83,11 @@ export const obstacleHandlers: Handlers<
     });
   },
 
-  'links.add'({ worlds }, { world: name, links: items }) {
+  *'links.add'({ worlds }, { world: name, links: items }) {
     const hosted = worlds.get(name);
     const { world, map } = hosted;
     const { dynamicMap } = world;
-    const links = items.map((item, index) => {
+    const links = yield* mapInSteps(items, (item, index) => {
       for (const end of ['from', 'to'] as const) checkPoint(map.transform, item[end], () => `links[${index}].${end}`);
       return orRefusal(() => linkOf(map, item));
     });

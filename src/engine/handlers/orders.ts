@@ -1,5 +1,7 @@
 import { type ItemError, quote, refusal } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import type { Steps } from '../../core/saved.js';
+import { eachInSteps } from '../../core/steps.js';
 import type { LayerAndTeam } from '../../nav/obstacles/dynamic-map.js';
 import { keyOfWeighting, weightedLayer } from '../../nav/obstacles/weightings.js';
 import type { Checked, Result } from '../../protocol/calls.js';
@@ -7,7 +9,7 @@ import type { orderCalls } from '../../protocol/orders.js';
 import type { GoalKeys, TravelKeys } from '../../protocol/tasks.js';
 import { checkOrder, commands, type OrderSpec, RIDING, type WorldView } from '../../sim/world/index.js';
 import type { Retry } from '../dispatch/call-queues.js';
-import { inSlices } from '../dispatch/time-slicing.js';
+import { betweenTicks } from '../dispatch/time-slicing.js';
 import { overLimit, unknownAgent, unknownObstacle, wideInteger } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import { requestGround } from '../hosting/prepare-ground.js';
@@ -18,25 +20,19 @@ import { refuseRider } from './riding.js';
 
 type OrderParams = Checked<'orders.submit'>['orders'][number];
 
+type Submitted = Result<'orders.submit'>;
+
 export const orderHandlers: Handlers<keyof typeof orderCalls> = {
-  'orders.submit'({ worlds }, { world: name, orders }) {
+  *'orders.submit'({ worlds }, { world: name, orders }) {
     const hosted = worlds.get(name);
-    for (const [index, order] of orders.entries()) {
+    yield* eachInSteps(orders, (order, index) => {
       if (order.type !== 'stop') checkOrder(hosted.map.transform, order, () => `orders[${index}].`);
       const { terrainWeights, avoid } = order as TravelKeys;
       checkAvoid(hosted.world, avoid, `orders[${index}].`);
       if (terrainWeights) checkTypes(hosted.map, Object.keys(terrainWeights), `orders[${index}].`);
-    }
+    });
     hosted.requireEventCapacity();
-    const errors: ItemError[] = [];
-    const ids: (number | null)[] = [];
-    const submitAll = (): Result<'orders.submit'> | Promise<Result<'orders.submit'>> =>
-      inSlices(
-        hosted,
-        orders,
-        (order, index) => void ids.push(submit(hosted, order, index, errors)),
-        () => ({ ids, errors }),
-      );
+    const submitAll = (): Submitted | Promise<Submitted> => betweenTicks(hosted, submitEach(hosted, orders));
     const submitted = requestWeightedGround(hosted, orders)?.ready.then(submitAll);
     if (submitted) hosted.holdClockUntil(submitted);
     return submitted ?? submitAll();
@@ -70,21 +66,29 @@ function keyOf(order: OrderParams): string | undefined {
   return keyOfWeighting(order as TravelKeys);
 }
 
-/** The order's id, or null if its goal is not there, or it names agents and none of them can take it. */
-function submit(hosted: HostedWorld, order: OrderParams, index: number, errors: ItemError[]): number | null {
+function* submitEach(hosted: HostedWorld, orders: readonly OrderParams[]): Steps<Submitted> {
   const { world } = hosted;
+  const errors: ItemError[] = [];
+  const ids: (number | null)[] = [];
+  for (let index = 0; index < orders.length; index++) {
+    if (index > 0) yield;
+    const order = orders[index];
+    const slots = takersOf(world, order, index, errors);
+    const id = slots && (yield* commands.giveOrder(world, specOf(order), slots, order.queue ?? false));
+    if (id && 'overridesInputs' in order && order.overridesInputs) commands.overrideInputs(world, id, slots);
+    ids.push(id ? wideInteger(id) : null);
+  }
+  return { ids, errors };
+}
+
+/** The slots of those who can take it. Undefined if its goal is not there, or it names agents and none of them can. */
+function takersOf(world: WorldView, order: OrderParams, index: number, errors: ItemError[]): number[] | undefined {
   const error =
     whatIsMissing(world, order) ??
     (weightingOf(world, order) === undefined ? overLimit('weightings', LIMITS.weightings + 1) : undefined);
-  if (error !== undefined) {
-    errors.push({ index, error });
-    return null;
-  }
+  if (error !== undefined) return void errors.push({ index, error });
   const slots = slotsFor(world, order, index, errors);
-  if (slots.length === 0 && order.agents.length > 0) return null;
-  const id = commands.giveOrder(world, specOf(order), slots, order.queue ?? false);
-  if ('overridesInputs' in order && order.overridesInputs) commands.overrideInputs(world, id, slots);
-  return wideInteger(id);
+  return slots.length === 0 && order.agents.length > 0 ? undefined : slots;
 }
 
 /** The refusal of an order that names an obstacle, a graph or a target that the world lacks. */

@@ -1,4 +1,5 @@
 import { refusal } from '../../core/errors.js';
+import { mapInSteps } from '../../core/steps.js';
 import { extentOf } from '../../nav/obstacles/outline.js';
 import type { triggerCalls } from '../../protocol/triggers.js';
 import { commands } from '../../sim/world/index.js';
@@ -7,10 +8,10 @@ import { overLimit } from '../dispatch/wire.js';
 import type { Handlers } from './handler.js';
 
 export const triggerHandlers: Handlers<keyof typeof triggerCalls> = {
-  'triggers.add'({ worlds }, { world: name, triggers: items }) {
+  *'triggers.add'({ worlds }, { world: name, triggers: items }) {
     const hosted = worlds.get(name);
     const { world, map } = hosted;
-    const triggers = items.map((item, index) => ({
+    const triggers = yield* mapInSteps(items, (item, index) => ({
       id: item.id,
       teams: item.teams,
       ...extentOf(map.transform, item, `triggers[${index}]`),

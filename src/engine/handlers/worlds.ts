@@ -1,16 +1,19 @@
 import { CallError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import type { Steps } from '../../core/saved.js';
 import type { Result } from '../../protocol/calls.js';
 import { bytesFrom, type Nothing, type Profile } from '../../protocol/fields.js';
-import type { worldCalls } from '../../protocol/worlds.js';
+import { LONG } from '../../protocol/long-values.js';
+import type { WorldEvent, worldCalls } from '../../protocol/worlds.js';
 import { commands, createWorld, keptTicksOf, scalePhysics, type WorldView } from '../../sim/world/index.js';
 import type { Context } from '../context.js';
 import { PendingResult } from '../dispatch/call-queues.js';
+import { betweenTicks, runSliced } from '../dispatch/time-slicing.js';
 import { eventsForWire, requireEventWithin, requireWithinLimit, wideInteger } from '../dispatch/wire.js';
 import { HostedWorld, type Hosting } from '../hosting/hosted-world.js';
 import { messageFor } from '../persistence/journal.js';
 import { restoreOnMap } from '../persistence/snapshots/restore.js';
-import { readSnapshot, snapshotOf } from '../persistence/snapshots/snapshot.js';
+import { readSnapshotInSteps, snapshotOf } from '../persistence/snapshots/snapshot.js';
 import type { Handlers } from './handler.js';
 import { lodFrom } from './observers.js';
 import { describeWorld, statsOf } from './results/describe-world.js';
@@ -46,7 +49,9 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
 
   async 'world.restore'(context, { world: name, data, remap, clock }) {
     context.worlds.checkCanAdd(name);
-    const snapshot = readSnapshot(data === undefined ? context.uploads.get(name) : bytesFrom(data));
+    const snapshot = await runSliced(
+      readSnapshotInSteps(data === undefined ? context.uploads.get(name) : bytesFrom(data)),
+    );
     const { label, sections } = snapshot;
     const map = context.maps.get(label.map);
     const { world, displaced } = await restoreOnMap(snapshot, map, remap, context.pool);
@@ -84,7 +89,7 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
       isWhole ? idempotencyKey : undefined,
     );
     if (!isWhole) hosted.requireEventCapacity();
-    const delivered = collect ? eventsForWire(commands.deliverEvents(world, LIMITS.stepEvents)) : [];
+    const delivered = collect ? await betweenTicks(hosted, deliverEvents(world)) : [];
     const isCutShort = collect && events.countAfter(events.deliveredSeq) > 0;
     hosted.trimHistory();
     return { tick: tickOf(hosted), events: delivered, ...(isCutShort && { more: true as const }) };
@@ -141,6 +146,16 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
     };
   },
 };
+
+function* deliverEvents(world: WorldView): Steps<WorldEvent[]> {
+  const delivered: WorldEvent[] = [];
+  for (;;) {
+    const part = commands.deliverEvents(world, Math.min(LONG.items, LIMITS.stepEvents - delivered.length));
+    delivered.push(...eventsForWire(part));
+    if (part.length < LONG.items) return delivered;
+    yield;
+  }
+}
 
 /** The world is stored before its clock starts. */
 function host(context: Context, world: WorldView, hosting: Hosting): Created | Promise<Created> {

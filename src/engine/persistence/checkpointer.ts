@@ -14,7 +14,7 @@ const LONG_JOURNAL_BYTES = 64 * MEBIBYTE;
 export interface SnapshotCounts {
   written: number;
   failed: number;
-  /** How long the latest held the main thread. */
+  /** How long the latest held its world still. */
   holdMilliseconds: number;
 }
 
@@ -113,7 +113,7 @@ export class Checkpointer {
     });
   }
 
-  private take(buffer: ArrayBuffer): Taken {
+  private async take(buffer: ArrayBuffer): Promise<Taken> {
     const { hosted, context } = this;
     const { journal } = hosted;
     const old = journal?.files.durable;
@@ -126,7 +126,7 @@ export class Checkpointer {
     journal.files = { ...journal.files, durable: cut.journal };
     journal.isDirty = false;
     this.isSnapshotOwed = false;
-    const steps = takeSnapshot(hosted, buffer, true);
+    const steps = await runSliced(takeSnapshot(hosted, buffer, true));
     context.counts.holdMilliseconds = performance.now() - startedAt;
     return { cut, steps, transfers: hosted.transfers };
   }

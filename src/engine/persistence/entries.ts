@@ -6,13 +6,13 @@ import { bytes, point } from '../../protocol/fields.js';
 import { FIRST_REVISION, SIMULATION_REVISION, savedResults } from '../../sim/world/index.js';
 import { savedCache, savedIdempotencyKey } from '../dispatch/idempotency.js';
 import { RELEASE } from '../release.js';
-import { arrivalBatch } from '../transfer/arriving-agents.js';
+import { type ArrivalBatch, storedBatch } from '../transfer/arriving-agents.js';
 import { storedMap } from './stored-map.js';
 
 const tick = savedCount;
 // The stored names of an idempotency key and of the agents that arrive.
 const voucher = savedIdempotencyKey;
-const party = arrivalBatch;
+const party = storedBatch;
 
 /** Of every entry that happens in a world. */
 const moment = { tick, results: savedResults.optional() };
@@ -90,6 +90,8 @@ export function headEntry(previousBytes = 0): Entry {
 
 export type Entry = z.output<typeof entry>;
 export type WorldEntry = Extract<Entry, { tick: number }>;
+/** As it is written. */
+export type NewEntry = WorldEntry | (Omit<TransferEntry, 'party'> & { party: ArrivalBatch | Uint8Array });
 export type Intent = z.output<typeof intent>;
 export type Arrival = z.output<typeof arrival>;
 export type DepartureEntry = z.output<typeof departure>;

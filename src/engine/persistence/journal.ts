@@ -1,11 +1,12 @@
 import { runToEnd, type Steps } from '../../core/saved.js';
 import { encode, NOTIFICATION } from '../../protocol/codec.js';
+import { encodeWholeInSteps } from '../../protocol/long-values.js';
 import { queries } from '../../sim/world/index.js';
 import type { RawMessage } from '../dispatch/caller.js';
 import type { IdempotencyKey } from '../dispatch/idempotency.js';
 import { runSliced } from '../dispatch/time-slicing.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
-import type { Entry, WorldEntry } from './entries.js';
+import type { Entry, NewEntry } from './entries.js';
 import type { GroupCommit } from './group-commit.js';
 import type { RecordFile } from './record-file.js';
 import { ENTRY_AT } from './records.js';
@@ -16,6 +17,7 @@ const SLACK_BYTES = 4096;
 /** Calls that nobody waits to hear of are written when so much has gathered. */
 const MAX_BUFFERED_BYTES = 256 * 1024;
 const MAX_BUFFERED_EVENTS = 4096;
+const RESERVED_BYTES_A_STEP = 1024 * 1024;
 /** The most that one event takes in a journal. */
 const EVENT_BYTES = 128;
 
@@ -30,6 +32,11 @@ export interface JournalFiles {
 /** For a call that did not come as a MessagePack-RPC message. */
 export function messageFor(method: string, params: unknown): RawMessage {
   const bytes = encode([NOTIFICATION, method, [params]]);
+  return { bytes, start: 0, end: bytes.length };
+}
+
+export function* messageInSteps(method: string, params: unknown): Steps<RawMessage> {
+  const bytes = yield* encodeWholeInSteps([NOTIFICATION, method, [params]]);
   return { bytes, start: 0, end: bytes.length };
 }
 
@@ -79,6 +86,15 @@ export class Journal {
     }
   }
 
+  /** Preallocating takes about a millisecond for each megabyte. */
+  *reserveInSteps(bytes: number): Steps<void> {
+    for (let part = RESERVED_BYTES_A_STEP; part < bytes; part += RESERVED_BYTES_A_STEP) {
+      this.reserve(part);
+      yield;
+    }
+    this.reserve(bytes);
+  }
+
   addCall(raw: RawMessage, idempotencyKey?: IdempotencyKey): void {
     if (idempotencyKey) {
       this.addCallNow(raw, idempotencyKey);
@@ -99,7 +115,7 @@ export class Journal {
   }
 
   /** It is written at once. */
-  add(entry: WorldEntry): void {
+  add(entry: NewEntry): void {
     this.writeCalls();
     this.markDirty();
     this.append(entry);
@@ -181,7 +197,7 @@ export class Journal {
     for (const encoded of later) this.groupCommit.append(this.files.recording as RecordFile, encoded, false);
   }
 
-  private record(entry: Entry): void {
+  private record(entry: Entry | NewEntry): void {
     const { files, hashing } = this;
     if (files.recording === undefined) return;
     const encoded = encode(entry);
@@ -206,7 +222,7 @@ export class Journal {
     this.append({ type: 'calls', tick: this.tick, messages: pieces.length === 1 ? pieces[0] : Buffer.concat(pieces) });
   }
 
-  private append(entry: WorldEntry, isSynced = true): void {
+  private append(entry: NewEntry, isSynced = true): void {
     const { groupCommit, hosted, files } = this;
     const { durable } = files;
     if (durable)

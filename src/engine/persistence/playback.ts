@@ -8,11 +8,12 @@ import type { Context } from '../context.js';
 import { THE_SERVER } from '../dispatch/caller.js';
 import { type Changer, changerFor } from '../dispatch/changes.js';
 import type { IdempotencyKey } from '../dispatch/idempotency.js';
+import { runSliced } from '../dispatch/time-slicing.js';
 import { HostedWorld } from '../hosting/hosted-world.js';
 import { type ArrivalBatch, removeDeparted, resumeOrders, spawnArriving } from '../transfer/arriving-agents.js';
 import type { DepartureEntry, Entry, TransferEntry, WorldEntry } from './entries.js';
 import { restoreOnMap } from './snapshots/restore.js';
-import { readSnapshot } from './snapshots/snapshot.js';
+import { readSnapshotInSteps } from './snapshots/snapshot.js';
 
 /** A realtime world trims its events this often while it catches up. */
 const TICKS_AT_A_TIME = 64;
@@ -42,7 +43,7 @@ export class Playback {
 
   static async from(context: Context, data: Uint8Array): Promise<Playback> {
     const { maps, worlds, pool, log } = context;
-    const snapshot = readSnapshot(data);
+    const snapshot = await runSliced(readSnapshotInSteps(data));
     const { label, sections } = snapshot;
     if (!sections.keeping) throw new CallError('badSnapshot', 'it was not written by a server for its own use');
     const { name, id, transfers, receipts, arrivals } = sections.keeping;

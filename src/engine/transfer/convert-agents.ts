@@ -82,9 +82,13 @@ export function departingSeatOf({ world }: HostedWorld, id: number): DepartingAg
 export function bodiesOf({ world: { agents } }: HostedWorld, items: readonly TransferItem[]): Traits[] {
   const { layer, radius } = agents.columns;
   const slots = new Map<string, number>();
+  let last = -1;
   for (const { id } of items) {
     const slot = agents.slotOf(id);
-    if (slot !== undefined) slots.set(`${layer[slot]} ${radius[slot]}`, slot);
+    // Most are like the one before.
+    if (slot === undefined || (last >= 0 && layer[slot] === layer[last] && radius[slot] === radius[last])) continue;
+    slots.set(`${layer[slot]} ${radius[slot]}`, slot);
+    last = slot;
   }
   return Array.from(slots.values(), (slot) => readTraits(agents.columns, slot));
 }

@@ -1,4 +1,6 @@
 // The orders that go on in the world that an agent has been transferred to.
+import type { Steps } from '../../core/saved.js';
+import { eachInSteps, mapInSteps } from '../../core/steps.js';
 import type { TransferResult } from '../../protocol/actions.js';
 import type { TaskSpec } from '../../protocol/tasks.js';
 import { checkOrder, RIDING } from '../../sim/world/index.js';
@@ -11,21 +13,21 @@ import type { TransferItem } from './convert-agents.js';
  * For a batch that has arrived whole. It leaves in the batch just the orders that it gives, so that a journal gives the
  * same. `newIds` has those who have arrived, by their old ids.
  */
-export function keepOrders(
+export function* keepOrders(
   to: HostedWorld,
   items: readonly TransferItem[],
   { passengers }: ArrivalBatch,
   newIds: ReadonlyMap<number, number>,
-): Pick<TransferResult, 'orders'> {
+): Steps<Pick<TransferResult, 'orders'>> {
   if (!items.some((item) => item.keepOrders)) return {};
   const { agents } = to.world;
   const given = new Map<number, number[]>();
-  for (const arriving of passengers) {
+  yield* eachInSteps(passengers, (arriving) => {
     const isOnFoot = agents.columns.riding[agents.slotOf(arriving.newId) as number] === RIDING.no;
     arriving.orders &&= isOnFoot ? arriving.orders.flatMap((spec) => convertOrder(to, spec, newIds) ?? []) : [];
     given.set(arriving.id, resumeOrders(to.world, arriving));
-  }
-  return { orders: items.map(({ id }) => given.get(id) ?? []) };
+  });
+  return { orders: yield* mapInSteps(items, ({ id }) => given.get(id) ?? []) };
 }
 
 /** Undefined if it names what was left behind, or does not fit the map. Another world's ids are of other things. */

@@ -1,6 +1,7 @@
 // A transfer between worlds whose journals fail apart, in three entries: departure, arrival, and departed.
 // The world that is left stands still from the first to the last. The other answers a repeat as it did the first time.
 import { CallError, type ErrorCode, type ItemError } from '../../core/errors.js';
+import { runToEnd } from '../../core/saved.js';
 import type { TransferResult } from '../../protocol/actions.js';
 import type { Context } from '../context.js';
 import { inSlices } from '../dispatch/time-slicing.js';
@@ -75,7 +76,7 @@ export async function arrive(context: Context, to: HostedWorld, transfer: Remote
   const batch: ArrivalBatch = { passengers: [], minds: [] };
   const newIds = new Map<number, number>();
   const journalOutcome = (errors: ItemError[], refusal?: Arrival['refusal']): Arrival => {
-    const arrival = { from, errors, refusal, ...keepOrders(to, tickets, batch, newIds) };
+    const arrival = { from, errors, refusal, ...runToEnd(keepOrders(to, tickets, batch, newIds)) };
     to.arrivals.set(from.id, arrival);
     to.journal?.add({ type: 'arrival', tick: to.world.tick, party: batch, arrival });
     return arrival;

@@ -1,19 +1,22 @@
 // Moves agents from one world to another. One that cannot be taken there stays where it is.
 import { CallError, quote } from '../../core/errors.js';
+import type { Steps } from '../../core/saved.js';
+import { eachInSteps, mapInSteps } from '../../core/steps.js';
 import type { TransferResult } from '../../protocol/actions.js';
 import { encode } from '../../protocol/codec.js';
 import { type MindView, queries } from '../../sim/world/index.js';
-import type { Retry } from '../dispatch/call-queues.js';
 import type { IdempotencyKey } from '../dispatch/idempotency.js';
-import { inSlices } from '../dispatch/time-slicing.js';
+import { batchInSteps, betweenTicks } from '../dispatch/time-slicing.js';
 import { unknownAgent } from '../dispatch/wire.js';
+import type { Prepared } from '../handlers/handler.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
-import { type ArrivalBatch, removeDeparted } from './arriving-agents.js';
+import { type ArrivalBatch, batchToStore, removeDeparted } from './arriving-agents.js';
 import {
   bodiesOf,
   departingAgentOf,
   departingSeatOf,
   mindOf,
+  type Origin,
   originOf,
   prepareFor,
   receive,
@@ -28,22 +31,38 @@ export function requireOtherWorld(world: string, toWorld: string): void {
   if (world === toWorld) throw new CallError('badParams', `toWorld: the agents are in ${quote(world)} already`);
 }
 
-export function transferAgents(
+export function* transferAgents(
   from: HostedWorld,
   to: HostedWorld,
   items: readonly TransferItem[],
   idempotencyKey: IdempotencyKey | undefined,
-): TransferResult | Promise<TransferResult> | Retry {
+): Prepared<TransferResult> {
   requireOtherWorld(from.name, to.name);
   const origin = originOf(from);
   const retry = prepareFor(to, items, bodiesOf(from, items), origin);
   if (retry) return retry;
-  const bytes = from.journal || to.journal ? maxBytesOf(from, items) : 0;
-  for (const { journal } of [from, to]) journal?.reserve(bytes);
+  const bytes = from.journal || to.journal ? yield* maxBytesOf(from, items) : 0;
+  for (const { journal } of [from, to]) if (journal) yield* journal.reserveInSteps(bytes);
+  const result = betweenTicks(from, moveAgents(from, to, items, origin, idempotencyKey));
+  if (result instanceof Promise) {
+    for (const hosted of [from, to]) hosted.holdClockUntil(result);
+    to.map.keepLayersUntil(result);
+  }
+  return result;
+}
+
+function* moveAgents(
+  from: HostedWorld,
+  to: HostedWorld,
+  items: readonly TransferItem[],
+  origin: Origin,
+  idempotencyKey: IdempotencyKey | undefined,
+): Steps<TransferResult | Promise<TransferResult>> {
   const batch: ArrivalBatch = { passengers: [], minds: [] };
   const newIds = new Map<number, number>();
   // A carrier's riders lose their seats as it leaves.
-  const seats = from.world.agents.carriers.size > 0 ? items.map(({ id }) => departingSeatOf(from, id)) : [];
+  const seats =
+    from.world.agents.carriers.size > 0 ? yield* mapInSteps(items, ({ id }) => departingSeatOf(from, id)) : [];
   const transfer = (item: TransferItem, index: number): string | undefined => {
     const departing = departingAgentOf(from, item);
     const error = departing
@@ -52,24 +71,22 @@ export function transferAgents(
     if (error === undefined) removeDeparted(from.world, item.id);
     return error;
   };
-  const result = inSlices(from, items, transfer, (errors) =>
-    journalOutcome(from, to, batch, idempotencyKey, { errors, ...keepOrders(to, items, batch, newIds) }),
-  );
-  if (result instanceof Promise) {
-    to.holdClockUntil(result);
-    to.map.keepLayersUntil(result);
-  }
-  return result;
+  const errors = yield* batchInSteps(items, transfer, (refused) => refused);
+  const result = { errors, ...(yield* keepOrders(to, items, batch, newIds)) };
+  const stored = from.journal || to.journal ? batchToStore(batch) : batch;
+  const journal = (party: ArrivalBatch | Uint8Array): TransferResult =>
+    journalOutcome(from, to, party, idempotencyKey, result);
+  return stored instanceof Promise ? stored.then(journal) : journal(stored);
 }
 
-function maxBytesOf(from: HostedWorld, items: readonly TransferItem[]): number {
+function* maxBytesOf(from: HostedWorld, items: readonly TransferItem[]): Steps<number> {
   const blackboardBytes = new Map<MindView, number>();
   let bytes = items.length * AGENT_BYTES;
-  for (const { id, keepOrders: hasOrders } of items) {
+  yield* eachInSteps(items, ({ id, keepOrders: hasOrders }) => {
     const slot = from.world.agents.slotOf(id);
     if (hasOrders && slot !== undefined) bytes += encode(queries.remainingOrdersOf(from.world, slot)).length;
     const mind = slot === undefined ? undefined : mindOf(from, slot);
-    if (mind === undefined) continue;
+    if (mind === undefined) return;
     if (!blackboardBytes.has(mind)) {
       // A key's description in a mind is longer than any value of it but a list.
       blackboardBytes.set(mind, encode([mind.name, mind.code.keys]).length);
@@ -77,7 +94,7 @@ function maxBytesOf(from: HostedWorld, items: readonly TransferItem[]): number {
     }
     bytes += blackboardBytes.get(mind) as number;
     if (mind.pointLists.size > 0) bytes += encode(queries.agentValues(from.world, slot as number)).length;
-  }
+  });
   return bytes;
 }
 
@@ -85,7 +102,7 @@ function maxBytesOf(from: HostedWorld, items: readonly TransferItem[]): number {
 function journalOutcome(
   from: HostedWorld,
   to: HostedWorld,
-  batch: ArrivalBatch,
+  party: ArrivalBatch | Uint8Array,
   idempotencyKey: IdempotencyKey | undefined,
   result: TransferResult,
 ): TransferResult {
@@ -94,6 +111,6 @@ function journalOutcome(
   // Or a crash could leave the entry in one journal, and the other without the calls before it.
   from.journal?.write();
   for (const { journal, world } of [to, from])
-    journal?.add({ type: 'transfer', tick: world.tick, from: leaving, to: arriving, party: batch, receipt });
+    journal?.add({ type: 'transfer', tick: world.tick, from: leaving, to: arriving, party, receipt });
   return result;
 }

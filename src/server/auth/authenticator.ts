@@ -1,10 +1,11 @@
 import type { Duplex } from 'node:stream';
+import { isMap } from '../../core/canonical.js';
 import { CallError } from '../../core/errors.js';
 import { encode } from '../../protocol/codec.js';
 import { MessageReader } from '../../protocol/framing.js';
 import { LINGER_MS } from '../rpc/connection.js';
 import { decodeValue, HEAD_BYTES, type Incoming, idInHead, readMessage, reply } from '../rpc/message.js';
-import { type CallContext, isMap, toCallError } from '../service.js';
+import { type CallContext, toCallError } from '../service.js';
 import type { Permit } from './admission.js';
 import type { Access, Tokens } from './tokens.js';
 

@@ -1,6 +1,7 @@
+import { isMap } from '../../core/canonical.js';
 import { CallError } from '../../core/errors.js';
 import type { Caller } from '../../engine/dispatch/caller.js';
-import { type CallContext, isMap, type Service } from '../service.js';
+import type { CallContext, Service } from '../service.js';
 import { requireReading, type Tokens } from './tokens.js';
 
 /** The service as callers from outside see it: viewers only read, and `hello` tells what only the transports know. */

@@ -1,17 +1,19 @@
 // Params and results as JSON or MessagePack, for HTTP and for NATS requests.
+import { isMap } from '../../core/canonical.js';
 import { CallError } from '../../core/errors.js';
 import { encode } from '../../protocol/codec.js';
 import { Encoded, type EncodingName } from '../../protocol/encoded.js';
 import { INCOMPLETE, type MessageLimits, ValueScanner } from '../../protocol/framing.js';
 import { requireUtf8, requireWellFormed } from '../../protocol/well-formed.js';
-import { decodeValue } from '../rpc/message.js';
-import { isMap } from '../service.js';
+import { decodeLongValue, decodeValue } from '../rpc/message.js';
 import { decodeJson, encodeJson, JsonScanner } from './json.js';
 
 /** Reads one body: `scan` sees each chunk before it is kept, and `decode` all of them together. */
 export interface BodyDecoder {
   scan(chunk: Buffer): void;
   decode(bytes: Buffer): unknown;
+  /** The same in time slices, where the encoding allows that. */
+  decodeLong?(bytes: Buffer): Promise<unknown>;
 }
 
 export interface Encoding {
@@ -38,16 +40,18 @@ export const MSGPACK_ENCODING: Encoding = {
   decoder(limits) {
     const scanner = new ValueScanner(limits);
     let end = INCOMPLETE;
+    const whole = (bytes: Buffer): Buffer => {
+      if (end === INCOMPLETE) throw new CallError('badMessage', 'the body ends inside a MessagePack value');
+      requireUtf8(bytes, 0, bytes.length);
+      return bytes;
+    };
     return {
       scan(chunk) {
         end = end === INCOMPLETE ? scanner.scan(chunk, 0) : 0;
         if (end !== INCOMPLETE && end < chunk.length) throw new CallError('badMessage', 'bytes follow the params');
       },
-      decode(bytes) {
-        if (end === INCOMPLETE) throw new CallError('badMessage', 'the body ends inside a MessagePack value');
-        requireUtf8(bytes, 0, bytes.length);
-        return decodeValue(bytes);
-      },
+      decode: (bytes) => decodeValue(whole(bytes)),
+      decodeLong: (bytes) => decodeLongValue(whole(bytes)),
     };
   },
 };
@@ -67,7 +71,10 @@ export function decodeParams(bytes: Buffer, encoding: Encoding, limits: MessageL
 }
 
 export function paramsIn(bytes: Buffer, decoder: BodyDecoder): Record<string, unknown> {
-  const params = bytes.length === 0 ? {} : decoder.decode(bytes);
+  return requireMap(bytes.length === 0 ? {} : decoder.decode(bytes));
+}
+
+export function requireMap(params: unknown): Record<string, unknown> {
   if (!isMap(params)) throw new CallError('badParams', 'params: expected a map');
   return params;
 }

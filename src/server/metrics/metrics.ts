@@ -129,7 +129,7 @@ const METRICS: MetricDefinition[] = [
   },
   {
     name: 'snapshot_hold_seconds',
-    help: 'How long the latest held the main thread',
+    help: 'How long the latest held its world still',
     read: ({ snapshots }) => snapshots.holdMilliseconds / 1000,
   },
   {

@@ -1,7 +1,8 @@
 import { CallError } from '../../core/errors.js';
 import { decodeEach } from '../../protocol/codec.js';
 import { type MessageLimits, MessageReader } from '../../protocol/framing.js';
-import { HEAD_BYTES, type Incoming, readMessage, undecodable } from './message.js';
+import { LONG } from '../../protocol/long-values.js';
+import { decodeLongValue, HEAD_BYTES, type Incoming, readMessage, undecodable } from './message.js';
 
 /** A hundred small calls or so: enough to share the decoder's set-up, and few enough to stay in the processor's cache. */
 const RUN_BYTES = 8 * 1024;
@@ -13,16 +14,28 @@ export class CallReader {
   #handedOut = 0;
   #fault: { error: CallError; head: Buffer } | undefined;
 
-  constructor(limits: MessageLimits) {
+  /** A message that is being decoded in time slices. The calls behind it wait. */
+  #long: Buffer | undefined;
+  readonly #wake: () => void;
+
+  /** `wake` is called when a long message has been decoded. */
+  constructor(limits: MessageLimits, wake: () => void) {
     this.#messages = new MessageReader(limits);
+    this.#wake = wake;
+  }
+
+  get isDecoding(): boolean {
+    return this.#long !== undefined;
   }
 
   get hasUnread(): boolean {
-    return this.#handedOut < this.#calls.length || this.#fault !== undefined || this.#messages.hasUnread;
+    return (
+      this.#handedOut < this.#calls.length || this.#fault !== undefined || this.isDecoding || this.#messages.hasUnread
+    );
   }
 
   get unfinishedBytes(): number {
-    return this.#messages.unfinishedBytes;
+    return this.#long?.length ?? this.#messages.unfinishedBytes;
   }
 
   push(chunk: Buffer): void {
@@ -30,7 +43,7 @@ export class CallReader {
   }
 
   next(): Incoming | undefined {
-    if (this.#handedOut === this.#calls.length && this.#fault === undefined) this.#decodeRun();
+    if (this.#handedOut === this.#calls.length && this.#fault === undefined && !this.isDecoding) this.#decodeRun();
     if (this.#handedOut < this.#calls.length) return this.#calls[this.#handedOut++];
     if (this.#fault !== undefined) throw this.#fault.error;
     return undefined;
@@ -39,7 +52,7 @@ export class CallReader {
   /** Drops all that is held, and returns the first bytes of the first message that was not handed out. */
   abandon(): Buffer {
     const head = this.#messages.abandon(HEAD_BYTES);
-    return this.#fault?.head ?? head;
+    return this.#fault?.head ?? this.#long?.subarray(0, HEAD_BYTES) ?? head;
   }
 
   #decodeRun(): void {
@@ -47,6 +60,7 @@ export class CallReader {
     this.#handedOut = 0;
     const run = this.#messages.nextRun(RUN_BYTES);
     if (run === undefined) return;
+    if (run.length > LONG.bytes) return void this.#decodeLong(run);
     let decodedBytes = 0;
     try {
       decodeEach(run, (message, start, end) => {
@@ -54,8 +68,25 @@ export class CallReader {
         decodedBytes = end;
       });
     } catch (error) {
-      const head = run.subarray(decodedBytes, decodedBytes + HEAD_BYTES);
-      this.#fault = { error: error instanceof CallError ? error : undecodable(error), head };
+      this.#fail(error, run.subarray(decodedBytes));
     }
+  }
+
+  async #decodeLong(run: Buffer): Promise<void> {
+    this.#long = run;
+    try {
+      this.#calls.push(readMessage((await decodeLongValue(run)) as unknown[], run, 0, run.length));
+    } catch (error) {
+      this.#fail(error, run);
+    }
+    this.#long = undefined;
+    this.#wake();
+  }
+
+  #fail(error: unknown, message: Buffer): void {
+    this.#fault = {
+      error: error instanceof CallError ? error : undecodable(error),
+      head: message.subarray(0, HEAD_BYTES),
+    };
   }
 }

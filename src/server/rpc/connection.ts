@@ -68,7 +68,7 @@ export class Connection {
     this.#input = input;
     this.#output = output;
     this.#context = context;
-    this.#reader = new CallReader(context.limits);
+    this.#reader = new CallReader(context.limits, () => this.#scheduleTurn());
     this.#writer = new MessageWriter(output);
     this.closed = new Promise((resolve) => {
       this.#resolveClosed = resolve;
@@ -167,7 +167,12 @@ export class Connection {
   }
 
   #mayTakeCall(): boolean {
-    return this.#state === 'open' && this.#unanswered < this.#context.limits.callsInFlight && this.#mayBeginCall();
+    return (
+      this.#state === 'open' &&
+      !this.#reader.isDecoding &&
+      this.#unanswered < this.#context.limits.callsInFlight &&
+      this.#mayBeginCall()
+    );
   }
 
   #mayBeginCall(): boolean {

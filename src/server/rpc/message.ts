@@ -1,9 +1,11 @@
 // The envelope of a MessagePack-RPC call.
+import { isMap } from '../../core/canonical.js';
 import { CallError, messageOf } from '../../core/errors.js';
 import type { RawMessage } from '../../engine/dispatch/caller.js';
+import { runSliced } from '../../engine/dispatch/time-slicing.js';
 import { decode, NOTIFICATION, REPLY, REQUEST } from '../../protocol/codec.js';
 import { arrayHeaderBytes, INCOMPLETE, NO_LIMITS, ValueScanner } from '../../protocol/framing.js';
-import { isMap } from '../service.js';
+import { decodeInSteps } from '../../protocol/long-values.js';
 
 /** Enough for an array header, a type and an id, each in its longest form. */
 export const HEAD_BYTES = 5 + 9 + 9;
@@ -22,6 +24,16 @@ export function decodeValue(bytes: Buffer): unknown {
   } catch (error) {
     throw undecodable(error);
   }
+}
+
+/** Settles when the long values that have come so far are decoded. */
+let decoding: Promise<unknown> = Promise.resolve();
+
+/** The same in time slices. A value may take fifty times its bytes, so only one is decoded at a time. */
+export function decodeLongValue(bytes: Buffer): Promise<unknown> {
+  const value = decoding.then(() => runSliced(decodeInSteps(bytes)));
+  decoding = Promise.allSettled([value]).then(() => {});
+  return value.catch((error) => Promise.reject(undecodable(error)));
 }
 
 export function undecodable(error: unknown): CallError {

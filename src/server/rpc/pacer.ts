@@ -1,10 +1,10 @@
 // A call that waits behind another has no reply yet, so the connection's backpressure knows nothing of its size. Many such
 // calls would all be answered at once when the wait ends. So only a few are handed on, and the rest wait here.
+import { isMap } from '../../core/canonical.js';
 import { LIMITS } from '../../core/limits.js';
 import { queueOfMap, queueOfWorld } from '../../engine/dispatch/call-queues.js';
 import { CALLS, isMethod } from '../../protocol/calls.js';
 import { queryCalls } from '../../protocol/queries.js';
-import { isMap } from '../service.js';
 import type { Incoming } from './message.js';
 
 /** What the calls of one method on one world may have in flight, going by the size of its latest reply. */

@@ -1,4 +1,6 @@
 // In which order a batch of new agents takes its slots. Those who stand together should lie together in the columns.
+import type { Steps } from '../../core/saved.js';
+import { mapInSteps } from '../../core/steps.js';
 import type { Vector3 } from '../../nav/vector.js';
 
 /** The columns of fewer stay in the processor's cache in any order. */
@@ -9,14 +11,17 @@ const SQUARE_BITS = 15;
 const APART = 4 * SQUARE_SIDE;
 
 /** The indexes of the positions, square by square. Undefined if the caller's order is as good, as that of squads is. */
-export function spawnOrder(vectors: readonly Vector3[]): number[] | undefined {
+export function* spawnOrder(vectors: readonly Vector3[]): Steps<number[] | undefined> {
   if (vectors.length < MIN_SORTED) return undefined;
   const scattered = vectors.filter(
     (vector, index) => index > 0 && vector.distanceTo(vectors[index - 1]) > APART,
   ).length;
   if (2 * scattered < vectors.length) return undefined;
-  const keys = Float64Array.from(vectors, (vector, index) => squareOf(vector) * vectors.length + index).sort();
-  return Array.from(keys, (key) => key % vectors.length);
+  const keys = new Float64Array(
+    yield* mapInSteps(vectors, (vector, index) => squareOf(vector) * vectors.length + index),
+  );
+  yield;
+  return yield* mapInSteps(keys.sort(), (key) => key % vectors.length);
 }
 
 /** The bits of the column and the row take turns, so that squares near in number are near on the map. */

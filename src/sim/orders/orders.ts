@@ -2,6 +2,8 @@
 // `stop` and `hold` raise no `done`.
 
 import { PRIORITY } from '../../core/jobs.js';
+import type { Steps } from '../../core/saved.js';
+import { ITEMS_A_STEP } from '../../core/steps.js';
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import type { TaskOf, TaskSpec } from '../../protocol/tasks.js';
 import { OUTCOMES, type Outcome } from '../../protocol/worlds.js';
@@ -40,13 +42,15 @@ export function isUnavailable(world: OrdersContext, slot: number, source: number
 }
 
 /** Gives one order of the game to distinct agents, and returns its id. A move, which is one leg, needs no task. */
-export function giveOrder(world: OrdersContext, spec: OrderSpec, slots: number[], queue: boolean): number {
+export function* giveOrder(world: OrdersContext, spec: OrderSpec, slots: number[], queue: boolean): Steps<number> {
   const { orders } = world;
   const id = ++orders.lastId;
   const isQueued = (slot: number): boolean => queue && currentOrderOf(world, slot) !== 0;
   const move = spec.type === 'move' ? prepareMove(world, id, slots, spec, !slots.some(isQueued)) : undefined;
   const task = move || spec.type === 'stop' ? spec : withMarchSpeed(world, spec, slots);
-  for (const slot of slots) {
+  for (let index = 0; index < slots.length; index++) {
+    if (index > 0 && index % ITEMS_A_STEP === 0) yield;
+    const slot = slots[index];
     if (isQueued(slot)) {
       orders.append(slot, queuedOrder(id, task, move));
       continue;

@@ -43,9 +43,11 @@ export const ORDERS = {
         leads: [...leads],
         ...(overrides.size > 0 && { overrides: [...overrides] }),
       }),
-      (world, saved) => {
+      function* (world, saved) {
         fillMap(world.statusEffects, saved.afflictions);
+        yield;
         fillMap(world.avatars, saved.avatars);
+        yield;
         fillMap(world.leads, saved.leads);
         fillMap(world.overrides, saved.overrides ?? []);
         for (const [slot, { isReleased }] of world.avatars) if (!isReleased) orderColumns(world).isAvatar[slot] = 1;

@@ -42,13 +42,14 @@ export interface SimState extends FrozenWorld {
 export interface Section<Context, Schema extends z.ZodType = z.ZodType> {
   readonly schema: Schema;
   save(world: Context): Deferrable<z.input<Schema>> | undefined;
-  restore(world: Context, saved: z.output<Schema>): void;
+  /** It may return steps, for a section that is slow to restore. */
+  restore(world: Context, saved: z.output<Schema>): unknown;
 }
 
 export function section<Context, Schema extends z.ZodType>(
   schema: Schema,
   save: (world: Context) => Deferrable<z.input<Schema>> | undefined,
-  restore: (world: Context, saved: z.output<Schema>) => void,
+  restore: (world: Context, saved: z.output<Schema>) => unknown,
 ): Section<Context, Schema> {
   return { schema, save, restore };
 }
@@ -56,7 +57,7 @@ export function section<Context, Schema extends z.ZodType>(
 /** The section of a store that saves and restores itself. */
 export function sectionOf<Context, Schema extends z.ZodType>(
   schema: Schema,
-  storeOf: (world: Context) => { save(): Deferrable<z.input<Schema>>; restore(saved: z.output<Schema>): void },
+  storeOf: (world: Context) => { save(): Deferrable<z.input<Schema>>; restore(saved: z.output<Schema>): unknown },
 ): Section<Context, Schema> {
   return section(
     schema,

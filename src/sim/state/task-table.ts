@@ -242,11 +242,12 @@ export class TaskTable extends TaskRows {
     });
   }
 
-  restore({ version, rows, specs, steering }: z.output<typeof savedTasks>): void {
+  *restore({ version, rows, specs, steering }: z.output<typeof savedTasks>): Steps<void> {
     const rowSize = rowSizeIn(version);
     if (rows.length % rowSize !== 0) throw new Error('the tasks are cut short');
     const bySerial = new Map(specs);
     for (let at = 0; at < rows.length; ) {
+      if (at % (ROWS_PER_STEP * rowSize) === 0) yield;
       const [serial, slot] = [rows[at++], rows[at++]];
       const spec = bySerial.get(serial);
       if (spec === undefined) throw new Error(`the task of slot ${slot} has no order`);

@@ -1,7 +1,8 @@
 // A world as plain values: named sections, each with a version of its own.
 
 import { z } from 'zod';
-import { savedCount } from '../../core/saved.js';
+import { type Steps, savedCount } from '../../core/saved.js';
+import { isSteps } from '../../core/steps.js';
 import type { NavMap } from '../../nav/nav-map.js';
 import { AI } from '../ai/system.js';
 import { BODY } from '../body/system.js';
@@ -72,9 +73,13 @@ export function saveWorld(world: World): Record<Name, unknown> {
   return Object.fromEntries(ENTRIES.map(([name, { save }]) => [name, save(world)])) as Record<Name, unknown>;
 }
 
-export function restoreWorld(saved: SavedWorld, map: NavMap, jobSystem: JobSystem): WorldView {
+export function* restoreWorld(saved: SavedWorld, map: NavMap, jobSystem: JobSystem): Steps<WorldView> {
   const { version: _, ...settings } = saved.settings;
   const world = new World(map, settings, jobSystem);
-  for (const [name, { restore }] of ENTRIES) restore(world, saved[name]);
+  for (const [name, { restore }] of ENTRIES) {
+    const restoring = restore(world, saved[name]);
+    if (isSteps(restoring)) yield* restoring;
+    yield;
+  }
   return world;
 }

@@ -11,7 +11,8 @@ describe("a snapshot's buffer", () => {
     const hosted = engine.context.worlds.get(world.name);
     const spawn = (first, count) =>
       world.spawn(...range(count).map((index) => ({ id: first + index, at: [1 + (index % 190), 1 + index / 190] })));
-    const bytesWith = async (buffer) => Buffer.concat(await runSliced(takeSnapshot(hosted, buffer, true)));
+    const bytesWith = async (buffer) =>
+      Buffer.concat(await runSliced(await runSliced(takeSnapshot(hosted, buffer, true))));
     await spawn(1, 10_000);
     const first = await runSliced(prepareSnapshot(hosted));
     await bytesWith(first);

@@ -25,7 +25,7 @@ export async function restoreOnMap(
   if (difference !== undefined && !remap && snapshot.label.fingerprint !== map.releaseFingerprint) {
     throw new CallError('badSnapshot', `map ${quote(map.name)} ${difference}, or pass remap to carry the world over`);
   }
-  const world = rebuild(snapshot, map, jobSystem);
+  const world = await rebuild(snapshot, map, jobSystem);
   try {
     return { world, displaced: await placeAgents(world, map, snapshot, difference !== undefined) };
   } catch (error) {
@@ -86,9 +86,9 @@ function differenceOf({ fingerprint, landmarks }: SnapshotLabel, map: LoadedMap)
   return undefined;
 }
 
-function rebuild({ sections }: Snapshot, map: LoadedMap, jobSystem: JobSystem): WorldView {
+async function rebuild({ sections }: Snapshot, map: LoadedMap, jobSystem: JobSystem): Promise<WorldView> {
   try {
-    return restoreWorld(sections, map.nav, jobSystem);
+    return await runSliced(restoreWorld(sections, map.nav, jobSystem));
   } catch (error) {
     throw new CallError('badSnapshot', messageOf(error));
   }

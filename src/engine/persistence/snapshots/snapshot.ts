@@ -1,11 +1,10 @@
-// A snapshot's bytes: a signature, the format's version, a checksum of the rest, and two MessagePack values.
-// The first says which map the world needs, and the second holds its sections.
-import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { CallError, messageOf } from '../../../core/errors.js';
-import { type Deferrable, Deferred, type Steps } from '../../../core/saved.js';
+import { type Deferrable, Deferred, runToEnd, type Steps } from '../../../core/saved.js';
 import { describeIssue } from '../../../protocol/check.js';
 import { profile } from '../../../protocol/fields.js';
+import { type Parse, parseInParts } from '../../../protocol/long-lists.js';
+import { concatInSteps, decodeInSteps, digestOf } from '../../../protocol/long-values.js';
 import { commands, FIRST_REVISION, queries, SIMULATION_REVISION, savedWorld } from '../../../sim/world/index.js';
 import { PendingResult } from '../../dispatch/call-queues.js';
 import { savedCache } from '../../dispatch/idempotency.js';
@@ -13,7 +12,7 @@ import { runSliced } from '../../dispatch/time-slicing.js';
 import type { HostedWorld } from '../../hosting/hosted-world.js';
 import { requireReadable } from '../../release.js';
 import { arrival } from '../entries.js';
-import { Capture, packer } from './capture.js';
+import { Capture, pack } from './capture.js';
 
 const SIGNATURE = Buffer.from('MFSNAP');
 const FORMAT_VERSION = 2;
@@ -21,7 +20,7 @@ const CHECKSUM_AT = SIGNATURE.length + 2;
 const LABEL_LENGTH_AT = CHECKSUM_AT + 32;
 const LABEL_AT = LABEL_LENGTH_AT + 4;
 
-/** About a millisecond of hashing. */
+/** Under a millisecond of the system's finding pages. */
 const BYTES_A_STEP = 512 * 1024;
 /** A guess at what a snapshot will copy: a little more than the last one did, or else what agents usually take. */
 const SIZE_GUESS = { growth: 1.1, bytesAnAgent: 320 };
@@ -66,18 +65,18 @@ export type Snapshot = { label: SnapshotLabel; sections: z.output<typeof section
 
 /** Over all that the world's course depends on. Its name, its clock and which events have been read are left out. */
 export function* hashWorld(hosted: HostedWorld): Steps<string> {
-  return yield* hashOf(hashedPartOf(hosted));
+  return yield* hashOf(yield* hashedPartOf(hosted));
 }
 
 /** The same from a copy that is made now, so the world may go on meanwhile. */
 export function hashCopyOfWorld(hosted: HostedWorld): Steps<string> {
-  return hashOf(hashedPartOf(hosted, new ArrayBuffer(0)));
+  return hashOf(runToEnd(hashedPartOf(hosted, new ArrayBuffer(0))));
 }
 
-function hashedPartOf(hosted: HostedWorld, buffer?: ArrayBuffer): Capture {
+function hashedPartOf(hosted: HostedWorld, buffer?: ArrayBuffer): Steps<Capture> {
   const { events: _, ...simulated } = sectionsOf(hosted);
   const { fingerprint, landmarkCount } = hosted.map;
-  return new Capture([fingerprint, landmarkCount, hosted.world.events.lastSeq, simulated], buffer);
+  return Capture.of([fingerprint, landmarkCount, hosted.world.events.lastSeq, simulated], buffer);
 }
 
 function* hashOf(capture: Capture): Steps<string> {
@@ -100,13 +99,13 @@ export function* prepareSnapshot({ world, snapshotBytes }: HostedWorld, spare?: 
   return buffer;
 }
 
-/** Copies the world now. The steps give the snapshot's bytes, in pieces, whatever happens to the world meanwhile. */
-export function takeSnapshot(
+/** Copies the world, which must stand still for that. The steps that it returns give the snapshot's bytes, in pieces, and need no more of it. */
+export function* takeSnapshot(
   hosted: HostedWorld,
   buffer: ArrayBuffer,
   isCheckpoint: boolean,
   enclosed?: number[],
-): Steps<Uint8Array[]> {
+): Steps<Steps<Uint8Array[]>> {
   const { name, fingerprint, landmarkCount, transform, nav } = hosted.map;
   const about: SnapshotLabel = {
     revision: SIMULATION_REVISION,
@@ -118,12 +117,12 @@ export function takeSnapshot(
     clock: hosted.clock,
     paused: hosted.isPaused,
   };
-  const capture = new Capture(
+  const capture = yield* Capture.of(
     { ...sectionsOf(hosted), enclosed, keeping: isCheckpoint ? hostStateOf(hosted) : undefined },
     buffer,
   );
   hosted.snapshotBytes = capture.copiedBytes;
-  return encodeSnapshot(packer.pack(about), capture);
+  return encodeSnapshot(pack(about), capture);
 }
 
 /** For a world whose call queue the caller holds. Its clock is held only for the copy. */
@@ -134,10 +133,10 @@ export async function snapshotOf(
 ): Promise<PendingResult<{ tick: number; data: Buffer }>> {
   const enclosed = mayBeRemapped ? await runSliced(queries.findEnclosed(hosted.world)) : undefined;
   const buffer = await runSliced(prepareSnapshot(hosted));
-  return hosted.whenSettled(() => {
+  return hosted.whenSettled(async () => {
     const { tick } = hosted.world;
-    const encoded = runSliced(takeSnapshot(hosted, buffer, isCheckpoint, enclosed));
-    return new PendingResult(encoded.then((pieces) => ({ tick, data: Buffer.concat(pieces) })));
+    const encoded = runSliced(await runSliced(takeSnapshot(hosted, buffer, isCheckpoint, enclosed)));
+    return new PendingResult(encoded.then(async (pieces) => ({ tick, data: await runSliced(concatInSteps(pieces)) })));
   });
 }
 
@@ -151,36 +150,29 @@ function* encodeSnapshot(packedLabel: Uint8Array, capture: Capture): Steps<Uint8
   return [head as Uint8Array].concat(rest);
 }
 
-function* digestOf(pieces: readonly Uint8Array[]): Steps<Buffer> {
-  const hash = createHash('sha256');
-  for (const piece of pieces) {
-    for (let at = 0; at < piece.length; at += BYTES_A_STEP) {
-      hash.update(piece.subarray(at, at + BYTES_A_STEP));
-      yield;
-    }
-  }
-  return hash.digest();
+export function readSnapshot(data: Uint8Array): Snapshot {
+  return runToEnd(readSnapshotInSteps(data));
 }
 
-export function readSnapshot(data: Uint8Array): Snapshot {
+export function* readSnapshotInSteps(data: Uint8Array): Steps<Snapshot> {
   const bytes = Buffer.from(data.buffer, data.byteOffset, data.length);
   if (bytes.length < LABEL_AT || !bytes.subarray(0, SIGNATURE.length).equals(SIGNATURE)) {
     throw new CallError('badSnapshot', 'the data is not a marchfield snapshot');
   }
   requireReadable('badSnapshot', 'snapshot', bytes.readUInt16LE(SIGNATURE.length), FORMAT_VERSION);
-  if (!checksumOf(bytes).equals(bytes.subarray(CHECKSUM_AT, LABEL_LENGTH_AT))) {
+  if (!(yield* digestOf([bytes.subarray(LABEL_LENGTH_AT)])).equals(bytes.subarray(CHECKSUM_AT, LABEL_LENGTH_AT))) {
     throw new CallError('badSnapshot', 'the checksum does not match: the data is damaged or cut short');
   }
   return {
-    label: decode(label, labelBytes(bytes)),
-    sections: decode(sections, bytes.subarray(LABEL_AT + labelBytes(bytes).length)),
+    label: yield* decode(label, labelBytes(bytes)),
+    sections: yield* decode(sections, bytes.subarray(LABEL_AT + labelBytes(bytes).length)),
   };
 }
 
 /** The name of the map that a snapshot needs, without reading the rest. Undefined if that cannot be told. */
 export function peekAtMapName(data: Uint8Array): string | undefined {
   try {
-    return decode(label, labelBytes(Buffer.from(data.buffer, data.byteOffset, data.length))).map;
+    return runToEnd(decode(label, labelBytes(Buffer.from(data.buffer, data.byteOffset, data.length)))).map;
   } catch {
     return undefined;
   }
@@ -208,17 +200,16 @@ function labelBytes(bytes: Buffer): Buffer {
   return bytes.subarray(LABEL_AT, LABEL_AT + bytes.readUInt32LE(LABEL_LENGTH_AT));
 }
 
-function checksumOf(bytes: Buffer): Buffer {
-  return createHash('sha256').update(bytes.subarray(LABEL_LENGTH_AT)).digest();
-}
-
-function decode<Schema extends z.ZodType>(schema: Schema, bytes: Buffer): z.output<Schema> {
+function* decode<Value>(schema: z.ZodType<Value>, bytes: Buffer): Steps<Value> {
   try {
-    return schema.parse(packer.unpack(bytes));
+    return yield* parseInParts(schema, yield* decodeInSteps(bytes), parsePart).rest;
   } catch (error) {
-    throw new CallError(
-      'badSnapshot',
-      error instanceof z.ZodError ? describeIssue(error.issues[0], 'the snapshot') : messageOf(error),
-    );
+    throw new CallError('badSnapshot', messageOf(error));
   }
 }
+
+const parsePart: Parse = (schema, value, locate) => {
+  const { data, error } = schema.safeParse(value);
+  if (error) throw new Error(describeIssue({ ...error.issues[0], path: locate(error.issues[0].path) }, 'the snapshot'));
+  return data;
+};
