@@ -1,10 +1,7 @@
 import type { Duplex } from 'node:stream';
 import type { Method, Params, Result } from '../protocol/calls.js';
-import { decode, NOTIFICATION, REPLY, REQUEST } from '../protocol/codec.js';
-import { frameIn, type StreamFrame } from '../protocol/frames.js';
-import { MessageReader, MessageWriter, NO_LIMITS } from '../protocol/framing.js';
+import type { StreamFrame } from '../protocol/frames.js';
 import type { Order } from '../protocol/orders.js';
-import { requireWellFormed } from '../protocol/well-formed.js';
 import type { WorldEvent } from '../protocol/worlds.js';
 import { type CallGroup, CallGroups, type ParamsArgument } from './call-groups.js';
 import { MarchfieldError } from './errors.js';
@@ -21,21 +18,13 @@ import type { GivenOrder } from './order-watch.js';
 import { OrderWatches } from './order-watch.js';
 import type { ClientParts, Receiver } from './receiver.js';
 import { needsParts, restoreInParts } from './restore-in-parts.js';
+import { Connection } from './session/connection.js';
+import type { Link, PendingCall } from './session/link.js';
 import { type FrameListener, Subscription } from './subscription.js';
 
-/** As much as the server takes in one read. Sent early, it is worked on while the caller makes more. */
-const EARLY_WRITE_BYTES = 64 * 1024;
-/** What the encoder writes for half of a surrogate pair, so that the server could not tell. */
-const REPLACEMENT_CHARACTER = Buffer.from('\uFFFD');
-
-interface PendingCall {
-  resolve(result: unknown): void;
-  reject(error: MarchfieldError): void;
-}
-
-/** One connection to a server. Calls need not wait for each other: those made together go out in one write. */
+/** The calls and streams of one server. Calls need not wait for each other: those made together go out in one write. */
 export class Client extends CallGroups {
-  /** Resolves when the connection has ended, for whatever reason. */
+  /** Resolves when the connection has ended for good, for whatever reason. */
   readonly closed: Promise<void>;
   /** Gets the pushed frames that no mirror does: those of a plain `call('subscribe', …)`, as they came. */
   onFrame: ((frame: StreamFrame) => void) | undefined;
@@ -45,31 +34,26 @@ export class Client extends CallGroups {
   readonly events: ((params: EventsParams) => StreamIterator<WorldEvent | MissedEvents>) & CallGroup<'events'>;
   /** Throws for a message that is not to be sent. */
   protected readonly screen: ((bytes: Buffer) => void) | undefined;
-  readonly #stream: Duplex;
-  readonly #reader = new MessageReader(NO_LIMITS);
-  readonly #writer: MessageWriter;
-  readonly #pending = new Map<number, PendingCall>();
+  readonly #link: Link;
   readonly #receivers = new Map<number, Receiver>();
   readonly #orderWatches: OrderWatches;
-  #lastId = 0;
-  #flushScheduled = false;
   /** Why no further call can be made. */
   #ended: MarchfieldError | undefined;
   #wasEndAsked = false;
 
-  constructor(stream: Duplex) {
+  constructor(way: Duplex | Link) {
     super();
     const parts: ClientParts = { client: this, openStream: (params, receiver) => this.#openStream(params, receiver) };
     this.frames = this.group('frames', (params: FramesParams) => iterateFrames(parts, params));
     this.events = this.group('events', (params: EventsParams) => iterateEvents(parts, params));
     this.#orderWatches = new OrderWatches(parts);
-    this.#stream = stream;
-    this.#writer = new MessageWriter(stream);
-    this.closed = new Promise((resolve) => stream.once('close', () => resolve()));
-    stream.on('data', (chunk: Buffer) => this.#receive(chunk));
-    stream.on('error', (cause) => this.#disconnect(`the connection failed: ${cause.message}`, { cause }));
-    stream.on('end', () => this.#disconnect('the server closed the connection'));
-    stream.on('close', () => this.#disconnect('the connection closed'));
+    this.#link = 'call' in way ? way : new Connection(way, (bytes) => this.screen?.(bytes));
+    this.#link.listener = {
+      frame: (frame) => this.#deliver(frame),
+      streamLost: (subscription, error) => this.#loseStream(subscription, error),
+      end: (error) => this.#end(error),
+    };
+    this.closed = this.#link.closed;
   }
 
   /** Rejects with a `MarchfieldError` if the server refuses the call or the connection ends first. */
@@ -83,15 +67,20 @@ export class Client extends CallGroups {
   subscribe(params: Params<'subscribe'>, listener?: FrameListener): Promise<Subscription> {
     return new Promise((resolve, reject) => {
       let subscription: Subscription;
+      let failure: MarchfieldError | undefined;
       this.#openStream(params, {
         open: (info) => {
           subscription = new Subscription(this, info, listener);
           void subscription.closed.then(() => this.#receivers.delete(subscription.id));
           const first = info.push ? subscription.nextKeyframe() : subscription.pull();
-          first.then(() => (subscription.number > 0 ? resolve(subscription) : reject(this.#ended)), reject);
+          first.then(() => (subscription.number > 0 ? resolve(subscription) : reject(failure)), reject);
         },
         take: (frame) => subscription.apply(frame),
-        fail: (error) => (subscription ? subscription.markClosed('disconnected') : reject(error)),
+        fail: (error) => {
+          failure = error;
+          if (subscription) subscription.markClosed('disconnected');
+          else reject(error);
+        },
       });
     });
   }
@@ -103,8 +92,7 @@ export class Client extends CallGroups {
 
   /** Makes a call that gets no reply, even if it fails. Throws if the connection has ended. */
   notify<Name extends Method>(method: Name, ...[params]: ParamsArgument<Name>): void {
-    this.#send([NOTIFICATION, method, params === undefined ? [] : [params]]);
-    this.#orderWatches.noteCall(method, params);
+    this.#request(method, params);
   }
 
   /** Takes no more calls, and ends the connection once those already made have been answered. */
@@ -112,8 +100,7 @@ export class Client extends CallGroups {
     if (this.#ended === undefined) {
       this.#ended = new MarchfieldError('disconnected', 'the client is closed');
       this.#wasEndAsked = true;
-      this.#writer.flush();
-      this.#stream.end();
+      this.#link.close();
     }
     return this.closed;
   }
@@ -121,7 +108,7 @@ export class Client extends CallGroups {
   /** Ends the connection at once, and rejects the calls that are waiting. */
   destroy(): void {
     this.#wasEndAsked ||= this.#ended === undefined;
-    this.#disconnect('the client was destroyed');
+    this.#link.destroy(new MarchfieldError('disconnected', 'the client was destroyed'));
   }
 
   [Symbol.asyncDispose](): Promise<void> {
@@ -148,43 +135,10 @@ export class Client extends CallGroups {
     }
   }
 
-  #request(method: Method, params: unknown, pending: PendingCall): void {
-    this.#lastId = (this.#lastId + 1) >>> 0;
-    this.#send([REQUEST, this.#lastId, method, params === undefined ? [] : [params]]);
-    this.#pending.set(this.#lastId, pending);
-    this.#orderWatches.noteCall(method, params);
-  }
-
-  #send(message: unknown[]): void {
+  #request(method: Method, params: unknown, pending?: PendingCall): void {
     if (this.#ended !== undefined) throw this.#ended;
-    this.#writer.add(message, (bytes) => {
-      if (bytes.includes(REPLACEMENT_CHARACTER)) refuseLoneSurrogates(message);
-      this.screen?.(bytes);
-    });
-    if (this.#writer.heldBytes >= EARLY_WRITE_BYTES) this.#writer.flush();
-    else if (!this.#flushScheduled) this.#scheduleFlush();
-  }
-
-  #scheduleFlush(): void {
-    this.#flushScheduled = true;
-    process.nextTick(() => {
-      this.#flushScheduled = false;
-      if (this.#stream.writable) this.#writer.flush();
-    });
-  }
-
-  #receive(chunk: Buffer): void {
-    this.#reader.push(chunk);
-    try {
-      for (let bytes = this.#reader.next(); bytes !== undefined; bytes = this.#reader.next()) {
-        const message = decode(bytes) as unknown[];
-        const frame = message[0] === NOTIFICATION && frameIn(message[1], message[2]);
-        if (frame) this.#deliver(frame);
-        else this.#settle(message);
-      }
-    } catch (cause) {
-      this.#disconnect('the other end does not speak MessagePack-RPC; is this the HTTP port?', { cause });
-    }
+    this.#link.call(method, params, pending);
+    this.#orderWatches.noteCall(method, params, pending);
   }
 
   #deliver(frame: StreamFrame): void {
@@ -201,29 +155,13 @@ export class Client extends CallGroups {
     }
   }
 
-  #settle([type, id, error, result]: unknown[]): void {
-    const call = type === REPLY ? this.#pending.get(id as number) : undefined;
-    if (call === undefined) return;
-    this.#pending.delete(id as number);
-    if (error === null) call.resolve(result);
-    else call.reject(MarchfieldError.parse(String(error)));
+  #loseStream(subscription: number, error: MarchfieldError): void {
+    this.#receivers.get(subscription)?.fail(error, this.#wasEndAsked && error.code === 'disconnected');
+    this.#receivers.delete(subscription);
   }
 
-  #disconnect(detail: string, options?: ErrorOptions): void {
-    const error = new MarchfieldError('disconnected', detail, options);
+  #end(error: MarchfieldError): void {
     this.#ended ??= error;
-    for (const call of this.#pending.values()) call.reject(error);
-    this.#pending.clear();
-    for (const receiver of this.#receivers.values()) receiver.fail(error, this.#wasEndAsked);
-    this.#receivers.clear();
-    this.#stream.destroy();
-  }
-}
-
-function refuseLoneSurrogates(message: unknown[]): void {
-  try {
-    requireWellFormed((message.at(-1) as unknown[])[0], 'params');
-  } catch (error) {
-    throw MarchfieldError.parse((error as Error).message);
+    for (const subscription of this.#receivers.keys()) this.#loseStream(subscription, error);
   }
 }

@@ -3,11 +3,12 @@ import type { ItemError } from '../protocol/codec.js';
 import type { StreamFrame } from '../protocol/frames.js';
 import type { Order } from '../protocol/orders.js';
 import type { SubscriptionInfo } from '../protocol/streams.js';
-import type { DoneEvent } from '../protocol/worlds.js';
+import type { DoneEvent, WorldEvent } from '../protocol/worlds.js';
 import type { Client } from './client.js';
 import { MarchfieldError } from './errors.js';
 import { endOfWorld } from './iterators.js';
 import type { ClientParts, Receiver } from './receiver.js';
+import type { PendingCall } from './session/link.js';
 
 export interface GivenOrder {
   readonly id: number;
@@ -34,6 +35,11 @@ class OrderWatch implements Receiver {
   readonly #early = new Map<number, DoneEvent[]>();
   /** Replies are handled in the order of their calls, in which ids count up. */
   #replies: Promise<unknown> = Promise.resolve();
+  /** The events of the client's own steps that are unanswered. */
+  readonly #steps = new Set<Promise<WorldEvent[]>>();
+  /** While it waits for those, the frames that have come since. */
+  #deferred: StreamFrame[] | undefined;
+  #cursor = 0;
   #unanswered = 0;
   #latestId = 0;
   #subscription: number | undefined;
@@ -77,14 +83,30 @@ class OrderWatch implements Receiver {
     else this.#requestFrame();
   }
 
-  take({ events, missed, ended }: StreamFrame): void {
-    for (const event of events) if (event.type === 'done') this.#note(event);
-    if (ended !== null) this.fail(endOfWorld(this.#world, ended));
-    else if (missed > 0)
-      this.#end(
-        new MarchfieldError('missedEvents', `${missed} events were lost, which may include the end of this order`),
-      );
-    else this.#endIfIdle();
+  /** Listens in on the reply. */
+  noteStep(pending: PendingCall): void {
+    const { resolve, reject } = pending;
+    const step = new Promise<WorldEvent[]>((tell) => {
+      const settle = (events: WorldEvent[]): void => {
+        this.#steps.delete(step);
+        tell(events);
+      };
+      pending.resolve = (result) => {
+        settle((result as Result<'world.step'>).events);
+        resolve(result);
+      };
+      pending.reject = (error) => {
+        settle([]);
+        reject(error);
+      };
+    });
+    this.#steps.add(step);
+  }
+
+  take(frame: StreamFrame): void {
+    if (this.#deferred) this.#deferred.push(frame);
+    else if (frame.missed > 0 && this.#steps.size > 0) void this.#fillGap(frame);
+    else this.#apply(frame);
   }
 
   fail(error: MarchfieldError): void {
@@ -93,6 +115,28 @@ class OrderWatch implements Receiver {
     for (const order of this.#open.values()) order.reject(error);
     this.#open.clear();
     this.#onEnd();
+  }
+
+  /** A manual world forgets the events that a step has returned. If a cut lost that reply, its repeat has them. */
+  async #fillGap(frame: StreamFrame): Promise<void> {
+    const deferred: StreamFrame[] = [];
+    this.#deferred = deferred;
+    const isInGap = ({ seq }: WorldEvent): boolean => seq > this.#cursor && seq <= this.#cursor + frame.missed;
+    const found = (await Promise.all(this.#steps)).flat().filter(isInGap);
+    this.#deferred = undefined;
+    this.#apply({ ...frame, events: [...found, ...frame.events], missed: frame.missed - found.length });
+    for (const later of deferred) this.take(later);
+  }
+
+  #apply({ events, missed, ended, cursor }: StreamFrame): void {
+    this.#cursor = cursor;
+    for (const event of events) if (event.type === 'done') this.#note(event);
+    if (ended !== null) this.fail(endOfWorld(this.#world, ended));
+    else if (missed > 0)
+      this.#end(
+        new MarchfieldError('missedEvents', `${missed} events were lost, which may include the end of this order`),
+      );
+    else this.#endIfIdle();
   }
 
   #follow({ type, agents }: Order, { ids: [id], errors }: Result<'orders.submit'>): GivenOrder {
@@ -163,10 +207,11 @@ export class OrderWatches {
   }
 
   /** Told of every call that the client makes. */
-  noteCall(method: Method, params: unknown): void {
+  noteCall(method: Method, params: unknown, pending: PendingCall | undefined): void {
     if (this.#byWorld.size === 0) return;
     const world = (params as { world: string } | undefined)?.world as string;
     if (CANCELLING.includes(method)) this.#byWorld.get(world)?.askForFrame();
+    else if (method === 'world.step' && pending) this.#byWorld.get(world)?.noteStep(pending);
     else if (RENAMING.includes(method)) this.#byWorld.delete(world);
   }
 

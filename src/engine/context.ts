@@ -1,5 +1,6 @@
 // The parts of an engine, and how they start and end.
 
+import { randomUUID } from 'node:crypto';
 import type { Logger } from 'pino';
 import { LIMITS, MEBIBYTE } from '../core/limits.js';
 import { Loader } from '../maps/loading/loader.js';
@@ -27,6 +28,8 @@ export interface Context {
   readonly worlds: WorldRegistry;
   readonly subscriptions: Subscriptions<Subscription>;
   readonly queues: CallQueues;
+  /** If worlds end with the process: by this a client that reconnects can tell that they have. */
+  readonly runId: string | undefined;
   readonly store: Store | undefined;
   /** For the calls that make and end maps and worlds. A world has its own. */
   readonly idempotencyCache: IdempotencyCache;
@@ -49,6 +52,7 @@ export async function openContext(settings: EngineSettings, log: Logger, storage
       store,
       loader: new Loader(settings.workers > 0, settings.workers + 1),
       queues: new CallQueues(),
+      runId: storage === undefined && settings.data === undefined ? randomUUID() : undefined,
       maps: new Registry('map'),
       worlds: new WorldRegistry(),
       subscriptions: new Subscriptions(),

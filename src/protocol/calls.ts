@@ -41,6 +41,8 @@ export const CALLS = {
       access?: 'full' | 'readOnly';
       /** In a cluster, the node that answers. */
       node?: string;
+      /** New at each start of a server that stores nothing. */
+      runId?: string;
     }>(),
   },
   ...mapCalls,

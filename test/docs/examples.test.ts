@@ -1,10 +1,11 @@
-import { execFile, spawn, spawnSync } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { connect } from '../../src/client/connect.js';
+import { need, works } from '../clients/programs.js';
 import { Marchfield, ROOT } from '../support/process.js';
 
 const EXAMPLES = join(ROOT, 'docs/examples');
@@ -13,16 +14,6 @@ const TOKEN = 'for-the-examples';
 const env = { ...process.env, MARCHFIELD_TOKEN: TOKEN, no_proxy: '*' };
 /** Compiling Go's library for the first time is most of it. */
 const LONGEST_MILLISECONDS = 240_000;
-
-const works = (command, ...args) => spawnSync(command, args).status === 0;
-
-/** CI sets the variable, so that nothing is skipped there. */
-function need(context, isThere, what) {
-  if (isThere) return;
-  if (process.env.REQUIRE_PROGRAMS) throw new Error(`there is no ${what}`);
-  process.stderr.write(`Skipped the example "${context.task.name}": there is no ${what}.\n`);
-  context.skip();
-}
 
 async function serve() {
   const listeners = ['--tcp', '127.0.0.1:0', '--http', '127.0.0.1:0'];

@@ -2,6 +2,7 @@
 import { copyFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { needPython, PYTHON_ENV } from '../clients/programs.js';
 import { blocksOf, PAGES, programsIn, textOf } from '../support/pages.js';
 import { ROOT } from '../support/process.js';
 import { pageFolder } from './page-folder.js';
@@ -13,6 +14,7 @@ const SCREENSHOT = 'viewer.png';
 /** How to run a program of each language in a page's folder. */
 const RUNNERS = {
   js: (folder, code) => folder.run([process.execPath, '--input-type=module', '--eval', code]),
+  python: (folder, code, context) => folder.run([needPython(context), '-c', code], PYTHON_ENV),
   sh: (folder, code) => folder.run(['sh', '-ec', code]),
 };
 

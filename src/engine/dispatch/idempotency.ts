@@ -18,6 +18,8 @@ export const savedCache = z.array(z.tuple([z.string(), z.string(), bytes]));
 export type SavedCache = z.output<typeof savedCache>;
 
 const DIGEST_LENGTH = 16;
+/** The keys that a reconnecting client makes are `~session#number`. */
+const SESSION = /^~[^#]+(?=#)/;
 
 /** Takes the request key out of a call's params. */
 export function splitKey<Params extends object>(
@@ -61,6 +63,8 @@ export function requireSameCall({ key, digest }: IdempotencyKey, known: unknown)
 /** The results of the latest calls that had a request key. */
 export class IdempotencyCache {
   private readonly byKey = new Map<string, SavedCache[number]>();
+  /** A session can repeat only its latest calls. Its older keys go first, so that its flood pushes out nobody else's. */
+  private readonly bySession = new Map<string, Set<string>>();
   private readonly capacity: number;
   private bytes = 0;
 
@@ -96,10 +100,21 @@ export class IdempotencyCache {
     const { byKey } = this;
     byKey.set(cached[0], cached);
     this.bytes += cached[2].length;
-    while (byKey.size > this.capacity || (this.bytes > LIMITS.requestKeyBytes && byKey.size > 1)) {
-      const [[key, , result]] = byKey.values();
-      byKey.delete(key);
-      this.bytes -= result.length;
+    const session = SESSION.exec(cached[0])?.[0];
+    if (session !== undefined) {
+      const keys = this.bySession.get(session) ?? new Set();
+      this.bySession.set(session, keys.add(cached[0]));
+      if (keys.size > LIMITS.callsInFlight) this.evictFirst(keys);
     }
+    while (byKey.size > this.capacity || (this.bytes > LIMITS.requestKeyBytes && byKey.size > 1))
+      this.evictFirst(byKey.keys());
+  }
+
+  private evictFirst([key]: Iterable<string>): void {
+    this.bytes -= this.byKey.get(key)?.[2].length ?? 0;
+    this.byKey.delete(key);
+    const session = SESSION.exec(key)?.[0] ?? '';
+    const keys = this.bySession.get(session);
+    if (keys?.delete(key) && keys.size === 0) this.bySession.delete(session);
   }
 }

@@ -26,7 +26,13 @@ import { triggerHandlers } from './triggers.js';
 import { worldHandlers } from './worlds.js';
 
 export const HANDLERS: Handlers = {
-  hello: ({ settings }) => ({ ...RELEASE, protocol: PROTOCOL_VERSION, workers: settings.workers, limits: LIMITS }),
+  hello: ({ settings, runId }) => ({
+    ...RELEASE,
+    protocol: PROTOCOL_VERSION,
+    workers: settings.workers,
+    limits: LIMITS,
+    ...(runId && { runId }),
+  }),
   ...mapHandlers,
   ...worldHandlers,
   ...agentHandlers,
