@@ -31,11 +31,18 @@ export async function measureStalls({ client, server, scene }: Rig): Promise<str
   await time('agents.find', length, { world, queries: ids.map((agent) => ({ agent, nearest: 4 })) });
   await time('paths.find', length, scene.journeys(length));
   await time('orders.submit', length, scene.advance());
+  await time('agents.set', length, { world, agents: ids.map((id) => ({ id, speed: 4 })) });
+  await time('agents.explain', length, { world, ids });
   await time('world.hash', length, { world });
   await time('world.snapshot', length, { world });
   await time('world.restore', length, { world: 'copy', data: (await client.call('world.snapshot', { world })).data });
   await time('agents.remove', length, { world: 'copy', ids });
   await time('agents.transfer', length, { world, toWorld: 'copy', agents });
+  await time('avatars.input', length, {
+    world: 'copy',
+    inputs: ids.map((agent) => ({ agent, number: 1, direction: [1, 0] })),
+  });
+  await time('world.step', length, { world, ticks: 0 });
   await time('obstacles.add', obstacles.length, { world, obstacles });
   return table(rows);
 }

@@ -34,6 +34,10 @@ it.each(['README.md', 'CHANGELOG.md', ...PAGES.map((name) => `docs/${name}`)])('
   expect(broken).toEqual([]);
 });
 
+it('has every page in its index', () => {
+  expect(PAGES.filter((page) => page !== 'README.md' && !read('docs/README.md').includes(`](${page})`))).toEqual([]);
+});
+
 it('explains every error code', () => {
   const codes = read('src/core/errors.ts').match(/(?<=^ {2}\| ')\w+/gm);
   const [, table] = /^## Errors$(.*?)^## /ms.exec(read('docs/reference/protocol.md'));
