@@ -8,11 +8,14 @@ import { LONG } from './long-values.js';
 /** Throws if the value does not fit. `locate` turns a path within the value into one within the whole. */
 export type Parse = (schema: z.ZodType, value: unknown, locate: (path: PropertyKey[]) => PropertyKey[]) => unknown;
 
-interface LongList {
+/** A long list, or a large bin that its schema turns into an array of numbers. */
+interface LongPart {
   readonly path: string[];
-  readonly schema: z.ZodArray;
-  readonly items: unknown[];
+  readonly schema: z.ZodType;
+  readonly value: unknown[] | Uint8Array;
 }
+
+type Fields = Record<string, unknown>;
 
 const partSchemas = new WeakMap<z.ZodArray, z.ZodType>();
 
@@ -22,37 +25,54 @@ export function parseInParts<Value>(
   value: unknown,
   parse: Parse,
 ): { head: Value; rest: Steps<Value> } {
-  const lists: LongList[] = [];
-  const head = parse(schema, cutShort(schema, value, [], lists), (path) => path) as Value;
-  return { head, rest: fillIn(head, lists, parse) };
+  const parts: LongPart[] = [];
+  const head = parse(schema, cutShort(schema, value, [], parts), (path) => path) as Value;
+  return { head, rest: fillIn(head, parts, parse) };
 }
 
-function cutShort(given: z.ZodType, value: unknown, path: string[], lists: LongList[]): unknown {
+function cutShort(given: z.ZodType, value: unknown, path: string[], parts: LongPart[]): unknown {
   const schema = given instanceof z.ZodOptional || given instanceof z.ZodDefault ? given.unwrap() : given;
   if (schema instanceof z.ZodArray && Array.isArray(value) && value.length > LONG.items) {
-    lists.push({ path, schema, items: value });
+    parts.push({ path, schema, value });
     return value.slice(0, ITEMS_A_STEP);
+  }
+  if (schema instanceof z.ZodPipe && value instanceof Uint8Array && value.length > LONG.bytes) {
+    parts.push({ path, schema, value });
+    return value.subarray(0, 0);
   }
   // A refinement must see its whole object.
   if (!(schema instanceof z.ZodObject) || schema.def.checks?.length || !isMap(value)) return value;
   const cut = { ...value };
   for (const [key, field] of Object.entries(schema.shape))
-    if (Object.hasOwn(value, key)) cut[key] = cutShort(field, value[key], [...path, key], lists);
+    if (Object.hasOwn(value, key)) cut[key] = cutShort(field, value[key], [...path, key], parts);
   return cut;
 }
 
-function* fillIn<Value>(head: Value, lists: LongList[], parse: Parse): Steps<Value> {
-  for (const { path, schema, items } of lists) {
-    const lengthSchema = z.array(z.unknown()).check(...((schema.def.checks ?? []) as z.core.$ZodCheck<unknown[]>[]));
-    parse(lengthSchema, items, () => path);
-    const partSchema = partSchemas.get(schema) ?? z.compile(z.array(schema.element));
-    partSchemas.set(schema, partSchema);
-    const checked = path.reduce<unknown>((parent, key) => (parent as Record<string, unknown>)[key], head) as unknown[];
-    for (let first = checked.length; first < items.length; first += ITEMS_A_STEP) {
-      yield;
-      const locate = ([index, ...within]: PropertyKey[]): PropertyKey[] => [...path, first + Number(index), ...within];
-      checked.push(...(parse(partSchema, items.slice(first, first + ITEMS_A_STEP), locate) as unknown[]));
-    }
+function* fillIn<Value>(head: Value, parts: LongPart[], parse: Parse): Steps<Value> {
+  for (const { path, schema, value } of parts) {
+    yield;
+    const owner = path.slice(0, -1).reduce((parent, key) => parent[key] as Fields, head as Fields);
+    const key = path[path.length - 1];
+    if (Array.isArray(value)) yield* addItems(owner[key] as unknown[], schema as z.ZodArray, value, path, parse);
+    else owner[key] = parse(schema, value, () => path);
   }
   return head;
+}
+
+function* addItems(
+  checked: unknown[],
+  schema: z.ZodArray,
+  items: unknown[],
+  path: string[],
+  parse: Parse,
+): Steps<void> {
+  const lengthSchema = z.array(z.unknown()).check(...((schema.def.checks ?? []) as z.core.$ZodCheck<unknown[]>[]));
+  parse(lengthSchema, items, () => path);
+  const partSchema = partSchemas.get(schema) ?? z.compile(z.array(schema.element));
+  partSchemas.set(schema, partSchema);
+  for (let first = checked.length; first < items.length; first += ITEMS_A_STEP) {
+    yield;
+    const locate = ([index, ...within]: PropertyKey[]): PropertyKey[] => [...path, first + Number(index), ...within];
+    checked.push(...(parse(partSchema, items.slice(first, first + ITEMS_A_STEP), locate) as unknown[]));
+  }
 }

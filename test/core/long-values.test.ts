@@ -1,10 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { z } from 'zod';
 import { canonical, canonicalInSteps } from '../../src/core/canonical.js';
-import { runToEnd } from '../../src/core/saved.js';
+import { bytesOf, runToEnd, savedArray } from '../../src/core/saved.js';
 import { splitKey, splitKeyInSteps } from '../../src/engine/dispatch/idempotency.js';
 import { checkerFor, checkInParts } from '../../src/protocol/check.js';
 import { decode, encode } from '../../src/protocol/codec.js';
+import { parseInParts } from '../../src/protocol/long-lists.js';
 import { decodeInSteps, encodeWholeInSteps, LONG } from '../../src/protocol/long-values.js';
 
 const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -42,6 +44,16 @@ describe('a value that is taken in steps', () => {
     };
     expect(runToEnd(splitKeyInSteps('orders.submit', params))).toEqual(splitKey('orders.submit', params));
   });
+});
+
+it('reads a large column of a snapshot as it does at once', () => {
+  const schema = z.object({ section: z.object({ column: savedArray(Float64Array).optional() }) });
+  const column = Float64Array.from({ length: LONG.bytes / 4 }, (_, index) => index);
+  const read = () =>
+    runToEnd(parseInParts(schema, { section: { column: bytesOf(column) } }, (part, value) => part.parse(value)).rest);
+  expect(Buffer.compare(bytesOf(read().section.column), bytesOf(column))).toBe(0);
+  column[column.length - 1] = Number.NaN;
+  expect(read).toThrow('expected finite numbers');
 });
 
 describe('params that are checked in parts', () => {

@@ -53,7 +53,10 @@ export const CLUSTER_CALLS: ClusterCalls = {
   'world.upload': ({ engine }, params, caller) => engine.upload(params, caller),
   async 'world.restore'(gateway, given, _, idempotent) {
     const { uploads } = gateway.engine;
-    const params = { ...given, data: given.data === undefined ? uploads.get(given.world) : bytesFrom(given.data) };
+    const params = {
+      ...given,
+      data: given.data === undefined ? await uploads.get(given.world) : bytesFrom(given.data),
+    };
     const map = mapNameIn(params.data);
     const made = await createWorld(gateway, { method: 'world.restore', params, map }, idempotent);
     uploads.delete(params.world);

@@ -1,5 +1,7 @@
 import { CallError, quote } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import { concatInSteps } from '../../protocol/long-values.js';
+import { runSliced } from './time-slicing.js';
 
 interface Upload {
   readonly parts: Uint8Array[];
@@ -29,10 +31,11 @@ export class Uploads {
     return upload.bytes;
   }
 
-  get(world: string): Uint8Array {
+  /** Joins the parts, if there are several. */
+  async get(world: string): Promise<Uint8Array> {
     const parts = this.byWorld.get(world)?.parts;
     if (!parts) throw new CallError('badParams', `data: give it, or upload a snapshot for world ${quote(world)} first`);
-    if (parts.length > 1) parts.push(Buffer.concat(parts.splice(0)));
+    if (parts.length > 1) parts.splice(0, parts.length, await runSliced(concatInSteps(parts)));
     return parts[0];
   }
 

@@ -50,7 +50,7 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
   async 'world.restore'(context, { world: name, data, remap, clock }) {
     context.worlds.checkCanAdd(name);
     const snapshot = await runSliced(
-      readSnapshotInSteps(data === undefined ? context.uploads.get(name) : bytesFrom(data)),
+      readSnapshotInSteps(data === undefined ? await context.uploads.get(name) : bytesFrom(data)),
     );
     const { label, sections } = snapshot;
     const map = context.maps.get(label.map);

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { lengthOf } from '../../core/geometry.js';
 import { addToList, fillMap } from '../../core/lists.js';
-import { savedCount } from '../../core/saved.js';
+import { type Steps, savedCount } from '../../core/saved.js';
+import { eachInSteps } from '../../core/steps.js';
 import { classOfLayer } from '../../nav/nav-map.js';
 import { VECTOR_SIZE } from '../../nav/vector.js';
 import { RIDING, UPDATE_MODE } from '../state/columns.js';
@@ -42,13 +43,14 @@ export const BODY = {
   validate,
 } satisfies System<SimState>;
 
-function restoreBodies(world: SimState, saved: z.output<typeof savedAgents>): void {
+function* restoreBodies(world: SimState, saved: z.output<typeof savedAgents>): Steps<void> {
   const { agents } = world;
+  yield;
   restoreAgents(agents, saved);
   const { id, isAwake, isSettled, riding, hasBody, layer, inVolume } = bodyColumns(world);
   const { staticMap } = world.dynamicMap;
   // Backward, so that each sleeper goes to the front of its block.
-  for (const slot of agents.liveSlots().reverse()) {
+  yield* eachInSteps(agents.liveSlots().reverse(), (slot) => {
     const [wasAwake, wasSettled] = [isAwake[slot] === 1, isSettled[slot] === 1];
     isAwake[slot] = 0;
     isSettled[slot] = 0;
@@ -61,7 +63,7 @@ function restoreBodies(world: SimState, saved: z.output<typeof savedAgents>): vo
     if (riding[slot] !== RIDING.no) listRider(world, slot);
     else if (wasAwake) setAwake(world, slot, 1);
     else putToSleep(world, slot);
-  }
+  });
 }
 
 function remap(world: SimState, remapping: Remapping): void {
