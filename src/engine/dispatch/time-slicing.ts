@@ -17,22 +17,27 @@ export async function runSliced<Value>(
   }
 }
 
-/** Gives the value at once if one slice is enough. Otherwise the world waits, so that all the steps fall between two ticks. */
+/**
+ * Gives the value at once if one slice is enough. Otherwise the world waits, so that all the steps fall between two ticks.
+ * Nothing is held after the last step: a promise that it returns may be waiting for a layer to be evicted.
+ */
 export function betweenTicks<Value>(hosted: HostedWorld, steps: Steps<Value>): Value | Promise<Awaited<Value>> {
   let step = runSlice(steps, TIME_SLICE_MILLISECONDS);
   if (step.done) return step.value;
-  const rest = async (): Promise<Value> => {
+  const rest = async (): Promise<IteratorReturnResult<Value>> => {
     while (!step.done) {
-      await nextTurn();
+      const turn = nextTurn();
+      // Anew each time, since the slice may have been given a layer that was built after the first.
+      hosted.map.keepLayersUntil(turn);
+      await turn;
       hosted.requireAlive();
       step = runSlice(steps, TIME_SLICE_MILLISECONDS);
     }
-    return step.value;
+    return step;
   };
-  const result = rest() as Promise<Awaited<Value>>;
-  hosted.holdClockUntil(result);
-  hosted.map.keepLayersUntil(result);
-  return result;
+  const lastStep = rest();
+  hosted.holdClockUntil(lastStep);
+  return lastStep.then(({ value }) => value) as Promise<Awaited<Value>>;
 }
 
 /** Carries out each item of a batch, between two ticks. One that is refused returns its error's text, and the rest go ahead. */

@@ -2,6 +2,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { connect } from '../../../src/client/connect.js';
+import { LIMITS } from '../../../src/core/limits.js';
 import { encode } from '../../../src/protocol/codec.js';
 import { LONG } from '../../../src/protocol/long-values.js';
 import { ask, engineContext, listen } from '../../server/harness.js';
@@ -77,6 +78,16 @@ describe('a long call', () => {
     // A slice is 5 steps of 256 items, both for the schema and for the points.
     expect(answers).toBeGreaterThan(20);
     expect(await (await server.afterCrash()).hash('a')).toBe(before);
+  });
+
+  it('gets a layer for a new body when unused ones fill the map', async () => {
+    const server = await twoWorlds();
+    for (const step of range(LIMITS.layers - 1))
+      await server.call('points.nearest', { world: 'b', points: [[80, 80]], radius: 1 + step / 2 });
+    setClockStep(10);
+    const giant = { id: 1e6, at: [80, 120], radius: 3, class: 'water' };
+    const { errors } = await server.call('agents.spawn', { world: 'a', agents: [...agents.slice(0, 1000), giant] });
+    expect(errors.map(({ index }) => index)).toEqual([1000]);
   });
 
   it('keeps its place among the calls of a socket, and comes by HTTP too', async () => {
