@@ -38,11 +38,13 @@ export function* transferAgents(
   idempotencyKey: IdempotencyKey | undefined,
 ): Prepared<TransferResult> {
   requireOtherWorld(from.name, to.name);
+  const bytes = from.journal || to.journal ? yield* maxBytesOf(from, items) : 0;
+  for (const { journal } of [from, to]) if (journal) yield* journal.reserveInSteps(bytes);
+  // After the last yield, since nothing has held the other world or its map's layers so far.
+  to.requireRunning();
   const origin = originOf(from);
   const retry = prepareFor(to, items, bodiesOf(from, items), origin);
   if (retry) return retry;
-  const bytes = from.journal || to.journal ? yield* maxBytesOf(from, items) : 0;
-  for (const { journal } of [from, to]) if (journal) yield* journal.reserveInSteps(bytes);
   const result = betweenTicks(from, moveAgents(from, to, items, origin, idempotencyKey));
   if (result instanceof Promise) {
     for (const hosted of [from, to]) hosted.holdClockUntil(result);
@@ -106,6 +108,8 @@ function journalOutcome(
   idempotencyKey: IdempotencyKey | undefined,
   result: TransferResult,
 ): TransferResult {
+  // A stop may have closed the journals while the batch was deflated.
+  for (const hosted of [from, to]) hosted.requireAlive();
   const [leaving, arriving] = [from, to].map((hosted) => ({ id: hosted.id, transfers: ++hosted.transfers }));
   const receipt = idempotencyKey && { voucher: idempotencyKey, result };
   // Or a crash could leave the entry in one journal, and the other without the calls before it.

@@ -90,6 +90,21 @@ describe('a long call', () => {
     expect(errors.map(({ index }) => index)).toEqual([1000]);
   });
 
+  it('does not acknowledge a transfer that a stop has kept out of the journals', async () => {
+    const server = await twoWorlds();
+    const travellers = agents.slice(0, 3000);
+    await server.call('agents.spawn', { world: 'a', agents: travellers });
+    // With no slices, it is waiting for its batch to be deflated when the stop comes.
+    setClockStep(0);
+    const transfer = server.engine.call('agents.transfer', { world: 'a', toWorld: 'b', agents: travellers });
+    const outcome = transfer.then(
+      () => 'b',
+      () => 'a',
+    );
+    const again = await server.afterStop();
+    expect(await again.call('world.stats', { world: await outcome })).toMatchObject({ agents: travellers.length });
+  });
+
   it('keeps its place among the calls of a socket, and comes by HTTP too', async () => {
     const { tcp, http } = await listen(await engineContext());
     const client = await connect(tcp);
