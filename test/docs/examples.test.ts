@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { connect } from '../../src/client/connect.js';
-import { need, works } from '../clients/programs.js';
+import { need, needPython, PYTHON_ENV, works } from '../clients/programs.js';
+import { CuttingProxy } from '../clients/proxy.js';
 import { Marchfield, ROOT } from '../support/process.js';
 
 const EXAMPLES = join(ROOT, 'docs/examples');
@@ -44,18 +45,17 @@ function startNode(...args) {
 }
 
 describe('the examples', () => {
-  it('Python', async (context) => {
-    const python = ['/usr/bin/python3', 'python3'].find((command) => works(command, '-c', 'import msgpack'));
-    need(context, python, 'Python with msgpack');
+  it.for(['Node', 'Python'])('the realtime loop in %s, which loses its connection', async (language, context) => {
+    const [command, file] =
+      language === 'Node' ? [process.execPath, 'realtime.mjs'] : [needPython(context), 'realtime.py'];
     const server = await serve();
-    const lines = await linesOf(python, ['walk.py', server.tcp]);
-    expect(lines[0]).toBe('tick 0: agent 1 is at 0.5, 0.5');
-    expect(lines.length).toBeGreaterThan(5);
-    expect(lines.slice(-3)).toEqual([
-      expect.stringMatching(/agent 1 is at 7\.\d, 0\.\d$/),
-      'agent 1 arrived',
-      'refused with unknownWorld',
-    ]);
+    const proxy = await CuttingProxy.open();
+    proxy.target = server.port;
+    // Among the frames: the replies before them are far shorter.
+    proxy.armed = { to: 'client', afterBytes: 8000 };
+    const lines = await linesOf(command, [file, `127.0.0.1:${proxy.port}`], { env: { ...env, ...PYTHON_ENV } });
+    expect(lines).toEqual(['agent 1 arrived in cell 7, 0', 'agent 1 arrived in cell 0, 0']);
+    expect(proxy.connections).toBe(2);
     await server.expectNothingLeft();
   });
 

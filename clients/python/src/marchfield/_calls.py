@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from asyncio import Future
 from collections.abc import Callable, Mapping
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack
 
 from . import types
 
@@ -61,6 +61,47 @@ CHANGING = frozenset({
     "world.migrate",
 })
 """The calls that change something, and so take a request key."""
+
+TYPE_CODES: dict[str, Literal["B", "I", "d"]] = {
+    "ids": "I",
+    "at": "d",
+    "agent": "I",
+    "box": "d",
+    "radius": "d",
+    "nearest": "I",
+    "from": "d",
+    "to": "d",
+    "around": "d",
+    "within": "d",
+    "id": "I",
+    "velocity": "d",
+    "heading": "d",
+    "tier": "B",
+    "input": "d",
+    "idCount": "I",
+    "distances": "d",
+    "truncated": "B",
+    "status": "B",
+    "length": "d",
+    "cost": "d",
+    "expanded": "I",
+    "pointCount": "I",
+    "points": "d",
+    "cells": "I",
+    "linkCount": "I",
+    "link": "d",
+    "linkPoint": "I",
+    "reachable": "B",
+    "fraction": "d",
+    "normal": "d",
+    "obstacle": "d",
+    "type": "d",
+}
+"""Of the packed columns, by name."""
+
+PATH_STATUS_NAMES = ("complete", "partial", "unreachable", "offMap", "capped")
+RAY_STATUS_NAMES = ("clear", "hit", "otherStorey", "offMap")
+"""By their number in a result's column of that status."""
 
 
 class Group:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Self, Unpack
 
 from ._calls import Calls, EventsCalls, FramesCalls
+from ._columns import pack_columns
 from ._connection import Connection
 from ._errors import MarchfieldError
 from ._frames import WireFrame
@@ -67,7 +68,7 @@ class Events(EventsCalls):
 class RawFrames:
     """Receives the frames of the streams that a plain `subscribe` has opened."""
 
-    listener: Callable[[WireFrame], None] | None = None
+    listener: Callable[[WireFrame], object] | None = None
 
     def take(self, frame: WireFrame) -> None:
         if self.listener:
@@ -92,9 +93,11 @@ class Client(Calls):
         own = dict(params or ())
         if "class_" in own:
             own["class"] = own.pop("class_")
+        if own.get("columns"):
+            own["columns"] = pack_columns(own["columns"])
         return self._session.call(method, own, self._raw_frames)
 
-    def on_frame(self, listener: Callable[[WireFrame], None] | None) -> None:
+    def on_frame(self, listener: Callable[[WireFrame], object] | None) -> None:
         """Sets what gets the pushed frames of a plain `subscribe`, as they came: to forward, or to read as columns."""
         self._raw_frames.listener = listener
 

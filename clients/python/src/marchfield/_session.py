@@ -12,7 +12,7 @@ from typing import Any, Protocol
 import msgpack
 
 from ._calls import CHANGING
-from ._columns import packable
+from ._columns import packable, unpack_columns
 from ._connection import NOTIFICATION, REPLY, Connection, request
 from ._errors import MarchfieldError
 from ._frames import WireFrame, frame_in
@@ -241,6 +241,8 @@ class Session:
                 error.code == "unknownSubscription" if error else call.method == "unsubscribe"
             ):
                 self._forget(stream)
+        elif not error and result.get("columns"):
+            unpack_columns(result["columns"])
         settle(call, error, result)
 
     def _open(self, stream: Stream, info: dict[str, Any]) -> None:

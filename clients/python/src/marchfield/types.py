@@ -3,9 +3,9 @@
 
 from array import array
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
+from typing import Any, Literal, NotRequired, TypeAlias, TypedDict, Union
 
-Buffer: TypeAlias = "bytes | bytearray | memoryview | array[Any]"
+Buffer: TypeAlias = Union[bytes, bytearray, memoryview, "array[Any]"]
 """What a call takes as bin."""
 
 
@@ -396,7 +396,7 @@ class AgentsRemoveParams(TypedDict):
 
 
 class AgentsGetColumns(TypedDict):
-    ids: NotRequired[Buffer]
+    ids: NotRequired[Buffer | Sequence[int]]
 
 
 class AgentsGetParams(TypedDict):
@@ -421,11 +421,11 @@ class AgentsFindQuery(TypedDict):
 
 
 class AgentsFindColumns(TypedDict):
-    at: NotRequired[Buffer]
-    agent: NotRequired[Buffer]
-    box: NotRequired[Buffer]
-    radius: NotRequired[Buffer]
-    nearest: NotRequired[Buffer]
+    at: NotRequired[Buffer | Sequence[float]]
+    agent: NotRequired[Buffer | Sequence[int]]
+    box: NotRequired[Buffer | Sequence[float]]
+    radius: NotRequired[Buffer | Sequence[float]]
+    nearest: NotRequired[Buffer | Sequence[int]]
     teams: NotRequired[Sequence[int]]
     exceptTeams: NotRequired[Sequence[int]]
     heights: NotRequired[Sequence[float]]
@@ -1218,8 +1218,8 @@ PathsFindQuery = TypedDict("PathsFindQuery", {
 
 
 PathsFindColumns = TypedDict("PathsFindColumns", {
-    "from": Buffer,
-    "to": Buffer,
+    "from": Buffer | Sequence[float],
+    "to": Buffer | Sequence[float],
 })
 
 
@@ -1255,8 +1255,8 @@ PathsReachableQuery = TypedDict("PathsReachableQuery", {
 
 
 PathsReachableColumns = TypedDict("PathsReachableColumns", {
-    "from": Buffer,
-    "to": Buffer,
+    "from": Buffer | Sequence[float],
+    "to": Buffer | Sequence[float],
 })
 
 
@@ -1279,8 +1279,8 @@ RaysCastQuery = TypedDict("RaysCastQuery", {
 
 
 RaysCastColumns = TypedDict("RaysCastColumns", {
-    "from": Buffer,
-    "to": Buffer,
+    "from": Buffer | Sequence[float],
+    "to": Buffer | Sequence[float],
 })
 
 
@@ -1303,8 +1303,8 @@ RaysTraceQuery = TypedDict("RaysTraceQuery", {
 
 
 RaysTraceColumns = TypedDict("RaysTraceColumns", {
-    "from": Buffer,
-    "to": Buffer,
+    "from": Buffer | Sequence[float],
+    "to": Buffer | Sequence[float],
 })
 
 
@@ -1318,7 +1318,7 @@ class RaysTraceParams(TypedDict):
 
 
 class PointsNearestColumns(TypedDict):
-    at: Buffer
+    at: Buffer | Sequence[float]
 
 
 class PointsNearestParams(TypedDict):
@@ -1334,7 +1334,7 @@ class PointsNearestParams(TypedDict):
 
 
 class PointsBelowColumns(TypedDict):
-    at: Buffer
+    at: Buffer | Sequence[float]
 
 
 class PointsBelowParams(TypedDict):
@@ -1356,8 +1356,8 @@ PointsSlideQuery = TypedDict("PointsSlideQuery", {
 
 
 PointsSlideColumns = TypedDict("PointsSlideColumns", {
-    "from": Buffer,
-    "to": Buffer,
+    "from": Buffer | Sequence[float],
+    "to": Buffer | Sequence[float],
 })
 
 
@@ -1380,8 +1380,8 @@ class PointsRandomQuery(TypedDict):
 
 class PointsRandomColumns(TypedDict):
     count: int
-    around: NotRequired[Buffer]
-    within: NotRequired[Buffer]
+    around: NotRequired[Buffer | Sequence[float]]
+    within: NotRequired[Buffer | Sequence[float]]
 
 
 class PointsRandomParams(TypedDict):
@@ -2253,17 +2253,17 @@ AgentInfo = TypedDict("AgentInfo", {
 
 
 class PoseColumns(TypedDict):
-    id: bytes
+    id: Sequence[int]
     """uint32"""
-    at: bytes
+    at: Sequence[float]
     """float64"""
-    velocity: bytes
+    velocity: Sequence[float]
     """float64"""
-    heading: bytes
+    heading: Sequence[float]
     """float64"""
-    tier: bytes
+    tier: Sequence[int]
     """uint8"""
-    input: bytes
+    input: Sequence[float]
     """float64"""
 
 
@@ -2283,13 +2283,13 @@ class FoundAgents(TypedDict):
 
 
 class FoundColumns(TypedDict):
-    idCount: bytes
+    idCount: Sequence[int]
     """uint32: how many of `ids` and `distances` each query has."""
-    ids: bytes
+    ids: Sequence[int]
     """uint32"""
-    distances: bytes
+    distances: Sequence[float]
     """float64"""
-    truncated: bytes
+    truncated: Sequence[int]
     """uint8"""
 
 
@@ -2593,25 +2593,25 @@ class PathInfo(TypedDict):
 
 
 class PathColumns(TypedDict):
-    status: bytes
+    status: Sequence[int]
     """uint8"""
-    length: bytes
+    length: Sequence[float]
     """float64"""
-    cost: bytes
+    cost: Sequence[float]
     """float64"""
-    expanded: bytes
+    expanded: Sequence[int]
     """uint32"""
-    pointCount: bytes
+    pointCount: Sequence[int]
     """uint32: how many of `points` each path has."""
-    points: bytes
+    points: Sequence[float]
     """float64"""
-    cells: bytes
+    cells: Sequence[int]
     """uint32: empty but for hex steps."""
-    linkCount: bytes
+    linkCount: Sequence[int]
     """uint32: how many of `link` and `linkPoint` each path has."""
-    link: bytes
+    link: Sequence[float]
     """float64"""
-    linkPoint: bytes
+    linkPoint: Sequence[int]
     """uint32"""
 
 
@@ -2622,7 +2622,7 @@ class PathsFindResult(TypedDict):
 
 
 class ReachableColumns(TypedDict):
-    reachable: bytes
+    reachable: Sequence[int]
     """uint8"""
 
 
@@ -2643,13 +2643,13 @@ class RayInfo(TypedDict):
 
 
 class RayColumns(TypedDict):
-    status: bytes
+    status: Sequence[int]
     """uint8"""
-    at: bytes
+    at: Sequence[float]
     """float64"""
-    fraction: bytes
+    fraction: Sequence[float]
     """float64"""
-    normal: bytes
+    normal: Sequence[float]
     """float64"""
 
 
@@ -2673,18 +2673,18 @@ class TraceInfo(TypedDict):
 
 
 class TraceColumns(TypedDict):
-    obstacle: bytes
+    obstacle: Sequence[float]
     """float64"""
-    type: bytes
+    type: Sequence[float]
     """float64: an index in `typeNames`."""
     typeNames: list[str]
-    status: bytes
+    status: Sequence[int]
     """uint8"""
-    at: bytes
+    at: Sequence[float]
     """float64"""
-    fraction: bytes
+    fraction: Sequence[float]
     """float64"""
-    normal: bytes
+    normal: Sequence[float]
     """float64"""
 
 
@@ -2695,7 +2695,7 @@ class RaysTraceResult(TypedDict):
 
 
 class PointColumns(TypedDict):
-    at: bytes
+    at: Sequence[float]
     """float64"""
 
 
