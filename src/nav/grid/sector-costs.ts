@@ -1,4 +1,4 @@
-import type { Box } from '../../core/geometry.js';
+import { type Box, clamp } from '../../core/geometry.js';
 import { LIMITS } from '../../core/limits.js';
 import { boundsOf, cellInset, type Obstacle, spanBetween, WALL } from '../obstacles/obstacle.js';
 import { weighedCost } from '../obstacles/weightings.js';
@@ -105,10 +105,11 @@ function paint(ground: Uint8Array, { shape, cost }: Obstacle, left: number, top:
   for (let y = Math.max(top, Math.floor(minY)); y < Math.min(top + side, maxY); y++) {
     const [least, most] = spanBetween(shape, y + inset, y + 1 - inset);
     const end = Math.min(left + side, most - inset);
-    for (let x = Math.max(left, Math.floor(least + inset)); x < end; x++) {
-      const at = (y - top) * side + x - left;
-      ground[at] = Math.max(ground[at], cost);
-    }
+    if (least === Infinity) continue;
+    const origin = (y - top) * side - left;
+    const last = (origin + Math.ceil(Math.max(end, left))) | 0;
+    for (let at = (origin + clamp(Math.floor(least + inset), left, left + side)) | 0; at < last; at++)
+      if (ground[at] < cost) ground[at] = cost;
   }
 }
 

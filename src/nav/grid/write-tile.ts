@@ -1,123 +1,147 @@
+import { bitCount, lowestBit } from '../../core/bits.js';
+import { DisjointSets } from '../../core/disjoint-sets.js';
 import { WALL } from '../obstacles/obstacle.js';
 import { EAST, FIRST_DIAGONAL, NORTH, ONWARD_MOVES, SOUTH, STEP_X, STEP_Y, WEST } from './directions.js';
 import { RIMMED_SIDE } from './sector-costs.js';
-import {
-  CHEAPEST_COST,
-  costOf,
-  EAST_GATES,
-  HIGHEST_COST,
-  LEVEL,
-  MOVES_SHIFT,
-  movesOf,
-  OPEN_ROWS,
-  REGION_COUNT,
-  REGION_SHIFT,
-  SCAN_LINES,
-  SCAN_WORDS_PER_DIRECTION,
-  SECTOR_MASK,
-  SECTOR_SHIFT,
-  SECTOR_SIDE,
-  SOUTH_GATES,
-  TILE_WORDS,
-} from './tile.js';
+import * as tiles from './tile.js';
+
+// V8 folds a module's own constants into its code, and not imported ones.
+const { CHEAPEST_COST, EAST_GATES, HIGHEST_COST, LEVEL, MOVES_SHIFT, movesOf, OPEN_ROWS, REGION_COUNT } = tiles;
+const { REGION_SHIFT, SCAN_LINES, SCAN_WORDS_PER_DIRECTION, SECTOR_MASK, SECTOR_SIDE, SOUTH_GATES, TILE_WORDS } = tiles;
+const RIMMED = RIMMED_SIDE;
+const WALL_COST = WALL;
 
 const SECTOR_CELLS = SECTOR_SIDE * SECTOR_SIDE;
 const ALL_MOVES = 255;
-const RIMMED_OFFSETS = STEP_X.map((x, direction) => STEP_Y[direction] * RIMMED_SIDE + x);
+const RIMMED_OFFSETS = STEP_X.map((x, direction) => STEP_Y[direction] * RIMMED + x);
+const [EAST_LINES, SOUTH_LINES, WEST_LINES, NORTH_LINES] = [EAST, SOUTH, WEST, NORTH].map(
+  (direction) => SCAN_LINES + direction * SCAN_WORDS_PER_DIRECTION,
+);
+const ALL_STRAIGHT = (1 << FIRST_DIAGONAL) - 1;
+/** By a level cell's moves: a bit for each straight direction in which a scan finds a jump point there. */
+const JUMP_DIRECTIONS = Uint8Array.from({ length: 256 }, (_, moves) =>
+  [EAST, SOUTH, WEST, NORTH].reduce(
+    (bits, direction) =>
+      bits | (Number((ONWARD_MOVES[256 * direction + moves] & ~(1 << direction)) !== 0) << direction),
+    0,
+  ),
+);
 
 const tile = new Int32Array(TILE_WORDS);
-const labelled = new Uint8Array(SECTOR_CELLS);
-const pending = new Int32Array(SECTOR_CELLS);
+/** For each rimmed row, a bit for each of the sector's columns: the cell costs what both beside it do, or the one above. */
+const evenAcross = new Int32Array(RIMMED);
+const evenAbove = new Int32Array(RIMMED);
 
 /** Writes the tile for a sector's rimmed costs into `words`, starting `at` there. */
 export function writeTile(costs: Uint8Array, words: Int32Array, at: number): void {
-  tile.fill(0);
+  tile.fill(0, SECTOR_CELLS);
   tile[CHEAPEST_COST] = WALL;
-  for (let y = 0; y < SECTOR_SIDE; y++) {
-    for (let x = 0; x < SECTOR_SIDE; x++) writeCell(tile, costs, x, y);
-  }
-  labelRegions(tile);
-  tile[EAST_GATES] = findGates(tile, SECTOR_MASK, SECTOR_SIDE, EAST);
-  tile[SOUTH_GATES] = findGates(tile, SECTOR_CELLS - SECTOR_SIDE, 1, SOUTH);
+  for (let row = 0; row < RIMMED; row++) compareRow(costs, row);
+  for (let y = 0; y < SECTOR_SIDE; y++) writeRow(costs, y);
+  labelRegions();
+  tile[EAST_GATES] = findGates(SECTOR_MASK, SECTOR_SIDE, EAST);
+  tile[SOUTH_GATES] = findGates(SECTOR_CELLS - SECTOR_SIDE, 1, SOUTH);
   words.set(tile, at);
 }
 
-function writeCell(tile: Int32Array, costs: Uint8Array, x: number, y: number): void {
-  const centre = (y + 1) * RIMMED_SIDE + x + 1;
-  const cost = costs[centre];
-  if (cost === WALL) {
-    tile[y * SECTOR_SIDE + x] = WALL;
-    markScanLines(tile, x, y, 0, true);
-    return;
+function compareRow(costs: Uint8Array, row: number): void {
+  const above = row === 0 ? 0 : RIMMED;
+  let across = -1;
+  let down = -1;
+  for (let x = 0, at = row * RIMMED + 1; x < SECTOR_SIDE; x++, at++) {
+    const cost = costs[at];
+    if (cost !== costs[at - 1] || cost !== costs[at + 1]) across &= ~(1 << x);
+    if (cost !== costs[at - above]) down &= ~(1 << x);
   }
+  evenAcross[row] = across;
+  evenAbove[row] = down;
+}
+
+/** Most cells have eight neighbours like themselves, and need no closer look. */
+function writeRow(costs: Uint8Array, y: number): void {
+  const plain = evenAcross[y] & evenAcross[y + 1] & evenAcross[y + 2] & evenAbove[y + 1] & evenAbove[y + 2];
+  let open = 0;
+  let cheapest = tile[CHEAPEST_COST];
+  let highest = tile[HIGHEST_COST];
+  for (let x = 0, centre = (y + 1) * RIMMED + 1, at = y * SECTOR_SIDE; x < SECTOR_SIDE; x++, centre++, at++) {
+    const cost = costs[centre];
+    if (cost === WALL_COST) {
+      tile[at] = WALL_COST;
+      markScanLines(x, y, ALL_STRAIGHT, 0);
+      continue;
+    }
+    tile[at] = (plain >> x) & 1 ? cost | (ALL_MOVES << MOVES_SHIFT) | LEVEL : markedWord(costs, centre, x, y);
+    open |= 1 << x;
+    if (cost < cheapest) cheapest = cost;
+    if (cost > highest) highest = cost;
+  }
+  tile[OPEN_ROWS + y] = open;
+  tile[CHEAPEST_COST] = cheapest;
+  tile[HIGHEST_COST] = highest;
+}
+
+/** The word of an open cell. It also marks the cell in the scan lines. */
+function markedWord(costs: Uint8Array, centre: number, x: number, y: number): number {
+  const cost = costs[centre];
   let moves = 0;
   let level = LEVEL;
   for (let direction = 0; direction < 8; direction++) {
     const neighbour = costs[centre + RIMMED_OFFSETS[direction]];
     const sides = direction < FIRST_DIAGONAL ? 0 : (1 << (direction & 3)) | (1 << ((direction + 1) & 3));
-    if (neighbour === WALL || (moves & sides) !== sides) continue;
+    if (neighbour === WALL_COST || (moves & sides) !== sides) continue;
     moves |= 1 << direction;
     if (neighbour !== cost) level = 0;
   }
-  tile[y * SECTOR_SIDE + x] = cost | (moves << MOVES_SHIFT) | level;
-  tile[OPEN_ROWS + y] |= 1 << x;
-  tile[CHEAPEST_COST] = Math.min(tile[CHEAPEST_COST], cost);
-  tile[HIGHEST_COST] = Math.max(tile[HIGHEST_COST], cost);
-  if (moves !== ALL_MOVES || level === 0) markScanLines(tile, x, y, moves, level !== 0);
+  markScanLines(x, y, ~moves, 0);
+  markScanLines(x, y, level === 0 ? ALL_STRAIGHT : JUMP_DIRECTIONS[moves], 1);
+  return cost | (moves << MOVES_SHIFT) | level;
 }
 
-function markScanLines(tile: Int32Array, x: number, y: number, moves: number, isLevel: boolean): void {
-  markScanLine(tile, EAST, y, x, moves, isLevel);
-  markScanLine(tile, WEST, y, SECTOR_MASK - x, moves, isLevel);
-  markScanLine(tile, SOUTH, x, y, moves, isLevel);
-  markScanLine(tile, NORTH, x, SECTOR_MASK - y, moves, isLevel);
+/** Sets the cell's bit in the first or the second word of its line, for each straight direction in `directions`. */
+function markScanLines(x: number, y: number, directions: number, word: number): void {
+  tile[EAST_LINES + 2 * y + word] |= (directions & 1) << (SECTOR_MASK - x);
+  tile[SOUTH_LINES + 2 * x + word] |= ((directions >> 1) & 1) << (SECTOR_MASK - y);
+  tile[WEST_LINES + 2 * y + word] |= ((directions >> 2) & 1) << x;
+  tile[NORTH_LINES + 2 * x + word] |= ((directions >> 3) & 1) << y;
 }
 
-function markScanLine(
-  tile: Int32Array,
-  direction: number,
-  line: number,
-  along: number,
-  moves: number,
-  isLevel: boolean,
-): void {
-  const at = SCAN_LINES + direction * SCAN_WORDS_PER_DIRECTION + 2 * line;
-  const bit = 1 << (SECTOR_MASK - along);
-  const ahead = 1 << direction;
-  if ((moves & ahead) === 0) tile[at] |= bit;
-  if (!isLevel || (ONWARD_MOVES[256 * direction + moves] & ~ahead) !== 0) tile[at + 1] |= bit;
-}
-
-/** No corner may be cut, so cells are connected exactly when straight steps connect them. */
-function labelRegions(tile: Int32Array): void {
-  labelled.fill(0);
-  for (let seed = 0; seed < SECTOR_CELLS; seed++) {
-    if (labelled[seed] === 0 && costOf(tile[seed]) !== WALL) floodRegion(tile, labelled, seed, tile[REGION_COUNT]++);
+/** No corner may be cut, so cells are connected exactly when straight steps connect them. It goes by open runs. */
+function labelRegions(): void {
+  let runCount = 0;
+  for (let y = 0; y < SECTOR_SIDE; y++) runCount += bitCount(runStarts(tile[OPEN_ROWS + y]));
+  const regions = new DisjointSets(runCount);
+  for (let y = 1, firstAbove = 0; y < SECTOR_SIDE; y++) {
+    const above = tile[OPEN_ROWS + y - 1];
+    const open = tile[OPEN_ROWS + y];
+    const first = firstAbove + bitCount(runStarts(above));
+    for (let doors = runStarts(above & open); doors !== 0; doors &= doors - 1)
+      regions.join(firstAbove + runAt(above, lowestBit(doors)), first + runAt(open, lowestBit(doors)));
+    firstAbove = first;
   }
-}
-
-function floodRegion(tile: Int32Array, labelled: Uint8Array, seed: number, region: number): void {
-  labelled[seed] = 1;
-  pending[0] = seed;
-  for (let count = 1; count > 0; ) {
-    const cell = pending[--count];
-    tile[cell] |= region << REGION_SHIFT;
-    for (let direction = 0; direction < FIRST_DIAGONAL; direction++) {
-      const x = (cell & SECTOR_MASK) + STEP_X[direction];
-      const y = (cell >> SECTOR_SHIFT) + STEP_Y[direction];
-      if (((x | y) & ~SECTOR_MASK) !== 0 || (movesOf(tile[cell]) & (1 << direction)) === 0) continue;
-      const next = y * SECTOR_SIDE + x;
-      if (labelled[next] === 1) continue;
-      labelled[next] = 1;
-      pending[count++] = next;
+  const { labels, count } = regions.label();
+  tile[REGION_COUNT] = count;
+  for (let y = 0, run = 0; count > 1 && y < SECTOR_SIDE; y++) {
+    const open = tile[OPEN_ROWS + y];
+    for (let starts = runStarts(open); starts !== 0; starts &= starts - 1, run++) {
+      for (let x = lowestBit(starts); x < SECTOR_SIDE && ((open >> x) & 1) !== 0; x++)
+        tile[y * SECTOR_SIDE + x] |= labels[run] << REGION_SHIFT;
     }
   }
 }
 
-function findGates(tile: Int32Array, firstCell: number, stride: number, direction: number): number {
+function runStarts(bits: number): number {
+  return bits & ~(bits << 1);
+}
+
+/** Which run of a row, counted from 0, holds bit `x`. */
+function runAt(bits: number, x: number): number {
+  return bitCount(runStarts(bits) << (SECTOR_MASK - x)) - 1;
+}
+
+function findGates(firstCell: number, stride: number, direction: number): number {
   let crossings = 0;
   for (let along = 0; along < SECTOR_SIDE; along++) {
     crossings |= ((movesOf(tile[firstCell + along * stride]) >> direction) & 1) << along;
   }
-  return crossings & ~(crossings << 1);
+  return runStarts(crossings);
 }

@@ -92,17 +92,24 @@ export function spanBetween(shape: Shape, lowY: number, highY: number): [number,
     return [shape.x - half, shape.x + half];
   }
   const { corners } = shape;
-  let [least, most] = [Infinity, -Infinity];
-  const include = (x: number): void => {
-    least = Math.min(least, x);
-    most = Math.max(most, x);
-  };
+  let least = Infinity;
+  let most = -Infinity;
   for (let edge = 0; edge < corners.length; edge += 2) {
-    const [fromX, fromY] = [corners[edge], corners[edge + 1]];
-    const [toX, toY] = [corners[(edge + 2) % corners.length], corners[(edge + 3) % corners.length]];
-    if (fromY >= lowY && fromY <= highY) include(fromX);
-    if (fromY < lowY !== toY < lowY) include(fromX + ((lowY - fromY) * (toX - fromX)) / (toY - fromY));
-    if (fromY < highY !== toY < highY) include(fromX + ((highY - fromY) * (toX - fromX)) / (toY - fromY));
+    const next = edge + 2 === corners.length ? 0 : edge + 2;
+    const fromX = corners[edge];
+    const fromY = corners[edge + 1];
+    const toY = corners[next + 1];
+    if (fromY >= lowY && fromY <= highY) {
+      least = Math.min(least, fromX);
+      most = Math.max(most, fromX);
+    }
+    for (let side = 0; side < 2; side++) {
+      const y = side === 0 ? lowY : highY;
+      if (fromY < y === toY < y) continue;
+      const x = fromX + ((y - fromY) * (corners[next] - fromX)) / (toY - fromY);
+      least = Math.min(least, x);
+      most = Math.max(most, x);
+    }
   }
   return [least, most];
 }
