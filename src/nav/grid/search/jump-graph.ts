@@ -1,10 +1,8 @@
 import kernelBytes from '#kernels/jump-search';
-import { grown } from '../../../core/arrays.js';
 import { compiledKernel, MAX_PAGES, PAGE_BYTES } from '../../../core/kernels.js';
 import { LIMITS } from '../../../core/limits.js';
 import type { Polyline } from '../../polyline.js';
 import type { SearchBudget } from '../../search-budget.js';
-import { CellTable } from '../cell-table.js';
 import type { Cells } from '../cells.js';
 import { cellX, cellY, DIAGONAL_UNITS, NO_DIRECTION, STRAIGHT_UNITS } from '../directions.js';
 import { landmarkRowOf } from '../landmark-rows.js';
@@ -21,6 +19,10 @@ const { VERTEX_CELL, VERTEX_DISTANCES, VERTEX_LISTS } = layout;
 const VECTOR_BYTES = 16;
 /** Half a cache line, so that a vertex with 16 landmarks lies in two. */
 const ALIGNMENT = 32;
+/** Vertices are looked up in blocks of 16 by 16 cells. The targets of a list lie close together, and so do their words. */
+const BLOCK_SHIFT = 4;
+const BLOCK_MASK = (1 << BLOCK_SHIFT) - 1;
+const BLOCK_BYTES = 4 << (2 * BLOCK_SHIFT);
 const MAX_VERTEX_BYTES = VERTEX_DISTANCES + 4 * LIMITS.landmarks;
 /** The four diagonals through a cell cross the map twice, and each of their cells may have two jumps. */
 const MAX_LIST_BYTES = LIST_JUMPS + 4 * (4 * LIMITS.gridSide + 4);
@@ -53,9 +55,9 @@ export class JumpGraph {
   private words = new Int32Array(this.memory.buffer);
   private used = ARENA;
   private readonly kernel: Kernel;
-  private readonly table = new CellTable();
-  /** The address of each cell of the table. */
-  private vertices = new Uint32Array(1024);
+  /** For each block of cells, 0 or the address of a word for each of its cells, which is 0 or the address of a vertex. */
+  private blocks = new Uint32Array(0);
+  private blockColumns = 0;
   private landmarks: Landmarks;
   private distanceBytes = 0;
   // Of the search in hand.
@@ -72,11 +74,12 @@ export class JumpGraph {
     this.kernel = new WebAssembly.Instance(compiledKernel(kernelBytes), imports).exports as Kernel;
     this.landmarks = layer.landmarks;
     this.cells = cells;
+    this.clear(cells);
   }
 
   /** What it has in use. */
   get bytes(): number {
-    return this.used + this.vertices.byteLength + this.table.bytes;
+    return this.used + this.blocks.byteLength;
   }
 
   get capacityBytes(): number {
@@ -84,9 +87,11 @@ export class JumpGraph {
   }
 
   /** Forgets all, so that it can serve another version. */
-  clear(): void {
+  clear({ width, height }: Cells): void {
     this.used = ARENA;
-    this.table.clear();
+    this.blockColumns = (width >> BLOCK_SHIFT) + 1;
+    const count = this.blockColumns * ((height >> BLOCK_SHIFT) + 1);
+    this.blocks = this.blocks.length === count ? this.blocks.fill(0) : new Uint32Array(count);
     this.kernel.forgetMemory();
   }
 
@@ -111,12 +116,22 @@ export class JumpGraph {
   }
 
   private vertexAt(cell: number): number {
-    const known = this.table.count;
-    const number = this.table.numberOf(cell);
-    if (number === this.vertices.length) this.vertices = grown(this.vertices);
-    if (number === known)
-      this.vertices[number] = this.writeVertex(this.allocate(VERTEX_DISTANCES + this.distanceBytes, ALIGNMENT), cell);
-    return this.vertices[number];
+    const x = cellX(cell);
+    const y = cellY(cell);
+    const block = (y >> BLOCK_SHIFT) * this.blockColumns + (x >> BLOCK_SHIFT);
+    if (this.blocks[block] === 0) this.blocks[block] = this.emptyBlock();
+    const at = (this.blocks[block] >>> 2) + ((y & BLOCK_MASK) << BLOCK_SHIFT) + (x & BLOCK_MASK);
+    if (this.words[at] === 0) {
+      const vertex = this.writeVertex(this.allocate(VERTEX_DISTANCES + this.distanceBytes, ALIGNMENT), cell);
+      this.words[at] = vertex;
+    }
+    return this.words[at];
+  }
+
+  private emptyBlock(): number {
+    const address = this.allocate(BLOCK_BYTES, ALIGNMENT);
+    this.words.fill(0, address >>> 2, (address + BLOCK_BYTES) >>> 2);
+    return address;
   }
 
   private writeVertex(vertex: number, cell: number): number {

@@ -38,6 +38,6 @@ function emptyGraph(layer: GridLayer, cells: Cells): JumpGraph {
   const graphs = jumpGraphs.all();
   if (graphs.length < GRAPHS_PER_THREAD || graphs[0].capacityBytes > MAX_REUSED_BYTES)
     return new JumpGraph(layer, cells);
-  graphs[0].clear();
+  graphs[0].clear(cells);
   return graphs[0];
 }

@@ -42,7 +42,6 @@ export function estimate(vertex: usize, goal: usize): i64 {
   );
 }
 
-/** Reads both cache lines of a vertex. */
-export function touch(vertex: usize): i32 {
-  return load<i32>(vertex) | load<i32>(vertex + distanceBytes, VERTEX_DISTANCES - 4);
+export function lastDistanceOf(vertex: usize): i32 {
+  return load<i32>(vertex + distanceBytes, VERTEX_DISTANCES - 4);
 }

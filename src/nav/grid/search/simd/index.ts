@@ -16,7 +16,7 @@ import {
   VERTEX_LISTS,
   VERTEX_NODE,
 } from '../jump-layout';
-import { columnsApart, estimate, openCost, rowsApart, touch } from './estimate';
+import { columnsApart, estimate, lastDistanceOf, openCost, rowsApart } from './estimate';
 import { allocate, jumpsToGoal, scanList } from './host';
 import { clearOpenList, hasOpen, moveOpenList, OPEN_BYTES, pop, push } from './open-list';
 
@@ -27,6 +27,8 @@ const UNREACHED = i64.MAX_VALUE;
 /** Stands in a node's arrival once it has been expanded. */
 const CLOSED = -1;
 const GOAL_NODE: usize = 0;
+/** A cost, a jump, and a word that is read only to fetch the rest of the jump's target. */
+const IMPROVEMENT_BYTES: usize = 16;
 
 let nodes: usize = 0;
 let nodesEnd: usize = 0;
@@ -35,8 +37,7 @@ let capacity: usize = 0;
 let offers: usize = 0;
 let expanded = 0;
 let goal: usize = 0;
-/** Where `touchTargets` leaves what it read, so that the reading is not compiled away. */
-export let touched = 0;
+let improvements: usize = 0;
 
 /** The memory that `allocate` gave has been taken back. */
 export function forgetMemory(): void {
@@ -59,6 +60,7 @@ export function search(start: usize, goalVertex: usize, maxExpanded: i32): i32 {
   expanded = 0;
   clearOpenList();
   reserve(2);
+  store<i64>(nodes, UNREACHED, NODE_COST);
   nodeFor(goal);
   offer(nodeFor(start), 0, NO_PARENT, SETTING_OUT);
   while (hasOpen()) {
@@ -81,11 +83,10 @@ function expand(node: usize): void {
   if (list === 0) list = scanList(vertex, arrival);
   const end = load<usize>(list, LIST_END);
   reserve((end - list) >> 2);
-  touchTargets(list + LIST_JUMPS, end);
-  for (let at = list + LIST_JUMPS; at < end; at += 4) {
-    const jump = load<u32>(at);
-    const target = <usize>(jump & ~3);
-    offer(nodeFor(target), cost + openCost(cell, load<i32>(target, VERTEX_CELL)), <i32>node, jump & 3);
+  const listed = listImprovements(list + LIST_JUMPS, end, cell, cost);
+  for (let at = improvements; at < listed; at += IMPROVEMENT_BYTES) {
+    const jump = load<u32>(at, 8);
+    offer(nodeFor(jump & ~3), load<i64>(at), <i32>node, jump & 3);
   }
 
   // The lists serve every goal, so this one is looked for apart, and only from where their scans come near it.
@@ -95,21 +96,42 @@ function expand(node: usize): void {
     offer(GOAL_NODE, cost + openCost(cell, goalCell), <i32>node, SETTING_OUT);
 }
 
-/** A loop with no branch to mispredict has the processor fetch them all at once. */
-function touchTargets(first: usize, end: usize): void {
-  let read = 0;
-  for (let at = first; at < end; at += 4) read |= touch(load<u32>(at) & ~3);
-  touched = read;
+/**
+ * Lists the jumps that are a better way to their target, and returns where that list ends. Which they are cannot be
+ * predicted, so there is no branch, and the processor fetches all the targets at once.
+ */
+function listImprovements(first: usize, end: usize, cell: i32, cost: i64): usize {
+  let listed = improvements;
+  for (let at = first; at < end; at += 4) {
+    const jump = load<u32>(at);
+    const target = <usize>(jump & ~3);
+    const total = cost + openCost(cell, load<i32>(target, VERTEX_CELL));
+    store<i64>(listed, total);
+    store<u32>(listed, jump, 8);
+    store<i32>(listed, lastDistanceOf(target), 12);
+    listed += IMPROVEMENT_BYTES * <usize>(total < load<i64>(nodes + notedNode(target), NODE_COST));
+  }
+  return listed;
 }
 
-/** A vertex's note of its node counts only if that node is of this search and has the same vertex. */
+/**
+ * A vertex's note of its node counts only if that node is of this search and has the same vertex. Otherwise this gives
+ * the next node to be added, which is kept unreached.
+ */
+function notedNode(vertex: usize): usize {
+  const next = nodesEnd;
+  const noted = lesser(load<usize>(vertex, VERTEX_NODE), next);
+  return next + ((noted - next) & -(<usize>(load<usize>(nodes + noted, NODE_VERTEX) === vertex)));
+}
+
+function lesser(first: usize, second: usize): usize {
+  return second + ((first - second) & -(<usize>(first < second)));
+}
+
 function nodeFor(vertex: usize): usize {
-  const noted = load<usize>(vertex, VERTEX_NODE);
-  const node = nodesEnd;
-  // One test for both, since the first alone cannot be predicted.
-  if (load<usize>(nodes + min(noted, node), NODE_VERTEX) === vertex && noted < node) return noted;
-  nodesEnd = node + NODE_BYTES;
-  store<i64>(nodes + node, UNREACHED, NODE_COST);
+  const node = notedNode(vertex);
+  nodesEnd += <usize>(node === nodesEnd) * NODE_BYTES;
+  store<i64>(nodes + nodesEnd, UNREACHED, NODE_COST);
   store<i64>(nodes + node, estimate(vertex, goal), NODE_ESTIMATE);
   store<usize>(nodes + node, vertex, NODE_VERTEX);
   store<usize>(vertex, node, VERTEX_NODE);
@@ -130,10 +152,11 @@ function offer(node: usize, cost: i64, parent: i32, arrival: i32): void {
 function reserve(count: usize): void {
   if (offers + count + 2 <= capacity) return;
   capacity = max(INITIAL_CAPACITY, 2 * (offers + count + 2));
-  const moved = allocate(capacity * (OPEN_BYTES + NODE_BYTES));
-  memory.copy(moved, nodes, nodesEnd);
+  const moved = allocate(capacity * (OPEN_BYTES + IMPROVEMENT_BYTES + NODE_BYTES));
+  memory.copy(moved, nodes, nodesEnd + NODE_BYTES);
   nodes = moved;
-  moveOpenList(moved + capacity * NODE_BYTES, capacity);
+  improvements = moved + capacity * NODE_BYTES;
+  moveOpenList(improvements + capacity * IMPROVEMENT_BYTES, capacity);
 }
 
 /** Of the nodes to which a path is known, the one that seems nearest to the goal. */
