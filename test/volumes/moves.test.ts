@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { Pool } from '../../src/engine/jobs/pool.js';
 import { move, startEngine, worldOn } from '../support/engine.js';
 import { range } from '../support/oracle.js';
 import { distance, expectClear, GROUND, LAKE, LAKE_WATER, levelOf, pieceOf, TOWN } from './boxes.js';
@@ -22,6 +23,19 @@ async function watch(world, ticks, look) {
   }
   return events;
 }
+
+it("leaves a flyer's search to a worker, and lets the tick take over a walker's", async () => {
+  const submit = vi.spyOn(Pool.prototype, 'submit');
+  onTestFinished(() => submit.mockRestore());
+  const world = await worldOn(levelOf(TOWN));
+  await world.spawn(flyer(1, [30, 10, 30]), { id: 2, at: [30, 0, 30] });
+  for (const id of [1, 2]) {
+    await world.order(move([id], [70, 0, 30]));
+    await world.step();
+  }
+  const plans = submit.mock.calls.map(([job]) => job).filter(({ kind }) => kind === 'plan');
+  expect(plans.map(({ prefersWorker }) => prefersWorker)).toEqual([true, false]);
+});
 
 describe.each(['near', 'mid', 'far'])('a flyer in the %s tier', (tier) => {
   const start = () => worldOn(levelOf(TOWN), { lod: { unobserved: tier } });

@@ -244,7 +244,9 @@ export class JobPacker {
     const job: PlanJob = {
       kind: 'plan',
       micros: micros + linkMicros,
-      prefersWorker: dynamicMap.links.size > MAX_LINKS_ON_MAIN_THREAD,
+      // A search of a volume may take tenths of a second, which no estimate foresees.
+      prefersWorker:
+        dynamicMap.links.size > MAX_LINKS_ON_MAIN_THREAD || leases.some(({ view }) => view.terrain.kind === 'volume'),
       views: leases.map(({ view }) => view),
       spares: leases.map((_, view) => spares.get(view)?.view),
       requests: new Float64Array(requests),
