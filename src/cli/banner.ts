@@ -1,6 +1,7 @@
 import type { Method, Params } from '../protocol/calls.js';
 import { formatHostPort } from '../server/address.js';
 import type { AccessSettings, DemoSettings } from '../server/config/config.js';
+import { NEUTRAL_TEAM } from '../server/demo/armies.js';
 import type { Addresses } from '../server/listeners.js';
 
 /** What a person who has just run `npm start` needs: where to connect, and what to try. */
@@ -30,7 +31,7 @@ function suggestions({ world, bases, firstId, agents }: DemoSettings, site: stri
     '',
     'In another terminal, add an agent of your own and send it across the map:',
     '',
-    curl(site, 'agents.spawn', { world, agents: [{ id, at: from, speed: 20 }] }),
+    curl(site, 'agents.spawn', { world, agents: [{ id, at: from, speed: 20, team: NEUTRAL_TEAM }] }),
     curl(site, 'orders.submit', { world, orders: [{ type: 'move', agents: [id], to }] }),
     '',
     'Then watch it go, and see how the world is doing:',

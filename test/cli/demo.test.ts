@@ -23,22 +23,35 @@ async function skipAhead(client: Client, ticks: number): Promise<void> {
   await client.call('world.step', { world, ticks });
 }
 
+/** The demo deals at most one blow for each fighter in a poll, so a fight takes many short steps. */
+async function stepUntil(client: Client, ticks: number, isOver: () => Promise<boolean>): Promise<void> {
+  const step = async () => {
+    await skipAhead(client, ticks);
+    expect(await isOver()).toBe(true);
+  };
+  await vi.waitFor(step, { ...PATIENCE, interval: 250 });
+}
+
 async function agentStates(client: Client): Promise<(string | undefined)[]> {
   return (await client.call('agents.get', { world, detail: true })).agents.map(({ state }) => state);
 }
 
 describe('the default config', () => {
-  it('runs a world whose armies cross the map and are sent back, until a user destroys it', async () => {
+  it('runs a world whose armies fight, and whose dead come back as a wave, until a user destroys it', async () => {
     const { server, client } = await startDemo();
     expect((await client.call('world.list')).worlds).toMatchObject([{ world, clock: 'realtime', agents: 600 }]);
-    await skipAhead(client, 4000);
-    const { events } = await client.call('events.read', { world });
-    expect(new Set(events.map(({ outcome }) => outcome))).toEqual(new Set(['arrived']));
-    expect(new Set(events.map(({ agent }) => agent)).size).toBe(600);
-    const { agents } = await client.call('agents.get', { world, detail: true });
-    const leftOfMiddle = (team: number) => agents.filter((agent) => agent.team === team && agent.at[0] < 64).length;
-    expect([0, 1, 2, 3].map(leftOfMiddle)).toEqual([0, 150, 150, 0]);
-    await vi.waitFor(async () => expect(await agentStates(client)).not.toContain('idle'), PATIENCE);
+    const living = async () => (await client.call('agents.get', { world, detail: true })).agents;
+    await skipAhead(client, 200);
+    await stepUntil(client, 10, async () => {
+      const agents = await living();
+      return [0, 1, 2, 3].every((team) => agents.filter((agent) => agent.team === team).length < 150);
+    });
+    const survivors = new Set((await living()).map(({ id }) => id));
+    await skipAhead(client, 500);
+    await vi.waitFor(async () => {
+      const wave = (await living()).filter(({ id }) => !survivors.has(id));
+      expect(wave.filter(({ order }) => order !== null)).toHaveLength(600 - survivors.size);
+    }, PATIENCE);
 
     await client.call('world.destroy', { world });
     await server.printed(/the demo has ended/);
@@ -76,6 +89,29 @@ describe('a demo of your own', () => {
     const { events } = await client.call('events.read', { world });
     expect(new Set(events.map(({ order }) => order)).size).toBeGreaterThanOrEqual(12);
     await vi.waitFor(async () => expect(await agentStates(client)).not.toContain('idle'), PATIENCE);
+  });
+
+  it('leaves a wanderer where a user has sent it', async () => {
+    const { client } = await startDemo(configWith({ camps: undefined, agents: { infantry: 2 } }));
+    await client.call('orders.submit', { world, orders: [{ type: 'move', agents: [1000], to: [10.5, 10.5] }] });
+    await skipAhead(client, 3000);
+    await vi.waitFor(async () => expect((await agentStates(client))[1]).not.toBe('idle'), PATIENCE);
+    expect((await agentStates(client))[0]).toBe('idle');
+  });
+
+  it('has a soldier that a user has stopped fight back where it stands', async () => {
+    const camps = [
+      [50.5, 13.5],
+      [70.5, 13.5],
+    ];
+    const { client } = await startDemo(configWith({ camps, agents: { archer: 2 } }));
+    await client.call('orders.submit', { world, orders: [{ type: 'stop', agents: [1000] }] });
+    const hasShot = async () =>
+      (await client.call('events.read', { world })).events.some(
+        ({ type, agent }) => type === 'inRange' && agent === 1000,
+      );
+    await stepUntil(client, 10, hasShot);
+    expect((await agentStates(client))[0]).toBe('holding');
   });
 
   it('names the camp that has no ground', async () => {

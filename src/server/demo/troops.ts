@@ -1,14 +1,22 @@
 // What the demo's two ways of marching share.
 import type { Method, Params, Result } from '../../protocol/calls.js';
+import type { WorldEvent } from '../../protocol/worlds.js';
 import type { DemoSettings, ServerConfig } from '../config/config.js';
 import { requireEveryItem } from '../config/startup.js';
 
 export type DemoCall = <Name extends Method>(method: Name, params: Params<Name>) => Promise<Result<Name>>;
 
+/** What has happened in the world since the demo last asked. */
+export interface News {
+  events: WorldEvent[];
+  hasMissed: boolean;
+  /** The world's own time. */
+  seconds: number;
+}
+
 export interface Marchers {
   start(): Promise<void>;
-  /** Gives new orders to those who have finished theirs. */
-  marchOn(): Promise<void>;
+  marchOn(news: News): Promise<void>;
 }
 
 /** The agents of one profile. They share a body, and so the ground that it fits on. */
@@ -31,4 +39,18 @@ export function troopsOf(settings: DemoSettings, profiles: ServerConfig['profile
 export async function spawnMissing(call: DemoCall, params: Params<'agents.spawn'>): Promise<void> {
   const { errors } = await call('agents.spawn', params);
   requireEveryItem({ errors: errors.filter(({ error }) => !error.startsWith('duplicateId')) });
+}
+
+/**
+ * Those who have come to the end of the demo's order, whose id `orders` has for each agent. An agent whose order was
+ * cancelled is a user's from then on, or is gone, and is taken out of `orders`.
+ */
+export function finishersIn(events: WorldEvent[], orders: Map<number, number | null>): Set<number> {
+  const finishers = new Set<number>();
+  for (const event of events) {
+    if (event.type !== 'done' || event.order !== orders.get(event.agent)) continue;
+    if (event.outcome === 'cancelled') orders.delete(event.agent);
+    else finishers.add(event.agent);
+  }
+  return finishers;
 }

@@ -2,13 +2,14 @@
 import { quote } from '../../core/errors.js';
 import type { Point } from '../../protocol/fields.js';
 import type { DemoSettings } from '../config/config.js';
-import { type DemoCall, type Marchers, spawnMissing, type Troop } from './troops.js';
+import { type DemoCall, finishersIn, type Marchers, type News, spawnMissing, type Troop } from './troops.js';
 
 export class Wanderers implements Marchers {
   readonly #call: DemoCall;
   readonly #settings: DemoSettings;
   readonly #troops: Troop[];
-  #cursor = 0;
+  /** For each agent that no user has taken over: the id of its order. */
+  readonly #orders = new Map<number, number | null>();
   #seed = 0;
 
   constructor(call: DemoCall, settings: DemoSettings, troops: Troop[]) {
@@ -24,15 +25,11 @@ export class Wanderers implements Marchers {
     }
   }
 
-  async marchOn(): Promise<void> {
-    const read = await this.#call('events.read', { world: this.#settings.world, after: this.#cursor });
-    this.#cursor = Number(read.cursor);
-    // An order is cancelled when a user has taken over the agent, or removed it.
-    const resting = new Set(
-      read.events.flatMap((event) => (event.type === 'done' && event.outcome !== 'cancelled' ? event.agent : [])),
-    );
+  async marchOn({ events, hasMissed }: News): Promise<void> {
+    const finishers = finishersIn(events, this.#orders);
+    const resting = hasMissed ? this.#orders : finishers;
     for (const troop of this.#troops) {
-      const ids = read.missed > 0 ? troop.ids : troop.ids.filter((id) => resting.has(id));
+      const ids = troop.ids.filter((id) => resting.has(id));
       if (ids.length > 0) await this.#march(troop, ids);
     }
   }
@@ -49,7 +46,8 @@ export class Wanderers implements Marchers {
     // A user may have built over the first base, and then nothing is reachable from it.
     const [, otherBase] = this.#settings.bases;
     const orders = ids.map((id, index) => ({ type: 'move' as const, agents: [id], to: points[index] ?? otherBase }));
-    await this.#call('orders.submit', { world: this.#settings.world, orders });
+    const given = await this.#call('orders.submit', { world: this.#settings.world, orders });
+    for (const [index, id] of ids.entries()) this.#orders.set(id, given.ids[index]);
   }
 
   async #pickPoints({ body }: Troop, count: number): Promise<(Point | null)[]> {
