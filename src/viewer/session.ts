@@ -3,7 +3,7 @@ import type { WorldInfo } from '../protocol/worlds.js';
 import { Camera } from './model/camera.js';
 import type { Box, Position } from './model/plane.js';
 import type { Scene } from './model/scene.js';
-import { Commands } from './wire/commands.js';
+import type { Commands } from './wire/commands.js';
 import { followWorlds } from './wire/follow.js';
 import { Link } from './wire/link.js';
 import type { Poll } from './wire/poll.js';
@@ -11,7 +11,7 @@ import type { Watch } from './wire/watch.js';
 
 const NOTICE_MS = 6000;
 
-export type Tool = 'select' | 'pan' | 'goal' | 'spawn' | 'obstacle' | 'observer' | 'erase';
+export type Tool = 'select' | 'attack' | 'pan' | 'goal' | 'spawn' | 'obstacle' | 'observer' | 'erase';
 export type Colouring = 'team' | 'state' | 'tier';
 export type Layer = keyof Session['layers'];
 
@@ -24,6 +24,7 @@ export class Session {
     flow: false,
     polygons: true,
     routes: false,
+    fights: true,
     obstacles: true,
     observers: true,
   };
@@ -35,12 +36,14 @@ export class Session {
   tool: Tool = 'select';
   /** Undefined until the server has told. */
   worlds: WorldInfo[] | undefined;
-  world = new URLSearchParams(location.hash.slice(1)).get('world') ?? undefined;
+  world = worldInAddress();
   watch: Watch | undefined;
   notice: string | undefined;
   pointer: Position | undefined;
   /** What a drag in progress would do. */
   sketch: { kind: 'select' | 'obstacle'; box: Box } | { kind: 'observer'; id: number; at: Position } | undefined;
+  /** Set while a button is down on the map. It ends that press, and undoes what it has done. */
+  cancelPress: (() => void) | undefined;
   /** Goes up whenever anything here changes. */
   revision = 0;
   #worldPoll: Poll | undefined;
@@ -65,13 +68,19 @@ export class Session {
   }
 
   chooseWorld(world: string): void {
-    this.world = world;
     history.replaceState(null, '', `#${new URLSearchParams({ world })}`);
+    this.followAddress();
+  }
+
+  followAddress(): void {
+    this.world = worldInAddress();
+    this.dismissNotice();
     this.#worldPoll?.hurry();
   }
 
   show(watch: Watch | undefined): void {
-    if (watch && !(this.scene && watch.scene.resume(this.scene))) this.camera.fit(watch.scene.ground.plane.extent);
+    if (watch && !(this.scene && watch.scene.resume(this.scene))) this.camera.fit(watch.scene.ground.extent);
+    this.cancelPress?.();
     this.watch = watch;
     this.changed();
   }
@@ -79,8 +88,11 @@ export class Session {
   command(run: (commands: Commands) => Promise<void>): void {
     if (this.link.state === 'readOnly') this.warn('The token is read-only, so nothing can be changed.');
     else if (this.watch)
-      run(new Commands(this.watch.rpc, this.watch.scene))
-        .catch((error) => this.warn(error))
+      run(this.watch.commands)
+        .then(
+          () => this.dismissNotice(),
+          (error) => this.warn(error),
+        )
         .finally(() => this.chosen());
   }
 
@@ -88,9 +100,15 @@ export class Session {
     this.notice = cause instanceof Error ? cause.message : String(cause);
     this.changed();
     clearTimeout(this.#noticeTimer);
-    this.#noticeTimer = window.setTimeout(() => {
-      this.notice = undefined;
-      this.changed();
-    }, NOTICE_MS);
+    this.#noticeTimer = window.setTimeout(() => this.dismissNotice(), NOTICE_MS);
   }
+
+  dismissNotice(): void {
+    this.notice = undefined;
+    this.changed();
+  }
+}
+
+function worldInAddress(): string | undefined {
+  return new URLSearchParams(location.hash.slice(1)).get('world') ?? undefined;
 }

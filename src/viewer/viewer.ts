@@ -28,5 +28,6 @@ function show(): void {
 
 listenToPointer(byId('marks'), session);
 listenToKeys(session);
+addEventListener('hashchange', () => session.followAddress());
 show();
 void session.link.run();

@@ -12,6 +12,18 @@ import { Marchfield } from './process.js';
 export const PATIENCE = { timeout: 20_000, interval: 50 };
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 
+/** Within the page, since a move of the real mouse waits for several frames, and tests need many pixels. */
+const READ_TWO_POINTS = `(async () => {
+  const readouts = [];
+  for (const clientX of [300, 900]) {
+    const move = new PointerEvent('pointermove', { clientX, clientY: 200, isPrimary: true });
+    document.getElementById('marks').dispatchEvent(move);
+    await new Promise(requestAnimationFrame);
+    readouts.push(document.getElementById('readout').textContent);
+  }
+  return readouts;
+})()`;
+
 type Pair = [number, number];
 
 let browser: Browser;
@@ -53,6 +65,11 @@ export async function serve(flags: string[] = [], environment: Record<string, st
   return { server, client, port: (http as HostPort).port };
 }
 
+function pointIn(readout: string): Pair {
+  const numbers = readout.split(' · ')[0].split(', ').map(Number);
+  return [numbers[0], numbers[numbers.length - 1]];
+}
+
 export class Viewer {
   readonly page: Page;
 
@@ -92,12 +109,11 @@ export class Viewer {
   async pointAt(x: number, y: number): Promise<Pair> {
     await this.page.mouse.move(x, y);
     await this.painted();
-    const numbers = (await this.page.locator('#readout').innerText()).split(' · ')[0].split(', ').map(Number);
-    return [numbers[0], numbers[numbers.length - 1]];
+    return pointIn(await this.page.locator('#readout').innerText());
   }
 
   async pixelOf([x, y]: Pair): Promise<Pair> {
-    const [[left, top], [right]] = [await this.pointAt(300, 200), await this.pointAt(900, 200)];
+    const [[left, top], [right]] = (await this.page.evaluate<string[]>(READ_TWO_POINTS)).map(pointIn);
     const scale = 600 / (right - left);
     return [Math.round(300 + (x - left) * scale), Math.round(200 + (y - top) * scale)];
   }

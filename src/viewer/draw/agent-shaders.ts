@@ -19,7 +19,7 @@ void main() {
   float radius = max(body.w * camera.z, leastRadius);
   isSelected = style.a;
   radii = vec2(radius, radius + 0.5 + isSelected * min(radius, 2.5));
-  colour = vec4(style.rgb, body.z >= storey.x && body.z < storey.y ? 1.0 : 0.12);
+  colour = vec4(style.rgb, isSelected > 0.0 || (body.z >= storey.x && body.z < storey.y) ? 1.0 : 0.2);
   heading = body.xy;
   gl_PointSize = 2.0 * radii.y;
   gl_Position = vec4((2.0 * pixel / canvasSize - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);

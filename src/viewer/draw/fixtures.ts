@@ -1,8 +1,8 @@
 // What stands on the ground and seldom changes: portals, obstacles and links.
 import type { ObstacleInfo } from '../../protocol/survey.js';
 import { type Portals, WALL } from '../model/ground.js';
-import { obstaclesInSight } from '../model/picking.js';
-import { PLACE_SIZE, type Plane } from '../model/plane.js';
+import { isUnderFloor, obstaclesInSight } from '../model/picking.js';
+import { PLACE_SIZE, type Plane, type Position } from '../model/plane.js';
 import type { Scene } from '../model/scene.js';
 import { holds } from '../model/storeys.js';
 import { latticeOf } from './grid.js';
@@ -22,10 +22,14 @@ export function drawPortals(pen: Pen, { ground, storey }: Scene, { sectorSize, e
   pen.context.lineCap = 'butt';
 }
 
-/** An open door is an outline, and what only raises the cost is faint. */
+/** An open door is an outline, and so is what lies under the shown ground. What only raises the cost is faint. */
 export function drawObstacles(pen: Pen, scene: Scene): void {
   for (const obstacle of obstaclesInSight(scene)) {
     const outline = outlineOf(obstacle, scene.ground.plane);
+    if (isUnderFloor(scene, obstacle, centreOf(obstacle, scene.ground.plane))) {
+      pen.stroke(outline, OBSTACLE, 0.5, 1, 2);
+      continue;
+    }
     const isShut = obstacle.open === false;
     if (obstacle.open !== true) pen.fill(outline, OBSTACLE, isShut && obstacle.cost === WALL ? 0.7 : 0.25);
     pen.stroke(outline, OBSTACLE, 1, 1.5, isShut ? 0 : 4);
@@ -42,6 +46,11 @@ export function drawLinks(pen: Pen, { links, ground, storey }: Scene): void {
   }
   pen.stroke(lines, OBSTACLE, 1, 2, 5);
   pen.fill(entrances, OBSTACLE);
+}
+
+function centreOf({ circle, polygon = [] }: ObstacleInfo, plane: Plane): Position {
+  const mean = (_: number, axis: number): number => polygon.reduce((sum, at) => sum + at[axis], 0) / polygon.length;
+  return plane.project(circle?.at ?? polygon[0].map(mean));
 }
 
 function outlineOf({ circle, polygon = [] }: ObstacleInfo, plane: Plane): Path2D {

@@ -1,11 +1,15 @@
 // The canvas over the agents, for what moves with them or with the pointer.
-import type { Box, Position } from '../model/plane.js';
+import { distance } from '../model/picking.js';
+import { type Box, isWithin, type Position } from '../model/plane.js';
 import type { Scene } from '../model/scene.js';
+import { holds } from '../model/storeys.js';
 import type { Session } from '../session.js';
 import { INK, OBSERVER, OBSTACLE, SELECTION, schemeOf } from './palette.js';
-import { addCircle, addPolyline, Pen } from './pen.js';
+import { addCircle, addLine, addPolyline, Pen } from './pen.js';
 
 export const HANDLE_PIXELS = 8;
+/** Each line is placed anew for every frame of the screen. */
+const MAX_FIGHT_LINES = 2000;
 const WHITE = 0xffffff;
 
 export function drawMarks(canvas: HTMLCanvasElement, session: Session, now: number): void {
@@ -13,6 +17,7 @@ export function drawMarks(canvas: HTMLCanvasElement, session: Session, now: numb
   const pen = new Pen(canvas, camera);
   if (scene === undefined) return;
   drawRoutes(pen, scene, session, now);
+  if (layers.fights) drawFights(pen, scene, session, now);
   if (layers.observers) drawObservers(pen, scene, sketch, now);
   if (scene.field && (layers.integration || layers.flow)) drawGoal(pen, scene.field.goal);
   const inspected = scene.inspected === undefined ? undefined : scene.crowd.shownAt(scene.inspected, now);
@@ -25,7 +30,8 @@ export function inputsOfMarks({ scene, layers, sketch, revision }: Session, now:
   if (scene === undefined) return [];
   const { routes, inspected, field, crowd } = scene;
   const observers = layers.observers ? scene.observers : [];
-  if (routes.length > 0 || inspected !== undefined || observers.some(({ agent }) => agent !== null))
+  const showsFights = layers.fights && scene.targets.size > 0;
+  if (routes.length > 0 || showsFights || inspected !== undefined || observers.some(({ agent }) => agent !== null))
     return [revision, crowd.progress(now)];
   return observers.length > 0 || sketch || (field && (layers.integration || layers.flow)) ? [revision] : [];
 }
@@ -41,6 +47,24 @@ function drawRoutes(pen: Pen, { crowd, routes }: Scene, { colouring }: Session, 
     pen.stroke(line, colour, routes.length > 1 ? 0.4 : 0.9, 1.25, isEstimate ? 4 : 0);
     pen.fill(addCircle(new Path2D(), places[places.length - 1], 2 / pen.zoom), colour, 0.7);
   }
+}
+
+/** A line from each fighter's edge to its target's. */
+function drawFights(pen: Pen, { crowd, targets, storey }: Scene, { colouring }: Session, now: number): void {
+  const { values, colours } = schemeOf(crowd, colouring);
+  const lines = colours.map(() => new Path2D());
+  let count = 0;
+  for (const [agent, target] of targets) {
+    const from = crowd.shownAt(agent, now);
+    const to = from && holds(storey, from.height) && isWithin(pen.visible, from) && crowd.shownAt(target, now);
+    if (!to) continue;
+    const length = distance(from, to) || 1;
+    const [x, y] = [(to.x - from.x) / length, (to.y - from.y) / length];
+    const path = lines[values[crowd.indexOf(agent)] % colours.length];
+    addLine(path, from.x + x * from.radius, from.y + y * from.radius, to.x - x * to.radius, to.y - y * to.radius);
+    if (++count === MAX_FIGHT_LINES) break;
+  }
+  for (const [index, path] of lines.entries()) pen.stroke(path, colours[index], 0.75, 1.25);
 }
 
 function drawObservers(pen: Pen, { observers, ground, crowd }: Scene, sketch: Session['sketch'], now: number): void {

@@ -2,12 +2,14 @@ import type { Navmesh } from '../model/ground.js';
 import type { Mesh } from '../model/mesh.js';
 import type { Storey } from '../model/storeys.js';
 import { memoizeLatest } from './inputs.js';
-import { along, costColour, GROUND, HEIGHT_RAMP, INK } from './palette.js';
+import { along, costColour, GROUND, HEIGHT_RAMP, INK, mix } from './palette.js';
 import { addLine, type Pen } from './pen.js';
 
 const SHADES = 16;
 /** Ground that rises less than this is all of one shade. */
 const FLAT_RISE = 0.5;
+/** How far ground below the chosen storey is darkened. Its walls still show, since it can be clicked. */
+const DIMMING = 0.72;
 
 /** The polygons of about one height. */
 interface Terrace {
@@ -17,8 +19,13 @@ interface Terrace {
   edges: Path2D;
 }
 
+const terracesOf = memoizeLatest((ground: Navmesh, storey: Storey) => ({
+  below: terracesWhere(ground, (polygon) => ground.mesh.highest[polygon] < storey.from),
+  terraces: terracesWhere(ground, (polygon) => ground.mesh.isOn(polygon, storey)),
+}));
+
 /** From the bottom up, so that upper floors hide what is under them. */
-const terracesOf = memoizeLatest(({ mesh, costs }: Navmesh, storey: Storey) => {
+function terracesWhere({ mesh, costs }: Navmesh, isWanted: (polygon: number) => boolean): Terrace[] {
   const least = mesh.lowest.reduce((low, height) => Math.min(low, height), Infinity);
   const rise = mesh.highest.reduce((high, height) => Math.max(high, height), least) - least;
   const terraces: Terrace[] = Array.from({ length: SHADES + 1 }, (_, shade) => ({
@@ -27,10 +34,8 @@ const terracesOf = memoizeLatest(({ mesh, costs }: Navmesh, storey: Storey) => {
     walls: new Path2D(),
     edges: new Path2D(),
   }));
-  const below = new Path2D();
   for (let polygon = 0; polygon < mesh.count; polygon++) {
-    if (mesh.highest[polygon] < storey.from) addPolygon(below, mesh, polygon);
-    if (!mesh.isOn(polygon, storey)) continue;
+    if (!isWanted(polygon)) continue;
     const middle = (mesh.lowest[polygon] + mesh.highest[polygon]) / 2;
     const terrace = terraces[rise < FLAT_RISE ? 0 : Math.round((SHADES * (middle - least)) / rise)];
     const floor = terrace.byCost.get(costs[polygon]) ?? new Path2D();
@@ -38,8 +43,8 @@ const terracesOf = memoizeLatest(({ mesh, costs }: Navmesh, storey: Storey) => {
     addPolygon(floor, mesh, polygon);
     addEdges(terrace, mesh, polygon);
   }
-  return { terraces, below };
-});
+  return terraces;
+}
 
 export function drawNavmesh(
   pen: Pen,
@@ -48,14 +53,18 @@ export function drawNavmesh(
   shows: { costs: boolean; polygons: boolean },
 ): void {
   const { terraces, below } = terracesOf(ground, storey);
-  pen.fill(below, GROUND, 0.12);
+  const wallPixels = Math.min(1.5, pen.zoom / 2);
+  for (const { colour, byCost, walls } of below) {
+    for (const floor of byCost.values()) pen.fill(floor, mix(colour, INK, DIMMING));
+    pen.stroke(walls, INK, 1, wallPixels);
+  }
   for (const { colour, byCost, walls, edges } of terraces) {
     for (const [cost, floor] of byCost) {
       pen.fill(floor, colour);
       if (cost > 1) pen.fill(floor, costColour(cost), shows.costs ? 1 : 0.25);
     }
     if (shows.polygons) pen.stroke(edges, INK, 0.2, Math.min(1, pen.zoom / 2));
-    pen.stroke(walls, INK, 0.75, Math.min(1.5, pen.zoom / 2));
+    pen.stroke(walls, INK, 0.75, wallPixels);
   }
 }
 

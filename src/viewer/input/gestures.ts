@@ -1,10 +1,12 @@
-// What a press, a drag and a release of the main button do with each tool.
+// What a press, a drag and a release do: the main button's with each tool, and the right one's.
 import { HANDLE_PIXELS } from '../draw/marks.js';
+import { placeAt } from '../model/floors.js';
 import { observerAt, obstacleAt } from '../model/picking.js';
 import { type Box, boxBetween, type Position } from '../model/plane.js';
 import type { Scene } from '../model/scene.js';
-import { spawnSettings } from '../panels/tools.js';
+import { chosenFormation, spawnSettings } from '../panels/tools.js';
 import type { Session } from '../session.js';
+import type { March } from '../wire/commands.js';
 
 const PICK_PIXELS = 6;
 
@@ -12,19 +14,38 @@ export interface Gesture {
   drag?(to: Position): void;
   /** `hasMoved` tells a drag from a click. */
   release?(at: Position, hasMoved: boolean): void;
+  /** Undoes what the drag has done so far. */
+  cancel?(): void;
 }
 
 export function beginGesture(session: Session, scene: Scene, start: Position, isAdding: boolean): Gesture {
   const { tool, layers, camera } = session;
   const observer = layers.observers ? observerAt(scene, start, HANDLE_PIXELS / camera.zoom) : undefined;
-  if (tool === 'erase') return { release: () => erase(session, scene, start, observer) };
+  if (tool === 'erase') return erase(session, scene, start, observer);
+  if (tool === 'attack') return order(session, scene, 'attackMove', isAdding);
   // With the select tool, a click on a player's avatar means the agent and not the observer that follows it.
   const isLoose = scene.observers.some(({ id, agent }) => id === observer && agent === null);
   if (observer !== undefined && session.mayChange && (tool === 'observer' || (tool === 'select' && isLoose)))
     return dragObserver(session, scene, observer);
   if (tool === 'select') return select(session, scene, start, isAdding);
-  if (tool === 'obstacle') return placeObstacle(session, scene, start);
+  if (tool === 'obstacle') return placeObstacle(session, start);
   return { release: (at) => place(session, scene, at) };
+}
+
+/** With `queue`, the order follows those that the selection has, and the tool stays for the next. */
+export function order(session: Session, scene: Scene, type: March['type'], queue: boolean): Gesture {
+  return {
+    release(at, hasMoved) {
+      // A drag with the right button has panned.
+      if (hasMoved && type === 'move') return;
+      const to = placeAt(scene, at);
+      if (session.tool === 'attack' && !queue) session.tool = 'select';
+      session.command(async (commands) => {
+        await commands.order({ type, formation: chosenFormation(), queue }, to);
+        scene.goal = to;
+      });
+    },
+  };
 }
 
 function select(session: Session, scene: Scene, start: Position, isAdding: boolean): Gesture {
@@ -43,7 +64,7 @@ function select(session: Session, scene: Scene, start: Position, isAdding: boole
   };
 }
 
-function placeObstacle(session: Session, scene: Scene, start: Position): Gesture {
+function placeObstacle(session: Session, start: Position): Gesture {
   return {
     drag(to) {
       session.sketch = { kind: 'obstacle', box: wholeCells(boxBetween(start, to)) };
@@ -51,7 +72,7 @@ function placeObstacle(session: Session, scene: Scene, start: Position): Gesture
     release(at) {
       const box = wholeCells(boxBetween(start, at));
       session.layers.obstacles = true;
-      session.command((commands) => commands.addObstacle(box, scene.placeAt(start).height));
+      session.command((commands) => commands.addObstacle(box));
     },
   };
 }
@@ -62,11 +83,12 @@ function wholeCells({ left, top, right, bottom }: Box): Box {
 
 /** The world follows the drag, with one call in flight at a time. */
 function dragObserver(session: Session, scene: Scene, id: number): Gesture {
+  const before = scene.observers.find((observer) => observer.id === id);
   let isSending = false;
   const send = (to: Position): void => {
     isSending = true;
     session.command((commands) =>
-      commands.moveObserver(id, scene.placeAt(to)).finally(() => {
+      commands.moveObserver(id, placeAt(scene, to)).finally(() => {
         isSending = false;
       }),
     );
@@ -79,12 +101,15 @@ function dragObserver(session: Session, scene: Scene, id: number): Gesture {
     release(at, hasMoved) {
       if (hasMoved) send(at);
     },
+    cancel() {
+      if (before && session.sketch) session.command((commands) => commands.restoreObserver(before));
+    },
   };
 }
 
 function place(session: Session, scene: Scene, at: Position): void {
   const { tool, layers } = session;
-  const there = scene.placeAt(at);
+  const there = placeAt(scene, at);
   if (tool === 'goal') {
     scene.goal = there;
     layers.integration ||= !layers.flow;
@@ -97,10 +122,19 @@ function place(session: Session, scene: Scene, at: Position): void {
   }
 }
 
-function erase(session: Session, scene: Scene, at: Position, observer: number | undefined): void {
-  const agent = scene.crowd.idAt(at, 0, scene.storey);
-  const obstacle = session.layers.obstacles ? obstacleAt(scene, at) : undefined;
-  if (observer !== undefined) session.command((commands) => commands.remove('observers', observer));
-  else if (agent !== undefined) session.command((commands) => commands.remove('agents', agent));
-  else if (obstacle !== undefined) session.command((commands) => commands.remove('obstacles', obstacle));
+/** What is right under the pointer goes before what is only near it. It is found at the press, as in `select`. */
+function erase(session: Session, scene: Scene, at: Position, observer: number | undefined): Gesture {
+  const { layers, camera } = session;
+  const within = (reach: number) =>
+    [
+      ['agents', scene.crowd.idAt(at, reach, scene.storey)],
+      ['obstacles', layers.obstacles ? obstacleAt(scene, at, reach) : undefined],
+    ] as const;
+  const candidates = [['observers', observer] as const, ...within(0), ...within(PICK_PIXELS / camera.zoom)];
+  const [kind, id] = candidates.find(([, found]) => found !== undefined) ?? [];
+  return {
+    release() {
+      if (kind && id !== undefined) session.command((commands) => commands.remove(kind, id));
+    },
+  };
 }

@@ -14,15 +14,16 @@ export function listenToKeys(session: Session): void {
     '+': () => camera.zoomBy(ZOOM_STEP),
     '=': () => camera.zoomBy(ZOOM_STEP),
     '-': () => camera.zoomBy(1 / ZOOM_STEP),
-    Escape: () => {
-      session.tool = 'select';
-      session.scene?.crowd.select([]);
-      session.scene?.inspect(undefined);
-    },
+    Escape: () => (session.cancelPress ? session.cancelPress() : dropChoices(session)),
   };
+  // A list keeps the focus after a click on it, but only one who came to it by Tab means its keys.
+  let isTabbing = false;
+  addEventListener('pointerdown', () => {
+    isTabbing = false;
+  });
   addEventListener('keydown', (event) => {
-    const isTyping = (event.target as Element).closest('select, dialog, input[type=number]') !== null;
-    if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+    isTabbing ||= event.key === 'Tab';
+    if (isForControl(event, isTabbing) || event.ctrlKey || event.metaKey || event.altKey) return;
     const control = document.querySelector<HTMLElement>(`[data-key="${CSS.escape(event.key.toLowerCase())}"]`);
     const action = control ? () => control.click() : actions[event.key];
     if (action === undefined) return;
@@ -30,4 +31,17 @@ export function listenToKeys(session: Session): void {
     action();
     session.changed();
   });
+}
+
+function isForControl({ target, key }: KeyboardEvent, isTabbing: boolean): boolean {
+  const isWithin = (selector: string): boolean => (target as Element).closest(selector) !== null;
+  if (isWithin('dialog')) return true;
+  return key.startsWith('Arrow') && (isWithin('input[type=number]') || (isTabbing && isWithin('select')));
+}
+
+function dropChoices(session: Session): void {
+  session.tool = 'select';
+  session.scene?.crowd.select([]);
+  session.scene?.inspect(undefined);
+  session.dismissNotice();
 }

@@ -2,7 +2,7 @@
 import { distance } from '../model/picking.js';
 import type { Position } from '../model/plane.js';
 import type { Session } from '../session.js';
-import { beginGesture, type Gesture } from './gestures.js';
+import { beginGesture, type Gesture, order } from './gestures.js';
 
 const BUTTON = { main: 0, right: 2 };
 /** A hand that shakes less than this has clicked. */
@@ -21,11 +21,22 @@ interface Press {
 export function listenToPointer(surface: HTMLElement, session: Session): void {
   const { camera } = session;
   let press: Press | undefined;
+  const endPress = (): void => {
+    press = undefined;
+    session.sketch = undefined;
+    session.cancelPress = undefined;
+    session.changed();
+  };
 
   surface.addEventListener('pointerdown', (event) => {
     if (press) return;
     surface.setPointerCapture(event.pointerId);
+    session.dismissNotice();
     press = beginPress(session, event);
+    session.cancelPress = () => {
+      press?.gesture.cancel?.();
+      endPress();
+    };
   });
   surface.addEventListener('pointermove', (event) => {
     if (!event.isPrimary) return;
@@ -38,11 +49,7 @@ export function listenToPointer(surface: HTMLElement, session: Session): void {
     session.chosen();
   });
   // After a release, and also when the browser takes the pointer away.
-  surface.addEventListener('lostpointercapture', () => {
-    press = undefined;
-    session.sketch = undefined;
-    session.changed();
-  });
+  surface.addEventListener('lostpointercapture', endPress);
   surface.addEventListener('pointerleave', () => {
     session.pointer = undefined;
     session.changed();
@@ -57,16 +64,7 @@ function beginPress(session: Session, event: PointerEvent): Press {
   const pans = event.button !== BUTTON.main || tool === 'pan';
   let gesture: Gesture = {};
   if (scene && !pans) gesture = beginGesture(session, scene, camera.positionOf(start), event.shiftKey);
-  else if (scene && event.button === BUTTON.right)
-    gesture = {
-      release(at, hasMoved) {
-        if (hasMoved) return;
-        session.command(async (commands) => {
-          await commands.move(scene.placeAt(at));
-          scene.goal = scene.placeAt(at);
-        });
-      },
-    };
+  else if (scene && event.button === BUTTON.right) gesture = order(session, scene, 'move', event.shiftKey);
   return { start, last: start, hasMoved: false, pans, gesture };
 }
 

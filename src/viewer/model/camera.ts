@@ -14,9 +14,15 @@ export class Camera {
   zoom = 1;
   width = 1;
   height = 1;
-  #extent: Position = { x: 1, y: 1 };
+  #extent: Box = { left: 0, top: 0, right: 1, bottom: 1 };
   /** Until the user moves it, the map follows the window's size. */
   #isFitted = true;
+
+  /** For a map that has grown or shrunk. */
+  cover(extent: Box): void {
+    if (this.#isFitted) this.fit(extent);
+    else this.#extent = extent;
+  }
 
   resize(width: number, height: number): void {
     this.x -= (width - this.width) / 2 / this.zoom;
@@ -29,8 +35,8 @@ export class Camera {
     this.#extent = extent;
     this.#isFitted = true;
     this.zoom = FITTED_SHARE * this.#fillingZoom();
-    this.x = (extent.x - this.width / this.zoom) / 2;
-    this.y = (extent.y - this.height / this.zoom) / 2;
+    this.x = (extent.left + extent.right - this.width / this.zoom) / 2;
+    this.y = (extent.top + extent.bottom - this.height / this.zoom) / 2;
   }
 
   /** Moves the map by so many pixels. */
@@ -59,6 +65,7 @@ export class Camera {
   }
 
   #fillingZoom(): number {
-    return Math.min(this.width / this.#extent.x, this.height / this.#extent.y);
+    const { left, top, right, bottom } = this.#extent;
+    return Math.min(this.width / (right - left), this.height / (bottom - top));
   }
 }

@@ -5,7 +5,7 @@ import type { AgentSurvey } from '../../protocol/survey.js';
 import { followTrack, isMoving, type Track, TrackPose } from '../../protocol/track.js';
 import { aligned } from '../wire/pages.js';
 import { AgentRows, MOTION, MOTION_SIZE } from './agent-rows.js';
-import type { Box, Place, Plane, Position } from './plane.js';
+import { type Box, isWithin, type Place, type Plane, type Position } from './plane.js';
 import { holds, type Storey } from './storeys.js';
 
 /** Until a survey tells. */
@@ -95,10 +95,10 @@ export class Crowd {
     return { x, y, height: motion[at + MOTION.height], radius: motion[at + MOTION.radius] };
   }
 
-  idsWithin({ left, top, right, bottom }: Box, storey: Storey): number[] {
+  idsWithin(box: Box, storey: Storey): number[] {
     const ids: number[] = [];
     this.#visitShown(storey, (row, x, y) => {
-      if (x >= left && x <= right && y >= top && y <= bottom) ids.push(this.rows.id[row]);
+      if (isWithin(box, { x, y })) ids.push(this.rows.id[row]);
     });
     return ids;
   }

@@ -1,11 +1,13 @@
 // What a world is made of, on the plane.
 import type { Mesh } from './mesh.js';
-import type { Plane, Position } from './plane.js';
+import type { Box, Plane, Position } from './plane.js';
 
 export const WALL = 255;
 
 interface AnyGround {
   plane: Plane;
+  /** Added geometry may take it beyond the plane's zero. */
+  extent: Box;
   mapVersion: number;
   classes: string[];
   /** Whose ground it is. Undefined for the default class. */

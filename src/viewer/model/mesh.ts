@@ -1,4 +1,5 @@
-import { PLACE_SIZE, type Position } from './plane.js';
+import { Buckets } from './buckets.js';
+import { type Box, PLACE_SIZE, type Position } from './plane.js';
 import type { Storey } from './storeys.js';
 
 /** Convex polygons on the plane. */
@@ -11,6 +12,7 @@ export class Mesh {
   readonly walls: Uint8Array;
   readonly lowest: Float32Array;
   readonly highest: Float32Array;
+  #buckets: Buckets | undefined;
 
   constructor(sizes: Uint32Array, corners: Float32Array, walls: Uint8Array) {
     this.count = sizes.length;
@@ -48,14 +50,24 @@ export class Mesh {
     return Math.abs(twice) / 2;
   }
 
-  /** The topmost ground of a storey at a position. */
+  /** The topmost ground that is shown at a position: that of the storey, or else what lies below it. */
   floorAt({ x, y }: Position, storey: Storey): { polygon: number; height: number } | undefined {
     let floor: { polygon: number; height: number } | undefined;
-    for (let polygon = 0; polygon < this.count; polygon++) {
-      const height = this.isOn(polygon, storey) ? this.#heightWithin(polygon, x, y) : undefined;
+    this.#buckets ??= new Buckets(Array.from({ length: this.count }, (_, polygon) => this.#boxOf(polygon)));
+    for (const polygon of this.#buckets.near({ x, y })) {
+      const height = this.lowest[polygon] < storey.to ? this.#heightWithin(polygon, x, y) : undefined;
       if (height !== undefined && height > (floor?.height ?? -Infinity)) floor = { polygon, height };
     }
     return floor;
+  }
+
+  #boxOf(polygon: number): Box {
+    const box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+    for (let corner = this.starts[polygon]; corner < this.starts[polygon + 1]; corner++) {
+      [box.left, box.right] = [Math.min(box.left, this.x(corner)), Math.max(box.right, this.x(corner))];
+      [box.top, box.bottom] = [Math.min(box.top, this.y(corner)), Math.max(box.bottom, this.y(corner))];
+    }
+    return box;
   }
 
   #heightWithin(polygon: number, x: number, y: number): number | undefined {

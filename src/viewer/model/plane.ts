@@ -27,26 +27,28 @@ export function boxBetween(first: Position, second: Position): Box {
   return { left, right, top: Math.min(first.y, second.y), bottom: Math.max(first.y, second.y) };
 }
 
+export function isWithin({ left, top, right, bottom }: Box, { x, y }: Position): boolean {
+  return x >= left && x <= right && y >= top && y <= bottom;
+}
+
 export class Plane {
   /** The game's units in one of the plane's. */
   readonly unit: number;
   /** How many numbers a game's point has, and which of them lies down the screen. */
   readonly axes: number;
   readonly downAxis: number;
-  readonly extent: Position;
   /** The game's coordinates of the plane's zero. */
   readonly left: number;
   readonly top: number;
   readonly #upAxis: number | undefined;
 
-  constructor({ bounds: [least, most], up, cellSize }: ShapePage) {
+  constructor({ bounds: [least], up, cellSize }: ShapePage) {
     this.unit = cellSize;
     this.axes = up === null ? 2 : 3;
     this.downAxis = up === 'y' ? 2 : 1;
     this.#upAxis = up === null ? undefined : 3 - this.downAxis;
     this.left = least[0];
     this.top = least[this.downAxis];
-    this.extent = this.project(most);
   }
 
   project(point: Point): Place {

@@ -5,8 +5,8 @@ import type { LinkInfo, ObstacleInfo } from '../../protocol/survey.js';
 import type { WorldStats } from '../../protocol/worlds.js';
 import { Crowd } from './crowd.js';
 import type { Field, Fog, Ground, Influence, Portals } from './ground.js';
-import type { Place, Position } from './plane.js';
-import { ALL_STOREYS, type Storey, storeysOf } from './storeys.js';
+import type { Place } from './plane.js';
+import { ALL_STOREYS, type Storey, storeyLike, storeysOf } from './storeys.js';
 import { TickHistory } from './tick-history.js';
 
 export interface Route {
@@ -19,12 +19,12 @@ export interface Route {
 export class Scene {
   readonly world: string;
   readonly crowd: Crowd;
-  readonly storeys: Storey[];
   readonly tickHistory = new TickHistory();
   /** Those that this page has given out, which the server may not have told of yet. */
   readonly usedIds = new Set<number>();
   stats: WorldStats;
   ground: Ground;
+  storeys: Storey[] = [];
   portals: Portals | undefined;
   field: Field | undefined;
   fog: Fog | undefined;
@@ -33,6 +33,8 @@ export class Scene {
   links: LinkInfo[] = [];
   observers: ObserverInfo[] = [];
   routes: Route[] = [];
+  /** The target of each agent that has one in range. */
+  readonly targets = new Map<number, number>();
 
   storey = ALL_STOREYS;
   movementClass: string | undefined;
@@ -46,13 +48,20 @@ export class Scene {
   explanation: Explanation | undefined;
 
   constructor(stats: WorldStats, ground: Ground) {
-    const { extent } = ground.plane;
+    const { left, top, right, bottom } = ground.extent;
     this.world = stats.world;
     this.stats = stats;
     this.ground = ground;
     this.crowd = new Crowd(ground.plane);
+    this.goal = { x: (left + right) / 2, y: (top + bottom) / 2, height: 0 };
+    this.setGround(ground);
+  }
+
+  /** Added geometry may make a storey, and its removal may take the chosen one away. */
+  setGround(ground: Ground): void {
+    this.ground = ground;
     this.storeys = ground.kind === 'mesh' ? storeysOf(ground.mesh) : [];
-    this.goal = { x: extent.x / 2, y: extent.y / 2, height: 0 };
+    this.storey = storeyLike(this.storey, this.storeys);
   }
 
   inspect(id: number | undefined): void {
@@ -66,18 +75,11 @@ export class Scene {
     this.explanation = explanation;
   }
 
-  /** The place that a user means by pointing at a position. */
-  placeAt(position: Position): Place {
-    const floor = this.ground.kind === 'mesh' ? this.ground.mesh.floorAt(position, this.storey) : undefined;
-    const { level } = this.storey === ALL_STOREYS ? (this.storeys[0] ?? ALL_STOREYS) : this.storey;
-    return { x: position.x, y: position.y, height: floor?.height ?? level };
-  }
-
   /** Takes over what was picked in an earlier scene, if that was of the same world. Returns whether it was. */
   resume(earlier: Scene): boolean {
-    const [{ extent }, earlierExtent] = [this.ground.plane, earlier.ground.plane.extent];
-    if (earlier.world !== this.world || extent.x !== earlierExtent.x || extent.y !== earlierExtent.y) return false;
-    this.storey = this.storeys[earlier.storeys.indexOf(earlier.storey)] ?? ALL_STOREYS;
+    const boundsOf = ({ ground }: Scene): string => JSON.stringify([ground.plane, ground.extent]);
+    if (earlier.world !== this.world || boundsOf(earlier) !== boundsOf(this)) return false;
+    this.storey = storeyLike(earlier.storey, this.storeys);
     this.movementClass = this.ground.classes.find((name) => name === earlier.movementClass);
     this.fogTeam = earlier.fogTeam;
     this.influenceLayer = earlier.influenceLayer;

@@ -2,7 +2,7 @@
 import type { Mesh } from './mesh.js';
 
 /** The usual body's height. Floors that are closer are one storey. */
-const HEADROOM = 2;
+export const HEADROOM = 2;
 /** A polygon that rises more is a ramp, and belongs to each storey that it reaches. */
 const LEVEL_RISE = 1;
 const MIN_SHARE = 0.005;
@@ -32,6 +32,12 @@ export function storeysOf(mesh: Mesh): Storey[] {
   levels.sort((first, second) => first - second);
   const startOf = (index: number): number => (index === 0 ? -Infinity : (levels[index] ?? Infinity) - HEADROOM / 2);
   return levels.map((level, index) => ({ level, from: startOf(index), to: startOf(index + 1) }));
+}
+
+/** Which of `storeys` stands for one that was found on an earlier version of the ground. */
+export function storeyLike(earlier: Storey, storeys: Storey[]): Storey {
+  if (earlier === ALL_STOREYS || storeys.length < 2) return ALL_STOREYS;
+  return storeys.find((storey) => holds(storey, earlier.level)) ?? ALL_STOREYS;
 }
 
 function levelAreas(mesh: Mesh): [level: number, area: number][] {

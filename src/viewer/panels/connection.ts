@@ -3,9 +3,10 @@ import type { Session } from '../session.js';
 import type { ConnectionState } from '../wire/link.js';
 import { byId, setText } from './elements.js';
 
-const LABELS: Record<ConnectionState, string> = {
+const LABELS: Record<ConnectionState | 'silent', string> = {
   connecting: 'Connecting',
   reconnecting: 'Reconnecting',
+  silent: 'Not answering',
   needsToken: 'Needs a token',
   wrongToken: 'Needs a token',
   readOnly: 'Read-only',
@@ -26,7 +27,7 @@ export function connection(session: Session): () => void {
   };
 
   return () => {
-    const { state } = link;
+    const state = link.isSilent ? 'silent' : link.state;
     document.body.dataset.state = state;
     setText(byId('standing'), LABELS[state]);
     byId('change-token').hidden = state !== 'readOnly';

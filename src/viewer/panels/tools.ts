@@ -1,4 +1,5 @@
 import type { Session, Tool } from '../session.js';
+import type { March } from '../wire/commands.js';
 import { byId, setText, whole } from './elements.js';
 
 export function tools(session: Session): () => void {
@@ -22,12 +23,15 @@ export function tools(session: Session): () => void {
     }
     for (const button of buttons) button.ariaPressed = String(button.value === session.tool);
     byId('marks').dataset.tool = session.tool;
-    byId('spawn-settings').hidden = session.tool !== 'spawn';
     const selected = scene?.crowd.selectedCount ?? 0;
     const hint = buttons.find(({ value }) => value === session.tool)?.dataset.hint ?? '';
-    const advice = mayChange ? ' Right-click to move.' : '';
+    const advice = mayChange ? ' Right-click to move, or press A and click to attack.' : '';
     setText(byId('hint'), session.tool === 'select' && selected > 0 ? `${whole(selected)} selected.${advice}` : hint);
   };
+}
+
+export function chosenFormation(): March['formation'] {
+  return (byId<HTMLSelectElement>('formation').value || undefined) as March['formation'];
 }
 
 /** Undefined if one is out of range, which the browser then points out. */

@@ -18,6 +18,11 @@ export class Link {
     this.#onChange = onChange;
   }
 
+  /** Whether the server has stopped answering, on a connection that is still open. */
+  get isSilent(): boolean {
+    return this.#rpc?.isSilent === true && !this.#rpc.ended.aborted;
+  }
+
   async run(): Promise<never> {
     for (let retryMs = FIRST_RETRY_MS; ; retryMs = Math.min(2 * retryMs, LONGEST_RETRY_MS)) {
       let isRefused = false;
@@ -51,6 +56,7 @@ export class Link {
     address.protocol = address.protocol.replace('http', 'ws');
     const rpc = await Rpc.open(address);
     this.#rpc = rpc;
+    rpc.onSilence = () => this.#onChange();
     const ended = new Promise((resolve) => rpc.ended.addEventListener('abort', resolve));
     const { access = 'full' } = await rpc.call('hello', { token: this.#token });
     if (this.#token !== undefined) storeToken(this.#token);

@@ -2,7 +2,7 @@
 import type { GridShape, MeshShape } from '../../protocol/survey.js';
 import type { Field, Fog, Grid, Ground, Influence, Portals } from '../model/ground.js';
 import { Mesh } from '../model/mesh.js';
-import { type Place, Plane } from '../model/plane.js';
+import { boxBetween, type Place, Plane } from '../model/plane.js';
 import { aligned, allPages, joined } from './pages.js';
 import type { Rpc } from './rpc.js';
 
@@ -15,12 +15,21 @@ interface Body {
   class?: string;
 }
 
-export async function readGround(rpc: Rpc, body: Body): Promise<Ground> {
+/** Ground that is read again stays on its first plane, on which the camera and the agents are. */
+export async function readGround(rpc: Rpc, body: Body, firstPlane?: Plane): Promise<Ground> {
   const pages = await allPages((first) => rpc.call('map.shape', { ...body, first }));
   const [shape] = pages;
-  const plane = new Plane(shape);
+  const plane = firstPlane ?? new Plane(shape);
+  const extent = boxBetween(plane.project(shape.bounds[0]), plane.project(shape.bounds[1]));
   const costs = new Uint8Array(joined(pages, 'costs'));
-  const common = { plane, costs, mapVersion: shape.mapVersion, classes: shape.classes, movementClass: body.class };
+  const common = {
+    plane,
+    extent,
+    costs,
+    mapVersion: shape.mapVersion,
+    classes: shape.classes,
+    movementClass: body.class,
+  };
   if (shape.kind === 'grid') {
     const { width, height, typeNames } = shape;
     const types = new Uint8Array(joined(pages as GridShape[], 'types'));

@@ -3,7 +3,9 @@ import { Packr } from 'msgpackr';
 import type { Method, Params, Result } from '../../protocol/calls.js';
 
 /** A cable that is pulled closes no socket. The viewer asks something every second, so silence tells. */
-const SILENCE_MS = 30_000;
+const SILENT_AFTER_MS = 1500;
+/** A server that is only busy keeps its connection, and the page its selection, for this much longer. */
+const GIVE_UP_MS = 30_000;
 const REQUEST = 0;
 
 const packr = new Packr({
@@ -20,6 +22,9 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
 }
 
 export class Rpc {
+  /** Whether calls have gone unanswered for a while. */
+  isSilent = false;
+  onSilence: (() => void) | undefined;
   readonly #socket: WebSocket;
   readonly #ending = new AbortController();
   readonly #pending = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
@@ -53,6 +58,11 @@ export class Rpc {
     return new Promise((resolve, reject) => this.#pending.set(id, { resolve, reject }));
   }
 
+  unsubscribe(subscription: number): void {
+    // It is gone already if its world is.
+    this.call('unsubscribe', { subscription }).catch(() => undefined);
+  }
+
   close(): void {
     this.#ending.abort();
     this.#socket.close();
@@ -74,7 +84,13 @@ export class Rpc {
 
   #awaitSound(): void {
     clearTimeout(this.#silence);
-    this.#silence = window.setTimeout(() => this.#pending.size > 0 && this.close(), SILENCE_MS);
+    this.isSilent = false;
+    this.#silence = window.setTimeout(() => {
+      if (this.#pending.size === 0) return;
+      this.isSilent = true;
+      this.onSilence?.();
+      this.#silence = window.setTimeout(() => this.close(), GIVE_UP_MS);
+    }, SILENT_AFTER_MS);
   }
 }
 

@@ -2,8 +2,10 @@
 import type { CompactFrame } from '../../protocol/frames.js';
 import { Scene } from '../model/scene.js';
 import type { Session } from '../session.js';
+import { Commands } from './commands.js';
 import { allPages } from './pages.js';
 import { Poll } from './poll.js';
+import { FightReader } from './read-fights.js';
 import { readField, readFog, readGround, readInfluence, readPortals } from './read-ground.js';
 import { readRoutes } from './read-routes.js';
 import { hasCode, type Rpc } from './rpc.js';
@@ -26,6 +28,7 @@ const TOLERANCE = 0.03;
 export class Watch {
   readonly rpc: Rpc;
   readonly scene: Scene;
+  readonly commands: Commands;
   readonly #session: Session;
   readonly #subscription: number;
   readonly #ending = new AbortController();
@@ -33,6 +36,9 @@ export class Watch {
   readonly #polls: Poll[];
   /** What each costly read was last made for. */
   readonly #readFor = new Map<string, string>();
+  readonly #fights: FightReader;
+  /** Undefined until the first frame. */
+  #latestEvent: number | undefined;
 
   static async open(rpc: Rpc, session: Session, world: string): Promise<Watch> {
     const stats = await rpc.call('world.stats', { world });
@@ -52,6 +58,8 @@ export class Watch {
   private constructor(rpc: Rpc, session: Session, scene: Scene, subscription: number) {
     this.rpc = rpc;
     this.scene = scene;
+    this.commands = new Commands(rpc, scene);
+    this.#fights = new FightReader(rpc, scene);
     this.#session = session;
     this.#subscription = subscription;
     this.#ended = AbortSignal.any([rpc.ended, this.#ending.signal]);
@@ -61,7 +69,9 @@ export class Watch {
       this.#poll(this.#survey, () => Math.max(DETAIL_MS, crowd.count / SURVEYED_A_MILLISECOND)),
       this.#poll(this.#readFog, () => Math.max(DETAIL_MS, scene.ground.costs.length / FOG_CELLS_A_MILLISECOND)),
       this.#poll(this.#readInfluence, () => INFLUENCE_MS),
-      ...[this.#readStats, this.#readMap, this.#readLayers, this.#explain].map((work) => this.#poll(work)),
+      ...[this.#readStats, this.#readMap, this.#readLayers, this.#readFights, this.#explain].map((work) =>
+        this.#poll(work),
+      ),
     ];
   }
 
@@ -76,8 +86,8 @@ export class Watch {
   end(): void {
     if (this.hasEnded) return;
     this.#ending.abort();
-    // It is gone already if its world is.
-    this.rpc.call('unsubscribe', { subscription: this.#subscription }).catch(() => undefined);
+    this.rpc.unsubscribe(this.#subscription);
+    this.#fights.stop();
   }
 
   #poll(work: (this: Watch, scene: Scene) => Promise<void>, periodMs = (): number => DETAIL_MS): Poll {
@@ -95,6 +105,7 @@ export class Watch {
   async #pullFrame({ crowd }: Scene): Promise<void> {
     const frame = (await this.rpc.call('frames.pull', { subscription: this.#subscription })) as CompactFrame;
     crowd.apply(frame, performance.now());
+    this.#latestEvent = frame.cursor;
     if (frame.ended) this.end();
     else if (frame.keyframe) await this.#survey(this.scene);
   }
@@ -114,8 +125,10 @@ export class Watch {
 
   async #readMap(scene: Scene): Promise<void> {
     const { world, movementClass, stats } = scene;
-    if (scene.ground.mapVersion < stats.mapVersion || scene.ground.movementClass !== movementClass)
-      scene.ground = await readGround(this.rpc, { world, class: movementClass });
+    if (scene.ground.mapVersion < stats.mapVersion || scene.ground.movementClass !== movementClass) {
+      scene.setGround(await readGround(this.rpc, { world, class: movementClass }, scene.ground.plane));
+      if (!this.hasEnded) this.#session.camera.cover(scene.ground.extent);
+    }
     await this.#whenChanged('obstacles', [stats.mapVersion], async () => {
       const pages = await allPages((first) => this.rpc.call('obstacles.get', { world, first }));
       scene.obstacles = pages.flatMap(({ obstacles }) => obstacles);
@@ -138,6 +151,13 @@ export class Watch {
           throw error;
         });
       });
+  }
+
+  async #readFights(): Promise<void> {
+    const isWanted = (): boolean => this.#session.layers.fights && !this.hasEnded;
+    if (isWanted() && this.#latestEvent !== undefined) await this.#fights.read(this.#latestEvent);
+    // The watch may have ended while the stream was being opened.
+    if (!isWanted()) this.#fights.stop();
   }
 
   async #readFog(scene: Scene): Promise<void> {
