@@ -80,8 +80,12 @@ export function toMapVector({ up }: MapTransform, vector: readonly number[]): [n
 
 /** The schema allows two or three numbers; the map decides which. `key` is asked only for the error. */
 export function checkPoint({ origin }: MapTransform, point: readonly number[] | undefined, key: () => string): void {
-  if (point === undefined || point.length === origin.length) return;
-  throw new CallError('badParams', `${key()}: a point on this map has ${origin.length} numbers, not ${point.length}`);
+  if (point !== undefined) checkAxes(point.length, origin.length, key);
+}
+
+export function checkAxes(given: number, axes: number, key: () => string): void {
+  if (given !== axes)
+    throw new CallError('badParams', `${key()}: a point on this map has ${axes} numbers, not ${given}`);
 }
 
 /** A game's vector as a unit vector seen from above. `key` names it in an error. */

@@ -52,7 +52,13 @@ defineSized(0xdc, ITEMS, [2, 4]); // array
 defineSized(0xde, PAIRS, [2, 4]); // map
 defineFixed(0xe0, BYTES, Array(32).fill(0)); // negative fixint
 
+/** By its first byte, the whole size of a number, a short str or the like. It is 0 for any other value. */
+const FIXED_BYTES = SIZE.map((size, tag) => (UNIT[tag] === BYTES && SIZE_BYTES[tag] === 0 ? 1 + size : 0));
+
 const IS_STR = new Uint8Array(256).fill(1, 0xa0, 0xc0).fill(1, 0xd9, 0xdc);
+const FIRST_FIXSTR = 0xa0;
+/** Bounds what is read again, when a value proves not to be small. */
+const MAX_SMALL_CONTAINERS = 32;
 const NEVER_USED_TAG = 0xc1;
 
 function refuseTag(tag: number): CallError {
@@ -64,7 +70,7 @@ export const INCOMPLETE = -1;
 
 /**
  * Finds where a MessagePack value ends, over any number of chunks, and refuses it at the first header that passes a
- * limit. It reads no byte twice, and no body at all. Once it has thrown it is of no further use.
+ * limit. It reads no body at all. Once it has thrown it is of no further use.
  */
 export class ValueScanner {
   readonly #limits: MessageLimits;
@@ -87,7 +93,8 @@ export class ValueScanner {
   scan(chunk: Uint8Array, start: number): number {
     let offset = start + this.#bodyBytesLeft;
     while (offset < chunk.length && this.#valuesLeft > 0) {
-      if (this.#takeHeaderByte(chunk[offset++])) offset += this.#endHeader();
+      if (this.#sizeBytesLeft === 0) offset = this.#skipSmall(chunk, offset);
+      if (offset < chunk.length && this.#takeHeaderByte(chunk[offset++])) offset += this.#endHeader();
     }
     this.#bodyBytesLeft = Math.max(0, offset - chunk.length);
     if (this.#valuesLeft > 0 || this.#bodyBytesLeft > 0) return INCOMPLETE;
@@ -113,6 +120,43 @@ export class ValueScanner {
     }
     const isSmall = offset - start <= Math.min(messageBytes, this.#limits.messageValues);
     return offset <= chunk.length && isSmall ? offset : INCOMPLETE;
+  }
+
+  /**
+   * Passes over whole values whose headers are all of one byte, as a batch's items are. It leaves the last of the open
+   * container, and any that might pass a limit, to be read with care. Returns where it has got to.
+   */
+  #skipSmall(chunk: Uint8Array, start: number): number {
+    const { messageBytes, messageDepth, messageValues } = this.#limits;
+    const end = Math.min(chunk.length, start + messageBytes - this.#declaredBytes);
+    const maxContainers = Math.min(messageDepth - this.#outer.length, MAX_SMALL_CONTAINERS);
+    let [passed, valuesLeft, declaredValues] = [start, this.#valuesLeft, this.#declaredValues];
+    for (; valuesLeft > 1; valuesLeft--) {
+      let offset = passed;
+      let wanted = 1;
+      let inner = 0;
+      // Without a stack the depth is unknown, but it is no more than the count of containers.
+      for (let containers = 0; wanted > 0 && offset < end; wanted--) {
+        const tag = chunk[offset];
+        const size = FIXED_BYTES[tag];
+        if (size > 0) {
+          offset += size;
+          continue;
+        }
+        if (tag >= FIRST_FIXSTR || ++containers > maxContainers) break;
+        const values = UNIT[tag] === PAIRS ? 2 * SIZE[tag] : SIZE[tag];
+        offset++;
+        wanted += values;
+        inner += values;
+      }
+      if (wanted > 0 || offset > end || declaredValues + inner > messageValues) break;
+      passed = offset;
+      declaredValues += inner;
+    }
+    this.#valuesLeft = valuesLeft;
+    this.#declaredValues = declaredValues;
+    this.#declaredBytes += passed - start;
+    return passed;
   }
 
   /** Returns whether the header is now whole. */
@@ -168,9 +212,18 @@ export function findString(
 
 const NO_BYTES: Buffer = Buffer.alloc(0);
 
+/** Pieces are kept as they came while they are this large on average, but for a few. A socket gives up to four times as much. */
+const LARGE_PIECE_BYTES = 16 * 1024;
+const SPARE_PIECES = 2;
+/** Past this, one copy of all would hold the thread for too long, so they are copied as they come. */
+const MAX_UNJOINED_BYTES = 16 * 1024 * 1024;
+
 /** Gathers the pieces of one message. Doubling keeps time and memory linear, however small the pieces are. */
 export class Gatherer {
   #buffer = NO_BYTES;
+  #joinedBytes = 0;
+  /** Those that follow what is in the buffer. Copied together, they need no doubling. */
+  #pieces: Buffer[] = [];
   #length = 0;
 
   get length(): number {
@@ -178,28 +231,32 @@ export class Gatherer {
   }
 
   add(piece: Buffer): void {
-    if (this.#length === 0) {
-      this.#buffer = piece; // It is full, so it is replaced before anything is written to it.
-    } else {
-      this.#reserve(this.#length + piece.length);
-      piece.copy(this.#buffer, this.#length);
-    }
+    this.#pieces.push(piece);
     this.#length += piece.length;
+    const unjoined = this.#length - this.#joinedBytes;
+    if (unjoined > MAX_UNJOINED_BYTES || unjoined < LARGE_PIECE_BYTES * (this.#pieces.length - SPARE_PIECES))
+      this.#join(2 * this.#length);
   }
 
   /** Hands the bytes over for good: the next message gets memory of its own. */
   take(): Buffer {
+    if (this.#joinedBytes === 0 && this.#pieces.length === 1) this.#buffer = this.#pieces.pop() as Buffer;
+    else this.#join(this.#length);
     const bytes = this.#buffer.subarray(0, this.#length);
     this.#buffer = NO_BYTES;
+    this.#joinedBytes = 0;
     this.#length = 0;
     return bytes;
   }
 
-  #reserve(length: number): void {
-    if (length <= this.#buffer.length) return;
-    const larger = Buffer.allocUnsafe(Math.max(length, 2 * this.#buffer.length));
-    this.#buffer.copy(larger, 0, 0, this.#length);
-    this.#buffer = larger;
+  #join(capacityIfFull: number): void {
+    if (this.#length > this.#buffer.length) {
+      const larger = Buffer.allocUnsafe(capacityIfFull);
+      this.#buffer.copy(larger, 0, 0, this.#joinedBytes);
+      this.#buffer = larger;
+    }
+    for (const piece of this.#pieces) this.#joinedBytes += piece.copy(this.#buffer, this.#joinedBytes);
+    this.#pieces = [];
   }
 }
 

@@ -8,6 +8,7 @@ import { agentCount, type agentQueryCalls } from '../../protocol/agent-queries.j
 import type { Checked } from '../../protocol/calls.js';
 import type { Column } from '../../protocol/columns.js';
 import { coordinate, id, length } from '../../protocol/fields.js';
+import { arePacked } from '../../protocol/plain-column.js';
 import { type AgentSearch, DEFAULT_TRAITS, type Past, Pose, queries, type WorldView } from '../../sim/world/index.js';
 import { inSlices } from '../dispatch/time-slicing.js';
 import { overLimit, unknownAgent, wideInteger } from '../dispatch/wire.js';
@@ -34,7 +35,7 @@ export const agentQueryHandlers: Handlers<keyof typeof agentQueryCalls> = {
     requireOneForm('queries', items, columns);
     const { count, queryAt } = columns ? readColumns(transform, columns) : readQueries(transform, items as Query[]);
     const finder = atTick === undefined ? presentOf(hosted.world) : requirePast(hosted.world, atTick);
-    const list = new FoundList(caller, columns !== undefined, count);
+    const list = new FoundList(caller, arePacked(columns), count);
     return inSlices(
       hosted,
       { length: count },

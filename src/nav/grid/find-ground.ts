@@ -32,6 +32,20 @@ export function nearestGround(
     settleInCell(cells, column, row, radius, out.set(point.x, point.y, 0));
     if (out.x === point.x && out.y === point.y) return true;
   }
+  return searchForGround(cells, point, column, row, radius, reach, only, out);
+}
+
+/** Apart from the common case, which would otherwise allocate what these closures capture. */
+function searchForGround(
+  cells: Cells,
+  point: Vector3,
+  column: number,
+  row: number,
+  radius: number,
+  reach: number,
+  only: Confinement | undefined,
+  out: Vector3,
+): boolean {
   let best = Infinity;
   const consider = (x: number, y: number): void => {
     settleInCell(cells, x, y, radius, candidate.set(point.x, point.y, 0));

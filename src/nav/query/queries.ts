@@ -38,7 +38,8 @@ export const ANSWER = {
   normalY: 4,
   size: 5,
 } as const;
-export const RAY_STATUSES = ['clear', 'hit', 'otherStorey', 'offMap'] as const;
+/** A ray's status. */
+const [CLEAR, HIT, OTHER_STOREY, OFF_MAP] = [0, 1, 2, 3];
 
 export interface QueryResult {
   readonly answers: Float64Array;
@@ -91,7 +92,7 @@ const ANSWERERS: Record<QueryKind, Answerer> = {
       alignToCells(first);
       alignToCells(second);
     }
-    if (!terrain.nearest(first, options.radius, options.snap, undefined, found)) return RAY_STATUSES.indexOf('offMap');
+    if (!terrain.nearest(first, options.radius, options.snap, undefined, found)) return OFF_MAP;
     // A point on a wall's very edge, such as a path's bend, is not moved off it: that would tilt the ray into the next corner.
     const isPoint = Math.min(options.radius, terrain.widestRadius) === 0;
     const from = isPoint && first.distanceTo(found) < ON_EDGE ? first : found;
@@ -100,7 +101,7 @@ const ANSWERERS: Record<QueryKind, Answerer> = {
     answers[at + ANSWER.fraction] = hit.fraction;
     answers[at + ANSWER.normalX] = clear ? 0 : hit.normalX;
     answers[at + ANSWER.normalY] = clear ? 0 : hit.normalY;
-    return RAY_STATUSES.indexOf(clear ? 'clear' : hit.fraction === 1 ? 'otherStorey' : 'hit');
+    return clear ? CLEAR : hit.fraction === 1 ? OTHER_STOREY : HIT;
   },
 
   slide({ terrain }, { options: { radius, snap } }, { first, second, points }) {
@@ -132,13 +133,14 @@ const ANSWERERS: Record<QueryKind, Answerer> = {
 
 /** A cell's corner or edge that came as a 32-bit float lies a little inside the wall. */
 function alignToCells(position: Vector3): void {
-  const aligned = (value: number): number => {
-    const nearest = Math.round(2 * value) / 2;
-    const gap = Math.abs(value - nearest);
-    // A position that the grid has moved off a wall must stay on its side of it.
-    return gap <= FLOAT32_ERROR * Math.abs(nearest) && Math.abs(gap - SKIN) > SKIN / 1e6 ? nearest : value;
-  };
   position.set(aligned(position.x), aligned(position.y), position.height);
+}
+
+function aligned(value: number): number {
+  const nearest = Math.floor(2 * value + 0.5) / 2;
+  const gap = Math.abs(value - nearest);
+  // A position that the grid has moved off a wall must stay on its side of it.
+  return gap <= FLOAT32_ERROR * Math.abs(nearest) && Math.abs(gap - SKIN) > SKIN / 1e6 ? nearest : value;
 }
 
 /** Once `isTimeUp`, it leaves the rest unanswered. It always answers the first. */
@@ -152,7 +154,8 @@ export function answerQueries(job: QueryJob, isTimeUp?: () => boolean): QueryRes
   for (let index = 0; index < count; index++) {
     first.read(job.queries, index * QUERY_SIZE);
     second.read(job.queries, index * QUERY_SIZE + VECTOR_SIZE);
-    const [at, pointsBefore] = [index * ANSWER.size, points.count];
+    const at = index * ANSWER.size;
+    const pointsBefore = points.count;
     answers[at + ANSWER.status] = answer(linked, job, current, index, answers, at);
     answers[at + ANSWER.pointCount] = points.count - pointsBefore;
     if (!isTimeUp?.()) continue;

@@ -2,6 +2,7 @@ import { CallError } from '../../core/errors.js';
 import { decodeEach } from '../../protocol/codec.js';
 import { type MessageLimits, MessageReader } from '../../protocol/framing.js';
 import { LONG } from '../../protocol/long-values.js';
+import { decodeBulkRequest } from './bulk-queries.js';
 import { decodeLongValue, HEAD_BYTES, type Incoming, readMessage, undecodable } from './message.js';
 
 /** A hundred small calls or so: enough to share the decoder's set-up, and few enough to stay in the processor's cache. */
@@ -55,11 +56,17 @@ export class CallReader {
     return this.#fault?.head ?? this.#long?.subarray(0, HEAD_BYTES) ?? head;
   }
 
+  #takeBulkRequest(run: Buffer): boolean {
+    const message = decodeBulkRequest(run);
+    if (message !== undefined) this.#calls.push(readMessage(message, run, 0, run.length));
+    return message !== undefined;
+  }
+
   #decodeRun(): void {
     this.#calls = [];
     this.#handedOut = 0;
     const run = this.#messages.nextRun(RUN_BYTES);
-    if (run === undefined) return;
+    if (run === undefined || this.#takeBulkRequest(run)) return;
     if (run.length > LONG.bytes) return void this.#decodeLong(run);
     let decodedBytes = 0;
     try {

@@ -1,10 +1,12 @@
 // Puts a batch of queries about a terrain to the pool, and gathers the answers in order.
+
 import type { HexLayout } from '../../../nav/hex/hex-layout.js';
 import { attachTerrain } from '../../../nav/nav-map.js';
 import type { LinkedTerrainView } from '../../../nav/query/linked-terrain.js';
 import type { PathOptions } from '../../../nav/query/paths.js';
 import { QUERY_SIZE, type QueryJob, type QueryKind } from '../../../nav/query/queries.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
+import { arePacked } from '../../../protocol/plain-column.js';
 import { type HandlerResult, PendingResult } from '../../dispatch/call-queues.js';
 import type { Caller } from '../../dispatch/caller.js';
 import type { HostedWorld } from '../../hosting/hosted-world.js';
@@ -43,7 +45,7 @@ export function askPool<Result>(
 ): HandlerResult<Result> {
   const { world, map } = hosted;
   const count = queries.length / QUERY_SIZE;
-  const reply = new ListReply(shapeOfAnswers(question), caller, columns !== undefined);
+  const reply = new ListReply(shapeOfAnswers(question), caller, arePacked(columns));
   const style = { form: reply.form, transform: map.transform, hexes };
   const answer = (view: LinkedTerrainView): Promise<void> =>
     answerInSlices<Listed<QueryJob>>(pool, caller, count, {

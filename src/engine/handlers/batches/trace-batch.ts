@@ -1,4 +1,5 @@
 // Puts a batch of lines of sight to the pool, and gathers the answers in order.
+
 import { CallError } from '../../../core/errors.js';
 import { LIMITS } from '../../../core/limits.js';
 import { COMMON_TEAM } from '../../../nav/obstacles/dynamic-map.js';
@@ -6,6 +7,7 @@ import { QUERY_SIZE } from '../../../nav/query/queries.js';
 import { CHEST_SHARE, EYE_SHARE } from '../../../nav/sight/sight.js';
 import type { TraceJob } from '../../../nav/sight/trace-job.js';
 import type { Checked, Result } from '../../../protocol/calls.js';
+import { arePacked } from '../../../protocol/plain-column.js';
 import { DEFAULT_TRAITS } from '../../../sim/world/index.js';
 import { PendingResult } from '../../dispatch/call-queues.js';
 import type { Caller } from '../../dispatch/caller.js';
@@ -30,7 +32,7 @@ export function askToTrace(
   checkReach(queries);
   const mapVersion = dynamicMap.version;
   const count = queries.length / QUERY_SIZE;
-  const reply = new ListReply(TRACES, caller, params.columns !== undefined);
+  const reply = new ListReply(TRACES, caller, arePacked(params.columns));
   const { transform, typeNames } = map;
   const style = { form: reply.form, transform, typeNames };
   const traced = pool.backlog.admit(caller, count, () => {

@@ -2,9 +2,11 @@
 import type { z } from 'zod';
 import { CallError } from '../../../core/errors.js';
 import { LIMITS, limit } from '../../../core/limits.js';
+import { checkAxes } from '../../../nav/map-transform.js';
 import { describeIssue } from '../../../protocol/check.js';
 import { type ColumnNamed, columnIn, typeOfColumn } from '../../../protocol/columns.js';
 import { bytesFrom, PLAIN_MESSAGES } from '../../../protocol/fields.js';
+import { PlainColumn } from '../../../protocol/plain-column.js';
 
 /** Throws unless a call has its batch in just one form. `key` is that of the plain one. */
 export function requireOneForm(key: string, plain: unknown, columns: unknown): void {
@@ -26,6 +28,7 @@ export class ColumnReader {
 
   /** Each item is `size` numbers, each of which must be within the bounds of `schema`. */
   read<Name extends string>(name: Name, given: Uint8Array | string, schema: z.ZodNumber, size = 1): ColumnNamed<Name> {
+    if (given instanceof PlainColumn) checkAxes(given.itemSize, size, () => `queries[0].${name}`);
     const bin = bytesFrom(given);
     this.countItems(name, bin.length, size);
     const column = columnIn(name, bin);
