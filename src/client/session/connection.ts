@@ -1,9 +1,11 @@
 import type { Duplex } from 'node:stream';
 import type { Method } from '../../protocol/calls.js';
-import { decode, encode, NOTIFICATION, REPLY, REQUEST } from '../../protocol/codec.js';
+import { NOTIFICATION, REPLY, REQUEST } from '../../protocol/codec.js';
 import { frameIn } from '../../protocol/frames.js';
 import { MessageReader, MessageWriter, NO_LIMITS } from '../../protocol/framing.js';
 import { requireWellFormed } from '../../protocol/well-formed.js';
+import { decodeMessage } from '../bulk-replies.js';
+import { encodeMessage } from '../bulk-requests.js';
 import { MarchfieldError } from '../errors.js';
 import type { Link, LinkListener, PendingCall } from './link.js';
 
@@ -15,7 +17,7 @@ const REPLACEMENT_CHARACTER = Buffer.from('\uFFFD');
 /** With no `id` it is a notification. */
 export function encodeCall(id: number | undefined, method: Method, params: unknown): Buffer {
   const args = params === undefined ? [] : [params];
-  const bytes = encode(id === undefined ? [NOTIFICATION, method, args] : [REQUEST, id, method, args]);
+  const bytes = encodeMessage(id === undefined ? [NOTIFICATION, method, args] : [REQUEST, id, method, args]);
   try {
     if (bytes.includes(REPLACEMENT_CHARACTER)) requireWellFormed(params, 'params');
   } catch (error) {
@@ -87,7 +89,7 @@ export class Connection implements Link {
     this.#reader.push(chunk);
     try {
       for (let bytes = this.#reader.next(); bytes !== undefined; bytes = this.#reader.next()) {
-        const message = decode(bytes) as unknown[];
+        const message = decodeMessage(bytes);
         const frame = message[0] === NOTIFICATION && frameIn(message[1], message[2]);
         if (frame) this.listener?.frame(frame);
         else this.#settle(message);

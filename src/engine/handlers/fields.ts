@@ -12,6 +12,7 @@ import type { Checked } from '../../protocol/calls.js';
 import type { FieldInfo, flowFieldCalls } from '../../protocol/flow-fields.js';
 import { PendingResult } from '../dispatch/call-queues.js';
 import { answerOf } from '../jobs/backlog.js';
+import { handOverBins } from '../lists/list-reply.js';
 import type { Handlers } from './handler.js';
 import { withQueryLayer } from './params/terrain-weights.js';
 
@@ -39,7 +40,10 @@ export const fieldHandlers: Handlers<keyof typeof flowFieldCalls> = {
       });
       return new PendingResult(
         answer.then((field) => {
-          if (!('strayGoal' in field)) return { mapVersion, ...describeField(transform, window, field) };
+          if (!('strayGoal' in field)) {
+            const info = { mapVersion, ...describeField(transform, window, field) };
+            return handOverBins(caller.encoding, info, [info.integration]);
+          }
           const key = keyOfGoal(params, field.strayGoal);
           throw new CallError('offMap', `${key}: there is no ground within ${snap * transform.scale} of it`);
         }),

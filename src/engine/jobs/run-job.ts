@@ -96,8 +96,15 @@ function stepsOf(job: Exclude<LongJob, RebakeJob>): Steps<JobResult> {
   return job.kind === 'wholeField' ? wholeFieldSteps(job) : landmarkSteps(job);
 }
 
-function alarmOf({ milliseconds }: TimedQueryJob): (() => boolean) | undefined {
-  return milliseconds === undefined ? undefined : alarmIn(milliseconds);
+/** Reading the clock takes as long as a short ray does, and no ray takes long. */
+const RAYS_BETWEEN_CLOCKS = 16;
+
+function alarmOf(job: TimedQueryJob): (() => boolean) | undefined {
+  if (job.milliseconds === undefined) return undefined;
+  const isTimeUp = alarmIn(job.milliseconds);
+  if (job.kind !== 'trace' && !(job.kind === 'query' && job.question === 'ray')) return isTimeUp;
+  let count = 0;
+  return () => ++count % RAYS_BETWEEN_CLOCKS === 0 && isTimeUp();
 }
 
 function alarmIn(milliseconds: number): () => boolean {

@@ -1,8 +1,10 @@
 // Gathers the slices of a bulk read's list, and makes the call's result of them.
+import { runToEnd } from '../../core/saved.js';
 import { decodeResult, encode } from '../../protocol/codec.js';
 import { binOf } from '../../protocol/columns.js';
 import { Encoded, type EncodingName } from '../../protocol/encoded.js';
 import { jsonOf } from '../../protocol/json.js';
+import { encodeInSteps, LARGE_BIN_BYTES } from '../../protocol/long-values.js';
 import type { Caller } from '../dispatch/caller.js';
 import type { ListShape } from './shapes.js';
 import { type ListForm, type ListSlice, listHeaderOf } from './slices.js';
@@ -37,12 +39,25 @@ export class ListReply {
     const { key, bins } = this.shape;
     const slices = this.slices.sort((one, other) => one.first - other.first).map(({ slice }) => slice);
     if (this.form === 'columns') {
-      const joined = bins.map((name, part) => [name, Buffer.concat(slices.map(({ parts }) => binOf(parts[part])))]);
-      return { ...before, [key]: [], columns: { ...Object.fromEntries(joined), ...besideBins }, ...after } as Result;
+      const joined = bins.map(
+        (name, part) => [name, Buffer.concat(slices.map(({ parts }) => binOf(parts[part])))] as const,
+      );
+      const columns = { ...Object.fromEntries(joined), ...besideBins };
+      return handOverBins(
+        this.encoding,
+        { ...before, [key]: [], columns, ...after },
+        joined.map(([, bin]) => bin),
+      ) as Result;
     }
     const pieces = (this.form === 'json' ? jsonPieces : msgpackPieces)({ ...before, [key]: [] }, slices, after);
     return (this.encoding ? new Encoded(pieces) : decodeResult(Buffer.concat(pieces))) as Result;
   }
+}
+
+/** For a result whose bins nobody writes to again. Large ones are then sent as they are, with no copy. */
+export function handOverBins<Result>(encoding: EncodingName | undefined, result: Result, bins: Uint8Array[]): Result {
+  if (encoding !== 'msgpack' || bins.every(({ length }) => length < LARGE_BIN_BYTES)) return result;
+  return new Encoded(runToEnd(encodeInSteps(result))) as Result;
 }
 
 /** `head` ends with an empty list, which the slices fill. There are at most 15 keys in all. */

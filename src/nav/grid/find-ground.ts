@@ -28,6 +28,11 @@ export function nearestGround(
 ): boolean {
   const column = Math.floor(clamp(point.x, 0, cells.width - 1)) | 0;
   const row = Math.floor(clamp(point.y, 0, cells.height - 1)) | 0;
+  // The rows of bits are far more likely to be in the processor's cache than the cell's own word is.
+  if (only === undefined && cells.isSmallBoxOpen(column - 1, row - 1, column + 1, row + 1)) {
+    out.set(point.x, point.y, 0);
+    return true;
+  }
   if (isGround(cells, column, row, only)) {
     settleInCell(cells, column, row, radius, out.set(point.x, point.y, 0));
     if (out.x === point.x && out.y === point.y) return true;

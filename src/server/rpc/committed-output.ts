@@ -1,4 +1,5 @@
 import { Writable } from 'node:stream';
+import { writePieces } from '../../protocol/framing.js';
 
 type Done = (error?: Error | null) => void;
 
@@ -17,8 +18,8 @@ export class CommittedOutput extends Writable {
   }
 
   override _writev(chunks: { chunk: Buffer }[], done: Done): void {
-    const bytes = chunks.length === 1 ? chunks[0].chunk : Buffer.concat(chunks.map(({ chunk }) => chunk));
-    const pass = (): void => void this.#output.write(bytes, done);
+    const pieces = chunks.map(({ chunk }) => chunk);
+    const pass = (): void => writePieces(this.#output, pieces, done);
     const pending = this.#commit();
     if (pending) pending.then(pass, done);
     else pass();

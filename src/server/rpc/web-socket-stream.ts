@@ -19,7 +19,9 @@ export class WebSocketStream extends Duplex {
     this.#socket.resume();
   }
 
-  override _write(bytes: Buffer, _: string, done: () => void): void {
+  /** The pieces of one reply come together, and stay in one message. */
+  override _writev(chunks: { chunk: Buffer }[], done: () => void): void {
+    const bytes = chunks.length === 1 ? chunks[0].chunk : Buffer.concat(chunks.map(({ chunk }) => chunk));
     // A failure closes the socket, and is heard of in that way.
     this.#socket.send(bytes, () => done());
   }
