@@ -50,6 +50,27 @@ it('ends an order across a cut, and across a restart', async () => {
   await expect(third.done).rejects.toMatchObject({ code: 'missedEvents' });
 });
 
+it('loses and repeats no step of a flood when the server is stopped or killed in the middle of it', async () => {
+  const stage = await openStage({ isDurable: true });
+  const client = await reconnecting(stage);
+  await openWorld(client);
+  const frames = client.frames({ world });
+  const steps = Array.from({ length: 6000 }, () => client.world.step({ world }));
+  for (const [index, signal] of [
+    [0, 'SIGTERM'],
+    [3000, 'SIGKILL'],
+  ]) {
+    await steps[index];
+    await stage.kill(signal);
+    await stage.start();
+  }
+  expect((await Promise.all(steps)).map(({ tick }) => tick)).toEqual(steps.map((_, index) => index + 1));
+  await client.world.destroy({ world });
+  let last: unknown;
+  for await (const frame of frames) last = frame;
+  expect(last).toMatchObject({ tick: 6000, ended: 'worldDestroyed' });
+});
+
 it('keeps the id of a mirror and the numbers of its frames, and repeats notifications', async () => {
   const stage = await openStage();
   const client = await reconnecting(stage);

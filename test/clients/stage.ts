@@ -17,10 +17,10 @@ export async function openStage({ isDurable = false, flags = [] } = {}) {
       server = new Marchfield(args, { MARCHFIELD_TOKEN: token });
       proxy.target = (await server.ready()).tcp.port;
     },
-    async kill() {
+    async kill(signal = 'SIGKILL') {
       // Its port may become another test's.
       proxy.target = undefined;
-      server.child.kill('SIGKILL');
+      server.child.kill(signal);
       await server.exited;
     },
     /** A client that does not go through the proxy. */

@@ -58,6 +58,15 @@ class ClientTest(unittest.IsolatedAsyncioTestCase):
         self.client.world.step(world=self.world).cancel()
         self.assertEqual((await self.client.world.step(world=self.world))["tick"], 2)
 
+    async def test_does_not_repeat_a_call_that_ends_the_connection(self) -> None:
+        deep: Any = None
+        for _ in range(50):
+            deep = [deep]
+        refused, after = self.client.call("world.step", {"world": deep}), self.client.world.step(world=self.world)
+        with self.assertRaisesRegex(MarchfieldError, "messageDepth"):
+            await refused
+        self.assertEqual((await after)["tick"], 1)
+
     async def test_drains_a_flood(self) -> None:
         replies = [self.client.world.step(world=self.world) for _ in range(3000)]
         await self.client.drain()

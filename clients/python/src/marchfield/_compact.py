@@ -4,7 +4,7 @@ import struct
 from collections.abc import Iterator
 from math import floor, nan, sqrt
 
-from ._frames import TIERS, Agent
+from ._frames import TIERS, Agent, Vector
 
 TIER, LEFT, MOTION, HEIGHTS, HEADING, TEAM = 3, 3, 12, 16, 32, 64
 """A record's flags."""
@@ -87,13 +87,18 @@ class CompactDecoder:
         length = sqrt(ahead_x * ahead_x + ahead_y * ahead_y) or nan
         x, y, pace_x, pace_y = origin_x + x * step, origin_y + y * step, pace_x * unit, pace_y * unit
         ahead_x, ahead_y = ahead_x / length, ahead_y / length
-        team, tier = track.team, TIERS[track.tier]
+        at: Vector
+        velocity: Vector
+        heading: Vector
         if up == FLAT:
-            return Agent(id, (x, y), (pace_x, pace_y), (ahead_x, ahead_y), team, tier)
-        h, pace_h = origin_h + h * step, pace_h * unit
-        if up == Y_UP:
-            return Agent(id, (x, h, y), (pace_x, pace_h, pace_y), (ahead_x, 0.0, ahead_y), team, tier)
-        return Agent(id, (x, y, h), (pace_x, pace_y, pace_h), (ahead_x, ahead_y, 0.0), team, tier)
+            at, velocity, heading = (x, y), (pace_x, pace_y), (ahead_x, ahead_y)
+        else:
+            h, pace_h = origin_h + h * step, pace_h * unit
+            if up == Y_UP:
+                at, velocity, heading = (x, h, y), (pace_x, pace_h, pace_y), (ahead_x, 0.0, ahead_y)
+            else:
+                at, velocity, heading = (x, y, h), (pace_x, pace_y, pace_h), (ahead_x, ahead_y, 0.0)
+        return tuple.__new__(Agent, (id, at, velocity, heading, track.team, TIERS[track.tier]))
 
     def _read_records(self, data: Iterator[int], tick: int) -> tuple[list[int], list[int]]:
         new, left, id = [], [], 0

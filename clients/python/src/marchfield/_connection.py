@@ -8,6 +8,7 @@ from typing import Any, cast
 import msgpack
 
 from ._columns import packable
+from ._gc import PausedGC
 
 REQUEST, REPLY, NOTIFICATION = 0, 1, 2
 
@@ -64,8 +65,9 @@ class Connection(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         try:
             self._unpacker.feed(data)
-            for message in self._unpacker:
-                self.receive(message)
+            with PausedGC():
+                for message in self._unpacker:
+                    self.receive(message)
         except (ValueError, TypeError, LookupError, msgpack.UnpackException):
             self._fault = "the other end does not speak MessagePack-RPC; is this the HTTP port?"
             self.abort()

@@ -4,6 +4,7 @@ from typing import Any
 
 from ._compact import CompactDecoder
 from ._frames import Agent, FogCells, Frame, agents_of, words
+from ._gc import PausedGC
 
 
 class Mirror:
@@ -23,9 +24,13 @@ class Mirror:
 
     def apply(self, given: Mapping[str, Any]) -> Frame:
         """Takes a frame as the server sends it. Raises `ValueError` if it is a delta that does not come next."""
-        keyframe, tick, fog = given["keyframe"], given["tick"], given.get("fog")
-        if not keyframe and given["number"] != self._number + 1:
+        if not given["keyframe"] and given["number"] != self._number + 1:
             raise ValueError(f"frame {given['number']} cannot follow frame {self._number}; ask for a keyframe")
+        with PausedGC():
+            return self._apply(given)
+
+    def _apply(self, given: Mapping[str, Any]) -> Frame:
+        keyframe, tick, fog = given["keyframe"], given["tick"], given.get("fog")
         if "agents" in given:
             entered, changed, left = self._compact.read(given["agents"], keyframe, tick)
         else:
