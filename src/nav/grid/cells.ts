@@ -107,7 +107,7 @@ export class Cells {
   }
 
   /** A bit for each cell, in a sector's part of row `y`, that costs `maxCost` or less. */
-  private passableBits(sector: number, y: number, maxCost: number): number {
+  passableBits(sector: number, y: number, maxCost: number): number {
     const tile = this.table[sector];
     if (maxCost === ANY || this.words[tile + HIGHEST_COST] <= maxCost)
       return this.words[tile + OPEN_ROWS + (y & SECTOR_MASK)];

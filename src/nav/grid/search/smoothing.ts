@@ -1,5 +1,3 @@
-// Turns a walk through cell centres into the shortest line that keeps to the same side of every wall.
-import { grown } from '../../../core/arrays.js';
 import { clamp, lengthOf } from '../../../core/geometry.js';
 import { Funnel } from '../../funnel.js';
 import { Polyline } from '../../polyline.js';
@@ -8,19 +6,15 @@ import { ANY_COST, type Cells } from '../cells.js';
 import { SKIN } from '../collision.js';
 import { lineCost } from '../line-cost.js';
 import { Sweep } from '../sweep.js';
+import { OpenRuns } from './open-runs.js';
 
-// A run's words: its row, and the barriers at its two ends.
-const RUN_WORDS = 3;
-const RUN_ROW = 0;
-const RUN_WEST = 1;
-const RUN_EAST = 2;
 /** Lengths and costs that differ by less are equal. */
 const ROUNDING = 1e-9;
 
 const sweep = new Sweep();
 
 export class WalkSmoother {
-  private runs = new Int32Array(256 * RUN_WORDS);
+  private readonly runs = new OpenRuns();
   private readonly funnel = new Funnel();
   private readonly stretch = new Polyline();
   private readonly taut = new Polyline();
@@ -121,71 +115,27 @@ export class WalkSmoother {
    * A doorway is a portal on the near side if the next run is narrower anywhere, and on the far side if this one is.
    */
   private addPortals(cells: Cells, walk: Polyline, maxCost: number, margin: number): void {
-    const end = this.listRuns(cells, walk, maxCost);
-    const { runs } = this;
-    for (let run = 0, next = RUN_WORDS; next < end; run = next, next += RUN_WORDS) {
-      const west = runs[run + RUN_WEST];
-      const east = runs[run + RUN_EAST];
-      const nextWest = runs[next + RUN_WEST];
-      const nextEast = runs[next + RUN_EAST];
+    const { runs, funnel } = this;
+    runs.list(cells, walk, maxCost);
+    let west = runs.west(0);
+    let east = runs.east(0);
+    for (let run = 1; run < runs.count; run++) {
+      const nextWest = runs.west(run);
+      const nextEast = runs.east(run);
       if (nextWest === west && nextEast === east) continue;
-      const stepY = runs[next + RUN_ROW] - runs[run + RUN_ROW];
-      const border = Math.max(runs[next + RUN_ROW], runs[run + RUN_ROW]);
+      const stepY = runs.row(run) - runs.row(run - 1);
+      const border = Math.max(runs.row(run), runs.row(run - 1));
       const low = Math.max(west, nextWest) + 1 + margin;
       const high = Math.min(east, nextEast) - margin;
-      if (nextWest > west || nextEast < east) this.addPortal(low, high, border - stepY * margin, stepY);
-      if (nextWest < west || nextEast > east) this.addPortal(low, high, border + stepY * margin, stepY);
+      const left = stepY > 0 ? low : high;
+      const right = stepY > 0 ? high : low;
+      const near = border - stepY * margin;
+      const far = border + stepY * margin;
+      if (nextWest > west || nextEast < east) funnel.addPortal(left, near, right, near);
+      if (nextWest < west || nextEast > east) funnel.addPortal(left, far, right, far);
+      west = nextWest;
+      east = nextEast;
     }
-  }
-
-  /** Returns where they end in `runs`. */
-  private listRuns(cells: Cells, walk: Polyline, maxCost: number): number {
-    let x = walk.x(0) | 0;
-    let y = walk.y(0) | 0;
-    let westmost = x;
-    let eastmost = x;
-    for (let turn = 1; turn < walk.count; turn++) {
-      westmost = Math.min(westmost, walk.x(turn) | 0);
-      eastmost = Math.max(eastmost, walk.x(turn) | 0);
-    }
-    let end = this.enterRun(cells, 0, x, y, westmost - 1, eastmost + 1, maxCost);
-    for (let turn = 1; turn < walk.count; turn++) {
-      const stepX = Math.sign(walk.x(turn) - x) | 0;
-      const stepY = Math.sign(walk.y(turn) - y) | 0;
-      for (const lastRow = walk.y(turn) | 0; y !== lastRow; ) {
-        x += stepX;
-        y += stepY;
-        end = this.enterRun(cells, end, x, y, westmost - 1, eastmost + 1, maxCost);
-      }
-      x = walk.x(turn) | 0;
-    }
-    return end;
-  }
-
-  /** A walk that is not the cheapest may come back to the run that it just left. A funnel cannot turn round, so that visit is dropped. */
-  private enterRun(
-    cells: Cells,
-    end: number,
-    x: number,
-    row: number,
-    first: number,
-    last: number,
-    maxCost: number,
-  ): number {
-    const west = cells.previousBarrier(x, row, first, maxCost);
-    const before = end - 2 * RUN_WORDS;
-    if (before >= 0 && this.runs[before + RUN_ROW] === row && this.runs[before + RUN_WEST] === west)
-      return end - RUN_WORDS;
-    if (end === this.runs.length) this.runs = grown(this.runs);
-    this.runs[end + RUN_ROW] = row;
-    this.runs[end + RUN_WEST] = west;
-    this.runs[end + RUN_EAST] = cells.nextBarrier(x, row, last, maxCost);
-    return end + RUN_WORDS;
-  }
-
-  private addPortal(lowX: number, highX: number, y: number, stepY: number): void {
-    if (stepY > 0) this.funnel.addPortal(lowX, y, highX, y);
-    else this.funnel.addPortal(highX, y, lowX, y);
   }
 
   /** Copies `taut` to `out`, less the bends whose neighbours see each other, such as across the far side of a pillar. */
