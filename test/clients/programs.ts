@@ -1,6 +1,7 @@
 // The programs besides Node that tests of the clients and of the manual need.
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
+import { buildCsharp, findDotnet } from '../../dist/scripts/clients/dotnet.js';
 import { ROOT } from '../support/process.js';
 
 export const works = (command, ...args) => spawnSync(command, args).status === 0;
@@ -23,4 +24,11 @@ export function needPython(context): string {
   const python = ['/usr/bin/python3', 'python3'].find((command) => works(command, '-c', probe));
   need(context, python, 'Python 3.11 with msgpack');
   return python;
+}
+
+/** Skips the test if there is no SDK. The first test to need the C# client builds it, in about 15 s of one core. */
+export async function needCsharp(context) {
+  const dotnet = findDotnet();
+  need(context, dotnet, '.NET 8 SDK');
+  return { dotnet, ...(await buildCsharp(dotnet)) };
 }

@@ -3,12 +3,13 @@ import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { onTestFinished } from 'vitest';
 import { ROOT } from '../support/process.js';
-import { needPython, PYTHON_ENV } from './programs.js';
+import { needCsharp, needPython, PYTHON_ENV } from './programs.js';
 
 /** Each gives the command, or skips the test. */
 const COMMANDS = {
   Node: () => [process.execPath, 'test/clients/runner.mjs'],
   Python: (context) => [needPython(context), '-W', 'default', 'clients/python/tests/runner.py'],
+  'C#': (context) => needCsharp(context).then(({ dotnet, runner }) => [dotnet, runner]),
 };
 
 export const CLIENTS = Object.keys(COMMANDS);

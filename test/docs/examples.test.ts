@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { connect } from '../../src/client/connect.js';
-import { need, needPython, PYTHON_ENV, works } from '../clients/programs.js';
+import { need, needCsharp, needPython, PYTHON_ENV, works } from '../clients/programs.js';
 import { CuttingProxy } from '../clients/proxy.js';
 import { Marchfield, ROOT } from '../support/process.js';
 
@@ -13,8 +13,14 @@ const EXAMPLES = join(ROOT, 'docs/examples');
 const GOPATH = '/usr/share/gocode';
 const TOKEN = 'for-the-examples';
 const env = { ...process.env, MARCHFIELD_TOKEN: TOKEN, no_proxy: '*' };
-/** Compiling Go's library for the first time is most of it. */
-const LONGEST_MILLISECONDS = 240_000;
+/** Compiling for the first time is most of it. */
+const LONGEST = { timeout: 240_000 };
+
+const REALTIME = {
+  Node: () => [process.execPath, 'realtime.mjs'],
+  Python: (context) => [needPython(context), 'realtime.py'],
+  'C#': (context) => needCsharp(context).then(({ dotnet, example }) => [dotnet, example]),
+};
 
 async function serve() {
   const listeners = ['--tcp', '127.0.0.1:0', '--http', '127.0.0.1:0'];
@@ -45,9 +51,8 @@ function startNode(...args) {
 }
 
 describe('the examples', () => {
-  it.for(['Node', 'Python'])('the realtime loop in %s, which loses its connection', async (language, context) => {
-    const [command, file] =
-      language === 'Node' ? [process.execPath, 'realtime.mjs'] : [needPython(context), 'realtime.py'];
+  it.for(Object.keys(REALTIME))('the realtime loop in %s, with a cut', LONGEST, async (language, context) => {
+    const [command, file] = await REALTIME[language](context);
     const server = await serve();
     const proxy = await CuttingProxy.open();
     proxy.target = server.port;
@@ -59,7 +64,7 @@ describe('the examples', () => {
     await server.expectNothingLeft();
   });
 
-  it('Go', { timeout: LONGEST_MILLISECONDS }, async (context) => {
+  it('Go', LONGEST, async (context) => {
     need(
       context,
       works('go', 'version') && existsSync(`${GOPATH}/src/github.com/ugorji/go/codec`),

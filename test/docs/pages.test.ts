@@ -5,6 +5,7 @@ import { expect, it } from 'vitest';
 import { needPython, PYTHON_ENV } from '../clients/programs.js';
 import { blocksOf, PAGES, programsIn, textOf } from '../support/pages.js';
 import { ROOT } from '../support/process.js';
+import { runCsharp } from './csharp-page.js';
 import { pageFolder } from './page-folder.js';
 
 const LONGEST_MILLISECONDS = 180_000;
@@ -15,6 +16,7 @@ const SCREENSHOT = 'viewer.png';
 const RUNNERS = {
   js: (folder, code) => folder.run([process.execPath, '--input-type=module', '--eval', code]),
   python: (folder, code, context) => folder.run([needPython(context), '-c', code], PYTHON_ENV),
+  csharp: runCsharp,
   sh: (folder, code) => folder.run(['sh', '-ec', code]),
 };
 
