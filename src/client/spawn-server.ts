@@ -6,12 +6,6 @@ import { LocalClient, launchOf, type ServerOptions, startFailure } from './local
 
 const CHILD_FILE = new URL('../../workers/child.js', import.meta.url);
 
-/**
- * glibc raises this threshold each time that a large block is freed, and then keeps such blocks for itself. Fixed, it
- * hands back what loading a map or taking a snapshot has used. Other systems ignore it.
- */
-const MALLOC_SETTINGS = { MALLOC_MMAP_THRESHOLD_: String(512 * 1024) };
-
 type Child = ChildProcessByStdio<Writable, Readable, null>;
 
 export class SpawnedServer extends LocalClient {
@@ -29,7 +23,6 @@ export async function spawnServer(options: ServerOptions = {}): Promise<SpawnedS
   const { settings, node } = launchOf(options);
   const child = fork(CHILD_FILE, {
     ...node,
-    env: { ...MALLOC_SETTINGS, ...node.env },
     stdio: ['pipe', 'pipe', 'inherit', 'ipc'],
     serialization: 'advanced',
     // Ctrl-C is for the game, which may have last calls to make. The child stops when the game closes it or dies.

@@ -5,6 +5,7 @@ import type { Steps } from '../../core/saved.js';
 import { runSliced } from '../dispatch/time-slicing.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { GroupCommit } from './group-commit.js';
+import type { CopyMemory } from './snapshots/copy-memory.js';
 import { prepareSnapshot, takeSnapshot } from './snapshots/snapshot.js';
 import type { Cut, WorldStorage } from './storage.js';
 
@@ -36,8 +37,6 @@ export class Checkpointer {
   private readonly context: CheckpointContext;
   private triedAt = performance.now();
   private writing: Promise<void> | undefined;
-  /** Of the last snapshot that was written. Full collections are rare, and new buffers would pile up between them. */
-  private spareBuffer: WeakRef<ArrayBuffer> | undefined;
   private failedJobs = 0;
   private syncedTransfers = 0;
   private isRemoved = false;
@@ -63,11 +62,9 @@ export class Checkpointer {
   /** `betweenCalls` finds the moment to take it. It never fails: the journals still hold everything. */
   save(betweenCalls: (take: () => Promise<Taken>) => Taken | Promise<Taken>): Promise<void> {
     const { counts, log, groupCommit } = this.context;
-    const save = async (): Promise<void> => {
-      const buffer = await runSliced(prepareSnapshot(this.hosted, this.spareBuffer?.deref()));
-      this.spareBuffer = undefined;
+    const save = async (memory: CopyMemory): Promise<void> => {
       const taken = await betweenCalls(async () =>
-        this.isDirty ? this.hosted.whenSettled(() => this.take(buffer)) : undefined,
+        this.isDirty ? this.hosted.whenSettled(() => this.take(memory)) : undefined,
       );
       if (taken === undefined) return;
       // The copy has had a time slice of its own.
@@ -80,10 +77,10 @@ export class Checkpointer {
       // A snapshot is of no use without the journal that follows it.
       this.writing = groupCommit.syncOnly(taken.cut.journal).then(() => taken.cut.addSnapshot(pieces));
       await this.writing;
-      this.spareBuffer = new WeakRef(buffer);
       counts.written++;
     };
-    this.saving = save()
+    this.saving = runSliced(prepareSnapshot(this.hosted))
+      .then((memory) => save(memory).finally(() => runSliced(memory.release())))
       .catch((error) => {
         this.isSnapshotOwed = true;
         counts.failed++;
@@ -113,7 +110,7 @@ export class Checkpointer {
     });
   }
 
-  private async take(buffer: ArrayBuffer): Promise<Taken> {
+  private async take(memory: CopyMemory): Promise<Taken> {
     const { hosted, context } = this;
     const { journal } = hosted;
     const old = journal?.files.durable;
@@ -126,7 +123,7 @@ export class Checkpointer {
     journal.files = { ...journal.files, durable: cut.journal };
     journal.isDirty = false;
     this.isSnapshotOwed = false;
-    const steps = await runSliced(takeSnapshot(hosted, buffer, true));
+    const steps = await runSliced(takeSnapshot(hosted, memory, true));
     context.counts.holdMilliseconds = performance.now() - startedAt;
     return { cut, steps, transfers: hosted.transfers };
   }

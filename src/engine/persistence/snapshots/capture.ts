@@ -5,12 +5,11 @@ import { canonical, canonicalInSteps, sortedEntriesOf } from '../../../core/cano
 import { bytesOf, Deferred, type Steps } from '../../../core/saved.js';
 import { PLAIN } from '../../../protocol/codec.js';
 import { type Encoder, encodeInSteps, LARGE_BIN_BYTES } from '../../../protocol/long-values.js';
+import type { CopyMemory } from './copy-memory.js';
 
 const packr = new Packr(PLAIN);
 
 export const pack = (value: unknown): Buffer => packr.pack(value);
-
-const ALIGNMENT = 8;
 
 /** A deferred part with its input copied. It gets its value when it is first encoded. */
 class Pending {
@@ -23,19 +22,17 @@ class Pending {
 }
 
 export class Capture {
-  /** Of the large arrays, which is what the next capture of this world will want as its `buffer`. */
-  copiedBytes = 0;
-  private readonly buffer: ArrayBuffer | undefined;
+  private readonly memory: CopyMemory | undefined;
   private readonly pending: Pending[] = [];
   private value: unknown;
 
-  private constructor(buffer: ArrayBuffer | undefined) {
-    this.buffer = buffer;
+  private constructor(memory: CopyMemory | undefined) {
+    this.memory = memory;
   }
 
-  /** The world must stand still for these steps. With no `buffer`, arrays are not copied, and it must until all is encoded. */
-  static *of(saved: unknown, buffer?: ArrayBuffer): Steps<Capture> {
-    const capture = new Capture(buffer);
+  /** The world must stand still for these steps. With no `memory`, arrays are not copied, and it must until all is encoded. */
+  static *of(saved: unknown, memory?: CopyMemory): Steps<Capture> {
+    const capture = new Capture(memory);
     capture.value = yield* canonicalInSteps(saved, capture.copyPart);
     return capture;
   }
@@ -55,12 +52,11 @@ export class Capture {
   };
 
   private copyArray(array: NumberArray): NumberArray {
-    const { buffer, copiedBytes: at } = this;
-    if (buffer === undefined) return array;
+    if (this.memory === undefined) return array;
     const Type = (Buffer.isBuffer(array) ? Uint8Array : array.constructor) as Uint8ArrayConstructor;
     if (array.byteLength < LARGE_BIN_BYTES) return new Type(array);
-    this.copiedBytes += Math.ceil(array.byteLength / ALIGNMENT) * ALIGNMENT;
-    const copy = this.copiedBytes <= buffer.byteLength ? new Type(buffer, at, array.length) : new Type(array.length);
+    const { buffer, offset } = this.memory.take(array.byteLength);
+    const copy = new Type(buffer, offset, array.length);
     // `set` reads shared memory a word at a time, and this is a plain memcpy.
     Buffer.from(copy.buffer, copy.byteOffset, copy.byteLength).fill(bytesOf(array));
     return copy;

@@ -13,6 +13,7 @@ import type { HostedWorld } from '../../hosting/hosted-world.js';
 import { requireReadable } from '../../release.js';
 import { arrival } from '../entries.js';
 import { Capture, pack } from './capture.js';
+import { CopyMemory } from './copy-memory.js';
 
 const SIGNATURE = Buffer.from('MFSNAP');
 const FORMAT_VERSION = 2;
@@ -20,12 +21,8 @@ const CHECKSUM_AT = SIGNATURE.length + 2;
 const LABEL_LENGTH_AT = CHECKSUM_AT + 32;
 const LABEL_AT = LABEL_LENGTH_AT + 4;
 
-/** Under a millisecond of the system's finding pages. */
-const BYTES_A_STEP = 512 * 1024;
 /** A guess at what a snapshot will copy: a little more than the last one did, or else what agents usually take. */
 const SIZE_GUESS = { growth: 1.1, bytesAnAgent: 320 };
-/** Pages that are never written to cost nothing, and with them a buffer can serve a world that has grown. */
-const CAPACITY_OVER_GUESS = 2;
 
 export const label = z.object({
   revision: z.int().default(FIRST_REVISION),
@@ -70,13 +67,20 @@ export function* hashWorld(hosted: HostedWorld): Steps<string> {
 
 /** The same from a copy that is made now, so the world may go on meanwhile. */
 export function hashCopyOfWorld(hosted: HostedWorld): Steps<string> {
-  return hashOf(runToEnd(hashedPartOf(hosted, new ArrayBuffer(0))));
+  const memory = new CopyMemory();
+  return releasing(memory, hashOf(runToEnd(hashedPartOf(hosted, memory))));
 }
 
-function hashedPartOf(hosted: HostedWorld, buffer?: ArrayBuffer): Steps<Capture> {
+function* releasing<Value>(memory: CopyMemory, steps: Steps<Value>): Steps<Value> {
+  const value = yield* steps;
+  yield* memory.release();
+  return value;
+}
+
+function hashedPartOf(hosted: HostedWorld, memory?: CopyMemory): Steps<Capture> {
   const { events: _, ...simulated } = sectionsOf(hosted);
   const { fingerprint, landmarkCount } = hosted.map;
-  return Capture.of([fingerprint, landmarkCount, hosted.world.events.lastSeq, simulated], buffer);
+  return Capture.of([fingerprint, landmarkCount, hosted.world.events.lastSeq, simulated], memory);
 }
 
 function* hashOf(capture: Capture): Steps<string> {
@@ -84,25 +88,19 @@ function* hashOf(capture: Capture): Steps<string> {
 }
 
 /** Does the part of a snapshot's work that can come before its moment, and returns the memory to copy the world into. */
-export function* prepareSnapshot({ world, snapshotBytes }: HostedWorld, spare?: ArrayBuffer): Steps<ArrayBuffer> {
+export function* prepareSnapshot({ world, snapshotBytes }: HostedWorld): Steps<CopyMemory> {
   yield* commands.prepareToSave(world);
-  const guess = Math.ceil(
-    Math.max(SIZE_GUESS.growth * snapshotBytes, SIZE_GUESS.bytesAnAgent * world.agents.slotCount),
-  );
-  const buffer = spare && spare.byteLength >= guess ? spare : new ArrayBuffer(CAPACITY_OVER_GUESS * guess);
-  const pages = new Uint8Array(buffer, 0, guess);
-  // The system finds a page only when it is first written to, which takes longer than the copy.
-  for (let at = 0; at < pages.length; at += BYTES_A_STEP) {
-    pages.fill(0, at, at + BYTES_A_STEP);
-    yield;
-  }
-  return buffer;
+  const guess = Math.max(SIZE_GUESS.growth * snapshotBytes, SIZE_GUESS.bytesAnAgent * world.agents.slotCount);
+  return yield* CopyMemory.reserve(Math.ceil(guess));
 }
 
-/** Copies the world, which must stand still for that. The steps that it returns give the snapshot's bytes, in pieces, and need no more of it. */
+/**
+ * Copies the world, which must stand still for that. The steps that it returns give the snapshot's bytes, and need no
+ * more of it. Those come in pieces, which last until the memory is released.
+ */
 export function* takeSnapshot(
   hosted: HostedWorld,
-  buffer: ArrayBuffer,
+  memory: CopyMemory,
   isCheckpoint: boolean,
   enclosed?: number[],
 ): Steps<Steps<Uint8Array[]>> {
@@ -119,9 +117,9 @@ export function* takeSnapshot(
   };
   const capture = yield* Capture.of(
     { ...sectionsOf(hosted), enclosed, keeping: isCheckpoint ? hostStateOf(hosted) : undefined },
-    buffer,
+    memory,
   );
-  hosted.snapshotBytes = capture.copiedBytes;
+  hosted.snapshotBytes = memory.takenBytes;
   return encodeSnapshot(pack(about), capture);
 }
 
@@ -132,11 +130,13 @@ export async function snapshotOf(
   mayBeRemapped = !isCheckpoint,
 ): Promise<PendingResult<{ tick: number; data: Buffer }>> {
   const enclosed = mayBeRemapped ? await runSliced(queries.findEnclosed(hosted.world)) : undefined;
-  const buffer = await runSliced(prepareSnapshot(hosted));
+  const memory = await runSliced(prepareSnapshot(hosted));
   return hosted.whenSettled(async () => {
     const { tick } = hosted.world;
-    const encoded = runSliced(await runSliced(takeSnapshot(hosted, buffer, isCheckpoint, enclosed)));
-    return new PendingResult(encoded.then(async (pieces) => ({ tick, data: await runSliced(concatInSteps(pieces)) })));
+    const joined = runSliced(await runSliced(takeSnapshot(hosted, memory, isCheckpoint, enclosed)))
+      .then(async (pieces) => ({ tick, data: await runSliced(concatInSteps(pieces)) }))
+      .finally(() => runSliced(memory.release()));
+    return new PendingResult(joined);
   });
 }
 
