@@ -103,6 +103,19 @@ describe('paths over set cells', () => {
     expect(ticksWith).toBeGreaterThan(150);
   });
 
+  it('get no landmarks that the next breach would spoil, and get them once the breaches end', async () => {
+    const engine = await startEngine();
+    const world = await engine.world({ rows: rowsWhere(704, 704, (x) => (x === 300 ? '#' : '.')) });
+    const { landmarks } = engine.context.worlds.get(world.name).world;
+    for (const breach of range(8)) {
+      await set(world, { box: box(300, 80 * breach, 1, 2), cost: 1 });
+      await world.step(4);
+      expect(landmarks.pending ?? landmarks.inForce).toBeUndefined();
+    }
+    await world.step(80);
+    expect(landmarksOf(engine, world).count).toBeGreaterThan(0);
+  });
+
   it('go by the type for a class, also one that is first used afterward', async () => {
     const world = await worldOn(openRows(40, 8));
     await set(world, { box: box(0, 2, 40, 3), type: 'water' });

@@ -21,6 +21,11 @@ const MIN_DELAY_SECONDS = 1;
 const SETTLING_SECONDS = 1;
 /** A change within this time of a rebuild shows that the digging goes on, and so long a pause shows that it is over. */
 const DIGGING_SECONDS = 30;
+/**
+ * Digging at a new site spoils a rebuild that is under way. So one that takes longer than the least delay is begun only
+ * once no site has been opened for this share of the excess. A game that breaches walls all over a large map gets none.
+ */
+const PATIENCE = 0.5;
 /** With more of the map cleared, the landmarks would say little. */
 const MAX_CLEARED_SHARE = 1 / 8;
 /** About how many times longer a search takes with no landmarks. */
@@ -53,6 +58,8 @@ export class LandmarkRebuilds {
   orderedAt: number | undefined;
   /** The blocks in which cells have become cheaper since then. */
   readonly dugBlocks = new Set<number>();
+  /** No rebuild is ordered before this tick. */
+  heldUntil = 0;
   /** The one that the world's terrains have. After a restore they have none until the first tick. */
   private installed: Rebuild | undefined;
   /** Of the present cells, for queries that could not wait for a tick. */
@@ -75,12 +82,17 @@ export class LandmarkRebuilds {
     return unfinished.length > 0 ? this.jobSystem.hurry(unfinished) : undefined;
   }
 
-  /** Once in every tick of a world that has set cells, before anything is searched. */
-  advance(world: NavigationContext, cells: WorldCells): void {
+  /** Once in every tick of a world that has set cells, before anything is searched. Cells of `dug` have just become cheaper. */
+  advance(world: NavigationContext, cells: WorldCells, dug: readonly number[]): void {
+    if (dug.some((block) => this.isNewSite(block))) {
+      const excess = secondsToRebuild(world, cells, layersOfAgents(world)) - MIN_DELAY_SECONDS;
+      if (excess > 0) this.heldUntil = world.tick + ticksIn(world, PATIENCE * excess);
+    }
+    for (const block of dug) this.dugBlocks.add(block);
     const due = this.dueAt(world.tick);
     if (due && due !== this.installed) this.install(world, due);
-    if (this.pending === undefined && landmarkCountOf(world.dynamicMap.staticMap) > 0 && this.isWanted(world, cells))
-      this.order(world, cells);
+    if (this.pending !== undefined || world.tick < this.heldUntil) return;
+    if (landmarkCountOf(world.dynamicMap.staticMap) > 0 && this.isWanted(world, cells)) this.order(world, cells);
   }
 
   /**
@@ -106,6 +118,12 @@ export class LandmarkRebuilds {
     for (const rebuild of [this.inForce, this.pending, this.forQueries?.rebuild]) this.discard(rebuild);
     this.inForce = this.pending = this.installed = this.forQueries = this.changedAt = this.orderedAt = undefined;
     this.dugBlocks.clear();
+    this.heldUntil = 0;
+  }
+
+  private isNewSite(block: number): boolean {
+    const known = [this.dugBlocks, this.pending?.basis.cleared, this.inForce?.basis.cleared];
+    return !blocksRound(block).some((each) => known.some((blocks) => blocks?.has(each)));
   }
 
   private dueAt(tick: number): Rebuild | undefined {
@@ -135,7 +153,7 @@ export class LandmarkRebuilds {
     if (isCleared && quietTicks >= ticksIn(world, DIGGING_SECONDS)) return true;
     if (changedAt !== undefined) {
       if (!isCleared && quietTicks >= ticksIn(world, SETTLING_SECONDS)) return true;
-      const isNewlyChanged = changedAt === world.tick || inForce.dueTick === world.tick;
+      const isNewlyChanged = [changedAt, inForce.dueTick, this.heldUntil].includes(world.tick);
       if (isNewlyChanged && !isAdmissible(inForce.basis, cells, inForce.layers)) return true;
     }
     const isTimeToLook = world.tick % ticksIn(world, SETTLING_SECONDS) === 0;
@@ -143,12 +161,11 @@ export class LandmarkRebuilds {
   }
 
   private order(world: NavigationContext, cells: WorldCells): void {
-    const { tick, dynamicMap } = world;
+    const { tick } = world;
     const isDigging = this.orderedAt !== undefined && tick - this.orderedAt < ticksIn(world, DIGGING_SECONDS);
     const cleared = isDigging ? blocksToClear(this.dugBlocks, cells) : new Set<number>();
     const layers = layersOfAgents(world);
-    const seconds = (SLACK * layers.length * estimateMicros(dynamicMap.staticMap, cells)) / 1e6;
-    const dueTick = tick + ticksIn(world, Math.max(MIN_DELAY_SECONDS, seconds));
+    const dueTick = tick + ticksIn(world, Math.max(MIN_DELAY_SECONDS, secondsToRebuild(world, cells, layers)));
     this.pending = new Rebuild({ edits: new Map(cells.edits), cleared }, layers, dueTick);
     for (const layer of [...layers, ...(this.inForce?.askedLayers ?? [])]) this.ticketFor(world, this.pending, layer);
     this.orderedAt = tick;
@@ -199,6 +216,10 @@ function estimateMicros(map: NavMap, { source }: WorldCells): number {
   return MICROS_PER_CELL * source.width * source.height * (landmarkCountOf(map) + 1);
 }
 
+function secondsToRebuild({ dynamicMap }: NavigationContext, cells: WorldCells, layers: readonly number[]): number {
+  return (SLACK * layers.length * estimateMicros(dynamicMap.staticMap, cells)) / 1e6;
+}
+
 function isAdmissible(basis: LandmarkBasis, cells: WorldCells, layers: readonly number[]): boolean {
   const cheaper = cells.classesCheaperThan(basis);
   return layers.every((layer) => ((cheaper >> classOfLayer(layer)) & 1) === 0);
@@ -221,11 +242,16 @@ function layersOfAgents({ agents }: NavigationContext): number[] {
 /** Digging tends to go on where it was, so those blocks and the ones round them. */
 function blocksToClear(dug: ReadonlySet<number>, { source: { width, height } }: WorldCells): Set<number> {
   const [lastColumn, lastRow] = [(width - 1) >> BLOCK_SHIFT, (height - 1) >> BLOCK_SHIFT];
-  const cleared = new Set<number>();
-  for (const block of dug) {
-    for (let row = Math.max(0, cellY(block) - 1); row <= Math.min(lastRow, cellY(block) + 1); row++)
-      for (let column = Math.max(0, cellX(block) - 1); column <= Math.min(lastColumn, cellX(block) + 1); column++)
-        cleared.add(packCell(column, row));
-  }
+  const isOnMap = (block: number): boolean => cellX(block) <= lastColumn && cellY(block) <= lastRow;
+  const cleared = new Set([...dug].flatMap(blocksRound).filter(isOnMap));
   return cleared.size <= MAX_CLEARED_SHARE * (lastColumn + 1) * (lastRow + 1) ? cleared : new Set();
+}
+
+/** With the block itself. Some may lie beyond the map's far edges. */
+function blocksRound(block: number): number[] {
+  const blocks: number[] = [];
+  for (let row = Math.max(0, cellY(block) - 1); row <= cellY(block) + 1; row++)
+    for (let column = Math.max(0, cellX(block) - 1); column <= cellX(block) + 1; column++)
+      blocks.push(packCell(column, row));
+  return blocks;
 }

@@ -56,6 +56,7 @@ const savedCells = z.object({
     changedAt: savedCount.nullable(),
     orderedAt: savedCount.nullable(),
     dugBlocks: z.array(savedKey),
+    heldUntil: savedCount.optional(),
   }),
 });
 
@@ -95,6 +96,7 @@ function saveCells({ dynamicMap, unseenCells, landmarks }: NavigationContext): z
       changedAt: landmarks.changedAt ?? null,
       orderedAt: landmarks.orderedAt ?? null,
       dugBlocks: ascending(landmarks.dugBlocks),
+      ...(landmarks.heldUntil > 0 && { heldUntil: landmarks.heldUntil }),
     },
   };
 }
@@ -127,11 +129,12 @@ function restoreCells(world: NavigationContext, saved: z.output<typeof savedCell
     const basis = { edits: revertedEdits(edits, earlier), cleared: new Set(rebuild.cleared) };
     return new Rebuild(basis, rebuild.layers, rebuild.dueTick);
   };
-  const { inForce, pending, changedAt, orderedAt, dugBlocks } = saved.landmarks;
+  const { inForce, pending, changedAt, orderedAt, dugBlocks, heldUntil = 0 } = saved.landmarks;
   landmarks.inForce = restoreRebuild(inForce);
   landmarks.pending = restoreRebuild(pending);
   landmarks.changedAt = changedAt ?? undefined;
   landmarks.orderedAt = orderedAt ?? undefined;
+  landmarks.heldUntil = heldUntil;
   for (const block of dugBlocks) landmarks.dugBlocks.add(block);
 }
 

@@ -26,7 +26,7 @@ export function takeInCells(world: NavigationContext): EarlierSectors | undefine
   const changes = [...unseenCells.values()].sort((first, second) => first.key - second.key);
   unseenCells.clear();
   for (const change of changes) logChange(world, change);
-  landmarks.advance(world, cells);
+  landmarks.advance(world, cells, changes.flatMap(dugBlocksOf));
   return changes.length > 0 ? new Map(changes.map(({ key, before }) => [key, before])) : undefined;
 }
 
@@ -55,8 +55,14 @@ function logChange(
   if (cheaper === undefined) return;
   const { classes, box } = cheaper;
   edits.recent.push({ mapVersion, closes: false, classes, box, obstacle: NO_OBSTACLE });
-  if (classes === ANY_WEIGHTING) return;
+}
+
+function dugBlocksOf({ cheaper }: SectorChange): number[] {
+  if (cheaper === undefined || cheaper.classes === ANY_WEIGHTING) return [];
+  const { box } = cheaper;
+  const blocks: number[] = [];
   const [side, corner] = [1 << BLOCK_SHIFT, -1 << BLOCK_SHIFT];
   for (let y = box.minY & corner; y < box.maxY; y += side)
-    for (let x = box.minX & corner; x < box.maxX; x += side) landmarks.dugBlocks.add(blockAt(x, y));
+    for (let x = box.minX & corner; x < box.maxX; x += side) blocks.push(blockAt(x, y));
+  return blocks;
 }
