@@ -47,6 +47,29 @@ it.each([0, 1])('with %i workers, owners take turns, and the least urgent are no
   expect(finished.indexOf('bulk')).toBeLessThanOrEqual(10);
 });
 
+it('a job that a tick needs does not wait behind a long one', async () => {
+  const pool = await startPool(1);
+  const side = 256;
+  const source = {
+    width: side,
+    height: side,
+    types: new Uint8Array(side * side),
+    costs: new Uint8Array(side * side).fill(1),
+  };
+  const recipe = { source, typeCosts: new Uint8Array(1), size: 1 };
+  const long = pool.submit({ kind: 'landmarks', recipe, basis: { edits: new Map(), cleared: new Set() }, count: 4 }, 2);
+  const hurried = [];
+  // The worker may begin one of them in the moment before it is hurried.
+  const doneAtOnce = range(6).filter(() => {
+    const ticket = pool.submit({ ...EMPTY_JOB, micros: 50 }, 0);
+    hurried.push(pool.hurry([ticket]));
+    return ticket.result !== undefined;
+  });
+  await Promise.all([...hurried, long.settled]);
+  expect(doneAtOnce.length).toBeGreaterThan(0);
+  await vi.waitFor(() => expect(pool.measures()).toMatchObject({ running: 0, redone: 0 }));
+});
+
 it('a worker takes several small jobs at once, beside its two normal ones', async () => {
   const pool = await startPool(1);
   const tickets = [2000, 2000, 2000, 50, 50, 50, 50].map((micros) => pool.submit({ ...EMPTY_JOB, micros }, 0));

@@ -22,6 +22,8 @@ import { TickTimes } from './tick-meter.js';
 const MILLISECONDS_BETWEEN_WARNINGS = 10_000;
 /** New ground is written in slices this short, so that other worlds and callers hardly notice. */
 const STAGING_MILLISECONDS = 0.25;
+/** Ahead of its tick there is a second, which on a busy thread has few turns. */
+const STAGING_AHEAD_MILLISECONDS = 1;
 const DISK_RETRY_MILLISECONDS = 250;
 
 export interface Hosting {
@@ -67,6 +69,7 @@ export class HostedWorld {
   private readonly load = new TickLoad();
   private readonly holds = new Set<Promise<unknown>>();
   private life: 'waiting' | 'live' | 'disposed' = 'waiting';
+  private isStaging = false;
   private warnedAt = -Infinity;
 
   constructor(world: WorldView, { name, map, profiles, clock, paused }: Hosting, host: Host) {
@@ -246,6 +249,18 @@ export class HostedWorld {
     return steps && runSliced(steps, STAGING_MILLISECONDS).then(() => nextTurn());
   }
 
+  /** On a busy thread each turn of the event loop is long, so a tick that had to wait for the slices would be late. */
+  private stageGeometryAhead(): void {
+    if (this.isStaging) return;
+    const steps = commands.stageBakedGeometry(this.world);
+    if (steps === undefined) return;
+    this.isStaging = true;
+    runSliced(steps, STAGING_AHEAD_MILLISECONDS).then(
+      () => (this.isStaging = false),
+      (error) => this.stop(error),
+    );
+  }
+
   private tick(startedAt: number): void {
     const { world, host } = this;
     host.meter.begin(startedAt, this.publisher.takeDeferredMilliseconds());
@@ -256,6 +271,7 @@ export class HostedWorld {
       this.publisher.publish();
     });
     this.tickTimes.record(host.meter.end(world.settings.tickRate, this.load));
+    this.stageGeometryAhead();
   }
 
   private noteLateness(skipped: number): void {

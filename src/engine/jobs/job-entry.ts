@@ -1,6 +1,7 @@
 import type { Priority, Ticket } from '../../core/jobs.js';
 import type { FairQueue } from './fair-queue.js';
 import type { Job, JobResult } from './run-job.js';
+import type { Withdraw } from './thread.js';
 
 /** A job in the pool, with what has become of it. */
 export class JobEntry implements Ticket<JobResult> {
@@ -14,6 +15,8 @@ export class JobEntry implements Ticket<JobResult> {
   /** A tick is waiting for it. */
   isHurried = false;
   isCancelled = false;
+  /** From the thread that it was last sent to. */
+  withdraw: Withdraw | undefined;
   private readonly queue: FairQueue<JobEntry>;
   private readonly priority: Priority;
   private readonly owner: unknown;

@@ -150,7 +150,7 @@ export class Pool {
         if (thread === undefined) break;
         const entry = queue.shift() as JobEntry;
         this.counts.running++;
-        threads.run(thread, jobClass, entry.job as Job, isAtLastAttempt(entry), (outcome) =>
+        entry.withdraw = threads.run(thread, jobClass, entry.job as Job, isAtLastAttempt(entry), (outcome) =>
           this.conclude(entry, outcome),
         );
       }
@@ -168,12 +168,18 @@ export class Pool {
     this.drainedHere.delete(jobClass);
   }
 
-  /** Runs a job here, unless a thread has it or must have it. Returns whether it did. */
+  /** Runs a job here, unless a thread is about to run it, or must. Returns whether it did. */
   private takeOver(entry: JobEntry): boolean {
     if (entry.job?.kind === 'plan' && entry.job.prefersWorker && !this.threads.areAbsent) return false;
-    const isTaken = this.isSafeHere(entry) && entry.leaveQueue();
+    const isTaken = this.isSafeHere(entry) && (entry.leaveQueue() || this.withdraw(entry));
     if (isTaken) void this.runHere(entry);
     return isTaken;
+  }
+
+  private withdraw(entry: JobEntry): boolean {
+    if (entry.job === undefined || isLongJob(entry.job) || !entry.withdraw?.()) return false;
+    this.counts.running--;
+    return true;
   }
 
   /** What has ended a worker could end the server. */

@@ -41,6 +41,9 @@ export interface Crash {
 /** It comes only once the thread can no longer read or write for the task. */
 export type Outcome = { readonly result: JobResult } | Crash | 'recalled';
 
+/** Takes a task back if it waits behind a long job, one step of which may outlast a tick. It then gets no outcome. */
+export type Withdraw = () => boolean;
+
 interface HeldTask {
   readonly taskClass: TaskClass;
   /** Undefined once the outcome has been reported. The slot stays taken until the thread answers. */
@@ -118,7 +121,7 @@ export class Thread {
     return this.state === 'working' && this.counts[taskClass] < CAPACITY[taskClass] && !isStalled;
   }
 
-  run(taskClass: TaskClass, job: Task['job'], isLastAttempt: boolean, report: (outcome: Outcome) => void): void {
+  run(taskClass: TaskClass, job: Task['job'], isLastAttempt: boolean, report: (outcome: Outcome) => void): Withdraw {
     let slot = 0;
     while (this.bySlot.has(slot)) slot++;
     const held: HeldTask = { taskClass, report };
@@ -135,6 +138,11 @@ export class Thread {
       },
       (error) => this.terminate(error),
     );
+    return () => {
+      if (held.report === undefined || this.counts.long === 0 || !this.status.recallIfWaiting(slot)) return false;
+      held.report = undefined;
+      return true;
+    };
   }
 
   poll(): void {

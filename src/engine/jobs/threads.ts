@@ -7,7 +7,14 @@ import type { SweepJob } from './garbage.js';
 import type { SectionJob } from './join-section.js';
 import type { Workers } from './parallel-runner.js';
 import type { Task } from './task-handler.js';
-import { MILLISECONDS_BETWEEN_POLLS, type Outcome, type TaskClass, Thread, type ThreadSettings } from './thread.js';
+import {
+  MILLISECONDS_BETWEEN_POLLS,
+  type Outcome,
+  type TaskClass,
+  Thread,
+  type ThreadSettings,
+  type Withdraw,
+} from './thread.js';
 import { channelName, ViewSender } from './view-channel.js';
 
 /** After a thread that could not start, or the tries would take a whole core. */
@@ -63,9 +70,10 @@ export class Threads implements Workers {
     job: Task['job'],
     isLastAttempt: boolean,
     report: (outcome: Outcome) => void,
-  ): void {
-    thread.run(taskClass, job, isLastAttempt, report);
+  ): Withdraw {
+    const withdraw = thread.run(taskClass, job, isLastAttempt, report);
     this.watch();
+    return withdraw;
   }
 
   /** The section goes on without a worker that fails, so there is nothing to run again. */

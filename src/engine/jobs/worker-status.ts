@@ -27,8 +27,12 @@ export class WorkerStatus {
 
   /** Returns whether the worker is sure not to touch the task again. */
   recall(slot: number): boolean {
-    const state = Atomics.compareExchange(this.words, slot, STATE.waiting, STATE.recalled);
-    return state === STATE.waiting || state === STATE.done;
+    return this.recallIfWaiting(slot) || Atomics.load(this.words, slot) === STATE.done;
+  }
+
+  /** Returns whether the worker had yet to begin the task, and so never will. */
+  recallIfWaiting(slot: number): boolean {
+    return Atomics.compareExchange(this.words, slot, STATE.waiting, STATE.recalled) === STATE.waiting;
   }
 
   isRunning(slot: number): boolean {

@@ -24,7 +24,7 @@ import type { Observer } from '../lod/observers.js';
 import { markInCombat } from '../lod/tiers.js';
 import { setCells } from '../navigation/cells/set-cells.js';
 import type { JobSystem } from '../navigation/job-system.js';
-import { stageDueGeometry } from '../navigation/replanning/geometry-changes.js';
+import { stageBakedGeometry, stageDueGeometry } from '../navigation/replanning/geometry-changes.js';
 import { blockEdges, setGraph } from '../navigation/replanning/graphs.js';
 import { addLink, addObstacle, removeLink, removeObstacle } from '../navigation/replanning/map-edits.js';
 import { bakeRestoredGeometry, placeRestoredGeometry } from '../navigation/replanning/saved-geometry.js';
@@ -57,6 +57,7 @@ export const commands = onViews({
   keepLatestEvents: ({ events }, count: number) => events.keepLatest(count),
   prepareToSave: ({ flows }) => flows.prepareToSave(),
   prepareGround: ({ dynamicMap }, walkers: Iterable<LayerAndTeam>) => dynamicMap.prepare(walkers),
+  stageBakedGeometry,
   stageDueGeometry,
   bakeRestoredGeometry,
   placeRestoredGeometry,

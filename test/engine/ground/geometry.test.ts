@@ -1,5 +1,6 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { LIMITS } from '../../../src/core/limits.js';
+import { commands } from '../../../src/sim/world/index.js';
 import { move, startEngine, worldOn } from '../../support/engine.js';
 import { block, heightOfHills, house, levelOf, piece, SCENE, slab } from '../../support/games/building-game.js';
 import { range } from '../../support/oracle.js';
@@ -52,6 +53,18 @@ describe('a bridge', () => {
     await raze(world, 1);
     const watch = ([{ at }]) => expect(at[0] > 20 && at[0] < 30 && at[2] < 56).toBe(false);
     expect(named(await world.finish(1, 700, watch))).toEqual(['arrived']);
+  });
+
+  it('is written ahead of its due tick, which then has nothing to wait for', async () => {
+    const engine = await startEngine();
+    const world = await engine.world(GORGE);
+    const hosted = engine.context.worlds.get(world.name);
+    const before = await lengthIn(world);
+    await world.batch('geometry.add', { pieces: [BRIDGE] });
+    await hosted.world.geometryQueue.finishBy(20);
+    await world.step(19);
+    await vi.waitFor(() => expect(commands.stageDueGeometry(hosted.world)).toBeUndefined());
+    expect(await lengthIn(world)).toBe(before);
   });
 
   it('leads out of a dead end', async () => {

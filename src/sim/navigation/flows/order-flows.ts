@@ -10,15 +10,13 @@ import { TIER } from '../../state/settings.js';
 import { estimateLaneMicros } from '../corridors/crowd-lanes.js';
 import { MIN_WEIGHING_GROUP } from '../corridors/wider-way.js';
 import { MAX_ROUTED } from '../requests/plan-group.js';
-import { dueTickFor, filterKeyOf } from '../requests/planner.js';
+import { dueTickFor, extraTicksFor, filterKeyOf } from '../requests/planner.js';
 import type { GroupRequest } from '../requests/route-queue.js';
 import type { NavigationContext } from '../system.js';
 import type { Source } from './corridor-job.js';
 
 /** From this many, a field across a few hundred cells costs less than a route for each. */
 const MIN_GROUP = 40;
-/** A longer job gets a tick more. It cannot be split, and on a busy core it takes several times its estimate. */
-const LONG_JOB_MICROS = 5000;
 const MICROS_PER_SOURCE = 10;
 /** Its way onto its lane. */
 const MICROS_PER_MEMBER = 2;
@@ -74,7 +72,7 @@ export function orderCorridor(world: NavigationContext, { order, goal, slots: as
       : 0);
   const header = {
     serial: ++planner.lastSerial,
-    dueTick: dueTickFor(world, search) + Number(search > LONG_JOB_MICROS),
+    dueTick: dueTickFor(world, search) + extraTicksFor(world, search),
     mapVersion: dynamicMap.version,
     order,
     goal,

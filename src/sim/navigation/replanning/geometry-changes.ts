@@ -18,6 +18,12 @@ export function stageDueGeometry({ geometryQueue, dynamicMap, tick }: Navigation
   return update && dynamicMap.geometry.stage(update);
 }
 
+/** The same for the next edit, however much later it is due, if it has been baked. */
+export function stageBakedGeometry({ geometryQueue, dynamicMap }: NavigationContext): Steps<void> | undefined {
+  const update = geometryQueue.isFirstBaked ? geometryQueue.dueBy(Infinity) : undefined;
+  return update && dynamicMap.geometry.stage(update);
+}
+
 export function applyDueGeometry(world: NavigationContext): void {
   const { geometryQueue, dynamicMap } = world;
   const update = geometryQueue.dueBy(world.tick);

@@ -47,6 +47,12 @@ export class GeometryQueue {
     return this.queued.length;
   }
 
+  /** Its jobs are begun by a tick, after which no call can add to it. */
+  get isFirstBaked(): boolean {
+    const [edit] = this.queued;
+    return edit?.tickets !== undefined && ticketsOf(edit).every(({ result }) => result !== undefined);
+  }
+
   get edits(): GeometryEdit[] {
     return this.queued.map(editOf);
   }

@@ -19,7 +19,7 @@ import { layerForMove } from '../terrain-weights.js';
 import { cancelRequest, setDetourState } from '../transitions.js';
 import { MAX_ROUTED } from './plan-group.js';
 import type { PlanJob } from './plan-job.js';
-import { dueTickFor, filterKeyOf } from './planner.js';
+import { dueTickFor, extraTicksFor, filterKeyOf } from './planner.js';
 import type { GroupRequest } from './route-queue.js';
 
 // Estimates are guesses at work, in about microseconds.
@@ -230,9 +230,11 @@ export class JobPacker {
     detours: boolean,
   ): void {
     const { dynamicMap, planner } = this.world;
+    const isForGroup = !detours && slots.length > 1;
+    const extraTicks = mayWait ? TICKS_OF_GRACE : isForGroup ? extraTicksFor(this.world, micros) : 0;
     const header = {
       serial: ++planner.lastSerial,
-      dueTick: dueTickFor(this.world, micros) + (mayWait ? TICKS_OF_GRACE : 0),
+      dueTick: dueTickFor(this.world, micros) + extraTicks,
       mapVersion: dynamicMap.version,
       slots,
       orders,

@@ -19,6 +19,9 @@ import { RouteWaits } from './route-waits.js';
 /** A layer's number has 16 bits. */
 const LAYER_NUMBERS = 0x1_0000;
 
+/** A job cannot be split, and on a busy core it takes several times its estimate. One that is over both of these gets a tick more. */
+const LONG_JOB = { micros: 5000, shareOfBudget: 1 / 4 };
+
 /** Whom a job's plans are for, and when. The lists have an entry for each member. */
 const batchHeader = z.object({
   serial: savedCount,
@@ -180,6 +183,11 @@ export function requestField(
 /** It goes by the estimated time alone, so it is the same on any machine. */
 export function dueTickFor({ tick, settings }: NavigationContext, micros: number): number {
   return tick + Math.max(1, Math.floor(micros / Math.max(settings.routeBudget, SLICE_MICROS)));
+}
+
+/** For a job that plans for a whole group. */
+export function extraTicksFor({ settings }: NavigationContext, micros: number): number {
+  return Number(micros > Math.max(LONG_JOB.micros, LONG_JOB.shareOfBudget * settings.routeBudget));
 }
 
 export function resultOf({ header, ticket }: PendingRoutes): PlanResult {
