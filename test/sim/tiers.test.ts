@@ -71,6 +71,18 @@ describe('tiers', () => {
     expect(await tiersAfterASecond(world)).toEqual(['far', 'mid', 'near', 'near', 'far']);
   });
 
+  it.each([
+    ['a holder', [], 'near'],
+    ['a holder whom an observer follows', [{ id: 1, agent: 0, near: 9 }], 'mid'],
+  ])('count enemies behind the first who comes at %s', async (_, observers, tier) => {
+    const world = await worldOn(openRows(64, 16), { lod: { near: 1, far: 60, unobserved: 'mid' } });
+    await world.spawn({ id: 0, at: [10, 8] }, ...[12, 24].map((x) => ({ id: x, at: [x, 8], team: 1, speed: 1 })));
+    await world.batch('observers.set', { observers });
+    await world.order({ type: 'hold', agents: [0] }, move([12], [2, 8]), move([24], [24, 15]));
+    await world.step(25);
+    expect((await world.agents()).find(({ id }) => id === 24).tier).toBe(tier);
+  });
+
   it('leave the last vacancy under a cap with its holder until another is clearly nearer', async () => {
     const world = await worldOn(ROAD, { lod: { nearCap: 1 } });
     await spawnAlong(world, 80, 120);

@@ -3,6 +3,7 @@ import { lengthOf } from '../../core/geometry.js';
 import { Vector3 } from '../../nav/vector.js';
 import { currentPosition } from '../body/pose.js';
 import { collidesWith } from '../state/collisions.js';
+import { capsOf } from './caps.js';
 import type { LodContext } from './system.js';
 
 /** An enemy is promoted this long before it could touch, which covers the time between two sweeps twice over. */
@@ -21,6 +22,7 @@ export function enemiesApproaching(world: LodContext, holder: number): number[] 
   const { radius, speed, team, order, isDriven, hasBody } = columns;
   const { x, y } = currentPosition(world, holder, own);
   const reach = Math.max(FASTEST_ENEMY * speed[holder] * WARNING_SECONDS, MIN_REACH_RADII * radius[holder]);
+  if (isObserved(world, holder, reach / 2)) return [];
   const count = spatialHash.search(x - reach, y - reach, x + reach, y + reach);
   const enemies: number[] = [];
   let isThreatened = false;
@@ -33,4 +35,9 @@ export function enemiesApproaching(world: LodContext, holder: number): number[] 
     enemies.push(slot);
   }
   return isThreatened ? enemies.sort((first, second) => first - second) : [];
+}
+
+/** A player's avatar holds its ground too, but its own observer has made near all who could touch it by the next sweep. */
+function isObserved({ agents, observers, settings: { lod } }: LodContext, holder: number, range: number): boolean {
+  return capsOf(lod) === undefined && observers.nearRangeRound(agents.columns.id[holder], lod) >= range;
 }

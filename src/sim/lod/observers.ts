@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { addToSet, deleteFromSet } from '../../core/lists.js';
 import { savedCount, savedVector } from '../../core/saved.js';
 import type { LodSettings } from '../state/settings.js';
-import { ObserverGrid } from './observer-grid.js';
+import { nearRangeOf, ObserverGrid } from './observer-grid.js';
 
 const observer = z.object({
   id: savedCount,
@@ -42,6 +42,13 @@ export class Observers {
 
   get followedAgents(): Iterable<number> {
     return this.followers.keys();
+  }
+
+  /** How far round an agent all are near, by the observers that follow it. */
+  nearRangeRound(agent: number, settings: LodSettings): number {
+    let range = 0;
+    for (const each of this.followers.get(agent) ?? []) range = Math.max(range, nearRangeOf(each, settings));
+    return range;
   }
 
   set(observer: Observer): void {

@@ -83,8 +83,9 @@ function sweep(world: LodContext, sweepTicks: number, isCapped: boolean): void {
     else if (mayNeedOtherMode(columns, slot)) fitUpdateMode(world, slot);
   }
   if (world.tierCounts[TIER.near] === world.agents.count) return;
-  for (let row = 0; row < swept.count; row++)
-    if (columns.holding[rows.slots[row]] === 1) holdGround(world, rows.slots[row]);
+  // Not by the block, since those who hold together were often spawned together, and each costs a search.
+  for (let slot = world.tick % sweepTicks; slot < slotCount; slot += sweepTicks)
+    if (columns.holding[slot] === 1 && columns.alive[slot] === 1) holdGround(world, slot);
 }
 
 function holdGround(world: LodContext, holder: number): void {

@@ -23,9 +23,13 @@ import { leaveMove, prepareMove, requestPlan } from './moves.js';
 import type { OrdersContext } from './system.js';
 import { bookmarkPatrol } from './tasks/itinerary.js';
 import { takeFacing, withMarchSpeed } from './tasks/travel.js';
+import { nextUpdate } from './tasks/update-times.js';
 
 /** An order as the game gives it, without its agents. */
 export type OrderSpec = TaskSpec | { readonly type: 'stop' };
+
+/** Of one order to guard where they stand. The rest first look round in their usual turn, or one tick would have them all. */
+const MAX_PROMPT_GUARDS = 500;
 
 const position = new Vector3();
 
@@ -60,9 +64,14 @@ export function* giveOrder(world: OrdersContext, spec: OrderSpec, slots: number[
     else if (task.type === 'stop') halt(world, slot);
     else if (task.type === 'hold') beginHold(world, slot, task, id);
     else beginTask(world, slot, task, id, SOURCE.game);
+    if (index >= MAX_PROMPT_GUARDS && isGuardInPlace(task)) world.tasks.columns.dueAt[slot] = nextUpdate(world, slot);
   }
   if (move) requestPlan(world, move, slots);
   return id;
+}
+
+function isGuardInPlace(spec: OrderSpec): boolean {
+  return spec.type === 'guard' && spec.at === undefined && spec.target === undefined;
 }
 
 /** For a mind's order, which replaces whatever the agent has. */

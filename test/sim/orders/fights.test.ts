@@ -358,3 +358,19 @@ describe('a fighter', () => {
     await expect(world.order({ ...order, agents: [1] })).rejects.toThrow(message);
   });
 });
+
+it('spreads the first look of a great many guards over their turns', async () => {
+  const world = await worldOn(openRows(100, 64));
+  const guards = range(1200).map((id) => ({
+    id,
+    at: [2 + (id % 48) * 2, 2 + Math.floor(id / 48) * 2],
+    team: id % 2,
+    range: 3,
+  }));
+  await world.spawn(...guards);
+  await world.order({ type: 'guard', agents: range(1200) });
+  const inRangeAfter = async (ticks) => (await world.step(ticks)).filter(({ type }) => type === 'inRange').length;
+  const [first, rest] = [await inRangeAfter(1), await inRangeAfter(3)];
+  expect(first).toBeLessThan(700);
+  expect(first + rest).toBe(1200);
+});
