@@ -9,6 +9,8 @@ const DUNGEON = { cells: 64, cellMetres: 2, storeys: 4, drop: 5 };
 const HALL_METRES = 8;
 const ROAD_METRES = 24;
 const STAIRS = { run: 10, landing: 4 };
+/** Of cliffs, woods and the dungeon's walls. It hides a standing body, and fits under a bridge. */
+const WALL_METRES = 3;
 const DROP_RUN_METRES = 2;
 const BRIDGE = { cells: 16, rampCells: 3, width: 8, height: 4, landCellsEach: 4000 };
 
@@ -140,6 +142,25 @@ function addCells(writer: ObjWriter, rows: readonly string[], metres: number, [w
     for (const { 0: run, index } of letters.matchAll(/\.+|S+/g)) {
       const x = [west + index * metres, west + (index + run.length) * metres] as const;
       addFloor(writer, { x, z, heights: [height, height] }, run[0] === 'S' ? 'mud' : 'stone');
+    }
+  }
+  const columns = Array.from(rows[0], (_, column) => rows.map((letters) => letters[column]).join(''));
+  addWalls(writer, rows, (along, across, up) => [west + along * metres, height + up, north + across * metres]);
+  addWalls(writer, columns, (along, across, up) => [west + across * metres, height + up, north + along * metres]);
+}
+
+/** Between each line of cells and the next, wherever just one of the two blocks sight. */
+function addWalls(
+  writer: ObjWriter,
+  lines: readonly string[],
+  pointAt: (along: number, across: number, up: number) => Point,
+): void {
+  const isOpaque = (letter: string): boolean => letter === '@' || letter === 'T';
+  for (let line = 1; line < lines.length; line++) {
+    const marks = Array.from(lines[line], (letter, at) => Number(isOpaque(letter) !== isOpaque(lines[line - 1][at])));
+    for (const { 0: run, index } of marks.join('').matchAll(/1+/g)) {
+      const [foot, top] = [0, WALL_METRES].map((up) => [index, index + run.length].map((at) => pointAt(at, line, up)));
+      writer.addFace([...foot, ...top.reverse()], 'stone');
     }
   }
 }

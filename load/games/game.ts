@@ -29,7 +29,7 @@ export interface Match {
 
 export interface Game {
   readonly title: string;
-  readonly targets: { medianMs: number; slowMs: number; routeTicks: number; stuckShare: number; megabytes: number };
+  readonly targets: { medianMs: number; routeTicks: number; stuckShare: number; megabytes: number };
   settings(folder: string): ServerOptions;
   /** Leaves its world paused. */
   setUp(context: GameContext): Promise<Match>;

@@ -15,7 +15,7 @@ const SECONDS_BETWEEN_RESETS = 5;
 
 export const mmo: Game = {
   title: 'MMO',
-  targets: { medianMs: 30, slowMs: 50, routeTicks: 4, stuckShare: 0.001, megabytes: 1500 },
+  targets: { medianMs: 30, routeTicks: 4, stuckShare: 0.001, megabytes: 1500 },
   settings: () => ({}),
 
   async setUp(context) {
@@ -23,7 +23,12 @@ export const mmo: Game = {
     await bake(context, 'realm', realm);
     await bake(context, 'dungeon', dungeon);
     const dice = new Dice(1);
-    const population = { npcs: context.agents, avatars: Math.ceil(context.agents / NPCS_AN_AVATAR), doorSeconds: 0.5 };
+    const population = {
+      npcs: context.agents,
+      avatars: Math.ceil(context.agents / NPCS_AN_AVATAR),
+      doorSeconds: 0.5,
+      houseSeconds: 2,
+    };
     const zone = await Zone.open(context, dice, { world, map: 'realm', level: realm, population });
     const shard = new Shard(context, dice, zone, dungeon);
     for (const place of range(Math.ceil(context.agents / NPCS_AN_INSTANCE))) await shard.openInstance(place);

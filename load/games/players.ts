@@ -5,6 +5,7 @@ import { Avatar, JUMP_HEIGHT, SPEED } from './avatar.js';
 import { accepted, type Dice, found, type GameContext, range, TICK_RATE } from './game.js';
 
 export const PLAYERS_TEAM = 1;
+export const MONSTERS = 2;
 export const FIRST_AVATAR = 10_000_000;
 const PARTY_SIZE = 8;
 const TICKS_AN_INPUT = TICK_RATE / 10;
@@ -20,12 +21,19 @@ const TICKS_A_JUMP = 4 * TICK_RATE;
 const LOW_CEILING_METRES = 40;
 /** A player keeps this far from a door that is shut, and none is shut on a player within twice that. */
 const DOOR_METRES = 1.5;
+/** A player whose path was found before a house went up stops this far from it, which is less than a newer path keeps. */
+const HOUSE_METRES = 0.45;
+const EYE_METRES = 1.7;
+/** Each player aims a spell at the nearest monster this often, from up to this far. */
+const SPELL = { ticks: 2 * TICK_RATE, metres: 30 };
 
 type Doorway = Level['doorways'][number];
 
 export class Players {
   /** As their clients know them. */
   readonly shutDoors = new Set<Doorway>();
+  /** Of the houses. */
+  readonly plots = new Set<readonly [Point, Point]>();
   private readonly context: GameContext;
   private readonly dice: Dice;
   private readonly world: string;
@@ -44,6 +52,15 @@ export class Players {
 
   standIn(doorway: Doorway): boolean {
     return this.parties.flat().some(({ at }) => isNear(at, doorway, 2 * DOOR_METRES));
+  }
+
+  anyPosition(): Point {
+    return this.dice.pick(this.dice.pick(this.parties)).ground;
+  }
+
+  /** Away from bridges, stairs and the dungeon's halls. */
+  isUnderSky(at: Point): boolean {
+    return at[0] < this.context.size && !this.isNearLowCeiling(at);
   }
 
   async join(count: number, ground: readonly Point[]): Promise<void> {
@@ -68,7 +85,9 @@ export class Players {
     const period = SECONDS_A_JOURNEY * TICK_RATE;
     const leaving = parties.filter((_, index) => Math.floor((index * period) / parties.length) === (tick - 1) % period);
     const sending = parties.filter((_, index) => (index + tick) % TICKS_AN_INPUT === 0);
+    const casting = parties.filter((_, index) => (index + tick) % SPELL.ticks === 0);
     return Promise.all([
+      casting.length > 0 && this.castSpells(casting.flat()),
       sending.length > 0 && this.sendInputs(tick, sending),
       ...leaving.map((party) => this.setOut(party)),
     ]);
@@ -77,14 +96,17 @@ export class Players {
   private async sendInputs(tick: number, parties: Avatar[][]): Promise<void> {
     const { context } = this;
     const avatars = parties.flat();
-    const doors = [...this.shutDoors];
+    const [doors, plots] = [[...this.shutDoors], [...this.plots]];
     const inputs = avatars.map((avatar) => {
       // The members of a party take turns.
       const wantsToJump =
         avatar.isRunning && (tick + (avatar.id * TICKS_A_JUMP) / PARTY_SIZE) % TICKS_A_JUMP < TICKS_AN_INPUT;
-      if (wantsToJump && !this.lowCeilings.some((each) => isNear(avatar.at, each, LOW_CEILING_METRES, Infinity)))
-        avatar.jump();
-      avatar.advance(INPUT_SECONDS, (at) => doors.some((each) => isNear(at, each, DOOR_METRES)));
+      if (wantsToJump && !this.isNearLowCeiling(avatar.at)) avatar.jump();
+      avatar.advance(
+        INPUT_SECONDS,
+        (at) =>
+          doors.some((each) => isNear(at, each, DOOR_METRES)) || plots.some((plot) => gapTo(plot, at) < HOUSE_METRES),
+      );
       return { agent: avatar.id, number: tick, at: avatar.at, facing: avatar.facing };
     });
     const results = found((await context.client.avatars.input({ world: this.world, inputs })).results);
@@ -94,6 +116,25 @@ export class Players {
       context.count(`inputs corrected for ${reason}`);
     }
     context.count('inputs', inputs.length);
+  }
+
+  private isNearLowCeiling(at: Point): boolean {
+    return this.lowCeilings.some((each) => isNear(at, each, LOW_CEILING_METRES, Infinity));
+  }
+
+  /** A spell needs a line of sight, by the same test with which the monsters notice the players. */
+  private async castSpells(casters: Avatar[]): Promise<void> {
+    const { world, context } = this;
+    const queries = casters.map(({ id }) => ({ agent: id, radius: SPELL.metres, nearest: 1, teams: [MONSTERS] }));
+    const nearest = found((await context.client.agents.find({ world, queries })).results).map(({ ids }) => ids[0]);
+    const ids = nearest.filter((id) => id !== undefined);
+    const { agents } = await context.client.agents.get({ world, ids });
+    const lines = casters.flatMap(({ at }, index) => {
+      const target = agents.find((agent) => agent && agent.id === nearest[index]);
+      return target ? { from: at.with(1, at[1] + EYE_METRES), to: target.at.with(1, target.at[1] + EYE_METRES) } : [];
+    });
+    const { rays } = await context.client.rays.trace({ world, queries: lines });
+    for (const { status } of rays) context.count(status === 'clear' ? 'spells cast' : 'spells out of sight');
   }
 
   /** A party that has a drop within its reach takes that. */
@@ -129,4 +170,10 @@ export class Players {
 
 function isNear(at: Point, [least, most]: Doorway, metres: number, upward = metres): boolean {
   return at.every((value, axis) => Math.max(least[axis] - value, value - most[axis]) < (axis === 1 ? upward : metres));
+}
+
+/** As seen from above. */
+function gapTo([least, most]: readonly [Point, Point], [x, , z]: Point): number {
+  const [across, along] = [Math.max(least[0] - x, 0, x - most[0]), Math.max(least[2] - z, 0, z - most[2])];
+  return Math.sqrt(across * across + along * along);
 }

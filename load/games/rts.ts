@@ -1,8 +1,9 @@
-// Four teams that manoeuvre, fight, build and send reinforcements.
+// Four teams that manoeuvre, fight, build, breach walls and send reinforcements, each in its own fog.
 import { join } from 'node:path';
 import { generateRows } from '../../maps/generators.js';
-import type { Order, PackedFrame, Point, StreamFrame, WorldEvent } from '../../src/client/index.js';
-import { Armies, PROFILES, type Squad, TEAMS } from './armies.js';
+import type { PackedFrame, Point, StreamFrame, WorldEvent } from '../../src/client/index.js';
+import { Armies, PROFILES, TEAMS } from './armies.js';
+import { Commanders, MANOEUVRE_CELLS } from './commanders.js';
 import { accepted, Dice, type Game, type GameContext, type Match, range, TICK_RATE } from './game.js';
 
 const world = 'rts';
@@ -11,14 +12,19 @@ const BUILDINGS_A_SECOND = 2;
 /** Past this, the oldest is pulled down for each new one. */
 const CELLS_A_BUILDING = 4000;
 const SITES_TRIED = 8;
-/** They lie in the middle of the map, so that the teams meet. */
-const OBJECTIVES = 12;
-const MANOEUVRE_CELLS = 40;
-const SHARES = { attackMove: 0.3, longMove: 0.3, formation: 0.1, newObjective: 0.05 };
+const SECONDS_BETWEEN_BREACHES = 3;
+/** In cells: how far from a squad the wall may be, how thick, and how wide a gap is made. */
+const BREACH = { reach: 40, depth: 16, width: 6 };
+const DIRECTIONS = [
+  [1, 0],
+  [0, 1],
+  [-1, 0],
+  [0, -1],
+];
 
 export const rts: Game = {
   title: 'RTS',
-  targets: { medianMs: 10, slowMs: 25, routeTicks: 4, stuckShare: 0.001, megabytes: 500 },
+  targets: { medianMs: 10, routeTicks: 4, stuckShare: 0.001, megabytes: 500 },
   settings: (folder) => ({ data: join(folder, 'data') }),
 
   async setUp(context) {
@@ -30,13 +36,11 @@ export const rts: Game = {
     await client.world.pause({ world });
     const armies = new Armies(context, world, dice);
     await armies.muster();
-    for (const team of TEAMS) await client.call('subscribe', { world, team, rate: 10, enter: 16 });
-    return new Battle(
-      context,
-      dice,
-      armies,
-      armies.pointsNearestTo([size / 2, size / 2], 5 * OBJECTIVES).filter((_, index) => index % 5 === 0),
-    );
+    await client.fog.set({ world, teams: TEAMS });
+    for (const team of TEAMS) await client.call('subscribe', { world, team, rate: 10, fog: true });
+    const commanders = new Commanders(context, world, dice, armies);
+    await commanders.setInfluence();
+    return new Battle(context, dice, armies, commanders, rows);
   },
 };
 
@@ -45,46 +49,50 @@ class Battle implements Match {
   private readonly context: GameContext;
   private readonly dice: Dice;
   private readonly armies: Armies;
-  private readonly objectives: Point[];
+  private readonly commanders: Commanders;
+  /** The map, with its breaches. */
+  private readonly rows: string[];
   private readonly buildings: number[] = [];
 
-  constructor(context: GameContext, dice: Dice, armies: Armies, objectives: Point[]) {
+  constructor(context: GameContext, dice: Dice, armies: Armies, commanders: Commanders, rows: string[]) {
     this.context = context;
     this.dice = dice;
     this.armies = armies;
-    this.objectives = objectives;
+    this.commanders = commanders;
+    this.rows = rows;
   }
 
   play(tick: number, events: readonly WorldEvent[]): Promise<unknown> {
+    this.commanders.note(events);
     return Promise.all([
       this.armies.fight(tick, events),
       tick % TICK_RATE === 0 && this.armies.reinforce(),
-      tick % (TICK_RATE / ORDERS_A_SECOND) === 0 && this.command(this.dice.pick(this.armies.squads)),
+      tick % (TICK_RATE / ORDERS_A_SECOND) === 0 && this.commanders.command(),
+      tick % (SECONDS_BETWEEN_BREACHES * TICK_RATE) === TICK_RATE + 1 && this.breach(),
       tick % (TICK_RATE / BUILDINGS_A_SECOND) === 5 && this.build(tick),
     ]);
   }
 
   see(frame: StreamFrame): void {
+    const { fog } = frame as PackedFrame;
     this.armies.see(frame as PackedFrame);
+    if (fog) this.context.count('words of fog changed', fog.word.length / Uint32Array.BYTES_PER_ELEMENT);
   }
 
-  private async command(squad: Squad): Promise<void> {
-    const { dice, context } = this;
-    if (squad.objective === undefined || dice.next() < SHARES.newObjective)
-      squad.objective = dice.pick(this.objectives);
-    const lot = dice.next();
-    const isFar = lot < SHARES.attackMove + SHARES.longMove;
-    const around = isFar ? squad.objective : this.armies.positionOf(squad);
-    const queries = [{ around, within: MANOEUVRE_CELLS }];
-    const [to] = (await context.client.points.random({ world, queries, seed: dice.seed() })).points;
-    if (to === null || squad.living.size === 0) return;
-    const agents = [...squad.living];
-    const formation = lot > 1 - SHARES.formation ? 'box' : undefined;
-    const order: Order =
-      lot < SHARES.attackMove ? { type: 'attackMove', agents, to } : { type: 'move', agents, to, formation };
-    accepted(await context.client.orders.submit({ world, orders: [order] }));
-    context.count('group orders');
-    context.count('units ordered', agents.length);
+  /** The first idle squad that stands near a wall blasts a gap in it, and attacks through that. */
+  private async breach(): Promise<void> {
+    const { context, commanders, rows } = this;
+    for (const squad of commanders.idleSquads()) {
+      const wall = findWall(rows, this.armies.positionOf(squad));
+      if (wall === undefined) continue;
+      const [[left, top], [right, bottom]] = wall.box;
+      for (let y = top; y < bottom; y++) rows[y] = rows[y].slice(0, left).padEnd(right, '.') + rows[y].slice(right);
+      return commanders.give(squad, async () => {
+        accepted(await context.client.cells.set({ world, patches: [{ box: wall.box, cost: 1 }] }));
+        context.count('breaches');
+        return { type: 'attackMove', to: wall.beyond };
+      });
+    }
   }
 
   /** Beside a squad, so that many stand on somebody's way. */
@@ -105,4 +113,22 @@ class Battle implements Match {
     if (ids.length > 0) accepted(await context.client.obstacles.remove({ world, ids }));
     context.count('buildings');
   }
+}
+
+/** A wall straight to the north, east, south or west, with ground behind it. */
+function findWall(rows: readonly string[], from: Point): { box: [Point, Point]; beyond: Point } | undefined {
+  const { reach, depth, width } = BREACH;
+  const pattern = new RegExp(`^([.S]{1,${reach}})(@{1,${depth}})[.S]{${width}}`);
+  for (const direction of DIRECTIONS) {
+    const cellAt = (steps: number): Point => from.map((value, axis) => Math.floor(value) + steps * direction[axis]);
+    const letters = range(reach + depth + width).map((steps) => rows[cellAt(steps)[1]]?.[cellAt(steps)[0]] ?? ' ');
+    const [whole, ground, wall] = pattern.exec(letters.join('')) ?? [];
+    if (whole === undefined) continue;
+    const ends = [cellAt(ground.length), cellAt(ground.length + wall.length - 1)];
+    const corner = (pick: typeof Math.min, margin: number): Point =>
+      [0, 1].map((axis) => Math.min(Math.max(pick(ends[0][axis], ends[1][axis]) + margin, 0), rows.length));
+    const beyond = cellAt(whole.length - 1).map((value) => value + 0.5);
+    return { box: [corner(Math.min, -width / 2), corner(Math.max, width / 2)], beyond };
+  }
+  return undefined;
 }

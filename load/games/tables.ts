@@ -9,6 +9,10 @@ const TIERS: Tier[] = ['near', 'mid', 'far'];
 const SHARES = [0.5, 0.9, 0.99, 1];
 /** Memory is flat if its last fifth is no more than this over its middle fifth. The first is spent filling caches. */
 const FLAT_GROWTH = 0.1;
+/** Of the 99th percentile to the median. */
+const MAX_SLOW_TICK_RATIO = 2;
+/** A game whose orders are mostly replaced says little of how many would get stuck. */
+const MAX_REPLACED_SHARE = 0.5;
 
 const whole = (value: number): string => Math.round(value).toLocaleString('en-US');
 const tenths = (value: number): string => value.toFixed(1);
@@ -30,7 +34,7 @@ export function phasesOf({ ticks }: Score): string[] {
   return Object.keys(ticks[0].phaseMs);
 }
 
-function targetRows({ game: { targets }, ticks, outcomes, megabytes }: Score, last: WorldStats): string[][] {
+function targetRows({ game: { targets }, counts, ticks, outcomes, megabytes }: Score, last: WorldStats): string[][] {
   const [medianMs, slowMs] = percentiles(
     ticks.map(({ ms }) => ms),
     [0.5, 0.99],
@@ -39,6 +43,8 @@ function targetRows({ game: { targets }, ticks, outcomes, megabytes }: Score, la
   // An order that was replaced might have got stuck later, so it does not count as one that did not.
   const stuck = outcomes.get('stuck') ?? 0;
   const stuckShare = stuck / Math.max(1, stuck + (outcomes.get('arrived') ?? 0));
+  const replaced = counts.get('unit orders replaced') ?? 0;
+  const replacedShare = replaced / Math.max(1, sum(outcomes.values()));
   const fifth = (index: number): number[] =>
     megabytes.slice(Math.floor((index * megabytes.length) / 5), Math.ceil(((index + 1) * megabytes.length) / 5));
   const growth = median(fifth(4)) / median(fifth(2)) - 1;
@@ -52,9 +58,10 @@ function targetRows({ game: { targets }, ticks, outcomes, megabytes }: Score, la
   return [
     ['Target', 'measured', 'at most', 'met'],
     row('Median tick, ms', medianMs, targets.medianMs, tenths),
-    row('99th percentile, ms', slowMs, targets.slowMs, tenths),
+    row('99th percentile, ms', slowMs, MAX_SLOW_TICK_RATIO * medianMs, tenths),
     row('Ticks from order to route when near, 99th percentile', routeTicks, targets.routeTicks, whole),
     row('Stuck, of those that arrived or stuck', stuckShare, targets.stuckShare, (share) => percent(share, 3)),
+    row('Replaced, of the orders that ended', replacedShare, MAX_REPLACED_SHARE, (share) => percent(share, 1)),
     row('Most resident memory, MB', peak, targets.megabytes, whole),
     row('Its growth from the middle fifth to the last', growth, FLAT_GROWTH, (share) => percent(share, 1)),
   ];

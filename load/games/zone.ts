@@ -1,16 +1,21 @@
-// One world of an MMO: its NPCs, their fights with players, their errands, and its doors.
+// One world of an MMO: its NPCs, their fights with players, their errands, and its doors and houses.
 import type { Level } from '../../maps/realm.js';
 import type { Point, WorldEvent } from '../../src/client/index.js';
 import { GRAVITY } from './avatar.js';
 import { accepted, type Dice, found, type GameContext, range, TICK_RATE } from './game.js';
-import { FIRST_AVATAR, PLAYERS_TEAM, Players } from './players.js';
+import { Houses } from './houses.js';
+import { FIRST_AVATAR, MONSTERS, PLAYERS_TEAM, Players } from './players.js';
 
 const LOD = { near: 21, far: 58, unobserved: 'far' } as const;
-const [MONSTERS, WILDLIFE, FOLK] = [2, 3, 4];
+const [WILDLIFE, FOLK] = [3, 4];
 /** Of every twenty NPCs. The one left over is a traveller, whom the game sends on errands. */
 const GUARDS = 11;
 const CRITTERS = 8;
 const ERRAND_METRES = 120;
+/** Under the sky, one NPC in so many flies. That shares no factor with twenty, so flyers are of every kind. */
+const NPCS_A_FLYER = 21;
+/** Above the ground, in metres. The lowest must go round walls, and most of them round houses. */
+const FLIGHT = { least: 2, most: 10, speed: 8 };
 /** Its player strikes back at each attack, and it dies of so many. */
 const BLOWS_TO_KILL = 3;
 const SECONDS_TO_RESPAWN = 10;
@@ -24,6 +29,8 @@ export interface Population {
   readonly avatars: number;
   /** A door is opened or shut this often. */
   readonly doorSeconds: number;
+  /** Only a zone with open land has houses and flyers. */
+  readonly houseSeconds?: number;
 }
 
 interface Plan {
@@ -46,6 +53,8 @@ export class Zone {
   private readonly plan: Plan;
   private readonly homes: Point[];
   private readonly players: Players;
+  private readonly houses: Houses;
+  private readonly flyers: Set<number>;
   private readonly blows = new Map<number, number>();
   private readonly dead: { id: number; tick: number }[] = [];
   private readonly playing = new Set<Promise<unknown>>();
@@ -58,6 +67,9 @@ export class Zone {
     this.plan = plan;
     this.homes = homes;
     this.players = new Players(context, dice, plan.world, plan.level);
+    this.houses = new Houses(context, dice, plan.world, this.players);
+    const flies = (id: number): boolean => id % NPCS_A_FLYER === 0 && this.players.isUnderSky(homes[id]);
+    this.flyers = new Set(plan.population.houseSeconds ? range(homes.length).filter(flies) : []);
     this.idleTravellers = range(homes.length).filter((id) => kindOf(id).team === FOLK);
   }
 
@@ -94,17 +106,21 @@ export class Zone {
     for (const event of events) {
       if (event.type === 'action') this.attacks.push({ agent: event.agent as number, request: event.request });
       if (event.type === 'landed') this.context.count(event.height > FALL_METRES ? 'falls' : 'jumps');
-      if (event.type === 'done') this.idleTravellers.push(event.agent);
+      if (event.type !== 'done') continue;
+      this.idleTravellers.push(event.agent);
+      if (event.outcome === 'arrived' && this.flyers.has(event.agent)) this.context.count('flights');
     }
   }
 
   play(tick: number): Promise<unknown> {
+    const { doorSeconds, houseSeconds = Infinity } = this.plan.population;
     const playing = Promise.all([
       this.players.play(tick),
       this.attacks.length > 0 && this.settleAttacks(tick),
       this.idleTravellers.length > 0 && this.sendOnErrands(),
       tick % TICK_RATE === 0 && this.respawn(tick),
-      tick % (this.plan.population.doorSeconds * TICK_RATE) === 0 && this.workDoor(),
+      tick % (doorSeconds * TICK_RATE) === 0 && this.workDoor(),
+      tick % (houseSeconds * TICK_RATE) === 0 && this.houses.build(tick),
     ]).finally(() => this.playing.delete(playing));
     this.playing.add(playing);
     return playing;
@@ -137,9 +153,21 @@ export class Zone {
   }
 
   private async spawn(ids: number[]): Promise<void> {
-    const agents = ids.map((id) => ({ id, at: this.homes[id], ...kindOf(id) }));
-    // A door may be shut on a home.
+    const agents = ids.map((id) => ({
+      id,
+      at: this.aloft(id, this.homes[id]),
+      ...kindOf(id),
+      ...(this.flyers.has(id) && { class: 'air', speed: FLIGHT.speed }),
+    }));
+    // A door may be shut on a home, or a house built on it.
     accepted(await this.context.client.agents.spawn({ world: this.plan.world, agents }), 'offMap');
+  }
+
+  /** A flyer's point over one on the ground. */
+  private aloft(id: number, at: Point): Point {
+    return this.flyers.has(id)
+      ? at.with(1, at[1] + FLIGHT.least + this.dice.next() * (FLIGHT.most - FLIGHT.least))
+      : at;
   }
 
   /** A few at a time, so that they do not all set out in the first tick. */
@@ -149,7 +177,11 @@ export class Zone {
     const ids = this.idleTravellers.splice(0, 10);
     const queries = ids.map((id) => ({ around: this.homes[id], within: ERRAND_METRES }));
     const { points } = await context.client.points.random({ world, queries, radius: 0.4, snap: 4, seed: dice.seed() });
-    const orders = found(points).map((to, index) => ({ type: 'move' as const, agents: [ids[index]], to }));
+    const orders = found(points).map((to, index) => ({
+      type: 'move' as const,
+      agents: [ids[index]],
+      to: this.aloft(ids[index], to),
+    }));
     accepted(await context.client.orders.submit({ world, orders }));
     context.count('errands', ids.length);
   }

@@ -51,18 +51,27 @@ it.each([
   expect(output).toMatch(report);
 });
 
+const RTS_EVENTS = ['moves in formation', 'shots', 'deaths', 'reinforcements', 'words of fog changed', 'breaches'];
+const MMO_EVENTS = ['attacks', 'deaths', 'jumps', 'falls', 'flights', 'houses placed', 'kilobytes of frames'];
+
 it.each([
-  ['rts', ['--agents', '400', '--size', '128'], /group orders +[1-9]/],
-  ['mmo', ['--agents', '1500', '--size', '256'], /attacks +[1-9].*falls +[1-9]/s],
-])('plays a short %s, whose recording replays', { timeout: 180_000 }, async (game, flags, sign) => {
+  ['rts', ['--agents', '600', '--size', '96'], [...RTS_EVENTS, 'buildings', 'attacks chosen by influence']],
+  ['mmo', ['--agents', '1500', '--size', '256'], [...MMO_EVENTS, 'spells cast', 'spells out of sight']],
+])('plays a short %s, whose recording replays', { timeout: 180_000 }, async (game, flags, events) => {
   const out = temporaryFolder();
-  const [status, output, errors] = await outcome(startLoad(game, '--seconds', '8', '--out', out, ...flags).child);
+  const [status, output, errors] = await outcome(startLoad(game, '--seconds', '15', '--out', out, ...flags).child);
   expect({ status, errors }).toEqual({ status: 0, errors: '' });
-  for (const line of [sign, /near +[\d,]+ +[1-9]/, /movement( +[\d.]+){4}/, /([1-9]\d*) of \1 hashes match/])
+  for (const event of events) expect(output).toMatch(new RegExp(`^${event} +[1-9]`, 'm'));
+  for (const line of [
+    /^Replaced.*yes$/m,
+    /near +[\d,]+ +[1-9]/,
+    /movement( +[\d.]+){4}/,
+    /([1-9]\d*) of \1 hashes match/,
+  ])
     expect(output).toMatch(line);
   const page = readFileSync(join(out, `${game}.html`), 'utf8');
   expect(page).toContain('<polyline');
-  expect(page + output).not.toMatch(/NaN|undefined|corrected/);
+  expect(page + output).not.toMatch(/NaN|undefined|corrected for (?!wall)/);
 });
 
 describeCluster('the load of a cluster', () => {
