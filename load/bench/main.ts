@@ -3,6 +3,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { messageOf } from '../../src/core/errors.js';
+import { benchCalls } from './calls/calls.js';
 import { benchSmallWorlds, benchZone } from './cores.js';
 import { gameCase } from './crowds/armies.js';
 import { benchArmySpeed } from './crowds/army-speed.js';
@@ -43,6 +44,8 @@ interface Options {
   readonly levels?: string;
   readonly names?: string[];
   readonly only: Part[];
+  readonly calls?: string[];
+  readonly items: number;
   readonly peerSample: number;
   readonly zoneSide: number;
   readonly zoneFile?: string;
@@ -79,6 +82,7 @@ const PARTS = {
   players: benchPlayers,
   routes: ({ zoneSide, zoneFile }) => benchRoutes(zoneSide, zoneFile),
   edits: ({ zoneSide }) => benchEdits([500, zoneSide]),
+  calls: ({ maps, names, calls, items }) => benchCalls(gameCase(maps, names), { calls, items }),
   loading: benchLoading,
   million: benchMillion,
   largest: () => benchGridWorlds([generatedCase('battlefield', 4096)]),
@@ -129,8 +133,11 @@ const options = new Command('npm run bench --')
         'baking',
         'edits',
         'routes',
+        'calls',
       ]),
   )
+  .option('--calls <prefixes...>', 'for the part `calls`: only the calls that begin so, or `commands`')
+  .option('--items <count>', 'of the large batches of the part `calls`', wholeNumber, 10_000)
   .option('--peer-sample <count>', 'how many of the queries the slow peers run', wholeNumber, 50)
   .option('--zone-side <metres>', 'the side of the generated zone', wholeNumber, 1000)
   .option('--zone-file <file>', 'a baked zone for the part `routes`, in place of a generated one')

@@ -28,8 +28,10 @@ export async function measureStalls({ client, server, scene }: Rig): Promise<str
   await client.call('world.create', { world, map: MAP });
   await time('agents.spawn', length, { world, agents });
   await time('agents.get', length, { world });
+  await time('agents.get', length, { world, detail: true });
   await time('agents.find', length, { world, queries: ids.map((agent) => ({ agent, nearest: 4 })) });
   await time('paths.find', length, scene.journeys(length));
+  await time('rays.cast', length, scene.journeys(length));
   await time('orders.submit', length, scene.advance());
   await time('agents.set', length, { world, agents: ids.map((id) => ({ id, speed: 4 })) });
   await time('agents.explain', length, { world, ids });

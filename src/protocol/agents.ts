@@ -88,7 +88,7 @@ export interface PoseColumns {
   velocity: Uint8Array;
   /** float64 */
   heading: Uint8Array;
-  /** uint8 */
+  /** uint8: from 0, near, mid and far. */
   tier: Uint8Array;
   /** float64 */
   input: Uint8Array;

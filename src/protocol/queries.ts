@@ -42,7 +42,7 @@ export interface TraceInfo {
 }
 
 export interface PathColumns {
-  /** uint8 */
+  /** uint8: from 0, complete, partial, unreachable, offMap and capped. */
   status: Uint8Array;
   /** float64 */
   length: Uint8Array;
@@ -70,7 +70,7 @@ export interface ReachableColumns {
 }
 
 export interface RayColumns {
-  /** uint8 */
+  /** uint8: from 0, clear, hit, otherStorey and offMap. */
   status: Uint8Array;
   /** float64 */
   at: Uint8Array;

@@ -30,14 +30,18 @@ export function sliceOf<Columns>(
   out.end = 0;
   if (form === 'json') out.beginList(count);
   shape.write(out, columns, count, axes);
-  return form === 'json' ? plainSliceOf(form, decode(out.take()) as unknown[]) : { count, parts: [out.take()] };
+  return { count, parts: [form === 'json' ? itemsIn(JSON.stringify(decode(out.take()))) : out.take()] };
 }
 
 /** For items that have no packed form. */
 export function plainSliceOf(encoding: EncodingName, items: readonly unknown[]): ListSlice {
-  if (encoding === 'json') return { count: items.length, parts: [Buffer.from(jsonOf(items).slice(1, -1))] };
+  if (encoding === 'json') return { count: items.length, parts: [itemsIn(jsonOf(items))] };
   const bytes = encode(items);
   return { count: items.length, parts: [bytes.subarray(arrayHeaderBytes(bytes[0]))] };
+}
+
+function itemsIn(jsonArray: string): Uint8Array {
+  return Buffer.from(jsonArray).subarray(1, -1);
 }
 
 export function listHeaderOf(count: number): Uint8Array {

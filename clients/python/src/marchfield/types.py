@@ -2262,7 +2262,7 @@ class PoseColumns(TypedDict):
     heading: Sequence[float]
     """float64"""
     tier: Sequence[int]
-    """uint8"""
+    """uint8: from 0, near, mid and far."""
     input: Sequence[float]
     """float64"""
 
@@ -2594,7 +2594,7 @@ class PathInfo(TypedDict):
 
 class PathColumns(TypedDict):
     status: Sequence[int]
-    """uint8"""
+    """uint8: from 0, complete, partial, unreachable, offMap and capped."""
     length: Sequence[float]
     """float64"""
     cost: Sequence[float]
@@ -2644,7 +2644,7 @@ class RayInfo(TypedDict):
 
 class RayColumns(TypedDict):
     status: Sequence[int]
-    """uint8"""
+    """uint8: from 0, clear, hit, otherStorey and offMap."""
     at: Sequence[float]
     """float64"""
     fraction: Sequence[float]
@@ -2679,7 +2679,7 @@ class TraceColumns(TypedDict):
     """float64: an index in `typeNames`."""
     typeNames: list[str]
     status: Sequence[int]
-    """uint8"""
+    """uint8: from 0, clear, hit, otherStorey and offMap."""
     at: Sequence[float]
     """float64"""
     fraction: Sequence[float]
