@@ -128,7 +128,7 @@ export const LIMITS = {
   teamsListed: 4096,
   /** In the `teams` of a query, a trigger or an offer. */
   filterTeams: 256,
-  /** Of one `obstacles.check`, which runs on the main thread, and the points of each. */
+  /** Teams with fog of war in one world. */
   fogTeams: 32,
   /** Layers of influence in one world. */
   influenceLayers: 32,
@@ -140,6 +140,7 @@ export const LIMITS = {
   influenceRules: 32,
   /** Entries in the `points` of a layer of influence. */
   influencePoints: 4096,
+  /** Of one `obstacles.check`, which runs on the main thread, and the points of each. */
   sites: 256,
   sitePoints: 32,
   /** Teams that the doors and links of one world name. Each has its own view of the ground. */
@@ -163,6 +164,9 @@ export const LIMITS = {
   /** The longest expiry of a pulled stream. */
   streamIdleSeconds: 3600,
 } as const;
+
+/** In the map's own space. A search for the bodies that touch a region reaches this far beyond it. */
+export const MAX_BODY_RADIUS = LIMITS.bodyCells / 2;
 
 export type Limits = typeof LIMITS;
 

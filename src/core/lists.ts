@@ -21,6 +21,11 @@ export function fillMap<Key, Value>(map: Map<Key, Value>, entries: Iterable<read
   for (const [key, value] of entries) map.set(key, value);
 }
 
+/** A sorted copy. */
+export function ascending(numbers: Iterable<number> = []): number[] {
+  return [...numbers].sort((first, second) => first - second);
+}
+
 /** For fewer, calling the built-in sort takes longer than sorting by insertion. */
 const MIN_FOR_BUILT_IN_SORT = 40;
 

@@ -1,5 +1,6 @@
 import { distanceToBox } from '../../core/geometry.js';
-import { LIMITS } from '../../core/limits.js';
+import { MAX_BODY_RADIUS } from '../../core/limits.js';
+import { ascending } from '../../core/lists.js';
 import { checkPoint, toMapSpace } from '../../nav/map-transform.js';
 import { sizeClassOfLayer } from '../../nav/nav-map.js';
 import { boundsOf, type Obstacle, WALL } from '../../nav/obstacles/obstacle.js';
@@ -7,15 +8,13 @@ import { extentOf } from '../../nav/obstacles/outline.js';
 import { type Body, bodiesUnder, fitsOn, pairsCutBy } from '../../nav/query/site-check.js';
 import { Vector3 } from '../../nav/vector.js';
 import type { SiteInfo } from '../../protocol/obstacles.js';
-import { DEFAULT_TRAITS, queries, type WorldView } from '../../sim/world/index.js';
+import { DEFAULT_TRAITS, obstacleReachFor, queries, type WorldView } from '../../sim/world/index.js';
 import { inSlices } from '../dispatch/time-slicing.js';
 import type { Handlers } from './handler.js';
 import { classesOf } from './params/movement-classes.js';
 
 /** Above every id that a caller can give. */
 const TRIAL_ID = 0x1_0000_0000;
-/** An obstacle blocks whole cells, so it reaches this far beyond its outline. */
-const OVERREACH = 1;
 
 const position = new Vector3();
 
@@ -64,7 +63,7 @@ function agentsUnder(world: WorldView, obstacle: Obstacle): number[] {
     const [{ slot }] = bodies;
     return bodiesUnder(dynamicMap, obstacle, { layer: layer[slot], team: team[slot] }, bodies);
   });
-  return covered.map(({ slot }) => id[slot]).sort((first, second) => first - second);
+  return ascending(covered.map(({ slot }) => id[slot]));
 }
 
 /** On a navmesh an obstacle is grown by the size class, and most at its corners. */
@@ -72,13 +71,12 @@ function agentsNear(world: WorldView, { shape }: Obstacle): number[] {
   const { spatialHash, agents, dynamicMap } = world;
   const { radius, layer } = agents.columns;
   const radii = dynamicMap.staticMap.radii.map((each) => (each < Infinity ? each : 0));
-  const reachOf = (width: number): number => Math.SQRT2 * width + OVERREACH;
   const box = boundsOf(shape);
-  const widest = reachOf(Math.max(LIMITS.bodyCells / 2, ...radii));
+  const widest = obstacleReachFor(Math.max(MAX_BODY_RADIUS, ...radii));
   const count = spatialHash.search(box.minX - widest, box.minY - widest, box.maxX + widest, box.maxY + widest);
   return [...spatialHash.found.subarray(0, count)].filter((slot) => {
     const { x, y } = queries.currentPosition(world, slot, position);
-    const reach = reachOf(Math.max(radius[slot], radii[sizeClassOfLayer(layer[slot])]));
+    const reach = obstacleReachFor(Math.max(radius[slot], radii[sizeClassOfLayer(layer[slot])]));
     return queries.isOnGround(world, slot) && distanceToBox(x, y, box) <= reach;
   });
 }

@@ -1,5 +1,6 @@
 import { CallError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import { ascending } from '../../core/lists.js';
 import { bytesOf } from '../../core/saved.js';
 import type { GridSource } from '../../nav/grid/grid-source.js';
 import type { BuiltGridLayer } from '../../nav/grid/layer.js';
@@ -61,7 +62,7 @@ export const surveyHandlers: Handlers<keyof typeof surveyCalls> = {
   'links.get'({ worlds }, { world: name, ids }) {
     const { world, map } = worlds.get(name);
     const { dynamicMap } = world;
-    const wanted = ids ?? [...dynamicMap.links.keys()].sort((first, second) => first - second);
+    const wanted = ids ?? ascending(dynamicMap.links.keys());
     const layers = wanted
       .map(sizeClassOfLink)
       .flatMap((size) => (size in map.nav.radii ? [layerFor(map, 0, size)] : []));

@@ -6,7 +6,8 @@ import { bytes, point } from '../../protocol/fields.js';
 import { FIRST_REVISION, SIMULATION_REVISION, savedResults } from '../../sim/world/index.js';
 import { savedCache, savedIdempotencyKey } from '../dispatch/idempotency.js';
 import { RELEASE } from '../release.js';
-import { type ArrivalBatch, storedBatch } from '../transfer/arriving-agents.js';
+import type { ArrivalBatch } from '../transfer/arriving-agents.js';
+import { storedBatch } from '../transfer/stored-batch.js';
 import { storedMap } from './stored-map.js';
 
 const tick = savedCount;

@@ -1,6 +1,7 @@
 import { readdirSync, renameSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { ascending } from '../../core/lists.js';
 import { move, numberOfFile, OWNER_ONLY, requireDiskSpace, UNFINISHED, writeWhole } from './disk.js';
 import { headEntry } from './entries.js';
 import { RecordFile } from './record-file.js';
@@ -46,7 +47,7 @@ export class WorldFolder implements WorldStorage {
   /** Ascending. */
   numbersOf(suffix: Suffix, names = readdirSync(this.path)): number[] {
     const numbers = names.filter((name) => name === `${numberOfFile(name)}.${suffix}`).map(numberOfFile);
-    return numbers.sort((first, second) => first - second);
+    return ascending(numbers);
   }
 
   openJournal(): RecordFile {

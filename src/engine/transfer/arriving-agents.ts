@@ -1,18 +1,12 @@
-// Agents on their way between two worlds, as plain data that a journal can hold.
-import { promisify } from 'node:util';
-import { constants, deflateRaw, inflateRawSync } from 'node:zlib';
 import { z } from 'zod';
 import { quote } from '../../core/errors.js';
 import { runToEnd, savedCount, savedVector } from '../../core/saved.js';
 import { keyOfWeighting } from '../../nav/obstacles/weightings.js';
 import { Vector3 } from '../../nav/vector.js';
-import { decode } from '../../protocol/codec.js';
 import { dictionary } from '../../protocol/dictionary.js';
 import { TIERS } from '../../protocol/frames.js';
-import { encodeWholeInSteps } from '../../protocol/long-values.js';
 import { type TaskSpec, type TravelKeys, taskSpec } from '../../protocol/tasks.js';
 import { commands, savedOffMesh, type WorldView } from '../../sim/world/index.js';
-import { runSliced } from '../dispatch/time-slicing.js';
 import { compileOrRefuse } from '../handlers/params/read-minds.js';
 
 const number = z.number();
@@ -76,22 +70,6 @@ export const arrivalBatch = z.object({
   passengers: z.array(arrivingAgent),
   minds: z.array(z.tuple([z.string(), z.unknown()])),
 });
-
-/** A journal holds a long batch as its MessagePack, deflated: that is made off the main thread, and is quick to write. */
-export const storedBatch = z.preprocess(
-  (stored) => (stored instanceof Uint8Array ? decode(inflateRawSync(stored)) : stored),
-  arrivalBatch,
-);
-
-/** About a megabyte. */
-const MAX_PLAIN_AGENTS = 2048;
-
-export function batchToStore(batch: ArrivalBatch): ArrivalBatch | Promise<Uint8Array> {
-  if (batch.passengers.length <= MAX_PLAIN_AGENTS) return batch;
-  return runSliced(encodeWholeInSteps(batch)).then((bytes) =>
-    promisify(deflateRaw)(bytes, { level: constants.Z_BEST_SPEED }),
-  );
-}
 
 export type ArrivingAgent = z.output<typeof arrivingAgent>;
 export type ArrivalBatch = z.output<typeof arrivalBatch>;

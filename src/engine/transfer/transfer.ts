@@ -1,4 +1,5 @@
 // Moves agents from one world to another. One that cannot be taken there stays where it is.
+
 import { CallError, quote } from '../../core/errors.js';
 import type { Steps } from '../../core/saved.js';
 import { eachInSteps, mapInSteps } from '../../core/steps.js';
@@ -10,7 +11,7 @@ import { batchInSteps, betweenTicks } from '../dispatch/time-slicing.js';
 import { unknownAgent } from '../dispatch/wire.js';
 import type { Prepared } from '../handlers/handler.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
-import { type ArrivalBatch, batchToStore, removeDeparted } from './arriving-agents.js';
+import { type ArrivalBatch, removeDeparted } from './arriving-agents.js';
 import {
   bodiesOf,
   departingAgentOf,
@@ -23,6 +24,7 @@ import {
   type TransferItem,
 } from './convert-agents.js';
 import { keepOrders } from './kept-orders.js';
+import { batchToStore } from './stored-batch.js';
 
 /** More than an agent takes in a journal, or the refusal of one, apart from its mind. */
 const AGENT_BYTES = 1024;

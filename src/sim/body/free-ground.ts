@@ -1,7 +1,7 @@
 // Finds ground for a body where it touches no other.
 
 import { lengthOf } from '../../core/geometry.js';
-import { LIMITS } from '../../core/limits.js';
+import { MAX_BODY_RADIUS } from '../../core/limits.js';
 import { Vector3 } from '../../nav/vector.js';
 import { collidesWith } from '../state/collisions.js';
 import type { SimState } from '../state/sim-state.js';
@@ -31,7 +31,7 @@ export interface Neighbour {
 export function bodiesAround(world: SimState, slot: number, centre: Vector3, range: number): Neighbour[] {
   const { spatialHash, agents } = world;
   const { radius } = agents.columns;
-  const side = range + radius[slot] + LIMITS.bodyCells / 2;
+  const side = range + radius[slot] + MAX_BODY_RADIUS;
   const count = spatialHash.search(centre.x - side, centre.y - side, centre.x + side, centre.y + side);
   const bodies: Neighbour[] = [];
   for (const other of spatialHash.found.subarray(0, count)) {

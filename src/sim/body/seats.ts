@@ -2,6 +2,7 @@
 // of all triggers, so that nothing finds it.
 
 import { LIMITS } from '../../core/limits.js';
+import { ascending } from '../../core/lists.js';
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import { RIDING } from '../state/columns.js';
 import type { Check, SimState } from '../state/sim-state.js';
@@ -92,10 +93,7 @@ export function leaveSeat(world: SimState, slot: number): void {
 export function listRider(world: SimState, slot: number): void {
   const { agents } = world;
   const carrier = agents.columns.carrier[slot];
-  agents.ridersOf.set(
-    carrier,
-    [...ridersOf(world, carrier), slot].sort((first, second) => first - second),
-  );
+  agents.ridersOf.set(carrier, ascending([...ridersOf(world, carrier), slot]));
   agents.carriers.set(carrier, true);
 }
 

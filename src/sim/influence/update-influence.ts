@@ -1,5 +1,7 @@
 // Each fed layer is worked out afresh a few times a second, from where its sources then are.
+
 import { grown, sharedArray, sharedGrown } from '../../core/arrays.js';
+import { bitsOf } from '../../core/bits.js';
 import { clamp } from '../../core/geometry.js';
 import { toMapSpace } from '../../nav/map-transform.js';
 import { Vector3 } from '../../nav/vector.js';
@@ -129,7 +131,7 @@ function listAgents(
   const { slotCount, columns } = world.agents;
   const { alive, team, kind, riding } = columns;
   const { width, height } = lattice;
-  const kindBits = kinds?.reduce((bits, each) => bits | (1 << each), 0) ?? -1;
+  const kindBits = kinds ? bitsOf(kinds) : -1;
   reserveSources(first + world.agents.count);
   if (sourceOfCell.length < width * height) sourceOfCell = new Int32Array(width * height);
   let count = first;

@@ -3,7 +3,7 @@
 import { lengthOf } from '../../core/geometry.js';
 import { seededRandom } from '../../core/random.js';
 import { VECTOR_SIZE } from '../../nav/vector.js';
-import { type Columns, DESTINATION, DETOUR, ROUTE } from '../state/columns.js';
+import { type Columns, DESTINATION, DETOUR, groundSpeedOf, ROUTE } from '../state/columns.js';
 import { accelerationOf } from '../state/traits.js';
 import { ticksIn } from '../state/units.js';
 import { dropDetour, isShutOut, requestDetour } from './replanning/detours.js';
@@ -103,8 +103,8 @@ function isInMovingQueue({ agents, tick, settings }: NavigationContext, slot: nu
 
 /** A new route sets a new best to beat. One that was driven back needs that, and one that is jostled would never give up. */
 function isRegainingGround(world: NavigationContext, slot: number): boolean {
-  const { velocity, speed, marchSpeed, detourState } = world.agents.columns;
-  const pace = lengthOf(velocity[slot * VECTOR_SIZE], velocity[slot * VECTOR_SIZE + 1]);
+  const { speed, marchSpeed, detourState } = world.agents.columns;
+  const pace = groundSpeedOf(world.agents.columns, slot);
   const isFree = detourState[slot] === DETOUR.none && pace >= FREE_PACE * (marchSpeed[slot] || speed[slot]);
   return isFree && !isShutOut(world, slot);
 }

@@ -4,6 +4,7 @@
 
 import { z } from 'zod';
 import { LIMITS } from '../../core/limits.js';
+import { ascending } from '../../core/lists.js';
 import { savedCount } from '../../core/saved.js';
 import {
   avoidsInfluence,
@@ -117,10 +118,7 @@ export function updateWeights(world: NavigationContext): void {
   }
   // A field is of the old costs, and one who has it would be given no new way.
   for (const slot of regrouped) leaveField(world, slot);
-  regroup(
-    world,
-    regrouped.sort((first, second) => first - second),
-  );
+  regroup(world, ascending(regrouped));
 }
 
 function differOnlyInStamps({ dynamicMap: { weightings } }: NavigationContext, first: number, second: number): boolean {

@@ -1,10 +1,10 @@
 // A lazily built k-d tree over current positions, for searches in a dense crowd.
+
 import { type Box, clamp } from '../../core/geometry.js';
 import { Vector3 } from '../../nav/vector.js';
+import { SHARED_BIT } from '../state/team-bits.js';
 
 const LEAF_BODIES = 16;
-/** Teams beyond this many share this bit, which keeps the masks small integers for V8. */
-const SHARED_BIT = 29;
 
 const nearest = new Vector3();
 

@@ -9,11 +9,6 @@ import type { PerceptionContext } from './system.js';
 
 const due = new SlotRows(0);
 
-/** The id of the enemy that the agent saw when it last sensed. */
-export function seenEnemyOf({ agents: { columns } }: PerceptionContext, slot: number): number | undefined {
-  return columns.seesEnemy[slot] === 1 ? columns.enemy[slot] - 1 : undefined;
-}
-
 /** Updates the agents that were given sight or that track an enemy. Minds and tasks ask for the others. */
 export function updatePerception(world: PerceptionContext): void {
   perceiveAll(world, world.sensingAgents.list);

@@ -1,5 +1,5 @@
 import type { ArrayMaker, NumberArray, ReadonlyNumbers } from '../../core/arrays.js';
-import { lengthInSpace } from '../../core/geometry.js';
+import { lengthInSpace, lengthOf } from '../../core/geometry.js';
 import { bytesOf } from '../../core/saved.js';
 import { VECTOR_SIZE, type Vector3 } from '../../nav/vector.js';
 
@@ -279,6 +279,11 @@ type ViewType<Array> = new (buffer: ArrayBufferLike, byteOffset: number, length:
 export function currentPaceOf({ velocity, inVolume }: Columns, slot: number): number {
   const at = slot * VECTOR_SIZE;
   return lengthInSpace(velocity[at], velocity[at + 1], inVolume[slot] * velocity[at + 2]);
+}
+
+/** The same from above, whether or not it is in a volume. */
+export function groundSpeedOf({ velocity }: Columns, slot: number): number {
+  return lengthOf(velocity[slot * VECTOR_SIZE], velocity[slot * VECTOR_SIZE + 1]);
 }
 
 /** For a column that mostly stays zero. Pages that are never written take no memory, and are always in the cache. */

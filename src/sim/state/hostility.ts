@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ascending } from '../../core/lists.js';
 import { savedCount } from '../../core/saved.js';
 
 const stance = z.object({
@@ -34,7 +35,7 @@ export class Hostility {
 
   set(team: number, { lists, teams }: Stance): void {
     const listed = new Set(teams);
-    this.stances.set(team, { lists, teams: [...listed].sort((first, second) => first - second), listed });
+    this.stances.set(team, { lists, teams: ascending(listed), listed });
     this.revision++;
   }
 

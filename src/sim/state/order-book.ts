@@ -32,7 +32,7 @@ export type Style = z.output<typeof savedStyle>;
 
 export const DEFAULT_STYLE: Style = { routing: 'auto', keepTogether: true, marchSpeed: 0 };
 
-export const savedStyles = z.array(z.tuple([savedCount, z.object({ style: savedStyle, agents: savedCount })]));
+const savedStyles = z.array(z.tuple([savedCount, z.object({ style: savedStyle, agents: savedCount })]));
 
 /** The styles of those orders that have one of their own, for as long as any agent has the order. */
 export class Styles {

@@ -1,7 +1,7 @@
 import type { Hostility } from './hostility.js';
 
 /** The teams past so many share this bit, and so may all be enemies. It leaves the masks small integers. */
-const SHARED_BIT = 29;
+export const SHARED_BIT = 29;
 
 /** Gives each team a bit as it turns up, so that a set of teams is one number. It is no part of the simulated state. */
 export class TeamBits {

@@ -1,7 +1,7 @@
 // Areas that raise an event when an agent's centre enters or leaves them.
 import { z } from 'zod';
 import { BoxGrid } from '../../core/box-grid.js';
-import { addToSet, deleteFromSet } from '../../core/lists.js';
+import { addToSet, ascending, deleteFromSet } from '../../core/lists.js';
 import { savedCount } from '../../core/saved.js';
 import { boundsOf, savedShape } from '../../nav/obstacles/obstacle.js';
 import type { Vector3 } from '../../nav/vector.js';
@@ -140,8 +140,4 @@ export class Triggers {
 /** Leaves in `span` the part of the move that is within it. */
 function touches(area: Trigger, team: number, from: Vector3, to: Vector3): boolean {
   return (area.teams?.includes(team) ?? true) && clipToVolume(area, from, to, span);
-}
-
-function ascending(numbers: Iterable<number> = []): number[] {
-  return [...numbers].sort((first, second) => first - second);
 }

@@ -1,7 +1,8 @@
 // Why an agent is doing what it does. It changes nothing.
 
 import { lengthOf } from '../../../core/geometry.js';
-import { LIMITS } from '../../../core/limits.js';
+import { MAX_BODY_RADIUS } from '../../../core/limits.js';
+import { ascending } from '../../../core/lists.js';
 import { toGamePoint } from '../../../nav/map-transform.js';
 import { RayHit } from '../../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
@@ -27,7 +28,6 @@ const SOURCES = ['game', 'group', 'mind'] as const;
 const SECONDS_TO_BLOCKED = 0.5;
 /** A body or a wall is in the way within this many of the agent's radii of its edge. */
 const BLOCKING_RADII = 1.5;
-const LARGEST_RADIUS = LIMITS.bodyCells / 2;
 /** So that a point still finds a wall. */
 const MIN_RAY_LENGTH = 0.1;
 
@@ -148,7 +148,7 @@ function blockersOf(world: WorldView, slot: number): Explanation['blocked'] {
     return null;
   const { at, headingX, headingY } = queries.poseOf(world, slot, pose);
   const reach = (1 + BLOCKING_RADII) * radius[slot];
-  const range = reach + LARGEST_RADIUS;
+  const range = reach + MAX_BODY_RADIUS;
   const count = hasBody[slot] === 1 ? spatialHash.search(at.x - range, at.y - range, at.x + range, at.y + range) : 0;
   const isInWay = (each: number): boolean => {
     const { x, y, height: floor } = queries.currentPosition(world, each, other);
@@ -160,7 +160,7 @@ function blockersOf(world: WorldView, slot: number): Explanation['blocked'] {
   world
     .terrainOf(slot)
     .raycast(at, other.set(at.x + headingX * length, at.y + headingY * length, at.height), radius[slot], hit);
-  return { seconds, agents: ids.sort((first, second) => first - second), wall: hit.fraction < 1 };
+  return { seconds, agents: ascending(ids), wall: hit.fraction < 1 };
 }
 
 function influenceAt(world: WorldView, slot: number): Explanation['influence'] {

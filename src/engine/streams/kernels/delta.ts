@@ -17,13 +17,7 @@ export function comparePiece({ axes, rows, arena, workspace: { pieces } }: Round
   const present = rows.doubles;
   const piece = index * PIECE.size;
   const size = rowWords(axes);
-  const begin = pieces[piece + PIECE.begin] | 0;
-  const end = pieces[piece + PIECE.end] | 0;
-  const members = pieces[piece + PIECE.members] | 0;
-  const baseline = pieces[piece + PIECE.baseline] | 0;
-  const nextBaseline = pieces[piece + PIECE.nextBaseline] | 0;
-  const oldBegin = begin === 0 ? 0 : oldIndexOf(begin, words, pieces, piece, size);
-  const oldEnd = baseline + oldIndexOf(end, words, pieces, piece, size) * size;
+  const { begin, end, members, baseline, nextBaseline, oldBegin, oldEnd } = spanOf(words, pieces, piece, size);
   const enteredBegin = (pieces[piece + PIECE.entered] | 0) + begin;
   const changedBegin = (pieces[piece + PIECE.changed] | 0) + begin;
   const leftBegin = (pieces[piece + PIECE.left] | 0) + oldBegin;
@@ -56,14 +50,33 @@ export function comparePiece({ axes, rows, arena, workspace: { pieces } }: Round
   pieces[piece + PIECE.leftBegin] = leftBegin;
 }
 
+/** A piece's members, and the records of its baseline that have the same range of ids. */
+interface PieceSpan {
+  /** Indexes among the members. */
+  readonly begin: number;
+  readonly end: number;
+  /** An index in the baseline. The fields after it are offsets in the arena. */
+  readonly oldBegin: number;
+  readonly oldEnd: number;
+  readonly members: number;
+  readonly baseline: number;
+  readonly nextBaseline: number;
+}
+
+/** `size` is that of one record of the baseline, in words. */
+export function spanOf(words: Uint32Array, pieces: Uint32Array, piece: number, size: number): PieceSpan {
+  const begin = pieces[piece + PIECE.begin] | 0;
+  const end = pieces[piece + PIECE.end] | 0;
+  const members = pieces[piece + PIECE.members] | 0;
+  const baseline = pieces[piece + PIECE.baseline] | 0;
+  const nextBaseline = pieces[piece + PIECE.nextBaseline] | 0;
+  const oldBegin = begin === 0 ? 0 : oldIndexOf(begin, words, pieces, piece, size);
+  const oldEnd = baseline + oldIndexOf(end, words, pieces, piece, size) * size;
+  return { begin, end, oldBegin, oldEnd, members, baseline, nextBaseline };
+}
+
 /** Where in the baseline the member at this place is, or would be. */
-export function oldIndexOf(
-  place: number,
-  words: Uint32Array,
-  pieces: Uint32Array,
-  piece: number,
-  size: number,
-): number {
+function oldIndexOf(place: number, words: Uint32Array, pieces: Uint32Array, piece: number, size: number): number {
   const count = pieces[piece + PIECE.baselineCount] | 0;
   if (place === pieces[piece + PIECE.memberCount]) return count;
   const id = words[pieces[piece + PIECE.members] + place * SIZE + ID];

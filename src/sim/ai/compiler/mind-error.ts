@@ -1,10 +1,7 @@
 import { z } from 'zod';
-import { quoteAll } from '../../../core/errors.js';
+import { listNames, quote } from '../../../core/errors.js';
 import { LIMITS } from '../../../core/limits.js';
 import { PLAIN_MESSAGES } from '../../../protocol/fields.js';
-
-/** Enough to find a misspelling by, and few enough for one message. */
-const NAMES_SHOWN = 40;
 
 export type Path = readonly PropertyKey[];
 
@@ -35,6 +32,6 @@ export function parseAt<Schema extends z.ZodType>(schema: Schema, input: unknown
 /** Returns the entry with that key, or throws an error that lists the valid keys. */
 export function lookUp<Entry>(table: Readonly<Record<string, Entry>>, key: unknown, what: string, path: Path): Entry {
   if (typeof key === 'string' && Object.hasOwn(table, key)) return table[key];
-  const named = typeof key === 'string' ? `there is no ${what} ${quoteAll([key])}` : `expected the name of a ${what}`;
-  throw new MindError(path, `${named}; there are ${quoteAll(Object.keys(table).slice(0, NAMES_SHOWN))}`);
+  const named = typeof key === 'string' ? `there is no ${what} ${quote(key)}` : `expected the name of a ${what}`;
+  throw new MindError(path, `${named}; there are ${listNames(Object.keys(table))}`);
 }

@@ -1,7 +1,7 @@
 // Checks a position query, and takes from the world all that its evaluation needs.
 
 import { type Box, distanceToBox, enclose } from '../../../core/geometry.js';
-import { LIMITS } from '../../../core/limits.js';
+import { LIMITS, MAX_BODY_RADIUS } from '../../../core/limits.js';
 import { baseLayerOf } from '../../../nav/obstacles/weightings.js';
 import { DEFAULT_SNAP } from '../../../nav/terrain.js';
 import { Vector3 } from '../../../nav/vector.js';
@@ -35,7 +35,6 @@ export interface Asking {
   readonly best: number;
 }
 
-const LARGEST_RADIUS = LIMITS.bodyCells / 2;
 const NO_BODIES = new Float64Array(0);
 const position = new Vector3();
 
@@ -130,10 +129,10 @@ function bodiesIn(world: SimState, box: Box, { slot, isFellow }: Asking): Float6
   const { spatialHash } = world;
   const { minX, minY, maxX, maxY } = box;
   const count = spatialHash.search(
-    minX - LARGEST_RADIUS,
-    minY - LARGEST_RADIUS,
-    maxX + LARGEST_RADIUS,
-    maxY + LARGEST_RADIUS,
+    minX - MAX_BODY_RADIUS,
+    minY - MAX_BODY_RADIUS,
+    maxX + MAX_BODY_RADIUS,
+    maxY + MAX_BODY_RADIUS,
   );
   const bodies: number[][] = [];
   for (const other of spatialHash.found.subarray(0, count)) {

@@ -1,3 +1,4 @@
+import { PAGE_BYTES } from '../../../core/kernels.js';
 import { BODY_WORDS, NOTE_DOUBLES, RESULT_WORDS, WALLS_WORDS } from './layout.js';
 
 /** The functions of simd/index.ts. */
@@ -23,7 +24,6 @@ export interface KernelMemory {
   grow(pages: number): number;
 }
 
-const PAGE_BYTES = 65_536;
 const MIN_CAPACITY = 1024;
 
 /** The arrays of the kernel's memory that the tick reads and writes. Each has a row for every agent in the tick. */

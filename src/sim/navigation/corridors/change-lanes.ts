@@ -1,9 +1,9 @@
 // The middle of a crowd is first through a choke, and its edges would follow in two files beside the empty lanes. So a member
 // that is held up changes to the lane of a fellow who is a little ahead and going freely.
-import { cross, lengthOf } from '../../../core/geometry.js';
+import { cross } from '../../../core/geometry.js';
 import { addToList } from '../../../core/lists.js';
-import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
-import { type Columns, DETOUR, UPDATE_MODE } from '../../state/columns.js';
+import { Vector3 } from '../../../nav/vector.js';
+import { type Columns, DETOUR, groundSpeedOf, UPDATE_MODE } from '../../state/columns.js';
 import { ticksIn } from '../../state/units.js';
 import type { NavigationContext } from '../system.js';
 import { shareLane } from '../transitions.js';
@@ -36,7 +36,7 @@ export function changeLanes(world: NavigationContext): void {
   const [held, free] = [new Map<number, number[]>(), new Map<number, number[]>()];
   for (const slot of agents.awakeIn(UPDATE_MODE.full).list) {
     if (isOnLane[slot] === 0 || detourState[slot] === DETOUR.followed || !hasSoundLane(world, slot)) continue;
-    const [key, pace] = [flow[slot] || -arrivalPool[slot], paceOf(columns, slot)];
+    const [key, pace] = [flow[slot] || -arrivalPool[slot], shareOfSpeed(columns, slot)];
     if (key !== 0 && pace < HELD_PACE) addToList(held, key, slot);
     else if (key !== 0 && pace >= FREE_PACE && isOffLane[slot] === 0) addToList(free, key, slot);
   }
@@ -47,7 +47,7 @@ export function changeLanes(world: NavigationContext): void {
 function changeTo(world: NavigationContext, held: readonly number[], free: readonly number[]): void {
   const { columns, routes } = world.agents;
   const { bestRemaining, radius, layer } = columns;
-  const waiting = held.filter((slot) => paceOf(columns, slot) < WAITING_PACE).length;
+  const waiting = held.filter((slot) => shareOfSpeed(columns, slot) < WAITING_PACE).length;
   if (waiting < MIN_WAITING * (held.length + free.length)) return;
   const front = held.reduce(
     (least, slot) => Math.min(least, bestRemaining[slot] - MAX_LEAD_RADII * radius[slot]),
@@ -73,6 +73,6 @@ function changeTo(world: NavigationContext, held: readonly number[], free: reado
   }
 }
 
-function paceOf({ velocity, marchSpeed, speed }: Columns, slot: number): number {
-  return lengthOf(velocity[slot * VECTOR_SIZE], velocity[slot * VECTOR_SIZE + 1]) / (marchSpeed[slot] || speed[slot]);
+function shareOfSpeed(columns: Columns, slot: number): number {
+  return groundSpeedOf(columns, slot) / (columns.marchSpeed[slot] || columns.speed[slot]);
 }

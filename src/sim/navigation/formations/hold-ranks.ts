@@ -1,10 +1,10 @@
 // A formation on the march keeps its ranks by its members' speeds: those who are ahead of their places slow down for the one
 // that is furthest behind. So the inner files mark time while the outer ones wheel, and the head waits beyond a choke.
 import { clamp, lengthOf } from '../../../core/geometry.js';
-import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
+import { Vector3 } from '../../../nav/vector.js';
 import { catchUpOnRails } from '../../body/catch-up.js';
 import { Pose, poseOf } from '../../body/pose.js';
-import { ROUTE, UPDATE_MODE } from '../../state/columns.js';
+import { groundSpeedOf, ROUTE, UPDATE_MODE } from '../../state/columns.js';
 import type { Style } from '../../state/order-book.js';
 import { LENGTH_BEYOND, WAYPOINT_SIZE } from '../../state/routes.js';
 import type { NavigationContext } from '../system.js';
@@ -96,8 +96,8 @@ function isInChoke({ agents: { routes } }: NavigationContext, slot: number): boo
 }
 
 function isFree({ agents: { columns } }: NavigationContext, slot: number, full: number): boolean {
-  const { velocity, marchSpeed, isCrowded } = columns;
-  const pace = lengthOf(velocity[slot * VECTOR_SIZE], velocity[slot * VECTOR_SIZE + 1]);
+  const { marchSpeed, isCrowded } = columns;
+  const pace = groundSpeedOf(columns, slot);
   return isCrowded[slot] === 0 || pace >= FREE_PACE * (marchSpeed[slot] || full);
 }
 

@@ -1,8 +1,8 @@
 // Places from which a fighter has its target in range and in sight.
 
-import { lengthOf } from '../../../core/geometry.js';
 import { RayHit } from '../../../nav/terrain.js';
-import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
+import { Vector3 } from '../../../nav/vector.js';
+import { groundSpeedOf } from '../../state/columns.js';
 import { costsFarMore, isCostly } from '../tasks/costly-ground.js';
 import type { FrozenTasks } from '../tasks/task-view.js';
 import { type Aim, isMelee } from './aim.js';
@@ -71,8 +71,7 @@ function ringOf(
   { at, target, radius, contact, range, minRange }: Aim,
   level: Vector3,
 ): number {
-  const { velocity } = agents.columns;
-  const pace = target === undefined ? 0 : lengthOf(velocity[target * VECTOR_SIZE], velocity[target * VECTOR_SIZE + 1]);
+  const pace = target === undefined ? 0 : groundSpeedOf(agents.columns, target);
   const depth = Math.max(DEPTH.share * range, DEPTH.radii * radius) + DEPTH.seconds * pace;
   const distance = contact + range - (minRange > 0 ? Math.min(depth, (range - minRange) / 2) : depth);
   const above = at.height - level.height;

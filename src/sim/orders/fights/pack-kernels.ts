@@ -5,6 +5,7 @@ import { lengthOf } from '../../../core/geometry.js';
 import { RayHit } from '../../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { currentPosition, isWithinClearance, Pose, poseOf } from '../../body/pose.js';
+import { groundSpeedOf } from '../../state/columns.js';
 import { MANOEUVRE, NOBODY } from '../../state/task-table.js';
 import { ticksIn } from '../../state/units.js';
 import { costsFarMore, isCostly, slideToCheapPlace } from '../tasks/costly-ground.js';
@@ -50,7 +51,7 @@ export const CHASER = {
   mayFlank: 18,
   width: 19,
 } as const;
-export const ROLE = { waits: 0, stops: 1, travels: 2, surrounds: 3, closes: 4 } as const;
+const ROLE = { waits: 0, stops: 1, travels: 2, surrounds: 3, closes: 4 } as const;
 
 // V8 folds a module's own constants into its code, and not exported ones.
 const { first: FIRST, size: SIZE, spread: SPREAD, lead: LEAD, width: PACK_WIDTH } = PACK;
@@ -234,9 +235,9 @@ function courseOf(input: TaskInput, row: number): number {
 }
 
 function isHeldUp(world: FrozenTasks, slot: number): boolean {
-  const { isCrowded, velocity, speed } = world.agents.columns;
+  const { isCrowded, speed } = world.agents.columns;
   if (!isWalking(world, slot) || world.tasks.columns.manoeuvre[slot] !== MANOEUVRE.none) return true;
-  const pace = lengthOf(velocity[slot * VECTOR_SIZE], velocity[slot * VECTOR_SIZE + 1]);
+  const pace = groundSpeedOf(world.agents.columns, slot);
   return isCrowded[slot] === 1 && pace < HELD_UP_SHARE * speed[slot];
 }
 

@@ -2,7 +2,7 @@
 import type { MapTransform } from '../../../../nav/map-transform.js';
 import { FLAG, type Scale } from '../../../../protocol/compact.js';
 import { followTrack, isMoving, Track, TrackPose, VELOCITY_PARTS } from '../../../../protocol/track.js';
-import { oldIndexOf } from '../delta.js';
+import { spanOf } from '../delta.js';
 import type { RoundInput } from '../input.js';
 import { EVERY_TEAM, MEMBER, type Memory, memoryOver, PIECE, ROW, rowWords } from '../layout.js';
 import { facesAs, setHeading, startTrack } from './new-track.js';
@@ -55,13 +55,7 @@ export function compareTracks(input: RoundInput, index: number): void {
   const routesOf = numbers[(piece + PIECE.routesOf) >> 1];
   const perSecond = (tickRate * VELOCITY_PARTS) / numbers[(piece + PIECE.ticksPassed) >> 1];
   const size = trackWords(pieces[piece + PIECE.hasRoutes] === 1);
-  const begin = pieces[piece + PIECE.begin] | 0;
-  const end = pieces[piece + PIECE.end] | 0;
-  const members = pieces[piece + PIECE.members] | 0;
-  const baseline = pieces[piece + PIECE.baseline] | 0;
-  const nextBaseline = pieces[piece + PIECE.nextBaseline] | 0;
-  const oldBegin = begin === 0 ? 0 : oldIndexOf(begin, words, pieces, piece, size);
-  const oldEnd = baseline + oldIndexOf(end, words, pieces, piece, size) * size;
+  const { begin, end, members, baseline, nextBaseline, oldBegin, oldEnd } = spanOf(words, pieces, piece, size);
   const recordsBegin =
     pieces[piece + PIECE.records] + recordsBytes(begin, oldBegin, pieces[piece + PIECE.hasRoutes] === 1);
   setScale(input, numbers[(piece + PIECE.step) >> 1]);

@@ -13,7 +13,7 @@ export const MAX_SPANS = 640;
 export const SPAN_BYTES = 8;
 /** The odd cache lines hold padding, and keep the four lanes' lists out of the same sets of the cache. */
 export const LIST_BYTES = 16 * MAX_SPANS + 192;
-export const SPAN_LIST_BYTES = SPAN_BYTES * MAX_SPANS + 64;
+const SPAN_LIST_BYTES = SPAN_BYTES * MAX_SPANS + 64;
 /** A thread takes so many successive ranks at a time. They stay in the nearest cache while several loops go over them. */
 export const BATCH = 128;
 
