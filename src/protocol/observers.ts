@@ -9,7 +9,7 @@ export const tier = z.enum(TIERS);
 export type Tier = z.output<typeof tier>;
 
 /** The tick of a mid agent's next update is held in a byte. */
-export const LONGEST_MID_PERIOD = 250;
+export const MAX_MID_PERIOD = 250;
 
 const cap = z
   .int()
@@ -23,7 +23,7 @@ export const lod = z.strictObject({
   far: length.optional(),
   hysteresis: z.number().min(0).max(10).optional(),
   unobserved: tier.optional(),
-  midPeriod: z.int().min(1).max(LONGEST_MID_PERIOD).optional(),
+  midPeriod: z.int().min(1).max(MAX_MID_PERIOD).optional(),
   farPeriod: z.int().min(1).max(10_000).optional(),
   nearCap: cap,
   midCap: cap,

@@ -11,7 +11,7 @@ export interface HostPort {
 }
 
 const LOOPBACK = '127.0.0.1';
-const HIGHEST_PORT = 65_535;
+const MAX_PORT = 65_535;
 const HOST_PORT = /^(?:(?:\[(?<bracketed>[^\]]+)\]|(?<plain>[^\s:/[\]]*)):)?(?<port>\d{1,5})$/;
 
 const LOOPBACK_RANGES = new BlockList();
@@ -21,10 +21,10 @@ LOOPBACK_RANGES.addAddress('::1', 'ipv6');
 /** `HOST:PORT`, with an IPv6 host in brackets. With no host it is loopback, never every interface. */
 export const hostPort = z.string().transform((text, context): HostPort => {
   const parts = HOST_PORT.exec(text)?.groups;
-  if (parts !== undefined && Number(parts.port) <= HIGHEST_PORT) {
+  if (parts !== undefined && Number(parts.port) <= MAX_PORT) {
     return { host: parts.bracketed || parts.plain || LOOPBACK, port: Number(parts.port) };
   }
-  context.addIssue(`expected HOST:PORT with a port up to ${HIGHEST_PORT}, received ${quote(text)}`);
+  context.addIssue(`expected HOST:PORT with a port up to ${MAX_PORT}, received ${quote(text)}`);
   return z.NEVER;
 });
 

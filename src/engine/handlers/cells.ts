@@ -72,7 +72,7 @@ function patchOf({ transform }: LoadedMap, source: GridSource, item: PatchParams
     );
   const box = cellsUnder(source, bounds);
   if (box.minX >= box.maxX || box.minY >= box.maxY) return refusal('offMap', 'the box covers no cell of the map');
-  return { box, type, cost: item.cost ?? usualCostOf(source, type) };
+  return { box, type, cost: item.cost ?? defaultCostOf(source, type) };
 }
 
 /** The same cells as an obstacle with that box would take. */
@@ -86,7 +86,7 @@ function cellsUnder({ width, height }: GridSource, bounds: Box): Box {
   };
 }
 
-function usualCostOf(source: GridSource, type: number): number {
+function defaultCostOf(source: GridSource, type: number): number {
   const least = leastCosts.get(source) ?? findLeastCosts(source);
   leastCosts.set(source, least);
   return least[type] || (builtInGround(source.typeNames[type])?.cost ?? 1);

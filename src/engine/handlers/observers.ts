@@ -69,16 +69,16 @@ export function lodFrom(
   given: Checked<'world.create'>['lod'] = {},
 ): LodSettings {
   checkDistances(given.near, given.far, 'lod');
-  const usual = defaultLod(tickRate);
-  const far = given.far === undefined ? Math.max(usual.far, (given.near ?? 0) / scale) : given.far / scale;
+  const defaults = defaultLod(tickRate);
+  const far = given.far === undefined ? Math.max(defaults.far, (given.near ?? 0) / scale) : given.far / scale;
   return {
     ...given,
-    near: given.near === undefined ? Math.min(usual.near, far) : given.near / scale,
+    near: given.near === undefined ? Math.min(defaults.near, far) : given.near / scale,
     far,
-    hysteresis: given.hysteresis ?? usual.hysteresis,
-    unobserved: given.unobserved ?? usual.unobserved,
-    midPeriod: given.midPeriod ?? usual.midPeriod,
-    farPeriod: given.farPeriod ?? usual.farPeriod,
+    hysteresis: given.hysteresis ?? defaults.hysteresis,
+    unobserved: given.unobserved ?? defaults.unobserved,
+    midPeriod: given.midPeriod ?? defaults.midPeriod,
+    farPeriod: given.farPeriod ?? defaults.farPeriod,
   };
 }
 

@@ -17,7 +17,7 @@ const SLACK_BYTES = 4096;
 /** Calls that nobody waits to hear of are written when so much has gathered. */
 const MAX_BUFFERED_BYTES = 256 * 1024;
 const MAX_BUFFERED_EVENTS = 4096;
-const RESERVED_BYTES_A_STEP = 1024 * 1024;
+const RESERVED_BYTES_PER_STEP = 1024 * 1024;
 /** The most that one event takes in a journal. */
 const EVENT_BYTES = 128;
 
@@ -88,7 +88,7 @@ export class Journal {
 
   /** Preallocating takes about a millisecond for each megabyte. */
   *reserveInSteps(bytes: number): Steps<void> {
-    for (let part = RESERVED_BYTES_A_STEP; part < bytes; part += RESERVED_BYTES_A_STEP) {
+    for (let part = RESERVED_BYTES_PER_STEP; part < bytes; part += RESERVED_BYTES_PER_STEP) {
       this.reserve(part);
       yield;
     }

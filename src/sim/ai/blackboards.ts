@@ -71,7 +71,7 @@ export function matchesKeyType(value: BoardValue, { initial }: LocalKey): boolea
   return isPointList(initial) ? isPointList(value) : typeof value === typeof initial;
 }
 
-export function sortedEntriesOf(blackboard: Blackboard): [string, BoardValue][] {
+export function blackboardEntriesOf(blackboard: Blackboard): [string, BoardValue][] {
   return [...blackboard].sort(([first], [second]) => (first < second ? -1 : 1));
 }
 

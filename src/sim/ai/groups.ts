@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { savedCount, savedVector } from '../../core/saved.js';
-import { type Blackboard, savedBlackboard, sortedEntriesOf } from './blackboards.js';
+import { type Blackboard, blackboardEntriesOf, savedBlackboard } from './blackboards.js';
 import type { AiContext } from './system.js';
 
 const groupState = z.object({
@@ -63,7 +63,7 @@ export class Group {
 
   save(): z.input<typeof savedGroups>['list'][number] {
     const { id, members, absent, home, mind, mindRow, isPaused, thinksAt, blackboard } = this;
-    return { id, members, absent, home, mind, mindRow, isPaused, thinksAt, board: sortedEntriesOf(blackboard) };
+    return { id, members, absent, home, mind, mindRow, isPaused, thinksAt, board: blackboardEntriesOf(blackboard) };
   }
 
   private flushRemoved(): void {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { bytesOf, savedArray, savedCount } from '../../core/saved.js';
 import { pointList } from '../../protocol/mind-nodes.js';
 import { SlotSet } from '../state/slot-set.js';
-import { type Blackboard, savedBlackboard, sortedEntriesOf } from './blackboards.js';
+import { type Blackboard, blackboardEntriesOf, savedBlackboard } from './blackboards.js';
 import type { Mind } from './mind.js';
 import { ThinkContext } from './nodes/node.js';
 import { Offers, savedOffers } from './offers.js';
@@ -58,7 +58,7 @@ export class MindRegistry {
     return {
       version: 1,
       list,
-      board: sortedEntriesOf(this.blackboard),
+      board: blackboardEntriesOf(this.blackboard),
       requests: this.requests.save(),
       offers: this.offers.save(),
       ...(this.positionQueue.size > 0 && { positionQueue: this.positionQueue.save() }),

@@ -4,7 +4,7 @@ import { outranks } from '../orders/orders.js';
 import { nextThinkTick, thinkPeriods } from '../perception/sensing.js';
 import { perceive, perceiveAll } from '../perception/sight.js';
 import { SOURCE } from '../state/task-table.js';
-import { nextTurn } from '../state/units.js';
+import { nextTickOfPeriod } from '../state/units.js';
 import { mindColumns, NOT_STARTED } from './columns.js';
 import type { Group } from './groups.js';
 import type { Mind } from './mind.js';
@@ -78,7 +78,7 @@ function thinkForGroup(world: AiContext, group: Group, periods: readonly number[
   const { tier } = world.agents.columns;
   const { root } = world.minds.byNumber(group.mind).code;
   const period = periods[group.members.reduce((nearest, slot) => Math.min(nearest, tier[slot]), periods.length - 1)];
-  group.thinksAt = nextTurn(world, period, group.id);
+  group.thinksAt = nextTickOfPeriod(world, period, group.id);
   if (group.isPaused || group.members.length === 0) {
     root.interrupt(groupContext(world, group));
     return;

@@ -2,7 +2,7 @@
 
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import { collisionBitsOf } from '../state/collisions.js';
-import { currentPaceOf, RIDING } from '../state/columns.js';
+import { currentSpeedOf, RIDING } from '../state/columns.js';
 import type { SimState } from '../state/sim-state.js';
 import type { Traits } from '../state/traits.js';
 import { carryRiders, reseat } from './carry.js';
@@ -108,7 +108,7 @@ export function writeTraits(world: SimState, slot: number, traits: Traits, layer
   // A lower speed holds at once. Left to the brakes, the agent would be over its limit for many ticks.
   const { velocity } = columns;
   const at = slot * VECTOR_SIZE;
-  const pace = currentPaceOf(columns, slot);
+  const pace = currentSpeedOf(columns, slot);
   if (pace <= traits.speed) return;
   for (let axis = at; axis < at + VECTOR_SIZE; axis++) velocity[axis] = (velocity[axis] * traits.speed) / pace + 0;
 }

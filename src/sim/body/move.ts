@@ -31,7 +31,7 @@ export function teleport(world: SimState, slot: number, to: Vector3): void {
 }
 
 /** From now until it is teleported, only `moveTo` moves the agent. */
-export function boardLink(world: SimState, slot: number, crossing: Crossing): void {
+export function moveOntoLink(world: SimState, slot: number, crossing: Crossing): void {
   bodyColumns(world).isOffGround[slot] = 1;
   world.crossings.set(slot, crossing);
   world.events.raise('linkEntered', world.tick, crossing.order, world.agents.columns.id[slot], crossing.link);

@@ -57,7 +57,7 @@ export class FogInput {
 
 const position = new Vector3();
 const disc = new Footprint();
-/** The viewers that reach into the band at hand. */
+/** The viewers that reach into the current band. */
 let nearby = new Int32Array(0);
 
 export function bandCountOf({ height }: GridSize): number {

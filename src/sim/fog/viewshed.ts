@@ -31,7 +31,7 @@ const [HAS_DOUBTS, LEFT, TOP, HEIGHT, WIDTH, SEEN] = [8, 9, 10, 11, 12, 13];
 const FORGOTTEN = -1;
 
 const [eyePoint, targetPoint] = [new Vector3(), new Vector3()];
-/** Patches of the viewshed at hand. */
+/** Patches of the current viewshed. */
 let hidden = new Int32Array(0);
 let doubtful = new Int32Array(0);
 

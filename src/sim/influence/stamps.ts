@@ -29,7 +29,7 @@ export function stampsFor(influence: InfluenceLayers, avoid: Avoid, isGrid: bool
   }
 }
 
-/** The boxes of a level also cover the levels above it, since the dearest stamp counts. Undefined if they are too many. */
+/** The boxes of a level also cover the levels above it, since the costliest stamp counts. Undefined if they are too many. */
 function boxesOf({ left, top, cellSize, width, height, levels }: Levels, maxCount: number): StampBox[] | undefined {
   const boxes: StampBox[] = [];
   const highest = levels.reduce((most, level) => Math.max(most, level));
@@ -62,7 +62,7 @@ function boxesOf({ left, top, cellSize, width, height, levels }: Levels, maxCoun
   return boxes;
 }
 
-/** Each new cell is as dear as the dearest of its four. */
+/** Each new cell costs as much as the costliest of its four. */
 function halved(fine: Levels): Levels {
   const [width, height] = [(fine.width + 1) >> 1, (fine.height + 1) >> 1];
   const levels = new Uint8Array(width * height);

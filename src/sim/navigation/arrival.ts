@@ -10,7 +10,7 @@ import { moveTo } from '../body/move.js';
 import { ON_WAYPOINT } from '../kernels/movement/follow-route.js';
 import { ALERT } from '../kernels/movement/notes.js';
 import { arrivalReachOf } from '../kernels/movement/vehicles.js';
-import { currentPaceOf, DESTINATION, ROUTE } from '../state/columns.js';
+import { currentSpeedOf, DESTINATION, ROUTE } from '../state/columns.js';
 import { enterLink } from './crossings.js';
 import { walkingOptions } from './requests/path-groups.js';
 import type { NavigationContext } from './system.js';
@@ -24,7 +24,7 @@ const SECONDS_HELD_UP = 0.25;
 const LINK_RADII = 2;
 const LINK_REACH = 0.9 * DEFAULT_SNAP;
 /** A crowd round one goal covers at least this much of the ground that it takes up. */
-const LOOSEST_PACKING = 0.4;
+const MIN_PACKING = 0.4;
 /** How far beyond a crowd's destinations, in radii, an agent may settle behind its peers. */
 const FRINGE_RADII = 4;
 /** Further out it does so only after this long, as it must where walls leave the crowd less space. */
@@ -56,7 +56,7 @@ export function arriveIfAtEnd(world: NavigationContext, slot: number): Arrival {
   if (columns.isCrowded[slot] === 1 || columns.turnRadius[slot] > 0) {
     if (distance > toleranceInCrowd(world, slot) && !isStoppedBeside(world, slot)) return 'notYet';
   } else {
-    if (distance >= ON_WAYPOINT || currentPaceOf(columns, slot) > 0) return 'notYet';
+    if (distance >= ON_WAYPOINT || currentSpeedOf(columns, slot) > 0) return 'notYet';
     moveTo(world, slot, end);
   }
   clearRoute(world, slot);
@@ -106,7 +106,7 @@ export function arriveIfHemmedIn(world: NavigationContext, slot: number, alerts:
   const isPlaceOurs = columns.destinationState[slot] !== DESTINATION.goal || columns.routeState[slot] === ROUTE.short;
   let isHemmedIn = (alerts & ALERT.stalled) !== 0 && isPlaceOurs && remaining <= TAKEN_PLACE_RADII * radius;
   if (alerts & ALERT.behindSettled) {
-    const settledRadius = radius * Math.sqrt(agents.settledAt(columns.goalKey[slot]) / LOOSEST_PACKING);
+    const settledRadius = radius * Math.sqrt(agents.settledAt(columns.goalKey[slot]) / MIN_PACKING);
     const reach = Math.max(columns.formationRadius[slot], settledRadius) + FRINGE_RADII * radius;
     const toGoal = agents.storedPosition(slot, position).distanceTo(goal.read(columns.goal, slot * VECTOR_SIZE));
     const isAtGoal =

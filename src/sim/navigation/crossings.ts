@@ -5,7 +5,7 @@ import { endsOf, linkOfPassage } from '../../nav/obstacles/link.js';
 import { DEFAULT_SNAP } from '../../nav/terrain.js';
 import { Vector3 } from '../../nav/vector.js';
 import { setVelocity } from '../body/motion.js';
-import { boardLink, moveTo, teleport } from '../body/move.js';
+import { moveOntoLink, moveTo, teleport } from '../body/move.js';
 import { displace, fallIfUnsupported } from '../body/off-mesh.js';
 import { currentOrderOf } from '../state/order-book.js';
 import type { Crossing } from '../state/sim-state.js';
@@ -53,7 +53,7 @@ export function enterLink(world: NavigationContext, slot: number): void {
   dropPlans(world, slot);
   const order = currentOrderOf(world, slot);
   const crossing = { link: link.id, order, exit: exit.toTuple(), ticksLeft, teleports, enteredAt: world.tick };
-  boardLink(world, slot, top === undefined ? crossing : { ...crossing, top });
+  moveOntoLink(world, slot, top === undefined ? crossing : { ...crossing, top });
 }
 
 export function advanceCrossings(world: NavigationContext): void {

@@ -28,7 +28,7 @@ const PATIENCE_WHEN_SHUT_OUT = 2;
 /** So does one that has wedged itself, and no order may go on for ever. */
 const PATIENCE_IN_ANY_QUEUE = 30;
 /** A jam takes some ticks to clear, however long each is. So below this rate, patience is counted in ticks. */
-const MIN_TICKS_A_SECOND = 2;
+const MIN_TICKS_PER_SECOND = 2;
 /** At this share of its speed, an agent is not held up. */
 const FREE_PACE = 0.8;
 /** About the longest walk of a typical wanderer. One with further to go is on its way home. */
@@ -81,7 +81,7 @@ function isStrolling({ tasks, agents }: NavigationContext, slot: number): boolea
 function isStuck(world: NavigationContext, slot: number): boolean {
   const { columns } = world.agents;
   const { tickRate, stuckSeconds } = world.settings;
-  const ticks = (stuckSeconds + secondsToComeRound(columns, slot)) * Math.max(tickRate, MIN_TICKS_A_SECOND);
+  const ticks = (stuckSeconds + secondsToComeRound(columns, slot)) * Math.max(tickRate, MIN_TICKS_PER_SECOND);
   const patience = (world.tick - columns.progressTick[slot]) / ticks;
   if (patience >= PATIENCE_WHEN_SHUT_OUT && isShutOut(world, slot)) return true;
   const hasWaited = world.tick - columns.queueTick[slot] >= ticks || patience >= PATIENCE_IN_ANY_QUEUE;

@@ -16,7 +16,7 @@ const ARC_COSINE = cosine(ARC_RADIANS);
 const ARC_SINE = Math.sqrt(1 - ARC_COSINE * ARC_COSINE);
 /** As sines. The first is rounding, and the second is left to the vehicle's steering. */
 const NO_TURN = 1e-6;
-const SLIGHT_TURN = 0.05;
+const SMALL_TURN = 0.05;
 // Lengths are in turning radii.
 /** A bend of the route may be left out from this near, and a straight toward it stops a little nearer. */
 const BEND_REACH = 3;
@@ -183,7 +183,7 @@ class TurnSearch {
         pose = this.turn(pose, gear, side, ARC_COSINE, ARC_SINE);
         continue;
       }
-      if (sin > SLIGHT_TURN) pose = this.turn(pose, gear, side, cos, sin);
+      if (sin > SMALL_TURN) pose = this.turn(pose, gear, side, cos, sin);
       return pose && this.goToTarget(pose, gear, pose === from);
     }
     return undefined;

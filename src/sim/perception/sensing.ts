@@ -6,7 +6,7 @@ import type { Kernel, KernelSet } from '../kernels/parallel.js';
 import type { RowArrays } from '../kernels/rows.js';
 import { type Columns, RIDING } from '../state/columns.js';
 import type { FrozenWorld } from '../state/frozen-world.js';
-import { nextTurn, ticksIn } from '../state/units.js';
+import { nextTickOfPeriod, ticksIn } from '../state/units.js';
 import { perceptionColumns } from './columns.js';
 import { rankOf, SPARED, visibilityOf } from './enemy-ranks.js';
 import { findVisible, gatherEnemies } from './find-visible.js';
@@ -54,7 +54,7 @@ export function thinkPeriods(world: FrozenWorld): number[] {
 
 /** An agent senses and thinks in the same tick. */
 export function nextThinkTick(world: FrozenWorld, slot: number, period: number): number {
-  return nextTurn(world, period, slot >> SLOT_BATCH_BITS);
+  return nextTickOfPeriod(world, period, slot >> SLOT_BATCH_BITS);
 }
 
 export function memoryTicksOf(world: FrozenWorld, slot: number): number {

@@ -276,7 +276,7 @@ export function attachColumns(buffer: ArrayBufferLike, capacity: number): Layout
 type ViewType<Array> = new (buffer: ArrayBufferLike, byteOffset: number, length: number) => Array;
 
 /** How fast the agent goes. On the ground that is measured from above. */
-export function currentPaceOf({ velocity, inVolume }: Columns, slot: number): number {
+export function currentSpeedOf({ velocity, inVolume }: Columns, slot: number): number {
   const at = slot * VECTOR_SIZE;
   return lengthInSpace(velocity[at], velocity[at + 1], inVolume[slot] * velocity[at + 2]);
 }

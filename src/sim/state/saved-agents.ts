@@ -6,7 +6,7 @@ import type { Agents } from './agents.js';
 import { COLUMN_NAMES, type ColumnName, isUnused, ONE_AGENT } from './columns.js';
 import { LENGTH_BEYOND, type Routes, type SharedRoutes, WAYPOINT_SIZE } from './routes.js';
 
-const SLOTS_A_STEP = 2048;
+const SLOTS_PER_STEP = 2048;
 
 export interface PackedRoutes {
   readonly vectors: Float64Array;
@@ -26,7 +26,7 @@ export function* packRoutes({ points, next, end }: SharedRoutes): Steps<PackedRo
   const routeOfSlot = new Int32Array(next.length);
   const lengths = new Uint32Array(next.length);
   for (let slot = 0; slot < next.length; slot++) {
-    if (slot % SLOTS_A_STEP === 0) yield;
+    if (slot % SLOTS_PER_STEP === 0) yield;
     if (next[slot] >= end[slot]) continue;
     const route = routesByEnd.get(end[slot]) ?? leaders.push(slot);
     routesByEnd.set(end[slot], route);
@@ -38,7 +38,7 @@ export function* packRoutes({ points, next, end }: SharedRoutes): Steps<PackedRo
   const beyond = new Float64Array(vectors.length / VECTOR_SIZE);
   const ends = new Int32Array(leaders.length);
   for (let route = 0, to = 0; route < leaders.length; route++) {
-    if (route % SLOTS_A_STEP === 0) yield;
+    if (route % SLOTS_PER_STEP === 0) yield;
     for (let from = next[leaders[route]]; from < end[leaders[route]]; from += WAYPOINT_SIZE) {
       beyond[to / VECTOR_SIZE] = points[from + LENGTH_BEYOND];
       for (let axis = 0; axis < VECTOR_SIZE; axis++) vectors[to++] = points[from + axis];

@@ -3,7 +3,7 @@ import { savedCount } from '../../core/saved.js';
 import type { DynamicMap } from '../../nav/obstacles/dynamic-map.js';
 import { metreOf } from '../../nav/sight/character-controller.js';
 import { TIERS } from '../../protocol/frames.js';
-import { LONGEST_MID_PERIOD, type Tier } from '../../protocol/observers.js';
+import { MAX_MID_PERIOD, type Tier } from '../../protocol/observers.js';
 
 export const TIER = { near: 0, mid: 1, far: 2 } as const satisfies Record<Tier, number>;
 
@@ -33,7 +33,7 @@ export function defaultLod(tickRate: number): LodSettings {
     far: 120,
     hysteresis: 0.1,
     unobserved: 'near',
-    midPeriod: Math.min(wholeTicksIn(MID_SECONDS, tickRate), LONGEST_MID_PERIOD),
+    midPeriod: Math.min(wholeTicksIn(MID_SECONDS, tickRate), MAX_MID_PERIOD),
     farPeriod: wholeTicksIn(FAR_SECONDS, tickRate),
   };
 }
@@ -87,8 +87,8 @@ export function toleranceOf({
 }): InputTolerance {
   const { scenery } = dynamicMap.staticMap;
   const height = scenery.occluders.kind === 'triangles' ? CLAIM_ERROR * metreOf(scenery) : NAVMESH_ERROR;
-  const usual = { seconds: LAG_SECONDS, distance: CLIENT_ROUNDING, height };
-  return settings.inputTolerance ? { ...usual, ...settings.inputTolerance } : usual;
+  const defaults = { seconds: LAG_SECONDS, distance: CLIENT_ROUNDING, height };
+  return settings.inputTolerance ? { ...defaults, ...settings.inputTolerance } : defaults;
 }
 
 export function gravityOf({ gravity = EARTH_GRAVITY }: WorldSettings): number {

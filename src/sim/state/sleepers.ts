@@ -5,7 +5,7 @@ import { IdTable } from '../../core/id-table.js';
 const NONE = -1;
 const LEVELS = 16;
 /** A block of the lowest level holds bodies up to this radius. Each level doubles it. */
-const SMALLEST_RADIUS = 0.5;
+const FIRST_LEVEL_RADIUS = 0.5;
 /** Small enough that a passer-by brings few bystanders into the tick, and large enough that it searches few blocks. */
 const SIDE_PER_RADIUS = 16;
 /** A search that would cover more blocks than this, besides one for each sleeper, takes the whole level. */
@@ -58,7 +58,7 @@ export class Sleepers {
   }
 
   add(slot: number, x: number, y: number, radius: number): void {
-    const level = Math.min(32 - Math.clz32(Math.ceil(radius / SMALLEST_RADIUS) - 1), LEVELS - 1);
+    const level = Math.min(32 - Math.clz32(Math.ceil(radius / FIRST_LEVEL_RADIUS) - 1), LEVELS - 1);
     const side = SIDE_PER_RADIUS * radiusOf(level);
     const key = keyOf(level, Math.floor(x / side), Math.floor(y / side));
     const head = this.heads.get(key) ?? NONE;
@@ -179,7 +179,7 @@ export class Sleepers {
 }
 
 function radiusOf(level: number): number {
-  return SMALLEST_RADIUS * (1 << level);
+  return FIRST_LEVEL_RADIUS * (1 << level);
 }
 
 /** Blocks that lie very far apart may share a key, which costs only time. */

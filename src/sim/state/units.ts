@@ -20,7 +20,7 @@ export function ticksIn({ settings }: FrozenWorld, seconds: number): number {
 }
 
 /** The first tick after the present one for something that comes round every `period` ticks, `offset` ahead of the rest. */
-export function nextTurn({ tick }: FrozenWorld, period: number, offset: number): number {
+export function nextTickOfPeriod({ tick }: FrozenWorld, period: number, offset: number): number {
   return tick + period - ((tick + offset) % period);
 }
 

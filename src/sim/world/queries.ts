@@ -11,7 +11,7 @@ import type { BoardValue } from '../../protocol/mind-nodes.js';
 import type { ActiveNode } from '../../protocol/minds.js';
 import type { ModelReading } from '../../protocol/models.js';
 import { valuesOf } from '../ai/assignment.js';
-import { type Blackboard, matchesKeyType, sortedEntriesOf } from '../ai/blackboards.js';
+import { type Blackboard, blackboardEntriesOf, matchesKeyType } from '../ai/blackboards.js';
 import type { Group } from '../ai/groups.js';
 import type { Mind } from '../ai/mind.js';
 import type { Node, ThinkContext } from '../ai/nodes/node.js';
@@ -58,7 +58,7 @@ export const queries = onViews({
   matchesKeyType: (world, slot: number, key: string, value: BoardValue) =>
     matchesKeyType(value, mindOf(world, slot).code.keys[key]),
   sharedValues: (world, group: number | undefined) =>
-    Object.fromEntries(sortedEntriesOf(sharedBlackboardOf(world, group))),
+    Object.fromEntries(blackboardEntriesOf(sharedBlackboardOf(world, group))),
   activeNodesOfAgent: (world, slot: number) => activeUnder(mindOf(world, slot).code.root, agentContext(world, slot)),
   activeNodesOfGroup(world, id: number): ActiveNode[] {
     const group = groupWithId(world, id);

@@ -21,7 +21,7 @@ import { SYSTEMS, type World } from './world.js';
 const UNNOTICED_SHIFT = 0.01;
 /** Far more than rounding takes an agent off the ground. */
 const OFF_GROUND = 1e-3;
-const SLOTS_A_STEP = 1024;
+const SLOTS_PER_STEP = 1024;
 
 /** The pockets of each layer of a world's bare map. */
 class MapPockets {
@@ -54,7 +54,7 @@ export function* findEnclosed(world: World): Steps<number[]> {
   const [pockets, vector] = [new MapPockets(world), new Vector3()];
   const ids: number[] = [];
   for (let slot = 0; slot < agents.slotCount; slot++) {
-    if (slot % SLOTS_A_STEP === 0) {
+    if (slot % SLOTS_PER_STEP === 0) {
       yield;
       pockets.refresh();
     }

@@ -13,7 +13,7 @@ export function unknownGroup(id: number): CallError {
 }
 
 export function readBlackboard(world: WorldView, owner: Owner): Record<string, BoardValue> {
-  const found = boardOf(world, owner);
+  const found = blackboardOf(world, owner);
   return 'mind' in found ? queries.agentValues(world, found.slot) : queries.sharedValues(world, owner.group);
 }
 
@@ -22,7 +22,7 @@ export function writeBlackboard(
   world: WorldView,
   { values, ...owner }: Checked<'blackboard.set'>['boards'][number],
 ): string | undefined {
-  const found = orRefusal(() => boardOf(world, owner));
+  const found = orRefusal(() => blackboardOf(world, owner));
   if (typeof found === 'string') return found;
   const entries = Object.entries(values);
   if (!('mind' in found)) {
@@ -44,14 +44,14 @@ export function writeBlackboard(
   return void commands.writeAgentValues(world, found.slot, entries);
 }
 
-function boardOf(
+function blackboardOf(
   { agents, groups, minds }: WorldView,
   { agent, group }: Owner,
 ): ReadonlyMap<string, unknown> | { mind: MindView; slot: number } {
   if (group !== undefined) {
-    const board = groups.byId.get(group)?.blackboard;
-    if (board === undefined) throw unknownGroup(group);
-    return board;
+    const blackboard = groups.byId.get(group)?.blackboard;
+    if (blackboard === undefined) throw unknownGroup(group);
+    return blackboard;
   }
   if (agent === undefined) return minds.blackboard;
   const slot = requireSlot(agents, agent);

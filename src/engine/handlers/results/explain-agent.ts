@@ -57,7 +57,7 @@ export function explainAgent(world: WorldView, slot: number): Explanation {
     blocked: blockersOf(world, slot),
     forces: [...new Set(slows), ...(effects?.knock ? (['knockBack'] as const) : [])],
     enemy: enemy.id === NOBODY ? null : enemy,
-    mind: mindOf(world, slot),
+    mind: explainMind(world, slot),
     group: groupOf(world, slot),
     ...(positions.length > 0 && {
       positions: positions.map((each) => ({ ...each, tick: each.tick && wideInteger(each.tick) })),
@@ -169,7 +169,7 @@ function influenceAt(world: WorldView, slot: number): Explanation['influence'] {
   return Object.fromEntries(influence.names.map((name) => [name, sampleInfluence(influence.view(name), x, y)]));
 }
 
-function mindOf(world: WorldView, slot: number): Explanation['mind'] {
+function explainMind(world: WorldView, slot: number): Explanation['mind'] {
   const { mind, isMindPaused } = world.agents.columns;
   if (mind[slot] === 0) return null;
   const { name } = world.minds.list[mind[slot] - 1];

@@ -1,7 +1,7 @@
 // What a team may know of the events of those in its view: all of its own, and of others only what can be watched.
 import type { WorldEvent } from '../../../protocol/worlds.js';
 import type { WorldView } from '../../../sim/world/index.js';
-import { placeOfMember } from '../kernels/layout.js';
+import { indexOfMember } from '../kernels/layout.js';
 import type { Members, View } from '../view.js';
 
 /** The events that end what another began, by when their target is often out of sight. */
@@ -42,7 +42,7 @@ export class TeamEvents {
     const slot = agents.slotOf(id);
     if (slot !== undefined) return agents.columns.team[slot] === this.team;
     const { before, memory } = this.view;
-    const place = placeOfMember(id, memory.words, before.offset, before.count);
+    const place = indexOfMember(id, memory.words, before.offset, before.count);
     return place >= 0 && memory.words[before.teams + place] === this.team;
   }
 
@@ -85,6 +85,6 @@ export class TeamEvents {
   }
 
   private isIn({ offset, count }: Members, id: number): boolean {
-    return placeOfMember(id, this.view.memory.words, offset, count) >= 0;
+    return indexOfMember(id, this.view.memory.words, offset, count) >= 0;
   }
 }

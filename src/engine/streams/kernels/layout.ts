@@ -120,11 +120,11 @@ export function firstFrom(id: number, words: Uint32Array, offset: number, size: 
 }
 
 /** Its index among the members, or -1. */
-export function placeOfMember(id: number, arena: Uint32Array, members: number, count: number): number {
+export function indexOfMember(id: number, arena: Uint32Array, members: number, count: number): number {
   const index = firstFrom(id, arena, members, MEMBER.size, count);
   return index < count && arena[members + index * MEMBER.size] === id ? index : -1;
 }
 
 export function hasMember(id: number, arena: Uint32Array, members: number, count: number): boolean {
-  return placeOfMember(id, arena, members, count) >= 0;
+  return indexOfMember(id, arena, members, count) >= 0;
 }

@@ -21,7 +21,8 @@ export function plainCopy(input: unknown, path: Path, budget: Budget, values?: R
   }
   if (input === null || typeof input === 'string' || typeof input === 'boolean') return input;
   if (Array.isArray(input)) return input.map((each, index) => plainCopy(each, [...path, index], budget, values));
-  if (!isMap(input)) throw new MindError(path, 'a mind holds only maps, lists, strings, numbers, true and false');
+  if (!isKeyedObject(input))
+    throw new MindError(path, 'a mind holds only maps, lists, strings, numbers, true and false');
   const entries = Object.entries(input).filter(([, value]) => value !== null && value !== undefined);
   if (values && entries.length === 1 && entries[0][0] === 'param')
     return plainCopy(lookUp(values, entries[0][1], 'parameter', [...path, 'param']), path, budget);
@@ -29,6 +30,6 @@ export function plainCopy(input: unknown, path: Path, budget: Budget, values?: R
   return Object.fromEntries(entries.map(([key, value]) => [key, plainCopy(value, [...path, key], budget, values)]));
 }
 
-function isMap(input: unknown): input is object {
+function isKeyedObject(input: unknown): input is object {
   return Object.prototype.toString.call(input) === '[object Object]';
 }

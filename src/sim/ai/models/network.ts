@@ -4,7 +4,7 @@ import type { Path } from '../compiler/mind-error.js';
 import { checkLength, likeliest, type Model, normalise } from './model.js';
 
 /** Below this power, e to it is lost beside 1. */
-const LEAST_POWER = -40;
+const MIN_POWER = -40;
 /** These two keep the relative error of `exponential` under 1e-13. */
 const HALVINGS = 7;
 const TERMS = 12;
@@ -70,7 +70,7 @@ function sigmoid(sum: number): number {
 
 /** Of a power of 0 or less, by Taylor's series and squaring. `Math.exp` may differ between engines. */
 function exponential(power: number): number {
-  if (power < LEAST_POWER) return 0;
+  if (power < MIN_POWER) return 0;
   const small = power / (1 << HALVINGS);
   let result = 1;
   for (let term = TERMS; term > 0; term--) result = 1 + (result * small) / term;

@@ -18,7 +18,7 @@ import { Node, type RowLayout, type Status, statusOf, type ThinkContext } from '
 // V8 folds a module's own constants into its code, and not imported ones.
 const { FAILURE, SUCCESS, RUNNING } = statuses;
 /** Longer than any world runs, and short enough to be counted in ticks. */
-const LONGEST_WAIT_SECONDS = 1e11;
+const MAX_WAIT_SECONDS = 1e11;
 
 /** Both return undefined if a point or an agent that they name does not exist now. */
 export type SpecMaker = (context: ThinkContext) => TaskSpec | undefined;
@@ -35,7 +35,7 @@ export function waitNode(layout: RowLayout, seconds: Value | undefined): Node {
     const { memory, world } = context;
     const at = context.base + offset;
     if (memory[at] === 0)
-      memory[at + 1] = world.tick + ticksIn(world, Math.min(seconds(context) || 0, LONGEST_WAIT_SECONDS));
+      memory[at + 1] = world.tick + ticksIn(world, Math.min(seconds(context) || 0, MAX_WAIT_SECONDS));
     return world.tick < memory[at + 1] ? RUNNING : SUCCESS;
   });
 }

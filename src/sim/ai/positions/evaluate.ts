@@ -1,4 +1,4 @@
-// Evaluates position queries, for the call and for minds. Cheap tests go over all points. Dear ones go over the most
+// Evaluates position queries, for the call and for minds. Cheap tests go over all points. Expensive ones go over the most
 // promising first, and stop once no other point could be among the best.
 import { lengthOf } from '../../../core/geometry.js';
 import { attachLinkedTerrain } from '../../../nav/query/linked-terrain.js';
@@ -75,11 +75,14 @@ export function evaluate(query: PositionQuery, sight: Sight): PositionAnswer {
   const tests = query.tests
     .map((test, index) => ({ index, measure: measureOf(scene, test), ...termsOf(test.spec) }))
     .sort((first, second) => first.micros - second.micros);
-  const [cheap, dear] = [tests.filter(({ measure }) => !measure.range), tests.filter(({ measure }) => measure.range)];
-  const hopeful = candidates
+  const [cheap, expensive] = [
+    tests.filter(({ measure }) => !measure.range),
+    tests.filter(({ measure }) => measure.range),
+  ];
+  const passing = candidates
     .filter((each) => cheap.every((test) => passes(scene, test, each)) && rescore(each, tests))
     .sort(byMerit);
-  const best = keepBest(scene, hopeful, dear, tests);
+  const best = keepBest(scene, passing, expensive, tests);
   return {
     status: scene.isCapped ? 'capped' : 'complete',
     points: best.map(({ at, score, values }) => ({ at: at.toTuple(), score, values })),
@@ -149,17 +152,17 @@ function byMerit(first: Candidate, second: Candidate): number {
   return first.score === second.score ? first.distance - second.distance : second.score - first.score;
 }
 
-function keepBest(scene: Scene, hopeful: Candidate[], dear: readonly Test[], tests: readonly Test[]): Candidate[] {
+function keepBest(scene: Scene, passing: Candidate[], expensive: readonly Test[], tests: readonly Test[]): Candidate[] {
   const count = scene.query.best;
   const best: Candidate[] = [];
   const canJoin = (each: Candidate): boolean => best.length < count || byMerit(each, best[count - 1]) < 0;
-  for (const each of hopeful) {
+  for (const each of passing) {
     if (!canJoin(each)) break;
     if (scene.micros > MAX_QUERY_MICROS) {
       scene.isCapped = true;
       break;
     }
-    if (!dear.every((test) => passes(scene, test, each) && rescore(each, tests) && canJoin(each))) continue;
+    if (!expensive.every((test) => passes(scene, test, each) && rescore(each, tests) && canJoin(each))) continue;
     best.splice(best.findLastIndex((other) => byMerit(other, each) <= 0) + 1, 0, each);
     if (best.length > count) best.pop();
   }

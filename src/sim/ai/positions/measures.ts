@@ -26,7 +26,7 @@ export interface Scene {
 export interface Measure {
   /** NaN drops the point. */
   at(point: Vector3): number;
-  /** For a dear one: the least and the most that it can give at a point. */
+  /** For an expensive one: the least and the most that it can give at a point. */
   readonly range?: (point: Vector3) => readonly [number, number];
 }
 
@@ -159,7 +159,7 @@ function pathMeasure(scene: Scene, { from, to }: PlacedTest): Measure {
     maxExpanded: MAX_EXPANDED,
   } as const;
   // A link may be cheaper than any walk.
-  const leastRate = linked.links || terrain.ownLinks ? 0 : terrain.cheapestCost * query.scale;
+  const minRate = linked.links || terrain.ownLinks ? 0 : terrain.cheapestCost * query.scale;
   return {
     at(point) {
       path.clear();
@@ -168,6 +168,6 @@ function pathMeasure(scene: Scene, { from, to }: PlacedTest): Measure {
       scene.isCapped ||= status === 'capped';
       return status === 'complete' ? finder.cost * query.scale : Number.NaN;
     },
-    range: ({ x, y }) => [leastRate * lengthOf(x - other.x, y - other.y), Infinity],
+    range: ({ x, y }) => [minRate * lengthOf(x - other.x, y - other.y), Infinity],
   };
 }

@@ -10,10 +10,10 @@ import { headAlong } from './steering.js';
 import type { StepContext } from './step-context.js';
 
 // Lengths are in turning radii.
-/** It makes for the next waypoint from this near to the one in hand. */
+/** It makes for the next waypoint from this near to the current one. */
 const LOOKAHEAD = 0.15;
-/** It does so too when it has come level with the one in hand, and misses it by less than this. */
-const WIDEST_MISS = 1;
+/** It does so too when it has come level with the current one, and misses it by less than this. */
+const MAX_MISS = 1;
 /** It stops and changes gear this near to a cusp. */
 const CUSP_REACH = 0.02;
 
@@ -41,7 +41,7 @@ function hasReached(step: StepContext, slot: number, position: Vector3): boolean
   const onward =
     (points[at + WAYPOINT_SIZE] - points[at]) * headingX + (points[at + WAYPOINT_SIZE + 1] - points[at + 1]) * headingY;
   const travel = lengthOf(columns.velocity[3 * slot], columns.velocity[3 * slot + 1]) * stepSeconds;
-  const isLevel = Math.abs(ahead) <= Math.max(CUSP_REACH * turnRadius, travel) && distance < WIDEST_MISS * turnRadius;
+  const isLevel = Math.abs(ahead) <= Math.max(CUSP_REACH * turnRadius, travel) && distance < MAX_MISS * turnRadius;
   const isNear = ahead * onward > 0 && distance < LOOKAHEAD * turnRadius;
   return isLevel || (isNear && sees(step, slot, position, at + WAYPOINT_SIZE));
 }

@@ -12,7 +12,7 @@ import { isDue } from './taking-turns.js';
 // V8 folds a module's own constants into its code, and not imported ones.
 const { WAYPOINT_SIZE, LENGTH_BEYOND } = routeLayout;
 
-/** A member makes for the next waypoint from this many swings before the one in hand, so that its lane's bends are curves. */
+/** A member makes for the next waypoint from this many swings before the current one, so that its lane's bends are curves. */
 const LOOKAHEAD_SWINGS = 4;
 /** It reviews its waypoint once in so many steps. */
 const STEPS_BETWEEN_REVIEWS = 4;

@@ -2,7 +2,7 @@
 
 import { Vector3 } from '../../../nav/vector.js';
 import { extrapolate } from '../../body/pose.js';
-import { currentPaceOf, TURNS } from '../../state/columns.js';
+import { currentSpeedOf, TURNS } from '../../state/columns.js';
 import type { Rows } from '../crowd/crowd-kernel.js';
 import * as layout from '../crowd/layout.js';
 import { accelerateInSpace } from './climbing.js';
@@ -72,7 +72,7 @@ function finishReducedStep(step: StepContext, { notes }: Rows, row: number, slot
   const { columns, tick, tickSeconds, stepSeconds, terrainOf } = step;
   const seconds = (tick - 1 - columns.movedAt[slot]) * tickSeconds;
   const terrain = terrainOf(columns.layer[slot], columns.team[slot]);
-  const pace = currentPaceOf(columns, slot);
+  const pace = currentSpeedOf(columns, slot);
   const clearance = columns.clearance[slot] - pace * seconds;
   extrapolate(terrain, columns, slot, seconds, position);
   notes[row * NOTE_DOUBLES + NOTE.clearance] =

@@ -2,7 +2,7 @@
 
 import { lengthOf } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
-import { type Columns, currentPaceOf, DESTINATION, UNKNOWN_REMAINING } from '../../state/columns.js';
+import { type Columns, currentSpeedOf, DESTINATION, UNKNOWN_REMAINING } from '../../state/columns.js';
 import type { Rows } from '../crowd/crowd-kernel.js';
 import * as layout from '../crowd/layout.js';
 import { ON_WAYPOINT, sees } from './follow-route.js';
@@ -66,7 +66,7 @@ function alertNearEnd(columns: Columns, slot: number): number {
   const hasOwnEnd = claimsWithin[slot] === 0 && flow[slot] === 0 && arrivalPool[slot] === 0;
   if (!hasOwnEnd || destinationState[slot] === DESTINATION.deferred || isCrowded[slot] === 1) return ALERT.nearEnd;
   if (columns.turnRadius[slot] > 0) return ALERT.nearEnd;
-  return currentPaceOf(columns, slot) > 0 ? 0 : ALERT.nearEnd;
+  return currentSpeedOf(columns, slot) > 0 ? 0 : ALERT.nearEnd;
 }
 
 /** Behaviours have no goal to be stuck short of. */
@@ -83,7 +83,7 @@ function scrapesAlongWall(step: StepContext, { notes }: Rows, row: number, slot:
     return isTurn(step, Math.ceil(SECONDS_TO_SETTLE / tickSeconds), slot);
   if (columns.isCrowded[slot] === 1 || columns.flow[slot] !== 0 || columns.progressTick[slot] !== tick) return false;
   if (!isTurn(step, Math.ceil(SECONDS_BETWEEN_RETRIES / tickSeconds), slot)) return false;
-  if (currentPaceOf(columns, slot) > notes[row * NOTE_DOUBLES + NOTE.topSpeed] / 2) return false;
+  if (currentSpeedOf(columns, slot) > notes[row * NOTE_DOUBLES + NOTE.topSpeed] / 2) return false;
   return !sees(step, slot, position.read(columns.position, 3 * slot), routes.next[slot]);
 }
 

@@ -18,7 +18,7 @@ const { HAS_CONTACTS, IS_IN_STREAM, IS_STEADY, NOTE_DOUBLES } = layout;
 const NOTE = NOTE_FIELDS;
 
 /** Speed is measured from above. On a slope of more than 45 degrees the step is shortened, to this many times the speed. */
-const STEEPEST_STEP = 1.42;
+const MAX_SLOPE_STRETCH = 1.42;
 /** A ledge between two baked polygons has no slope to go slowly on, and must still be climbed. */
 const MIN_STEP_SHARE = 0.25;
 /** In a crowd an agent faces the way that it moves, if it gets along at this share of its speed. */
@@ -163,7 +163,7 @@ function slide(step: StepContext, rows: Rows, row: number, slot: number): void {
   const { x, y, height } = position;
   const pace = lengthOf(velocity.x, velocity.y);
   terrain.slide(position, velocity.x * stepSeconds, velocity.y * stepSeconds, columns.radius[slot]);
-  const longest = STEEPEST_STEP * columns.speed[slot] * stepSeconds;
+  const longest = MAX_SLOPE_STRETCH * columns.speed[slot] * stepSeconds;
   const length = position.height === height ? 0 : lengthOf(pace * stepSeconds, position.height - height);
   if (length > longest) {
     const seconds = stepSeconds * Math.max(longest / length, MIN_STEP_SHARE);

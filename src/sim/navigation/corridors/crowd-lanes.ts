@@ -24,7 +24,7 @@ const MAX_ESTIMATED_PITCHES = 2500;
 /** Beyond this many, lanes lie more than a pitch apart. */
 const MAX_LANES = 48;
 /** In pitches. */
-const LONGEST_LEG = 24;
+const MAX_LEG_PITCHES = 24;
 /** A member joins the corridor from beyond its path group's range by up to this share of what is left of it. */
 const MAX_WAY_TO_JOIN = 0.25;
 /** A corridor is little more than a file if its mean half-width is under so many pitches, and this share of what the group wants. */
@@ -122,5 +122,5 @@ function drawAt(
       at: pointOn(corridor, index, share, new Vector3()),
       beyond: beyond[index],
     });
-  return drawLane(draft, corridor, marks, end, LONGEST_LEG);
+  return drawLane(draft, corridor, marks, end, MAX_LEG_PITCHES);
 }

@@ -11,14 +11,14 @@ import type { LaneDraft } from './lanes.js';
 import type { Station } from './stations.js';
 
 /** A member's place on the march, and its destination. */
-export interface Place {
+export interface FormationPlace {
   /** From the centre. In a formation that wheels, x is ahead and y to the left. In one that does not, they are the map's. */
   readonly offset: Vector3;
   readonly destination: Vector3;
 }
 
 /** In pitches. A member steers for the end of its leg, so short ones soon bring it back into its file. */
-const LONGEST_LEG = 8;
+const MAX_LEG_PITCHES = 8;
 /** In a choke the ranks open by as much as the files close, up to the inverse of this. */
 const MIN_SQUEEZE = 0.25;
 /** On the inside of a bend the ranks close to this share of their distance. Beyond that they open on the outside, to twice it. */
@@ -31,11 +31,11 @@ const APPROACH_PER_MISS = 1.5;
 export function drawFormationLanes(
   draft: LaneDraft,
   pathGroups: readonly PathGroup[],
-  placeOf: (member: Member) => Place,
+  formationPlaceOf: (member: Member) => FormationPlace,
   wheels: boolean,
 ): void {
   const [widest] = pathGroups;
-  const offsets = pathGroups.flatMap(({ members }) => members.map((member) => placeOf(member).offset));
+  const offsets = pathGroups.flatMap(({ members }) => members.map((member) => formationPlaceOf(member).offset));
   const halfWidth = offsets.reduce((most, { x, y }) => Math.max(most, wheels ? Math.abs(y) : lengthOf(x, y)), 0);
   const first = corridorAlong(widest.linked.terrain, widest.radius, widest.leaderPath.line, halfWidth);
   const { stations } = first;
@@ -52,7 +52,7 @@ export function drawFormationLanes(
     const entrance = new Entrance(draft, corridor);
     for (const footing of footingsOf(first, pathGroup)) {
       const { member, station: nearest } = footing;
-      const { offset, destination } = placeOf(member);
+      const { offset, destination } = formationPlaceOf(member);
       const markAt = (at: number): Mark => ({
         station: stations[at],
         at: pointOn(corridor, at, leftAt(stations[at], offset) / (halfWidth || 1), new Vector3()),
@@ -72,7 +72,7 @@ export function drawFormationLanes(
         corridor,
         marks.filter((mark) => mark.beyond < remaining && mark.beyond > APPROACH_PER_MISS * miss + rim),
         destination,
-        LONGEST_LEG,
+        MAX_LEG_PITCHES,
       );
       const [entry, isSeen] = entrance.pointFor(member, lane, remaining, merging);
       draft.enter(member.index, isSeen ? entry : entrance.join(member, entry), [

@@ -96,8 +96,8 @@ function drawLanes({ members }: CorridorJob, pathGroups: readonly PathGroup[]): 
     }
     return { ...pathGroup, members: own };
   });
-  for (const party of marchingTogether(whole))
-    drawCrowdLanes(draft, party, { hasField: true, takesAll: false, endOf: () => undefined });
+  for (const marchers of marchingTogether(whole))
+    drawCrowdLanes(draft, marchers, { hasField: true, takesAll: false, endOf: () => undefined });
   return draft.finish();
 }
 

@@ -18,7 +18,7 @@ const FORMATION_PITCH_PER_RADIUS = 3;
 /** Of the mean of their pitches. Two who are less far apart from side to side stand one behind the other. */
 const IN_FILE = 0.999;
 /** A line of more than this gets a second rank. */
-const LONGEST_SINGLE_RANK = 36;
+const MAX_SINGLE_RANK = 36;
 /** Ranks lengthen with the head count, or a line of a thousand would be a box. */
 const MIN_FILES_PER_RANK = 8;
 /** Comparing every pair is quadratic, and in a larger group nobody sees one crossing. */
@@ -57,7 +57,7 @@ export function formationOffsets(
 
 /** How many stand abreast in a formation of so many of one size. */
 function filesOf(shape: 'line' | 'column' | 'box', count: number): number {
-  const lineRanks = Math.ceil(count / Math.max(LONGEST_SINGLE_RANK, Math.sqrt(MIN_FILES_PER_RANK * count)));
+  const lineRanks = Math.ceil(count / Math.max(MAX_SINGLE_RANK, Math.sqrt(MIN_FILES_PER_RANK * count)));
   return { line: Math.ceil(count / lineRanks), column: lineRanks, box: Math.ceil(Math.sqrt(count)) }[shape];
 }
 

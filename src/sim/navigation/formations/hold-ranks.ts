@@ -51,7 +51,7 @@ export function holdRanks(world: NavigationContext, slots: readonly number[], { 
   if (!isHeld || slowest === Infinity) return;
 
   if (formation !== 'keep') mendFiles(world, ranked);
-  const remainings = ranked.map((slot) => remainingOf(world, slot));
+  const remainings = ranked.map((slot) => remainingFromPoseOf(world, slot));
   const sorted = Float64Array.from(remainings).sort();
   const pitch = pitchFor(ranked.reduce((least, slot) => Math.min(least, radius[slot]), Infinity));
   const straggling = sorted[sorted.length >> 1] + 2 * formationRadius[ranked[0]] + STRAGGLING * pitch;
@@ -74,7 +74,7 @@ function mendFiles(world: NavigationContext, ranked: readonly number[]): void {
   const { placeAhead, placeLeft, radius, layer, updateMode, isOffLane, isRouteCut } = world.agents.columns;
   const members = ranked
     .filter((slot) => updateMode[slot] !== UPDATE_MODE.onRails && isOffLane[slot] + isRouteCut[slot] === 0)
-    .map((slot) => ({ slot, left: placeLeft[slot], behind: remainingOf(world, slot) - placeAhead[slot] }))
+    .map((slot) => ({ slot, left: placeLeft[slot], behind: remainingFromPoseOf(world, slot) - placeAhead[slot] }))
     .sort((first, second) => first.left - second.left);
   for (const [index, { slot, left, behind }] of members.entries()) {
     for (let at = index + 1; at < members.length && members[at].left - left < FILE_RADII * radius[slot]; at++) {
@@ -101,7 +101,7 @@ function isFree({ agents: { columns } }: NavigationContext, slot: number, full: 
   return isCrowded[slot] === 0 || pace >= FREE_PACE * (marchSpeed[slot] || full);
 }
 
-function remainingOf(world: NavigationContext, slot: number): number {
+function remainingFromPoseOf(world: NavigationContext, slot: number): number {
   const { columns, routes } = world.agents;
   const { at, next } = poseOf(world, slot, pose);
   const ahead = columns.updateMode[slot] === UPDATE_MODE.onRails ? next : routes.next[slot];

@@ -8,17 +8,17 @@ import { formationOffsets, formationPitchFor, turned } from './formation-shapes.
 /** A shape to keep that reaches more than so many times the range of its path group is a scattering, and has no ranks to hold. */
 const MAX_KEPT_RANGES = 2;
 
-/** Each member's offset from its party's centre: x ahead and y to the left, or for 'keep' in the map's own directions. */
+/** Each member's offset from its formation's centre: x ahead and y to the left, or for 'keep' in the map's own directions. */
 export function placesOnTheMarch(
-  parties: readonly (readonly PathGroup[])[],
+  marches: readonly (readonly PathGroup[])[],
   { formation, spacing }: Style,
 ): Map<Member, Vector3> {
   const places = new Map<Member, Vector3>();
   if (formation === undefined) return places;
-  for (const party of parties) {
-    const members = party.flatMap((pathGroup) => pathGroup.members);
+  for (const marchers of marches) {
+    const members = marchers.flatMap((pathGroup) => pathGroup.members);
     if (!members.every(({ wantsRoute }) => wantsRoute)) continue;
-    const [aheadX, aheadY] = formation === 'keep' ? [1, 0] : firstDirectionOf(party[0].leaderPath);
+    const [aheadX, aheadY] = formation === 'keep' ? [1, 0] : firstDirectionOf(marchers[0].leaderPath);
     const starts = turned(
       members.map(({ from }) => from),
       aheadX,
@@ -26,7 +26,7 @@ export function placesOnTheMarch(
     );
     const pitches = members.map(({ radius }) => formationPitchFor(radius, spacing));
     const offsets = formationOffsets(formation, starts, pitches, 1, 0);
-    const range = party.reduce((sum, { leaderPath }) => sum + leaderPath.range, 0);
+    const range = marchers.reduce((sum, { leaderPath }) => sum + leaderPath.range, 0);
     if (formation === 'keep' && offsets.some(({ x, y }) => lengthOf(x, y) > MAX_KEPT_RANGES * range)) continue;
     for (const [index, member] of members.entries()) places.set(member, offsets[index]);
   }

@@ -15,7 +15,7 @@ import { type Edit, type EditGroup, groupEdits } from './edit-log.js';
 /** A way through an opening is looked for if, at best, it would be less than this share of the present one. */
 const SHORTCUT_SHARE = 0.7;
 /** Of the radius of a group at rest: how far its outer lane may lie from its leader's path. */
-const WIDEST_SWING = 2.5;
+const MAX_SWING = 2.5;
 
 /** Returns the edits to the ground that this tick is the first to see. */
 export function reactToEdits(world: NavigationContext): readonly Edit[] {
@@ -55,7 +55,7 @@ function concerns({ agents: { columns }, orders }: NavigationContext, slot: numb
 
 /** How far a route may lie from its edge: by a bend that was cut in a crowd, or taken wide by a lane. */
 function strayingOf({ agents: { columns } }: NavigationContext, slot: number): number {
-  return Math.max(CROWDED_SWINGS * swingOf(columns, slot), WIDEST_SWING * columns.formationRadius[slot]);
+  return Math.max(CROWDED_SWINGS * swingOf(columns, slot), MAX_SWING * columns.formationRadius[slot]);
 }
 
 function moveCoveredAgents(world: NavigationContext, edits: readonly Edit[], earlierCells?: EarlierSectors): void {

@@ -35,14 +35,14 @@ export function findDetourStart(world: NavigationContext, slot: number): Vector3
   const blockers = blockersAround(world, slot);
   const { radius } = world.agents.columns;
   // The widest body's square, and the cell by which a blocker's may be rounded out.
-  const room = 2 * Math.min(world.terrainOf(slot).widestRadius, radius[slot] + 0.5);
-  const lackOfRoom = (at: Vector3): number =>
+  const clearance = 2 * Math.min(world.terrainOf(slot).widestRadius, radius[slot] + 0.5);
+  const lackOfClearance = (at: Vector3): number =>
     blockers.reduce(
       (most, { slot: other, x, y }) =>
-        Math.max(most, radius[other] + room - Math.max(Math.abs(at.x - x), Math.abs(at.y - y))),
+        Math.max(most, radius[other] + clearance - Math.max(Math.abs(at.x - x), Math.abs(at.y - y))),
       0,
     );
-  return search(world, slot, blockers, lackOfRoom)?.at(-1) ?? new Vector3().copy(here);
+  return search(world, slot, blockers, lackOfClearance)?.at(-1) ?? new Vector3().copy(here);
 }
 
 /** The packed positions that lead the agent between blockers to the start of its detour. Empty if it is there, or has no way. */

@@ -134,16 +134,16 @@ function judgeRoute(
   const { plans } = resultOf(batch);
   const slot = batch.header.slots[member];
   const reachesGoal = plans[member * PLAN.size + PLAN.reachesGoal] === 1;
-  const isForOrderInHand =
+  const isForCurrentOrder =
     order[slot] === batch.header.orders[member] && destinationState[slot] !== DESTINATION.awaited;
   const isCutOff =
-    isForOrderInHand &&
+    isForCurrentOrder &&
     !reachesGoal &&
     (destinationState[slot] === DESTINATION.own || destinationState[slot] === DESTINATION.deferred);
   endRouteAt(world, slot, plans[member * PLAN.size + PLAN.nextPassage]);
-  if (!isForOrderInHand || isCutOff) markInterim(world, slot);
+  if (!isForCurrentOrder || isCutOff) markInterim(world, slot);
   else markPlanned(world, slot, reachesGoal);
-  if (isForOrderInHand) world.planner.waits.end(world, slot);
+  if (isForCurrentOrder) world.planner.waits.end(world, slot);
   renewIfOutdated(world, slot, editsSince);
   return !isCutOff;
 }

@@ -79,7 +79,7 @@ export function formPathGroups(
 ): PathGroup[] {
   const pathGroups: PathGroup[] = [];
   const parts = splitByGround(members);
-  const mostParts = parts.length + MAX_SEALED_PARTS;
+  const maxParts = parts.length + MAX_SEALED_PARTS;
   for (const peers of parts) {
     const { linked, spare, filterKey, along } = peers[0];
     const radius = peers.reduce((largest, member) => Math.max(largest, member.radius), 0);
@@ -104,15 +104,15 @@ export function formPathGroups(
         line.lengthFrom(0) <= range
       )
         return found;
-      const party = members.filter((member) => member.filterKey === filterKey && member.radius <= radius);
-      if (party.reduce((sum, { count }) => sum + count, 0) < MIN_WEIGHING_GROUP) return found;
+      const fitting = members.filter((member) => member.filterKey === filterKey && member.radius <= radius);
+      if (fitting.reduce((sum, { count }) => sum + count, 0) < MIN_WEIGHING_GROUP) return found;
       return {
         ...found,
-        line: quickestWay(linked.terrain, spare, line, { radius, width: packedWidthOf(party), algorithm }),
+        line: quickestWay(linked.terrain, spare, line, { radius, width: packedWidthOf(fitting), algorithm }),
       };
     };
     const leaderPath = { ...(wider && style.keepTogether ? wider.leaderPath : findOwn()), leader, range };
-    const strays = parts.length < mostParts ? outOfReach(peers, leaderPath) : new Set<Member>();
+    const strays = parts.length < maxParts ? outOfReach(peers, leaderPath) : new Set<Member>();
     if (strays.size > 0) parts.push([...strays]);
     pathGroups.push({
       members: strays.size > 0 ? peers.filter((peer) => !strays.has(peer)) : peers,
@@ -133,13 +133,13 @@ function outOfReach(peers: readonly Member[], { line, reachesGoal }: LeaderPath)
   return new Set(strays.length < peers.length ? strays : []);
 }
 
-/** The parties that get a corridor, each of the path groups that share a leader's path. The rest have too short a way, or a link on it. */
+/** The path groups that share each leader's path, and so one corridor. A path that is short, or has a link on it, gets none. */
 export function marchingTogether(pathGroups: readonly PathGroup[]): PathGroup[][] {
   const byLine = new Map<Polyline, PathGroup[]>();
   for (const pathGroup of pathGroups) addToList(byLine, pathGroup.leaderPath.line, pathGroup);
-  return [...byLine.values()].filter((party) => {
-    const { line, range } = party[0].leaderPath;
-    const walkers = party.flatMap(({ members }) => members.filter(({ wantsRoute }) => wantsRoute));
+  return [...byLine.values()].filter((marchers) => {
+    const { line, range } = marchers[0].leaderPath;
+    const walkers = marchers.flatMap(({ members }) => members.filter(({ wantsRoute }) => wantsRoute));
     return walkers.length > 1 && line.links.length === 0 && line.lengthFrom(0) > range;
   });
 }

@@ -7,7 +7,7 @@ import { Vector3 } from '../../../nav/vector.js';
 import { VolumeTerrain } from '../../../nav/volume/volume-terrain.js';
 import type { Style } from '../../state/order-book.js';
 import { drawCrowdLanes } from '../corridors/crowd-lanes.js';
-import { drawFormationLanes, type Place } from '../corridors/formation-lanes.js';
+import { drawFormationLanes, type FormationPlace } from '../corridors/formation-lanes.js';
 import type { LaneDraft } from '../corridors/lanes.js';
 import type { ArrivalPlan } from '../formations/arrival-slots.js';
 import { assignDestinations } from '../formations/assign-destinations.js';
@@ -54,8 +54,8 @@ export function planGroup(
     hasWay ? (peers) => foremostOf(peers, goal) : undefined,
   );
   const onGround = pathGroups.filter(({ linked }) => !(linked.terrain instanceof VolumeTerrain));
-  const parties = style.keepTogether || style.formation || allTakeLanes ? marchingTogether(onGround) : [];
-  const offsets = members.length <= MAX_ROUTED ? placesOnTheMarch(parties, style) : new Map<Member, Vector3>();
+  const marches = style.keepTogether || style.formation || allTakeLanes ? marchingTogether(onGround) : [];
+  const offsets = members.length <= MAX_ROUTED ? placesOnTheMarch(marches, style) : new Map<Member, Vector3>();
   const assignments = assignDestinations(pathGroups, style, offsets);
   const plans = new Map<Member, MemberPlan & { route: MemberRouter; claims: boolean }>();
   for (const [index, pathGroup] of pathGroups.entries()) {
@@ -72,16 +72,17 @@ export function planGroup(
       plans.set(member, { ...shared, destination: destinations[order] });
   }
   const destinationOf = (member: Member): Vector3 => (plans.get(member) as MemberPlan).destination;
-  const placeOf = (member: Member): Place => ({
+  const formationPlaceOf = (member: Member): FormationPlace => ({
     offset: offsets.get(member) as Vector3,
     destination: destinationOf(member),
   });
   const endOf = (member: Member): Vector3 | undefined =>
     plans.get(member)?.claims ? undefined : destinationOf(member);
-  for (const party of parties) {
-    if (offsets.has(party[0].members[0])) drawFormationLanes(lanes, party, placeOf, style.formation !== 'keep');
+  for (const marchers of marches) {
+    if (offsets.has(marchers[0].members[0]))
+      drawFormationLanes(lanes, marchers, formationPlaceOf, style.formation !== 'keep');
     else if (style.formation !== 'keep')
-      drawCrowdLanes(lanes, party, { hasField: false, takesAll: allTakeLanes, endOf });
+      drawCrowdLanes(lanes, marchers, { hasField: false, takesAll: allTakeLanes, endOf });
   }
   for (const [order, member] of members.entries()) {
     const firstPoint = out.count;

@@ -18,7 +18,7 @@ import { orderColumns, setInputVelocity } from '../columns.js';
 import type { Avatar } from '../forces/effects.js';
 import { cancelOrders } from '../orders.js';
 import type { OrdersContext } from '../system.js';
-import { paceOf } from './budget.js';
+import { slowedSpeedOf } from './budget.js';
 import { claimOnLevel, nextClaimPeriod } from './claims.js';
 import { pushOnLevel } from './directions.js';
 import type { Input, Outcome, Reason } from './input.js';
@@ -52,7 +52,7 @@ export function restAvatars(world: OrdersContext): void {
   const { agents, avatars, tick, settings } = world;
   for (const [slot, avatar] of avatars) {
     if (avatar.isReleased) continue;
-    avatar.lead = Math.max(0, avatar.lead - paceOf(world, slot) / settings.tickRate);
+    avatar.lead = Math.max(0, avatar.lead - slowedSpeedOf(world, slot) / settings.tickRate);
     if (avatar.movesUntil !== tick - 1) continue;
     setInputVelocity(world, slot, 0, 0);
     if (world.offMesh.has(slot)) setVelocity(world, slot, 0, 0, 0);
@@ -60,7 +60,7 @@ export function restAvatars(world: OrdersContext): void {
   for (const [slot, lead] of world.leads) {
     // A tick in which an order moves it is spent already.
     if (agents.columns.order[slot] !== 0 || agents.columns.isDriven[slot] === 1) continue;
-    const left = lead - paceOf(world, slot) / settings.tickRate;
+    const left = lead - slowedSpeedOf(world, slot) / settings.tickRate;
     if (left > 0) world.leads.set(slot, left);
     else world.leads.delete(slot);
   }
@@ -187,7 +187,7 @@ function showVelocity(
   seconds: number,
 ): void {
   const length = lengthOf(x, y);
-  const scale = length > 0 ? Math.min(1 / seconds, paceOf(world, slot) / length) : 0;
+  const scale = length > 0 ? Math.min(1 / seconds, slowedSpeedOf(world, slot) / length) : 0;
   setInputVelocity(world, slot, x * scale, y * scale);
   // The shortest input would otherwise show the snap to a floor as an endless speed.
   if (world.offMesh.has(slot)) setVelocity(world, slot, 0, 0, height / Math.max(seconds, MIN_SHOWN_SECONDS) + 0);

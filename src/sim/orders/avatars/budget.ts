@@ -4,7 +4,7 @@ import type { Avatar } from '../forces/effects.js';
 import type { OrdersContext } from '../system.js';
 import type { Reason } from './input.js';
 
-export function paceOf({ agents: { columns } }: OrdersContext, slot: number): number {
+export function slowedSpeedOf({ agents: { columns } }: OrdersContext, slot: number): number {
   return columns.speed[slot] * (1 - columns.slowing[slot]);
 }
 

@@ -4,7 +4,7 @@ import { Vector3 } from '../../../nav/vector.js';
 import { OffMeshMove } from '../../body/off-mesh-move.js';
 import { toleranceOf } from '../../state/settings.js';
 import type { OrdersContext } from '../system.js';
-import { budgetOf, jumpHeightOf, paceOf, shortOfBudget, swimmingCostOf } from './budget.js';
+import { budgetOf, jumpHeightOf, shortOfBudget, slowedSpeedOf, swimmingCostOf } from './budget.js';
 import type { Outcome, Push } from './input.js';
 import { pushOnTerrain } from './on-terrain.js';
 
@@ -26,7 +26,7 @@ function pushOffMesh(world: OrdersContext, slot: number, { direction, seconds, j
   const swims = state.mode === 'swimming';
   const [rise, cost] = swims ? [direction.height, swimmingCostOf(world, slot)] : [0, 1];
   const length = lengthOf(lengthOf(direction.x, direction.y), rise);
-  const wanted = paceOf(world, slot) * seconds * Math.min(length, 1);
+  const wanted = slowedSpeedOf(world, slot) * seconds * Math.min(length, 1);
   const allowed = Math.min(wanted, budgetOf(world, slot));
   const scale = length > 0 ? allowed / cost / length : 0;
   const offset = new Vector3(direction.x * scale, direction.y * scale, rise * scale);
@@ -36,7 +36,7 @@ function pushOffMesh(world: OrdersContext, slot: number, { direction, seconds, j
 
   const { distance } = toleranceOf(world);
   const deflection = lengthOf(start.x + offset.x - at.x, start.y + offset.y - at.y);
-  const isHeldBack = wanted - allowed > distance || ((length > 0 || jumps) && paceOf(world, slot) === 0);
+  const isHeldBack = wanted - allowed > distance || ((length > 0 || jumps) && slowedSpeedOf(world, slot) === 0);
   const reason = deflection > distance ? 'wall' : isHeldBack ? shortOfBudget(world, slot) : undefined;
   const moved = swims ? at.distanceTo(start) : lengthOf(at.x - start.x, at.y - start.y);
   return { at, effort: moved * cost, reason, move };

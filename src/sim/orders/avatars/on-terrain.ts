@@ -6,7 +6,7 @@ import { Vector3 } from '../../../nav/vector.js';
 import { VolumeTerrain } from '../../../nav/volume/volume-terrain.js';
 import { toleranceOf } from '../../state/settings.js';
 import type { OrdersContext } from '../system.js';
-import { budgetOf, greatestLeadOf, paceOf, shortOfBudget } from './budget.js';
+import { budgetOf, greatestLeadOf, shortOfBudget, slowedSpeedOf } from './budget.js';
 import type { Outcome, Push } from './input.js';
 
 /** The straight way to an honest claim may clip a corner that the client went round. Each slide misses it by less. */
@@ -33,12 +33,12 @@ const [before, offset, aim] = [new Vector3(), new Vector3(), new Vector3()];
 
 export function pushOnTerrain(world: OrdersContext, slot: number, { direction, seconds }: Push): Outcome {
   const length = measure(world, slot, NOWHERE, direction);
-  const wanted = paceOf(world, slot) * seconds * Math.min(length, 1);
+  const wanted = slowedSpeedOf(world, slot) * seconds * Math.min(length, 1);
   const allowed = Math.min(wanted, budgetOf(world, slot));
   const walk = startWalk(world, slot);
   if (length > 0) extend(world, slot, walk, NOWHERE, direction, allowed);
   const { distance } = toleranceOf(world);
-  const isHeldBack = wanted - allowed > distance || (length > 0 && paceOf(world, slot) === 0);
+  const isHeldBack = wanted - allowed > distance || (length > 0 && slowedSpeedOf(world, slot) === 0);
   const reason = walk.deflection > distance ? 'wall' : isHeldBack ? shortOfBudget(world, slot) : undefined;
   return { at: walk.at, effort: walk.effort, reason };
 }

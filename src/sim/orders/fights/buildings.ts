@@ -50,9 +50,9 @@ export function chooseBuilding(world: OrdersContext, slot: number): Obstacle | u
     (first, second) =>
       second.rank - first.rank || first.distance - second.distance || first.building.id - second.building.id,
   );
-  const inTurn = BEST_TRIED + (roundOf(world) % Math.max(1, near.length - BEST_TRIED));
+  const roundRobinIndex = BEST_TRIED + (roundOf(world) % Math.max(1, near.length - BEST_TRIED));
   return near.find(
-    ({ building }, index) => (index < BEST_TRIED || index === inTurn) && canAttack(world, slot, building),
+    ({ building }, index) => (index < BEST_TRIED || index === roundRobinIndex) && canAttack(world, slot, building),
   )?.building;
 }
 

@@ -23,7 +23,7 @@ const SECONDS_TO_STEP = 0.4;
 /** It backs off to so many radii beyond its least range, or it would brake short of that. */
 const BACKING_RADII = 3;
 /** A chaser that has no way into range looks for one once in so many updates. */
-const UPDATES_BETWEEN_LOOKS = 5;
+const UPDATES_BETWEEN_SEARCHES = 5;
 
 const position = new Vector3();
 const place = new Vector3();
@@ -100,7 +100,7 @@ export function headForTarget(world: FrozenTasks, aim: Aim, decision: Decision):
     return course;
   }
   const fallsShort = isUnderWay ? routeState[slot] === ROUTE.short : tasks.legOutcomeOf(slot) !== undefined;
-  if (isUnreachable ? !isEveryNthUpdate(world, slot, UPDATES_BETWEEN_LOOKS) : !fallsShort) return course;
+  if (isUnreachable ? !isEveryNthUpdate(world, slot, UPDATES_BETWEEN_SEARCHES) : !fallsShort) return course;
   if (!findFiringPlace(world, aim, currentPosition(world, slot, position), place) || hasFailedHere(world, aim)) {
     decision.way = WAY.none;
     return course;

@@ -21,7 +21,7 @@ import { SIGHTING } from './sightings.js';
 import { isWithinLeash, mayTarget } from './target-choice.js';
 
 /** A way into range may be this many times as long as the leash. */
-const LONGEST_WAY_LEASHES = 1.25;
+const MAX_WAY_LEASHES = 1.25;
 /** After it has found no way to an enemy, a fighter searches for none for this long, since the next is likely beside the last. */
 const SECONDS_WARY = 10;
 /** At the end of its leash, one that fights on its way goes on for as long as it takes to walk back, and this much longer. */
@@ -110,7 +110,7 @@ function givesUp(world: OrdersContext, slot: number): boolean {
     isWalking(world, slot) && routeState[slot] !== ROUTE.interim && bestRemaining[slot] < UNKNOWN_REMAINING;
   const hasNoWay =
     world.tasks.columns.isTargetUnreachable[slot] === 1 ||
-    (isPlanned && bestRemaining[slot] - aim.range - aim.contact > LONGEST_WAY_LEASHES * leash) ||
+    (isPlanned && bestRemaining[slot] - aim.range - aim.contact > MAX_WAY_LEASHES * leash) ||
     (guards && findLeashCentre(world, slot, centre).distanceTo(currentPosition(world, slot, position)) > leash);
   if (hasNoWay) restrain(world, slot, RESTRAINT.straightWay, SECONDS_WARY);
   return hasNoWay;

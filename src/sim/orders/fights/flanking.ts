@@ -18,7 +18,7 @@ import { Nearby } from './nearby.js';
 /** A way is probed for so many radii, beyond what the chaser walks until its next update. */
 const PROBE_RADII = 6;
 /** In bearings: a turn that is no detour yet, and the widest along a line. */
-const TURN = { slight: 2, widest: 5 } as const;
+const TURN = { small: 2, widest: 5 } as const;
 /** A friend steps nearer by this many of the chaser's radii, and keeps this share of its range from every enemy. */
 const STEP_RADII = 2.1;
 const KEPT_SHARE = 0.67;
@@ -84,26 +84,26 @@ class Flanking {
     if (blocker === NOBODY && (!this.isBacking || this.isOpen(slot, position, goal)))
       return chooseCourse(world, slot, goal);
 
-    const left = kept < 0 && !this.isBacking ? Infinity : this.leastTurn(aim, 1);
-    const right = kept > 0 && !this.isBacking ? Infinity : this.leastTurn(aim, -1);
-    const isSlight = Math.min(left, right) <= TURN.slight;
-    const mayAsk = !isSlight && !this.isBacking && distance <= this.reach + STEP_RADII * radius;
+    const left = kept < 0 && !this.isBacking ? Infinity : this.minTurn(aim, 1);
+    const right = kept > 0 && !this.isBacking ? Infinity : this.minTurn(aim, -1);
+    const isSmall = Math.min(left, right) <= TURN.small;
+    const mayAsk = !isSmall && !this.isBacking && distance <= this.reach + STEP_RADII * radius;
     if (mayAsk && this.askToStep(blocker, slot)) return COURSE.stop;
     if (left === Infinity && right === Infinity) {
       if (!isWalking(world, slot)) this.manoeuvre = MANOEUVRE.waits;
       return COURSE.stop;
     }
-    const isOpenQuestion = !this.isBacking && (isSlight ? left === right : Math.max(left, right) < Infinity);
-    const goesLeft = isOpenQuestion ? this.endsSoonerOnLeft(slot, blocker) : left <= right;
+    const isUndecided = !this.isBacking && (isSmall ? left === right : Math.max(left, right) < Infinity);
+    const goesLeft = isUndecided ? this.endsSoonerOnLeft(slot, blocker) : left <= right;
     this.manoeuvre = goesLeft ? MANOEUVRE.flanksLeft : MANOEUVRE.flanksRight;
     this.isOpen(slot, position, alongBearing(position, goal, goesLeft ? left : -right, this.reach, probe));
     return chooseCourse(world, slot, goal.copy(probe));
   }
 
   /** In bearings to the side, which is 1 for the left. Infinity if none is free. */
-  private leastTurn({ slot, at }: Aim, side: number): number {
+  private minTurn({ slot, at }: Aim, side: number): number {
     const { goal } = this;
-    const widest = isPressing(this.world, slot) ? TURN.widest : TURN.slight;
+    const widest = isPressing(this.world, slot) ? TURN.widest : TURN.small;
     for (let steps = 1; steps <= widest; steps++) {
       alongBearing(position, goal, side * steps, this.reach, probe);
       if (this.nearby.firstInWay(position, probe) !== NOBODY || !this.isOpen(slot, position, probe)) continue;

@@ -15,9 +15,9 @@ const DEFAULT_LEASH_SIGHTS = 1.5;
 
 export function leashOf(world: FrozenTasks, slot: number): number {
   const { kind, leash } = world.tasks.summaries;
-  const usual =
+  const defaultLeash =
     kind[slot] === TASK_KIND.guards ? DEFAULT_GUARD_LEASH : DEFAULT_LEASH_SIGHTS * sightOf(world.agents.columns, slot);
-  return givenOr(world, leash[slot], usual);
+  return givenOr(world, leash[slot], defaultLeash);
 }
 
 /** A guard's is its post. Any other's is where it left its way, or where its last enemy fell. */

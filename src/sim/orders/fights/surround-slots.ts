@@ -21,9 +21,9 @@ const FULL_TURN = 2 * Math.PI;
 /** The least distance between neighbouring slots, in radii. */
 const PITCH = 2.3;
 /** Where there is space, neighbours stand this many pitches apart: four who strike close the ring, and archers form an arc. */
-const WIDEST_PITCHES = 2;
+const MAX_GAP_PITCHES = 2;
 /** A chaser goes round toward its slot by at most this angle at a time, so that it does not cut through the ring. */
-const WIDEST_TURN = 0.9;
+const MAX_TURN_RADIANS = 0.9;
 /** A slot within this many radii is near enough. Resting chasers then stay at rest, though the rings shift a little. */
 const RESTING_RADII = 1;
 /** A pack is looser than its rings, and those behind the first would press on for ever. */
@@ -94,7 +94,7 @@ function spreadRound(ring: readonly SurroundSlot[], ringOf: (chaser: SurroundSlo
   const ordered = fromWidestGap(ring);
   const widths = ordered.map(({ chaser }) => pitchOf(chaser) / ringOf(chaser));
   const total = widths.reduce((sum, width) => sum + width, 0);
-  const stretch = Math.min(FULL_TURN / total, WIDEST_PITCHES);
+  const stretch = Math.min(FULL_TURN / total, MAX_GAP_PITCHES);
   // With the widths before each taken out, neighbours are far enough apart exactly when these do not fall.
   let before = 0;
   const starts = ordered.map(({ bearing }, index) => {
@@ -145,9 +145,9 @@ function sendRound(chaser: SurroundSlot, wanted: number, ring: number): void {
   const length = lengthOf(chaser.offsetX, chaser.offsetY);
   const [ownX, ownY] = length > 0 ? [chaser.offsetX / length, chaser.offsetY / length] : [1, 0];
   chaser.isPlaced = ring * Math.abs(wanted) <= RESTING_RADII * Math.max(chaser.radius, MIN_RADIUS);
-  const along = chaser.isPlaced ? 1 : cosine(Math.min(Math.abs(wanted), WIDEST_TURN));
+  const along = chaser.isPlaced ? 1 : cosine(Math.min(Math.abs(wanted), MAX_TURN_RADIANS));
   const across = Math.sign(wanted) * Math.sqrt(Math.max(0, 1 - along * along));
-  const reach = Math.abs(wanted) > WIDEST_TURN ? ring + pitchOf(chaser) : ring;
+  const reach = Math.abs(wanted) > MAX_TURN_RADIANS ? ring + pitchOf(chaser) : ring;
   chaser.offsetX = (ownX * along - ownY * across) * reach;
   chaser.offsetY = (ownY * along + ownX * across) * reach;
 }

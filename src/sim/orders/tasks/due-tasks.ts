@@ -69,7 +69,7 @@ export function sightingIn(outcome: number): number {
 }
 
 /** Whether a task that is due with this outcome looks for a target, or for a better one. */
-export function looksForTarget(world: FrozenTasks, slot: number, outcome: number): boolean {
+export function seeksTarget(world: FrozenTasks, slot: number, outcome: number): boolean {
   if (outcome < 0) return outcome === DUE.toWatch;
   if (!world.tasks.choosesTargets(slot)) return false;
   if (sightingIn(outcome) === SIGHTING.inRange) return isEveryNthUpdate(world, slot, ROUNDS_BETWEEN_REVIEWS);

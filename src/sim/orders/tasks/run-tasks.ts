@@ -14,7 +14,7 @@ import { finishMove, finishTask } from '../orders.js';
 import { steerAll } from '../steering/steer-all.js';
 import type { OrdersContext } from '../system.js';
 import { MoveBatch, type TaskResult } from './batch.js';
-import { type DueTasks, findDueTasks, looksForTarget, sightingIn, targetSightedIn } from './due-tasks.js';
+import { type DueTasks, findDueTasks, seeksTarget, sightingIn, targetSightedIn } from './due-tasks.js';
 import { flee } from './fleeing.js';
 import { follow } from './following.js';
 import { beginGroupMoves } from './group-moves.js';
@@ -85,7 +85,7 @@ function runDueTasks(world: OrdersContext, batch: MoveBatch): void {
 function chooseTargets(world: OrdersContext, { slots, outcomes }: DueTasks): void {
   choosers.clear();
   for (let index = 0; index < slots.length; index++) {
-    if (!looksForTarget(world, slots[index], outcomes[index])) continue;
+    if (!seeksTarget(world, slots[index], outcomes[index])) continue;
     const row = choosers.add(slots[index]);
     choosers.arrays.numbers[row] = sightingIn(outcomes[index]);
   }

@@ -4,7 +4,7 @@
 import { addToList } from '../../../core/lists.js';
 import { Vector3 } from '../../../nav/vector.js';
 import { currentPosition } from '../../body/pose.js';
-import { nextTurn, ticksIn } from '../../state/units.js';
+import { nextTickOfPeriod, ticksIn } from '../../state/units.js';
 import type { MoveSpec } from '../moves.js';
 import type { OrdersContext } from '../system.js';
 import type { MoveBatch } from './batch.js';
@@ -19,7 +19,7 @@ export function joinSquad(world: OrdersContext, slot: number, batch: MoveBatch):
   const { tasks } = world;
   const serial = tasks.serialOf(slot);
   if (tasks.columns.dueAt[slot] === 0 || isTurn(world, serial, 1)) addToList(batch.squads, serial, slot);
-  return nextTurn(world, ticksIn(world, SECONDS_BETWEEN_UPDATES), serial);
+  return nextTickOfPeriod(world, ticksIn(world, SECONDS_BETWEEN_UPDATES), serial);
 }
 
 /** Gives all the members a new leg, if any has come back without one or they have set off at different times. */

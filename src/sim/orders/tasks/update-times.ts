@@ -1,13 +1,13 @@
 // When the tasks that watch something are updated.
 
 import type { FrozenWorld } from '../../state/frozen-world.js';
-import { nextTurn, ticksIn } from '../../state/units.js';
+import { nextTickOfPeriod, ticksIn } from '../../state/units.js';
 
 export const SECONDS_BETWEEN_UPDATES = 0.2;
 
 /** All tasks with one key update in the same tick, so that a pack can share out the slots round its target. */
 export function nextUpdate(world: FrozenWorld, key: number): number {
-  return nextTurn(world, ticksIn(world, SECONDS_BETWEEN_UPDATES), key);
+  return nextTickOfPeriod(world, ticksIn(world, SECONDS_BETWEEN_UPDATES), key);
 }
 
 /** Counts the updates of a task that is updated regularly. */

@@ -17,7 +17,7 @@ const { thirdPosition: THIRD_POSITION, thirdVelocity: THIRD_VELOCITY, thirdHeadi
 /** So that a reader who measures the distance by another formula does not find it over by a rounding. */
 const SAFE_SHARE = 1 - 1e-9;
 
-/** The agent in hand, and what is the same for all of a piece. */
+/** The agent being compared, and what is the same for all of a piece. */
 class Subject extends TrackPose {
   slot = 0;
   team = 0;

@@ -82,7 +82,7 @@ const MAX_CELLS_ACROSS: f32 = 1e6;
 /** Puts the default body, of radius 0.4, in the middle of its level. */
 const LEVEL_SCALE: f32 = 1.2;
 /** The exponent, with its bias, of the lowest level. Smaller bodies are in it too. */
-const LOWEST_EXPONENT = 116;
+const MIN_EXPONENT = 116;
 /** A level is merged into one at most so many below it, since a wider search costs less than a second one. */
 const MAX_MERGED = 2;
 /** But not if it has fewer than one in so many of that level's bodies, which mostly need not search it at all. */
@@ -160,7 +160,7 @@ function measureLevels(rows: i32, hasLookahead: bool): void {
     }
     const lookahead = hasLookahead ? lookaheadOf(body.radius, body.step) : 0;
     const grain = body.radius + lookahead;
-    const index = max(0, min((reinterpret<i32>(grain * LEVEL_SCALE) >> 23) - LOWEST_EXPONENT, LEVELS - 1));
+    const index = max(0, min((reinterpret<i32>(grain * LEVEL_SCALE) >> 23) - MIN_EXPONENT, LEVELS - 1));
     const level = levelAt(index);
     const bounds = multiply(v128.load64_splat(changetype<usize>(body)), f32x4(-1, -1, 1, 1));
     if ((inUse & (1 << index)) === 0) {
