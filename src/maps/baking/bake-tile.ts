@@ -11,11 +11,12 @@ import { LABELS_PER_COST } from '../../nav/surface/labelled-ground.js';
 import { heightOf } from '../../nav/surface/shape.js';
 import type { BakeSettings } from '../../protocol/bake.js';
 import type { Triple } from './face-geometry.js';
-import { fitRelief } from './fit-relief.js';
-import { findFloors, type Level } from './level.js';
+import { findFloors, kindOf, type Level } from './level.js';
 import { MAX_AREAS, MAX_RADIUS_CELLS, runRecast, type VoxelSettings } from './recast-tile.js';
-import { ReliefBuilder } from './relief-builder.js';
+import { fitRelief } from './relief/fit-relief.js';
+import { ReliefBuilder } from './relief/relief-builder.js';
 import { withoutSmallIslands } from './small-islands.js';
+import { StackedFloors } from './stacked-floors.js';
 import { Steps } from './steps.js';
 import { excerptOf } from './tile-input.js';
 import type { Tile, TileCorner } from './tiles.js';
@@ -28,7 +29,7 @@ export interface BakedTile {
 }
 
 /** Raise it with any change to what a tile is baked to, so that no cache of earlier tiles is used. */
-export const TILE_REVISION = 1;
+export const TILE_REVISION = 2;
 /** In cells. Corners lie on the grid of cells, so those that differ at all differ by far more. */
 export const WELD_CELLS = 0.005;
 /** Any less, and a slanting wall comes out as a staircase. */
@@ -128,7 +129,8 @@ function tracePolygons(
   const areas = floors.map((isFloor, triangle) => (isFloor ? kinds.indexOf(kindOf(level, triangle)) + 1 : 0));
   const heights = new TrueHeights(level, tile, ownFloors);
   const [corners, steps] = [cornersInCells(level, tile, base), new Steps(level, heights, base)];
-  const { polygons, faults } = runRecast({ corners, areas, layerCount, steps }, settings);
+  const stacked = new StackedFloors(level, heights, base, kinds, areas);
+  const { polygons, faults } = runRecast({ corners, areas, layerCount, steps, stacked }, settings);
   const toPosition = ([column, height, row]: Triple): Triple =>
     heights.positionUnder(column, row, base + height * level.settings.cellSize);
   return {
@@ -141,11 +143,7 @@ function tracePolygons(
   };
 }
 
-function kindOf({ costs, types }: Level, triangle: number): number {
-  return costs[triangle] * LABELS_PER_COST + types[triangle];
-}
-
-/** The pairs of cost and type, cheapest first, so that mud laid over a floor wins. */
+/** Cheapest first, so that Recast gives a cell that two floors share to the costlier. */
 function listKinds(level: Level, floors: readonly number[]): number[] {
   const kinds = [...new Set(floors.map((floor) => kindOf(level, floor)))].sort((first, second) => first - second);
   if (kinds.length <= MAX_AREAS) return kinds;

@@ -7,7 +7,7 @@ import type { BuiltSurface } from '../../nav/surface/build-surface.js';
 import { adviseOn } from './advice.js';
 import { bakeTile, checkTile, voxelSettings } from './bake-tile.js';
 import { storeSurface } from './file/baked-file.js';
-import { findFloors, type Level } from './level.js';
+import { findFloors, type Level, rankKinds } from './level.js';
 import { loadRecast } from './recast-tile.js';
 import { withoutSmallIslands } from './small-islands.js';
 import { stitchTiles } from './stitch.js';
@@ -27,7 +27,7 @@ const GOLDEN_SHARE = (Math.sqrt(5) - 1) / 2;
 
 export async function bakeSurface(level: Level, radius: number, options: BakeOptions = {}): Promise<BuiltSurface> {
   const plan = checkedPlan(level, radius);
-  const tiles = await bakeTiles(level, plan, radius, options);
+  const tiles = await bakeTiles({ ...level, ranking: rankKinds(level) }, plan, radius, options);
   const placed = tiles.map(({ surface }, index) => ({ ...tileOf(plan, index), surface }));
   // Recast keeps the small islands that touch a tile's border, such as a pillar's top.
   const surface = withoutSmallIslands(stitchTiles(placed, level), level.settings.minIslandArea);

@@ -1,7 +1,7 @@
 import type { Soup } from '../../nav/mesh/soup.js';
 import type { Legend } from '../formats/text/letter-grid.js';
 import type { Triple } from './face-geometry.js';
-import type { Relief } from './relief-builder.js';
+import type { Relief } from './relief/relief-builder.js';
 
 /** An off-mesh connection, as its file has it. */
 export interface Connection {

@@ -4,6 +4,7 @@ import { cosine, cross } from '../../core/geometry.js';
 import { LIMITS } from '../../core/limits.js';
 import type { MapTransform } from '../../nav/map-transform.js';
 import type { Soup, TriangleSoup } from '../../nav/mesh/soup.js';
+import { LABELS_PER_COST } from '../../nav/surface/labelled-ground.js';
 import { VECTOR_SIZE } from '../../nav/vector.js';
 import type { BakeSettings } from '../../protocol/bake.js';
 import { dot, type Triple, triangulate, tripleAt } from './face-geometry.js';
@@ -21,10 +22,14 @@ export interface Level {
   readonly settings: BakeSettings;
   readonly polygons: 'convex' | 'triangles';
   readonly transform: MapTransform;
+  /** From `rankKinds` of the whole level, for a bake of its tiles. Without it, the costlier of two level floors is on top. */
+  readonly ranking?: readonly number[];
 }
 
 /** So that a ramp built at exactly the steepest slope is walkable however its corners were rounded. */
 const COSINE_TOLERANCE = 1e-5;
+/** The same floor, cut into other triangles, must add up to the same area. */
+const AREA_DIGITS = 6;
 
 /** The soup's vertices are packed positions. */
 export function levelFromSoup(
@@ -71,6 +76,11 @@ export function toTriangles(soup: Soup): TriangleSoup {
   return { vertices, corners, groups, groupNames, doubleSided };
 }
 
+/** A triangle's cost and terrain type, as one number. */
+export function kindOf({ costs, types }: Level, triangle: number): number {
+  return costs[triangle] * LABELS_PER_COST + types[triangle];
+}
+
 export function cornersOf({ vertices, triangles }: Level, triangle: number): Triple[] {
   return tripleAt(triangles, triangle).map((vertex) => tripleAt(vertices, vertex));
 }
@@ -79,6 +89,18 @@ export function cornersOf({ vertices, triangles }: Level, triangle: number): Tri
 export function findFloors(level: Level): Uint8Array {
   const isGentle = facing(level, [0, 0, 1]);
   return new Uint8Array(level.costs.length).map((_, triangle) => Number(isGentle(frontOf(level, triangle))));
+}
+
+/** The kinds of a level's floors, from the one that covers the most to the one that covers the least. */
+export function rankKinds(level: Level): number[] {
+  const floors = findFloors(level);
+  const covered = new Map<number, number>();
+  for (let triangle = 0; triangle < floors.length; triangle++) {
+    const kind = kindOf(level, triangle);
+    if (floors[triangle]) covered.set(kind, (covered.get(kind) ?? 0) + frontOf(level, triangle)[2]);
+  }
+  const coverOf = (kind: number): number => Number(covered.get(kind)?.toPrecision(AREA_DIGITS));
+  return [...covered.keys()].sort((first, second) => coverOf(second) - coverOf(first) || first - second);
 }
 
 /** The area of the triangles that would be floors if `up`, a unit vector in the map's space, pointed up. */

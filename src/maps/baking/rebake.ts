@@ -53,7 +53,7 @@ function levelAround({ level: { bvh, baking }, transform, radii, tile, pieces }:
     for (let triangle = 0; triangle < triangleCountOf(piece); triangle++)
       add(piece.vertices, piece.triangles, triangle, piece.cost, piece.type);
   const triangles = new Int32Array(3 * count).map((_, corner) => corner);
-  return { vertices, triangles, costs, types, settings, polygons: baking.polygons, transform };
+  return { vertices, triangles, costs, types, settings, polygons: baking.polygons, transform, ranking: baking.ranking };
 }
 
 /** V8 does not count shared memory toward a collection, so tiles that come and go would pile up in it. */

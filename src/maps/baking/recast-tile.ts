@@ -4,6 +4,7 @@ import * as recast from 'recast-navigation';
 import { CallError, messageOf } from '../../core/errors.js';
 import type { Triple } from './face-geometry.js';
 import { filterLedges } from './ledges.js';
+import type { StackedFloors } from './stacked-floors.js';
 import type { Steps } from './steps.js';
 
 /** The settings of a bake in Recast's own units: cells across, and layers of voxels up. */
@@ -29,10 +30,11 @@ export interface VoxelSettings {
 export interface TileGeometry {
   /** Three corners a triangle, each as column, height and row. */
   readonly corners: Float32Array;
-  /** By triangle: 1 to `MAX_AREAS`, or 0 where it cannot be walked on. The greater of two that coincide wins. */
+  /** By triangle: 1 to `MAX_AREAS`, or 0 where it cannot be walked on. */
   readonly areas: Uint8Array;
   readonly layerCount: number;
   readonly steps: Steps;
+  readonly stacked: StackedFloors;
 }
 
 /** Points are column, height and row, counter-clockwise in columns and rows. */
@@ -95,7 +97,7 @@ class Run {
     this.settings = settings;
   }
 
-  rasterize({ corners, areas, layerCount }: TileGeometry): recast.RecastHeightfield {
+  rasterize({ corners, areas, layerCount, stacked }: TileGeometry): recast.RecastHeightfield {
     const { tileCells, borderCells, layerCells, riserLayers } = this.settings;
     const field = this.own(recast.allocHeightfield(), recast.freeHeightfield);
     const side = tileCells + 2 * borderCells;
@@ -113,6 +115,7 @@ class Run {
     this.check(
       recast.rasterizeTriangles(this.context, vertexArray, 3 * count, indexArray, areaArray, count, field, riserLayers),
     );
+    stacked.relabel(field, borderCells);
     return field;
   }
 

@@ -1,7 +1,7 @@
 // All that one tile is baked from, in a form that does not depend on the rest of the level or on the order of its faces.
 import { createHash } from 'node:crypto';
 import { VECTOR_SIZE } from '../../nav/vector.js';
-import type { Level } from './level.js';
+import { kindOf, type Level } from './level.js';
 import { bearsOn, type Tile, type TileCorner } from './tiles.js';
 
 /** The numbers of a triangle that shares no vertex. */
@@ -22,8 +22,10 @@ export function excerptOf(level: Level, tile: Tile, radius: number): Level {
   });
   const numbers = new Float64Array(TRIANGLE_SIZE * own.length);
   for (let at = 0; at < numbers.length; at++) numbers[at] = numberOf(own[(at / TRIANGLE_SIZE) | 0], at % TRIANGLE_SIZE);
+  const kinds = new Set(own.map((triangle) => kindOf(level, triangle)));
   return {
     ...level,
+    ranking: level.ranking?.filter((kind) => kinds.has(kind)),
     vertices: numbers,
     triangles: new Int32Array(3 * own.length).map((_, corner) => corner),
     costs: new Uint8Array(own.map((triangle) => costs[triangle])),
@@ -33,10 +35,10 @@ export function excerptOf(level: Level, tile: Tile, radius: number): Level {
 
 /** Tiles that have the same digest are baked to the same bytes. */
 export function digestOfTile(excerpt: Level, { column, row }: TileCorner, radius: number): string {
-  const { vertices, costs, types, settings, polygons, transform } = excerpt;
+  const { vertices, costs, types, settings, polygons, transform, ranking } = excerpt;
   const { maxDrop, jumpDistance, jumpHeight, linkSpacing, ...ofTiles } = settings;
   return createHash('sha256')
-    .update(JSON.stringify([column, row, radius, ofTiles, polygons, transform]))
+    .update(JSON.stringify([column, row, radius, ofTiles, polygons, transform, ranking]))
     .update(vertices)
     .update(costs)
     .update(types)

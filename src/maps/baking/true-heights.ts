@@ -24,10 +24,11 @@ export interface FloorPoint {
 
 /** Recast lifts the ground to the top of its voxels. This puts a tile's points back on the level's own floors. */
 export class TrueHeights {
+  /** The most by which one floor may differ from the plane of the last, and be of the same storey. */
+  readonly maxJump: number;
   private readonly level: Level;
   private readonly tile: TileCorner;
   private readonly side: number;
-  private readonly maxJump: number;
   private readonly buckets: number[][];
   /** After `heightOfPlane`: the least of the point's shares in the triangle's corners, which is negative beside it. */
   private depth = 0.5;
@@ -63,17 +64,39 @@ export class TrueHeights {
   floorUnder(column: number, row: number, ceiling: number): FloorPoint {
     const { cellSize } = this.level.settings;
     const [x, y] = [(this.tile.column + column) * cellSize, (this.tile.row + row) * cellSize];
-    const triangle = this.highestIn(this.bucketAt(row) * this.side + this.bucketAt(column), x, y, ceiling);
+    const triangle = this.highestIn(this.bucketOf(column, row), x, y, ceiling);
     return { column, row, height: triangle === NO_FLOOR ? -Infinity : this.heightOfPlane(triangle, x, y), triangle };
+  }
+
+  floorsBetween(column: number, row: number, bottom: number, top: number): FloorPoint[] {
+    const { cellSize } = this.level.settings;
+    const [x, y] = [(this.tile.column + column) * cellSize, (this.tile.row + row) * cellSize];
+    const found: FloorPoint[] = [];
+    for (const triangle of this.buckets[this.bucketOf(column, row)]) {
+      const height = this.heightOfPlane(triangle, x, y);
+      if (this.depth >= -EDGE_TOLERANCE && height >= bottom && height <= top)
+        found.push({ column, row, height, triangle });
+    }
+    return found;
+  }
+
+  /** By bucket: whether its floors differ in their labels, which are by triangle. */
+  findMixedBuckets(labels: Uint8Array): boolean[] {
+    return this.buckets.map((floors) => floors.some((floor) => labels[floor] !== labels[floors[0]]));
+  }
+
+  bucketOf(column: number, row: number): number {
+    return this.bucketAt(row) * this.side + this.bucketAt(column);
   }
 
   /** The triangle of the floor that a body goes on to at a position in the map's space, if it expects this height there. */
   floorNear(x: number, y: number, height: number): number {
-    const { maxJump } = this;
-    const { cellSize } = this.level.settings;
-    const [column, row] = [this.bucketAt(x / cellSize - this.tile.column), this.bucketAt(y / cellSize - this.tile.row)];
-    const triangle = this.highestIn(row * this.side + column, x, y, height + maxJump);
-    return triangle !== NO_FLOOR && this.heightOfPlane(triangle, x, y) >= height - maxJump ? triangle : NO_FLOOR;
+    const { cellSize, bodyHeight } = this.level.settings;
+    const bucket = this.bucketOf(x / cellSize - this.tile.column, y / cellSize - this.tile.row);
+    // A floor that is too high to step on and too low to pass under bars the way.
+    const triangle = this.highestIn(bucket, x, y, height + MAX_JUMP_SHARE * bodyHeight);
+    const isNear = triangle !== NO_FLOOR && Math.abs(this.heightOfPlane(triangle, x, y) - height) <= this.maxJump;
+    return isNear ? triangle : NO_FLOOR;
   }
 
   /** The height of the step between two floors at two nearby points. It is 0 for a crease, whose planes cross between them. */

@@ -17,6 +17,7 @@ import {
 } from '../../nav/sight/scenery.js';
 import { buildTriangleBvh } from '../../nav/sight/triangle-bvh.js';
 import type { Level } from '../baking/level.js';
+import { rankKinds } from '../baking/level.js';
 import { tileGridOf } from '../baking/tiles.js';
 import { SOLID } from '../formats/text/letter-grid.js';
 import type { ReadMap } from './read-map.js';
@@ -41,7 +42,13 @@ export function levelOccluders(level: Level, soup: Soup, opaque: OpaqueTypes = {
       tags[triangle++] |= byGroup[groups[face]];
   }
   const { settings, polygons } = level;
-  const baking = { costs: sharedCopy(level.costs), settings, polygons, grid: tileGridOf(level) };
+  const baking = {
+    costs: sharedCopy(level.costs),
+    settings,
+    polygons,
+    grid: tileGridOf(level),
+    ranking: rankKinds(level),
+  };
   const bvh = buildTriangleBvh({ vertices: level.vertices, corners: level.triangles, tags }, baking.costs);
   return { kind: 'triangles', bvh, headroom: settings.bodyHeight, baking };
 }

@@ -7,6 +7,8 @@ export interface Baking {
   readonly settings: TileSettings;
   readonly polygons: 'convex' | 'triangles';
   readonly grid: TileGrid;
+  /** Pairs of cost and terrain type. Of two floors that are exactly level, the later in this list is on top. */
+  readonly ranking?: readonly number[];
 }
 
 /** The least corner of one tile, in cells from the map's zero. The others lie side by side with it. */

@@ -3,7 +3,7 @@ import { CallError } from '../../../core/errors.js';
 import { checkCornerCount } from '../../../nav/surface/build-surface.js';
 import type { Triple } from '../face-geometry.js';
 import type { ImportedNavmesh } from '../imported-navmesh.js';
-import { ReliefBuilder } from '../relief-builder.js';
+import { ReliefBuilder } from '../relief/relief-builder.js';
 import type { Polygon, Tile } from './tile.js';
 
 /** How a game uses Detour. */

@@ -19,6 +19,7 @@ const baking = z.object({
   settings: bakeSettings,
   polygons: z.enum(['convex', 'triangles']),
   grid: z.object({ column: z.int(), row: z.int() }),
+  ranking: z.array(count).readonly().optional(),
 });
 
 export const occluderSizes = z.discriminatedUnion('kind', [

@@ -1,8 +1,8 @@
-import type { Soup } from '../../nav/mesh/soup.js';
-import type { Surface } from '../../nav/mesh/surface.js';
-import { RELIEF_TRIANGLE_SIZE } from '../../nav/mesh/surface.js';
-import { dot, normalOf, type Triple } from './face-geometry.js';
-import { SoupBuilder } from './soup-builder.js';
+import type { Soup } from '../../../nav/mesh/soup.js';
+import type { Surface } from '../../../nav/mesh/surface.js';
+import { RELIEF_TRIANGLE_SIZE } from '../../../nav/mesh/surface.js';
+import { dot, normalOf, type Triple } from '../face-geometry.js';
+import { SoupBuilder } from '../soup-builder.js';
 
 export type Relief = Pick<Surface, 'firstRelief' | 'relief'>;
 

@@ -1,19 +1,19 @@
 // Recast gives a polygon at most 127 heights, and takes them from voxels, so on hills it strays far from the level.
 // Where it does, this makes the polygon's relief anew from the level's own triangles, by greedy insertion.
+
 import Delaunator from 'delaunator';
-import { cross, lengthOf } from '../../core/geometry.js';
-import type { BakeSettings } from '../../protocol/bake.js';
-import type { Triple } from './face-geometry.js';
+import { cross, lengthOf } from '../../../core/geometry.js';
+import type { BakeSettings } from '../../../protocol/bake.js';
+import type { Triple } from '../face-geometry.js';
+import type { TrueHeights } from '../true-heights.js';
+import { type Fit, fitEdge, keepOwnStorey, ON_EDGE } from './fit-edge.js';
 import { FloorSamples } from './floor-samples.js';
 import { isPlane } from './relief-builder.js';
-import { NO_FLOOR, type TrueHeights } from './true-heights.js';
 
 /** In cell heights. */
 const DEFAULT_ERROR = 0.5;
 /** Recast knows nothing finer than a cell, and closer samples would cost more than the rest of the bake. */
 const SPACING_CELLS = 2;
-/** In samples. Recast's points along an edge are 32-bit floats, and lie off it by less. */
-const ON_EDGE = 1e-3;
 /** In squared samples. Points along an edge make triangles that have no area but for rounding. */
 const MIN_AREA = 1e-6;
 /** A point on the side of a triangle must not fall between it and the next. */
@@ -21,17 +21,6 @@ const SIDE_TOLERANCE = -1e-9;
 
 /** A round adds only the points that are off by this share of the worst, since those mend many of the others. */
 const ROUND_SHARE = 0.5;
-
-/** In map units. Of two gaps that differ by less, both sides of an edge take the first, however they round. */
-const TIE = 1e-4;
-
-interface Fit {
-  readonly floors: TrueHeights;
-  /** Between samples. */
-  readonly spacing: number;
-  /** How far the relief may be from the floor. */
-  readonly error: number;
-}
 
 interface Stray {
   readonly sample: number;
@@ -48,22 +37,27 @@ export function fitRelief(
   if (settings.detailSpacing === 0) return detail;
   const { detailError: error = DEFAULT_ERROR * settings.cellHeight } = settings;
   const fit: Fit = { floors, spacing: SPACING_CELLS * settings.cellSize, error };
-  const { outline, inner } = sortPoints(corners, detail, fit.spacing);
+  const { edges, inner } = sortPoints(corners, detail, fit.spacing);
+  const outline = corners.flatMap((from, index) => [
+    from,
+    ...keepOwnStorey(fit, from, corners[(index + 1) % corners.length], edges[index]),
+  ]);
   const added = outline.flatMap((from, index) => fitEdge(fit, from, outline[(index + 1) % outline.length]));
-  if (added.length === 0 && isPlane(corners, detail)) return detail;
+  const areEdgesRight = added.length === 0 && outline.length === corners.length + edges.flat().length;
+  if (areEdgesRight && isPlane(corners, detail)) return detail;
   const samples = new FloorSamples(floors, fit.spacing, corners, [...outline, ...inner]);
-  if (added.length === 0 && findStrays(samples, detail, error).length === 0) return detail;
+  if (areEdgesRight && findStrays(samples, detail, error).length === 0) return detail;
   return fitInside(samples, [...outline, ...added, ...inner], error);
 }
 
-/** Recast's points: those round the outline in order, put right on it, and the others. */
+/** Recast's points: those between the ends of each edge in order, put right on it, and those inside. */
 function sortPoints(
   corners: readonly Triple[],
   detail: readonly Triple[],
   spacing: number,
-): { outline: Triple[]; inner: Triple[] } {
+): { edges: Triple[][]; inner: Triple[] } {
   const inner = new Map(detail.map((point) => [`${point[0]} ${point[1]}`, point]));
-  const outline = corners.flatMap((from, index) => {
+  const edges = corners.map((from, index) => {
     const to = corners[(index + 1) % corners.length];
     const length = lengthOf(to[0] - from[0], to[1] - from[1]);
     const [unitX, unitY] = [(to[0] - from[0]) / length, (to[1] - from[1]) / length];
@@ -76,48 +70,9 @@ function sortPoints(
       if (Math.min(along, length - along) > ON_EDGE * spacing) onEdge.push([along, point[2]]);
     }
     onEdge.sort(([first], [second]) => first - second);
-    return [
-      from,
-      ...onEdge.map(([along, height]): Triple => [from[0] + unitX * along, from[1] + unitY * along, height]),
-    ];
+    return onEdge.map(([along, height]): Triple => [from[0] + unitX * along, from[1] + unitY * along, height]);
   });
-  return { outline, inner: [...inner.values()] };
-}
-
-/**
- * The points between two that keep an edge near the floor, by Douglas and Peucker's method. They depend on the two
- * alone, in either order, so the polygon across the edge gets the same and no crack opens.
- */
-function fitEdge(fit: Fit, from: Triple, to: Triple): Triple[] {
-  const isForward = Math.abs(to[0] - from[0]) > ON_EDGE * fit.spacing ? from[0] < to[0] : from[1] < to[1];
-  const { points, step } = isForward ? followFloor(fit, from, to) : followFloor(fit, to, from);
-  const between = (first: number, last: number): Triple[] => {
-    let [worst, greatest] = [first, fit.error + step];
-    for (let at = first + 1; at < last; at++) {
-      const chord = points[first][2] + ((points[last][2] - points[first][2]) * (at - first)) / (last - first);
-      const gap = Math.abs(points[at][2] - chord);
-      if (gap > greatest + TIE) [worst, greatest] = [at, gap];
-    }
-    return worst === first ? [] : [...between(first, worst), points[worst], ...between(worst, last)];
-  };
-  return between(0, points.length - 1);
-}
-
-/** Evenly spaced points from one to another, with a height of NaN where there is no floor, and the greatest step. */
-function followFloor({ floors, spacing }: Fit, from: Triple, to: Triple): { points: Triple[]; step: number } {
-  const count = Math.ceil(lengthOf(to[0] - from[0], to[1] - from[1]) / spacing - ON_EDGE);
-  const points = [from];
-  let [last, lastFloor, step] = [from, floors.floorNear(...from), 0];
-  for (let at = 1; at <= count; at++) {
-    const [x, y, chord] = [0, 1, 2].map((axis) => from[axis] + ((to[axis] - from[axis]) * at) / count);
-    const isFollowed = lastFloor !== NO_FLOOR;
-    const floor = floors.floorNear(x, y, isFollowed ? floors.heightOfPlane(lastFloor, x, y) : chord);
-    if (isFollowed && floor !== NO_FLOOR)
-      step = Math.max(step, floors.stepBetween(lastFloor, last[0], last[1], floor, x, y));
-    [last, lastFloor] = [[x, y, floor === NO_FLOOR ? Number.NaN : floors.heightOfPlane(floor, x, y)], floor];
-    points.push(at === count ? to : last);
-  }
-  return { points, step };
+  return { edges, inner: [...inner.values()] };
 }
 
 /** Adds to `points` until their triangles are near the floor. */

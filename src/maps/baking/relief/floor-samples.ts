@@ -1,11 +1,11 @@
 // The level's own floor under one baked polygon, on a lattice. It is followed from the polygon's corners, sample by
 // sample, so that it keeps to the polygon's storey however far the polygon strays from it.
-import { cross, lengthOf } from '../../core/geometry.js';
-import type { Triple } from './face-geometry.js';
-import { NO_FLOOR, type TrueHeights } from './true-heights.js';
+import { cross, lengthOf } from '../../../core/geometry.js';
+import type { Triple } from '../face-geometry.js';
+import { NO_FLOOR, type TrueHeights } from '../true-heights.js';
 
 /** In samples. The ground may stray by a step's height this near to the step, so that stairs stay a ramp. */
-const STEP_REACH = 2;
+export const STEP_REACH = 2;
 
 export class FloorSamples {
   readonly spacing: number;
@@ -38,7 +38,7 @@ export class FloorSamples {
     this.triangles = new Int32Array(this.heights.length).fill(NO_FLOOR);
     this.floors = floors;
     this.measureDepths(corners);
-    for (const [x, y, height] of seeds) this.flood(this.nearestTo(x, y), height);
+    this.flood(seeds);
   }
 
   xOf(sample: number): number {
@@ -65,21 +65,25 @@ export class FloorSamples {
     }
   }
 
-  /** It goes one sample beyond the polygon, to find the steps along its edges. */
-  private flood(seed: number, height: number): void {
+  /**
+   * It goes one sample beyond the polygon, to find the steps along its edges. An edge may overhang a lower floor, which
+   * would lead in under the polygon's own, so the rim waits for as long as there is anything to do further in.
+   */
+  private flood(seeds: readonly Triple[]): void {
     const { columns, triangles, depths, floors } = this;
-    if (triangles[seed] !== NO_FLOOR || !this.settle(seed, height)) return;
-    const reached = [seed];
+    const [rim, inner]: number[][] = [[], []];
+    const reach = (sample: number, expected: number): void => {
+      if (triangles[sample] === NO_FLOOR && this.settle(sample, expected))
+        (depths[sample] > this.spacing ? inner : rim).push(sample);
+    };
     const spread = (from: number, to: number): void => {
       if (!(depths[to] > -this.spacing)) return;
-      if (
-        triangles[to] === NO_FLOOR &&
-        this.settle(to, floors.heightOfPlane(triangles[from], this.xOf(to), this.yOf(to)))
-      )
-        reached.push(to);
+      if (triangles[to] === NO_FLOOR) reach(to, floors.heightOfPlane(triangles[from], this.xOf(to), this.yOf(to)));
       if (from < to && triangles[to] !== NO_FLOOR && triangles[to] !== triangles[from]) this.noteStep(from, to);
     };
-    for (const sample of reached) {
+    for (const [x, y, height] of seeds) reach(this.nearestTo(x, y), height);
+    for (let nextInner = 0, nextRim = 0; nextInner < inner.length || nextRim < rim.length; ) {
+      const sample = nextInner < inner.length ? inner[nextInner++] : rim[nextRim++];
       if (sample % columns > 0) spread(sample, sample - 1);
       if (sample % columns < columns - 1) spread(sample, sample + 1);
       spread(sample, sample - columns);
