@@ -1,7 +1,7 @@
 import { CallError, type ItemError, refusal } from '../../core/errors.js';
 import { mapInSteps } from '../../core/steps.js';
 import { checkPoint, toMapSpace } from '../../nav/map-transform.js';
-import { teamsOf } from '../../nav/obstacles/dynamic-map.js';
+import { teamsOf } from '../../nav/obstacles/filters.js';
 import type { Link } from '../../nav/obstacles/link.js';
 import type { Obstacle } from '../../nav/obstacles/obstacle.js';
 import { extentOf } from '../../nav/obstacles/outline.js';

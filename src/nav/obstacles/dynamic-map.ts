@@ -1,42 +1,26 @@
 import { BoxGrid } from '../../core/box-grid.js';
 import type { Box } from '../../core/geometry.js';
-import type { Ticket } from '../../core/jobs.js';
 import type { Steps } from '../../core/saved.js';
 import { type GeometryUpdate, WorldGeometry } from '../geometry/world-geometry.js';
-import { type CellEdits, type CellPatch, editedSource } from '../grid/edits/cell-edits.js';
-import type { GridGround } from '../grid/edits/grid-ground.js';
-import { type EarlierSectors, GridGrounds, type RebuiltLandmarks } from '../grid/edits/grid-grounds.js';
+import type { CellEdits, CellPatch } from '../grid/edits/cell-edits.js';
+import type { EarlierSectors, GridGrounds, RebuiltLandmarks } from '../grid/edits/grid-grounds.js';
 import type { SectorChange, WorldCells } from '../grid/edits/world-cells.js';
-import { GridOverlay } from '../grid/grid-overlay.js';
 import type { GroundChange } from '../mesh/edits/mesh-ground.js';
 import { MeshOverlay } from '../mesh/edits/mesh-overlay.js';
-import {
-  type BuiltLayer,
-  classOfLayer,
-  type NavMap,
-  patchWordsFor,
-  type TerrainOverlay,
-  type TerrainView,
-} from '../nav-map.js';
+import type { BuiltLayer, NavMap, TerrainOverlay, TerrainView } from '../nav-map.js';
 import type { LinkedTerrainView } from '../query/linked-terrain.js';
 import type { Sight, SightView } from '../sight/sight.js';
 import { WorldSight } from '../sight/world-sight.js';
 import type { Terrain } from '../terrain.js';
 import { VolumeOverlay } from '../volume/volume-overlay.js';
+import { blocks, COMMON_TEAM, FilterTeams, mayUse, teamsOf } from './filters.js';
+import { type Lease, leaseWithWalls } from './lease.js';
 import { type Link, packPassages } from './link.js';
 import { boundsOf, type Obstacle } from './obstacle.js';
-import { COMMON_TEAM, type OverlayEntry, OverlayTable } from './overlay-table.js';
+import { type OverlayEntry, OverlayTable } from './overlay-table.js';
 import { nextSerial } from './versions.js';
-import {
-  ANY_WEIGHTING,
-  baseLayerOf,
-  NO_WEIGHTING,
-  Weightings,
-  weightingAsObstacle,
-  weightingOfLayer,
-} from './weightings.js';
-
-export { COMMON_TEAM };
+import { baseLayerOf, Weightings, weightingOfLayer } from './weightings.js';
+import { WorldGround } from './world-ground.js';
 
 /** By filter team, each of which is there, and then by layer. */
 export type TerrainViews = ReadonlyMap<number, ReadonlyMap<number, TerrainView>>;
@@ -48,38 +32,6 @@ const MAX_EDITS_AT_ONE_GO = 32;
 export interface LayerAndTeam {
   readonly layer: number;
   readonly team?: number;
-}
-
-/** A linked terrain that stays as it is for a job to read, whatever is built meanwhile. */
-export interface Lease {
-  readonly view: LinkedTerrainView;
-  release(): void;
-}
-
-/** Releases the leases once no thread is on the job any more. */
-export function releaseWhenSettled<Result>(leases: readonly Lease[], ticket: Ticket<Result>): Ticket<Result> {
-  const release = (): void => {
-    for (const lease of leases) lease.release();
-  };
-  ticket.settled.then(release, release);
-  return ticket;
-}
-
-export function isForLayer({ classes }: { readonly classes: number }, layer: number): boolean {
-  return (classes & ((1 << classOfLayer(layer)) | (layer === baseLayerOf(layer) ? 0 : ANY_WEIGHTING))) !== 0;
-}
-
-function blocks(obstacle: Obstacle, layer: number, filterTeam: number): boolean {
-  const { open = false } = obstacle;
-  return isForLayer(obstacle, layer) && !(typeof open === 'boolean' ? open : open.includes(filterTeam));
-}
-
-export function mayUse(link: Link, layer: number, team: number): boolean {
-  return isForLayer(link, layer) && (link.teams?.includes(team) ?? true);
-}
-
-export function teamsOf({ open }: Pick<Obstacle, 'open'>): readonly number[] {
-  return typeof open === 'object' ? open : [];
 }
 
 function* prepareEach(overlays: readonly TerrainOverlay[]): Steps<void> {
@@ -95,12 +47,10 @@ export class DynamicMap {
   readonly buildings = new BoxGrid();
   readonly weightings = new Weightings((id) => this.disposeLayers((layer) => weightingOfLayer(layer) === id));
   readonly geometry: WorldGeometry;
-  /** Only on a grid, and only once a cell has been set or a weighting used. */
-  private grounds: GridGrounds | undefined;
+  private readonly ground: WorldGround;
   private readonly obstaclesById = new Map<number, Obstacle>();
   private readonly linksById = new Map<number, Link>();
-  /** How many doors and links name each team. */
-  private readonly mentions = new Map<number, number>();
+  private readonly filterTeams = new FilterTeams();
   private readonly overlays = new OverlayTable();
   private readonly packedLinks = new Map<TerrainOverlay, LinkedTerrainView['links']>();
   private views: TerrainViews | undefined;
@@ -109,6 +59,7 @@ export class DynamicMap {
   constructor(staticMap: NavMap) {
     this.staticMap = staticMap;
     this.geometry = new WorldGeometry(staticMap);
+    this.ground = new WorldGround(staticMap, this.geometry, this.weightings);
     this.worldSight = new WorldSight(staticMap.scenery);
   }
 
@@ -121,7 +72,7 @@ export class DynamicMap {
   }
 
   get namedTeams(): Iterable<number> {
-    return this.mentions.keys();
+    return this.filterTeams.named;
   }
 
   /** All its ground is at one height. */
@@ -129,9 +80,8 @@ export class DynamicMap {
     return this.staticMap.isFlat && this.geometry.pieces.size === 0;
   }
 
-  /** Undefined for as long as the world has set none. */
   get cells(): WorldCells | undefined {
-    return this.grounds?.cells.edits.size ? this.grounds.cells : undefined;
+    return this.ground.cells;
   }
 
   /** The map must be a grid. */
@@ -153,7 +103,7 @@ export class DynamicMap {
   }
 
   setLandmarks(rebuilt: RebuiltLandmarks | undefined): void {
-    this.grounds?.setLandmarks(rebuilt);
+    this.ground.grids?.setLandmarks(rebuilt);
     this.forgetViews();
   }
 
@@ -201,7 +151,7 @@ export class DynamicMap {
 
   /** Teams with the same filter team share one terrain. */
   filterTeamOf(team: number | undefined): number {
-    return this.mentions.size > 0 && team !== undefined && this.mentions.has(team) ? team : COMMON_TEAM;
+    return this.filterTeams.of(team);
   }
 
   /** Valid until the next edit. */
@@ -209,23 +159,16 @@ export class DynamicMap {
     return this.overlay(layer, this.filterTeamOf(team)).terrain();
   }
 
-  /** The world's ground with no obstacle and no weighting. Valid until the next edit of that ground. */
   bareTerrain(layer: number): Terrain & { readonly view: TerrainView } {
-    return (this.groundOf(baseLayerOf(layer)) ?? this.createPlainOverlay(layer)).terrain();
+    return this.ground.bareTerrain(layer);
   }
 
-  /** Keeps what `bareTerrain` gives of a baked level whole, until the returned function is called. */
   holdGround(layer: number): () => void {
-    return this.geometry.groundOf(baseLayerOf(layer))?.hold() ?? (() => {});
+    return this.ground.hold(layer);
   }
 
-  /** The layer as if the map had been loaded with the world's cells. It copies them, and is valid until the next edit. */
   builtLayer(layer: number): BuiltLayer {
-    const built = this.staticMap.builtLayer(layer);
-    const view = this.groundOf(layer)?.terrain().view;
-    if (view === undefined || built.kind !== 'grid') return built;
-    const recipe = { ...built.recipe, source: editedSource(built.recipe.source, this.cells?.edits) };
-    return { ...built, recipe, layer: view.layer, words: view.words };
+    return this.ground.builtLayer(layer);
   }
 
   /** Valid until the next edit. */
@@ -267,7 +210,9 @@ export class DynamicMap {
   /** Of the terrains that have been asked for so far. It is the same object for as long as it is valid. */
   viewsInUse(): TerrainViews {
     if (this.views) return this.views;
-    const views = new Map([COMMON_TEAM, ...this.mentions.keys()].map((team) => [team, new Map<number, TerrainView>()]));
+    const views = new Map(
+      [COMMON_TEAM, ...this.filterTeams.named].map((team) => [team, new Map<number, TerrainView>()]),
+    );
     for (const { layer, filterTeam, overlay } of this.overlays.entries)
       views.get(filterTeam)?.set(layer, overlay.terrain().view);
     this.views = views;
@@ -281,7 +226,8 @@ export class DynamicMap {
     isWanted: (obstacle: Obstacle) => boolean,
     earlier?: EarlierSectors,
   ): TerrainOverlay {
-    const overlay = (earlier && this.grounds?.overlayOnEarlier(layer, earlier)) || this.createBareOverlay(layer);
+    const overlay =
+      (earlier && this.ground.grids?.overlayOnEarlier(layer, earlier)) || this.ground.createOverlay(layer);
     for (const stamp of this.weightings.stampsOf(layer)) overlay.add(stamp);
     for (const obstacle of this.obstaclesById.values()) {
       if (blocks(obstacle, layer, this.filterTeamOf(team)) && isWanted(obstacle)) overlay.add(obstacle);
@@ -298,16 +244,7 @@ export class DynamicMap {
    * those holds for one version of the ground. It is for one job, whose thread writes the walls.
    */
   leaseWith(walls: readonly Obstacle[], layer: number, team: number): Lease {
-    const overlay = this.overlay(layer, this.filterTeamOf(team));
-    const [{ view }, pool] = [overlay.terrain(), this.staticMap.poolOf(layer)];
-    const spareWords = patchWordsFor(view, walls);
-    const patch = { walls, spareAt: pool.allocate(spareWords), spareWords };
-    const letGo = overlay.hold();
-    const release = (): void => {
-      pool.free(patch.spareAt, spareWords);
-      letGo();
-    };
-    return { view: { terrain: { ...view, words: pool.words }, patch }, release };
+    return leaseWithWalls(this.overlay(layer, this.filterTeamOf(team)), this.staticMap.poolOf(layer), walls);
   }
 
   /**
@@ -329,7 +266,7 @@ export class DynamicMap {
   }
 
   private prepareOverlays(walkers: Iterable<LayerAndTeam>): Steps<void> | undefined {
-    if (this.obstaclesById.size > MAX_EDITS_AT_ONE_GO || this.grounds || this.weightings.isInUse)
+    if (this.obstaclesById.size > MAX_EDITS_AT_ONE_GO || this.ground.grids || this.weightings.isInUse)
       for (const { layer, team } of walkers) this.overlay(layer, this.filterTeamOf(team));
     const behind: TerrainOverlay[] = [];
     for (const { overlay } of this.overlays.entries) if (overlay.backlog > MAX_EDITS_AT_ONE_GO) behind.push(overlay);
@@ -340,7 +277,7 @@ export class DynamicMap {
   dropLayer(layer: number): void {
     const isOnIt = (each: number): boolean => baseLayerOf(each) === layer;
     this.takeOverlays((entry) => isOnIt(entry.layer));
-    this.grounds?.forget(isOnIt);
+    this.ground.grids?.forget(isOnIt);
     this.geometry.dropLayer(layer);
   }
 
@@ -351,7 +288,7 @@ export class DynamicMap {
 
   private disposeLayers(isUnwanted: (layer: number) => boolean): void {
     for (const overlay of this.takeOverlays(({ layer }) => isUnwanted(layer))) overlay.dispose();
-    this.grounds?.dispose(isUnwanted);
+    this.ground.grids?.dispose(isUnwanted);
   }
 
   private takeOverlays(isUnwanted: (entry: OverlayEntry) => boolean): TerrainOverlay[] {
@@ -364,34 +301,7 @@ export class DynamicMap {
   /** Until the first edit, overlays lie on the map's own layers. */
   private groundsToEdit(): GridGrounds {
     if (this.cells === undefined) this.disposeLayers(() => true);
-    this.grounds ??= new GridGrounds(this.staticMap);
-    return this.grounds;
-  }
-
-  /** Undefined where the map's own layer will do. */
-  private groundOf(layer: number): GridGround | undefined {
-    if (!this.staticMap.isGrid) return undefined;
-    const isWeighted = weightingOfLayer(layer) !== NO_WEIGHTING;
-    const weights = isWeighted ? this.weightings.weightsOf(layer, this.staticMap.typeNames) : undefined;
-    if (this.cells === undefined && weights === undefined) return undefined;
-    this.grounds ??= new GridGrounds(this.staticMap);
-    return this.grounds.groundOf(weights ? layer : baseLayerOf(layer), weights);
-  }
-
-  private createBareOverlay(layer: number): TerrainOverlay {
-    const ground = this.groundOf(layer);
-    if (ground) return GridOverlay.on(ground);
-    const overlay = this.createPlainOverlay(layer);
-    const weights = this.weightings.weightsOf(layer, this.staticMap.typeNames);
-    if (weights) overlay.add(weightingAsObstacle(weights));
-    return overlay;
-  }
-
-  private createPlainOverlay(layer: number): TerrainOverlay {
-    const ground = this.geometry.groundOf(baseLayerOf(layer));
-    const overlay = ground ? new MeshOverlay(ground) : this.staticMap.createOverlay(layer);
-    if (overlay instanceof VolumeOverlay) overlay.setPieces(this.geometry.trees);
-    return overlay;
+    return this.ground.useGrids();
   }
 
   private forgetViews(): void {
@@ -402,11 +312,7 @@ export class DynamicMap {
   private noteEdit(teams: readonly number[], change: number): void {
     this.version++;
     this.forgetViews();
-    for (const team of teams) {
-      const count = (this.mentions.get(team) ?? 0) + change;
-      if (count > 0) this.mentions.set(team, count);
-      else this.mentions.delete(team);
-    }
+    this.filterTeams.count(teams, change);
   }
 
   private overlaysBlockedBy(obstacle: Obstacle): TerrainOverlay[] {

@@ -1,8 +1,6 @@
 import type { TerrainOverlay } from '../nav-map.js';
+import { COMMON_TEAM } from './filters.js';
 import { baseLayerOf } from './weightings.js';
-
-/** The filter team of every team that no door or link names. */
-export const COMMON_TEAM = -1;
 
 export interface OverlayEntry {
   readonly layer: number;
@@ -16,16 +14,16 @@ export class OverlayTable {
   entries: readonly OverlayEntry[] = [];
   private readonly byTeam = new Map<number, Map<number, TerrainOverlay>>();
   /** Those of the common team with no weighting, by layer, since nearly every step asks for one. */
-  private readonly usual: (TerrainOverlay | undefined)[] = [];
+  private readonly common: (TerrainOverlay | undefined)[] = [];
 
   get(layer: number, filterTeam: number): TerrainOverlay | undefined {
-    return isUsual(layer, filterTeam) ? this.usual[layer] : this.byTeam.get(filterTeam)?.get(layer);
+    return isCommon(layer, filterTeam) ? this.common[layer] : this.byTeam.get(filterTeam)?.get(layer);
   }
 
   add(entry: OverlayEntry): void {
     const { layer, filterTeam, overlay } = entry;
     this.entries = [...this.entries, entry];
-    if (isUsual(layer, filterTeam)) this.usual[layer] = overlay;
+    if (isCommon(layer, filterTeam)) this.common[layer] = overlay;
     else this.byTeam.set(filterTeam, (this.byTeam.get(filterTeam) ?? new Map()).set(layer, overlay));
   }
 
@@ -34,7 +32,7 @@ export class OverlayTable {
     const taken = this.entries.filter(isUnwanted);
     this.entries = this.entries.filter((entry) => !isUnwanted(entry));
     for (const { layer, filterTeam } of taken) {
-      if (isUsual(layer, filterTeam)) this.usual[layer] = undefined;
+      if (isCommon(layer, filterTeam)) this.common[layer] = undefined;
       this.byTeam.get(filterTeam)?.delete(layer);
       if (this.byTeam.get(filterTeam)?.size === 0) this.byTeam.delete(filterTeam);
     }
@@ -42,6 +40,6 @@ export class OverlayTable {
   }
 }
 
-function isUsual(layer: number, filterTeam: number): boolean {
+function isCommon(layer: number, filterTeam: number): boolean {
   return filterTeam === COMMON_TEAM && layer === baseLayerOf(layer);
 }

@@ -2,7 +2,8 @@
 
 import { lengthOf } from '../../core/geometry.js';
 import { HEIGHT_ERROR } from '../../core/rounding.js';
-import { type DynamicMap, isForLayer } from '../obstacles/dynamic-map.js';
+import type { DynamicMap } from '../obstacles/dynamic-map.js';
+import { isForLayer } from '../obstacles/filters.js';
 import { boundsOf, cellInset, type Extent, type Obstacle, type Shape, spanBetween } from '../obstacles/obstacle.js';
 import { nextSerial } from '../obstacles/versions.js';
 import { DEFAULT_SNAP, MIN_SHIFT, RayHit, type Terrain } from '../terrain.js';

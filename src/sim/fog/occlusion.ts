@@ -2,7 +2,7 @@
 import { sharedArray, sharedCopy } from '../../core/arrays.js';
 import { type Box, clamp } from '../../core/geometry.js';
 import type { NavMap } from '../../nav/nav-map.js';
-import { COMMON_TEAM } from '../../nav/obstacles/dynamic-map.js';
+import { COMMON_TEAM } from '../../nav/obstacles/filters.js';
 import { type CellOccluders, hidesFrom, type Scenery } from '../../nav/sight/scenery.js';
 import type { Sight } from '../../nav/sight/sight.js';
 import { emptyBits, type GridSize, rowWordsOf, setSpan } from './bit-rows.js';

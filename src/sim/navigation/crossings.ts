@@ -1,6 +1,6 @@
 // Agents on links: off the ground, and deaf to orders until they are across.
 import { clamp, lengthOf } from '../../core/geometry.js';
-import { mayUse } from '../../nav/obstacles/dynamic-map.js';
+import { mayUse } from '../../nav/obstacles/filters.js';
 import { endsOf, linkOfPassage } from '../../nav/obstacles/link.js';
 import { DEFAULT_SNAP } from '../../nav/terrain.js';
 import { Vector3 } from '../../nav/vector.js';

@@ -2,7 +2,8 @@
 import { IdTable } from '../../core/id-table.js';
 import { NotShared } from '../../core/jobs.js';
 import { attachTerrain, type NavMap, type TerrainView } from '../../nav/nav-map.js';
-import { COMMON_TEAM, type TerrainViews } from '../../nav/obstacles/dynamic-map.js';
+import type { TerrainViews } from '../../nav/obstacles/dynamic-map.js';
+import { COMMON_TEAM } from '../../nav/obstacles/filters.js';
 import { Sight, type SightView } from '../../nav/sight/sight.js';
 import type { Terrain } from '../../nav/terrain.js';
 import type { Agents } from './agents.js';

@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import { CallError } from '../../../core/errors.js';
 import { checkPoint, toGamePoint, toMapSpace } from '../../../nav/map-transform.js';
-import { COMMON_TEAM } from '../../../nav/obstacles/dynamic-map.js';
+import { COMMON_TEAM } from '../../../nav/obstacles/filters.js';
 import { Vector3 } from '../../../nav/vector.js';
 import type { Checked, Result } from '../../../protocol/calls.js';
 import type { FoundPoints } from '../../../protocol/position-queries.js';

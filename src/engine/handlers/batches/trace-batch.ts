@@ -2,7 +2,7 @@
 
 import { CallError } from '../../../core/errors.js';
 import { LIMITS } from '../../../core/limits.js';
-import { COMMON_TEAM } from '../../../nav/obstacles/dynamic-map.js';
+import { COMMON_TEAM } from '../../../nav/obstacles/filters.js';
 import { QUERY_SIZE } from '../../../nav/query/queries.js';
 import { CHEST_SHARE, EYE_SHARE } from '../../../nav/sight/sight.js';
 import type { TraceJob } from '../../../nav/sight/trace-job.js';

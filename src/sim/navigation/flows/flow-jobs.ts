@@ -6,7 +6,7 @@ import { type FlowField, restoreField } from '../../../nav/flow/field.js';
 import { FieldOrder } from '../../../nav/flow/field-order.js';
 import { savedField } from '../../../nav/flow/field-saved.js';
 import type { GridView } from '../../../nav/grid/grid-terrain.js';
-import type { Lease } from '../../../nav/obstacles/dynamic-map.js';
+import type { Lease } from '../../../nav/obstacles/lease.js';
 import { type Lanes, savedLanes, saveLanes } from '../corridors/lanes.js';
 import type { Pending } from '../requests/planner.js';
 import type { NavigationContext } from '../system.js';

@@ -6,7 +6,7 @@ import { addToList } from '../../../core/lists.js';
 import { dropRepair } from '../../../nav/flow/repair-order.js';
 import { NO_PATCH } from '../../../nav/grid/cells.js';
 import type { GridTerrain } from '../../../nav/grid/grid-terrain.js';
-import { isForLayer } from '../../../nav/obstacles/dynamic-map.js';
+import { isForLayer } from '../../../nav/obstacles/filters.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { setBestRemaining } from '../../body/motion.js';
 import { ROUTE, UNKNOWN_REMAINING } from '../../state/columns.js';

@@ -2,7 +2,7 @@
 
 import { LIMITS } from '../../../core/limits.js';
 import type { GridTerrain } from '../../../nav/grid/grid-terrain.js';
-import type { Lease } from '../../../nav/obstacles/dynamic-map.js';
+import type { Lease } from '../../../nav/obstacles/lease.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { LONGEST_STEP_ON_FIELD } from '../../body/update-mode.js';
 import type { Style } from '../../state/order-book.js';

@@ -2,7 +2,7 @@ import { BoxTree } from '../../../core/box-tree.js';
 import { type Box, distanceToBox, enclose, segmentTouchesBox } from '../../../core/geometry.js';
 import { PRIORITY } from '../../../core/jobs.js';
 import type { EarlierSectors } from '../../../nav/grid/edits/grid-grounds.js';
-import { isForLayer } from '../../../nav/obstacles/dynamic-map.js';
+import { isForLayer } from '../../../nav/obstacles/filters.js';
 import { VECTOR_SIZE } from '../../../nav/vector.js';
 import { freeCovered, obstacleReachFor, obstacleReachOf } from '../../body/covered.js';
 import { CROWDED_SWINGS, swingOf } from '../../kernels/movement/follow-route.js';

@@ -1,6 +1,6 @@
 import { SLICE_MICROS } from '../../../core/jobs.js';
 import type { GraphChoice } from '../../../nav/graph/waypoint-graph.js';
-import type { Lease } from '../../../nav/obstacles/dynamic-map.js';
+import type { Lease } from '../../../nav/obstacles/lease.js';
 import type { Obstacle } from '../../../nav/obstacles/obstacle.js';
 import type { Terrain } from '../../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { finishedTicket, PRIORITY, type Priority, resultIn, SLICE_MICROS, type Ticket } from '../../../core/jobs.js';
 import { bytesOf, savedArray, savedCount } from '../../../core/saved.js';
 import { classOfLayer } from '../../../nav/nav-map.js';
-import { type Lease, releaseWhenSettled } from '../../../nav/obstacles/dynamic-map.js';
+import { type Lease, releaseWhenSettled } from '../../../nav/obstacles/lease.js';
 import { withWeightingOf } from '../../../nav/obstacles/weightings.js';
 import type { Vector3 } from '../../../nav/vector.js';
 import { TIER } from '../../state/settings.js';
