@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { readBakedFile, writeBakedFile } from '../../src/maps/baking/file/baked-file.js';
-import { surfaceFor } from '../../src/maps/loading/read-mesh.js';
+import { surfaceFor } from '../../src/maps/loading/mesh-source.js';
 import { face, floor } from '../support/baking.js';
 import { move, worldOn } from '../support/engine.js';
 import { linksOf, loadFile } from '../support/map-files.js';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { writeBakedFile } from '../../src/maps/baking/file/baked-file.js';
+import { surfaceFor } from '../../src/maps/loading/mesh-source.js';
 import { packMap, unpackMap } from '../../src/maps/loading/packed-map.js';
-import { surfaceFor } from '../../src/maps/loading/read-mesh.js';
 import { face, floor } from '../support/baking.js';
 import { startEngine, worldOn } from '../support/engine.js';
 import { loadFile, png } from '../support/map-files.js';

@@ -1,8 +1,8 @@
 // The navmeshes and queries that the mesh benchmark runs on.
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { surfaceFor } from '../../../src/maps/loading/mesh-source.js';
 import { readMap } from '../../../src/maps/loading/read-map.js';
-import { surfaceFor } from '../../../src/maps/loading/read-mesh.js';
 import type { Surface } from '../../../src/nav/mesh/surface.js';
 import { surfaceOfGrid } from '../../../src/nav/surface/grid-surface.js';
 import { mapLoadParams } from '../../../src/protocol/maps.js';

@@ -1,6 +1,8 @@
 // The examples in a sheet, as numbers. A cell that could be read in two ways is refused.
+
 import { listNames, quote } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import { NUMBER } from '../../maps/formats/text/spreadsheet.js';
 import { UNREACHABLE_DISTANCE } from '../../sim/world/index.js';
 import type { LearnFlags } from '../commands/learn.js';
 import { isSameName, type Row, readSheet, type Sheet } from './sheet.js';
@@ -20,7 +22,6 @@ export interface Examples {
 
 /** Fewer leave nothing to learn from, or nothing to measure with. */
 const MIN_ROWS = 10;
-const NUMBER = /^[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?$/i;
 const MAYBE_THOUSANDS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 const TRUTHS = new Map(Object.entries({ true: 1, yes: 1, false: 0, no: 0 }));
 /** What R, pandas, databases and Excel write for a value that is missing. */

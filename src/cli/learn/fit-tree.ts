@@ -1,4 +1,5 @@
 // Fits a decision tree with ml-cart: by Gini impurity for classes, and by squared error for a number.
+// The library is no longer maintained, and `patchLibrary` reaches into it, so its version is pinned.
 import { isDeepStrictEqual } from 'node:util';
 import { DecisionTreeClassifier, DecisionTreeRegression, type TreeNode } from 'ml-cart';
 import type { Examples } from './examples.js';
@@ -9,7 +10,7 @@ const MAX_THRESHOLDS = 32;
 /** A node with no more rows than this is a leaf, as a split of them would fit their noise. */
 const LEAF_ROWS = 5;
 
-mendLibrary();
+patchLibrary();
 
 export function fitTree({ inputs, classes, rows }: Examples, maxDepth: number): Fit {
   // The library's least gain would stop at a split that leaves no error, and at one that pays only a level down.
@@ -40,7 +41,7 @@ export function fitTree({ inputs, classes, rows }: Examples, maxDepth: number): 
  * two runs of equal values. It also refuses a split that scores as its parent did, or as 0 at the root.
  * It does not export its class of nodes, so that is taken from a tree.
  */
-function mendLibrary(): void {
+function patchLibrary(): void {
   const sample = new DecisionTreeRegression({});
   sample.train([[0]], [0]);
   const node: TreeNode = Object.getPrototypeOf(sample.root);

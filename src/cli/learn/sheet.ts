@@ -1,7 +1,9 @@
 // A table with named columns, as spreadsheets and scripts save it.
+
 import { CsvError, type Info, type Options, parse } from 'csv-parse/sync';
 import { listNames, quote } from '../../core/errors.js';
 import { decodeText } from '../../core/text.js';
+import { DELIMITERS } from '../../maps/formats/text/spreadsheet.js';
 
 export interface Row {
   readonly line: number;
@@ -14,8 +16,6 @@ export interface Sheet {
   readonly delimiter: string;
 }
 
-/** A comma may stand in the others' numbers, so it is the last choice. */
-const DELIMITERS = ['\t', ';', '|', ','];
 /** Room for a title and notes above the names. */
 const HEAD_LINES = 50;
 /** With the space, since a row may begin with a spreadsheet's #DIV/0! or #N/A. */

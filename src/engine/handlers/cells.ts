@@ -2,7 +2,7 @@ import { CallError, type ItemError, listNames, quote, refusal } from '../../core
 import type { Box } from '../../core/geometry.js';
 import { LIMITS } from '../../core/limits.js';
 import { eachInSteps } from '../../core/steps.js';
-import { builtInGround, groundOfCost } from '../../maps/formats/text/letter-grid.js';
+import { builtInGround, groundOfCost } from '../../maps/formats/legend.js';
 import type { CellPatch } from '../../nav/grid/edits/cell-edits.js';
 import type { GridSource } from '../../nav/grid/grid-source.js';
 import type { BuiltGridLayer } from '../../nav/grid/layer.js';

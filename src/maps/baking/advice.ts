@@ -1,7 +1,7 @@
 // Says why a bake has no ground, or has lost floors that the level's author probably meant.
 import { heightOf } from '../../nav/surface/shape.js';
 import { areaFacing, findFloors, type Level } from './level.js';
-import { findPatches, isFlipped } from './patches.js';
+import { findShells, isFlipped } from './winding.js';
 
 /** A level that is the right way up never has this many times more floor when it is turned. */
 const SUSPICIOUS_AREA_RATIO = 10;
@@ -48,15 +48,15 @@ function extentOf({ vertices }: Level, axis: number): number {
 /** Of the faces that point down and are no sky or ceiling, because they continue a floor or have none below them. */
 function flippedArea(level: Level): number {
   const { climb, bodyHeight } = level.settings;
-  const { patches } = findPatches(level);
-  if (patches.length === 0) return 0;
+  const { shells } = findShells(level);
+  if (shells.length === 0) return 0;
   const floors = findFloors(level);
   const lowestFloor = level.triangles.reduce(
     (lowest, vertex, corner) =>
       floors[Math.floor(corner / 3)] ? Math.min(lowest, heightOf(level.vertices, vertex)) : lowest,
     Infinity,
   );
-  return patches
-    .filter((patch) => isFlipped(patch, bodyHeight) && (patch.continuesFloor || patch.lowest <= lowestFloor + climb))
+  return shells
+    .filter((shell) => isFlipped(shell, bodyHeight) && (shell.continuesFloor || shell.lowest <= lowestFloor + climb))
     .reduce((sum, { downArea }) => sum + downArea, 0);
 }

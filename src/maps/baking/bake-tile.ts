@@ -5,6 +5,7 @@ import { clamp } from '../../core/geometry.js';
 import { roundDown, roundUp } from '../../core/rounding.js';
 import { toGamePoint } from '../../nav/map-transform.js';
 import type { Surface } from '../../nav/mesh/surface.js';
+import type { TileCorner } from '../../nav/surface/baking.js';
 import { borderCellsOf, MAX_LAYERS } from '../../nav/surface/baking.js';
 import { buildSurface } from '../../nav/surface/build-surface.js';
 import { LABELS_PER_COST } from '../../nav/surface/labelled-ground.js';
@@ -19,7 +20,7 @@ import { withoutSmallIslands } from './small-islands.js';
 import { StackedFloors } from './stacked-floors.js';
 import { Steps } from './steps.js';
 import { excerptOf } from './tile-input.js';
-import type { Tile, TileCorner } from './tiles.js';
+import type { Tile } from './tiles.js';
 import { TrueHeights } from './true-heights.js';
 
 export interface BakedTile {

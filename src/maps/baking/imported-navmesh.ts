@@ -1,5 +1,5 @@
 import type { Soup } from '../../nav/mesh/soup.js';
-import type { Legend } from '../formats/text/letter-grid.js';
+import type { Legend } from '../formats/legend.js';
 import type { Triple } from './face-geometry.js';
 import type { Relief } from './relief/relief-builder.js';
 

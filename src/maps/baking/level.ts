@@ -4,6 +4,7 @@ import { cosine, cross } from '../../core/geometry.js';
 import { LIMITS } from '../../core/limits.js';
 import type { MapTransform } from '../../nav/map-transform.js';
 import type { Soup, TriangleSoup } from '../../nav/mesh/soup.js';
+import { minFloorUpOf } from '../../nav/surface/baking.js';
 import { LABELS_PER_COST } from '../../nav/surface/labelled-ground.js';
 import { VECTOR_SIZE } from '../../nav/vector.js';
 import type { BakeSettings } from '../../protocol/bake.js';
@@ -26,8 +27,6 @@ export interface Level {
   readonly ranking?: readonly number[];
 }
 
-/** So that a ramp built at exactly the steepest slope is walkable however its corners were rounded. */
-const COSINE_TOLERANCE = 1e-5;
 /** The same floor, cut into other triangles, must add up to the same area. */
 const AREA_DIGITS = 6;
 
@@ -121,8 +120,8 @@ export function risePerCell({ slope, cellSize }: BakeSettings): number {
 }
 
 function facing({ settings }: Level, up: Triple): (normal: Triple) => boolean {
-  const least = cosine((settings.slope * Math.PI) / 180) - COSINE_TOLERANCE;
-  return (normal) => dot(normal, up) > least * Math.sqrt(dot(normal, normal));
+  const minUp = minFloorUpOf(settings.slope);
+  return (normal) => dot(normal, up) > minUp * Math.sqrt(dot(normal, normal));
 }
 
 /** With y up, the map's space swaps two of the game's axes, which turns every face over. */

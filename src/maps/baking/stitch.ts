@@ -2,6 +2,7 @@
 import { sharedArray } from '../../core/arrays.js';
 import { DisjointSets } from '../../core/disjoint-sets.js';
 import { NO_NEIGHBOUR, RELIEF_TRIANGLE_SIZE, type Surface } from '../../nav/mesh/surface.js';
+import type { TileCorner } from '../../nav/surface/baking.js';
 import { buildSurface } from '../../nav/surface/build-surface.js';
 import { heightOnRelief } from '../../nav/surface/relief.js';
 import { heightOf } from '../../nav/surface/shape.js';
@@ -9,7 +10,6 @@ import { VECTOR_SIZE } from '../../nav/vector.js';
 import type { BakeSettings } from '../../protocol/bake.js';
 import { WELD_CELLS } from './bake-tile.js';
 import type { Level } from './level.js';
-import type { TileCorner } from './tiles.js';
 
 export interface TileSurface extends TileCorner {
   readonly surface: Surface;

@@ -1,8 +1,9 @@
 // All that one tile is baked from, in a form that does not depend on the rest of the level or on the order of its faces.
 import { createHash } from 'node:crypto';
+import type { TileCorner } from '../../nav/surface/baking.js';
 import { VECTOR_SIZE } from '../../nav/vector.js';
 import { kindOf, type Level } from './level.js';
-import { bearsOn, type Tile, type TileCorner } from './tiles.js';
+import { bearsOn, type Tile } from './tiles.js';
 
 /** The numbers of a triangle that shares no vertex. */
 const TRIANGLE_SIZE = 3 * VECTOR_SIZE;

@@ -2,13 +2,10 @@
 import { sharedArray } from '../../core/arrays.js';
 import { CallError } from '../../core/errors.js';
 import type { Box } from '../../core/geometry.js';
-import { type Baking, borderCellsOf, type TileGrid, tileReachOf } from '../../nav/surface/baking.js';
+import { type Baking, borderCellsOf, type TileCorner, tileReachOf } from '../../nav/surface/baking.js';
 import { VECTOR_SIZE } from '../../nav/vector.js';
 import type { BakeSettings } from '../../protocol/bake.js';
 import { findFloors, type Level } from './level.js';
-
-/** A tile's least corner, in cells from the map's zero. */
-export type TileCorner = TileGrid;
 
 export interface Tile extends TileCorner {
   /** At least those that reach into the tile or its border. */
@@ -25,9 +22,7 @@ export interface TilePlan {
   readonly triangles: Int32Array;
 }
 
-type Tiling = Pick<Baking, 'settings' | 'grid'>;
-
-/** A square of 12 km at the usual cell size, which takes a core an hour. */
+/** A square of 12 km at the default cell size, which takes a core an hour. */
 const MAX_CELLS = 4_000_000_000;
 /** Each keeps some kilobytes until the tiles are joined. */
 const MAX_TILES = 300_000;
@@ -36,12 +31,12 @@ const MAX_LISTED = 100_000_000;
 /** Along an axis of more tiles than this, they count from zero, so that a level that grows keeps the tiles that it had. */
 const MAX_FITTED_TILES = 6;
 
-export function tileGridOf(level: Level): TileGrid {
+export function tileGridOf(level: Level): TileCorner {
   return gridOver(floorBounds(level, findFloors(level)), level.settings);
 }
 
 /** In the map's space: no triangle outside this box bears on the tile. */
-export function reachOfTile({ settings }: Pick<Tiling, 'settings'>, { column, row }: TileCorner, radius: number): Box {
+export function reachOfTile({ settings }: Pick<Baking, 'settings'>, { column, row }: TileCorner, radius: number): Box {
   const { cellSize, tileCells } = settings;
   const reach = tileReachOf(settings, radius);
   const [minX, minY, side] = [column * cellSize - reach, row * cellSize - reach, tileCells * cellSize + 2 * reach];
@@ -145,14 +140,14 @@ function tooLarge(cause: string, setting: keyof BakeSettings): CallError {
   );
 }
 
-function gridOver({ minX, minY, maxX, maxY }: Box, { tileCells }: BakeSettings): TileGrid {
+function gridOver({ minX, minY, maxX, maxY }: Box, { tileCells }: BakeSettings): TileCorner {
   const start = (first: number, last: number): number =>
     (last - first < MAX_FITTED_TILES * tileCells ? first : Math.floor(first / tileCells) * tileCells) + 0;
   return { column: start(minX, maxX), row: start(minY, maxY) };
 }
 
 /** The first and last tiles, counted from `grid`, whose borders reach a box of cells. */
-function tilesReached(cells: Box, grid: TileGrid, settings: BakeSettings, radius: number): Box {
+function tilesReached(cells: Box, grid: TileCorner, settings: BakeSettings, radius: number): Box {
   const reach = borderCellsOf(settings, radius) + 1;
   return {
     minX: Math.floor((cells.minX - grid.column - reach) / settings.tileCells),

@@ -1,8 +1,9 @@
 import { cross } from '../../core/geometry.js';
+import type { TileCorner } from '../../nav/surface/baking.js';
 import { VECTOR_SIZE } from '../../nav/vector.js';
 import type { Triple } from './face-geometry.js';
 import { type Level, risePerCell } from './level.js';
-import { cellsUnder, type TileCorner } from './tiles.js';
+import { cellsUnder } from './tiles.js';
 
 /** Few enough buckets to fill quickly, and few enough triangles in each to search them all. */
 const BUCKET_CELLS = 8;

@@ -4,16 +4,16 @@ export type Pair = [number, number];
 
 export const IDENTITY: Affine = [1, 0, 0, 0, 1, 0];
 
-export function shifting(x: number, y: number): Affine {
+export function translationBy(x: number, y: number): Affine {
   return [1, 0, x, 0, 1, y];
 }
 
-export function scaling(x: number, y = x): Affine {
+export function scalingBy(x: number, y = x): Affine {
   return [x, 0, 0, 0, y, 0];
 }
 
 /** Clockwise on a screen. Rounded, so that right angles are exact and versions of Node agree. */
-export function turning(degrees: number): Affine {
+export function rotationBy(degrees: number): Affine {
   const [cos, sin] = [Math.cos, Math.sin].map((of) => Math.round(of((degrees * Math.PI) / 180) * 1e12) / 1e12);
   return [cos, -sin, 0, sin, cos, 0];
 }

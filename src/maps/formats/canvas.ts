@@ -2,7 +2,8 @@ import { sharedArray } from '../../core/arrays.js';
 import { CallError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { GridSource } from '../../nav/grid/grid-source.js';
-import { checkGridSize, type Ground, withBuiltInTypes } from './text/letter-grid.js';
+import { type Ground, withBuiltInTypes } from './legend.js';
+import { checkGridSize } from './text/letter-grid.js';
 
 /** A cost in the low byte, and a type in the next. It is never 0. */
 export type Paint = number;

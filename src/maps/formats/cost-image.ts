@@ -3,8 +3,8 @@ import { CallError, quote } from '../../core/errors.js';
 import { WALL } from '../../nav/obstacles/obstacle.js';
 import { Canvas, type Paint, type Palette } from './canvas.js';
 import type { GridOptions, GridRead } from './grid-read.js';
+import { groundOfCost, type Legend, SOLID } from './legend.js';
 import { describePixel, greyOf, type Picture, readPng } from './png.js';
-import { groundOfCost, type Legend, SOLID } from './text/letter-grid.js';
 
 const TRANSPARENT = -1;
 /** A grey's level times this is its colour. */
@@ -105,7 +105,7 @@ function guessWalls(greys: ReadonlySet<number>, warnings: string[]): 'black' | '
     return 'black';
   }
   if (!greys.has(0)) {
-    warnings.push('each grey was read as its own cost, with white as wall; walls: "black" makes the darker dearer');
+    warnings.push('each grey was read as its own cost, with white as wall; walls: "black" makes the darker costlier');
     return 'white';
   }
   throw new CallError(

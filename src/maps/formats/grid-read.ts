@@ -2,7 +2,7 @@ import type { GridSource } from '../../nav/grid/grid-source.js';
 import type { FileInfo } from '../../protocol/maps.js';
 import type { ReadFile } from '../loading/map-file.js';
 import type { LoadParams } from '../loading/read-map.js';
-import type { Legend } from './text/letter-grid.js';
+import type { Legend } from './legend.js';
 
 export type GridOptions = Omit<LoadParams, 'legend'> & { legend: Legend; origin: number[]; cellSize: number };
 

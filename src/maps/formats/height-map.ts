@@ -6,11 +6,12 @@ import { LIMITS } from '../../core/limits.js';
 import { FLOAT32_ERROR, isAtMost } from '../../core/rounding.js';
 import { HEX_DIRECTIONS, type HexLayout, hexNeighbour } from '../../nav/hex/hex-layout.js';
 import { WALL } from '../../nav/obstacles/obstacle.js';
-import { turning } from './affine.js';
+import { rotationBy } from './affine.js';
 import { Canvas } from './canvas.js';
 import type { GridOptions, GridRead } from './grid-read.js';
 import { type HeightSamples, HOLE, readHeightSamples } from './height-samples.js';
-import { checkGridSize, SOLID } from './text/letter-grid.js';
+import { SOLID } from './legend.js';
+import { checkGridSize } from './text/letter-grid.js';
 
 /** A slope of exactly the limit is walkable, however it rounds. */
 const SLOPE_TOLERANCE = 1 + FLOAT32_ERROR;
@@ -24,7 +25,7 @@ export function readHeightMap(bytes: Uint8Array, options: GridOptions): GridRead
     throw new CallError('badParams', `${options.walls ? 'walls' : 'legend'}: it does not apply to a height map`);
   const samples = fitGrid(readHeightSamples(bytes, options.format, heights));
   const { width, height, levels, full, warnings } = samples;
-  const [cos, , , sin] = turning(maxSlope);
+  const [cos, , , sin] = rotationBy(maxSlope);
   const steepestRise = ((sin / cos) * options.cellSize * full) / range;
   const canvas = new Canvas(width, height);
   const [hole, water, cliff] = [SOLID.type, 'water', 'cliff'].map((type) =>

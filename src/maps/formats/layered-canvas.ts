@@ -1,6 +1,6 @@
 import type { GridSource } from '../../nav/grid/grid-source.js';
 import { Canvas, type CellBox, type Paint } from './canvas.js';
-import { GROUND, type Ground, SOLID } from './text/letter-grid.js';
+import { GROUND, type Ground, SOLID } from './legend.js';
 
 /** Paint with this bit is a wall that no higher layer opens. */
 const FIXED = 1 << 16;

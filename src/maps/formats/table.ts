@@ -7,7 +7,9 @@ import { decodeText } from '../../core/text.js';
 import { WALL } from '../../nav/obstacles/obstacle.js';
 import { Canvas, type Paint, Palette } from './canvas.js';
 import type { GridRead } from './grid-read.js';
-import { checkGridSize, groundOfCost, type Legend } from './text/letter-grid.js';
+import { groundOfCost, type Legend } from './legend.js';
+import { checkGridSize } from './text/letter-grid.js';
+import { DELIMITERS, NUMBER } from './text/spreadsheet.js';
 import { blankLineFault, lineFault, splitLines } from './text/text.js';
 
 interface Row {
@@ -15,13 +17,10 @@ interface Row {
   readonly cells: string[];
 }
 
-/** A comma may stand in the others' numbers, so it is the last choice. */
-const DELIMITERS = ['\t', ';', '|', ','];
 const SAMPLE_LINES = 100;
 const SAMPLE_LETTERS = 200;
 /** Of a line, for each cell that a row may have. Twice what NumPy writes. */
 const MAX_CELL_LETTERS = 52;
-const NUMBER = /^[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?$/i;
 /** 1, 2, 3 may well be costs, but hardly this many in a row. */
 const SUSPECT_COUNT = 5;
 const KNOWN_TEXTS = 4096;

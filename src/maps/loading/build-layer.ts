@@ -4,8 +4,8 @@ import { typeCostsOf } from '../../nav/movement-class.js';
 import { type BuiltLayer, classOfLayer, sizeClassOfLayer } from '../../nav/nav-map.js';
 import type { Scenery } from '../../nav/sight/scenery.js';
 import type { BakeOptions } from '../baking/bake.js';
+import { surfaceFor } from './mesh-source.js';
 import type { ReadMap } from './read-map.js';
-import { surfaceFor } from './read-mesh.js';
 import { buildScenery } from './read-scenery.js';
 
 /** Layer 0 brings the map's scenery, which may be made from its surface. */

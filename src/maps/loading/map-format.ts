@@ -4,7 +4,7 @@ import { extname } from 'node:path';
 import { CallError, quote } from '../../core/errors.js';
 import { tryDecodeText } from '../../core/text.js';
 import { MAP_FORMATS, type MapFormat } from '../../protocol/maps.js';
-import { BUILT_IN_LEGEND } from '../formats/text/letter-grid.js';
+import { BUILT_IN_LEGEND } from '../formats/legend.js';
 import { splitLines } from '../formats/text/text.js';
 import type { MapFiles } from './folder-files.js';
 import { sourceBytes, sourceName } from './map-file.js';

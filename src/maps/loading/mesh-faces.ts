@@ -6,7 +6,7 @@ import type { SurfaceOptions } from '../../nav/surface/build-surface.js';
 import { packRings } from '../../nav/surface/draft-mesh.js';
 import { tripleAt } from '../baking/face-geometry.js';
 import type { Connection, ImportedNavmesh } from '../baking/imported-navmesh.js';
-import { BUILT_IN_LEGEND, GROUND, type Legend, withBuiltInTypes } from '../formats/text/letter-grid.js';
+import { BUILT_IN_LEGEND, GROUND, type Legend, withBuiltInTypes } from '../formats/legend.js';
 import { readPolyanya } from '../formats/text/polyanya.js';
 import { editorFile, pathBeside, type ReadFile, referredFiles, sourceName } from './map-file.js';
 import { formatOf } from './map-format.js';

@@ -3,15 +3,16 @@ import { deflateSync, inflateSync } from 'node:zlib';
 import { z } from 'zod';
 import { sharedArray, sharedCopy } from '../../core/arrays.js';
 import { CallError, type ErrorCode } from '../../core/errors.js';
+import { bytesOf } from '../../core/saved.js';
 import type { GridSource } from '../../nav/grid/grid-source.js';
 import { bytes } from '../../protocol/fields.js';
 import type { FileInfo } from '../../protocol/maps.js';
 import type { BakeOptions } from '../baking/bake.js';
-import { bytesOf, readBakedFile, writeBakedFile } from '../baking/file/baked-file.js';
+import { readBakedFile, writeBakedFile } from '../baking/file/baked-file.js';
 import { storedHex } from '../baking/file/stored-occluders.js';
 import { mapInputs } from './map-inputs.js';
+import { type MeshSource, type StoredSurface, surfaceFor } from './mesh-source.js';
 import type { MapSource, ReadMap } from './read-map.js';
-import { type MeshSource, type StoredSurface, surfaceFor } from './read-mesh.js';
 import { cellOccluders } from './read-scenery.js';
 
 export const PACKED_VERSION = 1;

@@ -2,7 +2,8 @@
 import { CallError } from '../../core/errors.js';
 import { bytesFrom } from '../../protocol/fields.js';
 import type { GridOptions, GridRead } from '../formats/grid-read.js';
-import { gridFromBytes, gridFromRows, groundOfCost } from '../formats/text/letter-grid.js';
+import { groundOfCost } from '../formats/legend.js';
+import { gridFromBytes, gridFromRows } from '../formats/text/letter-grid.js';
 import { readMovingAi } from '../formats/text/moving-ai.js';
 import { readTextRows } from '../formats/text/text-rows.js';
 import type { MapFiles } from './folder-files.js';

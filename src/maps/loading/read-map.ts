@@ -15,8 +15,9 @@ import type { MapFiles } from './folder-files.js';
 import { checkFormatOptions, checkOneSource, checkSourceOptions, isGridSource, isMeshLoad } from './load-options.js';
 import { withFormat } from './map-format.js';
 import type { MapInputs } from './map-inputs.js';
+import type { MeshSource } from './mesh-source.js';
 import { readGrid } from './read-grid.js';
-import { type MeshSource, type ReadMesh, readMesh } from './read-mesh.js';
+import { type ReadMesh, readMesh } from './read-mesh.js';
 import { cellOccluders, opaqueTypesOf } from './read-scenery.js';
 
 export type LoadParams = Checked<'map.load'>;

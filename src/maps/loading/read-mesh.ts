@@ -1,47 +1,23 @@
-// From the params of `map.load` to a navmesh's source, and from that to its surfaces. It runs on the loading thread.
+// From the params of `map.load` to a navmesh's source. It runs on the loading thread.
 // What only some sources need is imported when they come, so that no other load pays for it.
+
 import { createHash } from 'node:crypto';
-import { CallError, type ErrorCode } from '../../core/errors.js';
 import type { GridSource } from '../../nav/grid/grid-source.js';
-import { ONE_CELL_RADIUS, surfaceOfHexes } from '../../nav/hex/hex-surface.js';
+import { ONE_CELL_RADIUS } from '../../nav/hex/hex-surface.js';
 import type { MapTransform } from '../../nav/map-transform.js';
-import type { Surface } from '../../nav/mesh/surface.js';
 import type { Occluders, OpaqueTypes } from '../../nav/sight/scenery.js';
-import type { TriangleBvh } from '../../nav/sight/triangle-bvh.js';
-import { type BuiltSurface, buildSurface } from '../../nav/surface/build-surface.js';
-import type { PolygonStyle } from '../../nav/surface/draft-mesh.js';
-import { surfaceOfGrid } from '../../nav/surface/grid-surface.js';
-import type { FlatGround } from '../../nav/surface/outline-surface.js';
+import { buildSurface } from '../../nav/surface/build-surface.js';
 import { bakeSettings } from '../../protocol/bake.js';
-import type { BakeOptions, Level } from '../baking/bake.js';
 import { checkLinkSettings, makesLinks } from '../baking/links/abilities.js';
 import { withConnections } from '../baking/links/surface-links.js';
-import { withBuiltInTypes } from '../formats/text/letter-grid.js';
+import { withBuiltInTypes } from '../formats/legend.js';
 import { checkSourceOptions, kindOf } from './load-options.js';
 import { sourceBytes } from './map-file.js';
 import { importedFaces, inlineFaces, type MeshFaces, modelFaces, polyanyaFaces } from './mesh-faces.js';
+import type { MeshSource } from './mesh-source.js';
 import { describerFor, packPoints, transformAround } from './mesh-transform.js';
 import type { LoadParams, LoadSettings } from './read-map.js';
 import { levelOccluders, SIGHT_BY_GROUND } from './read-scenery.js';
-
-/** A size class of a stored map, or the refusal that building it met. */
-export type StoredSurface = BuiltSurface | { code: ErrorCode; detail: string };
-
-/** All that a map's surfaces are made from, as plain data that can pass between threads. */
-export type MeshSource =
-  | { kind: 'finished'; surfaces: readonly Surface[] }
-  | { kind: 'stored'; sizeClasses: readonly StoredSurface[] }
-  | { kind: 'grid'; grid: GridSource; radii: readonly number[]; polygons: PolygonStyle }
-  | {
-      kind: 'outline';
-      ground: FlatGround;
-      radii: readonly number[];
-      polygons: PolygonStyle;
-      weld: number;
-      transform: MapTransform;
-    }
-  /** It has `solids` if it is to get links, whose arcs are tested against them. */
-  | { kind: 'level'; level: Level; radii: readonly number[]; solids?: TriangleBvh };
 
 export interface ReadMesh {
   source: MeshSource;
@@ -77,40 +53,6 @@ export async function readMesh(params: LoadParams, settings: LoadSettings, grid?
   checkSourceOptions(params);
   const read = grid ? fromGrid(grid, params) : await readSource(params, settings);
   return { ...read, digest: read.digest ?? digestOf([read.source, read.transform, read.typeNames, read.radii]) };
-}
-
-/** `typeCosts` are a movement class's, and decide which of a grid's cells are ground. */
-export async function surfaceFor(
-  source: MeshSource,
-  sizeClass: number,
-  typeCosts: Uint8Array,
-  baking?: BakeOptions,
-): Promise<BuiltSurface> {
-  switch (source.kind) {
-    case 'finished':
-      return { surface: source.surfaces[sizeClass], warnings: [] };
-    case 'stored': {
-      const stored = source.sizeClasses[sizeClass];
-      if ('code' in stored) throw new CallError(stored.code, stored.detail);
-      return stored;
-    }
-    case 'grid':
-      return source.grid.hex
-        ? surfaceOfHexes(source.grid, source.grid.hex, typeCosts, source.radii[sizeClass], source.polygons)
-        : surfaceOfGrid(source.grid, typeCosts, source.radii[sizeClass], source.polygons);
-    case 'outline': {
-      const { surfaceOfGround } = await import('../../nav/surface/outline-surface.js');
-      const { ground, radii, weld, polygons, transform } = source;
-      return surfaceOfGround(ground, radii[sizeClass], { weld, polygons, describe: describerFor(transform) });
-    }
-    case 'level': {
-      const { level, solids, radii } = source;
-      const baked = await (await import('../baking/bake.js')).bakeSurface(level, radii[sizeClass], baking);
-      if (!solids) return baked;
-      const { generateLinks } = await import('../baking/links/generate-links.js');
-      return { ...baked, surface: await generateLinks(baked.surface, solids, level.settings, radii[sizeClass]) };
-    }
-  }
 }
 
 async function readSource(params: LoadParams, settings: LoadSettings): Promise<Undigested> {
@@ -179,7 +121,7 @@ async function fromLevel(faces: MeshFaces, params: LoadParams): Promise<Undigest
   const settings = typeof params.bake === 'object' ? params.bake : bakeSettings.parse({});
   checkLinkSettings(settings);
   const level = levelFromSoup(soup, costs, types, settings, params.polygons ?? 'convex', transform);
-  if (soup.doubleSided) (await import('../baking/patches.js')).turnFloorsUp(level, soup.doubleSided);
+  if (soup.doubleSided) (await import('../baking/winding.js')).turnFloorsUp(level, soup.doubleSided);
   const radii = radiiOf(params);
   const sight = { occluders: levelOccluders(level, soup, params.opaque), materials: soup.groupNames };
   const solids = makesLinks(settings) ? sight.occluders.bvh : undefined;
@@ -201,8 +143,8 @@ async function fromBakedFile(bytes: Uint8Array): Promise<Undigested> {
   };
 }
 
-function radiiOf({ radii, cellSize = 1 }: LoadParams, usual = DEFAULT_RADII): number[] {
-  return [...new Set(radii?.map((radius) => radius / cellSize) ?? usual)].sort((a, b) => a - b);
+function radiiOf({ radii, cellSize = 1 }: LoadParams, defaults = DEFAULT_RADII): number[] {
+  return [...new Set(radii?.map((radius) => radius / cellSize) ?? defaults)].sort((a, b) => a - b);
 }
 
 function digestOf(data: unknown): string {

@@ -19,7 +19,7 @@ import { buildTriangleBvh } from '../../nav/sight/triangle-bvh.js';
 import type { Level } from '../baking/level.js';
 import { rankKinds } from '../baking/level.js';
 import { tileGridOf } from '../baking/tiles.js';
-import { SOLID } from '../formats/text/letter-grid.js';
+import { SOLID } from '../formats/legend.js';
 import type { ReadMap } from './read-map.js';
 
 export const SIGHT_BY_GROUND =

@@ -7,7 +7,7 @@ import type { Surface } from '../mesh/surface.js';
 import type { NavMap } from '../nav-map.js';
 import { BOX_SIZE, enclosingBox } from '../sight/bvh.js';
 import type { TriangleOccluders } from '../sight/scenery.js';
-import { type Baking, MAX_LAYERS, type TileGrid, tileReachOf } from '../surface/baking.js';
+import { type Baking, MAX_LAYERS, type TileCorner, tileReachOf } from '../surface/baking.js';
 import { type GeometryPiece, rasterAreaOf, triangleCountOf } from './piece.js';
 import type { PieceTreesJob } from './piece-trees.js';
 
@@ -20,7 +20,7 @@ export interface RebakeJob {
   readonly level: BakedLevel;
   readonly transform: MapTransform;
   readonly radii: readonly number[];
-  readonly tile: TileGrid;
+  readonly tile: TileCorner;
   readonly pieces: readonly GeometryPiece[];
 }
 

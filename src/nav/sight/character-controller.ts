@@ -1,6 +1,7 @@
 // Moves an upright cylinder through a level's solid geometry. It is for bodies that have left the navmesh.
-import { cosine } from '../../core/geometry.js';
+
 import { WALL } from '../obstacles/obstacle.js';
+import { minFloorUpOf } from '../surface/baking.js';
 import type { Terrain } from '../terrain.js';
 import { Vector3 } from '../vector.js';
 import { NO_OBSTACLE } from './blockers.js';
@@ -20,8 +21,6 @@ const MAX_SQUEEZE = 0.1;
 const MIN_TIGHTENING = 0.025;
 /** The second push settles a body in a corner, and the third pass only measures. */
 const PUSH_PASSES = 3;
-/** So that a ramp built at exactly the steepest slope is walkable however its corners were rounded. */
-const COSINE_TOLERANCE = 1e-5;
 /** A navmesh that came without its level has only walkable slopes, and upright walls. */
 const WITHOUT_GEOMETRY = { climb: 0.5, slope: 85 };
 
@@ -77,7 +76,7 @@ export class CharacterController {
     this.metre = metreOf(sight.scenery);
     this.stride = STRIDE * this.metre;
     this.climb = Math.max(climb, this.stride);
-    this.minUp = cosine((slope * Math.PI) / 180) - COSINE_TOLERANCE;
+    this.minUp = minFloorUpOf(slope);
     // A navmesh's edges have been shrunk by the radius already.
     this.radius = hasGeometry ? character.radius : 0;
     // One that is too tall for the level's ceilings ducks, as it does on the navmesh.

@@ -33,6 +33,8 @@ export type Occluders = CellOccluders | TriangleOccluders;
 /** A triangle's tag is its terrain type, with one of these. */
 export const OPACITY = { byType: 0, opaque: 0x100, seeThrough: 0x200 } as const;
 export const TYPE_MASK = 0xff;
+/** In map units. No water is deeper. */
+export const MAX_WATER_DEPTH = 1e4;
 
 export interface Scenery {
   readonly occluders: Occluders;

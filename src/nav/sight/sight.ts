@@ -1,4 +1,5 @@
 // The one test of sight: whether anything lies on the straight line between two points in the air.
+
 import type { Box } from '../../core/geometry.js';
 import { PieceTrees, type PieceTreesView } from '../geometry/piece-trees.js';
 import { Vector3 } from '../vector.js';
@@ -13,7 +14,7 @@ import {
 } from './blockers.js';
 import { CellCaster, NO_CELL } from './cell-caster.js';
 import { Ray } from './ray.js';
-import { hidesFrom, OPACITY, type Scenery, type TriangleOccluders, TYPE_MASK } from './scenery.js';
+import { hidesFrom, MAX_WATER_DEPTH, OPACITY, type Scenery, type TriangleOccluders, TYPE_MASK } from './scenery.js';
 import { NO_TRIANGLE, type TagFilter, type TriangleBvh, TriangleCaster } from './triangle-bvh.js';
 
 /** As shares of a body's height: where it sees from, and where it is seen. */
@@ -51,8 +52,6 @@ export class SightHit {
 const FILTER = { opaque: 0, solid: 1, water: 2 } as const;
 type Filter = (typeof FILTER)[keyof typeof FILTER];
 
-/** In map units. No water is deeper. */
-const MAX_DEPTH = 1e4;
 /** Under an arch or a hull, open water is this near to one side. In a cave under a lake there is none. */
 const WAYS_ROUND_COVER = [2, 6].flatMap((reach) => [
   [reach, 0],
@@ -114,9 +113,9 @@ export class Sight implements TagFilter {
   waterSurfaceAt(point: Vector3): number {
     if (this.scenery.waterType < 0) return Number.NaN;
     const { x, y, height } = lowPoint.copy(point);
-    ray.aim(lowPoint, highPoint.set(x, y, height + MAX_DEPTH), false);
+    ray.aim(lowPoint, highPoint.set(x, y, height + MAX_WATER_DEPTH), false);
     if (this.castAtMap(0, false, FILTER.water) === NO_TYPE) return Number.NaN;
-    const surface = height + ray.far * MAX_DEPTH;
+    const surface = height + ray.far * MAX_WATER_DEPTH;
     const isOpen = (asideX: number, asideY: number): boolean =>
       this.isFreeOfSolids(lowPoint.set(x, y, height), highPoint.set(x + asideX, y + asideY, height)) &&
       this.isFreeOfSolids(highPoint, lowPoint.set(x + asideX, y + asideY, surface));

@@ -1,3 +1,4 @@
+import { cosine } from '../../core/geometry.js';
 import { roundUp } from '../../core/rounding.js';
 
 /** What it takes, besides a level's triangles, to bake one of its tiles again. */
@@ -6,13 +7,14 @@ export interface Baking {
   readonly costs: Uint8Array;
   readonly settings: TileSettings;
   readonly polygons: 'convex' | 'triangles';
-  readonly grid: TileGrid;
+  /** Of one tile. The others lie side by side with it. */
+  readonly grid: TileCorner;
   /** Pairs of cost and terrain type. Of two floors that are exactly level, the later in this list is on top. */
   readonly ranking?: readonly number[];
 }
 
-/** The least corner of one tile, in cells from the map's zero. The others lie side by side with it. */
-export interface TileGrid {
+/** A tile's least corner, in cells from the map's zero. */
+export interface TileCorner {
   readonly column: number;
   readonly row: number;
 }
@@ -37,6 +39,13 @@ export interface TileSettings {
 export const MAX_LAYERS = 8191;
 /** Beyond the radius, a tile must see this far into its neighbours for their edges to agree. */
 const BORDER_MARGIN_CELLS = 3;
+/** So that a ramp built at exactly the steepest slope is walkable however its corners were rounded. */
+const COSINE_TOLERANCE = 1e-5;
+
+/** The upward part of the normal of the steepest floor. `slope` is in degrees. */
+export function minFloorUpOf(slope: number): number {
+  return cosine((slope * Math.PI) / 180) - COSINE_TOLERANCE;
+}
 
 export function borderCellsOf({ cellSize }: TileSettings, radius: number): number {
   return roundUp(radius / cellSize) + BORDER_MARGIN_CELLS;

@@ -1,4 +1,4 @@
-// Finds a way through a volume with nothing baked. A tree grows from each end, by sweeping the ball to the neighbouring
+// Finds a path through a volume with nothing baked. A tree grows from each end, by sweeping the ball to the neighbouring
 // cells of a lattice. There are lattices of many sizes, each twice the last, and they take turns: coarse ones get round
 // a mountain in a few steps while fine ones, which keep near surfaces, find its doors.
 import { clamp } from '../../core/geometry.js';
@@ -8,19 +8,19 @@ import { Vector3 } from '../vector.js';
 import { AXES, type Bounds, type Volume } from './volume.js';
 
 /** The finest cell, in the ball's radii and at the least. A ball slides round a jamb, so it finds an opening of about that width. */
-const FINEST_CELL = { radii: 2.5, least: 0.5 } as const;
+const FINEST_CELL = { radii: 2.5, min: 0.5 } as const;
 const MAX_LATTICES = 16;
 /** A node is on a lattice only within so many of its cells of a surface. */
 const NEAR_CELLS = 2;
 /** It gives up a little length for a far shorter search. */
-const GREED = 1.5;
+const ESTIMATE_WEIGHT = 1.5;
 /** A step that is turned aside is aimed at its cell again, so many times in all, while it gets this share of a cell nearer. */
-const AIMS = { most: 3, gain: 0.05 } as const;
-/** Once it has a way, it looks only for one of under this share of the length. */
+const AIMS = { max: 3, gain: 0.05 } as const;
+/** Once it has a path, it looks only for one of under this share of the length. */
 const BETTER_SHARE = 0.9;
-/** It does that for so many expansions for each time that the way is longer than the straight line, up to the most. */
-const REFINING = { perDetour: 500, most: 2000 } as const;
-/** With no way to the goal, it stops once it has got no nearer for so many expansions, or as many as it took to get there. */
+/** It does that for so many expansions for each time that the path is longer than the straight line, up to the most. */
+const REFINING = { perDetour: 500, max: 2000 } as const;
+/** With no path to the goal, it stops once it has got no nearer for so many expansions, or as many as it took to get there. */
 const PATIENCE = 200;
 /** The most expansions of one search. It makes fewer where it can hardly succeed, as when an end seems to be within rock. */
 export const MAX_EXPANSIONS = 30_000;
@@ -68,7 +68,7 @@ export class VolumeSearch {
   private readonly bounds: Bounds;
   private expansions = 0;
   private nearestSince = 0;
-  /** The two nodes that the best way so far joins, and its length. */
+  /** The two nodes that the best path so far joins, and its length. */
   private meeting: [Node, Node] | undefined;
   private best = Infinity;
 
@@ -77,7 +77,7 @@ export class VolumeSearch {
     this.ball = ball;
     this.forward = new Tree(from);
     this.backward = new Tree(to);
-    this.finest = Math.max(FINEST_CELL.radii * ball, FINEST_CELL.least);
+    this.finest = Math.max(FINEST_CELL.radii * ball, FINEST_CELL.min);
     position.set(to.x, to.y, to.height + ball);
     const isUnderground = volume.depthUnderground(position) > 0;
     this.isHopeless = isHopeless || isUnderground;
@@ -92,7 +92,7 @@ export class VolumeSearch {
     }
   }
 
-  /** Returns the points of the way. If it falls short of the goal, `budget` says why. */
+  /** Returns the points of the path. If it falls short of the goal, `budget` says why. */
   run(budget: SearchBudget): Vector3[] {
     const { forward, backward } = this;
     let isGoalOpen = this.volume.holds(backward.root.at, this.ball);
@@ -125,10 +125,10 @@ export class VolumeSearch {
 
   private refiningTurns(): number {
     const detour = this.best / this.forward.root.at.distanceTo(this.backward.root.at) - 1;
-    return Math.min(REFINING.perDetour * detour, REFINING.most);
+    return Math.min(REFINING.perDetour * detour, REFINING.max);
   }
 
-  /** A way keeps within the level's outline, so that it never goes round the edge of the world, unless an end is out there. */
+  /** A path keeps within the level's outline, so that it never goes round the edge of the world, unless an end is out there. */
   private boundsFor(isGoalUnderground: boolean): Bounds {
     const { min, max } = this.volume.bounds();
     const [from, to] = [this.forward.root.at, this.backward.root.at];
@@ -190,7 +190,7 @@ export class VolumeSearch {
       hasLeft ||= !this.isWithinBounds(at);
       if (!hasLeft && at.distanceTo(node.at) > 0) node = childOf(node, at);
     };
-    for (let aim = 0; aim < AIMS.most && !hasLeft; aim++) {
+    for (let aim = 0; aim < AIMS.max && !hasLeft; aim++) {
       const before = position.copy(node.at).distanceTo(to);
       offset.set(to.x - position.x, to.y - position.y, to.height - position.height);
       this.volume.glide(position, offset, this.ball, note);
@@ -253,7 +253,7 @@ export class VolumeSearch {
     for (let axis = 0; axis < AXES.length; axis++) {
       if (!this.aimStep(tree, node, lattice, axis)) continue;
       const step = ((tree.nodes.length - 1) << AXIS_BITS) | axis;
-      tree.open[lattice].push(step, lengthVia(node, target) + GREED * target.distanceTo(goal));
+      tree.open[lattice].push(step, lengthVia(node, target) + ESTIMATE_WEIGHT * target.distanceTo(goal));
     }
   }
 

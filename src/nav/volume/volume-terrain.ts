@@ -17,7 +17,7 @@ import { Vector3 } from '../vector.js';
 import type { Walls } from '../walls.js';
 import { VolumeSearch } from './search.js';
 import type { SolidsView } from './solids.js';
-import { lengthOfWay, skipBends, tighten } from './tighten.js';
+import { lengthOfPath, skipBends, tighten } from './tighten.js';
 import { ballOf, Volume } from './volume.js';
 
 export interface VolumeView extends Version, SolidsView {
@@ -27,7 +27,7 @@ export interface VolumeView extends Version, SolidsView {
 
 /** Of typical routes. One is enclosed if an end is under a roof or the water's surface. */
 const ROUTE_MICROS = { straight: 5, inTheOpen: 300, enclosed: 1500 } as const;
-/** A mover looks so many steps ahead for surfaces. Further would cost more than the looks that it saves. */
+/** A mover's clearance is measured up to so many steps. Further would cost more than the sweeps that it saves. */
 const CLEAR_STEPS = 8;
 /** Longer than any level is high. */
 const LONGEST_DROP = 1e5;
@@ -101,11 +101,11 @@ export class VolumeTerrain implements Terrain {
   ): number {
     const { volume } = this;
     const ball = ballOf(radius);
-    const way = volume.isClear(from, to, ball)
+    const path = volume.isClear(from, to, ball)
       ? [from, to]
       : tighten(volume, ball, this.search(from, to, ball, budget));
-    for (const point of way) out.pushVector(point);
-    return lengthOfWay(way);
+    for (const point of path) out.pushVector(point);
+    return lengthOfPath(path);
   }
 
   routesTo(goal: Vector3, radius: number): Router {
@@ -226,8 +226,8 @@ export class VolumeTerrain implements Terrain {
     const { volume } = this;
     const goal = new Vector3().copy(to);
     const isAshore = volume.isWater && !volume.holds(to, ball) && volume.nearestWater(to, goal);
-    const way = new VolumeSearch(volume, ball, from, goal, isAshore).run(budget);
+    const path = new VolumeSearch(volume, ball, from, goal, isAshore).run(budget);
     if (isAshore) budget.shortfall ??= 'cutOff';
-    return way;
+    return path;
   }
 }

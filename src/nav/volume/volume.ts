@@ -8,7 +8,7 @@ import { MIN_SHIFT } from '../terrain.js';
 import { Vector3 } from '../vector.js';
 import { latestFace, pierce, shrinkBall, sweepBall } from './ball.js';
 import { Solids, type SolidsView } from './solids.js';
-import { areInSeparateWaters, isUnderWater, nearestWater, roomUnderWater, stopAtWatersEdge } from './water.js';
+import { areInSeparateWaters, clearanceUnderWater, isUnderWater, nearestWater, stopAtWatersEdge } from './water.js';
 
 /** In map units. A smaller body counts as this, or it would slip through the cracks of a level. */
 const MIN_RADIUS = 0.1;
@@ -27,8 +27,8 @@ const LONGEST_ESCAPE = 1e4;
 /** Longer than any level. */
 const ENDLESS_RAY = 1e6;
 
-export const UP = new Vector3(0, 0, 1);
-export const DOWN = new Vector3(0, 0, -1);
+const UP = new Vector3(0, 0, 1);
+const DOWN = new Vector3(0, 0, -1);
 const SIDEWAYS = [new Vector3(1, 0, 0), new Vector3(-1, 0, 0), new Vector3(0, 1, 0), new Vector3(0, -1, 0)];
 export const AXES = [UP, ...SIDEWAYS, DOWN];
 
@@ -98,14 +98,14 @@ export class Volume {
   /** How far the ball can surely move in any direction, up to `limit`. The surface of water does not count. */
   clearance(position: Vector3, ball: number, limit: number): number {
     this.shrinkAround(position, ball, ball + limit);
-    const room = Math.max(0, ray.halfWidth - ball);
-    return this.isWater && room > 0 ? roomUnderWater(this.solids, position, room) : room;
+    const clearance = Math.max(0, ray.halfWidth - ball);
+    return this.isWater && clearance > 0 ? clearanceUnderWater(this.solids, position, clearance) : clearance;
   }
 
   /** Whether the clearance is under `limit`, which is far quicker to tell than what it is. */
   isNearSurface(position: Vector3, ball: number, limit: number): boolean {
     if (this.shrinkAround(position, ball, ball + limit, true)) return true;
-    return this.isWater && roomUnderWater(this.solids, position, limit) < limit;
+    return this.isWater && clearanceUnderWater(this.solids, position, limit) < limit;
   }
 
   holds(position: Vector3, ball: number): boolean {

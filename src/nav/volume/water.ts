@@ -1,12 +1,12 @@
 // The space under a level's water. Each triangle of the surface has the column beneath it, and only solids end that.
+
 import { type Box, boxesTouch, clamp, cross, distanceToBox, lengthInSpace, lengthOf } from '../../core/geometry.js';
 import { Ray } from '../sight/ray.js';
+import { MAX_WATER_DEPTH } from '../sight/scenery.js';
 import { Vector3 } from '../vector.js';
 import type { TriangleTest } from './ball.js';
 import type { Solids } from './solids.js';
 
-/** In map units. No water is deeper. */
-const MAX_DEPTH = 1e4;
 /** A point this far outside a column is in it but for rounding. */
 const ROUNDING = 1e-5;
 /** A swimmer crosses a crack of this width between two triangles. */
@@ -27,15 +27,15 @@ const spans: Span[] = [];
 let spanCount = 0;
 
 /** Offers the test every triangle of water over the line from `start`, or within `reach` of that. */
-function lookUp(solids: Solids, reach: number, test: TriangleTest, far = 1): boolean {
+function castUpward(solids: Solids, reach: number, test: TriangleTest, far = 1): boolean {
   columns.aim(start, start, false);
-  columns.height += MAX_DEPTH / 2;
+  columns.height += MAX_WATER_DEPTH / 2;
   columns.alongX = along.x;
   columns.alongY = along.y;
   columns.rise = along.height;
   columns.far = far;
   columns.halfWidth = reach;
-  columns.halfHeight = MAX_DEPTH / 2 + reach;
+  columns.halfHeight = MAX_WATER_DEPTH / 2 + reach;
   return solids.castAtLevel(columns, test, true);
 }
 
@@ -96,7 +96,7 @@ export function stopAtWatersEdge(solids: Solids, from: Vector3, ray: Ray): boole
   start.copy(from);
   along.set(ray.alongX, ray.alongY, ray.rise);
   spanCount = 0;
-  lookUp(solids, CRACK, noteSpan, ray.far);
+  castUpward(solids, CRACK, noteSpan, ray.far);
   const crack = CRACK / lengthInSpace(along.x, along.y, along.height);
   let last: Span | undefined;
   for (let reached = -Infinity; reached < ray.far; ) {
@@ -119,7 +119,7 @@ export function isUnderWater(solids: Solids, point: Vector3): boolean {
   start.copy(point);
   along.set(0, 0, 0);
   spanCount = 0;
-  lookUp(solids, CRACK, noteSpan);
+  castUpward(solids, CRACK, noteSpan);
   return spanCount > 0;
 }
 
@@ -145,7 +145,7 @@ function distanceToOutline(vertices: Float64Array, a: number, b: number, c: numb
 const shrinkToColumn: TriangleTest = (ray, vertices, a, b, c) => {
   if (areaOf(vertices, a, b, c) === 0) return false;
   const { height } = start;
-  start.height = -MAX_DEPTH;
+  start.height = -MAX_WATER_DEPTH;
   spanCount = 0;
   noteSpan(ray, vertices, a, b, c);
   start.height = height;
@@ -161,7 +161,7 @@ const shrinkToColumn: TriangleTest = (ray, vertices, a, b, c) => {
 export function nearestWater(solids: Solids, point: Vector3, reach: number, out: Vector3): boolean {
   start.copy(point);
   along.set(0, 0, 0);
-  if (!lookUp(solids, Math.min(reach, MAX_DEPTH), shrinkToColumn)) return false;
+  if (!castUpward(solids, Math.min(reach, MAX_WATER_DEPTH), shrinkToColumn)) return false;
   out.copy(nearest);
   return true;
 }
@@ -174,10 +174,10 @@ const shrinkToSides: TriangleTest = (ray, vertices, a, b, c) => {
 };
 
 /** How far a point under water can surely go sideways and stay so, up to `limit`. */
-export function roomUnderWater(solids: Solids, point: Vector3, limit: number): number {
+export function clearanceUnderWater(solids: Solids, point: Vector3, limit: number): number {
   start.copy(point);
   along.set(0, 0, 0);
-  lookUp(solids, limit, shrinkToSides);
+  castUpward(solids, limit, shrinkToSides);
   return columns.halfWidth;
 }
 
@@ -187,9 +187,9 @@ export function areInSeparateWaters(solids: Solids, first: Vector3, second: Vect
   const boxes: Box[] = [{ minX: first.x, minY: first.y, maxX: first.x, maxY: first.y }];
   for (const box of boxes) {
     if (distanceToBox(second.x, second.y, box) <= CRACK || boxes.length > MAX_FLOODED) return false;
-    start.set((box.minX + box.maxX) / 2, (box.minY + box.maxY) / 2, first.height - MAX_DEPTH / 2);
+    start.set((box.minX + box.maxX) / 2, (box.minY + box.maxY) / 2, first.height - MAX_WATER_DEPTH / 2);
     along.set(0, 0, 0);
-    lookUp(solids, Math.max(box.maxX - start.x, box.maxY - start.y) + CRACK, (_, vertices, a, b, c) => {
+    castUpward(solids, Math.max(box.maxX - start.x, box.maxY - start.y) + CRACK, (_, vertices, a, b, c) => {
       const [xs, ys] = [0, 1].map((axis) => [vertices[a + axis], vertices[b + axis], vertices[c + axis]]);
       const other = { minX: Math.min(...xs), minY: Math.min(...ys), maxX: Math.max(...xs), maxY: Math.max(...ys) };
       const seen = known.get(vertices) ?? new Set();

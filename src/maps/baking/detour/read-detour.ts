@@ -2,7 +2,7 @@
 import type { ImportedNavmesh } from '../imported-navmesh.js';
 import { Bytes } from './bytes.js';
 import { joinTiles } from './join-tiles.js';
-import { detourFault, TILE_SIGNATURE, Tile, USUAL_CORNERS } from './tile.js';
+import { DEFAULT_MAX_CORNERS, detourFault, TILE_SIGNATURE, Tile } from './tile.js';
 
 const SIGNATURES = { set: 'MSET', tileCache: 'TSET' };
 const HEADER = { version: 4, tiles: 8, size: 40 };
@@ -39,7 +39,7 @@ function readSet(file: Uint8Array): Tile[] {
   let at = HEADER_BYTES.get(version) ?? 0;
   if (at === 0) throw detourFault('header', `it has version ${version}, and only 1 and those of recast4j can be read`);
   need(at, 'header');
-  const maxCorners = at > HEADER.size ? bytes.uint32(HEADER.size) : USUAL_CORNERS;
+  const maxCorners = at > HEADER.size ? bytes.uint32(HEADER.size) : DEFAULT_MAX_CORNERS;
   const tiles: Tile[] = [];
   while (tiles.length < bytes.uint32(HEADER.tiles)) {
     const [name, rest] = [`tile ${tiles.length}`, file.subarray(at)];

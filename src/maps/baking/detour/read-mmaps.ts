@@ -4,7 +4,7 @@ import { CallError, quote } from '../../../core/errors.js';
 import { LIMITS } from '../../../core/limits.js';
 import { WALL } from '../../../nav/obstacles/obstacle.js';
 import type { EditorFile } from '../../formats/grid-read.js';
-import { GROUND, type Legend } from '../../formats/text/letter-grid.js';
+import { GROUND, type Legend } from '../../formats/legend.js';
 import type { ImportedNavmesh } from '../imported-navmesh.js';
 import { Bytes } from './bytes.js';
 import { joinTiles } from './join-tiles.js';

@@ -7,7 +7,7 @@ import { Bytes } from './bytes.js';
 
 export const TILE_SIGNATURE = 'DNAV';
 /** What Detour is built with, and all that its files can have. */
-export const USUAL_CORNERS = 6;
+export const DEFAULT_MAX_CORNERS = 6;
 
 export interface Polygon {
   readonly area: number;
@@ -69,7 +69,7 @@ export class Tile {
   private readonly maxCorners: number;
   private readonly arrays: Record<ArrayName, Span>;
 
-  constructor(data: Uint8Array, name: string, maxCorners = USUAL_CORNERS) {
+  constructor(data: Uint8Array, name: string, maxCorners = DEFAULT_MAX_CORNERS) {
     const bytes = Bytes.signed(data, TILE_SIGNATURE);
     if (!bytes) throw detourFault(name, "it does not start as Detour's tiles do");
     if (data.length < BYTES.header) throw detourFault(name, 'it is cut short');

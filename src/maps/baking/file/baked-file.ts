@@ -4,11 +4,13 @@
 // - the occluders' arrays, if there are any, as `occluderArrays` lists them;
 // - the SHA-256 of all that comes before.
 // Search indexes are not stored, and are built at load.
+
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { type NumberArray, sharedArray } from '../../../core/arrays.js';
 import { CallError } from '../../../core/errors.js';
 import { LIMITS } from '../../../core/limits.js';
+import { bytesOf } from '../../../core/saved.js';
 import type { MapTransform } from '../../../nav/map-transform.js';
 import type { Surface } from '../../../nav/mesh/surface.js';
 import { RELIEF_TRIANGLE_SIZE, SURFACE_LINK } from '../../../nav/mesh/surface.js';
@@ -217,10 +219,6 @@ function readSurface(
           }),
     ...(links > 0 && { links: fill(sharedArray(Float64Array, SURFACE_LINK.size * links)) }),
   };
-}
-
-export function bytesOf({ buffer, byteOffset, byteLength }: NumberArray): Uint8Array {
-  return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
 function checksumOf(parts: readonly Uint8Array[]): Buffer {

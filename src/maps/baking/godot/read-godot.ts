@@ -6,7 +6,7 @@ import { WALL } from '../../../nav/obstacles/obstacle.js';
 import { checkCornerCount } from '../../../nav/surface/build-surface.js';
 import { checkDepth } from '../../formats/file-limits.js';
 import type { EditorFile } from '../../formats/grid-read.js';
-import type { Ground } from '../../formats/text/letter-grid.js';
+import type { Ground } from '../../formats/legend.js';
 import { distanceBetween, type Triple } from '../face-geometry.js';
 import type { Connection, ImportedNavmesh } from '../imported-navmesh.js';
 import { SoupBuilder } from '../soup-builder.js';

@@ -1,5 +1,5 @@
 // Where a Godot node lies within its parent.
-import { turning } from '../../formats/affine.js';
+import { rotationBy } from '../../formats/affine.js';
 import { dot, normalOf, type Triple } from '../face-geometry.js';
 import type { SceneNode } from './project.js';
 import { numbersOf } from './text-file.js';
@@ -58,12 +58,12 @@ export function localTransform({ properties }: SceneNode, axes: 2 | 3): Transfor
     return (
       read('transform', 12) ?? compose(shift, turn(1, degrees[1]), turn(0, degrees[0]), turn(2, degrees[2]), scale)
     );
-  const [cos, , , sin] = turning(degreesOf('skew', 1)?.[0] ?? 0);
+  const [cos, , , sin] = rotationBy(degreesOf('skew', 1)?.[0] ?? 0);
   return compose(shift, turn(2, degrees[0]), [1, -sin, 0, 0, cos, 0, 0, 0, 1, 0, 0, 0], scale);
 }
 
 function turn(axis: number, degrees: number): Transform {
-  const [cos, , , sin] = turning(degrees);
+  const [cos, , , sin] = rotationBy(degrees);
   const [first, second] = [(axis + 1) % 3, (axis + 2) % 3];
   return IDENTITY.with(4 * first, cos)
     .with(4 * second, cos)

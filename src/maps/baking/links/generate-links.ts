@@ -6,8 +6,8 @@ import type { TriangleBvh } from '../../../nav/sight/triangle-bvh.js';
 import type { BakeSettings } from '../../../protocol/bake.js';
 import { distanceBetween, pointBetween } from '../face-geometry.js';
 import { type Abilities, abilitiesOf } from './abilities.js';
-import { Detours, isOpen } from './detours.js';
 import { Leaps } from './leaps.js';
+import { isOpen, ShortPaths } from './short-paths.js';
 import { checkLinkCount, type SurfaceLink, withLinks } from './surface-links.js';
 import { type Course, edgeOf, type Footing, SurfaceProbe } from './surface-probe.js';
 
@@ -25,7 +25,7 @@ interface Site {
   readonly level: TriangleBvh;
   readonly body: Abilities;
   readonly probe: SurfaceProbe;
-  readonly detours: Detours;
+  readonly shortPaths: ShortPaths;
 }
 
 /** Places to leap from are tried this many times as densely as links are wanted. */
@@ -40,7 +40,7 @@ export async function generateLinks(
   radius: number,
 ): Promise<Surface> {
   const body = abilitiesOf(settings, radius);
-  const site: Site = { surface, level, body, probe: new SurfaceProbe(surface), detours: new Detours(surface) };
+  const site: Site = { surface, level, body, probe: new SurfaceProbe(surface), shortPaths: new ShortPaths(surface) };
   const candidates: Candidate[] = [];
   for (let polygon = 0; polygon < surface.costs.length; polygon++) {
     for (const course of coursesFrom(surface, polygon, body)) candidates.push(...findLeaps(site, polygon, course));
@@ -128,12 +128,12 @@ async function thinOut(site: Site, candidates: Candidate[]): Promise<SurfaceLink
     if (index % ITEMS_BETWEEN_YIELDS === 0) await setImmediate();
     if (!savesWalk(site, from, to)) continue;
     checkLinkCount(links.push({ from: from.at, to: to.at, twoWay, cost: 0, lift }));
-    site.detours.addLink(from, to);
-    if (twoWay) site.detours.addLink(to, from);
+    site.shortPaths.addLink(from, to);
+    if (twoWay) site.shortPaths.addLink(to, from);
   }
   return links;
 }
 
-function savesWalk({ detours, body }: Site, from: Footing, to: Footing): boolean {
-  return !detours.hasWayWithin(from, to, distanceBetween(from.at, to.at) + 2 * body.spacing);
+function savesWalk({ shortPaths, body }: Site, from: Footing, to: Footing): boolean {
+  return !shortPaths.hasPathWithin(from, to, distanceBetween(from.at, to.at) + 2 * body.spacing);
 }

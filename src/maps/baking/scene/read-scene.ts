@@ -2,7 +2,7 @@
 import { CallError, quote, within } from '../../../core/errors.js';
 import type { Soup, TriangleSoup } from '../../../nav/mesh/soup.js';
 import { VECTOR_SIZE } from '../../../nav/vector.js';
-import { turning } from '../../formats/affine.js';
+import { rotationBy } from '../../formats/affine.js';
 import { type HeightSamples, readHeightSamples } from '../../formats/height-samples.js';
 import { checkLevelSize, toTriangles } from '../level.js';
 import { extensionOf, type Place, parseScene, type Terrain } from './scene-file.js';
@@ -131,7 +131,7 @@ function rotationOf({ turn = 0, rotation }: Place, up: 'y' | 'z'): number[][] {
       [twice * (x * z - y * w), twice * (y * z + x * w), 1 - twice * (x * x + y * y)],
     ];
   }
-  const [cos, , , sin] = turning(turn);
+  const [cos, , , sin] = rotationBy(turn);
   if (up === 'y')
     return [
       [cos, 0, sin],

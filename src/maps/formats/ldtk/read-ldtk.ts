@@ -1,7 +1,7 @@
 // From LDtk's IntGrid layers to a grid, and from its entities to markers.
 import { CallError, quote } from '../../../core/errors.js';
 import type { Marker } from '../../../protocol/maps.js';
-import { apply, chain, type Pair, pixelInfo, scaling, shifting } from '../affine.js';
+import { apply, chain, type Pair, pixelInfo, scalingBy, translationBy } from '../affine.js';
 import { CellBudget, emptyBox, include, type Paint } from '../canvas.js';
 import type { EditorFile, GridOptions, GridRead } from '../grid-read.js';
 import { LayeredCanvas } from '../layered-canvas.js';
@@ -18,7 +18,7 @@ export function readLdtk(file: EditorFile, options: GridOptions): GridRead {
   const meanings = new Meanings(read, options);
   const painter = new Painter(levels, cellPixels);
   const { cellSize, origin } = options;
-  const fromPixels = chain(scaling(cellSize / cellPixels), shifting(origin[0], origin[1]));
+  const fromPixels = chain(scalingBy(cellSize / cellPixels), translationBy(origin[0], origin[1]));
   const markers: Marker[] = [];
   for (const level of levels) {
     for (const layer of level.layers) {

@@ -3,7 +3,7 @@
 import { listNames } from '../../../core/errors.js';
 import { checkPartCount } from '../file-limits.js';
 import type { GridOptions } from '../grid-read.js';
-import { builtInGround, GROUND, type Ground, SOLID } from '../text/letter-grid.js';
+import { builtInGround, GROUND, type Ground, SOLID } from '../legend.js';
 import { isWallName, matchName, UsedParts } from '../wall-names.js';
 import type { Layer, Levels } from './levels.js';
 

@@ -1,7 +1,8 @@
 import { quote } from '../../../core/errors.js';
 import { decodeText } from '../../../core/text.js';
 import type { GridSource } from '../../../nav/grid/grid-source.js';
-import { checkGridSize, gridFromRows, type Legend } from './letter-grid.js';
+import type { Legend } from '../legend.js';
+import { checkGridSize, gridFromRows } from './letter-grid.js';
 import { lineFault, splitLines } from './text.js';
 
 interface Header {

@@ -1,6 +1,7 @@
 import { decodeText } from '../../../core/text.js';
 import type { GridSource } from '../../../nav/grid/grid-source.js';
-import { gridFromRows, type Legend } from './letter-grid.js';
+import type { Legend } from '../legend.js';
+import { gridFromRows } from './letter-grid.js';
 import { blankLineFault, splitLines } from './text.js';
 
 /** Reads a text file that has a row of letters on each line. */

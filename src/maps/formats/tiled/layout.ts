@@ -2,7 +2,7 @@
 import { CallError } from '../../../core/errors.js';
 import { HEX_PITCH, HEX_SIDE, type HexLayout, hexCellAt, hexShift, inLines } from '../../../nav/hex/hex-layout.js';
 import type { Affine } from '../../../protocol/maps.js';
-import { apply, chain, IDENTITY, inverse, type Pair, scaling, shifting } from '../affine.js';
+import { apply, chain, IDENTITY, inverse, type Pair, scalingBy, translationBy } from '../affine.js';
 import type { TiledMap } from './schema.js';
 
 export interface Layout {
@@ -27,7 +27,7 @@ export function layoutOf(map: TiledMap): Layout {
   if (orientation === 'isometric') {
     const toScreen = diamonds(width, height, (map.height * width) / 2);
     return {
-      objectsToScreen: chain(scaling(1 / height), toScreen),
+      objectsToScreen: chain(scalingBy(1 / height), toScreen),
       screenToTiles: inverse(toScreen),
       isDiamond: true,
       anchorOf: (column, row) => apply(toScreen, [column + 0.5, row + 1.5]),
@@ -37,7 +37,7 @@ export function layoutOf(map: TiledMap): Layout {
   const skew: Affine = orientation === 'oblique' ? [1, map.skewx / height, 0, map.skewy / width, 1, 0] : IDENTITY;
   if (Math.abs(1 - skew[1] * skew[3]) < 1e-6)
     throw new CallError('badMap', 'skewx and skewy flatten the map to a line');
-  const toScreen = chain(scaling(width, height), skew);
+  const toScreen = chain(scalingBy(width, height), skew);
   return {
     objectsToScreen: skew,
     screenToTiles: inverse(toScreen),
@@ -69,18 +69,18 @@ function staggeredLayout(map: TiledMap): Layout {
     const [place, line] = inLines(lines, column, row);
     return inLines(lines, (place + hexShift(lines, line) / 2) * along, line * pitch);
   };
-  const anchorOf = (column: number, row: number): Pair => apply(shifting(0, height), cornerOf(column, row));
+  const anchorOf = (column: number, row: number): Pair => apply(translationBy(0, height), cornerOf(column, row));
   if (map.orientation === 'hexagonal') {
     const screenToTiles = chain(
-      shifting(...inLines(lines, 0, -across / 2)),
-      scaling(...inLines(lines, 1 / along, HEX_PITCH / pitch)),
-      shifting(...inLines(lines, 0, HEX_SIDE)),
+      translationBy(...inLines(lines, 0, -across / 2)),
+      scalingBy(...inLines(lines, 1 / along, HEX_PITCH / pitch)),
+      translationBy(...inLines(lines, 0, HEX_SIDE)),
     );
     return { objectsToScreen: IDENTITY, screenToTiles, hex: lines, anchorOf, cellOf: sameCell };
   }
   // Diamonds that share a side are in different rows of the file, so the grid is turned as an isometric one is.
-  const screenToTiles = inverse(chain(diamonds(width, height, width / 2), shifting(...cornerOf(0, 0))));
-  const cornerToTiles = chain(shifting(width / 2, height / 2), screenToTiles);
+  const screenToTiles = inverse(chain(diamonds(width, height, width / 2), translationBy(...cornerOf(0, 0))));
+  const cornerToTiles = chain(translationBy(width / 2, height / 2), screenToTiles);
   const cellOf = (column: number, row: number): Pair => cellAt(undefined, apply(cornerToTiles, cornerOf(column, row)));
   return { objectsToScreen: IDENTITY, screenToTiles, isDiamond: true, anchorOf, cellOf };
 }

@@ -1,5 +1,5 @@
 import type { Affine, Marker } from '../../../protocol/maps.js';
-import { apply, chain, type Pair, shifting } from '../affine.js';
+import { apply, chain, type Pair, translationBy } from '../affine.js';
 import { classOf, type Layer, type MapObject, propertiesOf } from './document.js';
 import type { Scene } from './painter.js';
 import { type Shape, Sprite, shapeOf } from './shapes.js';
@@ -10,7 +10,7 @@ export function markerOf(object: MapObject, layer: Layer, { document, layout }: 
   const shape = tile
     ? Sprite.ofObject(object, tile, map, layout).footprint(map)
     : shapeOf(object, layout.objectsToScreen);
-  const toMap = chain(shifting(...layer.offset), fromPixels);
+  const toMap = chain(translationBy(...layer.offset), fromPixels);
   const at = middleOf(shape);
   if (tile && !layout.isDiamond) {
     // A tall figure stands on the tile at its feet.

@@ -3,7 +3,7 @@ import { LIMITS } from '../../../core/limits.js';
 import { hexCentre } from '../../../nav/hex/hex-layout.js';
 import { Vector3 } from '../../../nav/vector.js';
 import type { Affine } from '../../../protocol/maps.js';
-import { apply, chain, type Pair, scaling, shifting } from '../affine.js';
+import { apply, chain, type Pair, scalingBy, translationBy } from '../affine.js';
 import { type CellBox, type CellBudget, emptyBox, include, type Paint } from '../canvas.js';
 import { checkPartCount } from '../file-limits.js';
 import { LayeredCanvas } from '../layered-canvas.js';
@@ -52,7 +52,7 @@ export class Painter {
     this.scene = scene;
     this.hasVoid = tiled !== undefined;
     this.coverer = new Coverer(layout.hex, budget);
-    this.screenToCells = chain(layout.screenToTiles, scaling(split));
+    this.screenToCells = chain(layout.screenToTiles, scalingBy(split));
     const box = emptyBox();
     // Shifted lines make the last but one stick out, at some corners.
     for (const column of nearEnds(extent.left, extent.right)) {
@@ -182,7 +182,7 @@ export class Painter {
 
   private cover(shape: Shape, { offset }: Layer, box: CellBox, visit: (x: number, y: number) => void): void {
     const { layout, document, split } = this.scene;
-    const inCells = moved(shape, chain(shifting(...offset), this.screenToCells));
+    const inCells = moved(shape, chain(translationBy(...offset), this.screenToCells));
     const slack = Math.min(MAX_SLACK, split / document.map.tileheight);
     const isConvex = shape.kind === 'box' || shape.kind === 'round';
     this.coverer.cover(isConvex && !layout.hex ? withoutOverhang(inCells, slack) : inCells, box, visit);

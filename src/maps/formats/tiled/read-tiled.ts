@@ -2,7 +2,7 @@
 import { CallError, within } from '../../../core/errors.js';
 import { HEX_PITCH, type HexLayout, hexShift, inLines } from '../../../nav/hex/hex-layout.js';
 import type { Marker } from '../../../protocol/maps.js';
-import { chain, type Pair, pixelInfo, scaling, shifting } from '../affine.js';
+import { chain, type Pair, pixelInfo, scalingBy, translationBy } from '../affine.js';
 import { type CellBox, CellBudget, emptyBox, include } from '../canvas.js';
 import { checkPartCount } from '../file-limits.js';
 import type { EditorFile, GridOptions, GridRead } from '../grid-read.js';
@@ -26,7 +26,7 @@ export async function readTiled(file: EditorFile, options: GridOptions): Promise
   const extent = findExtent(scene, readTiles);
   const { tiled, warnings } = judgeEmptyCells(scene, extent, readTiles);
   const painter = new Painter(scene, extent, tiled);
-  const fromPixels = chain(layout.screenToTiles, scaling(tileSize), shifting(origin[0], origin[1]));
+  const fromPixels = chain(layout.screenToTiles, scalingBy(tileSize), translationBy(origin[0], origin[1]));
   const markers: Marker[] = [];
   let parts = 0;
   for (const [index, layer] of document.layers.entries()) {

@@ -5,7 +5,7 @@ import { LIMITS } from '../../../core/limits.js';
 import { WALL } from '../../../nav/obstacles/obstacle.js';
 import type { UsedPart } from '../../../protocol/maps.js';
 import type { GridOptions } from '../grid-read.js';
-import { builtInGround, type Ground, groundOfCost, SOLID } from '../text/letter-grid.js';
+import { builtInGround, type Ground, groundOfCost, SOLID } from '../legend.js';
 import { hintsAtWalls, isWallName, matchName, UsedParts } from '../wall-names.js';
 import { Classes, namesIn, type Resolved, type Values } from './classes.js';
 import {

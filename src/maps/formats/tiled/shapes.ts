@@ -1,6 +1,6 @@
 // The outlines of objects and of tiles' collision shapes, on the screen.
 import type { Affine } from '../../../protocol/maps.js';
-import { apply, chain, IDENTITY, type Pair, scaling, shifting, turning } from '../affine.js';
+import { apply, chain, IDENTITY, type Pair, rotationBy, scalingBy, translationBy } from '../affine.js';
 import type { MapObject, Tile, TiledDocument } from './document.js';
 import { diamonds, type Layout } from './layout.js';
 import { ALIGNMENTS, type TiledMap } from './schema.js';
@@ -14,7 +14,7 @@ export interface Shape {
 /** An ellipse of 100 cells across is then true to a sixteenth of a cell. */
 const ROUND_CORNERS = 64;
 const UNIT_CIRCLE = Array.from({ length: ROUND_CORNERS }, (_, at) =>
-  apply(turning((360 * at) / ROUND_CORNERS), [1, 0]),
+  apply(rotationBy((360 * at) / ROUND_CORNERS), [1, 0]),
 );
 const [FLIP_ACROSS, FLIP_DOWN, FLIP_DIAGONAL, TURN_120] = [8, 4, 2, 1];
 
@@ -28,7 +28,7 @@ export function shapeOf(object: MapObject, toScreen: Affine): Shape {
   const [left, top] = apply(toScreen, [x, y]);
   return moved(
     ownShape(object),
-    chain(shifting(x, y), toScreen, shifting(-left, -top), turning(rotation), shifting(left, top)),
+    chain(translationBy(x, y), toScreen, translationBy(-left, -top), rotationBy(rotation), translationBy(left, top)),
   );
 }
 
@@ -68,8 +68,8 @@ export class Sprite {
   /** From the image's pixels to the screen. */
   private readonly placement: Affine;
 
-  /** `frame` puts on the screen a box of the `drawn` size whose top left corner is at (0, 0). */
-  private constructor(tile: Tile, map: TiledMap, layout: Layout, drawn: Pair, frame: Affine) {
+  /** `toScreen` puts on the screen a box of the `drawn` size whose top left corner is at (0, 0). */
+  private constructor(tile: Tile, map: TiledMap, layout: Layout, drawn: Pair, toScreen: Affine) {
     this.tile = tile;
     this.layout = layout;
     this.size = imageSize(tile, map);
@@ -77,41 +77,41 @@ export class Sprite {
     const [width, height] = this.size;
     const stretch: Pair = [drawn[0] / width, drawn[1] / height];
     if (tileset.stored.fillmode !== 'stretch') stretch.fill(Math.min(...stretch));
-    const mirror = scaling(flips & FLIP_ACROSS ? -1 : 1, flips & FLIP_DOWN ? -1 : 1);
+    const mirror = scalingBy(flips & FLIP_ACROSS ? -1 : 1, flips & FLIP_DOWN ? -1 : 1);
     const isSwapped = !layout.hex && (flips & FLIP_DIAGONAL) !== 0;
     const turn = layout.hex ? (flips & FLIP_DIAGONAL ? 60 : 0) + (flips & TURN_120 ? 120 : 0) : 0;
     // An image on its side keeps its bottom left corner.
     const slip = isSwapped ? (drawn[1] - drawn[0]) / 2 : 0;
     const { x, y } = tileset.stored.tileoffset;
     this.placement = chain(
-      shifting(-width / 2, -height / 2),
-      scaling(...stretch),
+      translationBy(-width / 2, -height / 2),
+      scalingBy(...stretch),
       isSwapped ? [0, 1, 0, 1, 0, 0] : IDENTITY,
       mirror,
-      turning(turn),
-      shifting(drawn[0] / 2 + slip + x * stretch[0], drawn[1] / 2 + slip + y * stretch[1]),
-      frame,
+      rotationBy(turn),
+      translationBy(drawn[0] / 2 + slip + x * stretch[0], drawn[1] / 2 + slip + y * stretch[1]),
+      toScreen,
     );
   }
 
   static inLayer(tile: Tile, map: TiledMap, layout: Layout, [left, bottom]: Pair): Sprite {
     const drawn: Pair =
       tile.tileset.stored.tilerendersize === 'grid' ? [map.tilewidth, map.tileheight] : imageSize(tile, map);
-    return new Sprite(tile, map, layout, drawn, shifting(left, bottom - drawn[1]));
+    return new Sprite(tile, map, layout, drawn, translationBy(left, bottom - drawn[1]));
   }
 
   static ofObject(object: MapObject, tile: Tile, map: TiledMap, layout: Layout): Sprite {
     const own = imageSize(tile, map);
     const drawn: Pair = [object.width || own[0], object.height || own[1]];
     const { objectalignment } = tile.tileset.stored;
-    const usual = map.orientation === 'isometric' ? 'bottom' : 'bottomleft';
-    const alignment = ALIGNMENTS.indexOf(objectalignment === 'unspecified' ? usual : objectalignment);
-    const frame = chain(
-      shifting((-drawn[0] * (alignment % 3)) / 2, (-drawn[1] * Math.floor(alignment / 3)) / 2),
-      turning(object.rotation ?? 0),
-      shifting(...apply(layout.objectsToScreen, [object.x ?? 0, object.y ?? 0])),
+    const byDefault = map.orientation === 'isometric' ? 'bottom' : 'bottomleft';
+    const alignment = ALIGNMENTS.indexOf(objectalignment === 'unspecified' ? byDefault : objectalignment);
+    const toScreen = chain(
+      translationBy((-drawn[0] * (alignment % 3)) / 2, (-drawn[1] * Math.floor(alignment / 3)) / 2),
+      rotationBy(object.rotation ?? 0),
+      translationBy(...apply(layout.objectsToScreen, [object.x ?? 0, object.y ?? 0])),
     );
-    return new Sprite(tile, map, layout, drawn, frame);
+    return new Sprite(tile, map, layout, drawn, toScreen);
   }
 
   /** The ground under it: all of it, or among diamonds the one at its foot. */
@@ -121,7 +121,10 @@ export class Sprite {
     const [left, right] = [Math.min, Math.max].map((pick) => pick(...outline.points.map(([x]) => x)));
     const bottom = Math.max(...outline.points.map(([, y]) => y));
     const height = ((right - left) * tileheight) / tilewidth;
-    return moved(box(1, 1), chain(diamonds(right - left, height, (left + right) / 2), shifting(0, bottom - height)));
+    return moved(
+      box(1, 1),
+      chain(diamonds(right - left, height, (left + right) / 2), translationBy(0, bottom - height)),
+    );
   }
 
   /** Its collision shapes, each with its object. */
@@ -132,9 +135,9 @@ export class Sprite {
     const toImage =
       grid?.orientation === 'isometric' && grid.height > 0
         ? chain(
-            scaling(1 / grid.height),
+            scalingBy(1 / grid.height),
             diamonds(grid.width, grid.height, grid.width / 2),
-            shifting(0, height - grid.height),
+            translationBy(0, height - grid.height),
           )
         : IDENTITY;
     for (const each of stored?.objectgroup?.objects ?? []) {

@@ -23,7 +23,7 @@ export function newPolygonNumber(polygonCount: number, nth: number): number {
 /** Enough for the versions that the jobs of a few busy worlds hold. */
 const MAX_SPARE_TABLES = 16;
 /** A table is made with this share more parts than it needs, and at least so many. */
-const SPARE_PARTS = { share: 1 / 16, least: 256 };
+const SPARE_PARTS = { share: 1 / 16, min: 256 };
 /** Writing one entry out of order takes as long as copying so many. */
 const COPIES_PER_WRITE = 32;
 
@@ -43,7 +43,7 @@ export class TableStock {
   private takeTable(partCount: number): Int32Array {
     const { bare, tables } = this;
     for (let table = tables.pop(); table; table = tables.pop()) if (table.length >= partCount) return table;
-    const spare = Math.max(SPARE_PARTS.least, Math.ceil(SPARE_PARTS.share * bare.length), partCount - bare.length);
+    const spare = Math.max(SPARE_PARTS.min, Math.ceil(SPARE_PARTS.share * bare.length), partCount - bare.length);
     const table = sharedArray(Int32Array, Math.max(partCount, bare.length) + spare);
     table.fill(NO_BLOCK, bare.length).set(bare);
     return table;
@@ -104,7 +104,7 @@ export class PartTable {
     this.entries[part] = block;
     const place = places.get(part);
     if (place === undefined) {
-      if (places.size === this.changed.length) this.changed = grown(this.changed, SPARE_PARTS.least);
+      if (places.size === this.changed.length) this.changed = grown(this.changed, SPARE_PARTS.min);
       this.changed[places.size] = part;
       places.set(part, places.size);
     } else if (block === (this.base.table[part] ?? NO_BLOCK)) {

@@ -16,7 +16,7 @@ export interface TilePolygon {
   readonly sides: readonly number[];
 }
 
-export const NO_SIDE = -1;
+const NO_SIDE = -1;
 /** By side: what the key of the tile beyond it differs by. Sides that face each other differ in their lowest bit. */
 export const KEY_STEPS = [tileKey(-1, 0), tileKey(1, 0), tileKey(0, -1), tileKey(0, 1)];
 

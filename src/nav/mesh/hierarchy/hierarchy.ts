@@ -104,15 +104,15 @@ function measureClusters(
 ): void {
   const nodeOf = (step: number): number => (step < 0 ? graph.nodeOfEnd(~step) : graph.nodeOfExit(step));
   for (let cluster = 0; cluster + 1 < firstMembers.length; cluster++) {
-    const ways = entrances.slice(firstEntrances[cluster], firstEntrances[cluster + 1]);
-    if (ways.length === 0) continue;
+    const leaving = entrances.slice(firstEntrances[cluster], firstEntrances[cluster + 1]);
+    if (leaving.length === 0) continue;
     graph.cover(members.subarray(firstMembers[cluster], firstMembers[cluster + 1]), false);
-    const nodes = ways.map(({ fromStep }) => nodeOf(fromStep));
-    const tolls = ways.map(({ fromStep }) => (fromStep < 0 ? (links as MapLinks).costs[~fromStep] : 0));
+    const nodes = leaving.map(({ fromStep }) => nodeOf(fromStep));
+    const tolls = leaving.map(({ fromStep }) => (fromStep < 0 ? (links as MapLinks).costs[~fromStep] : 0));
     for (const entrance of entering.subarray(firstEntering[cluster], firstEntering[cluster + 1])) {
       graph.spreadFrom([nodeOf(entrances[entrance].toStep)]);
-      for (let way = 0; way < ways.length; way++)
-        costs[rows[entrance] + way] = graph.distances[nodes[way]] + tolls[way];
+      for (let nth = 0; nth < leaving.length; nth++)
+        costs[rows[entrance] + nth] = graph.distances[nodes[nth]] + tolls[nth];
     }
   }
 }

@@ -8,7 +8,7 @@ import { nearestGround } from '../find-ground.js';
 import type { MeshLayer } from '../layer.js';
 import { SURFACE_LINK } from '../surface.js';
 
-export const NO_END = -1;
+const NO_END = -1;
 /** Every bit, since a map's link is for each class that has ground at both its ends. */
 const ALL_CLASSES = -1;
 

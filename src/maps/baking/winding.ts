@@ -6,7 +6,7 @@ import { frontOf, type Level } from './level.js';
 import { PositionTable } from './position-table.js';
 
 /** Triangles that are joined by their edges and agree in their winding. Areas are as seen from above. */
-export interface Patch {
+export interface Shell {
   upArea: number;
   downArea: number;
   /** The signed volume under its faces, which is negative for a solid that is inside out. */
@@ -16,10 +16,10 @@ export interface Patch {
   continuesFloor: boolean;
 }
 
-/** `labels` gives each triangle's patch. There are none if no face points down, since none is flipped then. */
-export function findPatches(level: Level): { patches: Patch[]; labels: Int32Array } {
+/** `labels` gives each triangle's shell. There are none if no face points down, since none is flipped then. */
+export function findShells(level: Level): { shells: Shell[]; labels: Int32Array } {
   const upAreas = new Float64Array(level.costs.length).map((_, triangle) => frontOf(level, triangle)[2] / 2);
-  if (!upAreas.some((area) => area < 0)) return { patches: [], labels: new Int32Array(0) };
+  if (!upAreas.some((area) => area < 0)) return { shells: [], labels: new Int32Array(0) };
   const sets = new DisjointSets(upAreas.length);
   const besideFloors: number[] = [];
   visitSharedEdges(level, (triangles, isOneWay) => {
@@ -28,25 +28,25 @@ export function findPatches(level: Level): { patches: Patch[]; labels: Int32Arra
       for (const triangle of triangles) besideFloors.push(triangle);
   });
   const { labels, count } = sets.label();
-  const patches = Array.from(
+  const shells = Array.from(
     { length: count },
-    (): Patch => ({ upArea: 0, downArea: 0, volume: 0, lowest: Infinity, continuesFloor: false }),
+    (): Shell => ({ upArea: 0, downArea: 0, volume: 0, lowest: Infinity, continuesFloor: false }),
   );
   const heightAt = (corner: number): number => heightOf(level.vertices, level.triangles[corner]);
   for (let triangle = 0; triangle < upAreas.length; triangle++) {
-    const [patch, area] = [patches[labels[triangle]], upAreas[triangle]];
+    const [shell, area] = [shells[labels[triangle]], upAreas[triangle]];
     const [first, second, third] = [heightAt(3 * triangle), heightAt(3 * triangle + 1), heightAt(3 * triangle + 2)];
-    if (area > 0) patch.upArea += area;
-    else patch.downArea -= area;
-    patch.volume += (area * (first + second + third)) / 3;
-    patch.lowest = Math.min(patch.lowest, first, second, third);
+    if (area > 0) shell.upArea += area;
+    else shell.downArea -= area;
+    shell.volume += (area * (first + second + third)) / 3;
+    shell.lowest = Math.min(shell.lowest, first, second, third);
   }
-  for (const triangle of besideFloors) patches[labels[triangle]].continuesFloor = true;
-  return { patches, labels };
+  for (const triangle of besideFloors) shells[labels[triangle]].continuesFloor = true;
+  return { shells, labels };
 }
 
 /** A solid or a room has as much area that faces up as down. One that is inside out is too low to be a room. */
-export function isFlipped({ upArea, downArea, volume, lowest }: Patch, bodyHeight: number): boolean {
+export function isFlipped({ upArea, downArea, volume, lowest }: Shell, bodyHeight: number): boolean {
   if (downArea > 2 * upArea) return true;
   const headroom = (lowest * (upArea - downArea) - volume) / downArea;
   return upArea < 2 * downArea && headroom > bodyHeight / 1000 && headroom < bodyHeight;
@@ -55,11 +55,11 @@ export function isFlipped({ upArea, downArea, volume, lowest }: Patch, bodyHeigh
 /** Turns the flipped floors among the double-sided triangles face up. */
 export function turnFloorsUp(level: Level, doubleSided: Uint8Array): void {
   if (!doubleSided.includes(1)) return;
-  const { patches, labels } = findPatches(level);
+  const { shells, labels } = findShells(level);
   for (let triangle = 0; triangle < labels.length; triangle++) {
     if (
       doubleSided[triangle] &&
-      isFlipped(patches[labels[triangle]], level.settings.bodyHeight) &&
+      isFlipped(shells[labels[triangle]], level.settings.bodyHeight) &&
       frontOf(level, triangle)[2] < 0
     )
       level.triangles.subarray(3 * triangle, 3 * triangle + 3).reverse();

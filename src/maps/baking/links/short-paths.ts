@@ -1,4 +1,4 @@
-// Whether there is already a short way between two points, on foot and by the links made so far.
+// Whether there is already a short path between two points, on foot and by the links made so far.
 import { clamp, cross } from '../../../core/geometry.js';
 import { addToList } from '../../../core/lists.js';
 import { NO_NEIGHBOUR, type Surface } from '../../../nav/mesh/surface.js';
@@ -17,7 +17,7 @@ export function isOpen({ costs }: Surface, polygon: number): boolean {
   return polygon !== NO_NEIGHBOUR && costs[polygon] !== WALL;
 }
 
-export class Detours {
+export class ShortPaths {
   private readonly surface: Surface;
   /** By polygon: the links that leave it. */
   private readonly links = new Map<number, [Footing, Footing][]>();
@@ -31,7 +31,7 @@ export class Detours {
   }
 
   /** A* that crosses each edge at one point. It keeps within `limit`, so its work does not grow with the level. */
-  hasWayWithin(from: Footing, to: Footing, limit: number): boolean {
+  hasPathWithin(from: Footing, to: Footing, limit: number): boolean {
     const { surface } = this;
     const { firstCorners, neighbours } = surface;
     const open: Visit[] = [{ ...from, length: 0, estimate: 0 }];
