@@ -90,7 +90,10 @@ describeInBrowser("the viewer's orders", () => {
     // Deaths show that the demo has heard of the arrivals, and has had its turn since.
     await viewer.press('Resume');
     await viewer.shows('#agent-count', /^[1-5]/);
-    expect((await army()).map(({ order }) => order)).toEqual(Array(150).fill(null));
+    // An enemy may have found it, and then some fall and others hold their ground.
+    const states = (await army()).map(({ state }) => state);
+    expect(states.length).toBeGreaterThan(100);
+    expect(states.filter((state) => state !== 'idle' && state !== 'holding')).toEqual([]);
     await viewer.shows('#phases', /movement [\d.]+ ms.*routes [\d.]+ ms/);
     await expect.poll(chart, PATIENCE).not.toBe(bars);
   });
