@@ -12,7 +12,7 @@ const CANDIDATES = 8;
 const SITES_IN_REACH = 40;
 /** They lie in the middle of the map, so that the teams meet. */
 const OBJECTIVES = 12;
-const SHARES = { long: 0.6, attackMove: 0.5, changeOfMind: 0.05 };
+const SHARES = { long: 0.6, eager: 0.75, attackMove: 0.5, changeOfMind: 0.05 };
 const FORMATIONS = ['box', 'line', 'wedge', 'column'] as const;
 
 /** What is left of an order. */
@@ -107,7 +107,7 @@ export class Commanders {
     this.errands.delete(squad);
   }
 
-  /** It attacks the strongest enemy that it can beat. With none, it goes where the threat is least. */
+  /** It mostly attacks the strongest enemy that it can beat. Otherwise it goes where the threat is least. */
   private async decide(squad: Squad): Promise<Partial<Order> | undefined> {
     const { world, context, dice } = this;
     const points = await this.candidatesFor(squad);
@@ -117,7 +117,7 @@ export class Commanders {
     const places = points.map((to, index) => ({ to, threat: threats[index], help: friends[index] }));
     places.sort((first, second) => first.threat - second.threat);
     const prey = places.findLast(({ threat, help }) => threat > 0 && threat < squad.living.size + help);
-    if (prey) {
+    if (prey && dice.next() < SHARES.eager) {
       context.count('attacks chosen by influence');
       return { type: 'attackMove', to: prey.to };
     }

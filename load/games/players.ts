@@ -14,6 +14,8 @@ const INPUT_SECONDS = TICKS_AN_INPUT / TICK_RATE;
 const SECONDS_A_JOURNEY = 30;
 const JOURNEY_METRES = 100;
 const CAMP_METRES = 6;
+/** The first party begins this near the top of a drop, so that even a short game has falls. */
+const LEDGE_METRES = 1.5;
 const NOISE_METRES = 15;
 /** A running player jumps this often. */
 const TICKS_A_JUMP = 4 * TICK_RATE;
@@ -69,7 +71,7 @@ export class Players {
     for (let first = 0; first < count; first += PARTY_SIZE) {
       const positions = await this.pointsAround(
         first === 0 ? ([...this.level.drops[0].top] as Point) : this.dice.pick(ground),
-        CAMP_METRES,
+        first === 0 ? LEDGE_METRES : CAMP_METRES,
         Math.min(PARTY_SIZE, count - first),
       );
       this.parties.push(positions.map((at, index) => new Avatar(FIRST_AVATAR + first + index, at)));

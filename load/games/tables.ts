@@ -9,6 +9,8 @@ const TIERS: Tier[] = ['near', 'mid', 'far'];
 const SHARES = [0.5, 0.9, 0.99, 1];
 /** Memory is flat if its last fifth is no more than this over its middle fifth. The first is spent filling caches. */
 const FLAT_GROWTH = 0.1;
+/** Until then much of the code has yet to be compiled. The targets count these seconds too. */
+const WARM_UP_SECONDS = 10;
 /** Of the 99th percentile to the median. */
 const MAX_SLOW_TICK_RATIO = 2;
 /** A game whose orders are mostly replaced says little of how many would get stuck. */
@@ -69,6 +71,7 @@ function targetRows({ game: { targets }, counts, ticks, outcomes, megabytes }: S
 
 function phaseRows(score: Score): string[][] {
   const row = (name: string, times: number[]): string[] => [name, ...percentiles(times, SHARES).map(tenths)];
+  const warm = score.ticks.slice(WARM_UP_SECONDS * TICK_RATE).map(({ ms }) => ms);
   return [
     ['Tick, ms', 'p50', 'p90', 'p99', 'max'],
     ...phasesOf(score).map((phase) =>
@@ -89,6 +92,7 @@ function phaseRows(score: Score): string[][] {
       'whole',
       score.ticks.map(({ ms }) => ms),
     ),
+    ...(warm.length > 0 ? [row(`whole, after ${WARM_UP_SECONDS} s`, warm)] : []),
   ];
 }
 

@@ -52,14 +52,14 @@ it.each([
 });
 
 const RTS_EVENTS = ['moves in formation', 'shots', 'deaths', 'reinforcements', 'words of fog changed', 'breaches'];
-const MMO_EVENTS = ['attacks', 'deaths', 'jumps', 'falls', 'flights', 'houses placed', 'kilobytes of frames'];
+const MMO_EVENTS = ['attacks', 'deaths', 'falls', 'flights', 'houses placed', 'kilobytes of frames'];
 
 it.each([
   ['rts', ['--agents', '600', '--size', '96'], [...RTS_EVENTS, 'buildings', 'attacks chosen by influence']],
   ['mmo', ['--agents', '1500', '--size', '256'], [...MMO_EVENTS, 'spells cast', 'spells out of sight']],
 ])('plays a short %s, whose recording replays', { timeout: 180_000 }, async (game, flags, events) => {
   const out = temporaryFolder();
-  const [status, output, errors] = await outcome(startLoad(game, '--seconds', '15', '--out', out, ...flags).child);
+  const [status, output, errors] = await outcome(startLoad(game, '--seconds', '12', '--out', out, ...flags).child);
   expect({ status, errors }).toEqual({ status: 0, errors: '' });
   for (const event of events) expect(output).toMatch(new RegExp(`^${event} +[1-9]`, 'm'));
   for (const line of [

@@ -37,6 +37,8 @@ const MAX_LINKS_ON_MAIN_THREAD = 512;
 
 /** Given to a job that may wait, so that no tick has to wait for it. */
 const TICKS_OF_GRACE = 2;
+/** In one tick, so many near agents get their routes renewed at once. Those of the rest may wait, as far agents' do. */
+const MAX_PROMPT_RENEWALS = 32;
 
 const from = new Vector3();
 const to = new Vector3();
@@ -74,6 +76,7 @@ export class JobPacker {
   private draft = new Draft(false);
   /** A door that shuts sends many round by a long way at once, which their estimated time cannot foresee. */
   private renewals = new Draft(true);
+  private nearRenewals = 0;
   /** By surroundings. Each has one lease, on the ground with its blockers. There is none where nobody blocks. */
   private readonly detourDrafts = new Map<string, Draft | undefined>();
 
@@ -96,7 +99,8 @@ export class JobPacker {
       if (flow[slot] !== 0 || hasSoundLane(this.world, slot)) return 0;
     }
     const hasRoute = routeState[slot] !== ROUTE.interim && destinationState[slot] !== DESTINATION.awaited;
-    const draft = hasRoute && tier[slot] !== TIER.near ? this.renewals : this.draft;
+    const mayWait = hasRoute && (tier[slot] !== TIER.near || ++this.nearRenewals > MAX_PROMPT_RENEWALS);
+    const draft = mayWait ? this.renewals : this.draft;
     const rejoins = hasSoundLane(this.world, slot);
     if (rejoins) {
       draft.rejoining.push(draft.slots.length);
