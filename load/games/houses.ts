@@ -4,7 +4,7 @@ import { accepted, type Dice, type GameContext, range } from './game.js';
 import { FIRST_AVATAR, type Players } from './players.js';
 
 /** In metres. */
-const HOUSE = { side: 8, eaves: 4, ridge: 9, door: 2 };
+const HOUSE = { side: 8, eaves: 4, ridge: 9, door: 3 };
 const METRES_FROM_OWNER = 25;
 /** Room to walk round it. */
 const YARD_METRES = 2;

@@ -26,8 +26,8 @@ const DOOR_METRES = 1.5;
 /** A player whose path was found before a house went up stops this far from it, which is less than a newer path keeps. */
 const HOUSE_METRES = 0.45;
 const EYE_METRES = 1.7;
-/** Each player aims a spell at the nearest monster this often, from up to this far. */
-const SPELL = { ticks: 2 * TICK_RATE, metres: 30 };
+/** Each player aims a spell this often, at one of the nearest so many monsters within this range. */
+const SPELL = { ticks: 2 * TICK_RATE, targets: 6, metres: 30 };
 
 type Doorway = Level['doorways'][number];
 
@@ -127,12 +127,19 @@ export class Players {
   /** A spell needs a line of sight, by the same test with which the monsters notice the players. */
   private async castSpells(casters: Avatar[]): Promise<void> {
     const { world, context } = this;
-    const queries = casters.map(({ id }) => ({ agent: id, radius: SPELL.metres, nearest: 1, teams: [MONSTERS] }));
-    const nearest = found((await context.client.agents.find({ world, queries })).results).map(({ ids }) => ids[0]);
-    const ids = nearest.filter((id) => id !== undefined);
+    const queries = casters.map(({ id }) => ({
+      agent: id,
+      radius: SPELL.metres,
+      nearest: SPELL.targets,
+      teams: [MONSTERS],
+    }));
+    const chosen = found((await context.client.agents.find({ world, queries })).results).map(({ ids }) =>
+      this.dice.pick(ids),
+    );
+    const ids = chosen.filter((id) => id !== undefined);
     const { agents } = await context.client.agents.get({ world, ids });
     const lines = casters.flatMap(({ at }, index) => {
-      const target = agents.find((agent) => agent && agent.id === nearest[index]);
+      const target = agents.find((agent) => agent && agent.id === chosen[index]);
       return target ? { from: at.with(1, at[1] + EYE_METRES), to: target.at.with(1, target.at[1] + EYE_METRES) } : [];
     });
     const { rays } = await context.client.rays.trace({ world, queries: lines });

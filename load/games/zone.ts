@@ -12,8 +12,8 @@ const [WILDLIFE, FOLK] = [3, 4];
 const GUARDS = 11;
 const CRITTERS = 8;
 const ERRAND_METRES = 120;
-/** Under the sky, one NPC in so many flies. That shares no factor with twenty, so flyers are of every kind. */
-const NPCS_A_FLYER = 21;
+/** Under the sky, one in so many flies: of all NPCs, by a number that picks every kind, and of the travellers besides. */
+const FLYERS = { npcs: 41, travellers: 4 };
 /** Above the ground, in metres. The lowest must go round walls, and most of them round houses. */
 const FLIGHT = { least: 2, most: 10, speed: 8 };
 /** Its player strikes back at each attack, and it dies of so many. */
@@ -45,6 +45,10 @@ function kindOf(id: number): { team: number; mind: string } {
   return { team: id % 20 < GUARDS + CRITTERS ? WILDLIFE : FOLK, mind: 'critter' };
 }
 
+function hasWings(id: number): boolean {
+  return id % FLYERS.npcs === 0 || (id + 1) % (20 * FLYERS.travellers) === 0;
+}
+
 export class Zone {
   /** The players'. */
   readonly streams: number[] = [];
@@ -68,7 +72,7 @@ export class Zone {
     this.homes = homes;
     this.players = new Players(context, dice, plan.world, plan.level);
     this.houses = new Houses(context, dice, plan.world, this.players);
-    const flies = (id: number): boolean => id % NPCS_A_FLYER === 0 && this.players.isUnderSky(homes[id]);
+    const flies = (id: number): boolean => hasWings(id) && this.players.isUnderSky(homes[id]);
     this.flyers = new Set(plan.population.houseSeconds ? range(homes.length).filter(flies) : []);
     this.idleTravellers = range(homes.length).filter((id) => kindOf(id).team === FOLK);
   }
@@ -177,11 +181,11 @@ export class Zone {
     const ids = this.idleTravellers.splice(0, 10);
     const queries = ids.map((id) => ({ around: this.homes[id], within: ERRAND_METRES }));
     const { points } = await context.client.points.random({ world, queries, radius: 0.4, snap: 4, seed: dice.seed() });
-    const orders = found(points).map((to, index) => ({
-      type: 'move' as const,
-      agents: [ids[index]],
-      to: this.aloft(ids[index], to),
-    }));
+    const orders = found(points).map((to, index) => {
+      const id = ids[index];
+      const isIndoors = this.flyers.has(id) && !this.players.isUnderSky(to);
+      return { type: 'move' as const, agents: [id], to: this.aloft(id, isIndoors ? this.homes[id] : to) };
+    });
     accepted(await context.client.orders.submit({ world, orders }));
     context.count('errands', ids.length);
   }
