@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import { CallError, messageOf, quote } from '../core/errors.js';
 import { tryDecodeText } from '../core/text.js';
 import { Engine } from '../engine/engine.js';
-import { readSnapshot } from '../engine/persistence/snapshots/snapshot.js';
+import { readSnapshot } from '../engine/persistence/snapshots/format.js';
 import type { Method, Params, Result } from '../protocol/calls.js';
 import type { Point } from '../protocol/fields.js';
 import type { PathInfo } from '../protocol/queries.js';

@@ -15,7 +15,7 @@ import { describeWorld } from '../handlers/results/describe-world.js';
 import { LoadedMap } from '../hosting/loaded-map.js';
 import type { DepartureEntry, Entry } from '../persistence/entries.js';
 import { Playback } from '../persistence/playback.js';
-import { peekAtMapName, readSnapshot } from '../persistence/snapshots/snapshot.js';
+import { peekAtMapName, readSnapshot } from '../persistence/snapshots/format.js';
 import type { Storage, WorldStorage } from '../persistence/storage.js';
 import { reloadMap, type StoredMap } from '../persistence/stored-map.js';
 import type { EngineSettings } from '../settings.js';

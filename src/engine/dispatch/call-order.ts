@@ -1,6 +1,6 @@
 import type { Checked, Method } from '../../protocol/calls.js';
 import { bytesFrom } from '../../protocol/fields.js';
-import { peekAtMapName } from '../persistence/snapshots/snapshot.js';
+import { peekAtMapName } from '../persistence/snapshots/format.js';
 import { type CallQueues, type HandlerResult, queueOfMap, queueOfWorld } from './call-queues.js';
 
 /** Prefixes of the names of queues. */

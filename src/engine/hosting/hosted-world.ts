@@ -12,7 +12,7 @@ import type { ParallelRunner } from '../jobs/parallel-runner.js';
 import { TickLoad } from '../jobs/tick-load.js';
 import type { Arrival } from '../persistence/entries.js';
 import type { Journal } from '../persistence/journal.js';
-import { hashCopyOfWorld, hashWorld } from '../persistence/snapshots/snapshot.js';
+import { hashCopyOfWorld, hashWorld } from '../persistence/snapshots/hash.js';
 import { Publisher } from '../streams/publisher.js';
 import type { LoadedMap } from './loaded-map.js';
 import { RealtimeClock } from './realtime-clock.js';

@@ -12,8 +12,8 @@ import { runSliced } from '../dispatch/time-slicing.js';
 import { HostedWorld } from '../hosting/hosted-world.js';
 import { type ArrivalBatch, removeDeparted, resumeOrders, spawnArriving } from '../transfer/arriving-agents.js';
 import type { DepartureEntry, Entry, TransferEntry, WorldEntry } from './entries.js';
+import { readSnapshotInSteps } from './snapshots/format.js';
 import { restoreOnMap } from './snapshots/restore.js';
-import { readSnapshotInSteps } from './snapshots/snapshot.js';
 
 /** A realtime world trims its events this often while it catches up. */
 const TICKS_AT_A_TIME = 64;

@@ -9,7 +9,7 @@ import type { LodContext } from './system.js';
 /** An enemy is promoted this long before it could touch, which covers the time between two sweeps twice over. */
 const WARNING_SECONDS = 1;
 /** Enemies are sought as far as one would come that has this many times the holder's speed, and at least so many radii. */
-const FASTEST_ENEMY = 5;
+const MAX_ENEMY_SPEED_RATIO = 5;
 const MIN_REACH_RADII = 30;
 
 const own = new Vector3();
@@ -21,7 +21,7 @@ export function enemiesApproaching(world: LodContext, holder: number): number[] 
   const { columns } = agents;
   const { radius, speed, team, order, isDriven, hasBody } = columns;
   const { x, y } = currentPosition(world, holder, own);
-  const reach = Math.max(FASTEST_ENEMY * speed[holder] * WARNING_SECONDS, MIN_REACH_RADII * radius[holder]);
+  const reach = Math.max(MAX_ENEMY_SPEED_RATIO * speed[holder] * WARNING_SECONDS, MIN_REACH_RADII * radius[holder]);
   if (isObserved(world, holder, reach / 2)) return [];
   const count = spatialHash.search(x - reach, y - reach, x + reach, y + reach);
   const enemies: number[] = [];

@@ -2,7 +2,7 @@
 // Every feature that changes a world belongs in one of the games in test/support/games.
 
 import { describe, expect, it } from 'vitest';
-import { readSnapshot } from '../../../src/engine/persistence/snapshots/snapshot.js';
+import { readSnapshot } from '../../../src/engine/persistence/snapshots/format.js';
 import { startEngine } from '../../support/engine.js';
 import { command, OPTIONS, ROUNDS, SCENES } from '../../support/games/army-game.js';
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { readSnapshot } from '../../../src/engine/persistence/snapshots/snapshot.js';
+import { readSnapshot } from '../../../src/engine/persistence/snapshots/format.js';
 import { startEngine } from '../../support/engine.js';
 import { command, ROUNDS, SCENE } from '../../support/games/building-game.js';
 import { named } from '../../support/scenes.js';

@@ -1,6 +1,6 @@
 // Detours and the repairs of fields are jobs, so they must not depend on who runs them, nor on a snapshot or a death while they are in flight.
 import { describe, expect, it } from 'vitest';
-import { readSnapshot } from '../../../src/engine/persistence/snapshots/snapshot.js';
+import { readSnapshot } from '../../../src/engine/persistence/snapshots/format.js';
 import { block, idsOf } from '../../support/crowd.js';
 import { move, startEngine } from '../../support/engine.js';
 import { startFaultyEngine } from '../../support/faults.js';

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { z } from 'zod';
 import { entry } from '../../../src/engine/persistence/entries.js';
-import { label, sections } from '../../../src/engine/persistence/snapshots/snapshot.js';
+import { label, sections } from '../../../src/engine/persistence/snapshots/format.js';
 
 function namesIn(schema) {
   const names = new Set();

@@ -5,7 +5,7 @@
 import type { Steps } from '../../../core/saved.js';
 
 /** About a millisecond of finding pages, or of giving them back. */
-const BYTES_A_STEP = 1024 * 1024;
+const BYTES_PER_STEP = 1024 * 1024;
 const ALIGNMENT = 8;
 
 export class CopyMemory {
@@ -20,8 +20,8 @@ export class CopyMemory {
     const memory = new CopyMemory();
     const pages = new Uint8Array(memory.addBlock(bytes));
     memory.reservedBytes = bytes;
-    for (let at = 0; at < bytes; at += BYTES_A_STEP) {
-      pages.fill(0, at, at + BYTES_A_STEP);
+    for (let at = 0; at < bytes; at += BYTES_PER_STEP) {
+      pages.fill(0, at, at + BYTES_PER_STEP);
       yield;
     }
     return memory;
@@ -40,7 +40,7 @@ export class CopyMemory {
     this.reservedBytes = 0;
     for (const block of this.blocks.splice(0)) {
       while (block.byteLength > 0) {
-        block.resize(Math.max(0, block.byteLength - BYTES_A_STEP));
+        block.resize(Math.max(0, block.byteLength - BYTES_PER_STEP));
         yield;
       }
     }

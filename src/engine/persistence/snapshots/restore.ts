@@ -12,7 +12,7 @@ import {
 import { runSliced } from '../../dispatch/time-slicing.js';
 import type { LoadedMap } from '../../hosting/loaded-map.js';
 import { walkersOf } from '../../hosting/prepare-ground.js';
-import type { Snapshot, SnapshotLabel } from './snapshot.js';
+import type { Snapshot, SnapshotLabel } from './format.js';
 
 /** Makes the snapshot's world. On the map that it was saved on, it goes on exactly as it would have. */
 export async function restoreOnMap(

@@ -1,6 +1,8 @@
 // Measures a world's landmarks again after its cells have changed. Which landmarks a search has decides between paths of
 // equal cost, so new ones take effect on a tick that follows from the calls alone.
+
 import { PRIORITY, type Ticket } from '../../../core/jobs.js';
+import { ascending } from '../../../core/lists.js';
 import { cellX, cellY, packCell } from '../../../nav/grid/directions.js';
 import { BLOCK_SHIFT, type LandmarkBasis, type LandmarkResult } from '../../../nav/grid/edits/landmark-job.js';
 import type { WorldCells } from '../../../nav/grid/edits/world-cells.js';
@@ -156,8 +158,8 @@ export class LandmarkRebuilds {
       const isNewlyChanged = [changedAt, inForce.dueTick, this.heldUntil].includes(world.tick);
       if (isNewlyChanged && !isAdmissible(inForce.basis, cells, inForce.layers)) return true;
     }
-    const isTimeToLook = world.tick % ticksIn(world, SETTLING_SECONDS) === 0;
-    return isTimeToLook && layersOfAgents(world).some((layer) => !inForce.layers.includes(layer));
+    const isCheckDue = world.tick % ticksIn(world, SETTLING_SECONDS) === 0;
+    return isCheckDue && layersOfAgents(world).some((layer) => !inForce.layers.includes(layer));
   }
 
   private order(world: NavigationContext, cells: WorldCells): void {
@@ -236,7 +238,7 @@ function layersOfAgents({ agents }: NavigationContext): number[] {
   const layers = new Set([0]);
   for (let slot = 0; slot < agents.slotCount; slot++)
     if (alive[slot] === 1 && layer[slot] !== 0) layers.add(baseLayerOf(layer[slot]));
-  return [...layers].sort((first, second) => first - second);
+  return ascending(layers);
 }
 
 /** Digging tends to go on where it was, so those blocks and the ones round them. */

@@ -1,6 +1,8 @@
 // The section of a snapshot that has a world's own cells. Earlier versions of them are saved as the sectors that differ.
+
 import { z } from 'zod';
 import { LIMITS } from '../../../core/limits.js';
+import { ascending } from '../../../core/lists.js';
 import { savedCount } from '../../../core/saved.js';
 import { packCell } from '../../../nav/grid/directions.js';
 import {
@@ -103,10 +105,6 @@ function saveCells({ dynamicMap, unseenCells, landmarks }: NavigationContext): z
 
 function saveChanged(changed: ChangedCells | undefined): z.input<typeof savedChanged> | null {
   return changed ? savedChanged.parse(changed) : null;
-}
-
-function ascending(keys: Iterable<number>): number[] {
-  return [...keys].sort((first, second) => first - second);
 }
 
 /** On a map that is no grid, which is one that the world is carried over to, the cells are gone. */

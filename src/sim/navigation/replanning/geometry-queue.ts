@@ -26,8 +26,8 @@ interface Queued {
 }
 
 /** What one worker bakes in a second, for a few size classes. Every smaller edit takes that second too. */
-const TILES_A_SECOND = 64;
-const TRIANGLES_A_SECOND = 20_000;
+const TILES_PER_SECOND = 64;
+const TRIANGLES_PER_SECOND = 20_000;
 /** So that an edit is never made for a tick that has been prepared already. */
 const MIN_TICKS = 2;
 
@@ -63,7 +63,7 @@ export class GeometryQueue {
     if (pieces.length === 0) return tick;
     const tiles = new Set(pieces.flatMap((piece) => this.plan.tilesOf(piece))).size;
     const triangles = pieces.reduce((sum, piece) => sum + triangleCountOf(piece), 0);
-    const seconds = Math.ceil(Math.max(tiles / TILES_A_SECOND, triangles / TRIANGLES_A_SECOND));
+    const seconds = Math.ceil(Math.max(tiles / TILES_PER_SECOND, triangles / TRIANGLES_PER_SECOND));
     const own = tick + Math.max(MIN_TICKS, Math.ceil(seconds * tickRate));
     // One edit a tick, since only one can be staged before it.
     const last = this.queued.at(-1);
