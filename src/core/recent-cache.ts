@@ -21,7 +21,7 @@ export class RecentCache<Key, Value> {
     this.latest = key;
     this.values.delete(key);
     this.values.set(key, value);
-    if (this.values.size > this.capacity) this.values.delete(this.values.keys().next().value as Key);
+    if (this.values.size > this.capacity) this.dropOldest();
     return value;
   }
 
@@ -31,5 +31,9 @@ export class RecentCache<Key, Value> {
 
   delete(key: Key): void {
     this.values.delete(key);
+  }
+
+  dropOldest(): void {
+    this.values.delete(this.values.keys().next().value as Key);
   }
 }

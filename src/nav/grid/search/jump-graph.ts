@@ -170,7 +170,7 @@ export class JumpGraph {
     this.used = address + bytes;
     if (this.used > 4 * this.words.length) {
       const pages = this.words.byteLength / PAGE_BYTES;
-      this.memory.grow(Math.max(Math.ceil(this.used / PAGE_BYTES), Math.min(2 * pages, MAX_PAGES)) - pages);
+      this.memory.grow(Math.max(Math.ceil(this.used / PAGE_BYTES), Math.min(pages + (pages >> 1), MAX_PAGES)) - pages);
       this.words = new Int32Array(this.memory.buffer);
     }
     return address;

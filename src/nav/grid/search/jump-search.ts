@@ -9,8 +9,8 @@ import { JumpGraph } from './jump-graph.js';
 
 /** Enough for the classes and sizes of a busy world. */
 const GRAPHS_PER_THREAD = 8;
-/** Past this a graph is dropped, which bounds a thread's memory on a map that is all corners. */
-const MAX_GRAPH_BYTES = 24 * MEBIBYTE;
+/** Of all of them. A map of 1024 by 1024 that is all corners takes about 60 MB. Past this the oldest are dropped. */
+const MAX_BYTES = 128 * MEBIBYTE;
 /** Each edit makes a new version, and fresh memory is slow to touch. So a graph of up to this size is used again. */
 const MAX_REUSED_BYTES = 4 * MEBIBYTE;
 
@@ -29,8 +29,11 @@ export function jumpSearch(
 ): void {
   const key = `${serial} ${layer.landmarks.count} ${layer.landmarks.digest}`;
   const graph = jumpGraphs.get(key, () => emptyGraph(layer, cells));
+  const capacity = graph.capacityBytes;
   graph.search(layer, cells, start, goal, budget, out);
-  if (graph.bytes > MAX_GRAPH_BYTES) jumpGraphs.delete(key);
+  if (graph.capacityBytes === capacity) return;
+  while (jumpGraphs.all().reduce((sum, { capacityBytes }) => sum + capacityBytes, 0) > MAX_BYTES)
+    jumpGraphs.dropOldest();
 }
 
 /** A full cache is about to drop its oldest. */
