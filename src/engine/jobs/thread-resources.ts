@@ -1,7 +1,7 @@
 // Loads what kernels need of their thread: an instance of the crowd's WebAssembly.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { MAX_PAGES } from '../../core/kernels.js';
+import { MAX_PAGES } from '../../core/webassembly/kernels.js';
 import { CrowdKernel, type KernelExports, type ThreadResources } from '../../sim/world/jobs.js';
 import { PACKAGE_ROOT } from '../release.js';
 

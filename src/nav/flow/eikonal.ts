@@ -1,7 +1,7 @@
 // The cost to go from every cell of a grid, at any angle: a first-order solution of the Eikonal equation.
 import kernelBytes from '#kernels/marching';
 import { grown } from '../../core/arrays.js';
-import { compiledKernel, PAGE_BYTES } from '../../core/kernels.js';
+import { compiledKernel, PAGE_BYTES } from '../../core/webassembly/kernels.js';
 import { CHUNK_BYTES, RING, WAITING } from './eikonal-layout.js';
 
 /** The cells of one bucket are solved together, which adds under 1% to a cost. */

@@ -1,5 +1,5 @@
 import kernelBytes from '#kernels/jump-search';
-import { compiledKernel, MAX_PAGES, PAGE_BYTES } from '../../../core/kernels.js';
+import { compiledKernel, MAX_PAGES, PAGE_BYTES } from '../../../core/webassembly/kernels.js';
 import { LIMITS } from '../../../core/limits.js';
 import type { Polyline } from '../../polyline.js';
 import type { SearchBudget } from '../../search-budget.js';

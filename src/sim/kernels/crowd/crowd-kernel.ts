@@ -1,4 +1,4 @@
-import { PAGE_BYTES } from '../../../core/kernels.js';
+import { PAGE_BYTES } from '../../../core/webassembly/kernels.js';
 import { BODY_WORDS, NOTE_DOUBLES, RESULT_WORDS, WALLS_WORDS } from './layout.js';
 
 /** The functions of simd/index.ts. */
