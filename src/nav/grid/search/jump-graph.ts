@@ -1,6 +1,6 @@
 import kernelBytes from '#kernels/jump-search';
-import { compiledKernel, MAX_PAGES, PAGE_BYTES } from '../../../core/webassembly/kernels.js';
 import { LIMITS } from '../../../core/limits.js';
+import { compiledKernel, MAX_PAGES, PAGE_BYTES } from '../../../core/webassembly/kernels.js';
 import type { Polyline } from '../../polyline.js';
 import type { SearchBudget } from '../../search-budget.js';
 import type { Cells } from '../cells.js';
