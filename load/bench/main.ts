@@ -46,6 +46,7 @@ interface Options {
   readonly only: Part[];
   readonly calls?: string[];
   readonly items: number;
+  readonly figureMilliseconds: number;
   readonly peerSample: number;
   readonly zoneSide: number;
   readonly zoneFile?: string;
@@ -82,7 +83,7 @@ const PARTS = {
   players: benchPlayers,
   routes: ({ zoneSide, zoneFile }) => benchRoutes(zoneSide, zoneFile),
   edits: ({ zoneSide }) => benchEdits([500, zoneSide]),
-  calls: ({ maps, names, calls, items }) => benchCalls(gameCase(maps, names), { calls, items }),
+  calls: (options) => benchCalls(gameCase(options.maps, options.names), options),
   loading: benchLoading,
   million: benchMillion,
   largest: () => benchGridWorlds([generatedCase('battlefield', 4096)]),
@@ -138,6 +139,12 @@ const options = new Command('npm run bench --')
   )
   .option('--calls <prefixes...>', 'for the part `calls`: only the calls that begin so, or `commands`')
   .option('--items <count>', 'of the large batches of the part `calls`', wholeNumber, 10_000)
+  .option(
+    '--figure-milliseconds <count>',
+    'spent on each figure of that part; more warms the code up further',
+    wholeNumber,
+    150,
+  )
   .option('--peer-sample <count>', 'how many of the queries the slow peers run', wholeNumber, 50)
   .option('--zone-side <metres>', 'the side of the generated zone', wholeNumber, 1000)
   .option('--zone-file <file>', 'a baked zone for the part `routes`, in place of a generated one')

@@ -10,7 +10,7 @@ it('has a case that is accepted for every call', async () => {
   const calls = Object.keys(CALLS);
   const text = await benchCalls(generatedCase('battlefield', 64), {
     items: 20,
-    rounds: 2,
+    figureMilliseconds: 1,
     calls,
     drivers: { Cobol: undefined },
   });

@@ -20,8 +20,8 @@ export interface CallOptions {
   readonly items: number;
   /** Only the calls whose names begin with one of these. `commands` is the table of commands. */
   readonly calls?: readonly string[];
-  /** The most times that one figure is measured. */
-  readonly rounds?: number;
+  /** No further round is begun once a figure has taken this long, with its preparation. There are at least two. */
+  readonly figureMilliseconds: number;
   /** The command of each further client's driver. By default they are looked for. */
   readonly drivers?: Record<string, string[] | undefined>;
 }
@@ -32,9 +32,8 @@ interface Contender {
   readonly through: Interface;
 }
 
-const MAX_ROUNDS = 60;
-/** No further round is begun once a figure has taken this long, with its preparation. */
-const MILLISECONDS_PER_FIGURE = 150;
+/** Some rounds leave something behind, such as a subscription. */
+const MAX_ROUNDS = 500;
 
 export async function benchCalls(gridCase: GridCase, options: CallOptions): Promise<string> {
   const folder = mkdtempSync(join(tmpdir(), 'mf-'));
@@ -100,7 +99,7 @@ async function timeCase(
   contenders: readonly Contender[],
   method: Method,
   given: Exclude<Case<Method>, { untimed: string }>,
-  { items, rounds = MAX_ROUNDS }: CallOptions,
+  { items, figureMilliseconds }: CallOptions,
 ): Promise<string[][]> {
   const forms: [label: string, count: number, prepare: Prepare<Method>][] = [];
   if ('single' in given) forms.push([method, 1, given.single]);
@@ -112,24 +111,24 @@ async function timeCase(
   for (const stage of new Set(contenders.map(({ stage }) => stage))) await stage.reset();
   const rows: string[][] = [];
   for (const [label, count, prepare] of forms) {
-    const times = await timeRounds(contenders, method, prepare, count, rounds);
+    const times = await timeRounds(contenders, method, prepare, count, figureMilliseconds);
     rows.push([label, 'single' in given ? '' : figure(count), ...times.map(figure)]);
   }
   return rows;
 }
 
-/** Each one's median. They take turns, so that a noisy spell falls on all alike, after one round to warm up. */
+/** Each one's median. They take turns, so that a noisy spell falls on all alike, and the first half of the rounds warm the code up. */
 async function timeRounds(
   contenders: readonly Contender[],
   method: Method,
   prepare: Prepare<Method>,
   count: number,
-  rounds: number,
+  milliseconds: number,
 ): Promise<number[]> {
   const world = 'world' in (CALLS[method].params as z.ZodObject).shape ? { world: WORLD } : {};
   const times = contenders.map((): number[] => []);
-  const endsAt = performance.now() + MILLISECONDS_PER_FIGURE * contenders.length;
-  for (let round = 0; round < 2 || (round < rounds && performance.now() < endsAt); round++) {
+  const endsAt = performance.now() + milliseconds * contenders.length;
+  for (let round = 0; round < 2 || (round < MAX_ROUNDS && performance.now() < endsAt); round++) {
     for (const [index, { name, stage, through }] of contenders.entries()) {
       try {
         times[index].push(await through.time(method, { ...world, ...(await prepare(stage, count)) }));
@@ -139,5 +138,5 @@ async function timeRounds(
       stage.round++;
     }
   }
-  return times.map((own) => median(own.slice(1)));
+  return times.map((own) => median(own.slice(own.length >> 1)));
 }

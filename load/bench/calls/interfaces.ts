@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
+import { buildCsharp, findDotnet } from '../../../scripts/clients/dotnet.js';
 import type { BatchResult, Client, Method } from '../../../src/client/index.js';
 import { encode } from '../../../src/protocol/codec.js';
 import { jsonOf } from '../../../src/protocol/json.js';
@@ -71,5 +72,9 @@ export function throughDriver([command, ...args]: string[], { host, port }: Host
 export async function findDrivers(): Promise<Record<string, string[] | undefined>> {
   const probe = 'import msgpack; from typing import Unpack';
   const python = ['/usr/bin/python3', 'python3'].find((command) => spawnSync(command, ['-c', probe]).status === 0);
-  return { Python: python === undefined ? undefined : [python, PYTHON_DRIVER] };
+  const dotnet = findDotnet();
+  return {
+    Python: python === undefined ? undefined : [python, PYTHON_DRIVER],
+    'C#': dotnet === undefined ? undefined : [dotnet, (await buildCsharp(dotnet)).runner, 'time'],
+  };
 }
