@@ -1,5 +1,4 @@
-import type { Steps } from './saved.js';
-import { ITEMS_A_STEP, LEVELS_IN_STEPS, mapInSteps } from './steps.js';
+import { ITEMS_PER_STEP, LEVELS_IN_STEPS, mapInSteps, type Steps } from './steps.js';
 
 /**
  * A copy with every object's keys sorted and none absent, so that its bytes do not depend on how it was made.
@@ -22,7 +21,7 @@ export function canonical<Value>(value: Value, special?: (value: object) => unkn
 
 /** The same copy, for a value that may hold long lists. It must not change meanwhile. */
 export function* canonicalInSteps<Value>(value: Value, special?: (value: object) => unknown, level = 0): Steps<Value> {
-  if (Array.isArray(value) && (value.length > ITEMS_A_STEP || level === LEVELS_IN_STEPS))
+  if (Array.isArray(value) && (value.length > ITEMS_PER_STEP || level === LEVELS_IN_STEPS))
     return (yield* mapInSteps(value, (item) => canonical(item, special))) as Value;
   if (level === LEVELS_IN_STEPS || !(Array.isArray(value) || isMap(value))) return canonical(value, special);
   const entries = Array.isArray(value) ? [...value.entries()] : sortedEntriesOf(value);

@@ -1,6 +1,7 @@
 // Helpers for the sections of a snapshot, which hold only plain values and bytes.
 import { z } from 'zod';
 import type { ArrayMaker, NumberArray, NumberArrayType, ReadonlyNumbers } from './arrays.js';
+import type { Steps } from './steps.js';
 
 /** A view of an array's bytes. Every platform that Node supports for this server is little-endian. */
 export function bytesOf(array: ReadonlyNumbers<NumberArray>): Uint8Array {
@@ -24,9 +25,6 @@ function areFinite(array: NumberArray): boolean {
 
 export const savedCount = z.int().min(0);
 export const savedVector = z.tuple([z.number(), z.number(), z.number()]);
-
-/** Work that can be left off at each `yield`, and taken up again later. */
-export type Steps<Value> = Generator<void, Value, void>;
 
 /**
  * A part of a snapshot that takes too long to make between two ticks. Only `input` is copied then. The part is made
@@ -55,10 +53,3 @@ export class Deferred<Value, Input = unknown> {
 
 /** A saved value of which any part may be deferred. */
 export type Deferrable<Value> = Value | Deferred<Value> | { [Key in keyof Value]: Deferrable<Value[Key]> };
-
-export function runToEnd<Value>(steps: Steps<Value>): Value {
-  for (;;) {
-    const step = steps.next();
-    if (step.done) return step.value;
-  }
-}

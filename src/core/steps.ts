@@ -1,14 +1,23 @@
-// Long lists, a step at a time.
-import type { Steps } from './saved.js';
+// Long work as a generator, which its caller runs to the end at once or in time slices.
 
-/** Enough that a step's own cost is lost in the work, and about a millisecond of the dearest items. */
-export const ITEMS_A_STEP = 256;
+/** Work that can be left off at each `yield`, and taken up again later. */
+export type Steps<Value> = Generator<void, Value, void>;
+
+/** Enough that a step's own cost is lost in the work, and about a millisecond of the most expensive items. */
+export const ITEMS_PER_STEP = 256;
 /** The levels of a message or a snapshot that may hold a long list. What lies deeper is taken in one step. */
 export const LEVELS_IN_STEPS = 5;
 
+export function runToEnd<Value>(steps: Steps<Value>): Value {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
 export function* eachInSteps<Item>(items: ArrayLike<Item>, visit: (item: Item, index: number) => void): Steps<void> {
   for (let index = 0; index < items.length; index++) {
-    if (index > 0 && index % ITEMS_A_STEP === 0) yield;
+    if (index > 0 && index % ITEMS_PER_STEP === 0) yield;
     visit(items[index], index);
   }
 }

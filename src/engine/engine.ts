@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
 import { CallError, quote } from '../core/errors.js';
-import type { Steps } from '../core/saved.js';
+import type { Steps } from '../core/steps.js';
 import { CALLS, type Checked, type Method } from '../protocol/calls.js';
 import { checkerFor, checkInParts } from '../protocol/check.js';
 import { Encoded } from '../protocol/encoded.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { CallError, quoteAll } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
-import type { Steps } from '../core/saved.js';
+import type { Steps } from '../core/steps.js';
 import { type Checked, type Method, schemaOf } from './calls.js';
 import { PLAIN_MESSAGES } from './fields.js';
 import { parseInParts } from './long-lists.js';

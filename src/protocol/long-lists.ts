@@ -1,8 +1,7 @@
 // Checks a value against its schema in steps: first with its long lists cut short, and then those a part at a time.
 import { z } from 'zod';
 import { isMap } from '../core/canonical.js';
-import type { Steps } from '../core/saved.js';
-import { ITEMS_A_STEP } from '../core/steps.js';
+import { ITEMS_PER_STEP, type Steps } from '../core/steps.js';
 import { LONG } from './long-values.js';
 
 /** Throws if the value does not fit. `locate` turns a path within the value into one within the whole. */
@@ -34,7 +33,7 @@ function cutShort(given: z.ZodType, value: unknown, path: string[], parts: LongP
   const schema = given instanceof z.ZodOptional || given instanceof z.ZodDefault ? given.unwrap() : given;
   if (schema instanceof z.ZodArray && Array.isArray(value) && value.length > LONG.items) {
     parts.push({ path, schema, value });
-    return value.slice(0, ITEMS_A_STEP);
+    return value.slice(0, ITEMS_PER_STEP);
   }
   if (schema instanceof z.ZodPipe && value instanceof Uint8Array && value.length > LONG.bytes) {
     parts.push({ path, schema, value });
@@ -70,9 +69,9 @@ function* addItems(
   parse(lengthSchema, items, () => path);
   const partSchema = partSchemas.get(schema) ?? z.compile(z.array(schema.element));
   partSchemas.set(schema, partSchema);
-  for (let first = checked.length; first < items.length; first += ITEMS_A_STEP) {
+  for (let first = checked.length; first < items.length; first += ITEMS_PER_STEP) {
     yield;
     const locate = ([index, ...within]: PropertyKey[]): PropertyKey[] => [...path, first + Number(index), ...within];
-    checked.push(...(parse(partSchema, items.slice(first, first + ITEMS_A_STEP), locate) as unknown[]));
+    checked.push(...(parse(partSchema, items.slice(first, first + ITEMS_PER_STEP), locate) as unknown[]));
   }
 }

@@ -1,8 +1,7 @@
 // MessagePack for values that take too long to read or write in one turn of the event loop.
 import { createHash } from 'node:crypto';
 import { isMap } from '../core/canonical.js';
-import type { Steps } from '../core/saved.js';
-import { LEVELS_IN_STEPS } from '../core/steps.js';
+import { LEVELS_IN_STEPS, type Steps } from '../core/steps.js';
 import { decode, decodeEach, encode, objectOf } from './codec.js';
 import { headerAt, INCOMPLETE, NO_LIMITS, ValueScanner } from './framing.js';
 
@@ -10,8 +9,8 @@ import { headerAt, INCOMPLETE, NO_LIMITS, ValueScanner } from './framing.js';
 export const LONG = { bytes: 1024 * 1024, items: 16_384, binBytes: 16 * 1024 * 1024 };
 
 /** About a millisecond of decoding, and of copying into fresh memory or hashing. */
-const DECODED_BYTES_A_STEP = 64 * 1024;
-const COPIED_BYTES_A_STEP = 1024 * 1024;
+const DECODED_BYTES_PER_STEP = 64 * 1024;
+const COPIED_BYTES_PER_STEP = 1024 * 1024;
 /** As many as have a header of one byte. */
 const SHORT_ITEMS = 15;
 /** From this size, bytes are not copied once more to be encoded. */
@@ -43,7 +42,7 @@ function* decodeValues(bytes: Buffer, first: number, count: number, values: unkn
   let start = first;
   while (values.length < count) {
     yield;
-    const window = bytes.subarray(start, start + DECODED_BYTES_A_STEP);
+    const window = bytes.subarray(start, start + DECODED_BYTES_PER_STEP);
     let end = 0;
     for (let left = count - values.length; left > 0; left--) {
       const further = scanner.peek(window, end);
@@ -122,8 +121,8 @@ export function* concatInSteps(pieces: readonly Uint8Array[]): Steps<Buffer> {
   const whole = Buffer.allocUnsafe(pieces.reduce((sum, { length }) => sum + length, 0));
   let end = 0;
   for (const piece of pieces) {
-    for (let at = 0; at < piece.length; at += COPIED_BYTES_A_STEP) {
-      whole.set(piece.subarray(at, at + COPIED_BYTES_A_STEP), end + at);
+    for (let at = 0; at < piece.length; at += COPIED_BYTES_PER_STEP) {
+      whole.set(piece.subarray(at, at + COPIED_BYTES_PER_STEP), end + at);
       yield;
     }
     end += piece.length;
@@ -139,8 +138,8 @@ export function* encodeWholeInSteps(value: unknown): Steps<Buffer> {
 export function* digestOf(pieces: readonly Uint8Array[]): Steps<Buffer> {
   const hash = createHash('sha256');
   for (const piece of pieces) {
-    for (let at = 0; at < piece.length; at += COPIED_BYTES_A_STEP) {
-      hash.update(piece.subarray(at, at + COPIED_BYTES_A_STEP));
+    for (let at = 0; at < piece.length; at += COPIED_BYTES_PER_STEP) {
+      hash.update(piece.subarray(at, at + COPIED_BYTES_PER_STEP));
       yield;
     }
   }

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { marchWithHeap } from '../../load/bench/crowds/heap-marching.js';
 import { seededRandom } from '../../src/core/random.js';
-import { runToEnd } from '../../src/core/saved.js';
+import { runToEnd } from '../../src/core/steps.js';
 import { gridFromRows } from '../../src/maps/formats/text/letter-grid.js';
 import { FastMarcher } from '../../src/nav/flow/eikonal.js';
 import { headingX, headingY } from '../../src/nav/flow/eikonal-heading.js';

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { seededRandom } from '../../src/core/random.js';
-import { runToEnd } from '../../src/core/saved.js';
+import { runToEnd } from '../../src/core/steps.js';
 import { VECTOR_SIZE, Vector3 } from '../../src/nav/vector.js';
 import { Routes, WAYPOINT_SIZE } from '../../src/sim/state/routes.js';
 import { packRoutes } from '../../src/sim/state/saved-agents.js';

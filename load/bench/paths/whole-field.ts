@@ -1,6 +1,6 @@
 // A whole-map field beside textbook fast marching.
 
-import { runToEnd } from '../../../src/core/saved.js';
+import { runToEnd } from '../../../src/core/steps.js';
 import { type WholeField, wholeFieldSteps } from '../../../src/nav/flow/whole-field.js';
 import { GridOverlay } from '../../../src/nav/grid/grid-overlay.js';
 import type { GridView } from '../../../src/nav/grid/grid-terrain.js';

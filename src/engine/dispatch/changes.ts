@@ -1,7 +1,6 @@
 // What every call that changes something goes through: its request key, the memory limit and the journal.
 import { CallError } from '../../core/errors.js';
-import type { Steps } from '../../core/saved.js';
-import { isSteps } from '../../core/steps.js';
+import { isSteps, type Steps } from '../../core/steps.js';
 import type { Checked, Method } from '../../protocol/calls.js';
 import { isLong } from '../../protocol/long-values.js';
 import type { Context } from '../context.js';

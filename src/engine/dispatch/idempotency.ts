@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { canonical, canonicalInSteps } from '../../core/canonical.js';
 import { CallError, quote } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import type { Steps } from '../../core/saved.js';
+import type { Steps } from '../../core/steps.js';
 import { decodeResult, encode } from '../../protocol/codec.js';
 import { bytes } from '../../protocol/fields.js';
 import { digestOf, encodeInSteps, encodeWholeInSteps } from '../../protocol/long-values.js';

@@ -1,7 +1,7 @@
 // Runs long work in time slices, so that the worlds go on ticking meanwhile.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ItemError } from '../../core/errors.js';
-import type { Steps } from '../../core/saved.js';
+import type { Steps } from '../../core/steps.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 
 /** Long work yields to the event loop this often: a tenth of a 20 Hz tick. */

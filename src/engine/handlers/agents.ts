@@ -1,7 +1,6 @@
 import { bitsOf } from '../../core/bits.js';
 import { CallError, quote, quoteAll, refusal } from '../../core/errors.js';
-import type { Steps } from '../../core/saved.js';
-import { mapInSteps } from '../../core/steps.js';
+import { mapInSteps, type Steps } from '../../core/steps.js';
 import { checkPoint, directionOf, toMapSpace } from '../../nav/map-transform.js';
 import type { LayerAndTeam } from '../../nav/obstacles/dynamic-map.js';
 import { Vector3 } from '../../nav/vector.js';

@@ -1,7 +1,6 @@
 import { CallError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import type { Steps } from '../../core/saved.js';
-import { eachInSteps } from '../../core/steps.js';
+import { eachInSteps, type Steps } from '../../core/steps.js';
 import { GraphOnTerrain } from '../../nav/graph/graph-on-terrain.js';
 import { ANY_WIDTH, firstVersion, type IndexedGraph, indexGraph, withBlocked } from '../../nav/graph/waypoint-graph.js';
 import { checkPoint, type MapTransform, toGamePoint, toMapSpace } from '../../nav/map-transform.js';

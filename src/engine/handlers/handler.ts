@@ -1,4 +1,4 @@
-import type { Steps } from '../../core/saved.js';
+import type { Steps } from '../../core/steps.js';
 import type { CALLS, Checked, Method, Result } from '../../protocol/calls.js';
 import type { Context } from '../context.js';
 import type { HandlerResult, Retry } from '../dispatch/call-queues.js';

@@ -1,7 +1,6 @@
 import { type ItemError, quote, refusal } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import type { Steps } from '../../core/saved.js';
-import { eachInSteps } from '../../core/steps.js';
+import { eachInSteps, type Steps } from '../../core/steps.js';
 import type { LayerAndTeam } from '../../nav/obstacles/dynamic-map.js';
 import { keyOfWeighting, weightedLayer } from '../../nav/obstacles/weightings.js';
 import type { Checked, Result } from '../../protocol/calls.js';

@@ -1,6 +1,6 @@
 import { CallError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import type { Steps } from '../../core/saved.js';
+import type { Steps } from '../../core/steps.js';
 import type { Result } from '../../protocol/calls.js';
 import { bytesFrom, type Nothing, type Profile } from '../../protocol/fields.js';
 import { LONG } from '../../protocol/long-values.js';

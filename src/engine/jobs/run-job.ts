@@ -1,5 +1,5 @@
 import { SLICE_MILLISECONDS } from '../../core/jobs.js';
-import type { Steps } from '../../core/saved.js';
+import type { Steps } from '../../core/steps.js';
 import { type Repair, type RepairJob, repairFields } from '../../nav/flow/repair-job.js';
 import { buildTiles, type TileJob, type TileResult } from '../../nav/flow/tile-job.js';
 import { type StrayGoal, type WholeField, type WholeFieldJob, wholeFieldSteps } from '../../nav/flow/whole-field.js';

@@ -1,5 +1,5 @@
 // Gathers the slices of a bulk read's list, and makes the call's result of them.
-import { runToEnd } from '../../core/saved.js';
+import { runToEnd } from '../../core/steps.js';
 import { decodeResult, encode } from '../../protocol/codec.js';
 import { binOf } from '../../protocol/columns.js';
 import { Encoded, type EncodingName } from '../../protocol/encoded.js';

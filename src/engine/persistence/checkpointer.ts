@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { MEBIBYTE } from '../../core/limits.js';
-import type { Steps } from '../../core/saved.js';
+import type { Steps } from '../../core/steps.js';
 import { runSliced } from '../dispatch/time-slicing.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { GroupCommit } from './group-commit.js';

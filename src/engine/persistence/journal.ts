@@ -1,4 +1,4 @@
-import { runToEnd, type Steps } from '../../core/saved.js';
+import { runToEnd, type Steps } from '../../core/steps.js';
 import { encode, NOTIFICATION } from '../../protocol/codec.js';
 import { encodeWholeInSteps } from '../../protocol/long-values.js';
 import { queries } from '../../sim/world/index.js';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { CallError } from '../../core/errors.js';
-import type { Steps } from '../../core/saved.js';
+import type { Steps } from '../../core/steps.js';
 import type { Context } from '../context.js';
 import { runSliced } from '../dispatch/time-slicing.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { quote } from '../../core/errors.js';
-import { runToEnd, savedCount, savedVector } from '../../core/saved.js';
+import { savedCount, savedVector } from '../../core/saved.js';
+import { runToEnd } from '../../core/steps.js';
 import { keyOfWeighting } from '../../nav/obstacles/weightings.js';
 import { Vector3 } from '../../nav/vector.js';
 import { dictionary } from '../../protocol/dictionary.js';

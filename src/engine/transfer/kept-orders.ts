@@ -1,6 +1,5 @@
 // The orders that go on in the world that an agent has been transferred to.
-import type { Steps } from '../../core/saved.js';
-import { eachInSteps, mapInSteps } from '../../core/steps.js';
+import { eachInSteps, mapInSteps, type Steps } from '../../core/steps.js';
 import type { TransferResult } from '../../protocol/actions.js';
 import type { TaskSpec } from '../../protocol/tasks.js';
 import { checkOrder, RIDING } from '../../sim/world/index.js';

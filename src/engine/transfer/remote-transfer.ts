@@ -1,7 +1,7 @@
 // A transfer between worlds whose journals fail apart, in three entries: departure, arrival, and departed.
 // The world that is left stands still from the first to the last. The other answers a repeat as it did the first time.
 import { CallError, type ErrorCode, type ItemError } from '../../core/errors.js';
-import { runToEnd } from '../../core/saved.js';
+import { runToEnd } from '../../core/steps.js';
 import type { TransferResult } from '../../protocol/actions.js';
 import type { Context } from '../context.js';
 import { inSlices } from '../dispatch/time-slicing.js';

@@ -1,8 +1,7 @@
 // Moves agents from one world to another. One that cannot be taken there stays where it is.
 
 import { CallError, quote } from '../../core/errors.js';
-import type { Steps } from '../../core/saved.js';
-import { eachInSteps, mapInSteps } from '../../core/steps.js';
+import { eachInSteps, mapInSteps, type Steps } from '../../core/steps.js';
 import type { TransferResult } from '../../protocol/actions.js';
 import { encode } from '../../protocol/codec.js';
 import { type MindView, queries } from '../../sim/world/index.js';

@@ -2,7 +2,7 @@
 // one shared array, so that a thread is sent a few arrays however many pieces there are.
 import { sharedArray } from '../../core/arrays.js';
 import type { Box } from '../../core/geometry.js';
-import type { Steps } from '../../core/saved.js';
+import type { Steps } from '../../core/steps.js';
 import { BOX_SIZE, type Bvh, castThrough, fitBvh, growBox, type Leaves, someItemNear } from '../sight/bvh.js';
 import { planBvh } from '../sight/bvh-plan.js';
 import type { Ray } from '../sight/ray.js';

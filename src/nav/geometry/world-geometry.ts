@@ -1,5 +1,5 @@
 // The pieces that are in effect in one world, with the ground and the trees that were made of them. Only the main thread has one.
-import { runToEnd, type Steps } from '../../core/saved.js';
+import { runToEnd, type Steps } from '../../core/steps.js';
 import type { GroundChange, MeshGround, TileRules } from '../mesh/edits/mesh-ground.js';
 import type { Surface } from '../mesh/surface.js';
 import { typeCostsOf } from '../movement-class.js';

@@ -1,4 +1,4 @@
-import type { Steps } from '../../core/saved.js';
+import type { Steps } from '../../core/steps.js';
 import type { Obstacle } from '../obstacles/obstacle.js';
 import type { BareLayer } from '../obstacles/overlay.js';
 import type { GridGround, GroundFollower } from './edits/grid-ground.js';

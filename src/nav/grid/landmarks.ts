@@ -3,7 +3,7 @@
 import { sharedArray } from '../../core/arrays.js';
 import { lowestBit } from '../../core/bits.js';
 import { BucketQueue } from '../../core/bucket-queue.js';
-import type { Steps } from '../../core/saved.js';
+import type { Steps } from '../../core/steps.js';
 import { farthestOfEachIsland, type Islands } from '../islands.js';
 import type { Cells } from './cells.js';
 import {

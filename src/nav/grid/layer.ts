@@ -1,6 +1,6 @@
 import { sharedArray } from '../../core/arrays.js';
 import { bitCount } from '../../core/bits.js';
-import { runToEnd, type Steps } from '../../core/saved.js';
+import { runToEnd, type Steps } from '../../core/steps.js';
 import { WALL } from '../obstacles/obstacle.js';
 import { Cells } from './cells.js';
 import { buildBarePortals } from './hierarchy/portal-graph.js';

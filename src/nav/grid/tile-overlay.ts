@@ -1,5 +1,5 @@
 import { powerOfTwoFrom } from '../../core/bits.js';
-import type { Steps } from '../../core/saved.js';
+import type { Steps } from '../../core/steps.js';
 import { type BareLayer, Overlay, type Version } from '../obstacles/overlay.js';
 import { nextSerial } from '../obstacles/versions.js';
 import type { GridTerrain } from './grid-terrain.js';

@@ -1,6 +1,6 @@
 import { BoxGrid } from '../../core/box-grid.js';
 import type { Box } from '../../core/geometry.js';
-import type { Steps } from '../../core/saved.js';
+import type { Steps } from '../../core/steps.js';
 import { type GeometryUpdate, WorldGeometry } from '../geometry/world-geometry.js';
 import type { CellEdits, CellPatch } from '../grid/edits/cell-edits.js';
 import type { EarlierSectors, GridGrounds, RebuiltLandmarks } from '../grid/edits/grid-grounds.js';

@@ -1,4 +1,4 @@
-import { runToEnd, type Steps } from '../../core/saved.js';
+import { runToEnd, type Steps } from '../../core/steps.js';
 import { type Obstacle, WALL } from './obstacle.js';
 import { Versions } from './versions.js';
 import type { WordPool } from './word-pool.js';

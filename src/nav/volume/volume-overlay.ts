@@ -1,4 +1,4 @@
-import type { Steps } from '../../core/saved.js';
+import type { Steps } from '../../core/steps.js';
 import type { PieceTreesView } from '../geometry/piece-trees.js';
 import { type Obstacle, WALL } from '../obstacles/obstacle.js';
 import { type BareLayer, Overlay } from '../obstacles/overlay.js';

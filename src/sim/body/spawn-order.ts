@@ -1,6 +1,5 @@
 // In which order a batch of new agents takes its slots. Those who stand together should lie together in the columns.
-import type { Steps } from '../../core/saved.js';
-import { mapInSteps } from '../../core/steps.js';
+import { mapInSteps, type Steps } from '../../core/steps.js';
 import type { Vector3 } from '../../nav/vector.js';
 
 /** The columns of fewer stay in the processor's cache in any order. */

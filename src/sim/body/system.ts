@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { lengthOf } from '../../core/geometry.js';
 import { addToList, fillMap } from '../../core/lists.js';
-import { type Steps, savedCount } from '../../core/saved.js';
-import { eachInSteps } from '../../core/steps.js';
+import { savedCount } from '../../core/saved.js';
+import { eachInSteps, type Steps } from '../../core/steps.js';
 import { classOfLayer } from '../../nav/nav-map.js';
 import { VECTOR_SIZE } from '../../nav/vector.js';
 import { RIDING, UPDATE_MODE } from '../state/columns.js';

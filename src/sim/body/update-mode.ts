@@ -11,7 +11,7 @@ import { refile } from './tracking.js';
 /** Those in one square of this side are updated in the same tick, so that they can part from each other. */
 const SQUARE_SIDE = 64;
 /** A field has a direction for each cell, and a longer step would miss its turns. */
-export const LONGEST_STEP_ON_FIELD = 1;
+export const MAX_STEP_ON_FIELD = 1;
 
 const pose = new Pose();
 

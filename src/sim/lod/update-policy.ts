@@ -1,7 +1,7 @@
 // An agent's update mode follows its tier, except that it gets a more expensive one for as long as a cheaper one could
 // take it through a wall, past a turn, or to its goal too soon.
 
-import { changeUpdateMode, LONGEST_STEP_ON_FIELD, reducedModeOf } from '../body/update-mode.js';
+import { changeUpdateMode, MAX_STEP_ON_FIELD, reducedModeOf } from '../body/update-mode.js';
 import { enterRails, mayRideRails } from '../navigation/rails.js';
 import { regroup, requestRoute } from '../navigation/transitions.js';
 import { DESTINATION, ROUTE, UPDATE_MODE } from '../state/columns.js';
@@ -13,7 +13,7 @@ export function fitUpdateMode(world: LodContext, slot: number): void {
   const { lod, tickRate } = world.settings;
   const isOnField = flow[slot] !== 0;
   if (tier[slot] === TIER.far && isOnField) leaveFieldSoon(world, slot);
-  if (tier[slot] === TIER.near || (isOnField && speed[slot] * lod.midPeriod > LONGEST_STEP_ON_FIELD * tickRate))
+  if (tier[slot] === TIER.near || (isOnField && speed[slot] * lod.midPeriod > MAX_STEP_ON_FIELD * tickRate))
     changeUpdateMode(world, slot, UPDATE_MODE.full);
   else if (tier[slot] === TIER.far && updateMode[slot] === UPDATE_MODE.onRails) return;
   else if (tier[slot] === TIER.far && mayRideRails(world, slot)) enterRails(world, slot);

@@ -2,8 +2,7 @@
 // `stop` and `hold` raise no `done`.
 
 import { PRIORITY } from '../../core/jobs.js';
-import type { Steps } from '../../core/saved.js';
-import { ITEMS_A_STEP } from '../../core/steps.js';
+import { ITEMS_PER_STEP, type Steps } from '../../core/steps.js';
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import type { TaskOf, TaskSpec } from '../../protocol/tasks.js';
 import { OUTCOMES, type Outcome } from '../../protocol/worlds.js';
@@ -53,7 +52,7 @@ export function* giveOrder(world: OrdersContext, spec: OrderSpec, slots: number[
   const move = spec.type === 'move' ? prepareMove(world, id, slots, spec, !slots.some(isQueued)) : undefined;
   const task = move || spec.type === 'stop' ? spec : withMarchSpeed(world, spec, slots);
   for (let index = 0; index < slots.length; index++) {
-    if (index > 0 && index % ITEMS_A_STEP === 0) yield;
+    if (index > 0 && index % ITEMS_PER_STEP === 0) yield;
     const slot = slots[index];
     if (isQueued(slot)) {
       orders.append(slot, queuedOrder(id, task, move));

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { NumberArray, NumberArrayType } from '../../core/arrays.js';
-import { bytesOf, Deferred, type Steps, savedArray, savedCount } from '../../core/saved.js';
+import { bytesOf, Deferred, savedArray, savedCount } from '../../core/saved.js';
+import type { Steps } from '../../core/steps.js';
 import { VECTOR_SIZE } from '../../nav/vector.js';
 import type { Agents } from './agents.js';
 import { COLUMN_NAMES, type ColumnName, isUnused, ONE_AGENT } from './columns.js';

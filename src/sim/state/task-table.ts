@@ -4,7 +4,8 @@
 import { z } from 'zod';
 import { grown, type NumberArray, sharedArray, sharedGrown } from '../../core/arrays.js';
 import { LIMITS } from '../../core/limits.js';
-import { bytesOf, Deferred, type Steps, savedArray, savedCount } from '../../core/saved.js';
+import { bytesOf, Deferred, savedArray, savedCount } from '../../core/saved.js';
+import type { Steps } from '../../core/steps.js';
 import { VECTOR_SIZE, type Vector3 } from '../../nav/vector.js';
 import { type TaskOf, type TaskSpec, taskSpec } from '../../protocol/tasks.js';
 import { OUTCOMES, type Outcome } from '../../protocol/worlds.js';

@@ -1,7 +1,7 @@
 // Sets a world's agents down on a map that has changed since its snapshot.
 
 import { lengthOf } from '../../core/geometry.js';
-import type { Steps } from '../../core/saved.js';
+import type { Steps } from '../../core/steps.js';
 import type { PieceTreesView } from '../../nav/geometry/piece-trees.js';
 import { toGamePoint } from '../../nav/map-transform.js';
 import { EnclosedIslands } from '../../nav/query/enclosed-islands.js';

@@ -1,8 +1,8 @@
 // A world as plain values: named sections, each with a version of its own.
 
 import { z } from 'zod';
-import { type Steps, savedCount } from '../../core/saved.js';
-import { isSteps } from '../../core/steps.js';
+import { savedCount } from '../../core/saved.js';
+import { isSteps, type Steps } from '../../core/steps.js';
 import type { NavMap } from '../../nav/nav-map.js';
 import { AI } from '../ai/system.js';
 import { BODY } from '../body/system.js';

@@ -2,7 +2,8 @@
 import { Packr } from 'msgpackr';
 import type { NumberArray } from '../../../core/arrays.js';
 import { canonical, canonicalInSteps, sortedEntriesOf } from '../../../core/canonical.js';
-import { bytesOf, Deferred, type Steps } from '../../../core/saved.js';
+import { bytesOf, Deferred } from '../../../core/saved.js';
+import type { Steps } from '../../../core/steps.js';
 import { PLAIN } from '../../../protocol/codec.js';
 import { type Encoder, encodeInSteps, LARGE_BIN_BYTES } from '../../../protocol/long-values.js';
 import type { CopyMemory } from './copy-memory.js';

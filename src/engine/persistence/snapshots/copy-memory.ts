@@ -2,7 +2,7 @@
 // from the system and go back to it on demand. A plain buffer stays until the next full collection, and after that
 // glibc keeps its pages, so a server that took snapshots would grow with each.
 /// <reference lib="es2024.arraybuffer" />
-import type { Steps } from '../../../core/saved.js';
+import type { Steps } from '../../../core/steps.js';
 
 /** About a millisecond of finding pages, or of giving them back. */
 const BYTES_PER_STEP = 1024 * 1024;

@@ -2,7 +2,7 @@
 // The first says which map the world needs, and the second holds its sections.
 import { z } from 'zod';
 import { CallError, messageOf } from '../../../core/errors.js';
-import { runToEnd, type Steps } from '../../../core/saved.js';
+import { runToEnd, type Steps } from '../../../core/steps.js';
 import { describeIssue } from '../../../protocol/check.js';
 import { profile } from '../../../protocol/fields.js';
 import { type Parse, parseInParts } from '../../../protocol/long-lists.js';

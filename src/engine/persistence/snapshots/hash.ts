@@ -1,4 +1,4 @@
-import { runToEnd, type Steps } from '../../../core/saved.js';
+import { runToEnd, type Steps } from '../../../core/steps.js';
 import { digestOf } from '../../../protocol/long-values.js';
 import type { HostedWorld } from '../../hosting/hosted-world.js';
 import { Capture } from './capture.js';

@@ -1,6 +1,7 @@
 // Takes a snapshot of a hosted world.
 
-import { type Deferrable, Deferred, type Steps } from '../../../core/saved.js';
+import { type Deferrable, Deferred } from '../../../core/saved.js';
+import type { Steps } from '../../../core/steps.js';
 import { concatInSteps } from '../../../protocol/long-values.js';
 import { commands, queries, SIMULATION_REVISION } from '../../../sim/world/index.js';
 import { PendingResult } from '../../dispatch/call-queues.js';

@@ -1,5 +1,5 @@
 import type { Box } from '../../../core/geometry.js';
-import type { Steps } from '../../../core/saved.js';
+import type { Steps } from '../../../core/steps.js';
 import type { BareLayer } from '../../obstacles/overlay.js';
 import { Cells } from '../cells.js';
 import { GridTerrain } from '../grid-terrain.js';

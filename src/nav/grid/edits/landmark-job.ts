@@ -1,5 +1,5 @@
 // Measures a layer's landmarks on the cells of one world.
-import type { Steps } from '../../../core/saved.js';
+import type { Steps } from '../../../core/steps.js';
 import { cellX, cellY, packCell } from '../directions.js';
 import type { Landmarks } from '../landmarks.js';
 import { measureLandmarks } from '../layer.js';

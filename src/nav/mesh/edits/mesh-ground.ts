@@ -1,6 +1,6 @@
 import { powerOfTwoFrom } from '../../../core/bits.js';
 import { type Box, enclose } from '../../../core/geometry.js';
-import type { Steps } from '../../../core/saved.js';
+import type { Steps } from '../../../core/steps.js';
 import { WALL } from '../../obstacles/obstacle.js';
 import type { BareLayer } from '../../obstacles/overlay.js';
 import { nextSerial, Versions } from '../../obstacles/versions.js';

@@ -2,7 +2,7 @@ import { powerOfTwoFrom } from '../../../core/bits.js';
 import { BoxTree } from '../../../core/box-tree.js';
 import { type Box, boxesTouch } from '../../../core/geometry.js';
 import { addToList } from '../../../core/lists.js';
-import type { Steps } from '../../../core/saved.js';
+import type { Steps } from '../../../core/steps.js';
 import { boundsOf, type Obstacle } from '../../obstacles/obstacle.js';
 import { Overlay } from '../../obstacles/overlay.js';
 import { nextSerial } from '../../obstacles/versions.js';

@@ -1,7 +1,7 @@
 import { powerOfTwoFrom } from '../../../core/bits.js';
 import { boxesTouch } from '../../../core/geometry.js';
 import { addToList } from '../../../core/lists.js';
-import { runToEnd } from '../../../core/saved.js';
+import { runToEnd } from '../../../core/steps.js';
 import type { Obstacle } from '../../obstacles/obstacle.js';
 import { type Patch, SpareWords } from '../../obstacles/patch.js';
 import { nextPrivateSerial } from '../../obstacles/versions.js';

@@ -1,5 +1,5 @@
 // Gives parts whose pieces have changed new blocks, and so their neighbours, whose portals lead to those pieces.
-import type { Steps } from '../../../core/saved.js';
+import type { Steps } from '../../../core/steps.js';
 import type { Words } from '../../obstacles/word-pool.js';
 import {
   EXIT_LANDMARKS,

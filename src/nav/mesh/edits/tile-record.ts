@@ -1,7 +1,7 @@
 // Writes the record of a tile that was baked again, as `new-ground.ts` reads it.
 import { powerOfTwoFrom } from '../../../core/bits.js';
 import { signedAreaOf } from '../../../core/geometry.js';
-import type { Steps } from '../../../core/saved.js';
+import type { Steps } from '../../../core/steps.js';
 import { boundsOf } from '../../obstacles/obstacle.js';
 import type { Words } from '../../obstacles/word-pool.js';
 import { fitPlane } from '../heights.js';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { sharedArray, sharedGrown } from '../../../core/arrays.js';
-import { type Deferrable, Deferred, type Steps, savedCount, savedVector } from '../../../core/saved.js';
+import { type Deferrable, Deferred, savedCount, savedVector } from '../../../core/saved.js';
+import type { Steps } from '../../../core/steps.js';
 import { type FlowField, restoreField } from '../../../nav/flow/field.js';
 import { FieldReader } from '../../../nav/flow/field-reader.js';
 import { savedField } from '../../../nav/flow/field-saved.js';

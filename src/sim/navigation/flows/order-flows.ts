@@ -4,7 +4,7 @@ import { LIMITS } from '../../../core/limits.js';
 import type { GridTerrain } from '../../../nav/grid/grid-terrain.js';
 import type { Lease } from '../../../nav/obstacles/lease.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
-import { LONGEST_STEP_ON_FIELD } from '../../body/update-mode.js';
+import { MAX_STEP_ON_FIELD } from '../../body/update-mode.js';
 import type { Style } from '../../state/order-book.js';
 import { TIER } from '../../state/settings.js';
 import { estimateLaneMicros } from '../corridors/crowd-lanes.js';
@@ -33,7 +33,7 @@ export function goesByField(
   if (routing === 'path' || graph || formation === 'keep' || slots.length < least || !dynamicMap.staticMap.isGrid)
     return false;
   const { speed, tier } = agents.columns;
-  return slots.every((slot) => speed[slot] <= LONGEST_STEP_ON_FIELD * settings.tickRate && tier[slot] !== TIER.far);
+  return slots.every((slot) => speed[slot] <= MAX_STEP_ON_FIELD * settings.tickRate && tier[slot] !== TIER.far);
 }
 
 interface Gathered {

@@ -2,7 +2,7 @@
 
 import { BoxTree } from '../../../core/box-tree.js';
 import { enclose } from '../../../core/geometry.js';
-import type { Steps } from '../../../core/saved.js';
+import type { Steps } from '../../../core/steps.js';
 import { type BakedLevel, bakedLevelOf, latticeOf } from '../../../nav/geometry/geometry-plan.js';
 import type { Bounds } from '../../../nav/geometry/piece.js';
 import type { GeometryUpdate } from '../../../nav/geometry/world-geometry.js';

@@ -1,6 +1,7 @@
 // A snapshot has a world's pieces and not their ground, which is baked again before the world goes on.
 import { z } from 'zod';
-import { bytesOf, Deferred, type Steps, savedArray, savedCount } from '../../../core/saved.js';
+import { bytesOf, Deferred, savedArray, savedCount } from '../../../core/saved.js';
+import type { Steps } from '../../../core/steps.js';
 import { bakedLevelOf, type GeometryPlan } from '../../../nav/geometry/geometry-plan.js';
 import { type GeometryPiece, withBounds } from '../../../nav/geometry/piece.js';
 import { WALL } from '../../../nav/obstacles/obstacle.js';
